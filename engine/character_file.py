@@ -1,0 +1,45 @@
+"""The character file. It holds each fact once, and no Discord ids."""
+
+from dataclasses import dataclass
+
+from engine.characters import Character, character_name
+from engine.errors import Refusal
+from engine.fields import Fields
+from engine.games import GAMES
+from engine.sheets import Sheet
+
+FORMAT = 1
+MOST_BYTES = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Imported:
+    name: str
+    game_id: str
+    sheet: Sheet
+    own_skills: list[str]
+
+
+def write(character: Character) -> dict[str, object]:
+    sheet = character.game.need_files().write(character.sheet)
+    return {"format": FORMAT, "game": character.game_id, "name": character.name, **sheet}
+
+
+def require_format(fields: Fields) -> None:
+    if (found := fields.number("format", 1, default=FORMAT)) > FORMAT:
+        fields.refuse("format", f"this bot reads format {FORMAT}, and {found} is newer. Ask its host to upgrade it.")
+
+
+def read(fields: Fields) -> Imported:
+    require_format(fields)
+    if fields.has("characters"):
+        raise Refusal("That file holds a whole table. A GM can bring it in with /table import.")
+    game = fields.choice("game", list(GAMES.values()))
+    typed = fields.text("name")
+    try:
+        name = character_name(typed)
+    except Refusal as refusal:
+        fields.refuse("name", refusal)
+    sheet, own_skills = game.need_files().read(fields)
+    fields.finish()
+    return Imported(name, game.id, sheet, own_skills)

@@ -1,0 +1,123 @@
+"""A character: who it is, whose it is, and its sheet."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any, Self
+
+from engine.errors import Refusal
+from engine.game import Game
+from engine.games import GAMES
+from engine.names import Named, key, matches, pick, without_details
+from engine.sheets import HouseRules, Sheet
+from engine.typed import read_name
+
+EVERYONE = "Everyone"
+
+
+class Status(StrEnum):
+    IN_PLAY = "in play"
+    RETIRED = "retired"
+    DELETED = "deleted"  # kept, so that it can be undone
+
+
+class Origin(StrEnum):
+    ROLLED = "rolled"
+    ENTERED = "entered"
+    IMPORTED = "imported"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Character:
+    id: int = 0  # 0 until it is stored
+    table_id: int
+    owner_id: int | None  # None for an NPC
+    owner_name: str = ""
+    name: str
+    game_id: str
+    sheet: Sheet
+    origin: Origin
+    set_number: int = 0  # how many sets of attributes its maker had rolled at that table
+    status: Status = Status.IN_PLAY
+    active: bool = False
+    known_as: str | None = None  # the name under which an NPC last appeared in public
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    @property
+    def game(self) -> Game[Any]:
+        return GAMES[self.game_id]
+
+    @property
+    def is_npc(self) -> bool:
+        return self.owner_id is None
+
+    @property
+    def public_name(self) -> str:
+        return (self.known_as or "Someone") if self.is_npc else self.name
+
+    def same_state(self, other: "Character") -> bool:
+        """Whether nothing that the journal tracks differs."""
+
+        def state(of: Character) -> tuple[object, ...]:
+            return of.table_id, of.owner_id, of.name, of.status, of.sheet.model_dump()
+
+        return state(self) == state(other)
+
+
+def load_sheet(game_id: str, document: dict[str, object], house: HouseRules) -> Sheet:
+    sheet: Sheet = GAMES[game_id].sheet_type.model_validate({**document, "house": house})
+    return sheet
+
+
+def character_name(typed: str) -> str:
+    name = read_name(typed)
+    if key(name) == key(EVERYONE):
+        raise Refusal(f"{EVERYONE} means the whole party in commands. Pick another name.")
+    return name
+
+
+def require_same_game(first: Character, second: Character, doing: str) -> None:
+    if first.game_id != second.game_id:
+        raise Refusal(
+            f"These characters are of different games, {first.game.name} and {second.game.name}, so they can't {doing}."
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listed(Named):
+    """A character as one person's lists show it."""
+
+    character: Character
+
+    @property
+    def value(self) -> str:
+        return f"id:{self.character.id}"
+
+
+def listing(characters: Sequence[Character], for_gm: bool) -> list[Listed]:
+    """Characters under the names that this person knows, with the owner added where a name is shared."""
+    names = [character.name if for_gm else character.public_name for character in characters]
+    uses = Counter(map(key, names))
+    listed = []
+    for name, character in zip(names, characters, strict=True):
+        owner = "NPC" if character.is_npc else character.owner_name
+        about = owner + (", retired" if character.status is Status.RETIRED else "")
+        shown = f"{name} ({owner})" if uses[key(name)] > 1 else name
+        listed.append(Listed(shown, about, (name,), character=character))
+    return listed
+
+
+def is_everyone(typed: str) -> bool:
+    return key(without_details(typed)).lstrip("@") == key(EVERYONE)
+
+
+def find_character(typed: str, listed: Sequence[Listed], hint: str) -> Character:
+    by_id = (each for each in listed if each.value == typed.strip())
+    if found := next(by_id, None):
+        return found.character
+    if typed.startswith("id:") and not matches(typed, listed):
+        raise Refusal(f"That character is no longer one that you can pick. {hint}")
+    return pick(typed, listed, "character", hint).character

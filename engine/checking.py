@@ -1,0 +1,86 @@
+"""From what was typed to a check, in any game."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.characters import Character
+from engine.errors import Refusal, Unclear, reading
+from engine.game import Game
+from engine.games import GAMES
+from engine.journal import Rolled
+from engine.names import exact, matches, pick, without_details
+from engine.rolls import Dice, Veil
+from engine.sheets import Trait
+
+_MOST_DIFFICULTY_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Wanted:
+    trait: Trait
+    difficulty: str
+
+
+def split(typed: str, traits: Sequence[Trait]) -> tuple[str, str | None]:
+    """A skill, and the difficulty after it if there is one. Clients may send both in the first option."""
+    text = re.sub(r"(?i)\bdifficulty:", " ", without_details(typed))
+    if matches(text, traits):
+        return text, None
+    words = text.split()
+    cuts = range(max(1, len(words) - _MOST_DIFFICULTY_WORDS), len(words))
+    halves = [(" ".join(words[:cut]).rstrip(","), " ".join(words[cut:])) for cut in cuts]
+    for skill, rest in reversed(halves):
+        if exact(skill, traits):
+            return skill, rest
+    for skill, rest in halves:
+        if any(_is_difficulty(game, rest) for game in GAMES.values()):
+            return skill, rest
+    return next(((skill, rest) for skill, rest in reversed(halves) if matches(skill, traits)), (text, None))
+
+
+def _is_difficulty(game: Game[Any], typed: str) -> bool:
+    try:
+        game.checks.difficulty(typed, None)
+    except Refusal:
+        return False
+    return True
+
+
+def find_trait(typed: str, traits: Sequence[Trait]) -> Trait:
+    return pick(typed, traits, "skill", "Pick one from the list as you type, or see /sheet.")
+
+
+def read_check(game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None) -> Wanted:
+    name, trailing = split(skill, traits)
+    with reading("skill", difficulty=difficulty or trailing):
+        trait = find_trait(name, traits)
+    with reading("difficulty", skill=trait.name):
+        given = list(dict.fromkeys(game.checks.difficulty(typed, trait) for typed in (trailing, difficulty) if typed))
+        if len(given) > 1:
+            raise Unclear("That names two difficulties. Which do you mean?", {each: each for each in given})
+    return Wanted(trait, given[0] if given else game.checks.difficulty(None, trait))
+
+
+def traits_of(character: Character) -> Sequence[Trait]:
+    return character.game.checks.traits(character.sheet)
+
+
+def check(character: Character, skill: str, difficulty: str | None, modifier: int, dice: Dice) -> Rolled:
+    wanted = read_check(character.game, traits_of(character), skill, difficulty)
+    roll = character.game.checks.check(character.sheet, wanted.trait, wanted.difficulty, modifier, dice)
+    return Rolled.by(character, roll)
+
+
+def oppose(
+    character: Character, trait: Trait, modifier: int, rival: Character, rival_trait: Trait, dice: Dice
+) -> tuple[Rolled, Rolled]:
+    if character.id == rival.id:
+        raise Refusal("A character can't be checked against itself. Pick someone else.")
+    # The rival's own version of the skill, if they have one by that name.
+    rival_trait = exact(rival_trait.name, traits_of(rival)) or rival_trait
+    ours, theirs = character.game.checks.oppose(character.sheet, trait, modifier, rival.sheet, rival_trait, dice)
+    if character.owner_id != rival.owner_id:
+        ours, theirs = ours.but(veil=Veil.CHANCE), theirs.but(veil=Veil.NUMBERS)
+    return Rolled.by(character, ours), Rolled.by(rival, theirs)

@@ -1,0 +1,55 @@
+"""Game time, in minutes."""
+
+import re
+from fractions import Fraction
+
+from engine.errors import Refusal, Unclear
+from engine.words import count, quoted
+
+HOUR = 60
+DAY = 24 * HOUR
+MONTH = 30 * DAY
+YEAR = 12 * MONTH
+MOST_YEARS = 1000
+
+_UNITS = {
+    **dict.fromkeys(("min", "minute"), 1),
+    **dict.fromkeys(("h", "hr", "hour"), HOUR),
+    **dict.fromkeys(("d", "day"), DAY),
+    **dict.fromkeys(("w", "wk", "week"), 7 * DAY),
+    **dict.fromkeys(("mo", "mth", "month"), MONTH),
+    **dict.fromkeys(("y", "yr", "year"), YEAR),
+}
+_COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_WORDS = {"half an": "0.5", "half a": "0.5", "an": "1", "a": "1"} | {w: str(n) for n, w in enumerate(_COUNTING, 1)}
+_PART = re.compile(
+    rf"([0-9]{{0,9}}\.?[0-9]{{1,9}}|(?:{'|'.join(_WORDS)})\b)[\s-]*([a-z]+?)s?(?![a-z])\.?[\s,]*(?:and\s+)?"
+)
+
+
+def read(typed: str) -> int:
+    """`8 hours`, `3 months`, `1 year and 2 weeks`, `1.5d`."""
+    text = typed.strip().casefold()
+    if bare := re.fullmatch(r"([0-9]{1,9})\s*(m?)", text):
+        units = ("minutes", "months") if bare[2] else ("hours", "days", "weeks", "months")
+        choices = [f"{bare[1]} {unit}" for unit in units]
+        raise Unclear(f"{quoted(typed)} needs a clearer unit. Which do you mean?", {each: each for each in choices})
+    minutes, position = Fraction(), 0
+    while position < len(text):
+        part = _PART.match(text, position)
+        if not part or part[2] not in _UNITS:
+            raise Refusal(f"I can't read {quoted(typed)} as a time. Write it like 8 hours, 2 weeks or 3 months.")
+        minutes += Fraction(_WORDS.get(part[1], part[1])) * _UNITS[part[2]]
+        position = part.end()
+    if not 1 <= minutes <= MOST_YEARS * YEAR:
+        raise Refusal(f"Time passes in steps of 1 minute to {MOST_YEARS:,} years.")
+    return int(minutes)
+
+
+def describe(minutes: int) -> str:
+    parts = []
+    for name, size in (("year", YEAR), ("month", MONTH), ("day", DAY), ("hour", HOUR), ("minute", 1)):
+        amount, minutes = divmod(minutes, size)
+        if amount:
+            parts.append(count(amount, name))
+    return " ".join(parts)

@@ -1,0 +1,137 @@
+"""Reading a JSON file as people save or type it. Every refusal names the field or the line."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import NoReturn
+
+from engine import limits
+from engine.errors import Refusal, explain
+from engine.names import N, exact, key, search
+from engine.typed import read_number
+from engine.words import clipped, quoted
+
+MOST_NESTING = 20
+_TOO_DEEP = f"The file is nested more than {MOST_NESTING} levels deep, which is the limit."
+
+
+class Fields:
+    """A JSON object whose keys match as names do. `finish` refuses whatever was not asked for."""
+
+    def __init__(self, value: object, path: str = "") -> None:
+        if not isinstance(value, dict):
+            raise Refusal(f"{path or 'The file'} must be a set of names and values in curly brackets.")
+        self._path = path
+        self._values: dict[str, object] = value
+        self._unread = {key(name): name for name in value}
+
+    def path(self, name: str) -> str:
+        name = clipped(name, limits.NAME_LENGTH)
+        return f"{self._path}.{name}" if self._path else name
+
+    def refuse(self, name: str, problem: str | Refusal) -> NoReturn:
+        raise Refusal(f"{self.path(name)}: {problem if isinstance(problem, str) else explain(problem)}")
+
+    def names(self) -> list[str]:
+        return list(self._unread.values())
+
+    def has(self, name: str) -> bool:
+        return key(name) in self._unread and self._values[self._unread[key(name)]] is not None
+
+    def take(self, name: str, default: object = None) -> object:
+        """The value, where null counts as left out. Without a default the field is required."""
+        written = self._unread.pop(key(name), None)
+        value = default if written is None or self._values[written] is None else self._values[written]
+        if value is None:
+            raise Refusal(f"{self.path(name)} is missing.")
+        return value
+
+    def text(self, name: str, default: str | None = None) -> str:
+        value = self.take(name, default)
+        if isinstance(value, bool) or not isinstance(value, str | int):
+            self.refuse(name, "this must be text in quotes.")
+        return str(value)
+
+    def number(self, name: str, low: int = 0, high: int = limits.LARGEST_NUMBER, default: int | None = None) -> int:
+        value = self.take(name, default)
+        return read_number(value if isinstance(value, str) else json.dumps(value), self.path(name), low, high)
+
+    def flag(self, name: str) -> bool:
+        word = key(str(self.take(name, False)))
+        if word not in ("true", "false"):
+            self.refuse(name, "this must be true or false.")
+        return word == "true"
+
+    def choice(self, name: str, options: Sequence[N], default: str | None = None) -> N:
+        return self.known(name, self.text(name, default), options)
+
+    def known(self, name: str, typed: str, options: Sequence[N]) -> N:
+        """The option with exactly this name: a file has nobody to ask, so a prefix will not do."""
+        if found := exact(typed, options):
+            return found
+        hints = search(typed, options)[:3] or options[:12]
+        self.refuse(name, f"I don't know {quoted(typed)}. Try {', '.join(option.name for option in hints)}.")
+
+    def each(self, options: Sequence[N]) -> Iterator[tuple[N, str]]:
+        """Each key as one of the options, with its spelling in the file."""
+        seen = set()
+        for name in self.names():
+            option = self.known(name, name, options)
+            if option.name in seen:
+                self.refuse(name, f"{option.name} is given twice.")
+            seen.add(option.name)
+            yield option, name
+
+    def section(self, name: str, required: bool = False) -> "Fields":
+        return Fields(self.take(name, None if required else {}), self.path(name))
+
+    def items(self, name: str, most: int) -> list[object]:
+        value = self.take(name, [])
+        if not isinstance(value, list):
+            self.refuse(name, "this must be a list in square brackets.")
+        if len(value) > most:
+            self.refuse(name, f"this can list at most {most:,}.")
+        return value
+
+    def sections(self, name: str, most: int) -> list["Fields"]:
+        return [Fields(item, f"{self.path(name)}[{place}]") for place, item in enumerate(self.items(name, most), 1)]
+
+    def finish(self) -> None:
+        for name in filter(self.has, self.names()):
+            self.refuse(name, "I don't know this field. Check its spelling, or remove it.")
+
+
+def read_json(data: bytes) -> Fields:
+    try:
+        document = json.loads(data, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        curly = error.doc[error.pos : error.pos + 1] in ("“", "”", "„", "'")
+        problem = 'JSON needs straight double quotes (")' if curly else error.msg
+        raise Refusal(f"The file is not valid JSON at line {error.lineno}, column {error.colno}: {problem}.") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"Line {line} of the file is not Unicode text. Save it as UTF-8 and try again.") from None
+    except RecursionError:
+        raise Refusal(_TOO_DEEP) from None
+    except ValueError:
+        raise Refusal("The file holds a number with thousands of digits.") from None
+    _limit_nesting(document)
+    return Fields(document)
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    seen = set()
+    for name, _ in pairs:
+        if len(name) > limits.NOTE_LENGTH:
+            raise Refusal(f"The field name {quoted(name)} is longer than any that I know.")
+        if key(name) in seen:
+            raise Refusal(f"{quoted(name)} is given twice in the file. Keep one.")
+        seen.add(key(name))
+    return dict(pairs)
+
+
+def _limit_nesting(value: object, depth: int = 1) -> None:
+    if isinstance(value, dict | list):
+        if depth > MOST_NESTING:
+            raise Refusal(_TOO_DEEP)
+        for inner in value.values() if isinstance(value, dict) else value:
+            _limit_nesting(inner, depth + 1)

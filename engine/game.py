@@ -1,0 +1,189 @@
+"""What a game provides. Each part is a protocol that a plain module satisfies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from engine.combat import Attack, Exchange, Health, Weapon
+from engine.errors import Refusal
+from engine.fields import Fields
+from engine.names import Named
+from engine.rolls import Dice, Roll, Throw
+from engine.screens import Form, Section, Step, Topic
+from engine.sheets import Answers, Draft, HouseRules, Option, Setting, Sheet, Trait
+
+S = TypeVar("S", bound=Sheet)
+S_in = TypeVar("S_in", bound=Sheet, contravariant=True)
+S_out = TypeVar("S_out", bound=Sheet, covariant=True)
+Part = TypeVar("Part")
+
+
+class Creation(Protocol[S_out]):
+    def methods(self, house: HouseRules) -> Sequence[Option]:
+        """The ways of making a character at this table, default first."""
+
+    def roll(self, method: str, dice: Dice) -> tuple[Throw, ...]:
+        """Every die that the method needs."""
+
+    def steps(self, draft: Draft) -> Sequence[Step]: ...
+
+    def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
+        """The answers once the form or pick called `key` is filled in."""
+
+    def suggest(self, draft: Draft) -> Answers:
+        """The answers so far, with a sensible choice for all that is left."""
+
+    def finish(self, draft: Draft) -> S_out: ...
+
+
+class Checks(Protocol[S_in]):
+    def traits(self, sheet: S_in | None) -> Sequence[Trait]:
+        """What this sheet can check; without one, what any sheet can."""
+
+    def value(self, sheet: S_in, trait: Trait) -> str: ...
+
+    def difficulties(self) -> Sequence[Named]: ...
+
+    def difficulty(self, typed: str | None, trait: Trait | None) -> str:
+        """The proper name of a typed difficulty, or of the default one."""
+
+    def chance(self, sheet: S_in, trait: Trait, difficulty: str, modifier: int) -> float: ...
+
+    def check(self, sheet: S_in, trait: Trait, difficulty: str, modifier: int, dice: Dice) -> Roll: ...
+
+    def oppose(
+        self, sheet: S_in, trait: Trait, modifier: int, rival: S_in, rival_trait: Trait, dice: Dice
+    ) -> tuple[Roll, Roll]: ...
+
+    def working(self, roll: Roll) -> str:
+        """The line that anyone can check by hand. A veiled roll has totals but no dice."""
+
+
+class Display(Protocol[S_in]):
+    def sections(self, sheet: S_in) -> Sequence[Section]: ...
+
+    def introduction(self, sheet: S_in) -> Sequence[Section]:
+        """What the table is shown of a new character."""
+
+    def gains(self, sheet: S_in) -> Sequence[Section]:
+        """Where each gain since creation came from."""
+
+    def chart(self, sheet: S_in) -> Sequence[Sequence[str]]:
+        """The difficulty chart of a printed sheet, headings first."""
+
+
+class Editing(Protocol[S]):
+    def correctable(self, sheet: S) -> Sequence[Named]: ...
+
+    def meanings(self) -> Sequence[Named]:
+        """The things that setting a number can mean, if there is more than one."""
+
+    def correct(self, sheet: S, name: str, value: int, meaning: str | None) -> S: ...
+
+    def add_skill(self, sheet: S, name: str, attributes: str | None) -> S: ...
+
+
+class Points(Protocol[S]):
+    def pools(self, sheet: S) -> Sequence[Form]:
+        """A form for each pool that has points left."""
+
+    def spend(self, sheet: S, key: str, values: Sequence[str]) -> S: ...
+
+    def award(self, sheet: S, points: int, note: str) -> S: ...
+
+
+class Training(Protocol[S]):
+    def train(self, sheet: S, trait: Trait, minutes: int) -> S: ...
+
+    def can_raise(self, sheet: S, skill: str) -> bool: ...
+
+    def raise_skill(self, sheet: S, skill: str) -> S:
+        """The gain from a critical."""
+
+
+class Gear(Protocol[S]):
+    def items(self, sheet: S) -> Sequence[Named]: ...
+
+    def weapons(self, sheet: S) -> Sequence[Weapon]: ...
+
+    def in_hand(self, sheet: S) -> Weapon: ...
+
+    def weapon_skills(self, sheet: S) -> Sequence[Named]: ...
+
+    def equip(self, sheet: S, item: str, by_gm: bool) -> S: ...
+
+    def invent(self, sheet: S, name: str, skill: str, damage: int) -> S: ...
+
+
+class Fights(Protocol[S]):
+    def npc(self, strength: int, house: HouseRules) -> S:
+        """A ready sheet. `strength` is a position in `combat.STRENGTHS`."""
+
+    def health(self, sheet: S) -> Health: ...
+
+    def initiative(self, sheet: S, dice: Dice) -> tuple[Roll, int]:
+        """The roll for order, and the number that breaks a tie."""
+
+    def declare(self, sheet: S, weapon: Weapon, modifier: int, is_counter: bool) -> Attack: ...
+
+    def defences(self, attack: Attack, target: S) -> Sequence[str]: ...
+
+    def resolve(self, attack: Attack, attacker: S, target: S, defence: str, dice: Dice) -> Exchange[S]: ...
+
+    def damage(self, sheet: S, amount: int, direct: bool, dice: Dice) -> Exchange[S]: ...
+
+    def heal(self, sheet: S, amount: int) -> S: ...
+
+    def rest(self, sheet: S, minutes: int) -> S: ...
+
+
+class Files(Protocol[S]):
+    def write(self, sheet: S) -> dict[str, object]: ...
+
+    def read(self, fields: Fields) -> tuple[S, list[str]]:
+        """The sheet, and the names in the file that were taken as the player's own skills."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(Option, Generic[S]):
+    sheet_type: type[S]
+    creation: Creation[S]
+    checks: Checks[S]
+    display: Display[S]
+    editing: Editing[S] | None = None
+    points: Points[S] | None = None
+    training: Training[S] | None = None
+    gear: Gear[S] | None = None
+    fights: Fights[S] | None = None
+    files: Files[S] | None = None
+    settings: tuple[Setting, ...] = ()
+    topics: tuple[Topic, ...] = ()
+
+    def need(self, part: Part | None, lacking: str) -> Part:
+        if part is None:
+            raise Refusal(f"{self.name} has no {lacking}.")
+        return part
+
+    def need_editing(self) -> Editing[S]:
+        return self.need(self.editing, "rules for changing a sheet")
+
+    def need_points(self) -> Points[S]:
+        return self.need(self.points, "skill points. /rules growth says how its characters improve")
+
+    def need_training(self) -> Training[S]:
+        return self.need(self.training, "training. /rules growth says how its characters improve")
+
+    def need_gear(self) -> Gear[S]:
+        return self.need(self.gear, "gear")
+
+    def need_fights(self) -> Fights[S]:
+        return self.need(self.fights, "rules for fights")
+
+    def need_files(self) -> Files[S]:
+        return self.need(self.files, "character files")
+
+
+def weapon_items(gear: Gear[S], sheet: S) -> list[Named]:
+    """The weapons among a sheet's items, as names to pick from."""
+    names = {weapon.name for weapon in gear.weapons(sheet)}
+    return [item for item in gear.items(sheet) if item.name in names]

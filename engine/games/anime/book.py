@@ -1,0 +1,78 @@
+"""book.toml, as values."""
+
+from dataclasses import dataclass
+
+from engine.combat import Weapon
+from engine.games.common import load
+from engine.names import Named
+from engine.sheets import Option, Setting, Trait
+
+GAME_ID = "anime"
+EXTRA = "Extra"
+_BOOK = load(__package__, "book.toml")
+
+
+@dataclass(frozen=True)
+class Guard(Named):
+    """Armour or a shield."""
+
+    hp: int = 0
+    parry: int = 0
+    covers: range = range(0)
+
+
+SHARES: dict[str, dict[str, int]] = {
+    attribute: {name: skill["share"] for name, skill in skills.items()} for attribute, skills in _BOOK["skills"].items()
+}
+BEST_FIRST: list[str] = _BOOK["best-first"]
+ATTRIBUTES = tuple(Trait(name, "the bare attribute", basis=(name,), is_attribute=True) for name in SHARES)
+OTHER_SKILLS = tuple(Trait(name, about) for name, about in _BOOK["other-skills"].items())
+SKILLS = (
+    *(
+        Trait(name, skill["about"], tuple(_BOOK["aliases"].get(name, ())), basis=(attribute,))
+        for attribute, skills in _BOOK["skills"].items()
+        for name, skill in skills.items()
+    ),
+    *OTHER_SKILLS,
+)
+SKILL_NAMES = frozenset(skill.name for skill in SKILLS)
+SHIFTS: dict[str, int] = _BOOK["difficulties"]
+
+WEAPONS = tuple(
+    Weapon(name=name, skill=skill, damage=damage)
+    for skill, weapons in _BOOK["weapons"].items()
+    for name, damage in weapons.items()
+)
+
+
+def _armour(material: str, size: str, hp: int) -> Guard:
+    low, high = _BOOK["cover"][size]
+    aliases = (f"{size} {material} armour", f"{size} {material} armor", f"{material} {size} armor")
+    about = f"{hp} HP, stops strikes of {low}–{high}"
+    return Guard(f"{material} {size} armour", about, aliases, hp, covers=range(low, high + 1))
+
+
+_ARMOUR = [_armour(material, size, hp) for material, sizes in _BOOK["armour"].items() for size, hp in sizes.items()]
+ARMOUR = {armour.name: armour for armour in _ARMOUR}
+SHIELDS = {
+    name: Guard(name, f"{shield['hp']} HP, +{shield['parry']} Parry", (), shield["hp"], shield["parry"])
+    for name, shield in _BOOK["shields"].items()
+}
+DAMAGE_HALVES: dict[int, int] = {int(highest): halves for highest, halves in _BOOK["damage-chart"].items()}
+NPCS: dict[str, list[int]] = _BOOK["npcs"]
+
+IN_ORDER = Option("In order", "Roll eight attributes and keep them where they fall", id="in-order")
+ASSIGN = Option("Assign", "Roll eight attributes and place them freely", id="assign")
+DROP_LOWEST = Option("Drop lowest", "Roll nine, drop the lowest, place the rest freely", id="drop-lowest")
+METHOD = Setting("method", "Rolling method", (IN_ORDER, ASSIGN, DROP_LOWEST), IN_ORDER.id)
+SCALE = Setting(
+    "scale",
+    "Power scale",
+    tuple(Option(f"×{n}", "multiplies HP", (f"x{n}",), id=n) for n in ("0.5", "1", "2", "3", "4", "5", "6", "10")),
+    "1",
+)
+
+# The numbers on a sheet that are neither attribute nor skill. A write-in may not take their names.
+CURRENT_HP = Named("Current HP", "what is left now", ("HP",))
+POOLS = {f"{pool} points": pool for pool in (EXTRA, *SHARES)}
+TALLIES = (CURRENT_HP, *(Named(name, "left to spend") for name in POOLS))

@@ -1,0 +1,75 @@
+"""A d100 sheet, as sections to show."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.games.anime import book, gear
+from engine.games.anime.checks import MORONIC, OTHER_SKILL_BASE
+from engine.games.anime.sheet import AnimeSheet, Worn
+from engine.screens import Section
+from engine.words import count, number, signed
+
+
+def skill_sections(sheet: AnimeSheet) -> list[Section]:
+    def section(title: str, value: str, skills: Sequence[str], pool: str) -> Section:
+        left = count(sheet.unspent(pool), "extra point" if pool == book.EXTRA else "point")
+        rows = tuple((name, str(sheet.skill(name))) for name in skills)
+        return Section(title, rows, value, f"{left} left" if sheet.unspent(pool) else "")
+
+    others = [skill.name for skill in (*book.OTHER_SKILLS, *sheet.write_ins)]
+    return [
+        *(section(name, str(sheet.attributes[name] or "–"), list(book.SHARES[name]), name) for name in book.SHARES),
+        section("Other Skills", "", others, book.EXTRA),
+    ]
+
+
+def sections(sheet: AnimeSheet) -> Sequence[Section]:
+    weapon = gear.in_hand(sheet)
+    strike = sheet.skill("Combat") + sheet.skill(weapon.skill)
+    healed, hours = sheet.recovery
+    equipment = [("Weapon", f"{weapon.name} ({weapon.damage} damage)")]
+    equipment += [("Armour", _worn(sheet.armour, book.ARMOUR))] if sheet.armour else []
+    equipment += [("Shield", _worn(sheet.shield, book.SHIELDS))] if sheet.shield else []
+    fighting = (
+        ("Strike", signed(strike)),
+        ("Parry", signed(strike + sheet.shield_bonus)),
+        ("Dodge", signed(sheet.skill("Acrobatics"))),
+        ("Damage dealt", signed(sheet.damage_bonus)),
+        ("Damage taken", f"−{sheet.toughness_bonus}"),
+    )
+    body = (
+        ("Speed", f"{sheet.speed} km/h"),
+        ("Jump height", f"{sheet.skill('Jump')} ft"),
+        ("Held breath", count(sheet.skill("Swim"), "round")),
+        ("Heals", f"{healed} HP {'an hour' if hours == 1 else 'every 2 hours'}"),
+        ("Extra languages", str(sheet.skill("Languages") // 4)),
+    )
+    unspent = tuple((name, str(sheet.unspent(pool))) for name, pool in book.POOLS.items() if sheet.unspent(pool))
+    return [
+        Section("HP", tuple(equipment), f"{sheet.hp}/{sheet.max_hp}", "" if sheet.hp else "unconscious"),
+        *(replace(section, note="") for section in skill_sections(sheet)),
+        Section("In a fight", fighting),
+        Section("Body and mind", body),
+        *([Section("Left to spend", unspent)] if unspent else []),
+    ]
+
+
+def _worn(worn: Worn, listed: dict[str, book.Guard]) -> str:
+    return f"{worn.name} ({worn.hp}/{listed[worn.name].hp} HP)" if worn.hp else f"{worn.name} (destroyed)"
+
+
+def introduction(sheet: AnimeSheet) -> Sequence[Section]:
+    scores = tuple((name, str(score)) for name, score in sheet.attributes.items())
+    return [Section("HP", scores, f"{sheet.hp}/{sheet.max_hp}")]
+
+
+def gains(sheet: AnimeSheet) -> Sequence[Section]:
+    return [Section("Awarded", value=count(award.points, "point"), note=award.note) for award in reversed(sheet.awards)]
+
+
+def chart(sheet: AnimeSheet) -> Sequence[Sequence[str]]:
+    bases = {**sheet.attributes, "Other Skills": OTHER_SKILL_BASE}
+    return [
+        ["Roll 1d100 − skill below", MORONIC, *book.SHIFTS],
+        *([name, "no roll", *(number(base + shift) for shift in book.SHIFTS.values())] for name, base in bases.items()),
+    ]

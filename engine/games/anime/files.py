@@ -1,0 +1,81 @@
+"""A d100 sheet in a character file."""
+
+from engine import limits
+from engine.errors import Refusal
+from engine.fields import Fields
+from engine.games.anime import book, editing, gear, points
+from engine.games.anime.sheet import AnimeSheet, Award, Worn
+from engine.games.common import read_attributes, read_weapons, slug, without_zeros, write_weapons
+from engine.names import Named
+from engine.typed import read_note
+
+
+def write(sheet: AnimeSheet) -> dict[str, object]:
+    return {
+        "attributes": {slug(name): score for name, score in sheet.attributes.items()},
+        "skills": {slug(skill.name): sheet.skill(skill.name) for skill in book.SKILLS},
+        "write-ins": {skill.name: sheet.skill(skill.name) for skill in sheet.write_ins},
+        "points": {slug(pool): left for pool, left in sheet.points.items()},
+        "awards": [award.model_dump() for award in sheet.awards],
+        "wounds": sheet.wounds,
+        "minutes-rested": sheet.rested,
+        **write_weapons(sheet),
+        "armour": sheet.armour and sheet.armour.model_dump(),
+        "shield": sheet.shield and sheet.shield.model_dump(),
+    }
+
+
+def read(fields: Fields) -> tuple[AnimeSheet, list[str]]:
+    pools = fields.section("points")
+    pool_names = [Named(pool) for pool in book.POOLS.values()]
+    left = {pool.name: pools.number(name, -limits.LARGEST_NUMBER) for pool, name in pools.each(pool_names)}
+    sheet = AnimeSheet(
+        attributes=read_attributes(fields, book.ATTRIBUTES, 100),
+        points=without_zeros(left),
+        awards=tuple(map(_read_award, fields.sections("awards", points.MOST_AWARDS))),
+        wounds=fields.number("wounds", high=10 * limits.LARGEST_NUMBER, default=0),
+        rested=fields.number("minutes-rested", high=119, default=0),
+        armour=_read_worn(fields, "armor" if fields.has("armor") else "armour", book.ARMOUR),
+        shield=_read_worn(fields, "shield", book.SHIELDS),
+    )
+    sheet = read_weapons(fields, _read_skills(fields, sheet), gear)
+    return sheet, [skill.name for skill in sheet.write_ins]
+
+
+def _read_skills(fields: Fields, sheet: AnimeSheet) -> AnimeSheet:
+    # Names under "write-ins" are meant as they stand. Under "skills", a near miss is more likely a slip.
+    write_ins, skills = fields.section("write-ins"), fields.section("skills")
+    for typed in write_ins.names():
+        try:
+            sheet = editing.add_skill(sheet, typed, None)
+        except Refusal as refusal:
+            write_ins.refuse(typed, refusal)
+        sheet = sheet.with_skills({sheet.write_ins[-1].name: write_ins.number(typed, default=0)})
+    given = {skill.name for skill in sheet.write_ins}
+    for typed in skills.names():
+        try:
+            name = points.skill_named(sheet, typed)
+        except Refusal as refusal:
+            skills.refuse(typed, refusal)
+        if name in given:
+            skills.refuse(typed, f"{name} is given twice.")
+        given.add(name)
+        sheet = sheet.with_skills({name: skills.number(typed, default=0)})
+    return sheet
+
+
+def _read_award(fields: Fields) -> Award:
+    award = Award(points=fields.number("points", 1), note=read_note(fields.text("note", "")))
+    fields.finish()
+    return award
+
+
+def _read_worn(fields: Fields, slot: str, listed: dict[str, book.Guard]) -> Worn | None:
+    value = fields.take(slot, "")
+    if not value:
+        return None
+    section = Fields({"name": value} if isinstance(value, str) else value, fields.path(slot))
+    item = section.choice("name", list(listed.values()))
+    worn = Worn(name=item.name, hp=section.number("hp", 0, item.hp, default=item.hp))
+    section.finish()
+    return worn

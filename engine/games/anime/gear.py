@@ -1,0 +1,51 @@
+"""Weapons, armour and shields."""
+
+from collections.abc import Sequence
+
+from engine.combat import Weapon, with_made_weapon
+from engine.errors import Refusal
+from engine.games.anime import book
+from engine.games.anime.sheet import AnimeSheet, Worn
+from engine.games.common import held
+from engine.names import Named
+from engine.typed import within
+
+_NO_ARMOUR = Named("No armour", "take it off", ("no armor",))
+_NO_SHIELD = Named("No shield", "put it down")
+
+
+def weapons(sheet: AnimeSheet) -> Sequence[Weapon]:
+    return (*sheet.made_weapons, *book.WEAPONS)
+
+
+def in_hand(sheet: AnimeSheet) -> Weapon:
+    return held(sheet, weapons(sheet))
+
+
+def items(sheet: AnimeSheet) -> Sequence[Named]:
+    arms = (Named(weapon.name, f"{weapon.damage} damage, {weapon.skill}") for weapon in weapons(sheet))
+    return (*arms, *book.SHIELDS.values(), *book.ARMOUR.values(), _NO_ARMOUR, _NO_SHIELD)
+
+
+def weapon_skills(sheet: AnimeSheet) -> Sequence[Named]:
+    return (*book.OTHER_SKILLS, *sheet.write_ins)
+
+
+def equip(sheet: AnimeSheet, item: str, by_gm: bool) -> AnimeSheet:
+    if item in book.ARMOUR or item == _NO_ARMOUR.name:
+        return sheet.but(armour=_replace(sheet.armour, item, book.ARMOUR, by_gm))
+    if item in book.SHIELDS or item == _NO_SHIELD.name:
+        return sheet.but(shield=_replace(sheet.shield, item, book.SHIELDS, by_gm))
+    return sheet.but(weapon=item)
+
+
+def _replace(worn: Worn | None, item: str, listed: dict[str, book.Guard], by_gm: bool) -> Worn | None:
+    if worn and worn.hp < listed[worn.name].hp and not by_gm:
+        raise Refusal(f"The {worn.name.lower()} is damaged, and only a GM can replace damaged gear.")
+    return Worn(name=item, hp=listed[item].hp) if item in listed else None
+
+
+def invent(sheet: AnimeSheet, name: str, skill: str, damage: int) -> AnimeSheet:
+    weapon = Weapon(name=name, skill=skill, damage=within(damage, "Damage", 0, 10_000))
+    made = with_made_weapon(sheet.made_weapons, weapon, items(sheet.but(made_weapons=())))
+    return sheet.but(made_weapons=made, weapon=made[-1].name)

@@ -1,0 +1,97 @@
+"""Spending skill points: each attribute's pool on its own four skills, and extra points on anything."""
+
+from collections.abc import Sequence
+
+from engine import limits
+from engine.errors import Refusal
+from engine.games.anime import book
+from engine.games.anime.sheet import AnimeSheet, Award
+from engine.games.common import added, without_zeros
+from engine.names import exact, matches, slip_of
+from engine.screens import Blank, Form
+from engine.sheets import own_skill_name
+from engine.typed import read_amounts, read_number, within
+from engine.words import count, quoted
+
+MOST_AWARDS = 200
+
+
+def pools(sheet: AnimeSheet) -> Sequence[Form]:
+    def form(pool: str) -> Form:
+        if pool == book.EXTRA:
+            blanks: tuple[Blank, ...] = (extra_blank(dict.fromkeys((skill.name for skill in sheet.write_ins), 0)),)
+        else:
+            blanks = tuple(Blank(f"Add to {name} (now {sheet.skill(name)})", "0") for name in book.SHARES[pool])
+        left = sheet.unspent(pool)
+        return Form(pool, f"{pool} · {left}", f"{pool}: {count(left, 'point')} to spend", blanks)
+
+    return [form(pool) for pool in (*book.SHARES, book.EXTRA) if sheet.unspent(pool)]
+
+
+def extra_blank(amounts: dict[str, int]) -> Blank:
+    """One blank for all the skills there are, prefilled with the likeliest."""
+    likely = dict.fromkeys(("Hit Points", *(skill.name for skill in book.OTHER_SKILLS)), 0)
+    lines = "\n".join(f"{name} {amount}" for name, amount in {**likely, **amounts}.items())
+    hint = "Any skill will do. A new name, such as Cooking 5, is written in."
+    return Blank("One skill and its points on each line", lines, hint, multiline=True)
+
+
+def read_pool(sheet: AnimeSheet, pool: str, values: Sequence[str]) -> dict[str, int]:
+    """The points that a filled-in form puts on each skill."""
+    if pool != book.EXTRA:
+        pairs = zip(book.SHARES[pool], values, strict=True)
+        return {name: read_number(typed.strip() or "0", name) for name, typed in pairs}
+    amounts: dict[str, int] = {}
+    for typed, amount in read_amounts(values[0]):
+        name = skill_named(sheet, typed)
+        if amount and amounts.get(name):
+            raise Refusal(f"{name} is in the list twice. Give it one line.")
+        amounts[name] = amount or amounts.get(name, 0)
+        sheet = sheet.with_skills({name: sheet.skill(name)})
+    return amounts
+
+
+def skill_named(sheet: AnimeSheet, typed: str) -> str:
+    """A skill that the sheet has, or else a new write-in. What may be a mistyped skill is neither."""
+    skills = (*book.SKILLS, *sheet.write_ins)
+    if found := exact(typed, skills):
+        return found.name
+    if attribute := exact(typed, book.ATTRIBUTES):
+        raise Refusal(f"{attribute.name} is an attribute, and points go on skills.")
+    if near := slip_of(typed, book.SKILLS) or next(iter(matches(typed, book.SKILLS)), None):
+        raise Refusal(
+            f"{quoted(typed)} looks like {near.name}. Write that in full, "
+            "or add it with /character skill if it is a skill of its own."
+        )
+    return own_skill_name(typed, book.TALLIES, len(sheet.write_ins))
+
+
+def require_points(pool: str, amounts: dict[str, int], available: int) -> None:
+    if (total := sum(amounts.values())) > available:
+        raise Refusal(
+            f"That comes to {count(total, 'point')}, and {pool} has {available}. Take off {total - available}."
+        )
+
+
+def buy(sheet: AnimeSheet, amounts: dict[str, int]) -> AnimeSheet:
+    return sheet.with_skills({name: within(sheet.skill(name) + amount, name) for name, amount in amounts.items()})
+
+
+def spend(sheet: AnimeSheet, key: str, values: Sequence[str]) -> AnimeSheet:
+    amounts = read_pool(sheet, key, values)
+    require_points(key, amounts, sheet.unspent(key))
+    return with_points(buy(sheet, amounts), key, -sum(amounts.values()))
+
+
+def with_points(sheet: AnimeSheet, pool: str, more: int) -> AnimeSheet:
+    points = added(sheet.points, {pool: more})
+    within(points[pool], f"{pool} points", -limits.LARGEST_NUMBER)
+    return sheet.but(points=without_zeros(points))
+
+
+def award(sheet: AnimeSheet, points: int, note: str) -> AnimeSheet:
+    awards = (*sheet.awards, Award(points=points, note=note))
+    if len(awards) > MOST_AWARDS:
+        earlier = min(awards[0].points + awards[1].points, limits.LARGEST_NUMBER)
+        awards = (Award(points=earlier, note="earlier awards"), *awards[2:])
+    return with_points(sheet, book.EXTRA, points).but(awards=awards)

@@ -1,0 +1,74 @@
+"""A d100 character, and what its skills give."""
+
+from engine.combat import Armed
+from engine.games.anime import book
+from engine.sheets import Trait
+from engine.values import Value
+
+
+class Worn(Value):
+    """Armour or a shield. It stays on the sheet at 0 HP, so that only a GM can replace it."""
+
+    name: str
+    hp: int
+
+
+class Award(Value):
+    points: int
+    note: str
+
+
+class AnimeSheet(Armed):
+    attributes: dict[str, int]
+    skills: dict[str, int] = {}  # a book skill at 0 is left out; a write-in never is
+    points: dict[str, int] = {}  # unspent, by pool; negative once a GM lowers an attribute whose points were spent
+    awards: tuple[Award, ...] = ()
+    wounds: int = 0
+    rested: int = 0  # minutes toward the next hour of healing
+    armour: Worn | None = None
+    shield: Worn | None = None
+
+    def skill(self, name: str) -> int:
+        return self.skills.get(name, 0)
+
+    def with_skills(self, values: dict[str, int]) -> "AnimeSheet":
+        skills = {**self.skills, **values}
+        return self.but(skills={name: n for name, n in skills.items() if n or name not in book.SKILL_NAMES})
+
+    def unspent(self, pool: str) -> int:
+        return max(0, self.points.get(pool, 0))
+
+    @property
+    def write_ins(self) -> list[Trait]:
+        return [Trait(name, "a write-in skill") for name in self.skills if name not in book.SKILL_NAMES]
+
+    @property
+    def max_hp(self) -> int:
+        scale = float(self.house.get(book.SCALE.key, book.SCALE.default))
+        return max(1, int(max(1, self.skill("Hit Points")) * scale))
+
+    @property
+    def hp(self) -> int:
+        return max(0, self.max_hp - self.wounds)
+
+    @property
+    def damage_bonus(self) -> int:
+        return self.skill("Damage") // 4
+
+    @property
+    def toughness_bonus(self) -> int:
+        return self.skill("Toughness") // 4
+
+    @property
+    def speed(self) -> int:
+        return 5 + self.skill("Run") // 2
+
+    @property
+    def recovery(self) -> tuple[int, int]:
+        """HP healed, and the hours that it takes."""
+        hourly = self.skill("Recovery") // 4
+        return (hourly, 1) if hourly else (1, 2)
+
+    @property
+    def shield_bonus(self) -> int:
+        return book.SHIELDS[self.shield.name].parry if self.shield and self.shield.hp else 0

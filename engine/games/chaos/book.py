@@ -1,0 +1,30 @@
+"""book.toml, as values."""
+
+from engine.combat import UNARMED, Weapon
+from engine.games.common import load
+from engine.sheets import Trait
+
+GAME_ID = "chaos"
+MOST_DICE = 10
+_BOOK = load(__package__, "book.toml")
+
+ATTRIBUTES = tuple(Trait(name, about, basis=(name,), is_attribute=True) for name, about in _BOOK["attributes"].items())
+SKILLS = tuple(
+    Trait(name, skill["about"], tuple(skill.get("aliases", ())), tuple(skill["basis"]))
+    for name, skill in _BOOK["skills"].items()
+)
+TRAITS = {trait.name: trait for trait in (*SKILLS, *ATTRIBUTES)}
+DIFFICULTIES: list[str] = _BOOK["difficulties"]
+TRAINING_MONTHS: list[int] = _BOOK["training-months"]
+INJURY_STEPS: list[int] = _BOOK["injury-steps"]
+BEST_FIRST: list[str] = _BOOK["best-first"]
+NPC_DICE: list[int] = _BOOK["npc-dice"]
+WEAPON_SKILLS = tuple(TRAITS[skill] for skill in _BOOK["weapons"]["kinds"])
+WEAPONS = (
+    Weapon(name=UNARMED, skill="Strike", damage=_BOOK["weapons"]["unarmed"]),
+    *(
+        Weapon(name=f"{weight} {kind} weapon", skill=skill, damage=dice)
+        for skill, kind in _BOOK["weapons"]["kinds"].items()
+        for weight, dice in _BOOK["weapons"]["weights"].items()
+    ),
+)

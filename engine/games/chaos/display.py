@@ -1,0 +1,46 @@
+"""A d6 sheet, as sections to show."""
+
+from collections.abc import Sequence
+
+from engine.durations import describe
+from engine.games.chaos import book, checks, gear
+from engine.games.chaos.sheet import ChaosSheet
+from engine.screens import Section
+from engine.words import dice_count, percent, signed
+
+
+def dice_sections(sheet: ChaosSheet) -> tuple[Section, ...]:
+    return tuple(
+        Section(title, tuple((trait.name, str(sheet.dice(trait))) for trait in traits))
+        for title, traits in (("Attributes", book.ATTRIBUTES), ("Skills", sheet.skills))
+    )
+
+
+def sections(sheet: ChaosSheet) -> Sequence[Section]:
+    weapon = gear.in_hand(sheet)
+    effect = f"every pool loses {dice_count(sheet.dice_lost)}" if sheet.dice_lost else ""
+    effect += ", down" if sheet.is_down else ""
+    in_hand = (("Weapon", f"{weapon.name} ({weapon.skill}, {dice_count(weapon.damage)} of damage)"),)
+    trained = tuple((f"{name} training", describe(minutes)) for name, minutes in sheet.training.items())
+    shown = [Section("Injury", in_hand, str(sheet.injury), effect), *dice_sections(sheet)]
+    return [*shown, Section("Training", trained)] if trained else shown
+
+
+def introduction(sheet: ChaosSheet) -> Sequence[Section]:
+    return dice_sections(sheet)[:1]
+
+
+def gains(sheet: ChaosSheet) -> Sequence[Section]:
+    return [
+        Section(trait.name, (("start", str(sheet.start(trait))), *sources), str(sheet.dice(trait)))
+        for trait in (*book.ATTRIBUTES, *sheet.skills)
+        if (sources := [(source, signed(dice)) for source, dice in sheet.gains(trait).items() if dice])
+    ]
+
+
+def chart(sheet: ChaosSheet) -> Sequence[Sequence[str]]:
+    levels = range(1, len(book.DIFFICULTIES) + 1)
+    return [
+        ["Chance against", *(f"{level} {book.DIFFICULTIES[level - 1].rstrip(' 019')}" for level in levels)],
+        *([dice_count(dice), *(percent(checks.odds(dice, level)) for level in levels)] for dice in levels),
+    ]

@@ -1,0 +1,56 @@
+"""A GM's changes to a d6 sheet, and invented skills."""
+
+import re
+from collections.abc import Sequence
+
+from engine.errors import Refusal, Unclear, explain
+from engine.games.chaos import book
+from engine.games.chaos.sheet import ChaosSheet
+from engine.games.common import added, without_zeros
+from engine.names import Named, matches, pick
+from engine.sheets import own_skill_name
+from engine.typed import within
+
+_INJURY = Named("Injury", "the total so far")
+_CHANGE = Named("Change", "it grew or shrank in play", ("growth", "experience", "age", "illness"))
+_CORRECTION = Named("Correction", "its starting value was mistyped", ("typo", "starting value"))
+
+
+def correctable(sheet: ChaosSheet) -> Sequence[Named]:
+    return (*sheet.traits, _INJURY)
+
+
+def meanings() -> Sequence[Named]:
+    return _CHANGE, _CORRECTION
+
+
+def correct(sheet: ChaosSheet, name: str, value: int, meaning: str | None) -> ChaosSheet:
+    if name == _INJURY.name:
+        return sheet.but(injury=within(value, name))
+    within(value, name, 1, book.MOST_DICE)
+    if name in sheet.attributes:
+        meant = matches(meaning or "", meanings())
+        if len(meant) != 1:
+            raise Unclear(
+                f"Has {name} changed in play, so that skills follow at 1 for every 2? "
+                "Or was its starting value mistyped, so that skills are worked out again?",
+                {"It changed in play": _CHANGE.name, "It was mistyped": _CORRECTION.name},
+            )
+        if meant == [_CORRECTION]:
+            return sheet.but(attributes={**sheet.attributes, name: value})
+    trait = next(trait for trait in sheet.traits if trait.name == name)
+    if value == sheet.dice(trait):
+        return sheet
+    return sheet.but(rulings=without_zeros(added(sheet.rulings, {name: value - sheet.uncapped(trait)})))
+
+
+def add_skill(sheet: ChaosSheet, name: str, attributes: str | None) -> ChaosSheet:
+    name = own_skill_name(name, correctable(sheet), len(sheet.invented))
+    words = [word for word in re.split(r"[\W_]+", attributes or "") if word.casefold() not in ("", "and")]
+    try:
+        basis = tuple(pick(word, book.ATTRIBUTES, "attribute", "See /sheet for the six.").name for word in words)
+    except Unclear as unclear:
+        raise Refusal(explain(unclear)) from None  # one tap would replace the whole list
+    if len(basis) < 2 or len(set(basis)) < len(basis):
+        raise Refusal("An invented skill needs two or more different attributes, such as attributes: Mind, Dexterity.")
+    return sheet.but(invented={**sheet.invented, name: basis})

@@ -1,0 +1,37 @@
+"""Weapons. The game lists none, so these are house rulings."""
+
+from collections.abc import Sequence
+
+from engine.combat import Weapon, with_made_weapon
+from engine.games.chaos import book
+from engine.games.chaos.sheet import ChaosSheet
+from engine.games.common import held
+from engine.names import Named
+from engine.typed import within
+from engine.words import dice_count
+
+
+def weapons(sheet: ChaosSheet) -> Sequence[Weapon]:
+    return (*sheet.made_weapons, *book.WEAPONS)
+
+
+def in_hand(sheet: ChaosSheet) -> Weapon:
+    return held(sheet, weapons(sheet))
+
+
+def items(sheet: ChaosSheet) -> Sequence[Named]:
+    return [Named(weapon.name, f"{dice_count(weapon.damage)}, {weapon.skill}") for weapon in weapons(sheet)]
+
+
+def weapon_skills(sheet: ChaosSheet) -> Sequence[Named]:
+    return book.WEAPON_SKILLS
+
+
+def equip(sheet: ChaosSheet, item: str, by_gm: bool) -> ChaosSheet:
+    return sheet.but(weapon=item)
+
+
+def invent(sheet: ChaosSheet, name: str, skill: str, damage: int) -> ChaosSheet:
+    weapon = Weapon(name=name, skill=skill, damage=within(damage, "Damage in dice", 1, 30))
+    made = with_made_weapon(sheet.made_weapons, weapon, items(sheet.but(made_weapons=())))
+    return sheet.but(made_weapons=made, weapon=made[-1].name)

@@ -1,0 +1,58 @@
+"""A d6 character: the attributes that it started with, and each gain since."""
+
+from math import ceil, trunc
+
+from engine.combat import Armed
+from engine.durations import MONTH
+from engine.games.chaos import book
+from engine.sheets import Trait
+from engine.words import listed
+
+
+class ChaosSheet(Armed):
+    attributes: dict[str, int]  # as at creation
+    invented: dict[str, tuple[str, ...]] = {}
+    training: dict[str, int] = {}  # minutes, over the character's life
+    criticals: dict[str, int] = {}
+    rulings: dict[str, int] = {}  # dice that a GM gave or took
+    injury: int = 0
+
+    @property
+    def skills(self) -> list[Trait]:
+        own = (Trait(name, f"invented, from {listed(basis)}", basis=basis) for name, basis in self.invented.items())
+        return [*book.SKILLS, *own]
+
+    @property
+    def traits(self) -> list[Trait]:
+        return [*self.skills, *book.ATTRIBUTES]
+
+    def start(self, trait: Trait) -> int:
+        return ceil(sum(self.attributes[name] for name in trait.basis) / len(trait.basis))
+
+    def gains(self, trait: Trait) -> dict[str, int]:
+        """Dice gained or lost since creation, by source."""
+        months = self.training.get(trait.name, 0) / MONTH
+        gains = {
+            "training": sum(months >= step for step in book.TRAINING_MONTHS),
+            "criticals": self.criticals.get(trait.name, 0),
+            "GM": self.rulings.get(trait.name, 0),
+        }
+        if not trait.is_attribute:
+            # The mean is never worked out again: a skill follows each attribute at 1 for every 2.
+            for name in trait.basis:
+                gains[name] = trunc((self.dice(book.TRAITS[name]) - self.attributes[name]) / 2)
+        return gains
+
+    def uncapped(self, trait: Trait) -> int:
+        return self.start(trait) + sum(self.gains(trait).values())
+
+    def dice(self, trait: Trait) -> int:
+        return min(book.MOST_DICE, max(1, self.uncapped(trait)))
+
+    @property
+    def dice_lost(self) -> int:
+        return sum(self.injury >= step for step in book.INJURY_STEPS)
+
+    @property
+    def is_down(self) -> bool:
+        return any(self.dice(attribute) <= self.dice_lost for attribute in book.ATTRIBUTES)

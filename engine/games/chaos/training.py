@@ -1,0 +1,27 @@
+"""How d6 characters grow: by months of training, and by criticals."""
+
+from engine.durations import MONTH
+from engine.errors import Refusal
+from engine.games.chaos import book
+from engine.games.chaos.sheet import ChaosSheet
+from engine.games.common import added
+from engine.sheets import Trait
+
+MOST_TRAINING = book.TRAINING_MONTHS[-1] * MONTH
+
+
+def train(sheet: ChaosSheet, trait: Trait, minutes: int) -> ChaosSheet:
+    so_far = sheet.training.get(trait.name, 0)
+    if so_far >= MOST_TRAINING:
+        raise Refusal(f"{trait.name} has had all {book.TRAINING_MONTHS[-1]} months of training that count.")
+    if sheet.dice(trait) >= book.MOST_DICE:
+        raise Refusal(f"{trait.name} is at {book.MOST_DICE} dice, and nothing passes that.")
+    return sheet.but(training={**sheet.training, trait.name: min(MOST_TRAINING, so_far + minutes)})
+
+
+def can_raise(sheet: ChaosSheet, skill: str) -> bool:
+    return any(trait.name == skill and sheet.dice(trait) < book.MOST_DICE for trait in sheet.skills)
+
+
+def raise_skill(sheet: ChaosSheet, skill: str) -> ChaosSheet:
+    return sheet.but(criticals=added(sheet.criticals, {skill: 1}))

@@ -1,0 +1,100 @@
+"""Whether the dice have fallen as fair dice do."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist
+
+from engine.rolls import Roll
+
+MOST_BANDS = 12
+MOST_KINDS = 3
+# The usual floor below which these two tests' approximations can't be trusted.
+ENOUGH = 5
+
+
+@dataclass(frozen=True)
+class Band:
+    label: str
+    seen: int
+    expected: float
+
+
+@dataclass(frozen=True)
+class Faces:
+    sides: int
+    bands: tuple[Band, ...]
+
+    @property
+    def thrown(self) -> int:
+        return sum(band.seen for band in self.bands)
+
+    @property
+    def likelihood(self) -> float | None:
+        """How often fair dice are at least this uneven: chi-squared, by the Wilson–Hilferty approximation."""
+        if min(band.expected for band in self.bands) < ENOUGH:
+            return None
+        freedom = len(self.bands) - 1
+        statistic = sum((band.seen - band.expected) ** 2 / band.expected for band in self.bands)
+        spread = 2 / (9 * freedom)
+        return 1 - NormalDist(1 - spread, sqrt(spread)).cdf((statistic / freedom) ** (1 / 3))
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    checks: int
+    passed: int
+    expected: float
+    variance: float
+
+    @property
+    def likelihood(self) -> float | None:
+        """How often fair dice land at least this far from the sum of the chances."""
+        if self.variance < ENOUGH:
+            return None
+        return 2 * NormalDist().cdf(-max(0, abs(self.passed - self.expected) - 0.5) / sqrt(self.variance))
+
+
+def faces(rolls: Sequence[Roll]) -> list[Faces]:
+    """The most thrown kinds of die."""
+    seen: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for roll in rolls:
+        for thrown in roll.throws:
+            if thrown.sides > 1:
+                seen[thrown.sides].update(thrown.faces)
+    commonest = sorted(seen, key=lambda sides: -seen[sides].total())[:MOST_KINDS]
+    return [Faces(sides, _bands(sides, seen[sides])) for sides in commonest]
+
+
+def _bands(sides: int, seen: Counter[int]) -> tuple[Band, ...]:
+    bands = sides if sides <= MOST_BANDS else 10
+    edges = [(sides * band // bands + 1, sides * (band + 1) // bands) for band in range(bands)]
+    return tuple(
+        Band(
+            str(low) if low == high else f"{low}–{high}",
+            sum(times for face, times in seen.items() if low <= face <= high),
+            seen.total() * (high - low + 1) / sides,
+        )
+        for low, high in edges
+    )
+
+
+def outcomes(rolls: Sequence[Roll]) -> Outcomes:
+    checks = [(bool(roll.success), roll.chance) for roll in rolls if roll.throws and roll.chance is not None]
+    return Outcomes(
+        checks=len(checks),
+        passed=sum(passed for passed, _ in checks),
+        expected=sum(chance for _, chance in checks),
+        variance=sum(chance * (1 - chance) for _, chance in checks),
+    )
+
+
+def verdict(likelihood: float | None) -> str:
+    if likelihood is None:
+        return "Too few to tell. Fair dice look streaky over so short a run."
+    if likelihood >= 0.05:
+        return "Nothing unusual. Fair dice often fall like this."
+    if likelihood >= 0.001:
+        return f"A little unusual. Fair dice stray this far about 1 time in {1 / likelihood:.0f}, so it does happen."
+    return "Very unusual. Fair dice stray this far less than 1 time in 1,000."

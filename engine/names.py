@@ -1,0 +1,111 @@
+"""Finding what someone means by a name."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+from rapidfuzz.distance import OSA, JaroWinkler
+
+from engine.errors import Refusal, Unclear
+from engine.words import quoted
+
+_IGNORED = re.compile(r"[\s_'`´‘’ʼ\-‐-―−\u0300-\u036f\u200b-\u200d\ufe0f]")
+_CLOSE = 0.8
+_MOST_OFFERED = 5
+
+
+@dataclass(frozen=True)
+class Named:
+    name: str
+    about: str = ""
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def keys(self) -> list[str]:
+        return [key(self.name), *map(key, self.aliases)]
+
+    @property
+    def value(self) -> str:
+        """Text that picks this and nothing else."""
+        return self.name
+
+
+N = TypeVar("N", bound=Named)
+
+
+@lru_cache(maxsize=4096)
+def key(name: str) -> str:
+    """A name without its case, spaces, hyphens, underscores, accents and apostrophes."""
+    return _IGNORED.sub("", unicodedata.normalize("NFKD", name.casefold()).casefold())
+
+
+def without_details(label: str) -> str:
+    """Clients may send a suggestion's whole label, `name · details`."""
+    return label.partition(" ·")[0].strip()
+
+
+def exact(typed: str, options: Iterable[N]) -> N | None:
+    wanted = key(typed)
+    return next((option for option in options if wanted in option.keys), None)
+
+
+def matches(typed: str, options: Sequence[N]) -> list[N]:
+    """Those with exactly this name, or else those whose name starts with it."""
+    wanted = key(without_details(typed))
+    if not wanted:
+        return []
+    same = [option for option in options if wanted in option.keys]
+    return same or [option for option in options if any(name.startswith(wanted) for name in option.keys)]
+
+
+def pick(typed: str, options: Sequence[N], what: str, hint: str = "Pick one from the list as you type.") -> N:
+    found = matches(typed, options)
+    if len(found) == 1:
+        return found[0]
+    shown = quoted(without_details(typed))
+    if found:
+        raise Unclear(f"{shown} fits more than one {what}. Which do you mean?", _offer(found[:10]))
+    if close := search(typed, options)[:_MOST_OFFERED]:
+        raise Unclear(f"I found no {what} called {shown}. Did you mean one of these?", _offer(close))
+    raise Refusal(f"I found no {what} called {shown}. {hint}")
+
+
+def search(typed: str, options: Sequence[N]) -> list[N]:
+    """Best first: by the start of a name, any part of it, a word of its description, and then likeness."""
+    wanted = key(without_details(typed))
+    if not wanted:
+        return list(options)
+
+    def score(option: N) -> float:
+        names = option.keys
+        if wanted in names:
+            return 5
+        if any(name.startswith(wanted) for name in names):
+            return 4
+        if any(wanted in name for name in names):
+            return 3
+        if len(wanted) > 2 and any(key(word).startswith(wanted) for word in option.about.split()):
+            return 2
+        return max(JaroWinkler.similarity(wanted, name) for name in names)
+
+    scored = sorted(((score(option), option) for option in options), key=lambda pair: -pair[0])
+    return [option for likeness, option in scored if likeness >= _CLOSE]
+
+
+def slip_of(typed: str, options: Iterable[N]) -> N | None:
+    """The option that this is probably a typing slip of. Short words differ by one letter too often to tell."""
+    wanted = key(typed)
+
+    def is_slip(name: str) -> bool:
+        if min(len(name), len(wanted)) < 4:
+            return wanted == name + "s" or sorted(wanted) == sorted(name)
+        return OSA.distance(wanted, name) <= (1 if len(name) < 8 else 2)
+
+    return next((option for option in options if any(map(is_slip, option.keys))), None)
+
+
+def _offer(options: Iterable[Named]) -> dict[str, str]:
+    return {option.name: option.value for option in options}

@@ -1,0 +1,59 @@
+"""Neutral descriptions of what a game wants shown or asked. Cogs draw them without knowing the game."""
+
+from dataclasses import dataclass
+
+from engine.names import Named
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    rows: tuple[tuple[str, str], ...] = ()
+    value: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Blank:
+    label: str
+    value: str = ""
+    hint: str = ""
+    multiline: bool = False
+
+
+@dataclass(frozen=True)
+class Form:
+    """Up to five blanks, behind a button."""
+
+    key: str
+    label: str
+    title: str
+    blanks: tuple[Blank, ...]
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A list from which the player picks between `least` and `most`."""
+
+    key: str
+    prompt: str
+    options: tuple[Named, ...]
+    least: int = 1
+    most: int = 1
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    prompt: str
+    sections: tuple[Section, ...]
+    forms: tuple[Form, ...] = ()
+    picks: tuple[Pick, ...] = ()
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class Topic(Named):
+    """A rule to look up. `about` is the book's rule, and `rulings` are ours."""
+
+    rulings: tuple[str, ...] = ()

@@ -1,0 +1,91 @@
+"""What every game's sheet and draft have in common."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from engine import limits
+from engine.errors import Refusal
+from engine.names import Named, exact
+from engine.notation import looks_like_dice
+from engine.rolls import Throw
+from engine.typed import read_name
+from engine.values import Value
+
+HouseRules = Mapping[str, str]
+"""A table's choices for one game's settings."""
+
+Answers = dict[str, dict[str, int]]
+
+
+class Sheet(Value):
+    """Source facts only. Whatever can be worked out from them is."""
+
+    version: int = 1
+    house: HouseRules = Field(default={}, exclude=True)  # the table's, attached on loading
+
+
+@dataclass(frozen=True)
+class Trait(Named):
+    """Something that can be checked. `basis` is the attributes that it rests on."""
+
+    basis: tuple[str, ...] = ()
+    is_attribute: bool = False
+
+
+@dataclass(frozen=True)
+class Option(Named):
+    """A choice whose `id` is stored, so that its name is free to change."""
+
+    id: str = ""
+
+    @property
+    def keys(self) -> list[str]:
+        return Named(self.name, aliases=(*self.aliases, self.id)).keys
+
+
+@dataclass(frozen=True)
+class Setting:
+    key: str
+    name: str
+    options: tuple[Option, ...]
+    default: str
+
+
+FREE_ENTRY = Option("Free entry", "Type in a character that already exists", ("entered",), id="free")
+
+
+class Draft(Value):
+    """A character being made. Its screens and its sheet are functions of the dice and the answers."""
+
+    game: str
+    method: str
+    name: str = ""
+    dice: dict[str, tuple[Throw, ...]] = {}  # by method, so that switching away and back rolls nothing
+    answers: Answers = {}
+    shelved: dict[str, Answers] = {}  # the answers given under other methods
+    refused: dict[str, tuple[str, ...]] = {}  # what was typed into a form that was refused, to be offered again
+    step: int = 0
+    revision: int = 0
+    house: HouseRules = Field(default={}, exclude=True)
+
+    @property
+    def throws(self) -> tuple[Throw, ...]:
+        return self.dice[self.method]
+
+    def switched_to(self, method: str) -> "Draft":
+        shelved = {**self.shelved, self.method: self.answers}
+        return self.but(method=method, answers=shelved.pop(method, {}), shelved=shelved, refused={}, step=0)
+
+
+def own_skill_name(typed: str, taken: Sequence[Named], own_so_far: int) -> str:
+    """The name for a skill that a player adds."""
+    name = read_name(typed, "A skill's name", limits.SKILL_NAME_LENGTH)
+    if looks_like_dice(name):
+        raise Refusal(f"{name} would be read as dice in /roll. Give the skill another name.")
+    if clash := exact(name, taken):
+        raise Refusal(f"{clash.name} is already on the sheet. Give the new skill another name.")
+    if own_so_far >= limits.OWN_SKILLS:
+        raise Refusal(f"A sheet has room for {limits.OWN_SKILLS} skills of its own, and this one is full.")
+    return name

@@ -1,0 +1,40 @@
+"""A table: one group's game, GMs and settings."""
+
+from engine.games import GAMES
+from engine.values import Value
+
+
+class GameMasters(Value):
+    users: tuple[int, ...] = ()
+    roles: tuple[int, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.users) + len(self.roles)
+
+    def plus(self, other: "GameMasters") -> "GameMasters":
+        return GameMasters(
+            users=tuple(dict.fromkeys(self.users + other.users)), roles=tuple(dict.fromkeys(self.roles + other.roles))
+        )
+
+    def minus(self, other: "GameMasters") -> "GameMasters":
+        return GameMasters(
+            users=tuple(user for user in self.users if user not in other.users),
+            roles=tuple(role for role in self.roles if role not in other.roles),
+        )
+
+
+class TableSettings(Value):
+    game: str = next(iter(GAMES))
+    gms: GameMasters | None = None  # None until one is named; until then, whoever can manage the server
+    players_may_enter: bool = True  # free entry and import
+    house: dict[str, dict[str, str]] = {}  # by game
+
+    def with_house_rule(self, game: str, key: str, choice: str) -> "TableSettings":
+        return self.but(house={**self.house, game: {**self.house.get(game, {}), key: choice}})
+
+
+class Table(Value):
+    id: int
+    guild_id: int
+    home_channel_id: int | None  # None for the server's own table
+    settings: TableSettings

@@ -1,0 +1,60 @@
+"""Reading names, numbers and lists as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from engine import limits
+from engine.errors import Refusal
+from engine.names import key
+from engine.words import number, quoted
+
+# Control characters, lone surrogates, and the marks that reverse the text after them.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_WHOLE = re.compile(r"([+-]?)\s*([0-9]{1,12})(?:\.0{1,2})?")
+_NAME_THEN_NUMBER = re.compile(r"(?P<name>.+?)[\s:=]*(?P<amount>[+−-]?\s?\d[\d.]*)")
+_NUMBER_THEN_NAME = re.compile(r"(?P<amount>[+−-]?\d[\d.]*)[\s:=]+(?P<name>.+)")
+
+
+def one_line(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+
+
+def read_name(typed: str, what: str = "A name", longest: int = limits.NAME_LENGTH) -> str:
+    # A spaced dot would be read as the start of a suggestion's details.
+    name = unicodedata.normalize("NFC", one_line(typed)).replace(" ·", "·")
+    if len(name) > longest:
+        raise Refusal(f"{what} can have at most {longest} characters, and that has {len(name):,}.")
+    if not key(name):
+        raise Refusal(f"{what} needs at least one letter, digit or symbol.")
+    return name
+
+
+def read_note(typed: str | None) -> str:
+    note = one_line(typed or "")
+    if len(note) > limits.NOTE_LENGTH:
+        raise Refusal(f"A note can have at most {limits.NOTE_LENGTH} characters, and that has {len(note):,}.")
+    return note
+
+
+def within(value: int, what: str, low: int = 0, high: int = limits.LARGEST_NUMBER) -> int:
+    if not low <= value <= high:
+        raise Refusal(f"{what} must be from {number(low)} to {high:,}, not {number(value)}.")
+    return value
+
+
+def read_number(typed: str, what: str, low: int = 0, high: int = limits.LARGEST_NUMBER) -> int:
+    found = _WHOLE.fullmatch(unicodedata.normalize("NFKC", typed).replace("−", "-").strip())
+    if not found:
+        given = quoted(typed) if typed.strip() else "empty"
+        raise Refusal(f"{what} must be a whole number from {number(low)} to {high:,}, not {given}.")
+    return within(int(found[1] + found[2]), what, low, high)
+
+
+def read_amounts(typed: str) -> Iterator[tuple[str, int]]:
+    """Lines such as `Blade 12`, `blade: 12` or `12 blade`. Commas part them too."""
+    for line in filter(None, map(one_line, re.split(r"[\n;]|,(?!\d{3}\b)", typed))):
+        found = _NUMBER_THEN_NAME.fullmatch(line) or _NAME_THEN_NUMBER.fullmatch(line)
+        if not found or re.search(r"\d[\s,]", found["name"] + " "):
+            raise Refusal(f"I can't read {quoted(line)}. Write one skill and its points on each line, like Blade 12.")
+        yield found["name"], read_number(found["amount"], found["name"][: limits.SKILL_NAME_LENGTH])

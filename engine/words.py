@@ -1,0 +1,47 @@
+"""Small pieces of English and arithmetic, as cards show them."""
+
+from collections.abc import Iterable
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def dice_count(amount: int) -> str:
+    return count(amount, "die", "dice")
+
+
+def number(value: int) -> str:
+    return str(value).replace("-", "−")
+
+
+def signed(value: int) -> str:
+    return f"{value:+}".replace("-", "−")
+
+
+def plus(value: int) -> str:
+    """A term in a sum: `+ 5` or `− 40`."""
+    return f"{'−' if value < 0 else '+'} {abs(value)}"
+
+
+def percent(chance: float) -> str:
+    """A whole percent, in which 0% and 100% mean certain."""
+    if 0 < chance < 0.01:
+        return "<1%"
+    if 0.99 < chance < 1:
+        return ">99%"
+    return f"{chance:.0%}"
+
+
+def listed(names: Iterable[str], last: str = "and") -> str:
+    *others, final = names
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def quoted(typed: str) -> str:
+    """What someone typed, cut to a length that a message can repeat."""
+    return f"“{clipped(typed, 60)}”"
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
