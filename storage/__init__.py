@@ -1,0 +1,1 @@
+"""Tables, queries, the journal and migrations. It returns engine values, never rows."""

@@ -1,0 +1,31 @@
+"""Who is acting, and where. Every query is bound to one."""
+
+from dataclasses import dataclass
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.tables import Table
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    interaction_id: int
+    user_id: int
+    name: str
+    channel_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Actor(Caller):
+    """A caller at a table."""
+
+    table: Table
+    is_gm: bool
+
+
+class Queries:
+    def __init__(self, connection: AsyncConnection, actor: Actor) -> None:
+        self._execute = connection.execute
+        self._connection = connection
+        self._actor = actor
+        self._table_id = actor.table.id

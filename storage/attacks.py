@@ -1,0 +1,75 @@
+"""Attacks, from being declared to being answered."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, insert, select, update
+
+from engine.characters import Status
+from engine.combat import Attack, Beat
+from engine.errors import Refusal
+from engine.values import Value
+from storage.actor import Queries
+from storage.schema import attacks, characters
+
+
+class Stage(StrEnum):
+    WAITING = "waiting"
+    MAY_COUNTER = "may counter"
+    OVER = "over"
+
+
+class Result(Value):
+    outcome: str
+    beats: tuple[Beat, ...]
+
+
+@dataclass(frozen=True)
+class Declared:
+    id: int
+    attacker_id: int
+    target_id: int
+    attack: Attack
+    stage: Stage = Stage.WAITING
+    result: Result | None = None
+
+
+def _waiting_on(character_id: int) -> ColumnElement[bool]:
+    involved = (attacks.c.attacker_id == character_id) | (attacks.c.target_id == character_id)
+    return involved & (attacks.c.stage == Stage.WAITING)
+
+
+class Attacks(Queries):
+    async def add(self, attacker_id: int, target_id: int, attack: Attack) -> Declared:
+        row = {"table_id": self._table_id, "attacker_id": attacker_id, "target_id": target_id, "stage": Stage.WAITING}
+        added = await self._execute(
+            insert(attacks).values(**row, attack=attack.model_dump_json()).returning(attacks.c.id)
+        )
+        return Declared(added.scalar_one(), attacker_id, target_id, attack)
+
+    async def get(self, attack_id: int) -> Declared:
+        here = select(attacks).where(attacks.c.id == attack_id, attacks.c.table_id == self._table_id)
+        row = (await self._execute(here)).first()
+        if row is None:
+            raise Refusal("That attack is off: someone in it is no longer at this table.")
+        attack, result = Attack.model_validate_json(row.attack), row.result and Result.model_validate_json(row.result)
+        return Declared(row.id, row.attacker_id, row.target_id, attack, Stage(row.stage), result)
+
+    async def advance(self, attack_id: int, stage: Stage, result: Result | None) -> None:
+        document = result and result.model_dump_json()
+        await self._execute(update(attacks).where(attacks.c.id == attack_id).values(stage=stage, result=document))
+
+    async def includes(self, character_id: int) -> bool:
+        """Whether the character is in an attack that can still be answered."""
+        gone = select(characters.c.id).where(
+            characters.c.id.in_((attacks.c.attacker_id, attacks.c.target_id)), characters.c.status == Status.DELETED
+        )
+        return (
+            await self._execute(select(attacks.c.id).where(_waiting_on(character_id), ~gone.exists()))
+        ).first() is not None
+
+    async def call_off(self, character_id: int) -> int:
+        here = attacks.c.table_id == self._table_id
+        return (
+            await self._execute(update(attacks).where(here, _waiting_on(character_id)).values(stage=Stage.OVER))
+        ).rowcount

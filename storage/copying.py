@@ -1,0 +1,34 @@
+"""Copying a SQLite installation into PostgreSQL."""
+
+from collections.abc import Callable
+
+from sqlalchemy import func, insert, select, text
+
+from storage.database import Database
+from storage.errors import Unusable
+from storage.schema import metadata
+from storage.upgrading import upgrade
+
+_ROWS_AT_ONCE = 5000
+
+
+async def copy_to_postgres(source: Database, target: Database, progress: Callable[[str, int, int], None]) -> None:
+    """All or nothing. `progress` is told a table's name, the rows copied and the rows in all."""
+    if not source.file or not source.file.is_file() or target.file:
+        raise Unusable("DATABASE_URL must name the existing SQLite file, and the address given must be PostgreSQL.")
+    await upgrade(source)
+    await upgrade(target)
+    # Holding the source's write lock keeps the copy consistent.
+    async with source.write() as old, target.write() as new:
+        for table in metadata.sorted_tables:
+            if (await new.execute(select(table).limit(1))).first():
+                raise Unusable("That PostgreSQL database already holds Tablehand data. Copy into an empty one.")
+        for table in metadata.sorted_tables:
+            copied, total = 0, (await old.execute(select(func.count()).select_from(table))).scalar_one()
+            async for rows in (await old.stream(select(table))).mappings().partitions(_ROWS_AT_ONCE):
+                await new.execute(insert(table), [dict(row) for row in rows])
+                copied += len(rows)
+                progress(table.name, copied, total)
+        # Go on from SQLite's counters, not from the highest id left, so that no id is ever used twice.
+        for name, last in await old.execute(text("SELECT name, seq FROM sqlite_sequence WHERE seq > 0")):
+            await new.execute(select(func.setval(func.pg_get_serial_sequence(name, "id"), last)))

@@ -1,0 +1,18 @@
+from engine.errors import Refusal
+
+
+class Unavailable(Exception):
+    """The database is locked, full or out of reach."""
+
+    def __init__(self, reason: str, may_have_saved: bool = False) -> None:
+        super().__init__(reason)
+        self.may_have_saved = may_have_saved
+
+
+class AlreadyDone(Refusal):
+    def __init__(self) -> None:
+        super().__init__("Discord sent me that twice, and it counted once. /log shows it.")
+
+
+class Unusable(Exception):
+    """The database can't be used as it is. The message is for the host."""

@@ -1,0 +1,77 @@
+"""Fights: at most one in each channel or thread."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import delete, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.errors import Refusal
+from engine.order import Order
+from storage.actor import Queries
+from storage.schema import fights
+
+
+@dataclass(frozen=True)
+class Fight:
+    id: int
+    channel_id: int
+    message_id: int | None
+    order: Order
+
+
+async def fights_at(connection: AsyncConnection, table_id: int) -> list[Fight]:
+    rows = await connection.execute(select(fights).where(fights.c.table_id == table_id))
+    return [Fight(row.id, row.channel_id, row.message_id, Order.model_validate_json(row.turn_order)) for row in rows]
+
+
+async def save_order(connection: AsyncConnection, fight_id: int, order: Order) -> None:
+    await connection.execute(update(fights).where(fights.c.id == fight_id).values(turn_order=order.model_dump_json()))
+
+
+async def withdraw(connection: AsyncConnection, table_id: int, character_id: int) -> None:
+    for fight in await fights_at(connection, table_id):
+        if character_id in fight.order.ids:
+            await save_order(connection, fight.id, fight.order.without(character_id))
+
+
+class Fights(Queries):
+    async def all(self) -> list[Fight]:
+        return await fights_at(self._connection, self._table_id)
+
+    async def in_channel(self) -> Fight | None:
+        return next((fight for fight in await self.all() if fight.channel_id == self._actor.channel_id), None)
+
+    async def get(self, fight_id: int | None = None) -> Fight:
+        """This channel's fight. With an id, only if it is still that one."""
+        fight = await self.in_channel()
+        if fight is None or fight_id not in (None, fight.id):
+            problem = "That fight is over." if fight_id else "There is no fight in this channel."
+            raise Refusal(f"{problem} A GM starts one with /fight start.")
+        return fight
+
+    async def start(self) -> Fight:
+        if await self.in_channel():
+            raise Refusal("This channel has a fight already. /fight show brings its card back, and /fight end ends it.")
+        row = {
+            "table_id": self._table_id,
+            "channel_id": self._actor.channel_id,
+            "turn_order": Order().model_dump_json(),
+        }
+        await self._execute(insert(fights).values(row))
+        return await self.get()
+
+    async def save(self, fight: Fight, order: Order) -> None:
+        await save_order(self._connection, fight.id, order)
+
+    async def shown_in(self, fight_id: int, message_id: int) -> None:
+        await self._execute(update(fights).where(fights.c.id == fight_id).values(message_id=message_id))
+
+    async def withdraw(self, character_id: int) -> None:
+        """Takes a character out of every fight at the table."""
+        await withdraw(self._connection, self._table_id, character_id)
+
+    async def includes(self, table_id: int, character_id: int) -> bool:
+        return any(character_id in fight.order.ids for fight in await fights_at(self._connection, table_id))
+
+    async def end(self, fight: Fight) -> None:
+        await self._execute(delete(fights).where(fights.c.id == fight.id))

@@ -1,0 +1,57 @@
+"""Between rows and engine values."""
+
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from engine.characters import Character, Origin, Status, load_sheet
+from engine.tables import Table, TableSettings
+
+
+@lru_cache(maxsize=256)
+def _settings(document: str) -> TableSettings:
+    return TableSettings.model_validate_json(document)
+
+
+def table_from(row: Any) -> Table:
+    return Table(
+        id=row.id, guild_id=row.guild_id, home_channel_id=row.home_channel_id or None, settings=_settings(row.settings)
+    )
+
+
+def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character:
+    return Character(
+        id=row["id"],
+        table_id=row["table_id"],
+        owner_id=row["owner_id"],
+        owner_name=row["owner_name"],
+        name=row["name"],
+        game_id=row["game"],
+        sheet=load_sheet(row["game"], json.loads(row["sheet"]), settings.house.get(row["game"], {})),
+        origin=Origin(row["origin"]),
+        set_number=row["set_number"],
+        status=Status(row["status"]),
+        active=row["active"],
+        known_as=row["known_as"],
+    )
+
+
+def character_row(character: Character) -> dict[str, object]:
+    return {
+        "table_id": character.table_id,
+        "owner_id": character.owner_id,
+        "owner_name": character.owner_name,
+        "name": character.name,
+        "game": character.game_id,
+        "sheet": character.sheet.model_dump_json(),
+        "origin": character.origin.value,
+        "set_number": character.set_number,
+        "status": character.status.value,
+        "active": character.active,
+        "known_as": character.known_as,
+    }
+
+
+def snapshot(character: Character) -> str:
+    return json.dumps({"id": character.id, **character_row(character)})

@@ -1,0 +1,171 @@
+"""The database as the latest migration leaves it. Documents are JSON text."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+# SQLite numbers rows only in a column that is called INTEGER, which holds 64 bits there.
+RowId = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _numbered(name: str, *columns: Any) -> Table:
+    # Without AUTOINCREMENT, SQLite reuses ids, and an old button would point at someone else.
+    return Table(name, metadata, Column("id", RowId, primary_key=True), *columns, sqlite_autoincrement=True)
+
+
+def _belongs_to(name: str, target: str, nullable: bool = False, index: bool = True) -> Column[int]:
+    return Column(name, BigInteger, ForeignKey(target, ondelete="CASCADE"), nullable=nullable, index=index)
+
+
+servers = Table(
+    "servers",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("removed_at", BigInteger),
+)
+
+tables = _numbered(
+    "tables",
+    _belongs_to("guild_id", "servers.id", index=False),
+    Column("home_channel_id", BigInteger, nullable=False),  # 0 for the server's own table
+    Column("settings", Text, nullable=False),
+    UniqueConstraint("guild_id", "home_channel_id"),
+)
+
+channels = Table(
+    "channels",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    _belongs_to("table_id", "tables.id"),
+)
+
+characters = _numbered(
+    "characters",
+    _belongs_to("table_id", "tables.id", index=False),
+    Column("owner_id", BigInteger, index=True),
+    Column("owner_name", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("game", Text, nullable=False),
+    Column("sheet", Text, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("set_number", Integer, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("active", Boolean, nullable=False),
+    Column("known_as", Text),
+    Index(None, "table_id", "owner_id"),
+)
+
+actions = Table(
+    "actions",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),  # the interaction's, so that none counts twice
+    _belongs_to("table_id", "tables.id", nullable=True),  # none in a direct message
+    Column("channel_id", BigInteger, nullable=False),
+    Column("actor_id", BigInteger, index=True),
+    Column("actor_name", Text, nullable=False),
+    Column("by_gm", Boolean, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("visibility", Text, nullable=False),
+    Column("note", Text, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Column("revealed_in", BigInteger),
+    Column("undone", Boolean, nullable=False),
+)
+
+# Each is one roll, or one character's change.
+lines = _numbered(
+    "lines",
+    _belongs_to("action_id", "actions.id"),
+    Column("table_id", BigInteger),
+    _belongs_to("character_id", "characters.id", nullable=True),
+    Column("owner_id", BigInteger),
+    Column("former_owner_id", BigInteger),
+    Column("roll", Text),
+    Column("before", Text),
+    Column("after", Text),
+    Index(None, "table_id", "id"),
+)
+
+drafts = _numbered(
+    "drafts",
+    _belongs_to("table_id", "tables.id", index=False),
+    Column("user_id", BigInteger, nullable=False),
+    Column("game", Text, nullable=False),
+    Column("draft", Text, nullable=False),
+    UniqueConstraint("table_id", "user_id", "game"),
+)
+
+offers = _numbered(
+    "offers",
+    _belongs_to("character_id", "characters.id", index=False),
+    Column("skill", Text, nullable=False),
+    UniqueConstraint("character_id", "skill"),
+)
+
+asks = _numbered(
+    "asks",
+    _belongs_to("table_id", "tables.id"),
+    Column("asker_id", BigInteger),
+    Column("skill", Text, nullable=False),
+    Column("difficulty", Text),
+    Column("title", Text, nullable=False),
+    Column("note", Text, nullable=False),
+    Column("blind", Boolean, nullable=False),
+    Column("closed", Boolean, nullable=False),
+)
+
+answers = _numbered(
+    "answers",
+    _belongs_to("ask_id", "asks.id", index=False),
+    _belongs_to("character_id", "characters.id"),
+    _belongs_to("action_id", "actions.id"),
+    UniqueConstraint("ask_id", "character_id"),
+)
+
+fights = _numbered(
+    "fights",
+    _belongs_to("table_id", "tables.id", index=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("message_id", BigInteger),
+    Column("turn_order", Text, nullable=False),
+    UniqueConstraint("table_id", "channel_id"),
+)
+
+attacks = _numbered(
+    "attacks",
+    _belongs_to("table_id", "tables.id"),
+    _belongs_to("attacker_id", "characters.id"),
+    _belongs_to("target_id", "characters.id"),
+    Column("attack", Text, nullable=False),
+    Column("stage", Text, nullable=False),
+    Column("result", Text),
+)
+
+# A refused command, kept so that one tap can send it again with the unclear part put right.
+retries = _numbered(
+    "retries",
+    _belongs_to("table_id", "tables.id"),
+    Column("user_id", BigInteger, nullable=False),
+    Column("retry", Text, nullable=False),
+    Column("at", BigInteger, nullable=False),
+)

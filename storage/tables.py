@@ -1,0 +1,110 @@
+"""Which table a channel belongs to, and changing tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import BigInteger, bindparam, delete, insert, literal, select, union_all, update
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.characters import Character
+from engine.errors import Refusal
+from engine.tables import Table, TableSettings
+from storage.actor import Queries
+from storage.rows import character_from, table_from
+from storage.schema import attacks, channels, characters, fights, servers, tables
+
+_OWN_TABLE = 0
+_TABLES = union_all(
+    select(tables, literal(_OWN_TABLE, BigInteger).label("channel_id")).where(
+        tables.c.guild_id.in_(bindparam("guilds", expanding=True)), tables.c.home_channel_id == _OWN_TABLE
+    ),
+    select(tables, channels.c.id).join(channels).where(channels.c.id.in_(bindparam("channels", expanding=True))),
+)
+_ACTIVE = select(characters).where(characters.c.owner_id.in_(bindparam("users", expanding=True)), characters.c.active)
+
+
+@dataclass(frozen=True, slots=True)
+class Whereabouts:
+    guild_id: int
+    channel_id: int  # a thread's parent
+    user_id: int
+
+
+Place = tuple[Table, Character | None]
+"""A table, and a user's active character at it."""
+
+
+async def find_places(connection: AsyncConnection, wanted: Sequence[Whereabouts]) -> list[Place | None]:
+    """Two queries, however many are asking. None for a server that has no table yet."""
+    ids = {"guilds": list({each.guild_id for each in wanted}), "channels": list({each.channel_id for each in wanted})}
+    found = {(row.guild_id, row.channel_id): table_from(row) for row in await connection.execute(_TABLES, ids)}
+    rows = await connection.execute(_ACTIVE, {"users": list({each.user_id for each in wanted})})
+    active = {(row["table_id"], row["owner_id"]): row for row in rows.mappings()}
+
+    def place(of: Whereabouts) -> Place | None:
+        table = found.get((of.guild_id, of.channel_id)) or found.get((of.guild_id, _OWN_TABLE))
+        if table is None:
+            return None
+        row = active.get((table.id, of.user_id))
+        return table, character_from(row, table.settings) if row else None
+
+    return [place(each) for each in wanted]
+
+
+async def open_server(connection: AsyncConnection, guild_id: int) -> None:
+    add = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
+    await connection.execute(add(servers).values(id=guild_id).on_conflict_do_nothing())
+    row = {"guild_id": guild_id, "home_channel_id": _OWN_TABLE, "settings": TableSettings().model_dump_json()}
+    await connection.execute(add(tables).values(row).on_conflict_do_nothing())
+
+
+async def lock_server(connection: AsyncConnection, guild_id: int) -> None:
+    """One lock for a whole server guards its caps and names too, and cannot deadlock. SQLite has locked already."""
+    if connection.dialect.name != "sqlite":
+        await connection.execute(select(servers.c.id).where(servers.c.id == guild_id).with_for_update())
+
+
+class Tables(Queries):
+    async def current(self) -> Table:
+        row = (await self._execute(select(tables).where(tables.c.id == self._table_id))).first()
+        if row is None:
+            raise Refusal("This table has just been erased.")
+        return table_from(row)
+
+    async def save(self, table: Table) -> None:
+        await self._execute(
+            update(tables).where(tables.c.id == table.id).values(settings=table.settings.model_dump_json())
+        )
+
+    async def channel_ids(self, table: Table) -> list[int]:
+        return list((await self._execute(select(channels.c.id).where(channels.c.table_id == table.id))).scalars())
+
+    async def of_channel(self, channel_id: int) -> Table:
+        guild_id = self._actor.table.guild_id
+        await open_server(self._connection, guild_id)
+        [place] = await find_places(self._connection, [Whereabouts(guild_id, channel_id, self._actor.user_id)])
+        assert place is not None
+        return place[0]
+
+    async def found(self, channel_id: int, settings: TableSettings) -> Table:
+        """The channel's own table: a new one with these settings, unless it had one before."""
+        home = {"guild_id": self._actor.table.guild_id, "home_channel_id": channel_id}
+        row = (await self._execute(select(tables).filter_by(**home))).first()
+        adding = insert(tables).values(**home, settings=settings.model_dump_json()).returning(tables)
+        return table_from(row or (await self._execute(adding)).one())
+
+    async def seat_channel(self, channel_id: int, table: Table | None) -> None:
+        """Moves a channel from the actor's table to this one, or to the server's own."""
+        await self._execute(delete(channels).where(channels.c.id == channel_id))
+        if table and table.home_channel_id:
+            await self._execute(insert(channels).values(id=channel_id, table_id=table.id))
+        left = self._actor.table
+        if left.home_channel_id and not await self.channel_ids(left):
+            # Nobody can reach these now, and they would stop its characters from moving.
+            await self._execute(delete(fights).where(fights.c.table_id == left.id))
+            await self._execute(delete(attacks).where(attacks.c.table_id == left.id))
+
+    async def erase(self) -> None:
+        """Everything else goes with it, by cascade."""
+        await self._execute(delete(tables).where(tables.c.id == self._table_id))

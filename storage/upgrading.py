@@ -1,0 +1,57 @@
+"""Bringing a database up to this release."""
+
+import asyncio
+import logging
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, func, select
+
+from storage.backup import back_up
+from storage.database import Database
+from storage.errors import Unusable
+
+log = logging.getLogger(__name__)
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+_MIGRATION_LOCK = 0x7AB1E
+
+
+async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
+    config = Config()
+    config.set_main_option("script_location", str(migrations).replace("%", "%%"))
+    scripts = ScriptDirectory.from_config(config)
+
+    def revision(connection: Connection) -> str | None:
+        found = MigrationContext.configure(connection).get_current_revision()
+        if found and found not in {script.revision for script in scripts.walk_revisions()}:
+            raise Unusable(
+                f"This database (format {found}) was written by a newer Tablehand, and has been left untouched. "
+                "Upgrade Tablehand, or restore a backup."
+            )
+        return found
+
+    def migrate(connection: Connection) -> None:
+        if revision(connection) != scripts.get_current_head():
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+            log.info("Migrated the database to format %s", scripts.get_current_head())
+
+    if database.file:
+        database.file.parent.mkdir(parents=True, exist_ok=True)
+    async with database.read() as connection:
+        found = await connection.run_sync(revision)
+        if database.file:
+            await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+    if found == scripts.get_current_head():
+        return
+    if found and database.file:
+        copy = await asyncio.to_thread(back_up, database.file, None, f"before-{scripts.get_current_head()}")
+        log.info("Backed up the database to %s", copy)
+    async with database.write() as connection:
+        if not database.file:  # of several processes starting at once, one migrates and the rest wait
+            await connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        await connection.run_sync(migrate)
