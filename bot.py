@@ -1,0 +1,184 @@
+"""The command line, and the wiring: the only place that knows every part."""
+
+import argparse
+import asyncio
+import gc
+import logging
+import os
+import secrets
+import signal
+import sys
+from pathlib import Path
+
+import aiohttp
+import discord
+from pydantic import SecretStr, ValidationError
+
+from cogs.client import Tablehand
+from engine.rolls import Dice
+from settings import Settings
+from storage.backup import back_up
+from storage.copying import copy_to_postgres
+from storage.database import Database, read_url
+from storage.errors import Unavailable, Unusable
+from storage.store import Store
+
+log = logging.getLogger("tablehand")
+
+# The service file does not restart after EXIT_MISCONFIGURED: Discord resets a token that logs in too often.
+EXIT_TRY_AGAIN = 75
+EXIT_MISCONFIGURED = 78
+_TOKEN_HELP = """\
+  1. Open https://discord.com/developers/applications, and create or pick an application.
+  2. On its Bot page, choose Reset Token and copy the token.
+  3. Put DISCORD_TOKEN=your-token in a file called .env in this folder, and start again.
+To try Tablehand with no token, use ./run demo"""
+
+
+def secure_dice(sides: int) -> int:
+    return secrets.randbelow(sides) + 1
+
+
+def make_bot(settings: Settings, dice: Dice = secure_dice) -> Tablehand:
+    store = Store(Database(settings.database_url.get_secret_value()))
+    return Tablehand(store, dice, settings.commands_per_minute, settings.shard_count, settings.shard_ids)
+
+
+async def serve(settings: Settings) -> None:
+    if not settings.token:
+        raise Unusable(f"Tablehand needs a Discord token.\n{_TOKEN_HELP}")
+    bot = make_bot(settings)
+    log.info("Using the database at %s", bot.store.database.file or bot.store.database.url.set(query={}))
+    stop = asyncio.Event()
+    loop = asyncio.get_running_loop()
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop.set))
+    gc.freeze()  # what is loaded by now lives for ever, and rescanning it would stall replies
+    running, stopped = asyncio.create_task(bot.start(settings.token)), asyncio.create_task(stop.wait())
+    try:
+        await asyncio.wait((running, stopped), return_when=asyncio.FIRST_COMPLETED)
+        if running.done():
+            running.result()
+    except discord.LoginFailure:
+        raise Unusable(f"Discord rejected DISCORD_TOKEN.\n{_TOKEN_HELP}") from None
+    except discord.ConnectionClosed as error:
+        if error.code in (4004, 4010, 4011):
+            raise Unusable(f"Discord refused the token or the shard settings (code {error.code}).") from None
+        raise
+    finally:
+        if bot.is_ready():
+            await bot.close()
+        running.cancel()
+        await asyncio.gather(running, return_exceptions=True)
+        await bot.http.close()
+        await bot.store.database.close()
+    log.info("Stopped")
+
+
+async def copy(settings: Settings, address: str) -> None:
+    source, target = Database(settings.database_url.get_secret_value()), Database(address)
+    try:
+        await copy_to_postgres(source, target, lambda name, done, total: print(f"{name}: {done:,} of {total:,}"))
+    finally:
+        await source.close()
+        await target.close()
+    print("Copied. Set DATABASE_URL to the PostgreSQL address, and start the bot.")
+
+
+def backup(settings: Settings, target: Path | None) -> None:
+    file = Database(settings.database_url.get_secret_value()).file
+    if file is None:
+        raise Unusable("This backs up SQLite. For PostgreSQL, use pg_dump.")
+    print(f"Backed up to {back_up(file, target)}")
+
+
+def run_demo(port: int | None) -> None:
+    try:
+        import demo
+    except ModuleNotFoundError:
+        raise Unusable('The demo needs more packages. Use ./run demo, or pip install ".[demo]"') from None
+
+    def demo_bot(database_url: str) -> Tablehand:
+        return make_bot(Settings.model_construct(database_url=SecretStr(database_url), shard_count=1))
+
+    asyncio.run(demo.play(demo_bot, port))
+
+
+class RedactingFormatter(logging.Formatter):
+    """Keeps the token and the database's password out of the log, whichever library quotes them."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        url = read_url(settings.database_url.get_secret_value())
+        self._secrets = [secret for secret in (settings.token, url.password) if secret]
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = super().format(record)
+        for secret in self._secrets:
+            text = text.replace(secret, "***")
+        return text
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="tablehand", description="With no command, runs the bot.")
+    commands = parser.add_subparsers(dest="command")
+    commands.add_parser("demo", help="play in a browser, with no token").add_argument("--port", type=int)
+    backing_up = commands.add_parser("backup", help="copy the SQLite database, even while the bot runs")
+    backing_up.add_argument("target", nargs="?", type=Path, help="a new file or a folder; by default, beside it")
+    copying = commands.add_parser("copy-to-postgres", help="copy the SQLite database into an empty PostgreSQL one")
+    copying.add_argument("address", help="such as postgres://user:password@host/database")
+    return parser.parse_args()
+
+
+def _start_logging(settings: Settings) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(RedactingFormatter(settings))
+    logging.basicConfig(level=logging.INFO, handlers=[handler])
+    logging.getLogger("alembic").setLevel(logging.WARNING)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    if arguments.command == "demo":
+        run_demo(arguments.port)
+        return
+    settings = Settings()
+    _start_logging(settings)
+    if arguments.command == "backup":
+        backup(settings, arguments.target)
+    else:
+        asyncio.run(copy(settings, arguments.address) if arguments.command else serve(settings))
+
+
+def main() -> None:
+    os.umask(0o077)  # the database and its backups hold people's data
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    try:
+        _run(_arguments())
+    except ValidationError as error:
+        problems = (
+            f"{str(each['loc'][0]).upper() if each['loc'] else 'Settings'}: {each['msg']}" for each in error.errors()
+        )
+        _exit(EXIT_MISCONFIGURED, "\n".join(problems))
+    except UnicodeDecodeError:
+        _exit(EXIT_MISCONFIGURED, "I can't read .env. Save it as UTF-8.")
+    except (Unusable, PermissionError) as error:
+        _exit(EXIT_MISCONFIGURED, str(error))
+    except Unavailable as error:
+        _exit(EXIT_TRY_AGAIN, f"I can't use the database: {error}. Check DATABASE_URL.")
+    except (
+        aiohttp.ClientError,
+        discord.HTTPException,
+        discord.GatewayNotFound,
+        discord.ConnectionClosed,
+        TimeoutError,
+    ) as error:
+        _exit(EXIT_TRY_AGAIN, f"I can't reach Discord: {error}")
+
+
+def _exit(status: int, message: str) -> None:
+    print(message, file=sys.stderr)
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,172 @@
+"""/ask: one card on which the whole party rolls."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cogs import offers, reveals
+from cogs.ui import results, suggest
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
+from cogs.ui.commands import command
+from cogs.ui.controls import control, entered
+from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
+from cogs.ui.text import bold, joined, small
+from engine import checking
+from engine.characters import Character, listing
+from engine.errors import Refusal
+from engine.games import GAMES
+from engine.journal import Action, Kind, Visibility
+from engine.typed import read_note
+from engine.words import clipped
+from storage.asks import Ask
+from storage.store import Work
+
+_WITH_WORKING = 12  # more results than this fit only as a name and a word
+
+
+@command("ask", skill=suggest.party_skills, difficulty=suggest.party_difficulties)
+async def ask(
+    interaction: Interaction, skill: str, difficulty: str | None = None, blind: bool = False, note: str | None = None
+) -> None:
+    """GM: ask everyone for a check. Each player taps Roll on one card.
+
+    Args:
+        skill: A skill or an attribute. The difficulty can follow it
+        difficulty: How hard; the game's middling one, unless you say
+        blind: Only GMs can read the results
+        note: What it is for. Everyone sees this
+    """
+    seat = await sit_as_gm(interaction, "/check rolls for your own character.")
+    async with seat.write() as work:
+        title = _title(seat, await work.characters.party(), skill, difficulty)
+        asked = await work.asks.add(Ask(skill, difficulty, title, read_note(note), blind))
+        card = await _card(work, asked)
+    await seat.reply.public(card)
+
+
+def _title(seat: Seat, party: Sequence[Character], skill: str, difficulty: str | None) -> str:
+    """The request as the first of the party who can roll it reads it. If nobody can, it is refused."""
+    members = sorted(party, key=lambda member: member.game_id != seat.settings.game)
+    game = GAMES[seat.settings.game]
+    readers = [(member.game, checking.traits_of(member)) for member in members] or [(game, game.checks.traits(None))]
+    refusals = []
+    for game, traits in readers:
+        try:
+            wanted = checking.read_check(game, traits, skill, difficulty)
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            return f"{wanted.trait.name} · {wanted.difficulty}"
+    raise refusals[0]
+
+
+def _can_roll(character: Character, asked: Ask) -> bool:
+    try:
+        checking.read_check(character.game, checking.traits_of(character), asked.skill, asked.difficulty)
+    except Refusal:
+        return False
+    return True
+
+
+async def _card(work: Work, asked: Ask) -> Card:
+    shown = results.from_journal(await work.public_history.of_ask(asked.id))
+    answered = await work.asks.answered(asked.id)
+    others = [member for member in await work.characters.party() if member.id not in answered]
+    waiting = listing([member for member in others if _can_roll(member, asked)], for_gm=False)
+    unable = [member.name for member in others if not _can_roll(member, asked)]
+
+    lines = results.note_lines(asked.note)
+    if waiting:
+        names = clipped(", ".join(each.name for each in waiting), 500)
+        lines.append(joined([bold("Did not roll" if asked.closed else "Yet to roll"), names], ": "))
+    for each in shown:
+        if each.roll.success is None:
+            lines.append(joined([bold(each.name), "has rolled"]))
+        else:
+            lines += results.member_lines(each, asked.title)[: 2 if len(shown) <= _WITH_WORKING else 1]
+    if unable:
+        lines.append(small(f"Not on their sheets, or not in their game: {clipped(', '.join(unable), 200)}"))
+    footer = ["Closed" if asked.closed else "", "Blind: only GMs can read the results" if asked.blind else ""]
+    lines += [small(joined(footer))] if any(footer) else []
+
+    buttons = (
+        []
+        if asked.closed
+        else [Button("Roll", answer.at(asked.id), Style.primary), Button("Close (GM)", close.at(asked.id))]
+    )
+    rows: list[Row] = [[*buttons, Button("Read (GM)", read.at(asked.id))] if asked.blind else buttons]
+    if waiting and not asked.closed:
+        rows.append(Menu("GM: roll for someone absent…", answer_for.at(asked.id), waiting))
+    return Card(f"Everyone roll {asked.title}", lines, rows, Tone.SECRET if asked.blind else Tone.PLAIN)
+
+
+async def _drawn(seat: Seat, ask_id: int) -> Card:
+    async with seat.read() as work:
+        return await _card(work, await work.asks.get(ask_id))
+
+
+async def _redraw(seat: Seat, ask_id: int) -> None:
+    async with seat.interaction.client.card_lock(("ask", ask_id)):
+        await seat.reply.update(await _drawn(seat, ask_id))
+
+
+@control("ask.roll")
+async def answer(interaction: Interaction, ask_id: int) -> None:
+    await _roll(await sit(interaction), ask_id, None)
+
+
+@control("ask.for")
+async def answer_for(interaction: Interaction, ask_id: int) -> None:
+    await _roll(await sit_as_gm(interaction, "Roll is for your own character."), ask_id, entered(interaction)[0])
+
+
+async def _roll(seat: Seat, ask_id: int, chosen: str | None) -> None:
+    async with seat.write() as work:
+        asked = await work.asks.get(ask_id)
+        if asked.closed:
+            raise Refusal("The GM has closed that request. /check makes a check of your own.")
+        who = await seat.choose(work, chosen) if chosen else await work.characters.active()
+        if who is None:
+            raise Refusal(NO_CHARACTER)
+        if who.id in await work.asks.answered(ask_id):
+            raise Refusal(f"{who.name} has answered this one already. Each character rolls once.")
+        rolls = [checking.check(who, asked.skill, asked.difficulty, 0, seat.dice)]
+        await work.journal.record(
+            Action(Kind.CHECK, Visibility.BLIND if asked.blind else Visibility.PUBLIC, rolls, note=asked.note)
+        )
+        await work.asks.answer(ask_id, who.id)
+        made = [] if asked.blind else await work.offers.make(rolls)
+    await _redraw(seat, ask_id)
+    await offers.announce(seat, made)
+
+
+@control("ask.close")
+async def close(interaction: Interaction, ask_id: int) -> None:
+    seat = await sit_as_gm(interaction, "Roll is yours.")
+    async with seat.write() as work:
+        await work.asks.close(ask_id)
+    await _redraw(seat, ask_id)
+
+
+@control("ask.read")
+async def read(interaction: Interaction, ask_id: int) -> None:
+    seat = await sit_as_gm(interaction, "A GM can reveal the results when the time comes.")
+    async with seat.read() as work:
+        asked, lines = await work.asks.get(ask_id), await work.history.of_ask(ask_id)
+    if not lines:
+        raise Refusal("Nobody has answered yet. Tap again when they have.")
+    card = results.result_card(results.from_journal(lines), asked.note)
+    buttons = [Button("Reveal", reveal.at(ask_id))] if any(line.is_secret for line in lines) else []
+    await seat.reply.private(replace(card, rows=[buttons], tone=Tone.SECRET))
+
+
+@control("ask.reveal")
+async def reveal(interaction: Interaction, ask_id: int) -> None:
+    seat = await sit_as_gm(interaction, "A GM can reveal the results when the time comes.")
+    async with seat.write() as work:
+        secret = [line for line in await work.history.of_ask(ask_id) if line.is_secret]
+        if not secret:
+            raise Refusal("Those results have been revealed already.")
+        card, made = await reveals.publish(work, secret)
+    await seat.reply.public(card)
+    await offers.announce(seat, made)

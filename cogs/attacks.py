@@ -1,0 +1,212 @@
+"""/attack, and the target's answer."""
+
+from collections.abc import Mapping, Sequence
+
+from cogs import fight_card, offers
+from cogs.checks import Modifier
+from cogs.ui import suggest
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Card, Style, Tone, notice
+from cogs.ui.commands import command
+from cogs.ui.controls import control
+from cogs.ui.seat import Seat, sit, sit_as_gm
+from cogs.ui.text import bold, joined, small
+from cogs.undo import undo_button
+from engine.characters import Character, require_same_game
+from engine.combat import Attack, Beat, Side, Weapon
+from engine.errors import Refusal, reading
+from engine.game import weapon_items
+from engine.journal import Action, Change, Kind, Rolled, Visibility
+from engine.names import Named, key, pick, search
+from engine.words import signed
+from storage.attacks import Declared, Result, Stage
+from storage.offers import Offer
+from storage.store import Work
+
+Sides = Mapping[Side, Character]
+
+
+async def _attacker(seat: Seat, work: Work, typed: str | None) -> Character:
+    """Unless one is named, a GM attacks with the NPC whose turn it is."""
+    if typed is None and seat.is_gm and (fight := await work.fights.in_channel()) and fight.order.turn:
+        up = await work.characters.get(fight.order.turn)
+        if up.is_npc:
+            return up
+    return await seat.choose(work, typed)
+
+
+def _weapon(character: Character, typed: str | None) -> Weapon:
+    gear = character.game.need_gear()
+    if typed is None:
+        return gear.in_hand(character.sheet)
+    with reading("weapon"):
+        name = pick(typed, weapon_items(gear, character.sheet), "weapon").name
+    return next(weapon for weapon in gear.weapons(character.sheet) if weapon.name == name)
+
+
+async def suggest_weapons(seat: Seat, typed: str) -> Sequence[Named]:
+    async with seat.read() as work:
+        attacker = await _attacker(seat, work, suggest.filled(seat, "character"))
+    return search(typed, weapon_items(attacker.game.need_gear(), attacker.sheet))
+
+
+@command("attack", target=suggest.rivals, weapon=suggest_weapons, character=suggest.characters)
+async def attack(
+    interaction: Interaction,
+    target: str,
+    weapon: str | None = None,
+    modifier: Modifier = 0,
+    character: str | None = None,
+) -> None:
+    """Attack someone. Their player, or a GM, answers with a button.
+
+    Args:
+        target: Whom
+        weapon: For this attack only; the one in hand, unless you say
+        modifier: Added to the strike in the d100 game, or to its dice in the d6 game
+        character: Who attacks; your active character, or for a GM the NPC whose turn it is
+    """
+    seat = await sit(interaction)
+    async with seat.write() as work:
+        attacker, victim = await _attacker(seat, work, character), await seat.choose_rival(work, target, "target")
+        if attacker.id == victim.id:
+            raise Refusal("A character can't attack itself. Pick another target.")
+        require_same_game(attacker, victim, "fight each other")
+        if fight_card.is_down(attacker) and not seat.is_gm:
+            raise Refusal(f"{attacker.name} is down, and can't attack until healed, unless a GM does it for them.")
+        declared = attacker.game.need_fights().declare(attacker.sheet, _weapon(attacker, weapon), modifier, False)
+        attacker, victim = await work.characters.introduce(attacker), await work.characters.introduce(victim)
+        card = await _declare(work, attacker, victim, declared)
+    await seat.reply.public(card)
+
+
+async def _declare(work: Work, attacker: Character, target: Character, attack: Attack) -> Card:
+    declared = await work.attacks.add(attacker.id, target.id, attack)
+    return _waiting_card(declared, {Side.ATTACKER: attacker, Side.TARGET: target})
+
+
+def _title(attack: Attack, sides: Sides) -> str:
+    verb = "counterstrikes" if attack.is_counter else "attacks"
+    title = f"{sides[Side.ATTACKER].public_name} {verb} {sides[Side.TARGET].public_name} · {attack.weapon.name}"
+    return f"{title} · {signed(attack.modifier)}" if attack.modifier and not sides[Side.ATTACKER].is_npc else title
+
+
+def _waiting_card(declared: Declared, sides: Sides, ping: bool = True) -> Card:
+    target = sides[Side.TARGET]
+    defences = target.game.need_fights().defences(declared.attack, target.sheet)
+    buttons = [Button(defence, answer.at(declared.id, key(defence)), Style.primary) for defence in defences]
+    who = "A GM" if target.is_npc else f"{target.owner_name}, or a GM,"
+    lines = [f"How does {target.public_name} answer?", small(f"{who} chooses before any dice are thrown.")]
+    rows = [buttons, [Button("Call off", call_off.at(declared.id))]]
+    return Card(_title(declared.attack, sides), lines, rows, Tone.FIGHT, ping=target.owner_id if ping else None)
+
+
+def beat_lines(beats: Sequence[Beat], sides: Sides, in_public: bool) -> list[str]:
+    lines: list[str] = []
+    for beat in beats:
+        character = sides[beat.side]
+        if text := beat.veiled if character.is_npc and in_public else beat.text:
+            lines.append(joined([bold(character.public_name if in_public else character.name), text], " · "))
+    return lines
+
+
+async def _load(work: Work, attack_id: int) -> tuple[Declared, Sides | None]:
+    """The attack, and its two sides if both are still here."""
+    declared = await work.attacks.get(attack_id)
+    found = await work.characters.by_ids([declared.attacker_id, declared.target_id])
+    if len(found) < 2:
+        return declared, None
+    return declared, {Side.ATTACKER: found[declared.attacker_id], Side.TARGET: found[declared.target_id]}
+
+
+@control("attack.answer")
+async def answer(interaction: Interaction, attack_id: int, chosen: str) -> None:
+    seat = await sit(interaction)
+    changes: list[Change] = []
+    made: list[Offer] = []
+    async with seat.write() as work:
+        declared, sides = await _load(work, attack_id)
+        if declared.stage is not Stage.WAITING:
+            raise Refusal("That attack has been answered or called off already.")
+        if sides is None:
+            await work.attacks.advance(attack_id, Stage.OVER, None)
+            card = notice("This attack is off: someone in it is no longer at the table.")
+        elif not seat.may_act_for(sides[Side.TARGET]):
+            raise Refusal(f"Only a GM or {sides[Side.TARGET].public_name}’s own player can answer this.")
+        elif defence := _defence(declared, sides[Side.TARGET], chosen):
+            card, changes, made = await _resolve(seat, work, declared, sides, defence)
+        else:
+            card = _waiting_card(declared, sides, ping=False)  # the target has gone down since, and has other choices
+    await seat.reply.update(card)
+    await offers.announce(seat, made)
+    await fight_card.refresh_for(seat, changes)
+
+
+def _defence(declared: Declared, target: Character, chosen: str) -> str | None:
+    defences = target.game.need_fights().defences(declared.attack, target.sheet)
+    return next((defence for defence in defences if key(defence) == chosen), None)
+
+
+async def _resolve(
+    seat: Seat, work: Work, declared: Declared, sides: Sides, defence: str
+) -> tuple[Card, list[Change], list[Offer]]:
+    attacker, target = sides[Side.ATTACKER], sides[Side.TARGET]
+    exchange = target.game.need_fights().resolve(declared.attack, attacker.sheet, target.sheet, defence, seat.dice)
+    rolls = [Rolled.by(sides[side], roll) for side, roll in exchange.rolls]
+    wanted = [Change(sides[side], sides[side].but(sheet=sheet)) for side, sheet in exchange.sheets.items()]
+    changes = await work.journal.record(Action(Kind.ATTACK, Visibility.PUBLIC, rolls, wanted))
+    stage = Stage.MAY_COUNTER if exchange.offers_counter else Stage.OVER
+    await work.attacks.advance(declared.id, stage, Result(outcome=exchange.outcome, beats=tuple(exchange.beats)))
+
+    # Whether a blow got through to an NPC's sheet is itself a clue to its numbers, so nothing here depends on that.
+    lines = [bold(exchange.outcome), *beat_lines(exchange.beats, sides, in_public=True)]
+    lines.append(
+        small(joined(f"{each.after.public_name}: {fight_card.health_of(each.after, True)}" for each in wanted))
+    )
+    has_npc = attacker.is_npc or target.is_npc
+    buttons = [Button("Counterstrike", counter.at(declared.id), Style.danger)] if exchange.offers_counter else []
+    buttons += [Button("Working (GM)", show_working.at(declared.id))] if has_npc else []
+    buttons += [undo_button(seat, "Undo (GM)")] if changes or has_npc else []
+    card = Card(_title(declared.attack, sides), lines, [buttons], Tone.FIGHT)
+    return card, changes, await work.offers.make(rolls)
+
+
+@control("attack.counter")
+async def counter(interaction: Interaction, attack_id: int) -> None:
+    seat = await sit(interaction)
+    async with seat.write() as work:
+        declared, sides = await _load(work, attack_id)
+        if sides is None or declared.stage is not Stage.MAY_COUNTER:
+            raise Refusal("That Counterstrike has been taken, or its chance has passed.")
+        striker = sides[Side.TARGET]
+        if not seat.may_act_for(striker):
+            raise Refusal(f"Only a GM or {striker.public_name}’s own player can take that Counterstrike.")
+        await work.attacks.advance(attack_id, Stage.OVER, declared.result)
+        strike = striker.game.need_fights().declare(striker.sheet, _weapon(striker, None), 0, True)
+        card = await _declare(work, striker, sides[Side.ATTACKER], strike)
+    await seat.reply.public(card)
+
+
+@control("attack.off")
+async def call_off(interaction: Interaction, attack_id: int) -> None:
+    seat = await sit(interaction)
+    async with seat.write() as work:
+        declared, sides = await _load(work, attack_id)
+        if declared.stage is not Stage.WAITING:
+            raise Refusal("That attack has been answered or called off already.")
+        if sides and not seat.may_act_for(sides[Side.ATTACKER]):
+            raise Refusal("Only a GM or the attacker's own player can call it off.")
+        await work.attacks.advance(attack_id, Stage.OVER, None)
+    await seat.reply.update(notice("This attack was called off."))
+
+
+@control("attack.working")
+async def show_working(interaction: Interaction, attack_id: int) -> None:
+    seat = await sit_as_gm(interaction, "An NPC's numbers stay secret.")
+    async with seat.read() as work:
+        declared, sides = await _load(work, attack_id)
+    if sides is None or declared.result is None:
+        raise Refusal("Someone in that attack is no longer at the table. /log still has its rolls.")
+    lines = [bold(declared.result.outcome), *beat_lines(declared.result.beats, sides, in_public=False)]
+    lines.append(small(joined(f"{each.name} now: {fight_card.health_of(each, False)}" for each in sides.values())))
+    await seat.reply.private(Card(_title(declared.attack, sides), lines, tone=Tone.SECRET))

@@ -1,0 +1,70 @@
+"""/character export, import and print."""
+
+import discord
+
+from cogs import groups, printing, sheets
+from cogs.ui import suggest
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Card, File
+from cogs.ui.commands import command
+from cogs.ui.files import download, file_name, json_file
+from cogs.ui.seat import sit
+from engine import character_file
+from engine.characters import Character, Origin, character_name
+from engine.journal import Action, Change, Kind, Visibility
+from engine.words import listed
+
+
+@command("export", groups.character, character=suggest.characters)
+async def export(interaction: Interaction, character: str | None = None) -> None:
+    """Save a character as a file that any Tablehand can import.
+
+    Args:
+        character: Which; your active character, unless you say
+    """
+    seat = await sit(interaction)
+    chosen = await seat.look_up(character)
+    file = json_file(chosen.name, character_file.write(chosen))
+    await seat.reply.private(Card("", [f"Here is {chosen.name}. /character import reads it on any server."], file=file))
+
+
+@command("import", groups.character)
+async def import_character(interaction: Interaction, file: discord.Attachment, name: str | None = None) -> None:
+    """Make a character from a file. It never replaces one.
+
+    Args:
+        file: A JSON character file, of at most 1 MB
+        name: Another name than the one in the file
+    """
+    seat = await sit(interaction)
+    seat.require_may_enter()
+    imported = character_file.read(await download(file, character_file.MOST_BYTES))
+    character = Character(
+        table_id=seat.actor.table.id,
+        owner_id=seat.actor.user_id,
+        owner_name=seat.actor.name,
+        name=character_name(name) if name else imported.name,
+        game_id=imported.game_id,
+        sheet=imported.sheet.but(house=seat.settings.house.get(imported.game_id, {})),
+        origin=Origin.IMPORTED,
+        active=True,
+    )
+    async with seat.write() as work:
+        await work.journal.record(Action(Kind.IMPORT, Visibility.PUBLIC, changes=[Change(None, character)]))
+    own_skills = [f"Skills of their own: {listed(imported.own_skills)}."] if imported.own_skills else []
+    await seat.reply.public(sheets.introduction(character, more=own_skills))
+
+
+@command("print", groups.character, character=suggest.characters)
+async def print_sheet(interaction: Interaction, character: str | None = None) -> None:
+    """Get a one-page PDF of a sheet, with room for pencil.
+
+    Args:
+        character: Which; your active character, unless you say
+    """
+    seat = await sit(interaction)
+    async with seat.read() as work:
+        chosen = await seat.choose(work, character)
+        footer = await sheets.provenance_of(work, chosen)
+    file = File(file_name(chosen.name, "pdf"), await printing.sheet_pdf(chosen, footer))
+    await seat.reply.private(Card("", [f"Here is {chosen.name}, ready to print."], file=file))

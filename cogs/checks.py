@@ -1,0 +1,193 @@
+"""/check, in public or blind, and /roll, which only the GM sees."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from discord import app_commands
+
+from cogs import dice, offers, reveals
+from cogs.ui import results, suggest
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Card, Tone
+from cogs.ui.commands import command, offer_commands
+from cogs.ui.seat import Seat, reply_to, sit
+from cogs.ui.text import bold, joined
+from engine import checking, notation
+from engine.characters import Character, is_everyone, require_same_game
+from engine.errors import Refusal, explain, reading
+from engine.journal import Action, Kind, Rolled, Visibility
+from engine.names import Named, search
+from engine.rolls import Veil
+from engine.typed import read_note
+from storage.offers import Offer
+
+Modifier = app_commands.Range[int, -1000, 1000]
+
+
+async def suggest_rival_skills(seat: Seat, typed: str) -> Sequence[Named]:
+    if seat.is_gm and (against := suggest.filled(seat, "against")):
+        return search(typed, checking.traits_of(await seat.look_up(against)))
+    return await suggest.traits(seat, typed)
+
+
+@command(
+    "check",
+    skill=suggest.skills,
+    difficulty=suggest.difficulties,
+    character=suggest.characters,
+    against=suggest.rivals,
+    against_skill=suggest_rival_skills,
+)
+async def check(
+    interaction: Interaction,
+    skill: str,
+    difficulty: str | None = None,
+    modifier: Modifier = 0,
+    character: str | None = None,
+    against: str | None = None,
+    against_skill: str | None = None,
+    blind: bool = False,
+    note: str | None = None,
+) -> None:
+    """Check a skill or an attribute, for the channel to see.
+
+    Args:
+        skill: A skill or an attribute. The difficulty can follow it
+        difficulty: How hard; the game's middling one, unless you say
+        modifier: Added to the target in the d100 game, or to your dice in the d6 game
+        character: Who; your active character, unless you say
+        against: A rival, to make the check opposed
+        against_skill: The rival's skill; the same as yours, unless you say
+        blind: Only GMs can read the result
+        note: What you are trying to do
+    """
+    reply_to(interaction).expects_public = True
+    seat, note = await sit(interaction), read_note(note)
+    rolls = await _rolls(seat, await seat.look_up(character), skill, difficulty, modifier, against, against_skill)
+    action, made = await _record(
+        seat, Action(Kind.CHECK, Visibility.BLIND if blind else Visibility.PUBLIC, rolls, note=note)
+    )
+    shown = results.for_table(action.rolls)
+    if blind:
+        lines = [*results.note_lines(note), "The dice are cast. Only a GM can read them."]
+        read = Button("Read (GM)", reveals.read.at(interaction.id))
+        await seat.reply.public(Card(results.heading(shown), lines, [[read]], Tone.SECRET))
+        return
+    card = results.result_card(shown, note)
+    if is_veiled := any(each.roll.veil is not Veil.NOTHING for each in rolls):
+        card = replace(card, rows=[[Button("Working (GM)", reveals.read.at(interaction.id))]])
+    await seat.reply.public(card)
+    if is_veiled and seat.is_gm:
+        await seat.reply.private(results.result_card(results.for_gm(rolls), both_sides=True))
+    await offers.announce(seat, made)
+
+
+async def _record(seat: Seat, action: Action) -> tuple[Action, list[Offer]]:
+    """Commits a check that the channel will see. Most are only appended; some name an NPC or earn an offer."""
+    earning = [each for each in action.rolls if each.earns_offer and action.visibility is Visibility.PUBLIC]
+    if not earning and not any(each.character and each.character.is_npc for each in action.rolls):
+        await seat.append(action)
+        return action, []
+    async with seat.write() as work:
+        named = [
+            Rolled(each.character and await work.characters.introduce(each.character), each.roll)
+            for each in action.rolls
+        ]
+        await work.journal.record(action)
+        return replace(action, rolls=named), await work.offers.make(earning)
+
+
+async def _rolls(
+    seat: Seat,
+    who: Character,
+    skill: str,
+    difficulty: str | None,
+    modifier: int,
+    against: str | None,
+    against_skill: str | None,
+) -> Sequence[Rolled]:
+    if against is None:
+        if against_skill:
+            raise Refusal("against_skill needs a rival. Name one in against.")
+        return [checking.check(who, skill, difficulty, modifier, seat.dice)]
+    async with seat.read() as work:
+        rival = await seat.choose_rival(work, against, "against")
+    require_same_game(who, rival, "be checked against each other")
+    traits = checking.traits_of(who)
+    name, trailing = checking.split(skill, traits)
+    if difficulty or trailing:
+        raise Refusal("An opposed check has a rival in place of a difficulty. Leave that out; modifier can tilt it.")
+    with reading("skill"):
+        trait = checking.find_trait(name, traits)
+    # Names from a sheet that the actor may not read would give its own skills away.
+    theirs = checking.traits_of(rival) if seat.may_act_for(rival) else traits
+    with reading("against_skill"):
+        rival_trait = checking.find_trait(against_skill, theirs) if against_skill else trait
+    return checking.oppose(who, trait, modifier, rival, rival_trait, seat.dice)
+
+
+async def suggest_skills_or_dice(seat: Seat, typed: str) -> Sequence[Named]:
+    if notation.looks_like_dice(typed):
+        return [Named(typed.strip(), "dice")]
+    return await suggest.party_skills(seat, typed) if seat.is_gm else []
+
+
+@command(
+    "roll",
+    skill=suggest_skills_or_dice,
+    difficulty=suggest.party_difficulties,
+    character=suggest.characters_or_everyone,
+    against=suggest.rivals,
+    against_skill=suggest_rival_skills,
+)
+async def roll(
+    interaction: Interaction,
+    skill: str,
+    difficulty: str | None = None,
+    modifier: Modifier = 0,
+    character: str | None = None,
+    against: str | None = None,
+    against_skill: str | None = None,
+    note: str | None = None,
+) -> None:
+    """GM: a hidden check, or hidden dice. Nobody else sees a trace.
+
+    Args:
+        skill: A skill or an attribute, or dice such as 2d6+1
+        difficulty: How hard; the game's middling one, unless you say
+        modifier: Added to the target in the d100 game, or to the dice in the d6 game
+        character: A character or an NPC; the whole party, unless you say
+        against: A rival, to make the check opposed
+        against_skill: The rival's skill; the same one, unless you say
+        note: For your own eyes. It stays hidden if you reveal the roll
+    """
+    seat, note = await sit(interaction), read_note(note)
+    if notation.looks_like_dice(skill):
+        if difficulty or modifier or against or against_skill or character:
+            raise Refusal("Dice take only a note. Put any numbers in with them, as in 2d6+1>=7.")
+        if seat.is_gm:
+            await dice.roll_dice(interaction, seat.actor, notation.read(skill), Visibility.HIDDEN, note)
+        else:
+            label = f"Roll {notation.read(skill).notation} in public"
+            await offer_commands(
+                seat, "/roll is the GM's hidden roll. Yours is /dice.", "dice", {label: {"expression": skill}}
+            )
+        return
+    seat.require_gm("/check is yours, and with blind:True only GMs read the result.")
+    async with seat.read() as work:
+        party = await seat.choose_many(work, character)
+    if against and (character is None or is_everyone(character)):
+        raise Refusal("An opposed check is one against one. Name a character as well.")
+    rolls: list[Rolled] = []
+    refusals: list[tuple[Character, Refusal]] = []
+    for who in sorted(party, key=lambda member: member.game_id != seat.settings.game):
+        try:
+            rolls += await _rolls(seat, who, skill, difficulty, modifier, against, against_skill)
+        except Refusal as refusal:
+            refusals.append((who, refusal))
+    if not rolls:
+        raise refusals[0][1]
+    await seat.append(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
+    card = results.result_card(results.for_gm(rolls), note, both_sides=True)
+    left_out = [joined([bold(who.name), f"left out: {explain(refusal)}"]) for who, refusal in refusals]
+    await seat.reply.private(reveals.secret_card(replace(card, lines=[*card.lines, *left_out]), interaction.id))

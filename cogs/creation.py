@@ -1,0 +1,303 @@
+"""/newchar: guided creation. The draft is stored at every step, dice first."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from cogs import sheets
+from cogs.ui import suggest
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Card, Menu, Row, Style, notice, section_lines
+from cogs.ui.commands import command
+from cogs.ui.controls import control, entered
+from cogs.ui.seat import Seat, sit
+from cogs.ui.text import bold, small
+from engine.characters import Character, Origin, character_name
+from engine.errors import Refusal, explain, reading
+from engine.game import Game
+from engine.games import GAMES, find_game
+from engine.journal import Action, Change, Kind, Rolled, Visibility
+from engine.names import Named, pick, search, without_details
+from engine.rolls import Roll
+from engine.screens import Blank, Form
+from engine.sheets import FREE_ENTRY, Draft, Option
+from storage.store import Work
+
+_STALE = "That screen was out of date. This is where you are."
+
+
+def _methods(seat: Seat, game: Game[Any]) -> list[Option]:
+    may_enter = seat.settings.players_may_enter or seat.is_gm
+    offered = game.creation.methods(seat.settings.house.get(game.id, {}))
+    return [method for method in offered if may_enter or method != FREE_ENTRY]
+
+
+def _find_method(seat: Seat, game: Game[Any], typed: str) -> Option:
+    offered = game.creation.methods(seat.settings.house.get(game.id, {}))
+    with reading("method"):
+        method = pick(typed, offered, "method", f"This table has: {', '.join(each.name for each in offered)}.")
+    if method == FREE_ENTRY:
+        seat.require_may_enter()
+    return method
+
+
+async def suggest_methods(seat: Seat, typed: str) -> Sequence[Named]:
+    return search(typed, _methods(seat, find_game(suggest.filled(seat, "game") or seat.settings.game)))
+
+
+@command("newchar", game=suggest.games, method=suggest_methods)
+async def newchar(
+    interaction: Interaction,
+    name: str | None = None,
+    game: str | None = None,
+    quick: bool = False,
+    method: str | None = None,
+) -> None:
+    """Make a character, step by step and in private, or pick up where you left off.
+
+    Args:
+        name: The character's name
+        game: Which game; this table's, unless you say
+        quick: Roll and spend everything at once
+        method: How to make it, such as free entry for a character who exists on paper
+    """
+    seat = await sit(interaction)
+    with reading("game"):
+        wanted = find_game(game).id if game else None
+    async with seat.write() as work:
+        draft_id, draft, resumed = await _open_draft(seat, work, wanted)
+        if name is not None:
+            draft = await _named(seat, work, draft, name)
+        if method:
+            draft = draft.switched_to(_find_method(seat, GAMES[draft.game], method).id)
+        draft, rolls = _with_dice(seat, draft)
+        draft = _suggested(draft) if quick else draft
+        if quick and draft.name:
+            introduction = await _finish(seat, work, draft_id, draft, rolls)
+        else:
+            await work.journal.record(Action(Kind.ATTRIBUTES, Visibility.PRIVATE, rolls))
+            draft, introduction = await work.drafts.save(draft_id, draft), None
+    if introduction:
+        await seat.reply.public(introduction)
+    else:
+        remark = "You had one under way, so here it is, with the same dice." if resumed and not rolls else ""
+        await seat.reply.private(_screen(seat, draft_id, draft, remark))
+
+
+async def _open_draft(seat: Seat, work: Work, game_id: str | None) -> tuple[int, Draft, bool]:
+    """The draft to go on with, and whether it was already there."""
+    for draft_id, draft in (await work.drafts.open()).items():
+        if game_id in (None, draft.game):
+            return draft_id, draft, True
+    game = GAMES[game_id or seat.settings.game]
+    draft = Draft(game=game.id, method=_methods(seat, game)[0].id, house=seat.settings.house.get(game.id, {}))
+    return await work.drafts.add(draft), draft, False
+
+
+def _with_dice(seat: Seat, draft: Draft) -> tuple[Draft, list[Rolled]]:
+    """The draft with dice for its method, and the roll to record if they are new."""
+    if draft.method in draft.dice:
+        return draft, []
+    throws = GAMES[draft.game].creation.roll(draft.method, seat.dice)
+    rolls = [Rolled(None, Roll(what="A new set of attributes", game=draft.game, throws=throws))] if throws else []
+    return draft.but(dice={**draft.dice, draft.method: throws}), rolls
+
+
+async def _named(seat: Seat, work: Work, draft: Draft, typed: str) -> Draft:
+    name = character_name(typed)
+    await work.characters.require_room(name, seat.actor.user_id)
+    return draft.but(name=name)
+
+
+def _suggested(draft: Draft) -> Draft:
+    creation = GAMES[draft.game].creation
+    draft = draft.but(answers=creation.suggest(draft), refused={})
+    return draft.but(step=len(creation.steps(draft)) - 1)
+
+
+async def _finish(seat: Seat, work: Work, draft_id: int, draft: Draft, rolls: Sequence[Rolled] = ()) -> Card:
+    """Makes the character, and returns its public card."""
+    if is_entered := draft.method == FREE_ENTRY.id:
+        seat.require_may_enter()
+    sets = await work.history.sets_rolled(seat.actor.user_id) + len(rolls)
+    character = Character(
+        table_id=seat.actor.table.id,
+        owner_id=seat.actor.user_id,
+        owner_name=seat.actor.name,
+        name=draft.name,
+        game_id=draft.game,
+        sheet=GAMES[draft.game].creation.finish(draft),
+        origin=Origin.ENTERED if is_entered else Origin.ROLLED,
+        set_number=sets,
+        active=True,
+    )
+    await work.journal.record(Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character)]))
+    await work.drafts.remove(draft_id)
+    return sheets.introduction(character, sets)
+
+
+def _screen(seat: Seat, draft_id: int, draft: Draft, remark: str = "") -> Card:
+    game = GAMES[draft.game]
+    steps = game.creation.steps(draft)
+    step, here = steps[draft.step], (draft_id, draft.revision)
+    rows: list[Row] = [Menu(p.prompt, answer.at(*here, p.key), p.options, p.least, p.most) for p in step.picks]
+    rows.append([Button(form.label, open_form.at(draft_id, form.key)) for form in step.forms])
+    others = [method for method in _methods(seat, game) if method.id != draft.method]
+    if draft.step == 0 and others:
+        rows.append(Menu("Make it another way…", switch_method.at(*here), others))
+    is_last = draft.step == len(steps) - 1
+    onward = (
+        Button("Finish", finish.at(*here), Style.success) if is_last else Button("Next", go.at(*here, 1), Style.primary)
+    )
+    buttons = [
+        Button("Back", go.at(*here, -1), disabled=draft.step == 0),
+        Button("Suggest", take_suggestion.at(*here), Style.primary),
+        onward,
+        Button("Rename" if draft.name else "Name", open_name.at(draft_id)),
+    ]
+    if draft.step == 0 and draft.throws:
+        buttons.append(Button("Start over", ask_to_start_over.at(*here)))
+    lines = [
+        *([bold(remark)] if remark else []),
+        step.prompt,
+        "",
+        *section_lines(step.sections),
+        *([f"⚠ {step.warning}"] if step.warning else []),
+        small(f"{game.name} · Suggest fills in whatever you have left. This draft is saved as you go."),
+    ]
+    progress = f" ({draft.step + 1} of {len(steps)})" if len(steps) > 1 else ""
+    return Card(f"{draft.name or 'New character'} · {step.title}{progress}", lines, [*rows, buttons])
+
+
+@control("draft.go")
+async def go(interaction: Interaction, draft_id: int, revision: int, by: int) -> None:
+    await _revise(interaction, draft_id, revision, lambda _, draft: draft.but(step=draft.step + by))
+
+
+@control("draft.suggest")
+async def take_suggestion(interaction: Interaction, draft_id: int, revision: int) -> None:
+    await _revise(interaction, draft_id, revision, lambda _, draft: _suggested(draft))
+
+
+@control("draft.pick")
+async def answer(interaction: Interaction, draft_id: int, revision: int, key: str) -> None:
+    def picked(_: Seat, draft: Draft) -> Draft:
+        return draft.but(answers=GAMES[draft.game].creation.answer(draft, key, entered(interaction)))
+
+    await _revise(interaction, draft_id, revision, picked)
+
+
+@control("draft.method")
+async def switch_method(interaction: Interaction, draft_id: int, revision: int) -> None:
+    def switched(seat: Seat, draft: Draft) -> Draft:
+        return draft.switched_to(_find_method(seat, GAMES[draft.game], entered(interaction)[0]).id)
+
+    await _revise(interaction, draft_id, revision, switched)
+
+
+@control("draft.restart?")
+async def ask_to_start_over(interaction: Interaction, draft_id: int, revision: int) -> None:
+    seat = await sit(interaction)
+    question = "Roll a new set? These dice will be gone, and your character's card will say how many sets you rolled."
+    yes = Button("Roll a new set", start_over.at(draft_id, revision), Style.danger)
+    await seat.reply.update(notice(question, yes, Button("Keep these", go.at(draft_id, revision, 0))))
+
+
+@control("draft.restart")
+async def start_over(interaction: Interaction, draft_id: int, revision: int) -> None:
+    def cleared(seat: Seat, draft: Draft) -> Draft:
+        offered = [method.id for method in _methods(seat, GAMES[draft.game])]
+        method = draft.method if draft.method in offered else offered[0]
+        return Draft(game=draft.game, method=method, name=draft.name, revision=draft.revision, house=draft.house)
+
+    await _revise(interaction, draft_id, revision, cleared)
+
+
+async def _revise(
+    interaction: Interaction, draft_id: int, revision: int, revise: Callable[[Seat, Draft], Draft]
+) -> None:
+    """Changes the draft and redraws it. A tap on an outdated screen only redraws."""
+    seat = await sit(interaction)
+    async with seat.write() as work:
+        draft = await work.drafts.get(draft_id)
+        if is_current := draft.revision == revision:
+            draft, rolls = _with_dice(seat, revise(seat, draft))
+            await work.journal.record(Action(Kind.ATTRIBUTES, Visibility.PRIVATE, rolls))
+            draft = await work.drafts.save(draft_id, draft)
+    await seat.reply.update(_screen(seat, draft_id, draft, "" if is_current else _STALE))
+
+
+def _form(draft: Draft, key: str) -> Form | None:
+    steps = GAMES[draft.game].creation.steps(draft)
+    return next((form for step in steps for form in step.forms if form.key == key), None)
+
+
+@control("draft.form")
+async def open_form(interaction: Interaction, draft_id: int, key: str) -> None:
+    seat = await sit(interaction)
+    async with seat.read() as work:
+        draft = await work.drafts.get(draft_id)
+    if form := _form(draft, key):
+        await seat.reply.form(form, fill_form.at(draft_id, key), draft.refused.get(key, ()))
+    else:
+        await seat.reply.update(_screen(seat, draft_id, draft, _STALE))
+
+
+@control("draft.fill")
+async def fill_form(interaction: Interaction, draft_id: int, key: str) -> None:
+    seat, values, remark = await sit(interaction), entered(interaction), ""
+    async with seat.write() as work:
+        draft = await work.drafts.get(draft_id)
+        refused = {other: typed for other, typed in draft.refused.items() if other != key}
+        if (form := _form(draft, key)) is None:
+            remark = _STALE
+        else:
+            try:
+                draft = draft.but(answers=GAMES[draft.game].creation.answer(draft, key, values))
+            except Refusal as refusal:
+                # A form can't answer a form, so the typing is kept for when it is next opened.
+                refused[key] = tuple(values)
+                remark = f"{explain(refusal)} Tap {without_details(form.label)} to put it right: your typing is kept."
+        draft = await work.drafts.save(draft_id, draft.but(refused=refused))
+    await seat.reply.update(_screen(seat, draft_id, draft, remark))
+
+
+def _name_form(draft: Draft) -> Form:
+    return Form("name", "Name", "Name your character", (Blank("Name", draft.name),))
+
+
+@control("draft.name?")
+async def open_name(interaction: Interaction, draft_id: int) -> None:
+    seat = await sit(interaction)
+    async with seat.read() as work:
+        draft = await work.drafts.get(draft_id)
+    await seat.reply.form(_name_form(draft), set_name.at(draft_id))
+
+
+@control("draft.name")
+async def set_name(interaction: Interaction, draft_id: int) -> None:
+    seat = await sit(interaction)
+    async with seat.write() as work:
+        draft = await _named(seat, work, await work.drafts.get(draft_id), entered(interaction)[0])
+        draft = await work.drafts.save(draft_id, draft)
+    await seat.reply.update(_screen(seat, draft_id, draft))
+
+
+@control("draft.finish")
+async def finish(interaction: Interaction, draft_id: int, revision: int) -> None:
+    """Also takes the name form, which it opens if the draft has no name."""
+    seat, introduction = await sit(interaction), None
+    async with seat.write() as work:
+        draft = await work.drafts.get(draft_id)
+        if draft.revision == revision:
+            GAMES[draft.game].creation.finish(draft)  # refuses an unfinished draft before a name is asked for
+            for typed in entered(interaction):
+                draft = await _named(seat, work, draft, typed)
+            if draft.name:
+                introduction = await _finish(seat, work, draft_id, draft)
+    if introduction:
+        await seat.reply.update(notice(f"{draft.name} is ready. Try /check next, or see /sheet."))
+        await seat.reply.public(introduction)
+    elif draft.revision != revision:
+        await seat.reply.update(_screen(seat, draft_id, draft, _STALE))
+    else:
+        await seat.reply.form(_name_form(draft), finish.at(draft_id, revision))

@@ -1,0 +1,35 @@
+"""Noticing that the bot was removed from a server, and erasing its data once the grace period is over."""
+
+import logging
+import time
+
+from cogs.ui.app import App
+from storage import retention
+from storage.errors import Unavailable
+
+log = logging.getLogger(__name__)
+
+
+async def note(app: App, guild_id: int, removed: bool) -> None:
+    try:
+        await retention.set_removed(app.store.database, guild_id, int(time.time()) if removed else None)
+    except Unavailable as error:
+        log.warning("The database is unavailable, so the next sweep will catch up on a server: %s", error)
+
+
+async def sweep(app: App) -> None:
+    """discord.py still lists a server that is in an outage, so an outage is never taken for a removal."""
+
+    def is_ours(guild_id: int) -> bool:
+        shard = app.get_shard((guild_id >> 22) % (app.shard_count or 1))
+        return shard is not None and not shard.is_closed()
+
+    try:
+        erased = await retention.sweep(
+            app.store.database, is_ours, lambda guild_id: bool(app.get_guild(guild_id)), int(time.time())
+        )
+    except Unavailable as error:
+        log.warning("The database is unavailable, so this sweep is skipped: %s", error)
+    else:
+        if erased:
+            log.info("Erased %s servers that removed the bot over %s days ago", erased, retention.KEPT_DAYS)

@@ -1,0 +1,77 @@
+"""/dice: any dice, with no character."""
+
+from dataclasses import replace
+
+from cogs import reveals
+from cogs.ui import results
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Tone
+from cogs.ui.commands import command
+from cogs.ui.controls import control
+from cogs.ui.seat import caller_of, reply_to, sit
+from cogs.ui.text import small
+from engine import notation
+from engine.errors import Refusal
+from engine.journal import Action, Kind, Rolled, Visibility
+from storage.actor import Actor, Caller
+
+
+async def _caller(interaction: Interaction) -> Caller:
+    return (await sit(interaction)).actor if interaction.guild_id else caller_of(interaction)
+
+
+@command("dice", in_dms=True)
+async def dice(interaction: Interaction, expression: str, private: bool = False) -> None:
+    """Roll any dice.
+
+    Args:
+        expression: Such as d20, 2d6+3, 4d6kh3, 3d6!, 6 4d6 or 1d100<45. A label can follow
+        private: Keep it out of the channel. GMs can still find it in the log
+    """
+    reply_to(interaction).expects_public = not private
+    request = notation.read(expression)
+    await roll_dice(
+        interaction, await _caller(interaction), request, Visibility.PRIVATE if private else Visibility.PUBLIC
+    )
+
+
+@control("dice.again")
+async def again(interaction: Interaction, action_id: int) -> None:
+    caller = await _caller(interaction)
+    lines = await interaction.client.store.lines_of(caller, action_id)
+    if not lines or not lines[0].roll:
+        raise Refusal("I no longer have that roll. Type it again with /dice.")
+    first = lines[0]
+    if first.visibility is Visibility.HIDDEN:
+        (await sit(interaction)).require_gm("/dice is yours.")
+    request = replace(notation.read_back(lines[0].roll), repeats=len(lines))
+    await roll_dice(interaction, caller, request, first.visibility, first.note, Kind.REPEAT)
+
+
+async def roll_dice(
+    interaction: Interaction,
+    caller: Caller,
+    request: notation.Request,
+    visibility: Visibility,
+    note: str = "",
+    kind: Kind = Kind.DICE,
+) -> None:
+    app, reply = interaction.client, reply_to(interaction)
+    rolls = notation.roll(request, app.dice)
+    note = ", ".join(filter(None, (request.label, note)))
+    await app.store.append(caller, Action(kind, visibility, [Rolled(None, roll) for roll in rolls], note=note))
+    reply.saved = True
+
+    card = results.result_card([results.Shown(caller.name, roll) for roll in rolls], note)
+    if kind is Kind.REPEAT:
+        card = replace(card, lines=[*card.lines, small("This is a repeat of an earlier roll.")])
+    buttons = [Button("Roll again", again.at(interaction.id))]
+    if visibility is Visibility.HIDDEN:
+        card = reveals.secret_card(card, interaction.id, *buttons)
+    elif visibility is Visibility.PRIVATE and isinstance(caller, Actor):
+        card = replace(
+            card, rows=[[*buttons, Button("Reveal", reveals.reveal_tapped.at(interaction.id))]], tone=Tone.SECRET
+        )
+    else:
+        card = replace(card, rows=[buttons])
+    await reply.send(card, private=visibility is not Visibility.PUBLIC)

@@ -1,0 +1,182 @@
+"""The fight card: drawing it, keeping it current, and its Join, Next and Back."""
+
+from collections.abc import Mapping, Sequence
+
+import discord
+
+from cogs import offers
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Card, Style, Tone, notice, replacement
+from cogs.ui.controls import control
+from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
+from cogs.ui.text import bold, joined, small
+from engine.characters import Character, Status, require_same_game
+from engine.combat import Condition
+from engine.errors import Refusal
+from engine.journal import Action, Change, Kind, Rolled, Visibility
+from engine.order import Fighter, Order
+from engine.rolls import Veil
+from storage.fights import Fight
+from storage.store import Work
+
+_ROOMY = 20  # with more fighters than this, long names are cut to fit
+
+
+def health_of(character: Character, in_public: bool) -> str:
+    """Players see a word for an NPC's health, never a number."""
+    if character.game.fights is None:
+        return ""
+    health = character.game.fights.health(character.sheet)
+    if character.is_npc and in_public:
+        return health.condition.value
+    return f"{health.numbers}, down" if health.condition is Condition.DOWN else health.numbers
+
+
+def is_down(character: Character) -> bool:
+    return character.game.need_fights().health(character.sheet).condition is Condition.DOWN
+
+
+def _card(fight: Fight, fighters: Mapping[int, Character]) -> Card:
+    order, lines = fight.order, []
+    for fighter in order.fighters:
+        character = fighters[fighter.character_id]
+        name = character.public_name
+        if len(order.fighters) > _ROOMY and len(name) > 20:
+            name = f"{name[:15]}…{name[-4:]}"  # the end may be its number
+        initiative = "" if character.is_npc else f"initiative {fighter.initiative}"
+        shown = bold(f"▶ {name}") if fighter.character_id == order.turn else name
+        lines.append(joined([shown, health_of(character, in_public=True), initiative]))
+    if order.turn is None:
+        title = "Fight · Getting ready"
+        lines.append(small("Players tap Join. A GM adds NPCs with /fight add, then taps Next to begin."))
+    else:
+        title = f"Fight · Round {order.round} · {fighters[order.turn].public_name}’s turn"
+        lines.append(small("Use /attack, then tap Next."))
+    buttons = [
+        Button("Join", join.at(fight.id)),
+        Button("Back", go_back.at(fight.id, order.revision)),
+        Button("Next", go_next.at(fight.id, order.revision), Style.primary),
+    ]
+    return Card(title, lines, [buttons], Tone.FIGHT)
+
+
+async def _current(seat: Seat, fight_id: int) -> tuple[Fight, Card] | None:
+    async with seat.read() as work:
+        while fight := next((each for each in await work.fights.all() if each.id == fight_id), None):
+            fighters = await work.characters.by_ids(fight.order.ids, deleted_too=True)
+            if len(fighters) == len(fight.order.ids):  # or else one was erased between the two reads
+                return fight, _card(fight, fighters)
+    return None
+
+
+async def post(seat: Seat, fight_id: int) -> None:
+    """Sends the card as a new message, which is the one kept current from now on."""
+    async with seat.interaction.client.card_lock(("fight", fight_id)):
+        if (current := await _current(seat, fight_id)) is None:
+            raise Refusal("That fight has just ended.")
+        fight, card = current
+        if message_id := await seat.reply.public(card):
+            async with seat.write() as work:
+                await work.fights.shown_in(fight_id, message_id)
+            await edit(seat, fight, notice("The fight goes on below."), quietly=True)
+
+
+async def redraw(seat: Seat, fight_id: int, tapped: bool = False) -> None:
+    async with seat.interaction.client.card_lock(("fight", fight_id)):
+        fight, card = await _current(seat, fight_id) or (None, notice("The fight is over."))
+        if tapped:
+            await seat.reply.update(card)
+        message = seat.interaction.message
+        if fight and not (tapped and message and message.id == fight.message_id):
+            await edit(seat, fight, card)
+
+
+async def edit(seat: Seat, fight: Fight, card: Card, quietly: bool = False) -> None:
+    """Changes the fight's message. A failure here never fails the action."""
+    if fight.message_id is None:
+        return
+    message = seat.interaction.client.get_partial_messageable(fight.channel_id).get_partial_message(fight.message_id)
+    try:
+        await message.edit(**replacement(card))
+    except discord.HTTPException as error:
+        if not quietly:
+            cause = " I need View Channel, Send Messages and Embed Links there." if error.status == 403 else ""
+            await seat.reply.private(
+                notice(f"That is done, but the fight card is behind.{cause} /fight show posts it anew.")
+            )
+
+
+async def refresh_for(seat: Seat, changes: Sequence[Change]) -> None:
+    """Redraws each fight that these changes show in."""
+    if not changes:
+        return
+    async with seat.read() as work:
+        fights = await work.fights.all()
+    for fight in fights:
+        if any(change.after.id in fight.order.ids or change.after.status is not Status.IN_PLAY for change in changes):
+            await redraw(seat, fight.id)
+
+
+async def enlist(seat: Seat, work: Work, fight: Fight, characters: Sequence[Character]) -> list[Rolled]:
+    """Rolls initiative for each, and puts them in the order."""
+    order, rolls = fight.order, []
+    first = next(iter((await work.characters.by_ids(order.ids[:1])).values()), characters[0])
+    for character in characters:
+        if character.status is not Status.IN_PLAY:
+            raise Refusal(f"{character.name} is retired. /character use or /undo brings them back.")
+        require_same_game(first, character, "be in one fight")
+        await work.characters.introduce(character)
+        if (fighter := order.earlier(character.id)) is None:
+            roll, tiebreak = character.game.need_fights().initiative(character.sheet, seat.dice)
+            fighter = Fighter(character_id=character.id, initiative=roll.total or 0, tiebreak=tiebreak)
+            rolls.append(Rolled(character, roll.but(veil=Veil.RESULT) if character.is_npc else roll))
+        order = order.with_fighter(fighter)
+    await work.fights.save(fight, order)
+    await work.journal.record(Action(Kind.INITIATIVE, Visibility.PUBLIC, rolls))
+    return rolls
+
+
+@control("fight.join")
+async def join(interaction: Interaction, fight_id: int) -> None:
+    seat = await sit(interaction)
+    async with seat.write() as work:
+        fight, character = await work.fights.get(fight_id), await work.characters.active()
+        if character is None:
+            raise Refusal(
+                "Join is for your own character. /fight add brings in anyone else." if seat.is_gm else NO_CHARACTER
+            )
+        if character.id in fight.order.ids:
+            raise Refusal(f"{character.name} is in this fight already.")
+        made = await work.offers.make(await enlist(seat, work, fight, [character]))
+    await redraw(seat, fight_id, tapped=True)
+    await offers.announce(seat, made)
+
+
+@control("fight.next")
+async def go_next(interaction: Interaction, fight_id: int, revision: int) -> None:
+    await _move_turn(await sit(interaction), fight_id, revision, forward=True)
+
+
+@control("fight.back")
+async def go_back(interaction: Interaction, fight_id: int, revision: int) -> None:
+    await _move_turn(await sit_as_gm(interaction, "Ask one of them to step back."), fight_id, revision, forward=False)
+
+
+async def _move_turn(seat: Seat, fight_id: int, revision: int, forward: bool) -> None:
+    async with seat.write() as work:
+        fight = await work.fights.get(fight_id)
+        order, fighters = fight.order, await work.characters.by_ids(fight.order.ids)
+        if order.revision == revision:  # or else it was a double tap, or an old card, and is only redrawn
+            if not (seat.is_gm or (order.turn and seat.may_act_for(fighters[order.turn]))):
+                raise Refusal("Only the player whose turn it is, or a GM, can tap Next.")
+            down = [each.id for each in fighters.values() if is_down(each)]
+            order = order.next(down) if forward else order.back(down)
+            await work.fights.save(fight, order)
+    await redraw(seat, fight_id, tapped=True)
+    await call_turn(seat, fight.order, order, fighters)
+
+
+async def call_turn(seat: Seat, before: Order, after: Order, fighters: Mapping[int, Character]) -> None:
+    """Pings the player whose turn it has become. Editing the card would ping nobody."""
+    if after.turn and after.revision != before.revision and (owner_id := fighters[after.turn].owner_id):
+        await seat.reply.public(Card("", [f"It is {fighters[after.turn].name}’s turn."], ping=owner_id))

@@ -1,0 +1,95 @@
+"""/award and /downtime: characters getting better."""
+
+from collections.abc import Sequence
+
+from discord import app_commands
+
+from cogs import changes
+from cogs.ui import results, suggest
+from cogs.ui.app import Interaction
+from cogs.ui.commands import command
+from cogs.ui.seat import Seat, sit_as_gm
+from cogs.ui.text import small
+from engine import checking, durations
+from engine.characters import EVERYONE, Character, listing
+from engine.errors import Unclear, reading
+from engine.journal import Action, Kind, Visibility
+from engine.names import Named
+from engine.sheets import Sheet
+from engine.typed import read_note
+from engine.words import count
+
+_USUAL_TIMES = ("1 hour", "8 hours", "1 day", "1 week", "1 month", "3 months", "1 year")
+
+
+@command("award", character=suggest.characters_or_everyone)
+async def award(
+    interaction: Interaction,
+    points: app_commands.Range[int, 1, 10_000],
+    character: str | None = None,
+    note: str | None = None,
+) -> None:
+    """GM: give extra skill points, in the d100 game.
+
+    Args:
+        points: How many each
+        character: Who; the whole party, unless you say
+        note: What for. It goes on the sheet
+    """
+    seat, reason = await sit_as_gm(interaction, "/character spend spends the points that you have."), read_note(note)
+    async with seat.write() as work:
+        chosen = await seat.choose_many(work, character)
+        made, left_out = changes.for_each(
+            chosen, lambda each: each.game.need_points().award(each.sheet, points, reason)
+        )
+        visibility = changes.visibility_for(chosen, announced=True)
+        made = await work.journal.record(Action(Kind.AWARD, visibility, changes=made, note=reason))
+    more = [*left_out, *results.note_lines(reason), small("Spend them with /character spend.")]
+    await changes.report(seat, f"{count(points, 'point')} awarded", made, visibility is Visibility.PUBLIC, more)
+
+
+async def suggest_times(seat: Seat, typed: str) -> Sequence[Named]:
+    amount = typed.strip()
+    if amount.isdigit() and len(amount) < 5:
+        return [Named(count(int(amount), unit).replace(",", "")) for unit in ("hour", "day", "week", "month", "year")]
+    return [Named(durations.describe(durations.read(typed)))] if amount else list(map(Named, _USUAL_TIMES))
+
+
+@command("downtime", time=suggest_times, character=suggest.characters_or_everyone, train=suggest.traits)
+async def downtime(interaction: Interaction, time: str, character: str | None = None, train: str | None = None) -> None:
+    """GM: let game time pass. d100 characters heal, and d6 characters can train.
+
+    Args:
+        time: How long, such as 8 hours or 3 months
+        character: Who; the whole party, unless you say
+        train: The attribute or skill that they spend it on
+    """
+    seat = await sit_as_gm(interaction, "Tell them what you would like to train.")
+    with reading("time"):
+        minutes = durations.read(time)
+    async with seat.write() as work:
+        chosen = await seat.choose_many(work, character)
+        if train and character is None and len(chosen) > 1:
+            people = {each.name: each.value for each in listing(chosen[:9], for_gm=True)}
+            with reading("character"):
+                raise Unclear("Who trains?", {**people, EVERYONE: EVERYONE})
+        made, left_out = changes.for_each(chosen, lambda each: _after(each, minutes, train))
+        visibility = changes.visibility_for(chosen, announced=True)
+        made = await work.journal.record(
+            Action(Kind.DOWNTIME, visibility, changes=made, note=durations.describe(minutes))
+        )
+    more = left_out if made else ["No sheet changes."]
+    await changes.report(
+        seat, f"Time passes · {durations.describe(minutes)}", made, visibility is Visibility.PUBLIC, more
+    )
+
+
+def _after(character: Character, minutes: int, train: str | None) -> Sheet:
+    game, sheet = character.game, character.sheet
+    if train:
+        training = game.need_training()
+        with reading("train"):
+            sheet = training.train(sheet, checking.find_trait(train, checking.traits_of(character)), minutes)
+    if game.fights:
+        sheet = game.fights.rest(sheet, minutes)
+    return sheet

@@ -1,0 +1,79 @@
+"""/damage and /heal: falls, poison and rulings."""
+
+from collections.abc import Callable
+
+from discord import app_commands
+
+from cogs import changes, fight_card
+from cogs.attacks import beat_lines
+from cogs.ui import suggest
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Card, Tone
+from cogs.ui.commands import command
+from cogs.ui.seat import Seat, sit_as_gm
+from cogs.ui.text import bold, joined
+from cogs.undo import undo_button
+from engine.characters import Character
+from engine.combat import Exchange, Side
+from engine.journal import Action, Change, Kind, Rolled, Visibility
+from engine.sheets import Sheet
+
+Amount = app_commands.Range[int, 1, 100_000]
+
+
+@command("damage", character=suggest.characters_or_everyone)
+async def damage(interaction: Interaction, character: str, amount: Amount, direct: bool = False) -> None:
+    """GM: hurt someone outside an attack, by their game's rules.
+
+    Args:
+        character: Who, or Everyone
+        amount: How much, before Toughness or the Endurance roll
+        direct: Skip Toughness and the Endurance roll
+    """
+    seat = await sit_as_gm(interaction, "/attack is how your character does damage.")
+    await _apply(
+        seat,
+        character,
+        Kind.DAMAGE,
+        f"{amount} damage",
+        lambda each: each.game.need_fights().damage(each.sheet, amount, direct, seat.dice),
+    )
+
+
+@command("heal", character=suggest.characters_or_everyone)
+async def heal(interaction: Interaction, character: str, amount: Amount) -> None:
+    """GM: give back HP, or take away Injury.
+
+    Args:
+        character: Who, or Everyone
+        amount: How much
+    """
+    seat = await sit_as_gm(interaction, "Ask one of them for a rest or a cure.")
+    await _apply(
+        seat,
+        character,
+        Kind.HEAL,
+        f"{amount} healing",
+        lambda each: Exchange({Side.TARGET: each.game.need_fights().heal(each.sheet, amount)}),
+    )
+
+
+async def _apply(
+    seat: Seat, typed: str, kind: Kind, title: str, work_out: Callable[[Character], Exchange[Sheet]]
+) -> None:
+    async with seat.write() as work:
+        chosen = await seat.choose_many(work, typed)
+        exchanges = [(each, work_out(each)) for each in chosen]
+        rolls = [Rolled.by(each, roll) for each, exchange in exchanges for _, roll in exchange.rolls]
+        wanted = [Change(each, each.but(sheet=exchange.sheets[Side.TARGET])) for each, exchange in exchanges]
+        visibility = changes.visibility_for(chosen, announced=True)
+        made = await work.journal.record(Action(kind, visibility, rolls, wanted))
+    lines: list[str] = []
+    for change, (character, exchange) in zip(wanted, exchanges, strict=True):
+        lines += beat_lines(exchange.beats, {Side.TARGET: character}, in_public=False)
+        was, now = (fight_card.health_of(each, in_public=False) for each in (character, change.after))
+        lines.append(joined([bold(character.name), f"{was} → {now}" if was != now else f"{now}, as before"]))
+    rows = [[undo_button(seat, "Undo (GM)")]] if made else []
+    tone = Tone.FIGHT if kind is Kind.DAMAGE else Tone.GOOD
+    await seat.reply.send(Card(title, lines, rows, tone), private=visibility is not Visibility.PUBLIC)
+    await fight_card.refresh_for(seat, made)

@@ -1,0 +1,144 @@
+"""/help and /rules."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cogs.ui import suggest
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Card, Menu, Style
+from cogs.ui.commands import command
+from cogs.ui.controls import control, entered
+from cogs.ui.seat import Seat, reply_to, sit
+from cogs.ui.text import Markup, marked, small
+from engine.errors import reading
+from engine.game import Game
+from engine.games import GAMES, find_game
+from engine.names import Named, matches, pick, search
+from engine.screens import Topic
+from engine.sheets import Trait
+from engine.words import listed
+
+_PAGES = {
+    Named("Playing", "your first character and check", ("player", "start")): """
+**1.** `/newchar` makes your character. Tap **Suggest**, then **Finish**.
+**2.** `/check` rolls a skill. Start typing, and the list shows your chance.
+**3.** `/sheet` shows what you have.
+
+`/dice` rolls anything, and `/odds` shows your chances.
+In a fight, tap **Join**, use `/attack`, then tap **Next**.
+`/character` equips, renames, spends points, prints and exports.
+`/undo` takes back a slip. `/log`, `/luck` and `/rules` settle arguments.
+`/privacy` shows or erases your data.""",
+    Named("Running a game", "set-up, group checks and secrets", ("gm", "secrets", "setup")): """
+`/setup` names the GMs and picks the game. Until then, whoever has Manage Server is a GM.
+
+`/ask` has everyone roll, on one card.
+`/roll` makes a hidden check, or rolls hidden dice. `/reveal` shows it later.
+`/award` gives points, and `/downtime` passes time to heal or train.
+`/character set` corrects a sheet, and `/undo` takes back any change.
+`/table export` saves the whole campaign.""",
+    Named("Fights", "a GM's first fight", ("npc", "combat", "attack")): """
+**1.** `/npc add name:Bandit count:3` makes foes. Add a `weapon` if you like.
+**2.** `/fight start character:All Bandit` posts the order. Players tap **Join**.
+**3.** Tap **Next** to begin, and after each turn.
+**4.** `/attack` strikes, as the NPC whose turn it is. The target answers with a button.
+**5.** `/fight end` finishes it.
+
+Players never see an NPC's numbers. `/damage` and `/heal` cover falls and cures, and **Undo** covers mistakes.""",
+    Named("Dice", "what /dice reads", ("notation",)): """
+`d20`, `2d6+3`, `d%`, `(1d6+2)*3`
+`3d` is three six-sided dice.
+`4d6kh3` keeps the highest three, and `2d20kl` the lowest one.
+`4d6dl1` drops the lowest.
+`3d6!` rolls the top face again, and adds.
+`6 4d6` makes six separate rolls.
+`1d100<45` compares the total.
+`2d6 # fire` adds a label.""",
+}
+
+
+def _help_card(page: Named) -> Card:
+    buttons = [
+        Button(each.name, turn_to.at(place), Style.primary if each == page else Style.secondary)
+        for place, each in enumerate(_PAGES)
+    ]
+    return Card(f"Tablehand · {page.name}", list(map(Markup, _PAGES[page].splitlines())), [buttons])
+
+
+async def suggest_pages(seat: Seat, typed: str) -> Sequence[Named]:
+    return search(typed, list(_PAGES))
+
+
+@command("help", topic=suggest_pages)
+async def show_help(interaction: Interaction, topic: str = "Playing") -> None:
+    """Learn how to use this bot.
+
+    Args:
+        topic: Playing, running a game, fights or dice
+    """
+    with reading("topic"):
+        page = pick(topic, list(_PAGES), "help page", f"There are {listed(each.name for each in _PAGES)}.")
+    await reply_to(interaction).private(_help_card(page))
+
+
+@control("help")
+async def turn_to(interaction: Interaction, place: int) -> None:
+    await reply_to(interaction).update(_help_card(list(_PAGES)[place]))
+
+
+def _game(seat: Seat, typed: str | None) -> Game[Any]:
+    with reading("game"):
+        return find_game(typed) if typed else GAMES[seat.active.game_id if seat.active else seat.settings.game]
+
+
+def _entries(game: Game[Any]) -> list[Named]:
+    return [*game.topics, *game.checks.traits(None)]
+
+
+def _rules_card(game: Game[Any], entry: Named | None) -> Card:
+    lines: list[str] = [f"This is {game.about}. Pick a rule below, or type a skill's name in /rules."]
+    if isinstance(entry, Topic):
+        lines = [*entry.about.splitlines(), *(marked("**House ruling:** {}", ruling) for ruling in entry.rulings)]
+    elif isinstance(entry, Trait):
+        kind = (
+            "An attribute" if entry.is_attribute else f"A skill that rests on {listed(entry.basis or ['no attribute'])}"
+        )
+        lines = [f"{kind}: {entry.about}."]
+        lines += [f"Also called {listed(entry.aliases, 'or')}."] if entry.aliases else []
+        if entry.is_attribute:
+            skills = [each.name for each in game.checks.traits(None) if entry.name in each.basis and each != entry]
+            lines += [f"{listed(skills)} rest on it."] if skills else []
+    menu = (
+        [Menu("Look up a rule…", look_up.at(game.id), [Named(each.name) for each in game.topics])]
+        if game.topics
+        else []
+    )
+    return Card(entry.name if entry else "Rules", [*lines, small(game.name)], menu)
+
+
+async def suggest_rules(seat: Seat, typed: str) -> Sequence[Named]:
+    found = search(typed, _entries(_game(seat, suggest.filled(seat, "game"))))
+    return [Named(each.name, "rule" if isinstance(each, Topic) else each.about) for each in found]
+
+
+@command("rules", topic=suggest_rules, game=suggest.games)
+async def rules(interaction: Interaction, topic: str | None = None, game: str | None = None) -> None:
+    """Look up a skill or a rule. House rulings are marked.
+
+    Args:
+        topic: A skill, an attribute or a rule
+        game: Which game; your character's or this table's, unless you say
+    """
+    seat = await sit(interaction)
+    chosen = _game(seat, game)
+    if topic and not game and not matches(topic, _entries(chosen)):
+        chosen = next((other for other in GAMES.values() if matches(topic, _entries(other))), chosen)
+    with reading("topic"):
+        entry = pick(topic, _entries(chosen), "skill or rule", "Plain /rules lists them.") if topic else None
+    await seat.reply.private(_rules_card(chosen, entry))
+
+
+@control("rules")
+async def look_up(interaction: Interaction, game_id: str) -> None:
+    game = GAMES[game_id]
+    await reply_to(interaction).update(_rules_card(game, pick(entered(interaction)[0], game.topics, "rule")))

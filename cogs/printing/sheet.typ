@@ -1,0 +1,80 @@
+// One page for any game. The first section is health, which gets room for pencil.
+#let data = json(bytes(sys.inputs.data))
+#let (health, ..sections) = data.sections
+#let faint = luma(175)
+
+// This height fits both A4 and US Letter.
+#set document(title: data.name)
+#set page(width: 210mm, height: 279mm, margin: 13mm)
+#set text(font: "Libertinus Serif", size: 10pt, number-type: "lining")
+#set block(spacing: 0pt)
+
+#let shrunk-to-fit(body) = layout(room => {
+  let wide = measure(body).width
+  if wide > room.width { scale(room.width / wide * 100%, reflow: true, box(width: wide, body)) } else { body }
+})
+
+#let rows(rows, pencil: 8mm) = grid(
+  columns: (1fr, auto, pencil),
+  inset: (x: 1.6mm, y: 1.35mm),
+  align: (left, right, left),
+  stroke: (x, y) => (top: if y > 0 { 0.3pt + faint }, left: if x == 2 { 0.3pt + faint }),
+  ..rows.map(((label, value)) => (shrunk-to-fit(label), strong(value), [])).flatten(),
+)
+
+#let panel(title, value, body) = block(width: 100%, stroke: 0.7pt, radius: 1.2mm, clip: true, {
+  block(width: 100%, fill: luma(232), inset: 1.6mm, text(11pt, weight: "bold")[#smallcaps(title) #h(1fr) #value])
+  body
+})
+
+// Each section goes to whichever of three columns is shortest so far. A long one is cut into pieces.
+#let columns = {
+  let (stacks, heights) = (((), (), ()), (0, 0, 0))
+  for section in sections {
+    for (place, piece) in section.rows.chunks(9).enumerate() {
+      let shortest = heights.position(height => height == calc.min(..heights))
+      let title = section.title + if place > 0 { ", continued" }
+      stacks.at(shortest).push(panel(title, section.value, rows(piece)))
+      heights.at(shortest) += piece.len() + 1.7
+    }
+  }
+  stacks.map(panels => stack(spacing: 2.5mm, ..panels))
+}
+
+#let body = stack(
+  spacing: 3mm,
+  shrunk-to-fit(text(26pt, weight: "bold", data.name)),
+  text(9pt, fill: luma(70), data.footer),
+  panel(health.title, [#health.value #health.note], grid(
+    columns: (1fr, 1fr),
+    inset: 2mm,
+    stroke: (x, y) => (left: if x == 1 { 0.3pt + faint }),
+    stack(spacing: 2mm, ..health.rows.map(((label, value)) => [*#label:* #value])),
+    block(height: 11mm, text(8pt, fill: luma(110))[Now]),
+  )),
+  grid(columns: (1fr,) * 3, column-gutter: 2.5mm, ..columns),
+  {
+    set text(8.5pt)
+    let (headings, ..lines) = data.chart
+    table(
+      columns: (auto,) + (1fr,) * (headings.len() - 1),
+      align: (x, y) => horizon + if x == 0 { left } else { center },
+      inset: (x: 0.8mm, y: 1.1mm),
+      stroke: 0.3pt + faint,
+      fill: (x, y) => if y == 0 { luma(232) },
+      ..headings.map(heading => text(7.5pt, weight: "bold", heading)),
+      ..lines.flatten(),
+    )
+  },
+)
+
+#layout(room => {
+  let tall = measure(block(width: room.width, body)).height
+  let factor = calc.min(1, (room.height - 20mm) / tall)
+  scale(factor * 100%, reflow: true, block(width: room.width / factor, breakable: false, body))
+})
+#v(3mm)
+#block(height: 1fr, width: 100%, stroke: 0.7pt, radius: 1.2mm, inset: 1.6mm, clip: true, {
+  text(11pt, weight: "bold", smallcaps[Notes])
+  for line-number in range(1, 30) { place(top, dy: 4mm + line-number * 7mm, line(length: 100%, stroke: 0.3pt + faint)) }
+})

@@ -1,0 +1,188 @@
+"""/character list, use, rename, delete, retire and give: whose characters are where."""
+
+from collections.abc import Sequence
+
+import discord
+
+from cogs import changes, fight_card, groups
+from cogs.ui import suggest
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Card, Style, notice
+from cogs.ui.commands import cancel, command
+from cogs.ui.controls import control
+from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
+from cogs.ui.text import bold, joined, small
+from cogs.undo import undo_button
+from engine.characters import Character, Status, character_name, find_character, listing
+from engine.errors import Refusal, reading
+from engine.journal import Kind
+from engine.names import Named, search
+from engine.typed import one_line
+
+_PAGE = 20
+
+
+@command("list", groups.character)
+async def list_characters(interaction: Interaction) -> None:
+    """List your characters. A GM sees every player's."""
+    seat = await sit(interaction)
+    await seat.reply.private(await list_card(seat, npcs=False, page=0))
+
+
+@control("roster.page")
+async def turn_page(interaction: Interaction, npcs: int, page: int) -> None:
+    seat = await sit(interaction)
+    await seat.reply.update(await list_card(seat, bool(npcs), page))
+
+
+async def list_card(seat: Seat, npcs: bool, page: int) -> Card:
+    async with seat.read() as work:
+        found = [each for each in await work.characters.readable() if each.is_npc == npcs]
+        if not npcs:
+            found += [each for each in await work.characters.mine_on_server() if each.table_id != seat.actor.table.id]
+    if not found:
+        return notice("This table has no NPCs. /npc add makes some." if npcs else NO_CHARACTER)
+    pages = (len(found) - 1) // _PAGE + 1
+    page = min(page, pages - 1)
+    lines = [_list_line(seat, each) for each in found[page * _PAGE :][:_PAGE]]
+    buttons = [
+        Button("Previous", turn_page.at(int(npcs), page - 1), disabled=page == 0),
+        Button("Next", turn_page.at(int(npcs), page + 1), disabled=page == pages - 1),
+    ]
+    title = "NPCs" if npcs else "Characters"
+    return Card(title, lines) if pages == 1 else Card(title, [*lines, small(f"Page {page + 1} of {pages}")], [buttons])
+
+
+def _list_line(seat: Seat, character: Character) -> str:
+    if character.table_id != seat.actor.table.id:
+        return joined([bold(character.name), "at another table"])
+    state = "active" if character.active else "retired" if character.status is Status.RETIRED else ""
+    state = state or ("unknown to players" if character.is_npc and not character.known_as else "")
+    owner = character.owner_name if character.owner_id != seat.actor.user_id else ""
+    return joined([bold(character.name), owner, fight_card.health_of(character, in_public=False), state])
+
+
+async def suggest_mine(seat: Seat, typed: str) -> Sequence[Named]:
+    async with seat.read() as work:
+        return search(typed, listing(await work.characters.mine_on_server(), for_gm=False))
+
+
+@command("use", groups.character, character=suggest_mine)
+async def use(interaction: Interaction, character: str) -> None:
+    """Choose which of your characters is active at this table.
+
+    Args:
+        character: One of yours. One from another table needs a tap from a GM here
+    """
+    seat = await sit(interaction)
+    async with seat.write() as work:
+        with reading("character"):
+            mine = listing(await work.characters.mine_on_server(), for_gm=False)
+            chosen = find_character(character, mine, "/character list shows yours.")
+        if chosen.table_id != seat.actor.table.id:
+            card = notice(
+                f"{seat.actor.name} would like to bring {chosen.name} from another table.",
+                Button("Let them in (GM)", let_in.at(chosen.id, seat.actor.user_id), Style.success),
+            )
+        elif chosen.status is Status.RETIRED:
+            await changes.change(
+                work, Kind.RETURN, chosen, chosen.but(status=Status.IN_PLAY, active=True), announced=True
+            )
+            card = notice(f"{chosen.name} is out of retirement, and back in the party.")
+        else:
+            await work.characters.activate(chosen)
+            card = None
+    await seat.reply.send(card or notice(f"{chosen.name} is now your active character here."), private=card is None)
+
+
+@control("roster.move")
+async def let_in(interaction: Interaction, character_id: int, owner_id: int) -> None:
+    seat = await sit_as_gm(interaction, "Ask one of them to tap it.")
+    async with seat.write() as work:
+        character = await work.characters.arriving(character_id, owner_id)
+        if await work.fights.includes(character.table_id, character.id) or await work.attacks.includes(character.id):
+            raise Refusal(
+                f"{character.name} is in a fight or an attack at the other table. "
+                "Tap again once it is over, or once a GM there has used /fight remove."
+            )
+        moved = character.but(table_id=seat.actor.table.id, status=Status.IN_PLAY, active=True)
+        await changes.change(work, Kind.MOVE, character, moved, announced=True)
+    await seat.reply.update(notice(f"{character.name} has moved to this table."))
+
+
+@command("rename", groups.character, character=suggest.characters)
+async def rename(interaction: Interaction, name: str, character: str | None = None) -> None:
+    """Give a character a new name.
+
+    Args:
+        name: The new name
+        character: Which; your active character, unless you say
+    """
+    seat = await sit(interaction)
+    async with seat.write() as work:
+        chosen = await seat.choose(work, character)
+        made = await changes.change(work, Kind.RENAME, chosen, chosen.but(name=character_name(name)))
+    still_known = chosen.is_npc and chosen.known_as
+    more = [f"Players still see {chosen.known_as}, until you next name this NPC in public."] if still_known else []
+    await changes.report(seat, "Renamed", made, public=False, more=more)
+
+
+@command("delete", groups.character, character=suggest.characters)
+async def delete(interaction: Interaction, character: str | None = None) -> None:
+    """Delete a character. It asks first, and can be undone.
+
+    Args:
+        character: Which; your active character, unless you say
+    """
+    seat = await sit(interaction)
+    chosen = await seat.look_up(character)
+    whose = "" if chosen.owner_id in (None, seat.actor.user_id) else f", played by {chosen.owner_name}"
+    yes = Button("Delete", confirm_delete.at(chosen.id), Style.danger)
+    await seat.reply.private(notice(f"Delete {chosen.name}{whose}?", yes, Button("Keep", cancel.at())))
+
+
+@control("roster.delete")
+async def confirm_delete(interaction: Interaction, character_id: int) -> None:
+    seat = await sit(interaction)
+    async with seat.write() as work:
+        chosen = await work.characters.get(character_id)
+        made = await changes.change(work, Kind.DELETE, chosen, chosen.but(status=Status.DELETED, active=False))
+    await seat.reply.update(notice(f"{chosen.name} is deleted. /undo brings them back.", undo_button(seat)))
+    await fight_card.refresh_for(seat, made)
+
+
+@command("retire", groups.character, character=suggest.characters)
+async def retire(interaction: Interaction, character: str) -> None:
+    """GM: take a character out of the party. Its player keeps it.
+
+    Args:
+        character: Who retires
+    """
+    seat = await sit_as_gm(interaction, "/character use switches your own.")
+    async with seat.write() as work:
+        chosen = await seat.choose(work, character)
+        retired = chosen.but(status=Status.RETIRED, active=False)
+        made = await changes.change(work, Kind.RETIRE, chosen, retired, announced=True)
+    await changes.report(seat, "Retired", made, public=not chosen.is_npc)
+
+
+@command("give", groups.character, character=suggest.characters)
+async def give(interaction: Interaction, character: str, user: discord.Member) -> None:
+    """GM: hand a character or an NPC to a player.
+
+    Args:
+        character: Which
+        user: Its new player
+    """
+    seat = await sit_as_gm(interaction, "Ask one of them to hand it over.")
+    if user.bot:
+        raise Refusal("A bot can't play a character. Pick a person.")
+    async with seat.write() as work:
+        chosen = await work.characters.introduce(await seat.choose(work, character))
+        is_first = all(member.owner_id != user.id for member in await work.characters.party())
+        given = chosen.but(
+            owner_id=user.id, owner_name=one_line(user.display_name), status=Status.IN_PLAY, active=is_first
+        )
+        made = await changes.change(work, Kind.GIVE, chosen, given, announced=True)
+    more = [] if is_first else ["/character use makes it their active character."]
+    await changes.report(seat, "Handed over", made, public=True, more=more)

@@ -1,0 +1,170 @@
+"""/setup: a table's GMs, game and house rules, and which channels belong to it."""
+
+from collections.abc import Callable
+
+import discord
+
+from cogs.ui import suggest
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Card, Menu, PeopleMenu, Row
+from cogs.ui.commands import command
+from cogs.ui.controls import control, entered, picked_role_ids
+from cogs.ui.seat import Seat, home_channel_id, is_gm, sit
+from cogs.ui.text import Markup, bold, joined, marked, small, user_mention
+from engine import limits
+from engine.errors import Refusal, reading
+from engine.games import GAMES, find_game
+from engine.names import pick
+from engine.tables import GameMasters, Table, TableSettings
+from storage.store import Work
+
+_MOST_SETTINGS = 2  # a message has five rows
+
+
+async def sit_as_organiser(interaction: Interaction) -> Seat:
+    seat = await sit(interaction)
+    if not (seat.is_gm or interaction.permissions.manage_guild):
+        raise Refusal("Only this table's GMs, and members with Manage Server, can do that. /help says what you can do.")
+    return seat
+
+
+@command("setup", game=suggest.games)
+async def setup(
+    interaction: Interaction,
+    gm: discord.Member | discord.Role | None = None,
+    game: str | None = None,
+    here: bool | None = None,
+    join: discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | None = None,
+) -> None:
+    """Set this table's GMs, game and house rules.
+
+    Args:
+        gm: A role or a person to add as a GM
+        game: The game that new characters are made for
+        here: True makes this channel a table of its own. False returns it to the server's
+        join: Add this channel to that channel's table
+    """
+    seat = await sit_as_organiser(interaction)
+    if isinstance(gm, discord.Member) and gm.bot:
+        raise Refusal("A bot can't be a GM. Pick a person or a role.")
+    with reading("game"):
+        game_id = find_game(game).id if game else None
+    async with seat.write() as work:
+        before = await work.tables.current()
+        table = await _move_channel(seat, work, here, join.id if join else None) if here is not None or join else before
+        settings = table.settings.but(game=game_id or table.settings.game)
+        if gm:
+            added = GameMasters(roles=(gm.id,)) if isinstance(gm, discord.Role) else GameMasters(users=(gm.id,))
+            settings = with_gms(settings, (settings.gms or GameMasters()).plus(added))
+        await work.tables.save(table := table.but(settings=settings))
+    await seat.reply.private(_card(interaction, table))
+    await announce(seat, before, table)
+
+
+async def _move_channel(seat: Seat, work: Work, here: bool | None, join_id: int | None) -> Table:
+    if not seat.interaction.permissions.manage_guild:
+        raise Refusal("Moving a channel between tables takes Manage Server. You can change this table's settings.")
+    if here is not None and join_id:
+        raise Refusal("Give here or join, not both.")
+    channel_id = home_channel_id(seat.interaction)
+    table = await work.tables.of_channel(join_id) if join_id else None
+    if here:
+        table = await work.tables.found(channel_id, seat.settings.but(gms=GameMasters(users=(seat.actor.user_id,))))
+    if table is None or table.id != seat.actor.table.id:
+        await work.tables.seat_channel(channel_id, table)
+    return await work.tables.of_channel(channel_id)
+
+
+def with_gms(settings: TableSettings, gms: GameMasters) -> TableSettings:
+    if not 1 <= len(gms) <= limits.GMS:
+        raise Refusal(f"A table can name 1 to {limits.GMS} GMs. A role can hold any number of people.")
+    return settings.but(gms=gms)
+
+
+def _gms(table: Table) -> str:
+    gms = table.settings.gms
+    if gms is None:
+        return "members with Manage Server, until one is named"
+    roles = ("everyone" if role == table.guild_id else Markup(f"<@&{role}>") for role in gms.roles)
+    return joined([*roles, *map(user_mention, gms.users)], ", ") or "nobody"
+
+
+def _whose(table: Table) -> str:
+    return Markup(f"the table of <#{table.home_channel_id}>") if table.home_channel_id else "the server’s own table"
+
+
+async def announce(seat: Seat, before: Table, after: Table) -> None:
+    """Players should always know who can read the secrets."""
+    if before.id != after.id or before.settings.gms != after.settings.gms:
+        lines = [marked("This channel now belongs to {}.", _whose(after))] if before.id != after.id else []
+        lines += [marked("**GMs:** {}", _gms(after)), small(f"Changed by {seat.actor.name}")]
+        await seat.reply.public(Card("This table’s GMs", lines))
+
+
+def _card(interaction: Interaction, table: Table) -> Card:
+    settings = table.settings
+    lines = [marked("This channel belongs to {}.", _whose(table)), marked("**GMs:** {}", _gms(table))]
+    lines.append(marked("**Game:** {}", GAMES[settings.game].name))
+    rows: list[Row] = [
+        PeopleMenu("Choose the GMs…", set_gms.at(table.id), settings.gms or GameMasters()),
+        Menu("Change the game…", set_game.at(table.id), list(GAMES.values())),
+    ]
+    games = sorted(GAMES.values(), key=lambda game: game.id != settings.game)
+    for game, setting in [(each, setting) for each in games for setting in each.settings][:_MOST_SETTINGS]:
+        chosen = settings.house.get(game.id, {}).get(setting.key, setting.default)
+        label = setting.name if game.id == settings.game else f"{setting.name} in {game.about}"
+        lines.append(
+            marked("**{}:** {}", label, next(option.name for option in setting.options if option.id == chosen))
+        )
+        rows.append(
+            Menu(
+                f"Change the {setting.name.lower()}…",
+                set_house_rule.at(table.id, game.id, setting.key),
+                setting.options,
+            )
+        )
+    lines.append(marked("**Free entry and import:** {}", "everyone" if settings.players_may_enter else "GMs only"))
+    label = (
+        "Keep free entry and import to GMs" if settings.players_may_enter else "Let players use free entry and import"
+    )
+    rows.append([Button(label, set_entry.at(table.id, int(not settings.players_may_enter)))])
+    if not is_gm(interaction, settings):
+        lines.append(bold("You are not a GM here, so you see no secrets."))
+    return Card("Table set-up", lines, rows)
+
+
+async def _revise(interaction: Interaction, table_id: int, revise: Callable[[TableSettings], TableSettings]) -> None:
+    seat = await sit_as_organiser(interaction)
+    if seat.actor.table.id != table_id:
+        raise Refusal("This channel has changed tables since that card. Send /setup again.")
+    async with seat.write() as work:
+        before = await work.tables.current()
+        await work.tables.save(after := before.but(settings=revise(before.settings)))
+    await seat.reply.update(_card(interaction, after))
+    await announce(seat, before, after)
+
+
+@control("setup.gms")
+async def set_gms(interaction: Interaction, table_id: int) -> None:
+    picked, roles = list(map(int, entered(interaction))), picked_role_ids(interaction)
+    gms = GameMasters(
+        users=tuple(each for each in picked if each not in roles), roles=tuple(each for each in picked if each in roles)
+    )
+    await _revise(interaction, table_id, lambda settings: with_gms(settings, gms))
+
+
+@control("setup.game")
+async def set_game(interaction: Interaction, table_id: int) -> None:
+    await _revise(interaction, table_id, lambda settings: settings.but(game=find_game(entered(interaction)[0]).id))
+
+
+@control("setup.rule")
+async def set_house_rule(interaction: Interaction, table_id: int, game_id: str, key: str) -> None:
+    [setting] = (each for each in GAMES[game_id].settings if each.key == key)
+    choice = pick(entered(interaction)[0], setting.options, setting.name.lower())
+    await _revise(interaction, table_id, lambda settings: settings.with_house_rule(game_id, key, choice.id))
+
+
+@control("setup.entry")
+async def set_entry(interaction: Interaction, table_id: int, allowed: int) -> None:
+    await _revise(interaction, table_id, lambda settings: settings.but(players_may_enter=bool(allowed)))

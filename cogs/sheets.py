@@ -1,0 +1,99 @@
+"""/sheet and /odds: reading a character."""
+
+from collections.abc import Sequence
+
+from cogs import spending
+from cogs.ui import suggest
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Card, Style, Tone, section_lines
+from cogs.ui.commands import command
+from cogs.ui.controls import control
+from cogs.ui.seat import reply_to, sit
+from cogs.ui.text import bar, joined, marked, small
+from engine import checking
+from engine.characters import Character, Origin, Status
+from engine.errors import Refusal, reading
+from engine.words import count, percent
+from storage.store import Work
+
+
+def provenance(character: Character, sets: int) -> str:
+    """Whose it is, and where its numbers came from. `sets` is how many its owner has rolled at this table."""
+    if character.is_npc:
+        seen = f"known to players as {character.known_as}" if character.known_as else "unknown to players"
+        return f"NPC, {seen} · {character.game.name}"
+    if character.origin is not Origin.ROLLED:
+        origin = f"{character.origin.capitalize()}, not rolled"
+    elif sets >= character.set_number:
+        origin = f"{count(sets, 'set')} rolled at this table"
+    else:
+        origin = f"Came from elsewhere, after {count(character.set_number, 'set')} rolled"
+    retired = " · Retired" if character.status is Status.RETIRED else ""
+    return f"Played by {character.owner_name} · {character.game.name} · {origin}{retired}"
+
+
+async def provenance_of(work: Work, character: Character) -> str:
+    return provenance(character, await work.history.sets_rolled(character.owner_id) if character.owner_id else 0)
+
+
+def introduction(character: Character, sets: int = 0, more: Sequence[str] = ()) -> Card:
+    """A new character's public card."""
+    lines = section_lines(character.game.display.introduction(character.sheet))
+    return Card(
+        f"{character.name} joins the table", [*lines, *more, small(provenance(character, sets))], tone=Tone.GOOD
+    )
+
+
+@command("sheet", character=suggest.characters)
+async def sheet(interaction: Interaction, character: str | None = None, public: bool = False) -> None:
+    """Show a character's sheet, with everything worked out.
+
+    Args:
+        character: Whose; your active character's, unless you say
+        public: Show it to the whole channel
+    """
+    reply_to(interaction).expects_public = public
+    seat = await sit(interaction)
+    async with seat.read() as work:
+        shown = await seat.choose(work, character)
+        footer = await provenance_of(work, shown)
+    if public and shown.is_npc:
+        raise Refusal("An NPC's sheet stays secret. Leave out public to read it yourself.")
+    game, buttons = shown.game, []
+    if game.points and game.points.pools(shown.sheet) and not public:
+        buttons.append(Button("Spend points", spending.show_pools.at(shown.id), Style.primary))
+    if game.display.gains(shown.sheet):
+        buttons.append(Button("Gains", show_gains.at(shown.id)))
+    lines = [*section_lines(game.display.sections(shown.sheet)), small(footer)]
+    await seat.reply.send(Card(shown.name, lines, [buttons]), private=not public)
+
+
+@control("sheet.gains")
+async def show_gains(interaction: Interaction, character_id: int) -> None:
+    seat = await sit(interaction)
+    async with seat.read() as work:
+        character = await work.characters.get(character_id)
+    lines = section_lines(character.game.display.gains(character.sheet))
+    await seat.reply.private(Card(f"{character.name} · Gains", lines or ["None since creation."]))
+
+
+@command("odds", skill=suggest.traits, character=suggest.characters)
+async def odds(interaction: Interaction, skill: str, character: str | None = None) -> None:
+    """See your exact chance at every difficulty, in private.
+
+    Args:
+        skill: A skill or an attribute
+        character: Whose; your active character's, unless you say
+    """
+    seat = await sit(interaction)
+    who = await seat.look_up(character)
+    checks, traits = who.game.checks, checking.traits_of(who)
+    with reading("skill"):
+        trait = checking.find_trait(checking.split(skill, traits)[0], traits)
+    lines = []
+    for row in checks.difficulties():
+        chance = checks.chance(who.sheet, trait, row.name, 0)
+        lines.append(
+            joined([bar(chance), marked("**{}**", percent(chance)), row.name, row.about and f"({row.about})"], " ")
+        )
+    await seat.reply.private(Card(f"{who.name} · {trait.name} {checks.value(who.sheet, trait)} · Odds", lines))

@@ -1,0 +1,41 @@
+"""The Discord client, with what cogs need to reach through it."""
+
+import asyncio
+from collections.abc import Hashable
+from weakref import WeakValueDictionary
+
+import discord
+
+from cogs.ui.gate import RateLimit, RecentIds
+from engine.rolls import Dice
+from storage.store import Store
+
+_SUGGESTIONS_PER_COMMAND = 10
+
+
+class App(discord.AutoShardedClient):
+    def __init__(
+        self, store: Store, dice: Dice, per_minute: int, shard_count: int | None, shard_ids: list[int] | None
+    ) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=shard_count,
+            shard_ids=shard_ids,  # type: ignore[arg-type]  # None is discord.py's own default
+        )
+        self.store = store
+        self.dice = dice
+        self.command_limit = RateLimit(per_minute)
+        self.suggestion_limit = RateLimit(per_minute * _SUGGESTIONS_PER_COMMAND)
+        self.recent_interactions = RecentIds()
+        self.in_flight = 0
+        self.stopping = False
+        self._card_locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+
+    def card_lock(self, card: Hashable) -> asyncio.Lock:
+        """Held from reading a shared card's state until it is sent, so that the newest drawing lands last."""
+        return self._card_locks.setdefault(card, asyncio.Lock())
+
+
+Interaction = discord.Interaction[App]

@@ -1,0 +1,59 @@
+"""Files to and from Discord."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import discord
+
+from cogs.ui.cards import Card, File
+from cogs.ui.responder import Responder
+from engine.errors import Refusal
+from engine.fields import Fields, read_json
+
+PART_BYTES = 8 * 1024 * 1024
+"""Under the 10 MB that Discord takes from any server."""
+
+
+async def download(attachment: discord.Attachment, most_bytes: int) -> Fields:
+    if attachment.size > most_bytes:
+        raise Refusal(f"That file has {attachment.size:,} bytes, and the limit is {most_bytes // 2**20} MB.")
+    try:
+        return read_json(await attachment.read())
+    except discord.HTTPException:
+        raise Refusal("Discord would not give me that file. Attach it again.") from None
+
+
+def file_name(name: str, extension: str) -> str:
+    stem = "-".join(re.findall(r"[^\W_]+", name.lower()))[:60] or "character"
+    return f"{stem}.{extension}"
+
+
+def json_file(name: str, document: object) -> File:
+    return File(file_name(name, "json"), json.dumps(document, indent=1, ensure_ascii=False).encode())
+
+
+def text_files(name: str, extension: str, lines: Iterable[str]) -> Iterator[File]:
+    """As many files as it takes."""
+    parts = [bytearray()]
+    for line in lines:
+        encoded = f"{line}\n".encode()
+        if len(parts[-1]) + len(encoded) > PART_BYTES:
+            parts.append(bytearray())
+        parts[-1] += encoded
+    for place, part in enumerate(parts, 1):
+        yield File(file_name(f"{name} {place}" if len(parts) > 1 else name, extension), bytes(part))
+
+
+def files_with_log(name: str, document: dict[str, object], log: Sequence[object]) -> list[File]:
+    """One file; or, when that would be too big to send, the log in files of its own, an entry to a line."""
+    whole = json_file(name, {**document, "log": log})
+    if len(whole.data) <= PART_BYTES:
+        return [whole]
+    entries = (json.dumps(entry, ensure_ascii=False) for entry in log)
+    return [json_file(name, document), *text_files(f"{name} log", "jsonl", entries)]
+
+
+async def send_files(reply: Responder, text: str, files: Iterable[File]) -> None:
+    for place, file in enumerate(files):
+        await reply.private(Card("", ["It goes on in this file." if place else text], file=file))

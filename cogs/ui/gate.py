@@ -1,0 +1,37 @@
+"""Turning away floods, and interactions that Discord delivers twice."""
+
+from collections import OrderedDict
+
+_WINDOW = 60.0
+_REMEMBERED = 10_000
+
+
+class RateLimit:
+    """So many a minute for each user, counted from their first. 0 is no limit."""
+
+    def __init__(self, per_minute: int) -> None:
+        self.per_minute = per_minute
+        self._windows: OrderedDict[int, tuple[float, int]] = OrderedDict()
+
+    def wait(self, user_id: int, now: float) -> float:
+        """Counts one use. Returns the seconds to wait, or 0 if it is allowed."""
+        if not self.per_minute:
+            return 0
+        while self._windows and next(iter(self._windows.values()))[0] <= now:
+            self._windows.popitem(last=False)
+        ends, used = self._windows.get(user_id, (now + _WINDOW, 0))
+        self._windows[user_id] = ends, used + 1
+        return ends - now if used >= self.per_minute else 0
+
+
+class RecentIds:
+    def __init__(self) -> None:
+        self._seen: OrderedDict[int, None] = OrderedDict()
+
+    def is_new(self, interaction_id: int) -> bool:
+        if interaction_id in self._seen:
+            return False
+        self._seen[interaction_id] = None
+        if len(self._seen) > _REMEMBERED:
+            self._seen.popitem(last=False)
+        return True

@@ -1,0 +1,59 @@
+"""What happens around every command and control: the gate before, and the error report after."""
+
+import logging
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from math import ceil
+
+import discord
+
+from cogs.ui.app import Interaction
+from cogs.ui.cards import notice
+from cogs.ui.responder import Responder
+from engine.errors import Refusal, explain
+from engine.words import count
+from storage.errors import Unavailable
+
+log = logging.getLogger(__name__)
+
+
+async def handle(interaction: Interaction, run: Callable[[], Awaitable[None]]) -> None:
+    app = interaction.client
+    if not app.recent_interactions.is_new(interaction.id):
+        return
+    reply = interaction.extras["responder"] = Responder(interaction)
+    app.in_flight += 1
+    try:
+        if app.stopping:
+            raise Refusal("I am restarting. Nothing was done, so try that again in a moment.")
+        if wait := app.command_limit.wait(interaction.user.id, time.monotonic()):
+            limit = app.command_limit.per_minute
+            raise Refusal(f"Slow down: that is over {limit} in a minute. Try again in {count(ceil(wait), 'second')}.")
+        await run()
+    except Exception as error:
+        try:
+            await reply.private(notice(_words_for(error, reply.saved)))
+        except (discord.HTTPException, OSError) as failure:
+            log.warning("Could not tell a user of a failure: %s", failure)
+    finally:
+        reply.stop()
+        app.in_flight -= 1
+        del interaction.extras["responder"]  # frees both now, with no wait for the cycle collector
+
+
+def _words_for(error: Exception, saved: bool) -> str:
+    if isinstance(error, Refusal):
+        return explain(error)
+    outcome = "That was saved, and /log shows it." if saved else "Nothing was saved, so try again in a moment."
+    if isinstance(error, Unavailable):
+        log.warning("The database is unavailable: %s", error)
+        if error.may_have_saved:
+            outcome = "I can't tell whether that was saved, so check /log before you try again."
+        return f"I can't use my database just now. {outcome}"
+    if isinstance(error, discord.DiscordServerError | discord.NotFound | OSError):
+        log.warning("Discord did not take an answer: %s", error)
+        return f"Discord did not take my answer. {outcome}"
+    reference = secrets.token_hex(4)
+    log.error("Unexpected error, reference %s", reference, exc_info=error)
+    return f"Something went wrong on my side. {outcome} If it keeps up, give the bot's host this: {reference}."

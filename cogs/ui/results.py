@@ -1,0 +1,93 @@
+"""Rolls, as cards. What may be seen has been decided before they get here."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from cogs.ui.cards import Card, Tone
+from cogs.ui.text import bold, joined, marked
+from engine import notation
+from engine.characters import EVERYONE
+from engine.games import GAMES
+from engine.journal import Line, Rolled
+from engine.rolls import Roll
+from engine.words import number, percent
+
+_FACES_SHOWN = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    name: str
+    roll: Roll
+
+
+def for_table(rolls: Iterable[Rolled]) -> list[Shown]:
+    return [Shown(each.character.public_name if each.character else "", each.roll.in_public()) for each in rolls]
+
+
+def for_gm(rolls: Iterable[Rolled]) -> list[Shown]:
+    return [Shown(each.character.name if each.character else "", each.roll) for each in rolls]
+
+
+def from_journal(lines: Iterable[Line]) -> list[Shown]:
+    return [Shown(line.name, line.roll) for line in lines if line.roll]
+
+
+def outcome(roll: Roll) -> str:
+    """The result in a word or two."""
+    total = f"Total {number(roll.total)}" if roll.total is not None and (not roll.game or roll.success is None) else ""
+    passed = "" if roll.success is None else "Success" if roll.success else "Failure"
+    return " · ".join(filter(None, (total, passed, roll.critical)))
+
+
+def working(roll: Roll) -> str:
+    assert roll.game is not None
+    chance = "" if roll.chance is None else f" · {percent(roll.chance)} chance"
+    return GAMES[roll.game].checks.working(roll) + chance
+
+
+def heading(shown: Sequence[Shown]) -> str:
+    first = shown[0]
+    if first.roll.opposed and len(shown) == 2:
+        return f"{first.name} · {first.roll.what} · against {shown[1].name}’s {shown[1].roll.what}"
+    if first.roll.game is None:
+        return f"{first.name} · {f'{len(shown)} rolls of ' if len(shown) > 1 else ''}{first.roll.what}"
+    return f"{first.name if len(shown) == 1 else EVERYONE} · {request_of(first.roll)}"
+
+
+def note_lines(note: str) -> list[str]:
+    return [marked("*“{}”*", note)] if note else []
+
+
+def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False) -> Card:
+    """`both_sides` adds a rival's working, for a GM."""
+    first, lines = shown[0].roll, note_lines(note)
+    if first.game is None:
+        lines += _dice_lines([each.roll for each in shown])
+    elif len(shown) == 1 or first.opposed:
+        lines += [bold(outcome(first)), working(first)]
+        lines += [f"{rival.name}: {working(rival.roll)}" for rival in shown[1:] if both_sides or rival.roll.throws]
+    else:
+        lines += [line for each in shown for line in member_lines(each, request_of(first))]
+    alone = len(shown) == 1 or first.opposed
+    tone = Tone.PLAIN if first.success is None or not alone else Tone.GOOD if first.success else Tone.BAD
+    return Card(heading(shown), lines, tone=tone)
+
+
+def member_lines(shown: Shown, asked: str) -> list[str]:
+    """One character's part of a group check. A game or sheet that read the request its own way says so."""
+    read_as = request_of(shown.roll)
+    return [joined([bold(shown.name), read_as != asked and read_as, bold(outcome(shown.roll))]), working(shown.roll)]
+
+
+def request_of(roll: Roll) -> str:
+    return f"{roll.what} · {roll.difficulty}" if roll.difficulty else roll.what
+
+
+def _dice_lines(rolls: Sequence[Roll]) -> list[str]:
+    faces = _FACES_SHOWN // len(rolls)
+    if len(rolls) == 1:
+        lines: list[str] = [bold(outcome(rolls[0])), notation.working(rolls[0], faces)]
+    else:
+        lines = [joined([bold(outcome(roll)), notation.working(roll, faces)]) for roll in rolls]
+    return lines if rolls[0].success is None else [*lines, "The total was compared, not each die."]

@@ -1,0 +1,149 @@
+"""Who is acting, at which table, and on which character."""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass
+
+import discord
+
+from cogs.ui.app import Interaction
+from cogs.ui.responder import Responder
+from engine.characters import Character, find_character, is_everyone, listing
+from engine.errors import Refusal, Unclear, reading
+from engine.journal import Action
+from engine.limits import PARTY
+from engine.rolls import Dice
+from engine.tables import TableSettings
+from engine.typed import one_line
+from storage.actor import Actor, Caller
+from storage.store import Work
+from storage.tables import Whereabouts
+
+NO_CHARACTER = "You have no character at this table yet. /newchar makes one, or try /newchar quick:True."
+
+
+def reply_to(interaction: Interaction) -> Responder:
+    responder: Responder = interaction.extras["responder"]
+    return responder
+
+
+def caller_of(interaction: Interaction) -> Caller:
+    user = interaction.user
+    return Caller(interaction.id, user.id, one_line(user.display_name), interaction.channel_id or 0)
+
+
+def home_channel_id(interaction: Interaction) -> int:
+    """Threads and forum posts belong to their parent's table."""
+    channel = interaction.channel
+    return channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id or 0
+
+
+def is_gm(interaction: Interaction, settings: TableSettings) -> bool:
+    user, gms = interaction.user, settings.gms
+    if gms is None:
+        return interaction.permissions.manage_guild
+    if user.id in gms.users or interaction.guild_id in gms.roles:  # the server's id is its @everyone role's
+        return True
+    return isinstance(user, discord.Member) and any(user.get_role(role) for role in gms.roles)
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    interaction: Interaction
+    actor: Actor
+    active: Character | None  # as it was on arrival: a write reads it again
+
+    @property
+    def reply(self) -> Responder:
+        return reply_to(self.interaction)
+
+    @property
+    def dice(self) -> Dice:
+        return self.interaction.client.dice
+
+    @property
+    def is_gm(self) -> bool:
+        return self.actor.is_gm
+
+    @property
+    def settings(self) -> TableSettings:
+        return self.actor.table.settings
+
+    def read(self) -> AbstractAsyncContextManager[Work]:
+        return self.interaction.client.store.read(self.actor)
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[Work]:
+        async with self.interaction.client.store.write(self.actor) as work:
+            yield work
+        self.reply.saved = True
+
+    async def append(self, action: Action) -> None:
+        await self.interaction.client.store.append(self.actor, action)
+        self.reply.saved = True
+
+    def require_gm(self, instead: str) -> None:
+        if not self.is_gm:
+            raise Refusal(f"Only this table's GMs can do that. {instead}")
+
+    def require_may_enter(self) -> None:
+        if not (self.settings.players_may_enter or self.is_gm):
+            raise Refusal("At this table only GMs can type in or import a character. /newchar rolls one.")
+
+    def may_act_for(self, character: Character) -> bool:
+        return self.is_gm or character.owner_id == self.actor.user_id
+
+    async def choose(self, work: Work, typed: str | None, option: str = "character") -> Character:
+        """The named character, out of those that the actor may act on, or else their active one."""
+        if typed is None and (active := await work.characters.active()):
+            return active
+        listed = listing(await work.characters.readable(), self.is_gm)
+        with reading(option):
+            if typed is not None:
+                hint = "/character list shows them." if self.is_gm else "You can pick your own: see /character list."
+                return find_character(typed, listed, hint)
+            if not listed:
+                raise Refusal(NO_CHARACTER)
+            question = "You have no active character here; /newchar or /character use gives you one. Who is this for?"
+            raise Unclear(question, {each.name: each.value for each in listed[:10]})
+
+    async def look_up(self, typed: str | None) -> Character:
+        """As `choose`, for commands that change no sheet. The usual case costs no query."""
+        if typed is None and self.active:
+            return self.active
+        async with self.read() as work:
+            return await self.choose(work, typed)
+
+    async def choose_many(self, work: Work, typed: str | None) -> list[Character]:
+        """For a GM: the named character, or else the party."""
+        if typed is not None and not is_everyone(typed):
+            return [await self.choose(work, typed)]
+        party = await work.characters.party()
+        if not party:
+            raise Refusal("Nobody at this table has an active character yet. Players make one with /newchar.")
+        if len(party) > PARTY:
+            raise Refusal(f"Everyone can mean at most {PARTY} characters. Name one, or retire those who have left.")
+        return party
+
+    async def choose_rival(self, work: Work, typed: str, option: str, retired_too: bool = False) -> Character:
+        with reading(option):
+            listed = listing(await work.characters.in_sight(retired_too), self.is_gm)
+            return find_character(typed, listed, "Pick one from the list as you type.")
+
+
+async def sit(interaction: Interaction) -> Seat:
+    if interaction.guild_id is None:
+        raise Refusal("That works at a table, in a server's channel. Here you can use /dice.")
+    user = interaction.user
+    whereabouts = Whereabouts(interaction.guild_id, home_channel_id(interaction), user.id)
+    table, active = await interaction.client.store.place(whereabouts)
+    name, channel_id = one_line(user.display_name), interaction.channel_id or 0
+    actor = Actor(interaction.id, user.id, name, channel_id, table, is_gm(interaction, table.settings))
+    return Seat(interaction, actor, active)
+
+
+async def sit_as_gm(interaction: Interaction, instead: str) -> Seat:
+    """`instead` tells a player what they can do."""
+    seat = await sit(interaction)
+    seat.require_gm(instead)
+    return seat

@@ -1,0 +1,147 @@
+"""Autocomplete that several commands share. It offers only what the person typing may know."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cogs.ui.seat import Seat
+from engine import checking
+from engine.characters import EVERYONE, Character, is_everyone, listing
+from engine.errors import Refusal
+from engine.game import Game
+from engine.games import GAMES
+from engine.names import Named, exact, matches, search
+from engine.sheets import Trait
+from engine.words import percent
+
+
+def filled(seat: Seat, option: str) -> Any:
+    """What is in another option of the command being typed."""
+    return getattr(seat.interaction.namespace, option) or None
+
+
+async def characters(seat: Seat, typed: str) -> Sequence[Named]:
+    async with seat.read() as work:
+        return search(typed, listing(await work.characters.readable(), seat.is_gm))
+
+
+async def characters_or_everyone(seat: Seat, typed: str) -> Sequence[Named]:
+    if not seat.is_gm:
+        return []
+    return [*search(typed, [Named(EVERYONE, "the whole party")]), *await characters(seat, typed)]
+
+
+async def rivals(seat: Seat, typed: str) -> Sequence[Named]:
+    """Those in this channel's fight come first, and the typist's own character last."""
+    async with seat.read() as work:
+        in_sight, fight = await work.characters.in_sight(), await work.fights.in_channel()
+    fighting = fight.order.ids if fight else []
+    in_sight.sort(key=lambda each: (each.owner_id == seat.actor.user_id, each.id not in fighting))
+    return search(typed, listing(in_sight, seat.is_gm))
+
+
+async def games(seat: Seat, typed: str) -> Sequence[Named]:
+    return search(typed, list(GAMES.values()))
+
+
+@dataclass(frozen=True)
+class _Subject:
+    """Whose check is being typed: one character's, or else anyone's in a game."""
+
+    game: Game[Any]
+    character: Character | None
+    traits: Sequence[Trait]
+
+
+async def _subjects(seat: Seat, for_party: bool) -> list[_Subject]:
+    named = filled(seat, "character")
+    if named and not is_everyone(named):
+        character: Character | None = await seat.look_up(named)
+    else:
+        character = None if for_party else seat.active
+    if character:
+        return [_Subject(character.game, character, checking.traits_of(character))]
+    party = []
+    if for_party and seat.is_gm:
+        async with seat.read() as work:
+            party = await work.characters.party()
+    game_ids = sorted(
+        {member.game_id for member in party} or {seat.settings.game}, key=lambda id: id != seat.settings.game
+    )
+    subjects = []
+    for game in (GAMES[game_id] for game_id in game_ids):
+        theirs = [trait for member in party if member.game is game for trait in checking.traits_of(member)]
+        subjects.append(_Subject(game, None, list(dict.fromkeys((*game.checks.traits(None), *theirs)))))
+    return subjects
+
+
+def _details(seat: Seat, subject: _Subject, trait: Trait, difficulty: str) -> tuple[str, str]:
+    """The character's value in a trait, and their chance."""
+    if subject.character is None:
+        return "", ""
+    checks, sheet = subject.game.checks, subject.character.sheet
+    modifier = filled(seat, "modifier")
+    chance = checks.chance(sheet, trait, difficulty, modifier if isinstance(modifier, int) else 0)
+    return checks.value(sheet, trait), "" if filled(seat, "against") else percent(chance)
+
+
+async def skills(seat: Seat, typed: str, for_party: bool = False) -> Sequence[Named]:
+    found: dict[str, Named] = {}
+    for subject in await _subjects(seat, for_party):
+        name, trailing = checking.split(typed, subject.traits)
+        for trait in search(name, subject.traits)[:25]:
+            for difficulty in _difficulties(subject.game, trait, trailing or filled(seat, "difficulty")):
+                label = f"{trait.name} {difficulty}" if trailing else trait.name
+                details = " · ".join(filter(None, _details(seat, subject, trait, difficulty)))
+                found.setdefault(label, Named(label, details or trait.about))
+    return list(found.values())
+
+
+def _difficulties(game: Game[Any], trait: Trait, typed: str | None) -> list[str]:
+    """The difficulty that is typed, or those that it may become."""
+    try:
+        return [game.checks.difficulty(typed, trait)]
+    except Refusal:
+        return [each.name for each in search(typed or "", game.checks.difficulties())]
+
+
+async def party_skills(seat: Seat, typed: str) -> Sequence[Named]:
+    return await skills(seat, typed, for_party=True)
+
+
+async def difficulties(seat: Seat, typed: str, for_party: bool = False) -> Sequence[Named]:
+    found = []
+    for subject in await _subjects(seat, for_party):
+        rows = subject.game.checks.difficulties()
+        traits = matches(filled(seat, "skill") or "", subject.traits)
+        if len(traits) != 1:
+            found += search(typed, rows)
+            continue
+        abouts = {row.name: row.about for row in rows}
+        for name in _difficulties(subject.game, traits[0], typed) if typed else abouts:
+            chance = _details(seat, subject, traits[0], name)[1]
+            found.append(Named(name, " · ".join(filter(None, (abouts.get(name), chance)))))
+    return found
+
+
+async def party_difficulties(seat: Seat, typed: str) -> Sequence[Named]:
+    return await difficulties(seat, typed, for_party=True)
+
+
+async def traits(seat: Seat, typed: str) -> Sequence[Named]:
+    """Skills and attributes by name alone."""
+    return [trait for subject in await _subjects(seat, for_party=False) for trait in search(typed, subject.traits)]
+
+
+async def attribute_lists(seat: Seat, typed: str) -> Sequence[Named]:
+    """Completes the last of several attributes."""
+    [subject] = await _subjects(seat, for_party=False)
+    attributes = [trait for trait in subject.traits if trait.is_attribute]
+    *before, last = re.split(r"[\W_]+", typed)
+    chosen = [found[0].name for word in before if (found := matches(word, attributes))]
+    if whole := exact(last, attributes):
+        chosen, last = [*chosen, whole.name], ""
+    so_far = [Named(", ".join(chosen))] if len(set(chosen)) == len(chosen) > 1 and not last else []
+    more = search(last, [attribute for attribute in attributes if attribute.name not in chosen])
+    return [*so_far, *(Named(", ".join([*dict.fromkeys(chosen), each.name])) for each in more)]

@@ -1,0 +1,57 @@
+"""Discord markup. A plain `str` is always escaped on its way out; only `Markup` is not."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+_SPECIAL = re.compile(
+    r"[\\*_~`|\[\]]"
+    r"|<(?=[@#:/a-z])"  # mentions, emoji, timestamps and links
+    r"|:(?=//|[a-z_]\w*:)"  # bare links and emoji names
+    r"|^[#>+-]"  # headings, quotes and lists
+    r"|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )",
+    re.MULTILINE,
+)
+_MASS_MENTION = re.compile(r"@(?=everyone|here)")
+
+
+class Markup(str):
+    """Text that is safe to send as it stands."""
+
+    __slots__ = ()
+
+
+def escape(text: object) -> Markup:
+    if isinstance(text, Markup):
+        return text
+    return Markup(_MASS_MENTION.sub("@\u200b", _SPECIAL.sub(r"\\\g<0>", str(text))))
+
+
+def marked(template: str, *values: object) -> Markup:
+    """Our own markup, with the values escaped into it."""
+    return Markup(template.format(*map(escape, values)))
+
+
+def bold(text: str) -> Markup:
+    return marked("**{}**", text)
+
+
+def small(text: str) -> Markup:
+    return marked("-# {}", text)
+
+
+def joined(parts: Iterable[object], separator: str = " · ") -> Markup:
+    return Markup(separator.join(escape(part) for part in parts if part))
+
+
+def user_mention(user_id: int) -> Markup:
+    return Markup(f"<@{user_id}>")
+
+
+def when(moment: datetime, style: str = "R") -> Markup:
+    return Markup(f"<t:{int(moment.timestamp())}:{style}>")
+
+
+def bar(fraction: float, width: int = 10) -> Markup:
+    filled = round(fraction * width)
+    return Markup(f"`{'█' * filled}{'░' * (width - filled)}`")

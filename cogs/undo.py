@@ -1,0 +1,77 @@
+"""/undo: taking back a change. The journal holds both states, so no command needs an inverse."""
+
+from collections.abc import Sequence
+
+from cogs import changes
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button
+from cogs.ui.commands import command
+from cogs.ui.controls import control
+from cogs.ui.entries import entries, find_action
+from cogs.ui.seat import Seat, sit
+from engine.errors import Refusal, reading
+from engine.journal import Action, Change, Kind, Line, Visibility, require_undoable, reverse
+from engine.names import Named, search
+from storage.store import Work
+
+_RECENT = 100
+_NOTHING = (
+    "You have no change of your own to undo here. Rolls always stand, and only a GM can undo damage or a GM's change."
+)
+
+
+def undo_button(seat: Seat, label: str = "Undo") -> Button:
+    """For the change that is being made now."""
+    return Button(label, undo_tapped.at(seat.actor.interaction_id))
+
+
+async def suggest_changes(seat: Seat, typed: str) -> Sequence[Named]:
+    async with seat.read() as work:
+        return search(typed, entries(await work.history.changes(_RECENT, only_mine=not seat.is_gm)))
+
+
+@command("undo", change=suggest_changes)
+async def undo(interaction: Interaction, change: str | None = None) -> None:
+    """Take back your latest change to a sheet. Again goes further back.
+
+    Args:
+        change: Another change than your latest. A GM can pick anyone's
+    """
+    seat = await sit(interaction)
+    async with seat.write() as work:
+        recent = await work.history.changes(_RECENT if change else 1, only_mine=not (change and seat.is_gm))
+        if change is None and not recent:
+            raise Refusal("You have no change to undo. Pick anyone's in the change option." if seat.is_gm else _NOTHING)
+        with reading("change"):
+            action_id = recent[0].action_id if change is None else find_action(change, recent, "change")
+        made, public = await _take_back(seat, work, action_id)
+    await changes.report(seat, "Undone", made, public)
+
+
+@control("undo")
+async def undo_tapped(interaction: Interaction, action_id: int) -> None:
+    seat = await sit(interaction)
+    async with seat.write() as work:
+        made, public = await _take_back(seat, work, action_id)
+    await changes.report(seat, "Undone", made, public)
+
+
+async def _take_back(seat: Seat, work: Work, action_id: int) -> tuple[list[Change], bool]:
+    """All of an action's changes, or none. Also returns whether to say so in public."""
+    lines = [line for line in await work.history.of_actions([action_id]) if line.change and line.kind is not Kind.UNDO]
+    if not seat.is_gm and not (lines and lines[0].actor_id == seat.actor.user_id):
+        raise Refusal("Only a GM can undo that. /undo takes back your own changes.")
+    if not lines:
+        raise Refusal("That changed no sheet at this table, and rolls always stand.")
+    first: Line = lines[0]
+    if first.undone:
+        raise Refusal("That has been undone already.")
+    require_undoable(first, seat.is_gm, await work.history.rolled_since(first))
+    now = await work.characters.by_ids([line.character_id or 0 for line in lines], deleted_too=True)
+    reversals = [reverse(line.change, now.get(line.change.after.id)) for line in lines if line.change]
+
+    # What happened in another channel stays there.
+    elsewhere = first.visibility is Visibility.PUBLIC and first.channel_id != seat.actor.channel_id
+    visibility = Visibility.PRIVATE if elsewhere else first.visibility
+    await work.journal.mark_undone(action_id)
+    return await work.journal.record(Action(Kind.UNDO, visibility, changes=reversals)), visibility is Visibility.PUBLIC

@@ -1,0 +1,65 @@
+"""The real bot in a local browser, on a simulated Discord and a throwaway database."""
+
+import asyncio
+import json
+import signal
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import discord
+import simcord
+
+from cogs.client import Tablehand
+
+_MIKA = {
+    "game": "anime",
+    "name": "Mika",
+    "attributes": {
+        "strength": 41, "agility": 67, "stamina": 50, "logic": 88,
+        "knowledge": 1, "charisma": 100, "luck": 23, "build": 58,
+    },
+    "skills": {
+        "climb": 8, "damage": 12, "prowl": 7, "combat": 8, "acrobatics": 8, "touchy-stuff": 10, "run": 14,
+        "endurance": 11, "wit": 24, "decipher": 20, "charm": 25, "deceive": 25, "awareness": 11,
+        "hit-points": 21, "toughness": 4, "recovery": 4, "blade": 12,
+    },
+    "weapon": "katana",
+}  # fmt: skip
+
+_WELCOME = """\
+Tablehand's demo is at
+
+  {url}
+
+Type / in the message box and pick a command from the list. Try /check, /newchar or /help.
+Switch the viewer between Alex and Sam, who play, and GM, who can use /roll, /ask and /fight.
+Nothing is kept, and nothing leaves this machine. Ctrl-C stops it."""
+
+
+async def play(make_bot: Callable[[str], Tablehand], port: int | None) -> None:
+    """`make_bot` is given the database's address."""
+    with TemporaryDirectory(prefix="tablehand-demo-") as folder:
+        bot = make_bot(f"sqlite:///{Path(folder) / 'demo.db'}")
+        try:
+            async with simcord.run(bot, settle_timeout=30) as env:
+                await _show_table(env, port)
+        finally:
+            await bot.store.database.close()
+
+
+async def _show_table(env: simcord.Env, port: int | None) -> None:
+    guild = env.create_guild("Tablehand demo")
+    channel = guild.create_text_channel("table")
+    role = guild.create_role("Game Master", permissions=discord.Permissions(manage_guild=True))
+    gm = guild.add_member(env.create_user("GM"), roles=[role])
+    alex, sam = (guild.add_member(env.create_user(name)) for name in ("Alex", "Sam"))
+    await alex.slash(channel, "character import", file=("mika.json", json.dumps(_MIKA).encode()))
+    await sam.slash(channel, "newchar", name="Ren", quick=True)
+
+    async with env.preview(channel, viewers=[alex, sam, gm], layout="channel", port=port) as page:
+        waiting = asyncio.ensure_future(page.wait_closed())
+        for each in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(each, lambda *_: waiting.get_loop().call_soon_threadsafe(waiting.cancel))
+        print(_WELCOME.format(url=page.url), flush=True)
+        await asyncio.wait([waiting])
