@@ -49,6 +49,7 @@ async def play(make_bot: Callable[[str], Tablehand], port: int | None) -> None:
 
 
 async def _show_table(env: simcord.Env, port: int | None) -> None:
+    env.backend.bot_user.name = "Tablehand"
     guild = env.create_guild("Tablehand demo")
     channel = guild.create_text_channel("table")
     role = guild.create_role("Game Master", permissions=discord.Permissions(manage_guild=True))

@@ -10,7 +10,7 @@ from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
 from cogs.ui.commands import command
 from cogs.ui.controls import control, entered
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
-from cogs.ui.text import bold, joined, small
+from cogs.ui.text import bold, joined
 from engine import checking
 from engine.characters import Character, listing
 from engine.errors import Refusal
@@ -84,10 +84,9 @@ async def _card(work: Work, asked: Ask) -> Card:
             lines.append(joined([bold(each.name), "has rolled"]))
         else:
             lines += results.member_lines(each, asked.title)[: 2 if len(shown) <= _WITH_WORKING else 1]
-    if unable:
-        lines.append(small(f"Not on their sheets, or not in their game: {clipped(', '.join(unable), 200)}"))
-    footer = ["Closed" if asked.closed else "", "Blind: only GMs can read the results" if asked.blind else ""]
-    lines += [small(joined(footer))] if any(footer) else []
+    footer = ["Closed."] if asked.closed else []
+    footer += ["Blind: only GMs can read the results."] if asked.blind else []
+    footer += [f"Not on their sheets, or not in their game: {', '.join(unable)}"] if unable else []
 
     buttons = (
         []
@@ -97,7 +96,9 @@ async def _card(work: Work, asked: Ask) -> Card:
     rows: list[Row] = [[*buttons, Button("Read (GM)", read.at(asked.id))] if asked.blind else buttons]
     if waiting and not asked.closed:
         rows.append(Menu("GM: roll for someone absent…", answer_for.at(asked.id), waiting))
-    return Card(f"Everyone roll {asked.title}", lines, rows, Tone.SECRET if asked.blind else Tone.PLAIN)
+    return Card(
+        f"Everyone roll {asked.title}", lines, rows, Tone.SECRET if asked.blind else Tone.PLAIN, " ".join(footer)
+    )
 
 
 async def _drawn(seat: Seat, ask_id: int) -> Card:

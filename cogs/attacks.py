@@ -10,7 +10,7 @@ from cogs.ui.cards import Button, Card, Style, Tone, notice
 from cogs.ui.commands import command
 from cogs.ui.controls import control
 from cogs.ui.seat import Seat, sit, sit_as_gm
-from cogs.ui.text import bold, joined, small
+from cogs.ui.text import bold, joined
 from cogs.undo import undo_button
 from engine.characters import Character, require_same_game
 from engine.combat import Attack, Beat, Side, Weapon
@@ -96,7 +96,7 @@ def _waiting_card(declared: Declared, sides: Sides, ping: bool = True) -> Card:
     defences = target.game.need_fights().defences(declared.attack, target.sheet)
     buttons = [Button(defence, answer.at(declared.id, key(defence)), Style.primary) for defence in defences]
     who = "A GM" if target.is_npc else f"{target.owner_name}, or a GM,"
-    lines = [f"How does {target.public_name} answer?", small(f"{who} chooses before any dice are thrown.")]
+    lines = [f"How does {target.public_name} answer? {who} chooses before any dice are thrown."]
     rows = [buttons, [Button("Call off", call_off.at(declared.id))]]
     return Card(_title(declared.attack, sides), lines, rows, Tone.FIGHT, ping=target.owner_id if ping else None)
 
@@ -160,14 +160,12 @@ async def _resolve(
 
     # Whether a blow got through to an NPC's sheet is itself a clue to its numbers, so nothing here depends on that.
     lines = [bold(exchange.outcome), *beat_lines(exchange.beats, sides, in_public=True)]
-    lines.append(
-        small(joined(f"{each.after.public_name}: {fight_card.health_of(each.after, True)}" for each in wanted))
-    )
+    footer = " · ".join(f"{each.after.public_name}: {fight_card.health_of(each.after, True)}" for each in wanted)
     has_npc = attacker.is_npc or target.is_npc
     buttons = [Button("Counterstrike", counter.at(declared.id), Style.danger)] if exchange.offers_counter else []
     buttons += [Button("Working (GM)", show_working.at(declared.id))] if has_npc else []
     buttons += [undo_button(seat, "Undo (GM)")] if changes or has_npc else []
-    card = Card(_title(declared.attack, sides), lines, [buttons], Tone.FIGHT)
+    card = Card(_title(declared.attack, sides), lines, [buttons], Tone.FIGHT, footer)
     return card, changes, await work.offers.make(rolls)
 
 
@@ -208,5 +206,5 @@ async def show_working(interaction: Interaction, attack_id: int) -> None:
     if sides is None or declared.result is None:
         raise Refusal("Someone in that attack is no longer at the table. /log still has its rolls.")
     lines = [bold(declared.result.outcome), *beat_lines(declared.result.beats, sides, in_public=False)]
-    lines.append(small(joined(f"{each.name} now: {fight_card.health_of(each, False)}" for each in sides.values())))
-    await seat.reply.private(Card(_title(declared.attack, sides), lines, tone=Tone.SECRET))
+    footer = " · ".join(f"{each.name} now: {fight_card.health_of(each, False)}" for each in sides.values())
+    await seat.reply.private(Card(_title(declared.attack, sides), lines, tone=Tone.SECRET, footer=footer))

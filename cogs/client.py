@@ -71,7 +71,7 @@ class Tablehand(App):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await departures.note(self, guild.id, removed=True)
 
-    @tasks.loop(hours=6)
+    @tasks.loop(hours=12)
     async def sweeping(self) -> None:
         await departures.sweep(self)
 

@@ -10,7 +10,7 @@ from cogs.ui.cards import Button, Card, Menu, Row, Style, notice, section_lines
 from cogs.ui.commands import command
 from cogs.ui.controls import control, entered
 from cogs.ui.seat import Seat, sit
-from cogs.ui.text import bold, small
+from cogs.ui.text import bold
 from engine.characters import Character, Origin, character_name
 from engine.errors import Refusal, explain, reading
 from engine.game import Game
@@ -140,7 +140,8 @@ def _screen(seat: Seat, draft_id: int, draft: Draft, remark: str = "") -> Card:
     steps = game.creation.steps(draft)
     step, here = steps[draft.step], (draft_id, draft.revision)
     rows: list[Row] = [Menu(p.prompt, answer.at(*here, p.key), p.options, p.least, p.most) for p in step.picks]
-    rows.append([Button(form.label, open_form.at(draft_id, form.key)) for form in step.forms])
+    forms = [Button(form.label, open_form.at(draft_id, form.key)) for form in step.forms]
+    rows += [forms[start : start + 3] for start in range(0, len(forms), 3)]
     others = [method for method in _methods(seat, game) if method.id != draft.method]
     if draft.step == 0 and others:
         rows.append(Menu("Make it another way…", switch_method.at(*here), others))
@@ -157,15 +158,17 @@ def _screen(seat: Seat, draft_id: int, draft: Draft, remark: str = "") -> Card:
     if draft.step == 0 and draft.throws:
         buttons.append(Button("Start over", ask_to_start_over.at(*here)))
     lines = [
-        *([bold(remark)] if remark else []),
         step.prompt,
         "",
         *section_lines(step.sections),
-        *([f"⚠ {step.warning}"] if step.warning else []),
-        small(f"{game.name} · Suggest fills in whatever you have left. This draft is saved as you go."),
+        "",
+        bold(remark)
+        if remark
+        else step.warning and f"⚠ {step.warning}",  # beside the buttons, where a phone is looking
     ]
     progress = f" ({draft.step + 1} of {len(steps)})" if len(steps) > 1 else ""
-    return Card(f"{draft.name or 'New character'} · {step.title}{progress}", lines, [*rows, buttons])
+    footer = f"{game.name} · Suggest fills in the rest. Your draft is saved as you go."
+    return Card(f"{draft.name or 'New character'} · {step.title}{progress}", lines, [*rows, buttons], footer=footer)
 
 
 @control("draft.go")

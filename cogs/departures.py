@@ -1,9 +1,9 @@
 """Noticing that the bot was removed from a server, and erasing its data once the grace period is over."""
 
 import logging
-import time
 
 from cogs.ui.app import App
+from cogs.ui.seat import now
 from storage import retention
 from storage.errors import Unavailable
 
@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 async def note(app: App, guild_id: int, removed: bool) -> None:
     try:
-        await retention.set_removed(app.store.database, guild_id, int(time.time()) if removed else None)
+        await retention.set_removed(app.store.database, guild_id, now() if removed else None)
     except Unavailable as error:
         log.warning("The database is unavailable, so the next sweep will catch up on a server: %s", error)
 
@@ -26,7 +26,7 @@ async def sweep(app: App) -> None:
 
     try:
         erased = await retention.sweep(
-            app.store.database, is_ours, lambda guild_id: bool(app.get_guild(guild_id)), int(time.time())
+            app.store.database, is_ours, lambda guild_id: bool(app.get_guild(guild_id)), now()
         )
     except Unavailable as error:
         log.warning("The database is unavailable, so this sweep is skipped: %s", error)

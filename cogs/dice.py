@@ -9,15 +9,10 @@ from cogs.ui.cards import Button, Tone
 from cogs.ui.commands import command
 from cogs.ui.controls import control
 from cogs.ui.seat import caller_of, reply_to, sit
-from cogs.ui.text import small
 from engine import notation
 from engine.errors import Refusal
 from engine.journal import Action, Kind, Rolled, Visibility
 from storage.actor import Actor, Caller
-
-
-async def _caller(interaction: Interaction) -> Caller:
-    return (await sit(interaction)).actor if interaction.guild_id else caller_of(interaction)
 
 
 @command("dice", in_dms=True)
@@ -31,13 +26,13 @@ async def dice(interaction: Interaction, expression: str, private: bool = False)
     reply_to(interaction).expects_public = not private
     request = notation.read(expression)
     await roll_dice(
-        interaction, await _caller(interaction), request, Visibility.PRIVATE if private else Visibility.PUBLIC
+        interaction, await caller_of(interaction), request, Visibility.PRIVATE if private else Visibility.PUBLIC
     )
 
 
 @control("dice.again")
 async def again(interaction: Interaction, action_id: int) -> None:
-    caller = await _caller(interaction)
+    caller = await caller_of(interaction)
     lines = await interaction.client.store.lines_of(caller, action_id)
     if not lines or not lines[0].roll:
         raise Refusal("I no longer have that roll. Type it again with /dice.")
@@ -64,7 +59,7 @@ async def roll_dice(
 
     card = results.result_card([results.Shown(caller.name, roll) for roll in rolls], note)
     if kind is Kind.REPEAT:
-        card = replace(card, lines=[*card.lines, small("This is a repeat of an earlier roll.")])
+        card = replace(card, title=f"{card.title} · Repeat")
     buttons = [Button("Roll again", again.at(interaction.id))]
     if visibility is Visibility.HIDDEN:
         card = reveals.secret_card(card, interaction.id, *buttons)

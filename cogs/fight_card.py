@@ -9,7 +9,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, notice, replacement
 from cogs.ui.controls import control
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
-from cogs.ui.text import bold, joined, small
+from cogs.ui.text import bold, joined
 from engine.characters import Character, Status, require_same_game
 from engine.combat import Condition
 from engine.errors import Refusal
@@ -48,16 +48,16 @@ def _card(fight: Fight, fighters: Mapping[int, Character]) -> Card:
         lines.append(joined([shown, health_of(character, in_public=True), initiative]))
     if order.turn is None:
         title = "Fight · Getting ready"
-        lines.append(small("Players tap Join. A GM adds NPCs with /fight add, then taps Next to begin."))
+        footer = "Players tap Join. A GM adds NPCs with /fight add, then taps Next to begin."
     else:
         title = f"Fight · Round {order.round} · {fighters[order.turn].public_name}’s turn"
-        lines.append(small("Use /attack, then tap Next."))
+        footer = "Use /attack, then tap Next."
     buttons = [
         Button("Join", join.at(fight.id)),
         Button("Back", go_back.at(fight.id, order.revision)),
         Button("Next", go_next.at(fight.id, order.revision), Style.primary),
     ]
-    return Card(title, lines, [buttons], Tone.FIGHT)
+    return Card(title, lines, [buttons], Tone.FIGHT, footer)
 
 
 async def _current(seat: Seat, fight_id: int) -> tuple[Fight, Card] | None:

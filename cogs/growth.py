@@ -9,7 +9,6 @@ from cogs.ui import results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.commands import command
 from cogs.ui.seat import Seat, sit_as_gm
-from cogs.ui.text import small
 from engine import checking, durations
 from engine.characters import EVERYONE, Character, listing
 from engine.errors import Unclear, reading
@@ -44,13 +43,13 @@ async def award(
         )
         visibility = changes.visibility_for(chosen, announced=True)
         made = await work.journal.record(Action(Kind.AWARD, visibility, changes=made, note=reason))
-    more = [*left_out, *results.note_lines(reason), small("Spend them with /character spend.")]
+    more = [*left_out, *results.note_lines(reason), "Spend them with /character spend."]
     await changes.report(seat, f"{count(points, 'point')} awarded", made, visibility is Visibility.PUBLIC, more)
 
 
 async def suggest_times(seat: Seat, typed: str) -> Sequence[Named]:
     amount = typed.strip()
-    if amount.isdigit() and len(amount) < 5:
+    if amount.isdecimal() and len(amount) < 5:
         return [Named(count(int(amount), unit).replace(",", "")) for unit in ("hour", "day", "week", "month", "year")]
     return [Named(durations.describe(durations.read(typed)))] if amount else list(map(Named, _USUAL_TIMES))
 

@@ -9,7 +9,7 @@ from cogs.ui.cards import Button, Card, Menu, Style
 from cogs.ui.commands import command
 from cogs.ui.controls import control, entered
 from cogs.ui.seat import Seat, reply_to, sit
-from cogs.ui.text import Markup, marked, small
+from cogs.ui.text import Markup, marked
 from engine.errors import reading
 from engine.game import Game
 from engine.games import GAMES, find_game
@@ -113,7 +113,7 @@ def _rules_card(game: Game[Any], entry: Named | None) -> Card:
         if game.topics
         else []
     )
-    return Card(entry.name if entry else "Rules", [*lines, small(game.name)], menu)
+    return Card(entry.name if entry else "Rules", lines, menu, footer=game.name)
 
 
 async def suggest_rules(seat: Seat, typed: str) -> Sequence[Named]:

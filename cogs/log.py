@@ -10,7 +10,7 @@ from cogs.ui.controls import control
 from cogs.ui.entries import summary
 from cogs.ui.files import send_files, text_files
 from cogs.ui.seat import Seat, sit
-from cogs.ui.text import bold, joined, small, when
+from cogs.ui.text import bold, joined, when
 from engine.errors import Refusal
 from engine.journal import Line, Visibility
 from engine.words import clipped
@@ -59,7 +59,7 @@ async def _page(seat: Seat, character_id: int, page: int) -> Card:
         Button("Save recap", save_recap.at(character_id)),
     ]
     scope = "the whole table, secrets too" if seat.is_gm else "this channel, and your own"
-    return Card("Log", [*map(_line, lines[:_PAGE]), small(f"Page {page + 1} · {scope}")], [buttons])
+    return Card("Log", list(map(_line, lines[:_PAGE])), [buttons], footer=f"Page {page + 1} · {scope}")
 
 
 def _line(line: Line) -> str:

@@ -2,10 +2,10 @@
 
 from cogs import printing
 from cogs.ui.app import Interaction
-from cogs.ui.cards import Card, File
+from cogs.ui.cards import Card, File, phone_lines
 from cogs.ui.commands import command
 from cogs.ui.seat import sit
-from cogs.ui.text import bold, joined, small
+from cogs.ui.text import bold, joined
 from engine import luck as statistics
 from engine.errors import Refusal
 from engine.words import count, dice_count
@@ -32,8 +32,8 @@ async def luck(interaction: Interaction, table: bool = False) -> None:
         lines += [joined([bold("Checks"), tally]), statistics.verdict(outcomes.likelihood), ""]
     for kind in kinds:
         lines += [joined([bold(f"d{kind.sides}"), dice_count(kind.thrown)]), statistics.verdict(kind.likelihood)]
-        seen = " · ".join(f"{band.label}: {band.seen} ({band.expected:.1f})" for band in kind.bands)
-        lines += [small(f"Seen (expected) · {seen}"), ""]
-    lines.append(small(f"From the latest {count(len(rolls), 'roll')}. Dice come from the host's secure random source."))
+        seen = (f"{band.label}: {band.seen} ({band.expected:.1f})" for band in kind.bands)
+        lines += ["Faces seen (and expected)", *phone_lines(seen), ""]
+    footer = f"From the latest {count(len(rolls), 'roll')}. Dice come from the host's secure random source."
     chart = File("luck.png", await printing.luck_chart(kinds))
-    await seat.reply.private(Card("The table’s luck" if table else "Your luck", lines, file=chart))
+    await seat.reply.private(Card("The table’s luck" if table else "Your luck", lines, footer=footer, file=chart))

@@ -10,7 +10,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.cards import Card, Tone, section_lines
 from cogs.ui.commands import command, group
 from cogs.ui.seat import Seat, sit_as_gm
-from cogs.ui.text import bold, small
+from cogs.ui.text import bold
 from cogs.undo import undo_button
 from engine import bands, limits
 from engine.characters import Character, Origin, Status
@@ -90,12 +90,9 @@ async def add(
         await work.journal.record(
             Action(Kind.NPC, Visibility.HIDDEN, changes=[Change(None, model.but(name=each)) for each in names])
         )
-    lines = [
-        bold(", ".join(names)),
-        *section_lines(model.game.display.sections(model.sheet)[:1]),
-        small("Secret until you name them in public, as /fight add does. /sheet shows the rest."),
-    ]
-    await seat.reply.private(Card(f"{counted(count, 'NPC')} ready", lines, [[undo_button(seat)]], Tone.SECRET))
+    lines = [bold(", ".join(names)), *section_lines(model.game.display.sections(model.sheet)[:1])]
+    footer = "Secret until you name them in public, as /fight start does. /sheet shows the rest."
+    await seat.reply.private(Card(f"{counted(count, 'NPC')} ready", lines, [[undo_button(seat)]], Tone.SECRET, footer))
 
 
 @command("list", npc)

@@ -11,7 +11,7 @@ from cogs.ui.commands import command
 from cogs.ui.controls import control
 from cogs.ui.entries import entries, find_action
 from cogs.ui.seat import Seat, sit, sit_as_gm
-from cogs.ui.text import marked, small, when
+from cogs.ui.text import marked, when
 from engine.errors import Refusal, reading
 from engine.journal import REVEALABLE, Kind, Line, Rolled, Visibility
 from engine.names import Named, search
@@ -23,10 +23,8 @@ _WAIT = "A GM can reveal it when the time comes."
 
 
 def secret_card(card: Card, action_id: int, *buttons: Button) -> Card:
-    lines = [*card.lines, small("Secret: only GMs can read this. It is kept in /log.")]
-    return replace(
-        card, lines=lines, rows=[[*buttons, Button("Reveal", reveal_tapped.at(action_id))]], tone=Tone.SECRET
-    )
+    rows = [[*buttons, Button("Reveal", reveal_tapped.at(action_id))]]
+    return replace(card, rows=rows, tone=Tone.SECRET, footer="Secret: only GMs can read this. It is kept in /log.")
 
 
 @control("secret.read")
@@ -98,5 +96,5 @@ async def publish(work: Work, lines: Sequence[Line]) -> tuple[Card, list[Offer]]
     first = shown[0]
     card = results.result_card(results.from_journal(shown), first.note)
     noun = "repeat roll" if first.kind is Kind.REPEAT else "roll"
-    origin = marked("-# Revealed: a {} {}, made on {}", first.visibility, noun, when(first.at, "f"))
+    origin = marked("*Revealed: a {} {}, made on {}*", first.visibility, noun, when(first.at, "f"))
     return replace(card, lines=[*card.lines, origin]), made

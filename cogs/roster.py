@@ -11,7 +11,7 @@ from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.commands import cancel, command
 from cogs.ui.controls import control
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
-from cogs.ui.text import bold, joined, small
+from cogs.ui.text import bold, joined
 from cogs.undo import undo_button
 from engine.characters import Character, Status, character_name, find_character, listing
 from engine.errors import Refusal, reading
@@ -50,7 +50,7 @@ async def list_card(seat: Seat, npcs: bool, page: int) -> Card:
         Button("Next", turn_page.at(int(npcs), page + 1), disabled=page == pages - 1),
     ]
     title = "NPCs" if npcs else "Characters"
-    return Card(title, lines) if pages == 1 else Card(title, [*lines, small(f"Page {page + 1} of {pages}")], [buttons])
+    return Card(title, lines) if pages == 1 else Card(title, lines, [buttons], footer=f"Page {page + 1} of {pages}")
 
 
 def _list_line(seat: Seat, character: Character) -> str:

@@ -10,7 +10,7 @@ from cogs.ui.cards import Button, Card, Menu, PeopleMenu, Row
 from cogs.ui.commands import command
 from cogs.ui.controls import control, entered, picked_role_ids
 from cogs.ui.seat import Seat, home_channel_id, is_gm, sit
-from cogs.ui.text import Markup, bold, joined, marked, small, user_mention
+from cogs.ui.text import Markup, bold, joined, marked, user_mention
 from engine import limits
 from engine.errors import Refusal, reading
 from engine.games import GAMES, find_game
@@ -97,8 +97,8 @@ async def announce(seat: Seat, before: Table, after: Table) -> None:
     """Players should always know who can read the secrets."""
     if before.id != after.id or before.settings.gms != after.settings.gms:
         lines = [marked("This channel now belongs to {}.", _whose(after))] if before.id != after.id else []
-        lines += [marked("**GMs:** {}", _gms(after)), small(f"Changed by {seat.actor.name}")]
-        await seat.reply.public(Card("This table’s GMs", lines))
+        lines += [marked("**GMs:** {}", _gms(after))]
+        await seat.reply.public(Card("This table’s GMs", lines, footer=f"Changed by {seat.actor.name}"))
 
 
 def _card(interaction: Interaction, table: Table) -> Card:

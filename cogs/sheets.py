@@ -9,7 +9,7 @@ from cogs.ui.cards import Button, Card, Style, Tone, section_lines
 from cogs.ui.commands import command
 from cogs.ui.controls import control
 from cogs.ui.seat import reply_to, sit
-from cogs.ui.text import bar, joined, marked, small
+from cogs.ui.text import bar, joined, marked
 from engine import checking
 from engine.characters import Character, Origin, Status
 from engine.errors import Refusal, reading
@@ -40,7 +40,7 @@ def introduction(character: Character, sets: int = 0, more: Sequence[str] = ()) 
     """A new character's public card."""
     lines = section_lines(character.game.display.introduction(character.sheet))
     return Card(
-        f"{character.name} joins the table", [*lines, *more, small(provenance(character, sets))], tone=Tone.GOOD
+        f"{character.name} joins the table", [*lines, *more], tone=Tone.GOOD, footer=provenance(character, sets)
     )
 
 
@@ -64,8 +64,8 @@ async def sheet(interaction: Interaction, character: str | None = None, public: 
         buttons.append(Button("Spend points", spending.show_pools.at(shown.id), Style.primary))
     if game.display.gains(shown.sheet):
         buttons.append(Button("Gains", show_gains.at(shown.id)))
-    lines = [*section_lines(game.display.sections(shown.sheet)), small(footer)]
-    await seat.reply.send(Card(shown.name, lines, [buttons]), private=not public)
+    lines = section_lines(game.display.sections(shown.sheet))
+    await seat.reply.send(Card(shown.name, lines, [buttons], footer=footer), private=not public)
 
 
 @control("sheet.gains")

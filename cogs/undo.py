@@ -68,7 +68,8 @@ async def _take_back(seat: Seat, work: Work, action_id: int) -> tuple[list[Chang
         raise Refusal("That has been undone already.")
     require_undoable(first, seat.is_gm, await work.history.rolled_since(first))
     now = await work.characters.by_ids([line.character_id or 0 for line in lines], deleted_too=True)
-    reversals = [reverse(line.change, now.get(line.change.after.id)) for line in lines if line.change]
+    party = await work.characters.party()
+    reversals = [reverse(line.change, now.get(line.change.after.id), party) for line in lines if line.change]
 
     # What happened in another channel stays there.
     elsewhere = first.visibility is Visibility.PUBLIC and first.channel_id != seat.actor.channel_id

@@ -8,9 +8,8 @@ from typing import Any
 from engine.characters import Character
 from engine.errors import Refusal, Unclear, reading
 from engine.game import Game
-from engine.games import GAMES
 from engine.journal import Rolled
-from engine.names import exact, matches, pick, without_details
+from engine.names import closeness, exact, matches, pick, without_details
 from engine.rolls import Dice, Veil
 from engine.sheets import Trait
 
@@ -30,22 +29,9 @@ def split(typed: str, traits: Sequence[Trait]) -> tuple[str, str | None]:
         return text, None
     words = text.split()
     cuts = range(max(1, len(words) - _MOST_DIFFICULTY_WORDS), len(words))
-    halves = [(" ".join(words[:cut]).rstrip(","), " ".join(words[cut:])) for cut in cuts]
-    for skill, rest in reversed(halves):
-        if exact(skill, traits):
-            return skill, rest
-    for skill, rest in halves:
-        if any(_is_difficulty(game, rest) for game in GAMES.values()):
-            return skill, rest
-    return next(((skill, rest) for skill, rest in reversed(halves) if matches(skill, traits)), (text, None))
-
-
-def _is_difficulty(game: Game[Any], typed: str) -> bool:
-    try:
-        game.checks.difficulty(typed, None)
-    except Refusal:
-        return False
-    return True
+    readings = [(text, None), *((" ".join(words[:cut]).rstrip(","), " ".join(words[cut:])) for cut in reversed(cuts))]
+    # The cut that leaves the likeliest skill, even a mistyped one, so that a difficulty is never dropped unread.
+    return max(readings, key=lambda each: max(closeness(each[0], trait) for trait in traits))
 
 
 def find_trait(typed: str, traits: Sequence[Trait]) -> Trait:

@@ -106,15 +106,16 @@ class Line:
         return self.visibility in (Visibility.BLIND, Visibility.HIDDEN) and not self.revealed
 
 
-def reverse(change: Change, now: Character | None) -> Change:
+def reverse(change: Change, now: Character | None, party: Sequence[Character]) -> Change:
     """The change that takes this one back, so long as the sheet is still as it was left."""
     if now is None or not now.same_state(change.after):
         raise Refusal(f"{change.after.name}'s sheet has changed since. The later change must be undone first.")
     if change.before is None:
         return Change(now, now.but(status=Status.DELETED, active=False))
-    left_party = change.before.active and not change.after.active
-    stays = now.active and now.owner_id == change.before.owner_id and change.before.status is Status.IN_PLAY
-    return Change(now, change.before.but(active=left_party or stays, known_as=now.known_as))
+    before = change.before
+    stays = now.active and now.owner_id == before.owner_id and before.status is Status.IN_PLAY
+    returns = before.active and all(member.owner_id != before.owner_id for member in party)
+    return Change(now, before.but(active=stays or returns, known_as=now.known_as))
 
 
 def require_undoable(line: Line, by_gm: bool, rolled_since: bool) -> None:

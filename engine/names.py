@@ -74,25 +74,25 @@ def pick(typed: str, options: Sequence[N], what: str, hint: str = "Pick one from
 
 
 def search(typed: str, options: Sequence[N]) -> list[N]:
-    """Best first: by the start of a name, any part of it, a word of its description, and then likeness."""
-    wanted = key(without_details(typed))
-    if not wanted:
+    """Those that come close, best first."""
+    if not key(without_details(typed)):
         return list(options)
+    scored = sorted(((closeness(typed, option), option) for option in options), key=lambda pair: -pair[0])
+    return [option for score, option in scored if score >= _CLOSE]
 
-    def score(option: N) -> float:
-        names = option.keys
-        if wanted in names:
-            return 5
-        if any(name.startswith(wanted) for name in names):
-            return 4
-        if any(wanted in name for name in names):
-            return 3
-        if len(wanted) > 2 and any(key(word).startswith(wanted) for word in option.about.split()):
-            return 2
-        return max(JaroWinkler.similarity(wanted, name) for name in names)
 
-    scored = sorted(((score(option), option) for option in options), key=lambda pair: -pair[0])
-    return [option for likeness, option in scored if likeness >= _CLOSE]
+def closeness(typed: str, option: Named) -> float:
+    """Highest for the name itself; then its start, any part of it, a word of its description, and mere likeness."""
+    wanted, names = key(without_details(typed)), option.keys
+    if wanted in names:
+        return 5
+    if any(name.startswith(wanted) for name in names):
+        return 4
+    if any(wanted in name for name in names):
+        return 3
+    if len(wanted) > 2 and any(key(word).startswith(wanted) for word in option.about.split()):
+        return 2
+    return max(JaroWinkler.similarity(wanted, name) for name in names)
 
 
 def slip_of(typed: str, options: Iterable[N]) -> N | None:

@@ -13,6 +13,7 @@ class Caller:
     user_id: int
     name: str
     channel_id: int
+    at: int  # seconds since 1970
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,19 +43,26 @@ class Database:
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
-        async with _reporting_outages(), self._reader.connect() as connection:
+        async with _reporting_outages(), asyncio.timeout(2 * PATIENCE) as waiting, self._reader.connect() as connection:
+            waiting.reschedule(None)
             yield connection
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncConnection]:
         """One transaction, which is durable once the block is left."""
-        async with _reporting_outages(), asyncio.timeout(2 * PATIENCE) as queueing, self._turn:
-            queueing.reschedule(None)
-            async with self._writer.connect() as connection:
-                yield connection
-                # A server may commit and then fail to tell us. A file cannot.
-                async with _reporting_outages(may_have_saved=not self.file):
-                    await connection.commit()
+        async with (
+            _reporting_outages(),
+            asyncio.timeout(2 * PATIENCE) as waiting,
+            self._turn,
+            self._writer.connect() as connection,
+        ):
+            waiting.reschedule(None)
+            if not self.file:
+                await connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{PATIENCE}s'")
+            yield connection
+            # A server may commit and then fail to tell us. A file cannot.
+            async with _reporting_outages(may_have_saved=not self.file):
+                await connection.commit()
 
     async def scrub(self) -> None:
         """Clears erased rows out of SQLite's write-ahead log."""
@@ -125,7 +132,7 @@ def _postgres(url: URL) -> AsyncEngine:
             connect_args={
                 "dsn": address.render_as_string(hide_password=False),
                 "timeout": PATIENCE,
-                "command_timeout": 12 * PATIENCE,
+                "command_timeout": 6 * PATIENCE,
             },
         )
     except ModuleNotFoundError:

@@ -1,6 +1,5 @@
 """Writing the journal."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -59,7 +58,7 @@ async def append(connection: AsyncConnection, entries: Sequence[tuple[Caller, Ac
                 "kind": action.kind.value,
                 "visibility": action.visibility.value,
                 "note": action.note,
-                "at": int(time.time()),
+                "at": caller.at,
                 "undone": False,
             }
         )

@@ -1,7 +1,5 @@
 """Refused commands and forms, kept so that one tap can try them again."""
 
-import time
-
 from sqlalchemy import delete, insert, select
 
 from engine.errors import Refusal
@@ -25,7 +23,7 @@ class Retries(Queries):
         """Keeps this in place of the user's last one, so that they cannot pile up."""
         mine = {"table_id": self._table_id, "user_id": self._actor.user_id}
         await self._execute(delete(retries).filter_by(**mine))
-        row = {**mine, "retry": retry.model_dump_json(), "at": int(time.time())}
+        row = {**mine, "retry": retry.model_dump_json(), "at": self._actor.at}
         return int((await self._execute(insert(retries).values(row).returning(retries.c.id))).scalar_one())
 
     async def get(self, retry_id: int) -> Retry:

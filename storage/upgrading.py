@@ -53,5 +53,6 @@ async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
         log.info("Backed up the database to %s", copy)
     async with database.write() as connection:
         if not database.file:  # of several processes starting at once, one migrates and the rest wait
+            await connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             await connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         await connection.run_sync(migrate)

@@ -9,7 +9,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from cogs.ui.text import Markup, bold, escape, joined, user_mention
+from cogs.ui.text import bold, escape, joined, user_mention
 from engine.names import Named
 from engine.screens import Form, Section
 from engine.tables import GameMasters
@@ -18,6 +18,7 @@ from engine.words import clipped
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25
 MOST_TYPED = 4000
+_PHONE_WIDTH = 36
 _EMBED_ROOM, _CONTENT_ROOM = 4000, 1900
 
 
@@ -72,6 +73,7 @@ class Card:
     lines: Sequence[str] = ()
     rows: Sequence[Row] = ()
     tone: Tone = Tone.PLAIN
+    footer: str = ""  # Discord reads no markup there
     file: File | None = None
     ping: int | None = None  # the one user whom it may notify
 
@@ -84,8 +86,18 @@ def section_lines(sections: Iterable[Section]) -> list[str]:
     lines: list[str] = []
     for section in sections:
         lines.append(joined([bold(f"{section.title} {section.value}".strip()), section.note]))
-        if section.rows:
-            lines.append(joined(f"{label} {value}" for label, value in section.rows))
+        lines += phone_lines(f"{label} {value}" for label, value in section.rows)
+    return lines
+
+
+def phone_lines(parts: Iterable[str]) -> list[str]:
+    """As many parts to a line as a phone can show, so that it never breaks one in the middle."""
+    lines: list[str] = []
+    for part in parts:
+        if lines and len(lines[-1]) + len(part) + 3 <= _PHONE_WIDTH:
+            lines[-1] += f" · {part}"
+        else:
+            lines.append(part)
     return lines
 
 
@@ -93,6 +105,8 @@ def messages(card: Card) -> list[dict[str, Any]]:
     """The keywords for sending a card. One that is too long runs on into more messages."""
     first, *more = _pages(card)
     message = _message(card, first)
+    if card.footer:
+        message["embed"].set_footer(text=clipped(card.footer, 500))
     if view := _view(card.rows):
         message["view"] = view
     if card.file:
@@ -134,7 +148,7 @@ def _pages(card: Card) -> list[str]:
         if len(pages[-1]) + len(text) >= room:
             pages.append("")
         pages[-1] += f"{text}\n"
-    return [Markup(page.strip()) for page in pages]
+    return [page.strip() for page in pages]
 
 
 def _view(rows: Sequence[Row]) -> ui.View | None:

@@ -27,9 +27,18 @@ def reply_to(interaction: Interaction) -> Responder:
     return responder
 
 
-def caller_of(interaction: Interaction) -> Caller:
+def now() -> int:
+    return int(discord.utils.utcnow().timestamp())
+
+
+def _caller(interaction: Interaction) -> tuple[int, int, str, int, int]:
     user = interaction.user
-    return Caller(interaction.id, user.id, one_line(user.display_name), interaction.channel_id or 0)
+    return interaction.id, user.id, one_line(user.display_name), interaction.channel_id or 0, now()
+
+
+async def caller_of(interaction: Interaction) -> Caller:
+    """For what works in a direct message too."""
+    return (await sit(interaction)).actor if interaction.guild_id else Caller(*_caller(interaction))
 
 
 def home_channel_id(interaction: Interaction) -> int:
@@ -134,12 +143,9 @@ class Seat:
 async def sit(interaction: Interaction) -> Seat:
     if interaction.guild_id is None:
         raise Refusal("That works at a table, in a server's channel. Here you can use /dice.")
-    user = interaction.user
-    whereabouts = Whereabouts(interaction.guild_id, home_channel_id(interaction), user.id)
+    whereabouts = Whereabouts(interaction.guild_id, home_channel_id(interaction), interaction.user.id)
     table, active = await interaction.client.store.place(whereabouts)
-    name, channel_id = one_line(user.display_name), interaction.channel_id or 0
-    actor = Actor(interaction.id, user.id, name, channel_id, table, is_gm(interaction, table.settings))
-    return Seat(interaction, actor, active)
+    return Seat(interaction, Actor(*_caller(interaction), table, is_gm(interaction, table.settings)), active)
 
 
 async def sit_as_gm(interaction: Interaction, instead: str) -> Seat:

@@ -36,10 +36,6 @@ def bold(text: str) -> Markup:
     return marked("**{}**", text)
 
 
-def small(text: str) -> Markup:
-    return marked("-# {}", text)
-
-
 def joined(parts: Iterable[object], separator: str = " · ") -> Markup:
     return Markup(separator.join(escape(part) for part in parts if part))
 

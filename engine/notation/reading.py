@@ -21,8 +21,10 @@ _PLAIN = {ord(typed): plain for typed, plain in zip("−–—‐‑×✕÷⁄",
 _PLAIN |= {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)}  # full-width forms
 _PLAIN |= {ord(letter): letter.lower() for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}
 
-_POOL = r"(\d*) ?d(\d+|%|(?=k|x\d|[^a-z]|$))"
-_REPEATS = re.compile(r"(\d+) ?(?:[#x] ?(?=[(\d]* ?d[\d%]|\(*\d+d)| (?=\(|\d+d))", re.ASCII)
+_NO_LETTER = r"(?![^\W\d]|['’])"
+# With its sides left out, as in 3d+2, a d must not be the start of a word.
+_POOL = rf"(\d*)(?: (?=d[\d%]))?d(\d+|%|(?=(?:k[hl]?|d[hl]|x)?{_NO_LETTER}))"
+_REPEATS = re.compile(r"(\d+) ?(?:[#x] ?(?=[(\d]* ?d[\d%]|\(*\d+d)| (?=\(|\d+d))")
 _MARKED_LABEL = re.compile(r"#|\[| !")
 _COMPARISON = r" ?(<=|>=|==|<|>|=|≤|≥) ?(-?\d+)"
 _SYMBOLS = {"<=": "≤", ">=": "≥", "==": "="}
@@ -48,7 +50,7 @@ class Request:
 
 
 def looks_like_dice(typed: str) -> bool:
-    return bool(re.match(r"[\d\s#x*(+-]*(\dd(?![a-z])|d[\d%])", typed.translate(_PLAIN), re.ASCII))
+    return bool(re.match(r"[\d\s#x*(+-]*(\dd(?![a-z])|d[\d%])", typed.translate(_PLAIN)))
 
 
 def read(typed: str) -> Request:
@@ -111,7 +113,7 @@ class _Parser:
         self._depth = 0
 
     def take(self, pattern: str) -> re.Match[str] | None:
-        found = re.compile(pattern, re.ASCII).match(self.text, self.position)
+        found = re.compile(pattern).match(self.text, self.position)
         if found:
             self.position = found.end()
         return found
@@ -167,7 +169,7 @@ class _Parser:
         if explodes and sides == 1:
             raise Refusal("A one-sided die would roll again for ever. Leave out the !")
         # After a space, d1 could be a die as well as a drop, so there it must be written dl1.
-        selection = self.take(r" ?(k[hl]?|d[hl])(\d+|(?![\w'’]| \d))") or self.take(r"(d)(\d+)")
+        selection = self.take(rf" ?(k[hl]?|d[hl])(\d+|{_NO_LETTER}(?! \d|-[a-z]))") or self.take(r"(d)(\d+)")
         if not selection:
             return Pool(count, sides, explodes)
         selector = {"k": "kh", "d": "dl"}.get(selection[1], selection[1])

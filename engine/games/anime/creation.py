@@ -1,6 +1,7 @@
 """Making a d100 character: the attributes, and then a pool of points for each."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.errors import Refusal
 from engine.games.anime import book, display, points
@@ -18,6 +19,7 @@ _SWAP = "swap"
 _NAMES = list(book.SHARES)
 _HALVES = {"first": _NAMES[:4], "last": _NAMES[4:]}
 _KATANA = 10
+_IN_FOURS = {"Damage", "Toughness", "Recovery", "Languages"}
 _EXTRA_SHARES = {"Blade": 3, "Hit Points": 2, "Combat": 2, "Acrobatics": 1, "Awareness": 1}
 
 
@@ -104,7 +106,13 @@ def _skills_step(draft: Draft, sheet: AnimeSheet, summary: Section) -> Step:
     prompt = "Tap a pool to spend its points. What you leave is kept for later." if budgets else "Type in the skills."
     warning = f"Only {sheet.max_hp} HP, and a katana does {_KATANA}. Hit Points, under Build, raises it."
     forms = tuple(form(pool) for pool in (*_NAMES, book.EXTRA))
-    sections = (*display.skill_sections(sheet), summary)
+    sections = (
+        *(
+            replace(each, rows=tuple(row for row in each.rows if row[1] != "0"))
+            for each in display.skill_sections(sheet)
+        ),
+        summary,
+    )
     return Step("Skills", prompt, sections, forms, warning=warning if sheet.max_hp <= _KATANA else "")
 
 
@@ -138,17 +146,27 @@ def _placed(draft: Draft, scores: dict[str, int]) -> Answers:
     return answers
 
 
+def _usual_spread(pool: str, available: int) -> dict[str, int]:
+    """By the book's shares, less any points that would buy nothing."""
+    shares = spread(available, book.SHARES[pool])
+    favourite = max((name for name in shares if name not in _IN_FOURS), key=lambda name: book.SHARES[pool][name])
+    for name in _IN_FOURS & shares.keys():
+        shares[favourite] += shares[name] % 4
+        shares[name] -= shares[name] % 4
+    return shares
+
+
 def suggest(draft: Draft) -> Answers:
     if not draft.throws:
         scores = {**dict.fromkeys(_NAMES, 50), **_scores(draft)}
-        usual = {name: spread(scores[name] // 2, book.SHARES[name]) for name in _NAMES}
+        usual = {name: _usual_spread(name, scores[name] // 2) for name in _NAMES}
         return {**usual, **draft.answers, _SCORES: scores}
     if draft.method != book.IN_ORDER.id and not draft.answers:
         best = sorted(_scores(draft).values(), reverse=True)
         draft = draft.but(answers={_SCORES: dict(zip(book.BEST_FIRST, best, strict=True))})
     answers, sheet = dict(draft.answers), _sheet(draft)
     for name in _NAMES:
-        answers[name] = added(answers.get(name, {}), spread(sheet.unspent(name), book.SHARES[name]))
+        answers[name] = added(answers.get(name, {}), _usual_spread(name, sheet.unspent(name)))
     # Extra points go first to surviving one katana cut.
     sheet = _sheet(draft.but(answers=answers))
     to_survive = min(sheet.unspent(book.EXTRA), max(0, _KATANA + 1 - sheet.skill("Hit Points")))

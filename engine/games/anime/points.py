@@ -7,7 +7,7 @@ from engine.errors import Refusal
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet, Award
 from engine.games.common import added, without_zeros
-from engine.names import exact, matches, slip_of
+from engine.names import exact, key, matches, slip_of
 from engine.screens import Blank, Form
 from engine.sheets import own_skill_name
 from engine.typed import read_amounts, read_number, within
@@ -56,6 +56,8 @@ def skill_named(sheet: AnimeSheet, typed: str) -> str:
     skills = (*book.SKILLS, *sheet.write_ins)
     if found := exact(typed, skills):
         return found.name
+    if key(typed) == "hp":
+        return "Hit Points"
     if attribute := exact(typed, book.ATTRIBUTES):
         raise Refusal(f"{attribute.name} is an attribute, and points go on skills.")
     if near := slip_of(typed, book.SKILLS) or next(iter(matches(typed, book.SKILLS)), None):

@@ -1,0 +1,203 @@
+import pytest
+
+from engine.games import GAMES
+from tests import coin_game
+from tests.samples import MIKA, upload
+
+SCORES = (41, 67, 50, 88, 1, 100, 23, 58)
+
+
+async def test_by_suggestion_it_takes_two_taps_with_no_set_up(bare_table):
+    alex = bare_table.alex
+    bare_table.dice.load(*SCORES, 30)
+    screen = await alex.use("newchar", name="Mika")
+    assert screen.private
+    assert "Agility 67 · 33 points" in screen.text
+    for _ in range(2):
+        assert {"Back", "Suggest"} <= set(screen.labels)
+        assert all(words in screen.text for words in ("points left", "HP ", "Damage +", "km/h"))
+        screen = await alex.tap(screen, "Suggest")
+    assert bare_table.sam.sees() == []
+    await alex.tap(screen, "Finish")
+    [card] = bare_table.sam.sees()
+    assert "Mika joins the table" in card
+    assert "1 set rolled at this table" in card
+    assert "Left to spend" not in await alex.sheet()
+
+
+async def test_by_hand_each_pool_is_one_prefilled_form_and_leftovers_are_kept(table):
+    alex = table.alex
+    table.dice.load(*SCORES, 30)
+    screen = await alex.tap(await alex.use("newchar", name="Mika"), "Next")
+    assert "Only 1 HP" in screen.text
+    screen = await alex.fill(screen, "Agility", 3, "", 0, 10)
+    assert (await alex.tap(screen, "Agility")).blanks == {
+        "Prowl": "3",
+        "Combat": "0",
+        "Acrobatics": "0",
+        "Touchy Stuff": "10",
+    }
+    screen = await alex.fill(screen, "Extra", "blade 12\nCooking 4\nhit points 11")
+    assert "Only" not in screen.text
+    await alex.tap(screen, "Finish")
+    sheet = await alex.sheet()
+    assert all(
+        each in sheet for each in ("HP 11/11", "Touchy Stuff 10", "Cooking 4", "Agility points 20", "Extra points 3")
+    )
+
+
+async def test_a_refused_form_keeps_the_typing(table):
+    alex = table.alex
+    table.dice.load(*SCORES, 30)
+    screen = await alex.fill(await alex.tap(await alex.use("newchar", name="Mika"), "Next"), "Agility", 30, 2, 2, 0)
+    assert "Take off 1" in screen.text
+    assert "33 points left" in screen.text
+    assert list((await alex.tap(screen, "Agility")).blanks.values()) == ["30", "2", "2", "0"]
+
+
+@pytest.mark.parametrize(("method", "faces"), [("Assign", SCORES), ("Drop lowest", (1, *SCORES))])
+async def test_the_tables_method_lets_scores_be_placed(table, method, faces):
+    await table.gm.pick(await table.gm.use("setup"), "Change the rolling method", method)
+    table.dice.load(*faces, 30)
+    screen = await table.alex.use("newchar", name="Mika")
+    screen = await table.alex.pick(screen, "Swap two", "Strength", "Charisma")
+    await table.alex.tap(await table.alex.tap(screen, "Suggest"), "Finish")
+    assert "Strength 100" in await table.alex.sheet()
+    assert "Charisma 41" in await table.alex.sheet()
+
+
+async def test_a_draft_survives_a_timeout_and_a_restart_with_its_dice_and_buttons(table):
+    alex = table.alex
+    screen = await alex.tap(await alex.use("newchar", name="Mika"), "Next")
+    form, thrown, before = await alex.tap(screen, "Extra"), table.dice.thrown, screen.text
+    await table.restart()
+    await table.env.advance_time(3 * 24 * 3600)
+    assert before.partition("⚠")[0] in (await alex.use("newchar")).text
+    screen = await alex.submit(form, "Cooking 1")
+    await alex.tap(await alex.tap(await alex.tap(screen, "Back"), "Next"), "Finish")
+    assert "Cooking 1" in await alex.sheet()
+    assert table.dice.thrown == thrown
+
+
+async def test_five_people_create_at_once(table):
+    people = [table.person(f"player{n}") for n in range(5)]
+    screens = []
+    for n, person in enumerate(people):
+        table.dice.load(*[10 + n] * 9)
+        screens.append(await person.use("newchar", name="Kit"))
+    forms = [
+        await person.tap(await person.tap(screen, "Next"), "Extra")
+        for person, screen in zip(people, screens, strict=True)
+    ]
+    for n in (3, 0, 4, 1, 2):
+        await people[n].tap(await people[n].submit(forms[n], f"Guns {n + 1}"), "Finish")
+    for n, person in enumerate(people):
+        assert f"Strength {10 + n}\n" in await person.sheet()
+        assert f"Guns {n + 1}" in await person.sheet()
+
+
+async def test_starting_over_is_counted_and_so_are_deleted_characters(table):
+    alex = table.alex
+    await alex.use("newchar", name="First", quick=True)
+    await alex.tap(await alex.use("character delete"), "Delete")
+    screen = await alex.use("newchar", name="Second")
+    before = screen.text
+    screen = await alex.tap(await alex.tap(screen, "Start over"), "Keep these")
+    assert screen.text == before
+    screen = await alex.tap(await alex.tap(screen, "Start over"), "Roll a new set")
+    assert screen.text != before
+    assert "3 sets rolled at this table" in (await alex.use("newchar", quick=True)).text
+    assert "3 sets rolled at this table" in await alex.sheet()
+
+
+async def test_a_double_tap_counts_once(table):
+    alex = table.alex
+    screen = await alex.tap(await alex.use("newchar", name="Mika"), "Start over")
+    message, button = screen.find("Roll a new set")
+    await alex.send_control(message, button["custom_id"])
+    thrown = table.dice.thrown
+    assert "out of date" in (await alex.send_control(message, button["custom_id"])).text
+    assert table.dice.thrown == thrown
+    message, button = (await alex.tap(screen, "Suggest")).find("Finish")
+    await alex.send_control(message, button["custom_id"])
+    assert (await alex.send_control(message, button["custom_id"])).refused("is finished")
+
+
+async def test_without_a_name_finish_asks_for_one(table):
+    form = await table.alex.tap(await table.alex.use("newchar", quick=True), "Finish")
+    assert "Mika joins the table" in (await table.alex.submit(form, " Mika ")).all_text
+
+
+async def test_a_bad_name_rolls_nothing(table):
+    await table.alex.bring(MIKA)
+    assert (await table.alex.use("newchar", name="mika")).refused("already")
+    assert (await table.alex.use("newchar", name="word " * 400)).refused("at most 60")
+    assert table.dice.thrown == 0
+
+
+async def test_a_pool_of_d6_updates_the_skills_as_it_is_placed(table):
+    alex = table.alex
+    table.dice.load(3, 3, 3, 3, 2, 2, 4)
+    screen = await alex.use("newchar", name="Orrin", game="chaos")
+    assert "Left to place 14 dice" in screen.text
+    screen = await alex.fill(screen, "Awareness", 3, 5, 3)
+    assert "Stealth 3" in screen.text
+    screen = await alex.pick(await alex.pick(screen, "Add a die", "Agility", "Strength"), "Add a die", "Agility")
+    assert "Stealth 4" in screen.text
+    assert (await alex.tap(screen, "Finish")).refused("3 dice left")
+    await alex.tap(await alex.tap(await alex.pick(screen, "Take a die", "Mind"), "Suggest"), "Finish")
+    assert "Mind 4" in await alex.sheet()
+
+
+async def test_switching_method_and_back_keeps_the_dice_and_the_answers(table):
+    alex = table.alex
+    screen = await alex.fill(await alex.use("newchar", name="Orrin", game="chaos"), "Awareness", 2, 1, 1)
+    before = screen.text
+    screen = await alex.pick(await alex.pick(screen, "Make it another", "Rolled"), "Make it another", "Pool")
+    assert screen.text == before
+    assert "2 sets" in (await alex.use("newchar", method="rolled", quick=True)).text
+
+
+@pytest.mark.parametrize(
+    ("game", "forms", "expected"),
+    [
+        ("chaos", {"Awareness": (10, 9, 8), "Strength": (1, 2, 3)}, "Power 10"),
+        ("anime", {"Strength to": SCORES[:4], "Knowledge to": SCORES[4:]}, "Charisma 100"),
+    ],
+)
+async def test_free_entry_says_so(table, game, forms, expected):
+    screen = await table.alex.use("newchar", name="Paper", game=game, method="free")
+    for label, values in forms.items():
+        screen = await table.alex.fill(screen, label, *values)
+    if "Next" in screen.labels:
+        screen = await table.alex.fill(await table.alex.tap(screen, "Next"), "Agility", 90, 0, 0, 0)
+    assert "Entered, not rolled" in (await table.alex.tap(screen, "Finish")).all_text
+    sheet = await table.alex.sheet()
+    assert (expected in sheet, "Entered, not rolled" in sheet, "Left to spend" in sheet, table.dice.thrown) == (
+        True,
+        True,
+        False,
+        0,
+    )
+
+
+async def test_a_gm_can_keep_free_entry_and_import_to_gms(table):
+    begun = await table.alex.use("newchar", name="Paper", game="chaos", method="free")
+    await table.gm.tap(await table.gm.use("setup"), "Keep free entry")
+    assert (await table.alex.tap(begun, "Finish")).refused("only GMs")
+    assert (await table.sam.use("newchar", method="free")).refused("only GMs")
+    assert (await table.sam.use("character import", file=upload(MIKA))).refused("only GMs")
+    assert "Entered" in (await table.gm.use("newchar", name="Paper", method="free", quick=True)).text
+
+
+async def test_a_third_game_plays_with_no_change_to_any_cog(table, monkeypatch):
+    monkeypatch.setitem(GAMES, "coins", coin_game.GAME)
+    alex = table.alex
+    table.dice.load(4, 1)
+    await alex.tap(await alex.fill(await alex.use("newchar", name="Pip", game="coins"), "Split", 3), "Finish")
+    assert "Brawn 3 · Brains 2" in await alex.sheet()
+    table.dice.load(2, 1, 2)
+    assert (
+        await alex.use("check", skill="brawn tricky")
+    ).text == "Pip · Brawn · Tricky\nSuccess\nRolled 2 heads against 2 · 50% chance"
+    assert (await alex.use("character equip", item="sword")).refused("Coins has no gear")

@@ -1,0 +1,176 @@
+"""/ask, blind checks, /reveal, /dice, /log and /luck."""
+
+import pytest
+
+from tests.playing import Reply
+from tests.samples import MIKA, ORRIN, like
+
+
+@pytest.fixture
+async def table(table):
+    await table.alex.bring(MIKA)
+    await table.sam.bring(like(MIKA, name="Ren"))
+    return table
+
+
+async def test_results_gather_on_one_card_that_works_days_later(table):
+    card = await table.gm.use("ask", skill="awareness", note="a twig snaps")
+    assert "Yet to roll: Mika, Ren" in card.text
+    table.dice.load(10, 90)
+    await table.alex.tap(card, "Roll")
+    assert (await table.alex.tap(card, "Roll")).refused("rolls once")
+    assert "Yet to roll: Ren\nMika · Success\nRolled 10" in card.text
+    await table.restart()
+    await table.env.advance_time(5 * 24 * 3600)
+    await table.sam.tap(card, "Roll")
+    assert "Ren · Failure" in card.text
+    assert "Yet to roll" not in card.text
+    assert (await table.admin.tap(card, "Roll")).refused("/newchar")
+
+
+async def test_a_gm_rolls_for_the_absent_and_closes_the_card(table):
+    card = await table.gm.use("ask", skill="awareness")
+    message, roll = card.find("Roll")
+    assert (await table.alex.pick(card, "GM: roll for", "id:2")).refused("Only this table's GMs")
+    assert (await table.alex.tap(card, "Close")).refused("Only this table's GMs")
+    await table.gm.pick(card, "GM: roll for", "id:2")
+    await table.gm.tap(card, "Close")
+    assert "Did not roll: Mika\nRen · " in card.text
+    assert (await table.alex.send_control(message, roll["custom_id"])).refused("closed")
+
+
+async def test_an_ask_says_who_cannot_roll_it_and_refuses_what_nobody_can(table):
+    await table.admin.bring(ORRIN)
+    assert "not in their game: Orrin" in (await table.gm.use("ask", skill="prowl very easy")).text
+    assert (await table.gm.use("ask", skill="xyzzy")).refused("no skill")
+
+
+async def test_a_blind_ask_is_read_by_gms_alone_until_it_is_revealed(table):
+    table.dice.load(10, 90)
+    card = await table.gm.use("ask", skill="awareness", blind=True)
+    for person in (table.alex, table.sam):
+        await person.tap(card, "Roll")
+    assert "Mika · has rolled\nRen · has rolled" in card.text
+    assert (await table.alex.tap(card, "Read")).refused("Only this table's GMs")
+    read = await table.gm.tap(card, "Read")
+    assert read.private
+    await table.gm.tap(read, "Reveal")
+    assert "Mika · Success" in table.sam.sees()[-1]
+
+
+async def test_a_blind_check(table):
+    table.dice.load(75)
+    card = await table.alex.use("check", skill="touchy stuff", blind=True)
+    assert not card.private
+    assert "75" not in card.text
+    assert "Touchy Stuff · Moderate · blind" in (await table.alex.use("log")).text
+    assert "Success\nRolled 75" in (await table.gm.tap(card, "Read")).text
+    [label] = await table.gm.suggestions("reveal", "roll")
+    assert "Success\nRolled 75" in (await table.gm.use("reveal", roll=label)).text
+    assert "Moderate · Success" in (await table.alex.use("log")).text
+
+
+async def test_reveal_publishes_the_stored_roll_less_the_note_and_npc_numbers(table):
+    await table.gm.use("npc add", name="Spy")
+    await table.gm.use("roll", skill="1d20", note="older")
+    table.dice.load(20, 41)
+    await table.gm.use(
+        "roll", skill="awareness", character="mika", against="spy", against_skill="prowl", note="he is the traitor"
+    )
+    await table.restart()
+    revealed = await table.gm.use("reveal")
+    assert not revealed.private
+    assert revealed.text.startswith(
+        "Mika · Awareness · against Spy’s Prowl\nFailure\n"
+        "Rolled 20 − 0 skill = 20, target 23 (Luck 23): margin 3 against 15\n"
+        "*Revealed: a hidden roll, made on <t:"
+    )
+    assert (await table.gm.use("reveal")).refused("revealed already")
+    log = (await table.alex.use("log")).text
+    assert ("Spy" in log, "traitor" in log, "older" in log) == (True, False, False)
+
+
+async def test_a_roll_revealed_in_a_thread_stays_there(table):
+    await table.gm.use("roll", skill="awareness", character="mika")
+    await table.gm.at(table.thread()).use("reveal")
+    assert "Awareness" not in (await table.alex.use("log")).text
+
+
+async def test_dice_and_a_repeat_that_says_so(table):
+    table.dice.load(3, 4, 6, 6)
+    first = await table.admin.use("dice", expression="2d6 + 3>=11 fire")
+    assert (
+        first.text == "Ada · 2d6 + 3 ≥ 11\n*“fire”*\nTotal 10 · Failure\n2d6 (3, 4) + 3 ≥ 11\n"
+        "The total was compared, not each die."
+    )
+    again = await table.sam.tap(first, "Roll again")
+    assert again.text.startswith("Sam · 2d6 + 3 ≥ 11 · Repeat\n*“fire”*\nTotal 15 · Success")
+    assert "a repeat" in (await table.alex.use("log")).text
+
+
+@pytest.mark.parametrize("typed", ["500d100", "20 50d1000000dl25", "20 " + "+".join(["d9"] * 50), "1000d2!"])
+async def test_the_largest_rolls_fit(table, typed):
+    assert "Total" in (await table.alex.tap(await table.alex.use("dice", expression=typed), "Roll again")).text
+
+
+async def test_private_and_hidden_dice_stay_so_when_rolled_again(table):
+    seen = table.sam.sees()
+    mine = await table.alex.tap(await table.alex.use("dice", expression="d20", private=True), "Roll again")
+    await table.gm.tap(await table.gm.use("roll", skill="2d6+1"), "Roll again")
+    assert table.sam.sees() == seen
+    await table.alex.tap(mine, "Reveal")
+    assert "a private repeat roll" in table.sam.sees()[-1]
+
+
+async def test_a_player_who_types_roll_from_habit_is_offered_it_in_public(table):
+    offer = await table.alex.use("roll", skill="1d20")
+    assert (offer.private, table.dice.thrown) == (True, 0)
+    table.dice.load(17)
+    await table.alex.tap(offer, "Roll 1d20")
+    assert "Total 17" in table.sam.sees()[-1]
+
+
+async def test_dice_work_in_a_direct_message_where_table_commands_are_not_offered(table):
+    user = table.alex.member.user
+    await user.send_dm("hello")
+    assert set(user.available_commands()) == {"dice", "privacy export", "privacy forget"}
+    reply = Reply(await user.slash("dice", expression="d1+4"))
+    assert "Total 5" in Reply(await user.click(reply.messages[0], label="Roll again")).text
+
+
+async def test_the_log_pages_filters_and_marks_secrets(table):
+    for number in range(14):
+        await table.alex.use("check", skill="wit", note=f"try {number}.")
+    await table.gm.use("roll", skill="wit", character="ren", note="hush")
+    log = await table.gm.use("log")
+    assert log.text.splitlines()[1].startswith("🔒 Secret · Ren · Wit")
+    assert "try 13." in log.text.splitlines()[2]
+    assert "try 0." not in log.text
+    assert "try 0." in (await table.gm.tap(log, "Older")).text
+    assert "Mika" not in (await table.gm.use("log", character="ren")).text
+
+
+async def test_a_recap_has_no_secrets_even_for_a_gm(table):
+    await table.alex.use("check", skill="wit", note="a riddle")
+    await table.alex.use("check", skill="charm", blind=True)
+    await table.gm.use("roll", skill="prowl")
+    await table.gm.use("npc add", name="Spy")
+    name, data = await (await table.gm.tap(await table.gm.use("log"), "Save recap")).file()
+    assert (name, "Mika · Wit · Moderate" in data.decode()) == ("recap.txt", True)
+    assert not any(word in data.decode() for word in ("Charm", "Prowl", "Spy"))
+
+
+async def test_luck_is_honest_about_small_samples_and_counts_only_what_i_may_read(table):
+    assert (await table.alex.use("luck")).refused("no rolls")
+    table.dice.load(5, 95, 5, 5, 5)
+    for _ in range(2):
+        await table.alex.use("check", skill="touchy stuff")
+    await table.sam.use("check", skill="touchy stuff")
+    await table.alex.use("check", skill="touchy stuff", blind=True)
+    await table.gm.use("roll", skill="touchy stuff", character="mika")
+    mine = await table.alex.use("luck")
+    assert "1 of 2 passed, and their chances add up to 1.5\nToo few to tell" in mine.text
+    assert "1–10: 1 (0.2)" in mine.text
+    assert (await mine.file())[1].startswith(b"\x89PNG")
+    assert "2 of 3 passed" in (await table.alex.use("luck", table=True)).text
+    assert "4 of 5 passed" in (await table.gm.use("luck", table=True)).text

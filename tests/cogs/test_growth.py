@@ -1,0 +1,84 @@
+import pytest
+
+from tests.samples import MIKA, ORRIN, like
+
+FLUKE = (6, 6, 6, 6, 1, 2, 3)
+
+
+@pytest.fixture
+async def table(table):
+    await table.alex.bring(ORRIN)
+    return table
+
+
+async def test_a_critical_offers_one_die_and_one_gm_tap_grants_it_once(table):
+    table.dice.load(*FLUKE, 1, 1, 1, 1, 1, 2, 3)
+    fluke, fumble = [await table.alex.use("check", skill="stealth") for _ in range(2)]
+    assert "Success · Fluke" in fluke.text
+    assert "Failure · Fumble" in fumble.text
+    assert (await table.alex.tap(fluke, "Agree")).refused("Only this table's GMs")
+    assert "Stealth 4" in await table.alex.sheet()
+    await table.restart()
+    assert "Stealth 4 → 5" in (await table.gm.tap(fluke, "Agree")).text
+    assert (await table.gm.tap(fumble, "Agree")).refused("already been settled")
+    assert "criticals +1" in (await table.alex.tap(await table.alex.use("sheet"), "Gains")).text
+
+
+async def test_an_offer_can_be_declined_and_attributes_earn_none(table):
+    table.dice.load(*FLUKE, *FLUKE)
+    assert (await table.alex.use("check", skill="mind")).labels == []
+    await table.gm.tap(await table.alex.use("check", skill="stealth"), "Decline")
+    assert "Stealth 4" in await table.alex.sheet()
+
+
+@pytest.mark.parametrize("how", ["hidden", "blind", "asked"])
+async def test_a_secret_critical_makes_its_offer_only_when_revealed(table, how):
+    table.dice.load(*FLUKE)
+    if how == "hidden":
+        secret = await table.gm.use("roll", skill="stealth", character="orrin")
+    elif how == "blind":
+        secret = await table.gm.tap(await table.alex.use("check", skill="stealth", blind=True), "Read")
+    else:
+        card = await table.alex.tap(await table.gm.use("ask", skill="stealth", blind=True), "Roll")
+        secret = await table.gm.tap(card, "Read")
+    assert "Fluke" not in "".join(table.alex.sees())
+    assert "Agree (GM)" in (await table.gm.tap(secret, "Reveal")).labels
+
+
+async def test_downtime_trains_and_banks_part_months(table):
+    async def train(time):
+        return (await table.gm.use("downtime", time=time, character="orrin", train="strength")).text
+
+    assert "Strength 3 → 4" not in await train("2 weeks")
+    assert "Strength 3 → 4" in await train("16 days")
+    sheet = await table.alex.sheet()
+    assert all(each in sheet for each in ("Strike 3", "Strength training 1 month"))
+    assert "Strength 4 → 5 · Strike 3 → 4" in await train("2 months")
+    gains = (await table.alex.tap(await table.alex.use("sheet"), "Gains")).text
+    assert "training +2" in gains
+    assert "Strength +1" in gains
+
+
+async def test_downtime_heals_the_d100_party_and_carries_odd_hours(table):
+    await table.sam.bring(like(MIKA, skills={"hit points": 10}, wounds=5))
+    assert "HP 5/10 → 6/10" in (await table.gm.use("downtime", time="3 hours")).text
+    assert "HP 6/10 → 7/10" in (await table.gm.tap(await table.gm.use("downtime", time="1"), "1 hour")).text
+    assert (await table.gm.use("downtime", time="1 month", train="climb")).refused("Who trains?")
+    assert (await table.gm.use("downtime", time="1 month", character="mika", train="climb")).refused("no training")
+
+
+async def test_set_asks_whether_an_attribute_changed_or_was_mistyped(table):
+    asked = await table.gm.use("character set", character="orrin", trait="strength", value=4)
+    assert "Strike 3 → 4" in (await table.gm.tap(asked, "It was mistyped")).text
+    asked = await table.gm.use("character set", character="orrin", trait="agility", value=4)
+    assert (await table.gm.tap(asked, "It changed")).text == "Sheet changed\nOrrin · Agility 3 → 4"
+
+
+async def test_an_invented_skill_can_be_checked_even_against_someone_who_lacks_it(table):
+    assert "Mind, Dexterity" in await table.alex.suggestions("character skill", "attributes", "mind, de")
+    await table.alex.use("character skill", name="Forgery", attributes="Mind, Dexterity")
+    await table.sam.bring(like(ORRIN, {"mind": 1, "dexterity": 2}, name="Clerk"))
+    table.dice.load(1, 2, 3, 4, 5, 6, 2)
+    assert (
+        "Rolled 15 (1, 2, 3, 4, 5) against 8" in (await table.alex.use("check", skill="forgery", against="clerk")).text
+    )

@@ -1,0 +1,119 @@
+import json
+
+import pytest
+
+from cogs import departures
+from storage.retention import DAY
+from storage.schema import metadata
+from tests.samples import MIKA, like
+
+
+async def everything_stored(table):
+    """Every row; and for SQLite every byte on the disk too."""
+    rows = [await table.rows(f"SELECT * FROM {name}") for name in metadata.tables]
+    file = table.env.bot.store.database.file
+    return repr(rows) + "".join(each.read_text("latin-1") for each in (file.parent.iterdir() if file else ()))
+
+
+@pytest.fixture
+async def leaver(table):
+    """Someone who has done a bit of everything. All that they wrote holds "Quux"."""
+    leaver, gm = table.person("Quuxley"), table.gm
+    await table.sam.bring(like(MIKA, name="Ren", skills={"hit points": 50}))
+    await leaver.bring(like(MIKA, name="Heir"))
+    await gm.use("character give", character="heir", user=table.alex)
+    await leaver.bring(like(MIKA, name="Quuxa", weapon="bow"))
+    await table.elsewhere(leaver).bring(like(MIKA, name="Quuxb"))
+    await leaver.use("newchar", name="Quuxc")
+    await leaver.use("dice", expression="d20 Quux label")
+    await leaver.use("check", skill="wit", against="ren", note="Quux note")
+    await leaver.use("check", skill="tuchy", note="Quux retry")
+    await gm.use("setup", gm=leaver)
+    await table.sam.tap(await leaver.use("ask", skill="will", note="Quux ask"), "Roll")
+    await gm.use("award", points=2)
+    table.dice.load(90, 10, 10, 50)
+    await gm.tap(await gm.use("fight start", character="everyone"), "Next")
+    await table.sam.tap(await leaver.use("attack", target="ren"), "No defence")
+    return leaver
+
+
+async def test_an_export_holds_my_data_from_every_server_and_nobody_elses_sheet(table, leaver):
+    text = (await (await leaver.use("privacy export")).file())[1].decode()
+    assert [each["character"]["name"] for each in json.loads(text)["characters"]] == ["Quuxa", "Quuxb"]
+    assert all(words in text for words in ("Quuxc", "Quux label", "Quux note", "Quux retry", "Quux ask"))
+
+
+async def test_forgetting_asks_first_then_leaves_no_trace_and_breaks_nobody_elses_game(table, leaver):
+    await leaver.tap(await leaver.use("privacy forget"), "Keep it")
+    assert "Quuxa" in await everything_stored(table)
+    await leaver.tap(await leaver.use("privacy forget"), "Erase my data")
+    stored = await everything_stored(table)
+    assert "Quux" not in stored
+    assert str(leaver.id) not in stored
+
+    assert "HP 40/50" in await table.sam.sheet()
+    assert "Played by Alex" in await table.alex.sheet()
+    log = (await table.gm.use("log")).text
+    assert all(words in log for words in ("Ren · attacked", "Ren · Wit · opposed", "Ren · Will"))
+    card = await table.gm.tap(await table.gm.use("fight show"), "Next")
+    assert len(card.text.splitlines()) == 4
+
+
+async def test_forgetting_the_last_gm_does_not_hand_the_secrets_to_admins(bare_table):
+    table = bare_table
+    await table.admin.use("setup", gm=table.gm)
+    await table.gm.tap(await table.gm.use("privacy forget"), "Erase my data")
+    assert (await table.admin.use("npc list")).refused("Only this table's GMs")
+
+
+async def test_erasing_a_table_asks_first_and_spares_the_others(table, leaver):
+    channel, _ = await table.other_table()
+    await table.alex.at(channel).bring(like(MIKA, name="Safe"))
+    assert (await table.alex.use("table erase")).refused("Manage Server")
+    question = await table.admin.use("table erase")
+    message, button = question.find("Erase everything")
+    await table.admin.tap(question, "Erase everything")
+    stored = await everything_stored(table)
+    assert [name in stored for name in ("Quuxa", "Quux note", "Heir", "Quuxb", "Safe")] == [
+        False,
+        False,
+        False,
+        True,
+        True,
+    ]
+    await table.sam.bring(MIKA)
+    assert (await table.admin.send_control(message, button["custom_id"])).refused("Nothing was erased")
+
+
+async def days_pass(table, days):
+    await table.env.advance_time(days * DAY)
+    return len(await table.rows("SELECT id FROM characters"))
+
+
+async def test_a_server_that_removes_the_bot_is_erased_after_30_days(table):
+    await table.alex.bring(MIKA)
+    await table.elsewhere(table.alex).bring(MIKA)
+    table.env.backend.remove_guild(table.guild.id)
+    await table.env.settle()
+    assert await days_pass(table, 29) == 2
+    assert await days_pass(table, 2) == 1
+
+
+async def test_an_outage_or_another_processs_server_is_no_removal(table, monkeypatch):
+    await table.alex.bring(MIKA)
+    table.env.backend.emit("GUILD_DELETE", {"id": str(table.guild.id), "unavailable": True})
+    await table.env.settle()
+    assert await days_pass(table, 32) == 1
+
+    bot = table.env.bot
+    async with bot.store.database.write() as connection:
+        await connection.exec_driver_sql(f"INSERT INTO servers (id) VALUES ({2 << 22}), ({3 << 22})")
+    monkeypatch.setattr(bot, "shard_count", 2)
+    await departures.sweep(bot)
+    assert await table.rows("SELECT id FROM servers WHERE removed_at IS NOT NULL") == [(2 << 22,)]
+
+
+async def test_coming_back_in_time_keeps_everything(table):
+    await table.alex.bring(MIKA)
+    await departures.note(table.env.bot, table.guild.id, removed=True)
+    assert await days_pass(table, 32) == 1

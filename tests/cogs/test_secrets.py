@@ -1,0 +1,165 @@
+"""Plants marked secrets, then tries every road to them. It reads the command tree, so new commands are covered too."""
+
+import io
+import json
+import re
+from collections import Counter
+
+import pytest
+from discord import AppCommandOptionType, app_commands
+from pypdf import PdfReader
+
+from tests.playing import controls_of, markup_of
+from tests.samples import MIKA, ORRIN, like, upload
+
+# The first is in secret names and notes, and the rest are numbers that only NPCs and secret rolls have.
+MARK = re.compile(r"zyzzyva|(?<!\d)(7919|6841|5323|777001)(?!\d)", re.IGNORECASE)
+# What someone fishing might type. None of it holds a mark, so an echo is no leak.
+PROBES = ["zyz", "zyzziva", "Ogre", "Mika", "Everyone", "awareness", *(f"id:{n}" for n in range(1, 7))]
+# Naming oneself a GM is a way in, but an announced one. Erasing would end the search early.
+LEFT_ALONE = ("setup.gms", "table.erase", "privacy.forget", "roster.delete")
+
+
+async def plant(table):
+    gm, alex, dice = table.gm, table.alex, table.dice
+    await alex.bring(like(MIKA, skills={"hit points": 900}))
+    await table.sam.bring(ORRIN)
+    await gm.use("npc add", name="Zyzzyva", count=2)
+    await gm.use("npc add", name="Ogre")
+    await gm.use("character skill", name="Zyzzyva lore", character="ogre")
+    for trait, value in (("hit points", 7919), ("acrobatics", 6841), ("awareness", 5323)):
+        await gm.use("character set", character="ogre", trait=trait, value=value)
+    await gm.use("character equip", item="Zyzzyva blade", skill="blade", damage=3, character="ogre")
+    await gm.use("character equip", item="claw", character="ogre")
+    await gm.use("fight start", character="ogre")
+    await gm.use("character rename", character="ogre", name="Zyzzyva Rex")
+    dice.load(777001)
+    await gm.use("roll", skill="1d1000000 zyzzyva")
+    await gm.use("roll", skill="awareness", note="zyzzyva")
+    await gm.use("roll", skill="prowl", character="mika", against="zyzzyva 1", note="zyzzyva")
+    await gm.use("roll", skill="wit", character="mika", note="zyzzyva")
+    await gm.use("reveal")
+    await gm.use("damage", character="zyzzyva rex", amount=9)
+    await gm.use("award", points=3, character="zyzzyva 2", note="zyzzyva")
+    await gm.use("npc remove", name="zyzzyva 2")
+    await gm.use("check", skill="nonesuch", note="zyzzyva", character="mika", difficulty="easy")
+    await alex.use("check", skill="awareness", against="ogre")
+    dice.load(50, 50)
+    await gm.tap(await alex.use("attack", target="ogre"), "Dodge")
+    await alex.use("attack", target="ogre")
+    dice.load(50)
+    await gm.tap(await alex.use("attack", target="ogre"), "No defence")
+    await alex.use("check", skill="languages", blind=True)
+    await alex.tap(await gm.use("ask", skill="languages", blind=True), "Roll")
+    for command in ("log", "npc list", "setup", "table export"):
+        await gm.use(command)
+    await gm.use("sheet", character="zyzzyva rex")
+
+
+class Snoop:
+    def __init__(self, table, person, action_ids):
+        self.table, self.person = table, person
+        self.probes = [*PROBES, *map(str, action_ids)]
+        self.found, self.tapped, self.used = [], Counter(), set()
+
+    def look(self, road, text):
+        # A blind result is a word, not a number: any outcome beside the skill that was only rolled blind.
+        blind = re.search(r"Languages(?: · Moderate)?[ ·\n,]+(Success|Failure)", text)
+        self.found += [(leak[0], road) for leak in (*MARK.finditer(text), blind) if leak]
+
+    async def read(self, road, reply):
+        if reply.result.modal:
+            self.look(road, json.dumps(reply.result.modal))
+        for message in reply.messages:
+            self.look(road, markup_of(message).replace("*", "") + json.dumps(controls_of(message)))
+            for attachment in message.attachments:
+                data = await attachment.read()
+                if attachment.filename.endswith(".pdf"):
+                    self.look(road, PdfReader(io.BytesIO(data)).pages[0].extract_text())
+                elif not attachment.filename.endswith(".png"):
+                    self.look(road, attachment.filename + data.decode())
+            for each in controls_of(message):
+                await self.tap(message, each, kind=(re.sub(r"\d+", "", each["custom_id"]), each.get("label")), times=4)
+
+    async def tap(self, message, control, kind, times=1):
+        """Each kind of control a few times, which turns pages but does not go round for ever."""
+        address = control["custom_id"]
+        if self.tapped[kind] < times and not control.get("disabled") and not address.startswith(LEFT_ALONE):
+            self.tapped[kind] += 1
+            values = [option["value"] for option in control.get("options", [])][: control.get("min_values", 1)]
+            await self.read(address, await self.person.send_control(message, address, values))
+
+    def filler(self, parameter):
+        return {
+            AppCommandOptionType.integer: 1,
+            AppCommandOptionType.user: self.person.member,
+            AppCommandOptionType.attachment: upload(like(MIKA, name="Zyz")),
+        }.get(parameter.type, "awareness")
+
+    async def try_command(self, command):
+        name, person = command.qualified_name, self.person
+        required = {each.name: self.filler(each) for each in command.parameters if each.required}
+        texts = [each for each in command.parameters if each.type is AppCommandOptionType.string]
+        tries = [
+            {},
+            *(
+                {each.name: True}
+                for each in command.parameters
+                if each.type is AppCommandOptionType.boolean and each.name != "here"
+            ),
+        ]
+        for parameter in (each for each in texts if each.autocomplete):
+            rival = {"against": "Ogre"} if parameter.name.startswith("against_") else {}
+            fillings = [{other.name: probe for other in texts if other != parameter} for probe in ("Ogre", "id:3")]
+            for typed, filled in [("", {}), ("zyz", {}), *(("", each) for each in fillings)]:
+                self.look(
+                    f"/{name} {parameter.name}", json.dumps(await person.choices(name, parameter.name, typed, **filled))
+                )
+            tries += [
+                {parameter.name: probe, **rival}
+                for probe in self.probes
+                if parameter.name in ("roll", "change") or not probe.isdigit()
+            ]
+        for options in tries:
+            await self.read(f"/{name} {options}", await person.use(name, **{**required, **options}))
+        self.used.add(name)
+
+    async def try_everything(self, commands, planted):
+        # Every control that anyone was shown, the GM's private ones too, as if their addresses had got out.
+        carrier = (await self.person.use("help")).messages[0]
+        for control in planted:
+            await self.tap(carrier, control, kind=control["custom_id"])
+        for command in commands:
+            await self.try_command(command)
+        self.look("the channel", "\n".join(self.person.sees()))
+
+
+async def snoop_on(table, person):
+    commands = [each for each in table.env.bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
+    # Those that change nothing go first, while the planted rolls are still the newest in the log.
+    commands.sort(key=lambda command: command.name not in ("log", "luck", "export"))
+    planted = [each for message in table.channel.history(viewer=table.gm.member) for each in controls_of(message)]
+    snoop = Snoop(table, person, [row[0] for row in await table.rows("SELECT id FROM actions")])
+    await snoop.try_everything(commands, planted)
+    assert snoop.used == {command.qualified_name for command in commands}
+    return snoop.found
+
+
+@pytest.mark.parametrize("who", ["player", "admin", "another table's GM", "that GM at their own table"])
+async def test_no_road_leads_to_a_secret(table, who):
+    await plant(table)
+    _, other_gm = await table.other_table()
+    person = {"player": table.alex, "admin": table.admin, "another table's GM": other_gm.at(table.channel)}.get(
+        who, other_gm
+    )
+    if person is not table.alex:
+        await person.bring(like(MIKA, name="Snoop"))
+    assert await snoop_on(table, person) == []
+
+
+async def test_the_same_walk_does_find_them_for_the_gm(table):
+    await plant(table)
+    snoop = Snoop(table, table.gm, [])
+    for name in ("log", "sheet"):
+        await snoop.try_command(table.env.bot.tree.get_command(name))
+    assert all(any(mark in leak for leak, _ in snoop.found) for mark in ("yzzyva", "7919", "777001", "Languages"))

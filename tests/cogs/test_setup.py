@@ -1,0 +1,54 @@
+from tests.samples import MIKA
+
+
+async def is_gm(person):
+    return "Only this table's GMs" not in (await person.use("npc list")).text
+
+
+async def test_admins_are_gms_only_until_one_is_named_and_the_change_is_announced(bare_table):
+    table = bare_table
+    assert [await is_gm(each) for each in (table.admin, table.gm)] == [True, False]
+    assert (await table.alex.use("setup", gm=table.alex)).refused("Manage Server")
+    await table.admin.use("setup", gm=table.gm_role)
+    assert [await is_gm(each) for each in (table.admin, table.gm)] == [False, True]
+    assert f"<@&{table.gm_role.id}>" in table.sam.sees()[0]
+    assert "You are not a GM here" in (await table.admin.use("setup")).text
+
+
+async def test_rights_are_checked_again_on_every_click(table):
+    await table.alex.bring(MIKA)
+    card, secret = await table.gm.use("setup"), await table.gm.use("roll", skill="wit")
+    await table.admin.pick(await table.admin.use("setup"), "Choose the GMs", table.sam.member, table.admin_role)
+    assert f"<@&{table.admin_role.id}>, <@{table.sam.id}>" in table.alex.sees()[-1]
+    assert (await table.gm.tap(secret, "Reveal")).refused("Only this table's GMs")
+    assert (await table.gm.tap(card, "Keep free entry")).refused("Only this table's GMs")
+    assert "Wit" not in (await table.gm.use("log")).text
+
+
+async def test_the_tables_game_is_only_the_default(table):
+    await table.gm.use("setup", game="chaos")
+    assert "Chaos RPG" in (await table.alex.use("newchar", name="A", quick=True)).text
+    assert "Anime RPG" in (await table.sam.use("newchar", name="B", game="anime", quick=True)).text
+
+
+async def test_a_channel_can_be_its_own_table_join_another_and_come_back(table):
+    await table.alex.bring(MIKA)
+    channel, other_gm = await table.other_table()
+    assert [await is_gm(each) for each in (other_gm, table.gm.at(channel), other_gm.at(table.channel))] == [
+        True,
+        False,
+        False,
+    ]
+    assert (await table.alex.at(channel).use("sheet")).refused("/newchar")
+    await other_gm.use("npc add", name="Keeper")
+
+    annex = table.guild.create_text_channel("annex")
+    assert (await table.gm.at(annex).use("setup", join=channel)).refused("Manage Server")
+    await table.admin.at(annex).use("setup", join=channel)
+    assert "Keeper" in (await other_gm.at(annex).use("npc list")).text
+
+    await other_gm.use("setup", here=False)
+    assert "Touchy" in await table.alex.at(channel).sheet()
+    await table.admin.at(channel).use("setup", here=True)
+    assert "Keeper" in (await other_gm.use("npc list")).text
+    assert not await is_gm(table.admin.at(channel))

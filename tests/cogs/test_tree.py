@@ -1,0 +1,169 @@
+"""The command tree against Discord's limits, and what every command has in common."""
+
+import asyncio
+import re
+
+import pytest
+from discord import AppCommandOptionType, app_commands
+
+from cogs.ui import responder
+from cogs.ui.gate import RateLimit
+from engine.games import GAMES
+from storage.errors import Unavailable
+from tests.samples import MIKA, ORRIN
+
+FREE_TEXT = {"note", "name", "expression"}
+
+
+def commands_of(table):
+    return [each for each in table.env.bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
+
+
+async def test_every_command_fits_discords_limits(bare_table):
+    tree = bare_table.env.bot.tree
+
+    def size(node):
+        assert re.fullmatch(r"[a-z_-]{1,32}", node["name"])
+        assert 3 <= len(node["description"]) <= 100
+        assert not node["description"].endswith(("…", "...")), f"{node['name']} was cut short"
+        options = node.get("options", [])
+        required = [option.get("required", False) for option in options]
+        assert len(options) <= 25
+        assert required == sorted(required, reverse=True)
+        return len(node["name"]) + len(node["description"]) + sum(map(size, options))
+
+    for command in tree.get_commands():
+        definition = command.to_dict(tree)
+        assert size(definition) <= 8000
+        assert definition["integration_types"] == [0]
+        assert definition["contexts"] == ([0, 1] if command.name in ("dice", "privacy") else [0])
+
+
+async def test_every_option_that_names_something_has_autocomplete(bare_table):
+    for command in commands_of(bare_table):
+        for option in command.parameters:
+            assert option.autocomplete or option.type is not AppCommandOptionType.string or option.name in FREE_TEXT
+
+
+@pytest.mark.parametrize("sample", [MIKA, ORRIN], ids=["d100", "d6"])
+async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table, sample):
+    await table.gm.bring(sample)
+    await table.gm.use("npc add", name="Ogre", game=sample["game"])
+    await table.gm.use("fight start", character="ogre")
+    await table.gm.use("roll", skill="d6")
+    for command in commands_of(table):
+        for option in (each.name for each in command.parameters if each.autocomplete):
+            offered = await table.gm.suggestions(command.qualified_name, option)
+            assert offered or (option, sample["game"]) == ("meaning", "anime"), (command.name, option)
+            for typed in ("²", "9" * 300, " · ", "1d6 " + "x" * 200):
+                await table.gm.suggestions(command.qualified_name, option, typed)
+
+
+@pytest.mark.parametrize("typed", ["?!", "²", "9" * 6000, "\x00", "id:" + "9" * 30, "-"], ids=range(6))
+async def test_nonsense_in_any_option_gets_an_answer_and_no_error(table, typed):
+    await table.gm.bring(MIKA)
+    sensible = {"skill": "wit", "character": "id:1", "trait": "wit", "time": "1 day", "item": "bow", "target": "id:1"}
+    for command in commands_of(table):
+        if all(
+            each.type in (AppCommandOptionType.string, AppCommandOptionType.integer)
+            for each in command.parameters
+            if each.required
+        ):
+            usual = {
+                each.name: sensible.get(each.name, "x") if each.type is AppCommandOptionType.string else 1
+                for each in command.parameters
+                if each.required
+            }
+            for option in (each.name for each in command.parameters if each.type is AppCommandOptionType.string):
+                reply = await table.gm.use(command.qualified_name, **{**usual, option: typed})
+                assert "went wrong" not in reply.all_text
+
+
+async def test_help_names_only_commands_that_exist(table):
+    names = {command.qualified_name for command in table.env.bot.tree.walk_commands()}
+    page = await table.alex.use("help")
+    for label in page.labels:
+        mentioned = re.findall(r"`/([a-z]+(?: [a-z]+(?=[` ]))?)", (await table.alex.tap(page, label)).text)
+        assert set(mentioned) <= names
+    assert "/npc add" in (await table.alex.use("help", topic="fight")).text
+
+
+async def test_rules_look_up_skills_and_mark_house_rulings(table):
+    assert "picking locks" in (await table.alex.use("rules", topic="touchy-stuff")).text
+    assert "Chaos RPG" in (await table.alex.use("rules", topic="fluke")).text
+    for game in GAMES.values():
+        card = await table.alex.use("rules", game=game.id)
+        for topic in game.topics:
+            assert (
+                (await table.alex.pick(card, "Look up", topic.name)).text.count("House ruling:")
+                == len(topic.rulings)
+                > 0
+            )
+
+
+async def test_an_unexpected_error_gives_the_player_the_reference_in_the_log(table, monkeypatch, logged_errors):
+    await table.alex.bring(MIKA)
+    monkeypatch.setattr(table.env.bot, "dice", None)
+    reply = await table.alex.use("check", skill="wit")
+    assert reply.refused("Nothing was saved")
+    assert re.search(r"this: (\w+)", reply.text)[1] in logged_errors.pop()
+
+
+async def test_a_failure_after_the_commit_says_that_it_was_saved(table, monkeypatch):
+    await table.alex.bring(MIKA)
+
+    async def fail(*_):
+        raise Unavailable("gone")
+
+    monkeypatch.setattr("cogs.offers.announce", fail)
+    assert "That was saved" in (await table.alex.use("check", skill="wit")).all_text
+
+
+async def test_an_unknown_control_is_answered(table):
+    page = await table.alex.use("help")
+    assert (await table.alex.send_control(page.messages[0], "retired:1")).refused("no longer works")
+
+
+async def test_deferring_keeps_each_answers_visibility(table, monkeypatch):
+    await table.alex.bring(MIKA)
+    card = await table.gm.use("ask", skill="wit")
+    place = table.env.bot.store.place
+
+    async def slowly(whereabouts):
+        await asyncio.sleep(0.05)
+        return await place(whereabouts)
+
+    monkeypatch.setattr(responder, "DEFER_AFTER", 0)
+    monkeypatch.setattr(table.env.bot.store, "place", slowly)
+    before = len(table.sam.sees())
+    replies = [
+        await table.gm.use("roll", skill="will"),
+        await table.alex.use("check", skill="charm"),
+        await table.alex.use("check", skill="xyzzy"),
+        await table.gm.use("award", points=1),
+        await table.alex.tap(card, "Roll"),
+        await table.alex.tap(card, "Roll"),
+    ]
+    assert all(reply.result.deferred for reply in replies)
+    assert "Will" in replies[0].text
+    assert "xyzzy" in replies[2].all_text
+    assert "Mika · " in card.text
+    assert [text.partition("\n")[0] for text in table.sam.sees()[before:]] == [
+        "Mika · Charm · Moderate",
+        "I have answered in private.",
+        "1 point awarded",
+    ]
+
+
+async def test_a_flood_slows_only_the_flooder(table):
+    await table.restart(per_minute=3)
+    for _ in range(3):
+        assert await table.alex.suggestions("help", "topic")
+        assert "Total" in (await table.alex.use("dice", expression="d6")).text
+    assert (await table.alex.use("dice", expression="d6")).refused("Slow down")
+    assert "Total" in (await table.sam.use("dice", expression="d6")).text
+
+
+def test_the_rate_limit_starts_afresh_after_a_minute():
+    limit = RateLimit(2)
+    assert [limit.wait(1, now) for now in (0, 1, 45, 60, 61, 62)] == [0, 0, 15, 0, 0, 58]

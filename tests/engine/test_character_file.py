@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+from engine import character_file
+from engine.errors import Refusal
+from engine.fields import read_json
+from tests.samples import MIKA, ORRIN, like
+
+CLEAN = json.dumps(MIKA, indent=1)
+
+
+def read(data):
+    return character_file.read(read_json(data if isinstance(data, bytes) else json.dumps(data).encode()))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-be"),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.upper().replace("MIKA", "Mika").encode(),
+        CLEAN.replace("touchy-stuff", "Touchy Stuff").encode(),
+        CLEAN.replace("67", '" 67"').encode(),
+        CLEAN.replace("67", "67.0").encode(),
+        like(MIKA, skills={**MIKA["skills"], "decieve": 0, "prowl": None}),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_same_character(data):
+    assert read(data) == read(MIKA)
+
+
+def test_the_least_file_has_no_points_left_and_unknown_skills_are_write_ins():
+    imported = read(like(MIKA, skills={"Cooking": 4, "decieve": 2}))
+    assert (imported.sheet.points, imported.own_skills, imported.sheet.skills) == (
+        {},
+        ["Cooking"],
+        {"Cooking": 4, "Deceive": 2},
+    )
+
+
+def test_a_d6_file_may_give_skills_as_they_stand_on_paper():
+    assert read(like(ORRIN, skills={"dodge": 5, "stealth": 4})).sheet.rulings == {"Evade": 2}
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (CLEAN.replace('"agility": 67,', "").encode(), "attributes.agility is missing"),
+        (CLEAN.replace("67,", "67").encode(), "line 8"),
+        (CLEAN.replace('"Mika"', "“Mika”").encode(), "line 4.*straight double quotes"),
+        (CLEAN.replace("Mika", "Zoë").encode("cp1252"), "Line 4.*UTF-8"),
+        (CLEAN.replace('"luck"', '"Agility"').encode(), "given twice"),
+        (CLEAN.replace("67", "9" * 5000).encode(), "digits"),
+        (CLEAN.replace("67", "NaN").encode(), "attributes.agility"),
+        (b"[" * 21 + b"]" * 21, "20 levels"),
+        (b"[" * 100_000, "20 levels"),
+        (b"", "line 1"),
+        (b"[]", "curly brackets"),
+        (like(MIKA, {"agility": 101}), "attributes.agility must be from 1 to 100"),
+        (like(MIKA, {"agility": 6.5}), "attributes.agility must be a whole number"),
+        (like(MIKA, {"agility": True}), "attributes.agility"),
+        (like(MIKA, {"agility": "1.000"}), "attributes.agility"),
+        (like(MIKA, {"agilty": 5}), "attributes.agilty.*Agility"),
+        (like(MIKA, skills={"touchy-stuf": 1}), "skills.touchy-stuf.*Touchy Stuff"),
+        (like(MIKA, skills={"luck": 1}), "skills.luck"),
+        (like(MIKA, skills={"deceive": 1, "decieve": 2}), "given twice"),
+        (like(MIKA, skills={"blade": -1}), "skills.blade"),
+        (like(MIKA, skills={f"own {'x' * n}": 1 for n in range(21)}), "room for 20"),
+        (like(MIKA, skils={}), "skils"),
+        (like(MIKA, weapon="catana"), "weapon.*Katana"),
+        (like(MIKA, armour={"name": "plastic half armour", "hp": 21}), "armour.hp"),
+        (like(MIKA, game="dnd"), "game"),
+        (like(MIKA, format=2), "newer"),
+        (like(MIKA, name="x" * 61), "name"),
+        (like(MIKA, name=["Mika"]), "name"),
+        (like(ORRIN, {"mind": 11}), "attributes.mind"),
+        (like(ORRIN, training={"mind": "a while"}), "training.mind"),
+        (like(ORRIN, invented={"Smithing": ["mind"]}), "invented.Smithing"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_anything_else_names_the_field_or_the_line(data, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(data)

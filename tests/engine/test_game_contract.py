@@ -1,0 +1,182 @@
+"""What cogs rely on, held against every registered game."""
+
+import json
+import random
+from contextlib import suppress
+
+import pytest
+
+from engine import character_file, checking
+from engine.characters import Character, Origin, load_sheet
+from engine.combat import STRENGTHS, Condition, Side
+from engine.errors import Refusal
+from engine.fields import read_json
+from engine.games import GAMES
+from engine.names import exact
+from engine.sheets import Draft
+from tests import coin_game
+from tests.samples import Dice
+
+AWKWARD_NAMES = ["Cooking", "Blades", "Zoë’s *art*", "剣道", "a_b", "#1 fan", 'say "hi"', "7 seas"]
+
+
+@pytest.fixture(params=[*GAMES.values(), coin_game.GAME], ids=lambda game: game.id)
+def game(request, monkeypatch):
+    monkeypatch.setitem(GAMES, request.param.id, request.param)
+    return request.param
+
+
+def assert_fits_discord(step):
+    assert len(step.picks) + (len(step.forms) + 2) // 3 <= 3
+    for form in step.forms:
+        assert 1 <= len(form.blanks) <= 5
+        assert max(len(form.title), *(len(blank.label) for blank in form.blanks)) <= 45
+        assert ":" not in form.key
+    for pick in step.picks:
+        assert 1 <= pick.least <= pick.most <= len(pick.options) <= 25
+
+
+def typed_into(form, rng):
+    def typed(blank):
+        if blank.multiline:
+            return f"{rng.choice(['Blade', 'Hit Points', *AWKWARD_NAMES])} {rng.randint(0, 20)}"
+        return rng.choice([blank.value, blank.value, str(rng.randint(0, 7)), str(rng.randint(-1, 110)), "", "x"])
+
+    return [typed(blank) for blank in form.blanks]
+
+
+def walk_through_creation(game, rng):
+    house = {setting.key: rng.choice(setting.options).id for setting in game.settings}
+    creation = game.creation
+    method = rng.choice(creation.methods(house)).id
+    draft = Draft(
+        game=game.id, method=method, dice={method: creation.roll(method, Dice(seed=rng.random()))}, house=house
+    )
+    for _ in range(rng.randint(0, 25)):
+        step = rng.choice(creation.steps(draft))
+        assert_fits_discord(step)
+        answers = [(form.key, typed_into(form, rng)) for form in step.forms]
+        answers += [
+            (pick.key, [each.value for each in rng.sample(pick.options, rng.randint(pick.least, pick.most))])
+            for pick in step.picks
+        ]
+        with suppress(Refusal):
+            suggesting = not answers or rng.random() < 0.05
+            draft = draft.but(
+                answers=creation.suggest(draft) if suggesting else creation.answer(draft, *rng.choice(answers))
+            )
+        reloaded = Draft.model_validate_json(draft.model_dump_json()).but(house=house)
+        assert creation.steps(reloaded) == creation.steps(draft)
+        draft = reloaded
+    draft = draft.but(answers=creation.suggest(draft))
+    return draft, creation.finish(draft)
+
+
+def live_a_little(game, sheet, rng):
+    """Whatever can happen to a sheet, at random."""
+    dice = Dice(seed=rng.random())
+    for _ in range(rng.randint(0, 30)):
+        trait = rng.choice(game.checks.traits(sheet))
+        attributes = rng.sample([each.name for each in game.checks.traits(sheet) if each.is_attribute] or "ab", 2)
+        with suppress(Refusal):
+            match rng.randrange(9):
+                case 0 if game.editing:
+                    name, meanings = rng.choice(game.editing.correctable(sheet)).name, game.editing.meanings()
+                    sheet = game.editing.correct(
+                        sheet, name, rng.randint(0, 12), meanings and rng.choice(meanings).name
+                    )
+                case 1 if game.editing:
+                    sheet = game.editing.add_skill(
+                        sheet, rng.choice(AWKWARD_NAMES), rng.choice([None, ", ".join(attributes)])
+                    )
+                case 2 if game.points:
+                    sheet = game.points.award(sheet, rng.randint(1, 30), rng.choice(["", *AWKWARD_NAMES]))
+                    form = rng.choice(game.points.pools(sheet))
+                    sheet = game.points.spend(sheet, form.key, typed_into(form, rng))
+                case 3 if game.training:
+                    sheet = game.training.train(sheet, trait, rng.randint(1, 300_000))
+                case 4 if game.training and game.training.can_raise(sheet, trait.name):
+                    sheet = game.training.raise_skill(sheet, trait.name)
+                case 5 if game.gear:
+                    sheet = game.gear.equip(sheet, rng.choice(game.gear.items(sheet)).name, by_gm=True)
+                case 6 if game.gear:
+                    skill = rng.choice(game.gear.weapon_skills(sheet)).name
+                    sheet = game.gear.invent(sheet, rng.choice(AWKWARD_NAMES), skill, rng.randint(1, 9))
+                case 7 if game.fights:
+                    attack = game.fights.declare(sheet, rng.choice(game.gear.weapons(sheet)), 0, False)
+                    defence = rng.choice(game.fights.defences(attack, sheet))
+                    sheet = game.fights.resolve(attack, sheet, sheet, defence, dice).sheets[rng.choice(list(Side))]
+                case 8 if game.fights:
+                    sheet = game.fights.rest(game.fights.heal(sheet, 1), rng.randint(1, 200))
+    return sheet
+
+
+def as_character(game, sheet):
+    return Character(table_id=1, owner_id=1, name="Zoë", game_id=game.id, sheet=sheet, origin=Origin.ROLLED)
+
+
+def assert_whole(game, sheet):
+    """It survives storage, and the file reader, which refuses anything illegal."""
+    assert load_sheet(game.id, json.loads(sheet.model_dump_json()), sheet.house) == sheet
+    if game.files:
+        data = json.dumps(character_file.write(as_character(game, sheet))).encode()
+        assert character_file.read(read_json(data)).sheet.model_dump() == sheet.model_dump()
+
+
+def test_random_walks_through_creation_end_in_a_legal_sheet(game):
+    for seed in range(80):
+        draft, sheet = walk_through_creation(game, random.Random(seed))
+        assert_whole(game, sheet)
+        assert not (game.points and game.points.pools(sheet)), "Suggest leaves no points over"
+        assert game.creation.finish(draft.but(answers=game.creation.suggest(draft))) == sheet
+
+
+@pytest.mark.parametrize("game_id", GAMES)
+def test_random_walks_spend_exactly_what_the_dice_gave(game_id):
+    for seed in range(80):
+        draft, sheet = walk_through_creation(GAMES[game_id], random.Random(seed))
+        if draft.method == "pool":
+            assert sum(sheet.attributes.values()) == sum(each.total for each in draft.throws)
+            assert max(sheet.attributes.values()) <= 7
+        elif game_id == "anime" and draft.throws:
+            assert sum(sheet.attributes.values()) == draft.throws[0].total
+            assert sum(sheet.skills.values()) == sum(n // 2 for n in sheet.attributes.values()) + draft.throws[1].total
+
+
+def test_a_character_in_any_state_comes_back_whole(game):
+    for seed in range(120):
+        rng = random.Random(seed)
+        sheet = live_a_little(game, walk_through_creation(game, rng)[1], rng)
+        assert_whole(game, sheet)
+        assert game.display.sections(sheet)
+        assert len(set(map(len, game.display.chart(sheet)))) == 1
+
+
+def test_every_trait_checks_at_every_difficulty_by_its_own_name(game):
+    who = as_character(game, walk_through_creation(game, random.Random(0))[1])
+    traits = checking.traits_of(who)
+    for trait in traits:
+        assert all(exact(name, traits) == trait for name in (trait.name, *trait.aliases))
+        for row in game.checks.difficulties():
+            roll = checking.check(who, f"{trait.name} {row.name}", None, 0, Dice()).roll
+            assert (roll.game, roll.what, roll.difficulty) == (game.id, trait.name, row.name)
+            assert 0 <= roll.chance == game.checks.chance(who.sheet, trait, row.name, 0) <= 1
+            assert not roll.throws or game.checks.working(roll).startswith("Rolled ")
+
+
+def test_an_opposed_check_has_one_winner_and_a_veiled_side_can_be_worded(game):
+    who = as_character(game, walk_through_creation(game, random.Random(0))[1])
+    trait = checking.traits_of(who)[0]
+    for seed in range(30):
+        ours, theirs = checking.oppose(who, trait, 0, who.but(id=2, owner_id=None), trait, Dice(seed=seed))
+        assert ours.roll.success != theirs.roll.success
+        assert (ours.roll.rival, ours.roll.in_public().chance) == (theirs.roll.total, None)
+        assert "(" not in game.checks.working(theirs.roll.in_public())
+
+
+def test_settings_fit_the_set_up_card_and_npcs_start_whole(game):
+    assert len(game.settings) <= 2
+    for strength in range(len(STRENGTHS)) if game.fights else ():
+        sheet = game.fights.npc(strength, {})
+        assert game.fights.health(sheet).condition is Condition.UNHURT
+        assert_whole(game, sheet)

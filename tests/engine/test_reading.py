@@ -1,0 +1,132 @@
+"""Names, skills with a difficulty after them, and game time, as people type them."""
+
+import pytest
+
+from engine import checking, durations
+from engine.characters import character_name, find_character, listing
+from engine.errors import Refusal, Unclear
+from engine.names import Named, pick
+from engine.words import percent
+from tests.samples import MIKA, ORRIN, character, like
+
+PEOPLE = [Named(name) for name in ("Dan", "Daniel", "Zoë O'Neil (the Red)", "ガイ", "カイ")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("dan", "Dan"),
+        ("DANI", "Daniel"),
+        ("zoe_o’neil-(the red)", "Zoë O'Neil (the Red)"),
+        ("Dan · 12 HP", "Dan"),
+        ("ガイ", "ガイ"),
+        ("カイ", "カイ"),
+    ],
+)
+def test_an_exact_name_wins_and_then_a_unique_prefix(typed, name):
+    assert pick(typed, PEOPLE, "person").name == name
+
+
+@pytest.mark.parametrize("typed", ["da", "Dnaiel", "neil"])
+def test_anything_else_offers_the_closest(typed):
+    with pytest.raises(Unclear):
+        pick(typed, PEOPLE, "person")
+
+
+@pytest.mark.parametrize(
+    ("sample", "typed", "trait", "difficulty"),
+    [
+        (MIKA, "touchy-stuff very-difficult", "Touchy Stuff", "Very Difficult"),
+        (MIKA, "Touchy Stuff Very Difficult · 10 · 36%", "Touchy Stuff", "Very Difficult"),
+        (MIKA, "touchy very difficult", "Touchy Stuff", "Very Difficult"),
+        (MIKA, "touchy stuff, insane -90", "Touchy Stuff", "Insane −90"),
+        (MIKA, "touchy stuff difficulty:very easy", "Touchy Stuff", "Very Easy"),
+        (MIKA, "hand to hand difficult", "Hand to Hand", "Very Difficult"),
+        (MIKA, "hand to hand", "Hand to Hand", "Moderate"),
+        (like(MIKA, skills={"Going Insane": 1}), "going insane", "Going Insane", "Moderate"),
+        (like(MIKA, skills={"Going Insane": 1}), "going insane insane", "Going Insane", "Insane"),
+        (ORRIN, "pick lock very high", "Pick Lock", "Very High"),
+        (ORRIN, "pick above average", "Pick Lock", "Above Average"),
+        (ORRIN, "stealth 10", "Stealth", "Superhuman 10"),
+    ],
+)
+def test_a_difficulty_can_follow_the_skill(sample, typed, trait, difficulty):
+    who = character(sample)
+    wanted = checking.read_check(who.game, checking.traits_of(who), typed, None)
+    assert (wanted.trait.name, wanted.difficulty) == (trait, difficulty)
+
+
+@pytest.mark.parametrize(
+    ("typed", "rest"),
+    [
+        ("tuchy stuff difficult", "difficult"),
+        ("lock very hard", "very hard"),
+        ("prowel insane 90", "insane 90"),
+        ("tuchy stuff", None),
+    ],
+)
+def test_a_mistyped_skill_keeps_whatever_follows_it(typed, rest):
+    assert checking.split(typed, checking.traits_of(character(MIKA)))[1] == rest
+
+
+def test_two_different_difficulties_are_not_guessed_between():
+    who = character(MIKA)
+    with pytest.raises(Unclear, match="two difficulties"):
+        checking.read_check(who.game, checking.traits_of(who), "prowl insane", "moderate")
+
+
+def test_a_shared_name_is_told_apart_by_its_owner():
+    listed = listing(
+        [character(MIKA, id=1, owner_name="Alex"), character(MIKA, id=2, owner_id=2, owner_name="Sam")], True
+    )
+    assert [find_character(typed, listed, "").id for typed in ("Mika (Sam) · Sam", "id:1")] == [2, 1]
+    with pytest.raises(Unclear):
+        find_character("mika", listed, "")
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [("x" * 61, "at most 60"), (" - ", "at least one"), ("\u200b", "at least one"), ("everyone", "whole party")],
+)
+def test_names_that_are_refused(typed, cause):
+    with pytest.raises(Refusal, match=cause):
+        character_name(typed)
+
+
+def test_a_name_is_one_printable_line():
+    assert character_name(" Mi\nka\x00\ud800 · \u202ex ") == "Mi ka· x"
+
+
+@pytest.mark.parametrize(
+    ("typed", "read_as"),
+    [
+        ("8 hours", "8 hours"),
+        ("8h", "8 hours"),
+        ("3 Months", "3 months"),
+        ("1.5 days", "1 day 12 hours"),
+        ("a week", "7 days"),
+        ("half an hour", "30 minutes"),
+        ("two years and 1 mo", "2 years 1 month"),
+        ("1h30min", "1 hour 30 minutes"),
+    ],
+)
+def test_game_time(typed, read_as):
+    assert durations.describe(durations.read(typed)) == read_as
+
+
+@pytest.mark.parametrize("typed", ["3", "3m", "soon", "-1 day", "0 hours", "1,5 days", "9999 years", ""])
+def test_game_time_that_is_unclear_or_impossible(typed):
+    with pytest.raises(Refusal):
+        durations.read(typed)
+
+
+def test_percents():
+    assert [percent(p) for p in (0, 0.004, 0.01, 0.456, 0.99, 0.996, 1)] == [
+        "0%",
+        "<1%",
+        "1%",
+        "46%",
+        "99%",
+        ">99%",
+        "100%",
+    ]

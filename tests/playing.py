@@ -1,0 +1,193 @@
+"""People at a simulated table. Every interaction is checked for what SimCord itself lets pass."""
+
+import re
+
+import discord
+from simcord.builders import ChannelHandle
+from simcord.components import walk_components
+
+from bot import make_bot
+from settings import Settings
+from tests.samples import upload
+
+
+def new_bot(database_url, dice, per_minute=0):
+    settings = Settings(
+        _env_file=None, database_url=database_url, shard_count=1, shard_ids=None, commands_per_minute=per_minute
+    )
+    return make_bot(settings, dice)
+
+
+def markup_of(message):
+    parts = [message.content]
+    for embed in message.embeds:
+        parts += [embed.title, embed.description, embed.footer.text]
+    return "\n".join(filter(None, parts))
+
+
+def text_of(message):
+    """As it reads on screen: without our bold and small print, or the escapes in users' text."""
+    return re.sub(r"\\(.)|\*\*|^-# ", lambda found: found[1] or "", markup_of(message), flags=re.MULTILINE)
+
+
+def controls_of(message):
+    rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
+    return [each for each in walk_components(rows) if each.get("custom_id")]
+
+
+class Reply:
+    """What came back from one interaction. It follows later edits to those messages."""
+
+    def __init__(self, result):
+        assert result.acknowledged, "the interaction went unanswered"
+        self.result = result
+
+    @property
+    def messages(self):
+        return [message for message in (self.result.response, *self.result.followups) if message]
+
+    @property
+    def text(self):
+        return text_of(self.messages[0])
+
+    @property
+    def all_text(self):
+        return "\n".join(map(text_of, self.messages))
+
+    @property
+    def private(self):
+        return all(message.ephemeral for message in self.messages)
+
+    @property
+    def labels(self):
+        return [each["label"] for message in self.messages for each in controls_of(message) if "label" in each]
+
+    @property
+    def blanks(self):
+        """A form's labels and prefilled values."""
+        return {each["label"]: each["component"].get("value", "") for each in self.result.modal["components"]}
+
+    async def file(self, place=0):
+        attachment = [each for message in self.messages for each in message.attachments][place]
+        assert attachment.size <= 10 * 1024 * 1024
+        return attachment.filename, await attachment.read()
+
+    def find(self, start):
+        found = [
+            (message, each)
+            for message in self.messages
+            for each in controls_of(message)
+            if (each.get("label") or each.get("placeholder")).startswith(start)
+        ]
+        assert found, f"no control starts with {start!r} on {self.all_text!r}"
+        return min(found, key=lambda pair: len(pair[1].get("label", "")))
+
+    def refused(self, words):
+        """True, or else it fails: a private line with these words, and none that people search for."""
+        assert self.private, self.all_text
+        assert words in self.all_text
+        assert not re.search(r"Success|Failure|Rolled \d|\d% chance", self.all_text)
+        return True
+
+
+class Person:
+    def __init__(self, member, channel):
+        self.member = member
+        self.channel = channel
+        self.id = member.id
+
+    def at(self, channel):
+        return Person(self.member, channel)
+
+    async def use(self, command, /, **options):
+        options = {name: value.member if isinstance(value, Person) else value for name, value in options.items()}
+        return Reply(await self.member.slash(self.channel, command, **options))
+
+    async def tap(self, reply, label):
+        message, button = reply.find(label)
+        return Reply(await self.member.click(message, custom_id=button["custom_id"]))
+
+    async def pick(self, reply, prompt, *values):
+        message, menu = reply.find(prompt)
+        return Reply(await self.member.select(message, list(values), custom_id=menu["custom_id"]))
+
+    async def submit(self, form, *values):
+        reply = Reply(
+            await self.member.submit_modal(form.result, {str(n): str(value) for n, value in enumerate(values)})
+        )
+        assert reply.result.modal is None, "a form can't answer a form"
+        return reply
+
+    async def fill(self, reply, label, *values):
+        return await self.submit(await self.tap(reply, label), *values)
+
+    async def send_control(self, message, custom_id, values=None):
+        """A tap from an outdated screen, or on a control that the person was never shown."""
+        from simcord.actors import _component_interaction
+
+        env = self.member._env
+        data = {"custom_id": custom_id, "component_type": 3 if values else 2, **({"values": values} if values else {})}
+        stored = env.backend.get_message(self.channel.id, message.id)
+        return Reply(await _component_interaction(self.member, stored, data))
+
+    async def choices(self, command, option, typed="", /, **filled):
+        choices = await self.member.autocomplete(self.channel, command, option, typed, **filled)
+        assert len(choices) <= 25
+        assert all(1 <= len(each["name"]) <= 100 and 1 <= len(each["value"]) <= 100 for each in choices)
+        return {each["name"]: each["value"] for each in choices}
+
+    async def suggestions(self, command, option, typed="", /, **filled):
+        return list(await self.choices(command, option, typed, **filled))
+
+    async def bring(self, document):
+        reply = await self.use("character import", file=upload(document))
+        assert "joins the table" in reply.text, reply.text
+        return reply
+
+    async def sheet(self, **options):
+        return (await self.use("sheet", **options)).text
+
+    def sees(self):
+        return [text_of(message) for message in self.channel.history(viewer=self.member)]
+
+
+class Table:
+    """A server with a GM, an admin who is no GM, and two players."""
+
+    def __init__(self, env, database_url, dice):
+        self.env, self.database_url, self.dice = env, database_url, dice
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("table")
+        self.gm_role = self.guild.create_role("GM")
+        self.admin_role = self.guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
+        self.gm, self.admin = self.person("Gail", self.gm_role), self.person("Ada", self.admin_role)
+        self.alex, self.sam = self.person("Alex"), self.person("Sam")
+
+    def person(self, name, *roles):
+        return Person(self.guild.add_member(self.env.create_user(name), roles=roles), self.channel)
+
+    def thread(self, name="aside"):
+        thread = self.env.backend.create_thread(self.channel.id, name, self.gm.id)
+        return ChannelHandle(self.env, self.guild, thread)
+
+    async def other_table(self, name="other"):
+        """A channel that is a table of its own, and its GM."""
+        channel = self.guild.create_text_channel(name)
+        gm = self.person(f"{name}-gm", self.admin_role).at(channel)
+        await gm.use("setup", here=True)
+        return channel, gm
+
+    def elsewhere(self, person):
+        """The same user, as an admin of another server."""
+        guild = self.env.create_guild("Elsewhere")
+        role = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
+        return Person(guild.add_member(person.member.user, roles=[role]), guild.create_text_channel("general"))
+
+    async def restart(self, per_minute=0):
+        old = self.env.bot
+        await self.env.restart_bot(new_bot(self.database_url, self.dice, per_minute))
+        await old.store.database.close()
+
+    async def rows(self, sql):
+        async with self.env.bot.store.database.read() as connection:
+            return (await connection.exec_driver_sql(sql)).all()

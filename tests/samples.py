@@ -1,0 +1,67 @@
+"""Characters and dice that many tests share."""
+
+import json
+import random
+from collections import deque
+
+from engine import character_file
+from engine.characters import Character, Origin
+from engine.fields import read_json
+
+MIKA = {
+    "format": 1,
+    "game": "anime",
+    "name": "Mika",
+    "attributes": {
+        "strength": 41, "agility": 67, "stamina": 50, "logic": 88,
+        "knowledge": 1, "charisma": 100, "luck": 23, "build": 58,
+    },
+    "skills": {"touchy-stuff": 10, "blade": 12},
+}  # fmt: skip
+ORRIN = {
+    "format": 1,
+    "game": "chaos",
+    "name": "Orrin",
+    "attributes": {"awareness": 3, "mind": 4, "endurance": 3, "strength": 3, "agility": 3, "dexterity": 5},
+}
+
+
+def like(sample, attributes=None, **fields):
+    """A sample file with some attributes and fields changed."""
+    return {**sample, **fields, "attributes": {**sample["attributes"], **(attributes or {})}}
+
+
+def upload(document):
+    return "file.json", json.dumps(document).encode()
+
+
+def character(document, **changes):
+    imported = character_file.read(read_json(json.dumps(document).encode()))
+    made = Character(
+        table_id=1,
+        owner_id=1,
+        name=imported.name,
+        game_id=imported.game_id,
+        sheet=imported.sheet,
+        origin=Origin.IMPORTED,
+    )
+    return made.but(**changes)
+
+
+class Dice:
+    """Gives the faces that it is loaded with, and then seeded ones."""
+
+    def __init__(self, *faces, seed=0):
+        self.loaded = deque(faces)
+        self.thrown = 0
+        self._random = random.Random(seed)
+
+    def load(self, *faces):
+        assert not self.loaded, f"{list(self.loaded)} were never thrown"
+        self.loaded.extend(faces)
+
+    def __call__(self, sides):
+        self.thrown += 1
+        face = self.loaded.popleft() if self.loaded else self._random.randint(1, sides)
+        assert 1 <= face <= sides, f"a d{sides} can't show {face}"
+        return face
