@@ -53,25 +53,24 @@ async def serve(settings: Settings) -> None:
     loop = asyncio.get_running_loop()
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop.set))
-    gc.freeze()  # what is loaded by now lives for ever, and rescanning it would stall replies
-    running, stopped = asyncio.create_task(bot.start(settings.token)), asyncio.create_task(stop.wait())
+    # By default the collector keeps rescanning the libraries and every command in flight, which slows replies.
+    gc.freeze()
+    gc.set_threshold(20_000)
     try:
-        await asyncio.wait((running, stopped), return_when=asyncio.FIRST_COMPLETED)
-        if running.done():
-            running.result()
+        async with bot:
+            running = asyncio.create_task(bot.start(settings.token))
+            running.add_done_callback(lambda _: stop.set())
+            await stop.wait()
+            if running.done():
+                running.result()
+        running.cancel()
+        await asyncio.gather(running, return_exceptions=True)
     except discord.LoginFailure:
         raise Unusable(f"Discord rejected DISCORD_TOKEN.\n{_TOKEN_HELP}") from None
     except discord.ConnectionClosed as error:
         if error.code in (4004, 4010, 4011):
             raise Unusable(f"Discord refused the token or the shard settings (code {error.code}).") from None
         raise
-    finally:
-        if bot.is_ready():
-            await bot.close()
-        running.cancel()
-        await asyncio.gather(running, return_exceptions=True)
-        await bot.http.close()
-        await bot.store.database.close()
     log.info("Stopped")
 
 

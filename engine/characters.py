@@ -67,9 +67,9 @@ class Character:
         return state(self) == state(other)
 
 
-def load_sheet(game_id: str, document: dict[str, object], house: HouseRules) -> Sheet:
-    sheet: Sheet = GAMES[game_id].sheet_type.model_validate({**document, "house": house})
-    return sheet
+def load_sheet(game_id: str, document: str, house: HouseRules) -> Sheet:
+    sheet: Sheet = GAMES[game_id].sheet_type.model_validate_json(document)
+    return sheet.but(house=house) if house else sheet
 
 
 def character_name(typed: str) -> str:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from rapidfuzz.distance import OSA, JaroWinkler
@@ -23,9 +23,9 @@ class Named:
     about: str = ""
     aliases: tuple[str, ...] = ()
 
-    @property
-    def keys(self) -> list[str]:
-        return [key(self.name), *map(key, self.aliases)]
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        return key(self.name), *map(key, self.aliases)
 
     @property
     def value(self) -> str:

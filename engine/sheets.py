@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from pydantic import Field
 
@@ -40,8 +41,8 @@ class Option(Named):
 
     id: str = ""
 
-    @property
-    def keys(self) -> list[str]:
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
         return Named(self.name, aliases=(*self.aliases, self.id)).keys
 
 

@@ -14,10 +14,10 @@ def _settings(document: str) -> TableSettings:
     return TableSettings.model_validate_json(document)
 
 
-def table_from(row: Any) -> Table:
-    return Table(
-        id=row.id, guild_id=row.guild_id, home_channel_id=row.home_channel_id or None, settings=_settings(row.settings)
-    )
+def table_from(row: Any, table_id: int | None = None) -> Table:
+    """`table_id` is for a joined row, whose own id is something else's."""
+    home, settings = row.home_channel_id or None, _settings(row.settings)
+    return Table(id=table_id or row.id, guild_id=row.guild_id, home_channel_id=home, settings=settings)
 
 
 def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character:
@@ -28,7 +28,7 @@ def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character
         owner_name=row["owner_name"],
         name=row["name"],
         game_id=row["game"],
-        sheet=load_sheet(row["game"], json.loads(row["sheet"]), settings.house.get(row["game"], {})),
+        sheet=load_sheet(row["game"], row["sheet"], settings.house.get(row["game"], {})),
         origin=Origin(row["origin"]),
         set_number=row["set_number"],
         status=Status(row["status"]),

@@ -20,8 +20,15 @@ _TABLES = union_all(
         tables.c.guild_id.in_(bindparam("guilds", expanding=True)), tables.c.home_channel_id == _OWN_TABLE
     ),
     select(tables, channels.c.id).join(channels).where(channels.c.id.in_(bindparam("channels", expanding=True))),
+).subquery()
+_PLACES = select(
+    _TABLES.c.id.label("place_id"), *_TABLES.c["guild_id", "home_channel_id", "settings", "channel_id"], characters
+).outerjoin(
+    characters,
+    (characters.c.table_id == _TABLES.c.id)
+    & characters.c.owner_id.in_(bindparam("users", expanding=True))
+    & characters.c.active,
 )
-_ACTIVE = select(characters).where(characters.c.owner_id.in_(bindparam("users", expanding=True)), characters.c.active)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +43,16 @@ Place = tuple[Table, Character | None]
 
 
 async def find_places(connection: AsyncConnection, wanted: Sequence[Whereabouts]) -> list[Place | None]:
-    """Two queries, however many are asking. None for a server that has no table yet."""
-    ids = {"guilds": list({each.guild_id for each in wanted}), "channels": list({each.channel_id for each in wanted})}
-    found = {(row.guild_id, row.channel_id): table_from(row) for row in await connection.execute(_TABLES, ids)}
-    rows = await connection.execute(_ACTIVE, {"users": list({each.user_id for each in wanted})})
-    active = {(row["table_id"], row["owner_id"]): row for row in rows.mappings()}
+    """One query, however many are asking. None for a server that has no table yet."""
+    ids = {
+        "guilds": list({each.guild_id for each in wanted}),
+        "channels": list({each.channel_id for each in wanted}),
+        "users": list({each.user_id for each in wanted}),
+    }
+    found, active = {}, {}
+    for row in (await connection.execute(_PLACES, ids)).all():
+        found[row.guild_id, row.channel_id] = table_from(row, row.place_id)
+        active[row.place_id, row.owner_id] = row._mapping
 
     def place(of: Whereabouts) -> Place | None:
         table = found.get((of.guild_id, of.channel_id)) or found.get((of.guild_id, _OWN_TABLE))

@@ -144,7 +144,8 @@ async def test_deferring_keeps_each_answers_visibility(table, monkeypatch):
         await table.alex.tap(card, "Roll"),
         await table.alex.tap(card, "Roll"),
     ]
-    assert all(reply.result.deferred for reply in replies)
+    first_answers = [each.json["type"] for each in table.env.http_requests if each.path.endswith("/callback")]
+    assert first_answers[-6:] == [5, 5, 5, 5, 6, 6], "each was deferred"
     assert "Will" in replies[0].text
     assert "xyzzy" in replies[2].all_text
     assert "Mika · " in card.text

@@ -117,7 +117,7 @@ def as_character(game, sheet):
 
 def assert_whole(game, sheet):
     """It survives storage, and the file reader, which refuses anything illegal."""
-    assert load_sheet(game.id, json.loads(sheet.model_dump_json()), sheet.house) == sheet
+    assert load_sheet(game.id, sheet.model_dump_json(), sheet.house) == sheet
     if game.files:
         data = json.dumps(character_file.write(as_character(game, sheet))).encode()
         assert character_file.read(read_json(data)).sheet.model_dump() == sheet.model_dump()

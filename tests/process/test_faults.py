@@ -1,0 +1,156 @@
+import asyncio
+import resource
+import sqlite3
+from contextlib import asynccontextmanager, closing
+
+import pytest
+from sqlalchemy import make_url
+
+from benchmarks.crashes import crash
+from benchmarks.players import GUILDS
+from benchmarks.process import running
+from tests.process.conftest import GUILD, PLAYERS, ask, count, seat_players
+
+CHECKS = "actions WHERE kind = 'check'"
+
+
+async def test_kill_9_loses_nothing_that_was_confirmed(database_url, tmp_path):
+    confirmed, cut_off = await crash(database_url, tmp_path, kills=3)
+    assert confirmed > 0
+    assert cut_off > 0
+
+
+async def test_trouble_with_discord(discord, tmp_path, database_url):
+    async with running(discord, tmp_path, DATABASE_URL=await seat_players(database_url)) as bot:
+        for status in (429, 500):
+            discord.failures.append(status)
+            assert "Rolled" in (await ask(discord, "check", skill="wit")).text
+
+        twice = await discord.send("check", {"skill": "wit"}, GUILD, PLAYERS[0])
+        await discord.shards[0].dispatch("INTERACTION_CREATE", twice.payload)
+        await twice.answer()
+
+        dropped = discord.shards[0].socket
+        await dropped.close(code=4000)
+        while discord.shards[0].socket is dropped:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        assert "Rolled" in (await ask(discord, "check", skill="wit")).text
+    assert (len(twice.messages), await count(database_url, CHECKS)) == (1, 4)
+    assert "Unexpected error" not in bot.log
+
+
+async def test_an_interaction_delivered_again_after_a_restart_counts_once(discord, tmp_path, sqlite_url):
+    await seat_players(sqlite_url)
+    async with running(discord, tmp_path):
+        blow = await ask(discord, "damage", 1, character="Mika 1", amount=5, direct=True)
+    async with running(discord, tmp_path):
+        blow.finished.clear()
+        blow.acknowledged, blow.sent_at = False, float("inf")
+        await discord.shards[0].dispatch("INTERACTION_CREATE", blow.payload)
+        assert "counted once" in (await blow.answer()).text
+        assert "HP 999995/" in (await ask(discord, "sheet")).text
+
+
+async def test_simultaneous_taps_and_hits_all_count_and_the_card_ends_up_showing_them(discord, tmp_path, database_url):
+    async with running(discord, tmp_path, DATABASE_URL=await seat_players(database_url)):
+        card = (await ask(discord, "ask", 1, skill="wit")).messages[0]
+        roll = card["components"][0]["components"][0]["custom_id"]
+        taps = [await discord.tap(roll, GUILD, player) for player in PLAYERS * 2]
+        await asyncio.gather(*(tap.answer() for tap in taps))
+        last = max((tap for tap in taps if "Rolled" in tap.text), key=lambda tap: tap.sent_at + tap.seconds)
+        assert last.text.count("Rolled") == await count(database_url, CHECKS) == 5
+
+        await asyncio.gather(*(ask(discord, "damage", 1, character="Mika 1", amount=1, direct=True) for _ in range(20)))
+        assert "HP 999980/" in (await ask(discord, "sheet")).text
+
+
+async def test_a_slow_or_locked_database(discord, tmp_path, sqlite_url):
+    await seat_players(sqlite_url)
+    async with running(discord, tmp_path) as bot:
+        with closing(sqlite3.connect(tmp_path / "tablehand.db")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            public = await discord.send("check", {"skill": "wit"}, GUILD, PLAYERS[0])
+            hidden = await discord.send("roll", {"skill": "wit", "note": "zyzzyva"}, GUILD, 1, admin=True)
+            assert "Touchy Stuff" in (await ask(discord, "sheet")).text
+            await asyncio.sleep(3.2)
+            other.rollback()
+            for exchange, private in ((public, False), (hidden, True)):
+                assert "Rolled" in (await exchange.answer()).text
+                assert (exchange.deferred, exchange.private) == (True, private)
+
+            other.execute("BEGIN IMMEDIATE")
+            assert "Nothing was saved" in (await ask(discord, "roll", 1, skill="wit", note="zyzzyva")).text
+        assert "Rolled" in (await ask(discord, "check", skill="wit")).text
+    assert await count(sqlite_url, CHECKS) == 3
+    assert "database is locked" in bot.log
+    assert "zyzzyva" not in bot.log
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+async def test_a_full_disk(discord, tmp_path, sqlite_url):
+    await seat_players(sqlite_url)
+    async with running(discord, tmp_path) as bot:
+        await ask(discord, "check", skill="wit")
+        resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+        assert "Nothing was saved" in (await ask(discord, "damage", 1, character="everyone", amount=9)).text
+        resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        assert "Rolled" in (await ask(discord, "check", skill="wit")).text
+        assert "HP 1000000/" in (await ask(discord, "sheet")).text
+
+
+class Wire:
+    """A relay to PostgreSQL that can be cut, can go silent, or can lose the answer to a commit."""
+
+    def __init__(self, url):
+        self.url, self.state, self.writers = make_url(url), "up", []
+
+    def set(self, state):
+        self.state = state
+        for writer in self.writers if state == "cut" else ():
+            writer.close()
+
+    async def relay(self, reader, writer):
+        server_reader, server_writer = await asyncio.open_connection(self.url.host, self.url.port)
+        self.writers.append(writer)
+
+        async def pipe(source, sink):
+            while (data := await source.read(65536)) and self.state != "cut":
+                if self.state == "lose commit" and sink is writer and b"COMMIT" in data:
+                    break
+                if self.state != "silent":
+                    sink.write(data)
+            sink.close()
+
+        await asyncio.gather(pipe(reader, server_writer), pipe(server_reader, writer), return_exceptions=True)
+
+    @asynccontextmanager
+    async def open(self):
+        server = await asyncio.start_server(self.relay, "127.0.0.1", 0)
+        yield self.url.set(port=server.sockets[0].getsockname()[1]).render_as_string(hide_password=False)
+        self.set("cut")
+        server.close()
+
+
+async def test_an_unreachable_database(discord, tmp_path, postgres_url):
+    wire = Wire(await seat_players(postgres_url))
+    async with wire.open() as address, running(discord, tmp_path, DATABASE_URL=address) as bot:
+        for state, words in (
+            ("cut", "Nothing was saved"),
+            ("silent", "Nothing was saved"),
+            ("lose commit", "can't tell"),
+        ):
+            assert "Rolled" in (await ask(discord, "check", skill="wit")).text
+            wire.set(state)
+            assert words in (await ask(discord, "roll", 1, skill="will")).text
+            wire.set("up")
+        assert "Rolled" in (await ask(discord, "check", skill="wit")).text
+    assert await count(postgres_url, CHECKS) == 5
+    assert "Unexpected error" not in bot.log
+
+
+async def test_one_flooder_is_slowed_by_default_and_other_tables_are_not(discord, tmp_path):
+    async with running(discord, tmp_path, COMMANDS_PER_MINUTE=""):
+        flood = [await discord.send("dice", {"expression": "d6"}, GUILD, PLAYERS[0]) for _ in range(200)]
+        assert "Total" in (await ask(discord, "dice", 7, GUILDS[1], expression="d6")).text
+        answers = [(await each.answer()).text for each in flood]
+    assert (sum("Total" in each for each in answers), sum("Slow down" in each for each in answers)) == (120, 80)

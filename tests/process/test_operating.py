@@ -1,0 +1,100 @@
+"""Starting, stopping, backing up and moving."""
+
+import asyncio
+import signal
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from benchmarks.process import launch, running
+from benchmarks.stand_in import TOKEN
+from bot import EXIT_MISCONFIGURED, EXIT_TRY_AGAIN
+from storage.schema import metadata
+from tests.process.conftest import GUILD, PLAYERS, ask, count, seat_players
+from tests.test_format_1 import copy_of_database
+
+
+@pytest.mark.parametrize(
+    ("settings", "status", "words"),
+    [
+        ({"DISCORD_TOKEN": ""}, EXIT_MISCONFIGURED, "needs a Discord token"),
+        ({"DISCORD_TOKEN": "hunter2"}, EXIT_MISCONFIGURED, "Reset Token"),
+        ({"SHARD_IDS": "1"}, EXIT_MISCONFIGURED, "SHARD_COUNT"),
+        ({"COMMANDS_PER_MINUTE": "many"}, EXIT_MISCONFIGURED, "COMMANDS_PER_MINUTE"),
+        ({"DATABASE_URL": "mysql://me:hunter2@127.0.0.1/x"}, EXIT_MISCONFIGURED, "SQLite file"),
+        ({"DATABASE_URL": "sqlite:///."}, EXIT_TRY_AGAIN, "DATABASE_URL"),
+    ],
+)
+async def test_a_bad_setting_gets_plain_instructions(discord, tmp_path, settings, status, words):
+    bot = await launch(discord, tmp_path, **settings)
+    assert await bot.exit_status() == status
+    assert words in bot.log
+    assert not any(each in bot.log for each in ("Traceback", "hunter2", "Unclosed"))
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
+async def test_it_starts_from_dot_env_and_stops_cleanly_after_what_is_under_way(discord, tmp_path, how):
+    (tmp_path / ".env").write_text(f'DISCORD_TOKEN="{TOKEN}"\r\n', encoding="utf-8-sig")
+    async with running(discord, tmp_path, DISCORD_TOKEN="") as bot:
+        await ask(discord, "dice", expression="d6")
+        with closing(sqlite3.connect(tmp_path / "tablehand.db")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            under_way = await discord.send("roll", {"skill": "1d1+777000 zyzzyva"}, GUILD, 1, admin=True)
+            await ask(discord, "help")
+            bot.process.send_signal(how)
+            await asyncio.sleep(0.3)
+        assert await bot.exit_status() == 0
+    assert "Total 777001" in under_way.text
+    assert discord.registrations == 1
+    assert "oauth2/authorize?client_id=42" in bot.log
+    assert not any(each in bot.log for each in ("Traceback", "ERROR", "WARNING", TOKEN, "777001", "zyzzyva"))
+
+
+async def test_a_backup_taken_under_load_restores(discord, tmp_path, sqlite_url):
+    await seat_players(sqlite_url)
+    async with running(discord, tmp_path):
+        await ask(discord, "damage", 1, character="everyone", amount=7, direct=True)
+        backup = await launch(discord, tmp_path, "backup", "copy.db")
+        while backup.process.returncode is None:
+            await ask(discord, "check", skill="wit")
+        assert await backup.exit_status() == 0
+        await ask(discord, "damage", 1, character="everyone", amount=7, direct=True)
+    again = await launch(discord, tmp_path, "backup", "copy.db")
+    assert (await again.exit_status(), "already exists" in again.log) == (EXIT_MISCONFIGURED, True)
+
+    for file in tmp_path.glob("tablehand.db*"):
+        file.unlink()
+    (tmp_path / "copy.db").rename(tmp_path / "tablehand.db")
+    async with running(discord, tmp_path):
+        assert "HP 999993/" in (await ask(discord, "sheet")).text
+
+
+async def test_one_command_copies_sqlite_into_postgres(discord, tmp_path, postgres_url):
+    source = copy_of_database(tmp_path)
+    plain = postgres_url.replace("postgresql://", "postgres://") + "?sslmode=disable"
+    copying = await launch(discord, tmp_path, "copy-to-postgres", plain, DATABASE_URL=source)
+    assert await copying.exit_status() == 0, copying.log
+    assert f"lines: {await count(source, 'lines')} of" in copying.log
+    for name in metadata.tables:
+        assert await count(postgres_url, name) == await count(source, name) > 0
+    async with running(discord, tmp_path, DATABASE_URL=plain):
+        assert "joins the table" in (await ask(discord, "newchar", name="New", quick=True)).text
+    again = await launch(discord, tmp_path, "copy-to-postgres", plain, DATABASE_URL=source)
+    assert (await again.exit_status(), "already holds" in again.log) == (EXIT_MISCONFIGURED, True)
+
+
+async def test_two_processes_start_at_once_migrate_once_and_lose_no_update(discord, tmp_path, postgres_url):
+    settings = {"DATABASE_URL": postgres_url, "SHARD_COUNT": "2"}
+    starts = [running(discord, tmp_path, shard, SHARD_IDS=str(shard), **settings) for shard in (0, 1)]
+    bots = await asyncio.gather(*(start.__aenter__() for start in starts))
+    try:
+        await seat_players(postgres_url)
+        # Discord sends a server to one shard. Both get this one's, as they might while shards are being moved.
+        await asyncio.gather(
+            *(ask(discord, "damage", 1, shard=n % 2, character="Mika 1", amount=1, direct=True) for n in range(40))
+        )
+        assert "HP 999960/" in (await ask(discord, "sheet", PLAYERS[0])).text
+    finally:
+        await asyncio.gather(*(start.__aexit__(None, None, None) for start in starts))
+    assert sum(bot.log.count("Migrated") for bot in bots) == discord.registrations == 1

@@ -1,0 +1,57 @@
+"""The docs that are made from the code. `./run dev python -m tests.reference` writes them again."""
+
+from pathlib import Path
+
+from discord import app_commands
+
+from cogs.tree import COMMANDS
+from engine.games import GAMES
+from engine.words import listed
+
+DOCS = Path(__file__).parent.parent / "docs"
+NOTICE = "<!-- Made from the code by tests/reference.py. -->"
+
+
+def commands_page():
+    lines = [
+        NOTICE,
+        "# Commands",
+        "",
+        "Options in bold are required. Descriptions that start with GM are for a table's GMs.",
+    ]
+    for root in COMMANDS:
+        for command in (
+            sorted(root.commands, key=lambda each: each.name) if isinstance(root, app_commands.Group) else [root]
+        ):
+            lines += ["", f"## /{command.qualified_name}", "", command.description]
+            lines += ["", "| option | meaning |", "|---|---|"] if command.parameters else []
+            for option in command.parameters:
+                lines.append(
+                    f"| {f'**`{option.name}`**' if option.required else f'`{option.name}`'} | {option.description} |"
+                )
+    return lines
+
+
+def rules_page(game):
+    lines = [NOTICE, f"# {game.name}", ""]
+    lines += [
+        f"How Tablehand plays {game.about}, in our own words. Its id is `{game.id}`, and `/rules` shows the same text."
+    ]
+    for topic in game.topics:
+        lines += ["", f"## {topic.name}", "", *(f"- {line}" for line in topic.about.splitlines())]
+        lines += [f"- **House ruling:** {ruling}" for ruling in topic.rulings]
+    lines += ["", "## Skills", "", "| skill | rests on | for |", "|---|---|---|"]
+    for skill in (trait for trait in game.checks.traits(None) if not trait.is_attribute):
+        others = f" (or {listed(skill.aliases, 'or')})" if skill.aliases else ""
+        lines.append(f"| {skill.name}{others} | {', '.join(skill.basis) or 'no attribute'} | {skill.about} |")
+    return lines
+
+
+def pages():
+    made = {"commands.md": commands_page(), **{f"rules-{game.id}.md": rules_page(game) for game in GAMES.values()}}
+    return {name: "\n".join(lines) + "\n" for name, lines in made.items()}
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        (DOCS / name).write_text(text, encoding="utf-8")

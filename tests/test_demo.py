@@ -1,0 +1,19 @@
+import pytest
+
+
+@pytest.mark.browser
+def test_a_visitor_can_play_the_demo_as_a_player_and_as_the_gm():
+    from tests.browsing import demo_on_a_phone
+
+    with demo_on_a_phone() as phone:
+        phone.use("check", skill="touchy-stuff very-difficult")
+        assert "needed below 27 (Agility 67 − 40) · 36% chance" in phone.latest.inner_text()
+        phone.use("newchar", name="Yuki")
+        phone.tap("Suggest")
+        phone.tap("Finish")
+        phone.be("GM")
+        phone.use("roll", skill="awareness")
+        assert "Yuki · " in phone.latest.inner_text()
+        phone.be("Sam")
+        assert "Yuki joins the table" in phone.channel
+        assert "Awareness" not in phone.channel

@@ -1,0 +1,31 @@
+import re
+
+import pytest
+
+from engine import character_file
+from engine.fields import read_json
+from settings import Settings
+from tests.reference import DOCS, pages
+
+PAGES = [DOCS.parent / "README.md", *DOCS.glob("*.md")]
+
+
+@pytest.mark.parametrize("name", pages())
+def test_the_reference_equals_the_code(name):
+    assert (DOCS / name).read_text("utf-8") == pages()[name], "run: ./run dev python -m tests.reference"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)#"]+)', page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_example_files_import():
+    examples = re.findall(r"```json\n(.*?)```", (DOCS / "files.md").read_text("utf-8"), re.DOTALL)
+    assert [character_file.read(read_json(each.encode())).name for each in examples] == ["Mika", "Orrin"]
+
+
+def test_every_setting_is_documented():
+    for page in (DOCS / "hosting.md", DOCS.parent / ".env.example"):
+        assert [name for name in Settings.model_fields if name.upper() not in page.read_text("utf-8")] == []
