@@ -104,9 +104,8 @@ def read_json(data: bytes) -> Fields:
     try:
         document = json.loads(data, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        curly = error.doc[error.pos : error.pos + 1] in ("“", "”", "„", "'")
-        problem = 'JSON needs straight double quotes (")' if curly else error.msg
-        raise Refusal(f"The file is not valid JSON at line {error.lineno}, column {error.colno}: {problem}.") from None
+        where = f"line {error.lineno}, column {error.colno}"
+        raise Refusal(f"The file is not valid JSON at {where}: {_slip(error)}.") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise Refusal(f"Line {line} of the file is not Unicode text. Save it as UTF-8 and try again.") from None
@@ -116,6 +115,18 @@ def read_json(data: bytes) -> Fields:
         raise Refusal("The file holds a number with thousands of digits.") from None
     _limit_nesting(document)
     return Fields(document)
+
+
+def _slip(error: json.JSONDecodeError) -> str:
+    """The usual mistakes in a file that is typed by hand, in plainer words than the parser's."""
+    found = error.doc[error.pos : error.pos + 1]
+    if not error.doc.strip():
+        return "it is empty"
+    if found in ("}", "]") and error.doc[: error.pos].rstrip().endswith(","):
+        return "remove the comma before this bracket"
+    if found in ("“", "”", "„", "'"):
+        return 'use straight double quotes (")'
+    return {"/": "remove the comment", "`": "remove the ``` marks"}.get(found, error.msg)
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -17,12 +17,12 @@ _NUMBER_THEN_NAME = re.compile(r"(?P<amount>[+−-]?\d[\d.]*)[\s:=]+(?P<name>.+)
 
 
 def one_line(text: str) -> str:
-    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return unicodedata.normalize("NFC", " ".join(_UNPRINTABLE.sub(" ", text).split()))
 
 
 def read_name(typed: str, what: str = "A name", longest: int = limits.NAME_LENGTH) -> str:
     # A spaced dot would be read as the start of a suggestion's details.
-    name = unicodedata.normalize("NFC", one_line(typed)).replace(" ·", "·")
+    name = one_line(typed).replace(" ·", "·")
     if len(name) > longest:
         raise Refusal(f"{what} can have at most {longest} characters, and that has {len(name):,}.")
     if not key(name):

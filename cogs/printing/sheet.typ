@@ -14,13 +14,15 @@
   if wide > room.width { scale(room.width / wide * 100%, reflow: true, box(width: wide, body)) } else { body }
 })
 
-#let rows(rows, pencil: 8mm) = grid(
-  columns: (1fr, auto, pencil),
-  inset: (x: 1.6mm, y: 1.35mm),
-  align: (left, right, left),
-  stroke: (x, y) => (top: if y > 0 { 0.3pt + faint }, left: if x == 2 { 0.3pt + faint }),
-  ..rows.map(((label, value)) => (shrunk-to-fit(label), strong(value), [])).flatten(),
-)
+// Each row is a grid of its own, so that one long value squeezes no other label.
+#let rows(rows) = for (place, (label, value)) in rows.enumerate() {
+  grid(
+    columns: (1fr, auto, 8mm),
+    inset: (x: 1.6mm, y: 1.35mm),
+    stroke: (x, y) => (top: if place > 0 { 0.3pt + faint }, left: if x == 2 { 0.3pt + faint }),
+    shrunk-to-fit(label), strong(value), [],
+  )
+}
 
 #let panel(title, value, body) = block(width: 100%, stroke: 0.7pt, radius: 1.2mm, clip: true, {
   block(width: 100%, fill: luma(232), inset: 1.6mm, text(11pt, weight: "bold")[#smallcaps(title) #h(1fr) #value])
@@ -45,7 +47,7 @@
   spacing: 3mm,
   shrunk-to-fit(text(26pt, weight: "bold", data.name)),
   text(9pt, fill: luma(70), data.footer),
-  panel(health.title, [#health.value #health.note], grid(
+  panel(health.title, (health.value, health.note).filter(part => part != "").join(" · "), grid(
     columns: (1fr, 1fr),
     inset: 2mm,
     stroke: (x, y) => (left: if x == 1 { 0.3pt + faint }),
@@ -62,7 +64,7 @@
       inset: (x: 0.8mm, y: 1.1mm),
       stroke: 0.3pt + faint,
       fill: (x, y) => if y == 0 { luma(232) },
-      ..headings.map(heading => text(7.5pt, weight: "bold", heading)),
+      ..headings.map(heading => text(7pt, weight: "bold", heading)),
       ..lines.flatten(),
     )
   },
