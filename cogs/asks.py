@@ -1,6 +1,5 @@
 """/ask: one card on which the whole party rolls."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from cogs import offers, reveals
@@ -11,7 +10,7 @@ from cogs.ui.commands import command
 from cogs.ui.controls import control, entered
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
-from engine import checking
+from engine import checking, group_checks
 from engine.characters import Character, listing
 from engine.errors import Refusal
 from engine.games import GAMES
@@ -38,31 +37,15 @@ async def ask(
     """
     seat = await sit_as_gm(interaction, "/check rolls for your own character.")
     async with seat.write() as work:
-        title = _title(seat, await work.characters.party(), skill, difficulty)
-        asked = await work.asks.add(Ask(skill, difficulty, title, read_note(note), blind))
+        check, wanted = group_checks.read(GAMES[seat.settings.game], await work.characters.party(), skill, difficulty)
+        asked = await work.asks.add(Ask(check, f"{wanted.trait.name} · {wanted.difficulty}", read_note(note), blind))
         card = await _card(work, asked)
     await seat.reply.public(card)
 
 
-def _title(seat: Seat, party: Sequence[Character], skill: str, difficulty: str | None) -> str:
-    """The request as the first of the party who can roll it reads it. If nobody can, it is refused."""
-    members = sorted(party, key=lambda member: member.game_id != seat.settings.game)
-    game = GAMES[seat.settings.game]
-    readers = [(member.game, checking.traits_of(member)) for member in members] or [(game, game.checks.traits(None))]
-    refusals = []
-    for game, traits in readers:
-        try:
-            wanted = checking.read_check(game, traits, skill, difficulty)
-        except Refusal as refusal:
-            refusals.append(refusal)
-        else:
-            return f"{wanted.trait.name} · {wanted.difficulty}"
-    raise refusals[0]
-
-
 def _can_roll(character: Character, asked: Ask) -> bool:
     try:
-        checking.read_check(character.game, checking.traits_of(character), asked.skill, asked.difficulty)
+        asked.check.for_member(character)
     except Refusal:
         return False
     return True
@@ -85,7 +68,7 @@ async def _card(work: Work, asked: Ask) -> Card:
         else:
             lines += results.member_lines(each, asked.title)[: 2 if len(shown) <= _WITH_WORKING else 1]
     footer = ["Closed."] if asked.closed else []
-    footer += ["Blind: only GMs can read the results."] if asked.blind else []
+    footer += ["Blind: only GMs can read the results, until they reveal them."] if asked.blind else []
     footer += [f"Not on their sheets, or not in their game: {', '.join(unable)}"] if unable else []
 
     buttons = (
@@ -101,14 +84,11 @@ async def _card(work: Work, asked: Ask) -> Card:
     )
 
 
-async def _drawn(seat: Seat, ask_id: int) -> Card:
-    async with seat.read() as work:
-        return await _card(work, await work.asks.get(ask_id))
-
-
 async def _redraw(seat: Seat, ask_id: int) -> None:
     async with seat.interaction.client.card_lock(("ask", ask_id)):
-        await seat.reply.update(await _drawn(seat, ask_id))
+        async with seat.read() as work:
+            card = await _card(work, await work.asks.get(ask_id))
+        await seat.reply.update(card)
 
 
 @control("ask.roll")
@@ -131,7 +111,7 @@ async def _roll(seat: Seat, ask_id: int, chosen: str | None) -> None:
             raise Refusal(NO_CHARACTER)
         if who.id in await work.asks.answered(ask_id):
             raise Refusal(f"{who.name} has answered this one already. Each character rolls once.")
-        rolls = [checking.check(who, asked.skill, asked.difficulty, 0, seat.dice)]
+        rolls = [checking.roll(who, asked.check.for_member(who), 0, seat.dice)]
         await work.journal.record(
             Action(Kind.CHECK, Visibility.BLIND if asked.blind else Visibility.PUBLIC, rolls, note=asked.note)
         )

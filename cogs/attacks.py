@@ -12,7 +12,7 @@ from cogs.ui.controls import control
 from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
 from cogs.undo import undo_button
-from engine.characters import Character, require_same_game
+from engine.characters import Character, Status, require_same_game
 from engine.combat import Attack, Beat, Side, Weapon
 from engine.errors import Refusal, reading
 from engine.game import weapon_items
@@ -72,12 +72,18 @@ async def attack(
         if attacker.id == victim.id:
             raise Refusal("A character can't attack itself. Pick another target.")
         require_same_game(attacker, victim, "fight each other")
-        if fight_card.is_down(attacker) and not seat.is_gm:
-            raise Refusal(f"{attacker.name} is down, and can't attack until healed, unless a GM does it for them.")
+        _require_able(seat, attacker)
         declared = attacker.game.need_fights().declare(attacker.sheet, _weapon(attacker, weapon), modifier, False)
         attacker, victim = await work.characters.introduce(attacker), await work.characters.introduce(victim)
         card = await _declare(work, attacker, victim, declared)
     await seat.reply.public(card)
+
+
+def _require_able(seat: Seat, attacker: Character) -> None:
+    if attacker.status is Status.RETIRED:
+        raise Refusal(f"{attacker.name} is retired. Their player brings them back with /character use.")
+    if fight_card.is_down(attacker) and not seat.is_gm:
+        raise Refusal(f"{attacker.name} is down, and can't attack until healed, unless a GM does it for them.")
 
 
 async def _declare(work: Work, attacker: Character, target: Character, attack: Attack) -> Card:
@@ -153,19 +159,19 @@ async def _resolve(
     attacker, target = sides[Side.ATTACKER], sides[Side.TARGET]
     exchange = target.game.need_fights().resolve(declared.attack, attacker.sheet, target.sheet, defence, seat.dice)
     rolls = [Rolled.by(sides[side], roll) for side, roll in exchange.rolls]
-    wanted = [Change(sides[side], sides[side].but(sheet=sheet)) for side, sheet in exchange.sheets.items()]
+    wanted = [Change(sides[side], sides[side].but(sheet=exchange.sheets[side])) for side in Side]
     changes = await work.journal.record(Action(Kind.ATTACK, Visibility.PUBLIC, rolls, wanted))
     stage = Stage.MAY_COUNTER if exchange.offers_counter else Stage.OVER
     await work.attacks.advance(declared.id, stage, Result(outcome=exchange.outcome, beats=tuple(exchange.beats)))
 
-    # Whether a blow got through to an NPC's sheet is itself a clue to its numbers, so nothing here depends on that.
-    lines = [bold(exchange.outcome), *beat_lines(exchange.beats, sides, in_public=True)]
-    footer = " · ".join(f"{each.after.public_name}: {fight_card.health_of(each.after, True)}" for each in wanted)
-    has_npc = attacker.is_npc or target.is_npc
+    victim = None if exchange.victim is None else wanted[exchange.victim].after
+    now = [f"{victim.public_name}: {fight_card.health_of(victim, in_public=True)}"] if victim else []
+    lines = [bold(" · ".join([exchange.outcome, *now])), *beat_lines(exchange.beats, sides, in_public=True)]
     buttons = [Button("Counterstrike", counter.at(declared.id), Style.danger)] if exchange.offers_counter else []
-    buttons += [Button("Working (GM)", show_working.at(declared.id))] if has_npc else []
-    buttons += [undo_button(seat, "Undo (GM)")] if changes or has_npc else []
-    card = Card(_title(declared.attack, sides), lines, [buttons], Tone.FIGHT, footer)
+    buttons += [Button("Working (GM)", show_working.at(declared.id))] if attacker.is_npc or target.is_npc else []
+    # Whether a blow got through to an NPC is itself a clue to its numbers, so the button is there either way.
+    buttons += [undo_button(seat, "Undo (GM)")] if changes or (victim and victim.is_npc) else []
+    card = Card(_title(declared.attack, sides), lines, [buttons], Tone.FIGHT)
     return card, changes, await work.offers.make(rolls)
 
 
@@ -179,6 +185,7 @@ async def counter(interaction: Interaction, attack_id: int) -> None:
         striker = sides[Side.TARGET]
         if not seat.may_act_for(striker):
             raise Refusal(f"Only a GM or {striker.public_name}’s own player can take that Counterstrike.")
+        _require_able(seat, striker)
         await work.attacks.advance(attack_id, Stage.OVER, declared.result)
         strike = striker.game.need_fights().declare(striker.sheet, _weapon(striker, None), 0, True)
         card = await _declare(work, striker, sides[Side.ATTACKER], strike)

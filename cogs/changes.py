@@ -1,16 +1,15 @@
 """Making changes to sheets, and telling people what they did."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from cogs import fight_card
-from cogs.ui.cards import Card, Row
+from cogs.ui.cards import Card, Row, phone_lines
 from cogs.ui.seat import Seat
 from cogs.ui.text import bold, joined
 from engine.characters import Character
 from engine.differences import differences
 from engine.errors import Refusal
 from engine.journal import Action, Change, Kind, Visibility
-from engine.sheets import Sheet
 from storage.store import Work
 
 
@@ -30,29 +29,19 @@ async def change(work: Work, kind: Kind, before: Character, after: Character, an
     return changes
 
 
-def for_each(characters: Sequence[Character], revise: Callable[[Character], Sheet]) -> tuple[list[Change], list[str]]:
-    """A change for each character that it can apply to, and a line for each that it can't. If none can, it refuses."""
-    changes, refusals = [], []
-    for character in characters:
-        try:
-            changes.append(Change(character, character.but(sheet=revise(character))))
-        except Refusal as refusal:
-            refusals.append((character, refusal))
-    if not changes:
-        raise refusals[0][1]
-    return changes, [joined([bold(character.name), str(refusal)]) for character, refusal in refusals]
-
-
-def change_line(change: Change, in_public: bool) -> str:
+def change_lines(change: Change, in_public: bool) -> list[str]:
     character = change.after
     if character.is_npc and in_public:
-        return joined([bold(character.public_name), fight_card.health_of(character, in_public)])
-    return joined([bold(character.name), *differences(change)])
+        was_a_players = change.before is not None and not change.before.is_npc
+        state = "an NPC again" if was_a_players else fight_card.health_of(character, in_public)
+        return [joined([bold(character.public_name), state])]
+    found = differences(change)
+    return [joined([bold(character.name), *found])] if len(found) < 2 else [bold(character.name), *phone_lines(found)]
 
 
 async def report(
     seat: Seat, title: str, changes: Sequence[Change], public: bool, more: Sequence[str] = (), rows: Sequence[Row] = ()
 ) -> None:
-    lines = [*(change_line(each, public) for each in changes), *more]
+    lines = [*(line for each in changes for line in change_lines(each, public)), *more]
     await seat.reply.send(Card(title, lines, rows), private=not public)
     await fight_card.refresh_for(seat, changes)

@@ -12,7 +12,6 @@ from cogs.ui.seat import sit
 from engine import character_file
 from engine.characters import Character, Origin, character_name
 from engine.journal import Action, Change, Kind, Visibility
-from engine.words import listed
 
 
 @command("export", groups.character, character=suggest.characters)
@@ -51,8 +50,7 @@ async def import_character(interaction: Interaction, file: discord.Attachment, n
     )
     async with seat.write() as work:
         await work.journal.record(Action(Kind.IMPORT, Visibility.PUBLIC, changes=[Change(None, character)]))
-    own_skills = [f"Skills of their own: {listed(imported.own_skills)}."] if imported.own_skills else []
-    await seat.reply.public(sheets.introduction(character, more=own_skills))
+    await seat.reply.public(sheets.introduction(character, more=imported.remarks))
 
 
 @command("print", groups.character, character=suggest.characters)

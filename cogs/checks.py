@@ -10,16 +10,17 @@ from cogs.ui import results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.commands import command, offer_commands
-from cogs.ui.seat import Seat, reply_to, sit
-from cogs.ui.text import bold, joined
-from engine import checking, notation
-from engine.characters import Character, is_everyone, require_same_game
-from engine.errors import Refusal, explain, reading
+from cogs.ui.seat import Seat, for_each, reply_to, sit
+from engine import checking, group_checks, notation
+from engine.characters import Character, require_same_game
+from engine.errors import Refusal, reading
+from engine.games import GAMES
 from engine.journal import Action, Kind, Rolled, Visibility
 from engine.names import Named, search
 from engine.rolls import Veil
 from engine.typed import read_note
 from storage.offers import Offer
+from storage.retries import Options
 
 Modifier = app_commands.Range[int, -1000, 1000]
 
@@ -165,29 +166,28 @@ async def roll(
     if notation.looks_like_dice(skill):
         if difficulty or modifier or against or against_skill or character:
             raise Refusal("Dice take only a note. Put any numbers in with them, as in 2d6+1>=7.")
-        if seat.is_gm:
-            await dice.roll_dice(interaction, seat.actor, notation.read(skill), Visibility.HIDDEN, note)
-        else:
-            label = f"Roll {notation.read(skill).notation} in public"
-            await offer_commands(
-                seat, "/roll is the GM's hidden roll. Yours is /dice.", "dice", {label: {"expression": skill}}
-            )
+        await _roll_dice(seat, skill, note)
         return
     seat.require_gm("/check is yours, and with blind:True only GMs read the result.")
     async with seat.read() as work:
-        party = await seat.choose_many(work, character)
-    if against and (character is None or is_everyone(character)):
-        raise Refusal("An opposed check is one against one. Name a character as well.")
-    rolls: list[Rolled] = []
-    refusals: list[tuple[Character, Refusal]] = []
-    for who in sorted(party, key=lambda member: member.game_id != seat.settings.game):
-        try:
-            rolls += await _rolls(seat, who, skill, difficulty, modifier, against, against_skill)
-        except Refusal as refusal:
-            refusals.append((who, refusal))
-    if not rolls:
-        raise refusals[0][1]
+        chosen = await seat.choose_many(work, character)
+    if character and len(chosen) == 1:
+        rolls = await _rolls(seat, chosen[0], skill, difficulty, modifier, against, against_skill)
+        left_out: list[str] = []
+    elif against or against_skill:
+        raise Refusal("An opposed check is one against one. Name one character as well.")
+    else:
+        group, _ = group_checks.read(GAMES[seat.settings.game], chosen, skill, difficulty)
+        rolls, left_out = for_each(chosen, lambda who: checking.roll(who, group.for_member(who), modifier, seat.dice))
     await seat.append(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
     card = results.result_card(results.for_gm(rolls), note, both_sides=True)
-    left_out = [joined([bold(who.name), f"left out: {explain(refusal)}"]) for who, refusal in refusals]
     await seat.reply.private(reveals.secret_card(replace(card, lines=[*card.lines, *left_out]), interaction.id))
+
+
+async def _roll_dice(seat: Seat, typed: str, note: str) -> None:
+    request = notation.read(typed)
+    if seat.is_gm:
+        await dice.roll_dice(seat.interaction, seat.actor, request, Visibility.HIDDEN, note)
+    else:  # other bots have taught players to type /roll
+        choices: dict[str, Options] = {f"Roll {request.notation} in public": {"expression": typed}}
+        await offer_commands(seat, "/roll is the GM's hidden roll. Yours is /dice.", "dice", choices)

@@ -123,7 +123,7 @@ async def enlist(seat: Seat, work: Work, fight: Fight, characters: Sequence[Char
     first = next(iter((await work.characters.by_ids(order.ids[:1])).values()), characters[0])
     for character in characters:
         if character.status is not Status.IN_PLAY:
-            raise Refusal(f"{character.name} is retired. /character use or /undo brings them back.")
+            raise Refusal(f"{character.name} is retired. Their player brings them back with /character use.")
         require_same_game(first, character, "be in one fight")
         await work.characters.introduce(character)
         if (fighter := order.earlier(character.id)) is None:
@@ -157,26 +157,35 @@ async def go_next(interaction: Interaction, fight_id: int, revision: int) -> Non
     await _move_turn(await sit(interaction), fight_id, revision, forward=True)
 
 
+@control("fight.done")
+async def end_turn(interaction: Interaction, fight_id: int, revision: int) -> None:
+    """Next, for when the card has scrolled away."""
+    await _move_turn(await sit(interaction), fight_id, revision, forward=True, from_card=False)
+
+
 @control("fight.back")
 async def go_back(interaction: Interaction, fight_id: int, revision: int) -> None:
     await _move_turn(await sit_as_gm(interaction, "Ask one of them to step back."), fight_id, revision, forward=False)
 
 
-async def _move_turn(seat: Seat, fight_id: int, revision: int, forward: bool) -> None:
+async def _move_turn(seat: Seat, fight_id: int, revision: int, forward: bool, from_card: bool = True) -> None:
     async with seat.write() as work:
         fight = await work.fights.get(fight_id)
         order, fighters = fight.order, await work.characters.by_ids(fight.order.ids)
         if order.revision == revision:  # or else it was a double tap, or an old card, and is only redrawn
             if not (seat.is_gm or (order.turn and seat.may_act_for(fighters[order.turn]))):
-                raise Refusal("Only the player whose turn it is, or a GM, can tap Next.")
+                raise Refusal("Only the player whose turn it is, or a GM, can end it.")
             down = [each.id for each in fighters.values() if is_down(each)]
             order = order.next(down) if forward else order.back(down)
             await work.fights.save(fight, order)
-    await redraw(seat, fight_id, tapped=True)
-    await call_turn(seat, fight.order, order, fighters)
+    if not from_card:
+        await seat.reply.update(notice("That turn is over."))
+    await redraw(seat, fight_id, tapped=from_card)
+    await call_turn(seat, fight, order, fighters)
 
 
-async def call_turn(seat: Seat, before: Order, after: Order, fighters: Mapping[int, Character]) -> None:
-    """Pings the player whose turn it has become. Editing the card would ping nobody."""
-    if after.turn and after.revision != before.revision and (owner_id := fighters[after.turn].owner_id):
-        await seat.reply.public(Card("", [f"It is {fighters[after.turn].name}’s turn."], ping=owner_id))
+async def call_turn(seat: Seat, before: Fight, order: Order, fighters: Mapping[int, Character]) -> None:
+    """Says whose turn it has become, in a new message: editing the card would ping nobody."""
+    if order.turn and order.revision != before.order.revision:
+        up, done = fighters[order.turn], Button("End turn", end_turn.at(before.id, order.revision))
+        await seat.reply.public(Card("", [f"It is {up.public_name}’s turn."], [[done]], ping=up.owner_id))

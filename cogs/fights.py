@@ -118,7 +118,7 @@ async def remove(interaction: Interaction, character: str) -> None:
     for each in theirs:
         await fight_card.redraw(seat, each.id)
     if here:
-        await fight_card.call_turn(seat, here.order, order, fighters)
+        await fight_card.call_turn(seat, here, order, fighters)
 
 
 @command("show", fight)

@@ -8,13 +8,12 @@ from cogs import changes
 from cogs.ui import results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.commands import command
-from cogs.ui.seat import Seat, sit_as_gm
+from cogs.ui.seat import Seat, for_each, sit_as_gm
 from engine import checking, durations
 from engine.characters import EVERYONE, Character, listing
 from engine.errors import Unclear, reading
-from engine.journal import Action, Kind, Visibility
+from engine.journal import Action, Change, Kind, Visibility
 from engine.names import Named
-from engine.sheets import Sheet
 from engine.typed import read_note
 from engine.words import count
 
@@ -38,8 +37,8 @@ async def award(
     seat, reason = await sit_as_gm(interaction, "/character spend spends the points that you have."), read_note(note)
     async with seat.write() as work:
         chosen = await seat.choose_many(work, character)
-        made, left_out = changes.for_each(
-            chosen, lambda each: each.game.need_points().award(each.sheet, points, reason)
+        made, left_out = for_each(
+            chosen, lambda each: Change(each, each.but(sheet=each.game.need_points().award(each.sheet, points, reason)))
         )
         visibility = changes.visibility_for(chosen, announced=True)
         made = await work.journal.record(Action(Kind.AWARD, visibility, changes=made, note=reason))
@@ -72,7 +71,9 @@ async def downtime(interaction: Interaction, time: str, character: str | None = 
             people = {each.name: each.value for each in listing(chosen[:9], for_gm=True)}
             with reading("character"):
                 raise Unclear("Who trains?", {**people, EVERYONE: EVERYONE})
-        made, left_out = changes.for_each(chosen, lambda each: _after(each, minutes, train))
+        if train and not any(each.game.training for each in chosen):
+            chosen[0].game.need_training()
+        made, left_out = for_each(chosen, lambda each: _after(each, minutes, train))
         visibility = changes.visibility_for(chosen, announced=True)
         made = await work.journal.record(
             Action(Kind.DOWNTIME, visibility, changes=made, note=durations.describe(minutes))
@@ -83,12 +84,11 @@ async def downtime(interaction: Interaction, time: str, character: str | None = 
     )
 
 
-def _after(character: Character, minutes: int, train: str | None) -> Sheet:
+def _after(character: Character, minutes: int, train: str | None) -> Change:
     game, sheet = character.game, character.sheet
-    if train:
-        training = game.need_training()
+    if train and game.training:
         with reading("train"):
-            sheet = training.train(sheet, checking.find_trait(train, checking.traits_of(character)), minutes)
+            sheet = game.training.train(sheet, checking.find_trait(train, checking.traits_of(character)), minutes)
     if game.fights:
         sheet = game.fights.rest(sheet, minutes)
-    return sheet
+    return Change(character, character.but(sheet=sheet))

@@ -25,7 +25,7 @@ _PAGES = {
 **3.** `/sheet` shows what you have.
 
 `/dice` rolls anything, and `/odds` shows your chances.
-In a fight, tap **Join**, use `/attack`, then tap **Next**.
+In a fight, tap **Join**, use `/attack`, then tap **End turn**.
 `/character` equips, renames, spends points, prints and exports.
 `/undo` takes back a slip. `/log`, `/luck` and `/rules` settle arguments.
 `/privacy` shows or erases your data.""",
@@ -40,7 +40,7 @@ In a fight, tap **Join**, use `/attack`, then tap **Next**.
     Named("Fights", "a GM's first fight", ("npc", "combat", "attack")): """
 **1.** `/npc add name:Bandit count:3` makes foes. Add a `weapon` if you like.
 **2.** `/fight start character:All Bandit` posts the order. Players tap **Join**.
-**3.** Tap **Next** to begin, and after each turn.
+**3.** Tap **Next** to begin. **Next** or **End turn** moves on.
 **4.** `/attack` strikes, as the NPC whose turn it is. The target answers with a button.
 **5.** `/fight end` finishes it.
 

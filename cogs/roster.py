@@ -100,7 +100,9 @@ async def let_in(interaction: Interaction, character_id: int, owner_id: int) -> 
     seat = await sit_as_gm(interaction, "Ask one of them to tap it.")
     async with seat.write() as work:
         character = await work.characters.arriving(character_id, owner_id)
-        if await work.fights.includes(character.table_id, character.id) or await work.attacks.includes(character.id):
+        if await work.fights.includes(character.table_id, character.id) or await work.attacks.wait_on(
+            character.id, as_attacker_too=True
+        ):
             raise Refusal(
                 f"{character.name} is in a fight or an attack at the other table. "
                 "Tap again once it is over, or once a GM there has used /fight remove."
@@ -146,6 +148,7 @@ async def confirm_delete(interaction: Interaction, character_id: int) -> None:
     seat = await sit(interaction)
     async with seat.write() as work:
         chosen = await work.characters.get(character_id)
+        await seat.require_not_under_attack(work, chosen)
         made = await changes.change(work, Kind.DELETE, chosen, chosen.but(status=Status.DELETED, active=False))
     await seat.reply.update(notice(f"{chosen.name} is deleted. /undo brings them back.", undo_button(seat)))
     await fight_card.refresh_for(seat, made)
@@ -161,9 +164,13 @@ async def retire(interaction: Interaction, character: str) -> None:
     seat = await sit_as_gm(interaction, "/character use switches your own.")
     async with seat.write() as work:
         chosen = await seat.choose(work, character)
+        if chosen.is_npc:
+            raise Refusal(
+                "An NPC is not in the party. /fight remove takes one out of a fight, and /npc remove deletes it."
+            )
         retired = chosen.but(status=Status.RETIRED, active=False)
         made = await changes.change(work, Kind.RETIRE, chosen, retired, announced=True)
-    await changes.report(seat, "Retired", made, public=not chosen.is_npc)
+    await changes.report(seat, "Retired", made, public=True)
 
 
 @command("give", groups.character, character=suggest.characters)

@@ -1,5 +1,7 @@
 """/character spend: skill points that were kept or awarded."""
 
+from collections.abc import Sequence
+
 from cogs import changes, fight_card, groups
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
@@ -14,9 +16,9 @@ from engine.screens import Form
 from storage.retries import Retry
 
 
-def _pools_card(character: Character, done: str = "") -> Card:
+def _pools_card(character: Character, done: Sequence[str] = ()) -> Card:
     pools = character.game.need_points().pools(character.sheet)
-    lines = [done, "Tap a pool to spend the points left in it." if pools else "No points are left to spend."]
+    lines = [*done, "Tap a pool to spend the points left in it." if pools else "No points are left to spend."]
     buttons = [Button(pool.label, open_pool.at(character.id, pool.key, 0)) for pool in pools]
     return Card(f"{character.name} · Spend points", lines, [buttons])
 
@@ -63,12 +65,13 @@ async def fill_pool(interaction: Interaction, character_id: int, key: str) -> No
     try:
         async with seat.write() as work:
             character = await work.characters.get(character_id)
+            await seat.require_not_under_attack(work, character)
             sheet = character.game.need_points().spend(character.sheet, key, values)
             [made] = await changes.change(work, Kind.SPEND, character, character.but(sheet=sheet))
     except Refusal as refusal:
         await _offer_form_again(seat, refusal, character_id, key, values)
         return
-    await seat.reply.update(_pools_card(made.after, changes.change_line(made, in_public=False)))
+    await seat.reply.update(_pools_card(made.after, changes.change_lines(made, in_public=False)))
     await fight_card.refresh_for(seat, [made])
 
 

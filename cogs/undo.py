@@ -66,8 +66,10 @@ async def _take_back(seat: Seat, work: Work, action_id: int) -> tuple[list[Chang
     first: Line = lines[0]
     if first.undone:
         raise Refusal("That has been undone already.")
-    require_undoable(first, seat.is_gm, await work.history.rolled_since(first))
+    require_undoable(first, seat.is_gm, await work.history.rolled_since(action_id))
     now = await work.characters.by_ids([line.character_id or 0 for line in lines], deleted_too=True)
+    for character in now.values():
+        await seat.require_not_under_attack(work, character)
     party = await work.characters.party()
     reversals = [reverse(line.change, now.get(line.change.after.id), party) for line in lines if line.change]
 

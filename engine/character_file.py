@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from engine.characters import Character, character_name
+from engine.combat import Armed
 from engine.errors import Refusal
 from engine.fields import Fields
 from engine.games import GAMES
 from engine.sheets import Sheet
+from engine.words import listed
 
 FORMAT = 1
 MOST_BYTES = 1024 * 1024
@@ -18,6 +20,14 @@ class Imported:
     game_id: str
     sheet: Sheet
     own_skills: list[str]
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a GM would want to know, since only GMs can make up gear in play."""
+        made = self.sheet.made_weapons if isinstance(self.sheet, Armed) else ()
+        weapons = [f"{weapon.name} (damage {weapon.damage})" for weapon in made]
+        lists = {"Skills of their own": self.own_skills, "Made-up weapons": weapons}
+        return [f"{title}: {listed(names)}." for title, names in lists.items() if names]
 
 
 def write(character: Character) -> dict[str, object]:

@@ -10,8 +10,10 @@ from engine.errors import Refusal, Unclear, reading
 from engine.game import Game
 from engine.journal import Rolled
 from engine.names import closeness, exact, matches, pick, without_details
+from engine.notation import looks_like_dice
 from engine.rolls import Dice, Veil
 from engine.sheets import Trait
+from engine.words import quoted
 
 _MOST_DIFFICULTY_WORDS = 3
 
@@ -39,7 +41,11 @@ def find_trait(typed: str, traits: Sequence[Trait]) -> Trait:
 
 
 def read_check(game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None) -> Wanted:
+    if looks_like_dice(skill):
+        raise Refusal("That is dice, not a skill. /dice rolls it.")
     name, trailing = split(skill, traits)
+    if trailing and trailing.startswith("+"):
+        raise Refusal(f"To add {quoted(trailing)}, put it in the modifier option.")
     with reading("skill", difficulty=difficulty or trailing):
         trait = find_trait(name, traits)
     with reading("difficulty", skill=trait.name):
@@ -54,9 +60,12 @@ def traits_of(character: Character) -> Sequence[Trait]:
 
 
 def check(character: Character, skill: str, difficulty: str | None, modifier: int, dice: Dice) -> Rolled:
-    wanted = read_check(character.game, traits_of(character), skill, difficulty)
-    roll = character.game.checks.check(character.sheet, wanted.trait, wanted.difficulty, modifier, dice)
-    return Rolled.by(character, roll)
+    return roll(character, read_check(character.game, traits_of(character), skill, difficulty), modifier, dice)
+
+
+def roll(character: Character, wanted: Wanted, modifier: int, dice: Dice) -> Rolled:
+    rolled = character.game.checks.check(character.sheet, wanted.trait, wanted.difficulty, modifier, dice)
+    return Rolled.by(character, rolled)
 
 
 def oppose(

@@ -87,6 +87,7 @@ class Exchange(Generic[S]):
 
     sheets: dict[Side, S]
     outcome: str = ""
+    victim: Side | None = None  # who was hit
     beats: list[Beat] = field(default_factory=list)
     rolls: list[tuple[Side, Roll]] = field(default_factory=list)
     offers_counter: bool = False

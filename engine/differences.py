@@ -2,6 +2,7 @@
 
 from engine.characters import Character, Status
 from engine.journal import Change
+from engine.words import labelled
 
 _STATUS = {Status.IN_PLAY: "back in play", Status.RETIRED: "retired", Status.DELETED: "deleted"}
 
@@ -12,7 +13,7 @@ def differences(change: Change) -> list[str]:
         return ["joined the table"]
     found = []
     if before.name != after.name:
-        found.append(f"{before.name} → {after.name}")
+        found.append(f"renamed from {before.name}")
     if before.status != after.status:
         found.append(_STATUS[after.status])
     if before.owner_id != after.owner_id:
@@ -29,7 +30,7 @@ def _sheet_differences(before: Character, after: Character) -> list[str]:
     for place in {**new, **old}:
         label, was, now = place[1], old.get(place), new.get(place, "none")
         if was != now:
-            found.append(f"{label}: {now}" if was is None else f"{label} {was} → {now}")
+            found.append(labelled(label, f"{was} → {now}") if was else f"{label}: {now}")
     return found
 
 

@@ -30,4 +30,6 @@ def reading(option: str, **others: str | None) -> Iterator[None]:
 
 def explain(refusal: Refusal) -> str:
     """The message for places that have no buttons."""
-    return f"{refusal} ({', '.join(refusal.choices)})" if isinstance(refusal, Unclear) else str(refusal)
+    if isinstance(refusal, Unclear) and not all(choice in str(refusal) for choice in refusal.choices):
+        return f"{refusal} ({', '.join(refusal.choices)})"
+    return str(refusal)

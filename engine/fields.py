@@ -68,7 +68,7 @@ class Fields:
         """The option with exactly this name: a file has nobody to ask, so a prefix will not do."""
         if found := exact(typed, options):
             return found
-        hints = search(typed, options)[:3] or options[:12]
+        hints = search(typed, options)[:3] or options[:20]
         self.refuse(name, f"I don't know {quoted(typed)}. Try {', '.join(option.name for option in hints)}.")
 
     def each(self, options: Sequence[N]) -> Iterator[tuple[N, str]]:

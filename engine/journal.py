@@ -109,7 +109,9 @@ class Line:
 def reverse(change: Change, now: Character | None, party: Sequence[Character]) -> Change:
     """The change that takes this one back, so long as the sheet is still as it was left."""
     if now is None or not now.same_state(change.after):
-        raise Refusal(f"{change.after.name}'s sheet has changed since. The later change must be undone first.")
+        raise Refusal(
+            f"{change.after.name}'s sheet has changed since, and that later change would be lost. /log shows it."
+        )
     if change.before is None:
         return Change(now, now.but(status=Status.DELETED, active=False))
     before = change.before
@@ -124,6 +126,8 @@ def require_undoable(line: Line, by_gm: bool, rolled_since: bool) -> None:
         raise Refusal("There is nothing to undo since that character was made. /character delete removes one.")
     if line.kind is Kind.MOVE:
         raise Refusal("A move can't be undone. Use /character use at the other table to move back.")
+    if line.change and line.change.before is None and rolled_since:
+        raise Refusal(f"That would delete {line.name}, who is in play by now. Use /character delete or /npc remove.")
     if by_gm:
         return
     if line.kind in (Kind.ATTACK, Kind.DAMAGE):

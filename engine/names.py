@@ -69,7 +69,8 @@ def pick(typed: str, options: Sequence[N], what: str, hint: str = "Pick one from
     if found:
         raise Unclear(f"{shown} fits more than one {what}. Which do you mean?", _offer(found[:10]))
     if close := search(typed, options)[:_MOST_OFFERED]:
-        raise Unclear(f"I found no {what} called {shown}. Did you mean one of these?", _offer(close))
+        which = "this" if len(close) == 1 else "one of these"
+        raise Unclear(f"I found no {what} called {shown}. Did you mean {which}?", _offer(close))
     raise Refusal(f"I found no {what} called {shown}. {hint}")
 
 
@@ -100,6 +101,8 @@ def slip_of(typed: str, options: Iterable[N]) -> N | None:
     wanted = key(typed)
 
     def is_slip(name: str) -> bool:
+        if wanted in (f"{name}ing", f"{name}{name[-1]}ing", f"{name[:-1]}ing"):
+            return True
         if min(len(name), len(wanted)) < 4:
             return wanted == name + "s" or sorted(wanted) == sorted(name)
         return OSA.distance(wanted, name) <= (1 if len(name) < 8 else 2)

@@ -33,6 +33,11 @@ def percent(chance: float) -> str:
     return f"{chance:.0%}"
 
 
+def labelled(label: str, value: str) -> str:
+    """`Blade 12`, but `Weapon: Katana`."""
+    return f"{label}: {value}" if value[:1].isalpha() else f"{label} {value}"
+
+
 def listed(names: Iterable[str], last: str = "and") -> str:
     *others, final = names
     return f"{', '.join(others)} {last} {final}" if others else final

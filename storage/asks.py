@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass, replace
 from sqlalchemy import insert, select, update
 
 from engine.errors import Refusal
+from engine.group_checks import GroupCheck
 from storage.actor import Queries
 from storage.schema import answers, asks
 
 
 @dataclass(frozen=True)
 class Ask:
-    skill: str
-    difficulty: str | None
+    check: GroupCheck
     title: str
     note: str
     blind: bool
@@ -22,15 +22,15 @@ class Ask:
 
 class Asks(Queries):
     async def add(self, ask: Ask) -> Ask:
-        row = asdict(ask) | {"table_id": self._table_id, "asker_id": self._actor.user_id}
-        del row["id"]
-        return replace(ask, id=(await self._execute(insert(asks).values(row).returning(asks.c.id))).scalar_one())
+        row = {"table_id": self._table_id, "asker_id": self._actor.user_id, **asdict(ask.check)}
+        adding = insert(asks).values(**row, title=ask.title, note=ask.note, blind=ask.blind, closed=ask.closed)
+        return replace(ask, id=(await self._execute(adding.returning(asks.c.id))).scalar_one())
 
     async def get(self, ask_id: int) -> Ask:
         row = (await self._execute(select(asks).where(asks.c.id == ask_id, asks.c.table_id == self._table_id))).first()
         if row is None:
             raise Refusal("That request is not one of this table's any more.")
-        return Ask(row.skill, row.difficulty, row.title, row.note, row.blind, row.closed, row.id)
+        return Ask(GroupCheck(row.skill, row.difficulty), row.title, row.note, row.blind, row.closed, row.id)
 
     async def answered(self, ask_id: int) -> set[int]:
         return set((await self._execute(select(answers.c.character_id).where(answers.c.ask_id == ask_id))).scalars())

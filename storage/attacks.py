@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, insert, select, update
+from sqlalchemy import ColumnElement, insert, select, true, update
 
 from engine.characters import Status
 from engine.combat import Attack, Beat
@@ -59,13 +59,14 @@ class Attacks(Queries):
         document = result and result.model_dump_json()
         await self._execute(update(attacks).where(attacks.c.id == attack_id).values(stage=stage, result=document))
 
-    async def includes(self, character_id: int) -> bool:
+    async def wait_on(self, character_id: int, as_attacker_too: bool) -> bool:
         """Whether the character is in an attack that can still be answered."""
+        role = true() if as_attacker_too else attacks.c.target_id == character_id
         gone = select(characters.c.id).where(
             characters.c.id.in_((attacks.c.attacker_id, attacks.c.target_id)), characters.c.status == Status.DELETED
         )
         return (
-            await self._execute(select(attacks.c.id).where(_waiting_on(character_id), ~gone.exists()))
+            await self._execute(select(attacks.c.id).where(_waiting_on(character_id), role, ~gone.exists()))
         ).first() is not None
 
     async def call_off(self, character_id: int) -> int:

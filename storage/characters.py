@@ -79,16 +79,16 @@ class Characters(Queries):
         await self._execute(update(characters).where(characters.c.id == character.id).values(known_as=character.name))
         return character.but(known_as=character.name)
 
-    async def require_room(self, name: str, owner_id: int | None, character_id: int = 0) -> None:
+    async def require_room(self, name: str, owner_id: int | None, owner_name: str = "", character_id: int = 0) -> None:
         """Refuses a character at this table whose name is taken, or that passes a cap."""
         others = (_EXISTS, characters.c.id != character_id)
         here = characters.c.table_id == self._table_id
         peers = (characters.c.owner_id == owner_id, self._on_server()) if owner_id else (_IS_NPC, here)
         names = (await self._execute(select(characters.c.name).where(*others, *peers))).scalars().all()
         if key(name) in map(key, names):
-            holder = "You have" if owner_id == self._actor.user_id else "That player has"
+            holder = "You have" if owner_id == self._actor.user_id else f"{owner_name} has"
             holder = f"{holder} a character on this server" if owner_id else "This table has an NPC"
-            raise Refusal(f"{holder} called {name} already. Use another name, or rename that one first.")
+            raise Refusal(f"{holder} called {name} already. Rename one of the two.")
         if not owner_id and len(names) >= limits.NPCS_PER_TABLE:
             raise Refusal(f"A table has room for {limits.NPCS_PER_TABLE} NPCs. /npc remove makes some.")
         if owner_id and len(names) >= limits.CHARACTERS_PER_PLAYER:
@@ -103,7 +103,7 @@ class Characters(Queries):
         """For the journal alone. Returns the change with a new character's id in it."""
         before, after = change.before, change.after
         if after.status is not Status.DELETED and (before is None or _identity(before) != _identity(after)):
-            await self.require_room(after.name, after.owner_id, after.id)
+            await self.require_room(after.name, after.owner_id, after.owner_name, after.id)
         if before is None:
             added = await self._execute(insert(characters).values(character_row(after)).returning(characters.c.id))
             after = after.but(id=added.scalar_one())

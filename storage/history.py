@@ -144,14 +144,26 @@ class History:
     async def changes(self, most: int, only_mine: bool) -> list[Line]:
         """The latest changes that still stand."""
         mine = actions.c.actor_id == self._user_id if only_mine else true()
+        if self._reader.is_gm:  # an NPC's attack is the GM's doing, though the target's player taps the answer
+            sides = lines.alias()
+            by_npc = select(sides.c.id).where(sides.c.action_id == actions.c.id, sides.c.owner_id.is_(None))
+            mine |= (actions.c.kind == Kind.ATTACK) & by_npc.exists()
         return await self._newest(most, ~_IS_ROLL, ~actions.c.undone, actions.c.kind != Kind.UNDO, mine)
 
-    async def rolled_since(self, line: Line) -> bool:
-        # Hidden rolls don't count, or the refusal would give them away. Rolls in other channels do.
-        change = select(func.max(lines.c.id)).where(lines.c.action_id == line.action_id).scalar_subquery()
+    async def rolled_since(self, action_id: int) -> bool:
+        """Whether any character that the action changed has rolled since, in any channel."""
+        changed = lines.alias()
+        later = (lines.c.character_id == changed.c.character_id) & (lines.c.id > changed.c.id)
+        # Hidden rolls don't count, or a refusal would give them away.
         known = (actions.c.visibility != Visibility.HIDDEN) | actions.c.revealed_in.is_not(None)
-        later = select(lines.c.id).join(actions).where(lines.c.character_id == line.character_id, _IS_ROLL, known)
-        return (await self._connection.execute(later.where(lines.c.id > change).limit(1))).first() is not None
+        rolls = select(lines.c.id).select_from(
+            changed.join(lines, later).join(actions, actions.c.id == lines.c.action_id)
+        )
+        return bool(
+            (
+                await self._connection.execute(rolls.where(changed.c.action_id == action_id, _IS_ROLL, known).limit(1))
+            ).first()
+        )
 
     async def sets_rolled(self, user_id: int) -> int:
         """How many sets of attributes a player has rolled at this table. Every sheet of theirs says so."""

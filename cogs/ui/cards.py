@@ -13,7 +13,7 @@ from cogs.ui.text import bold, escape, joined, user_mention
 from engine.names import Named
 from engine.screens import Form, Section
 from engine.tables import GameMasters
-from engine.words import clipped
+from engine.words import clipped, labelled
 
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25
@@ -86,7 +86,7 @@ def section_lines(sections: Iterable[Section]) -> list[str]:
     lines: list[str] = []
     for section in sections:
         lines.append(joined([bold(f"{section.title} {section.value}".strip()), section.note]))
-        lines += phone_lines(f"{label} {value}" for label, value in section.rows)
+        lines += phone_lines(labelled(label, value) for label, value in section.rows)
     return lines
 
 

@@ -9,7 +9,7 @@ from engine import notation
 from engine.characters import EVERYONE
 from engine.games import GAMES
 from engine.journal import Line, Rolled
-from engine.rolls import Roll
+from engine.rolls import Roll, Veil
 from engine.words import number, percent
 
 _FACES_SHOWN = 100
@@ -52,7 +52,8 @@ def heading(shown: Sequence[Shown]) -> str:
         return f"{first.name} · {first.roll.what} · against {shown[1].name}’s {shown[1].roll.what}"
     if first.roll.game is None:
         return f"{first.name} · {f'{len(shown)} rolls of ' if len(shown) > 1 else ''}{first.roll.what}"
-    return f"{first.name if len(shown) == 1 else EVERYONE} · {request_of(first.roll)}"
+    group = f"{len(shown)} NPCs" if first.roll.veil is Veil.NUMBERS else EVERYONE
+    return f"{first.name if len(shown) == 1 else group} · {request_of(first.roll)}"
 
 
 def note_lines(note: str) -> list[str]:

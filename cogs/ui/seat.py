@@ -1,15 +1,18 @@
 """Who is acting, at which table, and on which character."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
 import discord
 
 from cogs.ui.app import Interaction
 from cogs.ui.responder import Responder
+from cogs.ui.text import bold, joined
+from engine import bands
 from engine.characters import Character, find_character, is_everyone, listing
-from engine.errors import Refusal, Unclear, reading
+from engine.errors import Refusal, Unclear, explain, reading
 from engine.journal import Action
 from engine.limits import PARTY
 from engine.rolls import Dice
@@ -19,7 +22,10 @@ from storage.actor import Actor, Caller
 from storage.store import Work
 from storage.tables import Whereabouts
 
-NO_CHARACTER = "You have no character at this table yet. /newchar makes one, or try /newchar quick:True."
+T = TypeVar("T")
+
+_GM_HINT = "/character list and /npc list show them."
+NO_CHARACTER = "You have no character at this table. /newchar makes one, and /character use brings one from another."
 
 
 def reply_to(interaction: Interaction) -> Responder:
@@ -109,11 +115,12 @@ class Seat:
         listed = listing(await work.characters.readable(), self.is_gm)
         with reading(option):
             if typed is not None:
-                hint = "/character list shows them." if self.is_gm else "You can pick your own: see /character list."
+                hint = _GM_HINT if self.is_gm else "You can pick your own: see /character list."
                 return find_character(typed, listed, hint)
             if not listed:
                 raise Refusal(NO_CHARACTER)
-            question = "You have no active character here; /newchar or /character use gives you one. Who is this for?"
+            question = "You have no active character here, which /newchar or /character use would give you."
+            question = "Who is this for?" if self.is_gm else f"{question} Who is this for?"
             raise Unclear(question, {each.name: each.value for each in listed[:10]})
 
     async def look_up(self, typed: str | None) -> Character:
@@ -124,15 +131,21 @@ class Seat:
             return await self.choose(work, typed)
 
     async def choose_many(self, work: Work, typed: str | None) -> list[Character]:
-        """For a GM: the named character, or else the party."""
+        """For a GM: the named character or band of NPCs, or else the party."""
         if typed is not None and not is_everyone(typed):
-            return [await self.choose(work, typed)]
+            with reading("character"):
+                return bands.find(typed, await work.characters.readable(), _GM_HINT)
         party = await work.characters.party()
         if not party:
             raise Refusal("Nobody at this table has an active character yet. Players make one with /newchar.")
         if len(party) > PARTY:
             raise Refusal(f"Everyone can mean at most {PARTY} characters. Name one, or retire those who have left.")
         return party
+
+    async def require_not_under_attack(self, work: Work, character: Character) -> None:
+        """Or a player could slip out of an attack by changing or deleting their sheet in private."""
+        if not self.is_gm and await work.attacks.wait_on(character.id, as_attacker_too=False):
+            raise Refusal(f"{character.name} has an attack to answer first. A GM can call it off with /fight remove.")
 
     async def choose_rival(self, work: Work, typed: str, option: str, retired_too: bool = False) -> Character:
         with reading(option):
@@ -153,3 +166,16 @@ async def sit_as_gm(interaction: Interaction, instead: str) -> Seat:
     seat = await sit(interaction)
     seat.require_gm(instead)
     return seat
+
+
+def for_each(characters: Sequence[Character], do: Callable[[Character], T]) -> tuple[list[T], list[str]]:
+    """A result for each character that it can be done to, and a line for each other. If there are none, it refuses."""
+    done, refusals = [], []
+    for character in characters:
+        try:
+            done.append(do(character))
+        except Refusal as refusal:
+            refusals.append((character, refusal))
+    if not done:
+        raise refusals[0][1]
+    return done, [joined([bold(character.name), f"left out: {explain(refusal)}"]) for character, refusal in refusals]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cogs.ui.seat import Seat
-from engine import checking
+from engine import bands, checking
 from engine.characters import EVERYONE, Character, is_everyone, listing
 from engine.errors import Refusal
 from engine.game import Game
@@ -29,7 +29,8 @@ async def characters(seat: Seat, typed: str) -> Sequence[Named]:
 async def characters_or_everyone(seat: Seat, typed: str) -> Sequence[Named]:
     if not seat.is_gm:
         return []
-    return [*search(typed, [Named(EVERYONE, "the whole party")]), *await characters(seat, typed)]
+    async with seat.read() as work:
+        return search(typed, [Named(EVERYONE, "the whole party"), *bands.choices(await work.characters.readable())])
 
 
 async def rivals(seat: Seat, typed: str) -> Sequence[Named]:
@@ -57,7 +58,8 @@ class _Subject:
 async def _subjects(seat: Seat, for_party: bool) -> list[_Subject]:
     named = filled(seat, "character")
     if named and not is_everyone(named):
-        character: Character | None = await seat.look_up(named)
+        async with seat.read() as work:
+            character: Character | None = (await seat.choose_many(work, named))[0]
     else:
         character = None if for_party else seat.active
     if character:

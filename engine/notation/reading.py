@@ -17,20 +17,21 @@ MOST_BRACKETS = 10
 LARGEST_NUMBER = 1_000_000_000
 
 # One character for one, so that positions still hold in the text as typed.
-_PLAIN = {ord(typed): plain for typed, plain in zip("−–—‐‑×✕÷⁄", "-----xx//", strict=True)}
+_PLAIN = {ord(typed): plain for typed, plain in zip("−–—‐‑×✕÷⁄", "-----**//", strict=True)}
 _PLAIN |= {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)}  # full-width forms
 _PLAIN |= {ord(letter): letter.lower() for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}
 
 _NO_LETTER = r"(?![^\W\d]|['’])"
 # With its sides left out, as in 3d+2, a d must not be the start of a word.
 _POOL = rf"(\d*)(?: (?=d[\d%]))?d(\d+|%|(?=(?:k[hl]?|d[hl]|x)?{_NO_LETTER}))"
-_REPEATS = re.compile(r"(\d+) ?(?:[#x] ?(?=[(\d]* ?d[\d%]|\(*\d+d)| (?=\(|\d+d))")
+_REPEATS = re.compile(r"(\d+)(?: ?[#x] ?(?=[(\d +-]*d)| (?=\(|\d+d))")
 _MARKED_LABEL = re.compile(r"#|\[| !")
 _COMPARISON = r" ?(<=|>=|==|<|>|=|≤|≥) ?(-?\d+)"
 _SYMBOLS = {"<=": "≤", ">=": "≥", "==": "="}
 _STARTS_AS_NOTATION = re.compile(
     r"[-+*/<>=≤≥!%^).,]|\((?![^\W\d])|\d(?!\d*(st|nd|rd|th)\b)|[a-z]{1,3}[<>=]?\d"
     r"|(x|d|k[hl]?|d[hl]|rr?|ro|adv|dis|advantage|disadvantage)( \d|$)|(adv|dis)\b"
+    r"|(keep|drop) (the )?(high|low|best|worst|\d)|(plus|minus|times) \d|reroll|explod"
 )
 _HOLDS_NOTATION = re.compile(r"(?<![^\W\d])d[\d%]|[+*/<>=≤≥] ?\d|(?<![^\W\d])- ?\d")
 
@@ -95,7 +96,7 @@ def _require_label(dice: str, rest: str) -> None:
     if words and (rest[0] != " " or _STARTS_AS_NOTATION.match(words) or _HOLDS_NOTATION.search(words)):
         raise Refusal(
             f"I read {dice}, but not {quoted(words)}. I know + − × /, brackets, kh, kl, dh, dl, ! and comparisons, "
-            f"as in 2d20kh1+5. Put all the numbers first, and a label after #, as in {dice} # {words}"
+            "as in 2d20kh1+5. If the rest is only a label, put # before it."
         )
 
 

@@ -62,7 +62,7 @@ async def test_awarded_points_are_spent_on_a_write_in_and_the_sheet_says_where_t
     alex = table.alex
     await table.sam.bring(ORRIN)
     awarded = await table.gm.use("award", points=5, note="the heist")
-    assert "Orrin · Chaos RPG has no skill points" in awarded.text
+    assert "Orrin · left out: Chaos RPG has no skill points" in awarded.text
     await alex.use("character skill", name="Blades")
     refused = await alex.fill(await alex.use("character spend"), "Extra", "Blades 6")
     assert refused.refused("Take off 1")

@@ -139,7 +139,7 @@ async def test_a_pool_of_d6_updates_the_skills_as_it_is_placed(table):
     alex = table.alex
     table.dice.load(3, 3, 3, 3, 2, 2, 4)
     screen = await alex.use("newchar", name="Orrin", game="chaos")
-    assert "Left to place 14 dice" in screen.text
+    assert "14 dice left to place" in screen.text
     screen = await alex.fill(screen, "Awareness", 3, 5, 3)
     assert "Stealth 3" in screen.text
     screen = await alex.pick(await alex.pick(screen, "Add a die", "Agility", "Strength"), "Add a die", "Agility")

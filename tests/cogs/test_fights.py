@@ -30,7 +30,7 @@ async def test_a_whole_d100_fight(table):
     await alex.tap(attack, "Parry")
     assert attack.text.splitlines()[:7] == [
         "Bandit 1 attacks Mika · Spear",
-        "Hit",
+        "Hit · Mika: HP 16/25",
         "Bandit 1 · Strike 107",
         "Mika · Parry 30 + 8 Combat + 12 Blade + 20 (shield) = 70",
         "Bandit 1 · Damage 20",
@@ -92,7 +92,7 @@ async def test_a_whole_d6_fight(table):
     dice.load(6, 4, 4, 3, 3, 3, 6, 5, 5, 5, 5, 2, 2, 2, 2, 2)
     await gm.tap(counter, "Evade")
     assert (
-        "Orrin · Strike 14 (6, 4, 4)\nTroll · Evade 9\nOrrin · Damage 26 (6, 5, 5, 5, 5)\nTroll · Endurance 10\n"
+        "Orrin · Strike 14 (6, 4, 4)\nTroll · Evade 9\nOrrin · Damage 26 (6, 5, 5, 5, 5)\nTroll · Endurance 10"
         in counter.text
     )
     assert "Injury 16 · every pool loses 1 die" in await gm.sheet(character="troll")
@@ -137,7 +137,7 @@ async def test_a_target_that_is_deleted_or_knocked_out_mid_attack(duel):
     first, second = [await duel.alex.use("attack", target="ren") for _ in range(2)]
     await duel.gm.use("damage", character="ren", amount=99)
     assert (await duel.sam.tap(first, "Parry")).labels == ["No defence", "Call off"]
-    await duel.sam.tap(await duel.sam.use("character delete"), "Delete")
+    await duel.gm.tap(await duel.gm.use("character delete", character="ren"), "Delete")
     assert "This attack is off" in (await duel.gm.tap(second, "Parry")).text
     assert duel.dice.thrown == 0
 
@@ -247,3 +247,48 @@ async def test_players_learn_an_npcs_name_only_when_it_appears(duel):
     assert "Stranger · NPC" in await duel.alex.suggestions("attack", "target")
     assert "King" not in "".join([(await duel.alex.use("log")).text, *duel.alex.sees()])
     assert "The King attacks" in (await duel.gm.use("attack", target="mika", character="the king")).text
+
+
+async def test_a_turn_can_be_ended_from_its_own_message_once(duel):
+    duel.dice.load(90, 10)
+    card = await duel.gm.use("fight start", character="everyone")
+    turn = await duel.gm.tap(card, "Next")
+    message, button = turn.find("End turn")
+    assert (await duel.sam.tap(turn, "End turn")).refused("whose turn it is")
+    assert "It is Ren’s turn" in (await duel.alex.tap(turn, "End turn")).all_text
+    await duel.gm.send_control(message, button["custom_id"])
+    assert card.text.startswith("Fight · Round 1 · Ren’s turn")
+
+
+async def test_a_gms_undo_takes_back_an_npcs_hit_and_never_deletes_npcs_in_play(duel):
+    await duel.gm.use("npc add", name="Orc", count=2, weapon="spear")
+    duel.dice.load(50)
+    await duel.sam.tap(await duel.gm.use("attack", target="ren", character="orc 2"), "No defence")
+    assert "HP 16/25 → 25/25" in (await duel.gm.use("undo")).text
+    assert (await duel.gm.use("undo")).refused("in play by now")
+
+
+async def test_a_player_cannot_slip_out_of_an_attack_or_wake_up_by_spending(duel):
+    await duel.gm.use("award", points=9)
+    await duel.sam.use("character rename", name="Renn")
+    attack = await duel.alex.use("attack", target="ren")
+    assert (await duel.sam.tap(await duel.sam.use("character delete"), "Delete")).refused("attack to answer")
+    assert (await duel.sam.fill(await duel.sam.use("character spend"), "Extra", "Combat 9")).refused("attack to answer")
+    assert (await duel.sam.use("undo")).refused("attack to answer")
+    await duel.alex.tap(attack, "Call off")
+    await duel.gm.use("damage", character="ren", amount=99)
+    await duel.sam.fill(await duel.sam.use("character spend"), "Extra", "Hit Points 9")
+    assert "HP 0/34" in await duel.sam.sheet()
+
+
+async def test_the_retired_do_not_fight(duel):
+    await duel.gm.use("character retire", character="ren")
+    assert (await duel.sam.use("attack", target="mika", character="ren")).refused("is retired")
+    assert (await duel.gm.use("fight start", character="ren")).refused("is retired")
+
+
+async def test_a_band_can_be_rolled_for_and_hurt_at_once(duel):
+    await duel.gm.use("npc add", name="Rat", count=3)
+    assert (await duel.gm.use("roll", skill="awareness", character="all rats")).text.startswith("3 NPCs · Awareness")
+    hurt = await duel.gm.use("damage", character="All Rat", amount=5)
+    assert (hurt.private, hurt.text.count("HP 10/14")) == (True, 3)

@@ -132,3 +132,8 @@ async def test_a_log_too_big_for_one_file_goes_in_several(table, monkeypatch):
     parts = [(await reply.file(place))[1] for place in range(1, len(reply.messages))]
     assert len(parts) > 1
     assert len([json.loads(line) for part in parts for line in part.splitlines()]) == 20
+
+
+async def test_the_table_is_told_of_made_up_weapons_in_an_import(table):
+    armed = like(MIKA, made_weapons=[{"name": "Doom", "skill": "blade", "damage": 9999}])
+    assert "Made-up weapons: Doom (damage 9999)" in (await table.alex.bring(armed)).text

@@ -174,3 +174,11 @@ async def test_luck_is_honest_about_small_samples_and_counts_only_what_i_may_rea
     assert (await mine.file())[1].startswith(b"\x89PNG")
     assert "2 of 3 passed" in (await table.alex.use("luck", table=True)).text
     assert "4 of 5 passed" in (await table.gm.use("luck", table=True)).text
+
+
+@pytest.mark.parametrize("command", ["ask", "roll"])
+async def test_a_group_check_never_means_different_skills_for_different_people(table, command):
+    await table.admin.bring(ORRIN)
+    asked = await table.gm.use(command, skill="da")
+    assert (asked.labels, table.dice.thrown) == (["Damage", "Dancing"], 0)
+    assert "Dancing · Average" in (await table.gm.tap(asked, "Dancing")).text

@@ -82,3 +82,10 @@ async def test_an_invented_skill_can_be_checked_even_against_someone_who_lacks_i
     assert (
         "Rolled 15 (1, 2, 3, 4, 5) against 8" in (await table.alex.use("check", skill="forgery", against="clerk")).text
     )
+
+
+async def test_those_who_cannot_train_still_rest(table):
+    await table.sam.bring(like(MIKA, skills={"hit points": 10}, wounds=5))
+    passed = (await table.gm.use("downtime", time="1 month", character="everyone", train="swim")).text
+    assert "Swim 3 → 4" in passed
+    assert "HP 5/10 → 10/10" in passed

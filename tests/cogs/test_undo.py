@@ -21,7 +21,7 @@ async def test_undo_says_what_it_did_and_goes_further_back(table):
     await alex.tap(await alex.use("character delete"), "Delete")
     undone = [await alex.use("undo") for _ in range(4)]
     for reply, words in zip(
-        undone, ("back in play", "Guns 4 → 0", "Bow (10 damage) → Unarmed", "Mi → Mika"), strict=True
+        undone, ("back in play", "Guns 4 → 0", "Bow (10 damage) → Unarmed", "Mika · renamed from Mi"), strict=True
     ):
         assert words in reply.text
     assert [reply.private for reply in undone] == [True, True, False, True]

@@ -68,6 +68,7 @@ def test_a_d6_file_may_give_skills_as_they_stand_on_paper():
         (like(MIKA, {"agility": "1.000"}), "attributes.agility"),
         (like(MIKA, {"agilty": 5}), "attributes.agilty.*Agility"),
         (like(MIKA, skills={"touchy-stuf": 1}), "skills.touchy-stuf.*Touchy Stuff"),
+        (like(MIKA, skills={"Swimming": 1}), "skills.Swimming.*looks like Swim"),
         (like(MIKA, skills={"luck": 1}), "skills.luck"),
         (like(MIKA, skills={"deceive": 1, "decieve": 2}), "given twice"),
         (like(MIKA, skills={"blade": -1}), "skills.blade"),

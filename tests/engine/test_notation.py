@@ -44,6 +44,8 @@ from tests.samples import Dice
         ("2x2d6", "2d6", [1, 2, 3, 4], [3, 7]),
         ("2#d20", "1d20", [1, 2], [1, 2]),
         ("2 d20", "2d20", [1, 2], [3]),
+        ("2×2d6", "2 × 2d6", [1, 2], [6]),
+        ("2x(+1d6)", "(1d6)", [1, 2], [1, 2]),
         ("2*2d6", "2 × 2d6", [1, 2], [6]),
         ("1d100<45", "1d100 < 45", [45], [45]),
     ],
@@ -92,6 +94,7 @@ def test_text_after_the_dice_is_a_label(typed, read_as, label):
         ("1d1!", "for ever"), ("1d0", "sides"), ("0d6", "at least one"), ("1d6/0", "zero"), ("1d6/(1d1-1)", "zero"),
         ("2d6r1", "but not “r1”"), ("2d6 r1", "but not"), ("3d6!!", "but not"), ("1d20 5", "but not"),
         ("1d20 attack +5", "but not"), ("1d20 1d6", "but not"), ("2d6 d8", "but not"), ("1d20 adv", "2d20kh1"),
+        ("4d6 drop lowest", "but not"), ("1d20 plus 5", "but not"), ("4d6 reroll 1s", "but not"),
         ("4d6 kh 3", "but not"), ("2d6^2", "but not"), ("1d6*1.5", "but not"), ("1d20+dex", "expected"),
         ("1d20+", "at the end"), ("(1d6", "not closed"), ("4dF", "no dice"), ("hello", "expected"), ("7", "no dice"),
         ("", "expected"), ("2d6k3", "keep 3 of 2"), ("2d6d2", "drop 2 of 2"), ("3d6 !", "right after"),
@@ -108,6 +111,10 @@ def test_refusals_name_their_cause(typed, cause):
 @pytest.mark.parametrize("typed", ["1000d6", "20 50d6", "1d1000000", "(" * 10 + "1d6" + ")" * 10, "1d6" + " " * 197])
 def test_the_limits_themselves_are_allowed(typed):
     assert notation.roll(notation.read(typed), Dice())[0].total >= 1
+
+
+def test_a_product_is_rolled_again_as_a_product():
+    assert check_any_text("7*2d20")
 
 
 def test_the_working_shows_each_face_and_shortens_a_great_many():
@@ -167,7 +174,7 @@ def test_a_marked_label_never_changes_a_roll(expression, mark, label):
 @given(
     EXPRESSIONS,
     st.from_regex(r"[a-z]{3,8}( [a-z]{1,8}){0,2}", fullmatch=True).filter(
-        lambda words: not words.startswith(("adv", "dis"))
+        lambda words: not words.startswith(("adv", "dis", "reroll", "explod", "keep", "drop"))
     ),
 )
 def test_plain_words_never_change_a_roll(expression, label):

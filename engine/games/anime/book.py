@@ -73,6 +73,6 @@ SCALE = Setting(
 )
 
 # The numbers on a sheet that are neither attribute nor skill. A write-in may not take their names.
-CURRENT_HP = Named("Current HP", "what is left now", ("HP",))
+CURRENT_HP = Named("Current HP", "what is left now", ("HP", "Health"))
 POOLS = {f"{pool} points": pool for pool in (EXTRA, *SHARES)}
 TALLIES = (CURRENT_HP, *(Named(name, "left to spend") for name in POOLS))

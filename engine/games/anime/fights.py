@@ -94,11 +94,13 @@ def _hit(exchange: Exchange[AnimeSheet], side: Side, weapon: Weapon, natural: in
     halves = next(halves for highest, halves in book.DAMAGE_HALVES.items() if natural <= highest)
     if not halves:
         exchange.outcome = "Botched"
-        dropped = "" if weapon.name == UNARMED else f", and drops the {weapon.name}. /character equip picks it up"
-        exchange.tell(side, f"does no damage on a natural {natural}{dropped}", f"does no damage{dropped}")
-        if striker.weapon == weapon.name:
+        dropped = "" if weapon.name == UNARMED else f", and drops the {weapon.name}"
+        if dropped and striker.weapon == weapon.name:
+            dropped += ". /character equip picks it up"
             exchange.sheets[side] = striker.but(weapon=UNARMED)
+        exchange.tell(side, f"does no damage on a natural {natural}{dropped}", f"does no damage{dropped}")
         return
+    exchange.victim = side.other
     amount = (weapon.damage + striker.damage_bonus) * halves // 2
     sum_shown = f"({weapon.damage} {weapon.name} + {striker.damage_bonus}) × {halves / 2:g}"
     exchange.tell(side, f"Damage {sum_shown} = {amount}", f"Damage {amount}")

@@ -41,7 +41,7 @@ def equip(sheet: AnimeSheet, item: str, by_gm: bool) -> AnimeSheet:
 
 def _replace(worn: Worn | None, item: str, listed: dict[str, book.Guard], by_gm: bool) -> Worn | None:
     if worn and worn.hp < listed[worn.name].hp and not by_gm:
-        raise Refusal(f"The {worn.name.lower()} is damaged, and only a GM can replace damaged gear.")
+        raise Refusal(f"The {worn.name.lower()} has taken damage, so only a GM can replace or remove it.")
     return Worn(name=item, hp=listed[item].hp) if item in listed else None
 
 

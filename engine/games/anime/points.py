@@ -82,7 +82,8 @@ def buy(sheet: AnimeSheet, amounts: dict[str, int]) -> AnimeSheet:
 def spend(sheet: AnimeSheet, key: str, values: Sequence[str]) -> AnimeSheet:
     amounts = read_pool(sheet, key, values)
     require_points(key, amounts, sheet.unspent(key))
-    return with_points(buy(sheet, amounts), key, -sum(amounts.values()))
+    spent = with_points(buy(sheet, amounts), key, -sum(amounts.values()))
+    return spent if sheet.hp else spent.but(wounds=spent.max_hp)  # buying Hit Points wakes nobody
 
 
 def with_points(sheet: AnimeSheet, pool: str, more: int) -> AnimeSheet:

@@ -73,7 +73,7 @@ def steps(draft: Draft) -> Sequence[Step]:
         Pick(_ADD, "Add a die to…", can_add, most=min(left, len(can_add))),
         Pick(_TAKE, "Take a die from…", can_take, most=len(can_take)),
     )
-    sections = (Section("Left to place", value=dice_count(left)), *sections)
+    sections = (Section(f"{dice_count(left)} left to place"), *sections)
     return [Step("Attributes", prompt, sections, forms, tuple(pick for pick in picks if pick.options))]
 
 

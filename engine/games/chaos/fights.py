@@ -65,7 +65,7 @@ def resolve(attack: Attack, attacker: ChaosSheet, target: ChaosSheet, defence: s
         answer = _show(exchange, Side.TARGET, defence, roll_pool(skill.name, terms, dice))
 
     if beats(strike, answer):
-        exchange.outcome = "Hit"
+        exchange.outcome, exchange.victim = "Hit", Side.TARGET
         blow = throw(dice, attack.weapon.damage, 6)
         roll = Roll(game=book.GAME_ID, what="Damage", throws=(blow,), total=blow.total)
         exchange.rolled(Side.ATTACKER, roll, str(blow))
