@@ -9,6 +9,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, notice
 from cogs.ui.commands import command
 from cogs.ui.controls import control
+from cogs.ui.responder import DISCORD_FAILURES
 from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
 from cogs.undo import undo_button
@@ -29,7 +30,7 @@ Sides = Mapping[Side, Character]
 async def _attacker(seat: Seat, work: Work, typed: str | None) -> Character:
     """Unless one is named, a GM attacks with the NPC whose turn it is."""
     if typed is None and seat.is_gm and (fight := await work.fights.in_channel()) and fight.order.turn:
-        up = await work.characters.get(fight.order.turn)
+        up = await work.characters.permitted(fight.order.turn)
         if up.is_npc:
             return up
     return await seat.choose(work, typed)
@@ -75,20 +76,25 @@ async def attack(
         _require_able(seat, attacker)
         declared = attacker.game.need_fights().declare(attacker.sheet, _weapon(attacker, weapon), modifier, False)
         attacker, victim = await work.characters.introduce(attacker), await work.characters.introduce(victim)
-        card = await _declare(work, attacker, victim, declared)
-    await seat.reply.public(card)
+        waiting = await work.attacks.add(attacker.id, victim.id, declared)
+    await _announce(seat, waiting, {Side.ATTACKER: attacker, Side.TARGET: victim})
 
 
 def _require_able(seat: Seat, attacker: Character) -> None:
     if attacker.status is Status.RETIRED:
         raise Refusal(f"{attacker.name} is retired. Their player brings them back with /character use.")
-    if fight_card.is_down(attacker) and not seat.is_gm:
+    if attacker.is_down and not seat.is_gm:
         raise Refusal(f"{attacker.name} is down, and can't attack until healed, unless a GM does it for them.")
 
 
-async def _declare(work: Work, attacker: Character, target: Character, attack: Attack) -> Card:
-    declared = await work.attacks.add(attacker.id, target.id, attack)
-    return _waiting_card(declared, {Side.ATTACKER: attacker, Side.TARGET: target})
+async def _announce(seat: Seat, declared: Declared, sides: Sides) -> None:
+    try:
+        await seat.reply.public(_waiting_card(declared, sides))
+    except DISCORD_FAILURES:  # with no card, nobody could ever answer it
+        async with seat.write() as work:
+            await work.attacks.advance(declared.id, Stage.OVER, None)
+        seat.reply.saved = False
+        raise
 
 
 def _title(attack: Attack, sides: Sides) -> str:
@@ -165,7 +171,7 @@ async def _resolve(
     await work.attacks.advance(declared.id, stage, Result(outcome=exchange.outcome, beats=tuple(exchange.beats)))
 
     victim = None if exchange.victim is None else wanted[exchange.victim].after
-    now = [f"{victim.public_name}: {fight_card.health_of(victim, in_public=True)}"] if victim else []
+    now = [f"{victim.public_name}: {victim.health(in_public=True)}"] if victim else []
     lines = [bold(" · ".join([exchange.outcome, *now])), *beat_lines(exchange.beats, sides, in_public=True)]
     buttons = [Button("Counterstrike", counter.at(declared.id), Style.danger)] if exchange.offers_counter else []
     buttons += [Button("Working (GM)", show_working.at(declared.id))] if attacker.is_npc or target.is_npc else []
@@ -188,8 +194,8 @@ async def counter(interaction: Interaction, attack_id: int) -> None:
         _require_able(seat, striker)
         await work.attacks.advance(attack_id, Stage.OVER, declared.result)
         strike = striker.game.need_fights().declare(striker.sheet, _weapon(striker, None), 0, True)
-        card = await _declare(work, striker, sides[Side.ATTACKER], strike)
-    await seat.reply.public(card)
+        waiting = await work.attacks.add(striker.id, declared.attacker_id, strike)
+    await _announce(seat, waiting, {Side.ATTACKER: striker, Side.TARGET: sides[Side.ATTACKER]})
 
 
 @control("attack.off")
@@ -213,5 +219,5 @@ async def show_working(interaction: Interaction, attack_id: int) -> None:
     if sides is None or declared.result is None:
         raise Refusal("Someone in that attack is no longer at the table. /log still has its rolls.")
     lines = [bold(declared.result.outcome), *beat_lines(declared.result.beats, sides, in_public=False)]
-    footer = " · ".join(f"{each.name} now: {fight_card.health_of(each, False)}" for each in sides.values())
+    footer = " · ".join(f"{each.name} now: {each.health(in_public=False)}" for each in sides.values())
     await seat.reply.private(Card(_title(declared.attack, sides), lines, tone=Tone.SECRET, footer=footer))

@@ -27,7 +27,7 @@ async def export(interaction: Interaction) -> None:
         document = table_file.write(seat.settings, await work.characters.readable())
     log = [table_file.write_line(line) async for line in every_line(seat, public_only=False)]
     words = "Here is the whole table. It holds secrets, so keep it to GMs. /table import reads it on any Tablehand."
-    await send_files(seat.reply, words, files_with_log("table", document, log))
+    await send_files(seat.reply, words, await files_with_log("table", document, log))
 
 
 @command("import", table)
@@ -38,10 +38,12 @@ async def import_table(interaction: Interaction, file: discord.Attachment) -> No
         file: A file from /table export, of at most 20 MB
     """
     seat = await sit_as_gm(interaction, "/character import brings in your own character.")
-    settings, characters = table_file.read(await download(file, table_file.MOST_BYTES), seat.actor.table.id)
+    settings, characters = table_file.read(
+        await download(file, table_file.MOST_BYTES), seat.actor.table.id, seat.actor.channel_id
+    )
     async with seat.write() as work:
         before = await work.tables.current()
-        await work.tables.save(after := before.but(settings=_with_merged_gms(seat, before.settings, settings)))
+        after = await work.tables.save(before, _with_merged_gms(seat, before.settings, settings))
         seated = {member.owner_id for member in await work.characters.party()}
         arrivals = [Change(None, each.but(active=each.active and each.owner_id not in seated)) for each in characters]
         await work.journal.record(Action(Kind.TABLE, Visibility.HIDDEN, changes=arrivals))
@@ -79,9 +81,8 @@ async def confirm_erase(interaction: Interaction, table_id: int) -> None:
     seat = await setup.sit_as_organiser(interaction)
     if seat.actor.table.id != table_id:
         raise Refusal("That table is gone, or this channel has left it. Nothing was erased.")
-    async with seat.write() as work:
-        await work.tables.erase()
-    await interaction.client.store.database.scrub()
+    await interaction.client.store.erase_table(seat.actor)
+    seat.reply.saved = True
     await seat.reply.update(notice("The table is erased."))
     await seat.reply.public(
         notice(f"{seat.actor.name} has erased this table, along with its list of GMs. /setup starts afresh.")

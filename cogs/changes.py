@@ -33,7 +33,7 @@ def change_lines(change: Change, in_public: bool) -> list[str]:
     character = change.after
     if character.is_npc and in_public:
         was_a_players = change.before is not None and not change.before.is_npc
-        state = "an NPC again" if was_a_players else fight_card.health_of(character, in_public)
+        state = "an NPC again" if was_a_players else character.health(in_public)
         return [joined([bold(character.public_name), state])]
     found = differences(change)
     return [joined([bold(character.name), *found])] if len(found) < 2 else [bold(character.name), *phone_lines(found)]

@@ -1,6 +1,7 @@
 """The fight card: drawing it, keeping it current, and its Join, Next and Back."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import discord
 
@@ -8,10 +9,10 @@ from cogs import offers
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, notice, replacement
 from cogs.ui.controls import control
+from cogs.ui.responder import DISCORD_FAILURES
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
 from engine.characters import Character, Status, require_same_game
-from engine.combat import Condition
 from engine.errors import Refusal
 from engine.journal import Action, Change, Kind, Rolled, Visibility
 from engine.order import Fighter, Order
@@ -20,20 +21,6 @@ from storage.fights import Fight
 from storage.store import Work
 
 _ROOMY = 20  # with more fighters than this, long names are cut to fit
-
-
-def health_of(character: Character, in_public: bool) -> str:
-    """Players see a word for an NPC's health, never a number."""
-    if character.game.fights is None:
-        return ""
-    health = character.game.fights.health(character.sheet)
-    if character.is_npc and in_public:
-        return health.condition.value
-    return f"{health.numbers}, down" if health.condition is Condition.DOWN else health.numbers
-
-
-def is_down(character: Character) -> bool:
-    return character.game.need_fights().health(character.sheet).condition is Condition.DOWN
 
 
 def _card(fight: Fight, fighters: Mapping[int, Character]) -> Card:
@@ -45,7 +32,7 @@ def _card(fight: Fight, fighters: Mapping[int, Character]) -> Card:
             name = f"{name[:15]}…{name[-4:]}"  # the end may be its number
         initiative = "" if character.is_npc else f"initiative {fighter.initiative}"
         shown = bold(f"▶ {name}") if fighter.character_id == order.turn else name
-        lines.append(joined([shown, health_of(character, in_public=True), initiative]))
+        lines.append(joined([shown, character.health(in_public=True), initiative]))
     if order.turn is None:
         title = "Fight · Getting ready"
         footer = "Players tap Join. A GM adds NPCs with /fight add, then taps Next to begin."
@@ -62,11 +49,13 @@ def _card(fight: Fight, fighters: Mapping[int, Character]) -> Card:
 
 async def _current(seat: Seat, fight_id: int) -> tuple[Fight, Card] | None:
     async with seat.read() as work:
-        while fight := next((each for each in await work.fights.all() if each.id == fight_id), None):
-            fighters = await work.characters.by_ids(fight.order.ids, deleted_too=True)
-            if len(fighters) == len(fight.order.ids):  # or else one was erased between the two reads
-                return fight, _card(fight, fighters)
-    return None
+        fight = next((each for each in await work.fights.all() if each.id == fight_id), None)
+        if fight is None:
+            return None
+        found = await work.characters.by_ids(fight.order.ids)
+    for gone in set(fight.order.ids) - set(found):  # deleted between the two reads
+        fight = replace(fight, order=fight.order.without(gone))
+    return fight, _card(fight, {each.id: each.seen_from(fight.channel_id) for each in found.values()})
 
 
 async def post(seat: Seat, fight_id: int) -> None:
@@ -98,12 +87,14 @@ async def edit(seat: Seat, fight: Fight, card: Card, quietly: bool = False) -> N
     message = seat.interaction.client.get_partial_messageable(fight.channel_id).get_partial_message(fight.message_id)
     try:
         await message.edit(**replacement(card))
-    except discord.HTTPException as error:
-        if not quietly:
-            cause = " I need View Channel, Send Messages and Embed Links there." if error.status == 403 else ""
-            await seat.reply.private(
-                notice(f"That is done, but the fight card is behind.{cause} /fight show posts it anew.")
-            )
+    except DISCORD_FAILURES as error:
+        if quietly or fight.channel_id != seat.actor.channel_id:
+            return
+        needs = " I need View Channel, Send Messages and Embed Links here, and to be added if this is a private thread."
+        cause = needs if isinstance(error, discord.Forbidden) else ""
+        await seat.reply.private(
+            notice(f"That is done, but the fight card is behind.{cause} /fight show posts it anew.")
+        )
 
 
 async def refresh_for(seat: Seat, changes: Sequence[Change]) -> None:
@@ -113,7 +104,7 @@ async def refresh_for(seat: Seat, changes: Sequence[Change]) -> None:
     async with seat.read() as work:
         fights = await work.fights.all()
     for fight in fights:
-        if any(change.after.id in fight.order.ids or change.after.status is not Status.IN_PLAY for change in changes):
+        if any(change.after.id in fight.order.ids or fight.order.earlier(change.after.id) for change in changes):
             await redraw(seat, fight.id)
 
 
@@ -175,7 +166,7 @@ async def _move_turn(seat: Seat, fight_id: int, revision: int, forward: bool, fr
         if order.revision == revision:  # or else it was a double tap, or an old card, and is only redrawn
             if not (seat.is_gm or (order.turn and seat.may_act_for(fighters[order.turn]))):
                 raise Refusal("Only the player whose turn it is, or a GM, can end it.")
-            down = [each.id for each in fighters.values() if is_down(each)]
+            down = [each.id for each in fighters.values() if each.is_down]
             order = order.next(down) if forward else order.back(down)
             await work.fights.save(fight, order)
     if not from_card:

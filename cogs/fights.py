@@ -105,7 +105,7 @@ async def remove(interaction: Interaction, character: str) -> None:
             raise Refusal(f"{chosen[0].name} is in no fight at this table. /fight show lists the fighters.")
         for each in [here] if here else theirs:
             order, fighters = each.order, await work.characters.by_ids(each.order.ids)
-            down = ids | {fighter.id for fighter in fighters.values() if fight_card.is_down(fighter)}
+            down = ids | {fighter.id for fighter in fighters.values() if fighter.is_down}
             for leaving in ids:
                 order = order.without(leaving, down)
             await work.fights.save(each, order)
@@ -138,7 +138,7 @@ async def end(interaction: Interaction) -> None:
         here = await work.fights.get()
         fighters = await work.characters.by_ids(here.order.ids)
         await work.fights.end(here)
-    lines = [joined([bold(each.public_name), fight_card.health_of(each, in_public=True)]) for each in fighters.values()]
+    lines = [joined([bold(each.public_name), each.health(in_public=True)]) for each in fighters.values()]
     title = f"The fight is over · {count(here.order.round, 'round')}" if here.order.round else "The fight is over"
     await seat.reply.public(Card(title, lines, tone=Tone.FIGHT))
     async with interaction.client.card_lock(("fight", here.id)):

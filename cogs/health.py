@@ -71,7 +71,7 @@ async def _apply(
     lines: list[str] = []
     for change, (character, exchange) in zip(wanted, exchanges, strict=True):
         lines += beat_lines(exchange.beats, {Side.TARGET: character}, in_public=False)
-        was, now = (fight_card.health_of(each, in_public=False) for each in (character, change.after))
+        was, now = (each.health(in_public=False) for each in (character, change.after))
         lines.append(joined([bold(character.name), f"{was} → {now}" if was != now else f"{now}, as before"]))
     rows = [[undo_button(seat, "Undo (GM)")]] if made else []
     tone = Tone.FIGHT if kind is Kind.DAMAGE else Tone.GOOD

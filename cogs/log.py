@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 
+from cogs import setup
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card
@@ -59,7 +60,12 @@ async def _page(seat: Seat, character_id: int, page: int) -> Card:
         Button("Save recap", save_recap.at(character_id)),
     ]
     scope = "the whole table, secrets too" if seat.is_gm else "this channel, and your own"
-    return Card("Log", list(map(_line, lines[:_PAGE])), [buttons], footer=f"Page {page + 1} · {scope}")
+    return Card(
+        "Log",
+        [*map(_line, lines[:_PAGE]), *setup.gms_changed(seat.settings)],
+        [buttons],
+        footer=f"Page {page + 1} · {scope}",
+    )
 
 
 def _line(line: Line) -> str:

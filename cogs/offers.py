@@ -24,7 +24,7 @@ async def settle(interaction: Interaction, offer_id: int, agreed: int) -> None:
     seat = await sit_as_gm(interaction, "Ask one of them to tap it.")
     async with seat.write() as work:
         character_id, skill = await work.offers.close(offer_id)
-        character = await work.characters.get(character_id)
+        character = await work.characters.permitted(character_id)
         training = character.game.need_training()
         if agreed and training.can_raise(character.sheet, skill):
             raised = character.but(sheet=training.raise_skill(character.sheet, skill))

@@ -36,7 +36,7 @@ async def export(interaction: Interaction) -> None:
         "Here is what I hold about you, on every server. Tables' secrets are left out: hidden rolls and blind results."
     )
     log = [table_file.write_line(line) for line in held.lines]
-    await send_files(reply_to(interaction), words, files_with_log("my data", document, log))
+    await send_files(reply_to(interaction), words, await files_with_log("my data", document, log))
 
 
 @command("forget", privacy)
@@ -55,5 +55,4 @@ async def confirm_forget(interaction: Interaction) -> None:
     store, reply = interaction.client.store, reply_to(interaction)
     await store.forget(interaction.user.id)
     reply.saved = True
-    await store.database.scrub()
-    await reply.update(notice("It is all erased. Messages already posted in Discord stay where they are."))
+    await reply.update(notice("It is erased. Messages in Discord stay, as does anything now on other people's sheets."))

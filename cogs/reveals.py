@@ -9,7 +9,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.commands import command
 from cogs.ui.controls import control
-from cogs.ui.entries import entries, find_action
+from cogs.ui.entries import entries, find_action, is_label
 from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.ui.text import marked, when
 from engine.errors import Refusal, reading
@@ -42,7 +42,7 @@ async def suggest_secrets(seat: Seat, typed: str) -> Sequence[Named]:
     if not seat.is_gm:
         return []
     async with seat.read() as work:
-        return search(typed, entries(await work.history.secrets(_RECENT)))
+        return search(typed, entries(await work.history.unrevealed(_RECENT)))
 
 
 @command("reveal", roll=suggest_secrets)
@@ -54,11 +54,14 @@ async def reveal(interaction: Interaction, roll: str | None = None) -> None:
     """
     seat = await sit_as_gm(interaction, _WAIT)
     async with seat.read() as work:
-        secrets = await work.history.secrets(_RECENT, only_mine=roll is None)
-    if roll is None and not secrets:
-        raise Refusal("You have made no secret roll here. To reveal someone else's, pick it in the roll option.")
-    with reading("roll"):
-        action_id = secrets[0].action_id if roll is None else find_action(roll, secrets, "secret roll")
+        if roll is not None:
+            with reading("roll"):
+                action_id = find_action(roll, await work.history.unrevealed(_RECENT), "secret roll")
+        elif latest := await work.history.my_latest_secret():
+            action_id = latest.action_id
+        else:
+            raise Refusal("You have made no secret roll here. To reveal a player's, pick it in the roll option.")
+    seat.reply.options_are_secret = is_label(roll)
     await _reveal(seat, action_id)
 
 

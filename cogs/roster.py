@@ -57,9 +57,9 @@ def _list_line(seat: Seat, character: Character) -> str:
     if character.table_id != seat.actor.table.id:
         return joined([bold(character.name), "at another table"])
     state = "active" if character.active else "retired" if character.status is Status.RETIRED else ""
-    state = state or ("unknown to players" if character.is_npc and not character.known_as else "")
+    state = state or ("unknown to players here" if character.is_npc and not character.known_as else "")
     owner = character.owner_name if character.owner_id != seat.actor.user_id else ""
-    return joined([bold(character.name), owner, fight_card.health_of(character, in_public=False), state])
+    return joined([bold(character.name), owner, character.health(in_public=False), state])
 
 
 async def suggest_mine(seat: Seat, typed: str) -> Sequence[Named]:
@@ -147,7 +147,7 @@ async def delete(interaction: Interaction, character: str | None = None) -> None
 async def confirm_delete(interaction: Interaction, character_id: int) -> None:
     seat = await sit(interaction)
     async with seat.write() as work:
-        chosen = await work.characters.get(character_id)
+        chosen = await work.characters.permitted(character_id)
         await seat.require_not_under_attack(work, chosen)
         made = await changes.change(work, Kind.DELETE, chosen, chosen.but(status=Status.DELETED, active=False))
     await seat.reply.update(notice(f"{chosen.name} is deleted. /undo brings them back.", undo_button(seat)))

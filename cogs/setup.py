@@ -1,6 +1,7 @@
 """/setup: a table's GMs, game and house rules, and which channels belong to it."""
 
 from collections.abc import Callable
+from datetime import UTC, datetime
 
 import discord
 
@@ -8,9 +9,9 @@ from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Menu, PeopleMenu, Row
 from cogs.ui.commands import command
-from cogs.ui.controls import control, entered, picked_role_ids
+from cogs.ui.controls import control, entered, picked_from
 from cogs.ui.seat import Seat, home_channel_id, is_gm, sit
-from cogs.ui.text import Markup, bold, joined, marked, user_mention
+from cogs.ui.text import Markup, bold, joined, marked, user_mention, when
 from engine import limits
 from engine.errors import Refusal, reading
 from engine.games import GAMES, find_game
@@ -18,6 +19,7 @@ from engine.names import pick
 from engine.tables import GameMasters, Table, TableSettings
 from storage.store import Work
 
+_NO_BOTS = "A bot can't be a GM. Pick a person or a role."
 _MOST_SETTINGS = 2  # a message has five rows
 
 
@@ -46,7 +48,7 @@ async def setup(
     """
     seat = await sit_as_organiser(interaction)
     if isinstance(gm, discord.Member) and gm.bot:
-        raise Refusal("A bot can't be a GM. Pick a person or a role.")
+        raise Refusal(_NO_BOTS)
     with reading("game"):
         game_id = find_game(game).id if game else None
     async with seat.write() as work:
@@ -56,7 +58,7 @@ async def setup(
         if gm:
             added = GameMasters(roles=(gm.id,)) if isinstance(gm, discord.Role) else GameMasters(users=(gm.id,))
             settings = with_gms(settings, (settings.gms or GameMasters()).plus(added))
-        await work.tables.save(table := table.but(settings=settings))
+        table = await work.tables.save(table, settings)
     await seat.reply.private(_card(interaction, table))
     await announce(seat, before, table)
 
@@ -69,7 +71,9 @@ async def _move_channel(seat: Seat, work: Work, here: bool | None, join_id: int 
     channel_id = home_channel_id(seat.interaction)
     table = await work.tables.of_channel(join_id) if join_id else None
     if here:
-        table = await work.tables.found(channel_id, seat.settings.but(gms=GameMasters(users=(seat.actor.user_id,))))
+        table = await work.tables.own_table_for(
+            channel_id, seat.settings.but(gms=GameMasters(users=(seat.actor.user_id,)))
+        )
     if table is None or table.id != seat.actor.table.id:
         await work.tables.seat_channel(channel_id, table)
     return await work.tables.of_channel(channel_id)
@@ -93,6 +97,11 @@ def _whose(table: Table) -> str:
     return Markup(f"the table of <#{table.home_channel_id}>") if table.home_channel_id else "the server’s own table"
 
 
+def gms_changed(settings: TableSettings) -> list[str]:
+    at = settings.gms_changed_at
+    return [marked("*The GMs last changed {}.*", when(datetime.fromtimestamp(at, UTC)))] if at else []
+
+
 async def announce(seat: Seat, before: Table, after: Table) -> None:
     """Players should always know who can read the secrets."""
     if before.id != after.id or before.settings.gms != after.settings.gms:
@@ -103,7 +112,8 @@ async def announce(seat: Seat, before: Table, after: Table) -> None:
 
 def _card(interaction: Interaction, table: Table) -> Card:
     settings = table.settings
-    lines = [marked("This channel belongs to {}.", _whose(table)), marked("**GMs:** {}", _gms(table))]
+    lines: list[str] = [marked("This channel belongs to {}.", _whose(table)), marked("**GMs:** {}", _gms(table))]
+    lines += gms_changed(settings)
     lines.append(marked("**Game:** {}", GAMES[settings.game].name))
     rows: list[Row] = [
         PeopleMenu("Choose the GMs…", set_gms.at(table.id), settings.gms or GameMasters()),
@@ -139,14 +149,16 @@ async def _revise(interaction: Interaction, table_id: int, revise: Callable[[Tab
         raise Refusal("This channel has changed tables since that card. Send /setup again.")
     async with seat.write() as work:
         before = await work.tables.current()
-        await work.tables.save(after := before.but(settings=revise(before.settings)))
+        after = await work.tables.save(before, revise(before.settings))
     await seat.reply.update(_card(interaction, after))
     await announce(seat, before, after)
 
 
 @control("setup.gms")
 async def set_gms(interaction: Interaction, table_id: int) -> None:
-    picked, roles = list(map(int, entered(interaction))), picked_role_ids(interaction)
+    if any(user.get("bot") for user in picked_from(interaction, "users").values()):
+        raise Refusal(_NO_BOTS)
+    picked, roles = list(map(int, entered(interaction))), picked_from(interaction, "roles")
     gms = GameMasters(
         users=tuple(each for each in picked if each not in roles), roles=tuple(each for each in picked if each in roles)
     )

@@ -20,7 +20,7 @@ from storage.store import Work
 def provenance(character: Character, sets: int) -> str:
     """Whose it is, and where its numbers came from. `sets` is how many its owner has rolled at this table."""
     if character.is_npc:
-        seen = f"known to players as {character.known_as}" if character.known_as else "unknown to players"
+        seen = f"known here as {character.known_as}" if character.known_as else "unknown to players here"
         return f"NPC, {seen} · {character.game.name}"
     if character.origin is not Origin.ROLLED:
         origin = f"{character.origin.capitalize()}, not rolled"
@@ -72,7 +72,7 @@ async def sheet(interaction: Interaction, character: str | None = None, public: 
 async def show_gains(interaction: Interaction, character_id: int) -> None:
     seat = await sit(interaction)
     async with seat.read() as work:
-        character = await work.characters.get(character_id)
+        character = await work.characters.permitted(character_id)
     lines = section_lines(character.game.display.gains(character.sheet))
     await seat.reply.private(Card(f"{character.name} · Gains", lines or ["None since creation."]))
 

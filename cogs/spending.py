@@ -45,7 +45,7 @@ async def spend(interaction: Interaction, character: str | None = None) -> None:
 async def show_pools(interaction: Interaction, character_id: int) -> None:
     seat = await sit(interaction)
     async with seat.read() as work:
-        character = await work.characters.get(character_id)
+        character = await work.characters.permitted(character_id)
     await seat.reply.private(_pools_card(character))
 
 
@@ -54,7 +54,7 @@ async def open_pool(interaction: Interaction, character_id: int, key: str, retry
     """`retry_id` names the typing of a refused try, or is 0."""
     seat = await sit(interaction)
     async with seat.read() as work:
-        character = await work.characters.get(character_id)
+        character = await work.characters.permitted(character_id)
         typed = (await work.retries.get(retry_id)).typed if retry_id else ()
     await seat.reply.form(_pool(character, key), fill_pool.at(character_id, key), typed)
 
@@ -64,7 +64,7 @@ async def fill_pool(interaction: Interaction, character_id: int, key: str) -> No
     seat, values = await sit(interaction), entered(interaction)
     try:
         async with seat.write() as work:
-            character = await work.characters.get(character_id)
+            character = await work.characters.permitted(character_id)
             await seat.require_not_under_attack(work, character)
             sheet = character.game.need_points().spend(character.sheet, key, values)
             [made] = await changes.change(work, Kind.SPEND, character, character.but(sheet=sheet))
@@ -77,7 +77,7 @@ async def fill_pool(interaction: Interaction, character_id: int, key: str) -> No
 
 async def _offer_form_again(seat: Seat, refusal: Refusal, character_id: int, key: str, values: list[str]) -> None:
     async with seat.write() as work:
-        await work.characters.get(character_id)
+        await work.characters.permitted(character_id)
         retry_id = await work.retries.add(Retry(typed=tuple(values)))
     again = Button("Put it right", open_pool.at(character_id, key, retry_id), Style.primary)
     await seat.reply.private(notice(explain(refusal), again))

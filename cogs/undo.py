@@ -7,7 +7,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.cards import Button
 from cogs.ui.commands import command
 from cogs.ui.controls import control
-from cogs.ui.entries import entries, find_action
+from cogs.ui.entries import entries, find_action, is_label
 from cogs.ui.seat import Seat, sit
 from engine.errors import Refusal, reading
 from engine.journal import Action, Change, Kind, Line, Visibility, require_undoable, reverse
@@ -38,32 +38,41 @@ async def undo(interaction: Interaction, change: str | None = None) -> None:
         change: Another change than your latest. A GM can pick anyone's
     """
     seat = await sit(interaction)
-    async with seat.write() as work:
+    async with seat.read() as work:
         recent = await work.history.changes(_RECENT if change else 1, only_mine=not (change and seat.is_gm))
         if change is None and not recent:
             raise Refusal("You have no change to undo. Pick anyone's in the change option." if seat.is_gm else _NOTHING)
         with reading("change"):
             action_id = recent[0].action_id if change is None else find_action(change, recent, "change")
-        made, public = await _take_back(seat, work, action_id)
-    await changes.report(seat, "Undone", made, public)
+    seat.reply.options_are_secret = seat.is_gm and is_label(change)
+    await _take_back(seat, action_id)
 
 
 @control("undo")
 async def undo_tapped(interaction: Interaction, action_id: int) -> None:
-    seat = await sit(interaction)
+    await _take_back(await sit(interaction), action_id)
+
+
+async def _take_back(seat: Seat, action_id: int) -> None:
     async with seat.write() as work:
-        made, public = await _take_back(seat, work, action_id)
-    await changes.report(seat, "Undone", made, public)
+        first, reversals = await _reversals(seat, work, action_id)
+        # What happened in another channel stays there.
+        elsewhere = first.visibility is Visibility.PUBLIC and first.channel_id != seat.actor.channel_id
+        visibility = Visibility.PRIVATE if elsewhere else first.visibility
+        await work.journal.mark_undone(action_id)
+        made = await work.journal.record(Action(Kind.UNDO, visibility, changes=reversals))
+    more = ["The imported settings and GMs stay. /setup changes them."] if first.kind is Kind.TABLE else []
+    await changes.report(seat, "Undone", made, visibility is Visibility.PUBLIC, more)
 
 
-async def _take_back(seat: Seat, work: Work, action_id: int) -> tuple[list[Change], bool]:
-    """All of an action's changes, or none. Also returns whether to say so in public."""
+async def _reversals(seat: Seat, work: Work, action_id: int) -> tuple[Line, list[Change]]:
+    """The action's first change, and what takes back all of them. It refuses unless all can be."""
     lines = [line for line in await work.history.of_actions([action_id]) if line.change and line.kind is not Kind.UNDO]
     if not seat.is_gm and not (lines and lines[0].actor_id == seat.actor.user_id):
         raise Refusal("Only a GM can undo that. /undo takes back your own changes.")
     if not lines:
         raise Refusal("That changed no sheet at this table, and rolls always stand.")
-    first: Line = lines[0]
+    first = lines[0]
     if first.undone:
         raise Refusal("That has been undone already.")
     require_undoable(first, seat.is_gm, await work.history.rolled_since(action_id))
@@ -71,10 +80,4 @@ async def _take_back(seat: Seat, work: Work, action_id: int) -> tuple[list[Chang
     for character in now.values():
         await seat.require_not_under_attack(work, character)
     party = await work.characters.party()
-    reversals = [reverse(line.change, now.get(line.change.after.id), party) for line in lines if line.change]
-
-    # What happened in another channel stays there.
-    elsewhere = first.visibility is Visibility.PUBLIC and first.channel_id != seat.actor.channel_id
-    visibility = Visibility.PRIVATE if elsewhere else first.visibility
-    await work.journal.mark_undone(action_id)
-    return await work.journal.record(Action(Kind.UNDO, visibility, changes=reversals)), visibility is Visibility.PUBLIC
+    return first, [reverse(line.change, now.get(line.change.after.id), party) for line in lines if line.change]

@@ -1,11 +1,12 @@
 """A character: who it is, whose it is, and its sheet."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
 
+from engine.combat import Condition
 from engine.errors import Refusal
 from engine.game import Game
 from engine.games import GAMES
@@ -41,7 +42,8 @@ class Character:
     set_number: int = 0  # how many sets of attributes its maker had rolled at that table
     status: Status = Status.IN_PLAY
     active: bool = False
-    known_as: str | None = None  # the name under which an NPC last appeared in public
+    known_in: Mapping[int, str] = field(default_factory=dict)  # an NPC's last public name in each channel
+    known_as: str | None = None  # that name where it was loaded for
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
@@ -57,6 +59,24 @@ class Character:
     @property
     def public_name(self) -> str:
         return (self.known_as or "Someone") if self.is_npc else self.name
+
+    def seen_from(self, *channel_ids: int) -> Self:
+        """As players know it in the first of these channels where it has appeared. A side scene stays where it is."""
+        names = (self.known_in[each] for each in channel_ids if each in self.known_in)
+        return self.but(known_as=next(names, None)) if self.known_in else self
+
+    @property
+    def is_down(self) -> bool:
+        return self.game.need_fights().health(self.sheet).condition is Condition.DOWN
+
+    def health(self, in_public: bool) -> str:
+        """Players see a word for an NPC's health, never a number."""
+        if self.game.fights is None:
+            return ""
+        health = self.game.fights.health(self.sheet)
+        if self.is_npc and in_public:
+            return health.condition.value
+        return f"{health.numbers}, down" if health.condition is Condition.DOWN else health.numbers
 
     def same_state(self, other: "Character") -> bool:
         """Whether nothing that the journal tracks differs."""

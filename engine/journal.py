@@ -117,7 +117,7 @@ def reverse(change: Change, now: Character | None, party: Sequence[Character]) -
     before = change.before
     stays = now.active and now.owner_id == before.owner_id and before.status is Status.IN_PLAY
     returns = before.active and all(member.owner_id != before.owner_id for member in party)
-    return Change(now, before.but(active=stays or returns, known_as=now.known_as))
+    return Change(now, before.but(active=stays or returns, known_in=now.known_in, known_as=now.known_as))
 
 
 def require_undoable(line: Line, by_gm: bool, rolled_since: bool) -> None:

@@ -58,13 +58,14 @@ def write_line(line: Line) -> dict[str, object]:
     return {**written, **{name: value for name, value in details.items() if value}}
 
 
-def read(fields: Fields, table_id: int) -> tuple[TableSettings, list[Character]]:
+def read(fields: Fields, table_id: int, channel_id: int) -> tuple[TableSettings, list[Character]]:
     character_file.require_format(fields)
     if not fields.has("settings") or not fields.has("characters"):
         raise Refusal("A table file needs settings and characters. For one character, use /character import.")
     settings = _read_settings(fields.section("settings"))
     characters = [
-        _read_character(each, table_id) for each in fields.sections("characters", limits.CHARACTERS_PER_TABLE)
+        _read_character(each, table_id, channel_id)
+        for each in fields.sections("characters", limits.CHARACTERS_PER_TABLE)
     ]
     fields.take("log", [])
     fields.finish()
@@ -101,9 +102,10 @@ def _read_settings(fields: Fields) -> TableSettings:
     return settings
 
 
-def _read_character(fields: Fields, table_id: int) -> Character:
+def _read_character(fields: Fields, table_id: int, channel_id: int) -> Character:
     imported = character_file.read(fields.section("character", required=True))
     owner, retired, active = fields.take("owner", ""), fields.flag("retired"), fields.flag("active")
+    known_as = clipped(one_line(fields.text("known-as", "")), limits.NAME_LENGTH)
     character = Character(
         table_id=table_id,
         owner_id=_read_id(fields, "owner", owner) if owner else None,
@@ -115,7 +117,7 @@ def _read_character(fields: Fields, table_id: int) -> Character:
         set_number=fields.number("set-number", default=0),
         status=Status.RETIRED if retired else Status.IN_PLAY,
         active=active and bool(owner) and not retired,
-        known_as=clipped(one_line(fields.text("known-as", "")), limits.NAME_LENGTH) or None,
+        known_in={channel_id: known_as} if known_as else {},
     )
     fields.finish()
     return character

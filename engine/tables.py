@@ -26,6 +26,7 @@ class GameMasters(Value):
 class TableSettings(Value):
     game: str = next(iter(GAMES))
     gms: GameMasters | None = None  # None until one is named; until then, whoever can manage the server
+    gms_changed_at: int | None = None  # shown to all, since the announcement may have been in a private channel
     players_may_enter: bool = True  # free entry and import
     house: dict[str, dict[str, str]] = {}  # by game
 

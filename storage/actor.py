@@ -22,6 +22,7 @@ class Actor(Caller):
 
     table: Table
     is_gm: bool
+    parent_channel_id: int = 0  # of a thread
 
 
 class Queries:

@@ -20,7 +20,8 @@ _IS_NPC = characters.c.owner_id.is_(None)
 class Characters(Queries):
     async def _where(self, *conditions: ColumnElement[bool]) -> list[Character]:
         found = await self._execute(select(characters).where(*conditions).order_by(characters.c.id))
-        return [character_from(row, self._actor.table.settings) for row in found.mappings()]
+        here = self._actor.channel_id, self._actor.parent_channel_id
+        return [character_from(row, self._actor.table.settings).seen_from(*here) for row in found.mappings()]
 
     async def _here(self, *conditions: ColumnElement[bool]) -> list[Character]:
         return await self._where(characters.c.table_id == self._table_id, *conditions)
@@ -36,8 +37,8 @@ class Characters(Queries):
 
     async def in_sight(self, retired_too: bool = False) -> list[Character]:
         """Those that the actor may name as a rival or a target. Their sheets are not the actor's to read."""
-        known = () if self._actor.is_gm else (~_IS_NPC | characters.c.known_as.is_not(None),)
-        return await self._here(_EXISTS if retired_too else characters.c.status == Status.IN_PLAY, *known)
+        found = await self._here(_EXISTS if retired_too else characters.c.status == Status.IN_PLAY)
+        return [each for each in found if self._actor.is_gm or not each.is_npc or each.known_as]
 
     async def party(self) -> list[Character]:
         return await self._here(characters.c.active)
@@ -52,7 +53,7 @@ class Characters(Queries):
         found = await self._here(characters.c.id.in_(ids), *(() if deleted_too else (_EXISTS,)))
         return {character.id: character for character in found}
 
-    async def get(self, character_id: int) -> Character:
+    async def permitted(self, character_id: int) -> Character:
         """A character that the actor may act on."""
         character = (await self.by_ids([character_id])).get(character_id)
         if character is None or not (self._actor.is_gm or character.owner_id == self._actor.user_id):
@@ -73,11 +74,16 @@ class Characters(Queries):
         await self._execute(update(characters).where(theirs).values(active=characters.c.id == character.id))
 
     async def introduce(self, character: Character) -> Character:
-        """Notes that a GM is about to name this character in public."""
-        if not (character.is_npc and self._actor.is_gm) or character.known_as == character.name:
+        """Notes that a GM is about to name this character in public, in this channel."""
+        if not (character.is_npc and self._actor.is_gm):
             return character
-        await self._execute(update(characters).where(characters.c.id == character.id).values(known_as=character.name))
-        return character.but(known_as=character.name)
+        known = character.but(
+            known_in={**character.known_in, self._actor.channel_id: character.name}, known_as=character.name
+        )
+        await self._execute(
+            update(characters).where(characters.c.id == known.id).values(known_in=character_row(known)["known_in"])
+        )
+        return known
 
     async def require_room(self, name: str, owner_id: int | None, owner_name: str = "", character_id: int = 0) -> None:
         """Refuses a character at this table whose name is taken, or that passes a cap."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -65,10 +65,11 @@ class Database:
                 await connection.commit()
 
     async def scrub(self) -> None:
-        """Clears erased rows out of SQLite's write-ahead log."""
+        """Clears erased rows out of SQLite's write-ahead log. If it is busy, the next sweep does."""
         if self.file:
-            async with self._turn, self.read() as connection:
-                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            with suppress(Unavailable):
+                async with self._turn, self.read() as connection:
+                    await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def close(self) -> None:
         await self._reader.dispose()

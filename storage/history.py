@@ -1,5 +1,6 @@
 """Reading the journal. `Reader` is the one rule that decides who sees what."""
 
+import asyncio
 import json
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -13,16 +14,16 @@ from engine.journal import REVEALABLE, Change, Kind, Line, Visibility
 from engine.rolls import Roll
 from engine.tables import TableSettings
 from storage.actor import Actor, Caller
-from storage.rows import character_from
+from storage.rows import character_from, known_in
 from storage.schema import actions, answers, characters, lines
 
 _IS_ROLL = lines.c.roll.is_not(None)
-_SECRET = (Visibility.BLIND, Visibility.HIDDEN)
+_WAS_SECRET = actions.c.kind.in_(REVEALABLE) & actions.c.visibility.in_((Visibility.BLIND, Visibility.HIDDEN))
 _LINES = select(
     actions,
     lines.c.id.label("line_id"),
     *lines.c["character_id", "owner_id", "roll", "before", "after"],
-    *characters.c["name", "known_as"],
+    *characters.c["name", "known_in"],
     characters.c.owner_id.label("present_owner_id"),
 ).select_from(lines.join(actions).outerjoin(characters))
 
@@ -63,8 +64,12 @@ class Reader:
             elif roll:
                 roll = roll.in_public()
             if row.character_id and row.present_owner_id is None:
-                name = row.known_as or "Someone"
-            if row.visibility == Visibility.HIDDEN:
+                names = known_in(row.known_in)
+                name = names.get(self.channel_id or 0) or names.get(row.revealed_in or row.channel_id) or "Someone"
+            said_to_me = (
+                row.channel_id == self.channel_id or not row.roll or (self.user_id and row.actor_id == self.user_id)
+            )
+            if row.visibility == Visibility.HIDDEN or not said_to_me:
                 note = ""
         before, after = (
             character_from(json.loads(text), settings) if text else None for text in (row.before, row.after)
@@ -133,13 +138,14 @@ class History:
             lines.c.owner_id == self._user_id,
             and_(lines.c.character_id.is_(None), actions.c.actor_id == self._user_id),
         )
-        query = self._select(_IS_ROLL, mine if only_mine else true()).order_by(lines.c.id.desc()).limit(most)
-        return [line.roll for line in await self._lines(query) if line.roll]
+        return [line.roll for line in await self._newest(most, _IS_ROLL, mine if only_mine else true()) if line.roll]
 
-    async def secrets(self, most: int, only_mine: bool = False) -> list[Line]:
-        mine = actions.c.actor_id == self._user_id if only_mine else actions.c.revealed_in.is_(None)
-        revealable = actions.c.kind.in_(REVEALABLE)
-        return await self._newest(most, revealable, actions.c.visibility.in_(_SECRET), mine)
+    async def unrevealed(self, most: int) -> list[Line]:
+        return await self._newest(most, _WAS_SECRET, actions.c.revealed_in.is_(None))
+
+    async def my_latest_secret(self) -> Line | None:
+        """Even if it has been revealed, so that a second /reveal never publishes an older one by surprise."""
+        return next(iter(await self._newest(1, _WAS_SECRET, actions.c.actor_id == self._user_id)), None)
 
     async def changes(self, most: int, only_mine: bool) -> list[Line]:
         """The latest changes that still stand."""
@@ -179,5 +185,8 @@ async def own_lines(connection: AsyncConnection, user_id: int) -> list[Line]:
     reader = Reader(user_id, None)
     theirs = lines.c.action_id.in_(select(actions.c.id).where(actions.c.actor_id == user_id))
     their_sheets = lines.c.character_id.in_(select(characters.c.id).where(characters.c.owner_id == user_id))
-    query = _LINES.where(theirs | their_sheets, reader.may_read()).order_by(lines.c.id)
-    return [reader.line(row, TableSettings()) for row in await connection.execute(query)]
+    rolled_for_them = (lines.c.owner_id == user_id) & (actions.c.visibility == Visibility.PUBLIC)
+    rows = await connection.execute(
+        _LINES.where(theirs | their_sheets, reader.may_read() | rolled_for_them).order_by(lines.c.id)
+    )
+    return await asyncio.to_thread(lambda: [reader.line(row, TableSettings()) for row in rows])

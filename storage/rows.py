@@ -20,6 +20,10 @@ def table_from(row: Any, table_id: int | None = None) -> Table:
     return Table(id=table_id or row.id, guild_id=row.guild_id, home_channel_id=home, settings=settings)
 
 
+def known_in(document: str | None) -> dict[int, str]:
+    return {int(channel_id): name for channel_id, name in json.loads(document).items()} if document else {}
+
+
 def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character:
     return Character(
         id=row["id"],
@@ -33,7 +37,7 @@ def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character
         set_number=row["set_number"],
         status=Status(row["status"]),
         active=row["active"],
-        known_as=row["known_as"],
+        known_in=known_in(row["known_in"]),
     )
 
 
@@ -49,7 +53,7 @@ def character_row(character: Character) -> dict[str, object]:
         "set_number": character.set_number,
         "status": character.status.value,
         "active": character.active,
-        "known_as": character.known_as,
+        "known_in": json.dumps(character.known_in) if character.known_in else None,
     }
 
 

@@ -41,6 +41,7 @@ servers = Table(
     "servers",
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("has_bot", Boolean, nullable=False),  # a server can install the commands alone, and then never "removes" it
     Column("removed_at", BigInteger),
 )
 
@@ -71,7 +72,7 @@ characters = _numbered(
     Column("set_number", Integer, nullable=False),
     Column("status", Text, nullable=False),
     Column("active", Boolean, nullable=False),
-    Column("known_as", Text),
+    Column("known_in", Text),
     Index(None, "table_id", "owner_id"),
 )
 

@@ -47,7 +47,7 @@ class Store:
     async def place(self, whereabouts: Whereabouts) -> Place:
         while (place := await self._places.submit(whereabouts)) is None:
             async with self.database.write() as connection:
-                await open_server(connection, whereabouts.guild_id)
+                await open_server(connection, whereabouts.guild_id, whereabouts.has_bot)
         return place
 
     async def append(self, caller: Caller, action: Action) -> None:
@@ -78,6 +78,12 @@ class Store:
     async def forget(self, user_id: int) -> None:
         async with self.database.write() as connection:
             await privacy.forget(connection, user_id)
+        await self.database.scrub()
+
+    async def erase_table(self, actor: Actor) -> None:
+        async with self.write(actor) as work:
+            await work.tables.erase()
+        await self.database.scrub()
 
     async def _find_places(self, wanted: Sequence[Whereabouts]) -> list[Place | None]:
         async with self.database.read() as connection:

@@ -1,5 +1,6 @@
 """Which table a channel belongs to, and changing tables."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,12 +8,13 @@ from sqlalchemy import BigInteger, bindparam, delete, insert, literal, select, u
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.characters import Character
+from engine.characters import Character, Status
 from engine.errors import Refusal
+from engine.journal import Kind
 from engine.tables import Table, TableSettings
 from storage.actor import Queries
 from storage.rows import character_from, table_from
-from storage.schema import attacks, channels, characters, fights, servers, tables
+from storage.schema import actions, attacks, channels, characters, fights, lines, servers, tables
 
 _OWN_TABLE = 0
 _TABLES = union_all(
@@ -36,6 +38,7 @@ class Whereabouts:
     guild_id: int
     channel_id: int  # a thread's parent
     user_id: int
+    has_bot: bool = True
 
 
 Place = tuple[Table, Character | None]
@@ -64,9 +67,9 @@ async def find_places(connection: AsyncConnection, wanted: Sequence[Whereabouts]
     return [place(each) for each in wanted]
 
 
-async def open_server(connection: AsyncConnection, guild_id: int) -> None:
+async def open_server(connection: AsyncConnection, guild_id: int, has_bot: bool) -> None:
     add = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
-    await connection.execute(add(servers).values(id=guild_id).on_conflict_do_nothing())
+    await connection.execute(add(servers).values(id=guild_id, has_bot=has_bot).on_conflict_do_nothing())
     row = {"guild_id": guild_id, "home_channel_id": _OWN_TABLE, "settings": TableSettings().model_dump_json()}
     await connection.execute(add(tables).values(row).on_conflict_do_nothing())
 
@@ -84,22 +87,25 @@ class Tables(Queries):
             raise Refusal("This table has just been erased.")
         return table_from(row)
 
-    async def save(self, table: Table) -> None:
+    async def save(self, table: Table, settings: TableSettings) -> Table:
+        changed_at = self._actor.at if settings.gms != table.settings.gms else table.settings.gms_changed_at
+        table = table.but(settings=settings.but(gms_changed_at=changed_at))
         await self._execute(
             update(tables).where(tables.c.id == table.id).values(settings=table.settings.model_dump_json())
         )
+        return table
 
     async def channel_ids(self, table: Table) -> list[int]:
         return list((await self._execute(select(channels.c.id).where(channels.c.table_id == table.id))).scalars())
 
     async def of_channel(self, channel_id: int) -> Table:
         guild_id = self._actor.table.guild_id
-        await open_server(self._connection, guild_id)
+        await open_server(self._connection, guild_id, has_bot=True)  # its own table may have been erased
         [place] = await find_places(self._connection, [Whereabouts(guild_id, channel_id, self._actor.user_id)])
         assert place is not None
         return place[0]
 
-    async def found(self, channel_id: int, settings: TableSettings) -> Table:
+    async def own_table_for(self, channel_id: int, settings: TableSettings) -> Table:
         """The channel's own table: a new one with these settings, unless it had one before."""
         home = {"guild_id": self._actor.table.guild_id, "home_channel_id": channel_id}
         row = (await self._execute(select(tables).filter_by(**home))).first()
@@ -119,4 +125,13 @@ class Tables(Queries):
 
     async def erase(self) -> None:
         """Everything else goes with it, by cascade."""
+        # A character that moved here goes back, deleted and as it was then, so that its old table's log stays whole.
+        arrivals = (
+            select(lines.c.before).join(actions).where(lines.c.table_id == self._table_id, actions.c.kind == Kind.MOVE)
+        )
+        for document in (await self._execute(arrivals.order_by(lines.c.id.desc()))).scalars():
+            earlier = json.loads(document) | {"status": Status.DELETED, "active": False}
+            still_here = (characters.c.id == earlier.pop("id"), characters.c.table_id == self._table_id)
+            old_table = select(tables.c.id).where(tables.c.id == earlier["table_id"])
+            await self._execute(update(characters).where(*still_here, old_table.exists()).values(earlier))
         await self._execute(delete(tables).where(tables.c.id == self._table_id))

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Awaitable, Callable
-from typing import Any, Concatenate, Generic, ParamSpec, cast
+from typing import Any, Concatenate, Generic, Literal, ParamSpec, cast
 
 import discord
 
@@ -59,8 +59,8 @@ def entered(interaction: Interaction) -> list[str]:
     return list(data.get("values", ()))
 
 
-def picked_role_ids(interaction: Interaction) -> set[int]:
-    return set(map(int, _data(interaction).get("resolved", {}).get("roles", ())))
+def picked_from(interaction: Interaction, kind: Literal["users", "roles"]) -> dict[int, dict[str, Any]]:
+    return {int(picked): details for picked, details in _data(interaction).get("resolved", {}).get(kind, {}).items()}
 
 
 def _data(interaction: Interaction) -> dict[str, Any]:

@@ -59,7 +59,10 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
     return found
 
 
+def is_label(typed: str | None) -> bool:
+    """Clients may send a suggestion's label in place of its id, and a label can hold secrets."""
+    return typed is not None and not (typed.isdecimal() and int(typed[:20]) < 2**63)
+
+
 def find_action(typed: str, lines: Sequence[Line], what: str) -> int:
-    if typed.isascii() and typed.isdigit() and int(typed[:20]) < 2**63:
-        return int(typed)
-    return pick(typed, entries(lines), what).action_id
+    return pick(typed, entries(lines), what).action_id if is_label(typed) else int(typed[:20])

@@ -1,5 +1,6 @@
 """Files to and from Discord."""
 
+import asyncio
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -45,13 +46,17 @@ def text_files(name: str, extension: str, lines: Iterable[str]) -> Iterator[File
         yield File(file_name(f"{name} {place}" if len(parts) > 1 else name, extension), bytes(part))
 
 
-def files_with_log(name: str, document: dict[str, object], log: Sequence[object]) -> list[File]:
+async def files_with_log(name: str, document: dict[str, object], log: Sequence[object]) -> list[File]:
     """One file; or, when that would be too big to send, the log in files of its own, an entry to a line."""
-    whole = json_file(name, {**document, "log": log})
-    if len(whole.data) <= PART_BYTES:
-        return [whole]
-    entries = (json.dumps(entry, ensure_ascii=False) for entry in log)
-    return [json_file(name, document), *text_files(f"{name} log", "jsonl", entries)]
+
+    def write() -> list[File]:
+        whole = json_file(name, {**document, "log": log})
+        if len(whole.data) <= PART_BYTES:
+            return [whole]
+        entries = (json.dumps(entry, ensure_ascii=False) for entry in log)
+        return [json_file(name, document), *text_files(f"{name} log", "jsonl", entries)]
+
+    return await asyncio.to_thread(write)
 
 
 async def send_files(reply: Responder, text: str, files: Iterable[File]) -> None:

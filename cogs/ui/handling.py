@@ -10,7 +10,7 @@ import discord
 
 from cogs.ui.app import Interaction
 from cogs.ui.cards import notice
-from cogs.ui.responder import Responder
+from cogs.ui.responder import DISCORD_FAILURES, Responder
 from engine.errors import Refusal, explain
 from engine.words import count
 from storage.errors import Unavailable
@@ -34,7 +34,7 @@ async def handle(interaction: Interaction, run: Callable[[], Awaitable[None]]) -
     except Exception as error:
         try:
             await reply.private(notice(_words_for(error, reply.saved)))
-        except (discord.HTTPException, OSError) as failure:
+        except DISCORD_FAILURES as failure:
             log.warning("Could not tell a user of a failure: %s", failure)
     finally:
         reply.stop()
@@ -45,13 +45,16 @@ async def handle(interaction: Interaction, run: Callable[[], Awaitable[None]]) -
 def _words_for(error: Exception, saved: bool) -> str:
     if isinstance(error, Refusal):
         return explain(error)
-    outcome = "That was saved, and /log shows it." if saved else "Nothing was saved, so try again in a moment."
+    outcome = (
+        "That was saved; /log shows any roll or change." if saved else "Nothing was saved, so try again in a moment."
+    )
     if isinstance(error, Unavailable):
         log.warning("The database is unavailable: %s", error)
         if error.may_have_saved:
             outcome = "I can't tell whether that was saved, so check /log before you try again."
         return f"I can't use my database just now. {outcome}"
-    if isinstance(error, discord.DiscordServerError | discord.NotFound | OSError):
+    sent_nonsense = isinstance(error, discord.HTTPException) and error.status == 400
+    if isinstance(error, DISCORD_FAILURES) and not sent_nonsense:
         log.warning("Discord did not take an answer: %s", error)
         return f"Discord did not take my answer. {outcome}"
     reference = secrets.token_hex(4)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any
 
+import aiohttp
 import discord
 
 from cogs.ui import cards
@@ -18,7 +19,10 @@ log = logging.getLogger(__name__)
 DEFER_AFTER = 1.5
 """Seconds. Discord allows three, and the trips there and back come out of those."""
 
+DISCORD_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+
 _ALREADY_ANSWERED = 40060
+_ASIDE = "Here it is."
 
 
 class _State(Enum):
@@ -36,6 +40,7 @@ class Responder:
         self._deferring: asyncio.Task[None] | None = None
         self._thinking_in_public = False
         self.expects_public = False
+        self.options_are_secret = False  # Discord shows them to whoever sees the first answer
         self.saved = False
 
     def stop(self) -> None:
@@ -51,6 +56,8 @@ class Responder:
         """Sends a new message, and returns its id."""
         first, *more = cards.messages(card)
         async with self._lock:
+            if self.options_are_secret and not private and self._state is _State.UNANSWERED:
+                await self._send_first({"content": _ASIDE}, private=True)
             message_id = await self._send_first(first, private)
             for message in more:
                 await self._interaction.followup.send(**message, ephemeral=private)
@@ -78,7 +85,7 @@ class Responder:
         if self._state is _State.THINKING:
             # An edit can neither change who sees the message nor ping anyone.
             fits = private != self._thinking_in_public and "allowed_mentions" not in message
-            neutral = {"content": "I have answered in private." if private else "Here it is."}
+            neutral = {"content": "I have answered in private." if private else _ASIDE}
             edited = await interaction.edit_original_response(**cards.as_edit(message if fits else neutral))
             self._state = _State.ANSWERED
             if fits:
@@ -110,8 +117,8 @@ class Responder:
             self._thinking_in_public = self.expects_public
             try:
                 await self._answer(self._interaction.response.defer(ephemeral=not self._thinking_in_public))
-            except discord.HTTPException as error:
-                log.warning("Could not defer an interaction: HTTP %s, code %s", error.status, error.code)
+            except DISCORD_FAILURES as error:
+                log.warning("Could not defer an interaction: %s", error)
                 return
             if is_command:
                 self._state = _State.THINKING

@@ -59,7 +59,8 @@ def is_gm(interaction: Interaction, settings: TableSettings) -> bool:
         return interaction.permissions.manage_guild
     if user.id in gms.users or interaction.guild_id in gms.roles:  # the server's id is its @everyone role's
         return True
-    return isinstance(user, discord.Member) and any(user.get_role(role) for role in gms.roles)
+    # The ids that came with the interaction. The public `roles` is empty until the server is cached.
+    return isinstance(user, discord.Member) and any(map(user._roles.has, gms.roles))
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,9 +157,10 @@ class Seat:
 async def sit(interaction: Interaction) -> Seat:
     if interaction.guild_id is None:
         raise Refusal("That works at a table, in a server's channel. Here you can use /dice.")
-    whereabouts = Whereabouts(interaction.guild_id, home_channel_id(interaction), interaction.user.id)
-    table, active = await interaction.client.store.place(whereabouts)
-    return Seat(interaction, Actor(*_caller(interaction), table, is_gm(interaction, table.settings)), active)
+    app, home = interaction.client, home_channel_id(interaction)
+    has_bot = app.get_guild(interaction.guild_id) is not None
+    table, active = await app.store.place(Whereabouts(interaction.guild_id, home, interaction.user.id, has_bot))
+    return Seat(interaction, Actor(*_caller(interaction), table, is_gm(interaction, table.settings), home), active)
 
 
 async def sit_as_gm(interaction: Interaction, instead: str) -> Seat:

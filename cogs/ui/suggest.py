@@ -63,7 +63,9 @@ async def _subjects(seat: Seat, for_party: bool) -> list[_Subject]:
     else:
         character = None if for_party else seat.active
     if character:
-        return [_Subject(character.game, character, checking.traits_of(character))]
+        # A label may be sent as the option, and a public command's options can be read by all.
+        shows_numbers = for_party or not character.is_npc
+        return [_Subject(character.game, character if shows_numbers else None, checking.traits_of(character))]
     party = []
     if for_party and seat.is_gm:
         async with seat.read() as work:

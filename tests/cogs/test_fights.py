@@ -292,3 +292,30 @@ async def test_a_band_can_be_rolled_for_and_hurt_at_once(duel):
     assert (await duel.gm.use("roll", skill="awareness", character="all rats")).text.startswith("3 NPCs · Awareness")
     hurt = await duel.gm.use("damage", character="All Rat", amount=5)
     assert (hurt.private, hurt.text.count("HP 10/14")) == (True, 3)
+
+
+async def test_an_npc_named_in_a_side_scene_stays_there(duel):
+    thread = duel.thread()
+    for name in ("Assassin", "Stranger"):
+        await duel.gm.use("npc add", name=name)
+    card = await duel.gm.use("fight start", character="stranger")
+    assert "Stranger · NPC" in await duel.alex.at(thread).suggestions("attack", "target")
+    await duel.gm.use("character rename", character="stranger", name="The King")
+    await duel.gm.at(thread).use("check", skill="wit", character="assassin", against="the king")
+    await duel.gm.at(thread).use("damage", character="the king", amount=5)
+    assert "Stranger · hurt" in card.text
+    for person, knows in ((duel.sam, False), (duel.alex.at(thread), True)):
+        seen = str([await person.suggestions("attack", "target"), (await person.use("log")).text])
+        assert ("Assassin" in seen, "King" in seen) == (knows, knows)
+
+
+async def test_a_public_commands_suggestions_hold_no_npc_numbers(duel):
+    await duel.gm.use("npc add", name="Ogre")
+    assert "%" not in str(await duel.gm.suggestions("check", "skill", "wit", character="ogre"))
+    assert "Wit · 6 · 55%" in await duel.gm.suggestions("roll", "skill", "wit", character="ogre")
+
+
+async def test_an_attack_whose_card_is_lost_is_called_off(duel):
+    duel.env.inject_error("POST", "/interactions/*/callback", status=503)
+    assert (await duel.alex.use("attack", target="ren")).refused("Nothing was saved")
+    assert "is deleted" in (await duel.sam.tap(await duel.sam.use("character delete"), "Delete")).text

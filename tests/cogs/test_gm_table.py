@@ -66,7 +66,9 @@ async def test_a_blind_check(table):
     assert "Touchy Stuff · Moderate · blind" in (await table.alex.use("log")).text
     assert "Success\nRolled 75" in (await table.gm.tap(card, "Read")).text
     [label] = await table.gm.suggestions("reveal", "roll")
-    assert "Success\nRolled 75" in (await table.gm.use("reveal", roll=label)).text
+    revealed = await table.gm.use("reveal", roll=label)
+    assert [message.ephemeral for message in revealed.messages] == [True, False], "onlookers can't read the label"
+    assert "Success\nRolled 75" in table.sam.sees()[-1]
     assert "Moderate · Success" in (await table.alex.use("log")).text
 
 
@@ -182,3 +184,9 @@ async def test_a_group_check_never_means_different_skills_for_different_people(t
     asked = await table.gm.use(command, skill="da")
     assert (asked.labels, table.dice.thrown) == (["Damage", "Dancing"], 0)
     assert "Dancing · Average" in (await table.gm.tap(asked, "Dancing")).text
+
+
+async def test_a_blind_checks_note_stays_in_its_own_channel(table):
+    await table.gm.at(table.thread()).use("check", skill="wit", character="mika", blind=True, note="poison")
+    revealed = (await table.gm.use("reveal")).text
+    assert ("Mika · Wit" in revealed, "poison" in revealed) == (True, False)

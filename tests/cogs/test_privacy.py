@@ -107,7 +107,9 @@ async def test_an_outage_or_another_processs_server_is_no_removal(table, monkeyp
 
     bot = table.env.bot
     async with bot.store.database.write() as connection:
-        await connection.exec_driver_sql(f"INSERT INTO servers (id) VALUES ({2 << 22}), ({3 << 22})")
+        await connection.exec_driver_sql(
+            f"INSERT INTO servers (id, has_bot) VALUES ({2 << 22}, true), ({3 << 22}, true)"
+        )
     monkeypatch.setattr(bot, "shard_count", 2)
     await departures.sweep(bot)
     assert await table.rows("SELECT id FROM servers WHERE removed_at IS NOT NULL") == [(2 << 22,)]
@@ -117,3 +119,30 @@ async def test_coming_back_in_time_keeps_everything(table):
     await table.alex.bring(MIKA)
     await departures.note(table.env.bot, table.guild.id, removed=True)
     assert await days_pass(table, 32) == 1
+
+
+@pytest.mark.parametrize("was_removed", [False, True])
+async def test_a_server_with_only_the_commands_installed_is_kept(table, monkeypatch, was_removed):
+    monkeypatch.setattr(table.env.bot, "get_guild", lambda _: None)
+    player = table.alex if was_removed else table.elsewhere(table.alex)
+    await days_pass(table, 1)
+    await player.bring(MIKA)
+    assert await days_pass(table, 32) == 1
+
+
+async def test_erasing_a_table_keeps_a_moved_characters_story_at_its_old_one(table):
+    await table.alex.bring(MIKA)
+    await table.alex.use("check", skill="wit")
+    channel, other_gm = await table.other_table()
+    await other_gm.tap(await table.alex.at(channel).use("character use", character="mika"), "Let them in")
+    await table.alex.at(channel).use("character rename", name="Quux")
+    await other_gm.tap(await other_gm.use("table erase"), "Erase everything")
+    assert "Mika · Wit" in (await table.gm.use("log")).text
+    assert "Quux" not in await everything_stored(table)
+
+
+async def test_an_export_holds_public_rolls_that_others_made_for_my_character(table):
+    await table.alex.bring(MIKA)
+    await table.gm.use("check", skill="wit", character="mika", note="the GM's words")
+    text = (await (await table.alex.use("privacy export")).file())[1].decode()
+    assert ("Wit" in text, "GM's words" in text) == (True, False)

@@ -52,3 +52,18 @@ async def test_a_channel_can_be_its_own_table_join_another_and_come_back(table):
     await table.admin.at(channel).use("setup", here=True)
     assert "Keeper" in (await other_gm.use("npc list")).text
     assert not await is_gm(table.admin.at(channel))
+
+
+async def test_a_change_of_gms_in_a_private_place_still_shows_in_everyones_log(table):
+    await table.alex.bring(MIKA)
+    before = (await table.alex.use("log")).text
+    await table.env.advance_time(60)
+    await table.admin.at(table.thread()).use("setup", gm=table.admin)
+    after = (await table.alex.use("log")).text
+    assert "GMs last changed" in after
+    assert after != before
+
+
+async def test_a_gm_role_counts_before_the_server_is_cached(table):
+    table.env.bot.get_guild(table.guild.id)._roles.clear()
+    assert await is_gm(table.gm)

@@ -45,7 +45,7 @@ async def create(store):
 
 async def wound(store, character_id, then=lambda: None):
     async with store.write(await actor(store)) as work:
-        victim = await work.characters.get(character_id)
+        victim = await work.characters.permitted(character_id)
         hurt = victim.but(sheet=victim.sheet.but(wounds=victim.sheet.wounds + 1))
         await work.journal.record(Action(Kind.DAMAGE, Visibility.PUBLIC, changes=[Change(victim, hurt)]))
         then()

@@ -13,6 +13,7 @@ def upgrade() -> None:
     op.create_table(
         "servers",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("has_bot", sa.Boolean(), nullable=False),
         sa.Column("removed_at", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_servers"),
     )
@@ -83,7 +84,7 @@ def upgrade() -> None:
         sa.Column("set_number", sa.Integer(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("active", sa.Boolean(), nullable=False),
-        sa.Column("known_as", sa.Text(), nullable=True),
+        sa.Column("known_in", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name="fk_characters_table_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_characters"),
         sqlite_autoincrement=True,
