@@ -76,6 +76,7 @@ class StandIn:
         self.exchanges: dict[str, Exchange] = {}
         self.failures: deque[int] = deque()  # statuses for the next callbacks
         self.registrations = 0
+        self.repeated_answers = 0
         self.port = 0
         self.channel_id: int | None = None  # where interactions come from, if not the server's one channel
         self._ids = itertools.count(time.time_ns())
@@ -131,6 +132,7 @@ class StandIn:
             return _json({"message": "Failed on purpose", "retry_after": 0.2}, self.failures.popleft())
         exchange, body = self.exchanges[request.match_info["token"]], await self._body(request)
         if exchange.acknowledged:
+            self.repeated_answers += 1
             return _json({"code": 40060, "message": "Already acknowledged"}, 400)
         if time.perf_counter() - exchange.sent_at > DEADLINE:
             return _json({"code": 10062, "message": "Unknown interaction"}, 404)

@@ -1,9 +1,8 @@
-"""/newchar: guided creation. The draft is stored at every step, dice first."""
+"""/newchar: the screens of guided creation. The draft is stored at every step, dice first."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
-from cogs import sheets
+from cogs import drafts
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Menu, Row, Style, notice, section_lines
@@ -11,37 +10,18 @@ from cogs.ui.commands import command
 from cogs.ui.controls import control, entered
 from cogs.ui.seat import Seat, sit
 from cogs.ui.text import bold
-from engine.characters import Character, Origin, character_name
 from engine.errors import Refusal, explain, reading
-from engine.game import Game
 from engine.games import GAMES, find_game
-from engine.journal import Action, Change, Kind, Rolled, Visibility
-from engine.names import Named, pick, search, without_details
-from engine.rolls import Roll
+from engine.journal import Action, Kind, Visibility
+from engine.names import Named, search, without_details
 from engine.screens import Blank, Form
-from engine.sheets import FREE_ENTRY, Draft, Option
-from storage.store import Work
+from engine.sheets import Draft
 
 _STALE = "That screen was out of date. This is where you are."
 
 
-def _methods(seat: Seat, game: Game[Any]) -> list[Option]:
-    may_enter = seat.settings.players_may_enter or seat.is_gm
-    offered = game.creation.methods(seat.settings.house.get(game.id, {}))
-    return [method for method in offered if may_enter or method != FREE_ENTRY]
-
-
-def _find_method(seat: Seat, game: Game[Any], typed: str) -> Option:
-    offered = game.creation.methods(seat.settings.house.get(game.id, {}))
-    with reading("method"):
-        method = pick(typed, offered, "method", f"This table has: {', '.join(each.name for each in offered)}.")
-    if method == FREE_ENTRY:
-        seat.require_may_enter()
-    return method
-
-
 async def suggest_methods(seat: Seat, typed: str) -> Sequence[Named]:
-    return search(typed, _methods(seat, find_game(suggest.filled(seat, "game") or seat.settings.game)))
+    return search(typed, drafts.methods(seat, find_game(suggest.filled(seat, "game") or seat.settings.game)))
 
 
 @command("newchar", game=suggest.games, method=suggest_methods)
@@ -64,15 +44,15 @@ async def newchar(
     with reading("game"):
         wanted = find_game(game).id if game else None
     async with seat.write() as work:
-        draft_id, draft, resumed = await _open_draft(seat, work, wanted)
+        draft_id, draft, resumed = await drafts.resume_or_begin(seat, work, wanted)
         if name is not None:
-            draft = await _named(seat, work, draft, name)
+            draft = await drafts.named(seat, work, draft, name)
         if method:
-            draft = draft.switched_to(_find_method(seat, GAMES[draft.game], method).id)
-        draft, rolls = _with_dice(seat, draft)
-        draft = _suggested(draft) if quick else draft
+            draft = draft.switched_to(drafts.find_method(seat, GAMES[draft.game], method).id)
+        draft, rolls = drafts.with_dice(seat, draft)
+        draft = drafts.suggested(draft) if quick else draft
         if quick and draft.name:
-            introduction = await _finish(seat, work, draft_id, draft, rolls)
+            introduction = await drafts.finish(seat, work, draft_id, draft, rolls)
         else:
             await work.journal.record(Action(Kind.ATTRIBUTES, Visibility.PRIVATE, rolls))
             draft, introduction = await work.drafts.save(draft_id, draft), None
@@ -83,58 +63,6 @@ async def newchar(
         await seat.reply.private(_screen(seat, draft_id, draft, remark))
 
 
-async def _open_draft(seat: Seat, work: Work, game_id: str | None) -> tuple[int, Draft, bool]:
-    """The draft to go on with, and whether it was already there."""
-    for draft_id, draft in (await work.drafts.open()).items():
-        if game_id in (None, draft.game):
-            return draft_id, draft, True
-    game = GAMES[game_id or seat.settings.game]
-    draft = Draft(game=game.id, method=_methods(seat, game)[0].id, house=seat.settings.house.get(game.id, {}))
-    return await work.drafts.add(draft), draft, False
-
-
-def _with_dice(seat: Seat, draft: Draft) -> tuple[Draft, list[Rolled]]:
-    """The draft with dice for its method, and the roll to record if they are new."""
-    if draft.method in draft.dice:
-        return draft, []
-    throws = GAMES[draft.game].creation.roll(draft.method, seat.dice)
-    rolls = [Rolled(None, Roll(what="A new set of attributes", game=draft.game, throws=throws))] if throws else []
-    return draft.but(dice={**draft.dice, draft.method: throws}), rolls
-
-
-async def _named(seat: Seat, work: Work, draft: Draft, typed: str) -> Draft:
-    name = character_name(typed)
-    await work.characters.require_room(name, seat.actor.user_id)
-    return draft.but(name=name)
-
-
-def _suggested(draft: Draft) -> Draft:
-    creation = GAMES[draft.game].creation
-    draft = draft.but(answers=creation.suggest(draft), refused={})
-    return draft.but(step=len(creation.steps(draft)) - 1)
-
-
-async def _finish(seat: Seat, work: Work, draft_id: int, draft: Draft, rolls: Sequence[Rolled] = ()) -> Card:
-    """Makes the character, and returns its public card."""
-    if is_entered := draft.method == FREE_ENTRY.id:
-        seat.require_may_enter()
-    sets = await work.history.sets_rolled(seat.actor.user_id) + len(rolls)
-    character = Character(
-        table_id=seat.actor.table.id,
-        owner_id=seat.actor.user_id,
-        owner_name=seat.actor.name,
-        name=draft.name,
-        game_id=draft.game,
-        sheet=GAMES[draft.game].creation.finish(draft),
-        origin=Origin.ENTERED if is_entered else Origin.ROLLED,
-        set_number=sets,
-        active=True,
-    )
-    await work.journal.record(Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character)]))
-    await work.drafts.remove(draft_id)
-    return sheets.introduction(character, sets)
-
-
 def _screen(seat: Seat, draft_id: int, draft: Draft, remark: str = "") -> Card:
     game = GAMES[draft.game]
     steps = game.creation.steps(draft)
@@ -142,7 +70,7 @@ def _screen(seat: Seat, draft_id: int, draft: Draft, remark: str = "") -> Card:
     rows: list[Row] = [Menu(p.prompt, answer.at(*here, p.key), p.options, p.least, p.most) for p in step.picks]
     forms = [Button(form.label, open_form.at(draft_id, form.key)) for form in step.forms]
     rows += [forms[start : start + 3] for start in range(0, len(forms), 3)]
-    others = [method for method in _methods(seat, game) if method.id != draft.method]
+    others = [method for method in drafts.methods(seat, game) if method.id != draft.method]
     if draft.step == 0 and others:
         rows.append(Menu("Make it another way…", switch_method.at(*here), others))
     is_last = draft.step == len(steps) - 1
@@ -157,15 +85,9 @@ def _screen(seat: Seat, draft_id: int, draft: Draft, remark: str = "") -> Card:
     ]
     if draft.step == 0 and draft.throws:
         buttons.append(Button("Start over", ask_to_start_over.at(*here)))
-    lines = [
-        step.prompt,
-        "",
-        *section_lines(step.sections),
-        "",
-        bold(remark)
-        if remark
-        else step.warning and f"⚠ {step.warning}",  # beside the buttons, where a phone is looking
-    ]
+    # A remark goes last, beside the buttons, where a phone is looking.
+    last = bold(remark) if remark else step.warning and f"⚠ {step.warning}"
+    lines = [step.prompt, "", *section_lines(step.sections), "", last]
     progress = f" ({draft.step + 1} of {len(steps)})" if len(steps) > 1 else ""
     footer = f"{game.name} · Suggest fills in the rest. Your draft is saved as you go."
     return Card(f"{draft.name or 'New character'} · {step.title}{progress}", lines, [*rows, buttons], footer=footer)
@@ -178,7 +100,7 @@ async def go(interaction: Interaction, draft_id: int, revision: int, by: int) ->
 
 @control("draft.suggest")
 async def take_suggestion(interaction: Interaction, draft_id: int, revision: int) -> None:
-    await _revise(interaction, draft_id, revision, lambda _, draft: _suggested(draft))
+    await _revise(interaction, draft_id, revision, lambda _, draft: drafts.suggested(draft))
 
 
 @control("draft.pick")
@@ -192,7 +114,7 @@ async def answer(interaction: Interaction, draft_id: int, revision: int, key: st
 @control("draft.method")
 async def switch_method(interaction: Interaction, draft_id: int, revision: int) -> None:
     def switched(seat: Seat, draft: Draft) -> Draft:
-        return draft.switched_to(_find_method(seat, GAMES[draft.game], entered(interaction)[0]).id)
+        return draft.switched_to(drafts.find_method(seat, GAMES[draft.game], entered(interaction)[0]).id)
 
     await _revise(interaction, draft_id, revision, switched)
 
@@ -208,7 +130,7 @@ async def ask_to_start_over(interaction: Interaction, draft_id: int, revision: i
 @control("draft.restart")
 async def start_over(interaction: Interaction, draft_id: int, revision: int) -> None:
     def cleared(seat: Seat, draft: Draft) -> Draft:
-        offered = [method.id for method in _methods(seat, GAMES[draft.game])]
+        offered = [method.id for method in drafts.methods(seat, GAMES[draft.game])]
         method = draft.method if draft.method in offered else offered[0]
         return Draft(game=draft.game, method=method, name=draft.name, revision=draft.revision, house=draft.house)
 
@@ -223,7 +145,7 @@ async def _revise(
     async with seat.write() as work:
         draft = await work.drafts.get(draft_id)
         if is_current := draft.revision == revision:
-            draft, rolls = _with_dice(seat, revise(seat, draft))
+            draft, rolls = drafts.with_dice(seat, revise(seat, draft))
             await work.journal.record(Action(Kind.ATTRIBUTES, Visibility.PRIVATE, rolls))
             draft = await work.drafts.save(draft_id, draft)
     await seat.reply.update(_screen(seat, draft_id, draft, "" if is_current else _STALE))
@@ -280,7 +202,7 @@ async def open_name(interaction: Interaction, draft_id: int) -> None:
 async def set_name(interaction: Interaction, draft_id: int) -> None:
     seat = await sit(interaction)
     async with seat.write() as work:
-        draft = await _named(seat, work, await work.drafts.get(draft_id), entered(interaction)[0])
+        draft = await drafts.named(seat, work, await work.drafts.get(draft_id), entered(interaction)[0])
         draft = await work.drafts.save(draft_id, draft)
     await seat.reply.update(_screen(seat, draft_id, draft))
 
@@ -294,9 +216,9 @@ async def finish(interaction: Interaction, draft_id: int, revision: int) -> None
         if draft.revision == revision:
             GAMES[draft.game].creation.finish(draft)  # refuses an unfinished draft before a name is asked for
             for typed in entered(interaction):
-                draft = await _named(seat, work, draft, typed)
+                draft = await drafts.named(seat, work, draft, typed)
             if draft.name:
-                introduction = await _finish(seat, work, draft_id, draft)
+                introduction = await drafts.finish(seat, work, draft_id, draft)
     if introduction:
         await seat.reply.update(notice(f"{draft.name} is ready. Try /check next, or see /sheet."))
         await seat.reply.public(introduction)

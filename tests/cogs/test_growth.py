@@ -89,3 +89,10 @@ async def test_those_who_cannot_train_still_rest(table):
     passed = (await table.gm.use("downtime", time="1 month", character="everyone", train="swim")).text
     assert "Swim 3 → 4" in passed
     assert "HP 5/10 → 10/10" in passed
+
+
+async def test_an_npcs_critical_is_neither_shown_nor_offered(table):
+    await table.gm.use("npc add", name="Troll", like="orrin")
+    table.dice.load(*FLUKE)
+    await table.gm.use("check", skill="stealth", character="troll")
+    assert table.alex.sees()[-1] == "Troll · Stealth · Average\nSuccess\nRolled 24 against 6"

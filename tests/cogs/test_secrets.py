@@ -22,7 +22,7 @@ LEFT_ALONE = ("setup.gms", "table.erase", "privacy.forget", "roster.delete")
 
 async def plant(table):
     gm, alex, dice = table.gm, table.alex, table.dice
-    await alex.bring(like(MIKA, skills={"hit points": 900}))
+    await alex.bring(like(MIKA, skills={"hit points": 900}, weapon="katana"))
     await table.sam.bring(ORRIN)
     await gm.use("npc add", name="Zyzzyva", count=2)
     await gm.use("npc add", name="Ogre")

@@ -36,6 +36,7 @@ async def test_trouble_with_discord(discord, tmp_path, database_url):
             await asyncio.sleep(0.05)
         assert "Rolled" in (await ask(discord, "check", skill="wit")).text
     assert (len(twice.messages), await count(database_url, CHECKS)) == (1, 4)
+    assert discord.repeated_answers == 0
     assert "Unexpected error" not in bot.log
 
 

@@ -1,6 +1,7 @@
 """Starting, stopping, backing up and moving."""
 
 import asyncio
+import logging
 import signal
 import sqlite3
 from contextlib import closing
@@ -9,7 +10,8 @@ import pytest
 
 from benchmarks.process import launch, running
 from benchmarks.stand_in import TOKEN
-from bot import EXIT_MISCONFIGURED, EXIT_TRY_AGAIN
+from bot import EXIT_MISCONFIGURED, EXIT_TRY_AGAIN, RedactingFormatter
+from settings import Settings
 from storage.schema import metadata
 from tests.process.conftest import GUILD, PLAYERS, ask, count, seat_players
 from tests.test_format_1 import copy_of_database
@@ -98,3 +100,9 @@ async def test_two_processes_start_at_once_migrate_once_and_lose_no_update(disco
     finally:
         await asyncio.gather(*(start.__aexit__(None, None, None) for start in starts))
     assert sum(bot.log.count("Migrated") for bot in bots) == discord.registrations == 1
+
+
+def test_the_log_hides_the_token_and_the_password_whoever_quotes_them():
+    settings = Settings(_env_file=None, discord_token="s3cret", database_url="postgres://me:hunter2@127.0.0.1/name")
+    record = logging.makeLogRecord({"msg": "failed with s3cret and hunter2"})
+    assert RedactingFormatter(settings).format(record).endswith("failed with *** and ***")

@@ -1,0 +1,84 @@
+"""What can be done to a draft at a table, from its first dice to a finished character."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cogs import sheets
+from cogs.ui.cards import Card
+from cogs.ui.seat import Seat
+from engine.characters import Character, Origin, character_name
+from engine.errors import reading
+from engine.game import Game
+from engine.games import GAMES
+from engine.journal import Action, Change, Kind, Rolled, Visibility
+from engine.names import pick
+from engine.rolls import Roll
+from engine.sheets import FREE_ENTRY, Draft, Option
+from storage.store import Work
+
+
+def methods(seat: Seat, game: Game[Any]) -> list[Option]:
+    may_enter = seat.settings.players_may_enter or seat.is_gm
+    offered = game.creation.methods(seat.settings.house.get(game.id, {}))
+    return [method for method in offered if may_enter or method != FREE_ENTRY]
+
+
+def find_method(seat: Seat, game: Game[Any], typed: str) -> Option:
+    offered = game.creation.methods(seat.settings.house.get(game.id, {}))
+    with reading("method"):
+        method = pick(typed, offered, "method", f"This table has: {', '.join(each.name for each in offered)}.")
+    if method == FREE_ENTRY:
+        seat.require_may_enter()
+    return method
+
+
+async def resume_or_begin(seat: Seat, work: Work, game_id: str | None) -> tuple[int, Draft, bool]:
+    """The draft to go on with, and whether it was already there."""
+    for draft_id, draft in (await work.drafts.open()).items():
+        if game_id in (None, draft.game):
+            return draft_id, draft, True
+    game = GAMES[game_id or seat.settings.game]
+    draft = Draft(game=game.id, method=methods(seat, game)[0].id, house=seat.settings.house.get(game.id, {}))
+    return await work.drafts.add(draft), draft, False
+
+
+def with_dice(seat: Seat, draft: Draft) -> tuple[Draft, list[Rolled]]:
+    """The draft with dice for its method, and the roll to record if they are new."""
+    if draft.method in draft.dice:
+        return draft, []
+    throws = GAMES[draft.game].creation.roll(draft.method, seat.dice)
+    rolls = [Rolled(None, Roll(what="A new set of attributes", game=draft.game, throws=throws))] if throws else []
+    return draft.but(dice={**draft.dice, draft.method: throws}), rolls
+
+
+async def named(seat: Seat, work: Work, draft: Draft, typed: str) -> Draft:
+    name = character_name(typed)
+    await work.characters.require_room(name, seat.actor.user_id)
+    return draft.but(name=name)
+
+
+def suggested(draft: Draft) -> Draft:
+    creation = GAMES[draft.game].creation
+    draft = draft.but(answers=creation.suggest(draft), refused={})
+    return draft.but(step=len(creation.steps(draft)) - 1)
+
+
+async def finish(seat: Seat, work: Work, draft_id: int, draft: Draft, rolls: Sequence[Rolled] = ()) -> Card:
+    """Makes the character, and returns its public card."""
+    if is_entered := draft.method == FREE_ENTRY.id:
+        seat.require_may_enter()
+    sets = await work.history.sets_rolled(seat.actor.user_id) + len(rolls)
+    character = Character(
+        table_id=seat.actor.table.id,
+        owner_id=seat.actor.user_id,
+        owner_name=seat.actor.name,
+        name=draft.name,
+        game_id=draft.game,
+        sheet=GAMES[draft.game].creation.finish(draft),
+        origin=Origin.ENTERED if is_entered else Origin.ROLLED,
+        set_number=sets,
+        active=True,
+    )
+    await work.journal.record(Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character)]))
+    await work.drafts.remove(draft_id)
+    return sheets.introduction(character, sets)
