@@ -48,7 +48,9 @@ async def compare(bots: dict[str, tuple[StandIn, Bot]]) -> None:
             bots[name][1].megabytes,
         )
         spread = f"{min(rates):.0f}–{max(rates):.0f}"
-        print(f"{name:6} {rate:6.0f} a second ({spread})  p99 {p99 * 1000:5.0f} ms  {megabytes:4.0f} MB")
+        worst = max(max(each.latencies) for each in rounds)
+        print(f"{name:6} {rate:6.0f} a second ({spread})  {megabytes:4.0f} MB", end="  ")
+        print(f"p99 {p99 * 1000:5.0f} ms  worst {worst * 1000:5.0f} ms")
     rate_ratio, p99_ratio, memory_ratio = (
         ours / usual for ours, usual in zip(figures["ours"], figures["usual"], strict=True)
     )
@@ -63,7 +65,8 @@ async def main() -> None:
         async with AsyncExitStack() as stack:
             bots = {}
             for name, module in BOTS.items():
-                discord = await stack.enter_async_context(StandIn(GUILDS))
+                # Late answers are timed, not rejected as Discord would.
+                discord = await stack.enter_async_context(StandIn(GUILDS, deadline=float("inf")))
                 bots[name] = discord, await stack.enter_async_context(running(discord, Path(folder), module=module))
             await compare(bots)
             discord, ours = bots["ours"]

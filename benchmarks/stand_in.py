@@ -70,7 +70,8 @@ def _json(body: object, status: int = 200) -> web.Response:
 
 
 class StandIn:
-    def __init__(self, guild_ids: list[int]) -> None:
+    def __init__(self, guild_ids: list[int], deadline: float = DEADLINE) -> None:
+        self.deadline = deadline
         self.guild_ids = guild_ids
         self.shards: defaultdict[int, Shard] = defaultdict(Shard)
         self.exchanges: dict[str, Exchange] = {}
@@ -134,7 +135,7 @@ class StandIn:
         if exchange.acknowledged:
             self.repeated_answers += 1
             return _json({"code": 40060, "message": "Already acknowledged"}, 400)
-        if time.perf_counter() - exchange.sent_at > DEADLINE:
+        if time.perf_counter() - exchange.sent_at > self.deadline:
             return _json({"code": 10062, "message": "Unknown interaction"}, 404)
         sent = body.get("data") or {}
         exchange.acknowledged, exchange.deferred = True, body["type"] in _DEFERRALS
