@@ -1,5 +1,7 @@
 """/table export, import and erase: a whole campaign."""
 
+import asyncio
+
 import discord
 
 from cogs import setup
@@ -38,9 +40,8 @@ async def import_table(interaction: Interaction, file: discord.Attachment) -> No
         file: A file from /table export, of at most 20 MB
     """
     seat = await sit_as_gm(interaction, "/character import brings in your own character.")
-    settings, characters = table_file.read(
-        await download(file, table_file.MOST_BYTES), seat.actor.table.id, seat.actor.channel_id
-    )
+    fields, here = await download(file, table_file.MOST_BYTES), seat.actor
+    settings, characters = await asyncio.to_thread(table_file.read, fields, here.table.id, here.channel_id)
     async with seat.write() as work:
         before = await work.tables.current()
         after = await work.tables.save(before, _with_merged_gms(seat, before.settings, settings))

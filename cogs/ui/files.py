@@ -20,7 +20,7 @@ async def download(attachment: discord.Attachment, most_bytes: int) -> Fields:
     if attachment.size > most_bytes:
         raise Refusal(f"That file has {attachment.size:,} bytes, and the limit is {most_bytes // 2**20} MB.")
     try:
-        return read_json(await attachment.read())
+        return await asyncio.to_thread(read_json, await attachment.read())
     except discord.HTTPException:
         raise Refusal("Discord would not give me that file. Attach it again.") from None
 

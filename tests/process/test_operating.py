@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from benchmarks.process import launch, running
-from benchmarks.stand_in import TOKEN
+from benchmarks.stand_in import TOKEN, StandIn
 from bot import EXIT_MISCONFIGURED, EXIT_TRY_AGAIN, RedactingFormatter
 from settings import Settings
 from storage.schema import metadata
@@ -106,3 +106,14 @@ def test_the_log_hides_the_token_and_the_password_whoever_quotes_them():
     settings = Settings(_env_file=None, discord_token="s3cret", database_url="postgres://me:hunter2@127.0.0.1/name")
     record = logging.makeLogRecord({"msg": "failed with s3cret and hunter2"})
     assert RedactingFormatter(settings).format(record).endswith("failed with *** and ***")
+
+
+async def test_discord_being_out_of_reach_is_said_plainly_and_may_be_retried(tmp_path):
+    async with StandIn([]) as closed:
+        pass
+    bot = await launch(closed, tmp_path)
+    assert (await bot.exit_status(), "can't reach Discord" in bot.log, "Traceback" in bot.log) == (
+        EXIT_TRY_AGAIN,
+        True,
+        False,
+    )
