@@ -55,8 +55,8 @@ async def _card(work: Work, asked: Ask) -> Card:
     shown = results.from_journal(await work.public_history.of_ask(asked.id))
     answered = await work.asks.answered(asked.id)
     others = [member for member in await work.characters.party() if member.id not in answered]
-    waiting = listing([member for member in others if _can_roll(member, asked)], for_gm=False)
-    unable = [member.name for member in others if not _can_roll(member, asked)]
+    able = [member for member in others if _can_roll(member, asked)]
+    waiting, unable = listing(able, for_gm=False), [member.name for member in others if member not in able]
 
     lines = results.note_lines(asked.note)
     if waiting:

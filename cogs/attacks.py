@@ -13,7 +13,7 @@ from cogs.ui.responder import DISCORD_FAILURES
 from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
 from cogs.undo import undo_button
-from engine.characters import Character, Status, require_same_game
+from engine.characters import Character, require_in_play, require_same_game
 from engine.combat import Attack, Beat, Side, Weapon
 from engine.errors import Refusal, reading
 from engine.game import weapon_items
@@ -81,8 +81,7 @@ async def attack(
 
 
 def _require_able(seat: Seat, attacker: Character) -> None:
-    if attacker.status is Status.RETIRED:
-        raise Refusal(f"{attacker.name} is retired. Their player brings them back with /character use.")
+    require_in_play(attacker)
     if attacker.is_down and not seat.is_gm:
         raise Refusal(f"{attacker.name} is down, and can't attack until healed, unless a GM does it for them.")
 

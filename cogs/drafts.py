@@ -18,9 +18,8 @@ from storage.store import Work
 
 
 def methods(seat: Seat, game: Game[Any]) -> list[Option]:
-    may_enter = seat.settings.players_may_enter or seat.is_gm
     offered = game.creation.methods(seat.settings.house.get(game.id, {}))
-    return [method for method in offered if may_enter or method != FREE_ENTRY]
+    return [method for method in offered if seat.may_enter or method != FREE_ENTRY]
 
 
 def find_method(seat: Seat, game: Game[Any], typed: str) -> Option:

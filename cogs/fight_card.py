@@ -12,7 +12,7 @@ from cogs.ui.controls import control
 from cogs.ui.responder import DISCORD_FAILURES
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
-from engine.characters import Character, Status, require_same_game
+from engine.characters import Character, require_in_play, require_same_game
 from engine.errors import Refusal
 from engine.journal import Action, Change, Kind, Rolled, Visibility
 from engine.order import Fighter, Order
@@ -113,8 +113,7 @@ async def enlist(seat: Seat, work: Work, fight: Fight, characters: Sequence[Char
     order, rolls = fight.order, []
     first = next(iter((await work.characters.by_ids(order.ids[:1])).values()), characters[0])
     for character in characters:
-        if character.status is not Status.IN_PLAY:
-            raise Refusal(f"{character.name} is retired. Their player brings them back with /character use.")
+        require_in_play(character)
         require_same_game(first, character, "be in one fight")
         await work.characters.introduce(character)
         if (fighter := order.earlier(character.id)) is None:

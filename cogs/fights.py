@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from cogs import fight_card, offers
+from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Card, Tone, notice
 from cogs.ui.commands import command, group
 from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
 from engine import bands
-from engine.characters import EVERYONE, Character, is_everyone
+from engine.characters import Character
 from engine.errors import Refusal, reading
 from engine.names import Named, search
 from engine.words import count, listed
@@ -26,17 +27,11 @@ async def suggest_recruits(seat: Seat, typed: str) -> Sequence[Named]:
     async with seat.read() as work:
         here, candidates = await work.fights.in_channel(), await work.characters.in_sight()
     free = [each for each in candidates if not (here and each.id in here.order.ids)]
-    return search(
-        typed, [Named(EVERYONE, "the whole party"), *bands.choices(sorted(free, key=lambda each: not each.is_npc))]
-    )
+    return search(typed, [suggest.PARTY, *bands.choices(sorted(free, key=lambda each: not each.is_npc))])
 
 
 async def _recruit(seat: Seat, work: Work, here: Fight, typed: str) -> tuple[list[Character], list[Offer]]:
-    if is_everyone(typed):
-        chosen = await seat.choose_many(work, None)
-    else:
-        with reading("character"):
-            chosen = bands.find(typed, await work.characters.readable(), "/npc add makes NPCs.")
+    chosen = await seat.choose_many(work, typed, "/npc add makes NPCs.")
     new = [each for each in chosen if each.id not in here.order.ids]
     if not new:
         raise Refusal(f"{chosen[0].name if len(chosen) == 1 else 'Each of them'} is in this fight already.")

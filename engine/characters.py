@@ -99,6 +99,11 @@ def character_name(typed: str) -> str:
     return name
 
 
+def require_in_play(character: Character) -> None:
+    if character.status is not Status.IN_PLAY:
+        raise Refusal(f"{character.name} is retired. Their player brings them back with /character use.")
+
+
 def require_same_game(first: Character, second: Character, doing: str) -> None:
     if first.game_id != second.game_id:
         raise Refusal(

@@ -22,7 +22,7 @@ class Actor(Caller):
 
     table: Table
     is_gm: bool
-    parent_channel_id: int = 0  # of a thread
+    parent_channel_id: int = 0  # a thread's parent, or else the channel itself
 
 
 class Queries:

@@ -65,9 +65,8 @@ class Attacks(Queries):
         gone = select(characters.c.id).where(
             characters.c.id.in_((attacks.c.attacker_id, attacks.c.target_id)), characters.c.status == Status.DELETED
         )
-        return (
-            await self._execute(select(attacks.c.id).where(_waiting_on(character_id), role, ~gone.exists()))
-        ).first() is not None
+        answerable = select(attacks.c.id).where(_waiting_on(character_id), role, ~gone.exists())
+        return await self._connection.scalar(answerable) is not None
 
     async def call_off(self, character_id: int) -> int:
         here = attacks.c.table_id == self._table_id

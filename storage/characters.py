@@ -1,4 +1,4 @@
-"""The characters at a table. They change only through the journal."""
+"""The characters at a table. Their sheets change only through the journal."""
 
 from collections.abc import Collection
 

@@ -165,11 +165,8 @@ class History:
         rolls = select(lines.c.id).select_from(
             changed.join(lines, later).join(actions, actions.c.id == lines.c.action_id)
         )
-        return bool(
-            (
-                await self._connection.execute(rolls.where(changed.c.action_id == action_id, _IS_ROLL, known).limit(1))
-            ).first()
-        )
+        first = rolls.where(changed.c.action_id == action_id, _IS_ROLL, known).limit(1)
+        return await self._connection.scalar(first) is not None
 
     async def sets_rolled(self, user_id: int) -> int:
         """How many sets of attributes a player has rolled at this table. Every sheet of theirs says so."""

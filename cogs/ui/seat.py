@@ -85,6 +85,11 @@ class Seat:
     def settings(self) -> TableSettings:
         return self.actor.table.settings
 
+    @property
+    def may_enter(self) -> bool:
+        """Whether free entry and import are open to the actor."""
+        return self.settings.players_may_enter or self.is_gm
+
     def read(self) -> AbstractAsyncContextManager[Work]:
         return self.interaction.client.store.read(self.actor)
 
@@ -103,7 +108,7 @@ class Seat:
             raise Refusal(f"Only this table's GMs can do that. {instead}")
 
     def require_may_enter(self) -> None:
-        if not (self.settings.players_may_enter or self.is_gm):
+        if not self.may_enter:
             raise Refusal("At this table only GMs can type in or import a character. /newchar rolls one.")
 
     def may_act_for(self, character: Character) -> bool:
@@ -131,11 +136,11 @@ class Seat:
         async with self.read() as work:
             return await self.choose(work, typed)
 
-    async def choose_many(self, work: Work, typed: str | None) -> list[Character]:
+    async def choose_many(self, work: Work, typed: str | None, hint: str = _GM_HINT) -> list[Character]:
         """For a GM: the named character or band of NPCs, or else the party."""
         if typed is not None and not is_everyone(typed):
             with reading("character"):
-                return bands.find(typed, await work.characters.readable(), _GM_HINT)
+                return bands.find(typed, await work.characters.readable(), hint)
         party = await work.characters.party()
         if not party:
             raise Refusal("Nobody at this table has an active character yet. Players make one with /newchar.")

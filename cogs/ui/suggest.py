@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.seat import Seat
 from engine import bands, checking
 from engine.characters import EVERYONE, Character, is_everyone, listing
@@ -14,6 +15,8 @@ from engine.games import GAMES
 from engine.names import Named, exact, matches, search
 from engine.sheets import Trait
 from engine.words import percent
+
+PARTY = Named(EVERYONE, "the whole party")
 
 
 def filled(seat: Seat, option: str) -> Any:
@@ -30,7 +33,7 @@ async def characters_or_everyone(seat: Seat, typed: str) -> Sequence[Named]:
     if not seat.is_gm:
         return []
     async with seat.read() as work:
-        return search(typed, [Named(EVERYONE, "the whole party"), *bands.choices(await work.characters.readable())])
+        return search(typed, [PARTY, *bands.choices(await work.characters.readable())])
 
 
 async def rivals(seat: Seat, typed: str) -> Sequence[Named]:
@@ -94,7 +97,7 @@ async def skills(seat: Seat, typed: str, for_party: bool = False) -> Sequence[Na
     found: dict[str, Named] = {}
     for subject in await _subjects(seat, for_party):
         name, trailing = checking.split(typed, subject.traits)
-        for trait in search(name, subject.traits)[:25]:
+        for trait in search(name, subject.traits)[:MOST_OPTIONS]:
             for difficulty in _difficulties(subject.game, trait, trailing or filled(seat, "difficulty")):
                 label = f"{trait.name} {difficulty}" if trailing else trait.name
                 details = " · ".join(filter(None, _details(seat, subject, trait, difficulty)))
