@@ -115,8 +115,8 @@ async def _rolls(
         rival = await seat.choose_rival(work, against, "against")
     require_same_game(who, rival, "be checked against each other")
     traits = checking.traits_of(who)
-    name, trailing = checking.split(skill, traits)
-    if difficulty or trailing:
+    name, beside = checking.split(who.game, skill, traits)
+    if difficulty or beside:
         raise Refusal("An opposed check has a rival in place of a difficulty. Leave that out; modifier can tilt it.")
     with reading("skill"):
         trait = checking.find_trait(name, traits)

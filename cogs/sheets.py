@@ -89,7 +89,7 @@ async def odds(interaction: Interaction, skill: str, character: str | None = Non
     who = await seat.look_up(character)
     checks, traits = who.game.checks, checking.traits_of(who)
     with reading("skill"):
-        trait = checking.find_trait(checking.split(skill, traits)[0], traits)
+        trait = checking.find_trait(checking.split(who.game, skill, traits)[0], traits)
     lines = []
     for row in checks.difficulties():
         chance = checks.chance(who.sheet, trait, row.name, 0)

@@ -9,7 +9,7 @@ from engine.characters import Character
 from engine.errors import Refusal, Unclear, reading
 from engine.game import Game
 from engine.journal import Rolled
-from engine.names import closeness, exact, matches, pick, without_details
+from engine.names import closeness, exact, key, matches, pick, without_details
 from engine.notation import looks_like_dice
 from engine.rolls import Dice, Veil
 from engine.sheets import Trait
@@ -24,16 +24,24 @@ class Wanted:
     difficulty: str
 
 
-def split(typed: str, traits: Sequence[Trait]) -> tuple[str, str | None]:
-    """A skill, and the difficulty after it if there is one. Clients may send both in the first option."""
+def split(game: Game[Any], typed: str, traits: Sequence[Trait]) -> tuple[str, str | None]:
+    """A skill, and the difficulty beside it if there is one. Clients may send both in the first option."""
     text = re.sub(r"(?i)\bdifficulty:", " ", without_details(typed))
     if matches(text, traits):
         return text, None
     words = text.split()
-    cuts = range(max(1, len(words) - _MOST_DIFFICULTY_WORDS), len(words))
-    readings = [(text, None), *((" ".join(words[:cut]).rstrip(","), " ".join(words[cut:])) for cut in reversed(cuts))]
+    cuts = [(" ".join(words[:cut]).rstrip(","), " ".join(words[cut:])) for cut in range(1, len(words))]
+    readings = [(text, None), *reversed(cuts[-_MOST_DIFFICULTY_WORDS:])]
+    if cuts and _is_difficulty_word(game, first := cuts[0][0]):
+        # Or the "very" of "very easy" would pass for a piece of Recovery.
+        readings = [each for each in readings if each[0] != first or matches(first, traits)]
+        readings += [(skill, difficulty) for difficulty, skill in cuts[:_MOST_DIFFICULTY_WORDS]]
     # The cut that leaves the likeliest skill, even a mistyped one, so that a difficulty is never dropped unread.
     return max(readings, key=lambda each: max(closeness(each[0], trait) for trait in traits))
+
+
+def _is_difficulty_word(game: Game[Any], word: str) -> bool:
+    return any(key(word) in (*row.keys, *map(key, row.name.split())) for row in game.checks.difficulties())
 
 
 def find_trait(typed: str, traits: Sequence[Trait]) -> Trait:
@@ -43,13 +51,13 @@ def find_trait(typed: str, traits: Sequence[Trait]) -> Trait:
 def read_check(game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None) -> Wanted:
     if looks_like_dice(skill):
         raise Refusal("That is dice, not a skill. /dice rolls it.")
-    name, trailing = split(skill, traits)
-    if trailing and trailing.startswith("+"):
-        raise Refusal(f"To add {quoted(trailing)}, put it in the modifier option.")
-    with reading("skill", difficulty=difficulty or trailing):
+    name, beside = split(game, skill, traits)
+    if beside and beside.startswith("+"):
+        raise Refusal(f"To add {quoted(beside)}, put it in the modifier option.")
+    with reading("skill", difficulty=difficulty or beside):
         trait = find_trait(name, traits)
     with reading("difficulty", skill=trait.name):
-        given = list(dict.fromkeys(game.checks.difficulty(typed, trait) for typed in (trailing, difficulty) if typed))
+        given = list(dict.fromkeys(game.checks.difficulty(typed, trait) for typed in (beside, difficulty) if typed))
         if len(given) > 1:
             raise Unclear("That names two difficulties. Which do you mean?", {each: each for each in given})
     return Wanted(trait, given[0] if given else game.checks.difficulty(None, trait))

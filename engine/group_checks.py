@@ -37,8 +37,8 @@ def read(
         except Refusal as refusal:
             refusals.append(refusal)
             continue
-        name, trailing = split(skill, traits)
-        found = readings.setdefault(wanted.trait.name, (GroupCheck(wanted.trait.name, difficulty or trailing), wanted))
+        name, beside = split(rules, skill, traits)
+        found = readings.setdefault(wanted.trait.name, (GroupCheck(wanted.trait.name, difficulty or beside), wanted))
         if exact(name, traits):
             return found
     if not readings:

@@ -96,10 +96,10 @@ def _details(seat: Seat, subject: _Subject, trait: Trait, difficulty: str) -> tu
 async def skills(seat: Seat, typed: str, for_party: bool = False) -> Sequence[Named]:
     found: dict[str, Named] = {}
     for subject in await _subjects(seat, for_party):
-        name, trailing = checking.split(typed, subject.traits)
+        name, beside = checking.split(subject.game, typed, subject.traits)
         for trait in search(name, subject.traits)[:MOST_OPTIONS]:
-            for difficulty in _difficulties(subject.game, trait, trailing or filled(seat, "difficulty")):
-                label = f"{trait.name} {difficulty}" if trailing else trait.name
+            for difficulty in _difficulties(subject.game, trait, beside or filled(seat, "difficulty")):
+                label = f"{trait.name} {difficulty}" if beside else trait.name
                 details = " · ".join(filter(None, _details(seat, subject, trait, difficulty)))
                 found.setdefault(label, Named(label, details or trait.about))
     return list(found.values())

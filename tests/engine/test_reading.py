@@ -48,9 +48,16 @@ def test_anything_else_offers_the_closest(typed):
         (ORRIN, "pick lock very high", "Pick Lock", "Very High"),
         (ORRIN, "pick above average", "Pick Lock", "Above Average"),
         (ORRIN, "stealth 10", "Stealth", "Superhuman 10"),
+        (MIKA, "very difficult prowl", "Prowl", "Very Difficult"),
+        (MIKA, "very-difficult touchy-stuff", "Touchy Stuff", "Very Difficult"),
+        (MIKA, "insane -90, touchy stuff", "Touchy Stuff", "Insane −90"),
+        (MIKA, "difficult hand to hand", "Hand to Hand", "Very Difficult"),
+        (like(MIKA, skills={"Easy Riding": 1}), "easy riding", "Easy Riding", "Moderate"),
+        (ORRIN, "4 stealth", "Stealth", "Above Average"),
+        (ORRIN, "very high pick lock", "Pick Lock", "Very High"),
     ],
 )
-def test_a_difficulty_can_follow_the_skill(sample, typed, trait, difficulty):
+def test_a_difficulty_can_follow_or_lead_the_skill(sample, typed, trait, difficulty):
     who = character(sample)
     wanted = checking.read_check(who.game, checking.traits_of(who), typed, None)
     assert (wanted.trait.name, wanted.difficulty) == (trait, difficulty)
@@ -63,10 +70,12 @@ def test_a_difficulty_can_follow_the_skill(sample, typed, trait, difficulty):
         ("lock very hard", "very hard"),
         ("prowel insane 90", "insane 90"),
         ("tuchy stuff", None),
+        ("very difficult prowel", "very difficult"),
     ],
 )
-def test_a_mistyped_skill_keeps_whatever_follows_it(typed, rest):
-    assert checking.split(typed, checking.traits_of(character(MIKA)))[1] == rest
+def test_a_mistyped_skill_keeps_its_difficulty(typed, rest):
+    who = character(MIKA)
+    assert checking.split(who.game, typed, checking.traits_of(who))[1] == rest
 
 
 def test_two_different_difficulties_are_not_guessed_between():
