@@ -76,6 +76,7 @@ async def attack(
         _require_able(seat, attacker)
         declared = attacker.game.need_fights().declare(attacker.sheet, _weapon(attacker, weapon), modifier, False)
         attacker, victim = await work.characters.introduce(attacker), await work.characters.introduce(victim)
+        await work.attacks.lapse_counters([attacker.id])
         waiting = await work.attacks.add(attacker.id, victim.id, declared)
     await _announce(seat, waiting, {Side.ATTACKER: attacker, Side.TARGET: victim})
 

@@ -1,13 +1,14 @@
 """The fight card: drawing it, keeping it current, and its Join, Next and Back."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import discord
 
 from cogs import offers
 from cogs.ui.app import Interaction
-from cogs.ui.cards import Button, Card, Style, Tone, notice, replacement
+from cogs.ui.cards import Button, Card, Style, Tone, messages, notice, replacement
 from cogs.ui.controls import control
 from cogs.ui.responder import DISCORD_FAILURES
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
@@ -15,7 +16,7 @@ from cogs.ui.text import bold, joined
 from engine.characters import Character, require_in_play, require_same_game
 from engine.errors import Refusal
 from engine.journal import Action, Change, Kind, Rolled, Visibility
-from engine.order import Fighter, Order
+from engine.order import Fighter
 from engine.rolls import Veil
 from storage.fights import Fight
 from storage.store import Work
@@ -47,15 +48,15 @@ def _card(fight: Fight, fighters: Mapping[int, Character]) -> Card:
     return Card(title, lines, [buttons], Tone.FIGHT, footer)
 
 
-async def _current(seat: Seat, fight_id: int) -> tuple[Fight, Card] | None:
+async def _current(seat: Seat, fight_id: int) -> tuple[Fight, dict[int, Character]] | None:
     async with seat.read() as work:
         fight = next((each for each in await work.fights.all() if each.id == fight_id), None)
         if fight is None:
             return None
         found = await work.characters.by_ids(fight.order.ids)
-    for gone in set(fight.order.ids) - set(found):  # deleted between the two reads
-        fight = replace(fight, order=fight.order.without(gone))
-    return fight, _card(fight, {each.id: each.seen_from(fight.channel_id) for each in found.values()})
+    gone = set(fight.order.ids) - set(found)  # deleted between the two reads
+    fighters = {each.id: each.seen_from(fight.channel_id) for each in found.values()}
+    return replace(fight, order=fight.order.without(gone)), fighters
 
 
 async def post(seat: Seat, fight_id: int) -> None:
@@ -63,21 +64,38 @@ async def post(seat: Seat, fight_id: int) -> None:
     async with seat.interaction.client.card_lock(("fight", fight_id)):
         if (current := await _current(seat, fight_id)) is None:
             raise Refusal("That fight has just ended.")
-        fight, card = current
-        if message_id := await seat.reply.public(card):
+        fight, fighters = current
+        if message_id := await seat.reply.public(_card(fight, fighters)):
             async with seat.write() as work:
                 await work.fights.shown_in(fight_id, message_id)
             await edit(seat, fight, notice("The fight goes on below."), quietly=True)
 
 
 async def redraw(seat: Seat, fight_id: int, tapped: bool = False) -> None:
+    """Brings the card up to date and, if this interaction moved the turn, says whose it has become."""
     async with seat.interaction.client.card_lock(("fight", fight_id)):
-        fight, card = await _current(seat, fight_id) or (None, notice("The fight is over."))
+        fight, fighters = await _current(seat, fight_id) or (None, {})
+        card = _card(fight, fighters) if fight else notice("The fight is over.")
         if tapped:
             await seat.reply.update(card)
+        if fight is None:
+            return
         message = seat.interaction.message
-        if fight and not (tapped and message and message.id == fight.message_id):
+        if not (tapped and message and message.id == fight.message_id):
             await edit(seat, fight, card)
+        if fight.order.turn and fight.order.moved_by == seat.actor.interaction_id:
+            await _call_turn(seat, fight, fighters[fight.order.turn])
+
+
+async def _call_turn(seat: Seat, fight: Fight, up: Character) -> None:
+    """In a new message, since editing the card would ping nobody."""
+    done = Button("End turn", end_turn.at(fight.id, fight.order.revision))
+    call = Card("", [f"It is {up.public_name}’s turn."], [[done]], ping=up.owner_id)
+    if fight.channel_id == seat.actor.channel_id:
+        await seat.reply.public(call)
+    else:
+        with suppress(*DISCORD_FAILURES):  # that channel may be gone, or closed to the bot
+            await seat.interaction.client.get_partial_messageable(fight.channel_id).send(**messages(call)[0])
 
 
 async def edit(seat: Seat, fight: Fight, card: Card, quietly: bool = False) -> None:
@@ -166,16 +184,7 @@ async def _move_turn(seat: Seat, fight_id: int, revision: int, forward: bool, fr
             if not (seat.is_gm or (order.turn and seat.may_act_for(fighters[order.turn]))):
                 raise Refusal("Only the player whose turn it is, or a GM, can end it.")
             down = [each.id for each in fighters.values() if each.is_down]
-            order = order.next(down) if forward else order.back(down)
-            await work.fights.save(fight, order)
+            await work.fights.save(fight, order.next(down) if forward else order.back(down))
     if not from_card:
         await seat.reply.update(notice("That turn is over."))
     await redraw(seat, fight_id, tapped=from_card)
-    await call_turn(seat, fight, order, fighters)
-
-
-async def call_turn(seat: Seat, before: Fight, order: Order, fighters: Mapping[int, Character]) -> None:
-    """Says whose turn it has become, in a new message: editing the card would ping nobody."""
-    if order.turn and order.revision != before.order.revision:
-        up, done = fighters[order.turn], Button("End turn", end_turn.at(before.id, order.revision))
-        await seat.reply.public(Card("", [f"It is {up.public_name}’s turn."], [[done]], ping=up.owner_id))

@@ -99,11 +99,7 @@ async def remove(interaction: Interaction, character: str) -> None:
         if not sum([await work.attacks.call_off(each) for each in ids]) and not theirs:
             raise Refusal(f"{chosen[0].name} is in no fight at this table. /fight show lists the fighters.")
         for each in [here] if here else theirs:
-            order, fighters = each.order, await work.characters.by_ids(each.order.ids)
-            down = ids | {fighter.id for fighter in fighters.values() if fighter.is_down}
-            for leaving in ids:
-                order = order.without(leaving, down)
-            await work.fights.save(each, order)
+            await work.fights.withdraw(each, ids)
     names = (
         [each.public_name for each in chosen if each.id in here.order.ids] if here else [each.name for each in chosen]
     )
@@ -112,8 +108,6 @@ async def remove(interaction: Interaction, character: str) -> None:
     )
     for each in theirs:
         await fight_card.redraw(seat, each.id)
-    if here:
-        await fight_card.call_turn(seat, here, order, fighters)
 
 
 @command("show", fight)
@@ -133,6 +127,7 @@ async def end(interaction: Interaction) -> None:
         here = await work.fights.get()
         fighters = await work.characters.by_ids(here.order.ids)
         await work.fights.end(here)
+        await work.attacks.lapse_counters(here.order.ids)
     lines = [joined([bold(each.public_name), each.health(in_public=True)]) for each in fighters.values()]
     title = f"The fight is over · {count(here.order.round, 'round')}" if here.order.round else "The fight is over"
     await seat.reply.public(Card(title, lines, tone=Tone.FIGHT))

@@ -61,6 +61,7 @@ async def _take_back(seat: Seat, action_id: int) -> None:
         visibility = Visibility.PRIVATE if elsewhere else first.visibility
         await work.journal.mark_undone(action_id)
         made = await work.journal.record(Action(Kind.UNDO, visibility, changes=reversals))
+        await work.fights.readmit(action_id)
     more = ["The imported settings and GMs stay. /setup changes them."] if first.kind is Kind.TABLE else []
     await changes.report(seat, "Undone", made, visibility is Visibility.PUBLIC, more)
 

@@ -1,6 +1,7 @@
 """The order of a fight. The turn is kept by character, so that comings and goings never shift it."""
 
 from collections.abc import Collection
+from functools import reduce
 
 from engine import limits
 from engine.errors import Refusal
@@ -11,6 +12,7 @@ class Fighter(Value):
     character_id: int
     initiative: int
     tiebreak: int
+    left_by: int | None = None  # the action that took them out, so that undoing it brings them back
 
 
 class Order(Value):
@@ -19,6 +21,7 @@ class Order(Value):
     turn: int | None = None  # None until the first turn
     round: int = 0
     revision: int = 0  # counts moves of the turn, so that a stale Next or Back does nothing
+    moved_by: int | None = None  # the action that last moved the turn, and so owes its player a ping
 
     @property
     def ids(self) -> list[int]:
@@ -27,19 +30,24 @@ class Order(Value):
     def with_fighter(self, fighter: Fighter) -> "Order":
         if len(self.fighters) >= limits.FIGHTERS:
             raise Refusal(f"A fight has room for {limits.FIGHTERS}. A GM can make some with /fight remove.")
-        ranked = sorted((*self.fighters, fighter), key=lambda each: (-each.initiative, -each.tiebreak))
+        joining = fighter.but(left_by=None)
+        ranked = sorted((*self.fighters, joining), key=lambda each: (-each.initiative, -each.tiebreak))
         return self.but(fighters=tuple(ranked), left=tuple(each for each in self.left if each != fighter))
 
-    def without(self, character_id: int, down: Collection[int] = ()) -> "Order":
+    def without(self, ids: Collection[int], down: Collection[int] = (), action_id: int | None = None) -> "Order":
+        staying = tuple(each for each in self.fighters if each.character_id not in ids)
+        leaving = tuple(each.but(left_by=action_id) for each in self.fighters if each not in staying)
         order = self
-        if self.turn == character_id:
-            others = set(self.ids) - {character_id}
-            skipped = {*down, character_id} if others - set(down) else ()
-            order = self.next(skipped) if others else self.but(turn=None, revision=self.revision + 1)
-        leaving = tuple(each for each in self.fighters if each.character_id == character_id)
-        return order.but(
-            fighters=tuple(each for each in self.fighters if each not in leaving), left=self.left + leaving
-        )
+        if self.turn in ids:
+            any_stands = any(each.character_id not in down for each in staying)
+            skipped = {*ids, *down} if any_stands else ids
+            order = self.next(skipped) if staying else self.but(turn=None, revision=self.revision + 1)
+        return order.but(fighters=staying, left=self.left + leaving)
+
+    def readmitting(self, action_id: int) -> "Order":
+        """With those that the action took out, as far as there is room. The turn stays where it is."""
+        returning = [each for each in self.left if each.left_by == action_id]
+        return reduce(Order.with_fighter, returning[: limits.FIGHTERS - len(self.fighters)], self)
 
     def earlier(self, character_id: int) -> Fighter | None:
         return next((each for each in self.left if each.character_id == character_id), None)

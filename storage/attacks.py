@@ -1,5 +1,6 @@
 """Attacks, from being declared to being answered."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -67,6 +68,11 @@ class Attacks(Queries):
         )
         answerable = select(attacks.c.id).where(_waiting_on(character_id), role, ~gone.exists())
         return await self._connection.scalar(answerable) is not None
+
+    async def lapse_counters(self, defender_ids: Collection[int]) -> None:
+        """Ends the Counterstrikes that these characters were offered and have not taken."""
+        offered = (attacks.c.target_id.in_(defender_ids), attacks.c.stage == Stage.MAY_COUNTER)
+        await self._execute(update(attacks).where(*offered).values(stage=Stage.OVER))
 
     async def call_off(self, character_id: int) -> int:
         here = attacks.c.table_id == self._table_id

@@ -1,5 +1,6 @@
 """Fights: at most one in each channel or thread."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import delete, insert, select, update
@@ -8,7 +9,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from engine.errors import Refusal
 from engine.order import Order
 from storage.actor import Queries
-from storage.schema import fights
+from storage.rows import character_from, settings_from
+from storage.schema import characters, fights, tables
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,20 @@ async def fights_at(connection: AsyncConnection, table_id: int) -> list[Fight]:
     return [Fight(row.id, row.channel_id, row.message_id, Order.model_validate_json(row.turn_order)) for row in rows]
 
 
-async def save_order(connection: AsyncConnection, fight_id: int, order: Order) -> None:
-    await connection.execute(update(fights).where(fights.c.id == fight_id).values(turn_order=order.model_dump_json()))
+async def _save(connection: AsyncConnection, fight: Fight, order: Order, action_id: int | None) -> None:
+    if order.revision != fight.order.revision:
+        order = order.but(moved_by=action_id)
+    await connection.execute(update(fights).where(fights.c.id == fight.id).values(turn_order=order.model_dump_json()))
 
 
-async def withdraw(connection: AsyncConnection, table_id: int, character_id: int) -> None:
-    for fight in await fights_at(connection, table_id):
-        if character_id in fight.order.ids:
-            await save_order(connection, fight.id, fight.order.without(character_id))
+async def withdraw(connection: AsyncConnection, fight: Fight, ids: Collection[int], action_id: int | None) -> None:
+    """Takes characters out of a fight. A turn that one of them had passes to the next who is standing."""
+    if set(ids).isdisjoint(fight.order.ids):
+        return
+    fighters = select(characters, tables.c.settings).join(tables).where(characters.c.id.in_(fight.order.ids))
+    rows = (await connection.execute(fighters)).mappings()
+    down = [row["id"] for row in rows if character_from(row, settings_from(row["settings"])).is_down]
+    await _save(connection, fight, fight.order.without(ids, down, action_id), action_id)
 
 
 class Fights(Queries):
@@ -61,14 +69,18 @@ class Fights(Queries):
         return await self.get()
 
     async def save(self, fight: Fight, order: Order) -> None:
-        await save_order(self._connection, fight.id, order)
+        await _save(self._connection, fight, order, self._actor.interaction_id)
 
     async def shown_in(self, fight_id: int, message_id: int) -> None:
         await self._execute(update(fights).where(fights.c.id == fight_id).values(message_id=message_id))
 
-    async def withdraw(self, character_id: int) -> None:
-        """Takes a character out of every fight at the table."""
-        await withdraw(self._connection, self._table_id, character_id)
+    async def withdraw(self, fight: Fight, ids: Collection[int]) -> None:
+        await withdraw(self._connection, fight, ids, self._actor.interaction_id)
+
+    async def readmit(self, action_id: int) -> None:
+        """Puts those that the action took out of a fight back in their places."""
+        for fight in await self.all():
+            await self.save(fight, fight.order.readmitting(action_id))
 
     async def includes(self, table_id: int, character_id: int) -> bool:
         return any(character_id in fight.order.ids for fight in await fights_at(self._connection, table_id))

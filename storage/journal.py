@@ -28,8 +28,9 @@ class Journal(Queries):
             if change.before and change.before.same_state(change.after):
                 continue
             changes.append(await characters.apply(change))
-            if change.after.status is not Status.IN_PLAY:
-                await fights.withdraw(change.after.id)
+        if leaving := [change.after.id for change in changes if change.after.status is not Status.IN_PLAY]:
+            for fight in await fights.all():
+                await fights.withdraw(fight, leaving)
         if changes or action.rolls:
             await append(self._connection, [(self._actor, replace(action, changes=changes))])
         return changes

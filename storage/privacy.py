@@ -9,7 +9,7 @@ from engine.characters import Character
 from engine.journal import Line
 from engine.sheets import Draft
 from engine.tables import GameMasters, Table
-from storage.fights import withdraw
+from storage.fights import fights_at, withdraw
 from storage.history import own_lines
 from storage.retries import Retry
 from storage.rows import character_from, table_from
@@ -60,7 +60,8 @@ async def forget(connection: AsyncConnection, user_id: int) -> None:
         await lock_server(connection, guild_id)
 
     for character_id, table_id in await execute(their_characters):
-        await withdraw(connection, table_id, character_id)
+        for fight in await fights_at(connection, table_id):
+            await withdraw(connection, fight, [character_id], action_id=None)
     for table in await _tables_run_by(connection, user_id):
         # An empty list stays a list: falling back to the admins would show them the secrets unannounced.
         gms = (table.settings.gms or GameMasters()).minus(GameMasters(users=(user_id,)))

@@ -10,13 +10,13 @@ from engine.tables import Table, TableSettings
 
 
 @lru_cache(maxsize=256)
-def _settings(document: str) -> TableSettings:
+def settings_from(document: str) -> TableSettings:
     return TableSettings.model_validate_json(document)
 
 
 def table_from(row: Any, table_id: int | None = None) -> Table:
     """`table_id` is for a joined row, whose own id is something else's."""
-    home, settings = row.home_channel_id or None, _settings(row.settings)
+    home, settings = row.home_channel_id or None, settings_from(row.settings)
     return Table(id=table_id or row.id, guild_id=row.guild_id, home_channel_id=home, settings=settings)
 
 

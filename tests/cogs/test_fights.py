@@ -171,8 +171,7 @@ async def test_the_fight_goes_on_as_people_leave_and_nobody_rolls_initiative_twi
     await duel.sam.tap(await duel.sam.use("character delete"), "Delete")
     assert "Ren" not in card.text
     assert (await duel.gm.tap(card, "Next")).refused("Nobody is in this fight")
-    await duel.sam.use("undo")
-    assert "Ren · HP 25/25 · initiative 20" in (await duel.sam.tap(card, "Join")).text
+    assert "Mika · HP 25/25 · initiative 100" in (await duel.alex.tap(card, "Join")).text
 
 
 async def test_each_channel_has_one_fight_and_show_moves_its_card(duel):
@@ -319,3 +318,89 @@ async def test_an_attack_whose_card_is_lost_is_called_off(duel):
     duel.env.inject_error("POST", "/interactions/*/callback", status=503)
     assert (await duel.alex.use("attack", target="ren")).refused("Nothing was saved")
     assert "is deleted" in (await duel.sam.tap(await duel.sam.use("character delete"), "Delete")).text
+
+
+@pytest.fixture
+async def brawl(duel):
+    """Mika has the turn. Then come a rat that is down, and Ren."""
+    await duel.gm.use("npc add", name="Rat")
+    duel.dice.load(90, 10, 50)
+    duel.card = await duel.gm.use("fight start", character="everyone")
+    await duel.gm.use("fight add", character="rat")
+    await duel.gm.use("damage", character="rat", amount=99)
+    await duel.gm.tap(duel.card, "Next")
+    return duel
+
+
+def turn_calls(table):
+    sent = [each.json for each in table.env.http_requests if each.method == "POST" and each.json]
+    return [each["content"] for each in sent if "’s turn" in (each.get("content") or "")]
+
+
+async def delete_mika(gm):
+    await gm.tap(await gm.use("character delete", character="mika"), "Delete")
+
+
+async def retire_mika(gm):
+    await gm.use("character retire", character="mika")
+
+
+async def remove_mika(gm):
+    await gm.use("fight remove", character="mika")
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+@pytest.mark.parametrize("take_out", [delete_mika, retire_mika, remove_mika])
+async def test_however_a_fighter_leaves_the_next_one_standing_is_pinged_once(brawl, take_out, elsewhere):
+    await take_out(brawl.gm.at(brawl.thread()) if elsewhere else brawl.gm)
+    await brawl.gm.use("damage", character="ren", amount=5)
+    await brawl.gm.use("character rename", character="ren", name="Renn")
+    assert brawl.card.text.startswith("Fight · Round 1 · Renn’s turn")
+    assert turn_calls(brawl)[1:] == [f"<@{brawl.sam.id}> It is Ren’s turn."]
+    assert any("It is Ren’s turn" in each for each in brawl.sam.sees())
+
+
+async def test_nobody_is_pinged_when_someone_leaves_out_of_turn(brawl):
+    await brawl.gm.use("npc remove", name="rat")
+    assert len(turn_calls(brawl)) == 1
+
+
+async def test_the_turn_passes_over_the_down_when_its_player_is_forgotten(brawl):
+    await brawl.alex.tap(await brawl.alex.use("privacy forget"), "Erase")
+    assert (await brawl.gm.use("fight show")).text.startswith("Fight · Round 1 · Ren’s turn")
+
+
+@pytest.mark.parametrize("take_out", [delete_mika, retire_mika])
+async def test_undo_puts_a_fighter_back_in_their_place(brawl, take_out):
+    await take_out(brawl.gm)
+    await brawl.restart()
+    await brawl.gm.use("undo")
+    assert brawl.card.text.splitlines()[1:4] == [
+        "Mika · HP 25/25 · initiative 100",
+        "Rat · down",
+        "▶ Ren · HP 25/25 · initiative 20",
+    ]
+
+
+async def test_undo_does_not_bring_back_a_fighter_who_had_left_before(brawl):
+    await remove_mika(brawl.gm)
+    await delete_mika(brawl.gm)
+    await brawl.gm.use("undo")
+    assert "Mika" not in brawl.card.text
+
+
+@pytest.mark.parametrize("moving_on", ["attack", "fight end"])
+async def test_a_counterstrike_lapses_when_the_defender_attacks_or_the_fight_ends(table, moving_on):
+    alex, gm = table.alex, table.gm
+    await alex.bring(like(ORRIN, weapon="heavy melee weapon"))
+    await gm.use("npc add", name="Troll", game="chaos", strength="tough", weapon="heavy melee")
+    await gm.use("fight start", character="everyone")
+    parried = [await gm.use("attack", target="orrin", character="troll") for _ in range(3)]
+    for attack in parried:
+        table.dice.load(1, 1, 1, 1, 1, 6, 6, 6)
+        await alex.tap(attack, "Parry")
+    for attack in parried[:2]:
+        assert "Orrin counterstrikes" in (await alex.tap(attack, "Counterstrike")).text
+    await (alex.use("attack", target="troll") if moving_on == "attack" else gm.use("fight end"))
+    assert (await alex.tap(parried[2], "Counterstrike")).refused("chance has passed")
+    assert "Orrin · Parry" in (await gm.tap(parried[2], "Working")).text
