@@ -131,19 +131,24 @@ async def _load(work: Work, attack_id: int) -> tuple[Declared, Sides | None]:
     return declared, {Side.ATTACKER: found[declared.attacker_id], Side.TARGET: found[declared.target_id]}
 
 
+async def _load_waiting(work: Work, attack_id: int) -> tuple[Declared, Sides | None]:
+    declared, sides = await _load(work, attack_id)
+    if declared.stage is not Stage.WAITING:
+        raise Refusal("That attack has been answered or called off already.")
+    return declared, sides
+
+
 @control("attack.answer")
 async def answer(interaction: Interaction, attack_id: int, chosen: str) -> None:
     seat = await sit(interaction)
     changes: list[Change] = []
     made: list[Offer] = []
     async with seat.write() as work:
-        declared, sides = await _load(work, attack_id)
-        if declared.stage is not Stage.WAITING:
-            raise Refusal("That attack has been answered or called off already.")
+        declared, sides = await _load_waiting(work, attack_id)
         if sides is None:
             await work.attacks.advance(attack_id, Stage.OVER, None)
             card = notice("This attack is off: someone in it is no longer at the table.")
-        elif not seat.may_act_for(sides[Side.TARGET]):
+        elif not seat.actor.may_act_for(sides[Side.TARGET]):
             raise Refusal(f"Only a GM or {sides[Side.TARGET].public_name}’s own player can answer this.")
         elif defence := _defence(declared, sides[Side.TARGET], chosen):
             card, changes, made = await _resolve(seat, work, declared, sides, defence)
@@ -189,7 +194,7 @@ async def counter(interaction: Interaction, attack_id: int) -> None:
         if sides is None or declared.stage is not Stage.MAY_COUNTER:
             raise Refusal("That Counterstrike has been taken, or its chance has passed.")
         striker = sides[Side.TARGET]
-        if not seat.may_act_for(striker):
+        if not seat.actor.may_act_for(striker):
             raise Refusal(f"Only a GM or {striker.public_name}’s own player can take that Counterstrike.")
         _require_able(seat, striker)
         await work.attacks.advance(attack_id, Stage.OVER, declared.result)
@@ -202,10 +207,8 @@ async def counter(interaction: Interaction, attack_id: int) -> None:
 async def call_off(interaction: Interaction, attack_id: int) -> None:
     seat = await sit(interaction)
     async with seat.write() as work:
-        declared, sides = await _load(work, attack_id)
-        if declared.stage is not Stage.WAITING:
-            raise Refusal("That attack has been answered or called off already.")
-        if sides and not seat.may_act_for(sides[Side.ATTACKER]):
+        _, sides = await _load_waiting(work, attack_id)
+        if sides and not seat.actor.may_act_for(sides[Side.ATTACKER]):
             raise Refusal("Only a GM or the attacker's own player can call it off.")
         await work.attacks.advance(attack_id, Stage.OVER, None)
     await seat.reply.update(notice("This attack was called off."))

@@ -44,7 +44,7 @@ async def import_character(interaction: Interaction, file: discord.Attachment, n
         owner_name=seat.actor.name,
         name=character_name(name) if name else imported.name,
         game_id=imported.game_id,
-        sheet=imported.sheet.but(house=seat.settings.house.get(imported.game_id, {})),
+        sheet=imported.sheet.but(house=seat.settings.house_rules(imported.game_id)),
         origin=Origin.IMPORTED,
         active=True,
     )

@@ -121,7 +121,7 @@ async def _rolls(
     with reading("skill"):
         trait = checking.find_trait(name, traits)
     # Names from a sheet that the actor may not read would give its own skills away.
-    theirs = checking.traits_of(rival) if seat.may_act_for(rival) else traits
+    theirs = checking.traits_of(rival) if seat.actor.may_act_for(rival) else traits
     with reading("against_skill"):
         rival_trait = checking.find_trait(against_skill, theirs) if against_skill else trait
     return checking.oppose(who, trait, modifier, rival, rival_trait, seat.dice)

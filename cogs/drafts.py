@@ -18,12 +18,12 @@ from storage.store import Work
 
 
 def methods(seat: Seat, game: Game[Any]) -> list[Option]:
-    offered = game.creation.methods(seat.settings.house.get(game.id, {}))
+    offered = game.creation.methods(seat.settings.house_rules(game.id))
     return [method for method in offered if seat.may_enter or method != FREE_ENTRY]
 
 
 def find_method(seat: Seat, game: Game[Any], typed: str) -> Option:
-    offered = game.creation.methods(seat.settings.house.get(game.id, {}))
+    offered = game.creation.methods(seat.settings.house_rules(game.id))
     with reading("method"):
         method = pick(typed, offered, "method", f"This table has: {', '.join(each.name for each in offered)}.")
     if method == FREE_ENTRY:
@@ -37,7 +37,7 @@ async def resume_or_begin(seat: Seat, work: Work, game_id: str | None) -> tuple[
         if game_id in (None, draft.game):
             return draft_id, draft, True
     game = GAMES[game_id or seat.settings.game]
-    draft = Draft(game=game.id, method=methods(seat, game)[0].id, house=seat.settings.house.get(game.id, {}))
+    draft = Draft(game=game.id, method=methods(seat, game)[0].id, house=seat.settings.house_rules(game.id))
     return await work.drafts.add(draft), draft, False
 
 

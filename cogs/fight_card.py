@@ -122,7 +122,8 @@ async def refresh_for(seat: Seat, changes: Sequence[Change]) -> None:
     async with seat.read() as work:
         fights = await work.fights.all()
     for fight in fights:
-        if any(change.after.id in fight.order.ids or fight.order.earlier(change.after.id) for change in changes):
+        just_left = any(each.left_by == seat.actor.interaction_id for each in fight.order.left)
+        if just_left or any(change.after.id in fight.order.ids for change in changes):
             await redraw(seat, fight.id)
 
 
@@ -181,7 +182,7 @@ async def _move_turn(seat: Seat, fight_id: int, revision: int, forward: bool, fr
         fight = await work.fights.get(fight_id)
         order, fighters = fight.order, await work.characters.by_ids(fight.order.ids)
         if order.revision == revision:  # or else it was a double tap, or an old card, and is only redrawn
-            if not (seat.is_gm or (order.turn and seat.may_act_for(fighters[order.turn]))):
+            if not (seat.is_gm or (order.turn and seat.actor.may_act_for(fighters[order.turn]))):
                 raise Refusal("Only the player whose turn it is, or a GM, can end it.")
             down = [each.id for each in fighters.values() if each.is_down]
             await work.fights.save(fight, order.next(down) if forward else order.back(down))

@@ -98,7 +98,8 @@ async def remove(interaction: Interaction, character: str) -> None:
         here = next((each for each in theirs if each.channel_id == seat.actor.channel_id), None)
         if not sum([await work.attacks.call_off(each) for each in ids]) and not theirs:
             raise Refusal(f"{chosen[0].name} is in no fight at this table. /fight show lists the fighters.")
-        for each in [here] if here else theirs:
+        leaving = [here] if here else theirs
+        for each in leaving:
             await work.fights.withdraw(each, ids)
     names = (
         [each.public_name for each in chosen if each.id in here.order.ids] if here else [each.name for each in chosen]
@@ -106,7 +107,7 @@ async def remove(interaction: Interaction, character: str) -> None:
     await seat.reply.send(
         notice(f"{listed(names)} {'is' if len(names) == 1 else 'are'} out of the fight."), private=not here
     )
-    for each in theirs:
+    for each in leaving:
         await fight_card.redraw(seat, each.id)
 
 

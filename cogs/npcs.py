@@ -40,7 +40,7 @@ async def _model(seat: Seat, work: Work, strength: str | None, like: str | None,
             rules = find_game(game or seat.settings.game)
         with reading("strength"):
             level = pick(strength or "average", STRENGTHS, "strength", "It is weak, average, tough or boss.")
-        sheet = rules.need_fights().npc(STRENGTHS.index(level), seat.settings.house.get(rules.id, {}))
+        sheet = rules.need_fights().npc(STRENGTHS.index(level), seat.settings.house_rules(rules.id))
     return Character(
         table_id=seat.actor.table.id, owner_id=None, name="", game_id=rules.id, sheet=sheet, origin=Origin.ENTERED
     )

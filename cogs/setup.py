@@ -121,7 +121,7 @@ def _card(interaction: Interaction, table: Table) -> Card:
     ]
     games = sorted(GAMES.values(), key=lambda game: game.id != settings.game)
     for game, setting in [(each, setting) for each in games for setting in each.settings][:_MOST_SETTINGS]:
-        chosen = settings.house.get(game.id, {}).get(setting.key, setting.default)
+        chosen = settings.house_rules(game.id).get(setting.key, setting.default)
         label = setting.name if game.id == settings.game else f"{setting.name} in {game.about}"
         lines.append(
             marked("**{}:** {}", label, next(option.name for option in setting.options if option.id == chosen))

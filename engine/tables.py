@@ -1,6 +1,7 @@
 """A table: one group's game, GMs and settings."""
 
 from engine.games import GAMES
+from engine.sheets import HouseRules
 from engine.values import Value
 
 
@@ -30,8 +31,11 @@ class TableSettings(Value):
     players_may_enter: bool = True  # free entry and import
     house: dict[str, dict[str, str]] = {}  # by game
 
+    def house_rules(self, game: str) -> HouseRules:
+        return self.house.get(game, {})
+
     def with_house_rule(self, game: str, key: str, choice: str) -> "TableSettings":
-        return self.but(house={**self.house, game: {**self.house.get(game, {}), key: choice}})
+        return self.but(house={**self.house, game: {**self.house_rules(game), key: choice}})
 
 
 class Table(Value):

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from sqlalchemy import Insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.characters import Character
 from engine.tables import Table
 
 
@@ -24,6 +26,9 @@ class Actor(Caller):
     is_gm: bool
     parent_channel_id: int = 0  # a thread's parent, or else the channel itself
 
+    def may_act_for(self, character: Character) -> bool:
+        return self.is_gm or character.owner_id == self.user_id
+
 
 class Queries:
     def __init__(self, connection: AsyncConnection, actor: Actor) -> None:
@@ -31,3 +36,6 @@ class Queries:
         self._connection = connection
         self._actor = actor
         self._table_id = actor.table.id
+
+    async def _new_id(self, adding: Insert) -> int:
+        return int((await self._execute(adding.returning(adding.table.c.id))).scalar_one())

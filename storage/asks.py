@@ -24,7 +24,7 @@ class Asks(Queries):
     async def add(self, ask: Ask) -> Ask:
         row = {"table_id": self._table_id, "asker_id": self._actor.user_id, **asdict(ask.check)}
         adding = insert(asks).values(**row, title=ask.title, note=ask.note, blind=ask.blind, closed=ask.closed)
-        return replace(ask, id=(await self._execute(adding.returning(asks.c.id))).scalar_one())
+        return replace(ask, id=await self._new_id(adding))
 
     async def get(self, ask_id: int) -> Ask:
         row = (await self._execute(select(asks).where(asks.c.id == ask_id, asks.c.table_id == self._table_id))).first()

@@ -43,10 +43,8 @@ def _waiting_on(character_id: int) -> ColumnElement[bool]:
 class Attacks(Queries):
     async def add(self, attacker_id: int, target_id: int, attack: Attack) -> Declared:
         row = {"table_id": self._table_id, "attacker_id": attacker_id, "target_id": target_id, "stage": Stage.WAITING}
-        added = await self._execute(
-            insert(attacks).values(**row, attack=attack.model_dump_json()).returning(attacks.c.id)
-        )
-        return Declared(added.scalar_one(), attacker_id, target_id, attack)
+        attack_id = await self._new_id(insert(attacks).values(**row, attack=attack.model_dump_json()))
+        return Declared(attack_id, attacker_id, target_id, attack)
 
     async def get(self, attack_id: int) -> Declared:
         here = select(attacks).where(attacks.c.id == attack_id, attacks.c.table_id == self._table_id)

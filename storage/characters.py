@@ -56,7 +56,7 @@ class Characters(Queries):
     async def permitted(self, character_id: int) -> Character:
         """A character that the actor may act on."""
         character = (await self.by_ids([character_id])).get(character_id)
-        if character is None or not (self._actor.is_gm or character.owner_id == self._actor.user_id):
+        if character is None or not self._actor.may_act_for(character):
             raise Refusal("That character is gone from this table, or is not yours. /character list shows yours.")
         return character
 
@@ -111,8 +111,7 @@ class Characters(Queries):
         if after.status is not Status.DELETED and (before is None or _identity(before) != _identity(after)):
             await self.require_room(after.name, after.owner_id, after.owner_name, after.id)
         if before is None:
-            added = await self._execute(insert(characters).values(character_row(after)).returning(characters.c.id))
-            after = after.but(id=added.scalar_one())
+            after = after.but(id=await self._new_id(insert(characters).values(character_row(after))))
         else:
             await self._execute(update(characters).where(characters.c.id == after.id).values(character_row(after)))
         if after.active and (before is None or not before.active or _identity(before) != _identity(after)):

@@ -15,8 +15,8 @@ class Drafts(Queries):
     async def open(self) -> dict[int, Draft]:
         """By id, newest first."""
         rows = await self._execute(select(drafts).where(self._mine()).order_by(drafts.c.id.desc()))
-        house = self._actor.table.settings.house
-        return {row.id: Draft.model_validate_json(row.draft).but(house=house.get(row.game, {})) for row in rows}
+        house_rules = self._actor.table.settings.house_rules
+        return {row.id: Draft.model_validate_json(row.draft).but(house=house_rules(row.game)) for row in rows}
 
     async def get(self, draft_id: int) -> Draft:
         if draft := (await self.open()).get(draft_id):
@@ -25,8 +25,7 @@ class Drafts(Queries):
 
     async def add(self, draft: Draft) -> int:
         row = {"table_id": self._table_id, "user_id": self._actor.user_id, "game": draft.game}
-        added = await self._execute(insert(drafts).values(**row, draft=draft.model_dump_json()).returning(drafts.c.id))
-        return int(added.scalar_one())
+        return await self._new_id(insert(drafts).values(**row, draft=draft.model_dump_json()))
 
     async def save(self, draft_id: int, draft: Draft) -> Draft:
         draft = draft.but(revision=draft.revision + 1)

@@ -27,6 +27,8 @@ async def fights_at(connection: AsyncConnection, table_id: int) -> list[Fight]:
 
 
 async def _save(connection: AsyncConnection, fight: Fight, order: Order, action_id: int | None) -> None:
+    if order == fight.order:
+        return
     if order.revision != fight.order.revision:
         order = order.but(moved_by=action_id)
     await connection.execute(update(fights).where(fights.c.id == fight.id).values(turn_order=order.model_dump_json()))

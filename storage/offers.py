@@ -28,9 +28,7 @@ class Offers(Queries):
             if rolled.character and rolled.earns_offer:
                 row = {"character_id": rolled.character.id, "skill": rolled.roll.what}
                 offer_id = (await self._execute(select(offers.c.id).filter_by(**row))).scalar()
-                offer_id = (
-                    offer_id or (await self._execute(insert(offers).values(row).returning(offers.c.id))).scalar_one()
-                )
+                offer_id = offer_id or await self._new_id(insert(offers).values(row))
                 made.append(Offer(offer_id, rolled.character, rolled.roll.what, rolled.roll.critical))
         return made
 

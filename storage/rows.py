@@ -32,7 +32,7 @@ def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character
         owner_name=row["owner_name"],
         name=row["name"],
         game_id=row["game"],
-        sheet=load_sheet(row["game"], row["sheet"], settings.house.get(row["game"], {})),
+        sheet=load_sheet(row["game"], row["sheet"], settings.house_rules(row["game"])),
         origin=Origin(row["origin"]),
         set_number=row["set_number"],
         status=Status(row["status"]),

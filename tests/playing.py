@@ -163,6 +163,10 @@ class Table:
         self.gm, self.admin = self.person("Gail", self.gm_role), self.person("Ada", self.admin_role)
         self.alex, self.sam = self.person("Alex"), self.person("Sam")
 
+    @property
+    def commands(self):
+        return [each for each in self.env.bot.tree.walk_commands() if isinstance(each, discord.app_commands.Command)]
+
     def person(self, name, *roles):
         return Person(self.guild.add_member(self.env.create_user(name), roles=roles), self.channel)
 

@@ -111,9 +111,6 @@ class Seat:
         if not self.may_enter:
             raise Refusal("At this table only GMs can type in or import a character. /newchar rolls one.")
 
-    def may_act_for(self, character: Character) -> bool:
-        return self.is_gm or character.owner_id == self.actor.user_id
-
     async def choose(self, work: Work, typed: str | None, option: str = "character") -> Character:
         """The named character, out of those that the actor may act on, or else their active one."""
         if typed is None and (active := await work.characters.active()):

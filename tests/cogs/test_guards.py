@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from discord import AppCommandOptionType, app_commands
+from discord import AppCommandOptionType
 
 from engine import limits
 from tests.samples import MIKA, ORRIN, like, upload
@@ -23,8 +23,7 @@ async def tap_as(person, reply, label):
 
 
 async def test_every_gm_command_refuses_a_player_and_says_what_to_do_instead(table):
-    commands = [each for each in table.env.bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
-    for_gms = [each for each in commands if each.description.startswith("GM:")]
+    for_gms = [each for each in table.commands if each.description.startswith("GM:")]
     fillers = {
         AppCommandOptionType.integer: 1,
         AppCommandOptionType.user: table.sam,

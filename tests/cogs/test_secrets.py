@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 import pytest
-from discord import AppCommandOptionType, app_commands
+from discord import AppCommandOptionType
 from pypdf import PdfReader
 
 from tests.playing import controls_of, markup_of
@@ -135,9 +135,8 @@ class Snoop:
 
 
 async def snoop_on(table, person):
-    commands = [each for each in table.env.bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
     # Those that change nothing go first, while the planted rolls are still the newest in the log.
-    commands.sort(key=lambda command: command.name not in ("log", "luck", "export"))
+    commands = sorted(table.commands, key=lambda command: command.name not in ("log", "luck", "export"))
     planted = [each for message in table.channel.history(viewer=table.gm.member) for each in controls_of(message)]
     snoop = Snoop(table, person, [row[0] for row in await table.rows("SELECT id FROM actions")])
     await snoop.try_everything(commands, planted)

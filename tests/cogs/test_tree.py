@@ -4,7 +4,7 @@ import asyncio
 import re
 
 import pytest
-from discord import AppCommandOptionType, app_commands
+from discord import AppCommandOptionType
 
 from cogs.ui import responder
 from cogs.ui.gate import RateLimit
@@ -13,10 +13,6 @@ from storage.errors import Unavailable
 from tests.samples import MIKA, ORRIN
 
 FREE_TEXT = {"note", "name", "expression"}
-
-
-def commands_of(table):
-    return [each for each in table.env.bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
 
 
 async def test_every_command_fits_discords_limits(bare_table):
@@ -40,7 +36,7 @@ async def test_every_command_fits_discords_limits(bare_table):
 
 
 async def test_every_option_that_names_something_has_autocomplete(bare_table):
-    for command in commands_of(bare_table):
+    for command in bare_table.commands:
         for option in command.parameters:
             assert option.autocomplete or option.type is not AppCommandOptionType.string or option.name in FREE_TEXT
 
@@ -51,7 +47,7 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
     await table.gm.use("npc add", name="Ogre", game=sample["game"])
     await table.gm.use("fight start", character="ogre")
     await table.gm.use("roll", skill="d6")
-    for command in commands_of(table):
+    for command in table.commands:
         for option in (each.name for each in command.parameters if each.autocomplete):
             offered = await table.gm.suggestions(command.qualified_name, option)
             assert offered or (option, sample["game"]) == ("meaning", "anime"), (command.name, option)
@@ -63,7 +59,7 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
 async def test_nonsense_in_any_option_gets_an_answer_and_no_error(table, typed):
     await table.gm.bring(MIKA)
     sensible = {"skill": "wit", "character": "id:1", "trait": "wit", "time": "1 day", "item": "bow", "target": "id:1"}
-    for command in commands_of(table):
+    for command in table.commands:
         if all(
             each.type in (AppCommandOptionType.string, AppCommandOptionType.integer)
             for each in command.parameters
