@@ -15,7 +15,7 @@ import discord
 from pydantic import SecretStr, ValidationError
 
 from cogs.client import Tablehand
-from engine.rolls import Dice
+from engine.dice.rolls import Dice
 from settings import Settings
 from storage.backup import back_up
 from storage.copying import copy_to_postgres

@@ -14,7 +14,7 @@ from benchmarks.players import CHECK, GUILDS, PLAYERS
 from benchmarks.process import IN_FLIGHT, ROOT, running
 from benchmarks.seeding import seed
 from benchmarks.stand_in import StandIn
-from engine.journal import Kind
+from engine.journal.actions import Kind
 from storage.database import Database
 from storage.schema import actions, characters, lines
 

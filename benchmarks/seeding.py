@@ -6,10 +6,11 @@ import random
 from collections.abc import Sequence
 
 from benchmarks.players import SHEET
-from engine import character_file, checking
-from engine.characters import Character, Origin
-from engine.fields import read_json
-from engine.journal import Action, Change, Kind, Visibility
+from engine.characters.character import Character, Origin
+from engine.checks import checking
+from engine.files import character_file
+from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.text.fields import read_json
 from storage import journal
 from storage.actor import Actor
 from storage.database import Database

@@ -10,13 +10,14 @@ from cogs.ui.commands import command
 from cogs.ui.controls import control, entered
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
-from engine import checking, group_checks
-from engine.characters import Character, listing
+from engine.characters.character import Character, listing
+from engine.checks import checking
+from engine.checks import groups as group_checks
 from engine.errors import Refusal
 from engine.games import GAMES
-from engine.journal import Action, Kind, Visibility
-from engine.typed import read_note
-from engine.words import clipped
+from engine.journal.actions import Action, Kind, Visibility
+from engine.text.parsing import read_note
+from engine.text.wording import clipped
 from storage.asks import Ask
 from storage.store import Work
 

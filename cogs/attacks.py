@@ -13,13 +13,13 @@ from cogs.ui.responder import DISCORD_FAILURES
 from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
 from cogs.undo import undo_button
-from engine.characters import Character, require_in_play, require_same_game
-from engine.combat import Attack, Beat, Side, Weapon
+from engine.characters.character import Character, require_in_play, require_same_game
 from engine.errors import Refusal, reading
-from engine.game import weapon_items
-from engine.journal import Action, Change, Kind, Rolled, Visibility
-from engine.names import Named, key, pick, search
-from engine.words import signed
+from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
+from engine.rules.fighting import Attack, Beat, Side, Weapon
+from engine.rules.game import weapon_items
+from engine.text.names import Named, key, pick, search
+from engine.text.wording import signed
 from storage.attacks import Declared, Result, Stage
 from storage.offers import Offer
 from storage.store import Work

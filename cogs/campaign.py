@@ -12,11 +12,11 @@ from cogs.ui.commands import cancel, command, group
 from cogs.ui.controls import control
 from cogs.ui.files import download, files_with_log, send_files
 from cogs.ui.seat import Seat, sit_as_gm
-from engine import table_file
 from engine.errors import Refusal
-from engine.journal import Action, Change, Kind, Visibility
+from engine.files import table_file
+from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.tables import GameMasters, TableSettings
-from engine.words import count
+from engine.text.wording import count
 
 table = group("table", "GM: move or erase the whole campaign")
 

@@ -6,10 +6,10 @@ from cogs import fight_card
 from cogs.ui.cards import Card, Row, phone_lines
 from cogs.ui.seat import Seat
 from cogs.ui.text import bold, joined
-from engine.characters import Character
-from engine.differences import differences
+from engine.characters.character import Character
 from engine.errors import Refusal
-from engine.journal import Action, Change, Kind, Visibility
+from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.journal.differences import differences
 from storage.store import Work
 
 

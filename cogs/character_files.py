@@ -9,9 +9,9 @@ from cogs.ui.cards import Card, File
 from cogs.ui.commands import command
 from cogs.ui.files import download, file_name, json_file
 from cogs.ui.seat import sit
-from engine import character_file
-from engine.characters import Character, Origin, character_name
-from engine.journal import Action, Change, Kind, Visibility
+from engine.characters.character import Character, Origin, character_name
+from engine.files import character_file
+from engine.journal.actions import Action, Change, Kind, Visibility
 
 
 @command("export", groups.character, character=suggest.characters)

@@ -11,14 +11,16 @@ from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.commands import command, offer_commands
 from cogs.ui.seat import Seat, for_each, reply_to, sit
-from engine import checking, group_checks, notation
-from engine.characters import Character, require_same_game
+from engine import dice as notation
+from engine.characters.character import Character, require_same_game
+from engine.checks import checking
+from engine.checks import groups as group_checks
+from engine.dice.rolls import Veil
 from engine.errors import Refusal, reading
 from engine.games import GAMES
-from engine.journal import Action, Kind, Rolled, Visibility
-from engine.names import Named, search
-from engine.rolls import Veil
-from engine.typed import read_note
+from engine.journal.actions import Action, Kind, Rolled, Visibility
+from engine.text.names import Named, search
+from engine.text.parsing import read_note
 from storage.offers import Offer
 from storage.retries import Options
 

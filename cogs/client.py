@@ -13,8 +13,8 @@ from cogs.tree import COMMANDS
 from cogs.ui import controls
 from cogs.ui.app import App, Interaction
 from cogs.ui.handling import handle
+from engine.dice.rolls import Dice
 from engine.errors import Refusal
-from engine.rolls import Dice
 from storage.store import Store
 from storage.upgrading import upgrade
 

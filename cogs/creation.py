@@ -12,10 +12,10 @@ from cogs.ui.seat import Seat, sit
 from cogs.ui.text import bold
 from engine.errors import Refusal, explain, reading
 from engine.games import GAMES, find_game
-from engine.journal import Action, Kind, Visibility
-from engine.names import Named, search, without_details
-from engine.screens import Blank, Form
-from engine.sheets import Draft
+from engine.journal.actions import Action, Kind, Visibility
+from engine.rules.screens import Blank, Form
+from engine.rules.sheets import Draft
+from engine.text.names import Named, search, without_details
 
 _STALE = "That screen was out of date. This is where you are."
 

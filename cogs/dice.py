@@ -9,9 +9,9 @@ from cogs.ui.cards import Button, Tone
 from cogs.ui.commands import command
 from cogs.ui.controls import control
 from cogs.ui.seat import caller_of, reply_to, sit
-from engine import notation
+from engine import dice as notation
 from engine.errors import Refusal
-from engine.journal import Action, Kind, Rolled, Visibility
+from engine.journal.actions import Action, Kind, Rolled, Visibility
 from storage.actor import Actor, Caller
 
 

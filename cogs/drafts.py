@@ -6,14 +6,14 @@ from typing import Any
 from cogs import sheets
 from cogs.ui.cards import Card
 from cogs.ui.seat import Seat
-from engine.characters import Character, Origin, character_name
+from engine.characters.character import Character, Origin, character_name
+from engine.dice.rolls import Roll
 from engine.errors import reading
-from engine.game import Game
 from engine.games import GAMES
-from engine.journal import Action, Change, Kind, Rolled, Visibility
-from engine.names import pick
-from engine.rolls import Roll
-from engine.sheets import FREE_ENTRY, Draft, Option
+from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
+from engine.rules.game import Game
+from engine.rules.sheets import FREE_ENTRY, Draft, Option
+from engine.text.names import pick
 from storage.store import Work
 
 

@@ -8,12 +8,12 @@ from cogs.ui.app import Interaction
 from cogs.ui.commands import command
 from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.undo import undo_button
-from engine.characters import Character
+from engine.characters.character import Character
 from engine.errors import Refusal, reading
-from engine.game import Gear
-from engine.journal import Kind
-from engine.names import Named, pick, search
-from engine.sheets import Sheet
+from engine.journal.actions import Kind
+from engine.rules.game import Gear
+from engine.rules.sheets import Sheet
+from engine.text.names import Named, pick, search
 
 
 @command("skill", groups.character, character=suggest.characters, attributes=suggest.attribute_lists)

@@ -13,11 +13,11 @@ from cogs.ui.controls import control
 from cogs.ui.responder import DISCORD_FAILURES
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
-from engine.characters import Character, require_in_play, require_same_game
+from engine.characters.character import Character, require_in_play, require_same_game
+from engine.combat.order import Fighter
+from engine.dice.rolls import Veil
 from engine.errors import Refusal
-from engine.journal import Action, Change, Kind, Rolled, Visibility
-from engine.order import Fighter
-from engine.rolls import Veil
+from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from storage.fights import Fight
 from storage.store import Work
 

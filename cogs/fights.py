@@ -9,11 +9,11 @@ from cogs.ui.cards import Card, Tone, notice
 from cogs.ui.commands import command, group
 from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
-from engine import bands
-from engine.characters import Character
+from engine.characters import bands
+from engine.characters.character import Character
 from engine.errors import Refusal, reading
-from engine.names import Named, search
-from engine.words import count, listed
+from engine.text.names import Named, search
+from engine.text.wording import count, listed
 from storage.fights import Fight
 from storage.offers import Offer
 from storage.store import Work

@@ -9,13 +9,14 @@ from cogs.ui import results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.commands import command
 from cogs.ui.seat import Seat, for_each, sit_as_gm
-from engine import checking, durations
-from engine.characters import EVERYONE, Character, listing
+from engine.characters.character import EVERYONE, Character, listing
+from engine.checks import checking
 from engine.errors import Unclear, reading
-from engine.journal import Action, Change, Kind, Visibility
-from engine.names import Named
-from engine.typed import read_note
-from engine.words import count
+from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.text import durations
+from engine.text.names import Named
+from engine.text.parsing import read_note
+from engine.text.wording import count
 
 _USUAL_TIMES = ("1 hour", "8 hours", "1 day", "1 week", "1 month", "3 months", "1 year")
 

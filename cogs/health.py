@@ -13,10 +13,10 @@ from cogs.ui.commands import command
 from cogs.ui.seat import Seat, sit_as_gm
 from cogs.ui.text import bold, joined
 from cogs.undo import undo_button
-from engine.characters import Character
-from engine.combat import Exchange, Side
-from engine.journal import Action, Change, Kind, Rolled, Visibility
-from engine.sheets import Sheet
+from engine.characters.character import Character
+from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
+from engine.rules.fighting import Exchange, Side
+from engine.rules.sheets import Sheet
 
 Amount = app_commands.Range[int, 1, 100_000]
 

@@ -11,12 +11,12 @@ from cogs.ui.controls import control, entered
 from cogs.ui.seat import Seat, reply_to, sit
 from cogs.ui.text import Markup, marked
 from engine.errors import reading
-from engine.game import Game
 from engine.games import GAMES, find_game
-from engine.names import Named, matches, pick, search
-from engine.screens import Topic
-from engine.sheets import Trait
-from engine.words import listed
+from engine.rules.game import Game
+from engine.rules.screens import Topic
+from engine.rules.sheets import Trait
+from engine.text.names import Named, matches, pick, search
+from engine.text.wording import listed
 
 _PAGES = {
     Named("Playing", "your first character and check", ("player", "start")): """

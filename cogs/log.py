@@ -13,8 +13,8 @@ from cogs.ui.files import send_files, text_files
 from cogs.ui.seat import Seat, sit
 from cogs.ui.text import bold, joined, when
 from engine.errors import Refusal
-from engine.journal import Line, Visibility
-from engine.words import clipped
+from engine.journal.actions import Line, Visibility
+from engine.text.wording import clipped
 
 _PAGE = 12
 _AT_ONCE = 500

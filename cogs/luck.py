@@ -6,9 +6,9 @@ from cogs.ui.cards import Card, File, phone_lines
 from cogs.ui.commands import command
 from cogs.ui.seat import sit
 from cogs.ui.text import bold, joined
-from engine import luck as statistics
+from engine.dice import luck as statistics
 from engine.errors import Refusal
-from engine.words import count, dice_count
+from engine.text.wording import count, dice_count
 
 MOST_ROLLS = 2000
 

@@ -12,15 +12,16 @@ from cogs.ui.commands import command, group
 from cogs.ui.seat import Seat, sit_as_gm
 from cogs.ui.text import bold
 from cogs.undo import undo_button
-from engine import bands, limits
-from engine.characters import Character, Origin, Status
-from engine.combat import STRENGTHS
+from engine import limits
+from engine.characters import bands
+from engine.characters.character import Character, Origin, Status
 from engine.errors import Refusal, reading
-from engine.game import weapon_items
 from engine.games import find_game
-from engine.journal import Action, Change, Kind, Visibility
-from engine.names import Named, pick, search
-from engine.words import count as counted
+from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.rules.fighting import STRENGTHS
+from engine.rules.game import weapon_items
+from engine.text.names import Named, pick, search
+from engine.text.wording import count as counted
 from storage.store import Work
 
 npc = group("npc", "GM: the table's own characters")

@@ -7,8 +7,8 @@ from cogs.ui.cards import Button, Card, Style, Tone, notice
 from cogs.ui.controls import control
 from cogs.ui.seat import Seat, sit_as_gm
 from cogs.ui.text import bold, joined
-from engine.differences import differences
-from engine.journal import Action, Change, Kind, Visibility
+from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.journal.differences import differences
 from storage.offers import Offer
 
 

@@ -6,7 +6,7 @@ from cogs.ui.commands import cancel, command, group
 from cogs.ui.controls import control
 from cogs.ui.files import files_with_log, send_files
 from cogs.ui.seat import reply_to
-from engine import character_file, table_file
+from engine.files import character_file, table_file
 
 privacy = group("privacy", "Your own data, on every server", in_dms=True)
 

@@ -13,8 +13,8 @@ from cogs.ui.entries import entries, find_action, is_label
 from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.ui.text import marked, when
 from engine.errors import Refusal, reading
-from engine.journal import REVEALABLE, Kind, Line, Rolled, Visibility
-from engine.names import Named, search
+from engine.journal.actions import REVEALABLE, Kind, Line, Rolled, Visibility
+from engine.text.names import Named, search
 from storage.offers import Offer
 from storage.store import Work
 

@@ -13,11 +13,11 @@ from cogs.ui.controls import control
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
 from cogs.undo import undo_button
-from engine.characters import Character, Status, character_name, find_character, listing
+from engine.characters.character import Character, Status, character_name, find_character, listing
 from engine.errors import Refusal, reading
-from engine.journal import Kind
-from engine.names import Named, search
-from engine.typed import one_line
+from engine.journal.actions import Kind
+from engine.text.names import Named, search
+from engine.text.parsing import one_line
 
 _PAGE = 20
 

@@ -15,8 +15,8 @@ from cogs.ui.text import Markup, bold, joined, marked, user_mention, when
 from engine import limits
 from engine.errors import Refusal, reading
 from engine.games import GAMES, find_game
-from engine.names import pick
 from engine.tables import GameMasters, Table, TableSettings
+from engine.text.names import pick
 from storage.store import Work
 
 _NO_BOTS = "A bot can't be a GM. Pick a person or a role."

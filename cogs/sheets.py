@@ -10,10 +10,10 @@ from cogs.ui.commands import command
 from cogs.ui.controls import control
 from cogs.ui.seat import reply_to, sit
 from cogs.ui.text import bar, joined, marked
-from engine import checking
-from engine.characters import Character, Origin, Status
+from engine.characters.character import Character, Origin, Status
+from engine.checks import checking
 from engine.errors import Refusal, reading
-from engine.words import count, percent
+from engine.text.wording import count, percent
 from storage.store import Work
 
 

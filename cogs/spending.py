@@ -9,10 +9,10 @@ from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.commands import command
 from cogs.ui.controls import control, entered
 from cogs.ui.seat import Seat, sit
-from engine.characters import Character
+from engine.characters.character import Character
 from engine.errors import Refusal, explain
-from engine.journal import Kind
-from engine.screens import Form
+from engine.journal.actions import Kind
+from engine.rules.screens import Form
 from storage.retries import Retry
 
 

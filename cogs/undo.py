@@ -10,8 +10,8 @@ from cogs.ui.controls import control
 from cogs.ui.entries import entries, find_action, is_label
 from cogs.ui.seat import Seat, sit
 from engine.errors import Refusal, reading
-from engine.journal import Action, Change, Kind, Line, Visibility, require_undoable, reverse
-from engine.names import Named, search
+from engine.journal.actions import Action, Change, Kind, Line, Visibility, require_undoable, reverse
+from engine.text.names import Named, search
 from storage.store import Work
 
 _RECENT = 100

@@ -1,11 +1,11 @@
 """A table: one group's game, GMs and settings."""
 
+from engine.frozen import Frozen
 from engine.games import GAMES
-from engine.sheets import HouseRules
-from engine.values import Value
+from engine.rules.sheets import HouseRules
 
 
-class GameMasters(Value):
+class GameMasters(Frozen):
     users: tuple[int, ...] = ()
     roles: tuple[int, ...] = ()
 
@@ -24,7 +24,7 @@ class GameMasters(Value):
         )
 
 
-class TableSettings(Value):
+class TableSettings(Frozen):
     game: str = next(iter(GAMES))
     gms: GameMasters | None = None  # None until one is named; until then, whoever can manage the server
     gms_changed_at: int | None = None  # shown to all, since the announcement may have been in a private channel
@@ -38,7 +38,7 @@ class TableSettings(Value):
         return self.but(house={**self.house, game: {**self.house_rules(game), key: choice}})
 
 
-class Table(Value):
+class Table(Frozen):
     id: int
     guild_id: int
     home_channel_id: int | None  # None for the server's own table

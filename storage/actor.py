@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.characters import Character
+from engine.characters.character import Character
 from engine.tables import Table
 
 

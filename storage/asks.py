@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import insert, select, update
 
+from engine.checks.groups import GroupCheck
 from engine.errors import Refusal
-from engine.group_checks import GroupCheck
 from storage.actor import Queries
 from storage.schema import answers, asks
 

@@ -6,10 +6,10 @@ from enum import StrEnum
 
 from sqlalchemy import ColumnElement, insert, select, true, update
 
-from engine.characters import Status
-from engine.combat import Attack, Beat
+from engine.characters.character import Status
 from engine.errors import Refusal
-from engine.values import Value
+from engine.frozen import Frozen
+from engine.rules.fighting import Attack, Beat
 from storage.actor import Queries
 from storage.schema import attacks, characters
 
@@ -20,7 +20,7 @@ class Stage(StrEnum):
     OVER = "over"
 
 
-class Result(Value):
+class Result(Frozen):
     outcome: str
     beats: tuple[Beat, ...]
 

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, func, insert, select, update
 
 from engine import limits
-from engine.characters import Character, Status
+from engine.characters.character import Character, Status
 from engine.errors import Refusal
-from engine.journal import Change
-from engine.names import key
+from engine.journal.actions import Change
+from engine.text.names import key
 from storage.actor import Queries
 from storage.rows import character_from, character_row
 from storage.schema import characters, tables

@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, delete, insert, select, update
 
 from engine.errors import Refusal
-from engine.sheets import Draft
+from engine.rules.sheets import Draft
 from storage.actor import Queries
 from storage.schema import drafts
 

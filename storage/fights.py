@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.combat.order import Order
 from engine.errors import Refusal
-from engine.order import Order
 from storage.actor import Queries
 from storage.rows import character_from, settings_from
 from storage.schema import characters, fights, tables

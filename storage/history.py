@@ -10,8 +10,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, and_, false, func, or_, select, true
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.journal import REVEALABLE, Change, Kind, Line, Visibility
-from engine.rolls import Roll
+from engine.dice.rolls import Roll
+from engine.journal.actions import REVEALABLE, Change, Kind, Line, Visibility
 from engine.tables import TableSettings
 from storage.actor import Actor, Caller
 from storage.rows import character_from, known_in

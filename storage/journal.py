@@ -7,8 +7,8 @@ from sqlalchemy import insert, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.characters import Status
-from engine.journal import Action, Change
+from engine.characters.character import Status
+from engine.journal.actions import Action, Change
 from storage.actor import Actor, Caller, Queries
 from storage.characters import Characters
 from storage.errors import AlreadyDone

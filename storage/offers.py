@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, insert, select
 
-from engine.characters import Character
+from engine.characters.character import Character
 from engine.errors import Refusal
-from engine.journal import Rolled
+from engine.journal.actions import Rolled
 from storage.actor import Queries
 from storage.schema import characters, offers
 

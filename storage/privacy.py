@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.characters import Character
-from engine.journal import Line
-from engine.sheets import Draft
+from engine.characters.character import Character
+from engine.journal.actions import Line
+from engine.rules.sheets import Draft
 from engine.tables import GameMasters, Table
 from storage.fights import fights_at, withdraw
 from storage.history import own_lines

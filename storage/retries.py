@@ -3,14 +3,14 @@
 from sqlalchemy import delete, insert, select
 
 from engine.errors import Refusal
-from engine.values import Value
+from engine.frozen import Frozen
 from storage.actor import Queries
 from storage.schema import retries
 
 Options = dict[str, str | int | bool | None]
 
 
-class Retry(Value):
+class Retry(Frozen):
     """A command with each way of putting it right, or what was typed into a form."""
 
     command: str = ""

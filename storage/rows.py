@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from engine.characters import Character, Origin, Status, load_sheet
+from engine.characters.character import Character, Origin, Status, load_sheet
 from engine.tables import Table, TableSettings
 
 

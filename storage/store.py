@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.journal import Action, Line
+from engine.journal.actions import Action, Line
 from storage import journal, privacy
 from storage.actor import Actor, Caller
 from storage.asks import Asks

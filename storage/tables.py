@@ -8,9 +8,9 @@ from sqlalchemy import BigInteger, bindparam, delete, insert, literal, select, u
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.characters import Character, Status
+from engine.characters.character import Character, Status
 from engine.errors import Refusal
-from engine.journal import Kind
+from engine.journal.actions import Kind
 from engine.tables import Table, TableSettings
 from storage.actor import Queries
 from storage.rows import character_from, table_from

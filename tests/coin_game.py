@@ -5,12 +5,12 @@ docs/adding-a-game.md walks through it.
 
 from math import comb
 
-from engine.game import Game
-from engine.names import Named, pick
-from engine.rolls import Roll, throw
-from engine.screens import Blank, Form, Section, Step
-from engine.sheets import Option, Sheet, Trait
-from engine.typed import read_number
+from engine.dice.rolls import Roll, throw
+from engine.rules.game import Game
+from engine.rules.screens import Blank, Form, Section, Step
+from engine.rules.sheets import Option, Sheet, Trait
+from engine.text.names import Named, pick
+from engine.text.parsing import read_number
 
 HEADS_NEEDED = {"Simple": 1, "Tricky": 2}
 

@@ -6,7 +6,7 @@ from discord import app_commands
 
 from cogs.tree import COMMANDS
 from engine.games import GAMES
-from engine.words import listed
+from engine.text.wording import listed
 
 DOCS = Path(__file__).parent.parent / "docs"
 NOTICE = "<!-- Made from the code by tests/reference.py. -->"

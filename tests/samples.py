@@ -4,9 +4,9 @@ import json
 import random
 from collections import deque
 
-from engine import character_file
-from engine.characters import Character, Origin
-from engine.fields import read_json
+from engine.characters.character import Character, Origin
+from engine.files import character_file
+from engine.text.fields import read_json
 
 MIKA = {
     "format": 1,

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from engine import character_file
-from engine.fields import read_json
+from engine.files import character_file
+from engine.text.fields import read_json
 from settings import Settings
 from tests.reference import DOCS, pages
 

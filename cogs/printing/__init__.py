@@ -10,8 +10,8 @@ from typing import Literal
 
 import typst
 
-from engine.characters import Character
-from engine.luck import Faces
+from engine.characters.character import Character
+from engine.dice.luck import Faces
 
 # One at a time, so that a rush of them can't take the cores that answer everyone else.
 _PRINTER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="printer")

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 import discord
 
 from cogs.ui.gate import RateLimit, RecentIds
-from engine.rolls import Dice
+from engine.dice.rolls import Dice
 from storage.store import Store
 
 _SUGGESTIONS_PER_COMMAND = 10

@@ -10,10 +10,10 @@ import discord
 from discord import ui
 
 from cogs.ui.text import bold, escape, joined, user_mention
-from engine.names import Named
-from engine.screens import Form, Section
+from engine.rules.screens import Form, Section
 from engine.tables import GameMasters
-from engine.words import clipped, labelled
+from engine.text.names import Named
+from engine.text.wording import clipped, labelled
 
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25

@@ -15,8 +15,8 @@ from cogs.ui.controls import control
 from cogs.ui.handling import handle
 from cogs.ui.seat import Seat, reply_to, sit
 from engine.errors import Refusal, Unclear
-from engine.names import Named
-from engine.words import clipped
+from engine.text.names import Named
+from engine.text.wording import clipped
 from storage.errors import Unavailable
 from storage.retries import Options, Retry
 

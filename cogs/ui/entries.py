@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cogs.ui.results import outcome
-from engine.differences import differences
-from engine.journal import Kind, Line
-from engine.names import Named, pick
-from engine.words import clipped
+from engine.journal.actions import Kind, Line
+from engine.journal.differences import differences
+from engine.text.names import Named, pick
+from engine.text.wording import clipped
 
 _CAUSES = {
     Kind.ATTACK: "attacked",

@@ -10,7 +10,7 @@ import discord
 from cogs.ui.cards import Card, File
 from cogs.ui.responder import Responder
 from engine.errors import Refusal
-from engine.fields import Fields, read_json
+from engine.text.fields import Fields, read_json
 
 PART_BYTES = 8 * 1024 * 1024
 """Under the 10 MB that Discord takes from any server."""

@@ -12,7 +12,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.cards import notice
 from cogs.ui.responder import DISCORD_FAILURES, Responder
 from engine.errors import Refusal, explain
-from engine.words import count
+from engine.text.wording import count
 from storage.errors import Unavailable
 
 log = logging.getLogger(__name__)

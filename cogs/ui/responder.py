@@ -12,7 +12,7 @@ import discord
 from cogs.ui import cards
 from cogs.ui.cards import Card
 from engine.errors import Refusal
-from engine.screens import Form
+from engine.rules.screens import Form
 
 log = logging.getLogger(__name__)
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from cogs.ui.cards import Card, Tone
 from cogs.ui.text import bold, joined, marked
-from engine import notation
-from engine.characters import EVERYONE
+from engine import dice as notation
+from engine.characters.character import EVERYONE
+from engine.dice.rolls import Roll, Veil
 from engine.games import GAMES
-from engine.journal import Line, Rolled
-from engine.rolls import Roll, Veil
-from engine.words import number, percent
+from engine.journal.actions import Line, Rolled
+from engine.text.wording import number, percent
 
 _FACES_SHOWN = 100
 

@@ -10,14 +10,14 @@ import discord
 from cogs.ui.app import Interaction
 from cogs.ui.responder import Responder
 from cogs.ui.text import bold, joined
-from engine import bands
-from engine.characters import Character, find_character, is_everyone, listing
+from engine.characters import bands
+from engine.characters.character import Character, find_character, is_everyone, listing
+from engine.dice.rolls import Dice
 from engine.errors import Refusal, Unclear, explain, reading
-from engine.journal import Action
+from engine.journal.actions import Action
 from engine.limits import PARTY
-from engine.rolls import Dice
 from engine.tables import TableSettings
-from engine.typed import one_line
+from engine.text.parsing import one_line
 from storage.actor import Actor, Caller
 from storage.store import Work
 from storage.tables import Whereabouts

@@ -7,14 +7,15 @@ from typing import Any
 
 from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.seat import Seat
-from engine import bands, checking
-from engine.characters import EVERYONE, Character, is_everyone, listing
+from engine.characters import bands
+from engine.characters.character import EVERYONE, Character, is_everyone, listing
+from engine.checks import checking
 from engine.errors import Refusal
-from engine.game import Game
 from engine.games import GAMES
-from engine.names import Named, exact, matches, search
-from engine.sheets import Trait
-from engine.words import percent
+from engine.rules.game import Game
+from engine.rules.sheets import Trait
+from engine.text.names import Named, exact, matches, search
+from engine.text.wording import percent
 
 PARTY = Named(EVERYONE, "the whole party")
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from engine.game import Game
 from engine.games import anime, chaos
-from engine.names import pick
-from engine.words import listed
+from engine.rules.game import Game
+from engine.text.names import pick
+from engine.text.wording import listed
 
 GAMES: dict[str, Game[Any]] = {game.id: game for game in (anime.GAME, chaos.GAME)}
 

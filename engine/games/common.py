@@ -6,13 +6,13 @@ from importlib.resources import files
 from typing import Any, TypeVar
 
 from engine import limits
-from engine.combat import UNARMED, Armed, Weapon
 from engine.errors import Refusal, Unclear
-from engine.fields import Fields
-from engine.game import Gear, weapon_items
-from engine.names import Named
-from engine.screens import Topic
-from engine.words import listed, quoted
+from engine.rules.fighting import UNARMED, Armed, Weapon
+from engine.rules.game import Gear, weapon_items
+from engine.rules.screens import Topic
+from engine.text.fields import Fields
+from engine.text.names import Named
+from engine.text.wording import listed, quoted
 
 A = TypeVar("A", bound=Armed)
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from engine import checking
-from engine.combat import Side
+from engine.checks import checking
 from engine.errors import Refusal, Unclear
 from engine.games.anime import GAME, book, checks, creation, display, fights, gear, points
-from engine.names import exact
-from engine.sheets import Draft
+from engine.rules.fighting import Side
+from engine.rules.sheets import Draft
+from engine.text.names import exact
 from tests.samples import MIKA, Dice, character, like
 
 mika = character(MIKA)

@@ -4,13 +4,14 @@ from itertools import product
 
 import pytest
 
-from engine import checking, durations
-from engine.combat import Attack, Side
+from engine.checks import checking
 from engine.errors import Refusal, Unclear
 from engine.games.chaos import book, checks, creation, editing, fights, gear, training
-from engine.names import exact
-from engine.sheets import Draft
-from engine.words import percent
+from engine.rules.fighting import Attack, Side
+from engine.rules.sheets import Draft
+from engine.text import durations
+from engine.text.names import exact
+from engine.text.wording import percent
 from tests.samples import ORRIN, Dice, character, like
 
 orrin = character(ORRIN)

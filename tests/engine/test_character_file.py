@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from engine import character_file
 from engine.errors import Refusal
-from engine.fields import read_json
+from engine.files import character_file
+from engine.text.fields import read_json
 from tests.samples import MIKA, ORRIN, like
 
 CLEAN = json.dumps(MIKA, indent=1)

@@ -6,14 +6,15 @@ from contextlib import suppress
 
 import pytest
 
-from engine import character_file, checking
-from engine.characters import Character, Origin, load_sheet
-from engine.combat import STRENGTHS, Condition, Side
+from engine.characters.character import Character, Origin, load_sheet
+from engine.checks import checking
 from engine.errors import Refusal
-from engine.fields import read_json
+from engine.files import character_file
 from engine.games import GAMES
-from engine.names import exact
-from engine.sheets import Draft
+from engine.rules.fighting import STRENGTHS, Condition, Side
+from engine.rules.sheets import Draft
+from engine.text.fields import read_json
+from engine.text.names import exact
 from tests import coin_game
 from tests.samples import Dice
 

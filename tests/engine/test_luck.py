@@ -1,7 +1,7 @@
 import pytest
 
-from engine import luck
-from engine.rolls import Roll, Throw, throw
+from engine.dice import luck
+from engine.dice.rolls import Roll, Throw, throw
 from tests.samples import Dice
 
 

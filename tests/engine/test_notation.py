@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import notation
+from engine import dice as notation
 from engine.errors import Refusal
 from tests.samples import Dice
 

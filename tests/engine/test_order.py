@@ -1,7 +1,7 @@
 import pytest
 
+from engine.combat.order import Fighter, Order
 from engine.errors import Refusal
-from engine.order import Fighter, Order
 
 
 def order_of(*initiatives):

@@ -2,11 +2,12 @@
 
 import pytest
 
-from engine import checking, durations
-from engine.characters import character_name, find_character, listing
+from engine.characters.character import character_name, find_character, listing
+from engine.checks import checking
 from engine.errors import Refusal, Unclear
-from engine.names import Named, pick
-from engine.words import percent
+from engine.text import durations
+from engine.text.names import Named, pick
+from engine.text.wording import percent
 from tests.samples import MIKA, ORRIN, character, like
 
 PEOPLE = [Named(name) for name in ("Dan", "Daniel", "Zoë O'Neil (the Red)", "ガイ", "カイ")]

@@ -6,9 +6,9 @@ import itertools
 import pytest
 from sqlalchemy import text
 
+from engine.dice.rolls import Roll
 from engine.errors import Refusal
-from engine.journal import Action, Change, Kind, Rolled, Visibility
-from engine.rolls import Roll
+from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from storage.actor import Actor
 from storage.database import Database
 from storage.errors import AlreadyDone

@@ -1,9 +1,9 @@
 """The Official Anime RPG: the d100 game."""
 
-from engine.game import Game
 from engine.games.anime import book, checks, creation, display, editing, fights, files, gear, points
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import load_topics
+from engine.rules.game import Game
 
 GAME = Game(
     "The Official Anime RPG",

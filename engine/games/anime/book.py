@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from engine.combat import Weapon
 from engine.games.common import load
-from engine.names import Named
-from engine.sheets import Option, Setting, Trait
+from engine.rules.fighting import Weapon
+from engine.rules.sheets import Option, Setting, Trait
+from engine.text.names import Named
 
 GAME_ID = "anime"
 EXTRA = "Extra"

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from engine.dice.rolls import Dice, Roll, throw
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import no_such_difficulty
-from engine.names import Named, key, matches, without_details
-from engine.rolls import Dice, Roll, throw
-from engine.sheets import Trait
-from engine.words import number, plus, quoted
+from engine.rules.sheets import Trait
+from engine.text.names import Named, key, matches, without_details
+from engine.text.wording import number, plus, quoted
 
 MORONIC = "Moronic"
 OTHER_SKILL_BASE = 40

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.dice.rolls import Dice, Throw, throw
 from engine.errors import Refusal
 from engine.games.anime import book, display, points
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import added, spread, without_zeros
-from engine.names import Named
-from engine.rolls import Dice, Throw, throw
-from engine.screens import Blank, Form, Pick, Section, Step
-from engine.sheets import FREE_ENTRY, Answers, Draft, HouseRules, Option
-from engine.typed import read_number
-from engine.words import count
+from engine.rules.screens import Blank, Form, Pick, Section, Step
+from engine.rules.sheets import FREE_ENTRY, Answers, Draft, HouseRules, Option
+from engine.text.names import Named
+from engine.text.parsing import read_number
+from engine.text.wording import count
 
 _SCORES = "scores"
 _SWAP = "swap"

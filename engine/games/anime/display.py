@@ -6,8 +6,8 @@ from dataclasses import replace
 from engine.games.anime import book, gear
 from engine.games.anime.checks import MORONIC, OTHER_SKILL_BASE
 from engine.games.anime.sheet import AnimeSheet, Worn
-from engine.screens import Section
-from engine.words import count, number, signed
+from engine.rules.screens import Section
+from engine.text.wording import count, number, signed
 
 
 def skill_sections(sheet: AnimeSheet) -> list[Section]:

@@ -6,9 +6,9 @@ from engine.errors import Refusal
 from engine.games.anime import book, checks
 from engine.games.anime.points import with_points
 from engine.games.anime.sheet import AnimeSheet
-from engine.names import Named
-from engine.sheets import own_skill_name
-from engine.typed import within
+from engine.rules.sheets import own_skill_name
+from engine.text.names import Named
+from engine.text.parsing import within
 
 
 def correctable(sheet: AnimeSheet) -> Sequence[Named]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from engine.combat import UNARMED, Attack, Condition, Exchange, Health, Side, Weapon
+from engine.dice.rolls import Dice, Roll, throw
 from engine.games.anime import book, gear
 from engine.games.anime.sheet import AnimeSheet, Worn
-from engine.rolls import Dice, Roll, throw
-from engine.sheets import HouseRules
-from engine.words import plus
+from engine.rules.fighting import UNARMED, Attack, Condition, Exchange, Health, Side, Weapon
+from engine.rules.sheets import HouseRules
+from engine.text.wording import plus
 
 PARRY, DODGE, ENTANGLE, COUNTERSTRIKE, NO_DEFENCE = "Parry", "Dodge", "Entangle", "Counterstrike", "No defence"
 _WON = {PARRY: "Parried", DODGE: "Dodged", ENTANGLE: "Entangled"}

@@ -2,12 +2,12 @@
 
 from engine import limits
 from engine.errors import Refusal
-from engine.fields import Fields
 from engine.games.anime import book, editing, gear, points
 from engine.games.anime.sheet import AnimeSheet, Award, Worn
 from engine.games.common import read_attributes, read_weapons, slug, without_zeros, write_weapons
-from engine.names import Named
-from engine.typed import read_note
+from engine.text.fields import Fields
+from engine.text.names import Named
+from engine.text.parsing import read_note
 
 
 def write(sheet: AnimeSheet) -> dict[str, object]:

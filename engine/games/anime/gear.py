@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from engine.combat import Weapon, with_made_weapon
 from engine.errors import Refusal
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet, Worn
 from engine.games.common import held
-from engine.names import Named
-from engine.typed import within
+from engine.rules.fighting import Weapon, with_made_weapon
+from engine.text.names import Named
+from engine.text.parsing import within
 
 _NO_ARMOUR = Named("No armour", "take it off", ("no armor",))
 _NO_SHIELD = Named("No shield", "put it down")

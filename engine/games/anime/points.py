@@ -7,11 +7,11 @@ from engine.errors import Refusal
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet, Award
 from engine.games.common import added, without_zeros
-from engine.names import exact, key, matches, slip_of
-from engine.screens import Blank, Form
-from engine.sheets import own_skill_name
-from engine.typed import read_amounts, read_number, within
-from engine.words import count, quoted
+from engine.rules.screens import Blank, Form
+from engine.rules.sheets import own_skill_name
+from engine.text.names import exact, key, matches, slip_of
+from engine.text.parsing import read_amounts, read_number, within
+from engine.text.wording import count, quoted
 
 MOST_AWARDS = 200
 

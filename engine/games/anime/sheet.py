@@ -1,19 +1,19 @@
 """A d100 character, and what its skills give."""
 
-from engine.combat import Armed
+from engine.frozen import Frozen
 from engine.games.anime import book
-from engine.sheets import Trait
-from engine.values import Value
+from engine.rules.fighting import Armed
+from engine.rules.sheets import Trait
 
 
-class Worn(Value):
+class Worn(Frozen):
     """Armour or a shield. It stays on the sheet at 0 HP, so that only a GM can replace it."""
 
     name: str
     hp: int
 
 
-class Award(Value):
+class Award(Frozen):
     points: int
     note: str
 

@@ -1,9 +1,9 @@
 """Chaos RPG: the d6 pool game."""
 
-from engine.game import Game
 from engine.games.chaos import book, checks, creation, display, editing, fights, files, gear, training
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import load_topics
+from engine.rules.game import Game
 
 GAME = Game(
     "Chaos RPG",

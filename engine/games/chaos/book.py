@@ -1,8 +1,8 @@
 """book.toml, as values."""
 
-from engine.combat import UNARMED, Weapon
 from engine.games.common import load
-from engine.sheets import Trait
+from engine.rules.fighting import UNARMED, Weapon
+from engine.rules.sheets import Trait
 
 GAME_ID = "chaos"
 MOST_DICE = 10

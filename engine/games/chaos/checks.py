@@ -5,14 +5,14 @@ from functools import cache
 
 import icepool
 
+from engine.dice.rolls import Dice, Roll, throw
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import no_such_difficulty
-from engine.names import Named, exact, matches, without_details
-from engine.rolls import Dice, Roll, throw
-from engine.sheets import Trait
-from engine.typed import within
-from engine.words import dice_count, plus
+from engine.rules.sheets import Trait
+from engine.text.names import Named, exact, matches, without_details
+from engine.text.parsing import within
+from engine.text.wording import dice_count, plus
 
 FLUKE, FUMBLE = "Fluke", "Fumble"
 MOST_MODIFIER = 20

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from math import ceil
 
+from engine.dice.rolls import Dice, Throw, throw
 from engine.errors import Refusal
 from engine.games.chaos import book, display
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import added
-from engine.names import Named
-from engine.rolls import Dice, Throw, throw
-from engine.screens import Blank, Form, Pick, Section, Step
-from engine.sheets import FREE_ENTRY, Answers, Draft, HouseRules, Option
-from engine.typed import read_number, within
-from engine.words import dice_count
+from engine.rules.screens import Blank, Form, Pick, Section, Step
+from engine.rules.sheets import FREE_ENTRY, Answers, Draft, HouseRules, Option
+from engine.text.names import Named
+from engine.text.parsing import read_number, within
+from engine.text.wording import dice_count
 
 POOL = Option("Pool", "Roll 6d6 and share the total among the attributes", id="pool")
 ROLLED = Option("Rolled", "Roll 2d6, halved, for each attribute in order", id="rolled")

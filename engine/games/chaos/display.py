@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.durations import describe
 from engine.games.chaos import book, checks, gear
 from engine.games.chaos.sheet import ChaosSheet
-from engine.screens import Section
-from engine.words import dice_count, percent, signed
+from engine.rules.screens import Section
+from engine.text.durations import describe
+from engine.text.wording import dice_count, percent, signed
 
 
 def dice_sections(sheet: ChaosSheet) -> tuple[Section, ...]:

@@ -7,9 +7,9 @@ from engine.errors import Refusal, Unclear, explain
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import added, without_zeros
-from engine.names import Named, matches, pick
-from engine.sheets import own_skill_name
-from engine.typed import within
+from engine.rules.sheets import own_skill_name
+from engine.text.names import Named, matches, pick
+from engine.text.parsing import within
 
 _INJURY = Named("Injury", "the total so far")
 _CHANGE = Named("Change", "it grew or shrank in play", ("growth", "experience", "age", "illness"))

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from engine import limits
-from engine.combat import Attack, Condition, Exchange, Health, Side, Weapon
+from engine.dice.rolls import Dice, Roll, throw
 from engine.games.chaos import book
 from engine.games.chaos.checks import beats, pool_note, pool_size, pool_terms, roll_pool
 from engine.games.chaos.sheet import ChaosSheet
-from engine.rolls import Dice, Roll, throw
-from engine.sheets import HouseRules
-from engine.words import dice_count
+from engine.rules.fighting import Attack, Condition, Exchange, Health, Side, Weapon
+from engine.rules.sheets import HouseRules
+from engine.text.wording import dice_count
 
 PARRY, EVADE, TAKE_IT = "Parry", "Evade", "Take it"
 _STRIKE, _REACC = book.TRAITS["Strike"], book.TRAITS["REACC"]

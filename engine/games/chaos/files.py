@@ -1,12 +1,13 @@
 """A d6 sheet in a character file."""
 
-from engine import durations, limits
+from engine import limits
 from engine.errors import Refusal
-from engine.fields import Fields
 from engine.games.chaos import book, editing, gear
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.chaos.training import MOST_TRAINING
 from engine.games.common import read_attributes, read_weapons, slug, without_zeros, write_weapons
+from engine.text import durations
+from engine.text.fields import Fields
 
 
 def write(sheet: ChaosSheet) -> dict[str, object]:

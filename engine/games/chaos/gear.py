@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from engine.combat import Weapon, with_made_weapon
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import held
-from engine.names import Named
-from engine.typed import within
-from engine.words import dice_count
+from engine.rules.fighting import Weapon, with_made_weapon
+from engine.text.names import Named
+from engine.text.parsing import within
+from engine.text.wording import dice_count
 
 
 def weapons(sheet: ChaosSheet) -> Sequence[Weapon]:

@@ -2,11 +2,11 @@
 
 from math import ceil, trunc
 
-from engine.combat import Armed
-from engine.durations import MONTH
 from engine.games.chaos import book
-from engine.sheets import Trait
-from engine.words import listed
+from engine.rules.fighting import Armed
+from engine.rules.sheets import Trait
+from engine.text.durations import MONTH
+from engine.text.wording import listed
 
 
 class ChaosSheet(Armed):

@@ -1,11 +1,11 @@
 """How d6 characters grow: by months of training, and by criticals."""
 
-from engine.durations import MONTH
 from engine.errors import Refusal
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import added
-from engine.sheets import Trait
+from engine.rules.sheets import Trait
+from engine.text.durations import MONTH
 
 MOST_TRAINING = book.TRAINING_MONTHS[-1] * MONTH
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from engine import limits
 from engine.errors import Refusal
-from engine.names import key
-from engine.words import number, quoted
+from engine.text.names import key
+from engine.text.wording import number, quoted
 
 # Control characters, lone surrogates, and the marks that reverse the text after them.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")

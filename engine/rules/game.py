@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-from engine.combat import Attack, Exchange, Health, Weapon
+from engine.dice.rolls import Dice, Roll, Throw
 from engine.errors import Refusal
-from engine.fields import Fields
-from engine.names import Named
-from engine.rolls import Dice, Roll, Throw
-from engine.screens import Form, Section, Step, Topic
-from engine.sheets import Answers, Draft, HouseRules, Option, Setting, Sheet, Trait
+from engine.rules.fighting import Attack, Exchange, Health, Weapon
+from engine.rules.screens import Form, Section, Step, Topic
+from engine.rules.sheets import Answers, Draft, HouseRules, Option, Setting, Sheet, Trait
+from engine.text.fields import Fields
+from engine.text.names import Named
 
 S = TypeVar("S", bound=Sheet)
 S_in = TypeVar("S_in", bound=Sheet, contravariant=True)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from engine.characters import Character
-from engine.checking import Wanted, read_check, split, traits_of
+from engine.characters.character import Character
+from engine.checks.checking import Wanted, read_check, split, traits_of
 from engine.errors import Refusal, Unclear, reading
-from engine.game import Game
-from engine.names import exact
+from engine.rules.game import Game
+from engine.text.names import exact
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import NoReturn
 
 from engine import limits
 from engine.errors import Refusal, explain
-from engine.names import N, exact, key, search
-from engine.typed import read_number
-from engine.words import clipped, quoted
+from engine.text.names import N, exact, key, search
+from engine.text.parsing import read_number
+from engine.text.wording import clipped, quoted
 
 MOST_NESTING = 20
 _TOO_DEEP = f"The file is nested more than {MOST_NESTING} levels deep, which is the limit."

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.names import Named
+from engine.text.names import Named
 
 
 @dataclass(frozen=True)

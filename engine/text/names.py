@@ -10,7 +10,7 @@ from typing import TypeVar
 from rapidfuzz.distance import OSA, JaroWinkler
 
 from engine.errors import Refusal, Unclear
-from engine.words import quoted
+from engine.text.wording import quoted
 
 _IGNORED = re.compile(r"[\s_'`´‘’ʼ\-‐-―−\u0300-\u036f\u200b-\u200d\ufe0f]")
 _CLOSE = 0.8

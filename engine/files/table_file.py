@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from engine import character_file, limits
-from engine.characters import Character, Origin, Status
-from engine.differences import differences
+from engine import limits
+from engine.characters.character import Character, Origin, Status
 from engine.errors import Refusal
-from engine.fields import Fields
+from engine.files import character_file
 from engine.games import GAMES
-from engine.journal import Line
-from engine.names import Named
+from engine.journal.actions import Line
+from engine.journal.differences import differences
 from engine.tables import GameMasters, TableSettings
-from engine.typed import one_line
-from engine.words import clipped
+from engine.text.fields import Fields
+from engine.text.names import Named
+from engine.text.parsing import one_line
+from engine.text.wording import clipped
 
 MOST_BYTES = 20 * 1024 * 1024
 _ORIGINS = [Named(origin) for origin in Origin]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
 
-from engine.rolls import Roll
+from engine.dice.rolls import Roll
 
 MOST_BANDS = 12
 MOST_KINDS = 3

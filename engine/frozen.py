@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict
 
 
-class Value(BaseModel):
+class Frozen(BaseModel):
     # A validation error may be logged, so it must not quote a secret roll.
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 

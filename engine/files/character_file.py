@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from engine.characters import Character, character_name
-from engine.combat import Armed
+from engine.characters.character import Character, character_name
 from engine.errors import Refusal
-from engine.fields import Fields
 from engine.games import GAMES
-from engine.sheets import Sheet
-from engine.words import listed
+from engine.rules.fighting import Armed
+from engine.rules.sheets import Sheet
+from engine.text.fields import Fields
+from engine.text.wording import listed
 
 FORMAT = 1
 MOST_BYTES = 1024 * 1024

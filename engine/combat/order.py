@@ -5,17 +5,17 @@ from functools import reduce
 
 from engine import limits
 from engine.errors import Refusal
-from engine.values import Value
+from engine.frozen import Frozen
 
 
-class Fighter(Value):
+class Fighter(Frozen):
     character_id: int
     initiative: int
     tiebreak: int
     left_by: int | None = None  # the action that took them out, so that undoing it brings them back
 
 
-class Order(Value):
+class Order(Frozen):
     fighters: tuple[Fighter, ...] = ()
     left: tuple[Fighter, ...] = ()  # initiative is rolled once a fight, so it waits here for their return
     turn: int | None = None  # None until the first turn

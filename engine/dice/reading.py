@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from engine.dice.rolls import Roll
+from engine.dice.tree import Bracketed, Negated, Node, Operation, Pool
 from engine.errors import Refusal
-from engine.notation.tree import Bracketed, Negated, Node, Operation, Pool
-from engine.rolls import Roll
-from engine.typed import one_line
-from engine.words import number, quoted
+from engine.text.parsing import one_line
+from engine.text.wording import number, quoted
 
 MOST_CHARACTERS = 200
 MOST_DICE = 1000

@@ -6,12 +6,12 @@ from enum import IntEnum, StrEnum
 from typing import Generic, TypeVar
 
 from engine import limits
+from engine.dice.rolls import Roll
 from engine.errors import Refusal
-from engine.names import Named, exact
-from engine.rolls import Roll
-from engine.sheets import Sheet
-from engine.typed import read_name
-from engine.values import Value
+from engine.frozen import Frozen
+from engine.rules.sheets import Sheet
+from engine.text.names import Named, exact
+from engine.text.parsing import read_name
 
 S = TypeVar("S", bound=Sheet)
 
@@ -36,7 +36,7 @@ class Health:
     numbers: str
 
 
-class Weapon(Value):
+class Weapon(Frozen):
     name: str
     skill: str
     damage: int
@@ -58,7 +58,7 @@ def with_made_weapon(made: Sequence[Weapon], weapon: Weapon, listed: Sequence[Na
     return (*others, weapon.but(name=name))
 
 
-class Attack(Value):
+class Attack(Frozen):
     weapon: Weapon
     modifier: int = 0
     is_counter: bool = False
@@ -73,7 +73,7 @@ class Side(IntEnum):
         return Side(1 - self)
 
 
-class Beat(Value):
+class Beat(Frozen):
     """One line of working, to follow a name. `veiled` stands in for it where that name is an NPC's."""
 
     side: Side

@@ -3,10 +3,10 @@
 import operator
 import re
 
+from engine.dice.reading import Request
+from engine.dice.rolls import Dice, Roll, Throw
+from engine.dice.tree import Bracketed, Negated, Node, Pool
 from engine.errors import Refusal
-from engine.notation.reading import Request
-from engine.notation.tree import Bracketed, Negated, Node, Pool
-from engine.rolls import Dice, Roll, Throw
 
 LARGEST_TOTAL = 10**15
 _ARITHMETIC = {"+": operator.add, "−": operator.sub, "×": operator.mul, "/": operator.floordiv}

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from engine.characters import Character, Status
+from engine.characters.character import Character, Status
+from engine.dice.rolls import Roll, Veil
 from engine.errors import Refusal
-from engine.rolls import Roll, Veil
 
 
 class Visibility(StrEnum):

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
 
-from engine.combat import Condition
 from engine.errors import Refusal
-from engine.game import Game
 from engine.games import GAMES
-from engine.names import Named, key, matches, pick, without_details
-from engine.sheets import HouseRules, Sheet
-from engine.typed import read_name
+from engine.rules.fighting import Condition
+from engine.rules.game import Game
+from engine.rules.sheets import HouseRules, Sheet
+from engine.text.names import Named, key, matches, pick, without_details
+from engine.text.parsing import read_name
 
 EVERYONE = "Everyone"
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from enum import StrEnum
 
-from engine.values import Value
+from engine.frozen import Frozen
 
 Dice = Callable[[int], int]
 """Given a number of sides, returns a face from 1 to that number."""
 
 
-class Throw(Value):
+class Throw(Frozen):
     sides: int
     faces: tuple[int, ...]
     dropped: tuple[int, ...] = ()  # positions in `faces`
@@ -35,7 +35,7 @@ class Veil(StrEnum):
     RESULT = "result"
 
 
-class Roll(Value):
+class Roll(Frozen):
     """One character's side of a roll."""
 
     what: str

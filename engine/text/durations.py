@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from engine.errors import Refusal, Unclear
-from engine.words import count, quoted
+from engine.text.wording import count, quoted
 
 HOUR = 60
 DAY = 24 * HOUR

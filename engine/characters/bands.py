@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 
-from engine.characters import Character, character_name, find_character, listing
-from engine.names import Named, exact, key, without_details
-from engine.words import count as counted
+from engine.characters.character import Character, character_name, find_character, listing
+from engine.text.names import Named, exact, key, without_details
+from engine.text.wording import count as counted
 
 _NUMBERED = re.compile(r"(.+) \d+")
 

@@ -1,8 +1,8 @@
 """What a change did, in words."""
 
-from engine.characters import Character, Status
-from engine.journal import Change
-from engine.words import labelled
+from engine.characters.character import Character, Status
+from engine.journal.actions import Change
+from engine.text.wording import labelled
 
 _STATUS = {Status.IN_PLAY: "back in play", Status.RETIRED: "retired", Status.DELETED: "deleted"}
 

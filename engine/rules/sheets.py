@@ -7,12 +7,12 @@ from functools import cached_property
 from pydantic import Field
 
 from engine import limits
+from engine.dice import looks_like_dice
+from engine.dice.rolls import Throw
 from engine.errors import Refusal
-from engine.names import Named, exact
-from engine.notation import looks_like_dice
-from engine.rolls import Throw
-from engine.typed import read_name
-from engine.values import Value
+from engine.frozen import Frozen
+from engine.text.names import Named, exact
+from engine.text.parsing import read_name
 
 HouseRules = Mapping[str, str]
 """A table's choices for one game's settings."""
@@ -20,7 +20,7 @@ HouseRules = Mapping[str, str]
 Answers = dict[str, dict[str, int]]
 
 
-class Sheet(Value):
+class Sheet(Frozen):
     """Source facts only. Whatever can be worked out from them is."""
 
     version: int = 1
@@ -57,7 +57,7 @@ class Setting:
 FREE_ENTRY = Option("Free entry", "Type in a character that already exists", ("entered",), id="free")
 
 
-class Draft(Value):
+class Draft(Frozen):
     """A character being made. Its screens and its sheet are functions of the dice and the answers."""
 
     game: str

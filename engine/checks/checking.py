@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from engine.characters import Character
+from engine.characters.character import Character
+from engine.dice import looks_like_dice
+from engine.dice.rolls import Dice, Veil
 from engine.errors import Refusal, Unclear, reading
-from engine.game import Game
-from engine.journal import Rolled
-from engine.names import closeness, exact, key, matches, pick, without_details
-from engine.notation import looks_like_dice
-from engine.rolls import Dice, Veil
-from engine.sheets import Trait
-from engine.words import quoted
+from engine.journal.actions import Rolled
+from engine.rules.game import Game
+from engine.rules.sheets import Trait
+from engine.text.names import closeness, exact, key, matches, pick, without_details
+from engine.text.wording import quoted
 
 _MOST_DIFFICULTY_WORDS = 3
 

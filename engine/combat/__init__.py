@@ -1,0 +1,1 @@
+"""The order of a fight, an attack's stages, and NPCs."""

@@ -1,0 +1,1 @@
+"""The character file and the table file."""

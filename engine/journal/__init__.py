@@ -1,0 +1,1 @@
+"""What happened: actions, the changes that they made, and taking those back."""
