@@ -17,10 +17,10 @@ from pydantic import SecretStr, ValidationError
 from cogs.client import Tablehand
 from engine.dice.rolls import Dice
 from settings import Settings
-from storage.backup import back_up
-from storage.copying import copy_to_postgres
 from storage.database import Database, read_url
 from storage.errors import Unavailable, Unusable
+from storage.maintenance.backup import back_up
+from storage.maintenance.copying import copy_to_postgres
 from storage.store import Store
 
 log = logging.getLogger("tablehand")

@@ -11,12 +11,12 @@ from engine.checks import checking
 from engine.files import character_file
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text.fields import read_json
-from storage import journal
 from storage.actor import Actor
 from storage.database import Database
+from storage.maintenance.upgrading import upgrade
+from storage.queries import journal
+from storage.queries.tables import Whereabouts
 from storage.store import Store
-from storage.tables import Whereabouts
-from storage.upgrading import upgrade
 
 
 async def seed(address: str, players: Sequence[tuple[int, int]], rolls_each: int = 0) -> None:

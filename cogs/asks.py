@@ -18,7 +18,7 @@ from engine.games import GAMES
 from engine.journal.actions import Action, Kind, Visibility
 from engine.text.parsing import read_note
 from engine.text.wording import clipped
-from storage.asks import Ask
+from storage.queries.asks import Ask
 from storage.store import Work
 
 _WITH_WORKING = 12  # more results than this fit only as a name and a word

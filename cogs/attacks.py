@@ -20,8 +20,8 @@ from engine.rules.fighting import Attack, Beat, Side, Weapon
 from engine.rules.game import weapon_items
 from engine.text.names import Named, key, pick, search
 from engine.text.wording import signed
-from storage.attacks import Declared, Result, Stage
-from storage.offers import Offer
+from storage.queries.attacks import Declared, Result, Stage
+from storage.queries.offers import Offer
 from storage.store import Work
 
 Sides = Mapping[Side, Character]

@@ -21,8 +21,8 @@ from engine.games import GAMES
 from engine.journal.actions import Action, Kind, Rolled, Visibility
 from engine.text.names import Named, search
 from engine.text.parsing import read_note
-from storage.offers import Offer
-from storage.retries import Options
+from storage.queries.offers import Offer
+from storage.queries.retries import Options
 
 Modifier = app_commands.Range[int, -1000, 1000]
 

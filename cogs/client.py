@@ -15,8 +15,8 @@ from cogs.ui.app import App, Interaction
 from cogs.ui.handling import handle
 from engine.dice.rolls import Dice
 from engine.errors import Refusal
+from storage.maintenance.upgrading import upgrade
 from storage.store import Store
-from storage.upgrading import upgrade
 
 log = logging.getLogger(__name__)
 

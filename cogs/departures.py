@@ -4,8 +4,8 @@ import logging
 
 from cogs.ui.app import App
 from cogs.ui.seat import now
-from storage import retention
 from storage.errors import Unavailable
+from storage.maintenance import retention
 
 log = logging.getLogger(__name__)
 

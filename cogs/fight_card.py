@@ -18,7 +18,7 @@ from engine.combat.order import Fighter
 from engine.dice.rolls import Veil
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
-from storage.fights import Fight
+from storage.queries.fights import Fight
 from storage.store import Work
 
 _ROOMY = 20  # with more fighters than this, long names are cut to fit

@@ -14,8 +14,8 @@ from engine.characters.character import Character
 from engine.errors import Refusal, reading
 from engine.text.names import Named, search
 from engine.text.wording import count, listed
-from storage.fights import Fight
-from storage.offers import Offer
+from storage.queries.fights import Fight
+from storage.queries.offers import Offer
 from storage.store import Work
 
 fight = group("fight", "Run a fight in this channel")

@@ -9,7 +9,7 @@ from cogs.ui.seat import Seat, sit_as_gm
 from cogs.ui.text import bold, joined
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.journal.differences import differences
-from storage.offers import Offer
+from storage.queries.offers import Offer
 
 
 async def announce(seat: Seat, offers: Iterable[Offer]) -> None:

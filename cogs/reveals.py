@@ -15,7 +15,7 @@ from cogs.ui.text import marked, when
 from engine.errors import Refusal, reading
 from engine.journal.actions import REVEALABLE, Kind, Line, Rolled, Visibility
 from engine.text.names import Named, search
-from storage.offers import Offer
+from storage.queries.offers import Offer
 from storage.store import Work
 
 _RECENT = 200

@@ -13,7 +13,7 @@ from engine.characters.character import Character
 from engine.errors import Refusal, explain
 from engine.journal.actions import Kind
 from engine.rules.screens import Form
-from storage.retries import Retry
+from storage.queries.retries import Retry
 
 
 def _pools_card(character: Character, done: Sequence[str] = ()) -> Card:

@@ -6,19 +6,19 @@ from contextlib import asynccontextmanager
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.journal.actions import Action, Line
-from storage import journal, privacy
 from storage.actor import Actor, Caller
-from storage.asks import Asks
-from storage.attacks import Attacks
 from storage.batching import Batcher
-from storage.characters import Characters
 from storage.database import Database
-from storage.drafts import Drafts
-from storage.fights import Fights
-from storage.history import History
-from storage.offers import Offers
-from storage.retries import Retries
-from storage.tables import Place, Tables, Whereabouts, find_places, lock_server, open_server
+from storage.queries import journal, privacy
+from storage.queries.asks import Asks
+from storage.queries.attacks import Attacks
+from storage.queries.characters import Characters
+from storage.queries.drafts import Drafts
+from storage.queries.fights import Fights
+from storage.queries.history import History
+from storage.queries.offers import Offers
+from storage.queries.retries import Retries
+from storage.queries.tables import Place, Tables, Whereabouts, find_places, lock_server, open_server
 
 
 class Work:

@@ -18,7 +18,7 @@ from engine.errors import Refusal, Unclear
 from engine.text.names import Named
 from engine.text.wording import clipped
 from storage.errors import Unavailable
-from storage.retries import Options, Retry
+from storage.queries.retries import Options, Retry
 
 log = logging.getLogger(__name__)
 

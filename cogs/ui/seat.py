@@ -19,8 +19,8 @@ from engine.limits import PARTY
 from engine.tables import TableSettings
 from engine.text.parsing import one_line
 from storage.actor import Actor, Caller
+from storage.queries.tables import Whereabouts
 from storage.store import Work
-from storage.tables import Whereabouts
 
 T = TypeVar("T")
 

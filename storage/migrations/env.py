@@ -1,4 +1,4 @@
-"""Alembic's entry point. `storage.upgrading` hands it a connection that is already in a transaction."""
+"""Alembic's entry point. `storage.maintenance.upgrading` hands it a connection that is already in a transaction."""
 
 from alembic import context
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cogs import departures
-from storage.retention import DAY
+from storage.maintenance.retention import DAY
 from storage.schema import metadata
 from tests.samples import MIKA, like
 

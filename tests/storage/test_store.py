@@ -12,9 +12,9 @@ from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from storage.actor import Actor
 from storage.database import Database
 from storage.errors import AlreadyDone
+from storage.maintenance.upgrading import upgrade
+from storage.queries.tables import Whereabouts
 from storage.store import Store
-from storage.tables import Whereabouts
-from storage.upgrading import upgrade
 from tests.samples import MIKA, character
 
 ids = itertools.count(2**60)

@@ -8,8 +8,8 @@ from alembic.migration import MigrationContext
 
 from storage.database import Database, read_url
 from storage.errors import Unusable
+from storage.maintenance.upgrading import MIGRATIONS, upgrade
 from storage.schema import metadata
-from storage.upgrading import MIGRATIONS, upgrade
 
 NEXT_RELEASE = """
 import sqlalchemy as sa

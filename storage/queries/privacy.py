@@ -9,12 +9,12 @@ from engine.characters.character import Character
 from engine.journal.actions import Line
 from engine.rules.sheets import Draft
 from engine.tables import GameMasters, Table
-from storage.fights import fights_at, withdraw
-from storage.history import own_lines
-from storage.retries import Retry
+from storage.queries.fights import fights_at, withdraw
+from storage.queries.history import own_lines
+from storage.queries.retries import Retry
+from storage.queries.tables import lock_server
 from storage.rows import character_from, table_from
 from storage.schema import actions, answers, asks, characters, drafts, lines, retries, tables
-from storage.tables import lock_server
 
 
 @dataclass(frozen=True)

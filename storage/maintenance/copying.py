@@ -6,8 +6,8 @@ from sqlalchemy import func, insert, select, text
 
 from storage.database import Database
 from storage.errors import Unusable
+from storage.maintenance.upgrading import upgrade
 from storage.schema import metadata
-from storage.upgrading import upgrade
 
 _ROWS_AT_ONCE = 5000
 

@@ -10,13 +10,13 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, func, select
 
-from storage.backup import back_up
 from storage.database import Database
 from storage.errors import Unusable
+from storage.maintenance.backup import back_up
 
 log = logging.getLogger(__name__)
 
-MIGRATIONS = Path(__file__).with_name("migrations")
+MIGRATIONS = Path(__file__).parent.with_name("migrations")
 _MIGRATION_LOCK = 0x7AB1E
 
 

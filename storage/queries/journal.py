@@ -10,9 +10,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from engine.characters.character import Status
 from engine.journal.actions import Action, Change
 from storage.actor import Actor, Caller, Queries
-from storage.characters import Characters
 from storage.errors import AlreadyDone
-from storage.fights import Fights
+from storage.queries.characters import Characters
+from storage.queries.fights import Fights
 from storage.rows import snapshot
 from storage.schema import actions, lines
 
