@@ -1,30 +1,23 @@
 """Every command, in the order that the reference lists them."""
 
-from cogs import (
-    asks,
-    attacks,
-    campaign,
-    character_files,  # noqa: F401  (these four add to /character)
-    checks,
-    creation,
-    dice,
+from cogs.characters import (
     editing,  # noqa: F401
-    fights,
     groups,
     growth,
-    health,
-    help,
-    log,
-    luck,
-    npcs,
-    privacy,
-    reveals,
     roster,  # noqa: F401
-    setup,
     sheets,
     spending,  # noqa: F401
-    undo,
 )
+from cogs.characters import files as character_files  # noqa: F401
+from cogs.checks import asks, dice, reveals
+from cogs.checks import rolls as checks
+from cogs.combat import attacks, fights, health, npcs
+from cogs.creation import cog as creation
+from cogs.help import cog as help
+from cogs.history import log, luck, undo
+from cogs.privacy import cog as privacy
+from cogs.table import setup
+from cogs.table import transfer as campaign
 
 COMMANDS = (
     creation.newchar,

@@ -111,7 +111,7 @@ async def test_a_failure_after_the_commit_says_that_it_was_saved(table, monkeypa
     async def fail(*_):
         raise Unavailable("gone")
 
-    monkeypatch.setattr("cogs.offers.announce", fail)
+    monkeypatch.setattr("cogs.characters.offers.announce", fail)
     assert "That was saved" in (await table.alex.use("check", skill="wit")).all_text
 
 

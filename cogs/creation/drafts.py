@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cogs import sheets
+from cogs.characters import sheets
 from cogs.ui.cards import Card
 from cogs.ui.seat import Seat
 from engine.characters.character import Character, Origin, character_name

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from discord import app_commands
 
-from cogs import changes
-from cogs.ui import results, suggest
+from cogs.ui import changes, results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.commands import command
 from cogs.ui.seat import Seat, for_each, sit_as_gm

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 import discord
 
-from cogs import changes, fight_card, groups
-from cogs.ui import suggest
+from cogs.characters import groups
+from cogs.combat import fight_card
+from cogs.history.undo import undo_button
+from cogs.ui import changes, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.commands import cancel, command
 from cogs.ui.controls import control
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
-from cogs.undo import undo_button
 from engine.characters.character import Character, Status, character_name, find_character, listing
 from engine.errors import Refusal, reading
 from engine.journal.actions import Kind

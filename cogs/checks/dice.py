@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cogs import reveals
+from cogs.checks import reveals
 from cogs.ui import results
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Tone

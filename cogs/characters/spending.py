@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from cogs import changes, fight_card, groups
-from cogs.ui import suggest
+from cogs.characters import groups
+from cogs.combat import fight_card
+from cogs.ui import changes, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.commands import command

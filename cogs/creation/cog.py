@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from cogs import drafts
+from cogs.creation import drafts
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Menu, Row, Style, notice, section_lines

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cogs import spending
+from cogs.characters import spending
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, section_lines

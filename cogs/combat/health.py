@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from discord import app_commands
 
-from cogs import changes, fight_card
-from cogs.attacks import beat_lines
-from cogs.ui import suggest
+from cogs.combat import fight_card
+from cogs.combat.attacks import beat_lines
+from cogs.history.undo import undo_button
+from cogs.ui import changes, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Card, Tone
 from cogs.ui.commands import command
 from cogs.ui.seat import Seat, sit_as_gm
 from cogs.ui.text import bold, joined
-from cogs.undo import undo_button
 from engine.characters.character import Character
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.rules.fighting import Exchange, Side

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from cogs import fight_card, offers
+from cogs.characters import offers
+from cogs.combat import fight_card
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Card, Tone, notice

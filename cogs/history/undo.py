@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cogs import changes
+from cogs.ui import changes
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button
 from cogs.ui.commands import command

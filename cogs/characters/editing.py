@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from cogs import changes, groups
-from cogs.ui import suggest
+from cogs.characters import groups
+from cogs.history.undo import undo_button
+from cogs.ui import changes, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.commands import command
 from cogs.ui.seat import Seat, sit, sit_as_gm
-from cogs.undo import undo_button
 from engine.characters.character import Character
 from engine.errors import Refusal, reading
 from engine.journal.actions import Kind

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from discord import app_commands
 
-from cogs import dice, offers, reveals
+from cogs.characters import offers
+from cogs.checks import dice, reveals
 from cogs.ui import results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Tone

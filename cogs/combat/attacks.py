@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from cogs import fight_card, offers
-from cogs.checks import Modifier
+from cogs.characters import offers
+from cogs.checks.rolls import Modifier
+from cogs.combat import fight_card
+from cogs.history.undo import undo_button
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, notice
@@ -12,7 +14,6 @@ from cogs.ui.controls import control
 from cogs.ui.responder import DISCORD_FAILURES
 from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
-from cogs.undo import undo_button
 from engine.characters.character import Character, require_in_play, require_same_game
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import discord
 
-from cogs import offers
+from cogs.characters import offers
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, messages, notice, replacement
 from cogs.ui.controls import control

@@ -4,8 +4,8 @@ import asyncio
 
 import discord
 
-from cogs import setup
-from cogs.log import every_line
+from cogs.history.log import every_line
+from cogs.table import setup
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, notice
 from cogs.ui.commands import cancel, command, group

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cogs import offers
+from cogs.characters import offers
 from cogs.ui import results
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Tone

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cogs import fight_card
+from cogs.combat import fight_card
 from cogs.ui.cards import Card, Row, phone_lines
 from cogs.ui.seat import Seat
 from cogs.ui.text import bold, joined

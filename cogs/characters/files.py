@@ -2,8 +2,8 @@
 
 import discord
 
-from cogs import groups, printing, sheets
-from cogs.ui import suggest
+from cogs.characters import groups, sheets
+from cogs.ui import printing, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Card, File
 from cogs.ui.commands import command

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 
-from cogs import setup
+from cogs.table import setup
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from cogs import offers, reveals
+from cogs.characters import offers
+from cogs.checks import reveals
 from cogs.ui import results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone

@@ -1,6 +1,6 @@
 """/luck: are these dice rigged?"""
 
-from cogs import printing
+from cogs.ui import printing
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Card, File, phone_lines
 from cogs.ui.commands import command

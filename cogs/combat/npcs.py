@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from discord import app_commands
 
-from cogs import changes, roster
-from cogs.ui import suggest
+from cogs.characters import roster
+from cogs.history.undo import undo_button
+from cogs.ui import changes, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Card, Tone, section_lines
 from cogs.ui.commands import command, group
 from cogs.ui.seat import Seat, sit_as_gm
 from cogs.ui.text import bold
-from cogs.undo import undo_button
 from engine import limits
 from engine.characters import bands
 from engine.characters.character import Character, Origin, Status

@@ -1,0 +1,1 @@
+"""Sheets, and everything that changes one outside a fight."""

@@ -1,0 +1,1 @@
+"""Checks and dice, open and secret."""

@@ -1,0 +1,1 @@
+"""Fights, attacks, wounds and NPCs."""

@@ -1,0 +1,1 @@
+"""How to use the bot, and the games' rules."""

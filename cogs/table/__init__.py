@@ -1,0 +1,1 @@
+"""Setting up a table, and moving or erasing one."""
