@@ -43,6 +43,7 @@ servers = Table(
     Column("id", BigInteger, primary_key=True, autoincrement=False),
     Column("has_bot", Boolean, nullable=False),  # a server can install the commands alone, and then never "removes" it
     Column("removed_at", BigInteger),
+    Column("application_id", BigInteger),  # the application last seen on it, which alone can lose it
 )
 
 tables = _numbered(

@@ -5,19 +5,25 @@ from collections.abc import Hashable
 from weakref import WeakValueDictionary
 
 import discord
+from discord import app_commands
+from discord.ext import commands
 
 from cogs.ui.gate import RateLimit, RecentIds
 from engine.dice.rolls import Dice
 from storage.store import Store
 
 _SUGGESTIONS_PER_COMMAND = 10
+_LAST_WORDS = 1.5
 
 
-class App(discord.AutoShardedClient):
+class App(commands.AutoShardedBot):
     def __init__(
         self, store: Store, dice: Dice, per_minute: int, shard_count: int | None, shard_ids: list[int] | None
     ) -> None:
         super().__init__(
+            command_prefix=(),
+            help_command=None,
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
@@ -29,9 +35,19 @@ class App(discord.AutoShardedClient):
         self.command_limit = RateLimit(per_minute)
         self.suggestion_limit = RateLimit(per_minute * _SUGGESTIONS_PER_COMMAND)
         self.recent_interactions = RecentIds()
-        self.in_flight = 0
+        self.in_flight: set[asyncio.Task[object]] = set()
         self.stopping = False
         self._card_locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+
+    async def finish_work(self, seconds: float) -> None:
+        """Turns new commands away, and waits for those under way. Any that outlast the wait tell their users so."""
+        self.stopping = True
+        if self.in_flight:
+            _, unfinished = await asyncio.wait(self.in_flight, timeout=seconds)
+            for task in unfinished:
+                task.cancel()
+            if unfinished:
+                await asyncio.wait(unfinished, timeout=_LAST_WORDS)
 
     def card_lock(self, card: Hashable) -> asyncio.Lock:
         """Held from reading a shared card's state until it is sent, so that the newest drawing lands last."""

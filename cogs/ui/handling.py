@@ -1,5 +1,6 @@
 """What happens around every command and control: the gate before, and the error report after."""
 
+import asyncio
 import logging
 import secrets
 import time
@@ -23,7 +24,9 @@ async def handle(interaction: Interaction, run: Callable[[], Awaitable[None]]) -
     if not app.recent_interactions.is_new(interaction.id):
         return
     reply = interaction.extras["responder"] = Responder(interaction)
-    app.in_flight += 1
+    task = asyncio.current_task()
+    assert task is not None
+    app.in_flight.add(task)
     try:
         if app.stopping:
             raise Refusal("I am restarting. Nothing was done, so try that again in a moment.")
@@ -31,23 +34,25 @@ async def handle(interaction: Interaction, run: Callable[[], Awaitable[None]]) -
             limit = app.command_limit.per_minute
             raise Refusal(f"Slow down: that is over {limit} in a minute. Try again in {count(ceil(wait), 'second')}.")
         await run()
-    except Exception as error:
+    except (Exception, asyncio.CancelledError) as error:
         try:
             await reply.private(notice(_words_for(error, reply.saved)))
         except DISCORD_FAILURES as failure:
             log.warning("Could not tell a user of a failure: %s", failure)
     finally:
         reply.stop()
-        app.in_flight -= 1
+        app.in_flight.discard(task)
         del interaction.extras["responder"]  # frees both now, with no wait for the cycle collector
 
 
-def _words_for(error: Exception, saved: bool) -> str:
+def _words_for(error: BaseException, saved: bool) -> str:
     if isinstance(error, Refusal):
         return explain(error)
     outcome = (
         "That was saved; /log shows any roll or change." if saved else "Nothing was saved, so try again in a moment."
     )
+    if isinstance(error, asyncio.CancelledError):
+        return "I had to restart before I could finish. Try that again in a moment; /log shows whatever was saved."
     if isinstance(error, Unavailable):
         log.warning("The database is unavailable: %s", error)
         if error.may_have_saved:

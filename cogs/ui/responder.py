@@ -58,6 +58,8 @@ class Responder:
         async with self._lock:
             if self.options_are_secret and not private and self._state is _State.UNANSWERED:
                 await self._send_first({"content": _ASIDE}, private=True)
+            if card.file:  # a first answer must finish uploading within the three seconds
+                await self._defer_now(in_public=not private)
             message_id = await self._send_first(first, private)
             for message in more:
                 await self._interaction.followup.send(**message, ephemeral=private)
@@ -111,14 +113,15 @@ class Responder:
 
     async def _defer(self) -> None:
         async with self._lock:
-            if self._state is not _State.UNANSWERED:
-                return
-            is_command = self._interaction.type is discord.InteractionType.application_command
-            self._thinking_in_public = self.expects_public
             try:
-                await self._answer(self._interaction.response.defer(ephemeral=not self._thinking_in_public))
+                await self._defer_now(self.expects_public)
             except DISCORD_FAILURES as error:
                 log.warning("Could not defer an interaction: %s", error)
-                return
-            if is_command:
-                self._state = _State.THINKING
+
+    async def _defer_now(self, in_public: bool) -> None:
+        if self._state is not _State.UNANSWERED:
+            return
+        self._thinking_in_public = in_public
+        await self._answer(self._interaction.response.defer(ephemeral=not in_public))
+        if self._interaction.type is discord.InteractionType.application_command:
+            self._state = _State.THINKING
