@@ -1,4 +1,4 @@
-"""The base of every value that is stored."""
+"""The base of everything that is stored as a document."""
 
 from typing import Self
 
@@ -10,4 +10,6 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     def but(self, **changes: object) -> Self:
+        if not changes.keys() <= self.__dict__.keys():
+            raise TypeError(f"{type(self).__name__} has no {changes.keys() - self.__dict__.keys()}")
         return self.model_copy(update=changes)

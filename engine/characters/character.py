@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from engine.errors import Refusal
 from engine.games import GAMES
-from engine.rules.fighting import Condition
+from engine.rules.fighting import HealthState
 from engine.rules.game import Game
 from engine.rules.sheets import HouseRules, Sheet
 from engine.text.names import Named, key, matches, pick, without_details
@@ -67,7 +67,7 @@ class Character:
 
     @property
     def is_down(self) -> bool:
-        return self.game.need_fights().health(self.sheet).condition is Condition.DOWN
+        return self.game.need_fights().health(self.sheet).state is HealthState.DOWN
 
     def health(self, in_public: bool) -> str:
         """Players see a word for an NPC's health, never a number."""
@@ -75,8 +75,8 @@ class Character:
             return ""
         health = self.game.fights.health(self.sheet)
         if self.is_npc and in_public:
-            return health.condition.value
-        return f"{health.numbers}, down" if health.condition is Condition.DOWN else health.numbers
+            return health.state.value
+        return f"{health.numbers}, down" if health.state is HealthState.DOWN else health.numbers
 
     def same_state(self, other: "Character") -> bool:
         """Whether nothing that the journal tracks differs."""

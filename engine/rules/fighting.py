@@ -24,7 +24,7 @@ STRENGTHS = (
 UNARMED = "Unarmed"
 
 
-class Condition(StrEnum):
+class HealthState(StrEnum):
     UNHURT = "unhurt"
     HURT = "hurt"
     DOWN = "down"
@@ -32,7 +32,7 @@ class Condition(StrEnum):
 
 @dataclass(frozen=True)
 class Health:
-    condition: Condition
+    state: HealthState
     numbers: str
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.dice.rolls import Dice, Roll, throw
 from engine.games.anime import book, gear
 from engine.games.anime.sheet import AnimeSheet, Worn
-from engine.rules.fighting import UNARMED, Attack, Condition, Exchange, Health, Side, Weapon
+from engine.rules.fighting import UNARMED, Attack, Exchange, Health, HealthState, Side, Weapon
 from engine.rules.sheets import HouseRules
 from engine.text.wording import plus
 
@@ -23,8 +23,8 @@ def npc(strength: int, house: HouseRules) -> AnimeSheet:
 
 
 def health(sheet: AnimeSheet) -> Health:
-    condition = Condition.DOWN if not sheet.hp else Condition.HURT if sheet.wounds else Condition.UNHURT
-    return Health(condition, f"HP {sheet.hp}/{sheet.max_hp}")
+    state = HealthState.DOWN if not sheet.hp else HealthState.HURT if sheet.wounds else HealthState.UNHURT
+    return Health(state, f"HP {sheet.hp}/{sheet.max_hp}")
 
 
 def _roll(what: str, terms: dict[str, int], dice: Dice) -> Roll:

@@ -7,7 +7,7 @@ from engine.dice.rolls import Dice, Roll, throw
 from engine.games.chaos import book
 from engine.games.chaos.checks import beats, pool_note, pool_size, pool_terms, roll_pool
 from engine.games.chaos.sheet import ChaosSheet
-from engine.rules.fighting import Attack, Condition, Exchange, Health, Side, Weapon
+from engine.rules.fighting import Attack, Exchange, Health, HealthState, Side, Weapon
 from engine.rules.sheets import HouseRules
 from engine.text.wording import dice_count
 
@@ -21,10 +21,8 @@ def npc(strength: int, house: HouseRules) -> ChaosSheet:
 
 
 def health(sheet: ChaosSheet) -> Health:
-    condition = Condition.DOWN if sheet.is_down else Condition.HURT if sheet.injury else Condition.UNHURT
-    return Health(
-        condition, f"Injury {sheet.injury}" + (f" (−{dice_count(sheet.dice_lost)})" if sheet.dice_lost else "")
-    )
+    state = HealthState.DOWN if sheet.is_down else HealthState.HURT if sheet.injury else HealthState.UNHURT
+    return Health(state, f"Injury {sheet.injury}" + (f" (−{dice_count(sheet.dice_lost)})" if sheet.dice_lost else ""))
 
 
 def initiative(sheet: ChaosSheet, dice: Dice) -> tuple[Roll, int]:

@@ -11,7 +11,7 @@ from engine.checks import checking
 from engine.errors import Refusal
 from engine.files import character_file
 from engine.games import GAMES
-from engine.rules.fighting import STRENGTHS, Condition, Side
+from engine.rules.fighting import STRENGTHS, HealthState, Side
 from engine.rules.sheets import Draft
 from engine.text.fields import read_json
 from engine.text.names import exact
@@ -179,5 +179,5 @@ def test_settings_fit_the_set_up_card_and_npcs_start_whole(game):
     assert len(game.settings) <= 2
     for strength in range(len(STRENGTHS)) if game.fights else ():
         sheet = game.fights.npc(strength, {})
-        assert game.fights.health(sheet).condition is Condition.UNHURT
+        assert game.fights.health(sheet).state is HealthState.UNHURT
         assert_whole(game, sheet)
