@@ -9,6 +9,7 @@ from benchmarks.players import SHEET
 from engine.characters.character import Character, Origin
 from engine.checks import checking
 from engine.files import character_file
+from engine.games import games_under
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text.fields import read_json
 from storage.actor import Actor
@@ -22,7 +23,7 @@ from storage.store import Store
 async def seed(address: str, players: Sequence[tuple[int, int]], rolls_each: int = 0) -> None:
     """Gives each (server, user) a character. Their rolls are interleaved, as they would be after months of play."""
     store, ids, faces = Store(Database(address)), itertools.count(1), random.Random(0)
-    imported = character_file.read(read_json(json.dumps(SHEET).encode()))
+    imported = character_file.read(read_json(json.dumps(SHEET).encode()), games_under({}))
     await upgrade(store.database)
     seats = []
     for guild, users in itertools.groupby(sorted(players), key=lambda player: player[0]):
@@ -31,7 +32,7 @@ async def seed(address: str, players: Sequence[tuple[int, int]], rolls_each: int
             table_id=table.id,
             owner_id=0,
             name=imported.name,
-            game_id=imported.game_id,
+            game=imported.game,
             sheet=imported.sheet,
             origin=Origin.IMPORTED,
             active=True,

@@ -1,7 +1,10 @@
 """A table: one group's game, GMs and settings."""
 
+from typing import Any
+
 from engine.frozen import Frozen
-from engine.games import GAMES
+from engine.games import BUILT_IN, games_under
+from engine.rules.game import Game, Games
 from engine.rules.sheets import HouseRules
 
 
@@ -25,11 +28,19 @@ class GameMasters(Frozen):
 
 
 class TableSettings(Frozen):
-    game: str = next(iter(GAMES))
+    game: str = next(iter(BUILT_IN))
     gms: GameMasters | None = None  # None until one is named; until then, whoever can manage the server
     gms_changed_at: int | None = None  # shown to all, since the announcement may have been in a private channel
     players_may_enter: bool = True  # free entry and import
     house: dict[str, dict[str, str]] = {}  # by game
+
+    @property
+    def games(self) -> Games:
+        return games_under(self.house)
+
+    @property
+    def default_game(self) -> Game[Any]:
+        return self.games[self.game]
 
     def house_rules(self, game: str) -> HouseRules:
         return self.house.get(game, {})

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from engine.characters.character import Character, Origin, Status, load_sheet
+from engine.characters.character import Character, Origin, Status
 from engine.tables import Table, TableSettings
 
 
@@ -25,14 +25,15 @@ def known_in(document: str | None) -> dict[int, str]:
 
 
 def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character:
+    game = settings.games[row["game"]]
     return Character(
         id=row["id"],
         table_id=row["table_id"],
         owner_id=row["owner_id"],
         owner_name=row["owner_name"],
         name=row["name"],
-        game_id=row["game"],
-        sheet=load_sheet(row["game"], row["sheet"], settings.house_rules(row["game"])),
+        game=game,
+        sheet=game.load(row["sheet"]),
         origin=Origin(row["origin"]),
         set_number=row["set_number"],
         status=Status(row["status"]),
@@ -47,7 +48,7 @@ def character_row(character: Character) -> dict[str, object]:
         "owner_id": character.owner_id,
         "owner_name": character.owner_name,
         "name": character.name,
-        "game": character.game_id,
+        "game": character.game.id,
         "sheet": character.sheet.model_dump_json(),
         "origin": character.origin.value,
         "set_number": character.set_number,

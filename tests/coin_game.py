@@ -20,7 +20,7 @@ class CoinSheet(Sheet):
 
 
 class Creation:
-    def methods(self, house):
+    def methods(self):
         return [Option("Split", id="split")]
 
     def roll(self, method, dice):
@@ -102,5 +102,11 @@ class Display:
 
 
 GAME = Game(
-    "Coins", "a coin game", id="coins", sheet_type=CoinSheet, creation=Creation(), checks=Checks(), display=Display()
+    "Coins",
+    "a coin game",
+    id="coins",
+    blank=CoinSheet(coins={}),
+    creation=Creation(),
+    checks=Checks(),
+    display=Display(),
 )

@@ -5,8 +5,8 @@ from pathlib import Path
 from discord import app_commands
 
 from cogs.tree import COMMANDS
-from engine.games import GAMES
 from engine.text.wording import listed
+from tests.samples import GAMES
 
 DOCS = Path(__file__).parent.parent / "docs"
 NOTICE = "<!-- Made from the code by tests/reference.py. -->"

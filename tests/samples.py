@@ -6,8 +6,10 @@ from collections import deque
 
 from engine.characters.character import Character, Origin
 from engine.files import character_file
+from engine.games import games_under
 from engine.text.fields import read_json
 
+GAMES = games_under({})
 MIKA = {
     "format": 1,
     "game": "anime",
@@ -36,12 +38,12 @@ def upload(document):
 
 
 def character(document, **changes):
-    imported = character_file.read(read_json(json.dumps(document).encode()))
+    imported = character_file.read(read_json(json.dumps(document).encode()), GAMES)
     made = Character(
         table_id=1,
         owner_id=1,
         name=imported.name,
-        game_id=imported.game_id,
+        game=imported.game,
         sheet=imported.sheet,
         origin=Origin.IMPORTED,
     )

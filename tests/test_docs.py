@@ -6,6 +6,7 @@ from engine.files import character_file
 from engine.text.fields import read_json
 from settings import Settings
 from tests.reference import DOCS, pages
+from tests.samples import GAMES
 
 PAGES = [DOCS.parent / "README.md", *DOCS.glob("*.md")]
 
@@ -23,7 +24,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_example_files_import():
     examples = re.findall(r"```json\n(.*?)```", (DOCS / "files.md").read_text("utf-8"), re.DOTALL)
-    assert [character_file.read(read_json(each.encode())).name for each in examples] == ["Mika", "Orrin"]
+    assert [character_file.read(read_json(each.encode()), GAMES).name for each in examples] == ["Mika", "Orrin"]
 
 
 def test_every_setting_is_documented():

@@ -37,14 +37,14 @@ async def import_character(interaction: Interaction, file: discord.Attachment, n
     """
     seat = await sit(interaction)
     seat.require_may_enter()
-    imported = character_file.read(await download(file, character_file.MOST_BYTES))
+    imported = character_file.read(await download(file, character_file.MOST_BYTES), seat.games)
     character = Character(
         table_id=seat.actor.table.id,
         owner_id=seat.actor.user_id,
         owner_name=seat.actor.name,
         name=character_name(name) if name else imported.name,
-        game_id=imported.game_id,
-        sheet=imported.sheet.but(house=seat.settings.house_rules(imported.game_id)),
+        game=imported.game,
+        sheet=imported.sheet,
         origin=Origin.IMPORTED,
         active=True,
     )

@@ -15,7 +15,6 @@ from engine.characters.character import Character, listing
 from engine.checks import checking
 from engine.checks import groups as group_checks
 from engine.errors import Refusal
-from engine.games import GAMES
 from engine.journal.actions import Action, Kind, Visibility
 from engine.text.parsing import read_note
 from engine.text.wording import clipped
@@ -39,7 +38,7 @@ async def ask(
     """
     seat = await sit_as_gm(interaction, "/check rolls for your own character.")
     async with seat.write() as work:
-        check, wanted = group_checks.read(GAMES[seat.settings.game], await work.characters.party(), skill, difficulty)
+        check, wanted = group_checks.read(seat.settings.default_game, await work.characters.party(), skill, difficulty)
         asked = await work.asks.add(Ask(check, f"{wanted.trait.name} · {wanted.difficulty}", read_note(note), blind))
         card = await _card(work, asked)
     await seat.reply.public(card)

@@ -18,7 +18,6 @@ from engine.checks import checking
 from engine.checks import groups as group_checks
 from engine.dice.rolls import Veil
 from engine.errors import Refusal, reading
-from engine.games import GAMES
 from engine.journal.actions import Action, Kind, Rolled, Visibility
 from engine.text.names import Named, search
 from engine.text.parsing import read_note
@@ -180,7 +179,7 @@ async def roll(
     elif against or against_skill:
         raise Refusal("An opposed check is one against one. Name one character as well.")
     else:
-        group, _ = group_checks.read(GAMES[seat.settings.game], chosen, skill, difficulty)
+        group, _ = group_checks.read(seat.settings.default_game, chosen, skill, difficulty)
         rolls, left_out = for_each(chosen, lambda who: checking.roll(who, group.for_member(who), modifier, seat.dice))
     await seat.append(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
     card = results.result_card(results.for_gm(rolls), note, both_sides=True)

@@ -16,7 +16,6 @@ from engine import limits
 from engine.characters import bands
 from engine.characters.character import Character, Origin, Status
 from engine.errors import Refusal, reading
-from engine.games import find_game
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.rules.fighting import STRENGTHS
 from engine.rules.game import weapon_items
@@ -38,12 +37,12 @@ async def _model(seat: Seat, work: Work, strength: str | None, like: str | None,
         sheet = rules.need_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
     else:
         with reading("game"):
-            rules = find_game(game or seat.settings.game)
+            rules = seat.games.find(game or seat.settings.game)
         with reading("strength"):
             level = pick(strength or "average", STRENGTHS, "strength", "It is weak, average, tough or boss.")
-        sheet = rules.need_fights().npc(STRENGTHS.index(level), seat.settings.house_rules(rules.id))
+        sheet = rules.need_fights().npc(rules.blank, STRENGTHS.index(level))
     return Character(
-        table_id=seat.actor.table.id, owner_id=None, name="", game_id=rules.id, sheet=sheet, origin=Origin.ENTERED
+        table_id=seat.actor.table.id, owner_id=None, name="", game=rules, sheet=sheet, origin=Origin.ENTERED
     )
 
 

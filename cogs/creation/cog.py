@@ -11,7 +11,6 @@ from cogs.ui.controls import control, entered
 from cogs.ui.seat import Seat, sit
 from cogs.ui.text import bold
 from engine.errors import Refusal, explain, reading
-from engine.games import GAMES, find_game
 from engine.journal.actions import Action, Kind, Visibility
 from engine.rules.screens import Blank, Form
 from engine.rules.sheets import Draft
@@ -21,7 +20,7 @@ _STALE = "That screen was out of date. This is where you are."
 
 
 async def suggest_methods(seat: Seat, typed: str) -> Sequence[Named]:
-    return search(typed, drafts.methods(seat, find_game(suggest.filled(seat, "game") or seat.settings.game)))
+    return search(typed, drafts.methods(seat, seat.games.find(suggest.filled(seat, "game") or seat.settings.game)))
 
 
 @command("newchar", game=suggest.games, method=suggest_methods)
@@ -42,15 +41,15 @@ async def newchar(
     """
     seat = await sit(interaction)
     with reading("game"):
-        wanted = find_game(game).id if game else None
+        wanted = seat.games.find(game).id if game else None
     async with seat.write() as work:
         draft_id, draft, resumed = await drafts.resume_or_begin(seat, work, wanted)
         if name is not None:
             draft = await drafts.named(seat, work, draft, name)
         if method:
-            draft = draft.switched_to(drafts.find_method(seat, GAMES[draft.game], method).id)
+            draft = draft.switched_to(drafts.find_method(seat, seat.games[draft.game], method).id)
         draft, rolls = drafts.with_dice(seat, draft)
-        draft = drafts.suggested(draft) if quick else draft
+        draft = drafts.suggested(seat, draft) if quick else draft
         if quick and draft.name:
             introduction = await drafts.finish(seat, work, draft_id, draft, rolls)
         else:
@@ -64,7 +63,7 @@ async def newchar(
 
 
 def _screen(seat: Seat, draft_id: int, draft: Draft, remark: str = "") -> Card:
-    game = GAMES[draft.game]
+    game = seat.games[draft.game]
     steps = game.creation.steps(draft)
     step, here = steps[draft.step], (draft_id, draft.revision)
     rows: list[Row] = [Menu(p.prompt, answer.at(*here, p.key), p.options, p.least, p.most) for p in step.picks]
@@ -100,13 +99,13 @@ async def go(interaction: Interaction, draft_id: int, revision: int, by: int) ->
 
 @control("draft.suggest")
 async def take_suggestion(interaction: Interaction, draft_id: int, revision: int) -> None:
-    await _revise(interaction, draft_id, revision, lambda _, draft: drafts.suggested(draft))
+    await _revise(interaction, draft_id, revision, drafts.suggested)
 
 
 @control("draft.pick")
 async def answer(interaction: Interaction, draft_id: int, revision: int, key: str) -> None:
-    def picked(_: Seat, draft: Draft) -> Draft:
-        return draft.but(answers=GAMES[draft.game].creation.answer(draft, key, entered(interaction)))
+    def picked(seat: Seat, draft: Draft) -> Draft:
+        return draft.but(answers=seat.games[draft.game].creation.answer(draft, key, entered(interaction)))
 
     await _revise(interaction, draft_id, revision, picked)
 
@@ -114,7 +113,7 @@ async def answer(interaction: Interaction, draft_id: int, revision: int, key: st
 @control("draft.method")
 async def switch_method(interaction: Interaction, draft_id: int, revision: int) -> None:
     def switched(seat: Seat, draft: Draft) -> Draft:
-        return draft.switched_to(drafts.find_method(seat, GAMES[draft.game], entered(interaction)[0]).id)
+        return draft.switched_to(drafts.find_method(seat, seat.games[draft.game], entered(interaction)[0]).id)
 
     await _revise(interaction, draft_id, revision, switched)
 
@@ -130,9 +129,9 @@ async def ask_to_start_over(interaction: Interaction, draft_id: int, revision: i
 @control("draft.restart")
 async def start_over(interaction: Interaction, draft_id: int, revision: int) -> None:
     def cleared(seat: Seat, draft: Draft) -> Draft:
-        offered = [method.id for method in drafts.methods(seat, GAMES[draft.game])]
+        offered = [method.id for method in drafts.methods(seat, seat.games[draft.game])]
         method = draft.method if draft.method in offered else offered[0]
-        return Draft(game=draft.game, method=method, name=draft.name, revision=draft.revision, house=draft.house)
+        return Draft(game=draft.game, method=method, name=draft.name, revision=draft.revision)
 
     await _revise(interaction, draft_id, revision, cleared)
 
@@ -151,8 +150,8 @@ async def _revise(
     await seat.reply.update(_screen(seat, draft_id, draft, "" if is_current else _STALE))
 
 
-def _form(draft: Draft, key: str) -> Form | None:
-    steps = GAMES[draft.game].creation.steps(draft)
+def _form(seat: Seat, draft: Draft, key: str) -> Form | None:
+    steps = seat.games[draft.game].creation.steps(draft)
     return next((form for step in steps for form in step.forms if form.key == key), None)
 
 
@@ -161,7 +160,7 @@ async def open_form(interaction: Interaction, draft_id: int, key: str) -> None:
     seat = await sit(interaction)
     async with seat.read() as work:
         draft = await work.drafts.get(draft_id)
-    if form := _form(draft, key):
+    if form := _form(seat, draft, key):
         await seat.reply.form(form, fill_form.at(draft_id, key), draft.refused.get(key, ()))
     else:
         await seat.reply.update(_screen(seat, draft_id, draft, _STALE))
@@ -173,11 +172,11 @@ async def fill_form(interaction: Interaction, draft_id: int, key: str) -> None:
     async with seat.write() as work:
         draft = await work.drafts.get(draft_id)
         refused = {other: typed for other, typed in draft.refused.items() if other != key}
-        if (form := _form(draft, key)) is None:
+        if (form := _form(seat, draft, key)) is None:
             remark = _STALE
         else:
             try:
-                draft = draft.but(answers=GAMES[draft.game].creation.answer(draft, key, values))
+                draft = draft.but(answers=seat.games[draft.game].creation.answer(draft, key, values))
             except Refusal as refusal:
                 # A form can't answer a form, so the typing is kept for when it is next opened.
                 refused[key] = tuple(values)
@@ -214,7 +213,7 @@ async def finish(interaction: Interaction, draft_id: int, revision: int) -> None
     async with seat.write() as work:
         draft = await work.drafts.get(draft_id)
         if draft.revision == revision:
-            GAMES[draft.game].creation.finish(draft)  # refuses an unfinished draft before a name is asked for
+            seat.games[draft.game].creation.finish(draft)  # refuses an unfinished draft before a name is asked for
             for typed in entered(interaction):
                 draft = await drafts.named(seat, work, draft, typed)
             if draft.name:

@@ -9,7 +9,6 @@ from cogs.ui.seat import Seat
 from engine.characters.character import Character, Origin, character_name
 from engine.dice.rolls import Roll
 from engine.errors import reading
-from engine.games import GAMES
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.rules.game import Game
 from engine.rules.sheets import FREE_ENTRY, Draft, Option
@@ -18,12 +17,12 @@ from storage.store import Work
 
 
 def methods(seat: Seat, game: Game[Any]) -> list[Option]:
-    offered = game.creation.methods(seat.settings.house_rules(game.id))
+    offered = game.creation.methods()
     return [method for method in offered if seat.may_enter or method != FREE_ENTRY]
 
 
 def find_method(seat: Seat, game: Game[Any], typed: str) -> Option:
-    offered = game.creation.methods(seat.settings.house_rules(game.id))
+    offered = game.creation.methods()
     with reading("method"):
         method = pick(typed, offered, "method", f"This table has: {', '.join(each.name for each in offered)}.")
     if method == FREE_ENTRY:
@@ -36,8 +35,8 @@ async def resume_or_begin(seat: Seat, work: Work, game_id: str | None) -> tuple[
     for draft_id, draft in (await work.drafts.open()).items():
         if game_id in (None, draft.game):
             return draft_id, draft, True
-    game = GAMES[game_id or seat.settings.game]
-    draft = Draft(game=game.id, method=methods(seat, game)[0].id, house=seat.settings.house_rules(game.id))
+    game = seat.games[game_id or seat.settings.game]
+    draft = Draft(game=game.id, method=methods(seat, game)[0].id)
     return await work.drafts.add(draft), draft, False
 
 
@@ -45,7 +44,7 @@ def with_dice(seat: Seat, draft: Draft) -> tuple[Draft, list[Rolled]]:
     """The draft with dice for its method, and the roll to record if they are new."""
     if draft.method in draft.dice:
         return draft, []
-    throws = GAMES[draft.game].creation.roll(draft.method, seat.dice)
+    throws = seat.games[draft.game].creation.roll(draft.method, seat.dice)
     rolls = [Rolled(None, Roll(what="A new set of attributes", game=draft.game, throws=throws))] if throws else []
     return draft.but(dice={**draft.dice, draft.method: throws}), rolls
 
@@ -56,8 +55,8 @@ async def named(seat: Seat, work: Work, draft: Draft, typed: str) -> Draft:
     return draft.but(name=name)
 
 
-def suggested(draft: Draft) -> Draft:
-    creation = GAMES[draft.game].creation
+def suggested(seat: Seat, draft: Draft) -> Draft:
+    creation = seat.games[draft.game].creation
     draft = draft.but(answers=creation.suggest(draft), refused={})
     return draft.but(step=len(creation.steps(draft)) - 1)
 
@@ -72,8 +71,8 @@ async def finish(seat: Seat, work: Work, draft_id: int, draft: Draft, rolls: Seq
         owner_id=seat.actor.user_id,
         owner_name=seat.actor.name,
         name=draft.name,
-        game_id=draft.game,
-        sheet=GAMES[draft.game].creation.finish(draft),
+        game=seat.games[draft.game],
+        sheet=seat.games[draft.game].creation.finish(draft),
         origin=Origin.ENTERED if is_entered else Origin.ROLLED,
         set_number=sets,
         active=True,

@@ -11,7 +11,6 @@ from cogs.ui.controls import control, entered
 from cogs.ui.seat import Seat, reply_to, sit
 from cogs.ui.text import Markup, marked
 from engine.errors import reading
-from engine.games import GAMES, find_game
 from engine.rules.game import Game
 from engine.rules.screens import Topic
 from engine.rules.sheets import Trait
@@ -88,7 +87,9 @@ async def turn_to(interaction: Interaction, place: int) -> None:
 
 def _game(seat: Seat, typed: str | None) -> Game[Any]:
     with reading("game"):
-        return find_game(typed) if typed else GAMES[seat.active.game_id if seat.active else seat.settings.game]
+        return (
+            seat.games.find(typed) if typed else seat.games[seat.active.game.id if seat.active else seat.settings.game]
+        )
 
 
 def _entries(game: Game[Any]) -> list[Named]:
@@ -132,7 +133,7 @@ async def rules(interaction: Interaction, topic: str | None = None, game: str | 
     seat = await sit(interaction)
     chosen = _game(seat, game)
     if topic and not game and not matches(topic, _entries(chosen)):
-        chosen = next((other for other in GAMES.values() if matches(topic, _entries(other))), chosen)
+        chosen = next((other for other in seat.games.values() if matches(topic, _entries(other))), chosen)
     with reading("topic"):
         entry = pick(topic, _entries(chosen), "skill or rule", "Plain /rules lists them.") if topic else None
     await seat.reply.private(_rules_card(chosen, entry))
@@ -140,5 +141,5 @@ async def rules(interaction: Interaction, topic: str | None = None, game: str | 
 
 @control("rules")
 async def look_up(interaction: Interaction, game_id: str) -> None:
-    game = GAMES[game_id]
+    game = (await sit(interaction)).games[game_id]
     await reply_to(interaction).update(_rules_card(game, pick(entered(interaction)[0], game.topics, "rule")))

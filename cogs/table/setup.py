@@ -14,7 +14,6 @@ from cogs.ui.seat import Seat, home_channel_id, is_gm, sit
 from cogs.ui.text import Markup, bold, joined, marked, user_mention, when
 from engine import limits
 from engine.errors import Refusal, reading
-from engine.games import GAMES, find_game
 from engine.tables import GameMasters, Table, TableSettings
 from engine.text.names import pick
 from storage.store import Work
@@ -50,7 +49,7 @@ async def setup(
     if isinstance(gm, discord.Member) and gm.bot:
         raise Refusal(_NO_BOTS)
     with reading("game"):
-        game_id = find_game(game).id if game else None
+        game_id = seat.games.find(game).id if game else None
     async with seat.write() as work:
         before = await work.tables.current()
         table = await _move_channel(seat, work, here, join.id if join else None) if here is not None or join else before
@@ -114,12 +113,12 @@ def _card(interaction: Interaction, table: Table) -> Card:
     settings = table.settings
     lines: list[str] = [marked("This channel belongs to {}.", _whose(table)), marked("**GMs:** {}", _gms(table))]
     lines += gms_changed(settings)
-    lines.append(marked("**Game:** {}", GAMES[settings.game].name))
+    lines.append(marked("**Game:** {}", settings.default_game.name))
     rows: list[Row] = [
         PeopleMenu("Choose the GMs…", set_gms.at(table.id), settings.gms or GameMasters()),
-        Menu("Change the game…", set_game.at(table.id), list(GAMES.values())),
+        Menu("Change the game…", set_game.at(table.id), list(settings.games.values())),
     ]
-    games = sorted(GAMES.values(), key=lambda game: game.id != settings.game)
+    games = sorted(settings.games.values(), key=lambda game: game.id != settings.game)
     for game, setting in [(each, setting) for each in games for setting in each.settings][:_MOST_SETTINGS]:
         chosen = settings.house_rules(game.id).get(setting.key, setting.default)
         label = setting.name if game.id == settings.game else f"{setting.name} in {game.about}"
@@ -167,12 +166,14 @@ async def set_gms(interaction: Interaction, table_id: int) -> None:
 
 @control("setup.game")
 async def set_game(interaction: Interaction, table_id: int) -> None:
-    await _revise(interaction, table_id, lambda settings: settings.but(game=find_game(entered(interaction)[0]).id))
+    await _revise(
+        interaction, table_id, lambda settings: settings.but(game=settings.games.find(entered(interaction)[0]).id)
+    )
 
 
 @control("setup.rule")
 async def set_house_rule(interaction: Interaction, table_id: int, game_id: str, key: str) -> None:
-    [setting] = (each for each in GAMES[game_id].settings if each.key == key)
+    [setting] = (each for each in (await sit(interaction)).games[game_id].settings if each.key == key)
     choice = pick(entered(interaction)[0], setting.options, setting.name.lower())
     await _revise(interaction, table_id, lambda settings: settings.with_house_rule(game_id, key, choice.id))
 

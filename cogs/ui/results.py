@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from cogs.ui.cards import Card, Tone
 from cogs.ui.text import bold, joined, marked
 from engine import dice as notation
 from engine.characters.character import EVERYONE
 from engine.dice.rolls import Roll, Veil
-from engine.games import GAMES
 from engine.journal.actions import Line, Rolled
+from engine.rules.game import Game
 from engine.text.wording import number, percent
 
 _FACES_SHOWN = 100
@@ -19,18 +20,23 @@ _FACES_SHOWN = 100
 class Shown:
     name: str
     roll: Roll
+    game: Game[Any] | None = None
 
 
 def for_table(rolls: Iterable[Rolled]) -> list[Shown]:
-    return [Shown(each.character.public_name if each.character else "", each.roll.in_public()) for each in rolls]
+    return [
+        Shown(each.character.public_name, each.roll.in_public(), each.character.game)
+        for each in rolls
+        if each.character
+    ]
 
 
 def for_gm(rolls: Iterable[Rolled]) -> list[Shown]:
-    return [Shown(each.character.name if each.character else "", each.roll) for each in rolls]
+    return [Shown(each.character.name, each.roll, each.character.game) for each in rolls if each.character]
 
 
 def from_journal(lines: Iterable[Line]) -> list[Shown]:
-    return [Shown(line.name, line.roll) for line in lines if line.roll]
+    return [Shown(line.name, line.roll, line.game) for line in lines if line.roll]
 
 
 def outcome(roll: Roll) -> str:
@@ -40,10 +46,11 @@ def outcome(roll: Roll) -> str:
     return " · ".join(filter(None, (total, passed, roll.critical)))
 
 
-def working(roll: Roll) -> str:
-    assert roll.game is not None
+def working(shown: Shown) -> str:
+    assert shown.game is not None
+    roll = shown.roll
     chance = "" if roll.chance is None else f" · {percent(roll.chance)} chance"
-    return GAMES[roll.game].checks.working(roll) + chance
+    return shown.game.checks.working(roll) + chance
 
 
 def heading(shown: Sequence[Shown]) -> str:
@@ -66,8 +73,8 @@ def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False
     if first.game is None:
         lines += _dice_lines([each.roll for each in shown])
     elif len(shown) == 1 or first.opposed:
-        lines += [bold(outcome(first)), working(first)]
-        lines += [f"{rival.name}: {working(rival.roll)}" for rival in shown[1:] if both_sides or rival.roll.throws]
+        lines += [bold(outcome(first)), working(shown[0])]
+        lines += [f"{rival.name}: {working(rival)}" for rival in shown[1:] if both_sides or rival.roll.throws]
     else:
         lines += [line for each in shown for line in member_lines(each, request_of(first))]
     alone = len(shown) == 1 or first.opposed
@@ -78,7 +85,7 @@ def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False
 def member_lines(shown: Shown, asked: str) -> list[str]:
     """One character's part of a group check. A game or sheet that read the request its own way says so."""
     read_as = request_of(shown.roll)
-    return [joined([bold(shown.name), read_as != asked and read_as, bold(outcome(shown.roll))]), working(shown.roll)]
+    return [joined([bold(shown.name), read_as != asked and read_as, bold(outcome(shown.roll))]), working(shown)]
 
 
 def request_of(roll: Roll) -> str:

@@ -16,6 +16,7 @@ from engine.dice.rolls import Dice
 from engine.errors import Refusal, Unclear, explain, reading
 from engine.journal.actions import Action
 from engine.limits import PARTY
+from engine.rules.game import Games
 from engine.tables import TableSettings
 from engine.text.parsing import one_line
 from storage.actor import Actor, Caller
@@ -84,6 +85,10 @@ class Seat:
     @property
     def settings(self) -> TableSettings:
         return self.actor.table.settings
+
+    @property
+    def games(self) -> Games:
+        return self.settings.games
 
     @property
     def may_enter(self) -> bool:

@@ -11,7 +11,6 @@ from engine.characters import bands
 from engine.characters.character import EVERYONE, Character, is_everyone, listing
 from engine.checks import checking
 from engine.errors import Refusal
-from engine.games import GAMES
 from engine.rules.game import Game
 from engine.rules.sheets import Trait
 from engine.text.names import Named, exact, matches, search
@@ -47,7 +46,7 @@ async def rivals(seat: Seat, typed: str) -> Sequence[Named]:
 
 
 async def games(seat: Seat, typed: str) -> Sequence[Named]:
-    return search(typed, list(GAMES.values()))
+    return search(typed, list(seat.games.values()))
 
 
 @dataclass(frozen=True)
@@ -75,11 +74,11 @@ async def _subjects(seat: Seat, for_party: bool) -> list[_Subject]:
         async with seat.read() as work:
             party = await work.characters.party()
     game_ids = sorted(
-        {member.game_id for member in party} or {seat.settings.game}, key=lambda id: id != seat.settings.game
+        {member.game.id for member in party} or {seat.settings.game}, key=lambda id: id != seat.settings.game
     )
     subjects = []
-    for game in (GAMES[game_id] for game_id in game_ids):
-        theirs = [trait for member in party if member.game is game for trait in checking.traits_of(member)]
+    for game in (seat.games[game_id] for game_id in game_ids):
+        theirs = [trait for member in party if member.game.id == game.id for trait in checking.traits_of(member)]
         subjects.append(_Subject(game, None, list(dict.fromkeys((*game.checks.traits(None), *theirs)))))
     return subjects
 

@@ -7,10 +7,9 @@ from enum import StrEnum
 from typing import Any, Self
 
 from engine.errors import Refusal
-from engine.games import GAMES
 from engine.rules.fighting import HealthState
 from engine.rules.game import Game
-from engine.rules.sheets import HouseRules, Sheet
+from engine.rules.sheets import Sheet
 from engine.text.names import Named, key, matches, pick, without_details
 from engine.text.parsing import read_name
 
@@ -36,7 +35,7 @@ class Character:
     owner_id: int | None  # None for an NPC
     owner_name: str = ""
     name: str
-    game_id: str
+    game: Game[Any]
     sheet: Sheet
     origin: Origin
     set_number: int = 0  # how many sets of attributes its maker had rolled at that table
@@ -47,10 +46,6 @@ class Character:
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
-
-    @property
-    def game(self) -> Game[Any]:
-        return GAMES[self.game_id]
 
     @property
     def is_npc(self) -> bool:
@@ -87,11 +82,6 @@ class Character:
         return state(self) == state(other)
 
 
-def load_sheet(game_id: str, document: str, house: HouseRules) -> Sheet:
-    sheet: Sheet = GAMES[game_id].sheet_type.model_validate_json(document)
-    return sheet.but(house=house) if house else sheet
-
-
 def character_name(typed: str) -> str:
     name = read_name(typed)
     if key(name) == key(EVERYONE):
@@ -105,7 +95,7 @@ def require_in_play(character: Character) -> None:
 
 
 def require_same_game(first: Character, second: Character, doing: str) -> None:
-    if first.game_id != second.game_id:
+    if first.game.id != second.game.id:
         raise Refusal(
             f"These characters are of different games, {first.game.name} and {second.game.name}, so they can't {doing}."
         )

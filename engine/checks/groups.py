@@ -27,7 +27,7 @@ def read(
     game: Game[Any], members: Sequence[Character], skill: str, difficulty: str | None
 ) -> tuple[GroupCheck, Wanted]:
     """The one skill that is meant, and how the first who can roll it reads it. Those of `game` are asked first."""
-    ordered = sorted(members, key=lambda member: member.game is not game)
+    ordered = sorted(members, key=lambda member: member.game.id != game.id)
     readers = [(member.game, traits_of(member)) for member in ordered] or [(game, game.checks.traits(None))]
     readings: dict[str, tuple[GroupCheck, Wanted]] = {}
     refusals = []

@@ -1,11 +1,12 @@
 """The character file. It holds each fact once, and no Discord ids."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from engine.characters.character import Character, character_name
 from engine.errors import Refusal
-from engine.games import GAMES
 from engine.rules.fighting import Armed
+from engine.rules.game import Game, Games
 from engine.rules.sheets import Sheet
 from engine.text.fields import Fields
 from engine.text.wording import listed
@@ -17,7 +18,7 @@ MOST_BYTES = 1024 * 1024
 @dataclass(frozen=True)
 class Imported:
     name: str
-    game_id: str
+    game: Game[Any]
     sheet: Sheet
     own_skills: list[str]
 
@@ -32,7 +33,7 @@ class Imported:
 
 def write(character: Character) -> dict[str, object]:
     sheet = character.game.need_files().write(character.sheet)
-    return {"format": FORMAT, "game": character.game_id, "name": character.name, **sheet}
+    return {"format": FORMAT, "game": character.game.id, "name": character.name, **sheet}
 
 
 def require_format(fields: Fields) -> None:
@@ -40,16 +41,16 @@ def require_format(fields: Fields) -> None:
         fields.refuse("format", f"this bot reads format {FORMAT}, and {found} is newer. Ask its host to upgrade it.")
 
 
-def read(fields: Fields) -> Imported:
+def read(fields: Fields, games: Games) -> Imported:
     require_format(fields)
     if fields.has("characters"):
         raise Refusal("That file holds a whole table. A GM can bring it in with /table import.")
-    game = fields.choice("game", list(GAMES.values()))
+    game = fields.choice("game", list(games.values()))
     typed = fields.text("name")
     try:
         name = character_name(typed)
     except Refusal as refusal:
         fields.refuse("name", refusal)
-    sheet, own_skills = game.need_files().read(fields)
+    sheet, own_skills = game.need_files().read(game.blank, fields)
     fields.finish()
-    return Imported(name, game.id, sheet, own_skills)
+    return Imported(name, game, sheet, own_skills)

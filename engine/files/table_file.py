@@ -6,7 +6,6 @@ from engine import limits
 from engine.characters.character import Character, Origin, Status
 from engine.errors import Refusal
 from engine.files import character_file
-from engine.games import GAMES
 from engine.journal.actions import Line
 from engine.journal.differences import differences
 from engine.tables import GameMasters, TableSettings
@@ -65,7 +64,7 @@ def read(fields: Fields, table_id: int, channel_id: int) -> tuple[TableSettings,
         raise Refusal("A table file needs settings and characters. For one character, use /character import.")
     settings = _read_settings(fields.section("settings"))
     characters = [
-        _read_character(each, table_id, channel_id)
+        _read_character(each, settings, table_id, channel_id)
         for each in fields.sections("characters", limits.CHARACTERS_PER_TABLE)
     ]
     fields.take("log", [])
@@ -86,12 +85,12 @@ def _read_settings(fields: Fields) -> TableSettings:
         for name in ("gm-users", "gm-roles")
     )
     settings = TableSettings(
-        game=fields.choice("game", list(GAMES.values())).id,
+        game=fields.choice("game", list(TableSettings().games.values())).id,
         gms=GameMasters(users=users, roles=roles) or None,
         players_may_enter=not fields.has("players-may-enter") or fields.flag("players-may-enter"),
     )
     house = fields.section("house-rules")
-    for game, name in house.each(list(GAMES.values())):
+    for game, name in house.each(list(TableSettings().games.values())):
         chosen = house.section(name)
         for setting in game.settings:
             if chosen.has(setting.key):
@@ -103,8 +102,8 @@ def _read_settings(fields: Fields) -> TableSettings:
     return settings
 
 
-def _read_character(fields: Fields, table_id: int, channel_id: int) -> Character:
-    imported = character_file.read(fields.section("character", required=True))
+def _read_character(fields: Fields, settings: TableSettings, table_id: int, channel_id: int) -> Character:
+    imported = character_file.read(fields.section("character", required=True), settings.games)
     owner, retired, active = fields.take("owner", ""), fields.flag("retired"), fields.flag("active")
     known_as = clipped(one_line(fields.text("known-as", "")), limits.NAME_LENGTH)
     character = Character(
@@ -112,7 +111,7 @@ def _read_character(fields: Fields, table_id: int, channel_id: int) -> Character
         owner_id=_read_id(fields, "owner", owner) if owner else None,
         owner_name=clipped(one_line(fields.text("owner-name", "")), 32),
         name=imported.name,
-        game_id=imported.game_id,
+        game=imported.game,
         sheet=imported.sheet,
         origin=Origin(fields.choice("origin", _ORIGINS, Origin.IMPORTED).name),
         set_number=fields.number("set-number", default=0),

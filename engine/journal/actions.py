@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from engine.characters.character import Character, Status
 from engine.dice.rolls import Roll, Veil
 from engine.errors import Refusal
+from engine.rules.game import Game
 
 
 class Visibility(StrEnum):
@@ -99,6 +101,7 @@ class Line:
     character_id: int | None
     name: str  # the character's, or for free dice the roller's
     roll: Roll | None = None
+    game: Game[Any] | None = None  # which words the roll
     change: Change | None = None
 
     @property

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from engine.dice.rolls import Dice, Roll, Throw
 from engine.errors import Refusal
 from engine.rules.fighting import Attack, Exchange, Health, Weapon
 from engine.rules.screens import Form, Section, Step, Topic
-from engine.rules.sheets import Answers, Draft, HouseRules, Option, Setting, Sheet, Trait
+from engine.rules.sheets import Answers, Draft, Option, Setting, Sheet, Trait
 from engine.text.fields import Fields
-from engine.text.names import Named
+from engine.text.names import Named, pick
+from engine.text.wording import listed
 
 S = TypeVar("S", bound=Sheet)
 S_in = TypeVar("S_in", bound=Sheet, contravariant=True)
@@ -19,7 +20,7 @@ Part = TypeVar("Part")
 
 
 class Creation(Protocol[S_out]):
-    def methods(self, house: HouseRules) -> Sequence[Option]:
+    def methods(self) -> Sequence[Option]:
         """The ways of making a character at this table, default first."""
 
     def roll(self, method: str, dice: Dice) -> tuple[Throw, ...]:
@@ -116,7 +117,7 @@ class Gear(Protocol[S]):
 
 
 class Fights(Protocol[S]):
-    def npc(self, strength: int, house: HouseRules) -> S:
+    def npc(self, blank: S, strength: int) -> S:
         """A ready sheet. `strength` is a position in `combat.STRENGTHS`."""
 
     def health(self, sheet: S) -> Health: ...
@@ -140,13 +141,15 @@ class Fights(Protocol[S]):
 class Files(Protocol[S]):
     def write(self, sheet: S) -> dict[str, object]: ...
 
-    def read(self, fields: Fields) -> tuple[S, list[str]]:
+    def read(self, blank: S, fields: Fields) -> tuple[S, list[str]]:
         """The sheet, and the names in the file that were taken as the player's own skills."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Game(Option, Generic[S]):
-    sheet_type: type[S]
+    """A game as one table plays it, house rules and all."""
+
+    blank: S  # an empty sheet, which carries those rules to each that is made from it
     creation: Creation[S]
     checks: Checks[S]
     display: Display[S]
@@ -158,6 +161,9 @@ class Game(Option, Generic[S]):
     files: Files[S] | None = None
     settings: tuple[Setting, ...] = ()
     topics: tuple[Topic, ...] = ()
+
+    def load(self, document: str) -> S:
+        return self.blank.filled_from(document)
 
     def need(self, part: Part | None, lacking: str) -> Part:
         if part is None:
@@ -187,3 +193,10 @@ def weapon_items(gear: Gear[S], sheet: S) -> list[Named]:
     """The weapons among a sheet's items, as names to pick from."""
     names = {weapon.name for weapon in gear.weapons(sheet)}
     return [item for item in gear.items(sheet) if item.name in names]
+
+
+class Games(dict[str, Game[Any]]):
+    """The games that one table has, by id."""
+
+    def find(self, typed: str) -> Game[Any]:
+        return pick(typed, list(self.values()), "game", f"This table has {listed(self)}.")

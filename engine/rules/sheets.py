@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Self
 
 from pydantic import Field
 
@@ -24,7 +25,10 @@ class Sheet(Frozen):
     """Source facts only. Whatever can be worked out from them is."""
 
     version: int = 1
-    house: HouseRules = Field(default={}, exclude=True)  # the table's, attached on loading
+    rules: Any = Field(default=None, exclude=True)  # its game's, as its table plays it; never stored
+
+    def filled_from(self, document: str) -> Self:
+        return self.model_validate_json(document).but(rules=self.rules)
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,6 @@ class Draft(Frozen):
     refused: dict[str, tuple[str, ...]] = {}  # what was typed into a form that was refused, to be offered again
     step: int = 0
     revision: int = 0
-    house: HouseRules = Field(default={}, exclude=True)
 
     @property
     def throws(self) -> tuple[Throw, ...]:

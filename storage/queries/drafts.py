@@ -15,8 +15,7 @@ class Drafts(Queries):
     async def open(self) -> dict[int, Draft]:
         """By id, newest first."""
         rows = await self._execute(select(drafts).where(self._mine()).order_by(drafts.c.id.desc()))
-        house_rules = self._actor.table.settings.house_rules
-        return {row.id: Draft.model_validate_json(row.draft).but(house=house_rules(row.game)) for row in rows}
+        return {row.id: Draft.model_validate_json(row.draft) for row in rows}
 
     async def get(self, draft_id: int) -> Draft:
         if draft := (await self.open()).get(draft_id):

@@ -88,6 +88,7 @@ class Reader:
             character_id=row.character_id,
             name=name or "Someone",
             roll=roll,
+            game=settings.games[roll.game] if roll and roll.game else None,
             change=Change(before, after) if after else None,
         )
 

@@ -8,9 +8,8 @@ from discord import AppCommandOptionType
 
 from cogs.ui import responder
 from cogs.ui.gate import RateLimit
-from engine.games import GAMES
 from storage.errors import Unavailable
-from tests.samples import MIKA, ORRIN
+from tests.samples import GAMES, MIKA, ORRIN
 
 FREE_TEXT = {"note", "name", "expression"}
 

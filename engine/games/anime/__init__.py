@@ -1,24 +1,33 @@
 """The Official Anime RPG: the d100 game."""
 
-from engine.games.anime import book, checks, creation, display, editing, fights, files, gear, points
+from engine.games.anime import book, display, editing, fights, files, gear, points
+from engine.games.anime.checks import Checks
+from engine.games.anime.creation import Creation
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import load_topics
 from engine.rules.game import Game
+from engine.rules.sheets import HouseRules
 
-GAME = Game(
-    "The Official Anime RPG",
-    "the d100 game",
-    ("d100", "Anime RPG"),
-    id=book.GAME_ID,
-    sheet_type=AnimeSheet,
-    creation=creation,
-    checks=checks,
-    display=display,
-    editing=editing,
-    points=points,
-    gear=gear,
-    fights=fights,
-    files=files,
-    settings=(book.METHOD, book.SCALE),
-    topics=load_topics(__name__),
-)
+ID = book.GAME_ID
+_TOPICS = load_topics(__name__)
+
+
+def game(house: HouseRules) -> Game[AnimeSheet]:
+    blank = AnimeSheet(attributes={}, rules=book.rules_under(house))
+    return Game(
+        "The Official Anime RPG",
+        "the d100 game",
+        ("d100", "Anime RPG"),
+        id=ID,
+        blank=blank,
+        creation=Creation(blank),
+        checks=Checks(blank.rules),
+        display=display,
+        editing=editing,
+        points=points,
+        gear=gear,
+        fights=fights,
+        files=files,
+        settings=(book.METHOD, book.SCALE),
+        topics=_TOPICS,
+    )

@@ -1,10 +1,11 @@
-"""book.toml, as values."""
+"""book.toml, as values. What a table can change is in `Rules`, which every sheet carries."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from engine.games.common import load
 from engine.rules.fighting import Weapon
-from engine.rules.sheets import Option, Setting, Trait
+from engine.rules.sheets import HouseRules, Option, Setting, Trait
 from engine.text.names import Named
 
 GAME_ID = "anime"
@@ -27,7 +28,7 @@ SHARES: dict[str, dict[str, int]] = {
 BEST_FIRST: list[str] = _BOOK["best-first"]
 ATTRIBUTES = tuple(Trait(name, "the bare attribute", basis=(name,), is_attribute=True) for name in SHARES)
 OTHER_SKILLS = tuple(Trait(name, about) for name, about in _BOOK["other-skills"].items())
-SKILLS = (
+_SKILLS = (
     *(
         Trait(name, skill["about"], tuple(_BOOK["aliases"].get(name, ())), basis=(attribute,))
         for attribute, skills in _BOOK["skills"].items()
@@ -35,10 +36,8 @@ SKILLS = (
     ),
     *OTHER_SKILLS,
 )
-SKILL_NAMES = frozenset(skill.name for skill in SKILLS)
-SHIFTS: dict[str, int] = _BOOK["difficulties"]
 
-WEAPONS = tuple(
+_WEAPONS = tuple(
     Weapon(name=name, skill=skill, damage=damage)
     for skill, weapons in _BOOK["weapons"].items()
     for name, damage in weapons.items()
@@ -53,7 +52,6 @@ def _armour(material: str, size: str, hp: int) -> Guard:
 
 
 _ARMOUR = [_armour(material, size, hp) for material, sizes in _BOOK["armour"].items() for size, hp in sizes.items()]
-ARMOUR = {armour.name: armour for armour in _ARMOUR}
 SHIELDS = {
     name: Guard(name, f"{shield['hp']} HP, +{shield['parry']} Parry", (), shield["hp"], shield["parry"])
     for name, shield in _BOOK["shields"].items()
@@ -76,3 +74,24 @@ SCALE = Setting(
 CURRENT_HP = Named("Current HP", "what is left now", ("HP", "Health"))
 POOLS = {f"{pool} points": pool for pool in (EXTRA, *SHARES)}
 TALLIES = (CURRENT_HP, *(Named(name, "left to spend") for name in POOLS))
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    method: str
+    scale: float
+    skills: Mapping[str, Trait]
+    shifts: Mapping[str, int]
+    weapons: Sequence[Weapon]
+    armour: Mapping[str, Guard]
+
+
+def rules_under(house: HouseRules) -> Rules:
+    return Rules(
+        method=house.get(METHOD.key, METHOD.default),
+        scale=float(house.get(SCALE.key, SCALE.default)),
+        skills={skill.name: skill for skill in _SKILLS},
+        shifts=_BOOK["difficulties"],
+        weapons=_WEAPONS,
+        armour={armour.name: armour for armour in _ARMOUR},
+    )

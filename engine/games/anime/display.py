@@ -1,6 +1,6 @@
 """A d100 sheet, as sections to show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.games.anime import book, gear
@@ -28,7 +28,7 @@ def sections(sheet: AnimeSheet) -> Sequence[Section]:
     strike = sheet.skill("Combat") + sheet.skill(weapon.skill)
     healed, hours = sheet.recovery
     equipment = [("Weapon", f"{weapon.name} ({weapon.damage} damage)")]
-    equipment += [("Armour", _worn(sheet.armour, book.ARMOUR))] if sheet.armour else []
+    equipment += [("Armour", _worn(sheet.armour, sheet.rules.armour))] if sheet.armour else []
     equipment += [("Shield", _worn(sheet.shield, book.SHIELDS))] if sheet.shield else []
     fighting = (
         ("Strike", signed(strike)),
@@ -54,7 +54,7 @@ def sections(sheet: AnimeSheet) -> Sequence[Section]:
     ]
 
 
-def _worn(worn: Worn, listed: dict[str, book.Guard]) -> str:
+def _worn(worn: Worn, listed: Mapping[str, book.Guard]) -> str:
     return f"{worn.name} ({worn.hp}/{listed[worn.name].hp} HP)" if worn.hp else f"{worn.name} (destroyed)"
 
 
@@ -70,6 +70,9 @@ def gains(sheet: AnimeSheet) -> Sequence[Section]:
 def chart(sheet: AnimeSheet) -> Sequence[Sequence[str]]:
     bases = {**sheet.attributes, "Other Skills": OTHER_SKILL_BASE}
     return [
-        ["Roll 1d100 − skill below", MORONIC, *book.SHIFTS],
-        *([name, "no roll", *(number(base + shift) for shift in book.SHIFTS.values())] for name, base in bases.items()),
+        ["Roll 1d100 − skill below", MORONIC, *sheet.rules.shifts],
+        *(
+            [name, "no roll", *(number(base + shift) for shift in sheet.rules.shifts.values())]
+            for name, base in bases.items()
+        ),
     ]

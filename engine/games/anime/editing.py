@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.errors import Refusal
-from engine.games.anime import book, checks
+from engine.games.anime import book
 from engine.games.anime.points import with_points
 from engine.games.anime.sheet import AnimeSheet
 from engine.rules.sheets import own_skill_name
@@ -12,7 +12,7 @@ from engine.text.parsing import within
 
 
 def correctable(sheet: AnimeSheet) -> Sequence[Named]:
-    return (*checks.traits(sheet), *book.TALLIES)
+    return (*sheet.traits, *book.TALLIES)
 
 
 def meanings() -> Sequence[Named]:

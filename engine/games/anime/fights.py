@@ -6,19 +6,17 @@ from engine.dice.rolls import Dice, Roll, throw
 from engine.games.anime import book, gear
 from engine.games.anime.sheet import AnimeSheet, Worn
 from engine.rules.fighting import UNARMED, Attack, Exchange, Health, HealthState, Side, Weapon
-from engine.rules.sheets import HouseRules
 from engine.text.wording import plus
 
 PARRY, DODGE, ENTANGLE, COUNTERSTRIKE, NO_DEFENCE = "Parry", "Dodge", "Entangle", "Counterstrike", "No defence"
 _WON = {PARRY: "Parried", DODGE: "Dodged", ENTANGLE: "Entangled"}
 
 
-def npc(strength: int, house: HouseRules) -> AnimeSheet:
-    skills = {skill.name: book.NPCS["skill"][strength] for skill in book.SKILLS}
-    return AnimeSheet(
+def npc(blank: AnimeSheet, strength: int) -> AnimeSheet:
+    skills = dict.fromkeys(blank.rules.skills, book.NPCS["skill"][strength])
+    return blank.but(
         attributes=dict.fromkeys(book.SHARES, book.NPCS["attribute"][strength]),
         skills={**skills, "Hit Points": book.NPCS["hit-points"][strength]},
-        house=house,
     )
 
 
@@ -107,7 +105,7 @@ def _hit(exchange: Exchange[AnimeSheet], side: Side, weapon: Weapon, natural: in
     if shielded and victim.shield and victim.shield.hp:
         shield, amount = _absorb(exchange, side.other, victim.shield, amount)
         exchange.sheets[side.other] = victim.but(shield=shield)
-    elif victim.armour and victim.armour.hp and natural in book.ARMOUR[victim.armour.name].covers:
+    elif victim.armour and victim.armour.hp and natural in victim.rules.armour[victim.armour.name].covers:
         armour, amount = _absorb(exchange, side.other, victim.armour, amount)
         exchange.sheets[side.other] = victim.but(armour=armour)
     if amount:

@@ -1,5 +1,7 @@
 """A d100 sheet in a character file."""
 
+from collections.abc import Mapping
+
 from engine import limits
 from engine.errors import Refusal
 from engine.games.anime import book, editing, gear, points
@@ -13,7 +15,7 @@ from engine.text.parsing import read_note
 def write(sheet: AnimeSheet) -> dict[str, object]:
     return {
         "attributes": {slug(name): score for name, score in sheet.attributes.items()},
-        "skills": {slug(skill.name): sheet.skill(skill.name) for skill in book.SKILLS},
+        "skills": {slug(name): sheet.skill(name) for name in sheet.rules.skills},
         "write-ins": {skill.name: sheet.skill(skill.name) for skill in sheet.write_ins},
         "points": {slug(pool): left for pool, left in sheet.points.items()},
         "awards": [award.model_dump() for award in sheet.awards],
@@ -25,17 +27,17 @@ def write(sheet: AnimeSheet) -> dict[str, object]:
     }
 
 
-def read(fields: Fields) -> tuple[AnimeSheet, list[str]]:
+def read(blank: AnimeSheet, fields: Fields) -> tuple[AnimeSheet, list[str]]:
     pools = fields.section("points")
     pool_names = [Named(pool) for pool in book.POOLS.values()]
     left = {pool.name: pools.number(name, -limits.LARGEST_NUMBER) for pool, name in pools.each(pool_names)}
-    sheet = AnimeSheet(
+    sheet = blank.but(
         attributes=read_attributes(fields, book.ATTRIBUTES, 100),
         points=without_zeros(left),
         awards=tuple(map(_read_award, fields.sections("awards", points.MOST_AWARDS))),
         wounds=fields.number("wounds", high=10 * limits.LARGEST_NUMBER, default=0),
         rested=fields.number("minutes-rested", high=119, default=0),
-        armour=_read_worn(fields, "armor" if fields.has("armor") else "armour", book.ARMOUR),
+        armour=_read_worn(fields, "armor" if fields.has("armor") else "armour", blank.rules.armour),
         shield=_read_worn(fields, "shield", book.SHIELDS),
     )
     sheet = read_weapons(fields, _read_skills(fields, sheet), gear)
@@ -70,7 +72,7 @@ def _read_award(fields: Fields) -> Award:
     return award
 
 
-def _read_worn(fields: Fields, slot: str, listed: dict[str, book.Guard]) -> Worn | None:
+def _read_worn(fields: Fields, slot: str, listed: Mapping[str, book.Guard]) -> Worn | None:
     value = fields.take(slot, "")
     if not value:
         return None

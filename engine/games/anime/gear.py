@@ -1,6 +1,6 @@
 """Weapons, armour and shields."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from engine.errors import Refusal
 from engine.games.anime import book
@@ -15,7 +15,7 @@ _NO_SHIELD = Named("No shield", "put it down")
 
 
 def weapons(sheet: AnimeSheet) -> Sequence[Weapon]:
-    return (*sheet.made_weapons, *book.WEAPONS)
+    return (*sheet.made_weapons, *sheet.rules.weapons)
 
 
 def in_hand(sheet: AnimeSheet) -> Weapon:
@@ -24,7 +24,7 @@ def in_hand(sheet: AnimeSheet) -> Weapon:
 
 def items(sheet: AnimeSheet) -> Sequence[Named]:
     arms = (Named(weapon.name, f"{weapon.damage} damage, {weapon.skill}") for weapon in weapons(sheet))
-    return (*arms, *book.SHIELDS.values(), *book.ARMOUR.values(), _NO_ARMOUR, _NO_SHIELD)
+    return (*arms, *book.SHIELDS.values(), *sheet.rules.armour.values(), _NO_ARMOUR, _NO_SHIELD)
 
 
 def weapon_skills(sheet: AnimeSheet) -> Sequence[Named]:
@@ -32,14 +32,14 @@ def weapon_skills(sheet: AnimeSheet) -> Sequence[Named]:
 
 
 def equip(sheet: AnimeSheet, item: str, by_gm: bool) -> AnimeSheet:
-    if item in book.ARMOUR or item == _NO_ARMOUR.name:
-        return sheet.but(armour=_replace(sheet.armour, item, book.ARMOUR, by_gm))
+    if item in sheet.rules.armour or item == _NO_ARMOUR.name:
+        return sheet.but(armour=_replace(sheet.armour, item, sheet.rules.armour, by_gm))
     if item in book.SHIELDS or item == _NO_SHIELD.name:
         return sheet.but(shield=_replace(sheet.shield, item, book.SHIELDS, by_gm))
     return sheet.but(weapon=item)
 
 
-def _replace(worn: Worn | None, item: str, listed: dict[str, book.Guard], by_gm: bool) -> Worn | None:
+def _replace(worn: Worn | None, item: str, listed: Mapping[str, book.Guard], by_gm: bool) -> Worn | None:
     if worn and worn.hp < listed[worn.name].hp and not by_gm:
         raise Refusal(f"The {worn.name.lower()} has taken damage, so only a GM can replace or remove it.")
     return Worn(name=item, hp=listed[item].hp) if item in listed else None

@@ -53,14 +53,14 @@ def read_pool(sheet: AnimeSheet, pool: str, values: Sequence[str]) -> dict[str, 
 
 def skill_named(sheet: AnimeSheet, typed: str) -> str:
     """A skill that the sheet has, or else a new write-in. What may be a mistyped skill is neither."""
-    skills = (*book.SKILLS, *sheet.write_ins)
-    if found := exact(typed, skills):
+    skills = list(sheet.rules.skills.values())
+    if found := exact(typed, (*skills, *sheet.write_ins)):
         return found.name
     if key(typed) == "hp":
         return "Hit Points"
     if attribute := exact(typed, book.ATTRIBUTES):
         raise Refusal(f"{attribute.name} is an attribute, and points go on skills.")
-    if near := slip_of(typed, book.SKILLS) or next(iter(matches(typed, book.SKILLS)), None):
+    if near := slip_of(typed, skills) or next(iter(matches(typed, skills)), None):
         raise Refusal(
             f"{quoted(typed)} looks like {near.name}. Write that in full, "
             "or add it with /character skill if it is a skill of its own."

@@ -1,5 +1,9 @@
 """A d100 character, and what its skills give."""
 
+from typing import cast
+
+from pydantic import Field, InstanceOf
+
 from engine.frozen import Frozen
 from engine.games.anime import book
 from engine.rules.fighting import Armed
@@ -19,6 +23,7 @@ class Award(Frozen):
 
 
 class AnimeSheet(Armed):
+    rules: InstanceOf[book.Rules] = Field(default=cast("book.Rules", None), exclude=True)
     attributes: dict[str, int]
     skills: dict[str, int] = {}  # a book skill at 0 is left out; a write-in never is
     points: dict[str, int] = {}  # unspent, by pool; negative once a GM lowers an attribute whose points were spent
@@ -33,19 +38,22 @@ class AnimeSheet(Armed):
 
     def with_skills(self, values: dict[str, int]) -> "AnimeSheet":
         skills = {**self.skills, **values}
-        return self.but(skills={name: n for name, n in skills.items() if n or name not in book.SKILL_NAMES})
+        return self.but(skills={name: n for name, n in skills.items() if n or name not in self.rules.skills})
 
     def unspent(self, pool: str) -> int:
         return max(0, self.points.get(pool, 0))
 
     @property
     def write_ins(self) -> list[Trait]:
-        return [Trait(name, "a write-in skill") for name in self.skills if name not in book.SKILL_NAMES]
+        return [Trait(name, "a write-in skill") for name in self.skills if name not in self.rules.skills]
+
+    @property
+    def traits(self) -> list[Trait]:
+        return [*self.rules.skills.values(), *self.write_ins, *book.ATTRIBUTES]
 
     @property
     def max_hp(self) -> int:
-        scale = float(self.house.get(book.SCALE.key, book.SCALE.default))
-        return max(1, int(max(1, self.skill("Hit Points")) * scale))
+        return max(1, int(max(1, self.skill("Hit Points")) * self.rules.scale))
 
     @property
     def hp(self) -> int:

@@ -1,23 +1,32 @@
 """Chaos RPG: the d6 pool game."""
 
-from engine.games.chaos import book, checks, creation, display, editing, fights, files, gear, training
+from engine.games.chaos import book, display, editing, fights, files, gear, training
+from engine.games.chaos.checks import Checks
+from engine.games.chaos.creation import Creation
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import load_topics
 from engine.rules.game import Game
+from engine.rules.sheets import HouseRules
 
-GAME = Game(
-    "Chaos RPG",
-    "the d6 pool game",
-    ("d6",),
-    id=book.GAME_ID,
-    sheet_type=ChaosSheet,
-    creation=creation,
-    checks=checks,
-    display=display,
-    editing=editing,
-    training=training,
-    gear=gear,
-    fights=fights,
-    files=files,
-    topics=load_topics(__name__),
-)
+ID = book.GAME_ID
+_TOPICS = load_topics(__name__)
+
+
+def game(house: HouseRules) -> Game[ChaosSheet]:
+    blank = ChaosSheet(attributes={}, rules=book.Rules())
+    return Game(
+        "Chaos RPG",
+        "the d6 pool game",
+        ("d6",),
+        id=ID,
+        blank=blank,
+        creation=Creation(blank),
+        checks=Checks(blank.rules),
+        display=display,
+        editing=editing,
+        training=training,
+        gear=gear,
+        fights=fights,
+        files=files,
+        topics=_TOPICS,
+    )

@@ -1,4 +1,7 @@
-"""book.toml, as values."""
+"""book.toml, as values. What a table can change is in `Rules`, which every sheet carries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from engine.games.common import load
 from engine.rules.fighting import UNARMED, Weapon
@@ -9,18 +12,17 @@ MOST_DICE = 10
 _BOOK = load(__package__, "book.toml")
 
 ATTRIBUTES = tuple(Trait(name, about, basis=(name,), is_attribute=True) for name, about in _BOOK["attributes"].items())
-SKILLS = tuple(
+_SKILLS = tuple(
     Trait(name, skill["about"], tuple(skill.get("aliases", ())), tuple(skill["basis"]))
     for name, skill in _BOOK["skills"].items()
 )
-TRAITS = {trait.name: trait for trait in (*SKILLS, *ATTRIBUTES)}
-DIFFICULTIES: list[str] = _BOOK["difficulties"]
+TRAITS = {trait.name: trait for trait in (*_SKILLS, *ATTRIBUTES)}
 TRAINING_MONTHS: list[int] = _BOOK["training-months"]
 INJURY_STEPS: list[int] = _BOOK["injury-steps"]
 BEST_FIRST: list[str] = _BOOK["best-first"]
 NPC_DICE: list[int] = _BOOK["npc-dice"]
 WEAPON_SKILLS = tuple(TRAITS[skill] for skill in _BOOK["weapons"]["kinds"])
-WEAPONS = (
+_WEAPONS = (
     Weapon(name=UNARMED, skill="Strike", damage=_BOOK["weapons"]["unarmed"]),
     *(
         Weapon(name=f"{weight} {kind} weapon", skill=skill, damage=dice)
@@ -28,3 +30,10 @@ WEAPONS = (
         for weight, dice in _BOOK["weapons"]["weights"].items()
     ),
 )
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    skills: Sequence[Trait] = _SKILLS
+    difficulties: Sequence[str] = tuple(_BOOK["difficulties"])
+    weapons: Sequence[Weapon] = _WEAPONS

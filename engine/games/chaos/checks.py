@@ -1,6 +1,7 @@
 """A pool of d6s against the world's or a rival's. The higher total wins."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import icepool
@@ -16,34 +17,6 @@ from engine.text.wording import dice_count, plus
 
 FLUKE, FUMBLE = "Fluke", "Fumble"
 MOST_MODIFIER = 20
-_DIFFICULTIES = tuple(
-    Named(name, dice_count(dice), (str(dice), f"{dice} {name.rstrip(' 019')}", f"{name.rstrip(' 019')} {dice}"))
-    for dice, name in enumerate(book.DIFFICULTIES, 1)
-)
-
-
-def traits(sheet: ChaosSheet | None) -> Sequence[Trait]:
-    return sheet.traits if sheet else list(book.TRAITS.values())
-
-
-def value(sheet: ChaosSheet, trait: Trait) -> str:
-    return dice_count(pool_size(pool_terms(sheet, trait)))
-
-
-def difficulties() -> Sequence[Named]:
-    return _DIFFICULTIES
-
-
-def difficulty(typed: str | None, trait: Trait | None) -> str:
-    if typed is None:
-        return "Average"
-    word = without_details(typed)
-    # Names ignore hyphens, but −3 is not 3. Only the eight names, and no number, may be cut short.
-    if not word.startswith(("-", "−")):
-        rows = [row] if (row := exact(word, _DIFFICULTIES)) else matches(word, list(map(Named, book.DIFFICULTIES[:8])))
-        if len(rows) == 1:
-            return rows[0].name
-    raise no_such_difficulty(typed, book.DIFFICULTIES[:8], "the numbers 1 to 10, or ")
 
 
 def pool_terms(sheet: ChaosSheet, trait: Trait, modifier: int = 0) -> dict[str, int]:
@@ -73,43 +46,71 @@ def odds(ours: int, theirs: int) -> float:
     return min(float(wins.probability(True)), 1 - 1e-12)
 
 
-def chance(sheet: ChaosSheet, trait: Trait, difficulty: str, modifier: int) -> float:
-    return odds(pool_size(pool_terms(sheet, trait, modifier)), book.DIFFICULTIES.index(difficulty) + 1)
-
-
-def check(sheet: ChaosSheet, trait: Trait, difficulty: str, modifier: int, dice: Dice) -> Roll:
-    roll = roll_pool(trait.name, pool_terms(sheet, trait, modifier), dice)
-    world = throw(dice, book.DIFFICULTIES.index(difficulty) + 1, 6)
-    return roll.but(
-        difficulty=difficulty,
-        throws=(*roll.throws, world),
-        rival=world.total,
-        success=beats(roll, world.total),
-        chance=odds(pool_size(roll.terms), len(world.faces)),
-    )
-
-
-def oppose(
-    sheet: ChaosSheet, trait: Trait, modifier: int, rival: ChaosSheet, rival_trait: Trait, dice: Dice
-) -> tuple[Roll, Roll]:
-    ours = roll_pool(trait.name, pool_terms(sheet, trait, modifier), dice)
-    theirs = roll_pool(rival_trait.name, pool_terms(rival, rival_trait), dice)
-    won = beats(ours, theirs.throws[0].total)
-    chance = odds(pool_size(ours.terms), pool_size(theirs.terms))
-    return (
-        ours.but(opposed=True, rival=theirs.total, success=won, chance=chance),
-        theirs.but(opposed=True, rival=ours.total, success=not won),
-    )
-
-
 def pool_note(roll: Roll) -> str:
     """Why the pool is not the size that the sheet says."""
     changes = "".join(f" {plus(dice)} {name}" for name, dice in roll.terms.items() if dice and name != "dice")
     return f" · {dice_count(roll.terms['dice'])}{changes}" if changes else ""
 
 
-def working(roll: Roll) -> str:
-    if not roll.throws:
-        return f"Rolled {roll.total} against {roll.rival}"
-    ours, *world = roll.throws
-    return f"Rolled {ours} against {world[0] if world else roll.rival}{pool_note(roll)}"
+@dataclass(frozen=True)
+class Checks:
+    rules: book.Rules
+
+    def traits(self, sheet: ChaosSheet | None) -> Sequence[Trait]:
+        return sheet.traits if sheet else (*self.rules.skills, *book.ATTRIBUTES)
+
+    def value(self, sheet: ChaosSheet, trait: Trait) -> str:
+        return dice_count(pool_size(pool_terms(sheet, trait)))
+
+    def difficulties(self) -> Sequence[Named]:
+        return [
+            Named(name, dice_count(dice), (str(dice), f"{dice} {name.rstrip(' 019')}", f"{name.rstrip(' 019')} {dice}"))
+            for dice, name in enumerate(self.rules.difficulties, 1)
+        ]
+
+    def difficulty(self, typed: str | None, trait: Trait | None) -> str:
+        if typed is None:
+            return "Average"
+        word = without_details(typed)
+        # Names ignore hyphens, but −3 is not 3. Only the eight names, and no number, may be cut short.
+        if not word.startswith(("-", "−")):
+            rows = (
+                [row]
+                if (row := exact(word, self.difficulties()))
+                else matches(word, list(map(Named, self.rules.difficulties[:8])))
+            )
+            if len(rows) == 1:
+                return rows[0].name
+        raise no_such_difficulty(typed, self.rules.difficulties[:8], "the numbers 1 to 10, or ")
+
+    def chance(self, sheet: ChaosSheet, trait: Trait, difficulty: str, modifier: int) -> float:
+        return odds(pool_size(pool_terms(sheet, trait, modifier)), self.rules.difficulties.index(difficulty) + 1)
+
+    def check(self, sheet: ChaosSheet, trait: Trait, difficulty: str, modifier: int, dice: Dice) -> Roll:
+        roll = roll_pool(trait.name, pool_terms(sheet, trait, modifier), dice)
+        world = throw(dice, self.rules.difficulties.index(difficulty) + 1, 6)
+        return roll.but(
+            difficulty=difficulty,
+            throws=(*roll.throws, world),
+            rival=world.total,
+            success=beats(roll, world.total),
+            chance=odds(pool_size(roll.terms), len(world.faces)),
+        )
+
+    def oppose(
+        self, sheet: ChaosSheet, trait: Trait, modifier: int, rival: ChaosSheet, rival_trait: Trait, dice: Dice
+    ) -> tuple[Roll, Roll]:
+        ours = roll_pool(trait.name, pool_terms(sheet, trait, modifier), dice)
+        theirs = roll_pool(rival_trait.name, pool_terms(rival, rival_trait), dice)
+        won = beats(ours, theirs.throws[0].total)
+        chance = odds(pool_size(ours.terms), pool_size(theirs.terms))
+        return (
+            ours.but(opposed=True, rival=theirs.total, success=won, chance=chance),
+            theirs.but(opposed=True, rival=ours.total, success=not won),
+        )
+
+    def working(self, roll: Roll) -> str:
+        if not roll.throws:
+            return f"Rolled {roll.total} against {roll.rival}"
+        ours, *world = roll.throws
+        return f"Rolled {ours} against {world[0] if world else roll.rival}{pool_note(roll)}"

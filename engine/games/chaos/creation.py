@@ -1,6 +1,7 @@
 """Making a d6 character: from a pool of dice, by rolling, or by free entry."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import ceil
 
 from engine.dice.rolls import Dice, Throw, throw
@@ -9,7 +10,7 @@ from engine.games.chaos import book, display
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import added
 from engine.rules.screens import Blank, Form, Pick, Section, Step
-from engine.rules.sheets import FREE_ENTRY, Answers, Draft, HouseRules, Option
+from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option
 from engine.text.names import Named
 from engine.text.parsing import read_number, within
 from engine.text.wording import dice_count
@@ -21,19 +22,6 @@ _NAMES = [attribute.name for attribute in book.ATTRIBUTES]
 _HALVES = {"first": _NAMES[:3], "last": _NAMES[3:]}
 _HUMAN_MOST = 7
 _LOW_POOL = 18
-
-
-def methods(house: HouseRules) -> Sequence[Option]:
-    return POOL, ROLLED, FREE_ENTRY
-
-
-def roll(method: str, dice: Dice) -> tuple[Throw, ...]:
-    if method == ROLLED.id:
-        return tuple(throw(dice, 2, 6) for _ in _NAMES)
-    if method == POOL.id:
-        pool = throw(dice, 6, 6)
-        return (pool, throw(dice, 1, 6)) if pool.total < _LOW_POOL else (pool,)
-    return ()
 
 
 def _scores(draft: Draft) -> dict[str, int]:
@@ -50,56 +38,70 @@ def _highest(draft: Draft) -> int:
     return _HUMAN_MOST if draft.method == POOL.id else book.MOST_DICE
 
 
-def steps(draft: Draft) -> Sequence[Step]:
-    scores = _scores(draft)
-    sections = display.dice_sections(ChaosSheet(attributes=scores))
-    if draft.method == ROLLED.id:
-        pairs = ", ".join(f"{pair.faces[0]}+{pair.faces[1]}" for pair in draft.throws)
-        return [Step("Attributes", f"Each attribute is 2d6, halved and rounded up: {pairs}.", sections)]
-    hints = {attribute.name: attribute.about for attribute in book.ATTRIBUTES}
-    title = f"Attributes, 1 to {_highest(draft)} dice each"
-    forms = tuple(
-        Form(half, ", ".join(names), title, tuple(Blank(name, str(scores[name]), hints[name]) for name in names))
-        for half, names in _HALVES.items()
-    )
-    if draft.method == FREE_ENTRY.id:
-        return [Step("Attributes", "Type in each attribute, from 1 to 10 dice.", sections, forms)]
-    left, (pool, *extra) = _left(draft, scores), draft.throws
-    prompt = f"Your pool is {pool}" + (f", and being under {_LOW_POOL} earns {extra[0].total} more" if extra else "")
-    prompt += f". Place all of it, 1 to {_HUMAN_MOST} dice in each attribute."
-    can_add = tuple(Named(name, hints[name]) for name in _NAMES if left and scores[name] < _HUMAN_MOST)
-    can_take = tuple(Named(name, hints[name]) for name in _NAMES if scores[name] > 1)
-    picks = (
-        Pick(_ADD, "Add a die to…", can_add, most=min(left, len(can_add))),
-        Pick(_TAKE, "Take a die from…", can_take, most=len(can_take)),
-    )
-    sections = (Section(f"{dice_count(left)} left to place"), *sections)
-    return [Step("Attributes", prompt, sections, forms, tuple(pick for pick in picks if pick.options))]
+@dataclass(frozen=True)
+class Creation:
+    blank: ChaosSheet
 
+    def methods(self) -> Sequence[Option]:
+        return POOL, ROLLED, FREE_ENTRY
 
-def answer(draft: Draft, key: str, values: Sequence[str]) -> Answers:
-    if key in _HALVES:
-        pairs = zip(_HALVES[key], values, strict=True)
-        scores = _scores(draft) | {name: read_number(typed, name, 1, _highest(draft)) for name, typed in pairs}
-    else:
-        scores = added(_scores(draft), dict.fromkeys(values, 1 if key == _ADD else -1))
-        for name, score in scores.items():
-            within(score, name, 1, _highest(draft))
-    if (over := -_left(draft, scores)) > 0:
-        raise Refusal(f"That is {dice_count(over)} more than your pool holds. Lower something first.")
-    return {_SCORES: scores}
+    def roll(self, method: str, dice: Dice) -> tuple[Throw, ...]:
+        if method == ROLLED.id:
+            return tuple(throw(dice, 2, 6) for _ in _NAMES)
+        if method == POOL.id:
+            pool = throw(dice, 6, 6)
+            return (pool, throw(dice, 1, 6)) if pool.total < _LOW_POOL else (pool,)
+        return ()
 
+    def steps(self, draft: Draft) -> Sequence[Step]:
+        scores = _scores(draft)
+        sections = display.dice_sections(self.blank.but(attributes=scores))
+        if draft.method == ROLLED.id:
+            pairs = ", ".join(f"{pair.faces[0]}+{pair.faces[1]}" for pair in draft.throws)
+            return [Step("Attributes", f"Each attribute is 2d6, halved and rounded up: {pairs}.", sections)]
+        hints = {attribute.name: attribute.about for attribute in book.ATTRIBUTES}
+        title = f"Attributes, 1 to {_highest(draft)} dice each"
+        forms = tuple(
+            Form(half, ", ".join(names), title, tuple(Blank(name, str(scores[name]), hints[name]) for name in names))
+            for half, names in _HALVES.items()
+        )
+        if draft.method == FREE_ENTRY.id:
+            return [Step("Attributes", "Type in each attribute, from 1 to 10 dice.", sections, forms)]
+        left, (pool, *extra) = _left(draft, scores), draft.throws
+        prompt = f"Your pool is {pool}" + (
+            f", and being under {_LOW_POOL} earns {extra[0].total} more" if extra else ""
+        )
+        prompt += f". Place all of it, 1 to {_HUMAN_MOST} dice in each attribute."
+        can_add = tuple(Named(name, hints[name]) for name in _NAMES if left and scores[name] < _HUMAN_MOST)
+        can_take = tuple(Named(name, hints[name]) for name in _NAMES if scores[name] > 1)
+        picks = (
+            Pick(_ADD, "Add a die to…", can_add, most=min(left, len(can_add))),
+            Pick(_TAKE, "Take a die from…", can_take, most=len(can_take)),
+        )
+        sections = (Section(f"{dice_count(left)} left to place"), *sections)
+        return [Step("Attributes", prompt, sections, forms, tuple(pick for pick in picks if pick.options))]
 
-def suggest(draft: Draft) -> Answers:
-    if draft.method != POOL.id:
-        return draft.answers or {_SCORES: _scores(draft) if draft.throws else dict.fromkeys(_NAMES, 3)}
-    scores = dict(_scores(draft))
-    for _ in range(_left(draft, scores)):
-        scores[min(book.BEST_FIRST, key=lambda name: scores[name])] += 1
-    return {_SCORES: scores}
+    def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
+        if key in _HALVES:
+            pairs = zip(_HALVES[key], values, strict=True)
+            scores = _scores(draft) | {name: read_number(typed, name, 1, _highest(draft)) for name, typed in pairs}
+        else:
+            scores = added(_scores(draft), dict.fromkeys(values, 1 if key == _ADD else -1))
+            for name, score in scores.items():
+                within(score, name, 1, _highest(draft))
+        if (over := -_left(draft, scores)) > 0:
+            raise Refusal(f"That is {dice_count(over)} more than your pool holds. Lower something first.")
+        return {_SCORES: scores}
 
+    def suggest(self, draft: Draft) -> Answers:
+        if draft.method != POOL.id:
+            return draft.answers or {_SCORES: _scores(draft) if draft.throws else dict.fromkeys(_NAMES, 3)}
+        scores = dict(_scores(draft))
+        for _ in range(_left(draft, scores)):
+            scores[min(book.BEST_FIRST, key=lambda name: scores[name])] += 1
+        return {_SCORES: scores}
 
-def finish(draft: Draft) -> ChaosSheet:
-    if left := _left(draft, _scores(draft)):
-        raise Refusal(f"You have {dice_count(left)} left to place. Suggest will place them for you.")
-    return ChaosSheet(attributes=_scores(draft), house=draft.house)
+    def finish(self, draft: Draft) -> ChaosSheet:
+        if left := _left(draft, _scores(draft)):
+            raise Refusal(f"You have {dice_count(left)} left to place. Suggest will place them for you.")
+        return self.blank.but(attributes=_scores(draft))

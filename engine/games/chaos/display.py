@@ -39,8 +39,8 @@ def gains(sheet: ChaosSheet) -> Sequence[Section]:
 
 
 def chart(sheet: ChaosSheet) -> Sequence[Sequence[str]]:
-    levels = range(1, len(book.DIFFICULTIES) + 1)
+    levels = range(1, len(sheet.rules.difficulties) + 1)
     return [
-        ["Chance against", *(f"{level} {book.DIFFICULTIES[level - 1].rstrip(' 019')}" for level in levels)],
+        ["Chance against", *(f"{level} {sheet.rules.difficulties[level - 1].rstrip(' 019')}" for level in levels)],
         *([dice_count(dice), *(percent(checks.odds(dice, level)) for level in levels)] for dice in levels),
     ]

@@ -8,16 +8,15 @@ from engine.games.chaos import book
 from engine.games.chaos.checks import beats, pool_note, pool_size, pool_terms, roll_pool
 from engine.games.chaos.sheet import ChaosSheet
 from engine.rules.fighting import Attack, Exchange, Health, HealthState, Side, Weapon
-from engine.rules.sheets import HouseRules
 from engine.text.wording import dice_count
 
 PARRY, EVADE, TAKE_IT = "Parry", "Evade", "Take it"
 _STRIKE, _REACC = book.TRAITS["Strike"], book.TRAITS["REACC"]
 
 
-def npc(strength: int, house: HouseRules) -> ChaosSheet:
+def npc(blank: ChaosSheet, strength: int) -> ChaosSheet:
     dice = book.NPC_DICE[strength]
-    return ChaosSheet(attributes={attribute.name: dice for attribute in book.ATTRIBUTES}, house=house)
+    return blank.but(attributes={attribute.name: dice for attribute in book.ATTRIBUTES})
 
 
 def health(sheet: ChaosSheet) -> Health:
@@ -32,7 +31,7 @@ def initiative(sheet: ChaosSheet, dice: Dice) -> tuple[Roll, int]:
 def declare(sheet: ChaosSheet, weapon: Weapon, modifier: int, is_counter: bool) -> Attack:
     pool_terms(sheet, _STRIKE, modifier)  # refuses a modifier that could not be rolled later
     if is_counter and weapon.skill != _STRIKE.name:
-        weapon = book.WEAPONS[0]
+        weapon = sheet.rules.weapons[0]
     return Attack(weapon=weapon, modifier=modifier, is_counter=is_counter)
 
 

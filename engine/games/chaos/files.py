@@ -22,8 +22,8 @@ def write(sheet: ChaosSheet) -> dict[str, object]:
     }
 
 
-def read(fields: Fields) -> tuple[ChaosSheet, list[str]]:
-    sheet = ChaosSheet(attributes=read_attributes(fields, book.ATTRIBUTES, book.MOST_DICE))
+def read(blank: ChaosSheet, fields: Fields) -> tuple[ChaosSheet, list[str]]:
+    sheet = blank.but(attributes=read_attributes(fields, book.ATTRIBUTES, book.MOST_DICE))
     invented = fields.section("invented")
     for name in invented.names():
         basis = invented.take(name)

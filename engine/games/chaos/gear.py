@@ -12,7 +12,7 @@ from engine.text.wording import dice_count
 
 
 def weapons(sheet: ChaosSheet) -> Sequence[Weapon]:
-    return (*sheet.made_weapons, *book.WEAPONS)
+    return (*sheet.made_weapons, *sheet.rules.weapons)
 
 
 def in_hand(sheet: ChaosSheet) -> Weapon:

@@ -1,6 +1,9 @@
 """A d6 character: the attributes that it started with, and each gain since."""
 
 from math import ceil, trunc
+from typing import cast
+
+from pydantic import Field, InstanceOf
 
 from engine.games.chaos import book
 from engine.rules.fighting import Armed
@@ -10,6 +13,7 @@ from engine.text.wording import listed
 
 
 class ChaosSheet(Armed):
+    rules: InstanceOf[book.Rules] = Field(default=cast("book.Rules", None), exclude=True)
     attributes: dict[str, int]  # as at creation
     invented: dict[str, tuple[str, ...]] = {}
     training: dict[str, int] = {}  # minutes, over the character's life
@@ -20,7 +24,7 @@ class ChaosSheet(Armed):
     @property
     def skills(self) -> list[Trait]:
         own = (Trait(name, f"invented, from {listed(basis)}", basis=basis) for name, basis in self.invented.items())
-        return [*book.SKILLS, *own]
+        return [*self.rules.skills, *own]
 
     @property
     def traits(self) -> list[Trait]:

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.games import GAMES
+from engine.games import BUILT_IN
 from tests import coin_game
 from tests.samples import MIKA, upload
 
@@ -191,7 +191,7 @@ async def test_a_gm_can_keep_free_entry_and_import_to_gms(table):
 
 
 async def test_a_third_game_plays_with_no_change_to_any_cog(table, monkeypatch):
-    monkeypatch.setitem(GAMES, "coins", coin_game.GAME)
+    monkeypatch.setitem(BUILT_IN, "coins", lambda house: coin_game.GAME)
     alex = table.alex
     table.dice.load(4, 1)
     await alex.tap(await alex.fill(await alex.use("newchar", name="Pip", game="coins"), "Split", 3), "Finish")

@@ -5,13 +5,13 @@ import pytest
 from engine.errors import Refusal
 from engine.files import character_file
 from engine.text.fields import read_json
-from tests.samples import MIKA, ORRIN, like
+from tests.samples import GAMES, MIKA, ORRIN, like
 
 CLEAN = json.dumps(MIKA, indent=1)
 
 
 def read(data):
-    return character_file.read(read_json(data if isinstance(data, bytes) else json.dumps(data).encode()))
+    return character_file.read(read_json(data if isinstance(data, bytes) else json.dumps(data).encode()), GAMES)
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,14 @@ import pytest
 
 from engine.checks import checking
 from engine.errors import Refusal, Unclear
-from engine.games.anime import GAME, book, checks, creation, display, fights, gear, points
+from engine.games.anime import book, display, fights, gear, points
 from engine.rules.fighting import Side
 from engine.rules.sheets import Draft
 from engine.text.names import exact
-from tests.samples import MIKA, Dice, character, like
+from tests.samples import GAMES, MIKA, Dice, character, like
 
+GAME = GAMES["anime"]
+checks, creation, rules = GAME.checks, GAME.creation, GAME.blank.rules
 mika = character(MIKA)
 ROWS = ["very easy", "somewhat easy", "moderate", "somewhat difficult", "very difficult", "insane"]
 
@@ -140,7 +142,7 @@ def test_what_skills_give():
 
 @pytest.mark.parametrize(("scale", "skill", "hp"), [("0.5", 7, 3), ("0.5", 1, 1), ("2", 0, 2), ("10", 7, 70)])
 def test_power_scale(scale, skill, hp):
-    assert sheet(hit_points=skill).but(house={"scale": scale}).max_hp == hp
+    assert sheet(hit_points=skill).but(rules=book.rules_under({"scale": scale})).max_hp == hp
 
 
 def draft(method, *faces):
@@ -294,13 +296,13 @@ def test_rest_carries_odd_hours_over():
 
 
 def test_the_gear_tables():
-    assert {weapon.name.lower(): weapon.damage for weapon in book.WEAPONS} == {
+    assert {weapon.name.lower(): weapon.damage for weapon in rules.weapons} == {
         "unarmed": 1, "claw": 4, "dagger": 3, "sai": 4, "wakizashi": 8, "hand axe": 8, "katana": 10, "broadsword": 10,
         "beam saber": 15, "parasol": 7, "staff": 7, "spear": 9, "battle axe": 12, "scythe": 13, "chain": 4, "whip": 5,
         "nunchuck": 7, "sickle": 8, "electric whip": 10, "boomerang": 3, "shuriken": 5, "bow": 10, "gun": 11,
         "machine gun": 13, "laser gun": 25,
     }  # fmt: skip
-    assert [each.hp for each in book.ARMOUR.values()] == [
+    assert [each.hp for each in rules.armour.values()] == [
         10,
         20,
         20,
@@ -317,9 +319,9 @@ def test_the_gear_tables():
         1000,
         1000,
     ]
-    assert {(each.covers[0], each.covers[-1]) for each in book.ARMOUR.values()} == {(40, 70), (25, 75), (5, 95)}
+    assert {(each.covers[0], each.covers[-1]) for each in rules.armour.values()} == {(40, 70), (25, 75), (5, 95)}
     assert [(each.hp, each.parry) for each in book.SHIELDS.values()] == [(10, 20), (20, 30), (40, 40)]
-    assert len(book.SKILLS) == 38
+    assert len(rules.skills) == 38
 
 
 def test_correcting_an_attribute_moves_its_pool_and_cannot_mint_points():

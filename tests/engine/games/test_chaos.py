@@ -6,14 +6,16 @@ import pytest
 
 from engine.checks import checking
 from engine.errors import Refusal, Unclear
-from engine.games.chaos import book, checks, creation, editing, fights, gear, training
+from engine.games.chaos import checks, editing, fights, gear, training
 from engine.rules.fighting import Attack, Side
 from engine.rules.sheets import Draft
 from engine.text import durations
 from engine.text.names import exact
 from engine.text.wording import percent
-from tests.samples import ORRIN, Dice, character, like
+from tests.samples import GAMES, ORRIN, Dice, character, like
 
+GAME = GAMES["chaos"]
+creation, rules = GAME.creation, GAME.blank.rules
 orrin = character(ORRIN)
 
 
@@ -54,7 +56,7 @@ def test_only_certainty_reads_as_0_or_100():
 def test_the_example_line():
     roll = checking.check(orrin, "stealth 4", None, 0, Dice(6, 5, 4, 2, 5, 4, 2, 1)).roll
     assert (roll.difficulty, roll.success, percent(roll.chance)) == ("Above Average", True, "46%")
-    assert checks.working(roll) == "Rolled 17 (6, 5, 4, 2) against 12 (5, 4, 2, 1)"
+    assert GAME.checks.working(roll) == "Rolled 17 (6, 5, 4, 2) against 12 (5, 4, 2, 1)"
 
 
 @pytest.mark.parametrize(
@@ -252,7 +254,7 @@ def test_a_counterstrike_meets_half_an_evade_rounded_up():
     ],
 )
 def test_only_a_strike_can_be_parried(weapon, is_counter, defences):
-    assert fights.defences(Attack(weapon=book.WEAPONS[weapon], is_counter=is_counter), sheet()) == defences
+    assert fights.defences(Attack(weapon=rules.weapons[weapon], is_counter=is_counter), sheet()) == defences
 
 
 def test_a_hit_adds_injury_so_far_and_endurance_takes_some_off():
@@ -272,6 +274,6 @@ def test_twice_the_reacc_is_noted(dice, noted):
 
 
 def test_weapons_and_order():
-    assert [weapon.damage for weapon in book.WEAPONS] == [2, *[3, 4, 5] * 3]
+    assert [weapon.damage for weapon in rules.weapons] == [2, *[3, 4, 5] * 3]
     roll, tiebreak = fights.initiative(sheet(), Dice(1, 2, 6))
     assert (roll.total, tiebreak) == (9, 3)

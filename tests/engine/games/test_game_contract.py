@@ -6,24 +6,28 @@ from contextlib import suppress
 
 import pytest
 
-from engine.characters.character import Character, Origin, load_sheet
+from engine.characters.character import Character, Origin
 from engine.checks import checking
 from engine.errors import Refusal
 from engine.files import character_file
-from engine.games import GAMES
+from engine.games import games_under
+from engine.games.chaos.creation import POOL
 from engine.rules.fighting import STRENGTHS, HealthState, Side
 from engine.rules.sheets import Draft
 from engine.text.fields import read_json
 from engine.text.names import exact
 from tests import coin_game
-from tests.samples import Dice
+from tests.samples import GAMES, Dice
 
 AWKWARD_NAMES = ["Cooking", "Blades", "Zoë’s *art*", "剣道", "a_b", "#1 fan", 'say "hi"', "7 seas"]
 
 
-@pytest.fixture(params=[*GAMES.values(), coin_game.GAME], ids=lambda game: game.id)
-def game(request, monkeypatch):
-    monkeypatch.setitem(GAMES, request.param.id, request.param)
+HOUSE = {"anime": {"method": "assign", "scale": "3"}}, {"anime": {"method": "drop-lowest", "scale": "0.5"}}
+EVERY_GAME = [*GAMES.values(), *(games_under(house)["anime"] for house in HOUSE)]
+
+
+@pytest.fixture(params=[*EVERY_GAME, coin_game.GAME], ids=lambda game: game.id)
+def game(request):
     return request.param
 
 
@@ -47,12 +51,9 @@ def typed_into(form, rng):
 
 
 def walk_through_creation(game, rng):
-    house = {setting.key: rng.choice(setting.options).id for setting in game.settings}
     creation = game.creation
-    method = rng.choice(creation.methods(house)).id
-    draft = Draft(
-        game=game.id, method=method, dice={method: creation.roll(method, Dice(seed=rng.random()))}, house=house
-    )
+    method = rng.choice(creation.methods()).id
+    draft = Draft(game=game.id, method=method, dice={method: creation.roll(method, Dice(seed=rng.random()))})
     for _ in range(rng.randint(0, 25)):
         step = rng.choice(creation.steps(draft))
         assert_fits_discord(step)
@@ -66,7 +67,7 @@ def walk_through_creation(game, rng):
             draft = draft.but(
                 answers=creation.suggest(draft) if suggesting else creation.answer(draft, *rng.choice(answers))
             )
-        reloaded = Draft.model_validate_json(draft.model_dump_json()).but(house=house)
+        reloaded = Draft.model_validate_json(draft.model_dump_json())
         assert creation.steps(reloaded) == creation.steps(draft)
         draft = reloaded
     draft = draft.but(answers=creation.suggest(draft))
@@ -113,15 +114,15 @@ def live_a_little(game, sheet, rng):
 
 
 def as_character(game, sheet):
-    return Character(table_id=1, owner_id=1, name="Zoë", game_id=game.id, sheet=sheet, origin=Origin.ROLLED)
+    return Character(table_id=1, owner_id=1, name="Zoë", game=game, sheet=sheet, origin=Origin.ROLLED)
 
 
 def assert_whole(game, sheet):
     """It survives storage, and the file reader, which refuses anything illegal."""
-    assert load_sheet(game.id, sheet.model_dump_json(), sheet.house) == sheet
+    assert game.load(sheet.model_dump_json()) == sheet
     if game.files:
         data = json.dumps(character_file.write(as_character(game, sheet))).encode()
-        assert character_file.read(read_json(data)).sheet.model_dump() == sheet.model_dump()
+        assert character_file.read(read_json(data), {game.id: game}).sheet.model_dump() == sheet.model_dump()
 
 
 def test_random_walks_through_creation_end_in_a_legal_sheet(game):
@@ -132,16 +133,26 @@ def test_random_walks_through_creation_end_in_a_legal_sheet(game):
         assert game.creation.finish(draft.but(answers=game.creation.suggest(draft))) == sheet
 
 
-@pytest.mark.parametrize("game_id", GAMES)
-def test_random_walks_spend_exactly_what_the_dice_gave(game_id):
-    for seed in range(80):
-        draft, sheet = walk_through_creation(GAMES[game_id], random.Random(seed))
-        if draft.method == "pool":
-            assert sum(sheet.attributes.values()) == sum(each.total for each in draft.throws)
-            assert max(sheet.attributes.values()) <= 7
-        elif game_id == "anime" and draft.throws:
-            assert sum(sheet.attributes.values()) == draft.throws[0].total
-            assert sum(sheet.skills.values()) == sum(n // 2 for n in sheet.attributes.values()) + draft.throws[1].total
+def rolled_walks(game):
+    walks = [walk_through_creation(game, random.Random(seed)) for seed in range(80)]
+    return [(draft, sheet) for draft, sheet in walks if draft.throws]
+
+
+def test_random_walks_place_exactly_the_pool_of_d6():
+    walks = [(draft, sheet) for draft, sheet in rolled_walks(GAMES["chaos"]) if draft.method == POOL.id]
+    assert len(walks) > 10
+    for draft, sheet in walks:
+        assert sum(sheet.attributes.values()) == sum(each.total for each in draft.throws)
+        assert max(sheet.attributes.values()) <= 7
+
+
+@pytest.mark.parametrize("house", [{}, *HOUSE])
+def test_random_walks_spend_exactly_the_points_that_the_d100s_gave(house):
+    walks = rolled_walks(games_under(house)["anime"])
+    assert len(walks) > 10
+    for draft, sheet in walks:
+        assert sum(sheet.attributes.values()) == draft.throws[0].total
+        assert sum(sheet.skills.values()) == sum(n // 2 for n in sheet.attributes.values()) + draft.throws[1].total
 
 
 def test_a_character_in_any_state_comes_back_whole(game):
@@ -178,6 +189,6 @@ def test_an_opposed_check_has_one_winner_and_a_veiled_side_can_be_worded(game):
 def test_settings_fit_the_set_up_card_and_npcs_start_whole(game):
     assert len(game.settings) <= 2
     for strength in range(len(STRENGTHS)) if game.fights else ():
-        sheet = game.fights.npc(strength, {})
+        sheet = game.fights.npc(game.blank, strength)
         assert game.fights.health(sheet).state is HealthState.UNHURT
         assert_whole(game, sheet)
