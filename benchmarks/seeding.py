@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from benchmarks.players import SHEET
 from engine.characters.character import Character, Origin
-from engine.checks import checking
+from engine.checks import rolling
 from engine.files import character_file
 from engine.games import games_under
 from engine.journal.actions import Action, Change, Kind, Visibility
@@ -46,7 +46,7 @@ async def seed(address: str, players: Sequence[tuple[int, int]], rolls_each: int
     for _ in range(rolls_each):
         entries = []
         for table, who in seats:
-            rolled = checking.check(who, "touchy stuff", None, 0, lambda sides: faces.randint(1, sides))
+            rolled = rolling.check(who, "touchy stuff", None, 0, lambda sides: faces.randint(1, sides))
             actor = Actor(next(ids), who.owner_id or 0, "Player", table.guild_id, 0, table, is_gm=False)
             entries.append((actor, Action(Kind.CHECK, Visibility.PUBLIC, [rolled])))
         async with store.database.write() as connection:

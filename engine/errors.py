@@ -15,11 +15,11 @@ class Unclear(Refusal):
         super().__init__(message)
         self.choices = choices
         self.option = ""
-        self.others: dict[str, str | None] = {}
+        self.others: dict[str, str | int | None] = {}
 
 
 @contextmanager
-def reading(option: str, **others: str | None) -> Iterator[None]:
+def reading(option: str, **others: str | int | None) -> Iterator[None]:
     """Marks anything unclear inside as being about this option. `others` are to be read again with the answer."""
     try:
         yield

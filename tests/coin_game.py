@@ -5,11 +5,12 @@ docs/adding-a-game.md walks through it.
 
 from math import comb
 
-from engine.dice.rolls import Roll, throw
+from engine.dice.rolls import Difficulty, Roll, pass_or_fail, sum_of, throw
 from engine.rules.game import Game
+from engine.rules.plans import Level
 from engine.rules.screens import Blank, Form, Section, Step
 from engine.rules.sheets import Option, Sheet, Trait
-from engine.text.names import Named, pick
+from engine.text.names import pick
 from engine.text.parsing import read_number
 
 HEADS_NEEDED = {"Simple": 1, "Tricky": 2}
@@ -49,39 +50,40 @@ class Checks:
         return str(sheet.coins[trait.name])
 
     def difficulties(self):
-        return list(map(Named, HEADS_NEEDED))
+        return list(map(Level, HEADS_NEEDED))
 
     def difficulty(self, typed, trait):
-        return pick(typed or "Simple", self.difficulties(), "difficulty").name
+        name = pick(typed or "Simple", self.difficulties(), "difficulty").name
+        return Difficulty(name=name, value=HEADS_NEEDED[name])
 
-    def chance(self, sheet, trait, difficulty, modifier):
-        coins = max(1, sheet.coins[trait.name] + modifier)
-        return sum(comb(coins, heads) for heads in range(HEADS_NEEDED[difficulty], coins + 1)) / 2**coins
+    def coins(self, sheet, plan):
+        return max(1, sheet.coins[plan.trait.name] + sum_of(plan.modifiers))
 
-    def check(self, sheet, trait, difficulty, modifier, dice):
-        flips = throw(dice, max(1, sheet.coins[trait.name] + modifier), 2)
-        heads, needed = flips.faces.count(2), HEADS_NEEDED[difficulty]
-        chance = self.chance(sheet, trait, difficulty, modifier)
+    def chance(self, sheet, plan):
+        coins = self.coins(sheet, plan)
+        return sum(comb(coins, heads) for heads in range(plan.difficulty.value, coins + 1)) / 2**coins
+
+    def throw(self, sheet, plan, dice):
         return Roll(
             game="coins",
-            what=trait.name,
-            difficulty=difficulty,
-            throws=(flips,),
-            total=heads,
-            rival=needed,
-            success=heads >= needed,
-            chance=chance,
+            what=plan.trait.name,
+            difficulty=plan.difficulty,
+            modifiers=plan.modifiers,
+            throws=(throw(dice, self.coins(sheet, plan), 2),),
+            rival=plan.difficulty.value,
+            chance=self.chance(sheet, plan),
         )
 
-    def oppose(self, sheet, trait, modifier, rival, rival_trait, dice):
-        ours, theirs = (
-            self.check(sheet, trait, "Simple", modifier, dice),
-            self.check(rival, rival_trait, "Simple", 0, dice),
-        )
+    def judge(self, roll):
+        heads = roll.throws[0].faces.count(2)
+        return roll.but(total=heads, outcome=pass_or_fail(heads >= roll.rival))
+
+    def oppose(self, sheet, plan, rival, rival_plan, dice):
+        ours, theirs = self.judge(self.throw(sheet, plan, dice)), self.judge(self.throw(rival, rival_plan, dice))
         won = ours.total > theirs.total
         return (
-            ours.but(opposed=True, rival=theirs.total, success=won, chance=None),
-            theirs.but(opposed=True, rival=ours.total, success=not won, chance=None),
+            ours.but(rival=theirs.total, outcome=pass_or_fail(won), chance=None),
+            theirs.but(rival=ours.total, outcome=pass_or_fail(not won), chance=None),
         )
 
     def working(self, roll):

@@ -8,8 +8,9 @@ from cogs.ui import changes, results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.commands import command
 from cogs.ui.seat import Seat, for_each, sit_as_gm
-from engine.characters.character import EVERYONE, Character, listing
-from engine.checks import checking
+from engine.characters.character import EVERYONE, Character
+from engine.characters.choosing import listing
+from engine.checks.reading import find_trait
 from engine.errors import Unclear, reading
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text import durations
@@ -88,7 +89,7 @@ def _after(character: Character, minutes: int, train: str | None) -> Change:
     game, sheet = character.game, character.sheet
     if train and game.training:
         with reading("train"):
-            sheet = game.training.train(sheet, checking.find_trait(train, checking.traits_of(character)), minutes)
+            sheet = game.training.train(sheet, find_trait(train, character.traits), minutes)
     if game.fights:
         sheet = game.fights.rest(sheet, minutes)
     return Change(character, character.but(sheet=sheet))

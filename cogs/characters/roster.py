@@ -14,7 +14,8 @@ from cogs.ui.commands import cancel, command
 from cogs.ui.controls import control
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
-from engine.characters.character import Character, Status, character_name, find_character, listing
+from engine.characters.character import Character, Status, character_name
+from engine.characters.choosing import find_character, listing
 from engine.errors import Refusal, reading
 from engine.journal.actions import Kind
 from engine.text.names import Named, search
@@ -79,7 +80,7 @@ async def use(interaction: Interaction, character: str) -> None:
     async with seat.write() as work:
         with reading("character"):
             mine = listing(await work.characters.mine_on_server(), for_gm=False)
-            chosen = find_character(character, mine, "/character list shows yours.")
+            chosen = find_character(character, mine)
         if chosen.table_id != seat.actor.table.id:
             card = notice(
                 f"{seat.actor.name} would like to bring {chosen.name} from another table.",

@@ -11,8 +11,10 @@ from cogs.ui.controls import control
 from cogs.ui.seat import reply_to, sit
 from cogs.ui.text import bar, joined, marked
 from engine.characters.character import Character, Origin, Status
-from engine.checks import checking
-from engine.errors import Refusal, reading
+from engine.checks.reading import read_parts
+from engine.dice.rolls import typed_modifier
+from engine.errors import Refusal
+from engine.rules.plans import Plan
 from engine.text.wording import count, percent
 from storage.store import Work
 
@@ -87,12 +89,11 @@ async def odds(interaction: Interaction, skill: str, character: str | None = Non
     """
     seat = await sit(interaction)
     who = await seat.look_up(character)
-    checks, traits = who.game.checks, checking.traits_of(who)
-    with reading("skill"):
-        trait = checking.find_trait(checking.split(who.game, skill, traits)[0], traits)
+    checks = who.game.checks
+    trait, _, modifier = read_parts(who.game, who.traits, skill, None, 0)
     lines = []
     for row in checks.difficulties():
-        chance = checks.chance(who.sheet, trait, row.name, 0)
+        chance = checks.chance(who.sheet, Plan(trait, checks.difficulty(row.name, trait), typed_modifier(modifier)))
         lines.append(
             joined([bar(chance), marked("**{}**", percent(chance)), row.name, row.about and f"({row.about})"], " ")
         )

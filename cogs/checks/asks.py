@@ -11,9 +11,9 @@ from cogs.ui.commands import command
 from cogs.ui.controls import control, entered
 from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
-from engine.characters.character import Character, listing
-from engine.checks import checking
+from engine.characters.choosing import listing
 from engine.checks import groups as group_checks
+from engine.checks import rolling
 from engine.errors import Refusal
 from engine.journal.actions import Action, Kind, Visibility
 from engine.text.parsing import read_note
@@ -38,25 +38,21 @@ async def ask(
     """
     seat = await sit_as_gm(interaction, "/check rolls for your own character.")
     async with seat.write() as work:
-        check, wanted = group_checks.read(seat.settings.default_game, await work.characters.party(), skill, difficulty)
-        asked = await work.asks.add(Ask(check, f"{wanted.trait.name} · {wanted.difficulty}", read_note(note), blind))
+        check = group_checks.read(seat.settings.default_game, await work.characters.party(), skill, difficulty, 0)
+        asked = await work.asks.add(Ask(check, read_note(note), blind))
         card = await _card(work, asked)
     await seat.reply.public(card)
 
 
-def _can_roll(character: Character, asked: Ask) -> bool:
-    try:
-        asked.check.for_member(character)
-    except Refusal:
-        return False
-    return True
+def _title(asked: Ask) -> str:
+    return f"{asked.check.skill} · {asked.check.difficulty}"
 
 
 async def _card(work: Work, asked: Ask) -> Card:
     shown = results.from_journal(await work.public_history.of_ask(asked.id))
     answered = await work.asks.answered(asked.id)
     others = [member for member in await work.characters.party() if member.id not in answered]
-    able = [member for member in others if _can_roll(member, asked)]
+    able = [member for member in others if asked.check.can_roll(member)]
     waiting, unable = listing(able, for_gm=False), [member.name for member in others if member not in able]
 
     lines = results.note_lines(asked.note)
@@ -67,7 +63,7 @@ async def _card(work: Work, asked: Ask) -> Card:
         if each.roll.success is None:
             lines.append(joined([bold(each.name), "has rolled"]))
         else:
-            lines += results.member_lines(each, asked.title)[: 2 if len(shown) <= _WITH_WORKING else 1]
+            lines += results.member_lines(each, _title(asked))[: 2 if len(shown) <= _WITH_WORKING else 1]
     footer = ["Closed."] if asked.closed else []
     footer += ["Blind: only GMs can read the results, until they reveal them."] if asked.blind else []
     footer += [f"Not on their sheets, or not in their game: {', '.join(unable)}"] if unable else []
@@ -81,7 +77,7 @@ async def _card(work: Work, asked: Ask) -> Card:
     if waiting and not asked.closed:
         rows.append(Menu("GM: roll for someone absent…", answer_for.at(asked.id), waiting))
     return Card(
-        f"Everyone roll {asked.title}", lines, rows, Tone.SECRET if asked.blind else Tone.PLAIN, " ".join(footer)
+        f"Everyone roll {_title(asked)}", lines, rows, Tone.SECRET if asked.blind else Tone.PLAIN, " ".join(footer)
     )
 
 
@@ -112,7 +108,7 @@ async def _roll(seat: Seat, ask_id: int, chosen: str | None) -> None:
             raise Refusal(NO_CHARACTER)
         if who.id in await work.asks.answered(ask_id):
             raise Refusal(f"{who.name} has answered this one already. Each character rolls once.")
-        rolls = [checking.roll(who, asked.check.for_member(who), 0, seat.dice)]
+        rolls = [rolling.roll(who, asked.check.for_member(who), seat.dice)]
         await work.journal.record(
             Action(Kind.CHECK, Visibility.BLIND if asked.blind else Visibility.PUBLIC, rolls, note=asked.note)
         )

@@ -13,11 +13,11 @@ from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.commands import command, offer_commands
 from cogs.ui.seat import Seat, for_each, reply_to, sit
 from engine import dice as notation
-from engine.characters.character import Character, require_same_game
-from engine.checks import checking
+from engine.characters.character import Character
 from engine.checks import groups as group_checks
+from engine.checks import rolling
 from engine.dice.rolls import Veil
-from engine.errors import Refusal, reading
+from engine.errors import Refusal
 from engine.journal.actions import Action, Kind, Rolled, Visibility
 from engine.text.names import Named, search
 from engine.text.parsing import read_note
@@ -29,7 +29,7 @@ Modifier = app_commands.Range[int, -1000, 1000]
 
 async def suggest_rival_skills(seat: Seat, typed: str) -> Sequence[Named]:
     if seat.is_gm and (against := suggest.filled(seat, "against")):
-        return search(typed, checking.traits_of(await seat.look_up(against)))
+        return search(typed, (await seat.look_up(against)).traits)
     return await suggest.traits(seat, typed)
 
 
@@ -112,21 +112,12 @@ async def _rolls(
     if against is None:
         if against_skill:
             raise Refusal("against_skill needs a rival. Name one in against.")
-        return [checking.check(who, skill, difficulty, modifier, seat.dice)]
+        return [rolling.check(who, skill, difficulty, modifier, seat.dice)]
     async with seat.read() as work:
         rival = await seat.choose_rival(work, against, "against")
-    require_same_game(who, rival, "be checked against each other")
-    traits = checking.traits_of(who)
-    name, beside = checking.split(who.game, skill, traits)
-    if difficulty or beside:
-        raise Refusal("An opposed check has a rival in place of a difficulty. Leave that out; modifier can tilt it.")
-    with reading("skill"):
-        trait = checking.find_trait(name, traits)
-    # Names from a sheet that the actor may not read would give its own skills away.
-    theirs = checking.traits_of(rival) if seat.actor.may_act_for(rival) else traits
-    with reading("against_skill"):
-        rival_trait = checking.find_trait(against_skill, theirs) if against_skill else trait
-    return checking.oppose(who, trait, modifier, rival, rival_trait, seat.dice)
+    plan = rolling.read_opposed(who, skill, difficulty, modifier)
+    trait = rolling.rival_trait(plan, against_skill, (rival if seat.actor.may_act_for(rival) else who).traits)
+    return rolling.oppose(who, plan, rival, trait, seat.dice)
 
 
 async def suggest_skills_or_dice(seat: Seat, typed: str) -> Sequence[Named]:
@@ -179,8 +170,8 @@ async def roll(
     elif against or against_skill:
         raise Refusal("An opposed check is one against one. Name one character as well.")
     else:
-        group, _ = group_checks.read(seat.settings.default_game, chosen, skill, difficulty)
-        rolls, left_out = for_each(chosen, lambda who: checking.roll(who, group.for_member(who), modifier, seat.dice))
+        group = group_checks.read(seat.settings.default_game, chosen, skill, difficulty, modifier)
+        rolls, left_out = for_each(chosen, lambda who: rolling.roll(who, group.for_member(who), seat.dice))
     await seat.append(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
     card = results.result_card(results.for_gm(rolls), note, both_sides=True)
     await seat.reply.private(reveals.secret_card(replace(card, lines=[*card.lines, *left_out]), interaction.id))

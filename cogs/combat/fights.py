@@ -10,7 +10,7 @@ from cogs.ui.cards import Card, Tone, notice
 from cogs.ui.commands import command, group
 from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
-from engine.characters import bands
+from engine.characters import choosing
 from engine.characters.character import Character
 from engine.errors import Refusal, reading
 from engine.text.names import Named, search
@@ -28,11 +28,11 @@ async def suggest_recruits(seat: Seat, typed: str) -> Sequence[Named]:
     async with seat.read() as work:
         here, candidates = await work.fights.in_channel(), await work.characters.in_sight()
     free = [each for each in candidates if not (here and each.id in here.order.ids)]
-    return search(typed, [suggest.PARTY, *bands.choices(sorted(free, key=lambda each: not each.is_npc))])
+    return search(typed, [suggest.PARTY, *choosing.choices(sorted(free, key=lambda each: not each.is_npc))])
 
 
 async def _recruit(seat: Seat, work: Work, here: Fight, typed: str) -> tuple[list[Character], list[Offer]]:
-    chosen = await seat.choose_many(work, typed, "/npc add makes NPCs.")
+    chosen = await seat.choose_many(work, typed)
     new = [each for each in chosen if each.id not in here.order.ids]
     if not new:
         raise Refusal(f"{chosen[0].name if len(chosen) == 1 else 'Each of them'} is in this fight already.")
@@ -79,7 +79,7 @@ async def suggest_fighters(seat: Seat, typed: str) -> Sequence[Named]:
         fighters = await work.characters.by_ids(
             [member for each in await work.fights.all() for member in each.order.ids]
         )
-    return search(typed, bands.choices(list(fighters.values())))
+    return search(typed, choosing.choices(list(fighters.values())))
 
 
 @command("remove", fight, character=suggest_fighters)
@@ -92,7 +92,7 @@ async def remove(interaction: Interaction, character: str) -> None:
     seat = await sit_as_gm(interaction, "Tell them if your character leaves.")
     async with seat.write() as work:
         with reading("character"):
-            chosen = bands.find(character, await work.characters.readable(), "/fight show lists the fighters.")
+            chosen = choosing.find_many(character, await work.characters.readable())
         ids = {each.id for each in chosen}
         # A fight in a channel that has gone must not hold anyone for ever, so this reaches the table's others too.
         theirs = [each for each in await work.fights.all() if ids & set(each.order.ids)]

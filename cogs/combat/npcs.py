@@ -13,7 +13,7 @@ from cogs.ui.commands import command, group
 from cogs.ui.seat import Seat, sit_as_gm
 from cogs.ui.text import bold
 from engine import limits
-from engine.characters import bands
+from engine.characters import bands, choosing
 from engine.characters.character import Character, Origin, Status
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Visibility
@@ -104,7 +104,7 @@ async def list_npcs(interaction: Interaction) -> None:
 
 async def suggest_npcs(seat: Seat, typed: str) -> Sequence[Named]:
     async with seat.read() as work:
-        return search(typed, bands.choices([each for each in await work.characters.readable() if each.is_npc]))
+        return search(typed, choosing.choices([each for each in await work.characters.readable() if each.is_npc]))
 
 
 @command("remove", npc, name=suggest_npcs)
@@ -118,7 +118,7 @@ async def remove(interaction: Interaction, name: str) -> None:
     async with seat.write() as work:
         npcs = [each for each in await work.characters.readable() if each.is_npc]
         with reading("name"):
-            chosen = bands.find(name, npcs, "/npc list shows them.")
+            chosen = choosing.find_many(name, npcs)
         deletions = [Change(each, each.but(status=Status.DELETED)) for each in chosen]
         made = await work.journal.record(Action(Kind.DELETE, Visibility.HIDDEN, changes=deletions))
     await changes.report(seat, "Removed", made, public=False, rows=[[undo_button(seat)]])

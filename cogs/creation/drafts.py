@@ -45,7 +45,7 @@ def with_dice(seat: Seat, draft: Draft) -> tuple[Draft, list[Rolled]]:
     if draft.method in draft.dice:
         return draft, []
     throws = seat.games[draft.game].creation.roll(draft.method, seat.dice)
-    rolls = [Rolled(None, Roll(what="A new set of attributes", game=draft.game, throws=throws))] if throws else []
+    rolls = [Rolled(None, Roll(game=draft.game, throws=throws))] if throws else []
     return draft.but(dice={**draft.dice, draft.method: throws}), rolls
 
 

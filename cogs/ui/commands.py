@@ -68,7 +68,8 @@ async def _run(interaction: Interaction, name: str, options: dict[str, Any]) -> 
         storable = all(isinstance(value, str | int | None) for value in options.values())
         if not (unclear.option and storable and interaction.guild_id):
             raise
-        choices = {label: options | unclear.others | {unclear.option: text} for label, text in unclear.choices.items()}
+        others = {option: value for option, value in unclear.others.items() if option in options}
+        choices = {label: options | others | {unclear.option: text} for label, text in unclear.choices.items()}
         await offer_commands(await sit(interaction), str(unclear), name, choices)
 
 

@@ -31,9 +31,14 @@ def summary(line: Line) -> list[str]:
         parts = [_CAUSES.get(line.kind, ""), ", ".join(differences(line.change)), "undone" if line.undone else ""]
     else:
         assert line.roll is not None
-        how = "opposed" if line.roll.opposed else line.roll.difficulty
+        how = "opposed" if line.roll.opposed else str(line.roll.difficulty or "")
         result = outcome(line.roll) or ("blind" if line.is_secret else "")
-        parts = [line.roll.what, how, result, _CAUSES[line.kind] if line.kind is Kind.REPEAT else ""]
+        parts = [
+            line.roll.what or "A new set of attributes",
+            how,
+            result,
+            _CAUSES[line.kind] if line.kind is Kind.REPEAT else "",
+        ]
     return [part for part in (*parts, line.note and f"“{line.note}”") if part]
 
 

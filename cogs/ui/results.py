@@ -42,7 +42,7 @@ def from_journal(lines: Iterable[Line]) -> list[Shown]:
 def outcome(roll: Roll) -> str:
     """The result in a word or two."""
     total = f"Total {number(roll.total)}" if roll.total is not None and (not roll.game or roll.success is None) else ""
-    passed = "" if roll.success is None else "Success" if roll.success else "Failure"
+    passed = roll.outcome.name if roll.outcome else ""
     return " · ".join(filter(None, (total, passed, roll.critical)))
 
 

@@ -10,12 +10,11 @@ import discord
 from cogs.ui.app import Interaction
 from cogs.ui.responder import Responder
 from cogs.ui.text import bold, joined
-from engine.characters import bands
-from engine.characters.character import Character, find_character, is_everyone, listing
+from engine.characters.character import EVERYONE, Character
+from engine.characters.choosing import find_character, find_many, listing
 from engine.dice.rolls import Dice
 from engine.errors import Refusal, Unclear, explain, reading
 from engine.journal.actions import Action
-from engine.limits import PARTY
 from engine.rules.game import Games
 from engine.tables import TableSettings
 from engine.text.parsing import one_line
@@ -123,8 +122,7 @@ class Seat:
         listed = listing(await work.characters.readable(), self.is_gm)
         with reading(option):
             if typed is not None:
-                hint = _GM_HINT if self.is_gm else "You can pick your own: see /character list."
-                return find_character(typed, listed, hint)
+                return find_character(typed, listed)
             if not listed:
                 raise Refusal(NO_CHARACTER)
             question = "You have no active character here, which /newchar or /character use would give you."
@@ -138,17 +136,10 @@ class Seat:
         async with self.read() as work:
             return await self.choose(work, typed)
 
-    async def choose_many(self, work: Work, typed: str | None, hint: str = _GM_HINT) -> list[Character]:
-        """For a GM: the named character or band of NPCs, or else the party."""
-        if typed is not None and not is_everyone(typed):
-            with reading("character"):
-                return bands.find(typed, await work.characters.readable(), hint)
-        party = await work.characters.party()
-        if not party:
-            raise Refusal("Nobody at this table has an active character yet. Players make one with /newchar.")
-        if len(party) > PARTY:
-            raise Refusal(f"Everyone can mean at most {PARTY} characters. Name one, or retire those who have left.")
-        return party
+    async def choose_many(self, work: Work, typed: str | None) -> list[Character]:
+        """For a GM: those who are named, or else the party."""
+        with reading("character"):
+            return find_many(typed or EVERYONE, await work.characters.readable())
 
     async def require_not_under_attack(self, work: Work, character: Character) -> None:
         """Or a player could slip out of an attack by changing or deleting their sheet in private."""
@@ -158,7 +149,7 @@ class Seat:
     async def choose_rival(self, work: Work, typed: str, option: str, retired_too: bool = False) -> Character:
         with reading(option):
             listed = listing(await work.characters.in_sight(retired_too), self.is_gm)
-            return find_character(typed, listed, "Pick one from the list as you type.")
+            return find_character(typed, listed)
 
 
 async def sit(interaction: Interaction) -> Seat:

@@ -7,14 +7,17 @@ from typing import Any
 
 from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.seat import Seat
-from engine.characters import bands
-from engine.characters.character import EVERYONE, Character, is_everyone, listing
-from engine.checks import checking
+from engine.characters import choosing
+from engine.characters.character import EVERYONE, Character
+from engine.characters.choosing import is_everyone, listing
+from engine.checks.reading import split
+from engine.dice.rolls import typed_modifier
 from engine.errors import Refusal
 from engine.rules.game import Game
+from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
 from engine.text.names import Named, exact, matches, search
-from engine.text.wording import percent
+from engine.text.wording import percent, signed
 
 PARTY = Named(EVERYONE, "the whole party")
 
@@ -33,7 +36,7 @@ async def characters_or_everyone(seat: Seat, typed: str) -> Sequence[Named]:
     if not seat.is_gm:
         return []
     async with seat.read() as work:
-        return search(typed, [PARTY, *bands.choices(await work.characters.readable())])
+        return search(typed, [PARTY, *choosing.choices(await work.characters.readable())])
 
 
 async def rivals(seat: Seat, typed: str) -> Sequence[Named]:
@@ -68,7 +71,7 @@ async def _subjects(seat: Seat, for_party: bool) -> list[_Subject]:
     if character:
         # A label may be sent as the option, and a public command's options can be read by all.
         shows_numbers = for_party or not character.is_npc
-        return [_Subject(character.game, character if shows_numbers else None, checking.traits_of(character))]
+        return [_Subject(character.game, character if shows_numbers else None, character.traits)]
     party = []
     if for_party and seat.is_gm:
         async with seat.read() as work:
@@ -78,29 +81,31 @@ async def _subjects(seat: Seat, for_party: bool) -> list[_Subject]:
     )
     subjects = []
     for game in (seat.games[game_id] for game_id in game_ids):
-        theirs = [trait for member in party if member.game.id == game.id for trait in checking.traits_of(member)]
+        theirs = [trait for member in party if member.game.id == game.id for trait in member.traits]
         subjects.append(_Subject(game, None, list(dict.fromkeys((*game.checks.traits(None), *theirs)))))
     return subjects
 
 
-def _details(seat: Seat, subject: _Subject, trait: Trait, difficulty: str) -> tuple[str, str]:
+def _details(seat: Seat, subject: _Subject, trait: Trait, difficulty: str, modifier: int = 0) -> tuple[str, str]:
     """The character's value in a trait, and their chance."""
     if subject.character is None:
         return "", ""
-    checks, sheet = subject.game.checks, subject.character.sheet
-    modifier = filled(seat, "modifier")
-    chance = checks.chance(sheet, trait, difficulty, modifier if isinstance(modifier, int) else 0)
+    checks, sheet, given = subject.game.checks, subject.character.sheet, filled(seat, "modifier")
+    modifiers = typed_modifier(modifier + (given if isinstance(given, int) else 0))
+    chance = checks.chance(sheet, Plan(trait, checks.difficulty(difficulty, trait), modifiers))
     return checks.value(sheet, trait), "" if filled(seat, "against") else percent(chance)
 
 
 async def skills(seat: Seat, typed: str, for_party: bool = False) -> Sequence[Named]:
     found: dict[str, Named] = {}
     for subject in await _subjects(seat, for_party):
-        name, beside = checking.split(subject.game, typed, subject.traits)
-        for trait in search(name, subject.traits)[:MOST_OPTIONS]:
-            for difficulty in _difficulties(subject.game, trait, beside or filled(seat, "difficulty")):
-                label = f"{trait.name} {difficulty}" if beside else trait.name
-                details = " · ".join(filter(None, _details(seat, subject, trait, difficulty)))
+        parts = split(subject.game, typed, subject.traits)
+        for trait in search(parts.skill, subject.traits)[:MOST_OPTIONS]:
+            for difficulty in _difficulties(subject.game, trait, parts.difficulty or filled(seat, "difficulty")):
+                label = f"{trait.name} {difficulty}" if parts.difficulty else trait.name
+                if parts.modifier:  # straight after Insane, a number would be read as its own
+                    label += f" modifier {signed(parts.modifier)}"
+                details = " · ".join(filter(None, _details(seat, subject, trait, difficulty, parts.modifier)))
                 found.setdefault(label, Named(label, details or trait.about))
     return list(found.values())
 
@@ -108,7 +113,7 @@ async def skills(seat: Seat, typed: str, for_party: bool = False) -> Sequence[Na
 def _difficulties(game: Game[Any], trait: Trait, typed: str | None) -> list[str]:
     """The difficulty that is typed, or those that it may become."""
     try:
-        return [game.checks.difficulty(typed, trait)]
+        return [str(game.checks.difficulty(typed, trait))]
     except Refusal:
         return [each.name for each in search(typed or "", game.checks.difficulties())]
 
@@ -118,7 +123,9 @@ async def party_skills(seat: Seat, typed: str) -> Sequence[Named]:
 
 
 async def difficulties(seat: Seat, typed: str, for_party: bool = False) -> Sequence[Named]:
-    found = []
+    if any(sign in typed for sign in "+＋"):  # a suggestion would drop the modifier
+        return []
+    found: list[Named] = []
     for subject in await _subjects(seat, for_party):
         rows = subject.game.checks.difficulties()
         traits = matches(filled(seat, "skill") or "", subject.traits)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 
-from engine.characters.character import Character, character_name, find_character, listing
-from engine.text.names import Named, exact, key, without_details
+from engine.characters.character import Character, character_name
+from engine.text.names import Named, key
 from engine.text.wording import count as counted
 
 _NUMBERED = re.compile(r"(.+) \d+")
@@ -26,7 +26,7 @@ def new_names(typed: str, how_many: int, existing: Sequence[Character]) -> list[
     return [character_name(each) for each in islice((each for each in numbered if key(each) not in taken), how_many)]
 
 
-def _bands(characters: Sequence[Character]) -> list[Band]:
+def bands_among(characters: Sequence[Character]) -> list[Band]:
     by_name: dict[str, list[Character]] = {}
     for character in characters:
         if character.is_npc and (numbered := _NUMBERED.fullmatch(character.name)):
@@ -36,15 +36,3 @@ def _bands(characters: Sequence[Character]) -> list[Band]:
         for name, members in by_name.items()
         if len(members) > 1
     ]
-
-
-def choices(characters: Sequence[Character]) -> list[Named]:
-    return [*_bands(characters), *listing(characters, for_gm=True)]
-
-
-def find(typed: str, characters: Sequence[Character], hint: str) -> list[Character]:
-    """One character, or a whole band. A character with exactly that name wins."""
-    listed, name = listing(characters, for_gm=True), without_details(typed)
-    if not exact(name, listed) and (band := exact(name, _bands(characters))):
-        return list(band.members)
-    return [find_character(typed, listed, hint)]

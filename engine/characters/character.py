@@ -1,6 +1,5 @@
 """A character: who it is, whose it is, and its sheet."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -9,8 +8,8 @@ from typing import Any, Self
 from engine.errors import Refusal
 from engine.rules.fighting import HealthState
 from engine.rules.game import Game
-from engine.rules.sheets import Sheet
-from engine.text.names import Named, key, matches, pick, without_details
+from engine.rules.sheets import Sheet, Trait
+from engine.text.names import key
 from engine.text.parsing import read_name
 
 EVERYONE = "Everyone"
@@ -46,6 +45,10 @@ class Character:
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
+
+    @property
+    def traits(self) -> Sequence[Trait]:
+        return self.game.checks.traits(self.sheet)
 
     @property
     def is_npc(self) -> bool:
@@ -99,40 +102,3 @@ def require_same_game(first: Character, second: Character, doing: str) -> None:
         raise Refusal(
             f"These characters are of different games, {first.game.name} and {second.game.name}, so they can't {doing}."
         )
-
-
-@dataclass(frozen=True, kw_only=True)
-class Listed(Named):
-    """A character as one person's lists show it."""
-
-    character: Character
-
-    @property
-    def value(self) -> str:
-        return f"id:{self.character.id}"
-
-
-def listing(characters: Sequence[Character], for_gm: bool) -> list[Listed]:
-    """Characters under the names that this person knows, with the owner added where a name is shared."""
-    names = [character.name if for_gm else character.public_name for character in characters]
-    uses = Counter(map(key, names))
-    listed = []
-    for name, character in zip(names, characters, strict=True):
-        owner = "NPC" if character.is_npc else character.owner_name
-        about = owner + (", retired" if character.status is Status.RETIRED else "")
-        shown = f"{name} ({owner})" if uses[key(name)] > 1 else name
-        listed.append(Listed(shown, about, (name,), character=character))
-    return listed
-
-
-def is_everyone(typed: str) -> bool:
-    return key(without_details(typed)).lstrip("@") == key(EVERYONE)
-
-
-def find_character(typed: str, listed: Sequence[Listed], hint: str) -> Character:
-    by_id = (each for each in listed if each.value == typed.strip())
-    if found := next(by_id, None):
-        return found.character
-    if typed.startswith("id:") and not matches(typed, listed):
-        raise Refusal(f"That character is no longer one that you can pick. {hint}")
-    return pick(typed, listed, "character", hint).character

@@ -1,50 +1,85 @@
 """One check for a group, whose members may have different skills and even different games."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from engine.characters.character import Character
-from engine.checks.checking import Wanted, read_check, split, traits_of
+from engine.characters.choosing import require_one_game
+from engine.checks.reading import read_check, read_parts, split
+from engine.dice.rolls import Difficulty, typed_modifier
 from engine.errors import Refusal, Unclear, reading
+from engine.frozen import Frozen
 from engine.rules.game import Game
+from engine.rules.plans import Plan
 from engine.text.names import exact
+from engine.text.wording import signed
 
 
-@dataclass(frozen=True)
-class GroupCheck:
+class GroupCheck(Frozen):
     skill: str  # its proper name
-    difficulty: str | None  # as typed, since each game reads it in its own way
+    typed_difficulty: str | None = None  # since each game reads it in its own way
+    difficulty: Difficulty  # as the first who can roll it reads it
+    modifier: int = 0
+    modifier_game: str | None = None  # the one game in which that number means what was meant
 
-    def for_member(self, member: Character) -> Wanted:
-        trait = exact(self.skill, traits_of(member))
+    def for_member(self, member: Character) -> Plan:
+        trait = exact(self.skill, member.traits)
         if trait is None:
-            raise Refusal(f"{member.name} has no {self.skill}.")
-        return read_check(member.game, [trait], trait.name, self.difficulty)
+            raise Refusal(f"There is no {self.skill} on their sheet.")
+        if self.modifier and member.game.id != self.modifier_game:
+            raise Refusal(f"A modifier of {signed(self.modifier)} means something else in {member.game.name}.")
+        return Plan(trait, member.game.checks.difficulty(self.typed_difficulty, trait), typed_modifier(self.modifier))
+
+    def can_roll(self, member: Character) -> bool:
+        try:
+            member.game.checks.chance(member.sheet, self.for_member(member))
+        except Refusal:
+            return False
+        return True
 
 
 def read(
-    game: Game[Any], members: Sequence[Character], skill: str, difficulty: str | None
-) -> tuple[GroupCheck, Wanted]:
-    """The one skill that is meant, and how the first who can roll it reads it. Those of `game` are asked first."""
+    game: Game[Any], members: Sequence[Character], skill: str, difficulty: str | None, modifier: int
+) -> GroupCheck:
+    """The one check that is meant. Those of `game` are asked first."""
+    group = _read(game, members, skill, difficulty, modifier)
+    if group.modifier:
+        able = [each for each in members if group.but(modifier=0).can_roll(each)]
+        require_one_game(able, f"A modifier of {signed(group.modifier)}")
+        for first in able[:1]:
+            group = group.but(modifier_game=first.game.id)
+            first.game.checks.chance(first.sheet, group.for_member(first))  # refuses one that could not be rolled
+    return group
+
+
+def _read(
+    game: Game[Any], members: Sequence[Character], skill: str, difficulty: str | None, modifier: int
+) -> GroupCheck:
     ordered = sorted(members, key=lambda member: member.game.id != game.id)
-    readers = [(member.game, traits_of(member)) for member in ordered] or [(game, game.checks.traits(None))]
-    readings: dict[str, tuple[GroupCheck, Wanted]] = {}
+    readers = {(each.game.id, tuple(each.traits)): each.game for each in ordered}
+    readings: dict[str, GroupCheck] = {}
     refusals = []
-    for rules, traits in readers:
+    for (_, traits), rules in (readers or {(game.id, tuple(game.checks.traits(None))): game}).items():
         try:
-            wanted = read_check(rules, traits, skill, difficulty)
+            plan = read_check(rules, traits, skill, difficulty, modifier)
         except Refusal as refusal:
             refusals.append(refusal)
             continue
-        name, beside = split(rules, skill, traits)
-        found = readings.setdefault(wanted.trait.name, (GroupCheck(wanted.trait.name, difficulty or beside), wanted))
-        if exact(name, traits):
+        _, typed, total = read_parts(rules, traits, skill, difficulty, modifier)
+        group = GroupCheck(
+            skill=plan.trait.name,
+            typed_difficulty=next(iter(typed), None),
+            difficulty=plan.difficulty,
+            modifier=total,
+            modifier_game=rules.id,
+        )
+        found = readings.setdefault(group.skill, group)
+        if exact(split(rules, skill, traits).skill, traits):
             return found
     if not readings:
         raise refusals[0]
     first, *others = readings.values()
     if others:
-        with reading("skill", difficulty=first[0].difficulty):
+        with reading("skill", difficulty=first.typed_difficulty, modifier=first.modifier):
             raise Unclear("That fits different skills on different sheets. Which?", {name: name for name in readings})
     return first

@@ -4,7 +4,7 @@ import operator
 import re
 
 from engine.dice.reading import Request
-from engine.dice.rolls import Dice, Roll, Throw
+from engine.dice.rolls import Dice, Roll, Throw, pass_or_fail
 from engine.dice.tree import Bracketed, Negated, Node, Pool
 from engine.errors import Refusal
 
@@ -20,8 +20,9 @@ def roll(request: Request, dice: Dice) -> list[Roll]:
         total = _evaluate(request.expression, dice, throws)
         if abs(total) > LARGEST_TOTAL:
             raise Refusal(f"A total can be at most {LARGEST_TOTAL:,}.")
-        success = _COMPARISONS[request.comparison[0]](total, request.comparison[1]) if request.comparison else None
-        return Roll(what=request.notation, throws=tuple(throws), total=total, success=success)
+        compared = request.comparison
+        outcome = pass_or_fail(_COMPARISONS[compared[0]](total, compared[1])) if compared else None
+        return Roll(what=request.notation, throws=tuple(throws), total=total, outcome=outcome)
 
     return [once() for _ in range(request.repeats)]
 

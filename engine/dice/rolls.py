@@ -1,9 +1,10 @@
 """Dice, and the record of one roll."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 
 from engine.frozen import Frozen
+from engine.text.wording import number, plus
 
 Dice = Callable[[int], int]
 """Given a number of sides, returns a face from 1 to that number."""
@@ -35,27 +36,71 @@ class Veil(StrEnum):
     RESULT = "result"
 
 
-class Roll(Frozen):
-    """One character's side of a roll."""
+class Difficulty(Frozen):
+    name: str
+    value: int | None = None  # what it means to its game, if that is a number
+    numbered: bool = False  # the number was given as well, as in Insane −90
 
-    what: str
-    game: str | None = None  # None for free dice, where `what` is the notation
-    difficulty: str = ""
+    def __str__(self) -> str:
+        return f"{self.name} {number(self.value or 0)}".strip() if self.numbered else self.name
+
+
+class Modifier(Frozen):
+    amount: int
+    name: str = ""  # none for one that was typed
+
+    def __str__(self) -> str:
+        return f"{plus(self.amount)} {self.name or 'modifier'}"
+
+
+def typed_modifier(amount: int) -> tuple[Modifier, ...]:
+    return (Modifier(amount=amount),) if amount else ()
+
+
+def sum_of(modifiers: Iterable[Modifier]) -> int:
+    return sum(each.amount for each in modifiers)
+
+
+class Outcome(Frozen):
+    """One of the bands into which a game sorts its rolls."""
+
+    name: str
+    success: bool
+
+
+SUCCESS, FAILURE = Outcome(name="Success", success=True), Outcome(name="Failure", success=False)
+
+
+def pass_or_fail(passed: bool) -> Outcome:
+    return SUCCESS if passed else FAILURE
+
+
+class Roll(Frozen):
+    """One character's side of a roll. It holds every number that it was judged by, so later rules can't change it."""
+
+    what: str = ""  # a trait or a move, by its game's name for it; for free dice, the notation
+    game: str | None = None  # None for free dice
+    difficulty: Difficulty | None = None
+    modifiers: tuple[Modifier, ...] = ()
     throws: tuple[Throw, ...] = ()
     terms: dict[str, int] = {}  # the game's own numbers, from which it words the working
     total: int | None = None
     rival: int | None = None  # the other side's total
-    success: bool | None = None
+    outcome: Outcome | None = None
     chance: float | None = None
     critical: str = ""
     opposed: bool = False
     veil: Veil = Veil.NOTHING
 
+    @property
+    def success(self) -> bool | None:
+        return self.outcome.success if self.outcome else None
+
     def in_public(self) -> "Roll":
         if self.veil is Veil.RESULT:
             return self.without_result()
         if self.veil is Veil.NUMBERS:
-            return self.but(throws=(), terms={}, chance=None, critical="")
+            return self.but(throws=(), terms={}, modifiers=(), chance=None, critical="")
         return self.but(chance=None) if self.veil is Veil.CHANCE else self
 
     def without_result(self) -> "Roll":

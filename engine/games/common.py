@@ -28,8 +28,8 @@ def load_topics(package: str) -> tuple[Topic, ...]:
     )
 
 
-def no_such_difficulty(typed: str, names: Sequence[str], also: str = "") -> Unclear:
-    message = f"{quoted(typed)} is not a difficulty in this game. It has {also}{listed(names)}."
+def no_such_difficulty(typed: str, game: str, names: Sequence[str], also: str = "") -> Unclear:
+    message = f"{quoted(typed)} is not a difficulty in {game}. It has {also}{listed(names)}."
     return Unclear(message, {name: name for name in names})
 
 

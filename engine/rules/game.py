@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
-from engine.dice.rolls import Dice, Roll, Throw
+from engine.dice.rolls import Dice, Difficulty, Roll, Throw
 from engine.errors import Refusal
 from engine.rules.fighting import Attack, Exchange, Health, Weapon
+from engine.rules.plans import Level, Plan
 from engine.rules.screens import Form, Section, Step, Topic
 from engine.rules.sheets import Answers, Draft, Option, Setting, Sheet, Trait
 from engine.text.fields import Fields
@@ -43,18 +44,20 @@ class Checks(Protocol[S_in]):
 
     def value(self, sheet: S_in, trait: Trait) -> str: ...
 
-    def difficulties(self) -> Sequence[Named]: ...
+    def difficulties(self) -> Sequence[Level]: ...
 
-    def difficulty(self, typed: str | None, trait: Trait | None) -> str:
-        """The proper name of a typed difficulty, or of the default one."""
+    def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
+        """The one that is typed, or else the default."""
 
-    def chance(self, sheet: S_in, trait: Trait, difficulty: str, modifier: int) -> float: ...
+    def chance(self, sheet: S_in, plan: Plan) -> float: ...
 
-    def check(self, sheet: S_in, trait: Trait, difficulty: str, modifier: int, dice: Dice) -> Roll: ...
+    def throw(self, sheet: S_in, plan: Plan, dice: Dice) -> Roll:
+        """The dice and the numbers that they are to be judged by."""
 
-    def oppose(
-        self, sheet: S_in, trait: Trait, modifier: int, rival: S_in, rival_trait: Trait, dice: Dice
-    ) -> tuple[Roll, Roll]: ...
+    def judge(self, roll: Roll) -> Roll:
+        """With its total and outcome, worked out from the roll alone."""
+
+    def oppose(self, sheet: S_in, plan: Plan, rival: S_in, rival_plan: Plan, dice: Dice) -> tuple[Roll, Roll]: ...
 
     def working(self, roll: Roll) -> str:
         """The line that anyone can check by hand. A veiled roll has totals but no dice."""

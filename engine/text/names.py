@@ -9,10 +9,12 @@ from typing import TypeVar
 
 from rapidfuzz.distance import OSA, JaroWinkler
 
+from engine import limits
 from engine.errors import Refusal, Unclear
 from engine.text.wording import quoted
 
 _IGNORED = re.compile(r"[\s_'`´‘’ʼ\-‐-―−\u0300-\u036f\u200b-\u200d\ufe0f]")
+_WORD = re.compile(r"\w+")
 _CLOSE = 0.8
 _MOST_OFFERED = 5
 
@@ -27,6 +29,10 @@ class Named:
     def keys(self) -> tuple[str, ...]:
         return key(self.name), *map(key, self.aliases)
 
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return tuple(map(key, _WORD.findall(self.about)))
+
     @property
     def value(self) -> str:
         """Text that picks this and nothing else."""
@@ -36,9 +42,14 @@ class Named:
 N = TypeVar("N", bound=Named)
 
 
-@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """A name without its case, spaces, hyphens, underscores, accents and apostrophes."""
+    # Normalising a run of marks takes time by its square, and no name is this long.
+    return _key(name) if len(name) <= limits.NOTE_LENGTH else name
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKD", name.casefold()).casefold())
 
 
@@ -91,7 +102,8 @@ def closeness(typed: str, option: Named) -> float:
         return 4
     if any(wanted in name for name in names):
         return 3
-    if len(wanted) > 2 and any(key(word).startswith(wanted) for word in option.about.split()):
+    words = [key(word) for word in _WORD.findall(without_details(typed))]
+    if len(wanted) > 2 and words and all(any(each.startswith(word) for each in option.words) for word in words):
         return 2
     return max(JaroWinkler.similarity(wanted, name) for name in names)
 

@@ -17,6 +17,8 @@ _NUMBER_THEN_NAME = re.compile(r"(?P<amount>[+−-]?\d[\d.]*)[\s:=]+(?P<name>.+)
 
 
 def one_line(text: str) -> str:
+    if len(text) > limits.TYPED_LENGTH:  # before normalising, which takes time by the square of a run of marks
+        raise Refusal(f"That text has {len(text):,} characters, and I read at most {limits.TYPED_LENGTH:,}.")
     return unicodedata.normalize("NFC", " ".join(_UNPRINTABLE.sub(" ", text).split()))
 
 

@@ -1,6 +1,6 @@
 """A GM's requests for a roll, and who has answered."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 from sqlalchemy import insert, select, update
 
@@ -13,7 +13,6 @@ from storage.schema import answers, asks
 @dataclass(frozen=True)
 class Ask:
     check: GroupCheck
-    title: str
     note: str
     blind: bool
     closed: bool = False
@@ -22,15 +21,15 @@ class Ask:
 
 class Asks(Queries):
     async def add(self, ask: Ask) -> Ask:
-        row = {"table_id": self._table_id, "asker_id": self._actor.user_id, **asdict(ask.check)}
-        adding = insert(asks).values(**row, title=ask.title, note=ask.note, blind=ask.blind, closed=ask.closed)
+        row = {"table_id": self._table_id, "asker_id": self._actor.user_id, "request": ask.check.model_dump_json()}
+        adding = insert(asks).values(**row, note=ask.note, blind=ask.blind, closed=ask.closed)
         return replace(ask, id=await self._new_id(adding))
 
     async def get(self, ask_id: int) -> Ask:
         row = (await self._execute(select(asks).where(asks.c.id == ask_id, asks.c.table_id == self._table_id))).first()
         if row is None:
             raise Refusal("That request is not one of this table's any more.")
-        return Ask(GroupCheck(row.skill, row.difficulty), row.title, row.note, row.blind, row.closed, row.id)
+        return Ask(GroupCheck.model_validate_json(row.request), row.note, row.blind, row.closed, row.id)
 
     async def answered(self, ask_id: int) -> set[int]:
         return set((await self._execute(select(answers.c.character_id).where(answers.c.ask_id == ask_id))).scalars())

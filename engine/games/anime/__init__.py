@@ -15,7 +15,7 @@ _TOPICS = load_topics(__name__)
 def game(house: HouseRules) -> Game[AnimeSheet]:
     blank = AnimeSheet(attributes={}, rules=book.rules_under(house))
     return Game(
-        "The Official Anime RPG",
+        book.NAME,
         "the d100 game",
         ("d100", "Anime RPG"),
         id=ID,

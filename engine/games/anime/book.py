@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.games.common import load
 from engine.rules.fighting import Weapon
+from engine.rules.plans import Level
 from engine.rules.sheets import HouseRules, Option, Setting, Trait
 from engine.text.names import Named
 
-GAME_ID = "anime"
+GAME_ID, NAME = "anime", "The Official Anime RPG"
 EXTRA = "Extra"
 _BOOK = load(__package__, "book.toml")
 
@@ -84,6 +86,10 @@ class Rules:
     shifts: Mapping[str, int]
     weapons: Sequence[Weapon]
     armour: Mapping[str, Guard]
+
+    @cached_property
+    def levels(self) -> Sequence[Level]:
+        return [Level(name, takes_number=name == "Insane") for name in ("Moronic", *self.shifts)]
 
 
 def rules_under(house: HouseRules) -> Rules:

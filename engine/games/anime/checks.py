@@ -4,42 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.dice.rolls import Dice, Roll, throw
+from engine.dice.rolls import Dice, Difficulty, Roll, pass_or_fail, sum_of, throw
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import no_such_difficulty
+from engine.rules.plans import Level, Plan
 from engine.rules.sheets import Trait
-from engine.text.names import Named, key, matches, without_details
+from engine.text.names import key, matches, without_details
 from engine.text.wording import number, plus, quoted
 
-MORONIC = "Moronic"
+MORONIC, INSANE = "Moronic", "Insane"
 OTHER_SKILL_BASE = 40
-_INSANE_NUMBER = re.compile(r"insane\(?(\d{1,6})\)?")
-
-
-def _insane(amount: int, trait: Trait | None) -> str:
-    low, high, column = (60, 150, "a skill with an attribute") if trait and trait.basis else (20, 100, "an Other Skill")
-    if trait and not low <= amount <= high:
-        raise Refusal(f"Insane runs from −{low} to −{high} for {column}, so −{amount} is outside it.")
-    return f"Insane −{amount}"
-
-
-def _terms(sheet: AnimeSheet, trait: Trait, difficulty: str, modifier: int) -> dict[str, int]:
-    name, base = (
-        (trait.basis[0], sheet.attributes[trait.basis[0]]) if trait.basis else ("Other Skill", OTHER_SKILL_BASE)
-    )
-    if difficulty in sheet.rules.shifts:
-        shift = sheet.rules.shifts[difficulty]
-    else:
-        # Insane's number comes off an attribute, but is the whole target of an Other Skill.
-        shift = -int(difficulty.partition("−")[2]) - (0 if trait.basis else base)
-    return {name: base, "shift": shift, "modifier": modifier, "skill": sheet.skill(trait.name)}
-
-
-def _reach(terms: dict[str, int]) -> int:
-    """The target plus the skill: a die below this succeeds."""
-    return sum(terms.values())
+_INSANE_NUMBER = re.compile(r"in(?:s|sa|san|sane)\(?(\d{1,6})\)?")
 
 
 @dataclass(frozen=True)
@@ -52,79 +29,94 @@ class Checks:
     def value(self, sheet: AnimeSheet, trait: Trait) -> str:
         return str(sheet.attributes[trait.name] if trait.is_attribute else sheet.skill(trait.name))
 
-    def difficulties(self) -> Sequence[Named]:
-        return [Named(name) for name in (MORONIC, *self.rules.shifts)]
+    def difficulties(self) -> Sequence[Level]:
+        return self.rules.levels
 
-    def difficulty(self, typed: str | None, trait: Trait | None) -> str:
-        if typed is None:
-            return "Moderate"
-        word = key(without_details(typed))
+    def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
+        word = key(without_details(typed or "Moderate"))
         if found := _INSANE_NUMBER.fullmatch(word):
             return _insane(int(found[1]), trait)
+        names = [level.name for level in self.rules.levels]
         if word == "difficult" and trait and not trait.basis:
-            return "Very Difficult"
-        names = [row.name for row in self.difficulties()]
-        if word in ("easy", "difficult"):
+            rows = ["Very Difficult"]
+        elif word in ("easy", "difficult"):
             rows = [name for name in names if key(name).endswith(word)]
         else:
-            rows = [row.name for row in matches(typed, self.difficulties())]
-        if len(rows) == 1:
-            return rows[0]
-        if rows:
-            raise Unclear(f"{quoted(typed)} could mean more than one difficulty. Which?", {row: row for row in rows})
-        raise no_such_difficulty(typed, names)
+            rows = [level.name for level in matches(word, self.rules.levels)]
+        if not rows:
+            raise no_such_difficulty(typed or "", book.NAME, names)
+        if len(rows) > 1:
+            question = f"{quoted(typed or '')} could mean more than one difficulty. Which?"
+            raise Unclear(question, {row: row for row in rows})
+        return Difficulty(name=rows[0], value=self.rules.shifts.get(rows[0]))
 
-    def chance(self, sheet: AnimeSheet, trait: Trait, difficulty: str, modifier: int) -> float:
-        if difficulty == MORONIC:
+    def chance(self, sheet: AnimeSheet, plan: Plan) -> float:
+        if plan.difficulty.value is None:
             return 1
-        return min(100, max(0, _reach(_terms(sheet, trait, difficulty, modifier)) - 1)) / 100
+        return min(100, max(0, sum(_terms(sheet, plan).values()) + sum_of(plan.modifiers) - 1)) / 100
 
-    def check(self, sheet: AnimeSheet, trait: Trait, difficulty: str, modifier: int, dice: Dice) -> Roll:
-        if difficulty == MORONIC:
-            return Roll(game=book.GAME_ID, what=trait.name, difficulty=difficulty, success=True, chance=1)
-        terms = _terms(sheet, trait, difficulty, modifier)
-        die = throw(dice, 1, 100)
+    def throw(self, sheet: AnimeSheet, plan: Plan, dice: Dice) -> Roll:
+        needs_die = plan.difficulty.value is not None
         return Roll(
             game=book.GAME_ID,
-            what=trait.name,
-            difficulty=difficulty,
-            throws=(die,),
-            terms=terms,
-            total=die.total - terms["skill"],
-            success=die.total < _reach(terms),
-            chance=self.chance(sheet, trait, difficulty, modifier),
+            what=plan.trait.name,
+            difficulty=plan.difficulty,
+            modifiers=plan.modifiers,
+            throws=(throw(dice, 1, 100),) if needs_die else (),
+            terms=_terms(sheet, plan) if needs_die else {},
+            chance=self.chance(sheet, plan),
         )
 
-    def oppose(
-        self, sheet: AnimeSheet, trait: Trait, modifier: int, rival: AnimeSheet, rival_trait: Trait, dice: Dice
-    ) -> tuple[Roll, Roll]:
-        def side(what: str, terms: dict[str, int]) -> Roll:
-            die = throw(dice, 1, 100)
-            margin = _reach(terms) - die.total
-            return Roll(game=book.GAME_ID, what=what, throws=(die,), terms=terms, total=margin, opposed=True)
+    def judge(self, roll: Roll) -> Roll:
+        if not roll.throws:
+            return roll.but(outcome=pass_or_fail(True))
+        die = roll.throws[0].total
+        return roll.but(total=die - roll.terms["skill"], outcome=pass_or_fail(die < _reach(roll)))
 
-        ours = side(trait.name, _terms(sheet, trait, "Moderate", modifier))
-        theirs = side(rival_trait.name, _terms(rival, rival_trait, "Moderate", 0))
-        lead = _reach(ours.terms) - _reach(theirs.terms)
-        wins = sum(min(100, max(0, their_die + lead - 1)) for their_die in range(1, 101))
-        won = ours.throws[0].total - theirs.throws[0].total < lead
+    def oppose(
+        self, sheet: AnimeSheet, plan: Plan, rival: AnimeSheet, rival_plan: Plan, dice: Dice
+    ) -> tuple[Roll, Roll]:
+        ours, theirs = self.throw(sheet, plan, dice), self.throw(rival, rival_plan, dice)
+        our_margin, their_margin = (_reach(each) - each.throws[0].total for each in (ours, theirs))
+        lead = _reach(ours) - _reach(theirs)
+        chance = sum(min(100, max(0, their_die + lead - 1)) for their_die in range(1, 101)) / 10_000
+        won = our_margin > their_margin
         return (
-            ours.but(rival=theirs.total, success=won, chance=wins / 10_000),
-            theirs.but(rival=ours.total, success=not won),
+            ours.but(total=our_margin, rival=their_margin, outcome=pass_or_fail(won), chance=chance),
+            theirs.but(total=their_margin, rival=our_margin, outcome=pass_or_fail(not won), chance=None),
         )
 
     def working(self, roll: Roll) -> str:
         if roll.total is None:
             return "No die is needed"
-        margins = f"margin {number(roll.total)} against {number(roll.rival or 0)}"
+        margins = f"{number(roll.total)} against {number(roll.rival or 0)}"
         if not roll.throws:
-            return f"Rolled a {margins}" if roll.opposed else f"Rolled {number(roll.total)} in all"
+            return f"Margin {margins}" if roll.opposed else f"Rolled {number(roll.total)} in all"
         terms = dict(roll.terms)
-        skill, shift, modifier = terms.pop("skill"), terms.pop("shift"), terms.pop("modifier")
+        skill, shift = terms.pop("skill"), terms.pop("shift")
         [(base_name, base)] = terms.items()
-        source = f"{base_name} {base}"
-        source += f" {plus(shift)}" if shift else ""
-        source += f" {plus(modifier)} modifier" if modifier else ""
-        die, target = roll.throws[0].total, f"{number(base + shift + modifier)} ({source})"
+        source = " ".join([f"{base_name} {base}", *([plus(shift)] if shift else []), *map(str, roll.modifiers)])
+        die, target = roll.throws[0].total, f"{number(_reach(roll) - skill)} ({source})"
         start = f"Rolled {die} − {skill} skill = {number(die - skill)}"
-        return f"{start}, target {target}: {margins}" if roll.opposed else f"{start}, needed below {target}"
+        return f"{start}, target {target}: margin {margins}" if roll.opposed else f"{start}, needed below {target}"
+
+
+def _insane(amount: int, trait: Trait | None) -> Difficulty:
+    low, high, column = (60, 150, "a skill with an attribute") if trait and trait.basis else (20, 100, "an Other Skill")
+    if trait and not low <= amount <= high:
+        raise Refusal(f"Insane runs from −{low} to −{high} for {column}, so −{amount} is outside it.")
+    return Difficulty(name=INSANE, value=-amount, numbered=True)
+
+
+def _terms(sheet: AnimeSheet, plan: Plan) -> dict[str, int]:
+    trait, shift = plan.trait, plan.difficulty.value or 0
+    if trait.basis:
+        return {trait.basis[0]: sheet.attributes[trait.basis[0]], "shift": shift, "skill": sheet.skill(trait.name)}
+    # Insane's number comes off an attribute, but is the whole target of an Other Skill.
+    shift -= OTHER_SKILL_BASE if plan.difficulty.numbered else 0
+    return {"Other Skill": OTHER_SKILL_BASE, "shift": shift, "skill": sheet.skill(trait.name)}
+
+
+def _reach(roll: Roll) -> int:
+    """The target plus the skill: a die below this succeeds."""
+    return sum(roll.terms.values()) + sum_of(roll.modifiers)

@@ -15,7 +15,7 @@ _TOPICS = load_topics(__name__)
 def game(house: HouseRules) -> Game[ChaosSheet]:
     blank = ChaosSheet(attributes={}, rules=book.Rules())
     return Game(
-        "Chaos RPG",
+        book.NAME,
         "the d6 pool game",
         ("d6",),
         id=ID,

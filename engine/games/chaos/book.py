@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.games.common import load
 from engine.rules.fighting import UNARMED, Weapon
+from engine.rules.plans import Level
 from engine.rules.sheets import Trait
+from engine.text.wording import dice_count
 
-GAME_ID = "chaos"
+GAME_ID, NAME = "chaos", "Chaos RPG"
 MOST_DICE = 10
 _BOOK = load(__package__, "book.toml")
 
@@ -37,3 +40,10 @@ class Rules:
     skills: Sequence[Trait] = _SKILLS
     difficulties: Sequence[str] = tuple(_BOOK["difficulties"])
     weapons: Sequence[Weapon] = _WEAPONS
+
+    @cached_property
+    def levels(self) -> Sequence[Level]:
+        return [
+            Level(name, dice_count(dice), (str(dice), f"{dice} {name.rstrip(' 019')}", f"{name.rstrip(' 019')} {dice}"))
+            for dice, name in enumerate(self.difficulties, 1)
+        ]

@@ -6,10 +6,11 @@ from functools import cache
 
 import icepool
 
-from engine.dice.rolls import Dice, Roll, throw
+from engine.dice.rolls import Dice, Difficulty, Modifier, Roll, pass_or_fail, sum_of, throw
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import no_such_difficulty
+from engine.rules.plans import Level, Plan
 from engine.rules.sheets import Trait
 from engine.text.names import Named, exact, matches, without_details
 from engine.text.parsing import within
@@ -19,19 +20,77 @@ FLUKE, FUMBLE = "Fluke", "Fumble"
 MOST_MODIFIER = 20
 
 
-def pool_terms(sheet: ChaosSheet, trait: Trait, modifier: int = 0) -> dict[str, int]:
-    within(modifier, "A modifier in dice", -MOST_MODIFIER, MOST_MODIFIER)
-    return {"dice": sheet.dice(trait), "Injury": -sheet.dice_lost, "modifier": modifier}
+@dataclass(frozen=True)
+class Checks:
+    rules: book.Rules
+
+    def traits(self, sheet: ChaosSheet | None) -> Sequence[Trait]:
+        return sheet.traits if sheet else (*self.rules.skills, *book.ATTRIBUTES)
+
+    def value(self, sheet: ChaosSheet, trait: Trait) -> str:
+        return dice_count(pool_size(pool_terms(sheet, trait)))
+
+    def difficulties(self) -> Sequence[Level]:
+        return self.rules.levels
+
+    def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
+        word, names = without_details(typed or "Average"), self.rules.difficulties
+        # Names ignore hyphens, but −3 is not 3. Only the eight names, and no number, may be cut short.
+        if not word.startswith(("-", "−")):
+            rows = [row] if (row := exact(word, self.rules.levels)) else matches(word, list(map(Named, names[:8])))
+            if len(rows) == 1:
+                return Difficulty(name=rows[0].name, value=names.index(rows[0].name) + 1)
+        raise no_such_difficulty(word, book.NAME, names[:8], "the numbers 1 to 10, or ")
+
+    def chance(self, sheet: ChaosSheet, plan: Plan) -> float:
+        return odds(pool_size(pool_terms(sheet, plan.trait), plan.modifiers), plan.difficulty.value or 0)
+
+    def throw(self, sheet: ChaosSheet, plan: Plan, dice: Dice) -> Roll:
+        roll = roll_pool(plan.trait.name, pool_terms(sheet, plan.trait), plan.modifiers, dice)
+        world = throw(dice, plan.difficulty.value or 0, 6)
+        return roll.but(
+            difficulty=plan.difficulty, throws=(*roll.throws, world), rival=world.total, chance=self.chance(sheet, plan)
+        )
+
+    def judge(self, roll: Roll) -> Roll:
+        return roll.but(outcome=pass_or_fail(beats(roll, roll.rival or 0)))
+
+    def oppose(
+        self, sheet: ChaosSheet, plan: Plan, rival: ChaosSheet, rival_plan: Plan, dice: Dice
+    ) -> tuple[Roll, Roll]:
+        ours = roll_pool(plan.trait.name, pool_terms(sheet, plan.trait), plan.modifiers, dice)
+        theirs = roll_pool(rival_plan.trait.name, pool_terms(rival, rival_plan.trait), rival_plan.modifiers, dice)
+        chance = odds(len(ours.throws[0].faces), len(theirs.throws[0].faces))
+        ours = self.judge(ours.but(rival=theirs.total, chance=chance))
+        return ours, theirs.but(rival=ours.total, outcome=pass_or_fail(not ours.success))
+
+    def working(self, roll: Roll) -> str:
+        if not roll.throws:
+            return f"Rolled {roll.total} against {roll.rival}"
+        ours, *world = roll.throws
+        return f"Rolled {ours} against {world[0] if world else roll.rival}{pool_note(roll)}"
 
 
-def pool_size(terms: dict[str, int]) -> int:
-    return max(1, sum(terms.values()))
+def pool_terms(sheet: ChaosSheet, trait: Trait) -> dict[str, int]:
+    return {"dice": sheet.dice(trait), "Injury": -sheet.dice_lost}
 
 
-def roll_pool(what: str, terms: dict[str, int], dice: Dice) -> Roll:
-    pool = throw(dice, pool_size(terms), 6)
+def pool_size(terms: dict[str, int], modifiers: Sequence[Modifier] = ()) -> int:
+    return max(1, sum(terms.values()) + within(sum_of(modifiers), "A modifier in dice", -MOST_MODIFIER, MOST_MODIFIER))
+
+
+def roll_pool(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:
+    pool = throw(dice, pool_size(terms, modifiers), 6)
     critical = FLUKE if min(pool.faces) == 6 else FUMBLE if max(pool.faces) == 1 else ""
-    return Roll(game=book.GAME_ID, what=what, throws=(pool,), terms=terms, total=pool.total, critical=critical)
+    return Roll(
+        game=book.GAME_ID,
+        what=what,
+        throws=(pool,),
+        terms=terms,
+        modifiers=modifiers,
+        total=pool.total,
+        critical=critical,
+    )
 
 
 def beats(roll: Roll, total: int) -> bool:
@@ -48,69 +107,6 @@ def odds(ours: int, theirs: int) -> float:
 
 def pool_note(roll: Roll) -> str:
     """Why the pool is not the size that the sheet says."""
-    changes = "".join(f" {plus(dice)} {name}" for name, dice in roll.terms.items() if dice and name != "dice")
-    return f" · {dice_count(roll.terms['dice'])}{changes}" if changes else ""
-
-
-@dataclass(frozen=True)
-class Checks:
-    rules: book.Rules
-
-    def traits(self, sheet: ChaosSheet | None) -> Sequence[Trait]:
-        return sheet.traits if sheet else (*self.rules.skills, *book.ATTRIBUTES)
-
-    def value(self, sheet: ChaosSheet, trait: Trait) -> str:
-        return dice_count(pool_size(pool_terms(sheet, trait)))
-
-    def difficulties(self) -> Sequence[Named]:
-        return [
-            Named(name, dice_count(dice), (str(dice), f"{dice} {name.rstrip(' 019')}", f"{name.rstrip(' 019')} {dice}"))
-            for dice, name in enumerate(self.rules.difficulties, 1)
-        ]
-
-    def difficulty(self, typed: str | None, trait: Trait | None) -> str:
-        if typed is None:
-            return "Average"
-        word = without_details(typed)
-        # Names ignore hyphens, but −3 is not 3. Only the eight names, and no number, may be cut short.
-        if not word.startswith(("-", "−")):
-            rows = (
-                [row]
-                if (row := exact(word, self.difficulties()))
-                else matches(word, list(map(Named, self.rules.difficulties[:8])))
-            )
-            if len(rows) == 1:
-                return rows[0].name
-        raise no_such_difficulty(typed, self.rules.difficulties[:8], "the numbers 1 to 10, or ")
-
-    def chance(self, sheet: ChaosSheet, trait: Trait, difficulty: str, modifier: int) -> float:
-        return odds(pool_size(pool_terms(sheet, trait, modifier)), self.rules.difficulties.index(difficulty) + 1)
-
-    def check(self, sheet: ChaosSheet, trait: Trait, difficulty: str, modifier: int, dice: Dice) -> Roll:
-        roll = roll_pool(trait.name, pool_terms(sheet, trait, modifier), dice)
-        world = throw(dice, self.rules.difficulties.index(difficulty) + 1, 6)
-        return roll.but(
-            difficulty=difficulty,
-            throws=(*roll.throws, world),
-            rival=world.total,
-            success=beats(roll, world.total),
-            chance=odds(pool_size(roll.terms), len(world.faces)),
-        )
-
-    def oppose(
-        self, sheet: ChaosSheet, trait: Trait, modifier: int, rival: ChaosSheet, rival_trait: Trait, dice: Dice
-    ) -> tuple[Roll, Roll]:
-        ours = roll_pool(trait.name, pool_terms(sheet, trait, modifier), dice)
-        theirs = roll_pool(rival_trait.name, pool_terms(rival, rival_trait), dice)
-        won = beats(ours, theirs.throws[0].total)
-        chance = odds(pool_size(ours.terms), pool_size(theirs.terms))
-        return (
-            ours.but(opposed=True, rival=theirs.total, success=won, chance=chance),
-            theirs.but(opposed=True, rival=ours.total, success=not won),
-        )
-
-    def working(self, roll: Roll) -> str:
-        if not roll.throws:
-            return f"Rolled {roll.total} against {roll.rival}"
-        ours, *world = roll.throws
-        return f"Rolled {ours} against {world[0] if world else roll.rival}{pool_note(roll)}"
+    changes = [f"{plus(dice)} {name}" for name, dice in roll.terms.items() if dice and name != "dice"]
+    changes += map(str, roll.modifiers)
+    return f" · {dice_count(roll.terms['dice'])} {' '.join(changes)}" if changes else ""

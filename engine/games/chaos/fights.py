@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine import limits
-from engine.dice.rolls import Dice, Roll, throw
+from engine.dice.rolls import Dice, Roll, throw, typed_modifier
 from engine.games.chaos import book
 from engine.games.chaos.checks import beats, pool_note, pool_size, pool_terms, roll_pool
 from engine.games.chaos.sheet import ChaosSheet
@@ -25,11 +25,11 @@ def health(sheet: ChaosSheet) -> Health:
 
 
 def initiative(sheet: ChaosSheet, dice: Dice) -> tuple[Roll, int]:
-    return roll_pool(_REACC.name, pool_terms(sheet, _REACC), dice), sheet.dice(_REACC)
+    return roll_pool(_REACC.name, pool_terms(sheet, _REACC), (), dice), sheet.dice(_REACC)
 
 
 def declare(sheet: ChaosSheet, weapon: Weapon, modifier: int, is_counter: bool) -> Attack:
-    pool_terms(sheet, _STRIKE, modifier)  # refuses a modifier that could not be rolled later
+    pool_size({}, typed_modifier(modifier))  # refuses a modifier that could not be rolled later
     if is_counter and weapon.skill != _STRIKE.name:
         weapon = sheet.rules.weapons[0]
     return Attack(weapon=weapon, modifier=modifier, is_counter=is_counter)
@@ -51,7 +51,7 @@ def _show(exchange: Exchange[ChaosSheet], side: Side, label: str, roll: Roll) ->
 def resolve(attack: Attack, attacker: ChaosSheet, target: ChaosSheet, defence: str, dice: Dice) -> Exchange[ChaosSheet]:
     exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target})
     skill = book.TRAITS[attack.weapon.skill]
-    strike = roll_pool(skill.name, pool_terms(attacker, skill, attack.modifier), dice)
+    strike = roll_pool(skill.name, pool_terms(attacker, skill), typed_modifier(attack.modifier), dice)
     struck = _show(exchange, Side.ATTACKER, skill.name, strike)
     answer = 0
     if defence != TAKE_IT:
@@ -59,7 +59,7 @@ def resolve(attack: Attack, attacker: ChaosSheet, target: ChaosSheet, defence: s
         terms = pool_terms(target, skill)
         if attack.is_counter:
             terms["halved"] = -(pool_size(terms) // 2)
-        answer = _show(exchange, Side.TARGET, defence, roll_pool(skill.name, terms, dice))
+        answer = _show(exchange, Side.TARGET, defence, roll_pool(skill.name, terms, (), dice))
 
     if beats(strike, answer):
         exchange.outcome, exchange.victim = "Hit", Side.TARGET
@@ -78,7 +78,7 @@ def resolve(attack: Attack, attacker: ChaosSheet, target: ChaosSheet, defence: s
 
 def _endure(exchange: Exchange[ChaosSheet], amount: int, dice: Dice) -> None:
     victim = exchange.sheets[Side.TARGET]
-    roll = roll_pool("Endurance", pool_terms(victim, book.TRAITS["Endurance"]), dice)
+    roll = roll_pool("Endurance", pool_terms(victim, book.TRAITS["Endurance"]), (), dice)
     endured = _show(exchange, Side.TARGET, roll.what, roll)
     short = max(0, amount + victim.injury - endured)
     so_far = f" + {victim.injury} Injury" if victim.injury else ""

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.dice import luck
-from engine.dice.rolls import Roll, Throw, throw
+from engine.dice.rolls import Roll, Throw, pass_or_fail, throw
 from tests.samples import Dice
 
 
@@ -36,8 +36,8 @@ def test_uneven_bands_expect_their_share():
 
 def test_successes_are_set_against_the_sum_of_their_chances():
     die = (Throw(sides=100, faces=(1,)),)
-    rolls = [Roll(what="", throws=die, success=n < 10, chance=0.5) for n in range(40)]
-    outcomes = luck.outcomes([*rolls, Roll(what="needs no die", success=True, chance=1)])
+    rolls = [Roll(what="", throws=die, outcome=pass_or_fail(n < 10), chance=0.5) for n in range(40)]
+    outcomes = luck.outcomes([*rolls, Roll(what="needs no die", outcome=pass_or_fail(True), chance=1)])
     assert (outcomes.checks, outcomes.passed, outcomes.expected) == (40, 10, 20)
     assert outcomes.likelihood == pytest.approx(0.0022, abs=0.001)  # the exact binomial tail
     assert luck.outcomes(rolls[:10]).likelihood is None

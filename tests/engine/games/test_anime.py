@@ -2,12 +2,12 @@
 
 import pytest
 
-from engine.checks import checking
+from engine.checks import rolling
+from engine.checks.reading import read_check
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book, display, fights, gear, points
 from engine.rules.fighting import Side
 from engine.rules.sheets import Draft
-from engine.text.names import exact
 from tests.samples import GAMES, MIKA, Dice, character, like
 
 GAME = GAMES["anime"]
@@ -17,7 +17,7 @@ ROWS = ["very easy", "somewhat easy", "moderate", "somewhat difficult", "very di
 
 
 def check(skill, difficulty=None, face=50, modifier=0, who=mika):
-    return checking.check(who, skill, difficulty, modifier, Dice(face)).roll
+    return rolling.check(who, skill, difficulty, modifier, Dice(face)).roll
 
 
 def sheet(weapon="unarmed", **skills):
@@ -72,7 +72,7 @@ def test_the_working_can_be_checked_by_hand(skill, difficulty, modifier, line):
 
 def test_moronic_passes_with_no_die():
     dice = Dice()
-    assert checking.check(mika, "navigate", "moronic", -500, dice).roll.success
+    assert rolling.check(mika, "navigate", "moronic", -500, dice).roll.success
     assert dice.thrown == 0
 
 
@@ -101,9 +101,9 @@ def test_a_word_that_fits_two_rows_asks_which(typed, rows):
 
 
 def test_opposed_checks_agree_with_every_pair_of_faces_and_the_starter_loses_ties():
-    skill, theirs = (exact(name, checks.traits(None)) for name in ("touchy stuff", "blade"))
+    skill, theirs = (read_check(GAME, mika.traits, name) for name in ("touchy stuff -3", "blade"))
     pairs = {
-        (a, b): checks.oppose(mika.sheet, skill, -3, mika.sheet, theirs, Dice(a, b))
+        (a, b): checks.oppose(mika.sheet, skill, mika.sheet, theirs, Dice(a, b))
         for a in range(1, 101)
         for b in range(1, 101)
     }

@@ -7,12 +7,13 @@ from contextlib import suppress
 import pytest
 
 from engine.characters.character import Character, Origin
-from engine.checks import checking
+from engine.checks import rolling
 from engine.errors import Refusal
 from engine.files import character_file
 from engine.games import games_under
 from engine.games.chaos.creation import POOL
 from engine.rules.fighting import STRENGTHS, HealthState, Side
+from engine.rules.plans import Plan
 from engine.rules.sheets import Draft
 from engine.text.fields import read_json
 from engine.text.names import exact
@@ -166,21 +167,24 @@ def test_a_character_in_any_state_comes_back_whole(game):
 
 def test_every_trait_checks_at_every_difficulty_by_its_own_name(game):
     who = as_character(game, walk_through_creation(game, random.Random(0))[1])
-    traits = checking.traits_of(who)
+    traits = who.traits
     for trait in traits:
         assert all(exact(name, traits) == trait for name in (trait.name, *trait.aliases))
         for row in game.checks.difficulties():
-            roll = checking.check(who, f"{trait.name} {row.name}", None, 0, Dice()).roll
-            assert (roll.game, roll.what, roll.difficulty) == (game.id, trait.name, row.name)
-            assert 0 <= roll.chance == game.checks.chance(who.sheet, trait, row.name, 0) <= 1
+            roll = rolling.check(who, f"{trait.name} {row.name}", None, 0, Dice()).roll
+            assert (roll.game, roll.what, str(roll.difficulty)) == (game.id, trait.name, row.name)
+            assert 0 <= roll.chance == game.checks.chance(who.sheet, Plan(trait, roll.difficulty)) <= 1
+            assert game.checks.judge(roll.but(outcome=None)) == roll, "a roll holds all that it is judged by"
             assert not roll.throws or game.checks.working(roll).startswith("Rolled ")
 
 
 def test_an_opposed_check_has_one_winner_and_a_veiled_side_can_be_worded(game):
     who = as_character(game, walk_through_creation(game, random.Random(0))[1])
-    trait = checking.traits_of(who)[0]
+    trait = who.traits[0]
     for seed in range(30):
-        ours, theirs = checking.oppose(who, trait, 0, who.but(id=2, owner_id=None), trait, Dice(seed=seed))
+        ours, theirs = rolling.oppose(
+            who, rolling.read_opposed(who, trait.name, None, 0), who.but(id=2, owner_id=None), trait, Dice(seed=seed)
+        )
         assert ours.roll.success != theirs.roll.success
         assert (ours.roll.rival, ours.roll.in_public().chance) == (theirs.roll.total, None)
         assert "(" not in game.checks.working(theirs.roll.in_public())

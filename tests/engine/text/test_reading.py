@@ -2,8 +2,9 @@
 
 import pytest
 
-from engine.characters.character import character_name, find_character, listing
-from engine.checks import checking
+from engine.characters.character import character_name
+from engine.characters.choosing import find_character, listing
+from engine.checks.reading import read_check, split
 from engine.errors import Refusal, Unclear
 from engine.text import durations
 from engine.text.names import Named, pick
@@ -60,8 +61,8 @@ def test_anything_else_offers_the_closest(typed):
 )
 def test_a_difficulty_can_follow_or_lead_the_skill(sample, typed, trait, difficulty):
     who = character(sample)
-    wanted = checking.read_check(who.game, checking.traits_of(who), typed, None)
-    assert (wanted.trait.name, wanted.difficulty) == (trait, difficulty)
+    wanted = read_check(who.game, who.traits, typed, None)
+    assert (wanted.trait.name, str(wanted.difficulty)) == (trait, difficulty)
 
 
 @pytest.mark.parametrize(
@@ -76,22 +77,22 @@ def test_a_difficulty_can_follow_or_lead_the_skill(sample, typed, trait, difficu
 )
 def test_a_mistyped_skill_keeps_its_difficulty(typed, rest):
     who = character(MIKA)
-    assert checking.split(who.game, typed, checking.traits_of(who))[1] == rest
+    assert split(who.game, typed, who.traits).difficulty == rest
 
 
 def test_two_different_difficulties_are_not_guessed_between():
     who = character(MIKA)
     with pytest.raises(Unclear, match="two difficulties"):
-        checking.read_check(who.game, checking.traits_of(who), "prowl insane", "moderate")
+        read_check(who.game, who.traits, "prowl insane", "moderate")
 
 
 def test_a_shared_name_is_told_apart_by_its_owner():
     listed = listing(
         [character(MIKA, id=1, owner_name="Alex"), character(MIKA, id=2, owner_id=2, owner_name="Sam")], True
     )
-    assert [find_character(typed, listed, "").id for typed in ("Mika (Sam) · Sam", "id:1")] == [2, 1]
+    assert [find_character(typed, listed).id for typed in ("Mika (Sam) · Sam", "id:1")] == [2, 1]
     with pytest.raises(Unclear):
-        find_character("mika", listed, "")
+        find_character("mika", listed)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,39 @@
+"""Format 1's rolls, as later formats hold them. A migration uses this, so it trades in plain JSON and never changes."""
+
+from typing import Any
+
+Document = dict[str, Any]
+
+_SHIFTS = {
+    "Very Easy": 40, "Somewhat Easy": 20, "Moderate": 0, "Somewhat Difficult": -20,
+    "Very Difficult": -40, "Insane": -60,
+}  # fmt: skip
+_DICE = [
+    "Very Low", "Low", "Average", "Above Average", "High",
+    "Very High", "Extreme", "Superhuman", "Superhuman 9", "Superhuman 10",
+]  # fmt: skip
+
+
+def difficulty(label: str) -> Document:
+    name, _, amount = label.partition(" −")
+    if amount:
+        return {"name": name, "value": -int(amount), "numbered": True}
+    return {"name": name, "value": _DICE.index(name) + 1 if name in _DICE else _SHIFTS.get(name)}
+
+
+def roll(old: Document) -> Document:
+    new = {name: value for name, value in old.items() if name not in ("difficulty", "success", "terms")}
+    if old["what"] == "A new set of attributes" and "total" not in old:
+        del new["what"]
+    if old.get("difficulty"):
+        new["difficulty"] = difficulty(old["difficulty"])
+    if old.get("success") is not None:
+        new["outcome"] = {"name": "Success" if old["success"] else "Failure", "success": old["success"]}
+    terms = dict(old.get("terms", {}))
+    # A d100 fight's terms are skills, and a write-in may be called "modifier".
+    is_fight_roll = old.get("game") == "anime" and "success" not in old
+    if amount := terms.pop("(modifier)" if is_fight_roll else "modifier", 0):
+        new["modifiers"] = [{"amount": amount}]
+    if amount := terms.pop("(shield)", 0):
+        new["modifiers"] = [{"amount": amount, "name": "Shield"}]
+    return new | {"terms": terms} if terms else new
