@@ -8,6 +8,7 @@ from discord.ext import tasks
 from cogs import departures
 from cogs.tree import add_commands
 from cogs.ui.app import App
+from cogs.ui.routing import Tree
 from storage.maintenance.upgrading import upgrade
 
 log = logging.getLogger(__name__)
@@ -19,6 +20,8 @@ _PERMISSIONS = discord.Permissions(
 
 
 class Tablehand(App):
+    tree_type = Tree
+
     async def setup_hook(self) -> None:
         await upgrade(self.store.database)
         await add_commands(self)

@@ -3,7 +3,7 @@
 import logging
 
 from cogs.ui.app import App
-from cogs.ui.seat import now
+from cogs.ui.context import now
 from storage.errors import Unavailable
 from storage.maintenance import retention
 

@@ -4,12 +4,16 @@ from pathlib import Path
 
 from discord import app_commands
 
-from cogs.tree import COMMANDS
+from cogs.tree import COGS
 from engine.text.wording import listed
 from tests.samples import GAMES
 
 DOCS = Path(__file__).parent.parent / "docs"
 NOTICE = "<!-- Made from the code by tests/reference.py. -->"
+
+
+def roots(cog):
+    return [cog.app_command] if cog.app_command else cog.get_app_commands()
 
 
 def commands_page():
@@ -19,7 +23,7 @@ def commands_page():
         "",
         "Options in bold are required. Descriptions that start with GM are for a table's GMs.",
     ]
-    for root in COMMANDS:
+    for root in (each for cog in COGS for each in roots(cog())):
         for command in (
             sorted(root.commands, key=lambda each: each.name) if isinstance(root, app_commands.Group) else [root]
         ):

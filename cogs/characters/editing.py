@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from cogs.characters import groups
+from discord import app_commands
+from discord.ext import commands
+
 from cogs.history.undo import undo_button
 from cogs.ui import changes, suggest
 from cogs.ui.app import Interaction
-from cogs.ui.commands import command
-from cogs.ui.seat import Seat, sit, sit_as_gm
+from cogs.ui.autocomplete import suggests
+from cogs.ui.context import Context, as_gm, at_table
 from engine.characters.character import Character
 from engine.errors import Refusal, reading
 from engine.journal.actions import Kind
@@ -16,106 +18,109 @@ from engine.rules.sheets import Sheet
 from engine.text.names import Named, pick, search
 
 
-@command("skill", groups.character, character=suggest.characters, attributes=suggest.attribute_lists)
-async def skill(
-    interaction: Interaction, name: str, attributes: str | None = None, character: str | None = None
-) -> None:
-    """Write in or invent a skill of your own.
-
-    Args:
-        name: The new skill
-        attributes: In the d6 game, the two or more that it is built on, such as Mind, Dexterity
-        character: Whose; your active character's, unless you say
-    """
-    seat = await sit(interaction)
-    async with seat.write() as work:
-        chosen = await seat.choose(work, character)
-        sheet = chosen.game.need_editing().add_skill(chosen.sheet, name, attributes)
-        made = await changes.change(work, Kind.SKILL, chosen, chosen.but(sheet=sheet))
-    more = ["/character spend puts extra points on it."] if chosen.game.points else []
-    await changes.report(seat, "New skill", made, public=False, more=more)
+async def _being_edited(ctx: Context) -> Character:
+    return await ctx.look_up(suggest.filled(ctx, "character"))
 
 
-async def _being_edited(seat: Seat) -> Character:
-    return await seat.look_up(suggest.filled(seat, "character"))
-
-
-async def suggest_correctable(seat: Seat, typed: str) -> Sequence[Named]:
-    chosen = await _being_edited(seat)
+async def suggest_correctable(ctx: Context, typed: str) -> Sequence[Named]:
+    chosen = await _being_edited(ctx)
     return search(typed, chosen.game.need_editing().correctable(chosen.sheet))
 
 
-async def suggest_meanings(seat: Seat, typed: str) -> Sequence[Named]:
-    return search(typed, (await _being_edited(seat)).game.need_editing().meanings())
+async def suggest_meanings(ctx: Context, typed: str) -> Sequence[Named]:
+    return search(typed, (await _being_edited(ctx)).game.need_editing().meanings())
 
 
-@command("set", groups.character, character=suggest.characters, trait=suggest_correctable, meaning=suggest_meanings)
-async def set_trait(
-    interaction: Interaction, character: str, trait: str, value: int, meaning: str | None = None
-) -> None:
-    """GM: correct a number on a sheet.
-
-    Args:
-        character: Whose sheet
-        trait: An attribute, a skill, health or points
-        value: What it should be
-        meaning: For a d6 attribute: a change in play, or a correction of its start. I ask if I need to know
-    """
-    seat = await sit_as_gm(interaction, "/character spend spends your own points.")
-    async with seat.write() as work:
-        chosen = await seat.choose(work, character)
-        editing = chosen.game.need_editing()
-        with reading("trait"):
-            name = pick(trait, editing.correctable(chosen.sheet), "attribute or skill").name
-        with reading("meaning"):
-            sheet = editing.correct(chosen.sheet, name, value, meaning)
-        made = await changes.change(work, Kind.SET, chosen, chosen.but(sheet=sheet))
-    await changes.report(seat, "Sheet changed", made, public=False, rows=[[undo_button(seat)]])
-
-
-async def suggest_items(seat: Seat, typed: str) -> Sequence[Named]:
-    chosen = await _being_edited(seat)
+async def suggest_items(ctx: Context, typed: str) -> Sequence[Named]:
+    chosen = await _being_edited(ctx)
     return search(typed, chosen.game.need_gear().items(chosen.sheet))
 
 
-async def suggest_weapon_skills(seat: Seat, typed: str) -> Sequence[Named]:
-    chosen = await _being_edited(seat)
+async def suggest_weapon_skills(ctx: Context, typed: str) -> Sequence[Named]:
+    chosen = await _being_edited(ctx)
     return search(typed, chosen.game.need_gear().weapon_skills(chosen.sheet))
 
 
-@command("equip", groups.character, item=suggest_items, character=suggest.characters, skill=suggest_weapon_skills)
-async def equip(
-    interaction: Interaction,
-    item: str,
-    character: str | None = None,
-    skill: str | None = None,
-    damage: int | None = None,
-) -> None:
-    """Take up a weapon, armour or a shield. The table is told.
-
-    Args:
-        item: One from the list, or the name of a weapon that a GM makes up
-        character: Who; your active character, unless you say
-        skill: GM: the skill that a made-up weapon uses
-        damage: GM: a made-up weapon's damage, in dice for the d6 game
-    """
-    seat = await sit(interaction)
-    async with seat.write() as work:
-        chosen = await seat.choose(work, character)
-        sheet = _equipped(seat, chosen, item, skill, damage)
-        made = await changes.change(work, Kind.EQUIP, chosen, chosen.but(sheet=sheet), announced=True)
-    await changes.report(seat, "Equipped", made, public=not chosen.is_npc)
-
-
-def _equipped(seat: Seat, character: Character, item: str, skill: str | None, damage: int | None) -> Sheet:
+def _equipped(ctx: Context, character: Character, item: str, skill: str | None, damage: int | None) -> Sheet:
     gear: Gear[Sheet] = character.game.need_gear()
     sheet = character.sheet
     if skill is None and damage is None:
         with reading("item"):
             hint = "Pick one from the list. A GM can make up a weapon by adding skill and damage."
-            return gear.equip(sheet, pick(item, gear.items(sheet), "item", hint).name, seat.is_gm)
-    seat.require_gm("You can pick any item from the list.")
+            return gear.equip(sheet, pick(item, gear.items(sheet), "item", hint).name, ctx.is_gm)
+    ctx.require_gm("You can pick any item from the list.")
     if skill is None or damage is None:
         raise Refusal("A made-up weapon needs both a skill and a damage.")
     with reading("skill"):
         return gear.invent(sheet, item, pick(skill, gear.weapon_skills(sheet), "weapon skill").name, damage)
+
+
+class Editing(commands.Cog):
+    @app_commands.command()
+    @suggests(character=suggest.characters, attributes=suggest.attribute_lists)
+    async def skill(
+        self, interaction: Interaction, name: str, attributes: str | None = None, character: str | None = None
+    ) -> None:
+        """Write in or invent a skill of your own.
+
+        Args:
+            name: The new skill
+            attributes: In the d6 game, the two or more that it is built on, such as Mind, Dexterity
+            character: Whose; your active character's, unless you say
+        """
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            chosen = await ctx.choose(work, character)
+            sheet = chosen.game.need_editing().add_skill(chosen.sheet, name, attributes)
+            made = await changes.change(work, Kind.SKILL, chosen, chosen.but(sheet=sheet))
+        more = ["/character spend puts extra points on it."] if chosen.game.points else []
+        await changes.report(ctx, "New skill", made, public=False, more=more)
+
+    @app_commands.command(name="set")
+    @suggests(character=suggest.characters, trait=suggest_correctable, meaning=suggest_meanings)
+    async def set_trait(
+        self, interaction: Interaction, character: str, trait: str, value: int, meaning: str | None = None
+    ) -> None:
+        """GM: correct a number on a sheet.
+
+        Args:
+            character: Whose sheet
+            trait: An attribute, a skill, health or points
+            value: What it should be
+            meaning: For a d6 attribute: a change in play, or a correction of its start. I ask if I need to know
+        """
+        ctx = await as_gm(interaction, "/character spend spends your own points.")
+        async with ctx.write() as work:
+            chosen = await ctx.choose(work, character)
+            editing = chosen.game.need_editing()
+            with reading("trait"):
+                name = pick(trait, editing.correctable(chosen.sheet), "attribute or skill").name
+            with reading("meaning"):
+                sheet = editing.correct(chosen.sheet, name, value, meaning)
+            made = await changes.change(work, Kind.SET, chosen, chosen.but(sheet=sheet))
+        await changes.report(ctx, "Sheet changed", made, public=False, rows=[[undo_button(ctx)]])
+
+    @app_commands.command()
+    @suggests(item=suggest_items, character=suggest.characters, skill=suggest_weapon_skills)
+    async def equip(
+        self,
+        interaction: Interaction,
+        item: str,
+        character: str | None = None,
+        skill: str | None = None,
+        damage: int | None = None,
+    ) -> None:
+        """Take up a weapon, armour or a shield. The table is told.
+
+        Args:
+            item: One from the list, or the name of a weapon that a GM makes up
+            character: Who; your active character, unless you say
+            skill: GM: the skill that a made-up weapon uses
+            damage: GM: a made-up weapon's damage, in dice for the d6 game
+        """
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            chosen = await ctx.choose(work, character)
+            sheet = _equipped(ctx, chosen, item, skill, damage)
+            made = await changes.change(work, Kind.EQUIP, chosen, chosen.but(sheet=sheet), announced=True)
+        await changes.report(ctx, "Equipped", made, public=not chosen.is_npc)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from discord import app_commands
+from discord.ext import commands
 
 from cogs.ui import changes, results, suggest
 from cogs.ui.app import Interaction
-from cogs.ui.commands import command
-from cogs.ui.seat import Seat, for_each, sit_as_gm
+from cogs.ui.autocomplete import suggests
+from cogs.ui.context import Context, as_gm, for_each
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import listing
 from engine.checks.reading import find_trait
@@ -21,68 +22,11 @@ from engine.text.wording import count
 _USUAL_TIMES = ("1 hour", "8 hours", "1 day", "1 week", "1 month", "3 months", "1 year")
 
 
-@command("award", character=suggest.characters_or_everyone)
-async def award(
-    interaction: Interaction,
-    points: app_commands.Range[int, 1, 10_000],
-    character: str | None = None,
-    note: str | None = None,
-) -> None:
-    """GM: give extra skill points, in the d100 game.
-
-    Args:
-        points: How many each
-        character: Who; the whole party, unless you say
-        note: What for. It goes on the sheet
-    """
-    seat, reason = await sit_as_gm(interaction, "/character spend spends the points that you have."), read_note(note)
-    async with seat.write() as work:
-        chosen = await seat.choose_many(work, character)
-        made, left_out = for_each(
-            chosen, lambda each: Change(each, each.but(sheet=each.game.need_points().award(each.sheet, points, reason)))
-        )
-        visibility = changes.visibility_for(chosen, announced=True)
-        made = await work.journal.record(Action(Kind.AWARD, visibility, changes=made, note=reason))
-    more = [*left_out, *results.note_lines(reason), "Spend them with /character spend."]
-    await changes.report(seat, f"{count(points, 'point')} awarded", made, visibility is Visibility.PUBLIC, more)
-
-
-async def suggest_times(seat: Seat, typed: str) -> Sequence[Named]:
+async def suggest_times(ctx: Context, typed: str) -> Sequence[Named]:
     amount = typed.strip()
     if amount.isdecimal() and len(amount) < 5:
         return [Named(count(int(amount), unit).replace(",", "")) for unit in ("hour", "day", "week", "month", "year")]
     return [Named(durations.describe(durations.read(typed)))] if amount else list(map(Named, _USUAL_TIMES))
-
-
-@command("downtime", time=suggest_times, character=suggest.characters_or_everyone, train=suggest.traits)
-async def downtime(interaction: Interaction, time: str, character: str | None = None, train: str | None = None) -> None:
-    """GM: let game time pass. d100 characters heal, and d6 characters can train.
-
-    Args:
-        time: How long, such as 8 hours or 3 months
-        character: Who; the whole party, unless you say
-        train: The attribute or skill that they spend it on
-    """
-    seat = await sit_as_gm(interaction, "Tell them what you would like to train.")
-    with reading("time"):
-        minutes = durations.read(time)
-    async with seat.write() as work:
-        chosen = await seat.choose_many(work, character)
-        if train and character is None and len(chosen) > 1:
-            people = {each.name: each.value for each in listing(chosen[:9], for_gm=True)}
-            with reading("character"):
-                raise Unclear("Who trains?", {**people, EVERYONE: EVERYONE})
-        if train and not any(each.game.training for each in chosen):
-            chosen[0].game.need_training()
-        made, left_out = for_each(chosen, lambda each: _after(each, minutes, train))
-        visibility = changes.visibility_for(chosen, announced=True)
-        made = await work.journal.record(
-            Action(Kind.DOWNTIME, visibility, changes=made, note=durations.describe(minutes))
-        )
-    more = left_out if made else ["No sheet changes."]
-    await changes.report(
-        seat, f"Time passes · {durations.describe(minutes)}", made, visibility is Visibility.PUBLIC, more
-    )
 
 
 def _after(character: Character, minutes: int, train: str | None) -> Change:
@@ -93,3 +37,66 @@ def _after(character: Character, minutes: int, train: str | None) -> Change:
     if game.fights:
         sheet = game.fights.rest(sheet, minutes)
     return Change(character, character.but(sheet=sheet))
+
+
+class Growth(commands.Cog):
+    @app_commands.command()
+    @suggests(character=suggest.characters_or_everyone)
+    async def award(
+        self,
+        interaction: Interaction,
+        points: app_commands.Range[int, 1, 10_000],
+        character: str | None = None,
+        note: str | None = None,
+    ) -> None:
+        """GM: give extra skill points, in the d100 game.
+
+        Args:
+            points: How many each
+            character: Who; the whole party, unless you say
+            note: What for. It goes on the sheet
+        """
+        ctx, reason = await as_gm(interaction, "/character spend spends the points that you have."), read_note(note)
+        async with ctx.write() as work:
+            chosen = await ctx.choose_many(work, character)
+            made, left_out = for_each(
+                chosen,
+                lambda each: Change(each, each.but(sheet=each.game.need_points().award(each.sheet, points, reason))),
+            )
+            visibility = changes.visibility_for(chosen, announced=True)
+            made = await work.journal.record(Action(Kind.AWARD, visibility, changes=made, note=reason))
+        more = [*left_out, *results.note_lines(reason), "Spend them with /character spend."]
+        await changes.report(ctx, f"{count(points, 'point')} awarded", made, visibility is Visibility.PUBLIC, more)
+
+    @app_commands.command()
+    @suggests(time=suggest_times, character=suggest.characters_or_everyone, train=suggest.traits)
+    async def downtime(
+        self, interaction: Interaction, time: str, character: str | None = None, train: str | None = None
+    ) -> None:
+        """GM: let game time pass. d100 characters heal, and d6 characters can train.
+
+        Args:
+            time: How long, such as 8 hours or 3 months
+            character: Who; the whole party, unless you say
+            train: The attribute or skill that they spend it on
+        """
+        ctx = await as_gm(interaction, "Tell them what you would like to train.")
+        with reading("time"):
+            minutes = durations.read(time)
+        async with ctx.write() as work:
+            chosen = await ctx.choose_many(work, character)
+            if train and character is None and len(chosen) > 1:
+                people = {each.name: each.value for each in listing(chosen[:9], for_gm=True)}
+                with reading("character"):
+                    raise Unclear("Who trains?", {**people, EVERYONE: EVERYONE})
+            if train and not any(each.game.training for each in chosen):
+                chosen[0].game.need_training()
+            made, left_out = for_each(chosen, lambda each: _after(each, minutes, train))
+            visibility = changes.visibility_for(chosen, announced=True)
+            made = await work.journal.record(
+                Action(Kind.DOWNTIME, visibility, changes=made, note=durations.describe(minutes))
+            )
+        more = left_out if made else ["No sheet changes."]
+        await changes.report(
+            ctx, f"Time passes · {durations.describe(minutes)}", made, visibility is Visibility.PUBLIC, more
+        )

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 import discord
+from discord import app_commands
+from discord.ext import commands
 
-from cogs.characters import groups
 from cogs.combat import fight_card
 from cogs.history.undo import undo_button
 from cogs.ui import changes, suggest
 from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, notice
-from cogs.ui.commands import cancel, command
-from cogs.ui.controls import control
-from cogs.ui.seat import NO_CHARACTER, Seat, sit, sit_as_gm
+from cogs.ui.context import NO_CHARACTER, Context, as_gm, at_table
+from cogs.ui.controls import Address, control
+from cogs.ui.questions import CANCEL
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character, Status, character_name
 from engine.characters.choosing import find_character, listing
@@ -21,177 +23,179 @@ from engine.journal.actions import Kind
 from engine.text.names import Named, search
 from engine.text.parsing import one_line
 
+TURN_PAGE = Address[int, int]("roster.page")
+LET_IN = Address[int, int]("roster.move")
+CONFIRM_DELETE = Address[int]("roster.delete")
+
 _PAGE = 20
 
 
-@command("list", groups.character)
-async def list_characters(interaction: Interaction) -> None:
-    """List your characters. A GM sees every player's."""
-    seat = await sit(interaction)
-    await seat.reply.private(await list_card(seat, npcs=False, page=0))
-
-
-@control("roster.page")
-async def turn_page(interaction: Interaction, npcs: int, page: int) -> None:
-    seat = await sit(interaction)
-    await seat.reply.update(await list_card(seat, bool(npcs), page))
-
-
-async def list_card(seat: Seat, npcs: bool, page: int) -> Card:
-    async with seat.read() as work:
+async def list_card(ctx: Context, npcs: bool, page: int) -> Card:
+    async with ctx.read() as work:
         found = [each for each in await work.characters.readable() if each.is_npc == npcs]
         if not npcs:
-            found += [each for each in await work.characters.mine_on_server() if each.table_id != seat.actor.table.id]
+            found += [each for each in await work.characters.mine_on_server() if each.table_id != ctx.actor.table.id]
     if not found:
         return notice("This table has no NPCs. /npc add makes some." if npcs else NO_CHARACTER)
     pages = (len(found) - 1) // _PAGE + 1
     page = min(page, pages - 1)
-    lines = [_list_line(seat, each) for each in found[page * _PAGE :][:_PAGE]]
+    lines = [_list_line(ctx, each) for each in found[page * _PAGE :][:_PAGE]]
     buttons = [
-        Button("Previous", turn_page.at(int(npcs), page - 1), disabled=page == 0),
-        Button("Next", turn_page.at(int(npcs), page + 1), disabled=page == pages - 1),
+        Button("Previous", TURN_PAGE(int(npcs), page - 1), disabled=page == 0),
+        Button("Next", TURN_PAGE(int(npcs), page + 1), disabled=page == pages - 1),
     ]
     title = "NPCs" if npcs else "Characters"
     return Card(title, lines) if pages == 1 else Card(title, lines, [buttons], footer=f"Page {page + 1} of {pages}")
 
 
-def _list_line(seat: Seat, character: Character) -> str:
-    if character.table_id != seat.actor.table.id:
+def _list_line(ctx: Context, character: Character) -> str:
+    if character.table_id != ctx.actor.table.id:
         return joined([bold(character.name), "at another table"])
     state = "active" if character.active else "retired" if character.status is Status.RETIRED else ""
     state = state or ("unknown to players here" if character.is_npc and not character.known_as else "")
-    owner = character.owner_name if character.owner_id != seat.actor.user_id else ""
+    owner = character.owner_name if character.owner_id != ctx.actor.user_id else ""
     return joined([bold(character.name), owner, character.health(in_public=False), state])
 
 
-async def suggest_mine(seat: Seat, typed: str) -> Sequence[Named]:
-    async with seat.read() as work:
+async def suggest_mine(ctx: Context, typed: str) -> Sequence[Named]:
+    async with ctx.read() as work:
         return search(typed, listing(await work.characters.mine_on_server(), for_gm=False))
 
 
-@command("use", groups.character, character=suggest_mine)
-async def use(interaction: Interaction, character: str) -> None:
-    """Choose which of your characters is active at this table.
+class Roster(commands.Cog):
+    @app_commands.command(name="list")
+    async def list_characters(self, interaction: Interaction) -> None:
+        """List your characters. A GM sees every player's."""
+        ctx = await at_table(interaction)
+        await ctx.reply.private(await list_card(ctx, npcs=False, page=0))
 
-    Args:
-        character: One of yours. One from another table needs a tap from a GM here
-    """
-    seat = await sit(interaction)
-    async with seat.write() as work:
-        with reading("character"):
-            mine = listing(await work.characters.mine_on_server(), for_gm=False)
-            chosen = find_character(character, mine)
-        if chosen.table_id != seat.actor.table.id:
-            card = notice(
-                f"{seat.actor.name} would like to bring {chosen.name} from another table.",
-                Button("Let them in (GM)", let_in.at(chosen.id, seat.actor.user_id), Style.success),
+    @control(TURN_PAGE)
+    async def turn_page(self, interaction: Interaction, npcs: int, page: int) -> None:
+        ctx = await at_table(interaction)
+        await ctx.reply.update(await list_card(ctx, bool(npcs), page))
+
+    @app_commands.command()
+    @suggests(character=suggest_mine)
+    async def use(self, interaction: Interaction, character: str) -> None:
+        """Choose which of your characters is active at this table.
+
+        Args:
+            character: One of yours. One from another table needs a tap from a GM here
+        """
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            with reading("character"):
+                mine = listing(await work.characters.mine_on_server(), for_gm=False)
+                chosen = find_character(character, mine)
+            if chosen.table_id != ctx.actor.table.id:
+                card = notice(
+                    f"{ctx.actor.name} would like to bring {chosen.name} from another table.",
+                    Button("Let them in (GM)", LET_IN(chosen.id, ctx.actor.user_id), Style.success),
+                )
+            elif chosen.status is Status.RETIRED:
+                await changes.change(
+                    work, Kind.RETURN, chosen, chosen.but(status=Status.IN_PLAY, active=True), announced=True
+                )
+                card = notice(f"{chosen.name} is out of retirement, and back in the party.")
+            else:
+                await work.characters.activate(chosen)
+                card = None
+        await ctx.reply.send(card or notice(f"{chosen.name} is now your active character here."), private=card is None)
+
+    @control(LET_IN)
+    async def let_in(self, interaction: Interaction, character_id: int, owner_id: int) -> None:
+        ctx = await as_gm(interaction, "Ask one of them to tap it.")
+        async with ctx.write() as work:
+            character = await work.characters.arriving(character_id, owner_id)
+            if await work.fights.includes(character.table_id, character.id) or await work.attacks.wait_on(
+                character.id, as_attacker_too=True
+            ):
+                raise Refusal(
+                    f"{character.name} is in a fight or an attack at the other table. "
+                    "Tap again once it is over, or once a GM there has used /fight remove."
+                )
+            moved = character.but(table_id=ctx.actor.table.id, status=Status.IN_PLAY, active=True)
+            await changes.change(work, Kind.MOVE, character, moved, announced=True)
+        await ctx.reply.update(notice(f"{character.name} has moved to this table."))
+
+    @app_commands.command()
+    @suggests(character=suggest.characters)
+    async def rename(self, interaction: Interaction, name: str, character: str | None = None) -> None:
+        """Give a character a new name.
+
+        Args:
+            name: The new name
+            character: Which; your active character, unless you say
+        """
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            chosen = await ctx.choose(work, character)
+            made = await changes.change(work, Kind.RENAME, chosen, chosen.but(name=character_name(name)))
+        still_known = chosen.is_npc and chosen.known_as
+        more = [f"Players still see {chosen.known_as}, until you next name this NPC in public."] if still_known else []
+        await changes.report(ctx, "Renamed", made, public=False, more=more)
+
+    @app_commands.command()
+    @suggests(character=suggest.characters)
+    async def delete(self, interaction: Interaction, character: str | None = None) -> None:
+        """Delete a character. It asks first, and can be undone.
+
+        Args:
+            character: Which; your active character, unless you say
+        """
+        ctx = await at_table(interaction)
+        chosen = await ctx.look_up(character)
+        whose = "" if chosen.owner_id in (None, ctx.actor.user_id) else f", played by {chosen.owner_name}"
+        yes = Button("Delete", CONFIRM_DELETE(chosen.id), Style.danger)
+        await ctx.reply.private(notice(f"Delete {chosen.name}{whose}?", yes, Button("Keep", CANCEL())))
+
+    @control(CONFIRM_DELETE)
+    async def confirm_delete(self, interaction: Interaction, character_id: int) -> None:
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            chosen = await work.characters.permitted(character_id)
+            await ctx.require_not_under_attack(work, chosen)
+            made = await changes.change(work, Kind.DELETE, chosen, chosen.but(status=Status.DELETED, active=False))
+        await ctx.reply.update(notice(f"{chosen.name} is deleted. /undo brings them back.", undo_button(ctx)))
+        await fight_card.refresh_for(ctx, made)
+
+    @app_commands.command()
+    @suggests(character=suggest.characters)
+    async def retire(self, interaction: Interaction, character: str) -> None:
+        """GM: take a character out of the party. Its player keeps it.
+
+        Args:
+            character: Who retires
+        """
+        ctx = await as_gm(interaction, "/character use switches your own.")
+        async with ctx.write() as work:
+            chosen = await ctx.choose(work, character)
+            if chosen.is_npc:
+                raise Refusal(
+                    "An NPC is not in the party. /fight remove takes one out of a fight, and /npc remove deletes it."
+                )
+            retired = chosen.but(status=Status.RETIRED, active=False)
+            made = await changes.change(work, Kind.RETIRE, chosen, retired, announced=True)
+        await changes.report(ctx, "Retired", made, public=True)
+
+    @app_commands.command()
+    @suggests(character=suggest.characters)
+    async def give(self, interaction: Interaction, character: str, user: discord.Member) -> None:
+        """GM: hand a character or an NPC to a player.
+
+        Args:
+            character: Which
+            user: Its new player
+        """
+        ctx = await as_gm(interaction, "Ask one of them to hand it over.")
+        if user.bot:
+            raise Refusal("A bot can't play a character. Pick a person.")
+        async with ctx.write() as work:
+            chosen = await work.characters.introduce(await ctx.choose(work, character))
+            is_first = all(member.owner_id != user.id for member in await work.characters.party())
+            given = chosen.but(
+                owner_id=user.id, owner_name=one_line(user.display_name), status=Status.IN_PLAY, active=is_first
             )
-        elif chosen.status is Status.RETIRED:
-            await changes.change(
-                work, Kind.RETURN, chosen, chosen.but(status=Status.IN_PLAY, active=True), announced=True
-            )
-            card = notice(f"{chosen.name} is out of retirement, and back in the party.")
-        else:
-            await work.characters.activate(chosen)
-            card = None
-    await seat.reply.send(card or notice(f"{chosen.name} is now your active character here."), private=card is None)
-
-
-@control("roster.move")
-async def let_in(interaction: Interaction, character_id: int, owner_id: int) -> None:
-    seat = await sit_as_gm(interaction, "Ask one of them to tap it.")
-    async with seat.write() as work:
-        character = await work.characters.arriving(character_id, owner_id)
-        if await work.fights.includes(character.table_id, character.id) or await work.attacks.wait_on(
-            character.id, as_attacker_too=True
-        ):
-            raise Refusal(
-                f"{character.name} is in a fight or an attack at the other table. "
-                "Tap again once it is over, or once a GM there has used /fight remove."
-            )
-        moved = character.but(table_id=seat.actor.table.id, status=Status.IN_PLAY, active=True)
-        await changes.change(work, Kind.MOVE, character, moved, announced=True)
-    await seat.reply.update(notice(f"{character.name} has moved to this table."))
-
-
-@command("rename", groups.character, character=suggest.characters)
-async def rename(interaction: Interaction, name: str, character: str | None = None) -> None:
-    """Give a character a new name.
-
-    Args:
-        name: The new name
-        character: Which; your active character, unless you say
-    """
-    seat = await sit(interaction)
-    async with seat.write() as work:
-        chosen = await seat.choose(work, character)
-        made = await changes.change(work, Kind.RENAME, chosen, chosen.but(name=character_name(name)))
-    still_known = chosen.is_npc and chosen.known_as
-    more = [f"Players still see {chosen.known_as}, until you next name this NPC in public."] if still_known else []
-    await changes.report(seat, "Renamed", made, public=False, more=more)
-
-
-@command("delete", groups.character, character=suggest.characters)
-async def delete(interaction: Interaction, character: str | None = None) -> None:
-    """Delete a character. It asks first, and can be undone.
-
-    Args:
-        character: Which; your active character, unless you say
-    """
-    seat = await sit(interaction)
-    chosen = await seat.look_up(character)
-    whose = "" if chosen.owner_id in (None, seat.actor.user_id) else f", played by {chosen.owner_name}"
-    yes = Button("Delete", confirm_delete.at(chosen.id), Style.danger)
-    await seat.reply.private(notice(f"Delete {chosen.name}{whose}?", yes, Button("Keep", cancel.at())))
-
-
-@control("roster.delete")
-async def confirm_delete(interaction: Interaction, character_id: int) -> None:
-    seat = await sit(interaction)
-    async with seat.write() as work:
-        chosen = await work.characters.permitted(character_id)
-        await seat.require_not_under_attack(work, chosen)
-        made = await changes.change(work, Kind.DELETE, chosen, chosen.but(status=Status.DELETED, active=False))
-    await seat.reply.update(notice(f"{chosen.name} is deleted. /undo brings them back.", undo_button(seat)))
-    await fight_card.refresh_for(seat, made)
-
-
-@command("retire", groups.character, character=suggest.characters)
-async def retire(interaction: Interaction, character: str) -> None:
-    """GM: take a character out of the party. Its player keeps it.
-
-    Args:
-        character: Who retires
-    """
-    seat = await sit_as_gm(interaction, "/character use switches your own.")
-    async with seat.write() as work:
-        chosen = await seat.choose(work, character)
-        if chosen.is_npc:
-            raise Refusal(
-                "An NPC is not in the party. /fight remove takes one out of a fight, and /npc remove deletes it."
-            )
-        retired = chosen.but(status=Status.RETIRED, active=False)
-        made = await changes.change(work, Kind.RETIRE, chosen, retired, announced=True)
-    await changes.report(seat, "Retired", made, public=True)
-
-
-@command("give", groups.character, character=suggest.characters)
-async def give(interaction: Interaction, character: str, user: discord.Member) -> None:
-    """GM: hand a character or an NPC to a player.
-
-    Args:
-        character: Which
-        user: Its new player
-    """
-    seat = await sit_as_gm(interaction, "Ask one of them to hand it over.")
-    if user.bot:
-        raise Refusal("A bot can't play a character. Pick a person.")
-    async with seat.write() as work:
-        chosen = await work.characters.introduce(await seat.choose(work, character))
-        is_first = all(member.owner_id != user.id for member in await work.characters.party())
-        given = chosen.but(
-            owner_id=user.id, owner_name=one_line(user.display_name), status=Status.IN_PLAY, active=is_first
-        )
-        made = await changes.change(work, Kind.GIVE, chosen, given, announced=True)
-    more = [] if is_first else ["/character use makes it their active character."]
-    await changes.report(seat, "Handed over", made, public=True, more=more)
+            made = await changes.change(work, Kind.GIVE, chosen, given, announced=True)
+        more = [] if is_first else ["/character use makes it their active character."]
+        await changes.report(ctx, "Handed over", made, public=True, more=more)

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from discord import app_commands
+from discord.ext import commands
 
 from cogs.characters import offers
 from cogs.checks import dice, reveals
 from cogs.ui import results, suggest
 from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Tone
-from cogs.ui.commands import command, offer_commands
-from cogs.ui.seat import Seat, for_each, reply_to, sit
+from cogs.ui.context import Context, at_table, for_each, reply_to
+from cogs.ui.questions import offer_commands
 from engine import dice as notation
 from engine.characters.character import Character
 from engine.checks import groups as group_checks
@@ -27,71 +29,19 @@ from storage.queries.retries import Options
 Modifier = app_commands.Range[int, -1000, 1000]
 
 
-async def suggest_rival_skills(seat: Seat, typed: str) -> Sequence[Named]:
-    if seat.is_gm and (against := suggest.filled(seat, "against")):
-        return search(typed, (await seat.look_up(against)).traits)
-    return await suggest.traits(seat, typed)
+async def suggest_rival_skills(ctx: Context, typed: str) -> Sequence[Named]:
+    if ctx.is_gm and (against := suggest.filled(ctx, "against")):
+        return search(typed, (await ctx.look_up(against)).traits)
+    return await suggest.traits(ctx, typed)
 
 
-@command(
-    "check",
-    skill=suggest.skills,
-    difficulty=suggest.difficulties,
-    character=suggest.characters,
-    against=suggest.rivals,
-    against_skill=suggest_rival_skills,
-)
-async def check(
-    interaction: Interaction,
-    skill: str,
-    difficulty: str | None = None,
-    modifier: Modifier = 0,
-    character: str | None = None,
-    against: str | None = None,
-    against_skill: str | None = None,
-    blind: bool = False,
-    note: str | None = None,
-) -> None:
-    """Check a skill or an attribute, for the channel to see.
-
-    Args:
-        skill: A skill or an attribute. The difficulty can follow it
-        difficulty: How hard; the game's middling one, unless you say
-        modifier: Added to the target in the d100 game, or to your dice in the d6 game
-        character: Who; your active character, unless you say
-        against: A rival, to make the check opposed
-        against_skill: The rival's skill; the same as yours, unless you say
-        blind: Only GMs can read the result
-        note: What you are trying to do
-    """
-    reply_to(interaction).expects_public = True
-    seat, note = await sit(interaction), read_note(note)
-    rolls = await _rolls(seat, await seat.look_up(character), skill, difficulty, modifier, against, against_skill)
-    action, made = await _record(
-        seat, Action(Kind.CHECK, Visibility.BLIND if blind else Visibility.PUBLIC, rolls, note=note)
-    )
-    shown = results.for_table(action.rolls)
-    if blind:
-        lines = [*results.note_lines(note), "The dice are cast. Only a GM can read them."]
-        read = Button("Read (GM)", reveals.read.at(interaction.id))
-        await seat.reply.public(Card(results.heading(shown), lines, [[read]], Tone.SECRET))
-        return
-    card = results.result_card(shown, note)
-    if is_veiled := any(each.roll.veil is not Veil.NOTHING for each in rolls):
-        card = replace(card, rows=[[Button("Working (GM)", reveals.read.at(interaction.id))]])
-    await seat.reply.public(card)
-    if is_veiled and seat.is_gm:
-        await seat.reply.private(results.result_card(results.for_gm(rolls), both_sides=True))
-    await offers.announce(seat, made)
-
-
-async def _record(seat: Seat, action: Action) -> tuple[Action, list[Offer]]:
+async def _record(ctx: Context, action: Action) -> tuple[Action, list[Offer]]:
     """Commits a check that the channel will see. Most are only appended; some name an NPC or earn an offer."""
     earning = [each for each in action.rolls if each.earns_offer and action.visibility is Visibility.PUBLIC]
     if not earning and not any(each.character and each.character.is_npc for each in action.rolls):
-        await seat.append(action)
+        await ctx.append(action)
         return action, []
-    async with seat.write() as work:
+    async with ctx.write() as work:
         named = [
             Rolled(each.character and await work.characters.introduce(each.character), each.roll)
             for each in action.rolls
@@ -101,7 +51,7 @@ async def _record(seat: Seat, action: Action) -> tuple[Action, list[Offer]]:
 
 
 async def _rolls(
-    seat: Seat,
+    ctx: Context,
     who: Character,
     skill: str,
     difficulty: str | None,
@@ -112,75 +62,129 @@ async def _rolls(
     if against is None:
         if against_skill:
             raise Refusal("against_skill needs a rival. Name one in against.")
-        return [rolling.check(who, skill, difficulty, modifier, seat.dice)]
-    async with seat.read() as work:
-        rival = await seat.choose_rival(work, against, "against")
+        return [rolling.check(who, skill, difficulty, modifier, ctx.dice)]
+    async with ctx.read() as work:
+        rival = await ctx.choose_rival(work, against, "against")
     plan = rolling.read_opposed(who, skill, difficulty, modifier)
-    trait = rolling.rival_trait(plan, against_skill, (rival if seat.actor.may_act_for(rival) else who).traits)
-    return rolling.oppose(who, plan, rival, trait, seat.dice)
+    trait = rolling.rival_trait(plan, against_skill, (rival if ctx.actor.may_act_for(rival) else who).traits)
+    return rolling.oppose(who, plan, rival, trait, ctx.dice)
 
 
-async def suggest_skills_or_dice(seat: Seat, typed: str) -> Sequence[Named]:
+async def suggest_skills_or_dice(ctx: Context, typed: str) -> Sequence[Named]:
     if notation.looks_like_dice(typed):
         return [Named(typed.strip(), "dice")]
-    return await suggest.party_skills(seat, typed) if seat.is_gm else []
+    return await suggest.party_skills(ctx, typed) if ctx.is_gm else []
 
 
-@command(
-    "roll",
-    skill=suggest_skills_or_dice,
-    difficulty=suggest.party_difficulties,
-    character=suggest.characters_or_everyone,
-    against=suggest.rivals,
-    against_skill=suggest_rival_skills,
-)
-async def roll(
-    interaction: Interaction,
-    skill: str,
-    difficulty: str | None = None,
-    modifier: Modifier = 0,
-    character: str | None = None,
-    against: str | None = None,
-    against_skill: str | None = None,
-    note: str | None = None,
-) -> None:
-    """GM: a hidden check, or hidden dice. Nobody else sees a trace.
-
-    Args:
-        skill: A skill or an attribute, or dice such as 2d6+1
-        difficulty: How hard; the game's middling one, unless you say
-        modifier: Added to the target in the d100 game, or to the dice in the d6 game
-        character: A character or an NPC; the whole party, unless you say
-        against: A rival, to make the check opposed
-        against_skill: The rival's skill; the same one, unless you say
-        note: For your own eyes. It stays hidden if you reveal the roll
-    """
-    seat, note = await sit(interaction), read_note(note)
-    if notation.looks_like_dice(skill):
-        if difficulty or modifier or against or against_skill or character:
-            raise Refusal("Dice take only a note. Put any numbers in with them, as in 2d6+1>=7.")
-        await _roll_dice(seat, skill, note)
-        return
-    seat.require_gm("/check is yours, and with blind:True only GMs read the result.")
-    async with seat.read() as work:
-        chosen = await seat.choose_many(work, character)
-    if character and len(chosen) == 1:
-        rolls = await _rolls(seat, chosen[0], skill, difficulty, modifier, against, against_skill)
-        left_out: list[str] = []
-    elif against or against_skill:
-        raise Refusal("An opposed check is one against one. Name one character as well.")
-    else:
-        group = group_checks.read(seat.settings.default_game, chosen, skill, difficulty, modifier)
-        rolls, left_out = for_each(chosen, lambda who: rolling.roll(who, group.for_member(who), seat.dice))
-    await seat.append(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
-    card = results.result_card(results.for_gm(rolls), note, both_sides=True)
-    await seat.reply.private(reveals.secret_card(replace(card, lines=[*card.lines, *left_out]), interaction.id))
-
-
-async def _roll_dice(seat: Seat, typed: str, note: str) -> None:
+async def _roll_dice(ctx: Context, typed: str, note: str) -> None:
     request = notation.read(typed)
-    if seat.is_gm:
-        await dice.roll_dice(seat.interaction, seat.actor, request, Visibility.HIDDEN, note)
+    if ctx.is_gm:
+        await dice.roll_dice(ctx.interaction, ctx.actor, request, Visibility.HIDDEN, note)
     else:  # other bots have taught players to type /roll
         choices: dict[str, Options] = {f"Roll {request.notation} in public": {"expression": typed}}
-        await offer_commands(seat, "/roll is the GM's hidden roll. Yours is /dice.", "dice", choices)
+        await offer_commands(ctx, "/roll is the GM's hidden roll. Yours is /dice.", "dice", choices)
+
+
+class Checks(commands.Cog):
+    @app_commands.command()
+    @suggests(
+        skill=suggest.skills,
+        difficulty=suggest.difficulties,
+        character=suggest.characters,
+        against=suggest.rivals,
+        against_skill=suggest_rival_skills,
+    )
+    async def check(
+        self,
+        interaction: Interaction,
+        skill: str,
+        difficulty: str | None = None,
+        modifier: Modifier = 0,
+        character: str | None = None,
+        against: str | None = None,
+        against_skill: str | None = None,
+        blind: bool = False,
+        note: str | None = None,
+    ) -> None:
+        """Check a skill or an attribute, for the channel to see.
+
+        Args:
+            skill: A skill or an attribute. The difficulty can follow it
+            difficulty: How hard; the game's middling one, unless you say
+            modifier: Added to the target in the d100 game, or to your dice in the d6 game
+            character: Who; your active character, unless you say
+            against: A rival, to make the check opposed
+            against_skill: The rival's skill; the same as yours, unless you say
+            blind: Only GMs can read the result
+            note: What you are trying to do
+        """
+        reply_to(interaction).expects_public = True
+        ctx, note = await at_table(interaction), read_note(note)
+        rolls = await _rolls(ctx, await ctx.look_up(character), skill, difficulty, modifier, against, against_skill)
+        action, made = await _record(
+            ctx, Action(Kind.CHECK, Visibility.BLIND if blind else Visibility.PUBLIC, rolls, note=note)
+        )
+        shown = results.for_table(action.rolls)
+        if blind:
+            lines = [*results.note_lines(note), "The dice are cast. Only a GM can read them."]
+            read = Button("Read (GM)", reveals.READ(interaction.id))
+            await ctx.reply.public(Card(results.heading(shown), lines, [[read]], Tone.SECRET))
+            return
+        card = results.result_card(shown, note)
+        if is_veiled := any(each.roll.veil is not Veil.NOTHING for each in rolls):
+            card = replace(card, rows=[[Button("Working (GM)", reveals.READ(interaction.id))]])
+        await ctx.reply.public(card)
+        if is_veiled and ctx.is_gm:
+            await ctx.reply.private(results.result_card(results.for_gm(rolls), both_sides=True))
+        await offers.announce(ctx, made)
+
+    @app_commands.command()
+    @suggests(
+        skill=suggest_skills_or_dice,
+        difficulty=suggest.party_difficulties,
+        character=suggest.characters_or_everyone,
+        against=suggest.rivals,
+        against_skill=suggest_rival_skills,
+    )
+    async def roll(
+        self,
+        interaction: Interaction,
+        skill: str,
+        difficulty: str | None = None,
+        modifier: Modifier = 0,
+        character: str | None = None,
+        against: str | None = None,
+        against_skill: str | None = None,
+        note: str | None = None,
+    ) -> None:
+        """GM: a hidden check, or hidden dice. Nobody else sees a trace.
+
+        Args:
+            skill: A skill or an attribute, or dice such as 2d6+1
+            difficulty: How hard; the game's middling one, unless you say
+            modifier: Added to the target in the d100 game, or to the dice in the d6 game
+            character: A character or an NPC; the whole party, unless you say
+            against: A rival, to make the check opposed
+            against_skill: The rival's skill; the same one, unless you say
+            note: For your own eyes. It stays hidden if you reveal the roll
+        """
+        ctx, note = await at_table(interaction), read_note(note)
+        if notation.looks_like_dice(skill):
+            if difficulty or modifier or against or against_skill or character:
+                raise Refusal("Dice take only a note. Put any numbers in with them, as in 2d6+1>=7.")
+            await _roll_dice(ctx, skill, note)
+            return
+        ctx.require_gm("/check is yours, and with blind:True only GMs read the result.")
+        async with ctx.read() as work:
+            chosen = await ctx.choose_many(work, character)
+        if character and len(chosen) == 1:
+            rolls = await _rolls(ctx, chosen[0], skill, difficulty, modifier, against, against_skill)
+            left_out: list[str] = []
+        elif against or against_skill:
+            raise Refusal("An opposed check is one against one. Name one character as well.")
+        else:
+            group = group_checks.read(ctx.settings.default_game, chosen, skill, difficulty, modifier)
+            rolls, left_out = for_each(chosen, lambda who: rolling.roll(who, group.for_member(who), ctx.dice))
+        await ctx.append(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
+        card = results.result_card(results.for_gm(rolls), note, both_sides=True)
+        await ctx.reply.private(reveals.secret_card(replace(card, lines=[*card.lines, *left_out]), interaction.id))

@@ -2,17 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
+from discord import app_commands
+from discord.ext import commands
+
 from cogs.characters import offers
 from cogs.checks.rolls import Modifier
 from cogs.combat import fight_card
 from cogs.history.undo import undo_button
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, Tone, notice
-from cogs.ui.commands import command
-from cogs.ui.controls import control
+from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.controls import Address, control
 from cogs.ui.responder import DISCORD_FAILURES
-from cogs.ui.seat import Seat, sit, sit_as_gm
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character, require_in_play, require_same_game
 from engine.errors import Refusal, reading
@@ -25,16 +28,21 @@ from storage.queries.attacks import Declared, Result, Stage
 from storage.queries.offers import Offer
 from storage.store import Work
 
+ANSWER = Address[int, str]("attack.answer")
+COUNTER = Address[int]("attack.counter")
+CALL_OFF = Address[int]("attack.off")
+SHOW_WORKING = Address[int]("attack.working")
+
 Sides = Mapping[Side, Character]
 
 
-async def _attacker(seat: Seat, work: Work, typed: str | None) -> Character:
+async def _attacker(ctx: Context, work: Work, typed: str | None) -> Character:
     """Unless one is named, a GM attacks with the NPC whose turn it is."""
-    if typed is None and seat.is_gm and (fight := await work.fights.in_channel()) and fight.order.turn:
+    if typed is None and ctx.is_gm and (fight := await work.fights.in_channel()) and fight.order.turn:
         up = await work.characters.permitted(fight.order.turn)
         if up.is_npc:
             return up
-    return await seat.choose(work, typed)
+    return await ctx.choose(work, typed)
 
 
 def _weapon(character: Character, typed: str | None) -> Weapon:
@@ -46,55 +54,25 @@ def _weapon(character: Character, typed: str | None) -> Weapon:
     return next(weapon for weapon in gear.weapons(character.sheet) if weapon.name == name)
 
 
-async def suggest_weapons(seat: Seat, typed: str) -> Sequence[Named]:
-    async with seat.read() as work:
-        attacker = await _attacker(seat, work, suggest.filled(seat, "character"))
+async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
+    async with ctx.read() as work:
+        attacker = await _attacker(ctx, work, suggest.filled(ctx, "character"))
     return search(typed, weapon_items(attacker.game.need_gear(), attacker.sheet))
 
 
-@command("attack", target=suggest.rivals, weapon=suggest_weapons, character=suggest.characters)
-async def attack(
-    interaction: Interaction,
-    target: str,
-    weapon: str | None = None,
-    modifier: Modifier = 0,
-    character: str | None = None,
-) -> None:
-    """Attack someone. Their player, or a GM, answers with a button.
-
-    Args:
-        target: Whom
-        weapon: For this attack only; the one in hand, unless you say
-        modifier: Added to the strike in the d100 game, or to its dice in the d6 game
-        character: Who attacks; your active character, or for a GM the NPC whose turn it is
-    """
-    seat = await sit(interaction)
-    async with seat.write() as work:
-        attacker, victim = await _attacker(seat, work, character), await seat.choose_rival(work, target, "target")
-        if attacker.id == victim.id:
-            raise Refusal("A character can't attack itself. Pick another target.")
-        require_same_game(attacker, victim, "fight each other")
-        _require_able(seat, attacker)
-        declared = attacker.game.need_fights().declare(attacker.sheet, _weapon(attacker, weapon), modifier, False)
-        attacker, victim = await work.characters.introduce(attacker), await work.characters.introduce(victim)
-        await work.attacks.lapse_counters([attacker.id])
-        waiting = await work.attacks.add(attacker.id, victim.id, declared)
-    await _announce(seat, waiting, {Side.ATTACKER: attacker, Side.TARGET: victim})
-
-
-def _require_able(seat: Seat, attacker: Character) -> None:
+def _require_able(ctx: Context, attacker: Character) -> None:
     require_in_play(attacker)
-    if attacker.is_down and not seat.is_gm:
+    if attacker.is_down and not ctx.is_gm:
         raise Refusal(f"{attacker.name} is down, and can't attack until healed, unless a GM does it for them.")
 
 
-async def _announce(seat: Seat, declared: Declared, sides: Sides) -> None:
+async def _announce(ctx: Context, declared: Declared, sides: Sides) -> None:
     try:
-        await seat.reply.public(_waiting_card(declared, sides))
+        await ctx.reply.public(_waiting_card(declared, sides))
     except DISCORD_FAILURES:  # with no card, nobody could ever answer it
-        async with seat.write() as work:
+        async with ctx.write() as work:
             await work.attacks.advance(declared.id, Stage.OVER, None)
-        seat.reply.saved = False
+        ctx.reply.saved = False
         raise
 
 
@@ -107,10 +85,10 @@ def _title(attack: Attack, sides: Sides) -> str:
 def _waiting_card(declared: Declared, sides: Sides, ping: bool = True) -> Card:
     target = sides[Side.TARGET]
     defences = target.game.need_fights().defences(declared.attack, target.sheet)
-    buttons = [Button(defence, answer.at(declared.id, key(defence)), Style.primary) for defence in defences]
+    buttons = [Button(defence, ANSWER(declared.id, key(defence)), Style.primary) for defence in defences]
     who = "A GM" if target.is_npc else f"{target.owner_name}, or a GM,"
     lines = [f"How does {target.public_name} answer? {who} chooses before any dice are thrown."]
-    rows = [buttons, [Button("Call off", call_off.at(declared.id))]]
+    rows = [buttons, [Button("Call off", CALL_OFF(declared.id))]]
     return Card(_title(declared.attack, sides), lines, rows, Tone.FIGHT, ping=target.owner_id if ping else None)
 
 
@@ -139,37 +117,16 @@ async def _load_waiting(work: Work, attack_id: int) -> tuple[Declared, Sides | N
     return declared, sides
 
 
-@control("attack.answer")
-async def answer(interaction: Interaction, attack_id: int, chosen: str) -> None:
-    seat = await sit(interaction)
-    changes: list[Change] = []
-    made: list[Offer] = []
-    async with seat.write() as work:
-        declared, sides = await _load_waiting(work, attack_id)
-        if sides is None:
-            await work.attacks.advance(attack_id, Stage.OVER, None)
-            card = notice("This attack is off: someone in it is no longer at the table.")
-        elif not seat.actor.may_act_for(sides[Side.TARGET]):
-            raise Refusal(f"Only a GM or {sides[Side.TARGET].public_name}’s own player can answer this.")
-        elif defence := _defence(declared, sides[Side.TARGET], chosen):
-            card, changes, made = await _resolve(seat, work, declared, sides, defence)
-        else:
-            card = _waiting_card(declared, sides, ping=False)  # the target has gone down since, and has other choices
-    await seat.reply.update(card)
-    await offers.announce(seat, made)
-    await fight_card.refresh_for(seat, changes)
-
-
 def _defence(declared: Declared, target: Character, chosen: str) -> str | None:
     defences = target.game.need_fights().defences(declared.attack, target.sheet)
     return next((defence for defence in defences if key(defence) == chosen), None)
 
 
 async def _resolve(
-    seat: Seat, work: Work, declared: Declared, sides: Sides, defence: str
+    ctx: Context, work: Work, declared: Declared, sides: Sides, defence: str
 ) -> tuple[Card, list[Change], list[Offer]]:
     attacker, target = sides[Side.ATTACKER], sides[Side.TARGET]
-    exchange = target.game.need_fights().resolve(declared.attack, attacker.sheet, target.sheet, defence, seat.dice)
+    exchange = target.game.need_fights().resolve(declared.attack, attacker.sheet, target.sheet, defence, ctx.dice)
     rolls = [Rolled.by(sides[side], roll) for side, roll in exchange.rolls]
     wanted = [Change(sides[side], sides[side].but(sheet=exchange.sheets[side])) for side in Side]
     changes = await work.journal.record(Action(Kind.ATTACK, Visibility.PUBLIC, rolls, wanted))
@@ -179,49 +136,101 @@ async def _resolve(
     victim = None if exchange.victim is None else wanted[exchange.victim].after
     now = [f"{victim.public_name}: {victim.health(in_public=True)}"] if victim else []
     lines = [bold(" · ".join([exchange.outcome, *now])), *beat_lines(exchange.beats, sides, in_public=True)]
-    buttons = [Button("Counterstrike", counter.at(declared.id), Style.danger)] if exchange.offers_counter else []
-    buttons += [Button("Working (GM)", show_working.at(declared.id))] if attacker.is_npc or target.is_npc else []
+    buttons = [Button("Counterstrike", COUNTER(declared.id), Style.danger)] if exchange.offers_counter else []
+    buttons += [Button("Working (GM)", SHOW_WORKING(declared.id))] if attacker.is_npc or target.is_npc else []
     # Whether a blow got through to an NPC is itself a clue to its numbers, so the button is there either way.
-    buttons += [undo_button(seat, "Undo (GM)")] if changes or (victim and victim.is_npc) else []
+    buttons += [undo_button(ctx, "Undo (GM)")] if changes or (victim and victim.is_npc) else []
     card = Card(_title(declared.attack, sides), lines, [buttons], Tone.FIGHT)
     return card, changes, await work.offers.make(rolls)
 
 
-@control("attack.counter")
-async def counter(interaction: Interaction, attack_id: int) -> None:
-    seat = await sit(interaction)
-    async with seat.write() as work:
-        declared, sides = await _load(work, attack_id)
-        if sides is None or declared.stage is not Stage.MAY_COUNTER:
-            raise Refusal("That Counterstrike has been taken, or its chance has passed.")
-        striker = sides[Side.TARGET]
-        if not seat.actor.may_act_for(striker):
-            raise Refusal(f"Only a GM or {striker.public_name}’s own player can take that Counterstrike.")
-        _require_able(seat, striker)
-        await work.attacks.advance(attack_id, Stage.OVER, declared.result)
-        strike = striker.game.need_fights().declare(striker.sheet, _weapon(striker, None), 0, True)
-        waiting = await work.attacks.add(striker.id, declared.attacker_id, strike)
-    await _announce(seat, waiting, {Side.ATTACKER: striker, Side.TARGET: sides[Side.ATTACKER]})
+class Attacks(commands.Cog):
+    @app_commands.command()
+    @suggests(target=suggest.rivals, weapon=suggest_weapons, character=suggest.characters)
+    async def attack(
+        self,
+        interaction: Interaction,
+        target: str,
+        weapon: str | None = None,
+        modifier: Modifier = 0,
+        character: str | None = None,
+    ) -> None:
+        """Attack someone. Their player, or a GM, answers with a button.
 
+        Args:
+            target: Whom
+            weapon: For this attack only; the one in hand, unless you say
+            modifier: Added to the strike in the d100 game, or to its dice in the d6 game
+            character: Who attacks; your active character, or for a GM the NPC whose turn it is
+        """
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            attacker, victim = await _attacker(ctx, work, character), await ctx.choose_rival(work, target, "target")
+            if attacker.id == victim.id:
+                raise Refusal("A character can't attack itself. Pick another target.")
+            require_same_game(attacker, victim, "fight each other")
+            _require_able(ctx, attacker)
+            declared = attacker.game.need_fights().declare(attacker.sheet, _weapon(attacker, weapon), modifier, False)
+            attacker, victim = await work.characters.introduce(attacker), await work.characters.introduce(victim)
+            await work.attacks.lapse_counters([attacker.id])
+            waiting = await work.attacks.add(attacker.id, victim.id, declared)
+        await _announce(ctx, waiting, {Side.ATTACKER: attacker, Side.TARGET: victim})
 
-@control("attack.off")
-async def call_off(interaction: Interaction, attack_id: int) -> None:
-    seat = await sit(interaction)
-    async with seat.write() as work:
-        _, sides = await _load_waiting(work, attack_id)
-        if sides and not seat.actor.may_act_for(sides[Side.ATTACKER]):
-            raise Refusal("Only a GM or the attacker's own player can call it off.")
-        await work.attacks.advance(attack_id, Stage.OVER, None)
-    await seat.reply.update(notice("This attack was called off."))
+    @control(ANSWER)
+    async def answer(self, interaction: Interaction, attack_id: int, chosen: str) -> None:
+        ctx = await at_table(interaction)
+        changes: list[Change] = []
+        made: list[Offer] = []
+        async with ctx.write() as work:
+            declared, sides = await _load_waiting(work, attack_id)
+            if sides is None:
+                await work.attacks.advance(attack_id, Stage.OVER, None)
+                card = notice("This attack is off: someone in it is no longer at the table.")
+            elif not ctx.actor.may_act_for(sides[Side.TARGET]):
+                raise Refusal(f"Only a GM or {sides[Side.TARGET].public_name}’s own player can answer this.")
+            elif defence := _defence(declared, sides[Side.TARGET], chosen):
+                card, changes, made = await _resolve(ctx, work, declared, sides, defence)
+            else:
+                card = _waiting_card(
+                    declared, sides, ping=False
+                )  # the target has gone down since, and has other choices
+        await ctx.reply.update(card)
+        await offers.announce(ctx, made)
+        await fight_card.refresh_for(ctx, changes)
 
+    @control(COUNTER)
+    async def counter(self, interaction: Interaction, attack_id: int) -> None:
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            declared, sides = await _load(work, attack_id)
+            if sides is None or declared.stage is not Stage.MAY_COUNTER:
+                raise Refusal("That Counterstrike has been taken, or its chance has passed.")
+            striker = sides[Side.TARGET]
+            if not ctx.actor.may_act_for(striker):
+                raise Refusal(f"Only a GM or {striker.public_name}’s own player can take that Counterstrike.")
+            _require_able(ctx, striker)
+            await work.attacks.advance(attack_id, Stage.OVER, declared.result)
+            strike = striker.game.need_fights().declare(striker.sheet, _weapon(striker, None), 0, True)
+            waiting = await work.attacks.add(striker.id, declared.attacker_id, strike)
+        await _announce(ctx, waiting, {Side.ATTACKER: striker, Side.TARGET: sides[Side.ATTACKER]})
 
-@control("attack.working")
-async def show_working(interaction: Interaction, attack_id: int) -> None:
-    seat = await sit_as_gm(interaction, "An NPC's numbers stay secret.")
-    async with seat.read() as work:
-        declared, sides = await _load(work, attack_id)
-    if sides is None or declared.result is None:
-        raise Refusal("Someone in that attack is no longer at the table. /log still has its rolls.")
-    lines = [bold(declared.result.outcome), *beat_lines(declared.result.beats, sides, in_public=False)]
-    footer = " · ".join(f"{each.name} now: {each.health(in_public=False)}" for each in sides.values())
-    await seat.reply.private(Card(_title(declared.attack, sides), lines, tone=Tone.SECRET, footer=footer))
+    @control(CALL_OFF)
+    async def call_off(self, interaction: Interaction, attack_id: int) -> None:
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            _, sides = await _load_waiting(work, attack_id)
+            if sides and not ctx.actor.may_act_for(sides[Side.ATTACKER]):
+                raise Refusal("Only a GM or the attacker's own player can call it off.")
+            await work.attacks.advance(attack_id, Stage.OVER, None)
+        await ctx.reply.update(notice("This attack was called off."))
+
+    @control(SHOW_WORKING)
+    async def show_working(self, interaction: Interaction, attack_id: int) -> None:
+        ctx = await as_gm(interaction, "An NPC's numbers stay secret.")
+        async with ctx.read() as work:
+            declared, sides = await _load(work, attack_id)
+        if sides is None or declared.result is None:
+            raise Refusal("Someone in that attack is no longer at the table. /log still has its rolls.")
+        lines = [bold(declared.result.outcome), *beat_lines(declared.result.beats, sides, in_public=False)]
+        footer = " · ".join(f"{each.name} now: {each.health(in_public=False)}" for each in sides.values())
+        await ctx.reply.private(Card(_title(declared.attack, sides), lines, tone=Tone.SECRET, footer=footer))

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 
 from discord import app_commands
+from discord.ext import commands
 
 from cogs.combat import fight_card
 from cogs.combat.attacks import beat_lines
 from cogs.history.undo import undo_button
 from cogs.ui import changes, suggest
 from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Tone
-from cogs.ui.commands import command
-from cogs.ui.seat import Seat, sit_as_gm
+from cogs.ui.context import Context, as_gm
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
@@ -21,48 +22,11 @@ from engine.rules.sheets import Sheet
 Amount = app_commands.Range[int, 1, 100_000]
 
 
-@command("damage", character=suggest.characters_or_everyone)
-async def damage(interaction: Interaction, character: str, amount: Amount, direct: bool = False) -> None:
-    """GM: hurt someone outside an attack, by their game's rules.
-
-    Args:
-        character: Who, or Everyone
-        amount: How much, before Toughness or the Endurance roll
-        direct: Skip Toughness and the Endurance roll
-    """
-    seat = await sit_as_gm(interaction, "/attack is how your character does damage.")
-    await _apply(
-        seat,
-        character,
-        Kind.DAMAGE,
-        f"{amount} damage",
-        lambda each: each.game.need_fights().damage(each.sheet, amount, direct, seat.dice),
-    )
-
-
-@command("heal", character=suggest.characters_or_everyone)
-async def heal(interaction: Interaction, character: str, amount: Amount) -> None:
-    """GM: give back HP, or take away Injury.
-
-    Args:
-        character: Who, or Everyone
-        amount: How much
-    """
-    seat = await sit_as_gm(interaction, "Ask one of them for a rest or a cure.")
-    await _apply(
-        seat,
-        character,
-        Kind.HEAL,
-        f"{amount} healing",
-        lambda each: Exchange({Side.TARGET: each.game.need_fights().heal(each.sheet, amount)}),
-    )
-
-
 async def _apply(
-    seat: Seat, typed: str, kind: Kind, title: str, work_out: Callable[[Character], Exchange[Sheet]]
+    ctx: Context, typed: str, kind: Kind, title: str, work_out: Callable[[Character], Exchange[Sheet]]
 ) -> None:
-    async with seat.write() as work:
-        chosen = await seat.choose_many(work, typed)
+    async with ctx.write() as work:
+        chosen = await ctx.choose_many(work, typed)
         exchanges = [(each, work_out(each)) for each in chosen]
         rolls = [Rolled.by(each, roll) for each, exchange in exchanges for _, roll in exchange.rolls]
         wanted = [Change(each, each.but(sheet=exchange.sheets[Side.TARGET])) for each, exchange in exchanges]
@@ -73,7 +37,46 @@ async def _apply(
         lines += beat_lines(exchange.beats, {Side.TARGET: character}, in_public=False)
         was, now = (each.health(in_public=False) for each in (character, change.after))
         lines.append(joined([bold(character.name), f"{was} → {now}" if was != now else f"{now}, as before"]))
-    rows = [[undo_button(seat, "Undo (GM)")]] if made else []
+    rows = [[undo_button(ctx, "Undo (GM)")]] if made else []
     tone = Tone.FIGHT if kind is Kind.DAMAGE else Tone.GOOD
-    await seat.reply.send(Card(title, lines, rows, tone), private=visibility is not Visibility.PUBLIC)
-    await fight_card.refresh_for(seat, made)
+    await ctx.reply.send(Card(title, lines, rows, tone), private=visibility is not Visibility.PUBLIC)
+    await fight_card.refresh_for(ctx, made)
+
+
+class Health(commands.Cog):
+    @app_commands.command()
+    @suggests(character=suggest.characters_or_everyone)
+    async def damage(self, interaction: Interaction, character: str, amount: Amount, direct: bool = False) -> None:
+        """GM: hurt someone outside an attack, by their game's rules.
+
+        Args:
+            character: Who, or Everyone
+            amount: How much, before Toughness or the Endurance roll
+            direct: Skip Toughness and the Endurance roll
+        """
+        ctx = await as_gm(interaction, "/attack is how your character does damage.")
+        await _apply(
+            ctx,
+            character,
+            Kind.DAMAGE,
+            f"{amount} damage",
+            lambda each: each.game.need_fights().damage(each.sheet, amount, direct, ctx.dice),
+        )
+
+    @app_commands.command()
+    @suggests(character=suggest.characters_or_everyone)
+    async def heal(self, interaction: Interaction, character: str, amount: Amount) -> None:
+        """GM: give back HP, or take away Injury.
+
+        Args:
+            character: Who, or Everyone
+            amount: How much
+        """
+        ctx = await as_gm(interaction, "Ask one of them for a rest or a cure.")
+        await _apply(
+            ctx,
+            character,
+            Kind.HEAL,
+            f"{amount} healing",
+            lambda each: Exchange({Side.TARGET: each.game.need_fights().heal(each.sheet, amount)}),
+        )

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from discord import app_commands
+from discord.ext import commands
 
 from cogs.characters import roster
 from cogs.history.undo import undo_button
 from cogs.ui import changes, suggest
 from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Tone, section_lines
-from cogs.ui.commands import command, group
-from cogs.ui.seat import Seat, sit_as_gm
+from cogs.ui.context import Context, as_gm
 from cogs.ui.text import bold
 from engine import limits
 from engine.characters import bands, choosing
@@ -23,102 +24,105 @@ from engine.text.names import Named, pick, search
 from engine.text.wording import count as counted
 from storage.store import Work
 
-npc = group("npc", "GM: the table's own characters")
 _INSTEAD = "/newchar makes a character of your own."
 
 
-async def _model(seat: Seat, work: Work, strength: str | None, like: str | None, game: str | None) -> Character:
+async def _model(ctx: Context, work: Work, strength: str | None, like: str | None, game: str | None) -> Character:
     """What each new NPC is, but for its name and weapon."""
     if like:
         if strength or game:
             raise Refusal("A copy takes its game and strength from the sheet in like. Give one or the other.")
-        original = await seat.choose(work, like, option="like")
+        original = await ctx.choose(work, like, option="like")
         rules = original.game
         sheet = rules.need_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
     else:
         with reading("game"):
-            rules = seat.games.find(game or seat.settings.game)
+            rules = ctx.games.find(game or ctx.settings.game)
         with reading("strength"):
             level = pick(strength or "average", STRENGTHS, "strength", "It is weak, average, tough or boss.")
         sheet = rules.need_fights().npc(rules.blank, STRENGTHS.index(level))
     return Character(
-        table_id=seat.actor.table.id, owner_id=None, name="", game=rules, sheet=sheet, origin=Origin.ENTERED
+        table_id=ctx.actor.table.id, owner_id=None, name="", game=rules, sheet=sheet, origin=Origin.ENTERED
     )
 
 
-async def suggest_strengths(seat: Seat, typed: str) -> Sequence[Named]:
+async def suggest_strengths(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, STRENGTHS)
 
 
-async def suggest_weapons(seat: Seat, typed: str) -> Sequence[Named]:
-    async with seat.read() as work:
+async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
+    async with ctx.read() as work:
         model = await _model(
-            seat, work, None, like := suggest.filled(seat, "like"), None if like else suggest.filled(seat, "game")
+            ctx, work, None, like := suggest.filled(ctx, "like"), None if like else suggest.filled(ctx, "game")
         )
     return search(typed, weapon_items(model.game.need_gear(), model.sheet))
 
 
-@command("add", npc, strength=suggest_strengths, weapon=suggest_weapons, like=suggest.characters, game=suggest.games)
-async def add(
-    interaction: Interaction,
-    name: str,
-    count: app_commands.Range[int, 1, limits.NPCS_AT_ONCE] = 1,
-    strength: str | None = None,
-    weapon: str | None = None,
-    like: str | None = None,
-    game: str | None = None,
-) -> None:
-    """GM: make NPCs that are ready to roll and fight. Players see nothing yet.
-
-    Args:
-        name: Such as Bandit. Several are numbered
-        count: How many
-        strength: Weak, average, tough or boss; average, unless you say
-        weapon: What they hold
-        like: A character or an NPC to copy, in place of a strength
-        game: Which game; this table's, unless you say
-    """
-    seat = await sit_as_gm(interaction, _INSTEAD)
-    async with seat.write() as work:
-        model = await _model(seat, work, strength, like, game)
-        if weapon:
-            gear = model.game.need_gear()
-            with reading("weapon"):
-                chosen = pick(weapon, weapon_items(gear, model.sheet), "weapon")
-            model = model.but(sheet=gear.equip(model.sheet, chosen.name, by_gm=True))
-        names = bands.new_names(name, count, await work.characters.readable())
-        await work.journal.record(
-            Action(Kind.NPC, Visibility.HIDDEN, changes=[Change(None, model.but(name=each)) for each in names])
-        )
-    lines = [bold(", ".join(names)), *section_lines(model.game.display.sections(model.sheet)[:1])]
-    footer = "Secret until you name them in public, as /fight start does. /sheet shows the rest."
-    await seat.reply.private(Card(f"{counted(count, 'NPC')} ready", lines, [[undo_button(seat)]], Tone.SECRET, footer))
-
-
-@command("list", npc)
-async def list_npcs(interaction: Interaction) -> None:
-    """GM: list this table's NPCs, with their health."""
-    seat = await sit_as_gm(interaction, "/character list shows your own characters.")
-    await seat.reply.private(await roster.list_card(seat, npcs=True, page=0))
-
-
-async def suggest_npcs(seat: Seat, typed: str) -> Sequence[Named]:
-    async with seat.read() as work:
+async def suggest_npcs(ctx: Context, typed: str) -> Sequence[Named]:
+    async with ctx.read() as work:
         return search(typed, choosing.choices([each for each in await work.characters.readable() if each.is_npc]))
 
 
-@command("remove", npc, name=suggest_npcs)
-async def remove(interaction: Interaction, name: str) -> None:
-    """GM: delete an NPC, or a whole numbered band. It can be undone.
+class Npcs(commands.GroupCog, name="npc", description="GM: the table's own characters"):
+    @app_commands.command()
+    @suggests(strength=suggest_strengths, weapon=suggest_weapons, like=suggest.characters, game=suggest.games)
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        count: app_commands.Range[int, 1, limits.NPCS_AT_ONCE] = 1,
+        strength: str | None = None,
+        weapon: str | None = None,
+        like: str | None = None,
+        game: str | None = None,
+    ) -> None:
+        """GM: make NPCs that are ready to roll and fight. Players see nothing yet.
 
-    Args:
-        name: An NPC, or a band such as All Bandit
-    """
-    seat = await sit_as_gm(interaction, "/character delete deletes your own.")
-    async with seat.write() as work:
-        npcs = [each for each in await work.characters.readable() if each.is_npc]
-        with reading("name"):
-            chosen = choosing.find_many(name, npcs)
-        deletions = [Change(each, each.but(status=Status.DELETED)) for each in chosen]
-        made = await work.journal.record(Action(Kind.DELETE, Visibility.HIDDEN, changes=deletions))
-    await changes.report(seat, "Removed", made, public=False, rows=[[undo_button(seat)]])
+        Args:
+            name: Such as Bandit. Several are numbered
+            count: How many
+            strength: Weak, average, tough or boss; average, unless you say
+            weapon: What they hold
+            like: A character or an NPC to copy, in place of a strength
+            game: Which game; this table's, unless you say
+        """
+        ctx = await as_gm(interaction, _INSTEAD)
+        async with ctx.write() as work:
+            model = await _model(ctx, work, strength, like, game)
+            if weapon:
+                gear = model.game.need_gear()
+                with reading("weapon"):
+                    chosen = pick(weapon, weapon_items(gear, model.sheet), "weapon")
+                model = model.but(sheet=gear.equip(model.sheet, chosen.name, by_gm=True))
+            names = bands.new_names(name, count, await work.characters.readable())
+            await work.journal.record(
+                Action(Kind.NPC, Visibility.HIDDEN, changes=[Change(None, model.but(name=each)) for each in names])
+            )
+        lines = [bold(", ".join(names)), *section_lines(model.game.display.sections(model.sheet)[:1])]
+        footer = "Secret until you name them in public, as /fight start does. /sheet shows the rest."
+        await ctx.reply.private(
+            Card(f"{counted(count, 'NPC')} ready", lines, [[undo_button(ctx)]], Tone.SECRET, footer)
+        )
+
+    @app_commands.command(name="list")
+    async def list_npcs(self, interaction: Interaction) -> None:
+        """GM: list this table's NPCs, with their health."""
+        ctx = await as_gm(interaction, "/character list shows your own characters.")
+        await ctx.reply.private(await roster.list_card(ctx, npcs=True, page=0))
+
+    @app_commands.command()
+    @suggests(name=suggest_npcs)
+    async def remove(self, interaction: Interaction, name: str) -> None:
+        """GM: delete an NPC, or a whole numbered band. It can be undone.
+
+        Args:
+            name: An NPC, or a band such as All Bandit
+        """
+        ctx = await as_gm(interaction, "/character delete deletes your own.")
+        async with ctx.write() as work:
+            npcs = [each for each in await work.characters.readable() if each.is_npc]
+            with reading("name"):
+                chosen = choosing.find_many(name, npcs)
+            deletions = [Change(each, each.but(status=Status.DELETED)) for each in chosen]
+            made = await work.journal.record(Action(Kind.DELETE, Visibility.HIDDEN, changes=deletions))
+        await changes.report(ctx, "Removed", made, public=False, rows=[[undo_button(ctx)]])

@@ -5,7 +5,7 @@ from typing import Any
 
 from cogs.characters import sheets
 from cogs.ui.cards import Card
-from cogs.ui.seat import Seat
+from cogs.ui.context import Context
 from engine.characters.character import Character, Origin, character_name
 from engine.dice.rolls import Roll
 from engine.errors import reading
@@ -16,63 +16,63 @@ from engine.text.names import pick
 from storage.store import Work
 
 
-def methods(seat: Seat, game: Game[Any]) -> list[Option]:
+def methods(ctx: Context, game: Game[Any]) -> list[Option]:
     offered = game.creation.methods()
-    return [method for method in offered if seat.may_enter or method != FREE_ENTRY]
+    return [method for method in offered if ctx.may_enter or method != FREE_ENTRY]
 
 
-def find_method(seat: Seat, game: Game[Any], typed: str) -> Option:
+def find_method(ctx: Context, game: Game[Any], typed: str) -> Option:
     offered = game.creation.methods()
     with reading("method"):
         method = pick(typed, offered, "method", f"This table has: {', '.join(each.name for each in offered)}.")
     if method == FREE_ENTRY:
-        seat.require_may_enter()
+        ctx.require_may_enter()
     return method
 
 
-async def resume_or_begin(seat: Seat, work: Work, game_id: str | None) -> tuple[int, Draft, bool]:
+async def resume_or_begin(ctx: Context, work: Work, game_id: str | None) -> tuple[int, Draft, bool]:
     """The draft to go on with, and whether it was already there."""
     for draft_id, draft in (await work.drafts.open()).items():
         if game_id in (None, draft.game):
             return draft_id, draft, True
-    game = seat.games[game_id or seat.settings.game]
-    draft = Draft(game=game.id, method=methods(seat, game)[0].id)
+    game = ctx.games[game_id or ctx.settings.game]
+    draft = Draft(game=game.id, method=methods(ctx, game)[0].id)
     return await work.drafts.add(draft), draft, False
 
 
-def with_dice(seat: Seat, draft: Draft) -> tuple[Draft, list[Rolled]]:
+def with_dice(ctx: Context, draft: Draft) -> tuple[Draft, list[Rolled]]:
     """The draft with dice for its method, and the roll to record if they are new."""
     if draft.method in draft.dice:
         return draft, []
-    throws = seat.games[draft.game].creation.roll(draft.method, seat.dice)
+    throws = ctx.games[draft.game].creation.roll(draft.method, ctx.dice)
     rolls = [Rolled(None, Roll(game=draft.game, throws=throws))] if throws else []
     return draft.but(dice={**draft.dice, draft.method: throws}), rolls
 
 
-async def named(seat: Seat, work: Work, draft: Draft, typed: str) -> Draft:
+async def named(ctx: Context, work: Work, draft: Draft, typed: str) -> Draft:
     name = character_name(typed)
-    await work.characters.require_room(name, seat.actor.user_id)
+    await work.characters.require_room(name, ctx.actor.user_id)
     return draft.but(name=name)
 
 
-def suggested(seat: Seat, draft: Draft) -> Draft:
-    creation = seat.games[draft.game].creation
+def suggested(ctx: Context, draft: Draft) -> Draft:
+    creation = ctx.games[draft.game].creation
     draft = draft.but(answers=creation.suggest(draft), refused={})
     return draft.but(step=len(creation.steps(draft)) - 1)
 
 
-async def finish(seat: Seat, work: Work, draft_id: int, draft: Draft, rolls: Sequence[Rolled] = ()) -> Card:
+async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: Sequence[Rolled] = ()) -> Card:
     """Makes the character, and returns its public card."""
     if is_entered := draft.method == FREE_ENTRY.id:
-        seat.require_may_enter()
-    sets = await work.history.sets_rolled(seat.actor.user_id) + len(rolls)
+        ctx.require_may_enter()
+    sets = await work.history.sets_rolled(ctx.actor.user_id) + len(rolls)
     character = Character(
-        table_id=seat.actor.table.id,
-        owner_id=seat.actor.user_id,
-        owner_name=seat.actor.name,
+        table_id=ctx.actor.table.id,
+        owner_id=ctx.actor.user_id,
+        owner_name=ctx.actor.name,
         name=draft.name,
-        game=seat.games[draft.game],
-        sheet=seat.games[draft.game].creation.finish(draft),
+        game=ctx.games[draft.game],
+        sheet=ctx.games[draft.game].creation.finish(draft),
         origin=Origin.ENTERED if is_entered else Origin.ROLLED,
         set_number=sets,
         active=True,

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from discord import app_commands
+from discord.ext import commands
+
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, Style
-from cogs.ui.commands import command
-from cogs.ui.controls import control, entered
-from cogs.ui.seat import Seat, reply_to, sit
+from cogs.ui.context import Context, at_table, reply_to
+from cogs.ui.controls import Address, control, entered
 from cogs.ui.text import Markup, marked
 from engine.errors import reading
 from engine.rules.game import Game
@@ -16,6 +19,9 @@ from engine.rules.screens import Topic
 from engine.rules.sheets import Trait
 from engine.text.names import Named, matches, pick, search
 from engine.text.wording import listed
+
+TURN_TO = Address[int]("help")
+LOOK_UP = Address[str]("rules")
 
 _PAGES = {
     Named("Playing", "your first character and check", ("player", "start")): """
@@ -58,38 +64,19 @@ Players never see an NPC's numbers. `/damage` and `/heal` cover falls and cures,
 
 def _help_card(page: Named) -> Card:
     buttons = [
-        Button(each.name, turn_to.at(place), Style.primary if each == page else Style.secondary)
+        Button(each.name, TURN_TO(place), Style.primary if each == page else Style.secondary)
         for place, each in enumerate(_PAGES)
     ]
     return Card(f"Tablehand · {page.name}", list(map(Markup, _PAGES[page].splitlines())), [buttons])
 
 
-async def suggest_pages(seat: Seat, typed: str) -> Sequence[Named]:
+async def suggest_pages(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, list(_PAGES))
 
 
-@command("help", topic=suggest_pages)
-async def show_help(interaction: Interaction, topic: str = "Playing") -> None:
-    """Learn how to use this bot.
-
-    Args:
-        topic: Playing, running a game, fights or dice
-    """
-    with reading("topic"):
-        page = pick(topic, list(_PAGES), "help page", f"There are {listed(each.name for each in _PAGES)}.")
-    await reply_to(interaction).private(_help_card(page))
-
-
-@control("help")
-async def turn_to(interaction: Interaction, place: int) -> None:
-    await reply_to(interaction).update(_help_card(list(_PAGES)[place]))
-
-
-def _game(seat: Seat, typed: str | None) -> Game[Any]:
+def _game(ctx: Context, typed: str | None) -> Game[Any]:
     with reading("game"):
-        return (
-            seat.games.find(typed) if typed else seat.games[seat.active.game.id if seat.active else seat.settings.game]
-        )
+        return ctx.games.find(typed) if typed else ctx.games[ctx.active.game.id if ctx.active else ctx.settings.game]
 
 
 def _entries(game: Game[Any]) -> list[Named]:
@@ -110,36 +97,51 @@ def _rules_card(game: Game[Any], entry: Named | None) -> Card:
             skills = [each.name for each in game.checks.traits(None) if entry.name in each.basis and each != entry]
             lines += [f"{listed(skills)} rest on it."] if skills else []
     menu = (
-        [Menu("Look up a rule…", look_up.at(game.id), [Named(each.name) for each in game.topics])]
-        if game.topics
-        else []
+        [Menu("Look up a rule…", LOOK_UP(game.id), [Named(each.name) for each in game.topics])] if game.topics else []
     )
     return Card(entry.name if entry else "Rules", lines, menu, footer=game.name)
 
 
-async def suggest_rules(seat: Seat, typed: str) -> Sequence[Named]:
-    found = search(typed, _entries(_game(seat, suggest.filled(seat, "game"))))
+async def suggest_rules(ctx: Context, typed: str) -> Sequence[Named]:
+    found = search(typed, _entries(_game(ctx, suggest.filled(ctx, "game"))))
     return [Named(each.name, "rule" if isinstance(each, Topic) else each.about) for each in found]
 
 
-@command("rules", topic=suggest_rules, game=suggest.games)
-async def rules(interaction: Interaction, topic: str | None = None, game: str | None = None) -> None:
-    """Look up a skill or a rule. House rulings are marked.
+class Help(commands.Cog):
+    @app_commands.command(name="help")
+    @suggests(topic=suggest_pages)
+    async def show_help(self, interaction: Interaction, topic: str = "Playing") -> None:
+        """Learn how to use this bot.
 
-    Args:
-        topic: A skill, an attribute or a rule
-        game: Which game; your character's or this table's, unless you say
-    """
-    seat = await sit(interaction)
-    chosen = _game(seat, game)
-    if topic and not game and not matches(topic, _entries(chosen)):
-        chosen = next((other for other in seat.games.values() if matches(topic, _entries(other))), chosen)
-    with reading("topic"):
-        entry = pick(topic, _entries(chosen), "skill or rule", "Plain /rules lists them.") if topic else None
-    await seat.reply.private(_rules_card(chosen, entry))
+        Args:
+            topic: Playing, running a game, fights or dice
+        """
+        with reading("topic"):
+            page = pick(topic, list(_PAGES), "help page", f"There are {listed(each.name for each in _PAGES)}.")
+        await reply_to(interaction).private(_help_card(page))
 
+    @control(TURN_TO)
+    async def turn_to(self, interaction: Interaction, place: int) -> None:
+        await reply_to(interaction).update(_help_card(list(_PAGES)[place]))
 
-@control("rules")
-async def look_up(interaction: Interaction, game_id: str) -> None:
-    game = (await sit(interaction)).games[game_id]
-    await reply_to(interaction).update(_rules_card(game, pick(entered(interaction)[0], game.topics, "rule")))
+    @app_commands.command()
+    @suggests(topic=suggest_rules, game=suggest.games)
+    async def rules(self, interaction: Interaction, topic: str | None = None, game: str | None = None) -> None:
+        """Look up a skill or a rule. House rulings are marked.
+
+        Args:
+            topic: A skill, an attribute or a rule
+            game: Which game; your character's or this table's, unless you say
+        """
+        ctx = await at_table(interaction)
+        chosen = _game(ctx, game)
+        if topic and not game and not matches(topic, _entries(chosen)):
+            chosen = next((other for other in ctx.games.values() if matches(topic, _entries(other))), chosen)
+        with reading("topic"):
+            entry = pick(topic, _entries(chosen), "skill or rule", "Plain /rules lists them.") if topic else None
+        await ctx.reply.private(_rules_card(chosen, entry))
+
+    @control(LOOK_UP)
+    async def look_up(self, interaction: Interaction, game_id: str) -> None:
+        game = (await at_table(interaction)).games[game_id]
+        await reply_to(interaction).update(_rules_card(game, pick(entered(interaction)[0], game.topics, "rule")))

@@ -2,67 +2,44 @@
 
 from collections.abc import AsyncIterator
 
+from discord import app_commands
+from discord.ext import commands
+
 from cogs.table import setup
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card
-from cogs.ui.commands import command
-from cogs.ui.controls import control
+from cogs.ui.context import Context, at_table
+from cogs.ui.controls import Address, control
 from cogs.ui.entries import summary
 from cogs.ui.files import send_files, text_files
-from cogs.ui.seat import Seat, sit
 from cogs.ui.text import bold, joined, when
 from engine.errors import Refusal
 from engine.journal.actions import Line, Visibility
 from engine.text.wording import clipped
 
+TURN_PAGE = Address[int, int]("log.page")
+SAVE_RECAP = Address[int]("log.recap")
+
 _PAGE = 12
 _AT_ONCE = 500
 
 
-@command("log", character=suggest.rivals)
-async def log(interaction: Interaction, character: str | None = None, recap: bool = False) -> None:
-    """Read back the rolls and changes, newest first.
-
-    Args:
-        character: Only this character's
-        recap: Save this channel's public story as a file, with no secrets in it
-    """
-    seat, character_id = await sit(interaction), 0
-    if character:
-        async with seat.read() as work:
-            character_id = (await seat.choose_rival(work, character, "character", retired_too=True)).id
-    if recap:
-        await _send_recap(seat, character_id)
-    else:
-        await seat.reply.private(await _page(seat, character_id, 0))
-
-
-@control("log.page")
-async def turn_page(interaction: Interaction, character_id: int, page: int) -> None:
-    seat = await sit(interaction)
-    await seat.reply.update(await _page(seat, character_id, page))
-
-
-@control("log.recap")
-async def save_recap(interaction: Interaction, character_id: int) -> None:
-    await _send_recap(await sit(interaction), character_id)
-
-
-async def _page(seat: Seat, character_id: int, page: int) -> Card:
-    async with seat.read() as work:
+async def _page(ctx: Context, character_id: int, page: int) -> Card:
+    async with ctx.read() as work:
         lines = await work.history.page(page * _PAGE, _PAGE + 1, character_id)
     if not lines and not page:
         return Card("Log", ["Nothing here yet. Checks, dice and changes to sheets all appear here."])
     buttons = [
-        Button("Newer", turn_page.at(character_id, page - 1), disabled=page == 0),
-        Button("Older", turn_page.at(character_id, page + 1), disabled=len(lines) <= _PAGE),
-        Button("Save recap", save_recap.at(character_id)),
+        Button("Newer", TURN_PAGE(character_id, page - 1), disabled=page == 0),
+        Button("Older", TURN_PAGE(character_id, page + 1), disabled=len(lines) <= _PAGE),
+        Button("Save recap", SAVE_RECAP(character_id)),
     ]
-    scope = "the whole table, secrets too" if seat.is_gm else "this channel, and your own"
+    scope = "the whole table, secrets too" if ctx.is_gm else "this channel, and your own"
     return Card(
         "Log",
-        [*map(_line, lines[:_PAGE]), *setup.gms_changed(seat.settings)],
+        [*map(_line, lines[:_PAGE]), *setup.gms_changed(ctx.settings)],
         [buttons],
         footer=f"Page {page + 1} · {scope}",
     )
@@ -77,11 +54,11 @@ def _line(line: Line) -> str:
     return joined([mark, bold(clipped(line.name, 32)), clipped(" · ".join(summary(line)), 160), when(line.at)])
 
 
-async def every_line(seat: Seat, public_only: bool) -> AsyncIterator[Line]:
+async def every_line(ctx: Context, public_only: bool) -> AsyncIterator[Line]:
     """Oldest first, a little at a time, so that other people's commands get their turn."""
     last = 0
     while True:
-        async with seat.read() as work:
+        async with ctx.read() as work:
             lines, last = await (work.public_history if public_only else work.history).after(last, _AT_ONCE)
         if not lines:
             return
@@ -89,9 +66,9 @@ async def every_line(seat: Seat, public_only: bool) -> AsyncIterator[Line]:
             yield line
 
 
-async def _send_recap(seat: Seat, character_id: int) -> None:
+async def _send_recap(ctx: Context, character_id: int) -> None:
     text, day = [], None
-    async for line in every_line(seat, public_only=True):
+    async for line in every_line(ctx, public_only=True):
         if line.is_secret or character_id not in (0, line.character_id):
             continue
         if line.at.date() != day:
@@ -101,4 +78,33 @@ async def _send_recap(seat: Seat, character_id: int) -> None:
     if not text:
         raise Refusal("Nothing public has happened in this channel yet, so there is no recap to save.")
     words = "Here is what happened in public in this channel. It holds no secrets."
-    await send_files(seat.reply, words, text_files("recap", "txt", ["Recap", *text]))
+    await send_files(ctx.reply, words, text_files("recap", "txt", ["Recap", *text]))
+
+
+class Log(commands.Cog):
+    @app_commands.command()
+    @suggests(character=suggest.rivals)
+    async def log(self, interaction: Interaction, character: str | None = None, recap: bool = False) -> None:
+        """Read back the rolls and changes, newest first.
+
+        Args:
+            character: Only this character's
+            recap: Save this channel's public story as a file, with no secrets in it
+        """
+        ctx, character_id = await at_table(interaction), 0
+        if character:
+            async with ctx.read() as work:
+                character_id = (await ctx.choose_rival(work, character, "character", retired_too=True)).id
+        if recap:
+            await _send_recap(ctx, character_id)
+        else:
+            await ctx.reply.private(await _page(ctx, character_id, 0))
+
+    @control(TURN_PAGE)
+    async def turn_page(self, interaction: Interaction, character_id: int, page: int) -> None:
+        ctx = await at_table(interaction)
+        await ctx.reply.update(await _page(ctx, character_id, page))
+
+    @control(SAVE_RECAP)
+    async def save_recap(self, interaction: Interaction, character_id: int) -> None:
+        await _send_recap(await at_table(interaction), character_id)

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 import discord
+from discord import app_commands
+from discord.ext import commands
 
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, PeopleMenu, Row
-from cogs.ui.commands import command
-from cogs.ui.controls import control, entered, picked_from
-from cogs.ui.seat import Seat, home_channel_id, is_gm, sit
+from cogs.ui.context import Context, at_table, home_channel_id, is_gm
+from cogs.ui.controls import Address, control, entered, picked_from
 from cogs.ui.text import Markup, bold, joined, marked, user_mention, when
 from engine import limits
 from engine.errors import Refusal, reading
@@ -18,62 +20,34 @@ from engine.tables import GameMasters, Table, TableSettings
 from engine.text.names import pick
 from storage.store import Work
 
+SET_GMS = Address[int]("setup.gms")
+SET_GAME = Address[int]("setup.game")
+SET_HOUSE_RULE = Address[int, str, str]("setup.rule")
+SET_ENTRY = Address[int, int]("setup.entry")
+
 _NO_BOTS = "A bot can't be a GM. Pick a person or a role."
 _MOST_SETTINGS = 2  # a message has five rows
 
 
-async def sit_as_organiser(interaction: Interaction) -> Seat:
-    seat = await sit(interaction)
-    if not (seat.is_gm or interaction.permissions.manage_guild):
+async def as_organiser(interaction: Interaction) -> Context:
+    ctx = await at_table(interaction)
+    if not (ctx.is_gm or interaction.permissions.manage_guild):
         raise Refusal("Only this table's GMs, and members with Manage Server, can do that. /help says what you can do.")
-    return seat
+    return ctx
 
 
-@command("setup", game=suggest.games)
-async def setup(
-    interaction: Interaction,
-    gm: discord.Member | discord.Role | None = None,
-    game: str | None = None,
-    here: bool | None = None,
-    join: discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | None = None,
-) -> None:
-    """Set this table's GMs, game and house rules.
-
-    Args:
-        gm: A role or a person to add as a GM
-        game: The game that new characters are made for
-        here: True makes this channel a table of its own. False returns it to the server's
-        join: Add this channel to that channel's table
-    """
-    seat = await sit_as_organiser(interaction)
-    if isinstance(gm, discord.Member) and gm.bot:
-        raise Refusal(_NO_BOTS)
-    with reading("game"):
-        game_id = seat.games.find(game).id if game else None
-    async with seat.write() as work:
-        before = await work.tables.current()
-        table = await _move_channel(seat, work, here, join.id if join else None) if here is not None or join else before
-        settings = table.settings.but(game=game_id or table.settings.game)
-        if gm:
-            added = GameMasters(roles=(gm.id,)) if isinstance(gm, discord.Role) else GameMasters(users=(gm.id,))
-            settings = with_gms(settings, (settings.gms or GameMasters()).plus(added))
-        table = await work.tables.save(table, settings)
-    await seat.reply.private(_card(interaction, table))
-    await announce(seat, before, table)
-
-
-async def _move_channel(seat: Seat, work: Work, here: bool | None, join_id: int | None) -> Table:
-    if not seat.interaction.permissions.manage_guild:
+async def _move_channel(ctx: Context, work: Work, here: bool | None, join_id: int | None) -> Table:
+    if not ctx.interaction.permissions.manage_guild:
         raise Refusal("Moving a channel between tables takes Manage Server. You can change this table's settings.")
     if here is not None and join_id:
         raise Refusal("Give here or join, not both.")
-    channel_id = home_channel_id(seat.interaction)
+    channel_id = home_channel_id(ctx.interaction)
     table = await work.tables.of_channel(join_id) if join_id else None
     if here:
         table = await work.tables.own_table_for(
-            channel_id, seat.settings.but(gms=GameMasters(users=(seat.actor.user_id,)))
+            channel_id, ctx.settings.but(gms=GameMasters(users=(ctx.actor.user_id,)))
         )
-    if table is None or table.id != seat.actor.table.id:
+    if table is None or table.id != ctx.actor.table.id:
         await work.tables.seat_channel(channel_id, table)
     return await work.tables.of_channel(channel_id)
 
@@ -101,12 +75,12 @@ def gms_changed(settings: TableSettings) -> list[str]:
     return [marked("*The GMs last changed {}.*", when(datetime.fromtimestamp(at, UTC)))] if at else []
 
 
-async def announce(seat: Seat, before: Table, after: Table) -> None:
+async def announce(ctx: Context, before: Table, after: Table) -> None:
     """Players should always know who can read the secrets."""
     if before.id != after.id or before.settings.gms != after.settings.gms:
         lines = [marked("This channel now belongs to {}.", _whose(after))] if before.id != after.id else []
         lines += [marked("**GMs:** {}", _gms(after))]
-        await seat.reply.public(Card("This table’s GMs", lines, footer=f"Changed by {seat.actor.name}"))
+        await ctx.reply.public(Card("This table’s GMs", lines, footer=f"Changed by {ctx.actor.name}"))
 
 
 def _card(interaction: Interaction, table: Table) -> Card:
@@ -115,8 +89,8 @@ def _card(interaction: Interaction, table: Table) -> Card:
     lines += gms_changed(settings)
     lines.append(marked("**Game:** {}", settings.default_game.name))
     rows: list[Row] = [
-        PeopleMenu("Choose the GMs…", set_gms.at(table.id), settings.gms or GameMasters()),
-        Menu("Change the game…", set_game.at(table.id), list(settings.games.values())),
+        PeopleMenu("Choose the GMs…", SET_GMS(table.id), settings.gms or GameMasters()),
+        Menu("Change the game…", SET_GAME(table.id), list(settings.games.values())),
     ]
     games = sorted(settings.games.values(), key=lambda game: game.id != settings.game)
     for game, setting in [(each, setting) for each in games for setting in each.settings][:_MOST_SETTINGS]:
@@ -128,7 +102,7 @@ def _card(interaction: Interaction, table: Table) -> Card:
         rows.append(
             Menu(
                 f"Change the {setting.name.lower()}…",
-                set_house_rule.at(table.id, game.id, setting.key),
+                SET_HOUSE_RULE(table.id, game.id, setting.key),
                 setting.options,
             )
         )
@@ -136,48 +110,83 @@ def _card(interaction: Interaction, table: Table) -> Card:
     label = (
         "Keep free entry and import to GMs" if settings.players_may_enter else "Let players use free entry and import"
     )
-    rows.append([Button(label, set_entry.at(table.id, int(not settings.players_may_enter)))])
+    rows.append([Button(label, SET_ENTRY(table.id, int(not settings.players_may_enter)))])
     if not is_gm(interaction, settings):
         lines.append(bold("You are not a GM here, so you see no secrets."))
     return Card("Table set-up", lines, rows)
 
 
 async def _revise(interaction: Interaction, table_id: int, revise: Callable[[TableSettings], TableSettings]) -> None:
-    seat = await sit_as_organiser(interaction)
-    if seat.actor.table.id != table_id:
+    ctx = await as_organiser(interaction)
+    if ctx.actor.table.id != table_id:
         raise Refusal("This channel has changed tables since that card. Send /setup again.")
-    async with seat.write() as work:
+    async with ctx.write() as work:
         before = await work.tables.current()
         after = await work.tables.save(before, revise(before.settings))
-    await seat.reply.update(_card(interaction, after))
-    await announce(seat, before, after)
+    await ctx.reply.update(_card(interaction, after))
+    await announce(ctx, before, after)
 
 
-@control("setup.gms")
-async def set_gms(interaction: Interaction, table_id: int) -> None:
-    if any(user.get("bot") for user in picked_from(interaction, "users").values()):
-        raise Refusal(_NO_BOTS)
-    picked, roles = list(map(int, entered(interaction))), picked_from(interaction, "roles")
-    gms = GameMasters(
-        users=tuple(each for each in picked if each not in roles), roles=tuple(each for each in picked if each in roles)
-    )
-    await _revise(interaction, table_id, lambda settings: with_gms(settings, gms))
+class Setup(commands.Cog):
+    @app_commands.command()
+    @suggests(game=suggest.games)
+    async def setup(
+        self,
+        interaction: Interaction,
+        gm: discord.Member | discord.Role | None = None,
+        game: str | None = None,
+        here: bool | None = None,
+        join: discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | None = None,
+    ) -> None:
+        """Set this table's GMs, game and house rules.
 
+        Args:
+            gm: A role or a person to add as a GM
+            game: The game that new characters are made for
+            here: True makes this channel a table of its own. False returns it to the server's
+            join: Add this channel to that channel's table
+        """
+        ctx = await as_organiser(interaction)
+        if isinstance(gm, discord.Member) and gm.bot:
+            raise Refusal(_NO_BOTS)
+        with reading("game"):
+            game_id = ctx.games.find(game).id if game else None
+        async with ctx.write() as work:
+            before = await work.tables.current()
+            table = (
+                await _move_channel(ctx, work, here, join.id if join else None) if here is not None or join else before
+            )
+            settings = table.settings.but(game=game_id or table.settings.game)
+            if gm:
+                added = GameMasters(roles=(gm.id,)) if isinstance(gm, discord.Role) else GameMasters(users=(gm.id,))
+                settings = with_gms(settings, (settings.gms or GameMasters()).plus(added))
+            table = await work.tables.save(table, settings)
+        await ctx.reply.private(_card(interaction, table))
+        await announce(ctx, before, table)
 
-@control("setup.game")
-async def set_game(interaction: Interaction, table_id: int) -> None:
-    await _revise(
-        interaction, table_id, lambda settings: settings.but(game=settings.games.find(entered(interaction)[0]).id)
-    )
+    @control(SET_GMS)
+    async def set_gms(self, interaction: Interaction, table_id: int) -> None:
+        if any(user.get("bot") for user in picked_from(interaction, "users").values()):
+            raise Refusal(_NO_BOTS)
+        picked, roles = list(map(int, entered(interaction))), picked_from(interaction, "roles")
+        gms = GameMasters(
+            users=tuple(each for each in picked if each not in roles),
+            roles=tuple(each for each in picked if each in roles),
+        )
+        await _revise(interaction, table_id, lambda settings: with_gms(settings, gms))
 
+    @control(SET_GAME)
+    async def set_game(self, interaction: Interaction, table_id: int) -> None:
+        await _revise(
+            interaction, table_id, lambda settings: settings.but(game=settings.games.find(entered(interaction)[0]).id)
+        )
 
-@control("setup.rule")
-async def set_house_rule(interaction: Interaction, table_id: int, game_id: str, key: str) -> None:
-    [setting] = (each for each in (await sit(interaction)).games[game_id].settings if each.key == key)
-    choice = pick(entered(interaction)[0], setting.options, setting.name.lower())
-    await _revise(interaction, table_id, lambda settings: settings.with_house_rule(game_id, key, choice.id))
+    @control(SET_HOUSE_RULE)
+    async def set_house_rule(self, interaction: Interaction, table_id: int, game_id: str, key: str) -> None:
+        [setting] = (each for each in (await at_table(interaction)).games[game_id].settings if each.key == key)
+        choice = pick(entered(interaction)[0], setting.options, setting.name.lower())
+        await _revise(interaction, table_id, lambda settings: settings.with_house_rule(game_id, key, choice.id))
 
-
-@control("setup.entry")
-async def set_entry(interaction: Interaction, table_id: int, allowed: int) -> None:
-    await _revise(interaction, table_id, lambda settings: settings.but(players_may_enter=bool(allowed)))
+    @control(SET_ENTRY)
+    async def set_entry(self, interaction: Interaction, table_id: int, allowed: int) -> None:
+        await _revise(interaction, table_id, lambda settings: settings.but(players_may_enter=bool(allowed)))

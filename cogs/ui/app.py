@@ -1,7 +1,9 @@
 """The Discord client, with what cogs need to reach through it."""
 
 import asyncio
-from collections.abc import Hashable
+import inspect
+from collections.abc import Awaitable, Callable, Hashable
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import discord
@@ -15,14 +17,30 @@ from storage.store import Store
 _SUGGESTIONS_PER_COMMAND = 10
 _LAST_WORDS = 1.5
 
+F = TypeVar("F")
+
+
+def serves(role: Hashable) -> Callable[[F], F]:
+    """Marks a Cog's method, which `App.handlers` holds under this key once the Cog is added."""
+
+    def mark(method: F) -> F:
+        method.serves = role  # type: ignore[attr-defined]
+        return method
+
+    return mark
+
 
 class App(commands.AutoShardedBot):
+    tree_type: type[app_commands.CommandTree[Any]] = app_commands.CommandTree
+
     def __init__(
         self, store: Store, dice: Dice, per_minute: int, shard_count: int | None, shard_ids: list[int] | None
     ) -> None:
         super().__init__(
             command_prefix=(),
             help_command=None,
+            tree_cls=self.tree_type,
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=False, private_channel=False),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -31,6 +49,7 @@ class App(commands.AutoShardedBot):
             shard_ids=shard_ids,  # type: ignore[arg-type]  # None is discord.py's own default
         )
         self.store = store
+        self.handlers: dict[Hashable, Callable[..., Awaitable[Any]]] = {}
         self.dice = dice
         self.command_limit = RateLimit(per_minute)
         self.suggestion_limit = RateLimit(per_minute * _SUGGESTIONS_PER_COMMAND)
@@ -38,6 +57,13 @@ class App(commands.AutoShardedBot):
         self.in_flight: set[asyncio.Task[object]] = set()
         self.stopping = False
         self._card_locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+
+    async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:
+        for name, method in inspect.getmembers(type(cog), lambda each: hasattr(each, "serves")):
+            if method.serves in self.handlers:
+                raise ValueError(f"{method.serves} is served twice")
+            self.handlers[method.serves] = getattr(cog, name)
+        await super().add_cog(cog, **options)
 
     async def finish_work(self, seconds: float) -> None:
         """Turns new commands away, and waits for those under way. Any that outlast the wait tell their users so."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cogs.combat import fight_card
 from cogs.ui.cards import Card, Row, phone_lines
-from cogs.ui.seat import Seat
+from cogs.ui.context import Context
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
 from engine.errors import Refusal
@@ -40,8 +40,13 @@ def change_lines(change: Change, in_public: bool) -> list[str]:
 
 
 async def report(
-    seat: Seat, title: str, changes: Sequence[Change], public: bool, more: Sequence[str] = (), rows: Sequence[Row] = ()
+    ctx: Context,
+    title: str,
+    changes: Sequence[Change],
+    public: bool,
+    more: Sequence[str] = (),
+    rows: Sequence[Row] = (),
 ) -> None:
     lines = [*(line for each in changes for line in change_lines(each, public)), *more]
-    await seat.reply.send(Card(title, lines, rows), private=not public)
-    await fight_card.refresh_for(seat, changes)
+    await ctx.reply.send(Card(title, lines, rows), private=not public)
+    await fight_card.refresh_for(ctx, changes)

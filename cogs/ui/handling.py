@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from math import ceil
 
 import discord
+from discord import app_commands
 
 from cogs.ui.app import Interaction
 from cogs.ui.cards import notice
@@ -48,6 +49,10 @@ async def handle(interaction: Interaction, run: Callable[[], Awaitable[None]]) -
 def _words_for(error: BaseException, saved: bool) -> str:
     if isinstance(error, Refusal):
         return explain(error)
+    if isinstance(error, app_commands.TransformerError):
+        return "I can't use the person, role or channel that you picked. Pick one on this server."
+    if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+        return "That command has changed. Reload Discord, and try again."
     outcome = (
         "That was saved; /log shows any roll or change." if saved else "Nothing was saved, so try again in a moment."
     )

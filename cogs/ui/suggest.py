@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cogs.ui.cards import MOST_OPTIONS
-from cogs.ui.seat import Seat
+from cogs.ui.context import Context
 from engine.characters import choosing
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import is_everyone, listing
@@ -22,34 +22,34 @@ from engine.text.wording import percent, signed
 PARTY = Named(EVERYONE, "the whole party")
 
 
-def filled(seat: Seat, option: str) -> Any:
+def filled(ctx: Context, option: str) -> Any:
     """What is in another option of the command being typed."""
-    return getattr(seat.interaction.namespace, option) or None
+    return getattr(ctx.interaction.namespace, option) or None
 
 
-async def characters(seat: Seat, typed: str) -> Sequence[Named]:
-    async with seat.read() as work:
-        return search(typed, listing(await work.characters.readable(), seat.is_gm))
+async def characters(ctx: Context, typed: str) -> Sequence[Named]:
+    async with ctx.read() as work:
+        return search(typed, listing(await work.characters.readable(), ctx.is_gm))
 
 
-async def characters_or_everyone(seat: Seat, typed: str) -> Sequence[Named]:
-    if not seat.is_gm:
+async def characters_or_everyone(ctx: Context, typed: str) -> Sequence[Named]:
+    if not ctx.is_gm:
         return []
-    async with seat.read() as work:
+    async with ctx.read() as work:
         return search(typed, [PARTY, *choosing.choices(await work.characters.readable())])
 
 
-async def rivals(seat: Seat, typed: str) -> Sequence[Named]:
+async def rivals(ctx: Context, typed: str) -> Sequence[Named]:
     """Those in this channel's fight come first, and the typist's own character last."""
-    async with seat.read() as work:
+    async with ctx.read() as work:
         in_sight, fight = await work.characters.in_sight(), await work.fights.in_channel()
     fighting = fight.order.ids if fight else []
-    in_sight.sort(key=lambda each: (each.owner_id == seat.actor.user_id, each.id not in fighting))
-    return search(typed, listing(in_sight, seat.is_gm))
+    in_sight.sort(key=lambda each: (each.owner_id == ctx.actor.user_id, each.id not in fighting))
+    return search(typed, listing(in_sight, ctx.is_gm))
 
 
-async def games(seat: Seat, typed: str) -> Sequence[Named]:
-    return search(typed, list(seat.games.values()))
+async def games(ctx: Context, typed: str) -> Sequence[Named]:
+    return search(typed, list(ctx.games.values()))
 
 
 @dataclass(frozen=True)
@@ -61,51 +61,51 @@ class _Subject:
     traits: Sequence[Trait]
 
 
-async def _subjects(seat: Seat, for_party: bool) -> list[_Subject]:
-    named = filled(seat, "character")
+async def _subjects(ctx: Context, for_party: bool) -> list[_Subject]:
+    named = filled(ctx, "character")
     if named and not is_everyone(named):
-        async with seat.read() as work:
-            character: Character | None = (await seat.choose_many(work, named))[0]
+        async with ctx.read() as work:
+            character: Character | None = (await ctx.choose_many(work, named))[0]
     else:
-        character = None if for_party else seat.active
+        character = None if for_party else ctx.active
     if character:
         # A label may be sent as the option, and a public command's options can be read by all.
         shows_numbers = for_party or not character.is_npc
         return [_Subject(character.game, character if shows_numbers else None, character.traits)]
     party = []
-    if for_party and seat.is_gm:
-        async with seat.read() as work:
+    if for_party and ctx.is_gm:
+        async with ctx.read() as work:
             party = await work.characters.party()
     game_ids = sorted(
-        {member.game.id for member in party} or {seat.settings.game}, key=lambda id: id != seat.settings.game
+        {member.game.id for member in party} or {ctx.settings.game}, key=lambda id: id != ctx.settings.game
     )
     subjects = []
-    for game in (seat.games[game_id] for game_id in game_ids):
+    for game in (ctx.games[game_id] for game_id in game_ids):
         theirs = [trait for member in party if member.game.id == game.id for trait in member.traits]
         subjects.append(_Subject(game, None, list(dict.fromkeys((*game.checks.traits(None), *theirs)))))
     return subjects
 
 
-def _details(seat: Seat, subject: _Subject, trait: Trait, difficulty: str, modifier: int = 0) -> tuple[str, str]:
+def _details(ctx: Context, subject: _Subject, trait: Trait, difficulty: str, modifier: int = 0) -> tuple[str, str]:
     """The character's value in a trait, and their chance."""
     if subject.character is None:
         return "", ""
-    checks, sheet, given = subject.game.checks, subject.character.sheet, filled(seat, "modifier")
+    checks, sheet, given = subject.game.checks, subject.character.sheet, filled(ctx, "modifier")
     modifiers = typed_modifier(modifier + (given if isinstance(given, int) else 0))
     chance = checks.chance(sheet, Plan(trait, checks.difficulty(difficulty, trait), modifiers))
-    return checks.value(sheet, trait), "" if filled(seat, "against") else percent(chance)
+    return checks.value(sheet, trait), "" if filled(ctx, "against") else percent(chance)
 
 
-async def skills(seat: Seat, typed: str, for_party: bool = False) -> Sequence[Named]:
+async def skills(ctx: Context, typed: str, for_party: bool = False) -> Sequence[Named]:
     found: dict[str, Named] = {}
-    for subject in await _subjects(seat, for_party):
+    for subject in await _subjects(ctx, for_party):
         parts = split(subject.game, typed, subject.traits)
         for trait in search(parts.skill, subject.traits)[:MOST_OPTIONS]:
-            for difficulty in _difficulties(subject.game, trait, parts.difficulty or filled(seat, "difficulty")):
+            for difficulty in _difficulties(subject.game, trait, parts.difficulty or filled(ctx, "difficulty")):
                 label = f"{trait.name} {difficulty}" if parts.difficulty else trait.name
                 if parts.modifier:  # straight after Insane, a number would be read as its own
                     label += f" modifier {signed(parts.modifier)}"
-                details = " · ".join(filter(None, _details(seat, subject, trait, difficulty, parts.modifier)))
+                details = " · ".join(filter(None, _details(ctx, subject, trait, difficulty, parts.modifier)))
                 found.setdefault(label, Named(label, details or trait.about))
     return list(found.values())
 
@@ -118,39 +118,39 @@ def _difficulties(game: Game[Any], trait: Trait, typed: str | None) -> list[str]
         return [each.name for each in search(typed or "", game.checks.difficulties())]
 
 
-async def party_skills(seat: Seat, typed: str) -> Sequence[Named]:
-    return await skills(seat, typed, for_party=True)
+async def party_skills(ctx: Context, typed: str) -> Sequence[Named]:
+    return await skills(ctx, typed, for_party=True)
 
 
-async def difficulties(seat: Seat, typed: str, for_party: bool = False) -> Sequence[Named]:
+async def difficulties(ctx: Context, typed: str, for_party: bool = False) -> Sequence[Named]:
     if any(sign in typed for sign in "+＋"):  # a suggestion would drop the modifier
         return []
     found: list[Named] = []
-    for subject in await _subjects(seat, for_party):
+    for subject in await _subjects(ctx, for_party):
         rows = subject.game.checks.difficulties()
-        traits = matches(filled(seat, "skill") or "", subject.traits)
+        traits = matches(filled(ctx, "skill") or "", subject.traits)
         if len(traits) != 1:
             found += search(typed, rows)
             continue
         abouts = {row.name: row.about for row in rows}
         for name in _difficulties(subject.game, traits[0], typed) if typed else abouts:
-            chance = _details(seat, subject, traits[0], name)[1]
+            chance = _details(ctx, subject, traits[0], name)[1]
             found.append(Named(name, " · ".join(filter(None, (abouts.get(name), chance)))))
     return found
 
 
-async def party_difficulties(seat: Seat, typed: str) -> Sequence[Named]:
-    return await difficulties(seat, typed, for_party=True)
+async def party_difficulties(ctx: Context, typed: str) -> Sequence[Named]:
+    return await difficulties(ctx, typed, for_party=True)
 
 
-async def traits(seat: Seat, typed: str) -> Sequence[Named]:
+async def traits(ctx: Context, typed: str) -> Sequence[Named]:
     """Skills and attributes by name alone."""
-    return [trait for subject in await _subjects(seat, for_party=False) for trait in search(typed, subject.traits)]
+    return [trait for subject in await _subjects(ctx, for_party=False) for trait in search(typed, subject.traits)]
 
 
-async def attribute_lists(seat: Seat, typed: str) -> Sequence[Named]:
+async def attribute_lists(ctx: Context, typed: str) -> Sequence[Named]:
     """Completes the last of several attributes."""
-    [subject] = await _subjects(seat, for_party=False)
+    [subject] = await _subjects(ctx, for_party=False)
     attributes = [trait for trait in subject.traits if trait.is_attribute]
     *before, last = re.split(r"[\W_]+", typed)
     chosen = [found[0].name for word in before if (found := matches(word, attributes))]

@@ -5,8 +5,10 @@ import re
 
 import pytest
 from discord import AppCommandOptionType
+from discord.ext import commands
 
 from cogs.ui import responder
+from cogs.ui.controls import Address, control
 from cogs.ui.gate import RateLimit
 from storage.errors import Unavailable
 from tests.samples import GAMES, MIKA, ORRIN
@@ -116,7 +118,7 @@ async def test_a_failure_after_the_commit_says_that_it_was_saved(table, monkeypa
 
 async def test_an_unknown_control_is_answered(table):
     page = await table.alex.use("help")
-    assert (await table.alex.send_control(page.messages[0], "retired:1")).refused("no longer works")
+    assert (await table.alex.send_control(page.messages[0], "retired:1")).refused("out of date")
 
 
 async def test_deferring_keeps_each_answers_visibility(table, monkeypatch):
@@ -163,3 +165,12 @@ async def test_a_flood_slows_only_the_flooder(table):
 def test_the_rate_limit_starts_afresh_after_a_minute():
     limit = RateLimit(2)
     assert [limit.wait(1, now) for now in (0, 1, 45, 60, 61, 62)] == [0, 0, 15, 0, 0, 58]
+
+
+async def test_two_controls_with_one_name_fail_at_start(bare_table):
+    class Twin(commands.Cog):
+        @control(Address("undo"))
+        async def other(self, interaction): ...
+
+    with pytest.raises(ValueError, match="served twice"):
+        await bare_table.env.bot.add_cog(Twin())

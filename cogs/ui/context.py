@@ -44,7 +44,7 @@ def _caller(interaction: Interaction) -> tuple[int, int, str, int, int]:
 
 async def caller_of(interaction: Interaction) -> Caller:
     """For what works in a direct message too."""
-    return (await sit(interaction)).actor if interaction.guild_id else Caller(*_caller(interaction))
+    return (await at_table(interaction)).actor if interaction.guild_id else Caller(*_caller(interaction))
 
 
 def home_channel_id(interaction: Interaction) -> int:
@@ -64,7 +64,7 @@ def is_gm(interaction: Interaction, settings: TableSettings) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class Context:
     interaction: Interaction
     actor: Actor
     active: Character | None  # as it was on arrival: a write reads it again
@@ -152,20 +152,20 @@ class Seat:
             return find_character(typed, listed)
 
 
-async def sit(interaction: Interaction) -> Seat:
+async def at_table(interaction: Interaction) -> Context:
     if interaction.guild_id is None:
         raise Refusal("That works at a table, in a server's channel. Here you can use /dice.")
     app, home = interaction.client, home_channel_id(interaction)
     has_bot = app.get_guild(interaction.guild_id) is not None
     table, active = await app.store.place(Whereabouts(interaction.guild_id, home, interaction.user.id, has_bot))
-    return Seat(interaction, Actor(*_caller(interaction), table, is_gm(interaction, table.settings), home), active)
+    return Context(interaction, Actor(*_caller(interaction), table, is_gm(interaction, table.settings), home), active)
 
 
-async def sit_as_gm(interaction: Interaction, instead: str) -> Seat:
+async def as_gm(interaction: Interaction, instead: str) -> Context:
     """`instead` tells a player what they can do."""
-    seat = await sit(interaction)
-    seat.require_gm(instead)
-    return seat
+    ctx = await at_table(interaction)
+    ctx.require_gm(instead)
+    return ctx
 
 
 def for_each(characters: Sequence[Character], do: Callable[[Character], T]) -> tuple[list[T], list[str]]:

@@ -1,0 +1,14 @@
+"""/character, whose subcommands come from several modules."""
+
+from discord.ext import commands
+
+from cogs.characters.editing import Editing
+from cogs.characters.files import Files
+from cogs.characters.roster import Roster
+from cogs.characters.spending import Spending
+
+
+class Characters(
+    Roster, Editing, Spending, Files, commands.GroupCog, name="character", description="Manage characters"
+):
+    pass

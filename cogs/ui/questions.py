@@ -1,0 +1,62 @@
+"""Settling an unclear command with a tap."""
+
+from collections.abc import Mapping
+
+from discord import app_commands
+from discord.ext import commands
+
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, notice
+from cogs.ui.context import Context, at_table, reply_to
+from cogs.ui.controls import Address, control
+from engine.errors import Unclear
+from storage.queries.retries import Options, Retry
+
+RETRY = Address[int, int]("retry")
+CANCEL = Address[[]]("cancel")
+
+
+async def ask_about(interaction: Interaction, unclear: Unclear, command: str, options: Options) -> None:
+    """Each button carries everything else that was given."""
+    if not (
+        unclear.option and interaction.guild_id and all(isinstance(each, str | int | None) for each in options.values())
+    ):
+        raise unclear
+    known = {each.name for each in _command(interaction, command).parameters}
+    others = {option: value for option, value in unclear.others.items() if option in known}
+    choices = {label: options | others | {unclear.option: text} for label, text in unclear.choices.items()}
+    await offer_commands(await at_table(interaction), str(unclear), command, choices)
+
+
+async def offer_commands(ctx: Context, question: str, name: str, choices: Mapping[str, Options]) -> None:
+    """Asks in private, with a button for each way of running the named command."""
+    async with ctx.interaction.client.store.write(ctx.actor) as work:
+        retry_id = await work.retries.add(Retry(command=name, choices=tuple(choices.values())))
+    buttons = [Button(label, RETRY(retry_id, place)) for place, label in enumerate(choices)]
+    await ctx.reply.private(notice(question, *buttons))
+
+
+def _command(interaction: Interaction, name: str) -> app_commands.Command[commands.Cog, ..., None]:
+    found = interaction.client.tree.walk_commands()
+    return next(each for each in found if isinstance(each, app_commands.Command) and each.qualified_name == name)
+
+
+async def run_command(interaction: Interaction, name: str, options: Options) -> None:
+    command = _command(interaction, name)
+    try:
+        await command.callback(command.binding, interaction, **options)  # type: ignore[arg-type]  # it is a method
+    except Unclear as unclear:
+        await ask_about(interaction, unclear, name, options)
+
+
+class Questions(commands.Cog):
+    @control(RETRY)
+    async def retry(self, interaction: Interaction, retry_id: int, choice: int) -> None:
+        ctx = await at_table(interaction)
+        async with interaction.client.store.write(ctx.actor) as work:
+            kept = await work.retries.take(retry_id)
+        await run_command(interaction, kept.command, kept.choices[choice])
+
+    @control(CANCEL)
+    async def cancel(self, interaction: Interaction) -> None:
+        await reply_to(interaction).update(notice("Nothing was changed."))
