@@ -4,7 +4,7 @@
 FROM python:3.13-slim
 
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends fonts-noto-core fonts-noto-cjk \
+    && apt-get install --yes --no-install-recommends fonts-noto-core \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system tablehand \
     && install --directory --owner tablehand /data

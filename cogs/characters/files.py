@@ -71,5 +71,8 @@ class Files(commands.Cog):
         async with ctx.read() as work:
             chosen = await ctx.choose(work, character)
             footer = await sheets.provenance_of(work, chosen)
-        file = File(file_name(chosen.name, "pdf"), await printing.sheet_pdf(chosen, footer))
-        await ctx.reply.private(Card("", [f"Here is {chosen.name}, ready to print."], file=file))
+        printed = await printing.sheet_pdf(chosen, footer)
+        lines = [f"Here is {chosen.name}, ready to print."]
+        if printed.missing:
+            lines.append(f"This bot's host has no font for these, so they print as boxes: {' '.join(printed.missing)}")
+        await ctx.reply.private(Card("", lines, file=File(file_name(chosen.name, "pdf"), printed.data)))

@@ -2,22 +2,32 @@
 
 import asyncio
 import json
+import subprocess
+import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
-from importlib.resources import files
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Literal
-
-import typst
 
 from engine.characters.character import Character
 from engine.dice.luck import Faces
+from engine.errors import Refusal
 
+MOST_WAITING = 20
+_MOST_SECONDS = 60
+_PLACES = asyncio.Semaphore(MOST_WAITING)
 # One at a time, so that a rush of them can't take the cores that answer everyone else.
 _PRINTER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="printer")
 
 
-async def sheet_pdf(character: Character, footer: str) -> bytes:
+@dataclass(frozen=True)
+class Printed:
+    data: bytes
+    missing: tuple[str, ...]  # the characters that no font has, which came out as boxes or blanks
+
+
+async def sheet_pdf(character: Character, footer: str) -> Printed:
     display = character.game.display
     data = {
         "name": character.name,
@@ -29,19 +39,21 @@ async def sheet_pdf(character: Character, footer: str) -> bytes:
 
 
 async def luck_chart(kinds: Sequence[Faces]) -> bytes:
-    return await _render("luck.typ", [asdict(kind) for kind in kinds], "png")
+    return (await _render("luck.typ", [asdict(kind) for kind in kinds], "png")).data
 
 
-async def _render(template: str, data: object, kind: Literal["pdf", "png"]) -> bytes:
-    def compile_template() -> bytes:
-        rendered = typst.compile(
-            files(__name__).joinpath(template).read_bytes(),
-            format=kind,
-            ppi=192,
-            sys_inputs={"data": json.dumps(data)},
-            ignore_system_fonts=kind == "png",  # only names need the host's fonts, and finding them is slow
-        )
-        assert isinstance(rendered, bytes), "each template makes one page"
-        return rendered
+async def _render(template: str, data: object, kind: Literal["pdf", "png"]) -> Printed:
+    if _PLACES.locked():
+        raise Refusal("I have too many pages to draw just now. Try again in a minute.")
+    async with _PLACES:
+        return await asyncio.get_running_loop().run_in_executor(_PRINTER, _typeset, template, data, kind)
 
-    return await asyncio.get_running_loop().run_in_executor(_PRINTER, compile_template)
+
+def _typeset(template: str, data: object, kind: str) -> Printed:
+    missing, _, page = subprocess.check_output(
+        [sys.executable, Path(__file__).with_name("typeset.py"), template, kind],
+        input=json.dumps(data).encode(),
+        timeout=_MOST_SECONDS,
+        start_new_session=True,  # Ctrl-C stops the bot, which lets this page finish
+    ).partition(b"\n")
+    return Printed(page, tuple(json.loads(missing)))

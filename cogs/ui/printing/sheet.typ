@@ -6,7 +6,7 @@
 // This height fits both A4 and US Letter.
 #set document(title: data.name)
 #set page(width: 210mm, height: 279mm, margin: 13mm)
-#set text(font: "Libertinus Serif", size: 10pt, number-type: "lining")
+#set text(font: ("Libertinus Serif", "Noto Sans CJK JP"), size: 10pt, number-type: "lining")
 #set block(spacing: 0pt)
 
 #let shrunk-to-fit(body) = layout(room => {

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from engine import limits
 from engine.errors import Refusal, Unclear, explain
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
@@ -46,6 +47,8 @@ def correct(sheet: ChaosSheet, name: str, value: int, meaning: str | None) -> Ch
 
 def add_skill(sheet: ChaosSheet, name: str, attributes: str | None) -> ChaosSheet:
     name = own_skill_name(name, correctable(sheet), len(sheet.invented))
+    if len(attributes or "") > limits.NOTE_LENGTH:
+        raise Refusal(f"A list of attributes can have at most {limits.NOTE_LENGTH} characters.")
     words = [word for word in re.split(r"[\W_]+", attributes or "") if word.casefold() not in ("", "and")]
     try:
         basis = tuple(pick(word, book.ATTRIBUTES, "attribute", "See /sheet for the six.").name for word in words)
