@@ -1,7 +1,10 @@
 """Reading a JSON file as people save or type it. Every refusal names the field or the line."""
 
 import json
+import math
+import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NoReturn
 
 from engine import limits
@@ -12,6 +15,14 @@ from engine.text.wording import clipped, quoted
 
 MOST_NESTING = 20
 _TOO_DEEP = f"The file is nested more than {MOST_NESTING} levels deep, which is the limit."
+# These let through 20 MB of the densest log, and are half as much again as the largest export needs.
+MOST_MARKS, MOST_TEXTS, MOST_NAMES = 2_500_000, 1_500_000, 100_000
+MOST_FIELDS = 1000
+LONGEST_TEXT = 2000
+# Any text in quotes, and the bracket, comma or colon after it. It never backtracks, so it needs no memory.
+_TO_A_MARK = re.compile(r'[^][{},:"]*+("(?:[^"\\]++|\\.)*+"?)?\s*+([][{},:]?)', re.DOTALL)
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_HALF = "holds a \\u code that is only half a character. Remove it."
 
 
 class Fields:
@@ -22,11 +33,14 @@ class Fields:
             raise Refusal(f"{path or 'The file'} must be a set of names and values in curly brackets.")
         self._path = path
         self._values: dict[str, object] = value
-        self._unread = {key(name): name for name in value}
+
+    @cached_property
+    def _unread(self) -> dict[str, str]:
+        """Made late, so that a list's first bad section is refused before the rest take up memory."""
+        return {key(name): name for name in self._values}
 
     def path(self, name: str) -> str:
-        name = clipped(name, limits.NAME_LENGTH)
-        return f"{self._path}.{name}" if self._path else name
+        return _path_to(self._path, name)
 
     def refuse(self, name: str, problem: str | Refusal) -> NoReturn:
         raise Refusal(f"{self.path(name)}: {problem if isinstance(problem, str) else explain(problem)}")
@@ -53,10 +67,13 @@ class Fields:
 
     def number(self, name: str, low: int = 0, high: int = limits.LARGEST_NUMBER, default: int | None = None) -> int:
         value = self.take(name, default)
+        if isinstance(value, dict | list):
+            self.refuse(name, "this must be a whole number.")
         return read_number(value if isinstance(value, str) else json.dumps(value), self.path(name), low, high)
 
     def flag(self, name: str) -> bool:
-        word = key(str(self.take(name, False)))
+        value = self.take(name, False)
+        word = key(str(value)) if isinstance(value, str | bool) else ""
         if word not in ("true", "false"):
             self.refuse(name, "this must be true or false.")
         return word == "true"
@@ -100,9 +117,19 @@ class Fields:
             self.refuse(name, "I don't know this field. Check its spelling, or remove it.")
 
 
+def _path_to(path: str, step: str | int) -> str:
+    if isinstance(step, int):
+        return f"{path}[{step}]"
+    name = clipped(step, limits.NAME_LENGTH)
+    return f"{path}.{name}" if path else name
+
+
 def read_json(data: bytes) -> Fields:
+    """Its parts are counted before they are built, and its texts measured before they are normalised."""
     try:
-        document = json.loads(data, object_pairs_hook=_without_repeats)
+        text = data.decode(json.detect_encoding(data))
+        _limit_parts(text)
+        document = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise Refusal(f"The file is not valid JSON at {where}: {_slip(error)}.") from None
@@ -113,8 +140,22 @@ def read_json(data: bytes) -> Fields:
         raise Refusal(_TOO_DEEP) from None
     except ValueError:
         raise Refusal("The file holds a number with thousands of digits.") from None
-    _limit_nesting(document)
+    if isinstance(document, dict | list):
+        _limit_values(document)
     return Fields(document)
+
+
+def _limit_parts(text: str) -> None:
+    marks, texts, names = 0, 0, set()
+    for found in _TO_A_MARK.finditer(text):
+        marks, texts = marks + bool(found[2]), texts + bool(found[1])
+        if found[2] == ":":
+            names.add(hash(found[1]))
+        if marks > MOST_MARKS or texts > MOST_TEXTS or len(names) > MOST_NAMES:
+            raise Refusal(
+                f"The file has too many parts. The limits are {MOST_MARKS:,} brackets, commas and colons, "
+                f"{MOST_TEXTS:,} texts in quotes, and {MOST_NAMES:,} different field names."
+            )
 
 
 def _slip(error: json.JSONDecodeError) -> str:
@@ -130,8 +171,12 @@ def _slip(error: json.JSONDecodeError) -> str:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    if len(pairs) > MOST_FIELDS:
+        raise Refusal(f"One pair of curly brackets can hold at most {MOST_FIELDS:,} fields.")
     seen = set()
     for name, _ in pairs:
+        if _SURROGATE.search(name):
+            raise Refusal(f"A field's name {_HALF}")
         if len(name) > limits.NOTE_LENGTH:
             raise Refusal(f"The field name {quoted(name)} is longer than any that I know.")
         if key(name) in seen:
@@ -140,9 +185,15 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return dict(pairs)
 
 
-def _limit_nesting(value: object, depth: int = 1) -> None:
-    if isinstance(value, dict | list):
-        if depth > MOST_NESTING:
-            raise Refusal(_TOO_DEEP)
-        for inner in value.values() if isinstance(value, dict) else value:
-            _limit_nesting(inner, depth + 1)
+def _limit_values(values: dict[str, object] | list[object], path: str = "", depth: int = 1) -> None:
+    if depth > MOST_NESTING:
+        raise Refusal(_TOO_DEEP)
+    for step, value in values.items() if isinstance(values, dict) else enumerate(values, 1):
+        if isinstance(value, dict | list):
+            _limit_values(value, _path_to(path, step), depth + 1)
+        elif isinstance(value, str) and len(value) > LONGEST_TEXT:
+            raise Refusal(f"{_path_to(path, step)}: text in a file can have at most {LONGEST_TEXT:,} characters.")
+        elif isinstance(value, str) and _SURROGATE.search(value):
+            raise Refusal(f"{_path_to(path, step)}: this {_HALF}")
+        elif isinstance(value, float) and not math.isfinite(value):
+            raise Refusal(f"{_path_to(path, step)}: this is not a number that I can use.")

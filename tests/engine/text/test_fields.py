@@ -1,0 +1,119 @@
+"""Files that would cost much time or memory are refused before they can."""
+
+import json
+import tracemalloc
+import unicodedata
+
+import pytest
+
+from engine.errors import Refusal
+from engine.files import character_file, table_file
+from engine.text import fields
+from engine.text.fields import read_json
+from tests.samples import MIKA, ORRIN, like
+
+ACCENTS = "a" + "\u0315\u0300" * 2000  # out of order, so that normalising takes the square of their number
+
+
+def read(document):
+    return character_file.read(read_json(json.dumps(document).encode()))
+
+
+@pytest.fixture
+def normalised(monkeypatch):
+    """The length of each text that was normalised."""
+    lengths, normalize = [0], unicodedata.normalize
+    monkeypatch.setattr(unicodedata, "normalize", lambda form, text: lengths.append(len(text)) or normalize(form, text))
+    return lengths
+
+
+@pytest.mark.parametrize(
+    ("document", "cause"),
+    [
+        (like(MIKA, name=ACCENTS), "^name: .*at most 2,000"),
+        (like(MIKA, game=ACCENTS), "^game: "),
+        (like(MIKA, armour=ACCENTS), "^armour: "),
+        (like(MIKA, {"luck": ACCENTS}), "^attributes.luck: "),
+        (like(MIKA, {"luck": [0] * 2000}), "^attributes.luck"),
+        (like(MIKA, awards=[{"points": 1, "note": ACCENTS}]), r"^awards\[1\].note: "),
+        (like(ORRIN, invented={"Forgery": ["mind", ACCENTS]}), r"^invented.Forgery\[2\]: "),
+        (like(MIKA, skills={ACCENTS: 1}), "longer than any"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_long_text_is_refused_before_it_is_normalised(normalised, document, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(document)
+    assert max(normalised) < 100
+
+
+def test_a_list_is_never_read_as_one_long_word(normalised):
+    with pytest.raises(Refusal, match="true or false"):
+        read_json(json.dumps({"active": [ACCENTS[:1000]] * 9}).encode()).flag("active")
+    assert max(normalised) < 100
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (rb'{"name": "a\ud800"}', "^name: .*half a character"),
+        (rb'{"log": [{"\udc00": 1}]}', "half a character"),
+        (b'{"\\ud800' + b"x" * 400 + b'": 1}', "half a character"),
+        (b'{\n"name": "\xed\xa0\x80"}', "Line 2.*not Unicode"),
+        ('{"name": "\ud800"}'.encode("utf-16", "surrogatepass"), "not Unicode"),
+        *((b'{"log": [%s]}' % number, r"^log\[1\]: .*number") for number in (b"NaN", b"-Infinity", b"1e999")),
+        (b'{"log": %s}' % (b"9" * 5000), "digits"),
+        (json.dumps({str(n): None for n in range(1001)}).encode(), "at most 1,000"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_text_or_no_number_is_refused_in_words_that_can_be_sent(data, cause):
+    with pytest.raises(Refusal, match=cause) as refusal:
+        read_json(data)
+    assert len(str(refusal.value).encode()) < 300
+
+
+@pytest.mark.parametrize("item", [b"[]", b"{}", b"257", b'"ab"', b'{"a":0}', rb'["\\"]', rb'["\""]'])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_too_many_parts_are_refused_before_any_is_built(monkeypatch, item, encoding):
+    monkeypatch.setattr(fields, "MOST_MARKS", 1000)
+    data = (b'{"log": [%s]}' % b",".join([item] * 100_000)).decode().encode(encoding)
+    tracemalloc.start()
+    try:
+        with pytest.raises(Refusal, match="1,000 brackets, commas and colons"):
+            read_json(data)
+        assert tracemalloc.get_traced_memory()[1] < 2 * len(data)
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("limit", "document"), [("MOST_TEXTS", {"a": ["b", "b", 0]}), ("MOST_NAMES", {"a": {"b": {"a": {"c": "d"}}}})]
+)
+def test_texts_and_names_have_limits_of_their_own(monkeypatch, limit, document):
+    monkeypatch.setattr(fields, limit, 3)
+    assert read_json(json.dumps(document, indent=1).encode()).names() == ["a"]
+    monkeypatch.setattr(fields, limit, 2)
+    with pytest.raises(Refusal, match="too many parts"):
+        read_json(json.dumps(document).encode())
+
+
+def test_twenty_megabytes_of_brackets_are_refused():
+    with pytest.raises(Refusal, match="2,500,000"):
+        read_json(b"[" + b"[]," * (table_file.MOST_BYTES // 3 - 1) + b"0]")
+
+
+def test_marks_inside_text_are_not_counted(monkeypatch):
+    monkeypatch.setattr(fields, "MOST_MARKS", 3)
+    note = '\\"[{,:}]' * 200 + "🐉\\"
+    assert read_json(json.dumps({"note": note}).encode()).text("note") == note
+
+
+def test_a_table_file_that_is_all_log_still_opens():
+    """One die to a line is the densest log that an export writes."""
+    roll = {"what": "1d2", "throws": [{"sides": 2, "faces": [1]}], "total": 1}
+    line = {"at": "2026-01-01T00:00:00+00:00", "who": "Alex", "kind": "dice", "visibility": "public", "roll": roll}
+    table = {"settings": {"game": "anime"}, "characters": [{"character": MIKA}]}
+    one, two = (len(json.dumps({**table, "log": [line] * lines}, indent=1)) for lines in (1, 2))
+    data = json.dumps({**table, "log": [line] * ((table_file.MOST_BYTES - one) // (two - one))}).encode()
+    assert [each.name for each in table_file.read(read_json(data), 1, 1)[1]] == ["Mika"]
