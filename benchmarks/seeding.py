@@ -41,7 +41,7 @@ async def seed(address: str, players: Sequence[tuple[int, int]], rolls_each: int
             arrivals = [Change(None, blank.but(owner_id=user, name=f"Mika {user - guild}")) for _, user in users]
             seats += [
                 (table, made.after)
-                for made in await work.journal.record(Action(Kind.TABLE, Visibility.HIDDEN, changes=arrivals))
+                for made in (await work.record(Action(Kind.TABLE, Visibility.HIDDEN, changes=arrivals))).changes
             ]
     for _ in range(rolls_each):
         entries = []

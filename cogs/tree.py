@@ -21,12 +21,13 @@ from cogs.privacy.cog import Privacy
 from cogs.table.setup import Setup
 from cogs.table.transfer import Transfer
 from cogs.ui.app import App
+from cogs.ui.board import Board
 from cogs.ui.questions import Questions
 from cogs.ui.routing import Router
 
 COGS = (
     Creation, Checks, FreeDice, Sheets, Characters, Attacks, Log, Undo, Luck, Help, Privacy,
-    Setup, Asks, Reveals, Npcs, Fights, Health, Growth, Offers, Transfer, Questions, Router,
+    Setup, Asks, Reveals, Npcs, Fights, Health, Growth, Offers, Transfer, Board, Questions, Router,
 )  # fmt: skip
 
 

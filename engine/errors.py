@@ -2,10 +2,33 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from enum import StrEnum, auto
+
+
+class Remedy(StrEnum):
+    """A way forward that takes a command. Only cogs know what the commands are called."""
+
+    NEW_CHARACTER = auto()
+    PLAYERS_NEED_CHARACTERS = auto()
+    LIST_CHARACTERS = auto()
+    RETURN_FROM_RETIREMENT = auto()
+    ROLL_DICE = auto()
+    START_FIGHT = auto()
+    SHOW_FIGHT = auto()
+    ADD_FIGHTERS = auto()
+    REMOVE_FIGHTERS = auto()
+    IMPORT_TABLE = auto()
+    IMPORT_CHARACTER = auto()
+    READ_LOG = auto()
+    READ_ABOUT_GROWTH = auto()
 
 
 class Refusal(Exception):
-    """Nothing was done. The message names the cause and the way forward."""
+    """Nothing was done. The message names the cause, and it or the remedy names the way forward."""
+
+    def __init__(self, message: str, remedy: Remedy | None = None) -> None:
+        super().__init__(message)
+        self.remedy = remedy
 
 
 class Unclear(Refusal):

@@ -1,12 +1,17 @@
 """Who is acting, and where. Every query is bound to one."""
 
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from sqlalchemy import Insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Character
 from engine.tables import Table
+from storage.aftermath import About, Aftermath, Subject
+
+Q = TypeVar("Q", bound="Queries")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,16 +31,35 @@ class Actor(Caller):
     is_gm: bool
     parent_channel_id: int = 0  # a thread's parent, or else the channel itself
 
+    def onlooker(self, channel_id: int | None = None) -> "Actor":
+        """Someone with no rights and nothing of their own, here or in another of the table's channels."""
+        parent = self.parent_channel_id if channel_id in (None, self.channel_id) else 0
+        return replace(self, user_id=0, is_gm=False, channel_id=channel_id or self.channel_id, parent_channel_id=parent)
+
     def may_act_for(self, character: Character) -> bool:
         return self.is_gm or character.owner_id == self.user_id
 
 
+def new_id() -> int:
+    """Random, since ids reach players in buttons, and a gap in a count would give away an NPC or a side scene."""
+    return 2**48 + secrets.randbits(48)
+
+
 class Queries:
-    def __init__(self, connection: AsyncConnection, actor: Actor) -> None:
+    def __init__(self, connection: AsyncConnection, actor: Actor, aftermath: Aftermath) -> None:
         self._execute = connection.execute
         self._connection = connection
         self._actor = actor
         self._table_id = actor.table.id
+        self._aftermath = aftermath
 
-    async def _new_id(self, adding: Insert) -> int:
-        return int((await self._execute(adding.returning(adding.table.c.id))).scalar_one())
+    def _beside(self, kind: type[Q]) -> Q:
+        """Other queries in the same unit of work."""
+        return kind(self._connection, self._actor, self._aftermath)
+
+    def _outdates(self, kind: About, subject_id: int) -> None:
+        self._aftermath.stale.add(Subject(kind, subject_id))
+
+    async def _add(self, adding: Insert) -> int:
+        await self._execute(adding.values(id=(row_id := new_id())))
+        return row_id

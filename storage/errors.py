@@ -1,4 +1,4 @@
-from engine.errors import Refusal
+from engine.errors import Refusal, Remedy
 
 
 class Unavailable(Exception):
@@ -11,7 +11,7 @@ class Unavailable(Exception):
 
 class AlreadyDone(Refusal):
     def __init__(self) -> None:
-        super().__init__("Discord sent me that twice, and it counted once. /log shows it.")
+        super().__init__("Discord sent me that twice, and it counted once.", Remedy.READ_LOG)
 
 
 class Unusable(Exception):

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 metadata = MetaData(
@@ -74,6 +75,7 @@ characters = _numbered(
     Column("status", Text, nullable=False),
     Column("active", Boolean, nullable=False),
     Column("known_in", Text),
+    Column("place", BigInteger, nullable=False, server_default="0"),  # lists are in this order, since ids are random
     Index(None, "table_id", "owner_id"),
 )
 
@@ -90,8 +92,16 @@ actions = Table(
     Column("visibility", Text, nullable=False),
     Column("note", Text, nullable=False),
     Column("at", BigInteger, nullable=False),
-    Column("revealed_in", BigInteger),
     Column("undone", Boolean, nullable=False),
+    Column("amount", BigInteger),
+    Column("sealed", Boolean, nullable=False, server_default=false()),  # for GMs alone: nobody knows who saw it
+)
+
+reveals = Table(
+    "reveals",
+    metadata,
+    Column("action_id", BigInteger, ForeignKey("actions.id", ondelete="CASCADE"), primary_key=True),
+    Column("channel_id", BigInteger, primary_key=True),
 )
 
 # Each is one roll, or one character's change.
@@ -103,8 +113,8 @@ lines = _numbered(
     Column("owner_id", BigInteger),
     Column("former_owner_id", BigInteger),
     Column("roll", Text),
-    Column("before", Text),
-    Column("after", Text),
+    Column("left_as", Text),  # for a move, the character's row as it left its old table
+    Column("delta", Text),
     Index(None, "table_id", "id"),
 )
 
@@ -146,7 +156,6 @@ fights = _numbered(
     "fights",
     _belongs_to("table_id", "tables.id", index=False),
     Column("channel_id", BigInteger, nullable=False),
-    Column("message_id", BigInteger),
     Column("turn_order", Text, nullable=False),
     UniqueConstraint("table_id", "channel_id"),
 )
@@ -168,4 +177,19 @@ retries = _numbered(
     Column("user_id", BigInteger, nullable=False),
     Column("retry", Text, nullable=False),
     Column("at", BigInteger, nullable=False),
+)
+
+
+# Messages that show something which can change, so that they can be redrawn when it does.
+cards = Table(
+    "cards",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),  # the message's
+    _belongs_to("table_id", "tables.id", index=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("subject_id", BigInteger, nullable=False),
+    Column("private", Boolean, nullable=False),
+    Column("behind", Boolean, nullable=False),
+    Index(None, "table_id", "subject_id"),
 )

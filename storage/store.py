@@ -1,17 +1,21 @@
 """The way in. A plain roll is appended; anything conditional is a unit of work."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.errors import Refusal
 from engine.journal.actions import Action, Line
 from storage.actor import Actor, Caller
+from storage.aftermath import Aftermath
 from storage.batching import Batcher
 from storage.database import Database
 from storage.queries import journal, privacy
 from storage.queries.asks import Asks
 from storage.queries.attacks import Attacks
+from storage.queries.cards import Cards
 from storage.queries.characters import Characters
 from storage.queries.drafts import Drafts
 from storage.queries.fights import Fights
@@ -25,17 +29,31 @@ class Work:
     """One connection, bound to one actor at one table."""
 
     def __init__(self, connection: AsyncConnection, actor: Actor) -> None:
-        self.asks = Asks(connection, actor)
-        self.attacks = Attacks(connection, actor)
-        self.characters = Characters(connection, actor)
-        self.drafts = Drafts(connection, actor)
-        self.fights = Fights(connection, actor)
+        self.aftermath = Aftermath()
+        bound = connection, actor, self.aftermath
+        self.asks = Asks(*bound)
+        self.attacks = Attacks(*bound)
+        self.cards = Cards(*bound)
+        self.characters = Characters(*bound)
+        self.drafts = Drafts(*bound)
+        self.fights = Fights(*bound)
         self.history = History(connection, actor)
-        self.public_history = History(connection, actor, as_onlooker=True)
-        self.journal = journal.Journal(connection, actor)
-        self.offers = Offers(connection, actor)
-        self.retries = Retries(connection, actor)
-        self.tables = Tables(connection, actor)
+        self.public_history = History(connection, actor.onlooker())
+        self.journal = journal.Journal(*bound)
+        self.offers = Offers(*bound)
+        self.retries = Retries(*bound)
+        self.tables = Tables(*bound)
+        self.record = self.journal.record
+
+
+@contextmanager
+def _unless_erased() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError as error:
+        if "foreign key" not in str(error.orig).lower():
+            raise
+        raise Refusal("This table, or a character in that, has just been erased. Nothing was saved.") from None
 
 
 class Store:
@@ -53,7 +71,8 @@ class Store:
     async def append(self, caller: Caller, action: Action) -> None:
         """Commits rolls that change nothing, along with any others that are waiting."""
         assert not action.changes
-        await self._appends.submit((caller, action))
+        with _unless_erased():
+            await self._appends.submit((caller, action))
 
     @asynccontextmanager
     async def read(self, actor: Actor) -> AsyncIterator[Work]:
@@ -62,9 +81,10 @@ class Store:
 
     @asynccontextmanager
     async def write(self, actor: Actor) -> AsyncIterator[Work]:
-        async with self.database.write() as connection:
-            await lock_server(connection, actor.table.guild_id)
-            yield Work(connection, actor)
+        with _unless_erased():
+            async with self.database.write() as connection:
+                await lock_server(connection, actor.table.guild_id)
+                yield Work(connection, actor)
 
     async def lines_of(self, caller: Caller, action_id: int) -> list[Line]:
         """One action as the caller may see it, at a table or in a direct message."""

@@ -9,7 +9,7 @@ from engine.dice.rolls import Difficulty, Roll, pass_or_fail, sum_of, throw
 from engine.rules.game import Game
 from engine.rules.plans import Level
 from engine.rules.screens import Blank, Form, Section, Step
-from engine.rules.sheets import Option, Sheet, Trait
+from engine.rules.sheets import Option, Reading, Sheet, Trait
 from engine.text.names import pick
 from engine.text.parsing import read_number
 
@@ -95,6 +95,9 @@ class Display:
         return (Section("Coins", tuple((name, str(coins)) for name, coins in sheet.coins.items())),)
 
     introduction = sections
+
+    def readings(self, sheet):
+        return [Reading(name=name, value=coins) for name, coins in sheet.coins.items()]
 
     def gains(self, sheet):
         return ()

@@ -192,6 +192,10 @@ class Table:
         await self.env.restart_bot(new_bot(self.database_url, self.dice, per_minute))
         await old.store.database.close()
 
+    async def reference(self, name):
+        """The value that autocomplete gives for this character."""
+        return next(f"id:{row.id}" for row in await self.rows("SELECT id, name FROM characters") if row.name == name)
+
     async def rows(self, sql):
         async with self.env.bot.store.database.read() as connection:
             return (await connection.exec_driver_sql(sql)).all()

@@ -5,21 +5,20 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.history.undo import undo_button
-from cogs.ui import changes, suggest
+from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, as_gm, at_table
 from engine.characters.character import Character
 from engine.errors import Refusal, reading
-from engine.journal.actions import Kind
+from engine.journal.actions import Kind, changing
 from engine.rules.game import Gear
 from engine.rules.sheets import Sheet
 from engine.text.names import Named, pick, search
 
 
 async def _being_edited(ctx: Context) -> Character:
-    return await ctx.look_up(suggest.filled(ctx, "character"))
+    return await pickers.look_up(ctx, suggest.filled(ctx, "character"))
 
 
 async def suggest_correctable(ctx: Context, typed: str) -> Sequence[Named]:
@@ -70,11 +69,11 @@ class Editing(commands.Cog):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            chosen = await ctx.choose(work, character)
+            chosen = await pickers.one(ctx, work, character)
             sheet = chosen.game.need_editing().add_skill(chosen.sheet, name, attributes)
-            made = await changes.change(work, Kind.SKILL, chosen, chosen.but(sheet=sheet))
+            made = await work.record(changing(Kind.SKILL, chosen, chosen.but(sheet=sheet)))
         more = ["/character spend puts extra points on it."] if chosen.game.points else []
-        await changes.report(ctx, "New skill", made, public=False, more=more)
+        await changes.report(ctx, "New skill", made, more=more)
 
     @app_commands.command(name="set")
     @suggests(character=suggest.characters, trait=suggest_correctable, meaning=suggest_meanings)
@@ -91,14 +90,14 @@ class Editing(commands.Cog):
         """
         ctx = await as_gm(interaction, "/character spend spends your own points.")
         async with ctx.write() as work:
-            chosen = await ctx.choose(work, character)
+            chosen = await pickers.one(ctx, work, character)
             editing = chosen.game.need_editing()
             with reading("trait"):
                 name = pick(trait, editing.correctable(chosen.sheet), "attribute or skill").name
             with reading("meaning"):
                 sheet = editing.correct(chosen.sheet, name, value, meaning)
-            made = await changes.change(work, Kind.SET, chosen, chosen.but(sheet=sheet))
-        await changes.report(ctx, "Sheet changed", made, public=False, rows=[[undo_button(ctx)]])
+            made = await work.record(changing(Kind.SET, chosen, chosen.but(sheet=sheet)))
+        await changes.report(ctx, "Sheet changed", made, undo="Undo")
 
     @app_commands.command()
     @suggests(item=suggest_items, character=suggest.characters, skill=suggest_weapon_skills)
@@ -120,7 +119,7 @@ class Editing(commands.Cog):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            chosen = await ctx.choose(work, character)
+            chosen = await pickers.one(ctx, work, character)
             sheet = _equipped(ctx, chosen, item, skill, damage)
-            made = await changes.change(work, Kind.EQUIP, chosen, chosen.but(sheet=sheet), announced=True)
-        await changes.report(ctx, "Equipped", made, public=not chosen.is_npc)
+            made = await work.record(changing(Kind.EQUIP, chosen, chosen.but(sheet=sheet), announced=True))
+        await changes.report(ctx, "Equipped", made)

@@ -4,14 +4,15 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.characters import sheets
-from cogs.ui import printing, suggest
+from cogs.ui import introductions, pickers, printing, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, File
 from cogs.ui.context import at_table
 from cogs.ui.files import download, file_name, json_file
 from engine.characters.character import Character, Origin, character_name
+from engine.characters.room import NameTaken
+from engine.errors import Refusal
 from engine.files import character_file
 from engine.journal.actions import Action, Change, Kind, Visibility
 
@@ -26,7 +27,7 @@ class Files(commands.Cog):
             character: Which; your active character, unless you say
         """
         ctx = await at_table(interaction)
-        chosen = await ctx.look_up(character)
+        chosen = await pickers.look_up(ctx, character)
         file = json_file(chosen.name, character_file.write(chosen))
         await ctx.reply.private(
             Card("", [f"Here is {chosen.name}. /character import reads it on any server."], file=file)
@@ -55,9 +56,11 @@ class Files(commands.Cog):
             origin=Origin.IMPORTED,
             active=True,
         )
-        async with ctx.write() as work:
-            await work.journal.record(Action(Kind.IMPORT, Visibility.PUBLIC, changes=[Change(None, character)]))
-        await ctx.reply.public(sheets.introduction(character, more=imported.remarks))
+        try:
+            await ctx.record(Action(Kind.IMPORT, Visibility.PUBLIC, changes=[Change(None, character)]))
+        except NameTaken as taken:
+            raise Refusal(f"{taken} Give this one another in the name option.") from None
+        await ctx.reply.public(introductions.introduction(character, more=imported.remarks))
 
     @app_commands.command(name="print")
     @suggests(character=suggest.characters)
@@ -69,8 +72,8 @@ class Files(commands.Cog):
         """
         ctx = await at_table(interaction)
         async with ctx.read() as work:
-            chosen = await ctx.choose(work, character)
-            footer = await sheets.provenance_of(work, chosen)
+            chosen = await pickers.one(ctx, work, character)
+            footer = await introductions.provenance_of(work, chosen)
         printed = await printing.sheet_pdf(chosen, footer)
         lines = [f"Here is {chosen.name}, ready to print."]
         if printed.missing:

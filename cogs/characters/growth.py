@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import changes, results, suggest
+from cogs.ui import changes, pickers, results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.context import Context, as_gm, for_each
+from cogs.ui.context import Context, as_gm
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import listing
 from engine.checks.reading import find_trait
 from engine.errors import Unclear, reading
-from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.journal.actions import Action, Change, Kind, visibility_for
 from engine.text import durations
 from engine.text.names import Named
 from engine.text.parsing import read_note
@@ -58,15 +58,15 @@ class Growth(commands.Cog):
         """
         ctx, reason = await as_gm(interaction, "/character spend spends the points that you have."), read_note(note)
         async with ctx.write() as work:
-            chosen = await ctx.choose_many(work, character)
-            made, left_out = for_each(
+            chosen = await pickers.many(ctx, work, character)
+            made, left_out = pickers.for_each(
                 chosen,
                 lambda each: Change(each, each.but(sheet=each.game.need_points().award(each.sheet, points, reason))),
             )
-            visibility = changes.visibility_for(chosen, announced=True)
-            made = await work.journal.record(Action(Kind.AWARD, visibility, changes=made, note=reason))
+            visibility = visibility_for(chosen, announced=True)
+            action = await work.record(Action(Kind.AWARD, visibility, changes=made, note=reason, amount=points))
         more = [*left_out, *results.note_lines(reason), "Spend them with /character spend."]
-        await changes.report(ctx, f"{count(points, 'point')} awarded", made, visibility is Visibility.PUBLIC, more)
+        await changes.report(ctx, f"{count(points, 'point')} awarded", action, more)
 
     @app_commands.command()
     @suggests(time=suggest_times, character=suggest.characters_or_everyone, train=suggest.traits)
@@ -84,19 +84,15 @@ class Growth(commands.Cog):
         with reading("time"):
             minutes = durations.read(time)
         async with ctx.write() as work:
-            chosen = await ctx.choose_many(work, character)
+            chosen = await pickers.many(ctx, work, character)
             if train and character is None and len(chosen) > 1:
                 people = {each.name: each.value for each in listing(chosen[:9], for_gm=True)}
                 with reading("character"):
                     raise Unclear("Who trains?", {**people, EVERYONE: EVERYONE})
             if train and not any(each.game.training for each in chosen):
                 chosen[0].game.need_training()
-            made, left_out = for_each(chosen, lambda each: _after(each, minutes, train))
-            visibility = changes.visibility_for(chosen, announced=True)
-            made = await work.journal.record(
-                Action(Kind.DOWNTIME, visibility, changes=made, note=durations.describe(minutes))
-            )
-        more = left_out if made else ["No sheet changes."]
-        await changes.report(
-            ctx, f"Time passes · {durations.describe(minutes)}", made, visibility is Visibility.PUBLIC, more
-        )
+            made, left_out = pickers.for_each(chosen, lambda each: _after(each, minutes, train))
+            visibility = visibility_for(chosen, announced=True)
+            action = await work.record(Action(Kind.DOWNTIME, visibility, changes=made, amount=minutes))
+        more = left_out if action.changes else [*left_out, "No sheet changes."]
+        await changes.report(ctx, f"Time passes · {durations.describe(minutes)}", action, more)

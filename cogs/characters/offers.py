@@ -1,29 +1,44 @@
-"""A critical's offer of +1 die, which a GM settles with one tap."""
-
-from collections.abc import Iterable
+"""What the table is told after a commit: a critical's offer, which a GM settles, and a change made unseen."""
 
 from discord.ext import commands
 
+from cogs.ui import changes
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
+from cogs.ui.board import draws
 from cogs.ui.cards import Button, Card, Style, Tone, notice
 from cogs.ui.context import Context, as_gm
-from cogs.ui.controls import Address, control
-from cogs.ui.text import bold, joined
-from engine.journal.actions import Action, Change, Kind, Visibility
-from engine.journal.differences import differences
-from storage.queries.offers import Offer
+from cogs.ui.controls import control
+from cogs.ui.handling import announces
+from engine.journal.actions import Kind, changing
+from engine.text.wording import listed
+from storage.aftermath import About, Subject
+from storage.store import Work
 
 SETTLE = Address[int, int]("offer")
 
 
-async def announce(ctx: Context, offers: Iterable[Offer]) -> None:
-    for offer in offers:
-        text = f"{offer.character.name}’s {offer.critical} earns +1 die in {offer.skill}, if a GM agrees."
-        agree = Button("Agree (GM)", SETTLE(offer.id, 1), Style.success)
-        await ctx.reply.public(notice(text, agree, Button("Decline (GM)", SETTLE(offer.id, 0))))
-
-
 class Offers(commands.Cog):
+    @announces("offers")
+    async def announce_offers(self, ctx: Context) -> None:
+        for offer in ctx.aftermath.offers:
+            text = f"{offer.character.name}’s {offer.critical} earns +1 die in {offer.skill}, if a GM agrees."
+            buttons = [
+                Button("Agree (GM)", SETTLE(offer.id, 1), Style.success),
+                Button("Decline (GM)", SETTLE(offer.id, 0)),
+            ]
+            await ctx.reply.public(Card("", [text], [buttons], subject=Subject(About.OFFER, offer.id)))
+
+    @announces("changed_unseen")
+    async def tell_owners(self, ctx: Context) -> None:
+        changed = ctx.aftermath.changed_unseen
+        text = f"{ctx.actor.name} has made a change to {listed(each.name for each in changed)}. Your /log shows it."
+        await ctx.reply.public(Card("", [text], ping=[each.owner_id for each in changed if each.owner_id]))
+
+    @draws(About.OFFER)
+    async def draw(self, work: Work, offer_id: int) -> Card:
+        return notice("That offer has been settled.")
+
     @control(SETTLE)
     async def settle(self, interaction: Interaction, offer_id: int, agreed: int) -> None:
         ctx = await as_gm(interaction, "Ask one of them to tap it.")
@@ -33,10 +48,8 @@ class Offers(commands.Cog):
             training = character.game.need_training()
             if agreed and training.can_raise(character.sheet, skill):
                 raised = character.but(sheet=training.raise_skill(character.sheet, skill))
-                [made] = await work.journal.record(
-                    Action(Kind.CRITICAL, Visibility.PUBLIC, changes=[Change(character, raised)])
-                )
-                card = Card("A critical pays off", [joined([bold(character.name), *differences(made)])], tone=Tone.GOOD)
+                action = await work.record(changing(Kind.CRITICAL, character, raised, announced=True))
+                card = changes.card(ctx, "A critical pays off", action, tone=Tone.GOOD)
             else:
                 card = notice(f"{character.name}’s {skill} {'can go no higher' if agreed else 'stays as it is'}.")
         await ctx.reply.update(card)

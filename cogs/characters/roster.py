@@ -6,55 +6,24 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.combat import fight_card
-from cogs.history.undo import undo_button
-from cogs.ui import changes, suggest
+from cogs.ui import changes, pickers, suggest
+from cogs.ui.addresses import CANCEL, LIST_PAGE, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, notice
-from cogs.ui.context import NO_CHARACTER, Context, as_gm, at_table
-from cogs.ui.controls import Address, control
-from cogs.ui.questions import CANCEL
-from cogs.ui.text import bold, joined
-from engine.characters.character import Character, Status, character_name
+from cogs.ui.changes import undo_button
+from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.controls import control
+from cogs.ui.lists import list_card
+from engine.characters.character import Status, character_name
 from engine.characters.choosing import find_character, listing
 from engine.errors import Refusal, reading
-from engine.journal.actions import Kind
+from engine.journal.actions import Kind, changing
 from engine.text.names import Named, search
 from engine.text.parsing import one_line
 
-TURN_PAGE = Address[int, int]("roster.page")
 LET_IN = Address[int, int]("roster.move")
 CONFIRM_DELETE = Address[int]("roster.delete")
-
-_PAGE = 20
-
-
-async def list_card(ctx: Context, npcs: bool, page: int) -> Card:
-    async with ctx.read() as work:
-        found = [each for each in await work.characters.readable() if each.is_npc == npcs]
-        if not npcs:
-            found += [each for each in await work.characters.mine_on_server() if each.table_id != ctx.actor.table.id]
-    if not found:
-        return notice("This table has no NPCs. /npc add makes some." if npcs else NO_CHARACTER)
-    pages = (len(found) - 1) // _PAGE + 1
-    page = min(page, pages - 1)
-    lines = [_list_line(ctx, each) for each in found[page * _PAGE :][:_PAGE]]
-    buttons = [
-        Button("Previous", TURN_PAGE(int(npcs), page - 1), disabled=page == 0),
-        Button("Next", TURN_PAGE(int(npcs), page + 1), disabled=page == pages - 1),
-    ]
-    title = "NPCs" if npcs else "Characters"
-    return Card(title, lines) if pages == 1 else Card(title, lines, [buttons], footer=f"Page {page + 1} of {pages}")
-
-
-def _list_line(ctx: Context, character: Character) -> str:
-    if character.table_id != ctx.actor.table.id:
-        return joined([bold(character.name), "at another table"])
-    state = "active" if character.active else "retired" if character.status is Status.RETIRED else ""
-    state = state or ("unknown to players here" if character.is_npc and not character.known_as else "")
-    owner = character.owner_name if character.owner_id != ctx.actor.user_id else ""
-    return joined([bold(character.name), owner, character.health(in_public=False), state])
 
 
 async def suggest_mine(ctx: Context, typed: str) -> Sequence[Named]:
@@ -69,7 +38,7 @@ class Roster(commands.Cog):
         ctx = await at_table(interaction)
         await ctx.reply.private(await list_card(ctx, npcs=False, page=0))
 
-    @control(TURN_PAGE)
+    @control(LIST_PAGE)
     async def turn_page(self, interaction: Interaction, npcs: int, page: int) -> None:
         ctx = await at_table(interaction)
         await ctx.reply.update(await list_card(ctx, bool(npcs), page))
@@ -93,8 +62,8 @@ class Roster(commands.Cog):
                     Button("Let them in (GM)", LET_IN(chosen.id, ctx.actor.user_id), Style.success),
                 )
             elif chosen.status is Status.RETIRED:
-                await changes.change(
-                    work, Kind.RETURN, chosen, chosen.but(status=Status.IN_PLAY, active=True), announced=True
+                await work.record(
+                    changing(Kind.RETURN, chosen, chosen.but(status=Status.IN_PLAY, active=True), announced=True)
                 )
                 card = notice(f"{chosen.name} is out of retirement, and back in the party.")
             else:
@@ -115,7 +84,7 @@ class Roster(commands.Cog):
                     "Tap again once it is over, or once a GM there has used /fight remove."
                 )
             moved = character.but(table_id=ctx.actor.table.id, status=Status.IN_PLAY, active=True)
-            await changes.change(work, Kind.MOVE, character, moved, announced=True)
+            await work.record(changing(Kind.MOVE, character, moved, announced=True))
         await ctx.reply.update(notice(f"{character.name} has moved to this table."))
 
     @app_commands.command()
@@ -129,11 +98,13 @@ class Roster(commands.Cog):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            chosen = await ctx.choose(work, character)
-            made = await changes.change(work, Kind.RENAME, chosen, chosen.but(name=character_name(name)))
+            chosen = await pickers.one(ctx, work, character)
+            made = await work.record(
+                changing(Kind.RENAME, chosen, chosen.but(name=character_name(name)), announced=True)
+            )
         still_known = chosen.is_npc and chosen.known_as
         more = [f"Players still see {chosen.known_as}, until you next name this NPC in public."] if still_known else []
-        await changes.report(ctx, "Renamed", made, public=False, more=more)
+        await changes.report(ctx, "Renamed", made, more=more)
 
     @app_commands.command()
     @suggests(character=suggest.characters)
@@ -144,7 +115,7 @@ class Roster(commands.Cog):
             character: Which; your active character, unless you say
         """
         ctx = await at_table(interaction)
-        chosen = await ctx.look_up(character)
+        chosen = await pickers.look_up(ctx, character)
         whose = "" if chosen.owner_id in (None, ctx.actor.user_id) else f", played by {chosen.owner_name}"
         yes = Button("Delete", CONFIRM_DELETE(chosen.id), Style.danger)
         await ctx.reply.private(notice(f"Delete {chosen.name}{whose}?", yes, Button("Keep", CANCEL())))
@@ -154,10 +125,11 @@ class Roster(commands.Cog):
         ctx = await at_table(interaction)
         async with ctx.write() as work:
             chosen = await work.characters.permitted(character_id)
-            await ctx.require_not_under_attack(work, chosen)
-            made = await changes.change(work, Kind.DELETE, chosen, chosen.but(status=Status.DELETED, active=False))
-        await ctx.reply.update(notice(f"{chosen.name} is deleted. /undo brings them back.", undo_button(ctx)))
-        await fight_card.refresh_for(ctx, made)
+            await pickers.require_not_under_attack(ctx, work, chosen)
+            await work.record(changing(Kind.DELETE, chosen, chosen.but(status=Status.DELETED, active=False)))
+        await ctx.reply.update(
+            Card("", [f"{chosen.name} is deleted."], [[undo_button(ctx)]], subject=changes.this_action(ctx))
+        )
 
     @app_commands.command()
     @suggests(character=suggest.characters)
@@ -169,14 +141,14 @@ class Roster(commands.Cog):
         """
         ctx = await as_gm(interaction, "/character use switches your own.")
         async with ctx.write() as work:
-            chosen = await ctx.choose(work, character)
+            chosen = await pickers.one(ctx, work, character)
             if chosen.is_npc:
                 raise Refusal(
                     "An NPC is not in the party. /fight remove takes one out of a fight, and /npc remove deletes it."
                 )
             retired = chosen.but(status=Status.RETIRED, active=False)
-            made = await changes.change(work, Kind.RETIRE, chosen, retired, announced=True)
-        await changes.report(ctx, "Retired", made, public=True)
+            made = await work.record(changing(Kind.RETIRE, chosen, retired, announced=True))
+        await changes.report(ctx, "Retired", made)
 
     @app_commands.command()
     @suggests(character=suggest.characters)
@@ -191,11 +163,11 @@ class Roster(commands.Cog):
         if user.bot:
             raise Refusal("A bot can't play a character. Pick a person.")
         async with ctx.write() as work:
-            chosen = await work.characters.introduce(await ctx.choose(work, character))
+            chosen = await work.characters.introduce(await pickers.one(ctx, work, character))
             is_first = all(member.owner_id != user.id for member in await work.characters.party())
             given = chosen.but(
                 owner_id=user.id, owner_name=one_line(user.display_name), status=Status.IN_PLAY, active=is_first
             )
-            made = await changes.change(work, Kind.GIVE, chosen, given, announced=True)
+            made = await work.record(changing(Kind.GIVE, chosen, given, announced=True))
         more = [] if is_first else ["/character use makes it their active character."]
-        await changes.report(ctx, "Handed over", made, public=True, more=more)
+        await changes.report(ctx, "Handed over", made, more=more)

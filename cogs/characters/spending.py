@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.combat import fight_card
-from cogs.ui import changes, suggest
+from cogs.ui import changes, pickers, suggest
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, at_table
-from cogs.ui.controls import Address, control, entered
+from cogs.ui.controls import control, entered
 from engine.characters.character import Character
 from engine.errors import Refusal, explain
-from engine.journal.actions import Kind
+from engine.journal.actions import Kind, changing
 from engine.rules.screens import Form
 from storage.queries.retries import Retry
 
@@ -55,7 +55,7 @@ class Spending(commands.Cog):
             character: Whose; your active character's, unless you say
         """
         ctx = await at_table(interaction)
-        await ctx.reply.private(_pools_card(await ctx.look_up(character)))
+        await ctx.reply.private(_pools_card(await pickers.look_up(ctx, character)))
 
     @control(SHOW_POOLS)
     async def show_pools(self, interaction: Interaction, character_id: int) -> None:
@@ -79,11 +79,12 @@ class Spending(commands.Cog):
         try:
             async with ctx.write() as work:
                 character = await work.characters.permitted(character_id)
-                await ctx.require_not_under_attack(work, character)
+                await pickers.require_not_under_attack(ctx, work, character)
                 sheet = character.game.need_points().spend(character.sheet, key, values)
-                [made] = await changes.change(work, Kind.SPEND, character, character.but(sheet=sheet))
+                action = await work.record(changing(Kind.SPEND, character, character.but(sheet=sheet)))
         except Refusal as refusal:
             await _offer_form_again(ctx, refusal, character_id, key, values)
             return
-        await ctx.reply.update(_pools_card(made.after, changes.change_lines(made, in_public=False)))
-        await fight_card.refresh_for(ctx, [made])
+        await ctx.reply.update(
+            _pools_card(action.changes[0].after, changes.change_lines(action.changes[0], in_public=False))
+        )

@@ -1,78 +1,89 @@
 """/ask: one card on which the whole party rolls."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.characters import offers
-from cogs.checks import reveals
-from cogs.ui import results, suggest
+from cogs.checks.reveals import READ_ASK
+from cogs.ui import board, pickers, results, suggest
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
-from cogs.ui.context import NO_CHARACTER, Context, as_gm, at_table
-from cogs.ui.controls import Address, control, entered
+from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.controls import control, entered
+from cogs.ui.options import Modifier
 from cogs.ui.text import bold, joined
-from engine.characters.choosing import listing
-from engine.checks import groups as group_checks
-from engine.checks import rolling
+from engine.characters.character import Character
+from engine.characters.choosing import is_everyone, listing
+from engine.checks import groups, rolling
 from engine.errors import Refusal
 from engine.journal.actions import Action, Kind, Visibility
 from engine.text.parsing import read_note
-from engine.text.wording import clipped
+from engine.text.wording import signed
+from storage.aftermath import About
 from storage.queries.asks import Ask
 from storage.store import Work
 
 ANSWER = Address[int]("ask.roll")
 ANSWER_FOR = Address[int]("ask.for")
 CLOSE = Address[int]("ask.close")
-READ = Address[int]("ask.read")
-REVEAL = Address[int]("ask.reveal")
 
-_WITH_WORKING = 12  # more results than this fit only as a name and a word
+_WITH_WORKING = 12  # more results than this are shown only as a name and a word
 
 
-def _title(asked: Ask) -> str:
-    return f"{asked.check.skill} · {asked.check.difficulty}"
+async def _yet_to_roll(work: Work, asked: Ask) -> list[Character]:
+    members = asked.check.members
+    those = await work.characters.party() if members is None else (await work.characters.by_ids(members)).values()
+    answered = await work.characters.by_ids(await work.asks.answered(asked.id), deleted_too=True)
+    return asked.check.yet_to_roll(list(those), list(answered.values()))
 
 
-async def _card(work: Work, asked: Ask) -> Card:
-    shown = results.from_journal(await work.public_history.of_ask(asked.id))
-    answered = await work.asks.answered(asked.id)
-    others = [member for member in await work.characters.party() if member.id not in answered]
-    able = [member for member in others if asked.check.can_roll(member)]
-    waiting, unable = listing(able, for_gm=False), [member.name for member in others if member not in able]
-
-    lines = results.note_lines(asked.note)
+def _card(asked: Ask, shown: Sequence[results.Shown], others: Sequence[Character]) -> Card:
+    check, lines = asked.check, results.note_lines(asked.note)
+    request = f"{check.skill} · {check.difficulty}"
+    waiting = listing([each for each in others if not check.why_not(each)], for_gm=False)
     if waiting:
-        names = clipped(", ".join(each.name for each in waiting), 500)
+        names = ", ".join(each.name for each in waiting)
         lines.append(joined([bold("Did not roll" if asked.closed else "Yet to roll"), names], ": "))
     for each in shown:
-        if each.roll.success is None:
+        if each.roll.outcome is None:
             lines.append(joined([bold(each.name), "has rolled"]))
         else:
-            lines += results.member_lines(each, _title(asked))[: 2 if len(shown) <= _WITH_WORKING else 1]
+            lines += results.member_lines(each, request)[: 2 if len(shown) <= _WITH_WORKING else 1]
+    lines += [f"{each.name} is left out. {reason}" for each in others if (reason := check.why_not(each))]
     footer = ["Closed."] if asked.closed else []
     footer += ["Blind: only GMs can read the results, until they reveal them."] if asked.blind else []
-    footer += [f"Not on their sheets, or not in their game: {', '.join(unable)}"] if unable else []
-
     buttons = (
         [] if asked.closed else [Button("Roll", ANSWER(asked.id), Style.primary), Button("Close (GM)", CLOSE(asked.id))]
     )
-    rows: list[Row] = [[*buttons, Button("Read (GM)", READ(asked.id))] if asked.blind else buttons]
+    rows: list[Row] = [[*buttons, Button("Read (GM)", READ_ASK(asked.id))] if asked.blind else buttons]
     if waiting and not asked.closed:
         rows.append(Menu("GM: roll for someone absent…", ANSWER_FOR(asked.id), waiting))
-    return Card(
-        f"Everyone roll {_title(asked)}", lines, rows, Tone.SECRET if asked.blind else Tone.PLAIN, " ".join(footer)
-    )
+    title = f"{'Everyone roll' if check.members is None else 'Roll'} {request}"
+    title += f" · {signed(check.modifier)}" if check.modifier else ""
+    return Card(title, lines, rows, Tone.SECRET if asked.blind else Tone.PLAIN, " ".join(footer))
 
 
-async def _redraw(ctx: Context, ask_id: int) -> None:
-    async with ctx.interaction.client.card_lock(("ask", ask_id)):
-        async with ctx.read() as work:
-            card = await _card(work, await work.asks.get(ask_id))
-        await ctx.reply.update(card)
+async def _whose_roll(ctx: Context, work: Work, asked: Ask, chosen: str | None) -> Character:
+    waiting = await _yet_to_roll(work, asked)
+    if chosen:
+        who = await pickers.one(ctx, work, chosen)
+    elif mine := [each for each in waiting if each.owner_id == ctx.actor.user_id]:
+        who = mine[0]
+    elif active := await work.characters.active():
+        who = active
+    elif ctx.is_gm:
+        raise Refusal("Roll is for a player's own character. To roll for someone, pick them in the menu below it.")
+    else:
+        raise pickers.no_character()
+    if all(who.id != each.id for each in waiting):
+        was_asked = asked.check.members is None or who.id in asked.check.members
+        raise Refusal(
+            "That has been answered already. Each player rolls once." if was_asked else f"{who.name} was not asked."
+        )
+    return who
 
 
 async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
@@ -80,46 +91,55 @@ async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
         asked = await work.asks.get(ask_id)
         if asked.closed:
             raise Refusal("The GM has closed that request. /check makes a check of your own.")
-        who = await ctx.choose(work, chosen) if chosen else await work.characters.active()
-        if who is None:
-            raise Refusal(NO_CHARACTER)
-        if who.id in await work.asks.answered(ask_id):
-            raise Refusal(f"{who.name} has answered this one already. Each character rolls once.")
-        rolls = [rolling.roll(who, asked.check.for_member(who), ctx.dice)]
-        await work.journal.record(
-            Action(Kind.CHECK, Visibility.BLIND if asked.blind else Visibility.PUBLIC, rolls, note=asked.note)
+        who = await _whose_roll(ctx, work, asked, chosen)
+        rolled = rolling.roll(who, asked.check.for_member(who), ctx.dice)
+        await work.record(
+            Action(Kind.CHECK, Visibility.BLIND if asked.blind else Visibility.PUBLIC, [rolled], note=asked.note)
         )
         await work.asks.answer(ask_id, who.id)
-        made = [] if asked.blind else await work.offers.make(rolls)
-    await _redraw(ctx, ask_id)
-    await offers.announce(ctx, made)
+    await board.refresh(ctx, About.ASK, ask_id)
 
 
 class Asks(commands.Cog):
     @app_commands.command()
-    @suggests(skill=suggest.party_skills, difficulty=suggest.party_difficulties)
+    @suggests(skill=suggest.party_skills, difficulty=suggest.party_difficulties, character=suggest.players)
     async def ask(
         self,
         interaction: Interaction,
         skill: str,
         difficulty: str | None = None,
+        modifier: Modifier = 0,
+        character: str | None = None,
         blind: bool = False,
         note: str | None = None,
     ) -> None:
         """GM: ask everyone for a check. Each player taps Roll on one card.
 
         Args:
-            skill: A skill or an attribute. The difficulty can follow it
+            skill: A skill or an attribute. A difficulty and a modifier can follow it
             difficulty: How hard; the game's middling one, unless you say
+            modifier: Added to the target in the d100 game, or to the dice in the d6 game
+            character: Whom, as in Mika, Ren; the whole party, unless you say
             blind: Only GMs can read the results
             note: What it is for. Everyone sees this
         """
         ctx = await as_gm(interaction, "/check rolls for your own character.")
         async with ctx.write() as work:
-            check = group_checks.read(ctx.settings.default_game, await work.characters.party(), skill, difficulty, 0)
-            asked = await work.asks.add(Ask(check, read_note(note), blind))
-            card = await _card(work, asked)
-        await ctx.reply.public(card)
+            named = await pickers.many(ctx, work, character) if character and not is_everyone(character) else None
+            if any(each.is_npc for each in named or ()):
+                raise Refusal("Only players can be asked. /roll makes a check for an NPC.")
+            check = groups.read(
+                ctx.settings.default_game, named or await work.characters.party(), skill, difficulty, modifier
+            )
+            ask_id = await work.asks.add(
+                check.but(members=named and tuple(each.id for each in named)), read_note(note), blind
+            )
+        await board.show(ctx, About.ASK, ask_id)
+
+    @board.draws(About.ASK)
+    async def draw(self, work: Work, ask_id: int) -> Card:
+        asked = await work.asks.get(ask_id)
+        return _card(asked, results.from_journal(await work.history.of_ask(ask_id)), await _yet_to_roll(work, asked))
 
     @control(ANSWER)
     async def answer(self, interaction: Interaction, ask_id: int) -> None:
@@ -127,33 +147,11 @@ class Asks(commands.Cog):
 
     @control(ANSWER_FOR)
     async def answer_for(self, interaction: Interaction, ask_id: int) -> None:
-        await _roll(await as_gm(interaction, "Roll is for your own character."), ask_id, entered(interaction)[0])
+        await _roll(await as_gm(interaction, "Tap Roll for your own character."), ask_id, entered(interaction)[0])
 
     @control(CLOSE)
     async def close(self, interaction: Interaction, ask_id: int) -> None:
-        ctx = await as_gm(interaction, "Roll is yours.")
+        ctx = await as_gm(interaction, "Tap Roll for your own character.")
         async with ctx.write() as work:
             await work.asks.close(ask_id)
-        await _redraw(ctx, ask_id)
-
-    @control(READ)
-    async def read(self, interaction: Interaction, ask_id: int) -> None:
-        ctx = await as_gm(interaction, "A GM can reveal the results when the time comes.")
-        async with ctx.read() as work:
-            asked, lines = await work.asks.get(ask_id), await work.history.of_ask(ask_id)
-        if not lines:
-            raise Refusal("Nobody has answered yet. Tap again when they have.")
-        card = results.result_card(results.from_journal(lines), asked.note)
-        buttons = [Button("Reveal", REVEAL(ask_id))] if any(line.is_secret for line in lines) else []
-        await ctx.reply.private(replace(card, rows=[buttons], tone=Tone.SECRET))
-
-    @control(REVEAL)
-    async def reveal(self, interaction: Interaction, ask_id: int) -> None:
-        ctx = await as_gm(interaction, "A GM can reveal the results when the time comes.")
-        async with ctx.write() as work:
-            secret = [line for line in await work.history.of_ask(ask_id) if line.is_secret]
-            if not secret:
-                raise Refusal("Those results have been revealed already.")
-            card, made = await reveals.publish(work, secret)
-        await ctx.reply.public(card)
-        await offers.announce(ctx, made)
+        await board.refresh(ctx, About.ASK, ask_id)

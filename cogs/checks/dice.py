@@ -5,18 +5,17 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.checks import reveals
-from cogs.ui import results
+from cogs.ui import board, results
+from cogs.ui.addresses import ROLL_AGAIN
 from cogs.ui.app import Interaction
-from cogs.ui.cards import Button, Tone
-from cogs.ui.context import at_table, caller_of, reply_to
-from cogs.ui.controls import Address, control
+from cogs.ui.cards import Button
+from cogs.ui.context import at_table, caller_of, context_of, reply_to, saving
+from cogs.ui.controls import control
 from engine import dice as notation
 from engine.errors import Refusal
 from engine.journal.actions import Action, Kind, Rolled, Visibility
-from storage.actor import Actor, Caller
-
-AGAIN = Address[int]("dice.again")
+from storage.actor import Caller
+from storage.aftermath import About
 
 
 async def roll_dice(
@@ -27,25 +26,17 @@ async def roll_dice(
     note: str = "",
     kind: Kind = Kind.DICE,
 ) -> None:
-    app, reply = interaction.client, reply_to(interaction)
-    rolls = notation.roll(request, app.dice)
+    rolls = notation.roll(request, interaction.client.dice)
     note = ", ".join(filter(None, (request.label, note)))
-    await app.store.append(caller, Action(kind, visibility, [Rolled(None, roll) for roll in rolls], note=note))
-    reply.saved = True
-
+    async with saving(interaction) as store:
+        await store.append(caller, Action(kind, visibility, [Rolled(None, roll) for roll in rolls], note=note))
+    if visibility is not Visibility.PUBLIC and (ctx := context_of(interaction)):
+        await board.show(ctx, About.ACTION, interaction.id, private=True)
+        return
     card = results.result_card([results.Shown(caller.name, roll) for roll in rolls], note)
-    if kind is Kind.REPEAT:
-        card = replace(card, title=f"{card.title} · Repeat")
-    buttons = [Button("Roll again", AGAIN(interaction.id))]
-    if visibility is Visibility.HIDDEN:
-        card = reveals.secret_card(card, interaction.id, *buttons)
-    elif visibility is Visibility.PRIVATE and isinstance(caller, Actor):
-        card = replace(
-            card, rows=[[*buttons, Button("Reveal", reveals.REVEAL_TAPPED(interaction.id))]], tone=Tone.SECRET
-        )
-    else:
-        card = replace(card, rows=[buttons])
-    await reply.send(card, private=visibility is not Visibility.PUBLIC)
+    title = f"{card.title} · Repeat" if kind is Kind.REPEAT else card.title
+    card = replace(card, title=title, rows=[[Button("Roll again", ROLL_AGAIN(interaction.id))]])
+    await reply_to(interaction).send(card, private=visibility is not Visibility.PUBLIC)
 
 
 class FreeDice(commands.Cog):
@@ -64,7 +55,7 @@ class FreeDice(commands.Cog):
             interaction, await caller_of(interaction), request, Visibility.PRIVATE if private else Visibility.PUBLIC
         )
 
-    @control(AGAIN)
+    @control(ROLL_AGAIN)
     async def again(self, interaction: Interaction, action_id: int) -> None:
         caller = await caller_of(interaction)
         lines = await interaction.client.store.lines_of(caller, action_id)
@@ -72,6 +63,6 @@ class FreeDice(commands.Cog):
             raise Refusal("I no longer have that roll. Type it again with /dice.")
         first = lines[0]
         if first.visibility is Visibility.HIDDEN:
-            (await at_table(interaction)).require_gm("/dice is yours.")
+            (await at_table(interaction)).require_gm("/dice rolls your own.")
         request = replace(notation.read_back(lines[0].roll), repeats=len(lines))
         await roll_dice(interaction, caller, request, first.visibility, first.note, Kind.REPEAT)

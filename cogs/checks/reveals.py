@@ -6,104 +6,150 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.characters import offers
-from cogs.ui import results
+from cogs.ui import board, results
+from cogs.ui.addresses import READ_SECRET, REVEAL, REVEAL_PICKED, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.context import Context, as_gm, at_table
-from cogs.ui.controls import Address, control
-from cogs.ui.entries import entries, find_action, is_label
-from cogs.ui.text import marked, when
-from engine.errors import Refusal, reading
-from engine.journal.actions import REVEALABLE, Kind, Line, Rolled, Visibility
-from engine.text.names import Named, search
-from storage.queries.offers import Offer
+from cogs.ui.controls import control, entered
+from cogs.ui.entries import Entry, find_entries, picked_id
+from cogs.ui.text import joined, marked, when
+from engine.errors import Refusal
+from engine.journal.actions import REVEALABLE, Kind, Line, Visibility
+from engine.text.names import Named
+from engine.text.wording import quoted
+from storage.aftermath import About
 from storage.store import Work
 
-READ = Address[int]("secret.read")
-REVEAL_TAPPED = Address[int]("secret.reveal")
+READ_ASK = Address[int]("ask.read")
+REVEAL_ASK = Address[int, int]("ask.reveal")
 
-_RECENT = 200
+_CANDIDATES = 5
 _WAIT = "A GM can reveal it when the time comes."
 
 
-def secret_card(card: Card, action_id: int, *buttons: Button) -> Card:
-    rows = [[*buttons, Button("Reveal", REVEAL_TAPPED(action_id))]]
-    return replace(card, rows=rows, tone=Tone.SECRET, footer="Secret: only GMs can read this. It is kept in /log.")
+async def _search(ctx: Context, typed: str) -> tuple[list[Entry], bool]:
+    async with ctx.read() as work:
+        return await find_entries(typed, work.history.secrets)
 
 
 async def suggest_secrets(ctx: Context, typed: str) -> Sequence[Named]:
-    if not ctx.is_gm:
-        return []
+    return (await _search(ctx, typed))[0] if ctx.is_gm else []
+
+
+async def _beyond_doubt(ctx: Context) -> str | None:
+    """The table's latest secret, if it is the actor's and this channel has not seen it."""
     async with ctx.read() as work:
-        return search(typed, entries(await work.history.unrevealed(_RECENT)))
+        latest, asked = await work.history.latest_secret(), await work.asks.latest_blind()
+        if latest is None or latest.revealed or (asked and asked.id > latest.action_id):
+            return None
+        if latest.ask_id is None:
+            return str(latest.action_id) if latest.actor_id == ctx.actor.user_id else None
+        # An answer that comes late to an old ask is newer than a secret that the GM may mean.
+        is_newest = asked and asked.id == latest.ask_id and not await work.history.other_secrets_since(asked.id)
+        return f"ask:{asked.id}" if asked and is_newest and asked.asker_id == ctx.actor.user_id else None
 
 
-async def _reveal(ctx: Context, action_id: int) -> None:
+def _candidates(found: Sequence[Entry]) -> Card:
+    asks = {each.id for each in found if each.is_ask}
+    shown = [each for each in found if each.is_ask or each.lines[0].ask_id not in asks][:_CANDIDATES]
+    lines = [joined([str(place), each.text, when(each.lines[0].at)]) for place, each in enumerate(shown, 1)]
+    buttons = [
+        Button(f"Reveal {place}", REVEAL_ASK(each.id, each.lines[-1].action_id) if each.is_ask else REVEAL(each.id))
+        for place, each in enumerate(shown, 1)
+    ]
+    return Card("Reveal which?", lines, [buttons], Tone.SECRET, "Nothing has been shown yet.")
+
+
+async def _reveal(ctx: Context, picked: str, through: int | None = None) -> Card:
+    """For an ask, `through` is the last answer that the GM was shown."""
     async with ctx.write() as work:
-        lines = [line for line in await work.history.of_actions([action_id]) if line.kind in REVEALABLE]
+        secret_id = int(picked.removeprefix("ask:"))
+        lines = await (
+            work.history.of_ask(secret_id) if picked.startswith("ask:") else work.history.of_actions([secret_id])
+        )
+        if through is not None:
+            last = max((line.id for line in lines if line.action_id == through), default=0)
+            lines = [line for line in lines if line.id <= last]
+        lines = [line for line in lines if line.kind in REVEALABLE and line.visibility is not Visibility.PUBLIC]
         is_own = any(line.visibility is Visibility.PRIVATE and line.actor_id == ctx.actor.user_id for line in lines)
         if not is_own:
             ctx.require_gm(_WAIT)
-        if any(line.revealed for line in lines):
-            raise Refusal("That roll has been revealed already. To reveal another, pick it in /reveal.")
+        if lines and all(line.revealed for line in lines):
+            raise Refusal("That has been revealed here already. /reveal lists the others.")
         if not (is_own or any(line.is_secret for line in lines)):
             raise Refusal("That is not a secret roll of this table's. Pick one from the list in /reveal.")
-        card, made = await publish(work, lines)
-    await ctx.reply.public(card)
-    await offers.announce(ctx, made)
+        return await _publish(work, [line for line in lines if not line.revealed])
 
 
-async def publish(work: Work, lines: Sequence[Line]) -> tuple[Card, list[Offer]]:
-    """Makes secret rolls public in this channel. Any criticals among them make their offers now."""
-    action_ids = [line.action_id for line in lines]
-    await work.journal.mark_revealed(action_ids)
-    ids = [line.character_id for line in lines if line.character_id]
-    for character in (await work.characters.by_ids(ids, deleted_too=True)).values():
-        await work.characters.introduce(character)
-    present = await work.characters.by_ids(ids)
-    made = await work.offers.make(Rolled(present.get(line.character_id or 0), line.roll) for line in lines if line.roll)
-
-    shown = await work.public_history.of_actions(action_ids)
+async def _publish(work: Work, lines: Sequence[Line]) -> Card:
+    await work.journal.reveal(lines)
+    shown = await work.public_history.of_actions([line.action_id for line in lines])
     first = shown[0]
     card = results.result_card(results.from_journal(shown), first.note)
     noun = "repeat roll" if first.kind is Kind.REPEAT else "roll"
     origin = marked("*Revealed: a {} {}, made on {}*", first.visibility, noun, when(first.at, "f"))
-    return replace(card, lines=[*card.lines, origin]), made
+    return replace(card, lines=[*card.lines, origin])
+
+
+async def _read_ask(ctx: Context, ask_id: int) -> Card:
+    async with ctx.read() as work:
+        asked, lines = await work.asks.get(ask_id), await work.history.of_ask(ask_id)
+    if not lines:
+        raise Refusal("Nobody has answered yet. Tap again when they have.")
+    card = results.result_card(results.from_journal(lines), asked.note)
+    unseen = any(line.is_secret for line in lines)
+    buttons = [Button("Reveal", REVEAL_ASK(ask_id, lines[-1].action_id))] if unseen else []
+    return replace(card, rows=[buttons], tone=Tone.SECRET)
 
 
 class Reveals(commands.Cog):
-    @control(READ)
-    async def read(self, interaction: Interaction, action_id: int) -> None:
-        ctx = await as_gm(interaction, _WAIT)
-        async with ctx.read() as work:
-            lines = await work.history.of_actions([action_id])
-        if not lines:
-            raise Refusal("That roll is not in this table's log.")
-        card = results.result_card(results.from_journal(lines), lines[0].note, both_sides=True)
-        await ctx.reply.private(secret_card(card, action_id) if lines[0].is_secret else card)
-
     @app_commands.command()
     @suggests(roll=suggest_secrets)
     async def reveal(self, interaction: Interaction, roll: str | None = None) -> None:
         """GM: show the channel a secret roll, just as it fell.
 
         Args:
-            roll: A hidden or blind roll; your latest, unless you say
+            roll: A hidden or blind roll, or a word of its note; the table's latest, if that is yours
         """
         ctx = await as_gm(interaction, _WAIT)
-        async with ctx.read() as work:
-            if roll is not None:
-                with reading("roll"):
-                    action_id = find_action(roll, await work.history.unrevealed(_RECENT), "secret roll")
-            elif latest := await work.history.my_latest_secret():
-                action_id = latest.action_id
-            else:
-                raise Refusal("You have made no secret roll here. To reveal a player's, pick it in the roll option.")
-        ctx.reply.options_are_secret = is_label(roll)
-        await _reveal(ctx, action_id)
+        picked = (roll if picked_id(roll) else None) if roll else await _beyond_doubt(ctx)
+        if picked is None:
+            found, is_sure = await _search(ctx, roll or "")
+            if not found:
+                like = f" like {quoted(roll)}" if roll else ""
+                raise Refusal(f"I found no secret roll{like} that this channel has not been shown already.")
+            if not is_sure:
+                await ctx.reply.private(_candidates(found))
+                return
+            picked, ctx.reply.options_are_secret = found[0].value, True
+        await ctx.reply.public(await _reveal(ctx, picked))
 
-    @control(REVEAL_TAPPED)
+    @control(REVEAL)
     async def reveal_tapped(self, interaction: Interaction, action_id: int) -> None:
-        await _reveal(await at_table(interaction), action_id)
+        ctx = await at_table(interaction)
+        await ctx.reply.public(await _reveal(ctx, str(action_id)))
+
+    @control(REVEAL_PICKED)
+    async def reveal_picked(self, interaction: Interaction) -> None:
+        ctx = await as_gm(interaction, _WAIT)
+        await ctx.reply.public(await _reveal(ctx, entered(interaction)[0]))
+
+    @control(REVEAL_ASK)
+    async def reveal_ask(self, interaction: Interaction, ask_id: int, through: int = 0) -> None:
+        ctx = await as_gm(interaction, _WAIT)
+        card = await _reveal(ctx, f"ask:{ask_id}", through) if through else None
+        # What was tapped now shows all the answers, with a button for any that are still secret.
+        await ctx.reply.update(await _read_ask(ctx, ask_id))
+        if card:
+            await ctx.reply.public(card)
+
+    @control(READ_SECRET)
+    async def read(self, interaction: Interaction, action_id: int) -> None:
+        await board.show(await as_gm(interaction, _WAIT), About.ACTION, action_id, private=True)
+
+    @control(READ_ASK)
+    async def read_ask(self, interaction: Interaction, ask_id: int) -> None:
+        ctx = await as_gm(interaction, _WAIT)
+        await ctx.reply.private(await _read_ask(ctx, ask_id))

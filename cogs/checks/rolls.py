@@ -6,13 +6,14 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.characters import offers
-from cogs.checks import dice, reveals
-from cogs.ui import results, suggest
+from cogs.checks import dice
+from cogs.ui import board, pickers, results, suggest
+from cogs.ui.addresses import READ_SECRET
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, Tone
-from cogs.ui.context import Context, at_table, for_each, reply_to
+from cogs.ui.cards import Button
+from cogs.ui.context import Context, at_table, reply_to
+from cogs.ui.options import Modifier
 from cogs.ui.questions import offer_commands
 from engine import dice as notation
 from engine.characters.character import Character
@@ -23,31 +24,14 @@ from engine.errors import Refusal
 from engine.journal.actions import Action, Kind, Rolled, Visibility
 from engine.text.names import Named, search
 from engine.text.parsing import read_note
-from storage.queries.offers import Offer
+from storage.aftermath import About, Subject
 from storage.queries.retries import Options
-
-Modifier = app_commands.Range[int, -1000, 1000]
 
 
 async def suggest_rival_skills(ctx: Context, typed: str) -> Sequence[Named]:
     if ctx.is_gm and (against := suggest.filled(ctx, "against")):
-        return search(typed, (await ctx.look_up(against)).traits)
+        return search(typed, (await pickers.look_up(ctx, against)).traits)
     return await suggest.traits(ctx, typed)
-
-
-async def _record(ctx: Context, action: Action) -> tuple[Action, list[Offer]]:
-    """Commits a check that the channel will see. Most are only appended; some name an NPC or earn an offer."""
-    earning = [each for each in action.rolls if each.earns_offer and action.visibility is Visibility.PUBLIC]
-    if not earning and not any(each.character and each.character.is_npc for each in action.rolls):
-        await ctx.append(action)
-        return action, []
-    async with ctx.write() as work:
-        named = [
-            Rolled(each.character and await work.characters.introduce(each.character), each.roll)
-            for each in action.rolls
-        ]
-        await work.journal.record(action)
-        return replace(action, rolls=named), await work.offers.make(earning)
 
 
 async def _rolls(
@@ -64,7 +48,7 @@ async def _rolls(
             raise Refusal("against_skill needs a rival. Name one in against.")
         return [rolling.check(who, skill, difficulty, modifier, ctx.dice)]
     async with ctx.read() as work:
-        rival = await ctx.choose_rival(work, against, "against")
+        rival = await pickers.rival(ctx, work, against, "against")
     plan = rolling.read_opposed(who, skill, difficulty, modifier)
     trait = rolling.rival_trait(plan, against_skill, (rival if ctx.actor.may_act_for(rival) else who).traits)
     return rolling.oppose(who, plan, rival, trait, ctx.dice)
@@ -109,7 +93,7 @@ class Checks(commands.Cog):
         """Check a skill or an attribute, for the channel to see.
 
         Args:
-            skill: A skill or an attribute. The difficulty can follow it
+            skill: A skill or an attribute. A difficulty and a modifier can follow it
             difficulty: How hard; the game's middling one, unless you say
             modifier: Added to the target in the d100 game, or to your dice in the d6 game
             character: Who; your active character, unless you say
@@ -120,23 +104,19 @@ class Checks(commands.Cog):
         """
         reply_to(interaction).expects_public = True
         ctx, note = await at_table(interaction), read_note(note)
-        rolls = await _rolls(ctx, await ctx.look_up(character), skill, difficulty, modifier, against, against_skill)
-        action, made = await _record(
-            ctx, Action(Kind.CHECK, Visibility.BLIND if blind else Visibility.PUBLIC, rolls, note=note)
+        who = await pickers.look_up(ctx, character)
+        rolls = await _rolls(ctx, who, skill, difficulty, modifier, against, against_skill)
+        action = await ctx.record(
+            Action(Kind.CHECK, Visibility.BLIND if blind else Visibility.PUBLIC, rolls, note=note)
         )
-        shown = results.for_table(action.rolls)
         if blind:
-            lines = [*results.note_lines(note), "The dice are cast. Only a GM can read them."]
-            read = Button("Read (GM)", reveals.READ(interaction.id))
-            await ctx.reply.public(Card(results.heading(shown), lines, [[read]], Tone.SECRET))
+            await board.show(ctx, About.ACTION, interaction.id)
             return
-        card = results.result_card(shown, note)
-        if is_veiled := any(each.roll.veil is not Veil.NOTHING for each in rolls):
-            card = replace(card, rows=[[Button("Working (GM)", reveals.READ(interaction.id))]])
-        await ctx.reply.public(card)
+        is_veiled = any(each.roll.veil is not Veil.NOTHING for each in rolls)
+        buttons = [Button("Working (GM)", READ_SECRET(interaction.id))] if is_veiled else []
+        await ctx.reply.public(replace(results.result_card(results.for_table(action.rolls), note), rows=[buttons]))
         if is_veiled and ctx.is_gm:
             await ctx.reply.private(results.result_card(results.for_gm(rolls), both_sides=True))
-        await offers.announce(ctx, made)
 
     @app_commands.command()
     @suggests(
@@ -163,7 +143,7 @@ class Checks(commands.Cog):
             skill: A skill or an attribute, or dice such as 2d6+1
             difficulty: How hard; the game's middling one, unless you say
             modifier: Added to the target in the d100 game, or to the dice in the d6 game
-            character: A character or an NPC; the whole party, unless you say
+            character: A character, an NPC, a band or a list; the whole party, unless you say
             against: A rival, to make the check opposed
             against_skill: The rival's skill; the same one, unless you say
             note: For your own eyes. It stays hidden if you reveal the roll
@@ -174,9 +154,9 @@ class Checks(commands.Cog):
                 raise Refusal("Dice take only a note. Put any numbers in with them, as in 2d6+1>=7.")
             await _roll_dice(ctx, skill, note)
             return
-        ctx.require_gm("/check is yours, and with blind:True only GMs read the result.")
+        ctx.require_gm("/check rolls for your own character, and with blind:True only GMs read the result.")
         async with ctx.read() as work:
-            chosen = await ctx.choose_many(work, character)
+            chosen = await pickers.many(ctx, work, character)
         if character and len(chosen) == 1:
             rolls = await _rolls(ctx, chosen[0], skill, difficulty, modifier, against, against_skill)
             left_out: list[str] = []
@@ -184,7 +164,7 @@ class Checks(commands.Cog):
             raise Refusal("An opposed check is one against one. Name one character as well.")
         else:
             group = group_checks.read(ctx.settings.default_game, chosen, skill, difficulty, modifier)
-            rolls, left_out = for_each(chosen, lambda who: rolling.roll(who, group.for_member(who), ctx.dice))
-        await ctx.append(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
-        card = results.result_card(results.for_gm(rolls), note, both_sides=True)
-        await ctx.reply.private(reveals.secret_card(replace(card, lines=[*card.lines, *left_out]), interaction.id))
+            rolls, left_out = pickers.for_each(chosen, lambda who: rolling.roll(who, group.for_member(who), ctx.dice))
+        await ctx.record(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
+        card = await board.draw(ctx, Subject(About.ACTION, interaction.id), ctx.actor)
+        await ctx.reply.private(replace(card, lines=[*left_out, *card.lines]))

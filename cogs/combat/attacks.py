@@ -5,16 +5,15 @@ from collections.abc import Mapping, Sequence
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.characters import offers
-from cogs.checks.rolls import Modifier
-from cogs.combat import fight_card
-from cogs.history.undo import undo_button
-from cogs.ui import suggest
+from cogs.ui import pickers, suggest
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, Tone, notice
+from cogs.ui.changes import undo_button
 from cogs.ui.context import Context, as_gm, at_table
-from cogs.ui.controls import Address, control
+from cogs.ui.controls import control
+from cogs.ui.options import Modifier
 from cogs.ui.responder import DISCORD_FAILURES
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character, require_in_play, require_same_game
@@ -25,7 +24,6 @@ from engine.rules.game import weapon_items
 from engine.text.names import Named, key, pick, search
 from engine.text.wording import signed
 from storage.queries.attacks import Declared, Result, Stage
-from storage.queries.offers import Offer
 from storage.store import Work
 
 ANSWER = Address[int, str]("attack.answer")
@@ -42,7 +40,7 @@ async def _attacker(ctx: Context, work: Work, typed: str | None) -> Character:
         up = await work.characters.permitted(fight.order.turn)
         if up.is_npc:
             return up
-    return await ctx.choose(work, typed)
+    return await pickers.one(ctx, work, typed)
 
 
 def _weapon(character: Character, typed: str | None) -> Weapon:
@@ -89,7 +87,13 @@ def _waiting_card(declared: Declared, sides: Sides, ping: bool = True) -> Card:
     who = "A GM" if target.is_npc else f"{target.owner_name}, or a GM,"
     lines = [f"How does {target.public_name} answer? {who} chooses before any dice are thrown."]
     rows = [buttons, [Button("Call off", CALL_OFF(declared.id))]]
-    return Card(_title(declared.attack, sides), lines, rows, Tone.FIGHT, ping=target.owner_id if ping else None)
+    return Card(
+        _title(declared.attack, sides),
+        lines,
+        rows,
+        Tone.FIGHT,
+        ping=[target.owner_id] if ping and target.owner_id else [],
+    )
 
 
 def beat_lines(beats: Sequence[Beat], sides: Sides, in_public: bool) -> list[str]:
@@ -122,14 +126,12 @@ def _defence(declared: Declared, target: Character, chosen: str) -> str | None:
     return next((defence for defence in defences if key(defence) == chosen), None)
 
 
-async def _resolve(
-    ctx: Context, work: Work, declared: Declared, sides: Sides, defence: str
-) -> tuple[Card, list[Change], list[Offer]]:
+async def _resolve(ctx: Context, work: Work, declared: Declared, sides: Sides, defence: str) -> Card:
     attacker, target = sides[Side.ATTACKER], sides[Side.TARGET]
     exchange = target.game.need_fights().resolve(declared.attack, attacker.sheet, target.sheet, defence, ctx.dice)
     rolls = [Rolled.by(sides[side], roll) for side, roll in exchange.rolls]
     wanted = [Change(sides[side], sides[side].but(sheet=exchange.sheets[side])) for side in Side]
-    changes = await work.journal.record(Action(Kind.ATTACK, Visibility.PUBLIC, rolls, wanted))
+    changes = (await work.record(Action(Kind.ATTACK, Visibility.PUBLIC, rolls, wanted))).changes
     stage = Stage.MAY_COUNTER if exchange.offers_counter else Stage.OVER
     await work.attacks.advance(declared.id, stage, Result(outcome=exchange.outcome, beats=tuple(exchange.beats)))
 
@@ -140,8 +142,7 @@ async def _resolve(
     buttons += [Button("Working (GM)", SHOW_WORKING(declared.id))] if attacker.is_npc or target.is_npc else []
     # Whether a blow got through to an NPC is itself a clue to its numbers, so the button is there either way.
     buttons += [undo_button(ctx, "Undo (GM)")] if changes or (victim and victim.is_npc) else []
-    card = Card(_title(declared.attack, sides), lines, [buttons], Tone.FIGHT)
-    return card, changes, await work.offers.make(rolls)
+    return Card(_title(declared.attack, sides), lines, [buttons], Tone.FIGHT)
 
 
 class Attacks(commands.Cog):
@@ -165,7 +166,7 @@ class Attacks(commands.Cog):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            attacker, victim = await _attacker(ctx, work, character), await ctx.choose_rival(work, target, "target")
+            attacker, victim = await _attacker(ctx, work, character), await pickers.rival(ctx, work, target, "target")
             if attacker.id == victim.id:
                 raise Refusal("A character can't attack itself. Pick another target.")
             require_same_game(attacker, victim, "fight each other")
@@ -179,8 +180,6 @@ class Attacks(commands.Cog):
     @control(ANSWER)
     async def answer(self, interaction: Interaction, attack_id: int, chosen: str) -> None:
         ctx = await at_table(interaction)
-        changes: list[Change] = []
-        made: list[Offer] = []
         async with ctx.write() as work:
             declared, sides = await _load_waiting(work, attack_id)
             if sides is None:
@@ -189,14 +188,12 @@ class Attacks(commands.Cog):
             elif not ctx.actor.may_act_for(sides[Side.TARGET]):
                 raise Refusal(f"Only a GM or {sides[Side.TARGET].public_name}’s own player can answer this.")
             elif defence := _defence(declared, sides[Side.TARGET], chosen):
-                card, changes, made = await _resolve(ctx, work, declared, sides, defence)
+                card = await _resolve(ctx, work, declared, sides, defence)
             else:
                 card = _waiting_card(
                     declared, sides, ping=False
                 )  # the target has gone down since, and has other choices
         await ctx.reply.update(card)
-        await offers.announce(ctx, made)
-        await fight_card.refresh_for(ctx, changes)
 
     @control(COUNTER)
     async def counter(self, interaction: Interaction, attack_id: int) -> None:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.characters import offers
 from cogs.combat import fight_card
-from cogs.ui import suggest
+from cogs.ui import board, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Tone, notice
@@ -18,8 +17,8 @@ from engine.characters.character import Character
 from engine.errors import Refusal, reading
 from engine.text.names import Named, search
 from engine.text.wording import count, listed
+from storage.aftermath import About
 from storage.queries.fights import Fight
-from storage.queries.offers import Offer
 from storage.store import Work
 
 
@@ -32,12 +31,13 @@ async def suggest_recruits(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, [suggest.PARTY, *choosing.choices(sorted(free, key=lambda each: not each.is_npc))])
 
 
-async def _recruit(ctx: Context, work: Work, here: Fight, typed: str) -> tuple[list[Character], list[Offer]]:
-    chosen = await ctx.choose_many(work, typed)
+async def _recruit(ctx: Context, work: Work, here: Fight, typed: str) -> list[Character]:
+    chosen = await pickers.many(ctx, work, typed)
     new = [each for each in chosen if each.id not in here.order.ids]
     if not new:
         raise Refusal(f"{chosen[0].name if len(chosen) == 1 else 'Each of them'} is in this fight already.")
-    return new, await work.offers.make(await fight_card.enlist(ctx, work, here, new))
+    await fight_card.enlist(ctx, work, here, new)
+    return new
 
 
 async def suggest_fighters(ctx: Context, typed: str) -> Sequence[Named]:
@@ -62,9 +62,9 @@ class Fights(fight_card.FightButtons, commands.GroupCog, name="fight", descripti
         ctx = await as_gm(interaction, "/attack works without a fight.")
         async with ctx.write() as work:
             here = await work.fights.start()
-            _, made = await _recruit(ctx, work, here, character) if character else ([], [])
-        await fight_card.post(ctx, here.id)
-        await offers.announce(ctx, made)
+            if character:
+                await _recruit(ctx, work, here, character)
+        await board.show(ctx, About.FIGHT, here.id)
 
     @app_commands.command()
     @suggests(character=suggest_recruits)
@@ -77,12 +77,10 @@ class Fights(fight_card.FightButtons, commands.GroupCog, name="fight", descripti
         ctx = await as_gm(interaction, "Tap Join on the fight's card.")
         async with ctx.write() as work:
             here = await work.fights.get()
-            new, made = await _recruit(ctx, work, here, character)
+            new = await _recruit(ctx, work, here, character)
         await ctx.reply.public(
             notice(f"{listed(each.name for each in new)} {'joins' if len(new) == 1 else 'join'} the fight.")
         )
-        await fight_card.redraw(ctx, here.id)
-        await offers.announce(ctx, made)
 
     @app_commands.command()
     @suggests(character=suggest_fighters)
@@ -113,8 +111,6 @@ class Fights(fight_card.FightButtons, commands.GroupCog, name="fight", descripti
         await ctx.reply.send(
             notice(f"{listed(names)} {'is' if len(names) == 1 else 'are'} out of the fight."), private=not here
         )
-        for each in leaving:
-            await fight_card.redraw(ctx, each.id)
 
     @app_commands.command()
     async def show(self, interaction: Interaction) -> None:
@@ -122,7 +118,7 @@ class Fights(fight_card.FightButtons, commands.GroupCog, name="fight", descripti
         ctx = await at_table(interaction)
         async with ctx.read() as work:
             here = await work.fights.get()
-        await fight_card.post(ctx, here.id)
+        await board.show(ctx, About.FIGHT, here.id)
 
     @app_commands.command()
     async def end(self, interaction: Interaction) -> None:
@@ -136,5 +132,3 @@ class Fights(fight_card.FightButtons, commands.GroupCog, name="fight", descripti
         lines = [joined([bold(each.public_name), each.health(in_public=True)]) for each in fighters.values()]
         title = f"The fight is over · {count(here.order.round, 'round')}" if here.order.round else "The fight is over"
         await ctx.reply.public(Card(title, lines, tone=Tone.FIGHT))
-        async with interaction.client.card_lock(("fight", here.id)):
-            await fight_card.edit(ctx, here, notice("This fight is over."), quietly=True)

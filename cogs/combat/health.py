@@ -5,17 +5,17 @@ from collections.abc import Callable
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.combat import fight_card
 from cogs.combat.attacks import beat_lines
-from cogs.history.undo import undo_button
-from cogs.ui import changes, suggest
+from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Tone
+from cogs.ui.changes import undo_button
 from cogs.ui.context import Context, as_gm
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
-from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
+from engine.characters.choosing import require_one_game
+from engine.journal.actions import Action, Change, Kind, Rolled, Visibility, visibility_for
 from engine.rules.fighting import Exchange, Side
 from engine.rules.sheets import Sheet
 
@@ -26,21 +26,23 @@ async def _apply(
     ctx: Context, typed: str, kind: Kind, title: str, work_out: Callable[[Character], Exchange[Sheet]]
 ) -> None:
     async with ctx.write() as work:
-        chosen = await ctx.choose_many(work, typed)
+        chosen = await pickers.many(ctx, work, typed)
+        require_one_game(chosen, title.capitalize())
         exchanges = [(each, work_out(each)) for each in chosen]
         rolls = [Rolled.by(each, roll) for each, exchange in exchanges for _, roll in exchange.rolls]
         wanted = [Change(each, each.but(sheet=exchange.sheets[Side.TARGET])) for each, exchange in exchanges]
-        visibility = changes.visibility_for(chosen, announced=True)
-        made = await work.journal.record(Action(kind, visibility, rolls, wanted))
+        visibility = visibility_for(chosen, announced=True)
+        made = await work.record(Action(kind, visibility, rolls, wanted))
     lines: list[str] = []
     for change, (character, exchange) in zip(wanted, exchanges, strict=True):
         lines += beat_lines(exchange.beats, {Side.TARGET: character}, in_public=False)
         was, now = (each.health(in_public=False) for each in (character, change.after))
         lines.append(joined([bold(character.name), f"{was} → {now}" if was != now else f"{now}, as before"]))
-    rows = [[undo_button(ctx, "Undo (GM)")]] if made else []
+    rows = [[undo_button(ctx, "Undo (GM)")]] if made.changes else []
     tone = Tone.FIGHT if kind is Kind.DAMAGE else Tone.GOOD
-    await ctx.reply.send(Card(title, lines, rows, tone), private=visibility is not Visibility.PUBLIC)
-    await fight_card.refresh_for(ctx, made)
+    await ctx.reply.send(
+        Card(title, lines, rows, tone, subject=changes.this_action(ctx)), private=visibility is not Visibility.PUBLIC
+    )
 
 
 class Health(commands.Cog):

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.characters import roster
-from cogs.history.undo import undo_button
-from cogs.ui import changes, suggest
+from cogs.ui import changes, lists, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Tone, section_lines
+from cogs.ui.changes import undo_button
 from cogs.ui.context import Context, as_gm
 from cogs.ui.text import bold
 from engine import limits
@@ -32,7 +31,7 @@ async def _model(ctx: Context, work: Work, strength: str | None, like: str | Non
     if like:
         if strength or game:
             raise Refusal("A copy takes its game and strength from the sheet in like. Give one or the other.")
-        original = await ctx.choose(work, like, option="like")
+        original = await pickers.one(ctx, work, like, option="like")
         rules = original.game
         sheet = rules.need_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
     else:
@@ -95,7 +94,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
                     chosen = pick(weapon, weapon_items(gear, model.sheet), "weapon")
                 model = model.but(sheet=gear.equip(model.sheet, chosen.name, by_gm=True))
             names = bands.new_names(name, count, await work.characters.readable())
-            await work.journal.record(
+            await work.record(
                 Action(Kind.NPC, Visibility.HIDDEN, changes=[Change(None, model.but(name=each)) for each in names])
             )
         lines = [bold(", ".join(names)), *section_lines(model.game.display.sections(model.sheet)[:1])]
@@ -108,7 +107,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
     async def list_npcs(self, interaction: Interaction) -> None:
         """GM: list this table's NPCs, with their health."""
         ctx = await as_gm(interaction, "/character list shows your own characters.")
-        await ctx.reply.private(await roster.list_card(ctx, npcs=True, page=0))
+        await ctx.reply.private(await lists.list_card(ctx, npcs=True, page=0))
 
     @app_commands.command()
     @suggests(name=suggest_npcs)
@@ -124,5 +123,5 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
             with reading("name"):
                 chosen = choosing.find_many(name, npcs)
             deletions = [Change(each, each.but(status=Status.DELETED)) for each in chosen]
-            made = await work.journal.record(Action(Kind.DELETE, Visibility.HIDDEN, changes=deletions))
-        await changes.report(ctx, "Removed", made, public=False, rows=[[undo_button(ctx)]])
+            made = await work.record(Action(Kind.DELETE, Visibility.HIDDEN, changes=deletions))
+        await changes.report(ctx, "Removed", made, undo="Undo")

@@ -7,11 +7,12 @@ from discord.ext import commands
 
 from cogs.creation import drafts
 from cogs.ui import suggest
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, Row, Style, notice, section_lines
 from cogs.ui.context import Context, at_table
-from cogs.ui.controls import Address, control, entered
+from cogs.ui.controls import control, entered
 from cogs.ui.text import bold
 from engine.errors import Refusal, explain, reading
 from engine.journal.actions import Action, Kind, Visibility
@@ -75,7 +76,7 @@ async def _revise(
         draft = await work.drafts.get(draft_id)
         if is_current := draft.revision == revision:
             draft, rolls = drafts.with_dice(ctx, revise(ctx, draft))
-            await work.journal.record(Action(Kind.ATTRIBUTES, Visibility.PRIVATE, rolls))
+            await work.record(Action(Kind.ATTRIBUTES, Visibility.PRIVATE, rolls))
             draft = await work.drafts.save(draft_id, draft)
     await ctx.reply.update(_screen(ctx, draft_id, draft, "" if is_current else _STALE))
 
@@ -122,7 +123,7 @@ class Creation(commands.Cog):
             if quick and draft.name:
                 introduction = await drafts.finish(ctx, work, draft_id, draft, rolls)
             else:
-                await work.journal.record(Action(Kind.ATTRIBUTES, Visibility.PRIVATE, rolls))
+                await work.record(Action(Kind.ATTRIBUTES, Visibility.PRIVATE, rolls))
                 draft, introduction = await work.drafts.save(draft_id, draft), None
         if introduction:
             await ctx.reply.public(introduction)

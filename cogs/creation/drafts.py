@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cogs.characters import sheets
+from cogs.ui import introductions
 from cogs.ui.cards import Card
 from cogs.ui.context import Context
 from engine.characters.character import Character, Origin, character_name
@@ -11,7 +11,7 @@ from engine.dice.rolls import Roll
 from engine.errors import reading
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.rules.game import Game
-from engine.rules.sheets import FREE_ENTRY, Draft, Option
+from engine.rules.sheets import FREE_ENTRY, Draft, Option, Sheet
 from engine.text.names import pick
 from storage.store import Work
 
@@ -49,9 +49,22 @@ def with_dice(ctx: Context, draft: Draft) -> tuple[Draft, list[Rolled]]:
     return draft.but(dice={**draft.dice, draft.method: throws}), rolls
 
 
+def _character(ctx: Context, draft: Draft, sheet: Sheet) -> Character:
+    return Character(
+        table_id=ctx.actor.table.id,
+        owner_id=ctx.actor.user_id,
+        owner_name=ctx.actor.name,
+        name=draft.name,
+        game=ctx.games[draft.game],
+        sheet=sheet,
+        origin=Origin.ENTERED if draft.method == FREE_ENTRY.id else Origin.ROLLED,
+        active=True,
+    )
+
+
 async def named(ctx: Context, work: Work, draft: Draft, typed: str) -> Draft:
     name = character_name(typed)
-    await work.characters.require_room(name, ctx.actor.user_id)
+    await work.characters.require_room([_character(ctx, draft.but(name=name), ctx.games[draft.game].blank)])
     return draft.but(name=name)
 
 
@@ -63,20 +76,10 @@ def suggested(ctx: Context, draft: Draft) -> Draft:
 
 async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: Sequence[Rolled] = ()) -> Card:
     """Makes the character, and returns its public card."""
-    if is_entered := draft.method == FREE_ENTRY.id:
+    if draft.method == FREE_ENTRY.id:
         ctx.require_may_enter()
     sets = await work.history.sets_rolled(ctx.actor.user_id) + len(rolls)
-    character = Character(
-        table_id=ctx.actor.table.id,
-        owner_id=ctx.actor.user_id,
-        owner_name=ctx.actor.name,
-        name=draft.name,
-        game=ctx.games[draft.game],
-        sheet=ctx.games[draft.game].creation.finish(draft),
-        origin=Origin.ENTERED if is_entered else Origin.ROLLED,
-        set_number=sets,
-        active=True,
-    )
-    await work.journal.record(Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character)]))
+    character = _character(ctx, draft, ctx.games[draft.game].creation.finish(draft)).but(set_number=sets)
+    await work.record(Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character)]))
     await work.drafts.remove(draft_id)
-    return sheets.introduction(character, sets)
+    return introductions.introduction(character, sets)

@@ -7,11 +7,12 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.ui import suggest
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, Style
 from cogs.ui.context import Context, at_table, reply_to
-from cogs.ui.controls import Address, control, entered
+from cogs.ui.controls import control, entered
 from cogs.ui.text import Markup, marked
 from engine.errors import reading
 from engine.rules.game import Game

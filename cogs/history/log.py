@@ -1,80 +1,79 @@
 """/log: the journal, paged, or saved as a recap."""
 
-from collections.abc import AsyncIterator
+from dataclasses import replace
 
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.table import setup
-from cogs.ui import suggest
+from cogs.ui import pickers, results, suggest
+from cogs.ui.addresses import REVEAL_PICKED, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card
+from cogs.ui.board import draws
+from cogs.ui.cards import Button, Card, Menu, Row, notice
 from cogs.ui.context import Context, at_table
-from cogs.ui.controls import Address, control
-from cogs.ui.entries import summary
+from cogs.ui.controls import control
+from cogs.ui.entries import entries, summary
 from cogs.ui.files import send_files, text_files
-from cogs.ui.text import bold, joined, when
+from cogs.ui.text import bold, gms_changed, joined, marked, when
 from engine.errors import Refusal
-from engine.journal.actions import Line, Visibility
-from engine.text.wording import clipped
+from engine.journal.actions import REVEALABLE, Line, Visibility
+from storage.aftermath import About
+from storage.store import Work
 
 TURN_PAGE = Address[int, int]("log.page")
 SAVE_RECAP = Address[int]("log.recap")
 
 _PAGE = 12
-_AT_ONCE = 500
 
 
 async def _page(ctx: Context, character_id: int, page: int) -> Card:
     async with ctx.read() as work:
-        lines = await work.history.page(page * _PAGE, _PAGE + 1, character_id)
-    if not lines and not page:
+        found = await work.history.page(page * _PAGE, _PAGE + 1, character_id)
+    if not found and not page:
         return Card("Log", ["Nothing here yet. Checks, dice and changes to sheets all appear here."])
     buttons = [
         Button("Newer", TURN_PAGE(character_id, page - 1), disabled=page == 0),
-        Button("Older", TURN_PAGE(character_id, page + 1), disabled=len(lines) <= _PAGE),
+        Button("Older", TURN_PAGE(character_id, page + 1), disabled=len(found) <= _PAGE),
         Button("Save recap", SAVE_RECAP(character_id)),
     ]
-    scope = "the whole table, secrets too" if ctx.is_gm else "this channel, and your own"
-    return Card(
-        "Log",
-        [*map(_line, lines[:_PAGE]), *setup.gms_changed(ctx.settings)],
-        [buttons],
-        footer=f"Page {page + 1} · {scope}",
+    secrets = [line for line in found[:_PAGE] if ctx.is_gm and line.is_secret and line.kind in REVEALABLE]
+    rows: list[Row] = (
+        [
+            buttons,
+            Menu("Reveal a secret roll…", REVEAL_PICKED(), [each for each in entries(secrets) if not each.is_ask]),
+        ]
+        if secrets
+        else [buttons]
     )
+    lines = [text for line in found[:_PAGE] for text in _lines(line, with_dice=line in secrets)]
+    scope = "the whole table, secrets too" if ctx.is_gm else "this channel, and your own"
+    return Card("Log", [*lines, *gms_changed(ctx.settings)], rows, footer=f"Page {page + 1} · {scope}")
 
 
-def _line(line: Line) -> str:
+def _lines(line: Line, with_dice: bool) -> list[str]:
     mark = ""
     if line.visibility in (Visibility.HIDDEN, Visibility.BLIND):
-        mark = "🔒 Secret" if line.is_secret else "Revealed"
+        mark = "Revealed" if line.revealed else "Revealed elsewhere" if line.revealed_anywhere else "🔒 Secret"
     elif line.visibility is Visibility.PRIVATE and line.roll:
         mark = "Private"
-    return joined([mark, bold(clipped(line.name, 32)), clipped(" · ".join(summary(line)), 160), when(line.at)])
-
-
-async def every_line(ctx: Context, public_only: bool) -> AsyncIterator[Line]:
-    """Oldest first, a little at a time, so that other people's commands get their turn."""
-    last = 0
-    while True:
-        async with ctx.read() as work:
-            lines, last = await (work.public_history if public_only else work.history).after(last, _AT_ONCE)
-        if not lines:
-            return
-        for line in lines:
-            yield line
+    dice = [marked("-# {}", results.working(shown)) for shown in results.from_journal([line]) if with_dice]
+    return [joined([mark, bold(line.name), *summary(line), when(line.at)]), *dice]
 
 
 async def _send_recap(ctx: Context, character_id: int) -> None:
-    text, day = [], None
-    async for line in every_line(ctx, public_only=True):
-        if line.is_secret or character_id not in (0, line.character_id):
-            continue
-        if line.at.date() != day:
-            day = line.at.date()
-            text += ["", f"{day:%A %d %B %Y} (UTC)"]
-        text.append(f"{line.at:%H:%M}  {' · '.join([line.name, *summary(line)])}")
+    text, day, last = [], None, 0
+    while True:  # a little at a time, so that other people's commands get their turn
+        async with ctx.read() as work:
+            lines = await work.public_history.after(last)
+        if not lines:
+            break
+        last = lines[-1].id
+        for line in (each for each in lines if not each.is_secret and character_id in (0, each.character_id)):
+            if line.at.date() != day:
+                day = line.at.date()
+                text += ["", f"{day:%A %d %B %Y} (UTC)"]
+            text.append(f"{line.at:%H:%M}  {' · '.join([line.name, *summary(line)])}")
     if not text:
         raise Refusal("Nothing public has happened in this channel yet, so there is no recap to save.")
     words = "Here is what happened in public in this channel. It holds no secrets."
@@ -94,7 +93,7 @@ class Log(commands.Cog):
         ctx, character_id = await at_table(interaction), 0
         if character:
             async with ctx.read() as work:
-                character_id = (await ctx.choose_rival(work, character, "character", retired_too=True)).id
+                character_id = (await pickers.rival(ctx, work, character, "character", retired_too=True)).id
         if recap:
             await _send_recap(ctx, character_id)
         else:
@@ -108,3 +107,14 @@ class Log(commands.Cog):
     @control(SAVE_RECAP)
     async def save_recap(self, interaction: Interaction, character_id: int) -> None:
         await _send_recap(await at_table(interaction), character_id)
+
+    @draws(About.ACTION)
+    async def draw(self, work: Work, action_id: int) -> Card:
+        """A card that told of an action, once that has been undone or revealed."""
+        lines = await work.history.of_actions([action_id])
+        if changed := [line for line in lines if line.delta]:
+            shown = [joined([bold(line.name), *summary(replace(line, undone=False))]) for line in changed]
+            if changed[0].undone:
+                return Card("Undone", [marked("~~{}~~", each) for each in shown])
+            return Card("Changed", shown)
+        return results.secret_card(lines) if lines else notice("This is no longer in the log.")

@@ -26,6 +26,8 @@ class Luck(commands.Cog):
         ctx = await at_table(interaction)
         async with ctx.read() as work:
             rolls = [roll for roll in await work.history.rolls(MOST_ROLLS, only_mine=not table) if roll.throws]
+            if not rolls and ctx.is_gm:  # who may well have rolled nothing of their own
+                table, rolls = True, [roll for roll in await work.history.rolls(MOST_ROLLS, False) if roll.throws]
         kinds, outcomes = statistics.faces(rolls), statistics.outcomes(rolls)
         if not kinds:
             raise Refusal("There are no rolls to judge yet. Come back after a few checks.")

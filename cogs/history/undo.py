@@ -1,69 +1,145 @@
-"""/undo: taking back a change. The journal holds both states, so no command needs an inverse."""
+"""/undo: taking back a change. The journal holds what each changed, so no command needs an inverse."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import changes
+from cogs.ui import changes, pickers
+from cogs.ui.addresses import CANCEL, UNDO, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button
+from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, at_table
-from cogs.ui.controls import Address, control
-from cogs.ui.entries import entries, find_action, is_label
-from engine.errors import Refusal, reading
-from engine.journal.actions import Action, Change, Kind, Line, Visibility, require_undoable, reverse
-from engine.text.names import Named, search
+from cogs.ui.controls import control
+from cogs.ui.entries import Entry, entries, find_entries, picked_id
+from cogs.ui.text import joined, when
+from engine.characters.character import Status
+from engine.errors import Refusal, Remedy
+from engine.journal import undo
+from engine.journal.actions import Action, Change, Kind, Line, visibility_for
+from engine.journal.edits import STATUS
+from engine.text.names import Named
+from engine.text.wording import count, listed, quoted
 from storage.store import Work
 
-UNDO_TAPPED = Address[int]("undo")
+UNDO_TOGETHER = Address[int, int]("undo.together")
+DELETE_MADE = Address[int]("undo.made")
 
-_RECENT = 100
-_NOTHING = (
-    "You have no change of your own to undo here. Rolls always stand, and only a GM can undo damage or a GM's change."
-)
+_CANDIDATES = 5
+_NOTHING = "You have no change to undo here. Rolls always stand, and only a GM can undo damage or a GM's change."
 
 
-def undo_button(ctx: Context, label: str = "Undo") -> Button:
-    """For the change that is being made now."""
-    return Button(label, UNDO_TAPPED(ctx.actor.interaction_id))
+def _within_rights(ctx: Context, found: Sequence[Entry]) -> list[Entry]:
+    return [each for each in found if not undo.why_not(each.lines[0], ctx.actor.user_id, ctx.is_gm)]
+
+
+async def _search(ctx: Context, typed: str) -> tuple[list[Entry], bool]:
+    async with ctx.read() as work:
+        found, is_sure = await find_entries(typed, partial(work.history.changes, only_mine=not ctx.is_gm))
+    return _within_rights(ctx, found), is_sure
 
 
 async def suggest_changes(ctx: Context, typed: str) -> Sequence[Named]:
+    return (await _search(ctx, typed))[0]
+
+
+async def _beyond_doubt(ctx: Context) -> int | None:
+    """The latest change that the actor can see at this table, if they made it."""
     async with ctx.read() as work:
-        return search(typed, entries(await work.history.changes(_RECENT, only_mine=not ctx.is_gm)))
+        for latest in _within_rights(ctx, entries(await work.history.changes())[:1]):
+            lines = await work.history.of_actions([latest.id])
+            # An NPC's attack is the GM's doing, though the target's player taps the answer.
+            is_mine = lines[0].actor_id == ctx.actor.user_id or (lines[0].kind is Kind.ATTACK and lines[0].is_npc)
+            if is_mine and not _creates(latest.lines):
+                return latest.id
+    return None
 
 
-async def _take_back(ctx: Context, action_id: int) -> None:
-    async with ctx.write() as work:
-        first, reversals = await _reversals(ctx, work, action_id)
-        # What happened in another channel stays there.
-        elsewhere = first.visibility is Visibility.PUBLIC and first.channel_id != ctx.actor.channel_id
-        visibility = Visibility.PRIVATE if elsewhere else first.visibility
-        await work.journal.mark_undone(action_id)
-        made = await work.journal.record(Action(Kind.UNDO, visibility, changes=reversals))
-        await work.fights.readmit(action_id)
-    more = ["The imported settings and GMs stay. /setup changes them."] if first.kind is Kind.TABLE else []
-    await changes.report(ctx, "Undone", made, visibility is Visibility.PUBLIC, more)
+def _creates(lines: Sequence[Line]) -> bool:
+    return any(line.delta and line.delta.created for line in lines)
 
 
-async def _reversals(ctx: Context, work: Work, action_id: int) -> tuple[Line, list[Change]]:
-    """The action's first change, and what takes back all of them. It refuses unless all can be."""
-    lines = [line for line in await work.history.of_actions([action_id]) if line.change and line.kind is not Kind.UNDO]
-    if not ctx.is_gm and not (lines and lines[0].actor_id == ctx.actor.user_id):
-        raise Refusal("Only a GM can undo that. /undo takes back your own changes.")
+def _candidates(question: str, found: Sequence[Entry]) -> Card:
+    lines, buttons = [question], []
+    for place, entry in enumerate(found[:_CANDIDATES], 1):
+        first = entry.lines[0]
+        who = first.name if len(entry.lines) == 1 else count(len(entry.lines), "character")
+        status = first.delta and first.delta.edit(STATUS)
+        label = f"Delete {who}" if _creates(entry.lines) else f"Undo {place}"
+        label = f"Bring {who} back" if status and status.after == Status.DELETED else label
+        lines.append(joined([str(place), entry.text, when(first.at)]))
+        buttons.append(Button(label, UNDO(entry.id)))
+    return Card("Undo which?", lines, [buttons])
+
+
+async def _permitted(ctx: Context, work: Work, action_id: int) -> list[Line]:
+    lines = [line for line in await work.history.of_actions([action_id]) if line.delta and line.kind is not Kind.UNDO]
     if not lines:
-        raise Refusal("That changed no sheet at this table, and rolls always stand.")
-    first = lines[0]
-    if first.undone:
-        raise Refusal("That has been undone already.")
-    require_undoable(first, ctx.is_gm, await work.history.rolled_since(action_id))
-    now = await work.characters.by_ids([line.character_id or 0 for line in lines], deleted_too=True)
-    for character in now.values():
-        await ctx.require_not_under_attack(work, character)
-    party = await work.characters.party()
-    return first, [reverse(line.change, now.get(line.change.after.id), party) for line in lines if line.change]
+        raise Refusal("That changed no sheet at this table." if ctx.is_gm else "Only a GM can undo that.")
+    if reason := undo.why_not(lines[0], ctx.actor.user_id, ctx.is_gm):
+        raise Refusal(reason)
+    if not ctx.is_gm:
+        for line in lines:
+            character = (await work.characters.by_ids([line.character_id or 0], deleted_too=True)).get(
+                line.character_id or 0
+            )
+            if character is None or not ctx.actor.may_act_for(character):
+                raise Refusal(f"{line.name} is no longer yours at this table, so only a GM can undo that.")
+            await pickers.require_not_under_attack(ctx, work, character)
+        if lines[0].kind is Kind.SPEND and await work.history.rolled_since(action_id):
+            raise Refusal(f"{lines[0].name} has played on since spending those points, so only a GM can undo that.")
+    return lines
+
+
+async def _with_later(ctx: Context, work: Work, lines: list[Line]) -> list[Line]:
+    """These changes, and every later one that would be lost with them."""
+    ids = {lines[0].action_id}
+    while more := set(await work.history.later_overlaps(lines, undo.MOST_AT_ONCE)) - ids:
+        ids |= more
+        if len(ids) > undo.MOST_AT_ONCE:
+            raise Refusal("Too much has changed on top of that to undo it. A GM can put it right with /character set.")
+        try:
+            lines = lines + [line for action_id in more for line in await _permitted(ctx, work, action_id)]
+        except Refusal:
+            raise Refusal(
+                f"A later change to {lines[0].name} is to the same thing, and only a GM can undo both.", Remedy.READ_LOG
+            ) from None
+    return sorted(lines, key=lambda line: line.id)
+
+
+async def _take_back(ctx: Context, action_id: int, agreed_through: int = 0) -> None:
+    """`agreed_through` is the latest of the later changes that the actor has agreed to undo with it."""
+    async with ctx.write() as work:
+        lines = await _permitted(ctx, work, action_id)
+        lines = lines if _creates(lines) else await _with_later(ctx, work, lines)
+        if _creates(lines) or lines[-1].action_id not in (action_id, agreed_through):
+            action = None
+        else:
+            now = await work.characters.by_ids([line.character_id or 0 for line in lines], deleted_too=True)
+            action = await work.record(
+                undo.taking_back(lines, now, await work.characters.party(), ctx.actor.channel_id)
+            )
+    if action:
+        await changes.report(ctx, "Undone", action)
+    else:
+        await ctx.reply.private(_deletion_question(lines) if _creates(lines) else _clash_question(action_id, lines))
+
+
+def _deletion_question(lines: Sequence[Line]) -> Card:
+    who = listed(line.name for line in lines) if len(lines) <= _CANDIDATES else count(len(lines), "character")
+    stays = " The imported settings and log stay." if lines[0].kind is Kind.TABLE else ""
+    yes = Button("Delete", DELETE_MADE(lines[0].action_id), Style.danger)
+    return notice(f"Undoing that deletes {who}. Go on?{stays}", yes, Button("Keep", CANCEL()))
+
+
+def _clash_question(action_id: int, lines: Sequence[Line]) -> Card:
+    found = entries(lines[::-1])
+    label = "Undo both" if len(found) == 2 else f"Undo all {len(found)}"
+    buttons = [Button(label, UNDO_TOGETHER(action_id, lines[-1].action_id), Style.danger), Button("Keep", CANCEL())]
+    shown = [joined([each.text, when(each.lines[0].at)]) for each in reversed(found)]
+    return Card("A later change is to the same thing", [*shown, "They can only be undone together."], [buttons])
 
 
 class Undo(commands.Cog):
@@ -73,20 +149,38 @@ class Undo(commands.Cog):
         """Take back your latest change to a sheet. Again goes further back.
 
         Args:
-            change: Another change than your latest. A GM can pick anyone's
+            change: Another change than your latest, however old. A GM can pick anyone's
         """
         ctx = await at_table(interaction)
-        async with ctx.read() as work:
-            recent = await work.history.changes(_RECENT if change else 1, only_mine=not (change and ctx.is_gm))
-            if change is None and not recent:
-                raise Refusal(
-                    "You have no change to undo. Pick anyone's in the change option." if ctx.is_gm else _NOTHING
-                )
-            with reading("change"):
-                action_id = recent[0].action_id if change is None else find_action(change, recent, "change")
-        ctx.reply.options_are_secret = ctx.is_gm and is_label(change)
+        action_id = picked_id(change) if change else await _beyond_doubt(ctx)
+        if action_id is None:
+            found, is_sure = await _search(ctx, change or "")
+            if not found:
+                raise Refusal(f"I found no change like {quoted(change)} that you can undo." if change else _NOTHING)
+            if not is_sure:
+                question = "These fit." if change else "These are the latest changes that you can undo."
+                await ctx.reply.private(_candidates(question, found))
+                return
+            action_id, ctx.reply.options_are_secret = found[0].id, ctx.is_gm
         await _take_back(ctx, action_id)
 
-    @control(UNDO_TAPPED)
+    @control(UNDO)
     async def undo_tapped(self, interaction: Interaction, action_id: int) -> None:
         await _take_back(await at_table(interaction), action_id)
+
+    @control(UNDO_TOGETHER)
+    async def undo_together(self, interaction: Interaction, action_id: int, through: int) -> None:
+        await _take_back(await at_table(interaction), action_id, through)
+
+    @control(DELETE_MADE)
+    async def delete_made(self, interaction: Interaction, action_id: int) -> None:
+        """A deletion like any other, so that it can be undone in its turn."""
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            lines = await _permitted(ctx, work, action_id)
+            made = await work.characters.by_ids([line.character_id or 0 for line in lines if _creates([line])])
+            if not made:
+                raise Refusal("They have been deleted already.")
+            deletions = [Change(each, each.but(status=Status.DELETED, active=False)) for each in made.values()]
+            action = await work.record(Action(Kind.DELETE, visibility_for(made.values(), False), changes=deletions))
+        await ctx.reply.update(changes.card(ctx, "Deleted", action, undo="Undo"))

@@ -3,12 +3,12 @@
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Style, notice
-from cogs.ui.context import reply_to
-from cogs.ui.controls import Address, control
+from cogs.ui.context import reply_to, saving
+from cogs.ui.controls import control
 from cogs.ui.files import files_with_log, send_files
-from cogs.ui.questions import CANCEL
 from engine.files import character_file, table_file
 
 CONFIRM_FORGET = Address[[]]("privacy.forget")
@@ -56,9 +56,8 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data, on 
 
     @control(CONFIRM_FORGET)
     async def confirm_forget(self, interaction: Interaction) -> None:
-        store, reply = interaction.client.store, reply_to(interaction)
-        await store.forget(interaction.user.id)
-        reply.saved = True
-        await reply.update(
+        async with saving(interaction) as store:
+            await store.forget(interaction.user.id)
+        await reply_to(interaction).update(
             notice("It is erased. Messages in Discord stay, as does anything now on other people's sheets.")
         )

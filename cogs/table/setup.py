@@ -1,19 +1,19 @@
 """/setup: a table's GMs, game and house rules, and which channels belong to it."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from cogs.ui import suggest
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, PeopleMenu, Row
 from cogs.ui.context import Context, at_table, home_channel_id, is_gm
-from cogs.ui.controls import Address, control, entered, picked_from
-from cogs.ui.text import Markup, bold, joined, marked, user_mention, when
+from cogs.ui.controls import control, entered, picked_from
+from cogs.ui.text import Markup, bold, gms_changed, joined, marked, user_mention
 from engine import limits
 from engine.errors import Refusal, reading
 from engine.tables import GameMasters, Table, TableSettings
@@ -24,6 +24,18 @@ SET_GMS = Address[int]("setup.gms")
 SET_GAME = Address[int]("setup.game")
 SET_HOUSE_RULE = Address[int, str, str]("setup.rule")
 SET_ENTRY = Address[int, int]("setup.entry")
+
+
+class _ChannelsThatHoldTables(app_commands.Transformer):
+    type = discord.AppCommandOptionType.channel
+    channel_types = [discord.ChannelType[each] for each in ("text", "news", "forum", "media", "voice")]
+
+    async def transform(self, interaction: discord.Interaction, value: object, /) -> object:
+        return value
+
+
+# Not a TextChannel, which discord.py looks up in a cache that is empty where only the commands are installed.
+Joinable = app_commands.Transform[app_commands.AppCommandChannel, _ChannelsThatHoldTables]
 
 _NO_BOTS = "A bot can't be a GM. Pick a person or a role."
 _MOST_SETTINGS = 2  # a message has five rows
@@ -68,11 +80,6 @@ def _gms(table: Table) -> str:
 
 def _whose(table: Table) -> str:
     return Markup(f"the table of <#{table.home_channel_id}>") if table.home_channel_id else "the server’s own table"
-
-
-def gms_changed(settings: TableSettings) -> list[str]:
-    at = settings.gms_changed_at
-    return [marked("*The GMs last changed {}.*", when(datetime.fromtimestamp(at, UTC)))] if at else []
 
 
 async def announce(ctx: Context, before: Table, after: Table) -> None:
@@ -136,7 +143,7 @@ class Setup(commands.Cog):
         gm: discord.Member | discord.Role | None = None,
         game: str | None = None,
         here: bool | None = None,
-        join: discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | None = None,
+        join: Joinable | None = None,
     ) -> None:
         """Set this table's GMs, game and house rules.
 

@@ -6,14 +6,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.history.log import every_line
 from cogs.table import setup
+from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, notice
-from cogs.ui.context import Context, as_gm
-from cogs.ui.controls import Address, control
+from cogs.ui.context import Context, as_gm, saving
+from cogs.ui.controls import control
 from cogs.ui.files import download, files_with_log, send_files
-from cogs.ui.questions import CANCEL
 from engine.errors import Refusal
 from engine.files import table_file
 from engine.journal.actions import Action, Change, Kind, Visibility
@@ -39,7 +38,7 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
         ctx = await as_gm(interaction, "/character export saves your own character.")
         async with ctx.read() as work:
             document = table_file.write(ctx.settings, await work.characters.readable())
-        log = [table_file.write_line(line) async for line in every_line(ctx, public_only=False)]
+            log = [table_file.write_line(line) for line in await work.history.after(0, 2**31)]
         words = "Here is the whole table. It holds secrets, so keep it to GMs. /table import reads it on any Tablehand."
         await send_files(ctx.reply, words, await files_with_log("table", document, log))
 
@@ -60,7 +59,7 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
             arrivals = [
                 Change(None, each.but(active=each.active and each.owner_id not in seated)) for each in characters
             ]
-            await work.journal.record(Action(Kind.TABLE, Visibility.HIDDEN, changes=arrivals))
+            await work.record(Action(Kind.TABLE, Visibility.HIDDEN, changes=arrivals))
         npcs = sum(each.is_npc for each in characters)
         lines = [f"{count(len(characters) - npcs, 'character')}, {count(npcs, 'NPC')} and the settings are in."]
         if lost := (settings.gms or GameMasters()).minus(after.settings.gms or GameMasters()):
@@ -86,8 +85,8 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
         ctx = await setup.as_organiser(interaction)
         if ctx.actor.table.id != table_id:
             raise Refusal("That table is gone, or this channel has left it. Nothing was erased.")
-        await interaction.client.store.erase_table(ctx.actor)
-        ctx.reply.saved = True
+        async with saving(interaction) as store:
+            await store.erase_table(ctx.actor)
         await ctx.reply.update(notice("The table is erased."))
         await ctx.reply.public(
             notice(f"{ctx.actor.name} has erased this table, along with its list of GMs. /setup starts afresh.")

@@ -10,12 +10,15 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui.gate import RateLimit, RecentIds
+from cogs.ui.gate import RateLimit, Recent, RecentIds
+from cogs.ui.responder import Shown
 from engine.dice.rolls import Dice
+from storage.actor import Actor
 from storage.store import Store
 
 _SUGGESTIONS_PER_COMMAND = 10
 _LAST_WORDS = 1.5
+_TOKEN_SECONDS = 14 * 60
 
 F = TypeVar("F")
 
@@ -54,9 +57,10 @@ class App(commands.AutoShardedBot):
         self.command_limit = RateLimit(per_minute)
         self.suggestion_limit = RateLimit(per_minute * _SUGGESTIONS_PER_COMMAND)
         self.recent_interactions = RecentIds()
+        self.recent_cards: Recent[int, tuple[Shown, Actor]] = Recent(_TOKEN_SECONDS)
         self.in_flight: set[asyncio.Task[object]] = set()
         self.stopping = False
-        self._card_locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+        self._card_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:
         for name, method in inspect.getmembers(type(cog), lambda each: hasattr(each, "serves")):
@@ -75,9 +79,9 @@ class App(commands.AutoShardedBot):
             if unfinished:
                 await asyncio.wait(unfinished, timeout=_LAST_WORDS)
 
-    def card_lock(self, card: Hashable) -> asyncio.Lock:
-        """Held from reading a shared card's state until it is sent, so that the newest drawing lands last."""
-        return self._card_locks.setdefault(card, asyncio.Lock())
+    def card_lock(self, message_id: int) -> asyncio.Lock:
+        """Held from reading what a shared card shows until it is sent, so that the newest drawing lands last."""
+        return self._card_locks.setdefault(message_id, asyncio.Lock())
 
 
 Interaction = discord.Interaction[App]

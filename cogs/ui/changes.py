@@ -1,32 +1,23 @@
-"""Making changes to sheets, and telling people what they did."""
+"""Telling people what an action did to sheets."""
 
 from collections.abc import Sequence
 
-from cogs.combat import fight_card
-from cogs.ui.cards import Card, Row, phone_lines
+from cogs.ui.addresses import UNDO
+from cogs.ui.cards import Button, Card, Tone, phone_lines
 from cogs.ui.context import Context
 from cogs.ui.text import bold, joined
-from engine.characters.character import Character
-from engine.errors import Refusal
-from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.journal.actions import Action, Change, Visibility
 from engine.journal.differences import differences
-from storage.store import Work
+from storage.aftermath import About, Subject
 
 
-def visibility_for(characters: Sequence[Character], announced: bool) -> Visibility:
-    """What happens to an NPC's sheet is for GMs alone."""
-    if any(character.is_npc for character in characters):
-        return Visibility.HIDDEN
-    return Visibility.PUBLIC if announced else Visibility.PRIVATE
+def undo_button(ctx: Context, label: str = "Undo") -> Button:
+    """For the change that is being made now."""
+    return Button(label, UNDO(ctx.actor.interaction_id))
 
 
-async def change(work: Work, kind: Kind, before: Character, after: Character, announced: bool = False) -> list[Change]:
-    changes = await work.journal.record(
-        Action(kind, visibility_for([after], announced), changes=[Change(before, after)])
-    )
-    if not changes:
-        raise Refusal(f"That would leave {before.name} as they are, so I changed nothing.")
-    return changes
+def this_action(ctx: Context) -> Subject:
+    return Subject(About.ACTION, ctx.actor.interaction_id)
 
 
 def change_lines(change: Change, in_public: bool) -> list[str]:
@@ -35,18 +26,21 @@ def change_lines(change: Change, in_public: bool) -> list[str]:
         was_a_players = change.before is not None and not change.before.is_npc
         state = "an NPC again" if was_a_players else character.health(in_public)
         return [joined([bold(character.public_name), state])]
-    found = differences(change)
+    found = differences(change.delta) or ["too little to show on the sheet yet"]
     return [joined([bold(character.name), *found])] if len(found) < 2 else [bold(character.name), *phone_lines(found)]
 
 
-async def report(
-    ctx: Context,
-    title: str,
-    changes: Sequence[Change],
-    public: bool,
-    more: Sequence[str] = (),
-    rows: Sequence[Row] = (),
-) -> None:
-    lines = [*(line for each in changes for line in change_lines(each, public)), *more]
-    await ctx.reply.send(Card(title, lines, rows), private=not public)
-    await fight_card.refresh_for(ctx, changes)
+def card(
+    ctx: Context, title: str, action: Action, more: Sequence[str] = (), undo: str = "", tone: Tone = Tone.PLAIN
+) -> Card:
+    """`undo` labels a button that takes it back."""
+    lines = [line for each in action.changes for line in change_lines(each, action.visibility is Visibility.PUBLIC)]
+    rows = [[undo_button(ctx, undo)]] if undo and action.changes else []
+    return Card(
+        title, [*lines, *more], rows, tone, subject=this_action(ctx) if action.changes and not action.undoes else None
+    )
+
+
+async def report(ctx: Context, title: str, action: Action, more: Sequence[str] = (), undo: str = "") -> None:
+    """To whoever may see the action."""
+    await ctx.reply.send(card(ctx, title, action, more, undo), private=action.visibility is not Visibility.PUBLIC)

@@ -1,36 +1,41 @@
-"""Who is acting, at which table, and on which character."""
+"""Who is acting, and at which table."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field
 
 import discord
 
 from cogs.ui.app import Interaction
 from cogs.ui.responder import Responder
-from cogs.ui.text import bold, joined
-from engine.characters.character import EVERYONE, Character
-from engine.characters.choosing import find_character, find_many, listing
+from engine.characters.character import Character
 from engine.dice.rolls import Dice
-from engine.errors import Refusal, Unclear, explain, reading
+from engine.errors import Refusal
 from engine.journal.actions import Action
 from engine.rules.game import Games
 from engine.tables import TableSettings
 from engine.text.parsing import one_line
 from storage.actor import Actor, Caller
+from storage.aftermath import Aftermath
 from storage.queries.tables import Whereabouts
-from storage.store import Work
-
-T = TypeVar("T")
-
-_GM_HINT = "/character list and /npc list show them."
-NO_CHARACTER = "You have no character at this table. /newchar makes one, and /character use brings one from another."
+from storage.store import Store, Work
 
 
 def reply_to(interaction: Interaction) -> Responder:
     responder: Responder = interaction.extras["responder"]
     return responder
+
+
+def context_of(interaction: Interaction) -> "Context | None":
+    """The latest that `at_table` made for it."""
+    return interaction.extras.get("context")
+
+
+@asynccontextmanager
+async def saving(interaction: Interaction) -> AsyncIterator[Store]:
+    """Around every commit, so that a later failure can truly say what was saved."""
+    yield interaction.client.store
+    reply_to(interaction).saved = True
 
 
 def now() -> int:
@@ -68,6 +73,8 @@ class Context:
     interaction: Interaction
     actor: Actor
     active: Character | None  # as it was on arrival: a write reads it again
+    aftermath: Aftermath
+    settled: dict[str, str] = field(default_factory=dict)  # options as they were understood, for a question to carry
 
     @property
     def reply(self) -> Responder:
@@ -99,13 +106,19 @@ class Context:
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Work]:
-        async with self.interaction.client.store.write(self.actor) as work:
+        """One transaction. What must follow it is done once the command has replied."""
+        async with saving(self.interaction) as store, store.write(self.actor) as work:
             yield work
-        self.reply.saved = True
+        self.aftermath.add(work.aftermath)
 
-    async def append(self, action: Action) -> None:
-        await self.interaction.client.store.append(self.actor, action)
-        self.reply.saved = True
+    async def record(self, action: Action) -> Action:
+        """Commits an action that depends on nothing stored."""
+        if action.is_plain:
+            async with saving(self.interaction) as store:
+                await store.append(self.actor, action)
+            return action
+        async with self.write() as work:
+            return await work.record(action)
 
     def require_gm(self, instead: str) -> None:
         if not self.is_gm:
@@ -115,42 +128,6 @@ class Context:
         if not self.may_enter:
             raise Refusal("At this table only GMs can type in or import a character. /newchar rolls one.")
 
-    async def choose(self, work: Work, typed: str | None, option: str = "character") -> Character:
-        """The named character, out of those that the actor may act on, or else their active one."""
-        if typed is None and (active := await work.characters.active()):
-            return active
-        listed = listing(await work.characters.readable(), self.is_gm)
-        with reading(option):
-            if typed is not None:
-                return find_character(typed, listed)
-            if not listed:
-                raise Refusal(NO_CHARACTER)
-            question = "You have no active character here, which /newchar or /character use would give you."
-            question = "Who is this for?" if self.is_gm else f"{question} Who is this for?"
-            raise Unclear(question, {each.name: each.value for each in listed[:10]})
-
-    async def look_up(self, typed: str | None) -> Character:
-        """As `choose`, for commands that change no sheet. The usual case costs no query."""
-        if typed is None and self.active:
-            return self.active
-        async with self.read() as work:
-            return await self.choose(work, typed)
-
-    async def choose_many(self, work: Work, typed: str | None) -> list[Character]:
-        """For a GM: those who are named, or else the party."""
-        with reading("character"):
-            return find_many(typed or EVERYONE, await work.characters.readable())
-
-    async def require_not_under_attack(self, work: Work, character: Character) -> None:
-        """Or a player could slip out of an attack by changing or deleting their sheet in private."""
-        if not self.is_gm and await work.attacks.wait_on(character.id, as_attacker_too=False):
-            raise Refusal(f"{character.name} has an attack to answer first. A GM can call it off with /fight remove.")
-
-    async def choose_rival(self, work: Work, typed: str, option: str, retired_too: bool = False) -> Character:
-        with reading(option):
-            listed = listing(await work.characters.in_sight(retired_too), self.is_gm)
-            return find_character(typed, listed)
-
 
 async def at_table(interaction: Interaction) -> Context:
     if interaction.guild_id is None:
@@ -158,7 +135,14 @@ async def at_table(interaction: Interaction) -> Context:
     app, home = interaction.client, home_channel_id(interaction)
     has_bot = app.get_guild(interaction.guild_id) is not None
     table, active = await app.store.place(Whereabouts(interaction.guild_id, home, interaction.user.id, has_bot))
-    return Context(interaction, Actor(*_caller(interaction), table, is_gm(interaction, table.settings), home), active)
+    actor, earlier = (
+        Actor(*_caller(interaction), table, is_gm(interaction, table.settings), home),
+        context_of(interaction),
+    )
+    ctx = interaction.extras["context"] = Context(
+        interaction, actor, active, earlier.aftermath if earlier else Aftermath()
+    )
+    return ctx
 
 
 async def as_gm(interaction: Interaction, instead: str) -> Context:
@@ -166,16 +150,3 @@ async def as_gm(interaction: Interaction, instead: str) -> Context:
     ctx = await at_table(interaction)
     ctx.require_gm(instead)
     return ctx
-
-
-def for_each(characters: Sequence[Character], do: Callable[[Character], T]) -> tuple[list[T], list[str]]:
-    """A result for each character that it can be done to, and a line for each other. If there are none, it refuses."""
-    done, refusals = [], []
-    for character in characters:
-        try:
-            done.append(do(character))
-        except Refusal as refusal:
-            refusals.append((character, refusal))
-    if not done:
-        raise refusals[0][1]
-    return done, [joined([bold(character.name), f"left out: {explain(refusal)}"]) for character, refusal in refusals]

@@ -1,24 +1,14 @@
 """Buttons, menus and forms. A control holds only an address, so it outlives the process."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, Concatenate, Generic, Literal, ParamSpec, cast
+from typing import Any, Concatenate, Literal, ParamSpec, cast
 
 import discord
 
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction, serves
 
 P = ParamSpec("P")
-
-
-class Address(Generic[P]):
-    """The name is in messages that were sent long ago, so its meaning must not change."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> str:
-        """Where a tap calls the control with these arguments, each an int or a short key."""
-        return ":".join(map(str, (self.name, *args)))
 
 
 def control(address: Address[P]) -> Callable[[Callable[Concatenate[Any, Interaction, P], Awaitable[None]]], Any]:

@@ -1,21 +1,27 @@
 """Journal lines in words: for the log, for a recap, and for picking one."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from cogs.ui.results import outcome
 from engine.journal.actions import Kind, Line
 from engine.journal.differences import differences
-from engine.text.names import Named, pick
-from engine.text.wording import clipped
+from engine.text import durations
+from engine.text.names import Named, key, search
+from engine.text.wording import clipped, count
+from storage.queries.history import TAGS
 
+Searcher = Callable[[Sequence[str], int | None], Awaitable[list[Line]]]
+
+_MOST_WORDS = 6
 _CAUSES = {
     Kind.ATTACK: "attacked",
     Kind.DAMAGE: "damaged",
     Kind.HEAL: "healed",
     Kind.IMPORT: "imported",
     Kind.SPEND: "spent points",
-    Kind.SKILL: "new skill",
+    Kind.SKILL: "own skill",
     Kind.SET: "set by a GM",
     Kind.AWARD: "awarded",
     Kind.DOWNTIME: "downtime",
@@ -27,47 +33,77 @@ _CAUSES = {
 
 def summary(line: Line) -> list[str]:
     """The parts of a line that follow the name."""
-    if line.change:
-        parts = [_CAUSES.get(line.kind, ""), ", ".join(differences(line.change)), "undone" if line.undone else ""]
+    if line.delta:
+        time = durations.describe(line.amount or 0) if line.kind is Kind.DOWNTIME else ""
+        parts = [_CAUSES.get(line.kind, ""), time, ", ".join(differences(line.delta)), "undone" if line.undone else ""]
     else:
         assert line.roll is not None
         how = "opposed" if line.roll.opposed else str(line.roll.difficulty or "")
         result = outcome(line.roll) or ("blind" if line.is_secret else "")
-        parts = [
-            line.roll.what or "A new set of attributes",
-            how,
-            result,
-            _CAUSES[line.kind] if line.kind is Kind.REPEAT else "",
-        ]
+        what = line.roll.what or "A new set of attributes"
+        parts = [what, how, result, _CAUSES[line.kind] if line.kind is Kind.REPEAT else ""]
     return [part for part in (*parts, line.note and f"“{line.note}”") if part]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Entry(Named):
-    action_id: int = 0
+    """An action, or all the answers to one ask."""
+
+    lines: tuple[Line, ...]  # oldest first
+    text: str
+    is_ask: bool = False
+
+    @property
+    def id(self) -> int:
+        return self.lines[0].ask_id or 0 if self.is_ask else self.lines[0].action_id
 
     @property
     def value(self) -> str:
-        return str(self.action_id)
+        return f"ask:{self.id}" if self.is_ask else str(self.id)
 
 
 def entries(lines: Sequence[Line]) -> list[Entry]:
-    """One for each action. The tag keeps two that read alike apart."""
-    by_action: dict[int, list[Line]] = {}
+    """Newest first, as the lines are. A tag keeps two that read alike apart."""
+    groups: dict[tuple[bool, int], list[Line]] = {}
     for line in lines:
-        by_action.setdefault(line.action_id, []).append(line)
+        if line.ask_id:
+            groups.setdefault((True, line.ask_id), []).insert(0, line)
+        groups.setdefault((False, line.action_id), []).insert(0, line)
     found = []
-    for action_id, (*others, first) in by_action.items():
-        who = f"{first.name} and {len(others)} more" if others else first.name
-        text = clipped(f"{who}: {', '.join(summary(first))}".replace(" ·", ","), 90)
-        found.append(Entry(f"{text} #{action_id % 9973}", action_id=action_id))
+    for (is_ask, _), (first, *others) in groups.items():
+        who, parts = f"{first.name} and {len(others)} more" if others else first.name, summary(first)
+        if is_ask:
+            who, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
+        text = f"{who}: {', '.join(filter(None, parts))}".replace(" ·", ",")
+        name = f"{clipped(text, 88)} #{'a' if is_ask else ''}{first.action_id % TAGS}"
+        found.append(Entry(name, lines=(first, *others), text=text, is_ask=is_ask))
     return found
 
 
-def is_label(typed: str | None) -> bool:
-    """Clients may send a suggestion's label in place of its id, and a label can hold secrets."""
-    return typed is not None and not (typed.isdecimal() and int(typed[:20]) < 2**63)
+async def find_entries(typed: str, searcher: Searcher) -> tuple[list[Entry], bool]:
+    """Those that fit, however old, and whether the one that was found is surely the one that was meant."""
+    if tag := re.search(r"#(a?)([0-9]{1,4})$", typed.strip()):
+        tagged = [each for each in entries(await searcher((), int(tag[2]))) if each.is_ask == bool(tag[1])]
+        found = [each for each in tagged if key(each.name) == key(typed)] or tagged
+        return found, len(found) == 1
+    words = re.findall(r"\w+", typed.casefold())[:_MOST_WORDS]
+    recent = entries(await searcher((), None))
+    older = entries(await searcher(words, None)) if words else []
+    found = [each for each in {each.value: each for each in recent + older}.values() if _holds(each, words)]
+    whole = [each for each in found if not (each.lines[0].ask_id and not each.is_ask)] or found
+    is_sure = len(whole) == 1 and bool(words) and set(words) <= set(re.findall(r"\w+", _text(whole[0])))
+    return whole if is_sure else found or search(typed[:100], recent), is_sure
 
 
-def find_action(typed: str, lines: Sequence[Line], what: str) -> int:
-    return pick(typed, entries(lines), what).action_id if is_label(typed) else int(typed[:20])
+def _text(entry: Entry) -> str:
+    return " ".join([entry.text, *(line.name for line in entry.lines)]).casefold()
+
+
+def _holds(entry: Entry, words: Sequence[str]) -> bool:
+    return all(word in _text(entry) for word in words)
+
+
+def picked_id(typed: str) -> int | None:
+    """The id in a suggestion's value. Clients may send its label instead, and a label can hold secrets."""
+    found = re.fullmatch(r"ask:([0-9]{1,18})|(?:ask:)?([0-9]{7,19})", typed)
+    return int(found[1] or found[2]) if found and int(found[1] or found[2]) < 2**63 else None

@@ -1,9 +1,14 @@
-"""Turning away floods, and interactions that Discord delivers twice."""
+"""Short memories, of bounded size: of floods, of interactions delivered twice, and of recent cards."""
 
 from collections import OrderedDict
+from typing import Generic, TypeVar
 
 _WINDOW = 60.0
 _REMEMBERED = 10_000
+_MOST_KEPT = 1000
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 
 class RateLimit:
@@ -35,3 +40,21 @@ class RecentIds:
         if len(self._seen) > _REMEMBERED:
             self._seen.popitem(last=False)
         return True
+
+
+class Recent(Generic[K, V]):
+    """The latest few values, each for so many seconds."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._kept: OrderedDict[K, tuple[float, V]] = OrderedDict()
+
+    def put(self, key: K, value: V, now: float) -> None:
+        self._kept.pop(key, None)
+        self._kept[key] = now + self._seconds, value
+        while len(self._kept) > _MOST_KEPT or next(iter(self._kept.values()))[0] <= now:
+            self._kept.popitem(last=False)
+
+    def get(self, key: K, now: float) -> V | None:
+        ends, value = self._kept.get(key, (now, None))
+        return value if ends > now else None

@@ -1,54 +1,92 @@
-"""What happens around every command and control: the gate before, and the error report after."""
+"""What happens around every command and control: the gate before, and the error report and the aftermath after."""
 
 import asyncio
 import logging
 import secrets
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from math import ceil
+from typing import Any
 
 import discord
 from discord import app_commands
 
-from cogs.ui.app import Interaction
+from cogs.ui import board
+from cogs.ui.app import Interaction, serves
 from cogs.ui.cards import notice
+from cogs.ui.context import Context, context_of, reply_to
+from cogs.ui.remedies import refusal_card
 from cogs.ui.responder import DISCORD_FAILURES, Responder
-from engine.errors import Refusal, explain
+from engine.errors import Refusal
 from engine.text.wording import count
 from storage.errors import Unavailable
 
 log = logging.getLogger(__name__)
 
+_ANNOUNCED = ("turns", "offers", "changed_unseen")  # in this order, and before any edit, which may be slow
+
+
+def announces(part: str) -> Callable[[Callable[[Any, Context], Awaitable[None]]], Any]:
+    """Marks the method that tells the table of one part of the aftermath."""
+    return serves(("announcing", part))
+
 
 async def handle(interaction: Interaction, run: Callable[[], Awaitable[None]]) -> None:
-    app = interaction.client
+    app, task = interaction.client, asyncio.current_task()
     if not app.recent_interactions.is_new(interaction.id):
         return
-    reply = interaction.extras["responder"] = Responder(interaction)
-    task = asyncio.current_task()
     assert task is not None
+    reply = interaction.extras["responder"] = Responder(interaction)
     app.in_flight.add(task)
     try:
-        if app.stopping:
-            raise Refusal("I am restarting. Nothing was done, so try that again in a moment.")
-        if wait := app.command_limit.wait(interaction.user.id, time.monotonic()):
-            limit = app.command_limit.per_minute
-            raise Refusal(f"Slow down: that is over {limit} in a minute. Try again in {count(ceil(wait), 'second')}.")
-        await run()
-    except (Exception, asyncio.CancelledError) as error:
         try:
-            await reply.private(notice(_words_for(error, reply.saved)))
-        except DISCORD_FAILURES as failure:
-            log.warning("Could not tell a user of a failure: %s", failure)
+            _admit(interaction)
+            await run()
+        except Exception as error:
+            await _report(interaction, error)
+        if ctx := context_of(interaction):
+            await _follow_up(ctx)
+    except (Exception, asyncio.CancelledError) as error:
+        await _report(interaction, error)
     finally:
         reply.stop()
         app.in_flight.discard(task)
-        del interaction.extras["responder"]  # frees both now, with no wait for the cycle collector
+        interaction.extras.clear()  # frees them all now, with no wait for the cycle collector
+
+
+def _admit(interaction: Interaction) -> None:
+    app = interaction.client
+    if app.stopping:
+        raise Refusal("I am restarting. Nothing was done, so try that again in a moment.")
+    if wait := app.command_limit.wait(interaction.user.id, time.monotonic()):
+        limit = app.command_limit.per_minute
+        raise Refusal(f"Slow down: that is over {limit} in a minute. Try again in {count(ceil(wait), 'second')}.")
+
+
+async def _follow_up(ctx: Context) -> None:
+    for part in _ANNOUNCED:
+        if getattr(ctx.aftermath, part):
+            await ctx.interaction.client.handlers["announcing", part](ctx)
+    with suppress(Refusal):  # the table has just been erased, and its cards with it
+        await board.remember(ctx)
+        await board.redraw_stale(ctx)
+
+
+async def _report(interaction: Interaction, error: BaseException) -> None:
+    reply, ctx = reply_to(interaction), context_of(interaction)
+    if isinstance(error, Refusal) and ctx:
+        with suppress(Refusal, Unavailable, *DISCORD_FAILURES):
+            await board.catch_up(ctx)
+    try:
+        await reply.private(
+            refusal_card(error) if isinstance(error, Refusal) else notice(_words_for(error, reply.saved))
+        )
+    except DISCORD_FAILURES as failure:
+        log.warning("Could not tell a user of a failure: %s", failure)
 
 
 def _words_for(error: BaseException, saved: bool) -> str:
-    if isinstance(error, Refusal):
-        return explain(error)
     if isinstance(error, app_commands.TransformerError):
         return "I can't use the person, role or channel that you picked. Pick one on this server."
     if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):

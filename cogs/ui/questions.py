@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.ui.addresses import CANCEL, TAKE_REMEDY, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, notice
-from cogs.ui.context import Context, at_table, reply_to
-from cogs.ui.controls import Address, control
-from engine.errors import Unclear
+from cogs.ui.context import Context, at_table, context_of, reply_to
+from cogs.ui.controls import control
+from cogs.ui.remedies import WAYS
+from engine.errors import Remedy, Unclear
 from storage.queries.retries import Options, Retry
 
 RETRY = Address[int, int]("retry")
-CANCEL = Address[[]]("cancel")
 
 
 async def ask_about(interaction: Interaction, unclear: Unclear, command: str, options: Options) -> None:
@@ -22,10 +23,11 @@ async def ask_about(interaction: Interaction, unclear: Unclear, command: str, op
         unclear.option and interaction.guild_id and all(isinstance(each, str | int | None) for each in options.values())
     ):
         raise unclear
+    ctx = context_of(interaction) or await at_table(interaction)
     known = {each.name for each in _command(interaction, command).parameters}
-    others = {option: value for option, value in unclear.others.items() if option in known}
+    others = {option: value for option, value in (ctx.settled | unclear.others).items() if option in known}
     choices = {label: options | others | {unclear.option: text} for label, text in unclear.choices.items()}
-    await offer_commands(await at_table(interaction), str(unclear), command, choices)
+    await offer_commands(ctx, str(unclear), command, choices)
 
 
 async def offer_commands(ctx: Context, question: str, name: str, choices: Mapping[str, Options]) -> None:
@@ -56,6 +58,10 @@ class Questions(commands.Cog):
         async with interaction.client.store.write(ctx.actor) as work:
             kept = await work.retries.take(retry_id)
         await run_command(interaction, kept.command, kept.choices[choice])
+
+    @control(TAKE_REMEDY)
+    async def take_remedy(self, interaction: Interaction, remedy: str) -> None:
+        await run_command(interaction, WAYS[Remedy(remedy)].command, {})
 
     @control(CANCEL)
     async def cancel(self, interaction: Interaction) -> None:

@@ -2,17 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 import aiohttp
 import discord
 
-from cogs.ui import cards
+from cogs.ui import rendering
 from cogs.ui.cards import Card
+from cogs.ui.rendering import Message
 from engine.errors import Refusal
 from engine.rules.screens import Form
+from storage.aftermath import Subject
 
 log = logging.getLogger(__name__)
 
@@ -24,11 +26,22 @@ DISCORD_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 _ALREADY_ANSWERED = 40060
 _ASIDE = "Here it is."
 
+Editor = Callable[..., Awaitable[object]]
+
 
 class _State(Enum):
     UNANSWERED = auto()
     THINKING = auto()  # a deferred command, whose visibility is now fixed
     ANSWERED = auto()
+
+
+class Shown(NamedTuple):
+    """A message that this interaction sent or replaced."""
+
+    message_id: int
+    subject: Subject | None
+    private: bool
+    edit: Editor  # through the interaction's token, which needs no permission but lasts only 15 minutes
 
 
 class Responder:
@@ -42,6 +55,12 @@ class Responder:
         self.expects_public = False
         self.options_are_secret = False  # Discord shows them to whoever sees the first answer
         self.saved = False
+        self.shown: list[Shown] = []
+
+    @property
+    def can_update(self) -> bool:
+        """Whether the tapped message is still this interaction's to replace."""
+        return self._interaction.message is not None and not self.shown
 
     def stop(self) -> None:
         self._timer.cancel()
@@ -49,51 +68,61 @@ class Responder:
     async def private(self, card: Card) -> None:
         await self.send(card, private=True)
 
-    async def public(self, card: Card) -> int | None:
-        return await self.send(card, private=False)
+    async def public(self, card: Card) -> None:
+        await self.send(card, private=False)
 
-    async def send(self, card: Card, *, private: bool) -> int | None:
-        """Sends a new message, and returns its id."""
-        first, *more = cards.messages(card)
+    async def send(self, card: Card, *, private: bool) -> None:
+        first, *more = rendering.messages(card)
         async with self._lock:
             if self.options_are_secret and not private and self._state is _State.UNANSWERED:
                 await self._send_first({"content": _ASIDE}, private=True)
             if card.file:  # a first answer must finish uploading within the three seconds
                 await self._defer_now(in_public=not private)
-            message_id = await self._send_first(first, private)
-            for message in more:
-                await self._interaction.followup.send(**message, ephemeral=private)
-        return message_id
+            if sent := await self._send_first(first, private):
+                self.shown.append(Shown(sent[0], card.subject, private, sent[1]))
+            await self._run_on(more, private)
 
     async def update(self, card: Card) -> None:
         """Puts a card in place of the message whose control was used."""
+        first, *more = rendering.messages(card)
+        interaction = self._interaction
+        private = not interaction.message or interaction.message.flags.ephemeral
         async with self._lock:
             if self._state is _State.UNANSWERED:
-                await self._answer(self._interaction.response.edit_message(**cards.replacement(card)))
+                await self._answer(interaction.response.edit_message(**rendering.as_edit(first)))
             else:
-                await self._interaction.edit_original_response(**cards.replacement(card))
+                await interaction.edit_original_response(**rendering.as_edit(first))
+            if interaction.message:
+                self.shown.append(
+                    Shown(interaction.message.id, card.subject, private, interaction.edit_original_response)
+                )
+            await self._run_on(more, private)
+
+    async def _run_on(self, more: Sequence[Message], private: bool) -> None:
+        for message in more:
+            await self._interaction.followup.send(**message, ephemeral=private)
 
     async def form(self, form: Form, address: str, typed: Sequence[str] = ()) -> None:
         async with self._lock:
             if self._state is not _State.UNANSWERED:
                 raise Refusal("I was too slow to open that form. Tap it again.")
-            await self._answer(self._interaction.response.send_modal(cards.modal(form, address, typed)))
+            await self._answer(self._interaction.response.send_modal(rendering.modal(form, address, typed)))
 
-    async def _send_first(self, message: dict[str, Any], private: bool) -> int | None:
+    async def _send_first(self, message: Message, private: bool) -> tuple[int, Editor] | None:
         interaction = self._interaction
         if self._state is _State.UNANSWERED:
             sent = await self._answer(interaction.response.send_message(**message, ephemeral=private))
-            return sent.message_id if sent else None
+            return (sent.message_id, interaction.edit_original_response) if sent and sent.message_id else None
         if self._state is _State.THINKING:
             # An edit can neither change who sees the message nor ping anyone.
             fits = private != self._thinking_in_public and "allowed_mentions" not in message
             neutral = {"content": "I have answered in private." if private else _ASIDE}
-            edited = await interaction.edit_original_response(**cards.as_edit(message if fits else neutral))
+            edited = await interaction.edit_original_response(**rendering.as_edit(message if fits else neutral))
             self._state = _State.ANSWERED
             if fits:
-                return edited.id
+                return edited.id, interaction.edit_original_response
         followup: discord.WebhookMessage = await interaction.followup.send(**message, ephemeral=private, wait=True)
-        return followup.id
+        return followup.id, followup.edit
 
     async def _answer(self, call: Any) -> discord.InteractionCallbackResponse[Any] | None:
         """Makes the one first response that Discord allows."""

@@ -1,15 +1,16 @@
 """Rolls, as cards. What may be seen has been decided before they get here."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from cogs.ui.cards import Card, Tone
+from cogs.ui.addresses import READ_SECRET, REVEAL, ROLL_AGAIN
+from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.text import bold, joined, marked
 from engine import dice as notation
 from engine.characters.character import EVERYONE
 from engine.dice.rolls import Roll, Veil
-from engine.journal.actions import Line, Rolled
+from engine.journal.actions import Kind, Line, Rolled, Visibility
 from engine.rules.game import Game
 from engine.text.wording import number, percent
 
@@ -47,8 +48,9 @@ def outcome(roll: Roll) -> str:
 
 
 def working(shown: Shown) -> str:
-    assert shown.game is not None
     roll = shown.roll
+    if shown.game is None:
+        return notation.working(roll, _FACES_SHOWN)
     chance = "" if roll.chance is None else f" · {percent(roll.chance)} chance"
     return shown.game.checks.working(roll) + chance
 
@@ -80,6 +82,22 @@ def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False
     alone = len(shown) == 1 or first.opposed
     tone = Tone.PLAIN if first.success is None or not alone else Tone.GOOD if first.success else Tone.BAD
     return Card(heading(shown), lines, tone=tone)
+
+
+def secret_card(lines: Sequence[Line]) -> Card:
+    """A roll that the channel was not shown, as the journal's reader may see it now."""
+    first, shown = lines[0], from_journal(lines)
+    if shown[0].roll == shown[0].roll.without_result():
+        cast = [*note_lines(first.note), "The dice are cast. Only a GM can read them."]
+        return Card(heading(shown), cast, [[Button("Read (GM)", READ_SECRET(first.action_id))]], Tone.SECRET)
+    card = result_card(shown, first.note, both_sides=True)
+    card = replace(card, title=f"{card.title} · Repeat") if first.kind is Kind.REPEAT else card
+    buttons = [] if first.kind is Kind.CHECK else [Button("Roll again", ROLL_AGAIN(first.action_id))]
+    if first.revealed or first.visibility is Visibility.PUBLIC:
+        return replace(card, rows=[buttons], footer="Revealed." if first.revealed else "")
+    readers = "Secret: only GMs can read this." if first.is_secret else "Private: only you and the GMs can read this."
+    rows = [[*buttons, Button("Reveal", REVEAL(first.action_id))]]
+    return replace(card, rows=rows, tone=Tone.SECRET, footer=f"{readers} It is kept in /log.")
 
 
 def member_lines(shown: Shown, asked: str) -> list[str]:

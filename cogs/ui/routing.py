@@ -32,7 +32,8 @@ class Tree(app_commands.CommandTree[App]):
 
     def add_command(self, command: Any, /, **options: Any) -> None:
         for each in command.walk_commands() if isinstance(command, app_commands.Group) else [command]:
-            each.error(_raise_to_handle)
+            if isinstance(each, app_commands.Command):
+                each.error(_raise_to_handle)
         super().add_command(command, **options)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cogs.ui import pickers
 from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.context import Context
 from engine.characters import choosing
@@ -32,11 +33,25 @@ async def characters(ctx: Context, typed: str) -> Sequence[Named]:
         return search(typed, listing(await work.characters.readable(), ctx.is_gm))
 
 
+def in_a_list(typed: str, options: Sequence[Named]) -> list[Named]:
+    """Completes the last of several names."""
+    whole = search(typed, options)
+    before, comma, last = typed.rpartition(",")
+    if not comma or matches(typed, options):
+        return whole
+    return [Named(f"{before}, {each.name}", each.about) for each in search(last, options)]
+
+
 async def characters_or_everyone(ctx: Context, typed: str) -> Sequence[Named]:
     if not ctx.is_gm:
         return []
     async with ctx.read() as work:
-        return search(typed, [PARTY, *choosing.choices(await work.characters.readable())])
+        return in_a_list(typed, [PARTY, *choosing.choices(await work.characters.readable())])
+
+
+async def players(ctx: Context, typed: str) -> Sequence[Named]:
+    async with ctx.read() as work:
+        return in_a_list(typed, [PARTY, *listing(await work.characters.party(), for_gm=False)])
 
 
 async def rivals(ctx: Context, typed: str) -> Sequence[Named]:
@@ -65,7 +80,7 @@ async def _subjects(ctx: Context, for_party: bool) -> list[_Subject]:
     named = filled(ctx, "character")
     if named and not is_everyone(named):
         async with ctx.read() as work:
-            character: Character | None = (await ctx.choose_many(work, named))[0]
+            character: Character | None = (await pickers.many(ctx, work, named))[0]
     else:
         character = None if for_party else ctx.active
     if character:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
+
+from engine.tables import TableSettings
 
 _SPECIAL = re.compile(
     r"[\\*_~`|\[\]]"
@@ -51,3 +53,8 @@ def when(moment: datetime, style: str = "R") -> Markup:
 def bar(fraction: float, width: int = 10) -> Markup:
     filled = round(fraction * width)
     return Markup(f"`{'█' * filled}{'░' * (width - filled)}`")
+
+
+def gms_changed(settings: TableSettings) -> list[str]:
+    at = settings.gms_changed_at
+    return [marked("*The GMs last changed {}.*", when(datetime.fromtimestamp(at, UTC)))] if at else []

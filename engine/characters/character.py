@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
 
-from engine.errors import Refusal
+from engine.errors import Refusal, Remedy
 from engine.rules.fighting import HealthState
 from engine.rules.game import Game
 from engine.rules.sheets import Sheet, Trait
@@ -47,6 +47,11 @@ class Character:
         return replace(self, **changes)
 
     @property
+    def reference(self) -> str:
+        """Text that picks this character and no other."""
+        return f"id:{self.id}"
+
+    @property
     def traits(self) -> Sequence[Trait]:
         return self.game.checks.traits(self.sheet)
 
@@ -76,14 +81,6 @@ class Character:
             return health.state.value
         return f"{health.numbers}, down" if health.state is HealthState.DOWN else health.numbers
 
-    def same_state(self, other: "Character") -> bool:
-        """Whether nothing that the journal tracks differs."""
-
-        def state(of: Character) -> tuple[object, ...]:
-            return of.table_id, of.owner_id, of.name, of.status, of.sheet.model_dump()
-
-        return state(self) == state(other)
-
 
 def character_name(typed: str) -> str:
     name = read_name(typed)
@@ -94,7 +91,7 @@ def character_name(typed: str) -> str:
 
 def require_in_play(character: Character) -> None:
     if character.status is not Status.IN_PLAY:
-        raise Refusal(f"{character.name} is retired. Their player brings them back with /character use.")
+        raise Refusal(f"{character.name} is retired.", Remedy.RETURN_FROM_RETIREMENT)
 
 
 def require_same_game(first: Character, second: Character, doing: str) -> None:

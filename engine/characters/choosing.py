@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from engine import limits
 from engine.characters.bands import bands_among
 from engine.characters.character import EVERYONE, Character, Status
-from engine.errors import Refusal, Unclear, reading
+from engine.errors import Refusal, Remedy, Unclear, reading
 from engine.text.names import Named, exact, key, matches, pick, without_details
 
 _COMMA = re.compile(r"([,，、;；])")
@@ -23,7 +23,7 @@ class Listed(Named):
 
     @property
     def value(self) -> str:
-        return f"id:{self.character.id}"
+        return self.character.reference
 
 
 def listing(characters: Sequence[Character], for_gm: bool) -> list[Listed]:
@@ -88,7 +88,7 @@ def _find_group(name: str, listed: Sequence[Listed], for_gm: bool) -> Sequence[C
     if is_everyone(name):
         party = [each for each in characters if each.active]
         if not party:
-            raise Refusal("Nobody at this table has an active character yet. Players make one with /newchar.")
+            raise Refusal("Nobody at this table has an active character yet.", Remedy.PLAYERS_NEED_CHARACTERS)
         if len(party) > limits.PARTY:
             raise Refusal(
                 f"{EVERYONE} can mean at most {limits.PARTY} characters. Name some, or retire those who have left."

@@ -21,6 +21,13 @@ class GroupCheck(Frozen):
     difficulty: Difficulty  # as the first who can roll it reads it
     modifier: int = 0
     modifier_game: str | None = None  # the one game in which that number means what was meant
+    members: tuple[int, ...] | None = None  # None for whoever is in the party
+
+    def yet_to_roll(self, asked: Sequence[Character], answered: Sequence[Character]) -> list[Character]:
+        """The party is asked once for each player, whichever of their characters is active by now."""
+        if self.members is None:
+            return [each for each in asked if all(each.owner_id != other.owner_id for other in answered)]
+        return [each for each in asked if all(each.id != other.id for other in answered)]
 
     def for_member(self, member: Character) -> Plan:
         trait = exact(self.skill, member.traits)
@@ -30,12 +37,12 @@ class GroupCheck(Frozen):
             raise Refusal(f"A modifier of {signed(self.modifier)} means something else in {member.game.name}.")
         return Plan(trait, member.game.checks.difficulty(self.typed_difficulty, trait), typed_modifier(self.modifier))
 
-    def can_roll(self, member: Character) -> bool:
+    def why_not(self, member: Character) -> Refusal | None:
         try:
-            member.game.checks.chance(member.sheet, self.for_member(member))
-        except Refusal:
-            return False
-        return True
+            self.for_member(member)
+        except Refusal as refusal:
+            return refusal
+        return None
 
 
 def read(
@@ -44,7 +51,7 @@ def read(
     """The one check that is meant. Those of `game` are asked first."""
     group = _read(game, members, skill, difficulty, modifier)
     if group.modifier:
-        able = [each for each in members if group.but(modifier=0).can_roll(each)]
+        able = [each for each in members if not group.but(modifier=0).why_not(each)]
         require_one_game(able, f"A modifier of {signed(group.modifier)}")
         for first in able[:1]:
             group = group.but(modifier_game=first.game.id)

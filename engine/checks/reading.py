@@ -8,7 +8,7 @@ from typing import Any
 from engine import limits
 from engine.dice import looks_like_dice
 from engine.dice.rolls import typed_modifier
-from engine.errors import Refusal, Unclear, reading
+from engine.errors import Refusal, Remedy, Unclear, reading
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
@@ -88,7 +88,7 @@ def read_parts(
 ) -> tuple[Trait, list[str], int]:
     """The trait, each difficulty that was typed, and the sum of the modifiers."""
     if looks_like_dice(skill):
-        raise Refusal("That is dice, not a skill. /dice rolls it.")
+        raise Refusal("That is dice, not a skill.", Remedy.ROLL_DICE)
     with reading("skill"):
         parts = split(game, skill, traits)
     with reading("difficulty"):

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import reduce
 
 from engine import limits
-from engine.errors import Refusal
+from engine.errors import Refusal, Remedy
 from engine.frozen import Frozen
 
 
@@ -21,7 +21,6 @@ class Order(Frozen):
     turn: int | None = None  # None until the first turn
     round: int = 0
     revision: int = 0  # counts moves of the turn, so that a stale Next or Back does nothing
-    moved_by: int | None = None  # the action that last moved the turn, and so owes its player a ping
 
     @property
     def ids(self) -> list[int]:
@@ -29,7 +28,7 @@ class Order(Frozen):
 
     def with_fighter(self, fighter: Fighter) -> "Order":
         if len(self.fighters) >= limits.FIGHTERS:
-            raise Refusal(f"A fight has room for {limits.FIGHTERS}. A GM can make some with /fight remove.")
+            raise Refusal(f"A fight has room for {limits.FIGHTERS}.", Remedy.REMOVE_FIGHTERS)
         joining = fighter.but(left_by=None)
         ranked = sorted((*self.fighters, joining), key=lambda each: (-each.initiative, -each.tiebreak))
         return self.but(fighters=tuple(ranked), left=tuple(each for each in self.left if each != fighter))
@@ -54,7 +53,7 @@ class Order(Frozen):
 
     def next(self, down: Collection[int] = ()) -> "Order":
         if not self.fighters:
-            raise Refusal("Nobody is in this fight yet. Tap Join, or add someone with /fight add.")
+            raise Refusal("Nobody is in this fight yet.", Remedy.ADD_FIGHTERS)
         return self._move(1, down)
 
     def back(self, down: Collection[int] = ()) -> "Order":

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.characters.character import Character, character_name
-from engine.errors import Refusal
+from engine.errors import Refusal, Remedy
 from engine.rules.fighting import Armed
 from engine.rules.game import Game, Games
 from engine.rules.sheets import Sheet
@@ -44,7 +44,7 @@ def require_format(fields: Fields) -> None:
 def read(fields: Fields, games: Games) -> Imported:
     require_format(fields)
     if fields.has("characters"):
-        raise Refusal("That file holds a whole table. A GM can bring it in with /table import.")
+        raise Refusal("That file holds a whole table.", Remedy.IMPORT_TABLE)
     game = fields.choice("game", list(games.values()))
     typed = fields.text("name")
     try:

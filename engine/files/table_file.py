@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine import limits
 from engine.characters.character import Character, Origin, Status
-from engine.errors import Refusal
+from engine.errors import Refusal, Remedy
 from engine.files import character_file
 from engine.journal.actions import Line
 from engine.journal.differences import differences
@@ -53,7 +53,7 @@ def write_line(line: Line) -> dict[str, object]:
         "revealed": line.revealed,
         "undone": line.undone,
         "roll": line.roll and line.roll.model_dump(exclude_defaults=True, exclude={"veil"}),
-        "change": line.change and differences(line.change),
+        "change": line.delta and differences(line.delta),
     }
     return {**written, **{name: value for name, value in details.items() if value}}
 
@@ -61,11 +61,11 @@ def write_line(line: Line) -> dict[str, object]:
 def read(fields: Fields, table_id: int, channel_id: int) -> tuple[TableSettings, list[Character]]:
     character_file.require_format(fields)
     if not fields.has("settings") or not fields.has("characters"):
-        raise Refusal("A table file needs settings and characters. For one character, use /character import.")
+        raise Refusal("A table file needs settings and characters.", Remedy.IMPORT_CHARACTER)
     settings = _read_settings(fields.section("settings"))
     characters = [
         _read_character(each, settings, table_id, channel_id)
-        for each in fields.sections("characters", limits.CHARACTERS_PER_TABLE)
+        for each in fields.sections("characters", limits.CHARACTERS_PER_TABLE + limits.NPCS_PER_TABLE)
     ]
     fields.take("log", [])
     fields.finish()

@@ -1,14 +1,16 @@
 """What the journal holds. One action owns its rolls and its changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from engine.characters.character import Character, Status
 from engine.dice.rolls import Roll, Veil
 from engine.errors import Refusal
+from engine.journal.edits import Delta, delta_between
 from engine.rules.game import Game
 
 
@@ -65,6 +67,8 @@ class Rolled:
         """Whether this is a critical that may raise a player's skill."""
         if not self.roll.critical or self.character is None or self.character.is_npc:
             return False
+        if self.character.status is Status.DELETED:
+            return False
         training = self.character.game.training
         return training is not None and training.can_raise(self.character.sheet, self.roll.what)
 
@@ -74,6 +78,10 @@ class Change:
     before: Character | None  # None for a new character
     after: Character
 
+    @cached_property
+    def delta(self) -> Delta:
+        return delta_between(self.before, self.after)
+
 
 @dataclass(frozen=True)
 class Action:
@@ -82,13 +90,25 @@ class Action:
     rolls: Sequence[Rolled] = ()
     changes: Sequence[Change] = ()
     note: str = ""
+    amount: int | None = None  # how much was given or dealt, or the minutes that passed
+    undoes: Sequence[int] = ()
+    tells_owners: bool = True  # of a private change that someone else made to their character
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is rolls from which nothing follows, so that it need only be written down."""
+        seen = self.visibility in (Visibility.PUBLIC, Visibility.BLIND)
+        telling = (each.earns_offer or (each.character and each.character.is_npc) for each in self.rolls)
+        return not self.changes and not (seen and any(telling))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Line:
     """One roll or change, as one reader may see it."""
 
+    id: int
     action_id: int
+    ask_id: int | None
     kind: Kind
     visibility: Visibility
     at: datetime
@@ -96,46 +116,32 @@ class Line:
     actor_id: int | None
     by_gm: bool
     note: str
-    revealed: bool
+    amount: int | None
+    revealed: bool  # here
+    revealed_anywhere: bool
     undone: bool
     character_id: int | None
+    is_npc: bool
     name: str  # the character's, or for free dice the roller's
     roll: Roll | None = None
     game: Game[Any] | None = None  # which words the roll
-    change: Change | None = None
+    delta: Delta | None = None
 
     @property
     def is_secret(self) -> bool:
         return self.visibility in (Visibility.BLIND, Visibility.HIDDEN) and not self.revealed
 
 
-def reverse(change: Change, now: Character | None, party: Sequence[Character]) -> Change:
-    """The change that takes this one back, so long as the sheet is still as it was left."""
-    if now is None or not now.same_state(change.after):
-        raise Refusal(
-            f"{change.after.name}'s sheet has changed since, and that later change would be lost. /log shows it."
-        )
-    if change.before is None:
-        return Change(now, now.but(status=Status.DELETED, active=False))
-    before = change.before
-    stays = now.active and now.owner_id == before.owner_id and before.status is Status.IN_PLAY
-    returns = before.active and all(member.owner_id != before.owner_id for member in party)
-    return Change(now, before.but(active=stays or returns, known_in=now.known_in, known_as=now.known_as))
+def visibility_for(characters: Iterable[Character], announced: bool) -> Visibility:
+    """What happens to an NPC's sheet is for GMs alone."""
+    if any(character.is_npc for character in characters):
+        return Visibility.HIDDEN
+    return Visibility.PUBLIC if announced else Visibility.PRIVATE
 
 
-def require_undoable(line: Line, by_gm: bool, rolled_since: bool) -> None:
-    """Undo is for slips. It must not be a way to cheat."""
-    if line.kind is Kind.CREATE:
-        raise Refusal("There is nothing to undo since that character was made. /character delete removes one.")
-    if line.kind is Kind.MOVE:
-        raise Refusal("A move can't be undone. Use /character use at the other table to move back.")
-    if line.change and line.change.before is None and rolled_since:
-        raise Refusal(f"That would delete {line.name}, who is in play by now. Use /character delete or /npc remove.")
-    if by_gm:
-        return
-    if line.kind in (Kind.ATTACK, Kind.DAMAGE):
-        raise Refusal("That change came from an attack, and only a GM can undo damage.")
-    if line.by_gm:
-        raise Refusal("That change was made as a GM, and only a GM can undo it.")
-    if line.kind is Kind.SPEND and rolled_since:
-        raise Refusal(f"{line.name} has made a roll since spending those points, so only a GM can undo that.")
+def changing(kind: Kind, before: Character, after: Character, announced: bool = False) -> Action:
+    """One change to one character."""
+    change = Change(before, after)
+    if not change.delta.edits:
+        raise Refusal(f"That would leave {before.name} as they are, so I changed nothing.")
+    return Action(kind, visibility_for([after], announced), changes=[change])

@@ -1,43 +1,41 @@
 """What a change did, in words."""
 
-from engine.characters.character import Character, Status
-from engine.journal.actions import Change
-from engine.text.wording import labelled
+from engine.characters.character import Status
+from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta
+from engine.rules.sheets import Reading, Unit
+from engine.text.durations import describe
+from engine.text.wording import dice_count, labelled, number
 
 _STATUS = {Status.IN_PLAY: "back in play", Status.RETIRED: "retired", Status.DELETED: "deleted"}
 
 
-def differences(change: Change) -> list[str]:
-    before, after = change.before, change.after
-    if before is None:
-        return ["joined the table"]
-    found = []
-    if before.name != after.name:
-        found.append(f"renamed from {before.name}")
-    if before.status != after.status:
-        found.append(_STATUS[after.status])
-    if before.owner_id != after.owner_id:
-        found.append("now an NPC" if after.is_npc else f"now played by {after.owner_name}")
-    if before.table_id != after.table_id:
+def differences(delta: Delta) -> list[str]:
+    found = ["joined the table"] if delta.created else []
+    if edit := delta.edit(NAME):
+        found.append(f"renamed from {edit.before}")
+    if edit := delta.edit(STATUS):
+        found.append(_STATUS[edit.after])
+    if edit := delta.edit(OWNER):
+        found.append(f"now played by {edit.after['name']}" if edit.after else "now an NPC")
+    if delta.edit(TABLE):
         found.append("moved to this table")
-    return found + _sheet_differences(before, after)
-
-
-def _sheet_differences(before: Character, after: Character) -> list[str]:
-    """Compares what the two sheets show, so that no game needs a second list of what can change."""
-    old, new = _shown(before), _shown(after)
-    found = []
-    for place in {**new, **old}:
-        label, was, now = place[1], old.get(place), new.get(place, "none")
-        if was != now:
-            found.append(labelled(label, f"{was} → {now}") if was else f"{label}: {now}")
+    for was, now in delta.readings:
+        if was:
+            found.append(labelled(_label(was), f"{_value(was)} → {_value(now) if now else 'none'}"))
+        elif now:
+            found.append(f"{_label(now)}: {_value(now)}")
     return found
 
 
-def _shown(character: Character) -> dict[tuple[str, str], str]:
-    shown = {}
-    for section in character.game.display.sections(character.sheet):
-        if section.value:
-            shown["", section.title] = section.value
-        shown.update({(section.title, label): value for label, value in section.rows})
-    return shown
+def _label(reading: Reading) -> str:
+    return f"{reading.name} training" if reading.unit is Unit.MINUTES else reading.name
+
+
+def _value(reading: Reading) -> str:
+    if reading.unit is Unit.MINUTES:
+        return describe(reading.value)
+    amount = (
+        dice_count(reading.value) if reading.unit is Unit.DICE else f"{number(reading.value)} {reading.unit}".strip()
+    )
+    amount += "" if reading.most is None else f"/{reading.most}"
+    return f"{reading.item} ({amount})" if reading.item else amount

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
 from engine.dice.rolls import Dice, Difficulty, Roll, Throw
-from engine.errors import Refusal
+from engine.errors import Refusal, Remedy
 from engine.rules.fighting import Attack, Exchange, Health, Weapon
 from engine.rules.plans import Level, Plan
 from engine.rules.screens import Form, Section, Step, Topic
-from engine.rules.sheets import Answers, Draft, Option, Setting, Sheet, Trait
+from engine.rules.sheets import Answers, Draft, Option, Reading, Setting, Sheet, Trait
 from engine.text.fields import Fields
 from engine.text.names import Named, pick
 from engine.text.wording import listed
@@ -65,6 +65,9 @@ class Checks(Protocol[S_in]):
 
 class Display(Protocol[S_in]):
     def sections(self, sheet: S_in) -> Sequence[Section]: ...
+
+    def readings(self, sheet: S_in) -> Sequence[Reading]:
+        """Whatever the log should mention if it changes."""
 
     def introduction(self, sheet: S_in) -> Sequence[Section]:
         """What the table is shown of a new character."""
@@ -168,19 +171,24 @@ class Game(Option, Generic[S]):
     def load(self, document: str) -> S:
         return self.blank.filled_from(document)
 
-    def need(self, part: Part | None, lacking: str) -> Part:
+    def require_whole(self, sheet: S) -> None:
+        """Refuses a sheet that no file could hold, such as one whose weapon needs a skill that it has lost."""
+        if self.files:
+            self.files.read(self.blank, Fields(self.files.write(sheet)))
+
+    def need(self, part: Part | None, lacking: str, remedy: Remedy | None = None) -> Part:
         if part is None:
-            raise Refusal(f"{self.name} has no {lacking}.")
+            raise Refusal(f"{self.name} has no {lacking}.", remedy)
         return part
 
     def need_editing(self) -> Editing[S]:
         return self.need(self.editing, "rules for changing a sheet")
 
     def need_points(self) -> Points[S]:
-        return self.need(self.points, "skill points. /rules growth says how its characters improve")
+        return self.need(self.points, "skill points", Remedy.READ_ABOUT_GROWTH)
 
     def need_training(self) -> Training[S]:
-        return self.need(self.training, "training. /rules growth says how its characters improve")
+        return self.need(self.training, "training", Remedy.READ_ABOUT_GROWTH)
 
     def need_gear(self) -> Gear[S]:
         return self.need(self.gear, "gear")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import Any, Self
 
@@ -87,9 +88,26 @@ def own_skill_name(typed: str, taken: Sequence[Named], own_so_far: int) -> str:
     """The name for a skill that a player adds."""
     name = read_name(typed, "A skill's name", limits.SKILL_NAME_LENGTH)
     if looks_like_dice(name):
-        raise Refusal(f"{name} would be read as dice in /roll. Give the skill another name.")
+        raise Refusal(f"{name} would be read as dice. Give the skill another name.")
     if clash := exact(name, taken):
         raise Refusal(f"{clash.name} is already on the sheet. Give the new skill another name.")
     if own_so_far >= limits.OWN_SKILLS:
         raise Refusal(f"A sheet has room for {limits.OWN_SKILLS} skills of its own, and this one is full.")
     return name
+
+
+class Unit(StrEnum):
+    NONE = ""
+    DAMAGE = "damage"
+    DICE = "dice"
+    MINUTES = "minutes"  # of training
+
+
+class Reading(Frozen):
+    """One thing that a sheet shows. The journal keeps those that a change moved."""
+
+    name: str
+    value: int
+    most: int | None = None
+    item: str = ""  # what is held or worn
+    unit: Unit = Unit.NONE

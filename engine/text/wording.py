@@ -48,5 +48,15 @@ def quoted(typed: str) -> str:
     return f"“{clipped(typed, 60)}”"
 
 
+def units(text: str) -> int:
+    """Its length in UTF-16, which is the most that Discord may take it to be."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def head(text: str, length: int) -> str:
+    """As much of the start as fits in so many units."""
+    return text[:length].encode("utf-16-le", "surrogatepass")[: 2 * length].decode("utf-16-le", "ignore")
+
+
 def clipped(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+    return text if units(text[: length + 1]) <= length else head(text, length - 1) + "…"

@@ -15,12 +15,17 @@ _ROWS_AT_ONCE = 200  # a format 1 line can hold two whole sheets
 _SECONDS_BETWEEN_REPORTS = 5
 
 
-def rows_of(name: str, columns: Sequence[str]) -> Iterator[Sequence[Any]]:
+def rows_of(name: str, columns: Sequence[str], where: str) -> Iterator[Sequence[Any]]:
     """A few at a time, in the order of their ids."""
     connection, table = op.get_bind(), sa.table(name, sa.column("id", sa.BigInteger), *map(sa.column, columns))
-    total, done, last, reported = connection.scalar(sa.select(sa.func.count()).select_from(table)), 0, 0, 0.0
+    total, done, last, reported = (
+        connection.scalar(sa.select(sa.func.count()).select_from(table).where(sa.text(where))),
+        0,
+        0,
+        0.0,
+    )
     while rows := connection.execute(
-        sa.select(table).where(table.c.id > last).order_by(table.c.id).limit(_ROWS_AT_ONCE)
+        sa.select(table).where(table.c.id > last, sa.text(where)).order_by(table.c.id).limit(_ROWS_AT_ONCE)
     ).all():
         yield rows
         done, last = done + len(rows), rows[-1].id
@@ -29,9 +34,11 @@ def rows_of(name: str, columns: Sequence[str]) -> Iterator[Sequence[Any]]:
             log.info("Converting %s: %s of %s", name, f"{done:,}", f"{total:,}")
 
 
-def rewrite(name: str, columns: Sequence[str], convert: Callable[[Any], dict[str, Any] | None]) -> None:
+def rewrite(
+    name: str, columns: Sequence[str], convert: Callable[[Any], dict[str, Any] | None], where: str = "true"
+) -> None:
     """`convert` is given a row with these columns, and returns the same new ones each time, or None to leave it."""
-    for rows in rows_of(name, columns):
+    for rows in rows_of(name, columns, where):
         if converted := [{"row_id": row.id, **values} for row in rows if (values := convert(row))]:
             table = sa.table(name, sa.column("id", sa.BigInteger), *map(sa.column, converted[0].keys() - {"row_id"}))
             op.get_bind().execute(sa.update(table).where(table.c.id == sa.bindparam("row_id")), converted)

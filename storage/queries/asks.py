@@ -1,35 +1,49 @@
 """A GM's requests for a roll, and who has answered."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import insert, select, update
 
 from engine.checks.groups import GroupCheck
 from engine.errors import Refusal
 from storage.actor import Queries
+from storage.aftermath import About
 from storage.schema import answers, asks
 
 
 @dataclass(frozen=True)
 class Ask:
+    id: int
+    asker_id: int | None
     check: GroupCheck
     note: str
     blind: bool
-    closed: bool = False
-    id: int = 0
+    closed: bool
+
+
+def _ask_from(row: Any) -> Ask:
+    return Ask(row.id, row.asker_id, GroupCheck.model_validate_json(row.request), row.note, row.blind, row.closed)
 
 
 class Asks(Queries):
-    async def add(self, ask: Ask) -> Ask:
-        row = {"table_id": self._table_id, "asker_id": self._actor.user_id, "request": ask.check.model_dump_json()}
-        adding = insert(asks).values(**row, note=ask.note, blind=ask.blind, closed=ask.closed)
-        return replace(ask, id=await self._new_id(adding))
+    async def add(self, check: GroupCheck, note: str, blind: bool) -> int:
+        """Its id is the interaction's, so that it sorts among the actions."""
+        row = {"id": self._actor.interaction_id, "table_id": self._table_id, "asker_id": self._actor.user_id}
+        await self._execute(
+            insert(asks).values(**row, request=check.model_dump_json(), note=note, blind=blind, closed=False)
+        )
+        return self._actor.interaction_id
 
     async def get(self, ask_id: int) -> Ask:
         row = (await self._execute(select(asks).where(asks.c.id == ask_id, asks.c.table_id == self._table_id))).first()
         if row is None:
             raise Refusal("That request is not one of this table's any more.")
-        return Ask(GroupCheck.model_validate_json(row.request), row.note, row.blind, row.closed, row.id)
+        return _ask_from(row)
+
+    async def latest_blind(self) -> Ask | None:
+        blind = select(asks).where(asks.c.table_id == self._table_id, asks.c.blind)
+        return next(map(_ask_from, await self._execute(blind.order_by(asks.c.id.desc()).limit(1))), None)
 
     async def answered(self, ask_id: int) -> set[int]:
         return set((await self._execute(select(answers.c.character_id).where(answers.c.ask_id == ask_id))).scalars())
@@ -38,8 +52,10 @@ class Asks(Queries):
         """Ties the actor's action, already recorded, to the request."""
         row = {"ask_id": ask_id, "character_id": character_id, "action_id": self._actor.interaction_id}
         await self._execute(insert(answers).values(row))
+        self._outdates(About.ASK, ask_id)
 
     async def close(self, ask_id: int) -> None:
         await self._execute(
             update(asks).where(asks.c.id == ask_id, asks.c.table_id == self._table_id).values(closed=True)
         )
+        self._outdates(About.ASK, ask_id)

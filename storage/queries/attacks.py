@@ -43,7 +43,7 @@ def _waiting_on(character_id: int) -> ColumnElement[bool]:
 class Attacks(Queries):
     async def add(self, attacker_id: int, target_id: int, attack: Attack) -> Declared:
         row = {"table_id": self._table_id, "attacker_id": attacker_id, "target_id": target_id, "stage": Stage.WAITING}
-        attack_id = await self._new_id(insert(attacks).values(**row, attack=attack.model_dump_json()))
+        attack_id = await self._add(insert(attacks).values(**row, attack=attack.model_dump_json()))
         return Declared(attack_id, attacker_id, target_id, attack)
 
     async def get(self, attack_id: int) -> Declared:

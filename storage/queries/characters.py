@@ -1,15 +1,14 @@
 """The characters at a table. Their sheets change only through the journal."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, func, insert, select, update
 
-from engine import limits
 from engine.characters.character import Character, Status
-from engine.errors import Refusal
+from engine.characters.room import Seated, require_room
+from engine.errors import Refusal, Remedy
 from engine.journal.actions import Change
-from engine.text.names import key
-from storage.actor import Queries
+from storage.actor import Queries, new_id
 from storage.rows import character_from, character_row
 from storage.schema import characters, tables
 
@@ -19,7 +18,7 @@ _IS_NPC = characters.c.owner_id.is_(None)
 
 class Characters(Queries):
     async def _where(self, *conditions: ColumnElement[bool]) -> list[Character]:
-        found = await self._execute(select(characters).where(*conditions).order_by(characters.c.id))
+        found = await self._execute(select(characters).where(*conditions).order_by(characters.c.place))
         here = self._actor.channel_id, self._actor.parent_channel_id
         return [character_from(row, self._actor.table.settings).seen_from(*here) for row in found.mappings()]
 
@@ -57,7 +56,7 @@ class Characters(Queries):
         """A character that the actor may act on."""
         character = (await self.by_ids([character_id])).get(character_id)
         if character is None or not self._actor.may_act_for(character):
-            raise Refusal("That character is gone from this table, or is not yours. /character list shows yours.")
+            raise Refusal("That character is gone from this table, or is not yours.", Remedy.LIST_CHARACTERS)
         return character
 
     async def arriving(self, character_id: int, owner_id: int) -> Character:
@@ -85,38 +84,39 @@ class Characters(Queries):
         )
         return known
 
-    async def require_room(self, name: str, owner_id: int | None, owner_name: str = "", character_id: int = 0) -> None:
-        """Refuses a character at this table whose name is taken, or that passes a cap."""
-        others = (_EXISTS, characters.c.id != character_id)
-        here = characters.c.table_id == self._table_id
-        peers = (characters.c.owner_id == owner_id, self._on_server()) if owner_id else (_IS_NPC, here)
-        names = (await self._execute(select(characters.c.name).where(*others, *peers))).scalars().all()
-        if key(name) in map(key, names):
-            holder = "You have" if owner_id == self._actor.user_id else f"{owner_name} has"
-            holder = f"{holder} a character on this server" if owner_id else "This table has an NPC"
-            raise Refusal(f"{holder} called {name} already. Rename one of the two.")
-        if not owner_id and len(names) >= limits.NPCS_PER_TABLE:
-            raise Refusal(f"A table has room for {limits.NPCS_PER_TABLE} NPCs. /npc remove makes some.")
-        if owner_id and len(names) >= limits.CHARACTERS_PER_PLAYER:
-            raise Refusal(f"A player has room for {limits.CHARACTERS_PER_PLAYER} characters on a server. Delete one.")
-        seated = (await self._execute(select(func.count()).where(*others, here))).scalar_one()
-        if seated >= limits.CHARACTERS_PER_TABLE:
-            raise Refusal(
-                f"A table has room for {limits.CHARACTERS_PER_TABLE:,} characters. /setup here makes another."
-            )
+    async def require_room(self, arrivals: Sequence[Character]) -> None:
+        """Refuses characters at this table whose names are taken, or that pass a cap."""
+        columns = characters.c["id", "table_id", "owner_id", "name"]
+        here, owners = characters.c.table_id == self._table_id, {each.owner_id for each in arrivals if each.owner_id}
+        rows = await self._execute(
+            select(*columns).where(_EXISTS, here | (self._on_server() & characters.c.owner_id.in_(owners)))
+        )
+        ids = {each.id for each in arrivals}
+        others = [Seated(row.table_id, row.owner_id, row.name) for row in rows if row.id not in ids]
+        require_room(arrivals, others, self._actor.user_id)
 
-    async def apply(self, change: Change) -> Change:
-        """For the journal alone. Returns the change with a new character's id in it."""
-        before, after = change.before, change.after
-        if after.status is not Status.DELETED and (before is None or _identity(before) != _identity(after)):
-            await self.require_room(after.name, after.owner_id, after.owner_name, after.id)
-        if before is None:
-            after = after.but(id=await self._new_id(insert(characters).values(character_row(after))))
-        else:
-            await self._execute(update(characters).where(characters.c.id == after.id).values(character_row(after)))
-        if after.active and (before is None or not before.active or _identity(before) != _identity(after)):
-            await self.activate(after)
-        return Change(before, after)
+    async def apply(self, changes: Sequence[Change]) -> list[Change]:
+        """For the journal alone. Returns the changes with new characters' ids in them."""
+        changes = [each if each.before else Change(None, each.after.but(id=new_id())) for each in changes]
+        moved = [each.after for each in changes if not each.before or _identity(each.before) != _identity(each.after)]
+        if arrivals := [each for each in moved if each.status is not Status.DELETED]:
+            await self.require_room(arrivals)
+        if new := [each.after for each in changes if each.before is None]:
+            last = await self._connection.scalar(select(func.max(characters.c.place)).where(self._on_server())) or 0
+            rows = [{"id": each.id, "place": last + n, **character_row(each)} for n, each in enumerate(new, 1)]
+            await self._execute(insert(characters), rows)
+        if rows := [{"row_id": each.after.id, **character_row(each.after)} for each in changes if each.before]:
+            await self._execute(update(characters).where(characters.c.id == bindparam("row_id")), rows)
+        # Each player has one active character at a table.
+        if active := {each.after.owner_id: each.after.id for each in changes if _becomes_active(each)}:
+            theirs = (characters.c.table_id == self._table_id, characters.c.owner_id.in_(active))
+            await self._execute(update(characters).where(*theirs).values(active=characters.c.id.in_(active.values())))
+        return changes
+
+
+def _becomes_active(change: Change) -> bool:
+    before, after = change.before, change.after
+    return after.active and (before is None or not before.active or _identity(before) != _identity(after))
 
 
 def _identity(character: Character) -> tuple[object, ...]:

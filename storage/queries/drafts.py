@@ -2,7 +2,7 @@
 
 from sqlalchemy import ColumnElement, delete, insert, select, update
 
-from engine.errors import Refusal
+from engine.errors import Refusal, Remedy
 from engine.rules.sheets import Draft
 from storage.actor import Queries
 from storage.schema import drafts
@@ -13,18 +13,18 @@ class Drafts(Queries):
         return (drafts.c.table_id == self._table_id) & (drafts.c.user_id == self._actor.user_id)
 
     async def open(self) -> dict[int, Draft]:
-        """By id, newest first."""
-        rows = await self._execute(select(drafts).where(self._mine()).order_by(drafts.c.id.desc()))
+        """By id."""
+        rows = await self._execute(select(drafts).where(self._mine()).order_by(drafts.c.game))
         return {row.id: Draft.model_validate_json(row.draft) for row in rows}
 
     async def get(self, draft_id: int) -> Draft:
         if draft := (await self.open()).get(draft_id):
             return draft
-        raise Refusal("That character is finished, and /sheet shows it. /newchar starts another.")
+        raise Refusal("That character is finished, or its draft was discarded.", Remedy.NEW_CHARACTER)
 
     async def add(self, draft: Draft) -> int:
         row = {"table_id": self._table_id, "user_id": self._actor.user_id, "game": draft.game}
-        return await self._new_id(insert(drafts).values(**row, draft=draft.model_dump_json()))
+        return await self._add(insert(drafts).values(**row, draft=draft.model_dump_json()))
 
     async def save(self, draft_id: int, draft: Draft) -> Draft:
         draft = draft.but(revision=draft.revision + 1)

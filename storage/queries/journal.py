@@ -7,41 +7,66 @@ from sqlalchemy import insert, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.characters.character import Status
-from engine.journal.actions import Action, Change
+from engine.journal.actions import Action, Kind, Line, Rolled, Visibility
 from storage.actor import Actor, Caller, Queries
+from storage.aftermath import About
 from storage.errors import AlreadyDone
 from storage.queries.characters import Characters
 from storage.queries.fights import Fights
+from storage.queries.offers import Offers
 from storage.rows import snapshot
-from storage.schema import actions, lines
+from storage.schema import actions, lines, reveals
 
 _ADD_ACTIONS, _ADD_LINES = insert(actions), insert(lines)
 
 
 class Journal(Queries):
-    async def record(self, action: Action) -> list[Change]:
-        """Makes the action's changes and writes it down. Returns the changes that changed anything."""
-        characters, fights = Characters(self._connection, self._actor), Fights(self._connection, self._actor)
-        changes = []
-        for change in action.changes:
-            if change.before and change.before.same_state(change.after):
-                continue
-            changes.append(await characters.apply(change))
-        if leaving := [change.after.id for change in changes if change.after.status is not Status.IN_PLAY]:
-            for fight in await fights.all():
-                await fights.withdraw(fight, leaving)
+    async def record(self, action: Action) -> Action:
+        """Makes the action's changes and writes it down. Returns it as recorded, less changes that changed nothing."""
+        characters = self._beside(Characters)
+        if action.kind in (Kind.CHECK, Kind.INITIATIVE) and action.visibility in (Visibility.PUBLIC, Visibility.BLIND):
+            rolls = [
+                Rolled(each.character and await characters.introduce(each.character), each.roll)
+                for each in action.rolls
+            ]
+            action = replace(action, rolls=rolls)
+        changes = await characters.apply([each for each in action.changes if each.delta.created or each.delta.edits])
+        action = replace(action, changes=changes)
         if changes or action.rolls:
-            await append(self._connection, [(self._actor, replace(action, changes=changes))])
-        return changes
+            await append(self._connection, [(self._actor, action)])
+        if action.undoes:
+            await self._execute(update(actions).where(actions.c.id.in_(action.undoes)).values(undone=True))
+        await self._beside(Fights).follow(action)
+        if action.visibility is Visibility.PUBLIC:
+            await self._beside(Offers).make(action.rolls)
+        self._note_who_must_hear(action)
+        return action
 
-    async def mark_undone(self, action_id: int) -> None:
-        await self._execute(update(actions).where(actions.c.id == action_id).values(undone=True))
+    def _note_who_must_hear(self, action: Action) -> None:
+        for action_id in action.undoes:
+            self._outdates(About.ACTION, action_id)
+        if action.visibility is Visibility.PRIVATE and action.tells_owners:
+            others = (each.after for each in action.changes if each.after.owner_id not in (None, self._actor.user_id))
+            self._aftermath.changed_unseen += others
 
-    async def mark_revealed(self, action_ids: Sequence[int]) -> None:
-        await self._execute(
-            update(actions).where(actions.c.id.in_(action_ids)).values(revealed_in=self._actor.channel_id)
+    async def reveal(self, secrets: Sequence[Line]) -> None:
+        """Makes rolls public in this channel. Criticals among them make their offers the first time."""
+        characters = self._beside(Characters)
+        here = {line.action_id for line in secrets if not line.revealed}
+        if here:
+            await self._execute(
+                insert(reveals), [{"action_id": each, "channel_id": self._actor.channel_id} for each in here]
+            )
+        found = await characters.by_ids([line.character_id for line in secrets if line.character_id], deleted_too=True)
+        for character in found.values():
+            await characters.introduce(character)
+        await self._beside(Offers).make(
+            Rolled(found.get(line.character_id or 0), line.roll)
+            for line in secrets
+            if line.roll and not line.revealed_anywhere
         )
+        for line in secrets:
+            self._outdates(*((About.ASK, line.ask_id) if line.ask_id else (About.ACTION, line.action_id)))
 
 
 async def append(connection: AsyncConnection, entries: Sequence[tuple[Caller, Action]]) -> None:
@@ -61,6 +86,8 @@ async def append(connection: AsyncConnection, entries: Sequence[tuple[Caller, Ac
                 "note": action.note,
                 "at": caller.at,
                 "undone": False,
+                "amount": action.amount,
+                "sealed": False,
             }
         )
         line_rows += _line_rows(caller.interaction_id, table_id, action)
@@ -77,7 +104,7 @@ def _line_rows(action_id: int, table_id: int | None, action: Action) -> list[dic
     blank = {
         "action_id": action_id,
         "table_id": table_id,
-        **dict.fromkeys(("former_owner_id", "roll", "before", "after")),
+        **dict.fromkeys(("former_owner_id", "roll", "left_as", "delta")),
     }
     rolls: list[dict[str, object]] = [
         {
@@ -94,8 +121,8 @@ def _line_rows(action_id: int, table_id: int | None, action: Action) -> list[dic
             "character_id": change.after.id,
             "owner_id": change.after.owner_id,
             "former_owner_id": change.before and change.before.owner_id,
-            "before": change.before and snapshot(change.before),
-            "after": snapshot(change.after),
+            "left_as": snapshot(change.before) if change.before and action.kind is Kind.MOVE else None,
+            "delta": change.delta.model_dump_json(exclude_defaults=True),
         }
         for change in action.changes
     ]

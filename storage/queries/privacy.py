@@ -37,7 +37,7 @@ async def holdings(connection: AsyncConnection, user_id: int) -> Holdings:
     theirs = select(characters).where(characters.c.owner_id == user_id)
     seats = await execute(select(tables).where(tables.c.id.in_(theirs.with_only_columns(characters.c.table_id))))
     at = {row.id: table_from(row) for row in seats}
-    rows = (await execute(theirs.order_by(characters.c.id))).mappings()
+    rows = (await execute(theirs.order_by(characters.c.table_id, characters.c.place))).mappings()
     open_drafts = (await execute(select(drafts.c.draft).where(drafts.c.user_id == user_id))).scalars()
     notes = (await execute(select(asks.c.note).where(asks.c.asker_id == user_id, asks.c.note != ""))).scalars()
     refused = (await execute(select(retries.c.retry).where(retries.c.user_id == user_id))).scalars()
@@ -61,7 +61,7 @@ async def forget(connection: AsyncConnection, user_id: int) -> None:
 
     for character_id, table_id in await execute(their_characters):
         for fight in await fights_at(connection, table_id):
-            await withdraw(connection, fight, [character_id], action_id=None)
+            await withdraw(connection, fight, [character_id])
     for table in await _tables_run_by(connection, user_id):
         # An empty list stays a list: falling back to the admins would show them the secrets unannounced.
         gms = (table.settings.gms or GameMasters()).minus(GameMasters(users=(user_id,)))

@@ -24,7 +24,7 @@ class Retries(Queries):
         mine = {"table_id": self._table_id, "user_id": self._actor.user_id}
         await self._execute(delete(retries).filter_by(**mine))
         row = {**mine, "retry": retry.model_dump_json(), "at": self._actor.at}
-        return await self._new_id(insert(retries).values(row))
+        return await self._add(insert(retries).values(row))
 
     async def get(self, retry_id: int) -> Retry:
         mine = select(retries.c.retry).filter_by(id=retry_id, table_id=self._table_id, user_id=self._actor.user_id)

@@ -10,11 +10,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Character, Status
 from engine.errors import Refusal
-from engine.journal.actions import Kind
 from engine.tables import Table, TableSettings
 from storage.actor import Queries
 from storage.rows import character_from, table_from
-from storage.schema import actions, attacks, channels, characters, fights, lines, servers, tables
+from storage.schema import attacks, channels, characters, fights, lines, servers, tables
 
 _OWN_TABLE = 0
 _TABLES = union_all(
@@ -126,9 +125,7 @@ class Tables(Queries):
     async def erase(self) -> None:
         """Everything else goes with it, by cascade."""
         # A character that moved here goes back, deleted and as it was then, so that its old table's log stays whole.
-        arrivals = (
-            select(lines.c.before).join(actions).where(lines.c.table_id == self._table_id, actions.c.kind == Kind.MOVE)
-        )
+        arrivals = select(lines.c.left_as).where(lines.c.table_id == self._table_id, lines.c.left_as.is_not(None))
         for document in (await self._execute(arrivals.order_by(lines.c.id.desc()))).scalars():
             earlier = json.loads(document) | {"status": Status.DELETED, "active": False}
             still_here = (characters.c.id == earlier.pop("id"), characters.c.table_id == self._table_id)

@@ -56,7 +56,9 @@ async def test_another_tables_gm_cannot_use_this_tables_controls(table):
 async def test_an_npc_that_has_not_appeared_cannot_be_reached_even_by_id(table):
     await table.gm.use("npc add", name="Spy")
     assert await table.alex.suggestions("attack", "target") == ["Orrin · Sam", "Mika · Alex"]
-    assert (await table.alex.use("attack", target="id:3")).refused("no longer one that you can pick")
+    assert (await table.alex.use("attack", target=await table.reference("Spy"))).refused(
+        "no longer one that you can pick"
+    )
 
 
 async def test_a_player_cannot_roll_a_revealed_hidden_roll_again_in_secret(table):
@@ -78,8 +80,14 @@ async def test_a_table_import_leaves_active_characters_active(table):
     assert (await table.alex.sheet()).startswith("Mika\n")
 
 
-@pytest.mark.parametrize("cap", ["NPCS_PER_TABLE", "CHARACTERS_PER_TABLE"])
-async def test_passing_a_cap_adds_nobody(table, monkeypatch, cap):
-    monkeypatch.setattr(limits, cap, 4)
+async def test_npcs_take_no_room_from_players_so_no_refusal_counts_them(table, monkeypatch):
+    monkeypatch.setattr(limits, "CHARACTERS_PER_TABLE", 3)
+    await table.gm.use("npc add", name="Rat", count=5)
+    await table.admin.bring(MIKA)
+    assert (await table.gm.use("character import", file=upload(MIKA))).refused("room for 3")
+
+
+async def test_passing_a_cap_adds_nobody(table, monkeypatch):
+    monkeypatch.setattr(limits, "NPCS_PER_TABLE", 4)
     assert (await table.gm.use("npc add", name="Rat", count=5)).refused("room for 4")
     assert "no NPCs" in (await table.gm.use("npc list")).text

@@ -15,7 +15,7 @@ from tests.samples import MIKA, ORRIN, like, upload
 # The first is in secret names and notes, and the rest are numbers that only NPCs and secret rolls have.
 MARK = re.compile(r"zyzzyva|(?<!\d)(7919|6841|5323|777001)(?!\d)", re.IGNORECASE)
 # What someone fishing might type. None of it holds a mark, so an echo is no leak.
-PROBES = ["zyz", "zyzziva", "Ogre", "Mika", "Everyone", "awareness", *(f"id:{n}" for n in range(1, 7))]
+PROBES = ["zyz", "zyzziva", "Ogre", "Mika", "Everyone", "awareness"]
 # Naming oneself a GM is a way in, but an announced one. Erasing would end the search early.
 LEFT_ALONE = ("setup.gms", "table.erase", "privacy.forget", "roster.delete")
 
@@ -57,9 +57,9 @@ async def plant(table):
 
 
 class Snoop:
-    def __init__(self, table, person, action_ids):
+    def __init__(self, table, person, ids):
         self.table, self.person = table, person
-        self.probes = [*PROBES, *map(str, action_ids)]
+        self.probes = [*PROBES, *ids]
         self.found, self.tapped, self.used = [], Counter(), set()
 
     def look(self, road, text):
@@ -110,7 +110,8 @@ class Snoop:
         ]
         for parameter in (each for each in texts if each.autocomplete):
             rival = {"against": "Ogre"} if parameter.name.startswith("against_") else {}
-            fillings = [{other.name: probe for other in texts if other != parameter} for probe in ("Ogre", "id:3")]
+            named = ("Ogre", await self.table.reference("Zyzzyva 1"))
+            fillings = [{other.name: probe for other in texts if other != parameter} for probe in named]
             for typed, filled in [("", {}), ("zyz", {}), *(("", each) for each in fillings)]:
                 self.look(
                     f"/{name} {parameter.name}", json.dumps(await person.choices(name, parameter.name, typed, **filled))
@@ -138,7 +139,9 @@ async def snoop_on(table, person):
     # Those that change nothing go first, while the planted rolls are still the newest in the log.
     commands = sorted(table.commands, key=lambda command: command.name not in ("log", "luck", "export"))
     planted = [each for message in table.channel.history(viewer=table.gm.member) for each in controls_of(message)]
-    snoop = Snoop(table, person, [row[0] for row in await table.rows("SELECT id FROM actions")])
+    ids = [str(row.id) for row in await table.rows("SELECT id FROM actions")]
+    ids += [f"id:{row.id}" for row in await table.rows("SELECT id FROM characters")]
+    snoop = Snoop(table, person, ids)
     await snoop.try_everything(commands, planted)
     assert snoop.used == {command.qualified_name for command in commands}
     return snoop.found

@@ -8,7 +8,8 @@ from discord import AppCommandOptionType
 from discord.ext import commands
 
 from cogs.ui import responder
-from cogs.ui.controls import Address, control
+from cogs.ui.addresses import Address
+from cogs.ui.controls import control
 from cogs.ui.gate import RateLimit
 from storage.errors import Unavailable
 from tests.samples import GAMES, MIKA, ORRIN
@@ -59,7 +60,7 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
 @pytest.mark.parametrize("typed", ["?!", "²", "9" * 6000, "\x00", "id:" + "9" * 30, "-"], ids=range(6))
 async def test_nonsense_in_any_option_gets_an_answer_and_no_error(table, typed):
     await table.gm.bring(MIKA)
-    sensible = {"skill": "wit", "character": "id:1", "trait": "wit", "time": "1 day", "item": "bow", "target": "id:1"}
+    sensible = {"skill": "wit", "character": "mika", "trait": "wit", "time": "1 day", "item": "bow", "target": "mika"}
     for command in table.commands:
         if all(
             each.type in (AppCommandOptionType.string, AppCommandOptionType.integer)
@@ -112,7 +113,7 @@ async def test_a_failure_after_the_commit_says_that_it_was_saved(table, monkeypa
     async def fail(*_):
         raise Unavailable("gone")
 
-    monkeypatch.setattr("cogs.characters.offers.announce", fail)
+    monkeypatch.setattr("cogs.ui.board.remember", fail)
     assert "That was saved" in (await table.alex.use("check", skill="wit")).all_text
 
 

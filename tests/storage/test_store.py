@@ -40,7 +40,7 @@ async def create(store):
     who = await actor(store)
     async with store.write(who) as work:
         new = Change(None, character(MIKA, table_id=who.table.id))
-        return (await work.journal.record(Action(Kind.IMPORT, Visibility.PUBLIC, changes=[new])))[0].after
+        return (await work.journal.record(Action(Kind.IMPORT, Visibility.PUBLIC, changes=[new]))).changes[0].after
 
 
 async def wound(store, character_id, then=lambda: None):
@@ -97,7 +97,7 @@ async def test_reads_do_not_wait_for_a_write(stores):
 async def test_an_erased_characters_id_is_never_used_again(stores):
     first = await create(stores[0])
     await stores[0].forget(1)
-    assert (await create(stores[0])).id > first.id
+    assert (await create(stores[0])).id != first.id
 
 
 async def test_commits_are_durable(stores):

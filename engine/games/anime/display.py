@@ -7,6 +7,7 @@ from engine.games.anime import book, gear
 from engine.games.anime.checks import MORONIC, OTHER_SKILL_BASE
 from engine.games.anime.sheet import AnimeSheet, Worn
 from engine.rules.screens import Section
+from engine.rules.sheets import Reading, Unit
 from engine.text.wording import count, number, signed
 
 
@@ -35,7 +36,7 @@ def sections(sheet: AnimeSheet) -> Sequence[Section]:
         ("Parry", signed(strike + sheet.shield_bonus)),
         ("Dodge", signed(sheet.skill("Acrobatics"))),
         ("Damage dealt", signed(sheet.damage_bonus)),
-        ("Damage taken", f"−{sheet.toughness_bonus}"),
+        ("Damage taken", f"−{sheet.toughness_bonus}" if sheet.toughness_bonus else "in full"),
     )
     body = (
         ("Speed", f"{sheet.speed} km/h"),
@@ -58,13 +59,28 @@ def _worn(worn: Worn, listed: Mapping[str, book.Guard]) -> str:
     return f"{worn.name} ({worn.hp}/{listed[worn.name].hp} HP)" if worn.hp else f"{worn.name} (destroyed)"
 
 
+def readings(sheet: AnimeSheet) -> Sequence[Reading]:
+    weapon = gear.in_hand(sheet)
+    slots = (("Armour", sheet.armour, sheet.rules.armour), ("Shield", sheet.shield, book.SHIELDS))
+    numbers = sheet.attributes | dict.fromkeys(sheet.rules.skills, 0) | sheet.skills
+    numbers |= {name: sheet.unspent(pool) for name, pool in book.POOLS.items()}
+    return [
+        Reading(name="HP", value=sheet.hp, most=sheet.max_hp),
+        Reading(name="Weapon", item=weapon.name, value=weapon.damage, unit=Unit.DAMAGE),
+        *(Reading(name=slot, item=worn.name, value=worn.hp, most=of[worn.name].hp) for slot, worn, of in slots if worn),
+        *(Reading(name=name, value=value) for name, value in numbers.items()),
+    ]
+
+
 def introduction(sheet: AnimeSheet) -> Sequence[Section]:
     scores = tuple((name, str(score)) for name, score in sheet.attributes.items())
     return [Section("HP", scores, f"{sheet.hp}/{sheet.max_hp}")]
 
 
 def gains(sheet: AnimeSheet) -> Sequence[Section]:
-    return [Section("Awarded", value=count(award.points, "point"), note=award.note) for award in reversed(sheet.awards)]
+    awards = [Section("Awarded", value=count(each.points, "point"), note=each.note) for each in reversed(sheet.awards)]
+    earlier = Section("Awarded earlier", value=count(sheet.earlier_awards, "point"))
+    return [*awards, earlier] if sheet.earlier_awards else awards
 
 
 def chart(sheet: AnimeSheet) -> Sequence[Sequence[str]]:

@@ -94,7 +94,5 @@ def with_points(sheet: AnimeSheet, pool: str, more: int) -> AnimeSheet:
 
 def award(sheet: AnimeSheet, points: int, note: str) -> AnimeSheet:
     awards = (*sheet.awards, Award(points=points, note=note))
-    if len(awards) > MOST_AWARDS:
-        earlier = min(awards[0].points + awards[1].points, limits.LARGEST_NUMBER)
-        awards = (Award(points=earlier, note="earlier awards"), *awards[2:])
-    return with_points(sheet, book.EXTRA, points).but(awards=awards)
+    earlier = min(sheet.earlier_awards + sum(each.points for each in awards[:-MOST_AWARDS]), limits.LARGEST_NUMBER)
+    return with_points(sheet, book.EXTRA, points).but(awards=awards[-MOST_AWARDS:], earlier_awards=earlier)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.games.chaos import book, checks, gear
 from engine.games.chaos.sheet import ChaosSheet
 from engine.rules.screens import Section
+from engine.rules.sheets import Reading, Unit
 from engine.text.durations import describe
 from engine.text.wording import dice_count, percent, signed
 
@@ -24,6 +25,16 @@ def sections(sheet: ChaosSheet) -> Sequence[Section]:
     trained = tuple((f"{name} training", describe(minutes)) for name, minutes in sheet.training.items())
     shown = [Section("Injury", in_hand, str(sheet.injury), effect), *dice_sections(sheet)]
     return [*shown, Section("Training", trained)] if trained else shown
+
+
+def readings(sheet: ChaosSheet) -> Sequence[Reading]:
+    weapon = gear.in_hand(sheet)
+    return [
+        Reading(name="Injury", value=sheet.injury),
+        Reading(name="Weapon", item=weapon.name, value=weapon.damage, unit=Unit.DICE),
+        *(Reading(name=trait.name, value=sheet.dice(trait)) for trait in (*book.ATTRIBUTES, *sheet.skills)),
+        *(Reading(name=name, value=minutes, unit=Unit.MINUTES) for name, minutes in sheet.training.items()),
+    ]
 
 
 def introduction(sheet: ChaosSheet) -> Sequence[Section]:

@@ -11,6 +11,7 @@ from engine.games.common import added, without_zeros
 from engine.rules.sheets import own_skill_name
 from engine.text.names import Named, matches, pick
 from engine.text.parsing import within
+from engine.text.wording import listed
 
 _INJURY = Named("Injury", "the total so far")
 _CHANGE = Named("Change", "it grew or shrank in play", ("growth", "experience", "age", "illness"))
@@ -51,7 +52,9 @@ def add_skill(sheet: ChaosSheet, name: str, attributes: str | None) -> ChaosShee
         raise Refusal(f"A list of attributes can have at most {limits.NOTE_LENGTH} characters.")
     words = [word for word in re.split(r"[\W_]+", attributes or "") if word.casefold() not in ("", "and")]
     try:
-        basis = tuple(pick(word, book.ATTRIBUTES, "attribute", "See /sheet for the six.").name for word in words)
+        basis = tuple(
+            pick(word, book.ATTRIBUTES, "attribute", f"They are {listed(sheet.attributes)}.").name for word in words
+        )
     except Unclear as unclear:
         raise Refusal(explain(unclear)) from None  # one tap would replace the whole list
     if len(basis) < 2 or len(set(basis)) < len(basis):

@@ -1,22 +1,30 @@
 """Format 2: facts in place of English, and changes that hold only what changed."""
 
 import json
+import re
+from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
 
 from engine.files import format_1
+from storage.migrations import sheets_1
 from storage.migrations.rewriting import document, rewrite
 
 revision = "0002"
 down_revision = "0001"
 
+_MINUTES = {"year": 518_400, "month": 43_200, "day": 1440, "hour": 60, "minute": 1}
+
 
 def upgrade() -> None:
     op.add_column("servers", sa.Column("application_id", sa.BigInteger()))
+    _characters()
+    _actions()
     _asks()
     _lines()
+    _fights()
 
 
 def _asks() -> None:
@@ -29,8 +37,83 @@ def _asks() -> None:
     _drop("asks", "skill", "difficulty")
 
 
+def _characters() -> None:
+    op.add_column("characters", sa.Column("place", sa.BigInteger(), nullable=False, server_default="0"))
+    rewrite("characters", ["sheet"], lambda row: {"place": row.id, "sheet": document(sheets_1.sheet(row.sheet))})
+
+
+def _actions() -> None:
+    def time_passed(row: Any) -> dict[str, Any]:
+        parts = re.findall(r"(\d+) ([a-z]+?)s?\b", row.note.replace(",", ""))
+        return {"note": "", "amount": sum(int(amount) * _MINUTES[unit] for amount, unit in parts) or None}
+
+    op.add_column("actions", sa.Column("amount", sa.BigInteger()))
+    op.add_column("actions", sa.Column("sealed", sa.Boolean(), nullable=False, server_default=sa.false()))
+    rewrite("actions", ["note"], time_passed, where="kind = 'downtime'")
+    op.create_table(
+        "reveals",
+        sa.Column("action_id", sa.BigInteger(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["action_id"], ["actions.id"], name="fk_reveals_action_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("action_id", "channel_id", name="pk_reveals"),
+    )
+    op.execute("INSERT INTO reveals SELECT id, revealed_in FROM actions WHERE revealed_in IS NOT NULL")
+    _drop("actions", "revealed_in")
+
+
 def _lines() -> None:
-    rewrite("lines", ["roll"], lambda row: row.roll and {"roll": document(format_1.roll(json.loads(row.roll)))})
+    @lru_cache(maxsize=1000)
+    def scale(table_id: int) -> float:
+        settings = op.get_bind().scalar(sa.text("SELECT settings FROM tables WHERE id = :id"), {"id": table_id})
+        return float(json.loads(settings or "{}").get("house", {}).get("anime", {}).get("scale", 1))
+
+    def convert(row: Any) -> dict[str, Any]:
+        if row.roll:
+            return {"roll": document(format_1.roll(json.loads(row.roll))), "left_as": None, "delta": None}
+        before, after = row.left_as and json.loads(row.left_as), json.loads(row.delta)
+        moved = before and before["table_id"] != after["table_id"]
+        return {
+            "roll": None,
+            "left_as": document(before | {"sheet": document(sheets_1.sheet(before["sheet"]))}) if moved else None,
+            "delta": document(sheets_1.delta(before, after, scale(row.table_id))),
+        }
+
+    _rename("lines", "before", "left_as")
+    _rename("lines", "after", "delta")
+    # Undoing a character's arrival deleted it. As a deletion, that can be undone in its turn.
+    deleting = """SELECT action_id FROM lines WHERE delta LIKE '%"status": "deleted"%'
+        AND left_as NOT LIKE '%"status": "deleted"%'"""
+    op.execute(f"UPDATE actions SET kind = 'delete' WHERE kind = 'undo' AND id IN ({deleting})")
+    rewrite("lines", ["table_id", "roll", "left_as", "delta"], convert)
+
+
+def _fights() -> None:
+    def order(row: Any) -> dict[str, Any]:
+        return {
+            "turn_order": document(
+                {name: each for name, each in json.loads(row.turn_order).items() if name != "moved_by"}
+            )
+        }
+
+    rewrite("fights", ["turn_order"], order)
+    op.create_table(
+        "cards",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("table_id", sa.BigInteger(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("subject_id", sa.BigInteger(), nullable=False),
+        sa.Column("private", sa.Boolean(), nullable=False),
+        sa.Column("behind", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name="fk_cards_table_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_cards"),
+    )
+    op.create_index("ix_cards_table_id_subject_id", "cards", ["table_id", "subject_id"])
+    op.execute(
+        "INSERT INTO cards SELECT message_id, table_id, channel_id, 'fight', id, false, false FROM fights "
+        "WHERE message_id IS NOT NULL"
+    )
+    _drop("fights", "message_id")
 
 
 def _rename(table: str, old: str, new: str) -> None:

@@ -44,7 +44,7 @@ async def test_players_may_share_a_name(table):
 async def test_nothing_crosses_between_servers(table):
     abroad = table.elsewhere(table.alex)
     assert (await abroad.use("sheet")).refused("/newchar")
-    assert (await abroad.use("character use", character="id:1")).refused("no longer")
+    assert (await abroad.use("character use", character=await table.reference("Mika"))).refused("no longer")
     await abroad.bring(like(ORRIN, name="Mika"))
     assert "Touchy Stuff" in await table.alex.sheet()
 

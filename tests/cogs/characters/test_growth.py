@@ -19,8 +19,10 @@ async def test_a_critical_offers_one_die_and_one_gm_tap_grants_it_once(table):
     assert (await table.alex.tap(fluke, "Agree")).refused("Only this table's GMs")
     assert "Stealth 4" in await table.alex.sheet()
     await table.restart()
+    message, twin = fumble.find("Agree")
     assert "Stealth 4 → 5" in (await table.gm.tap(fluke, "Agree")).text
-    assert (await table.gm.tap(fumble, "Agree")).refused("already been settled")
+    assert fumble.labels == []
+    assert (await table.gm.send_control(message, twin["custom_id"])).refused("already been settled")
     assert "criticals +1" in (await table.alex.tap(await table.alex.use("sheet"), "Gains")).text
 
 

@@ -31,9 +31,9 @@ async def test_results_gather_on_one_card_that_works_days_later(table):
 async def test_a_gm_rolls_for_the_absent_and_closes_the_card(table):
     card = await table.gm.use("ask", skill="awareness")
     message, roll = card.find("Roll")
-    assert (await table.alex.pick(card, "GM: roll for", "id:2")).refused("Only this table's GMs")
+    assert (await table.alex.pick(card, "GM: roll for", await table.reference("Ren"))).refused("Only this table's GMs")
     assert (await table.alex.tap(card, "Close")).refused("Only this table's GMs")
-    await table.gm.pick(card, "GM: roll for", "id:2")
+    await table.gm.pick(card, "GM: roll for", await table.reference("Ren"))
     await table.gm.tap(card, "Close")
     assert "Did not roll: Mika\nRen · " in card.text
     assert (await table.alex.send_control(message, roll["custom_id"])).refused("closed")
@@ -41,7 +41,7 @@ async def test_a_gm_rolls_for_the_absent_and_closes_the_card(table):
 
 async def test_an_ask_says_who_cannot_roll_it_and_refuses_what_nobody_can(table):
     await table.admin.bring(ORRIN)
-    assert "not in their game: Orrin" in (await table.gm.use("ask", skill="prowl very easy")).text
+    assert "Orrin is left out. There is no Prowl" in (await table.gm.use("ask", skill="prowl very easy")).text
     assert (await table.gm.use("ask", skill="xyzzy")).refused("no skill")
 
 
@@ -87,7 +87,7 @@ async def test_reveal_publishes_the_stored_roll_less_the_note_and_npc_numbers(ta
         "Rolled 20 − 0 skill = 20, target 23 (Luck 23): margin 3 against 15\n"
         "*Revealed: a hidden roll, made on <t:"
     )
-    assert (await table.gm.use("reveal")).refused("revealed already")
+    assert (await table.gm.use("reveal")).labels == ["Reveal 1"], "an older one is only offered"
     log = (await table.alex.use("log")).text
     assert ("Spy" in log, "traitor" in log, "older" in log) == (True, False, False)
 
@@ -146,7 +146,8 @@ async def test_the_log_pages_filters_and_marks_secrets(table):
     await table.gm.use("roll", skill="wit", character="ren", note="hush")
     log = await table.gm.use("log")
     assert log.text.splitlines()[1].startswith("🔒 Secret · Ren · Wit")
-    assert "try 13." in log.text.splitlines()[2]
+    assert log.text.splitlines()[2].startswith("Rolled ")
+    assert "try 13." in log.text.splitlines()[3]
     assert "try 0." not in log.text
     assert "try 0." in (await table.gm.tap(log, "Older")).text
     assert "Mika" not in (await table.gm.use("log", character="ren")).text

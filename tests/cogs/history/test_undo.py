@@ -24,40 +24,134 @@ async def test_undo_says_what_it_did_and_goes_further_back(table):
         undone, ("back in play", "Guns 4 → 0", "Bow (10 damage) → Unarmed", "Mika · renamed from Mi"), strict=True
     ):
         assert words in reply.text
-    assert [reply.private for reply in undone] == [True, True, False, True]
+    assert [reply.private for reply in undone] == [True, True, False, False]
     assert await alex.sheet() == before
 
 
-async def test_it_refuses_when_the_sheet_has_changed_since(table):
+async def test_a_later_change_to_something_else_stands(table):
+    hit = await table.gm.use("damage", character="mika", amount=5)
     await table.alex.use("character equip", item="bow")
-    await table.gm.use("damage", character="mika", amount=5)
-    assert (await table.alex.use("undo")).refused("has changed since")
-    assert "HP 15/20" in await table.alex.sheet()
+    award = await table.gm.use("award", points=2)
+    await table.gm.use("character set", character="mika", trait="wit", value=7)
+    await table.gm.tap(hit, "Undo")
+    await table.gm.use("undo", change="awarded")
+    sheet = await table.alex.sheet()
+    assert all(each in sheet for each in ("HP 20/20", "Bow", "Wit 7", "Extra points 9"))
+    assert (hit.text, hit.labels) == ("Undone\n~~Mika · damaged · HP 20/20 → 15/20~~", [])
+    assert award.text.startswith("Undone")
 
 
-async def test_an_action_on_many_sheets_is_undone_whole_or_not_at_all(table):
+async def test_changes_to_the_same_thing_are_named_and_undone_together_or_not_at_all(table):
     await table.sam.bring(like(MIKA, name="Ren"))
     await table.gm.use("award", points=3)
     await spend(table.sam, "Guns 1")
-    assert (await table.gm.use("undo")).refused("Ren's sheet has changed")
+    question = await table.gm.use("undo", change="awarded")
+    assert "Guns 0 → 1" in question.text
     assert "Extra points 12" in await table.alex.sheet()
-    await table.gm.use("undo", change=(await table.gm.suggestions("undo", "change", "ren"))[0])
-    await table.gm.use("undo")
+    await spend(table.sam, "Guns 2")
+    question = await table.gm.tap(question, "Undo both")
+    assert "Extra points 12" in await table.alex.sheet(), "a third has come since, so it asks again"
+    await table.gm.tap(question, "Undo all 3")
     assert "Extra points 9" in await table.alex.sheet()
-    assert "Extra points" not in await table.sam.sheet()
+    assert ("Guns 0" in await table.sam.sheet(), "Extra points" in await table.sam.sheet()) == (True, False)
+
+
+async def test_a_number_that_has_come_back_to_where_it_was_still_clashes(table):
+    first = await table.gm.use("damage", character="mika", amount=5)
+    await table.gm.use("heal", character="mika", amount=5)
+    await table.gm.use("damage", character="mika", amount=5)
+    assert (await table.gm.tap(first, "Undo")).labels == ["Undo all 3", "Keep"]
+
+
+async def test_a_player_cannot_undo_damage_by_undoing_what_lies_under_it(table):
+    await table.alex.use("character equip", item="plastic full armour")
+    await table.sam.bring(like(MIKA, name="Ren", weapon="dagger"))
+    table.dice.load(50)
+    await table.alex.tap(await table.sam.use("attack", target="mika"), "No defence")
+    assert (await table.alex.tap(await table.alex.use("undo"), "Undo 1")).refused("only a GM can undo both")
+
+
+async def test_a_change_that_a_later_one_rests_on_is_refused(table):
+    await table.alex.use("character skill", name="Slings")
+    await table.gm.use("character equip", character="mika", item="Sling", skill="slings", damage=2)
+    assert (await table.gm.use("undo", change="own skill")).refused("rests on that one")
+
+
+async def test_with_a_newer_change_at_the_table_it_shows_the_candidates(table):
+    await table.sam.bring(like(MIKA, name="Ren", weapon="dagger"))
+    await table.gm.use("award", points=3)
+    table.dice.load(50)
+    await table.alex.tap(await table.sam.use("attack", target="mika"), "No defence")
+    asked = await table.gm.use("undo")
+    assert asked.private
+    assert [("attacked" in asked.text.splitlines()[2]), "Extra points 12" in await table.alex.sheet()] == [True, True]
+    await table.gm.tap(asked, "Undo 1")
+    assert "HP 20/20" in await table.alex.sheet()
+
+
+async def test_undoing_an_arrival_asks_first_and_can_itself_be_undone(table):
+    question = await table.alex.tap(await table.alex.use("undo"), "Delete Mika")
+    assert "HP 20/20" in await table.alex.sheet()
+    await table.alex.tap(question, "Delete")
+    assert (await table.alex.use("sheet")).refused("/newchar")
+    await table.alex.use("undo")
+    assert "HP 20/20" in await table.alex.sheet()
+
+
+async def test_after_making_another_it_offers_to_bring_the_deleted_one_back(table):
+    await table.alex.tap(await table.alex.use("character delete"), "Delete")
+    await table.alex.use("newchar", name="Aiko", quick=True)
+    await table.alex.tap(await table.alex.use("undo"), "Bring Mika back")
+    assert (await table.alex.use("character list")).text.count("\n") == 2
+    assert (await table.alex.sheet()).startswith("Aiko")
+
+
+async def test_the_owner_hears_of_a_gms_private_change_and_the_table_of_a_rename(table):
+    await spend(table.alex, "Guns 4")
+    await table.gm.use("undo", change="spent")
+    assert table.alex.sees()[-1] == f"<@{table.alex.id}> Gail has made a change to Mika. Your /log shows it."
+    await table.alex.use("character rename", name="Mi")
+    assert "Mi · renamed from Mika" in table.sam.sees()[-1]
+
+
+async def test_a_change_is_found_however_old(table, monkeypatch):
+    monkeypatch.setattr("storage.queries.history._AT_ONCE", 3)
+    await table.gm.use("award", points=1, note="Über die Brücke")
+    for value in range(1, 6):
+        await table.gm.use("character set", character="mika", trait="wit", value=value)
+    [label] = await table.gm.suggestions("undo", "change", "über")
+    assert "Extra points 10 → 9" in (await table.gm.use("undo", change=label)).all_text
+
+
+async def test_a_card_that_could_not_be_edited_is_redrawn_at_its_next_tap(table):
+    hit = await table.gm.use("damage", character="mika", amount=5)
+    await table.restart()
+    table.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50001)
+    await table.gm.use("undo")
+    assert hit.labels == ["Undo (GM)"]
+    assert "undone already" in (await table.gm.tap(hit, "Undo")).all_text
+    assert hit.labels == []
+
+
+async def test_a_line_grows_with_the_change_and_not_with_the_sheet(table):
+    await table.sam.bring(like(MIKA, name="Ren", awards=[{"points": n, "note": "x" * 300} for n in range(1, 201)]))
+    await table.gm.use("award", points=1, character="ren")
+    assert max(len(row.delta or "") for row in await table.rows("SELECT delta FROM lines")) < 1000
+    await table.gm.use("undo")
+    assert (await table.sam.tap(await table.sam.use("sheet"), "Gains")).all_text.count("x" * 300) == 200
 
 
 async def test_a_player_cannot_undo_damage_or_what_a_gm_did(table):
     await table.sam.bring(like(MIKA, name="Ren", weapon="dagger"))
     table.dice.load(50)
     hit = await table.alex.tap(await table.sam.use("attack", target="mika"), "No defence")
-    assert (await table.alex.use("undo")).refused("only a GM can undo damage")
+    assert (await table.alex.use("undo")).labels == ["Delete Mika"]
     assert (await table.sam.tap(hit, "Undo")).refused("Only a GM")
     ruling = await table.gm.use("damage", character="mika", amount=1)
     assert (await table.alex.tap(ruling, "Undo")).refused("Only a GM")
     await table.gm.use("character rename", character="mika", name="Mi")
     await table.admin.pick(await table.admin.use("setup"), "Choose the GMs", table.admin.member)
-    assert (await table.gm.use("undo")).refused("made as a GM")
+    assert (await table.gm.use("undo")).refused("no change to undo")
     assert "HP 16/20" in await table.alex.sheet()
 
 
@@ -75,7 +169,7 @@ async def test_it_never_erases_a_roll_or_a_drafts_dice(table):
     await table.sam.use("dice", expression="d20")
     assert (await table.sam.use("undo")).refused("Rolls always stand")
     await table.sam.use("newchar", quick=True)
-    assert (await table.sam.use("undo")).refused("/character delete")
+    assert (await table.sam.use("undo")).labels == ["Delete Ren"]
 
 
 async def test_a_deleted_character_cannot_come_back_under_a_name_that_is_now_taken(table):

@@ -10,13 +10,13 @@ from engine.errors import Refusal
 from engine.files import character_file, table_file
 from engine.text import fields
 from engine.text.fields import read_json
-from tests.samples import MIKA, ORRIN, like
+from tests.samples import GAMES, MIKA, ORRIN, like
 
 ACCENTS = "a" + "\u0315\u0300" * 2000  # out of order, so that normalising takes the square of their number
 
 
 def read(document):
-    return character_file.read(read_json(json.dumps(document).encode()))
+    return character_file.read(read_json(json.dumps(document).encode()), GAMES)
 
 
 @pytest.fixture

@@ -1,0 +1,28 @@
+"""What a control holds, and the controls that appear on the cards of more than one package."""
+
+from typing import Generic, ParamSpec
+
+P = ParamSpec("P")
+
+
+class Address(Generic[P]):
+    """The name is in messages that were sent long ago, so its meaning must not change."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> str:
+        """Where a tap calls the control with these arguments, each an int or a short key."""
+        return ":".join(map(str, (self.name, *args)))
+
+
+CANCEL = Address[[]]("cancel")
+TAKE_REMEDY = Address[str]("remedy")
+SHOW_WHOLE = Address[[]]("card.whole")
+UNDO = Address[int]("undo")
+REVEAL = Address[int]("secret.reveal")
+REVEAL_PICKED = Address[[]]("secret.pick")
+READ_SECRET = Address[int]("secret.read")
+ROLL_AGAIN = Address[int]("dice.again")
+
+LIST_PAGE = Address[int, int]("roster.page")

@@ -1,0 +1,112 @@
+"""Cards that stay true. Each subject has one Cog that draws it, and is drawn again whenever a commit changes it."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from discord.ext import commands
+
+from cogs.ui import rendering
+from cogs.ui.addresses import SHOW_WHOLE
+from cogs.ui.app import Interaction, serves
+from cogs.ui.cards import Card
+from cogs.ui.context import Context, at_table
+from cogs.ui.controls import control
+from cogs.ui.responder import DISCORD_FAILURES
+from engine.errors import Refusal, Remedy
+from storage.actor import Actor
+from storage.aftermath import About, Subject
+from storage.queries.cards import Posted
+from storage.store import Work
+
+
+def draws(kind: About) -> Callable[[Callable[[Any, Work, int], Awaitable[Card]]], Any]:
+    """Marks the method that draws a subject."""
+    return serves(("drawing", kind))
+
+
+async def draw(ctx: Context, subject: Subject, viewer: Actor | None = None) -> Card:
+    """As anyone in this channel may see it, unless a viewer is given."""
+    app = ctx.interaction.client
+    async with app.store.read(viewer or ctx.actor.onlooker()) as work:
+        card: Card = await app.handlers["drawing", subject.kind](work, subject.id)
+    return replace(card, subject=subject)
+
+
+async def show(ctx: Context, kind: About, subject_id: int, private: bool = False) -> None:
+    await ctx.reply.send(await draw(ctx, Subject(kind, subject_id), ctx.actor if private else None), private=private)
+
+
+async def refresh(ctx: Context, kind: About, subject_id: int, private: bool = False) -> None:
+    """Draws the tapped card again."""
+    assert ctx.interaction.message is not None
+    async with ctx.interaction.client.card_lock(ctx.interaction.message.id):
+        await ctx.reply.update(await draw(ctx, Subject(kind, subject_id), ctx.actor if private else None))
+
+
+async def _tapped(ctx: Context) -> Posted | None:
+    async with ctx.read() as work:
+        return await work.cards.get(ctx.interaction.message.id) if ctx.interaction.message else None
+
+
+async def catch_up(ctx: Context) -> None:
+    """A card that could not be edited when it went stale is redrawn at its next tap."""
+    if ctx.reply.can_update and (posted := await _tapped(ctx)) and posted.behind:
+        await refresh(ctx, *posted.subject, private=posted.private)
+
+
+async def remember(ctx: Context) -> None:
+    """Notes where this interaction has put cards."""
+    app, now, new = ctx.interaction.client, time.monotonic(), []
+    for shown in {each.message_id: each for each in ctx.reply.shown}.values():
+        earlier = app.recent_cards.get(shown.message_id, now)
+        if shown.subject:
+            app.recent_cards.put(shown.message_id, (shown, ctx.actor), now)
+            if not earlier or earlier[0].subject != shown.subject:
+                new.append(Posted(shown.subject, ctx.actor.channel_id, shown.message_id, shown.private))
+    if new:
+        async with app.store.write(ctx.actor) as work:
+            await work.cards.keep(new)
+
+
+async def redraw_stale(ctx: Context) -> None:
+    if not ctx.aftermath.stale:
+        return
+    async with ctx.read() as work:
+        posted = await work.cards.showing(ctx.aftermath.stale)
+    posted = [each for each in posted if all(each.message_id != shown.message_id for shown in ctx.reply.shown)]
+    redrawn = await asyncio.gather(*(_redraw(ctx, each) for each in posted))
+    if moved := [
+        each._replace(behind=not done) for each, done in zip(posted, redrawn, strict=True) if each.behind == done
+    ]:
+        async with ctx.interaction.client.store.write(ctx.actor) as work:
+            await work.cards.keep(moved)
+
+
+async def _redraw(ctx: Context, posted: Posted) -> bool:
+    """Whether Discord took it. A failure here never fails the action."""
+    app = ctx.interaction.client
+    async with app.card_lock(posted.message_id):
+        shown, sender = app.recent_cards.get(posted.message_id, time.monotonic()) or (None, ctx.actor)
+        editors = [shown.edit] if shown else []
+        if not posted.private:
+            editors.append(app.get_partial_messageable(posted.channel_id).get_partial_message(posted.message_id).edit)
+        for edit in editors:
+            card = await draw(ctx, posted.subject, sender if posted.private else sender.onlooker(posted.channel_id))
+            with suppress(*DISCORD_FAILURES):
+                await edit(**rendering.as_edit(rendering.messages(card)[0]))
+                return True
+    return False
+
+
+class Board(commands.Cog):
+    @control(SHOW_WHOLE)
+    async def show_whole(self, interaction: Interaction) -> None:
+        ctx = await at_table(interaction)
+        if (posted := await _tapped(ctx)) is None:
+            raise Refusal("That card is out of date.", Remedy.READ_LOG)
+        card = await draw(ctx, posted.subject, ctx.actor if posted.private else None)
+        await ctx.reply.private(replace(card, rows=(), ping=(), subject=None))

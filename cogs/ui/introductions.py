@@ -1,0 +1,35 @@
+"""Whose a character is, and where its numbers came from."""
+
+from collections.abc import Sequence
+
+from cogs.ui.cards import Card, Tone, section_lines
+from engine.characters.character import Character, Origin, Status
+from engine.text.wording import count
+from storage.store import Work
+
+
+def provenance(character: Character, sets: int) -> str:
+    """Whose it is, and where its numbers came from. `sets` is how many its owner has rolled at this table."""
+    if character.is_npc:
+        seen = f"known here as {character.known_as}" if character.known_as else "unknown to players here"
+        return f"NPC, {seen} · {character.game.name}"
+    if character.origin is not Origin.ROLLED:
+        origin = f"{character.origin.capitalize()}, not rolled"
+    elif sets >= character.set_number:
+        origin = f"{count(sets, 'set')} rolled at this table"
+    else:
+        origin = f"Came from elsewhere, after {count(character.set_number, 'set')} rolled"
+    retired = " · Retired" if character.status is Status.RETIRED else ""
+    return f"Played by {character.owner_name} · {character.game.name} · {origin}{retired}"
+
+
+async def provenance_of(work: Work, character: Character) -> str:
+    return provenance(character, await work.history.sets_rolled(character.owner_id) if character.owner_id else 0)
+
+
+def introduction(character: Character, sets: int = 0, more: Sequence[str] = ()) -> Card:
+    """A new character's public card."""
+    lines = section_lines(character.game.display.introduction(character.sheet))
+    return Card(
+        f"{character.name} joins the table", [*lines, *more], tone=Tone.GOOD, footer=provenance(character, sets)
+    )

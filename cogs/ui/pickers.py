@@ -1,0 +1,78 @@
+"""Which characters a command is about, out of those that the actor may name."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from cogs.ui.context import Context
+from cogs.ui.remedies import in_words
+from cogs.ui.text import bold, joined
+from engine.characters.character import EVERYONE, Character
+from engine.characters.choosing import find_character, find_many, listing
+from engine.errors import Refusal, Remedy, Unclear, reading
+from storage.store import Work
+
+T = TypeVar("T")
+
+
+def no_character() -> Refusal:
+    return Refusal("You have no character at this table.", Remedy.NEW_CHARACTER)
+
+
+async def one(ctx: Context, work: Work, typed: str | None, option: str = "character") -> Character:
+    """The named character, out of those that the actor may act on, or else their active one."""
+    if typed is None and (active := await work.characters.active()):
+        return _pinned(ctx, option, active)
+    listed = listing(await work.characters.readable(), ctx.is_gm)
+    with reading(option):
+        if typed is not None:
+            return _pinned(ctx, option, find_character(typed, listed))
+        if not listed:
+            raise no_character()
+        question = "You have no active character here, which /newchar or /character use would give you."
+        question = "Who is this for?" if ctx.is_gm else f"{question} Who is this for?"
+        raise Unclear(question, {each.name: each.value for each in listed[:10]})
+
+
+async def look_up(ctx: Context, typed: str | None) -> Character:
+    """As `one`, for commands that change no sheet. The usual case costs no query."""
+    if typed is None and ctx.active:
+        return _pinned(ctx, "character", ctx.active)
+    async with ctx.read() as work:
+        return await one(ctx, work, typed)
+
+
+async def many(ctx: Context, work: Work, typed: str | None, option: str = "character") -> list[Character]:
+    """For a GM: those who are named, or else the party."""
+    with reading(option):
+        return find_many(typed or EVERYONE, await work.characters.readable())
+
+
+async def rival(ctx: Context, work: Work, typed: str, option: str, retired_too: bool = False) -> Character:
+    with reading(option):
+        listed = listing(await work.characters.in_sight(retired_too), ctx.is_gm)
+        return _pinned(ctx, option, find_character(typed, listed))
+
+
+def _pinned(ctx: Context, option: str, character: Character) -> Character:
+    """A question that follows is about this character, whoever is active or has that name when it is answered."""
+    ctx.settled[option] = character.reference
+    return character
+
+
+async def require_not_under_attack(ctx: Context, work: Work, character: Character) -> None:
+    """Or a player could slip out of an attack by changing or deleting their sheet in private."""
+    if not ctx.is_gm and await work.attacks.wait_on(character.id, as_attacker_too=False):
+        raise Refusal(f"{character.name} has an attack to answer first. A GM can call it off with /fight remove.")
+
+
+def for_each(characters: Sequence[Character], do: Callable[[Character], T]) -> tuple[list[T], list[str]]:
+    """A result for each character that it can be done to, and a line for each other. If there are none, it refuses."""
+    done, refusals = [], []
+    for character in characters:
+        try:
+            done.append(do(character))
+        except Refusal as refusal:
+            refusals.append((character, refusal))
+    if not done:
+        raise refusals[0][1]
+    return done, [joined([bold(character.name), f"left out: {in_words(refusal)}"]) for character, refusal in refusals]

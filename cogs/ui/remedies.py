@@ -1,0 +1,40 @@
+"""A refusal in words, with the way forward as a button where there is one."""
+
+from typing import NamedTuple
+
+from cogs.ui.addresses import TAKE_REMEDY
+from cogs.ui.cards import Button, Card, Style, notice
+from engine.errors import Refusal, Remedy, explain
+
+
+class Way(NamedTuple):
+    words: str
+    label: str = ""  # of a button that runs the command
+    command: str = ""
+
+
+WAYS = {
+    Remedy.NEW_CHARACTER: Way("/newchar makes one.", "Make a character", "newchar"),
+    Remedy.PLAYERS_NEED_CHARACTERS: Way("Players make one with /newchar."),
+    Remedy.LIST_CHARACTERS: Way("/character list shows yours.", "List them", "character list"),
+    Remedy.RETURN_FROM_RETIREMENT: Way("Their player brings them back with /character use."),
+    Remedy.ROLL_DICE: Way("/dice rolls it."),
+    Remedy.START_FIGHT: Way("A GM starts one with /fight start."),
+    Remedy.SHOW_FIGHT: Way("/fight show brings it back, and /fight end ends it.", "Show the fight", "fight show"),
+    Remedy.ADD_FIGHTERS: Way("Tap Join, or add someone with /fight add."),
+    Remedy.REMOVE_FIGHTERS: Way("A GM can make room with /fight remove."),
+    Remedy.IMPORT_TABLE: Way("A GM can bring it in with /table import."),
+    Remedy.IMPORT_CHARACTER: Way("For one character, use /character import."),
+    Remedy.READ_LOG: Way("/log shows it.", "Read the log", "log"),
+    Remedy.READ_ABOUT_GROWTH: Way("/rules growth says how its characters improve."),
+}
+
+
+def in_words(refusal: Refusal) -> str:
+    return f"{explain(refusal)} {WAYS[refusal.remedy].words}" if refusal.remedy else explain(refusal)
+
+
+def refusal_card(refusal: Refusal) -> Card:
+    if refusal.remedy and (label := WAYS[refusal.remedy].label):
+        return notice(in_words(refusal), Button(label, TAKE_REMEDY(refusal.remedy), Style.primary))
+    return notice(in_words(refusal))

@@ -1,0 +1,141 @@
+"""Cards and forms as Discord takes them. What does not fit is carried over, and never cut."""
+
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from typing import Any
+
+import discord
+from discord import ui
+
+from cogs.ui.addresses import SHOW_WHOLE
+from cogs.ui.cards import MOST_OPTIONS, Button, Card, Menu, PeopleMenu, Row
+from cogs.ui.text import bold, escape, user_mention
+from engine.rules.screens import Form
+from engine.text.wording import clipped, head, units
+
+Message = dict[str, Any]
+"""The keywords for sending one."""
+
+MOST_TYPED = 4000
+_EMBED_ROOM, _CONTENT_ROOM, _TITLE_ROOM, _FOOTER_ROOM = 4000, 1800, 256, 1500
+_MOST_PINGS = 80  # as many as one message has room for
+
+
+def messages(card: Card) -> list[Message]:
+    """A long card runs on into more messages. One that is kept current has a button for the rest instead."""
+    first, *more = _pages(card)
+    rows = card.rows
+    if more and card.subject:
+        rows, more = [*rows, [Button("Show all", SHOW_WHOLE())]], []
+        first += "\n*There is more than fits here. Tap Show all.*"
+    message = _message(card, first)
+    if card.footer and units(card.footer) <= _FOOTER_ROOM:
+        message["embed"].set_footer(text=card.footer)
+    if view := _view(rows):
+        message["view"] = view
+    if card.file:
+        message["file"] = discord.File(BytesIO(card.file.data), card.file.name)
+        if card.file.name.endswith(".png"):
+            message["embed"].set_image(url=f"attachment://{card.file.name}")
+    if pinged := list(dict.fromkeys(card.ping))[:_MOST_PINGS]:
+        message["content"] = " ".join([*map(user_mention, pinged), message.get("content", "")]).strip()
+        message["allowed_mentions"] = discord.AllowedMentions(users=list(map(discord.Object, pinged)))
+    return [message, *(_message(card, page) for page in more)]
+
+
+def as_edit(message: Message) -> Message:
+    """An edit keeps whatever it does not mention, so this mentions everything."""
+    edit = {"content": None, "embed": None, "view": None, **message}
+    edit["attachments"] = [edit.pop("file")] if "file" in edit else []
+    return edit
+
+
+def _message(card: Card, text: str) -> Message:
+    if not card.title:
+        return {"content": text}
+    title = clipped(escape(card.title), _TITLE_ROOM)
+    return {"embed": discord.Embed(title=title, description=text, colour=card.tone.value)}
+
+
+def _pages(card: Card) -> list[str]:
+    room = _EMBED_ROOM if card.title else _CONTENT_ROOM
+    lines = [bold(card.title), *card.lines] if units(escape(card.title)) > _TITLE_ROOM else [*card.lines]
+    lines += [card.footer] if units(card.footer) > _FOOTER_ROOM else []
+    pages, used = [""], 0
+    for text in (piece for line in lines for piece in _pieces(escape(line), room - 1)):
+        if used + units(text) >= room:
+            pages, used = [*pages, ""], 0
+        pages[-1] += f"{text}\n"
+        used += units(text) + 1
+    return [page.strip() for page in pages]
+
+
+def _pieces(text: str, room: int) -> Iterator[str]:
+    while units(text[: room + 1]) > room:
+        fitting = head(text, room)
+        piece = fitting.rpartition(" ")[0] or fitting
+        if (len(piece) - len(piece.rstrip("\\"))) % 2:  # an escape stays with what it escapes
+            piece = piece[:-1]
+        yield piece
+        text = text[len(piece) :]
+    yield text
+
+
+def _view(rows: Sequence[Row]) -> ui.View | None:
+    lines: list[Sequence[ui.Item[ui.View]]] = []
+    for row in rows:
+        if isinstance(row, Menu | PeopleMenu):
+            lines.append([_menu(row)])
+        else:
+            lines += [[_button(button) for button in row[start : start + 5]] for start in range(0, len(row), 5)]
+    if not lines:
+        return None
+    view = ui.View(timeout=None)
+    for place, items in enumerate(lines):
+        for item in items:
+            item.row = place
+            view.add_item(item)
+    view.stop()  # so that discord.py never stores it: our own router takes every tap
+    return view
+
+
+def _button(button: Button) -> ui.Item[ui.View]:
+    return ui.Button(
+        label=clipped(button.label, 80), custom_id=button.address, style=button.style, disabled=button.disabled
+    )
+
+
+def _menu(menu: Menu | PeopleMenu) -> ui.Item[ui.View]:
+    if isinstance(menu, PeopleMenu):
+        chosen = [discord.SelectDefaultValue.from_user(discord.Object(user)) for user in menu.chosen.users]
+        chosen += [discord.SelectDefaultValue.from_role(discord.Object(role)) for role in menu.chosen.roles]
+        return ui.MentionableSelect(
+            custom_id=menu.address, placeholder=menu.prompt, max_values=MOST_OPTIONS, default_values=chosen
+        )
+    options = [
+        discord.SelectOption(
+            label=clipped(each.name, 100), value=each.value, description=clipped(each.about, 100) or None
+        )
+        for each in menu.options[:MOST_OPTIONS]
+    ]
+    return ui.Select(
+        custom_id=menu.address, placeholder=menu.prompt, options=options, min_values=menu.least, max_values=menu.most
+    )
+
+
+def modal(form: Form, address: str, typed: Sequence[str] = ()) -> ui.Modal:
+    """`typed` is what was entered last time, if that was refused."""
+    shown = ui.Modal(title=clipped(form.title, 45), custom_id=address, timeout=None)
+    for place, blank in enumerate(form.blanks):
+        text: ui.TextInput[ui.Modal] = ui.TextInput(
+            custom_id=str(place),
+            default=(typed[place] if typed else blank.value) or None,
+            style=discord.TextStyle.paragraph if blank.multiline else discord.TextStyle.short,
+            required=False,
+            max_length=MOST_TYPED,
+        )
+        shown.add_item(
+            ui.Label(text=clipped(blank.label, 45), description=clipped(blank.hint, 100) or None, component=text)
+        )
+    shown.stop()
+    return shown

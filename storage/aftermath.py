@@ -1,0 +1,46 @@
+"""What must follow a commit, gathered as the work is done so that no command has to remember it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from engine.characters.character import Character
+
+
+class About(StrEnum):
+    ACTION = "action"
+    ASK = "ask"
+    ATTACK = "attack"
+    FIGHT = "fight"
+    OFFER = "offer"
+
+
+class Subject(NamedTuple):
+    """What a card shows."""
+
+    kind: About
+    id: int
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A gain from a critical, which waits for a GM."""
+
+    id: int
+    character: Character
+    skill: str
+    critical: str
+
+
+@dataclass
+class Aftermath:
+    stale: set[Subject] = field(default_factory=set)  # their cards are no longer true
+    turns: set[int] = field(default_factory=set)  # fights whose turn has moved
+    offers: list[Offer] = field(default_factory=list)
+    changed_unseen: list[Character] = field(default_factory=list)  # by someone other than their player, in private
+
+    def add(self, other: "Aftermath") -> None:
+        self.stale |= other.stale
+        self.turns |= other.turns
+        self.offers += other.offers
+        self.changed_unseen += other.changed_unseen

@@ -1,0 +1,97 @@
+"""The one rule that decides who sees which lines of the journal, and what is veiled in them."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, false, select, true
+
+from engine.dice.rolls import Roll
+from engine.journal.actions import Kind, Line, Visibility
+from engine.journal.edits import Delta
+from engine.rules.game import Games
+from storage.rows import known_in
+from storage.schema import actions, answers, characters, lines, reveals
+
+IS_ROLL, IS_CHANGE = lines.c.roll.is_not(None), lines.c.delta.is_not(None)
+_REVEALS = select(reveals.c.channel_id).where(reveals.c.action_id == actions.c.id).correlate(actions)
+REVEALED_ANYWHERE = _REVEALS.exists()
+
+
+@dataclass(frozen=True)
+class Reader:
+    """A GM reads everything. Anyone else reads what is public in their channel, and what is their own."""
+
+    user_id: int | None
+    channel_id: int | None
+    is_gm: bool = False
+
+    @property
+    def revealed_here(self) -> ColumnElement[bool]:
+        return _REVEALS.where(reveals.c.channel_id == (self.channel_id or 0)).exists()
+
+    def select(self) -> Select[*tuple[Any, ...]]:
+        """Rows for `line`. They are not yet narrowed by `may_read`."""
+        return select(
+            actions,
+            lines.c.id.label("line_id"),
+            *lines.c["character_id", "owner_id", "roll", "delta"],
+            *characters.c["name", "known_in"],
+            characters.c.owner_id.label("present_owner_id"),
+            select(answers.c.ask_id).where(answers.c.action_id == actions.c.id).limit(1).label("ask_id"),
+            self.revealed_here.label("revealed_here"),
+            REVEALED_ANYWHERE.label("revealed_anywhere"),
+        ).select_from(lines.join(actions).outerjoin(characters))
+
+    def may_read(self) -> ColumnElement[bool]:
+        if self.is_gm:
+            return true()
+        shown_here: ColumnElement[bool] = false()
+        own: ColumnElement[bool] = false()
+        if self.channel_id is not None:
+            posted = actions.c.visibility.in_((Visibility.PUBLIC, Visibility.BLIND)) & ~actions.c.sealed
+            shown_here = (posted & (actions.c.channel_id == self.channel_id)) | self.revealed_here
+        if self.user_id is not None:
+            mine = (actions.c.actor_id == self.user_id) | (IS_CHANGE & (lines.c.owner_id == self.user_id))
+            own = mine & (actions.c.visibility != Visibility.HIDDEN) & ~actions.c.sealed
+        not_an_npcs_sheet = ~IS_CHANGE | lines.c.owner_id.is_not(None)
+        return (shown_here | own) & not_an_npcs_sheet
+
+    def line(self, row: Any, games: Games) -> Line:
+        """A row that `may_read` let through, less what this reader may not see of it."""
+        roll = Roll.model_validate_json(row.roll) if row.roll else None
+        name, note, is_npc = row.name or row.actor_name, row.note, bool(row.character_id and not row.present_owner_id)
+        if not self.is_gm:
+            if roll:
+                is_blind = row.visibility == Visibility.BLIND and not row.revealed_here
+                roll = roll.without_result() if is_blind else roll.in_public()
+            if is_npc:
+                names = known_in(row.known_in)
+                name = names.get(self.channel_id or 0) or names.get(row.channel_id) or ""
+            said_to_me = (
+                row.channel_id == self.channel_id or not roll or (self.user_id and row.actor_id == self.user_id)
+            )
+            if row.visibility == Visibility.HIDDEN or not said_to_me:
+                note = ""
+        return Line(
+            id=row.line_id,
+            action_id=row.id,
+            ask_id=row.ask_id,
+            kind=Kind(row.kind),
+            visibility=Visibility(row.visibility),
+            at=datetime.fromtimestamp(row.at, UTC),
+            channel_id=row.channel_id,
+            actor_id=row.actor_id,
+            by_gm=row.by_gm,
+            note=note,
+            amount=row.amount,
+            revealed=bool(row.revealed_here),
+            revealed_anywhere=bool(row.revealed_anywhere if self.is_gm else row.revealed_here),
+            undone=row.undone,
+            character_id=row.character_id,
+            is_npc=is_npc,
+            name=name or "Someone",
+            roll=roll,
+            game=games.get(roll.game) if roll and roll.game else None,
+            delta=Delta.model_validate_json(row.delta) if row.delta else None,
+        )
