@@ -160,14 +160,20 @@ fights = _numbered(
     UniqueConstraint("table_id", "channel_id"),
 )
 
-attacks = _numbered(
-    "attacks",
-    _belongs_to("table_id", "tables.id"),
+# An attack is the blows that share its id.
+blows = Table(
+    "blows",
+    metadata,
+    Column("attack_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("place", Integer, primary_key=True, autoincrement=False),
+    _belongs_to("table_id", "tables.id", index=False),
     _belongs_to("attacker_id", "characters.id"),
     _belongs_to("target_id", "characters.id"),
-    Column("attack", Text, nullable=False),
+    Column("strike", Text, nullable=False),
     Column("stage", Text, nullable=False),
     Column("result", Text),
+    Column("action_id", BigInteger),
+    Index(None, "table_id", "stage"),
 )
 
 # A refused command, kept so that one tap can send it again with the unclear part put right.

@@ -9,9 +9,9 @@ from cogs.ui import changes, pickers, results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, as_gm
-from engine.characters.character import EVERYONE, Character
+from engine.characters.character import EVERYONE
 from engine.characters.choosing import listing
-from engine.checks.reading import find_trait
+from engine.characters.downtime import after
 from engine.errors import Unclear, reading
 from engine.journal.actions import Action, Change, Kind, visibility_for
 from engine.text import durations
@@ -27,16 +27,6 @@ async def suggest_times(ctx: Context, typed: str) -> Sequence[Named]:
     if amount.isdecimal() and len(amount) < 5:
         return [Named(count(int(amount), unit).replace(",", "")) for unit in ("hour", "day", "week", "month", "year")]
     return [Named(durations.describe(durations.read(typed)))] if amount else list(map(Named, _USUAL_TIMES))
-
-
-def _after(character: Character, minutes: int, train: str | None) -> Change:
-    game, sheet = character.game, character.sheet
-    if train and game.training:
-        with reading("train"):
-            sheet = game.training.train(sheet, find_trait(train, character.traits), minutes)
-    if game.fights:
-        sheet = game.fights.rest(sheet, minutes)
-    return Change(character, character.but(sheet=sheet))
 
 
 class Growth(commands.Cog):
@@ -91,7 +81,7 @@ class Growth(commands.Cog):
                     raise Unclear("Who trains?", {**people, EVERYONE: EVERYONE})
             if train and not any(each.game.training for each in chosen):
                 chosen[0].game.need_training()
-            made, left_out = pickers.for_each(chosen, lambda each: _after(each, minutes, train))
+            made, left_out = pickers.for_each(chosen, lambda each: Change(each, after(each, minutes, train)))
             visibility = visibility_for(chosen, announced=True)
             action = await work.record(Action(Kind.DOWNTIME, visibility, changes=made, amount=minutes))
         more = left_out if action.changes else [*left_out, "No sheet changes."]

@@ -16,11 +16,9 @@ from cogs.ui.handling import announces
 from cogs.ui.rendering import messages
 from cogs.ui.responder import DISCORD_FAILURES
 from cogs.ui.text import bold, joined
-from engine.characters.character import Character, require_in_play, require_same_game
-from engine.combat.order import Fighter
-from engine.dice.rolls import Veil
+from engine.characters.character import Character
+from engine.combat import initiative
 from engine.errors import Refusal
-from engine.journal.actions import Action, Kind, Rolled, Visibility
 from storage.aftermath import About
 from storage.queries.fights import Fight
 from storage.store import Work
@@ -53,21 +51,11 @@ def _card(fight: Fight, fighters: Mapping[int, Character]) -> Card:
     return Card(title, lines, [buttons], Tone.FIGHT, footer)
 
 
-async def enlist(ctx: Context, work: Work, fight: Fight, characters: Sequence[Character]) -> list[Rolled]:
-    """Rolls initiative for each, and puts them in the order."""
-    order, rolls = fight.order, []
-    first = next(iter((await work.characters.by_ids(order.ids[:1])).values()), characters[0])
-    for character in characters:
-        require_in_play(character)
-        require_same_game(first, character, "be in one fight")
-        if (fighter := order.earlier(character.id)) is None:
-            roll, tiebreak = character.game.need_fights().initiative(character.sheet, ctx.dice)
-            fighter = Fighter(character_id=character.id, initiative=roll.total or 0, tiebreak=tiebreak)
-            rolls.append(Rolled(character, roll.but(veil=Veil.RESULT) if character.is_npc else roll))
-        order = order.with_fighter(fighter)
+async def enlist(ctx: Context, work: Work, fight: Fight, characters: Sequence[Character]) -> None:
+    present = await work.characters.by_ids(fight.order.ids)
+    order, action = initiative.enlist(fight.order, list(present.values()), characters, ctx.dice)
     await work.fights.save(fight, order)
-    await work.record(Action(Kind.INITIATIVE, Visibility.PUBLIC, rolls))
-    return rolls
+    await work.record(action)
 
 
 async def _move_turn(ctx: Context, fight_id: int, revision: int, forward: bool, from_card: bool = True) -> None:

@@ -98,7 +98,7 @@ class Fights(fight_card.FightButtons, commands.GroupCog, name="fight", descripti
             # A fight in a channel that has gone must not hold anyone for ever, so this reaches the table's others too.
             theirs = [each for each in await work.fights.all() if ids & set(each.order.ids)]
             here = next((each for each in theirs if each.channel_id == ctx.actor.channel_id), None)
-            if not sum([await work.attacks.call_off(each) for each in ids]) and not theirs:
+            if not await work.attacks.call_off(ids) and not theirs:
                 raise Refusal(f"{chosen[0].name} is in no fight at this table. /fight show lists the fighters.")
             leaving = [here] if here else theirs
             for each in leaving:
@@ -128,7 +128,7 @@ class Fights(fight_card.FightButtons, commands.GroupCog, name="fight", descripti
             here = await work.fights.get()
             fighters = await work.characters.by_ids(here.order.ids)
             await work.fights.end(here)
-            await work.attacks.lapse_counters(here.order.ids)
+            await work.attacks.call_off(here.order.ids)
         lines = [joined([bold(each.public_name), each.health(in_public=True)]) for each in fighters.values()]
         title = f"The fight is over · {count(here.order.round, 'round')}" if here.order.round else "The fight is over"
         await ctx.reply.public(Card(title, lines, tone=Tone.FIGHT))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.combat.attacks import beat_lines
+from cogs.combat.attack_card import happening_lines
 from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -35,7 +35,7 @@ async def _apply(
         made = await work.record(Action(kind, visibility, rolls, wanted))
     lines: list[str] = []
     for change, (character, exchange) in zip(wanted, exchanges, strict=True):
-        lines += beat_lines(exchange.beats, {Side.TARGET: character}, in_public=False)
+        lines += happening_lines(exchange.happenings, {Side.TARGET: character}, in_public=False)
         was, now = (each.health(in_public=False) for each in (character, change.after))
         lines.append(joined([bold(character.name), f"{was} → {now}" if was != now else f"{now}, as before"]))
     rows = [[undo_button(ctx, "Undo (GM)")]] if made.changes else []

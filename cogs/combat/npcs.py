@@ -13,13 +13,14 @@ from cogs.ui.changes import undo_button
 from cogs.ui.context import Context, as_gm
 from cogs.ui.text import bold
 from engine import limits
-from engine.characters import bands, choosing
-from engine.characters.character import Character, Origin, Status
+from engine.characters import choosing
+from engine.characters.character import Character, Status
+from engine.combat import npcs
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.rules.fighting import STRENGTHS
 from engine.rules.game import weapon_items
-from engine.text.names import Named, pick, search
+from engine.text.names import Named, search
 from engine.text.wording import count as counted
 from storage.store import Work
 
@@ -31,18 +32,11 @@ async def _model(ctx: Context, work: Work, strength: str | None, like: str | Non
     if like:
         if strength or game:
             raise Refusal("A copy takes its game and strength from the sheet in like. Give one or the other.")
-        original = await pickers.one(ctx, work, like, option="like")
-        rules = original.game
-        sheet = rules.need_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
-    else:
-        with reading("game"):
-            rules = ctx.games.find(game or ctx.settings.game)
-        with reading("strength"):
-            level = pick(strength or "average", STRENGTHS, "strength", "It is weak, average, tough or boss.")
-        sheet = rules.need_fights().npc(rules.blank, STRENGTHS.index(level))
-    return Character(
-        table_id=ctx.actor.table.id, owner_id=None, name="", game=rules, sheet=sheet, origin=Origin.ENTERED
-    )
+        return npcs.copy_of(await pickers.one(ctx, work, like, option="like"))
+    with reading("game"):
+        return npcs.ready_made(
+            ctx.actor.table.id, ctx.games.find(game) if game else ctx.settings.default_game, strength
+        )
 
 
 async def suggest_strengths(ctx: Context, typed: str) -> Sequence[Named]:
@@ -88,15 +82,8 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         ctx = await as_gm(interaction, _INSTEAD)
         async with ctx.write() as work:
             model = await _model(ctx, work, strength, like, game)
-            if weapon:
-                gear = model.game.need_gear()
-                with reading("weapon"):
-                    chosen = pick(weapon, weapon_items(gear, model.sheet), "weapon")
-                model = model.but(sheet=gear.equip(model.sheet, chosen.name, by_gm=True))
-            names = bands.new_names(name, count, await work.characters.readable())
-            await work.record(
-                Action(Kind.NPC, Visibility.HIDDEN, changes=[Change(None, model.but(name=each)) for each in names])
-            )
+            action = await work.record(npcs.making(model, name, count, weapon, await work.characters.readable()))
+        names, model = [each.after.name for each in action.changes], action.changes[0].after
         lines = [bold(", ".join(names)), *section_lines(model.game.display.sections(model.sheet)[:1])]
         footer = "Secret until you name them in public, as /fight start does. /sheet shows the rest."
         await ctx.reply.private(
@@ -119,9 +106,9 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         """
         ctx = await as_gm(interaction, "/character delete deletes your own.")
         async with ctx.write() as work:
-            npcs = [each for each in await work.characters.readable() if each.is_npc]
+            theirs = [each for each in await work.characters.readable() if each.is_npc]
             with reading("name"):
-                chosen = choosing.find_many(name, npcs)
+                chosen = choosing.find_many(name, theirs)
             deletions = [Change(each, each.but(status=Status.DELETED)) for each in chosen]
             made = await work.record(Action(Kind.DELETE, Visibility.HIDDEN, changes=deletions))
         await changes.report(ctx, "Removed", made, undo="Undo")

@@ -12,6 +12,7 @@ from engine.dice.rolls import Roll, Veil
 from engine.errors import Refusal
 from engine.journal.edits import Delta, delta_between
 from engine.rules.game import Game
+from engine.text.names import exact
 
 
 class Visibility(StrEnum):
@@ -63,6 +64,12 @@ class Rolled:
         return cls(character, roll.but(veil=Veil.NUMBERS) if character.is_npc else roll)
 
     @property
+    def skill(self) -> str:
+        """The proper name of what was rolled, which may have been rolled under another."""
+        found = self.character and exact(self.roll.what, self.character.traits)
+        return found.name if found else self.roll.what
+
+    @property
     def earns_offer(self) -> bool:
         """Whether this is a critical that may raise a player's skill."""
         if not self.roll.critical or self.character is None or self.character.is_npc:
@@ -70,7 +77,7 @@ class Rolled:
         if self.character.status is Status.DELETED:
             return False
         training = self.character.game.training
-        return training is not None and training.can_raise(self.character.sheet, self.roll.what)
+        return training is not None and training.can_raise(self.character.sheet, self.skill)
 
 
 @dataclass(frozen=True)
@@ -91,6 +98,7 @@ class Action:
     changes: Sequence[Change] = ()
     note: str = ""
     amount: int | None = None  # how much was given or dealt, or the minutes that passed
+    id: int = 0  # once it is recorded
     undoes: Sequence[int] = ()
     tells_owners: bool = True  # of a private change that someone else made to their character
 

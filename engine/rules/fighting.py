@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum
+from enum import IntEnum, StrEnum, auto
 from typing import Generic, TypeVar
 
 from engine import limits
-from engine.dice.rolls import Roll
+from engine.dice.rolls import Modifier, Roll
 from engine.errors import Refusal
 from engine.frozen import Frozen
 from engine.rules.sheets import Sheet
@@ -58,9 +58,9 @@ def with_made_weapon(made: Sequence[Weapon], weapon: Weapon, listed: Sequence[Na
     return (*others, weapon.but(name=name))
 
 
-class Attack(Frozen):
+class Strike(Frozen):
     weapon: Weapon
-    modifier: int = 0
+    modifiers: tuple[Modifier, ...] = ()
     is_counter: bool = False
 
 
@@ -73,31 +73,45 @@ class Side(IntEnum):
         return Side(1 - self)
 
 
-class Beat(Frozen):
-    """One line of working, to follow a name. `veiled` stands in for it where that name is an NPC's."""
+class Verdict(StrEnum):
+    HIT = auto()
+    MISS = auto()
+    PARRIED = auto()
+    DODGED = auto()
+    EVADED = auto()
+    ENTANGLED = auto()
+    COUNTERED = auto()
+    BOTCHED = auto()
+    TIED = auto()
+
+
+class Happening(Frozen):
+    """One step of an exchange, which its game words when it is shown."""
 
     side: Side
-    text: str
-    veiled: str
+    kind: str
+    name: str = ""
+    numbers: dict[str, int] = {}
+    roll: Roll | None = None
 
 
 @dataclass
 class Exchange(Generic[S]):
-    """An attack or an injury, as it is worked out."""
+    """A blow or an injury, as it is worked out."""
 
     sheets: dict[Side, S]
-    outcome: str = ""
+    verdict: Verdict = Verdict.HIT
     victim: Side | None = None  # who was hit
-    beats: list[Beat] = field(default_factory=list)
-    rolls: list[tuple[Side, Roll]] = field(default_factory=list)
+    happenings: list[Happening] = field(default_factory=list)
     offers_counter: bool = False
 
-    def tell(self, side: Side, text: str, veiled: str) -> None:
-        self.beats.append(Beat(side=side, text=text, veiled=veiled))
+    def note(self, side: Side, kind: str, name: str = "", **numbers: int) -> None:
+        self.happenings.append(Happening(side=side, kind=kind, name=name, numbers=numbers))
 
-    def tell_all(self, side: Side, text: str) -> None:
-        self.tell(side, text, text)
+    def rolled(self, side: Side, roll: Roll) -> int:
+        self.happenings.append(Happening(side=side, kind="roll", roll=roll))
+        return roll.total or 0
 
-    def rolled(self, side: Side, roll: Roll, working: str) -> None:
-        self.rolls.append((side, roll))
-        self.tell(side, f"{roll.what} {working}", f"{roll.what} {roll.total}")
+    @property
+    def rolls(self) -> list[tuple[Side, Roll]]:
+        return [(each.side, each.roll) for each in self.happenings if each.roll]

@@ -6,7 +6,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from engine.dice.rolls import Dice, Difficulty, Roll, Throw
 from engine.errors import Refusal, Remedy
-from engine.rules.fighting import Attack, Exchange, Health, Weapon
+from engine.rules.fighting import Exchange, Happening, Health, Strike, Weapon
 from engine.rules.plans import Level, Plan
 from engine.rules.screens import Form, Section, Step, Topic
 from engine.rules.sheets import Answers, Draft, Option, Reading, Setting, Sheet, Trait
@@ -131,13 +131,17 @@ class Fights(Protocol[S]):
     def initiative(self, sheet: S, dice: Dice) -> tuple[Roll, int]:
         """The roll for order, and the number that breaks a tie."""
 
-    def declare(self, sheet: S, weapon: Weapon, modifier: int, is_counter: bool) -> Attack: ...
+    def declare(self, sheet: S, strike: Strike) -> Strike:
+        """As the game will have it, or else refused."""
 
-    def defences(self, attack: Attack, target: S) -> Sequence[str]: ...
+    def defences(self, strike: Strike, target: S) -> Sequence[str]: ...
 
-    def resolve(self, attack: Attack, attacker: S, target: S, defence: str, dice: Dice) -> Exchange[S]: ...
+    def resolve(self, strike: Strike, attacker: S, target: S, defence: str, dice: Dice) -> Exchange[S]: ...
 
     def damage(self, sheet: S, amount: int, direct: bool, dice: Dice) -> Exchange[S]: ...
+
+    def tell(self, happening: Happening, veiled: bool) -> str:
+        """Words to follow a name. Veiled ones give away nothing of that sheet, and may be none."""
 
     def heal(self, sheet: S, amount: int) -> S: ...
 

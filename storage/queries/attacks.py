@@ -1,79 +1,110 @@
 """Attacks, from being declared to being answered."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
 
-from sqlalchemy import ColumnElement, insert, select, true, update
+from sqlalchemy import ColumnElement, delete, insert, select
 
 from engine.characters.character import Status
+from engine.combat.attacks import Attack, Blow, Result, Stage
 from engine.errors import Refusal
-from engine.frozen import Frozen
-from engine.rules.fighting import Attack, Beat
-from storage.actor import Queries
-from storage.schema import attacks, characters
+from engine.journal.actions import Action
+from engine.rules.fighting import Strike
+from storage.actor import Queries, new_id
+from storage.aftermath import About
+from storage.queries.characters import Characters
+from storage.schema import actions, blows
 
-
-class Stage(StrEnum):
-    WAITING = "waiting"
-    MAY_COUNTER = "may counter"
-    OVER = "over"
-
-
-class Result(Frozen):
-    outcome: str
-    beats: tuple[Beat, ...]
-
-
-@dataclass(frozen=True)
-class Declared:
-    id: int
-    attacker_id: int
-    target_id: int
-    attack: Attack
-    stage: Stage = Stage.WAITING
-    result: Result | None = None
-
-
-def _waiting_on(character_id: int) -> ColumnElement[bool]:
-    involved = (attacks.c.attacker_id == character_id) | (attacks.c.target_id == character_id)
-    return involved & (attacks.c.stage == Stage.WAITING)
+_IS_OPEN = blows.c.stage.in_((Stage.WAITING, Stage.MAY_COUNTER))
 
 
 class Attacks(Queries):
-    async def add(self, attacker_id: int, target_id: int, attack: Attack) -> Declared:
-        row = {"table_id": self._table_id, "attacker_id": attacker_id, "target_id": target_id, "stage": Stage.WAITING}
-        attack_id = await self._add(insert(attacks).values(**row, attack=attack.model_dump_json()))
-        return Declared(attack_id, attacker_id, target_id, attack)
+    async def _where(self, *conditions: ColumnElement[bool]) -> list[Attack]:
+        chosen = blows.c.attack_id.in_(select(blows.c.attack_id).where(*conditions))
+        query = select(blows, actions.c.undone).outerjoin(actions, actions.c.id == blows.c.action_id).where(chosen)
+        rows = await self._execute(query.order_by(blows.c.attack_id, blows.c.place))
+        return [
+            Attack(
+                attack_id,
+                tuple(
+                    Blow(
+                        row.attacker_id,
+                        row.target_id,
+                        Strike.model_validate_json(row.strike),
+                        Stage(row.stage),
+                        row.result and Result.model_validate_json(row.result),
+                        row.action_id,
+                        bool(row.undone),
+                    )
+                    for row in theirs
+                ),
+            )
+            for attack_id, theirs in groupby(rows, lambda row: row.attack_id)
+        ]
 
-    async def get(self, attack_id: int) -> Declared:
-        here = select(attacks).where(attacks.c.id == attack_id, attacks.c.table_id == self._table_id)
-        row = (await self._execute(here)).first()
-        if row is None:
-            raise Refusal("That attack is off: someone in it is no longer at this table.")
-        attack, result = Attack.model_validate_json(row.attack), row.result and Result.model_validate_json(row.result)
-        return Declared(row.id, row.attacker_id, row.target_id, attack, Stage(row.stage), result)
+    async def find(self, attack_id: int) -> Attack | None:
+        return next(iter(await self._where(blows.c.attack_id == attack_id, blows.c.table_id == self._table_id)), None)
 
-    async def advance(self, attack_id: int, stage: Stage, result: Result | None) -> None:
-        document = result and result.model_dump_json()
-        await self._execute(update(attacks).where(attacks.c.id == attack_id).values(stage=stage, result=document))
+    async def get(self, attack_id: int) -> Attack:
+        if attack := await self.find(attack_id):
+            return attack
+        raise Refusal("That attack is off: someone in it is no longer at this table.")
+
+    async def declare(self, declared: Sequence[Blow]) -> Attack:
+        """NPCs in it are named to the channel, and attackers give up any Counterstrike that they were offered."""
+        attack, characters = Attack(new_id(), tuple(declared)), self._beside(Characters)
+        for character in (await characters.by_ids(attack.ids)).values():
+            await characters.introduce(character)
+        attackers = [blow.attacker_id for blow in declared if not blow.strike.is_counter]
+        await self.revise(lambda earlier: earlier.lapsed(attackers))
+        await self.save(attack)
+        return attack
+
+    async def save(self, attack: Attack, settled_by: Action | None = None) -> None:
+        rows = [
+            {
+                "attack_id": attack.id,
+                "place": place,
+                "table_id": self._table_id,
+                "attacker_id": blow.attacker_id,
+                "target_id": blow.target_id,
+                "strike": blow.strike.model_dump_json(exclude_defaults=True),
+                "stage": blow.stage,
+                "result": blow.result and blow.result.model_dump_json(exclude_defaults=True),
+                "action_id": blow.action_id or (settled_by.id if settled_by and blow.result else None),
+            }
+            for place, blow in enumerate(attack.blows)
+        ]
+        await self._execute(delete(blows).where(blows.c.attack_id == attack.id))
+        await self._execute(insert(blows), rows)
+        self._outdates(About.ATTACK, attack.id)
+
+    async def revise(self, revised: Callable[[Attack], Attack]) -> bool:
+        """Applies this to each of the table's open attacks, and says whether any changed."""
+        pairs = [(each, revised(each)) for each in await self._where(blows.c.table_id == self._table_id, _IS_OPEN)]
+        changed = [after for before, after in pairs if after != before]
+        for attack in changed:
+            await self.save(attack)
+        return bool(changed)
+
+    async def call_off(self, ids: Collection[int]) -> bool:
+        return await self.revise(lambda attack: attack.called_off(ids, as_target_too=True).lapsed(ids))
+
+    async def follow(self, action: Action) -> None:
+        """Calls off the attacks of those whom the action took out of play."""
+        if leaving := [each.after.id for each in action.changes if each.after.status is not Status.IN_PLAY]:
+            await self.call_off(leaving)
+        if action.undoes:
+            for attack in await self._where(blows.c.table_id == self._table_id, blows.c.action_id.in_(action.undoes)):
+                self._outdates(About.ATTACK, attack.id)
 
     async def wait_on(self, character_id: int, as_attacker_too: bool) -> bool:
-        """Whether the character is in an attack that can still be answered."""
-        role = true() if as_attacker_too else attacks.c.target_id == character_id
-        gone = select(characters.c.id).where(
-            characters.c.id.in_((attacks.c.attacker_id, attacks.c.target_id)), characters.c.status == Status.DELETED
-        )
-        answerable = select(attacks.c.id).where(_waiting_on(character_id), role, ~gone.exists())
-        return await self._connection.scalar(answerable) is not None
-
-    async def lapse_counters(self, defender_ids: Collection[int]) -> None:
-        """Ends the Counterstrikes that these characters were offered and have not taken."""
-        offered = (attacks.c.target_id.in_(defender_ids), attacks.c.stage == Stage.MAY_COUNTER)
-        await self._execute(update(attacks).where(*offered).values(stage=Stage.OVER))
-
-    async def call_off(self, character_id: int) -> int:
-        here = attacks.c.table_id == self._table_id
+        """Whether the character is in an attack that can still be answered, at any table."""
+        role = blows.c.target_id == character_id
+        role |= (blows.c.attacker_id == character_id) if as_attacker_too else role
         return (
-            await self._execute(update(attacks).where(here, _waiting_on(character_id)).values(stage=Stage.OVER))
-        ).rowcount
+            await self._connection.scalar(
+                select(blows.c.attack_id).where(role, blows.c.stage == Stage.WAITING).limit(1)
+            )
+            is not None
+        )

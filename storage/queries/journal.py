@@ -11,6 +11,7 @@ from engine.journal.actions import Action, Kind, Line, Rolled, Visibility
 from storage.actor import Actor, Caller, Queries
 from storage.aftermath import About
 from storage.errors import AlreadyDone
+from storage.queries.attacks import Attacks
 from storage.queries.characters import Characters
 from storage.queries.fights import Fights
 from storage.queries.offers import Offers
@@ -31,12 +32,13 @@ class Journal(Queries):
             ]
             action = replace(action, rolls=rolls)
         changes = await characters.apply([each for each in action.changes if each.delta.created or each.delta.edits])
-        action = replace(action, changes=changes)
+        action = replace(action, changes=changes, id=self._actor.interaction_id)
         if changes or action.rolls:
             await append(self._connection, [(self._actor, action)])
         if action.undoes:
             await self._execute(update(actions).where(actions.c.id.in_(action.undoes)).values(undone=True))
         await self._beside(Fights).follow(action)
+        await self._beside(Attacks).follow(action)
         if action.visibility is Visibility.PUBLIC:
             await self._beside(Offers).make(action.rolls)
         self._note_who_must_hear(action)

@@ -16,10 +16,10 @@ class Offers(Queries):
         """An offer for each of these public rolls that earns one: the open one, if there is one."""
         for rolled in rolls:
             if rolled.character and rolled.earns_offer:
-                row = {"character_id": rolled.character.id, "skill": rolled.roll.what}
+                row = {"character_id": rolled.character.id, "skill": rolled.skill}
                 offer_id = (await self._execute(select(offers.c.id).filter_by(**row))).scalar()
                 offer_id = offer_id or await self._add(insert(offers).values(row))
-                self._aftermath.offers.append(Offer(offer_id, rolled.character, rolled.roll.what, rolled.roll.critical))
+                self._aftermath.offers.append(Offer(offer_id, rolled.character, rolled.skill, rolled.roll.critical))
 
     async def close(self, offer_id: int) -> tuple[int, str]:
         """The character's id and the skill."""

@@ -13,7 +13,7 @@ from engine.errors import Refusal
 from engine.tables import Table, TableSettings
 from storage.actor import Queries
 from storage.rows import character_from, table_from
-from storage.schema import attacks, channels, characters, fights, lines, servers, tables
+from storage.schema import blows, channels, characters, fights, lines, servers, tables
 
 _OWN_TABLE = 0
 _TABLES = union_all(
@@ -120,7 +120,7 @@ class Tables(Queries):
         if left.home_channel_id and not await self.channel_ids(left):
             # Nobody can reach these now, and they would stop its characters from moving.
             await self._execute(delete(fights).where(fights.c.table_id == left.id))
-            await self._execute(delete(attacks).where(attacks.c.table_id == left.id))
+            await self._execute(delete(blows).where(blows.c.table_id == left.id))
 
     async def erase(self) -> None:
         """Everything else goes with it, by cascade."""

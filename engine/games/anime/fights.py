@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from engine.dice.rolls import Dice, Roll, throw
+from engine.dice.rolls import Dice, Modifier, Roll, sum_of, throw
 from engine.games.anime import book, gear
 from engine.games.anime.sheet import AnimeSheet, Worn
-from engine.rules.fighting import UNARMED, Attack, Exchange, Health, HealthState, Side, Weapon
-from engine.text.wording import plus
+from engine.rules.fighting import UNARMED, Exchange, Happening, Health, HealthState, Side, Strike, Verdict, Weapon
+from engine.text.wording import number, plus
 
 PARRY, DODGE, ENTANGLE, COUNTERSTRIKE, NO_DEFENCE = "Parry", "Dodge", "Entangle", "Counterstrike", "No defence"
-_WON = {PARRY: "Parried", DODGE: "Dodged", ENTANGLE: "Entangled"}
+_WON = {PARRY: Verdict.PARRIED, DODGE: Verdict.DODGED, ENTANGLE: Verdict.ENTANGLED}
+_PLAIN = {"spent": "spends their action on it", "locked": "has their weapon locked", "down": "falls unconscious"}
 
 
 def npc(blank: AnimeSheet, strength: int) -> AnimeSheet:
@@ -25,20 +26,21 @@ def health(sheet: AnimeSheet) -> Health:
     return Health(state, f"HP {sheet.hp}/{sheet.max_hp}")
 
 
-def _roll(what: str, terms: dict[str, int], dice: Dice) -> Roll:
+def _roll(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:
     die = throw(dice, 1, 100)
-    return Roll(game=book.GAME_ID, what=what, throws=(die,), terms=terms, total=die.total + sum(terms.values()))
+    total = die.total + sum(terms.values()) + sum_of(modifiers)
+    return Roll(game=book.GAME_ID, what=what, throws=(die,), terms=terms, modifiers=modifiers, total=total)
 
 
 def initiative(sheet: AnimeSheet, dice: Dice) -> tuple[Roll, int]:
-    return _roll("Initiative", {"Wit": sheet.skill("Wit")}, dice), sheet.attributes["Agility"]
+    return _roll("Initiative", {"Wit": sheet.skill("Wit")}, (), dice), sheet.attributes["Agility"]
 
 
-def declare(sheet: AnimeSheet, weapon: Weapon, modifier: int, is_counter: bool) -> Attack:
-    return Attack(weapon=weapon, modifier=modifier)
+def declare(sheet: AnimeSheet, strike: Strike) -> Strike:
+    return strike
 
 
-def defences(attack: Attack, target: AnimeSheet) -> Sequence[str]:
+def defences(strike: Strike, target: AnimeSheet) -> Sequence[str]:
     return (PARRY, DODGE, ENTANGLE, COUNTERSTRIKE, NO_DEFENCE) if target.hp else (NO_DEFENCE,)
 
 
@@ -46,62 +48,51 @@ def _with_weapon(sheet: AnimeSheet, weapon: Weapon) -> dict[str, int]:
     return {"Combat": sheet.skill("Combat"), weapon.skill: sheet.skill(weapon.skill)}
 
 
-def _contest(
-    exchange: Exchange[AnimeSheet], side: Side, what: str, terms: dict[str, int], dice: Dice
-) -> tuple[int, int]:
-    """One side's natural roll and total."""
-    roll = _roll(what, terms, dice)
-    natural = roll.throws[0].total
-    total = natural + sum(terms.values())
-    bonuses = "".join(f" {plus(amount)} {name}" for name, amount in terms.items() if amount)
-    exchange.rolled(side, roll, f"{natural}{bonuses} = {total}" if bonuses else str(total))
-    return natural, total
-
-
-def resolve(attack: Attack, attacker: AnimeSheet, target: AnimeSheet, defence: str, dice: Dice) -> Exchange[AnimeSheet]:
-    exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target}, outcome="Hit")
-    terms = {**_with_weapon(attacker, attack.weapon), "(modifier)": attack.modifier}
-    natural, strike = _contest(exchange, Side.ATTACKER, "Strike", terms, dice)
+def resolve(strike: Strike, attacker: AnimeSheet, target: AnimeSheet, defence: str, dice: Dice) -> Exchange[AnimeSheet]:
+    exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target})
+    blow = _roll("Strike", _with_weapon(attacker, strike.weapon), strike.modifiers, dice)
+    struck = exchange.rolled(Side.ATTACKER, blow)
     if defence == NO_DEFENCE:
-        _hit(exchange, Side.ATTACKER, attack.weapon, natural, shielded=False)
+        _hit(exchange, Side.ATTACKER, strike.weapon, blow, shielded=False)
         return exchange
 
     weapon = gear.in_hand(target)
     terms = {"Acrobatics": target.skill("Acrobatics")} if defence == DODGE else _with_weapon(target, weapon)
-    if defence == PARRY:
-        terms["(shield)"] = target.shield_bonus
-    their_natural, answer = _contest(exchange, Side.TARGET, defence, terms, dice)
+    shield = (Modifier(amount=target.shield_bonus, name="Shield"),) if defence == PARRY and target.shield_bonus else ()
+    reply = _roll(defence, terms, shield, dice)
+    answer = exchange.rolled(Side.TARGET, reply)
     if defence == COUNTERSTRIKE:
-        exchange.tell_all(Side.TARGET, "spends their action on it")
-    if strike > answer:
-        _hit(exchange, Side.ATTACKER, attack.weapon, natural, shielded=defence == PARRY)
+        exchange.note(Side.TARGET, "spent")
+
+    if struck > answer:
+        _hit(exchange, Side.ATTACKER, strike.weapon, blow, shielded=defence == PARRY)
     elif defence != COUNTERSTRIKE:
-        exchange.outcome = _WON[defence]
+        exchange.verdict = _WON[defence]
         if defence == ENTANGLE:
-            exchange.tell_all(Side.ATTACKER, "has their weapon locked, until the GM says otherwise")
-    elif answer > strike:
-        exchange.outcome = "Countered"
-        _hit(exchange, Side.TARGET, weapon, their_natural, shielded=False)
+            exchange.note(Side.ATTACKER, "locked")
+    elif answer > struck:
+        exchange.verdict = Verdict.COUNTERED
+        _hit(exchange, Side.TARGET, weapon, reply, shielded=False)
     else:
-        exchange.outcome = "Tie: nobody is hit"
+        exchange.verdict = Verdict.TIED
     return exchange
 
 
-def _hit(exchange: Exchange[AnimeSheet], side: Side, weapon: Weapon, natural: int, shielded: bool) -> None:
-    striker, victim = exchange.sheets[side], exchange.sheets[side.other]
+def _hit(exchange: Exchange[AnimeSheet], side: Side, weapon: Weapon, roll: Roll, shielded: bool) -> None:
+    striker, victim, natural = exchange.sheets[side], exchange.sheets[side.other], roll.throws[0].total
     halves = next(halves for highest, halves in book.DAMAGE_HALVES.items() if natural <= highest)
     if not halves:
-        exchange.outcome = "Botched"
-        dropped = "" if weapon.name == UNARMED else f", and drops the {weapon.name}"
-        if dropped and striker.weapon == weapon.name:
-            dropped += ". /character equip picks it up"
+        exchange.verdict = Verdict.BOTCHED
+        if striker.weapon == weapon.name:
             exchange.sheets[side] = striker.but(weapon=UNARMED)
-        exchange.tell(side, f"does no damage on a natural {natural}{dropped}", f"does no damage{dropped}")
+        exchange.note(side, "botch", "" if weapon.name == UNARMED else weapon.name, natural=natural)
         return
+
     exchange.victim = side.other
     amount = (weapon.damage + striker.damage_bonus) * halves // 2
-    sum_shown = f"({weapon.damage} {weapon.name} + {striker.damage_bonus}) × {halves / 2:g}"
-    exchange.tell(side, f"Damage {sum_shown} = {amount}", f"Damage {amount}")
+    exchange.note(
+        side, "damage", weapon.name, weapon=weapon.damage, bonus=striker.damage_bonus, halves=halves, dealt=amount
+    )
     if shielded and victim.shield and victim.shield.hp:
         shield, amount = _absorb(exchange, side.other, victim.shield, amount)
         exchange.sheets[side.other] = victim.but(shield=shield)
@@ -115,18 +106,53 @@ def _hit(exchange: Exchange[AnimeSheet], side: Side, weapon: Weapon, natural: in
 def _absorb(exchange: Exchange[AnimeSheet], side: Side, worn: Worn, amount: int) -> tuple[Worn, int]:
     """The gear after the blow, and the damage that it could not hold."""
     taken = min(worn.hp, amount)
-    state = f"{worn.hp - taken} HP left" if taken < worn.hp else "destroyed"
-    exchange.tell(side, f"{worn.name} takes {taken} ({state})", "")
+    exchange.note(side, "absorbed", worn.name, taken=taken, left=worn.hp - taken)
     return worn.but(hp=worn.hp - taken), amount - taken
 
 
 def _wound(exchange: Exchange[AnimeSheet], side: Side, amount: int, toughness: int) -> None:
-    sheet, lost = exchange.sheets[side], max(0, amount - toughness)
-    exchange.tell(side, f"loses {lost} HP" + (f" ({amount} − {toughness} Toughness)" if toughness else ""), "")
-    if lost and sheet.hp:
-        exchange.sheets[side] = sheet.but(wounds=min(sheet.max_hp, sheet.wounds + lost))
-        if lost >= sheet.hp:
-            exchange.tell_all(side, "falls unconscious")
+    sheet = exchange.sheets[side]
+    lost = min(sheet.hp, max(0, amount - toughness))
+    exchange.note(side, "wound", dealt=amount, toughness=toughness, lost=lost)
+    if lost:
+        exchange.sheets[side] = sheet.but(wounds=sheet.wounds + lost)
+        if lost == sheet.hp:
+            exchange.note(side, "down")
+
+
+def tell(happening: Happening, veiled: bool) -> str:
+    name, numbers = happening.name, happening.numbers
+    if roll := happening.roll:
+        total = number(roll.total or 0)
+        terms = [
+            *(f"{plus(amount)} {skill}" for skill, amount in roll.terms.items() if amount),
+            *map(str, roll.modifiers),
+        ]
+        return (
+            f"{roll.what} {total}"
+            if veiled or not terms
+            else f"{roll.what} {roll.throws[0].total} {' '.join(terms)} = {total}"
+        )
+    match happening.kind:
+        case "botch":
+            natural = "" if veiled else f" on a natural {numbers['natural']}"
+            return f"does no damage{natural}" + (f", and drops the {name}" if name else "")
+        case "damage":
+            working = f"({numbers['weapon']} {name} + {numbers['bonus']}) × {numbers['halves'] / 2:g} = "
+            return f"Damage {'' if veiled else working}{numbers['dealt']}"
+        case "absorbed":
+            state = f"{numbers['left']} HP left" if numbers["left"] else "destroyed"
+            return "" if veiled else f"{name} takes {numbers['taken']} ({state})"
+        case "wound":
+            return "" if veiled else _wound_in_words(**numbers)
+    return _PLAIN[happening.kind]
+
+
+def _wound_in_words(dealt: int, toughness: int, lost: int) -> str:
+    working = f" ({dealt} − {toughness} Toughness)" if toughness else ""
+    if (taken := dealt - toughness) > lost:
+        return f"takes {taken}{working}, " + (f"and loses their last {lost} HP" if lost else "with no HP left to lose")
+    return f"loses {lost} HP{working}"
 
 
 def damage(sheet: AnimeSheet, amount: int, direct: bool, dice: Dice) -> Exchange[AnimeSheet]:

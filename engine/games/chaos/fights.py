@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 
 from engine import limits
-from engine.dice.rolls import Dice, Roll, throw, typed_modifier
+from engine.dice.rolls import Dice, Roll, throw
 from engine.games.chaos import book
 from engine.games.chaos.checks import beats, pool_note, pool_size, pool_terms, roll_pool
 from engine.games.chaos.sheet import ChaosSheet
-from engine.rules.fighting import Attack, Exchange, Health, HealthState, Side, Weapon
+from engine.rules.fighting import Exchange, Happening, Health, HealthState, Side, Strike, Verdict
 from engine.text.wording import dice_count
 
 PARRY, EVADE, TAKE_IT = "Parry", "Evade", "Take it"
 _STRIKE, _REACC = book.TRAITS["Strike"], book.TRAITS["REACC"]
+_ENDURANCE = "Endurance"
+_PLAIN = {
+    "quick": "is quick enough for two turns against this opponent",
+    "down": "is down. The rules say death; the GM has the last word",
+}
 
 
 def npc(blank: ChaosSheet, strength: int) -> ChaosSheet:
@@ -28,75 +33,73 @@ def initiative(sheet: ChaosSheet, dice: Dice) -> tuple[Roll, int]:
     return roll_pool(_REACC.name, pool_terms(sheet, _REACC), (), dice), sheet.dice(_REACC)
 
 
-def declare(sheet: ChaosSheet, weapon: Weapon, modifier: int, is_counter: bool) -> Attack:
-    pool_size({}, typed_modifier(modifier))  # refuses a modifier that could not be rolled later
-    if is_counter and weapon.skill != _STRIKE.name:
-        weapon = sheet.rules.weapons[0]
-    return Attack(weapon=weapon, modifier=modifier, is_counter=is_counter)
+def declare(sheet: ChaosSheet, strike: Strike) -> Strike:
+    pool_size({}, strike.modifiers)  # refuses a modifier that could not be rolled later
+    is_possible = not strike.is_counter or strike.weapon.skill == _STRIKE.name
+    return strike if is_possible else strike.but(weapon=sheet.rules.weapons[0])
 
 
-def defences(attack: Attack, target: ChaosSheet) -> Sequence[str]:
-    if attack.is_counter:
+def defences(strike: Strike, target: ChaosSheet) -> Sequence[str]:
+    if strike.is_counter:
         return (EVADE,)
-    return (PARRY, EVADE, TAKE_IT) if attack.weapon.skill == _STRIKE.name else (EVADE, TAKE_IT)
+    return (PARRY, EVADE, TAKE_IT) if strike.weapon.skill == _STRIKE.name else (EVADE, TAKE_IT)
 
 
-def _show(exchange: Exchange[ChaosSheet], side: Side, label: str, roll: Roll) -> int:
-    exchange.rolls.append((side, roll))
-    critical = f" · {roll.critical}" if roll.critical else ""
-    exchange.tell(side, f"{label} {roll.throws[0]}{pool_note(roll)}{critical}", f"{label} {roll.total}")
-    return roll.throws[0].total
-
-
-def resolve(attack: Attack, attacker: ChaosSheet, target: ChaosSheet, defence: str, dice: Dice) -> Exchange[ChaosSheet]:
+def resolve(strike: Strike, attacker: ChaosSheet, target: ChaosSheet, defence: str, dice: Dice) -> Exchange[ChaosSheet]:
     exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target})
-    skill = book.TRAITS[attack.weapon.skill]
-    strike = roll_pool(skill.name, pool_terms(attacker, skill), typed_modifier(attack.modifier), dice)
-    struck = _show(exchange, Side.ATTACKER, skill.name, strike)
-    answer = 0
+    skill = book.TRAITS[strike.weapon.skill]
+    blow = roll_pool(skill.name, pool_terms(attacker, skill), strike.modifiers, dice)
+    struck, answer = exchange.rolled(Side.ATTACKER, blow), 0
     if defence != TAKE_IT:
-        skill = _STRIKE if defence == PARRY else book.TRAITS[EVADE]
-        terms = pool_terms(target, skill)
-        if attack.is_counter:
+        terms = pool_terms(target, _STRIKE if defence == PARRY else book.TRAITS[EVADE])
+        if strike.is_counter:
             terms["halved"] = -(pool_size(terms) // 2)
-        answer = _show(exchange, Side.TARGET, defence, roll_pool(skill.name, terms, (), dice))
+        answer = exchange.rolled(Side.TARGET, roll_pool(defence, terms, (), dice))
 
-    if beats(strike, answer):
-        exchange.outcome, exchange.victim = "Hit", Side.TARGET
-        blow = throw(dice, attack.weapon.damage, 6)
-        roll = Roll(game=book.GAME_ID, what="Damage", throws=(blow,), total=blow.total)
-        exchange.rolled(Side.ATTACKER, roll, str(blow))
-        _endure(exchange, blow.total, dice)
+    if beats(blow, answer):
+        exchange.victim = Side.TARGET
+        harm = throw(dice, strike.weapon.damage, 6)
+        exchange.rolled(Side.ATTACKER, Roll(game=book.GAME_ID, what="Damage", throws=(harm,), total=harm.total))
+        _endure(exchange, harm.total, dice)
     else:
-        exchange.outcome = "Miss" if answer < struck else "Parried" if defence == PARRY else "Evaded"
+        exchange.verdict = Verdict.MISS if answer < struck else Verdict.PARRIED if defence == PARRY else Verdict.EVADED
         exchange.offers_counter = defence == PARRY and answer > 2 * struck
     for side, sheet in exchange.sheets.items():
-        if sheet.dice(_REACC) >= 2 * exchange.sheets[side.other].dice(_REACC) and not attack.is_counter:
-            exchange.tell_all(side, "is quick enough for two turns against this opponent")
+        if sheet.dice(_REACC) >= 2 * exchange.sheets[side.other].dice(_REACC) and not strike.is_counter:
+            exchange.note(side, "quick")
     return exchange
 
 
 def _endure(exchange: Exchange[ChaosSheet], amount: int, dice: Dice) -> None:
     victim = exchange.sheets[Side.TARGET]
-    roll = roll_pool("Endurance", pool_terms(victim, book.TRAITS["Endurance"]), (), dice)
-    endured = _show(exchange, Side.TARGET, roll.what, roll)
-    short = max(0, amount + victim.injury - endured)
-    so_far = f" + {victim.injury} Injury" if victim.injury else ""
-    _injure(exchange, short, f" ({amount}{so_far} − {endured})")
+    endured = exchange.rolled(Side.TARGET, roll_pool(_ENDURANCE, pool_terms(victim, book.TRAITS[_ENDURANCE]), (), dice))
+    _injure(exchange, max(0, amount + victim.injury - endured), dealt=amount, so_far=victim.injury, endured=endured)
 
 
-def _injure(exchange: Exchange[ChaosSheet], amount: int, working: str) -> None:
+def _injure(exchange: Exchange[ChaosSheet], taken: int, **working: int) -> None:
     before = exchange.sheets[Side.TARGET]
-    after = exchange.sheets[Side.TARGET] = before.but(injury=min(limits.LARGEST_NUMBER, before.injury + amount))
-    exchange.tell(Side.TARGET, f"takes {amount or 'no'} Injury{working}", "")
+    after = exchange.sheets[Side.TARGET] = before.but(injury=min(limits.LARGEST_NUMBER, before.injury + taken))
+    exchange.note(Side.TARGET, "injury", "", taken=taken, **working)
     if after.is_down and not before.is_down:
-        exchange.tell_all(Side.TARGET, "is down. The rules say death; the GM has the last word")
+        exchange.note(Side.TARGET, "down")
+
+
+def tell(happening: Happening, veiled: bool) -> str:
+    numbers = happening.numbers
+    if roll := happening.roll:
+        critical = f" · {roll.critical}" if roll.critical else ""
+        return f"{roll.what} {roll.total}" if veiled else f"{roll.what} {roll.throws[0]}{pool_note(roll)}{critical}"
+    if happening.kind != "injury":
+        return _PLAIN[happening.kind]
+    so_far = f" + {numbers['so_far']} Injury" if numbers.get("so_far") else ""
+    working = f" ({numbers['dealt']}{so_far} − {numbers['endured']})" if "dealt" in numbers else ""
+    return "" if veiled else f"takes {numbers['taken'] or 'no'} Injury{working}"
 
 
 def damage(sheet: ChaosSheet, amount: int, direct: bool, dice: Dice) -> Exchange[ChaosSheet]:
     exchange = Exchange({Side.TARGET: sheet})
     if direct:
-        _injure(exchange, amount, "")
+        _injure(exchange, amount)
     else:
         _endure(exchange, amount, dice)
     return exchange

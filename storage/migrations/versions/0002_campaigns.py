@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from alembic import op
 
 from engine.files import format_1
-from storage.migrations import sheets_1
-from storage.migrations.rewriting import document, rewrite
+from storage.migrations import attacks_1, sheets_1
+from storage.migrations.rewriting import document, rewrite, rows_of
 
 revision = "0002"
 down_revision = "0001"
@@ -25,6 +25,7 @@ def upgrade() -> None:
     _asks()
     _lines()
     _fights()
+    _attacks()
 
 
 def _asks() -> None:
@@ -114,6 +115,48 @@ def _fights() -> None:
         "WHERE message_id IS NOT NULL"
     )
     _drop("fights", "message_id")
+
+
+def _attacks() -> None:
+    blows = op.create_table(
+        "blows",
+        sa.Column("attack_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("place", sa.Integer(), autoincrement=False, nullable=False),
+        *(sa.Column(name, sa.BigInteger(), nullable=False) for name in ("table_id", "attacker_id", "target_id")),
+        sa.Column("strike", sa.Text(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("result", sa.Text()),
+        sa.Column("action_id", sa.BigInteger()),
+        *(
+            sa.ForeignKeyConstraint([name], [target], name=f"fk_blows_{name}", ondelete="CASCADE")
+            for name, target in {
+                "table_id": "tables.id",
+                "attacker_id": "characters.id",
+                "target_id": "characters.id",
+            }.items()
+        ),
+        sa.PrimaryKeyConstraint("attack_id", "place", name="pk_blows"),
+    )
+    for columns in (["attacker_id"], ["target_id"], ["table_id", "stage"]):
+        op.create_index(f"ix_blows_{'_'.join(columns)}", "blows", columns)
+
+    def blow(row: Any) -> dict[str, Any]:
+        return {
+            **{"attack_id": row.id, "place": 0, "table_id": row.table_id},
+            **{"attacker_id": row.attacker_id, "target_id": row.target_id},
+            "strike": document(attacks_1.strike(json.loads(row.attack))),
+            "stage": "called off" if row.stage == "over" and not row.result else row.stage,
+            "result": row.result and document(attacks_1.result(json.loads(row.result))),
+        }
+
+    for rows in rows_of("attacks", ["table_id", "attacker_id", "target_id", "attack", "stage", "result"], "true"):
+        op.bulk_insert(blows, list(map(blow, rows)))
+    op.drop_table("attacks")
+    deleted = "(SELECT id FROM characters WHERE status = 'deleted')"
+    op.execute(
+        f"UPDATE blows SET stage = 'called off' WHERE stage = 'waiting' "
+        f"AND (attacker_id IN {deleted} OR target_id IN {deleted})"
+    )
 
 
 def _rename(table: str, old: str, new: str) -> None:

@@ -32,7 +32,7 @@ async def test_a_whole_d100_fight(table):
         "Bandit 1 attacks Mika · Spear",
         "Hit · Mika: HP 16/25",
         "Bandit 1 · Strike 107",
-        "Mika · Parry 30 + 8 Combat + 12 Blade + 20 (shield) = 70",
+        "Mika · Parry 30 + 8 Combat + 12 Blade + 20 Shield = 70",
         "Bandit 1 · Damage 20",
         "Mika · Small shield takes 10 (destroyed)",
         "Mika · loses 9 HP (10 − 1 Toughness)",
@@ -47,7 +47,9 @@ async def test_a_whole_d100_fight(table):
     await gm.tap(attack, "Dodge")
     assert "Mika · Damage (10 Katana + 2) × 1.5 = 18" in attack.text
     assert "17" not in attack.text
-    assert "Bandit 2 · loses 17 HP (18 − 1 Toughness)" in (await gm.tap(attack, "Working")).text
+    assert (
+        "Bandit 2 · takes 17 (18 − 1 Toughness), and loses their last 14 HP" in (await gm.tap(attack, "Working")).text
+    )
     assert "Bandit 2 · down" in card.text
 
     # The fallen bandit is passed over. 50 + 12 beats a dodge of 14, and the armour holds all 10.
@@ -85,7 +87,7 @@ async def test_a_whole_d6_fight(table):
     await alex.tap(attack, "Parry")
     assert (await table.sam.tap(attack, "Counterstrike")).refused("own player")
     counter = await alex.tap(attack, "Counterstrike")
-    assert (await alex.tap(attack, "Counterstrike")).refused("has been taken")
+    assert "Counterstrike" not in attack.labels
     assert counter.labels == ["Evade", "Call off"]
 
     # Strike 14 beats an Evade of 3 dice, not 5. Damage 26 less Endurance 10 is Injury 16.
@@ -123,14 +125,14 @@ async def test_only_the_right_person_answers_and_only_once_and_an_undone_attack_
     message, button = attack.find("No defence")
     for person in (duel.alex, duel.admin):
         assert (await person.tap(attack, "Parry")).refused("own player")
-    assert (await duel.sam.tap(attack, "Call off")).refused("attacker's own player")
+    assert (await duel.sam.tap(attack, "Call off")).refused("Mika’s own player")
     duel.dice.load(50)
     await duel.sam.tap(attack, "No defence")
     assert "HP 14/25" in await duel.sam.sheet()
     undone = await duel.gm.tap(attack, "Undo")
     assert (undone.private, undone.text) == (False, "Undone\nRen · HP 14/25 → 25/25")
     assert (await duel.sam.send_control(message, button["custom_id"])).refused("already")
-    assert (await duel.gm.tap(attack, "Undo")).refused("undone already")
+    assert (attack.text.splitlines()[1:], attack.labels) == (["~~Hit~~ · Undone"], [])
 
 
 async def test_a_target_that_is_deleted_or_knocked_out_mid_attack(duel):
@@ -138,7 +140,7 @@ async def test_a_target_that_is_deleted_or_knocked_out_mid_attack(duel):
     await duel.gm.use("damage", character="ren", amount=99)
     assert (await duel.sam.tap(first, "Parry")).labels == ["No defence", "Call off"]
     await duel.gm.tap(await duel.gm.use("character delete", character="ren"), "Delete")
-    assert "This attack is off" in (await duel.gm.tap(second, "Parry")).text
+    assert (second.text.splitlines()[1:], second.labels) == (["This attack was called off."], [])
     assert duel.dice.thrown == 0
 
 
@@ -402,5 +404,5 @@ async def test_a_counterstrike_lapses_when_the_defender_attacks_or_the_fight_end
     for attack in parried[:2]:
         assert "Orrin counterstrikes" in (await alex.tap(attack, "Counterstrike")).text
     await (alex.use("attack", target="troll") if moving_on == "attack" else gm.use("fight end"))
-    assert (await alex.tap(parried[2], "Counterstrike")).refused("chance has passed")
+    assert "Counterstrike" not in parried[2].labels
     assert "Orrin · Parry" in (await gm.tap(parried[2], "Working")).text

@@ -6,7 +6,7 @@ from engine.checks import rolling
 from engine.checks.reading import read_check
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book, display, fights, gear, points
-from engine.rules.fighting import Side
+from engine.rules.fighting import Side, Strike
 from engine.rules.sheets import Draft
 from tests.samples import GAMES, MIKA, Dice, character, like
 
@@ -216,11 +216,9 @@ def test_hp_in_a_list_of_skills_is_hit_points():
 
 def strike(attacker, target, defence, *faces):
     dice = Dice(*faces)
-    exchange = fights.resolve(
-        fights.declare(attacker, gear.in_hand(attacker), 0, False), attacker, target, defence, dice
-    )
+    exchange = fights.resolve(Strike(weapon=gear.in_hand(attacker)), attacker, target, defence, dice)
     assert dice.thrown == len(faces)
-    return exchange.outcome, exchange.sheets[Side.ATTACKER], exchange.sheets[Side.TARGET]
+    return exchange.verdict.capitalize(), exchange.sheets[Side.ATTACKER], exchange.sheets[Side.TARGET]
 
 
 def test_the_books_katana_cut():

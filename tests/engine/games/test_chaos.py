@@ -7,7 +7,7 @@ import pytest
 from engine.checks import rolling
 from engine.errors import Refusal, Unclear
 from engine.games.chaos import checks, editing, fights, gear, training
-from engine.rules.fighting import Attack, Side
+from engine.rules.fighting import Side, Strike
 from engine.rules.sheets import Draft
 from engine.text import durations
 from engine.text.names import exact
@@ -226,7 +226,11 @@ def test_injury_takes_dice_from_pools_but_not_from_the_sheet(injury, lost):
 def attack(attacker, target, defence, *faces, is_counter=False):
     dice = Dice(*faces)
     exchange = fights.resolve(
-        fights.declare(attacker, gear.in_hand(attacker), 0, is_counter), attacker, target, defence, dice
+        fights.declare(attacker, Strike(weapon=gear.in_hand(attacker), is_counter=is_counter)),
+        attacker,
+        target,
+        defence,
+        dice,
     )
     assert dice.thrown == len(faces)
     return exchange
@@ -235,7 +239,7 @@ def attack(attacker, target, defence, *faces, is_counter=False):
 @pytest.mark.parametrize(("parry", "offered"), [((5, 5, 4), False), ((5, 5, 5), True), ((3, 2, 2), False)])
 def test_a_parry_of_more_than_double_offers_a_counterstrike(parry, offered):
     exchange = attack(sheet(), sheet(), "Parry", 3, 2, 2, *parry)
-    assert (exchange.outcome, exchange.offers_counter) == ("Parried", offered)
+    assert (exchange.verdict, exchange.offers_counter) == ("parried", offered)
 
 
 def test_a_counterstrike_meets_half_an_evade_rounded_up():
@@ -254,7 +258,7 @@ def test_a_counterstrike_meets_half_an_evade_rounded_up():
     ],
 )
 def test_only_a_strike_can_be_parried(weapon, is_counter, defences):
-    assert fights.defences(Attack(weapon=rules.weapons[weapon], is_counter=is_counter), sheet()) == defences
+    assert fights.defences(Strike(weapon=rules.weapons[weapon], is_counter=is_counter), sheet()) == defences
 
 
 def test_a_hit_adds_injury_so_far_and_endurance_takes_some_off():
@@ -264,13 +268,16 @@ def test_a_hit_adds_injury_so_far_and_endurance_takes_some_off():
 
 
 def test_a_fumbled_attack_misses_even_someone_who_takes_it():
-    assert attack(sheet(), sheet(), "Take it", 1, 1, 1).outcome == "Miss"
+    assert attack(sheet(), sheet(), "Take it", 1, 1, 1).verdict == "miss"
 
 
 @pytest.mark.parametrize(("dice", "noted"), [(6, True), (5, False)])
 def test_twice_the_reacc_is_noted(dice, noted):
     exchange = attack(sheet(), sheet({"awareness": dice, "agility": dice}), "Take it", 1, 1, 1)
-    assert any("two turns" in beat.text and beat.side is Side.TARGET for beat in exchange.beats) == noted
+    assert (
+        any("two turns" in fights.tell(each, False) and each.side is Side.TARGET for each in exchange.happenings)
+        == noted
+    )
 
 
 def test_weapons_and_order():

@@ -12,7 +12,7 @@ from engine.errors import Refusal
 from engine.files import character_file
 from engine.games import games_under
 from engine.games.chaos.creation import POOL
-from engine.rules.fighting import STRENGTHS, HealthState, Side
+from engine.rules.fighting import STRENGTHS, HealthState, Side, Strike
 from engine.rules.plans import Plan
 from engine.rules.sheets import Draft
 from engine.text.fields import read_json
@@ -106,7 +106,7 @@ def live_a_little(game, sheet, rng):
                     skill = rng.choice(game.gear.weapon_skills(sheet)).name
                     sheet = game.gear.invent(sheet, rng.choice(AWKWARD_NAMES), skill, rng.randint(1, 9))
                 case 7 if game.fights:
-                    attack = game.fights.declare(sheet, rng.choice(game.gear.weapons(sheet)), 0, False)
+                    attack = game.fights.declare(sheet, Strike(weapon=rng.choice(game.gear.weapons(sheet))))
                     defence = rng.choice(game.fights.defences(attack, sheet))
                     sheet = game.fights.resolve(attack, sheet, sheet, defence, dice).sheets[rng.choice(list(Side))]
                 case 8 if game.fights:

@@ -1,0 +1,14 @@
+"""What game time does to a character."""
+
+from engine.characters.character import Character
+from engine.errors import reading
+from engine.text.names import pick
+
+
+def after(character: Character, minutes: int, train: str | None) -> Character:
+    """Those whose game has no training still rest."""
+    game, sheet = character.game, character.sheet
+    if train and game.training:
+        with reading("train"):
+            sheet = game.training.train(sheet, pick(train, character.traits, "skill"), minutes)
+    return character.but(sheet=game.fights.rest(sheet, minutes) if game.fights else sheet)
