@@ -30,9 +30,8 @@ def commands_page():
             lines += ["", f"## /{command.qualified_name}", "", command.description]
             lines += ["", "| option | meaning |", "|---|---|"] if command.parameters else []
             for option in command.parameters:
-                lines.append(
-                    f"| {f'**`{option.name}`**' if option.required else f'`{option.name}`'} | {option.description} |"
-                )
+                name = f"**`{option.display_name}`**" if option.required else f"`{option.display_name}`"
+                lines.append(f"| {name} | {option.description} |")
     return lines
 
 

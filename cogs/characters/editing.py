@@ -58,22 +58,44 @@ class Editing(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters, attributes=suggest.attribute_lists)
     async def skill(
-        self, interaction: Interaction, name: str, attributes: str | None = None, character: str | None = None
+        self,
+        interaction: Interaction,
+        name: str,
+        attributes: str | None = None,
+        rename: str | None = None,
+        remove: bool = False,
+        character: str | None = None,
     ) -> None:
-        """Write in or invent a skill of your own.
+        """Write in or invent a skill of your own, or rename or remove one.
 
         Args:
-            name: The new skill
+            name: The skill
             attributes: In the d6 game, the two or more that it is built on, such as Mind, Dexterity
+            rename: A new name for one that you have
+            remove: Take it off the sheet
             character: Whose; your active character's, unless you say
         """
         ctx = await at_table(interaction)
+        if sum(map(bool, (attributes, rename, remove))) > 1:
+            raise Refusal("Give one of attributes, rename and remove at a time.")
         async with ctx.write() as work:
             chosen = await pickers.one(ctx, work, character)
-            sheet = chosen.game.need_editing().add_skill(chosen.sheet, name, attributes)
+            editing, sheet = chosen.game.need_editing(), chosen.sheet
+            if rename or remove:
+                with reading("name"):
+                    own = pick(name, editing.own_skills(sheet), "skill of their own", "/sheet shows them.").name
+                sheet = (
+                    editing.rename_skill(sheet, own, rename) if rename else editing.remove_skill(sheet, own, ctx.is_gm)
+                )
+            else:
+                sheet = editing.add_skill(sheet, name, attributes)
             made = await work.record(changing(Kind.SKILL, chosen, chosen.but(sheet=sheet)))
-        more = ["/character spend puts extra points on it."] if chosen.game.points else []
-        await changes.report(ctx, "New skill", made, more=more)
+        if rename or remove:
+            await changes.report(ctx, "Skill renamed" if rename else "Skill removed", made, undo="Undo")
+        else:
+            await changes.report(
+                ctx, "New skill", made, ["/character spend puts extra points on it."] if chosen.game.points else []
+            )
 
     @app_commands.command(name="set")
     @suggests(character=suggest.characters, trait=suggest_correctable, meaning=suggest_meanings)

@@ -12,14 +12,16 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
+from cogs.ui.remedies import in_words
 from engine.characters.character import Character
-from engine.errors import Refusal, explain
+from engine.errors import Refusal, Unclear
 from engine.journal.actions import Kind, changing
 from engine.rules.screens import Form
 from storage.queries.retries import Retry
 
 SHOW_POOLS = Address[int]("spend.pools")
 OPEN_POOL = Address[int, str, int]("spend.form")
+SETTLE = Address[int, str, int, int]("spend.settle")
 FILL_POOL = Address[int, str]("spend.fill")
 
 
@@ -37,12 +39,29 @@ def _pool(character: Character, key: str) -> Form:
     raise Refusal("That pool has no points left. /character spend shows those that do.")
 
 
-async def _offer_form_again(ctx: Context, refusal: Refusal, character_id: int, key: str, values: list[str]) -> None:
+async def _spend(ctx: Context, character_id: int, key: str, values: Sequence[str]) -> None:
+    try:
+        async with ctx.write() as work:
+            character = await work.characters.permitted(character_id)
+            await pickers.require_not_under_attack(ctx, work, character)
+            sheet = character.game.need_points().spend(character.sheet, key, values)
+            [made] = (await work.record(changing(Kind.SPEND, character, character.but(sheet=sheet)))).changes
+    except Refusal as refusal:
+        await _offer_form_again(ctx, refusal, character_id, key, values)
+    else:
+        await ctx.reply.update(_pools_card(made.after, changes.change_lines(made, in_public=False)))
+
+
+async def _offer_form_again(ctx: Context, refusal: Refusal, character_id: int, key: str, values: Sequence[str]) -> None:
+    answers = refusal.choices if isinstance(refusal, Unclear) else {}
     async with ctx.write() as work:
         await work.characters.permitted(character_id)
-        retry_id = await work.retries.add(Retry(typed=tuple(values)))
+        retry_id = await work.retries.add(
+            Retry(typed=tuple(values), choices=tuple({"text": each} for each in answers.values()))
+        )
+    buttons = [Button(label, SETTLE(character_id, key, retry_id, place)) for place, label in enumerate(answers)]
     again = Button("Put it right", OPEN_POOL(character_id, key, retry_id), Style.primary)
-    await ctx.reply.private(notice(explain(refusal), again))
+    await ctx.reply.private(notice(str(refusal) if answers else in_words(refusal), *buttons, again))
 
 
 class Spending(commands.Cog):
@@ -75,16 +94,11 @@ class Spending(commands.Cog):
 
     @control(FILL_POOL)
     async def fill_pool(self, interaction: Interaction, character_id: int, key: str) -> None:
-        ctx, values = await at_table(interaction), entered(interaction)
-        try:
-            async with ctx.write() as work:
-                character = await work.characters.permitted(character_id)
-                await pickers.require_not_under_attack(ctx, work, character)
-                sheet = character.game.need_points().spend(character.sheet, key, values)
-                action = await work.record(changing(Kind.SPEND, character, character.but(sheet=sheet)))
-        except Refusal as refusal:
-            await _offer_form_again(ctx, refusal, character_id, key, values)
-            return
-        await ctx.reply.update(
-            _pools_card(action.changes[0].after, changes.change_lines(action.changes[0], in_public=False))
-        )
+        await _spend(await at_table(interaction), character_id, key, entered(interaction))
+
+    @control(SETTLE)
+    async def settle(self, interaction: Interaction, character_id: int, key: str, retry_id: int, choice: int) -> None:
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            kept = await work.retries.take(retry_id)
+        await _spend(ctx, character_id, key, [str(kept.choices[choice]["text"])])

@@ -6,13 +6,13 @@ from typing import Any
 from cogs.ui import introductions
 from cogs.ui.cards import Card
 from cogs.ui.context import Context
+from engine.characters import creation
 from engine.characters.character import Character, Origin, character_name
-from engine.dice.rolls import Roll
 from engine.errors import reading
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.rules.game import Game
 from engine.rules.sheets import FREE_ENTRY, Draft, Option, Sheet
-from engine.text.names import pick
+from engine.text.names import key, pick
 from storage.store import Work
 
 
@@ -30,23 +30,26 @@ def find_method(ctx: Context, game: Game[Any], typed: str) -> Option:
     return method
 
 
-async def resume_or_begin(ctx: Context, work: Work, game_id: str | None) -> tuple[int, Draft, bool]:
-    """The draft to go on with, and whether it was already there."""
-    for draft_id, draft in (await work.drafts.open()).items():
-        if game_id in (None, draft.game):
+async def resume_or_begin(ctx: Context, work: Work, game_id: str | None, name: str | None) -> tuple[int, Draft, bool]:
+    """The draft to go on with, and whether it was already there. Another game's is taken up only if it is meant."""
+    game, found = ctx.games[game_id or ctx.settings.game], await work.drafts.open()
+    for draft_id, draft in sorted(found.items(), key=lambda each: each[1].game != game.id):
+        is_meant = name is None or key(draft.name) == key(name)
+        if draft.game == game.id or (game_id is None and is_meant):
             return draft_id, draft, True
-    game = ctx.games[game_id or ctx.settings.game]
     draft = Draft(game=game.id, method=methods(ctx, game)[0].id)
     return await work.drafts.add(draft), draft, False
 
 
 def with_dice(ctx: Context, draft: Draft) -> tuple[Draft, list[Rolled]]:
-    """The draft with dice for its method, and the roll to record if they are new."""
-    if draft.method in draft.dice:
-        return draft, []
-    throws = ctx.games[draft.game].creation.roll(draft.method, ctx.dice)
-    rolls = [Rolled(None, Roll(game=draft.game, throws=throws))] if throws else []
-    return draft.but(dice={**draft.dice, draft.method: throws}), rolls
+    draft, rolls = creation.with_dice(ctx.games[draft.game], draft, ctx.dice)
+    return draft, [Rolled(None, roll) for roll in rolls]
+
+
+def afresh(ctx: Context, draft: Draft) -> Draft:
+    offered = [method.id for method in methods(ctx, ctx.games[draft.game])]
+    method = draft.method if draft.method in offered else offered[0]
+    return Draft(game=draft.game, method=method, name=draft.name, revision=draft.revision)
 
 
 def _character(ctx: Context, draft: Draft, sheet: Sheet) -> Character:
@@ -66,12 +69,6 @@ async def named(ctx: Context, work: Work, draft: Draft, typed: str) -> Draft:
     name = character_name(typed)
     await work.characters.require_room([_character(ctx, draft.but(name=name), ctx.games[draft.game].blank)])
     return draft.but(name=name)
-
-
-def suggested(ctx: Context, draft: Draft) -> Draft:
-    creation = ctx.games[draft.game].creation
-    draft = draft.but(answers=creation.suggest(draft), refused={})
-    return draft.but(step=len(creation.steps(draft)) - 1)
 
 
 async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: Sequence[Rolled] = ()) -> Card:

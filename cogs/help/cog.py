@@ -115,10 +115,16 @@ class Help(commands.Cog):
         """Learn how to use this bot.
 
         Args:
-            topic: Playing, running a game, fights or dice
+            topic: Playing, running a game, fights, dice, or a command
         """
+        command = f"`/{topic.strip().lstrip('/').casefold()}"
+        naming_it = [page for page, text in _PAGES.items() if f"{command}`" in text or f"{command} " in text]
         with reading("topic"):
-            page = pick(topic, list(_PAGES), "help page", f"There are {listed(each.name for each in _PAGES)}.")
+            page = (
+                naming_it[0]
+                if naming_it and not matches(topic, list(_PAGES))
+                else pick(topic, list(_PAGES), "help page", f"There are {listed(each.name for each in _PAGES)}.")
+            )
         await reply_to(interaction).private(_help_card(page))
 
     @control(TURN_TO)

@@ -24,7 +24,7 @@ async def ask_about(interaction: Interaction, unclear: Unclear, command: str, op
     ):
         raise unclear
     ctx = context_of(interaction) or await at_table(interaction)
-    known = {each.name for each in _command(interaction, command).parameters}
+    known = {each.display_name for each in _command(interaction, command).parameters}
     others = {option: value for option, value in (ctx.settled | unclear.others).items() if option in known}
     choices = {label: options | others | {unclear.option: text} for label, text in unclear.choices.items()}
     await offer_commands(ctx, str(unclear), command, choices)
@@ -45,8 +45,9 @@ def _command(interaction: Interaction, name: str) -> app_commands.Command[comman
 
 async def run_command(interaction: Interaction, name: str, options: Options) -> None:
     command = _command(interaction, name)
+    given = {each.name: options[each.display_name] for each in command.parameters if each.display_name in options}
     try:
-        await command.callback(command.binding, interaction, **options)  # type: ignore[arg-type]  # it is a method
+        await command.callback(command.binding, interaction, **given)  # type: ignore[arg-type]  # it is a method
     except Unclear as unclear:
         await ask_about(interaction, unclear, name, options)
 

@@ -15,6 +15,7 @@ from engine.text.names import Named
 from engine.text.wording import listed, quoted
 
 A = TypeVar("A", bound=Armed)
+T = TypeVar("T")
 
 
 def load(package: str, name: str) -> dict[str, Any]:
@@ -51,6 +52,11 @@ def added(amounts: Mapping[str, int], more: Mapping[str, int]) -> dict[str, int]
 
 def without_zeros(amounts: Mapping[str, int]) -> dict[str, int]:
     return {name: amount for name, amount in amounts.items() if amount}
+
+
+def renamed(values: Mapping[str, T], name: str, new: str | None) -> dict[str, T]:
+    """With no new name, it is left out."""
+    return {new if each == name and new else each: value for each, value in values.items() if new or each != name}
 
 
 def read_attributes(fields: Fields, attributes: Sequence[Named], highest: int) -> dict[str, int]:

@@ -79,6 +79,10 @@ class Draft(Frozen):
     def throws(self) -> tuple[Throw, ...]:
         return self.dice[self.method]
 
+    def keeping(self, key: str, typed: Sequence[str] | None) -> "Draft":
+        others = {other: each for other, each in self.refused.items() if other != key}
+        return self.but(refused=others if typed is None else {**others, key: tuple(typed)})
+
     def switched_to(self, method: str) -> "Draft":
         shelved = {**self.shelved, self.method: self.answers}
         return self.but(method=method, answers=shelved.pop(method, {}), shelved=shelved, refused={}, step=0)

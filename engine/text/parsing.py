@@ -1,8 +1,7 @@
-"""Reading names, numbers and lists as people type them."""
+"""Reading names and numbers as people type them."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
 from engine import limits
 from engine.errors import Refusal
@@ -12,8 +11,6 @@ from engine.text.wording import number, quoted
 # Control characters, lone surrogates, and the marks that reverse the text after them.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _WHOLE = re.compile(r"([+-]?)\s*([0-9]{1,12})(?:\.0{1,2})?")
-_NAME_THEN_NUMBER = re.compile(r"(?P<name>.+?)[\s:=]*(?P<amount>[+−-]?\s?\d[\d.]*)")
-_NUMBER_THEN_NAME = re.compile(r"(?P<amount>[+−-]?\d[\d.]*)[\s:=]+(?P<name>.+)")
 
 
 def one_line(text: str) -> str:
@@ -51,12 +48,3 @@ def read_number(typed: str, what: str, low: int = 0, high: int = limits.LARGEST_
         given = quoted(typed) if typed.strip() else "empty"
         raise Refusal(f"{what} must be a whole number from {number(low)} to {high:,}, not {given}.")
     return within(int(found[1] + found[2]), what, low, high)
-
-
-def read_amounts(typed: str) -> Iterator[tuple[str, int]]:
-    """Lines such as `Blade 12`, `blade: 12` or `12 blade`. Commas part them too."""
-    for line in filter(None, map(one_line, re.split(r"[\n;]|,(?!\d{3}\b)", typed))):
-        found = _NUMBER_THEN_NAME.fullmatch(line) or _NAME_THEN_NUMBER.fullmatch(line)
-        if not found or re.search(r"\d[\s,]", found["name"] + " "):
-            raise Refusal(f"I can't read {quoted(line)}. Write one skill and its points on each line, like Blade 12.")
-        yield found["name"], read_number(found["amount"], found["name"][: limits.SKILL_NAME_LENGTH])

@@ -98,28 +98,29 @@ class Snoop:
 
     async def try_command(self, command):
         name, person = command.qualified_name, self.person
-        required = {each.name: self.filler(each) for each in command.parameters if each.required}
+        required = {each.display_name: self.filler(each) for each in command.parameters if each.required}
         texts = [each for each in command.parameters if each.type is AppCommandOptionType.string]
         tries = [
             {},
             *(
-                {each.name: True}
+                {each.display_name: True}
                 for each in command.parameters
-                if each.type is AppCommandOptionType.boolean and each.name != "here"
+                if each.type is AppCommandOptionType.boolean and each.display_name != "here"
             ),
         ]
         for parameter in (each for each in texts if each.autocomplete):
-            rival = {"against": "Ogre"} if parameter.name.startswith("against_") else {}
+            rival = {"against": "Ogre"} if parameter.display_name.startswith("against_") else {}
             named = ("Ogre", await self.table.reference("Zyzzyva 1"))
-            fillings = [{other.name: probe for other in texts if other != parameter} for probe in named]
+            fillings = [{other.display_name: probe for other in texts if other != parameter} for probe in named]
             for typed, filled in [("", {}), ("zyz", {}), *(("", each) for each in fillings)]:
                 self.look(
-                    f"/{name} {parameter.name}", json.dumps(await person.choices(name, parameter.name, typed, **filled))
+                    f"/{name} {parameter.display_name}",
+                    json.dumps(await person.choices(name, parameter.display_name, typed, **filled)),
                 )
             tries += [
-                {parameter.name: probe, **rival}
+                {parameter.display_name: probe, **rival}
                 for probe in self.probes
-                if parameter.name in ("roll", "change") or not probe.isdigit()
+                if parameter.display_name in ("roll", "change") or not probe.isdigit()
             ]
         for options in tries:
             await self.read(f"/{name} {options}", await person.use(name, **{**required, **options}))

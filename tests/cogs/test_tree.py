@@ -14,7 +14,7 @@ from cogs.ui.gate import RateLimit
 from storage.errors import Unavailable
 from tests.samples import GAMES, MIKA, ORRIN
 
-FREE_TEXT = {"note", "name", "expression"}
+FREE_TEXT = {"note", "name", "expression", "rename"}
 
 
 async def test_every_command_fits_discords_limits(bare_table):
@@ -40,7 +40,11 @@ async def test_every_command_fits_discords_limits(bare_table):
 async def test_every_option_that_names_something_has_autocomplete(bare_table):
     for command in bare_table.commands:
         for option in command.parameters:
-            assert option.autocomplete or option.type is not AppCommandOptionType.string or option.name in FREE_TEXT
+            assert (
+                option.autocomplete
+                or option.type is not AppCommandOptionType.string
+                or option.display_name in FREE_TEXT
+            )
 
 
 @pytest.mark.parametrize("sample", [MIKA, ORRIN], ids=["d100", "d6"])
@@ -50,7 +54,7 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
     await table.gm.use("fight start", character="ogre")
     await table.gm.use("roll", skill="d6")
     for command in table.commands:
-        for option in (each.name for each in command.parameters if each.autocomplete):
+        for option in (each.display_name for each in command.parameters if each.autocomplete):
             offered = await table.gm.suggestions(command.qualified_name, option)
             assert offered or (option, sample["game"]) == ("meaning", "anime"), (command.name, option)
             for typed in ("²", "9" * 300, " · ", "1d6 " + "x" * 200):
@@ -68,11 +72,15 @@ async def test_nonsense_in_any_option_gets_an_answer_and_no_error(table, typed):
             if each.required
         ):
             usual = {
-                each.name: sensible.get(each.name, "x") if each.type is AppCommandOptionType.string else 1
+                each.display_name: sensible.get(each.display_name, "x")
+                if each.type is AppCommandOptionType.string
+                else 1
                 for each in command.parameters
                 if each.required
             }
-            for option in (each.name for each in command.parameters if each.type is AppCommandOptionType.string):
+            for option in (
+                each.display_name for each in command.parameters if each.type is AppCommandOptionType.string
+            ):
                 reply = await table.gm.use(command.qualified_name, **{**usual, option: typed})
                 assert "went wrong" not in reply.all_text
 

@@ -28,7 +28,8 @@ SHARES: dict[str, dict[str, int]] = {
     attribute: {name: skill["share"] for name, skill in skills.items()} for attribute, skills in _BOOK["skills"].items()
 }
 BEST_FIRST: list[str] = _BOOK["best-first"]
-ATTRIBUTES = tuple(Trait(name, "the bare attribute", basis=(name,), is_attribute=True) for name in SHARES)
+FIRST_WEAPONS: dict[str, str] = _BOOK["first-weapons"]
+ATTRIBUTES = tuple(Trait(name, _BOOK["attributes"][name], basis=(name,), is_attribute=True) for name in SHARES)
 OTHER_SKILLS = tuple(Trait(name, about) for name, about in _BOOK["other-skills"].items())
 _SKILLS = (
     *(

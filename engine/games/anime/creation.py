@@ -63,7 +63,7 @@ def _skills_step(draft: Draft, sheet: AnimeSheet, summary: Section) -> Step:
     def form(pool: str) -> Form:
         amounts = draft.answers.get(pool, {})
         blanks = (
-            (points.extra_blank(amounts),)
+            (points.extra_blank(sheet, amounts),)
             if pool == book.EXTRA
             else _blanks(list(book.SHARES[pool]), amounts, "0", sheet.rules.skills)
         )
@@ -179,4 +179,6 @@ class Creation:
     def finish(self, draft: Draft) -> AnimeSheet:
         if missing := [name for name in _NAMES if name not in _scores(draft)]:
             raise Refusal(f"{missing[0]} has no score yet. Go Back and type it in.")
-        return self._sheet(draft)
+        sheet = self._sheet(draft)
+        best = max(book.FIRST_WEAPONS, key=sheet.skill)
+        return sheet.but(weapon=book.FIRST_WEAPONS[best]) if sheet.skill(best) else sheet

@@ -6,6 +6,7 @@ from engine.errors import Refusal
 from engine.games.anime import book
 from engine.games.anime.points import with_points
 from engine.games.anime.sheet import AnimeSheet
+from engine.games.common import renamed
 from engine.rules.sheets import own_skill_name
 from engine.text.names import Named
 from engine.text.parsing import within
@@ -34,3 +35,21 @@ def add_skill(sheet: AnimeSheet, name: str, attributes: str | None) -> AnimeShee
     if attributes:
         raise Refusal("A write-in is an Other Skill, which has no attribute. Leave out attributes.")
     return sheet.with_skills({own_skill_name(name, correctable(sheet), len(sheet.write_ins)): 0})
+
+
+def own_skills(sheet: AnimeSheet) -> Sequence[Named]:
+    return sheet.write_ins
+
+
+def rename_skill(sheet: AnimeSheet, name: str, typed: str) -> AnimeSheet:
+    new = own_skill_name(typed, [each for each in correctable(sheet) if each.name != name], 0)
+    weapons = tuple(each.but(skill=new) if each.skill == name else each for each in sheet.made_weapons)
+    return sheet.but(skills=renamed(sheet.skills, name, new), made_weapons=weapons)
+
+
+def remove_skill(sheet: AnimeSheet, name: str, by_gm: bool) -> AnimeSheet:
+    if sheet.skill(name) and not by_gm:
+        raise Refusal(f"{name} has points in it, so only a GM can remove it and give them back. You can rename it.")
+    if weapon := next((each for each in sheet.made_weapons if each.skill == name), None):
+        raise Refusal(f"{weapon.name} uses {name}. A GM can give that weapon another skill first.")
+    return with_points(sheet.but(skills=renamed(sheet.skills, name, None)), book.EXTRA, sheet.skill(name))

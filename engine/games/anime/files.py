@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from engine import limits
-from engine.errors import Refusal
+from engine.errors import Refusal, Unclear
 from engine.games.anime import book, editing, gear, points
 from engine.games.anime.sheet import AnimeSheet, Award, Worn
 from engine.games.common import read_attributes, read_weapons, slug, without_zeros, write_weapons
+from engine.text.amounts import is_plain
 from engine.text.fields import Fields
 from engine.text.names import Named
 from engine.text.parsing import read_note
@@ -58,7 +59,9 @@ def _read_skills(fields: Fields, sheet: AnimeSheet) -> AnimeSheet:
     given = {skill.name for skill in sheet.write_ins}
     for typed in skills.names():
         try:
-            name = points.skill_named(sheet, typed)
+            name = points.skill_named(sheet, typed, as_written=not is_plain(typed))
+        except Unclear as unclear:
+            skills.refuse(typed, f"{unclear} Write it in full, or list it under write-ins.")
         except Refusal as refusal:
             skills.refuse(typed, refusal)
         if name in given:

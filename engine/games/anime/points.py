@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from engine import limits
-from engine.errors import Refusal
+from engine.errors import Refusal, Unclear
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet, Award
 from engine.games.common import added, without_zeros
 from engine.rules.screens import Blank, Form
-from engine.rules.sheets import own_skill_name
+from engine.rules.sheets import Trait, own_skill_name
+from engine.text.amounts import Amount, is_plain, read_amounts
 from engine.text.names import exact, key, matches, slip_of
-from engine.text.parsing import read_amounts, read_number, within
+from engine.text.parsing import read_number, within
 from engine.text.wording import count, quoted
 
 MOST_AWARDS = 200
@@ -19,7 +20,9 @@ MOST_AWARDS = 200
 def pools(sheet: AnimeSheet) -> Sequence[Form]:
     def form(pool: str) -> Form:
         if pool == book.EXTRA:
-            blanks: tuple[Blank, ...] = (extra_blank(dict.fromkeys((skill.name for skill in sheet.write_ins), 0)),)
+            blanks: tuple[Blank, ...] = (
+                extra_blank(sheet, dict.fromkeys((skill.name for skill in sheet.write_ins), 0)),
+            )
         else:
             blanks = tuple(Blank(f"Add to {name} (now {sheet.skill(name)})", "0") for name in book.SHARES[pool])
         left = sheet.unspent(pool)
@@ -28,10 +31,12 @@ def pools(sheet: AnimeSheet) -> Sequence[Form]:
     return [form(pool) for pool in (*book.SHARES, book.EXTRA) if sheet.unspent(pool)]
 
 
-def extra_blank(amounts: dict[str, int]) -> Blank:
+def extra_blank(sheet: AnimeSheet, amounts: dict[str, int]) -> Blank:
     """One blank for all the skills there are, prefilled with the likeliest."""
     likely = dict.fromkeys(("Hit Points", *(skill.name for skill in book.OTHER_SKILLS)), 0)
-    lines = "\n".join(f"{name} {amount}" for name, amount in {**likely, **amounts}.items())
+    lines = "\n".join(
+        str(Amount(name, amount, _needs_quotes(sheet, name))) for name, amount in (likely | amounts).items()
+    )
     hint = "Any skill will do. A new name, such as Cooking 5, is written in."
     return Blank("One skill and its points on each line", lines, hint, multiline=True)
 
@@ -42,30 +47,47 @@ def read_pool(sheet: AnimeSheet, pool: str, values: Sequence[str]) -> dict[str, 
         pairs = zip(book.SHARES[pool], values, strict=True)
         return {name: read_number(typed.strip() or "0", name) for name, typed in pairs}
     amounts: dict[str, int] = {}
-    for typed, amount in read_amounts(values[0]):
-        name = skill_named(sheet, typed)
-        if amount and amounts.get(name):
+    skills = (*sheet.rules.skills.values(), *sheet.write_ins)
+    entries = list(read_amounts(values[0], lambda name: bool(exact(name, skills))))
+    for place, entry in enumerate(entries):
+        try:
+            name = skill_named(sheet, entry.name, entry.as_written)
+        except Unclear as unclear:  # each answer is the whole list, with this line put right
+            settled = {label: Amount(name, entry.amount, name == entry.name) for label, name in unclear.choices.items()}
+            lists = {label: [*entries[:place], each, *entries[place + 1 :]] for label, each in settled.items()}
+            raise Unclear(str(unclear), {label: "\n".join(map(str, each)) for label, each in lists.items()}) from None
+        if entry.amount and amounts.get(name):
             raise Refusal(f"{name} is in the list twice. Give it one line.")
-        amounts[name] = amount or amounts.get(name, 0)
+        amounts[name] = entry.amount or amounts.get(name, 0)
         sheet = sheet.with_skills({name: sheet.skill(name)})
     return amounts
 
 
-def skill_named(sheet: AnimeSheet, typed: str) -> str:
-    """A skill that the sheet has, or else a new write-in. What may be a mistyped skill is neither."""
+def _near_miss(sheet: AnimeSheet, typed: str) -> Trait | None:
     skills = list(sheet.rules.skills.values())
-    if found := exact(typed, (*skills, *sheet.write_ins)):
+    return slip_of(typed, skills) or next(iter(matches(typed, skills)), None)
+
+
+def _needs_quotes(sheet: AnimeSheet, name: str) -> bool:
+    return name not in sheet.rules.skills and (not is_plain(name) or bool(_near_miss(sheet, name)))
+
+
+def skill_named(sheet: AnimeSheet, typed: str, as_written: bool) -> str:
+    """A skill that the sheet has, or else a new write-in. What may be a slip is neither, until its writer says."""
+    if found := exact(typed, (*sheet.rules.skills.values(), *sheet.write_ins)):
         return found.name
     if key(typed) == "hp":
         return "Hit Points"
     if attribute := exact(typed, book.ATTRIBUTES):
         raise Refusal(f"{attribute.name} is an attribute, and points go on skills.")
-    if near := slip_of(typed, skills) or next(iter(matches(typed, skills)), None):
-        raise Refusal(
-            f"{quoted(typed)} looks like {near.name}. Write that in full, "
-            "or add it with /character skill if it is a skill of its own."
+    name, keep = own_skill_name(typed, book.TALLIES, len(sheet.write_ins)), {f"Keep {quoted(typed)}": typed}
+    if not as_written and (near := _near_miss(sheet, typed)):
+        raise Unclear(
+            f"{quoted(typed)} looks like {near.name}. Is it that, or a new skill?", {near.name: near.name} | keep
         )
-    return own_skill_name(typed, book.TALLIES, len(sheet.write_ins))
+    if not as_written and not is_plain(typed):
+        raise Unclear(f"I can't read {quoted(typed)} as one skill. If it is several, give each a line.", keep)
+    return name
 
 
 def require_points(pool: str, amounts: dict[str, int], available: int) -> None:

@@ -7,7 +7,7 @@ from engine import limits
 from engine.errors import Refusal, Unclear, explain
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
-from engine.games.common import added, without_zeros
+from engine.games.common import added, renamed, without_zeros
 from engine.rules.sheets import own_skill_name
 from engine.text.names import Named, matches, pick
 from engine.text.parsing import within
@@ -60,3 +60,22 @@ def add_skill(sheet: ChaosSheet, name: str, attributes: str | None) -> ChaosShee
     if len(basis) < 2 or len(set(basis)) < len(basis):
         raise Refusal("An invented skill needs two or more different attributes, such as attributes: Mind, Dexterity.")
     return sheet.but(invented={**sheet.invented, name: basis})
+
+
+def own_skills(sheet: ChaosSheet) -> Sequence[Named]:
+    return [skill for skill in sheet.skills if skill.name in sheet.invented]
+
+
+def rename_skill(sheet: ChaosSheet, name: str, typed: str) -> ChaosSheet:
+    return _with_name(sheet, name, own_skill_name(typed, [each for each in correctable(sheet) if each.name != name], 0))
+
+
+def remove_skill(sheet: ChaosSheet, name: str, by_gm: bool) -> ChaosSheet:
+    if not by_gm and name in sheet.training | sheet.criticals | sheet.rulings:
+        raise Refusal(f"{name} has changed in play, so only a GM can remove it. You can rename it.")
+    return _with_name(sheet, name, None)
+
+
+def _with_name(sheet: ChaosSheet, name: str, new: str | None) -> ChaosSheet:
+    parts = ("invented", "training", "criticals", "rulings")
+    return sheet.but(**{part: renamed(getattr(sheet, part), name, new) for part in parts})

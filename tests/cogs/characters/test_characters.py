@@ -131,3 +131,30 @@ async def test_gear_is_announced_and_only_gms_invent_it_or_replace_it_damaged(ta
     for item in ("plastic full armour", "no armour"):
         assert (await alex.use("character equip", item=item)).refused("only a GM can replace")
     assert "20/20" in (await gm.use("character equip", item="plastic full", character="dented")).text
+
+
+async def test_a_write_in_can_be_renamed_or_removed(table):
+    alex, gm = table.alex, table.gm
+    await alex.use("character skill", name="Cokking")
+    await gm.use("character set", character="mika", trait="cokking", value=4)
+    await gm.use("character equip", item="Pan", skill="cokking", damage=2, character="mika")
+    await alex.use("character skill", name="cok", rename="Cooking")
+    assert "Strike +4" in await alex.sheet()
+    assert (await alex.use("character skill", name="cooking", remove=True)).refused("only a GM")
+    await gm.use("character equip", item="Pan", skill="blade", damage=2, character="mika")
+    assert "Extra points 0 → 4" in (await gm.use("character skill", name="cooking", remove=True, character="mika")).text
+    await table.sam.bring(like(ORRIN, invented={"Forgry": ["mind", "dexterity"]}, criticals={"Forgry": 1}))
+    await table.sam.use("character skill", name="forgry", rename="Forgery")
+    assert "Forgery 6" in await table.sam.sheet()
+
+
+async def test_words_that_used_to_puzzle(table):
+    await table.alex.use("check", skill="wit")
+    await table.gm.use("damage", character="mika", amount=1)
+    await table.gm.use("award", points=1)
+    assert "Damage taken: in full" in await table.alex.sheet()
+    assert (await table.alex.use("sheet", public=True)).labels == []
+    assert "Mika · too little to show" in (await table.gm.use("downtime", time="1 hour")).text
+    assert (await table.gm.use("luck")).text.startswith("The table’s luck")
+    assert (await table.alex.use("help", topic="sheet")).text.startswith("Tablehand · Playing")
+    assert "An attribute: raw physical power." in (await table.alex.use("rules", topic="strength")).text

@@ -201,3 +201,53 @@ async def test_a_third_game_plays_with_no_change_to_any_cog(table, monkeypatch):
         await alex.use("check", skill="brawn tricky")
     ).text == "Pip · Brawn · Tricky\nSuccess\nRolled 2 heads against 2 · 50% chance"
     assert (await alex.use("character equip", item="sword")).refused("Coins has no gear")
+
+
+async def test_another_games_draft_is_left_alone(table):
+    await table.alex.use("newchar", name="Orrin", game="chaos")
+    assert "Anime RPG" in (await table.alex.use("newchar", name="Aiko", quick=True)).text
+    assert (await table.alex.use("newchar")).text.startswith("Orrin · Attributes")
+
+
+@pytest.mark.parametrize(("answer", "sets"), [("Rename Mika", "1 set"), ("Discard Mika", "2 sets")])
+async def test_a_draft_with_another_name_is_never_taken_over_unasked(table, answer, sets):
+    await table.alex.use("newchar", name="Mika")
+    asked = await table.alex.use("newchar", name="Aiko", quick=True)
+    assert table.sam.sees()[1:] == []
+    card = (await table.alex.tap(asked, answer)).text
+    assert ("Aiko joins" in card, sets in card) == (True, True)
+
+
+async def test_a_draft_can_be_discarded(table):
+    screen = await table.alex.use("newchar", name="Orrin", game="chaos", method="free")
+    await table.alex.tap(await table.alex.tap(screen, "Start over"), "Discard")
+    assert (await table.alex.use("newchar")).text.startswith("New character")
+
+
+async def test_a_write_in_that_looks_like_a_slip_is_kept_with_a_tap_and_reads_back(table):
+    alex = table.alex
+    table.dice.load(*SCORES, 30)
+    screen = await alex.tap(await alex.use("newchar", name="Mika"), "Next")
+    screen = await alex.fill(screen, "Extra", "Read 2\nBlde 3\nArea 51 Lore 4")
+    for label in ("Keep “Read”", "Blade", "Keep “Area 51 Lore”"):
+        screen = await alex.tap(screen, label)
+    before, form = screen.text, await alex.tap(screen, "Extra")
+    assert (await alex.submit(form, *form.blanks.values())).text == before
+    await alex.tap(screen, "Finish")
+    form = await alex.tap(await alex.use("character spend"), "Extra")
+    asked = await alex.submit(
+        form, *(each.replace('Lore" 0', 'Lore" 1') + "\nGrowl 1" for each in form.blanks.values())
+    )
+    await alex.tap(asked, "Keep")
+    sheet = await alex.sheet()
+    assert all(each in sheet for each in ("Read 2", "Blade 3", "Area 51 Lore 5", "Growl 1", "Katana"))
+
+
+async def test_a_name_that_is_refused_at_finish_is_kept_and_the_clash_names_the_other(table):
+    await table.alex.bring(MIKA)
+    screen = await table.alex.submit(
+        await table.alex.tap(await table.alex.use("newchar", quick=True), "Finish"), "mi ka"
+    )
+    assert "called Mika already" in screen.text
+    assert (await table.alex.tap(screen, "Finish")).blanks == {"Name": "mi ka"}
+    assert (await table.alex.use("character import", file=upload(MIKA))).refused("name option")

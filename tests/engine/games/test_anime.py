@@ -185,7 +185,16 @@ def test_suggest_keeps_what_was_placed_and_spends_the_rest():
 
 
 @pytest.mark.parametrize(
-    "typed", ["Blade 3\nCooking 2", "blade: 3, Cooking=2", "3 BLADE; 2 Cooking", "Blade +3\r\n\r\nCooking 2.0"]
+    "typed",
+    [
+        "Blade 3\nCooking 2",
+        "blade: 3, Cooking=2",
+        "3 BLADE; 2 Cooking",
+        "Blade +3\r\n\r\nCooking 2.0",
+        "blade3\nCooking：２.",
+        "Blade + 3, “Cooking” 2",
+        *(f"blade 3{each}Cooking 2" for each in ("，", "、", "；", "/", " / ", ". ", ".")),
+    ],
 )
 def test_extra_points_as_people_type_them(typed):
     spent = points.spend(points.award(mika.sheet, 6, ""), "Extra", [typed])
@@ -203,11 +212,29 @@ def test_extra_points_as_people_type_them(typed):
         ("Blade", "can't read"),
         ("Blade 1 Guns 2", "can't read"),
         ("Blade 1.5", "whole number"),
+        ("blade1dex2", "can't read"),
+        ("Cooking x3", "can't read"),
+        ("Cooking -> 3", "can't read"),
+        ("1 blade 2 guns", "can't read"),
+        ("Blade 1,000", "whole number"),
     ],
 )
 def test_extra_points_that_are_refused(typed, cause):
     with pytest.raises(Refusal, match=cause):
         points.spend(points.award(mika.sheet, 6, ""), "Extra", [typed])
+
+
+@pytest.mark.parametrize(
+    "name", ["C++", "C#", "Area 51 Lore", "a, b; c", "R2", "7", 'say "hi"', '"x"', "Read", "x: 1 +", "剣道"]
+)
+def test_every_prefilled_form_reads_back(name):
+    writer = points.award(GAME.editing.add_skill(mika.sheet, name, None), 6, "")
+    typed = points.pools(writer)[0].blanks[0].value.removesuffix("0") + "2"
+    assert points.spend(writer, "Extra", [typed]).skills == {**mika.sheet.skills, name: 2}
+
+
+def test_plus_signs_belong_to_the_name():
+    assert points.spend(points.award(mika.sheet, 6, ""), "Extra", ["C++ 2"]).skill("C++") == 2
 
 
 def test_hp_in_a_list_of_skills_is_hit_points():

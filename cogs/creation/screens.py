@@ -1,0 +1,69 @@
+"""The screens of guided creation."""
+
+from collections.abc import Sequence
+
+from cogs.creation import drafts
+from cogs.ui.addresses import Address
+from cogs.ui.cards import Button, Card, Menu, Row, Style, notice, section_lines
+from cogs.ui.context import Context
+from cogs.ui.text import bold
+from engine.rules.screens import Blank, Form
+from engine.rules.sheets import Draft
+
+GO = Address[int, int, int]("draft.go")
+SUGGEST = Address[int, int]("draft.suggest")
+PICK = Address[int, int, str]("draft.pick")
+SWITCH_METHOD = Address[int, int]("draft.method")
+ASK_TO_START_OVER = Address[int, int]("draft.restart?")
+START_OVER = Address[int, int]("draft.restart")
+DISCARD = Address[int, int]("draft.discard")
+OPEN_FORM = Address[int, str]("draft.form")
+FILL_FORM = Address[int, str]("draft.fill")
+SETTLE = Address[int, int, str, int]("draft.settle")
+OPEN_NAME = Address[int]("draft.name?")
+SET_NAME = Address[int]("draft.name")
+FINISH = Address[int, int]("draft.finish")
+
+STALE = "That screen was out of date. This is where you are."
+NAME = "name"
+
+
+def screen(ctx: Context, draft_id: int, draft: Draft, remark: str = "", answers: Sequence[Button] = ()) -> Card:
+    """`answers` settle a question in the remark."""
+    game = ctx.games[draft.game]
+    steps = game.creation.steps(draft)
+    step, here = steps[draft.step], (draft_id, draft.revision)
+    rows: list[Row] = [Menu(p.prompt, PICK(*here, p.key), p.options, p.least, p.most) for p in step.picks]
+    forms = [Button(form.label, OPEN_FORM(draft_id, form.key)) for form in step.forms]
+    rows += [forms[start : start + 3] for start in range(0, len(forms), 3)]
+    others = [method for method in drafts.methods(ctx, game) if method.id != draft.method]
+    if draft.step == 0 and others:
+        rows.append(Menu("Make it another way…", SWITCH_METHOD(*here), others))
+    is_last = draft.step == len(steps) - 1
+    buttons = [
+        Button("Back", GO(*here, -1), disabled=draft.step == 0),
+        Button("Suggest", SUGGEST(*here), Style.primary),
+        Button("Finish", FINISH(*here), Style.success) if is_last else Button("Next", GO(*here, 1), Style.primary),
+        Button("Rename" if draft.name else "Name", OPEN_NAME(draft_id)),
+        Button("Start over", ASK_TO_START_OVER(*here)),
+    ]
+    # A remark goes last, beside the buttons, where a phone is looking.
+    last = bold(remark) if remark else step.warning and f"⚠ {step.warning}"
+    lines = [step.prompt, "", *section_lines(step.sections), "", last]
+    progress = f" ({draft.step + 1} of {len(steps)})" if len(steps) > 1 else ""
+    footer = f"{game.name} · Suggest fills in the rest. Your draft is saved as you go."
+    title = f"{draft.name or 'New character'} · {step.title}{progress}"
+    return Card(title, lines, [answers, *rows, buttons], footer=footer)
+
+
+def start_over_question(draft_id: int, revision: int) -> Card:
+    return notice(
+        "Roll a new set, or discard this draft? Its dice will go, and your card will say how many sets you rolled.",
+        Button("Roll a new set", START_OVER(draft_id, revision), Style.danger),
+        Button("Discard it", DISCARD(draft_id, revision), Style.danger),
+        Button("Keep these", GO(draft_id, revision, 0)),
+    )
+
+
+def name_form(draft: Draft) -> Form:
+    return Form(NAME, "Name", "Name your character", (Blank("Name", draft.refused.get(NAME, (draft.name,))[0]),))

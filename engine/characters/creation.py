@@ -1,0 +1,35 @@
+"""What can be done to a draft, from its first dice to a finished sheet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from engine.dice.rolls import Dice, Roll
+from engine.errors import Refusal
+from engine.rules.game import Game
+from engine.rules.screens import Form
+from engine.rules.sheets import Draft
+
+
+def with_dice(game: Game[Any], draft: Draft, dice: Dice) -> tuple[Draft, list[Roll]]:
+    """The draft with dice for its method, and the roll to record if they are new."""
+    if draft.method in draft.dice:
+        return draft, []
+    throws = game.creation.roll(draft.method, dice)
+    return draft.but(dice={**draft.dice, draft.method: throws}), [Roll(game=game.id, throws=throws)] if throws else []
+
+
+def suggested(game: Game[Any], draft: Draft) -> Draft:
+    draft = draft.but(answers=game.creation.suggest(draft), refused={})
+    return draft.but(step=len(game.creation.steps(draft)) - 1)
+
+
+def form_of(game: Game[Any], draft: Draft, key: str) -> Form | None:
+    return next((form for step in game.creation.steps(draft) for form in step.forms if form.key == key), None)
+
+
+def filled(game: Game[Any], draft: Draft, key: str, values: Sequence[str]) -> tuple[Draft, Refusal | None]:
+    """A form can't answer a form, so typing that is refused is kept for when it is next opened."""
+    try:
+        return draft.keeping(key, None).but(answers=game.creation.answer(draft, key, values)), None
+    except Refusal as refusal:
+        return draft.keeping(key, values), refusal

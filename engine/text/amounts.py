@@ -1,0 +1,63 @@
+"""Lists of names with numbers, as people type them into a form: `Blade 12`, `blade: 12` or `12 blade`."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from engine import limits
+from engine.errors import Refusal
+from engine.text.parsing import one_line, read_number
+from engine.text.wording import quoted
+
+_NUMBER = r"(?P<amount>[+＋−-]? ?\d[\d.,]{0,15}?)\.?"
+_BETWEEN = r"[ :：=＝]"
+_NAME_FIRST = re.compile(rf"(?P<name>.*?\S){_BETWEEN}+{_NUMBER}")
+_RUN_TOGETHER = re.compile(rf"(?P<name>.*?[^\d\s]){_NUMBER}")
+_NUMBER_FIRST = re.compile(rf"{_NUMBER}{_BETWEEN}+(?P<name>.+)")
+_IN_QUOTES = re.compile(rf"""["“„](?P<name>(?:(?!["“”]{_BETWEEN}*\d).)+)["“”]{_BETWEEN}*{_NUMBER}""")
+_SEPARATOR = re.compile(r"[;；、，]|,(?!\d{3}\b)|(?<=\d) ?[/／.。|&](?= ?[^\W\d]| ?[\"“])")
+_PLAIN_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ '’-])*(?<! x)(?<![ -])[+#]{0,2}")
+_LONGEST_LINE = 1000
+
+
+class Amount(NamedTuple):
+    name: str
+    amount: int
+    as_written: bool = False  # it was in quotes, so it is no slip
+
+    def __str__(self) -> str:
+        return f'"{self.name}" {self.amount}' if self.as_written else f"{self.name} {self.amount}"
+
+
+def is_plain(name: str) -> bool:
+    """One with digits or odd marks in it may be two entries that have run together."""
+    return bool(_PLAIN_NAME.fullmatch(name))
+
+
+def read_amounts(typed: str, is_known: Callable[[str], bool]) -> Iterator[Amount]:
+    for line in filter(None, map(one_line, typed.splitlines())):
+        if len(line) > _LONGEST_LINE:
+            raise Refusal(f"A line can have at most {_LONGEST_LINE:,} characters. Write one skill on each.")
+        if whole := _surely(line, is_known):  # its name may hold a comma
+            yield whole
+        else:
+            yield from (
+                _surely(part, is_known) or _probably(part) for part in map(str.strip, _SEPARATOR.split(line)) if part
+            )
+
+
+def _surely(text: str, is_known: Callable[[str], bool]) -> Amount | None:
+    for pattern in (_NAME_FIRST, _RUN_TOGETHER, _NUMBER_FIRST):
+        if (found := pattern.fullmatch(text)) and is_known(found["name"]):
+            return _amount(found)
+    return _amount(found)._replace(as_written=True) if (found := _IN_QUOTES.fullmatch(text)) else None
+
+
+def _probably(text: str) -> Amount:
+    if found := _NUMBER_FIRST.fullmatch(text) or _NAME_FIRST.fullmatch(text) or _RUN_TOGETHER.fullmatch(text):
+        return _amount(found)
+    raise Refusal(f"I can't read {quoted(text)}. Write one skill and its points on each line, like Blade 12.")
+
+
+def _amount(found: re.Match[str]) -> Amount:
+    return Amount(found["name"], read_number(found["amount"], found["name"][: limits.SKILL_NAME_LENGTH]))
