@@ -3,6 +3,7 @@
 import re
 
 import discord
+from simcord.actors import InteractionType, _component_interaction, _dispatch_actor_interaction, serializers
 from simcord.builders import ChannelHandle
 from simcord.components import walk_components
 
@@ -123,12 +124,24 @@ class Person:
 
     async def send_control(self, message, custom_id, values=None):
         """A tap from an outdated screen, or on a control that the person was never shown."""
-        from simcord.actors import _component_interaction
-
         env = self.member._env
         data = {"custom_id": custom_id, "component_type": 3 if values else 2, **({"values": values} if values else {})}
         stored = env.backend.get_message(self.channel.id, message.id)
         return Reply(await _component_interaction(self.member, stored, data))
+
+    async def send_form(self, message, custom_id, values):
+        """A form that was opened before the test began."""
+        blanks = [
+            {"type": 18, "component": {"type": 4, "custom_id": str(n), "value": each}} for n, each in enumerate(values)
+        ]
+        stored = self.member._env.backend.get_message(self.channel.id, message.id)
+        extra = {"message": dict(serializers.message_payload(self.member._env.backend, stored))}
+        data = {"custom_id": custom_id, "components": blanks}
+        return Reply(
+            await _dispatch_actor_interaction(
+                self.member, InteractionType.MODAL_SUBMIT, self.channel, data, extra=extra, source_message_id=stored.id
+            )
+        )
 
     async def choices(self, command, option, typed="", /, **filled):
         choices = await self.member.autocomplete(self.channel, command, option, typed, **filled)

@@ -1,0 +1,154 @@
+"""A whole campaign from release 1.0.0, set against what that release itself showed of it."""
+
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+import simcord
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+
+from storage.database import Database
+from storage.maintenance.upgrading import MIGRATIONS, upgrade
+from storage.schema import metadata
+from tests.formats.campaign_1 import FILES, PLAYED, Campaign
+from tests.playing import new_bot
+from tests.samples import Dice
+
+
+@pytest.fixture
+async def campaign(tmp_path, logged_errors):
+    file, dice = shutil.copy(FILES / "tablehand.db", tmp_path), Dice()
+    env = simcord.Env(new_bot(f"sqlite:///{file}", dice), settle_timeout=60)
+    await env.start()
+    seated = Campaign(env)
+    await env.settle()
+    seated.env, seated.file, seated.dice = env, file, dice
+    yield seated
+    await env.shutdown()
+    await env.bot.store.database.close()
+    env.raise_errors()
+
+
+def words(text):
+    return set(re.findall(r"\w+", text))
+
+
+def numbers(text):
+    return set(re.findall(r"\d+", re.sub(r"<.*?>", "", text)))
+
+
+async def test_every_sheet_reads_as_it_did(campaign):
+    for each in (each for each in PLAYED["characters"] if each.get("sheet")):
+        now = await campaign.person(each["user"], each["channel"]).sheet(character=f"id:{each['id']}")
+        assert words(each["sheet"].replace("−0", "")) <= words(now), each["name"]
+
+
+async def test_every_line_of_every_log_is_there_and_as_secret_as_it_was(campaign):
+    for channel, readers in PLAYED["logs"].items():
+        for user, pages in readers.items():
+            person = campaign.person(user, channel)
+            log = await person.use("log")
+            for number, page in enumerate(pages):
+                log = await person.tap(log, "Older") if number else log
+                was, now = ([line for line in each if " · <t:" in line] for each in (page, log.all_text.splitlines()))
+                assert len(was) == len(now), (channel, user, number)
+                for old, new in zip(was, now, strict=True):
+                    assert_says_the_same(old, new)
+
+
+def assert_says_the_same(old, new):
+    new = new.replace("Revealed elsewhere", "Revealed")
+    if "→" not in old and ": " not in old and "…" not in old and "undo" not in old:
+        assert new == old
+    else:  # a change no longer lists what merely follows from it, such as a bonus
+        assert new.split(" · ")[0] == old.split(" · ")[0]
+        assert "…" in old or numbers(new) - {"0"} <= numbers(old) or "destroyed" in old, (old, new)
+        assert ("undone" in new) == ("undone" in old) or "…" in old
+
+
+async def test_every_attacks_working_reads_as_it_did(campaign):
+    for name, attack in ((name, each) for name, each in PLAYED["attacks"].items() if each.get("working")):
+        gm = campaign.person("gm", attack["channel"])
+        reply = await gm.send_control((await gm.use("help")).messages[0], f"attack.working:{attack['id']}")
+        old = attack["working"].replace("(modifier)", "modifier").replace("(shield)", "Shield").replace("= -", "= −")
+        old = re.sub(r", until the GM says otherwise|\. /character equip picks it up", "", old)
+        assert reply.text.splitlines()[1:-1] == old.splitlines()[1:-1] or "no longer" in old, name
+
+
+async def use_control(campaign, control):
+    person = campaign.person(control["user"], control["channel"])
+    carrier = (await person.use("help")).messages[0]
+    campaign.dice.loaded.clear()
+    campaign.dice.load(*control.get("faces", ()))
+    if control["type"] == "form":
+        return await person.send_form(carrier, control["custom_id"], control["values"])
+    return await person.send_control(carrier, control["custom_id"], control.get("values"))
+
+
+# These now answer in other words. The rest say all that they said.
+CHANGED = {
+    "answer an insane ask": "Mika Failure Rolled 18 needed below 40",
+    "answer a superhuman ask": "Orrin Failure Rolled 8 against 29",
+    "answer a blind ask": "Ren has rolled",
+    "reveal a blind ask": "Mika Rolled 41",  # it did not say how many answers it meant, so it is read again first
+    "d100 answer: Entangle": "Entangled 93 locked",
+    "undo a GM's change": "Undone Luck 40 23",
+    "confirm a deletion": "Squire is deleted",
+    "d6 draft: ask to start over": "Roll a new set",
+}
+
+
+async def test_every_control_that_was_left_in_a_channel_still_does_its_job(campaign):
+    with closing(sqlite3.connect(campaign.file)) as live, closing(sqlite3.connect(":memory:")) as migrated:
+        live.backup(migrated)
+        differing = {}
+        for name, control in PLAYED["controls"].items():
+            if control["channel"] == "dm":
+                continue
+            reply = await use_control(campaign, control)
+            now = str(reply.blanks) if "opens" in control else reply.all_text
+            was = CHANGED.get(name) or control.get("reply") or str(control["opens"])
+            if missing := words(re.sub(r"<t:\d+", "", was)) - words(now):
+                differing[name] = (missing, now)
+            migrated.backup(live)
+    assert differing == {}
+
+
+async def test_old_changes_can_be_undone_all_the_way_back(campaign):
+    gm, undone = campaign.person("gm", "table"), 0
+    while choices := [value for label, value in (await gm.choices("undo", "change")).items() if "joined" not in label]:
+        reply = await gm.use("undo", change=choices[0])
+        assert reply.text.startswith("Undone"), reply.text
+        undone += 1
+    assert undone > 60
+    assert "HP 80/80" in await gm.sheet(character="mika")
+
+
+async def test_postgresql_converts_it_to_the_same_rows(postgres_url, tmp_path):
+    old, new = Database(f"sqlite:///{shutil.copy(FILES / 'tablehand.db', tmp_path)}"), Database(postgres_url)
+
+    def as_released(connection):
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(config, "0001")
+        released = sa.MetaData()
+        released.reflect(connection)
+        return [table for table in released.sorted_tables if table.name != "alembic_version"]
+
+    async with old.read() as source, new.write() as target:
+        for table in await target.run_sync(as_released):
+            await target.execute(
+                table.insert(), [dict(row) for row in (await source.execute(table.select())).mappings()]
+            )
+    contents = []
+    for database in (old, new):
+        await upgrade(database)
+        async with database.read() as connection:
+            queries = (table.select().order_by(*table.primary_key) for table in metadata.sorted_tables)
+            contents.append([(await connection.execute(each)).all() for each in queries])
+        await database.close()
+    assert contents[0] == contents[1]
