@@ -1,15 +1,17 @@
 """People at a simulated table. Every interaction is checked for what SimCord itself lets pass."""
 
 import re
+from contextlib import asynccontextmanager
 
 import discord
+import simcord
 from simcord.actors import InteractionType, _component_interaction, _dispatch_actor_interaction, serializers
 from simcord.builders import ChannelHandle
 from simcord.components import walk_components
 
 from bot import make_bot
 from settings import Settings
-from tests.samples import upload
+from tests.samples import Dice, upload
 
 
 def new_bot(database_url, dice, per_minute=0):
@@ -212,3 +214,16 @@ class Table:
     async def rows(self, sql):
         async with self.env.bot.store.database.read() as connection:
             return (await connection.exec_driver_sql(sql)).all()
+
+
+@asynccontextmanager
+async def seated(database_url):
+    dice = Dice()
+    env = simcord.Env(new_bot(database_url, dice), settle_timeout=60)
+    await env.start()
+    try:
+        yield Table(env, database_url, dice)
+    finally:
+        await env.shutdown()
+        await env.bot.store.database.close()
+    env.raise_errors()

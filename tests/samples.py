@@ -58,6 +58,9 @@ class Dice:
         self.thrown = 0
         self._random = random.Random(seed)
 
+    def reseed(self, seed):
+        self._random.seed(seed)
+
     def load(self, *faces):
         assert not self.loaded, f"{list(self.loaded)} were never thrown"
         self.loaded.extend(faces)

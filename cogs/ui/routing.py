@@ -17,6 +17,7 @@ from engine.errors import Refusal, Unclear
 class Tree(app_commands.CommandTree[App]):
     async def _call(self, interaction: Interaction) -> None:
         """discord.py has hooks before and after a command, but none around one."""
+        _mend(interaction.data)
         call = partial(super()._call, interaction)
 
         async def run() -> None:
@@ -37,6 +38,15 @@ class Tree(app_commands.CommandTree[App]):
         super().add_command(command, **options)
 
 
+def _mend(data: Any) -> None:
+    """Half of a surrogate pair can be typed, but neither stored nor sent."""
+    for name, value in data.items() if isinstance(data, dict) else enumerate(data):
+        if isinstance(value, str) and not value.isascii():
+            data[name] = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        elif isinstance(value, dict | list):
+            _mend(value)
+
+
 async def _raise_to_handle(_: object, interaction: Interaction, error: app_commands.AppCommandError) -> None:
     raise error.original if isinstance(error, app_commands.CommandInvokeError) else error
 
@@ -47,6 +57,7 @@ class Router(commands.Cog):
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            _mend(interaction.data)
             await handle(interaction, partial(_tap, interaction))
 
 

@@ -9,7 +9,7 @@ import pytest
 from discord import AppCommandOptionType
 from pypdf import PdfReader
 
-from tests.playing import controls_of, markup_of
+from tests.playing import controls_of, markup_of, seated
 from tests.samples import MIKA, ORRIN, like, upload
 
 # The first is in secret names and notes, and the rest are numbers that only NPCs and secret rolls have.
@@ -57,12 +57,15 @@ async def plant(table):
 
 
 class Snoop:
-    def __init__(self, table, person, ids):
+    def __init__(self, table, person, ids, named=()):
+        self.named = named  # characters for the other options to hold while one is being completed
         self.table, self.person = table, person
         self.probes = [*PROBES, *ids]
+        self.seen = []
         self.found, self.tapped, self.used = [], Counter(), set()
 
     def look(self, road, text):
+        self.seen.append(f"{road}\n{text}")
         # A blind result is a word, not a number: any outcome beside the skill that was only rolled blind.
         blind = re.search(r"Languages(?: · Moderate)?[ ·\n,]+(Success|Failure)", text)
         self.found += [(leak[0], road) for leak in (*MARK.finditer(text), blind) if leak]
@@ -110,8 +113,7 @@ class Snoop:
         ]
         for parameter in (each for each in texts if each.autocomplete):
             rival = {"against": "Ogre"} if parameter.display_name.startswith("against_") else {}
-            named = ("Ogre", await self.table.reference("Zyzzyva 1"))
-            fillings = [{other.display_name: probe for other in texts if other != parameter} for probe in named]
+            fillings = [{other.display_name: probe for other in texts if other != parameter} for probe in self.named]
             for typed, filled in [("", {}), ("zyz", {}), *(("", each) for each in fillings)]:
                 self.look(
                     f"/{name} {parameter.display_name}",
@@ -142,7 +144,7 @@ async def snoop_on(table, person):
     planted = [each for message in table.channel.history(viewer=table.gm.member) for each in controls_of(message)]
     ids = [str(row.id) for row in await table.rows("SELECT id FROM actions")]
     ids += [f"id:{row.id}" for row in await table.rows("SELECT id FROM characters")]
-    snoop = Snoop(table, person, ids)
+    snoop = Snoop(table, person, ids, ("Ogre", await table.reference("Zyzzyva 1")))
     await snoop.try_everything(commands, planted)
     assert snoop.used == {command.qualified_name for command in commands}
     return snoop.found
@@ -166,3 +168,90 @@ async def test_the_same_walk_does_find_them_for_the_gm(table):
     for name in ("log", "sheet"):
         await snoop.try_command(table.env.bot.tree.get_command(name))
     assert all(any(mark in leak for leak, _ in snoop.found) for mark in ("yzzyva", "7919", "777001", "Languages"))
+
+
+async def play_in_public(table, secretly):
+    """`secretly` does whatever differs between the worlds, before each thing that a player can see."""
+    gm, alex, dice = table.gm, table.alex, table.dice
+
+    async def step(number):
+        await secretly(number)
+        dice.reseed(number)
+
+    await step(0)
+    await alex.bring(like(MIKA, skills={"hit points": 900}, weapon="katana", points={"extra": 9}))
+    await step(1)
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await gm.use("npc add", name="Ogre", strength="boss")
+    await gm.use("npc add", name="Zyzzyva 1")
+    await step(2)
+    await gm.tap(await gm.use("fight start", character="ogre, everyone"), "Next")
+    await step(3)
+    await alex.use("attack", target="ogre")
+    await alex.use("check", skill="awareness", against="ogre")
+    await alex.use("check", skill="tuchy")
+    await step(4)
+    await alex.use("character equip", item="bow")
+    await gm.use("ask", skill="will")
+    dice.reseed(await secretly(5))
+    await alex.use("check", skill="languages", blind=True)
+    await alex.tap(await gm.use("ask", skill="languages", blind=True), "Roll")
+    await step(6)
+
+
+def few_secrets(table):
+    table.thread()  # that it exists is no secret
+
+    async def secretly(number):
+        if number == 2:
+            await table.gm.use("character set", character="ogre", trait="hit points", value=5000)
+        return 1
+
+    return secretly
+
+
+def many_secrets(table):
+    gm, aside = table.gm, table.gm.at(table.thread())
+
+    async def secretly(number):
+        await gm.use("npc add", name=f"Spy{number}", count=3)
+        await gm.use("roll", skill="1d20", note="hush")
+        await gm.use("roll", skill="tuchy")
+        await gm.use("newchar")
+        await aside.use("ask", skill="wit", blind=True)
+        await aside.use("check", skill="wit", character=f"Spy{number} 1")
+        await aside.use("attack", target=f"Spy{number} 2", character=f"Spy{number} 3")
+        await aside.use("fight end" if number % 2 else "fight start")
+        if number == 2:
+            await gm.use("character set", character="ogre", trait="hit points", value=9000)
+            await gm.use("character skill", name="Zyzzyva lore", character="ogre")
+            await gm.use("character equip", item="Zyzzyva blade", skill="blade", damage=3, character="ogre")
+            await gm.use("character equip", item="unarmed", character="ogre")
+        if number == 4:
+            await gm.use("character rename", character="ogre", name="The King")
+        if number > 1:
+            await gm.use("roll", skill="awareness", note="hush")
+            await gm.use("undo", change=(await gm.suggestions("undo", "change", f"spy{number}"))[0])
+        return 2
+
+    return secretly
+
+
+async def as_a_player_sees_it(url, secrets):
+    async with seated(url) as table:
+        await table.admin.use("setup", gm=table.gm_role)
+        await play_in_public(table, secrets(table))
+        snoop = Snoop(table, table.alex, [f"id:{n}" for n in range(1, 4)], ("Ogre", "Spy1 1"))
+        shown = [each for message in table.channel.history(viewer=table.alex.member) for each in controls_of(message)]
+        await snoop.try_everything(table.commands, shown)
+    # Discord's ids and our random ones are long. A short one would be a count, and is compared.
+    return [re.sub(r"\d{15,}|#a?\d{1,4}\b", "ID", each) for each in "\n".join(snoop.seen).splitlines()]
+
+
+async def test_a_player_sees_the_same_in_two_worlds_that_differ_only_in_their_secrets(tmp_path, logged_errors):
+    plain, secretive = [
+        await as_a_player_sees_it(f"sqlite:///{tmp_path}/{each.__name__}.db", each)
+        for each in (few_secrets, many_secrets)
+    ]
+    assert len(plain) > 500
+    assert next(((one, other) for one, other in zip(plain, secretive, strict=True) if one != other), None) is None

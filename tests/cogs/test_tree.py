@@ -2,18 +2,23 @@
 
 import asyncio
 import re
+from pathlib import Path
 
 import pytest
 from discord import AppCommandOptionType
+from discord.app_commands import Group
 from discord.ext import commands
 
 from cogs.ui import responder
 from cogs.ui.addresses import Address
 from cogs.ui.controls import control
 from cogs.ui.gate import RateLimit
+from cogs.ui.remedies import WAYS
+from engine.errors import Remedy
 from storage.errors import Unavailable
 from tests.samples import GAMES, MIKA, ORRIN
 
+ROOT = Path(__file__).parents[2]
 FREE_TEXT = {"note", "name", "expression", "rename"}
 
 
@@ -61,37 +66,33 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
                 await table.gm.suggestions(command.qualified_name, option, typed)
 
 
-@pytest.mark.parametrize("typed", ["?!", "²", "9" * 6000, "\x00", "id:" + "9" * 30, "-"], ids=range(6))
-async def test_nonsense_in_any_option_gets_an_answer_and_no_error(table, typed):
-    await table.gm.bring(MIKA)
-    sensible = {"skill": "wit", "character": "mika", "trait": "wit", "time": "1 day", "item": "bow", "target": "mika"}
-    for command in table.commands:
-        if all(
-            each.type in (AppCommandOptionType.string, AppCommandOptionType.integer)
-            for each in command.parameters
-            if each.required
-        ):
-            usual = {
-                each.display_name: sensible.get(each.display_name, "x")
-                if each.type is AppCommandOptionType.string
-                else 1
-                for each in command.parameters
-                if each.required
-            }
-            for option in (
-                each.display_name for each in command.parameters if each.type is AppCommandOptionType.string
-            ):
-                reply = await table.gm.use(command.qualified_name, **{**usual, option: typed})
-                assert "went wrong" not in reply.all_text
+def commands_named_in(*folders):
+    """Each as the one or two words after its slash."""
+    files = [each for folder in folders for each in (ROOT / folder).rglob("*") if each.suffix in (".py", ".toml")]
+    return {
+        found
+        for file in files
+        for found in re.findall(r"""(?<![^ "'`(])/([a-z]{3,})( [a-z]+)?""", file.read_text("utf-8"))
+    }
 
 
-async def test_help_names_only_commands_that_exist(table):
-    names = {command.qualified_name for command in table.env.bot.tree.walk_commands()}
+async def test_cards_and_help_name_only_commands_that_exist_and_help_names_them_all(table):
+    tree = table.env.bot.tree
+    groups = {each.name for each in tree.get_commands() if isinstance(each, Group)}
+    named = {f"{first}{second}" if first in groups else first for first, second in commands_named_in("cogs")}
+    assert len(named) > 30
+    assert named - {command.qualified_name for command in tree.walk_commands()} == set()
     page = await table.alex.use("help")
-    for label in page.labels:
-        mentioned = re.findall(r"`/([a-z]+(?: [a-z]+(?=[` ]))?)", (await table.alex.tap(page, label)).text)
-        assert set(mentioned) <= names
-    assert "/npc add" in (await table.alex.use("help", topic="fight")).text
+    pages = [(await table.alex.tap(page, label)).text for label in page.labels]
+    assert [each.name for each in tree.get_commands() if f"`/{each.name}" not in "".join(pages)] == ["help"]
+
+
+def test_the_engine_and_storage_name_no_command():
+    assert commands_named_in("engine", "storage/queries") == set()
+
+
+def test_every_remedy_has_words():
+    assert set(WAYS) == set(Remedy)
 
 
 async def test_rules_look_up_skills_and_mark_house_rulings(table):

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
 
+from benchmarks import migration
 from storage.database import Database
 from storage.maintenance.upgrading import MIGRATIONS, upgrade
 from storage.schema import metadata
@@ -152,3 +153,11 @@ async def test_postgresql_converts_it_to_the_same_rows(postgres_url, tmp_path):
             contents.append([(await connection.execute(each)).all() for each in queries])
         await database.close()
     assert contents[0] == contents[1]
+
+
+def test_an_upgrade_that_is_killed_half_way_leaves_the_old_database_as_it_was(tmp_path):
+    file = migration.grown(tmp_path, 20_000)
+    before = migration.contents(file)
+    assert migration.upgrade(file, kill_at="Converting lines")[-1] == "Converting lines: 200 of 20,000"
+    assert migration.contents(file) == before
+    assert "Converting lines: 20,000 of 20,000" in migration.upgrade(file)
