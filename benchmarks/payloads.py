@@ -5,7 +5,10 @@ from typing import Any
 Json = dict[str, Any]
 
 APPLICATION_ID = 42
+EDITABLE: Json = {"content": "", "embeds": [], "components": []}
 _MANAGE_SERVER = 1 << 5
+_VIEW_AND_SEND = 1 << 10 | 1 << 11 | 1 << 38
+_EMBED_AND_ATTACH = 1 << 14 | 1 << 15
 _OPTION_TYPES = {str: 3, int: 4, bool: 5}
 _JOINED = "2026-01-01T00:00:00+00:00"
 
@@ -14,9 +17,14 @@ def user(user_id: int) -> Json:
     return {"id": str(user_id), "username": f"user{user_id}", "discriminator": "0", "avatar": None}
 
 
-def application() -> Json:
+def application(application_id: int, endpoint_url: str | None) -> Json:
     flags = {"bot_public": True, "bot_require_code_grant": False, "verify_key": "", "flags": 0}
-    return {"id": str(APPLICATION_ID), "name": "Tablehand", "description": "", "icon": None, "owner": user(1), **flags}
+    about = {"name": "Tablehand", "description": "", "icon": None, "owner": user(1)}
+    return {"id": str(application_id), "interactions_endpoint_url": endpoint_url, **about, **flags}
+
+
+def app_permissions(can_view: bool) -> str:
+    return str(_EMBED_AND_ATTACH | (_VIEW_AND_SEND if can_view else 0))
 
 
 def channel(guild_id: int) -> Json:
@@ -33,15 +41,21 @@ def message(message_id: int, channel_id: int, sent: Json) -> Json:
         "id": str(message_id),
         "channel_id": str(channel_id),
         "author": user(APPLICATION_ID),
-        "content": sent.get("content") or "",
-        "embeds": sent.get("embeds") or [],
+        **{name: sent.get(name) or empty for name, empty in EDITABLE.items()},
+        "mentions": [user(each) for each in sent.get("allowed_mentions", {}).get("users", ())],
         "flags": sent.get("flags", 0),
         "timestamp": _JOINED,
         "type": 0,
         "edited_timestamp": None,
-        **{name: [] for name in ("attachments", "mentions", "mention_roles")},
+        **{name: [] for name in ("attachments", "mention_roles")},
         **dict.fromkeys(("tts", "mention_everyone", "pinned"), False),
     }
+
+
+def controls(holder: Json) -> list[Json]:
+    """The buttons and menus in a message, however deep."""
+    parts = [*holder.get("components", ()), *filter(None, [holder.get("accessory")])]
+    return [each for part in parts for each in ([part] if "custom_id" in part else controls(part))]
 
 
 def command(name: str, options: Json, focused: str | None = None) -> Json:

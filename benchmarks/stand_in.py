@@ -4,20 +4,22 @@ import asyncio
 import itertools
 import json
 import time
-from collections import defaultdict, deque
+from collections import deque
 from dataclasses import dataclass, field
 from typing import Self
 
 from aiohttp import web
 
 from benchmarks import payloads
+from benchmarks.gateway import Gateway
 from benchmarks.payloads import Json
 
 TOKEN = "stand-in-token"
 DEADLINE = 3.0
 _COMMAND, _COMPONENT, _AUTOCOMPLETE = 2, 3, 4
-_DEFERRALS = (5, 6)
-_EPHEMERAL = 64
+_MESSAGE, _THINKING, _WAITING, _UPDATE = 4, 5, 6, 7
+_EPHEMERAL, _LOADING = 64, 128
+_ENTRY_POINT = 4
 
 
 @dataclass
@@ -31,6 +33,8 @@ class Exchange:
     acknowledged: bool = False
     deferred: bool = False
     private: bool = False  # the first response's visibility
+    original_id: int | None = None  # the message that it made, or whose control was used
+    uploaded: int = 0  # bytes
     messages: list[Json] = field(default_factory=list)
 
     @property
@@ -48,20 +52,6 @@ class Exchange:
         return self
 
 
-@dataclass
-class Shard:
-    socket: web.WebSocketResponse | None = None
-    connected: asyncio.Event = field(default_factory=asyncio.Event)
-    sequence: int = 0
-    recent: deque[Json] = field(default_factory=lambda: deque(maxlen=200))  # replayed on a resume
-
-    async def dispatch(self, event: str, data: Json) -> None:
-        self.sequence += 1
-        self.recent.append({"op": 0, "t": event, "s": self.sequence, "d": data})
-        if self.socket is not None and not self.socket.closed:
-            await self.socket.send_json(self.recent[-1])
-
-
 def _json(body: object, status: int = 200) -> web.Response:
     # discord.py reads JSON only if no charset follows the type, and takes a 429 with no Via for a ban.
     return web.Response(
@@ -69,25 +59,38 @@ def _json(body: object, status: int = 200) -> web.Response:
     )
 
 
-class StandIn:
+def _error(status: int, code: int, message: str) -> web.Response:
+    return _json({"code": code, "message": message}, status)
+
+
+class StandIn(Gateway):
     def __init__(self, guild_ids: list[int], deadline: float = DEADLINE) -> None:
+        super().__init__(guild_ids)
         self.deadline = deadline
-        self.guild_ids = guild_ids
-        self.shards: defaultdict[int, Shard] = defaultdict(Shard)
         self.exchanges: dict[str, Exchange] = {}
-        self.failures: deque[int] = deque()  # statuses for the next callbacks
+        self.messages: dict[int, Json] = {}  # as they read now, oldest first
+        self.commands: list[Json] = []
         self.registrations = 0
         self.repeated_answers = 0
-        self.port = 0
         self.channel_id: int | None = None  # where interactions come from, if not the server's one channel
+        self.closed_channels: set[int] = set()  # where the bot lacks View Channel
+        self.failures: deque[int] = deque()  # statuses for the next callbacks
+        self.registration_error: tuple[int, int, str] | None = None  # a status, Discord's code and its words
+        self.endpoint_url: str | None = None
+        self.uplink = float("inf")  # bytes a second, for files
+        self.uploading = asyncio.Event()
         self._ids = itertools.count(time.time_ns())
 
     async def __aenter__(self) -> Self:
         app = web.Application(client_max_size=10 * 2**20)
         app.router.add_post("/api/interactions/{id}/{token}/callback", self._callback)
-        app.router.add_route("*", "/api/webhooks/{id}/{token}{rest:.*}", self._follow_up)
+        app.router.add_route("*", "/api/webhooks/{id}/{token}", self._follow_up)
+        app.router.add_route("*", "/api/webhooks/{id}/{token}/messages/{message}", self._follow_up)
+        app.router.add_route("*", "/api/channels/{channel}/messages", self._in_channel)
+        app.router.add_route("*", "/api/channels/{channel}/messages/{message}", self._in_channel)
+        app.router.add_route("*", "/api/applications/{id}/commands", self._commands)
         app.router.add_route("*", "/api/{path:.*}", self._rest)
-        app.router.add_get("/gateway{slash:/?}", self._gateway)
+        app.router.add_get("/gateway{slash:/?}", self._serve_gateway)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -112,92 +115,131 @@ class StandIn:
         return await self._deliver(payloads.interaction(next(self._ids), kind, data, guild, user, admin), shard)
 
     async def tap(self, custom_id: str, guild: int, user: int, admin: bool = False) -> Exchange:
+        """On the newest message that has this control, or else on one from before the stand-in began."""
+        holders = (
+            message
+            for message in reversed(self.messages.values())
+            if any(each["custom_id"] == custom_id for each in payloads.controls(message))
+        )
+        message = next(holders, None) or self._post(self.channel_id or guild, {})
         data = {"custom_id": custom_id, "component_type": 2}
         payload = payloads.interaction(next(self._ids), _COMPONENT, data, guild, user, admin)
-        return await self._deliver({**payload, "message": payloads.message(1, guild, {})}, 0)
+        return await self._deliver({**payload, "message": message}, 0)
 
     async def _deliver(self, payload: Json, shard: int) -> Exchange:
-        if self.channel_id:
-            payload["channel"] = payloads.channel(self.channel_id)
+        channel_id = self.channel_id or int(payload["guild_id"])
+        payload["channel"] = payloads.channel(channel_id)
+        payload["application_id"] = str(self.application_id)
+        payload["app_permissions"] = payloads.app_permissions(can_view=channel_id not in self.closed_channels)
         exchange = self.exchanges[payload["token"]] = Exchange(payload)
         await self.shards[shard].dispatch("INTERACTION_CREATE", payload)
         return exchange
 
-    async def _body(self, request: web.Request) -> Json:
-        multipart = request.content_type == "multipart/form-data"
-        body: Json = json.loads(str((await request.post())["payload_json"]) if multipart else await request.read())
-        return body
+    async def _body(self, request: web.Request, exchange: Exchange | None = None) -> Json:
+        if request.content_type != "multipart/form-data":
+            body: Json = json.loads(await request.read() or "{}")
+            return body
+        form = await request.post()
+        size = sum(len(each.file.read()) for each in form.values() if isinstance(each, web.FileField))
+        self.uploading.set()
+        await asyncio.sleep(size / self.uplink)
+        if request.transport is None:  # the sender gave up part way
+            raise web.HTTPBadRequest
+        if exchange:
+            exchange.uploaded += size
+        return dict(json.loads(str(form["payload_json"])))
+
+    def _post(self, channel_id: int, sent: Json) -> Json:
+        message_id = next(self._ids)
+        self.messages[message_id] = payloads.message(message_id, channel_id, sent)
+        return self.messages[message_id]
+
+    def _edit(self, message_id: int, sent: Json) -> Json:
+        message = self.messages[message_id]
+        message |= {name: sent[name] or empty for name, empty in payloads.EDITABLE.items() if name in sent}
+        message["flags"] &= ~_LOADING
+        return message
+
+    def _change(self, method: str, message_id: int, sent: Json) -> web.Response:
+        if message_id not in self.messages:
+            return _error(404, 10008, "Unknown Message")
+        if method == "DELETE":
+            del self.messages[message_id]
+            return web.Response(status=204)
+        return _json(self._edit(message_id, sent) if method == "PATCH" else self.messages[message_id])
 
     async def _callback(self, request: web.Request) -> web.Response:
         if self.failures:
             return _json({"message": "Failed on purpose", "retry_after": 0.2}, self.failures.popleft())
-        exchange, body = self.exchanges[request.match_info["token"]], await self._body(request)
+        exchange = self.exchanges[request.match_info["token"]]
+        body = await self._body(request, exchange)
         if exchange.acknowledged:
             self.repeated_answers += 1
-            return _json({"code": 40060, "message": "Already acknowledged"}, 400)
+            return _error(400, 40060, "Already acknowledged")
         if time.perf_counter() - exchange.sent_at > self.deadline:
-            return _json({"code": 10062, "message": "Unknown interaction"}, 404)
-        sent = body.get("data") or {}
-        exchange.acknowledged, exchange.deferred = True, body["type"] in _DEFERRALS
+            return _error(404, 10062, "Unknown interaction")
+        kind, sent, payload = body["type"], body.get("data") or {}, exchange.payload
+        exchange.acknowledged, exchange.deferred = True, kind in (_THINKING, _WAITING)
         exchange.private = bool(sent.get("flags", 0) & _EPHEMERAL)
-        reply: Json = {"interaction": {"id": exchange.payload["id"], "type": exchange.payload["type"]}}
+        reply: Json = {"interaction": {"id": payload["id"], "type": payload["type"]}, "resource": {"type": kind}}
+        if kind in (_MESSAGE, _THINKING):
+            flags = sent.get("flags", 0) | (_LOADING if exchange.deferred else 0)
+            exchange.original_id = int(self._post(payload["channel"]["id"], {**sent, "flags": flags})["id"])
+        elif kind in (_WAITING, _UPDATE):
+            exchange.original_id = int(payload["message"]["id"])
+        if exchange.original_id:
+            reply["interaction"] |= {
+                "response_message_id": str(exchange.original_id),
+                "response_message_loading": kind == _THINKING,
+                "response_message_ephemeral": exchange.private,
+            }
+            if not exchange.deferred:
+                reply["resource"]["message"] = self._edit(exchange.original_id, sent)
         if not exchange.deferred:
             exchange.add(sent)
-        if body["type"] == 4:
-            reply["resource"] = {"type": 4, "message": payloads.message(1, exchange.payload["guild_id"], sent)}
         return _json(reply)
 
     async def _follow_up(self, request: web.Request) -> web.Response:
-        exchange, sent = self.exchanges[request.match_info["token"]], await self._body(request)
-        exchange.add(sent)
-        return _json(payloads.message(1, exchange.payload["guild_id"], sent))
+        exchange = self.exchanges[request.match_info["token"]]
+        if not exchange.acknowledged:
+            return _error(404, 10015, "Unknown Webhook")
+        sent, original_id = await self._body(request, exchange), exchange.original_id or 0
+        if sent:
+            exchange.add(sent)
+        if named := request.match_info.get("message"):
+            return self._change(request.method, original_id if named == "@original" else int(named), sent)
+        if self.messages.get(original_id, {}).get("flags", 0) & _LOADING:  # the first follow-up takes its place
+            return _json(self._edit(original_id, sent))
+        return _json(self._post(exchange.payload["channel"]["id"], sent))
+
+    async def _in_channel(self, request: web.Request) -> web.Response:
+        channel_id, sent = int(request.match_info["channel"]), await self._body(request)
+        if channel_id in self.closed_channels:
+            return _error(403, 50001, "Missing Access")
+        if named := request.match_info.get("message"):
+            return self._change(request.method, int(named), sent)
+        return _json(self._post(channel_id, sent))
+
+    async def _commands(self, request: web.Request) -> web.Response:
+        if request.method == "PUT":
+            if self.registration_error:
+                return _error(*self.registration_error)
+            wanted = await request.json()
+            if _ENTRY_POINT in {each["type"] for each in self.commands} - {each["type"] for each in wanted}:
+                return _error(400, 50240, "You cannot remove this app's Entry Point command in a bulk update")
+            self.registrations += 1
+            self.commands = [
+                {"id": str(next(self._ids)), "application_id": str(self.application_id), **each} for each in wanted
+            ]
+        return _json(self.commands)
 
     async def _rest(self, request: web.Request) -> web.Response:
         if request.headers.get("Authorization") != f"Bot {TOKEN}":
-            return _json({"code": 0, "message": "401: Unauthorized"}, 401)
-        if request.method == "PUT":
-            self.registrations += 1
-            return _json([])
-        gateway = {"url": f"ws://127.0.0.1:{self.port}/gateway", "shards": 1, "session_start_limit": {}}
+            return _error(401, 0, "401: Unauthorized")
         known = {
-            "users/@me": payloads.user(payloads.APPLICATION_ID),
-            "oauth2/applications/@me": payloads.application(),
-            "gateway/bot": gateway,
+            "users/@me": payloads.user(self.application_id),
+            "oauth2/applications/@me": payloads.application(self.application_id, self.endpoint_url),
+            "gateway/bot": {"url": self.gateway_url, "shards": 1, "session_start_limit": {}},
         }
         path = request.match_info["path"]
-        return _json(known[path]) if path in known else _json({"code": 0, "message": "404: Not Found"}, 404)
-
-    async def _gateway(self, request: web.Request) -> web.WebSocketResponse:
-        socket = web.WebSocketResponse(compress=False)
-        await socket.prepare(request)
-        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
-        async for frame in socket:
-            event = frame.json()
-            if event["op"] == 1:
-                await asyncio.sleep(0.1)  # discord.py misreads an ack that beats its own bookkeeping
-                await socket.send_json({"op": 11})
-            elif event["op"] == 2:
-                await self._identify(socket, *event["d"].get("shard", (0, 1)))
-            elif event["op"] == 6:
-                shard = self.shards[int(event["d"]["session_id"])]
-                for missed in [each for each in shard.recent if each["s"] > event["d"]["seq"]]:
-                    await socket.send_json(missed)
-                shard.socket = socket
-                await shard.dispatch("RESUMED", {})
-        return socket
-
-    async def _identify(self, socket: web.WebSocketResponse, shard_id: int, shard_count: int) -> None:
-        shard = self.shards[shard_id]
-        shard.socket = socket
-        guild_ids = [each for each in self.guild_ids if (each >> 22) % shard_count == shard_id]
-        ready = {
-            "user": payloads.user(payloads.APPLICATION_ID),
-            "guilds": [{"id": str(each), "unavailable": True} for each in guild_ids],
-            "session_id": str(shard_id),
-            "resume_gateway_url": f"ws://127.0.0.1:{self.port}/gateway",
-            "shard": [shard_id, shard_count],
-        }
-        await shard.dispatch("READY", ready)
-        for each in guild_ids:
-            await shard.dispatch("GUILD_CREATE", payloads.guild(each))
-        shard.connected.set()
+        return _json(known[path]) if path in known else _error(404, 0, "404: Not Found")

@@ -1,7 +1,10 @@
 """These tests drive the real process. The stand-in, like Discord, rejects a first answer that takes over 3 seconds."""
 
+import asyncio
+
 import pytest
 
+from benchmarks.payloads import controls
 from benchmarks.players import GUILDS
 from benchmarks.seeding import seed
 from benchmarks.stand_in import StandIn
@@ -25,6 +28,29 @@ async def seat_players(address):
 async def ask(discord, command, user=PLAYERS[0], guild=GUILD, shard=0, **options):
     """The finished exchange. User 1 is the GM."""
     return await (await discord.send(command, options, guild, user, admin=user == 1, shard=shard)).answer()
+
+
+def newest_with(discord, label):
+    """The newest message that has a button whose label starts so, and that button; or two Nones."""
+    found = (
+        (message, button)
+        for message in reversed(discord.messages.values())
+        for button in controls(message)
+        if button.get("label", "").startswith(label) and not button.get("disabled")
+    )
+    return next(found, (None, None))
+
+
+async def tap(discord, label, user):
+    """Waits for the button to appear, as a player would."""
+    await until(lambda: newest_with(discord, label)[1])
+    return await (await discord.tap(newest_with(discord, label)[1]["custom_id"], GUILD, user, user == 1)).answer()
+
+
+async def until(it_is_so, patience=30):
+    async with asyncio.timeout(patience):
+        while not it_is_so():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
 
 
 async def count(address, where):
