@@ -8,6 +8,7 @@ import simcord
 from hypothesis import HealthCheck, settings
 from sqlalchemy import make_url
 
+from tests import discord_schema
 from tests.playing import Table, new_bot
 from tests.samples import Dice
 
@@ -48,6 +49,14 @@ async def postgres_url():
 
 
 @pytest.fixture
+def pooled_url(postgres_url):
+    """The same database, through PgBouncer in transaction mode."""
+    if not (port := os.environ.get("TEST_PGBOUNCER_PORT")):
+        pytest.skip("needs TEST_PGBOUNCER_PORT")
+    return make_url(postgres_url).set(port=int(port)).render_as_string(hide_password=False)
+
+
+@pytest.fixture
 async def database_url(sqlite_url):
     if POSTGRES:
         async with _postgres_database() as url:
@@ -78,6 +87,7 @@ async def bare_table(database_url, logged_errors):
     await env.shutdown()
     await env.bot.store.database.close()
     env.raise_errors()
+    assert discord_schema.faults(env.http_requests) == []
     assert not dice.loaded, f"{list(dice.loaded)} were never thrown"
 
 
