@@ -2,17 +2,22 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import URL, Connection, event, exc, make_url
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy import URL, exc, make_url
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from storage import postgres, sqlite
 from storage.errors import Unavailable, Unusable
 
 PATIENCE = 5.0
 """Seconds to wait for a lock or a connection, before telling the player that nothing was saved."""
+
+_SCRUB_AGAIN_AFTER = 2.0
+_NO_LIMITS = (
+    "SELECT set_config(name, '0', true) FROM pg_settings WHERE name ~ '^(lock|statement|.*transaction.*)_timeout$'"
+)
 
 
 def read_url(text: str) -> URL:
@@ -34,12 +39,18 @@ class Database:
         self.url = read_url(address)
         self.file = Path(str(self.url.database)) if self.url.get_backend_name() == "sqlite" else None
         if self.file:
-            self._writer, self._reader = _sqlite(self.url, writes=True), _sqlite(self.url, writes=False)
+            self._writer = sqlite.engine(self.url, PATIENCE, writes=True)
+            self._reader = sqlite.engine(self.url, PATIENCE, writes=False)
         else:
-            self._writer = _postgres(self.url)
+            self._writer = postgres.engine(self.url, PATIENCE, command_timeout=6 * PATIENCE)
             self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
         # SQLite takes one writer at a time. Queueing here is fair; its own retries are not.
         self._turn: AbstractAsyncContextManager[object] = asyncio.Lock() if self.file else nullcontext()
+        self._scrubbing: asyncio.Task[None] | None = None
+
+    def reserved(self) -> AbstractContextManager[None]:
+        """Keeps a second bot off a SQLite file. Backups are still let in."""
+        return sqlite.only_process(self.file) if self.file else nullcontext()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -47,31 +58,62 @@ class Database:
             waiting.reschedule(None)
             yield connection
 
-    @asynccontextmanager
-    async def write(self) -> AsyncIterator[AsyncConnection]:
+    def write(self) -> AbstractAsyncContextManager[AsyncConnection]:
         """One transaction, which is durable once the block is left."""
+        # The second limit frees the locks of a connection that has fallen silent.
+        limits = (
+            f"SELECT set_config('lock_timeout', '{PATIENCE}s', true),"
+            f" set_config('idle_in_transaction_session_timeout', '{6 * PATIENCE}s', true)"
+        )
+        return self._transaction(self._writer, limits)
+
+    @asynccontextmanager
+    async def overhaul(self) -> AsyncIterator[AsyncConnection]:
+        """One transaction that may take any time. SQLite's foreign keys are off, or a rebuilt table would cascade."""
+        if self.file:
+            engine = sqlite.engine(self.url, PATIENCE, writes=True, foreign_keys=False)
+        else:
+            engine = postgres.engine(self.url, PATIENCE, command_timeout=None)
+        try:
+            async with self._transaction(engine, _NO_LIMITS) as connection:
+                yield connection
+        finally:
+            await engine.dispose()
+
+    @asynccontextmanager
+    async def _transaction(self, engine: AsyncEngine, postgres_limits: str) -> AsyncIterator[AsyncConnection]:
         async with (
             _reporting_outages(),
             asyncio.timeout(2 * PATIENCE) as waiting,
             self._turn,
-            self._writer.connect() as connection,
+            engine.connect() as connection,
         ):
             waiting.reschedule(None)
             if not self.file:
-                await connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{PATIENCE}s'")
+                await connection.exec_driver_sql(postgres_limits)
             yield connection
             # A server may commit and then fail to tell us. A file cannot.
             async with _reporting_outages(may_have_saved=not self.file):
                 await connection.commit()
 
     async def scrub(self) -> None:
-        """Clears erased rows out of SQLite's write-ahead log. If it is busy, the next sweep does."""
-        if self.file:
-            with suppress(Unavailable):
-                async with self._turn, self.read() as connection:
-                    await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Clears erased rows out of SQLite's write-ahead log: now, or else soon after a long read such as a backup."""
+        if not await self._scrubbed() and (self._scrubbing is None or self._scrubbing.done()):
+            self._scrubbing = asyncio.create_task(self._keep_scrubbing())
+
+    async def _scrubbed(self) -> bool:
+        async with self._turn:
+            return self.file is None or await asyncio.to_thread(sqlite.empty_log, self.file)
+
+    async def _keep_scrubbing(self) -> None:
+        while True:
+            await asyncio.sleep(_SCRUB_AGAIN_AFTER)
+            if await self._scrubbed():
+                return
 
     async def close(self) -> None:
+        if self._scrubbing:
+            self._scrubbing.cancel()
         await self._reader.dispose()
         await self._writer.dispose()
 
@@ -80,61 +122,14 @@ class Database:
 async def _reporting_outages(may_have_saved: bool = False) -> AsyncIterator[None]:
     try:
         yield
-    except (exc.IntegrityError, exc.ProgrammingError, exc.DataError):
+    except exc.IntegrityError:
         raise
     except Exception as error:
+        if isinstance(error, exc.ProgrammingError | exc.DataError) and error.statement:
+            raise  # our own mistake. With no statement, it is an option in the address
         # While connecting, asyncpg's own errors come through unwrapped.
         from_driver = type(error).__module__.startswith("asyncpg")
         if not (from_driver or isinstance(error, exc.DBAPIError | exc.TimeoutError | OSError)):
             raise
         cause = getattr(error, "orig", error)
         raise Unavailable(str(cause).partition("\n")[0] or type(cause).__name__, may_have_saved) from error
-
-
-def _sqlite(url: URL, writes: bool) -> AsyncEngine:
-    engine = create_async_engine(
-        url,
-        hide_parameters=True,
-        pool_size=1 if writes else 4,
-        max_overflow=0,
-        pool_timeout=PATIENCE,
-        connect_args={"timeout": PATIENCE},
-        **({} if writes else {"isolation_level": "AUTOCOMMIT", "skip_autocommit_rollback": True}),
-    )
-
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        connection.isolation_level = None  # the driver's own transactions start too late, and lose updates
-        cursor = connection.cursor()
-        for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
-
-    if writes:
-
-        @event.listens_for(engine.sync_engine, "begin")
-        def begin(connection: Connection) -> None:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-
-    return engine
-
-
-def _postgres(url: URL) -> AsyncEngine:
-    # asyncpg reads sslmode and its kin from an address, but not from the keywords that SQLAlchemy would make of them.
-    address = url.set(drivername="postgresql").difference_update_query(["channel_binding"])
-    try:
-        return create_async_engine(
-            "postgresql+asyncpg://",
-            hide_parameters=True,
-            pool_size=10,
-            max_overflow=0,
-            pool_timeout=PATIENCE,
-            pool_pre_ping=True,
-            connect_args={
-                "dsn": address.render_as_string(hide_password=False),
-                "timeout": PATIENCE,
-                "command_timeout": 6 * PATIENCE,
-            },
-        )
-    except ModuleNotFoundError:
-        raise Unusable('PostgreSQL needs one more package. Install it with: pip install ".[postgres]"') from None

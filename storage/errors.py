@@ -15,4 +15,4 @@ class AlreadyDone(Refusal):
 
 
 class Unusable(Exception):
-    """The database can't be used as it is. The message is for the host."""
+    """The database or the application can't be used as it is. The message is for the host."""

@@ -19,7 +19,7 @@ async def copy_to_postgres(source: Database, target: Database, progress: Callabl
     await upgrade(source)
     await upgrade(target)
     # Holding the source's write lock keeps the copy consistent.
-    async with source.write() as old, target.write() as new:
+    async with source.write() as old, target.overhaul() as new:
         for table in metadata.sorted_tables:
             if (await new.execute(select(table).limit(1))).first():
                 raise Unusable("That PostgreSQL database already holds Tablehand data. Copy into an empty one.")

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from alembic import command
@@ -10,6 +12,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, func, select
 
+from storage import sqlite
 from storage.database import Database
 from storage.errors import Unusable
 from storage.maintenance.backup import back_up
@@ -37,10 +40,12 @@ async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
     def migrate(connection: Connection) -> None:
         if revision(connection) != scripts.get_current_head():
             config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            with _checked_by_hand(connection) if database.file else nullcontext():
+                command.upgrade(config, "head")
             log.info("Migrated the database to format %s", scripts.get_current_head())
 
     if database.file:
+        sqlite.require_version()
         database.file.parent.mkdir(parents=True, exist_ok=True)
     async with database.read() as connection:
         found = await connection.run_sync(revision)
@@ -51,8 +56,23 @@ async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
     if found and database.file:
         copy = await asyncio.to_thread(back_up, database.file, None, f"before-{scripts.get_current_head()}")
         log.info("Backed up the database to %s", copy)
-    async with database.write() as connection:
+    async with database.overhaul() as connection:
         if not database.file:  # of several processes starting at once, one migrates and the rest wait
-            await connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             await connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         await connection.run_sync(migrate)
+
+
+@contextmanager
+def _checked_by_hand(connection: Connection) -> Iterator[None]:
+    """Makes up for what SQLite drops when a table is rebuilt: its foreign keys' checks, and its count of ids used."""
+    execute = connection.exec_driver_sql
+    has_counters = execute("SELECT 1 FROM sqlite_master WHERE name = 'sqlite_sequence'").first()
+    counters = execute("SELECT seq, name FROM sqlite_sequence").all() if has_counters else []
+    yield
+    for counter in counters:
+        execute("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", tuple(counter))
+    if orphan := execute("PRAGMA foreign_key_check").first():
+        raise Unusable(
+            f"Upgrading would leave rows in {orphan.table} without their {orphan.parent}, so the database has been "
+            "left untouched. Go back to the release that you had, and report this."
+        )

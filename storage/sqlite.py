@@ -1,0 +1,72 @@
+"""What is peculiar to SQLite: its connections, its one process and its write-ahead log."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Connection, event
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from storage.errors import Unusable
+
+_BRIEFLY = 0.1
+
+
+def engine(url: URL, patience: float, writes: bool, foreign_keys: bool = True) -> AsyncEngine:
+    made = create_async_engine(
+        url,
+        hide_parameters=True,
+        pool_size=1 if writes else 4,
+        max_overflow=0,
+        pool_timeout=patience,
+        connect_args={"timeout": patience},
+        **({} if writes else {"isolation_level": "AUTOCOMMIT", "skip_autocommit_rollback": True}),
+    )
+
+    @event.listens_for(made.sync_engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.isolation_level = None  # the driver's own transactions start too late, and lose updates
+        cursor = connection.cursor()
+        for pragma in ("synchronous=FULL", f"foreign_keys={foreign_keys}", "secure_delete=ON"):
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+    if writes:
+
+        @event.listens_for(made.sync_engine, "begin")
+        def begin(connection: Connection) -> None:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    return made
+
+
+def require_version() -> None:
+    if sqlite3.sqlite_version_info < (3, 35):  # for RETURNING
+        raise Unusable(
+            f"Tablehand needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
+            "Use a newer Python or system, or set DATABASE_URL to a PostgreSQL address."
+        )
+
+
+@contextmanager
+def only_process(file: Path) -> Iterator[None]:
+    """The system lets go of the lock however the process ends."""
+    try:
+        held = FileLock(f"{file.resolve()}-lock").acquire(blocking=False)
+    except Timeout:
+        raise Unusable(f"Another Tablehand is using {file}. Stop it first: SQLite serves one process.") from None
+    with held:
+        yield
+
+
+def empty_log(file: Path) -> bool:
+    """Whether it could. Writers wait while this waits for readers, so it gives up almost at once."""
+    try:
+        with closing(sqlite3.connect(file, timeout=_BRIEFLY)) as connection:
+            busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    except sqlite3.OperationalError:
+        return False
+    return not busy
