@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 async def note(app: App, guild_id: int, removed: bool) -> None:
     try:
-        await retention.set_removed(app.store.database, guild_id, now() if removed else None)
+        await retention.mark(app.store.database, app.application_id or 0, [guild_id], now() if removed else None)
     except Unavailable as error:
         log.warning("The database is unavailable, so the next sweep will catch up on a server: %s", error)
 
@@ -24,12 +24,10 @@ async def sweep(app: App) -> None:
         shard = app.get_shard((guild_id >> 22) % (app.shard_count or 1))
         return shard is not None and not shard.is_closed()
 
+    def present() -> set[int]:
+        return {guild.id for guild in app.guilds}
+
     try:
-        erased = await retention.sweep(
-            app.store.database, is_ours, lambda guild_id: bool(app.get_guild(guild_id)), now()
-        )
+        await retention.sweep(app.store.database, app.application_id or 0, is_ours, present, now())
     except Unavailable as error:
         log.warning("The database is unavailable, so this sweep is skipped: %s", error)
-    else:
-        if erased:
-            log.info("Erased %s servers that removed the bot over %s days ago", erased, retention.KEPT_DAYS)

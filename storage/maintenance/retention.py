@@ -1,48 +1,95 @@
-"""Keeping a server's data for a while after the bot is removed, in case that was a slip."""
+"""Keeping a server's data for a while after the bot is removed, in case that was a slip.
 
-from collections.abc import Callable
+To another application's token every server looks removed, so only the application last seen on one can lose it.
+"""
 
-from sqlalchemy import delete, select, update
+import logging
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from sqlalchemy import Row, delete, select, update
+from sqlalchemy.dialects import postgresql, sqlite
 
 from storage.database import Database
 from storage.schema import actions, retries, servers, tables
+
+log = logging.getLogger(__name__)
 
 DAY = 24 * 60 * 60
 KEPT_DAYS = 30
 
 
-async def set_removed(database: Database, guild_id: int, at: int | None) -> None:
+async def mark(database: Database, application_id: int, guild_ids: Collection[int], removed_at: int | None) -> None:
+    """Records that this application is on these servers, or was until `removed_at`, even if they are yet to play."""
+    if not guild_ids:
+        return
+    facts = {"has_bot": True, "application_id": application_id, "removed_at": removed_at}
+    add = sqlite.insert if database.file else postgresql.insert
     async with database.write() as connection:
-        await connection.execute(update(servers).where(servers.c.id == guild_id).values(removed_at=at, has_bot=True))
+        await connection.execute(
+            add(servers).on_conflict_do_update(index_elements=["id"], set_=facts),
+            [{"id": guild_id, **facts} for guild_id in sorted(guild_ids)],
+        )
 
 
-async def sweep(database: Database, is_ours: Callable[[int], bool], is_present: Callable[[int], bool], now: int) -> int:
+async def sweep(
+    database: Database,
+    application_id: int,
+    is_ours: Callable[[int], bool],
+    present: Callable[[], set[int]],
+    now: int,
+) -> None:
     """Catches up with removals and returns that happened while the bot was off, and erases what has expired.
 
-    `is_ours` says whether a server is on this process's shards. Returns how many servers were erased.
+    `is_ours` says whether a server is on this process's shards.
     """
     async with database.read() as connection:
-        rows = [row for row in await connection.execute(select(servers)) if is_ours(row.id)]
-    erased = 0
-    for server in rows:
-        if is_present(server.id):
-            if server.removed_at is not None or not server.has_bot:
-                await set_removed(database, server.id, None)
-        elif server.removed_at is None:
-            if server.has_bot:
-                await set_removed(database, server.id, now)
-        elif now - server.removed_at >= KEPT_DAYS * DAY:
-            erased += await _erase(database, server.id, server.removed_at)
+        rows = [row for row in await connection.execute(select(servers).where(servers.c.has_bot)) if is_ours(row.id)]
+    here = present()  # after the read, so that a server that has just joined is not taken for absent
+    await _adopt_removals(database, application_id, [row for row in rows if row.application_id is None], here)
+    own = [row for row in rows if row.application_id == application_id]
+    staying = {row.id for row in own if row.removed_at is None}
+    await mark(database, application_id, here - staying, None)
+    await mark(database, application_id, staying - here, now)
+    for row in own:
+        if row.id not in here and row.removed_at is not None and now - row.removed_at >= KEPT_DAYS * DAY:
+            await _expire(database, row.id, row.removed_at)
+    await _report_strangers(database, application_id, is_ours)
     async with database.write() as connection:
         await connection.execute(delete(retries).where(retries.c.at < now - DAY))
     await database.scrub()
-    return erased
 
 
-async def _erase(database: Database, guild_id: int, removed_at: int) -> int:
+async def _adopt_removals(database: Database, application_id: int, rows: Sequence[Row[Any]], here: set[int]) -> None:
+    """Format 1 named no application. Its removals stand if this one is on most of its servers, as a test bot is not."""
+    if 2 * sum(row.id in here for row in rows) > len(rows):
+        for row in rows:
+            if row.removed_at is not None and row.id not in here:
+                await mark(database, application_id, [row.id], row.removed_at)
+
+
+async def _report_strangers(database: Database, application_id: int, is_ours: Callable[[int], bool]) -> None:
+    query = select(servers.c.id).where(servers.c.has_bot, servers.c.application_id.is_distinct_from(application_id))
+    async with database.read() as connection:
+        ids = [str(each) for each in sorted((await connection.execute(query)).scalars()) if is_ours(each)]
+    if ids:
+        log.warning("Keeping servers that this application was not the last to be seen on: %s", ", ".join(ids))
+
+
+async def _expire(database: Database, guild_id: int, removed_at: int) -> None:
     """Spares a server that has played since, which it can do with the commands alone installed."""
     played = select(actions.c.id).join(tables).where(tables.c.guild_id == guild_id, actions.c.at > removed_at).exists()
     still_removed = (servers.c.id == guild_id, servers.c.removed_at == removed_at)
     async with database.write() as connection:
         await connection.execute(update(servers).where(*still_removed, played).values(removed_at=None, has_bot=False))
-        return (await connection.execute(delete(servers).where(*still_removed))).rowcount
+        erased = (await connection.execute(delete(servers).where(*still_removed))).rowcount
+    if erased:
+        log.info("Erased server %s, which removed the bot over %s days ago", guild_id, KEPT_DAYS)
+
+
+async def erase(database: Database, guild_id: int) -> bool:
+    """At the host's word. Whether there was such a server."""
+    async with database.write() as connection:
+        erased = (await connection.execute(delete(servers).where(servers.c.id == guild_id))).rowcount
+    await database.scrub()
+    return bool(erased)
