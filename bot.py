@@ -19,6 +19,7 @@ from engine.dice.rolls import Dice
 from settings import Settings
 from storage.database import Database, read_url
 from storage.errors import Unavailable, Unusable
+from storage.maintenance import retention
 from storage.maintenance.backup import back_up
 from storage.maintenance.copying import copy_to_postgres
 from storage.store import Store
@@ -44,6 +45,13 @@ def make_bot(settings: Settings, dice: Dice = secure_dice) -> Tablehand:
     return Tablehand(store, dice, settings.commands_per_minute, settings.shard_count, settings.shard_ids)
 
 
+def make_demo_bot(database_url: str) -> Tablehand:
+    """It has no rate limit: the simulated clock stands still, so a minute would never end."""
+    return make_bot(
+        Settings.model_construct(database_url=SecretStr(database_url), shard_count=1, commands_per_minute=0)
+    )
+
+
 async def serve(settings: Settings) -> None:
     if not settings.token:
         raise Unusable(f"Tablehand needs a Discord token.\n{_TOKEN_HELP}")
@@ -57,12 +65,13 @@ async def serve(settings: Settings) -> None:
     gc.freeze()
     gc.set_threshold(20_000)
     try:
-        async with bot:
-            running = asyncio.create_task(bot.start(settings.token))
-            running.add_done_callback(lambda _: stop.set())
-            await stop.wait()
-            if running.done():
-                running.result()
+        with bot.store.database.reserved():
+            async with bot:
+                running = asyncio.create_task(bot.start(settings.token))
+                running.add_done_callback(lambda _: stop.set())
+                await stop.wait()
+                if running.done():
+                    running.result()
         running.cancel()
         await asyncio.gather(running, return_exceptions=True)
     except discord.LoginFailure:
@@ -77,11 +86,22 @@ async def serve(settings: Settings) -> None:
 async def copy(settings: Settings, address: str) -> None:
     source, target = Database(settings.database_url.get_secret_value()), Database(address)
     try:
-        await copy_to_postgres(source, target, lambda name, done, total: print(f"{name}: {done:,} of {total:,}"))
+        with source.reserved():  # what a running bot stored next would be left behind
+            await copy_to_postgres(source, target, lambda name, done, total: print(f"{name}: {done:,} of {total:,}"))
     finally:
         await source.close()
         await target.close()
     print("Copied. Set DATABASE_URL to the PostgreSQL address, and start the bot.")
+
+
+async def erase_server(settings: Settings, guild_id: int) -> None:
+    database = Database(settings.database_url.get_secret_value())
+    try:
+        if not 0 < guild_id < 2**63 or not await retention.erase(database, guild_id):
+            raise Unusable(f"This database holds no server {guild_id}.")
+    finally:
+        await database.close()
+    print(f"Erased server {guild_id}.")
 
 
 def backup(settings: Settings, target: Path | None) -> None:
@@ -96,11 +116,7 @@ def run_demo(port: int | None) -> None:
         import demo
     except ModuleNotFoundError:
         raise Unusable('The demo needs more packages. Use ./run demo, or pip install ".[demo]"') from None
-
-    def demo_bot(database_url: str) -> Tablehand:
-        return make_bot(Settings.model_construct(database_url=SecretStr(database_url), shard_count=1))
-
-    asyncio.run(demo.play(demo_bot, port))
+    asyncio.run(demo.play(make_demo_bot, port))
 
 
 class RedactingFormatter(logging.Formatter):
@@ -109,7 +125,8 @@ class RedactingFormatter(logging.Formatter):
     def __init__(self, settings: Settings) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
         url = read_url(settings.database_url.get_secret_value())
-        self._secrets = [secret for secret in (settings.token, url.password) if secret]
+        in_options = (each for name in ("password", "sslpassword") for each in url.normalized_query.get(name, ()))
+        self._secrets = [secret for secret in (settings.token, url.password, *in_options) if secret]
 
     def format(self, record: logging.LogRecord) -> str:
         text = super().format(record)
@@ -126,6 +143,8 @@ def _arguments() -> argparse.Namespace:
     backing_up.add_argument("target", nargs="?", type=Path, help="a new file or a folder; by default, beside it")
     copying = commands.add_parser("copy-to-postgres", help="copy the SQLite database into an empty PostgreSQL one")
     copying.add_argument("address", help="such as postgres://user:password@host/database")
+    erasing = commands.add_parser("erase-server", help="erase all that is held for one Discord server, for good")
+    erasing.add_argument("id", type=int, help="the server's id")
     return parser.parse_args()
 
 
@@ -144,6 +163,8 @@ def _run(arguments: argparse.Namespace) -> None:
     _start_logging(settings)
     if arguments.command == "backup":
         backup(settings, arguments.target)
+    elif arguments.command == "erase-server":
+        asyncio.run(erase_server(settings, arguments.id))
     else:
         asyncio.run(copy(settings, arguments.address) if arguments.command else serve(settings))
 

@@ -3,9 +3,12 @@
 import logging
 
 import discord
+import yarl
 from discord.ext import tasks
+from discord.gateway import ReconnectWebSocket
 
 from cogs import departures
+from cogs.hosting import registration
 from cogs.tree import add_commands
 from cogs.ui.app import App
 from cogs.ui.routing import Tree
@@ -23,12 +26,18 @@ class Tablehand(App):
     tree_type = Tree
 
     async def setup_hook(self) -> None:
+        registration.require_gateway_delivery(self)
         await upgrade(self.store.database)
         await add_commands(self)
         if not self.shard_ids or 0 in self.shard_ids:  # commands are global, so one process registers them
-            await self.tree.sync()
+            await registration.register(self)
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=_PERMISSIONS)
         log.info("Invite the bot to a server with %s", invite)
+
+    async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
+        await super().launch_shard(gateway, shard_id, initial=initial)
+        # To discord.py, a close before HELLO is fatal during a reconnect. This has it pause and try again.
+        self.shards[shard_id]._parent._handled_exceptions += (ReconnectWebSocket,)
 
     async def on_ready(self) -> None:
         log.info("Ready, on %s servers", len(self.guilds))

@@ -1,4 +1,17 @@
 import pytest
+import simcord
+
+from bot import make_demo_bot
+from tests.playing import Table
+
+
+async def test_the_demo_never_locks_a_viewer_out_though_its_clock_stands_still(sqlite_url):
+    bot = make_demo_bot(sqlite_url)
+    async with simcord.run(bot, settle_timeout=60) as env:
+        viewer = Table(env, sqlite_url, None).alex
+        replies = [await viewer.use("dice", expression="d6") for _ in range(125)]
+        assert "Total" in replies[-1].text
+    await bot.store.database.close()
 
 
 @pytest.mark.browser

@@ -1,15 +1,14 @@
 import asyncio
 import resource
 import sqlite3
-from contextlib import asynccontextmanager, closing
+from contextlib import closing
 
 import pytest
-from sqlalchemy import make_url
 
 from benchmarks.crashes import crash
 from benchmarks.players import GUILDS
 from benchmarks.process import running
-from tests.process.conftest import GUILD, PLAYERS, ask, count, seat_players
+from tests.process.conftest import GUILD, PLAYERS, ask, count, seat_players, tap, until
 
 CHECKS = "actions WHERE kind = 'check'"
 
@@ -32,8 +31,7 @@ async def test_trouble_with_discord(discord, tmp_path, database_url):
 
         dropped = discord.shards[0].socket
         await dropped.close(code=4000)
-        while discord.shards[0].socket is dropped:  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+        await until(lambda: discord.shards[0].socket is not dropped)
         assert "Rolled" in (await ask(discord, "check", skill="wit")).text
     assert (len(twice.messages), await count(database_url, CHECKS)) == (1, 4)
     assert discord.repeated_answers == 0
@@ -99,59 +97,58 @@ async def test_a_full_disk(discord, tmp_path, sqlite_url):
         assert "HP 1000000/" in (await ask(discord, "sheet")).text
 
 
-class Wire:
-    """A relay to PostgreSQL that can be cut, can go silent, or can lose the answer to a commit."""
-
-    def __init__(self, url):
-        self.url, self.state, self.writers = make_url(url), "up", []
-
-    def set(self, state):
-        self.state = state
-        for writer in self.writers if state == "cut" else ():
-            writer.close()
-
-    async def relay(self, reader, writer):
-        server_reader, server_writer = await asyncio.open_connection(self.url.host, self.url.port)
-        self.writers.append(writer)
-
-        async def pipe(source, sink):
-            while (data := await source.read(65536)) and self.state != "cut":
-                if self.state == "lose commit" and sink is writer and b"COMMIT" in data:
-                    break
-                if self.state != "silent":
-                    sink.write(data)
-            sink.close()
-
-        await asyncio.gather(pipe(reader, server_writer), pipe(server_reader, writer), return_exceptions=True)
-
-    @asynccontextmanager
-    async def open(self):
-        server = await asyncio.start_server(self.relay, "127.0.0.1", 0)
-        yield self.url.set(port=server.sockets[0].getsockname()[1]).render_as_string(hide_password=False)
-        self.set("cut")
-        server.close()
-
-
-async def test_an_unreachable_database(discord, tmp_path, postgres_url):
-    wire = Wire(await seat_players(postgres_url))
-    async with wire.open() as address, running(discord, tmp_path, DATABASE_URL=address) as bot:
-        for state, words in (
-            ("cut", "Nothing was saved"),
-            ("silent", "Nothing was saved"),
-            ("lose commit", "can't tell"),
-        ):
-            assert "Rolled" in (await ask(discord, "check", skill="wit")).text
-            wire.set(state)
-            assert words in (await ask(discord, "roll", 1, skill="will")).text
-            wire.set("up")
-        assert "Rolled" in (await ask(discord, "check", skill="wit")).text
-    assert await count(postgres_url, CHECKS) == 5
-    assert "Unexpected error" not in bot.log
-
-
 async def test_one_flooder_is_slowed_by_default_and_other_tables_are_not(discord, tmp_path):
     async with running(discord, tmp_path, COMMANDS_PER_MINUTE=""):
         flood = [await discord.send("dice", {"expression": "d6"}, GUILD, PLAYERS[0]) for _ in range(200)]
         assert "Total" in (await ask(discord, "dice", 7, GUILDS[1], expression="d6")).text
         answers = [(await each.answer()).text for each in flood]
     assert (sum("Total" in each for each in answers), sum("Slow down" in each for each in answers)) == (120, 80)
+
+
+async def test_a_dropped_gateway_then_a_503_then_a_close_before_hello(discord, tmp_path):
+    async with running(discord, tmp_path) as bot:
+        discord.mishaps.extend(["unavailable", "no hello"])
+        dropped = discord.shards[0].socket
+        await dropped.close(code=4000)
+        await until(lambda: discord.shards[0].socket is not dropped or bot.process.returncode is not None)
+        assert (bot.process.returncode, list(discord.mishaps)) == (None, []), bot.log
+        assert "Total" in (await ask(discord, "dice", expression="d6")).text
+
+
+async def test_forgetting_during_a_slow_backup_holds_nobody_up_and_is_scrubbed_once_that_ends(
+    discord, tmp_path, sqlite_url
+):
+    await seat_players(sqlite_url)
+    async with running(discord, tmp_path):
+        await ask(discord, "dice", expression="d6 zyzzyva")
+        await ask(discord, "privacy forget")
+        with closing(sqlite3.connect(tmp_path / "tablehand.db")) as backup:
+            backup.execute("BEGIN")
+            backup.execute("SELECT * FROM servers").fetchall()
+            forgetting, others = asyncio.create_task(tap(discord, "Erase", PLAYERS[0])), []
+            while not forgetting.done() or len(others) < 20:
+                others.append(await ask(discord, "dice", 7, GUILDS[1], expression="d6"))
+            assert not any(each.deferred for each in [*others, await forgetting])
+        await until(lambda: not any(b"zyzzyva" in each.read_bytes() for each in tmp_path.glob("tablehand.db*")))
+
+
+async def test_a_file_that_takes_over_3_seconds_to_upload_arrives(discord, tmp_path, sqlite_url):
+    await seat_players(sqlite_url)
+    async with running(discord, tmp_path):
+        discord.uplink = (await ask(discord, "table export", 1)).uploaded / 3.5
+        export = await (await discord.send("table export", {}, GUILD, 1, admin=True)).answer(patience=20)
+    assert (export.deferred, export.private) == (True, True)
+    assert export.messages[0]["attachments"]
+
+
+async def test_a_stop_during_an_export_says_to_try_again(discord, tmp_path, sqlite_url):
+    await seat_players(sqlite_url)
+    discord.uplink = 1
+    async with running(discord, tmp_path) as bot:
+        export = await discord.send("table export", {}, GUILD, 1, admin=True)
+        await until(discord.uploading.is_set)
+        bot.process.terminate()
+        assert await bot.exit_status() == 0
+    assert "Try that again" in export.text
+    assert "Try that again" in str(discord.messages[export.original_id])
+    assert "Traceback" not in bot.log

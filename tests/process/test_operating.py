@@ -9,11 +9,12 @@ from contextlib import closing
 import pytest
 
 from benchmarks.process import launch, running
+from benchmarks.seeding import seed
 from benchmarks.stand_in import TOKEN, StandIn
 from bot import EXIT_MISCONFIGURED, EXIT_TRY_AGAIN, RedactingFormatter
 from settings import Settings
 from storage.schema import metadata
-from tests.process.conftest import GUILD, PLAYERS, ask, count, seat_players
+from tests.process.conftest import GUILD, PLAYERS, ask, count, seat_players, until
 from tests.test_format_1 import copy_of_database
 
 
@@ -51,6 +52,66 @@ async def test_it_starts_from_dot_env_and_stops_cleanly_after_what_is_under_way(
     assert discord.registrations == 1
     assert "oauth2/authorize?client_id=42" in bot.log
     assert not any(each in bot.log for each in ("Traceback", "ERROR", "WARNING", TOKEN, "777001", "zyzzyva"))
+
+
+@pytest.mark.parametrize(
+    ("trouble", "status", "words"),
+    [
+        ({"endpoint_url": "https://example.invalid/"}, EXIT_MISCONFIGURED, "Clear Interactions Endpoint URL"),
+        ({"registration_error": (403, 20012, "Not authorized")}, EXIT_MISCONFIGURED, "commands: Not authorized"),
+        ({"registration_error": (400, 30034, "Too many creates")}, EXIT_MISCONFIGURED, "tomorrow"),
+        ({"registration_error": (400, 50035, "Invalid Form Body")}, EXIT_MISCONFIGURED, "Upgrade Tablehand"),
+        ({"registration_error": (503, 0, "Unavailable")}, EXIT_TRY_AGAIN, "can't reach Discord"),
+    ],
+)
+async def test_an_application_that_cannot_take_commands_is_told_why(discord, tmp_path, trouble, status, words):
+    vars(discord).update(trouble)
+    bot = await launch(discord, tmp_path)
+    assert await refusal(bot) == status
+    assert (words in bot.log, "Traceback" in bot.log) == (True, False), bot.log
+
+
+async def refusal(bot):
+    """The exit status of a bot that should not have started."""
+    await until(lambda: bot.process.returncode is not None or "connected to Gateway" in bot.log)
+    if bot.process.returncode is None:
+        bot.process.terminate()
+    return await bot.exit_status()
+
+
+async def test_registering_keeps_an_entry_point_command_and_drops_others(discord, tmp_path):
+    entry_point = {"id": "9", "application_id": "42", "type": 4, "name": "launch", "description": "", "handler": 2}
+    discord.commands = [entry_point, {**entry_point, "type": 1, "name": "stale"}]
+    async with running(discord, tmp_path):
+        assert entry_point in discord.commands
+        assert {"check", "stale"} & {each["name"] for each in discord.commands} == {"check"}
+
+
+async def test_a_second_process_on_one_sqlite_file_is_refused_until_the_first_is_gone(discord, tmp_path):
+    (tmp_path / "alias.db").symlink_to("tablehand.db")
+    async with running(discord, tmp_path) as first:
+        second = await launch(discord, tmp_path, DATABASE_URL="sqlite:///alias.db")
+        assert (await refusal(second), "Another Tablehand" in second.log) == (EXIT_MISCONFIGURED, True)
+        first.process.kill()
+        await first.exit_status()
+    async with running(discord, tmp_path):
+        assert "Total" in (await ask(discord, "dice", expression="d6")).text
+
+
+async def test_copying_to_postgres_is_refused_while_the_bot_runs(discord, tmp_path, postgres_url):
+    async with running(discord, tmp_path):
+        copying = await launch(discord, tmp_path, "copy-to-postgres", postgres_url)
+        assert (await copying.exit_status(), "Another Tablehand" in copying.log) == (EXIT_MISCONFIGURED, True)
+
+
+async def test_the_host_can_erase_one_server(discord, tmp_path, database_url):
+    await seed(database_url, [(GUILD, 2), (GUILD + 1, 3)])
+    for status, words in ((0, "Erased"), (EXIT_MISCONFIGURED, "holds no server")):
+        erasing = await launch(discord, tmp_path, "erase-server", str(GUILD), DATABASE_URL=database_url)
+        assert (await erasing.exit_status(), words in erasing.log) == (status, True)
+        assert (
+            await count(database_url, "characters") == await count(database_url, "characters WHERE owner_id = 3") == 1
+        )
 
 
 async def test_a_backup_taken_under_load_restores(discord, tmp_path, sqlite_url):
@@ -102,8 +163,9 @@ async def test_two_processes_start_at_once_migrate_once_and_lose_no_update(disco
     assert sum(bot.log.count("Migrated") for bot in bots) == discord.registrations == 1
 
 
-def test_the_log_hides_the_token_and_the_password_whoever_quotes_them():
-    settings = Settings(_env_file=None, discord_token="s3cret", database_url="postgres://me:hunter2@127.0.0.1/name")
+@pytest.mark.parametrize("address", ["me:hunter2@127.0.0.1/name", "127.0.0.1/name?password=hunter2"])
+def test_the_log_hides_the_token_and_the_password_whoever_quotes_them(address):
+    settings = Settings(_env_file=None, discord_token="s3cret", database_url=f"postgres://{address}")
     record = logging.makeLogRecord({"msg": "failed with s3cret and hunter2"})
     assert RedactingFormatter(settings).format(record).endswith("failed with *** and ***")
 

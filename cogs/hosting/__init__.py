@@ -1,0 +1,1 @@
+"""What running on Discord takes, beyond the commands themselves."""
