@@ -135,12 +135,17 @@ async def test_a_backup_taken_under_load_restores(discord, tmp_path, sqlite_url)
 
 async def test_one_command_copies_sqlite_into_postgres(discord, tmp_path, postgres_url):
     source = copy_of_database(tmp_path)
+    async with running(discord, tmp_path, DATABASE_URL=source):  # fills what format 1 lacked
+        await ask(discord, "newchar", name="Old", quick=True)
+        await ask(discord, "fight start", 1, character="Old")
+        await ask(discord, "roll", 1, skill="d6")
+        await ask(discord, "reveal", 1)
     plain = postgres_url.replace("postgresql://", "postgres://") + "?sslmode=disable"
     copying = await launch(discord, tmp_path, "copy-to-postgres", plain, DATABASE_URL=source)
     assert await copying.exit_status() == 0, copying.log
     assert f"lines: {await count(source, 'lines')} of" in copying.log
     for name in metadata.tables:
-        assert await count(postgres_url, name) == await count(source, name) > 0
+        assert await count(postgres_url, name) == await count(source, name) > 0, name
     async with running(discord, tmp_path, DATABASE_URL=plain):
         assert "joins the table" in (await ask(discord, "newchar", name="New", quick=True)).text
     again = await launch(discord, tmp_path, "copy-to-postgres", plain, DATABASE_URL=source)
