@@ -14,7 +14,30 @@ import aiohttp
 import discord
 from pydantic import SecretStr, ValidationError
 
-from cogs.client import Tablehand
+from cogs.characters.cog import Characters
+from cogs.characters.growth import Growth
+from cogs.characters.offers import Offers
+from cogs.characters.sheets import Sheets
+from cogs.checks.asks import Asks
+from cogs.checks.dice import FreeDice
+from cogs.checks.reveals import Reveals
+from cogs.checks.rolls import Checks
+from cogs.combat.attacks import Attacks
+from cogs.combat.fights import Fights
+from cogs.combat.health import Health
+from cogs.combat.npcs import Npcs
+from cogs.creation.cog import Creation
+from cogs.help.cog import Help
+from cogs.history.log import Log
+from cogs.history.luck import Luck
+from cogs.history.undo import Undo
+from cogs.hosting.client import Tablehand
+from cogs.privacy.cog import Privacy
+from cogs.table.setup import Setup
+from cogs.table.transfer import Transfer
+from cogs.ui.board import Board
+from cogs.ui.questions import Questions
+from cogs.ui.routing import Router
 from engine.dice.rolls import Dice
 from settings import Settings
 from storage.database import Database, read_url
@@ -25,6 +48,12 @@ from storage.maintenance.copying import copy_to_postgres
 from storage.store import Store
 
 log = logging.getLogger("tablehand")
+
+# In the order that the reference lists their commands.
+COGS = (
+    Creation, Checks, FreeDice, Sheets, Characters, Attacks, Log, Undo, Luck, Help, Privacy,
+    Setup, Asks, Reveals, Npcs, Fights, Health, Growth, Offers, Transfer, Board, Questions, Router,
+)  # fmt: skip
 
 # The service file does not restart after EXIT_MISCONFIGURED: Discord resets a token that logs in too often.
 EXIT_TRY_AGAIN = 75
@@ -42,7 +71,7 @@ def secure_dice(sides: int) -> int:
 
 def make_bot(settings: Settings, dice: Dice = secure_dice) -> Tablehand:
     store = Store(Database(settings.database_url.get_secret_value()))
-    return Tablehand(store, dice, settings.commands_per_minute, settings.shard_count, settings.shard_ids)
+    return Tablehand(COGS, store, dice, settings.commands_per_minute, settings.shard_count, settings.shard_ids)
 
 
 def make_demo_bot(database_url: str) -> Tablehand:

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import discord
 import simcord
 
-from cogs.client import Tablehand
+from cogs.hosting.client import Tablehand
 
 _MIKA = {
     "game": "anime",

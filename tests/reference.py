@@ -4,7 +4,7 @@ from pathlib import Path
 
 from discord import app_commands
 
-from cogs.tree import COGS
+from bot import COGS
 from engine.text.wording import listed
 from tests.samples import GAMES
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -37,7 +37,13 @@ class App(commands.AutoShardedBot):
     tree_type: type[app_commands.CommandTree[Any]] = app_commands.CommandTree
 
     def __init__(
-        self, store: Store, dice: Dice, per_minute: int, shard_count: int | None, shard_ids: list[int] | None
+        self,
+        cog_types: Sequence[type[commands.Cog]],
+        store: Store,
+        dice: Dice,
+        per_minute: int,
+        shard_count: int | None,
+        shard_ids: list[int] | None,
     ) -> None:
         super().__init__(
             command_prefix=(),
@@ -51,6 +57,7 @@ class App(commands.AutoShardedBot):
             shard_count=shard_count,
             shard_ids=shard_ids,  # type: ignore[arg-type]  # None is discord.py's own default
         )
+        self.cog_types = cog_types
         self.store = store
         self.handlers: dict[Hashable, Callable[..., Awaitable[Any]]] = {}
         self.dice = dice

@@ -7,9 +7,7 @@ import yarl
 from discord.ext import tasks
 from discord.gateway import ReconnectWebSocket
 
-from cogs import departures
-from cogs.hosting import registration
-from cogs.tree import add_commands
+from cogs.hosting import departures, registration
 from cogs.ui.app import App
 from cogs.ui.routing import Tree
 from storage.maintenance.upgrading import upgrade
@@ -28,7 +26,8 @@ class Tablehand(App):
     async def setup_hook(self) -> None:
         registration.require_gateway_delivery(self)
         await upgrade(self.store.database)
-        await add_commands(self)
+        for cog in self.cog_types:
+            await self.add_cog(cog())
         if not self.shard_ids or 0 in self.shard_ids:  # commands are global, so one process registers them
             await registration.register(self)
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=_PERMISSIONS)

@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from cogs import departures
+from cogs.hosting import departures
 from storage.maintenance.retention import DAY
 from tests.samples import MIKA
 
