@@ -20,6 +20,7 @@ from cogs.characters.offers import Offers
 from cogs.characters.sheets import Sheets
 from cogs.checks.asks import Asks
 from cogs.checks.dice import FreeDice
+from cogs.checks.odds import Chances
 from cogs.checks.reveals import Reveals
 from cogs.checks.rolls import Checks
 from cogs.combat.attacks import Attacks
@@ -51,7 +52,7 @@ log = logging.getLogger("tablehand")
 
 # In the order that the reference lists their commands.
 COGS = (
-    Creation, Checks, FreeDice, Sheets, Characters, Attacks, Log, Undo, Luck, Help, Privacy,
+    Creation, Checks, FreeDice, Chances, Sheets, Characters, Attacks, Log, Undo, Luck, Help, Privacy,
     Setup, Asks, Reveals, Npcs, Fights, Health, Growth, Offers, Transfer, Board, Questions, Router,
 )  # fmt: skip
 

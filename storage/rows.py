@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from engine.characters.character import Character, Origin, Status
+from engine.characters.parts import Parts
 from engine.tables import Table, TableSettings
 
 
@@ -34,6 +35,7 @@ def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character
         name=row["name"],
         game=game,
         sheet=game.load(row["sheet"]),
+        parts=Parts.model_validate_json(row["parts"]),
         origin=Origin(row["origin"]),
         set_number=row["set_number"],
         status=Status(row["status"]),
@@ -50,6 +52,7 @@ def character_row(character: Character) -> dict[str, object]:
         "name": character.name,
         "game": character.game.id,
         "sheet": character.sheet.model_dump_json(),
+        "parts": character.parts.model_dump_json(exclude_defaults=True),
         "origin": character.origin.value,
         "set_number": character.set_number,
         "status": character.status.value,

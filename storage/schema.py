@@ -75,6 +75,7 @@ characters = _numbered(
     Column("status", Text, nullable=False),
     Column("active", Boolean, nullable=False),
     Column("known_in", Text),
+    Column("parts", Text, nullable=False, server_default="{}"),
     Column("place", BigInteger, nullable=False, server_default="0"),  # lists are in this order, since ids are random
     Index(None, "table_id", "owner_id"),
 )
@@ -179,8 +180,8 @@ blows = Table(
 # A refused command, kept so that one tap can send it again with the unclear part put right.
 retries = _numbered(
     "retries",
-    _belongs_to("table_id", "tables.id"),
-    Column("user_id", BigInteger, nullable=False),
+    _belongs_to("table_id", "tables.id", nullable=True),
+    Column("user_id", BigInteger, nullable=False, index=True),
     Column("retry", Text, nullable=False),
     Column("at", BigInteger, nullable=False),
 )

@@ -41,7 +41,7 @@ class Work:
         self.public_history = History(connection, actor.onlooker())
         self.journal = journal.Journal(*bound)
         self.offers = Offers(*bound)
-        self.retries = Retries(*bound)
+        self.retries = Retries(connection, actor)
         self.tables = Tables(*bound)
         self.record = self.journal.record
 
@@ -85,6 +85,12 @@ class Store:
             async with self.database.write() as connection:
                 await lock_server(connection, actor.table.guild_id)
                 yield Work(connection, actor)
+
+    @asynccontextmanager
+    async def retries(self, caller: Caller) -> AsyncIterator[Retries]:
+        with _unless_erased():
+            async with self.database.write() as connection:
+                yield Retries(connection, caller)
 
     async def lines_of(self, caller: Caller, action_id: int) -> list[Line]:
         """One action as the caller may see it, at a table or in a direct message."""

@@ -46,6 +46,9 @@ class Checks:
     def traits(self, sheet):
         return [Trait("Brawn"), Trait("Brains")]
 
+    def number(self, sheet, trait):
+        return sheet.coins[trait.name]
+
     def value(self, sheet, trait):
         return str(sheet.coins[trait.name])
 

@@ -45,6 +45,7 @@ def character(document, **changes):
         name=imported.name,
         game=imported.game,
         sheet=imported.sheet,
+        parts=imported.parts,
         origin=Origin.IMPORTED,
     )
     return made.but(**changes)

@@ -5,10 +5,11 @@ from discord.ext import commands
 from cogs.characters.editing import Editing
 from cogs.characters.files import Files
 from cogs.characters.roster import Roster
+from cogs.characters.saved_rolls import SavedRolls
 from cogs.characters.spending import Spending
 
 
 class Characters(
-    Roster, Editing, Spending, Files, commands.GroupCog, name="character", description="Manage characters"
+    Roster, Editing, Spending, SavedRolls, Files, commands.GroupCog, name="character", description="Manage characters"
 ):
     pass

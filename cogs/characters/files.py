@@ -53,6 +53,7 @@ class Files(commands.Cog):
             name=character_name(name) if name else imported.name,
             game=imported.game,
             sheet=imported.sheet,
+            parts=imported.parts,
             origin=Origin.IMPORTED,
             active=True,
         )

@@ -1,4 +1,4 @@
-"""/sheet and /odds: reading a character."""
+"""/sheet: reading a character."""
 
 from discord import app_commands
 from discord.ext import commands
@@ -12,12 +12,7 @@ from cogs.ui.cards import Button, Card, Style, section_lines
 from cogs.ui.context import at_table, reply_to
 from cogs.ui.controls import control
 from cogs.ui.introductions import provenance_of
-from cogs.ui.text import bar, joined, marked
-from engine.checks.reading import read_parts
-from engine.dice.rolls import typed_modifier
 from engine.errors import Refusal
-from engine.rules.plans import Plan
-from engine.text.wording import percent
 
 SHOW_GAINS = Address[int]("sheet.gains")
 
@@ -54,24 +49,3 @@ class Sheets(commands.Cog):
             character = await work.characters.permitted(character_id)
         lines = section_lines(character.game.display.gains(character.sheet))
         await ctx.reply.private(Card(f"{character.name} · Gains", lines or ["None since creation."]))
-
-    @app_commands.command()
-    @suggests(skill=suggest.traits, character=suggest.characters)
-    async def odds(self, interaction: Interaction, skill: str, character: str | None = None) -> None:
-        """See your exact chance at every difficulty, in private.
-
-        Args:
-            skill: A skill or an attribute
-            character: Whose; your active character's, unless you say
-        """
-        ctx = await at_table(interaction)
-        who = await pickers.look_up(ctx, character)
-        checks = who.game.checks
-        trait, _, modifier = read_parts(who.game, who.traits, skill, None, 0)
-        lines = []
-        for row in checks.difficulties():
-            chance = checks.chance(who.sheet, Plan(trait, checks.difficulty(row.name, trait), typed_modifier(modifier)))
-            lines.append(
-                joined([bar(chance), marked("**{}**", percent(chance)), row.name, row.about and f"({row.about})"], " ")
-            )
-        await ctx.reply.private(Card(f"{who.name} · {trait.name} {checks.value(who.sheet, trait)} · Odds", lines))

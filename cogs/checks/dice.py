@@ -1,68 +1,126 @@
-"""/dice: any dice, with no character."""
+"""/dice: any dice, with or without a character."""
 
+import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import board, results
-from cogs.ui.addresses import ROLL_AGAIN
+from cogs.ui import board, changes, pickers, results
+from cogs.ui.addresses import ROLL_AGAIN, ROLL_SAVED
 from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button
-from cogs.ui.context import at_table, caller_of, context_of, reply_to, saving
-from cogs.ui.controls import control
-from engine import dice as notation
-from engine.errors import Refusal
-from engine.journal.actions import Action, Kind, Rolled, Visibility
-from storage.actor import Caller
+from cogs.ui.context import Context, at_table, caller_of, reply_to, saving, table_if_any
+from cogs.ui.controls import control, entered
+from cogs.ui.options import anywhere
+from engine.characters import saved_rolls
+from engine.characters.character import Character
+from engine.dice.odds import QUICK, odds_of
+from engine.dice.reading import Request, looks_like_dice, read_stored
+from engine.dice.rolling import Roller
+from engine.errors import Refusal, reading
+from engine.journal.actions import Action, Kind, Rolled, Visibility, changing
+from engine.text.names import Named, search
 from storage.aftermath import About
+
+
+async def suggest_saved(ctx: Context, typed: str) -> Sequence[Named]:
+    """Nothing for dice, since a tap on a suggestion would replace them."""
+    return [] if looks_like_dice(typed) else search(typed, saved_rolls.listed(ctx.active))
 
 
 async def roll_dice(
     interaction: Interaction,
-    caller: Caller,
-    request: notation.Request,
+    request: Request,
+    character: Character | None,
     visibility: Visibility,
     note: str = "",
     kind: Kind = Kind.DICE,
 ) -> None:
-    rolls = notation.roll(request, interaction.client.dice)
-    note = ", ".join(filter(None, (request.label, note)))
+    """The roll is the character's if it takes a number from their sheet."""
+    ctx, caller = await table_if_any(interaction), await caller_of(interaction)
+    who = character if request.names else None
+    numbers = who.numbers if who else {}
+    roller, rolls = Roller(interaction.client.dice, numbers), []
+    for expression in request.expressions:
+        roll = roller.roll(expression)
+        if roll.outcome and (odds := await asyncio.to_thread(odds_of, expression, numbers, QUICK)):
+            roll = roll.but(chance=odds.chance())
+        rolls.append(Rolled.by(who, roll) if who else Rolled(None, roll))
+    action = Action(kind, visibility, rolls, note=", ".join(filter(None, (request.label, note))))
     async with saving(interaction) as store:
-        await store.append(caller, Action(kind, visibility, [Rolled(None, roll) for roll in rolls], note=note))
-    if visibility is not Visibility.PUBLIC and (ctx := context_of(interaction)):
+        await store.append(caller, action)
+    if ctx and visibility is not Visibility.PUBLIC:
         await board.show(ctx, About.ACTION, interaction.id, private=True)
         return
-    card = results.result_card([results.Shown(caller.name, roll) for roll in rolls], note)
+    card = results.result_card(
+        [results.Shown(who.name if who else caller.name, each.roll) for each in rolls], action.note
+    )
     title = f"{card.title} · Repeat" if kind is Kind.REPEAT else card.title
     card = replace(card, title=title, rows=[[Button("Roll again", ROLL_AGAIN(interaction.id))]])
     await reply_to(interaction).send(card, private=visibility is not Visibility.PUBLIC)
 
 
+async def _save(ctx: Context, name: str, typed: str) -> None:
+    async with ctx.write() as work:
+        if (who := await work.characters.active()) is None:
+            raise pickers.no_character()
+        with reading("expression"):
+            request = saved_rolls.request_for(typed, who)
+        action = await work.record(changing(Kind.SAVE, who, saved_rolls.saving(who, name, request)))
+    hint = "/dice offers it from now on, and /character rolls lists them all."
+    await changes.report(ctx, "Roll saved", action, [hint], undo="Undo")
+
+
 class FreeDice(commands.Cog):
     @app_commands.command()
-    @app_commands.allowed_contexts(guilds=True, dms=True)
-    async def dice(self, interaction: Interaction, expression: str, private: bool = False) -> None:
-        """Roll any dice.
+    @anywhere
+    @suggests(expression=suggest_saved)
+    async def dice(
+        self, interaction: Interaction, expression: str, private: bool = False, save: str | None = None
+    ) -> None:
+        """Roll any dice, or a roll that you have saved.
 
         Args:
-            expression: Such as d20, 2d6+3, 4d6kh3, 3d6!, 6 4d6 or 1d100<45. A label can follow
+            expression: Such as d20, 2d6+3, 1d20+5 adv, 4d6kh3, 6d10t7, 4dF or 2d6+wit. A label can follow
             private: Keep it out of the channel. GMs can still find it in the log
+            save: Don't roll it now, but keep it on your character under this name
         """
+        if save:
+            await _save(await at_table(interaction), save, expression)
+            return
         reply_to(interaction).expects_public = not private
-        request = notation.read(expression)
+        who = ctx.active if (ctx := await table_if_any(interaction)) else None
+        with reading("expression"):
+            request = saved_rolls.request_for(expression, who)
+        await roll_dice(interaction, request, who, Visibility.PRIVATE if private else Visibility.PUBLIC)
+
+    @control(ROLL_SAVED)
+    async def roll_saved(self, interaction: Interaction, character_id: int) -> None:
+        ctx = await at_table(interaction)
+        async with ctx.read() as work:
+            who = await work.characters.permitted(character_id)
+        if (name := entered(interaction)[0]) not in who.parts.rolls:
+            raise Refusal(f"{who.name} no longer has that roll.")
         await roll_dice(
-            interaction, await caller_of(interaction), request, Visibility.PRIVATE if private else Visibility.PUBLIC
+            interaction, saved_rolls.request_for(name, who), who, Visibility.HIDDEN if who.is_npc else Visibility.PUBLIC
         )
 
     @control(ROLL_AGAIN)
     async def again(self, interaction: Interaction, action_id: int) -> None:
-        caller = await caller_of(interaction)
-        lines = await interaction.client.store.lines_of(caller, action_id)
+        """With the numbers of the same character, if that is the actor's to roll, or else of their own."""
+        ctx = await table_if_any(interaction)
+        lines = await interaction.client.store.lines_of(await caller_of(interaction), action_id)
         if not lines or not lines[0].roll:
             raise Refusal("I no longer have that roll. Type it again with /dice.")
-        first = lines[0]
-        if first.visibility is Visibility.HIDDEN:
-            (await at_table(interaction)).require_gm("/dice rolls your own.")
-        request = replace(notation.read_back(lines[0].roll), repeats=len(lines))
-        await roll_dice(interaction, caller, request, first.visibility, first.note, Kind.REPEAT)
+        first, who = lines[0], ctx.active if ctx else None
+        if ctx and first.visibility is Visibility.HIDDEN:
+            ctx.require_gm("/dice rolls your own.")
+        if ctx and first.character_id:
+            async with ctx.read() as work:
+                theirs = (await work.characters.by_ids([first.character_id])).values()
+            who = next(filter(ctx.actor.may_act_for, theirs), who)
+        request = read_stored("; ".join(line.roll.what for line in lines if line.roll), who.numbers if who else None)
+        await roll_dice(interaction, request, who, first.visibility, first.note, Kind.REPEAT)

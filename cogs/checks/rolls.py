@@ -15,12 +15,12 @@ from cogs.ui.cards import Button
 from cogs.ui.context import Context, at_table, reply_to
 from cogs.ui.options import Modifier
 from cogs.ui.questions import offer_commands
-from engine import dice as notation
 from engine.characters.character import Character
 from engine.checks import groups as group_checks
 from engine.checks import rolling
+from engine.dice.reading import looks_like_dice, read
 from engine.dice.rolls import Veil
-from engine.errors import Refusal
+from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Rolled, Visibility
 from engine.text.names import Named, search
 from engine.text.parsing import read_note
@@ -55,18 +55,24 @@ async def _rolls(
 
 
 async def suggest_skills_or_dice(ctx: Context, typed: str) -> Sequence[Named]:
-    if notation.looks_like_dice(typed):
+    if looks_like_dice(typed):
         return [Named(typed.strip(), "dice")]
     return await suggest.party_skills(ctx, typed) if ctx.is_gm else []
 
 
-async def _roll_dice(ctx: Context, typed: str, note: str) -> None:
-    request = notation.read(typed)
+async def _roll_dice(ctx: Context, typed: str, character: str | None, note: str) -> None:
+    who = await pickers.look_up(ctx, character) if character else ctx.active
+    with reading("skill"):
+        request = read(typed, who.numbers if who else None)
+    if character and not request.names:
+        raise Refusal("Those dice take no number from a sheet. Leave out character, or name one, as in 2d6+wit.")
     if ctx.is_gm:
-        await dice.roll_dice(ctx.interaction, ctx.actor, request, Visibility.HIDDEN, note)
+        await dice.roll_dice(ctx.interaction, request, who, Visibility.HIDDEN, note)
     else:  # other bots have taught players to type /roll
-        choices: dict[str, Options] = {f"Roll {request.notation} in public": {"expression": typed}}
-        await offer_commands(ctx, "/roll is the GM's hidden roll. Yours is /dice.", "dice", choices)
+        choices: dict[str, Options] = {
+            f"Roll {request.expressions[0]} in public": {"expression": f"{typed} # {note}" if note else typed}
+        }
+        await offer_commands(ctx.interaction, "/roll is the GM's hidden roll. Yours is /dice.", "dice", choices)
 
 
 class Checks(commands.Cog):
@@ -149,10 +155,10 @@ class Checks(commands.Cog):
             note: For your own eyes. It stays hidden if you reveal the roll
         """
         ctx, note = await at_table(interaction), read_note(note)
-        if notation.looks_like_dice(skill):
-            if difficulty or modifier or against or against_skill or character:
-                raise Refusal("Dice take only a note. Put any numbers in with them, as in 2d6+1>=7.")
-            await _roll_dice(ctx, skill, note)
+        if looks_like_dice(skill):
+            if difficulty or modifier or against or against_skill:
+                raise Refusal("Dice take only a note and a character. Put any numbers in with them, as in 2d6+1>=7.")
+            await _roll_dice(ctx, skill, character, note)
             return
         ctx.require_gm("/check rolls for your own character, and with blind:True only GMs read the result.")
         async with ctx.read() as work:

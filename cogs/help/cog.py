@@ -52,14 +52,17 @@ In a fight, tap **Join**, use `/attack`, then tap **End turn**.
 
 Players never see an NPC's numbers. `/damage` and `/heal` cover falls and cures, and **Undo** covers mistakes.""",
     Named("Dice", "what /dice reads", ("notation",)): """
-`d20`, `2d6+3`, `d%`, `(1d6+2)*3`
-`3d` is three six-sided dice.
-`4d6kh3` keeps the highest three, and `2d20kl` the lowest one.
-`4d6dl1` drops the lowest.
-`3d6!` rolls the top face again, and adds.
-`6 4d6` makes six separate rolls.
-`1d100<45` compares the total.
-`2d6 # fire` adds a label.""",
+`d20`, `2d6+3`, `d%`, `4dF`, `d66`
+`1d20+5 adv`, or `dis`, rolls twice.
+`4d6kh3` keeps the highest three, and `4d6dl1` drops the lowest.
+`6d10t7` counts the dice that show 7 or more.
+`3d6!` rolls another die on each top face.
+`2d6ro1` rerolls a 1 once, and `rr1` until it isn't.
+`2d6>=7` compares the total.
+`2d6+wit` adds a number from your sheet.
+`1d8[fire]+3` labels a part, and `2d6 # fire` the whole.
+`1d20+5; 1d8+3` and `6 4d6` make several rolls.
+`/dice` with `save` keeps a roll by name, and `/odds` charts one.""",
 }
 
 

@@ -26,3 +26,5 @@ READ_SECRET = Address[int]("secret.read")
 ROLL_AGAIN = Address[int]("dice.again")
 
 LIST_PAGE = Address[int, int]("roster.page")
+
+ROLL_SAVED = Address[int]("dice.saved")

@@ -47,9 +47,19 @@ def _caller(interaction: Interaction) -> tuple[int, int, str, int, int]:
     return interaction.id, user.id, one_line(user.display_name), interaction.channel_id or 0, now()
 
 
+def has_table(interaction: Interaction) -> bool:
+    """Not in a direct message, nor on a server where only a user has installed the bot."""
+    is_visiting = interaction.is_user_integration() and not interaction.is_guild_integration()
+    return interaction.guild_id is not None and not is_visiting
+
+
+async def table_if_any(interaction: Interaction) -> "Context | None":
+    return context_of(interaction) or await at_table(interaction) if has_table(interaction) else None
+
+
 async def caller_of(interaction: Interaction) -> Caller:
-    """For what works in a direct message too."""
-    return (await at_table(interaction)).actor if interaction.guild_id else Caller(*_caller(interaction))
+    """For what works anywhere."""
+    return ctx.actor if (ctx := await table_if_any(interaction)) else Caller(*_caller(interaction))
 
 
 def home_channel_id(interaction: Interaction) -> int:
@@ -130,8 +140,10 @@ class Context:
 
 
 async def at_table(interaction: Interaction) -> Context:
-    if interaction.guild_id is None:
-        raise Refusal("That works at a table, in a server's channel. Here you can use /dice.")
+    if interaction.guild_id is None or not has_table(interaction):
+        raise Refusal(
+            "That works at a table, on a server that has added me. Here you can use /dice, and /odds on dice."
+        )
     app, home = interaction.client, home_channel_id(interaction)
     has_bot = app.get_guild(interaction.guild_id) is not None
     table, active = await app.store.place(Whereabouts(interaction.guild_id, home, interaction.user.id, has_bot))

@@ -8,7 +8,7 @@ from discord.ext import commands
 from cogs.ui.addresses import CANCEL, TAKE_REMEDY, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, notice
-from cogs.ui.context import Context, at_table, context_of, reply_to
+from cogs.ui.context import caller_of, context_of, reply_to
 from cogs.ui.controls import control
 from cogs.ui.remedies import WAYS
 from engine.errors import Remedy, Unclear
@@ -19,23 +19,22 @@ RETRY = Address[int, int]("retry")
 
 async def ask_about(interaction: Interaction, unclear: Unclear, command: str, options: Options) -> None:
     """Each button carries everything else that was given."""
-    if not (
-        unclear.option and interaction.guild_id and all(isinstance(each, str | int | None) for each in options.values())
-    ):
+    if not (unclear.option and all(isinstance(each, str | int | None) for each in options.values())):
         raise unclear
-    ctx = context_of(interaction) or await at_table(interaction)
-    known = {each.display_name for each in _command(interaction, command).parameters}
-    others = {option: value for option, value in (ctx.settled | unclear.others).items() if option in known}
+    ctx, known = context_of(interaction), {each.display_name for each in _command(interaction, command).parameters}
+    others = {
+        option: value for option, value in ((ctx.settled if ctx else {}) | unclear.others).items() if option in known
+    }
     choices = {label: options | others | {unclear.option: text} for label, text in unclear.choices.items()}
-    await offer_commands(ctx, str(unclear), command, choices)
+    await offer_commands(interaction, str(unclear), command, choices)
 
 
-async def offer_commands(ctx: Context, question: str, name: str, choices: Mapping[str, Options]) -> None:
+async def offer_commands(interaction: Interaction, question: str, name: str, choices: Mapping[str, Options]) -> None:
     """Asks in private, with a button for each way of running the named command."""
-    async with ctx.interaction.client.store.write(ctx.actor) as work:
-        retry_id = await work.retries.add(Retry(command=name, choices=tuple(choices.values())))
+    async with interaction.client.store.retries(await caller_of(interaction)) as retries:
+        retry_id = await retries.add(Retry(command=name, choices=tuple(choices.values())))
     buttons = [Button(label, RETRY(retry_id, place)) for place, label in enumerate(choices)]
-    await ctx.reply.private(notice(question, *buttons))
+    await reply_to(interaction).private(notice(question, *buttons))
 
 
 def _command(interaction: Interaction, name: str) -> app_commands.Command[commands.Cog, ..., None]:
@@ -55,9 +54,8 @@ async def run_command(interaction: Interaction, name: str, options: Options) -> 
 class Questions(commands.Cog):
     @control(RETRY)
     async def retry(self, interaction: Interaction, retry_id: int, choice: int) -> None:
-        ctx = await at_table(interaction)
-        async with interaction.client.store.write(ctx.actor) as work:
-            kept = await work.retries.take(retry_id)
+        async with interaction.client.store.retries(await caller_of(interaction)) as retries:
+            kept = await retries.take(retry_id)
         await run_command(interaction, kept.command, kept.choices[choice])
 
     @control(TAKE_REMEDY)

@@ -1,5 +1,6 @@
 """Rolls, as cards. What may be seen has been decided before they get here."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,8 +8,8 @@ from typing import Any
 from cogs.ui.addresses import READ_SECRET, REVEAL, ROLL_AGAIN
 from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.text import bold, joined, marked
-from engine import dice as notation
 from engine.characters.character import EVERYONE
+from engine.dice import working as dice_working
 from engine.dice.rolls import Roll, Veil
 from engine.journal.actions import Kind, Line, Rolled, Visibility
 from engine.rules.game import Game
@@ -33,7 +34,11 @@ def for_table(rolls: Iterable[Rolled]) -> list[Shown]:
 
 
 def for_gm(rolls: Iterable[Rolled]) -> list[Shown]:
-    return [Shown(each.character.name, each.roll, each.character.game) for each in rolls if each.character]
+    return [
+        Shown(each.character.name, each.roll, each.character.game if each.roll.game else None)
+        for each in rolls
+        if each.character
+    ]
 
 
 def from_journal(lines: Iterable[Line]) -> list[Shown]:
@@ -47,12 +52,10 @@ def outcome(roll: Roll) -> str:
     return " · ".join(filter(None, (total, passed, roll.critical)))
 
 
-def working(shown: Shown) -> str:
+def working(shown: Shown, most_faces: int = _FACES_SHOWN) -> str:
     roll = shown.roll
-    if shown.game is None:
-        return notation.working(roll, _FACES_SHOWN)
     chance = "" if roll.chance is None else f" · {percent(roll.chance)} chance"
-    return shown.game.checks.working(roll) + chance
+    return (shown.game.checks.working(roll) if shown.game else dice_working.working(roll, most_faces)) + chance
 
 
 def heading(shown: Sequence[Shown]) -> str:
@@ -60,7 +63,8 @@ def heading(shown: Sequence[Shown]) -> str:
     if first.roll.opposed and len(shown) == 2:
         return f"{first.name} · {first.roll.what} · against {shown[1].name}’s {shown[1].roll.what}"
     if first.roll.game is None:
-        return f"{first.name} · {f'{len(shown)} rolls of ' if len(shown) > 1 else ''}{first.roll.what}"
+        kinds = Counter(each.roll.what for each in shown)
+        return f"{first.name} · {'; '.join(f'{n} rolls of {what}' if n > 1 else what for what, n in kinds.items())}"
     group = f"{len(shown)} NPCs" if first.roll.veil is Veil.NUMBERS else EVERYONE
     return f"{first.name if len(shown) == 1 else group} · {request_of(first.roll)}"
 
@@ -73,7 +77,7 @@ def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False
     """`both_sides` adds a rival's working, for a GM."""
     first, lines = shown[0].roll, note_lines(note)
     if first.game is None:
-        lines += _dice_lines([each.roll for each in shown])
+        lines += _dice_lines(shown)
     elif len(shown) == 1 or first.opposed:
         lines += [bold(outcome(first)), working(shown[0])]
         lines += [f"{rival.name}: {working(rival)}" for rival in shown[1:] if both_sides or rival.roll.throws]
@@ -110,10 +114,10 @@ def request_of(roll: Roll) -> str:
     return f"{roll.what} · {roll.difficulty}" if roll.difficulty else roll.what
 
 
-def _dice_lines(rolls: Sequence[Roll]) -> list[str]:
-    faces = _FACES_SHOWN // len(rolls)
-    if len(rolls) == 1:
-        lines: list[str] = [bold(outcome(rolls[0])), notation.working(rolls[0], faces)]
-    else:
-        lines = [joined([bold(outcome(roll)), notation.working(roll, faces)]) for roll in rolls]
-    return lines if rolls[0].success is None else [*lines, "The total was compared, not each die."]
+def _dice_lines(shown: Sequence[Shown]) -> list[str]:
+    workings = [working(each, _FACES_SHOWN // len(shown)) for each in shown]
+    lines: list[str] = [joined([bold(outcome(each.roll)), text]) for each, text in zip(shown, workings, strict=True)]
+    lines = [bold(outcome(shown[0].roll)), workings[0]] if len(shown) == 1 else lines
+    kinds = {each.roll.what: each.roll for each in shown}.values()
+    read_as = "; ".join(dict.fromkeys(filter(None, map(dice_working.in_words, kinds))))
+    return [*lines, marked("-# Read as: {}", read_as)] if read_as else lines

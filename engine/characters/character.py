@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
 
+from engine.characters.parts import Parts
 from engine.errors import Refusal, Remedy
 from engine.rules.fighting import HealthState
 from engine.rules.game import Game
@@ -36,6 +37,7 @@ class Character:
     name: str
     game: Game[Any]
     sheet: Sheet
+    parts: Parts = field(default_factory=Parts)
     origin: Origin
     set_number: int = 0  # how many sets of attributes its maker had rolled at that table
     status: Status = Status.IN_PLAY
@@ -54,6 +56,14 @@ class Character:
     @property
     def traits(self) -> Sequence[Trait]:
         return self.game.checks.traits(self.sheet)
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        """What dice can take from the sheet."""
+        checks = self.game.checks
+        return {
+            name: checks.number(self.sheet, trait) for trait in self.traits for name in (trait.name, *trait.aliases)
+        }
 
     @property
     def is_npc(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine import limits
-from engine.dice import looks_like_dice
+from engine.dice.reading import looks_like_dice
 from engine.dice.rolls import typed_modifier
 from engine.errors import Refusal, Remedy, Unclear, reading
 from engine.rules.game import Game

@@ -6,6 +6,7 @@ from typing import Any
 from engine import limits
 from engine.characters import bands
 from engine.characters.character import Character, Origin
+from engine.characters.parts import Parts
 from engine.combat.attacks import weapon_of
 from engine.errors import reading
 from engine.journal.actions import Action, Change, Kind, Visibility
@@ -27,7 +28,7 @@ def ready_made(table_id: int, game: Game[Any], strength: str | None) -> Characte
 
 def copy_of(original: Character) -> Character:
     unhurt = original.game.need_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
-    return _nameless(original.table_id, original.game, unhurt)
+    return _nameless(original.table_id, original.game, unhurt).but(parts=Parts(rolls=original.parts.rolls))
 
 
 def making(model: Character, name: str, how_many: int, weapon: str | None, existing: Sequence[Character]) -> Action:

@@ -1,182 +1,250 @@
-"""Parsing dice notation. Text after the dice is a label, unless it looks like more notation."""
+"""Dice as players type them. What could be read in two ways is asked about, and nothing is left unread."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NoReturn
 
+from engine.dice import labels
+from engine.dice.grammar import COMPARISON, PLAIN, D, Parser, counting
+from engine.dice.meaning import MOST_DICE, TOO_MANY_DICE, Sized
+from engine.dice.rolling import Roller
 from engine.dice.rolls import Roll
-from engine.dice.tree import Bracketed, Negated, Node, Operation, Pool
-from engine.errors import Refusal
+from engine.dice.tree import (
+    Bracketed,
+    Faces,
+    Labelled,
+    Name,
+    Node,
+    Operation,
+    Pool,
+    Tally,
+    children,
+    has_dice,
+    names_in,
+    walk,
+)
+from engine.errors import Refusal, Unclear
+from engine.text.names import Named, key, matches, search
 from engine.text.parsing import one_line
-from engine.text.wording import number, quoted
+from engine.text.wording import quoted
 
 MOST_CHARACTERS = 200
-MOST_DICE = 1000
-MOST_SIDES = 1_000_000
-MOST_REPEATS = 20
-MOST_BRACKETS = 10
-LARGEST_NUMBER = 1_000_000_000
+MOST_ROLLS = 20
 
-# One character for one, so that positions still hold in the text as typed.
-_PLAIN = {ord(typed): plain for typed, plain in zip("−–—‐‑×✕÷⁄", "-----**//", strict=True)}
-_PLAIN |= {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)}  # full-width forms
-_PLAIN |= {ord(letter): letter.lower() for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}
+Numbers = Mapping[str, int]
+"""What each name on a sheet is worth."""
 
-_NO_LETTER = r"(?![^\W\d]|['’])"
-# With its sides left out, as in 3d+2, a d must not be the start of a word.
-_POOL = rf"(\d*)(?: (?=d[\d%]))?d(\d+|%|(?=(?:k[hl]?|d[hl]|x)?{_NO_LETTER}))"
-_REPEATS = re.compile(r"(\d+)(?: ?[#x] ?(?=[(\d +-]*d)| (?=\(|\d+d))")
-_MARKED_LABEL = re.compile(r"#|\[| !")
-_COMPARISON = r" ?(<=|>=|==|<|>|=|≤|≥) ?(-?\d+)"
-_SYMBOLS = {"<=": "≤", ">=": "≥", "==": "="}
-_STARTS_AS_NOTATION = re.compile(
-    r"[-+*/<>=≤≥!%^).,]|\((?![^\W\d])|\d(?!\d*(st|nd|rd|th)\b)|[a-z]{1,3}[<>=]?\d"
-    r"|(x|d|k[hl]?|d[hl]|rr?|ro|adv|dis|advantage|disadvantage)( \d|$)|(adv|dis)\b"
-    r"|(keep|drop) (the )?(high|low|best|worst|\d)|(plus|minus|times) \d|reroll|explod"
+_REPEATS = re.compile(
+    rf"(\d+)(?: ?# ?| ?x ?(?=[(\d +-]*{D}[\d%f(]|\d+d)|(?: | ?x ?)(?=[{{]|(?:count|max|min)\()| (?=\(|\d+{D}))"
 )
-_HOLDS_NOTATION = re.compile(r"(?<![^\W\d])d[\d%]|[+*/<>=≤≥] ?\d|(?<![^\W\d])- ?\d")
+_END_OF_LABEL = re.compile(r"[#;]| !|$")
 
 
 @dataclass(frozen=True)
 class Request:
-    expression: Node
-    repeats: int = 1
-    comparison: tuple[str, int] | None = None
+    expressions: tuple[Node, ...]  # one for each roll on the card
     label: str = ""
 
+    def __str__(self) -> str:
+        is_repeat = len(self.expressions) > len(set(self.expressions)) == 1
+        dice = f"{len(self.expressions)}#{self.expressions[0]}" if is_repeat else "; ".join(map(str, self.expressions))
+        return f"{dice} # {self.label}" if self.label else dice
+
     @property
-    def notation(self) -> str:
-        """One roll, as it was read."""
-        compared = f" {self.comparison[0]} {number(self.comparison[1])}" if self.comparison else ""
-        return f"{self.expression}{compared}"
+    def names(self) -> set[str]:
+        return set().union(*map(names_in, self.expressions))
 
 
 def looks_like_dice(typed: str) -> bool:
-    return bool(re.match(r"[\d\s#x*(+-]*(\dd(?![a-z])|d[\d%])", typed.translate(_PLAIN)))
+    start = (
+        rf"[\d\s#x*({{+-]*(?:(?:count|max|min) ?\([\d\s(]*)?(?:\d{D}(?![^\W\d])|{D}[\d%]|\ddf|df\b)|\([^()]+\){D}[\d%f]"
+    )
+    return bool(re.match(start, typed.translate(PLAIN)))
 
 
-def read(typed: str) -> Request:
+def read(typed: str, numbers: Numbers | None = None) -> Request:
+    """With no numbers, there is no sheet."""
     if len(typed) > MOST_CHARACTERS:
         raise Refusal(f"A roll can have at most {MOST_CHARACTERS} characters, and that has {len(typed):,}.")
-    return _read(one_line(typed))
+    return read_stored(typed, numbers)
 
 
-def read_back(roll: Roll) -> Request:
-    """The request behind a stored roll, whose notation is spaced out and may be longer than what was typed."""
-    return _read(roll.what)
+def read_stored(notation: str, numbers: Numbers | None) -> Request:
+    """As it was printed, it is spaced out, and may be longer than what was typed."""
+    return _Reader(one_line(notation), numbers).request()
 
 
-def _read(typed: str) -> Request:
-    plain = typed.translate(_PLAIN)
-    repeated = _REPEATS.match(plain)
-    repeats, start = (int(repeated[1]), repeated.end()) if repeated else (1, 0)
-    if not 1 <= repeats <= MOST_REPEATS:
-        raise Refusal(f"A roll can be repeated 1 to {MOST_REPEATS} times.")
-    marked = _MARKED_LABEL.search(plain, start)
-    end = marked.start() if marked else len(plain)
-
-    parser = _Parser(plain[:end], start)
-    expression = parser.sum()
-    compared = parser.take(_COMPARISON)
-    if not parser.dice:
-        raise Refusal(f"I found no dice in {quoted(typed)}. Try d20 or 2d6+3.")
-    if parser.dice * repeats > MOST_DICE:
-        raise Refusal(f"A roll can have at most {MOST_DICE:,} dice in all.")
-    _require_label(typed[: parser.position], plain[parser.position : end])
-    if plain[end:] == " !":
-        raise Refusal("To roll the top face again, put the ! right after the dice, as in 3d6!")
-
-    label = typed[end:].strip()
-    label = label[1:-1] if label[:1] + label[-1:] == "[]" else label if label[:1] == "[" else label[1:]
-    comparison = (_SYMBOLS.get(compared[1], compared[1]), _bounded(compared[2])) if compared else None
-    return Request(expression, repeats, comparison, one_line(f"{typed[parser.position : end]} {label}"))
+def read_back(roll: Roll) -> Node:
+    return read_stored(roll.what, roll.terms).expressions[0]
 
 
-def _require_label(dice: str, rest: str) -> None:
-    words = rest.strip()
-    if words and (rest[0] != " " or _STARTS_AS_NOTATION.match(words) or _HOLDS_NOTATION.search(words)):
-        raise Refusal(
-            f"I read {dice}, but not {quoted(words)}. I know + − × /, brackets, kh, kl, dh, dl, ! and comparisons, "
-            "as in 2d20kh1+5. If the rest is only a label, put # before it."
-        )
+class _Reader(Parser):
+    def __init__(self, typed: str, numbers: Numbers | None) -> None:
+        super().__init__(typed, {key(name): name for name in numbers or ()})
+        self._numbers = numbers
+        self._pools: list[tuple[int, int, Node]] = []  # where each is written
+        self._starts: list[int] = []  # of the atoms that are being read
 
+    def request(self) -> Request:
+        expressions, words = list[Node](), []
+        while True:
+            self.take(" ")
+            repeated = self.take(_REPEATS)
+            repeats = int(repeated[1]) if repeated else 1
+            if not 1 <= repeats <= MOST_ROLLS - len(expressions):
+                raise Refusal(f"A roll can be repeated 1 to {MOST_ROLLS} times, and one card holds {MOST_ROLLS} rolls.")
+            expression, label = self._one_roll()
+            expressions += [expression] * repeats
+            words.append(label)
+            if not self.take(r";(?! ?$| ?#)"):
+                break
+        pools = (each for expression in expressions for each in walk(expression) if isinstance(each, Pool))
+        if sum(each.count for each in pools if isinstance(each.count, int)) > MOST_DICE:
+            raise Refusal(TOO_MANY_DICE)
+        if self.take(r" !(?![^\W\d])"):
+            raise Refusal("To make dice burst, put the ! right after them, as in 3d6! or 3d6!>4")
+        self.take(r";? ?[#!]?")
+        return Request(tuple(expressions), one_line(f"{', '.join(filter(None, words))} {self.rest}"))
 
-def _bounded(digits: str) -> int:
-    if abs(int(digits)) > LARGEST_NUMBER:
-        raise Refusal(f"A number in a roll can be at most {LARGEST_NUMBER:,}.")
-    return int(digits)
+    def _ask(self, question: str, start: int, end: int, readings: Mapping[str, str]) -> NoReturn:
+        """`readings` gives each way of spelling that part, with its meaning."""
+        choices = {
+            f"{text} · {meaning}": self.typed[:start] + text + self.typed[end:] for text, meaning in readings.items()
+        }
+        raise Unclear(question, choices)
 
+    def _one_roll(self) -> tuple[Node, str]:
+        start, self._pools = self.position, []
+        if signed := re.compile(rf"([+-]){D}(\d+)").match(self.text, start):
+            high = signed[1] == "+"
+            twice = {f"2d{signed[2]}k{'h' if high else 'l'}1": "advantage" if high else "disadvantage"}
+            question = f"{quoted(signed[0])} is a sign in some rollers, and rolls twice in others. Which do you mean?"
+            self._ask(question, *signed.span(), twice | {f"{'' if high else '-'}1d{signed[2]}": "one die"})
+        expression, end = self.comparison(), self.position
+        if not has_dice(expression):
+            raise Refusal(f"I found no dice in {quoted(self.typed[start:])}. Try d20 or 2d6+3.")
+        stop = _END_OF_LABEL.search(self.text, end)
+        self.position = stop.start() if stop else end
+        words = self.typed[end : self.position]
+        if found := labels.ADVANTAGE.search(self.text[end : self.position]):
+            return self._with_advantage(start, end, found)
+        labels.require_label(self.typed[start:end], words.strip(), is_apart=words[:1] in " [")
+        return expression, words.strip().removeprefix("[").removesuffix("]") if re.fullmatch(
+            r" ?\[[^]]*\] ?", words
+        ) else words.strip()
 
-class _Parser:
-    def __init__(self, text: str, position: int) -> None:
-        self.text = text
-        self.position = position
-        self.dice = 0
-        self._depth = 0
-
-    def take(self, pattern: str) -> re.Match[str] | None:
-        found = re.compile(pattern).match(self.text, self.position)
-        if found:
-            self.position = found.end()
-        return found
-
-    def sum(self) -> Node:
-        node = self._product()
-        while operator := self.take(r" ?([+-])"):
-            node = Operation(node, operator[1].replace("-", "−"), self._product())
-        return node
-
-    def _product(self) -> Node:
-        node = self._signed()
-        while operator := self.take(r" ?([*/]|x(?= ?-?[\d(]| ?d[\d%]))"):
-            node = Operation(node, "/" if operator[1] == "/" else "×", self._signed())
-        return node
-
-    def _signed(self) -> Node:
-        signs = self.take(r"[ +-]+")
-        atom = self._atom()
-        return Negated(atom) if signs and signs[0].count("-") % 2 else atom
-
-    def _atom(self) -> Node:
-        if self.take(r"\("):
-            return self._bracketed()
-        if pool := self.take(_POOL):
-            return self._pool(pool[1], pool[2])
-        if digits := self.take(r"\d+"):
-            return _bounded(digits[0])
-        rest = self.text[self.position :]
-        where = f"at {quoted(rest)}" if rest else "at the end"
-        raise Refusal(f"I expected dice or a number {where}. Try d20 or 2d6+3, with any label last, after #.")
-
-    def _bracketed(self) -> Node:
-        self._depth += 1
-        if self._depth > MOST_BRACKETS:
-            raise Refusal(f"Brackets can be nested at most {MOST_BRACKETS} deep.")
-        inner = self.sum()
-        if not self.take(r" ?\)"):
-            raise Refusal("A bracket is opened and not closed. Add the ), as in (1d6+2)*3.")
-        self._depth -= 1
-        return Bracketed(inner)
-
-    def _pool(self, typed_count: str, typed_sides: str) -> Pool:
-        if not typed_count and not typed_sides:
-            raise Refusal("A d needs a number with it, as in d20 or 3d.")
-        count, sides = int(typed_count or 1), 100 if typed_sides == "%" else int(typed_sides or 6)
-        if not 1 <= sides <= MOST_SIDES:
-            raise Refusal(f"A die can have 1 to {MOST_SIDES:,} sides.")
-        if not 1 <= count <= MOST_DICE:
-            raise Refusal(f"A roll needs at least one die, and can have at most {MOST_DICE:,} dice in all.")
-        self.dice += count
-        explodes = bool(self.take("!"))
-        if explodes and sides == 1:
-            raise Refusal("A one-sided die would roll again for ever. Leave out the !")
-        # After a space, d1 could be a die as well as a drop, so there it must be written dl1.
-        selection = self.take(rf" ?(k[hl]?|d[hl])(\d+|{_NO_LETTER}(?! \d|-[a-z]))") or self.take(r"(d)(\d+)")
-        if not selection:
-            return Pool(count, sides, explodes)
-        selector = {"k": "kh", "d": "dl"}.get(selection[1], selection[1])
-        selected, keeps = int(selection[2] or 1), selector.startswith("k")
-        if not 1 <= selected <= (count if keeps else count - 1):
+    def _with_advantage(self, start: int, end: int, found: re.Match[str]) -> tuple[Node, str]:
+        words, selector = self.typed[end : self.position], "kh" if found["high"] else "kl"
+        label = one_line(f"{words[: found.start()]} {words[found.end() :]}").strip(", ")
+        if labels.ADVANTAGE.search(label.translate(PLAIN)):
             raise Refusal(
-                f"I can't {'keep' if keeps else 'drop'} {selected} of {count}. Try 4d6kh3, or 2d6+1d4 to add."
+                "That says advantage or disadvantage more than once. Say it once, or not at all if they cancel."
             )
-        return Pool(count, sides, explodes, selector, selected)
+        labels.require_label(self.typed[start:end], label, is_apart=True)
+        at, until, pool = min(self._pools, key=lambda each: each[0])
+
+        def spelt(dice: str) -> str:
+            return self.typed[start:at] + dice + self.typed[until:end]
+
+        readings = {spelt(f"{'max' if found['high'] else 'min'}({pool}, {pool})"): "roll them all twice"}
+        if isinstance(pool, Pool) and isinstance(pool.count, int) and pool == Pool(pool.count, pool.sides):
+            one_more = spelt(str(replace(pool, count=pool.count + 1, selector=selector, selected=pool.count)))
+            if pool.count == 1 and labels.is_plainly_meant(found):
+                return _Reader(one_more, self._numbers).comparison(), label
+            readings = {one_more: "one more die"} | (readings if pool.count > 1 else {})
+        choices = {f"{text} · {meaning}": f"{text} {label}" for text, meaning in readings.items()}
+        plain = f"{self.typed[start:end]} # {words.strip()}"
+        choices = {name: self.typed[:start] + text + self.rest for name, text in choices.items()}
+        choices[f"{plain} · only a label"] = f"{self.typed[:start]}{self.typed[start:end]}{self.rest} # {words.strip()}"
+        raise Unclear(f"How should {quoted(found[0].strip())} change that roll?", choices)
+
+    def comparison(self) -> Node:
+        """In different rollers, 3d6>=5 compares the total or counts the dice."""
+        start = self.position + self.text[self.position :].startswith(" ")
+        left, middle = self.sum(), self.position
+        if not (symbol := self.comparing()):
+            return left
+        right = self.sum()
+        pool = left.inner if isinstance(left, Labelled) else left
+        if not isinstance(pool, Pool) or has_dice(right) or any(map(has_dice, children(pool))):
+            return Operation(left, symbol, right)
+        roller = Roller(lambda _: 1, self._numbers or {})
+        sized, faces = roller.sized(pool), Faces(symbol, roller.value(right).total)
+        kept, ends = sized.kept_of(sized.count), [sized.limited(sized.faces[place]) for place in (0, -1)]
+        if (kept == 1 and isinstance(pool.count, int)) or not _can_go_either_way(faces, *ends):
+            return Operation(left, symbol, right)
+        open_ended = pool.burst == "!!" or (pool.burst and not pool.selector.startswith("k"))
+        if isinstance(right, Operation) or _can_go_either_way(
+            faces, kept * ends[0], 10**18 if open_ended else kept * ends[1]
+        ):
+            dice, rest = self.typed[start:middle], self.typed[middle : self.position].strip()
+            readings = {
+                f"({dice}){rest}": "the total",
+                f"count({dice}{' ' * dice.endswith('!')}{rest})": "count the dice",
+            }
+            self._ask(
+                "Do you mean to compare the total, or to count the dice that get there?", start, self.position, readings
+            )
+        counted = counting(pool, symbol, right)
+        return replace(left, inner=counted) if isinstance(left, Labelled) else counted
+
+    def atom(self) -> Node:
+        self._starts.append(self.position)
+        node, start = self._known_name() or super().atom(), self._starts.pop()
+        if isinstance(node, Pool | Tally):
+            self._pools.append((start, self.position, node))
+        if label := self.take(r" ?\[([^\[\]]*)\]"):
+            return Labelled(node, self.typed[label.start(1) : label.end(1)])
+        return node
+
+    def _known_name(self) -> Node | None:
+        """The longest that is here. It may have spaces in it."""
+        if self.names and self.rest[:1].isalpha():
+            for end in range(min(len(self.typed), self.position + 80), self.position, -1):
+                piece, after = self.typed[self.position : end], self.typed[end : end + 1]
+                if (
+                    key(piece) in self.names
+                    and key(piece[-1])
+                    and not (after.isalnum() or after == "(")
+                    and not looks_like_dice(piece)
+                ):
+                    self.position = end
+                    return Name(self.names[key(piece)])
+        return None
+
+    def name(self) -> Node:
+        if not (word := self.take(r"[^\W\d]\w*")):
+            self.refuse("dice or a number")
+        typed, names = self.typed[word.start() : word.end()], list(map(Named, self.names.values()))
+        if len(found := matches(typed, names)) == 1 and len(typed) > 2 and not self.take(r" [^\W\d]"):
+            return Name(found[0].name)
+        if close := (found or search(typed, names))[:5]:
+            choices = {each.name: self.typed[: word.start()] + each.name + self.typed[word.end() :] for each in close}
+            raise Unclear(f"Which number on the sheet is {quoted(typed)}?", choices)
+        why = "there is no sheet here to take it from" if self._numbers is None else "it is not on the sheet"
+        raise Refusal(f"I expected dice or a number at {quoted(typed)}, and {why}. Try 2d6+3, with any label last.")
+
+    def suffix(self, pool: Pool) -> Pool | None:
+        if not pool.reroll and (found := self.take(rf"r((?:{COMPARISON}-?)?\d+)")):
+            readings = {f"{pool}ro{found[1]}": "reroll once", f"{pool}rr{found[1]}": "reroll until it is not"}
+            question = f"Rollers differ on {quoted(found[0])}. Which do you mean?"
+            self._ask(question, self._starts[-1], self.position, readings)
+        return super().suffix(pool)
+
+    def bursts_on(self, pool: Pool, word: str) -> Faces | None:
+        """In 2d6!>=8 no face gets there, so it is the total that must."""
+        start, faces = self.position, super().bursts_on(pool, word)
+        if faces and not isinstance(pool.sides, Bracketed):
+            sized = Sized(pool, 1, pool.sides)
+            if not _can_go_either_way(faces, sized.faces[0], sized.faces[-1]):
+                if faces.value >= sized.faces[-1] and not self.text[start].isdigit():
+                    self.position = start
+                    return None
+                if sized.faces[0] not in faces:
+                    raise Refusal(f"No face of {pool} is {faces.symbol} {faces.value}, so none would burst.")
+        return faces
+
+
+def _can_go_either_way(faces: Faces, least: int, most: int) -> bool:
+    return len({each in faces for each in (least, most, min(most, max(least, faces.value)))}) == 2

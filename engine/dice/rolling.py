@@ -1,77 +1,126 @@
-"""Rolling parsed notation, and showing how it fell."""
+"""Rolling an expression, and keeping how each die fell."""
 
-import operator
-import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from engine.dice.reading import Request
+from engine.dice import meaning
+from engine.dice.meaning import Sized, Value
 from engine.dice.rolls import Dice, Roll, Throw, pass_or_fail
-from engine.dice.tree import Bracketed, Negated, Node, Pool
+from engine.dice.tree import (
+    Bracketed,
+    Call,
+    Count,
+    Die,
+    Faces,
+    Labelled,
+    Name,
+    Node,
+    Operation,
+    Pool,
+    Prefixed,
+    Tally,
+    is_comparison,
+    names_in,
+)
 from engine.errors import Refusal
 
-LARGEST_TOTAL = 10**15
-_ARITHMETIC = {"+": operator.add, "−": operator.sub, "×": operator.mul, "/": operator.floordiv}
-_COMPARISONS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge, "=": operator.eq}
-_POOL = re.compile(r"\d+d\d+!?(?:[kd][hl]\d+)?")
+
+@dataclass
+class Fallen:
+    """One die of a pool."""
+
+    value: int = 0
+    runs: list[list[int]] = field(default_factory=list)  # each face that it adds up, after those that were rerolled
+    kept: bool = True
+    score: int | None = None  # if the dice are counted
 
 
-def roll(request: Request, dice: Dice) -> list[Roll]:
-    def once() -> Roll:
-        throws: list[Throw] = []
-        total = _evaluate(request.expression, dice, throws)
-        if abs(total) > LARGEST_TOTAL:
-            raise Refusal(f"A total can be at most {LARGEST_TOTAL:,}.")
-        compared = request.comparison
-        outcome = pass_or_fail(_COMPARISONS[compared[0]](total, compared[1])) if compared else None
-        return Roll(what=request.notation, throws=tuple(throws), total=total, outcome=outcome)
+class Roller:
+    """One of these rolls a whole card, so that the limit on dice is for all of it."""
 
-    return [once() for _ in range(request.repeats)]
+    def __init__(self, dice: Dice, numbers: Mapping[str, int]) -> None:
+        self._dice, self._thrown = dice, 0
+        self.values = {name: Value(number) for name, number in numbers.items()}
+        self.throws: list[Throw] = []
+        self.pools: dict[int, tuple[Sized, list[Fallen]]] = {}  # by the identity of the node
 
+    def value(self, node: Node) -> Value:
+        match node:
+            case int():
+                return Value(node)
+            case Name():
+                return self.values[node.name]
+            case Bracketed() | Labelled():
+                return self.value(node.inner)
+            case Prefixed():
+                return meaning.prefixed(node.symbol, self.value(node.inner))
+            case Operation():
+                return meaning.combined(self.value(node.left), node.symbol, self.value(node.right))
+            case Call(function="if"):
+                return self.value(node.arguments[1 if self.value(node.arguments[0]).total else 2])
+            case Call():
+                return meaning.called(node.function, [self.value(each) for each in node.arguments])
+            case Pool():
+                kept = tuple(each.value for each in self._pool(node))
+                return Value(sum(kept), kept)
+            case Tally():
+                dice = self._pool(node.pool)
+                for each in dice:
+                    each.score = node.score(each.value)
+                return Value(sum(each.score or 0 for each in dice))
+            case Count():
+                kept, faces = self.value(node.inner).dice, Faces(node.symbol, self.value(node.value).total)
+                for each in self.pools[id(node.inner)][1] if isinstance(node.inner, Pool) else ():
+                    each.score = int(each.kept and each.value in faces)
+                return Value(sum(each in faces for each in kept))
 
-def _evaluate(node: Node, dice: Dice, throws: list[Throw]) -> int:
-    if isinstance(node, int):
-        return node
-    if isinstance(node, Pool):
-        throws.append(_throw(node, dice))
-        return throws[-1].total
-    if isinstance(node, Negated):
-        return -_evaluate(node.inner, dice, throws)
-    if isinstance(node, Bracketed):
-        return _evaluate(node.inner, dice, throws)
-    left, right = _evaluate(node.left, dice, throws), _evaluate(node.right, dice, throws)
-    if node.operator == "/" and right == 0:
-        raise Refusal("That divides by zero. Change the number after the /.")
-    return int(_ARITHMETIC[node.operator](left, right))
+    def sized(self, pool: Pool) -> Sized:
+        count = max(0, self.value(pool.count).total)
+        return Sized(pool, count, pool.sides if isinstance(pool.sides, Die) else self.value(pool.sides).total)
 
+    def _pool(self, pool: Pool) -> list[Fallen]:
+        """Its kept dice."""
+        sized, thrown, dice = self.sized(pool), list[int](), list[Fallen]()
+        for _ in range(sized.count):
+            runs = [self._run(sized, thrown)]
+            while sized.bursts(runs[-1][-1]):
+                runs.append(self._run(sized, thrown))
+            for each in [runs] if pool.burst == "!!" else ([run] for run in runs):
+                dice.append(Fallen(sized.limited(sum(run[-1] for run in each)), each))
+        if pool.selector:
+            worst_first = sorted(dice, key=lambda each: each.value, reverse=not sized.keeps_highest)
+            for dropped in worst_first[: len(dice) - sized.kept_of(len(dice))]:
+                dropped.kept = False
+        if thrown:
+            self.throws.append(
+                Throw(sides=6 if sized.sides is Die.TENS_AND_UNITS else len(sized.faces), faces=tuple(thrown))
+            )
+        self.pools[id(pool)] = sized, dice
+        return [each for each in dice if each.kept]
 
-def _throw(pool: Pool, dice: Dice) -> Throw:
-    faces: list[int] = []
-    chains: list[range] = []  # each die's places in `faces`: more than one if it rolled again
-    for _ in range(pool.count):
-        start = len(faces)
-        faces.append(dice(pool.sides))
-        while pool.explodes and faces[-1] == pool.sides:
-            faces.append(dice(pool.sides))
-        chains.append(range(start, len(faces)))
-    chains.sort(key=lambda chain: sum(faces[place] for place in chain), reverse=pool.selector in ("kl", "dh"))
-    dropping = pool.count - pool.selected if pool.selector.startswith("k") else pool.selected
-    dropped = sorted(place for chain in chains[:dropping] for place in chain)
-    return Throw(sides=pool.sides, faces=tuple(faces), dropped=tuple(dropped))
+    def _run(self, sized: Sized, thrown: list[int]) -> list[int]:
+        run = [self._face(sized, thrown)]
+        while sized.rerolls(run[-1]) and (len(run) == 1 or sized.pool.keeps_rerolling):
+            run.append(self._face(sized, thrown))
+        return run
 
+    def _face(self, sized: Sized, thrown: list[int]) -> int:
+        self._thrown += 1
+        if self._thrown > meaning.MOST_DICE:
+            raise Refusal(meaning.TOO_MANY_DICE)
+        if sized.sides is Die.TENS_AND_UNITS:
+            thrown += self._dice(6), self._dice(6)
+            return 10 * thrown[-2] + thrown[-1]
+        thrown.append(self._dice(len(sized.faces)))
+        return sized.faces[thrown[-1] - 1]
 
-def working(rolled: Roll, most_faces: int) -> str:
-    """The notation with each pool's faces after it, shortened to about `most_faces` in all."""
-    throws = iter(rolled.throws)
-    each = max(1, most_faces // len(rolled.throws))
-
-    def with_faces(pool: re.Match[str]) -> str:
-        thrown = next(throws)
-        kept = [face for place, face in enumerate(thrown.faces) if place not in thrown.dropped]
-        dropped = [thrown.faces[place] for place in thrown.dropped]
-        return f"{pool[0]} ({_faces(kept, each)}{f'; dropped {_faces(dropped, each)}' if dropped else ''})"
-
-    return _POOL.sub(with_faces, rolled.what)
-
-
-def _faces(faces: list[int], most: int) -> str:
-    more = f" and {len(faces) - most} more" if len(faces) > most else ""
-    return ", ".join(map(str, faces[:most])) + more
+    def roll(self, expression: Node) -> Roll:
+        """A comparison is a pass or a fail, and its total is what was compared."""
+        self.throws, outcome = [], None
+        if isinstance(expression, Operation) and is_comparison(expression):
+            value = self.value(expression.left)
+            outcome = pass_or_fail(bool(meaning.combined(value, expression.symbol, self.value(expression.right)).total))
+        else:
+            value = self.value(expression)
+        terms = {name: self.values[name].total for name in sorted(names_in(expression))}
+        return Roll(what=str(expression), throws=tuple(self.throws), terms=terms, total=value.total, outcome=outcome)

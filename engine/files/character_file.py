@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.characters.character import Character, character_name
+from engine.characters.parts import Parts
 from engine.errors import Refusal, Remedy
+from engine.files import parts_file
 from engine.rules.fighting import Armed
 from engine.rules.game import Game, Games
 from engine.rules.sheets import Sheet
@@ -20,6 +22,7 @@ class Imported:
     name: str
     game: Game[Any]
     sheet: Sheet
+    parts: Parts
     own_skills: list[str]
 
     @property
@@ -33,7 +36,13 @@ class Imported:
 
 def write(character: Character) -> dict[str, object]:
     sheet = character.game.need_files().write(character.sheet)
-    return {"format": FORMAT, "game": character.game.id, "name": character.name, **sheet}
+    return {
+        "format": FORMAT,
+        "game": character.game.id,
+        "name": character.name,
+        **sheet,
+        **parts_file.write(character.parts),
+    }
 
 
 def require_format(fields: Fields) -> None:
@@ -52,5 +61,6 @@ def read(fields: Fields, games: Games) -> Imported:
     except Refusal as refusal:
         fields.refuse("name", refusal)
     sheet, own_skills = game.need_files().read(game.blank, fields)
+    parts = parts_file.read(fields)
     fields.finish()
-    return Imported(name, game, sheet, own_skills)
+    return Imported(name, game, sheet, parts, own_skills)

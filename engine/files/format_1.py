@@ -1,5 +1,6 @@
 """Format 1's rolls, as later formats hold them. A migration uses this, so it trades in plain JSON and never changes."""
 
+import re
 from typing import Any
 
 Document = dict[str, Any]
@@ -25,6 +26,8 @@ def roll(old: Document) -> Document:
     new = {name: value for name, value in old.items() if name not in ("difficulty", "success", "terms")}
     if old["what"] == "A new set of attributes" and "total" not in old:
         del new["what"]
+    elif not old.get("game"):
+        new["what"] = _notation(old["what"])
     if old.get("difficulty"):
         new["difficulty"] = difficulty(old["difficulty"])
     if old.get("success") is not None:
@@ -37,3 +40,11 @@ def roll(old: Document) -> Document:
     if amount := terms.pop("(shield)", 0):
         new["modifiers"] = [{"amount": amount, "name": "Shield"}]
     return new | {"terms": terms} if terms else new
+
+
+def _notation(old: str) -> str:
+    """Spelt so that it still means what it did."""
+    new = re.sub(r"d66(?!\d)", "d(66)", re.sub(r"!(?=[kd])", "!!", old))
+    found = re.fullmatch(r"((\d+)d\(?(\d+)\)?[!\w]*)( [<≤>≥=] (\d+))", new)
+    could_count = found and int(found[2]) > 1 and int(found[5]) <= int(found[3])
+    return f"({found[1]}){found[4]}" if found and could_count else new

@@ -39,6 +39,7 @@ class Kind(StrEnum):
     DELETE = "delete"
     SPEND = "spend"
     SKILL = "skill"
+    SAVE = "save"
     EQUIP = "equip"
     SET = "set"
     RETIRE = "retire"

@@ -19,6 +19,11 @@ def differences(delta: Delta) -> list[str]:
         found.append(f"now played by {edit.after['name']}" if edit.after else "now an NPC")
     if delta.edit(TABLE):
         found.append("moved to this table")
+    for edit in delta.edits:
+        if edit.path[:2] == ("parts", "rolls"):
+            found.append(
+                f"saved {edit.path[2]} as {edit.after}" if edit.after else f"removed the saved roll {edit.path[2]}"
+            )
     for was, now in delta.readings:
         if was:
             found.append(labelled(_label(was), f"{_value(was)} → {_value(now) if now else 'none'}"))

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from engine.characters.character import Character, Status
+from engine.characters.parts import Parts
 from engine.frozen import Frozen
 from engine.rules.sheets import Reading
 
@@ -41,7 +42,7 @@ def delta_between(before: Character | None, after: Character) -> Delta:
         return Delta(created=True)
     old, new = _identity(before), _identity(after)
     edits = [Edit(path=(name,), before=old[name], after=new[name]) for name in old if old[name] != new[name]]
-    edits += _edits("sheet", before.sheet, after.sheet)
+    edits += [*_edits("sheet", before.sheet, after.sheet), *_edits("parts", before.parts, after.parts)]
     was, now = _readings(before), _readings(after)
     moved = tuple((was.get(each), now.get(each)) for each in now | was if was.get(each) != now.get(each))
     return Delta(edits=tuple(edits), readings=moved, was_active=before.active)
@@ -75,7 +76,9 @@ def _edits(part: str, before: Frozen, after: Frozen) -> Iterator[Edit]:
 
 def without(character: Character, edits: Sequence[Edit]) -> Character:
     """As it would be had these not been made. Raises ValueError unless each still stands as it was left."""
-    state: Any = _identity(character) | {"sheet": character.sheet.model_dump(mode="json")}
+    state: Any = _identity(character) | {
+        part: getattr(character, part).model_dump(mode="json") for part in ("sheet", "parts")
+    }
     for edit in reversed(edits):
         *parents, last = edit.path
         holder = state
@@ -98,4 +101,5 @@ def without(character: Character, edits: Sequence[Edit]) -> Character:
         owner_name=owner["name"],
         table_id=state["table"],
         sheet=character.game.load(json.dumps(state["sheet"])),
+        parts=Parts.model_validate(state["parts"]),
     )

@@ -42,7 +42,11 @@ class Checks(Protocol[S_in]):
     def traits(self, sheet: S_in | None) -> Sequence[Trait]:
         """What this sheet can check; without one, what any sheet can."""
 
-    def value(self, sheet: S_in, trait: Trait) -> str: ...
+    def number(self, sheet: S_in, trait: Trait) -> int:
+        """As it stands on the sheet."""
+
+    def value(self, sheet: S_in, trait: Trait) -> str:
+        """As it would be rolled now, in words."""
 
     def difficulties(self) -> Sequence[Level]: ...
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from engine import limits
-from engine.dice import looks_like_dice
+from engine.dice.reading import looks_like_dice
 from engine.dice.rolls import Throw
 from engine.errors import Refusal
 from engine.frozen import Frozen

@@ -33,6 +33,11 @@ def percent(chance: float) -> str:
     return f"{chance:.0%}"
 
 
+def fine_percent(chance: float) -> str:
+    """To a tenth."""
+    return "<0.1%" if 0 < chance < 0.001 else ">99.9%" if 0.999 < chance < 1 else f"{chance:.1%}".replace(".0%", "%")
+
+
 def labelled(label: str, value: str) -> str:
     """`Blade 12`, but `Weapon: Katana`."""
     return f"{label}: {value}" if value[:1].isalpha() else f"{label} {value}"

@@ -1,13 +1,16 @@
 """Refused commands and forms, kept so that one tap can try them again."""
 
 from sqlalchemy import delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.errors import Refusal
 from engine.frozen import Frozen
-from storage.actor import Queries
+from storage.actor import Actor, Caller, new_id
 from storage.schema import retries
 
 Options = dict[str, str | int | bool | None]
+
+_SPENT = "That choice has been made, or is out of date. Send the command again."
 
 
 class Retry(Frozen):
@@ -18,22 +21,29 @@ class Retry(Frozen):
     typed: tuple[str, ...] = ()
 
 
-class Retries(Queries):
+class Retries:
+    """These need no table, since dice can be asked about anywhere."""
+
+    def __init__(self, connection: AsyncConnection, caller: Caller) -> None:
+        self._execute, self._at = connection.execute, caller.at
+        self._mine = {"table_id": caller.table.id if isinstance(caller, Actor) else None, "user_id": caller.user_id}
+
     async def add(self, retry: Retry) -> int:
         """Keeps this in place of the user's last one, so that they cannot pile up."""
-        mine = {"table_id": self._table_id, "user_id": self._actor.user_id}
-        await self._execute(delete(retries).filter_by(**mine))
-        row = {**mine, "retry": retry.model_dump_json(), "at": self._actor.at}
-        return await self._add(insert(retries).values(row))
+        await self._execute(delete(retries).filter_by(**self._mine))
+        row = {**self._mine, "retry": retry.model_dump_json(), "at": self._at}
+        await self._execute(insert(retries).values(**row, id=(retry_id := new_id())))
+        return retry_id
 
     async def get(self, retry_id: int) -> Retry:
-        mine = select(retries.c.retry).filter_by(id=retry_id, table_id=self._table_id, user_id=self._actor.user_id)
+        mine = select(retries.c.retry).filter_by(id=retry_id, **self._mine)
         if document := (await self._execute(mine)).scalar():
             return Retry.model_validate_json(document)
-        raise Refusal("That choice has been made, or is out of date. Send the command again.")
+        raise Refusal(_SPENT)
 
     async def take(self, retry_id: int) -> Retry:
         """Once only, however often its button is tapped."""
         retry = await self.get(retry_id)
-        await self._execute(delete(retries).where(retries.c.id == retry_id))
+        if not (await self._execute(delete(retries).where(retries.c.id == retry_id))).rowcount:
+            raise Refusal(_SPENT)
         return retry

@@ -19,7 +19,7 @@ from storage.errors import Unavailable
 from tests.samples import GAMES, MIKA, ORRIN
 
 ROOT = Path(__file__).parents[2]
-FREE_TEXT = {"note", "name", "expression", "rename"}
+FREE_TEXT = {"note", "name", "rename", "save"}
 
 
 async def test_every_command_fits_discords_limits(bare_table):
@@ -38,8 +38,9 @@ async def test_every_command_fits_discords_limits(bare_table):
     for command in tree.get_commands():
         definition = command.to_dict(tree)
         assert size(definition) <= 8000
-        assert definition["integration_types"] == [0]
-        assert definition["contexts"] == ([0, 1] if command.name in ("dice", "privacy") else [0])
+        anywhere = command.name in ("dice", "odds")
+        assert definition["integration_types"] == ([0, 1] if anywhere else [0])
+        assert definition["contexts"] == ([0, 1, 2] if anywhere else [0, 1] if command.name == "privacy" else [0])
 
 
 async def test_every_option_that_names_something_has_autocomplete(bare_table):
@@ -58,6 +59,7 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
     await table.gm.use("npc add", name="Ogre", game=sample["game"])
     await table.gm.use("fight start", character="ogre")
     await table.gm.use("roll", skill="d6")
+    await table.gm.use("dice", expression="d6", save="Club")
     for command in table.commands:
         for option in (each.display_name for each in command.parameters if each.autocomplete):
             offered = await table.gm.suggestions(command.qualified_name, option)

@@ -62,6 +62,8 @@ async def test_every_line_of_every_log_is_there_and_as_secret_as_it_was(campaign
 
 
 def assert_says_the_same(old, new):
+    # Dice whose spelling has changed its meaning are spelt anew.
+    new = re.sub(r"d\(66\)|\((\d+d\d+)\)(?= ≥)", lambda found: found[1] or "d66", new).replace("!!", "!")
     new = new.replace("Revealed elsewhere", "Revealed")
     if "→" not in old and ": " not in old and "…" not in old and "undo" not in old:
         assert new == old
@@ -92,6 +94,8 @@ async def use_control(campaign, control):
 
 # These now answer in other words. The rest say all that they said.
 CHANGED = {
+    "roll again: d66": "Total 18",
+    "help page": "Tablehand",
     "answer an insane ask": "Mika Failure Rolled 18 needed below 40",
     "answer a superhuman ask": "Orrin Failure Rolled 8 against 29",
     "answer a blind ask": "Ren has rolled",
@@ -113,10 +117,11 @@ async def test_every_control_that_was_left_in_a_channel_still_does_its_job(campa
             reply = await use_control(campaign, control)
             now = str(reply.blanks) if "opens" in control else reply.all_text
             was = CHANGED.get(name) or control.get("reply") or str(control["opens"])
+            was = was.replace("The total was compared, not each die.", "compare the total")
             if missing := words(re.sub(r"<t:\d+", "", was)) - words(now):
                 differing[name] = (missing, now)
             migrated.backup(live)
-    assert differing == {}
+    assert list(differing.items()) == []
 
 
 async def test_old_changes_can_be_undone_all_the_way_back(campaign):

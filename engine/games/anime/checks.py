@@ -26,8 +26,11 @@ class Checks:
     def traits(self, sheet: AnimeSheet | None) -> Sequence[Trait]:
         return sheet.traits if sheet else (*self.rules.skills.values(), *book.ATTRIBUTES)
 
+    def number(self, sheet: AnimeSheet, trait: Trait) -> int:
+        return sheet.attributes[trait.name] if trait.is_attribute else sheet.skill(trait.name)
+
     def value(self, sheet: AnimeSheet, trait: Trait) -> str:
-        return str(sheet.attributes[trait.name] if trait.is_attribute else sheet.skill(trait.name))
+        return str(self.number(sheet, trait))
 
     def difficulties(self) -> Sequence[Level]:
         return self.rules.levels

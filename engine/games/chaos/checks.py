@@ -27,6 +27,9 @@ class Checks:
     def traits(self, sheet: ChaosSheet | None) -> Sequence[Trait]:
         return sheet.traits if sheet else (*self.rules.skills, *book.ATTRIBUTES)
 
+    def number(self, sheet: ChaosSheet, trait: Trait) -> int:
+        return sheet.dice(trait)
+
     def value(self, sheet: ChaosSheet, trait: Trait) -> str:
         return dice_count(pool_size(pool_terms(sheet, trait)))
 

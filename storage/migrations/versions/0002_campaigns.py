@@ -26,6 +26,7 @@ def upgrade() -> None:
     _lines()
     _fights()
     _attacks()
+    _retries()
 
 
 def _asks() -> None:
@@ -39,6 +40,7 @@ def _asks() -> None:
 
 
 def _characters() -> None:
+    op.add_column("characters", sa.Column("parts", sa.Text(), nullable=False, server_default="{}"))
     op.add_column("characters", sa.Column("place", sa.BigInteger(), nullable=False, server_default="0"))
     rewrite("characters", ["sheet"], lambda row: {"place": row.id, "sheet": document(sheets_1.sheet(row.sheet))})
 
@@ -157,6 +159,12 @@ def _attacks() -> None:
         f"UPDATE blows SET stage = 'called off' WHERE stage = 'waiting' "
         f"AND (attacker_id IN {deleted} OR target_id IN {deleted})"
     )
+
+
+def _retries() -> None:
+    with op.batch_alter_table("retries", table_kwargs={"sqlite_autoincrement": True}) as retries:
+        retries.alter_column("table_id", nullable=True)
+    op.create_index("ix_retries_user_id", "retries", ["user_id"])
 
 
 def _rename(table: str, old: str, new: str) -> None:

@@ -102,15 +102,15 @@ async def test_dice_and_a_repeat_that_says_so(table):
     table.dice.load(3, 4, 6, 6)
     first = await table.admin.use("dice", expression="2d6 + 3>=11 fire")
     assert (
-        first.text == "Ada · 2d6 + 3 ≥ 11\n*“fire”*\nTotal 10 · Failure\n2d6 (3, 4) + 3 ≥ 11\n"
-        "The total was compared, not each die."
+        first.text == "Ada · 2d6 + 3 ≥ 11\n*“fire”*\nTotal 10 · Failure\n2d6 (3, 4) + 3 ≥ 11 · 42% chance\n"
+        "Read as: compare the total"
     )
     again = await table.sam.tap(first, "Roll again")
     assert again.text.startswith("Sam · 2d6 + 3 ≥ 11 · Repeat\n*“fire”*\nTotal 15 · Success")
     assert "a repeat" in (await table.alex.use("log")).text
 
 
-@pytest.mark.parametrize("typed", ["500d100", "20 50d1000000dl25", "20 " + "+".join(["d9"] * 50), "1000d2!"])
+@pytest.mark.parametrize("typed", ["500d100", "20 50d1000000dl25", "20 " + "+".join(["d9"] * 50), "400d2!"])
 async def test_the_largest_rolls_fit(table, typed):
     assert "Total" in (await table.alex.tap(await table.alex.use("dice", expression=typed), "Roll again")).text
 
@@ -135,7 +135,7 @@ async def test_a_player_who_types_roll_from_habit_is_offered_it_in_public(table)
 async def test_dice_work_in_a_direct_message_where_table_commands_are_not_offered(table):
     user = table.alex.member.user
     await user.send_dm("hello")
-    assert set(user.available_commands()) == {"dice", "privacy export", "privacy forget"}
+    assert set(user.available_commands()) == {"dice", "odds", "privacy export", "privacy forget"}
     reply = Reply(await user.slash("dice", expression="d1+4"))
     assert "Total 5" in Reply(await user.click(reply.messages[0], label="Roll again")).text
 

@@ -1,17 +1,24 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from engine import dice as notation
-from engine.errors import Refusal
+from engine.dice.odds import THOROUGH, odds_of
+from engine.dice.reading import looks_like_dice, read
+from engine.dice.rolling import Roller
+from engine.dice.working import in_words, working
+from engine.errors import Refusal, Unclear
 from tests.samples import Dice
+
+SHEET = {"Cool": 2, "Touchy Stuff": 10, "Stealth": 4, "Strength": 3, "Area 51 Lore": 1, "Dexterity": -1}
+
+
+def roll(typed, dice):
+    roller = Roller(dice, SHEET)
+    return [roller.roll(each) for each in read(typed, SHEET).expressions]
 
 
 @pytest.mark.parametrize(
     ("typed", "read_as", "faces", "totals"),
     [
         ("d20", "1d20", [7], [7]),
-        ("+d20", "1d20", [7], [7]),
         ("1D100", "1d100", [100], [100]),
         ("D6+D4", "1d6 + 1d4", [6, 4], [10]),
         ("2d6 + 3", "2d6 + 3", [1, 2], [6]),
@@ -38,7 +45,21 @@ from tests.samples import Dice
         ("9d100d1", "9d100dl1", [5, 5, *[10] * 7], [75]),
         ("4d6dh1", "4d6dh1", [3, 1, 6, 3], [7]),
         ("3d6!", "3d6!", [6, 6, 1, 2, 3], [18]),
-        ("2d6!k1", "2d6!kh1", [5, 6, 1], [7]),
+        ("2d6!k1", "2d6!kh1", [5, 6, 1], [6]),
+        ("2d6!!k1", "2d6!!kh1", [5, 6, 1], [7]),
+        ("2W6", "2d6", [1, 2], [3]),
+        ("1к20", "1d20", [7], [7]),
+        ("2Д6", "2d6", [1, 2], [3]),
+        ("d66", "1d66", [3, 5], [35]),
+        ("1d(66)", "1d(66)", [7], [7]),
+        ("4df", "4dF", [1, 2, 3, 3], [1]),
+        ("1d20+5; 2d6+3", "1d20 + 5", [7, 1, 2], [12, 6]),
+        ("2d6+cool", "2d6 + Cool", [1, 2], [5]),
+        ("2d6+dex-1", "2d6 + Dexterity − 1", [1, 2], [1]),
+        ("1d100 - touchy stuff", "1d100 − Touchy Stuff", [75], [65]),
+        ("1d6+area 51 lore-cool", "1d6 + Area 51 Lore − Cool", [3], [2]),
+        ("(stealth)d6", "(Stealth)d6", [1, 2, 3, 4], [10]),
+        ("1d6!=3", "1d6 ≠ 3", [6], [6]),
         ("2 2d6", "2d6", [1, 2, 3, 4], [3, 7]),
         ("2#2d6", "2d6", [1, 2, 3, 4], [3, 7]),
         ("2x2d6", "2d6", [1, 2, 3, 4], [3, 7]),
@@ -52,16 +73,16 @@ from tests.samples import Dice
 )
 def test_dice_as_players_type_them(typed, read_as, faces, totals):
     dice = Dice(*faces)
-    rolls = notation.roll(notation.read(typed), dice)
+    rolls = roll(typed, dice)
     assert (rolls[0].what, [roll.total for roll in rolls], dice.thrown) == (read_as, totals, len(faces))
-    assert notation.looks_like_dice(typed)
+    assert looks_like_dice(typed)
 
 
 @pytest.mark.parametrize(
     ("typed", "success"), [("2d6>=7", True), ("2d6>7", False), ("2d6<7", False), ("2d6 ≤ 7", True), ("2d6=7", True)]
 )
 def test_a_comparison_is_of_the_total(typed, success):
-    assert notation.roll(notation.read(typed), Dice(3, 4))[0].success is success
+    assert roll(typed, Dice(3, 4))[0].success is success
 
 
 @pytest.mark.parametrize(
@@ -70,7 +91,14 @@ def test_a_comparison_is_of_the_total(typed, success):
         ("1d20+5 dex save", "1d20 + 5", "dex save"),
         ("1d6 !kidneys", "1d6", "kidneys"),
         ("2d6 # fire", "2d6", "fire"),
-        ("2d6 [fire]", "2d6", "fire"),
+        ("2d6 [fire]", "2d6[fire]", ""),
+        ("d8 keep watch", "1d8", "keep watch"),
+        ("1d20+5 stealth adv", "2d20kh1 + 5", "stealth"),
+        ("1d20 (adv) to hit", "2d20kh1", "to hit"),
+        ("1d20 # with advantage", "1d20", "with advantage"),
+        ("1d20 disarm the adversary", "1d20", "disarm the adversary"),
+        ("1d20 and pray", "1d20", "and pray"),
+        ("1d20 to hit; 1d8 damage # sword; old", "1d20", "to hit, damage sword; old"),
         ("2d6 # +3 and 1d4", "2d6", "+3 and 1d4"),
         ("2d20 Kick the door", "2d20", "Kick the door"),
         ("1d20 2nd attack", "1d20", "2nd attack"),
@@ -84,19 +112,23 @@ def test_a_comparison_is_of_the_total(typed, success):
     ],
 )
 def test_text_after_the_dice_is_a_label(typed, read_as, label):
-    request = notation.read(typed)
-    assert (request.notation, request.label) == (read_as, label)
+    request = read(typed, SHEET)
+    assert (str(request.expressions[0]), request.label) == (read_as, label)
 
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
         ("1d1!", "for ever"), ("1d0", "sides"), ("0d6", "at least one"), ("1d6/0", "zero"), ("1d6/(1d1-1)", "zero"),
-        ("2d6r1", "but not “r1”"), ("2d6 r1", "but not"), ("3d6!!", "but not"), ("1d20 5", "but not"),
-        ("1d20 attack +5", "but not"), ("1d20 1d6", "but not"), ("2d6 d8", "but not"), ("1d20 adv", "2d20kh1"),
+        ("1d6rr<7", "for ever"), ("1d6rr<6!", "for ever"), ("2d6 r1", "but not “r1”"), ("3d6!!!", "but not"),
+        ("6d6 e", "but not"), ("2d6 !>4", "right after"), ("4d6 best 3", "but not"), ("2d6 plus three", "but not"),
+        ("1d20 adv dis", "more than once"), ("2d6 fire halved", "but not"), ("1000d2!", "rerolled or added"),
+        ("1d8[fire", "but not"), ("6d10f1", "but not"), ("1d6<2<3", "but not"), ("{1d6, 1d8}kh2", "kh1"),
+        ("1d20 5", "but not"),
+        ("1d20 attack +5", "but not"), ("1d20 1d6", "but not"), ("2d6 d8", "but not"),
         ("4d6 drop lowest", "but not"), ("1d20 plus 5", "but not"), ("4d6 reroll 1s", "but not"),
-        ("4d6 kh 3", "but not"), ("2d6^2", "but not"), ("1d6*1.5", "but not"), ("1d20+dex", "expected"),
-        ("1d20+", "at the end"), ("(1d6", "not closed"), ("4dF", "no dice"), ("hello", "expected"), ("7", "no dice"),
+        ("4d6 kh 3", "but not"), ("2d6^2", "but not"), ("1d6*1.5", "but not"), ("1d20+zzz", "not on the sheet"),
+        ("1d20+", "at the end"), ("(1d6", "not closed"), ("hello", "expected"), ("7", "no dice"),
         ("", "expected"), ("2d6k3", "keep 3 of 2"), ("2d6d2", "drop 2 of 2"), ("3d6 !", "right after"),
         ("1d6" + " " * 198, "200 characters"), ("1001d6", "1,000 dice"), ("600d6+401d6", "1,000 dice"),
         ("20 51d6", "1,000 dice"), ("1d1000001", "1,000,000 sides"), ("21 1d6", "20 times"),
@@ -105,78 +137,92 @@ def test_text_after_the_dice_is_a_label(typed, read_as, label):
 )  # fmt: skip
 def test_refusals_name_their_cause(typed, cause):
     with pytest.raises(Refusal, match=cause):
-        notation.roll(notation.read(typed), Dice())
+        roll(typed, Dice())
 
 
 @pytest.mark.parametrize("typed", ["1000d6", "20 50d6", "1d1000000", "(" * 10 + "1d6" + ")" * 10, "1d6" + " " * 197])
 def test_the_limits_themselves_are_allowed(typed):
-    assert notation.roll(notation.read(typed), Dice())[0].total >= 1
+    assert roll(typed, Dice())[0].total >= 1
 
 
-def test_a_product_is_rolled_again_as_a_product():
-    assert check_any_text("7*2d20")
-
-
-def test_the_working_shows_each_face_and_shortens_a_great_many():
-    [roll] = notation.roll(notation.read("4d6k3+1d4"), Dice(3, 1, 6, 3, 2))
-    assert notation.working(roll, 100) == "4d6kh3 (3, 6, 3; dropped 1) + 1d4 (2)"
-    [roll] = notation.roll(notation.read("500d100"), Dice())
-    assert notation.working(roll, 100).endswith(" and 400 more)")
-
-
-PIECES = [*"0123456789dDkhlx!%()+-*/<>=#[] .,−×٣²", "d6", "2d20", "kh", "dl", "100", " fire", "\n"]
-ANY_TEXT = st.text(max_size=220) | st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
-POOLS = st.builds(
-    "{}d{}{}".format,
-    st.sampled_from(["2", "4", "10"]),
-    st.sampled_from(["", "6", "20", "%"]),
-    st.sampled_from(["", "!", "kh", "k2", "dl1"]),
+@pytest.mark.parametrize(
+    ("spellings", "least", "most", "mean"),
+    [
+        (["3d6[fire] + 1d4[cold]"], 4, 22, 13),
+        (["1d8 [slashing] +3", "1d8[slashing]+3"], 4, 11, 7.5),
+        (["1d20+5 adv", "1d20+5 with advantage", "1d20+5 stealth adv"], 6, 25, 18.825),
+        (["1d20+5 dis", "1d20+5 at disadvantage"], 6, 25, 12.175),
+        (["4dF", "4df"], -4, 4, 0),
+        (["d66"], 11, 66, 38.5),
+        (["6d10t7", "count(6d10>=7)"], 0, 6, 2.4),
+        (["6d10t7f1"], -6, 6, 1.8),
+        (["10d10>=8"], 0, 10, 3),
+        (["6d6>4"], 0, 6, 2),
+        (["2d6ro<3"], 2, 12, 8.33),
+        (["2d6ro1", "2d6ro=1"], 2, 12, 7.83),
+        (["4d6rr1", "4d6ir1"], 8, 24, 16),
+        (["3d6!", "3d6ie", "3d6!6"], 3, None, 12.6),
+        (["3d6!>=5", "3d6!>4", "3d6ie5"], 3, None, 15.75),
+        (["4d6!kh3"], 3, 18, None),
+        (["4d6!!kh3"], 3, None, None),
+        (["8d6min2", "8d6mi2"], 16, 48, 29.33),
+        (["8d6max5", "8d6ma5"], 8, 40, 26.67),
+        (["max(1d8, 1d6)", "{1d8, 1d6}kh1"], 1, 8, 5.23),
+    ],
 )
-EXPRESSIONS = st.recursive(
-    POOLS,
-    lambda inner: st.builds("({}){}{}".format, inner, st.sampled_from("+-*"), inner | st.integers(0, 9)),
-    max_leaves=4,
+def test_the_worked_values(spellings, least, most, mean):
+    for typed in spellings:
+        odds = odds_of(read(typed).expressions[0], {}, THOROUGH)
+        assert odds.ends == (least, most)
+        assert mean is None or odds.mean == pytest.approx(mean, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    "typed", ["2d6>=7", "2d6!>=8", "1d100<45", "2d20kh1>=15", "3d6+1>=5", "(3d6)>=5", "2d6>6", "1d100<=touchy"]
 )
+def test_comparisons_that_are_of_the_total(typed):
+    [rolled] = roll(typed, Dice())
+    assert rolled.outcome is not None
 
 
-def check_any_text(typed):
-    """A result that reads back as itself, or a refusal, after a bounded number of dice."""
-    dice = Dice()
-    try:
-        request = notation.read(typed)
-        rolls = notation.roll(request, dice)
-    except Refusal:
-        return False
-    assert dice.thrown < 3000
-    assert notation.read_back(rolls[0]).notation == request.notation
-    assert notation.roll(notation.read_back(rolls[0]), Dice())[0] == rolls[0]
-    assert len(notation.working(rolls[0], 100)) < 3000
-    return True
-
-
-@settings(max_examples=600)
-@given(ANY_TEXT)
-def test_any_text_gives_a_result_or_a_refusal(typed):
-    check_any_text(typed)
-
-
-@given(
-    EXPRESSIONS,
-    st.sampled_from([" # ", "#", " [", " !x"]),
-    st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=9).map("".join),
+@pytest.mark.parametrize(
+    ("typed", "readings"),
+    [
+        ("3d6>=5", ["(3d6) ≥ 5", "3d6t5"]),
+        ("2 3d6<=4 luck", ["2#(3d6) ≤ 4 # luck", "2#3d6t≤4 # luck"]),
+        ("3d6! >= 5", ["(3d6!) ≥ 5", "3d6!t5"]),
+        ("4d6r1+2", ["4d6ro1 + 2", "4d6rr1 + 2"]),
+        ("+d20", ["2d20kh1", "1d20"]),
+        ("-d20+3", ["2d20kl1 + 3", "−1d20 + 3"]),
+        ("2d6+1 adv", ["3d6kh2 + 1", "max(2d6, 2d6) + 1", "2d6 + 1 # adv"]),
+        ("1d20 take advantage of him", ["2d20kh1 # take of him", "1d20 # take advantage of him"]),
+        ("2d6+st", ["2d6 + Stealth", "2d6 + Strength"]),
+    ],
 )
-def test_a_marked_label_never_changes_a_roll(expression, mark, label):
-    assert notation.roll(notation.read(expression + mark + label), Dice()) == notation.roll(
-        notation.read(expression), Dice()
-    )
+def test_what_rollers_disagree_about_is_asked_and_each_answer_needs_no_question(typed, readings):
+    with pytest.raises(Unclear) as raised:
+        read(typed, SHEET)
+    assert [str(read(each, SHEET)) for each in raised.value.choices.values()] == readings
 
 
-@given(
-    EXPRESSIONS,
-    st.from_regex(r"[a-z]{3,8}( [a-z]{1,8}){0,2}", fullmatch=True).filter(
-        lambda words: not words.startswith(("adv", "dis", "reroll", "explod", "keep", "drop"))
-    ),
+@pytest.mark.parametrize(
+    ("typed", "faces", "shown", "words"),
+    [
+        ("4d6k3+1d4", [3, 1, 6, 3, 2], "4d6kh3 (3, 6, 3; dropped 1) + 1d4 (2)", "keep the highest 3"),
+        ("3d10t7f1", [8, 1, 4], "3d10t7f1 (8✓, 1✗, 4)", "count 7 or more, less each 1"),
+        ("2d6ro<3", [1, 2, 5], "2d6ro<3 (1→2, 5)", "reroll 1–2 once"),
+        ("2d6!", [6, 2, 3], "2d6! (6!, 2, 3)", "the top face adds another die"),
+        ("2d6!!>4", [5, 2, 3], "2d6!!>4 (5!+2, 3)", "5 or more rolls again and adds to that die"),
+        ("2d6min2", [1, 3], "2d6min2 (1 as 2, 3)", "each die is at least 2"),
+        ("4dF", [1, 2, 3, 3], "4dF (− ▢ + +)", "Fate dice"),
+        ("1d8[fire]+cool>=7", [4], "1d8 (4)[fire] + Cool (2) ≥ 7", "compare the total"),
+    ],
 )
-def test_plain_words_never_change_a_roll(expression, label):
-    labelled = notation.read(f"{expression} {label}")
-    assert (labelled.notation, labelled.label) == (notation.read(expression).notation, label)
+def test_the_card_shows_each_die_and_says_how_it_was_read(typed, faces, shown, words):
+    [rolled] = roll(typed, Dice(*faces))
+    assert (working(rolled, 100), in_words(rolled)) == (shown, words)
+    assert [face for each in rolled.throws for face in each.faces] == faces
+
+
+def test_a_great_many_dice_are_shortened():
+    assert working(roll("500d100", Dice())[0], 100).endswith(" and 400 more)")

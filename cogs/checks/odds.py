@@ -1,0 +1,141 @@
+"""/odds: the exact chance of a check at each difficulty, or of any dice."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from math import ceil
+
+from discord import app_commands
+from discord.ext import commands
+
+from cogs.ui import pickers, suggest
+from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
+from cogs.ui.cards import Card
+from cogs.ui.context import Context, at_table, reply_to, table_if_any
+from cogs.ui.options import anywhere
+from cogs.ui.text import Markup, bar, bold, joined, marked
+from engine.characters import saved_rolls
+from engine.characters.character import Character
+from engine.checks.reading import read_parts
+from engine.dice.odds import THOROUGH, Odds, odds_of
+from engine.dice.reading import looks_like_dice
+from engine.dice.rolls import typed_modifier
+from engine.dice.tree import is_comparison
+from engine.dice.working import phrases_for
+from engine.errors import Refusal, reading
+from engine.rules.plans import Plan
+from engine.text.names import Named, exact, search, without_details
+from engine.text.wording import fine_percent, number, percent
+
+_MOST_ROWS, _MOST_KINDS, _MOST_WAITING = 21, 4, 10
+_TAIL = 0.0005  # totals rarer than this, all told, share the first or the last row
+
+
+async def suggest_skills_and_rolls(ctx: Context, typed: str) -> Sequence[Named]:
+    return (
+        []
+        if looks_like_dice(typed)
+        else [*search(typed, saved_rolls.listed(ctx.active)), *await suggest.traits(ctx, typed)]
+    )
+
+
+def _skill_card(who: Character, typed: str) -> Card:
+    checks, lines = who.game.checks, []
+    trait, _, modifier = read_parts(who.game, who.traits, typed, None, 0)
+    for row in checks.difficulties():
+        chance = checks.chance(who.sheet, Plan(trait, checks.difficulty(row.name, trait), typed_modifier(modifier)))
+        lines.append(joined([bar(chance), bold(percent(chance)), row.name, row.about and f"({row.about})"], " "))
+    return Card(
+        " ".join(
+            [
+                f"{who.name} · {trait.name} {checks.value(who.sheet, trait)}",
+                *map(str, typed_modifier(modifier)),
+                "· Odds",
+            ]
+        ),
+        lines,
+    )
+
+
+def _rows(odds: Odds) -> list[tuple[str, float, float]]:
+    """Each range of totals, with its chance and the chance of that or more."""
+    totals, so_far, likely = list(odds.chances), 0.0, []
+    for total, chance in odds.chances.items():
+        likely += [total] if so_far + chance > _TAIL and so_far < 1 - _TAIL else []
+        so_far += chance
+    edges = totals if len(totals) <= _MOST_ROWS else likely
+    if len(edges) > _MOST_ROWS:
+        edges = list(range(edges[0], edges[-1] + 1, ceil((edges[-1] - edges[0] + 1) / _MOST_ROWS)))
+    rows = []
+    for low, high in zip([totals[0], *edges[1:]], [*edges[1:], totals[-1] + 1], strict=True):
+        if held := [total for total in totals if low <= total < high]:
+            label = number(held[0]) if len(held) == 1 else f"{number(held[0])} to {number(held[-1])}"
+            label = f"{number(held[0])}+" if held[-1] == totals[-1] and odds.ends[1] is None else label
+            label = f"≤{number(held[-1])}" if held[0] == totals[0] and odds.ends[0] is None else label
+            rows.append((label, odds.chance(range(low, high).__contains__), odds.chance(low.__le__)))
+    return rows
+
+
+def _chart(odds: Odds) -> list[str]:
+    ends = [f"{word} {number(end)}" for word, end in zip(("Least", "Most"), odds.ends, strict=True) if end is not None]
+    rows = _rows(odds)
+    wide, highest = max(len(label) for label, _, _ in rows), max(chance for _, chance, _ in rows)
+    width = max(4, 13 - wide)  # a phone shows about 30 characters of code
+    table = [f"{'':{wide + width + 2}}chance or more"]
+    for label, chance, or_more in rows:
+        filled = "█" * round(width * chance / highest)
+        table.append(f"{label:>{wide}} {filled:{width}} {fine_percent(chance):>6} {fine_percent(or_more):>7}")
+    mean = f"{round(odds.mean, 3) + 0:.10g}".replace("-", "−")
+    return [bold(" · ".join([f"Mean {mean}", *ends])), Markup("```\n" + "\n".join(table) + "\n```")]
+
+
+class Chances(commands.Cog):
+    def __init__(self) -> None:
+        # One at a time, so that a rush of them can't take the cores that answer everyone else.
+        self._worker, self._waiting = ThreadPoolExecutor(1, "odds"), 0
+
+    async def _dice_card(self, typed: str, who: Character | None) -> Card:
+        with reading("skill"):
+            expressions = list(dict.fromkeys(saved_rolls.request_for(typed, who).expressions))
+        if len(expressions) > _MOST_KINDS:
+            raise Refusal(f"I give the odds of {_MOST_KINDS} different rolls at a time.")
+        if self._waiting >= _MOST_WAITING:
+            raise Refusal("Many people are waiting for odds just now. Try again in a moment.")
+        self._waiting += 1
+        try:
+            work = asyncio.get_running_loop().run_in_executor
+            found = [
+                await work(self._worker, odds_of, each, who.numbers if who else {}, THOROUGH) for each in expressions
+            ]
+        finally:
+            self._waiting -= 1
+        lines: list[str] = []
+        for expression, odds in zip(expressions, found, strict=True):
+            if odds is None:
+                raise Refusal(f"I can't work out exact odds for {expression}: it is too large, or may divide by zero.")
+            lines += [bold(str(expression))] if len(expressions) > 1 else []
+            chance = [joined([bar(odds.chance()), bold(f"{fine_percent(odds.chance())} chance")], " ")]
+            lines += chance if is_comparison(expression) else _chart(odds)
+            lines += [marked("-# Read as: {}", words)] if (words := phrases_for(expression)) else []
+        return Card(f"{'; '.join(map(str, expressions))} · Odds", lines)
+
+    @app_commands.command()
+    @anywhere
+    @suggests(skill=suggest_skills_and_rolls, character=suggest.characters)
+    async def odds(self, interaction: Interaction, skill: str, character: str | None = None) -> None:
+        """See your exact chance at every difficulty, or the odds of any dice, in private.
+
+        Args:
+            skill: A skill or an attribute; or dice, such as 4d6kh3 or 2d6+1>=7; or a saved roll
+            character: Whose; your active character's, unless you say
+        """
+        ctx = await at_table(interaction) if character else await table_if_any(interaction)
+        who = await pickers.look_up(ctx, character) if ctx and character else ctx.active if ctx else None
+        name = without_details(skill)
+        is_saved = who and exact(name, saved_rolls.listed(who)) and not exact(name, who.traits)
+        if ctx and not (looks_like_dice(skill) or is_saved):
+            card = _skill_card(who or await pickers.look_up(ctx, None), skill)
+        else:
+            card = await self._dice_card(skill, who)
+        await reply_to(interaction).private(card)

@@ -1,0 +1,68 @@
+"""Rolls that a character keeps by name."""
+
+import re
+
+from engine import limits
+from engine.characters.character import Character
+from engine.dice.reading import MOST_CHARACTERS, Request, looks_like_dice, read, read_stored
+from engine.dice.tree import Bracketed, is_comparison
+from engine.errors import Refusal, Unclear
+from engine.text.names import Named, exact, key, matches, search, without_details
+from engine.text.parsing import one_line, read_name
+from engine.text.wording import quoted
+
+
+def listed(character: Character | None) -> list[Named]:
+    return [Named(name, notation) for name, notation in character.parts.rolls.items()] if character else []
+
+
+def saving(character: Character, typed_name: str, request: Request) -> Character:
+    """In place of any of the same name."""
+    name = read_name(typed_name, "A saved roll's name", limits.SKILL_NAME_LENGTH)
+    if looks_like_dice(name):
+        raise Refusal(f"{name} would be read as dice. Give the roll another name.")
+    if len(str(request)) > limits.SAVED_ROLL_LENGTH:
+        raise Refusal("That is too long to save. Save it with fewer repeats, or a shorter label.")
+    rolls = {other: notation for other, notation in character.parts.rolls.items() if key(other) != key(name)}
+    if len(rolls) >= limits.SAVED_ROLLS:
+        raise Refusal(f"A character has room for {limits.SAVED_ROLLS} saved rolls. Remove one, or reuse its name.")
+    return character.but(parts=character.parts.but(rolls={**rolls, name: str(request)}))
+
+
+def without(character: Character, name: str) -> Character:
+    return character.but(
+        parts=character.parts.but(rolls={other: each for other, each in character.parts.rolls.items() if other != name})
+    )
+
+
+def request_for(typed: str, character: Character | None) -> Request:
+    """Dice; or the name of a saved roll, with anything more after it, as in `Longsword +2 adv`."""
+    numbers, saved = character.numbers if character else None, listed(character)
+    if looks_like_dice(typed) or not saved or len(typed) > MOST_CHARACTERS:
+        return read(typed, numbers)
+    text = one_line(without_details(typed))
+    for end in reversed([found.end() for found in re.finditer(r"[^\s-](?!\w)", text)]):
+        if roll := exact(text[:end], saved):
+            return _with_more(roll, text[end:].strip(), numbers)
+    if len(found := matches(text, saved)) == 1:
+        return _with_more(found[0], "", numbers)
+    try:
+        return read(typed, numbers)
+    except Refusal:
+        if close := (found or search(text, saved))[:5]:
+            raise Unclear(f"Which saved roll is {quoted(text)}?", {each.name: each.name for each in close}) from None
+        raise
+
+
+def _with_more(roll: Named, more: str, numbers: dict[str, int] | None) -> Request:
+    request = read_stored(roll.about, numbers)
+    name = f"{roll.name}, {request.label}" if request.label else roll.name
+    if more:
+        (first, *others), does_sums = request.expressions, more[0] in "+-−*×/<>=≤≥"
+        if others or (does_sums and is_comparison(first)):
+            raise Refusal(
+                f"I can't tell where {quoted(more)} goes in {roll.name}, which is {roll.about}. Type it in full."
+            )
+        request = read_stored(f"{Bracketed(first) if more[0] in '*×/x' else first} {more}", numbers)
+        name = f"{name}, {request.label}" if request.label else name
+    return Request(request.expressions, name)

@@ -1,0 +1,244 @@
+"""Exact odds, from the same tree that is rolled. Past a budget of work there are none, and never an estimate."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+
+from engine.dice import meaning
+from engine.dice.meaning import Sized, Value
+from engine.dice.pool_odds import Budget, PoolOdds, Spread, TooMuchWork, gathered
+from engine.dice.rolling import Roller
+from engine.dice.tree import (
+    Bracketed,
+    Call,
+    Count,
+    Die,
+    Faces,
+    Labelled,
+    Name,
+    Node,
+    Operation,
+    Pool,
+    Prefixed,
+    Tally,
+    children,
+    has_dice,
+    names_in,
+    walk,
+)
+from engine.errors import Refusal
+
+QUICK, THOROUGH = 40_000, 1_000_000
+"""Budgets, in steps of about a microsecond: for a roll that is waiting, and for someone who asks for odds."""
+
+Line = tuple[str, Node]
+"""A name, and the formula that is rolled once for it."""
+
+_MOST_OUTCOMES, _MOST_TOTALS = 32, 20_000
+_TOTAL, _DICE = 1, 2  # what is wanted of a value, as bits
+
+
+@dataclass(frozen=True)
+class Odds:
+    chances: Mapping[int, float]  # of each total, lowest first
+    open_ended: bool  # bursts make further totals possible, too rarely to show
+
+    def chance(self, holds: Callable[[int], bool] = bool) -> float:
+        """0 and 1 are kept for what is certain."""
+        those = [chance for total, chance in self.chances.items() if holds(total)]
+        if not self.open_ended and len(those) in (0, len(self.chances)):
+            return float(bool(those))
+        return min(max(sum(those), 1e-12), 1 - 1e-12)
+
+    @property
+    def mean(self) -> float:
+        return sum(total * chance for total, chance in self.chances.items())
+
+    @property
+    def ends(self) -> tuple[int | None, int | None]:
+        """The least and the most, where there is one."""
+        least, most = (
+            None if self.open_ended and self.chances[end] < 1e-9 else end
+            for end in (min(self.chances), max(self.chances))
+        )
+        return least, most
+
+
+def odds_of(node: Node, numbers: Mapping[str, int], budget: int, lines: Sequence[Line] = ()) -> Odds | None:
+    """`lines` are rolled first, in order. None if it is too much work, or could fail to roll."""
+    used = set().union(names_in(node), *(names_in(formula) for _, formula in lines))
+    return (_few if budget <= QUICK else _many)(
+        node, tuple(each for each in numbers.items() if each[0] in used), budget, tuple(lines)
+    )
+
+
+def _odds_of(node: Node, numbers: tuple[tuple[str, int], ...], budget: int, lines: tuple[Line, ...]) -> Odds | None:
+    everything = [each for formula in (node, *(formula for _, formula in lines)) for each in walk(formula)]
+    try:
+        chances = _Evaluator(everything, dict(numbers), Budget(budget)).after(lines, node)
+    except (TooMuchWork, Refusal, OverflowError):
+        return None
+    if len(chances) > (_MOST_OUTCOMES if budget <= QUICK else _MOST_TOTALS):
+        return None
+    pools = (each for each in everything if isinstance(each, Pool))
+    open_ended = any(each.burst == "!!" or (each.burst and not each.selector.startswith("k")) for each in pools)
+    return Odds(dict(sorted(chances.items())), open_ended)
+
+
+# Outcomes are small, and many are kept. A chart's totals are not.
+_few, _many = lru_cache(maxsize=2048)(_odds_of), lru_cache(maxsize=4)(_odds_of)
+
+
+def _wanted(node: Node, want: int) -> Iterator[tuple[Node, int]]:
+    """Each part of a node, with what is wanted of it."""
+    match node:
+        case Count():
+            yield from ((node.inner, _DICE), (node.value, _TOTAL))
+        case Call(function="highest" | "lowest"):
+            yield node.arguments[0], _DICE
+        case Call(function="if"):
+            yield from zip(node.arguments, (_TOTAL, want, want), strict=True)
+        case Bracketed() | Labelled():
+            yield node.inner, want
+        case Pool() | Tally():
+            yield from ((each, _TOTAL) for each in children(node))
+        case _:
+            yield from ((each, want | _TOTAL) for each in children(node))
+
+
+def _needs(node: Node, want: int, found: dict[str, int]) -> dict[str, int]:
+    if isinstance(node, Name):
+        found[node.name] = found.get(node.name, 0) | want
+    for part, wanted in _wanted(node, want):
+        _needs(part, wanted, found)
+    return found
+
+
+class _Evaluator:
+    def __init__(self, everything: Sequence[Node], numbers: Mapping[str, int], budget: Budget) -> None:
+        self._fixed, self._budget = {name: Value(number) for name, number in numbers.items()}, budget
+        self._values = self._fixed
+        self._pools: dict[tuple[Sized, Tally | None, int], Spread] = {}
+        self._ends = {each.function for each in everything if isinstance(each, Call)} & {"highest", "lowest"}
+        limits = [each.value for each in everything if isinstance(each, Count)]
+        self._every_face_matters = any(has_dice(each) or not names_in(each) <= numbers.keys() for each in limits)
+        known = () if self._every_face_matters else (Roller(lambda _: 1, numbers).value(each).total for each in limits)
+        self._edges = sorted({limit + step for limit in known for step in (0, 1)})
+
+    def _remember(self, dice: tuple[int, ...]) -> tuple[int, ...]:
+        """Dice that no count could tell apart become the same, so that there are few kinds of roll to follow."""
+        ranked = sorted(dice)
+        if self._every_face_matters or not ranked:
+            return tuple(ranked)
+        edges, last = self._edges, len(ranked) - 1
+        exact = {place for end, place in (("lowest", 0), ("highest", last)) if end in self._ends}
+        if not edges:
+            return tuple(ranked[place] for place in sorted(exact))
+        floor = ranked[0] if "lowest" in self._ends else min(edges[0] - 1, ranked[0])
+        rounded = (edges[below - 1] if (below := bisect_right(edges, face)) else edges[0] - 1 for face in ranked)
+        # Rounding must not move a die past the true ends.
+        ceiling = ranked[-1] if "highest" in self._ends else max(edges[-1], ranked[-1])
+        return tuple(
+            ranked[place] if place in exact else min(ceiling, max(floor, face)) for place, face in enumerate(rounded)
+        )
+
+    def after(self, lines: Sequence[Line], node: Node) -> dict[int, float]:
+        needs = [_needs(node, _TOTAL, {})]  # from each line on
+        for name, formula in reversed(lines):
+            needs.insert(0, _needs(formula, needs[0][name], dict(needs[0])) if name in needs[0] else needs[0])
+        worlds: dict[tuple[tuple[str, Value], ...], float] = {(): 1.0}
+        for (name, formula), later in zip(lines, needs[1:], strict=True):
+            if name in later:
+                worlds = gathered(
+                    ((*(each for each in world if each[0] in later), (name, value)), p * q)
+                    for world, p in worlds.items()
+                    for value, q in self._in(world, formula, later[name]).items()
+                )
+        return gathered(
+            (value.total, p * q) for world, p in worlds.items() for value, q in self._in(world, node, _TOTAL).items()
+        )
+
+    def _in(self, world: tuple[tuple[str, Value], ...], node: Node, want: int) -> Spread:
+        self._values = self._fixed | dict(world)
+        return self._spread(node, want)
+
+    def _mapped(self, spread: Spread, then: Callable[[Value], Spread]) -> Spread:
+        def each() -> Iterator[tuple[Value, float]]:
+            for value, p in spread.items():
+                following = then(value)
+                self._budget.spend(2 + len(following))
+                yield from ((other, p * q) for other, q in following.items())
+
+        return gathered(each())
+
+    def _paired(self, first: Spread, second: Spread, join: Callable[[Value, Value], Value]) -> Spread:
+        self._budget.spend(4 + 2 * len(first) * len(second))
+        return gathered((join(one, other), p * q) for one, p in first.items() for other, q in second.items())
+
+    def _spread(self, node: Node, want: int) -> Spread:
+        self._budget.spend(4)
+        found = self._whole(node, want)
+        self._budget.spend(len(found))
+        return gathered(
+            (Value(value.total if want & _TOTAL else 0, self._remember(value.dice) if want & _DICE else ()), chance)
+            for value, chance in found.items()
+        )
+
+    def _whole(self, node: Node, want: int) -> Spread:
+        both = want | _TOTAL
+        match node:
+            case int():
+                return {Value(node): 1.0}
+            case Name():
+                return {self._values[node.name]: 1.0}
+            case Bracketed() | Labelled():
+                return self._whole(node.inner, want)
+            case Prefixed():
+                return self._mapped(
+                    self._spread(node.inner, both), lambda each: {meaning.prefixed(node.symbol, each): 1.0}
+                )
+            case Operation():
+                sides = self._spread(node.left, both), self._spread(node.right, both)
+                return self._paired(*sides, lambda left, right: meaning.combined(left, node.symbol, right))
+            case Call(function="if"):
+                tests = gathered(
+                    (Value(bool(each.total)), p) for each, p in self._spread(node.arguments[0], _TOTAL).items()
+                )
+                return self._mapped(tests, lambda test: self._spread(node.arguments[1 if test.total else 2], want))
+            case Call():
+                parts = (
+                    [self._spread(*each) for each in _wanted(node, want)]
+                    if node.function in self._ends
+                    else [self._spread(each, both) for each in node.arguments]
+                )
+                joined = reduce(lambda a, b: self._paired(a, b, lambda *two: meaning.called(node.function, two)), parts)
+                return self._mapped(joined, lambda each: {meaning.called(node.function, [each]): 1.0})
+            case Count():
+                parts = [self._spread(*each) for each in _wanted(node, want)]
+                return self._paired(
+                    parts[0],
+                    parts[1],
+                    lambda of, limit: Value(sum(each in Faces(node.symbol, limit.total) for each in of.dice)),
+                )
+            case Tally():
+                return self._pool(node.pool, node, _TOTAL)
+            case Pool():
+                return self._pool(node, None, want)
+
+    def _pool(self, pool: Pool, tally: Tally | None, want: int) -> Spread:
+        def of(count: int, sides: int | Die) -> Spread:
+            key = Sized(pool, max(0, count), sides), tally, want
+            if key not in self._pools:
+                score = tally.score if tally else int if want & _TOTAL else lambda _: 0
+                self._pools[key] = PoolOdds(
+                    key[0], score, self._remember if want & _DICE else None, self._budget
+                ).spread()
+            return self._pools[key]
+
+        def with_count(count: Value) -> Spread:
+            if isinstance(pool.sides, Die):
+                return of(count.total, pool.sides)
+            return self._mapped(self._spread(pool.sides, _TOTAL), lambda sides: of(count.total, sides.total))
+
+        return self._mapped(self._spread(pool.count, _TOTAL), with_count)
