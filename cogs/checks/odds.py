@@ -73,7 +73,7 @@ def _rows(odds: Odds) -> list[tuple[str, float, float]]:
             label = number(held[0]) if len(held) == 1 else f"{number(held[0])} to {number(held[-1])}"
             label = f"{number(held[0])}+" if held[-1] == totals[-1] and odds.ends[1] is None else label
             label = f"≤{number(held[-1])}" if held[0] == totals[0] and odds.ends[0] is None else label
-            rows.append((label, odds.chance(range(low, high).__contains__), odds.chance(low.__le__)))
+            rows.append((label, odds.chance(range(low, high).__contains__), odds.chance(low.__le__) if rows else 1))
     return rows
 
 
@@ -117,7 +117,7 @@ class Chances(commands.Cog):
             lines += [bold(str(expression))] if len(expressions) > 1 else []
             chance = [joined([bar(odds.chance()), bold(f"{fine_percent(odds.chance())} chance")], " ")]
             lines += chance if is_comparison(expression) else _chart(odds)
-            lines += [marked("-# Read as: {}", words)] if (words := phrases_for(expression)) else []
+            lines += [marked("*Read as: {}*", words)] if (words := phrases_for(expression)) else []
         return Card(f"{'; '.join(map(str, expressions))} · Odds", lines)
 
     @app_commands.command()

@@ -57,7 +57,7 @@ def _lines(line: Line, with_dice: bool) -> list[str]:
         mark = "Revealed" if line.revealed else "Revealed elsewhere" if line.revealed_anywhere else "🔒 Secret"
     elif line.visibility is Visibility.PRIVATE and line.roll:
         mark = "Private"
-    dice = [marked("-# {}", results.working(shown)) for shown in results.from_journal([line]) if with_dice]
+    dice = [results.working(shown) for shown in results.from_journal([line]) if with_dice]
     return [joined([mark, bold(line.name), *summary(line), when(line.at)]), *dice]
 
 

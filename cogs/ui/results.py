@@ -120,4 +120,4 @@ def _dice_lines(shown: Sequence[Shown]) -> list[str]:
     lines = [bold(outcome(shown[0].roll)), workings[0]] if len(shown) == 1 else lines
     kinds = {each.roll.what: each.roll for each in shown}.values()
     read_as = "; ".join(dict.fromkeys(filter(None, map(dice_working.in_words, kinds))))
-    return [*lines, marked("-# Read as: {}", read_as)] if read_as else lines
+    return [*lines, marked("*Read as: {}*", read_as)] if read_as else lines

@@ -103,7 +103,7 @@ async def test_dice_and_a_repeat_that_says_so(table):
     first = await table.admin.use("dice", expression="2d6 + 3>=11 fire")
     assert (
         first.text == "Ada · 2d6 + 3 ≥ 11\n*“fire”*\nTotal 10 · Failure\n2d6 (3, 4) + 3 ≥ 11 · 42% chance\n"
-        "Read as: compare the total"
+        "*Read as: compare the total*"
     )
     again = await table.sam.tap(first, "Roll again")
     assert again.text.startswith("Sam · 2d6 + 3 ≥ 11 · Repeat\n*“fire”*\nTotal 15 · Success")

@@ -39,7 +39,7 @@ async def test_a_question_shows_each_spelling_and_keeps_the_other_options(table)
     table.dice.load(5, 6, 1)
     rolled = await table.alex.tap(asked, "count")
     assert rolled.private
-    assert "*“luck”*\nTotal 2\n3d6t5 (5✓, 6✓, 1)\nRead as: count 5 or more" in rolled.text
+    assert "*“luck”*\nTotal 2\n3d6t5 (5✓, 6✓, 1)\n*Read as: count 5 or more" in rolled.text
 
 
 async def test_several_rolls_share_a_card_and_are_all_rolled_again(table):
