@@ -24,6 +24,7 @@ from cogs.checks.odds import Chances
 from cogs.checks.reveals import Reveals
 from cogs.checks.rolls import Checks
 from cogs.combat.attacks import Attacks
+from cogs.combat.effects import Effects
 from cogs.combat.fights import Fights
 from cogs.combat.health import Health
 from cogs.combat.npcs import Npcs
@@ -53,7 +54,7 @@ log = logging.getLogger("tablehand")
 # In the order that the reference lists their commands.
 COGS = (
     Creation, Checks, FreeDice, Chances, Sheets, Characters, Attacks, Log, Undo, Luck, Help, Privacy,
-    Setup, Asks, Reveals, Npcs, Fights, Health, Growth, Offers, Transfer, Board, Questions, Router,
+    Setup, Asks, Reveals, Npcs, Fights, Effects, Health, Growth, Offers, Transfer, Board, Questions, Router,
 )  # fmt: skip
 
 # The service file does not restart after EXIT_MISCONFIGURED: Discord resets a token that logs in too often.

@@ -29,7 +29,7 @@ async def _play(discord: StandIn, luck: random.Random, under_way: asyncio.Event)
             exchange = await discord.send("check", CHECK, guild, guild + 1)
         else:  # one action that changes five sheets
             exchange = await discord.send(
-                "damage", {"character": "Everyone", "amount": 1, "direct": True}, guild, 1, admin=True
+                "damage", {"character": "Everyone", "amount": "1", "direct": True}, guild, 1, admin=True
             )
         await exchange.answer()
         under_way.set()

@@ -12,6 +12,7 @@ class Remedy(StrEnum):
     PLAYERS_NEED_CHARACTERS = auto()
     LIST_CHARACTERS = auto()
     RETURN_FROM_RETIREMENT = auto()
+    EQUIP = auto()
     ROLL_DICE = auto()
     START_FIGHT = auto()
     SHOW_FIGHT = auto()

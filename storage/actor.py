@@ -36,6 +36,10 @@ class Actor(Caller):
         parent = self.parent_channel_id if channel_id in (None, self.channel_id) else 0
         return replace(self, user_id=0, is_gm=False, channel_id=channel_id or self.channel_id, parent_channel_id=parent)
 
+    def following_up_in(self, channel_id: int) -> "Actor":
+        """For what an interaction sets off after its own commit, which has taken its id."""
+        return replace(self.onlooker(channel_id), interaction_id=new_id(), user_id=self.user_id, is_gm=self.is_gm)
+
     def may_act_for(self, character: Character) -> bool:
         return self.is_gm or character.owner_id == self.user_id
 

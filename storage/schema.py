@@ -105,7 +105,7 @@ reveals = Table(
     Column("channel_id", BigInteger, primary_key=True),
 )
 
-# Each is one roll, or one character's change.
+# Each is one roll, one character's change, or one event.
 lines = _numbered(
     "lines",
     _belongs_to("action_id", "actions.id"),
@@ -116,6 +116,8 @@ lines = _numbered(
     Column("roll", Text),
     Column("left_as", Text),  # for a move, the character's row as it left its old table
     Column("delta", Text),
+    Column("event", Text),
+    Column("other_id", BigInteger),  # a second character in the event
     Index(None, "table_id", "id"),
 )
 
@@ -158,6 +160,7 @@ fights = _numbered(
     _belongs_to("table_id", "tables.id", index=False),
     Column("channel_id", BigInteger, nullable=False),
     Column("turn_order", Text, nullable=False),
+    Column("gm_id", BigInteger),  # who started it, and is pinged for its NPCs
     UniqueConstraint("table_id", "channel_id"),
 )
 

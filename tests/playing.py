@@ -2,6 +2,7 @@
 
 import re
 from contextlib import asynccontextmanager
+from functools import partial
 
 import discord
 import simcord
@@ -93,6 +94,17 @@ class Reply:
         return True
 
 
+class Posted(Reply):
+    """One message in a channel, as it reads now."""
+
+    def __init__(self, channel, viewer, message_id):
+        self._history, self._id = partial(channel.history, viewer=viewer), message_id
+
+    @property
+    def messages(self):
+        return [message for message in self._history() if message.id == self._id]
+
+
 class Person:
     def __init__(self, member, channel):
         self.member = member
@@ -104,6 +116,7 @@ class Person:
 
     async def use(self, command, /, **options):
         options = {name: value.member if isinstance(value, Person) else value for name, value in options.items()}
+        options |= {name: str(options[name]) for name in ("amount",) if name in options}
         return Reply(await self.member.slash(self.channel, command, **options))
 
     async def tap(self, reply, label):
@@ -116,7 +129,9 @@ class Person:
 
     async def submit(self, form, *values):
         reply = Reply(
-            await self.member.submit_modal(form.result, {str(n): str(value) for n, value in enumerate(values)})
+            await self.member.submit_modal(
+                form.result, {str(n): each if isinstance(each, list) else str(each) for n, each in enumerate(values)}
+            )
         )
         assert reply.result.modal is None, "a form can't answer a form"
         return reply
@@ -162,6 +177,14 @@ class Person:
     async def sheet(self, **options):
         return (await self.use("sheet", **options)).text
 
+    def newest(self):
+        """The last message that everyone in the channel can see."""
+        public = [each for each in self.channel.history(viewer=self.member) if not each.flags.ephemeral]
+        return Posted(self.channel, self.member, public[-1].id)
+
+    async def play(self, label):
+        return await self.tap(self.newest(), label)
+
     def sees(self):
         return [text_of(message) for message in self.channel.history(viewer=self.member)]
 
@@ -206,6 +229,15 @@ class Table:
         old = self.env.bot
         await self.env.restart_bot(new_bot(self.database_url, self.dice, per_minute))
         await old.store.database.close()
+
+    def pinged(self):
+        """Whom the latest new message that pinged anyone was allowed to ping."""
+        sent = (
+            each.json.get("data", each.json)
+            for each in self.env.http_requests
+            if each.method == "POST" and each.json and each.json.get("type") != 7
+        )
+        return [users for each in sent if (users := each.get("allowed_mentions", {}).get("users"))][-1]
 
     async def reference(self, name):
         """The value that autocomplete gives for this character."""

@@ -33,6 +33,15 @@ def like(sample, attributes=None, **fields):
     return {**sample, **fields, "attributes": {**sample["attributes"], **(attributes or {})}}
 
 
+FIGHTER = like(
+    MIKA,
+    skills={"hit points": 25, "damage": 9, "combat": 8, "blade": 12, "toughness": 5, "wit": 10, "acrobatics": 4},
+    weapon="katana",
+    armour="plastic half armour",
+    shield="small shield",
+)
+
+
 def upload(document):
     return "file.json", json.dumps(document).encode()
 

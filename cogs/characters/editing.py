@@ -9,49 +9,48 @@ from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, as_gm, at_table
+from engine.characters import equipping
 from engine.characters.character import Character
+from engine.characters.choosing import require_one_game
 from engine.errors import Refusal, reading
-from engine.journal.actions import Kind, changing
-from engine.rules.game import Gear
-from engine.rules.sheets import Sheet
+from engine.journal.actions import Change, Kind, changing, changing_each
 from engine.text.names import Named, pick, search
 
 
-async def _being_edited(ctx: Context) -> Character:
-    return await pickers.look_up(ctx, suggest.filled(ctx, "character"))
-
-
 async def suggest_correctable(ctx: Context, typed: str) -> Sequence[Named]:
-    chosen = await _being_edited(ctx)
+    chosen = await suggest.first_named(ctx)
     return search(typed, chosen.game.need_editing().correctable(chosen.sheet))
 
 
 async def suggest_meanings(ctx: Context, typed: str) -> Sequence[Named]:
-    return search(typed, (await _being_edited(ctx)).game.need_editing().meanings())
+    return search(typed, (await suggest.first_named(ctx)).game.need_editing().meanings())
 
 
 async def suggest_items(ctx: Context, typed: str) -> Sequence[Named]:
-    chosen = await _being_edited(ctx)
+    chosen = await suggest.first_named(ctx)
     return search(typed, chosen.game.need_gear().items(chosen.sheet))
 
 
 async def suggest_weapon_skills(ctx: Context, typed: str) -> Sequence[Named]:
-    chosen = await _being_edited(ctx)
+    chosen = await suggest.first_named(ctx)
     return search(typed, chosen.game.need_gear().weapon_skills(chosen.sheet))
 
 
-def _equipped(ctx: Context, character: Character, item: str, skill: str | None, damage: int | None) -> Sheet:
-    gear: Gear[Sheet] = character.game.need_gear()
-    sheet = character.sheet
+def _equipped(ctx: Context, character: Character, item: str, skill: str | None, damage: int | None) -> Character:
     if skill is None and damage is None:
-        with reading("item"):
-            hint = "Pick one from the list. A GM can make up a weapon by adding skill and damage."
-            return gear.equip(sheet, pick(item, gear.items(sheet), "item", hint).name, ctx.is_gm)
+        return equipping.equipped(character, item, ctx.is_gm, ctx.may_enter)
     ctx.require_gm("You can pick any item from the list.")
     if skill is None or damage is None:
         raise Refusal("A made-up weapon needs both a skill and a damage.")
-    with reading("skill"):
-        return gear.invent(sheet, item, pick(skill, gear.weapon_skills(sheet), "weapon skill").name, damage)
+    return equipping.with_invented(character, item, skill, damage)
+
+
+def _corrected(character: Character, trait: str, value: int, meaning: str | None) -> Character:
+    editing = character.game.need_editing()
+    with reading("trait"):
+        name = pick(trait, editing.correctable(character.sheet), "attribute or skill").name
+    with reading("meaning"):
+        return character.but(sheet=editing.correct(character.sheet, name, value, meaning))
 
 
 class Editing(commands.Cog):
@@ -98,31 +97,28 @@ class Editing(commands.Cog):
             )
 
     @app_commands.command(name="set")
-    @suggests(character=suggest.characters, trait=suggest_correctable, meaning=suggest_meanings)
+    @suggests(character=suggest.several, trait=suggest_correctable, meaning=suggest_meanings)
     async def set_trait(
         self, interaction: Interaction, character: str, trait: str, value: int, meaning: str | None = None
     ) -> None:
         """GM: correct a number on a sheet.
 
         Args:
-            character: Whose sheet
+            character: Whose sheet: a character, a band, a list, or Everyone
             trait: An attribute, a skill, health or points
             value: What it should be
             meaning: For a d6 attribute: a change in play, or a correction of its start. I ask if I need to know
         """
         ctx = await as_gm(interaction, "/character spend spends your own points.")
         async with ctx.write() as work:
-            chosen = await pickers.one(ctx, work, character)
-            editing = chosen.game.need_editing()
-            with reading("trait"):
-                name = pick(trait, editing.correctable(chosen.sheet), "attribute or skill").name
-            with reading("meaning"):
-                sheet = editing.correct(chosen.sheet, name, value, meaning)
-            made = await work.record(changing(Kind.SET, chosen, chosen.but(sheet=sheet)))
+            chosen = await pickers.many(ctx, work, character)
+            require_one_game(chosen, f"{trait} {value}")
+            corrected = [Change(each, _corrected(each, trait, value, meaning)) for each in chosen]
+            made = await work.record(changing_each(Kind.SET, corrected, announced=False))
         await changes.report(ctx, "Sheet changed", made, undo="Undo")
 
     @app_commands.command()
-    @suggests(item=suggest_items, character=suggest.characters, skill=suggest_weapon_skills)
+    @suggests(item=suggest_items, character=suggest.several, skill=suggest_weapon_skills)
     async def equip(
         self,
         interaction: Interaction,
@@ -135,13 +131,18 @@ class Editing(commands.Cog):
 
         Args:
             item: One from the list, or the name of a weapon that a GM makes up
-            character: Who; your active character, unless you say
+            character: Who, or a list; your active character, unless you say
             skill: GM: the skill that a made-up weapon uses
             damage: GM: a made-up weapon's damage, in dice for the d6 game
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            chosen = await pickers.one(ctx, work, character)
-            sheet = _equipped(ctx, chosen, item, skill, damage)
-            made = await work.record(changing(Kind.EQUIP, chosen, chosen.but(sheet=sheet), announced=True))
-        await changes.report(ctx, "Equipped", made)
+            chosen = await pickers.several(ctx, work, character)
+            for each in chosen:  # an attack meets what was worn when it was made
+                await pickers.require_not_under_attack(ctx, work, each)
+            equipped, left_out = pickers.for_each(
+                chosen, lambda each: Change(each, _equipped(ctx, each, item, skill, damage))
+            )
+            made = await work.record(changing_each(Kind.EQUIP, equipped, announced=True))
+        ctx.reply.options_are_secret = any(each.is_npc for each in chosen)
+        await changes.report(ctx, "Equipped", made, left_out)

@@ -55,6 +55,7 @@ class Growth(commands.Cog):
             )
             visibility = visibility_for(chosen, announced=True)
             action = await work.record(Action(Kind.AWARD, visibility, changes=made, note=reason, amount=points))
+        ctx.reply.options_are_secret = any(each.is_npc for each in chosen)
         more = [*left_out, *results.note_lines(reason), "Spend them with /character spend."]
         await changes.report(ctx, f"{count(points, 'point')} awarded", action, more)
 
@@ -63,7 +64,7 @@ class Growth(commands.Cog):
     async def downtime(
         self, interaction: Interaction, time: str, character: str | None = None, train: str | None = None
     ) -> None:
-        """GM: let game time pass. d100 characters heal, and d6 characters can train.
+        """GM: let game time pass. Characters heal, and d6 characters can train.
 
         Args:
             time: How long, such as 8 hours or 3 months
@@ -84,5 +85,6 @@ class Growth(commands.Cog):
             made, left_out = pickers.for_each(chosen, lambda each: Change(each, after(each, minutes, train)))
             visibility = visibility_for(chosen, announced=True)
             action = await work.record(Action(Kind.DOWNTIME, visibility, changes=made, amount=minutes))
+        ctx.reply.options_are_secret = any(each.is_npc for each in chosen)
         more = left_out if action.changes else [*left_out, "No sheet changes."]
         await changes.report(ctx, f"Time passes · {durations.describe(minutes)}", action, more)

@@ -2,8 +2,8 @@
 
 from discord.ext import commands
 
-from cogs.ui import changes
-from cogs.ui.addresses import Address
+from cogs.ui import board, changes
+from cogs.ui.addresses import SETTLE_OFFER
 from cogs.ui.app import Interaction
 from cogs.ui.board import draws
 from cogs.ui.cards import Button, Card, Style, Tone, notice
@@ -15,8 +15,6 @@ from engine.text.wording import listed
 from storage.aftermath import About, Subject
 from storage.store import Work
 
-SETTLE = Address[int, int]("offer")
-
 
 class Offers(commands.Cog):
     @announces("offers")
@@ -24,8 +22,8 @@ class Offers(commands.Cog):
         for offer in ctx.aftermath.offers:
             text = f"{offer.character.name}’s {offer.critical} earns +1 die in {offer.skill}, if a GM agrees."
             buttons = [
-                Button("Agree (GM)", SETTLE(offer.id, 1), Style.success),
-                Button("Decline (GM)", SETTLE(offer.id, 0)),
+                Button("Agree (GM)", SETTLE_OFFER(offer.id, 1), Style.success),
+                Button("Decline (GM)", SETTLE_OFFER(offer.id, 0)),
             ]
             await ctx.reply.public(Card("", [text], [buttons], subject=Subject(About.OFFER, offer.id)))
 
@@ -39,7 +37,7 @@ class Offers(commands.Cog):
     async def draw(self, work: Work, offer_id: int) -> Card:
         return notice("That offer has been settled.")
 
-    @control(SETTLE)
+    @control(SETTLE_OFFER)
     async def settle(self, interaction: Interaction, offer_id: int, agreed: int) -> None:
         ctx = await as_gm(interaction, "Ask one of them to tap it.")
         async with ctx.write() as work:
@@ -49,7 +47,11 @@ class Offers(commands.Cog):
             if agreed and training.can_raise(character.sheet, skill):
                 raised = character.but(sheet=training.raise_skill(character.sheet, skill))
                 action = await work.record(changing(Kind.CRITICAL, character, raised, announced=True))
-                card = changes.card(ctx, "A critical pays off", action, tone=Tone.GOOD)
+                card = changes.card(ctx, "A critical pays off", action, changes.lines_of(action, True), tone=Tone.GOOD)
             else:
                 card = notice(f"{character.name}’s {skill} {'can go no higher' if agreed else 'stays as it is'}.")
-        await ctx.reply.update(card)
+        if (tapped := await board.tapped_subject(ctx)) and tapped.kind is not About.OFFER:  # it was on a result
+            await board.refresh(ctx, *tapped)
+            await ctx.reply.public(card)
+        else:
+            await ctx.reply.update(card)

@@ -15,10 +15,13 @@ from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control, entered
 from cogs.ui.options import Modifier
 from cogs.ui.text import bold, joined
-from engine.characters.character import Character
-from engine.characters.choosing import is_everyone, listing
+from engine.characters.character import Character, require_able
+from engine.characters.choosing import is_everyone, listing, require_one_game
 from engine.checks import groups, rolling
-from engine.errors import Refusal
+from engine.checks.groups import GroupCheck
+from engine.combat import harm
+from engine.dice.amounts import read_amount, roll_amount
+from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Visibility
 from engine.text.parsing import read_note
 from engine.text.wording import signed
@@ -40,9 +43,12 @@ async def _yet_to_roll(work: Work, asked: Ask) -> list[Character]:
     return asked.check.yet_to_roll(list(those), list(answered.values()))
 
 
-def _card(asked: Ask, shown: Sequence[results.Shown], others: Sequence[Character]) -> Card:
+def _card(asked: Ask, shown: Sequence[results.Shown], others: Sequence[Character], hurt: Sequence[Character]) -> Card:
     check, lines = asked.check, results.note_lines(asked.note)
     request = f"{check.skill} · {check.difficulty}"
+    if check.damage is not None:
+        dice = f" · {results.working(results.Shown('', check.damage_roll))}" if check.damage_roll else ""
+        lines.append(f"{check.damage} damage to those who fail{', and half to the rest' if check.half else ''}{dice}")
     waiting = listing([each for each in others if not check.why_not(each)], for_gm=False)
     if waiting:
         names = ", ".join(each.name for each in waiting)
@@ -52,7 +58,8 @@ def _card(asked: Ask, shown: Sequence[results.Shown], others: Sequence[Character
             lines.append(joined([bold(each.name), "has rolled"]))
         else:
             lines += results.member_lines(each, request)[: 2 if len(shown) <= _WITH_WORKING else 1]
-    lines += [f"{each.name} is left out. {reason}" for each in others if (reason := check.why_not(each))]
+    lines += [joined([f"{each.public_name} now", each.health(in_public=True)], ": ") for each in hurt]
+    lines += [f"{each.public_name} is left out. {reason}" for each in others if (reason := check.why_not(each))]
     footer = ["Closed."] if asked.closed else []
     footer += ["Blind: only GMs can read the results, until they reveal them."] if asked.blind else []
     buttons = (
@@ -86,23 +93,39 @@ async def _whose_roll(ctx: Context, work: Work, asked: Ask, chosen: str | None) 
     return who
 
 
+async def _answer(ctx: Context, work: Work, asked: Ask, who: Character) -> None:
+    rolled = rolling.roll(who, asked.check.for_member(who), ctx.dice)
+    visibility = Visibility.BLIND if asked.blind else Visibility.PUBLIC
+    action = await work.record(Action(Kind.CHECK, visibility, [rolled], note=asked.note))
+    await work.asks.answer(asked.id, who.id, action.id)
+    if amount := asked.check.damage_for(rolled.roll):
+        await work.record(harm.damaging([(who, amount)], False, ctx.dice)[0])
+
+
+def _with_damage(ctx: Context, check: GroupCheck, asked: Sequence[Character], typed: str, half: bool) -> GroupCheck:
+    with reading("damage"):
+        amount = read_amount(typed)
+    require_one_game([each for each in asked if not check.why_not(each)], f"{amount} damage")
+    total, roll = roll_amount(amount, ctx.dice)
+    return check.but(damage=total, damage_roll=roll, half=half)
+
+
 async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
     async with ctx.write() as work:
         asked = await work.asks.get(ask_id)
         if asked.closed:
             raise Refusal("The GM has closed that request. /check makes a check of your own.")
         who = await _whose_roll(ctx, work, asked, chosen)
-        rolled = rolling.roll(who, asked.check.for_member(who), ctx.dice)
-        await work.record(
-            Action(Kind.CHECK, Visibility.BLIND if asked.blind else Visibility.PUBLIC, [rolled], note=asked.note)
-        )
-        await work.asks.answer(ask_id, who.id)
+        require_able(who, ctx.is_gm, "make a check")
+        await _answer(ctx, work, asked, who)
     await board.refresh(ctx, About.ASK, ask_id)
 
 
 class Asks(commands.Cog):
     @app_commands.command()
-    @suggests(skill=suggest.party_skills, difficulty=suggest.party_difficulties, character=suggest.players)
+    @suggests(
+        skill=suggest.party_skills, difficulty=suggest.party_difficulties, character=suggest.characters_or_everyone
+    )
     async def ask(
         self,
         interaction: Interaction,
@@ -110,6 +133,8 @@ class Asks(commands.Cog):
         difficulty: str | None = None,
         modifier: Modifier = 0,
         character: str | None = None,
+        damage: str | None = None,
+        half: bool = False,
         blind: bool = False,
         note: str | None = None,
     ) -> None:
@@ -119,27 +144,36 @@ class Asks(commands.Cog):
             skill: A skill or an attribute. A difficulty and a modifier can follow it
             difficulty: How hard; the game's middling one, unless you say
             modifier: Added to the target in the d100 game, or to the dice in the d6 game
-            character: Whom, as in Mika, Ren; the whole party, unless you say
+            character: Whom, as in Mika, Ren; the whole party, unless you say. NPCs roll at once
+            damage: A number or dice, for those who fail
+            half: Those who pass take half of it
             blind: Only GMs can read the results
             note: What it is for. Everyone sees this
         """
         ctx = await as_gm(interaction, "/check rolls for your own character.")
+        if (half and not damage) or (damage and blind):
+            raise Refusal("Damage would give a blind result away." if damage else "half needs a damage to halve.")
         async with ctx.write() as work:
             named = await pickers.many(ctx, work, character) if character and not is_everyone(character) else None
-            if any(each.is_npc for each in named or ()):
-                raise Refusal("Only players can be asked. /roll makes a check for an NPC.")
-            check = groups.read(
-                ctx.settings.default_game, named or await work.characters.party(), skill, difficulty, modifier
+            those = named or await work.characters.party()
+            check = groups.read(ctx.settings.default_game, those, skill, difficulty, modifier)
+            check = _with_damage(ctx, check, those, damage, half) if damage else check
+            members = named and tuple(each.id for each in named if not (each.is_npc and check.why_not(each)))
+            asked = await work.asks.get(
+                ask_id := await work.asks.add(check.but(members=members), read_note(note), blind)
             )
-            ask_id = await work.asks.add(
-                check.but(members=named and tuple(each.id for each in named)), read_note(note), blind
-            )
+            for npc in (each for each in those if each.is_npc and each.id in (members or ())):
+                await _answer(ctx, work, asked, npc)
         await board.show(ctx, About.ASK, ask_id)
 
     @board.draws(About.ASK)
     async def draw(self, work: Work, ask_id: int) -> Card:
         asked = await work.asks.get(ask_id)
-        return _card(asked, results.from_journal(await work.history.of_ask(ask_id)), await _yet_to_roll(work, asked))
+        answers = await work.history.of_ask(ask_id)
+        hurt = await work.characters.by_ids(
+            [each.character_id or 0 for each in answers if each.roll and asked.check.damage_for(each.roll)]
+        )
+        return _card(asked, results.from_journal(answers), await _yet_to_roll(work, asked), list(hurt.values()))
 
     @control(ANSWER)
     async def answer(self, interaction: Interaction, ask_id: int) -> None:

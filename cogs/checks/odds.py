@@ -44,13 +44,15 @@ def _skill_card(who: Character, typed: str) -> Card:
     checks, lines = who.game.checks, []
     trait, _, modifier = read_parts(who.game, who.traits, typed, None, 0)
     for row in checks.difficulties():
-        chance = checks.chance(who.sheet, Plan(trait, checks.difficulty(row.name, trait), typed_modifier(modifier)))
+        chance = checks.chance(
+            who.sheet, who.planning(Plan(trait, checks.difficulty(row.name, trait), typed_modifier(modifier)))
+        )
         lines.append(joined([bar(chance), bold(percent(chance)), row.name, row.about and f"({row.about})"], " "))
     return Card(
         " ".join(
             [
                 f"{who.name} · {trait.name} {checks.value(who.sheet, trait)}",
-                *map(str, typed_modifier(modifier)),
+                *map(str, typed_modifier(modifier) + who.modifiers([trait.name])),
                 "· Odds",
             ]
         ),
@@ -67,7 +69,7 @@ def _rows(odds: Odds) -> list[tuple[str, float, float]]:
     edges = totals if len(totals) <= _MOST_ROWS else likely
     if len(edges) > _MOST_ROWS:
         edges = list(range(edges[0], edges[-1] + 1, ceil((edges[-1] - edges[0] + 1) / _MOST_ROWS)))
-    rows = []
+    rows: list[tuple[str, float, float]] = []
     for low, high in zip([totals[0], *edges[1:]], [*edges[1:], totals[-1] + 1], strict=True):
         if held := [total for total in totals if low <= total < high]:
             label = number(held[0]) if len(held) == 1 else f"{number(held[0])} to {number(held[-1])}"

@@ -15,7 +15,7 @@ from cogs.ui.cards import Button
 from cogs.ui.context import Context, at_table, reply_to
 from cogs.ui.options import Modifier
 from cogs.ui.questions import offer_commands
-from engine.characters.character import Character
+from engine.characters.character import Character, require_able
 from engine.checks import groups as group_checks
 from engine.checks import rolling
 from engine.dice.reading import looks_like_dice, read
@@ -111,6 +111,8 @@ class Checks(commands.Cog):
         reply_to(interaction).expects_public = True
         ctx, note = await at_table(interaction), read_note(note)
         who = await pickers.look_up(ctx, character)
+        require_able(who, ctx.is_gm, "make a check")
+        ctx.reply.options_are_secret = who.is_npc and bool(modifier)
         rolls = await _rolls(ctx, who, skill, difficulty, modifier, against, against_skill)
         action = await ctx.record(
             Action(Kind.CHECK, Visibility.BLIND if blind else Visibility.PUBLIC, rolls, note=note)

@@ -1,23 +1,41 @@
 """An attack's card: who must answer, and what came of each blow."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from cogs.ui.addresses import UNDO, Address
-from cogs.ui.cards import Button, Card, Row, Style, Tone
+from cogs.combat import turn_card
+from cogs.ui.addresses import SETTLE_OFFER, UNDO, Address
+from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
 from cogs.ui.text import bold, joined, marked
+from engine.characters.bands import together
 from engine.characters.character import Character
+from engine.characters.parts import BEST_DEFENCE
 from engine.combat.attacks import Attack, Blow, Cast, Stage, defences
 from engine.dice.rolls import sum_of
+from engine.errors import Refusal, Remedy
+from engine.journal.actions import Rolled
+from engine.journal.telling import verdict_in_words
 from engine.rules.fighting import Happening, HealthState, Side, Verdict
+from engine.rules.sheets import Option
 from engine.text.names import key
-from engine.text.wording import listed, signed
+from engine.text.wording import signed
+from storage.store import Work
 
 ANSWER = Address[int, str]("attack.answer")
+ALWAYS = Address[int]("attack.always")
 COUNTER = Address[int]("attack.counter")
 CALL_OFF = Address[int]("attack.off")
 SHOW_WORKING = Address[int]("attack.working")
 
-_VERDICTS = {Verdict.TIED: "Tie: nobody is hit"}
+BEST = Option("My best", "whichever defence has the better odds", ("best",), id=BEST_DEFENCE)
+
+
+async def load(work: Work, attack_id: int) -> tuple[Attack, Cast]:
+    attack = await work.attacks.get(attack_id)
+    cast = await work.characters.by_ids(attack.ids, deleted_too=True)
+    if len(cast) < len(attack.ids):
+        raise Refusal("Someone in that attack is no longer at this table.", Remedy.READ_LOG)
+    return attack, cast
 
 
 def happening_lines(happenings: Iterable[Happening], sides: Mapping[Side, Character], in_public: bool) -> list[str]:
@@ -30,7 +48,7 @@ def happening_lines(happenings: Iterable[Happening], sides: Mapping[Side, Charac
 
 
 def _names(ids: Iterable[int], cast: Cast) -> str:
-    return listed(dict.fromkeys(cast[each].public_name for each in ids))
+    return together([cast[each].public_name for each in dict.fromkeys(ids)])
 
 
 def _title(blows: Sequence[Blow], cast: Cast) -> str:
@@ -44,48 +62,96 @@ def _title(blows: Sequence[Blow], cast: Cast) -> str:
     )
 
 
-def _blow_lines(blow: Blow, cast: Cast, in_public: bool) -> list[str]:
-    if blow.result is None:
-        return ["This attack was called off."] if blow.stage is Stage.CALLED_OFF else []
+def _blow_lines(blow: Blow, cast: Cast, in_public: bool, is_alone: bool) -> list[str]:
     sides, result = {side: cast[blow.side(side)] for side in Side}, blow.result
-    verdict = _VERDICTS.get(result.verdict, result.verdict.capitalize())
+    who = "" if is_alone else f"{sides[Side.ATTACKER].public_name} → {sides[Side.TARGET].public_name}"
+    if result is None:
+        return [joined([who, "This attack was called off."])] if blow.stage is Stage.CALLED_OFF else []
+    verdict = " · ".join(filter(None, (who, verdict_in_words(result.verdict))))
     if blow.undone:
         return [marked("~~{}~~ · Undone", verdict)]
-    if in_public and result.victim is not None:
+    if in_public and result.victim is not None and is_alone:
         victim = sides[result.victim]
         health = victim.health(in_public)
         verdict += f" · {victim.public_name}" + (" shrugs it off" if health == HealthState.UNHURT else f": {health}")
-    return [bold(verdict), *happening_lines(result.happenings, sides, in_public)]
+    lines = happening_lines(result.happenings, sides, in_public)
+    return [bold(verdict), *lines] if is_alone else [bold(verdict), _in_short(result.happenings, sides, in_public)]
 
 
-def card(attack: Attack, cast: Cast) -> Card:
-    lines = [line for blow in attack.blows for line in _blow_lines(blow, cast, in_public=True)]
-    waiting, rows = attack.at(Stage.WAITING), list[Row]()
-    if waiting:
-        targets = [cast[blow.target_id] for blow in waiting]
-        who = "A GM" if targets[0].is_npc else f"{targets[0].owner_name}, or a GM,"
-        lines.append(f"How does {targets[0].public_name} answer? {who} chooses before any dice are thrown.")
-        offered = dict.fromkeys(each for blow in waiting for each in defences(blow, cast[blow.target_id]))
-        rows.append([Button(each, ANSWER(attack.id, key(each)), Style.primary) for each in offered])
-    buttons = [Button("Call off", CALL_OFF(attack.id))] if waiting else []
+def _in_short(happenings: Sequence[Happening], sides: Mapping[Side, Character], in_public: bool) -> str:
+    """On one line, where the names are just above."""
+    tell = sides[Side.TARGET].game.need_fights().tell
+    words = ((sides[each.side], each, tell(each, in_public and sides[each.side].is_npc)) for each in happenings)
+    return " · ".join(text if text[0].isupper() else f"{who.public_name} {text}" for who, _, text in words if text)
+
+
+def _result_lines(attack: Attack, cast: Cast, in_public: bool) -> list[str]:
+    return [line for blow in attack.blows for line in _blow_lines(blow, cast, in_public, len(attack.blows) == 1)]
+
+
+def _question(attack: Attack, cast: Cast) -> tuple[list[str], list[Row]]:
+    waiting, lines = attack.at(Stage.WAITING), []
+    for target in (cast[each] for each in dict.fromkeys(blow.target_id for blow in waiting)):
+        attackers = _names((blow.attacker_id for blow in waiting if blow.target_id == target.id), cast)
+        lines.append(marked("How does **{}** answer {}?", target.public_name, attackers))
+    offered = list(dict.fromkeys(each for blow in waiting for each in defences(blow, cast[blow.target_id])))
+    always = [BEST, *(Option(each, id=each) for each in offered)]
+    buttons = [Button(each, ANSWER(attack.id, key(each)), Style.primary) for each in offered]
+    return list(lines), [buttons, Menu("Or always answer with…", ALWAYS(attack.id), always)] if waiting else []
+
+
+def _afterwards(attack: Attack, cast: Cast, offers: Mapping[tuple[int, str], int]) -> list[Button]:
+    standing = [(blow, blow.result) for blow in attack.blows if blow.result and not blow.undone]
+    buttons = [Button("Call off", CALL_OFF(attack.id))] if attack.at(Stage.WAITING) else []
     buttons += [Button("Counterstrike", COUNTER(attack.id), Style.danger)] if attack.at(Stage.MAY_COUNTER) else []
-    standing = [blow for blow in attack.blows if blow.result and not blow.undone]
-    if any(cast[blow.side(side)].is_npc for blow in standing for side in Side):
+    if any(cast[blow.side(side)].is_npc for blow, _ in standing for side in Side):
         buttons.append(Button("Working (GM)", SHOW_WORKING(attack.id)))
     # Whether a blow got through to an NPC is itself a clue to its numbers, so the button is there either way.
-    telling = [
-        each.action_id
-        for each in standing
-        if each.result and (each.result.victim is not None or each.result.verdict is Verdict.BOTCHED)
-    ]
-    buttons += [Button("Undo (GM)", UNDO(each)) for each in telling[-1:] if each]
-    ping = [owner for blow in waiting if (owner := cast[blow.target_id].owner_id)]
-    return Card(_title(attack.blows, cast), lines, [*rows, buttons], Tone.FIGHT, ping=ping)
+    telling = {
+        blow.action_id for blow, result in standing if result.victim is not None or result.verdict is Verdict.BOTCHED
+    }
+    buttons += [Button("Undo (GM)", UNDO(each)) for each in sorted(filter(None, telling))[-1:]]
+    rolls = (
+        Rolled(cast[blow.side(each.side)], each.roll)
+        for blow, result in standing
+        for each in result.happenings
+        if each.roll
+    )
+    earned = {(each.character.id, each.skill): each.character for each in rolls if each.character and each.earns_offer}
+    for (character_id, skill), who in [each for each in earned.items() if each[0] in offers][:2]:
+        buttons.append(
+            Button(
+                f"Agree (GM): +1 {skill} for {who.name}", SETTLE_OFFER(offers[character_id, skill], 1), Style.success
+            )
+        )
+    return buttons
+
+
+async def draw(work: Work, attack_id: int) -> Card:
+    attack, cast = await load(work, attack_id)
+    asking, rows = _question(attack, cast)
+    card = Card(
+        _title(attack.blows, cast),
+        [*_result_lines(attack, cast, in_public=True), *asking],
+        [*rows, _afterwards(attack, cast, await work.offers.open_for(attack.ids))],
+        Tone.FIGHT,
+    )
+    if not asking:
+        return card
+    fight, owners = await work.fights.in_channel(), [cast[blow.target_id].owner_id for blow in attack.at(Stage.WAITING)]
+    card = replace(
+        card, ping=[*filter(None, owners), *(await turn_card.gms_to_ping(work, fight) if None in owners else ())]
+    )
+    if not fight or fight.order.waiting_on != attack.id:
+        return card
+    state = turn_card.state_lines(*await turn_card.cast_of(work, fight))
+    return replace(card, lines=[*card.lines, "", *state], rows=[*card.rows, turn_card.fight_buttons(fight)])
 
 
 def working_card(attack: Attack, cast: Cast) -> Card:
     """For a GM."""
-    lines = [line for blow in attack.blows for line in _blow_lines(blow, cast, in_public=False)]
     ids = dict.fromkeys(blow.side(side) for blow in attack.blows for side in Side)
     footer = " · ".join(f"{cast[each].name} now: {cast[each].health(in_public=False)}" for each in ids)
-    return Card(_title(attack.blows, cast), lines, tone=Tone.SECRET, footer=footer)
+    return Card(
+        _title(attack.blows, cast), _result_lines(attack, cast, in_public=False), tone=Tone.SECRET, footer=footer
+    )

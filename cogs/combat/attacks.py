@@ -5,69 +5,80 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.combat import attack_card
-from cogs.ui import board, pickers, suggest
+from cogs.combat import attack_card, flow
+from cogs.ui import board, changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, notice
 from cogs.ui.context import Context, as_gm, at_table
-from cogs.ui.controls import control
+from cogs.ui.controls import control, entered
 from cogs.ui.options import Modifier
-from cogs.ui.responder import DISCORD_FAILURES
 from engine.characters.character import Character
-from engine.combat import attacks
+from engine.characters.parts import ASK_ME
+from engine.combat import attacks, turns
 from engine.combat.attacks import Attack, Cast, Stage
-from engine.errors import Refusal, Remedy
+from engine.errors import Refusal, reading
+from engine.journal.actions import Change, Kind, changing_each
 from engine.rules.game import weapon_items
-from engine.text.names import Named, search
+from engine.rules.sheets import Option
+from engine.text.names import Named, pick, search
 from storage.aftermath import About
 from storage.store import Work
 
+_ASK = Option("Ask me", "choose each time", ("none",), id=ASK_ME)
 
-async def _attacker(ctx: Context, work: Work, typed: str | None) -> Character:
-    """Unless one is named, a GM attacks with the NPC whose turn it is."""
-    if typed is None and ctx.is_gm and (fight := await work.fights.in_channel()) and fight.order.turn:
-        up = await work.characters.permitted(fight.order.turn)
-        typed = up.reference if up.is_npc else None
-    return await pickers.one(ctx, work, typed)
+
+async def _attackers(ctx: Context, work: Work, typed: str | None) -> list[Character]:
+    """Unless they are named, a GM attacks with the NPCs whose turn it is."""
+    if typed is None and ctx.is_gm and (fight := await work.fights.in_channel()):
+        up = turns.acting(fight.order, await work.characters.by_ids(fight.order.ids))
+        if up and up[0].is_npc:
+            ctx.settled["character"] = ",".join(each.reference for each in up)
+            return up
+    return await pickers.several(ctx, work, typed)
 
 
 async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
     async with ctx.read() as work:
-        attacker = await _attacker(ctx, work, suggest.filled(ctx, "character"))
-    return search(typed, weapon_items(attacker.game.need_gear(), attacker.sheet))
+        attacker = (await _attackers(ctx, work, suggest.filled(ctx, "character")))[0]
+    found = search(typed, weapon_items(attacker.game.need_gear(), attacker.sheet))
+    return [Named(each.name) for each in found] if attacker.is_npc else found  # a label may ride on the public reply
 
 
-async def _announce(ctx: Context, attack: Attack) -> None:
-    try:
-        await board.show(ctx, About.ATTACK, attack.id)
-    except DISCORD_FAILURES:  # with no card, nobody could ever answer it
-        async with ctx.write() as work:
-            await work.attacks.save(attack.called_off(attack.ids, as_target_too=True))
-        ctx.reply.saved = False
-        raise
+def _standing_defences(character: Character) -> list[Option]:
+    return [attack_card.BEST, _ASK, *(Option(each, id=each) for each in character.game.need_fights().defences(None))]
 
 
-async def _load(work: Work, attack_id: int) -> tuple[Attack, Cast]:
-    attack = await work.attacks.get(attack_id)
-    cast = await work.characters.by_ids(attack.ids, deleted_too=True)
-    if len(cast) < len(attack.ids):
-        raise Refusal("Someone in that attack is no longer at this table.", Remedy.READ_LOG)
-    return attack, cast
+async def suggest_defences(ctx: Context, typed: str) -> Sequence[Named]:
+    return search(typed, _standing_defences(await suggest.first_named(ctx)))
 
 
-def _those_mine(ctx: Context, characters: Sequence[Character], doing: str) -> set[int]:
+def _standing(characters: Sequence[Character], typed: str) -> list[Change]:
+    with reading("defence"):
+        return [
+            Change(each, each.with_parts(defence=pick(typed, _standing_defences(each), "defence").id))
+            for each in characters
+        ]
+
+
+def _those_mine(ctx: Context, characters: Sequence[Character], doing: str) -> list[Character]:
+    """A GM acts for their own and for NPCs first, and only then for players who are away."""
     if not characters:
         raise Refusal("That attack has been answered or called off already.")
-    if mine := {each.id for each in characters if ctx.actor.may_act_for(each)}:
-        return mine
+    own = [each for each in characters if each.owner_id == ctx.actor.user_id or (ctx.is_gm and each.is_npc)]
+    if own or ctx.is_gm:
+        return list({each.id: each for each in own or characters}.values())
     players = "".join(f" or {each.public_name}’s own player" for each in characters[:1] if not each.is_npc)
     raise Refusal(f"Only a GM{players} can {doing}.")
 
 
+def _asked_of_me(ctx: Context, attack: Attack, cast: Cast) -> list[Character]:
+    return _those_mine(ctx, [cast[blow.target_id] for blow in attack.at(Stage.WAITING)], "answer this")
+
+
 class Attacks(commands.Cog):
     @app_commands.command()
-    @suggests(target=suggest.rivals, weapon=suggest_weapons, character=suggest.characters)
+    @suggests(target=suggest.several_rivals, weapon=suggest_weapons, character=suggest.several)
     async def attack(
         self,
         interaction: Interaction,
@@ -76,24 +87,43 @@ class Attacks(commands.Cog):
         modifier: Modifier = 0,
         character: str | None = None,
     ) -> None:
-        """Attack someone. Their player, or a GM, answers with a button.
+        """Attack someone, in a fight or out of one. It does not end your turn.
 
         Args:
-            target: Whom
+            target: Whom. For several, as in Mika, Ren
             weapon: For this attack only; the one in hand, unless you say
             modifier: Added to the strike in the d100 game, or to its dice in the d6 game
-            character: Who attacks; your active character, or for a GM the NPC whose turn it is
+            character: Who attacks; your active character, or for a GM the NPCs whose turn it is
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            attacker, victim = await _attacker(ctx, work, character), await pickers.rival(ctx, work, target, "target")
-            attack = await work.attacks.declare([attacks.declare(attacker, victim, ctx.is_gm, weapon, modifier)])
-        await _announce(ctx, attack)
+            attackers, targets = (
+                await _attackers(ctx, work, character),
+                await pickers.rivals(ctx, work, target, "target"),
+            )
+            attack = await flow.strike(ctx, work, attackers, targets, weapon, modifier)
+        ctx.reply.options_are_secret = bool(modifier) and any(each.is_npc for each in attackers)
+        await flow.announce(ctx, attack)
+
+    @app_commands.command()
+    @suggests(defence=suggest_defences, character=suggest.several)
+    async def defend(self, interaction: Interaction, defence: str, character: str | None = None) -> None:
+        """Set a standing defence, so that attacks on you need not wait for your answer.
+
+        Args:
+            defence: One of your game's, My best, or Ask me. An NPC starts with its best
+            character: Whose; your active character's, unless you say
+        """
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            chosen = await pickers.several(ctx, work, character)
+            action = await work.record(changing_each(Kind.DEFENCE, _standing(chosen, defence), announced=False))
+        await changes.report(ctx, "Standing defence", action)
 
     @board.draws(About.ATTACK)
     async def draw(self, work: Work, attack_id: int) -> Card:
         try:
-            return attack_card.card(*await _load(work, attack_id))
+            return await attack_card.draw(work, attack_id)
         except Refusal as gone:
             return notice(str(gone))
 
@@ -101,42 +131,52 @@ class Attacks(commands.Cog):
     async def answer(self, interaction: Interaction, attack_id: int, chosen: str) -> None:
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            attack, cast = await _load(work, attack_id)
-            mine = _those_mine(ctx, [cast[blow.target_id] for blow in attack.at(Stage.WAITING)], "answer this")
-            attack, action = attacks.answer(attack, cast, mine, chosen, ctx.dice)
-            await work.attacks.save(attack, settled_by=await work.record(action))
+            attack, cast = await attack_card.load(work, attack_id)
+            await flow.settle(ctx, work, attack, {each.id: chosen for each in _asked_of_me(ctx, attack, cast)})
         await board.refresh(ctx, About.ATTACK, attack_id)
+
+    @control(attack_card.ALWAYS)
+    async def always(self, interaction: Interaction, attack_id: int) -> None:
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            attack, cast = await attack_card.load(work, attack_id)
+            standing = _standing(_asked_of_me(ctx, attack, cast), entered(interaction)[0])
+            await work.record(changing_each(Kind.DEFENCE, standing, announced=False))
+            await flow.settle(ctx, work, attack, {})
+        await board.refresh(ctx, About.ATTACK, attack_id)
+        await ctx.reply.private(notice("That is the standing defence from now on. /defend changes it."))
 
     @control(attack_card.COUNTER)
     async def counter(self, interaction: Interaction, attack_id: int) -> None:
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            attack, cast = await _load(work, attack_id)
+            attack, cast = await attack_card.load(work, attack_id)
             if not (offered := attack.at(Stage.MAY_COUNTER)):
                 raise Refusal("That Counterstrike has been taken, or its chance has passed.")
-            mine = _those_mine(ctx, [cast[blow.target_id] for blow in offered], "take that Counterstrike")
+            mine = {
+                each.id
+                for each in _those_mine(ctx, [cast[blow.target_id] for blow in offered], "take that Counterstrike")
+            }
             await work.attacks.save(attack.lapsed(mine))
-            counter = await work.attacks.declare(
-                [
-                    attacks.declare(cast[blow.target_id], cast[blow.attacker_id], ctx.is_gm, is_counter=True)
-                    for blow in offered
-                    if blow.target_id in mine
-                ]
+            pairs = [(cast[blow.target_id], cast[blow.attacker_id]) for blow in offered if blow.target_id in mine]
+            declared = await work.attacks.declare(
+                [attacks.declare(*each, ctx.is_gm, is_counter=True) for each in pairs]
             )
-        await _announce(ctx, counter)
+            counter = await flow.settle(ctx, work, declared, {})
+        await flow.announce(ctx, counter)
 
     @control(attack_card.CALL_OFF)
     async def call_off(self, interaction: Interaction, attack_id: int) -> None:
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            attack, cast = await _load(work, attack_id)
+            attack, cast = await attack_card.load(work, attack_id)
             mine = _those_mine(ctx, [cast[blow.attacker_id] for blow in attack.at(Stage.WAITING)], "call it off")
-            await work.attacks.save(attack.called_off(mine, as_target_too=False))
+            await work.attacks.save(attack.called_off([each.id for each in mine], as_target_too=False))
         await board.refresh(ctx, About.ATTACK, attack_id)
 
     @control(attack_card.SHOW_WORKING)
     async def show_working(self, interaction: Interaction, attack_id: int) -> None:
         ctx = await as_gm(interaction, "An NPC's numbers stay secret.")
         async with ctx.read() as work:
-            card = attack_card.working_card(*await _load(work, attack_id))
+            card = attack_card.working_card(*await attack_card.load(work, attack_id))
         await ctx.reply.private(card)

@@ -1,25 +1,40 @@
-"""/fight: starting, filling and ending a fight."""
+"""/fight: starting, filling, ordering and ending a fight."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.combat import fight_card
-from cogs.ui import board, pickers, suggest
+from cogs.combat import flow, turn_card
+from cogs.combat.turns import Turns
+from cogs.ui import board, changes, pickers, suggest
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Card, Tone, notice
+from cogs.ui.cards import Button, Card, Tone, notice
 from cogs.ui.context import Context, as_gm, at_table
-from cogs.ui.text import bold, joined
+from cogs.ui.controls import control
+from cogs.ui.options import Modifier
+from engine import limits
 from engine.characters import choosing
-from engine.characters.character import Character
+from engine.characters.bands import together
+from engine.characters.character import Character, Status
+from engine.combat import npcs, rulings
+from engine.combat.initiative import reset, surprising
 from engine.errors import Refusal, reading
-from engine.text.names import Named, search
-from engine.text.wording import count, listed
-from storage.aftermath import About
+from engine.journal.actions import Action, Change, Happened, Kind, Visibility
+from engine.journal.events import Fought
+from engine.text.names import Named, exact, key
+from engine.text.wording import count
+from storage.aftermath import About, Subject
 from storage.queries.fights import Fight
 from storage.store import Work
+
+CLEAR_FALLEN = Address[[]]("fight.clear")
+
+Initiative = app_commands.Range[int, -limits.LARGEST_NUMBER, limits.LARGEST_NUMBER]
+_THE_NPCS = Named("All NPCs", "in this fight", ("NPCs",))
 
 
 async def suggest_recruits(ctx: Context, typed: str) -> Sequence[Named]:
@@ -28,16 +43,7 @@ async def suggest_recruits(ctx: Context, typed: str) -> Sequence[Named]:
     async with ctx.read() as work:
         here, candidates = await work.fights.in_channel(), await work.characters.in_sight()
     free = [each for each in candidates if not (here and each.id in here.order.ids)]
-    return search(typed, [suggest.PARTY, *choosing.choices(sorted(free, key=lambda each: not each.is_npc))])
-
-
-async def _recruit(ctx: Context, work: Work, here: Fight, typed: str) -> list[Character]:
-    chosen = await pickers.many(ctx, work, typed)
-    new = [each for each in chosen if each.id not in here.order.ids]
-    if not new:
-        raise Refusal(f"{chosen[0].name if len(chosen) == 1 else 'Each of them'} is in this fight already.")
-    await fight_card.enlist(ctx, work, here, new)
-    return new
+    return suggest.in_a_list(typed, [suggest.PARTY, *choosing.choices(sorted(free, key=lambda each: not each.is_npc))])
 
 
 async def suggest_fighters(ctx: Context, typed: str) -> Sequence[Named]:
@@ -47,39 +53,137 @@ async def suggest_fighters(ctx: Context, typed: str) -> Sequence[Named]:
         fighters = await work.characters.by_ids(
             [member for each in await work.fights.all() for member in each.order.ids]
         )
-    return search(typed, choosing.choices(list(fighters.values())))
+    return suggest.in_a_list(
+        typed, [*choosing.choices(list(fighters.values()), fallen_too=True), suggest.PARTY, _THE_NPCS]
+    )
 
 
-class Fights(fight_card.FightButtons, commands.GroupCog, name="fight", description="Run a fight in this channel"):
+async def _fighters(work: Work, typed: str, among: Sequence[Character]) -> list[Character]:
+    here = await work.fights.in_channel()
+    if (
+        here
+        and key(typed) in _THE_NPCS.keys
+        and (found := [each for each in among if each.is_npc and each.id in here.order.ids])
+    ):
+        return found
+    with reading("character"):
+        return choosing.find_many(typed, among, fallen_too=True)
+
+
+async def _recruit(
+    ctx: Context, work: Work, here: Fight, chosen: Sequence[Character], given: int | None = None
+) -> list[Character]:
+    new = [each for each in chosen if each.id not in here.order.ids]
+    if not new:
+        raise Refusal(f"{chosen[0].name if len(chosen) == 1 else 'Each of them'} is in this fight already.")
+    await flow.enlist(ctx, work, here, new, given)
+    return new
+
+
+async def _named_or_stand_in(
+    ctx: Context, work: Work, here: Fight, typed: str, hit_points: int | None
+) -> list[Character]:
+    """Only a whole name is taken for someone who has a sheet."""
+    known = [suggest.PARTY, *choosing.choices(await work.characters.readable())]
+    if exact(typed.partition(",")[0], known) or exact(typed, known) or typed.startswith("id:"):
+        if hit_points:
+            raise Refusal("They have a sheet, which gives their health. hit_points is for someone with none.")
+        return await pickers.many(ctx, work, typed)
+    game = next(
+        (each.game for each in (await work.characters.by_ids(here.order.ids)).values()), ctx.settings.default_game
+    )
+    return [
+        each.after for each in (await work.record(npcs.stand_in(ctx.actor.table.id, game, typed, hit_points))).changes
+    ]
+
+
+class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in this channel"):
     @app_commands.command()
     @suggests(character=suggest_recruits)
     async def start(self, interaction: Interaction, character: str | None = None) -> None:
         """GM: start a fight here. Players tap Join.
 
         Args:
-            character: Someone to put in it at once: an NPC, a whole band, or Everyone
+            character: Those to put in it at once, as in All Bandit, Chief, Everyone
         """
         ctx = await as_gm(interaction, "/attack works without a fight.")
         async with ctx.write() as work:
             here = await work.fights.start()
+            await work.record(Action(Kind.FIGHT, Visibility.PUBLIC, events=[Happened(Fought())]))
             if character:
-                await _recruit(ctx, work, here, character)
-        await board.show(ctx, About.FIGHT, here.id)
+                await _recruit(ctx, work, here, await pickers.many(ctx, work, character))
+        await board.show(ctx, About.FIGHT, here.card())
 
     @app_commands.command()
     @suggests(character=suggest_recruits)
-    async def add(self, interaction: Interaction, character: str) -> None:
+    async def add(
+        self,
+        interaction: Interaction,
+        character: str,
+        initiative: Initiative | None = None,
+        hit_points: app_commands.Range[int, 1, limits.LARGEST_NUMBER] | None = None,
+    ) -> None:
         """GM: put someone in the order. An NPC's name becomes public.
 
         Args:
-            character: An NPC, a whole band such as All Bandit, a character, or Everyone
+            character: An NPC, a band, a list or Everyone; or, with an initiative, the name of someone with no sheet
+            initiative: In place of a roll
+            hit_points: For someone with no sheet. Without them, they stand until you put them down
         """
-        ctx = await as_gm(interaction, "Tap Join on the fight's card.")
+        ctx = await as_gm(interaction, "Tap Join on the turn's message.")
+        if hit_points and initiative is None:
+            raise Refusal("Someone with no sheet needs an initiative too.")
         async with ctx.write() as work:
             here = await work.fights.get()
-            new = await _recruit(ctx, work, here, character)
+            chosen = await (
+                pickers.many(ctx, work, character)
+                if initiative is None
+                else _named_or_stand_in(ctx, work, here, character, hit_points)
+            )
+            new = await _recruit(ctx, work, here, chosen, initiative)
+        ctx.reply.options_are_secret = initiative is not None
         await ctx.reply.public(
-            notice(f"{listed(each.name for each in new)} {'joins' if len(new) == 1 else 'join'} the fight.")
+            notice(f"{together([each.name for each in new])} {'joins' if len(new) == 1 else 'join'} the fight.")
+        )
+
+    @app_commands.command(name="set")
+    @suggests(character=suggest_fighters)
+    async def rule(
+        self,
+        interaction: Interaction,
+        character: str,
+        initiative: Initiative | None = None,
+        reroll: bool = False,
+        surprised: bool | None = None,
+        cover: Modifier | None = None,
+        down: bool | None = None,
+    ) -> None:
+        """GM: change a fighter's place, surprise them, give them cover, or put them down or back up.
+
+        Args:
+            character: A fighter, a band, a list, Everyone, or All NPCs
+            initiative: Their new initiative
+            reroll: Roll their initiative again
+            surprised: They miss round 1
+            cover: Added to their defence rolls, until the fight ends. 0 takes it away
+            down: True puts them down. False gets them up, with the least healing that it takes
+        """
+        ctx = await as_gm(interaction, "/effect add puts an effect on your own character.")
+        if not reroll and {initiative, surprised, cover, down} == {None}:
+            raise Refusal("Say what to change: initiative, reroll, surprised, cover or down.")
+        if reroll and initiative is not None:
+            raise Refusal("Give initiative or reroll, not both.")
+        async with ctx.write() as work:
+            here = await work.fights.get()
+            chosen = await _fighters(work, character, list((await work.characters.by_ids(here.order.ids)).values()))
+            await work.record(rulings.ruling(chosen, cover, down))
+            order = here.order if surprised is None else surprising(here.order, chosen, surprised)
+            if reroll or initiative is not None:
+                order, action = reset(order, chosen, initiative, ctx.dice)
+                await work.record(action)
+            await work.fights.save(here, order)
+        await ctx.reply.private(
+            notice(f"Done, for {together([each.name for each in chosen])}. The turn's message shows it.")
         )
 
     @app_commands.command()
@@ -88,47 +192,71 @@ class Fights(fight_card.FightButtons, commands.GroupCog, name="fight", descripti
         """GM: take someone out of the fight, and call off attacks that wait on them.
 
         Args:
-            character: A fighter, or a whole band
+            character: A fighter, a band or a list
         """
         ctx = await as_gm(interaction, "Tell them if your character leaves.")
         async with ctx.write() as work:
-            with reading("character"):
-                chosen = choosing.find_many(character, await work.characters.readable())
+            chosen = await _fighters(work, character, await work.characters.readable())
             ids = {each.id for each in chosen}
+            were_attacked = await work.attacks.call_off(ids)
             # A fight in a channel that has gone must not hold anyone for ever, so this reaches the table's others too.
             theirs = [each for each in await work.fights.all() if ids & set(each.order.ids)]
             here = next((each for each in theirs if each.channel_id == ctx.actor.channel_id), None)
-            if not await work.attacks.call_off(ids) and not theirs:
+            if not were_attacked and not theirs:
                 raise Refusal(f"{chosen[0].name} is in no fight at this table. /fight show lists the fighters.")
-            leaving = [here] if here else theirs
-            for each in leaving:
+            for each in [here] if here else theirs:
                 await work.fights.withdraw(each, ids)
+            await work.record(rulings.leaving(chosen))
         names = (
             [each.public_name for each in chosen if each.id in here.order.ids]
             if here
             else [each.name for each in chosen]
         )
+        ctx.reply.options_are_secret = any(each.name != each.public_name for each in chosen)
         await ctx.reply.send(
-            notice(f"{listed(names)} {'is' if len(names) == 1 else 'are'} out of the fight."), private=not here
+            notice(f"{together(names)} {'is' if len(names) == 1 else 'are'} out of the fight."), private=not here
         )
 
     @app_commands.command()
     async def show(self, interaction: Interaction) -> None:
-        """Post the fight's card again, when it has scrolled away."""
+        """Bring the turn's message back to the foot of the channel."""
         ctx = await at_table(interaction)
-        async with ctx.read() as work:
+        async with ctx.write() as work:
             here = await work.fights.get()
-        await board.show(ctx, About.FIGHT, here.id)
+            here = here if here.order.waiting_on else await work.fights.save(here, here.order.reposted())
+        subject = (
+            Subject(About.ATTACK, here.order.waiting_on) if here.order.waiting_on else Subject(About.FIGHT, here.card())
+        )
+        await ctx.reply.public(replace(await board.draw(ctx, subject), ping=()))
 
     @app_commands.command()
     async def end(self, interaction: Interaction) -> None:
         """GM: end this channel's fight. Wounds stay."""
-        ctx = await as_gm(interaction, "/fight show brings the card back.")
+        ctx = await as_gm(interaction, "/fight show brings the turn's message back.")
         async with ctx.write() as work:
             here = await work.fights.get()
-            fighters = await work.characters.by_ids(here.order.ids)
+            cast = await work.characters.by_ids(here.order.ids)
             await work.fights.end(here)
             await work.attacks.call_off(here.order.ids)
-        lines = [joined([bold(each.public_name), each.health(in_public=True)]) for each in fighters.values()]
+            ended = await work.record(rulings.ending(list(cast.values()), here.order.round))
+        cast |= {each.after.id: each.after for each in ended.changes}
+        has_fallen = any(each.is_npc and each.is_down and each.status is Status.IN_PLAY for each in cast.values())
         title = f"The fight is over · {count(here.order.round, 'round')}" if here.order.round else "The fight is over"
-        await ctx.reply.public(Card(title, lines, tone=Tone.FIGHT))
+        buttons = [Button("Clear the fallen NPCs (GM)", CLEAR_FALLEN())] if has_fallen else []
+        lines = turn_card.state_lines(here.order.but(turn=0, round=2), cast)
+        await ctx.reply.public(Card(title, lines, [buttons], Tone.FIGHT))
+
+    @control(CLEAR_FALLEN)
+    async def clear_fallen(self, interaction: Interaction) -> None:
+        ctx = await as_gm(interaction, "Ask one of them to tap it.")
+        async with ctx.write() as work:
+            fighting = {each for fight in await work.fights.all() for each in fight.order.ids}
+            fallen = [
+                each for each in await work.characters.readable() if each.is_npc and each.known_as and each.is_down
+            ]
+            deletions = [Change(each, each.but(status=Status.DELETED)) for each in fallen if each.id not in fighting]
+            action = await work.record(Action(Kind.DELETE, Visibility.HIDDEN, changes=deletions))
+        await ctx.reply.remove_buttons()
+        await changes.report(
+            ctx, "Cleared away", action, [] if deletions else ["No fallen NPCs are left."], undo="Undo"
+        )

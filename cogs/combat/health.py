@@ -1,84 +1,109 @@
-"""/damage and /heal: falls, poison and rulings."""
+"""/damage and /heal: falls, poison, cures and rulings."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import replace
 
 from discord import app_commands
 from discord.ext import commands
 
 from cogs.combat.attack_card import happening_lines
-from cogs.ui import changes, pickers, suggest
+from cogs.ui import changes, pickers, results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Card, Tone
-from cogs.ui.changes import undo_button
-from cogs.ui.context import Context, as_gm
+from cogs.ui.cards import Tone
+from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
-from engine.characters.choosing import require_one_game
-from engine.journal.actions import Action, Change, Kind, Rolled, Visibility, visibility_for
-from engine.rules.fighting import Exchange, Side
-from engine.rules.sheets import Sheet
+from engine.characters.choosing import find_many, require_one_game
+from engine.combat import harm
+from engine.dice.amounts import read_amount, roll_amount
+from engine.dice.rolls import Roll
+from engine.errors import Refusal, reading
+from engine.journal.actions import Action, Change, Kind, Rolled, visibility_for
+from engine.rules.fighting import Happening, Side
+from engine.text.names import Named
+from storage.store import Work
 
-Amount = app_commands.Range[int, 1, 100_000]
+
+def _amount(ctx: Context, typed: str, chosen: Sequence[Character], of: str) -> tuple[int, Roll | None]:
+    with reading("amount"):
+        amount = read_amount(typed)
+    require_one_game(chosen, f"{amount} {of}")
+    return roll_amount(amount, ctx.dice)
 
 
-async def _apply(
-    ctx: Context, typed: str, kind: Kind, title: str, work_out: Callable[[Character], Exchange[Sheet]]
+async def _record(work: Work, action: Action, roll: Roll | None) -> Action:
+    return await work.record(replace(action, rolls=[Rolled(None, roll), *action.rolls]) if roll else action)
+
+
+async def _report(
+    ctx: Context,
+    title: str,
+    roll: Roll | None,
+    action: Action,
+    wanted: Sequence[Change],
+    workings: Sequence[Sequence[Happening]],
 ) -> None:
-    async with ctx.write() as work:
-        chosen = await pickers.many(ctx, work, typed)
-        require_one_game(chosen, title.capitalize())
-        exchanges = [(each, work_out(each)) for each in chosen]
-        rolls = [Rolled.by(each, roll) for each, exchange in exchanges for _, roll in exchange.rolls]
-        wanted = [Change(each, each.but(sheet=exchange.sheets[Side.TARGET])) for each, exchange in exchanges]
-        visibility = visibility_for(chosen, announced=True)
-        made = await work.record(Action(kind, visibility, rolls, wanted))
-    lines: list[str] = []
-    for change, (character, exchange) in zip(wanted, exchanges, strict=True):
-        lines += happening_lines(exchange.happenings, {Side.TARGET: character}, in_public=False)
-        was, now = (each.health(in_public=False) for each in (character, change.after))
-        lines.append(joined([bold(character.name), f"{was} → {now}" if was != now else f"{now}, as before"]))
-    rows = [[undo_button(ctx, "Undo (GM)")]] if made.changes else []
-    tone = Tone.FIGHT if kind is Kind.DAMAGE else Tone.GOOD
-    await ctx.reply.send(
-        Card(title, lines, rows, tone, subject=changes.this_action(ctx)), private=visibility is not Visibility.PUBLIC
-    )
+    def lines(in_public: bool) -> list[str]:
+        shown = [results.working(results.Shown("", roll))] if roll else []
+        for change, working in zip(wanted, workings, strict=True):
+            if change.before and not (in_public and change.after.is_npc):
+                was, now = (each.health(in_public=False) for each in (change.before, change.after))
+                shown += happening_lines(working, {Side.TARGET: change.before}, in_public=False)
+                shown.append(joined([bold(change.after.name), f"{was} → {now}" if was != now else f"{now}, as before"]))
+        return shown
+
+    tone = Tone.FIGHT if action.kind is Kind.DAMAGE else Tone.GOOD
+    await changes.report(ctx, title, action, undo="Undo (GM)", tone=tone, lines=lines)
+
+
+async def suggest_patients(ctx: Context, typed: str) -> Sequence[Named]:
+    return await (suggest.characters_or_everyone if ctx.is_gm else suggest.players)(ctx, typed)
 
 
 class Health(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters_or_everyone)
-    async def damage(self, interaction: Interaction, character: str, amount: Amount, direct: bool = False) -> None:
+    async def damage(self, interaction: Interaction, character: str, amount: str, direct: bool = False) -> None:
         """GM: hurt someone outside an attack, by their game's rules.
 
         Args:
-            character: Who, or Everyone
-            amount: How much, before Toughness or the Endurance roll
+            character: Who: a character, a band, a list, or Everyone
+            amount: A number or dice, before Toughness or the Endurance roll. Dice are rolled once for all
             direct: Skip Toughness and the Endurance roll
         """
         ctx = await as_gm(interaction, "/attack is how your character does damage.")
-        await _apply(
-            ctx,
-            character,
-            Kind.DAMAGE,
-            f"{amount} damage",
-            lambda each: each.game.need_fights().damage(each.sheet, amount, direct, ctx.dice),
-        )
+        async with ctx.write() as work:
+            chosen = await pickers.many(ctx, work, character)
+            total, roll = _amount(ctx, amount, chosen, "damage")
+            wanted, workings = harm.damaging([(each, total) for each in chosen], direct, ctx.dice)
+            action = await _record(work, wanted, roll)
+        await _report(ctx, f"{total} damage", roll, action, wanted.changes, workings)
 
     @app_commands.command()
-    @suggests(character=suggest.characters_or_everyone)
-    async def heal(self, interaction: Interaction, character: str, amount: Amount) -> None:
-        """GM: give back HP, or take away Injury.
+    @suggests(character=suggest_patients)
+    async def heal(self, interaction: Interaction, character: str, amount: str) -> None:
+        """Give back HP, or take away Injury. A player can heal anyone in the party, and the table is told.
 
         Args:
-            character: Who, or Everyone
-            amount: How much
+            character: Who: a character, a list, or Everyone
+            amount: A number or dice. Dice are rolled once for all
         """
-        ctx = await as_gm(interaction, "Ask one of them for a rest or a cure.")
-        await _apply(
-            ctx,
-            character,
-            Kind.HEAL,
-            f"{amount} healing",
-            lambda each: Exchange({Side.TARGET: each.game.need_fights().heal(each.sheet, amount)}),
-        )
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            with reading("character"):
+                chosen = find_many(
+                    character, await (work.characters.readable() if ctx.is_gm else work.characters.party()), ctx.is_gm
+                )
+            if not ctx.is_gm:
+                if (healer := await work.characters.active()) is None:
+                    raise pickers.no_character()
+                if healer.is_down:
+                    raise Refusal(f"{healer.name} is down, and can heal nobody. Ask another player, or a GM.")
+            total, roll = _amount(ctx, amount, chosen, "healing")
+            wanted = [Change(each, harm.healed(each, total)) for each in chosen]
+            action = await _record(
+                work, Action(Kind.HEAL, visibility_for(chosen, True), changes=wanted, amount=total), roll
+            )
+        by = "" if ctx.is_gm else f" · from {ctx.actor.name}"
+        await _report(ctx, f"{total} healing{by}", roll, action, wanted, [()] * len(wanted))

@@ -1,30 +1,59 @@
 """/npc: characters that the table owns, with secret sheets."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from discord import app_commands
 from discord.ext import commands
 
 from cogs.ui import changes, lists, pickers, suggest
+from cogs.ui.addresses import OPEN_NUMBERS, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Card, Tone, section_lines
+from cogs.ui.cards import Button, Card, Style, Tone, notice, section_lines
 from cogs.ui.changes import undo_button
 from cogs.ui.context import Context, as_gm
+from cogs.ui.controls import control, entered
+from cogs.ui.remedies import in_words
 from cogs.ui.text import bold
 from engine import limits
 from engine.characters import choosing
 from engine.characters.character import Character, Status
+from engine.characters.choosing import Listed, find_character, listing
 from engine.combat import npcs
 from engine.errors import Refusal, reading
-from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.journal.actions import Action, Change, Kind, Visibility, changing, changing_each
 from engine.rules.fighting import STRENGTHS
 from engine.rules.game import weapon_items
-from engine.text.names import Named, search
+from engine.text.names import Named, exact, key, search
 from engine.text.wording import count as counted
+from storage.queries.retries import Retry
 from storage.store import Work
 
+FILL_NUMBERS = Address[int, int]("npc.fill")
+
 _INSTEAD = "/newchar makes a character of your own."
+
+
+async def _models(work: Work) -> list[Listed]:
+    """A template wins over an NPC of the same name."""
+    templates = [replace(each, about="template") for each in listing(await work.characters.templates(), for_gm=True)]
+    return templates + [
+        each for each in listing(await work.characters.readable(), True) if not exact(each.name, templates)
+    ]
+
+
+async def suggest_models(ctx: Context, typed: str) -> Sequence[Named]:
+    async with ctx.read() as work:
+        return search(typed, await _models(work)) if ctx.is_gm else []
+
+
+async def _made_by(work: Work, action_id: int, character_id: int) -> list[Character]:
+    """The NPCs that an action made, or else the one character."""
+    ids = [line.character_id or 0 for line in await work.history.of_actions([action_id])] or [character_id]
+    if found := [each for each in (await work.characters.by_ids(ids)).values() if each.is_npc]:
+        return found
+    raise Refusal("Those NPCs are gone. /npc list shows the rest.")
 
 
 async def _model(ctx: Context, work: Work, strength: str | None, like: str | None, game: str | None) -> Character:
@@ -32,7 +61,8 @@ async def _model(ctx: Context, work: Work, strength: str | None, like: str | Non
     if like:
         if strength or game:
             raise Refusal("A copy takes its game and strength from the sheet in like. Give one or the other.")
-        return npcs.copy_of(await pickers.one(ctx, work, like, option="like"))
+        with reading("like"):
+            return npcs.copy_of(find_character(like, await _models(work)))
     with reading("game"):
         return npcs.ready_made(
             ctx.actor.table.id, ctx.games.find(game) if game else ctx.settings.default_game, strength
@@ -53,12 +83,14 @@ async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
 
 async def suggest_npcs(ctx: Context, typed: str) -> Sequence[Named]:
     async with ctx.read() as work:
-        return search(typed, choosing.choices([each for each in await work.characters.readable() if each.is_npc]))
+        return search(
+            typed, choosing.choices([each for each in await work.characters.readable() if each.is_npc], fallen_too=True)
+        )
 
 
 class Npcs(commands.GroupCog, name="npc", description="GM: the table's own characters"):
     @app_commands.command()
-    @suggests(strength=suggest_strengths, weapon=suggest_weapons, like=suggest.characters, game=suggest.games)
+    @suggests(strength=suggest_strengths, weapon=suggest_weapons, like=suggest_models, game=suggest.games)
     async def add(
         self,
         interaction: Interaction,
@@ -76,7 +108,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
             count: How many
             strength: Weak, average, tough or boss; average, unless you say
             weapon: What they hold
-            like: A character or an NPC to copy, in place of a strength
+            like: A template, a character or an NPC to copy, in place of a strength
             game: Which game; this table's, unless you say
         """
         ctx = await as_gm(interaction, _INSTEAD)
@@ -87,7 +119,13 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         lines = [bold(", ".join(names)), *section_lines(model.game.display.sections(model.sheet)[:1])]
         footer = "Secret until you name them in public, as /fight start does. /sheet shows the rest."
         await ctx.reply.private(
-            Card(f"{counted(count, 'NPC')} ready", lines, [[undo_button(ctx)]], Tone.SECRET, footer)
+            Card(
+                f"{counted(count, 'NPC')} ready",
+                lines,
+                [[Button("Numbers", OPEN_NUMBERS(action.id, 0, 0), Style.primary), undo_button(ctx)]],
+                Tone.SECRET,
+                footer,
+            )
         )
 
     @app_commands.command(name="list")
@@ -102,13 +140,55 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         """GM: delete an NPC, or a whole numbered band. It can be undone.
 
         Args:
-            name: An NPC, or a band such as All Bandit
+            name: An NPC, a band such as All Bandit, a list, or a template's whole name
         """
         ctx = await as_gm(interaction, "/character delete deletes your own.")
         async with ctx.write() as work:
             theirs = [each for each in await work.characters.readable() if each.is_npc]
+            templates = [each for each in await work.characters.templates() if key(each.name) == key(name)]
+            templates = [] if any(key(each.name) == key(name) for each in theirs) else templates
             with reading("name"):
-                chosen = choosing.find_many(name, theirs)
+                chosen = choosing.find_many(name, theirs + templates, fallen_too=True)
             deletions = [Change(each, each.but(status=Status.DELETED)) for each in chosen]
             made = await work.record(Action(Kind.DELETE, Visibility.HIDDEN, changes=deletions))
         await changes.report(ctx, "Removed", made, undo="Undo")
+
+    @app_commands.command()
+    @suggests(character=suggest_npcs)
+    async def keep(self, interaction: Interaction, character: str) -> None:
+        """GM: put an NPC away as a template, for the like option of /npc add.
+
+        Args:
+            character: Which
+        """
+        ctx = await as_gm(interaction, _INSTEAD)
+        async with ctx.write() as work:
+            chosen = await pickers.one(ctx, work, character)
+            action = await work.record(changing(Kind.TEMPLATE, chosen, npcs.as_template(chosen)))
+        await changes.report(ctx, "Template kept", action, [f"/npc add like:{chosen.name} makes more."], undo="Undo")
+
+    @control(OPEN_NUMBERS)
+    async def open_numbers(self, interaction: Interaction, action_id: int, character_id: int, retry_id: int) -> None:
+        """`retry_id` names the typing of a refused try, or is 0."""
+        ctx = await as_gm(interaction, "An NPC's numbers stay secret.")
+        async with ctx.read() as work:
+            form = npcs.numbers_form((await _made_by(work, action_id, character_id))[0])
+            typed = (await work.retries.get(retry_id)).typed if retry_id else ()
+        await ctx.reply.form(form, FILL_NUMBERS(action_id, character_id), typed)
+
+    @control(FILL_NUMBERS)
+    async def fill_numbers(self, interaction: Interaction, action_id: int, character_id: int) -> None:
+        ctx, typed = await as_gm(interaction, "An NPC's numbers stay secret."), entered(interaction)
+        try:
+            async with ctx.write() as work:
+                made = [
+                    Change(each, npcs.with_numbers(each, typed))
+                    for each in await _made_by(work, action_id, character_id)
+                ]
+                action = await work.record(changing_each(Kind.SET, made, announced=False))
+        except Refusal as refusal:
+            async with ctx.write() as work:
+                again = OPEN_NUMBERS(action_id, character_id, await work.retries.add(Retry(typed=tuple(typed))))
+            await ctx.reply.private(notice(in_words(refusal), Button("Put it right", again, Style.primary)))
+        else:
+            await changes.report(ctx, "Numbers set", action, undo="Undo")

@@ -31,7 +31,7 @@ _PAGES = {
 **3.** `/sheet` shows what you have.
 
 `/dice` rolls anything, and `/odds` shows your chances.
-In a fight, tap **Join**, use `/attack`, then tap **End turn**.
+In a fight, tap **Join**. On your turn, tap a foe.
 `/character` equips, renames, spends points, prints and exports.
 `/undo` takes back a slip. `/log`, `/luck` and `/rules` settle arguments.
 `/privacy` shows or erases your data.""",
@@ -44,12 +44,12 @@ In a fight, tap **Join**, use `/attack`, then tap **End turn**.
 `/character set` corrects a sheet, and `/undo` takes back any change.
 `/table export` saves the whole campaign.""",
     Named("Fights", "a GM's first fight", ("npc", "combat", "attack")): """
-**1.** `/npc add name:Bandit count:3` makes foes. Add a `weapon` if you like.
-**2.** `/fight start character:All Bandit` posts the order. Players tap **Join**.
-**3.** Tap **Next** to begin. **Next** or **End turn** moves on.
-**4.** `/attack` strikes, as the NPC whose turn it is. The target answers with a button.
+**1.** `/npc add name:Bandit count:3` makes foes. Tap **Numbers** to change any.
+**2.** `/fight start character:All Bandit` posts the order. Players tap **Join**, and you tap **Next**.
+**3.** On each turn, tap a foe to attack. **Spread** shares out a band's attacks.
+**4.** NPCs defend by themselves. Players answer with a button, or set `/defend`.
 **5.** `/fight end` finishes it.
-
+`/effect` adds poison or a blessing, and `/fight set` gives surprise or cover. `/attack` is for those who type.
 Players never see an NPC's numbers. `/damage` and `/heal` cover falls and cures, and **Undo** covers mistakes.""",
     Named("Dice", "what /dice reads", ("notation",)): """
 `d20`, `2d6+3`, `d%`, `4dF`, `d66`

@@ -13,11 +13,11 @@ from cogs.ui.board import draws
 from cogs.ui.cards import Button, Card, Menu, Row, notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
-from cogs.ui.entries import entries, summary
+from cogs.ui.entries import entries, lead, summary
 from cogs.ui.files import send_files, text_files
 from cogs.ui.text import bold, gms_changed, joined, marked, when
 from engine.errors import Refusal
-from engine.journal.actions import REVEALABLE, Line, Visibility
+from engine.journal.actions import REVEALABLE, TOLD_BY_EVENTS, Kind, Line, Visibility
 from storage.aftermath import About
 from storage.store import Work
 
@@ -58,7 +58,12 @@ def _lines(line: Line, with_dice: bool) -> list[str]:
     elif line.visibility is Visibility.PRIVATE and line.roll:
         mark = "Private"
     dice = [results.working(shown) for shown in results.from_journal([line]) if with_dice]
-    return [joined([mark, bold(line.name), *summary(line), when(line.at)]), *dice]
+    return [joined([mark, bold(lead(line)), *summary(line), when(line.at)]), *dice]
+
+
+def _is_story(line: Line) -> bool:
+    is_working = line.kind in TOLD_BY_EVENTS and not line.event
+    return not (line.is_secret or line.undone or line.kind is Kind.UNDO or is_working)
 
 
 async def _send_recap(ctx: Context, character_id: int) -> None:
@@ -69,11 +74,11 @@ async def _send_recap(ctx: Context, character_id: int) -> None:
         if not lines:
             break
         last = lines[-1].id
-        for line in (each for each in lines if not each.is_secret and character_id in (0, each.character_id)):
+        for line in (each for each in lines if _is_story(each) and character_id in (0, each.character_id)):
             if line.at.date() != day:
                 day = line.at.date()
                 text += ["", f"{day:%A %d %B %Y} (UTC)"]
-            text.append(f"{line.at:%H:%M}  {' · '.join([line.name, *summary(line)])}")
+            text.append(f"{line.at:%H:%M}  {' · '.join([lead(line), *summary(line)])}")
     if not text:
         raise Refusal("Nothing public has happened in this channel yet, so there is no recap to save.")
     words = "Here is what happened in public in this channel. It holds no secrets."

@@ -51,7 +51,9 @@ async def _beyond_doubt(ctx: Context) -> int | None:
         for latest in _within_rights(ctx, entries(await work.history.changes())[:1]):
             lines = await work.history.of_actions([latest.id])
             # An NPC's attack is the GM's doing, though the target's player taps the answer.
-            is_mine = lines[0].actor_id == ctx.actor.user_id or (lines[0].kind is Kind.ATTACK and lines[0].is_npc)
+            is_mine = lines[0].actor_id == ctx.actor.user_id or (
+                lines[0].kind in (Kind.ATTACK, Kind.EXCHANGE) and lines[0].is_npc
+            )
             if is_mine and not _creates(latest.lines):
                 return latest.id
     return None
@@ -183,4 +185,4 @@ class Undo(commands.Cog):
                 raise Refusal("They have been deleted already.")
             deletions = [Change(each, each.but(status=Status.DELETED, active=False)) for each in made.values()]
             action = await work.record(Action(Kind.DELETE, visibility_for(made.values(), False), changes=deletions))
-        await ctx.reply.update(changes.card(ctx, "Deleted", action, undo="Undo"))
+        await ctx.reply.update(changes.card(ctx, "Deleted", action, changes.lines_of(action, False), undo="Undo"))

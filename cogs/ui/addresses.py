@@ -28,3 +28,7 @@ ROLL_AGAIN = Address[int]("dice.again")
 LIST_PAGE = Address[int, int]("roster.page")
 
 ROLL_SAVED = Address[int]("dice.saved")
+
+SETTLE_OFFER = Address[int, int]("offer")
+
+OPEN_NUMBERS = Address[int, int, int]("npc.numbers")

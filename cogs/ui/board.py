@@ -40,6 +40,21 @@ async def show(ctx: Context, kind: About, subject_id: int, private: bool = False
     await ctx.reply.send(await draw(ctx, Subject(kind, subject_id), ctx.actor if private else None), private=private)
 
 
+async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
+    """Unless this interaction has shown it already. Another channel may be gone, or closed to the bot."""
+    app = ctx.interaction.client
+    if any(shown.subject == subject for shown in ctx.reply.shown):
+        return
+    if channel_id == ctx.actor.channel_id:
+        await show(ctx, *subject)
+        return
+    with suppress(*DISCORD_FAILURES):
+        card = await draw(ctx, subject, ctx.actor.onlooker(channel_id))
+        sent = await app.get_partial_messageable(channel_id).send(**rendering.messages(card)[0])
+        async with app.store.write(ctx.actor) as work:
+            await work.cards.keep([Posted(subject, channel_id, sent.id, private=False)])
+
+
 async def refresh(ctx: Context, kind: About, subject_id: int, private: bool = False) -> None:
     """Draws the tapped card again."""
     assert ctx.interaction.message is not None
@@ -50,6 +65,10 @@ async def refresh(ctx: Context, kind: About, subject_id: int, private: bool = Fa
 async def _tapped(ctx: Context) -> Posted | None:
     async with ctx.read() as work:
         return await work.cards.get(ctx.interaction.message.id) if ctx.interaction.message else None
+
+
+async def tapped_subject(ctx: Context) -> Subject | None:
+    return posted.subject if (posted := await _tapped(ctx)) else None
 
 
 async def catch_up(ctx: Context) -> None:

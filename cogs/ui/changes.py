@@ -1,6 +1,7 @@
 """Telling people what an action did to sheets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from cogs.ui.addresses import UNDO
 from cogs.ui.cards import Button, Card, Tone, phone_lines
@@ -24,23 +25,37 @@ def change_lines(change: Change, in_public: bool) -> list[str]:
     character = change.after
     if character.is_npc and in_public:
         was_a_players = change.before is not None and not change.before.is_npc
-        state = "an NPC again" if was_a_players else character.health(in_public)
-        return [joined([bold(character.public_name), state])]
+        return [joined([bold(change.before.name), "an NPC again"])] if change.before and was_a_players else []
     found = differences(change.delta) or ["too little to show on the sheet yet"]
     return [joined([bold(character.name), *found])] if len(found) < 2 else [bold(character.name), *phone_lines(found)]
 
 
 def card(
-    ctx: Context, title: str, action: Action, more: Sequence[str] = (), undo: str = "", tone: Tone = Tone.PLAIN
+    ctx: Context, title: str, action: Action, lines: Sequence[str], undo: str = "", tone: Tone = Tone.PLAIN
 ) -> Card:
     """`undo` labels a button that takes it back."""
-    lines = [line for each in action.changes for line in change_lines(each, action.visibility is Visibility.PUBLIC)]
     rows = [[undo_button(ctx, undo)]] if undo and action.changes else []
-    return Card(
-        title, [*lines, *more], rows, tone, subject=this_action(ctx) if action.changes and not action.undoes else None
-    )
+    return Card(title, lines, rows, tone, subject=this_action(ctx) if action.changes and not action.undoes else None)
 
 
-async def report(ctx: Context, title: str, action: Action, more: Sequence[str] = (), undo: str = "") -> None:
-    """To whoever may see the action."""
-    await ctx.reply.send(card(ctx, title, action, more, undo), private=action.visibility is not Visibility.PUBLIC)
+def lines_of(action: Action, in_public: bool) -> list[str]:
+    return [line for each in action.changes for line in change_lines(each, in_public)]
+
+
+async def report(
+    ctx: Context,
+    title: str,
+    action: Action,
+    more: Sequence[str] = (),
+    undo: str = "",
+    tone: Tone = Tone.PLAIN,
+    lines: Callable[[bool], Sequence[str]] | None = None,
+) -> None:
+    """To whoever may see the action. If it names NPCs too, the GM is answered first, to keep the options private."""
+    is_public = action.visibility is Visibility.PUBLIC
+    worded = lines or partial(lines_of, action)
+    if not is_public or ctx.reply.options_are_secret or worded(False) != worded(True):
+        await ctx.reply.private(card(ctx, title, action, [*worded(False), *more], undo, tone))
+        more = ()
+    if is_public and (worded(True) or more):
+        await ctx.reply.public(card(ctx, title, action, [*worded(True), *more], undo, tone))

@@ -17,10 +17,13 @@ def control(address: Address[P]) -> Callable[[Callable[Concatenate[Any, Interact
 
 
 def entered(interaction: Interaction) -> list[str]:
-    """What was picked from a menu, or typed into each blank of a form."""
+    """What was picked from a menu, or typed into each blank of a form. Several picks in one are joined by commas."""
     data = _data(interaction)
     if interaction.type is discord.InteractionType.modal_submit:
-        return [label["component"].get("value") or "" for label in data["components"]]
+        return [
+            each.get("value") or ",".join(each.get("values", ()))
+            for each in (label["component"] for label in data["components"])
+        ]
     return list(data.get("values", ()))
 
 

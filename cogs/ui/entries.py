@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from cogs.ui.results import outcome
 from engine.journal.actions import Kind, Line
 from engine.journal.differences import differences
+from engine.journal.telling import told
 from engine.text import durations
 from engine.text.names import Named, key, search
 from engine.text.wording import clipped, count
@@ -17,6 +18,8 @@ Searcher = Callable[[Sequence[str], int | None], Awaitable[list[Line]]]
 _MOST_WORDS = 6
 _CAUSES = {
     Kind.ATTACK: "attacked",
+    Kind.EXCHANGE: "attacked",
+    Kind.TURN: "a turn's effects",
     Kind.DAMAGE: "damaged",
     Kind.HEAL: "healed",
     Kind.IMPORT: "imported",
@@ -31,9 +34,15 @@ _CAUSES = {
 }
 
 
+def lead(line: Line) -> str:
+    return told(line)[0] if line.event else line.name
+
+
 def summary(line: Line) -> list[str]:
-    """The parts of a line that follow the name."""
-    if line.delta:
+    """The parts of a line that follow its `lead`."""
+    if line.event:
+        parts = [*told(line)[1:], "undone" if line.undone else ""]
+    elif line.delta:
         time = durations.describe(line.amount or 0) if line.kind is Kind.DOWNTIME else ""
         parts = [_CAUSES.get(line.kind, ""), time, ", ".join(differences(line.delta)), "undone" if line.undone else ""]
     else:

@@ -42,9 +42,19 @@ async def look_up(ctx: Context, typed: str | None) -> Character:
 
 
 async def many(ctx: Context, work: Work, typed: str | None, option: str = "character") -> list[Character]:
-    """For a GM: those who are named, or else the party."""
+    """Those who are named, or else the party, as far as the actor may act on them."""
     with reading(option):
-        return find_many(typed or EVERYONE, await work.characters.readable())
+        return find_many(typed or EVERYONE, await work.characters.readable(), ctx.is_gm)
+
+
+async def several(ctx: Context, work: Work, typed: str | None) -> list[Character]:
+    """Those who are named, or else the active one."""
+    return await many(ctx, work, typed) if typed else [await one(ctx, work, None)]
+
+
+async def rivals(ctx: Context, work: Work, typed: str, option: str) -> list[Character]:
+    with reading(option):
+        return find_many(typed, await work.characters.in_sight(), ctx.is_gm)
 
 
 async def rival(ctx: Context, work: Work, typed: str, option: str, retired_too: bool = False) -> Character:

@@ -18,6 +18,7 @@ WAYS = {
     Remedy.PLAYERS_NEED_CHARACTERS: Way("Players make one with /newchar."),
     Remedy.LIST_CHARACTERS: Way("/character list shows yours.", "List them", "character list"),
     Remedy.RETURN_FROM_RETIREMENT: Way("Their player brings them back with /character use."),
+    Remedy.EQUIP: Way("/character equip does that."),
     Remedy.ROLL_DICE: Way("/dice rolls it."),
     Remedy.START_FIGHT: Way("A GM starts one with /fight start."),
     Remedy.SHOW_FIGHT: Way("/fight show brings it back, and /fight end ends it.", "Show the fight", "fight show"),

@@ -11,6 +11,7 @@ from cogs.ui.addresses import SHOW_WHOLE
 from cogs.ui.cards import MOST_OPTIONS, Button, Card, Menu, PeopleMenu, Row
 from cogs.ui.text import bold, escape, user_mention
 from engine.rules.screens import Form
+from engine.text.names import Named
 from engine.text.wording import clipped, head, units
 
 Message = dict[str, Any]
@@ -26,7 +27,9 @@ def messages(card: Card) -> list[Message]:
     first, *more = _pages(card)
     rows = card.rows
     if more and card.subject:
-        rows, more = [*rows, [Button("Show all", SHOW_WHOLE())]], []
+        *above, last = rows or [[]]
+        whole = Button("Show all", SHOW_WHOLE())
+        rows, more = [*above, [*last, whole]] if isinstance(last, Sequence) else [*rows, [whole]], []
         first += "\n*There is more than fits here. Tap Show all.*"
     message = _message(card, first)
     if card.footer and units(card.footer) <= _FOOTER_ROOM:
@@ -112,23 +115,37 @@ def _menu(menu: Menu | PeopleMenu) -> ui.Item[ui.View]:
         return ui.MentionableSelect(
             custom_id=menu.address, placeholder=menu.prompt, max_values=MOST_OPTIONS, default_values=chosen
         )
-    options = [
+    return ui.Select(
+        custom_id=menu.address,
+        placeholder=menu.prompt,
+        options=_options(menu.options),
+        min_values=menu.least,
+        max_values=menu.most,
+    )
+
+
+def _options(options: Sequence[Named]) -> list[discord.SelectOption]:
+    return [
         discord.SelectOption(
             label=clipped(each.name, 100), value=each.value, description=clipped(each.about, 100) or None
         )
-        for each in menu.options[:MOST_OPTIONS]
+        for each in options[:MOST_OPTIONS]
     ]
-    return ui.Select(
-        custom_id=menu.address, placeholder=menu.prompt, options=options, min_values=menu.least, max_values=menu.most
-    )
 
 
 def modal(form: Form, address: str, typed: Sequence[str] = ()) -> ui.Modal:
     """`typed` is what was entered last time, if that was refused."""
     shown = ui.Modal(title=clipped(form.title, 45), custom_id=address, timeout=None)
+    for place, pick in enumerate(form.picks):
+        options = _options(pick.options)
+        options[0].default = pick.most == 1 or len(options) == 1
+        menu: ui.Select[ui.Modal] = ui.Select(
+            custom_id=str(place), options=options, max_values=min(pick.most, len(options))
+        )
+        shown.add_item(ui.Label(text=pick.prompt, component=menu))
     for place, blank in enumerate(form.blanks):
         text: ui.TextInput[ui.Modal] = ui.TextInput(
-            custom_id=str(place),
+            custom_id=str(len(form.picks) + place),
             default=(typed[place] if typed else blank.value) or None,
             style=discord.TextStyle.paragraph if blank.multiline else discord.TextStyle.short,
             required=False,

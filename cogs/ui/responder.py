@@ -98,6 +98,14 @@ class Responder:
                 )
             await self._run_on(more, private)
 
+    async def remove_buttons(self) -> None:
+        """From the message that was tapped, which is otherwise still true."""
+        async with self._lock:
+            if self._state is _State.UNANSWERED:
+                await self._answer(self._interaction.response.edit_message(view=None))
+            else:
+                await self._interaction.edit_original_response(view=None)
+
     async def _run_on(self, more: Sequence[Message], private: bool) -> None:
         for message in more:
             await self._interaction.followup.send(**message, ephemeral=private)

@@ -49,6 +49,21 @@ async def characters_or_everyone(ctx: Context, typed: str) -> Sequence[Named]:
         return in_a_list(typed, [PARTY, *choosing.choices(await work.characters.readable())])
 
 
+async def several(ctx: Context, typed: str) -> Sequence[Named]:
+    """For a player, their own."""
+    return await characters_or_everyone(ctx, typed) if ctx.is_gm else await characters(ctx, typed)
+
+
+async def several_rivals(ctx: Context, typed: str) -> Sequence[Named]:
+    return in_a_list(typed, await rivals(ctx, ""))
+
+
+async def first_named(ctx: Context) -> Character:
+    """Of those in the command's character option; or else the active one."""
+    async with ctx.read() as work:
+        return (await pickers.several(ctx, work, filled(ctx, "character")))[0]
+
+
 async def players(ctx: Context, typed: str) -> Sequence[Named]:
     async with ctx.read() as work:
         return in_a_list(typed, [PARTY, *listing(await work.characters.party(), for_gm=False)])
@@ -107,7 +122,9 @@ def _details(ctx: Context, subject: _Subject, trait: Trait, difficulty: str, mod
         return "", ""
     checks, sheet, given = subject.game.checks, subject.character.sheet, filled(ctx, "modifier")
     modifiers = typed_modifier(modifier + (given if isinstance(given, int) else 0))
-    chance = checks.chance(sheet, Plan(trait, checks.difficulty(difficulty, trait), modifiers))
+    chance = checks.chance(
+        sheet, subject.character.planning(Plan(trait, checks.difficulty(difficulty, trait), modifiers))
+    )
     return checks.value(sheet, trait), "" if filled(ctx, "against") else percent(chance)
 
 

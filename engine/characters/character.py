@@ -1,14 +1,16 @@
 """A character: who it is, whose it is, and its sheet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
 
 from engine.characters.parts import Parts
+from engine.dice.rolls import Modifier
 from engine.errors import Refusal, Remedy
-from engine.rules.fighting import HealthState
+from engine.rules.fighting import HealthState, Mark
 from engine.rules.game import Game
+from engine.rules.plans import Plan
 from engine.rules.sheets import Sheet, Trait
 from engine.text.names import key
 from engine.text.parsing import read_name
@@ -19,6 +21,7 @@ EVERYONE = "Everyone"
 class Status(StrEnum):
     IN_PLAY = "in play"
     RETIRED = "retired"
+    TEMPLATE = "template"  # an NPC that is kept only to be copied
     DELETED = "deleted"  # kept, so that it can be undone
 
 
@@ -79,17 +82,39 @@ class Character:
         return self.but(known_as=next(names, None)) if self.known_in else self
 
     @property
+    def state(self) -> HealthState:
+        if any(effect.mark is Mark.DOWN for effect in self.parts.effects.values()):
+            return HealthState.DOWN
+        if (extra := self.parts).is_stand_in:
+            is_out = extra.hit_points is not None and extra.wounds >= extra.hit_points
+            return HealthState.DOWN if is_out else HealthState.HURT if extra.wounds else HealthState.UNHURT
+        return self.game.fights.health(self.sheet).state if self.game.fights else HealthState.UNHURT
+
+    @property
     def is_down(self) -> bool:
-        return self.game.need_fights().health(self.sheet).state is HealthState.DOWN
+        return self.state is HealthState.DOWN
 
     def health(self, in_public: bool) -> str:
         """Players see a word for an NPC's health, never a number."""
-        if self.game.fights is None:
-            return ""
-        health = self.game.fights.health(self.sheet)
-        if self.is_npc and in_public:
-            return health.state.value
-        return f"{health.numbers}, down" if health.state is HealthState.DOWN else health.numbers
+        if self.game.fights is None or (self.is_npc and in_public):
+            return self.state.value if self.game.fights else ""
+        numbers = self.game.fights.health(self.sheet).numbers
+        if (extra := self.parts).is_stand_in:
+            most = extra.hit_points
+            numbers = f"{extra.wounds} damage" if most is None else f"HP {max(0, most - extra.wounds)}/{most}"
+        return f"{numbers}, down" if self.is_down else numbers
+
+    def modifiers(self, traits: Collection[str]) -> tuple[Modifier, ...]:
+        """What its effects add to a roll that uses these."""
+        applying = ((name, each) for name, each in self.parts.effects.items() if not each.on or each.on in traits)
+        return tuple(Modifier(amount=each.modifier, name=name) for name, each in applying if each.modifier)
+
+    def planning(self, plan: Plan) -> Plan:
+        """With all that the character itself brings to it."""
+        return replace(plan, modifiers=plan.modifiers + self.modifiers([plan.trait.name]))
+
+    def with_parts(self, **changes: object) -> Self:
+        return self.but(parts=self.parts.but(**changes))
 
 
 def character_name(typed: str) -> str:
@@ -109,3 +134,10 @@ def require_same_game(first: Character, second: Character, doing: str) -> None:
         raise Refusal(
             f"These characters are of different games, {first.game.name} and {second.game.name}, so they can't {doing}."
         )
+
+
+def require_able(character: Character, by_gm: bool, doing: str) -> None:
+    if character.parts.is_stand_in:
+        raise Refusal(f"{character.name} has no sheet, and so can't {doing}.")
+    if character.is_down and not by_gm:
+        raise Refusal(f"{character.name} is down, and can't {doing} until healed, unless a GM does it for them.")

@@ -52,12 +52,17 @@ def find_character(typed: str, listed: Sequence[Listed]) -> Character:
     return pick(typed, listed, "character").character
 
 
-def choices(characters: Sequence[Character]) -> list[Named]:
+def choices(characters: Sequence[Character], fallen_too: bool = False) -> list[Named]:
     """For a GM."""
-    return [*bands_among(characters), *listing(characters, for_gm=True)]
+    return [
+        *(band for band in bands_among(characters, fallen_too) if len(band.members) > 1),
+        *listing(characters, for_gm=True),
+    ]
 
 
-def find_many(typed: str, characters: Sequence[Character], for_gm: bool = True) -> list[Character]:
+def find_many(
+    typed: str, characters: Sequence[Character], for_gm: bool = True, fallen_too: bool = False
+) -> list[Character]:
     """A whole name wins, so that `Bob, the Bold` is one character."""
     listed, pieces = listing(characters, for_gm), _COMMA.split(without_details(typed))
     if len(pieces) > 2 * limits.PARTY:
@@ -70,7 +75,7 @@ def find_many(typed: str, characters: Sequence[Character], for_gm: bool = True) 
         end = next((end for end in reversed(ends) if key("".join(pieces[start:end])) in names), start + 1)
         name = "".join(pieces[start:end]).strip()
         try:
-            found |= {each.id: each for each in (_find_group(name, listed, for_gm) if name else ())}
+            found |= {each.id: each for each in (_find_group(name, listed, fallen_too) if name else ())}
         except Unclear as unclear:
             before, after = "".join(pieces[:start]), "".join(pieces[end:])
             unclear.choices = {label: before + value + after for label, value in unclear.choices.items()}
@@ -83,7 +88,7 @@ def find_many(typed: str, characters: Sequence[Character], for_gm: bool = True) 
     return list(found.values())
 
 
-def _find_group(name: str, listed: Sequence[Listed], for_gm: bool) -> Sequence[Character]:
+def _find_group(name: str, listed: Sequence[Listed], fallen_too: bool) -> Sequence[Character]:
     characters = [each.character for each in listed]
     if is_everyone(name):
         party = [each for each in characters if each.active]
@@ -94,8 +99,11 @@ def _find_group(name: str, listed: Sequence[Listed], for_gm: bool) -> Sequence[C
                 f"{EVERYONE} can mean at most {limits.PARTY} characters. Name some, or retire those who have left."
             )
         return party
-    if for_gm and not exact(name, listed) and (band := exact(name, bands_among(characters))):
-        return band.members
+    as_known = [each.character.but(name=each.aliases[0]) for each in listed]
+    if not exact(name, listed) and (band := exact(name, bands_among(as_known, fallen_too))):
+        if not band.members:
+            raise Refusal(f"Every {band.aliases[0]} is down. Name them one by one.")
+        return [each for each in characters if any(each.id == member.id for member in band.members)]
     return [find_character(name, listed)]
 
 

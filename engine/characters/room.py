@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine import limits
-from engine.characters.character import Character
+from engine.characters.character import Character, Status
 from engine.errors import Refusal
 from engine.text.names import key
 
@@ -14,6 +14,7 @@ class Seated(NamedTuple):
     table_id: int
     owner_id: int | None
     name: str
+    is_template: bool
 
 
 class NameTaken(Refusal):
@@ -25,17 +26,23 @@ def require_room(arrivals: Sequence[Character], others: Sequence[Seated], user_i
 
     NPCs are counted apart from players' characters, so that no refusal gives their number away.
     """
-    names: defaultdict[int | None, dict[str, str]] = defaultdict(dict)
+    names: defaultdict[tuple[int | None, bool], dict[str, str]] = defaultdict(dict)
     for other in others:
-        names[other.owner_id][key(other.name)] = other.name
+        names[other.owner_id, other.is_template][key(other.name)] = other.name
     players = sum(each.table_id == arrivals[0].table_id and each.owner_id is not None for each in others)
     for each in arrivals:
-        peers = names[each.owner_id]
+        peers = names[each.owner_id, each.status is Status.TEMPLATE]
         if taken := peers.get(key(each.name)):
             holder = "You have" if each.owner_id == user_id else f"{each.owner_name} has"
-            holder = "This table has an NPC" if each.is_npc else f"{holder} a character on this server"
+            holder = (
+                f"This table has {'a template' if each.status is Status.TEMPLATE else 'an NPC'}"
+                if each.is_npc
+                else f"{holder} a character on this server"
+            )
             raise NameTaken(f"{holder} called {taken} already.")
         peers[key(each.name)] = each.name
+        if each.status is Status.TEMPLATE and len(peers) > limits.TEMPLATES:
+            raise Refusal(f"A table has room for {limits.TEMPLATES} templates. Remove some first.")
         if each.is_npc:
             if len(peers) > limits.NPCS_PER_TABLE:
                 raise Refusal(f"A table has room for {limits.NPCS_PER_TABLE} NPCs. Remove some first.")

@@ -26,13 +26,11 @@ def saving(character: Character, typed_name: str, request: Request) -> Character
     rolls = {other: notation for other, notation in character.parts.rolls.items() if key(other) != key(name)}
     if len(rolls) >= limits.SAVED_ROLLS:
         raise Refusal(f"A character has room for {limits.SAVED_ROLLS} saved rolls. Remove one, or reuse its name.")
-    return character.but(parts=character.parts.but(rolls={**rolls, name: str(request)}))
+    return character.with_parts(rolls={**rolls, name: str(request)})
 
 
 def without(character: Character, name: str) -> Character:
-    return character.but(
-        parts=character.parts.but(rolls={other: each for other, each in character.parts.rolls.items() if other != name})
-    )
+    return character.with_parts(rolls={other: each for other, each in character.parts.rolls.items() if other != name})
 
 
 def request_for(typed: str, character: Character | None) -> Request:

@@ -6,7 +6,7 @@ from typing import Any
 from engine.characters.character import Character
 from engine.characters.choosing import require_one_game
 from engine.checks.reading import read_check, read_parts, split
-from engine.dice.rolls import Difficulty, typed_modifier
+from engine.dice.rolls import Difficulty, Roll, typed_modifier
 from engine.errors import Refusal, Unclear, reading
 from engine.frozen import Frozen
 from engine.rules.game import Game
@@ -22,6 +22,12 @@ class GroupCheck(Frozen):
     modifier: int = 0
     modifier_game: str | None = None  # the one game in which that number means what was meant
     members: tuple[int, ...] | None = None  # None for whoever is in the party
+    damage: int | None = None  # for those who fail
+    damage_roll: Roll | None = None
+    half: bool = False  # for those who pass
+
+    def damage_for(self, roll: Roll) -> int:
+        return (self.damage or 0) // (1 if not roll.success else 2) if self.half or not roll.success else 0
 
     def yet_to_roll(self, asked: Sequence[Character], answered: Sequence[Character]) -> list[Character]:
         """The party is asked once for each player, whichever of their characters is active by now."""

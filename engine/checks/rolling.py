@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.characters.character import Character, require_same_game
+from engine.characters.character import Character, require_able, require_same_game
 from engine.checks.reading import find_trait, read_check, read_parts
 from engine.dice.rolls import Dice, Veil, typed_modifier
 from engine.errors import Refusal, reading
@@ -17,8 +17,9 @@ def check(character: Character, skill: str, difficulty: str | None, modifier: in
 
 
 def roll(character: Character, plan: Plan, dice: Dice) -> Rolled:
+    require_able(character, True, "make a check")
     checks = character.game.checks
-    return Rolled.by(character, checks.judge(checks.throw(character.sheet, plan, dice)))
+    return Rolled.by(character, checks.judge(checks.throw(character.sheet, character.planning(plan), dice)))
 
 
 def read_opposed(character: Character, skill: str, difficulty: str | None, modifier: int) -> Plan:
@@ -41,7 +42,9 @@ def oppose(character: Character, plan: Plan, rival: Character, trait: Trait, dic
         raise Refusal("A character can't be checked against itself. Pick someone else.")
     checks = character.game.checks
     trait = exact(trait.name, rival.traits) or trait  # the rival's own version, if they have one by that name
-    both = checks.oppose(character.sheet, plan, rival.sheet, Plan(trait, checks.difficulty(None, trait)), dice)
+    require_able(rival, True, "be checked against")
+    theirs_planned = rival.planning(Plan(trait, checks.difficulty(None, trait)))
+    both = checks.oppose(character.sheet, character.planning(plan), rival.sheet, theirs_planned, dice)
     ours, theirs = (each.but(opposed=True, difficulty=None) for each in both)
     if character.owner_id != rival.owner_id:
         ours, theirs = ours.but(veil=Veil.CHANCE), theirs.but(veil=Veil.NUMBERS)

@@ -4,13 +4,19 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from engine.characters.character import Character, require_in_play, require_same_game
+from engine import limits
+from engine.characters import effects
+from engine.characters.character import Character, require_able, require_in_play, require_same_game
+from engine.characters.parts import ASK_ME, BEST_DEFENCE
+from engine.combat.harm import harm_between, tallied
 from engine.dice.rolls import Dice, typed_modifier
-from engine.errors import Refusal, reading
+from engine.errors import Refusal, Remedy, reading
 from engine.frozen import Frozen
-from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
-from engine.rules.fighting import Happening, Side, Strike, Verdict, Weapon
+from engine.journal.actions import Action, Change, Happened, Kind, Rolled, Visibility
+from engine.journal.events import Harm, Struck
+from engine.rules.fighting import Exchange, Happening, Mark, Side, Strike, Verdict, Weapon
 from engine.rules.game import weapon_items
+from engine.rules.sheets import Sheet
 from engine.text.names import key, pick
 
 Cast = Mapping[int, Character]
@@ -92,30 +98,94 @@ def declare(
         raise Refusal("A character can't attack itself. Pick another target.")
     require_same_game(attacker, target, "fight each other")
     require_in_play(attacker)
-    if attacker.is_down and not by_gm:
-        raise Refusal(f"{attacker.name} is down, and can't attack until healed, unless a GM does it for them.")
-    strike = Strike(weapon=weapon_of(attacker, weapon), modifiers=typed_modifier(modifier), is_counter=is_counter)
+    require_able(attacker, by_gm, "attack")
+    held = weapon_of(attacker, weapon)
+    if held.name in effects.dropped(attacker):
+        raise Refusal(f"{attacker.name} has dropped the {held.name}, and must take it up again.", Remedy.EQUIP)
+    strike = Strike(weapon=held, modifiers=typed_modifier(modifier), is_counter=is_counter)
     return Blow(attacker.id, target.id, attacker.game.need_fights().declare(attacker.sheet, strike))
 
 
+def paired(attackers: Sequence[Character], targets: Sequence[Character]) -> list[tuple[Character, Character]]:
+    """Each attacker strikes at least once, and each target is struck at least once."""
+    targets = [each for each in targets if all(each.id != other.id for other in attackers)] or targets
+    if (blows := max(len(attackers), len(targets))) > limits.BLOWS:
+        raise Refusal(f"One attack can have at most {limits.BLOWS} blows.")
+    return [(attackers[n % len(attackers)], targets[n % len(targets)]) for n in range(blows)]
+
+
 def defences(blow: Blow, target: Character) -> Sequence[str]:
-    return target.game.need_fights().defences(blow.strike, target.sheet)
+    fights = target.game.need_fights()
+    return fights.defences(None)[-1:] if target.is_down or target.parts.is_stand_in else fights.defences(blow.strike)
 
 
-def answer(attack: Attack, cast: Cast, target_ids: Collection[int], chosen: str, dice: Dice) -> tuple[Attack, Action]:
-    """Settles the waiting blows at these targets that the chosen defence can answer."""
-    now, rolls, blows = dict(cast), [], []
+def standing_defence(blow: Blow, target: Character) -> str | None:
+    """How the target answers without being asked, if they do."""
+    offered, standing = defences(blow, target), target.parts.defence or (BEST_DEFENCE if target.is_npc else ASK_ME)
+    if len(offered) == 1 or standing in offered:
+        return standing if standing in offered else offered[0]
+    return None if standing == ASK_ME else target.game.need_fights().best_defence(blow.strike, target.sheet)
+
+
+def answer(
+    attack: Attack, cast: Cast, chosen: Mapping[int, str], fighting: Collection[int], dice: Dice
+) -> tuple[Attack, Action]:
+    """Settles each blow that a standing defence answers, or the defence whose key its target has chosen."""
+    now, rolls, events, blows = dict(cast), list[Rolled](), [], []
     for blow in attack.blows:
-        if blow.stage is Stage.WAITING and blow.target_id in target_ids:
-            attacker, target = now[blow.attacker_id], now[blow.target_id]
-            if defence := next((each for each in defences(blow, target) if key(each) == chosen), None):
-                exchange = target.game.need_fights().resolve(blow.strike, attacker.sheet, target.sheet, defence, dice)
-                rolls += [Rolled.by(now[blow.side(side)], roll) for side, roll in exchange.rolls]
-                now |= {
-                    blow.side(side): now[blow.side(side)].but(sheet=sheet) for side, sheet in exchange.sheets.items()
-                }
-                result = Result(verdict=exchange.verdict, victim=exchange.victim, happenings=tuple(exchange.happenings))
-                blow = replace(blow, stage=Stage.MAY_COUNTER if exchange.offers_counter else Stage.OVER, result=result)
+        attacker, target = now[blow.attacker_id], now[blow.target_id]
+        if blow.stage is Stage.WAITING and attacker.is_down and not cast[attacker.id].is_down:
+            blow = replace(blow, stage=Stage.CALLED_OFF)
+        elif blow.stage is Stage.WAITING and (defence := _defence(blow, target, chosen.get(target.id))):
+            exchange, sides = _exchange(blow, {Side.ATTACKER: attacker, Side.TARGET: target}, defence, fighting, dice)
+            rolls += [Rolled.by(now[blow.side(side)], roll) for side, roll in exchange.rolls]
+            harm = (
+                Harm()
+                if exchange.victim is None
+                else harm_between(now[blow.side(exchange.victim)], sides[exchange.victim])
+            )
+            struck = Struck(
+                weapon=blow.strike.weapon.name,
+                defence=defence,
+                verdict=exchange.verdict,
+                victim=exchange.victim,
+                harm=harm,
+            )
+            events.append(Happened(struck, target, attacker))
+            now |= {each.id: each for each in sides.values()}
+            result = Result(verdict=exchange.verdict, victim=exchange.victim, happenings=tuple(exchange.happenings))
+            blow = replace(blow, stage=Stage.MAY_COUNTER if exchange.offers_counter else Stage.OVER, result=result)
         blows.append(blow)
     changes = [Change(cast[each], now[each]) for each in cast]
-    return replace(attack, blows=tuple(blows)), Action(Kind.ATTACK, Visibility.PUBLIC, rolls, changes)
+    fallen = [each.after.id for each in changes if each.after.is_down and not cast[each.after.id].is_down]
+    settled = replace(attack, blows=tuple(blows)).called_off(fallen, as_target_too=False)
+    return settled, Action(Kind.EXCHANGE, Visibility.PUBLIC, rolls, changes, events=events)
+
+
+def _defence(blow: Blow, target: Character, chosen: str | None) -> str | None:
+    offered = defences(blow, target)
+    if chosen is None or len(offered) == 1:
+        return standing_defence(blow, target)
+    return next((each for each in offered if key(each) == chosen), None)
+
+
+def _exchange(
+    blow: Blow, sides: dict[Side, Character], defence: str, fighting: Collection[int], dice: Dice
+) -> tuple[Exchange[Sheet], dict[Side, Character]]:
+    """And the two sides as it leaves them."""
+    attacker, target = sides[Side.ATTACKER], sides[Side.TARGET]
+    fights = target.game.need_fights()
+    exchange = fights.resolve(
+        blow.strike, attacker.sheet, target.sheet, defence, dice, lambda side, of: sides[side].modifiers(of)
+    )
+    after = {side: each.but(sheet=exchange.sheets[side]) for side, each in sides.items()}
+    if target.parts.is_stand_in:  # its sheet is a prop
+        exchange.happenings = [
+            each for each in exchange.happenings if each.side is Side.ATTACKER and each.kind != Mark.QUICK
+        ]
+        exchange.marks = [each for each in exchange.marks if each[1] is Mark.DROPPED]
+        after[Side.TARGET] = tallied(target, exchange.dealt)
+    for side, mark, weapon in exchange.marks:
+        if weapon or sides[side].id in fighting:  # outside a fight no turn would end it
+            after[side] = effects.marked(after[side], mark, weapon)
+    return exchange, after

@@ -1,24 +1,70 @@
-"""Joining a fight."""
+"""Who goes when: joining a fight, and a GM's changes to the order."""
 
 from collections.abc import Sequence
 
+from engine.characters.bands import band_of
 from engine.characters.character import Character, require_in_play, require_same_game
 from engine.combat.order import Fighter, Order
 from engine.dice.rolls import Dice, Veil
+from engine.errors import Refusal
 from engine.journal.actions import Action, Kind, Rolled, Visibility
 
 
+def _rolled(character: Character, dice: Dice, rolls: list[Rolled]) -> tuple[int, int]:
+    if character.parts.is_stand_in:
+        raise Refusal(f"{character.name} has no sheet to roll from. Give them an initiative.")
+    roll, tiebreak = character.game.need_fights().initiative(
+        character.sheet, dice, lambda _, traits: character.modifiers(traits)
+    )
+    rolls.append(Rolled(character, roll.but(veil=Veil.RESULT) if character.is_npc else roll))
+    return roll.total or 0, tiebreak
+
+
 def enlist(
-    order: Order, present: Sequence[Character], joining: Sequence[Character], dice: Dice
+    order: Order, present: Sequence[Character], joining: Sequence[Character], dice: Dice, given: int | None = None
 ) -> tuple[Order, Action]:
-    """Initiative is rolled once a fight, so someone who comes back keeps theirs."""
-    rolls = []
+    """Initiative is rolled once a fight, and once for a band. Someone who comes back keeps theirs."""
+    rolls: list[Rolled] = []
     for character in joining:
         require_in_play(character)
         require_same_game([*present, *joining][0], character, "be in one fight")
-        if (fighter := order.earlier(character.id)) is None:
-            roll, tiebreak = character.game.need_fights().initiative(character.sheet, dice)
-            fighter = Fighter(character_id=character.id, initiative=roll.total or 0, tiebreak=tiebreak)
-            rolls.append(Rolled(character, roll.but(veil=Veil.RESULT) if character.is_npc else roll))
+        band = (band_of(character.name) or "") if character.is_npc else ""
+        band += f" {given}" if band and given is not None else ""
+        fighter = Fighter(character_id=character.id, initiative=given or 0, tiebreak=0, band=band)
+        if given is None and (earlier := order.earlier(character.id)):
+            fighter = earlier
+        elif given is None and not any(map(fighter.shares_place_with, order.fighters)):
+            initiative, tiebreak = _rolled(character, dice, rolls)
+            fighter = fighter.but(initiative=initiative, tiebreak=tiebreak)
         order = order.with_fighter(fighter)
     return order, Action(Kind.INITIATIVE, Visibility.PUBLIC, rolls)
+
+
+def reset(order: Order, chosen: Sequence[Character], given: int | None, dice: Dice) -> tuple[Order, Action]:
+    """To the number that is given, or else rolled again. Part of a band becomes a band of its own."""
+    rolls, by_id = list[Rolled](), {each.id: each for each in chosen}
+    places: dict[object, tuple[int, int]] = {}
+    fighters = []
+    for fighter in order.fighters:
+        if character := by_id.get(fighter.character_id):
+            place = fighter.band or character.id
+            if place not in places:
+                places[place] = _rolled(character, dice, rolls) if given is None else (given, fighter.tiebreak)
+            initiative, tiebreak = places[place]
+            is_whole = set(order.place_of(character.id)) <= by_id.keys()
+            fighter = fighter.but(
+                initiative=initiative,
+                tiebreak=tiebreak,
+                band=fighter.band if is_whole else f"{fighter.band} {initiative}",
+            )
+        fighters.append(fighter)
+    return order.with_fighters(fighters), Action(Kind.INITIATIVE, Visibility.PUBLIC, rolls)
+
+
+def surprising(order: Order, chosen: Sequence[Character], surprised: bool) -> Order:
+    if surprised and order.round > 1:
+        raise Refusal("Those who are surprised miss round 1, and that is over.")
+    ids = {each.id for each in chosen}
+    return order.with_fighters(
+        each.but(surprised=surprised) if each.character_id in ids else each for each in order.fighters
+    )

@@ -5,15 +5,19 @@ from typing import Any
 
 from engine import limits
 from engine.characters import bands
-from engine.characters.character import Character, Origin
-from engine.characters.parts import Parts
+from engine.characters.character import Character, Origin, Status, character_name
 from engine.combat.attacks import weapon_of
-from engine.errors import reading
+from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.rules.fighting import STRENGTHS
 from engine.rules.game import Game
-from engine.rules.sheets import Sheet
-from engine.text.names import pick
+from engine.rules.screens import Blank, Form
+from engine.rules.sheets import Sheet, Trait
+from engine.text.amounts import read_amounts
+from engine.text.names import exact, pick
+from engine.text.wording import quoted
+
+_COPIED = ("rolls", "bag", "defence", "is_stand_in", "hit_points")
 
 
 def _nameless(table_id: int, game: Game[Any], sheet: Sheet) -> Character:
@@ -28,7 +32,9 @@ def ready_made(table_id: int, game: Game[Any], strength: str | None) -> Characte
 
 def copy_of(original: Character) -> Character:
     unhurt = original.game.need_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
-    return _nameless(original.table_id, original.game, unhurt).but(parts=Parts(rolls=original.parts.rolls))
+    return _nameless(original.table_id, original.game, unhurt).with_parts(
+        **{name: getattr(original.parts, name) for name in _COPIED}
+    )
 
 
 def making(model: Character, name: str, how_many: int, weapon: str | None, existing: Sequence[Character]) -> Action:
@@ -36,3 +42,43 @@ def making(model: Character, name: str, how_many: int, weapon: str | None, exist
         model = model.but(sheet=model.game.need_gear().equip(model.sheet, weapon_of(model, weapon).name, by_gm=True))
     made = [Change(None, model.but(name=each)) for each in bands.new_names(name, how_many, existing)]
     return Action(Kind.NPC, Visibility.HIDDEN, changes=made)
+
+
+def as_template(npc: Character) -> Character:
+    if not npc.is_npc:
+        raise Refusal(f"{npc.name} is a player's. Make an NPC like them first, and keep that.")
+    unhurt = copy_of(npc)
+    return npc.but(status=Status.TEMPLATE, sheet=unhurt.sheet, parts=unhurt.parts)
+
+
+def stand_in(table_id: int, game: Game[Any], name: str, hit_points: int | None) -> Action:
+    made = (
+        ready_made(table_id, game, None)
+        .but(name=character_name(name))
+        .with_parts(is_stand_in=True, hit_points=hit_points)
+    )
+    return Action(Kind.NPC, Visibility.HIDDEN, changes=[Change(None, made)])
+
+
+def numbers_form(npc: Character) -> Form:
+    def blank(label: str, traits: Sequence[Trait]) -> Blank:
+        lines = (f"{each.name} {npc.game.checks.number(npc.sheet, each)}" for each in traits)
+        return Blank(label, "\n".join(lines), multiline=True)
+
+    kinds = {
+        "Attributes": [each for each in npc.traits if each.is_attribute],
+        "Skills": [each for each in npc.traits if not each.is_attribute],
+    }
+    return Form("numbers", "Numbers", f"{npc.name}: numbers", tuple(blank(*each) for each in kinds.items() if each[1]))
+
+
+def with_numbers(npc: Character, typed: Sequence[str]) -> Character:
+    """Only those that differ are set, so that skills still follow the attributes that they rest on."""
+    editing, sheet, were = npc.game.need_editing(), npc.sheet, npc.numbers
+    names, meaning = editing.correctable(sheet), next((each.name for each in reversed(editing.meanings())), None)
+    for entry in read_amounts("\n".join(typed), lambda name: bool(exact(name, names))):
+        if (found := exact(entry.name, names)) is None:
+            raise Refusal(f"{npc.name} has no {quoted(entry.name)}. Write each name in full.")
+        if were.get(found.name) != entry.amount:
+            sheet = editing.correct(sheet, found.name, entry.amount, meaning)
+    return npc.but(sheet=sheet)

@@ -1,18 +1,34 @@
 """The order of a fight. The turn is kept by character, so that comings and goings never shift it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import reduce
 
 from engine import limits
 from engine.errors import Refusal, Remedy
 from engine.frozen import Frozen
 
+_REMEMBERED_TURNS = 50
+
 
 class Fighter(Frozen):
     character_id: int
     initiative: int
     tiebreak: int
+    band: str = ""  # those of one band share a place
+    surprised: bool = False
     left_by: int | None = None  # the action that took them out, so that undoing it brings them back
+
+    def shares_place_with(self, other: "Fighter") -> bool:
+        return self.character_id == other.character_id or bool(self.band and self.band == other.band)
+
+
+class Turn(Frozen):
+    """One that is over."""
+
+    character_id: int | None
+    round: int
+    revision: int
+    ticks: int | None
 
 
 class Order(Frozen):
@@ -20,27 +36,46 @@ class Order(Frozen):
     left: tuple[Fighter, ...] = ()  # initiative is rolled once a fight, so it waits here for their return
     turn: int | None = None  # None until the first turn
     round: int = 0
-    revision: int = 0  # counts moves of the turn, so that a stale Next or Back does nothing
+    revision: int = 0  # counts the turn's messages, so that a tap on an old one does nothing
+    begun: bool = True  # the turn's effects have been seen to
+    ticks: int | None = None  # the action that saw to them
+    waiting_on: int | None = None  # the attack whose last defence will end the turn
+    past: tuple[Turn, ...] = ()
 
     @property
     def ids(self) -> list[int]:
         return [fighter.character_id for fighter in self.fighters]
 
+    @property
+    def up(self) -> list[int]:
+        return self.place_of(self.turn)
+
+    def place_of(self, character_id: int | None) -> list[int]:
+        theirs = [each for each in self.fighters if each.character_id == character_id]
+        return [each.character_id for each in self.fighters if theirs and each.shares_place_with(theirs[0])]
+
+    def with_fighters(self, fighters: Iterable[Fighter]) -> "Order":
+        ranked = sorted(fighters, key=lambda each: (-each.initiative, -each.tiebreak, each.band))
+        return self.but(fighters=tuple(ranked))
+
     def with_fighter(self, fighter: Fighter) -> "Order":
         if len(self.fighters) >= limits.FIGHTERS:
             raise Refusal(f"A fight has room for {limits.FIGHTERS}.", Remedy.REMOVE_FIGHTERS)
         joining = fighter.but(left_by=None)
-        ranked = sorted((*self.fighters, joining), key=lambda each: (-each.initiative, -each.tiebreak))
-        return self.but(fighters=tuple(ranked), left=tuple(each for each in self.left if each != fighter))
+        for other in (each for each in self.fighters if each.shares_place_with(fighter)):
+            joining = joining.but(initiative=other.initiative, tiebreak=other.tiebreak)
+        order = self.with_fighters((*self.fighters, joining))
+        return order.but(left=tuple(each for each in self.left if each.character_id != fighter.character_id))
 
     def without(self, ids: Collection[int], down: Collection[int] = (), action_id: int | None = None) -> "Order":
         staying = tuple(each for each in self.fighters if each.character_id not in ids)
         leaving = tuple(each.but(left_by=action_id) for each in self.fighters if each not in staying)
         order = self
-        if self.turn in ids:
+        if self.turn in ids and (others := [each for each in self.up if each not in ids]):
+            order = self.but(turn=others[0])
+        elif self.turn in ids:
             any_stands = any(each.character_id not in down for each in staying)
-            skipped = {*ids, *down} if any_stands else ids
-            order = self.next(skipped) if staying else self.but(turn=None, revision=self.revision + 1)
+            order = self.next({*ids, *down} if any_stands else ids) if staying else self.reposted().but(turn=None)
         return order.but(fighters=staying, left=self.left + leaving)
 
     def readmitting(self, action_id: int) -> "Order":
@@ -51,23 +86,32 @@ class Order(Frozen):
     def earlier(self, character_id: int) -> Fighter | None:
         return next((each for each in self.left if each.character_id == character_id), None)
 
+    def reposted(self) -> "Order":
+        """The same turn, on a new message."""
+        return self.but(revision=self.revision + 1, waiting_on=None)
+
     def next(self, down: Collection[int] = ()) -> "Order":
         if not self.fighters:
             raise Refusal("Nobody is in this fight yet.", Remedy.ADD_FIGHTERS)
-        return self._move(1, down)
+        over = Turn(character_id=self.turn, round=self.round, revision=self.revision, ticks=self.ticks)
+        return self.moved(1, down).but(past=(*self.past, over)[-_REMEMBERED_TURNS:], begun=False, ticks=None)
 
     def back(self, down: Collection[int] = ()) -> "Order":
-        if self.turn is None or (earlier := self._move(-1, down)).round < 1:
+        """To the turn before, or if its fighter has left, the place before."""
+        last = self.past[-1] if self.past else None
+        if last and (last.character_id in self.ids or last.round == 0):
+            earlier = self.reposted().but(turn=last.character_id, round=last.round)
+        elif self.turn is None or (earlier := self.moved(-1, down)).round < 1:
             raise Refusal("There is no earlier turn to go back to.")
-        return earlier
+        return earlier.but(past=self.past[:-1], begun=True, ticks=last.ticks if last else None)
 
-    def _move(self, step: int, down: Collection[int]) -> "Order":
-        ids = self.ids
+    def moved(self, step: int, down: Collection[int]) -> "Order":
+        ids, up = self.ids, self.up
         standing = set(ids) - set(down) or set(ids)
-        place = ids.index(self.turn) if self.turn is not None else len(ids) - 1
+        place = ids.index(up[-1 if step > 0 else 0]) if up else len(ids) - 1
         rounds = self.round
         while True:
             wrapped, place = divmod(place + step, len(ids))
             rounds += wrapped
-            if ids[place] in standing:
-                return self.but(turn=ids[place], round=rounds, revision=self.revision + 1)
+            if ids[place] in standing and not (rounds == 1 and self.fighters[place].surprised):
+                return self.reposted().but(turn=ids[place], round=rounds)

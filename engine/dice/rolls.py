@@ -90,6 +90,7 @@ class Roll(Frozen):
     chance: float | None = None
     critical: str = ""
     opposed: bool = False
+    telling: bool = False  # with what else is public, even its total would give away the sheet behind it
     veil: Veil = Veil.NOTHING
 
     @property

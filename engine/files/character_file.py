@@ -61,6 +61,6 @@ def read(fields: Fields, games: Games) -> Imported:
     except Refusal as refusal:
         fields.refuse("name", refusal)
     sheet, own_skills = game.need_files().read(game.blank, fields)
-    parts = parts_file.read(fields)
+    parts = parts_file.read(fields, game)
     fields.finish()
     return Imported(name, game, sheet, parts, own_skills)

@@ -11,6 +11,7 @@ from engine.characters.character import Character, Status
 from engine.dice.rolls import Roll, Veil
 from engine.errors import Refusal
 from engine.journal.edits import Delta, delta_between
+from engine.journal.events import Event
 from engine.rules.game import Game
 from engine.text.names import exact
 
@@ -28,7 +29,13 @@ class Kind(StrEnum):
     REPEAT = "repeat"
     ATTRIBUTES = "attributes"
     INITIATIVE = "initiative"
-    ATTACK = "attack"
+    ATTACK = "attack"  # from before attacks had a line for each exchange
+    EXCHANGE = "exchange"
+    TURN = "turn"
+    FIGHT = "fight"
+    EFFECT = "effect"
+    DEFENCE = "defence"
+    TEMPLATE = "template"
     DAMAGE = "damage"
     HEAL = "heal"
     CREATE = "create"
@@ -52,6 +59,9 @@ class Kind(StrEnum):
     UNDO = "undo"
 
 
+TOLD_BY_EVENTS = (Kind.EXCHANGE, Kind.TURN, Kind.FIGHT)
+"""Their rolls and changes are working, which the log leaves out."""
+
 REVEALABLE = (Kind.CHECK, Kind.DICE, Kind.REPEAT)
 
 
@@ -62,7 +72,9 @@ class Rolled:
 
     @classmethod
     def by(cls, character: Character, roll: Roll) -> "Rolled":
-        return cls(character, roll.but(veil=Veil.NUMBERS) if character.is_npc else roll)
+        return cls(
+            character, roll.but(veil=Veil.RESULT if roll.telling else Veil.NUMBERS) if character.is_npc else roll
+        )
 
     @property
     def skill(self) -> str:
@@ -92,14 +104,22 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Happened:
+    event: Event
+    character: Character | None = None
+    other: Character | None = None
+
+
+@dataclass(frozen=True)
 class Action:
     kind: Kind
     visibility: Visibility
     rolls: Sequence[Rolled] = ()
     changes: Sequence[Change] = ()
     note: str = ""
+    events: Sequence[Happened] = ()
     amount: int | None = None  # how much was given or dealt, or the minutes that passed
-    id: int = 0  # once it is recorded
+    id: int = 0  # none until it is recorded
     undoes: Sequence[int] = ()
     tells_owners: bool = True  # of a private change that someone else made to their character
 
@@ -108,7 +128,7 @@ class Action:
         """Whether it is rolls from which nothing follows, so that it need only be written down."""
         seen = self.visibility in (Visibility.PUBLIC, Visibility.BLIND)
         telling = (each.earns_offer or (each.character and each.character.is_npc) for each in self.rolls)
-        return not self.changes and not (seen and any(telling))
+        return not self.changes and not self.events and not (seen and any(telling))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,6 +155,8 @@ class Line:
     roll: Roll | None = None
     game: Game[Any] | None = None  # which words the roll
     delta: Delta | None = None
+    event: Event | None = None
+    other_name: str = ""
 
     @property
     def is_secret(self) -> bool:
@@ -142,15 +164,19 @@ class Line:
 
 
 def visibility_for(characters: Iterable[Character], announced: bool) -> Visibility:
-    """What happens to an NPC's sheet is for GMs alone."""
-    if any(character.is_npc for character in characters):
+    """What happens to an NPC's sheet is for GMs alone, even in an action that players can read."""
+    if all(character.is_npc for character in characters):
         return Visibility.HIDDEN
     return Visibility.PUBLIC if announced else Visibility.PRIVATE
 
 
 def changing(kind: Kind, before: Character, after: Character, announced: bool = False) -> Action:
     """One change to one character."""
-    change = Change(before, after)
-    if not change.delta.edits:
-        raise Refusal(f"That would leave {before.name} as they are, so I changed nothing.")
-    return Action(kind, visibility_for([after], announced), changes=[change])
+    return changing_each(kind, [Change(before, after)], announced)
+
+
+def changing_each(kind: Kind, changes: Sequence[Change], announced: bool) -> Action:
+    if not any(change.delta.edits for change in changes):
+        who = changes[0].after.name if len(changes) == 1 else "them all"
+        raise Refusal(f"That would leave {who} as they are, so I changed nothing.")
+    return Action(kind, visibility_for([change.after for change in changes], announced), changes=changes)

@@ -1,12 +1,20 @@
 """What a change did, in words."""
 
 from engine.characters.character import Status
-from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta
+from engine.characters.effects import details
+from engine.characters.parts import ASK_ME, BEST_DEFENCE, Effect
+from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta, Edit
 from engine.rules.sheets import Reading, Unit
 from engine.text.durations import describe
 from engine.text.wording import dice_count, labelled, number
 
-_STATUS = {Status.IN_PLAY: "back in play", Status.RETIRED: "retired", Status.DELETED: "deleted"}
+_STATUS = {
+    Status.IN_PLAY: "back in play",
+    Status.RETIRED: "retired",
+    Status.TEMPLATE: "kept as a template",
+    Status.DELETED: "deleted",
+}
+_DEFENCES = {"": "none", ASK_ME: "asked each time", BEST_DEFENCE: "their best"}
 
 
 def differences(delta: Delta) -> list[str]:
@@ -19,17 +27,32 @@ def differences(delta: Delta) -> list[str]:
         found.append(f"now played by {edit.after['name']}" if edit.after else "now an NPC")
     if delta.edit(TABLE):
         found.append("moved to this table")
-    for edit in delta.edits:
-        if edit.path[:2] == ("parts", "rolls"):
-            found.append(
-                f"saved {edit.path[2]} as {edit.after}" if edit.after else f"removed the saved roll {edit.path[2]}"
-            )
-    for was, now in delta.readings:
-        if was:
-            found.append(labelled(_label(was), f"{_value(was)} → {_value(now) if now else 'none'}"))
-        elif now:
-            found.append(f"{_label(now)}: {_value(now)}")
+    found += [moved(was, now) for was, now in delta.readings]
+    found += [words for edit in delta.edits if edit.path[0] == "parts" and (words := _part(edit))]
     return found
+
+
+def moved(was: Reading | None, now: Reading | None) -> str:
+    if was:
+        return labelled(_label(was), f"{_value(was)} → {_value(now) if now else 'none'}")
+    return f"{_label(now)}: {_value(now)}" if now else ""
+
+
+def _part(edit: Edit) -> str:
+    name, before, after = edit.path[-1], edit.before, edit.after
+    match edit.path[1]:
+        case "rolls":
+            return f"saved {name} as {after}" if after else f"removed the saved roll {name}"
+        case "effects":
+            about = details(Effect.model_validate(after)) if after else ""
+            return f"{name} ({about})" if about else name if after else f"{name} ends"
+        case "bag":
+            return f"{name} {before or 0:,} → {after or 0:,}"
+        case "defence":
+            return f"standing defence: {_DEFENCES.get(after, after)}"
+        case "wounds":
+            return f"damage {before} → {after}"
+    return ""
 
 
 def _label(reading: Reading) -> str:

@@ -74,8 +74,12 @@ def _edits(part: str, before: Frozen, after: Frozen) -> Iterator[Edit]:
             yield Edit(path=path, before=was, after=now)
 
 
-def without(character: Character, edits: Sequence[Edit]) -> Character:
-    """As it would be had these not been made. Raises ValueError unless each still stands as it was left."""
+def without(character: Character, edits: Sequence[Edit], by_difference: bool = False) -> Character:
+    """As it would be had these not been made.
+
+    If one no longer stands as it was left, this raises ValueError; or else, `by_difference`, a number goes back by as
+    much as it moved, and anything else stays.
+    """
     state: Any = _identity(character) | {
         part: getattr(character, part).model_dump(mode="json") for part in ("sheet", "parts")
     }
@@ -86,8 +90,11 @@ def without(character: Character, edits: Sequence[Edit]) -> Character:
             holder = holder[name]
         run = slice(edit.at, edit.at + len(edit.after)) if edit.at is not None else None
         if (holder[last][run] if run else holder.get(last)) != edit.after:
-            raise ValueError("it has changed since")
-        if run:
+            if not by_difference:
+                raise ValueError("it has changed since")
+            if all(isinstance(each, int) for each in (edit.before, edit.after, holder.get(last))):
+                holder[last] = max(0, holder[last] + edit.before - edit.after)
+        elif run:
             holder[last][run] = edit.before
         elif edit.before is None:
             del holder[last]

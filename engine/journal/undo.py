@@ -18,7 +18,7 @@ def why_not(line: Line, user_id: int, is_gm: bool) -> str | None:
         return "A move can't be undone. The character's player can ask to move back, at the other table."
     if is_gm:
         return None
-    if line.kind in (Kind.ATTACK, Kind.DAMAGE):
+    if line.kind in (Kind.ATTACK, Kind.EXCHANGE, Kind.TURN, Kind.DAMAGE):
         return "Only a GM can undo damage."
     if line.actor_id != user_id:
         return "Only a GM can undo someone else's change."

@@ -1,6 +1,6 @@
 """The values that every game's fights are made of."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum, auto
 from typing import Generic, TypeVar
@@ -9,7 +9,7 @@ from engine import limits
 from engine.dice.rolls import Modifier, Roll
 from engine.errors import Refusal
 from engine.frozen import Frozen
-from engine.rules.sheets import Sheet
+from engine.rules.sheets import Reading, Sheet
 from engine.text.names import Named, exact
 from engine.text.parsing import read_name
 
@@ -34,6 +34,7 @@ class HealthState(StrEnum):
 class Health:
     state: HealthState
     numbers: str
+    reading: Reading
 
 
 class Weapon(Frozen):
@@ -73,6 +74,28 @@ class Side(IntEnum):
         return Side(1 - self)
 
 
+class Mark(StrEnum):
+    """What a fight can do to a fighter, besides harm."""
+
+    SPENT = auto()  # their next turn is passed over
+    LOCKED = auto()
+    QUICK = auto()
+    DROPPED = auto()
+    COVER = auto()
+    DOWN = auto()
+
+
+DEFENCE = "(defence)"
+"""Stands among the traits of every defence roll, for cover to apply to."""
+
+Effects = Callable[[Side, Collection[str]], tuple[Modifier, ...]]
+"""What that side's effects add to a roll that uses these traits."""
+
+
+def no_effects(side: Side, traits: Collection[str]) -> tuple[Modifier, ...]:
+    return ()
+
+
 class Verdict(StrEnum):
     HIT = auto()
     MISS = auto()
@@ -103,10 +126,17 @@ class Exchange(Generic[S]):
     verdict: Verdict = Verdict.HIT
     victim: Side | None = None  # who was hit
     happenings: list[Happening] = field(default_factory=list)
+    dealt: int = 0  # before anything of the victim's lessens it
     offers_counter: bool = False
+    effects: Effects = no_effects
+    marks: list[tuple[Side, Mark, str]] = field(default_factory=list)  # each with the weapon that it is about, if any
 
     def note(self, side: Side, kind: str, name: str = "", **numbers: int) -> None:
         self.happenings.append(Happening(side=side, kind=kind, name=name, numbers=numbers))
+
+    def mark(self, side: Side, mark: Mark) -> None:
+        self.note(side, mark)
+        self.marks.append((side, mark, ""))
 
     def rolled(self, side: Side, roll: Roll) -> int:
         self.happenings.append(Happening(side=side, kind="roll", roll=roll))

@@ -6,7 +6,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from engine.dice.rolls import Dice, Difficulty, Roll, Throw
 from engine.errors import Refusal, Remedy
-from engine.rules.fighting import Exchange, Happening, Health, Strike, Weapon
+from engine.rules.fighting import Effects, Exchange, Happening, Health, Strike, Weapon
 from engine.rules.plans import Level, Plan
 from engine.rules.screens import Form, Section, Step, Topic
 from engine.rules.sheets import Answers, Draft, Option, Reading, Setting, Sheet, Trait
@@ -127,6 +127,9 @@ class Gear(Protocol[S]):
 
     def weapon_skills(self, sheet: S) -> Sequence[Named]: ...
 
+    def in_use(self, sheet: S) -> Sequence[str]:
+        """The items that are held or worn, and would be worth keeping if they were put away."""
+
     def equip(self, sheet: S, item: str, by_gm: bool) -> S: ...
 
     def invent(self, sheet: S, name: str, skill: str, damage: int) -> S: ...
@@ -138,17 +141,22 @@ class Fights(Protocol[S]):
 
     def health(self, sheet: S) -> Health: ...
 
-    def initiative(self, sheet: S, dice: Dice) -> tuple[Roll, int]:
+    def initiative(self, sheet: S, dice: Dice, effects: Effects) -> tuple[Roll, int]:
         """The roll for order, and the number that breaks a tie."""
 
     def declare(self, sheet: S, strike: Strike) -> Strike:
         """As the game will have it, or else refused."""
 
-    def defences(self, strike: Strike, target: S) -> Sequence[str]: ...
+    def defences(self, strike: Strike | None) -> Sequence[str]:
+        """Those that can answer it, or all that there are. The last of all is to make none."""
 
-    def resolve(self, strike: Strike, attacker: S, target: S, defence: str, dice: Dice) -> Exchange[S]: ...
+    def best_defence(self, strike: Strike, target: S) -> str: ...
 
-    def damage(self, sheet: S, amount: int, direct: bool, dice: Dice) -> Exchange[S]: ...
+    def resolve(
+        self, strike: Strike, attacker: S, target: S, defence: str, dice: Dice, effects: Effects
+    ) -> Exchange[S]: ...
+
+    def damage(self, sheet: S, amount: int, direct: bool, dice: Dice, effects: Effects) -> Exchange[S]: ...
 
     def tell(self, happening: Happening, veiled: bool) -> str:
         """Words to follow a name. Veiled ones give away nothing of that sheet, and may be none."""

@@ -23,12 +23,13 @@ class Blank:
 
 @dataclass(frozen=True)
 class Form:
-    """Up to five blanks, behind a button."""
+    """Up to five picks and blanks, behind a button."""
 
     key: str
     label: str
     title: str
     blanks: tuple[Blank, ...]
+    picks: tuple["Pick", ...] = ()  # these come first
 
 
 @dataclass(frozen=True)

@@ -48,9 +48,8 @@ class Asks(Queries):
     async def answered(self, ask_id: int) -> set[int]:
         return set((await self._execute(select(answers.c.character_id).where(answers.c.ask_id == ask_id))).scalars())
 
-    async def answer(self, ask_id: int, character_id: int) -> None:
-        """Ties the actor's action, already recorded, to the request."""
-        row = {"ask_id": ask_id, "character_id": character_id, "action_id": self._actor.interaction_id}
+    async def answer(self, ask_id: int, character_id: int, action_id: int) -> None:
+        row = {"ask_id": ask_id, "character_id": character_id, "action_id": action_id}
         await self._execute(insert(answers).values(row))
         self._outdates(About.ASK, ask_id)
 

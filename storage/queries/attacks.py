@@ -13,6 +13,7 @@ from engine.rules.fighting import Strike
 from storage.actor import Queries, new_id
 from storage.aftermath import About
 from storage.queries.characters import Characters
+from storage.queries.fights import Fights
 from storage.schema import actions, blows
 
 _IS_OPEN = blows.c.stage.in_((Stage.WAITING, Stage.MAY_COUNTER))
@@ -60,7 +61,7 @@ class Attacks(Queries):
         await self.save(attack)
         return attack
 
-    async def save(self, attack: Attack, settled_by: Action | None = None) -> None:
+    async def save(self, attack: Attack, settled_by: int | None = None) -> None:
         rows = [
             {
                 "attack_id": attack.id,
@@ -71,13 +72,15 @@ class Attacks(Queries):
                 "strike": blow.strike.model_dump_json(exclude_defaults=True),
                 "stage": blow.stage,
                 "result": blow.result and blow.result.model_dump_json(exclude_defaults=True),
-                "action_id": blow.action_id or (settled_by.id if settled_by and blow.result else None),
+                "action_id": blow.action_id or (settled_by if blow.result else None),
             }
             for place, blow in enumerate(attack.blows)
         ]
         await self._execute(delete(blows).where(blows.c.attack_id == attack.id))
         await self._execute(insert(blows), rows)
         self._outdates(About.ATTACK, attack.id)
+        if not attack.at(Stage.WAITING):
+            await self._beside(Fights).release(attack.id)
 
     async def revise(self, revised: Callable[[Attack], Attack]) -> bool:
         """Applies this to each of the table's open attacks, and says whether any changed."""
@@ -91,10 +94,15 @@ class Attacks(Queries):
         return await self.revise(lambda attack: attack.called_off(ids, as_target_too=True).lapsed(ids))
 
     async def follow(self, action: Action) -> None:
-        """Calls off the attacks of those whom the action took out of play."""
+        """Calls off the attacks of those whom the action took out of play or put down."""
         if leaving := [each.after.id for each in action.changes if each.after.status is not Status.IN_PLAY]:
             await self.call_off(leaving)
+        if fallen := [
+            each.after.id for each in action.changes if each.before and each.after.is_down and not each.before.is_down
+        ]:
+            await self.revise(lambda attack: attack.called_off(fallen, as_target_too=False).lapsed(fallen))
         if action.undoes:
+            await self.revise(lambda attack: attack.moved(Stage.MAY_COUNTER, Stage.OVER, lambda blow: blow.undone))
             for attack in await self._where(blows.c.table_id == self._table_id, blows.c.action_id.in_(action.undoes)):
                 self._outdates(About.ATTACK, attack.id)
 

@@ -12,7 +12,7 @@ from storage.actor import Queries, new_id
 from storage.rows import character_from, character_row
 from storage.schema import characters, tables
 
-_EXISTS = characters.c.status != Status.DELETED
+_EXISTS = characters.c.status.not_in((Status.DELETED, Status.TEMPLATE))
 _IS_NPC = characters.c.owner_id.is_(None)
 
 
@@ -38,6 +38,9 @@ class Characters(Queries):
         """Those that the actor may name as a rival or a target. Their sheets are not the actor's to read."""
         found = await self._here(_EXISTS if retired_too else characters.c.status == Status.IN_PLAY)
         return [each for each in found if self._actor.is_gm or not each.is_npc or each.known_as]
+
+    async def templates(self) -> list[Character]:
+        return await self._here(characters.c.status == Status.TEMPLATE) if self._actor.is_gm else []
 
     async def party(self) -> list[Character]:
         return await self._here(characters.c.active)
@@ -86,13 +89,19 @@ class Characters(Queries):
 
     async def require_room(self, arrivals: Sequence[Character]) -> None:
         """Refuses characters at this table whose names are taken, or that pass a cap."""
-        columns = characters.c["id", "table_id", "owner_id", "name"]
+        columns = characters.c["id", "table_id", "owner_id", "name", "status"]
         here, owners = characters.c.table_id == self._table_id, {each.owner_id for each in arrivals if each.owner_id}
         rows = await self._execute(
-            select(*columns).where(_EXISTS, here | (self._on_server() & characters.c.owner_id.in_(owners)))
+            select(*columns).where(
+                characters.c.status != Status.DELETED, here | (self._on_server() & characters.c.owner_id.in_(owners))
+            )
         )
         ids = {each.id for each in arrivals}
-        others = [Seated(row.table_id, row.owner_id, row.name) for row in rows if row.id not in ids]
+        others = [
+            Seated(row.table_id, row.owner_id, row.name, row.status == Status.TEMPLATE)
+            for row in rows
+            if row.id not in ids
+        ]
         require_room(arrivals, others, self._actor.user_id)
 
     async def apply(self, changes: Sequence[Change]) -> list[Change]:
@@ -120,4 +129,4 @@ def _becomes_active(change: Change) -> bool:
 
 
 def _identity(character: Character) -> tuple[object, ...]:
-    return character.name, character.owner_id, character.table_id, character.status is Status.DELETED
+    return character.name, character.owner_id, character.table_id, character.status

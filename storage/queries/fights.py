@@ -1,7 +1,7 @@
 """Fights: at most one in each channel or thread."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from sqlalchemy import delete, insert, select, update
@@ -17,17 +17,24 @@ from storage.queries.characters import Characters
 from storage.rows import character_from, settings_from
 from storage.schema import characters, fights, tables
 
+REVISIONS = 4096
+
 
 @dataclass(frozen=True)
 class Fight:
     id: int
     channel_id: int
     order: Order
+    gm_id: int | None
+
+    def card(self, revision: int | None = None) -> int:
+        """Each turn's message is a subject of its own."""
+        return self.id * REVISIONS + (self.order.revision if revision is None else revision) % REVISIONS
 
 
 async def fights_at(connection: AsyncConnection, table_id: int) -> list[Fight]:
     rows = await connection.execute(select(fights).where(fights.c.table_id == table_id))
-    return [Fight(row.id, row.channel_id, Order.model_validate_json(row.turn_order)) for row in rows]
+    return [Fight(row.id, row.channel_id, Order.model_validate_json(row.turn_order), row.gm_id) for row in rows]
 
 
 async def _save(connection: AsyncConnection, fight: Fight, order: Order) -> None:
@@ -69,12 +76,13 @@ class Fights(Queries):
         row = {
             "table_id": self._table_id,
             "channel_id": self._actor.channel_id,
+            "gm_id": self._actor.user_id,
             "turn_order": Order().model_dump_json(),
         }
         await self._add(insert(fights).values(row))
         return await self.get()
 
-    async def save(self, fight: Fight, order: Order) -> None:
+    async def save(self, fight: Fight, order: Order) -> Fight:
         """An NPC that joins is named to the channel."""
         characters = self._beside(Characters)
         if fight.channel_id == self._actor.channel_id and (joining := set(order.ids) - set(fight.order.ids)):
@@ -82,9 +90,21 @@ class Fights(Queries):
                 await characters.introduce(character)
         if order != fight.order:
             await _save(self._connection, fight, order)
-            self._outdates(About.FIGHT, fight.id)
+            self._outdate(fight)
         if order.revision != fight.order.revision:
             self._aftermath.turns.add(fight.id)
+        return replace(fight, order=order)
+
+    def _outdate(self, fight: Fight) -> None:
+        self._outdates(About.FIGHT, fight.card())
+        if fight.order.waiting_on:  # that attack's card shows the fight
+            self._outdates(About.ATTACK, fight.order.waiting_on)
+
+    async def release(self, attack_id: int) -> None:
+        """A turn whose attack has come to nothing is open again."""
+        for fight in await self.all():
+            if fight.order.waiting_on == attack_id:
+                await self.save(fight, fight.order.reposted())
 
     async def withdraw(self, fight: Fight, ids: Collection[int]) -> None:
         await self.save(fight, await order_without(self._connection, fight, ids, self._actor.interaction_id))
@@ -95,16 +115,16 @@ class Fights(Queries):
         leaving = {each.after.id for each in action.changes if each.after.status is not Status.IN_PLAY}
         for fight in await self.all() if changed else ():
             if not changed.isdisjoint(fight.order.ids):
-                self._outdates(About.FIGHT, fight.id)
+                self._outdate(fight)
             if not leaving.isdisjoint(fight.order.ids):
                 await self.withdraw(fight, leaving)
             elif (order := reduce(Order.readmitting, action.undoes, fight.order)) != fight.order:
                 await _save(self._connection, fight, order)
-                self._outdates(About.FIGHT, fight.id)
+                self._outdate(fight)
 
     async def includes(self, table_id: int, character_id: int) -> bool:
         return any(character_id in fight.order.ids for fight in await fights_at(self._connection, table_id))
 
     async def end(self, fight: Fight) -> None:
         await self._execute(delete(fights).where(fights.c.id == fight.id))
-        self._outdates(About.FIGHT, fight.id)
+        self._outdate(fight)

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Status
 from engine.dice.rolls import Roll
-from engine.journal.actions import REVEALABLE, Kind, Line, Visibility
+from engine.journal.actions import REVEALABLE, TOLD_BY_EVENTS, Kind, Line, Visibility
 from engine.tables import TableSettings
 from storage.actor import Actor, Caller
 from storage.queries.reader import IS_CHANGE, IS_ROLL, REVEALED_ANYWHERE, Reader
@@ -21,6 +21,7 @@ TAGS = 9973
 _AT_ONCE = 200
 _WAS_SECRET = actions.c.kind.in_(REVEALABLE) & actions.c.visibility.in_((Visibility.BLIND, Visibility.HIDDEN))
 _STANDS = IS_CHANGE & ~actions.c.undone & (actions.c.kind != Kind.UNDO)
+IS_TOLD = actions.c.kind.not_in(TOLD_BY_EVENTS) | lines.c.event.is_not(None)
 _CREATIONS = (Kind.CREATE, Kind.IMPORT, Kind.TABLE, Kind.NPC)
 
 
@@ -46,8 +47,8 @@ class History:
         return await self._lines(self._select(*conditions).order_by(lines.c.id.desc()).limit(most).offset(skip))
 
     async def page(self, skip: int, most: int, character_id: int | None) -> list[Line]:
-        chosen = (lines.c.character_id == character_id,) if character_id else ()
-        return await self._newest(most, *chosen, skip=skip)
+        theirs = (lines.c.character_id == character_id) | (lines.c.other_id == character_id) if character_id else true()
+        return await self._newest(most, IS_TOLD, theirs, skip=skip)
 
     async def after(self, line_id: int, most: int = _AT_ONCE) -> list[Line]:
         """The next lines, oldest first."""
@@ -83,7 +84,7 @@ class History:
         """The latest that still stand. A search reaches back to the start."""
         gone = actions.c.kind.in_(_CREATIONS) & (characters.c.status == Status.DELETED)
         mine = actions.c.actor_id == self._user_id if only_mine else true()
-        return await self._newest(_AT_ONCE, _STANDS, ~gone, mine, _matching(words, tag))
+        return await self._newest(_AT_ONCE, _STANDS, ~gone, actions.c.kind != Kind.FIGHT, mine, _matching(words, tag))
 
     async def later_overlaps(self, earlier: Sequence[Line], most: int) -> list[int]:
         """The later actions that changed the same parts of the same characters. It stops at one over `most`."""
@@ -102,7 +103,7 @@ class History:
         return list(found)
 
     async def rolled_since(self, action_id: int) -> bool:
-        """Whether any character that the action changed has rolled since, in any channel."""
+        """Whether any character that the action changed has rolled or been struck since, in any channel."""
         changed = lines.alias()
         later = (lines.c.character_id == changed.c.character_id) & (lines.c.id > changed.c.id)
         # Hidden rolls don't count, or a refusal would give them away.
@@ -110,7 +111,9 @@ class History:
         rolls = select(lines.c.id).select_from(
             changed.join(lines, later).join(actions, actions.c.id == lines.c.action_id)
         )
-        first = rolls.where(changed.c.action_id == action_id, ~IS_CHANGE, known).limit(1)
+        first = rolls.where(
+            changed.c.action_id == action_id, ~IS_CHANGE | (actions.c.kind == Kind.DAMAGE), known
+        ).limit(1)
         return await self._connection.scalar(first) is not None
 
     async def sets_rolled(self, user_id: int) -> int:

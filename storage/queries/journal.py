@@ -8,7 +8,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.journal.actions import Action, Kind, Line, Rolled, Visibility
-from storage.actor import Actor, Caller, Queries
+from storage.actor import Actor, Caller, Queries, new_id
 from storage.aftermath import About
 from storage.errors import AlreadyDone
 from storage.queries.attacks import Attacks
@@ -22,6 +22,13 @@ _ADD_ACTIONS, _ADD_LINES = insert(actions), insert(lines)
 
 
 class Journal(Queries):
+    _has_recorded = False
+
+    def next_id(self) -> int:
+        """An interaction's first action has its id, so that none counts twice."""
+        is_first, self._has_recorded = not self._has_recorded, True
+        return self._actor.interaction_id if is_first else new_id()
+
     async def record(self, action: Action) -> Action:
         """Makes the action's changes and writes it down. Returns it as recorded, less changes that changed nothing."""
         characters = self._beside(Characters)
@@ -32,15 +39,18 @@ class Journal(Queries):
             ]
             action = replace(action, rolls=rolls)
         changes = await characters.apply([each for each in action.changes if each.delta.created or each.delta.edits])
-        action = replace(action, changes=changes, id=self._actor.interaction_id)
-        if changes or action.rolls:
+        action = replace(action, changes=changes)
+        if changes or action.rolls or action.events:
+            action = replace(action, id=action.id or self.next_id())
             await append(self._connection, [(self._actor, action)])
         if action.undoes:
             await self._execute(update(actions).where(actions.c.id.in_(action.undoes)).values(undone=True))
         await self._beside(Fights).follow(action)
         await self._beside(Attacks).follow(action)
         if action.visibility is Visibility.PUBLIC:
-            await self._beside(Offers).make(action.rolls)
+            await self._beside(Offers).make(
+                action.rolls, announced=action.kind is not Kind.EXCHANGE
+            )  # or else it is on the result
         self._note_who_must_hear(action)
         return action
 
@@ -77,7 +87,7 @@ async def append(connection: AsyncConnection, entries: Sequence[tuple[Caller, Ac
         table_id = caller.table.id if isinstance(caller, Actor) else None
         action_rows.append(
             {
-                "id": caller.interaction_id,
+                "id": action.id or caller.interaction_id,
                 "table_id": table_id,
                 "channel_id": caller.channel_id,
                 "actor_id": caller.user_id,
@@ -92,7 +102,7 @@ async def append(connection: AsyncConnection, entries: Sequence[tuple[Caller, Ac
                 "sealed": False,
             }
         )
-        line_rows += _line_rows(caller.interaction_id, table_id, action)
+        line_rows += _line_rows(action.id or caller.interaction_id, table_id, action)
     try:
         await connection.execute(_ADD_ACTIONS, action_rows)
     except IntegrityError as error:
@@ -106,7 +116,7 @@ def _line_rows(action_id: int, table_id: int | None, action: Action) -> list[dic
     blank = {
         "action_id": action_id,
         "table_id": table_id,
-        **dict.fromkeys(("former_owner_id", "roll", "left_as", "delta")),
+        **dict.fromkeys(("former_owner_id", "roll", "left_as", "delta", "event", "other_id")),
     }
     rolls: list[dict[str, object]] = [
         {
@@ -117,14 +127,28 @@ def _line_rows(action_id: int, table_id: int | None, action: Action) -> list[dic
         }
         for rolled in action.rolls
     ]
-    return rolls + [
+    events: list[dict[str, object]] = [
         {
             **blank,
-            "character_id": change.after.id,
-            "owner_id": change.after.owner_id,
-            "former_owner_id": change.before and change.before.owner_id,
-            "left_as": snapshot(change.before) if change.before and action.kind is Kind.MOVE else None,
-            "delta": change.delta.model_dump_json(exclude_defaults=True),
+            "character_id": each.character and each.character.id,
+            "owner_id": each.character and each.character.owner_id,
+            "other_id": each.other and each.other.id,
+            "event": each.event.model_dump_json(exclude_none=True),
         }
-        for change in action.changes
+        for each in action.events
     ]
+    return (
+        rolls
+        + events
+        + [
+            {
+                **blank,
+                "character_id": change.after.id,
+                "owner_id": change.after.owner_id,
+                "former_owner_id": change.before and change.before.owner_id,
+                "left_as": snapshot(change.before) if change.before and action.kind is Kind.MOVE else None,
+                "delta": change.delta.model_dump_json(exclude_defaults=True),
+            }
+            for change in action.changes
+        ]
+    )

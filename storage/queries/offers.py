@@ -1,6 +1,6 @@
 """Gains from criticals that wait for a GM. A skill has at most one open."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from sqlalchemy import delete, insert, select
 
@@ -12,14 +12,20 @@ from storage.schema import characters, offers
 
 
 class Offers(Queries):
-    async def make(self, rolls: Iterable[Rolled]) -> None:
+    async def open_for(self, character_ids: Collection[int]) -> dict[tuple[int, str], int]:
+        """Their ids, by character and skill."""
+        rows = await self._execute(select(offers).where(offers.c.character_id.in_(character_ids)))
+        return {(row.character_id, row.skill): row.id for row in rows}
+
+    async def make(self, rolls: Iterable[Rolled], announced: bool = True) -> None:
         """An offer for each of these public rolls that earns one: the open one, if there is one."""
         for rolled in rolls:
             if rolled.character and rolled.earns_offer:
                 row = {"character_id": rolled.character.id, "skill": rolled.skill}
                 offer_id = (await self._execute(select(offers.c.id).filter_by(**row))).scalar()
                 offer_id = offer_id or await self._add(insert(offers).values(row))
-                self._aftermath.offers.append(Offer(offer_id, rolled.character, rolled.skill, rolled.roll.critical))
+                if announced:
+                    self._aftermath.offers.append(Offer(offer_id, rolled.character, rolled.skill, rolled.roll.critical))
 
     async def close(self, offer_id: int) -> tuple[int, str]:
         """The character's id and the skill."""

@@ -9,12 +9,16 @@ from sqlalchemy import ColumnElement, Select, false, select, true
 from engine.dice.rolls import Roll
 from engine.journal.actions import Kind, Line, Visibility
 from engine.journal.edits import Delta
+from engine.journal.events import EVENTS
 from engine.rules.game import Games
 from storage.rows import known_in
 from storage.schema import actions, answers, characters, lines, reveals
 
 IS_ROLL, IS_CHANGE = lines.c.roll.is_not(None), lines.c.delta.is_not(None)
+_OTHERS = characters.alias("others")
 _REVEALS = select(reveals.c.channel_id).where(reveals.c.action_id == actions.c.id).correlate(actions)
+# A GM's damage may fall on NPCs that nobody has met, and an effect's dice are an NPC's numbers.
+_HARMS_IN_SECRET = (actions.c.kind == Kind.DAMAGE) | ((actions.c.kind == Kind.TURN) & IS_ROLL)
 REVEALED_ANYWHERE = _REVEALS.exists()
 
 
@@ -35,13 +39,16 @@ class Reader:
         return select(
             actions,
             lines.c.id.label("line_id"),
-            *lines.c["character_id", "owner_id", "roll", "delta"],
+            *lines.c["character_id", "owner_id", "roll", "delta", "event"],
+            _OTHERS.c.name.label("other_name"),
+            _OTHERS.c.known_in.label("other_known_in"),
+            _OTHERS.c.owner_id.label("other_owner_id"),
             *characters.c["name", "known_in"],
             characters.c.owner_id.label("present_owner_id"),
             select(answers.c.ask_id).where(answers.c.action_id == actions.c.id).limit(1).label("ask_id"),
             self.revealed_here.label("revealed_here"),
             REVEALED_ANYWHERE.label("revealed_anywhere"),
-        ).select_from(lines.join(actions).outerjoin(characters))
+        ).select_from(lines.join(actions).outerjoin(characters).outerjoin(_OTHERS, _OTHERS.c.id == lines.c.other_id))
 
     def may_read(self) -> ColumnElement[bool]:
         if self.is_gm:
@@ -54,20 +61,25 @@ class Reader:
         if self.user_id is not None:
             mine = (actions.c.actor_id == self.user_id) | (IS_CHANGE & (lines.c.owner_id == self.user_id))
             own = mine & (actions.c.visibility != Visibility.HIDDEN) & ~actions.c.sealed
-        not_an_npcs_sheet = ~IS_CHANGE | lines.c.owner_id.is_not(None)
+        not_an_npcs_sheet = (
+            lines.c.owner_id.is_not(None) | lines.c.character_id.is_(None) | ~(IS_CHANGE | _HARMS_IN_SECRET)
+        )
         return (shown_here | own) & not_an_npcs_sheet
+
+    def _name(self, name: str | None, public_names: str | None, is_npc: bool, channel_id: int) -> str:
+        if is_npc and not self.is_gm:
+            names = known_in(public_names)
+            name = names.get(self.channel_id or 0) or names.get(channel_id)
+        return name or "Someone"
 
     def line(self, row: Any, games: Games) -> Line:
         """A row that `may_read` let through, less what this reader may not see of it."""
         roll = Roll.model_validate_json(row.roll) if row.roll else None
-        name, note, is_npc = row.name or row.actor_name, row.note, bool(row.character_id and not row.present_owner_id)
+        note, is_npc = row.note, bool(row.character_id and not row.present_owner_id)
         if not self.is_gm:
             if roll:
                 is_blind = row.visibility == Visibility.BLIND and not row.revealed_here
                 roll = roll.without_result() if is_blind else roll.in_public()
-            if is_npc:
-                names = known_in(row.known_in)
-                name = names.get(self.channel_id or 0) or names.get(row.channel_id) or ""
             said_to_me = (
                 row.channel_id == self.channel_id or not roll or (self.user_id and row.actor_id == self.user_id)
             )
@@ -90,7 +102,9 @@ class Reader:
             undone=row.undone,
             character_id=row.character_id,
             is_npc=is_npc,
-            name=name or "Someone",
+            name=self._name(row.name or row.actor_name, row.known_in, is_npc, row.channel_id),
+            other_name=self._name(row.other_name, row.other_known_in, not row.other_owner_id, row.channel_id),
+            event=EVENTS.validate_json(row.event) if row.event else None,
             roll=roll,
             game=games.get(roll.game) if roll and roll.game else None,
             delta=Delta.model_validate_json(row.delta) if row.delta else None,

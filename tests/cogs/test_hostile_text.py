@@ -58,7 +58,9 @@ class Walk:
         for message in reply.messages:
             assert_fits(message, road)
         if reply.result.modal:
-            await self.check(f"{road} > form", self.person.submit(reply, *[self.text[:4000]] * len(reply.blanks)))
+            boxes = [each["component"] for each in reply.result.modal["components"]]
+            typed = [[box["options"][0]["value"]] if "options" in box else self.text[:4000] for box in boxes]
+            await self.check(f"{road} > form", self.person.submit(reply, *typed))
         for message in reply.messages:
             for each in controls_of(message):
                 address = each["custom_id"]

@@ -19,7 +19,7 @@ from storage.errors import Unavailable
 from tests.samples import GAMES, MIKA, ORRIN
 
 ROOT = Path(__file__).parents[2]
-FREE_TEXT = {"note", "name", "rename", "save"}
+FREE_TEXT = {"note", "name", "rename", "save", "amount", "damage"}
 
 
 async def test_every_command_fits_discords_limits(bare_table):
@@ -59,6 +59,7 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
     await table.gm.use("npc add", name="Ogre", game=sample["game"])
     await table.gm.use("fight start", character="ogre")
     await table.gm.use("roll", skill="d6")
+    await table.gm.use("effect add", name="Dazed")
     await table.gm.use("dice", expression="d6", save="Club")
     for command in table.commands:
         for option in (each.display_name for each in command.parameters if each.autocomplete):

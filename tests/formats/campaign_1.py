@@ -21,7 +21,6 @@ class Campaign:
             with patch.object(env.backend, "snowflake", lambda: next(ids, None) or fresh()):
                 return make(*args, **options)
 
-        env.backend.advance_clock(3600)  # so that new ids come after the stored ones
         guild = env.create_guild(id=PLAYED["server"])
         permissions = {"gm": discord.Permissions(), "admin": discord.Permissions(manage_guild=True)}
         roles = {

@@ -24,6 +24,7 @@ from tests.samples import Dice
 async def campaign(tmp_path, logged_errors):
     file, dice = shutil.copy(FILES / "tablehand.db", tmp_path), Dice()
     env = simcord.Env(new_bot(f"sqlite:///{file}", dice), settle_timeout=60)
+    env.backend.advance_clock(3600)  # so that new ids come after the stored ones
     await env.start()
     seated = Campaign(env)
     await env.settle()
@@ -45,7 +46,8 @@ def numbers(text):
 async def test_every_sheet_reads_as_it_did(campaign):
     for each in (each for each in PLAYED["characters"] if each.get("sheet")):
         now = await campaign.person(each["user"], each["channel"]).sheet(character=f"id:{each['id']}")
-        assert words(each["sheet"].replace("−0", "")) <= words(now), each["name"]
+        was = re.sub(r"−0|every pool loses \d+ dic?e, (?=down)", "", each["sheet"])
+        assert words(was) <= words(now), each["name"]
 
 
 async def test_every_line_of_every_log_is_there_and_as_secret_as_it_was(campaign):
@@ -104,6 +106,14 @@ CHANGED = {
     "undo a GM's change": "Undone Luck 40 23",
     "confirm a deletion": "Squire is deleted",
     "d6 draft: ask to start over": "Roll a new set",
+    "undo an attack": "Undone Bandit 1 HP 13 20",
+    "d100 next turn": "Round 1 Stranger",
+    "d100 turn back": "Round 1 Bandit 1",
+    "end my turn": "Round 1 Stranger",
+    "evade a counterstrike": "Hit Goblin 2 hurt Strike 12 Evade 4 Damage 8",
+    "take a counterstrike": "Orrin counterstrikes Troll Evade",  # an NPC now defends by itself
+    "d6 join": "Round 1 Orrin Vex Injury 15",
+    "d6 next turn": "Round 1 Goblin 2",
 }
 
 
@@ -121,7 +131,7 @@ async def test_every_control_that_was_left_in_a_channel_still_does_its_job(campa
             if missing := words(re.sub(r"<t:\d+", "", was)) - words(now):
                 differing[name] = (missing, now)
             migrated.backup(live)
-    assert list(differing.items()) == []
+    assert not differing, "\n".join(map(str, differing.items()))
 
 
 async def test_old_changes_can_be_undone_all_the_way_back(campaign):

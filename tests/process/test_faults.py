@@ -41,7 +41,7 @@ async def test_trouble_with_discord(discord, tmp_path, database_url):
 async def test_an_interaction_delivered_again_after_a_restart_counts_once(discord, tmp_path, sqlite_url):
     await seat_players(sqlite_url)
     async with running(discord, tmp_path):
-        blow = await ask(discord, "damage", 1, character="Mika 1", amount=5, direct=True)
+        blow = await ask(discord, "damage", 1, character="Mika 1", amount="5", direct=True)
     async with running(discord, tmp_path):
         blow.finished.clear()
         blow.acknowledged, blow.sent_at = False, float("inf")
@@ -59,7 +59,9 @@ async def test_simultaneous_taps_and_hits_all_count_and_the_card_ends_up_showing
         last = max((tap for tap in taps if "Rolled" in tap.text), key=lambda tap: tap.sent_at + tap.seconds)
         assert last.text.count("Rolled") == await count(database_url, CHECKS) == 5
 
-        await asyncio.gather(*(ask(discord, "damage", 1, character="Mika 1", amount=1, direct=True) for _ in range(20)))
+        await asyncio.gather(
+            *(ask(discord, "damage", 1, character="Mika 1", amount="1", direct=True) for _ in range(20))
+        )
         assert "HP 999980/" in (await ask(discord, "sheet")).text
 
 
@@ -91,7 +93,7 @@ async def test_a_full_disk(discord, tmp_path, sqlite_url):
     async with running(discord, tmp_path) as bot:
         await ask(discord, "check", skill="wit")
         resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
-        assert "Nothing was saved" in (await ask(discord, "damage", 1, character="everyone", amount=9)).text
+        assert "Nothing was saved" in (await ask(discord, "damage", 1, character="everyone", amount="9")).text
         resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
         assert "Rolled" in (await ask(discord, "check", skill="wit")).text
         assert "HP 1000000/" in (await ask(discord, "sheet")).text

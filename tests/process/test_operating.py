@@ -117,12 +117,12 @@ async def test_the_host_can_erase_one_server(discord, tmp_path, database_url):
 async def test_a_backup_taken_under_load_restores(discord, tmp_path, sqlite_url):
     await seat_players(sqlite_url)
     async with running(discord, tmp_path):
-        await ask(discord, "damage", 1, character="everyone", amount=7, direct=True)
+        await ask(discord, "damage", 1, character="everyone", amount="7", direct=True)
         backup = await launch(discord, tmp_path, "backup", "copy.db")
         while backup.process.returncode is None:
             await ask(discord, "check", skill="wit")
         assert await backup.exit_status() == 0
-        await ask(discord, "damage", 1, character="everyone", amount=7, direct=True)
+        await ask(discord, "damage", 1, character="everyone", amount="7", direct=True)
     again = await launch(discord, tmp_path, "backup", "copy.db")
     assert (await again.exit_status(), "already exists" in again.log) == (EXIT_MISCONFIGURED, True)
 
@@ -160,7 +160,7 @@ async def test_two_processes_start_at_once_migrate_once_and_lose_no_update(disco
         await seat_players(postgres_url)
         # Discord sends a server to one shard. Both get this one's, as they might while shards are being moved.
         await asyncio.gather(
-            *(ask(discord, "damage", 1, shard=n % 2, character="Mika 1", amount=1, direct=True) for n in range(40))
+            *(ask(discord, "damage", 1, shard=n % 2, character="Mika 1", amount="1", direct=True) for n in range(40))
         )
         assert "HP 999960/" in (await ask(discord, "sheet", PLAYERS[0])).text
     finally:

@@ -115,7 +115,7 @@ async def test_it_plays_behind_pgbouncer_in_transaction_mode(discord, tmp_path, 
     async with running(discord, tmp_path, DATABASE_URL=pooled_url + options) as bot:
         await seat_players(pooled_url)
         checks = [ask(discord, "check", player, skill="wit") for player in PLAYERS * 6]
-        blows = [ask(discord, "damage", 1, character="Mika 1", amount=1, direct=True) for _ in range(20)]
+        blows = [ask(discord, "damage", 1, character="Mika 1", amount="1", direct=True) for _ in range(20)]
         await asyncio.gather(*checks, *blows)
         assert "HP 999980/" in (await ask(discord, "sheet")).text
     assert await count(pooled_url, CHECKS) == 30

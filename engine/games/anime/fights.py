@@ -5,7 +5,22 @@ from collections.abc import Sequence
 from engine.dice.rolls import Dice, Modifier, Roll, sum_of, throw
 from engine.games.anime import book, gear
 from engine.games.anime.sheet import AnimeSheet, Worn
-from engine.rules.fighting import UNARMED, Exchange, Happening, Health, HealthState, Side, Strike, Verdict, Weapon
+from engine.rules.fighting import (
+    DEFENCE,
+    UNARMED,
+    Effects,
+    Exchange,
+    Happening,
+    Health,
+    HealthState,
+    Mark,
+    Side,
+    Strike,
+    Verdict,
+    Weapon,
+    no_effects,
+)
+from engine.rules.sheets import Reading
 from engine.text.wording import number, plus
 
 PARRY, DODGE, ENTANGLE, COUNTERSTRIKE, NO_DEFENCE = "Parry", "Dodge", "Entangle", "Counterstrike", "No defence"
@@ -23,7 +38,7 @@ def npc(blank: AnimeSheet, strength: int) -> AnimeSheet:
 
 def health(sheet: AnimeSheet) -> Health:
     state = HealthState.DOWN if not sheet.hp else HealthState.HURT if sheet.wounds else HealthState.UNHURT
-    return Health(state, f"HP {sheet.hp}/{sheet.max_hp}")
+    return Health(state, f"HP {sheet.hp}/{sheet.max_hp}", Reading(name="HP", value=sheet.hp, most=sheet.max_hp))
 
 
 def _roll(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:
@@ -32,25 +47,35 @@ def _roll(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dic
     return Roll(game=book.GAME_ID, what=what, throws=(die,), terms=terms, modifiers=modifiers, total=total)
 
 
-def initiative(sheet: AnimeSheet, dice: Dice) -> tuple[Roll, int]:
-    return _roll("Initiative", {"Wit": sheet.skill("Wit")}, (), dice), sheet.attributes["Agility"]
+def initiative(sheet: AnimeSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
+    return _roll("Initiative", {"Wit": sheet.skill("Wit")}, effects(Side.ATTACKER, ["Wit"]), dice), sheet.attributes[
+        "Agility"
+    ]
 
 
 def declare(sheet: AnimeSheet, strike: Strike) -> Strike:
     return strike
 
 
-def defences(strike: Strike, target: AnimeSheet) -> Sequence[str]:
-    return (PARRY, DODGE, ENTANGLE, COUNTERSTRIKE, NO_DEFENCE) if target.hp else (NO_DEFENCE,)
+def defences(strike: Strike | None) -> Sequence[str]:
+    return PARRY, DODGE, ENTANGLE, COUNTERSTRIKE, NO_DEFENCE
+
+
+def best_defence(strike: Strike, target: AnimeSheet) -> str:
+    parry = sum(_with_weapon(target, gear.in_hand(target)).values()) + target.shield_bonus
+    return PARRY if parry >= target.skill("Acrobatics") else DODGE
 
 
 def _with_weapon(sheet: AnimeSheet, weapon: Weapon) -> dict[str, int]:
     return {"Combat": sheet.skill("Combat"), weapon.skill: sheet.skill(weapon.skill)}
 
 
-def resolve(strike: Strike, attacker: AnimeSheet, target: AnimeSheet, defence: str, dice: Dice) -> Exchange[AnimeSheet]:
+def resolve(
+    strike: Strike, attacker: AnimeSheet, target: AnimeSheet, defence: str, dice: Dice, effects: Effects = no_effects
+) -> Exchange[AnimeSheet]:
     exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target})
-    blow = _roll("Strike", _with_weapon(attacker, strike.weapon), strike.modifiers, dice)
+    terms = _with_weapon(attacker, strike.weapon)
+    blow = _roll("Strike", terms, strike.modifiers + effects(Side.ATTACKER, terms), dice)
     struck = exchange.rolled(Side.ATTACKER, blow)
     if defence == NO_DEFENCE:
         _hit(exchange, Side.ATTACKER, strike.weapon, blow, shielded=False)
@@ -59,17 +84,17 @@ def resolve(strike: Strike, attacker: AnimeSheet, target: AnimeSheet, defence: s
     weapon = gear.in_hand(target)
     terms = {"Acrobatics": target.skill("Acrobatics")} if defence == DODGE else _with_weapon(target, weapon)
     shield = (Modifier(amount=target.shield_bonus, name="Shield"),) if defence == PARRY and target.shield_bonus else ()
-    reply = _roll(defence, terms, shield, dice)
+    reply = _roll(defence, terms, shield + effects(Side.TARGET, [*terms, DEFENCE]), dice)
     answer = exchange.rolled(Side.TARGET, reply)
     if defence == COUNTERSTRIKE:
-        exchange.note(Side.TARGET, "spent")
+        exchange.mark(Side.TARGET, Mark.SPENT)
 
     if struck > answer:
         _hit(exchange, Side.ATTACKER, strike.weapon, blow, shielded=defence == PARRY)
     elif defence != COUNTERSTRIKE:
         exchange.verdict = _WON[defence]
         if defence == ENTANGLE:
-            exchange.note(Side.ATTACKER, "locked")
+            exchange.mark(Side.ATTACKER, Mark.LOCKED)
     elif answer > struck:
         exchange.verdict = Verdict.COUNTERED
         _hit(exchange, Side.TARGET, weapon, reply, shielded=False)
@@ -85,11 +110,13 @@ def _hit(exchange: Exchange[AnimeSheet], side: Side, weapon: Weapon, roll: Roll,
         exchange.verdict = Verdict.BOTCHED
         if striker.weapon == weapon.name:
             exchange.sheets[side] = striker.but(weapon=UNARMED)
+        if weapon.name != UNARMED:
+            exchange.marks.append((side, Mark.DROPPED, weapon.name))
         exchange.note(side, "botch", "" if weapon.name == UNARMED else weapon.name, natural=natural)
         return
 
     exchange.victim = side.other
-    amount = (weapon.damage + striker.damage_bonus) * halves // 2
+    amount = exchange.dealt = (weapon.damage + striker.damage_bonus) * halves // 2
     exchange.note(
         side, "damage", weapon.name, weapon=weapon.damage, bonus=striker.damage_bonus, halves=halves, dealt=amount
     )
@@ -155,7 +182,9 @@ def _wound_in_words(dealt: int, toughness: int, lost: int) -> str:
     return f"loses {lost} HP{working}"
 
 
-def damage(sheet: AnimeSheet, amount: int, direct: bool, dice: Dice) -> Exchange[AnimeSheet]:
+def damage(
+    sheet: AnimeSheet, amount: int, direct: bool, dice: Dice, effects: Effects = no_effects
+) -> Exchange[AnimeSheet]:
     exchange = Exchange({Side.TARGET: sheet})
     _wound(exchange, Side.TARGET, amount, 0 if direct else sheet.toughness_bonus)
     return exchange

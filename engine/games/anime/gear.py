@@ -6,7 +6,7 @@ from engine.errors import Refusal
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet, Worn
 from engine.games.common import held
-from engine.rules.fighting import Weapon, with_made_weapon
+from engine.rules.fighting import UNARMED, Weapon, with_made_weapon
 from engine.text.names import Named
 from engine.text.parsing import within
 
@@ -29,6 +29,12 @@ def items(sheet: AnimeSheet) -> Sequence[Named]:
 
 def weapon_skills(sheet: AnimeSheet) -> Sequence[Named]:
     return (*book.OTHER_SKILLS, *sheet.write_ins)
+
+
+def in_use(sheet: AnimeSheet) -> Sequence[str]:
+    slots = ((sheet.armour, sheet.rules.armour), (sheet.shield, book.SHIELDS))
+    whole = [worn.name for worn, listed in slots if worn and worn.hp == listed[worn.name].hp]
+    return whole if sheet.weapon == UNARMED else [sheet.weapon, *whole]
 
 
 def equip(sheet: AnimeSheet, item: str, by_gm: bool) -> AnimeSheet:

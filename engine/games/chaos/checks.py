@@ -18,6 +18,7 @@ from engine.text.wording import dice_count, plus
 
 FLUKE, FUMBLE = "Fluke", "Fumble"
 MOST_MODIFIER = 20
+_LARGEST_POOL = 60
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,9 @@ def pool_terms(sheet: ChaosSheet, trait: Trait) -> dict[str, int]:
 
 
 def pool_size(terms: dict[str, int], modifiers: Sequence[Modifier] = ()) -> int:
-    return max(1, sum(terms.values()) + within(sum_of(modifiers), "A modifier in dice", -MOST_MODIFIER, MOST_MODIFIER))
+    for each in modifiers:
+        within(each.amount, "A modifier in dice", -MOST_MODIFIER, MOST_MODIFIER)
+    return max(1, min(_LARGEST_POOL, sum(terms.values()) + sum_of(modifiers)))
 
 
 def roll_pool(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:

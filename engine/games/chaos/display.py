@@ -20,7 +20,7 @@ def dice_sections(sheet: ChaosSheet) -> tuple[Section, ...]:
 def sections(sheet: ChaosSheet) -> Sequence[Section]:
     weapon = gear.in_hand(sheet)
     effect = f"every pool loses {dice_count(sheet.dice_lost)}" if sheet.dice_lost else ""
-    effect += ", down" if sheet.is_down else ""
+    effect = "down" if sheet.is_down else effect
     in_hand = (("Weapon", f"{weapon.name} ({weapon.skill}, {dice_count(weapon.damage)} of damage)"),)
     trained = tuple((f"{name} training", describe(minutes)) for name, minutes in sheet.training.items())
     shown = [Section("Injury", in_hand, str(sheet.injury), effect), *dice_sections(sheet)]

@@ -7,7 +7,21 @@ from engine.dice.rolls import Dice, Roll, throw
 from engine.games.chaos import book
 from engine.games.chaos.checks import beats, pool_note, pool_size, pool_terms, roll_pool
 from engine.games.chaos.sheet import ChaosSheet
-from engine.rules.fighting import Exchange, Happening, Health, HealthState, Side, Strike, Verdict
+from engine.rules.fighting import (
+    DEFENCE,
+    Effects,
+    Exchange,
+    Happening,
+    Health,
+    HealthState,
+    Mark,
+    Side,
+    Strike,
+    Verdict,
+    no_effects,
+)
+from engine.rules.sheets import Reading
+from engine.text.durations import DAY
 from engine.text.wording import dice_count
 
 PARRY, EVADE, TAKE_IT = "Parry", "Evade", "Take it"
@@ -26,11 +40,14 @@ def npc(blank: ChaosSheet, strength: int) -> ChaosSheet:
 
 def health(sheet: ChaosSheet) -> Health:
     state = HealthState.DOWN if sheet.is_down else HealthState.HURT if sheet.injury else HealthState.UNHURT
-    return Health(state, f"Injury {sheet.injury}" + (f" (−{dice_count(sheet.dice_lost)})" if sheet.dice_lost else ""))
+    lost = f" (−{dice_count(sheet.dice_lost)})" if sheet.dice_lost and not sheet.is_down else ""
+    return Health(state, f"Injury {sheet.injury}{lost}", Reading(name="Injury", value=sheet.injury))
 
 
-def initiative(sheet: ChaosSheet, dice: Dice) -> tuple[Roll, int]:
-    return roll_pool(_REACC.name, pool_terms(sheet, _REACC), (), dice), sheet.dice(_REACC)
+def initiative(sheet: ChaosSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
+    return roll_pool(_REACC.name, pool_terms(sheet, _REACC), effects(Side.ATTACKER, [_REACC.name]), dice), sheet.dice(
+        _REACC
+    )
 
 
 def declare(sheet: ChaosSheet, strike: Strike) -> Strike:
@@ -39,40 +56,53 @@ def declare(sheet: ChaosSheet, strike: Strike) -> Strike:
     return strike if is_possible else strike.but(weapon=sheet.rules.weapons[0])
 
 
-def defences(strike: Strike, target: ChaosSheet) -> Sequence[str]:
-    if strike.is_counter:
+def defences(strike: Strike | None) -> Sequence[str]:
+    if strike and strike.is_counter:
         return (EVADE,)
-    return (PARRY, EVADE, TAKE_IT) if strike.weapon.skill == _STRIKE.name else (EVADE, TAKE_IT)
+    return (EVADE, TAKE_IT) if strike and strike.weapon.skill != _STRIKE.name else (PARRY, EVADE, TAKE_IT)
 
 
-def resolve(strike: Strike, attacker: ChaosSheet, target: ChaosSheet, defence: str, dice: Dice) -> Exchange[ChaosSheet]:
-    exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target})
+def best_defence(strike: Strike, target: ChaosSheet) -> str:
+    return PARRY if PARRY in defences(strike) and target.dice(_STRIKE) >= target.dice(book.TRAITS[EVADE]) else EVADE
+
+
+def resolve(
+    strike: Strike, attacker: ChaosSheet, target: ChaosSheet, defence: str, dice: Dice, effects: Effects = no_effects
+) -> Exchange[ChaosSheet]:
+    exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target}, effects=effects)
     skill = book.TRAITS[strike.weapon.skill]
-    blow = roll_pool(skill.name, pool_terms(attacker, skill), strike.modifiers, dice)
+    blow = roll_pool(
+        skill.name, pool_terms(attacker, skill), strike.modifiers + effects(Side.ATTACKER, [skill.name]), dice
+    )
     struck, answer = exchange.rolled(Side.ATTACKER, blow), 0
     if defence != TAKE_IT:
-        terms = pool_terms(target, _STRIKE if defence == PARRY else book.TRAITS[EVADE])
+        skill = _STRIKE if defence == PARRY else book.TRAITS[EVADE]
+        terms = pool_terms(target, skill)
         if strike.is_counter:
             terms["halved"] = -(pool_size(terms) // 2)
-        answer = exchange.rolled(Side.TARGET, roll_pool(defence, terms, (), dice))
+        answer = exchange.rolled(
+            Side.TARGET, roll_pool(defence, terms, effects(Side.TARGET, [skill.name, DEFENCE]), dice)
+        )
 
     if beats(blow, answer):
         exchange.victim = Side.TARGET
         harm = throw(dice, strike.weapon.damage, 6)
         exchange.rolled(Side.ATTACKER, Roll(game=book.GAME_ID, what="Damage", throws=(harm,), total=harm.total))
+        exchange.dealt = harm.total
         _endure(exchange, harm.total, dice)
     else:
         exchange.verdict = Verdict.MISS if answer < struck else Verdict.PARRIED if defence == PARRY else Verdict.EVADED
         exchange.offers_counter = defence == PARRY and answer > 2 * struck
     for side, sheet in exchange.sheets.items():
         if sheet.dice(_REACC) >= 2 * exchange.sheets[side.other].dice(_REACC) and not strike.is_counter:
-            exchange.note(side, "quick")
+            exchange.mark(side, Mark.QUICK)
     return exchange
 
 
 def _endure(exchange: Exchange[ChaosSheet], amount: int, dice: Dice) -> None:
     victim = exchange.sheets[Side.TARGET]
-    endured = exchange.rolled(Side.TARGET, roll_pool(_ENDURANCE, pool_terms(victim, book.TRAITS[_ENDURANCE]), (), dice))
+    terms, modifiers = pool_terms(victim, book.TRAITS[_ENDURANCE]), exchange.effects(Side.TARGET, [_ENDURANCE])
+    endured = exchange.rolled(Side.TARGET, roll_pool(_ENDURANCE, terms, modifiers, dice).but(telling=True))
     _injure(exchange, max(0, amount + victim.injury - endured), dealt=amount, so_far=victim.injury, endured=endured)
 
 
@@ -87,6 +117,8 @@ def _injure(exchange: Exchange[ChaosSheet], taken: int, **working: int) -> None:
 def tell(happening: Happening, veiled: bool) -> str:
     numbers = happening.numbers
     if roll := happening.roll:
+        if veiled and roll.telling:
+            return ""
         critical = f" · {roll.critical}" if roll.critical else ""
         return f"{roll.what} {roll.total}" if veiled else f"{roll.what} {roll.throws[0]}{pool_note(roll)}{critical}"
     if happening.kind != "injury":
@@ -96,8 +128,10 @@ def tell(happening: Happening, veiled: bool) -> str:
     return "" if veiled else f"takes {numbers['taken'] or 'no'} Injury{working}"
 
 
-def damage(sheet: ChaosSheet, amount: int, direct: bool, dice: Dice) -> Exchange[ChaosSheet]:
-    exchange = Exchange({Side.TARGET: sheet})
+def damage(
+    sheet: ChaosSheet, amount: int, direct: bool, dice: Dice, effects: Effects = no_effects
+) -> Exchange[ChaosSheet]:
+    exchange = Exchange({Side.TARGET: sheet}, effects=effects)
     if direct:
         _injure(exchange, amount)
     else:
@@ -106,9 +140,10 @@ def damage(sheet: ChaosSheet, amount: int, direct: bool, dice: Dice) -> Exchange
 
 
 def heal(sheet: ChaosSheet, amount: int) -> ChaosSheet:
-    return sheet.but(injury=max(0, sheet.injury - amount))
+    injury = max(0, sheet.injury - amount)
+    return sheet.but(injury=injury, rested=sheet.rested if injury else 0)
 
 
 def rest(sheet: ChaosSheet, minutes: int) -> ChaosSheet:
-    """Time alone heals nothing here: the GM heals Injury by number."""
-    return sheet
+    days, carried = divmod(sheet.rested + minutes, DAY)
+    return heal(sheet.but(rested=carried), days)

@@ -18,6 +18,7 @@ def write(sheet: ChaosSheet) -> dict[str, object]:
         "criticals": sheet.criticals,
         "rulings": sheet.rulings,
         "injury": sheet.injury,
+        "minutes-rested": sheet.rested,
         **write_weapons(sheet),
     }
 
@@ -38,6 +39,7 @@ def read(blank: ChaosSheet, fields: Fields) -> tuple[ChaosSheet, list[str]]:
         criticals=without_zeros({skill.name: criticals.number(name) for skill, name in criticals.each(sheet.skills)}),
         rulings=without_zeros({trait.name: rulings.number(name, -most) for trait, name in rulings.each(sheet.traits)}),
         injury=fields.number("injury", default=0),
+        rested=fields.number("minutes-rested", high=durations.DAY - 1, default=0),
     )
     # Someone copying a paper sheet writes its skills as they stand.
     skills = fields.section("skills")

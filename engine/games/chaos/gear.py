@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import held
-from engine.rules.fighting import Weapon, with_made_weapon
+from engine.rules.fighting import UNARMED, Weapon, with_made_weapon
 from engine.text.names import Named
 from engine.text.parsing import within
 from engine.text.wording import dice_count
@@ -25,6 +25,10 @@ def items(sheet: ChaosSheet) -> Sequence[Named]:
 
 def weapon_skills(sheet: ChaosSheet) -> Sequence[Named]:
     return book.WEAPON_SKILLS
+
+
+def in_use(sheet: ChaosSheet) -> Sequence[str]:
+    return [] if sheet.weapon == UNARMED else [sheet.weapon]
 
 
 def equip(sheet: ChaosSheet, item: str, by_gm: bool) -> ChaosSheet:

@@ -20,6 +20,7 @@ class ChaosSheet(Armed):
     criticals: dict[str, int] = {}
     rulings: dict[str, int] = {}  # dice that a GM gave or took
     injury: int = 0
+    rested: int = 0  # minutes toward the next day of healing
 
     @property
     def skills(self) -> list[Trait]:
@@ -55,7 +56,7 @@ class ChaosSheet(Armed):
 
     @property
     def dice_lost(self) -> int:
-        return sum(self.injury >= step for step in book.INJURY_STEPS)
+        return sum(self.injury >= step for step in book.INJURY_STEPS) + max(0, self.injury - book.INJURY_STEPS[-1])
 
     @property
     def is_down(self) -> bool:

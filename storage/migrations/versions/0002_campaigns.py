@@ -81,6 +81,8 @@ def _lines() -> None:
             "delta": document(sheets_1.delta(before, after, scale(row.table_id))),
         }
 
+    op.add_column("lines", sa.Column("event", sa.Text()))
+    op.add_column("lines", sa.Column("other_id", sa.BigInteger()))
     _rename("lines", "before", "left_as")
     _rename("lines", "after", "delta")
     # Undoing a character's arrival deleted it. As a deletion, that can be undone in its turn.
@@ -98,8 +100,19 @@ def _fights() -> None:
             )
         }
 
+    def card(row: Any) -> dict[str, Any]:
+        shows = {"kind": "fight", "subject_id": row.id * 4096 + json.loads(row.turn_order)["revision"] % 4096}
+        return {
+            "id": row.message_id,
+            "table_id": row.table_id,
+            "channel_id": row.channel_id,
+            **shows,
+            "private": False,
+            "behind": False,
+        }
+
     rewrite("fights", ["turn_order"], order)
-    op.create_table(
+    cards = op.create_table(
         "cards",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("table_id", sa.BigInteger(), nullable=False),
@@ -112,10 +125,9 @@ def _fights() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_cards"),
     )
     op.create_index("ix_cards_table_id_subject_id", "cards", ["table_id", "subject_id"])
-    op.execute(
-        "INSERT INTO cards SELECT message_id, table_id, channel_id, 'fight', id, false, false FROM fights "
-        "WHERE message_id IS NOT NULL"
-    )
+    for rows in rows_of("fights", ["message_id", "table_id", "channel_id", "turn_order"], "message_id IS NOT NULL"):
+        op.bulk_insert(cards, list(map(card, rows)))
+    op.add_column("fights", sa.Column("gm_id", sa.BigInteger()))
     _drop("fights", "message_id")
 
 

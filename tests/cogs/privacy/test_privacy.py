@@ -52,9 +52,9 @@ async def test_forgetting_asks_first_then_leaves_no_trace_and_breaks_nobody_else
     assert "HP 40/50" in await table.sam.sheet()
     assert "Played by Alex" in await table.alex.sheet()
     log = (await table.gm.use("log")).text
-    assert all(words in log for words in ("Ren · attacked", "Ren · Wit · opposed", "Ren · Will"))
-    card = await table.gm.tap(await table.gm.use("fight show"), "Next")
-    assert len(card.text.splitlines()) == 4
+    assert all(words in log for words in ("Someone attacks Ren", "Ren · Wit · opposed", "Ren · Will"))
+    await table.gm.tap(await table.gm.use("fight show"), "Next")
+    assert "Round 1 · Heir\nRen · HP 40/50\n▶ Heir" in table.gm.newest().text
 
 
 async def test_forgetting_the_last_gm_does_not_hand_the_secrets_to_admins(bare_table):

@@ -23,7 +23,7 @@ def test_next_and_back_cross_rounds():
     third = order_of(20, 10).next().next().next()
     assert (place(third), place(third.back())) == ((2, 1), (1, 2))
     with pytest.raises(Refusal):
-        third.back().back().back()
+        third.back().back().back().back()
 
 
 def test_a_late_arrival_does_not_move_the_turn():

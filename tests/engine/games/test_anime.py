@@ -302,10 +302,10 @@ def test_a_destroyed_shield_is_gone():
     assert strike(sheet("katana"), target, "Parry", 50, 49)[2].wounds == 10
 
 
-def test_toughness_never_heals_and_the_unconscious_cannot_defend():
+def test_toughness_never_heals_and_hp_stop_at_0():
     assert strike(sheet(), sheet(toughness=40, hit_points=9, wounds=3), "No defence", 50)[2].wounds == 3
     _, _, target = strike(sheet("katana"), sheet(hit_points=4), "No defence", 50)
-    assert (target.hp, fights.defences(None, target), fights.heal(target, 1).hp) == (0, ("No defence",), 1)
+    assert (target.hp, fights.heal(target, 1).hp) == (0, 1)
 
 
 def test_initiative_is_wit_with_agility_for_ties():

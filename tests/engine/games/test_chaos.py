@@ -216,11 +216,17 @@ def test_nothing_passes_ten():
     assert dice_in(editing.correct(strong, "Strength", 9, "change"), "strength") == 9
 
 
-@pytest.mark.parametrize(("injury", "lost"), [(15, 0), (16, 1), (24, 1), (25, 2), (40, 2), (41, 3), (500, 3)])
+@pytest.mark.parametrize(("injury", "lost"), [(15, 0), (16, 1), (24, 1), (25, 2), (40, 2), (41, 3)])
 def test_injury_takes_dice_from_pools_but_not_from_the_sheet(injury, lost):
     hurt = character(like(ORRIN, injury=injury))
     assert len(rolling.check(hurt, "dexterity", None, 0, Dice()).roll.throws[0].faces) == 5 - lost
     assert (dice_in(hurt.sheet, "dexterity"), hurt.sheet.is_down) == (5, lost == 3)
+
+
+@pytest.mark.parametrize(("dice", "falls_at"), [(3, 41), (4, 42), (7, 45), (10, 48)])
+def test_past_41_each_point_takes_a_die_so_that_the_strong_can_fall(dice, falls_at):
+    everything = dict.fromkeys(ORRIN["attributes"], dice)
+    assert [sheet(everything, injury=each).is_down for each in (falls_at - 1, falls_at, 100_000)] == [False, True, True]
 
 
 def attack(attacker, target, defence, *faces, is_counter=False):
@@ -258,7 +264,7 @@ def test_a_counterstrike_meets_half_an_evade_rounded_up():
     ],
 )
 def test_only_a_strike_can_be_parried(weapon, is_counter, defences):
-    assert fights.defences(Strike(weapon=rules.weapons[weapon], is_counter=is_counter), sheet()) == defences
+    assert fights.defences(Strike(weapon=rules.weapons[weapon], is_counter=is_counter)) == defences
 
 
 def test_a_hit_adds_injury_so_far_and_endurance_takes_some_off():

@@ -107,7 +107,7 @@ def live_a_little(game, sheet, rng):
                     sheet = game.gear.invent(sheet, rng.choice(AWKWARD_NAMES), skill, rng.randint(1, 9))
                 case 7 if game.fights:
                     attack = game.fights.declare(sheet, Strike(weapon=rng.choice(game.gear.weapons(sheet))))
-                    defence = rng.choice(game.fights.defences(attack, sheet))
+                    defence = rng.choice(game.fights.defences(attack))
                     sheet = game.fights.resolve(attack, sheet, sheet, defence, dice).sheets[rng.choice(list(Side))]
                 case 8 if game.fights:
                     sheet = game.fights.rest(game.fights.heal(sheet, 1), rng.randint(1, 200))

@@ -1,0 +1,142 @@
+"""A turn's message: the whole state of the fight, and what can be done next. Once it is over, it is only its story."""
+
+from collections.abc import Sequence
+
+from cogs.ui.addresses import Address
+from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone, notice
+from cogs.ui.text import bold, joined
+from engine.characters import effects
+from engine.characters.bands import together
+from engine.characters.choosing import listing
+from engine.combat import turns
+from engine.combat.order import Order
+from engine.combat.turns import Cast
+from engine.journal.actions import Line
+from engine.journal.telling import told
+from storage.queries.fights import REVISIONS, Fight
+from storage.store import Work
+
+JOIN = Address[int]("fight.join")
+GO_NEXT = Address[int, int]("fight.next")
+END_TURN = Address[int, int]("fight.done")
+GO_BACK = Address[int, int]("fight.back")
+STRIKE = Address[int, int, int]("fight.strike")
+STRIKE_PICKED = Address[int, int]("fight.pick")
+SPREAD = Address[int, int]("fight.spread")
+MORE = Address[int, int]("fight.more")
+STRIKE_AS_FILLED = Address[int, int]("fight.fill")
+PICK_UP = Address[int, int]("fight.pickup")
+
+_MOST_BUTTONS = 9
+
+
+async def cast_of(work: Work, fight: Fight) -> tuple[Order, Cast]:
+    """Less anyone who was erased between the two reads."""
+    cast = await work.characters.by_ids(fight.order.ids)
+    return fight.order.without(set(fight.order.ids) - set(cast)), cast
+
+
+async def gms_to_ping(work: Work, fight: Fight | None) -> Sequence[int]:
+    if fight and fight.gm_id:
+        return [fight.gm_id]
+    gms = (await work.tables.current()).settings.gms
+    return gms.users if gms else ()
+
+
+def state_lines(order: Order, cast: Cast) -> list[str]:
+    lines = []
+    for fighter in order.fighters:
+        character = cast[fighter.character_id]
+        name = (
+            bold(f"▶ {character.public_name}")
+            if character.id in order.up and not character.is_down
+            else character.public_name
+        )
+        initiative = f"initiative {fighter.initiative}" if order.turn is None and not character.is_npc else ""
+        surprised = "surprised" if fighter.surprised and order.round <= 1 else ""
+        lines.append(
+            joined(
+                [
+                    name,
+                    character.health(in_public=True),
+                    initiative,
+                    surprised,
+                    *effects.in_words(character, in_public=True),
+                ]
+            )
+        )
+    return list(lines)
+
+
+def fight_buttons(fight: Fight) -> list[Button]:
+    here = fight.id, fight.order.revision
+    onward = Button("Next", GO_NEXT(*here), Style.primary if fight.order.turn is None else Style.secondary)
+    return [Button("Join", JOIN(fight.id)), Button("Back", GO_BACK(*here), disabled=fight.order.turn is None), onward]
+
+
+def _whose_turn(order: Order, cast: Cast, character_id: int | None) -> str:
+    place = [cast[each] for each in order.place_of(character_id) if each in cast]
+    names = [each.public_name for each in place if not each.is_down] or [each.public_name for each in place]
+    return together(names) if names else "Someone"
+
+
+def _tick_lines(ticks: Sequence[Line]) -> list[str]:
+    return [joined([bold(told(line)[0]), *told(line)[1:]]) for line in ticks if line.event and not line.undone]
+
+
+def _attack_rows(fight: Fight, order: Order, cast: Cast) -> list[Row]:
+    here, acting = (fight.id, order.revision), turns.acting(order, cast)
+    foes, others = turns.targets(order, cast)
+    ending = [Button("End turn", END_TURN(*here))]
+    if not acting or acting[0].parts.is_stand_in or not (foes or others):
+        return [ending]
+    buttons = [Button("Spread", SPREAD(*here), Style.danger)] if len(acting) > 1 and len(foes) > 1 else []
+    buttons += [
+        Button(each.name, STRIKE(*here, each.character.id), Style.danger)
+        for each in listing(foes[:_MOST_BUTTONS], False)
+    ]
+    rest = listing([*foes[_MOST_BUTTONS:], *others], for_gm=False)
+    menu: list[Row] = [Menu("Attack someone else…", STRIKE_PICKED(*here), rest)] if len(foes) > _MOST_BUTTONS else []
+    ending.append(Button("More", MORE(*here)))
+    if dropped := [weapon for each in acting for weapon in effects.dropped(each)]:
+        ending.append(Button(f"Pick up {dropped[0]}", PICK_UP(*here), Style.primary))
+    return [buttons, *menu, ending]
+
+
+async def draw(work: Work, card_id: int) -> Card:
+    fight = next((each for each in await work.fights.all() if each.id == card_id // REVISIONS), None)
+    if fight is None:
+        return notice("This fight is over.")
+    order, cast = await cast_of(work, fight)
+    if card_id != fight.card():
+        return await _story(work, fight, card_id)
+    if order.turn is None:
+        footer = "Players tap Join. A GM adds NPCs with /fight add, then taps Next to begin."
+        return Card("Fight · Getting ready", state_lines(order, cast), [fight_buttons(fight)], Tone.FIGHT, footer)
+    who, ticks = _whose_turn(order, cast, order.turn), _tick_lines(await work.history.of_actions([order.ticks or 0]))
+    if order.waiting_on:
+        return Card("", [f"Round {order.round} · {who}", *ticks])
+    up, acting = cast[order.turn], turns.acting(order, cast)
+    weapon = up.game.need_gear().in_hand(up.sheet).name if acting and not up.is_npc else ""
+    return Card(
+        f"Round {order.round} · {who}",
+        [*ticks, *([""] if ticks else []), *state_lines(order, cast)],
+        [*_attack_rows(fight, order, cast), fight_buttons(fight)],
+        Tone.FIGHT,
+        footer=f"Tap a foe to attack{f' · {weapon}' if weapon else ''}"
+        if acting and turns.targets(order, cast)[0]
+        else "",
+        ping=[up.owner_id] if up.owner_id else await gms_to_ping(work, fight),
+    )
+
+
+async def _story(work: Work, fight: Fight, card_id: int) -> Card:
+    turn = next((each for each in fight.order.past if fight.card(each.revision) == card_id), None)
+    if turn is None:
+        return notice("The fight goes on below.")
+    if turn.character_id is None:
+        return notice("The fight begins.")
+    ticks = _tick_lines(await work.history.of_actions([turn.ticks or 0]))
+    everyone = fight.order.but(fighters=fight.order.fighters + fight.order.left)
+    cast = await work.characters.by_ids(everyone.place_of(turn.character_id), deleted_too=True)
+    return Card("", [f"Round {turn.round} · {_whose_turn(everyone, cast, turn.character_id)}", *ticks])

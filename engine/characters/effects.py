@@ -1,0 +1,109 @@
+"""Named conditions: a modifier, damage each turn, and a length."""
+
+from engine import limits
+from engine.characters.character import Character
+from engine.characters.parts import Effect
+from engine.dice.amounts import read_amount
+from engine.dice.rolls import typed_modifier
+from engine.errors import Refusal, reading
+from engine.rules.fighting import DEFENCE, Mark
+from engine.rules.plans import Plan
+from engine.text.names import Named, exact, key, pick
+from engine.text.parsing import read_name
+from engine.text.wording import count, signed
+
+_NAMES = {
+    Mark.SPENT: "Action spent",
+    Mark.LOCKED: "Weapon locked",
+    Mark.QUICK: "Two turns",
+    Mark.COVER: "Cover",
+    Mark.DOWN: "Down",
+}
+_LAST_A_TURN = (Mark.SPENT, Mark.LOCKED, Mark.QUICK)
+END_WITH_THE_FIGHT = (*_LAST_A_TURN, Mark.COVER)
+
+
+def listed(character: Character) -> list[Named]:
+    return [Named(name, details(effect)) for name, effect in character.parts.effects.items()]
+
+
+def details(effect: Effect) -> str:
+    modifier = f"{signed(effect.modifier)} {'to defend' if effect.on == DEFENCE else effect.on}".strip()
+    length = "last turn" if effect.rounds == 0 else f"{count(effect.rounds or 0, 'turn')} left"
+    parts = [modifier if effect.modifier else "", effect.damage and f"{effect.damage} damage a turn"]
+    return ", ".join(filter(None, [*parts, "" if effect.rounds is None or effect.mark else length]))
+
+
+def in_words(character: Character, in_public: bool) -> list[str]:
+    """An NPC's show by name only."""
+    shown = (each for each in listed(character) if character.parts.effects[each.name].mark is not Mark.DOWN)
+    return [
+        f"{each.name} ({each.about})" if each.about and not (in_public and character.is_npc) else each.name
+        for each in shown
+    ]
+
+
+def adding(
+    character: Character,
+    typed: str,
+    by_gm: bool,
+    modifier: int = 0,
+    on: str | None = None,
+    damage: str | None = None,
+    rounds: int | None = None,
+) -> Character:
+    """In place of any of the same name."""
+    name = read_name(typed, "An effect's name", limits.SKILL_NAME_LENGTH)
+    if on and not modifier:
+        raise Refusal("on says which skill a modifier is for. Give a modifier too, or leave it out.")
+    with reading("on"):
+        trait = pick(on, character.traits, "skill") if on else character.traits[0]
+    _require_possible(character, modifier)
+    with reading("damage"):
+        notation = str(read_amount(damage)) if damage else ""
+    if earlier := exact(name, listed(character)):
+        character = removing(character, earlier.name, by_gm)
+    effect = Effect(modifier=modifier, on=trait.name if on else "", damage=notation, rounds=rounds, by_player=not by_gm)
+    if sum(each.mark is None for each in character.parts.effects.values()) >= limits.EFFECTS:
+        raise Refusal(f"{character.name} has room for {limits.EFFECTS} effects. Remove one first.")
+    return character.with_parts(effects={**character.parts.effects, name: effect})
+
+
+def _require_possible(character: Character, modifier: int) -> None:
+    checks, trait = character.game.checks, character.traits[0]
+    checks.chance(character.sheet, Plan(trait, checks.difficulty(None, trait), typed_modifier(modifier)))
+
+
+def removing(character: Character, typed: str, by_gm: bool) -> Character:
+    with reading("name"):
+        name = pick(typed, listed(character), "effect", f"{character.name} has none like it.").name
+    if not (by_gm or character.parts.effects[name].by_player):
+        raise Refusal(f"{name} was not put there by you, so only a GM can change or remove it.")
+    return character.with_parts(
+        effects={other: each for other, each in character.parts.effects.items() if other != name}
+    )
+
+
+def marked(character: Character, mark: Mark, weapon: str = "", modifier: int = 0) -> Character:
+    _require_possible(character, modifier)
+    name = f"Dropped {weapon}" if mark is Mark.DROPPED else _NAMES[mark]
+    on = weapon or (DEFENCE if mark is Mark.COVER else "")
+    effect = Effect(mark=mark, modifier=modifier, on=on, rounds=1 if mark in _LAST_A_TURN else None)
+    others = {other: each for other, each in character.parts.effects.items() if key(other) != key(name)}
+    return character.with_parts(effects={**others, name: effect})
+
+
+def unmarked(character: Character, *marks: Mark, weapon: str | None = None) -> Character:
+    effects = character.parts.effects.items()
+    return character.with_parts(
+        effects={name: each for name, each in effects if not (each.mark in marks and weapon in (None, each.on))}
+    )
+
+
+def dropped(character: Character) -> list[str]:
+    """The weapons that must be taken up again before they can be used."""
+    return [each.on for each in character.parts.effects.values() if each.mark is Mark.DROPPED]
+
+
+def has(character: Character, mark: Mark) -> bool:
+    return any(each.mark is mark for each in character.parts.effects.values())

@@ -1,0 +1,64 @@
+"""Hurting and healing anyone, by their game's rules or, with no sheet, by a plain tally."""
+
+from collections.abc import Sequence
+
+from engine import limits
+from engine.characters import effects
+from engine.characters.character import Character
+from engine.dice.rolls import Dice
+from engine.journal.actions import Action, Change, Happened, Kind, Rolled, visibility_for
+from engine.journal.events import Harm, Hurt
+from engine.rules.fighting import Happening, Mark, Side
+
+
+def tallied(character: Character, amount: int) -> Character:
+    parts = character.parts
+    return character.with_parts(wounds=max(0, min(parts.hit_points or limits.LARGEST_NUMBER, parts.wounds + amount)))
+
+
+def hurt(character: Character, amount: int, direct: bool, dice: Dice) -> tuple[Character, list[Happening]]:
+    if character.parts.is_stand_in or not amount:
+        return tallied(character, amount) if amount else character, []
+    exchange = character.game.need_fights().damage(
+        character.sheet, amount, direct, dice, lambda _, traits: character.modifiers(traits)
+    )
+    return character.but(sheet=exchange.sheets[Side.TARGET]), exchange.happenings
+
+
+def healed(character: Character, amount: int) -> Character:
+    character = effects.unmarked(character, Mark.DOWN)
+    if character.parts.is_stand_in:
+        return tallied(character, -amount)
+    return character.but(sheet=character.game.need_fights().heal(character.sheet, amount))
+
+
+def back_up(character: Character) -> Character:
+    """With the least healing that it takes."""
+    character, low, high = effects.unmarked(character, Mark.DOWN), 0, 10 * limits.LARGEST_NUMBER
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if healed(character, middle).is_down else (low, middle)
+    return healed(character, low) if low else character
+
+
+def harm_between(before: Character, after: Character) -> Harm:
+    was, now = (each.game.need_fights().health(each.sheet).reading for each in (before, after))
+    return Harm(
+        health=(was, now) if was != now and not after.is_npc else None, fell=after.is_down and not before.is_down
+    )
+
+
+def damaging(
+    victims: Sequence[tuple[Character, int]], direct: bool, dice: Dice
+) -> tuple[Action, list[list[Happening]]]:
+    """The action, and the working for each victim."""
+    results = [(each, *hurt(each, amount, direct, dice)) for each, amount in victims]
+    action = Action(
+        Kind.DAMAGE,
+        visibility_for([each for each, _ in victims], announced=True),
+        rolls=[Rolled.by(each, step.roll) for each, _, working in results for step in working if step.roll],
+        changes=[Change(each, after) for each, after, _ in results],
+        events=[Happened(Hurt(), each) for each, after, _ in results if after == each],
+        amount=max(amount for _, amount in victims),
+    )
+    return action, [working for _, _, working in results]

@@ -1,0 +1,30 @@
+"""An amount of damage or healing: a number, or dice."""
+
+from engine import limits
+from engine.dice.reading import read, read_stored
+from engine.dice.rolling import Roller
+from engine.dice.rolls import Dice, Roll
+from engine.dice.tree import Node, is_comparison
+from engine.errors import Refusal
+from engine.text.parsing import read_number
+
+
+def read_amount(typed: str) -> Node:
+    if not any(each.isalpha() for each in typed):
+        return read_number(typed, "An amount", 1, limits.LARGEST_AMOUNT)
+    request = read(typed)
+    if len(request.expressions) > 1 or is_comparison(request.expressions[0]) or request.label:
+        raise Refusal("An amount is a number, or one roll with nothing after it, such as 2d6+1.")
+    return request.expressions[0]
+
+
+def read_back(notation: str) -> Node:
+    return int(notation) if notation.isdecimal() else read_stored(notation, None).expressions[0]
+
+
+def roll_amount(amount: Node, dice: Dice) -> tuple[int, Roll | None]:
+    """Never below 0."""
+    if isinstance(amount, int):
+        return amount, None
+    roll = Roller(dice, {}).roll(amount)
+    return min(limits.LARGEST_AMOUNT, max(0, roll.total or 0)), roll

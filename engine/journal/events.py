@@ -1,0 +1,46 @@
+"""Lines of the journal that are neither a roll nor a change. They hold nothing of an NPC's sheet."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from engine.frozen import Frozen
+from engine.rules.fighting import Side, Verdict
+from engine.rules.sheets import Reading
+
+
+class Harm(Frozen):
+    health: tuple[Reading, Reading] | None = None  # a player's, before and after
+    fell: bool = False
+
+
+class Struck(Frozen):
+    """The line's character is the target, and its other the attacker."""
+
+    kind: Literal["struck"] = "struck"
+    weapon: str
+    defence: str
+    verdict: Verdict
+    victim: Side | None = None
+    harm: Harm = Harm()
+
+
+class Hurt(Frozen):
+    """By an effect, or else by a GM's word."""
+
+    kind: Literal["hurt"] = "hurt"
+    effect: str = ""
+    harm: Harm = Harm()
+
+
+class PassedOver(Frozen):
+    kind: Literal["passed over"] = "passed over"
+
+
+class Fought(Frozen):
+    kind: Literal["fought"] = "fought"
+    rounds: int | None = None  # None as it begins
+
+
+Event = Annotated[Struck | Hurt | PassedOver | Fought, Field(discriminator="kind")]
+EVENTS: TypeAdapter[Event] = TypeAdapter(Event)

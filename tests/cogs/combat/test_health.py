@@ -1,0 +1,50 @@
+from tests.samples import ORRIN, like
+
+
+async def test_damage_goes_through_toughness_or_endurance_unless_direct(duel):
+    await duel.admin.bring(ORRIN)
+    assert "HP 25/25 → HP 21/25" in (await duel.gm.use("damage", character="mika", amount=5)).text
+    assert "HP 21/25 → HP 16/25" in (await duel.gm.use("damage", character="mika", amount=5, direct=True)).text
+    assert "HP 25/25" in (await duel.gm.use("heal", character="mika", amount=99)).text
+    duel.dice.load(1, 2, 3)
+    assert "Injury 0 → Injury 4" in (await duel.gm.use("damage", character="orrin", amount=10)).text
+    assert "Injury 4 → Injury 14" in (await duel.gm.use("damage", character="orrin", amount=10, direct=True)).text
+
+
+async def test_dice_are_rolled_once_for_all(duel):
+    duel.dice.load(3, 4, 2)
+    hurt = await duel.gm.use("damage", character="Mika, Ren", amount="2d6+1")
+    assert (hurt.text.splitlines()[:2], hurt.text.count("→ HP 18/25")) == (["8 damage", "2d6 (3, 4) + 1"], 2)
+    assert "HP 18/25 → HP 20/25" in (await duel.gm.use("heal", character="Mika", amount="1d4")).text
+    for amount in ("2d6>7", "lots", "-3", "1d6 and 3"):
+        assert (await duel.gm.use("damage", character="Mika", amount=amount)).private
+
+
+async def test_a_player_heals_a_party_member_and_a_gm_can_undo_it(duel):
+    await duel.gm.use("npc add", name="Spy")
+    await duel.gm.use("damage", character="Ren", amount=99)
+    assert (await duel.sam.use("heal", character="ren", amount=5)).refused("is down")
+    assert (await duel.alex.use("heal", character="spy", amount=5)).refused("no character")
+    healed = await duel.alex.use("heal", character="ren", amount=5)
+    assert duel.sam.sees()[-1] == "5 healing · from Alex\nRen · HP 0/25, down → HP 5/25"
+    await duel.gm.tap(healed, "Undo")
+    assert "HP 0/25" in await duel.sam.sheet()
+
+
+async def test_an_area_attack_is_one_ask(duel):
+    await duel.gm.use("npc add", name="Rat")
+    duel.dice.load(6, 6, 99)
+    card = await duel.gm.use("ask", skill="acrobatics", character="Everyone, Rat", damage="2d6", half=True)
+    for person, face in ((duel.alex, 1), (duel.sam, 99)):
+        duel.dice.load(face)
+        await person.tap(card, "Roll")
+    for each in ("12 damage to those who fail", "Mika now: HP 20/25", "Ren now: HP 14/25", "Someone now: hurt"):
+        assert each in card.text
+    assert "HP 3/14" in await duel.gm.sheet(character="rat")
+    assert (await duel.gm.use("ask", skill="wit", damage="3", blind=True)).refused("blind")
+
+
+async def test_a_day_of_rest_heals_one_injury(table):
+    await table.alex.bring(like(ORRIN, injury=5))
+    assert "Injury 5 → 4" in (await table.gm.use("downtime", time="36 hours")).text
+    assert "Injury 4 → 3" in (await table.gm.use("downtime", time="12 hours")).text
