@@ -33,7 +33,7 @@ Tablehand's demo is at
   {url}
 
 Type / in the message box and pick a command from the list. Try /check, /newchar or /help.
-Switch the viewer between Alex and Sam, who play, and GM, who can use /roll, /ask and /fight.
+Alex and Sam play the d100 game, and Kim the d6 one. A fight is ready: switch the viewer to GM, and tap Next.
 Nothing is kept, and nothing leaves this machine. Ctrl-C stops it."""
 
 
@@ -54,11 +54,15 @@ async def _show_table(env: simcord.Env, port: int | None) -> None:
     channel = guild.create_text_channel("table")
     role = guild.create_role("Game Master", permissions=discord.Permissions(manage_guild=True))
     gm = guild.add_member(env.create_user("GM"), roles=[role])
-    alex, sam = (guild.add_member(env.create_user(name)) for name in ("Alex", "Sam"))
+    alex, sam, kim = (guild.add_member(env.create_user(name)) for name in ("Alex", "Sam", "Kim"))
     await alex.slash(channel, "character import", file=("mika.json", json.dumps(_MIKA).encode()))
     await sam.slash(channel, "newchar", name="Ren", quick=True)
+    await kim.slash(channel, "newchar", name="Orrin", game="chaos", quick=True)
+    await gm.slash(channel, "npc add", name="Bandit", count=3, strength="weak", weapon="dagger")
+    await gm.slash(channel, "npc add", name="Troll", game="chaos", weapon="medium melee")
+    await gm.slash(channel, "fight start", character="Mika, Ren, All Bandit")
 
-    async with env.preview(channel, viewers=[alex, sam, gm], layout="channel", port=port) as page:
+    async with env.preview(channel, viewers=[alex, sam, kim, gm], layout="channel", port=port) as page:
         waiting = asyncio.ensure_future(page.wait_closed())
         for each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, lambda *_: waiting.get_loop().call_soon_threadsafe(waiting.cancel))
