@@ -145,7 +145,8 @@ async def draw(work: Work, attack_id: int) -> Card:
     if not fight or fight.order.waiting_on != attack.id:
         return card
     state = turn_card.state_lines(*await turn_card.cast_of(work, fight))
-    return replace(card, lines=[*card.lines, "", *state], rows=[*card.rows, turn_card.fight_buttons(fight)])
+    heading = bold(f"Round {fight.order.round}")
+    return replace(card, lines=[*card.lines, "", heading, *state], rows=[*card.rows, turn_card.fight_buttons(fight)])
 
 
 def working_card(attack: Attack, cast: Cast) -> Card:
