@@ -14,10 +14,12 @@ import aiohttp
 import discord
 from pydantic import SecretStr, ValidationError
 
+from cogs.characters.bags import Bags, Counters
 from cogs.characters.cog import Characters
 from cogs.characters.growth import Growth
 from cogs.characters.offers import Offers
 from cogs.characters.sheets import Sheets
+from cogs.checks.amending import Amending
 from cogs.checks.asks import Asks
 from cogs.checks.dice import FreeDice
 from cogs.checks.odds import Chances
@@ -32,9 +34,12 @@ from cogs.creation.cog import Creation
 from cogs.help.cog import Help
 from cogs.history.log import Log
 from cogs.history.luck import Luck
+from cogs.history.story import Notes, Sessions
 from cogs.history.undo import Undo
 from cogs.hosting.client import Tablehand
 from cogs.privacy.cog import Privacy
+from cogs.table.clocks import Clocks
+from cogs.table.party import Party
 from cogs.table.setup import Setup
 from cogs.table.transfer import Transfer
 from cogs.ui.board import Board
@@ -53,8 +58,10 @@ log = logging.getLogger("tablehand")
 
 # In the order that the reference lists their commands.
 COGS = (
-    Creation, Checks, FreeDice, Chances, Sheets, Characters, Attacks, Log, Undo, Luck, Help, Privacy,
-    Setup, Asks, Reveals, Npcs, Fights, Effects, Health, Growth, Offers, Transfer, Board, Questions, Router,
+    Creation, Checks, Amending, FreeDice, Chances, Sheets, Characters, Bags, Counters, Party, Attacks,
+    Notes, Log, Undo, Luck, Help, Privacy,
+    Setup, Asks, Reveals, Npcs, Fights, Effects, Health, Growth, Offers, Clocks, Sessions, Transfer,
+    Board, Questions, Router,
 )  # fmt: skip
 
 # The service file does not restart after EXIT_MISCONFIGURED: Discord resets a token that logs in too often.

@@ -12,6 +12,8 @@ class Remedy(StrEnum):
     PLAYERS_NEED_CHARACTERS = auto()
     LIST_CHARACTERS = auto()
     RETURN_FROM_RETIREMENT = auto()
+    RAISE_THE_DEAD = auto()
+    HURT_OR_HEAL = auto()
     EQUIP = auto()
     ROLL_DICE = auto()
     START_FIGHT = auto()

@@ -30,6 +30,19 @@ class Actor(Caller):
     table: Table
     is_gm: bool
     parent_channel_id: int = 0  # a thread's parent, or else the channel itself
+    in_private_thread: bool = False
+
+    @property
+    def here(self) -> tuple[int, int]:
+        """What has been shown in either of these, a reader here can read."""
+        return self.channel_id, self.parent_channel_id
+
+    @property
+    def open_to(self) -> int | None:
+        """In a public thread, the channel whose readers can read it too."""
+        return (
+            None if self.in_private_thread or self.parent_channel_id in (0, self.channel_id) else self.parent_channel_id
+        )
 
     def onlooker(self, channel_id: int | None = None) -> "Actor":
         """Someone with no rights and nothing of their own, here or in another of the table's channels."""

@@ -11,6 +11,8 @@ class About(StrEnum):
     ACTION = "action"
     ASK = "ask"
     ATTACK = "attack"
+    CHECK = "check"
+    CLOCK = "clock"
     FIGHT = "fight"
     OFFER = "offer"
 
@@ -28,7 +30,7 @@ class Offer:
 
     id: int
     character: Character
-    skill: str
+    skill: str | None  # none for XP
     critical: str
 
 

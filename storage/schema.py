@@ -95,6 +95,7 @@ actions = Table(
     Column("at", BigInteger, nullable=False),
     Column("undone", Boolean, nullable=False),
     Column("amount", BigInteger),
+    Column("parent_id", BigInteger),  # the channel of the public thread that it was made in
     Column("sealed", Boolean, nullable=False, server_default=false()),  # for GMs alone: nobody knows who saw it
 )
 
@@ -133,7 +134,8 @@ drafts = _numbered(
 offers = _numbered(
     "offers",
     _belongs_to("character_id", "characters.id", index=False),
-    Column("skill", Text, nullable=False),
+    Column("skill", Text),  # none for XP
+    Column("action_id", BigInteger),
     UniqueConstraint("character_id", "skill"),
 )
 

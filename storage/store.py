@@ -29,7 +29,7 @@ class Work:
     """One connection, bound to one actor at one table."""
 
     def __init__(self, connection: AsyncConnection, actor: Actor) -> None:
-        self.aftermath = Aftermath()
+        self.actor, self.aftermath = actor, Aftermath()
         bound = connection, actor, self.aftermath
         self.asks = Asks(*bound)
         self.attacks = Attacks(*bound)
@@ -39,6 +39,7 @@ class Work:
         self.fights = Fights(*bound)
         self.history = History(connection, actor)
         self.public_history = History(connection, actor.onlooker())
+        self.story = History(connection, actor.onlooker(), with_threads=True)
         self.journal = journal.Journal(*bound)
         self.offers = Offers(*bound)
         self.retries = Retries(connection, actor)

@@ -26,17 +26,21 @@ def markup_of(message):
     parts = [message.content]
     for embed in message.embeds:
         parts += [embed.title, embed.description, embed.footer.text]
+    parts += [each.get("content") for each in _components_of(message)]
     return "\n".join(filter(None, parts))
 
 
 def text_of(message):
     """As it reads on screen: without our bold and small print, or the escapes in users' text."""
-    return re.sub(r"\\(.)|\*\*|^-# ", lambda found: found[1] or "", markup_of(message), flags=re.MULTILINE)
+    return re.sub(r"\\(.)|\*\*|^-# |^### ", lambda found: found[1] or "", markup_of(message), flags=re.MULTILINE)
+
+
+def _components_of(message):
+    return walk_components([row if isinstance(row, dict) else row.to_dict() for row in message.components])
 
 
 def controls_of(message):
-    rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
-    return [each for each in walk_components(rows) if each.get("custom_id")]
+    return [each for each in _components_of(message) if each.get("custom_id")]
 
 
 class Reply:
@@ -130,7 +134,8 @@ class Person:
     async def submit(self, form, *values):
         reply = Reply(
             await self.member.submit_modal(
-                form.result, {str(n): each if isinstance(each, list) else str(each) for n, each in enumerate(values)}
+                form.result,
+                {str(n): each if isinstance(each, list | tuple) else str(each) for n, each in enumerate(values)},
             )
         )
         assert reply.result.modal is None, "a form can't answer a form"
@@ -175,7 +180,15 @@ class Person:
         return reply
 
     async def sheet(self, **options):
-        return (await self.use("sheet", **options)).text
+        """Its overview and its skills."""
+        card = await self.use("sheet", **options)
+        overview = card.text
+        if "Skills" not in card.labels:
+            return overview
+        page = await self.tap(card, "Skills")
+        menus = [each.get("options", ()) for each in controls_of(page.messages[0])]
+        values = [f"{each['label']} {each['description'].split(' · ')[0]}" for menu in menus for each in menu]
+        return "\n".join([overview, page.text, *values])
 
     def newest(self):
         """The last message that everyone in the channel can see."""
@@ -208,8 +221,8 @@ class Table:
     def person(self, name, *roles):
         return Person(self.guild.add_member(self.env.create_user(name), roles=roles), self.channel)
 
-    def thread(self, name="aside"):
-        thread = self.env.backend.create_thread(self.channel.id, name, self.gm.id)
+    def thread(self, name="aside", private=False):
+        thread = self.env.backend.create_thread(self.channel.id, name, self.gm.id, type=12 if private else 11)
         return ChannelHandle(self.env, self.guild, thread)
 
     async def other_table(self, name="other"):

@@ -41,8 +41,9 @@ def rules_page(game):
         f"How Tablehand plays {game.about}, in our own words. Its id is `{game.id}`, and `/rules` shows the same text."
     ]
     for topic in game.topics:
-        lines += ["", f"## {topic.name}", "", *(f"- {line}" for line in topic.about.splitlines())]
-        lines += [f"- **House ruling:** {ruling}" for ruling in topic.rulings]
+        lines += ["", f"## {topic.name}"]
+        for source, rules in topic.by_source.items():
+            lines += ["", f"**{source}**", "", *(f"- {line}" for line in rules)]
     lines += ["", "## Skills", "", "| skill | rests on | for |", "|---|---|---|"]
     for skill in (trait for trait in game.checks.traits(None) if not trait.is_attribute):
         others = f" (or {listed(skill.aliases, 'or')})" if skill.aliases else ""

@@ -82,8 +82,8 @@ async def test_the_database_and_the_buttons_that_point_into_it(tmp_path):
             return (await (await discord.tap(IDS["buttons"][button], IDS["server"], IDS[who])).answer()).text
 
         assert_shows(await use("other gm", "npc list", "other channel"), "Keeper")
-        assert_shows(await use("alex", "sheet"), "1 set rolled", *SHEETS["Mika"])
-        assert_shows(await use("sam", "sheet"), *SHEETS["Orrin"])
+        assert_shows(await use("alex", "sheet", public=True), "1 set rolled", *SHEETS["Mika"])
+        assert_shows(await use("sam", "sheet", public=True), *SHEETS["Orrin"])
         assert_shows(await use("gm", "log"), "follows them", "4d6kh3", "the vault", "HP 42/42 → 33/42")
         assert "follows them" not in await use("alex", "log")
         assert_shows(await use("gm", "reveal"), "Spy · Prowl")
@@ -96,4 +96,4 @@ async def test_the_database_and_the_buttons_that_point_into_it(tmp_path):
         assert_shows(await tap("gm", "read"), "Rolled 10", "a twig snaps")
         assert_shows(await tap("sam", "ask"), "Orrin** · has rolled")
         assert_shows(await tap("ada", "finish"), "Unfinished is ready")
-        assert_shows(await use("ada", "sheet"), "Guns 1")
+        assert_shows(await use("ada", "sheet", public=True), "Guns 1")

@@ -2,6 +2,7 @@
 
 from discord.ext import commands
 
+from cogs.characters.about import About
 from cogs.characters.editing import Editing
 from cogs.characters.files import Files
 from cogs.characters.roster import Roster
@@ -10,6 +11,14 @@ from cogs.characters.spending import Spending
 
 
 class Characters(
-    Roster, Editing, Spending, SavedRolls, Files, commands.GroupCog, name="character", description="Manage characters"
+    Roster,
+    Editing,
+    Spending,
+    SavedRolls,
+    About,
+    Files,
+    commands.GroupCog,
+    name="character",
+    description="Manage characters",
 ):
     pass

@@ -139,7 +139,7 @@ class Editing(commands.Cog):
         async with ctx.write() as work:
             chosen = await pickers.several(ctx, work, character)
             for each in chosen:  # an attack meets what was worn when it was made
-                await pickers.require_not_under_attack(ctx, work, each)
+                await pickers.require_not_under_attack(ctx, work, each, gms_too=True)
             equipped, left_out = pickers.for_each(
                 chosen, lambda each: Change(each, _equipped(ctx, each, item, skill, damage))
             )

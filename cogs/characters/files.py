@@ -66,7 +66,7 @@ class Files(commands.Cog):
     @app_commands.command(name="print")
     @suggests(character=suggest.characters)
     async def print_sheet(self, interaction: Interaction, character: str | None = None) -> None:
-        """Get a one-page PDF of a sheet, with room for pencil.
+        """Get a PDF of a sheet, with room for pencil. The bag and the story follow it.
 
         Args:
             character: Which; your active character, unless you say
@@ -76,7 +76,5 @@ class Files(commands.Cog):
             chosen = await pickers.one(ctx, work, character)
             footer = await introductions.provenance_of(work, chosen)
         printed = await printing.sheet_pdf(chosen, footer)
-        lines = [f"Here is {chosen.name}, ready to print."]
-        if printed.missing:
-            lines.append(f"This bot's host has no font for these, so they print as boxes: {' '.join(printed.missing)}")
+        lines = [f"Here is {chosen.name}, ready to print.", *printed.gaps]
         await ctx.reply.private(Card("", lines, file=File(file_name(chosen.name, "pdf"), printed.data)))

@@ -1,6 +1,7 @@
 """/award and /downtime: characters getting better."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from discord import app_commands
 from discord.ext import commands
@@ -9,11 +10,11 @@ from cogs.ui import changes, pickers, results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, as_gm
-from engine.characters.character import EVERYONE
+from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import listing
 from engine.characters.downtime import after
-from engine.errors import Unclear, reading
-from engine.journal.actions import Action, Change, Kind, visibility_for
+from engine.errors import Refusal, Unclear, reading
+from engine.journal.actions import Action, Change, Kind, changing_each, visibility_for
 from engine.text import durations
 from engine.text.names import Named
 from engine.text.parsing import read_note
@@ -35,29 +36,37 @@ class Growth(commands.Cog):
     async def award(
         self,
         interaction: Interaction,
-        points: app_commands.Range[int, 1, 10_000],
+        points: app_commands.Range[int, -10_000, 10_000] = 0,
+        xp: app_commands.Range[int, -10_000, 10_000] = 0,
         character: str | None = None,
         note: str | None = None,
     ) -> None:
-        """GM: give extra skill points, in the d100 game.
+        """GM: give extra skill points or XP, in the d100 game.
 
         Args:
-            points: How many each
+            points: Skill points for each. Less than 0 takes back what is unspent
+            xp: XP for each, which can turn a failed check. Less than 0 takes back what is unspent
             character: Who; the whole party, unless you say
-            note: What for. It goes on the sheet
+            note: What for
         """
         ctx, reason = await as_gm(interaction, "/character spend spends the points that you have."), read_note(note)
+        if not (points or xp):
+            raise Refusal("Say how much to award, in points or xp.")
+
+        def awarded(who: Character) -> Change:
+            sheet = who.game.need_points().award(who.sheet, points, reason) if points else who.sheet
+            return Change(who, who.but(sheet=who.game.need_experience().add(sheet, xp) if xp else sheet))
+
         async with ctx.write() as work:
             chosen = await pickers.many(ctx, work, character)
-            made, left_out = pickers.for_each(
-                chosen,
-                lambda each: Change(each, each.but(sheet=each.game.need_points().award(each.sheet, points, reason))),
-            )
-            visibility = visibility_for(chosen, announced=True)
-            action = await work.record(Action(Kind.AWARD, visibility, changes=made, note=reason, amount=points))
+            made, left_out = pickers.for_each(chosen, awarded)
+            action = await work.record(replace(changing_each(Kind.AWARD, made, True), note=reason, amount=points or xp))
         ctx.reply.options_are_secret = any(each.is_npc for each in chosen)
-        more = [*left_out, *results.note_lines(reason), "Spend them with /character spend."]
-        await changes.report(ctx, f"{count(points, 'point')} awarded", action, more)
+        amounts = {count(abs(points), "point"): points, f"{abs(xp):,} XP": xp}
+        title = " · ".join(f"{what} {'awarded' if n > 0 else 'taken back'}" for what, n in amounts.items() if n)
+        hints = {"Spend points with /character spend.": points, "A failed check offers to spend XP.": xp}
+        more = [*left_out, *results.note_lines(reason), *(hint for hint, n in hints.items() if n > 0)]
+        await changes.report(ctx, title, action, more)
 
     @app_commands.command()
     @suggests(time=suggest_times, character=suggest.characters_or_everyone, train=suggest.traits)

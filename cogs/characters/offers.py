@@ -10,17 +10,28 @@ from cogs.ui.cards import Button, Card, Style, Tone, notice
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control
 from cogs.ui.handling import announces
+from engine.characters.character import Character
 from engine.journal.actions import Kind, changing
 from engine.text.wording import listed
 from storage.aftermath import About, Subject
 from storage.store import Work
 
 
+def _gaining(character: Character, skill: str | None) -> Character | None:
+    game, sheet = character.game, character.sheet
+    if skill is None:
+        return character.but(sheet=game.need_experience().add(sheet, game.need_experience().EARNED))
+    can_raise = game.need_training().can_raise(sheet, skill)
+    return character.but(sheet=game.need_training().raise_skill(sheet, skill)) if can_raise else None
+
+
 class Offers(commands.Cog):
     @announces("offers")
     async def announce_offers(self, ctx: Context) -> None:
         for offer in ctx.aftermath.offers:
-            text = f"{offer.character.name}’s {offer.critical} earns +1 die in {offer.skill}, if a GM agrees."
+            who = offer.character
+            gain = f"+1 die in {offer.skill}" if offer.skill else f"{who.game.need_experience().EARNED} XP"
+            text = f"{who.name}’s {offer.critical} earns {gain}, if a GM agrees."
             buttons = [
                 Button("Agree (GM)", SETTLE_OFFER(offer.id, 1), Style.success),
                 Button("Decline (GM)", SETTLE_OFFER(offer.id, 0)),
@@ -31,7 +42,7 @@ class Offers(commands.Cog):
     async def tell_owners(self, ctx: Context) -> None:
         changed = ctx.aftermath.changed_unseen
         text = f"{ctx.actor.name} has made a change to {listed(each.name for each in changed)}. Your /log shows it."
-        await ctx.reply.public(Card("", [text], ping=[each.owner_id for each in changed if each.owner_id]))
+        await ctx.reply.public(Card("", [text], ping=ctx.may_ping(each.owner_id for each in changed)))
 
     @draws(About.OFFER)
     async def draw(self, work: Work, offer_id: int) -> Card:
@@ -43,13 +54,13 @@ class Offers(commands.Cog):
         async with ctx.write() as work:
             character_id, skill = await work.offers.close(offer_id)
             character = await work.characters.permitted(character_id)
-            training = character.game.need_training()
-            if agreed and training.can_raise(character.sheet, skill):
-                raised = character.but(sheet=training.raise_skill(character.sheet, skill))
+            if agreed and (raised := _gaining(character, skill)):
                 action = await work.record(changing(Kind.CRITICAL, character, raised, announced=True))
                 card = changes.card(ctx, "A critical pays off", action, changes.lines_of(action, True), tone=Tone.GOOD)
             else:
-                card = notice(f"{character.name}’s {skill} {'can go no higher' if agreed else 'stays as it is'}.")
+                card = notice(
+                    f"{character.name}’s {skill or 'XP'} {'can go no higher' if agreed else 'stays as it is'}."
+                )
         if (tapped := await board.tapped_subject(ctx)) and tapped.kind is not About.OFFER:  # it was on a result
             await board.refresh(ctx, *tapped)
             await ctx.reply.public(card)

@@ -15,7 +15,7 @@ from cogs.ui.changes import undo_button
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
 from cogs.ui.lists import list_card
-from engine.characters.character import Status, character_name
+from engine.characters.character import Status, character_name, require_alive
 from engine.characters.choosing import find_character, listing
 from engine.errors import Refusal, reading
 from engine.journal.actions import Kind, changing
@@ -56,6 +56,7 @@ class Roster(commands.Cog):
             with reading("character"):
                 mine = listing(await work.characters.mine_on_server(), for_gm=False)
                 chosen = find_character(character, mine)
+            require_alive(chosen)
             if chosen.table_id != ctx.actor.table.id:
                 card = notice(
                     f"{ctx.actor.name} would like to bring {chosen.name} from another table.",
@@ -83,6 +84,7 @@ class Roster(commands.Cog):
                     f"{character.name} is in a fight or an attack at the other table. "
                     "Tap again once it is over, or once a GM there has used /fight remove."
                 )
+            require_alive(character)
             moved = character.but(table_id=ctx.actor.table.id, status=Status.IN_PLAY, active=True)
             await work.record(changing(Kind.MOVE, character, moved, announced=True))
         await ctx.reply.update(notice(f"{character.name} has moved to this table."))
@@ -133,11 +135,12 @@ class Roster(commands.Cog):
 
     @app_commands.command()
     @suggests(character=suggest.characters)
-    async def retire(self, interaction: Interaction, character: str) -> None:
-        """GM: take a character out of the party. Its player keeps it.
+    async def retire(self, interaction: Interaction, character: str, dead: bool | None = None) -> None:
+        """GM: take a character out of the party, living or dead. Its player keeps it.
 
         Args:
             character: Who retires
+            dead: They have died, and don't heal. False brings the dead back
         """
         ctx = await as_gm(interaction, "/character use switches your own.")
         async with ctx.write() as work:
@@ -146,9 +149,19 @@ class Roster(commands.Cog):
                 raise Refusal(
                     "An NPC is not in the party. /fight remove takes one out of a fight, and /npc remove deletes it."
                 )
-            retired = chosen.but(status=Status.RETIRED, active=False)
-            made = await work.record(changing(Kind.RETIRE, chosen, retired, announced=True))
-        await changes.report(ctx, "Retired", made)
+            if chosen.status is Status.DEAD and dead is False:
+                is_first = all(member.owner_id != chosen.owner_id for member in await work.characters.party())
+                title, kind, after = (
+                    "Back from the dead",
+                    Kind.RETURN,
+                    chosen.but(status=Status.IN_PLAY, active=is_first),
+                )
+            else:
+                require_alive(chosen)
+                status = Status.DEAD if dead else Status.RETIRED
+                title, kind, after = status.capitalize(), Kind.RETIRE, chosen.but(status=status, active=False)
+            made = await work.record(changing(kind, chosen, after, announced=True))
+        await changes.report(ctx, title, made)
 
     @app_commands.command()
     @suggests(character=suggest.characters)
@@ -164,6 +177,7 @@ class Roster(commands.Cog):
             raise Refusal("A bot can't play a character. Pick a person.")
         async with ctx.write() as work:
             chosen = await work.characters.introduce(await pickers.one(ctx, work, character))
+            require_alive(chosen)
             is_first = all(member.owner_id != user.id for member in await work.characters.party())
             given = chosen.but(
                 owner_id=user.id, owner_name=one_line(user.display_name), status=Status.IN_PLAY, active=is_first

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.checks.amending import spend_buttons
 from cogs.checks.reveals import READ_ASK
 from cogs.ui import board, pickers, results, suggest
 from cogs.ui.addresses import Address
@@ -13,14 +14,16 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control, entered
+from cogs.ui.entries import summary
 from cogs.ui.options import Modifier
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character, require_able
 from engine.characters.choosing import is_everyone, listing, require_one_game
-from engine.checks import groups, rolling
+from engine.checks import groups
 from engine.checks.groups import GroupCheck
 from engine.combat import harm
 from engine.dice.amounts import read_amount, roll_amount
+from engine.dice.reading import looks_like_dice
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Visibility
 from engine.text.parsing import read_note
@@ -36,16 +39,16 @@ CLOSE = Address[int]("ask.close")
 _WITH_WORKING = 12  # more results than this are shown only as a name and a word
 
 
-async def _yet_to_roll(work: Work, asked: Ask) -> list[Character]:
-    members = asked.check.members
-    those = await work.characters.party() if members is None else (await work.characters.by_ids(members)).values()
-    answered = await work.characters.by_ids(await work.asks.answered(asked.id), deleted_too=True)
-    return asked.check.yet_to_roll(list(those), list(answered.values()))
+def _tally(shown: Sequence[results.Shown]) -> list[str]:
+    judged = [each.roll.success for each in shown if each.roll.outcome]
+    return [bold(f"{sum(map(bool, judged))} of {len(judged)} passed")] if len(judged) > 1 else []
 
 
-def _card(asked: Ask, shown: Sequence[results.Shown], others: Sequence[Character], hurt: Sequence[Character]) -> Card:
+def _card(
+    asked: Ask, shown: Sequence[results.Shown], others: Sequence[Character], more: Sequence[str], spending: Row
+) -> Card:
     check, lines = asked.check, results.note_lines(asked.note)
-    request = f"{check.skill} · {check.difficulty}"
+    request = f"{check.skill} · {check.difficulty}" if check.difficulty else check.skill
     if check.damage is not None:
         dice = f" · {results.working(results.Shown('', check.damage_roll))}" if check.damage_roll else ""
         lines.append(f"{check.damage} damage to those who fail{', and half to the rest' if check.half else ''}{dice}")
@@ -54,30 +57,31 @@ def _card(asked: Ask, shown: Sequence[results.Shown], others: Sequence[Character
         names = ", ".join(each.name for each in waiting)
         lines.append(joined([bold("Did not roll" if asked.closed else "Yet to roll"), names], ": "))
     for each in shown:
-        if each.roll.outcome is None:
+        if each.roll == each.roll.without_result():
             lines.append(joined([bold(each.name), "has rolled"]))
         else:
             lines += results.member_lines(each, request)[: 2 if len(shown) <= _WITH_WORKING else 1]
-    lines += [joined([f"{each.public_name} now", each.health(in_public=True)], ": ") for each in hurt]
+    lines += [*_tally(shown), *more]
     lines += [f"{each.public_name} is left out. {reason}" for each in others if (reason := check.why_not(each))]
     footer = ["Closed."] if asked.closed else []
     footer += ["Blind: only GMs can read the results, until they reveal them."] if asked.blind else []
     buttons = (
         [] if asked.closed else [Button("Roll", ANSWER(asked.id), Style.primary), Button("Close (GM)", CLOSE(asked.id))]
     )
-    rows: list[Row] = [[*buttons, Button("Read (GM)", READ_ASK(asked.id))] if asked.blind else buttons]
+    rows: list[Row] = [[*buttons, Button("Read (GM)", READ_ASK(asked.id))] if asked.blind else buttons, spending]
     if waiting and not asked.closed:
         rows.append(Menu("GM: roll for someone absent…", ANSWER_FOR(asked.id), waiting))
     title = f"{'Everyone roll' if check.members is None else 'Roll'} {request}"
     title += f" · {signed(check.modifier)}" if check.modifier else ""
-    return Card(title, lines, rows, Tone.SECRET if asked.blind else Tone.PLAIN, " ".join(footer))
+    ping = [each.character.owner_id for each in waiting if each.character.owner_id and check.pings and not asked.closed]
+    return Card(title, lines, rows, Tone.SECRET if asked.blind else Tone.PLAIN, " ".join(footer), ping=ping)
 
 
 async def _whose_roll(ctx: Context, work: Work, asked: Ask, chosen: str | None) -> Character:
-    waiting = await _yet_to_roll(work, asked)
+    members, answered = asked.check.members, await work.asks.answered(asked.id)
     if chosen:
         who = await pickers.one(ctx, work, chosen)
-    elif mine := [each for each in waiting if each.owner_id == ctx.actor.user_id]:
+    elif mine := [each for each in await work.asks.yet_to_roll(asked) if each.owner_id == ctx.actor.user_id]:
         who = mine[0]
     elif active := await work.characters.active():
         who = active
@@ -85,21 +89,39 @@ async def _whose_roll(ctx: Context, work: Work, asked: Ask, chosen: str | None) 
         raise Refusal("Roll is for a player's own character. To roll for someone, pick them in the menu below it.")
     else:
         raise pickers.no_character()
-    if all(who.id != each.id for each in waiting):
-        was_asked = asked.check.members is None or who.id in asked.check.members
-        raise Refusal(
-            "That has been answered already. Each player rolls once." if was_asked else f"{who.name} was not asked."
-        )
-    return who
+    if not (who.active if members is None else who.id in members):
+        raise Refusal(f"{who.name} was not asked.")
+    # Someone who was away may answer the party's ask, and is then back.
+    if not asked.check.yet_to_roll(
+        [who.with_parts(away=False)], list((await work.characters.by_ids(answered, True)).values())
+    ):
+        raise Refusal("That has been answered already. Each player rolls once.")
+    return who.borrowing_from(await work.characters.party())
 
 
 async def _answer(ctx: Context, work: Work, asked: Ask, who: Character) -> None:
-    rolled = rolling.roll(who, asked.check.for_member(who), ctx.dice)
-    visibility = Visibility.BLIND if asked.blind else Visibility.PUBLIC
-    action = await work.record(Action(Kind.CHECK, visibility, [rolled], note=asked.note))
+    rolled = asked.check.rolled_by(who, ctx.dice)
+    kind, visibility = (
+        Kind.DICE if asked.check.is_dice else Kind.CHECK,
+        Visibility.BLIND if asked.blind else Visibility.PUBLIC,
+    )
+    action = await work.record(Action(kind, visibility, [rolled], note=asked.note))
     await work.asks.answer(asked.id, who.id, action.id)
     if amount := asked.check.damage_for(rolled.roll):
-        await work.record(harm.damaging([(who, amount)], False, ctx.dice)[0])
+        now = await work.characters.permitted(who.id)
+        await work.record(harm.damaging([(now, amount)], False, ctx.dice)[0])
+
+
+def _read(
+    ctx: Context, those: Sequence[Character], skill: str, difficulty: str | None, modifier: int, damage: bool
+) -> tuple[GroupCheck, str]:
+    """The check, and a label that came with its dice."""
+    if not looks_like_dice(skill):
+        return groups.read(ctx.settings.default_game, those, skill, difficulty, modifier), ""
+    check, label, is_judged = groups.read_dice(those, skill)
+    if difficulty or modifier or (damage and not is_judged):
+        raise Refusal("With dice, put any modifier and the number to reach in with them, as in 2d6+1>=7.")
+    return check, label
 
 
 def _with_damage(ctx: Context, check: GroupCheck, asked: Sequence[Character], typed: str, half: bool) -> GroupCheck:
@@ -124,7 +146,9 @@ async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
 class Asks(commands.Cog):
     @app_commands.command()
     @suggests(
-        skill=suggest.party_skills, difficulty=suggest.party_difficulties, character=suggest.characters_or_everyone
+        skill=suggest.party_skills_or_dice,
+        difficulty=suggest.party_difficulties,
+        character=suggest.characters_or_everyone,
     )
     async def ask(
         self,
@@ -138,10 +162,10 @@ class Asks(commands.Cog):
         blind: bool = False,
         note: str | None = None,
     ) -> None:
-        """GM: ask everyone for a check. Each player taps Roll on one card.
+        """GM: ask for a check. Each player is pinged, and taps Roll on one card.
 
         Args:
-            skill: A skill or an attribute. A difficulty and a modifier can follow it
+            skill: A skill or an attribute, which a difficulty and a modifier can follow; or dice
             difficulty: How hard; the game's middling one, unless you say
             modifier: Added to the target in the d100 game, or to the dice in the d6 game
             character: Whom, as in Mika, Ren; the whole party, unless you say. NPCs roll at once
@@ -155,25 +179,29 @@ class Asks(commands.Cog):
             raise Refusal("Damage would give a blind result away." if damage else "half needs a damage to halve.")
         async with ctx.write() as work:
             named = await pickers.many(ctx, work, character) if character and not is_everyone(character) else None
-            those = named or await work.characters.party()
-            check = groups.read(ctx.settings.default_game, those, skill, difficulty, modifier)
-            check = _with_damage(ctx, check, those, damage, half) if damage else check
-            members = named and tuple(each.id for each in named if not (each.is_npc and check.why_not(each)))
-            asked = await work.asks.get(
-                ask_id := await work.asks.add(check.but(members=members), read_note(note), blind)
+            party = await work.characters.party()
+            those = [each.borrowing_from(party) for each in named or party if named or each.is_present]
+            check, label = _read(ctx, those, skill, difficulty, modifier, bool(damage))
+            check = (_with_damage(ctx, check, those, damage, half) if damage else check).but(
+                members=named and tuple(each.id for each in those if not (each.is_npc and check.why_not(each))),
+                seen_in=tuple(filter(None, (ctx.actor.channel_id, ctx.actor.open_to))),
+                pings=bool(named) or not ctx.actor.in_private_thread,  # there, a ping would add the whole party to it
             )
-            for npc in (each for each in those if each.is_npc and each.id in (members or ())):
+            purpose = read_note(", ".join(filter(None, (label, note))))
+            asked = await work.asks.get(await work.asks.add(check, purpose, blind))
+            for npc in (each for each in those if each.is_npc and each.id in (check.members or ())):
                 await _answer(ctx, work, asked, npc)
-        await board.show(ctx, About.ASK, ask_id)
+        ctx.reply.options_are_secret = any(each.is_npc and each.id not in (check.members or ()) for each in those)
+        await board.show(ctx, About.ASK, asked.id)
 
     @board.draws(About.ASK)
     async def draw(self, work: Work, ask_id: int) -> Card:
-        asked = await work.asks.get(ask_id)
-        answers = await work.history.of_ask(ask_id)
-        hurt = await work.characters.by_ids(
-            [each.character_id or 0 for each in answers if each.roll and asked.check.damage_for(each.roll)]
-        )
-        return _card(asked, results.from_journal(answers), await _yet_to_roll(work, asked), list(hurt.values()))
+        asked, answers = await work.asks.get(ask_id), await work.history.of_ask(ask_id)
+        hurt = [each for each in answers if each.roll and asked.check.damage_for(each.roll)]
+        more = [joined([line.name, *summary(line)]) for line in await work.history.damage_from(hurt)] if hurt else []
+        # Damage has fallen by then, and XP can't take that back.
+        spending = await spend_buttons(work, answers, named=True) if asked.check.damage is None else []
+        return _card(asked, results.from_journal(answers), await work.asks.yet_to_roll(asked), more, spending[:10])
 
     @control(ANSWER)
     async def answer(self, interaction: Interaction, ask_id: int) -> None:

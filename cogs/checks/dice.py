@@ -50,8 +50,11 @@ async def roll_dice(
             roll = roll.but(chance=odds.chance())
         rolls.append(Rolled.by(who, roll) if who else Rolled(None, roll))
     action = Action(kind, visibility, rolls, note=", ".join(filter(None, (request.label, note))))
-    async with saving(interaction) as store:
-        await store.append(caller, action)
+    if ctx:
+        await ctx.record(action)
+    else:
+        async with saving(interaction) as store:
+            await store.append(caller, action)
     if ctx and visibility is not Visibility.PUBLIC:
         await board.show(ctx, About.ACTION, interaction.id, private=True)
         return

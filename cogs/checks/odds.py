@@ -44,20 +44,11 @@ def _skill_card(who: Character, typed: str) -> Card:
     checks, lines = who.game.checks, []
     trait, _, modifier = read_parts(who.game, who.traits, typed, None, 0)
     for row in checks.difficulties():
-        chance = checks.chance(
-            who.sheet, who.planning(Plan(trait, checks.difficulty(row.name, trait), typed_modifier(modifier)))
-        )
-        lines.append(joined([bar(chance), bold(percent(chance)), row.name, row.about and f"({row.about})"], " "))
-    return Card(
-        " ".join(
-            [
-                f"{who.name} · {trait.name} {checks.value(who.sheet, trait)}",
-                *map(str, typed_modifier(modifier) + who.modifiers([trait.name])),
-                "· Odds",
-            ]
-        ),
-        lines,
-    )
+        plan = who.planning(Plan(trait, checks.difficulty(row.name, trait), typed_modifier(modifier)))
+        chance = checks.chance(who.sheet, plan)
+        lines.append(joined([bar(chance), bold(percent(chance)), plan.difficulty, row.about and f"({row.about})"], " "))
+    value = " ".join([checks.value(who.sheet, trait), *map(str, plan.modifiers)])
+    return Card(f"{who.name} · {trait.title} {value} · Odds", lines)
 
 
 def _rows(odds: Odds) -> list[tuple[str, float, float]]:
@@ -137,7 +128,7 @@ class Chances(commands.Cog):
         name = without_details(skill)
         is_saved = who and exact(name, saved_rolls.listed(who)) and not exact(name, who.traits)
         if ctx and not (looks_like_dice(skill) or is_saved):
-            card = _skill_card(who or await pickers.look_up(ctx, None), skill)
+            card = _skill_card(await pickers.able_to_try(ctx, who or await pickers.look_up(ctx, None), skill), skill)
         else:
             card = await self._dice_card(skill, who)
         await reply_to(interaction).private(card)

@@ -19,7 +19,7 @@ from engine.errors import Refusal
 from engine.journal.actions import REVEALABLE, Kind, Line, Visibility
 from engine.text.names import Named
 from engine.text.wording import quoted
-from storage.aftermath import About
+from storage.aftermath import About, Subject
 from storage.store import Work
 
 READ_ASK = Address[int]("ask.read")
@@ -72,7 +72,11 @@ async def _reveal(ctx: Context, picked: str, through: int | None = None) -> Card
         if through is not None:
             last = max((line.id for line in lines if line.action_id == through), default=0)
             lines = [line for line in lines if line.id <= last]
-        lines = [line for line in lines if line.kind in REVEALABLE and line.visibility is not Visibility.PUBLIC]
+        lines = [
+            line
+            for line in lines
+            if line.kind in REVEALABLE and line.visibility is not Visibility.PUBLIC and not line.undone
+        ]
         is_own = any(line.visibility is Visibility.PRIVATE and line.actor_id == ctx.actor.user_id for line in lines)
         if not is_own:
             ctx.require_gm(_WAIT)
@@ -87,6 +91,8 @@ async def _publish(work: Work, lines: Sequence[Line]) -> Card:
     await work.journal.reveal(lines)
     shown = await work.public_history.of_actions([line.action_id for line in lines])
     first = shown[0]
+    if first.kind is Kind.NOTE:
+        return replace(results.note_card(first), subject=Subject(About.ACTION, first.action_id))
     card = results.result_card(results.from_journal(shown), first.note)
     noun = "repeat roll" if first.kind is Kind.REPEAT else "roll"
     origin = marked("*Revealed: a {} {}, made on {}*", first.visibility, noun, when(first.at, "f"))
@@ -108,7 +114,7 @@ class Reveals(commands.Cog):
     @app_commands.command()
     @suggests(roll=suggest_secrets)
     async def reveal(self, interaction: Interaction, roll: str | None = None) -> None:
-        """GM: show the channel a secret roll, just as it fell.
+        """GM: show the channel a secret roll, just as it fell, or a secret note.
 
         Args:
             roll: A hidden or blind roll, or a word of its note; the table's latest, if that is yours

@@ -7,21 +7,26 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.checks import dice
-from cogs.ui import board, pickers, results, suggest
-from cogs.ui.addresses import READ_SECRET
+from cogs.ui import board, changes, pickers, results, suggest
+from cogs.ui.addresses import READ_SECRET, ROLL_FROM_SHEET
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button
+from cogs.ui.cards import Button, Tone
 from cogs.ui.context import Context, at_table, reply_to
+from cogs.ui.controls import control, entered
 from cogs.ui.options import Modifier
 from cogs.ui.questions import offer_commands
 from engine.characters.character import Character, require_able
 from engine.checks import groups as group_checks
 from engine.checks import rolling
+from engine.checks.helping import attempt as attempt_to_help
+from engine.checks.reading import find_trait
 from engine.dice.reading import looks_like_dice, read
 from engine.dice.rolls import Veil
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Rolled, Visibility
+from engine.journal.telling import told
+from engine.rules.plans import Plan
 from engine.text.names import Named, search
 from engine.text.parsing import read_note
 from storage.aftermath import About, Subject
@@ -30,7 +35,8 @@ from storage.queries.retries import Options
 
 async def suggest_rival_skills(ctx: Context, typed: str) -> Sequence[Named]:
     if ctx.is_gm and (against := suggest.filled(ctx, "against")):
-        return search(typed, (await pickers.look_up(ctx, against)).traits)
+        async with ctx.read() as work:
+            return search(typed, (await pickers.many(ctx, work, against))[0].traits)
     return await suggest.traits(ctx, typed)
 
 
@@ -43,21 +49,55 @@ async def _rolls(
     against: str | None,
     against_skill: str | None,
 ) -> Sequence[Rolled]:
+    who = await pickers.able_to_try(ctx, who, skill)
     if against is None:
         if against_skill:
             raise Refusal("against_skill needs a rival. Name one in against.")
         return [rolling.check(who, skill, difficulty, modifier, ctx.dice)]
     async with ctx.read() as work:
-        rival = await pickers.rival(ctx, work, against, "against")
+        named, party = await pickers.rivals(ctx, work, against, "against"), await work.characters.party()
+    rivals = [each for each in named if each.id != who.id] or named
+    ctx.settled["against"] = ", ".join(each.reference for each in rivals)
     plan = rolling.read_opposed(who, skill, difficulty, modifier)
-    trait = rolling.rival_trait(plan, against_skill, (rival if ctx.actor.may_act_for(rival) else who).traits)
-    return rolling.oppose(who, plan, rival, trait, ctx.dice)
+    known = (each if ctx.actor.may_act_for(each) else who for each in rivals)
+    traits = [rolling.rival_trait(plan, against_skill, each.borrowing_from(party).traits) for each in known]
+    return rolling.oppose_each(who, plan, list(zip(rivals, traits, strict=True)), ctx.dice)
 
 
-async def suggest_skills_or_dice(ctx: Context, typed: str) -> Sequence[Named]:
-    if looks_like_dice(typed):
-        return [Named(typed.strip(), "dice")]
-    return await suggest.party_skills(ctx, typed) if ctx.is_gm else []
+async def _publish(ctx: Context, rolls: Sequence[Rolled], note: str) -> None:
+    action = await ctx.record(Action(Kind.CHECK, Visibility.PUBLIC, rolls, note=note))
+    is_veiled = any(each.roll.veil is not Veil.NOTHING for each in rolls)
+    if rolls[0].xp_cost:
+        await board.show(ctx, About.CHECK, ctx.actor.interaction_id)
+    else:
+        buttons = [Button("Working (GM)", READ_SECRET(ctx.actor.interaction_id))] if is_veiled else []
+        await ctx.reply.public(replace(results.result_card(results.for_table(action.rolls), note), rows=[buttons]))
+    if is_veiled and ctx.is_gm:
+        await ctx.reply.private(results.result_card(results.for_gm(rolls), both_sides=True))
+
+
+async def _hide(ctx: Context, rolls: Sequence[Rolled], note: str, left_out: Sequence[str] = ()) -> None:
+    await ctx.record(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
+    card = await board.draw(ctx, Subject(About.ACTION, ctx.actor.interaction_id), ctx.actor)
+    await ctx.reply.private(replace(card, lines=[*left_out, *card.lines]))
+
+
+async def _help(
+    ctx: Context, who: Character, whom: str, skill: str, difficulty: str | None, modifier: int, note: str
+) -> None:
+    async with ctx.write() as work:
+        helper = (await work.characters.permitted(who.id)).borrowing_from(await work.characters.party())
+        other = await pickers.rival(ctx, work, whom, "helping")
+        if other.is_npc and not other.known_as:
+            raise Refusal(f"Players here have not met {other.name}, so nobody can help them yet.")
+        attempt = attempt_to_help(helper, other, skill, difficulty, modifier, note, ctx.dice)
+        first, *_ = [await work.record(each) for each in attempt]
+    if first.rolls:
+        await board.show(ctx, About.CHECK, first.id)
+    else:
+        async with ctx.read() as work:
+            title, *words = told(next(line for line in await work.public_history.of_actions([first.id]) if line.event))
+        await ctx.reply.public(changes.card(ctx, title, first, [*results.note_lines(note), *words], "Undo", Tone.GOOD))
 
 
 async def _roll_dice(ctx: Context, typed: str, character: str | None, note: str) -> None:
@@ -82,6 +122,7 @@ class Checks(commands.Cog):
         difficulty=suggest.difficulties,
         character=suggest.characters,
         against=suggest.rivals,
+        helping=suggest.rivals,
         against_skill=suggest_rival_skills,
     )
     async def check(
@@ -93,6 +134,7 @@ class Checks(commands.Cog):
         character: str | None = None,
         against: str | None = None,
         against_skill: str | None = None,
+        helping: str | None = None,
         blind: bool = False,
         note: str | None = None,
     ) -> None:
@@ -105,6 +147,7 @@ class Checks(commands.Cog):
             character: Who; your active character, unless you say
             against: A rival, to make the check opposed
             against_skill: The rival's skill; the same as yours, unless you say
+            helping: Someone whose next check this helps, by the game's rule
             blind: Only GMs can read the result
             note: What you are trying to do
         """
@@ -113,25 +156,36 @@ class Checks(commands.Cog):
         who = await pickers.look_up(ctx, character)
         require_able(who, ctx.is_gm, "make a check")
         ctx.reply.options_are_secret = who.is_npc and bool(modifier)
-        rolls = await _rolls(ctx, who, skill, difficulty, modifier, against, against_skill)
-        action = await ctx.record(
-            Action(Kind.CHECK, Visibility.BLIND if blind else Visibility.PUBLIC, rolls, note=note)
-        )
-        if blind:
-            await board.show(ctx, About.ACTION, interaction.id)
+        if helping:
+            if against or against_skill or blind:
+                raise Refusal("Help is given in the open, and against nobody. Leave out against and blind.")
+            await _help(ctx, who, helping, skill, difficulty, modifier, note)
             return
-        is_veiled = any(each.roll.veil is not Veil.NOTHING for each in rolls)
-        buttons = [Button("Working (GM)", READ_SECRET(interaction.id))] if is_veiled else []
-        await ctx.reply.public(replace(results.result_card(results.for_table(action.rolls), note), rows=[buttons]))
-        if is_veiled and ctx.is_gm:
-            await ctx.reply.private(results.result_card(results.for_gm(rolls), both_sides=True))
+        rolls = await _rolls(ctx, who, skill, difficulty, modifier, against, against_skill)
+        if blind:
+            await ctx.record(Action(Kind.CHECK, Visibility.BLIND, rolls, note=note))
+            await board.show(ctx, About.ACTION, interaction.id)
+        else:
+            await _publish(ctx, rolls, note)
+
+    @control(ROLL_FROM_SHEET)
+    async def roll_from_sheet(self, interaction: Interaction, character_id: int) -> None:
+        ctx, (place, _, skill) = await at_table(interaction), entered(interaction)[0].partition(":")
+        async with ctx.read() as work:
+            who = (await work.characters.permitted(character_id)).borrowing_from(await work.characters.party())
+        require_able(who, ctx.is_gm, "make a check")
+        checks, trait = who.game.checks, find_trait(skill, who.traits)
+        plan = Plan(trait, checks.difficulty(checks.difficulties()[int(place)].name, trait))
+        await (_hide if who.is_npc else _publish)(
+            ctx, [rolling.roll(who.unhelped if who.is_npc else who, plan, ctx.dice)], ""
+        )
 
     @app_commands.command()
     @suggests(
-        skill=suggest_skills_or_dice,
+        skill=suggest.party_skills_or_dice,
         difficulty=suggest.party_difficulties,
         character=suggest.characters_or_everyone,
-        against=suggest.rivals,
+        against=suggest.characters_or_everyone,
         against_skill=suggest_rival_skills,
     )
     async def roll(
@@ -152,7 +206,7 @@ class Checks(commands.Cog):
             difficulty: How hard; the game's middling one, unless you say
             modifier: Added to the target in the d100 game, or to the dice in the d6 game
             character: A character, an NPC, a band or a list; the whole party, unless you say
-            against: A rival, to make the check opposed
+            against: A rival, or for an ambush several, to make the check opposed
             against_skill: The rival's skill; the same one, unless you say
             note: For your own eyes. It stays hidden if you reveal the roll
         """
@@ -164,15 +218,13 @@ class Checks(commands.Cog):
             return
         ctx.require_gm("/check rolls for your own character, and with blind:True only GMs read the result.")
         async with ctx.read() as work:
-            chosen = await pickers.many(ctx, work, character)
+            party = await work.characters.party()
+            chosen = [each.unhelped.borrowing_from(party) for each in await pickers.many(ctx, work, character)]
         if character and len(chosen) == 1:
-            rolls = await _rolls(ctx, chosen[0], skill, difficulty, modifier, against, against_skill)
-            left_out: list[str] = []
-        elif against or against_skill:
-            raise Refusal("An opposed check is one against one. Name one character as well.")
-        else:
-            group = group_checks.read(ctx.settings.default_game, chosen, skill, difficulty, modifier)
-            rolls, left_out = pickers.for_each(chosen, lambda who: rolling.roll(who, group.for_member(who), ctx.dice))
-        await ctx.record(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
-        card = await board.draw(ctx, Subject(About.ACTION, interaction.id), ctx.actor)
-        await ctx.reply.private(replace(card, lines=[*left_out, *card.lines]))
+            await _hide(ctx, await _rolls(ctx, chosen[0], skill, difficulty, modifier, against, against_skill), note)
+            return
+        if against or against_skill:
+            raise Refusal("In an opposed check, one rolls against one or several. Name that one in character.")
+        group = group_checks.read(ctx.settings.default_game, chosen, skill, difficulty, modifier)
+        rolls, left_out = pickers.for_each(chosen, lambda who: group.rolled_by(who, ctx.dice))
+        await _hide(ctx, rolls, note, left_out)

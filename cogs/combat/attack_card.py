@@ -19,6 +19,7 @@ from engine.rules.fighting import Happening, HealthState, Side, Verdict
 from engine.rules.sheets import Option
 from engine.text.names import key
 from engine.text.wording import signed
+from storage.queries.offers import Waiting
 from storage.store import Work
 
 ANSWER = Address[int, str]("attack.answer")
@@ -100,7 +101,7 @@ def _question(attack: Attack, cast: Cast) -> tuple[list[str], list[Row]]:
     return list(lines), [buttons, Menu("Or always answer with…", ALWAYS(attack.id), always)] if waiting else []
 
 
-def _afterwards(attack: Attack, cast: Cast, offers: Mapping[tuple[int, str], int]) -> list[Button]:
+def _afterwards(attack: Attack, cast: Cast, offers: Sequence[Waiting]) -> list[Button]:
     standing = [(blow, blow.result) for blow in attack.blows if blow.result and not blow.undone]
     buttons = [Button("Call off", CALL_OFF(attack.id))] if attack.at(Stage.WAITING) else []
     buttons += [Button("Counterstrike", COUNTER(attack.id), Style.danger)] if attack.at(Stage.MAY_COUNTER) else []
@@ -117,13 +118,17 @@ def _afterwards(attack: Attack, cast: Cast, offers: Mapping[tuple[int, str], int
         for each in result.happenings
         if each.roll
     )
-    earned = {(each.character.id, each.skill): each.character for each in rolls if each.character and each.earns_offer}
-    for (character_id, skill), who in [each for each in earned.items() if each[0] in offers][:2]:
-        buttons.append(
-            Button(
-                f"Agree (GM): +1 {skill} for {who.name}", SETTLE_OFFER(offers[character_id, skill], 1), Style.success
-            )
-        )
+    earned = {(each.character.id, each.skill) for each in rolls if each.character and each.earns_offer}
+    settled_by = {blow.action_id for blow, _ in standing}
+    open_offers = [
+        each
+        for each in offers
+        if (each.character_id, each.skill) in earned or (each.action_id and each.action_id in settled_by)
+    ]
+    for offer in open_offers[:2]:
+        who = cast[offer.character_id]
+        gain = f"+1 {offer.skill}" if offer.skill else f"{who.game.need_experience().EARNED} XP"
+        buttons.append(Button(f"Agree (GM): {gain} for {who.name}", SETTLE_OFFER(offer.id, 1), Style.success))
     return buttons
 
 
@@ -133,7 +138,7 @@ async def draw(work: Work, attack_id: int) -> Card:
     card = Card(
         _title(attack.blows, cast),
         [*_result_lines(attack, cast, in_public=True), *asking],
-        [*rows, _afterwards(attack, cast, await work.offers.open_for(attack.ids))],
+        [*rows, _afterwards(attack, cast, await work.offers.waiting())],
         Tone.FIGHT,
     )
     if not asking:

@@ -80,21 +80,19 @@ async def _recruit(
     return new
 
 
-async def _named_or_stand_in(
-    ctx: Context, work: Work, here: Fight, typed: str, hit_points: int | None
-) -> list[Character]:
+async def _named_or_stand_in(ctx: Context, work: Work, typed: str, hit_points: int | None) -> list[Character]:
     """Only a whole name is taken for someone who has a sheet."""
     known = [suggest.PARTY, *choosing.choices(await work.characters.readable())]
     if exact(typed.partition(",")[0], known) or exact(typed, known) or typed.startswith("id:"):
         if hit_points:
             raise Refusal("They have a sheet, which gives their health. hit_points is for someone with none.")
         return await pickers.many(ctx, work, typed)
-    game = next(
-        (each.game for each in (await work.characters.by_ids(here.order.ids)).values()), ctx.settings.default_game
-    )
-    return [
-        each.after for each in (await work.record(npcs.stand_in(ctx.actor.table.id, game, typed, hit_points))).changes
-    ]
+    made = await work.record(npcs.stand_in(ctx.actor.table.id, ctx.settings.default_game, typed, hit_points))
+    return [each.after for each in made.changes]
+
+
+def _in_none(fighters: Sequence[Character], fights: Sequence[Fight]) -> list[Character]:
+    return [each for each in fighters if all(each.id not in fight.order.ids for fight in fights)]
 
 
 class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in this channel"):
@@ -138,7 +136,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             chosen = await (
                 pickers.many(ctx, work, character)
                 if initiative is None
-                else _named_or_stand_in(ctx, work, here, character, hit_points)
+                else _named_or_stand_in(ctx, work, character, hit_points)
             )
             new = await _recruit(ctx, work, here, chosen, initiative)
         ctx.reply.options_are_secret = initiative is not None
@@ -177,6 +175,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             here = await work.fights.get()
             chosen = await _fighters(work, character, list((await work.characters.by_ids(here.order.ids)).values()))
             await work.record(rulings.ruling(chosen, cover, down))
+            here = await work.fights.get()  # that may have called off an attack
             order = here.order if surprised is None else surprising(here.order, chosen, surprised)
             if reroll or initiative is not None:
                 order, action = reset(order, chosen, initiative, ctx.dice)
@@ -198,15 +197,16 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
         async with ctx.write() as work:
             chosen = await _fighters(work, character, await work.characters.readable())
             ids = {each.id for each in chosen}
-            were_attacked = await work.attacks.call_off(ids)
             # A fight in a channel that has gone must not hold anyone for ever, so this reaches the table's others too.
             theirs = [each for each in await work.fights.all() if ids & set(each.order.ids)]
             here = next((each for each in theirs if each.channel_id == ctx.actor.channel_id), None)
-            if not were_attacked and not theirs:
+            others = [each for each in theirs if here and each is not here]
+            if not await work.attacks.call_off(ids, others) and not theirs:
                 raise Refusal(f"{chosen[0].name} is in no fight at this table. /fight show lists the fighters.")
-            for each in [here] if here else theirs:
-                await work.fights.withdraw(each, ids)
-            await work.record(rulings.leaving(chosen))
+            for each in await work.fights.all():
+                if ids & set(each.order.ids) and all(each.id != other.id for other in others):
+                    await work.fights.withdraw(each, ids)
+            await work.record(rulings.leaving(_in_none(chosen, others)))
         names = (
             [each.public_name for each in chosen if each.id in here.order.ids]
             if here
@@ -237,8 +237,8 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             here = await work.fights.get()
             cast = await work.characters.by_ids(here.order.ids)
             await work.fights.end(here)
-            await work.attacks.call_off(here.order.ids)
-            ended = await work.record(rulings.ending(list(cast.values()), here.order.round))
+            await work.attacks.call_off(here.order.ids, others := await work.fights.all())
+            ended = await work.record(rulings.ending(_in_none(list(cast.values()), others), here.order.round))
         cast |= {each.after.id: each.after for each in ended.changes}
         has_fallen = any(each.is_npc and each.is_down and each.status is Status.IN_PLAY for each in cast.values())
         title = f"The fight is over · {count(here.order.round, 'round')}" if here.order.round else "The fight is over"

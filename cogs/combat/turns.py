@@ -23,12 +23,15 @@ from engine.errors import Refusal
 from engine.journal.actions import Change, Kind, changing_each
 from engine.rules.game import weapon_items
 from engine.rules.screens import Blank, Form, Pick
+from engine.text.names import Named
 from engine.text.parsing import read_number
 from storage.aftermath import About, Subject
 from storage.queries.fights import REVISIONS, Fight
 from storage.store import Work
 
 Move = Callable[[Work, Fight, Cast], Awaitable[Attack | None]]
+
+_AS_HELD = Named("What each of them holds")
 
 
 async def _live(ctx: Context, work: Work, fight_id: int, revision: int) -> tuple[Fight, Cast] | None:
@@ -52,9 +55,7 @@ async def _take_turn(ctx: Context, fight_id: int, revision: int, move: Move) -> 
         await board.refresh(ctx, About.ATTACK, attack.id)
         return
     # Next and Back are also on the card of an attack that the turn is waiting for.
-    await board.refresh(
-        ctx, *(await board.tapped_subject(ctx) or (About.FIGHT, fight_id * REVISIONS + revision % REVISIONS))
-    )
+    await board.refresh(ctx, About.FIGHT, fight_id * REVISIONS + revision % REVISIONS, unless_known=True)
     if attack:  # in a new message, since an edit would ping nobody
         await flow.announce(ctx, attack)
 
@@ -88,15 +89,15 @@ def _ids(picked: str) -> list[int]:
     return [int(each.removeprefix("id:")) for each in picked.split(",") if each]
 
 
-def _more_form(ctx: Context, attacker: Character, targets: list[Character]) -> Form:
+def _more_form(ctx: Context, acting: list[Character], targets: list[Character]) -> Form:
+    attacker = acting[0]
     gear, sheet = attacker.game.need_gear(), attacker.sheet
     weapons = [each for each in weapon_items(gear, sheet) if each.name not in effects.dropped(attacker)]
     weapons.sort(key=lambda each: (each.name != gear.in_hand(sheet).name, not equipping.owns(attacker, each.name)))
+    usable = [each for each in weapons if ctx.may_enter or equipping.may_use(attacker, each.name)]
     picks = (
         Pick("targets", "Whom", tuple(listing(targets, for_gm=False)), most=limits.BLOWS),
-        Pick(
-            "weapon", "With", tuple(each for each in weapons if ctx.may_enter or equipping.may_use(attacker, each.name))
-        ),
+        Pick("weapon", "With", (*([_AS_HELD] if len(acting) > 1 else []), *usable)),
     )
     return Form("more", "More", "Attack", (Blank("Modifier", "0"),), picks)
 
@@ -111,11 +112,11 @@ class Turns(commands.Cog):
         async with ctx.read() as work:
             fights = [each for each in await work.fights.all() if each.id in ctx.aftermath.turns]
         for fight in fights:
-            if not fight.order.begun:
+            if fight.order.is_spent or not fight.order.begun:
                 there = replace(ctx, actor=ctx.actor.following_up_in(fight.channel_id))
                 async with there.write() as work:
-                    if (found := await work.fights.in_channel()) and not found.order.begun:
-                        await flow.pass_turn(there, work, found, turns.begin)
+                    if (found := await work.fights.in_channel()) and found.order == fight.order:
+                        fight = await flow.pass_turn(there, work, found, turns.begin)
             await board.show_in(ctx, Subject(About.FIGHT, fight.card()), fight.channel_id)
 
     @control(turn_card.JOIN)
@@ -130,7 +131,7 @@ class Turns(commands.Cog):
             if character.id in fight.order.ids:
                 raise Refusal(f"{character.name} is in this fight already.")
             await flow.enlist(ctx, work, fight, [character])
-        await board.refresh(ctx, *(await board.tapped_subject(ctx) or (About.FIGHT, fight.card())))
+        await board.refresh(ctx, About.FIGHT, fight.card(), unless_known=True)
 
     @control(turn_card.GO_NEXT)
     async def go_next(self, interaction: Interaction, fight_id: int, revision: int) -> None:
@@ -149,6 +150,7 @@ class Turns(commands.Cog):
     async def go_back(self, interaction: Interaction, fight_id: int, revision: int) -> None:
         async def back(work: Work, fight: Fight, cast: Cast) -> None:
             if fight.order.waiting_on and (attack := await work.attacks.find(fight.order.waiting_on)):
+                await work.fights.save(fight, fight.order.reposted())
                 await work.attacks.save(attack.called_off(attack.ids, as_target_too=True))
                 return
             await work.fights.save(fight, fight.order.back([each.id for each in cast.values() if each.is_down]))
@@ -176,15 +178,17 @@ class Turns(commands.Cog):
         acting = turns.acting(live[0].order, live[1]) if live else []
         targets = [each for side in turns.targets(live[0].order, live[1]) for each in side] if live and acting else []
         if targets:
-            await ctx.reply.form(_more_form(ctx, acting[0], targets), turn_card.STRIKE_AS_FILLED(fight_id, revision))
+            await ctx.reply.form(_more_form(ctx, acting, targets), turn_card.STRIKE_AS_FILLED(fight_id, revision))
         else:
-            await board.refresh(ctx, About.FIGHT, fight_id * REVISIONS + revision % REVISIONS)
+            await board.refresh(ctx, About.FIGHT, fight_id * REVISIONS + revision % REVISIONS, unless_known=True)
 
     @control(turn_card.STRIKE_AS_FILLED)
     async def strike_as_filled(self, interaction: Interaction, fight_id: int, revision: int) -> None:
         targets, weapon, typed = entered(interaction)
         modifier = read_number(typed.strip() or "0", "A modifier", -limits.MODIFIER, limits.MODIFIER)
-        await _strike(interaction, fight_id, revision, _ids(targets), weapon or None, modifier)
+        await _strike(
+            interaction, fight_id, revision, _ids(targets), None if weapon in ("", _AS_HELD.name) else weapon, modifier
+        )
 
     @control(turn_card.PICK_UP)
     async def pick_up(self, interaction: Interaction, fight_id: int, revision: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cogs.creation import drafts
 from cogs.ui.addresses import Address
-from cogs.ui.cards import Button, Card, Menu, Row, Style, notice, section_lines
+from cogs.ui.cards import LAYOUT_WIDTH, Block, Button, Card, Menu, Row, Style, notice, section_lines
 from cogs.ui.context import Context
 from cogs.ui.text import bold
 from engine.rules.screens import Blank, Form
@@ -34,8 +34,9 @@ def screen(ctx: Context, draft_id: int, draft: Draft, remark: str = "", answers:
     steps = game.creation.steps(draft)
     step, here = steps[draft.step], (draft_id, draft.revision)
     rows: list[Row] = [Menu(p.prompt, PICK(*here, p.key), p.options, p.least, p.most) for p in step.picks]
-    forms = [Button(form.label, OPEN_FORM(draft_id, form.key)) for form in step.forms]
-    rows += [forms[start : start + 3] for start in range(0, len(forms), 3)]
+    forms = {form.key: Button(form.label, OPEN_FORM(draft_id, form.key)) for form in step.forms}
+    blocks = [Block(section_lines([each], LAYOUT_WIDTH), forms.pop(each.form, None)) for each in step.sections]
+    rows.append(list(forms.values()))
     others = [method for method in drafts.methods(ctx, game) if method.id != draft.method]
     if draft.step == 0 and others:
         rows.append(Menu("Make it another way…", SWITCH_METHOD(*here), others))
@@ -49,11 +50,11 @@ def screen(ctx: Context, draft_id: int, draft: Draft, remark: str = "", answers:
     ]
     # A remark goes last, beside the buttons, where a phone is looking.
     last = bold(remark) if remark else step.warning and f"⚠ {step.warning}"
-    lines = [step.prompt, "", *section_lines(step.sections), "", last]
+    blocks = [Block([step.prompt]), *blocks, *([Block([last])] if last else [])]
     progress = f" ({draft.step + 1} of {len(steps)})" if len(steps) > 1 else ""
     footer = f"{game.name} · Suggest fills in the rest. Your draft is saved as you go."
     title = f"{draft.name or 'New character'} · {step.title}{progress}"
-    return Card(title, lines, [answers, *rows, buttons], footer=footer)
+    return Card(title, rows=[answers, *rows, buttons], footer=footer, blocks=blocks)
 
 
 def start_over_question(draft_id: int, revision: int) -> Card:

@@ -13,7 +13,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, Style
 from cogs.ui.context import Context, at_table, reply_to
 from cogs.ui.controls import control, entered
-from cogs.ui.text import Markup, marked
+from cogs.ui.text import Markup, bold
 from engine.errors import reading
 from engine.rules.game import Game
 from engine.rules.screens import Topic
@@ -28,10 +28,12 @@ _PAGES = {
     Named("Playing", "your first character and check", ("player", "start")): """
 **1.** `/newchar` makes your character. Tap **Suggest**, then **Finish**.
 **2.** `/check` rolls a skill. Start typing, and the list shows your chance.
-**3.** `/sheet` shows what you have.
+**3.** `/sheet` shows what you have, and rolls any skill with no typing.
 
 `/dice` rolls anything, and `/odds` shows your chances.
 In a fight, tap **Join**. On your turn, tap a foe.
+`/bag` holds money and loot, `/track` counts arrows, and `/note` adds to the story.
+`/party` shows how everyone is, and what is waiting on you.
 `/character` equips, renames, spends points, prints and exports.
 `/undo` takes back a slip. `/log`, `/luck` and `/rules` settle arguments.
 `/privacy` shows or erases your data.""",
@@ -40,7 +42,8 @@ In a fight, tap **Join**. On your turn, tap a foe.
 
 `/ask` has everyone roll, on one card.
 `/roll` makes a hidden check, or rolls hidden dice. `/reveal` shows it later.
-`/award` gives points, and `/downtime` passes time to heal or train.
+`/clock` counts down to trouble. `/session` starts and ends an evening, with its story.
+`/award` gives points or XP, and `/downtime` passes time to heal or train.
 `/character set` corrects a sheet, and `/undo` takes back any change.
 `/table export` saves the whole campaign.""",
     Named("Fights", "a GM's first fight", ("npc", "combat", "attack")): """
@@ -90,7 +93,7 @@ def _entries(game: Game[Any]) -> list[Named]:
 def _rules_card(game: Game[Any], entry: Named | None) -> Card:
     lines: list[str] = [f"This is {game.about}. Pick a rule below, or type a skill's name in /rules."]
     if isinstance(entry, Topic):
-        lines = [*entry.about.splitlines(), *(marked("**House ruling:** {}", ruling) for ruling in entry.rulings)]
+        lines = [line for source, rules in entry.by_source.items() for line in (bold(source), *rules)]
     elif isinstance(entry, Trait):
         kind = (
             "An attribute" if entry.is_attribute else f"A skill that rests on {listed(entry.basis or ['no attribute'])}"
@@ -137,7 +140,7 @@ class Help(commands.Cog):
     @app_commands.command()
     @suggests(topic=suggest_rules, game=suggest.games)
     async def rules(self, interaction: Interaction, topic: str | None = None, game: str | None = None) -> None:
-        """Look up a skill or a rule. House rulings are marked.
+        """Look up a skill or a rule. Each says whether it is the game's or ours.
 
         Args:
             topic: A skill, an attribute or a rule

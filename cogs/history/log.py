@@ -5,6 +5,7 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.history import story
 from cogs.ui import pickers, results, suggest
 from cogs.ui.addresses import REVEAL_PICKED, Address
 from cogs.ui.app import Interaction
@@ -14,10 +15,10 @@ from cogs.ui.cards import Button, Card, Menu, Row, notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
 from cogs.ui.entries import entries, lead, summary
-from cogs.ui.files import send_files, text_files
 from cogs.ui.text import bold, gms_changed, joined, marked, when
-from engine.errors import Refusal
-from engine.journal.actions import REVEALABLE, TOLD_BY_EVENTS, Kind, Line, Visibility
+from engine.errors import reading
+from engine.journal.actions import REVEALABLE, Line, Visibility
+from engine.text.names import pick
 from storage.aftermath import About
 from storage.store import Work
 
@@ -37,11 +38,13 @@ async def _page(ctx: Context, character_id: int, page: int) -> Card:
         Button("Older", TURN_PAGE(character_id, page + 1), disabled=len(found) <= _PAGE),
         Button("Save recap", SAVE_RECAP(character_id)),
     ]
-    secrets = [line for line in found[:_PAGE] if ctx.is_gm and line.is_secret and line.kind in REVEALABLE]
+    secrets = [
+        line for line in found[:_PAGE] if ctx.is_gm and line.is_secret and line.kind in REVEALABLE and not line.undone
+    ]
     rows: list[Row] = (
         [
             buttons,
-            Menu("Reveal a secret roll…", REVEAL_PICKED(), [each for each in entries(secrets) if not each.is_ask]),
+            Menu("Reveal a secret…", REVEAL_PICKED(), [each for each in entries(secrets) if not each.is_ask]),
         ]
         if secrets
         else [buttons]
@@ -61,46 +64,31 @@ def _lines(line: Line, with_dice: bool) -> list[str]:
     return [joined([mark, bold(lead(line)), *summary(line), when(line.at)]), *dice]
 
 
-def _is_story(line: Line) -> bool:
-    is_working = line.kind in TOLD_BY_EVENTS and not line.event
-    return not (line.is_secret or line.undone or line.kind is Kind.UNDO or is_working)
-
-
-async def _send_recap(ctx: Context, character_id: int) -> None:
-    text, day, last = [], None, 0
-    while True:  # a little at a time, so that other people's commands get their turn
-        async with ctx.read() as work:
-            lines = await work.public_history.after(last)
-        if not lines:
-            break
-        last = lines[-1].id
-        for line in (each for each in lines if _is_story(each) and character_id in (0, each.character_id)):
-            if line.at.date() != day:
-                day = line.at.date()
-                text += ["", f"{day:%A %d %B %Y} (UTC)"]
-            text.append(f"{line.at:%H:%M}  {' · '.join([lead(line), *summary(line)])}")
-    if not text:
-        raise Refusal("Nothing public has happened in this channel yet, so there is no recap to save.")
-    words = "Here is what happened in public in this channel. It holds no secrets."
-    await send_files(ctx.reply, words, text_files("recap", "txt", ["Recap", *text]))
+async def _send_recap(ctx: Context, typed: str | None, character_id: int) -> None:
+    found = await story.told_so_far(ctx)
+    with reading("session"):
+        await story.send_recap(ctx, pick(typed, found, "session") if typed else next(iter(found), None), character_id)
 
 
 class Log(commands.Cog):
     @app_commands.command()
-    @suggests(character=suggest.rivals)
-    async def log(self, interaction: Interaction, character: str | None = None, recap: bool = False) -> None:
+    @suggests(character=suggest.rivals, session=story.suggest_sessions)
+    async def log(
+        self, interaction: Interaction, character: str | None = None, recap: bool = False, session: str | None = None
+    ) -> None:
         """Read back the rolls and changes, newest first.
 
         Args:
             character: Only this character's
-            recap: Save this channel's public story as a file, with no secrets in it
+            recap: Save the story of this channel's latest session, as Markdown and a PDF
+            session: Save the recap of another session, or of the whole campaign
         """
         ctx, character_id = await at_table(interaction), 0
         if character:
             async with ctx.read() as work:
                 character_id = (await pickers.rival(ctx, work, character, "character", retired_too=True)).id
-        if recap:
-            await _send_recap(ctx, character_id)
+        if recap or session:
+            await _send_recap(ctx, session, character_id)
         else:
             await ctx.reply.private(await _page(ctx, character_id, 0))
 
@@ -111,14 +99,14 @@ class Log(commands.Cog):
 
     @control(SAVE_RECAP)
     async def save_recap(self, interaction: Interaction, character_id: int) -> None:
-        await _send_recap(await at_table(interaction), character_id)
+        await _send_recap(await at_table(interaction), None, character_id)
 
     @draws(About.ACTION)
     async def draw(self, work: Work, action_id: int) -> Card:
         """A card that told of an action, once that has been undone or revealed."""
         lines = await work.history.of_actions([action_id])
-        if changed := [line for line in lines if line.delta]:
-            shown = [joined([bold(line.name), *summary(replace(line, undone=False))]) for line in changed]
+        if changed := [line for line in lines if line.delta or (line.undone and line.event)]:
+            shown = [joined([bold(lead(line)), *summary(replace(line, undone=False))]) for line in changed]
             if changed[0].undone:
                 return Card("Undone", [marked("~~{}~~", each) for each in shown])
             return Card("Changed", shown)

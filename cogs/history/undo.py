@@ -13,12 +13,12 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
-from cogs.ui.entries import Entry, entries, find_entries, picked_id
-from cogs.ui.text import joined, when
+from cogs.ui.entries import Entry, entries, find_entries, lead, picked_id, summary
+from cogs.ui.text import joined, marked, when
 from engine.characters.character import Status
 from engine.errors import Refusal, Remedy
 from engine.journal import undo
-from engine.journal.actions import Action, Change, Kind, Line, visibility_for
+from engine.journal.actions import ONLY_WORDS, Action, Change, Kind, Line, visibility_for
 from engine.journal.edits import STATUS
 from engine.text.names import Named
 from engine.text.wording import count, listed, quoted
@@ -48,7 +48,10 @@ async def suggest_changes(ctx: Context, typed: str) -> Sequence[Named]:
 async def _beyond_doubt(ctx: Context) -> int | None:
     """The latest change that the actor can see at this table, if they made it."""
     async with ctx.read() as work:
-        for latest in _within_rights(ctx, entries(await work.history.changes())[:1]):
+        found = entries(await work.history.changes())
+        if [each.lines[0].kind for each in found[:2]] == [Kind.TURN, Kind.EXCHANGE]:  # one tap made both
+            return None
+        for latest in _within_rights(ctx, found[:1]):
             lines = await work.history.of_actions([latest.id])
             # An NPC's attack is the GM's doing, though the target's player taps the answer.
             is_mine = lines[0].actor_id == ctx.actor.user_id or (
@@ -77,21 +80,25 @@ def _candidates(question: str, found: Sequence[Entry]) -> Card:
 
 
 async def _permitted(ctx: Context, work: Work, action_id: int) -> list[Line]:
-    lines = [line for line in await work.history.of_actions([action_id]) if line.delta and line.kind is not Kind.UNDO]
+    whole = await work.history.of_actions([action_id])
+    lines = [line for line in whole if (line.delta and line.kind is not Kind.UNDO) or line.kind in ONLY_WORDS]
     if not lines:
         raise Refusal("That changed no sheet at this table." if ctx.is_gm else "Only a GM can undo that.")
     if reason := undo.why_not(lines[0], ctx.actor.user_id, ctx.is_gm):
         raise Refusal(reason)
     if not ctx.is_gm:
-        for line in lines:
+        # Both sides of a gift go back together, and a player is never shown an NPC's side.
+        if lines[0].kind is Kind.GIFT and len(lines) != len(whole) - len(lines) + 1:
+            raise Refusal("Only a GM can take back what was given to an NPC.")
+        for line in (line for line in lines if line.kind not in undo.ANYONES):
             character = (await work.characters.by_ids([line.character_id or 0], deleted_too=True)).get(
                 line.character_id or 0
             )
             if character is None or not ctx.actor.may_act_for(character):
                 raise Refusal(f"{line.name} is no longer yours at this table, so only a GM can undo that.")
             await pickers.require_not_under_attack(ctx, work, character)
-        if lines[0].kind is Kind.SPEND and await work.history.rolled_since(action_id):
-            raise Refusal(f"{lines[0].name} has played on since spending those points, so only a GM can undo that.")
+        if lines[0].kind in (Kind.SPEND, Kind.XP) and await work.history.rolled_since(action_id):
+            raise Refusal(f"{lines[0].name} has played on since spending that, so only a GM can undo that.")
     return lines
 
 
@@ -124,7 +131,8 @@ async def _take_back(ctx: Context, action_id: int, agreed_through: int = 0) -> N
                 undo.taking_back(lines, now, await work.characters.party(), ctx.actor.channel_id)
             )
     if action:
-        await changes.report(ctx, "Undone", action)
+        words = [marked("~~{}~~", joined([lead(line), *summary(line)])) for line in lines if not line.delta]
+        await changes.report(ctx, "Undone", action, words or ([] if action.changes else ["It had ended already."]))
     else:
         await ctx.reply.private(_deletion_question(lines) if _creates(lines) else _clash_question(action_id, lines))
 

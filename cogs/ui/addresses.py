@@ -27,6 +27,8 @@ ROLL_AGAIN = Address[int]("dice.again")
 
 LIST_PAGE = Address[int, int]("roster.page")
 
+ROLL_FROM_SHEET = Address[int]("check.sheet")
+SPEND_XP = Address[int, int]("check.xp")
 ROLL_SAVED = Address[int]("dice.saved")
 
 SETTLE_OFFER = Address[int, int]("offer")

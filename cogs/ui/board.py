@@ -55,11 +55,15 @@ async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
             await work.cards.keep([Posted(subject, channel_id, sent.id, private=False)])
 
 
-async def refresh(ctx: Context, kind: About, subject_id: int, private: bool = False) -> None:
-    """Draws the tapped card again."""
+async def refresh(
+    ctx: Context, kind: About, subject_id: int, private: bool = False, unless_known: bool = False
+) -> None:
+    """Draws the tapped card again, as this subject; or `unless_known`, as whatever it has come to show."""
     assert ctx.interaction.message is not None
     async with ctx.interaction.client.card_lock(ctx.interaction.message.id):
-        await ctx.reply.update(await draw(ctx, Subject(kind, subject_id), ctx.actor if private else None))
+        subject = (unless_known and await tapped_subject(ctx)) or Subject(kind, subject_id)
+        await ctx.reply.update(await draw(ctx, subject, ctx.actor if private else None))
+        await remember(ctx)  # before a second tap can ask what it shows
 
 
 async def _tapped(ctx: Context) -> Posted | None:
@@ -114,7 +118,11 @@ async def _redraw(ctx: Context, posted: Posted) -> bool:
         if not posted.private:
             editors.append(app.get_partial_messageable(posted.channel_id).get_partial_message(posted.message_id).edit)
         for edit in editors:
-            card = await draw(ctx, posted.subject, sender if posted.private else sender.onlooker(posted.channel_id))
+            card = await draw(
+                ctx,
+                (shown and shown.subject) or posted.subject,
+                sender if posted.private else sender.onlooker(posted.channel_id),
+            )
             with suppress(*DISCORD_FAILURES):
                 await edit(**rendering.as_edit(rendering.messages(card)[0]))
                 return True

@@ -15,7 +15,7 @@ from storage.aftermath import Subject
 
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25
-_PHONE_WIDTH = 36
+_PHONE_WIDTH, LAYOUT_WIDTH = 36, 31  # a layout's text is larger
 
 
 class Tone(IntEnum):
@@ -62,8 +62,14 @@ class File:
 
 
 @dataclass(frozen=True)
+class Block:
+    lines: Sequence[str]
+    beside: Button | File | None = None  # a file is a picture
+
+
+@dataclass(frozen=True)
 class Card:
-    """With a title, an embed. Without one, a plain message."""
+    """With blocks, a layout, which has them in place of lines. Or else with a title, an embed; or a plain message."""
 
     title: str
     lines: Sequence[str] = ()
@@ -73,25 +79,26 @@ class Card:
     file: File | None = None
     ping: Sequence[int] = ()  # the only users whom it may notify
     subject: Subject | None = None  # what it shows, if that can change: it is then redrawn
+    blocks: Sequence[Block] = ()
 
 
 def notice(text: str, *buttons: Button) -> Card:
     return Card("", [text], [buttons])
 
 
-def section_lines(sections: Iterable[Section]) -> list[str]:
+def section_lines(sections: Iterable[Section], width: int = _PHONE_WIDTH) -> list[str]:
     lines: list[str] = []
     for section in sections:
         lines.append(joined([bold(f"{section.title} {section.value}".strip()), section.note]))
-        lines += phone_lines(labelled(label, value) for label, value in section.rows)
+        lines += phone_lines((labelled(label, value) for label, value in section.rows), width)
     return lines
 
 
-def phone_lines(parts: Iterable[str]) -> list[str]:
+def phone_lines(parts: Iterable[str], width: int = _PHONE_WIDTH) -> list[str]:
     """As many parts to a line as a phone can show, so that it never breaks one in the middle."""
     lines: list[str] = []
     for part in parts:
-        if lines and len(lines[-1]) + len(part) + 3 <= _PHONE_WIDTH:
+        if lines and len(lines[-1]) + len(part) + 3 <= width:
             lines[-1] += f" · {part}"
         else:
             lines.append(part)

@@ -1,6 +1,6 @@
 """Who is acting, and at which table."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 
@@ -68,6 +68,10 @@ def home_channel_id(interaction: Interaction) -> int:
     return channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id or 0
 
 
+def _in_private_thread(interaction: Interaction) -> bool:
+    return isinstance(interaction.channel, discord.Thread) and interaction.channel.is_private()
+
+
 def is_gm(interaction: Interaction, settings: TableSettings) -> bool:
     user, gms = interaction.user, settings.gms
     if gms is None:
@@ -111,6 +115,10 @@ class Context:
         """Whether free entry and import are open to the actor."""
         return self.settings.players_may_enter or self.is_gm
 
+    def may_ping(self, user_ids: Iterable[int | None]) -> list[int]:
+        """Of those whom nobody chose to bring here. A ping in a private thread would add them to it."""
+        return [] if self.actor.in_private_thread else list(filter(None, user_ids))
+
     def read(self) -> AbstractAsyncContextManager[Work]:
         return self.interaction.client.store.read(self.actor)
 
@@ -148,7 +156,7 @@ async def at_table(interaction: Interaction) -> Context:
     has_bot = app.get_guild(interaction.guild_id) is not None
     table, active = await app.store.place(Whereabouts(interaction.guild_id, home, interaction.user.id, has_bot))
     actor, earlier = (
-        Actor(*_caller(interaction), table, is_gm(interaction, table.settings), home),
+        Actor(*_caller(interaction), table, is_gm(interaction, table.settings), home, _in_private_thread(interaction)),
         context_of(interaction),
     )
     ctx = interaction.extras["context"] = Context(

@@ -31,5 +31,11 @@ def picked_from(interaction: Interaction, kind: Literal["users", "roles"]) -> di
     return {int(picked): details for picked, details in _data(interaction).get("resolved", {}).get(kind, {}).items()}
 
 
+def uploaded(interaction: Interaction) -> discord.Attachment | None:
+    """The file that came with a form."""
+    files = _data(interaction).get("resolved", {}).get("attachments", {}).values()
+    return next((discord.Attachment(data=each, state=interaction._state) for each in files), None)
+
+
 def _data(interaction: Interaction) -> dict[str, Any]:
     return cast("dict[str, Any]", interaction.data)

@@ -29,6 +29,8 @@ _CAUSES = {
     Kind.AWARD: "awarded",
     Kind.DOWNTIME: "downtime",
     Kind.CRITICAL: "gained by a critical",
+    Kind.XP: "spent on a check",
+    Kind.GIFT: "a gift",
     Kind.UNDO: "undo",
     Kind.REPEAT: "a repeat",
 }

@@ -17,10 +17,14 @@ PART_BYTES = 8 * 1024 * 1024
 
 
 async def download(attachment: discord.Attachment, most_bytes: int) -> Fields:
+    return await asyncio.to_thread(read_json, await fetch(attachment, most_bytes))
+
+
+async def fetch(attachment: discord.Attachment, most_bytes: int) -> bytes:
     if attachment.size > most_bytes:
         raise Refusal(f"That file has {attachment.size:,} bytes, and the limit is {most_bytes // 2**20} MB.")
     try:
-        return await asyncio.to_thread(read_json, await attachment.read())
+        return await attachment.read()
     except discord.HTTPException:
         raise Refusal("Discord would not give me that file. Attach it again.") from None
 

@@ -19,7 +19,7 @@ def provenance(character: Character, sets: int) -> str:
         origin = f"{count(sets, 'set')} rolled at this table"
     else:
         origin = f"Came from elsewhere, after {count(character.set_number, 'set')} rolled"
-    retired = " · Retired" if character.status is Status.RETIRED else ""
+    retired = "" if character.status is Status.IN_PLAY else f" · {character.status.capitalize()}"
     return f"Played by {character.owner_name} · {character.game.name} · {origin}{retired}"
 
 

@@ -9,6 +9,7 @@ from cogs.ui.text import bold, joined
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import find_character, find_many, listing
 from engine.errors import Refusal, Remedy, Unclear, reading
+from engine.text.names import exact, without_details
 from storage.store import Work
 
 T = TypeVar("T")
@@ -41,6 +42,14 @@ async def look_up(ctx: Context, typed: str | None) -> Character:
         return await one(ctx, work, typed)
 
 
+async def able_to_try(ctx: Context, who: Character, skill: str) -> Character:
+    """With the party's own skills too, unless what is typed is the whole name of one that is on the sheet."""
+    if exact(without_details(skill), who.traits):
+        return who
+    async with ctx.read() as work:
+        return who.borrowing_from(await work.characters.party())
+
+
 async def many(ctx: Context, work: Work, typed: str | None, option: str = "character") -> list[Character]:
     """Those who are named, or else the party, as far as the actor may act on them."""
     with reading(option):
@@ -69,10 +78,10 @@ def _pinned(ctx: Context, option: str, character: Character) -> Character:
     return character
 
 
-async def require_not_under_attack(ctx: Context, work: Work, character: Character) -> None:
+async def require_not_under_attack(ctx: Context, work: Work, character: Character, gms_too: bool = False) -> None:
     """Or a player could slip out of an attack by changing or deleting their sheet in private."""
-    if not ctx.is_gm and await work.attacks.wait_on(character.id, as_attacker_too=False):
-        raise Refusal(f"{character.name} has an attack to answer first. A GM can call it off with /fight remove.")
+    if (gms_too or not ctx.is_gm) and await work.attacks.wait_on(character.id, as_attacker_too=False):
+        raise Refusal(f"{character.name} has an attack to answer first. A GM can call it off on its card.")
 
 
 def for_each(characters: Sequence[Character], do: Callable[[Character], T]) -> tuple[list[T], list[str]]:

@@ -18,6 +18,8 @@ WAYS = {
     Remedy.PLAYERS_NEED_CHARACTERS: Way("Players make one with /newchar."),
     Remedy.LIST_CHARACTERS: Way("/character list shows yours.", "List them", "character list"),
     Remedy.RETURN_FROM_RETIREMENT: Way("Their player brings them back with /character use."),
+    Remedy.RAISE_THE_DEAD: Way("Only a GM can bring them back, with /character retire and dead:False."),
+    Remedy.HURT_OR_HEAL: Way("/damage and /heal move it."),
     Remedy.EQUIP: Way("/character equip does that."),
     Remedy.ROLL_DICE: Way("/dice rolls it."),
     Remedy.START_FIGHT: Way("A GM starts one with /fight start."),

@@ -1,6 +1,7 @@
 """Cards and forms as Discord takes them. What does not fit is carried over, and never cut."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
@@ -8,8 +9,8 @@ import discord
 from discord import ui
 
 from cogs.ui.addresses import SHOW_WHOLE
-from cogs.ui.cards import MOST_OPTIONS, Button, Card, Menu, PeopleMenu, Row
-from cogs.ui.text import bold, escape, user_mention
+from cogs.ui.cards import MOST_OPTIONS, Block, Button, Card, File, Menu, PeopleMenu, Row
+from cogs.ui.text import Markup, bold, escape, joined, marked, user_mention
 from engine.rules.screens import Form
 from engine.text.names import Named
 from engine.text.wording import clipped, head, units
@@ -19,11 +20,17 @@ Message = dict[str, Any]
 
 MOST_TYPED = 4000
 _EMBED_ROOM, _CONTENT_ROOM, _TITLE_ROOM, _FOOTER_ROOM = 4000, 1800, 256, 1500
+_LAYOUT_ROOM, _LAYOUT_PARTS = 3300, 40  # the rest of its 4,000 is for the title and the footer
 _MOST_PINGS = 80  # as many as one message has room for
 
 
-def messages(card: Card) -> list[Message]:
-    """A long card runs on into more messages. One that is kept current has a button for the rest instead."""
+def messages(card: Card, as_layout: bool = False) -> list[Message]:
+    """A long card runs on into more messages. One that is kept current has a button for the rest instead.
+
+    A message that was once a layout can only ever be replaced by another.
+    """
+    if card.blocks or as_layout:
+        return _layout(card)
     first, *more = _pages(card)
     rows = card.rows
     if more and card.subject:
@@ -53,6 +60,34 @@ def as_edit(message: Message) -> Message:
     return edit
 
 
+def _layout(card: Card) -> list[Message]:
+    blocks, rows, more = list(card.blocks or [Block(card.lines)]), card.rows, list[str]()
+    pictures = [each.beside for each in blocks if isinstance(each.beside, File)]
+    parts = 2 + sum(3 if each.beside else 1 for each in blocks) + sum(len(each) + 1 for each in _controls(rows))
+    lines = [line for each in blocks for line in each.lines]
+    if parts > _LAYOUT_PARTS or units(joined(lines, "\n")) > _LAYOUT_ROOM:
+        first, *more = _pages(Card("", lines), _LAYOUT_ROOM)
+        rows = [[each.beside for each in blocks if isinstance(each.beside, Button)], *rows]
+        blocks = [Block([Markup(first)], *pictures)]
+    box: ui.Container[ui.LayoutView] = ui.Container(accent_colour=card.tone.value)
+    for place, block in enumerate(blocks):
+        text = joined([marked("### {}", card.title) if card.title and not place else "", *block.lines], "\n")
+        if isinstance(block.beside, File):
+            box.add_item(ui.Section(text, accessory=ui.Thumbnail(f"attachment://{block.beside.name}")))
+        elif text:
+            box.add_item(ui.Section(text, accessory=_button(block.beside)) if block.beside else ui.TextDisplay(text))
+    if card.footer:
+        box.add_item(ui.TextDisplay(marked("-# {}", card.footer)))
+    view = ui.LayoutView(timeout=None).add_item(box)
+    for items in _controls(rows):
+        view.add_item(ui.ActionRow(*items))
+    view.stop()
+    message: Message = {"view": view}
+    if pictures:
+        message["file"] = discord.File(BytesIO(pictures[0].data), pictures[0].name)
+    return [message, *(_message(replace(card, title=card.title or "More"), page) for page in more)]
+
+
 def _message(card: Card, text: str) -> Message:
     if not card.title:
         return {"content": text}
@@ -60,8 +95,8 @@ def _message(card: Card, text: str) -> Message:
     return {"embed": discord.Embed(title=title, description=text, colour=card.tone.value)}
 
 
-def _pages(card: Card) -> list[str]:
-    room = _EMBED_ROOM if card.title else _CONTENT_ROOM
+def _pages(card: Card, room: int = 0) -> list[str]:
+    room = room or (_EMBED_ROOM if card.title else _CONTENT_ROOM)
     lines = [bold(card.title), *card.lines] if units(escape(card.title)) > _TITLE_ROOM else [*card.lines]
     lines += [card.footer] if units(card.footer) > _FOOTER_ROOM else []
     pages, used = [""], 0
@@ -84,14 +119,18 @@ def _pieces(text: str, room: int) -> Iterator[str]:
     yield text
 
 
-def _view(rows: Sequence[Row]) -> ui.View | None:
-    lines: list[Sequence[ui.Item[ui.View]]] = []
+def _controls(rows: Sequence[Row]) -> list[Sequence[ui.Item[Any]]]:
+    lines: list[Sequence[ui.Item[Any]]] = []
     for row in rows:
         if isinstance(row, Menu | PeopleMenu):
             lines.append([_menu(row)])
         else:
             lines += [[_button(button) for button in row[start : start + 5]] for start in range(0, len(row), 5)]
-    if not lines:
+    return lines
+
+
+def _view(rows: Sequence[Row]) -> ui.View | None:
+    if not (lines := _controls(rows)):
         return None
     view = ui.View(timeout=None)
     for place, items in enumerate(lines):
@@ -102,7 +141,7 @@ def _view(rows: Sequence[Row]) -> ui.View | None:
     return view
 
 
-def _button(button: Button) -> ui.Item[ui.View]:
+def _button(button: Button) -> ui.Item[Any]:
     return ui.Button(
         label=clipped(button.label, 80), custom_id=button.address, style=button.style, disabled=button.disabled
     )
@@ -149,10 +188,13 @@ def modal(form: Form, address: str, typed: Sequence[str] = ()) -> ui.Modal:
             default=(typed[place] if typed else blank.value) or None,
             style=discord.TextStyle.paragraph if blank.multiline else discord.TextStyle.short,
             required=False,
-            max_length=MOST_TYPED,
+            max_length=blank.longest or MOST_TYPED,
         )
         shown.add_item(
             ui.Label(text=clipped(blank.label, 45), description=clipped(blank.hint, 100) or None, component=text)
         )
+    if form.upload:
+        upload: ui.FileUpload[ui.Modal] = ui.FileUpload(custom_id=str(len(shown.children)), required=False)
+        shown.add_item(ui.Label(text=form.upload.label, description=form.upload.hint, component=upload))
     shown.stop()
     return shown

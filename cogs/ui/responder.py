@@ -84,8 +84,8 @@ class Responder:
 
     async def update(self, card: Card) -> None:
         """Puts a card in place of the message whose control was used."""
-        first, *more = rendering.messages(card)
         interaction = self._interaction
+        first, *more = rendering.messages(card, bool(interaction.message and interaction.message.flags.components_v2))
         private = not interaction.message or interaction.message.flags.ephemeral
         async with self._lock:
             if self._state is _State.UNANSWERED:

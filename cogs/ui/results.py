@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cogs.ui.addresses import READ_SECRET, REVEAL, ROLL_AGAIN
+from cogs.ui.addresses import READ_SECRET, REVEAL, ROLL_AGAIN, UNDO
 from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.text import bold, joined, marked
 from engine.characters.character import EVERYONE
@@ -49,7 +49,7 @@ def outcome(roll: Roll) -> str:
     """The result in a word or two."""
     total = f"Total {number(roll.total)}" if roll.total is not None and (not roll.game or roll.success is None) else ""
     passed = roll.outcome.name if roll.outcome else ""
-    return " · ".join(filter(None, (total, passed, roll.critical)))
+    return " · ".join(filter(None, (total, passed, roll.critical, f"{roll.spent:,} XP spent" if roll.spent else "")))
 
 
 def working(shown: Shown, most_faces: int = _FACES_SHOWN) -> str:
@@ -62,7 +62,9 @@ def heading(shown: Sequence[Shown]) -> str:
     first = shown[0]
     if first.roll.opposed and len(shown) == 2:
         return f"{first.name} · {first.roll.what} · against {shown[1].name}’s {shown[1].roll.what}"
-    if first.roll.game is None:
+    if first.roll.opposed and len(shown) > 2:
+        return f"{first.name} · {first.roll.what} · against {len(shown) - 1} rivals"
+    if first.roll.game is None and len({each.name for each in shown}) == 1:
         kinds = Counter(each.roll.what for each in shown)
         return f"{first.name} · {'; '.join(f'{n} rolls of {what}' if n > 1 else what for what, n in kinds.items())}"
     group = f"{len(shown)} NPCs" if first.roll.veil is Veil.NUMBERS else EVERYONE
@@ -76,8 +78,12 @@ def note_lines(note: str) -> list[str]:
 def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False) -> Card:
     """`both_sides` adds a rival's working, for a GM."""
     first, lines = shown[0].roll, note_lines(note)
-    if first.game is None:
+    if first.game is None and len({each.name for each in shown}) == 1:
         lines += _dice_lines(shown)
+    elif first.opposed and len(shown) > 2:
+        beaten = sum(not each.roll.success for each in shown[1:])
+        lines += [bold(f"Beats {beaten} of {len(shown) - 1}"), working(shown[0])]
+        lines += [line for each in shown[1:] for line in member_lines(each, "")]
     elif len(shown) == 1 or first.opposed:
         lines += [bold(outcome(first)), working(shown[0])]
         lines += [f"{rival.name}: {working(rival)}" for rival in shown[1:] if both_sides or rival.roll.throws]
@@ -91,17 +97,26 @@ def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False
 def secret_card(lines: Sequence[Line]) -> Card:
     """A roll that the channel was not shown, as the journal's reader may see it now."""
     first, shown = lines[0], from_journal(lines)
+    if not shown:
+        return note_card(first)
     if shown[0].roll == shown[0].roll.without_result():
         cast = [*note_lines(first.note), "The dice are cast. Only a GM can read them."]
         return Card(heading(shown), cast, [[Button("Read (GM)", READ_SECRET(first.action_id))]], Tone.SECRET)
     card = result_card(shown, first.note, both_sides=True)
     card = replace(card, title=f"{card.title} · Repeat") if first.kind is Kind.REPEAT else card
-    buttons = [] if first.kind is Kind.CHECK else [Button("Roll again", ROLL_AGAIN(first.action_id))]
+    buttons = [] if first.kind is Kind.CHECK or first.ask_id else [Button("Roll again", ROLL_AGAIN(first.action_id))]
     if first.revealed or first.visibility is Visibility.PUBLIC:
         return replace(card, rows=[buttons], footer="Revealed." if first.revealed else "")
     readers = "Secret: only GMs can read this." if first.is_secret else "Private: only you and the GMs can read this."
     rows = [[*buttons, Button("Reveal", REVEAL(first.action_id))]]
     return replace(card, rows=rows, tone=Tone.SECRET, footer=f"{readers} It is kept in /log.")
+
+
+def note_card(note: Line) -> Card:
+    if note.is_secret:
+        rows = [[Button("Reveal", REVEAL(note.action_id)), Button("Undo", UNDO(note.action_id))]]
+        return Card("Secret note", [note.note], rows, Tone.SECRET, "Only GMs can read this. It is kept in /log.")
+    return Card("Note", [note.note], footer=f"{'Revealed. ' if note.revealed else ''}By {note.name}")
 
 
 def member_lines(shown: Shown, asked: str) -> list[str]:

@@ -12,6 +12,7 @@ from engine.characters import choosing
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import is_everyone, listing
 from engine.checks.reading import split
+from engine.dice.reading import looks_like_dice
 from engine.dice.rolls import typed_modifier
 from engine.errors import Refusal
 from engine.rules.game import Game
@@ -98,14 +99,13 @@ async def _subjects(ctx: Context, for_party: bool) -> list[_Subject]:
             character: Character | None = (await pickers.many(ctx, work, named))[0]
     else:
         character = None if for_party else ctx.active
+    async with ctx.read() as work:
+        party = await work.characters.party() if character or (for_party and ctx.is_gm) else []
     if character:
+        character = (character.unhelped if for_party else character).borrowing_from(party)
         # A label may be sent as the option, and a public command's options can be read by all.
         shows_numbers = for_party or not character.is_npc
         return [_Subject(character.game, character if shows_numbers else None, character.traits)]
-    party = []
-    if for_party and ctx.is_gm:
-        async with ctx.read() as work:
-            party = await work.characters.party()
     game_ids = sorted(
         {member.game.id for member in party} or {ctx.settings.game}, key=lambda id: id != ctx.settings.game
     )
@@ -132,9 +132,9 @@ async def skills(ctx: Context, typed: str, for_party: bool = False) -> Sequence[
     found: dict[str, Named] = {}
     for subject in await _subjects(ctx, for_party):
         parts = split(subject.game, typed, subject.traits)
-        for trait in search(parts.skill, subject.traits)[:MOST_OPTIONS]:
+        for trait in (each.as_typed(parts.skill) for each in search(parts.skill, subject.traits)[:MOST_OPTIONS]):
             for difficulty in _difficulties(subject.game, trait, parts.difficulty or filled(ctx, "difficulty")):
-                label = f"{trait.name} {difficulty}" if parts.difficulty else trait.name
+                label = f"{trait.title} {difficulty}" if parts.difficulty else trait.title
                 if parts.modifier:  # straight after Insane, a number would be read as its own
                     label += f" modifier {signed(parts.modifier)}"
                 details = " · ".join(filter(None, _details(ctx, subject, trait, difficulty, parts.modifier)))
@@ -150,8 +150,10 @@ def _difficulties(game: Game[Any], trait: Trait, typed: str | None) -> list[str]
         return [each.name for each in search(typed or "", game.checks.difficulties())]
 
 
-async def party_skills(ctx: Context, typed: str) -> Sequence[Named]:
-    return await skills(ctx, typed, for_party=True)
+async def party_skills_or_dice(ctx: Context, typed: str) -> Sequence[Named]:
+    if looks_like_dice(typed):
+        return [Named(typed.strip(), "dice")]
+    return await skills(ctx, typed, for_party=True) if ctx.is_gm else []
 
 
 async def difficulties(ctx: Context, typed: str, for_party: bool = False) -> Sequence[Named]:
@@ -165,7 +167,11 @@ async def difficulties(ctx: Context, typed: str, for_party: bool = False) -> Seq
             found += search(typed, rows)
             continue
         abouts = {row.name: row.about for row in rows}
-        for name in _difficulties(subject.game, traits[0], typed) if typed else abouts:
+        for name in (
+            _difficulties(subject.game, traits[0], typed)
+            if typed
+            else [str(subject.game.checks.difficulty(each, traits[0])) for each in abouts]
+        ):
             chance = _details(ctx, subject, traits[0], name)[1]
             found.append(Named(name, " · ".join(filter(None, (abouts.get(name), chance)))))
     return found

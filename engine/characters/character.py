@@ -21,6 +21,8 @@ EVERYONE = "Everyone"
 class Status(StrEnum):
     IN_PLAY = "in play"
     RETIRED = "retired"
+    DEAD = "dead"
+    SHARED = "shared"  # no character at all: it holds the party's bag and the clocks, so that they change as sheets do
     TEMPLATE = "template"  # an NPC that is kept only to be copied
     DELETED = "deleted"  # kept, so that it can be undone
 
@@ -46,10 +48,16 @@ class Character:
     status: Status = Status.IN_PLAY
     active: bool = False
     known_in: Mapping[int, str] = field(default_factory=dict)  # an NPC's last public name in each channel
+    borrowed: tuple[Trait, ...] = ()  # others' own skills, which anyone may try; filled in only for a check
     known_as: str | None = None  # that name where it was loaded for
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
+
+    @property
+    def is_present(self) -> bool:
+        """Whether Everyone takes it in."""
+        return self.active and not self.parts.away
 
     @property
     def reference(self) -> str:
@@ -58,7 +66,25 @@ class Character:
 
     @property
     def traits(self) -> Sequence[Trait]:
-        return self.game.checks.traits(self.sheet)
+        own = self.game.checks.traits(self.sheet)
+        return (*own, *self.borrowed) if self.borrowed else own
+
+    def borrowing_from(self, party: Sequence["Character"]) -> Self:
+        own = self.game.checks.traits(self.sheet)
+        known, borrowed = {name for trait in own for name in trait.keys}, dict[object, Trait]()
+        for trait in (trait for each in party if each.game.id == self.game.id for trait in each.traits):
+            if known.isdisjoint(trait.keys):
+                borrowed.setdefault(trait.keys, trait)
+        return self.but(borrowed=tuple(borrowed.values()))
+
+    @property
+    def unhelped(self) -> Self:
+        """For a roll that is not their own next check: a hidden one, or a rival's."""
+        return self.with_parts(help={}) if self.parts.help else self
+
+    @property
+    def xp(self) -> int:
+        return self.game.experience.held(self.sheet) if self.game.experience else 0
 
     @property
     def numbers(self) -> dict[str, int]:
@@ -70,7 +96,7 @@ class Character:
 
     @property
     def is_npc(self) -> bool:
-        return self.owner_id is None
+        return self.owner_id is None and self.status is not Status.SHARED
 
     @property
     def public_name(self) -> str:
@@ -83,7 +109,7 @@ class Character:
 
     @property
     def state(self) -> HealthState:
-        if any(effect.mark is Mark.DOWN for effect in self.parts.effects.values()):
+        if self.status is Status.DEAD or any(effect.mark is Mark.DOWN for effect in self.parts.effects.values()):
             return HealthState.DOWN
         if (extra := self.parts).is_stand_in:
             is_out = extra.hit_points is not None and extra.wounds >= extra.hit_points
@@ -96,6 +122,8 @@ class Character:
 
     def health(self, in_public: bool) -> str:
         """Players see a word for an NPC's health, never a number."""
+        if self.status is Status.DEAD:
+            return self.status.value
         if self.game.fights is None or (self.is_npc and in_public):
             return self.state.value if self.game.fights else ""
         numbers = self.game.fights.health(self.sheet).numbers
@@ -111,7 +139,8 @@ class Character:
 
     def planning(self, plan: Plan) -> Plan:
         """With all that the character itself brings to it."""
-        return replace(plan, modifiers=plan.modifiers + self.modifiers([plan.trait.name]))
+        helpers = (Modifier(amount=amount, name="help") for amount in self.parts.help.values())
+        return replace(plan, modifiers=(*plan.modifiers, *self.modifiers([plan.trait.name]), *helpers))
 
     def with_parts(self, **changes: object) -> Self:
         return self.but(parts=self.parts.but(**changes))
@@ -124,20 +153,40 @@ def character_name(typed: str) -> str:
     return name
 
 
+def require_alive(character: Character) -> None:
+    if character.status is Status.DEAD:
+        raise Refusal(f"{character.name} is dead.", Remedy.RAISE_THE_DEAD)
+
+
 def require_in_play(character: Character) -> None:
+    require_alive(character)
     if character.status is not Status.IN_PLAY:
         raise Refusal(f"{character.name} is retired.", Remedy.RETURN_FROM_RETIREMENT)
 
 
 def require_same_game(first: Character, second: Character, doing: str) -> None:
-    if first.game.id != second.game.id:
+    if first.game.id != second.game.id and not (first.parts.is_stand_in or second.parts.is_stand_in):
         raise Refusal(
             f"These characters are of different games, {first.game.name} and {second.game.name}, so they can't {doing}."
         )
 
 
 def require_able(character: Character, by_gm: bool, doing: str) -> None:
+    require_alive(character)
     if character.parts.is_stand_in:
         raise Refusal(f"{character.name} has no sheet, and so can't {doing}.")
     if character.is_down and not by_gm:
         raise Refusal(f"{character.name} is down, and can't {doing} until healed, unless a GM does it for them.")
+
+
+def shared_by_the_party(table_id: int, game: Game[Any]) -> Character:
+    """As a table has it before anything is put in."""
+    return Character(
+        table_id=table_id,
+        owner_id=None,
+        name="Party",
+        game=game,
+        sheet=game.blank,
+        origin=Origin.ENTERED,
+        status=Status.SHARED,
+    )

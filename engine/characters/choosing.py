@@ -32,8 +32,8 @@ def listing(characters: Sequence[Character], for_gm: bool) -> list[Listed]:
     uses = Counter(map(key, names))
     listed = []
     for name, character in zip(names, characters, strict=True):
-        owner = "NPC" if character.is_npc else character.owner_name
-        about = owner + (", retired" if character.status is Status.RETIRED else "")
+        owner = "NPC" if character.is_npc else character.owner_name or "shared by all"
+        about = owner + (f", {character.status}" if character.status in (Status.RETIRED, Status.DEAD) else "")
         shown = f"{name} ({owner})" if uses[key(name)] > 1 else name
         listed.append(Listed(shown, about, (name,), character=character))
     return listed
@@ -91,7 +91,9 @@ def find_many(
 def _find_group(name: str, listed: Sequence[Listed], fallen_too: bool) -> Sequence[Character]:
     characters = [each.character for each in listed]
     if is_everyone(name):
-        party = [each for each in characters if each.active]
+        party = [each for each in characters if each.is_present]
+        if not party and any(each.active for each in characters):
+            raise Refusal("The whole party is away. Name those whom you mean.")
         if not party:
             raise Refusal("Nobody at this table has an active character yet.", Remedy.PLAYERS_NEED_CHARACTERS)
         if len(party) > limits.PARTY:
@@ -110,7 +112,7 @@ def _find_group(name: str, listed: Sequence[Listed], fallen_too: bool) -> Sequen
 def require_one_game(characters: Sequence[Character], number: str) -> None:
     """A number means something else in each game, so it goes to the characters of one."""
     by_game: dict[str, list[str]] = {}
-    for each in listing(characters, for_gm=True):
+    for each in listing([each for each in characters if not each.parts.is_stand_in], for_gm=True):
         by_game.setdefault(each.character.game.name, []).append(each.value)
     if len(by_game) > 1:
         with reading("character"):

@@ -1,12 +1,13 @@
 """What game time does to a character."""
 
-from engine.characters.character import Character
+from engine.characters.character import Character, require_alive
 from engine.errors import reading
 from engine.text.names import pick
 
 
 def after(character: Character, minutes: int, train: str | None) -> Character:
     """Those whose game has no training still rest."""
+    require_alive(character)
     game, sheet = character.game, character.sheet
     if train and game.training:
         with reading("train"):

@@ -100,6 +100,11 @@ def unmarked(character: Character, *marks: Mark, weapon: str | None = None) -> C
     )
 
 
+def expired(character: Character) -> Character:
+    """Without those that were on their last turn."""
+    return character.with_parts(effects={name: e for name, e in character.parts.effects.items() if e.rounds != 0})
+
+
 def dropped(character: Character) -> list[str]:
     """The weapons that must be taken up again before they can be used."""
     return [each.on for each in character.parts.effects.values() if each.mark is Mark.DROPPED]

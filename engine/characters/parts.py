@@ -15,11 +15,43 @@ class Effect(Frozen):
     mark: Mark | None = None  # if a fight's rules put it there
 
 
+class Counter(Frozen):
+    now: int
+    most: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.now:,}" if self.most is None else f"{self.now:,}/{self.most:,}"
+
+
+class Clock(Frozen):
+    id: int  # what its buttons hold
+    size: int
+    filled: int = 0
+    shown_in: tuple[int, ...] = ()  # channels. In none, it is a secret
+
+    def is_seen_from(self, *channel_ids: int) -> bool:
+        return not set(channel_ids).isdisjoint(self.shown_in)
+
+
 class Parts(Frozen):
     rolls: dict[str, str] = {}  # saved rolls: each name's notation
     effects: dict[str, Effect] = {}
     bag: dict[str, int] = {}
+    counters: dict[str, Counter] = {}
+    clocks: dict[str, Clock] = {}  # only the party has these
+    description: tuple[str, ...] = ()  # its lines
+    languages: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    portrait: tuple[str, ...] = ()  # a small JPEG, in lines of Base64
+    away: bool = False
+    help: dict[str, int] = {}  # what each helper adds to the next check
+    amendable: int | None = None  # the failed check on which XP can still be spent
     defence: str = ""  # a standing one, by name. With none, a player is asked and an NPC takes its best
     is_stand_in: bool = False  # a fighter with no sheet, whose health is the two below
     hit_points: int | None = None
     wounds: int = 0
+
+    @property
+    def may_lapse(self) -> bool:
+        """Whether their next roll ends anything."""
+        return bool(self.help or self.away or self.amendable)

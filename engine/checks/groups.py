@@ -5,10 +5,16 @@ from typing import Any
 
 from engine.characters.character import Character
 from engine.characters.choosing import require_one_game
+from engine.checks import rolling
 from engine.checks.reading import read_check, read_parts, split
-from engine.dice.rolls import Difficulty, Roll, typed_modifier
+from engine.dice.reading import read as read_request
+from engine.dice.reading import read_stored
+from engine.dice.rolling import Roller
+from engine.dice.rolls import Dice, Difficulty, Roll, typed_modifier
+from engine.dice.tree import is_comparison
 from engine.errors import Refusal, Unclear, reading
 from engine.frozen import Frozen
+from engine.journal.actions import Rolled
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.text.names import exact
@@ -16,12 +22,15 @@ from engine.text.wording import signed
 
 
 class GroupCheck(Frozen):
-    skill: str  # its proper name
+    skill: str  # its proper name, or else dice
+    is_dice: bool = False
     typed_difficulty: str | None = None  # since each game reads it in its own way
-    difficulty: Difficulty  # as the first who can roll it reads it
+    difficulty: Difficulty | None = None  # as the first who can roll it reads it
     modifier: int = 0
     modifier_game: str | None = None  # the one game in which that number means what was meant
     members: tuple[int, ...] | None = None  # None for whoever is in the party
+    seen_in: tuple[int, ...] = ()  # the channels whose readers can read it
+    pings: bool = False
     damage: int | None = None  # for those who fail
     damage_roll: Roll | None = None
     half: bool = False  # for those who pass
@@ -32,7 +41,8 @@ class GroupCheck(Frozen):
     def yet_to_roll(self, asked: Sequence[Character], answered: Sequence[Character]) -> list[Character]:
         """The party is asked once for each player, whichever of their characters is active by now."""
         if self.members is None:
-            return [each for each in asked if all(each.owner_id != other.owner_id for other in answered)]
+            present = (each for each in asked if each.is_present)
+            return [each for each in present if all(each.owner_id != other.owner_id for other in answered)]
         return [each for each in asked if all(each.id != other.id for other in answered)]
 
     def for_member(self, member: Character) -> Plan:
@@ -41,11 +51,18 @@ class GroupCheck(Frozen):
             raise Refusal(f"There is no {self.skill} on their sheet.")
         if self.modifier and member.game.id != self.modifier_game:
             raise Refusal(f"A modifier of {signed(self.modifier)} means something else in {member.game.name}.")
+        trait = trait.as_typed(self.skill)
         return Plan(trait, member.game.checks.difficulty(self.typed_difficulty, trait), typed_modifier(self.modifier))
+
+    def rolled_by(self, member: Character, dice: Dice) -> Rolled:
+        if not self.is_dice:
+            return rolling.roll(member, self.for_member(member), dice)
+        [expression] = read_stored(self.skill, member.numbers).expressions
+        return Rolled.by(member, Roller(dice, member.numbers).roll(expression))
 
     def why_not(self, member: Character) -> Refusal | None:
         try:
-            self.for_member(member)
+            read_stored(self.skill, member.numbers) if self.is_dice else self.for_member(member)
         except Refusal as refusal:
             return refusal
         return None
@@ -65,6 +82,17 @@ def read(
     return group
 
 
+def read_dice(members: Sequence[Character], typed: str) -> tuple[GroupCheck, str, bool]:
+    """The check, its label, and whether it is passed or failed."""
+    numbers = {name: value for each in members if not each.is_npc for name, value in each.numbers.items()}
+    with reading("skill"):
+        request = read_request(typed, numbers)
+    if len(request.expressions) > 1:
+        raise Refusal("Ask for one roll at a time.")
+    [expression] = request.expressions
+    return GroupCheck(skill=str(expression), is_dice=True), request.label, is_comparison(expression)
+
+
 def _read(
     game: Game[Any], members: Sequence[Character], skill: str, difficulty: str | None, modifier: int
 ) -> GroupCheck:
@@ -80,7 +108,7 @@ def _read(
             continue
         _, typed, total = read_parts(rules, traits, skill, difficulty, modifier)
         group = GroupCheck(
-            skill=plan.trait.name,
+            skill=plan.trait.title,
             typed_difficulty=next(iter(typed), None),
             difficulty=plan.difficulty,
             modifier=total,

@@ -80,7 +80,7 @@ def _is_difficulty_word(game: Game[Any], word: str) -> bool:
 
 
 def find_trait(typed: str, traits: Sequence[Trait]) -> Trait:
-    return pick(typed, traits, "skill")
+    return pick(typed, traits, "skill").as_typed(typed)
 
 
 def read_parts(
@@ -107,7 +107,7 @@ def read_check(
     game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None = None, modifier: int = 0
 ) -> Plan:
     trait, typed, modifier = read_parts(game, traits, skill, difficulty, modifier)
-    with reading("difficulty", skill=trait.name, modifier=modifier):
+    with reading("difficulty", skill=trait.title, modifier=modifier):
         given = list(dict.fromkeys(game.checks.difficulty(each or None, trait) for each in typed or [""]))
         if len(given) > 1:
             raise Unclear("That names two difficulties. Which do you mean?", {str(each): str(each) for each in given})

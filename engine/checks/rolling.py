@@ -41,11 +41,30 @@ def oppose(character: Character, plan: Plan, rival: Character, trait: Trait, dic
     if character.id == rival.id:
         raise Refusal("A character can't be checked against itself. Pick someone else.")
     checks = character.game.checks
-    trait = exact(trait.name, rival.traits) or trait  # the rival's own version, if they have one by that name
+    trait = (exact(trait.name, rival.traits) or trait).as_typed(
+        trait.title
+    )  # the rival's own version, if they have one by that name
     require_able(rival, True, "be checked against")
-    theirs_planned = rival.planning(Plan(trait, checks.difficulty(None, trait)))
+    theirs_planned = rival.unhelped.planning(Plan(trait, checks.difficulty(None, trait)))
     both = checks.oppose(character.sheet, character.planning(plan), rival.sheet, theirs_planned, dice)
     ours, theirs = (each.but(opposed=True, difficulty=None) for each in both)
     if character.owner_id != rival.owner_id:
         ours, theirs = ours.but(veil=Veil.CHANCE), theirs.but(veil=Veil.NUMBERS)
     return Rolled.by(character, ours), Rolled.by(rival, theirs)
+
+
+def oppose_each(
+    character: Character, plan: Plan, rivals: Sequence[tuple[Character, Trait]], dice: Dice
+) -> list[Rolled]:
+    """One roll against each of theirs, as in an ambush. It comes first, as it fared against the best of them."""
+    pairs = [oppose(character, plan, *rivals[0], dice)]
+    for rival, trait in rivals[1:]:
+        same = [face for each in pairs[0][0].roll.throws for face in each.faces]
+        pairs.append(oppose(character, plan, rival, trait, _starting_with(same, dice)))
+    worst = max((ours for ours, _ in pairs), key=lambda ours: (not ours.roll.success, ours.roll.rival or 0))
+    first = worst if len(pairs) == 1 else Rolled(character, worst.roll.but(chance=None))
+    return [first, *(theirs for _, theirs in pairs)]
+
+
+def _starting_with(faces: list[int], dice: Dice) -> Dice:
+    return lambda sides: faces.pop(0) if faces else dice(sides)

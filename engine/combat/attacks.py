@@ -174,12 +174,14 @@ def _exchange(
 ) -> tuple[Exchange[Sheet], dict[Side, Character]]:
     """And the two sides as it leaves them."""
     attacker, target = sides[Side.ATTACKER], sides[Side.TARGET]
-    fights = target.game.need_fights()
+    fights, sheet = attacker.game.need_fights(), target.sheet
+    if target.parts.is_stand_in:  # it fits any game, so a sheet of the attacker's stands in as a prop
+        sheet, defence = fights.npc(attacker.game.blank, 0), fights.defences(None)[-1]
     exchange = fights.resolve(
-        blow.strike, attacker.sheet, target.sheet, defence, dice, lambda side, of: sides[side].modifiers(of)
+        blow.strike, attacker.sheet, sheet, defence, dice, lambda side, of: sides[side].modifiers(of)
     )
     after = {side: each.but(sheet=exchange.sheets[side]) for side, each in sides.items()}
-    if target.parts.is_stand_in:  # its sheet is a prop
+    if target.parts.is_stand_in:
         exchange.happenings = [
             each for each in exchange.happenings if each.side is Side.ATTACKER and each.kind != Mark.QUICK
         ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine import limits
 from engine.characters import effects
-from engine.characters.character import Character
+from engine.characters.character import Character, require_alive
 from engine.dice.rolls import Dice
 from engine.journal.actions import Action, Change, Happened, Kind, Rolled, visibility_for
 from engine.journal.events import Harm, Hurt
@@ -26,6 +26,7 @@ def hurt(character: Character, amount: int, direct: bool, dice: Dice) -> tuple[C
 
 
 def healed(character: Character, amount: int) -> Character:
+    require_alive(character)
     character = effects.unmarked(character, Mark.DOWN)
     if character.parts.is_stand_in:
         return tallied(character, -amount)

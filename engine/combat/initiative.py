@@ -27,7 +27,8 @@ def enlist(
     rolls: list[Rolled] = []
     for character in joining:
         require_in_play(character)
-        require_same_game([*present, *joining][0], character, "be in one fight")
+        first = next((each for each in (*present, *joining) if not each.parts.is_stand_in), character)
+        require_same_game(first, character, "be in one fight")
         band = (band_of(character.name) or "") if character.is_npc else ""
         band += f" {given}" if band and given is not None else ""
         fighter = Fighter(character_id=character.id, initiative=given or 0, tiebreak=0, band=band)
@@ -66,5 +67,5 @@ def surprising(order: Order, chosen: Sequence[Character], surprised: bool) -> Or
         raise Refusal("Those who are surprised miss round 1, and that is over.")
     ids = {each.id for each in chosen}
     return order.with_fighters(
-        each.but(surprised=surprised) if each.character_id in ids else each for each in order.fighters
+        [each.but(surprised=surprised) if each.character_id in ids else each for each in order.fighters]
     )

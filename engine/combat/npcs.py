@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine import limits
-from engine.characters import bands
+from engine.characters import bands, effects
 from engine.characters.character import Character, Origin, Status, character_name
 from engine.combat.attacks import weapon_of
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Visibility
-from engine.rules.fighting import STRENGTHS
+from engine.rules.fighting import STRENGTHS, UNARMED
 from engine.rules.game import Game
 from engine.rules.screens import Blank, Form
 from engine.rules.sheets import Sheet, Trait
@@ -17,7 +17,18 @@ from engine.text.amounts import read_amounts
 from engine.text.names import exact, pick
 from engine.text.wording import quoted
 
-_COPIED = ("rolls", "bag", "defence", "is_stand_in", "hit_points")
+_COPIED = (
+    "rolls",
+    "bag",
+    "counters",
+    "description",
+    "languages",
+    "notes",
+    "portrait",
+    "defence",
+    "is_stand_in",
+    "hit_points",
+)
 
 
 def _nameless(table_id: int, game: Game[Any], sheet: Sheet) -> Character:
@@ -32,6 +43,9 @@ def ready_made(table_id: int, game: Game[Any], strength: str | None) -> Characte
 
 def copy_of(original: Character) -> Character:
     unhurt = original.game.need_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
+    gear = original.game.gear
+    for weapon in effects.dropped(original)[-1:] if gear and gear.in_hand(unhurt).name == UNARMED else ():
+        unhurt = original.game.need_gear().equip(unhurt, weapon, by_gm=True)
     return _nameless(original.table_id, original.game, unhurt).with_parts(
         **{name: getattr(original.parts, name) for name in _COPIED}
     )

@@ -1,6 +1,6 @@
 """The order of a fight. The turn is kept by character, so that comings and goings never shift it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from functools import reduce
 
 from engine import limits
@@ -22,6 +22,10 @@ class Fighter(Frozen):
         return self.character_id == other.character_id or bool(self.band and self.band == other.band)
 
 
+def _rank(fighter: Fighter) -> tuple[int, int, str]:
+    return -fighter.initiative, -fighter.tiebreak, fighter.band
+
+
 class Turn(Frozen):
     """One that is over."""
 
@@ -40,6 +44,7 @@ class Order(Frozen):
     begun: bool = True  # the turn's effects have been seen to
     ticks: int | None = None  # the action that saw to them
     waiting_on: int | None = None  # the attack whose last defence will end the turn
+    is_spent: bool = False  # blows have landed and the rest were called off, so the turn must pass
     past: tuple[Turn, ...] = ()
 
     @property
@@ -54,17 +59,32 @@ class Order(Frozen):
         theirs = [each for each in self.fighters if each.character_id == character_id]
         return [each.character_id for each in self.fighters if theirs and each.shares_place_with(theirs[0])]
 
-    def with_fighters(self, fighters: Iterable[Fighter]) -> "Order":
-        ranked = sorted(fighters, key=lambda each: (-each.initiative, -each.tiebreak, each.band))
-        return self.but(fighters=tuple(ranked))
+    def with_fighters(self, fighters: Sequence[Fighter]) -> "Order":
+        """The same ones, changed. Until the round is over nobody crosses the turn, so each has one in it."""
+        place = self.ids.index(self.up[-1]) + 1 if self.up else 0
+        up = self.but(fighters=tuple(fighters)).up
+        done = (each for each in fighters[:place] if each.character_id not in up)
+        acting = (each for each in fighters if each.character_id in up)
+        to_come = (each for each in fighters[place:] if each.character_id not in up)
+        return self.but(fighters=(*sorted(done, key=_rank), *acting, *sorted(to_come, key=_rank)))
+
+    def apart(self, character_id: int) -> "Order":
+        """With this one out of its band."""
+        band = [each for each in self.place_of(character_id) if each != character_id]
+        order = self.but(turn=band[0]) if band and self.turn == character_id else self
+        return order.with_fighters(
+            [each.but(band="") if each.character_id == character_id else each for each in self.fighters]
+        )
 
     def with_fighter(self, fighter: Fighter) -> "Order":
         if len(self.fighters) >= limits.FIGHTERS:
             raise Refusal(f"A fight has room for {limits.FIGHTERS}.", Remedy.REMOVE_FIGHTERS)
         joining = fighter.but(left_by=None)
-        for other in (each for each in self.fighters if each.shares_place_with(fighter)):
-            joining = joining.but(initiative=other.initiative, tiebreak=other.tiebreak)
-        order = self.with_fighters((*self.fighters, joining))
+        place = next((n for n, each in enumerate(self.fighters) if _rank(each) > _rank(fighter)), len(self.fighters))
+        for n, other in enumerate(self.fighters):
+            if other.shares_place_with(fighter):
+                place, joining = n + 1, joining.but(initiative=other.initiative, tiebreak=other.tiebreak)
+        order = self.but(fighters=(*self.fighters[:place], joining, *self.fighters[place:]))
         return order.but(left=tuple(each for each in self.left if each.character_id != fighter.character_id))
 
     def without(self, ids: Collection[int], down: Collection[int] = (), action_id: int | None = None) -> "Order":
@@ -88,7 +108,7 @@ class Order(Frozen):
 
     def reposted(self) -> "Order":
         """The same turn, on a new message."""
-        return self.but(revision=self.revision + 1, waiting_on=None)
+        return self.but(revision=self.revision + 1, waiting_on=None, is_spent=False)
 
     def next(self, down: Collection[int] = ()) -> "Order":
         if not self.fighters:
@@ -97,13 +117,16 @@ class Order(Frozen):
         return self.moved(1, down).but(past=(*self.past, over)[-_REMEMBERED_TURNS:], begun=False, ticks=None)
 
     def back(self, down: Collection[int] = ()) -> "Order":
-        """To the turn before, or if its fighter has left, the place before."""
-        last = self.past[-1] if self.past else None
-        if last and (last.character_id in self.ids or last.round == 0):
+        """To the last turn whose fighter is still here, or past what is remembered, the place before."""
+        past = tuple(each for each in self.past if each.character_id in self.ids or each.round == 0)
+        last = past[-1] if past else None
+        if last:
             earlier = self.reposted().but(turn=last.character_id, round=last.round)
         elif self.turn is None or (earlier := self.moved(-1, down)).round < 1:
             raise Refusal("There is no earlier turn to go back to.")
-        return earlier.but(past=self.past[:-1], begun=True, ticks=last.ticks if last else None)
+        return earlier.but(
+            past=self.past[: self.past.index(last)] if last else (), begun=True, ticks=last.ticks if last else None
+        )
 
     def moved(self, step: int, down: Collection[int]) -> "Order":
         ids, up = self.ids, self.up
@@ -113,5 +136,6 @@ class Order(Frozen):
         while True:
             wrapped, place = divmod(place + step, len(ids))
             rounds += wrapped
-            if ids[place] in standing and not (rounds == 1 and self.fighters[place].surprised):
-                return self.reposted().but(turn=ids[place], round=rounds)
+            fighters = tuple(sorted(self.fighters, key=_rank)) if rounds > self.round else self.fighters
+            if (fighter := fighters[place]).character_id in standing and not (rounds == 1 and fighter.surprised):
+                return self.reposted().but(turn=fighter.character_id, round=rounds, fighters=fighters)

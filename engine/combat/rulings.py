@@ -33,7 +33,7 @@ def leaving(fighters: Sequence[Character]) -> Action:
     left = (
         each.but(status=Status.DELETED)
         if each.parts.is_stand_in
-        else effects.unmarked(each, *effects.END_WITH_THE_FIGHT)
+        else effects.expired(effects.unmarked(each, *effects.END_WITH_THE_FIGHT))
         for each in fighters
     )
     return Action(Kind.FIGHT, Visibility.PUBLIC, changes=list(map(Change, fighters, left)))

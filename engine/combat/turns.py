@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from engine.characters.character import Character
+from engine.characters.effects import expired
 from engine.combat.harm import harm_between, hurt
 from engine.combat.order import Order
 from engine.dice.amounts import read_back, roll_amount
@@ -53,10 +54,7 @@ class _Ticks:
         return [each.id for each in self.now.values() if each.is_down]
 
     def end(self, order: Order) -> None:
-        for each in (self.now[each] for each in order.up):
-            self.now[each.id] = each.with_parts(
-                effects={name: e for name, e in each.parts.effects.items() if e.rounds != 0}
-            )
+        self.now |= {each: expired(self.now[each]) for each in order.up}
 
     def begin(self, order: Order) -> Order:
         """Goes on past those whom their effects leave unable to act."""
@@ -72,7 +70,7 @@ class _Ticks:
     def _begin(self, character: Character) -> None:
         for name, effect in character.parts.effects.items():
             with suppress(Refusal):  # dice that can't be rolled, as by dividing by zero, must not stop the fight
-                if effect.damage and not character.is_down:
+                if effect.damage and effect.rounds != 0 and not character.is_down:
                     amount, roll = roll_amount(read_back(effect.damage), self._dice)
                     before, character = character, hurt(character, amount, True, self._dice)[0]
                     self._rolls += (
@@ -100,19 +98,22 @@ def advance(order: Order, cast: Cast, dice: Dice) -> tuple[Order, Action]:
 
 
 def begin(order: Order, cast: Cast, dice: Dice) -> tuple[Order, Action]:
-    """For a turn that came to them because someone left."""
+    """For a turn that came to them because someone left, or that is spent."""
+    if order.is_spent:
+        return advance(order, cast, dice)
     ticks = _Ticks(cast, dice)
     return ticks.begin(order), ticks.action
 
 
 def untick(lines: Sequence[Line], cast: Cast) -> Action:
     """Takes back a turn's ticks. Harm that has come since is kept, as is an effect that has been changed since."""
-    changes = []
+    changes, felled = [], {line.character_id for line in lines if isinstance(line.event, Hurt) and line.event.harm.fell}
     for line in (line for line in lines if line.delta and not line.undone and line.character_id in cast):
         assert line.delta is not None
-        before = after = cast[line.character_id or 0]
-        for edit in line.delta.edits:
-            after = without(after, [edit], by_difference=True)
+        before = cast[line.character_id or 0]
+        after = without(before, line.delta.edits)
+        if before.is_down and line.character_id not in felled:  # what felled them since may have had more to give
+            after = after.but(sheet=before.sheet).with_parts(wounds=before.parts.wounds)
         changes.append(Change(before, after))
     undone = [line.action_id for line in lines[:1] if not line.undone]
     return Action(Kind.UNDO, Visibility.PUBLIC, changes=changes, undoes=undone)

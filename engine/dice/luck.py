@@ -81,7 +81,11 @@ def _bands(sides: int, seen: Counter[int]) -> tuple[Band, ...]:
 
 
 def outcomes(rolls: Sequence[Roll]) -> Outcomes:
-    checks = [(bool(roll.success), roll.chance) for roll in rolls if roll.throws and roll.chance is not None]
+    checks = [
+        (bool(roll.success) and not roll.spent, roll.chance)
+        for roll in rolls
+        if roll.throws and roll.chance is not None
+    ]
     return Outcomes(
         checks=len(checks),
         passed=sum(passed for passed, _ in checks),

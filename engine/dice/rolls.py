@@ -89,6 +89,7 @@ class Roll(Frozen):
     outcome: Outcome | None = None
     chance: float | None = None
     critical: str = ""
+    spent: int = 0  # XP, which the total and the outcome take in. It is stored with the action, and never here
     opposed: bool = False
     telling: bool = False  # with what else is public, even its total would give away the sheet behind it
     veil: Veil = Veil.NOTHING

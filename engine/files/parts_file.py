@@ -1,10 +1,12 @@
 """In a character file, the parts that no game owns."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from engine import limits
-from engine.characters.parts import ASK_ME, BEST_DEFENCE, Effect, Parts
+from engine.characters import about
+from engine.characters.parts import ASK_ME, BEST_DEFENCE, Counter, Effect, Parts
 from engine.dice.amounts import read_amount
 from engine.errors import Refusal
 from engine.rules.fighting import Mark
@@ -16,6 +18,7 @@ from engine.text.wording import clipped
 
 T = TypeVar("T")
 
+_MOST_HELP = 20
 _MOST_MARKS = 60  # every weapon could be dropped
 
 
@@ -24,6 +27,11 @@ def write(parts: Parts) -> dict[str, object]:
         "saved-rolls": parts.rolls,
         "effects": {name: each.model_dump(mode="json", exclude_defaults=True) for name, each in parts.effects.items()},
         "bag": parts.bag,
+        "counters": {name: each.model_dump(exclude_none=True) for name, each in parts.counters.items()},
+        **{name: "\n".join(getattr(parts, name)) for name in about.TEXTS},
+        "portrait": list(parts.portrait),
+        "away": parts.away,
+        "help": list(parts.help.values()),
         "standing-defence": parts.defence,
         "no-sheet": parts.is_stand_in and {"hit-points": parts.hit_points, "wounds": parts.wounds},
     }
@@ -40,12 +48,42 @@ def read(fields: Fields, game: Game[Any]) -> Parts:
         defence=fields.choice("standing-defence", list(map(Named, defences))).name
         if fields.has("standing-defence")
         else "",
+        counters=_named(fields, "counters", limits.COUNTERS, _read_counter),
+        portrait=_read_text(fields, "portrait", "".join(map(str, fields.items("portrait", 100))), about.read_portrait),
+        away=fields.flag("away"),
+        help=_read_help(fields, game),
         is_stand_in=is_stand_in,
         hit_points=tally.number("hit-points", 1) if tally.has("hit-points") else None,
         wounds=tally.number("wounds", default=0),
     )
     tally.finish()
-    return parts
+    texts = {
+        name: _read_text(fields, name, fields.text(name, ""), partial(about.read_text, name)) for name in about.TEXTS
+    }
+    return parts.but(**texts)
+
+
+def _read_text(fields: Fields, name: str, typed: str, read_one: Callable[[str], tuple[str, ...]]) -> tuple[str, ...]:
+    try:
+        return read_one(typed) if typed else ()
+    except Refusal as refusal:
+        fields.refuse(name, refusal)
+
+
+def _read_counter(counters: Fields, name: str) -> Counter:
+    fields = counters.section(name)
+    most = fields.number("most", 1) if fields.has("most") else None
+    counter = Counter(now=fields.number("now", high=most or limits.LARGEST_NUMBER, default=most or 0), most=most)
+    fields.finish()
+    return counter
+
+
+def _read_help(fields: Fields, game: Game[Any]) -> dict[str, int]:
+    amounts = Fields(
+        {str(n): each for n, each in enumerate(fields.items("help", game.helping.most if game.helping else 0), 1)},
+        "help",
+    )
+    return {name: amounts.number(name, 1, _MOST_HELP) for name in amounts.names()}
 
 
 def _named(fields: Fields, field: str, most: int, read_one: Callable[[Fields, str], T]) -> dict[str, T]:

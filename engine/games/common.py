@@ -24,7 +24,13 @@ def load(package: str, name: str) -> dict[str, Any]:
 
 def load_topics(package: str) -> tuple[Topic, ...]:
     return tuple(
-        Topic(name, topic["text"].strip(), tuple(topic.get("aliases", ())), tuple(topic.get("rulings", ())))
+        Topic(
+            name,
+            topic.get("chapter", "").strip(),
+            tuple(topic.get("aliases", ())),
+            tuple(topic.get("published", "").splitlines()),
+            tuple(topic.get("rulings", ())),
+        )
         for name, topic in load(package, "rules.toml").items()
     )
 

@@ -56,13 +56,26 @@ class Kind(StrEnum):
     AWARD = "award"
     DOWNTIME = "downtime"
     CRITICAL = "critical"
+    BAG = "bag"
+    GIFT = "gift"
+    TRACK = "track"
+    ABOUT = "about"
+    AWAY = "away"
+    HELP = "help"
+    XP = "xp"
+    CLOCK = "clock"
+    NOTE = "note"
+    SESSION = "session"
     UNDO = "undo"
 
 
-TOLD_BY_EVENTS = (Kind.EXCHANGE, Kind.TURN, Kind.FIGHT)
+TOLD_BY_EVENTS = (Kind.EXCHANGE, Kind.TURN, Kind.FIGHT, Kind.GIFT, Kind.HELP)
 """Their rolls and changes are working, which the log leaves out."""
 
-REVEALABLE = (Kind.CHECK, Kind.DICE, Kind.REPEAT)
+ONLY_WORDS = (Kind.NOTE, Kind.SESSION)
+"""They change no sheet, and can still be undone."""
+
+REVEALABLE = (Kind.CHECK, Kind.DICE, Kind.REPEAT, Kind.NOTE)
 
 
 @dataclass(frozen=True)
@@ -83,14 +96,37 @@ class Rolled:
         return found.name if found else self.roll.what
 
     @property
+    def _player(self) -> Character | None:
+        who = self.character
+        return who if who and self.roll.game and not who.is_npc and who.status is not Status.DELETED else None
+
+    @property
     def earns_offer(self) -> bool:
         """Whether this is a critical that may raise a player's skill."""
-        if not self.roll.critical or self.character is None or self.character.is_npc:
+        who = self._player
+        return bool(
+            self.roll.critical and who and who.game.training and who.game.training.can_raise(who.sheet, self.skill)
+        )
+
+    @property
+    def earns_xp(self) -> str:
+        """Why, if it does."""
+        who = self._player
+        return who.game.experience.earns(who.sheet, self.roll) if who and who.game.experience else ""
+
+    @property
+    def xp_cost(self) -> int:
+        """What would make a success of it, if it failed and its player can pay."""
+        who = self._player
+        cost = who.game.need_experience().cost(self.roll) if who and who.xp and self.roll.success is False else 0
+        return cost if who and cost <= who.xp else 0
+
+    @property
+    def has_consequences(self) -> bool:
+        """If it is made in the open."""
+        if (who := self.character) is None:
             return False
-        if self.character.status is Status.DELETED:
-            return False
-        training = self.character.game.training
-        return training is not None and training.can_raise(self.character.sheet, self.skill)
+        return bool(who.is_npc or who.parts.may_lapse or self.earns_offer or self.earns_xp or self.xp_cost)
 
 
 @dataclass(frozen=True)
@@ -118,7 +154,7 @@ class Action:
     changes: Sequence[Change] = ()
     note: str = ""
     events: Sequence[Happened] = ()
-    amount: int | None = None  # how much was given or dealt, or the minutes that passed
+    amount: int | None = None  # how much was given or dealt, the minutes that passed, or the XP spent on a check
     id: int = 0  # none until it is recorded
     undoes: Sequence[int] = ()
     tells_owners: bool = True  # of a private change that someone else made to their character
@@ -127,8 +163,7 @@ class Action:
     def is_plain(self) -> bool:
         """Whether it is rolls from which nothing follows, so that it need only be written down."""
         seen = self.visibility in (Visibility.PUBLIC, Visibility.BLIND)
-        telling = (each.earns_offer or (each.character and each.character.is_npc) for each in self.rolls)
-        return not self.changes and not self.events and not (seen and any(telling))
+        return not self.changes and not self.events and not (seen and any(each.has_consequences for each in self.rolls))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,7 +191,9 @@ class Line:
     game: Game[Any] | None = None  # which words the roll
     delta: Delta | None = None
     event: Event | None = None
+    other_id: int | None = None
     other_name: str = ""
+    actor_name: str = ""
 
     @property
     def is_secret(self) -> bool:
@@ -176,6 +213,9 @@ def changing(kind: Kind, before: Character, after: Character, announced: bool = 
 
 
 def changing_each(kind: Kind, changes: Sequence[Change], announced: bool) -> Action:
+    for was, now in ((each.before, each.after) for each in changes):
+        if was and was.parts.is_stand_in and (now.sheet != was.sheet or now.owner_id):
+            raise Refusal(f"{was.name} has no sheet. Make an NPC, if they need one.")
     if not any(change.delta.edits for change in changes):
         who = changes[0].after.name if len(changes) == 1 else "them all"
         raise Refusal(f"That would leave {who} as they are, so I changed nothing.")

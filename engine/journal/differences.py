@@ -1,16 +1,18 @@
 """What a change did, in words."""
 
 from engine.characters.character import Status
+from engine.characters.clocks import face
 from engine.characters.effects import details
-from engine.characters.parts import ASK_ME, BEST_DEFENCE, Effect
+from engine.characters.parts import ASK_ME, BEST_DEFENCE, Clock, Counter, Effect
 from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta, Edit
 from engine.rules.sheets import Reading, Unit
 from engine.text.durations import describe
-from engine.text.wording import dice_count, labelled, number
+from engine.text.wording import dice_count, labelled, number, signed
 
 _STATUS = {
     Status.IN_PLAY: "back in play",
     Status.RETIRED: "retired",
+    Status.DEAD: "dead",
     Status.TEMPLATE: "kept as a template",
     Status.DELETED: "deleted",
 }
@@ -28,7 +30,7 @@ def differences(delta: Delta) -> list[str]:
     if delta.edit(TABLE):
         found.append("moved to this table")
     found += [moved(was, now) for was, now in delta.readings]
-    found += [words for edit in delta.edits if edit.path[0] == "parts" and (words := _part(edit))]
+    found += dict.fromkeys(words for edit in delta.edits if edit.path[0] == "parts" and (words := _part(edit)))
     return found
 
 
@@ -48,11 +50,29 @@ def _part(edit: Edit) -> str:
             return f"{name} ({about})" if about else name if after else f"{name} ends"
         case "bag":
             return f"{name} {before or 0:,} → {after or 0:,}"
+        case "counters":
+            was, now = (Counter.model_validate(each) if each else None for each in (before, after))
+            return f"{name} {f'{was} → ' if was else ''}{now}" if now else f"no longer tracks {name}"
+        case "clocks":
+            return _clock(name, *(Clock.model_validate(each) if each else None for each in (before, after)))
+        case "description" | "languages" | "notes" | "portrait":
+            return f"{name} changed"
+        case "away":
+            return "away" if after else "back"
+        case "help":
+            return f"{signed(after)} on their next check" if after else "help ends"
         case "defence":
             return f"standing defence: {_DEFENCES.get(after, after)}"
         case "wounds":
             return f"damage {before} → {after}"
     return ""
+
+
+def _clock(name: str, was: Clock | None, now: Clock | None) -> str:
+    """Where it has passed into or out of secret, nothing of the secret side."""
+    if now is None:
+        return f"the clock {name} is removed"
+    return f"the clock {name} is hidden" if was and was.shown_in and not now.shown_in else f"{name} {face(now)}"
 
 
 def _label(reading: Reading) -> str:
@@ -62,6 +82,8 @@ def _label(reading: Reading) -> str:
 def _value(reading: Reading) -> str:
     if reading.unit is Unit.MINUTES:
         return describe(reading.value)
+    if reading.unit is Unit.EXPERIENCE:
+        return f"{reading.value:,}"
     amount = (
         dice_count(reading.value) if reading.unit is Unit.DICE else f"{number(reading.value)} {reading.unit}".strip()
     )

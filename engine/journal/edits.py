@@ -11,6 +11,7 @@ from engine.frozen import Frozen
 from engine.rules.sheets import Reading
 
 NAME, STATUS, OWNER, TABLE = ("name",), ("status",), ("owner",), ("table",)
+_TURNS_MOVE = (("parts", "effects"), ("parts", "help"), ("parts", "away"))
 
 
 class Edit(Frozen):
@@ -54,6 +55,8 @@ def _identity(character: Character) -> dict[str, Any]:
 
 
 def _readings(character: Character) -> dict[tuple[object, ...], Reading]:
+    if character.status is Status.SHARED:
+        return {}
     return {(each.name, each.unit, bool(each.item)): each for each in character.game.display.readings(character.sheet)}
 
 
@@ -74,11 +77,11 @@ def _edits(part: str, before: Frozen, after: Frozen) -> Iterator[Edit]:
             yield Edit(path=path, before=was, after=now)
 
 
-def without(character: Character, edits: Sequence[Edit], by_difference: bool = False) -> Character:
+def without(character: Character, edits: Sequence[Edit], surely: bool = False) -> Character:
     """As it would be had these not been made.
 
-    If one no longer stands as it was left, this raises ValueError; or else, `by_difference`, a number goes back by as
-    much as it moved, and anything else stays.
+    Turns may have moved things since. A number then goes back by as much as it moved. Anything else stays as it is,
+    unless it is to go back `surely`.
     """
     state: Any = _identity(character) | {
         part: getattr(character, part).model_dump(mode="json") for part in ("sheet", "parts")
@@ -89,15 +92,17 @@ def without(character: Character, edits: Sequence[Edit], by_difference: bool = F
         for name in parents:
             holder = holder[name]
         run = slice(edit.at, edit.at + len(edit.after)) if edit.at is not None else None
-        if (holder[last][run] if run else holder.get(last)) != edit.after:
-            if not by_difference:
-                raise ValueError("it has changed since")
-            if all(isinstance(each, int) for each in (edit.before, edit.after, holder.get(last))):
-                holder[last] = max(0, holder[last] + edit.before - edit.after)
+        has_moved = (holder[last][run] if run else holder.get(last)) != edit.after
+        if has_moved and all(type(each) is int for each in (edit.before, edit.after, holder.get(last))):
+            holder[last] = max(0, holder[last] + edit.before - edit.after)
+        elif has_moved and not surely:
+            continue
+        elif has_moved and edit.path[:2] not in _TURNS_MOVE:
+            raise ValueError("it has changed since")
         elif run:
             holder[last][run] = edit.before
         elif edit.before is None:
-            del holder[last]
+            holder.pop(last, None)
         else:
             holder[last] = edit.before
     owner = state.get("owner") or {"id": None, "name": ""}

@@ -42,5 +42,32 @@ class Fought(Frozen):
     rounds: int | None = None  # None as it begins
 
 
-Event = Annotated[Struck | Hurt | PassedOver | Fought, Field(discriminator="kind")]
+class Gave(Frozen):
+    """The line's character is the giver."""
+
+    kind: Literal["gave"] = "gave"
+    goods: dict[str, int]
+
+
+class Helped(Frozen):
+    """The line's character is the helper. With no amount, they are trying to."""
+
+    kind: Literal["helped"] = "helped"
+    amount: int | None = None
+
+
+class Noted(Frozen):
+    """Its words are the action's note."""
+
+    kind: Literal["noted"] = "noted"
+
+
+class Marked(Frozen):
+    """A session's start or end. Its name is the action's note."""
+
+    kind: Literal["marked"] = "marked"
+    ends: bool = False
+
+
+Event = Annotated[Struck | Hurt | PassedOver | Fought | Gave | Helped | Noted | Marked, Field(discriminator="kind")]
 EVENTS: TypeAdapter[Event] = TypeAdapter(Event)

@@ -1,10 +1,13 @@
 """Events, in words."""
 
+from engine.characters import bag
 from engine.journal.actions import Line
 from engine.journal.differences import moved
-from engine.journal.events import Fought, Harm, Hurt, PassedOver, Struck
+from engine.journal.events import Fought, Gave, Harm, Helped, Hurt, Marked, PassedOver, Struck
 from engine.rules.fighting import Side, Verdict
-from engine.text.wording import count
+from engine.text.wording import count, signed
+
+_NAME_THEIR_DEFENCE = (Verdict.PARRIED, Verdict.DODGED, Verdict.EVADED, Verdict.ENTANGLED)
 
 
 def verdict_in_words(verdict: Verdict) -> str:
@@ -20,7 +23,7 @@ def told(line: Line) -> list[str]:
             return [
                 f"{line.other_name} attacks {line.name}",
                 blow.weapon,
-                blow.defence,
+                "" if blow.verdict in _NAME_THEIR_DEFENCE else blow.defence,
                 verdict,
                 *_harm(blow.harm, f"{victim} "),
             ]
@@ -33,7 +36,15 @@ def told(line: Line) -> list[str]:
             return ["A fight begins"]
         case Fought() as fought:
             return ["The fight is over", count(fought.rounds, "round") if fought.rounds else ""]
-    return []
+        case Gave() as gift:
+            return [f"{line.name} gives to {line.other_name}", ", ".join(bag.in_words(gift.goods))]
+        case Helped(amount=None):
+            return [f"{line.name} tries to help {line.other_name}"]
+        case Helped() as helped:
+            return [f"{line.name} helps {line.other_name}", f"{signed(helped.amount or 0)} on their next check"]
+        case Marked() as mark:
+            return ["The session ends" if mark.ends else "A session starts"]
+    return [line.name]
 
 
 def _harm(harm: Harm, whose: str) -> list[str]:

@@ -8,6 +8,8 @@ from engine.journal.actions import Action, Change, Kind, Line, Visibility
 from engine.journal.edits import without
 
 MOST_AT_ONCE = 6
+ANYONES = (Kind.BAG, Kind.GIFT, Kind.HELP, Kind.NOTE, Kind.SESSION)
+"""Whoever did these can undo them, though they are to no sheet of their own."""
 
 
 def why_not(line: Line, user_id: int, is_gm: bool) -> str | None:
@@ -30,7 +32,7 @@ def taking_back(
 ) -> Action:
     """The one action that reverses these changes, which are oldest first."""
     changes = []
-    for character_id in dict.fromkeys(line.character_id or 0 for line in lines):
+    for character_id in dict.fromkeys(line.character_id or 0 for line in lines if line.delta):
         theirs = [line for line in lines if line.character_id == character_id]
         if character_id not in now:
             raise Refusal(f"{theirs[0].name} has left this table, so that can't be undone here.")
@@ -47,8 +49,9 @@ def taking_back(
 def _before(now: Character, lines: Sequence[Line], party: Sequence[Character]) -> Character:
     deltas = [line.delta for line in lines if line.delta]
     try:
-        before = without(now, [edit for delta in deltas for edit in delta.edits])
-        now.game.require_whole(before.sheet)
+        before = without(now, [edit for delta in deltas for edit in delta.edits], surely=lines[0].kind is not Kind.TURN)
+        if before.sheet != now.sheet:
+            now.game.require_whole(before.sheet)
     except (LookupError, TypeError, ValueError, Refusal):
         raise Refusal(f"A later change to {now.name} rests on that one. Undo the later one first.") from None
     in_play = before.status is Status.IN_PLAY

@@ -1,6 +1,6 @@
 """What a game provides. Each part is a protocol that a plain module satisfies."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -106,7 +106,8 @@ class Points(Protocol[S]):
 
     def spend(self, sheet: S, key: str, values: Sequence[str]) -> S: ...
 
-    def award(self, sheet: S, points: int, note: str) -> S: ...
+    def award(self, sheet: S, points: int, note: str) -> S:
+        """Less than none takes back what is unspent."""
 
 
 class Training(Protocol[S]):
@@ -116,6 +117,31 @@ class Training(Protocol[S]):
 
     def raise_skill(self, sheet: S, skill: str) -> S:
         """The gain from a critical."""
+
+
+class Experience(Protocol[S]):
+    EARNED: int  # by a lucky roll
+
+    def held(self, sheet: S) -> int: ...
+
+    def add(self, sheet: S, xp: int) -> S:
+        """Less than none takes away what there is to take."""
+
+    def earns(self, sheet: S, roll: Roll) -> str:
+        """What is lucky about this roll, if anything is."""
+
+    def cost(self, roll: Roll) -> int:
+        """What would turn this failed check into a success."""
+
+    def amend(self, roll: Roll, xp: int) -> Roll:
+        """Either side of a check, once the side that failed has spent this."""
+
+
+@dataclass(frozen=True)
+class Helping(Generic[S]):
+    most: int  # helpers at once
+    on_success: int = 0  # what a helper's own check adds, if it succeeds
+    lends: Callable[[S, Plan], int] | None = None  # or else what a helper adds with no roll
 
 
 class Gear(Protocol[S]):
@@ -184,6 +210,8 @@ class Game(Option, Generic[S]):
     editing: Editing[S] | None = None
     points: Points[S] | None = None
     training: Training[S] | None = None
+    experience: Experience[S] | None = None
+    helping: Helping[S] | None = None
     gear: Gear[S] | None = None
     fights: Fights[S] | None = None
     files: Files[S] | None = None
@@ -211,6 +239,9 @@ class Game(Option, Generic[S]):
 
     def need_training(self) -> Training[S]:
         return self.need(self.training, "training", Remedy.READ_ABOUT_GROWTH)
+
+    def need_experience(self) -> Experience[S]:
+        return self.need(self.experience, "XP", Remedy.READ_ABOUT_GROWTH)
 
     def need_gear(self) -> Gear[S]:
         return self.need(self.gear, "gear")

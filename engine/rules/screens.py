@@ -11,6 +11,8 @@ class Section:
     rows: tuple[tuple[str, str], ...] = ()
     value: str = ""
     note: str = ""
+    is_traits: bool = False  # its rows can be checked
+    form: str = ""  # the key of the form that fills it in
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Blank:
     value: str = ""
     hint: str = ""
     multiline: bool = False
+    longest: int | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Form:
     title: str
     blanks: tuple[Blank, ...]
     picks: tuple["Pick", ...] = ()  # these come first
+    upload: Blank | None = None  # a file, which comes last
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,16 @@ class Step:
 
 @dataclass(frozen=True)
 class Topic(Named):
-    """A rule to look up. `about` is the book's rule, and `rulings` are ours."""
+    """A rule to look up. `about` is from the game's skills chapter."""
 
-    rulings: tuple[str, ...] = ()
+    published: tuple[str, ...] = ()  # from its other pages
+    rulings: tuple[str, ...] = ()  # ours
+
+    @property
+    def by_source(self) -> dict[str, tuple[str, ...]]:
+        sources = {
+            "From the chapter on attributes and skills": tuple(self.about.splitlines()),
+            "From the game’s other pages": self.published,
+            "Our rulings": self.rulings,
+        }
+        return {source: rules for source, rules in sources.items() if rules}

@@ -1,7 +1,7 @@
 """What every game's sheet and draft have in common."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, Self
@@ -13,7 +13,7 @@ from engine.dice.reading import looks_like_dice
 from engine.dice.rolls import Throw
 from engine.errors import Refusal
 from engine.frozen import Frozen
-from engine.text.names import Named, exact
+from engine.text.names import Named, exact, matches
 from engine.text.parsing import read_name
 
 HouseRules = Mapping[str, str]
@@ -38,6 +38,16 @@ class Trait(Named):
 
     basis: tuple[str, ...] = ()
     is_attribute: bool = False
+    goes_by_aliases: bool = False  # a check shows the name that it was made by
+    called: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.called or self.name
+
+    def as_typed(self, typed: str) -> "Trait":
+        found = matches(typed, list(map(Named, (self.name, *self.aliases)))) if self.goes_by_aliases else ()
+        return replace(self, called=found[0].name) if found and found[0].name != self.name else self
 
 
 @dataclass(frozen=True)
@@ -104,6 +114,7 @@ class Unit(StrEnum):
     NONE = ""
     DAMAGE = "damage"
     DICE = "dice"
+    EXPERIENCE = "xp"
     MINUTES = "minutes"  # of training
 
 

@@ -29,10 +29,10 @@ def read_name(typed: str, what: str = "A name", longest: int = limits.NAME_LENGT
     return name
 
 
-def read_note(typed: str | None) -> str:
+def read_note(typed: str | None, longest: int = limits.NOTE_LENGTH) -> str:
     note = one_line(typed or "")
-    if len(note) > limits.NOTE_LENGTH:
-        raise Refusal(f"A note can have at most {limits.NOTE_LENGTH} characters, and that has {len(note):,}.")
+    if len(note) > longest:
+        raise Refusal(f"A note can have at most {longest:,} characters, and that has {len(note):,}.")
     return note
 
 

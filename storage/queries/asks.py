@@ -5,10 +5,12 @@ from typing import Any
 
 from sqlalchemy import insert, select, update
 
+from engine.characters.character import Character
 from engine.checks.groups import GroupCheck
 from engine.errors import Refusal
 from storage.actor import Queries
 from storage.aftermath import About
+from storage.queries.characters import Characters
 from storage.schema import answers, asks
 
 
@@ -44,6 +46,17 @@ class Asks(Queries):
     async def latest_blind(self) -> Ask | None:
         blind = select(asks).where(asks.c.table_id == self._table_id, asks.c.blind)
         return next(map(_ask_from, await self._execute(blind.order_by(asks.c.id.desc()).limit(1))), None)
+
+    async def latest_open(self, most: int) -> list[Ask]:
+        still_open = select(asks).where(asks.c.table_id == self._table_id, ~asks.c.closed)
+        return list(map(_ask_from, await self._execute(still_open.order_by(asks.c.id.desc()).limit(most))))
+
+    async def yet_to_roll(self, asked: Ask) -> list[Character]:
+        characters, members = self._beside(Characters), asked.check.members
+        party = await characters.party()
+        those = party if members is None else (await characters.by_ids(members)).values()
+        answered = await characters.by_ids(await self.answered(asked.id), deleted_too=True)
+        return [each.borrowing_from(party) for each in asked.check.yet_to_roll(list(those), list(answered.values()))]
 
     async def answered(self, ask_id: int) -> set[int]:
         return set((await self._execute(select(answers.c.character_id).where(answers.c.ask_id == ask_id))).scalars())

@@ -13,7 +13,7 @@ from engine.rules.fighting import Strike
 from storage.actor import Queries, new_id
 from storage.aftermath import About
 from storage.queries.characters import Characters
-from storage.queries.fights import Fights
+from storage.queries.fights import Fight, Fights
 from storage.schema import actions, blows
 
 _IS_OPEN = blows.c.stage.in_((Stage.WAITING, Stage.MAY_COUNTER))
@@ -45,6 +45,9 @@ class Attacks(Queries):
 
     async def find(self, attack_id: int) -> Attack | None:
         return next(iter(await self._where(blows.c.attack_id == attack_id, blows.c.table_id == self._table_id)), None)
+
+    async def unanswered(self) -> list[Attack]:
+        return await self._where(blows.c.table_id == self._table_id, _IS_OPEN)
 
     async def get(self, attack_id: int) -> Attack:
         if attack := await self.find(attack_id):
@@ -80,18 +83,24 @@ class Attacks(Queries):
         await self._execute(insert(blows), rows)
         self._outdates(About.ATTACK, attack.id)
         if not attack.at(Stage.WAITING):
-            await self._beside(Fights).release(attack.id)
+            await self._beside(Fights).release(attack.id, any(blow.result for blow in attack.blows))
 
     async def revise(self, revised: Callable[[Attack], Attack]) -> bool:
         """Applies this to each of the table's open attacks, and says whether any changed."""
-        pairs = [(each, revised(each)) for each in await self._where(blows.c.table_id == self._table_id, _IS_OPEN)]
+        pairs = [(each, revised(each)) for each in await self.unanswered()]
         changed = [after for before, after in pairs if after != before]
         for attack in changed:
             await self.save(attack)
         return bool(changed)
 
-    async def call_off(self, ids: Collection[int]) -> bool:
-        return await self.revise(lambda attack: attack.called_off(ids, as_target_too=True).lapsed(ids))
+    async def call_off(self, ids: Collection[int], other_fights: Sequence[Fight] = ()) -> bool:
+        """Those of the other fights go on."""
+
+        def revised(attack: Attack) -> Attack:
+            is_theirs = any(attack.ids <= set(each.order.ids) for each in other_fights)
+            return attack if is_theirs else attack.called_off(ids, as_target_too=True).lapsed(ids)
+
+        return await self.revise(revised)
 
     async def follow(self, action: Action) -> None:
         """Calls off the attacks of those whom the action took out of play or put down."""

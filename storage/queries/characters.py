@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import ColumnElement, bindparam, func, insert, select, update
 
-from engine.characters.character import Character, Status
+from engine.characters.character import Character, Status, shared_by_the_party
 from engine.characters.room import Seated, require_room
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import Change
@@ -12,15 +12,16 @@ from storage.actor import Queries, new_id
 from storage.rows import character_from, character_row
 from storage.schema import characters, tables
 
-_EXISTS = characters.c.status.not_in((Status.DELETED, Status.TEMPLATE))
+_EXISTS = characters.c.status.not_in((Status.DELETED, Status.TEMPLATE, Status.SHARED))
 _IS_NPC = characters.c.owner_id.is_(None)
 
 
 class Characters(Queries):
     async def _where(self, *conditions: ColumnElement[bool]) -> list[Character]:
         found = await self._execute(select(characters).where(*conditions).order_by(characters.c.place))
-        here = self._actor.channel_id, self._actor.parent_channel_id
-        return [character_from(row, self._actor.table.settings).seen_from(*here) for row in found.mappings()]
+        return [
+            character_from(row, self._actor.table.settings).seen_from(*self._actor.here) for row in found.mappings()
+        ]
 
     async def _here(self, *conditions: ColumnElement[bool]) -> list[Character]:
         return await self._where(characters.c.table_id == self._table_id, *conditions)
@@ -42,6 +43,17 @@ class Characters(Queries):
     async def templates(self) -> list[Character]:
         return await self._here(characters.c.status == Status.TEMPLATE) if self._actor.is_gm else []
 
+    async def shared(self) -> Character:
+        """What holds the party's bag and the clocks. It has no id until it is first changed."""
+        found = await self._here(_IS_NPC, characters.c.status == Status.SHARED)
+        return found[0] if found else shared_by_the_party(self._table_id, self._actor.table.settings.default_game)
+
+    async def stored_shared(self) -> Character:
+        """For a change to it."""
+        if not (shared := await self.shared()).id:
+            shared = shared.but(id=await self._add(insert(characters).values(character_row(shared))))
+        return shared
+
     async def party(self) -> list[Character]:
         return await self._here(characters.c.active)
 
@@ -52,6 +64,7 @@ class Characters(Queries):
         return await self._where(_EXISTS, characters.c.owner_id == self._actor.user_id, self._on_server())
 
     async def by_ids(self, ids: Collection[int], deleted_too: bool = False) -> dict[int, Character]:
+        """`deleted_too` takes in templates and what the party shares as well."""
         found = await self._here(characters.c.id.in_(ids), *(() if deleted_too else (_EXISTS,)))
         return {character.id: character for character in found}
 
@@ -93,7 +106,8 @@ class Characters(Queries):
         here, owners = characters.c.table_id == self._table_id, {each.owner_id for each in arrivals if each.owner_id}
         rows = await self._execute(
             select(*columns).where(
-                characters.c.status != Status.DELETED, here | (self._on_server() & characters.c.owner_id.in_(owners))
+                characters.c.status.not_in((Status.DELETED, Status.SHARED)),
+                here | (self._on_server() & characters.c.owner_id.in_(owners)),
             )
         )
         ids = {each.id for each in arrivals}

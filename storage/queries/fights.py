@@ -100,11 +100,13 @@ class Fights(Queries):
         if fight.order.waiting_on:  # that attack's card shows the fight
             self._outdates(About.ATTACK, fight.order.waiting_on)
 
-    async def release(self, attack_id: int) -> None:
-        """A turn whose attack has come to nothing is open again."""
+    async def release(self, attack_id: int, has_landed: bool) -> None:
+        """A turn whose attack has come to nothing is open again. If any of it has landed, the turn is spent."""
         for fight in await self.all():
             if fight.order.waiting_on == attack_id:
-                await self.save(fight, fight.order.reposted())
+                spent = fight.order.but(waiting_on=None, is_spent=True)
+                await self.save(fight, spent if has_landed else fight.order.reposted())
+                self._aftermath.turns.add(fight.id)
 
     async def withdraw(self, fight: Fight, ids: Collection[int]) -> None:
         await self.save(fight, await order_without(self._connection, fight, ids, self._actor.interaction_id))
@@ -113,10 +115,13 @@ class Fights(Queries):
         """Takes out of their fights those whom the action took out of play, and puts back those whom it returned."""
         changed = {each.after.id for each in action.changes}
         leaving = {each.after.id for each in action.changes if each.after.status is not Status.IN_PLAY}
+        given = {each.after.id for each in action.changes if each.before and each.before.is_npc and each.after.owner_id}
         for fight in await self.all() if changed else ():
             if not changed.isdisjoint(fight.order.ids):
                 self._outdate(fight)
-            if not leaving.isdisjoint(fight.order.ids):
+            if not given.isdisjoint(fight.order.ids):
+                await self.save(fight, reduce(Order.apart, given, fight.order))
+            elif not leaving.isdisjoint(fight.order.ids):
                 await self.withdraw(fight, leaving)
             elif (order := reduce(Order.readmitting, action.undoes, fight.order)) != fight.order:
                 await _save(self._connection, fight, order)

@@ -9,7 +9,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Status
 from engine.dice.rolls import Roll
-from engine.journal.actions import REVEALABLE, TOLD_BY_EVENTS, Kind, Line, Visibility
+from engine.journal import sessions
+from engine.journal.actions import ONLY_WORDS, REVEALABLE, TOLD_BY_EVENTS, Kind, Line, Visibility
+from engine.journal.events import Marked
+from engine.journal.sessions import Edge, Session
 from engine.tables import TableSettings
 from storage.actor import Actor, Caller
 from storage.queries.reader import IS_CHANGE, IS_ROLL, REVEALED_ANYWHERE, Reader
@@ -19,8 +22,10 @@ TAGS = 9973
 """An action's id modulo this tells it from others that read alike."""
 
 _AT_ONCE = 200
-_WAS_SECRET = actions.c.kind.in_(REVEALABLE) & actions.c.visibility.in_((Visibility.BLIND, Visibility.HIDDEN))
-_STANDS = IS_CHANGE & ~actions.c.undone & (actions.c.kind != Kind.UNDO)
+_WAS_SECRET = (
+    actions.c.kind.in_(REVEALABLE) & actions.c.visibility.in_((Visibility.BLIND, Visibility.HIDDEN)) & ~actions.c.undone
+)
+_STANDS = (IS_CHANGE | actions.c.kind.in_(ONLY_WORDS)) & ~actions.c.undone & (actions.c.kind != Kind.UNDO)
 IS_TOLD = actions.c.kind.not_in(TOLD_BY_EVENTS) | lines.c.event.is_not(None)
 _CREATIONS = (Kind.CREATE, Kind.IMPORT, Kind.TABLE, Kind.NPC)
 
@@ -28,13 +33,13 @@ _CREATIONS = (Kind.CREATE, Kind.IMPORT, Kind.TABLE, Kind.NPC)
 class History:
     """With no table, it is the journal of direct messages."""
 
-    def __init__(self, connection: AsyncConnection, caller: Caller) -> None:
+    def __init__(self, connection: AsyncConnection, caller: Caller, with_threads: bool = False) -> None:
         self._connection = connection
         self._user_id = caller.user_id
         actor = caller if isinstance(caller, Actor) else None
         self._settings = actor.table.settings if actor else TableSettings()
         self._table_id = actor.table.id if actor else None
-        self._reader = Reader(caller.user_id or None, caller.channel_id, bool(actor and actor.is_gm))
+        self._reader = Reader(caller.user_id or None, caller.channel_id, bool(actor and actor.is_gm), with_threads)
 
     def _select(self, *conditions: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
         return self._reader.select().where(lines.c.table_id == self._table_id, self._reader.may_read(), *conditions)
@@ -50,9 +55,40 @@ class History:
         theirs = (lines.c.character_id == character_id) | (lines.c.other_id == character_id) if character_id else true()
         return await self._newest(most, IS_TOLD, theirs, skip=skip)
 
-    async def after(self, line_id: int, most: int = _AT_ONCE) -> list[Line]:
+    async def after(self, line_id: int, through: int) -> list[Line]:
         """The next lines, oldest first."""
-        return await self._lines(self._select(lines.c.id > line_id).order_by(lines.c.id).limit(most))
+        return await self._lines(
+            self._select(lines.c.id.between(line_id + 1, through)).order_by(lines.c.id).limit(_AT_ONCE)
+        )
+
+    async def sessions(self) -> list[Session]:
+        """Oldest first. The database picks out the few lines at which one may begin or end."""
+        seen = (
+            select(
+                lines.c.id,
+                *actions.c["at", "kind", "note"],
+                lines.c.event,
+                func.lag(actions.c.at).over(order_by=lines.c.id).label("previous"),
+                func.lead(lines.c.id).over(order_by=lines.c.id).label("next"),
+            )
+            .select_from(lines.join(actions).outerjoin(characters))
+            .where(lines.c.table_id == self._table_id, self._reader.may_read(), ~actions.c.undone)
+            .subquery()
+        )
+        is_edge = seen.c.previous.is_(None) | seen.c.next.is_(None) | (seen.c.at - seen.c.previous >= sessions.GAP)
+        rows = await self._connection.execute(
+            select(seen).where(is_edge | (seen.c.kind == Kind.SESSION)).order_by(seen.c.id)
+        )
+        return sessions.parted(
+            Edge(
+                row.id,
+                row.at,
+                row.previous,
+                Marked.model_validate_json(row.event) if row.kind == Kind.SESSION else None,
+                row.note,
+            )
+            for row in rows
+        )
 
     async def of_actions(self, action_ids: Collection[int]) -> list[Line]:
         return await self._lines(self._select(lines.c.action_id.in_(action_ids)).order_by(lines.c.id))
@@ -60,6 +96,19 @@ class History:
     async def of_ask(self, ask_id: int) -> list[Line]:
         answered = lines.c.action_id.in_(select(answers.c.action_id).where(answers.c.ask_id == ask_id))
         return await self._lines(self._select(answered).order_by(lines.c.id))
+
+    async def damage_from(self, answers: Sequence[Line]) -> list[Line]:
+        """What an ask dealt, which was written down just after each answer."""
+        theirs = lines.c.character_id.in_([each.character_id for each in answers]), lines.c.id > answers[0].id
+        at_once = actions.c.at.in_([int(each.at.timestamp()) for each in answers])
+        found = await self._lines(
+            self._select(actions.c.kind == Kind.DAMAGE, ~IS_ROLL, at_once, *theirs).order_by(lines.c.id).limit(_AT_ONCE)
+        )
+        return [
+            line
+            for each in answers
+            for line in [x for x in found if x.character_id == each.character_id and x.id > each.id][:1]
+        ]
 
     async def rolls(self, most: int, only_mine: bool) -> list[Roll]:
         """Mine are those of my characters, and those that I made for no player."""
@@ -90,9 +139,10 @@ class History:
         """The later actions that changed the same parts of the same characters. It stops at one over `most`."""
         found: dict[int, None] = {}
         everything = Reader(None, None, is_gm=True)  # what the actor can't read must not be lost either
-        for line in earlier:
+        for line in (line for line in earlier if line.delta):
             last = line.id
-            theirs = everything.select().where(_STANDS, lines.c.character_id == line.character_id).order_by(lines.c.id)
+            stands = _STANDS & (actions.c.kind != Kind.TURN)  # ticks are many fighters' at once, and are left be
+            theirs = everything.select().where(stands, lines.c.character_id == line.character_id).order_by(lines.c.id)
             while len(found) <= most and (
                 rows := (await self._connection.execute(theirs.where(lines.c.id > last).limit(_AT_ONCE))).all()
             ):

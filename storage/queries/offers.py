@@ -1,6 +1,7 @@
-"""Gains from criticals that wait for a GM. A skill has at most one open."""
+"""Gains from lucky rolls that wait for a GM. A skill has at most one open."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from sqlalchemy import delete, insert, select
 
@@ -10,14 +11,18 @@ from storage.actor import Queries
 from storage.aftermath import About, Offer
 from storage.schema import characters, offers
 
+_MOST_XP = 50
+
+
+class Waiting(NamedTuple):
+    id: int
+    character_id: int
+    skill: str | None
+    action_id: int | None
+
 
 class Offers(Queries):
-    async def open_for(self, character_ids: Collection[int]) -> dict[tuple[int, str], int]:
-        """Their ids, by character and skill."""
-        rows = await self._execute(select(offers).where(offers.c.character_id.in_(character_ids)))
-        return {(row.character_id, row.skill): row.id for row in rows}
-
-    async def make(self, rolls: Iterable[Rolled], announced: bool = True) -> None:
+    async def make(self, rolls: Iterable[Rolled], action_id: int | None = None, announced: bool = True) -> None:
         """An offer for each of these public rolls that earns one: the open one, if there is one."""
         for rolled in rolls:
             if rolled.character and rolled.earns_offer:
@@ -26,9 +31,22 @@ class Offers(Queries):
                 offer_id = offer_id or await self._add(insert(offers).values(row))
                 if announced:
                     self._aftermath.offers.append(Offer(offer_id, rolled.character, rolled.skill, rolled.roll.critical))
+            elif rolled.character and (luck := rolled.earns_xp):
+                theirs = select(offers.c.id).filter_by(character_id=rolled.character.id, skill=None)
+                for oldest in (
+                    (await self._execute(theirs.order_by(offers.c.action_id))).scalars().all()[: 1 - _MOST_XP]
+                ):
+                    await self.close(oldest)
+                offer_id = await self._add(insert(offers).values(character_id=rolled.character.id, action_id=action_id))
+                if announced:
+                    self._aftermath.offers.append(Offer(offer_id, rolled.character, None, luck))
 
-    async def close(self, offer_id: int) -> tuple[int, str]:
-        """The character's id and the skill."""
+    async def waiting(self) -> list[Waiting]:
+        found = select(*offers.c[Waiting._fields]).join(characters).where(characters.c.table_id == self._table_id)
+        return [Waiting(*row) for row in await self._execute(found)]
+
+    async def close(self, offer_id: int) -> tuple[int, str | None]:
+        """The character's id and the skill, which is none for XP."""
         here = offers.c.character_id.in_(select(characters.c.id).where(characters.c.table_id == self._table_id))
         closed = await self._execute(delete(offers).where(offers.c.id == offer_id, here).returning(offers))
         if row := closed.first():

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, false, select, true
+from sqlalchemy import ColumnElement, FromClause, Select, false, select, true
 
+from engine.characters.character import Status
 from engine.dice.rolls import Roll
 from engine.journal.actions import Kind, Line, Visibility
 from engine.journal.edits import Delta
@@ -22,6 +23,10 @@ _HARMS_IN_SECRET = (actions.c.kind == Kind.DAMAGE) | ((actions.c.kind == Kind.TU
 REVEALED_ANYWHERE = _REVEALS.exists()
 
 
+def _is_npc(rows: FromClause) -> ColumnElement[bool]:
+    return rows.c.owner_id.is_(None) & (rows.c.status != Status.SHARED)
+
+
 @dataclass(frozen=True)
 class Reader:
     """A GM reads everything. Anyone else reads what is public in their channel, and what is their own."""
@@ -29,6 +34,7 @@ class Reader:
     user_id: int | None
     channel_id: int | None
     is_gm: bool = False
+    with_threads: bool = False  # those of the channel that were public at the time
 
     @property
     def revealed_here(self) -> ColumnElement[bool]:
@@ -39,12 +45,12 @@ class Reader:
         return select(
             actions,
             lines.c.id.label("line_id"),
-            *lines.c["character_id", "owner_id", "roll", "delta", "event"],
+            *lines.c["character_id", "owner_id", "roll", "delta", "event", "other_id"],
             _OTHERS.c.name.label("other_name"),
             _OTHERS.c.known_in.label("other_known_in"),
-            _OTHERS.c.owner_id.label("other_owner_id"),
+            _is_npc(_OTHERS).label("other_is_npc"),
             *characters.c["name", "known_in"],
-            characters.c.owner_id.label("present_owner_id"),
+            _is_npc(characters).label("is_npc"),
             select(answers.c.ask_id).where(answers.c.action_id == actions.c.id).limit(1).label("ask_id"),
             self.revealed_here.label("revealed_here"),
             REVEALED_ANYWHERE.label("revealed_anywhere"),
@@ -57,12 +63,16 @@ class Reader:
         own: ColumnElement[bool] = false()
         if self.channel_id is not None:
             posted = actions.c.visibility.in_((Visibility.PUBLIC, Visibility.BLIND)) & ~actions.c.sealed
-            shown_here = (posted & (actions.c.channel_id == self.channel_id)) | self.revealed_here
+            in_thread = actions.c.parent_id == self.channel_id if self.with_threads else false()
+            shown_here = (posted & ((actions.c.channel_id == self.channel_id) | in_thread)) | self.revealed_here
         if self.user_id is not None:
             mine = (actions.c.actor_id == self.user_id) | (IS_CHANGE & (lines.c.owner_id == self.user_id))
             own = mine & (actions.c.visibility != Visibility.HIDDEN) & ~actions.c.sealed
         not_an_npcs_sheet = (
-            lines.c.owner_id.is_not(None) | lines.c.character_id.is_(None) | ~(IS_CHANGE | _HARMS_IN_SECRET)
+            lines.c.owner_id.is_not(None)
+            | lines.c.character_id.is_(None)
+            | (characters.c.status == Status.SHARED)
+            | ~(IS_CHANGE | _HARMS_IN_SECRET)
         )
         return (shown_here | own) & not_an_npcs_sheet
 
@@ -75,15 +85,21 @@ class Reader:
     def line(self, row: Any, games: Games) -> Line:
         """A row that `may_read` let through, less what this reader may not see of it."""
         roll = Roll.model_validate_json(row.roll) if row.roll else None
-        note, is_npc = row.note, bool(row.character_id and not row.present_owner_id)
+        game = games.get(roll.game) if roll and roll.game else None
+        if roll and game and game.experience and row.kind == Kind.CHECK and row.amount:
+            roll = game.experience.amend(roll, row.amount)
+        note, is_npc = row.note, bool(row.is_npc)
         if not self.is_gm:
             if roll:
                 is_blind = row.visibility == Visibility.BLIND and not row.revealed_here
                 roll = roll.without_result() if is_blind else roll.in_public()
             said_to_me = (
-                row.channel_id == self.channel_id or not roll or (self.user_id and row.actor_id == self.user_id)
+                row.channel_id == self.channel_id
+                or (self.with_threads and row.parent_id == self.channel_id)
+                or not roll
+                or (self.user_id and row.actor_id == self.user_id)
             )
-            if row.visibility == Visibility.HIDDEN or not said_to_me:
+            if (row.visibility == Visibility.HIDDEN and row.kind != Kind.NOTE) or not said_to_me:
                 note = ""
         return Line(
             id=row.line_id,
@@ -103,9 +119,11 @@ class Reader:
             character_id=row.character_id,
             is_npc=is_npc,
             name=self._name(row.name or row.actor_name, row.known_in, is_npc, row.channel_id),
-            other_name=self._name(row.other_name, row.other_known_in, not row.other_owner_id, row.channel_id),
+            actor_name=row.actor_name,
+            other_id=row.other_id,
+            other_name=self._name(row.other_name, row.other_known_in, bool(row.other_is_npc), row.channel_id),
             event=EVENTS.validate_json(row.event) if row.event else None,
             roll=roll,
-            game=games.get(roll.game) if roll and roll.game else None,
+            game=game,
             delta=Delta.model_validate_json(row.delta) if row.delta else None,
         )

@@ -59,7 +59,14 @@ class Walk:
             assert_fits(message, road)
         if reply.result.modal:
             boxes = [each["component"] for each in reply.result.modal["components"]]
-            typed = [[box["options"][0]["value"]] if "options" in box else self.text[:4000] for box in boxes]
+            typed = [
+                [box["options"][0]["value"]]
+                if "options" in box
+                else self.text[: box["max_length"]]
+                if "max_length" in box
+                else ("x.png", b"x")
+                for box in boxes
+            ]
             await self.check(f"{road} > form", self.person.submit(reply, *typed))
         for message in reply.messages:
             for each in controls_of(message):
@@ -104,6 +111,7 @@ def assert_fits(message, road):
         assert (units(title) <= 256, units(description) <= 4096, units(footer) <= 2048) == (True,) * 3, road
         assert units(title + description + footer) <= 6000, road
         assert not title.endswith("…") or title[:-2] in description, road
+    assert units(markup_of(message)) <= 4000 or not message.flags.components_v2, road
     # Only a refusal's echo of what was typed may be cut short.
     body = "\n".join([message.content, *(embed.description or "" for embed in message.embeds)])
     assert not re.search("…(?!”)", body), road

@@ -13,7 +13,7 @@ from tests.playing import controls_of, markup_of, seated
 from tests.samples import MIKA, ORRIN, like, upload
 
 # The first is in secret names and notes, and the rest are numbers that only NPCs and secret rolls have.
-MARK = re.compile(r"zyzzyva|(?<!\d)(7919|6841|5323|777001)(?!\d)", re.IGNORECASE)
+MARK = re.compile(r"zyzzyva|(?<!\d)(7,?919|6,?841|5323|777001)(?!\d)", re.IGNORECASE)
 # What someone fishing might type. None of it holds a mark, so an echo is no leak.
 PROBES = ["zyz", "zyzziva", "Ogre", "Mika", "Everyone", "awareness"]
 # Naming oneself a GM is a way in, but an announced one. Erasing would end the search early.
@@ -43,6 +43,14 @@ async def plant(table):
     await gm.use("effect add", name="Cursed", character="zyzzyva rex", damage="1d1+7919", modifier=1)
     await gm.use("damage", character="zyzzyva 1, mika", amount=2)
     await gm.use("fight add", character="Door", initiative=6841, hit_points=5323)
+    await gm.use("bag add", item="7919 gold, zyzzyva", character="zyzzyva rex")
+    await gm.use("bag give", item="1 gold", to="party", character="zyzzyva rex")
+    await gm.use("track", name="Zyzzyva", max=6841, character="zyzzyva rex")
+    await gm.submit(await gm.use("character about", character="zyzzyva rex"), *["zyzzyva"] * 3)
+    await gm.use("note", text="zyzzyva", secret=True)
+    await gm.use("clock", name="Zyzzyva", secret=True)
+    await gm.use("clock", name="Alarm")
+    await gm.use("session end")
     await gm.use("npc add", name="Zyzzyva model")
     await gm.use("npc keep", character="zyzzyva model")
     await gm.use("award", points=3, character="zyzzyva 2", note="zyzzyva")
@@ -57,7 +65,7 @@ async def plant(table):
     await gm.tap(await alex.use("attack", target="ogre"), "No defence")
     await alex.use("check", skill="languages", blind=True)
     await alex.tap(await gm.use("ask", skill="languages", blind=True), "Roll")
-    for command in ("log", "npc list", "setup", "table export"):
+    for command in ("log", "party", "npc list", "setup", "table export"):
         await gm.use(command)
     await gm.use("sheet", character="zyzzyva rex")
 
@@ -84,11 +92,12 @@ class Snoop:
             for attachment in message.attachments:
                 data = await attachment.read()
                 if attachment.filename.endswith(".pdf"):
-                    self.look(road, PdfReader(io.BytesIO(data)).pages[0].extract_text())
+                    self.look(road, "".join(page.extract_text() for page in PdfReader(io.BytesIO(data)).pages))
                 elif not attachment.filename.endswith(".png"):
                     self.look(road, attachment.filename + data.decode())
             for each in controls_of(message):
-                await self.tap(message, each, kind=(re.sub(r"\d+", "", each["custom_id"]), each.get("label")), times=4)
+                kind = re.sub(r"\d+", "", each["custom_id"]), each.get("label")
+                await self.tap(message, each, kind, times=8 if kind[1] == "Older" else 3)
 
     async def tap(self, message, control, kind, times=1):
         """Each kind of control a few times, which turns pages but does not go round for ever."""
@@ -173,7 +182,8 @@ async def test_the_same_walk_does_find_them_for_the_gm(table):
     snoop = Snoop(table, table.gm, [])
     for name in ("log", "sheet"):
         await snoop.try_command(table.env.bot.tree.get_command(name))
-    assert all(any(mark in leak for leak, _ in snoop.found) for mark in ("yzzyva", "7919", "777001", "Languages"))
+    found = "".join(leak for leak, _ in snoop.found)
+    assert [mark for mark in ("yzzyva", "7919", "777001", "Languages") if mark not in found] == []
 
 
 async def play_in_public(table, secretly):
@@ -206,7 +216,7 @@ async def play_in_public(table, secretly):
 
 
 def few_secrets(table):
-    table.thread()  # that it exists is no secret
+    table.thread(private=True)  # that it exists is no secret
 
     async def secretly(number):
         if number == 2:
@@ -217,7 +227,7 @@ def few_secrets(table):
 
 
 def many_secrets(table):
-    gm, aside = table.gm, table.gm.at(table.thread())
+    gm, aside = table.gm, table.gm.at(table.thread(private=True))
 
     async def secretly(number):
         await gm.use("npc add", name=f"Spy{number}", count=3)
@@ -228,7 +238,12 @@ def many_secrets(table):
         await aside.use("check", skill="wit", character=f"Spy{number} 1")
         await aside.use("attack", target=f"Spy{number} 2", character=f"Spy{number} 3")
         await aside.use("fight end" if number % 2 else "fight start")
+        await gm.use("note", text="hush", secret=True)
+        await gm.use("clock", name=f"Doom {number}", change=1, secret=True)
+        await aside.use("session start", name=f"Plot {number}")
+        await aside.use("note", text="aside")
         if number == 2:
+            await gm.use("bag add", item="77 gold", character="ogre")
             await gm.use("character set", character="ogre", trait="hit points", value=9000)
             await gm.use("character skill", name="Zyzzyva lore", character="ogre")
             await gm.use("character equip", item="Zyzzyva blade", skill="blade", damage=3, character="ogre")

@@ -48,6 +48,7 @@ async def test_every_option_that_names_something_has_autocomplete(bare_table):
         for option in command.parameters:
             assert (
                 option.autocomplete
+                or (command.qualified_name, option.name) in (("bag add", "item"), ("note", "text"))
                 or option.type is not AppCommandOptionType.string
                 or option.display_name in FREE_TEXT
             )
@@ -61,6 +62,9 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
     await table.gm.use("roll", skill="d6")
     await table.gm.use("effect add", name="Dazed")
     await table.gm.use("dice", expression="d6", save="Club")
+    await table.gm.use("bag add", item="rope")
+    await table.gm.use("track", name="Arrows", max=3)
+    await table.gm.use("clock", name="Alarm")
     for command in table.commands:
         for option in (each.display_name for each in command.parameters if each.autocomplete):
             offered = await table.gm.suggestions(command.qualified_name, option)
@@ -104,11 +108,8 @@ async def test_rules_look_up_skills_and_mark_house_rulings(table):
     for game in GAMES.values():
         card = await table.alex.use("rules", game=game.id)
         for topic in game.topics:
-            assert (
-                (await table.alex.pick(card, "Look up", topic.name)).text.count("House ruling:")
-                == len(topic.rulings)
-                > 0
-            )
+            text = (await table.alex.pick(card, "Look up", topic.name)).text
+            assert text.partition("Our rulings\n")[2].splitlines()[:-1] == list(topic.rulings) != []
 
 
 async def test_an_unexpected_error_gives_the_player_the_reference_in_the_log(table, monkeypatch, logged_errors):

@@ -47,7 +47,7 @@ async def test_every_sheet_reads_as_it_did(campaign):
     for each in (each for each in PLAYED["characters"] if each.get("sheet")):
         now = await campaign.person(each["user"], each["channel"]).sheet(character=f"id:{each['id']}")
         was = re.sub(r"−0|every pool loses \d+ dic?e, (?=down)", "", each["sheet"])
-        assert words(was) <= words(now), each["name"]
+        assert words(was) - {"Other", "Skills"} <= words(now), each["name"]
 
 
 async def test_every_line_of_every_log_is_there_and_as_secret_as_it_was(campaign):
@@ -106,6 +106,8 @@ CHANGED = {
     "undo a GM's change": "Undone Luck 40 23",
     "confirm a deletion": "Squire is deleted",
     "d6 draft: ask to start over": "Roll a new set",
+    "look up a rule": "Checks Roll 1d100 Our rulings",
+    "save a recap": "as this channel saw it",
     "undo an attack": "Undone Bandit 1 HP 13 20",
     "d100 next turn": "Round 1 Stranger",
     "d100 turn back": "Round 1 Bandit 1",

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import resource
 import sqlite3
 from contextlib import closing
@@ -65,6 +66,18 @@ async def test_simultaneous_taps_and_hits_all_count_and_the_card_ends_up_showing
         assert "HP 999980/" in (await ask(discord, "sheet")).text
 
 
+async def test_gifts_at_once_make_and_lose_nothing(discord, tmp_path, database_url):
+    async with running(discord, tmp_path, DATABASE_URL=await seat_players(database_url)):
+        await ask(discord, "bag add", 1, item="100 gold", character="party")
+        gifts = (
+            ask(discord, "bag give", n, item="7 gold", to=f"Mika {n % 2 + 1}", character="party") for n in PLAYERS * 4
+        )
+        answers = [each.text for each in await asyncio.gather(*gifts)]
+        assert sum("Handed over" in each for each in answers) == 14
+        bags = [(await ask(discord, "bag show", 1, character=each)).text for each in ("party", "Mika 1", "Mika 2")]
+        assert sum(map(int, re.findall(r"gold ×(\d+)", "".join(bags)))) == 100
+
+
 async def test_a_slow_or_locked_database(discord, tmp_path, sqlite_url):
     await seat_players(sqlite_url)
     async with running(discord, tmp_path) as bot:
@@ -72,7 +85,7 @@ async def test_a_slow_or_locked_database(discord, tmp_path, sqlite_url):
             other.execute("BEGIN IMMEDIATE")
             public = await discord.send("check", {"skill": "wit"}, GUILD, PLAYERS[0])
             hidden = await discord.send("roll", {"skill": "wit", "note": "zyzzyva"}, GUILD, 1, admin=True)
-            assert "Touchy Stuff" in (await ask(discord, "sheet")).text
+            assert "Agility" in (await ask(discord, "sheet")).text
             await asyncio.sleep(3.2)
             other.rollback()
             for exchange, private in ((public, False), (hidden, True)):

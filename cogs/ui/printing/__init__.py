@@ -4,15 +4,19 @@ import asyncio
 import json
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
+from engine.characters import about, bag, effects
 from engine.characters.character import Character
 from engine.dice.luck import Faces
 from engine.errors import Refusal
+from engine.rules.screens import Section
+
+T = TypeVar("T")
 
 MOST_WAITING = 20
 _MOST_SECONDS = 60
@@ -26,13 +30,23 @@ class Printed:
     data: bytes
     missing: tuple[str, ...]  # the characters that no font has, which came out as boxes or blanks
 
+    @property
+    def gaps(self) -> list[str]:
+        words = f"This bot's host has no font for these, so they print as boxes: {' '.join(self.missing)}"
+        return [words] if self.missing else []
+
 
 async def sheet_pdf(character: Character, footer: str) -> Printed:
-    display = character.game.display
+    display, parts = character.game.display, character.parts
+    counters = Section("Counters", tuple((name, str(each)) for name, each in parts.counters.items()))
     data = {
         "name": character.name,
         "footer": footer,
-        "sections": [asdict(section) for section in display.sections(character.sheet)],
+        "sections": [asdict(section) for section in (*display.sections(character.sheet), counters)],
+        "effects": effects.in_words(character, in_public=False),
+        "portrait": list(about.picture(character)),
+        "story": [(name.capitalize(), lines) for name in about.TEXTS if (lines := getattr(parts, name))],
+        "bag": bag.in_words(parts.bag),
         "chart": display.chart(character.sheet),
     }
     return await _render("sheet.typ", data, "pdf")
@@ -42,11 +56,19 @@ async def luck_chart(kinds: Sequence[Faces]) -> bytes:
     return (await _render("luck.typ", [asdict(kind) for kind in kinds], "png")).data
 
 
-async def _render(template: str, data: object, kind: Literal["pdf", "png"]) -> Printed:
+async def recap_pdf(recap: object) -> Printed:
+    return await _render("recap.typ", recap, "pdf")
+
+
+async def in_turn(job: Callable[..., T], *arguments: object) -> T:
     if _PLACES.locked():
         raise Refusal("I have too many pages to draw just now. Try again in a minute.")
     async with _PLACES:
-        return await asyncio.get_running_loop().run_in_executor(_PRINTER, _typeset, template, data, kind)
+        return await asyncio.get_running_loop().run_in_executor(_PRINTER, job, *arguments)
+
+
+async def _render(template: str, data: object, kind: Literal["pdf", "png"]) -> Printed:
+    return await in_turn(_typeset, template, data, kind)
 
 
 def _typeset(template: str, data: object, kind: str) -> Printed:

@@ -1,4 +1,4 @@
-// One page for any game. The first section is health, which gets room for pencil.
+// One page for any game, and another for a bag or a story. The first section is health, which gets room for pencil.
 #let data = json(bytes(sys.inputs.data))
 #let (health, ..sections) = data.sections
 #let faint = luma(175)
@@ -45,13 +45,17 @@
 
 #let body = stack(
   spacing: 3mm,
-  shrunk-to-fit(text(26pt, weight: "bold", data.name)),
-  text(9pt, fill: luma(70), data.footer),
+  grid(
+    columns: (1fr, auto),
+    align: bottom,
+    stack(spacing: 3mm, shrunk-to-fit(text(26pt, weight: "bold", data.name)), text(9pt, fill: luma(70), data.footer)),
+    if data.portrait != () { pad(left: 3mm, image(bytes(data.portrait), width: 26mm, height: 26mm, fit: "contain")) },
+  ),
   panel(health.title, (health.value, health.note).filter(part => part != "").join(" · "), grid(
     columns: (1fr, 1fr),
     inset: 2mm,
     stroke: (x, y) => (left: if x == 1 { 0.3pt + faint }),
-    stack(spacing: 2mm, ..health.rows.map(((label, value)) => [*#label:* #value])),
+    stack(spacing: 2mm, ..health.rows.map(((label, value)) => [*#label:* #value]), ..data.effects.map(each => [*Effect:* #each])),
     block(height: 11mm, text(8pt, fill: luma(110))[Now]),
   )),
   grid(columns: (1fr,) * 3, column-gutter: 2.5mm, ..columns),
@@ -80,3 +84,19 @@
   text(11pt, weight: "bold", smallcaps[Notes])
   for line-number in range(1, 30) { place(top, dy: 4mm + line-number * 7mm, line(length: 100%, stroke: 0.3pt + faint)) }
 })
+
+
+#if data.story != () or data.bag != () {
+  pagebreak()
+  set block(spacing: 2.5mm)
+  let titled(title) = block(above: 6mm, sticky: true, text(12pt, weight: "bold", smallcaps(title)))
+  text(18pt, weight: "bold", data.name)
+  if data.bag != () {
+    titled[Bag]
+    grid(columns: (1fr,) * 3, gutter: 2.2mm, ..data.bag)
+  }
+  for (title, lines) in data.story {
+    titled(title)
+    lines.join(linebreak())
+  }
+}

@@ -42,7 +42,7 @@ def main(template: str, kind: Any) -> None:
     missing = _missing(_letters(data), fonts)
     source = Path(__file__).with_name(template).read_bytes()
     page = typst.compile(source, font_paths=fonts, format=kind, ppi=192, sys_inputs={"data": data})
-    assert isinstance(page, bytes), "each template makes one page"
+    assert isinstance(page, bytes), "each picture is one page"
     sys.stdout.buffer.write(json.dumps(missing).encode() + b"\n" + page)
 
 

@@ -1,11 +1,11 @@
 """The Official Anime RPG: the d100 game."""
 
-from engine.games.anime import book, display, editing, fights, files, gear, points
+from engine.games.anime import book, display, editing, experience, fights, files, gear, points
 from engine.games.anime.checks import Checks
 from engine.games.anime.creation import Creation
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import load_topics
-from engine.rules.game import Game
+from engine.rules.game import Game, Helping
 from engine.rules.sheets import HouseRules
 
 ID = book.GAME_ID
@@ -25,6 +25,8 @@ def game(house: HouseRules) -> Game[AnimeSheet]:
         display=display,
         editing=editing,
         points=points,
+        experience=experience,
+        helping=Helping(most=2, on_success=10),
         gear=gear,
         fights=fights,
         files=files,

@@ -16,6 +16,7 @@ from engine.text.wording import number, plus, quoted
 
 MORONIC, INSANE = "Moronic", "Insane"
 OTHER_SKILL_BASE = 40
+PER_XP = 2
 _INSANE_NUMBER = re.compile(r"in(?:s|sa|san|sane)\(?(\d{1,6})\)?")
 
 
@@ -51,7 +52,8 @@ class Checks:
         if len(rows) > 1:
             question = f"{quoted(typed or '')} could mean more than one difficulty. Which?"
             raise Unclear(question, {row: row for row in rows})
-        return Difficulty(name=rows[0], value=self.rules.shifts.get(rows[0]))
+        is_renamed = rows[0] == "Very Difficult" and trait and not trait.basis  # as the Other Skills' table has it
+        return Difficulty(name="Difficult" if is_renamed else rows[0], value=self.rules.shifts.get(rows[0]))
 
     def chance(self, sheet: AnimeSheet, plan: Plan) -> float:
         if plan.difficulty.value is None:
@@ -100,7 +102,8 @@ class Checks:
         [(base_name, base)] = terms.items()
         source = " ".join([f"{base_name} {base}", *([plus(shift)] if shift else []), *map(str, roll.modifiers)])
         die, target = roll.throws[0].total, f"{number(_reach(roll) - skill)} ({source})"
-        start = f"Rolled {die} − {skill} skill = {number(die - skill)}"
+        bought = f" − {PER_XP * roll.spent} for {roll.spent} XP" if roll.spent else ""
+        start = f"Rolled {die} − {skill} skill{bought} = {number(die - skill - PER_XP * roll.spent)}"
         return f"{start}, target {target}: margin {margins}" if roll.opposed else f"{start}, needed below {target}"
 
 
@@ -118,6 +121,11 @@ def _terms(sheet: AnimeSheet, plan: Plan) -> dict[str, int]:
     # Insane's number comes off an attribute, but is the whole target of an Other Skill.
     shift -= OTHER_SKILL_BASE if plan.difficulty.numbered else 0
     return {"Other Skill": OTHER_SKILL_BASE, "shift": shift, "skill": sheet.skill(trait.name)}
+
+
+def shortfall(roll: Roll) -> int:
+    """0 for a check that failed by being equal."""
+    return (roll.rival or 0) - (roll.total or 0) if roll.opposed else roll.throws[0].total - _reach(roll)
 
 
 def _reach(roll: Roll) -> int:

@@ -15,7 +15,7 @@ def skill_sections(sheet: AnimeSheet) -> list[Section]:
     def section(title: str, value: str, skills: Sequence[str], pool: str) -> Section:
         left = count(sheet.unspent(pool), "extra point" if pool == book.EXTRA else "point")
         rows = tuple((name, str(sheet.skill(name))) for name in skills)
-        return Section(title, rows, value, f"{left} left" if sheet.unspent(pool) else "")
+        return Section(title, rows, value, f"{left} left" if sheet.unspent(pool) else "", is_traits=True, form=pool)
 
     others = [skill.name for skill in (*book.OTHER_SKILLS, *sheet.write_ins)]
     return [
@@ -31,6 +31,7 @@ def sections(sheet: AnimeSheet) -> Sequence[Section]:
     equipment = [("Weapon", f"{weapon.name} ({weapon.damage} damage)")]
     equipment += [("Armour", _worn(sheet.armour, sheet.rules.armour))] if sheet.armour else []
     equipment += [("Shield", _worn(sheet.shield, book.SHIELDS))] if sheet.shield else []
+    equipment += [("XP", f"{sheet.xp:,}")]
     fighting = (
         ("Strike", signed(strike)),
         ("Parry", signed(strike + sheet.shield_bonus)),
@@ -68,6 +69,7 @@ def readings(sheet: AnimeSheet) -> Sequence[Reading]:
         Reading(name="HP", value=sheet.hp, most=sheet.max_hp),
         Reading(name="Weapon", item=weapon.name, value=weapon.damage, unit=Unit.DAMAGE),
         *(Reading(name=slot, item=worn.name, value=worn.hp, most=of[worn.name].hp) for slot, worn, of in slots if worn),
+        Reading(name="XP", value=sheet.xp, unit=Unit.EXPERIENCE),
         *(Reading(name=name, value=value) for name, value in numbers.items()),
     ]
 
@@ -78,13 +80,16 @@ def introduction(sheet: AnimeSheet) -> Sequence[Section]:
 
 
 def gains(sheet: AnimeSheet) -> Sequence[Section]:
-    awards = [Section("Awarded", value=count(each.points, "point"), note=each.note) for each in reversed(sheet.awards)]
+    awards = [
+        Section("Awarded" if each.points > 0 else "Taken back", value=count(abs(each.points), "point"), note=each.note)
+        for each in reversed(sheet.awards)
+    ]
     earlier = Section("Awarded earlier", value=count(sheet.earlier_awards, "point"))
     return [*awards, earlier] if sheet.earlier_awards else awards
 
 
 def chart(sheet: AnimeSheet) -> Sequence[Sequence[str]]:
-    bases = {**sheet.attributes, "Other Skills": OTHER_SKILL_BASE}
+    bases = {**sheet.attributes, "Other Skills (0 is Difficult)": OTHER_SKILL_BASE}
     return [
         ["Roll 1d100 − skill below", MORONIC, *sheet.rules.shifts],
         *(

@@ -21,6 +21,7 @@ def write(sheet: AnimeSheet) -> dict[str, object]:
         "points": {slug(pool): left for pool, left in sheet.points.items()},
         "awards": [award.model_dump() for award in sheet.awards],
         "earlier-awards": sheet.earlier_awards,
+        "xp": sheet.xp,
         "wounds": sheet.wounds,
         "minutes-rested": sheet.rested,
         **write_weapons(sheet),
@@ -38,6 +39,7 @@ def read(blank: AnimeSheet, fields: Fields) -> tuple[AnimeSheet, list[str]]:
         points=without_zeros(left),
         awards=tuple(map(_read_award, fields.sections("awards", points.MOST_AWARDS))),
         earlier_awards=fields.number("earlier-awards", default=0),
+        xp=fields.number("xp", default=0),
         wounds=fields.number("wounds", high=10 * limits.LARGEST_NUMBER, default=0),
         rested=fields.number("minutes-rested", high=119, default=0),
         armour=_read_worn(fields, "armor" if fields.has("armor") else "armour", blank.rules.armour),
@@ -72,7 +74,7 @@ def _read_skills(fields: Fields, sheet: AnimeSheet) -> AnimeSheet:
 
 
 def _read_award(fields: Fields) -> Award:
-    award = Award(points=fields.number("points", 1), note=read_note(fields.text("note", "")))
+    award = Award(points=fields.number("points", -limits.LARGEST_NUMBER), note=read_note(fields.text("note", "")))
     fields.finish()
     return award
 

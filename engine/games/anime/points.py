@@ -115,6 +115,9 @@ def with_points(sheet: AnimeSheet, pool: str, more: int) -> AnimeSheet:
 
 
 def award(sheet: AnimeSheet, points: int, note: str) -> AnimeSheet:
+    if not (points := max(points, -sheet.unspent(book.EXTRA))):
+        raise Refusal("They have no extra points left to take back.")
     awards = (*sheet.awards, Award(points=points, note=note))
-    earlier = min(sheet.earlier_awards + sum(each.points for each in awards[:-MOST_AWARDS]), limits.LARGEST_NUMBER)
+    earlier = sheet.earlier_awards + sum(each.points for each in awards[:-MOST_AWARDS])
+    earlier = max(0, min(earlier, limits.LARGEST_NUMBER))
     return with_points(sheet, book.EXTRA, points).but(awards=awards[-MOST_AWARDS:], earlier_awards=earlier)

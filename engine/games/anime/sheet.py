@@ -29,6 +29,7 @@ class AnimeSheet(Armed):
     points: dict[str, int] = {}  # unspent, by pool; negative once a GM lowers an attribute whose points were spent
     awards: tuple[Award, ...] = ()
     earlier_awards: int = 0  # the points of those too old to list
+    xp: int = 0
     wounds: int = 0
     rested: int = 0  # minutes toward the next hour of healing
     armour: Worn | None = None

@@ -1,11 +1,11 @@
 """Chaos RPG: the d6 pool game."""
 
 from engine.games.chaos import book, display, editing, fights, files, gear, training
-from engine.games.chaos.checks import Checks
+from engine.games.chaos.checks import Checks, lent
 from engine.games.chaos.creation import Creation
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import load_topics
-from engine.rules.game import Game
+from engine.rules.game import Game, Helping
 from engine.rules.sheets import HouseRules
 
 ID = book.GAME_ID
@@ -25,6 +25,7 @@ def game(house: HouseRules) -> Game[ChaosSheet]:
         display=display,
         editing=editing,
         training=training,
+        helping=Helping(most=10, lends=lent),
         gear=gear,
         fights=fights,
         files=files,

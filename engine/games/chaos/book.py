@@ -11,12 +11,13 @@ from engine.rules.sheets import Trait
 from engine.text.wording import dice_count
 
 GAME_ID, NAME = "chaos", "Chaos RPG"
-MOST_DICE = 10
+MOST_DICE = 10  # that growth can reach
+MOST_AT_START = 20  # for what is not human
 _BOOK = load(__package__, "book.toml")
 
 ATTRIBUTES = tuple(Trait(name, about, basis=(name,), is_attribute=True) for name, about in _BOOK["attributes"].items())
 _SKILLS = tuple(
-    Trait(name, skill["about"], tuple(skill.get("aliases", ())), tuple(skill["basis"]))
+    Trait(name, skill["about"], tuple(skill.get("aliases", ())), tuple(skill["basis"]), goes_by_aliases=True)
     for name, skill in _BOOK["skills"].items()
 )
 TRAITS = {trait.name: trait for trait in (*_SKILLS, *ATTRIBUTES)}

@@ -50,7 +50,7 @@ class Checks:
         return odds(pool_size(pool_terms(sheet, plan.trait), plan.modifiers), plan.difficulty.value or 0)
 
     def throw(self, sheet: ChaosSheet, plan: Plan, dice: Dice) -> Roll:
-        roll = roll_pool(plan.trait.name, pool_terms(sheet, plan.trait), plan.modifiers, dice)
+        roll = roll_pool(plan.trait.title, pool_terms(sheet, plan.trait), plan.modifiers, dice)
         world = throw(dice, plan.difficulty.value or 0, 6)
         return roll.but(
             difficulty=plan.difficulty, throws=(*roll.throws, world), rival=world.total, chance=self.chance(sheet, plan)
@@ -62,8 +62,8 @@ class Checks:
     def oppose(
         self, sheet: ChaosSheet, plan: Plan, rival: ChaosSheet, rival_plan: Plan, dice: Dice
     ) -> tuple[Roll, Roll]:
-        ours = roll_pool(plan.trait.name, pool_terms(sheet, plan.trait), plan.modifiers, dice)
-        theirs = roll_pool(rival_plan.trait.name, pool_terms(rival, rival_plan.trait), rival_plan.modifiers, dice)
+        ours = roll_pool(plan.trait.title, pool_terms(sheet, plan.trait), plan.modifiers, dice)
+        theirs = roll_pool(rival_plan.trait.title, pool_terms(rival, rival_plan.trait), rival_plan.modifiers, dice)
         chance = odds(len(ours.throws[0].faces), len(theirs.throws[0].faces))
         ours = self.judge(ours.but(rival=theirs.total, chance=chance))
         return ours, theirs.but(rival=ours.total, outcome=pass_or_fail(not ours.success))
@@ -83,6 +83,11 @@ def pool_size(terms: dict[str, int], modifiers: Sequence[Modifier] = ()) -> int:
     for each in modifiers:
         within(each.amount, "A modifier in dice", -MOST_MODIFIER, MOST_MODIFIER)
     return max(1, min(_LARGEST_POOL, sum(terms.values()) + sum_of(modifiers)))
+
+
+def lent(sheet: ChaosSheet, plan: Plan) -> int:
+    """A helper's dice."""
+    return min(MOST_MODIFIER, pool_size(pool_terms(sheet, plan.trait), plan.modifiers))
 
 
 def roll_pool(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:

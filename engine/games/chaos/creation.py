@@ -35,7 +35,7 @@ def _left(draft: Draft, scores: dict[str, int]) -> int:
 
 
 def _highest(draft: Draft) -> int:
-    return _HUMAN_MOST if draft.method == POOL.id else book.MOST_DICE
+    return _HUMAN_MOST if draft.method == POOL.id else book.MOST_AT_START
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,14 @@ class Creation:
             for half, names in _HALVES.items()
         )
         if draft.method == FREE_ENTRY.id:
-            return [Step("Attributes", "Type in each attribute, from 1 to 10 dice.", sections, forms)]
+            return [
+                Step(
+                    "Attributes",
+                    "Type in each attribute, from 1 to 10 dice, or to 20 if it is not human.",
+                    sections,
+                    forms,
+                )
+            ]
         left, (pool, *extra) = _left(draft, scores), draft.throws
         prompt = f"Your pool is {pool}" + (
             f", and being under {_LOW_POOL} earns {extra[0].total} more" if extra else ""

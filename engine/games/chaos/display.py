@@ -12,7 +12,7 @@ from engine.text.wording import dice_count, percent, signed
 
 def dice_sections(sheet: ChaosSheet) -> tuple[Section, ...]:
     return tuple(
-        Section(title, tuple((trait.name, str(sheet.dice(trait))) for trait in traits))
+        Section(title, tuple((trait.name, str(sheet.dice(trait))) for trait in traits), is_traits=True)
         for title, traits in (("Attributes", book.ATTRIBUTES), ("Skills", sheet.skills))
     )
 

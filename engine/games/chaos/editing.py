@@ -29,7 +29,7 @@ def meanings() -> Sequence[Named]:
 def correct(sheet: ChaosSheet, name: str, value: int, meaning: str | None) -> ChaosSheet:
     if name == _INJURY.name:
         return sheet.but(injury=within(value, name))
-    within(value, name, 1, book.MOST_DICE)
+    within(value, name, 1, book.MOST_AT_START)
     if name in sheet.attributes:
         meant = matches(meaning or "", meanings())
         if len(meant) != 1:
@@ -41,7 +41,7 @@ def correct(sheet: ChaosSheet, name: str, value: int, meaning: str | None) -> Ch
         if meant == [_CORRECTION]:
             return sheet.but(attributes={**sheet.attributes, name: value})
     trait = next(trait for trait in sheet.traits if trait.name == name)
-    if value == sheet.dice(trait):
+    if within(value, name, 1, sheet.ceiling(trait)) == sheet.dice(trait):
         return sheet
     return sheet.but(rulings=without_zeros(added(sheet.rulings, {name: value - sheet.uncapped(trait)})))
 

@@ -24,7 +24,7 @@ def write(sheet: ChaosSheet) -> dict[str, object]:
 
 
 def read(blank: ChaosSheet, fields: Fields) -> tuple[ChaosSheet, list[str]]:
-    sheet = blank.but(attributes=read_attributes(fields, book.ATTRIBUTES, book.MOST_DICE))
+    sheet = blank.but(attributes=read_attributes(fields, book.ATTRIBUTES, book.MOST_AT_START))
     invented = fields.section("invented")
     for name in invented.names():
         basis = invented.take(name)
@@ -44,7 +44,7 @@ def read(blank: ChaosSheet, fields: Fields) -> tuple[ChaosSheet, list[str]]:
     # Someone copying a paper sheet writes its skills as they stand.
     skills = fields.section("skills")
     for skill, name in skills.each(sheet.skills):
-        sheet = editing.correct(sheet, skill.name, skills.number(name, 1, book.MOST_DICE), None)
+        sheet = editing.correct(sheet, skill.name, skills.number(name, 1, sheet.ceiling(skill)), None)
     return read_weapons(fields, sheet, gear), list(sheet.invented)
 
 

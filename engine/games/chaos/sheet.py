@@ -51,8 +51,11 @@ class ChaosSheet(Armed):
     def uncapped(self, trait: Trait) -> int:
         return self.start(trait) + sum(self.gains(trait).values())
 
+    def ceiling(self, trait: Trait) -> int:
+        return max(book.MOST_DICE, self.start(trait))
+
     def dice(self, trait: Trait) -> int:
-        return min(book.MOST_DICE, max(1, self.uncapped(trait)))
+        return min(self.ceiling(trait), max(1, self.uncapped(trait)))
 
     @property
     def dice_lost(self) -> int:

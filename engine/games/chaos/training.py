@@ -15,7 +15,7 @@ def train(sheet: ChaosSheet, trait: Trait, minutes: int) -> ChaosSheet:
     if so_far >= MOST_TRAINING:
         raise Refusal(f"{trait.name} has had all {book.TRAINING_MONTHS[-1]} months of training that count.")
     if sheet.dice(trait) >= book.MOST_DICE:
-        raise Refusal(f"{trait.name} is at {book.MOST_DICE} dice, and nothing passes that.")
+        raise Refusal(f"{trait.name} is at {sheet.dice(trait)} dice, and growth takes nothing past {book.MOST_DICE}.")
     return sheet.but(training={**sheet.training, trait.name: min(MOST_TRAINING, so_far + minutes)})
 
 

@@ -27,6 +27,7 @@ def upgrade() -> None:
     _fights()
     _attacks()
     _retries()
+    _offers()
 
 
 def _asks() -> None:
@@ -51,6 +52,7 @@ def _actions() -> None:
         return {"note": "", "amount": sum(int(amount) * _MINUTES[unit] for amount, unit in parts) or None}
 
     op.add_column("actions", sa.Column("amount", sa.BigInteger()))
+    op.add_column("actions", sa.Column("parent_id", sa.BigInteger()))
     op.add_column("actions", sa.Column("sealed", sa.Boolean(), nullable=False, server_default=sa.false()))
     rewrite("actions", ["note"], time_passed, where="kind = 'downtime'")
     op.create_table(
@@ -177,6 +179,12 @@ def _retries() -> None:
     with op.batch_alter_table("retries", table_kwargs={"sqlite_autoincrement": True}) as retries:
         retries.alter_column("table_id", nullable=True)
     op.create_index("ix_retries_user_id", "retries", ["user_id"])
+
+
+def _offers() -> None:
+    with op.batch_alter_table("offers", table_kwargs={"sqlite_autoincrement": True}) as offers:
+        offers.alter_column("skill", nullable=True)
+        offers.add_column(sa.Column("action_id", sa.BigInteger()))
 
 
 def _rename(table: str, old: str, new: str) -> None:

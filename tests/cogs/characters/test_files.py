@@ -20,7 +20,7 @@ VETERAN = like(
 
 
 def body(sheet):
-    return sheet.rpartition("\n")[0]
+    return [line for line in sheet.splitlines() if not line.startswith("Played by")]
 
 
 @pytest.mark.parametrize(

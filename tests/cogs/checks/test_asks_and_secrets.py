@@ -159,7 +159,7 @@ async def test_a_recap_has_no_secrets_even_for_a_gm(table):
     await table.gm.use("roll", skill="prowl")
     await table.gm.use("npc add", name="Spy")
     name, data = await (await table.gm.tap(await table.gm.use("log"), "Save recap")).file()
-    assert (name, "Mika · Wit · Moderate" in data.decode()) == ("recap.txt", True)
+    assert (name, "Mika · Wit · Moderate" in data.decode()) == ("1-january-2026.md", True)
     assert not any(word in data.decode() for word in ("Charm", "Prowl", "Spy"))
 
 

@@ -234,5 +234,5 @@ async def test_the_recap_has_a_line_for_each_exchange_and_leaves_out_what_was_un
     brawl.dice.load(50)
     await brawl.gm.tap(await brawl.sam.play("No defence"), "Undo")
     recap = (await (await brawl.sam.use("log", recap=True)).file())[1].decode()
-    assert "Mika attacks Rat 1 · Katana · Parry · Hit · Rat 1 is down" in recap
+    assert "Mika attacks Rat 1** · Katana · Parry · Hit · Rat 1 is down" in recap
     assert ("attacks Ren" in recap, "Strike" in recap) == (False, False)

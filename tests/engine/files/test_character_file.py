@@ -80,7 +80,7 @@ def test_a_d6_file_may_give_skills_as_they_stand_on_paper():
         (like(MIKA, format=2), "newer"),
         (like(MIKA, name="x" * 61), "name"),
         (like(MIKA, name=["Mika"]), "name"),
-        (like(ORRIN, {"mind": 11}), "attributes.mind"),
+        (like(ORRIN, {"mind": 21}), "attributes.mind"),
         (like(ORRIN, training={"mind": "a while"}), "training.mind"),
         (like(ORRIN, invented={"Smithing": ["mind"]}), "invented.Smithing"),
     ],

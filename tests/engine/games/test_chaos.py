@@ -128,7 +128,8 @@ def test_each_skill_starts_as_the_mean_of_its_attributes_rounded_up():
     ],
 )
 def test_other_names(typed, name):
-    assert rolling.check(orrin, typed, None, 0, Dice()).roll.what == name
+    rolled = rolling.check(orrin, typed, None, 0, Dice())
+    assert (rolled.skill, rolled.roll.what.lower()) == (name, typed)
 
 
 def draft(method, *faces):

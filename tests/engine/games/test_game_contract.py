@@ -172,7 +172,9 @@ def test_every_trait_checks_at_every_difficulty_by_its_own_name(game):
         assert all(exact(name, traits) == trait for name in (trait.name, *trait.aliases))
         for row in game.checks.difficulties():
             roll = rolling.check(who, f"{trait.name} {row.name}", None, 0, Dice()).roll
-            assert (roll.game, roll.what, str(roll.difficulty)) == (game.id, trait.name, row.name)
+            assert (roll.game, roll.what) == (game.id, trait.name)
+            assert roll.difficulty == game.checks.difficulty(str(roll.difficulty), trait)
+            assert row.name.endswith(str(roll.difficulty))
             assert 0 <= roll.chance == game.checks.chance(who.sheet, Plan(trait, roll.difficulty)) <= 1
             assert game.checks.judge(roll.but(outcome=None)) == roll, "a roll holds all that it is judged by"
             assert not roll.throws or game.checks.working(roll).startswith("Rolled ")

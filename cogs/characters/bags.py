@@ -1,0 +1,201 @@
+"""What characters carry, and what they count."""
+
+from collections.abc import Sequence
+
+from discord import app_commands
+from discord.ext import commands
+
+from cogs.ui import changes, pickers, suggest
+from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
+from cogs.ui.cards import Card
+from cogs.ui.context import Context, at_table
+from cogs.ui.text import marked
+from engine import limits
+from engine.characters import bag, counters, trading
+from engine.characters.character import Character
+from engine.characters.choosing import find_many, listing
+from engine.errors import Refusal, reading
+from engine.journal.actions import Action, Change, Happened, Kind, changing_each, visibility_for
+from engine.journal.events import Gave
+from engine.text.names import Named, search
+from engine.text.wording import listed
+from storage.store import Work
+
+
+async def _holders(ctx: Context, work: Work, typed: str | None, shared: Character) -> list[Character]:
+    """Those whose bags the actor may reach into: their own, the party's, and for a GM all."""
+    if typed is None:
+        return [await pickers.one(ctx, work, None)]
+    readable = await work.characters.readable()
+    if not (ctx.is_gm or readable):
+        raise pickers.no_character()
+    with reading("character"):
+        return find_many(typed, [shared, *readable], ctx.is_gm)
+
+
+async def _holder(ctx: Context, work: Work, typed: str | None, shared: Character) -> Character:
+    first, *others = await _holders(ctx, work, typed, shared)
+    if others:
+        raise Refusal("That takes one bag at a time. Name one character, or Party.")
+    ctx.settled["character"] = first.reference
+    return first
+
+
+async def suggest_holders(ctx: Context, typed: str) -> Sequence[Named]:
+    return [*search(typed, [Named("Party", "the bag that everyone shares")]), *await suggest.several(ctx, typed)]
+
+
+async def suggest_takers(ctx: Context, typed: str) -> Sequence[Named]:
+    groups = [Named("Party", "the bag that everyone shares"), suggest.PARTY]
+    return [*search(typed, groups), *await suggest.several_rivals(ctx, typed)]
+
+
+async def suggest_items(ctx: Context, typed: str) -> Sequence[Named]:
+    """Keeps a count that leads what is typed. A label may be sent in public, so it holds none of its own."""
+    async with ctx.read() as work:
+        holder = (await _holders(ctx, work, suggest.filled(ctx, "character"), await work.characters.shared()))[0]
+    first, _, rest = typed.strip().partition(" ")
+    lead, name = (f"{first} ", rest) if first.isdecimal() else ("", typed)
+    return (
+        []
+        if "," in typed
+        else [Named(f"{lead}{each.name}") for each in search(name, list(map(Named, holder.parts.bag)))]
+    )
+
+
+async def suggest_counters(ctx: Context, typed: str) -> Sequence[Named]:
+    return [Named(each.name) for each in search(typed, counters.listed(await suggest.first_named(ctx)))]
+
+
+class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
+    @app_commands.command()
+    @suggests(character=suggest_holders)
+    async def add(self, interaction: Interaction, item: str, character: str | None = None) -> None:
+        """Put things in a bag. The table is told.
+
+        Args:
+            item: Such as rope, or 200 gold, or both with a comma between
+            character: Whose bag, or Party; your active character's, unless you say. With several, each gets it
+        """
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            chosen = await _holders(ctx, work, character, await work.characters.stored_shared())
+            gears = (game.gear.items(game.blank) for game in ctx.games.values() if game.gear and not ctx.may_enter)
+            kept_back = [each for items in gears for each in items]
+            with reading("item"):
+                made = [Change(each, trading.adding(each, item, kept_back)) for each in chosen]
+            action = await work.record(changing_each(Kind.BAG, made, announced=True))
+        await changes.report(ctx, "Into the bag", action, undo="Undo")
+
+    @app_commands.command()
+    @suggests(item=suggest_items, character=suggest_holders)
+    async def drop(self, interaction: Interaction, item: str, character: str | None = None) -> None:
+        """Spend, use up or lose things. The table is told.
+
+        Args:
+            item: Such as rope, 20 gold, or all arrows
+            character: Whose bag, or Party; your active character's, unless you say. With several, each loses it
+        """
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            chosen = await _holders(ctx, work, character, await work.characters.stored_shared())
+            with reading("item"):
+                made = [Change(each, trading.dropping(each, item)) for each in chosen]
+            action = await work.record(changing_each(Kind.BAG, made, announced=True))
+        await changes.report(ctx, "Out of the bag", action, undo="Undo")
+
+    @app_commands.command()
+    @suggests(item=suggest_items, to=suggest_takers, character=suggest_holders)
+    async def give(self, interaction: Interaction, item: str, to: str, character: str | None = None) -> None:
+        """Hand things over, or share them out.
+
+        Args:
+            item: Such as rope, or 20 gold. For several, end it with each or split
+            to: A character, a list, Everyone, or Party
+            character: From whose bag, or Party; your active character's, unless you say
+        """
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            shared = await work.characters.stored_shared()
+            giver = await _holder(ctx, work, character, shared)
+            with reading("to"):
+                named = find_many(to, [shared, *await work.characters.in_sight()], ctx.is_gm)
+            takers = [each for each in named if each.id != giver.id]
+            if not takers:
+                raise Refusal(f"{giver.name} has it already. Name someone else in to.")
+            if len(takers) < len(named):
+                raise Refusal(
+                    f"{giver.name} can't be both giver and taker. Give it to Party, and share it out from there."
+                )
+            with reading("item"):
+                goods, after = trading.giving(giver, item, takers)
+            made = list(map(Change, [giver, *takers], after))
+            events = [Happened(Gave(goods=goods), giver, each) for each in takers]
+            action = await work.record(Action(Kind.GIFT, visibility_for(after, True), changes=made, events=events))
+
+        def lines(in_public: bool) -> list[str]:
+            first, *others = (each.name for each in listing([giver, *takers], for_gm=ctx.is_gm and not in_public))
+            gift = ", ".join(bag.in_words(goods)) + (" each" if len(others) > 1 else "")
+            told = marked("**{}** gives {} to **{}**.", first, gift, listed(others))
+            return [told, *changes.lines_of(action, in_public or not ctx.is_gm)]
+
+        await changes.report(ctx, "Handed over", action, undo="Undo", lines=lines)
+
+    @app_commands.command()
+    @suggests(character=suggest_holders)
+    async def show(self, interaction: Interaction, character: str | None = None) -> None:
+        """Look in a bag.
+
+        Args:
+            character: Whose, or Party; your active character's, unless you say
+        """
+        ctx = await at_table(interaction)
+        async with ctx.read() as work:
+            shared = await work.characters.shared()
+            holder = await _holder(ctx, work, character, shared) if character or ctx.active else shared
+        await ctx.reply.private(Card(f"{holder.name} · Bag", bag.in_words(holder.parts.bag) or ["It is empty."]))
+
+
+class Counters(commands.Cog):
+    @app_commands.command()
+    @app_commands.rename(most="max")
+    @suggests(name=suggest_counters, character=suggest.several)
+    async def track(
+        self,
+        interaction: Interaction,
+        name: str,
+        change: app_commands.Range[int, -limits.LARGEST_NUMBER, limits.LARGEST_NUMBER] = 0,
+        most: app_commands.Range[int, 0, limits.LARGEST_NUMBER] | None = None,
+        character: str | None = None,
+        remove: bool = False,
+    ) -> None:
+        """Make or move a counter, such as arrows or Sanity.
+
+        Args:
+            name: What it counts
+            change: Such as -1 or 5
+            most: Its top. A new one starts there, unless the change is upward. 0 takes the top away
+            character: Whose; your active character's, unless you say
+            remove: Stop tracking it
+        """
+        ctx = await at_table(interaction)
+        if remove and (change or most):
+            raise Refusal("remove takes no change and no max. Leave out one or the other.")
+        async with ctx.write() as work:
+            chosen = await pickers.several(ctx, work, character)
+            with reading("name"):
+                after = [
+                    counters.removing(each, name) if remove else counters.tracking(each, name, change, most)
+                    for each in chosen
+                ]
+            action = await work.record(
+                Action(Kind.TRACK, visibility_for(chosen, True), changes=list(map(Change, chosen, after)))
+            )
+        if action.changes:
+            await changes.report(ctx, "Counter", action, undo="Undo")
+        else:
+            lines = [
+                f"{each.name} · {counter.name} {counter.about}" for each in after for counter in counters.listed(each)
+            ]
+            await ctx.reply.private(Card("Counters", [*lines, "Nothing has changed."]))

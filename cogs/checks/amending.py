@@ -1,0 +1,62 @@
+"""A public check that is not the end of the matter: it may help someone, or have XP spent on it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from discord.ext import commands
+
+from cogs.ui import board, results
+from cogs.ui.addresses import READ_SECRET, SPEND_XP
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Card, Style, notice
+from cogs.ui.context import at_table
+from cogs.ui.controls import control
+from engine.checks import helping
+from engine.dice.rolls import Veil
+from engine.errors import Refusal
+from engine.journal.actions import Line
+from engine.text.wording import signed
+from storage.aftermath import About
+from storage.store import Work
+
+
+async def spend_buttons(work: Work, checks: Sequence[Line], named: bool) -> list[Button]:
+    cast = await work.characters.by_ids([line.character_id or 0 for line in checks])
+    prices = ((line, helping.price(cast.get(line.character_id or 0), line)) for line in checks)
+    return [
+        Button(f"Spend {xp:,} XP{f' ({line.name})' if named else ''}", SPEND_XP(line.action_id, xp), Style.success)
+        for line, xp in prices
+        if xp
+    ]
+
+
+class Amending(commands.Cog):
+    @board.draws(About.CHECK)
+    async def draw(self, work: Work, action_id: int) -> Card:
+        lines = await work.history.of_actions([action_id])
+        if not (shown := results.from_journal(lines)):
+            return notice("This is no longer in the log.")
+        card, game = results.result_card(shown, lines[0].note), shown[0].game
+        if (line := lines[-1]).event and game and game.helping:
+            gain = (
+                f"gets {signed(game.helping.on_success)} on their next check"
+                if shown[0].roll.success
+                else "is not helped"
+            )
+            card = replace(card, lines=[*card.lines, f"{line.other_name} {gain}."])
+        is_veiled = any(each.roll.veil is not Veil.NOTHING for each in shown)
+        working = [Button("Working (GM)", READ_SECRET(action_id))] if is_veiled else []
+        return replace(card, rows=[[*await spend_buttons(work, lines[:1], named=False), *working]])
+
+    @control(SPEND_XP)
+    async def spend(self, interaction: Interaction, action_id: int, xp: int) -> None:
+        ctx = await at_table(interaction)
+        async with ctx.write() as work:
+            lines = await work.history.of_actions([action_id])
+            who = await work.characters.permitted(lines[0].character_id or 0 if lines else 0)
+            if not xp or helping.price(who, lines[0]) != xp:
+                raise Refusal(f"{who.name} can no longer spend that. XP goes only on their latest roll, once.")
+            helped = await work.characters.by_ids([line.other_id or 0 for line in lines if line.event])
+            await work.record(helping.spending(who, xp, next(iter(helped.values()), None)))
+            await work.journal.amend(action_id, xp)
+        await board.refresh(ctx, *((About.ASK, lines[0].ask_id) if lines[0].ask_id else (About.CHECK, action_id)))

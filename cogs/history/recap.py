@@ -1,0 +1,201 @@
+"""A session, as a story that a group would keep. It is made only of lines that the whole channel can read."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from enum import StrEnum
+from itertools import chain, pairwise
+
+from cogs.ui import results
+from cogs.ui.entries import lead, summary
+from engine.characters import bag
+from engine.journal.actions import REVEALABLE, Kind, Line
+from engine.journal.differences import differences
+from engine.journal.events import Fought, Helped, Hurt, Struck
+from engine.journal.sessions import Session
+from engine.rules.fighting import Side
+from engine.text.wording import count, listed
+
+_UNTOLD = (Kind.UNDO, Kind.SESSION, Kind.ATTRIBUTES, Kind.INITIATIVE, Kind.DEFENCE, Kind.XP, Kind.AWAY)
+_GAINS = (Kind.AWARD, Kind.CRITICAL)
+_SPECIAL = re.compile(r"[\\`*_\[\]<>&|~#$]|(?<=^\d)\.|^[-+]")
+
+
+class Weight(StrEnum):
+    PLAIN = "plain"
+    KEY = "key"  # worth a place on a card
+    NOTE = "note"
+    HEADING = "heading"
+
+
+@dataclass(frozen=True)
+class Moment:
+    at: datetime
+    lead: str
+    rest: str = ""
+    purpose: str = ""
+    dice: Sequence[str] = ()
+    weight: Weight = Weight.PLAIN
+    ends_fight: bool = False
+
+
+@dataclass
+class Recap:
+    session: Session
+    moments: list[Moment] = field(default_factory=list)
+    players: dict[str, None] = field(default_factory=dict)
+    gms: dict[str, None] = field(default_factory=dict)
+    gains: list[str] = field(default_factory=list)
+    _carried: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    _fallen: defaultdict[int, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))  # by channel
+
+    def add(self, lines: Sequence[Line]) -> None:
+        """One action's."""
+        first = lines[0]
+        if first.is_secret or first.undone:
+            return
+        self.gms |= {first.actor_name: None} if first.by_gm and first.actor_name else {}
+        if first.kind in _UNTOLD:
+            return
+        if self.moments and self.moments[-1].ends_fight and not isinstance(first.event, Fought):
+            self.moments.append(Moment(first.at, "Afterwards", weight=Weight.HEADING))
+        for line in lines:
+            self._count(line)
+        if first.kind in REVEALABLE and first.roll:
+            self.moments += _rolls(lines)
+        elif first.kind in (Kind.CHECK, Kind.NOTE) or (
+            any(line.event for line in lines) and first.kind is not Kind.DAMAGE
+        ):
+            self.moments += [self._event(line) for line in lines if line.event]
+        elif first.kind not in (Kind.TURN, Kind.EXCHANGE, Kind.FIGHT, Kind.GIFT):
+            self.moments += [_plainly(line) for line in lines if not line.roll and (line.event or summary(line))]
+
+    def _count(self, line: Line) -> None:
+        if line.character_id and not line.is_npc and (line.roll or line.event) and line.kind is not Kind.GIFT:
+            self.players[line.name] = None
+        if line.kind in (Kind.BAG, Kind.GIFT):
+            self._carried[line.name].update(_moved(line))
+        if line.delta and line.kind in _GAINS:
+            self.gains.append(" · ".join(filter(None, (line.name, ", ".join(differences(line.delta)), line.note))))
+        if isinstance(blow := line.event, Struck | Hurt) and blow.harm.fell:
+            is_attacker = isinstance(blow, Struck) and blow.victim is Side.ATTACKER
+            self._fallen[line.channel_id][line.other_name if is_attacker else line.name] = None
+
+    def _event(self, line: Line) -> Moment:
+        if line.kind is Kind.NOTE:
+            return Moment(line.at, line.name, line.note, weight=Weight.NOTE)
+        if not isinstance(line.event, Fought):
+            return _plainly(line)
+        fallen = self._fallen.pop(line.channel_id, {})
+        if line.event.rounds is None:
+            return Moment(line.at, "A fight", weight=Weight.HEADING)
+        result = [*summary(line), f"{listed(fallen)} fell" if fallen else "nobody fell"]
+        return Moment(line.at, lead(line), " · ".join(result), weight=Weight.KEY, ends_fight=True)
+
+    @property
+    def loot(self) -> list[str]:
+        """What each has more of than at the start."""
+        return [f"{name} · {', '.join(bag.in_words(+items))}" for name, items in self._carried.items() if +items]
+
+    @property
+    def people(self) -> str:
+        named = (("With", self.players), ("run by", self.gms))
+        return ", ".join(f"{words} {listed(names)}" for words, names in named if names)
+
+    @property
+    def dateline(self) -> str:
+        start = datetime.fromtimestamp(self.session.started_at, UTC)
+        return f"{start:%A} {start.day} {start:%B %Y} (UTC). Times count from the start."
+
+    def clock(self, moment: Moment) -> str:
+        hours, minutes = divmod(max(0, int(moment.at.timestamp()) - self.session.started_at) // 60, 60)
+        return f"{hours}:{minutes:02}" if hours < 24 else f"day {hours // 24 + 1}, {hours % 24}:{minutes:02}"
+
+    def markdown(self) -> Iterator[str]:
+        return (line for earlier, line in pairwise(chain("-", self._markdown())) if line or earlier)
+
+    def _markdown(self) -> Iterator[str]:
+        yield from (
+            f"# {_plain(self.session.name)}",
+            "",
+            self.dateline,
+            "",
+            _plain(self.people),
+            "",
+            "## The story",
+            "",
+        )
+        for moment in self.moments:
+            start, who, rest = f"`{self.clock(moment)}`", _plain(moment.lead), _plain(moment.rest)
+            if moment.weight is Weight.HEADING:
+                yield from ("", f"### {who}", "")
+            elif moment.weight is Weight.NOTE:
+                yield from ("", f"> {start} {rest} ({who})", "")
+            else:
+                yield " · ".join(
+                    filter(None, (f"- {start} **{who}**", rest, moment.purpose and f"“{_plain(moment.purpose)}”"))
+                )
+                yield from (f"  - {_plain(each)}" for each in moment.dice)
+        for title, lines in (("Loot", self.loot), ("Gains", self.gains)):
+            yield from ("", f"## {title}", "", *(f"- {_plain(each)}" for each in lines)) if lines else ()
+
+    def for_print(self) -> dict[str, object]:
+        moments = [vars(each) | {"at": self.clock(each)} for each in self.moments]
+        lists = [each for each in (("Loot", self.loot), ("Gains", self.gains)) if each[1]]
+        return {
+            "name": self.session.name,
+            "dateline": self.dateline,
+            "people": self.people,
+            "moments": moments,
+            "lists": lists,
+        }
+
+
+def _plain(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def _moved(line: Line) -> Counter[str]:
+    edits = (each for each in (line.delta.edits if line.delta else ()) if each.path[:2] == ("parts", "bag"))
+    return Counter({each.path[-1]: (each.after or 0) - (each.before or 0) for each in edits})
+
+
+def _plainly(line: Line) -> Moment:
+    parts = summary(line)[: -1 if line.note else None]
+    if line.kind is Kind.BAG:
+        moved = _moved(line)
+        parts = [
+            f"{verb} {', '.join(bag.in_words(each))}"
+            for verb, each in (("gains", +moved), ("parts with", -moved))
+            if each
+        ]
+    is_key = line.kind in (Kind.RETIRE, Kind.RETURN) or any(
+        edit.path[1:2] == ("clocks",) and edit.after and edit.after["filled"] == edit.after["size"]
+        for edit in (line.delta.edits if line.delta else ())
+    )
+    who, parts = (parts[0], parts[1:]) if line.kind is Kind.CLOCK else (lead(line), parts)
+    return Moment(line.at, who, " · ".join(parts), line.note, weight=Weight.KEY if is_key else Weight.PLAIN)
+
+
+def _rolls(lines: Sequence[Line]) -> list[Moment]:
+    first, shown = lines[0], results.from_journal(lines)
+    helping = [f"to help {line.other_name}" for line in lines if isinstance(line.event, Helped)]
+    weight = Weight.KEY if first.note and first.kind is Kind.CHECK else Weight.PLAIN
+    moments = []
+    for sides in [shown] if shown[0].roll.opposed else ([each] for each in shown):
+        rivals = [f"{each.name}: {results.outcome(each.roll)}" for each in sides[1:] if len(sides) > 2]
+        rest = " · ".join([*helping, results.outcome(sides[0].roll), *(["revealed later"] if first.revealed else [])])
+        moments.append(
+            Moment(first.at, results.heading(sides), rest, first.note, [results.working(sides[0]), *rivals], weight)
+        )
+    return moments
+
+
+def tally(recap: Recap) -> str:
+    rolls, fights = (
+        sum(bool(each.dice) for each in recap.moments),
+        sum(each.ends_fight for each in recap.moments),
+    )
+    return listed(count(n, noun) for n, noun in ((rolls, "roll"), (fights, "fight")) if n) if rolls or fights else ""

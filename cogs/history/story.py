@@ -1,0 +1,171 @@
+"""/note and /session, and sending a recap."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from discord import app_commands
+from discord.ext import commands
+
+from cogs.history.recap import Recap, Weight, tally
+from cogs.ui import board, printing
+from cogs.ui.addresses import Address
+from cogs.ui.app import Interaction
+from cogs.ui.cards import Button, Card, File, Style
+from cogs.ui.changes import this_action
+from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.controls import control
+from cogs.ui.files import file_name, send_files, text_files
+from cogs.ui.text import bold, joined, marked, when
+from engine import limits
+from engine.errors import Refusal
+from engine.journal import sessions
+from engine.journal.actions import Action, Happened, Kind, Line, Visibility
+from engine.journal.events import Marked, Noted
+from engine.journal.sessions import Session
+from engine.text.names import Named, search
+from engine.text.parsing import read_name, read_note
+from storage.aftermath import About
+
+SAVE_STORY = Address[int, int]("session.recap")
+
+_MOST_MOMENTS, _MOST_PRINTED, _ON_A_CARD = 50_000, 3000, 10
+
+
+async def told_so_far(ctx: Context) -> list[Session]:
+    """This channel's sessions, newest first, and then all of them as one."""
+    async with ctx.read() as work:
+        found = await work.story.sessions()
+    return [*reversed(found), sessions.whole_campaign(found)] if found else []
+
+
+async def suggest_sessions(ctx: Context, typed: str) -> Sequence[Named]:
+    return search(typed, await told_so_far(ctx))
+
+
+async def _recap(ctx: Context, session: Session, character_id: int = 0) -> Recap:
+    recap, last, unfinished = Recap(session), session.first_line_id - 1, list[Line]()
+    while True:  # a little at a time, so that other people's commands get their turn
+        async with ctx.read() as work:
+            lines = await work.story.after(last, session.last_line_id)
+        actions = [list(each) for _, each in groupby([*unfinished, *lines], lambda line: line.action_id)]
+        unfinished = actions.pop() if lines else []
+        for action in actions:
+            if not character_id or any(character_id in (line.character_id, line.other_id) for line in action):
+                recap.add(action)
+        if not lines:
+            return recap
+        if len(recap.moments) > _MOST_MOMENTS:
+            raise Refusal(f"That is over {_MOST_MOMENTS:,} lines. Pick one session, or one character.")
+        last = lines[-1].id
+
+
+async def send_recap(ctx: Context, session: Session | None, character_id: int = 0) -> None:
+    if session is None or not (recap := await _recap(ctx, session, character_id)).moments:
+        raise Refusal("Nothing public happened in this channel then, so there is no recap to save.")
+    words = f"Here is {session.name}, as this channel saw it. It holds no secrets."
+    await send_files(ctx.reply, words, text_files(session.name, "md", recap.markdown()))
+    if len(recap.moments) > _MOST_PRINTED:
+        await ctx.reply.private(Card("", [f"A PDF has room for {_MOST_PRINTED:,} lines. Pick one session to get one."]))
+        return
+    printed = await printing.recap_pdf(recap.for_print())
+    await ctx.reply.private(
+        Card("", ["And as a PDF.", *printed.gaps], file=File(file_name(session.name, "pdf"), printed.data))
+    )
+
+
+def _in_short(recap: Recap) -> list[str]:
+    key = [each for each in recap.moments if each.weight in (Weight.NOTE, Weight.KEY)]
+    key = key or [each for each in recap.moments if each.weight is Weight.PLAIN]
+    kept = sorted(key, key=lambda each: each.weight is Weight.NOTE)[-_ON_A_CARD:]
+    lines: list[str] = [recap.people] if recap.people else []
+    for each in (each for each in key if any(each is other for other in kept)):
+        purpose = each.purpose and f"“{each.purpose}”"
+        words = [marked("*{}*", each.rest)] if each.weight is Weight.NOTE else [bold(each.lead), each.rest, purpose]
+        lines.append(joined([when(each.at, "t"), joined(words)], " "))
+    for title, found in (("Loot", recap.loot), ("Gains", recap.gains)):
+        more = [f"and {len(found) - _ON_A_CARD} more"] if len(found) > _ON_A_CARD else []
+        lines += [bold(title), *found[:_ON_A_CARD], *more] if found else []
+    return lines
+
+
+async def _story_card(ctx: Context, title: str, session: Session | None, heading: str = "") -> Card:
+    recap = await _recap(ctx, session) if session else None
+    if not (session and recap and recap.moments):
+        return Card(
+            title, ["/note adds a line to the story, and /session end tells it." if heading else "Nothing happened."]
+        )
+    lines = [*([marked("**{}, in {}**", heading, session.name)] if heading else []), *_in_short(recap)]
+    footer = f"The recap has all of it{f': {counts}' if (counts := tally(recap)) else ''}."
+    return Card(
+        title,
+        lines,
+        [[Button("Save recap", SAVE_STORY(session.started_at, session.place), Style.primary)]],
+        footer=footer,
+    )
+
+
+async def _mark(ctx: Context, name: str | None, ends: bool) -> list[Session]:
+    """The sessions as they were, and then this one."""
+    note = read_name(name, "A session's name") if name else ""
+    async with ctx.write() as work:
+        before = await work.story.sessions()
+        if ends and (not before or before[-1].has_ended):
+            raise Refusal("No session is going on in this channel. /session start begins one.")
+        await work.record(Action(Kind.SESSION, Visibility.PUBLIC, note=note, events=[Happened(Marked(ends=ends))]))
+        return [*before, (await work.story.sessions())[-1]]
+
+
+class Sessions(commands.GroupCog, name="session", description="Begin and end an evening's play"):
+    @app_commands.command()
+    async def start(self, interaction: Interaction, name: str | None = None) -> None:
+        """GM: begin a session in this channel, with the story of the last one.
+
+        Args:
+            name: Such as The vault job
+        """
+        ctx = await as_gm(interaction, "/log saves a recap of any session.")
+        ctx.reply.expects_public = True
+        *before, session = await _mark(ctx, name, ends=False)
+        card = await _story_card(ctx, f"{session.name} begins", sessions.previous(before, ctx.actor.at), "Previously")
+        await ctx.reply.public(replace(card, subject=this_action(ctx)))
+
+    @app_commands.command()
+    async def end(self, interaction: Interaction, name: str | None = None) -> None:
+        """GM: end the session, and post its story.
+
+        Args:
+            name: A name for it, now that you know what happened
+        """
+        ctx = await as_gm(interaction, "/log saves a recap of any session.")
+        ctx.reply.expects_public = True
+        session = (await _mark(ctx, name, ends=True))[-1]
+        await ctx.reply.public(
+            replace(await _story_card(ctx, f"{session.name} · The story", session), subject=this_action(ctx))
+        )
+
+    @control(SAVE_STORY)
+    async def save(self, interaction: Interaction, started_at: int, place: int) -> None:
+        ctx = await at_table(interaction)
+        begun = [each for each in (await told_so_far(ctx))[:-1] if each.started_at <= started_at]
+        same = (each for each in begun if (each.started_at, each.place) == (started_at, place))
+        await send_recap(ctx, next(same, begun[0] if begun else None))
+
+
+class Notes(commands.Cog):
+    @app_commands.command()
+    async def note(self, interaction: Interaction, text: str, secret: bool = False) -> None:
+        """Add a line to the story.
+
+        Args:
+            text: What happened, or what should be remembered
+            secret: GM: keep it from the players until you reveal it
+        """
+        ctx = await at_table(interaction)
+        if secret:
+            ctx.require_gm("/character about has notes that only you and they can read.")
+        visibility, words = Visibility.HIDDEN if secret else Visibility.PUBLIC, read_note(text, limits.STORY_NOTE)
+        if not words:
+            raise Refusal("That note is empty.")
+        await ctx.record(Action(Kind.NOTE, visibility, note=words, events=[Happened(Noted())]))
+        await board.show(ctx, About.ACTION, interaction.id, private=secret)

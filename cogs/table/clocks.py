@@ -1,0 +1,117 @@
+"""/clock: segments that a GM fills as something draws near."""
+
+from collections.abc import Sequence
+
+from discord import app_commands
+from discord.ext import commands
+
+from cogs.ui import board
+from cogs.ui.addresses import Address
+from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
+from cogs.ui.cards import Button, Card, Style, Tone, notice
+from cogs.ui.context import Context, as_gm
+from cogs.ui.controls import control
+from cogs.ui.text import bold
+from engine import limits
+from engine.characters import clocks
+from engine.characters.character import Character
+from engine.characters.counters import name_among
+from engine.characters.parts import Clock
+from engine.errors import reading
+from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.text.names import Named, search
+from storage.actor import new_id
+from storage.aftermath import About
+from storage.store import Work
+
+TICK = Address[int, int]("clock.tick")
+REMOVE = Address[int]("clock.remove")
+
+_INSTEAD = "/party shows the clocks."
+
+
+async def suggest_clocks(ctx: Context, typed: str) -> Sequence[Named]:
+    """By name alone, since a label may be sent as the option of a public command."""
+    async with ctx.read() as work:
+        found = clocks.listed(await work.characters.shared()) if ctx.is_gm else []
+    return [Named(each.name) for each in search(typed, found)]
+
+
+async def _set(ctx: Context, work: Work, party: Character, name: str, clock: Clock | None) -> None:
+    """It is in this channel's log only if this channel can see the clock, or could."""
+    is_seen = any(each and each.is_seen_from(*ctx.actor.here) for each in (party.parts.clocks.get(name), clock))
+    change = Change(party, clocks.setting(party, name, clock))
+    await work.record(Action(Kind.CLOCK, Visibility.PUBLIC if is_seen else Visibility.HIDDEN, changes=[change]))
+
+
+async def _tapped(interaction: Interaction, clock_id: int, change: int | None) -> None:
+    ctx = await as_gm(interaction, _INSTEAD)
+    async with ctx.write() as work:
+        party = await work.characters.shared()
+        if found := clocks.with_id(party, clock_id):
+            await _set(ctx, work, party, found[0], None if change is None else clocks.moved(found[1], change))
+    await board.refresh(
+        ctx, About.CLOCK, clock_id, private=bool(interaction.message and interaction.message.flags.ephemeral)
+    )
+
+
+class Clocks(commands.Cog):
+    @app_commands.command()
+    @suggests(name=suggest_clocks)
+    async def clock(
+        self,
+        interaction: Interaction,
+        name: str,
+        size: app_commands.Range[int, 1, limits.SEGMENTS] | None = None,
+        change: app_commands.Range[int, -limits.SEGMENTS, limits.SEGMENTS] = 0,
+        secret: bool | None = None,
+    ) -> None:
+        """GM: make, move or show a clock, whose segments fill as something draws near.
+
+        Args:
+            name: Such as Alarm
+            size: How many segments; 4 for a new one, unless you say
+            change: Segments to fill, or with a minus to clear
+            secret: Only GMs see it. False shows the channel one that was secret
+        """
+        ctx = await as_gm(interaction, _INSTEAD)
+        async with ctx.write() as work:
+            party = await work.characters.stored_shared()
+            with reading("name"):
+                name = name_among(name, clocks.listed(party), "clock")
+            was = party.parts.clocks.get(name)
+            clock = clocks.moved(was or Clock(id=new_id(), size=clocks.USUAL_SIZE), change, size)
+            if secret:
+                clock = clock.but(shown_in=())
+            elif secret is False or was is None:
+                clock = clocks.shown(clock, ctx.actor.channel_id)
+            await _set(ctx, work, party, name, clock)
+        await board.show(ctx, About.CLOCK, clock.id, private=not clock.is_seen_from(*ctx.actor.here))
+
+    @board.draws(About.CLOCK)
+    async def draw(self, work: Work, clock_id: int) -> Card:
+        found = clocks.with_id(await work.characters.shared(), clock_id)
+        if found is None or not (work.actor.is_gm or found[1].is_seen_from(*work.actor.here)):
+            return notice("This clock has been put away.")
+        name, clock = found
+        is_full = clock.filled == clock.size
+        buttons = [
+            Button("− (GM)", TICK(clock_id, -1), disabled=not clock.filled),
+            Button("+ (GM)", TICK(clock_id, 1), Style.primary, disabled=is_full),
+            Button("Remove (GM)", REMOVE(clock_id)),
+        ]
+        lines = [clocks.face(clock), *([bold("Full")] if is_full else [])]
+        if clock.is_seen_from(*work.actor.here):
+            return Card(name, lines, [buttons], Tone.BAD if is_full else Tone.PLAIN)
+        return Card(
+            name, lines, [buttons], Tone.SECRET, "Players here can't see it. /clock with secret:False shows them."
+        )
+
+    @control(TICK)
+    async def tick(self, interaction: Interaction, clock_id: int, change: int) -> None:
+        await _tapped(interaction, clock_id, change)
+
+    @control(REMOVE)
+    async def remove(self, interaction: Interaction, clock_id: int) -> None:
+        await _tapped(interaction, clock_id, None)

@@ -1,0 +1,59 @@
+"""Helping with someone's next check, and spending XP on one's own last."""
+
+from engine.characters.character import Character, require_in_play, require_same_game
+from engine.checks import rolling
+from engine.checks.reading import read_check, read_parts
+from engine.dice.rolls import Dice
+from engine.errors import Refusal
+from engine.journal.actions import Action, Change, Happened, Kind, Line, Rolled, Visibility
+from engine.journal.events import Helped
+from engine.text.wording import count
+
+
+def _require_room(helper: Character, other: Character) -> None:
+    require_same_game(helper, other, "help each other")
+    require_in_play(other)
+    most = helper.game.need(helper.game.helping, "rule for helping").most
+    if helper.is_npc or helper.id == other.id:
+        raise Refusal("Help comes from another player's character. For anything else, give the check a modifier.")
+    if str(helper.id) in other.parts.help:
+        raise Refusal(f"{helper.name} is already helping with {other.public_name}’s next check.")
+    if len(other.parts.help) >= most:
+        raise Refusal(f"{other.public_name} has {count(most, 'helper')} already, and that is the most.")
+
+
+def _helping(helper: Character, other: Character, amount: int, note: str = "") -> Action:
+    helped = other.with_parts(help={**other.parts.help, str(helper.id): amount})
+    events = [Happened(Helped(amount=amount), helper, other)]
+    return Action(Kind.HELP, Visibility.PUBLIC, changes=[Change(other, helped)], note=note, events=events)
+
+
+def attempt(
+    helper: Character, other: Character, skill: str, difficulty: str | None, modifier: int, note: str, dice: Dice
+) -> list[Action]:
+    """The helper's check, if the game has them make one, and then any help that comes of it."""
+    _require_room(helper, other)
+    game, rule = helper.game, helper.game.need(helper.game.helping, "rule for helping")
+    plan = read_check(game, helper.traits, skill, difficulty, modifier)
+    if rule.lends:
+        if read_parts(game, helper.traits, skill, difficulty, modifier)[1]:
+            raise Refusal(f"In {game.name} a helper rolls nothing, but lends their dice. Leave out the difficulty.")
+        return [_helping(helper, other, rule.lends(helper.sheet, helper.unhelped.planning(plan)), note)]
+    rolled = rolling.roll(helper, plan, dice)
+    check = Action(Kind.CHECK, Visibility.PUBLIC, [rolled], note=note, events=[Happened(Helped(), helper, other)])
+    return [check, _helping(helper, other, rule.on_success)] if rolled.roll.success else [check]
+
+
+def price(character: Character | None, check: Line) -> int:
+    """The XP that this character can spend on this check now, if any."""
+    is_open = character and check.roll and character.parts.amendable == check.action_id
+    return Rolled(character, check.roll).xp_cost if is_open and check.roll else 0
+
+
+def spending(character: Character, xp: int, helped: Character | None) -> Action:
+    """`helped` is whom the check was meant to help."""
+    changes = [Change(character, character.but(sheet=character.game.need_experience().add(character.sheet, -xp)))]
+    if helped and character.game.helping:
+        _require_room(character, helped)
+        changes += _helping(character, helped, character.game.helping.on_success).changes
+    return Action(Kind.XP, Visibility.PUBLIC, changes=changes, amount=xp)

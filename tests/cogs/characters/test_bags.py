@@ -1,0 +1,94 @@
+import pytest
+
+from tests.samples import MIKA, ORRIN, like
+
+
+@pytest.fixture
+async def table(table):
+    await table.alex.bring(MIKA)
+    await table.sam.bring(ORRIN)
+    await table.alex.use("bag add", item="200 gold, rope")
+    return table
+
+
+async def bag(person, **options):
+    return (await person.use("bag show", **options)).text.splitlines()[1:]
+
+
+async def test_things_go_in_and_out_in_public_and_never_below_nothing(table):
+    assert table.sam.sees()[-1] == "Into the bag\nMika\ngold 0 → 200 · rope 0 → 1"
+    await table.alex.use("bag drop", item="50 Gold")
+    assert (await table.alex.use("bag drop", item="151 gold")).refused("holds 150")
+    await table.alex.tap(await table.alex.use("bag drop", item="rope, gold"), "One")
+    assert await bag(table.alex) == ["gold ×149"]
+    await table.alex.use("undo")
+    assert sorted(await bag(table.alex)) == ["gold ×150", "rope ×1"]
+
+
+async def test_a_gift_changes_both_bags_or_neither_and_its_giver_can_take_it_back(table):
+    assert (await table.alex.use("bag give", item="20 gold, 2 rope", to="orrin")).refused("holds 1")
+    gift = await table.alex.use("bag give", item="20 gold", to="orrin")
+    assert "Mika gives gold ×20 to Orrin." in gift.text
+    assert (await bag(table.sam), (await bag(table.alex))[0]) == (["gold ×20"], "gold ×180")
+    assert (await table.sam.tap(gift, "Undo")).refused("Only a GM")
+    await table.alex.tap(gift, "Undo")
+    assert (await bag(table.sam), (await bag(table.alex))[0]) == (["It is empty."], "gold ×200")
+
+
+async def test_a_gift_that_has_been_spent_is_not_the_givers_to_undo(table):
+    gift = await table.alex.use("bag give", item="20 gold", to="orrin")
+    await table.sam.use("bag drop", item="15 gold")
+    assert (await table.alex.tap(gift, "Undo")).refused("only a GM can undo both")
+
+
+async def test_loot_is_shared_out_from_the_partys_bag(table):
+    await table.alex.use("bag give", item="101 gold", to="Party")
+    await table.sam.tap(await table.sam.use("bag give", item="all gold", to="Everyone", character="party"), "Split")
+    assert [await bag(table.sam), await bag(table.sam, character="party")] == [["gold ×50"], ["gold ×1"]]
+    assert "Party gives to Orrin · gold ×50" in (await table.admin.use("log")).text
+    assert (await table.admin.use("bag drop", item="gold", character="party")).refused("no character")
+    assert (await table.sam.use("bag drop", item="rope", character="mika")).refused("no character")
+    assert "Party" not in (await table.gm.use("npc list")).text + (await table.gm.use("character list")).text
+
+
+async def test_an_npcs_bag_is_secret_whichever_way_a_gift_goes(table):
+    await table.gm.use("npc add", name="Fence")
+    await table.gm.use("bag add", item="7771 gold, ledger", character="fence")
+    await table.gm.use("check", skill="wit", character="fence")
+    paid = await table.alex.use("bag give", item="9 gold", to="fence")
+    await table.gm.use("bag give", item="4 gold", to="mika", character="fence")
+    seen = "".join([(await table.alex.use("log")).text, *table.alex.sees()])
+    assert ("Fence gives gold ×4 to Mika" in seen, "7,7" in seen, "ledger" in seen) == (True, False, False)
+    assert (await table.alex.tap(paid, "Undo")).refused("Only a GM")
+    assert await table.alex.suggestions("bag drop", "item", character="fence") == []
+
+
+async def test_a_weapon_that_is_put_away_can_be_handed_on_and_only_a_gm_conjures_one(table):
+    await table.alex.use("character equip", item="bow")
+    assert (await table.alex.use("bag give", item="bow", to="party")).refused("using that Bow")
+    await table.alex.use("character equip", item="unarmed")
+    await table.alex.use("bag give", item="bow", to="party")
+    await table.gm.tap(await table.gm.use("setup"), "Keep free entry")
+    assert (await table.alex.use("bag add", item="2 laser guns")).refused("only a GM")
+
+
+async def test_a_full_bag_is_paged_on_the_sheet(table):
+    await table.admin.bring(like(MIKA, bag={f"thing {n}": n for n in range(1, 101)}))
+    assert (await table.admin.use("bag add", item="rope")).refused("room for 100")
+    page = await table.admin.tap(await table.admin.use("sheet"), "Bag")
+    for _ in range(4):
+        page = await table.admin.tap(page, "Next")
+    assert (page.text.splitlines()[-1], "Next" in page.labels) == ("thing 100 ×100", False)
+
+
+async def test_counters(table):
+    alex = table.alex
+    assert "Arrows 20/20" in (await alex.use("track", name="Arrows", max=20)).text
+    assert "Arrows 20/20 → 17/20" in (await alex.tap(await alex.use("track", name="arows", change=-3), "Arrows")).text
+    assert "→ 20/20" in (await alex.use("track", name="arrows", change=9)).text
+    assert (await alex.use("track", name="arrows", change=-21)).refused("is at 20")
+    assert "Stress 2/6" in (await alex.use("track", name="Stress", change=2, max=6)).text
+    assert (await alex.use("track", name="HP", change=-1)).refused("/damage")
+    await alex.use("track", name="arrows", remove=True)
+    sheet = await alex.sheet()
+    assert ("Stress 2/6" in sheet, "Arrows" in sheet) == (True, False)

@@ -1,0 +1,140 @@
+from io import BytesIO
+
+import pytest
+from pypdf import PdfReader
+
+from tests.samples import FIGHTER, MIKA, like
+
+HOUR = 3600
+
+
+@pytest.fixture
+async def table(table):
+    await table.alex.bring(FIGHTER)
+    await table.sam.bring(like(MIKA, name="Ren"))
+    return table
+
+
+async def recap(person, **options):
+    return (await (await person.use("log", **{"recap": True} | options)).file())[1].decode()
+
+
+async def test_an_evening_is_told_as_it_happened(table):
+    gm, alex = table.gm, table.alex
+    await gm.use("session start", name="The vault job")
+    await gm.use("note", text="Rain on the *roof*.")
+    await table.env.advance_time(65 * 60)
+    table.dice.load(75)
+    await table.sam.use("check", skill="touchy", note="the lock")
+    await gm.use("npc add", name="Guard", strength="weak")
+    table.dice.load(90, 10, 80, 2)
+    await gm.tap(await gm.use("fight start", character="mika, guard"), "Next")
+    await alex.play("Guard")
+    await gm.use("fight end")
+    await gm.use("bag add", item="200 gold", character="party")
+    await gm.use("bag give", item="200 gold split", character="party", to="everyone")
+    await gm.use("award", xp=15, character="ren", note="nerve")
+    await gm.tap(await gm.use("bag add", item="crown", character="mika"), "Undo")
+    card = await gm.use("session end")
+    for each in (
+        "With Ren and Mika, run by Gail",
+        ":t> *Rain on the *roof*.*",
+        "2 rounds · Guard fell",
+        "Mika · gold ×100",
+    ):
+        assert each in card.text
+
+    saved = await alex.tap(card, "Save recap")
+    name, data = await saved.file()
+    assert (name, data.decode().split("## The story\n\n")[1].strip().splitlines()) == (
+        "the-vault-job.md",
+        [
+            "> `0:00` Rain on the \\*roof\\*. (Gail)",
+            "",
+            "- `1:05` **Ren · Touchy Stuff · Moderate** · Success · “the lock”",
+            "  - Rolled 75 − 10 skill = 65, needed below 67 (Agility 67) · 76% chance",
+            "",
+            "### A fight",
+            "",
+            "- `1:05` **Mika attacks Guard** · Katana · Parry · Hit · Guard is down",
+            "- `1:05` **The fight is over** · 2 rounds · Guard fell",
+            "",
+            "### Afterwards",
+            "",
+            "- `1:05` **Party** · gains gold ×200",
+            "- `1:05` **Party gives to Mika** · gold ×100",
+            "- `1:05` **Party gives to Ren** · gold ×100",
+            "- `1:05` **Ren** · awarded · XP 0 → 15 · “nerve”",
+            "",
+            "## Loot",
+            "",
+            "- Mika · gold ×100",
+            "- Ren · gold ×100",
+            "",
+            "## Gains",
+            "",
+            "- Ren · XP 0 → 15 · nerve",
+        ],
+    )
+    printed = PdfReader(BytesIO((await saved.file(1))[1])).pages[0].extract_text()
+    assert all(each in printed for each in ("The vault job", "Rain on the *roof*.", "1:05", "Mika attacks Guard"))
+
+    await table.env.advance_time(24 * HOUR)
+    await alex.use("dice", expression="d6")
+    assert "Session 2 begins\nPreviously, in The vault job" in (await gm.use("session start")).text
+
+
+async def test_six_quiet_hours_part_sessions_unless_a_gm_has_started_one(table):
+    for text, command in (("one", None), ("two", "session start"), ("three", None), ("four", None)):
+        await table.alex.use("note", text=text)
+        if command:
+            await table.gm.use(command, name="By post")
+        await table.env.advance_time(7 * HOUR)
+    choices = list((await table.sam.choices("log", "session")).values())
+    told = [await recap(table.sam, session=each) for each in choices]
+    assert [[each for each in ("one", "two", "three", "four") if f"` {each} " in text] for text in told] == [
+        ["three", "four"],
+        ["two"],
+        ["one"],
+        ["one", "two", "three", "four"],
+    ]
+
+
+async def test_it_takes_in_public_threads_and_nothing_that_was_secret(table):
+    for name, channel in (
+        ("open", table.thread()),
+        ("closed", table.thread(private=True)),
+        ("side", table.guild.create_text_channel("side")),
+    ):
+        await table.gm.at(channel).use("note", text=f"{name} scene")
+        await table.gm.at(channel).use("check", skill="wit", character="ren", note=f"{name} roll")
+    await table.gm.at(channel).use("session start", name="Side plot")
+    await table.gm.use("roll", skill="wit", note="hidden")
+    await table.alex.use("check", skill="wit", blind=True, note="blind")
+    await table.gm.use("note", text="butler", secret=True)
+    for person in (table.sam, table.gm):
+        text = await recap(person, session="whole")
+        found = [
+            each
+            for each in ("open scene", "open roll", "closed", "side", "Side", "hidden", "blind", "butler")
+            if each in text
+        ]
+        assert found == ["open scene", "open roll"]
+    assert "butler" not in (await table.sam.use("log")).text
+    assert "butler" in (await table.gm.use("reveal")).text
+    assert "butler" in await recap(table.sam)
+
+
+async def test_notes_and_sessions_can_be_undone_by_whoever_made_them(table):
+    assert (await table.alex.use("note", text="x", secret=True)).refused("Only this table's GMs")
+    note = await table.alex.use("note", text="A slip")
+    assert "slip" not in (await table.sam.use("undo")).text
+    await table.alex.use("undo")
+    assert (note.text.startswith("Undone"), "slip" in await recap(table.sam)) == (True, False)
+    await table.gm.use("session end")
+    assert (await table.gm.use("session end")).refused("No session")
+    await table.gm.use("undo")
+    assert "The story" in (await table.gm.use("session end")).text
+    await table.gm.tap(await table.gm.use("note", text="second thought", secret=True), "Undo")
+    assert (await table.gm.use("reveal", roll="second thought")).refused("no secret")
+    assert "second thought" not in "".join(table.alex.sees())
