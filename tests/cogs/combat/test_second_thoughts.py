@@ -1,0 +1,135 @@
+"""Fights in which someone changes their mind, or two things meet."""
+
+import asyncio
+
+import pytest
+
+from tests.samples import ORRIN
+
+
+async def turns(table, count):
+    titles = []
+    for _ in range(count):
+        await table.gm.tap(await table.gm.use("fight show"), "Next")
+        titles.append(table.gm.newest().text.splitlines()[1])
+    return titles
+
+
+@pytest.fixture
+async def rats_up(brawl):
+    await turns(brawl, 1)
+    return brawl
+
+
+async def test_putting_attackers_down_and_moving_them_at_once_leaves_a_live_turn(rats_up):
+    await rats_up.gm.play("Ren")
+    await rats_up.gm.use("fight set", character="all rat", down=True, initiative=3)
+    assert await turns(rats_up, 2) == ["Round 1 · Ren", "Round 2 · Mika"]
+
+
+async def test_a_double_tap_leaves_the_attacks_card(brawl):
+    message, button = brawl.alex.newest().find("Rat 1")
+    await asyncio.gather(*(brawl.alex.send_control(message, button["custom_id"]) for _ in range(2)))
+    assert [each.splitlines()[0] for each in brawl.sam.sees() if "attacks" in each] == ["Mika attacks Rat 1 · Katana"]
+
+
+@pytest.mark.parametrize(
+    ("who", "initiative", "expected"),
+    [
+        ("mika", 1, ["1 · Rat 1 and 2", "1 · Ren", "2 · Rat 1 and 2", "2 · Ren", "2 · Mika"]),
+        ("ren", 999, ["1 · Ren", "1 · Rat 1 and 2", "2 · Ren", "2 · Mika", "2 · Rat 1 and 2"]),
+    ],
+)
+async def test_a_new_initiative_gives_nobody_more_or_less_than_one_turn_a_round(brawl, who, initiative, expected):
+    await brawl.gm.use("fight set", character=who, initiative=initiative)
+    assert await turns(brawl, 5) == [f"Round {each}" for each in expected]
+
+
+async def test_an_effect_on_its_last_turn_ends_with_the_fight(brawl):
+    await brawl.gm.use("effect add", name="Poison", character="ren", damage="3", rounds=1)
+    await turns(brawl, 2)
+    await brawl.gm.use("fight end")
+    sheet = await brawl.sam.sheet()
+    assert ("HP 22/25" in sheet, "Poison" in sheet) == (True, False)
+
+
+@pytest.mark.parametrize(("command", "options"), [("fight end", {}), ("fight remove", {"character": "ren"})])
+async def test_leaving_one_fight_leaves_another_alone(rats_up, command, options):
+    aside = rats_up.gm.at(rats_up.thread())
+    await aside.use("fight start", character="ren")
+    await rats_up.gm.use("fight set", character="ren", cover=20)
+    await rats_up.gm.tap(await rats_up.gm.use("fight show"), "Ren")
+    await aside.use(command, **options)
+    assert "+ 20 Cover" in (await rats_up.sam.play("Dodge")).text
+
+
+async def test_a_turn_is_spent_once_a_blow_has_landed(rats_up):
+    await rats_up.gm.play("Spread")
+    await rats_up.sam.play("Dodge")
+    await rats_up.gm.play("Call off")
+    assert "Round 1 · Ren" in rats_up.gm.newest().text
+
+
+async def test_back_revives_nobody_who_was_felled_since(brawl):
+    await brawl.gm.use("effect add", name="Poison", character="ren", damage="5")
+    await turns(brawl, 2)
+    await brawl.gm.use("damage", character="ren", amount=99)
+    await brawl.gm.tap(await brawl.gm.use("fight show"), "Back")
+    assert "HP 0/25" in await brawl.sam.sheet()
+
+
+async def test_a_bare_undo_asks_between_an_attack_and_the_tick_that_followed_it(rats_up):
+    await rats_up.gm.use("effect add", name="Bless", character="ren", modifier=1, rounds=5)
+    await rats_up.alex.use("defend", defence="No defence")
+    rats_up.dice.load(50, 50)
+    await rats_up.gm.tap(await rats_up.gm.use("fight show"), "Mika")
+    assert "Undo which?" in (await rats_up.gm.use("undo")).text
+
+
+async def test_undoing_a_hit_or_an_effect_leaves_the_ticks_since(brawl):
+    added = await brawl.gm.use("effect add", name="Poison", character="all rat", damage="1", rounds=5)
+    brawl.dice.load(50, 1)
+    await brawl.gm.tap(await brawl.alex.tap(await brawl.alex.use("fight show"), "Rat 1"), "Undo")
+    await brawl.gm.tap(added, "Undo")
+    for rat in ("rat 1", "rat 2"):
+        sheet = await brawl.gm.sheet(character=rat)
+        assert ("HP 13/14" in sheet, "Poison" in sheet) == (True, False)
+
+
+@pytest.mark.parametrize("given", [1, 2])
+async def test_an_npc_that_is_given_to_a_player_leaves_its_band(brawl, given):
+    await brawl.gm.use("character give", character=f"rat {given}", user=brawl.sam)
+    assert await turns(brawl, 3) == [f"Round 1 · Rat {given}", f"Round 1 · Rat {3 - given}", "Round 1 · Ren"]
+
+
+async def test_not_even_a_gm_changes_what_an_attack_will_meet(rats_up):
+    await rats_up.gm.play("Ren")
+    assert (await rats_up.gm.use("character equip", character="ren", item="space alloy full")).refused(
+        "attack to answer"
+    )
+
+
+async def test_someone_with_no_sheet_fits_either_game_and_has_none_to_change(table):
+    await table.alex.bring(ORRIN)
+    card = await table.gm.use("fight start")
+    await table.gm.use("fight add", character="Door", initiative=-5, hit_points=15)
+    await table.alex.tap(card, "Join")
+    await table.gm.tap(card, "Next")
+    assert "Hit · Door: hurt" in (await table.alex.play("Door")).text
+    assert (await table.gm.use("character set", character="door", trait="hit points", value=40)).refused("no sheet")
+    assert (await table.gm.use("character give", character="door", user=table.sam)).refused("no sheet")
+
+
+async def test_a_copy_of_someone_who_has_dropped_their_weapon_has_it(rats_up):
+    await rats_up.alex.use("defend", defence="No defence")
+    rats_up.dice.load(5, 5)
+    await rats_up.gm.tap(await rats_up.gm.use("fight show"), "Mika")
+    assert "Weapon: Dagger" in (await rats_up.gm.use("npc add", name="Mouse", like="rat 1")).text
+
+
+async def test_an_area_attacks_card_shows_what_was_undone(duel):
+    card = await duel.gm.use("ask", skill="acrobatics", character="Mika", damage="9")
+    duel.dice.load(99)
+    await duel.alex.tap(card, "Roll")
+    await duel.gm.tap(await duel.gm.use("undo"), "Undo 1")
+    assert "Mika · damaged · HP 25/25 → 17/25 · undone" in card.text
