@@ -15,6 +15,7 @@ class About(StrEnum):
     CLOCK = "clock"
     FIGHT = "fight"
     OFFER = "offer"
+    STORY = "story"
 
 
 class Subject(NamedTuple):

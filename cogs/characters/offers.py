@@ -56,7 +56,7 @@ class Offers(commands.Cog):
             character = await work.characters.permitted(character_id)
             if agreed and (raised := _gaining(character, skill)):
                 action = await work.record(changing(Kind.CRITICAL, character, raised, announced=True))
-                card = changes.card(ctx, "A critical pays off", action, changes.lines_of(action, True), tone=Tone.GOOD)
+                card = changes.card("A critical pays off", action, changes.lines_of(action, True), tone=Tone.GOOD)
             else:
                 card = notice(
                     f"{character.name}’s {skill or 'XP'} {'can go no higher' if agreed else 'stays as it is'}."

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from discord.ext import commands
 
-from cogs.ui import board, results
+from cogs.ui import board, changes, results
 from cogs.ui.addresses import READ_SECRET, SPEND_XP
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import at_table
 from cogs.ui.controls import control
+from engine.characters.character import Status
 from engine.checks import helping
 from engine.dice.rolls import Veil
 from engine.errors import Refusal
 from engine.journal.actions import Line
-from engine.text.wording import signed
 from storage.aftermath import About
 from storage.store import Work
 
@@ -36,14 +36,8 @@ class Amending(commands.Cog):
         lines = await work.history.of_actions([action_id])
         if not (shown := results.from_journal(lines)):
             return notice("This is no longer in the log.")
-        card, game = results.result_card(shown, lines[0].note), shown[0].game
-        if (line := lines[-1]).event and game and game.helping:
-            gain = (
-                f"gets {signed(game.helping.on_success)} on their next check"
-                if shown[0].roll.success
-                else "is not helped"
-            )
-            card = replace(card, lines=[*card.lines, f"{line.other_name} {gain}."])
+        card = results.result_card(shown, lines[0].note)
+        card = replace(card, title=f"{card.title} · to help {lines[-1].other_name}") if lines[-1].event else card
         is_veiled = any(each.roll.veil is not Veil.NOTHING for each in shown)
         working = [Button("Working (GM)", READ_SECRET(action_id))] if is_veiled else []
         return replace(card, rows=[[*await spend_buttons(work, lines[:1], named=False), *working]])
@@ -57,6 +51,9 @@ class Amending(commands.Cog):
             if not xp or helping.price(who, lines[0]) != xp:
                 raise Refusal(f"{who.name} can no longer spend that. XP goes only on their latest roll, once.")
             helped = await work.characters.by_ids([line.other_id or 0 for line in lines if line.event])
-            await work.record(helping.spending(who, xp, next(iter(helped.values()), None)))
+            helped = {each.id: each for each in helped.values() if each.status is Status.IN_PLAY}
+            spent = await work.record(helping.spending(who, xp, next(iter(helped.values()), None)))
             await work.journal.amend(action_id, xp)
         await board.refresh(ctx, *((About.ASK, lines[0].ask_id) if lines[0].ask_id else (About.CHECK, action_id)))
+        if len(spent.changes) > 1:
+            await ctx.reply.public(changes.card("That helps", spent, changes.lines_of(spent, in_public=True)))

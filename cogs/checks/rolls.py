@@ -91,13 +91,19 @@ async def _help(
         if other.is_npc and not other.known_as:
             raise Refusal(f"Players here have not met {other.name}, so nobody can help them yet.")
         attempt = attempt_to_help(helper, other, skill, difficulty, modifier, note, ctx.dice)
-        first, *_ = [await work.record(each) for each in attempt]
-    if first.rolls:
-        await board.show(ctx, About.CHECK, first.id)
-    else:
-        async with ctx.read() as work:
-            title, *words = told(next(line for line in await work.public_history.of_actions([first.id]) if line.event))
-        await ctx.reply.public(changes.card(ctx, title, first, [*results.note_lines(note), *words], "Undo", Tone.GOOD))
+        actions = [await work.record(each) for each in attempt]
+        helps = [
+            line
+            for line in await work.public_history.of_actions([actions[-1].id])
+            if line.event and line.kind is Kind.HELP
+        ]
+    if actions[0].rolls:
+        await board.show(ctx, About.CHECK, actions[0].id)
+    for line in helps:
+        title, *words = told(line)
+        await ctx.reply.public(
+            changes.card(title, actions[-1], [*results.note_lines(line.note), *words], tone=Tone.GOOD)
+        )
 
 
 async def _roll_dice(ctx: Context, typed: str, character: str | None, note: str) -> None:

@@ -76,7 +76,8 @@ class Recap:
         if line.character_id and not line.is_npc and (line.roll or line.event) and line.kind is not Kind.GIFT:
             self.players[line.name] = None
         if line.kind in (Kind.BAG, Kind.GIFT):
-            self._carried[line.name].update(_moved(line))
+            for name, count_moved in _moved(line).items():
+                self._carried[line.name][bag.name_in(self._carried[line.name], name)] += count_moved
         if line.delta and line.kind in _GAINS:
             self.gains.append(" · ".join(filter(None, (line.name, ", ".join(differences(line.delta)), line.note))))
         if isinstance(blow := line.event, Struck | Hurt) and blow.harm.fell:
@@ -85,7 +86,9 @@ class Recap:
 
     def _event(self, line: Line) -> Moment:
         if line.kind is Kind.NOTE:
-            return Moment(line.at, line.name, line.note, weight=Weight.NOTE)
+            return Moment(
+                line.at, f"{line.name}, revealed later" if line.revealed else line.name, line.note, weight=Weight.NOTE
+            )
         if not isinstance(line.event, Fought):
             return _plainly(line)
         fallen = self._fallen.pop(line.channel_id, {})

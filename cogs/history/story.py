@@ -1,7 +1,6 @@
 """/note and /session, and sending a recap."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from discord import app_commands
@@ -11,8 +10,7 @@ from cogs.history.recap import Recap, Weight, tally
 from cogs.ui import board, printing
 from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
-from cogs.ui.cards import Button, Card, File, Style
-from cogs.ui.changes import this_action
+from cogs.ui.cards import Button, Card, File, Style, notice
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
 from cogs.ui.files import file_name, send_files, text_files
@@ -26,6 +24,7 @@ from engine.journal.sessions import Session
 from engine.text.names import Named, search
 from engine.text.parsing import read_name, read_note
 from storage.aftermath import About
+from storage.store import Work
 
 SAVE_STORY = Address[int, int]("session.recap")
 
@@ -43,11 +42,10 @@ async def suggest_sessions(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, await told_so_far(ctx))
 
 
-async def _recap(ctx: Context, session: Session, character_id: int = 0) -> Recap:
+async def _recap(work: Work, session: Session, character_id: int = 0) -> Recap:
     recap, last, unfinished = Recap(session), session.first_line_id - 1, list[Line]()
     while True:  # a little at a time, so that other people's commands get their turn
-        async with ctx.read() as work:
-            lines = await work.story.after(last, session.last_line_id)
+        lines = await work.story.after(last, session.last_line_id)
         actions = [list(each) for _, each in groupby([*unfinished, *lines], lambda line: line.action_id)]
         unfinished = actions.pop() if lines else []
         for action in actions:
@@ -61,7 +59,9 @@ async def _recap(ctx: Context, session: Session, character_id: int = 0) -> Recap
 
 
 async def send_recap(ctx: Context, session: Session | None, character_id: int = 0) -> None:
-    if session is None or not (recap := await _recap(ctx, session, character_id)).moments:
+    async with ctx.read() as work:
+        recap = await _recap(work, session, character_id) if session else None
+    if not (session and recap and recap.moments):
         raise Refusal("Nothing public happened in this channel then, so there is no recap to save.")
     words = f"Here is {session.name}, as this channel saw it. It holds no secrets."
     await send_files(ctx.reply, words, text_files(session.name, "md", recap.markdown()))
@@ -89,8 +89,8 @@ def _in_short(recap: Recap) -> list[str]:
     return lines
 
 
-async def _story_card(ctx: Context, title: str, session: Session | None, heading: str = "") -> Card:
-    recap = await _recap(ctx, session) if session else None
+async def _story_card(work: Work, title: str, session: Session | None, heading: str = "") -> Card:
+    recap = await _recap(work, session) if session else None
     if not (session and recap and recap.moments):
         return Card(
             title, ["/note adds a line to the story, and /session end tells it." if heading else "Nothing happened."]
@@ -105,15 +105,15 @@ async def _story_card(ctx: Context, title: str, session: Session | None, heading
     )
 
 
-async def _mark(ctx: Context, name: str | None, ends: bool) -> list[Session]:
-    """The sessions as they were, and then this one."""
-    note = read_name(name, "A session's name") if name else ""
-    async with ctx.write() as work:
-        before = await work.story.sessions()
-        if ends and (not before or before[-1].has_ended):
-            raise Refusal("No session is going on in this channel. /session start begins one.")
-        await work.record(Action(Kind.SESSION, Visibility.PUBLIC, note=note, events=[Happened(Marked(ends=ends))]))
-        return [*before, (await work.story.sessions())[-1]]
+async def _mark(interaction: Interaction, name: str | None, ends: bool) -> None:
+    ctx = await as_gm(interaction, "/log saves a recap of any session.")
+    ctx.reply.expects_public, note = True, read_name(name, "A session's name") if name else ""
+    async with ctx.read() as work:
+        found = await work.story.sessions() if ends else []
+    if ends and (not found or found[-1].has_ended):
+        raise Refusal("No session is going on in this channel. /session start begins one.")
+    await ctx.record(Action(Kind.SESSION, Visibility.PUBLIC, note=note, events=[Happened(Marked(ends=ends))]))
+    await board.show(ctx, About.STORY, interaction.id)
 
 
 class Sessions(commands.GroupCog, name="session", description="Begin and end an evening's play"):
@@ -124,11 +124,7 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
         Args:
             name: Such as The vault job
         """
-        ctx = await as_gm(interaction, "/log saves a recap of any session.")
-        ctx.reply.expects_public = True
-        *before, session = await _mark(ctx, name, ends=False)
-        card = await _story_card(ctx, f"{session.name} begins", sessions.previous(before, ctx.actor.at), "Previously")
-        await ctx.reply.public(replace(card, subject=this_action(ctx)))
+        await _mark(interaction, name, ends=False)
 
     @app_commands.command()
     async def end(self, interaction: Interaction, name: str | None = None) -> None:
@@ -137,11 +133,18 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
         Args:
             name: A name for it, now that you know what happened
         """
-        ctx = await as_gm(interaction, "/log saves a recap of any session.")
-        ctx.reply.expects_public = True
-        session = (await _mark(ctx, name, ends=True))[-1]
-        await ctx.reply.public(
-            replace(await _story_card(ctx, f"{session.name} · The story", session), subject=this_action(ctx))
+        await _mark(interaction, name, ends=True)
+
+    @board.draws(About.STORY)
+    async def draw(self, work: Work, action_id: int) -> Card:
+        mark = next(iter(await work.story.of_actions([action_id])), None)
+        if mark is None or mark.undone:
+            return notice("That was undone.")
+        *before, session = (each for each in await work.story.sessions() if each.first_line_id <= mark.id)
+        if mark.event == Marked(ends=True):
+            return await _story_card(work, f"{session.name} · The story", session)
+        return await _story_card(
+            work, f"{session.name} begins", sessions.previous(before, session.started_at), "Previously"
         )
 
     @control(SAVE_STORY)

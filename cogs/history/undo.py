@@ -90,7 +90,8 @@ async def _permitted(ctx: Context, work: Work, action_id: int) -> list[Line]:
         # Both sides of a gift go back together, and a player is never shown an NPC's side.
         if lines[0].kind is Kind.GIFT and len(lines) != len(whole) - len(lines) + 1:
             raise Refusal("Only a GM can take back what was given to an NPC.")
-        for line in (line for line in lines if line.kind not in undo.ANYONES):
+        spender_only = lines[:1] if lines[0].kind is Kind.XP else lines  # the rest is help that it bought
+        for line in (line for line in spender_only if line.kind not in undo.ANYONES):
             character = (await work.characters.by_ids([line.character_id or 0], deleted_too=True)).get(
                 line.character_id or 0
             )
@@ -193,4 +194,4 @@ class Undo(commands.Cog):
                 raise Refusal("They have been deleted already.")
             deletions = [Change(each, each.but(status=Status.DELETED, active=False)) for each in made.values()]
             action = await work.record(Action(Kind.DELETE, visibility_for(made.values(), False), changes=deletions))
-        await ctx.reply.update(changes.card(ctx, "Deleted", action, changes.lines_of(action, False), undo="Undo"))
+        await ctx.reply.update(changes.card("Deleted", action, changes.lines_of(action, False), undo="Undo"))

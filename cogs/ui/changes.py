@@ -30,12 +30,11 @@ def change_lines(change: Change, in_public: bool) -> list[str]:
     return [joined([bold(character.name), *found])] if len(found) < 2 else [bold(character.name), *phone_lines(found)]
 
 
-def card(
-    ctx: Context, title: str, action: Action, lines: Sequence[str], undo: str = "", tone: Tone = Tone.PLAIN
-) -> Card:
+def card(title: str, action: Action, lines: Sequence[str], undo: str = "", tone: Tone = Tone.PLAIN) -> Card:
     """`undo` labels a button that takes it back."""
-    rows = [[undo_button(ctx, undo)]] if undo and action.changes else []
-    return Card(title, lines, rows, tone, subject=this_action(ctx) if action.changes and not action.undoes else None)
+    rows = [[Button(undo, UNDO(action.id))]] if undo and action.changes else []
+    subject = Subject(About.ACTION, action.id) if action.changes and not action.undoes else None
+    return Card(title, lines, rows, tone, subject=subject)
 
 
 def lines_of(action: Action, in_public: bool) -> list[str]:
@@ -55,7 +54,7 @@ async def report(
     is_public = action.visibility is Visibility.PUBLIC
     worded = lines or partial(lines_of, action)
     if not is_public or ctx.reply.options_are_secret or worded(False) != worded(True):
-        await ctx.reply.private(card(ctx, title, action, [*worded(False), *more], undo, tone))
+        await ctx.reply.private(card(title, action, [*worded(False), *more], undo, tone))
         more = ()
     if is_public and (worded(True) or more):
-        await ctx.reply.public(card(ctx, title, action, [*worded(True), *more], undo, tone))
+        await ctx.reply.public(card(title, action, [*worded(True), *more], undo, tone))

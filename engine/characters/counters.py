@@ -35,6 +35,7 @@ def tracking(character: Character, typed: str, change: int, most: int | None) ->
         raise Refusal(f"{character.name} has room for {limits.COUNTERS} counters. Remove one first.")
     was = counters.get(name) or Counter(now=(most or 0) if change <= 0 else 0)
     most = was.most if most is None else most or None
+    was = was.but(now=min(was.now, most or was.now))
     if was.now + change < 0:
         raise Refusal(f"{character.name}’s {name} is at {was.now:,}, and can't go down by {-change:,}.")
     now = Counter(now=min(was.now + change, most or limits.LARGEST_NUMBER), most=most)

@@ -7,7 +7,7 @@ from engine.characters import bag
 from engine.characters.character import Character, Status
 from engine.errors import Refusal, Remedy, Unclear
 from engine.text.items import Item, read_items
-from engine.text.names import Named, pick, without_details
+from engine.text.names import Named, search
 from engine.text.wording import quoted
 
 _SHARING = re.compile(r"(?i)[ ,]+(each|split)$")
@@ -25,10 +25,6 @@ def _with(holder: Character, goods: bag.Bag, sign: int) -> Character:
 
 
 def adding(holder: Character, typed: str, is_gms_to_give: Sequence[Named]) -> Character:
-    if re.match(r"\+\d+ ", typed.strip()):
-        count, name = typed.strip()[1:].split(" ", 1)
-        choices = {f"{name} ×{count}": f"{count} {name}", f"One {typed}": str(Item(typed.strip()))}
-        raise Unclear(f"Is {quoted(typed)} a count, or one thing's name?", choices)
     for item in _read(typed, holder):
         if item.is_all:
             raise Refusal(f"Say how many {item.name}, as in 3 {item.name}.")
@@ -63,10 +59,13 @@ def _find(holder: Character, item: Item) -> tuple[str, int]:
             raise Refusal(
                 f"{holder.name} is using that {held}. It goes into the bag when it is put away.", Remedy.EQUIP
             )
-        try:
-            name = pick(name, list(map(Named, contents)), "item", f"{holder.name} has none.").name
-        except Unclear as unclear:
-            raise Unclear(str(unclear), {each: str(item._replace(name=each)) for each in unclear.choices}) from None
+        missing = f"{holder.name} has no {quoted(name)}."
+        if close := search(name, list(map(Named, contents)))[:5]:
+            raise Unclear(
+                f"{missing} Do you mean something else?",
+                {each.name: str(item._replace(name=each.name)) for each in close},
+            )
+        raise Refusal(missing)
     if item.amount is None and not item.is_all and contents[name] > 1:
         choices = {"One": str(Item(name, 1)), f"All {contents[name]:,}": str(Item(name, contents[name]))}
         raise Unclear(f"How many {name}? Or type a count, as in 2 {name}.", choices)
@@ -79,7 +78,7 @@ def dropping(holder: Character, typed: str) -> Character:
 
 def giving(giver: Character, typed: str, takers: Sequence[Character]) -> tuple[dict[str, int], list[Character]]:
     """What each taker gets; and everyone as they are afterwards, the giver first. What won't split stays behind."""
-    typed = without_details(typed)
+    typed = typed.strip()
     sharing = _SHARING.search(typed) if len(takers) > 1 else None
     goods = _taken(giver, typed[: sharing.start()] if sharing else typed, sharing[0] if sharing else "")
     if len(takers) > 1 and not sharing:

@@ -1,6 +1,6 @@
 """Helping with someone's next check, and spending XP on one's own last."""
 
-from engine.characters.character import Character, require_in_play, require_same_game
+from engine.characters.character import Character, Status, require_in_play, require_same_game
 from engine.checks import rolling
 from engine.checks.reading import read_check, read_parts
 from engine.dice.rolls import Dice
@@ -46,7 +46,7 @@ def attempt(
 
 def price(character: Character | None, check: Line) -> int:
     """The XP that this character can spend on this check now, if any."""
-    is_open = character and check.roll and character.parts.amendable == check.action_id
+    is_open = character and character.status is Status.IN_PLAY and character.parts.amendable == check.action_id
     return Rolled(character, check.roll).xp_cost if is_open and check.roll else 0
 
 

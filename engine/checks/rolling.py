@@ -48,6 +48,7 @@ def oppose(character: Character, plan: Plan, rival: Character, trait: Trait, dic
     theirs_planned = rival.unhelped.planning(Plan(trait, checks.difficulty(None, trait)))
     both = checks.oppose(character.sheet, character.planning(plan), rival.sheet, theirs_planned, dice)
     ours, theirs = (each.but(opposed=True, difficulty=None) for each in both)
+    theirs = theirs.but(is_rivals=True)
     if character.owner_id != rival.owner_id:
         ours, theirs = ours.but(veil=Veil.CHANCE), theirs.but(veil=Veil.NUMBERS)
     return Rolled.by(character, ours), Rolled.by(rival, theirs)

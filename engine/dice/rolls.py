@@ -91,6 +91,7 @@ class Roll(Frozen):
     critical: str = ""
     spent: int = 0  # XP, which the total and the outcome take in. It is stored with the action, and never here
     opposed: bool = False
+    is_rivals: bool = False  # and not the side that started it
     telling: bool = False  # with what else is public, even its total would give away the sheet behind it
     veil: Veil = Veil.NOTHING
 

@@ -48,6 +48,8 @@ def taking_back(
 
 def _before(now: Character, lines: Sequence[Line], party: Sequence[Character]) -> Character:
     deltas = [line.delta for line in lines if line.delta]
+    if lines[0].kind is Kind.HELP and deltas[0].edits[0].path[-1] not in now.parts.help:
+        raise Refusal("That help has been used, and rolls always stand.")
     try:
         before = without(now, [edit for delta in deltas for edit in delta.edits], surely=lines[0].kind is not Kind.TURN)
         if before.sheet != now.sheet:

@@ -134,7 +134,7 @@ class Experience(Protocol[S]):
         """What would turn this failed check into a success."""
 
     def amend(self, roll: Roll, xp: int) -> Roll:
-        """Either side of a check, once the side that failed has spent this."""
+        """Either side of a check, once the side that started it has spent this."""
 
 
 @dataclass(frozen=True)

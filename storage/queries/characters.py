@@ -9,6 +9,7 @@ from engine.characters.room import Seated, require_room
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import Change
 from storage.actor import Queries, new_id
+from storage.queries.staleness import Staleness
 from storage.rows import character_from, character_row
 from storage.schema import characters, tables
 
@@ -87,6 +88,7 @@ class Characters(Queries):
     async def activate(self, character: Character) -> None:
         theirs = (characters.c.table_id == character.table_id) & (characters.c.owner_id == character.owner_id)
         await self._execute(update(characters).where(theirs).values(active=characters.c.id == character.id))
+        await self._beside(Staleness).open_asks()
 
     async def introduce(self, character: Character) -> Character:
         """Notes that a GM is about to name this character in public, in this channel."""

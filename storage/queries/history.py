@@ -133,7 +133,9 @@ class History:
         """The latest that still stand. A search reaches back to the start."""
         gone = actions.c.kind.in_(_CREATIONS) & (characters.c.status == Status.DELETED)
         mine = actions.c.actor_id == self._user_id if only_mine else true()
-        return await self._newest(_AT_ONCE, _STANDS, ~gone, actions.c.kind != Kind.FIGHT, mine, _matching(words, tag))
+        return await self._newest(
+            _AT_ONCE, _STANDS, ~gone, ~_is_used_help(), actions.c.kind != Kind.FIGHT, mine, _matching(words, tag)
+        )
 
     async def later_overlaps(self, earlier: Sequence[Line], most: int) -> list[int]:
         """The later actions that changed the same parts of the same characters. It stops at one over `most`."""
@@ -173,6 +175,18 @@ class History:
         return (
             await self._connection.execute(sets.where(actions.c.kind.in_((Kind.ATTRIBUTES, Kind.CREATE))))
         ).scalar_one()
+
+
+def _is_used_help() -> ColumnElement[bool]:
+    later, its = lines.alias(), actions.alias()
+    checks = (
+        select(later.c.id)
+        .join(its, its.c.id == later.c.action_id)
+        .where(later.c.character_id == lines.c.character_id, later.c.id > lines.c.id)
+    )
+    return (actions.c.kind == Kind.HELP) & checks.where(
+        its.c.kind == Kind.CHECK, its.c.visibility != Visibility.HIDDEN
+    ).exists()
 
 
 def _matching(words: Sequence[str], tag: int | None) -> ColumnElement[bool]:

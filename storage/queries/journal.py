@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import insert, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -16,8 +16,9 @@ from storage.queries.attacks import Attacks
 from storage.queries.characters import Characters
 from storage.queries.fights import Fights
 from storage.queries.offers import Offers
+from storage.queries.staleness import Staleness
 from storage.rows import snapshot
-from storage.schema import actions, answers, lines, reveals
+from storage.schema import actions, lines, reveals
 
 _ADD_ACTIONS, _ADD_LINES = insert(actions), insert(lines)
 
@@ -47,19 +48,13 @@ class Journal(Queries):
         if action.undoes:
             await self._execute(update(actions).where(actions.c.id.in_(action.undoes)).values(undone=True))
             await self._unamend(action.undoes)
-            latest = select(func.max(answers.c.ask_id)).where(
-                answers.c.character_id.in_([each.after.id for each in changes])
-            )
-            for ask_id in (await self._execute(latest.group_by(answers.c.character_id))).scalars():
-                self._outdates(About.ASK, ask_id)  # it may show damage that is now undone
         await self._beside(Fights).follow(action)
         await self._beside(Attacks).follow(action)
         if action.visibility is Visibility.PUBLIC:
             is_on_its_card = action.kind is Kind.EXCHANGE
             await self._beside(Offers).make(action.rolls, action.id, announced=not is_on_its_card)
         await self._lapse(action)
-        for each in (each for each in action.changes if each.before and each.before.xp != each.after.xp):
-            await self._outdate_check(each.after.parts.amendable)
+        await self._beside(Staleness).follow(action)
         self._note_who_must_hear(action)
         return action
 
@@ -68,11 +63,12 @@ class Journal(Queries):
         for was in (await characters.by_ids(ids)).values() if ids else ():
             if (now := lapses.after(was, action, self._actor.user_id, self._actor.is_gm)) != was:
                 await characters.apply([Change(was, now)])
-                await self._outdate_check(was.parts.amendable)
+                await self._beside(Staleness).check(was.parts.amendable)
+                await self._beside(Staleness).changed([Change(was, now)])
 
     async def amend(self, check_id: int, xp: int | None) -> None:
         await self._execute(update(actions).where(actions.c.id == check_id).values(amount=xp))
-        await self._outdate_check(check_id)
+        await self._beside(Staleness).check(check_id)
 
     async def _unamend(self, undone: Sequence[int]) -> None:
         """XP is spent on a character's latest check, so that is the last amended one before it."""
@@ -90,18 +86,7 @@ class Journal(Queries):
             if check_id := await self._connection.scalar(checks.order_by(lines.c.id.desc()).limit(1)):
                 await self.amend(check_id, None)
 
-    async def _outdate_check(self, action_id: int | None) -> None:
-        if action_id:
-            ask_id = await self._connection.scalar(select(answers.c.ask_id).where(answers.c.action_id == action_id))
-            self._outdates(*((About.ASK, ask_id) if ask_id else (About.CHECK, action_id)))
-
     def _note_who_must_hear(self, action: Action) -> None:
-        for change in action.changes:
-            was = change.before.parts.clocks if change.before else {}
-            for clock in set(was.values()) ^ set(change.after.parts.clocks.values()):
-                self._outdates(About.CLOCK, clock.id)
-        for action_id in action.undoes:
-            self._outdates(About.ACTION, action_id)
         if action.visibility is Visibility.PRIVATE and action.tells_owners:
             others = (each.after for each in action.changes if each.after.owner_id not in (None, self._actor.user_id))
             self._aftermath.changed_unseen += others

@@ -29,7 +29,7 @@ def cost(roll: Roll) -> int:
 
 
 def amend(roll: Roll, xp: int) -> Roll:
-    if roll.success:  # the rival's side
+    if roll.is_rivals:
         return roll.but(rival=(roll.rival or 0) + PER_XP * xp, outcome=pass_or_fail(False))
     total = (roll.total or 0) + PER_XP * (xp if roll.opposed else -xp)
     return roll.but(spent=xp, total=total, outcome=pass_or_fail(True))

@@ -92,3 +92,11 @@ async def test_counters(table):
     await alex.use("track", name="arrows", remove=True)
     sheet = await alex.sheet()
     assert ("Stress 2/6" in sheet, "Arrows" in sheet) == (True, False)
+
+    await alex.use("track", name="stress", change=4)
+    assert "6/6 → 2/3" in (await alex.use("track", name="stress", change=-1, max=3)).text
+
+
+async def test_the_start_of_a_name_takes_nothing_unasked(table):
+    await table.alex.use("bag add", item="silver dagger")
+    assert (await table.alex.use("bag drop", item="1 silver")).labels == ["silver dagger"]

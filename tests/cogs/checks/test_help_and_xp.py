@@ -82,8 +82,8 @@ async def test_a_negative_award_takes_back_only_unspent_points(table):
 
 
 async def test_a_helpers_success_adds_10_to_the_next_check_alone(table):
-    assert "Mika is not helped" in (await roll(table, table.sam, 99, helping="mika")).text
-    assert "Mika gets +10" in (await roll(table, table.sam, 5, helping="mika")).text
+    assert len((await roll(table, table.sam, 99, helping="mika")).messages) == 1
+    assert "Ren helps Mika\n+10" in (await roll(table, table.sam, 5, helping="mika")).all_text
     assert (await table.sam.use("check", skill="wit", helping="mika")).refused("already helping")
     assert "help" not in (await table.gm.use("roll", skill="wit", character="mika")).text
     await table.sam.use("check", skill="wit", against="mika")
@@ -117,3 +117,39 @@ async def test_a_d6_helper_lends_their_dice(table):
     )
     assert "4 dice + 3 help · 86% chance" in (await table.alex.use("check", skill="climb 5")).text
     assert "22% chance" in (await table.alex.use("check", skill="climb 5")).text
+
+
+async def test_xp_against_several_beats_them_all(table):
+    await table.admin.bring(like(MIKA, name="Kai"))
+    card = await roll(table, table.alex, (50, 20, 90), "touchy", against="Ren, Kai")
+    await table.alex.tap(card, "Spend 16 XP")
+    assert ("Beats 2 of 2" in card.text, "Kai · Touchy Stuff · Failure\nMargin −13 against 59" in card.text) == (
+        True,
+        True,
+    )
+
+
+async def test_help_can_be_undone_until_it_is_used(table):
+    card = await roll(table, table.sam, 5, helping="mika")
+    await table.sam.use("undo")
+    assert ("Undone" in card.all_text, "Helped" in await table.alex.sheet()) == (True, False)
+    await table.alex.tap(await roll(table, table.alex, 75, helping="ren"), "Spend")
+    assert "XP 5 → 25" in (await table.alex.use("undo")).text
+    await roll(table, table.sam, 5, helping="mika")
+    [picked] = [value for label, value in (await table.sam.choices("undo", "change")).items() if "next check" in label]
+    await roll(table, table.alex, 5)
+    assert picked not in (await table.sam.choices("undo", "change")).values()
+    assert (await table.sam.use("undo", change=picked)).refused("has been used")
+
+
+async def test_the_dead_spend_nothing(table):
+    card = await roll(table, table.alex, 75)
+    await table.gm.use("character retire", character="mika", dead=True)
+    assert card.labels == []
+
+
+async def test_an_open_ask_keeps_up_with_who_is_there(table):
+    card = await table.gm.use("ask", skill="wit")
+    await table.alex.use("character rename", name="Zed")
+    await table.sam.use("character away")
+    assert "Yet to roll: Zed" in card.text.splitlines()

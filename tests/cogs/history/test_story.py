@@ -138,3 +138,15 @@ async def test_notes_and_sessions_can_be_undone_by_whoever_made_them(table):
     await table.gm.tap(await table.gm.use("note", text="second thought", secret=True), "Undo")
     assert (await table.gm.use("reveal", roll="second thought")).refused("no secret")
     assert "second thought" not in "".join(table.alex.sees())
+
+
+async def test_a_posted_story_loses_what_is_undone_and_loot_is_net(table):
+    await table.alex.use("bag add", item="50 gold")
+    await table.gm.use("session start")
+    await table.alex.use("bag drop", item="50 gold")
+    await table.alex.use("bag add", item="20 Gold")
+    await table.alex.use("note", text="We met Bob")
+    cards = [await table.gm.use("session end"), await table.gm.use("session start")]
+    assert [("Bob" in each.text, "Loot" in each.text) for each in cards] == [(True, False)] * 2
+    await table.gm.use("undo", change="met Bob")
+    assert ["Bob" in each.text for each in cards] == [False, False]
