@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import time
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -101,7 +102,7 @@ class Timing:
 
 async def load(discord: StandIn, send: Callable[[int], Awaitable[Exchange]], total: int, expected: str) -> Timing:
     """Keeps IN_FLIGHT interactions under way until `total` are answered, each with the expected text in it."""
-    numbers, latencies = iter(range(total)), []
+    numbers, latencies, answered = iter(range(total)), [], deque[str]()
 
     async def one_after_another() -> None:
         for number in numbers:
@@ -109,7 +110,9 @@ async def load(discord: StandIn, send: Callable[[int], Awaitable[Exchange]], tot
             if expected not in exchange.text:
                 raise RuntimeError(f"Expected {expected!r}, and got {exchange.text}")
             latencies.append(exchange.seconds)
-            del discord.exchanges[exchange.payload["token"]]
+            answered.append(exchange.payload["token"])
+            if len(answered) > 20 * IN_FLIGHT:  # not at once, since a follow-up may be on its way
+                del discord.exchanges[answered.popleft()]
 
     started = time.perf_counter()
     await asyncio.gather(*(one_after_another() for _ in range(IN_FLIGHT)))
