@@ -1,6 +1,5 @@
 """Reading one table's journal, as one reader may see it."""
 
-import asyncio
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -199,15 +198,3 @@ def _matching(words: Sequence[str], tag: int | None) -> ColumnElement[bool]:
         true(),
         *(or_(*(text.icontains(each, autoescape=True) for text in texts for each in ways)) for ways in spellings),
     )
-
-
-async def own_lines(connection: AsyncConnection, user_id: int) -> list[Line]:
-    """A user's own lines at every table, read as a player, since their rights there are not known here."""
-    reader = Reader(user_id, None)
-    theirs = lines.c.action_id.in_(select(actions.c.id).where(actions.c.actor_id == user_id))
-    their_sheets = lines.c.character_id.in_(select(characters.c.id).where(characters.c.owner_id == user_id))
-    rolled_for_them = (lines.c.owner_id == user_id) & (actions.c.visibility == Visibility.PUBLIC) & ~actions.c.sealed
-    rows = await connection.execute(
-        reader.select().where(theirs | their_sheets, reader.may_read() | rolled_for_them).order_by(lines.c.id)
-    )
-    return await asyncio.to_thread(lambda: [reader.line(row, TableSettings().games) for row in rows])

@@ -1,16 +1,17 @@
 """Everything held about one user, on every server; and erasing it."""
 
+import asyncio
 from dataclasses import dataclass
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Character
-from engine.journal.actions import Line
+from engine.journal.actions import Line, Visibility
 from engine.rules.sheets import Draft
-from engine.tables import GameMasters, Table
+from engine.tables import GameMasters, Table, TableSettings
 from storage.queries.fights import fights_at, withdraw
-from storage.queries.history import own_lines
+from storage.queries.reader import Reader
 from storage.queries.retries import Retry
 from storage.queries.tables import lock_server
 from storage.rows import character_from, table_from
@@ -94,3 +95,15 @@ async def _forget_journal(connection: AsyncConnection, user_id: int) -> None:
     await execute(delete(lines).where(their_lines))
     await execute(update(lines).where(lines.c.owner_id == user_id).values(owner_id=None))
     await execute(update(actions).where(actions.c.actor_id == user_id).values(actor_id=None, actor_name="", note=""))
+
+
+async def own_lines(connection: AsyncConnection, user_id: int) -> list[Line]:
+    """A user's own lines at every table, read as a player, since their rights there are not known here."""
+    reader = Reader(user_id, None)
+    theirs = lines.c.action_id.in_(select(actions.c.id).where(actions.c.actor_id == user_id))
+    their_sheets = lines.c.character_id.in_(select(characters.c.id).where(characters.c.owner_id == user_id))
+    rolled_for_them = (lines.c.owner_id == user_id) & (actions.c.visibility == Visibility.PUBLIC) & ~actions.c.sealed
+    rows = await connection.execute(
+        reader.select().where(theirs | their_sheets, reader.may_read() | rolled_for_them).order_by(lines.c.id)
+    )
+    return await asyncio.to_thread(lambda: [reader.line(row, TableSettings().games) for row in rows])
