@@ -14,6 +14,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     false,
+    text,
 )
 
 metadata = MetaData(
@@ -38,6 +39,17 @@ def _belongs_to(name: str, target: str, nullable: bool = False, index: bool = Tr
     return Column(name, BigInteger, ForeignKey(target, ondelete="CASCADE"), nullable=nullable, index=index)
 
 
+def _imported() -> tuple[Column[int], Index]:
+    """For a row that came from a file. It is out of sight while `limbo` holds that id."""
+    return Column("import_id", BigInteger), _where_set("import_id", "import_id")
+
+
+def _where_set(name: str, *columns: str) -> Index:
+    """An index of the few rows that have a value in the named column, which costs the others nothing."""
+    is_set = text(f"{name} IS NOT NULL")
+    return Index(None, *columns, sqlite_where=is_set, postgresql_where=is_set)
+
+
 servers = Table(
     "servers",
     metadata,
@@ -53,6 +65,16 @@ tables = _numbered(
     Column("home_channel_id", BigInteger, nullable=False),  # 0 for the server's own table
     Column("settings", Text, nullable=False),
     UniqueConstraint("guild_id", "home_channel_id"),
+)
+
+# Tables on no server. Each stands for an import that is under way, an erased table, or a user who is being forgotten.
+limbo = Table(
+    "limbo",
+    metadata,
+    Column("id", BigInteger, ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
+    Column("kept_until", BigInteger, nullable=False),  # an import keeps putting this off; 0 once it is to be cleared
+    Column("user_id", BigInteger),
+    Column("last_line_id", BigInteger),  # what that user does after this is new, and stays
 )
 
 channels = Table(
@@ -77,6 +99,7 @@ characters = _numbered(
     Column("known_in", Text),
     Column("parts", Text, nullable=False, server_default="{}"),
     Column("place", BigInteger, nullable=False, server_default="0"),  # lists are in this order, since ids are random
+    *_imported(),
     Index(None, "table_id", "owner_id"),
 )
 
@@ -97,6 +120,7 @@ actions = Table(
     Column("amount", BigInteger),
     Column("parent_id", BigInteger),  # the channel of the public thread that it was made in
     Column("sealed", Boolean, nullable=False, server_default=false()),  # for GMs alone: nobody knows who saw it
+    *_imported(),
 )
 
 reveals = Table(
@@ -120,6 +144,7 @@ lines = _numbered(
     Column("event", Text),
     Column("other_id", BigInteger),  # a second character in the event
     Index(None, "table_id", "id"),
+    _where_set("left_as", "table_id"),
 )
 
 drafts = _numbered(
@@ -147,6 +172,7 @@ asks = _numbered(
     Column("note", Text, nullable=False),
     Column("blind", Boolean, nullable=False),
     Column("closed", Boolean, nullable=False),
+    *_imported(),
 )
 
 answers = _numbered(

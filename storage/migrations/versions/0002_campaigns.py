@@ -28,6 +28,7 @@ def upgrade() -> None:
     _attacks()
     _retries()
     _offers()
+    _limbo()
 
 
 def _asks() -> None:
@@ -194,3 +195,23 @@ def _rename(table: str, old: str, new: str) -> None:
 def _drop(table: str, *columns: str) -> None:
     for column in columns:
         op.drop_column(table, column)
+
+
+def _limbo() -> None:
+    def index(table: str, column: str, where_set: str) -> None:
+        is_set = sa.text(f"{where_set} IS NOT NULL")
+        op.create_index(f"ix_{table}_{column}", table, [column], sqlite_where=is_set, postgresql_where=is_set)
+
+    op.create_table(
+        "limbo",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("kept_until", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.BigInteger()),
+        sa.Column("last_line_id", sa.BigInteger()),
+        sa.ForeignKeyConstraint(["id"], ["tables.id"], name="fk_limbo_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_limbo"),
+    )
+    for table in ("characters", "actions", "asks"):
+        op.add_column(table, sa.Column("import_id", sa.BigInteger()))
+        index(table, "import_id", where_set="import_id")
+    index("lines", "table_id", where_set="left_as")
