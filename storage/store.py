@@ -1,8 +1,9 @@
 """The way in. A plain roll is appended; anything conditional is a unit of work."""
 
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 
+from sqlalchemy import bindparam, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -12,17 +13,23 @@ from storage.actor import Actor, Caller
 from storage.aftermath import Aftermath
 from storage.batching import Batcher
 from storage.database import Database
-from storage.queries import journal, privacy
+from storage.errors import Unavailable
+from storage.queries import clearing, journal, privacy
 from storage.queries.asks import Asks
 from storage.queries.attacks import Attacks
 from storage.queries.cards import Cards
 from storage.queries.characters import Characters
 from storage.queries.drafts import Drafts
+from storage.queries.exporting import Export, snapshot
 from storage.queries.fights import Fights
 from storage.queries.history import History
+from storage.queries.importing import Imports
 from storage.queries.offers import Offers
 from storage.queries.retries import Retries
 from storage.queries.tables import Place, Tables, Whereabouts, find_places, lock_server, open_server
+from storage.schema import tables
+
+_SERVER_OF = select(tables.c.guild_id).where(tables.c.id == bindparam("id"))
 
 
 class Work:
@@ -36,10 +43,12 @@ class Work:
         self.cards = Cards(*bound)
         self.characters = Characters(*bound)
         self.drafts = Drafts(*bound)
+        self.export = Export(*bound)
         self.fights = Fights(*bound)
         self.history = History(connection, actor)
         self.public_history = History(connection, actor.onlooker())
         self.story = History(connection, actor.onlooker(), with_threads=True)
+        self.imports = Imports(*bound)
         self.journal = journal.Journal(*bound)
         self.offers = Offers(*bound)
         self.retries = Retries(connection, actor)
@@ -55,6 +64,11 @@ def _unless_erased() -> Iterator[None]:
         if "foreign key" not in str(error.orig).lower():
             raise
         raise Refusal("This table, or a character in that, has just been erased. Nothing was saved.") from None
+
+
+async def _require_table(connection: AsyncConnection, actor: Actor) -> None:
+    if await connection.scalar(_SERVER_OF, {"id": actor.table.id}) != actor.table.guild_id:
+        raise Refusal("This table has just been erased. Nothing was saved.")
 
 
 class Store:
@@ -85,6 +99,7 @@ class Store:
         with _unless_erased():
             async with self.database.write() as connection:
                 await lock_server(connection, actor.table.guild_id)
+                await _require_table(connection, actor)
                 yield Work(connection, actor)
 
     @asynccontextmanager
@@ -98,19 +113,42 @@ class Store:
         async with self.database.read() as connection:
             return await History(connection, caller).of_actions([action_id])
 
-    async def holdings(self, user_id: int) -> privacy.Holdings:
-        async with self.database.read() as connection:
-            return await privacy.holdings(connection, user_id)
+    @asynccontextmanager
+    async def holdings(self, user_id: int) -> AsyncIterator[privacy.Holdings]:
+        async with snapshot(self.database) as connection:
+            yield privacy.Holdings(connection, user_id)
+
+    @asynccontextmanager
+    async def at_one_moment(self, actor: Actor) -> AsyncIterator[Work]:
+        """For a long read, such as an export."""
+        async with snapshot(self.database) as connection:
+            await _require_table(connection, actor)
+            yield Work(connection, actor)
+
+    @asynccontextmanager
+    async def importing(self, actor: Actor) -> AsyncIterator[int]:
+        """An id for `Work.imports`. Unless the import is finished inside the block, nothing of it stays."""
+        async with self.write(actor) as work:
+            import_id = await work.imports.begin()
+        try:
+            yield import_id
+        except Exception:
+            await self._clear(import_id)
+            raise
 
     async def forget(self, user_id: int) -> None:
         async with self.database.write() as connection:
-            await privacy.forget(connection, user_id)
-        await self.database.scrub()
+            limbo_id = await privacy.forget(connection, user_id)
+        await self._clear(limbo_id)
 
     async def erase_table(self, actor: Actor) -> None:
         async with self.write(actor) as work:
             await work.tables.erase()
-        await self.database.scrub()
+        await self._clear(actor.table.id)
+
+    async def _clear(self, limbo_id: int) -> None:
+        with suppress(Unavailable):  # it is out of sight already, and the next sweep deletes the rest
+            await clearing.clear(self.database, limbo_id)
 
     async def _find_places(self, wanted: Sequence[Whereabouts]) -> list[Place | None]:
         async with self.database.read() as connection:

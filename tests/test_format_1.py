@@ -71,6 +71,32 @@ async def test_the_table_file(table):
     assert holds(exported["characters"], json.loads(data)["characters"])
 
 
+@pytest.mark.parametrize("folder", ["1", "1-campaign"])
+async def test_a_table_files_log_returns_for_gms_alone_with_nothing_to_undo(table, folder):
+    data = (FILES.parent / folder / "table.json").read_bytes()
+    old = json.loads(data)["log"]
+    assert "for GMs alone" in (await table.gm.use("table import", file=("old.json", data))).text
+    *new, _ = json.loads((await (await table.gm.use("table export")).file())[1])["log"]
+    for was, now in zip(old, new, strict=True):
+        assert_shows(now.get("note", ""), was.get("note", ""), *was.get("change", ()))
+        assert (now["actor-name"], now["kind"], now["visibility"]) == (was["who"], was["kind"], was["visibility"])
+        assert now["lines"][0].get("roll", {}).get("throws") == was.get("roll", {}).get("throws")
+    page, read = await table.gm.use("log"), ""
+    while not page.find("Older")[1]["disabled"]:
+        page = await table.gm.tap(page, "Older")
+        read += page.all_text
+    assert_shows(read, "Mika", "Extra points")
+    assert "Nothing here yet" in (await table.alex.use("log")).text
+    assert len(await table.gm.suggestions("undo", "change")) == 1, "only the import itself"
+    assert "d100" in (await table.gm.use("luck", table=True)).text
+
+
+async def test_revealing_an_npcs_roll_from_a_table_file_keeps_its_numbers_secret(table):
+    await table.gm.use("table import", file=("old.json", (FILES / "table.json").read_bytes()))
+    shown = (await table.gm.use("reveal", roll="follows them")).all_text
+    assert ("Spy · Prowl" in shown, "Agility" in shown, "chance" in shown) == (True, False, False)
+
+
 async def test_the_database_and_the_buttons_that_point_into_it(tmp_path):
     async with StandIn([IDS["server"]]) as discord, running(discord, tmp_path, DATABASE_URL=copy_of_database(tmp_path)):
 

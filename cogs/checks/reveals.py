@@ -96,7 +96,7 @@ async def _publish(work: Work, lines: Sequence[Line]) -> Card:
     card = results.result_card(results.from_journal(shown), first.note)
     noun = "repeat roll" if first.kind is Kind.REPEAT else "roll"
     origin = marked("*Revealed: a {} {}, made on {}*", first.visibility, noun, when(first.at, "f"))
-    return replace(card, lines=[*card.lines, origin])
+    return replace(card, lines=[*card.lines, joined([origin, first.imported and "from a file"])])
 
 
 async def _read_ask(ctx: Context, ask_id: int) -> Card:

@@ -61,7 +61,7 @@ def _lines(line: Line, with_dice: bool) -> list[str]:
     elif line.visibility is Visibility.PRIVATE and line.roll:
         mark = "Private"
     dice = [results.working(shown) for shown in results.from_journal([line]) if with_dice]
-    return [joined([mark, bold(lead(line)), *summary(line), when(line.at)]), *dice]
+    return [joined([mark, bold(lead(line)), *summary(line), line.imported and "from a file", when(line.at)]), *dice]
 
 
 async def _send_recap(ctx: Context, typed: str | None, character_id: int) -> None:

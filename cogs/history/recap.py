@@ -48,6 +48,7 @@ class Recap:
     players: dict[str, None] = field(default_factory=dict)
     gms: dict[str, None] = field(default_factory=dict)
     gains: list[str] = field(default_factory=list)
+    _is_imported: bool = False
     _carried: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     _fallen: defaultdict[int, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))  # by channel
 
@@ -56,6 +57,7 @@ class Recap:
         first = lines[0]
         if first.is_secret or first.undone:
             return
+        self._is_imported |= first.imported
         self.gms |= {first.actor_name: None} if first.by_gm and first.actor_name else {}
         if first.kind in _UNTOLD:
             return
@@ -110,7 +112,8 @@ class Recap:
     @property
     def dateline(self) -> str:
         start = datetime.fromtimestamp(self.session.started_at, UTC)
-        return f"{start:%A} {start.day} {start:%B %Y} (UTC). Times count from the start."
+        source = " Some or all of it is from a file." if self._is_imported else ""
+        return f"{start:%A} {start.day} {start:%B %Y} (UTC). Times count from the start.{source}"
 
     def clock(self, moment: Moment) -> str:
         hours, minutes = divmod(max(0, int(moment.at.timestamp()) - self.session.started_at) // 60, 60)

@@ -1,5 +1,8 @@
 """/privacy: everything that is held about a user, and erasing it."""
 
+from collections.abc import AsyncIterator
+from itertools import starmap
+
 from discord import app_commands
 from discord.ext import commands
 
@@ -8,10 +11,52 @@ from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Style, notice
 from cogs.ui.context import reply_to, saving
 from cogs.ui.controls import control
-from cogs.ui.files import files_with_log, send_files
-from engine.files import character_file, table_file
+from cogs.ui.transfers import exporting
+from engine.characters.character import Character
+from engine.files import character_file
+from engine.journal.actions import Line
+from engine.journal.differences import differences
+from engine.journal.telling import told
+from storage.queries.exporting import Page
+from storage.queries.privacy import Holdings
 
 CONFIRM_FORGET = Address[[]]("privacy.forget")
+
+
+def _character(guild_id: int, character: Character) -> dict[str, object]:
+    return {
+        "server": str(guild_id),
+        "your-name": character.owner_name,
+        "status": character.status,
+        "origin": character.origin,
+        "character": character_file.write(character),
+    }
+
+
+def _line(line: Line) -> dict[str, object]:
+    written = {"at": line.at.isoformat(), "who": line.name, "kind": line.kind, "visibility": line.visibility}
+    details = {
+        "note": line.note,
+        "revealed": line.revealed,
+        "undone": line.undone,
+        "roll": line.roll and line.roll.model_dump(exclude_defaults=True, exclude={"veil"}),
+        "change": line.delta and differences(line.delta),
+        "event": list(filter(None, told(line))),
+    }
+    return {**written, **{name: value for name, value in details.items() if value}}
+
+
+async def _pages(held: Holdings) -> AsyncIterator[Page]:
+    async for characters in held.characters():
+        yield "characters", starmap(_character, characters)
+    async for drafts in held.drafts():
+        yield "drafts", (each.model_dump() for each in drafts)
+    async for notes in held.request_notes():
+        yield "notes-on-requests", notes
+    async for retries in held.retries():
+        yield "refused-commands", (each.model_dump(exclude_defaults=True) for each in retries)
+    async for lines in held.lines():
+        yield "log", map(_line, lines)
 
 
 @app_commands.allowed_contexts(guilds=True, dms=True)
@@ -19,30 +64,14 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data, on 
     @app_commands.command()
     async def export(self, interaction: Interaction) -> None:
         """Get a file of everything that this bot holds about you."""
-        held = await interaction.client.store.holdings(interaction.user.id)
-        document: dict[str, object] = {
-            "user": str(interaction.user.id),
-            "characters": [
-                {
-                    "server": str(table.guild_id),
-                    "your-name": character.owner_name,
-                    "status": character.status,
-                    "origin": character.origin,
-                    "character": character_file.write(character),
-                }
-                for table, character in held.characters
-            ],
-            "drafts": [draft.model_dump() for draft in held.drafts],
-            "gm-on-servers": [str(table.guild_id) for table in held.gm_of],
-            "notes-on-requests": held.request_notes,
-            "refused-commands": [retry.model_dump(exclude_defaults=True) for retry in held.retries],
-        }
         words = (
             "Here is what I hold about you, on every server. "
             "Tables' secrets are left out: hidden rolls and blind results."
         )
-        log = [table_file.write_line(line) for line in held.lines]
-        await send_files(reply_to(interaction), words, await files_with_log("my data", document, log))
+        store = interaction.client.store
+        async with exporting(interaction, "my data", words) as write, store.holdings(interaction.user.id) as held:
+            servers = [str(table.guild_id) for table in await held.gm_of()]
+            await write({"user": str(held.user_id), "gm-on-servers": servers}, _pages(held))
 
     @app_commands.command()
     async def forget(self, interaction: Interaction) -> None:

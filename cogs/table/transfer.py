@@ -1,23 +1,29 @@
 """/table export, import and erase: a whole campaign."""
 
 import asyncio
+import secrets
+from collections.abc import Iterator, Sequence
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from cogs.table import setup
+from cogs.table.uploads import Uploads
 from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, notice
-from cogs.ui.context import Context, as_gm, saving
+from cogs.ui.context import Context, as_gm, is_gm, saving
 from cogs.ui.controls import control
-from cogs.ui.files import download, files_with_log, send_files
+from cogs.ui.transfers import exporting, turn
+from engine.characters.character import Status
+from engine.characters.ids import Renumbering
 from engine.errors import Refusal
 from engine.files import table_file
-from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.files.arriving import Arriving, Batch, Destination
+from engine.files.table_file import Part
 from engine.tables import GameMasters, TableSettings
-from engine.text.wording import count
+from engine.text.wording import count, listed
 
 CONFIRM_ERASE = Address[int]("table.erase")
 
@@ -31,43 +37,87 @@ def _with_merged_gms(ctx: Context, current: TableSettings, imported: TableSettin
     return setup.with_gms(imported, (current.gms or GameMasters(users=(ctx.actor.user_id,))).plus(wanted))
 
 
+async def _destination(ctx: Context, head: Part) -> Destination:
+    here = ctx.actor
+    async with ctx.read() as work:
+        is_home = head.guild_id == here.table.guild_id and await work.imports.has_channel(head.channel_id or 0)
+    return Destination(here.table.id, here.table.guild_id, here.channel_id, is_home, here.at)
+
+
+async def _stage(ctx: Context, import_id: int, batches: Iterator[Batch]) -> None:
+    while (batch := await asyncio.to_thread(next, batches, None)) is not None:
+        async with ctx.interaction.client.store.write(ctx.actor) as work:
+            await work.imports.add(import_id, batch)
+
+
+async def _import(ctx: Context, parts: Sequence[Part]) -> None:
+    settings = parts[0].settings
+    arriving = Arriving(parts, await _destination(ctx, parts[0]), Renumbering(secrets.token_bytes()))
+    async with ctx.interaction.client.store.importing(ctx.actor) as import_id:
+        await _stage(ctx, import_id, arriving.characters())
+        if arriving.cast:
+            async with ctx.read() as work:  # now as well as at the end, since the log may take a minute
+                await work.characters.require_room(arriving.cast)
+        if party := await asyncio.to_thread(arriving.party):
+            async with ctx.interaction.client.store.write(ctx.actor) as work:
+                arriving.take_for(party, party.added_to(await work.characters.stored_shared()).id)
+        await _stage(ctx, import_id, arriving.the_rest())
+        async with ctx.write() as work:
+            before = await work.tables.current()
+            if not is_gm(ctx.interaction, before.settings):
+                raise Refusal("You have just stopped being a GM here, so nothing was imported.")
+            after = await work.tables.save(before, _with_merged_gms(ctx, before.settings, settings))
+            await work.imports.finish(import_id, arriving.cast, party)
+    lost = (settings.gms or GameMasters()).minus(after.settings.gms or GameMasters())
+    await ctx.reply.private(_report(arriving, lost))
+    await setup.announce(ctx, before, after)
+    if arriving.actions > arriving.sealed:
+        await ctx.reply.public(notice(f"{ctx.actor.name} has imported a log from a file. /log marks its lines."))
+
+
+def _report(arriving: Arriving, lost: GameMasters) -> Card:
+    npcs = sum(each.is_npc and each.status is not Status.TEMPLATE for each in arriving.cast)
+    cast = f"{count(sum(not each.is_npc for each in arriving.cast), 'character')}, {count(npcs, 'NPC')}"
+    lines = [f"{cast}, the settings and {count(arriving.actions, 'entry', 'entries')} of the log are in."]
+    if arriving.sealed:
+        which = "The log is" if arriving.sealed == arriving.actions else f"Of those, {arriving.sealed:,} are"
+        lines.append(f"{which} for GMs alone, since the file does not show who on this server saw what.")
+    if lost:
+        lines.append(f"I left out {count(len(lost), 'GM role')} that this server does not have. /setup names others.")
+    return Card("Table imported", lines, tone=Tone.GOOD)
+
+
 class Transfer(commands.GroupCog, name="table", description="GM: move or erase the whole campaign"):
+    def __init__(self) -> None:
+        self._uploads = Uploads()
+
     @app_commands.command()
     async def export(self, interaction: Interaction) -> None:
         """GM: save the settings, characters, NPCs and log as a file."""
         ctx = await as_gm(interaction, "/character export saves your own character.")
-        async with ctx.read() as work:
-            document = table_file.write(ctx.settings, await work.characters.readable())
-            log = [table_file.write_line(line) for line in await work.history.after(0, 2**31)]
         words = "Here is the whole table. It holds secrets, so keep it to GMs. /table import reads it on any Tablehand."
-        await send_files(ctx.reply, words, await files_with_log("table", document, log))
+        store = interaction.client.store
+        async with exporting(interaction, "table", words) as write, store.at_one_moment(ctx.actor) as work:
+            table = await work.tables.current()
+            head = table_file.write_head(table, ctx.actor.parent_channel_id, interaction.id)
+            await write(head, work.export.pages(table.settings))
 
     @app_commands.command(name="import")
     async def import_table(self, interaction: Interaction, file: discord.Attachment) -> None:
-        """GM: bring in an exported table's settings, characters and NPCs. It replaces no character.
+        """GM: bring in an exported table's settings, characters, NPCs and log. It replaces no character.
 
         Args:
-            file: A file from /table export, of at most 20 MB
+            file: A file from /table export, of at most 20 MB. If it came in parts, send each in turn
         """
         ctx = await as_gm(interaction, "/character import brings in your own character.")
-        fields, here = await download(file, table_file.MOST_BYTES), ctx.actor
-        settings, characters = await asyncio.to_thread(table_file.read, fields, here.table.id, here.channel_id)
-        async with ctx.write() as work:
-            before = await work.tables.current()
-            after = await work.tables.save(before, _with_merged_gms(ctx, before.settings, settings))
-            seated = {member.owner_id for member in await work.characters.party()}
-            arrivals = [
-                Change(None, each.but(active=each.active and each.owner_id not in seated)) for each in characters
-            ]
-            await work.record(Action(Kind.TABLE, Visibility.HIDDEN, changes=arrivals))
-        npcs = sum(each.is_npc for each in characters)
-        lines = [f"{count(len(characters) - npcs, 'character')}, {count(npcs, 'NPC')} and the settings are in."]
-        if lost := (settings.gms or GameMasters()).minus(after.settings.gms or GameMasters()):
-            lines.append(
-                f"I left out {count(len(lost), 'GM role')} that this server does not have. /setup names others."
-            )
-        await ctx.reply.private(Card("Table imported", lines, tone=Tone.GOOD))
-        await setup.announce(ctx, before, after)
+        async with turn(interaction), self._uploads.gathering(ctx.actor.table.id, file) as parts:
+            missing = sorted(set(range(1, parts[0].total + 1)) - {part.number for part in parts})
+            if missing:
+                have = f"I have {len(parts)} of the {parts[0].total} parts, and nothing is imported until I have all."
+                send = f"Send {'part' if len(missing) == 1 else 'parts'} {listed(map(str, missing))} with /table import"
+                await ctx.reply.private(notice(f"{have} {send}, within the hour."))
+            else:
+                await _import(ctx, parts)
 
     @app_commands.command()
     async def erase(self, interaction: Interaction) -> None:
@@ -75,7 +125,7 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
         ctx = await setup.as_organiser(interaction)
         question = (
             "Erase this table for good? Every character, NPC, roll and setting goes, and /undo can't bring them back. "
-            "A GM can save them first with /table export."
+            "The GMs stay GMs, and can save it all first with /table export."
         )
         yes = Button("Erase everything", CONFIRM_ERASE(ctx.actor.table.id), Style.danger)
         await ctx.reply.private(notice(question, yes, Button("Keep it", CANCEL())))
@@ -88,6 +138,4 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
         async with saving(interaction) as store:
             await store.erase_table(ctx.actor)
         await ctx.reply.update(notice("The table is erased."))
-        await ctx.reply.public(
-            notice(f"{ctx.actor.name} has erased this table, along with its list of GMs. /setup starts afresh.")
-        )
+        await ctx.reply.public(notice(f"{ctx.actor.name} has erased this table. Its GMs and its channels stay."))

@@ -3,21 +3,15 @@
 import asyncio
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import discord
 
 from cogs.ui.cards import Card, File
 from cogs.ui.responder import Responder
 from engine.errors import Refusal
+from engine.files.streams import PART_BYTES
 from engine.text.fields import Fields, read_json
-
-PART_BYTES = 8 * 1024 * 1024
-"""Under the 10 MB that Discord takes from any server."""
-
-
-async def download(attachment: discord.Attachment, most_bytes: int) -> Fields:
-    return await asyncio.to_thread(read_json, await fetch(attachment, most_bytes))
 
 
 async def fetch(attachment: discord.Attachment, most_bytes: int) -> bytes:
@@ -27,6 +21,10 @@ async def fetch(attachment: discord.Attachment, most_bytes: int) -> bytes:
         return await attachment.read()
     except discord.HTTPException:
         raise Refusal("Discord would not give me that file. Attach it again.") from None
+
+
+async def download(attachment: discord.Attachment, most_bytes: int) -> Fields:
+    return await asyncio.to_thread(read_json, await fetch(attachment, most_bytes))
 
 
 def file_name(name: str, extension: str) -> str:
@@ -48,19 +46,6 @@ def text_files(name: str, extension: str, lines: Iterable[str]) -> Iterator[File
         parts[-1] += encoded
     for place, part in enumerate(parts, 1):
         yield File(file_name(f"{name} {place}" if len(parts) > 1 else name, extension), bytes(part))
-
-
-async def files_with_log(name: str, document: dict[str, object], log: Sequence[object]) -> list[File]:
-    """One file; or, when that would be too big to send, the log in files of its own, an entry to a line."""
-
-    def write() -> list[File]:
-        whole = json_file(name, {**document, "log": log})
-        if len(whole.data) <= PART_BYTES:
-            return [whole]
-        entries = (json.dumps(entry, ensure_ascii=False) for entry in log)
-        return [json_file(name, document), *text_files(f"{name} log", "jsonl", entries)]
-
-    return await asyncio.to_thread(write)
 
 
 async def send_files(reply: Responder, text: str, files: Iterable[File]) -> None:

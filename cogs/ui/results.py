@@ -116,7 +116,8 @@ def note_card(note: Line) -> Card:
     if note.is_secret:
         rows = [[Button("Reveal", REVEAL(note.action_id)), Button("Undo", UNDO(note.action_id))]]
         return Card("Secret note", [note.note], rows, Tone.SECRET, "Only GMs can read this. It is kept in /log.")
-    return Card("Note", [note.note], footer=f"{'Revealed. ' if note.revealed else ''}By {note.name}")
+    source = f"By {note.name}{', from a file' if note.imported else ''}"
+    return Card("Note", [note.note], footer=f"{'Revealed. ' if note.revealed else ''}{source}")
 
 
 def member_lines(shown: Shown, asked: str) -> list[str]:

@@ -13,7 +13,7 @@ from engine.rules.sheets import Sheet
 from engine.text.fields import Fields
 from engine.text.wording import listed
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES = 1024 * 1024
 
 

@@ -1,75 +1,90 @@
-"""The table file: a whole campaign. Its log is there to be read, and is not imported."""
+"""The table file: a whole campaign, in one part or several."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import IO, Any
 
 from engine import limits
-from engine.characters.character import Character, Origin, Status
+from engine.characters.character import Character, Status
 from engine.errors import Refusal, Remedy
-from engine.files import character_file
-from engine.journal.actions import Line
-from engine.journal.differences import differences
-from engine.tables import GameMasters, TableSettings
+from engine.files import character_file, records, streams
+from engine.tables import GameMasters, Table, TableSettings
 from engine.text.fields import Fields
-from engine.text.names import Named
-from engine.text.parsing import one_line
-from engine.text.wording import clipped
+from engine.text.names import key
 
-MOST_BYTES = 20 * 1024 * 1024
-_ORIGINS = [Named(origin) for origin in Origin]
+MOST_BYTES = 20 * 2**20
+MOST_PARTS = 50
+SECTIONS = ("characters", "party", *records.OF_A_TABLE, "log")
 
 
-def write(settings: TableSettings, characters: Sequence[Character]) -> dict[str, object]:
-    gms = settings.gms or GameMasters()
+def write_head(table: Table, channel_id: int, export_id: int) -> dict[str, object]:
+    """`channel_id` is where the export was asked for, or that thread's parent."""
+    settings, gms = table.settings, table.settings.gms or GameMasters()
     return {
         "format": character_file.FORMAT,
+        "export": str(export_id),
+        "server": str(table.guild_id),
+        "channel": str(channel_id),
         "settings": {
             "game": settings.game,
             "players-may-enter": settings.players_may_enter,
             "house-rules": settings.house,
-            # Ids are text, since many JSON tools round numbers this long.
             "gm-users": list(map(str, gms.users)),
             "gm-roles": list(map(str, gms.roles)),
         },
-        "characters": [
-            {
-                "owner": character.owner_id and str(character.owner_id),
-                "owner-name": character.owner_name,
-                "active": character.active,
-                "retired": character.status is Status.RETIRED,
-                "known-as": character.known_as,
-                "origin": character.origin,
-                "set-number": character.set_number,
-                "character": character_file.write(character),
-            }
-            for character in characters
-        ],
     }
 
 
-def write_line(line: Line) -> dict[str, object]:
-    written = {"at": line.at.isoformat(), "who": line.name, "kind": line.kind, "visibility": line.visibility}
-    details = {
-        "note": line.note,
-        "revealed": line.revealed,
-        "undone": line.undone,
-        "roll": line.roll and line.roll.model_dump(exclude_defaults=True, exclude={"veil"}),
-        "change": line.delta and differences(line.delta),
+def write_character(character: Character, row: Mapping[Any, Any]) -> dict[str, object]:
+    return {
+        "owner": None,
+        "owner-name": "",
+        "active": False,
+        "origin": character.origin,
+        "set-number": 0,
+        **records.CharacterRecord.written(row),
+        "retired": character.status is Status.RETIRED,
+        "dead": character.status is Status.DEAD,
+        "template": character.status is Status.TEMPLATE,
+        "deleted": character.status is Status.DELETED,
+        "known-as": character.known_as,
+        "character": character_file.write(character),
     }
-    return {**written, **{name: value for name, value in details.items() if value}}
 
 
-def read(fields: Fields, table_id: int, channel_id: int) -> tuple[TableSettings, list[Character]]:
-    character_file.require_format(fields)
-    if not fields.has("settings") or not fields.has("characters"):
+def write_party(party: Character) -> dict[str, object]:
+    return {"id": str(party.id), **party.parts.model_dump(mode="json", exclude_defaults=True)}
+
+
+@dataclass(frozen=True)
+class Part:
+    file: IO[bytes]
+    format: int
+    export_id: int | None  # the same in every part of one export
+    guild_id: int | None
+    channel_id: int | None
+    settings: TableSettings
+    sections: frozenset[str]
+    number: int
+    total: int
+
+
+def read_part(file: IO[bytes]) -> Part:
+    """It reads the whole file through, and keeps none of its lists."""
+    fields = streams.read_head(file)
+    found = fields.number("format", 1, default=1)
+    character_file.require_format(Fields({"format": found}))
+    total = fields.number("parts", 1, MOST_PARTS, default=1)
+    if not fields.has("settings") or not (fields.has("characters") or total > 1):
         raise Refusal("A table file needs settings and characters.", Remedy.IMPORT_CHARACTER)
-    settings = _read_settings(fields.section("settings"))
-    characters = [
-        _read_character(each, settings, table_id, channel_id)
-        for each in fields.sections("characters", limits.CHARACTERS_PER_TABLE + limits.NPCS_PER_TABLE)
-    ]
-    fields.take("log", [])
+    export_id, guild_id, channel_id = (
+        _read_id(fields, name, fields.take(name)) if fields.has(name) else None
+        for name in ("export", "server", "channel")
+    )
+    sections = frozenset(key(name) for name in SECTIONS if fields.has(name) and fields.items(name, 0) == [])
+    settings, number = _read_settings(fields.section("settings")), fields.number("part", 1, total, default=1)
     fields.finish()
-    return settings, characters
+    return Part(file, found, export_id, guild_id, channel_id, settings, sections, number, total)
 
 
 def _read_id(fields: Fields, name: str, value: object) -> int:
@@ -100,24 +115,3 @@ def _read_settings(fields: Fields) -> TableSettings:
         chosen.finish()
     fields.finish()
     return settings
-
-
-def _read_character(fields: Fields, settings: TableSettings, table_id: int, channel_id: int) -> Character:
-    imported = character_file.read(fields.section("character", required=True), settings.games)
-    owner, retired, active = fields.take("owner", ""), fields.flag("retired"), fields.flag("active")
-    known_as = clipped(one_line(fields.text("known-as", "")), limits.NAME_LENGTH)
-    character = Character(
-        table_id=table_id,
-        owner_id=_read_id(fields, "owner", owner) if owner else None,
-        owner_name=clipped(one_line(fields.text("owner-name", "")), 32),
-        name=imported.name,
-        game=imported.game,
-        sheet=imported.sheet,
-        origin=Origin(fields.choice("origin", _ORIGINS, Origin.IMPORTED).name),
-        set_number=fields.number("set-number", default=0),
-        status=Status.RETIRED if retired else Status.IN_PLAY,
-        active=active and bool(owner) and not retired,
-        known_in={channel_id: known_as} if known_as else {},
-    )
-    fields.finish()
-    return character

@@ -184,6 +184,7 @@ class Line:
     revealed: bool  # here
     revealed_anywhere: bool
     undone: bool
+    imported: bool  # from a file, which a GM could have edited
     character_id: int | None
     is_npc: bool
     name: str  # the character's, or for free dice the roller's

@@ -53,8 +53,8 @@ def _before(now: Character, lines: Sequence[Line], party: Sequence[Character]) -
     try:
         before = without(now, [edit for delta in deltas for edit in delta.edits], surely=lines[0].kind is not Kind.TURN)
         if before.sheet != now.sheet:
-            now.game.require_whole(before.sheet)
-    except (LookupError, TypeError, ValueError, Refusal):
+            before = before.but(sheet=now.game.whole(before.sheet))
+    except (AttributeError, LookupError, TypeError, ValueError, Refusal):
         raise Refusal(f"A later change to {now.name} rests on that one. Undo the later one first.") from None
     in_play = before.status is Status.IN_PLAY
     stays = now.active and now.owner_id == before.owner_id

@@ -221,10 +221,9 @@ class Game(Option, Generic[S]):
     def load(self, document: str) -> S:
         return self.blank.filled_from(document)
 
-    def require_whole(self, sheet: S) -> None:
-        """Refuses a sheet that no file could hold, such as one whose weapon needs a skill that it has lost."""
-        if self.files:
-            self.files.read(self.blank, Fields(self.files.write(sheet)))
+    def whole(self, sheet: S) -> S:
+        """As a file would hold it. Refuses one that no file could, such as one whose weapon needs a lost skill."""
+        return self.files.read(self.blank, Fields(self.files.write(sheet)))[0] if self.files else sheet
 
     def need(self, part: Part | None, lacking: str, remedy: Remedy | None = None) -> Part:
         if part is None:

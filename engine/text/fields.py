@@ -4,7 +4,9 @@ import json
 import math
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from typing import NoReturn
 
 from engine import limits
@@ -15,12 +17,11 @@ from engine.text.wording import clipped, quoted
 
 MOST_NESTING = 20
 _TOO_DEEP = f"The file is nested more than {MOST_NESTING} levels deep, which is the limit."
-# These let through 20 MB of the densest log, and are half as much again as the largest export needs.
-MOST_MARKS, MOST_TEXTS, MOST_NAMES = 2_500_000, 1_500_000, 100_000
+MOST_MARKS = 100_000
 MOST_FIELDS = 1000
 LONGEST_TEXT = 2000
 # Any text in quotes, and the bracket, comma or colon after it. It never backtracks, so it needs no memory.
-_TO_A_MARK = re.compile(r'[^][{},:"]*+("(?:[^"\\]++|\\.)*+"?)?\s*+([][{},:]?)', re.DOTALL)
+_TO_A_MARK = re.compile(r'[^][{},:"]*+(?:"(?:[^"\\]++|\\.)*+"?)?\s*+([][{},:]?)', re.DOTALL)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _HALF = "holds a \\u code that is only half a character. Remove it."
 
@@ -124,38 +125,32 @@ def _path_to(path: str, step: str | int) -> str:
     return f"{path}.{name}" if path else name
 
 
-def read_json(data: bytes) -> Fields:
+def read_json(data: bytes, path: str = "") -> Fields:
     """Its parts are counted before they are built, and its texts measured before they are normalised."""
-    try:
+    with refusing_bad_json():
         text = data.decode(json.detect_encoding(data))
-        _limit_parts(text)
+        if next(islice((found for found in _TO_A_MARK.finditer(text) if found[1]), MOST_MARKS, None), None):
+            raise Refusal(f"{path or 'The file'} has over {MOST_MARKS:,} brackets, commas and colons, the limit.")
         document = json.loads(text, object_pairs_hook=_without_repeats)
+    if isinstance(document, dict | list):
+        _limit_values(document, path)
+    return Fields(document, path)
+
+
+@contextmanager
+def refusing_bad_json(lines_before: int = 0, columns_before: int = 0) -> Iterator[None]:
+    try:
+        yield
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
+        where = f"line {lines_before + error.lineno}, column {error.colno + columns_before * (error.lineno == 1)}"
         raise Refusal(f"The file is not valid JSON at {where}: {_slip(error)}.") from None
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = lines_before + error.object.count(b"\n", 0, error.start) + 1
         raise Refusal(f"Line {line} of the file is not Unicode text. Save it as UTF-8 and try again.") from None
     except RecursionError:
         raise Refusal(_TOO_DEEP) from None
     except ValueError:
         raise Refusal("The file holds a number with thousands of digits.") from None
-    if isinstance(document, dict | list):
-        _limit_values(document)
-    return Fields(document)
-
-
-def _limit_parts(text: str) -> None:
-    marks, texts, names = 0, 0, set()
-    for found in _TO_A_MARK.finditer(text):
-        marks, texts = marks + bool(found[2]), texts + bool(found[1])
-        if found[2] == ":":
-            names.add(hash(found[1]))
-        if marks > MOST_MARKS or texts > MOST_TEXTS or len(names) > MOST_NAMES:
-            raise Refusal(
-                f"The file has too many parts. The limits are {MOST_MARKS:,} brackets, commas and colons, "
-                f"{MOST_TEXTS:,} texts in quotes, and {MOST_NAMES:,} different field names."
-            )
 
 
 def _slip(error: json.JSONDecodeError) -> str:

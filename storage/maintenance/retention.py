@@ -11,6 +11,7 @@ from sqlalchemy import Row, delete, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from storage.database import Database
+from storage.queries.clearing import clear_leftovers
 from storage.schema import actions, retries, servers, tables
 
 log = logging.getLogger(__name__)
@@ -57,6 +58,7 @@ async def sweep(
     await _report_strangers(database, application_id, is_ours)
     async with database.write() as connection:
         await connection.execute(delete(retries).where(retries.c.at < now - DAY))
+    await clear_leftovers(database)
     await database.scrub()
 
 

@@ -14,6 +14,7 @@ from engine.journal.events import Marked
 from engine.journal.sessions import Edge, Session
 from engine.tables import TableSettings
 from storage.actor import Actor, Caller
+from storage.queries.limbo import IN_SIGHT, has_arrived, veiled
 from storage.queries.reader import IS_CHANGE, IS_ROLL, REVEALED_ANYWHERE, Reader
 from storage.schema import actions, answers, characters, lines
 
@@ -24,7 +25,8 @@ _AT_ONCE = 200
 _WAS_SECRET = (
     actions.c.kind.in_(REVEALABLE) & actions.c.visibility.in_((Visibility.BLIND, Visibility.HIDDEN)) & ~actions.c.undone
 )
-_STANDS = (IS_CHANGE | actions.c.kind.in_(ONLY_WORDS)) & ~actions.c.undone & (actions.c.kind != Kind.UNDO)
+_HAS_EDITS = IS_CHANGE & (lines.c.delta != "{}")  # a change from a format 1 table file is only words
+_STANDS = (_HAS_EDITS | actions.c.kind.in_(ONLY_WORDS)) & ~actions.c.undone & (actions.c.kind != Kind.UNDO)
 IS_TOLD = actions.c.kind.not_in(TOLD_BY_EVENTS) | lines.c.event.is_not(None)
 _CREATIONS = (Kind.CREATE, Kind.IMPORT, Kind.TABLE, Kind.NPC)
 
@@ -65,13 +67,13 @@ class History:
         seen = (
             select(
                 lines.c.id,
-                *actions.c["at", "kind", "note"],
+                *veiled(*actions.c["at", "kind", "note"]),
                 lines.c.event,
                 func.lag(actions.c.at).over(order_by=lines.c.id).label("previous"),
                 func.lead(lines.c.id).over(order_by=lines.c.id).label("next"),
             )
             .select_from(lines.join(actions).outerjoin(characters))
-            .where(lines.c.table_id == self._table_id, self._reader.may_read(), ~actions.c.undone)
+            .where(lines.c.table_id == self._table_id, self._reader.may_read(), ~actions.c.undone, IN_SIGHT)
             .subquery()
         )
         is_edge = seen.c.previous.is_(None) | seen.c.next.is_(None) | (seen.c.at - seen.c.previous >= sessions.GAP)
@@ -170,7 +172,7 @@ class History:
     async def sets_rolled(self, user_id: int) -> int:
         """How many sets of attributes a player has rolled at this table. Every sheet of theirs says so."""
         theirs = (actions.c.table_id == self._table_id, actions.c.actor_id == user_id)
-        sets = select(func.count()).select_from(lines.join(actions)).where(*theirs, IS_ROLL)
+        sets = select(func.count()).select_from(lines.join(actions)).where(*theirs, IS_ROLL, has_arrived(actions))
         return (
             await self._connection.execute(sets.where(actions.c.kind.in_((Kind.ATTRIBUTES, Kind.CREATE))))
         ).scalar_one()

@@ -1,31 +1,68 @@
 """Everything held about one user, on every server; and erasing it."""
 
-import asyncio
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Character
 from engine.journal.actions import Line, Visibility
 from engine.rules.sheets import Draft
 from engine.tables import GameMasters, Table, TableSettings
+from storage.queries.exporting import pages
 from storage.queries.fights import fights_at, withdraw
+from storage.queries.limbo import ACTOR_FORGOTTEN, NO_SERVER, at_a_table, enter, has_arrived
 from storage.queries.reader import Reader
 from storage.queries.retries import Retry
 from storage.queries.tables import lock_server
-from storage.rows import character_from, table_from
-from storage.schema import actions, answers, asks, characters, drafts, lines, retries, tables
+from storage.rows import character_from, settings_from, table_from
+from storage.schema import actions, asks, blows, characters, drafts, fights, limbo, lines, retries, tables
 
 
 @dataclass(frozen=True)
 class Holdings:
-    characters: list[tuple[Table, Character]]
-    drafts: list[Draft]
-    gm_of: list[Table]
-    lines: list[Line]
-    request_notes: list[str]
-    retries: list[Retry]
+    """Each list is read a page at a time, and a page's values are made as it is gone through."""
+
+    connection: AsyncConnection
+    user_id: int
+
+    async def gm_of(self) -> list[Table]:
+        return await _tables_run_by(self.connection, self.user_id)
+
+    async def characters(self) -> AsyncIterator[Iterable[tuple[int, Character]]]:
+        """Each with its server's id."""
+        theirs = characters.c.owner_id == self.user_id, at_a_table(characters), has_arrived(characters)
+        query = select(characters, *tables.c["guild_id", "settings"]).join(tables).where(*theirs)
+        async for page in pages(self.connection, query.order_by(*characters.c["table_id", "place"]), few=True):
+            yield ((row.guild_id, character_from(row._mapping, settings_from(row.settings))) for row in page)
+
+    async def drafts(self) -> AsyncIterator[Iterable[Draft]]:
+        query = select(drafts.c.draft).where(drafts.c.user_id == self.user_id, at_a_table(drafts))
+        async for page in pages(self.connection, query):
+            yield (Draft.model_validate_json(row.draft) for row in page)
+
+    async def request_notes(self) -> AsyncIterator[Iterable[str]]:
+        theirs = asks.c.asker_id == self.user_id, asks.c.note != "", at_a_table(asks), has_arrived(asks)
+        async for page in pages(self.connection, select(asks.c.note).where(*theirs)):
+            yield (row.note for row in page)
+
+    async def retries(self) -> AsyncIterator[Iterable[Retry]]:
+        query = select(retries.c.retry).where(retries.c.user_id == self.user_id, at_a_table(retries))
+        async for page in pages(self.connection, query):
+            yield (Retry.model_validate_json(row.retry) for row in page)
+
+    async def lines(self) -> AsyncIterator[Iterable[Line]]:
+        """Read as a player, since their rights at each table are not known here."""
+        reader, games = Reader(self.user_id, None), TableSettings().games
+        acted = lines.c.action_id.in_(select(actions.c.id).where(actions.c.actor_id == self.user_id))
+        their_sheets = lines.c.character_id.in_(select(characters.c.id).where(characters.c.owner_id == self.user_id))
+        is_public = (actions.c.visibility == Visibility.PUBLIC) & ~actions.c.sealed
+        readable = reader.may_read() | ((lines.c.owner_id == self.user_id) & is_public)
+        still_theirs = (acted & ~ACTOR_FORGOTTEN) | their_sheets
+        query = reader.select().where(still_theirs, readable, at_a_table(lines)).order_by(lines.c.id)
+        async for page in pages(self.connection, query):
+            yield (reader.line(row, games) for row in page)
 
 
 async def _tables_run_by(connection: AsyncConnection, user_id: int) -> list[Table]:
@@ -33,77 +70,36 @@ async def _tables_run_by(connection: AsyncConnection, user_id: int) -> list[Tabl
     return [table for table in map(table_from, rows) if table.settings.gms and user_id in table.settings.gms.users]
 
 
-async def holdings(connection: AsyncConnection, user_id: int) -> Holdings:
-    execute = connection.execute
-    theirs = select(characters).where(characters.c.owner_id == user_id)
-    seats = await execute(select(tables).where(tables.c.id.in_(theirs.with_only_columns(characters.c.table_id))))
-    at = {row.id: table_from(row) for row in seats}
-    rows = (await execute(theirs.order_by(characters.c.table_id, characters.c.place))).mappings()
-    open_drafts = (await execute(select(drafts.c.draft).where(drafts.c.user_id == user_id))).scalars()
-    notes = (await execute(select(asks.c.note).where(asks.c.asker_id == user_id, asks.c.note != ""))).scalars()
-    refused = (await execute(select(retries.c.retry).where(retries.c.user_id == user_id))).scalars()
-    return Holdings(
-        characters=[(at[row["table_id"]], character_from(row, at[row["table_id"]].settings)) for row in rows],
-        drafts=list(map(Draft.model_validate_json, open_drafts)),
-        gm_of=await _tables_run_by(connection, user_id),
-        lines=await own_lines(connection, user_id),
-        request_notes=list(notes),
-        retries=list(map(Retry.model_validate_json, refused)),
-    )
-
-
-async def forget(connection: AsyncConnection, user_id: int) -> None:
-    execute = connection.execute
-    their_characters = select(characters.c.id, characters.c.table_id).where(characters.c.owner_id == user_id)
-    seated = tables.c.id.in_(their_characters.with_only_columns(characters.c.table_id))
-    guilds = select(tables.c.guild_id).where(seated | tables.c.settings.contains(str(user_id)))
-    for guild_id in sorted(set((await execute(guilds)).scalars())):
+async def forget(connection: AsyncConnection, user_id: int) -> int:
+    """Deletes what is small, and sends their characters and their part of the journal to limbo. Returns its id."""
+    execute, is_theirs = connection.execute, characters.c.owner_id == user_id
+    seats = select(characters.c.table_id).where(is_theirs)
+    guilds = select(tables.c.guild_id).where(tables.c.id.in_(seats) | tables.c.settings.contains(str(user_id)))
+    for guild_id in sorted(set((await execute(guilds)).scalars()) - {NO_SERVER}):
         await lock_server(connection, guild_id)
 
-    for character_id, table_id in await execute(their_characters):
+    # An unfinished import that holds them would arrive with half of their part gone.
+    acted = select(actions.c.id).where(actions.c.import_id == limbo.c.id, actions.c.actor_id == user_id).exists()
+    holds_them = limbo.c.id.in_(select(characters.c.import_id).where(is_theirs)) | acted
+    await execute(update(limbo).where(limbo.c.kept_until > 0, holds_them).values(kept_until=0))
+
+    their_ids = select(characters.c.id).where(is_theirs)
+    for table_id in set((await execute(seats)).scalars()):
         for fight in await fights_at(connection, table_id):
-            await withdraw(connection, fight, [character_id])
+            if fighting := (await execute(their_ids.where(characters.c.id.in_(fight.order.ids)))).scalars().all():
+                await withdraw(connection, fight, fighting)
     for table in await _tables_run_by(connection, user_id):
         # An empty list stays a list: falling back to the admins would show them the secrets unannounced.
         gms = (table.settings.gms or GameMasters()).minus(GameMasters(users=(user_id,)))
         settings = table.settings.but(gms=gms).model_dump_json()
         await execute(update(tables).where(tables.c.id == table.id).values(settings=settings))
 
-    await _forget_journal(connection, user_id)
-    await execute(delete(characters).where(characters.c.owner_id == user_id))
+    await execute(delete(blows).where(blows.c.attacker_id.in_(their_ids) | blows.c.target_id.in_(their_ids)))
+    await execute(update(fights).where(fights.c.gm_id == user_id).values(gm_id=None))
     await execute(delete(drafts).where(drafts.c.user_id == user_id))
     await execute(delete(retries).where(retries.c.user_id == user_id))
-    answering = select(answers.c.action_id).join(asks).where(asks.c.asker_id == user_id)
-    await execute(update(actions).where(actions.c.id.in_(answering)).values(note=""))
-    await execute(update(asks).where(asks.c.asker_id == user_id).values(asker_id=None, note=""))
-
-
-async def _forget_journal(connection: AsyncConnection, user_id: int) -> None:
-    """Removes the user's part of each action. Other people's parts stay, with no word of who acted."""
-    execute = connection.execute
-    acted = select(actions.c.id).where(actions.c.actor_id == user_id)
-    # Their ids and names are also in the snapshots of characters that have since been given away.
-    in_snapshot = lines.c.roll.is_(None) & ((lines.c.owner_id == user_id) | (lines.c.former_owner_id == user_id))
-    their_lines = (
-        lines.c.character_id.in_(select(characters.c.id).where(characters.c.owner_id == user_id))
-        | (lines.c.character_id.is_(None) & lines.c.action_id.in_(acted))
-        | in_snapshot
-    )
-    touched = select(lines.c.action_id).where(their_lines)
-    others = select(lines.c.action_id).where(lines.c.action_id == actions.c.id, their_lines.is_not(True))
-    await execute(delete(actions).where(actions.c.id.in_(touched), ~others.exists()))
-    await execute(delete(lines).where(their_lines))
-    await execute(update(lines).where(lines.c.owner_id == user_id).values(owner_id=None))
-    await execute(update(actions).where(actions.c.actor_id == user_id).values(actor_id=None, actor_name="", note=""))
-
-
-async def own_lines(connection: AsyncConnection, user_id: int) -> list[Line]:
-    """A user's own lines at every table, read as a player, since their rights there are not known here."""
-    reader = Reader(user_id, None)
-    theirs = lines.c.action_id.in_(select(actions.c.id).where(actions.c.actor_id == user_id))
-    their_sheets = lines.c.character_id.in_(select(characters.c.id).where(characters.c.owner_id == user_id))
-    rolled_for_them = (lines.c.owner_id == user_id) & (actions.c.visibility == Visibility.PUBLIC) & ~actions.c.sealed
-    rows = await connection.execute(
-        reader.select().where(theirs | their_sheets, reader.may_read() | rolled_for_them).order_by(lines.c.id)
-    )
-    return await asyncio.to_thread(lambda: [reader.line(row, TableSettings().games) for row in rows])
+    await execute(update(asks).where(asks.c.asker_id == user_id, asks.c.note != "").values(note=""))
+    last_line_id = await connection.scalar(select(func.max(lines.c.id))) or 0
+    limbo_id = await enter(connection, user_id=user_id, last_line_id=last_line_id)
+    await execute(update(characters).where(is_theirs).values(table_id=limbo_id))
+    return limbo_id

@@ -12,6 +12,7 @@ from engine.journal.actions import Kind, Line, Visibility
 from engine.journal.edits import Delta
 from engine.journal.events import EVENTS
 from engine.rules.game import Games
+from storage.queries.limbo import IN_SIGHT, at_a_table, veiled
 from storage.rows import known_in
 from storage.schema import actions, answers, characters, lines, reveals
 
@@ -21,6 +22,9 @@ _REVEALS = select(reveals.c.channel_id).where(reveals.c.action_id == actions.c.i
 # A GM's damage may fall on NPCs that nobody has met, and an effect's dice are an NPC's numbers.
 _HARMS_IN_SECRET = (actions.c.kind == Kind.DAMAGE) | ((actions.c.kind == Kind.TURN) & IS_ROLL)
 REVEALED_ANYWHERE = _REVEALS.exists()
+_SHOWN = veiled(*actions.c, lines.c.owner_id)
+_IS_OTHER = (_OTHERS.c.id == lines.c.other_id) & at_a_table(_OTHERS)
+_JOURNAL = lines.join(actions).outerjoin(characters).outerjoin(_OTHERS, _IS_OTHER)
 
 
 def _is_npc(rows: FromClause) -> ColumnElement[bool]:
@@ -42,19 +46,23 @@ class Reader:
 
     def select(self) -> Select[*tuple[Any, ...]]:
         """Rows for `line`. They are not yet narrowed by `may_read`."""
-        return select(
-            actions,
-            lines.c.id.label("line_id"),
-            *lines.c["character_id", "owner_id", "roll", "delta", "event", "other_id"],
-            _OTHERS.c.name.label("other_name"),
-            _OTHERS.c.known_in.label("other_known_in"),
-            _is_npc(_OTHERS).label("other_is_npc"),
-            *characters.c["name", "known_in"],
-            _is_npc(characters).label("is_npc"),
-            select(answers.c.ask_id).where(answers.c.action_id == actions.c.id).limit(1).label("ask_id"),
-            self.revealed_here.label("revealed_here"),
-            REVEALED_ANYWHERE.label("revealed_anywhere"),
-        ).select_from(lines.join(actions).outerjoin(characters).outerjoin(_OTHERS, _OTHERS.c.id == lines.c.other_id))
+        return (
+            select(
+                *_SHOWN,
+                lines.c.id.label("line_id"),
+                *lines.c["character_id", "roll", "delta", "event", "other_id"],
+                _OTHERS.c.name.label("other_name"),
+                _OTHERS.c.known_in.label("other_known_in"),
+                _is_npc(_OTHERS).label("other_is_npc"),
+                *characters.c["name", "known_in"],
+                _is_npc(characters).label("is_npc"),
+                select(answers.c.ask_id).where(answers.c.action_id == actions.c.id).limit(1).label("ask_id"),
+                self.revealed_here.label("revealed_here"),
+                REVEALED_ANYWHERE.label("revealed_anywhere"),
+            )
+            .select_from(_JOURNAL)
+            .where(IN_SIGHT)
+        )
 
     def may_read(self) -> ColumnElement[bool]:
         if self.is_gm:
@@ -116,6 +124,7 @@ class Reader:
             revealed=bool(row.revealed_here),
             revealed_anywhere=bool(row.revealed_anywhere if self.is_gm else row.revealed_here),
             undone=row.undone,
+            imported=row.import_id is not None,
             character_id=row.character_id,
             is_npc=is_npc,
             name=self._name(row.name or row.actor_name, row.known_in, is_npc, row.channel_id),

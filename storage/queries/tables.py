@@ -12,6 +12,7 @@ from engine.characters.character import Character, Status
 from engine.errors import Refusal
 from engine.tables import Table, TableSettings
 from storage.actor import Queries
+from storage.queries import limbo
 from storage.rows import character_from, table_from
 from storage.schema import blows, channels, characters, fights, lines, servers, tables
 
@@ -123,12 +124,16 @@ class Tables(Queries):
             await self._execute(delete(blows).where(blows.c.table_id == left.id))
 
     async def erase(self) -> None:
-        """Everything else goes with it, by cascade."""
+        """Sends it to limbo. An empty table takes its place, with its channels and its GMs but a new id."""
+        old = await self.current()
         # A character that moved here goes back, deleted and as it was then, so that its old table's log stays whole.
-        arrivals = select(lines.c.left_as).where(lines.c.table_id == self._table_id, lines.c.left_as.is_not(None))
-        for document in (await self._execute(arrivals.order_by(lines.c.id.desc()))).scalars():
+        arrivals = select(lines.c.id, lines.c.left_as).where(lines.c.table_id == old.id, lines.c.left_as.is_not(None))
+        for _, document in sorted(await self._execute(arrivals), reverse=True):
             earlier = json.loads(document) | {"status": Status.DELETED, "active": False}
-            still_here = (characters.c.id == earlier.pop("id"), characters.c.table_id == self._table_id)
-            old_table = select(tables.c.id).where(tables.c.id == earlier["table_id"])
+            still_here = (characters.c.id == earlier.pop("id"), characters.c.table_id == old.id)
+            old_table = select(tables.c.id).where(tables.c.id == earlier["table_id"], tables.c.guild_id == old.guild_id)
             await self._execute(update(characters).where(*still_here, old_table.exists()).values(earlier))
-        await self._execute(delete(tables).where(tables.c.id == self._table_id))
+        await limbo.enter(self._connection, old.id)
+        kept = TableSettings(gms=old.settings.gms, gms_changed_at=old.settings.gms_changed_at)
+        new = await self.own_table_for(old.home_channel_id or _OWN_TABLE, kept)
+        await self._execute(update(channels).where(channels.c.table_id == old.id).values(table_id=new.id))

@@ -104,6 +104,7 @@ CHANGED = {
     "reveal a blind ask": "Mika Rolled 41",  # it did not say how many answers it meant, so it is read again first
     "d100 answer: Entangle": "Entangled 93 locked",
     "undo a GM's change": "Undone Luck 40 23",
+    "erase a table": "The table is erased Its GMs stay",
     "confirm a deletion": "Squire is deleted",
     "d6 draft: ask to start over": "Roll a new set",
     "look up a rule": "Checks Roll 1d100 Our rulings",

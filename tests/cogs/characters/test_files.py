@@ -1,12 +1,10 @@
-"""Character files, printed sheets and table files."""
+"""Character files and printed sheets."""
 
 import io
-import json
 
 import pytest
 from pypdf import PdfReader
 
-from cogs.ui import files
 from tests.samples import MIKA, ORRIN, like, upload
 
 VETERAN = like(
@@ -83,55 +81,6 @@ async def test_a_printed_sheet_is_one_page(table, document, words):
     text = "".join(page.extract_text().split())
     assert [each for each in words if "".join(each.split()) not in text] == []
     assert name.removesuffix(".pdf").replace("-", "").isalnum()
-
-
-async def campaign(table):
-    await table.alex.bring(VETERAN)
-    await table.sam.bring(ORRIN)
-    await table.sam.use("newchar", name="Spare", quick=True)
-    await table.gm.use("setup", gm=table.sam, game="chaos")
-    await table.gm.pick(await table.gm.use("setup"), "Change the power scale", "×2")
-    await table.gm.use("npc add", name="Spy", count=2)
-    await table.gm.use("check", skill="mind", character="spy 1")
-    await table.gm.use("roll", skill="1d20", note="hush")
-    return await (await table.gm.use("table export")).file()
-
-
-async def test_a_table_moves_to_another_server_whole(table):
-    file = await campaign(table)
-    exported = json.loads(file[1])
-    assert exported["log"][-1]["note"] == "hush"
-    host = table.elsewhere(table.admin)
-    reply = await host.use("table import", file=file)
-    assert "3 characters, 2 NPCs" in reply.text
-    assert "left out 1 GM role" in reply.text
-    assert not reply.messages[1].ephemeral, "the new GMs are announced"
-    again = json.loads((await (await host.use("table export")).file())[1])
-    assert again["characters"] == exported["characters"]
-    assert again["settings"] == {**exported["settings"], "gm-roles": [], "gm-users": [str(host.id), str(table.sam.id)]}
-    assert "HP 34/40" in await host.sheet(character="mika")
-
-
-async def test_a_table_import_is_all_or_nothing_and_for_gms(table):
-    file = await campaign(table)
-    assert (await table.admin.use("table import", file=file)).refused("Only this table's GMs")
-    host = table.elsewhere(table.admin)
-    await host.use("npc add", name="Spy 2")
-    assert (await host.use("table import", file=file)).refused("Spy 2 already")
-    broken = json.loads(file[1])
-    broken["characters"][1]["character"]["injury"] = "lots"
-    assert (await host.use("table import", file=upload(broken))).refused("characters[2].character.injury")
-    assert await host.suggestions("sheet", "character") == ["Spy 2 · NPC"]
-    assert "Anime RPG" in (await host.use("setup")).text
-
-
-async def test_a_log_too_big_for_one_file_goes_in_several(table, monkeypatch):
-    monkeypatch.setattr(files, "PART_BYTES", 1500)
-    await table.alex.use("dice", expression="20 1d20")
-    reply = await table.gm.use("table export")
-    parts = [(await reply.file(place))[1] for place in range(1, len(reply.messages))]
-    assert len(parts) > 1
-    assert len([json.loads(line) for part in parts for line in part.splitlines()]) == 20
 
 
 async def test_the_table_is_told_of_made_up_weapons_in_an_import(table):

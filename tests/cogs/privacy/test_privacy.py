@@ -1,7 +1,11 @@
+import gzip
 import json
 
 import pytest
 
+from engine.files import streams
+from storage.errors import Unavailable
+from storage.queries import clearing
 from storage.schema import metadata
 from tests.samples import MIKA, like
 
@@ -62,6 +66,50 @@ async def test_forgetting_the_last_gm_does_not_hand_the_secrets_to_admins(bare_t
     await table.admin.use("setup", gm=table.gm)
     await table.gm.tap(await table.gm.use("privacy forget"), "Erase my data")
     assert (await table.admin.use("npc list")).refused("Only this table's GMs")
+
+
+async def test_erasing_keeps_the_gms_and_channels_so_that_a_named_gm_can_import_again(table):
+    channel, organiser = await table.other_table()
+    await organiser.use("setup", gm=table.sam, game="chaos")
+    gm = table.sam.at(channel)
+    await gm.use("npc add", name="Spy")
+    file = await (await gm.use("table export")).file()
+    question = await gm.use("table erase")
+    message, button = question.find("Erase everything")
+    await gm.tap(question, "Erase everything")
+    assert "Anime RPG" in (await gm.use("setup")).text
+    assert (await table.gm.at(channel).use("npc list")).refused("Only this table's GMs")
+    assert "1 NPC" in (await gm.use("table import", file=file)).text
+    assert (await gm.send_control(message, button["custom_id"])).refused("Nothing was erased")
+    assert "Spy" in (await gm.use("npc list")).text
+
+
+async def test_an_erasure_that_is_cut_short_reads_as_if_it_had_finished(table, leaver, monkeypatch):
+    async def seen():
+        exported = json.loads((await (await table.gm.use("table export")).file())[1]) | {"export": None}
+        own = json.loads((await (await leaver.use("privacy export")).file())[1])
+        return exported, own, (await table.gm.use("log")).all_text, (await table.gm.use("fight show")).all_text
+
+    async def outage(*_):
+        raise Unavailable("the disk is full")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(clearing, "clear", outage)
+        assert "It is erased" in (await leaver.tap(await leaver.use("privacy forget"), "Erase my data")).text
+    at_once = await seen()
+    assert "Quux" in await everything_stored(table)
+    assert "Quux" not in repr(at_once)
+    assert str(leaver.id) not in repr(at_once[0])
+    await clearing.clear_leftovers(table.env.bot.store.database)
+    assert "Quux" not in await everything_stored(table)
+    assert await seen() == at_once
+
+
+async def test_a_big_export_of_my_data_is_compressed(table, monkeypatch):
+    monkeypatch.setattr(streams, "PART_BYTES", 1500)
+    await table.alex.use("dice", expression="20 1d20")
+    name, data = await (await table.alex.use("privacy export")).file()
+    assert (name, len(json.loads(gzip.decompress(data))["log"])) == ("my-data.json.gz", 20)
 
 
 async def test_erasing_a_table_asks_first_and_spares_the_others(table, leaver):

@@ -77,7 +77,7 @@ def test_a_d6_file_may_give_skills_as_they_stand_on_paper():
         (like(MIKA, weapon="catana"), "weapon.*Katana"),
         (like(MIKA, armour={"name": "plastic half armour", "hp": 21}), "armour.hp"),
         (like(MIKA, game="dnd"), "game"),
-        (like(MIKA, format=2), "newer"),
+        (like(MIKA, format=3), "newer"),
         (like(MIKA, name="x" * 61), "name"),
         (like(MIKA, name=["Mika"]), "name"),
         (like(ORRIN, {"mind": 21}), "attributes.mind"),

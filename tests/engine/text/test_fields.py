@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 from engine.errors import Refusal
-from engine.files import character_file, table_file
+from engine.files import character_file
 from engine.text import fields
 from engine.text.fields import read_json
 from tests.samples import GAMES, MIKA, ORRIN, like
@@ -87,33 +87,7 @@ def test_too_many_parts_are_refused_before_any_is_built(monkeypatch, item, encod
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize(
-    ("limit", "document"), [("MOST_TEXTS", {"a": ["b", "b", 0]}), ("MOST_NAMES", {"a": {"b": {"a": {"c": "d"}}}})]
-)
-def test_texts_and_names_have_limits_of_their_own(monkeypatch, limit, document):
-    monkeypatch.setattr(fields, limit, 3)
-    assert read_json(json.dumps(document, indent=1).encode()).names() == ["a"]
-    monkeypatch.setattr(fields, limit, 2)
-    with pytest.raises(Refusal, match="too many parts"):
-        read_json(json.dumps(document).encode())
-
-
-def test_twenty_megabytes_of_brackets_are_refused():
-    with pytest.raises(Refusal, match="2,500,000"):
-        read_json(b"[" + b"[]," * (table_file.MOST_BYTES // 3 - 1) + b"0]")
-
-
 def test_marks_inside_text_are_not_counted(monkeypatch):
     monkeypatch.setattr(fields, "MOST_MARKS", 3)
     note = '\\"[{,:}]' * 200 + "🐉\\"
     assert read_json(json.dumps({"note": note}).encode()).text("note") == note
-
-
-def test_a_table_file_that_is_all_log_still_opens():
-    """One die to a line is the densest log that an export writes."""
-    roll = {"what": "1d2", "throws": [{"sides": 2, "faces": [1]}], "total": 1}
-    line = {"at": "2026-01-01T00:00:00+00:00", "who": "Alex", "kind": "dice", "visibility": "public", "roll": roll}
-    table = {"settings": {"game": "anime"}, "characters": [{"character": MIKA}]}
-    one, two = (len(json.dumps({**table, "log": [line] * lines}, indent=1)) for lines in (1, 2))
-    data = json.dumps({**table, "log": [line] * ((table_file.MOST_BYTES - one) // (two - one))}).encode()
-    assert [each.name for each in table_file.read(read_json(data), 1, 1)[1]] == ["Mika"]

@@ -1,0 +1,62 @@
+"""The parts of a table file, kept in temporary files until the last has come."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from tempfile import TemporaryFile
+
+import discord
+
+from cogs.ui.files import fetch
+from engine.files import table_file
+from engine.files.table_file import Part
+
+KEPT_SECONDS = 60 * 60
+MOST_KEPT = 2 * table_file.MOST_PARTS
+
+
+class Uploads:
+    def __init__(self) -> None:
+        self._waiting: dict[int, tuple[list[Part], asyncio.TimerHandle]] = {}  # by table, oldest first
+
+    @asynccontextmanager
+    async def gathering(self, table_id: int, attachment: discord.Attachment) -> AsyncIterator[list[Part]]:
+        """This part and those of the same export that came before it, in order."""
+        file = TemporaryFile()  # noqa: SIM115  # it outlives this call, and goes when it is closed or we stop
+        try:
+            await asyncio.to_thread(file.write, await fetch(attachment, table_file.MOST_BYTES))
+            new = await asyncio.to_thread(table_file.read_part, file)
+        except BaseException:
+            file.close()
+            raise
+        parts = [new]
+        for old in self._take(table_id):
+            if (old.export_id, old.total) == (new.export_id, new.total) and old.number != new.number:
+                parts.append(old)
+            else:
+                old.file.close()
+        parts.sort(key=lambda part: part.number)
+        self._keep(table_id, parts)
+        try:
+            yield parts
+        except Exception:
+            if new.total == 1:  # several stay, so that once a clash is put right, any one of them tries them all again
+                self._drop(table_id)
+            raise
+        if len(parts) == new.total:
+            self._drop(table_id)
+
+    def _keep(self, table_id: int, parts: list[Part]) -> None:
+        while sum(len(each) for each, _ in self._waiting.values()) + len(parts) > MOST_KEPT:
+            self._drop(next(iter(self._waiting)))
+        self._waiting[table_id] = parts, asyncio.get_running_loop().call_later(KEPT_SECONDS, self._drop, table_id)
+
+    def _take(self, table_id: int) -> list[Part]:
+        parts, expiry = self._waiting.pop(table_id, ([], None))
+        if expiry:
+            expiry.cancel()
+        return parts
+
+    def _drop(self, table_id: int) -> None:
+        for part in self._take(table_id):
+            part.file.close()

@@ -1,0 +1,20 @@
+"""A campaign that release 1.0.0 stored goes through today's table file."""
+
+from tests.cogs.table.test_transfer import erase, whole_log
+from tests.formats.campaign_1 import PLAYED
+from tests.formats.test_campaign_1 import campaign  # noqa: F401
+
+
+async def test_everyone_reads_the_same_log_after_an_export_an_erase_and_an_import(campaign):  # noqa: F811
+    readers = [campaign.person(user, channel) for channel, users in PLAYED["logs"].items() for user in users]
+    gm = campaign.person("gm", next(iter(PLAYED["logs"])))
+    before = [await whole_log(each) for each in readers]
+    file = await (await gm.use("table export")).file()
+    await erase(gm)
+    assert len(await whole_log(gm)) == 0 < 200 < max(map(len, before))
+    assert "Table imported" in (await gm.use("table import", file=file)).text
+    for reader, was in zip(readers, before, strict=True):
+        now = await whole_log(reader)
+        arrivals, kept = now[: len(now) - len(was)], now[len(now) - len(was) :]
+        assert [line.replace(" · from a file", "") for line in kept] == was
+        assert all("joined the table" in line for line in arrivals)

@@ -1,0 +1,182 @@
+"""Imports and erasures, stopped half-way and raced."""
+
+import asyncio
+import dataclasses
+import io
+import json
+import time
+from contextlib import suppress
+
+import pytest
+
+from engine.characters.ids import Renumbering
+from engine.errors import Refusal
+from engine.files import records, table_file
+from engine.files.arriving import Arriving, Destination
+from engine.journal.actions import Action, Kind, Rolled, Visibility
+from storage.maintenance import retention
+from storage.queries import clearing, importing
+from storage.schema import metadata
+from tests.samples import MIKA, like
+from tests.storage.test_store import A_ROLL, actor, create, stores, wound, wounds_and_lines  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("stores")
+
+DIE = {"what": "1d6", "throws": [{"sides": 6, "faces": [3]}], "total": 3}
+ROLLED = {"at": 0, "kind": "dice", "visibility": "public", "channel-id": 2, "actor-id": 8, "lines": [{"roll": DIE}]}
+FILE = {
+    "format": 2,
+    "server": 1,
+    "settings": {"game": "anime"},
+    "characters": [
+        {"id": 1, "owner": 7, "character": like(MIKA, name="Ren")},
+        {"id": 2, "owner": 7, "deleted": True, "character": like(MIKA, name="Ghost")},
+    ],
+    "asks": [{"id": 1, "asker-id": 7, "note": "hush", "request": {"skill": "Wit", "difficulty": {"name": "Insane"}}}],
+    "log": [ROLLED] * 1500,
+}
+
+
+@pytest.fixture
+def store(request):
+    return request.getfixturevalue("stores")[0]
+
+
+async def bring_in(store, meanwhile):
+    who = await actor(store)
+    part = table_file.read_part(io.BytesIO(json.dumps(FILE).encode()))
+    arriving = Arriving([part], Destination(who.table.id, 1, 2, True, 0), Renumbering(b"key"))
+    async with store.importing(who) as import_id:
+        for batch in [*arriving.characters(), *arriving.the_rest()]:
+            async with store.write(who) as work:
+                await work.imports.add(import_id, batch)
+        await meanwhile()
+        async with store.write(who) as work:
+            await work.imports.finish(import_id, arriving.cast)
+
+
+async def held(store, user_id):
+    async with store.holdings(user_id) as holdings:
+        lists = holdings.characters(), holdings.request_notes(), holdings.lines()
+        return [sum([len(list(page)) async for page in pages]) for pages in lists]
+
+
+async def exported(store):
+    who = await actor(store)
+    async with store.at_one_moment(who) as work:
+        return [entry async for _, page in work.export.pages(who.table.settings) for entry in page]
+
+
+async def stored(store):
+    async with store.database.read() as connection:
+        counts = (f"SELECT count(*) FROM {name}" for name in ("characters", "actions", "lines", "asks", "limbo"))
+        return [(await connection.exec_driver_sql(each)).scalar() for each in counts]
+
+
+async def killed(*_):
+    raise asyncio.CancelledError
+
+
+async def test_nobody_sees_any_of_an_import_until_they_see_it_all(store):
+    async def look():
+        assert await stored(store) == [2, 1500, 1500, 1, 1]
+        await clearing.clear_leftovers(store.database)
+        assert await wounds_and_lines(store) == ([], 0)
+        assert (await held(store, 7), await held(store, 8), await exported(store)) == ([0, 0, 0], [0, 0, 0], [])
+
+    await bring_in(store, look)
+    assert await wounds_and_lines(store) == ([0], 999)
+    assert (await held(store, 7), await held(store, 8)) == ([2, 1, 0], [0, 0, 1500])
+    assert len(await exported(store)) == 2 + 1 + 1501
+
+
+async def test_a_sweep_removes_an_import_that_was_killed(store, monkeypatch):
+    await create(store)
+    with suppress(asyncio.CancelledError):
+        await bring_in(store, killed)
+    assert await wounds_and_lines(store) == ([0], 1)
+    later = time.time() + importing.KEPT_SECONDS + 2
+    monkeypatch.setattr(time, "time", lambda: later)
+    await retention.sweep(store.database, 42, lambda _: True, lambda: {1}, int(later))
+    assert await stored(store) == [1, 1, 1, 0, 0]
+
+
+@pytest.mark.parametrize(("user_id", "cause"), [(None, "table has just been erased"), (7, "erased"), (8, "erased")])
+async def test_an_import_that_races_an_erasure_says_so_and_leaves_nothing(store, user_id, cause):
+    async def erase():
+        await (store.forget(user_id) if user_id else store.erase_table(await actor(store)))
+
+    with pytest.raises(Refusal, match=cause):
+        await bring_in(store, erase)
+    assert await stored(store) == [0] * 5
+
+
+@pytest.mark.parametrize("is_cleared", [False, True])
+async def test_a_command_that_was_under_way_at_an_erased_table_is_told(store, monkeypatch, is_cleared):
+    await create(store)
+    late = await actor(store)
+    if not is_cleared:
+        monkeypatch.setattr(clearing, "clear", killed)
+    with suppress(asyncio.CancelledError):
+        await store.erase_table(await actor(store))
+    assert (await wounds_and_lines(store), await held(store, 1)) == (([], 0), [0, 0, 0])
+    for begin in (store.write, store.at_one_moment):
+        with pytest.raises(Refusal, match="just been erased"):
+            async with begin(late):
+                pass
+    await create(store)  # its name is free
+    monkeypatch.undo()
+    await clearing.clear_leftovers(store.database)
+    with pytest.raises(Refusal, match="just been erased"):
+        await store.append(late, A_ROLL)
+    assert await stored(store) == [1, 1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("erasing", ["table", "user"])
+async def test_rolls_that_race_an_erasure_are_erased_with_it_or_refused(store, erasing):
+    mika, who = await create(store), await actor(store)
+    check = Action(Kind.CHECK, Visibility.PUBLIC, [Rolled(mika, A_ROLL.rolls[0].roll)])
+
+    async def keep_rolling(first_id):
+        with pytest.raises(Refusal, match="just been erased"):  # noqa: PT012
+            for step in range(10_000):
+                await store.append(dataclasses.replace(who, interaction_id=first_id + step), check)
+
+    erasure = store.erase_table(who) if erasing == "table" else store.forget(1)
+    await asyncio.gather(keep_rolling(10**6), keep_rolling(10**7), erasure)
+    assert await stored(store) == [0] * 5
+
+
+async def test_what_a_user_does_after_being_forgotten_stays(store, monkeypatch):
+    await wound(store, (await create(store)).id)
+    await store.append(await actor(store), A_ROLL)
+    with monkeypatch.context() as patch, suppress(asyncio.CancelledError):
+        patch.setattr(clearing, "clear", killed)
+        await store.forget(1)
+    await create(store)
+    await store.append(await actor(store), A_ROLL)
+    assert await held(store, 1) == [1, 0, 2]
+    await clearing.clear_leftovers(store.database)
+    assert (await held(store, 1), await stored(store)) == ([1, 0, 2], [1, 2, 2, 0, 0])
+
+
+async def test_an_export_is_of_one_moment_though_the_table_is_erased_under_it(store, monkeypatch):
+    monkeypatch.setattr(store.database, "scrub", lambda: asyncio.sleep(0))
+    await wound(store, (await create(store)).id)
+    whole, who = await exported(store), await actor(store)
+    async with store.at_one_moment(who) as work:
+        await store.erase_table(who)
+        assert [entry async for _, page in work.export.pages(who.table.settings) for entry in page] == whole != []
+    assert [await wounds_and_lines(store) for _ in range(12)] == [([], 0)] * 12
+
+
+def test_whatever_is_stored_either_travels_or_is_meant_to_stay_behind():
+    travels = {"characters": records.CharacterRecord, "actions": records.ActionRecord}
+    travels |= records.OF_A_TABLE | records.OF_AN_ACTION
+    stays = {"servers", "tables", "channels", "limbo", "drafts", "offers", "fights", "blows", "retries", "cards"}
+    assert set(metadata.tables) == set(travels) | stays
+    made_afresh = {"id", "table_id", "action_id", "import_id", "place", "left_as"}
+    in_the_character_file = {"name", "game", "sheet", "parts", "status"}
+    for name, record in travels.items():
+        left = set(metadata.tables[name].c.keys()) - set(record.model_fields) - made_afresh
+        assert left == (in_the_character_file if name == "characters" else set())
