@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
 from storage.errors import Unusable
@@ -13,7 +14,9 @@ def back_up(source: Path, target: Path | None = None, label: str = "backup") -> 
     if not source.is_file():
         raise Unusable(f"There is no database at {source}. Run this where the bot runs, or set DATABASE_URL.")
     if target is None or target.is_dir():
-        target = (target or source.parent) / f"{source.stem}-{label}-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
+        stem = (target or source.parent) / f"{source.stem}-{label}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
+        names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}.db") for n in count(1))  # a quick restart may come that second
+        target = next(each for each in names if not each.exists())
     if target.exists():
         raise Unusable(f"{target} already exists. Pick another name.")
     # A copy that is cut short must not look like a backup.

@@ -8,6 +8,7 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Status
+from engine.combat.attacks import Stage
 from engine.combat.order import Order
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import Action
@@ -15,7 +16,7 @@ from storage.actor import Queries
 from storage.aftermath import About
 from storage.queries.characters import Characters
 from storage.rows import character_from, settings_from
-from storage.schema import characters, fights, tables
+from storage.schema import blows, characters, fights, tables
 
 REVISIONS = 4096
 
@@ -52,7 +53,11 @@ async def order_without(
 
 
 async def withdraw(connection: AsyncConnection, fight: Fight, ids: Collection[int]) -> None:
-    await _save(connection, fight, await order_without(connection, fight, ids, None))
+    """For those who are being erased. A turn that waited only on them is open again."""
+    order = await order_without(connection, fight, ids, None)
+    waiting = select(blows.c.attack_id).where(blows.c.attack_id == order.waiting_on, blows.c.stage == Stage.WAITING)
+    is_stuck = order.waiting_on and not await connection.scalar(waiting.limit(1))
+    await _save(connection, fight, order.reposted() if is_stuck else order)
 
 
 class Fights(Queries):

@@ -84,6 +84,7 @@ async def forget(connection: AsyncConnection, user_id: int) -> int:
     await execute(update(limbo).where(limbo.c.kept_until > 0, holds_them).values(kept_until=0))
 
     their_ids = select(characters.c.id).where(is_theirs)
+    await execute(delete(blows).where(blows.c.attacker_id.in_(their_ids) | blows.c.target_id.in_(their_ids)))
     for table_id in set((await execute(seats)).scalars()):
         for fight in await fights_at(connection, table_id):
             if fighting := (await execute(their_ids.where(characters.c.id.in_(fight.order.ids)))).scalars().all():
@@ -94,7 +95,6 @@ async def forget(connection: AsyncConnection, user_id: int) -> int:
         settings = table.settings.but(gms=gms).model_dump_json()
         await execute(update(tables).where(tables.c.id == table.id).values(settings=settings))
 
-    await execute(delete(blows).where(blows.c.attacker_id.in_(their_ids) | blows.c.target_id.in_(their_ids)))
     await execute(update(fights).where(fights.c.gm_id == user_id).values(gm_id=None))
     await execute(delete(drafts).where(drafts.c.user_id == user_id))
     await execute(delete(retries).where(retries.c.user_id == user_id))

@@ -133,3 +133,9 @@ async def test_an_area_attacks_card_shows_what_was_undone(duel):
     await duel.alex.tap(card, "Roll")
     await duel.gm.tap(await duel.gm.use("undo"), "Undo 1")
     assert "Mika · damaged · HP 25/25 → 17/25 · undone" in card.text
+
+
+async def test_a_turn_that_waited_on_someone_who_is_forgotten_is_open_again(rats_up):
+    await rats_up.gm.play("Ren")
+    await rats_up.sam.tap(await rats_up.sam.use("privacy forget"), "Erase")
+    assert "Mika" in (await rats_up.gm.use("fight show")).labels

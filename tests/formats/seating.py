@@ -1,0 +1,62 @@
+"""A stored campaign, seated again at a simulated Discord."""
+
+import re
+from contextlib import asynccontextmanager
+from unittest.mock import patch
+
+import discord
+import simcord
+from simcord.builders import ChannelHandle
+
+from tests.playing import Person, new_bot
+from tests.samples import Dice
+
+
+class Campaign:
+    def __init__(self, env, played):
+        def with_id(wanted, make, *args, **options):
+            fresh = env.backend.snowflake
+            ids = iter([wanted])
+            with patch.object(env.backend, "snowflake", lambda: next(ids, None) or fresh()):
+                return make(*args, **options)
+
+        guild = env.create_guild(id=played["server"])
+        permissions = {"gm": discord.Permissions(), "admin": discord.Permissions(manage_guild=True)}
+        roles = {
+            name: with_id(id, guild.create_role, name, permissions=permissions[name])
+            for name, id in played["roles"].items()
+        }
+        ids = {name: id for name, id in played["channels"].items() if name not in ("thread", "dm")}
+        self.channels = {name: with_id(id, guild.create_text_channel, name) for name, id in ids.items()}
+        self.members = {
+            name: guild.add_member(
+                with_id(user["id"], env.create_user, user["name"]), roles=[roles[each] for each in user["roles"]]
+            )
+            for name, user in played["users"].items()
+        }
+        thread = with_id(
+            played["channels"]["thread"], env.backend.create_thread, ids["table"], "aside", self.members["gm"].id
+        )
+        self.channels["thread"] = ChannelHandle(env, guild, thread)
+
+    def person(self, user, channel):
+        return Person(self.members[user], self.channels[channel])
+
+
+@asynccontextmanager
+async def reopened(file, played):
+    dice = Dice()
+    env = simcord.Env(new_bot(f"sqlite:///{file}", dice), settle_timeout=60)
+    env.backend.advance_clock(3600)  # so that new ids come after the stored ones
+    await env.start()
+    seated = Campaign(env, played)
+    await env.settle()
+    seated.env, seated.file, seated.dice = env, file, dice
+    yield seated
+    await env.shutdown()
+    await env.bot.store.database.close()
+    env.raise_errors()
+
+
+def words(text):
+    return set(re.findall(r"\w+", text))
