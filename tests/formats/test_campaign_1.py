@@ -1,12 +1,13 @@
 """A whole campaign from release 1.0.0, set against what that release itself showed of it."""
 
+import json
 import re
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
-import simcord
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
@@ -15,28 +16,16 @@ from benchmarks import migration
 from storage.database import Database
 from storage.maintenance.upgrading import MIGRATIONS, upgrade
 from storage.schema import metadata
-from tests.formats.campaign_1 import FILES, PLAYED, Campaign
-from tests.playing import new_bot
-from tests.samples import Dice
+from tests.formats.seating import reopened, words
+
+FILES = Path(__file__).parent / "1-campaign"
+PLAYED = json.loads((FILES / "played.json").read_text("utf-8"))
 
 
 @pytest.fixture
 async def campaign(tmp_path, logged_errors):
-    file, dice = shutil.copy(FILES / "tablehand.db", tmp_path), Dice()
-    env = simcord.Env(new_bot(f"sqlite:///{file}", dice), settle_timeout=60)
-    env.backend.advance_clock(3600)  # so that new ids come after the stored ones
-    await env.start()
-    seated = Campaign(env)
-    await env.settle()
-    seated.env, seated.file, seated.dice = env, file, dice
-    yield seated
-    await env.shutdown()
-    await env.bot.store.database.close()
-    env.raise_errors()
-
-
-def words(text):
-    return set(re.findall(r"\w+", text))
+    async with reopened(shutil.copy(FILES / "tablehand.db", tmp_path), PLAYED) as seated:
+        yield seated
 
 
 def numbers(text):

@@ -1,8 +1,7 @@
 """A campaign that release 1.0.0 stored goes through today's table file."""
 
 from tests.cogs.table.test_transfer import erase, whole_log
-from tests.formats.campaign_1 import PLAYED
-from tests.formats.test_campaign_1 import campaign  # noqa: F401
+from tests.formats.test_campaign_1 import PLAYED, campaign  # noqa: F401
 
 
 async def test_everyone_reads_the_same_log_after_an_export_an_erase_and_an_import(campaign):  # noqa: F811
