@@ -34,7 +34,10 @@ class Journal(Queries):
     async def record(self, action: Action) -> Action:
         """Makes the action's changes and writes it down. Returns it as recorded, less changes that changed nothing."""
         characters = self._beside(Characters)
-        if action.kind in (Kind.CHECK, Kind.INITIATIVE) and action.visibility in (Visibility.PUBLIC, Visibility.BLIND):
+        if action.kind in (Kind.CHECK, Kind.DICE, Kind.INITIATIVE) and action.visibility in (
+            Visibility.PUBLIC,
+            Visibility.BLIND,
+        ):
             rolls = [
                 Rolled(each.character and await characters.introduce(each.character), each.roll)
                 for each in action.rolls

@@ -56,6 +56,8 @@ async def test_an_ask_can_be_for_dice(table):
         await person.tap(card, "Roll")
     for each in ("“the ledge”", "Mika · Total 15 · Success", "Ren · Total 14 · Failure", "1 of 2 passed"):
         assert each in card.text
+    await table.gm.use("npc add", name="Lurker")
+    assert "Lurker · Total" in (await table.gm.use("ask", skill="2d6", character="lurker")).text
     blind = await table.gm.use("ask", skill="d100", blind=True)
     table.dice.load(77, 78)
     for person in (table.alex, table.sam):
