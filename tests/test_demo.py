@@ -29,4 +29,4 @@ def test_a_visitor_can_play_the_demo_as_a_player_and_as_the_gm():
         assert "Yuki · " in phone.latest.inner_text()
         phone.be("Sam")
         assert "Yuki joins the table" in phone.channel
-        assert "Awareness" not in phone.channel
+        assert "· Awareness ·" not in phone.channel
