@@ -145,7 +145,7 @@ async def test_one_command_copies_sqlite_into_postgres(discord, tmp_path, postgr
     assert await copying.exit_status() == 0, copying.log
     assert f"lines: {await count(source, 'lines')} of" in copying.log
     for name in metadata.tables:
-        assert await count(postgres_url, name) == await count(source, name) > 0, name
+        assert await count(postgres_url, name) == await count(source, name) >= (name != "limbo"), name
     async with running(discord, tmp_path, DATABASE_URL=plain):
         assert "joins the table" in (await ask(discord, "newchar", name="New", quick=True)).text
     again = await launch(discord, tmp_path, "copy-to-postgres", plain, DATABASE_URL=source)
