@@ -29,7 +29,7 @@ class Subject(NamedTuple):
 class Offer:
     """A gain from a critical, which waits for a GM."""
 
-    id: int
+    id: int | None  # none if too many are waiting to keep another
     character: Character
     skill: str | None  # none for XP
     critical: str

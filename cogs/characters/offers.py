@@ -10,6 +10,7 @@ from cogs.ui.cards import Button, Card, Style, Tone, notice
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control
 from cogs.ui.handling import announces
+from engine import limits
 from engine.characters.character import Character
 from engine.journal.actions import Kind, changing
 from engine.text.wording import listed
@@ -32,6 +33,10 @@ class Offers(commands.Cog):
             who = offer.character
             gain = f"+1 die in {offer.skill}" if offer.skill else f"{who.game.need_experience().EARNED} XP"
             text = f"{who.name}’s {offer.critical} earns {gain}, if a GM agrees."
+            if offer.id is None:
+                full = f"{limits.XP_OFFERS} offers of theirs are waiting already, so a GM gives this one with /award."
+                await ctx.reply.public(notice(f"{text} {full}"))
+                continue
             buttons = [
                 Button("Agree (GM)", SETTLE_OFFER(offer.id, 1), Style.success),
                 Button("Decline (GM)", SETTLE_OFFER(offer.id, 0)),

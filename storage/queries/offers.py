@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, func, insert, select
 
+from engine import limits
 from engine.errors import Refusal
 from engine.journal.actions import Rolled
 from storage.actor import Queries
 from storage.aftermath import About, Offer
 from storage.schema import characters, offers
-
-_MOST_XP = 50
 
 
 class Waiting(NamedTuple):
@@ -32,14 +31,15 @@ class Offers(Queries):
                 if announced:
                     self._aftermath.offers.append(Offer(offer_id, rolled.character, rolled.skill, rolled.roll.critical))
             elif rolled.character and (luck := rolled.earns_xp):
-                theirs = select(offers.c.id).filter_by(character_id=rolled.character.id, skill=None)
-                for oldest in (
-                    (await self._execute(theirs.order_by(offers.c.action_id))).scalars().all()[: 1 - _MOST_XP]
-                ):
-                    await self.close(oldest)
-                offer_id = await self._add(insert(offers).values(character_id=rolled.character.id, action_id=action_id))
+                offer_id = await self._offer_xp(rolled.character.id, action_id)
                 if announced:
                     self._aftermath.offers.append(Offer(offer_id, rolled.character, None, luck))
+
+    async def _offer_xp(self, character_id: int, action_id: int | None) -> int | None:
+        waiting = select(func.count()).select_from(offers).filter_by(character_id=character_id, skill=None)
+        if (await self._execute(waiting)).scalar_one() >= limits.XP_OFFERS:
+            return None
+        return await self._add(insert(offers).values(character_id=character_id, action_id=action_id))
 
     async def waiting(self) -> list[Waiting]:
         found = select(*offers.c[Waiting._fields]).join(characters).where(characters.c.table_id == self._table_id)

@@ -153,3 +153,12 @@ async def test_an_open_ask_keeps_up_with_who_is_there(table):
     await table.alex.use("character rename", name="Zed")
     await table.sam.use("character away")
     assert "Yet to roll: Zed" in card.text.splitlines()
+
+
+async def test_an_offer_past_the_cap_closes_none_that_wait(table, monkeypatch):
+    monkeypatch.setattr("engine.limits.XP_OFFERS", 1)
+    await roll(table, table.sam, 1)
+    first = table.gm.newest()
+    await roll(table, table.sam, 1)
+    assert "gives this one with /award" in table.gm.newest().text
+    assert "XP 3 → 13" in (await table.gm.tap(first, "Agree")).text
