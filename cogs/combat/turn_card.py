@@ -40,7 +40,7 @@ async def gms_to_ping(work: Work, fight: Fight | None) -> Sequence[int]:
     if fight and fight.gm_id:
         return [fight.gm_id]
     gms = (await work.tables.current()).settings.gms
-    return gms.users if gms else ()
+    return gms.users if gms and gms.users else await work.attacks.gm_who_defends()
 
 
 def state_lines(order: Order, cast: Cast) -> list[str]:

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, delete, insert, select
 from engine.characters.character import Status
 from engine.combat.attacks import Attack, Blow, Result, Stage
 from engine.errors import Refusal
-from engine.journal.actions import Action
+from engine.journal.actions import Action, Kind
 from engine.rules.fighting import Strike
 from storage.actor import Queries, new_id
 from storage.aftermath import About
@@ -114,6 +114,12 @@ class Attacks(Queries):
             await self.revise(lambda attack: attack.moved(Stage.MAY_COUNTER, Stage.OVER, lambda blow: blow.undone))
             for attack in await self._where(blows.c.table_id == self._table_id, blows.c.action_id.in_(action.undoes)):
                 self._outdates(About.ATTACK, attack.id)
+
+    async def gm_who_defends(self) -> list[int]:
+        """The last to set a standing defence. It finds a GM who is one by role, and so is named nowhere."""
+        theirs = actions.c.table_id == self._table_id, actions.c.kind == Kind.DEFENCE, actions.c.by_gm
+        latest = select(actions.c.actor_id).where(*theirs).order_by(actions.c.id.desc()).limit(1)
+        return list(filter(None, (await self._execute(latest)).scalars()))
 
     async def wait_on(self, character_id: int, as_attacker_too: bool) -> bool:
         """Whether the character is in an attack that can still be answered, at any table."""

@@ -139,3 +139,11 @@ async def test_a_turn_that_waited_on_someone_who_is_forgotten_is_open_again(rats
     await rats_up.gm.play("Ren")
     await rats_up.sam.tap(await rats_up.sam.use("privacy forget"), "Erase")
     assert "Mika" in (await rats_up.gm.use("fight show")).labels
+
+
+async def test_outside_a_fight_the_gm_who_asked_to_choose_a_defence_is_pinged(duel):
+    await duel.gm.use("npc add", name="Ogre")
+    await duel.gm.use("defend", defence="ask me", character="ogre")
+    await duel.gm.use("check", skill="wit", character="ogre")
+    await duel.alex.use("attack", target="ogre")
+    assert list(map(int, duel.pinged())) == [duel.gm.id]
