@@ -39,7 +39,7 @@ class Sheets(commands.Cog):
     async def turn_to(self, interaction: Interaction, character_id: int, name: str, part: int) -> None:
         ctx = await at_table(interaction)
         async with ctx.read() as work:
-            shown = (await work.characters.permitted(character_id)).borrowing_from(await work.characters.party())
+            shown = await work.characters.permitted_to_check(character_id)
             footer = await provenance_of(work, shown) if name == pages.OVERVIEW else ""
         await ctx.reply.update(pages.page(shown, name, footer, part))
 
@@ -47,7 +47,7 @@ class Sheets(commands.Cog):
     async def pick_skill(self, interaction: Interaction, character_id: int, menu: int) -> None:
         ctx = await at_table(interaction)
         async with ctx.read() as work:
-            shown = (await work.characters.permitted(character_id)).borrowing_from(await work.characters.party())
+            shown = await work.characters.permitted_to_check(character_id)
         await ctx.reply.update(pages.difficulties(shown, find_trait(entered(interaction)[0], shown.traits)))
 
     @control(pages.SHOW_GAINS)

@@ -86,7 +86,7 @@ async def _help(
     ctx: Context, who: Character, whom: str, skill: str, difficulty: str | None, modifier: int, note: str
 ) -> None:
     async with ctx.write() as work:
-        helper = (await work.characters.permitted(who.id)).borrowing_from(await work.characters.party())
+        helper = await work.characters.permitted_to_check(who.id)
         other = await pickers.rival(ctx, work, whom, "helping")
         if other.is_npc and not other.known_as:
             raise Refusal(f"Players here have not met {other.name}, so nobody can help them yet.")
@@ -178,7 +178,7 @@ class Checks(commands.Cog):
     async def roll_from_sheet(self, interaction: Interaction, character_id: int) -> None:
         ctx, (place, _, skill) = await at_table(interaction), entered(interaction)[0].partition(":")
         async with ctx.read() as work:
-            who = (await work.characters.permitted(character_id)).borrowing_from(await work.characters.party())
+            who = await work.characters.permitted_to_check(character_id)
         require_able(who, ctx.is_gm, "make a check")
         checks, trait = who.game.checks, find_trait(skill, who.traits)
         plan = Plan(trait, checks.difficulty(checks.difficulties()[int(place)].name, trait))

@@ -76,6 +76,9 @@ class Characters(Queries):
             raise Refusal("That character is gone from this table, or is not yours.", Remedy.LIST_CHARACTERS)
         return character
 
+    async def permitted_to_check(self, character_id: int) -> Character:
+        return (await self.permitted(character_id)).borrowing_from(await self.party())
+
     async def arriving(self, character_id: int, owner_id: int) -> Character:
         """That player's character, at another of this server's tables."""
         theirs = (characters.c.id == character_id, characters.c.owner_id == owner_id)
