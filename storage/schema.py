@@ -67,6 +67,15 @@ tables = _numbered(
     UniqueConstraint("guild_id", "home_channel_id"),
 )
 
+# The games that a table has been taught. Its settings name each by the digest of its text.
+game_files = Table(
+    "game_files",
+    metadata,
+    Column("table_id", BigInteger, ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("text", Text, nullable=False),
+)
+
 # Tables on no server. Each stands for an import that is under way, an erased table, or a user who is being forgotten.
 limbo = Table(
     "limbo",

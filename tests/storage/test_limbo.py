@@ -173,7 +173,19 @@ async def test_an_export_is_of_one_moment_though_the_table_is_erased_under_it(st
 def test_whatever_is_stored_either_travels_or_is_meant_to_stay_behind():
     travels = {"characters": records.CharacterRecord, "actions": records.ActionRecord}
     travels |= records.OF_A_TABLE | records.OF_AN_ACTION
-    stays = {"servers", "tables", "channels", "limbo", "drafts", "offers", "fights", "blows", "retries", "cards"}
+    stays = {
+        "game_files",
+        "servers",
+        "tables",
+        "channels",
+        "limbo",
+        "drafts",
+        "offers",
+        "fights",
+        "blows",
+        "retries",
+        "cards",
+    }
     assert set(metadata.tables) == set(travels) | stays
     made_afresh = {"id", "table_id", "action_id", "import_id", "place", "left_as"}
     in_the_character_file = {"name", "game", "sheet", "parts", "status"}

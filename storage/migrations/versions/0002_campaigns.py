@@ -29,6 +29,7 @@ def upgrade() -> None:
     _retries()
     _offers()
     _limbo()
+    _game_files()
 
 
 def _asks() -> None:
@@ -215,3 +216,14 @@ def _limbo() -> None:
         op.add_column(table, sa.Column("import_id", sa.BigInteger()))
         index(table, "import_id", where_set="import_id")
     index("lines", "table_id", where_set="left_as")
+
+
+def _game_files() -> None:
+    op.create_table(
+        "game_files",
+        sa.Column("table_id", sa.BigInteger(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name="fk_game_files_table_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("table_id", "digest", name="pk_game_files"),
+    )
