@@ -39,6 +39,8 @@ from cogs.history.undo import Undo
 from cogs.hosting.client import Tablehand
 from cogs.privacy.cog import Privacy
 from cogs.table.clocks import Clocks
+from cogs.table.games import GameFiles
+from cogs.table.house import HouseRules
 from cogs.table.party import Party
 from cogs.table.setup import Setup
 from cogs.table.transfer import Transfer
@@ -60,7 +62,8 @@ log = logging.getLogger("tablehand")
 COGS = (
     Creation, Checks, Amending, FreeDice, Chances, Sheets, Characters, Bags, Counters, Party, Attacks,
     Notes, Log, Undo, Luck, Help, Privacy,
-    Setup, Asks, Reveals, Npcs, Fights, Effects, Health, Growth, Offers, Clocks, Sessions, Transfer,
+    Setup, Asks, Reveals, Npcs, Fights, Effects, Health, Growth, Offers, Clocks, Sessions,
+    HouseRules, GameFiles, Transfer,
     Board, Questions, Router,
 )  # fmt: skip
 

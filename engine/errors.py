@@ -22,6 +22,8 @@ class Remedy(StrEnum):
     REMOVE_FIGHTERS = auto()
     IMPORT_TABLE = auto()
     IMPORT_CHARACTER = auto()
+    EDIT_GAME_FILE = auto()
+    IMPORT_GAME = auto()
     READ_LOG = auto()
     READ_ABOUT_GROWTH = auto()
 

@@ -1,10 +1,16 @@
 """A table: one group's game, GMs and settings."""
 
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
+from pydantic import Field
+
+from engine import limits
+from engine.errors import Refusal, Remedy
 from engine.frozen import Frozen
-from engine.games import BUILT_IN, games_under
-from engine.rules.game import Game, Games
+from engine.games import BUILT_IN, Games, games_under, starter_texts
+from engine.rules.game import Game
+from engine.rules.house import NO_HOUSE, House, Rule
 from engine.rules.sheets import HouseRules
 
 
@@ -32,11 +38,24 @@ class TableSettings(Frozen):
     gms: GameMasters | None = None  # None until one is named; until then, whoever can manage the server
     gms_changed_at: int | None = None  # shown to all, since the announcement may have been in a private channel
     players_may_enter: bool = True  # free entry and import
-    house: dict[str, dict[str, str]] = {}  # by game
+    house: dict[str, dict[str, str]] = {}  # each game's choices
+    added: dict[str, House] = {}  # and its other house rules
+    taught: dict[str, str] = {}  # the digest of each game's file
+    from_files: tuple[Any, ...] = Field(default=(), exclude=True)  # those games, which storage fills in
+
+    def but(self, **changes: object) -> Self:
+        changed = super().but(**changes)
+        changed.__dict__.pop("games", None)
+        return changed
+
+    @cached_property
+    def games(self) -> Games:
+        return games_under(self.house, self.added, self.from_files)
 
     @property
-    def games(self) -> Games:
-        return games_under(self.house)
+    def rules(self) -> object:
+        """All that a sheet's meaning rests on."""
+        return self.added, self.taught
 
     @property
     def default_game(self) -> Game[Any]:
@@ -47,6 +66,35 @@ class TableSettings(Frozen):
 
     def with_house_rule(self, game: str, key: str, choice: str) -> "TableSettings":
         return self.but(house={**self.house, game: {**self.house_rules(game), key: choice}})
+
+    def with_house(self, game: str, house: House) -> "TableSettings":
+        return self.but(added={other: each for other, each in {**self.added, game: house}.items() if each})
+
+    def with_rule(self, game: str, rule: Rule) -> "TableSettings":
+        return self.with_house(game, self.added.get(game, NO_HOUSE).with_rule(rule))
+
+    def teaching(self, game: Game[Any]) -> "TableSettings":
+        """In place of any with the same id."""
+        if game.id in BUILT_IN:
+            raise Refusal(f"id: {game.id} is a built-in game's. Pick another.")
+        for other in (each for each in self.games.values() if each.id != game.id and {*each.keys} & {*game.keys}):
+            raise Refusal(
+                f"This table has {other.name} (id {other.id}), which is too alike. Change the name and the id."
+            )
+        others = self.forgetting(game.id)
+        if len(others.taught) >= limits.GAMES:
+            raise Refusal(f"A table has room for {limits.GAMES} games from files. Remove one first.")
+        return others.but(taught={**self.taught, game.id: game.digest}, from_files=(*others.from_files, game))
+
+    def playing(self, game: Game[Any]) -> "TableSettings":
+        """A starter becomes the table's own, so that a later release can't change it under them."""
+        if game.id not in self.games and game.digest not in starter_texts():
+            raise Refusal(f"The table that this channel joins has no {game.name}.", Remedy.IMPORT_GAME)
+        return (self if game.id in self.games else self.teaching(game)).but(game=game.id)
+
+    def forgetting(self, game_id: str) -> "TableSettings":
+        taught = {other: digest for other, digest in self.taught.items() if other != game_id}
+        return self.but(taught=taught, from_files=tuple(each for each in self.from_files if each.id != game_id))
 
 
 class Table(Frozen):

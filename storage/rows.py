@@ -51,7 +51,7 @@ def character_row(character: Character) -> dict[str, object]:
         "owner_name": character.owner_name,
         "name": character.name,
         "game": character.game.id,
-        "sheet": character.sheet.model_dump_json(),
+        "sheet": character.portable_sheet.model_dump_json(),
         "parts": character.parts.model_dump_json(exclude_defaults=True),
         "origin": character.origin.value,
         "set_number": character.set_number,

@@ -2,19 +2,22 @@
 
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.characters.character import Character
 from engine.errors import Refusal
 from engine.journal.actions import Action, Line
+from engine.tables import Table
 from storage.actor import Actor, Caller
 from storage.aftermath import Aftermath
 from storage.batching import Batcher
 from storage.database import Database
 from storage.errors import Unavailable
-from storage.queries import clearing, journal, privacy
+from storage.queries import clearing, games, journal, privacy
 from storage.queries.asks import Asks
 from storage.queries.attacks import Attacks
 from storage.queries.cards import Cards
@@ -27,9 +30,10 @@ from storage.queries.importing import Imports
 from storage.queries.offers import Offers
 from storage.queries.retries import Retries
 from storage.queries.tables import Place, Tables, Whereabouts, find_places, lock_server, open_server
+from storage.rows import character_from, settings_from
 from storage.schema import tables
 
-_SERVER_OF = select(tables.c.guild_id).where(tables.c.id == bindparam("id"))
+_TABLE = select(tables.c.guild_id, tables.c.settings).where(tables.c.id == bindparam("id"))
 
 
 class Work:
@@ -45,6 +49,7 @@ class Work:
         self.drafts = Drafts(*bound)
         self.export = Export(*bound)
         self.fights = Fights(*bound)
+        self.games = games.GameFiles(*bound)
         self.history = History(connection, actor)
         self.public_history = History(connection, actor.onlooker())
         self.story = History(connection, actor.onlooker(), with_threads=True)
@@ -67,8 +72,11 @@ def _unless_erased() -> Iterator[None]:
 
 
 async def _require_table(connection: AsyncConnection, actor: Actor) -> None:
-    if await connection.scalar(_SERVER_OF, {"id": actor.table.id}) != actor.table.guild_id:
+    row = (await connection.execute(_TABLE, {"id": actor.table.id})).first()
+    if row is None or row.guild_id != actor.table.guild_id:
         raise Refusal("This table has just been erased. Nothing was saved.")
+    if settings_from(row.settings).rules != actor.table.settings.rules:
+        raise Refusal("This table's rules have just changed. Nothing was saved, so try again.")
 
 
 class Store:
@@ -77,11 +85,19 @@ class Store:
         self._places = Batcher(self._find_places)
         self._appends = Batcher(self._append_all)
 
-    async def place(self, whereabouts: Whereabouts) -> Place:
+    async def place(self, whereabouts: Whereabouts) -> tuple[Table, Character | None]:
+        """The table, and the user's active character at it."""
         while (place := await self._places.submit(whereabouts)) is None:
             async with self.database.write() as connection:
                 await open_server(connection, whereabouts.guild_id, whereabouts.has_bot)
-        return place
+        table, active = place
+        if table.settings.taught:
+            table = table.but(settings=await games.loaded(table.id, table.settings, partial(self._game_file, table.id)))
+        return table, character_from(active, table.settings) if active else None
+
+    async def _game_file(self, table_id: int, digest: str) -> str:
+        async with self.database.read() as connection:
+            return await games.text_of(connection, table_id, digest)
 
     async def append(self, caller: Caller, action: Action) -> None:
         """Commits rolls that change nothing, along with any others that are waiting."""

@@ -62,6 +62,9 @@ class Checks:
     def coins(self, sheet, plan):
         return max(1, sheet.coins[plan.trait.name] + sum_of(plan.modifiers))
 
+    def require_usable(self, modifiers):
+        pass
+
     def chance(self, sheet, plan):
         coins = self.coins(sheet, plan)
         return sum(comb(coins, heads) for heads in range(plan.difficulty.value, coins + 1)) / 2**coins

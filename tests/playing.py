@@ -3,9 +3,11 @@
 import re
 from contextlib import asynccontextmanager
 from functools import partial
+from io import BytesIO
 
 import discord
 import simcord
+from pypdf import PdfReader
 from simcord.actors import InteractionType, _component_interaction, _dispatch_actor_interaction, serializers
 from simcord.builders import ChannelHandle
 from simcord.components import walk_components
@@ -272,3 +274,7 @@ async def seated(database_url):
         await env.shutdown()
         await env.bot.store.database.close()
     env.raise_errors()
+
+
+def pdf_text(data):
+    return " ".join(" ".join(page.extract_text().split()) for page in PdfReader(BytesIO(data)).pages)

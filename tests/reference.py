@@ -42,7 +42,7 @@ def rules_page(game):
     ]
     for topic in game.topics:
         lines += ["", f"## {topic.name}"]
-        for source, rules in topic.by_source.items():
+        for source, rules in topic.parts:
             lines += ["", f"**{source}**", "", *(f"- {line}" for line in rules)]
     lines += ["", "## Skills", "", "| skill | rests on | for |", "|---|---|---|"]
     for skill in (trait for trait in game.checks.traits(None) if not trait.is_attribute):

@@ -3,13 +3,23 @@
 import json
 import random
 from collections import deque
+from pathlib import Path
 
 from engine.characters.character import Character, Origin
 from engine.files import character_file
 from engine.games import games_under
 from engine.text.fields import read_json
 
+GAME_FILES = {each.stem: each.read_text("utf-8") for each in (Path(__file__).parent / "games").glob("*.toml")}
+HARBOUR = GAME_FILES["harbour"]
 GAMES = games_under({})
+ODA = {
+    "game": "harbour",
+    "name": "Oda",
+    "attributes": {"nerve": -1, "muscle": 2, "wits": -1},
+    "skills": {"brawl": 1},
+    "counters": {"favours": 3},
+}
 MIKA = {
     "format": 1,
     "game": "anime",
@@ -46,8 +56,26 @@ def upload(document):
     return "file.json", json.dumps(document).encode()
 
 
-def character(document, **changes):
-    imported = character_file.read(read_json(json.dumps(document).encode()), GAMES)
+def game_file(text, *changes):
+    """An upload, with each old text in it changed to the new one that follows it."""
+    return "game.toml", edited(text, *changes).encode()
+
+
+def edited(text, *changes):
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in text
+        text = text.replace(old, new, 1)
+    return text
+
+
+def reckoned(who, *sides):
+    """Does the slow work for a check's chance, as a cog would."""
+    if who.game.reckoning and (job := who.game.reckoning.homework([(each.sheet, plan) for each, plan in sides])):
+        job()
+
+
+def character(document, games=GAMES, **changes):
+    imported = character_file.read(read_json(json.dumps(document).encode()), games)
     made = Character(
         table_id=1,
         owner_id=1,

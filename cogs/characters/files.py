@@ -52,7 +52,7 @@ class Files(commands.Cog):
             owner_name=ctx.actor.name,
             name=character_name(name) if name else imported.name,
             game=imported.game,
-            sheet=imported.sheet,
+            sheet=imported.sheet.settled(ctx.dice),
             parts=imported.parts,
             origin=Origin.IMPORTED,
             active=True,
@@ -61,7 +61,7 @@ class Files(commands.Cog):
             await ctx.record(Action(Kind.IMPORT, Visibility.PUBLIC, changes=[Change(None, character)]))
         except NameTaken as taken:
             raise Refusal(f"{taken} Give this one another in the name option.") from None
-        await ctx.reply.public(introductions.introduction(character, more=imported.remarks))
+        await ctx.reply.public(introductions.introduction(character, more=character.remarks))
 
     @app_commands.command(name="print")
     @suggests(character=suggest.characters)

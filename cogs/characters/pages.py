@@ -20,13 +20,14 @@ from cogs.ui.cards import (
     phone_lines,
     section_lines,
 )
+from cogs.ui.context import Context
 from cogs.ui.text import bold, joined
 from engine.characters import about, bag, effects
 from engine.characters.character import Character
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
 from engine.text.names import Named
-from engine.text.wording import percent, signed
+from engine.text.wording import number, signed
 
 TURN_TO = Address[int, str, int]("sheet.page")
 PICK_SKILL = Address[int, int]("sheet.skill")
@@ -63,7 +64,9 @@ def _overview(character: Character) -> tuple[list[Block], list[Row]]:
     if character.parts.is_stand_in:
         return blocks, []
     scores = (
-        f"{each.name} {game.checks.number(character.sheet, each)}" for each in character.traits if each.is_attribute
+        f"{each.name} {number(game.checks.number(character.sheet, each))}"
+        for each in character.traits
+        if each.is_attribute
     )
     blocks.append(Block([bold("Attributes"), *_lines(scores)]))
     blocks += [Block(_sections([each])) for each in game.display.sections(character.sheet)[1:] if not each.is_traits]
@@ -97,7 +100,8 @@ def _skills(character: Character) -> tuple[list[Block], list[Row]]:
     skills = {each.name: game.checks.number(sheet, each) for each in game.checks.traits(sheet) if not each.is_attribute}
     best = sorted((name for name in skills if skills[name]), key=lambda name: -skills[name])
     rest = ["Any other is at 0, and can still be tried."] if len(best) < len(skills) else []
-    return [Block([*_lines(f"{name} {skills[name]}" for name in best), *rest])], menus
+    lines = _lines(f"{name} {number(skills[name])}" for name in best)
+    return [Block([*lines, *rest] or ["Pick what to roll."])], menus
 
 
 def _bag(character: Character, page: int) -> tuple[list[Block], list[Row]]:
@@ -160,15 +164,18 @@ class _Level(Named):
         return self.picks
 
 
-def difficulties(character: Character, trait: Trait) -> Card:
-    checks, levels = character.game.checks, []
-    for place, level in enumerate(checks.difficulties()):
-        difficulty = checks.difficulty(level.name, trait)
-        chance = checks.chance(character.sheet, character.planning(Plan(trait, difficulty)))
-        levels.append(_Level(f"{difficulty} · {percent(chance)}", level.about, picks=f"{place}:{trait.name}"))
+async def difficulties(ctx: Context, character: Character, trait: Trait) -> Card:
+    game, levels = character.game, []
+    abouts, plans = {each.name: each.about for each in game.checks.difficulties()}, game.plans(trait)
+    usual = Plan(trait, game.checks.difficulty(None, trait))
+    plans = [*plans, *[usual] * (usual not in plans), *(usual.switching((each.name,)) for each in game.switches)]
+    for plan in plans[:MOST_OPTIONS]:
+        label = " · ".join(filter(None, (str(plan.difficulty) or "Roll", await ctx.chance(character, plan))))
+        picks = f"{trait.name} · {', '.join(plan.difficulty.switches) or plan.difficulty}".rstrip(" ·")
+        levels.append(_Level(label, abouts.get(str(plan.difficulty), ""), picks=picks))
     lines = [
-        joined([bold(f"{trait.name} {checks.value(character.sheet, trait)}"), trait.about]),
-        f"Pick a difficulty, and it is rolled {'in secret' if character.is_npc else 'for the channel to see'}.",
+        joined([bold(f"{trait.name} {game.checks.value(character.sheet, trait)}"), trait.about]),
+        f"Pick one, and it is rolled {'in secret' if character.is_npc else 'for the channel to see'}.",
     ]
     rows = [Menu("How hard?", ROLL_FROM_SHEET(character.id), levels), _tabs(character, SKILLS)]
     return Card(character.name, rows=rows, blocks=[Block(lines)])

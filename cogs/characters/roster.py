@@ -86,8 +86,8 @@ class Roster(commands.Cog):
                 )
             require_alive(character)
             moved = character.but(table_id=ctx.actor.table.id, status=Status.IN_PLAY, active=True)
-            await work.record(changing(Kind.MOVE, character, moved, announced=True))
-        await ctx.reply.update(notice(f"{character.name} has moved to this table."))
+            await work.record(changing(Kind.MOVE, character, moved.settled(ctx.dice), announced=True))
+        await ctx.reply.update(Card("", [f"{character.name} has moved to this table.", *moved.remarks]))
 
     @app_commands.command()
     @suggests(character=suggest.characters)

@@ -22,7 +22,8 @@ def _card(character: Character, footer: str = "") -> Card:
     saved, title = saved_rolls.listed(character), f"{character.name} · Saved rolls"
     if not saved:
         return Card(title, ["None yet. To keep one: /dice expression:1d8+3 save:Longsword"], footer=footer)
-    menus = [Menu("Roll one…", ROLL_SAVED(character.id), saved), Menu("Remove one…", REMOVE(character.id), saved)]
+    menus, own = [Menu("Roll one…", ROLL_SAVED(character.id), saved)], saved[: len(character.parts.rolls)]
+    menus += [Menu("Remove one…", REMOVE(character.id), own)] if own else []
     return Card(title, [joined([bold(each.name), each.about]) for each in saved], menus, footer=footer)
 
 

@@ -48,7 +48,7 @@ class Sheets(commands.Cog):
         ctx = await at_table(interaction)
         async with ctx.read() as work:
             shown = await work.characters.permitted_to_check(character_id)
-        await ctx.reply.update(pages.difficulties(shown, find_trait(entered(interaction)[0], shown.traits)))
+        await ctx.reply.update(await pages.difficulties(ctx, shown, find_trait(entered(interaction)[0], shown.traits)))
 
     @control(pages.SHOW_GAINS)
     async def show_gains(self, interaction: Interaction, character_id: int) -> None:

@@ -133,6 +133,11 @@ def _with_damage(ctx: Context, check: GroupCheck, asked: Sequence[Character], ty
 
 
 async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
+    if ctx.settings.taught:  # the chance may take long, so it is found before the table is locked
+        async with ctx.read() as work:
+            asked = await work.asks.get(ask_id)
+            those = [] if asked.closed else [await _whose_roll(ctx, work, asked, chosen)]
+        await ctx.reckon_group(asked.check, those)
     async with ctx.write() as work:
         asked = await work.asks.get(ask_id)
         if asked.closed:
@@ -167,7 +172,7 @@ class Asks(commands.Cog):
         Args:
             skill: A skill or an attribute, which a difficulty and a modifier can follow; or dice
             difficulty: How hard; the game's middling one, unless you say
-            modifier: Added to the target in the d100 game, or to the dice in the d6 game
+            modifier: Added to the target in the d100 game, to the dice in the d6 game, or as your game says
             character: Whom, as in Mika, Ren; the whole party, unless you say. NPCs roll at once
             damage: A number or dice, for those who fail
             half: Those who pass take half of it

@@ -22,7 +22,7 @@ from engine.dice.reading import Request, looks_like_dice, read_stored
 from engine.dice.rolling import Roller
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Rolled, Visibility, changing
-from engine.text.names import Named, search
+from engine.text.names import Named, exact, search
 from storage.aftermath import About
 
 
@@ -105,7 +105,7 @@ class FreeDice(commands.Cog):
         ctx = await at_table(interaction)
         async with ctx.read() as work:
             who = await work.characters.permitted(character_id)
-        if (name := entered(interaction)[0]) not in who.parts.rolls:
+        if not exact(name := entered(interaction)[0], saved_rolls.listed(who)):
             raise Refusal(f"{who.name} no longer has that roll.")
         await roll_dice(
             interaction, saved_rolls.request_for(name, who), who, Visibility.HIDDEN if who.is_npc else Visibility.PUBLIC

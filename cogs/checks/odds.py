@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from math import ceil
 
 from discord import app_commands
@@ -11,20 +12,19 @@ from discord.ext import commands
 from cogs.ui import pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Card
+from cogs.ui.cards import MOST_OPTIONS, Card, phone_lines
 from cogs.ui.context import Context, at_table, reply_to, table_if_any
 from cogs.ui.options import anywhere
 from cogs.ui.text import Markup, bar, bold, joined, marked
 from engine.characters import saved_rolls
 from engine.characters.character import Character
-from engine.checks.reading import read_parts
+from engine.checks.reading import read_check, read_parts
 from engine.dice.odds import THOROUGH, Odds, odds_of
 from engine.dice.reading import looks_like_dice
 from engine.dice.rolls import typed_modifier
 from engine.dice.tree import is_comparison
 from engine.dice.working import phrases_for
 from engine.errors import Refusal, reading
-from engine.rules.plans import Plan
 from engine.text.names import Named, exact, search, without_details
 from engine.text.wording import fine_percent, number, percent
 
@@ -40,14 +40,24 @@ async def suggest_skills_and_rolls(ctx: Context, typed: str) -> Sequence[Named]:
     )
 
 
-def _skill_card(who: Character, typed: str) -> Card:
-    checks, lines = who.game.checks, []
-    trait, _, modifier = read_parts(who.game, who.traits, typed, None, 0)
-    for row in checks.difficulties():
-        plan = who.planning(Plan(trait, checks.difficulty(row.name, trait), typed_modifier(modifier)))
-        chance = checks.chance(who.sheet, plan)
-        lines.append(joined([bar(chance), bold(percent(chance)), plan.difficulty, row.about and f"({row.about})"], " "))
-    value = " ".join([checks.value(who.sheet, trait), *map(str, plan.modifiers)])
+async def _skill_card(ctx: Context, who: Character, typed: str) -> Card:
+    game, lines = who.game, list[str]()
+    trait, difficulties, modifier, switches = read_parts(game, who.traits, typed, None, 0)
+    abouts = {each.name: each.about for each in game.checks.difficulties()}
+    given = [read_check(game, who.traits, typed)] if difficulties and game.reckoning else []
+    plans = given or [
+        replace(each, modifiers=typed_modifier(modifier)).switching(switches) for each in game.plans(trait)
+    ]
+    for plan in plans[:MOST_OPTIONS]:
+        await ctx.reckon((who, plan))
+        planned, about = who.planning(plan), abouts.get(plan.difficulty.name)
+        chance = game.checks.chance(who.sheet, planned)
+        figure = ["Too large for exact odds:"] if chance is None else [bar(chance), bold(percent(chance))]
+        lines.append(joined([*figure, plan.difficulty, about and f"({about})"], " "))
+        outcomes = game.reckoning.outcomes(who.sheet, planned) if game.reckoning else ()
+        lines += phone_lines(f"{each.name} {fine_percent(share)}" for each, share in outcomes)
+    lines += ["Add a difficulty to see any other."] if len(plans) > MOST_OPTIONS else []
+    value = " ".join([game.checks.value(who.sheet, trait), *map(str, who.planning(plans[0]).modifiers)])
     return Card(f"{who.name} · {trait.title} {value} · Odds", lines)
 
 
@@ -128,7 +138,9 @@ class Chances(commands.Cog):
         name = without_details(skill)
         is_saved = who and exact(name, saved_rolls.listed(who)) and not exact(name, who.traits)
         if ctx and not (looks_like_dice(skill) or is_saved):
-            card = _skill_card(await pickers.able_to_try(ctx, who or await pickers.look_up(ctx, None), skill), skill)
+            card = await _skill_card(
+                ctx, await pickers.able_to_try(ctx, who or await pickers.look_up(ctx, None), skill), skill
+            )
         else:
             card = await self._dice_card(skill, who)
         await reply_to(interaction).private(card)

@@ -20,13 +20,12 @@ from engine.characters.character import Character, require_able
 from engine.checks import groups as group_checks
 from engine.checks import rolling
 from engine.checks.helping import attempt as attempt_to_help
-from engine.checks.reading import find_trait
+from engine.checks.reading import read_check
 from engine.dice.reading import looks_like_dice, read
 from engine.dice.rolls import Veil
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Rolled, Visibility
 from engine.journal.telling import told
-from engine.rules.plans import Plan
 from engine.text.names import Named, search
 from engine.text.parsing import read_note
 from storage.aftermath import About, Subject
@@ -53,7 +52,9 @@ async def _rolls(
     if against is None:
         if against_skill:
             raise Refusal("against_skill needs a rival. Name one in against.")
-        return [rolling.check(who, skill, difficulty, modifier, ctx.dice)]
+        plan = read_check(who.game, who.traits, skill, difficulty, modifier)
+        await ctx.reckon((who, plan))
+        return [rolling.roll(who, plan, ctx.dice)]
     async with ctx.read() as work:
         named, party = await pickers.rivals(ctx, work, against, "against"), await work.characters.party()
     rivals = [each for each in named if each.id != who.id] or named
@@ -61,6 +62,8 @@ async def _rolls(
     plan = rolling.read_opposed(who, skill, difficulty, modifier)
     known = (each if ctx.actor.may_act_for(each) else who for each in rivals)
     traits = [rolling.rival_trait(plan, against_skill, each.borrowing_from(party).traits) for each in known]
+    if len(rivals) == 1 and rivals[0].game is who.game:
+        await ctx.reckon((who, plan), (rivals[0].unhelped, rolling.rival_plan(rivals[0], traits[0])))
     return rolling.oppose_each(who, plan, list(zip(rivals, traits, strict=True)), ctx.dice)
 
 
@@ -85,6 +88,8 @@ async def _hide(ctx: Context, rolls: Sequence[Rolled], note: str, left_out: Sequ
 async def _help(
     ctx: Context, who: Character, whom: str, skill: str, difficulty: str | None, modifier: int, note: str
 ) -> None:
+    if who.game.reckoning:
+        await ctx.reckon((who, read_check(who.game, who.traits, skill, difficulty, modifier)))
     async with ctx.write() as work:
         helper = await work.characters.permitted_to_check(who.id)
         other = await pickers.rival(ctx, work, whom, "helping")
@@ -149,7 +154,7 @@ class Checks(commands.Cog):
         Args:
             skill: A skill or an attribute. A difficulty and a modifier can follow it
             difficulty: How hard; the game's middling one, unless you say
-            modifier: Added to the target in the d100 game, or to your dice in the d6 game
+            modifier: Added to the target in the d100 game, to your dice in the d6 game, or as your game says
             character: Who; your active character, unless you say
             against: A rival, to make the check opposed
             against_skill: The rival's skill; the same as yours, unless you say
@@ -176,15 +181,14 @@ class Checks(commands.Cog):
 
     @control(ROLL_FROM_SHEET)
     async def roll_from_sheet(self, interaction: Interaction, character_id: int) -> None:
-        ctx, (place, _, skill) = await at_table(interaction), entered(interaction)[0].partition(":")
+        ctx, (skill, _, level) = await at_table(interaction), entered(interaction)[0].partition(" · ")
         async with ctx.read() as work:
             who = await work.characters.permitted_to_check(character_id)
         require_able(who, ctx.is_gm, "make a check")
-        checks, trait = who.game.checks, find_trait(skill, who.traits)
-        plan = Plan(trait, checks.difficulty(checks.difficulties()[int(place)].name, trait))
-        await (_hide if who.is_npc else _publish)(
-            ctx, [rolling.roll(who.unhelped if who.is_npc else who, plan, ctx.dice)], ""
-        )
+        who = who.unhelped if who.is_npc else who
+        plan = read_check(who.game, who.traits, skill, level)
+        await ctx.reckon((who, plan))
+        await (_hide if who.is_npc else _publish)(ctx, [rolling.roll(who, plan, ctx.dice)], "")
 
     @app_commands.command()
     @suggests(
@@ -210,7 +214,7 @@ class Checks(commands.Cog):
         Args:
             skill: A skill or an attribute, or dice such as 2d6+1
             difficulty: How hard; the game's middling one, unless you say
-            modifier: Added to the target in the d100 game, or to the dice in the d6 game
+            modifier: Added to the target in the d100 game, to the dice in the d6 game, or as your game says
             character: A character, an NPC, a band or a list; the whole party, unless you say
             against: A rival, or for an ambush several, to make the check opposed
             against_skill: The rival's skill; the same one, unless you say
@@ -232,5 +236,6 @@ class Checks(commands.Cog):
         if against or against_skill:
             raise Refusal("In an opposed check, one rolls against one or several. Name that one in character.")
         group = group_checks.read(ctx.settings.default_game, chosen, skill, difficulty, modifier)
+        await ctx.reckon_group(group, chosen)
         rolls, left_out = pickers.for_each(chosen, lambda who: group.rolled_by(who, ctx.dice))
         await _hide(ctx, rolls, note, left_out)

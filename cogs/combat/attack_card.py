@@ -39,11 +39,15 @@ async def load(work: Work, attack_id: int) -> tuple[Attack, Cast]:
     return attack, cast
 
 
+def _is_secret(happening: Happening, sides: Mapping[Side, Character]) -> bool:
+    return any(each.is_npc for side, each in sides.items() if side is happening.side or happening.steps)
+
+
 def happening_lines(happenings: Iterable[Happening], sides: Mapping[Side, Character], in_public: bool) -> list[str]:
     lines: list[str] = []
     for happening in happenings:
         character = sides[happening.side]
-        if text := character.game.need_fights().tell(happening, veiled=character.is_npc and in_public):
+        if text := character.game.need_fights().tell(happening, in_public and _is_secret(happening, sides)):
             lines.append(joined([bold(character.public_name if in_public else character.name), text]))
     return lines
 
@@ -59,7 +63,12 @@ def _title(blows: Sequence[Blow], cast: Cast) -> str:
     targets = _names((blow.target_id for blow in blows), cast)
     who = f"{_names((blow.attacker_id for blow in blows), cast)} {verb} {targets}"
     return " · ".join(
-        [who, *dict.fromkeys(blow.strike.weapon.name for blow in blows), *([signed(modifier)] if modifier else [])]
+        [
+            who,
+            *dict.fromkeys(blow.strike.weapon.name for blow in blows),
+            *first.strike.switches,
+            *([signed(modifier)] if modifier else []),
+        ]
     )
 
 
@@ -81,8 +90,8 @@ def _blow_lines(blow: Blow, cast: Cast, in_public: bool, is_alone: bool) -> list
 
 def _in_short(happenings: Sequence[Happening], sides: Mapping[Side, Character], in_public: bool) -> str:
     """On one line, where the names are just above."""
-    tell = sides[Side.TARGET].game.need_fights().tell
-    words = ((sides[each.side], each, tell(each, in_public and sides[each.side].is_npc)) for each in happenings)
+    tell = sides[Side.ATTACKER].game.need_fights().tell
+    words = ((sides[each.side], each, tell(each, in_public and _is_secret(each, sides))) for each in happenings)
     return " · ".join(text if text[0].isupper() else f"{who.public_name} {text}" for who, _, text in words if text)
 
 

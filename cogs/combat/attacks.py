@@ -45,7 +45,16 @@ async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
     return [Named(each.name) for each in found] if attacker.is_npc else found  # a label may ride on the public reply
 
 
+async def suggest_switches(ctx: Context, typed: str) -> Sequence[Named]:
+    async with ctx.read() as work:
+        return suggest.in_a_list(
+            typed, (await _attackers(ctx, work, suggest.filled(ctx, "character")))[0].game.switches
+        )
+
+
 def _standing_defences(character: Character) -> list[Option]:
+    if not attacks.has_a_choice(character):
+        raise Refusal(f"In {character.game.name} an attack never waits for an answer, so there is nothing to choose.")
     return [attack_card.BEST, _ASK, *(Option(each, id=each) for each in character.game.need_fights().defences(None))]
 
 
@@ -78,7 +87,9 @@ def _asked_of_me(ctx: Context, attack: Attack, cast: Cast) -> list[Character]:
 
 class Attacks(commands.Cog):
     @app_commands.command()
-    @suggests(target=suggest.several_rivals, weapon=suggest_weapons, character=suggest.several)
+    @suggests(
+        target=suggest.several_rivals, weapon=suggest_weapons, switches=suggest_switches, character=suggest.several
+    )
     async def attack(
         self,
         interaction: Interaction,
@@ -86,14 +97,16 @@ class Attacks(commands.Cog):
         weapon: str | None = None,
         modifier: Modifier = 0,
         character: str | None = None,
+        switches: str | None = None,
     ) -> None:
         """Attack someone, in a fight or out of one. It does not end your turn.
 
         Args:
             target: Whom. For several, as in Mika, Ren
             weapon: For this attack only; the one in hand, unless you say
-            modifier: Added to the strike in the d100 game, or to its dice in the d6 game
+            modifier: Added to the strike, as to a check
             character: Who attacks; your active character, or for a GM the NPCs whose turn it is
+            switches: In a game from a file, any of its switches, such as advantage
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
@@ -101,7 +114,7 @@ class Attacks(commands.Cog):
                 await _attackers(ctx, work, character),
                 await pickers.rivals(ctx, work, target, "target"),
             )
-            attack = await flow.strike(ctx, work, attackers, targets, weapon, modifier)
+            attack = await flow.strike(ctx, work, attackers, targets, weapon, modifier, switches or "")
         ctx.reply.options_are_secret = bool(modifier) and any(each.is_npc for each in attackers)
         await flow.announce(ctx, attack)
 

@@ -37,11 +37,12 @@ async def strike(
     targets: Sequence[Character],
     weapon: str | None = None,
     modifier: int = 0,
+    switches: str = "",
     ending: Fight | None = None,
 ) -> Attack:
     """`ending` is the fight whose turn this attack ends."""
     blows = [
-        attacks.declare(attacker, target, ctx.is_gm, weapon, modifier)
+        attacks.declare(attacker, target, ctx.is_gm, weapon, modifier, switches=switches)
         for attacker, target in attacks.paired(attackers, targets)
     ]
     for attacker in attackers if not ctx.may_enter else ():

@@ -35,17 +35,19 @@ FILL_NUMBERS = Address[int, int]("npc.fill")
 _INSTEAD = "/newchar makes a character of your own."
 
 
-async def _models(work: Work) -> list[Listed]:
-    """A template wins over an NPC of the same name."""
-    templates = [replace(each, about="template") for each in listing(await work.characters.templates(), for_gm=True)]
-    return templates + [
-        each for each in listing(await work.characters.readable(), True) if not exact(each.name, templates)
-    ]
+async def _models(ctx: Context, work: Work) -> list[Listed]:
+    """A template that was kept wins over one from a game's file, and that over an NPC of the same name."""
+    found = [replace(each, about="template") for each in listing(await work.characters.templates(), for_gm=True)]
+    for game in sorted(ctx.games.values(), key=lambda each: each.id != ctx.settings.game):
+        for model in npcs.templates_of(ctx.actor.table.id, game):
+            name = f"{model.name} ({game.id})" if exact(model.name, found) else model.name
+            found.append(Listed(name, f"template in {game.name}", character=model))
+    return found + [each for each in listing(await work.characters.readable(), True) if not exact(each.name, found)]
 
 
 async def suggest_models(ctx: Context, typed: str) -> Sequence[Named]:
     async with ctx.read() as work:
-        return search(typed, await _models(work)) if ctx.is_gm else []
+        return search(typed, await _models(ctx, work)) if ctx.is_gm else []
 
 
 async def _made_by(work: Work, action_id: int, character_id: int) -> list[Character]:
@@ -56,17 +58,22 @@ async def _made_by(work: Work, action_id: int, character_id: int) -> list[Charac
     raise Refusal("Those NPCs are gone. /npc list shows the rest.")
 
 
-async def _model(ctx: Context, work: Work, strength: str | None, like: str | None, game: str | None) -> Character:
+async def _model(
+    ctx: Context, work: Work, name: str, strength: str | None, like: str | None, game: str | None
+) -> Character:
     """What each new NPC is, but for its name and weapon."""
     if like:
         if strength or game:
             raise Refusal("A copy takes its game and strength from the sheet in like. Give one or the other.")
         with reading("like"):
-            return npcs.copy_of(find_character(like, await _models(work)))
+            original = find_character(like, await _models(ctx, work))
+        return npcs.copy_of(original) if original.id else original
     with reading("game"):
-        return npcs.ready_made(
-            ctx.actor.table.id, ctx.games.find(game) if game else ctx.settings.default_game, strength
-        )
+        rules = ctx.games.find(game) if game else ctx.settings.default_game
+    namesakes = (
+        each for each in npcs.templates_of(ctx.actor.table.id, rules) if key(each.name) == key(name) and not strength
+    )
+    return next(namesakes, None) or npcs.ready_made(ctx.actor.table.id, rules, strength)
 
 
 async def suggest_strengths(ctx: Context, typed: str) -> Sequence[Named]:
@@ -76,7 +83,7 @@ async def suggest_strengths(ctx: Context, typed: str) -> Sequence[Named]:
 async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
     async with ctx.read() as work:
         model = await _model(
-            ctx, work, None, like := suggest.filled(ctx, "like"), None if like else suggest.filled(ctx, "game")
+            ctx, work, "", None, like := suggest.filled(ctx, "like"), None if like else suggest.filled(ctx, "game")
         )
     return search(typed, weapon_items(model.game.need_gear(), model.sheet))
 
@@ -104,7 +111,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         """GM: make NPCs that are ready to roll and fight. Players see nothing yet.
 
         Args:
-            name: Such as Bandit. Several are numbered
+            name: Such as Bandit, or one that the game's file describes. Several are numbered
             count: How many
             strength: Weak, average, tough or boss; average, unless you say
             weapon: What they hold
@@ -113,8 +120,10 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         """
         ctx = await as_gm(interaction, _INSTEAD)
         async with ctx.write() as work:
-            model = await _model(ctx, work, strength, like, game)
-            action = await work.record(npcs.making(model, name, count, weapon, await work.characters.readable()))
+            model = await _model(ctx, work, name, strength, like, game)
+            action = await work.record(
+                npcs.making(model, name, count, weapon, await work.characters.readable(), ctx.dice)
+            )
         names, model = [each.after.name for each in action.changes], action.changes[0].after
         lines = [bold(", ".join(names)), *section_lines(model.game.display.sections(model.sheet)[:1])]
         footer = "Secret until you name them in public, as /fight start does. /sheet shows the rest."

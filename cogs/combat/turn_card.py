@@ -88,7 +88,7 @@ def _attack_rows(fight: Fight, order: Order, cast: Cast) -> list[Row]:
     here, acting = (fight.id, order.revision), turns.acting(order, cast)
     foes, others = turns.targets(order, cast)
     ending = [Button("End turn", END_TURN(*here))]
-    if not acting or acting[0].parts.is_stand_in or not (foes or others):
+    if not acting or acting[0].parts.is_stand_in or not acting[0].game.gear or not (foes or others):
         return [ending]
     buttons = [Button("Spread", SPREAD(*here), Style.danger)] if len(acting) > 1 and len(foes) > 1 else []
     buttons += [
@@ -117,14 +117,14 @@ async def draw(work: Work, card_id: int) -> Card:
     if order.waiting_on:
         return Card("", [f"Round {order.round} · {who}", *ticks])
     up, acting = cast[order.turn], turns.acting(order, cast)
-    weapon = up.game.need_gear().in_hand(up.sheet).name if acting and not up.is_npc else ""
+    weapon = up.game.gear.in_hand(up.sheet).name if up.game.gear and acting and not up.is_npc else ""
     return Card(
         f"Round {order.round} · {who}",
         [*ticks, *([""] if ticks else []), *state_lines(order, cast)],
         [*_attack_rows(fight, order, cast), fight_buttons(fight)],
         Tone.FIGHT,
         footer=f"Tap a foe to attack{f' · {weapon}' if weapon else ''}"
-        if acting and turns.targets(order, cast)[0]
+        if acting and up.game.gear and turns.targets(order, cast)[0]
         else "",
         ping=[up.owner_id] if up.owner_id else await gms_to_ping(work, fight),
     )

@@ -67,6 +67,7 @@ async def _strike(
     ids: list[int] | None,
     weapon: str | None = None,
     modifier: int = 0,
+    switches: str = "",
 ) -> None:
     """With no ids, the attacks are spread among the foes."""
     ctx = await at_table(interaction)
@@ -80,7 +81,7 @@ async def _strike(
         )
         if fight.order.waiting_on or not acting or len(targets) < len(ids or [None]):
             return None
-        return await flow.strike(ctx, work, acting, targets, weapon, modifier, ending=fight)
+        return await flow.strike(ctx, work, acting, targets, weapon, modifier, switches, ending=fight)
 
     await _take_turn(ctx, fight_id, revision, strike)
 
@@ -99,7 +100,9 @@ def _more_form(ctx: Context, acting: list[Character], targets: list[Character]) 
         Pick("targets", "Whom", tuple(listing(targets, for_gm=False)), most=limits.BLOWS),
         Pick("weapon", "With", (*([_AS_HELD] if len(acting) > 1 else []), *usable)),
     )
-    return Form("more", "More", "Attack", (Blank("Modifier", "0"),), picks)
+    known = attacker.game.switches
+    switches = [Pick("switches", "Switches", known, 0, len(known))] if known else []
+    return Form("more", "More", "Attack", (Blank("Modifier", "0"),), (*picks, *switches))
 
 
 class Turns(commands.Cog):
@@ -184,10 +187,16 @@ class Turns(commands.Cog):
 
     @control(turn_card.STRIKE_AS_FILLED)
     async def strike_as_filled(self, interaction: Interaction, fight_id: int, revision: int) -> None:
-        targets, weapon, typed = entered(interaction)
+        targets, weapon, *switches, typed = entered(interaction)
         modifier = read_number(typed.strip() or "0", "A modifier", -limits.MODIFIER, limits.MODIFIER)
         await _strike(
-            interaction, fight_id, revision, _ids(targets), None if weapon in ("", _AS_HELD.name) else weapon, modifier
+            interaction,
+            fight_id,
+            revision,
+            _ids(targets),
+            None if weapon in ("", _AS_HELD.name) else weapon,
+            modifier,
+            *switches,
         )
 
     @control(turn_card.PICK_UP)

@@ -8,7 +8,7 @@ from cogs.ui.cards import Card
 from cogs.ui.context import Context
 from engine.characters import creation
 from engine.characters.character import Character, Origin, character_name
-from engine.errors import reading
+from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.rules.game import Game
 from engine.rules.sheets import FREE_ENTRY, Draft, Option, Sheet
@@ -18,7 +18,11 @@ from storage.store import Work
 
 def methods(ctx: Context, game: Game[Any]) -> list[Option]:
     offered = game.creation.methods()
-    return [method for method in offered if ctx.may_enter or method != FREE_ENTRY]
+    if usable := [method for method in offered if ctx.may_enter or method != FREE_ENTRY]:
+        return usable
+    raise Refusal(
+        f"Characters in {game.name} are typed in, and at this table only a GM can do that. Ask one for yours."
+    )
 
 
 def find_method(ctx: Context, game: Game[Any], typed: str) -> Option:
@@ -76,7 +80,9 @@ async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: S
     if draft.method == FREE_ENTRY.id:
         ctx.require_may_enter()
     sets = await work.history.sets_rolled(ctx.actor.user_id) + len(rolls)
-    character = _character(ctx, draft, ctx.games[draft.game].creation.finish(draft)).but(set_number=sets)
+    character = (
+        _character(ctx, draft, ctx.games[draft.game].creation.finish(draft)).but(set_number=sets).settled(ctx.dice)
+    )
     await work.record(Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character)]))
     await work.drafts.remove(draft_id)
     return introductions.introduction(character, sets)

@@ -32,7 +32,7 @@ def screen(ctx: Context, draft_id: int, draft: Draft, remark: str = "", answers:
     """`answers` settle a question in the remark."""
     game = ctx.games[draft.game]
     steps = game.creation.steps(draft)
-    step, here = steps[draft.step], (draft_id, draft.revision)
+    step, here = steps[min(draft.step, len(steps) - 1)], (draft_id, draft.revision)
     rows: list[Row] = [Menu(p.prompt, PICK(*here, p.key), p.options, p.least, p.most) for p in step.picks]
     forms = {form.key: Button(form.label, OPEN_FORM(draft_id, form.key)) for form in step.forms}
     blocks = [Block(section_lines([each], LAYOUT_WIDTH), forms.pop(each.form, None)) for each in step.sections]
@@ -40,7 +40,7 @@ def screen(ctx: Context, draft_id: int, draft: Draft, remark: str = "", answers:
     others = [method for method in drafts.methods(ctx, game) if method.id != draft.method]
     if draft.step == 0 and others:
         rows.append(Menu("Make it another way…", SWITCH_METHOD(*here), others))
-    is_last = draft.step == len(steps) - 1
+    is_last = draft.step >= len(steps) - 1
     buttons = [
         Button("Back", GO(*here, -1), disabled=draft.step == 0),
         Button("Suggest", SUGGEST(*here), Style.primary),

@@ -18,7 +18,7 @@ from engine.errors import reading
 from engine.rules.game import Game
 from engine.rules.screens import Topic
 from engine.rules.sheets import Trait
-from engine.text.names import Named, matches, pick, search
+from engine.text.names import Named, exact, matches, pick, search
 from engine.text.wording import listed
 
 TURN_TO = Address[int]("help")
@@ -54,6 +54,13 @@ In a fight, tap **Join**. On your turn, tap a foe.
 **5.** `/fight end` finishes it.
 `/effect` adds poison or a blessing, and `/fight set` gives surprise or cover. `/attack` is for those who type.
 Players never see an NPC's numbers. `/damage` and `/heal` cover falls and cures, and **Undo** covers mistakes.""",
+    Named("Your own game", "starters, game files and house rules", ("house", "game", "starter")): """
+`/setup` also offers six starters, one for each common way of rolling.
+**1.** `/game export` gives you one as a text file.
+**2.** Change its names, numbers and formulas. Its comments say how.
+**3.** `/game import` checks it, and shows its odds. Send it again whenever you like: no value is lost.
+
+`/house skill` adds a skill for everyone in a built-in game. It has weapons, armour and difficulties too.""",
     Named("Dice", "what /dice reads", ("notation",)): """
 `d20`, `2d6+3`, `d%`, `4dF`, `d66`
 `1d20+5 adv`, or `dis`, rolls twice.
@@ -86,31 +93,38 @@ def _game(ctx: Context, typed: str | None) -> Game[Any]:
         return ctx.games.find(typed) if typed else ctx.games[ctx.active.game.id if ctx.active else ctx.settings.game]
 
 
-def _entries(game: Game[Any]) -> list[Named]:
-    return [*game.topics, *game.checks.traits(None)]
+def _topics(ctx: Context, game: Game[Any]) -> list[Topic]:
+    return [each for each in game.topics if ctx.is_gm or not each.for_gms]
 
 
-def _rules_card(game: Game[Any], entry: Named | None) -> Card:
-    lines: list[str] = [f"This is {game.about}. Pick a rule below, or type a skill's name in /rules."]
+def _entries(ctx: Context, game: Game[Any]) -> list[Named]:
+    """A skill wins over a rule of the same name."""
+    traits = game.checks.traits(None)
+    things = (*game.switches, *(each for each in game.checks.difficulties() if each.about and game.digest))
+    return [*(each for each in _topics(ctx, game) if not exact(each.name, traits)), *traits, *things]
+
+
+def _rules_card(ctx: Context, game: Game[Any], entry: Named | None) -> Card:
+    about = game.about if game.digest else f"This is {game.about}."
+    lines: list[str] = [about, "Pick a rule below, or type a skill's name in /rules."]
     if isinstance(entry, Topic):
-        lines = [line for source, rules in entry.by_source.items() for line in (bold(source), *rules)]
+        lines = [line for source, rules in entry.parts for line in (bold(source), *rules)]
     elif isinstance(entry, Trait):
-        kind = (
-            "An attribute" if entry.is_attribute else f"A skill that rests on {listed(entry.basis or ['no attribute'])}"
-        )
-        lines = [f"{kind}: {entry.about}."]
+        rests = f"A skill that rests on {listed(entry.basis)}" if entry.basis else "It rests on no attribute"
+        lines = [f"{'An attribute' if entry.is_attribute else rests}{entry.about and ': '}{entry.about.rstrip('.')}."]
         lines += [f"Also called {listed(entry.aliases, 'or')}."] if entry.aliases else []
         if entry.is_attribute:
             skills = [each.name for each in game.checks.traits(None) if entry.name in each.basis and each != entry]
-            lines += [f"{listed(skills)} rest on it."] if skills else []
-    menu = (
-        [Menu("Look up a rule…", LOOK_UP(game.id), [Named(each.name) for each in game.topics])] if game.topics else []
-    )
+            lines += [f"Skills that rest on it: {listed(skills)}."] if skills else []
+    elif entry:
+        lines = [entry.about or "Type it after a skill."]
+    topics = [Named(each.name) for each in _topics(ctx, game)]
+    menu = [Menu("Look up a rule…", LOOK_UP(game.id), topics)] if topics else []
     return Card(entry.name if entry else "Rules", lines, menu, footer=game.name)
 
 
 async def suggest_rules(ctx: Context, typed: str) -> Sequence[Named]:
-    found = search(typed, _entries(_game(ctx, suggest.filled(ctx, "game"))))
+    found = search(typed, _entries(ctx, _game(ctx, suggest.filled(ctx, "game"))))
     return [Named(each.name, "rule" if isinstance(each, Topic) else each.about) for each in found]
 
 
@@ -148,13 +162,13 @@ class Help(commands.Cog):
         """
         ctx = await at_table(interaction)
         chosen = _game(ctx, game)
-        if topic and not game and not matches(topic, _entries(chosen)):
-            chosen = next((other for other in ctx.games.values() if matches(topic, _entries(other))), chosen)
+        if topic and not game and not matches(topic, _entries(ctx, chosen)):
+            chosen = next((other for other in ctx.games.values() if matches(topic, _entries(ctx, other))), chosen)
         with reading("topic"):
-            entry = pick(topic, _entries(chosen), "skill or rule", "Plain /rules lists them.") if topic else None
-        await ctx.reply.private(_rules_card(chosen, entry))
+            entry = pick(topic, _entries(ctx, chosen), "skill or rule", "Plain /rules lists them.") if topic else None
+        await ctx.reply.private(_rules_card(ctx, chosen, entry))
 
     @control(LOOK_UP)
     async def look_up(self, interaction: Interaction, game_id: str) -> None:
-        game = (await at_table(interaction)).games[game_id]
-        await reply_to(interaction).update(_rules_card(game, pick(entered(interaction)[0], game.topics, "rule")))
+        game = (ctx := await at_table(interaction)).games.find(game_id)
+        await ctx.reply.update(_rules_card(ctx, game, pick(entered(interaction)[0], _topics(ctx, game), "rule")))

@@ -1,12 +1,11 @@
 """/setup: a table's GMs, game and house rules, and which channels belong to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import suggest
 from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -16,8 +15,9 @@ from cogs.ui.controls import control, entered, picked_from
 from cogs.ui.text import Markup, bold, gms_changed, joined, marked, user_mention
 from engine import limits
 from engine.errors import Refusal, reading
+from engine.games import starter_texts
 from engine.tables import GameMasters, Table, TableSettings
-from engine.text.names import pick
+from engine.text.names import Named, pick, search
 from storage.store import Work
 
 SET_GMS = Address[int]("setup.gms")
@@ -97,9 +97,13 @@ def _card(interaction: Interaction, table: Table) -> Card:
     lines.append(marked("**Game:** {}", settings.default_game.name))
     rows: list[Row] = [
         PeopleMenu("Choose the GMs…", SET_GMS(table.id), settings.gms or GameMasters()),
-        Menu("Change the game…", SET_GAME(table.id), list(settings.games.values())),
+        Menu("Change the game…", SET_GAME(table.id), settings.games.with_starters()),
     ]
-    games = sorted(settings.games.values(), key=lambda game: game.id != settings.game)
+    games = (
+        []
+        if settings.default_game.digest
+        else sorted(settings.games.values(), key=lambda game: game.id != settings.game)
+    )
     for game, setting in [(each, setting) for each in games for setting in each.settings][:_MOST_SETTINGS]:
         chosen = settings.house_rules(game.id).get(setting.key, setting.default)
         label = setting.name if game.id == settings.game else f"{setting.name} in {game.about}"
@@ -129,14 +133,18 @@ async def _revise(interaction: Interaction, table_id: int, revise: Callable[[Tab
         raise Refusal("This channel has changed tables since that card. Send /setup again.")
     async with ctx.write() as work:
         before = await work.tables.current()
-        after = await work.tables.save(before, revise(before.settings))
+        after = await work.tables.save(before, revise(before.settings), starter_texts())
     await ctx.reply.update(_card(interaction, after))
     await announce(ctx, before, after)
 
 
+async def suggest_games_and_starters(ctx: Context, typed: str) -> Sequence[Named]:
+    return search(typed, ctx.games.with_starters())
+
+
 class Setup(commands.Cog):
     @app_commands.command()
-    @suggests(game=suggest.games)
+    @suggests(game=suggest_games_and_starters)
     async def setup(
         self,
         interaction: Interaction,
@@ -149,7 +157,7 @@ class Setup(commands.Cog):
 
         Args:
             gm: A role or a person to add as a GM
-            game: The game that new characters are made for
+            game: The game that new characters are made for: one of this table's, or a starter
             here: True makes this channel a table of its own. False returns it to the server's
             join: Add this channel to that channel's table
         """
@@ -157,17 +165,17 @@ class Setup(commands.Cog):
         if isinstance(gm, discord.Member) and gm.bot:
             raise Refusal(_NO_BOTS)
         with reading("game"):
-            game_id = ctx.games.find(game).id if game else None
+            chosen = ctx.games.find(game, starters_too=True) if game else None
         async with ctx.write() as work:
             before = await work.tables.current()
             table = (
                 await _move_channel(ctx, work, here, join.id if join else None) if here is not None or join else before
             )
-            settings = table.settings.but(game=game_id or table.settings.game)
+            settings = table.settings.playing(chosen) if chosen else table.settings
             if gm:
                 added = GameMasters(roles=(gm.id,)) if isinstance(gm, discord.Role) else GameMasters(users=(gm.id,))
                 settings = with_gms(settings, (settings.gms or GameMasters()).plus(added))
-            table = await work.tables.save(table, settings)
+            table = await work.tables.save(table, settings, starter_texts())
         await ctx.reply.private(_card(interaction, table))
         await announce(ctx, before, table)
 
@@ -185,7 +193,9 @@ class Setup(commands.Cog):
     @control(SET_GAME)
     async def set_game(self, interaction: Interaction, table_id: int) -> None:
         await _revise(
-            interaction, table_id, lambda settings: settings.but(game=settings.games.find(entered(interaction)[0]).id)
+            interaction,
+            table_id,
+            lambda settings: settings.playing(settings.games.find(entered(interaction)[0], starters_too=True)),
         )
 
     @control(SET_HOUSE_RULE)

@@ -22,6 +22,7 @@ from engine.errors import Refusal
 from engine.files import table_file
 from engine.files.arriving import Arriving, Batch, Destination
 from engine.files.table_file import Part
+from engine.rules.house import SHIELD
 from engine.tables import GameMasters, TableSettings
 from engine.text.wording import count, listed
 
@@ -35,6 +36,22 @@ def _with_merged_gms(ctx: Context, current: TableSettings, imported: TableSettin
     if not wanted:
         return imported.but(gms=current.gms)
     return setup.with_gms(imported, (current.gms or GameMasters(users=(ctx.actor.user_id,))).plus(wanted))
+
+
+def _with_merged_rules(current: TableSettings, imported: TableSettings) -> TableSettings:
+    """The table keeps its own games and house rules, which its characters rest on."""
+    merged = imported.but(added=current.added, taught=current.taught, from_files=current.from_files)
+    for game in imported.from_files:
+        if current.taught.get(game.id, game.digest) != game.digest:
+            raise Refusal(
+                f"This table has another version of {game.name}. Use a table that has none, or /game remove it."
+            )
+        merged = merged.teaching(game)
+    for game_id, house in imported.added.items():
+        for rule in house.rules:
+            typed = ", ".join(rule.uses) or None, rule.amount, rule.parry if rule.kind == SHIELD else None
+            merged = merged.with_rule(game_id, merged.games[game_id].need_housing().rule(rule.kind, rule.name, *typed))
+    return merged
 
 
 async def _destination(ctx: Context, head: Part) -> Destination:
@@ -51,8 +68,10 @@ async def _stage(ctx: Context, import_id: int, batches: Iterator[Batch]) -> None
 
 
 async def _import(ctx: Context, parts: Sequence[Part]) -> None:
-    settings = parts[0].settings
     arriving = Arriving(parts, await _destination(ctx, parts[0]), Renumbering(secrets.token_bytes()))
+    await asyncio.to_thread(arriving.read_games)
+    settings = arriving.settings
+    _with_merged_rules(ctx.settings, settings)  # refuses a clash before the long work
     async with ctx.interaction.client.store.importing(ctx.actor) as import_id:
         await _stage(ctx, import_id, arriving.characters())
         if arriving.cast:
@@ -66,7 +85,11 @@ async def _import(ctx: Context, parts: Sequence[Part]) -> None:
             before = await work.tables.current()
             if not is_gm(ctx.interaction, before.settings):
                 raise Refusal("You have just stopped being a GM here, so nothing was imported.")
-            after = await work.tables.save(before, _with_merged_gms(ctx, before.settings, settings))
+            after = await work.tables.save(
+                before,
+                _with_merged_gms(ctx, before.settings, _with_merged_rules(before.settings, settings)),
+                arriving.texts,
+            )
             await work.imports.finish(import_id, arriving.cast, party)
     lost = (settings.gms or GameMasters()).minus(after.settings.gms or GameMasters())
     await ctx.reply.private(_report(arriving, lost))

@@ -17,6 +17,7 @@ from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
 from cogs.ui.responder import DISCORD_FAILURES
 from engine.errors import Refusal, Remedy
+from engine.tables import TableSettings
 from storage.actor import Actor
 from storage.aftermath import About, Subject
 from storage.queries.cards import Posted
@@ -84,10 +85,13 @@ async def catch_up(ctx: Context) -> None:
 async def remember(ctx: Context) -> None:
     """Notes where this interaction has put cards."""
     app, now, new = ctx.interaction.client, time.monotonic(), []
+    if not any(each.subject for each in ctx.reply.shown):
+        return
+    sender = replace(ctx.actor, table=ctx.actor.table.but(settings=TableSettings()))  # which would keep games in memory
     for shown in {each.message_id: each for each in ctx.reply.shown}.values():
         earlier = app.recent_cards.get(shown.message_id, now)
         if shown.subject:
-            app.recent_cards.put(shown.message_id, (shown, ctx.actor), now)
+            app.recent_cards.put(shown.message_id, (shown, sender), now)
             if not earlier or earlier[0].subject != shown.subject:
                 new.append(Posted(shown.subject, ctx.actor.channel_id, shown.message_id, shown.private))
     if new:
@@ -114,7 +118,7 @@ async def _redraw(ctx: Context, posted: Posted) -> bool:
     app = ctx.interaction.client
     async with app.card_lock(posted.message_id):
         shown, sender = app.recent_cards.get(posted.message_id, time.monotonic()) or (None, ctx.actor)
-        editors = [shown.edit] if shown else []
+        editors, sender = [shown.edit] if shown else [], replace(sender, table=ctx.actor.table)
         if not posted.private:
             editors.append(app.get_partial_messageable(posted.channel_id).get_partial_message(posted.message_id).edit)
         for edit in editors:

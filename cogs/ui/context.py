@@ -1,24 +1,31 @@
 """Who is acting, and at which table."""
 
-from collections.abc import AsyncIterator, Iterable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import discord
 
 from cogs.ui.app import Interaction
 from cogs.ui.responder import Responder
 from engine.characters.character import Character
+from engine.checks.groups import GroupCheck
 from engine.dice.rolls import Dice
 from engine.errors import Refusal
+from engine.games import Games
 from engine.journal.actions import Action
-from engine.rules.game import Games
+from engine.rules.plans import Plan
 from engine.tables import TableSettings
 from engine.text.parsing import one_line
+from engine.text.wording import percent
 from storage.actor import Actor, Caller
 from storage.aftermath import Aftermath
 from storage.queries.tables import Whereabouts
+from storage.slow_work import SLOW_WORK
 from storage.store import Store, Work
+
+T = TypeVar("T")
 
 
 def reply_to(interaction: Interaction) -> Responder:
@@ -128,6 +135,31 @@ class Context:
         async with saving(self.interaction) as store, store.write(self.actor) as work:
             yield work
         self.aftermath.add(work.aftermath)
+
+    async def slowly(self, job: Callable[..., T], *arguments: object) -> T:
+        """Off the event loop, in this table's turn."""
+        async with SLOW_WORK.turn(self.actor.table.id):
+            return await SLOW_WORK.run(job, *arguments)
+
+    async def reckon(self, *sides: tuple[Character, Plan]) -> None:
+        """Sees that the chance of this check, or opposed pair, is known if it can be."""
+        if (reckoning := sides[0][0].game.reckoning) and (
+            job := reckoning.homework([(who.sheet, who.planning(plan)) for who, plan in sides])
+        ):
+            await self.slowly(job)
+
+    async def reckon_group(self, check: GroupCheck, members: Iterable[Character]) -> None:
+        for each in (each for each in members if each.game.reckoning and not check.is_dice):
+            with suppress(Refusal):  # they will be left out
+                await self.reckon((each, check.for_member(each)))
+
+    async def chance(self, who: Character, plan: Plan) -> str:
+        """As a percent, or nothing if that is too much work or it can't be rolled."""
+        with suppress(Refusal):
+            await self.reckon((who, plan))
+            if (chance := who.game.checks.chance(who.sheet, who.planning(plan))) is not None:
+                return percent(chance)
+        return ""
 
     async def record(self, action: Action) -> Action:
         """Commits an action that depends on nothing stored."""

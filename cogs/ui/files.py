@@ -16,7 +16,8 @@ from engine.text.fields import Fields, read_json
 
 async def fetch(attachment: discord.Attachment, most_bytes: int) -> bytes:
     if attachment.size > most_bytes:
-        raise Refusal(f"That file has {attachment.size:,} bytes, and the limit is {most_bytes // 2**20} MB.")
+        limit = f"{most_bytes // 2**20} MB" if most_bytes >= 2**20 else f"{most_bytes // 1024} KB"
+        raise Refusal(f"That file has {attachment.size:,} bytes, and the limit is {limit}.")
     try:
         return await attachment.read()
     except discord.HTTPException:

@@ -5,7 +5,6 @@ from typing import Generic, TypeVar
 
 _WINDOW = 60.0
 _REMEMBERED = 10_000
-_MOST_KEPT = 1000
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -45,14 +44,14 @@ class RecentIds:
 class Recent(Generic[K, V]):
     """The latest few values, each for so many seconds."""
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+    def __init__(self, seconds: float, most: int = 1000) -> None:
+        self._seconds, self._most = seconds, most
         self._kept: OrderedDict[K, tuple[float, V]] = OrderedDict()
 
     def put(self, key: K, value: V, now: float) -> None:
         self._kept.pop(key, None)
         self._kept[key] = now + self._seconds, value
-        while len(self._kept) > _MOST_KEPT or next(iter(self._kept.values()))[0] <= now:
+        while len(self._kept) > self._most or next(iter(self._kept.values()))[0] <= now:
             self._kept.popitem(last=False)
 
     def get(self, key: K, now: float) -> V | None:

@@ -28,6 +28,8 @@ WAYS = {
     Remedy.REMOVE_FIGHTERS: Way("A GM can make room with /fight remove."),
     Remedy.IMPORT_TABLE: Way("A GM can bring it in with /table import."),
     Remedy.IMPORT_CHARACTER: Way("For one character, use /character import."),
+    Remedy.EDIT_GAME_FILE: Way("/game export gives you the file, and /game import takes it back."),
+    Remedy.IMPORT_GAME: Way("A GM can add it with /game import."),
     Remedy.READ_LOG: Way("/log shows it.", "Read the log", "log"),
     Remedy.READ_ABOUT_GROWTH: Way("/rules growth says how its characters improve."),
 }

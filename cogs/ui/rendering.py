@@ -177,9 +177,13 @@ def modal(form: Form, address: str, typed: Sequence[str] = ()) -> ui.Modal:
     shown = ui.Modal(title=clipped(form.title, 45), custom_id=address, timeout=None)
     for place, pick in enumerate(form.picks):
         options = _options(pick.options)
-        options[0].default = pick.most == 1 or len(options) == 1
+        options[0].default = pick.least > 0 and (pick.most == 1 or len(options) == 1)
         menu: ui.Select[ui.Modal] = ui.Select(
-            custom_id=str(place), options=options, max_values=min(pick.most, len(options))
+            custom_id=str(place),
+            options=options,
+            min_values=pick.least,
+            max_values=min(pick.most, len(options)),
+            required=pick.least > 0,
         )
         shown.add_item(ui.Label(text=pick.prompt, component=menu))
     for place, blank in enumerate(form.blanks):

@@ -27,7 +27,7 @@ class Shown:
 
 def for_table(rolls: Iterable[Rolled]) -> list[Shown]:
     return [
-        Shown(each.character.public_name, each.roll.in_public(), each.character.game)
+        Shown(each.character.public_name, each.roll.in_public(), each.character.game if each.roll.game else None)
         for each in rolls
         if each.character
     ]
@@ -58,6 +58,10 @@ def working(shown: Shown, most_faces: int = _FACES_SHOWN) -> str:
     return (shown.game.checks.working(roll) if shown.game else dice_working.working(roll, most_faces)) + chance
 
 
+def _price(roll: Roll) -> list[str]:
+    return [roll.outcome.text] if roll.outcome and roll.outcome.text else []
+
+
 def heading(shown: Sequence[Shown]) -> str:
     first = shown[0]
     if first.roll.opposed and len(shown) == 2:
@@ -85,8 +89,12 @@ def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False
         lines += [bold(f"Beats {beaten} of {len(shown) - 1}"), working(shown[0])]
         lines += [line for each in shown[1:] for line in member_lines(each, "")]
     elif len(shown) == 1 or first.opposed:
-        lines += [bold(outcome(first)), working(shown[0])]
-        lines += [f"{rival.name}: {working(rival)}" for rival in shown[1:] if both_sides or rival.roll.throws]
+        lines += [bold(outcome(first)), *_price(first), working(shown[0])]
+        lines += [
+            f"{rival.name}: {working(rival)}"
+            for rival in shown[1:]
+            if both_sides or rival.roll.throws or rival.roll.steps
+        ]
     else:
         lines += [line for each in shown for line in member_lines(each, request_of(first))]
     alone = len(shown) == 1 or first.opposed
@@ -123,7 +131,10 @@ def note_card(note: Line) -> Card:
 def member_lines(shown: Shown, asked: str) -> list[str]:
     """One character's part of a group check. A game or sheet that read the request its own way says so."""
     read_as = request_of(shown.roll)
-    return [joined([bold(shown.name), read_as != asked and read_as, bold(outcome(shown.roll))]), working(shown)]
+    return [
+        joined([bold(shown.name), read_as != asked and read_as, bold(outcome(shown.roll)), *_price(shown.roll)]),
+        working(shown),
+    ]
 
 
 def request_of(roll: Roll) -> str:

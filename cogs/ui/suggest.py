@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cogs.ui import pickers
@@ -11,15 +11,15 @@ from cogs.ui.context import Context
 from engine.characters import choosing
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import is_everyone, listing
-from engine.checks.reading import split
+from engine.checks.reading import split, without_switches
 from engine.dice.reading import looks_like_dice
 from engine.dice.rolls import typed_modifier
 from engine.errors import Refusal
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
-from engine.text.names import Named, exact, matches, search
-from engine.text.wording import percent, signed
+from engine.text.names import Named, exact, matches, search, without_details
+from engine.text.wording import signed
 
 PARTY = Named(EVERYONE, "the whole party")
 
@@ -116,16 +116,13 @@ async def _subjects(ctx: Context, for_party: bool) -> list[_Subject]:
     return subjects
 
 
-def _details(ctx: Context, subject: _Subject, trait: Trait, difficulty: str, modifier: int = 0) -> tuple[str, str]:
+async def _details(ctx: Context, subject: _Subject, plan: Plan, modifier: int = 0) -> tuple[str, str]:
     """The character's value in a trait, and their chance."""
-    if subject.character is None:
+    if (who := subject.character) is None:
         return "", ""
-    checks, sheet, given = subject.game.checks, subject.character.sheet, filled(ctx, "modifier")
-    modifiers = typed_modifier(modifier + (given if isinstance(given, int) else 0))
-    chance = checks.chance(
-        sheet, subject.character.planning(Plan(trait, checks.difficulty(difficulty, trait), modifiers))
-    )
-    return checks.value(sheet, trait), "" if filled(ctx, "against") else percent(chance)
+    modifiers = typed_modifier(modifier + (given if isinstance(given := filled(ctx, "modifier"), int) else 0))
+    chance = "" if filled(ctx, "against") else await ctx.chance(who, replace(plan, modifiers=modifiers))
+    return who.game.checks.value(who.sheet, plan.trait), chance
 
 
 async def skills(ctx: Context, typed: str, for_party: bool = False) -> Sequence[Named]:
@@ -133,21 +130,27 @@ async def skills(ctx: Context, typed: str, for_party: bool = False) -> Sequence[
     for subject in await _subjects(ctx, for_party):
         parts = split(subject.game, typed, subject.traits)
         for trait in (each.as_typed(parts.skill) for each in search(parts.skill, subject.traits)[:MOST_OPTIONS]):
-            for difficulty in _difficulties(subject.game, trait, parts.difficulty or filled(ctx, "difficulty")):
-                label = f"{trait.title} {difficulty}" if parts.difficulty else trait.title
+            for plan in _plans(subject.game, trait, parts.difficulty or filled(ctx, "difficulty") or ""):
+                plan = plan.switching(tuple(dict.fromkeys((*plan.difficulty.switches, *parts.switches))))
+                label = " ".join(
+                    filter(None, (trait.title, str(plan.difficulty) if parts.difficulty else ", ".join(parts.switches)))
+                )
                 if parts.modifier:  # straight after Insane, a number would be read as its own
                     label += f" modifier {signed(parts.modifier)}"
-                details = " · ".join(filter(None, _details(ctx, subject, trait, difficulty, parts.modifier)))
-                found.setdefault(label, Named(label, details or trait.about))
+                if label not in found and len(found) < MOST_OPTIONS:
+                    details = " · ".join(filter(None, await _details(ctx, subject, plan, parts.modifier)))
+                    found[label] = Named(label, details or trait.about)
     return list(found.values())
 
 
-def _difficulties(game: Game[Any], trait: Trait, typed: str | None) -> list[str]:
-    """The difficulty that is typed, or those that it may become."""
+def _plans(game: Game[Any], trait: Trait, typed: str) -> list[Plan]:
+    """At the difficulty that is typed, or at those that it may become."""
+    word, switches = without_switches(game, without_details(typed))
     try:
-        return [str(game.checks.difficulty(typed, trait))]
+        found = [game.checks.difficulty(word or None, trait)]
     except Refusal:
-        return [each.name for each in search(typed or "", game.checks.difficulties())]
+        found = [game.checks.difficulty(each.name, trait) for each in search(word, game.checks.difficulties())]
+    return [Plan(trait, each).switching(switches) for each in found]
 
 
 async def party_skills_or_dice(ctx: Context, typed: str) -> Sequence[Named]:
@@ -161,19 +164,22 @@ async def difficulties(ctx: Context, typed: str, for_party: bool = False) -> Seq
         return []
     found: list[Named] = []
     for subject in await _subjects(ctx, for_party):
-        rows = subject.game.checks.difficulties()
-        traits = matches(filled(ctx, "skill") or "", subject.traits)
+        game, traits = subject.game, matches(filled(ctx, "skill") or "", subject.traits)
+        rows = [*game.checks.difficulties(), *game.switches]
         if len(traits) != 1:
             found += search(typed, rows)
             continue
-        abouts = {row.name: row.about for row in rows}
-        for name in (
-            _difficulties(subject.game, traits[0], typed)
+        abouts, usual = {row.name: row.about for row in rows}, Plan(traits[0], game.checks.difficulty(None, traits[0]))
+        plans = (
+            _plans(game, traits[0], typed)
             if typed
-            else [str(subject.game.checks.difficulty(each, traits[0])) for each in abouts]
-        ):
-            chance = _details(ctx, subject, traits[0], name)[1]
-            found.append(Named(name, " · ".join(filter(None, (abouts.get(name), chance)))))
+            else [*game.plans(traits[0]), *(usual.switching((each.name,)) for each in game.switches)]
+        )
+        for plan in (each for each in plans[:MOST_OPTIONS] if each.difficulty):
+            chance = (await _details(ctx, subject, plan))[1]
+            found.append(
+                Named(str(plan.difficulty), " · ".join(filter(None, (abouts.get(str(plan.difficulty)), chance))))
+            )
     return found
 
 

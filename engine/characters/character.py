@@ -6,14 +6,16 @@ from enum import StrEnum
 from typing import Any, Self
 
 from engine.characters.parts import Parts
-from engine.dice.rolls import Modifier
+from engine.dice.rolls import Dice, Modifier
 from engine.errors import Refusal, Remedy
-from engine.rules.fighting import HealthState, Mark
+from engine.rules.fighting import Armed, HealthState, Mark
 from engine.rules.game import Game
+from engine.rules.house import Housed
 from engine.rules.plans import Plan
 from engine.rules.sheets import Sheet, Trait
 from engine.text.names import key
 from engine.text.parsing import read_name
+from engine.text.wording import listed
 
 EVERYONE = "Everyone"
 
@@ -72,7 +74,8 @@ class Character:
     def borrowing_from(self, party: Sequence["Character"]) -> Self:
         own = self.game.checks.traits(self.sheet)
         known, borrowed = {name for trait in own for name in trait.keys}, dict[object, Trait]()
-        for trait in (trait for each in party if each.game.id == self.game.id for trait in each.traits):
+        others = (each.traits for each in party if each.game.id == self.game.id)
+        for trait in (trait for theirs in others if theirs is not own for trait in theirs):
             if known.isdisjoint(trait.keys):
                 borrowed.setdefault(trait.keys, trait)
         return self.but(borrowed=tuple(borrowed.values()))
@@ -90,9 +93,34 @@ class Character:
     def numbers(self) -> dict[str, int]:
         """What dice can take from the sheet."""
         checks = self.game.checks
-        return {
-            name: checks.number(self.sheet, trait) for trait in self.traits for name in (trait.name, *trait.aliases)
+        known = self.sheet.numbers()
+        values = {
+            each: known[each.name] if each.name in known else checks.number(self.sheet, each) for each in self.traits
         }
+        return known | {name: value for trait, value in values.items() for name in (trait.name, *trait.aliases)}
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a GM would want to know of one from elsewhere, since only GMs can make up such things in play."""
+        made = self.sheet.made_weapons if isinstance(self.sheet, Armed) else ()
+        weapons = [f"{weapon.name} (damage {weapon.damage})" for weapon in made]
+        lists = {**self.game.display.remarks(self.sheet), "Made-up weapons": weapons}
+        if isinstance(self.sheet, Housed) and (housing := self.game.housing):
+            ours = self.game.blank.rules.house
+            foreign = (each for each in self.sheet.kept.rules if ours.without(each) == ours)
+            lists["House rules from elsewhere"] = [f"{each.name} ({housing.in_words(each)})" for each in foreign]
+        return [f"{title}: {listed(names)}." for title, names in lists.items() if names]
+
+    @property
+    def portable_sheet(self) -> Sheet:
+        return self.sheet.portable(self.parts.bag)
+
+    def under(self, game: Game[Any]) -> Self:
+        """Under another version of its game."""
+        return self.but(game=game, sheet=game.load(self.portable_sheet.model_dump_json()))
+
+    def settled(self, dice: Dice) -> Self:
+        return self.but(sheet=self.sheet.settled(dice))
 
     @property
     def is_npc(self) -> bool:

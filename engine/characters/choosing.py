@@ -23,7 +23,7 @@ class Listed(Named):
 
     @property
     def value(self) -> str:
-        return self.character.reference
+        return self.character.reference if self.character.id else self.name
 
 
 def listing(characters: Sequence[Character], for_gm: bool) -> list[Listed]:

@@ -4,13 +4,38 @@ from engine import limits
 from engine.characters.character import Character
 from engine.characters.parts import Counter
 from engine.errors import Refusal, Remedy, Unclear
+from engine.rules.sheets import Reading
 from engine.text.names import Named, exact, key, matches, pick, slip_of, without_details
 from engine.text.parsing import read_name
 from engine.text.wording import quoted
 
 
 def listed(character: Character) -> list[Named]:
-    return [Named(name, str(counter)) for name, counter in character.parts.counters.items()]
+    game, sheet = character.game, character.sheet
+    given = (
+        (each.name, Counter(now=each.value, most=each.most)) for each in (game.counters(sheet) if game.counters else ())
+    )
+    aliases = (
+        {each.name: each.aliases for each in game.editing.correctable(sheet)} if game.editing and game.counters else {}
+    )
+    return [Named(name, str(each), aliases.get(name, ())) for name, each in (*given, *character.parts.counters.items())]
+
+
+def _moving(character: Character, counter: Reading, change: int, most: int | None) -> Character:
+    """One of their game's."""
+    if most is not None and most != counter.most:
+        raise Refusal(f"{character.game.name} sets the top of {counter.name}. Leave out max.")
+    now = min(
+        _after(character, counter.name, counter.value, change),
+        limits.LARGEST_NUMBER if counter.most is None else counter.most,
+    )
+    return character.but(sheet=character.game.need_editing().correct(character.sheet, counter.name, now, None))
+
+
+def _after(character: Character, name: str, now: int, change: int) -> int:
+    if now + change < 0:
+        raise Refusal(f"{character.name}’s {name} is at {now:,}, and can't go down by {-change:,}.")
+    return now + change
 
 
 def name_among(typed: str, known: list[Named], what: str) -> str:
@@ -29,21 +54,25 @@ def tracking(character: Character, typed: str, change: int, most: int | None) ->
     """A new one with a most starts full, unless it is counting up."""
     name, counters = name_among(typed, listed(character), "counter"), character.parts.counters
     fights = character.game.fights
-    if fights and key(name) in ("hp", "health", "hitpoints", key(fights.health(character.sheet).reading.name)):
+    given = {each.name: each for each in character.game.counters(character.sheet)} if character.game.counters else {}
+    health = fights.health(character.sheet).reading.name if fights else ""
+    if fights and (key(name) == key(health) or (key(name) in ("hp", "health", "hitpoints") and name not in given)):
         raise Refusal("Health is no counter.", Remedy.HURT_OR_HEAL)
+    if name in given:
+        return _moving(character, given[name], change, most)
     if name not in counters and len(counters) >= limits.COUNTERS:
         raise Refusal(f"{character.name} has room for {limits.COUNTERS} counters. Remove one first.")
     was = counters.get(name) or Counter(now=(most or 0) if change <= 0 else 0)
     most = was.most if most is None else most or None
     was = was.but(now=min(was.now, most or was.now))
-    if was.now + change < 0:
-        raise Refusal(f"{character.name}’s {name} is at {was.now:,}, and can't go down by {-change:,}.")
-    now = Counter(now=min(was.now + change, most or limits.LARGEST_NUMBER), most=most)
+    now = Counter(now=min(_after(character, name, was.now, change), most or limits.LARGEST_NUMBER), most=most)
     return character.with_parts(counters={**counters, name: now})
 
 
 def removing(character: Character, typed: str) -> Character:
     name = pick(typed, listed(character), "counter", f"{character.name} has none like it.").name
+    if name not in character.parts.counters:
+        raise Refusal(f"Everyone in {character.game.name} has {name}, so it can't be removed.")
     return character.with_parts(
         counters={other: each for other, each in character.parts.counters.items() if other != name}
     )

@@ -7,7 +7,6 @@ from engine.dice.amounts import read_amount
 from engine.dice.rolls import typed_modifier
 from engine.errors import Refusal, reading
 from engine.rules.fighting import DEFENCE, Mark
-from engine.rules.plans import Plan
 from engine.text.names import Named, exact, key, pick
 from engine.text.parsing import read_name
 from engine.text.wording import count, signed
@@ -58,7 +57,7 @@ def adding(
         raise Refusal("on says which skill a modifier is for. Give a modifier too, or leave it out.")
     with reading("on"):
         trait = pick(on, character.traits, "skill") if on else character.traits[0]
-    _require_possible(character, modifier)
+    character.game.checks.require_usable(typed_modifier(modifier))
     with reading("damage"):
         notation = str(read_amount(damage)) if damage else ""
     if earlier := exact(name, listed(character)):
@@ -67,11 +66,6 @@ def adding(
     if sum(each.mark is None for each in character.parts.effects.values()) >= limits.EFFECTS:
         raise Refusal(f"{character.name} has room for {limits.EFFECTS} effects. Remove one first.")
     return character.with_parts(effects={**character.parts.effects, name: effect})
-
-
-def _require_possible(character: Character, modifier: int) -> None:
-    checks, trait = character.game.checks, character.traits[0]
-    checks.chance(character.sheet, Plan(trait, checks.difficulty(None, trait), typed_modifier(modifier)))
 
 
 def removing(character: Character, typed: str, by_gm: bool) -> Character:
@@ -85,7 +79,7 @@ def removing(character: Character, typed: str, by_gm: bool) -> Character:
 
 
 def marked(character: Character, mark: Mark, weapon: str = "", modifier: int = 0) -> Character:
-    _require_possible(character, modifier)
+    character.game.checks.require_usable(typed_modifier(modifier))
     name = f"Dropped {weapon}" if mark is Mark.DROPPED else _NAMES[mark]
     on = weapon or (DEFENCE if mark is Mark.COVER else "")
     effect = Effect(mark=mark, modifier=modifier, on=on, rounds=1 if mark in _LAST_A_TURN else None)

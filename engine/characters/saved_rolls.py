@@ -13,7 +13,10 @@ from engine.text.wording import quoted
 
 
 def listed(character: Character | None) -> list[Named]:
-    return [Named(name, notation) for name, notation in character.parts.rolls.items()] if character else []
+    """Their own, and then those of their game that they have not replaced."""
+    own, given = (character.parts.rolls, character.game.rolls) if character else ({}, {})
+    names = set(map(key, own))
+    return [Named(*each) for each in (*own.items(), *(each for each in given.items() if key(each[0]) not in names))]
 
 
 def saving(character: Character, typed_name: str, request: Request) -> Character:

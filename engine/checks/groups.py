@@ -6,7 +6,7 @@ from typing import Any
 from engine.characters.character import Character
 from engine.characters.choosing import require_one_game
 from engine.checks import rolling
-from engine.checks.reading import read_check, read_parts, split
+from engine.checks.reading import read_check, read_parts, read_switches, split
 from engine.dice.reading import read as read_request
 from engine.dice.reading import read_stored
 from engine.dice.rolling import Roller
@@ -52,7 +52,12 @@ class GroupCheck(Frozen):
         if self.modifier and member.game.id != self.modifier_game:
             raise Refusal(f"A modifier of {signed(self.modifier)} means something else in {member.game.name}.")
         trait = trait.as_typed(self.skill)
-        return Plan(trait, member.game.checks.difficulty(self.typed_difficulty, trait), typed_modifier(self.modifier))
+        switches = read_switches(
+            member.game, ", ".join(self.difficulty.switches if self.difficulty is not None else ())
+        )
+        plan = Plan(trait, member.game.checks.difficulty(self.typed_difficulty, trait), typed_modifier(self.modifier))
+        member.game.checks.require_usable(plan.modifiers)
+        return plan.switching(switches)
 
     def rolled_by(self, member: Character, dice: Dice) -> Rolled:
         if not self.is_dice:
@@ -78,7 +83,7 @@ def read(
         require_one_game(able, f"A modifier of {signed(group.modifier)}")
         for first in able[:1]:
             group = group.but(modifier_game=first.game.id)
-            first.game.checks.chance(first.sheet, group.for_member(first))  # refuses one that could not be rolled
+            group.for_member(first)  # refuses one that could not be rolled
     return group
 
 
@@ -106,7 +111,7 @@ def _read(
         except Refusal as refusal:
             refusals.append(refusal)
             continue
-        _, typed, total = read_parts(rules, traits, skill, difficulty, modifier)
+        _, typed, total, _ = read_parts(rules, traits, skill, difficulty, modifier)
         group = GroupCheck(
             skill=plan.trait.title,
             typed_difficulty=next(iter(typed), None),
@@ -121,6 +126,10 @@ def _read(
         raise refusals[0]
     first, *others = readings.values()
     if others:
+        choices = {
+            name: " ".join((name, *(each.difficulty or Difficulty(name="")).switches))
+            for name, each in readings.items()
+        }
         with reading("skill", difficulty=first.typed_difficulty, modifier=first.modifier):
-            raise Unclear("That fits different skills on different sheets. Which?", {name: name for name in readings})
+            raise Unclear("That fits different skills on different sheets. Which?", choices)
     return first

@@ -36,7 +36,7 @@ def attempt(
     game, rule = helper.game, helper.game.need(helper.game.helping, "rule for helping")
     plan = read_check(game, helper.traits, skill, difficulty, modifier)
     if rule.lends:
-        if read_parts(game, helper.traits, skill, difficulty, modifier)[1]:
+        if read_parts(game, helper.traits, skill, difficulty, modifier).difficulties:
             raise Refusal(f"In {game.name} a helper rolls nothing, but lends their dice. Leave out the difficulty.")
         return [_helping(helper, other, rule.lends(helper.sheet, helper.unhelped.planning(plan)), note)]
     rolled = rolling.roll(helper, plan, dice)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine import limits
 from engine.dice.reading import looks_like_dice
@@ -12,11 +12,12 @@ from engine.errors import Refusal, Remedy, Unclear, reading
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
-from engine.text.names import closeness, key, matches, pick, without_details
+from engine.text.names import closeness, exact, key, matches, pick, without_details
 from engine.text.parsing import one_line, within
-from engine.text.wording import quoted
+from engine.text.wording import listed, quoted
 
-_MOST_DIFFICULTY_WORDS = 3
+_MOST_DIFFICULTY_WORDS, _MOST_WORDS_IN_A_NAME = 3, 6
+_AGAINST = re.compile(r"(?i)\b(vs|against|dc|tn|difficulty)\.?:? *$")
 _SIGNED = re.compile(r"(?:\bmod(?:ifier)?:? ?)?([+＋]|[-−–－]) ?(\d{1,9})(?![\w.,]\d|\w)", re.IGNORECASE)
 
 
@@ -25,14 +26,23 @@ class Parts:
     skill: str
     difficulty: str | None
     modifier: int
+    switches: tuple[str, ...] = ()
+
+
+class Read(NamedTuple):
+    trait: Trait
+    difficulties: list[str]  # each that was typed
+    modifier: int
+    switches: tuple[str, ...]
 
 
 def split(game: Game[Any], typed: str, traits: Sequence[Trait]) -> Parts:
     """Clients may send all that was typed in the first option."""
-    text = re.sub(r"(?i)\bdifficulty:", " ", _short(typed))
-    text, modifier = _without_modifiers(game, text, traits)
+    text = re.sub(r"(?i)\bdifficulty:(?= ?[-−+]\d)", " vs ", _short(typed)) if game.takes_numbers else _short(typed)
+    text, modifier = _without_modifiers(game, re.sub(r"(?i)\bdifficulty:", " ", text), traits)
+    text, switches = without_switches(game, text, traits)
     if matches(text, traits):
-        return Parts(text, None, modifier)
+        return Parts(text, None, modifier, switches)
     words = text.split()
     cuts = [(" ".join(words[:cut]).rstrip(","), " ".join(words[cut:])) for cut in range(1, len(words))]
     readings = [(text, None), *reversed(cuts[-_MOST_DIFFICULTY_WORDS:])]
@@ -41,7 +51,9 @@ def split(game: Game[Any], typed: str, traits: Sequence[Trait]) -> Parts:
         readings = [each for each in readings if each[0] != first or matches(first, traits)]
         readings += [(skill, difficulty) for difficulty, skill in cuts[:_MOST_DIFFICULTY_WORDS]]
     # The cut that leaves the likeliest skill, even a mistyped one, so that a difficulty is never dropped unread.
-    return Parts(*max(readings, key=lambda each: max(closeness(each[0], trait) for trait in traits)), modifier)
+    return Parts(
+        *max(readings, key=lambda each: max(closeness(each[0], trait) for trait in traits)), modifier, switches
+    )
 
 
 def _short(typed: str) -> str:
@@ -56,6 +68,8 @@ def _without_modifiers(game: Game[Any], text: str, traits: Sequence[Trait]) -> t
     for found in reversed(list(_SIGNED.finditer(text))):
         before, after, is_plus = text[: found.start()], text[found.end() :], found[1] in "+＋"
         if any(trait.name.casefold().startswith(text[: found.end()].casefold()) for trait in traits):
+            continue
+        if game.takes_numbers and (_AGAINST.search(before) or not (traits or before or after)):
             continue
         if not is_plus and found.start(1) == found.start():
             last_word = "".join(re.findall(r"([^\W\d_]+)[ (,:]*$", before))
@@ -75,6 +89,40 @@ def _without_modifiers(game: Game[Any], text: str, traits: Sequence[Trait]) -> t
     return one_line(re.sub(r"\( +\)", "", text)).strip(", "), total
 
 
+def without_switches(game: Game[Any], text: str, traits: Sequence[Trait] = ()) -> tuple[str, tuple[str, ...]]:
+    """A word of a skill's or a difficulty's name is no switch."""
+    if not game.switches:
+        return text, ()
+    words, left, found = text.replace(",", " , ").split(), list[str](), []
+    others = (*traits, *game.checks.difficulties())
+    while words:
+        spans = (" ".join(words[:end]) for end in range(min(len(words), _MOST_WORDS_IN_A_NAME), 0, -1))
+        span = next((each for each in spans if exact(each, (*others, *game.switches))), words[0])
+        is_a_start = (
+            len(span) > 2
+            and (left or not traits)
+            and not matches(" ".join((*left, span)), others)
+            and not matches(span, others)
+        )
+        named = [each] if (each := exact(span, game.switches)) else matches(span, game.switches) if is_a_start else []
+        if len(named) == 1:
+            found.append(named[0].name)
+            while left and left[-1].casefold() in (",", "with", "and", "at", "+"):
+                left.pop()
+        else:
+            left.append(span)
+        words = words[len(span.split()) :]
+    return " ".join(left).replace(" ,", ",").strip(", "), tuple(dict.fromkeys(found))
+
+
+def read_switches(game: Game[Any], typed: str) -> tuple[str, ...]:
+    rest, switches = without_switches(game, _short(typed))
+    if rest:
+        known = f"It has {listed(each.name for each in game.switches)}." if game.switches else "It has none."
+        raise Refusal(f"{quoted(rest)} is not a switch in {game.name}. {known}")
+    return switches
+
+
 def _is_difficulty_word(game: Game[Any], word: str) -> bool:
     return any(key(word) in (*row.keys, *map(key, row.name.split())) for row in game.checks.difficulties())
 
@@ -83,32 +131,33 @@ def find_trait(typed: str, traits: Sequence[Trait]) -> Trait:
     return pick(typed, traits, "skill").as_typed(typed)
 
 
-def read_parts(
-    game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None, modifier: int
-) -> tuple[Trait, list[str], int]:
-    """The trait, each difficulty that was typed, and the sum of the modifiers."""
+def read_parts(game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None, modifier: int) -> Read:
     if looks_like_dice(skill):
         raise Refusal("That is dice, not a skill.", Remedy.ROLL_DICE)
     with reading("skill"):
         parts = split(game, skill, traits)
     with reading("difficulty"):
         given, more = _without_modifiers(game, _short(difficulty or ""), ())
+    given, also = without_switches(game, given)
+    switches = tuple(dict.fromkeys((*parts.switches, *also)))
     total = within(modifier + parts.modifier + more, "A modifier", -limits.MODIFIER, limits.MODIFIER)
     try:
         with reading("skill", difficulty=given or None, modifier=total):
             trait = find_trait(parts.skill, traits)
     except Unclear as unclear:
-        unclear.choices = {label: f"{name} {parts.difficulty or ''}" for label, name in unclear.choices.items()}
+        unclear.choices = {
+            label: " ".join((name, parts.difficulty or "", *switches)) for label, name in unclear.choices.items()
+        }
         raise
-    return trait, [each for each in (parts.difficulty, given) if each], total
+    return Read(trait, [each for each in (parts.difficulty, given) if each], total, switches)
 
 
 def read_check(
     game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None = None, modifier: int = 0
 ) -> Plan:
-    trait, typed, modifier = read_parts(game, traits, skill, difficulty, modifier)
-    with reading("difficulty", skill=trait.title, modifier=modifier):
+    trait, typed, modifier, switches = read_parts(game, traits, skill, difficulty, modifier)
+    with reading("difficulty", skill=" ".join((trait.title, *switches)), modifier=modifier):
         given = list(dict.fromkeys(game.checks.difficulty(each or None, trait) for each in typed or [""]))
         if len(given) > 1:
             raise Unclear("That names two difficulties. Which do you mean?", {str(each): str(each) for each in given})
-    return Plan(trait, given[0], typed_modifier(modifier))
+    return Plan(trait, given[0], typed_modifier(modifier)).switching(switches)

@@ -24,10 +24,10 @@ def roll(character: Character, plan: Plan, dice: Dice) -> Rolled:
 
 def read_opposed(character: Character, skill: str, difficulty: str | None, modifier: int) -> Plan:
     game = character.game
-    trait, difficulties, modifier = read_parts(game, character.traits, skill, difficulty, modifier)
+    trait, difficulties, modifier, switches = read_parts(game, character.traits, skill, difficulty, modifier)
     if difficulties:
         raise Refusal("An opposed check has a rival in place of a difficulty. Leave that out; a modifier can tilt it.")
-    return Plan(trait, game.checks.difficulty(None, trait), typed_modifier(modifier))
+    return Plan(trait, game.checks.difficulty(None, trait), typed_modifier(modifier)).switching(switches)
 
 
 def rival_trait(plan: Plan, typed: str | None, known: Sequence[Trait]) -> Trait:
@@ -36,17 +36,19 @@ def rival_trait(plan: Plan, typed: str | None, known: Sequence[Trait]) -> Trait:
         return find_trait(typed, known) if typed else plan.trait
 
 
+def rival_plan(rival: Character, trait: Trait) -> Plan:
+    """With the rival's own version of the trait, if they have one by that name."""
+    trait = (exact(trait.name, rival.traits) or trait).as_typed(trait.title)
+    return Plan(trait, rival.game.checks.difficulty(None, trait))
+
+
 def oppose(character: Character, plan: Plan, rival: Character, trait: Trait, dice: Dice) -> tuple[Rolled, Rolled]:
     require_same_game(character, rival, "be checked against each other")
     if character.id == rival.id:
         raise Refusal("A character can't be checked against itself. Pick someone else.")
-    checks = character.game.checks
-    trait = (exact(trait.name, rival.traits) or trait).as_typed(
-        trait.title
-    )  # the rival's own version, if they have one by that name
     require_able(rival, True, "be checked against")
-    theirs_planned = rival.unhelped.planning(Plan(trait, checks.difficulty(None, trait)))
-    both = checks.oppose(character.sheet, character.planning(plan), rival.sheet, theirs_planned, dice)
+    theirs_planned = rival.unhelped.planning(rival_plan(rival, trait))
+    both = character.game.checks.oppose(character.sheet, character.planning(plan), rival.sheet, theirs_planned, dice)
     ours, theirs = (each.but(opposed=True, difficulty=None) for each in both)
     theirs = theirs.but(is_rivals=True)
     if character.owner_id != rival.owner_id:

@@ -8,6 +8,7 @@ from engine import limits
 from engine.characters import effects
 from engine.characters.character import Character, require_able, require_in_play, require_same_game
 from engine.characters.parts import ASK_ME, BEST_DEFENCE
+from engine.checks.reading import read_switches
 from engine.combat.harm import harm_between, tallied
 from engine.dice.rolls import Dice, typed_modifier
 from engine.errors import Refusal, Remedy, reading
@@ -93,6 +94,7 @@ def declare(
     weapon: str | None = None,
     modifier: int = 0,
     is_counter: bool = False,
+    switches: str = "",
 ) -> Blow:
     if attacker.id == target.id:
         raise Refusal("A character can't attack itself. Pick another target.")
@@ -103,6 +105,7 @@ def declare(
     if held.name in effects.dropped(attacker):
         raise Refusal(f"{attacker.name} has dropped the {held.name}, and must take it up again.", Remedy.EQUIP)
     strike = Strike(weapon=held, modifiers=typed_modifier(modifier), is_counter=is_counter)
+    strike = strike.but(switches=read_switches(attacker.game, switches))
     return Blow(attacker.id, target.id, attacker.game.need_fights().declare(attacker.sheet, strike))
 
 
@@ -117,6 +120,10 @@ def paired(attackers: Sequence[Character], targets: Sequence[Character]) -> list
 def defences(blow: Blow, target: Character) -> Sequence[str]:
     fights = target.game.need_fights()
     return fights.defences(None)[-1:] if target.is_down or target.parts.is_stand_in else fights.defences(blow.strike)
+
+
+def has_a_choice(character: Character) -> bool:
+    return len(character.game.need_fights().defences(None)) > 1
 
 
 def standing_defence(blow: Blow, target: Character) -> str | None:
@@ -146,7 +153,8 @@ def answer(
             )
             struck = Struck(
                 weapon=blow.strike.weapon.name,
-                defence=defence,
+                defence=defence if has_a_choice(target) else "",
+                outcome=exchange.outcome or None,
                 verdict=exchange.verdict,
                 victim=exchange.victim,
                 harm=harm,

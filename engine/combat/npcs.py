@@ -7,16 +7,18 @@ from engine import limits
 from engine.characters import bands, effects
 from engine.characters.character import Character, Origin, Status, character_name
 from engine.combat.attacks import weapon_of
+from engine.dice.rolls import Dice
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.rules.fighting import STRENGTHS, UNARMED
 from engine.rules.game import Game
 from engine.rules.screens import Blank, Form
-from engine.rules.sheets import Sheet, Trait
+from engine.rules.sheets import Sheet
 from engine.text.amounts import read_amounts
 from engine.text.names import exact, pick
 from engine.text.wording import quoted
 
+_LINES = 80  # that one blank of a form can hold
 _COPIED = (
     "rolls",
     "bag",
@@ -41,6 +43,10 @@ def ready_made(table_id: int, game: Game[Any], strength: str | None) -> Characte
     return _nameless(table_id, game, game.need_fights().npc(game.blank, STRENGTHS.index(level)))
 
 
+def templates_of(table_id: int, game: Game[Any]) -> list[Character]:
+    return [_nameless(table_id, game, sheet).but(name=name) for name, sheet in game.templates.items()]
+
+
 def copy_of(original: Character) -> Character:
     unhurt = original.game.need_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
     gear = original.game.gear
@@ -51,10 +57,12 @@ def copy_of(original: Character) -> Character:
     )
 
 
-def making(model: Character, name: str, how_many: int, weapon: str | None, existing: Sequence[Character]) -> Action:
+def making(
+    model: Character, name: str, how_many: int, weapon: str | None, existing: Sequence[Character], dice: Dice
+) -> Action:
     if weapon:
         model = model.but(sheet=model.game.need_gear().equip(model.sheet, weapon_of(model, weapon).name, by_gm=True))
-    made = [Change(None, model.but(name=each)) for each in bands.new_names(name, how_many, existing)]
+    made = [Change(None, model.but(name=each).settled(dice)) for each in bands.new_names(name, how_many, existing)]
     return Action(Kind.NPC, Visibility.HIDDEN, changes=made)
 
 
@@ -75,15 +83,19 @@ def stand_in(table_id: int, game: Game[Any], name: str, hit_points: int | None) 
 
 
 def numbers_form(npc: Character) -> Form:
-    def blank(label: str, traits: Sequence[Trait]) -> Blank:
-        lines = (f"{each.name} {npc.game.checks.number(npc.sheet, each)}" for each in traits)
-        return Blank(label, "\n".join(lines), multiline=True)
-
+    numbers, traits = npc.numbers, {each.name: each for each in npc.traits}
+    names = [each.name for each in npc.game.need_editing().correctable(npc.sheet) if each.name in numbers]
+    attributes = [name for name in names if name in traits and traits[name].is_attribute]
     kinds = {
-        "Attributes": [each for each in npc.traits if each.is_attribute],
-        "Skills": [each for each in npc.traits if not each.is_attribute],
+        "Attributes": attributes,
+        "Skills and the rest" if npc.game.counters else "Skills": [name for name in names if name not in attributes],
     }
-    return Form("numbers", "Numbers", f"{npc.name}: numbers", tuple(blank(*each) for each in kinds.items() if each[1]))
+    if len(names) > _LINES:
+        kinds = {f"From {names[start]}": names[start : start + _LINES] for start in range(0, len(names), _LINES)}
+    lists = {label: "\n".join(f"{name} {numbers[name]}" for name in those) for label, those in kinds.items() if those}
+    return Form(
+        "numbers", "Numbers", f"{npc.name}: numbers", tuple(Blank(*each, multiline=True) for each in lists.items())
+    )
 
 
 def with_numbers(npc: Character, typed: Sequence[str]) -> Character:

@@ -8,14 +8,14 @@ pool       = (number | "(" formula ")")? "d" (number | "%" | "F" | "(" formula "
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NoReturn
 
 from engine.dice.meaning import MOST_DICE, Sized
 from engine.dice.tree import Bracketed, Call, Count, Die, Faces, Name, Node, Operation, Pool, Prefixed, Tally
 from engine.errors import Refusal
-from engine.text.names import Named, key, search
+from engine.text.names import Named, did_you_mean, key
 from engine.text.parsing import one_line
 from engine.text.wording import quoted
 
@@ -45,10 +45,11 @@ def is_reserved(name: str) -> bool:
     return plain in RESERVED or bool((found := _POOL.match(plain)) and found[2])
 
 
-def read_formula(typed: str, names: Collection[str]) -> Node:
+def read_formula(typed: str, names: Mapping[str, str]) -> Node:
+    """`names` has each name's proper spelling, by its key."""
     if len(typed) > MOST_IN_A_FORMULA:
         raise Refusal(f"A formula can have at most {MOST_IN_A_FORMULA} characters, and that has {len(typed):,}.")
-    parser = Parser(one_line(typed), {key(name): name for name in names})
+    parser = Parser(one_line(typed), names)
     formula = parser.formula()
     if parser.rest:
         parser.refuse("an operator")
@@ -57,7 +58,6 @@ def read_formula(typed: str, names: Collection[str]) -> Node:
 
 class Parser:
     def __init__(self, typed: str, names: Mapping[str, str]) -> None:
-        """`names` has each name's proper spelling, by its key."""
         self.typed, self.text, self.names = typed, typed.translate(PLAIN), names
         self.position = self.depth = 0
 
@@ -141,8 +141,7 @@ class Parser:
             self.refuse("dice, a number or a name")
         typed = self.typed[word.start() : word.end()]
         if key(typed) not in self.names:
-            near = search(typed, list(map(Named, self.names.values())))
-            hint = f" Did you mean {near[0].name.replace(' ', '_')}?" if near else ""
+            hint = did_you_mean(typed, [Named(name.replace(" ", "_")) for name in self.names.values()])
             raise Refusal(f"I don't know {quoted(typed)}.{hint}")
         return Name(self.names[key(typed)], typed)
 

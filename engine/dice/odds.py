@@ -1,9 +1,10 @@
 """Exact odds, from the same tree that is rolled. Past a budget of work there are none, and never an estimate."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from itertools import accumulate
 
 from engine.dice import meaning
 from engine.dice.meaning import Sized, Value
@@ -51,6 +52,15 @@ class Odds:
             return float(bool(those))
         return min(max(sum(those), 1e-12), 1 - 1e-12)
 
+    def beating(self, other: "Odds") -> float:
+        """The chance of a higher total than the other's."""
+        totals, below = list(other.chances), [0.0, *accumulate(other.chances.values())]
+        chance = sum(p * below[bisect_left(totals, total)] for total, p in self.chances.items())
+        is_open = self.open_ended or other.open_ended
+        if not is_open and (min(self.chances) > totals[-1] or max(self.chances) <= totals[0]):
+            return float(round(chance))
+        return min(max(chance, 1e-12), 1 - 1e-12)
+
     @property
     def mean(self) -> float:
         return sum(total * chance for total, chance in self.chances.items())
@@ -65,15 +75,18 @@ class Odds:
         return least, most
 
 
-def odds_of(node: Node, numbers: Mapping[str, int], budget: int, lines: Sequence[Line] = ()) -> Odds | None:
-    """`lines` are rolled first, in order. None if it is too much work, or could fail to roll."""
-    used = set().union(names_in(node), *(names_in(formula) for _, formula in lines))
+def odds_of(node: Node, numbers: Mapping[str, int], budget: int) -> Odds | None:
+    """Memoised."""
+    used = names_in(node)
     return (_few if budget <= QUICK else _many)(
-        node, tuple(each for each in numbers.items() if each[0] in used), budget, tuple(lines)
+        node, tuple(each for each in numbers.items() if each[0] in used), budget
     )
 
 
-def _odds_of(node: Node, numbers: tuple[tuple[str, int], ...], budget: int, lines: tuple[Line, ...]) -> Odds | None:
+def odds_after(
+    node: Node, numbers: tuple[tuple[str, int], ...], budget: int, lines: Sequence[Line] = ()
+) -> Odds | None:
+    """`lines` are rolled first, in order. None if it is too much work, or could fail to roll."""
     everything = [each for formula in (node, *(formula for _, formula in lines)) for each in walk(formula)]
     try:
         chances = _Evaluator(everything, dict(numbers), Budget(budget)).after(lines, node)
@@ -87,7 +100,7 @@ def _odds_of(node: Node, numbers: tuple[tuple[str, int], ...], budget: int, line
 
 
 # Outcomes are small, and many are kept. A chart's totals are not.
-_few, _many = lru_cache(maxsize=2048)(_odds_of), lru_cache(maxsize=4)(_odds_of)
+_few, _many = lru_cache(maxsize=2048)(odds_after), lru_cache(maxsize=4)(odds_after)
 
 
 def _wanted(node: Node, want: int) -> Iterator[tuple[Node, int]]:
@@ -118,7 +131,14 @@ def _needs(node: Node, want: int, found: dict[str, int]) -> dict[str, int]:
 class _Evaluator:
     def __init__(self, everything: Sequence[Node], numbers: Mapping[str, int], budget: Budget) -> None:
         self._fixed, self._budget = {name: Value(number) for name, number in numbers.items()}, budget
-        self._values = self._fixed
+        self._world: dict[str, Value] = {}
+        self._roller, self._sizes = Roller(lambda _: 1, numbers), dict[int, int]()
+        self._with_dice: set[int] = set()
+        for each in reversed(everything):  # parts before wholes
+            parts = [id(part) for part in children(each)]
+            self._sizes[id(each)] = 2 + sum(self._sizes[part] for part in parts)
+            if isinstance(each, Pool) or not self._with_dice.isdisjoint(parts):
+                self._with_dice.add(id(each))
         self._pools: dict[tuple[Sized, Tally | None, int], Spread] = {}
         self._ends = {each.function for each in everything if isinstance(each, Call)} & {"highest", "lowest"}
         limits = [each.value for each in everything if isinstance(each, Count)]
@@ -160,7 +180,7 @@ class _Evaluator:
         )
 
     def _in(self, world: tuple[tuple[str, Value], ...], node: Node, want: int) -> Spread:
-        self._values = self._fixed | dict(world)
+        self._world = dict(world)
         return self._spread(node, want)
 
     def _mapped(self, spread: Spread, then: Callable[[Value], Spread]) -> Spread:
@@ -177,6 +197,8 @@ class _Evaluator:
         return gathered((join(one, other), p * q) for one, p in first.items() for other, q in second.items())
 
     def _spread(self, node: Node, want: int) -> Spread:
+        if want == _TOTAL and id(node) not in self._with_dice:
+            return {Value(self._plain(node)): 1.0}
         self._budget.spend(4)
         found = self._whole(node, want)
         self._budget.spend(len(found))
@@ -185,13 +207,19 @@ class _Evaluator:
             for value, chance in found.items()
         )
 
+    def _plain(self, node: Node) -> int:
+        """With no dice of its own, it has one value in each world, which is far quicker to find."""
+        self._budget.spend(self._sizes.get(id(node), 1))
+        self._roller.held = self._world
+        return self._roller.value(node).total
+
     def _whole(self, node: Node, want: int) -> Spread:
         both = want | _TOTAL
         match node:
             case int():
                 return {Value(node): 1.0}
             case Name():
-                return {self._values[node.name]: 1.0}
+                return {self._world.get(node.name) or self._fixed[node.name]: 1.0}
             case Bracketed() | Labelled():
                 return self._whole(node.inner, want)
             case Prefixed():

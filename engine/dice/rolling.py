@@ -40,16 +40,18 @@ class Roller:
 
     def __init__(self, dice: Dice, numbers: Mapping[str, int]) -> None:
         self._dice, self._thrown = dice, 0
-        self.values = {name: Value(number) for name, number in numbers.items()}
+        self.numbers = numbers
+        self.held: dict[str, Value] = {}  # names that have been rolled, and remember their dice
         self.throws: list[Throw] = []
         self.pools: dict[int, tuple[Sized, list[Fallen]]] = {}  # by the identity of the node
+        self.taken: dict[int, bool] = {}  # likewise, which way each `if` went
 
     def value(self, node: Node) -> Value:
         match node:
             case int():
                 return Value(node)
             case Name():
-                return self.values[node.name]
+                return self.held.get(node.name) or Value(self.numbers[node.name])
             case Bracketed() | Labelled():
                 return self.value(node.inner)
             case Prefixed():
@@ -57,7 +59,8 @@ class Roller:
             case Operation():
                 return meaning.combined(self.value(node.left), node.symbol, self.value(node.right))
             case Call(function="if"):
-                return self.value(node.arguments[1 if self.value(node.arguments[0]).total else 2])
+                self.taken[id(node)] = holds = bool(self.value(node.arguments[0]).total)
+                return self.value(node.arguments[1 if holds else 2])
             case Call():
                 return meaning.called(node.function, [self.value(each) for each in node.arguments])
             case Pool():
@@ -122,5 +125,5 @@ class Roller:
             outcome = pass_or_fail(bool(meaning.combined(value, expression.symbol, self.value(expression.right)).total))
         else:
             value = self.value(expression)
-        terms = {name: self.values[name].total for name in sorted(names_in(expression))}
+        terms = {name: self.numbers[name] for name in sorted(names_in(expression))}
         return Roll(what=str(expression), throws=tuple(self.throws), terms=terms, total=value.total, outcome=outcome)

@@ -40,9 +40,15 @@ class Difficulty(Frozen):
     name: str
     value: int | None = None  # what it means to its game, if that is a number
     numbered: bool = False  # the number was given as well, as in Insane −90
+    switches: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return f"{self.name} {number(self.value or 0)}".strip() if self.numbered else self.name
+        name = f"{self.name} {number(self.value or 0)}" if self.numbered else self.name
+        return ", ".join(filter(None, (name, *self.switches)))
+
+    def __bool__(self) -> bool:
+        """A game may have none to speak of."""
+        return bool(self.name or self.switches)
 
 
 class Modifier(Frozen):
@@ -66,6 +72,7 @@ class Outcome(Frozen):
 
     name: str
     success: bool
+    text: str = ""  # its file's words for it
 
 
 SUCCESS, FAILURE = Outcome(name="Success", success=True), Outcome(name="Failure", success=False)
@@ -73,6 +80,14 @@ SUCCESS, FAILURE = Outcome(name="Success", success=True), Outcome(name="Failure"
 
 def pass_or_fail(passed: bool) -> Outcome:
     return SUCCESS if passed else FAILURE
+
+
+class Worked(Frozen):
+    """A formula with its numbers and dice in it, since its file may change. With no value, it is an outcome's test."""
+
+    name: str
+    notation: str = ""
+    value: int | None = None
 
 
 class Roll(Frozen):
@@ -84,6 +99,7 @@ class Roll(Frozen):
     modifiers: tuple[Modifier, ...] = ()
     throws: tuple[Throw, ...] = ()
     terms: dict[str, int] = {}  # the game's own numbers, from which it words the working
+    steps: tuple[Worked, ...] = ()
     total: int | None = None
     rival: int | None = None  # the other side's total
     outcome: Outcome | None = None
@@ -103,7 +119,7 @@ class Roll(Frozen):
         if self.veil is Veil.RESULT:
             return self.without_result()
         if self.veil is Veil.NUMBERS:
-            return self.but(throws=(), terms={}, modifiers=(), chance=None, critical="")
+            return self.but(throws=(), terms={}, steps=(), modifiers=(), chance=None, critical="")
         return self.but(chance=None) if self.veil is Veil.CHANCE else self
 
     def without_result(self) -> "Roll":

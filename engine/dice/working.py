@@ -1,7 +1,8 @@
 """How a roll fell, and how it was read, in words. The stored faces are played through the roller again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass, replace
+from functools import partial
 from typing import Any
 
 from engine.dice.meaning import Sized
@@ -24,22 +25,27 @@ def working(roll: Roll, most_faces: int) -> str:
         roller.value(expression := read_back(roll))
     except (Refusal, LookupError):  # it is veiled, and has neither its dice nor its numbers
         return roll.what
-    return str(_with_dice(expression, roller, max(1, most_faces // max(1, len(roller.pools)))))
+
+    def valued(node: Any) -> str | None:
+        return f"{node} ({number(roll.terms[node.name])})" if isinstance(node, Name) else None
+
+    return str(with_dice(expression, roller, max(1, most_faces // max(1, len(roller.pools))), valued))
 
 
-def _with_dice(node: Any, roller: Roller, most: int) -> Any:
-    """The tree with its pools and names swapped for text that shows what they came to."""
-    if isinstance(node, Name):
-        return f"{node} ({number(roller.values[node.name].total)})"
+def with_dice(node: Any, roller: Roller, most: int, instead: Callable[[Any], str | None]) -> Any:
+    """The tree with its pools swapped for text that shows how they fell, and other parts for what `instead` gives."""
+    shown = partial(with_dice, roller=roller, most=most, instead=instead)
+    if (text := instead(node)) is not None:
+        return text
     if isinstance(node, Pool | Tally):
         pool = node.pool if isinstance(node, Tally) else node
-        sized = replace(pool, count=_with_dice(pool.count, roller, most), sides=_with_dice(pool.sides, roller, most))
+        sized = replace(pool, count=shown(pool.count), sides=shown(pool.sides))
         text = str(replace(node, pool=sized) if isinstance(node, Tally) else sized)
         return f"{text} ({_dice(*roller.pools[id(pool)], most)})" if id(pool) in roller.pools else text
     if isinstance(node, tuple):
-        return tuple(_with_dice(each, roller, most) for each in node)
+        return tuple(map(shown, node))
     if is_dataclass(node) and not isinstance(node, type):
-        return replace(node, **{each.name: _with_dice(getattr(node, each.name), roller, most) for each in fields(node)})
+        return replace(node, **{each.name: shown(getattr(node, each.name)) for each in fields(node)})
     return node
 
 

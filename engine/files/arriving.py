@@ -14,6 +14,7 @@ from engine.files.records import OF_A_TABLE, OF_AN_ACTION, ActionRecord, Charact
 from engine.files.streams import Entry
 from engine.files.table_file import Part
 from engine.files.vetting import vetted
+from engine.games.taught import teach
 from engine.text.fields import read_json
 from engine.text.names import key
 
@@ -40,11 +41,26 @@ class Destination:
 class Arriving:
     def __init__(self, parts: Sequence[Part], to: Destination, ids: Renumbering) -> None:
         self._parts, self._to, self._ids = parts, to, ids
-        self._games = parts[0].settings.games
+        self.settings = parts[0].settings
+        self.texts: dict[str, str] = {}  # of its games, by digest
         self._known: set[int] = set()
         self._by_name: dict[str, tuple[int, bool] | None] = {}
         self.cast: list[Character] = []  # those not deleted, without their sheets
         self.actions = self.sealed = 0
+
+    def read_games(self) -> None:
+        for entry in self._entries("games"):
+            try:
+                if not isinstance(entry.value, str):
+                    raise Refusal("this must be a game file's text.")
+                game = teach(entry.value)
+                if game.id in self.settings.taught:
+                    raise Refusal(f"{game.id} is given twice.")
+                self.settings, self.texts[game.digest] = self.settings.teaching(game), entry.value
+            except Refusal as refusal:
+                raise Refusal(f"{entry.path}: {refusal}") from None
+        if self.settings.game not in self.settings.games:
+            raise Refusal(f"settings.game: the file has no game called {self.settings.game}.")
 
     def characters(self) -> Iterator[Batch]:
         return self._batches("characters", self._character)
@@ -94,10 +110,10 @@ class Arriving:
 
     def _character(self, entry: Entry) -> Rows:
         fields = read_json(entry.text.encode(), entry.path)
-        imported = character_file.read(fields.section("character", required=True), self._games)
         flagged = [each for each in (Status.DELETED, Status.TEMPLATE, Status.DEAD, Status.RETIRED) if fields.flag(each)]
         status, known_as = next(iter(flagged), Status.IN_PLAY), fields.text("known-as", "")
         deleted = status is Status.DELETED
+        imported = character_file.read(fields.section("character", required=True), self.settings.games, deleted)
         aliases = (field.alias or name for name, field in CharacterRecord.model_fields.items())
         given = {alias: value for alias in aliases if (value := fields.take(alias, "")) != ""}
         fields.finish()
@@ -126,7 +142,12 @@ class Arriving:
             self.cast.append(who)
         if len(self.cast) > (most := limits.CHARACTERS_PER_TABLE + limits.NPCS_PER_TABLE + limits.TEMPLATES):
             raise Refusal(f"A table has room for {most:,} characters, NPCs and templates.")
-        own = {"name": who.name, "game": who.game.id, "sheet": imported.sheet.model_dump_json(), "status": status}
+        own = {
+            "name": who.name,
+            "game": who.game.id,
+            "sheet": imported.sheet.portable(imported.parts.bag).model_dump_json(),
+            "status": status,
+        }
         own["parts"] = imported.parts.model_dump_json(exclude_defaults=True)
         yield "characters", record.row() | own | {"active": False, "place": len(self._known)}
 
@@ -142,7 +163,7 @@ class Arriving:
         # A character that was taken out of the file leaves its lines behind, under the name of whoever acted.
         lines = [
             line if line.character_id in self._known else line.but(character_id=None)
-            for line in vetted(action, self._games, entry.path)
+            for line in vetted(action, self.settings.games, entry.path)
         ]
         answers = {each.character_id: each for each in action.answers if {*each.row().values()} <= self._known}
         # Without its NPC, nothing would show that a line is part of a secret sheet.

@@ -7,11 +7,12 @@ from engine.characters.character import Character, character_name
 from engine.characters.parts import Parts
 from engine.errors import Refusal, Remedy
 from engine.files import parts_file
-from engine.rules.fighting import Armed
-from engine.rules.game import Game, Games
+from engine.games import Games, is_id
+from engine.rules.game import Game
 from engine.rules.sheets import Sheet
 from engine.text.fields import Fields
-from engine.text.wording import listed
+from engine.text.names import exact, key
+from engine.text.wording import listed, quoted
 
 FORMAT = 2
 MOST_BYTES = 1024 * 1024
@@ -23,26 +24,16 @@ class Imported:
     game: Game[Any]
     sheet: Sheet
     parts: Parts
-    own_skills: list[str]
-
-    @property
-    def remarks(self) -> list[str]:
-        """What a GM would want to know, since only GMs can make up gear in play."""
-        made = self.sheet.made_weapons if isinstance(self.sheet, Armed) else ()
-        weapons = [f"{weapon.name} (damage {weapon.damage})" for weapon in made]
-        lists = {"Skills of their own": self.own_skills, "Made-up weapons": weapons}
-        return [f"{title}: {listed(names)}." for title, names in lists.items() if names]
 
 
 def write(character: Character) -> dict[str, object]:
-    sheet = character.game.need_files().write(character.sheet)
-    return {
-        "format": FORMAT,
-        "game": character.game.id,
-        "name": character.name,
-        **sheet,
-        **parts_file.write(character.parts),
-    }
+    sheet: dict[str, Any] = character.game.need_files().write(character.portable_sheet)
+    parts: dict[str, Any] = parts_file.write(character.parts)
+    if "counters" in sheet:  # the game's own and the player's go together
+        taken = set(map(key, sheet["counters"]))
+        own = {f"{name} 2" if key(name) in taken else name: each for name, each in parts.get("counters", {}).items()}
+        parts["counters"] = sheet["counters"] | own
+    return {"format": FORMAT, "game": character.game.id, "name": character.name, **sheet, **parts}
 
 
 def require_format(fields: Fields) -> None:
@@ -50,17 +41,21 @@ def require_format(fields: Fields) -> None:
         fields.refuse("format", f"this bot reads format {FORMAT}, and {found} is newer. Ask its host to upgrade it.")
 
 
-def read(fields: Fields, games: Games) -> Imported:
+def read(fields: Fields, games: Games, lost_too: bool = False) -> Imported:
+    """`lost_too` is for a deleted character, whose game may have been removed."""
     require_format(fields)
     if fields.has("characters"):
         raise Refusal("That file holds a whole table.", Remedy.IMPORT_TABLE)
-    game = fields.choice("game", list(games.values()))
+    typed = fields.text("game")
+    if not (game := exact(typed, games.values())) and not (lost_too and is_id(typed)):
+        fields.refuse("game", f"this table has no game called {quoted(typed)}. It has {listed(games)}.")
+    game = game or games[typed]
     typed = fields.text("name")
     try:
         name = character_name(typed)
     except Refusal as refusal:
         fields.refuse("name", refusal)
-    sheet, own_skills = game.need_files().read(game.blank, fields)
+    sheet = game.need_files().read(game.blank, fields)
     parts = parts_file.read(fields, game)
     fields.finish()
-    return Imported(name, game, sheet, parts, own_skills)
+    return Imported(name, game, sheet, parts)

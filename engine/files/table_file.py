@@ -8,13 +8,15 @@ from engine import limits
 from engine.characters.character import Character, Status
 from engine.errors import Refusal, Remedy
 from engine.files import character_file, records, streams
+from engine.games import is_id
+from engine.rules.house import MOST, read_rule, write_house
 from engine.tables import GameMasters, Table, TableSettings
 from engine.text.fields import Fields
-from engine.text.names import key
+from engine.text.names import exact, key
 
 MOST_BYTES = 20 * 2**20
 MOST_PARTS = 50
-SECTIONS = ("characters", "party", *records.OF_A_TABLE, "log")
+SECTIONS = ("games", "characters", "party", *records.OF_A_TABLE, "log")
 
 
 def write_head(table: Table, channel_id: int, export_id: int) -> dict[str, object]:
@@ -29,6 +31,11 @@ def write_head(table: Table, channel_id: int, export_id: int) -> dict[str, objec
             "game": settings.game,
             "players-may-enter": settings.players_may_enter,
             "house-rules": settings.house,
+            **(
+                {"house-additions": {game: write_house(house) for game, house in settings.added.items()}}
+                if settings.added
+                else {}
+            ),
             "gm-users": list(map(str, gms.users)),
             "gm-roles": list(map(str, gms.roles)),
         },
@@ -99,13 +106,16 @@ def _read_settings(fields: Fields) -> TableSettings:
         tuple(_read_id(fields, name, item) for item in fields.items(name, limits.GMS))
         for name in ("gm-users", "gm-roles")
     )
+    built_in, typed = TableSettings().games, fields.text("game")
     settings = TableSettings(
-        game=fields.choice("game", list(TableSettings().games.values())).id,
+        game=typed
+        if is_id(typed) and not exact(typed, built_in.values())
+        else fields.known("game", typed, list(built_in.values())).id,
         gms=GameMasters(users=users, roles=roles) or None,
         players_may_enter=not fields.has("players-may-enter") or fields.flag("players-may-enter"),
     )
     house = fields.section("house-rules")
-    for game, name in house.each(list(TableSettings().games.values())):
+    for game, name in house.each(list(built_in.values())):
         chosen = house.section(name)
         for setting in game.settings:
             if chosen.has(setting.key):
@@ -113,5 +123,9 @@ def _read_settings(fields: Fields) -> TableSettings:
                     game.id, setting.key, chosen.choice(setting.key, setting.options).id
                 )
         chosen.finish()
+    added = fields.section("house-additions")
+    for game, name in added.each(list(built_in.values())):
+        for entry in added.sections(name, sum(MOST.values())):
+            settings = settings.with_rule(game.id, read_rule(entry, settings.games[game.id].need_housing()))
     fields.finish()
     return settings

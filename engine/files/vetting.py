@@ -13,11 +13,11 @@ from engine.errors import Refusal
 from engine.files import parts_file
 from engine.files.records import ActionRecord, ClockRecord, DiscordId, LineRecord, Name
 from engine.frozen import Frozen
+from engine.games import Games, is_id
 from engine.journal.actions import REVEALABLE, Kind
 from engine.journal.differences import differences
 from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta, Edit
 from engine.journal.events import Marked, Noted
-from engine.rules.game import Games
 from engine.text.fields import Fields
 
 _LONGEST_NOTATION = 1000
@@ -59,7 +59,7 @@ def _require(holds: object) -> None:
 
 def _require_thrown(roll: Roll) -> None:
     _require(len(roll.what) <= _LONGEST_NOTATION and 0 <= (roll.chance or 0) <= 1)
-    _require(len(roll.terms) + len(roll.modifiers) + len(roll.throws) <= _MOST_TERMS)
+    _require(max(len(roll.terms) + len(roll.modifiers), len(roll.throws), len(roll.steps)) <= _MOST_TERMS)
     _require(sum(len(each.faces) for each in roll.throws) <= 3 * MOST_DICE)  # with those that rolled again
     for each in roll.throws:
         _require(1 <= min(each.faces) <= max(each.faces) <= each.sides <= MOST_SIDES)
@@ -67,6 +67,7 @@ def _require_thrown(roll: Roll) -> None:
 
 
 def _put_into_words(roll: Roll, games: Games, xp: int | None) -> None:
+    _require(not roll.game or is_id(roll.game))
     if roll.game and xp and (experience := games[roll.game].experience):
         roll = experience.amend(roll, xp)
     if not roll.game:

@@ -9,6 +9,7 @@ from engine import limits
 from engine.errors import Refusal, Unclear
 from engine.rules.fighting import UNARMED, Armed, Weapon
 from engine.rules.game import Gear, weapon_items
+from engine.rules.house import SKILL, Housed, write_house
 from engine.rules.screens import Topic
 from engine.text.fields import Fields
 from engine.text.names import Named
@@ -23,15 +24,15 @@ def load(package: str, name: str) -> dict[str, Any]:
 
 
 def load_topics(package: str) -> tuple[Topic, ...]:
+    def parts(topic: dict[str, Any]) -> dict[str, list[str]]:
+        return {
+            "From the chapter on attributes and skills": topic.get("chapter", "").strip().splitlines(),
+            "From the game’s other pages": topic.get("published", "").splitlines(),
+            "Our rulings": topic.get("rulings", []),
+        }
+
     return tuple(
-        Topic(
-            name,
-            topic.get("chapter", "").strip(),
-            tuple(topic.get("aliases", ())),
-            tuple(topic.get("published", "").splitlines()),
-            tuple(topic.get("rulings", ())),
-        )
-        for name, topic in load(package, "rules.toml").items()
+        Topic.of(name, parts(each), each.get("aliases", ())) for name, each in load(package, "rules.toml").items()
     )
 
 
@@ -74,14 +75,17 @@ def read_attributes(fields: Fields, attributes: Sequence[Named], highest: int) -
     return {attribute.name: given[attribute.name] for attribute in attributes}
 
 
-def write_weapons(sheet: Armed) -> dict[str, object]:
-    return {"weapon": sheet.weapon, "made-weapons": [weapon.model_dump() for weapon in sheet.made_weapons]}
+def write_weapons(sheet: Housed) -> dict[str, object]:
+    kept = {"house-rules": write_house(sheet.kept)} if sheet.kept else {}
+    return {"weapon": sheet.weapon, "made-weapons": [weapon.model_dump() for weapon in sheet.made_weapons], **kept}
 
 
 def read_weapons(fields: Fields, sheet: A, gear: Gear[A]) -> A:
     for made in fields.sections("made-weapons", limits.MADE_WEAPONS):
         name, damage = made.text("name"), made.number("damage")
-        skill = made.choice("skill", gear.weapon_skills(sheet)).name
+        skill = made.choice(
+            "skill", [*gear.weapon_skills(sheet), *(Named(each.name) for each in sheet.rules.house.of(SKILL))]
+        ).name
         made.finish()
         try:
             sheet = gear.invent(sheet, name, skill, damage)

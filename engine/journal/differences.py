@@ -1,10 +1,13 @@
 """What a change did, in words."""
 
-from engine.characters.character import Status
+from typing import Any
+
+from engine.characters.character import Character, Status
 from engine.characters.clocks import face
 from engine.characters.effects import details
 from engine.characters.parts import ASK_ME, BEST_DEFENCE, Clock, Counter, Effect
-from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta, Edit
+from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta, Edit, delta_between
+from engine.rules.game import Game
 from engine.rules.sheets import Reading, Unit
 from engine.text.durations import describe
 from engine.text.wording import dice_count, labelled, number, signed
@@ -82,6 +85,8 @@ def _label(reading: Reading) -> str:
 def _value(reading: Reading) -> str:
     if reading.unit is Unit.MINUTES:
         return describe(reading.value)
+    if reading.unit is Unit.ITEM:
+        return reading.item
     if reading.unit is Unit.EXPERIENCE:
         return f"{reading.value:,}"
     amount = (
@@ -89,3 +94,17 @@ def _value(reading: Reading) -> str:
     )
     amount += "" if reading.most is None else f"/{reading.most}"
     return f"{reading.item} ({amount})" if reading.item else amount
+
+
+def changes_of_game(character: Character, game: Game[Any]) -> str:
+    """What would show differently on a sheet under a new version of its game."""
+    after = character.under(game)
+    pairs = delta_between(character, after).readings
+    found = [moved(was, now) if now else f"{was.name} {_value(was)} goes out of sight" for was, now in pairs if was]
+    was, now, shown = character.numbers, after.numbers, {each.name for pair in pairs for each in pair if each}
+    found += [
+        f"{name} {number(was[name])} → {number(now[name])}"
+        for name in after.sheet.numbers()
+        if name not in shown and was.get(name, now[name]) != now[name]
+    ]
+    return ", ".join([*found, *(f"gains {now.name}" for was, now in pairs if now and not was)])

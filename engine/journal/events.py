@@ -20,6 +20,7 @@ class Struck(Frozen):
     kind: Literal["struck"] = "struck"
     weapon: str
     defence: str
+    outcome: str | None = None
     verdict: Verdict
     victim: Side | None = None
     harm: Harm = Harm()

@@ -24,6 +24,7 @@ def told(line: Line) -> list[str]:
                 f"{line.other_name} attacks {line.name}",
                 blow.weapon,
                 "" if blow.verdict in _NAME_THEIR_DEFENCE else blow.defence,
+                blow.outcome or "",
                 verdict,
                 *_harm(blow.harm, f"{victim} "),
             ]

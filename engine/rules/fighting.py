@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum, auto
 from typing import Generic, TypeVar
 
 from engine import limits
-from engine.dice.rolls import Modifier, Roll
+from engine.dice.rolls import Modifier, Roll, Worked
 from engine.errors import Refusal
 from engine.frozen import Frozen
 from engine.rules.sheets import Reading, Sheet
@@ -62,6 +62,7 @@ def with_made_weapon(made: Sequence[Weapon], weapon: Weapon, listed: Sequence[Na
 class Strike(Frozen):
     weapon: Weapon
     modifiers: tuple[Modifier, ...] = ()
+    switches: tuple[str, ...] = ()
     is_counter: bool = False
 
 
@@ -116,6 +117,7 @@ class Happening(Frozen):
     name: str = ""
     numbers: dict[str, int] = {}
     roll: Roll | None = None
+    steps: tuple[Worked, ...] = ()  # working that holds both sides' numbers
 
 
 @dataclass
@@ -124,6 +126,7 @@ class Exchange(Generic[S]):
 
     sheets: dict[Side, S]
     verdict: Verdict = Verdict.HIT
+    outcome: str = ""  # its game's name for how the blow went, if it has one
     victim: Side | None = None  # who was hit
     happenings: list[Happening] = field(default_factory=list)
     dealt: int = 0  # before anything of the victim's lessens it

@@ -1,18 +1,18 @@
 """What a game provides. Each part is a protocol that a plain module satisfies."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
 
-from engine.dice.rolls import Dice, Difficulty, Roll, Throw
+from engine.dice.rolls import Dice, Difficulty, Modifier, Outcome, Roll, Throw
 from engine.errors import Refusal, Remedy
 from engine.rules.fighting import Effects, Exchange, Happening, Health, Strike, Weapon
+from engine.rules.house import Housing
 from engine.rules.plans import Level, Plan
 from engine.rules.screens import Form, Section, Step, Topic
 from engine.rules.sheets import Answers, Draft, Option, Reading, Setting, Sheet, Trait
 from engine.text.fields import Fields
-from engine.text.names import Named, pick
-from engine.text.wording import listed
+from engine.text.names import Named
 
 S = TypeVar("S", bound=Sheet)
 S_in = TypeVar("S_in", bound=Sheet, contravariant=True)
@@ -53,7 +53,11 @@ class Checks(Protocol[S_in]):
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
         """The one that is typed, or else the default."""
 
-    def chance(self, sheet: S_in, plan: Plan) -> float: ...
+    def require_usable(self, modifiers: Sequence[Modifier]) -> None:
+        """Refuses those that no check could be rolled with."""
+
+    def chance(self, sheet: S_in, plan: Plan) -> float | None:
+        """At once. None if it has not been reckoned, or can't be."""
 
     def throw(self, sheet: S_in, plan: Plan, dice: Dice) -> Roll:
         """The dice and the numbers that they are to be judged by."""
@@ -65,6 +69,15 @@ class Checks(Protocol[S_in]):
 
     def working(self, roll: Roll) -> str:
         """The line that anyone can check by hand. A veiled roll has totals but no dice."""
+
+
+class Reckoning(Protocol[S_in]):
+    """For a game whose odds may take long."""
+
+    def homework(self, sides: Sequence[tuple[S_in, Plan]]) -> Callable[[], None] | None:
+        """The slow work, unless it is done, after which this check or opposed pair has its chance."""
+
+    def outcomes(self, sheet: S_in, plan: Plan) -> Sequence[tuple[Outcome, float]]: ...
 
 
 class Display(Protocol[S_in]):
@@ -81,6 +94,9 @@ class Display(Protocol[S_in]):
 
     def chart(self, sheet: S_in) -> Sequence[Sequence[str]]:
         """The difficulty chart of a printed sheet, headings first."""
+
+    def remarks(self, sheet: S_in) -> Mapping[str, Sequence[str]]:
+        """What a GM would want to know of a sheet from elsewhere, under headings."""
 
 
 class Editing(Protocol[S]):
@@ -195,8 +211,7 @@ class Fights(Protocol[S]):
 class Files(Protocol[S]):
     def write(self, sheet: S) -> dict[str, object]: ...
 
-    def read(self, blank: S, fields: Fields) -> tuple[S, list[str]]:
-        """The sheet, and the names in the file that were taken as the player's own skills."""
+    def read(self, blank: S, fields: Fields) -> S: ...
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -207,7 +222,9 @@ class Game(Option, Generic[S]):
     creation: Creation[S]
     checks: Checks[S]
     display: Display[S]
+    reckoning: Reckoning[S] | None = None
     editing: Editing[S] | None = None
+    counters: Callable[[S], Sequence[Reading]] | None = None  # which `editing` moves
     points: Points[S] | None = None
     training: Training[S] | None = None
     experience: Experience[S] | None = None
@@ -215,15 +232,28 @@ class Game(Option, Generic[S]):
     gear: Gear[S] | None = None
     fights: Fights[S] | None = None
     files: Files[S] | None = None
+    housing: Housing | None = None
     settings: tuple[Setting, ...] = ()
     topics: tuple[Topic, ...] = ()
+    switches: tuple[Named, ...] = ()
+    takes_numbers: bool = False  # any number is a difficulty
+    rolls: Mapping[str, str] = field(default_factory=dict)  # saved rolls that every character has
+    templates: Mapping[str, S] = field(default_factory=dict)
+    digest: str = ""  # of its file, if it is from one
+    weight: int = 0  # about how many bytes it holds
 
     def load(self, document: str) -> S:
         return self.blank.filled_from(document)
 
     def whole(self, sheet: S) -> S:
         """As a file would hold it. Refuses one that no file could, such as one whose weapon needs a lost skill."""
-        return self.files.read(self.blank, Fields(self.files.write(sheet)))[0] if self.files else sheet
+        return self.files.read(self.blank, Fields(self.files.write(sheet))) if self.files else sheet
+
+    def plans(self, trait: Trait) -> list[Plan]:
+        """One at each difficulty."""
+        names = [each.name for each in self.checks.difficulties()]
+        usual = self.checks.difficulty(None, trait)
+        return [Plan(trait, self.checks.difficulty(each, trait)) for each in names if usual] or [Plan(trait, usual)]
 
     def need(self, part: Part | None, lacking: str, remedy: Remedy | None = None) -> Part:
         if part is None:
@@ -242,8 +272,11 @@ class Game(Option, Generic[S]):
     def need_experience(self) -> Experience[S]:
         return self.need(self.experience, "XP", Remedy.READ_ABOUT_GROWTH)
 
+    def need_housing(self) -> Housing:
+        return self.need(self.housing, "house rules: its file is the place to change it", Remedy.EDIT_GAME_FILE)
+
     def need_gear(self) -> Gear[S]:
-        return self.need(self.gear, "gear")
+        return self.need(self.gear, "weapons")
 
     def need_fights(self) -> Fights[S]:
         return self.need(self.fights, "rules for fights")
@@ -256,10 +289,3 @@ def weapon_items(gear: Gear[S], sheet: S) -> list[Named]:
     """The weapons among a sheet's items, as names to pick from."""
     names = {weapon.name for weapon in gear.weapons(sheet)}
     return [item for item in gear.items(sheet) if item.name in names]
-
-
-class Games(dict[str, Game[Any]]):
-    """The games that one table has, by id."""
-
-    def find(self, typed: str) -> Game[Any]:
-        return pick(typed, list(self.values()), "game", f"This table has {listed(self)}.")

@@ -1,6 +1,6 @@
 """A check, before any die is thrown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.dice.rolls import Difficulty, Modifier
 from engine.rules.sheets import Trait
@@ -19,3 +19,6 @@ class Plan:
     trait: Trait
     difficulty: Difficulty
     modifiers: tuple[Modifier, ...] = ()
+
+    def switching(self, switches: tuple[str, ...]) -> "Plan":
+        return replace(self, difficulty=self.difficulty.but(switches=switches)) if switches else self

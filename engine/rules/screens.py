@@ -1,6 +1,8 @@
 """Neutral descriptions of what a game wants shown or asked. Cogs draw them without knowing the game."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Self
 
 from engine.text.names import Named
 
@@ -59,16 +61,14 @@ class Step:
 
 @dataclass(frozen=True)
 class Topic(Named):
-    """A rule to look up. `about` is from the game's skills chapter."""
+    """A rule to look up: lines, under headings that say where they come from."""
 
-    published: tuple[str, ...] = ()  # from its other pages
-    rulings: tuple[str, ...] = ()  # ours
+    parts: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    for_gms: bool = False
 
-    @property
-    def by_source(self) -> dict[str, tuple[str, ...]]:
-        sources = {
-            "From the chapter on attributes and skills": tuple(self.about.splitlines()),
-            "From the game’s other pages": self.published,
-            "Our rulings": self.rulings,
-        }
-        return {source: rules for source, rules in sources.items() if rules}
+    @classmethod
+    def of(
+        cls, name: str, parts: Mapping[str, Iterable[str]], aliases: Iterable[str] = (), for_gms: bool = False
+    ) -> Self:
+        filled = tuple((heading, lines) for heading, given in parts.items() if (lines := tuple(filter(None, given))))
+        return cls(name, " ".join(filled[0][1]) if filled else "", tuple(aliases), filled, for_gms)

@@ -1,6 +1,6 @@
 """What every game's sheet and draft have in common."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -10,7 +10,7 @@ from pydantic import Field
 
 from engine import limits
 from engine.dice.reading import looks_like_dice
-from engine.dice.rolls import Throw
+from engine.dice.rolls import Dice, Throw
 from engine.errors import Refusal
 from engine.frozen import Frozen
 from engine.text.names import Named, exact, matches
@@ -30,6 +30,18 @@ class Sheet(Frozen):
 
     def filled_from(self, document: str) -> Self:
         return self.model_validate_json(document).but(rules=self.rules)
+
+    def settled(self, dice: Dice) -> Self:
+        """With whatever its game rolls once for a new character, if it lacks that."""
+        return self
+
+    def portable(self, carried: Collection[str]) -> Self:
+        """As it is to be stored or written. `carried` names what is in its character's bag."""
+        return self
+
+    def numbers(self) -> dict[str, int]:
+        """What dice can take from it, besides what can be checked."""
+        return {}
 
 
 @dataclass(frozen=True)
@@ -116,6 +128,7 @@ class Unit(StrEnum):
     DICE = "dice"
     EXPERIENCE = "xp"
     MINUTES = "minutes"  # of training
+    ITEM = "item"  # it has no number
 
 
 class Reading(Frozen):

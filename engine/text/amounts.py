@@ -60,4 +60,5 @@ def _probably(text: str) -> Amount:
 
 
 def _amount(found: re.Match[str]) -> Amount:
-    return Amount(found["name"], read_number(found["amount"], found["name"][: limits.SKILL_NAME_LENGTH]))
+    what = found["name"][: limits.SKILL_NAME_LENGTH]
+    return Amount(found["name"], read_number(found["amount"], what, -limits.LARGEST_NUMBER))

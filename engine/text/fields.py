@@ -34,6 +34,7 @@ class Fields:
             raise Refusal(f"{path or 'The file'} must be a set of names and values in curly brackets.")
         self._path = path
         self._values: dict[str, object] = value
+        self._sections: dict[str, Fields] = {}
 
     @cached_property
     def _unread(self) -> dict[str, str]:
@@ -100,7 +101,13 @@ class Fields:
             yield option, name
 
     def section(self, name: str, required: bool = False) -> "Fields":
-        return Fields(self.take(name, None if required else {}), self.path(name))
+        """The same one each time, so that two readers can share it."""
+        if key(name) not in self._sections:
+            self._sections[key(name)] = Fields(self.take(name, None if required else {}), self.path(name))
+        return self._sections[key(name)]
+
+    def holds_fields(self, name: str) -> bool:
+        return isinstance(self._values[name], dict)
 
     def items(self, name: str, most: int) -> list[object]:
         value = self.take(name, [])

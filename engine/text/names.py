@@ -16,7 +16,7 @@ from engine.text.wording import quoted
 _IGNORED = re.compile(r"[\s_'`´‘’ʼ\-‐-―−\u0300-\u036f\u200b-\u200d\ufe0f]")
 _WORD = re.compile(r"\w+")
 _CLOSE = 0.8
-_MOST_OFFERED = 5
+_MOST_OFFERED, _MOST_WORDS = 5, 30
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Named:
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        return tuple(map(key, _WORD.findall(self.about)))
+        return tuple(map(key, _WORD.findall(self.about)[:_MOST_WORDS]))
 
     @property
     def value(self) -> str:
@@ -91,6 +91,12 @@ def search(typed: str, options: Sequence[N]) -> list[N]:
         return list(options)
     scored = sorted(((closeness(typed, option), option) for option in options), key=lambda pair: -pair[0])
     return [option for score, option in scored if score >= _CLOSE]
+
+
+def did_you_mean(typed: str, options: Sequence[Named]) -> str:
+    """A sentence to add to a refusal, if any name comes close."""
+    near = search(typed, [Named(each.name, aliases=each.aliases) for each in options])
+    return f" Did you mean {near[0].name}?" if near else ""
 
 
 def closeness(typed: str, option: Named) -> float:

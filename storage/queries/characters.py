@@ -41,6 +41,10 @@ class Characters(Queries):
         found = await self._here(_EXISTS if retired_too else characters.c.status == Status.IN_PLAY)
         return [each for each in found if self._actor.is_gm or not each.is_npc or each.known_as]
 
+    async def of_game(self, game_id: str) -> list[Character]:
+        """Templates too."""
+        return await self._here(characters.c.game == game_id, _EXISTS | (characters.c.status == Status.TEMPLATE))
+
     async def templates(self) -> list[Character]:
         return await self._here(characters.c.status == Status.TEMPLATE) if self._actor.is_gm else []
 
@@ -82,9 +86,8 @@ class Characters(Queries):
     async def arriving(self, character_id: int, owner_id: int) -> Character:
         """That player's character, at another of this server's tables."""
         theirs = (characters.c.id == character_id, characters.c.owner_id == owner_id)
-        for character in await self._where(
-            _EXISTS, *theirs, self._on_server(), characters.c.table_id != self._table_id
-        ):
+        elsewhere = self._on_server(), characters.c.table_id != self._table_id
+        for character in await self._where(_EXISTS, *theirs, *elsewhere):
             return character
         raise Refusal("That character has already moved here, or is gone.")
 
@@ -104,6 +107,12 @@ class Characters(Queries):
             update(characters).where(characters.c.id == known.id).values(known_in=character_row(known)["known_in"])
         )
         return known
+
+    async def save_sheets(self, those: Sequence[Character]) -> None:
+        """As they are, with what they keep of the house rules, or were given by a new version of their game."""
+        rows = [{"row_id": each.id, "sheet": each.portable_sheet.model_dump_json()} for each in those]
+        if rows:
+            await self._execute(update(characters).where(characters.c.id == bindparam("row_id")), rows)
 
     async def require_room(self, arrivals: Sequence[Character]) -> None:
         """Refuses characters at this table whose names are taken, or that pass a cap."""
@@ -128,6 +137,8 @@ class Characters(Queries):
         changes = [each if each.before else Change(None, each.after.but(id=new_id())) for each in changes]
         moved = [each.after for each in changes if not each.before or _identity(each.before) != _identity(each.after)]
         if arrivals := [each for each in moved if each.status is not Status.DELETED]:
+            for each in (each for each in arrivals if each.game.id not in self._actor.table.settings.games):
+                raise Refusal(f"{each.name} is of the game {each.game.id}, which this table lacks.", Remedy.IMPORT_GAME)
             await self.require_room(arrivals)
         if new := [each.after for each in changes if each.before is None]:
             last = await self._connection.scalar(select(func.max(characters.c.place)).where(self._on_server())) or 0

@@ -16,6 +16,7 @@ from engine.tables import TableSettings
 from storage.actor import Queries
 from storage.database import Database
 from storage.queries.characters import Characters
+from storage.queries.games import text_of
 from storage.queries.limbo import IN_SIGHT, has_arrived, veiled
 from storage.rows import character_from
 from storage.schema import actions, characters, lines, metadata, tables
@@ -54,6 +55,8 @@ async def pages(
 
 class Export(Queries):
     async def pages(self, settings: TableSettings) -> AsyncIterator[Page]:
+        for digest in settings.taught.values():
+            yield "games", [await text_of(self._connection, self._table_id, digest)]
         here = select(characters).where(characters.c.table_id == self._table_id, has_arrived(characters))
         here = here.where(characters.c.status != Status.SHARED).order_by(characters.c.place)
         async for page in pages(self._connection, here, few=True):

@@ -15,6 +15,7 @@ from engine.journal.actions import Action
 from storage.actor import Queries
 from storage.aftermath import About
 from storage.queries.characters import Characters
+from storage.queries.games import with_games
 from storage.rows import character_from, settings_from
 from storage.schema import blows, characters, fights, tables
 
@@ -48,7 +49,10 @@ async def order_without(
     """A turn that one of them had passes to the next who is standing."""
     fighters = select(characters, tables.c.settings).join(tables).where(characters.c.id.in_(fight.order.ids))
     rows = (await connection.execute(fighters)).mappings()
-    down = [row["id"] for row in rows if character_from(row, settings_from(row["settings"])).is_down]
+    down = []
+    for row in rows.all():
+        settings = await with_games(connection, row["table_id"], settings_from(row["settings"]))
+        down += [row["id"]] if character_from(row, settings).is_down else []
     return fight.order.without(ids, down, action_id)
 
 

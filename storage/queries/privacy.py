@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -12,6 +13,7 @@ from engine.rules.sheets import Draft
 from engine.tables import GameMasters, Table, TableSettings
 from storage.queries.exporting import pages
 from storage.queries.fights import fights_at, withdraw
+from storage.queries.games import with_games
 from storage.queries.limbo import ACTOR_FORGOTTEN, NO_SERVER, at_a_table, enter, has_arrived
 from storage.queries.reader import Reader
 from storage.queries.retries import Retry
@@ -35,7 +37,11 @@ class Holdings:
         theirs = characters.c.owner_id == self.user_id, at_a_table(characters), has_arrived(characters)
         query = select(characters, *tables.c["guild_id", "settings"]).join(tables).where(*theirs)
         async for page in pages(self.connection, query.order_by(*characters.c["table_id", "place"]), few=True):
-            yield ((row.guild_id, character_from(row._mapping, settings_from(row.settings))) for row in page)
+            for _, rows in groupby(page, lambda row: row.table_id):
+                first, *others = rows
+                settings = await with_games(self.connection, first.table_id, settings_from(first.settings))
+                yield [(row.guild_id, character_from(row._mapping, settings)) for row in (first, *others)]
+            yield ()
 
     async def drafts(self) -> AsyncIterator[Iterable[Draft]]:
         query = select(drafts.c.draft).where(drafts.c.user_id == self.user_id, at_a_table(drafts))

@@ -8,10 +8,10 @@ from sqlalchemy import ColumnElement, FromClause, Select, false, select, true
 
 from engine.characters.character import Status
 from engine.dice.rolls import Roll
+from engine.games import Games
 from engine.journal.actions import Kind, Line, Visibility
 from engine.journal.edits import Delta
 from engine.journal.events import EVENTS
-from engine.rules.game import Games
 from storage.queries.limbo import IN_SIGHT, at_a_table, veiled
 from storage.rows import known_in
 from storage.schema import actions, answers, characters, lines, reveals
@@ -93,7 +93,7 @@ class Reader:
     def line(self, row: Any, games: Games) -> Line:
         """A row that `may_read` let through, less what this reader may not see of it."""
         roll = Roll.model_validate_json(row.roll) if row.roll else None
-        game = games.get(roll.game) if roll and roll.game else None
+        game = games[roll.game] if roll and roll.game else None
         if roll and game and game.experience and row.kind == Kind.CHECK and row.amount:
             roll = game.experience.amend(roll, row.amount)
         note, is_npc = row.note, bool(row.is_npc)

@@ -1,20 +1,22 @@
 """Which table a channel belongs to, and changing tables."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import BigInteger, bindparam, delete, insert, literal, select, union_all, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.characters.character import Character, Status
+from engine.characters.character import Status
 from engine.errors import Refusal
 from engine.tables import Table, TableSettings
 from storage.actor import Queries
 from storage.queries import limbo
-from storage.rows import character_from, table_from
-from storage.schema import blows, channels, characters, fights, lines, servers, tables
+from storage.queries.games import keep_files, with_games
+from storage.rows import table_from
+from storage.schema import blows, channels, characters, fights, game_files, lines, servers, tables
 
 _OWN_TABLE = 0
 _TABLES = union_all(
@@ -41,8 +43,8 @@ class Whereabouts:
     has_bot: bool = True
 
 
-Place = tuple[Table, Character | None]
-"""A table, and a user's active character at it."""
+Place = tuple[Table, Mapping[Any, Any] | None]
+"""A table, as yet without its games from files, and the row of a user's active character at it."""
 
 
 async def find_places(connection: AsyncConnection, wanted: Sequence[Whereabouts]) -> list[Place | None]:
@@ -61,8 +63,7 @@ async def find_places(connection: AsyncConnection, wanted: Sequence[Whereabouts]
         table = found.get((of.guild_id, of.channel_id)) or found.get((of.guild_id, _OWN_TABLE))
         if table is None:
             return None
-        row = active.get((table.id, of.user_id))
-        return table, character_from(row, table.settings) if row else None
+        return table, active.get((table.id, of.user_id))
 
     return [place(each) for each in wanted]
 
@@ -85,9 +86,15 @@ class Tables(Queries):
         row = (await self._execute(select(tables).where(tables.c.id == self._table_id))).first()
         if row is None:
             raise Refusal("This table has just been erased.")
-        return table_from(row)
+        return await self._with_games(table_from(row))
 
-    async def save(self, table: Table, settings: TableSettings) -> Table:
+    async def _with_games(self, table: Table) -> Table:
+        return table.but(settings=await with_games(self._connection, table.id, table.settings))
+
+    async def save(self, table: Table, settings: TableSettings, texts: Mapping[str, str] | None = None) -> Table:
+        """`texts` has the file of each game that is new to it, by digest."""
+        if settings.taught != table.settings.taught:
+            await keep_files(self._connection, table.id, settings, texts or {})
         changed_at = self._actor.at if settings.gms != table.settings.gms else table.settings.gms_changed_at
         table = table.but(settings=settings.but(gms_changed_at=changed_at))
         await self._execute(
@@ -103,14 +110,20 @@ class Tables(Queries):
         await open_server(self._connection, guild_id, has_bot=True)  # its own table may have been erased
         [place] = await find_places(self._connection, [Whereabouts(guild_id, channel_id, self._actor.user_id)])
         assert place is not None
-        return place[0]
+        return await self._with_games(place[0])
 
     async def own_table_for(self, channel_id: int, settings: TableSettings) -> Table:
         """The channel's own table: a new one with these settings, unless it had one before."""
         home = {"guild_id": self._actor.table.guild_id, "home_channel_id": channel_id}
         row = (await self._execute(select(tables).filter_by(**home))).first()
         adding = insert(tables).values(**home, settings=settings.model_dump_json()).returning(tables)
-        return table_from(row or (await self._execute(adding)).one())
+        table = table_from(row or (await self._execute(adding)).one())
+        if row is None and settings.taught:
+            files = select(literal(table.id, BigInteger), *game_files.c["digest", "text"]).filter_by(
+                table_id=self._table_id
+            )
+            await self._execute(insert(game_files).from_select(list(game_files.c), files))
+        return table
 
     async def seat_channel(self, channel_id: int, table: Table | None) -> None:
         """Moves a channel from the actor's table to this one, or to the server's own."""

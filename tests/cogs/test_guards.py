@@ -29,7 +29,7 @@ async def test_every_gm_command_refuses_a_player_and_says_what_to_do_instead(tab
         AppCommandOptionType.user: table.sam,
         AppCommandOptionType.attachment: upload({}),
     }
-    assert len(for_gms) == 23
+    assert len(for_gms) == 31
     for command in for_gms:
         options = {each.name: fillers.get(each.type, "mika") for each in command.parameters if each.required}
         reply = await table.alex.use(command.qualified_name, **options)

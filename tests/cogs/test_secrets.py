@@ -10,12 +10,12 @@ from discord import AppCommandOptionType
 from pypdf import PdfReader
 
 from tests.playing import controls_of, markup_of, seated
-from tests.samples import MIKA, ORRIN, like, upload
+from tests.samples import HARBOUR, MIKA, ODA, ORRIN, game_file, like, upload
 
 # The first is in secret names and notes, and the rest are numbers that only NPCs and secret rolls have.
 MARK = re.compile(r"zyzzyva|(?<!\d)(7,?919|6,?841|5323|777001)(?!\d)", re.IGNORECASE)
 # What someone fishing might type. None of it holds a mark, so an echo is no leak.
-PROBES = ["zyz", "zyzziva", "Ogre", "Mika", "Everyone", "awareness"]
+PROBES = ["zyz", "zyzziva", "Ogre", "Mika", "Everyone", "awareness", "harbour"]
 # Naming oneself a GM is a way in, but an announced one. Erasing would end the search early.
 LEFT_ALONE = ("setup.gms", "table.erase", "privacy.forget", "roster.delete")
 
@@ -63,11 +63,25 @@ async def plant(table):
     await alex.use("attack", target="ogre")
     dice.load(50)
     await gm.tap(await alex.use("attack", target="ogre"), "No defence")
+    await plant_in_a_game_from_a_file(table)
     await alex.use("check", skill="languages", blind=True)
     await alex.tap(await gm.use("ask", skill="languages", blind=True), "Roll")
     for command in ("log", "party", "npc list", "setup", "table export"):
         await gm.use(command)
     await gm.use("sheet", character="zyzzyva rex")
+
+
+async def plant_in_a_game_from_a_file(table):
+    gm, alex = table.gm, table.alex
+    template = 'Zyzzyvan = { health = 7919, guard = -6841, favours = 5323, weapon = "Fists" }'
+    changes = ("[npcs]", f"# zyzzyva\n[npcs]\n{template}", "[fight]", '[fight]\narmour = "favours"')
+    await gm.use("game import", file=game_file(HARBOUR, *changes))
+    await alex.bring(ODA)
+    await gm.use("npc add", name="Eel", like="zyzzyvan")
+    await gm.use("attack", target="oda", character="eel")
+    assert "Hit" in (await alex.use("attack", target="eel")).text
+    await alex.use("check", skill="brawl", against="eel")
+    await alex.use("character use", character="mika")
 
 
 class Snoop:

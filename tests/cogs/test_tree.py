@@ -16,7 +16,7 @@ from cogs.ui.gate import RateLimit
 from cogs.ui.remedies import WAYS
 from engine.errors import Remedy
 from storage.errors import Unavailable
-from tests.samples import GAMES, MIKA, ORRIN
+from tests.samples import GAMES, HARBOUR, MIKA, ORRIN, game_file
 
 ROOT = Path(__file__).parents[2]
 FREE_TEXT = {"note", "name", "rename", "save", "amount", "damage"}
@@ -65,10 +65,15 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
     await table.gm.use("bag add", item="rope")
     await table.gm.use("track", name="Arrows", max=3)
     await table.gm.use("clock", name="Alarm")
+    await table.gm.use("house skill", name="Sailing")
+    await table.gm.use("game import", file=game_file(HARBOUR))
     for command in table.commands:
         for option in (each.display_name for each in command.parameters if each.autocomplete):
             offered = await table.gm.suggestions(command.qualified_name, option)
-            assert offered or (option, sample["game"]) == ("meaning", "anime"), (command.name, option)
+            assert offered or option == "switches" or (option, sample["game"]) == ("meaning", "anime"), (
+                command.name,
+                option,
+            )
             for typed in ("²", "9" * 300, " · ", "1d6 " + "x" * 200):
                 await table.gm.suggestions(command.qualified_name, option, typed)
 
@@ -79,6 +84,7 @@ def commands_named_in(*folders):
     return {
         found
         for file in files
+        if file.parent.name != "starters" or len(folders) == 1
         for found in re.findall(r"""(?<![^ "'`(])/([a-z]{3,})( [a-z]+)?""", file.read_text("utf-8"))
     }
 
@@ -86,7 +92,10 @@ def commands_named_in(*folders):
 async def test_cards_and_help_name_only_commands_that_exist_and_help_names_them_all(table):
     tree = table.env.bot.tree
     groups = {each.name for each in tree.get_commands() if isinstance(each, Group)}
-    named = {f"{first}{second}" if first in groups else first for first, second in commands_named_in("cogs")}
+    named = {
+        f"{first}{second}" if first in groups else first
+        for first, second in commands_named_in("cogs") | commands_named_in("engine/games/starters")
+    }
     assert len(named) > 30
     assert named - {command.qualified_name for command in tree.walk_commands()} == set()
     page = await table.alex.use("help")
@@ -109,7 +118,7 @@ async def test_rules_look_up_skills_and_mark_house_rulings(table):
         card = await table.alex.use("rules", game=game.id)
         for topic in game.topics:
             text = (await table.alex.pick(card, "Look up", topic.name)).text
-            assert text.partition("Our rulings\n")[2].splitlines()[:-1] == list(topic.rulings) != []
+            assert text.partition("Our rulings\n")[2].splitlines()[:-1] == list(topic.parts[-1][1]) != []
 
 
 async def test_an_unexpected_error_gives_the_player_the_reference_in_the_log(table, monkeypatch, logged_errors):

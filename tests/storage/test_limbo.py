@@ -174,7 +174,6 @@ def test_whatever_is_stored_either_travels_or_is_meant_to_stay_behind():
     travels = {"characters": records.CharacterRecord, "actions": records.ActionRecord}
     travels |= records.OF_A_TABLE | records.OF_AN_ACTION
     stays = {
-        "game_files",
         "servers",
         "tables",
         "channels",
@@ -186,7 +185,7 @@ def test_whatever_is_stored_either_travels_or_is_meant_to_stay_behind():
         "retries",
         "cards",
     }
-    assert set(metadata.tables) == set(travels) | stays
+    assert set(metadata.tables) == set(travels) | stays | {"game_files"}  # which travel as their text
     made_afresh = {"id", "table_id", "action_id", "import_id", "place", "left_as"}
     in_the_character_file = {"name", "game", "sheet", "parts", "status"}
     for name, record in travels.items():

@@ -2,20 +2,24 @@
 
 import asyncio
 import itertools
+import weakref
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import text
 
 from engine.dice.rolls import Roll
 from engine.errors import Refusal
+from engine.games.taught import teach
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from storage.actor import Actor
 from storage.database import Database
 from storage.errors import AlreadyDone
 from storage.maintenance.upgrading import upgrade
+from storage.queries.games import MOST_BYTES, Shelf
 from storage.queries.tables import Whereabouts
 from storage.store import Store
-from tests.samples import MIKA, character
+from tests.samples import HARBOUR, MIKA, character
 
 ids = itertools.count(2**60)
 A_ROLL = Action(Kind.DICE, Visibility.PUBLIC, [Rolled(None, Roll(what="1d6", total=1))])
@@ -105,3 +109,10 @@ async def test_commits_are_durable(stores):
     query, durable = ("PRAGMA synchronous", 2) if database.file else ("SHOW synchronous_commit", "on")
     async with database.write() as connection:
         assert (await connection.execute(text(query))).scalar() == durable
+
+
+def test_a_thousand_games_stay_within_the_shelf():
+    shelf, game = Shelf(), teach(HARBOUR)
+    kept = [weakref.ref(shelf.put(replace(game, digest=str(n)))) for n in range(1000)]
+    assert 100 < sum(each() is not None for each in kept) <= MOST_BYTES // game.weight < 1000
+    assert (shelf.get("0"), shelf.get("999").digest) == (None, "999")

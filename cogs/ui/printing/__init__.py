@@ -39,13 +39,17 @@ class Printed:
 async def sheet_pdf(character: Character, footer: str) -> Printed:
     display, parts = character.game.display, character.parts
     counters = Section("Counters", tuple((name, str(each)) for name, each in parts.counters.items()))
+    housing = character.game.housing
+    rules = character.sheet.rules.house.rules if housing else ()
+    story = [(name.capitalize(), getattr(parts, name)) for name in about.TEXTS]
+    story.append(("House rules", [f"{each.name}: {housing.in_words(each)}" for each in rules if housing]))
     data = {
         "name": character.name,
         "footer": footer,
         "sections": [asdict(section) for section in (*display.sections(character.sheet), counters)],
         "effects": effects.in_words(character, in_public=False),
         "portrait": list(about.picture(character)),
-        "story": [(name.capitalize(), lines) for name in about.TEXTS if (lines := getattr(parts, name))],
+        "story": [each for each in story if each[1]],
         "bag": bag.in_words(parts.bag),
         "chart": display.chart(character.sheet),
     }

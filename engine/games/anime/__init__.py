@@ -3,17 +3,21 @@
 from engine.games.anime import book, display, editing, experience, fights, files, gear, points
 from engine.games.anime.checks import Checks
 from engine.games.anime.creation import Creation
+from engine.games.anime.house import Housing
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import load_topics
+from engine.games.housing import house_topic
 from engine.rules.game import Game, Helping
+from engine.rules.house import House
 from engine.rules.sheets import HouseRules
 
 ID = book.GAME_ID
 _TOPICS = load_topics(__name__)
 
 
-def game(house: HouseRules) -> Game[AnimeSheet]:
-    blank = AnimeSheet(attributes={}, rules=book.rules_under(house))
+def game(choices: HouseRules, house: House) -> Game[AnimeSheet]:
+    blank = AnimeSheet(attributes={}, rules=book.rules_under(choices, house))
+    housing = Housing(blank.rules)
     return Game(
         book.NAME,
         "the d100 game",
@@ -31,5 +35,6 @@ def game(house: HouseRules) -> Game[AnimeSheet]:
         fights=fights,
         files=files,
         settings=(book.METHOD, book.SCALE),
-        topics=_TOPICS,
+        topics=(*_TOPICS, *house_topic(housing, house)),
+        housing=housing,
     )

@@ -1,11 +1,12 @@
 """book.toml, as values. What a table can change is in `Rules`, which every sheet carries."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 from engine.games.common import load
+from engine.games.housing import house_weapons
 from engine.rules.fighting import Weapon
+from engine.rules.house import ARMOUR, DIFFICULTY, NO_HOUSE, SHIELD, SKILL, House
 from engine.rules.plans import Level
 from engine.rules.sheets import HouseRules, Option, Setting, Trait
 from engine.text.names import Named
@@ -47,18 +48,26 @@ _WEAPONS = tuple(
 )
 
 
-def _armour(material: str, size: str, hp: int) -> Guard:
-    low, high = _BOOK["cover"][size]
-    aliases = (f"{size} {material} armour", f"{size} {material} armor", f"{material} {size} armor")
-    about = f"{hp} HP, stops strikes of {low}–{high}"
-    return Guard(f"{material} {size} armour", about, aliases, hp, covers=range(low, high + 1))
+COVER = {size: range(low, high + 1) for size, (low, high) in _BOOK["cover"].items()}
 
 
-_ARMOUR = [_armour(material, size, hp) for material, sizes in _BOOK["armour"].items() for size, hp in sizes.items()]
-SHIELDS = {
-    name: Guard(name, f"{shield['hp']} HP, +{shield['parry']} Parry", (), shield["hp"], shield["parry"])
-    for name, shield in _BOOK["shields"].items()
+def _armour(name: str, size: str, hp: int, aliases: tuple[str, ...] = ()) -> Guard:
+    return Guard(name, f"{hp} HP, stops strikes of {COVER[size][0]}–{COVER[size][-1]}", aliases, hp, covers=COVER[size])
+
+
+def _shield(name: str, hp: int, parry: int) -> Guard:
+    return Guard(name, f"{hp} HP, +{parry} Parry", (), hp, parry)
+
+
+_ARMOUR = {
+    f"{kind} {size} armour": _armour(
+        f"{kind} {size} armour", size, hp, (f"{size} {kind} armour", f"{size} {kind} armor", f"{kind} {size} armor")
+    )
+    for kind, sizes in _BOOK["armour"].items()
+    for size, hp in sizes.items()
 }
+_SHIELDS = {name: _shield(name, **shield) for name, shield in _BOOK["shields"].items()}
+FULL_HP = {name: each.hp for name, each in (_ARMOUR | _SHIELDS).items()}
 DAMAGE_HALVES: dict[int, int] = {int(highest): halves for highest, halves in _BOOK["damage-chart"].items()}
 NPCS: dict[str, list[int]] = _BOOK["npcs"]
 
@@ -79,26 +88,33 @@ POOLS = {f"{pool} points": pool for pool in (EXTRA, *SHARES)}
 TALLIES = (CURRENT_HP, *(Named(name, "left to spend") for name in POOLS))
 
 
-@dataclass(frozen=True, eq=False)
 class Rules:
-    method: str
-    scale: float
-    skills: Mapping[str, Trait]
-    shifts: Mapping[str, int]
-    weapons: Sequence[Weapon]
-    armour: Mapping[str, Guard]
+    def __init__(self, method: str, scale: float, house: House) -> None:
+        self.method, self.scale, self.house = method, scale, house
+        added = (Trait(each.name, "a house skill", basis=each.uses) for each in house.of(SKILL))
+        self.skills = {skill.name: skill for skill in (*_SKILLS, *added)}
+        self.traits = (*self.skills.values(), *ATTRIBUTES)
+        shifts = _BOOK["difficulties"] | {each.name: each.amount for each in house.of(DIFFICULTY)}
+        self.shifts: dict[str, int] = dict(sorted(shifts.items(), key=lambda row: -row[1]))
+        self.levels = [Level(name, takes_number=name == "Insane") for name in ("Moronic", *self.shifts)]
+        self.weapons = house_weapons(_WEAPONS, house)
+        self.armour = _ARMOUR | {
+            each.name: _armour(each.name, each.uses[0], each.amount, _ARMOUR.get(each.name, Guard("")).aliases)
+            for each in house.of(ARMOUR)
+        }
+        self.shields = _SHIELDS | {each.name: _shield(each.name, each.amount, each.parry) for each in house.of(SHIELD)}
 
-    @cached_property
-    def levels(self) -> Sequence[Level]:
-        return [Level(name, takes_number=name == "Insane") for name in ("Moronic", *self.shifts)]
+    def under(self, house: House) -> "Rules":
+        return self if house == self.house else rules_with(self.method, self.scale, house)
+
+    def skills_of(self, attribute: str | None) -> list[Trait]:
+        """With none, the Other Skills."""
+        return [each for each in self.skills.values() if each.basis == ((attribute,) if attribute else ())]
 
 
-def rules_under(house: HouseRules) -> Rules:
-    return Rules(
-        method=house.get(METHOD.key, METHOD.default),
-        scale=float(house.get(SCALE.key, SCALE.default)),
-        skills={skill.name: skill for skill in _SKILLS},
-        shifts=_BOOK["difficulties"],
-        weapons=_WEAPONS,
-        armour={armour.name: armour for armour in _ARMOUR},
-    )
+rules_with = lru_cache(maxsize=256)(Rules)
+BOOK = Rules(METHOD.default, 1, NO_HOUSE)
+
+
+def rules_under(choices: HouseRules, house: House) -> Rules:
+    return rules_with(choices.get(METHOD.key, METHOD.default), float(choices.get(SCALE.key, SCALE.default)), house)

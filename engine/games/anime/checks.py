@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.dice.rolls import Dice, Difficulty, Roll, pass_or_fail, sum_of, throw
+from engine.dice.rolls import Dice, Difficulty, Modifier, Roll, pass_or_fail, sum_of, throw
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import no_such_difficulty
 from engine.rules.plans import Level, Plan
 from engine.rules.sheets import Trait
-from engine.text.names import key, matches, without_details
+from engine.text.names import exact, key, matches, without_details
 from engine.text.wording import number, plus, quoted
 
 MORONIC, INSANE = "Moronic", "Insane"
@@ -25,7 +25,7 @@ class Checks:
     rules: book.Rules
 
     def traits(self, sheet: AnimeSheet | None) -> Sequence[Trait]:
-        return sheet.traits if sheet else (*self.rules.skills.values(), *book.ATTRIBUTES)
+        return sheet.traits if sheet else self.rules.traits
 
     def number(self, sheet: AnimeSheet, trait: Trait) -> int:
         return sheet.attributes[trait.name] if trait.is_attribute else sheet.skill(trait.name)
@@ -41,7 +41,9 @@ class Checks:
         if found := _INSANE_NUMBER.fullmatch(word):
             return _insane(int(found[1]), trait)
         names = [level.name for level in self.rules.levels]
-        if word == "difficult" and trait and not trait.basis:
+        if row := exact(word, self.rules.levels):
+            rows = [row.name]
+        elif word == "difficult" and trait and not trait.basis:
             rows = ["Very Difficult"]
         elif word in ("easy", "difficult"):
             rows = [name for name in names if key(name).endswith(word)]
@@ -52,8 +54,14 @@ class Checks:
         if len(rows) > 1:
             question = f"{quoted(typed or '')} could mean more than one difficulty. Which?"
             raise Unclear(question, {row: row for row in rows})
-        is_renamed = rows[0] == "Very Difficult" and trait and not trait.basis  # as the Other Skills' table has it
+        # As the Other Skills' table has it.
+        is_renamed = (
+            rows[0] == "Very Difficult" and trait and not trait.basis and not exact("Difficult", self.rules.levels)
+        )
         return Difficulty(name="Difficult" if is_renamed else rows[0], value=self.rules.shifts.get(rows[0]))
+
+    def require_usable(self, modifiers: Sequence[Modifier]) -> None:
+        pass
 
     def chance(self, sheet: AnimeSheet, plan: Plan) -> float:
         if plan.difficulty.value is None:

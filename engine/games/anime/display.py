@@ -17,9 +17,12 @@ def skill_sections(sheet: AnimeSheet) -> list[Section]:
         rows = tuple((name, str(sheet.skill(name))) for name in skills)
         return Section(title, rows, value, f"{left} left" if sheet.unspent(pool) else "", is_traits=True, form=pool)
 
-    others = [skill.name for skill in (*book.OTHER_SKILLS, *sheet.write_ins)]
+    others = [skill.name for skill in (*sheet.rules.skills_of(None), *sheet.write_ins)]
     return [
-        *(section(name, str(sheet.attributes[name] or "–"), list(book.SHARES[name]), name) for name in book.SHARES),
+        *(
+            section(name, str(sheet.attributes[name] or "–"), [each.name for each in sheet.rules.skills_of(name)], name)
+            for name in book.SHARES
+        ),
         section("Other Skills", "", others, book.EXTRA),
     ]
 
@@ -30,7 +33,7 @@ def sections(sheet: AnimeSheet) -> Sequence[Section]:
     healed, hours = sheet.recovery
     equipment = [("Weapon", f"{weapon.name} ({weapon.damage} damage)")]
     equipment += [("Armour", _worn(sheet.armour, sheet.rules.armour))] if sheet.armour else []
-    equipment += [("Shield", _worn(sheet.shield, book.SHIELDS))] if sheet.shield else []
+    equipment += [("Shield", _worn(sheet.shield, sheet.rules.shields))] if sheet.shield else []
     equipment += [("XP", f"{sheet.xp:,}")]
     fighting = (
         ("Strike", signed(strike)),
@@ -62,7 +65,7 @@ def _worn(worn: Worn, listed: Mapping[str, book.Guard]) -> str:
 
 def readings(sheet: AnimeSheet) -> Sequence[Reading]:
     weapon = gear.in_hand(sheet)
-    slots = (("Armour", sheet.armour, sheet.rules.armour), ("Shield", sheet.shield, book.SHIELDS))
+    slots = (("Armour", sheet.armour, sheet.rules.armour), ("Shield", sheet.shield, sheet.rules.shields))
     numbers = sheet.attributes | dict.fromkeys(sheet.rules.skills, 0) | sheet.skills
     numbers |= {name: sheet.unspent(pool) for name, pool in book.POOLS.items()}
     return [
@@ -97,3 +100,7 @@ def chart(sheet: AnimeSheet) -> Sequence[Sequence[str]]:
             for name, base in bases.items()
         ),
     ]
+
+
+def remarks(sheet: AnimeSheet) -> dict[str, list[str]]:
+    return {"Skills of their own": [skill.name for skill in sheet.write_ins]}

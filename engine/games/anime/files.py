@@ -1,22 +1,27 @@
 """A d100 sheet in a character file."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from engine import limits
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book, editing, gear, points
+from engine.games.anime.house import MOST_HP, Housing
 from engine.games.anime.sheet import AnimeSheet, Award, Worn
 from engine.games.common import read_attributes, read_weapons, slug, without_zeros, write_weapons
+from engine.games.housing import with_kept
+from engine.rules.house import SKILL
 from engine.text.amounts import is_plain
 from engine.text.fields import Fields
-from engine.text.names import Named
+from engine.text.names import Named, exact
 from engine.text.parsing import read_note
 
 
 def write(sheet: AnimeSheet) -> dict[str, object]:
     return {
         "attributes": {slug(name): score for name, score in sheet.attributes.items()},
-        "skills": {slug(name): sheet.skill(name) for name in sheet.rules.skills},
+        "skills": {slug(name): sheet.skill(name) for name in book.BOOK.skills}
+        | {name: n for name, n in sheet.skills.items() if name in sheet.rules.skills and name not in book.BOOK.skills},
         "write-ins": {skill.name: sheet.skill(skill.name) for skill in sheet.write_ins},
         "points": {slug(pool): left for pool, left in sheet.points.items()},
         "awards": [award.model_dump() for award in sheet.awards],
@@ -30,8 +35,8 @@ def write(sheet: AnimeSheet) -> dict[str, object]:
     }
 
 
-def read(blank: AnimeSheet, fields: Fields) -> tuple[AnimeSheet, list[str]]:
-    pools = fields.section("points")
+def read(blank: AnimeSheet, fields: Fields) -> AnimeSheet:
+    blank, pools = with_kept(blank, fields, Housing), fields.section("points")
     pool_names = [Named(pool) for pool in book.POOLS.values()]
     left = {pool.name: pools.number(name, -limits.LARGEST_NUMBER) for pool, name in pools.each(pool_names)}
     sheet = blank.but(
@@ -43,10 +48,9 @@ def read(blank: AnimeSheet, fields: Fields) -> tuple[AnimeSheet, list[str]]:
         wounds=fields.number("wounds", high=10 * limits.LARGEST_NUMBER, default=0),
         rested=fields.number("minutes-rested", high=119, default=0),
         armour=_read_worn(fields, "armor" if fields.has("armor") else "armour", blank.rules.armour),
-        shield=_read_worn(fields, "shield", book.SHIELDS),
+        shield=_read_worn(fields, "shield", blank.rules.shields),
     )
-    sheet = read_weapons(fields, _read_skills(fields, sheet), gear)
-    return sheet, [skill.name for skill in sheet.write_ins]
+    return read_weapons(fields, _read_skills(fields, sheet), gear)
 
 
 def _read_skills(fields: Fields, sheet: AnimeSheet) -> AnimeSheet:
@@ -54,11 +58,12 @@ def _read_skills(fields: Fields, sheet: AnimeSheet) -> AnimeSheet:
     write_ins, skills = fields.section("write-ins"), fields.section("skills")
     for typed in write_ins.names():
         try:
-            sheet = editing.add_skill(sheet, typed, None)
+            ruled = exact(typed, Housing(sheet.rules).listed(SKILL))
+            sheet = sheet if ruled else editing.add_skill(sheet, typed, None)
         except Refusal as refusal:
             write_ins.refuse(typed, refusal)
-        sheet = sheet.with_skills({sheet.write_ins[-1].name: write_ins.number(typed, default=0)})
-    given = {skill.name for skill in sheet.write_ins}
+        sheet = sheet.with_skills({(ruled or sheet.write_ins[-1]).name: write_ins.number(typed, default=0)})
+    given = set(sheet.skills)
     for typed in skills.names():
         try:
             name = points.skill_named(sheet, typed, as_written=not is_plain(typed))
@@ -85,6 +90,8 @@ def _read_worn(fields: Fields, slot: str, listed: Mapping[str, book.Guard]) -> W
         return None
     section = Fields({"name": value} if isinstance(value, str) else value, fields.path(slot))
     item = section.choice("name", list(listed.values()))
-    worn = Worn(name=item.name, hp=section.number("hp", 0, item.hp, default=item.hp))
+    is_told = section.has("hp")  # and so is out of the book's HP, unless it says
+    most = section.number("most", 1, MOST_HP, default=book.FULL_HP.get(item.name, item.hp) if is_told else item.hp)
+    worn = Worn.new(replace(item, hp=most)).but(hp=section.number("hp", 0, most, default=most)).fitted(listed)
     section.finish()
     return worn

@@ -6,16 +6,18 @@ from engine.errors import Refusal
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet, Worn
 from engine.games.common import held
+from engine.games.housing import armed_with
 from engine.rules.fighting import UNARMED, Weapon, with_made_weapon
 from engine.text.names import Named
 from engine.text.parsing import within
 
 _NO_ARMOUR = Named("No armour", "take it off", ("no armor",))
 _NO_SHIELD = Named("No shield", "put it down")
+BARE = _NO_ARMOUR, _NO_SHIELD
 
 
 def weapons(sheet: AnimeSheet) -> Sequence[Weapon]:
-    return (*sheet.made_weapons, *sheet.rules.weapons)
+    return armed_with(sheet, sheet.rules.weapons)
 
 
 def in_hand(sheet: AnimeSheet) -> Weapon:
@@ -24,34 +26,36 @@ def in_hand(sheet: AnimeSheet) -> Weapon:
 
 def items(sheet: AnimeSheet) -> Sequence[Named]:
     arms = (Named(weapon.name, f"{weapon.damage} damage, {weapon.skill}") for weapon in weapons(sheet))
-    return (*arms, *book.SHIELDS.values(), *sheet.rules.armour.values(), _NO_ARMOUR, _NO_SHIELD)
+    return (*arms, *sheet.rules.shields.values(), *sheet.rules.armour.values(), *BARE)
 
 
 def weapon_skills(sheet: AnimeSheet) -> Sequence[Named]:
-    return (*book.OTHER_SKILLS, *sheet.write_ins)
+    return (*sheet.rules.skills_of(None), *sheet.write_ins)
 
 
 def in_use(sheet: AnimeSheet) -> Sequence[str]:
-    slots = ((sheet.armour, sheet.rules.armour), (sheet.shield, book.SHIELDS))
+    slots = ((sheet.armour, sheet.rules.armour), (sheet.shield, sheet.rules.shields))
     whole = [worn.name for worn, listed in slots if worn and worn.hp == listed[worn.name].hp]
     return whole if sheet.weapon == UNARMED else [sheet.weapon, *whole]
 
 
 def equip(sheet: AnimeSheet, item: str, by_gm: bool) -> AnimeSheet:
+    if any(each.name == item for each in sheet.made_weapons):
+        return sheet.but(weapon=item)
     if item in sheet.rules.armour or item == _NO_ARMOUR.name:
         return sheet.but(armour=_replace(sheet.armour, item, sheet.rules.armour, by_gm))
-    if item in book.SHIELDS or item == _NO_SHIELD.name:
-        return sheet.but(shield=_replace(sheet.shield, item, book.SHIELDS, by_gm))
+    if item in sheet.rules.shields or item == _NO_SHIELD.name:
+        return sheet.but(shield=_replace(sheet.shield, item, sheet.rules.shields, by_gm))
     return sheet.but(weapon=item)
 
 
 def _replace(worn: Worn | None, item: str, listed: Mapping[str, book.Guard], by_gm: bool) -> Worn | None:
     if worn and worn.hp < listed[worn.name].hp and not by_gm:
         raise Refusal(f"The {worn.name.lower()} has taken damage, so only a GM can replace or remove it.")
-    return Worn(name=item, hp=listed[item].hp) if item in listed else None
+    return Worn.new(listed[item]) if item in listed else None
 
 
 def invent(sheet: AnimeSheet, name: str, skill: str, damage: int) -> AnimeSheet:
     weapon = Weapon(name=name, skill=skill, damage=within(damage, "Damage", 0, 10_000))
-    made = with_made_weapon(sheet.made_weapons, weapon, items(sheet.but(made_weapons=())))
+    made = with_made_weapon(sheet.made_weapons, weapon, items(sheet.but(made_weapons=(), rules=book.BOOK)))
     return sheet.but(made_weapons=made, weapon=made[-1].name)

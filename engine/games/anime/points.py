@@ -7,6 +7,7 @@ from engine.errors import Refusal, Unclear
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet, Award
 from engine.games.common import added, without_zeros
+from engine.rules.house import SKILL
 from engine.rules.screens import Blank, Form
 from engine.rules.sheets import Trait, own_skill_name
 from engine.text.amounts import Amount, is_plain, read_amounts
@@ -33,7 +34,14 @@ def pools(sheet: AnimeSheet) -> Sequence[Form]:
 
 def extra_blank(sheet: AnimeSheet, amounts: dict[str, int]) -> Blank:
     """One blank for all the skills there are, prefilled with the likeliest."""
-    likely = dict.fromkeys(("Hit Points", *(skill.name for skill in book.OTHER_SKILLS)), 0)
+    likely = dict.fromkeys(
+        (
+            "Hit Points",
+            *(skill.name for skill in book.OTHER_SKILLS),
+            *(each.name for each in sheet.rules.house.of(SKILL)),
+        ),
+        0,
+    )
     lines = "\n".join(
         str(Amount(name, amount, _needs_quotes(sheet, name))) for name, amount in (likely | amounts).items()
     )
@@ -58,7 +66,7 @@ def read_pool(sheet: AnimeSheet, pool: str, values: Sequence[str]) -> dict[str, 
             raise Unclear(str(unclear), {label: "\n".join(map(str, each)) for label, each in lists.items()}) from None
         if entry.amount and amounts.get(name):
             raise Refusal(f"{name} is in the list twice. Give it one line.")
-        amounts[name] = entry.amount or amounts.get(name, 0)
+        amounts[name] = within(entry.amount, name) or amounts.get(name, 0)
         sheet = sheet.with_skills({name: sheet.skill(name)})
     return amounts
 

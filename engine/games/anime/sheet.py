@@ -1,12 +1,13 @@
 """A d100 character, and what its skills give."""
 
-from typing import cast
+from collections.abc import Mapping, Sequence
+from typing import Self, cast
 
 from pydantic import Field, InstanceOf
 
 from engine.frozen import Frozen
 from engine.games.anime import book
-from engine.rules.fighting import Armed
+from engine.rules.house import Housed
 from engine.rules.sheets import Trait
 
 
@@ -15,6 +16,17 @@ class Worn(Frozen):
 
     name: str
     hp: int
+    most: int | None = Field(default=None, exclude_if=lambda most: most is None)  # its full HP, if not the book's
+
+    @classmethod
+    def new(cls, item: book.Guard) -> Self:
+        return cls(name=item.name, hp=item.hp, most=None if item.hp == book.FULL_HP.get(item.name) else item.hp)
+
+    def fitted(self, listed: Mapping[str, book.Guard]) -> Self:
+        """If a house rule has changed its full HP, it keeps its damage."""
+        item = listed[self.name]
+        change = item.hp - (self.most or book.FULL_HP.get(self.name, item.hp))
+        return self.new(item).but(hp=self.hp and max(1, self.hp + change)) if change else self
 
 
 class Award(Frozen):
@@ -22,7 +34,7 @@ class Award(Frozen):
     note: str
 
 
-class AnimeSheet(Armed):
+class AnimeSheet(Housed):
     rules: InstanceOf[book.Rules] = Field(default=cast("book.Rules", None), exclude=True)
     attributes: dict[str, int]
     skills: dict[str, int] = {}  # a book skill at 0 is left out; a write-in never is
@@ -34,6 +46,16 @@ class AnimeSheet(Armed):
     rested: int = 0  # minutes toward the next hour of healing
     armour: Worn | None = None
     shield: Worn | None = None
+
+    def names(self) -> set[str]:
+        return {*super().names(), *self.skills, *(each.name for each in (self.armour, self.shield) if each)}
+
+    def housed(self) -> Self:
+        sheet = super().housed()
+        if not (sheet.armour or sheet.shield):
+            return sheet
+        armour, shield, rules = sheet.armour, sheet.shield, sheet.rules
+        return sheet.but(armour=armour and armour.fitted(rules.armour), shield=shield and shield.fitted(rules.shields))
 
     def skill(self, name: str) -> int:
         return self.skills.get(name, 0)
@@ -50,8 +72,9 @@ class AnimeSheet(Armed):
         return [Trait(name, "a write-in skill") for name in self.skills if name not in self.rules.skills]
 
     @property
-    def traits(self) -> list[Trait]:
-        return [*self.rules.skills.values(), *self.write_ins, *book.ATTRIBUTES]
+    def traits(self) -> Sequence[Trait]:
+        own = self.write_ins
+        return (*self.rules.skills.values(), *own, *book.ATTRIBUTES) if own else self.rules.traits
 
     @property
     def max_hp(self) -> int:
@@ -81,4 +104,4 @@ class AnimeSheet(Armed):
 
     @property
     def shield_bonus(self) -> int:
-        return book.SHIELDS[self.shield.name].parry if self.shield and self.shield.hp else 0
+        return self.rules.shields[self.shield.name].parry if self.shield and self.shield.hp else 0

@@ -3,17 +3,21 @@
 from engine.games.chaos import book, display, editing, fights, files, gear, training
 from engine.games.chaos.checks import Checks, lent
 from engine.games.chaos.creation import Creation
+from engine.games.chaos.house import Housing
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import load_topics
+from engine.games.housing import house_topic
 from engine.rules.game import Game, Helping
+from engine.rules.house import House
 from engine.rules.sheets import HouseRules
 
 ID = book.GAME_ID
 _TOPICS = load_topics(__name__)
 
 
-def game(house: HouseRules) -> Game[ChaosSheet]:
-    blank = ChaosSheet(attributes={}, rules=book.Rules())
+def game(choices: HouseRules, house: House) -> Game[ChaosSheet]:
+    blank = ChaosSheet(attributes={}, rules=book.rules_under(house))
+    housing = Housing(blank.rules)
     return Game(
         book.NAME,
         "the d6 pool game",
@@ -29,5 +33,6 @@ def game(house: HouseRules) -> Game[ChaosSheet]:
         gear=gear,
         fights=fights,
         files=files,
-        topics=_TOPICS,
+        topics=(*_TOPICS, *house_topic(housing, house)),
+        housing=housing,
     )

@@ -1,14 +1,14 @@
 """book.toml, as values. What a table can change is in `Rules`, which every sheet carries."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 from engine.games.common import load
+from engine.games.housing import house_weapons
 from engine.rules.fighting import UNARMED, Weapon
+from engine.rules.house import DIFFICULTY, NO_HOUSE, SKILL, House
 from engine.rules.plans import Level
 from engine.rules.sheets import Trait
-from engine.text.wording import dice_count
+from engine.text.wording import dice_count, listed
 
 GAME_ID, NAME = "chaos", "Chaos RPG"
 MOST_DICE = 10  # that growth can reach
@@ -36,15 +36,37 @@ _WEAPONS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Rules:
-    skills: Sequence[Trait] = _SKILLS
-    difficulties: Sequence[str] = tuple(_BOOK["difficulties"])
-    weapons: Sequence[Weapon] = _WEAPONS
+DIFFICULTIES: list[str] = _BOOK["difficulties"]
 
-    @cached_property
-    def levels(self) -> Sequence[Level]:
-        return [
-            Level(name, dice_count(dice), (str(dice), f"{dice} {name.rstrip(' 019')}", f"{name.rstrip(' 019')} {dice}"))
-            for dice, name in enumerate(self.difficulties, 1)
+
+class Rules:
+    def __init__(self, house: House) -> None:
+        self.house, self.weapons = house, house_weapons(_WEAPONS, house)
+        added = (
+            Trait(each.name, f"a house skill, from {listed(each.uses)}", basis=each.uses) for each in house.of(SKILL)
+        )
+        self.skills = (*_SKILLS, *added)
+        self.traits = (*self.skills, *ATTRIBUTES)
+        rows = {name: dice for dice, name in enumerate(DIFFICULTIES, 1)}
+        rows |= {each.name: each.amount for each in house.of(DIFFICULTY)}
+        self.dice = dict(sorted(rows.items(), key=lambda row: row[1]))
+        first = {dice: name for name, dice in reversed(self.dice.items())}  # a bare number means only one of them
+        self.levels = [
+            Level(
+                name,
+                dice_count(dice),
+                (*[str(dice)] * (first[dice] == name), f"{dice} {short(name)}", f"{short(name)} {dice}"),
+            )
+            for name, dice in self.dice.items()
         ]
+
+    def under(self, house: House) -> "Rules":
+        return rules_under(house)
+
+
+def short(difficulty: str) -> str:
+    return difficulty.rstrip(" 019") if difficulty in DIFFICULTIES else difficulty
+
+
+rules_under = lru_cache(maxsize=256)(Rules)
+BOOK = Rules(NO_HOUSE)

@@ -1,5 +1,6 @@
 """A pool of d6s against the world's or a rival's. The higher total wins."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -26,7 +27,7 @@ class Checks:
     rules: book.Rules
 
     def traits(self, sheet: ChaosSheet | None) -> Sequence[Trait]:
-        return sheet.traits if sheet else (*self.rules.skills, *book.ATTRIBUTES)
+        return sheet.traits if sheet else self.rules.traits
 
     def number(self, sheet: ChaosSheet, trait: Trait) -> int:
         return sheet.dice(trait)
@@ -38,13 +39,19 @@ class Checks:
         return self.rules.levels
 
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
-        word, names = without_details(typed or "Average"), self.rules.difficulties
-        # Names ignore hyphens, but −3 is not 3. Only the eight names, and no number, may be cut short.
+        word, dice = without_details(typed or "Average"), self.rules.dice
+        names = [name for name in dice if book.short(name) == name]
+        # Names ignore hyphens, but −3 is not 3. Only the names with no number may be cut short.
         if not word.startswith(("-", "−")):
-            rows = [row] if (row := exact(word, self.rules.levels)) else matches(word, list(map(Named, names[:8])))
+            rows = [row] if (row := exact(word, self.rules.levels)) else matches(word, list(map(Named, names)))
             if len(rows) == 1:
-                return Difficulty(name=rows[0].name, value=names.index(rows[0].name) + 1)
-        raise no_such_difficulty(word, book.NAME, names[:8], "the numbers 1 to 10, or ")
+                return Difficulty(name=rows[0].name, value=dice[rows[0].name])
+            if found := re.fullmatch(r"([1-9]|10)( di[c]?e)?", word):  # a house rule has moved its name
+                return Difficulty(name=dice_count(int(found[1])), value=int(found[1]))
+        raise no_such_difficulty(word, book.NAME, names, "the numbers 1 to 10, or ")
+
+    def require_usable(self, modifiers: Sequence[Modifier]) -> None:
+        pool_size({}, modifiers)
 
     def chance(self, sheet: ChaosSheet, plan: Plan) -> float:
         return odds(pool_size(pool_terms(sheet, plan.trait), plan.modifiers), plan.difficulty.value or 0)

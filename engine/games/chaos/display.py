@@ -50,8 +50,12 @@ def gains(sheet: ChaosSheet) -> Sequence[Section]:
 
 
 def chart(sheet: ChaosSheet) -> Sequence[Sequence[str]]:
-    levels = range(1, len(sheet.rules.difficulties) + 1)
+    levels = sheet.rules.dice
     return [
-        ["Chance against", *(f"{level} {sheet.rules.difficulties[level - 1].rstrip(' 019')}" for level in levels)],
-        *([dice_count(dice), *(percent(checks.odds(dice, level)) for level in levels)] for dice in levels),
+        ["Chance against", *(f"{dice} {book.short(name)}" for name, dice in levels.items())],
+        *([dice_count(dice), *(percent(checks.odds(dice, each)) for each in levels.values())] for dice in range(1, 11)),
     ]
+
+
+def remarks(sheet: ChaosSheet) -> dict[str, list[str]]:
+    return {"Skills of their own": list(sheet.invented)}

@@ -13,13 +13,13 @@ from engine.text.names import Named, matches, pick
 from engine.text.parsing import within
 from engine.text.wording import listed
 
-_INJURY = Named("Injury", "the total so far")
+INJURY = Named("Injury", "the total so far")
 _CHANGE = Named("Change", "it grew or shrank in play", ("growth", "experience", "age", "illness"))
 _CORRECTION = Named("Correction", "its starting value was mistyped", ("typo", "starting value"))
 
 
 def correctable(sheet: ChaosSheet) -> Sequence[Named]:
-    return (*sheet.traits, _INJURY)
+    return (*sheet.traits, INJURY)
 
 
 def meanings() -> Sequence[Named]:
@@ -27,7 +27,7 @@ def meanings() -> Sequence[Named]:
 
 
 def correct(sheet: ChaosSheet, name: str, value: int, meaning: str | None) -> ChaosSheet:
-    if name == _INJURY.name:
+    if name == INJURY.name:
         return sheet.but(injury=within(value, name))
     within(value, name, 1, book.MOST_AT_START)
     if name in sheet.attributes:
@@ -46,17 +46,20 @@ def correct(sheet: ChaosSheet, name: str, value: int, meaning: str | None) -> Ch
     return sheet.but(rulings=without_zeros(added(sheet.rulings, {name: value - sheet.uncapped(trait)})))
 
 
-def add_skill(sheet: ChaosSheet, name: str, attributes: str | None) -> ChaosSheet:
-    name = own_skill_name(name, correctable(sheet), len(sheet.invented))
+def read_basis(attributes: str | None) -> tuple[str, ...]:
     if len(attributes or "") > limits.NOTE_LENGTH:
         raise Refusal(f"A list of attributes can have at most {limits.NOTE_LENGTH} characters.")
     words = [word for word in re.split(r"[\W_]+", attributes or "") if word.casefold() not in ("", "and")]
+    hint = f"They are {listed(each.name for each in book.ATTRIBUTES)}."
     try:
-        basis = tuple(
-            pick(word, book.ATTRIBUTES, "attribute", f"They are {listed(sheet.attributes)}.").name for word in words
-        )
+        return tuple(pick(word, book.ATTRIBUTES, "attribute", hint).name for word in words)
     except Unclear as unclear:
         raise Refusal(explain(unclear)) from None  # one tap would replace the whole list
+
+
+def add_skill(sheet: ChaosSheet, name: str, attributes: str | None) -> ChaosSheet:
+    name = own_skill_name(name, correctable(sheet), len(sheet.invented))
+    basis = read_basis(attributes)
     if len(basis) < 2 or len(set(basis)) < len(basis):
         raise Refusal("An invented skill needs two or more different attributes, such as attributes: Mind, Dexterity.")
     return sheet.but(invented={**sheet.invented, name: basis})

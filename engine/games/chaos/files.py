@@ -3,9 +3,11 @@
 from engine import limits
 from engine.errors import Refusal
 from engine.games.chaos import book, editing, gear
+from engine.games.chaos.house import Housing
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.chaos.training import MOST_TRAINING
 from engine.games.common import read_attributes, read_weapons, slug, without_zeros, write_weapons
+from engine.games.housing import with_kept
 from engine.text import durations
 from engine.text.fields import Fields
 
@@ -23,8 +25,9 @@ def write(sheet: ChaosSheet) -> dict[str, object]:
     }
 
 
-def read(blank: ChaosSheet, fields: Fields) -> tuple[ChaosSheet, list[str]]:
-    sheet = blank.but(attributes=read_attributes(fields, book.ATTRIBUTES, book.MOST_AT_START))
+def read(blank: ChaosSheet, fields: Fields) -> ChaosSheet:
+    blank = with_kept(blank, fields, Housing)
+    sheet = blank.but(rules=book.BOOK, attributes=read_attributes(fields, book.ATTRIBUTES, book.MOST_AT_START))
     invented = fields.section("invented")
     for name in invented.names():
         basis = invented.take(name)
@@ -34,6 +37,7 @@ def read(blank: ChaosSheet, fields: Fields) -> tuple[ChaosSheet, list[str]]:
             invented.refuse(name, refusal)
     training, criticals, rulings = fields.section("training"), fields.section("criticals"), fields.section("rulings")
     most = limits.LARGEST_NUMBER
+    sheet = sheet.but(rules=blank.rules)
     sheet = sheet.but(
         training={trait.name: _read_time(training, name) for trait, name in training.each(sheet.traits)},
         criticals=without_zeros({skill.name: criticals.number(name) for skill, name in criticals.each(sheet.skills)}),
@@ -45,7 +49,7 @@ def read(blank: ChaosSheet, fields: Fields) -> tuple[ChaosSheet, list[str]]:
     skills = fields.section("skills")
     for skill, name in skills.each(sheet.skills):
         sheet = editing.correct(sheet, skill.name, skills.number(name, 1, sheet.ceiling(skill)), None)
-    return read_weapons(fields, sheet, gear), list(sheet.invented)
+    return read_weapons(fields, sheet, gear)
 
 
 def _read_time(fields: Fields, name: str) -> int:

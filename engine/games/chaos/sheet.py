@@ -1,18 +1,20 @@
 """A d6 character: the attributes that it started with, and each gain since."""
 
+from collections.abc import Sequence
 from math import ceil, trunc
 from typing import cast
 
 from pydantic import Field, InstanceOf
 
 from engine.games.chaos import book
-from engine.rules.fighting import Armed
+from engine.rules.house import Housed
 from engine.rules.sheets import Trait
 from engine.text.durations import MONTH
+from engine.text.names import key
 from engine.text.wording import listed
 
 
-class ChaosSheet(Armed):
+class ChaosSheet(Housed):
     rules: InstanceOf[book.Rules] = Field(default=cast("book.Rules", None), exclude=True)
     attributes: dict[str, int]  # as at creation
     invented: dict[str, tuple[str, ...]] = {}
@@ -22,14 +24,21 @@ class ChaosSheet(Armed):
     injury: int = 0
     rested: int = 0  # minutes toward the next day of healing
 
-    @property
-    def skills(self) -> list[Trait]:
-        own = (Trait(name, f"invented, from {listed(basis)}", basis=basis) for name, basis in self.invented.items())
-        return [*self.rules.skills, *own]
+    def names(self) -> set[str]:
+        return {*super().names(), *self.training, *self.criticals, *self.rulings}
 
     @property
-    def traits(self) -> list[Trait]:
-        return [*self.skills, *book.ATTRIBUTES]
+    def skills(self) -> Sequence[Trait]:
+        """One that they invented wins over a house skill of the same name."""
+        if not self.invented:
+            return self.rules.skills
+        names = set(map(key, self.invented))
+        own = (Trait(name, f"invented, from {listed(basis)}", basis=basis) for name, basis in self.invented.items())
+        return [*(each for each in self.rules.skills if each.keys[0] not in names), *own]
+
+    @property
+    def traits(self) -> Sequence[Trait]:
+        return (*self.skills, *book.ATTRIBUTES) if self.invented else self.rules.traits
 
     def start(self, trait: Trait) -> int:
         return ceil(sum(self.attributes[name] for name in trait.basis) / len(trait.basis))

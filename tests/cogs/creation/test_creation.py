@@ -1,6 +1,7 @@
 import pytest
 
 from engine.games import BUILT_IN
+from storage.rows import settings_from
 from tests import coin_game
 from tests.samples import MIKA, upload
 
@@ -190,8 +191,10 @@ async def test_a_gm_can_keep_free_entry_and_import_to_gms(table):
     assert "Entered" in (await table.gm.use("newchar", name="Paper", method="free", quick=True)).text
 
 
-async def test_a_third_game_plays_with_no_change_to_any_cog(table, monkeypatch):
-    monkeypatch.setitem(BUILT_IN, "coins", lambda house: coin_game.GAME)
+async def test_a_third_game_plays_with_no_change_to_any_cog(table, monkeypatch, request):
+    monkeypatch.setitem(BUILT_IN, "coins", lambda *house: coin_game.GAME)
+    settings_from.cache_clear()
+    request.addfinalizer(settings_from.cache_clear)
     alex = table.alex
     table.dice.load(4, 1)
     await alex.tap(await alex.fill(await alex.use("newchar", name="Pip", game="coins"), "Split", 3), "Finish")
@@ -200,7 +203,7 @@ async def test_a_third_game_plays_with_no_change_to_any_cog(table, monkeypatch):
     assert (
         await alex.use("check", skill="brawn tricky")
     ).text == "Pip · Brawn · Tricky\nSuccess\nRolled 2 heads against 2 · 50% chance"
-    assert (await alex.use("character equip", item="sword")).refused("Coins has no gear")
+    assert (await alex.use("character equip", item="sword")).refused("Coins has no weapons")
 
 
 async def test_another_games_draft_is_left_alone(table):

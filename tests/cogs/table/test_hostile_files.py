@@ -45,7 +45,7 @@ async def test_what_would_fail_later_is_refused_now_and_leaves_nothing(table, do
         *(({"roll": DIE | {"throws": [{"sides": n, "faces": f, "dropped": d}]}}, {}) for n, f, d in throws),
         *(({"roll": DIE | odd}, {}) for odd in ({"what": "no dice"}, {"what": "1d6" + "+1" * 490})),
         *(({"roll": DIE | odd}, {}) for odd in ({"chance": 7}, {"total": 10**30}, {"chance": float("nan")})),
-        *(({"roll": DIE | {"game": game}}, {"kind": "check"}) for game in ("anime", "nothing")),
+        *(({"roll": DIE | {"game": game}}, {"kind": "check"}) for game in ("anime", "no such thing")),
         *(({"roll": DIE}, odd) for odd in ({"kind": "coup"}, {"at": -1}, {"lines": []}, {"actor-id": "9" * 30})),
         *(({"roll": DIE}, {"note": note}) for note in ("\ud800", "e" + "\u0301" * 100_000)),
         ({}, {}),

@@ -69,7 +69,7 @@ def brute_force(node, lines=(), most_rolls=3000):
         try:
             roller = Roller(dice, NUMBERS)
             for name, line in lines:
-                roller.values[name] = roller.value(line)
+                roller.held[name] = roller.value(line)
             chances[roller.value(node).total] += chance
         except _NeedsAnother as needed:
             [sides] = needed.args

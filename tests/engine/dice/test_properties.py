@@ -9,19 +9,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.dice.grammar import is_reserved, read_formula
-from engine.dice.odds import QUICK, THOROUGH, odds_of
+from engine.dice.odds import QUICK, THOROUGH, odds_after, odds_of
 from engine.dice.reading import read, read_back, read_stored
 from engine.dice.rolling import Roller
 from engine.dice.working import in_words, working
 from engine.errors import Refusal, Unclear
+from engine.text.names import key
 from tests.engine.dice.generating import NUMBERS, brute_force, formula
 from tests.samples import Dice
+
+
+def read_among(typed, names):
+    return read_formula(typed, {key(name): name for name in names})
 
 
 def assert_agrees(node, lines=()):
     """Says whether brute force got far enough to tell."""
     chances, unexplored = brute_force(node, lines, most_rolls=1200)
-    odds = odds_of(node, NUMBERS, THOROUGH, lines)
+    odds = odds_after(node, tuple(NUMBERS.items()), THOROUGH, lines)
     if odds is None or unexplored > 0.02:
         return False
     assert sum(odds.chances.values()) == pytest.approx(1)
@@ -35,7 +40,7 @@ def test_the_odds_agree_with_rolling_in_every_possible_way(start):
     compared = 0
     for rng in map(random.Random, range(start, start + 150)):
         with suppress(Refusal):
-            compared += assert_agrees(read_formula(formula(rng, rng.choice([0, 1, 1, 2])), NUMBERS))
+            compared += assert_agrees(read_among(formula(rng, rng.choice([0, 1, 1, 2])), NUMBERS))
     assert compared > 90
 
 
@@ -43,13 +48,13 @@ def test_so_do_those_of_names_that_hold_dice():
     compared = 0
     for rng in map(random.Random, range(150)):
         with suppress(Refusal):
-            first = read_formula(
+            first = read_among(
                 rng.choice(["3d4", "3d3kh2", "1d4+2d3", "if(1d2=1, 2d4, 1d3)", "max(2d3, 1d6)"]), NUMBERS
             )
-            second = read_formula(formula(rng, 1, ("pool", "pool", "cool")), [*NUMBERS, "pool"])
+            second = read_among(formula(rng, 1, ("pool", "pool", "cool")), [*NUMBERS, "pool"])
             limit, end = rng.choice(["2", "3", "other"]), rng.choice(["highest", "lowest", "abs"])
             more = rng.choice(["other", "count(other = 1)", "lowest(other)"])
-            last = read_formula(f"count(pool >= {limit}) + 10 * {end}(pool) + 100 * {more}", ["pool", "other"])
+            last = read_among(f"count(pool >= {limit}) + 10 * {end}(pool) + 100 * {more}", ["pool", "other"])
             compared += assert_agrees(last, (("pool", first), ("other", second)))
     assert compared > 80
 
@@ -58,9 +63,9 @@ def test_a_printed_tree_reads_back_as_itself():
     trees = []
     for rng in map(random.Random, range(1500)):
         with suppress(Refusal):
-            trees.append(read_formula(formula(rng, rng.randint(0, 3), ("cool",)), NUMBERS))
+            trees.append(read_among(formula(rng, rng.randint(0, 3), ("cool",)), NUMBERS))
     assert len(trees) > 1000
-    assert [str(tree) for tree in trees if len(str(tree)) <= 300 and read_formula(str(tree), NUMBERS) != tree] == []
+    assert [str(tree) for tree in trees if len(str(tree)) <= 300 and read_among(str(tree), NUMBERS) != tree] == []
 
 
 PIECES = [
@@ -127,7 +132,7 @@ def test_a_marked_label_never_changes_a_roll(expression, mark, label):
 )  # fmt: skip
 def test_formulas(typed, total):
     numbers = {**NUMBERS, "сила": 4, "dice": 5}
-    assert Roller(Dice(), numbers).value(read_formula(typed, numbers)).total == total
+    assert Roller(Dice(), numbers).value(read_among(typed, numbers)).total == total
 
 
 @pytest.mark.parametrize(
@@ -142,7 +147,7 @@ def test_formulas(typed, total):
 )
 def test_formulas_that_are_refused(typed, cause):
     with pytest.raises(Refusal, match=cause):
-        read_formula(typed, NUMBERS)
+        read_among(typed, NUMBERS)
 
 
 def test_reserved_names():

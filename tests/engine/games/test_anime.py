@@ -7,6 +7,7 @@ from engine.checks.reading import read_check
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book, display, fights, gear, points
 from engine.rules.fighting import Side, Strike
+from engine.rules.house import NO_HOUSE
 from engine.rules.sheets import Draft
 from tests.samples import GAMES, MIKA, Dice, character, like
 
@@ -142,7 +143,7 @@ def test_what_skills_give():
 
 @pytest.mark.parametrize(("scale", "skill", "hp"), [("0.5", 7, 3), ("0.5", 1, 1), ("2", 0, 2), ("10", 7, 70)])
 def test_power_scale(scale, skill, hp):
-    assert sheet(hit_points=skill).but(rules=book.rules_under({"scale": scale})).max_hp == hp
+    assert sheet(hit_points=skill).but(rules=book.rules_under({"scale": scale}, NO_HOUSE)).max_hp == hp
 
 
 def draft(method, *faces):
@@ -345,7 +346,7 @@ def test_the_gear_tables():
         1000,
     ]
     assert {(each.covers[0], each.covers[-1]) for each in rules.armour.values()} == {(40, 70), (25, 75), (5, 95)}
-    assert [(each.hp, each.parry) for each in book.SHIELDS.values()] == [(10, 20), (20, 30), (40, 40)]
+    assert [(each.hp, each.parry) for each in book.BOOK.shields.values()] == [(10, 20), (20, 30), (40, 40)]
     assert len(rules.skills) == 38
 
 

@@ -3,28 +3,51 @@
 import json
 import random
 from contextlib import suppress
+from itertools import product
 
 import pytest
 
 from engine.characters.character import Character, Origin
 from engine.checks import rolling
+from engine.checks.reading import read_check
 from engine.errors import Refusal
 from engine.files import character_file
-from engine.games import games_under
+from engine.games import games_under, starters
 from engine.games.chaos.creation import POOL
+from engine.games.taught import teach
 from engine.rules.fighting import STRENGTHS, HealthState, Side, Strike
 from engine.rules.plans import Plan
 from engine.rules.sheets import Draft
+from engine.tables import TableSettings
 from engine.text.fields import read_json
 from engine.text.names import exact
 from tests import coin_game
-from tests.samples import GAMES, Dice
+from tests.samples import GAME_FILES, GAMES, Dice, reckoned
 
 AWKWARD_NAMES = ["Cooking", "Blades", "Zoë’s *art*", "剣道", "a_b", "#1 fan", 'say "hi"', "7 seas"]
 
 
+def housed():
+    settings = TableSettings()
+    for game, *typed in (
+        ("anime", "skill", "Sailing", "Logic", None),
+        ("anime", "skill", "Slings", None, None),
+        ("anime", "weapon", "Sling", "Slings", 4),
+        ("anime", "weapon", "Katana", None, 14),
+        ("anime", "armour", "Silk", "full", 5),
+        ("anime", "armour", "Small shield", None, 15),
+        ("anime", "difficulty", "Tricky", None, -10),
+        ("chaos", "skill", "Sailing", "Mind, Agility", None),
+        ("chaos", "weapon", "Harpoon", "Throw", 6),
+        ("chaos", "difficulty", "High", None, 6),
+    ):
+        settings = settings.with_rule(game, settings.games[game].housing.rule(*typed))
+    return settings.games.values()
+
+
 HOUSE = {"anime": {"method": "assign", "scale": "3"}}, {"anime": {"method": "drop-lowest", "scale": "0.5"}}
 EVERY_GAME = [*GAMES.values(), *(games_under(house)["anime"] for house in HOUSE)]
+EVERY_GAME += [*housed(), *starters(), *map(teach, GAME_FILES.values())]
 
 
 @pytest.fixture(params=[*EVERY_GAME, coin_game.GAME], ids=lambda game: game.id)
@@ -72,7 +95,7 @@ def walk_through_creation(game, rng):
         assert creation.steps(reloaded) == creation.steps(draft)
         draft = reloaded
     draft = draft.but(answers=creation.suggest(draft))
-    return draft, creation.finish(draft)
+    return draft, creation.finish(draft).settled(Dice())
 
 
 def live_a_little(game, sheet, rng):
@@ -80,7 +103,7 @@ def live_a_little(game, sheet, rng):
     dice = Dice(seed=rng.random())
     for _ in range(rng.randint(0, 30)):
         trait = rng.choice(game.checks.traits(sheet))
-        attributes = rng.sample([each.name for each in game.checks.traits(sheet) if each.is_attribute] or "ab", 2)
+        attributes = rng.sample([each.name for each in game.checks.traits(sheet) if each.is_attribute] * 2 or "ab", 2)
         with suppress(Refusal):
             match rng.randrange(9):
                 case 0 if game.editing:
@@ -94,8 +117,8 @@ def live_a_little(game, sheet, rng):
                     )
                 case 2 if game.points:
                     sheet = game.points.award(sheet, rng.randint(1, 30), rng.choice(["", *AWKWARD_NAMES]))
-                    form = rng.choice(game.points.pools(sheet))
-                    sheet = game.points.spend(sheet, form.key, typed_into(form, rng))
+                    for form in rng.sample(pools := game.points.pools(sheet), min(1, len(pools))):
+                        sheet = game.points.spend(sheet, form.key, typed_into(form, rng))
                 case 3 if game.training:
                     sheet = game.training.train(sheet, trait, rng.randint(1, 300_000))
                 case 4 if game.training and game.training.can_raise(sheet, trait.name):
@@ -105,7 +128,7 @@ def live_a_little(game, sheet, rng):
                 case 6 if game.gear:
                     skill = rng.choice(game.gear.weapon_skills(sheet)).name
                     sheet = game.gear.invent(sheet, rng.choice(AWKWARD_NAMES), skill, rng.randint(1, 9))
-                case 7 if game.fights:
+                case 7 if game.fights and game.gear:
                     attack = game.fights.declare(sheet, Strike(weapon=rng.choice(game.gear.weapons(sheet))))
                     defence = rng.choice(game.fights.defences(attack))
                     sheet = game.fights.resolve(attack, sheet, sheet, defence, dice).sheets[rng.choice(list(Side))]
@@ -120,6 +143,7 @@ def as_character(game, sheet):
 
 def assert_whole(game, sheet):
     """It survives storage, and the file reader, which refuses anything illegal."""
+    sheet = sheet.portable(())
     assert game.load(sheet.model_dump_json()) == sheet
     if game.files:
         data = json.dumps(character_file.write(as_character(game, sheet))).encode()
@@ -127,11 +151,11 @@ def assert_whole(game, sheet):
 
 
 def test_random_walks_through_creation_end_in_a_legal_sheet(game):
-    for seed in range(80):
+    for seed in range(25 if game.digest else 80):
         draft, sheet = walk_through_creation(game, random.Random(seed))
         assert_whole(game, sheet)
         assert not (game.points and game.points.pools(sheet)), "Suggest leaves no points over"
-        assert game.creation.finish(draft.but(answers=game.creation.suggest(draft))) == sheet
+        assert game.creation.finish(draft.but(answers=game.creation.suggest(draft))).settled(Dice()) == sheet
 
 
 def rolled_walks(game):
@@ -156,8 +180,21 @@ def test_random_walks_spend_exactly_the_points_that_the_d100s_gave(house):
         assert sum(sheet.skills.values()) == sum(n // 2 for n in sheet.attributes.values()) + draft.throws[1].total
 
 
+def test_a_sheet_is_whole_at_a_table_that_lacks_its_house_rules():
+    kept = set()
+    for game, seed in product(housed(), range(100)):
+        rng, bare = random.Random(seed), GAMES[game.id]
+        sheet = live_a_little(game, walk_through_creation(game, rng)[1], rng)
+        moved = as_character(game, sheet).under(bare)
+        assert_whole(bare, moved.sheet)
+        assert (moved.sheet.weapon, moved.is_down) == (sheet.weapon, as_character(game, sheet).is_down)
+        assert moved.numbers.items() <= as_character(game, sheet).numbers.items()
+        kept |= {each.name for each in moved.sheet.kept.rules}
+    assert kept == {"Sailing", "Slings", "Sling", "Silk", "Harpoon"}
+
+
 def test_a_character_in_any_state_comes_back_whole(game):
-    for seed in range(120):
+    for seed in range(40 if game.digest else 120):
         rng = random.Random(seed)
         sheet = live_a_little(game, walk_through_creation(game, rng)[1], rng)
         assert_whole(game, sheet)
@@ -171,18 +208,24 @@ def test_every_trait_checks_at_every_difficulty_by_its_own_name(game):
     for trait in traits:
         assert all(exact(name, traits) == trait for name in (trait.name, *trait.aliases))
         for row in game.checks.difficulties():
-            roll = rolling.check(who, f"{trait.name} {row.name}", None, 0, Dice()).roll
+            plan = read_check(game, traits, f"{trait.name} {row.name}")
+            reckoned(who, (who, plan))
+            roll = rolling.roll(who, plan, Dice()).roll
             assert (roll.game, roll.what) == (game.id, trait.name)
             assert roll.difficulty == game.checks.difficulty(str(roll.difficulty), trait)
             assert row.name.endswith(str(roll.difficulty))
             assert 0 <= roll.chance == game.checks.chance(who.sheet, Plan(trait, roll.difficulty)) <= 1
-            assert game.checks.judge(roll.but(outcome=None)) == roll, "a roll holds all that it is judged by"
+            assert game.digest or game.checks.judge(roll.but(outcome=None)) == roll, (
+                "a roll holds all that it is judged by"
+            )
             assert not roll.throws or game.checks.working(roll).startswith("Rolled ")
 
 
 def test_an_opposed_check_has_one_winner_and_a_veiled_side_can_be_worded(game):
     who = as_character(game, walk_through_creation(game, random.Random(0))[1])
     trait = who.traits[0]
+    if game.digest and not game.blank.rules.opposed:
+        pytest.skip("it has no opposed checks")
     for seed in range(30):
         ours, theirs = rolling.oppose(
             who, rolling.read_opposed(who, trait.name, None, 0), who.but(id=2, owner_id=None), trait, Dice(seed=seed)
@@ -195,6 +238,6 @@ def test_an_opposed_check_has_one_winner_and_a_veiled_side_can_be_worded(game):
 def test_settings_fit_the_set_up_card_and_npcs_start_whole(game):
     assert len(game.settings) <= 2
     for strength in range(len(STRENGTHS)) if game.fights else ():
-        sheet = game.fights.npc(game.blank, strength)
+        sheet = game.fights.npc(game.blank, strength).settled(Dice())
         assert game.fights.health(sheet).state is HealthState.UNHURT
         assert_whole(game, sheet)

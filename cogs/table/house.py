@@ -1,0 +1,176 @@
+"""/house: a table's own skills, weapons, armour and difficulties, in a built-in game."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from discord import app_commands
+from discord.ext import commands
+
+from cogs.ui import suggest
+from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
+from cogs.ui.cards import Card, Tone, notice
+from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.text import bold, joined
+from engine.errors import Refusal, reading
+from engine.rules.game import Game
+from engine.rules.house import ARMOUR, DIFFICULTY, SHIELD, SKILL, WEAPON, Rule
+from engine.text.names import Named, key, pick, search
+
+_INSTEAD = "/house list shows this table's house rules."
+
+
+def _game(ctx: Context, typed: str | None) -> Game[Any]:
+    with reading("game"):
+        return ctx.games.find(typed) if typed else ctx.settings.default_game
+
+
+def _rules(ctx: Context) -> dict[Named, tuple[Game[Any], Rule]]:
+    """Under names that tell apart those which share one."""
+    found = [(ctx.games[game_id], rule) for game_id, house in ctx.settings.added.items() for rule in house.rules]
+    names = [key(rule.name) for _, rule in found]
+    return {
+        Named(
+            f"{rule.name} ({game.id} {rule.kind})" if names.count(key(rule.name)) > 1 else rule.name,
+            game.need_housing().in_words(rule),
+            (rule.name,),
+        ): (game, rule)
+        for game, rule in found
+    }
+
+
+async def _suggest_listed(kinds: Sequence[str], ctx: Context, typed: str) -> Sequence[Named]:
+    housing = _game(ctx, suggest.filled(ctx, "game")).need_housing()
+    return search(typed, [each for kind in kinds for each in housing.listed(kind)])
+
+
+async def _suggest_options(kind: str, ctx: Context, typed: str) -> Sequence[Named]:
+    return suggest.in_a_list(typed, _game(ctx, suggest.filled(ctx, "game")).need_housing().options(kind))
+
+
+async def suggest_rules(ctx: Context, typed: str) -> Sequence[Named]:
+    return search(typed, list(_rules(ctx)))
+
+
+async def _rule(
+    interaction: Interaction,
+    game: str | None,
+    kind: str,
+    name: str,
+    uses: str | None,
+    amount: int | None,
+    parry: int | None = None,
+) -> None:
+    ctx = await as_gm(interaction, _INSTEAD)
+    chosen = _game(ctx, game)
+    rule = chosen.need_housing().rule(kind, name, uses, amount, parry)
+    async with ctx.write() as work:
+        table = await work.tables.current()
+        await work.tables.save(table, table.settings.with_rule(chosen.id, rule))
+    lines = [joined([bold(rule.name), chosen.need_housing().in_words(rule)], ": ")]
+    footer = f"{chosen.name}, at this table · By {ctx.actor.name}"
+    await ctx.reply.public(Card("House rule", lines, tone=Tone.GOOD, footer=footer))
+
+
+class HouseRules(commands.GroupCog, name="house", description="This table's changes to a built-in game"):
+    @app_commands.command()
+    @suggests(attribute=partial(_suggest_options, SKILL), game=suggest.games)
+    async def skill(
+        self, interaction: Interaction, name: str, attribute: str | None = None, game: str | None = None
+    ) -> None:
+        """GM: add a skill for everyone at this table.
+
+        Args:
+            name: The skill
+            attribute: What it rests on: one or none in the d100 game, and one or more in the d6 game
+            game: Which game; this table's, unless you say
+        """
+        await _rule(interaction, game, SKILL, name, attribute, None)
+
+    @app_commands.command()
+    @suggests(name=partial(_suggest_listed, [WEAPON]), skill=partial(_suggest_options, WEAPON), game=suggest.games)
+    async def weapon(
+        self,
+        interaction: Interaction,
+        name: str,
+        skill: str | None = None,
+        damage: int | None = None,
+        game: str | None = None,
+    ) -> None:
+        """GM: add a weapon for this table, or change one from the book.
+
+        Args:
+            name: A new one, or one from the list
+            skill: The skill that it uses
+            damage: Its damage, in dice for the d6 game
+            game: Which game; this table's, unless you say
+        """
+        await _rule(interaction, game, WEAPON, name, skill, damage)
+
+    @app_commands.command()
+    @suggests(
+        name=partial(_suggest_listed, [ARMOUR, SHIELD]), cover=partial(_suggest_options, ARMOUR), game=suggest.games
+    )
+    async def armour(
+        self,
+        interaction: Interaction,
+        name: str,
+        hp: int | None = None,
+        cover: str | None = None,
+        parry: int | None = None,
+        game: str | None = None,
+    ) -> None:
+        """GM: add armour or a shield for this table, or change one from the book, in the d100 game.
+
+        Args:
+            name: A new one, or one from the list
+            hp: The damage that it takes before it is destroyed
+            cover: For armour: quarter, half or full
+            parry: For a shield: what it adds to Parry
+            game: Which game; this table's, unless you say
+        """
+        await _rule(interaction, game, ARMOUR, name, cover, hp, parry)
+
+    @app_commands.command()
+    @suggests(name=partial(_suggest_listed, [DIFFICULTY]), game=suggest.games)
+    async def difficulty(self, interaction: Interaction, name: str, value: int, game: str | None = None) -> None:
+        """GM: add a difficulty for this table, or change one from the book.
+
+        Args:
+            name: A new one, or one from the list
+            value: The shift in the d100 game, such as -30, or the dice in the d6 game
+            game: Which game; this table's, unless you say
+        """
+        await _rule(interaction, game, DIFFICULTY, name, None, value)
+
+    @app_commands.command(name="list")
+    async def list_rules(self, interaction: Interaction) -> None:
+        """List this table's house rules."""
+        ctx, lines = await at_table(interaction), list[str]()
+        for game_id, house in ctx.settings.added.items():
+            game = ctx.games[game_id]
+            lines += [bold(game.name), *(f"{each.name}: {game.need_housing().in_words(each)}" for each in house.rules)]
+        await ctx.reply.private(Card("House rules", lines or ["None yet. A GM adds one with /house skill, say."]))
+
+    @app_commands.command()
+    @suggests(name=suggest_rules)
+    async def remove(self, interaction: Interaction, name: str) -> None:
+        """GM: remove a house rule. Whoever has points in it, or carries it, keeps it.
+
+        Args:
+            name: Which
+        """
+        ctx = await as_gm(interaction, _INSTEAD)
+        with reading("name"):
+            game, rule = _rules(ctx)[pick(name, list(_rules(ctx)), "house rule", _INSTEAD)]
+        house = ctx.settings.added[game.id]
+        for weapon in (each for each in house.of(WEAPON) if rule.kind == SKILL and rule.name in each.uses):
+            raise Refusal(f"{weapon.name} uses {rule.name}. Remove that weapon, or give it another skill, first.")
+        async with ctx.write() as work:
+            table, cast = await work.tables.current(), await work.characters.of_game(game.id)
+            await work.characters.save_sheets([each for each in cast if each.portable_sheet != each.sheet])
+            await work.tables.save(table, table.settings.with_house(game.id, house.without(rule)))
+        words = "is as the book has it again" if rule.is_change else "is no longer a house rule"
+        keeping = "" if rule.is_change or rule.kind == DIFFICULTY else " Any sheet that has it keeps it."
+        await ctx.reply.public(notice(f"{rule.name} {words}.{keeping}"))

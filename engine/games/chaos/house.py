@@ -1,0 +1,50 @@
+"""House rules for the d6 game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.errors import Refusal
+from engine.games.chaos import book
+from engine.games.chaos.editing import INJURY, read_basis
+from engine.games.housing import rule_name, weapon_rule
+from engine.rules.house import DIFFICULTY, SKILL, WEAPON, Rule
+from engine.text.names import Named, exact
+from engine.text.parsing import within
+from engine.text.wording import dice_count, listed
+
+
+@dataclass(frozen=True)
+class Housing:
+    rules: book.Rules
+
+    def options(self, kind: str) -> Sequence[Named]:
+        return {SKILL: book.ATTRIBUTES, WEAPON: book.WEAPON_SKILLS}.get(kind, ())
+
+    def listed(self, kind: str) -> Sequence[Named]:
+        return {
+            SKILL: [Named(each.name, listed(each.uses)) for each in self.rules.house.of(SKILL)],
+            WEAPON: [Named(each.name, f"{dice_count(each.damage)}, {each.skill}") for each in self.rules.weapons],
+            DIFFICULTY: [Named(each.name, each.about) for each in self.rules.levels],
+        }.get(kind, [])
+
+    def rule(self, kind: str, name: str, uses: str | None, amount: int | None, parry: int | None = None) -> Rule:
+        name = rule_name(
+            name, self.listed(kind), () if kind == WEAPON else (*self.rules.traits, INJURY, *self.rules.levels)
+        )
+        if kind == SKILL:
+            rule = Rule(kind=kind, name=name, uses=tuple(dict.fromkeys(read_basis(uses))))
+            if not rule.uses:
+                raise Refusal("A skill in this game rests on attributes. Name them, as in attribute: Mind, Dexterity.")
+        elif kind == WEAPON:
+            rule = weapon_rule(name, uses, amount, self.rules.weapons, book.WEAPON_SKILLS)
+            within(rule.amount, "Damage in dice", 1, 30)
+        elif kind == DIFFICULTY:
+            rule = Rule(kind=kind, name=name, amount=within(amount or 0, "A difficulty in dice", 1, 20))
+        else:
+            raise Refusal(f"{book.NAME} has no armour. An effect on Endurance can stand for it.")
+        return rule.but(is_change=bool(exact(name, Housing(book.BOOK).listed(kind))))
+
+    def in_words(self, rule: Rule) -> str:
+        if rule.kind == SKILL:
+            return f"a skill from {listed(rule.uses)}"
+        return f"a {rule.kind} of {dice_count(rule.amount)}" + "".join(f", used with {each}" for each in rule.uses)

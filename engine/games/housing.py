@@ -1,0 +1,66 @@
+"""What both built-in games do with house rules."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from engine import limits
+from engine.dice.reading import looks_like_dice
+from engine.errors import Refusal, reading
+from engine.rules.fighting import Armed, Weapon
+from engine.rules.house import DIFFICULTY, MOST, WEAPON, House, Housed, Housing, Rule, read_rule
+from engine.rules.screens import Topic
+from engine.text.fields import Fields
+from engine.text.names import Named, exact, key, pick
+from engine.text.parsing import read_name
+
+H = TypeVar("H", bound=Housed)
+
+
+def armed_with(sheet: Armed, listed: Sequence[Weapon]) -> list[Weapon]:
+    """One that was made for this sheet wins over a house rule of the same name."""
+    own = {key(each.name) for each in sheet.made_weapons}
+    return [*sheet.made_weapons, *(each for each in listed if key(each.name) not in own)]
+
+
+def house_weapons(book: Sequence[Weapon], house: House) -> list[Weapon]:
+    ruled = {each.name: Weapon(name=each.name, skill=each.uses[0], damage=each.amount) for each in house.of(WEAPON)}
+    return list(({each.name: each for each in book} | ruled).values())
+
+
+def house_topic(housing: Housing, house: House) -> tuple[Topic, ...]:
+    lines = [f"{each.name}: {housing.in_words(each)}" for each in house.rules]
+    return (Topic.of("House rules", {"At this table": lines}, ("house",)),) if house else ()
+
+
+def rule_name(typed: str, same_kind: Sequence[Named], others: Sequence[Named]) -> str:
+    """That of the one which it changes, or else a new one."""
+    name = read_name(typed, "Its name", limits.SKILL_NAME_LENGTH)
+    if found := exact(name, same_kind):
+        return found.name
+    if clash := exact(name, others):
+        raise Refusal(f"{clash.name} means something else in this game. Pick another name.")
+    if looks_like_dice(name) or not any(each.isalpha() for each in name):
+        raise Refusal(f"{name} would be read as dice or a number. Pick another name.")
+    return name
+
+
+def weapon_rule(
+    name: str, skill: str | None, damage: int | None, weapons: Sequence[Weapon], skills: Sequence[Named]
+) -> Rule:
+    was = next((each for each in weapons if each.name == name), None)
+    if was is None and (skill is None or damage is None):
+        raise Refusal(f"{name} is a new weapon, so it needs both a skill and a damage.")
+    was = was or Weapon(name=name, skill="", damage=0)
+    with reading("skill"):
+        chosen = pick(skill, skills, "weapon skill").name if skill else was.skill
+    return Rule(kind=WEAPON, name=name, uses=(chosen,), amount=was.damage if damage is None else damage)
+
+
+def with_kept(blank: H, fields: Fields, housing: Callable[[Any], Housing]) -> H:
+    """A blank sheet with the house rules that a character file brings."""
+    sheet = blank
+    for entry in fields.sections("house-rules", sum(MOST.values()) + limits.BAG_ITEMS):
+        rule = read_rule(entry, housing(blank.rules.under(sheet.kept)))
+        if not rule.is_change and rule.kind != DIFFICULTY:
+            sheet = sheet.but(kept=House(rules=(*sheet.kept.without(rule).rules, rule)))
+    return sheet.housed()

@@ -1,0 +1,58 @@
+"""Games that a GM teaches a table with one file."""
+
+from functools import lru_cache
+
+from engine.games.taught import display, editing, files, gear
+from engine.games.taught.checks import Checks
+from engine.games.taught.creation import Creation
+from engine.games.taught.fights import Fights
+from engine.games.taught.format import GameFile, Line, Outcome, read_format
+from engine.games.taught.rulebook import Rulebook, digest_of
+from engine.games.taught.sheet import TaughtSheet
+from engine.games.taught.templates import template
+from engine.games.taught.toml import read_toml
+from engine.games.taught.topics import topics
+from engine.rules.game import Game, Helping
+
+
+def teach(text: str) -> Game[TaughtSheet]:
+    """Refuses a file with any fault that can be seen without rolling. It may take a good part of a second."""
+    return _game(Rulebook(read_format(read_toml(text)), digest_of(text)), len(text))
+
+
+@lru_cache(maxsize=64)
+def lost(game_id: str) -> Game[TaughtSheet]:
+    """Stands in for one that a table does not have, so that old rolls can be read and deleted sheets kept whole."""
+    roll, outcomes = {"none": Line(formula="0")}, [Outcome(name="None")]
+    file = GameFile.model_construct(format=1, id=game_id, name=game_id, attributes={}, roll=roll, outcomes=outcomes)
+    return _game(Rulebook(file, ""), 0)
+
+
+def _game(book: Rulebook, length: int) -> Game[TaughtSheet]:
+    file, blank, checks = book.file, TaughtSheet(rules=book), Checks(book)
+    creation = Creation(blank, book.making)
+    return Game(
+        file.name,
+        file.about,
+        file.aliases,
+        id=file.id,
+        digest=book.digest,
+        weight=30_000 + 12 * length + 400 * book.steps,
+        blank=blank,
+        creation=creation,
+        checks=checks,
+        reckoning=checks,
+        display=display,
+        editing=editing,
+        points=editing if file.skills else None,
+        counters=editing.counters,
+        helping=Helping(most=2, on_success=book.help) if book.help else None,
+        gear=gear if book.weapons else None,
+        fights=Fights(checks, creation),
+        files=files,
+        topics=topics(book),
+        switches=book.switches,
+        takes_numbers=True,
+        rolls=book.rolls,
+        templates={name: template(blank, name, given) for name, given in file.npcs.items()},
+    )

@@ -1,0 +1,94 @@
+"""A sheet in a game from a file, as sections to show."""
+
+from collections.abc import Sequence
+
+from engine.dice.tree import has_dice
+from engine.games.taught import gear
+from engine.games.taught.sheet import TaughtSheet, stored
+from engine.games.taught.traits import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
+from engine.rules.screens import Section
+from engine.rules.sheets import Reading, Unit
+from engine.text.names import key
+from engine.text.wording import number
+
+DAMAGE_TAKEN = "Damage taken"
+
+
+def health(sheet: TaughtSheet) -> Reading:
+    stat = sheet.stats.health
+    return sheet.counters([stat])[0] if stat else Reading(name=DAMAGE_TAKEN, value=sheet.wounds)
+
+
+def out_of(reading: Reading) -> str:
+    return f"{reading.value:,}" + ("" if reading.most is None else f"/{reading.most:,}")
+
+
+def numbers_of(sheet: TaughtSheet, kind: str) -> Section:
+    names = [each.name for each in sheet.stats.of_kind(kind)]
+    numbers = sheet.numbers(names)
+    rows = tuple((name, number(numbers[name]) if name in numbers else "?") for name in names)
+    return Section("Worked out" if kind == DERIVED else kind.capitalize(), rows, is_traits=kind != DERIVED)
+
+
+def so_far(sheet: TaughtSheet) -> list[Section]:
+    """What a draft's numbers give. Dice are rolled when it is finished."""
+    dice = {each.name: node for each in sheet.stats.of_kind(COUNTERS) for node in each.formulas if has_dice(node)}
+    counters = ((each.name, str(dice.get(each.name, out_of(each)))) for each in sheet.counters())
+    rows = (*counters, *numbers_of(sheet, DERIVED).rows)
+    return [Section("So far", rows)] if rows else []
+
+
+def _state(sheet: TaughtSheet) -> Section:
+    now = health(sheet)
+    rows = [(each.name, out_of(each)) for each in sheet.counters() if each.name != now.name]
+    rows += [("Weapon", f"{held.name} ({gear.damage_of(sheet, held)} damage)") for held in gear.held(sheet)]
+    rows += [("Skill points to spend", str(sheet.points))] if sheet.points else []
+    return Section(now.name, tuple(rows), out_of(now), "down" if sheet.stats.health and not now.value else "")
+
+
+def sections(sheet: TaughtSheet) -> Sequence[Section]:
+    numbers = (numbers_of(sheet, kind) for kind in (ATTRIBUTES, SKILLS, DERIVED))
+    return [_state(sheet), *(each for each in numbers if each.rows)]
+
+
+def readings(sheet: TaughtSheet) -> Sequence[Reading]:
+    names = [each.name for each in sheet.stats.listed if each.kind in (ATTRIBUTES, SKILLS)]
+    numbers = sheet.numbers(names)
+    return [
+        *(sheet.counters() if sheet.stats.health else [health(sheet), *sheet.counters()]),
+        *(Reading(name=name, value=numbers[name]) for name in names),
+        *(Reading(name="Weapon", item=each.name, value=0, unit=Unit.ITEM) for each in gear.held(sheet)),
+        Reading(name="Skill points", value=sheet.points),
+    ]
+
+
+def introduction(sheet: TaughtSheet) -> Sequence[Section]:
+    counters = tuple((each.name, out_of(each)) for each in sheet.counters())
+    return [numbers_of(sheet, ATTRIBUTES), *([Section("Starts with", counters)] if counters else [])]
+
+
+def gains(sheet: TaughtSheet) -> Sequence[Section]:
+    return ()
+
+
+def chart(sheet: TaughtSheet) -> Sequence[Sequence[str]]:
+    book = sheet.rules
+    levels = ", ".join(f"{name} {number(value)}" for name, value in book.shifts.items())
+    return [
+        ["A check", "is worked out as"],
+        *([name, str(node)] for name, node in book.lines),
+        *([each.outcome.name, "otherwise" if each.when is None else f"if {each.when}"] for each in book.bands),
+        *([["Difficulties", levels]] if levels else []),
+    ]
+
+
+def remarks(sheet: TaughtSheet) -> dict[str, list[str]]:
+    known = {name for each in sheet.stats.listed if each.kind != DERIVED for name in each.trait.keys}
+    fixed = ((each.name, stored(sheet.fixed, each)) for each in sheet.stats.listed)
+    lost = (
+        [sheet.weapon] if sheet.weapon and [key(each.name) for each in gear.held(sheet)] != [key(sheet.weapon)] else []
+    )
+    return {
+        "Kept out of sight, as this game lacks them": [*(name for name in sheet.values if name not in known), *lost],
+        "Set in place of the game's formula": [f"{name} {value}" for name, value in fixed if value is not None],
+    }

@@ -1,0 +1,62 @@
+"""A file's weapons, and those that a GM makes up."""
+
+from collections.abc import Sequence
+
+from engine.dice.tree import Node
+from engine.games.taught.sheet import TaughtSheet
+from engine.rules.fighting import UNARMED, Weapon, with_made_weapon
+from engine.text.names import Named, exact
+from engine.text.parsing import within
+
+
+def weapons(sheet: TaughtSheet) -> Sequence[Weapon]:
+    """A listed one's damage is its formula."""
+    made = [Named(each.name) for each in sheet.made_weapons]
+    listed = (each for each in sheet.rules.weapons.values() if not exact(each.name, made))
+    return (*(Weapon(name=each.name, skill=each.skill, damage=0) for each in listed), *sheet.made_weapons)
+
+
+def damage_of(sheet: TaughtSheet, weapon: Weapon) -> Node:
+    return weapon.damage if weapon in sheet.made_weapons else sheet.rules.weapons[weapon.name].damage
+
+
+def held(sheet: TaughtSheet) -> list[Weapon]:
+    """One, in a game that has any: the file's first, if theirs has left the file."""
+    if made := [each for each in sheet.made_weapons if each.name == sheet.weapon]:
+        return made
+    listed = sheet.rules.weapons.values()
+    found = exact(sheet.weapon, listed) or next(iter(listed), None)
+    return [Weapon(name=found.name, skill=found.skill, damage=0)] if found else []
+
+
+def in_hand(sheet: TaughtSheet) -> Weapon:
+    return held(sheet)[0]
+
+
+def items(sheet: TaughtSheet) -> Sequence[Named]:
+    def named(weapon: Weapon) -> Named:
+        listed = sheet.rules.weapons.get(weapon.name, Named(""))
+        details = f"{damage_of(sheet, weapon)} damage, {weapon.skill or 'always hits'}"
+        return Named(weapon.name, ", ".join(filter(None, (details, listed.about))), listed.aliases)
+
+    return list(map(named, weapons(sheet)))
+
+
+def weapon_skills(sheet: TaughtSheet) -> Sequence[Named]:
+    return tuple(sheet.rules.traits)
+
+
+def in_use(sheet: TaughtSheet) -> Sequence[str]:
+    """The file's first is what everyone has."""
+    name = in_hand(sheet).name
+    return [] if name in (UNARMED, next(iter(sheet.rules.weapons))) else [name]
+
+
+def equip(sheet: TaughtSheet, item: str, by_gm: bool) -> TaughtSheet:
+    return sheet.but(weapon=item)
+
+
+def invent(sheet: TaughtSheet, name: str, skill: str, damage: int) -> TaughtSheet:
+    weapon = Weapon(name=name, skill=skill, damage=within(damage, "Damage", 0, 10_000))
+    made = with_made_weapon(sheet.made_weapons, weapon, list(sheet.rules.weapons.values()))
+    return sheet.but(made_weapons=made, weapon=made[-1].name)

@@ -1,0 +1,91 @@
+"""A character in a game from a file. It keeps every value that it was ever given, whether the file names it or not."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Self
+
+from engine import limits
+from engine.dice.rolling import Roller
+from engine.dice.rolls import Dice
+from engine.dice.tree import Node
+from engine.errors import Refusal
+from engine.games.taught.formulas import middle_face
+from engine.games.taught.traits import COUNTERS, DERIVED, Stat, Stats
+from engine.rules.fighting import Armed
+from engine.rules.sheets import Reading
+
+
+class TaughtSheet(Armed):
+    """Each is by its name's key, so that respelling a name in the file moves nothing."""
+
+    weapon: str = ""  # none for the file's first
+    values: dict[str, int] = {}
+    tops: dict[str, int] = {}  # counters' that were rolled
+    fixed: dict[str, int] = {}  # in place of a formula, as a template gave it
+    points: int = 0  # for skills, unspent
+    wounds: int = 0  # in a game with no health
+    rested: int = 0  # minutes toward the next day of healing
+
+    @property
+    def stats(self) -> Stats:
+        stats: Stats = self.rules.stats
+        return stats
+
+    def with_values(self, values: Mapping[str, int], part: str = "values") -> Self:
+        return self.but(**{part: getattr(self, part) | {self.stats[n].trait.keys[0]: v for n, v in values.items()}})
+
+    def numbers(self, names: Iterable[str] | None = None) -> dict[str, int]:
+        """These, and what they rest on. One whose formula fails, as by dividing by zero, is left out."""
+        return self.worked_out(self.stats.values() if names is None else self.stats.needed_for(names))[0]
+
+    def counters(self, only: Iterable[Stat] | None = None) -> list[Reading]:
+        names = [each.name for each in (self.stats.of_kind(COUNTERS) if only is None else only)]
+        numbers, tops = self.worked_out(self.stats.needed_for(names))
+        return [Reading(name=name, value=numbers[name], most=tops.get(name)) for name in names]
+
+    def worked_out(self, stats: Iterable[Stat], dice: Dice = middle_face) -> tuple[dict[str, int], dict[str, int]]:
+        """Their numbers, and the counters' tops. What has never been stored is as it would start."""
+        numbers, tops = dict[str, int](), dict[str, int]()
+        for stat in stats:
+            value = stored(self.fixed if stat.kind == DERIVED else self.values, stat)
+            if stat.top is not None:
+                top = stored(self.fixed, stat)
+                top = stored(self.tops, stat) if top is None and stat.keeps_top else top
+                top = _quietly(stat.top, numbers, dice) if top is None else top
+                least = int(stat is self.stats.health)  # nobody starts down
+                tops[stat.name] = min(limits.LARGEST_NUMBER, max(least, top or 0))
+            if value is None:
+                value = tops[stat.name] if stat.starts_full else _quietly(stat.formula, numbers, dice)
+            if value is not None or stat.kind != DERIVED:
+                numbers[stat.name] = max(stat.low, min(value or 0, tops.get(stat.name, stat.high)))
+        return numbers, tops
+
+    def settled(self, dice: Dice) -> Self:
+        """With all that it lacks worked out or rolled, and stored."""
+        lacking = [each for each in self.stats.listed if each.kind != DERIVED and stored(self.values, each) is None]
+        unrolled = [each for each in self.stats.listed if each.keeps_top and stored(self.tops, each) is None]
+        numbers, tops = self.worked_out(self.stats.needed_for(each.name for each in lacking + unrolled), dice)
+        sheet = self.with_values({each.name: numbers[each.name] for each in lacking})
+        sheet = sheet.with_values({each.name: tops[each.name] for each in unrolled}, "tops")
+        return sheet.but(weapon=self.weapon or next(iter(self.rules.weapons), ""))
+
+
+def stored(values: Mapping[str, int], stat: Stat) -> int | None:
+    """An alias will do, so that a file can rename something and keep its values."""
+    for name in stat.trait.keys:
+        if name in values:
+            return values[name]
+    return None
+
+
+def cannot_work_out(name: str) -> Refusal:
+    return Refusal(f"I can't work out {name} for this sheet: its formula divides by zero, or is too large.")
+
+
+def _quietly(node: Node, numbers: Mapping[str, int], dice: Dice) -> int | None:
+    """A sheet must open whatever its formulas do."""
+    if isinstance(node, int):
+        return node
+    with suppress(Refusal, KeyError):
+        return Roller(dice, numbers).value(node).total
+    return None

@@ -1,0 +1,86 @@
+"""A game file's text as TOML. A slip is named by its line, in plainer words than the parser's."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+from engine.errors import Refusal
+from engine.text.wording import quoted
+
+MOST_BYTES = 256 * 1024
+_LONGEST_LINE = 5000
+_NOT_TEXT = {
+    b"{\\rtf": "That file is rich text. In TextEdit, choose Format, then Make Plain Text, and save it again.",
+    b"PK\x03\x04": "That is a word processor's file, or an archive. Save it as plain text.",
+    b"%PDF": "That is a PDF. A game file is plain text.",
+}
+# The parser takes memory by the square of a name's parts.
+_DEEP_NAME = re.compile(r"""[\s\[]*+(?:(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')\s*+\.\s*+){20}""")
+_IN_QUOTES = re.compile(r""""(?:[^"\\]|\\.)*+"|(?<![^\W_])'[^']*+'|#.*""")
+_SLIPS = (
+    (r"[“”„‘’«»]", 'it has curly quotes. Use straight ones ("), and turn off Smart Quotes in your editor'),
+    (r"[−–—] ?\d", "it has a long dash. Write a minus as a plain hyphen (-)"),
+    (r"^\s*```", "remove the ``` marks"),
+    (r"^\s*(//|;)", "start a comment with #"),
+    (r"\"", 'a quote is opened and not closed. Add the ", or for a quote inside text write \\"'),
+    (r"^\s*\{\s*$|^\s*\"?\w*\"?\s*:", "put = between a name and its value, not a colon"),
+    (r"\{[^}]*$", "what is in curly brackets must all be on one line, and end with }"),
+    (r"= *[+-]?\d+ +[^\W\d]+ *=", "put a comma between two values"),
+    (r",\s*\}", "remove the comma before the }"),
+    (r"= *(True|False|TRUE|FALSE|[Yy]es|[Nn]o)\s*($|[,}])", "write true or false, in small letters"),
+    (
+        r"(^|[{,\[])\s*[^\s=,{}\[\]]*([^\x00-\x7f]|['&/()]| +[^\s=,{}\[\]])[^=,{}\[\]]*?(=|(?<=\D)\]$)",
+        'a name with a space, an accent or a sign in it needs quotes, as in "Small Boats"',
+    ),
+    (
+        r"= *(?!(true|false|[+-]?\d+)\s*($|[,}]))[^\s{\[,}]",
+        'text and formulas need quotes, as in total = "2d6 + value"',
+    ),
+)
+
+
+def text_of(data: bytes) -> str:
+    for start, problem in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise Refusal(problem)
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"Line {line} of the file is not Unicode text. Save it as UTF-8 and try again.") from None
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    if re.search("[\ud800-\udfff]", text):
+        raise Refusal("The file is not Unicode text. Save it as UTF-8 and try again.")
+    if len(text.encode()) > MOST_BYTES:
+        raise Refusal(f"A game file can have at most {MOST_BYTES // 1024} KB.")
+    # Text that is pasted from a page or a chat has other spaces and line ends, which look the same.
+    plain = re.sub("[\u00a0\u2000-\u200a\u202f\u3000]", " ", re.sub("[\u200b\ufeff]", "", text))
+    lines = re.split("\r\n|[\r\n\u2028\u2029]", plain)
+    for number, line in enumerate(lines, 1):
+        if len(line) > _LONGEST_LINE or _DEEP_NAME.match(line):
+            raise Refusal(
+                f"Line {number} is too long. A line can have {_LONGEST_LINE:,} characters, and a name 20 dots."
+            )
+    try:
+        return tomllib.loads("\n".join(lines))
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).rpartition(" (at ")
+        number = int(found[0]) if (found := re.search(r"\d+", place)) else len(lines)
+        raise Refusal(
+            f"Line {number}, {quoted(lines[number - 1].strip())}: {_slip(cause, lines[number - 1])}."
+        ) from None
+    except (RecursionError, ValueError):
+        raise Refusal("The file nests its brackets too deeply, or holds a number with thousands of digits.") from None
+
+
+def _slip(cause: str, line: str) -> str:
+    if re.match("Cannot (declare|overwrite)|Duplicate", cause):
+        return "each outcome starts with [[outcomes]], in double brackets" if "outcome" in line else "it is given twice"
+    if "Unescaped" in cause:
+        return "in quotes, write a backslash twice"
+    bare = _IN_QUOTES.sub(lambda found: "" if found[0][0] == "#" else "0", line).strip()
+    found = (words for pattern, words in _SLIPS if re.search(pattern, bare[:300]))
+    return next(found, f"I can't read it ({cause}). Each line is name = value, or a [heading]")

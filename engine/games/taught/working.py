@@ -1,0 +1,72 @@
+"""Rolling a file's formulas, and writing down how each came out."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from engine.dice.meaning import Value
+from engine.dice.rolling import Roller
+from engine.dice.rolls import Dice, Worked
+from engine.dice.tree import Call, Name, Node, Operation, Prefixed, has_dice
+from engine.dice.working import with_dice
+from engine.games.taught.formulas import GIVEN
+from engine.games.taught.sheet import cannot_work_out
+from engine.text.wording import number, plus
+
+_FACES_SHOWN, _ROOM = 30, 3000
+
+
+class Working:
+    def __init__(self, numbers: Mapping[str, int], dice: Dice, labels: Mapping[str, str] | None = None) -> None:
+        """`labels` has what to call the names that a check brings."""
+        self.roller, self._labels, self._room = Roller(dice, numbers), labels or {}, _ROOM
+
+    def value(self, node: Node) -> Value:
+        try:
+            return self.roller.value(node)
+        except KeyError as missing:
+            raise cannot_work_out(missing.args[0]) from None
+
+    def step(self, name: str, node: Node, holds: bool = False) -> Worked:
+        """If it `holds`, later formulas can use it by that name."""
+        value = self.value(node)
+        step = Worked(name=name, notation=self.notation(node), value=value.total)
+        if holds:
+            self.roller.held[name] = value
+        return step
+
+    def notation(self, node: Node) -> str:
+        """Nothing, once a card's room is used up."""
+        text = self._spelt(node) if self._room > 0 else ""
+        self._room -= len(text)
+        return text if self._room >= 0 else ""
+
+    def _spelt(self, node: Node) -> str:
+        return str(with_dice(node, self.roller, _FACES_SHOWN, self._instead))
+
+    def _instead(self, node: Any) -> str | None:
+        numbers = self.roller.numbers
+        match node:
+            case Name() if node.name in numbers:
+                return f"{number(numbers[node.name])} {self._labels.get(node.name, node.name)}".strip()
+            case Name():
+                return node.name
+            case Operation(symbol="+" | "−", right=Name(name=name)) if name in numbers:
+                amount, before = numbers[name] * (1 if node.symbol == "+" else -1), self._spelt(node.left)
+                is_moot = not amount and name in GIVEN
+                return before if is_moot else f"{before} {plus(amount)} {self._labels.get(name, name)}".strip()
+            case Call(function="if", arguments=(test, yes, no)) if id(node) in self.roller.taken and not has_dice(test):
+                taken = yes if self.roller.taken[id(node)] else no
+                return f"({self._spelt(taken)})" if isinstance(taken, Operation | Prefixed) else self._spelt(taken)
+        return None
+
+
+def in_words(steps: Iterable[Worked], outcome: str = "") -> list[str]:
+    return [words for step in steps if (words := _in_words(step, outcome))]
+
+
+def _in_words(step: Worked, outcome: str) -> str:
+    if step.value is None:
+        return step.notation and (step.notation if step.name == outcome else f"needed {step.notation}")
+    is_plain = step.notation.partition(" ")[0] == number(step.value) and not set("+−×/(") & set(step.notation[1:])
+    value = step.notation if is_plain else " = ".join(filter(None, (step.notation, number(step.value))))
+    return f"{step.name}: {value}"

@@ -1,0 +1,118 @@
+"""Worked values for games from files."""
+
+from itertools import product
+
+import pytest
+
+from engine.checks import rolling
+from engine.checks.reading import read_check
+from engine.games import games_under, starters
+from engine.games.taught import teach
+from tests.samples import GAME_FILES, MIKA, ODA, ORRIN, Dice, character, like, reckoned
+
+GAMES = games_under({}, {}, [*starters(), *map(teach, GAME_FILES.values())])
+
+
+def someone(game, **values):
+    sheet = GAMES[game].blank.with_values({name.replace("_", " "): each for name, each in values.items()})
+    return character(ODA, GAMES).but(game=GAMES[game], sheet=sheet)
+
+
+def planned(who, typed):
+    plan = read_check(who.game, who.traits, typed)
+    reckoned(who, (who, plan))
+    return plan
+
+
+def shares(who, typed):
+    return [round(100 * chance, 2) for _, chance in who.game.reckoning.outcomes(who.sheet, planned(who, typed))]
+
+
+def chance(who, typed):
+    return who.game.checks.chance(who.sheet, planned(who, typed))
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected", "percent"),
+    [
+        ("brawl", [58.33, 33.33, 8.33], 92),
+        ("brawl hard", [27.78, 44.44, 27.78], 72),
+        ("brawl hard edge", [52.31, 37.04, 10.65], 89),
+        ("wits", [8.33, 33.33, 58.33], 42),
+    ],
+)
+def test_harbour(typed, expected, percent):
+    oda = character(ODA, GAMES)
+    assert (shares(oda, typed), round(100 * chance(oda, typed))) == (expected, percent)
+    assert (oda.health(in_public=False), oda.numbers["Guard"]) == ("Health 10/10", -1)
+
+
+@pytest.mark.parametrize(
+    ("game", "values", "typed", "expected"),
+    [
+        ("2d6", {"Nerve": 1}, "nerve", [27.78, 44.44, 27.78]),
+        ("d20", {"Might": 3, "Melee": 2}, "melee 15", [55, 45]),
+        ("d20", {"Might": 5}, "might hard advantage", [79.75, 20.25]),
+        ("d20", {"Might": 5}, "might hard adv dis", [55, 45]),
+        ("percentile", {"Search": 53}, "search", [10, 16, 27, 47]),
+        ("ladder", {"Bold": 2}, "bold 2", [6.17, 32.10, 23.46, 38.27]),
+        ("best-die", {"Creep": 2}, "creep", [2.78, 27.78, 44.44, 25]),
+        ("best-die", {"Creep": 0}, "creep", [0, 2.78, 22.22, 75]),
+        ("successes", {"Speed": 3, "Drive": 3}, "drive 2", [64.88, 0.74, 34.37]),
+        ("successes", {"Speed": 6}, "speed 2", [64.88, 0.74, 34.37]),
+    ],
+)
+def test_starters(game, values, typed, expected):
+    assert shares(someone(game, **values), typed) == expected
+
+
+@pytest.mark.parametrize(
+    ("face", "outcome"),
+    [(10, "Superb success"), (11, "Strong success"), (26, "Strong success"), (27, "Success"), (54, "Failure")],
+)
+def test_the_ends_of_the_percentile_bands(face, outcome):
+    who = someone("percentile", Search=53)
+    assert rolling.roll(who, planned(who, "search"), Dice(face)).roll.outcome.name == outcome
+
+
+@pytest.mark.parametrize(("game", "typed", "dice"), [("harbour", "brawl hard edge", 3), ("best-die", "scrap +2", 2)])
+def test_the_odds_are_those_of_every_way_that_the_dice_can_fall(game, typed, dice):
+    who = someone(game)
+    plan, ways = planned(who, typed), list(product(range(1, 7), repeat=dice))
+    rolled = [rolling.roll(who, plan, Dice(*faces)).roll.outcome for faces in ways]
+    for outcome, share in who.game.reckoning.outcomes(who.sheet, plan):
+        assert share == pytest.approx(rolled.count(outcome) / len(ways))
+
+
+def test_a_file_can_say_the_d100_games_checks():
+    for agility, skill, modifier in product((1, 40, 67, 100), (0, 10, 75), ("", "+10", "-25")):
+        built_in = character(like(MIKA, {"agility": agility}, skills={"touchy stuff": skill, "blade": skill}))
+        filed = someone("d100-file", Agility=agility, Touchy_Stuff=skill, Blade=skill)
+        for trait, level in product(("agility", "touchy stuff", "blade"), built_in.game.checks.difficulties()):
+            typed = f"{trait} {modifier} {level.name}"
+            assert chance(filed, typed) == pytest.approx(chance(built_in, typed)), typed
+
+
+def test_a_file_can_say_the_d100_games_opposed_checks():
+    pairs = [
+        (character(MIKA), character(like(MIKA, {"agility": 30}), id=2)),
+        (
+            someone("d100-file", Agility=67, Touchy_Stuff=10),
+            someone("d100-file", Agility=30, Touchy_Stuff=10).but(id=2),
+        ),
+    ]
+    chances = []
+    for who, rival in pairs:
+        plan = rolling.read_opposed(who, "touchy", None, 5)
+        reckoned(who, (who, plan), (rival, rolling.rival_plan(rival, plan.trait)))
+        chances.append(rolling.oppose(who, plan, rival, plan.trait, Dice())[0].roll.chance)
+    assert chances[0] == pytest.approx(chances[1])
+
+
+def test_a_file_can_say_the_d6_games_checks():
+    for mind, injury in [(1, 0), (4, 0), (4, 25), (7, 42), (10, 0)]:
+        built_in = character(like(ORRIN, {"mind": mind}, injury=injury))
+        filed = someone("d6-file", Mind=mind, Agility=3, Injury=injury)
+        for trait, level in product(("mind", "stealth +1"), built_in.game.checks.difficulties()):
+            typed = f"{trait} {level.name}"
+            assert chance(filed, typed) == pytest.approx(chance(built_in, typed), abs=1e-9), typed
