@@ -8,7 +8,9 @@ import os
 import secrets
 import signal
 import sys
+from collections.abc import Coroutine
 from pathlib import Path
+from typing import Any
 
 import aiohttp
 import discord
@@ -31,7 +33,8 @@ from cogs.combat.fights import Fights
 from cogs.combat.health import Health
 from cogs.combat.npcs import Npcs
 from cogs.creation.cog import Creation
-from cogs.help.cog import Help
+from cogs.help.pages import Help
+from cogs.help.rules import Rules
 from cogs.history.log import Log
 from cogs.history.luck import Luck
 from cogs.history.story import Notes, Sessions
@@ -61,7 +64,7 @@ log = logging.getLogger("tablehand")
 # In the order that the reference lists their commands.
 COGS = (
     Creation, Checks, Amending, FreeDice, Chances, Sheets, Characters, Bags, Counters, Party, Attacks,
-    Notes, Log, Undo, Luck, Help, Privacy,
+    Notes, Log, Undo, Luck, Help, Rules, Privacy,
     Setup, Asks, Reveals, Npcs, Fights, Effects, Health, Growth, Offers, Clocks, Sessions,
     HouseRules, GameFiles, Transfer,
     Board, Questions, Router,
@@ -122,6 +125,15 @@ async def serve(settings: Settings) -> None:
             raise Unusable(f"Discord refused the token or the shard settings (code {error.code}).") from None
         raise
     log.info("Stopped")
+
+
+def run_loop(work: Coroutine[Any, Any, None]) -> None:
+    if sys.platform == "win32":
+        asyncio.run(work)
+    else:
+        import uvloop
+
+        uvloop.run(work)
 
 
 async def copy(settings: Settings, address: str) -> None:
@@ -207,7 +219,7 @@ def _run(arguments: argparse.Namespace) -> None:
     elif arguments.command == "erase-server":
         asyncio.run(erase_server(settings, arguments.id))
     else:
-        asyncio.run(copy(settings, arguments.address) if arguments.command else serve(settings))
+        run_loop(copy(settings, arguments.address) if arguments.command else serve(settings))
 
 
 def main() -> None:

@@ -28,8 +28,7 @@ class Tablehand(App):
         await upgrade(self.store.database)
         for cog in self.cog_types:
             await self.add_cog(cog())
-        if not self.shard_ids or 0 in self.shard_ids:  # commands are global, so one process registers them
-            await registration.register(self)
+        await registration.register(self)
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=_PERMISSIONS)
         log.info("Invite the bot to a server with %s", invite)
 

@@ -29,7 +29,9 @@ async def register(app: App) -> None:
         existing = await app.http.get_global_commands(app.application_id)
         kept = [each for each in existing if each.get("type", 1) == _ENTRY_POINT]
         ours = [command.to_dict(app.tree) for command in app.tree.get_commands()]
-        await app.http.bulk_upsert_global_commands(app.application_id, [*kept, *ours])  # type: ignore[list-item]
+        if not app.shard_ids or 0 in app.shard_ids:  # commands are global, so one process registers them
+            existing = await app.http.bulk_upsert_global_commands(app.application_id, [*kept, *ours])  # type: ignore[list-item]
+        app.command_ids = {each["name"]: int(each["id"]) for each in existing}
     except discord.HTTPException as error:
         if error.status == 429 or error.status >= 500:
             raise

@@ -61,6 +61,7 @@ class App(commands.AutoShardedBot):
         self.store = store
         self.handlers: dict[Hashable, Callable[..., Awaitable[Any]]] = {}
         self.dice = dice
+        self.command_ids: dict[str, int] = {}  # Discord's, by name
         self.command_limit = RateLimit(per_minute)
         self.suggestion_limit = RateLimit(per_minute * _SUGGESTIONS_PER_COMMAND)
         self.recent_interactions = RecentIds()

@@ -85,7 +85,7 @@ def commands_named_in(*folders):
         found
         for file in files
         if file.parent.name != "starters" or len(folders) == 1
-        for found in re.findall(r"""(?<![^ "'`(])/([a-z]{3,})( [a-z]+)?""", file.read_text("utf-8"))
+        for found in re.findall(r"""(?<![^ "'`(])/([a-z]{3,}+)(?!/)( [a-z]+)?""", file.read_text("utf-8"))
     }
 
 
@@ -98,9 +98,23 @@ async def test_cards_and_help_name_only_commands_that_exist_and_help_names_them_
     }
     assert len(named) > 30
     assert named - {command.qualified_name for command in tree.walk_commands()} == set()
+    page = await table.gm.use("help")
+    pages = "".join([(await table.gm.tap(page, label)).text for label in page.labels])
+    tappable = dict(re.findall(r"</([a-z ]+):(\d+)>", pages))
+    assert tappable.keys() <= {each.qualified_name for each in table.commands}
+    assert {each.name for each in tree.get_commands()} - {name.split()[0] for name in tappable} == {"help"}
+    assert tappable["bag add"] == str(next(each.id for each in await tree.fetch_commands() if each.name == "bag"))
+
+
+async def test_a_players_help_names_no_command_that_is_a_gms(table):
     page = await table.alex.use("help")
-    pages = [(await table.alex.tap(page, label)).text for label in page.labels]
-    assert [each.name for each in tree.get_commands() if f"`/{each.name}" not in "".join(pages)] == ["help"]
+    pages = "".join([(await table.alex.tap(page, label)).text for label in page.labels])
+    assert page.labels == ["Playing", "More", "Dice"]
+    assert [
+        each.name
+        for each in table.commands
+        if each.description.startswith("GM") and f"/{each.qualified_name}:" in pages
+    ] == []
 
 
 def test_the_engine_and_storage_name_no_command():
