@@ -197,7 +197,7 @@ class StandIn(Gateway):
                 reply["resource"]["message"] = self._edit(exchange.original_id, sent)
         if not exchange.deferred:
             exchange.add(sent)
-        return _json(reply)
+        return _json(reply) if request.query.get("with_response") else web.Response(status=204)
 
     async def _follow_up(self, request: web.Request) -> web.Response:
         exchange = self.exchanges[request.match_info["token"]]

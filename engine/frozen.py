@@ -4,6 +4,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
+_set = object.__setattr__
+
 
 class Frozen(BaseModel):
     # A validation error may be logged, so it must not quote a secret roll.
@@ -12,4 +14,10 @@ class Frozen(BaseModel):
     def but(self, **changes: object) -> Self:
         if not changes.keys() <= self.__dict__.keys():
             raise TypeError(f"{type(self).__name__} has no {changes.keys() - self.__dict__.keys()}")
-        return self.model_copy(update=changes)
+        # As model_copy does, in a third of the time. A check makes a dozen of these.
+        copy = object.__new__(type(self))
+        _set(copy, "__dict__", self.__dict__ | changes)
+        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__ | changes.keys())
+        _set(copy, "__pydantic_extra__", None)
+        _set(copy, "__pydantic_private__", None)
+        return copy

@@ -46,6 +46,7 @@ class Database:
             self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
         # SQLite takes one writer at a time. Queueing here is fair; its own retries are not.
         self._turn: AbstractAsyncContextManager[object] = asyncio.Lock() if self.file else nullcontext()
+        self.glance = sqlite.Glance(self.file) if self.file else None
         self._scrubbing: asyncio.Task[None] | None = None
 
     def reserved(self) -> AbstractContextManager[None]:
@@ -114,6 +115,8 @@ class Database:
     async def close(self) -> None:
         if self._scrubbing:
             self._scrubbing.cancel()
+        if self.glance:
+            self.glance.close()
         await self._reader.dispose()
         await self._writer.dispose()
 

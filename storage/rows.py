@@ -9,16 +9,22 @@ from engine.characters.character import Character, Origin, Status
 from engine.characters.parts import Parts
 from engine.tables import Table, TableSettings
 
+_NO_PARTS = Parts()
+
 
 @lru_cache(maxsize=256)
 def settings_from(document: str) -> TableSettings:
     return TableSettings.model_validate_json(document)
 
 
-def table_from(row: Any, table_id: int | None = None) -> Table:
-    """`table_id` is for a joined row, whose own id is something else's."""
-    home, settings = row.home_channel_id or None, settings_from(row.settings)
-    return Table(id=table_id or row.id, guild_id=row.guild_id, home_channel_id=home, settings=settings)
+def table_from(row: Any) -> Table:
+    return table_of(row.id, row.guild_id, row.home_channel_id, row.settings)
+
+
+def table_of(table_id: int, guild_id: int, home_channel_id: int, settings: str) -> Table:
+    return Table(
+        id=table_id, guild_id=guild_id, home_channel_id=home_channel_id or None, settings=settings_from(settings)
+    )
 
 
 def known_in(document: str | None) -> dict[int, str]:
@@ -35,11 +41,11 @@ def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character
         name=row["name"],
         game=game,
         sheet=game.load(row["sheet"]),
-        parts=Parts.model_validate_json(row["parts"]),
+        parts=_NO_PARTS if row["parts"] == "{}" else Parts.model_validate_json(row["parts"]),
         origin=Origin(row["origin"]),
         set_number=row["set_number"],
         status=Status(row["status"]),
-        active=row["active"],
+        active=bool(row["active"]),
         known_in=known_in(row["known_in"]),
     )
 

@@ -1,10 +1,12 @@
 """What is peculiar to SQLite: its connections, its one process and its write-ahead log."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, cast
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, event
@@ -13,6 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from storage.errors import Unusable
 
 _BRIEFLY = 0.1
+_FIRST_ROWS = 50
 
 
 def engine(url: URL, patience: float, writes: bool, foreign_keys: bool = True) -> AsyncEngine:
@@ -33,6 +36,7 @@ def engine(url: URL, patience: float, writes: bool, foreign_keys: bool = True) -
         for pragma in ("synchronous=FULL", f"foreign_keys={foreign_keys}", "secure_delete=ON"):
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
+        connection.driver_connection.cursor = partial(_OneHopCursor, connection.driver_connection)
 
     if writes:
 
@@ -41,6 +45,68 @@ def engine(url: URL, patience: float, writes: bool, foreign_keys: bool = True) -
             connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     return made
+
+
+class _OneHopCursor:
+    """aiosqlite's own goes to its thread four times for a query, which costs more than most queries do."""
+
+    description, rowcount, lastrowid = None, -1, None
+
+    def __init__(self, connection: Any) -> None:
+        self._connection, self._rows, self._rest = connection, deque[Any](), None
+
+    def _run(self, method: str, *arguments: object) -> None:
+        cursor = getattr(self._connection._conn, method)(*arguments)
+        self._rows.extend(cursor.fetchmany(_FIRST_ROWS))
+        self.description, self.rowcount, self.lastrowid = cursor.description, cursor.rowcount, cursor.lastrowid
+        self._rest = cursor if len(self._rows) == _FIRST_ROWS else cursor.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def execute(self, *arguments: object) -> None:
+        await self._connection._execute(self._run, "execute", *arguments)
+
+    async def executemany(self, *arguments: object) -> None:
+        await self._connection._execute(self._run, "executemany", *arguments)
+
+    async def fetchmany(self, size: int) -> list[Any]:
+        if self._rest and len(self._rows) < size:
+            self._rows.extend(await self._connection._execute(self._rest.fetchmany, size - len(self._rows)))
+        return [self._rows.popleft() for _ in range(min(size, len(self._rows)))]
+
+    async def fetchall(self) -> list[Any]:
+        rows, self._rest = await self.fetchmany(2**30), None
+        return rows
+
+    async def close(self) -> None:
+        if self._rest:
+            await self._connection._execute(self._rest.close)
+
+
+class Glance:
+    """One small indexed read, on the event loop itself. With a write-ahead log, no writer can hold it up."""
+
+    def __init__(self, file: Path) -> None:
+        self._file, self._connection = file, cast("sqlite3.Connection | None", None)
+
+    def rows(self, sql: str, parameters: Mapping[str, object]) -> list[Any] | None:
+        """None if it would have to wait, or fails. The usual way then waits, or says why."""
+        try:
+            if self._connection is None:
+                self._connection = sqlite3.connect(
+                    f"{self._file.as_uri()}?mode=rw", timeout=0, isolation_level=None, uri=True
+                )
+                self._connection.row_factory = sqlite3.Row
+            return self._connection.execute(sql, parameters).fetchall()
+        except sqlite3.Error:
+            self.close()
+            return None
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
 
 
 def require_version() -> None:

@@ -29,7 +29,7 @@ from storage.queries.history import History
 from storage.queries.importing import Imports
 from storage.queries.offers import Offers
 from storage.queries.retries import Retries
-from storage.queries.tables import Place, Tables, Whereabouts, find_places, lock_server, open_server
+from storage.queries.tables import Place, Tables, Whereabouts, find_places, glance_at_place, lock_server, open_server
 from storage.rows import character_from, settings_from
 from storage.schema import tables
 
@@ -87,7 +87,8 @@ class Store:
 
     async def place(self, whereabouts: Whereabouts) -> tuple[Table, Character | None]:
         """The table, and the user's active character at it."""
-        while (place := await self._places.submit(whereabouts)) is None:
+        place = glance_at_place(self.database.glance, whereabouts) if self.database.glance else None
+        while (place := place or await self._places.submit(whereabouts)) is None:
             async with self.database.write() as connection:
                 await open_server(connection, whereabouts.guild_id, whereabouts.has_bot)
         table, active = place

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import aiohttp
 import discord
+from discord.http import Route
+from discord.webhook.async_ import async_context
 
 from cogs.ui import rendering
 from cogs.ui.cards import Card
@@ -25,6 +27,7 @@ DISCORD_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 _ALREADY_ANSWERED = 40060
 _ASIDE = "Here it is."
+_CALLBACK, _EPHEMERAL = "/interactions/{webhook_id}/{webhook_token}/callback", 64
 
 Editor = Callable[..., Awaitable[object]]
 
@@ -78,7 +81,10 @@ class Responder:
                 await self._send_first({"content": _ASIDE}, private=True)
             if card.file:  # a first answer must finish uploading within the three seconds
                 await self._defer_now(in_public=not private)
-            if sent := await self._send_first(first, private):
+            if self._state is _State.UNANSWERED and not card.subject and first.keys() <= {"content", "embed"}:
+                await self._answer(self._send_plainly(first, private))
+                self.shown.append(Shown(0, None, private, self._interaction.edit_original_response))
+            elif sent := await self._send_first(first, private):
                 self.shown.append(Shown(sent[0], card.subject, private, sent[1]))
             await self._run_on(more, private)
 
@@ -115,6 +121,14 @@ class Responder:
             if self._state is not _State.UNANSWERED:
                 raise Refusal("I was too slow to open that form. Tap it again.")
             await self._answer(self._interaction.response.send_modal(rendering.modal(form, address, typed)))
+
+    async def _send_plainly(self, message: Message, private: bool) -> None:
+        """discord.py's own way asks for the message back and parses it, which is a sixth of what a check costs."""
+        interaction = self._interaction
+        data = {"content": message["content"]} if "content" in message else {"embeds": [message["embed"].to_dict()]}
+        payload = {"type": 4, "data": {**data, "allowed_mentions": {"parse": []}, "flags": _EPHEMERAL * private}}
+        route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
+        await async_context.get().request(route, interaction._session, payload=payload)
 
     async def _send_first(self, message: Message, private: bool) -> tuple[int, Editor] | None:
         interaction = self._interaction

@@ -17,6 +17,7 @@ from engine.text.parsing import one_line, within
 from engine.text.wording import listed, quoted
 
 _MOST_DIFFICULTY_WORDS, _MOST_WORDS_IN_A_NAME = 3, 6
+_MOST_REMEMBERED = 32
 _AGAINST = re.compile(r"(?i)\b(vs|against|dc|tn|difficulty)\.?:? *$")
 _SIGNED = re.compile(r"(?:\bmod(?:ifier)?:? ?)?([+＋]|[-−–－]) ?(\d{1,9})(?![\w.,]\d|\w)", re.IGNORECASE)
 
@@ -155,6 +156,18 @@ def read_parts(game: Game[Any], traits: Sequence[Trait], skill: str, difficulty:
 def read_check(
     game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None = None, modifier: int = 0
 ) -> Plan:
+    if traits is not game.checks.traits(None):
+        return _read_check(game, traits, skill, difficulty, modifier)
+    if (plan := game.plans_read.get(typed := (skill, difficulty, modifier))) is None:
+        plan = _read_check(game, traits, *typed)
+        if len(game.plans_read) >= _MOST_REMEMBERED:
+            game.plans_read.clear()
+        if len(skill) + len(difficulty or "") < limits.NAME_LENGTH:
+            game.plans_read[typed] = plan
+    return plan
+
+
+def _read_check(game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None, modifier: int) -> Plan:
     trait, typed, modifier, switches = read_parts(game, traits, skill, difficulty, modifier)
     with reading("difficulty", skill=" ".join((trait.title, *switches)), modifier=modifier):
         given = list(dict.fromkeys(game.checks.difficulty(each or None, trait) for each in typed or [""]))

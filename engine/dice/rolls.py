@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from enum import StrEnum
 
+from pydantic import Field
+
 from engine.frozen import Frozen
 from engine.text.wording import number, plus
 
@@ -98,7 +100,7 @@ class Roll(Frozen):
     difficulty: Difficulty | None = None
     modifiers: tuple[Modifier, ...] = ()
     throws: tuple[Throw, ...] = ()
-    terms: dict[str, int] = {}  # the game's own numbers, from which it words the working
+    terms: dict[str, int] = Field(default_factory=dict)  # the game's own numbers, from which it words the working
     steps: tuple[Worked, ...] = ()
     total: int | None = None
     rival: int | None = None  # the other side's total

@@ -241,6 +241,7 @@ class Game(Option, Generic[S]):
     templates: Mapping[str, S] = field(default_factory=dict)
     digest: str = ""  # of its file, if it is from one
     weight: int = 0  # about how many bytes it holds
+    plans_read: dict[object, Plan] = field(default_factory=dict)  # a few, by what was typed
 
     def load(self, document: str) -> S:
         return self.blank.filled_from(document)

@@ -1,11 +1,23 @@
 """Which table a channel belongs to, and changing tables."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import BigInteger, bindparam, delete, insert, literal, select, union_all, update
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Select,
+    bindparam,
+    delete,
+    insert,
+    literal,
+    literal_column,
+    select,
+    union_all,
+    update,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -15,23 +27,29 @@ from engine.tables import Table, TableSettings
 from storage.actor import Queries
 from storage.queries import limbo
 from storage.queries.games import keep_files, with_games
-from storage.rows import table_from
+from storage.rows import table_from, table_of
 from storage.schema import blows, channels, characters, fights, game_files, lines, servers, tables
+from storage.sqlite import Glance
 
 _OWN_TABLE = 0
-_TABLES = union_all(
-    select(tables, literal(_OWN_TABLE, BigInteger).label("channel_id")).where(
-        tables.c.guild_id.in_(bindparam("guilds", expanding=True)), tables.c.home_channel_id == _OWN_TABLE
-    ),
-    select(tables, channels.c.id).join(channels).where(channels.c.id.in_(bindparam("channels", expanding=True))),
-).subquery()
-_PLACES = select(
-    _TABLES.c.id.label("place_id"), *_TABLES.c["guild_id", "home_channel_id", "settings", "channel_id"], characters
-).outerjoin(
-    characters,
-    (characters.c.table_id == _TABLES.c.id)
-    & characters.c.owner_id.in_(bindparam("users", expanding=True))
-    & characters.c.active,
+
+
+def _places(is_among: Callable[[ColumnElement[int], str], ColumnElement[bool]]) -> Select[*tuple[Any, ...]]:
+    own = literal_column(str(_OWN_TABLE), BigInteger)
+    found = union_all(
+        select(tables, own.label("channel_id")).where(
+            is_among(tables.c.guild_id, "guilds"), tables.c.home_channel_id == own
+        ),
+        select(tables, channels.c.id).join(channels).where(is_among(channels.c.id, "channels")),
+    ).subquery()
+    theirs = (characters.c.table_id == found.c.id) & is_among(characters.c.owner_id, "users") & characters.c.active
+    columns = found.c.id.label("place_id"), *found.c["guild_id", "home_channel_id", "settings", "channel_id"]
+    return select(*columns, characters).outerjoin(characters, theirs)
+
+
+_PLACES = _places(lambda column, name: column.in_(bindparam(name, expanding=True)))
+_ONE_PLACE = str(
+    _places(lambda column, name: column == bindparam(name)).compile(dialect=sqlite.dialect(paramstyle="named"))
 )
 
 
@@ -54,18 +72,27 @@ async def find_places(connection: AsyncConnection, wanted: Sequence[Whereabouts]
         "channels": list({each.channel_id for each in wanted}),
         "users": list({each.user_id for each in wanted}),
     }
-    found, active = {}, {}
-    for row in (await connection.execute(_PLACES, ids)).all():
-        found[row.guild_id, row.channel_id] = table_from(row, row.place_id)
-        active[row.place_id, row.owner_id] = row._mapping
+    return _placed(wanted, (await connection.execute(_PLACES, ids)).mappings().all())
 
-    def place(of: Whereabouts) -> Place | None:
-        table = found.get((of.guild_id, of.channel_id)) or found.get((of.guild_id, _OWN_TABLE))
-        if table is None:
-            return None
-        return table, active.get((table.id, of.user_id))
 
-    return [place(each) for each in wanted]
+def glance_at_place(glance: Glance, of: Whereabouts) -> Place | None:
+    rows = glance.rows(_ONE_PLACE, {"guilds": of.guild_id, "channels": of.channel_id, "users": of.user_id})
+    return _placed([of], rows)[0] if rows else None
+
+
+def _placed(wanted: Sequence[Whereabouts], rows: Sequence[Mapping[Any, Any]]) -> list[Place | None]:
+    found = {(row["guild_id"], row["channel_id"]): row for row in rows}
+    active = {(row["place_id"], row["owner_id"]): row for row in rows}
+    seats = (found.get((of.guild_id, of.channel_id)) or found.get((of.guild_id, _OWN_TABLE)) for of in wanted)
+    return [
+        (
+            table_of(row["place_id"], row["guild_id"], row["home_channel_id"], row["settings"]),
+            active.get((row["place_id"], of.user_id)),
+        )
+        if row
+        else None
+        for of, row in zip(wanted, seats, strict=True)
+    ]
 
 
 async def open_server(connection: AsyncConnection, guild_id: int, has_bot: bool) -> None:

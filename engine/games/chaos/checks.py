@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-import icepool
-
 from engine.dice.rolls import Dice, Difficulty, Modifier, Roll, pass_or_fail, sum_of, throw
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
@@ -116,11 +114,18 @@ def beats(roll: Roll, total: int) -> bool:
 
 
 @cache
+def _ways(dice: int) -> list[int]:
+    """To roll each total."""
+    fewer = _ways(dice - 1) if dice else []
+    return [sum(fewer[max(0, total - 6) : total]) for total in range(6 * dice + 1)] if dice else [1]
+
+
+@cache
 def odds(ours: int, theirs: int) -> float:
     # Only all ones, a Fumble, totals as little as the number of dice.
-    wins = icepool.map(lambda own, other: own > other and own > ours, ours @ icepool.d6, theirs @ icepool.d6)
+    wins = sum(ways * sum(_ways(theirs)[:total]) for total, ways in enumerate(_ways(ours)) if total > ours)
     # The longest odds round to 1.0 as a float, and no pool is certain.
-    return min(float(wins.probability(True)), 1 - 1e-12)
+    return float(min(wins / 6 ** (ours + theirs), 1 - 1e-12))
 
 
 def pool_note(roll: Roll) -> str:
