@@ -88,4 +88,7 @@ def giving(giver: Character, typed: str, takers: Sequence[Character]) -> tuple[d
         if few := next((name for name, count in goods.items() if count < len(takers)), None):
             raise Refusal(f"{goods[few]:,} {few} won't go round {len(takers)} of them.")
         goods = {name: count // len(takers) for name, count in goods.items()}
-    return goods, [_with(giver, goods, -len(takers)), *(_with(each, goods, 1) for each in takers)]
+    return goods, [
+        _with(giver, goods, -len(takers)),
+        *(_with(each.but(sheet=each.sheet.given(goods, giver.sheet)), goods, 1) for each in takers),
+    ]

@@ -7,7 +7,7 @@ from engine import limits
 from engine.dice.reading import looks_like_dice
 from engine.errors import Refusal, reading
 from engine.rules.fighting import Armed, Weapon
-from engine.rules.house import DIFFICULTY, MOST, WEAPON, House, Housed, Housing, Rule, read_rule
+from engine.rules.house import DIFFICULTY, MOST, NO_HOUSE, SKILL, WEAPON, House, Housed, Housing, Rule, read_rule
 from engine.rules.screens import Topic
 from engine.text.fields import Fields
 from engine.text.names import Named, exact, key, pick
@@ -52,15 +52,15 @@ def weapon_rule(
         raise Refusal(f"{name} is a new weapon, so it needs both a skill and a damage.")
     was = was or Weapon(name=name, skill="", damage=0)
     with reading("skill"):
-        chosen = pick(skill, skills, "weapon skill").name if skill else was.skill
+        chosen = pick(skill, list(dict.fromkeys(skills)), "weapon skill").name if skill else was.skill
     return Rule(kind=WEAPON, name=name, uses=(chosen,), amount=was.damage if damage is None else damage)
 
 
 def with_kept(blank: H, fields: Fields, housing: Callable[[Any], Housing]) -> H:
-    """A blank sheet with the house rules that a character file brings."""
-    sheet = blank
-    for entry in fields.sections("house-rules", sum(MOST.values()) + limits.BAG_ITEMS):
-        rule = read_rule(entry, housing(blank.rules.under(sheet.kept)))
+    """A blank sheet with the house rules that a character file brings. They may be of other tables and times."""
+    kept = NO_HOUSE
+    for entry in fields.sections("house-rules", 2 * sum(MOST.values()) + limits.BAG_ITEMS):
+        rule = read_rule(entry, housing(blank.rules.under(House(rules=tuple(kept.of(SKILL))))))
         if not rule.is_change and rule.kind != DIFFICULTY:
-            sheet = sheet.but(kept=House(rules=(*sheet.kept.without(rule).rules, rule)))
-    return sheet.housed()
+            kept = House(rules=(*kept.without(rule).rules, rule))
+    return blank.but(kept=kept).housed()

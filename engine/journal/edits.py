@@ -61,7 +61,7 @@ def _readings(character: Character) -> dict[tuple[object, ...], Reading]:
 
 
 def _edits(part: str, before: Frozen, after: Frozen) -> Iterator[Edit]:
-    changed = {name for name, value in before if value != getattr(after, name)}
+    changed = {name for name, value in before if value != getattr(after, name)} - {"kept"}  # which follows the rest
     old, new = (each.model_dump(mode="json", include=changed) for each in (before, after))
     for name in old:
         was, now, path = old[name], new[name], (part, name)

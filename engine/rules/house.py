@@ -8,6 +8,7 @@ from pydantic import Field
 from engine.errors import Refusal
 from engine.frozen import Frozen
 from engine.rules.fighting import Armed
+from engine.rules.sheets import Sheet
 from engine.text.fields import Fields
 from engine.text.names import Named, key
 
@@ -95,18 +96,29 @@ class Housed(Armed):
             self.but(rules=self.rules.under(house.for_sheet(self.kept, self.names()))) if house or self.kept else self
         )
 
+    def given(self, items: Collection[str], giver: Sheet) -> Self:
+        names = set(map(key, items))
+        theirs = giver.kept.rules if isinstance(giver, Housed) and type(giver) is type(self) else ()
+        names |= {key(skill) for each in theirs if key(each.name) in names for skill in each.uses}
+        new = House(rules=tuple(each for each in theirs if key(each.name) in names))
+        return self.but(kept=self.kept.for_sheet(new, ())).housed() if new else self
+
     def portable(self, carried: Collection[str]) -> Self:
         if not (house := self.rules.house):
             return self
-        names = set(map(key, (*self.names(), *carried)))
+        # Gear that they once had stays too, so that losing it can be undone.
+        earlier = [each.name for each in self.kept.rules if each.kind != SKILL][-sum(MOST.values()) :]
+        names = set(map(key, (*self.names(), *carried, *earlier)))
         names |= {key(skill) for each in house.of(WEAPON) if key(each.name) in names for skill in each.uses}
         wanted = (each for each in house.rules if key(each.name) in names and each.kind != DIFFICULTY)
         return self.but(kept=House(rules=tuple(each for each in wanted if not each.is_change)))
 
 
 def write_house(house: House) -> list[dict[str, object]]:
+    rules = sorted(house.rules, key=lambda each: each.kind != SKILL)  # a weapon may use one
     return [
-        each.model_dump(exclude_defaults=True, exclude={"is_change"}) | {"amount": each.amount} for each in house.rules
+        each.model_dump(mode="json", exclude_defaults=True, exclude={"is_change"}) | {"amount": each.amount}
+        for each in rules
     ]
 
 

@@ -35,6 +35,10 @@ class Sheet(Frozen):
         """With whatever its game rolls once for a new character, if it lacks that."""
         return self
 
+    def given(self, items: Collection[str], giver: "Sheet") -> Self:
+        """Able to use these things from another sheet's bag."""
+        return self
+
     def portable(self, carried: Collection[str]) -> Self:
         """As it is to be stored or written. `carried` names what is in its character's bag."""
         return self

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from engine import limits
 from engine.errors import Refusal, Unclear
@@ -36,7 +37,7 @@ def write(sheet: AnimeSheet) -> dict[str, object]:
 
 
 def read(blank: AnimeSheet, fields: Fields) -> AnimeSheet:
-    blank, pools = with_kept(blank, fields, Housing), fields.section("points")
+    blank, pools = with_kept(blank, fields, partial(Housing, is_kept=True)), fields.section("points")
     pool_names = [Named(pool) for pool in book.POOLS.values()]
     left = {pool.name: pools.number(name, -limits.LARGEST_NUMBER) for pool, name in pools.each(pool_names)}
     sheet = blank.but(

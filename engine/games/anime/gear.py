@@ -26,7 +26,8 @@ def in_hand(sheet: AnimeSheet) -> Weapon:
 
 def items(sheet: AnimeSheet) -> Sequence[Named]:
     arms = (Named(weapon.name, f"{weapon.damage} damage, {weapon.skill}") for weapon in weapons(sheet))
-    return (*arms, *sheet.rules.shields.values(), *sheet.rules.armour.values(), *BARE)
+    found = (*arms, *sheet.rules.shields.values(), *sheet.rules.armour.values(), *BARE)
+    return list({each.name: each for each in found}.values())  # a kept house rule may share a newer one's name
 
 
 def weapon_skills(sheet: AnimeSheet) -> Sequence[Named]:

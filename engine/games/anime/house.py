@@ -20,6 +20,7 @@ _GEAR = (WEAPON, ARMOUR, SHIELD)
 @dataclass(frozen=True)
 class Housing:
     rules: book.Rules
+    is_kept: bool = False  # a weapon's skill may have been given an attribute since
 
     def options(self, kind: str) -> Sequence[Named]:
         sizes = [Named(size, f"stops strikes of {each[0]}–{each[-1]}") for size, each in book.COVER.items()]
@@ -47,7 +48,13 @@ class Housing:
             with reading("attribute"):
                 rule = rule.but(uses=(pick(uses, book.ATTRIBUTES, "attribute").name,) if uses else ())
         elif kind == WEAPON:
-            rule = weapon_rule(name, uses, amount, self.rules.weapons, self.options(WEAPON))
+            rule = weapon_rule(
+                name,
+                uses,
+                amount,
+                self.rules.weapons,
+                [*self.options(WEAPON), *self.listed(SKILL)] if self.is_kept else self.options(WEAPON),
+            )
             within(rule.amount, "Damage", 0, 10_000)
         elif kind == DIFFICULTY:
             rule = rule.but(amount=within(amount or 0, "A difficulty's shift", -200, 200))

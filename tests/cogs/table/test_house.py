@@ -108,3 +108,30 @@ async def test_they_hold_at_one_table_show_everywhere_and_travel(table):
 async def test_a_game_from_a_file_is_changed_in_its_file(table):
     await table.gm.use("setup", game="d20")
     assert (await table.gm.use("house skill", name="Sailing")).refused("/game export")
+
+
+async def test_a_removed_item_can_be_handed_on_and_changes_undone(table):
+    await table.sam.bring(like(FIGHTER, name="Ren"))
+    await table.gm.use("house weapon", name="Harpoon", skill="pole", damage=9)
+    await table.alex.use("character equip", item="harpoon")
+    assert "Undone" in (await table.gm.tap(await table.gm.use("damage", character="mika", amount=5), "Undo")).all_text
+    await table.alex.use("character equip", item="katana")
+    await table.gm.use("house remove", name="harpoon")
+    await table.alex.use("bag give", item="harpoon", to="party")
+    await table.sam.use("bag give", item="harpoon", to="ren", character="party")
+    assert "Harpoon (9 damage)" in (await table.sam.use("character equip", item="harpoon")).text
+
+
+async def test_an_export_imports_after_removed_names_are_used_again(table):
+    await table.gm.use("house armour", name="Buckler", hp=5, cover="quarter")
+    await table.gm.use("house skill", name="Slings")
+    await table.gm.use("house weapon", name="Sling", skill="slings", damage=4)
+    for item in ("buckler", "sling"):
+        await table.alex.use("character equip", item=item)
+        await table.gm.use("house remove", name=item)
+    await table.gm.use("house armour", name="Buckler", hp=5, parry=10)
+    await table.gm.use("house armour", name="Sling", hp=5, parry=10)
+    await table.gm.use("house skill", name="Slings", attribute="agility")
+    away = table.elsewhere(table.alex)
+    await away.use("table import", file=await (await table.gm.use("table export")).file())
+    assert "Sling (4 damage)\nArmour: Buckler (5/5 HP)" in await away.sheet()
