@@ -27,6 +27,7 @@ BLOWS = 50
 PARTY = 100
 GMS = 25
 GAMES = 20
+GAME_BYTES = 24 * 2**20  # in memory, for one table's games and for all that are kept
 MODIFIER = 1000
 LARGEST_AMOUNT = 100_000
 LARGEST_NUMBER = 1_000_000

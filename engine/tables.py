@@ -84,6 +84,8 @@ class TableSettings(Frozen):
         others = self.forgetting(game.id)
         if len(others.taught) >= limits.GAMES:
             raise Refusal(f"A table has room for {limits.GAMES} games from files. Remove one first.")
+        if sum(each.weight for each in (*others.from_files, game)) > limits.GAME_BYTES:
+            raise Refusal("This table's games are very large, and it has no room for this one. Remove one first.")
         return others.but(taught={**self.taught, game.id: game.digest}, from_files=(*others.from_files, game))
 
     def playing(self, game: Game[Any]) -> "TableSettings":

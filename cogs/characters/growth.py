@@ -10,13 +10,14 @@ from cogs.ui import changes, pickers, results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, as_gm
+from engine.characters import counters
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import listing
 from engine.characters.downtime import after
 from engine.errors import Refusal, Unclear, reading
 from engine.journal.actions import Action, Change, Kind, changing_each, visibility_for
 from engine.text import durations
-from engine.text.names import Named
+from engine.text.names import Named, exact
 from engine.text.parsing import read_note
 from engine.text.wording import count
 
@@ -41,11 +42,11 @@ class Growth(commands.Cog):
         character: str | None = None,
         note: str | None = None,
     ) -> None:
-        """GM: give extra skill points or XP, in the d100 game.
+        """GM: give skill points or XP.
 
         Args:
             points: Skill points for each. Less than 0 takes back what is unspent
-            xp: XP for each, which can turn a failed check. Less than 0 takes back what is unspent
+            xp: XP for each. In the d100 game it can turn a failed check. Less than 0 takes back what is unspent
             character: Who; the whole party, unless you say
             note: What for
         """
@@ -55,6 +56,8 @@ class Growth(commands.Cog):
 
         def awarded(who: Character) -> Change:
             sheet = who.game.need_points().award(who.sheet, points, reason) if points else who.sheet
+            if xp and who.game.counters and (counter := exact("XP", counters.listed(who))):
+                return Change(who, counters.tracking(who.but(sheet=sheet), counter.name, xp, None))
             return Change(who, who.but(sheet=who.game.need_experience().add(sheet, xp) if xp else sheet))
 
         async with ctx.write() as work:
@@ -64,7 +67,10 @@ class Growth(commands.Cog):
         ctx.reply.options_are_secret = any(each.is_npc for each in chosen)
         amounts = {count(abs(points), "point"): points, f"{abs(xp):,} XP": xp}
         title = " · ".join(f"{what} {'awarded' if n > 0 else 'taken back'}" for what, n in amounts.items() if n)
-        hints = {"Spend points with /character spend.": points, "A failed check offers to spend XP.": xp}
+        hints = {
+            "Spend points with /character spend.": points,
+            "A failed check offers to spend XP.": xp * any(each.game.experience for each in chosen),
+        }
         more = [*left_out, *results.note_lines(reason), *(hint for hint, n in hints.items() if n > 0)]
         await changes.report(ctx, title, action, more)
 

@@ -52,7 +52,7 @@ def _state(character: Character) -> list[str]:
         health = _sections(character.game.display.sections(character.sheet)[:1])
     return [
         *health,
-        *_lines(f"{name} {counter}" for name, counter in parts.counters.items()),
+        *_lines(f"{name} {counter}" for name, counter in character.own_counters.items()),
         *(f"Effect: {each}" for each in effects.in_words(character, False)),
         *([f"Helped: {signed(sum(parts.help.values()))} on their next check"] if parts.help else []),
         *(["Away, until they next act"] if parts.away else []),

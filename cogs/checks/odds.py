@@ -55,7 +55,7 @@ async def _skill_card(ctx: Context, who: Character, typed: str) -> Card:
         figure = ["Too large for exact odds:"] if chance is None else [bar(chance), bold(percent(chance))]
         lines.append(joined([*figure, plan.difficulty, about and f"({about})"], " "))
         outcomes = game.reckoning.outcomes(who.sheet, planned) if game.reckoning else ()
-        lines += phone_lines(f"{each.name} {fine_percent(share)}" for each, share in outcomes)
+        lines += phone_lines(f"{each.name}: {fine_percent(share)}" for each, share in outcomes)
     lines += ["Add a difficulty to see any other."] if len(plans) > MOST_OPTIONS else []
     value = " ".join([game.checks.value(who.sheet, trait), *map(str, who.planning(plans[0]).modifiers)])
     return Card(f"{who.name} · {trait.title} {value} · Odds", lines)

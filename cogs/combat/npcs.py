@@ -25,7 +25,7 @@ from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Visibility, changing, changing_each
 from engine.rules.fighting import STRENGTHS
 from engine.rules.game import weapon_items
-from engine.text.names import Named, exact, key, search
+from engine.text.names import Named, key, search
 from engine.text.wording import count as counted
 from storage.queries.retries import Retry
 from storage.store import Work
@@ -38,11 +38,13 @@ _INSTEAD = "/newchar makes a character of your own."
 async def _models(ctx: Context, work: Work) -> list[Listed]:
     """A template that was kept wins over one from a game's file, and that over an NPC of the same name."""
     found = [replace(each, about="template") for each in listing(await work.characters.templates(), for_gm=True)]
+    names = {each.keys[0] for each in found}
     for game in sorted(ctx.games.values(), key=lambda each: each.id != ctx.settings.game):
         for model in npcs.templates_of(ctx.actor.table.id, game):
-            name = f"{model.name} ({game.id})" if exact(model.name, found) else model.name
+            name = f"{model.name} ({game.id})" if key(model.name) in names else model.name
             found.append(Listed(name, f"template in {game.name}", character=model))
-    return found + [each for each in listing(await work.characters.readable(), True) if not exact(each.name, found)]
+            names.add(key(name))
+    return found + [each for each in listing(await work.characters.readable(), True) if each.keys[0] not in names]
 
 
 async def suggest_models(ctx: Context, typed: str) -> Sequence[Named]:
@@ -189,11 +191,12 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
     async def fill_numbers(self, interaction: Interaction, action_id: int, character_id: int) -> None:
         ctx, typed = await as_gm(interaction, "An NPC's numbers stay secret."), entered(interaction)
         try:
+            async with ctx.read() as work:
+                cast = await _made_by(work, action_id, character_id)
+            made = [Change(each, await ctx.slowly(npcs.with_numbers, each, typed, cast[0].numbers)) for each in cast]
             async with ctx.write() as work:
-                made = [
-                    Change(each, npcs.with_numbers(each, typed))
-                    for each in await _made_by(work, action_id, character_id)
-                ]
+                if await _made_by(work, action_id, character_id) != cast:
+                    raise Refusal("They changed just then, so nothing was set.")
                 action = await work.record(changing_each(Kind.SET, made, announced=False))
         except Refusal as refusal:
             async with ctx.write() as work:

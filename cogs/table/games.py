@@ -17,6 +17,7 @@ from cogs.ui.controls import control
 from cogs.ui.files import fetch
 from cogs.ui.gate import Recent
 from cogs.ui.text import bold, joined
+from engine.characters.character import Character
 from engine.errors import Refusal, reading
 from engine.games import starter_texts
 from engine.games.taught import teach, toml
@@ -62,11 +63,22 @@ def _some(names: Sequence[str]) -> str:
 
 
 async def _save(ctx: Context, game: Game[Any], text: str) -> None:
+    def settled(who: Character) -> Character:
+        return who.under(game).settled(ctx.dice)
+
+    async with ctx.read() as work:
+        cast = await work.characters.of_game(game.id)
+    ready = {each.id: (each.sheet, await ctx.slowly(settled, each)) for each in cast}  # before the table is locked
     async with ctx.write() as work:
         table = await work.tables.current()
         if game.id in table.settings.taught:
             cast = await work.characters.of_game(game.id)
-            await work.characters.save_sheets([each.under(game).settled(ctx.dice) for each in cast])
+            await work.characters.save_sheets(
+                [
+                    ready[each.id][1] if each.id in ready and ready[each.id][0] == each.sheet else settled(each)
+                    for each in cast
+                ]
+            )
             if not makes_characters_alike(table.settings.games[game.id], game):
                 await work.games.discard_drafts(game.id)
         await work.tables.save(table, table.settings.teaching(SHELF.put(game)), {game.digest: text})

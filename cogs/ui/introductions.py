@@ -15,6 +15,8 @@ def provenance(character: Character, sets: int) -> str:
         return f"NPC, {seen} · {character.game.name}"
     if character.origin is not Origin.ROLLED:
         origin = f"{character.origin.capitalize()}, not rolled"
+    elif not character.set_number:
+        origin = "Made by the rules"
     elif sets >= character.set_number:
         origin = f"{count(sets, 'set')} rolled at this table"
     else:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
 
-from engine.characters.parts import Parts
+from engine.characters.parts import Counter, Parts
 from engine.dice.rolls import Dice, Modifier
 from engine.errors import Refusal, Remedy
 from engine.rules.fighting import Armed, HealthState, Mark
@@ -110,6 +110,13 @@ class Character:
             foreign = (each for each in self.sheet.kept.rules if ours.without(each) == ours)
             lists["House rules from elsewhere"] = [f"{each.name} ({housing.in_words(each)})" for each in foreign]
         return [f"{title}: {listed(names)}." for title, names in lists.items() if names]
+
+    @property
+    def own_counters(self) -> dict[str, Counter]:
+        """Under names that their game, which may have changed, has not taken."""
+        taken = self.game.counters(self.sheet) if self.game.counters and self.parts.counters else ()
+        keys = {key(each.name) for each in taken}
+        return {f"{name} 2" if key(name) in keys else name: each for name, each in self.parts.counters.items()}
 
     @property
     def portable_sheet(self) -> Sheet:

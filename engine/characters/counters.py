@@ -18,7 +18,7 @@ def listed(character: Character) -> list[Named]:
     aliases = (
         {each.name: each.aliases for each in game.editing.correctable(sheet)} if game.editing and game.counters else {}
     )
-    return [Named(name, str(each), aliases.get(name, ())) for name, each in (*given, *character.parts.counters.items())]
+    return [Named(name, str(each), aliases.get(name, ())) for name, each in (*given, *character.own_counters.items())]
 
 
 def _moving(character: Character, counter: Reading, change: int, most: int | None) -> Character:
@@ -52,12 +52,12 @@ def name_among(typed: str, known: list[Named], what: str) -> str:
 
 def tracking(character: Character, typed: str, change: int, most: int | None) -> Character:
     """A new one with a most starts full, unless it is counting up."""
-    name, counters = name_among(typed, listed(character), "counter"), character.parts.counters
+    name, counters = name_among(typed, listed(character), "counter"), character.own_counters
     fights = character.game.fights
     given = {each.name: each for each in character.game.counters(character.sheet)} if character.game.counters else {}
     health = fights.health(character.sheet).reading.name if fights else ""
     if fights and (key(name) == key(health) or (key(name) in ("hp", "health", "hitpoints") and name not in given)):
-        raise Refusal("Health is no counter.", Remedy.HURT_OR_HEAL)
+        raise Refusal("Health is no counter like the rest.", Remedy.HURT_OR_HEAL)
     if name in given:
         return _moving(character, given[name], change, most)
     if name not in counters and len(counters) >= limits.COUNTERS:
@@ -71,8 +71,8 @@ def tracking(character: Character, typed: str, change: int, most: int | None) ->
 
 def removing(character: Character, typed: str) -> Character:
     name = pick(typed, listed(character), "counter", f"{character.name} has none like it.").name
-    if name not in character.parts.counters:
+    if name not in character.own_counters:
         raise Refusal(f"Everyone in {character.game.name} has {name}, so it can't be removed.")
     return character.with_parts(
-        counters={other: each for other, each in character.parts.counters.items() if other != name}
+        counters={other: each for other, each in character.own_counters.items() if other != name}
     )

@@ -86,7 +86,7 @@ def _without_modifiers(game: Game[Any], text: str, traits: Sequence[Trait]) -> t
                     {label: f"{before} {sign}{found[2]}{after} {total:+}" for label, sign in choices.items()},
                 )
         total += int(found[2]) * (1 if is_plus else -1)
-        text = f"{before} {after}"
+        text = re.sub(r"(?i) (at|with) +$", " ", before) + f" {after}"
     return one_line(re.sub(r"\( +\)", "", text)).strip(", "), total
 
 

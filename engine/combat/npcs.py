@@ -1,6 +1,6 @@
 """Making NPCs: ready ones of some strength, and copies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine import limits
@@ -98,9 +98,9 @@ def numbers_form(npc: Character) -> Form:
     )
 
 
-def with_numbers(npc: Character, typed: Sequence[str]) -> Character:
-    """Only those that differ are set, so that skills still follow the attributes that they rest on."""
-    editing, sheet, were = npc.game.need_editing(), npc.sheet, npc.numbers
+def with_numbers(npc: Character, typed: Sequence[str], were: Mapping[str, int]) -> Character:
+    """Only those that differ from what the form showed are set, so that skills still follow their attributes."""
+    editing, sheet = npc.game.need_editing(), npc.sheet
     names, meaning = editing.correctable(sheet), next((each.name for each in reversed(editing.meanings())), None)
     for entry in read_amounts("\n".join(typed), lambda name: bool(exact(name, names))):
         if (found := exact(entry.name, names)) is None:

@@ -52,6 +52,9 @@ def read_formula(typed: str, names: Mapping[str, str]) -> Node:
     parser = Parser(one_line(typed), names)
     formula = parser.formula()
     if parser.rest:
+        spaced = "".join([*re.findall(r"\w+$", parser.typed[: parser.position]), *re.findall(r"^ \w+", parser.rest)])
+        if " " in spaced and key(spaced) in names:
+            raise Refusal(f"In a formula, write {spaced} as {spaced.replace(' ', '_')}.")
         parser.refuse("an operator")
     return formula
 

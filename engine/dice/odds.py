@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from engine.dice import meaning
 from engine.dice.meaning import Sized, Value
-from engine.dice.pool_odds import Budget, PoolOdds, Spread, TooMuchWork, gathered
+from engine.dice.pool_odds import NEGLIGIBLE, Budget, PoolOdds, Spread, TooMuchWork, gathered
 from engine.dice.rolling import Roller
 from engine.dice.tree import (
     Bracketed,
@@ -132,6 +132,7 @@ class _Evaluator:
     def __init__(self, everything: Sequence[Node], numbers: Mapping[str, int], budget: Budget) -> None:
         self._fixed, self._budget = {name: Value(number) for name, number in numbers.items()}, budget
         self._world: dict[str, Value] = {}
+        self._least = NEGLIGIBLE * any(isinstance(each, Pool) and each.burst for each in everything)
         self._roller, self._sizes = Roller(lambda _: 1, numbers), dict[int, int]()
         self._with_dice: set[int] = set()
         for each in reversed(everything):  # parts before wholes
@@ -174,6 +175,7 @@ class _Evaluator:
                     ((*(each for each in world if each[0] in later), (name, value)), p * q)
                     for world, p in worlds.items()
                     for value, q in self._in(world, formula, later[name]).items()
+                    if p * q > self._least
                 )
         return gathered(
             (value.total, p * q) for world, p in worlds.items() for value, q in self._in(world, node, _TOTAL).items()

@@ -38,8 +38,8 @@ class Fallen:
 class Roller:
     """One of these rolls a whole card, so that the limit on dice is for all of it."""
 
-    def __init__(self, dice: Dice, numbers: Mapping[str, int]) -> None:
-        self._dice, self._thrown = dice, 0
+    def __init__(self, dice: Dice, numbers: Mapping[str, int], most_dice: int = meaning.MOST_DICE) -> None:
+        self._dice, self._left = dice, most_dice
         self.numbers = numbers
         self.held: dict[str, Value] = {}  # names that have been rolled, and remember their dice
         self.throws: list[Throw] = []
@@ -108,8 +108,8 @@ class Roller:
         return run
 
     def _face(self, sized: Sized, thrown: list[int]) -> int:
-        self._thrown += 1
-        if self._thrown > meaning.MOST_DICE:
+        self._left -= 1
+        if self._left < 0:
             raise Refusal(meaning.TOO_MANY_DICE)
         if sized.sides is Die.TENS_AND_UNITS:
             thrown += self._dice(6), self._dice(6)

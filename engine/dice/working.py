@@ -41,7 +41,7 @@ def with_dice(node: Any, roller: Roller, most: int, instead: Callable[[Any], str
         pool = node.pool if isinstance(node, Tally) else node
         sized = replace(pool, count=shown(pool.count), sides=shown(pool.sides))
         text = str(replace(node, pool=sized) if isinstance(node, Tally) else sized)
-        return f"{text} ({_dice(*roller.pools[id(pool)], most)})" if id(pool) in roller.pools else text
+        return f"{text} ({faces_of(*roller.pools[id(pool)], most)})" if id(pool) in roller.pools else text
     if isinstance(node, tuple):
         return tuple(map(shown, node))
     if is_dataclass(node) and not isinstance(node, type):
@@ -49,7 +49,7 @@ def with_dice(node: Any, roller: Roller, most: int, instead: Callable[[Any], str
     return node
 
 
-def _dice(sized: Sized, dice: list[Fallen], most: int) -> str:
+def faces_of(sized: Sized, dice: list[Fallen], most: int) -> str:
     def listed(those: list[Fallen]) -> str:
         more = f" and {len(those) - most} more" if len(those) > most else ""
         return (" " if sized.sides is Die.FATE else ", ").join(_die(sized, each) for each in those[:most]) + more

@@ -11,7 +11,7 @@ from engine.games import Games, is_id
 from engine.rules.game import Game
 from engine.rules.sheets import Sheet
 from engine.text.fields import Fields
-from engine.text.names import exact, key
+from engine.text.names import exact
 from engine.text.wording import listed, quoted
 
 FORMAT = 2
@@ -28,11 +28,9 @@ class Imported:
 
 def write(character: Character) -> dict[str, object]:
     sheet: dict[str, Any] = character.game.need_files().write(character.portable_sheet)
-    parts: dict[str, Any] = parts_file.write(character.parts)
+    parts: dict[str, Any] = parts_file.write(character.parts.but(counters=character.own_counters))
     if "counters" in sheet:  # the game's own and the player's go together
-        taken = set(map(key, sheet["counters"]))
-        own = {f"{name} 2" if key(name) in taken else name: each for name, each in parts.get("counters", {}).items()}
-        parts["counters"] = sheet["counters"] | own
+        parts["counters"] = sheet["counters"] | parts.get("counters", {})
     return {"format": FORMAT, "game": character.game.id, "name": character.name, **sheet, **parts}
 
 

@@ -10,6 +10,7 @@ from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta, Edit, delta_
 from engine.rules.game import Game
 from engine.rules.sheets import Reading, Unit
 from engine.text.durations import describe
+from engine.text.names import exact
 from engine.text.wording import dice_count, labelled, number, signed
 
 _STATUS = {
@@ -98,13 +99,15 @@ def _value(reading: Reading) -> str:
 
 def changes_of_game(character: Character, game: Game[Any]) -> str:
     """What would show differently on a sheet under a new version of its game."""
-    after = character.under(game)
-    pairs = delta_between(character, after).readings
-    found = [moved(was, now) if now else f"{was.name} {_value(was)} goes out of sight" for was, now in pairs if was]
-    was, now, shown = character.numbers, after.numbers, {each.name for pair in pairs for each in pair if each}
-    found += [
-        f"{name} {number(was[name])} → {number(now[name])}"
-        for name in after.sheet.numbers()
-        if name not in shown and was.get(name, now[name]) != now[name]
-    ]
-    return ", ".join([*found, *(f"gains {now.name}" for was, now in pairs if now and not was)])
+    after, found = character.under(game), []
+    pairs, names = delta_between(character, after).readings, game.need_editing().correctable(after.sheet)
+    gained = {now.name: now for was, now in pairs if now and not was}
+    for was, now in ((was, now) for was, now in pairs if was):
+        if now is None and (renamed := exact(was.name, names)) and renamed.name in gained:
+            found.append(f"{was.name} {_value(was)} becomes {renamed.name} {_value(gained.pop(renamed.name))}")
+        else:
+            found.append(moved(was, now) if now else f"{was.name} {_value(was)} goes out of sight")
+    old, new = character.sheet.numbers(), after.sheet.numbers()
+    derived = (name for name in new if name in old and old[name] != new[name] and not exact(name, names))
+    found += [f"{name} {number(old[name])} → {number(new[name])}" for name in derived]
+    return ", ".join([*found, *(f"gains {name}" for name in gained)])

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from sqlalchemy import delete, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine import limits
 from engine.errors import Refusal
 from engine.games.taught import teach
 from engine.rules.game import Game
@@ -16,8 +17,6 @@ from engine.tables import TableSettings
 from storage.actor import Queries
 from storage.schema import drafts, game_files
 from storage.slow_work import SLOW_WORK
-
-MOST_BYTES = 24 * 2**20
 
 
 class Shelf:
@@ -33,7 +32,7 @@ class Shelf:
         self.weight += 0 if game.digest in self._latest else game.weight
         self._latest[game.digest] = game
         self._latest.move_to_end(game.digest)
-        while self.weight > MOST_BYTES:
+        while self.weight > limits.GAME_BYTES:
             self.weight -= self._latest.popitem(last=False)[1].weight
         return game
 

@@ -12,11 +12,12 @@ from engine.dice.rolls import Roll
 from engine.errors import Refusal
 from engine.games.taught import teach
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
+from engine.limits import GAME_BYTES
 from storage.actor import Actor
 from storage.database import Database
 from storage.errors import AlreadyDone
 from storage.maintenance.upgrading import upgrade
-from storage.queries.games import MOST_BYTES, Shelf
+from storage.queries.games import Shelf
 from storage.queries.tables import Whereabouts
 from storage.store import Store
 from tests.samples import HARBOUR, MIKA, character
@@ -114,5 +115,5 @@ async def test_commits_are_durable(stores):
 def test_a_thousand_games_stay_within_the_shelf():
     shelf, game = Shelf(), teach(HARBOUR)
     kept = [weakref.ref(shelf.put(replace(game, digest=str(n)))) for n in range(1000)]
-    assert 100 < sum(each() is not None for each in kept) <= MOST_BYTES // game.weight < 1000
+    assert 100 < sum(each() is not None for each in kept) <= GAME_BYTES // game.weight < 1000
     assert (shelf.get("0"), shelf.get("999").digest) == (None, "999")

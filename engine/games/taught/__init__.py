@@ -17,7 +17,7 @@ from engine.rules.game import Game, Helping
 
 def teach(text: str) -> Game[TaughtSheet]:
     """Refuses a file with any fault that can be seen without rolling. It may take a good part of a second."""
-    return _game(Rulebook(read_format(read_toml(text)), digest_of(text)), len(text))
+    return _game(Rulebook(read_format(read_toml(text)), digest_of(text)))
 
 
 @lru_cache(maxsize=64)
@@ -25,10 +25,10 @@ def lost(game_id: str) -> Game[TaughtSheet]:
     """Stands in for one that a table does not have, so that old rolls can be read and deleted sheets kept whole."""
     roll, outcomes = {"none": Line(formula="0")}, [Outcome(name="None")]
     file = GameFile.model_construct(format=1, id=game_id, name=game_id, attributes={}, roll=roll, outcomes=outcomes)
-    return _game(Rulebook(file, ""), 0)
+    return _game(Rulebook(file, ""))
 
 
-def _game(book: Rulebook, length: int) -> Game[TaughtSheet]:
+def _game(book: Rulebook) -> Game[TaughtSheet]:
     file, blank, checks = book.file, TaughtSheet(rules=book), Checks(book)
     creation = Creation(blank, book.making)
     return Game(
@@ -37,7 +37,10 @@ def _game(book: Rulebook, length: int) -> Game[TaughtSheet]:
         file.aliases,
         id=file.id,
         digest=book.digest,
-        weight=30_000 + 12 * length + 400 * book.steps,
+        weight=40_000
+        + 4 * len(file.model_dump_json(exclude_defaults=True))
+        + 1500 * len(book.stats)
+        + 300 * book.steps,
         blank=blank,
         creation=creation,
         checks=checks,

@@ -18,7 +18,7 @@ from engine.rules.sheets import Trait
 from engine.text.names import key, matches, search, without_details
 from engine.text.wording import listed, number, quoted
 
-BUDGET = 150_000
+BUDGET = 250_000
 _MOST_REMEMBERED = 4096
 _NUMBER = re.compile(r"(?i)(?:(?:vs|against|dc|tn|difficulty)\.?:? ?)?([+−-]? ?\d+)")
 
@@ -192,4 +192,10 @@ class Checks:
     def working(roll: Roll) -> str:
         against = "" if roll.rival is None else f" against {number(roll.rival)}"
         rolled = [] if roll.total is None else [f"Rolled {number(roll.total)}{against}"]
-        return " · ".join([*rolled, *in_words(roll.steps, roll.outcome.name if roll.outcome else "")])
+        words, worked = (
+            in_words(roll.steps, roll.outcome.name if roll.outcome else ""),
+            [e for e in roll.steps if e.value is not None],
+        )
+        if len(worked) == 1 and worked[0].value == roll.total:  # it would only say the same again
+            words[0] = worked[0].notation
+        return " · ".join(filter(None, [*rolled, *words]))

@@ -37,6 +37,8 @@ def correct(sheet: TaughtSheet, name: str, value: int, meaning: str | None) -> T
     stat = sheet.stats[name]
     if stat.kind == COUNTERS:
         most = sheet.counters([stat])[0].most
+        if most is not None and value > most and f"{name} max" in _tops(sheet):
+            raise Refusal(f"{name} has a top of {most:,}. Set {name} max first.")
         return sheet.with_values({name: within(value, name, 0, stat.high if most is None else most)})
     part = "fixed" if stat.kind == DERIVED else "values"
     return _still_full(sheet, sheet.with_values({name: forms.require_within(stat, value)}, part))

@@ -112,8 +112,9 @@ class Fights:
             thrown = len(working.roller.throws)
             step = working.step("damage", formula)
             exchange.victim, exchange.dealt = Side.TARGET, max(0, min(limits.LARGEST_AMOUNT, step.value or 0))
-            roll = self._roll("Damage", step, working, thrown)
-            self._show(exchange, roll, {"damage"} if veiled & names_in(formula) else set())
+            roll = self._roll("Damage", step, working, thrown).but(total=exchange.dealt)
+            is_telling = bool(veiled & names_in(formula))
+            self._show(exchange, roll.but(total=None) if is_telling else roll, {"damage"} if is_telling else set())
             self._wound(exchange, exchange.dealt, False, dice)
         return exchange
 
@@ -170,7 +171,8 @@ class Fights:
         if roll := happening.roll:
             shown = roll.but(steps=()) if veiled else roll
             if not roll.outcome:
-                return " ".join(in_words(shown.steps)).replace("damage:", roll.what) or f"{roll.what} {roll.total}"
+                total = "" if roll.total is None else f"{roll.what} {roll.total}"
+                return " ".join(in_words(shown.steps)).replace("damage:", roll.what) or total
             return " · ".join(
                 filter(None, (f"Checks {roll.what}", roll.outcome.name, Checks.working(shown), roll.outcome.text))
             )
@@ -182,7 +184,7 @@ class Fights:
             if happening.kind == "down"
             else ""
             if veiled
-            else "Against " + " · ".join(in_words(happening.steps, happening.name))
+            else "Working · " + " · ".join(in_words(happening.steps, happening.name))
         )
 
     def damage(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import ceil
+from zlib import crc32
 
 from engine import limits
 from engine.errors import Refusal
@@ -32,7 +33,7 @@ def number_forms(kind: str, stats: Sequence[Stat], numbers: Mapping[str, int]) -
         return (list_form(kind, title, stats, numbers),)
     return tuple(
         Form(
-            f"{kind}.{place}",
+            f"{kind}.{place}.{crc32(repr([each.name for each in piece]).encode())}",  # so that a new version's differs
             "Type them in" if len(piece) == len(stats) else clipped(f"{piece[0].name} to {piece[-1].name}", 45),
             title,
             tuple(Blank(each.name, str(numbers[each.name]), _hint(each)) for each in piece),
@@ -48,14 +49,9 @@ def _hint(stat: Stat) -> str:
 
 
 def read_numbers(key: str, stats: Sequence[Stat], values: Sequence[str]) -> dict[str, int]:
-    if place := key.partition(".")[2]:
-        pieces = _pieces(stats, _BLANKS)[int(place) :]
-        if not pieces or len(pieces[0]) != len(values):
-            raise Refusal("The game has changed since that form was opened. Open it again.")
-        pairs = zip(pieces[0], values, strict=True)
-        return {
-            each.name: read_number(typed, each.name, -limits.LARGEST_NUMBER) for each, typed in pairs if typed.strip()
-        }
+    if "." in key:
+        pairs = zip(_pieces(stats, _BLANKS)[int(key.split(".")[1])], values, strict=True)
+        return {each.name: read_number(typed, each.name, each.low, each.high) for each, typed in pairs if typed.strip()}
     traits, found = [each.trait for each in stats], {}
     for entry in read_amounts("\n".join(values), lambda name: bool(exact(name, traits))):
         if (name := one_of(entry.name, traits, "one of those listed")) in found:

@@ -58,7 +58,7 @@ class Formulas:
         for name in sorted(name for name in names_in(node) if name not in usable):
             raise Refusal(f"{name} can't be used here. This can use {rule}.")
         if not dice and has_dice(node):
-            raise Refusal("This can't have dice. They go in [roll], [rolls] or a counter.")
+            raise Refusal("This can't have dice, since it must come out the same each time.")
         if _is_constant(node):
             Roller(middle_face, {}).value(node)
         return node

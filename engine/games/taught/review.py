@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 
 from engine.dice.rolls import Difficulty, typed_modifier
-from engine.dice.tree import names_in
+from engine.dice.tree import is_comparison, names_in
 from engine.errors import Refusal
 from engine.games.taught.checks import Checks
 from engine.games.taught.creation import Creation
 from engine.games.taught.formulas import DIFFICULTY, MODIFIER, middle_face
 from engine.games.taught.rulebook import Rulebook
-from engine.games.taught.sheet import TaughtSheet
+from engine.games.taught.sheet import TaughtSheet, stored
 from engine.games.taught.traits import ATTRIBUTES, DERIVED, KINDS, SKILLS
 from engine.rules.game import Game
 from engine.rules.plans import Plan
-from engine.text.wording import fine_percent, number, percent
+from engine.text.wording import fine_percent, listed, number, percent
 
 _MOST_TRIALS, _MOST_ROWS, _MOST_NAMES = 60, 6, 12
 
@@ -57,7 +57,7 @@ class Review:
             unseen = [each for each in unseen if dict(outcomes).get(each, 0) <= 1e-12 and outcomes]
             if place < len(shown):
                 chance = checks.chance(sheet, plan)
-                shares = ", ".join(f"{each.name} {fine_percent(share)}" for each, share in outcomes)
+                shares = ", ".join(f"{each.name}: {fine_percent(share)}" for each, share in outcomes)
                 found = (
                     "too large for exact odds, so cards give no chance"
                     if chance is None
@@ -69,7 +69,7 @@ class Review:
             raise Refusal(f"roll: no check that I tried could be rolled. {failures[0]}")
         self.doubts += [f"{each.name} can never happen, at any value or difficulty that I tried." for each in unseen]
         self.doubts += [f"Some checks can't be rolled. {each}" for each in failures[:1]]
-        self.doubts += _doubts(book)
+        self.doubts += _doubts(self.game)
 
     @property
     def parts(self) -> dict[str, list[str]]:
@@ -89,9 +89,11 @@ class Review:
             + ("otherwise" if each.when is None else f"if {each.when}")
             for each in book.bands
         )
+        usual = [f"With no difficulty given: {book.default or 0}"] if DIFFICULTY in book.uses else []
         return {
             "As I understood it": [*lists, f"Making a character: {book.making.methods[0].about}"],
-            "A check": [*(f"{name} = {node}" for name, node in book.lines), *bands],
+            "A check": [*(f"{name} = {node}" for name, node in book.lines), *bands, *usual],
+            "A fight": [f"{name} = {node}" for name, node in book.fight.items() if node is not None],
             f"Odds for {self.subject}": self.odds,
             "Worth a look": self.doubts,
         }
@@ -113,7 +115,8 @@ def _cases(game: Game[TaughtSheet], sample: TaughtSheet, shown: list[Plan]) -> I
         yield sheet, Plan(trait, level, typed_modifier(modifier)).switching(on)
 
 
-def _doubts(book: Rulebook) -> Iterator[str]:
+def _doubts(game: Game[TaughtSheet]) -> Iterator[str]:
+    book: Rulebook = game.blank.rules
     in_damage = {name for each in book.weapons.values() for name in names_in(each.damage)}
     if not book.least_success:
         yield "No outcome has success = true, so every check fails."
@@ -125,6 +128,13 @@ def _doubts(book: Rulebook) -> Iterator[str]:
         yield "No formula uses modifier, so modifiers, help and cover are refused."
     if not book.uses & {"value", "skill", "attribute"}:
         yield "No formula uses value, skill or attribute, so every skill rolls alike."
+    if is_comparison(book.fight["defence"] or 0):
+        yield "defence is a comparison, so an attack's difficulty is only ever 0 or 1."
+    if any("{" in each.outcome.text for each in book.bands):
+        yield "An outcome's text is shown as it is written: no number goes into its curly brackets."
+    for name, sheet in list(game.templates.items())[:_MOST_NAMES]:
+        if left := [each for each in book.stats.of_kind(ATTRIBUTES) if each.low and stored(sheet.values, each) is None]:
+            yield f"{name} leaves out {listed(each.name for each in left[:_MOST_NAMES])}, and so has the least."
     if book.weapons and not book.stats.health:
         yield "No counter has health = true, so damage is tallied and puts nobody down."
 

@@ -1,7 +1,6 @@
 """A character in a game from a file. It keeps every value that it was ever given, whether the file names it or not."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import Self
 
 from engine import limits
@@ -10,9 +9,10 @@ from engine.dice.rolls import Dice
 from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.games.taught.formulas import middle_face
-from engine.games.taught.traits import COUNTERS, DERIVED, Stat, Stats
+from engine.games.taught.traits import COUNTERS, DERIVED, MOST_COUNTER_DICE, Stat, Stats
 from engine.rules.fighting import Armed
 from engine.rules.sheets import Reading
+from engine.text.names import exact
 
 
 class TaughtSheet(Armed):
@@ -32,7 +32,14 @@ class TaughtSheet(Armed):
         return stats
 
     def with_values(self, values: Mapping[str, int], part: str = "values") -> Self:
-        return self.but(**{part: getattr(self, part) | {self.stats[n].trait.keys[0]: v for n, v in values.items()}})
+        """One that was stored under an alias moves to its name."""
+        now = dict(getattr(self, part))
+        for name, value in values.items():
+            keys = self.stats[name].trait.keys
+            if (was := next((each for each in keys if each in now), keys[0])) != keys[0]:
+                del now[was]
+            now[keys[0]] = value
+        return self.but(**{part: now})
 
     def numbers(self, names: Iterable[str] | None = None) -> dict[str, int]:
         """These, and what they rest on. One whose formula fails, as by dividing by zero, is left out."""
@@ -43,31 +50,50 @@ class TaughtSheet(Armed):
         numbers, tops = self.worked_out(self.stats.needed_for(names))
         return [Reading(name=name, value=numbers[name], most=tops.get(name)) for name in names]
 
-    def worked_out(self, stats: Iterable[Stat], dice: Dice = middle_face) -> tuple[dict[str, int], dict[str, int]]:
-        """Their numbers, and the counters' tops. What has never been stored is as it would start."""
+    def worked_out(self, stats: Iterable[Stat], dice: Dice | None = None) -> tuple[dict[str, int], dict[str, int]]:
+        """Their numbers, and the counters' tops. What has never been stored is as it would start.
+
+        With no dice it is for show, and a sheet must open whatever its formulas do.
+        """
         numbers, tops = dict[str, int](), dict[str, int]()
+        roller = Roller(dice or middle_face, numbers, MOST_COUNTER_DICE)
+
+        def value_of(node: Node, stat: Stat) -> int | None:
+            try:
+                return node if isinstance(node, int) else roller.value(node).total
+            except (Refusal, KeyError):
+                if dice and stat.kind != DERIVED:
+                    raise cannot_work_out(stat.name) from None
+                return None
+
         for stat in stats:
             value = stored(self.fixed if stat.kind == DERIVED else self.values, stat)
             if stat.top is not None:
                 top = stored(self.fixed, stat)
                 top = stored(self.tops, stat) if top is None and stat.keeps_top else top
-                top = _quietly(stat.top, numbers, dice) if top is None else top
+                top = value_of(stat.top, stat) if top is None else top
                 least = int(stat is self.stats.health)  # nobody starts down
                 tops[stat.name] = min(limits.LARGEST_NUMBER, max(least, top or 0))
             if value is None:
-                value = tops[stat.name] if stat.starts_full else _quietly(stat.formula, numbers, dice)
+                value = tops[stat.name] if stat.starts_full else value_of(stat.formula, stat)
             if value is not None or stat.kind != DERIVED:
                 numbers[stat.name] = max(stat.low, min(value or 0, tops.get(stat.name, stat.high)))
         return numbers, tops
 
     def settled(self, dice: Dice) -> Self:
-        """With all that it lacks worked out or rolled, and stored."""
-        lacking = [each for each in self.stats.listed if each.kind != DERIVED and stored(self.values, each) is None]
-        unrolled = [each for each in self.stats.listed if each.keeps_top and stored(self.tops, each) is None]
+        """With all that it lacks worked out or rolled, and stored, and each value under its present name."""
+        sheet, listed = self, self.stats.listed
+        for part in ("values", "tops", "fixed"):
+            found = ((each.name, stored(getattr(self, part), each)) for each in listed if each.trait.aliases)
+            sheet = sheet.with_values({name: value for name, value in found if value is not None}, part)
+        lacking = [each for each in listed if each.kind != DERIVED and stored(self.values, each) is None]
+        unrolled = [each for each in listed if each.keeps_top and stored(self.tops, each) is None]
         numbers, tops = self.worked_out(self.stats.needed_for(each.name for each in lacking + unrolled), dice)
-        sheet = self.with_values({each.name: numbers[each.name] for each in lacking})
+        sheet = sheet.with_values({each.name: numbers[each.name] for each in lacking})
         sheet = sheet.with_values({each.name: tops[each.name] for each in unrolled}, "tops")
-        return sheet.but(weapon=self.weapon or next(iter(self.rules.weapons), ""))
+        weapons = self.rules.weapons.values()
+        held = None if self.made_weapons else exact(self.weapon, weapons) if self.weapon else next(iter(weapons), None)
+        return sheet.but(weapon=held.name) if held else sheet
 
 
 def stored(values: Mapping[str, int], stat: Stat) -> int | None:
@@ -80,12 +106,3 @@ def stored(values: Mapping[str, int], stat: Stat) -> int | None:
 
 def cannot_work_out(name: str) -> Refusal:
     return Refusal(f"I can't work out {name} for this sheet: its formula divides by zero, or is too large.")
-
-
-def _quietly(node: Node, numbers: Mapping[str, int], dice: Dice) -> int | None:
-    """A sheet must open whatever its formulas do."""
-    if isinstance(node, int):
-        return node
-    with suppress(Refusal, KeyError):
-        return Roller(dice, numbers).value(node).total
-    return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from engine import limits
-from engine.dice.tree import Node, has_dice, names_in
+from engine.dice.tree import Node, Pool, has_dice, names_in, walk
 from engine.errors import Refusal
 from engine.games.taught import format
 from engine.games.taught.formulas import Formulas, at, steps_in
@@ -15,6 +15,7 @@ from engine.text.wording import quoted
 
 ATTRIBUTES, SKILLS, DERIVED, COUNTERS = KINDS = ("attributes", "skills", "derived", "counters")
 ON_THE_SHEET = "the names on the sheet"
+MOST_COUNTER_DICE = 200
 _MOST_COUNTER_STEPS = 300  # every list of characters works these out for each
 
 
@@ -76,6 +77,15 @@ class Stats(dict[str, Stat]):
                 f"counters, {health[1]}, health: {health[0]} is the health already, and there can be only one."
             )
         self.health = self[health[0]] if health else None
+        pools = (
+            each
+            for stat in self.of_kind(COUNTERS)
+            for node in stat.formulas
+            for each in walk(node)
+            if isinstance(each, Pool)
+        )
+        if sum(each.count if isinstance(each.count, int) else 1 for each in pools) > MOST_COUNTER_DICE:
+            raise Refusal(f"counters: they can roll {MOST_COUNTER_DICE} dice in all.")
         if self.steps(self.needed_for(file.counters)) > _MOST_COUNTER_STEPS + 2 * len(self):
             raise Refusal(f"counters: their formulas, with those that they use, pass {_MOST_COUNTER_STEPS} operators.")
 

@@ -1,14 +1,14 @@
 """Rolling a file's formulas, and writing down how each came out."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from engine.dice.meaning import Value
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Worked
-from engine.dice.tree import Call, Name, Node, Operation, Prefixed, has_dice
-from engine.dice.working import with_dice
-from engine.games.taught.formulas import GIVEN
+from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, Prefixed, children, has_dice
+from engine.dice.working import faces_of, with_dice
 from engine.games.taught.sheet import cannot_work_out
 from engine.text.wording import number, plus
 
@@ -52,8 +52,13 @@ class Working:
                 return node.name
             case Operation(symbol="+" | "−", right=Name(name=name)) if name in numbers:
                 amount, before = numbers[name] * (1 if node.symbol == "+" else -1), self._spelt(node.left)
-                is_moot = not amount and name in GIVEN
-                return before if is_moot else f"{before} {plus(amount)} {self._labels.get(name, name)}".strip()
+                return f"{before} {plus(amount)} {self._labels.get(name, name)}".strip() if amount else before
+            case Pool(count=Bracketed()) | Pool(sides=Bracketed()) if id(node) in self.roller.pools and not any(
+                map(has_dice, children(node))
+            ):
+                sized, fallen = self.roller.pools[id(node)]
+                plain = replace(node, count=sized.count, sides=sized.sides)
+                return f"{plain} ({faces_of(sized, fallen, _FACES_SHOWN)})"
             case Call(function="if", arguments=(test, yes, no)) if id(node) in self.roller.taken and not has_dice(test):
                 taken = yes if self.roller.taken[id(node)] else no
                 return f"({self._spelt(taken)})" if isinstance(taken, Operation | Prefixed) else self._spelt(taken)

@@ -61,6 +61,7 @@ async def test_a_result_leads_with_the_outcome_and_shows_its_working(table):
         ("brawl vs -2", {}, "Brawl · vs −2"),
         ("brawl", {"difficulty": "-2"}, "Brawl · vs −2"),
         ("brawl difficulty:-2", {}, "Brawl · vs −2"),
+        ("brawl hard at -2", {}, "Brawl · Hard"),
         ("brawl -2", {}, "Brawl · Even"),
     ],
 )
@@ -116,7 +117,7 @@ async def test_guided_creation(table):
 
 async def test_odds_list_every_outcome(table):
     text = (await table.alex.use("odds", skill="brawl edge")).text
-    assert "89% Hard, Edge (2)\nClean 52.3% · At a cost 37%\nTrouble 10.6%" in text
+    assert "89% Hard, Edge (2)\nClean: 52.3% · At a cost: 37%\nTrouble: 10.6%" in text
 
 
 async def test_asks_hidden_rolls_help_and_opposed_checks(table):
@@ -304,3 +305,46 @@ async def test_a_write_that_began_under_other_rules_is_refused(table):
     await teach(table.gm, "Hard = 2", "Hard = 3")
     with pytest.raises(Refusal, match="rules have just changed"):
         await store.write(Actor(1, table.alex.id, "Alex", table.channel.id, 0, before, is_gm=False)).__aenter__()
+
+
+async def test_damage_that_rests_on_an_npcs_defence_is_not_shown(table):
+    await teach(table.gm, '"1d3"', '"total - 7"')
+    await table.gm.use("npc add", name="Smuggler")
+    await table.gm.use("fight start", character="smuggler")
+    table.dice.load(5, 5)
+    hit = await table.alex.use("attack", target="smuggler")
+    assert ("Hit" in hit.text, "Damage" in hit.text) == (True, False)
+    assert "damage: total − 7 = 6" in (await table.gm.tap(hit, "Working")).text
+
+
+async def test_an_alias_carries_a_value_to_its_new_name_for_good(table):
+    renamed = ("Gossip = {", 'Talk = { aliases = ["Gossip"],')
+    await table.gm.use("character set", character="oda", trait="gossip", value=1)
+    asked = await table.gm.use("game import", file=game_file(HARBOUR, *renamed))
+    assert "Oda · Gossip 1 becomes Talk 1\n" in asked.text
+    await table.gm.tap(asked, "Replace")
+    await teach(table.gm, "Gossip", "Talk")
+    assert "Talk 1 → 2" in (await table.gm.use("character set", character="oda", trait="talk", value=2)).text
+    await teach(table.gm, "Gossip = {", 'Gossip = { aliases = ["Talk"],')
+    assert "Gossip 2" in await table.alex.sheet()
+
+
+async def test_a_new_version_meets_what_was_there_before_it(table):
+    await table.alex.use("track", name="Rope", max=3)
+    form = await table.sam.tap(await table.sam.tap(await table.sam.use("newchar"), "Next"), "Type them in")
+    await teach(
+        table.gm, "Gossip", "Aim", "[counters]", '[counters]\nRope = { max = "2d6" }', "wits = 0", "wits = 0, rope = 12"
+    )
+    assert "out of date" in (await table.sam.submit(form, 0, 0, 2)).text
+    assert "Rope 2 2/3" in (await table.alex.use("track", name="rope 2", change=-1)).text
+    assert "Rope 12/12" in (await table.gm.use("npc add", name="Smuggler")).text
+
+
+async def test_an_award_moves_a_games_own_xp(table):
+    await teach(table.gm, "[counters]", "[counters]\nXP = {}")
+    assert "XP 0 → 50" in (await table.gm.use("award", xp=50)).text
+
+
+async def test_dice_that_are_worked_out_show_as_they_came_to(table):
+    await teach(table.gm, '"if(edge, 3d6kh2, 2d6)"', '"max(1d(muscle * 4)!, 1d6!)"')
+    assert "dice: max(1d8! (7), 1d6! (4)) = 7" in (await check(table, "brawl", 7, 4)).text

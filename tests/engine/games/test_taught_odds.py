@@ -60,9 +60,12 @@ def test_harbour(typed, expected, percent):
         ("best-die", {"Creep": 0}, "creep", [0, 2.78, 22.22, 75]),
         ("successes", {"Speed": 3, "Drive": 3}, "drive 2", [64.88, 0.74, 34.37]),
         ("successes", {"Speed": 6}, "speed 2", [64.88, 0.74, 34.37]),
+        ("dustwire", {"Agility": 8, "Shooting": 8}, "shooting", [2.08, 24.65, 56.6, 16.67]),
+        ("threesix", {"DX": 12, "Sword": 13}, "sword average", [1.85, 0, 1.85, 81.94, 14.35]),
+        ("barrow", {"Strength": 15, "Melee": 1}, "melee hard", [5, 35, 60]),
     ],
 )
-def test_starters(game, values, typed, expected):
+def test_starters_and_games_of_other_kinds(game, values, typed, expected):
     assert shares(someone(game, **values), typed) == expected
 
 

@@ -116,6 +116,9 @@ def test_a_file_that_is_not_plain_text_is_told_how_to_be(data, words):
         ("Hard = 2", "Edge = 2", "has that name already"),
         ('{ start = "1d4" }', "{ max = 3, health = true }", "only one"),
         ('max = "8 + muscle", ', "", "health needs a max"),
+        ("Gossip = {", '"Wits Mod" = { start = "wits mod",', "write wits mod as wits_mod"),
+        ("nerve = 1,", 'health = "1d6",', "takes whole numbers"),
+        ('"1d4"', '"201d4"', "200 dice in all"),
         ("[2, 1, -1]", "[2, 1]", "2 numbers, for 3 attributes"),
         ("[2, 1, -1]", "[9, 1, -1]", "No number is left for Wits"),
         ("array = [2, 1, -1]", 'roll = "1d6"', "can come to 6, and Nerve runs from −2 to 3"),
@@ -150,7 +153,7 @@ def test_a_slip_is_refused_by_its_place_and_its_cause(old, new, words):
 
 def test_a_clean_file_raises_no_doubts():
     assert reviewed().doubts == []
-    assert reviewed().odds[1] == "Even: 92% (Clean 58.3%, At a cost 33.3%, Trouble 8.3%)"
+    assert reviewed().odds[1] == "Even: 92% (Clean: 58.3%, At a cost: 33.3%, Trouble: 8.3%)"
     for text in starter_texts().values():
         list((review := Review(teach(text))).trials())
         assert review.doubts == []
@@ -162,6 +165,8 @@ def test_a_clean_file_raises_no_doubts():
         ("total >= 7", "total >= 11", "At a cost can never happen"),
         ("if(edge, 3d6kh2, 2d6)", "2d6", "No formula uses Edge"),
         (" - difficulty", "", "No formula uses difficulty"),
+        ('"guard"', '"1d6 < guard"', "only ever 0 or 1"),
+        ("wits = 0, ", "", "Smuggler leaves out Wits"),
         (" + modifier", "", "No formula uses modifier"),
         ("dice + attribute", "dice + 6 / skill + 0 * attribute + 0 / (skill - 1)", "Some checks can't be rolled"),
     ],
