@@ -126,4 +126,5 @@ class FreeDice(commands.Cog):
                 theirs = (await work.characters.by_ids([first.character_id])).values()
             who = next(filter(ctx.actor.may_act_for, theirs), who)
         request = read_stored("; ".join(line.roll.what for line in lines if line.roll), who.numbers if who else None)
-        await roll_dice(interaction, request, who, first.visibility, first.note, Kind.REPEAT)
+        label = first.note if first.actor_id == interaction.user.id else ""  # another's words are theirs to erase
+        await roll_dice(interaction, request, who, first.visibility, label, Kind.REPEAT)

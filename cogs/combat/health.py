@@ -100,6 +100,7 @@ class Health(commands.Cog):
                     raise pickers.no_character()
                 if healer.is_down:
                     raise Refusal(f"{healer.name} is down, and can heal nobody. Ask another player, or a GM.")
+                await pickers.require_not_under_attack(ctx, work, healer)
             total, roll = _amount(ctx, amount, chosen, "healing")
             wanted = [Change(each, harm.healed(each, total)) for each in chosen]
             action = await _record(

@@ -66,7 +66,7 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data, on 
         """Get a file of everything that this bot holds about you."""
         words = (
             "Here is what I hold about you, on every server. "
-            "Tables' secrets are left out: hidden rolls and blind results."
+            "Tables' secrets are left out: hidden rolls, secret notes and blind results."
         )
         store = interaction.client.store
         async with exporting(interaction, "my data", words) as write, store.holdings(interaction.user.id) as held:

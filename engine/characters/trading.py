@@ -81,10 +81,11 @@ def giving(giver: Character, typed: str, takers: Sequence[Character]) -> tuple[d
     typed = typed.strip()
     sharing = _SHARING.search(typed) if len(takers) > 1 else None
     goods = _taken(giver, typed[: sharing.start()] if sharing else typed, sharing[0] if sharing else "")
-    if len(takers) > 1 and not sharing:
+    is_all = len(takers) > 1 and not sharing and any(each.is_all for each in _read(typed, giver))  # so not for each
+    if len(takers) > 1 and not (sharing or is_all):
         choices = {"Split it between them": f"{typed} split", "That much each": f"{typed} each"}
         raise Unclear(f"Is that split between the {len(takers)} of them, or for each?", choices)
-    if sharing and sharing[1].lower() == "split":
+    if is_all or (sharing and sharing[1].lower() == "split"):
         if few := next((name for name, count in goods.items() if count < len(takers)), None):
             raise Refusal(f"{goods[few]:,} {few} won't go round {len(takers)} of them.")
         goods = {name: count // len(takers) for name, count in goods.items()}

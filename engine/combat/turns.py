@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
+from engine import limits
 from engine.characters.character import Character
 from engine.characters.effects import expired
 from engine.combat.harm import harm_between, hurt
@@ -71,7 +72,7 @@ class _Ticks:
         for name, effect in character.parts.effects.items():
             with suppress(Refusal):  # dice that can't be rolled, as by dividing by zero, must not stop the fight
                 if effect.damage and effect.rounds != 0 and not character.is_down:
-                    amount, roll = roll_amount(read_back(effect.damage), self._dice)
+                    amount, roll = roll_amount(read_back(effect.damage), self._dice, limits.LARGEST_COUNT)
                     before, character = character, hurt(character, amount, True, self._dice)[0]
                     self._rolls += (
                         [Rolled(character, roll.but(veil=Veil.RESULT) if character.is_npc else roll)] if roll else []

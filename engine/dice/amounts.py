@@ -6,7 +6,7 @@ from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Roll
 from engine.dice.tree import Node, is_comparison
 from engine.errors import Refusal
-from engine.text.parsing import read_number
+from engine.text.parsing import read_number, within
 
 
 def read_amount(typed: str) -> Node:
@@ -22,9 +22,9 @@ def read_back(notation: str) -> Node:
     return int(notation) if notation.isdecimal() else read_stored(notation, None).expressions[0]
 
 
-def roll_amount(amount: Node, dice: Dice) -> tuple[int, Roll | None]:
+def roll_amount(amount: Node, dice: Dice, most: int = limits.LARGEST_AMOUNT) -> tuple[int, Roll | None]:
     """Never below 0."""
     if isinstance(amount, int):
         return amount, None
     roll = Roller(dice, {}).roll(amount)
-    return min(limits.LARGEST_AMOUNT, max(0, roll.total or 0)), roll
+    return within(max(0, roll.total or 0), "What those dice came to", high=most), roll

@@ -43,7 +43,7 @@ async def test_a_gift_that_has_been_spent_is_not_the_givers_to_undo(table):
 
 async def test_loot_is_shared_out_from_the_partys_bag(table):
     await table.alex.use("bag give", item="101 gold", to="Party")
-    await table.sam.tap(await table.sam.use("bag give", item="all gold", to="Everyone", character="party"), "Split")
+    await table.sam.tap(await table.sam.use("bag give", item="101 gold", to="Everyone", character="party"), "Split")
     assert [await bag(table.sam), await bag(table.sam, character="party")] == [["gold ×50"], ["gold ×1"]]
     assert "Party gives to Orrin · gold ×50" in (await table.admin.use("log")).text
     assert (await table.admin.use("bag drop", item="gold", character="party")).refused("no character")
@@ -100,3 +100,10 @@ async def test_counters(table):
 async def test_the_start_of_a_name_takes_nothing_unasked(table):
     await table.alex.use("bag add", item="silver dagger")
     assert (await table.alex.use("bag drop", item="1 silver")).labels == ["silver dagger"]
+
+
+async def test_all_of_something_is_split_unasked(table):
+    await table.alex.use("bag add", item="101 opals", character="party")
+    assert (
+        "opals ×50 each" in (await table.alex.use("bag give", item="all opals", to="everyone", character="party")).text
+    )

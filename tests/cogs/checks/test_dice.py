@@ -130,3 +130,9 @@ async def test_a_question_can_be_answered_in_a_direct_message(table):
     await user.send_dm("hello")
     asked = Reply(await user.slash("dice", expression="+d20"))
     assert "2d20kh1" in Reply(await user.click(asked.messages[0], label="2d20kh1 · advantage")).text
+
+
+async def test_a_label_is_repeated_only_for_whoever_wrote_it(table):
+    rolled = await table.alex.use("dice", expression="d6 # my words")
+    assert "my words" in (await table.alex.tap(rolled, "Roll again")).text
+    assert "my words" not in (await table.sam.tap(rolled, "Roll again")).text

@@ -53,3 +53,10 @@ async def test_a_day_of_rest_heals_one_injury(table):
     await table.alex.bring(like(ORRIN, injury=5))
     assert "Injury 5 → 4" in (await table.gm.use("downtime", time="36 hours")).text
     assert "Injury 4 → 3" in (await table.gm.use("downtime", time="12 hours")).text
+
+
+async def test_nobody_heals_their_way_out_of_an_attack_and_no_amount_is_cut(duel):
+    await duel.gm.use("damage", character="mika", amount=9)
+    await duel.sam.use("attack", target="mika")
+    assert (await duel.alex.use("heal", character="mika", amount=9)).refused("an attack to answer")
+    assert (await duel.gm.use("damage", character="mika", amount="2d10*100000")).refused("0 to 100,000")
