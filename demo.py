@@ -43,6 +43,7 @@ async def play(make_bot: Callable[[str], Tablehand], port: int | None) -> None:
         bot = make_bot(f"sqlite:///{Path(folder) / 'demo.db'}")
         try:
             async with simcord.run(bot, settle_timeout=30) as env:
+                bot.command_ids.clear()  # the page would show a command's mention as its raw text
                 await _show_table(env, port)
         finally:
             await bot.store.database.close()

@@ -66,7 +66,12 @@ def _card(
     footer = ["Closed."] if asked.closed else []
     footer += ["Blind: only GMs can read the results, until they reveal them."] if asked.blind else []
     buttons = (
-        [] if asked.closed else [Button("Roll", ANSWER(asked.id), Style.primary), Button("Close (GM)", CLOSE(asked.id))]
+        []
+        if asked.closed
+        else [
+            Button("Roll", ANSWER(asked.id), Style.primary if waiting else Style.secondary),
+            Button("Close (GM)", CLOSE(asked.id)),
+        ]
     )
     rows: list[Row] = [[*buttons, Button("Read (GM)", READ_ASK(asked.id))] if asked.blind else buttons, spending]
     if waiting and not asked.closed:

@@ -69,8 +69,8 @@ class Health(commands.Cog):
 
         Args:
             character: Who: a character, a band, a list, or Everyone
-            amount: A number or dice, before Toughness or the Endurance roll. Dice are rolled once for all
-            direct: Skip Toughness and the Endurance roll
+            amount: A number or dice, before whatever lessens it in their game. Dice are rolled once for all
+            direct: Nothing lessens it, such as Toughness, the Endurance roll or a game's armour
         """
         ctx = await as_gm(interaction, "/attack is how your character does damage.")
         async with ctx.write() as work:
@@ -83,7 +83,7 @@ class Health(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest_patients)
     async def heal(self, interaction: Interaction, character: str, amount: str) -> None:
-        """Give back HP, or take away Injury. A player can heal anyone in the party, and the table is told.
+        """Heal someone. A player can heal anyone in the party, and the table is told.
 
         Args:
             character: Who: a character, a list, or Everyone

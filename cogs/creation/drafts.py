@@ -41,7 +41,8 @@ async def resume_or_begin(ctx: Context, work: Work, game_id: str | None, name: s
         is_meant = name is None or key(draft.name) == key(name)
         if draft.game == game.id or (game_id is None and is_meant):
             return draft_id, draft, True
-    draft = Draft(game=game.id, method=methods(ctx, game)[0].id)
+    place = sum(each.game.id == game.id for each in await work.characters.party()) + await work.games.drafts_in(game.id)
+    draft = Draft(game=game.id, method=methods(ctx, game)[0].id, place=place)
     return await work.drafts.add(draft), draft, False
 
 
@@ -53,7 +54,7 @@ def with_dice(ctx: Context, draft: Draft) -> tuple[Draft, list[Rolled]]:
 def afresh(ctx: Context, draft: Draft) -> Draft:
     offered = [method.id for method in methods(ctx, ctx.games[draft.game])]
     method = draft.method if draft.method in offered else offered[0]
-    return Draft(game=draft.game, method=method, name=draft.name, revision=draft.revision)
+    return Draft(game=draft.game, method=method, name=draft.name, place=draft.place, revision=draft.revision)
 
 
 def _character(ctx: Context, draft: Draft, sheet: Sheet) -> Character:
@@ -81,7 +82,9 @@ async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: S
         ctx.require_may_enter()
     sets = await work.history.sets_rolled(ctx.actor.user_id) + len(rolls)
     character = (
-        _character(ctx, draft, ctx.games[draft.game].creation.finish(draft)).but(set_number=sets).settled(ctx.dice)
+        _character(ctx, draft, ctx.games[draft.game].creation.finish(draft))
+        .but(set_number=sets if draft.throws else 0)
+        .settled(ctx.dice)
     )
     await work.record(Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character)]))
     await work.drafts.remove(draft_id)

@@ -43,7 +43,7 @@ In a fight, tap **Join**. On your turn, tap a foe.""",
 **1.** /npc add makes foes. Try `name:Bandit count:3`.
 **2.** /fight start with `All Bandit` posts the order. Players tap **Join**, and you tap **Next**.
 **3.** On each turn, tap a foe. **Spread** shares out a band's attacks.
-**4.** NPCs defend by themselves, and players answer with a button.
+**4.** If the game has defences, NPCs pick their own, and players tap theirs.
 **5.** /fight end finishes it.
 
 /effect add gives poison or a blessing, and /fight set surprise or cover.
@@ -64,9 +64,9 @@ Players never see an NPC's numbers.""",
     Named("More", "bags, gear, looking back and your data"): """
 /bag add holds money and loot, and /bag give hands it over.
 /track counts arrows, or anything else.
-/character equip takes up a weapon or armour.
+/character equip takes up gear.
 /character spend spends points, and /character print makes a PDF.
-/attack strikes out of turn, and /defend answers attacks for you.
+/attack strikes out of turn, and /defend picks your defence in advance, if your game has any.
 /odds shows your chances, and /rules the game's rules.
 /note adds to the story, and /log reads it back.
 /luck says whether the dice really hate you.

@@ -76,7 +76,7 @@ class Rules(commands.Cog):
         """
         ctx = await at_table(interaction)
         chosen = _game(ctx, game)
-        if topic and not game and not matches(topic, _entries(ctx, chosen)):
+        if topic and not (game or chosen.digest) and not matches(topic, _entries(ctx, chosen)):
             chosen = next((other for other in ctx.games.values() if matches(topic, _entries(ctx, other))), chosen)
         with reading("topic"):
             entry = pick(topic, _entries(ctx, chosen), "skill or rule", "Plain /rules lists them.") if topic else None

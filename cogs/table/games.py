@@ -104,10 +104,14 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
             file: A game file, of at most 256 KB. /game export gives you a starter to edit
         """
         ctx = await as_gm(interaction, _INSTEAD)
-        text = toml.text_of(await fetch(file, toml.MOST_BYTES))
-        game, was = await ctx.slowly(teach, text), ctx.settings.taught
-        ctx.settings.teaching(game)  # refuses a clash before the slow work
-        lines = await _reviewed(ctx, game)
+        try:
+            text = toml.text_of(await fetch(file, toml.MOST_BYTES))
+            game, was = await ctx.slowly(teach, text), ctx.settings.taught
+            ctx.settings.teaching(game)  # refuses a clash before the slow work
+            lines = await _reviewed(ctx, game)
+        except Refusal as refusal:
+            await ctx.reply.private(Card("", [str(refusal), "Nothing was saved. Put that right, and send it again."]))
+            return
         if game.id not in was:
             await _save(ctx, game, text)
             rows = [[Button("Make it this table’s game", MAKE_DEFAULT(ctx.actor.table.id, game.id), Style.primary)]]
@@ -142,7 +146,9 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
                 raise Refusal("That game is no longer at this table. /game list shows those that are.")
             await work.tables.save(table, table.settings.but(game=game_id))
         await ctx.reply.remove_buttons()
-        await ctx.reply.public(notice(f"This table now plays {ctx.games[game_id].name}. /newchar makes a character."))
+        await ctx.reply.public(
+            notice(f"This table now plays {ctx.games[game_id].name}. Older characters keep theirs, so use /newchar.")
+        )
 
     @app_commands.command()
     @suggests(game=suggest_files)

@@ -31,6 +31,8 @@ async def one(ctx: Context, work: Work, typed: str | None, option: str = "charac
             raise no_character()
         question = "You have no active character here, which /newchar or /character use would give you."
         question = "Who is this for?" if ctx.is_gm else f"{question} Who is this for?"
+        listed.sort(key=lambda each: (not each.character.active, each.character.game.id != ctx.settings.game))
+        question += f" For anyone else, send it again with {option}." if listed[10:] else ""
         raise Unclear(question, {each.name: each.value for each in listed[:10]})
 
 

@@ -90,6 +90,7 @@ def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False
         lines += [line for each in shown[1:] for line in member_lines(each, "")]
     elif len(shown) == 1 or first.opposed:
         lines += [bold(outcome(first)), *_price(first), working(shown[0])]
+        lines += ["It was too hard for any roll to pass."] if first.chance == 0 and not first.success else []
         lines += [
             f"{rival.name}: {working(rival)}"
             for rival in shown[1:]

@@ -90,6 +90,7 @@ class Worked(Frozen):
     name: str
     notation: str = ""
     value: int | None = None
+    is_needed: bool = False  # that outcome is a success
 
 
 class Roll(Frozen):

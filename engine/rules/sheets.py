@@ -98,6 +98,7 @@ class Draft(Frozen):
     answers: Answers = {}
     shelved: dict[str, Answers] = {}  # the answers given under other methods
     refused: dict[str, tuple[str, ...]] = {}  # what was typed into a form that was refused, to be offered again
+    place: int = 0  # how many came before it at its table, so that suggestions can differ
     step: int = 0
     revision: int = 0
 

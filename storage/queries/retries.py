@@ -10,6 +10,7 @@ from storage.schema import retries
 
 Options = dict[str, str | int | bool | None]
 
+_MOST_KEPT = 5
 _SPENT = "That choice has been made, or is out of date. Send the command again."
 
 
@@ -29,8 +30,9 @@ class Retries:
         self._mine = {"table_id": caller.table.id if isinstance(caller, Actor) else None, "user_id": caller.user_id}
 
     async def add(self, retry: Retry) -> int:
-        """Keeps this in place of the user's last one, so that they cannot pile up."""
-        await self._execute(delete(retries).filter_by(**self._mine))
+        """Only the user's latest few are kept, so that they cannot pile up."""
+        older = select(retries.c.id).filter_by(**self._mine).order_by(retries.c.at.desc()).offset(_MOST_KEPT - 1)
+        await self._execute(delete(retries).where(retries.c.id.in_(older)))
         row = {**self._mine, "retry": retry.model_dump_json(), "at": self._at}
         await self._execute(insert(retries).values(**row, id=(retry_id := new_id())))
         return retry_id

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from engine.dice.odds import Odds, odds_after
 from engine.dice.rolls import Dice, Difficulty, Modifier, Outcome, Roll, Worked, pass_or_fail, sum_of
-from engine.dice.tree import Name
+from engine.dice.tree import Name, Operation
 from engine.errors import Refusal, Unclear
 from engine.games.taught.formulas import ATTRIBUTE, DIFFICULTY, MODIFIER, SKILL, VALUE
 from engine.games.taught.rulebook import Rulebook, numbered
@@ -126,9 +126,12 @@ class Checks:
         return list(zip((each.outcome for each in self.book.bands), found[1:], strict=False))
 
     def rolled(
-        self, sheet: TaughtSheet, plan: Plan, dice: Dice, also_used: Collection[str] = ()
+        self, sheet: TaughtSheet, plan: Plan, dice: Dice, also_used: Collection[str] = (), apart: Collection[str] = ()
     ) -> tuple[Roll, Working]:
-        """The lines of [roll], with no outcome yet. `also_used` are the names in a formula that is to follow."""
+        """The lines of [roll], with no outcome yet.
+
+        `also_used` are the names in a formula that is to follow, and `apart` the lines that may be veiled.
+        """
         trait, level, numbers = plan.trait, plan.difficulty, self._inputs(sheet, plan, also_used)
         named = ", ".join(dict.fromkeys(each.name or MODIFIER for each in plan.modifiers))
         labels = {
@@ -138,13 +141,19 @@ class Checks:
             MODIFIER: named or MODIFIER,
         }
         working = Working(numbers, dice, labels | ({} if numbers[SKILL] else {SKILL: SKILL}))
-        steps = tuple(working.step(name, node, holds=True) for name, node in self.book.lines)
+        steps = []
+        for name, node in self.book.lines:
+            step = working.step(name, node, holds=True)
+            if (within := self.book.shown_within.get(name)) and within not in apart and step.notation:
+                working.spelt_out[name] = f"({step.notation})" if isinstance(node, Operation) else step.notation
+            else:
+                steps.append(step)
         roll = Roll(
             game=self.book.file.id,
             what=trait.name,
             difficulty=level or None,
             modifiers=plan.modifiers,
-            steps=steps,
+            steps=tuple(steps),
             throws=tuple(working.roller.throws),
             total=working.roller.held[self.book.headline].total,
         )
@@ -155,7 +164,14 @@ class Checks:
         shown = band if band.when is not None or band.outcome.success else self.book.least_success
         tried = self.book.bands[: self.book.bands.index(band) + 1]
         tests = (each for each in tried if each.when is not None and (each is shown or each.has_dice))
-        steps = (Worked(name=each.outcome.name, notation=working.notation(each.when or 0)) for each in tests)
+        steps = (
+            Worked(
+                name=each.outcome.name,
+                notation=working.test(each.when or 0, self.book.headline),
+                is_needed=each.outcome.success,
+            )
+            for each in tests
+        )
         return roll.but(steps=(*roll.steps, *steps), throws=tuple(working.roller.throws), outcome=band.outcome)
 
     def throw(self, sheet: TaughtSheet, plan: Plan, dice: Dice) -> Roll:
@@ -192,10 +208,7 @@ class Checks:
     def working(roll: Roll) -> str:
         against = "" if roll.rival is None else f" against {number(roll.rival)}"
         rolled = [] if roll.total is None else [f"Rolled {number(roll.total)}{against}"]
-        words, worked = (
-            in_words(roll.steps, roll.outcome.name if roll.outcome else ""),
-            [e for e in roll.steps if e.value is not None],
-        )
-        if len(worked) == 1 and worked[0].value == roll.total:  # it would only say the same again
-            words[0] = worked[0].notation
+        words = in_words(roll.steps)
+        if words and roll.steps[0].value == roll.total is not None:  # its name and value would only say that again
+            words[0] = roll.steps[0].notation
         return " · ".join(filter(None, [*rolled, *words]))

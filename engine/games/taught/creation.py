@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil
+from typing import TypeVar
 
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Throw
@@ -17,6 +19,8 @@ from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option
 from engine.text.names import Named
 from engine.text.wording import count, listed, number
 
+T = TypeVar("T")
+
 _SWAP, _ADD = "swap", "add"
 _MOST_IN_A_MENU, _MOST_BY_TAPS = 25, 12
 
@@ -30,6 +34,16 @@ def shared_out(points: int, values: Mapping[str, int], stats: Sequence[Stat]) ->
             given = min(share, points, stat.high - values[stat.name])
             values[stat.name], points = values[stat.name] + given, points - given
     return values
+
+
+def favouring(points: int, values: Mapping[str, int], best_first: Sequence[Stat]) -> dict[str, int]:
+    """A third of them go to the first third, and the rest all round."""
+    favoured = shared_out(points // 3, values, best_first[: ceil(len(best_first) / 3)])
+    return shared_out(points - sum(favoured.values()) + sum(values.values()), favoured, best_first)
+
+
+def _turned(those: list[T], by: int) -> list[T]:
+    return those[by % len(those) :] + those[: by % len(those)] if those else []
 
 
 @dataclass(frozen=True)
@@ -54,7 +68,10 @@ class Creation:
         if draft.method == FREE_ENTRY.id:
             return {name: max(low, min(0, self.blank.stats[name].high)) for name, low in least.items()}
         faces = [face for each in reversed(draft.throws) for face in reversed(each.faces)]
-        return least | (self.making.array or {}) | self._rolled(lambda _: faces.pop())[0]
+        array = self.making.array or {}
+        turned = dict(zip(_turned(list(array), draft.place), array.values(), strict=True))
+        fits = all(self.blank.stats[name].low <= each <= self.blank.stats[name].high for name, each in turned.items())
+        return least | (turned if fits else array) | self._rolled(lambda _: faces.pop())[0]
 
     def _scores(self, draft: Draft) -> dict[str, int]:
         return self._dealt(draft) | draft.answers.get(ATTRIBUTES, {})
@@ -143,13 +160,14 @@ class Creation:
     def suggest(self, draft: Draft) -> Answers:
         if draft.method == FREE_ENTRY.id:
             return draft.answers
-        scores = shared_out(self._left(draft, ATTRIBUTES), self._scores(draft), self.making.placed)
+        scores = favouring(self._left(draft, ATTRIBUTES), self._scores(draft), _turned(self.making.placed, draft.place))
         draft = draft.but(answers=draft.answers | {ATTRIBUTES: scores})
         draft = draft.but(answers={ATTRIBUTES: scores}) if self._left(draft, SKILLS) < 0 else draft
         best_first = sorted(
-            self.blank.stats.of_kind(SKILLS), key=lambda each: -sum(map(scores.__getitem__, each.trait.basis))
+            _turned(self.blank.stats.of_kind(SKILLS), draft.place),
+            key=lambda each: -sum(map(scores.__getitem__, each.trait.basis)),
         )
-        skills, starts = shared_out(self._left(draft, SKILLS), self._skills(draft), best_first), self._starts(draft)
+        skills, starts = favouring(self._left(draft, SKILLS), self._skills(draft), best_first), self._starts(draft)
         return draft.answers | {SKILLS: {name: skills[name] - start for name, start in starts.items()}}
 
     def finish(self, draft: Draft) -> TaughtSheet:

@@ -41,7 +41,7 @@ def so_far(sheet: TaughtSheet) -> list[Section]:
 def _state(sheet: TaughtSheet) -> Section:
     now = health(sheet)
     rows = [(each.name, out_of(each)) for each in sheet.counters() if each.name != now.name]
-    rows += [("Weapon", f"{held.name} ({gear.damage_of(sheet, held)} damage)") for held in gear.held(sheet)]
+    rows += [("Weapon", f"{held.name} ({gear.usual_damage(sheet, held)} damage)") for held in gear.held(sheet)]
     rows += [("Skill points to spend", str(sheet.points))] if sheet.points else []
     return Section(now.name, tuple(rows), out_of(now), "down" if sheet.stats.health and not now.value else "")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine import limits
-from engine.dice.rolls import Dice, Difficulty, Roll, Worked, sum_of
+from engine.dice.rolls import FAILURE, SUCCESS, Dice, Difficulty, Roll, Worked, sum_of
 from engine.dice.tree import has_dice, names_in
 from engine.errors import Refusal
 from engine.games.taught import display, gear
@@ -134,15 +134,17 @@ class Fights:
             *effects(Side.ATTACKER, [trait.name]),
             *(each.but(amount=-each.amount) for each in cover),
         )
+        veiled = book.resting_on({name for name, is_theirs in ((DIFFICULTY, against), (MODIFIER, cover)) if is_theirs})
         plan = Plan(trait, level.but(switches=strike.switches), modifiers)
-        roll, working = self.checks.rolled(attacker, plan, dice, names_in(gear.damage_of(attacker, strike.weapon)))
+        roll, working = self.checks.rolled(
+            attacker, plan, dice, names_in(gear.damage_of(attacker, strike.weapon)), veiled
+        )
         roll = self.checks.sorted_into_a_band(roll, working)
-        veiled = book.resting_on({DIFFICULTY} if against else set()) | book.resting_on({MODIFIER} if cover else set())
         veiled |= {each.outcome.name for each in book.bands if veiled & names_in(each.when or 0)}
         roll = roll.but(steps=(*against, *roll.steps), total=None if book.headline in veiled else roll.total)
         self._show(exchange, roll.but(difficulty=None, modifiers=()), veiled | {each.name for each in against})
         assert roll.outcome is not None
-        exchange.outcome = roll.outcome.name
+        exchange.outcome = roll.outcome.name if len(book.bands) > 2 else ""  # or it only says hit or miss again
         exchange.verdict = Verdict.HIT if roll.success else Verdict.MISS
         return working, veiled
 
@@ -153,8 +155,7 @@ class Fights:
         own = tuple(each for each in roll.steps if each.name not in veiled)
         exchange.rolled(Side.ATTACKER, roll.but(steps=own, throws=() if has_secret_dice else roll.throws))
         if both:
-            outcome = roll.outcome.name if roll.outcome else ""
-            exchange.happenings.append(Happening(side=Side.ATTACKER, kind="working", name=outcome, steps=both))
+            exchange.happenings.append(Happening(side=Side.ATTACKER, kind="working", steps=both))
 
     def _wound(self, exchange: Exchange[TaughtSheet], amount: int, direct: bool, dice: Dice) -> None:
         sheet = exchange.sheets[Side.TARGET]
@@ -174,7 +175,15 @@ class Fights:
                 total = "" if roll.total is None else f"{roll.what} {roll.total}"
                 return " ".join(in_words(shown.steps)).replace("damage:", roll.what) or total
             return " · ".join(
-                filter(None, (f"Checks {roll.what}", roll.outcome.name, Checks.working(shown), roll.outcome.text))
+                filter(
+                    None,
+                    (
+                        roll.what,
+                        "" if roll.outcome in (SUCCESS, FAILURE) else roll.outcome.name,
+                        Checks.working(shown),
+                        roll.outcome.text,
+                    ),
+                )
             )
         if happening.kind == "wound":
             working = f" ({numbers['dealt']} − {numbers['armour']} armour)" if numbers["armour"] else ""
@@ -184,7 +193,7 @@ class Fights:
             if happening.kind == "down"
             else ""
             if veiled
-            else "Working · " + " · ".join(in_words(happening.steps, happening.name))
+            else "Working · " + " · ".join(in_words(happening.steps))
         )
 
     def damage(

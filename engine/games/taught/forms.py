@@ -34,7 +34,7 @@ def number_forms(kind: str, stats: Sequence[Stat], numbers: Mapping[str, int]) -
     return tuple(
         Form(
             f"{kind}.{place}.{crc32(repr([each.name for each in piece]).encode())}",  # so that a new version's differs
-            "Type them in" if len(piece) == len(stats) else clipped(f"{piece[0].name} to {piece[-1].name}", 45),
+            "Type them in" if len(piece) == len(stats) else clipped(f"Edit {piece[0].name}…{piece[-1].name}", 45),
             title,
             tuple(Blank(each.name, str(numbers[each.name]), _hint(each)) for each in piece),
         )

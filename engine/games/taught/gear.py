@@ -1,12 +1,19 @@
 """A file's weapons, and those that a GM makes up."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
-from engine.dice.tree import Node
+from engine.dice.rolling import Roller
+from engine.dice.tree import Bracketed, Call, Name, Node, Operation, has_dice, names_in
+from engine.dice.working import with_dice
+from engine.errors import Refusal
+from engine.games.taught.formulas import middle_face
 from engine.games.taught.sheet import TaughtSheet
 from engine.rules.fighting import UNARMED, Weapon, with_made_weapon
 from engine.text.names import Named, exact
 from engine.text.parsing import within
+from engine.text.wording import number
 
 
 def weapons(sheet: TaughtSheet) -> Sequence[Weapon]:
@@ -18,6 +25,23 @@ def weapons(sheet: TaughtSheet) -> Sequence[Weapon]:
 
 def damage_of(sheet: TaughtSheet, weapon: Weapon) -> Node:
     return weapon.damage if weapon in sheet.made_weapons else sheet.rules.weapons[weapon.name].damage
+
+
+def usual_damage(sheet: TaughtSheet, weapon: Weapon) -> str:
+    """With the sheet's numbers in it, and less whatever only a special roll adds."""
+    formula = damage_of(sheet, weapon)
+    numbers = sheet.numbers(names_in(formula))
+    roller = Roller(middle_face, numbers)
+
+    def instead(node: Any) -> str | None:
+        if isinstance(node, Call) and node.function == "if":
+            test, yes, no = node.arguments
+            with suppress(Refusal, KeyError):
+                no = yes if not has_dice(test) and roller.value(test).total else no
+            return str(with_dice(Bracketed(no) if isinstance(no, Operation) else no, roller, 1, instead))
+        return number(numbers[node.name]) if isinstance(node, Name) and node.name in numbers else None
+
+    return str(with_dice(formula, roller, 1, instead)).replace("+ −", "− ").replace(" + 0", "")
 
 
 def held(sheet: TaughtSheet) -> list[Weapon]:
@@ -36,7 +60,7 @@ def in_hand(sheet: TaughtSheet) -> Weapon:
 def items(sheet: TaughtSheet) -> Sequence[Named]:
     def named(weapon: Weapon) -> Named:
         listed = sheet.rules.weapons.get(weapon.name, Named(""))
-        details = f"{damage_of(sheet, weapon)} damage, {weapon.skill or 'always hits'}"
+        details = f"{usual_damage(sheet, weapon)} damage, {weapon.skill or 'always hits'}"
         return Named(weapon.name, ", ".join(filter(None, (details, listed.about))), listed.aliases)
 
     return list(map(named, weapons(sheet)))

@@ -15,6 +15,7 @@ from engine.games.taught.sheet import TaughtSheet, stored
 from engine.games.taught.traits import ATTRIBUTES, DERIVED, KINDS, SKILLS
 from engine.rules.game import Game
 from engine.rules.plans import Plan
+from engine.text.names import key
 from engine.text.wording import fine_percent, listed, number, percent
 
 _MOST_TRIALS, _MOST_ROWS, _MOST_NAMES = 60, 6, 12
@@ -85,7 +86,7 @@ class Review:
             if names
         )
         bands = (
-            f"{each.outcome.name}{' (a success)' * each.outcome.success} "
+            f"{each.outcome.name}{' (a success)' * (each.outcome.success and 'success' not in key(each.outcome.name))} "
             + ("otherwise" if each.when is None else f"if {each.when}")
             for each in book.bands
         )
@@ -93,7 +94,7 @@ class Review:
         return {
             "As I understood it": [*lists, f"Making a character: {book.making.methods[0].about}"],
             "A check": [*(f"{name} = {node}" for name, node in book.lines), *bands, *usual],
-            "A fight": [f"{name} = {node}" for name, node in book.fight.items() if node is not None],
+            "A fight": [f"{name.capitalize()}: {node}" for name, node in book.fight.items() if node is not None],
             f"Odds for {self.subject}": self.odds,
             "Worth a look": self.doubts,
         }

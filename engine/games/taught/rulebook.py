@@ -1,11 +1,12 @@
 """A game file, with its formulas read and its names tied together."""
 
 import hashlib
+from collections import Counter
 from dataclasses import dataclass
 
 from engine.dice.reading import looks_like_dice, read_stored
 from engine.dice.rolls import Difficulty, Outcome
-from engine.dice.tree import Bracketed, Call, Node, Operation, Pool, has_dice, is_comparison, names_in, walk
+from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, has_dice, is_comparison, names_in, walk
 from engine.errors import Refusal
 from engine.games.taught import format
 from engine.games.taught.formulas import GIVEN, MODIFIER, Formulas, at, steps_in
@@ -36,6 +37,10 @@ class Arms(Named):
 
 def digest_of(text: str) -> str:
     return hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=16).hexdigest()
+
+
+def _terms(node: Node) -> list[Node]:
+    return [*_terms(node.left), node.right] if isinstance(node, Operation) and node.symbol in "+−" else [node]
 
 
 def _named(things: dict[str, format.Thing]) -> list[Named]:
@@ -92,10 +97,18 @@ class Rulebook:
         pools = sum(isinstance(each, Pool) for node in whole for each in walk(node))
         if sum(map(steps_in, whole)) + self.stats.steps(self.needed) > MOST_CHECK_STEPS or pools > MOST_POOLS:
             raise Refusal(f"roll: a check can take {MOST_CHECK_STEPS:,} names and operators, and {MOST_POOLS} pools.")
+        self.shown_within = self._parts_of_sums(whole)
         self.least_success = next((each for each in reversed(self.bands) if each.outcome.success), None)
         self.rolled = self.resting_on({name for name, node in self.lines if has_dice(node)})
         judged = names_in((self.least_success and self.least_success.when) or self.which_band) & self.rolled
         self.headline = [name for name, _ in self.lines if name in (judged or self.rolled or self.file.roll)][-1]
+
+    def _parts_of_sums(self, whole: list[Node]) -> dict[str, str]:
+        """Each line of dice that only one other uses, in a sum. It is shown in that one, and not on its own."""
+        uses = Counter(each.name for node in whole for each in walk(node) if isinstance(each, Name))
+        sums = ((name, each) for name, node in self.lines for each in _terms(node) if isinstance(each, Name))
+        rolled = {name for name, node in self.lines if has_dice(node)}
+        return {each.name: name for name, each in sums if each.name in rolled and uses[each.name] == 1}
 
     def resting_on(self, names: set[str]) -> set[str]:
         """These, and each line of the roll that depends on them."""

@@ -7,6 +7,8 @@ from engine.rules.screens import Topic
 from engine.text.names import Named
 from engine.text.wording import listed, number
 
+_ALIASES = {"Fights": ("Healing", "Damage", "Weapons"), "Checks": ("Difficulties", "Helping", "Outcomes")}
+
 
 def _about(named: Named, *details: object) -> str:
     return f"{named.name}: {'; '.join(map(str, filter(None, (*details, named.about))))}".rstrip(": ")
@@ -92,5 +94,5 @@ def topics(book: Rulebook) -> tuple[Topic, ...]:
         },
         "NPCs": {"Templates. An NPC that you add with one of these names has its numbers": npcs},
     }
-    made = (Topic.of(name, parts, for_gms=name == "NPCs") for name, parts in pages.items())
+    made = (Topic.of(name, parts, _ALIASES.get(name, ()), for_gms=name == "NPCs") for name, parts in pages.items())
     return tuple(each for each in made if each.parts)

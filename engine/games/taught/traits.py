@@ -43,7 +43,8 @@ class Stat:
 def one_of(typed: str, options: Collection[Named], what: str) -> str:
     if found := exact(typed, options):
         return found.name
-    hint = did_you_mean(typed, list(options)) or f" It must be {what}."
+    names = ", ".join(each.name for each in options)
+    hint = did_you_mean(typed, list(options)) or f" It must be {what}{f': {names}' if 0 < len(options) < 9 else ''}."
     raise Refusal(f"I don't know {quoted(typed)}.{hint}")
 
 

@@ -9,16 +9,19 @@ from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Worked
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, Prefixed, children, has_dice
 from engine.dice.working import faces_of, with_dice
+from engine.games.taught.formulas import DIFFICULTY
 from engine.games.taught.sheet import cannot_work_out
 from engine.text.wording import number, plus
 
 _FACES_SHOWN, _ROOM = 30, 3000
+_NEEDED = {"≥": "at least", "≤": "at most", ">": "over", "<": "under", "=": "exactly"}
 
 
 class Working:
     def __init__(self, numbers: Mapping[str, int], dice: Dice, labels: Mapping[str, str] | None = None) -> None:
         """`labels` has what to call the names that a check brings."""
         self.roller, self._labels, self._room = Roller(dice, numbers), labels or {}, _ROOM
+        self.spelt_out: dict[str, str] = {}  # lines to show where they are used
 
     def value(self, node: Node) -> Value:
         try:
@@ -33,6 +36,12 @@ class Working:
         if holds:
             self.roller.held[name] = value
         return step
+
+    def test(self, when: Node, headline: str) -> str:
+        """One on the number that the card leads with is written from its sign on."""
+        if isinstance(when, Operation) and when.symbol in _NEEDED and when.left == Name(headline):
+            return f"{when.symbol} {self.notation(when.right).removesuffix(f' {DIFFICULTY}')}"
+        return self.notation(when)
 
     def notation(self, node: Node) -> str:
         """Nothing, once a card's room is used up."""
@@ -49,7 +58,7 @@ class Working:
             case Name() if node.name in numbers:
                 return f"{number(numbers[node.name])} {self._labels.get(node.name, node.name)}".strip()
             case Name():
-                return node.name
+                return self.spelt_out.get(node.name, node.name)
             case Operation(symbol="+" | "−", right=Name(name=name)) if name in numbers:
                 amount, before = numbers[name] * (1 if node.symbol == "+" else -1), self._spelt(node.left)
                 return f"{before} {plus(amount)} {self._labels.get(name, name)}".strip() if amount else before
@@ -65,13 +74,16 @@ class Working:
         return None
 
 
-def in_words(steps: Iterable[Worked], outcome: str = "") -> list[str]:
-    return [words for step in steps if (words := _in_words(step, outcome))]
+def in_words(steps: Iterable[Worked]) -> list[str]:
+    return [words for step in steps if (words := _in_words(step))]
 
 
-def _in_words(step: Worked, outcome: str) -> str:
+def _in_words(step: Worked) -> str:
     if step.value is None:
-        return step.notation and (step.notation if step.name == outcome else f"needed {step.notation}")
+        sign, _, rest = step.notation.partition(" ")
+        if sign in _NEEDED:
+            return f"{'needed ' * step.is_needed}{_NEEDED[sign]} {rest}"
+        return step.notation and "needed " * step.is_needed + step.notation
     is_plain = step.notation.partition(" ")[0] == number(step.value) and not set("+−×/(") & set(step.notation[1:])
     value = step.notation if is_plain else " = ".join(filter(None, (step.notation, number(step.value))))
     return f"{step.name}: {value}"

@@ -74,3 +74,10 @@ async def test_those_left_out_of_an_ask_are_told_the_true_reason(table):
 async def test_a_refusal_offers_the_way_forward(table):
     screen = await table.sam.tap(await table.sam.use("check", skill="wit"), "Make a character")
     assert "Suggest" in screen.labels
+
+
+async def test_a_question_outlasts_the_next_one(table):
+    await table.sam.bring(like(MIKA, name="Zed"))
+    first = await table.sam.use("check", skill="climb easy")
+    await table.sam.use("check", skill="swim easy")
+    assert "Zed · Climb · Very Easy" in (await table.sam.tap(first, "Very Easy")).text

@@ -33,7 +33,7 @@ async def check(table, typed, *faces, **options):
 async def test_a_new_game_is_described_and_ready_at_once(bare_table):
     reply = await teach(bare_table.admin)
     assert reply.private
-    assert "Odds for Small Boats 1 on Nerve 2\nEasy: 97%" in reply.text
+    assert "Odds for Small Boats 2 on Nerve 2\nEasy: 100%" in reply.text
     assert "joins the table" in (await bare_table.sam.use("newchar", name="Ivo", game="harbour", quick=True)).text
     assert "Anime" in (await bare_table.alex.use("newchar")).text
     assert (await teach(bare_table.sam)).refused("Only this table's GMs")
@@ -44,10 +44,12 @@ async def test_a_result_leads_with_the_outcome_and_shows_its_working(table):
         "Oda · Brawl · Hard, Edge",
         "At a cost",
         "The GM names a price.",
-        "Rolled 8 · dice: 3d6kh2 (4, 2; dropped 1) = 6 · total: dice + 2 Muscle + 1 Brawl + 1 modifier − 2 Hard = 8"
-        " · total ≥ 7 · 95% chance",
+        "Rolled 8 · 3d6kh2 (4, 2; dropped 1) + 2 Muscle + 1 Brawl + 1 modifier − 2 Hard"
+        " · needed at least 7 · 95% chance",
     ]
-    assert "total: dice − 1 Wits = 1 · needed total ≥ 7 · 42% chance" in (await check(table, "smarts", 1, 1)).text
+    assert (
+        "Rolled 1 · 2d6 (1, 1) − 1 Wits · needed at least 7 · 42% chance" in (await check(table, "smarts", 1, 1)).text
+    )
 
 
 @pytest.mark.parametrize(
@@ -100,8 +102,9 @@ async def test_what_only_shows_at_a_roll_is_answered_plainly(table):
 
 async def test_guided_creation(table):
     draft = await table.sam.use("newchar", name="Ivo")
-    draft = await table.sam.pick(draft, "Swap", "Nerve", "Muscle")
-    assert "Health 10/10" in draft.text
+    assert "Nerve −1 · Muscle 2 · Wits 1" in draft.text, "the second character leads with the second attribute"
+    assert "Health 7/7" in (await table.sam.pick(draft, "Swap", "Nerve", "Muscle")).text
+    assert "Health 10/10" in (await table.sam.pick(draft, "Swap", "Nerve", "Muscle")).text
     draft = await table.sam.tap(draft, "Next")
     assert "from 0 to 2" in (await table.sam.fill(draft, "Type them in", 3, 0, 0)).text
     assert "1 point more than you have" in (await table.sam.fill(draft, "Type them in", 2, 2, 0)).text
@@ -164,7 +167,7 @@ async def test_a_fight_keeps_an_npcs_numbers_from_players(table):
     hit = await table.alex.play("Smuggler")
     assert hit.text.splitlines()[1:] == [
         "Hit · Smuggler: hurt",
-        "Oda · Checks Brawl · Clean · dice: 2d6 (4, 4) = 8",
+        "Oda · Brawl · Clean · dice: 2d6 (4, 4) = 8",
         "Oda · Damage 1d6 (3) + 2 Muscle = 5",
     ]
     working = (await table.gm.tap(hit, "Working")).text
@@ -293,7 +296,7 @@ async def test_a_starter_is_picked_in_setup_and_is_the_tables_to_change(bare_tab
     assert "% chance" in (await player.use("check", skill=skill)).text
     await gm.use("npc add", name="Foe", count=2)
     await gm.use("fight start", character="ivo, all foe")
-    assert "Checks" in (await player.use("attack", target="foe 1")).text
+    assert (await player.use("attack", target="foe 1")).text.splitlines()[1].startswith(("Hit", "Miss"))
     name, data = await (await gm.use("game export", game=starter)).file()
     assert "already just like that" in (await gm.use("game import", file=(name, data))).text
     assert "Replace" in (await gm.use("game import", file=(name, data + b"# mine"))).labels
@@ -347,4 +350,9 @@ async def test_an_award_moves_a_games_own_xp(table):
 
 async def test_dice_that_are_worked_out_show_as_they_came_to(table):
     await teach(table.gm, '"if(edge, 3d6kh2, 2d6)"', '"max(1d(muscle * 4)!, 1d6!)"')
-    assert "dice: max(1d8! (7), 1d6! (4)) = 7" in (await check(table, "brawl", 7, 4)).text
+    assert "max(1d8! (7), 1d6! (4)) + 2 Muscle" in (await check(table, "brawl", 7, 4)).text
+
+
+async def test_a_sheet_gives_a_weapons_usual_damage_in_numbers(table):
+    await teach(table.gm, '"1d3"', '"if(total > 12, 2d4, 1d4) + wits"')
+    assert "Fists (1d4 − 1 damage)" in await table.alex.sheet()

@@ -153,7 +153,7 @@ def test_a_slip_is_refused_by_its_place_and_its_cause(old, new, words):
 
 def test_a_clean_file_raises_no_doubts():
     assert reviewed().doubts == []
-    assert reviewed().odds[1] == "Even: 92% (Clean: 58.3%, At a cost: 33.3%, Trouble: 8.3%)"
+    assert reviewed().odds[2] == "Hard: 83% (Clean: 41.7%, At a cost: 41.7%, Trouble: 16.7%)"
     for text in starter_texts().values():
         list((review := Review(teach(text))).trials())
         assert review.doubts == []
@@ -168,7 +168,7 @@ def test_a_clean_file_raises_no_doubts():
         ('"guard"', '"1d6 < guard"', "only ever 0 or 1"),
         ("wits = 0, ", "", "Smuggler leaves out Wits"),
         (" + modifier", "", "No formula uses modifier"),
-        ("dice + attribute", "dice + 6 / skill + 0 * attribute + 0 / (skill - 1)", "Some checks can't be rolled"),
+        ("dice + attribute", "dice + attribute + 0 / (skill - 2)", "Some checks can't be rolled"),
     ],
 )
 def test_what_is_legal_but_surely_not_meant_is_pointed_out(old, new, words):
