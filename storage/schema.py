@@ -12,6 +12,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    TextClause,
     UniqueConstraint,
     false,
     text,
@@ -41,13 +42,17 @@ def _belongs_to(name: str, target: str, nullable: bool = False, index: bool = Tr
 
 def _imported() -> tuple[Column[int], Index]:
     """For a row that came from a file. It is out of sight while `limbo` holds that id."""
-    return Column("import_id", BigInteger), _where_set("import_id", "import_id")
+    return Column("import_id", BigInteger), _only(text("import_id IS NOT NULL"), "import_id")
 
 
-def _where_set(name: str, *columns: str) -> Index:
-    """An index of the few rows that have a value in the named column, which costs the others nothing."""
-    is_set = text(f"{name} IS NOT NULL")
-    return Index(None, *columns, sqlite_where=is_set, postgresql_where=is_set)
+def _only(condition: TextClause, *columns: str, name: str | None = None) -> Index:
+    """An index of a few rows, which costs the others nothing. A query must repeat the condition word for word."""
+    return Index(name, *columns, sqlite_where=condition, postgresql_where=condition)
+
+
+IS_RARE = text("kind IN ('attributes', 'create', 'defence', 'session')")
+IS_SECRET = text("visibility IN ('blind', 'hidden')")
+IS_NO_ROLL = text("roll IS NULL")
 
 
 servers = Table(
@@ -96,7 +101,7 @@ channels = Table(
 characters = _numbered(
     "characters",
     _belongs_to("table_id", "tables.id", index=False),
-    Column("owner_id", BigInteger, index=True),
+    Column("owner_id", BigInteger),
     Column("owner_name", Text, nullable=False),
     Column("name", Text, nullable=False),
     Column("game", Text, nullable=False),
@@ -110,13 +115,14 @@ characters = _numbered(
     Column("place", BigInteger, nullable=False, server_default="0"),  # lists are in this order, since ids are random
     *_imported(),
     Index(None, "table_id", "owner_id"),
+    Index(None, "owner_id", "status"),
 )
 
 actions = Table(
     "actions",
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),  # the interaction's, so that none counts twice
-    _belongs_to("table_id", "tables.id", nullable=True),  # none in a direct message
+    _belongs_to("table_id", "tables.id", nullable=True, index=False),  # none in a direct message
     Column("channel_id", BigInteger, nullable=False),
     Column("actor_id", BigInteger, index=True),
     Column("actor_name", Text, nullable=False),
@@ -130,6 +136,9 @@ actions = Table(
     Column("parent_id", BigInteger),  # the channel of the public thread that it was made in
     Column("sealed", Boolean, nullable=False, server_default=false()),  # for GMs alone: nobody knows who saw it
     *_imported(),
+    Index(None, "table_id", "at"),
+    _only(IS_SECRET, "table_id", "at", name="ix_actions_secret"),
+    _only(IS_RARE, "table_id", "kind", "at"),
 )
 
 reveals = Table(
@@ -153,7 +162,8 @@ lines = _numbered(
     Column("event", Text),
     Column("other_id", BigInteger),  # a second character in the event
     Index(None, "table_id", "id"),
-    _where_set("left_as", "table_id"),
+    _only(text("left_as IS NOT NULL"), "table_id"),
+    _only(IS_NO_ROLL, "table_id", "id", name="ix_lines_no_roll"),
 )
 
 drafts = _numbered(
@@ -175,13 +185,15 @@ offers = _numbered(
 
 asks = _numbered(
     "asks",
-    _belongs_to("table_id", "tables.id"),
+    _belongs_to("table_id", "tables.id", index=False),
     Column("asker_id", BigInteger),
     Column("request", Text, nullable=False),
     Column("note", Text, nullable=False),
     Column("blind", Boolean, nullable=False),
     Column("closed", Boolean, nullable=False),
     *_imported(),
+    Index(None, "table_id", "closed", "id"),
+    Index(None, "table_id", "blind", "id"),
 )
 
 answers = _numbered(
@@ -209,12 +221,13 @@ blows = Table(
     Column("place", Integer, primary_key=True, autoincrement=False),
     _belongs_to("table_id", "tables.id", index=False),
     _belongs_to("attacker_id", "characters.id"),
-    _belongs_to("target_id", "characters.id"),
+    _belongs_to("target_id", "characters.id", index=False),
     Column("strike", Text, nullable=False),
     Column("stage", Text, nullable=False),
     Column("result", Text),
-    Column("action_id", BigInteger),
+    Column("action_id", BigInteger, index=True),
     Index(None, "table_id", "stage"),
+    Index(None, "target_id", "stage"),
 )
 
 # A refused command, kept so that one tap can send it again with the unclear part put right.

@@ -20,7 +20,7 @@ from engine.errors import Refusal
 from engine.journal import sessions
 from engine.journal.actions import Action, Happened, Kind, Line, Visibility
 from engine.journal.events import Marked, Noted
-from engine.journal.sessions import Session
+from engine.journal.sessions import Point, Session
 from engine.text.names import Named, search
 from engine.text.parsing import read_name, read_note
 from storage.aftermath import About
@@ -42,10 +42,14 @@ async def suggest_sessions(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, await told_so_far(ctx))
 
 
+def _point(line: Line) -> Point:
+    return Point(int(line.at.timestamp()), line.id)
+
+
 async def _recap(work: Work, session: Session, character_id: int = 0) -> Recap:
-    recap, last, unfinished = Recap(session), session.first_line_id - 1, list[Line]()
+    recap, last, unfinished = Recap(session), Point(session.started_at, session.start.line_id - 1), list[Line]()
     while True:  # a little at a time, so that other people's commands get their turn
-        lines = await work.story.after(last, session.last_line_id)
+        lines = await work.story.after(last, session.end)
         actions = [list(each) for _, each in groupby([*unfinished, *lines], lambda line: line.action_id)]
         unfinished = actions.pop() if lines else []
         for action in actions:
@@ -55,7 +59,7 @@ async def _recap(work: Work, session: Session, character_id: int = 0) -> Recap:
             return recap
         if len(recap.moments) > _MOST_MOMENTS:
             raise Refusal(f"That is over {_MOST_MOMENTS:,} lines. Pick one session, or one character.")
-        last = lines[-1].id
+        last = _point(lines[-1])
 
 
 async def send_recap(ctx: Context, session: Session | None, character_id: int = 0) -> None:
@@ -109,7 +113,7 @@ async def _mark(interaction: Interaction, name: str | None, ends: bool) -> None:
     ctx = await as_gm(interaction, "/log saves a recap of any session.")
     ctx.reply.expects_public, note = True, read_name(name, "A session's name") if name else ""
     async with ctx.read() as work:
-        found = await work.story.sessions() if ends else []
+        found = await work.story.sessions(from_last_mark=True) if ends else []
     if ends and (not found or found[-1].has_ended):
         raise Refusal("No session is going on in this channel. /session start begins one.")
     await ctx.record(Action(Kind.SESSION, Visibility.PUBLIC, note=note, events=[Happened(Marked(ends=ends))]))
@@ -140,7 +144,7 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
         mark = next(iter(await work.story.of_actions([action_id])), None)
         if mark is None or mark.undone:
             return notice("That was undone.")
-        *before, session = (each for each in await work.story.sessions() if each.first_line_id <= mark.id)
+        *before, session = (each for each in await work.story.sessions() if each.start <= _point(mark))
         if mark.event == Marked(ends=True):
             return await _story_card(work, f"{session.name} · The story", session)
         return await _story_card(

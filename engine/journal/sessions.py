@@ -10,60 +10,68 @@ from engine.journal.events import Marked
 from engine.text.names import Named, key
 
 GAP = 6 * 3600
-_FOR_EVER = 2**62
+
+
+class Point(NamedTuple):
+    """Where a line falls in the story. It is never shown, since a gap in ids would count the secrets."""
+
+    at: int
+    line_id: int
+
+
+_FOR_EVER = Point(2**62, 0)
 
 
 class Edge(NamedTuple):
-    """A line that is a channel's first or last, that follows a gap, or that a GM marked."""
+    """A line that a GM marked, or else one that is a channel's first or follows a gap."""
 
-    line_id: int
-    at: int
-    previous_at: int | None
-    mark: Marked | None
-    name: str
+    point: Point
+    mark: Marked | None = None
+    name: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Session(Named):
     place: int  # counts from 1
-    first_line_id: int  # never shown, since a gap in ids would count the secrets
-    last_line_id: int = _FOR_EVER
-    started_at: int
+    start: Point
+    end: Point  # the next one's start
     latest_at: int
-    is_marked: bool = False
-    has_ended: bool = False
+    is_marked: bool  # at its start or its end
+    has_ended: bool
 
     @property
-    def is_open(self) -> bool:
-        return self.is_marked and not self.has_ended
+    def started_at(self) -> int:
+        return self.start.at
 
 
 def parted(edges: Iterable[Edge]) -> list[Session]:
     """One that a GM started runs through any gap. What follows its end that evening is still part of it."""
-    found: list[Session] = []
+    groups: list[list[Edge]] = []
+    is_open = False
     for edge in edges:
-        starts, after_gap = bool(edge.mark and not edge.mark.ends), edge.at - (edge.previous_at or edge.at) >= GAP
-        if not found or starts or (after_gap and not edge.mark and not found[-1].is_open):
-            found[-1:] = [replace(each, last_line_id=edge.line_id - 1) for each in found[-1:]]
-            number = sum(each.is_marked or each.has_ended for each in found) + 1
-            name = f"Session {number}" if edge.mark else f"{datetime.fromtimestamp(edge.at, UTC):%d %B %Y}".lstrip("0")
-            found.append(
-                Session(
-                    name,
-                    place=len(found) + 1,
-                    first_line_id=edge.line_id,
-                    started_at=edge.at,
-                    latest_at=edge.at,
-                    is_marked=starts,
-                )
+        if not groups or (not edge.mark.ends if edge.mark else not is_open):
+            groups.append([])
+        groups[-1].append(edge)
+        is_open = not edge.mark.ends if edge.mark else is_open
+    found, marked, uses = list[Session](), 0, Counter[str]()
+    for group, end in zip(groups, [*(each[0].point for each in groups[1:]), _FOR_EVER], strict=False):
+        start, marks = group[0].point, [each for each in group if each.mark]
+        marked += bool(marks)
+        name = next((each.name for each in reversed(marks) if each.name), "") or (
+            f"Session {marked}" if group[0].mark else f"{datetime.fromtimestamp(start.at, UTC):%d %B %Y}".lstrip("0")
+        )
+        uses[key(name)] += 1
+        found.append(
+            Session(
+                f"{name} ({n})" if (n := uses[key(name)]) > 1 else name,
+                place=len(found) + 1,
+                start=start,
+                end=end,
+                latest_at=group[-1].point.at,
+                is_marked=bool(marks),
+                has_ended=any(each.mark and each.mark.ends for each in marks),
             )
-        last = found[-1]
-        name, ended = (edge.mark and edge.name) or last.name, last.has_ended or bool(edge.mark and edge.mark.ends)
-        found[-1] = replace(last, name=name, latest_at=edge.at, has_ended=ended)
-    uses = Counter[str]()
-    for place, each in enumerate(found):
-        uses[key(each.name)] += 1
-        found[place] = replace(each, name=f"{each.name} ({n})") if (n := uses[key(each.name)]) > 1 else each
+        )
     return found
 
 
@@ -73,14 +81,11 @@ def whole_campaign(found: list[Session]) -> Session:
         name="The whole campaign",
         aliases=("whole campaign", "campaign", "all"),
         place=0,
-        last_line_id=_FOR_EVER,
-        is_marked=False,
+        end=_FOR_EVER,
     )
 
 
 def previous(found: list[Session], now: int) -> Session | None:
     """The one to tell of as another starts. A few rolls while people were arriving are not it."""
-    is_warming_up = (
-        len(found) > 1 and not found[-1].is_marked and not found[-1].has_ended and now - found[-1].latest_at < GAP
-    )
+    is_warming_up = len(found) > 1 and not found[-1].is_marked and now - found[-1].latest_at < GAP
     return found[-2] if is_warming_up else found[-1] if found else None

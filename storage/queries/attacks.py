@@ -14,7 +14,7 @@ from storage.actor import Queries, new_id
 from storage.aftermath import About
 from storage.queries.characters import Characters
 from storage.queries.fights import Fight, Fights
-from storage.schema import actions, blows
+from storage.schema import IS_RARE, actions, blows
 
 _IS_OPEN = blows.c.stage.in_((Stage.WAITING, Stage.MAY_COUNTER))
 
@@ -112,13 +112,13 @@ class Attacks(Queries):
             await self.revise(lambda attack: attack.called_off(fallen, as_target_too=False).lapsed(fallen))
         if action.undoes:
             await self.revise(lambda attack: attack.moved(Stage.MAY_COUNTER, Stage.OVER, lambda blow: blow.undone))
-            for attack in await self._where(blows.c.table_id == self._table_id, blows.c.action_id.in_(action.undoes)):
+            for attack in await self._where(blows.c.action_id.in_(action.undoes)):
                 self._outdates(About.ATTACK, attack.id)
 
     async def gm_who_defends(self) -> list[int]:
         """The last to set a standing defence. It finds a GM who is one by role, and so is named nowhere."""
-        theirs = actions.c.table_id == self._table_id, actions.c.kind == Kind.DEFENCE, actions.c.by_gm
-        latest = select(actions.c.actor_id).where(*theirs).order_by(actions.c.id.desc()).limit(1)
+        theirs = actions.c.table_id == self._table_id, IS_RARE, actions.c.kind == Kind.DEFENCE, actions.c.by_gm
+        latest = select(actions.c.actor_id).where(*theirs).order_by(actions.c.at.desc(), actions.c.id.desc()).limit(1)
         return list(filter(None, (await self._execute(latest)).scalars()))
 
     async def wait_on(self, character_id: int, as_attacker_too: bool) -> bool:

@@ -3,7 +3,20 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, func, or_, select, true
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Select,
+    TextClause,
+    and_,
+    cast,
+    desc,
+    func,
+    or_,
+    select,
+    true,
+    tuple_,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Status
@@ -11,20 +24,20 @@ from engine.dice.rolls import Roll
 from engine.journal import sessions
 from engine.journal.actions import ONLY_WORDS, REVEALABLE, TOLD_BY_EVENTS, Kind, Line, Visibility
 from engine.journal.events import Marked
-from engine.journal.sessions import Edge, Session
+from engine.journal.sessions import GAP, Edge, Point, Session
 from engine.tables import TableSettings
 from storage.actor import Actor, Caller
 from storage.queries.limbo import IN_SIGHT, has_arrived, veiled
-from storage.queries.reader import IS_CHANGE, IS_ROLL, REVEALED_ANYWHERE, Reader
-from storage.schema import actions, answers, characters, lines
+from storage.queries.reader import IS_CHANGE, IS_ROLL, JOURNAL, REVEALED_ANYWHERE, Reader
+from storage.schema import IS_NO_ROLL, IS_RARE, IS_SECRET, actions, answers, characters, lines
+
+Condition = ColumnElement[bool] | TextClause
 
 TAGS = 9973
 """An action's id modulo this tells it from others that read alike."""
 
 _AT_ONCE = 200
-_WAS_SECRET = (
-    actions.c.kind.in_(REVEALABLE) & actions.c.visibility.in_((Visibility.BLIND, Visibility.HIDDEN)) & ~actions.c.undone
-)
+_IN_TIME = actions.c.at, lines.c.id
 _HAS_EDITS = IS_CHANGE & (lines.c.delta != "{}")  # a change from a format 1 table file is only words
 _STANDS = (_HAS_EDITS | actions.c.kind.in_(ONLY_WORDS)) & ~actions.c.undone & (actions.c.kind != Kind.UNDO)
 IS_TOLD = actions.c.kind.not_in(TOLD_BY_EVENTS) | lines.c.event.is_not(None)
@@ -42,61 +55,57 @@ class History:
         self._table_id = actor.table.id if actor else None
         self._reader = Reader(caller.user_id or None, caller.channel_id, bool(actor and actor.is_gm), with_threads)
 
-    def _select(self, *conditions: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
-        return self._reader.select().where(lines.c.table_id == self._table_id, self._reader.may_read(), *conditions)
+    def _select(self, *conditions: Condition, by: ColumnElement[int] = lines.c.table_id) -> Select[*tuple[Any, ...]]:
+        """`by` picks the indexes: those of lines keep the order of writing, and those of actions the order of time."""
+        return self._reader.select().where(by == self._table_id, self._reader.may_read(), *conditions)
 
     async def _lines(self, query: Select[*tuple[Any, ...]]) -> list[Line]:
         games = self._settings.games
         return [self._reader.line(row, games) for row in await self._connection.execute(query)]
 
-    async def _newest(self, most: int, *conditions: ColumnElement[bool], skip: int = 0) -> list[Line]:
+    async def _newest(self, most: int, *conditions: Condition, skip: int = 0) -> list[Line]:
         return await self._lines(self._select(*conditions).order_by(lines.c.id.desc()).limit(most).offset(skip))
 
     async def page(self, skip: int, most: int, character_id: int | None) -> list[Line]:
         theirs = (lines.c.character_id == character_id) | (lines.c.other_id == character_id) if character_id else true()
         return await self._newest(most, IS_TOLD, theirs, skip=skip)
 
-    async def after(self, line_id: int, through: int) -> list[Line]:
-        """The next lines, oldest first."""
-        return await self._lines(
-            self._select(lines.c.id.between(line_id + 1, through)).order_by(lines.c.id).limit(_AT_ONCE)
-        )
+    async def after(self, point: Point, before: Point) -> list[Line]:
+        """The next lines in time."""
+        stretch = actions.c.at.between(point.at, before.at), tuple_(*_IN_TIME) > point, tuple_(*_IN_TIME) < before
+        return await self._lines(self._select(*stretch, by=actions.c.table_id).order_by(*_IN_TIME).limit(_AT_ONCE))
 
-    async def sessions(self) -> list[Session]:
-        """Oldest first. The database picks out the few lines at which one may begin or end."""
-        seen = (
-            select(
-                lines.c.id,
-                *veiled(*actions.c["at", "kind", "note"]),
-                lines.c.event,
-                func.lag(actions.c.at).over(order_by=lines.c.id).label("previous"),
-                func.lead(lines.c.id).over(order_by=lines.c.id).label("next"),
-            )
-            .select_from(lines.join(actions).outerjoin(characters))
-            .where(lines.c.table_id == self._table_id, self._reader.may_read(), ~actions.c.undone, IN_SIGHT)
-            .subquery()
+    async def sessions(self, from_last_mark: bool = False) -> list[Session]:
+        """Oldest first. It hops from each evening's first moment to its last and on to the next, reading no more."""
+        seen = select().select_from(JOURNAL).where(actions.c.table_id == self._table_id, ~actions.c.undone)
+        seen = seen.where(self._reader.may_read(), IN_SIGHT)
+        marks = seen.add_columns(*_IN_TIME, lines.c.event, *veiled(actions.c.note)).order_by(*map(desc, _IN_TIME))
+        marks = marks.where(IS_RARE, actions.c.kind == Kind.SESSION).limit(1 if from_last_mark else None)
+        edges = {
+            (at, line_id): Edge(Point(at, line_id), Marked.model_validate_json(event), name)
+            for at, line_id, event, name in await self._connection.execute(marks)
+        }
+        times = seen.add_columns(actions.c.at).limit(1)
+        earliest, latest = times.order_by(actions.c.at), times.order_by(actions.c.at.desc())
+        start = earliest.where(actions.c.at >= (min(edges)[0] if from_last_mark and edges else 0))
+        hops = select(start.label("at"), cast(-GAP, BigInteger).label("previous")).cte(recursive=True)
+        onward = func.coalesce(
+            latest.where(actions.c.at > hops.c.at, actions.c.at < hops.c.at + GAP).correlate(hops).scalar_subquery(),
+            earliest.where(actions.c.at >= hops.c.at + GAP).correlate(hops).scalar_subquery(),
         )
-        is_edge = seen.c.previous.is_(None) | seen.c.next.is_(None) | (seen.c.at - seen.c.previous >= sessions.GAP)
-        rows = await self._connection.execute(
-            select(seen).where(is_edge | (seen.c.kind == Kind.SESSION)).order_by(seen.c.id)
-        )
-        return sessions.parted(
-            Edge(
-                row.id,
-                row.at,
-                row.previous,
-                Marked.model_validate_json(row.event) if row.kind == Kind.SESSION else None,
-                row.note,
-            )
-            for row in rows
-        )
+        hops = hops.union_all(select(onward, hops.c.at).where(hops.c.at.is_not(None)))
+        first = seen.add_columns(func.min(lines.c.id)).where(actions.c.at == hops.c.at).correlate(hops)
+        after_gaps = select(hops.c.at, first.scalar_subquery()).where(hops.c.at - hops.c.previous >= GAP)
+        for at, line_id in await self._connection.execute(after_gaps):
+            edges.setdefault((at, line_id), Edge(Point(at, line_id)))
+        return sessions.parted(sorted(edges.values()))
 
-    async def of_actions(self, action_ids: Collection[int]) -> list[Line]:
-        return await self._lines(self._select(lines.c.action_id.in_(action_ids)).order_by(lines.c.id))
+    async def of_actions(self, action_ids: Collection[int] | Select[int]) -> list[Line]:
+        by_no_index = lines.c.table_id + 0  # or SQLite goes through the whole table's
+        return await self._lines(self._select(lines.c.action_id.in_(action_ids), by=by_no_index).order_by(lines.c.id))
 
     async def of_ask(self, ask_id: int) -> list[Line]:
-        answered = lines.c.action_id.in_(select(answers.c.action_id).where(answers.c.ask_id == ask_id))
-        return await self._lines(self._select(answered).order_by(lines.c.id))
+        return await self.of_actions(select(answers.c.action_id).where(answers.c.ask_id == ask_id))
 
     async def damage_from(self, answers: Sequence[Line]) -> list[Line]:
         """What an ask dealt, which was written down just after each answer."""
@@ -118,24 +127,37 @@ class History:
         )
         return [line.roll for line in await self._newest(most, IS_ROLL, mine if only_mine else true()) if line.roll]
 
+    async def _secrets(self, most: int, *conditions: Condition) -> list[Line]:
+        found = self._select(
+            IS_SECRET, actions.c.kind.in_(REVEALABLE), ~actions.c.undone, *conditions, by=actions.c.table_id
+        )
+        return await self._lines(found.order_by(*map(desc, _IN_TIME)).limit(most))
+
     async def secrets(self, words: Sequence[str] = (), tag: int | None = None) -> list[Line]:
         """The latest that this channel has not been shown. A search reaches back to the start."""
-        return await self._newest(_AT_ONCE, _WAS_SECRET, ~self._reader.revealed_here, _matching(words, tag))
+        return await self._secrets(_AT_ONCE, ~self._reader.revealed_here, _matching(words, tag))
 
     async def latest_secret(self) -> Line | None:
         """Even if it has been revealed, so that revealing twice never publishes an older one by surprise."""
-        return next(iter(await self._newest(1, _WAS_SECRET)), None)
+        return next(iter(await self._secrets(1)), None)
 
     async def other_secrets_since(self, ask_id: int) -> bool:
         its_own = actions.c.id.in_(select(answers.c.action_id).where(answers.c.ask_id == ask_id))
-        return any(line.action_id > ask_id for line in await self._newest(1, _WAS_SECRET, ~its_own))
+        return any(line.action_id > ask_id for line in await self._secrets(1, ~its_own))
 
     async def changes(self, words: Sequence[str] = (), tag: int | None = None, only_mine: bool = False) -> list[Line]:
         """The latest that still stand. A search reaches back to the start."""
         gone = actions.c.kind.in_(_CREATIONS) & (characters.c.status == Status.DELETED)
         mine = actions.c.actor_id == self._user_id if only_mine else true()
         return await self._newest(
-            _AT_ONCE, _STANDS, ~gone, ~_is_used_help(), actions.c.kind != Kind.FIGHT, mine, _matching(words, tag)
+            _AT_ONCE,
+            IS_NO_ROLL,
+            _STANDS,
+            ~gone,
+            ~_is_used_help(),
+            actions.c.kind != Kind.FIGHT,
+            mine,
+            _matching(words, tag),
         )
 
     async def later_overlaps(self, earlier: Sequence[Line], most: int) -> list[int]:
@@ -171,7 +193,7 @@ class History:
 
     async def sets_rolled(self, user_id: int) -> int:
         """How many sets of attributes a player has rolled at this table. Every sheet of theirs says so."""
-        theirs = (actions.c.table_id == self._table_id, actions.c.actor_id == user_id)
+        theirs = (actions.c.table_id == self._table_id, actions.c.actor_id == user_id, IS_RARE)
         sets = select(func.count()).select_from(lines.join(actions)).where(*theirs, IS_ROLL, has_arrived(actions))
         return (
             await self._connection.execute(sets.where(actions.c.kind.in_((Kind.ATTRIBUTES, Kind.CREATE))))
@@ -195,7 +217,7 @@ def _matching(words: Sequence[str], tag: int | None) -> ColumnElement[bool]:
         return actions.c.id % TAGS == tag
     texts = (actions.c.note, actions.c.actor_name, actions.c.kind, characters.c.name, lines.c.roll, lines.c.delta)
     # SQLite ignores case only in ASCII.
-    spellings = ({word, word.lower(), word.title(), word.upper()} for word in words)
+    spellings = ({word} if word.isascii() else {word, word.lower(), word.title(), word.upper()} for word in words)
     return and_(
         true(),
         *(or_(*(text.icontains(each, autoescape=True) for text in texts for each in ways)) for ways in spellings),

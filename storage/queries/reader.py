@@ -24,7 +24,8 @@ _HARMS_IN_SECRET = (actions.c.kind == Kind.DAMAGE) | ((actions.c.kind == Kind.TU
 REVEALED_ANYWHERE = _REVEALS.exists()
 _SHOWN = veiled(*actions.c, lines.c.owner_id)
 _IS_OTHER = (_OTHERS.c.id == lines.c.other_id) & at_a_table(_OTHERS)
-_JOURNAL = lines.join(actions).outerjoin(characters).outerjoin(_OTHERS, _IS_OTHER)
+JOURNAL = lines.join(actions).outerjoin(characters)
+_JOURNAL = JOURNAL.outerjoin(_OTHERS, _IS_OTHER)
 
 
 def _is_npc(rows: FromClause) -> ColumnElement[bool]:

@@ -29,6 +29,7 @@ def upgrade() -> None:
     _retries()
     _offers()
     _limbo()
+    _indexes()
     _game_files()
 
 
@@ -155,7 +156,7 @@ def _attacks() -> None:
         ),
         sa.PrimaryKeyConstraint("attack_id", "place", name="pk_blows"),
     )
-    for columns in (["attacker_id"], ["target_id"], ["table_id", "stage"]):
+    for columns in (["attacker_id"], ["action_id"], ["target_id", "stage"], ["table_id", "stage"]):
         op.create_index(f"ix_blows_{'_'.join(columns)}", "blows", columns)
 
     def blow(row: Any) -> dict[str, Any]:
@@ -199,10 +200,6 @@ def _drop(table: str, *columns: str) -> None:
 
 
 def _limbo() -> None:
-    def index(table: str, column: str, where_set: str) -> None:
-        is_set = sa.text(f"{where_set} IS NOT NULL")
-        op.create_index(f"ix_{table}_{column}", table, [column], sqlite_where=is_set, postgresql_where=is_set)
-
     op.create_table(
         "limbo",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -214,8 +211,25 @@ def _limbo() -> None:
     )
     for table in ("characters", "actions", "asks"):
         op.add_column(table, sa.Column("import_id", sa.BigInteger()))
-        index(table, "import_id", where_set="import_id")
-    index("lines", "table_id", where_set="left_as")
+        _index(table, "import_id", where="import_id IS NOT NULL")
+    _index("lines", "table_id", where="left_as IS NOT NULL")
+
+
+def _index(table: str, *columns: str, where: str = "", name: str = "") -> None:
+    only = sa.text(where) if where else None
+    op.create_index(f"ix_{table}_{name or '_'.join(columns)}", table, columns, sqlite_where=only, postgresql_where=only)
+
+
+def _indexes() -> None:
+    for replaced in ("ix_actions_table_id", "ix_asks_table_id", "ix_characters_owner_id"):
+        op.drop_index(replaced)
+    _index("actions", "table_id", "at")
+    _index("actions", "table_id", "at", where="visibility IN ('blind', 'hidden')", name="secret")
+    _index("actions", "table_id", "kind", "at", where="kind IN ('attributes', 'create', 'defence', 'session')")
+    _index("lines", "table_id", "id", where="roll IS NULL", name="no_roll")
+    _index("asks", "table_id", "closed", "id")
+    _index("asks", "table_id", "blind", "id")
+    _index("characters", "owner_id", "status")
 
 
 def _game_files() -> None:
