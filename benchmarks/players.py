@@ -1,6 +1,14 @@
 """Who plays in the benchmarks: 100 servers of five players, each with the same character."""
 
+import base64
+import random
+from io import BytesIO
 from typing import Any
+
+from PIL import Image
+
+from engine import limits
+from engine.characters import about
 
 GUILDS = [number << 22 for number in range(1, 101)]
 PLAYERS = [(guild, guild + seat) for seat in range(1, 6) for guild in GUILDS]
@@ -19,3 +27,17 @@ SHEET: dict[str, Any] = {
         "hit-points": 1_000_000,
     },
 }
+
+
+def laden(chance: random.Random) -> dict[str, Any]:
+    """With a full bag, every text at its longest, and a portrait of noise that is as large as one is kept."""
+    Image.frombytes("L", (256, 256), chance.randbytes(256 * 256)).convert("RGB").save(
+        saved := BytesIO(), "JPEG", quality=19
+    )
+    portrait = base64.b64encode(saved.getvalue()).decode()
+    items = ["gold", *(f"Trinket {chance.randbytes(8).hex()}" for _ in range(limits.BAG_ITEMS - 1))]
+    return SHEET | {
+        "bag": dict.fromkeys(items, 1000),
+        "portrait": [portrait[start : start + 2000] for start in range(0, len(portrait), 2000)],
+        **{name: chance.randbytes(most // 2).hex() for name, most in about.TEXTS.items()},
+    }

@@ -38,6 +38,10 @@ class Bot:
         """Resident memory. This needs Linux."""
         return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
 
+    def require_no_complaints(self) -> None:
+        if "WARNING" in self.log or "ERROR" in self.log:
+            raise RuntimeError(self.log)
+
     async def exit_status(self) -> int:
         await self._reading
         return await self.process.wait()

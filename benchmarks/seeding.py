@@ -5,18 +5,21 @@ import json
 import random
 from collections.abc import Sequence
 
+from sqlalchemy import insert, make_url, select
+
 from benchmarks.players import SHEET
-from engine.characters.character import Character, Origin
+from engine.characters.character import Character, Origin, Status
 from engine.checks import rolling
 from engine.files import character_file
 from engine.games import games_under
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text.fields import read_json
-from storage.actor import Actor
+from storage.actor import Actor, new_id
 from storage.database import Database
 from storage.maintenance.upgrading import upgrade
 from storage.queries import journal
 from storage.queries.tables import Whereabouts
+from storage.schema import characters
 from storage.store import Store
 
 
@@ -52,3 +55,22 @@ async def seed(address: str, players: Sequence[tuple[int, int]], rolls_each: int
         async with store.database.write() as connection:
             await journal.append(connection, entries)
     await store.database.close()
+
+
+async def new_database(server: str, name: str) -> str:
+    """Makes one on this PostgreSQL server, and returns its address."""
+    database = Database(server)
+    async with database.read() as connection:
+        await connection.exec_driver_sql(f"CREATE DATABASE {name}")
+    await database.close()
+    return make_url(server).set(database=name).render_as_string(hide_password=False)
+
+
+async def seed_deleted(address: str, user: int, total: int) -> None:
+    """Deleted copies of that user's one character."""
+    database = Database(address)
+    async with database.overhaul() as connection:
+        row = (await connection.execute(select(characters).where(characters.c.owner_id == user))).mappings().one()
+        deleted = {**row, "status": Status.DELETED, "active": False}
+        await connection.execute(insert(characters), [deleted | {"id": new_id()} for _ in range(total)])
+    await database.close()

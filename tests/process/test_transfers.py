@@ -2,8 +2,9 @@
 
 import asyncio
 
-from benchmarks.big_table import BIG, GM, WithFiles, answered, campaign, confirm
+from benchmarks.big_table import BIG, GM, campaign, confirm
 from benchmarks.process import running
+from benchmarks.tables import Table, Venue
 from tests.process.conftest import count
 
 LINES = 20_000
@@ -20,20 +21,21 @@ async def kill_when(bot, address, is_time):
 
 async def test_what_a_kill_leaves_half_done_is_never_seen(database_url, tmp_path):
     [file] = campaign(characters=50, lines=LINES)
-    async with WithFiles([BIG]) as discord:
+    async with Venue([BIG]) as discord:
+        table = Table(discord, BIG, GM)
 
         async def is_empty():
-            await answered(discord.send("log", {}, BIG, GM, admin=True), "Nothing here yet")
-            await answered(discord.send("sheet", {}, BIG, GM, admin=True), "/newchar")
+            await table.use(GM, "log", "Nothing here yet")
+            await table.use(GM, "sheet", "/newchar")
 
         async with running(discord, tmp_path, DATABASE_URL=database_url) as bot:
-            await discord.import_table(file, BIG)
+            await table.send(GM, "table import", file=file)
             await kill_when(bot, database_url, lambda lines: lines > 0)
         async with running(discord, tmp_path, DATABASE_URL=database_url) as bot:
             await is_empty()
-            await answered(discord.import_table(file, BIG), "20,000 entries")
+            await table.use(GM, "table import", "20,000 entries", file=file)
             whole = await count(database_url, "lines")
-            erasing = asyncio.create_task(confirm(discord, "table erase"))
+            erasing = asyncio.create_task(confirm(table, "table erase"))
             await kill_when(bot, database_url, lambda lines: lines < whole)
             erasing.cancel()
         async with running(discord, tmp_path, DATABASE_URL=database_url):
