@@ -50,6 +50,16 @@ def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character
     )
 
 
+UNREAD: Any = None
+"""In place of an outline's sheet and parts, so that using or saving one fails."""
+
+
+def outline_from(row: Mapping[Any, Any], settings: TableSettings) -> Character:
+    identity = {name: row[name] for name in ("id", "table_id", "owner_id", "owner_name", "name")}
+    game, origin, status = settings.games[row["game"]], Origin(row["origin"]), Status(row["status"])
+    return Character(**identity, game=game, sheet=UNREAD, parts=UNREAD, origin=origin, status=status)
+
+
 def character_row(character: Character) -> dict[str, object]:
     return {
         "table_id": character.table_id,

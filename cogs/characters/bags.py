@@ -31,7 +31,7 @@ async def _holders(ctx: Context, work: Work, typed: str | None, shared: Characte
     if not (ctx.is_gm or readable):
         raise pickers.no_character()
     with reading("character"):
-        return find_many(typed, [shared, *readable], ctx.is_gm)
+        return await work.characters.in_full(find_many(typed, [shared, *readable], ctx.is_gm))
 
 
 async def _holder(ctx: Context, work: Work, typed: str | None, shared: Character) -> Character:
@@ -121,7 +121,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
             giver = await _holder(ctx, work, character, shared)
             with reading("to"):
                 named = find_many(to, [shared, *await work.characters.in_sight()], ctx.is_gm)
-            takers = [each for each in named if each.id != giver.id]
+            takers = await work.characters.in_full([each for each in named if each.id != giver.id])
             if not takers:
                 raise Refusal(f"{giver.name} has it already. Name someone else in to.")
             if len(takers) < len(named):

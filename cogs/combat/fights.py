@@ -67,7 +67,7 @@ async def _fighters(work: Work, typed: str, among: Sequence[Character]) -> list[
     ):
         return found
     with reading("character"):
-        return choosing.find_many(typed, among, fallen_too=True)
+        return await work.characters.in_full(choosing.find_many(typed, among, fallen_too=True))
 
 
 async def _recruit(

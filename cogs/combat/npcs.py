@@ -19,7 +19,7 @@ from cogs.ui.text import bold
 from engine import limits
 from engine.characters import choosing
 from engine.characters.character import Character, Status
-from engine.characters.choosing import Listed, find_character, listing
+from engine.characters.choosing import Listed, listing
 from engine.combat import npcs
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Visibility, changing, changing_each
@@ -68,7 +68,7 @@ async def _model(
         if strength or game:
             raise Refusal("A copy takes its game and strength from the sheet in like. Give one or the other.")
         with reading("like"):
-            original = find_character(like, await _models(ctx, work))
+            original = await pickers.among(work, like, await _models(ctx, work))
         return npcs.copy_of(original) if original.id else original
     with reading("game"):
         rules = ctx.games.find(game) if game else ctx.settings.default_game

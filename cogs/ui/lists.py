@@ -16,11 +16,11 @@ async def list_card(ctx: Context, npcs: bool, page: int) -> Card:
         found = [each for each in await work.characters.readable() if each.is_npc == npcs]
         if not npcs:
             found += [each for each in await work.characters.mine_on_server() if each.table_id != ctx.actor.table.id]
+        pages = (len(found) - 1) // _PAGE + 1
+        page = min(page, pages - 1)
+        lines = [_list_line(ctx, each) for each in await work.characters.in_full(found[page * _PAGE :][:_PAGE])]
     if not found:
         return notice("This table has no NPCs. /npc add makes some.") if npcs else refusal_card(pickers.no_character())
-    pages = (len(found) - 1) // _PAGE + 1
-    page = min(page, pages - 1)
-    lines = [_list_line(ctx, each) for each in found[page * _PAGE :][:_PAGE]]
     buttons = [
         Button("Previous", LIST_PAGE(int(npcs), page - 1), disabled=page == 0),
         Button("Next", LIST_PAGE(int(npcs), page + 1), disabled=page == pages - 1),

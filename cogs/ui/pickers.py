@@ -7,7 +7,7 @@ from cogs.ui.context import Context
 from cogs.ui.remedies import in_words
 from cogs.ui.text import bold, joined
 from engine.characters.character import EVERYONE, Character
-from engine.characters.choosing import find_character, find_many, listing
+from engine.characters.choosing import Listed, find_character, find_many, listing
 from engine.errors import Refusal, Remedy, Unclear, reading
 from engine.text.names import exact, without_details
 from storage.store import Work
@@ -19,6 +19,10 @@ def no_character() -> Refusal:
     return Refusal("You have no character at this table.", Remedy.NEW_CHARACTER)
 
 
+async def among(work: Work, typed: str, listed: Sequence[Listed]) -> Character:
+    return (await work.characters.in_full([find_character(typed, listed)]))[0]
+
+
 async def one(ctx: Context, work: Work, typed: str | None, option: str = "character") -> Character:
     """The named character, out of those that the actor may act on, or else their active one."""
     if typed is None and (active := await work.characters.active()):
@@ -26,7 +30,7 @@ async def one(ctx: Context, work: Work, typed: str | None, option: str = "charac
     listed = listing(await work.characters.readable(), ctx.is_gm)
     with reading(option):
         if typed is not None:
-            return _pinned(ctx, option, find_character(typed, listed))
+            return _pinned(ctx, option, await among(work, typed, listed))
         if not listed:
             raise no_character()
         question = "You have no active character here, which /newchar or /character use would give you."
@@ -55,7 +59,7 @@ async def able_to_try(ctx: Context, who: Character, skill: str) -> Character:
 async def many(ctx: Context, work: Work, typed: str | None, option: str = "character") -> list[Character]:
     """Those who are named, or else the party, as far as the actor may act on them."""
     with reading(option):
-        return find_many(typed or EVERYONE, await work.characters.readable(), ctx.is_gm)
+        return await work.characters.in_full(find_many(typed or EVERYONE, await work.characters.readable(), ctx.is_gm))
 
 
 async def several(ctx: Context, work: Work, typed: str | None) -> list[Character]:
@@ -65,13 +69,13 @@ async def several(ctx: Context, work: Work, typed: str | None) -> list[Character
 
 async def rivals(ctx: Context, work: Work, typed: str, option: str) -> list[Character]:
     with reading(option):
-        return find_many(typed, await work.characters.in_sight(), ctx.is_gm)
+        return await work.characters.in_full(find_many(typed, await work.characters.in_sight(), ctx.is_gm))
 
 
 async def rival(ctx: Context, work: Work, typed: str, option: str, retired_too: bool = False) -> Character:
     with reading(option):
         listed = listing(await work.characters.in_sight(retired_too), ctx.is_gm)
-        return _pinned(ctx, option, find_character(typed, listed))
+        return _pinned(ctx, option, await among(work, typed, listed))
 
 
 def _pinned(ctx: Context, option: str, character: Character) -> Character:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, case, func, insert, select, update
 
 from engine.characters.character import Character, Status, shared_by_the_party
 from engine.characters.room import Seated, require_room
@@ -10,11 +10,17 @@ from engine.errors import Refusal, Remedy
 from engine.journal.actions import Change
 from storage.actor import Queries, new_id
 from storage.queries.staleness import Staleness
-from storage.rows import character_from, character_row
+from storage.rows import UNREAD, character_from, character_row, outline_from
 from storage.schema import characters, tables
 
 _EXISTS = characters.c.status.not_in((Status.DELETED, Status.TEMPLATE, Status.SHARED))
 _IS_NPC = characters.c.owner_id.is_(None)
+_LISTED = select(
+    *(
+        case((_IS_NPC | characters.c.active, each)).label(each.name) if each.name in ("sheet", "parts") else each
+        for each in characters.c
+    )
+).order_by(characters.c.place)
 
 
 class Characters(Queries):
@@ -30,15 +36,30 @@ class Characters(Queries):
     def _on_server(self) -> ColumnElement[bool]:
         return characters.c.table_id.in_(select(tables.c.id).where(tables.c.guild_id == self._actor.table.guild_id))
 
+    async def _listed(self, *conditions: ColumnElement[bool]) -> list[Character]:
+        """Players' inactive characters can be a thousand, so they come as outlines, for `in_full`."""
+        found = await self._execute(_LISTED.where(characters.c.table_id == self._table_id, *conditions))
+        made = (
+            (character_from if row.sheet else outline_from)(row._mapping, self._actor.table.settings) for row in found
+        )
+        return [each.seen_from(*self._actor.here) for each in made]
+
+    async def in_full(self, listed: Sequence[Character]) -> list[Character]:
+        ids = [each.id for each in listed if each.sheet is UNREAD]
+        read = await self.by_ids(ids) if ids else {}
+        if len(read) < len(ids):
+            raise Refusal("That character has just left this table.", Remedy.LIST_CHARACTERS)
+        return [read.get(each.id, each) for each in listed]
+
     async def readable(self) -> list[Character]:
         """Those whose sheets the actor may read and act on: their own, or for a GM all at the table."""
         if self._actor.is_gm:
-            return await self._here(_EXISTS)
-        return await self._here(_EXISTS, characters.c.owner_id == self._actor.user_id)
+            return await self._listed(_EXISTS)
+        return await self._listed(_EXISTS, characters.c.owner_id == self._actor.user_id)
 
     async def in_sight(self, retired_too: bool = False) -> list[Character]:
         """Those that the actor may name as a rival or a target. Their sheets are not the actor's to read."""
-        found = await self._here(_EXISTS if retired_too else characters.c.status == Status.IN_PLAY)
+        found = await self._listed(_EXISTS if retired_too else characters.c.status == Status.IN_PLAY)
         return [each for each in found if self._actor.is_gm or not each.is_npc or each.known_as]
 
     async def of_game(self, game_id: str) -> list[Character]:

@@ -58,9 +58,8 @@ async def wound(store, character_id, then=lambda: None):
 
 async def wounds_and_lines(store):
     async with store.read(await actor(store)) as work:
-        return [each.sheet.wounds for each in await work.characters.readable()], len(
-            await work.history.page(0, 999, None)
-        )
+        cast = await work.characters.in_full(await work.characters.readable())
+        return [each.sheet.wounds for each in cast], len(await work.history.page(0, 999, None))
 
 
 async def test_simultaneous_hits_all_count(stores):
