@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Row, Table, delete, func, or_, select, upd
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.database import Database
-from storage.queries.limbo import ACTOR_FORGOTTEN, ASKER_FORGOTTEN, LINE_FORGOTTEN, OWNER_FORGOTTEN
+from storage.queries.limbo import ACTOR_FORGOTTEN, ASKER_FORGOTTEN, LEFT_BEHIND, LINE_FORGOTTEN, OWNER_FORGOTTEN
 from storage.schema import actions, asks, characters, limbo, lines, metadata, tables
 
 _FEWEST, _MOST = 10, 500
@@ -75,12 +75,17 @@ async def _clear_user(database: Database, limbo_id: int, user_id: int) -> None:
             async with database.write() as connection:
                 await _remove_traces(connection, found)
         after = found[-1].id if len(found) == _MOST else after + _SEARCHED_AT_ONCE
-    theirs = select(characters.c.id).where(characters.c.table_id == limbo_id).limit(_CHARACTERS_AT_ONCE)
+    await _clear_characters(database, characters.c.table_id == limbo_id)
+    await _clear_characters(database, (limbo.c.id == limbo_id) & LEFT_BEHIND)
+    async with database.write() as connection:
+        await connection.execute(update(asks).where(asks.c.asker_id == user_id).values(asker_id=None))
+
+
+async def _clear_characters(database: Database, condition: ColumnElement[bool]) -> None:
+    theirs = select(characters.c.id).where(condition).limit(_CHARACTERS_AT_ONCE).with_for_update(of=characters)
     while True:
         async with database.write() as connection:
-            ids = (await connection.execute(theirs.with_for_update())).scalars().all()
-            if not ids:
-                await connection.execute(update(asks).where(asks.c.asker_id == user_id).values(asker_id=None))
+            if not (ids := (await connection.execute(theirs)).scalars().all()):
                 return
             late = await connection.execute(_TRACED.where(lines.c.character_id.in_(ids)))  # rolls that were under way
             await _remove_traces(connection, late.all())

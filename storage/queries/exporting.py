@@ -17,7 +17,7 @@ from storage.actor import Queries
 from storage.database import Database
 from storage.queries.characters import Characters
 from storage.queries.games import text_of
-from storage.queries.limbo import IN_SIGHT, has_arrived, veiled
+from storage.queries.limbo import IN_SIGHT, has_arrived, is_kept, veiled
 from storage.rows import character_from
 from storage.schema import actions, characters, lines, metadata, tables
 
@@ -58,7 +58,7 @@ class Export(Queries):
         for digest in settings.taught.values():
             yield "games", [await text_of(self._connection, self._table_id, digest)]
         here = select(characters).where(characters.c.table_id == self._table_id, has_arrived(characters))
-        here = here.where(characters.c.status != Status.SHARED).order_by(characters.c.place)
+        here = here.where(characters.c.status != Status.SHARED, is_kept(characters)).order_by(characters.c.place)
         async for page in pages(self._connection, here, few=True):
             yield "characters", self._characters([row._mapping for row in page], settings)
         yield "characters", self._characters(await self._departed(), settings)

@@ -10,6 +10,7 @@ from sqlalchemy import Column, ColumnElement, FromClause, Table, case, insert, n
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.characters.character import Status
 from engine.tables import TableSettings
 from storage.actor import new_id
 from storage.schema import actions, answers, asks, characters, limbo, lines, servers, tables
@@ -28,6 +29,22 @@ def at_a_table(rows: FromClause) -> ColumnElement[bool]:
     return rows.c.table_id.is_(None) | rows.c.table_id.not_in(_IDS)
 
 
+def _left_behind(rows: FromClause) -> ColumnElement[bool]:
+    """A user's deleted characters can be too many to move at once, so they are hidden where they lie."""
+    later = lines.alias()
+    since = later.c.character_id == rows.c.id, later.c.id > limbo.c.last_line_id, later.c.delta.is_not(None)
+    is_new = select(later.c.id).where(*since).correlate(rows, limbo).exists()
+    return (rows.c.owner_id == limbo.c.user_id) & (rows.c.status == Status.DELETED) & ~is_new
+
+
+def is_kept(rows: FromClause) -> ColumnElement[bool]:
+    """Of characters: not in limbo, nor left behind by someone who is."""
+    return at_a_table(rows) & ~_IDS.where(_left_behind(rows)).correlate(rows).exists()
+
+
+LEFT_BEHIND = _left_behind(characters)
+
+
 def _being_forgotten(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     return _IDS.where(limbo.c.user_id.is_not(None), *conditions).correlate(lines, actions, characters).exists()
 
@@ -37,7 +54,7 @@ _EARLIER = lines.c.id <= limbo.c.last_line_id
 # A change holds its owners' ids and names, even if the character has since been given away.
 _NAMES_THEM = lines.c.roll.is_(None) & limbo.c.user_id.in_([lines.c.owner_id, lines.c.former_owner_id])
 _THEIR_DICE = lines.c.character_id.is_(None) & (actions.c.actor_id == limbo.c.user_id)
-_THEIR_CHARACTER = characters.c.table_id == limbo.c.id
+_THEIR_CHARACTER = (characters.c.table_id == limbo.c.id) | LEFT_BEHIND
 LINE_FORGOTTEN = _being_forgotten(_THEIR_CHARACTER | (_EARLIER & (_THEIR_DICE | _NAMES_THEM)))
 ACTOR_FORGOTTEN = _being_forgotten(_EARLIER | _THEIR_CHARACTER, actions.c.actor_id == limbo.c.user_id)
 OWNER_FORGOTTEN = _being_forgotten(_EARLIER, lines.c.owner_id == limbo.c.user_id)

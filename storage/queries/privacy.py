@@ -7,14 +7,14 @@ from itertools import groupby
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.characters.character import Character
+from engine.characters.character import Character, Status
 from engine.journal.actions import Line, Visibility
 from engine.rules.sheets import Draft
 from engine.tables import GameMasters, Table, TableSettings
 from storage.queries.exporting import pages
 from storage.queries.fights import fights_at, withdraw
 from storage.queries.games import with_games
-from storage.queries.limbo import ACTOR_FORGOTTEN, NO_SERVER, at_a_table, enter, has_arrived
+from storage.queries.limbo import ACTOR_FORGOTTEN, NO_SERVER, at_a_table, enter, has_arrived, is_kept
 from storage.queries.reader import Reader
 from storage.queries.retries import Retry
 from storage.queries.tables import lock_server
@@ -34,7 +34,7 @@ class Holdings:
 
     async def characters(self) -> AsyncIterator[Iterable[tuple[int, Character]]]:
         """Each with its server's id."""
-        theirs = characters.c.owner_id == self.user_id, at_a_table(characters), has_arrived(characters)
+        theirs = characters.c.owner_id == self.user_id, is_kept(characters), has_arrived(characters)
         query = select(characters, *tables.c["guild_id", "settings"]).join(tables).where(*theirs)
         async for page in pages(self.connection, query.order_by(*characters.c["table_id", "place"]), few=True):
             for _, rows in groupby(page, lambda row: row.table_id):
@@ -78,7 +78,8 @@ async def _tables_run_by(connection: AsyncConnection, user_id: int) -> list[Tabl
 
 async def forget(connection: AsyncConnection, user_id: int) -> int:
     """Deletes what is small, and sends their characters and their part of the journal to limbo. Returns its id."""
-    execute, is_theirs = connection.execute, characters.c.owner_id == user_id
+    execute, ever_theirs = connection.execute, characters.c.owner_id == user_id
+    is_theirs = ever_theirs & (characters.c.status != Status.DELETED)
     seats = select(characters.c.table_id).where(is_theirs)
     guilds = select(tables.c.guild_id).where(tables.c.id.in_(seats) | tables.c.settings.contains(str(user_id)))
     for guild_id in sorted(set((await execute(guilds)).scalars()) - {NO_SERVER}):
@@ -86,7 +87,7 @@ async def forget(connection: AsyncConnection, user_id: int) -> int:
 
     # An unfinished import that holds them would arrive with half of their part gone.
     acted = select(actions.c.id).where(actions.c.import_id == limbo.c.id, actions.c.actor_id == user_id).exists()
-    holds_them = limbo.c.id.in_(select(characters.c.import_id).where(is_theirs)) | acted
+    holds_them = limbo.c.id.in_(select(characters.c.import_id).where(ever_theirs)) | acted
     await execute(update(limbo).where(limbo.c.kept_until > 0, holds_them).values(kept_until=0))
 
     their_ids = select(characters.c.id).where(is_theirs)

@@ -12,7 +12,7 @@ from engine.games import Games
 from engine.journal.actions import Kind, Line, Visibility
 from engine.journal.edits import Delta
 from engine.journal.events import EVENTS
-from storage.queries.limbo import IN_SIGHT, at_a_table, veiled
+from storage.queries.limbo import IN_SIGHT, is_kept, veiled
 from storage.rows import known_in
 from storage.schema import actions, answers, characters, lines, reveals
 
@@ -23,7 +23,7 @@ _REVEALS = select(reveals.c.channel_id).where(reveals.c.action_id == actions.c.i
 _HARMS_IN_SECRET = (actions.c.kind == Kind.DAMAGE) | ((actions.c.kind == Kind.TURN) & IS_ROLL)
 REVEALED_ANYWHERE = _REVEALS.exists()
 _SHOWN = veiled(*actions.c, lines.c.owner_id)
-_IS_OTHER = (_OTHERS.c.id == lines.c.other_id) & at_a_table(_OTHERS)
+_IS_OTHER = (_OTHERS.c.id == lines.c.other_id) & is_kept(_OTHERS)
 JOURNAL = lines.join(actions).outerjoin(characters)
 _JOURNAL = JOURNAL.outerjoin(_OTHERS, _IS_OTHER)
 

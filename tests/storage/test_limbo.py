@@ -9,11 +9,12 @@ from contextlib import suppress
 
 import pytest
 
+from engine.characters.character import Status
 from engine.characters.ids import Renumbering
 from engine.errors import Refusal
 from engine.files import records, table_file
 from engine.files.arriving import Arriving, Destination
-from engine.journal.actions import Action, Kind, Rolled, Visibility
+from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from storage.maintenance import retention
 from storage.queries import clearing, importing
 from storage.schema import metadata
@@ -158,6 +159,43 @@ async def test_what_a_user_does_after_being_forgotten_stays(store, monkeypatch):
     assert await held(store, 1) == [1, 0, 2]
     await clearing.clear_leftovers(store.database)
     assert (await held(store, 1), await stored(store)) == ([1, 0, 2], [1, 2, 2, 0, 0])
+
+
+async def delete(store, who):
+    async with store.write(await actor(store)) as work:
+        await work.record(Action(Kind.DELETE, Visibility.PUBLIC, changes=[Change(who, who.but(status=Status.DELETED))]))
+
+
+async def test_deleted_characters_are_forgotten_where_they_lie_and_one_deleted_since_stays(store, monkeypatch):
+    await delete(store, old := await create(store))
+    by_a_gm = dataclasses.replace(await actor(store), user_id=5)
+    await store.append(by_a_gm, Action(Kind.CHECK, Visibility.PUBLIC, [Rolled(old, A_ROLL.rolls[0].roll)]))
+    with monkeypatch.context() as patch, suppress(asyncio.CancelledError):
+        patch.setattr(clearing, "clear", killed)
+        await store.forget(1)
+    assert await stored(store) == [1, 3, 3, 0, 1]
+    assert (await held(store, 1), await exported(store), await wounds_and_lines(store)) == ([0, 0, 0], [], ([], 0))
+    await delete(store, await create(store))
+    await clearing.clear_leftovers(store.database)
+    assert (await held(store, 1), await stored(store)) == ([1, 0, 2], [1, 2, 2, 0, 0])
+
+
+@pytest.mark.parametrize("by_the_host", [False, True])
+async def test_a_server_is_out_of_sight_at_once_and_deleted_afterwards(store, monkeypatch, by_the_host):
+    await create(store)
+    await retention.mark(store.database, 42, [1], removed_at=0)
+    with monkeypatch.context() as patch, suppress(asyncio.CancelledError):
+        patch.setattr(clearing, "clear", killed)
+        expiry = retention.KEPT_DAYS * retention.DAY
+        await (
+            retention.erase(store.database, 1)
+            if by_the_host
+            else retention.sweep(store.database, 42, bool, set, expiry)
+        )
+    assert (await stored(store), await held(store, 1)) == ([1, 1, 1, 0, 1], [0, 0, 0])
+    assert await wounds_and_lines(store) == ([], 0)
+    await clearing.clear_leftovers(store.database)
+    assert await stored(store) == [0] * 5
 
 
 async def test_an_export_is_of_one_moment_though_the_table_is_erased_under_it(store, monkeypatch):

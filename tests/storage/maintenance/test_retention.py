@@ -32,7 +32,7 @@ async def left_after(database, application_id, on, days=(1, 32, 63)):
     for day in days:
         await retention.sweep(database, application_id, lambda _: True, lambda: set(on), day * DAY)
     async with database.read() as connection:
-        return set((await connection.execute(select(servers.c.id))).scalars())
+        return set((await connection.execute(select(servers.c.id).where(servers.c.has_bot))).scalars())
 
 
 @pytest.mark.parametrize("shared", [(), (1,)])
