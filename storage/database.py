@@ -62,9 +62,11 @@ class Database:
     def write(self) -> AbstractAsyncContextManager[AsyncConnection]:
         """One transaction, which is durable once the block is left."""
         # The second limit frees the locks of a connection that has fallen silent.
+        # A foreign key's check keeps the plan that it made for a small table, and would scan it as an import fills it.
         limits = (
             f"SELECT set_config('lock_timeout', '{PATIENCE}s', true),"
-            f" set_config('idle_in_transaction_session_timeout', '{6 * PATIENCE}s', true)"
+            f" set_config('idle_in_transaction_session_timeout', '{6 * PATIENCE}s', true),"
+            " set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)"
         )
         return self._transaction(self._writer, limits)
 
