@@ -40,6 +40,7 @@ from cogs.history.luck import Luck
 from cogs.history.story import Notes, Sessions
 from cogs.history.undo import Undo
 from cogs.hosting.client import Tablehand
+from cogs.hosting.memory import return_large_blocks
 from cogs.privacy.cog import Privacy
 from cogs.table.clocks import Clocks
 from cogs.table.games import GameFiles
@@ -223,6 +224,7 @@ def _run(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
+    return_large_blocks()
     os.umask(0o077)  # the database and its backups hold people's data
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     try:
