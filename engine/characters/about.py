@@ -13,7 +13,8 @@ from engine.text.parsing import one_line
 TEXTS = {"description": 1000, "languages": 300, "notes": 2000}
 """Each with the most characters that it can have."""
 
-MOST_UPLOADED, MOST_PIXELS = 20 * 2**20, 25_000_000
+MOST_UPLOADED = 20 * 2**20
+_MEGAPIXELS = {"PNG": 9, "GIF": 9, "WEBP": 5, "JPEG": 13, "MPO": 13}  # what each can unpack in 80 MB
 MOST_KEPT, _SIDE = 18_000, 256
 _HINTS = {
     "description": "How they look and who they are. A public sheet shows it.",
@@ -42,13 +43,14 @@ def portrait_from(data: bytes) -> tuple[str, ...]:
     """Drawn afresh and small, so that nothing of the file is kept but the picture: not where a photo was taken."""
     try:
         image = Image.open(BytesIO(data), formats=("PNG", "JPEG", "WEBP", "GIF"))
-        image.draft("RGB", (2 * _SIDE, 2 * _SIDE))
-        if image.width * image.height > MOST_PIXELS:
+        if "progressive" not in image.info:  # any other JPEG can be shrunk as it is read
+            image.draft("RGB", (2 * _SIDE, 2 * _SIDE))
+        if image.width * image.height > _MEGAPIXELS[image.format or ""] * 10**6:
             raise Image.DecompressionBombError
         image.thumbnail((4 * _SIDE, 4 * _SIDE))
         upright = ImageOps.exif_transpose(image).convert("RGBA")
     except Image.DecompressionBombError:
-        raise Refusal(f"A portrait can have at most {MOST_PIXELS // 10**6} million pixels.") from None
+        raise Refusal("That picture has too many pixels. Shrink it to 2,000 a side.") from None
     except (OSError, SyntaxError, ValueError):
         raise Refusal("I can't read that as a picture. Save it as a PNG or a JPEG.") from None
     upright.thumbnail((_SIDE, _SIDE))

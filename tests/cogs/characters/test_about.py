@@ -62,7 +62,7 @@ def huge():
 
 @pytest.mark.parametrize(
     ("make", "words"),
-    [(lambda: b"<svg/>", "can't read"), (lambda: photo()[1][:3000], "can't read"), (huge, "25 million")],
+    [(lambda: b"<svg/>", "can't read"), (lambda: photo()[1][:3000], "can't read"), (huge, "too many pixels")],
 )
 async def test_a_picture_that_will_not_do_costs_no_words(table, make, words):
     text = (await describe(table.alex, "Tall", "", "", ("me.png", make()))).text
