@@ -8,7 +8,6 @@ import gzip
 import io
 import json
 import random
-import re
 import sys
 import time
 from collections.abc import Awaitable, Iterator
@@ -105,8 +104,7 @@ async def _import(table: Table, files: list[Upload], expected: str = "Table impo
 async def _export(table: Table, command: str) -> None:
     table.discord.received.clear()
     await table.use(GM, command, "Here is")
-    total = re.search(r"of-(\d+)", table.discord.received[0][0])
-    await table.files(int(total[1]) if total else 1)
+    await table.all_parts()
 
 
 async def _print(table: Table) -> None:

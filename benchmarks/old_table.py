@@ -33,7 +33,7 @@ Steps = AsyncIterator[tuple[str, Exchange]]
 async def _with_its_pdf(table: Table, sending: Awaitable[Exchange]) -> Exchange:
     table.discord.received.clear()
     exchange = await sending
-    await table.files(2)
+    await table.all_parts(after=1)
     exchange.seconds = time.perf_counter() - exchange.sent_at
     return exchange
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,9 +15,9 @@ from benchmarks.stand_in import Exchange, StandIn
 
 Upload = tuple[str, bytes]
 
-_COMMAND, _COMPONENT, _AUTOCOMPLETE = 2, 3, 4
+_COMMAND, _COMPONENT, _AUTOCOMPLETE, _FORM = 2, 3, 4, 5
 _USER, _ATTACHMENT = 6, 11
-_IN_VIEW = 10
+_IN_VIEW, _NEXT_FILE = 10, 60
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,13 @@ class Table:
         exchange = await self.discord.interact(_COMPONENT, data, self.guild, user, user == self.gm, message=message)
         return await self._answered(f"tap {control}", exchange, expected)
 
+    async def submit(self, user: int, form: Exchange, expected: str, file: Upload) -> Exchange:
+        """With its blanks left empty."""
+        files = {"attachments": {"1": self.discord.attach(file)}}
+        data = {"custom_id": form.messages[0]["custom_id"], "components": [], "resolved": files}
+        exchange = await self.discord.interact(_FORM, data, self.guild, user, user == self.gm)
+        return await self._answered("form", exchange, expected)
+
     async def card(self, *controls: str, after: Json | None = None) -> Json:
         """The newest with one of these controls. It waits for one that is newer than `after`."""
         changed, latest = self.discord.changed[self.guild], self.discord.latest[self.guild]
@@ -134,9 +142,15 @@ class Table:
 
     async def files(self, total: int) -> None:
         """Waits until the bot has sent this many."""
-        async with asyncio.timeout(self.patience):
+        async with asyncio.timeout(_NEXT_FILE):
             while len(self.discord.received) < total:  # noqa: ASYNC110
                 await asyncio.sleep(0.002)
+
+    async def all_parts(self, after: int = 0) -> None:
+        """Waits for the file that follows that many others, and for as many more as its name says."""
+        await self.files(after + 1)
+        total = re.search(r"-of-(\d+)", self.discord.received[after][0])
+        await self.files(after + int(total[1]) if total else 0)
 
 
 def address(message: Json, control: str) -> str | None:

@@ -2,6 +2,9 @@
 
 import asyncio
 import random
+from io import BytesIO
+
+from PIL import Image
 
 from benchmarks import scenes
 from benchmarks.players import laden
@@ -15,7 +18,6 @@ async def characters(table: Table) -> None:
     gm, (mika, ren, *_), use = table.gm, table.players, table.use
     await scenes.seat_from_files(table, laden(random.Random(0)))
     await use(99, "newchar", "Newcomer", name="Newcomer", quick=True)
-    await use(mika, "character about", "about.fill")
     await use(mika, "character away", "Away")
     await use(mika, "character equip", "Katana", item="Katana")
     await use(mika, "character export", "Here is")
@@ -35,6 +37,20 @@ async def characters(table: Table) -> None:
     await use(gm, "character give", "Elder 500", character="Elder 500", user=Member(98))
     await use(gm, "character retire", "Elder 501", character="Elder 501")
     await use(gm, "sheet", "Elder 502", character="Elder 502")
+
+
+async def portraits(table: Table) -> None:
+    """Each with the most pixels that its kind may have."""
+    for kind, mode, side in (("PNG", "RGBA", 3000), ("WEBP", "RGBA", 2236), ("JPEG", "RGB", 3605)):
+        picture, saved = (
+            Image.radial_gradient("L").convert(mode).resize((side, side), Image.Resampling.NEAREST),
+            BytesIO(),
+        )
+        await asyncio.to_thread(picture.save, saved, kind, progressive=True, subsampling=0)
+        form = await table.use(table.players[0], "character about", "about.fill")
+        answer = await table.submit(table.players[0], form, "portrait", (f"face.{kind}", saved.getvalue()))
+        if "not the portrait" in answer.text:
+            raise RuntimeError(answer.text)
 
 
 async def an_evening(table: Table) -> None:
@@ -87,10 +103,10 @@ async def history(table: Table) -> None:
     for options in ({"session": "13 May 2014"}, {"session": "whole", "character": "Elder 7"}):
         table.discord.received.clear()
         await use(gm, "log", "Here is", **options)
-        await table.files(2)
+        await table.all_parts(after=1)
 
 
-PARTS = (characters, an_evening, the_rest, typing_at_once, history)
+PARTS = (characters, portraits, an_evening, the_rest, typing_at_once, history)
 
 
 def left_out(table: Table) -> set[str]:

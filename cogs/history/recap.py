@@ -20,6 +20,7 @@ from engine.text.wording import count, listed
 
 _UNTOLD = (Kind.UNDO, Kind.SESSION, Kind.ATTRIBUTES, Kind.INITIATIVE, Kind.DEFENCE, Kind.XP, Kind.AWAY)
 _GAINS = (Kind.AWARD, Kind.CRITICAL)
+_VOLUME, _PER_MOMENT = 140_000, 100  # in letters. Some 500 rolls, which take 75 MB
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&|~#$]|(?<=^\d)\.|^[-+]")
 
 
@@ -147,16 +148,23 @@ class Recap:
         for title, lines in (("Loot", self.loot), ("Gains", self.gains)):
             yield from ("", f"## {title}", "", *(f"- {_plain(each)}" for each in lines)) if lines else ()
 
-    def for_print(self) -> dict[str, object]:
-        moments = [vars(each) | {"at": self.clock(each)} for each in self.moments]
+    def for_print(self) -> list[dict[str, object]]:
+        """In volumes, since the typesetter's memory grows with the text."""
+        volumes, size = defaultdict[int, list[object]](list), 0
+        for each in self.moments:
+            size += _PER_MOMENT + sum(map(len, (each.lead, each.rest, each.purpose, *each.dice)))
+            volumes[size // _VOLUME].append(vars(each) | {"at": self.clock(each)})
         lists = [each for each in (("Loot", self.loot), ("Gains", self.gains)) if each[1]]
-        return {
-            "name": self.session.name,
-            "dateline": self.dateline,
-            "people": self.people,
-            "moments": moments,
-            "lists": lists,
-        }
+        return [
+            {
+                "name": self.session.name + (f", {number} of {len(volumes)}" if len(volumes) > 1 else ""),
+                "dateline": self.dateline,
+                "people": self.people,
+                "moments": moments,
+                "lists": lists if number == len(volumes) else [],
+            }
+            for number, moments in enumerate(volumes.values(), 1)
+        ]
 
 
 def _plain(text: str) -> str:

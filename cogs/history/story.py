@@ -49,7 +49,7 @@ def _point(line: Line) -> Point:
 async def _recap(work: Work, session: Session, character_id: int = 0) -> Recap:
     recap, last, unfinished = Recap(session), Point(session.started_at, session.start.line_id - 1), list[Line]()
     while True:  # a little at a time, so that other people's commands get their turn
-        lines = await work.story.after(last, session.end)
+        lines = await work.story.after(last, session.end, character_id)
         actions = [list(each) for _, each in groupby([*unfinished, *lines], lambda line: line.action_id)]
         unfinished = actions.pop() if lines else []
         for action in actions:
@@ -72,10 +72,10 @@ async def send_recap(ctx: Context, session: Session | None, character_id: int = 
     if len(recap.moments) > _MOST_PRINTED:
         await ctx.reply.private(Card("", [f"A PDF has room for {_MOST_PRINTED:,} lines. Pick one session to get one."]))
         return
-    printed = await printing.recap_pdf(recap.for_print())
-    await ctx.reply.private(
-        Card("", ["And as a PDF.", *printed.gaps], file=File(file_name(session.name, "pdf"), printed.data))
-    )
+    for volume in recap.for_print():
+        printed = await printing.recap_pdf(volume)
+        file = File(file_name(str(volume["name"]), "pdf"), printed.data)
+        await ctx.reply.private(Card("", ["And as a PDF.", *printed.gaps], file=file))
 
 
 def _in_short(recap: Recap) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import (
     BigInteger,
     ColumnElement,
+    FromClause,
     Select,
     TextClause,
     and_,
@@ -67,13 +68,15 @@ class History:
         return await self._lines(self._select(*conditions).order_by(lines.c.id.desc()).limit(most).offset(skip))
 
     async def page(self, skip: int, most: int, character_id: int | None) -> list[Line]:
-        theirs = (lines.c.character_id == character_id) | (lines.c.other_id == character_id) if character_id else true()
-        return await self._newest(most, IS_TOLD, theirs, skip=skip)
+        return await self._newest(most, IS_TOLD, _names(lines, character_id) if character_id else true(), skip=skip)
 
-    async def after(self, point: Point, before: Point) -> list[Line]:
-        """The next lines in time."""
+    async def after(self, point: Point, before: Point, character_id: int = 0) -> list[Line]:
+        """The next lines in time. With a character, only those of actions that may name it."""
         stretch = actions.c.at.between(point.at, before.at), tuple_(*_IN_TIME) > point, tuple_(*_IN_TIME) < before
-        return await self._lines(self._select(*stretch, by=actions.c.table_id).order_by(*_IN_TIME).limit(_AT_ONCE))
+        its = lines.alias()
+        theirs = select(its.c.id).where(its.c.action_id == actions.c.id, _names(its, character_id)).exists()
+        found = self._select(*stretch, theirs if character_id else true(), by=actions.c.table_id)
+        return await self._lines(found.order_by(*_IN_TIME).limit(_AT_ONCE))
 
     async def sessions(self, from_last_mark: bool = False) -> list[Session]:
         """Oldest first. It hops from each evening's first moment to its last and on to the next, reading no more."""
@@ -198,6 +201,10 @@ class History:
         return (
             await self._connection.execute(sets.where(actions.c.kind.in_((Kind.ATTRIBUTES, Kind.CREATE))))
         ).scalar_one()
+
+
+def _names(rows: FromClause, character_id: int) -> ColumnElement[bool]:
+    return (rows.c.character_id == character_id) | (rows.c.other_id == character_id)
 
 
 def _is_used_help() -> ColumnElement[bool]:

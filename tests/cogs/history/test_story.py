@@ -150,3 +150,30 @@ async def test_a_posted_story_loses_what_is_undone_and_loot_is_net(table):
     assert [("Bob" in each.text, "Loot" in each.text) for each in cards] == [(True, False)] * 2
     await table.gm.use("undo", change="met Bob")
     assert ["Bob" in each.text for each in cards] == [False, False]
+
+
+async def test_a_long_recap_is_printed_in_volumes(table, monkeypatch):
+    monkeypatch.setattr("cogs.history.recap._VOLUME", 250)
+    await table.gm.use("session start", name="Long")
+    for text in ("one", "two", "three"):
+        await table.alex.use("note", text=text)
+    saved = await table.alex.use("log", recap=True)
+    volumes = {
+        name: PdfReader(BytesIO(data)).pages[0].extract_text() for name, data in [await saved.file(n) for n in (1, 2)]
+    }
+    assert {
+        name: [each for each in ("one", "two", "three") if f"{each} (" in text] for name, text in volumes.items()
+    } == {
+        "long-1-of-2.pdf": ["one", "two"],
+        "long-2-of-2.pdf": ["three"],
+    }
+
+
+async def test_a_secret_does_not_bridge_the_gap_between_two_evenings(table):
+    for text in ("one", "two"):
+        await table.alex.use("note", text=text)
+        await table.env.advance_time(4 * HOUR)
+        await table.gm.use("note", text="hush", secret=True)
+        await table.env.advance_time(4 * HOUR)
+    assert len(await table.sam.choices("log", "session")) == 2 + 1
+    assert "` one " not in await recap(table.sam)
