@@ -1,81 +1,113 @@
-"""kill -9 under load. Whatever anyone saw confirmed must be stored, and nothing may be half made."""
+"""kill -9 under load. Whatever anyone saw confirmed must be stored, and nothing may be half made.
+
+Usage: python -m benchmarks.crashes [an empty database's address]
+"""
 
 import asyncio
-import json
 import random
 import sys
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import func, select
-
+from benchmarks import invariants
+from benchmarks.invariants import BAND, GOLD
+from benchmarks.payloads import Json
 from benchmarks.players import CHECK, GUILDS, PLAYERS
 from benchmarks.process import IN_FLIGHT, ROOT, running
 from benchmarks.seeding import seed
-from benchmarks.stand_in import StandIn
-from engine.journal.actions import Kind
-from storage.database import Database
-from storage.schema import actions, characters, lines
+from benchmarks.stand_in import Exchange
+from benchmarks.tables import Table, Venue
 
-_SERVERS = GUILDS[:10]
-_PARTY = 5
+_SERVERS, _FIGHTING = GUILDS[:10], GUILDS[:3]
+# What only an answer that confirms each kind can hold. Some are refused, such as the end of an effect that nobody has.
+_CONFIRMING = {
+    "check": "Rolled",
+    "damage": "loses 1 HP",
+    "gift": "gives",
+    "effect": "undo:",
+    "band attack": "attack.working",
+    "turn": "Round",
+}
+
+Sent = list[tuple[str, Exchange]]
 
 
-async def _play(discord: StandIn, luck: random.Random, under_way: asyncio.Event) -> None:
+async def _prepare(table: Table) -> None:
+    gm = table.gm
+    await table.use(gm, "npc add", "Bandit", name="Bandit", count=BAND, like="Mika 1")
+    await table.use(gm, "bag add", "gold", item=f"{GOLD} gold", character="Everyone")
+    await table.use(gm, "defend", "Dodge", defence="Dodge", character="Everyone")
+    if table.guild in _FIGHTING:
+        await table.use(gm, "effect add", "Bleeding", name="Bleeding", character="Everyone", damage="1")
+        await table.use(gm, "fight start", "fight.next", character="Everyone")
+
+
+async def _send(table: Table, kind: str, luck: random.Random) -> Exchange:
+    gm, (one, other) = table.gm, luck.sample(range(1, 6), 2)
+    match kind:
+        case "check":
+            return await table.send(table.guild + one, "check", **CHECK)
+        case "damage":
+            return await table.send(gm, "damage", character="Everyone", amount="1", direct=True)
+        case "gift":
+            return await table.send(table.guild + one, "bag give", item=f"{other} gold", to=f"Mika {other}")
+        case "effect":
+            return await table.send(gm, luck.choice(("effect add", "effect remove")), name="Wet", character="Everyone")
+    return await table.send(gm, "attack", character="All Bandit", target=f"Mika {one}")
+
+
+async def _play(discord: Venue, luck: random.Random, sent: Sent, under_way: asyncio.Event) -> None:
     while True:
-        guild = luck.choice(_SERVERS)
-        if luck.random() < 0.5:
-            exchange = await discord.send("check", CHECK, guild, guild + 1)
-        else:  # one action that changes five sheets
-            exchange = await discord.send(
-                "damage", {"character": "Everyone", "amount": "1", "direct": True}, guild, 1, admin=True
-            )
+        kind = luck.choice(("check", "check", "damage", "gift", "effect", "band attack"))
+        table = Table(discord, luck.choice(_SERVERS[len(_FIGHTING) :] if kind == "band attack" else _SERVERS))
+        sent.append((kind, exchange := await _send(table, kind, luck)))
         await exchange.answer()
         under_way.set()
 
 
-async def _verify(address: str, confirmed: set[int]) -> None:
-    database = Database(address)
-    async with database.read() as connection:
-        counted = select(actions.c.id, actions.c.kind, actions.c.table_id, func.count(lines.c.id)).outerjoin(lines)
-        stored = (await connection.execute(counted.group_by(actions.c.id))).all()
-        sheets = (await connection.execute(select(characters.c.table_id, characters.c.sheet))).all()
-    await database.close()
-    if lost := confirmed - {row.id for row in stored}:
-        raise AssertionError(f"{len(lost)} confirmed actions were lost")
-    if any(count != (1 if kind == Kind.CHECK else _PARTY) for _, kind, _, count in stored):
-        raise AssertionError("an action has only some of its lines")
-    blows = Counter(row.table_id for row in stored if row.kind == Kind.DAMAGE)
-    if any(json.loads(sheet)["wounds"] != blows[table_id] for table_id, sheet in sheets):
-        raise AssertionError("a sheet disagrees with the journal")
+async def _pass_turns(table: Table, card: Json, sent: Sent) -> None:
+    while True:
+        sent.append(("turn", await table.press(table.gm, card, "fight.next")))
+        card = await table.card("fight.next", after=card)
 
 
-async def crash(address: str, folder: Path, kills: int) -> tuple[int, int]:
-    """Returns how many actions were confirmed, and how many were cut off."""
-    luck = random.Random(0)
+async def _until_killed(discord: Venue, luck: random.Random, sent: Sent) -> list[asyncio.Task[None]]:
+    under_way, turns = asyncio.Event(), []
+    for table in (Table(discord, guild) for guild in _FIGHTING):
+        discord.latest[table.guild].clear()
+        await table.use(table.gm, "fight show", "")
+        turns.append(_pass_turns(table, await table.card("fight.next"), sent))
+    players = (_play(discord, luck, sent, under_way) for _ in range(IN_FLIGHT - len(turns)))
+    tasks = list(map(asyncio.create_task, (*turns, *players)))
+    await under_way.wait()
+    await asyncio.sleep(luck.uniform(0.2, 1.5))
+    return tasks
+
+
+async def crash(address: str, folder: Path, kills: int) -> tuple[Counter[str], int]:
+    """Returns how many of each kind were confirmed, and how many interactions were cut off."""
+    luck, sent = random.Random(0), Sent()
     await seed(address, [player for player in PLAYERS if player[0] in _SERVERS])
-    async with StandIn(_SERVERS) as discord:
+    async with Venue(_SERVERS) as discord:
+        async with running(discord, folder, DATABASE_URL=address):
+            await asyncio.gather(*(_prepare(Table(discord, guild)) for guild in _SERVERS))
         for _ in range(kills):
             async with running(discord, folder, DATABASE_URL=address) as bot:
-                under_way = asyncio.Event()
-                players = [asyncio.create_task(_play(discord, luck, under_way)) for _ in range(IN_FLIGHT)]
-                await under_way.wait()
-                await asyncio.sleep(luck.uniform(0.2, 0.9))
+                tasks = await _until_killed(discord, luck, sent)
                 bot.process.kill()
-                for each in players:
+                for each in tasks:
                     each.cancel()
                 await bot.exit_status()
-            exchanges = list(discord.exchanges.values())
-            confirmed = {
-                int(each.payload["id"]) for each in exchanges if "Rolled" in each.text or "loses 1 HP" in each.text
-            }
-            await _verify(address, confirmed)
-    return len(confirmed), len(exchanges) - len(confirmed)
+            confirmed = [(kind, int(each.payload["id"])) for kind, each in sent if _CONFIRMING[kind] in each.text]
+            if faults := await invariants.broken(address, {action_id for _, action_id in confirmed}):
+                raise AssertionError(Counter(faults))
+    return Counter(kind for kind, _ in confirmed), sum(not each.messages for _, each in sent)
 
 
 if __name__ == "__main__":
     with TemporaryDirectory(dir=ROOT, prefix=".benchmark-") as scratch:
         url = sys.argv[1] if sys.argv[1:] else f"sqlite:///{scratch}/tablehand.db"
         seen, cut_off = asyncio.run(crash(url, Path(scratch), kills=50))
-    print(f"50 kills: {seen:,} confirmed actions are all stored whole; {cut_off:,} were cut off, and none is half made")
+    print(f"50 kills: {seen.total():,} confirmed actions are all stored whole: {dict(seen)}")
+    print(f"{cut_off:,} were cut off, and none is half made")

@@ -93,7 +93,7 @@ class Table:
         for option in data["options"][0]["options"] if " " in command else data["options"]:
             if isinstance(given := special.get(option["name"]), Member):
                 option |= {"type": _USER, "value": str(given.id)}
-                member = {"roles": [], "joined_at": None, "flags": 0}
+                member: Json = {"roles": [], "joined_at": None, "flags": 0}
                 data["resolved"] = {"users": {given.id: payloads.user(given.id)}, "members": {given.id: member}}
             elif given:
                 option["type"], data["resolved"] = _ATTACHMENT, {"attachments": {"1": self.discord.attach(given)}}
@@ -113,10 +113,13 @@ class Table:
         exchange = await self.discord.interact(_AUTOCOMPLETE, data, self.guild, user, user == self.gm)
         return await self._answered("autocomplete", exchange, expected)
 
-    async def tap(self, user: int, message: Json, control: str, expected: str) -> Exchange:
+    async def press(self, user: int, message: Json, control: str) -> Exchange:
+        """Does not wait for the answer."""
         data = {"custom_id": address(message, control), "component_type": 2}
-        exchange = await self.discord.interact(_COMPONENT, data, self.guild, user, user == self.gm, message=message)
-        return await self._answered(f"tap {control}", exchange, expected)
+        return await self.discord.interact(_COMPONENT, data, self.guild, user, user == self.gm, message=message)
+
+    async def tap(self, user: int, message: Json, control: str, expected: str) -> Exchange:
+        return await self._answered(f"tap {control}", await self.press(user, message, control), expected)
 
     async def submit(self, user: int, form: Exchange, expected: str, file: Upload) -> Exchange:
         """With its blanks left empty."""

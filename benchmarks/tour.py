@@ -83,6 +83,20 @@ async def the_rest(table: Table) -> None:
     await use(gm, "undo", "Undone")
 
 
+async def rules_of_their_own(table: Table) -> None:
+    gm, use = table.gm, table.use
+    await use(gm, "house skill", "Sailing", name="Sailing", attribute="Logic")
+    await use(gm, "house weapon", "Harpoon", name="Harpoon", skill="Blade", damage="4")
+    await use(gm, "house armour", "Oilskin", name="Oilskin", hp=10, cover="half")
+    await use(gm, "house difficulty", "Stormy", name="Stormy", value=-30)
+    await use(gm, "house list", "Harpoon")
+    await use(gm, "house remove", "Sailing", name="Sailing")
+    await use(gm, "game export", "toml", game="d20")
+    await use(gm, "game import", "Torch and Twenty", file=table.discord.received[-1])
+    await use(gm, "game list", "Torch and Twenty")
+    await use(gm, "game remove", "Torch and Twenty", game="d20")
+
+
 async def typing_at_once(table: Table) -> None:
     """Discord asks at each keystroke, without waiting for the last answer. A late one may be empty."""
     name = "Elder 777"
@@ -106,7 +120,7 @@ async def history(table: Table) -> None:
         await table.all_parts(after=1)
 
 
-PARTS = (characters, portraits, an_evening, the_rest, typing_at_once, history)
+PARTS = (characters, portraits, an_evening, the_rest, rules_of_their_own, typing_at_once, history)
 
 
 def left_out(table: Table) -> set[str]:

@@ -16,7 +16,7 @@ CHECKS = "actions WHERE kind = 'check'"
 
 async def test_kill_9_loses_nothing_that_was_confirmed(database_url, tmp_path):
     confirmed, cut_off = await crash(database_url, tmp_path, kills=3)
-    assert confirmed > 0
+    assert confirmed.total() > 0
     assert cut_off > 0
 
 

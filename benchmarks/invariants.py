@@ -1,0 +1,102 @@
+"""What must hold of the crash benchmark's database, wherever the process was cut off."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import select
+
+from engine.combat.order import Order
+from engine.journal.actions import Kind
+from storage.database import Database
+from storage.schema import actions, blows, characters, fights, lines
+
+PARTY, BAND, GOLD = 5, 3, 100_000
+_FOLLOWED = (("sheet", "wounds"), ("parts", "bag"), ("parts", "effects"))
+# Rolls, events and changes.
+_SHAPES = {Kind.CHECK: (1, 0, 0), Kind.DAMAGE: (0, 0, PARTY), Kind.GIFT: (0, 1, 2), Kind.EFFECT: (0, 0, PARTY)}
+
+Rows = Sequence[Any]
+
+
+async def broken(address: str, confirmed: set[int]) -> list[str]:
+    database = Database(address)
+    async with database.read() as connection:
+        queries = (
+            select(actions.c.id, actions.c.kind, *lines.c["table_id", "character_id", "roll", "event", "delta"])
+            .outerjoin(lines)
+            .order_by(lines.c.id),
+            *map(select, (characters, blows, fights)),
+        )
+        journal, cast, struck, orders = [(await connection.execute(each)).all() for each in queries]
+    await database.close()
+    lost = confirmed - {line.id for line in journal}
+    return [
+        *([f"{len(lost)} confirmed actions were lost"] if lost else []),
+        *_half_made(journal),
+        *_against_the_journal(journal, cast),
+        *_gold_made_or_lost(cast),
+        *_blows_astray(journal, struck),
+        *_ticks_astray(journal, orders),
+    ]
+
+
+def _half_made(journal: Rows) -> Iterator[str]:
+    shapes = defaultdict[tuple[int, Kind], list[int]](lambda: [0, 0, 0])
+    for line in journal:
+        for place, held in enumerate((line.roll, line.event, line.delta)):
+            shapes[line.id, line.kind][place] += bool(held)
+    for (_, kind), shape in shapes.items():
+        if not any(shape) or tuple(shape) != _SHAPES.get(kind, tuple(shape)):
+            yield f"an action has only some of its lines: {kind} {shape}"
+
+
+def _against_the_journal(journal: Rows, cast: Rows) -> Iterator[str]:
+    """From unhurt and empty-handed, each change must begin where the last one ended, and end at the sheet."""
+    now = defaultdict[int, dict[tuple[str, ...], object]](lambda: {("sheet", "wounds"): 0})
+    for line in (line for line in journal if line.delta):
+        for edit in json.loads(line.delta).get("edits", ()):
+            if (path := tuple(edit["path"]))[:2] in _FOLLOWED:
+                if now[line.character_id].get(path) != edit.get("before"):
+                    yield f"a change to {path} does not follow from the last"
+                now[line.character_id][path] = edit.get("after")
+    for row in cast:
+        parts, told = json.loads(row.parts), now[row.id]
+        stored = {
+            ("sheet", "wounds"),
+            *(("parts", of, name) for of in ("bag", "effects") for name in parts.get(of, ())),
+        }
+        numbers = {("sheet", "wounds"): json.loads(row.sheet)["wounds"], ("parts", "bag", "gold"): _gold(row) or None}
+        is_named = stored == {path for path, value in told.items() if value is not None}
+        if not is_named or any(told.get(path) != number for path, number in numbers.items()):
+            yield "a sheet, a bag or an effect disagrees with the journal"
+
+
+def _gold(row: Any) -> int:
+    return int(json.loads(row.parts).get("bag", {}).get("gold", 0))
+
+
+def _gold_made_or_lost(cast: Rows) -> Iterator[str]:
+    for table_id in {row.table_id for row in cast}:
+        if sum(_gold(row) for row in cast if row.table_id == table_id) != PARTY * GOLD:
+            yield "a gift made or lost gold"
+
+
+def _blows_astray(journal: Rows, struck: Rows) -> Iterator[str]:
+    """Their targets have a standing defence, so a band's blows are declared, settled and told together."""
+    told = Counter(line.id for line in journal if line.kind == Kind.EXCHANGE and line.event)
+    if told != Counter(blow.action_id for blow in struck if blow.result) or set(told.values()) - {BAND}:
+        yield "a band's blows and the journal disagree"
+    if any(not blow.result for blow in struck):
+        yield "a blow was left unsettled"
+
+
+def _ticks_astray(journal: Rows, orders: Rows) -> Iterator[str]:
+    """Everyone in a fight is bleeding, so each turn that has begun has hurt someone once."""
+    ticks = Counter(line.table_id for line in journal if line.kind == Kind.TURN and line.event)
+    for row in orders:
+        order = Order.model_validate_json(row.turn_order)
+        begun = (order.round - 1) * PARTY + order.ids.index(order.turn) + 1 if order.turn else 0
+        if ticks[row.table_id] != begun:
+            yield f"an effect ticked {ticks[row.table_id]} times in {begun} turns"
