@@ -44,15 +44,17 @@ async def _reviewed(ctx: Context, game: Game[Any]) -> list[str]:
 
 
 async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
+    found, sheets = dict[str, list[str]](), 0
     async with ctx.read() as work:
-        cast, drafts = await work.characters.of_game(new.id), await work.games.drafts_in(new.id)
-    found: dict[str, list[str]] = {}
-    for each in cast:
-        if words := await ctx.slowly(changes_of_game, each, new):
-            found.setdefault(clipped(words, 600), []).append(each.name)
+        drafts = await work.games.drafts_in(new.id)
+        async for cast in work.characters.of_game(new.id):
+            sheets += len(cast)
+            for each in cast:
+                if words := await ctx.slowly(changes_of_game, each, new):
+                    found.setdefault(clipped(words, 600), []).append(each.name)
     lines: list[str] = [joined([bold(_some(names)), words]) for words, names in list(found.items())[: 2 * _MOST_NAMED]]
     lines += [f"And {len(found) - len(lines)} more like these."] if len(found) > len(lines) else []
-    lines = lines or [f"No number changes on the {count(len(cast), 'sheet')} in this game."]
+    lines = lines or [f"No number changes on the {count(sheets, 'sheet')} in this game."]
     if drafts and not makes_characters_alike(ctx.games[new.id], new):
         lines.append(f"{count(drafts, 'unfinished character')} will start again, since they are now made another way.")
     return [bold("What would change"), *lines, "A value whose name has left the file is kept, and returns with it."]
@@ -67,18 +69,18 @@ async def _save(ctx: Context, game: Game[Any], text: str) -> None:
         return who.under(game).settled(ctx.dice)
 
     async with ctx.read() as work:
-        cast = await work.characters.of_game(game.id)
+        cast = [each async for page in work.characters.of_game(game.id) for each in page]
     ready = {each.id: (each.sheet, await ctx.slowly(settled, each)) for each in cast}  # before the table is locked
     async with ctx.write() as work:
         table = await work.tables.current()
         if game.id in table.settings.taught:
-            cast = await work.characters.of_game(game.id)
-            await work.characters.save_sheets(
-                [
-                    ready[each.id][1] if each.id in ready and ready[each.id][0] == each.sheet else settled(each)
-                    for each in cast
-                ]
-            )
+            async for cast in work.characters.of_game(game.id):
+                await work.characters.save_sheets(
+                    [
+                        ready[each.id][1] if each.id in ready and ready[each.id][0] == each.sheet else settled(each)
+                        for each in cast
+                    ]
+                )
             if not makes_characters_alike(table.settings.games[game.id], game):
                 await work.games.discard_drafts(game.id)
         await work.tables.save(table, table.settings.teaching(SHELF.put(game)), {game.digest: text})
@@ -202,10 +204,8 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
             raise Refusal(f"{chosen.name} is built in, so every table has it.")
         async with ctx.write() as work:
             table, text = await work.tables.current(), await work.games.text(chosen)
-            if cast := await work.characters.of_game(chosen.id):
-                raise Refusal(
-                    f"{chosen.name} is in use, by {_some([each.name for each in cast])}. Delete or move them first."
-                )
+            if names := [each.name async for cast in work.characters.of_game(chosen.id) for each in cast]:
+                raise Refusal(f"{chosen.name} is in use, by {_some(names)}. Delete or move them first.")
             if table.settings.game == chosen.id:
                 raise Refusal(f"{chosen.name} is in use as this table’s game. Pick another in /setup first.")
             await work.games.discard_drafts(chosen.id)

@@ -168,8 +168,9 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
         for weapon in (each for each in house.of(WEAPON) if rule.kind == SKILL and rule.name in each.uses):
             raise Refusal(f"{weapon.name} uses {rule.name}. Remove that weapon, or give it another skill, first.")
         async with ctx.write() as work:
-            table, cast = await work.tables.current(), await work.characters.of_game(game.id)
-            await work.characters.save_sheets([each for each in cast if each.portable_sheet != each.sheet])
+            table = await work.tables.current()
+            async for cast in work.characters.of_game(game.id):
+                await work.characters.save_sheets([each for each in cast if each.portable_sheet != each.sheet])
             await work.tables.save(table, table.settings.with_house(game.id, house.without(rule)))
         words = "is as the book has it again" if rule.is_change else "is no longer a house rule"
         keeping = "" if rule.is_change or rule.kind == DIFFICULTY else " Any sheet that has it keeps it."
