@@ -26,7 +26,7 @@ from benchmarks.seeding import new_database
 from benchmarks.tables import Table, Venue
 from storage.database import Database
 
-PROCESSES, TABLES_EACH, REPEATS = (2, 4), 2, 5
+PROCESSES, TABLES_EACH, REPEATS = (2, 4), 2, 3
 
 
 class Meter:

@@ -138,7 +138,7 @@ actions = Table(
     *_imported(),
     Index(None, "table_id", "at"),
     _only(IS_SECRET, "table_id", "at", name="ix_actions_secret"),
-    _only(IS_RARE, "table_id", "kind", "at"),
+    _only(IS_RARE, "table_id", "at", name="ix_actions_rare"),
 )
 
 reveals = Table(

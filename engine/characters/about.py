@@ -14,7 +14,7 @@ TEXTS = {"description": 1000, "languages": 300, "notes": 2000}
 """Each with the most characters that it can have."""
 
 MOST_UPLOADED = 20 * 2**20
-_MEGAPIXELS = {"PNG": 9, "GIF": 9, "WEBP": 5, "JPEG": 13, "MPO": 13}  # what each can unpack in 80 MB
+_MEGAPIXELS = {"PNG": 9, "GIF": 9, "WEBP": 5, "JPEG": 13, "MPO": 13}  # what each can unpack in some 80 MB
 MOST_KEPT, _SIDE = 18_000, 256
 _HINTS = {
     "description": "How they look and who they are. A public sheet shows it.",
@@ -43,9 +43,9 @@ def portrait_from(data: bytes) -> tuple[str, ...]:
     """Drawn afresh and small, so that nothing of the file is kept but the picture: not where a photo was taken."""
     try:
         image = Image.open(BytesIO(data), formats=("PNG", "JPEG", "WEBP", "GIF"))
-        if "progressive" not in image.info:  # any other JPEG can be shrunk as it is read
-            image.draft("RGB", (2 * _SIDE, 2 * _SIDE))
-        if image.width * image.height > _MEGAPIXELS[image.format or ""] * 10**6:
+        held_whole = image.width * image.height if "progressive" in image.info else 0
+        image.draft("RGB", (2 * _SIDE, 2 * _SIDE))
+        if (held_whole or image.width * image.height) > _MEGAPIXELS[image.format or ""] * 10**6:
             raise Image.DecompressionBombError
         image.thumbnail((4 * _SIDE, 4 * _SIDE))
         upright = ImageOps.exif_transpose(image).convert("RGBA")

@@ -225,7 +225,7 @@ def _indexes() -> None:
         op.drop_index(replaced)
     _index("actions", "table_id", "at")
     _index("actions", "table_id", "at", where="visibility IN ('blind', 'hidden')", name="secret")
-    _index("actions", "table_id", "kind", "at", where="kind IN ('attributes', 'create', 'defence', 'session')")
+    _index("actions", "table_id", "at", where="kind IN ('attributes', 'create', 'defence', 'session')", name="rare")
     _index("lines", "table_id", "id", where="roll IS NULL", name="no_roll")
     _index("asks", "table_id", "closed", "id")
     _index("asks", "table_id", "blind", "id")
