@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
 from itertools import chain, pairwise
@@ -31,7 +31,7 @@ class Weight(StrEnum):
     HEADING = "heading"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Moment:
     at: datetime
     lead: str
@@ -153,7 +153,7 @@ class Recap:
         volumes, size = defaultdict[int, list[object]](list), 0
         for each in self.moments:
             size += _PER_MOMENT + sum(map(len, (each.lead, each.rest, each.purpose, *each.dice)))
-            volumes[size // _VOLUME].append(vars(each) | {"at": self.clock(each)})
+            volumes[size // _VOLUME].append(asdict(each) | {"at": self.clock(each)})
         lists = [each for each in (("Loot", self.loot), ("Gains", self.gains)) if each[1]]
         return [
             {

@@ -58,6 +58,7 @@ async def _recap(work: Work, session: Session, character_id: int = 0) -> Recap:
         if not lines:
             return recap
         if len(recap.moments) > _MOST_MOMENTS:
+            recap.moments.clear()  # or the traceback would keep them
             raise Refusal(f"That is over {_MOST_MOMENTS:,} lines. Pick one session, or one character.")
         last = _point(lines[-1])
 
