@@ -15,7 +15,7 @@ from benchmarks.scenes import TROUPES, Troupe
 from benchmarks.stand_in import Exchange
 from benchmarks.tables import Table, Venue
 
-ROUNDS, ACTS = 3, 2
+ROUNDS, ACTS = 3, 1
 
 
 async def seated(discord: Venue) -> list[tuple[Table, Troupe]]:

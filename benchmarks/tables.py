@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from collections import defaultdict, deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,7 +18,7 @@ Upload = tuple[str, bytes]
 
 _COMMAND, _COMPONENT, _AUTOCOMPLETE, _FORM = 2, 3, 4, 5
 _USER, _ATTACHMENT = 6, 11
-_IN_VIEW, _NEXT_FILE = 10, 60
+_IN_VIEW, _TO_FOLLOW = 10, 60
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,12 @@ class Table:
         return await self.discord.interact(_COMMAND, data, self.guild, user, user == self.gm)
 
     async def _answered(self, name: str, exchange: Exchange, expected: str) -> Exchange:
-        if expected not in (await exchange.answer(self.patience)).text:
+        if expected not in (await exchange.answer(self.patience)).text and exchange.deferred:
+            exchange.seconds = 0  # a slow answer is deferred in private, and a public one then follows
+            exchange.finished.clear()
+            with suppress(TimeoutError):
+                await exchange.answer(_TO_FOLLOW)
+        if expected not in exchange.text:
             raise RuntimeError(f"Expected {expected!r} of {name}, and got {exchange.text}")
         self.played.append((name, exchange))
         return exchange
@@ -145,7 +151,7 @@ class Table:
 
     async def files(self, total: int) -> None:
         """Waits until the bot has sent this many."""
-        async with asyncio.timeout(_NEXT_FILE):
+        async with asyncio.timeout(_TO_FOLLOW):
             while len(self.discord.received) < total:  # noqa: ASYNC110
                 await asyncio.sleep(0.002)
 

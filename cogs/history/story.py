@@ -28,7 +28,7 @@ from storage.store import Work
 
 SAVE_STORY = Address[int, int]("session.recap")
 
-_MOST_MOMENTS, _MOST_PRINTED, _ON_A_CARD = 50_000, 3000, 10
+_MOST_MOMENTS, _MOST_PRINTED, _ON_A_CARD = 25_000, 3000, 10
 
 
 async def told_so_far(ctx: Context) -> list[Session]:
