@@ -80,7 +80,9 @@ def engine(url: URL, patience: float, command_timeout: float | None) -> AsyncEng
 
 def _ping(connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
     """Unlike pool_pre_ping, this does not wait long on a silent connection. One failure renews them all."""
-    if entry.info.get("used"):
+    if not entry.info.get("used"):  # or the server may spend a second compiling a query that takes milliseconds
+        connection.run_async(lambda driver: driver.execute("SET jit = off"))
+    else:
         try:
             connection.run_async(lambda driver: asyncio.wait_for(driver.execute("SELECT 1"), _PING_SECONDS))
         except Exception as error:
