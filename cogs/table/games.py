@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.table import cast
 from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -47,11 +49,10 @@ async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
     found, sheets = dict[str, list[str]](), 0
     async with ctx.read() as work:
         drafts = await work.games.drafts_in(new.id)
-        async for cast in work.characters.of_game(new.id):
-            sheets += len(cast)
-            for each in cast:
-                if words := await ctx.slowly(changes_of_game, each, new):
-                    found.setdefault(clipped(words, 600), []).append(each.name)
+    async for each in cast.each_of(ctx, new.id):
+        sheets += 1
+        if words := await ctx.slowly(changes_of_game, each, new):
+            found.setdefault(clipped(words, 600), []).append(each.name)
     lines: list[str] = [joined([bold(_some(names)), words]) for words, names in list(found.items())[: 2 * _MOST_NAMED]]
     lines += [f"And {len(found) - len(lines)} more like these."] if len(found) > len(lines) else []
     lines = lines or [f"No number changes on the {count(sheets, 'sheet')} in this game."]
@@ -66,24 +67,16 @@ def _some(names: Sequence[str]) -> str:
 
 async def _save(ctx: Context, game: Game[Any], text: str) -> None:
     def settled(who: Character) -> Character:
-        return who.under(game).settled(ctx.dice)
+        with suppress(Refusal):  # their formulas fail, as their sheet will show
+            return who.settled(ctx.dice)
+        return who
 
-    async with ctx.read() as work:
-        cast = [each async for page in work.characters.of_game(game.id) for each in page]
-    ready = {each.id: (each.sheet, await ctx.slowly(settled, each)) for each in cast}  # before the table is locked
     async with ctx.write() as work:
         table = await work.tables.current()
-        if game.id in table.settings.taught:
-            async for cast in work.characters.of_game(game.id):
-                await work.characters.save_sheets(
-                    [
-                        ready[each.id][1] if each.id in ready and ready[each.id][0] == each.sheet else settled(each)
-                        for each in cast
-                    ]
-                )
-            if not makes_characters_alike(table.settings.games[game.id], game):
-                await work.games.discard_drafts(game.id)
+        if game.id in table.settings.taught and not makes_characters_alike(table.settings.games[game.id], game):
+            await work.games.discard_drafts(game.id)
         await work.tables.save(table, table.settings.teaching(SHELF.put(game)), {game.digest: text})
+    await cast.save_again(await at_table(ctx.interaction), game.id, settled)
 
 
 async def suggest_own(ctx: Context, typed: str) -> Sequence[Named]:
@@ -204,7 +197,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
             raise Refusal(f"{chosen.name} is built in, so every table has it.")
         async with ctx.write() as work:
             table, text = await work.tables.current(), await work.games.text(chosen)
-            if names := [each.name async for cast in work.characters.of_game(chosen.id) for each in cast]:
+            if names := [each.name for each in await work.characters.of_game(chosen.id)]:
                 raise Refusal(f"{chosen.name} is in use, by {_some(names)}. Delete or move them first.")
             if table.settings.game == chosen.id:
                 raise Refusal(f"{chosen.name} is in use as this table’s game. Pick another in /setup first.")

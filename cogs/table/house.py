@@ -7,6 +7,7 @@ from typing import Any
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.table import cast
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -167,10 +168,9 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
         house = ctx.settings.added[game.id]
         for weapon in (each for each in house.of(WEAPON) if rule.kind == SKILL and rule.name in each.uses):
             raise Refusal(f"{weapon.name} uses {rule.name}. Remove that weapon, or give it another skill, first.")
+        await cast.save_again(ctx, game.id, lambda each: each)  # so that each keeps the rule as it now stands
         async with ctx.write() as work:
             table = await work.tables.current()
-            async for cast in work.characters.of_game(game.id):
-                await work.characters.save_sheets([each for each in cast if each.portable_sheet != each.sheet])
             await work.tables.save(table, table.settings.with_house(game.id, house.without(rule)))
         words = "is as the book has it again" if rule.is_change else "is no longer a house rule"
         keeping = "" if rule.is_change or rule.kind == DIFFICULTY else " Any sheet that has it keeps it."

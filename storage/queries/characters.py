@@ -1,6 +1,6 @@
 """The characters at a table. Their sheets change only through the journal."""
 
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import ColumnElement, bindparam, case, func, insert, select, update
 
@@ -13,7 +13,6 @@ from storage.queries.staleness import Staleness
 from storage.rows import UNREAD, character_from, character_row, outline_from
 from storage.schema import characters, tables
 
-_AT_ONCE = 50
 _EXISTS = characters.c.status.not_in((Status.DELETED, Status.TEMPLATE, Status.SHARED))
 _IS_NPC = characters.c.owner_id.is_(None)
 _LISTED = select(
@@ -63,12 +62,9 @@ class Characters(Queries):
         found = await self._listed(_EXISTS if retired_too else characters.c.status == Status.IN_PLAY)
         return [each for each in found if self._actor.is_gm or not each.is_npc or each.known_as]
 
-    async def of_game(self, game_id: str) -> AsyncIterator[list[Character]]:
-        """Templates too. A few at a time, since all at once may take 150 MB."""
-        those = characters.c.game == game_id, _EXISTS | (characters.c.status == Status.TEMPLATE)
-        listed = await self._listed(*those)
-        for start in range(0, len(listed), _AT_ONCE):
-            yield await self.in_full(listed[start : start + _AT_ONCE])
+    async def of_game(self, game_id: str) -> list[Character]:
+        """Templates too."""
+        return await self._listed(characters.c.game == game_id, _EXISTS | (characters.c.status == Status.TEMPLATE))
 
     async def templates(self) -> list[Character]:
         return await self._here(characters.c.status == Status.TEMPLATE) if self._actor.is_gm else []
