@@ -39,10 +39,10 @@ class Refusal(Exception):
 class Unclear(Refusal):
     """A refusal that one tap can settle. `choices` maps each label to the text to read instead."""
 
-    def __init__(self, message: str, choices: Mapping[str, str]) -> None:
+    def __init__(self, message: str, choices: Mapping[str, str], option: str = "") -> None:
         super().__init__(message)
         self.choices = choices
-        self.option = ""
+        self.option = option
         self.others: dict[str, str | int | None] = {}
 
 

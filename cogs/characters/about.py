@@ -46,20 +46,19 @@ class About(commands.Cog):
         await ctx.reply.form(about.form(chosen), FILL_ABOUT(chosen.id))
 
     @control(pages.OPEN_ABOUT)
-    async def open_about(self, interaction: Interaction, character_id: int) -> None:
-        ctx = await at_table(interaction)
-        async with ctx.read() as work:
-            chosen = await work.characters.permitted(character_id)
+    async def open_about(self, ctx: Context, character_id: int) -> None:
+        chosen = await ctx.permitted(character_id)
         await ctx.reply.form(about.form(chosen), FILL_ABOUT(chosen.id))
 
     @control(FILL_ABOUT)
-    async def fill_about(self, interaction: Interaction, character_id: int) -> None:
+    async def fill_about(self, ctx: Context, character_id: int) -> None:
         """A picture that won't do costs nobody what they typed."""
-        ctx, problem = await at_table(interaction), ""
+        problem = ""
         parts: dict[str, object] = {
-            name: about.read_text(name, typed) for name, typed in zip(about.TEXTS, entered(interaction), strict=False)
+            name: about.read_text(name, typed)
+            for name, typed in zip(about.TEXTS, entered(ctx.interaction), strict=False)
         }
-        if file := uploaded(interaction):
+        if file := uploaded(ctx.interaction):
             try:
                 parts["portrait"] = await printing.in_turn(about.portrait_from, await fetch(file, about.MOST_UPLOADED))
             except Refusal as refusal:
@@ -67,8 +66,8 @@ class About(commands.Cog):
         await _save(ctx, character_id, parts, problem)
 
     @control(pages.DROP_PORTRAIT)
-    async def drop_portrait(self, interaction: Interaction, character_id: int) -> None:
-        await _save(await at_table(interaction), character_id, {"portrait": ()})
+    async def drop_portrait(self, ctx: Context, character_id: int) -> None:
+        await _save(ctx, character_id, {"portrait": ()})
 
     @app_commands.command()
     @suggests(character=suggest.characters)

@@ -47,8 +47,7 @@ def _equipped(ctx: Context, character: Character, item: str, skill: str | None, 
 
 def _corrected(character: Character, trait: str, value: int, meaning: str | None) -> Character:
     editing = character.game.need_editing()
-    with reading("trait"):
-        name = pick(trait, editing.correctable(character.sheet), "attribute or skill").name
+    name = pick(trait, editing.correctable(character.sheet), "attribute or skill", option="trait").name
     with reading("meaning"):
         return character.but(sheet=editing.correct(character.sheet, name, value, meaning))
 
@@ -81,8 +80,9 @@ class Editing(commands.Cog):
             chosen = await pickers.one(ctx, work, character)
             editing, sheet = chosen.game.need_editing(), chosen.sheet
             if rename or remove:
-                with reading("name"):
-                    own = pick(name, editing.own_skills(sheet), "skill of their own", "/sheet shows them.").name
+                own = pick(
+                    name, editing.own_skills(sheet), "skill of their own", "/sheet shows them.", option="name"
+                ).name
                 sheet = (
                     editing.rename_skill(sheet, own, rename) if rename else editing.remove_skill(sheet, own, ctx.is_gm)
                 )

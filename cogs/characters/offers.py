@@ -4,10 +4,9 @@ from discord.ext import commands
 
 from cogs.ui import board, changes
 from cogs.ui.addresses import SETTLE_OFFER
-from cogs.ui.app import Interaction
 from cogs.ui.board import draws
 from cogs.ui.cards import Button, Card, Style, Tone, notice
-from cogs.ui.context import Context, as_gm
+from cogs.ui.context import Context
 from cogs.ui.controls import control
 from cogs.ui.handling import announces
 from engine import limits
@@ -53,9 +52,8 @@ class Offers(commands.Cog):
     async def draw(self, work: Work, offer_id: int) -> Card:
         return notice("That offer has been settled.")
 
-    @control(SETTLE_OFFER)
-    async def settle(self, interaction: Interaction, offer_id: int, agreed: int) -> None:
-        ctx = await as_gm(interaction, "Ask one of them to tap it.")
+    @control(SETTLE_OFFER, not_for_players="Ask one of them to tap it.")
+    async def settle(self, ctx: Context, offer_id: int, agreed: int) -> None:
         async with ctx.write() as work:
             character_id, skill = await work.offers.close(offer_id)
             character = await work.characters.permitted(character_id)

@@ -39,8 +39,7 @@ class Roster(commands.Cog):
         await ctx.reply.private(await list_card(ctx, npcs=False, page=0))
 
     @control(LIST_PAGE)
-    async def turn_page(self, interaction: Interaction, npcs: int, page: int) -> None:
-        ctx = await at_table(interaction)
+    async def turn_page(self, ctx: Context, npcs: int, page: int) -> None:
         await ctx.reply.update(await list_card(ctx, bool(npcs), page))
 
     @app_commands.command()
@@ -72,9 +71,8 @@ class Roster(commands.Cog):
                 card = None
         await ctx.reply.send(card or notice(f"{chosen.name} is now your active character here."), private=card is None)
 
-    @control(LET_IN)
-    async def let_in(self, interaction: Interaction, character_id: int, owner_id: int) -> None:
-        ctx = await as_gm(interaction, "Ask one of them to tap it.")
+    @control(LET_IN, not_for_players="Ask one of them to tap it.")
+    async def let_in(self, ctx: Context, character_id: int, owner_id: int) -> None:
         async with ctx.write() as work:
             character = await work.characters.arriving(character_id, owner_id)
             if await work.fights.includes(character.table_id, character.id) or await work.attacks.wait_on(
@@ -123,8 +121,7 @@ class Roster(commands.Cog):
         await ctx.reply.private(notice(f"Delete {chosen.name}{whose}?", yes, Button("Keep", CANCEL())))
 
     @control(CONFIRM_DELETE)
-    async def confirm_delete(self, interaction: Interaction, character_id: int) -> None:
-        ctx = await at_table(interaction)
+    async def confirm_delete(self, ctx: Context, character_id: int) -> None:
         async with ctx.write() as work:
             chosen = await work.characters.permitted(character_id)
             await pickers.require_not_under_attack(ctx, work, chosen)

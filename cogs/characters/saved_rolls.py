@@ -8,7 +8,7 @@ from cogs.ui.addresses import ROLL_SAVED, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Menu
-from cogs.ui.context import at_table
+from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
 from cogs.ui.text import bold, joined
 from engine.characters import saved_rolls
@@ -40,8 +40,8 @@ class SavedRolls(commands.Cog):
         await ctx.reply.private(_card(await pickers.look_up(ctx, character)))
 
     @control(REMOVE)
-    async def remove_roll(self, interaction: Interaction, character_id: int) -> None:
-        ctx, name = await at_table(interaction), entered(interaction)[0]
+    async def remove_roll(self, ctx: Context, character_id: int) -> None:
+        name = entered(ctx.interaction)[0]
         async with ctx.write() as work:
             character = await work.characters.permitted(character_id)
             await work.record(changing(Kind.SAVE, character, after := saved_rolls.without(character, name)))

@@ -8,7 +8,7 @@ from cogs.ui import pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, section_lines
-from cogs.ui.context import at_table, reply_to
+from cogs.ui.context import Context, at_table, reply_to
 from cogs.ui.controls import control, entered
 from cogs.ui.introductions import provenance_of
 from engine.checks.reading import find_trait
@@ -36,24 +36,21 @@ class Sheets(commands.Cog):
         await ctx.reply.send(card, private=not public)
 
     @control(pages.TURN_TO)
-    async def turn_to(self, interaction: Interaction, character_id: int, name: str, part: int) -> None:
-        ctx = await at_table(interaction)
+    async def turn_to(self, ctx: Context, character_id: int, name: str, part: int) -> None:
         async with ctx.read() as work:
             shown = await work.characters.permitted_to_check(character_id)
             footer = await provenance_of(work, shown) if name == pages.OVERVIEW else ""
         await ctx.reply.update(pages.page(shown, name, footer, part))
 
     @control(pages.PICK_SKILL)
-    async def pick_skill(self, interaction: Interaction, character_id: int, menu: int) -> None:
-        ctx = await at_table(interaction)
-        async with ctx.read() as work:
-            shown = await work.characters.permitted_to_check(character_id)
-        await ctx.reply.update(await pages.difficulties(ctx, shown, find_trait(entered(interaction)[0], shown.traits)))
+    async def pick_skill(self, ctx: Context, character_id: int, menu: int) -> None:
+        shown = await ctx.permitted_to_check(character_id)
+        await ctx.reply.update(
+            await pages.difficulties(ctx, shown, find_trait(entered(ctx.interaction)[0], shown.traits))
+        )
 
     @control(pages.SHOW_GAINS)
-    async def show_gains(self, interaction: Interaction, character_id: int) -> None:
-        ctx = await at_table(interaction)
-        async with ctx.read() as work:
-            character = await work.characters.permitted(character_id)
+    async def show_gains(self, ctx: Context, character_id: int) -> None:
+        character = await ctx.permitted(character_id)
         lines = section_lines(character.game.display.gains(character.sheet))
         await ctx.reply.private(Card(f"{character.name} · Gains", lines or ["None since creation."]))

@@ -77,28 +77,24 @@ class Spending(commands.Cog):
         await ctx.reply.private(_pools_card(await pickers.look_up(ctx, character)))
 
     @control(SHOW_POOLS)
-    async def show_pools(self, interaction: Interaction, character_id: int) -> None:
-        ctx = await at_table(interaction)
-        async with ctx.read() as work:
-            character = await work.characters.permitted(character_id)
+    async def show_pools(self, ctx: Context, character_id: int) -> None:
+        character = await ctx.permitted(character_id)
         await ctx.reply.private(_pools_card(character))
 
     @control(OPEN_POOL)
-    async def open_pool(self, interaction: Interaction, character_id: int, key: str, retry_id: int) -> None:
+    async def open_pool(self, ctx: Context, character_id: int, key: str, retry_id: int) -> None:
         """`retry_id` names the typing of a refused try, or is 0."""
-        ctx = await at_table(interaction)
         async with ctx.read() as work:
             character = await work.characters.permitted(character_id)
             typed = (await work.retries.get(retry_id)).typed if retry_id else ()
         await ctx.reply.form(_pool(character, key), FILL_POOL(character_id, key), typed)
 
     @control(FILL_POOL)
-    async def fill_pool(self, interaction: Interaction, character_id: int, key: str) -> None:
-        await _spend(await at_table(interaction), character_id, key, entered(interaction))
+    async def fill_pool(self, ctx: Context, character_id: int, key: str) -> None:
+        await _spend(ctx, character_id, key, entered(ctx.interaction))
 
     @control(SETTLE)
-    async def settle(self, interaction: Interaction, character_id: int, key: str, retry_id: int, choice: int) -> None:
-        ctx = await at_table(interaction)
+    async def settle(self, ctx: Context, character_id: int, key: str, retry_id: int, choice: int) -> None:
         async with ctx.write() as work:
             kept = await work.retries.take(retry_id)
         await _spend(ctx, character_id, key, [str(kept.choices[choice]["text"])])

@@ -7,9 +7,8 @@ from discord.ext import commands
 
 from cogs.ui import board, changes, results
 from cogs.ui.addresses import READ_SECRET, SPEND_XP
-from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, notice
-from cogs.ui.context import at_table
+from cogs.ui.context import Context
 from cogs.ui.controls import control
 from engine.characters.character import Status
 from engine.checks import helping
@@ -43,8 +42,7 @@ class Amending(commands.Cog):
         return replace(card, rows=[[*await spend_buttons(work, lines[:1], named=False), *working]])
 
     @control(SPEND_XP)
-    async def spend(self, interaction: Interaction, action_id: int, xp: int) -> None:
-        ctx = await at_table(interaction)
+    async def spend(self, ctx: Context, action_id: int, xp: int) -> None:
         async with ctx.write() as work:
             lines = await work.history.of_actions([action_id])
             who = await work.characters.permitted(lines[0].character_id or 0 if lines else 0)

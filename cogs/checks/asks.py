@@ -12,7 +12,7 @@ from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
-from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
 from cogs.ui.entries import summary
 from cogs.ui.options import Modifier
@@ -214,16 +214,15 @@ class Asks(commands.Cog):
         return _card(asked, results.from_journal(answers), await work.asks.yet_to_roll(asked), more, spending[:10])
 
     @control(ANSWER)
-    async def answer(self, interaction: Interaction, ask_id: int) -> None:
-        await _roll(await at_table(interaction), ask_id, None)
+    async def answer(self, ctx: Context, ask_id: int) -> None:
+        await _roll(ctx, ask_id, None)
 
-    @control(ANSWER_FOR)
-    async def answer_for(self, interaction: Interaction, ask_id: int) -> None:
-        await _roll(await as_gm(interaction, "Tap Roll for your own character."), ask_id, entered(interaction)[0])
+    @control(ANSWER_FOR, not_for_players="Tap Roll for your own character.")
+    async def answer_for(self, ctx: Context, ask_id: int) -> None:
+        await _roll(ctx, ask_id, entered(ctx.interaction)[0])
 
-    @control(CLOSE)
-    async def close(self, interaction: Interaction, ask_id: int) -> None:
-        ctx = await as_gm(interaction, "Tap Roll for your own character.")
+    @control(CLOSE, not_for_players="Tap Roll for your own character.")
+    async def close(self, ctx: Context, ask_id: int) -> None:
         async with ctx.write() as work:
             await work.asks.close(ask_id)
         await board.refresh(ctx, About.ASK, ask_id)

@@ -13,7 +13,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button
 from cogs.ui.context import Context, at_table, caller_of, reply_to, saving, table_if_any
-from cogs.ui.controls import control, entered
+from cogs.ui.controls import control, control_anywhere, entered
 from cogs.ui.options import anywhere
 from engine.characters import saved_rolls
 from engine.characters.character import Character
@@ -101,17 +101,18 @@ class FreeDice(commands.Cog):
         await roll_dice(interaction, request, who, Visibility.PRIVATE if private else Visibility.PUBLIC)
 
     @control(ROLL_SAVED)
-    async def roll_saved(self, interaction: Interaction, character_id: int) -> None:
-        ctx = await at_table(interaction)
-        async with ctx.read() as work:
-            who = await work.characters.permitted(character_id)
-        if not exact(name := entered(interaction)[0], saved_rolls.listed(who)):
+    async def roll_saved(self, ctx: Context, character_id: int) -> None:
+        who = await ctx.permitted(character_id)
+        if not exact(name := entered(ctx.interaction)[0], saved_rolls.listed(who)):
             raise Refusal(f"{who.name} no longer has that roll.")
         await roll_dice(
-            interaction, saved_rolls.request_for(name, who), who, Visibility.HIDDEN if who.is_npc else Visibility.PUBLIC
+            ctx.interaction,
+            saved_rolls.request_for(name, who),
+            who,
+            Visibility.HIDDEN if who.is_npc else Visibility.PUBLIC,
         )
 
-    @control(ROLL_AGAIN)
+    @control_anywhere(ROLL_AGAIN)
     async def again(self, interaction: Interaction, action_id: int) -> None:
         """With the numbers of the same character, if that is the actor's to roll, or else of their own."""
         ctx = await table_if_any(interaction)

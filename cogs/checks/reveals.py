@@ -11,7 +11,7 @@ from cogs.ui.addresses import READ_SECRET, REVEAL, REVEAL_PICKED, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Tone
-from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
 from cogs.ui.entries import Entry, find_entries, picked_id
 from cogs.ui.text import joined, marked, when
@@ -133,29 +133,25 @@ class Reveals(commands.Cog):
         await ctx.reply.public(await _reveal(ctx, picked))
 
     @control(REVEAL)
-    async def reveal_tapped(self, interaction: Interaction, action_id: int) -> None:
-        ctx = await at_table(interaction)
+    async def reveal_tapped(self, ctx: Context, action_id: int) -> None:
         await ctx.reply.public(await _reveal(ctx, str(action_id)))
 
-    @control(REVEAL_PICKED)
-    async def reveal_picked(self, interaction: Interaction) -> None:
-        ctx = await as_gm(interaction, _WAIT)
-        await ctx.reply.public(await _reveal(ctx, entered(interaction)[0]))
+    @control(REVEAL_PICKED, not_for_players=_WAIT)
+    async def reveal_picked(self, ctx: Context) -> None:
+        await ctx.reply.public(await _reveal(ctx, entered(ctx.interaction)[0]))
 
-    @control(REVEAL_ASK)
-    async def reveal_ask(self, interaction: Interaction, ask_id: int, through: int = 0) -> None:
-        ctx = await as_gm(interaction, _WAIT)
+    @control(REVEAL_ASK, not_for_players=_WAIT)
+    async def reveal_ask(self, ctx: Context, ask_id: int, through: int = 0) -> None:
         card = await _reveal(ctx, f"ask:{ask_id}", through) if through else None
         # What was tapped now shows all the answers, with a button for any that are still secret.
         await ctx.reply.update(await _read_ask(ctx, ask_id))
         if card:
             await ctx.reply.public(card)
 
-    @control(READ_SECRET)
-    async def read(self, interaction: Interaction, action_id: int) -> None:
-        await board.show(await as_gm(interaction, _WAIT), About.ACTION, action_id, private=True)
+    @control(READ_SECRET, not_for_players=_WAIT)
+    async def read(self, ctx: Context, action_id: int) -> None:
+        await board.show(ctx, About.ACTION, action_id, private=True)
 
-    @control(READ_ASK)
-    async def read_ask(self, interaction: Interaction, ask_id: int) -> None:
-        ctx = await as_gm(interaction, _WAIT)
+    @control(READ_ASK, not_for_players=_WAIT)
+    async def read_ask(self, ctx: Context, ask_id: int) -> None:
         await ctx.reply.private(await _read_ask(ctx, ask_id))

@@ -180,10 +180,9 @@ class Checks(commands.Cog):
             await _publish(ctx, rolls, note)
 
     @control(ROLL_FROM_SHEET)
-    async def roll_from_sheet(self, interaction: Interaction, character_id: int) -> None:
-        ctx, (skill, _, level) = await at_table(interaction), entered(interaction)[0].partition(" · ")
-        async with ctx.read() as work:
-            who = await work.characters.permitted_to_check(character_id)
+    async def roll_from_sheet(self, ctx: Context, character_id: int) -> None:
+        (skill, _, level) = entered(ctx.interaction)[0].partition(" · ")
+        who = await ctx.permitted_to_check(character_id)
         require_able(who, ctx.is_gm, "make a check")
         who = who.unhelped if who.is_npc else who
         plan = read_check(who.game, who.traits, skill, level)

@@ -10,7 +10,7 @@ from cogs.ui import board, changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, notice
-from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
 from cogs.ui.options import Modifier
 from engine.characters.character import Character
@@ -141,27 +141,24 @@ class Attacks(commands.Cog):
             return notice(str(gone))
 
     @control(attack_card.ANSWER)
-    async def answer(self, interaction: Interaction, attack_id: int, chosen: str) -> None:
-        ctx = await at_table(interaction)
+    async def answer(self, ctx: Context, attack_id: int, chosen: str) -> None:
         async with ctx.write() as work:
             attack, cast = await attack_card.load(work, attack_id)
             await flow.settle(ctx, work, attack, {each.id: chosen for each in _asked_of_me(ctx, attack, cast)})
         await board.refresh(ctx, About.ATTACK, attack_id)
 
     @control(attack_card.ALWAYS)
-    async def always(self, interaction: Interaction, attack_id: int) -> None:
-        ctx = await at_table(interaction)
+    async def always(self, ctx: Context, attack_id: int) -> None:
         async with ctx.write() as work:
             attack, cast = await attack_card.load(work, attack_id)
-            standing = _standing(_asked_of_me(ctx, attack, cast), entered(interaction)[0])
+            standing = _standing(_asked_of_me(ctx, attack, cast), entered(ctx.interaction)[0])
             await work.record(changing_each(Kind.DEFENCE, standing, announced=False))
             await flow.settle(ctx, work, attack, {})
         await board.refresh(ctx, About.ATTACK, attack_id)
         await ctx.reply.private(notice("That is the standing defence from now on. /defend changes it."))
 
     @control(attack_card.COUNTER)
-    async def counter(self, interaction: Interaction, attack_id: int) -> None:
-        ctx = await at_table(interaction)
+    async def counter(self, ctx: Context, attack_id: int) -> None:
         async with ctx.write() as work:
             attack, cast = await attack_card.load(work, attack_id)
             if not (offered := attack.at(Stage.MAY_COUNTER)):
@@ -179,17 +176,15 @@ class Attacks(commands.Cog):
         await flow.announce(ctx, counter)
 
     @control(attack_card.CALL_OFF)
-    async def call_off(self, interaction: Interaction, attack_id: int) -> None:
-        ctx = await at_table(interaction)
+    async def call_off(self, ctx: Context, attack_id: int) -> None:
         async with ctx.write() as work:
             attack, cast = await attack_card.load(work, attack_id)
             mine = _those_mine(ctx, [cast[blow.attacker_id] for blow in attack.at(Stage.WAITING)], "call it off")
             await work.attacks.save(attack.called_off([each.id for each in mine], as_target_too=False))
         await board.refresh(ctx, About.ATTACK, attack_id)
 
-    @control(attack_card.SHOW_WORKING)
-    async def show_working(self, interaction: Interaction, attack_id: int) -> None:
-        ctx = await as_gm(interaction, "An NPC's numbers stay secret.")
+    @control(attack_card.SHOW_WORKING, not_for_players="An NPC's numbers stay secret.")
+    async def show_working(self, ctx: Context, attack_id: int) -> None:
         async with ctx.read() as work:
             card = attack_card.working_card(*await attack_card.load(work, attack_id))
         await ctx.reply.private(card)

@@ -246,9 +246,8 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
         lines = turn_card.state_lines(here.order.but(turn=0, round=2), cast)
         await ctx.reply.public(Card(title, lines, [buttons], Tone.FIGHT))
 
-    @control(CLEAR_FALLEN)
-    async def clear_fallen(self, interaction: Interaction) -> None:
-        ctx = await as_gm(interaction, "Ask one of them to tap it.")
+    @control(CLEAR_FALLEN, not_for_players="Ask one of them to tap it.")
+    async def clear_fallen(self, ctx: Context) -> None:
         async with ctx.write() as work:
             fighting = {each for fight in await work.fights.all() for each in fight.order.ids}
             fallen = [

@@ -70,8 +70,7 @@ async def _model(
         with reading("like"):
             original = await pickers.among(work, like, await _models(ctx, work))
         return npcs.copy_of(original) if original.id else original
-    with reading("game"):
-        rules = ctx.games.find(game) if game else ctx.settings.default_game
+    rules = ctx.game(game)
     namesakes = (
         each for each in npcs.templates_of(ctx.actor.table.id, rules) if key(each.name) == key(name) and not strength
     )
@@ -178,18 +177,17 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
             action = await work.record(changing(Kind.TEMPLATE, chosen, npcs.as_template(chosen)))
         await changes.report(ctx, "Template kept", action, [f"/npc add like:{chosen.name} makes more."], undo="Undo")
 
-    @control(OPEN_NUMBERS)
-    async def open_numbers(self, interaction: Interaction, action_id: int, character_id: int, retry_id: int) -> None:
+    @control(OPEN_NUMBERS, not_for_players="An NPC's numbers stay secret.")
+    async def open_numbers(self, ctx: Context, action_id: int, character_id: int, retry_id: int) -> None:
         """`retry_id` names the typing of a refused try, or is 0."""
-        ctx = await as_gm(interaction, "An NPC's numbers stay secret.")
         async with ctx.read() as work:
             form = npcs.numbers_form((await _made_by(work, action_id, character_id))[0])
             typed = (await work.retries.get(retry_id)).typed if retry_id else ()
         await ctx.reply.form(form, FILL_NUMBERS(action_id, character_id), typed)
 
-    @control(FILL_NUMBERS)
-    async def fill_numbers(self, interaction: Interaction, action_id: int, character_id: int) -> None:
-        ctx, typed = await as_gm(interaction, "An NPC's numbers stay secret."), entered(interaction)
+    @control(FILL_NUMBERS, not_for_players="An NPC's numbers stay secret.")
+    async def fill_numbers(self, ctx: Context, action_id: int, character_id: int) -> None:
+        typed = entered(ctx.interaction)
         try:
             async with ctx.read() as work:
                 cast = await _made_by(work, action_id, character_id)

@@ -7,9 +7,8 @@ from discord.ext import commands
 
 from cogs.combat import flow, turn_card
 from cogs.ui import board, pickers
-from cogs.ui.app import Interaction
 from cogs.ui.cards import Card
-from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.context import Context
 from cogs.ui.controls import control, entered
 from cogs.ui.handling import announces
 from engine import limits
@@ -60,8 +59,15 @@ async def _take_turn(ctx: Context, fight_id: int, revision: int, move: Move) -> 
         await flow.announce(ctx, attack)
 
 
+async def _pass_turn(ctx: Context, fight_id: int, revision: int) -> None:
+    async def onward(work: Work, fight: Fight, _: Cast) -> None:
+        await flow.pass_turn(ctx, work, fight)
+
+    await _take_turn(ctx, fight_id, revision, onward)
+
+
 async def _strike(
-    interaction: Interaction,
+    ctx: Context,
     fight_id: int,
     revision: int,
     ids: list[int] | None,
@@ -70,7 +76,6 @@ async def _strike(
     switches: str = "",
 ) -> None:
     """With no ids, the attacks are spread among the foes."""
-    ctx = await at_table(interaction)
 
     async def strike(work: Work, fight: Fight, cast: Cast) -> Attack | None:
         acting, (foes, others) = turns.acting(fight.order, cast), turns.targets(fight.order, cast)
@@ -123,8 +128,7 @@ class Turns(commands.Cog):
             await board.show_in(ctx, Subject(About.FIGHT, fight.card()), fight.channel_id)
 
     @control(turn_card.JOIN)
-    async def join(self, interaction: Interaction, fight_id: int) -> None:
-        ctx = await at_table(interaction)
+    async def join(self, ctx: Context, fight_id: int) -> None:
         async with ctx.write() as work:
             fight, character = await work.fights.get(fight_id), await work.characters.active()
             if character is None and ctx.is_gm:
@@ -137,20 +141,15 @@ class Turns(commands.Cog):
         await board.refresh(ctx, About.FIGHT, fight.card(), unless_known=True)
 
     @control(turn_card.GO_NEXT)
-    async def go_next(self, interaction: Interaction, fight_id: int, revision: int) -> None:
-        ctx = await at_table(interaction)
-
-        async def onward(work: Work, fight: Fight, _: Cast) -> None:
-            await flow.pass_turn(ctx, work, fight)
-
-        await _take_turn(ctx, fight_id, revision, onward)
+    async def go_next(self, ctx: Context, fight_id: int, revision: int) -> None:
+        await _pass_turn(ctx, fight_id, revision)
 
     @control(turn_card.END_TURN)
-    async def end_turn(self, interaction: Interaction, fight_id: int, revision: int) -> None:
-        await self.go_next(interaction, fight_id, revision)
+    async def end_turn(self, ctx: Context, fight_id: int, revision: int) -> None:
+        await _pass_turn(ctx, fight_id, revision)
 
-    @control(turn_card.GO_BACK)
-    async def go_back(self, interaction: Interaction, fight_id: int, revision: int) -> None:
+    @control(turn_card.GO_BACK, not_for_players="Ask one of them to step back.")
+    async def go_back(self, ctx: Context, fight_id: int, revision: int) -> None:
         async def back(work: Work, fight: Fight, cast: Cast) -> None:
             if fight.order.waiting_on and (attack := await work.attacks.find(fight.order.waiting_on)):
                 await work.fights.save(fight, fight.order.reposted())
@@ -159,23 +158,22 @@ class Turns(commands.Cog):
             await work.fights.save(fight, fight.order.back([each.id for each in cast.values() if each.is_down]))
             await work.record(turns.untick(await work.history.of_actions([fight.order.ticks or 0]), cast))
 
-        await _take_turn(await as_gm(interaction, "Ask one of them to step back."), fight_id, revision, back)
+        await _take_turn(ctx, fight_id, revision, back)
 
     @control(turn_card.STRIKE)
-    async def strike(self, interaction: Interaction, fight_id: int, revision: int, target_id: int) -> None:
-        await _strike(interaction, fight_id, revision, [target_id])
+    async def strike(self, ctx: Context, fight_id: int, revision: int, target_id: int) -> None:
+        await _strike(ctx, fight_id, revision, [target_id])
 
     @control(turn_card.STRIKE_PICKED)
-    async def strike_picked(self, interaction: Interaction, fight_id: int, revision: int) -> None:
-        await _strike(interaction, fight_id, revision, _ids(entered(interaction)[0]))
+    async def strike_picked(self, ctx: Context, fight_id: int, revision: int) -> None:
+        await _strike(ctx, fight_id, revision, _ids(entered(ctx.interaction)[0]))
 
     @control(turn_card.SPREAD)
-    async def spread(self, interaction: Interaction, fight_id: int, revision: int) -> None:
-        await _strike(interaction, fight_id, revision, None)
+    async def spread(self, ctx: Context, fight_id: int, revision: int) -> None:
+        await _strike(ctx, fight_id, revision, None)
 
     @control(turn_card.MORE)
-    async def more(self, interaction: Interaction, fight_id: int, revision: int) -> None:
-        ctx = await at_table(interaction)
+    async def more(self, ctx: Context, fight_id: int, revision: int) -> None:
         async with ctx.read() as work:
             live = await _live(ctx, work, fight_id, revision)
         acting = turns.acting(live[0].order, live[1]) if live else []
@@ -186,11 +184,11 @@ class Turns(commands.Cog):
             await board.refresh(ctx, About.FIGHT, fight_id * REVISIONS + revision % REVISIONS, unless_known=True)
 
     @control(turn_card.STRIKE_AS_FILLED)
-    async def strike_as_filled(self, interaction: Interaction, fight_id: int, revision: int) -> None:
-        targets, weapon, *switches, typed = entered(interaction)
+    async def strike_as_filled(self, ctx: Context, fight_id: int, revision: int) -> None:
+        targets, weapon, *switches, typed = entered(ctx.interaction)
         modifier = read_number(typed.strip() or "0", "A modifier", -limits.MODIFIER, limits.MODIFIER)
         await _strike(
-            interaction,
+            ctx,
             fight_id,
             revision,
             _ids(targets),
@@ -200,8 +198,7 @@ class Turns(commands.Cog):
         )
 
     @control(turn_card.PICK_UP)
-    async def pick_up(self, interaction: Interaction, fight_id: int, revision: int) -> None:
-        ctx = await at_table(interaction)
+    async def pick_up(self, ctx: Context, fight_id: int, revision: int) -> None:
 
         async def take_up(work: Work, fight: Fight, cast: Cast) -> None:
             acting = [each for each in turns.acting(fight.order, cast) if effects.dropped(each)]

@@ -24,7 +24,7 @@ _RENAME, _DISCARD = Named("Rename", "give it the new name"), Named("Discard", "s
 
 
 async def suggest_methods(ctx: Context, typed: str) -> Sequence[Named]:
-    return search(typed, drafts.methods(ctx, ctx.games.find(suggest.filled(ctx, "game") or ctx.settings.game)))
+    return search(typed, drafts.methods(ctx, ctx.game(suggest.filled(ctx, "game"))))
 
 
 async def suggest_fates(ctx: Context, typed: str) -> Sequence[Named]:
@@ -44,11 +44,8 @@ def _taken_over(ctx: Context, draft: Draft, name: str | None, fate: str | None) 
     return draft
 
 
-async def _revise(
-    interaction: Interaction, draft_id: int, revision: int, revise: Callable[[Context, Draft], Draft]
-) -> None:
+async def _revise(ctx: Context, draft_id: int, revision: int, revise: Callable[[Context, Draft], Draft]) -> None:
     """Changes the draft and redraws it. A tap on an outdated screen only redraws."""
-    ctx = await at_table(interaction)
     async with ctx.write() as work:
         draft = await work.drafts.get(draft_id)
         if is_current := draft.revision == revision:
@@ -108,8 +105,7 @@ class Creation(commands.Cog):
             fate: Rename or discard a draft that you have under way. I ask if I need to know
         """
         ctx = await at_table(interaction)
-        with reading("game"):
-            wanted = ctx.games.find(game).id if game else None
+        wanted = ctx.game(game).id if game else None
         async with ctx.write() as work:
             draft_id, draft, resumed = await drafts.resume_or_begin(ctx, work, wanted, name)
             draft, rules = _taken_over(ctx, draft, name, fate), ctx.games[draft.game]
@@ -131,40 +127,37 @@ class Creation(commands.Cog):
             await ctx.reply.private(screen(ctx, draft_id, draft, remark))
 
     @control(screens.GO)
-    async def go(self, interaction: Interaction, draft_id: int, revision: int, by: int) -> None:
-        await _revise(interaction, draft_id, revision, lambda _, draft: draft.but(step=draft.step + by))
+    async def go(self, ctx: Context, draft_id: int, revision: int, by: int) -> None:
+        await _revise(ctx, draft_id, revision, lambda _, draft: draft.but(step=draft.step + by))
 
     @control(screens.SUGGEST)
-    async def take_suggestion(self, interaction: Interaction, draft_id: int, revision: int) -> None:
-        await _revise(
-            interaction, draft_id, revision, lambda ctx, draft: creation.suggested(ctx.games[draft.game], draft)
-        )
+    async def take_suggestion(self, ctx: Context, draft_id: int, revision: int) -> None:
+        await _revise(ctx, draft_id, revision, lambda ctx, draft: creation.suggested(ctx.games[draft.game], draft))
 
     @control(screens.PICK)
-    async def answer(self, interaction: Interaction, draft_id: int, revision: int, pick_key: str) -> None:
+    async def answer(self, ctx: Context, draft_id: int, revision: int, pick_key: str) -> None:
         def picked(ctx: Context, draft: Draft) -> Draft:
-            return draft.but(answers=ctx.games[draft.game].creation.answer(draft, pick_key, entered(interaction)))
+            return draft.but(answers=ctx.games[draft.game].creation.answer(draft, pick_key, entered(ctx.interaction)))
 
-        await _revise(interaction, draft_id, revision, picked)
+        await _revise(ctx, draft_id, revision, picked)
 
     @control(screens.SWITCH_METHOD)
-    async def switch_method(self, interaction: Interaction, draft_id: int, revision: int) -> None:
+    async def switch_method(self, ctx: Context, draft_id: int, revision: int) -> None:
         def switched(ctx: Context, draft: Draft) -> Draft:
-            return draft.switched_to(drafts.find_method(ctx, ctx.games[draft.game], entered(interaction)[0]).id)
+            return draft.switched_to(drafts.find_method(ctx, ctx.games[draft.game], entered(ctx.interaction)[0]).id)
 
-        await _revise(interaction, draft_id, revision, switched)
+        await _revise(ctx, draft_id, revision, switched)
 
     @control(screens.ASK_TO_START_OVER)
-    async def ask_to_start_over(self, interaction: Interaction, draft_id: int, revision: int) -> None:
-        await (await at_table(interaction)).reply.update(screens.start_over_question(draft_id, revision))
+    async def ask_to_start_over(self, ctx: Context, draft_id: int, revision: int) -> None:
+        await (ctx).reply.update(screens.start_over_question(draft_id, revision))
 
     @control(screens.START_OVER)
-    async def start_over(self, interaction: Interaction, draft_id: int, revision: int) -> None:
-        await _revise(interaction, draft_id, revision, drafts.afresh)
+    async def start_over(self, ctx: Context, draft_id: int, revision: int) -> None:
+        await _revise(ctx, draft_id, revision, drafts.afresh)
 
     @control(screens.DISCARD)
-    async def discard(self, interaction: Interaction, draft_id: int, revision: int) -> None:
-        ctx = await at_table(interaction)
+    async def discard(self, ctx: Context, draft_id: int, revision: int) -> None:
         async with ctx.write() as work:
             draft = await work.drafts.get(draft_id)
             if is_current := draft.revision == revision:
@@ -174,8 +167,7 @@ class Creation(commands.Cog):
         )
 
     @control(screens.OPEN_FORM)
-    async def open_form(self, interaction: Interaction, draft_id: int, form_key: str) -> None:
-        ctx = await at_table(interaction)
+    async def open_form(self, ctx: Context, draft_id: int, form_key: str) -> None:
         async with ctx.read() as work:
             draft = await work.drafts.get(draft_id)
         if form := creation.form_of(ctx.games[draft.game], draft, form_key):
@@ -184,12 +176,11 @@ class Creation(commands.Cog):
             await ctx.reply.update(screen(ctx, draft_id, draft, STALE))
 
     @control(screens.FILL_FORM)
-    async def fill_form(self, interaction: Interaction, draft_id: int, form_key: str) -> None:
-        await _fill(await at_table(interaction), draft_id, form_key, lambda _: entered(interaction))
+    async def fill_form(self, ctx: Context, draft_id: int, form_key: str) -> None:
+        await _fill(ctx, draft_id, form_key, lambda _: entered(ctx.interaction))
 
     @control(screens.SETTLE)
-    async def settle(self, interaction: Interaction, draft_id: int, revision: int, form_key: str, choice: int) -> None:
-        ctx = await at_table(interaction)
+    async def settle(self, ctx: Context, draft_id: int, revision: int, form_key: str, choice: int) -> None:
 
         def settled(draft: Draft) -> list[str] | None:
             if draft.revision != revision:
@@ -200,30 +191,28 @@ class Creation(commands.Cog):
         await _fill(ctx, draft_id, form_key, settled)
 
     @control(screens.OPEN_NAME)
-    async def open_name(self, interaction: Interaction, draft_id: int) -> None:
-        ctx = await at_table(interaction)
+    async def open_name(self, ctx: Context, draft_id: int) -> None:
         async with ctx.read() as work:
             draft = await work.drafts.get(draft_id)
         await ctx.reply.form(screens.name_form(draft), screens.SET_NAME(draft_id))
 
     @control(screens.SET_NAME)
-    async def set_name(self, interaction: Interaction, draft_id: int) -> None:
-        ctx = await at_table(interaction)
+    async def set_name(self, ctx: Context, draft_id: int) -> None:
         async with ctx.write() as work:
-            draft, remark = await _name(ctx, work, await work.drafts.get(draft_id), entered(interaction)[0])
+            draft, remark = await _name(ctx, work, await work.drafts.get(draft_id), entered(ctx.interaction)[0])
             draft = await work.drafts.save(draft_id, draft)
         await ctx.reply.update(screen(ctx, draft_id, draft, remark))
 
     @control(screens.FINISH)
-    async def finish(self, interaction: Interaction, draft_id: int, revision: int) -> None:
+    async def finish(self, ctx: Context, draft_id: int, revision: int) -> None:
         """Also takes the name form, which it opens if the draft has no name."""
-        ctx, introduction = await at_table(interaction), None
+        introduction = None
         async with ctx.write() as work:
             draft = await work.drafts.get(draft_id)
             remark = "" if draft.revision == revision else STALE
             if not remark:
                 ctx.games[draft.game].creation.finish(draft)  # refuses an unfinished draft before a name is asked for
-            for typed in entered(interaction):
+            for typed in entered(ctx.interaction):
                 draft, refused = await _name(ctx, work, draft, typed)
                 draft, remark = await work.drafts.save(draft_id, draft), refused or remark
             if draft.name and not remark:

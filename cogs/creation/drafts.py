@@ -8,7 +8,7 @@ from cogs.ui.cards import Card
 from cogs.ui.context import Context
 from engine.characters import creation
 from engine.characters.character import Character, Origin, character_name
-from engine.errors import Refusal, reading
+from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.rules.game import Game
 from engine.rules.sheets import FREE_ENTRY, Draft, Option, Sheet
@@ -27,8 +27,9 @@ def methods(ctx: Context, game: Game[Any]) -> list[Option]:
 
 def find_method(ctx: Context, game: Game[Any], typed: str) -> Option:
     offered = game.creation.methods()
-    with reading("method"):
-        method = pick(typed, offered, "method", f"This table has: {', '.join(each.name for each in offered)}.")
+    method = pick(
+        typed, offered, "method", f"This table has: {', '.join(each.name for each in offered)}.", option="method"
+    )
     if method == FREE_ENTRY:
         ctx.require_may_enter()
     return method

@@ -131,6 +131,5 @@ class Help(commands.Cog):
         await ctx.reply.private(_card(ctx, page))
 
     @control(TURN_TO)
-    async def turn_to(self, interaction: Interaction, place: int) -> None:
-        ctx = await at_table(interaction)
+    async def turn_to(self, ctx: Context, place: int) -> None:
         await ctx.reply.update(_card(ctx, list(_PAGES)[place]))

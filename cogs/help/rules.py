@@ -14,7 +14,6 @@ from cogs.ui.cards import Card, Menu
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
 from cogs.ui.text import bold
-from engine.errors import reading
 from engine.rules.game import Game
 from engine.rules.screens import Topic
 from engine.rules.sheets import Trait
@@ -25,8 +24,7 @@ LOOK_UP = Address[str]("rules")
 
 
 def _game(ctx: Context, typed: str | None) -> Game[Any]:
-    with reading("game"):
-        return ctx.games.find(typed) if typed else ctx.games[ctx.active.game.id if ctx.active else ctx.settings.game]
+    return ctx.active.game if ctx.active and not typed else ctx.game(typed)
 
 
 def _topics(ctx: Context, game: Game[Any]) -> list[Topic]:
@@ -78,11 +76,14 @@ class Rules(commands.Cog):
         chosen = _game(ctx, game)
         if topic and not (game or chosen.digest) and not matches(topic, _entries(ctx, chosen)):
             chosen = next((other for other in ctx.games.values() if matches(topic, _entries(ctx, other))), chosen)
-        with reading("topic"):
-            entry = pick(topic, _entries(ctx, chosen), "skill or rule", "Plain /rules lists them.") if topic else None
+        entry = (
+            pick(topic, _entries(ctx, chosen), "skill or rule", "Plain /rules lists them.", option="topic")
+            if topic
+            else None
+        )
         await ctx.reply.private(_rules_card(ctx, chosen, entry))
 
     @control(LOOK_UP)
-    async def look_up(self, interaction: Interaction, game_id: str) -> None:
-        game = (ctx := await at_table(interaction)).games.find(game_id)
-        await ctx.reply.update(_rules_card(ctx, game, pick(entered(interaction)[0], _topics(ctx, game), "rule")))
+    async def look_up(self, ctx: Context, game_id: str) -> None:
+        game = ctx.games.find(game_id)
+        await ctx.reply.update(_rules_card(ctx, game, pick(entered(ctx.interaction)[0], _topics(ctx, game), "rule")))

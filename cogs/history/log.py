@@ -16,7 +16,6 @@ from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
 from cogs.ui.entries import entries, lead, summary
 from cogs.ui.text import bold, gms_changed, joined, marked, when
-from engine.errors import reading
 from engine.journal.actions import REVEALABLE, Line, Visibility
 from engine.text.names import pick
 from storage.aftermath import About
@@ -66,8 +65,9 @@ def _lines(line: Line, with_dice: bool) -> list[str]:
 
 async def _send_recap(ctx: Context, typed: str | None, character_id: int) -> None:
     found = await story.told_so_far(ctx)
-    with reading("session"):
-        await story.send_recap(ctx, pick(typed, found, "session") if typed else next(iter(found), None), character_id)
+    await story.send_recap(
+        ctx, pick(typed, found, "session", option="session") if typed else next(iter(found), None), character_id
+    )
 
 
 class Log(commands.Cog):
@@ -93,13 +93,12 @@ class Log(commands.Cog):
             await ctx.reply.private(await _page(ctx, character_id, 0))
 
     @control(TURN_PAGE)
-    async def turn_page(self, interaction: Interaction, character_id: int, page: int) -> None:
-        ctx = await at_table(interaction)
+    async def turn_page(self, ctx: Context, character_id: int, page: int) -> None:
         await ctx.reply.update(await _page(ctx, character_id, page))
 
     @control(SAVE_RECAP)
-    async def save_recap(self, interaction: Interaction, character_id: int) -> None:
-        await _send_recap(await at_table(interaction), None, character_id)
+    async def save_recap(self, ctx: Context, character_id: int) -> None:
+        await _send_recap(ctx, None, character_id)
 
     @draws(About.ACTION)
     async def draw(self, work: Work, action_id: int) -> Card:

@@ -100,7 +100,7 @@ async def _story_card(work: Work, title: str, session: Session | None, heading: 
         return Card(
             title, ["/note adds a line to the story, and /session end tells it." if heading else "Nothing happened."]
         )
-    lines = [*([marked("**{}, in {}**", heading, session.name)] if heading else []), *_in_short(recap)]
+    lines = [*([marked("**{} · {}**", heading, session.name)] if heading else []), *_in_short(recap)]
     footer = f"The recap has all of it{f': {counts}' if (counts := tally(recap)) else ''}."
     return Card(
         title,
@@ -153,8 +153,7 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
         )
 
     @control(SAVE_STORY)
-    async def save(self, interaction: Interaction, started_at: int, place: int) -> None:
-        ctx = await at_table(interaction)
+    async def save(self, ctx: Context, started_at: int, place: int) -> None:
         begun = [each for each in (await told_so_far(ctx))[:-1] if each.started_at <= started_at]
         same = (each for each in begun if (each.started_at, each.place) == (started_at, place))
         await send_recap(ctx, next(same, begun[0] if begun else None))

@@ -176,17 +176,16 @@ class Undo(commands.Cog):
         await _take_back(ctx, action_id)
 
     @control(UNDO)
-    async def undo_tapped(self, interaction: Interaction, action_id: int) -> None:
-        await _take_back(await at_table(interaction), action_id)
+    async def undo_tapped(self, ctx: Context, action_id: int) -> None:
+        await _take_back(ctx, action_id)
 
     @control(UNDO_TOGETHER)
-    async def undo_together(self, interaction: Interaction, action_id: int, through: int) -> None:
-        await _take_back(await at_table(interaction), action_id, through)
+    async def undo_together(self, ctx: Context, action_id: int, through: int) -> None:
+        await _take_back(ctx, action_id, through)
 
     @control(DELETE_MADE)
-    async def delete_made(self, interaction: Interaction, action_id: int) -> None:
+    async def delete_made(self, ctx: Context, action_id: int) -> None:
         """A deletion like any other, so that it can be undone in its turn."""
-        ctx = await at_table(interaction)
         async with ctx.write() as work:
             lines = await _permitted(ctx, work, action_id)
             made = await work.characters.by_ids([line.character_id or 0 for line in lines if _creates([line])])

@@ -10,7 +10,7 @@ from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Style, notice
 from cogs.ui.context import reply_to, saving
-from cogs.ui.controls import control
+from cogs.ui.controls import control_anywhere
 from cogs.ui.transfers import exporting
 from engine.characters.character import Character
 from engine.files import character_file
@@ -83,7 +83,7 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data, on 
         yes = Button("Erase my data", CONFIRM_FORGET(), Style.danger)
         await reply_to(interaction).private(notice(question, yes, Button("Keep it", CANCEL())))
 
-    @control(CONFIRM_FORGET)
+    @control_anywhere(CONFIRM_FORGET)
     async def confirm_forget(self, interaction: Interaction) -> None:
         async with saving(interaction) as store:
             await store.forget(interaction.user.id)

@@ -45,14 +45,13 @@ async def _set(ctx: Context, work: Work, party: Character, name: str, clock: Clo
     await work.record(Action(Kind.CLOCK, Visibility.PUBLIC if is_seen else Visibility.HIDDEN, changes=[change]))
 
 
-async def _tapped(interaction: Interaction, clock_id: int, change: int | None) -> None:
-    ctx = await as_gm(interaction, _INSTEAD)
+async def _tapped(ctx: Context, clock_id: int, change: int | None) -> None:
     async with ctx.write() as work:
         party = await work.characters.shared()
         if found := clocks.with_id(party, clock_id):
             await _set(ctx, work, party, found[0], None if change is None else clocks.moved(found[1], change))
     await board.refresh(
-        ctx, About.CLOCK, clock_id, private=bool(interaction.message and interaction.message.flags.ephemeral)
+        ctx, About.CLOCK, clock_id, private=bool(ctx.interaction.message and ctx.interaction.message.flags.ephemeral)
     )
 
 
@@ -108,10 +107,10 @@ class Clocks(commands.Cog):
             name, lines, [buttons], Tone.SECRET, "Players here can't see it. /clock with secret:False shows them."
         )
 
-    @control(TICK)
-    async def tick(self, interaction: Interaction, clock_id: int, change: int) -> None:
-        await _tapped(interaction, clock_id, change)
+    @control(TICK, not_for_players=_INSTEAD)
+    async def tick(self, ctx: Context, clock_id: int, change: int) -> None:
+        await _tapped(ctx, clock_id, change)
 
-    @control(REMOVE)
-    async def remove(self, interaction: Interaction, clock_id: int) -> None:
-        await _tapped(interaction, clock_id, None)
+    @control(REMOVE, not_for_players=_INSTEAD)
+    async def remove(self, ctx: Context, clock_id: int) -> None:
+        await _tapped(ctx, clock_id, None)

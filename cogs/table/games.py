@@ -20,7 +20,7 @@ from cogs.ui.files import fetch
 from cogs.ui.gate import Recent
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
-from engine.errors import Refusal, reading
+from engine.errors import Refusal
 from engine.games import starter_texts
 from engine.games.taught import teach, toml
 from engine.games.taught.review import Review, makes_characters_alike
@@ -122,9 +122,8 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
             card = Card(f"Replace {ctx.games[game.id].name}?", [*await _what_changes(ctx, game), *lines], [buttons])
         await ctx.reply.private(card)
 
-    @control(REPLACE)
-    async def replace(self, interaction: Interaction, digest: str, old_digest: str) -> None:
-        ctx = await as_gm(interaction, _INSTEAD)
+    @control(REPLACE, not_for_players=_INSTEAD)
+    async def replace(self, ctx: Context, digest: str, old_digest: str) -> None:
         text = self._offered.get((ctx.actor.table.id, digest), time.monotonic())
         if text is None or old_digest not in ctx.settings.taught.values():
             raise Refusal("That is out of date, so nothing was replaced. Send the file again with /game import.")
@@ -132,9 +131,8 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         await ctx.reply.update(notice(f"{game.name} is replaced."))
         await ctx.reply.public(notice(f"{ctx.actor.name} has changed the rules of {game.name}. /rules has them."))
 
-    @control(MAKE_DEFAULT)
-    async def make_default(self, interaction: Interaction, table_id: int, game_id: str) -> None:
-        ctx = await as_gm(interaction, _INSTEAD)
+    @control(MAKE_DEFAULT, not_for_players=_INSTEAD)
+    async def make_default(self, ctx: Context, table_id: int, game_id: str) -> None:
         async with ctx.write() as work:
             table = await work.tables.current()
             if table.id != table_id or game_id not in table.settings.games:
@@ -154,8 +152,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
             game: One of this table's, or a starter
         """
         ctx = await as_gm(interaction, _INSTEAD)
-        with reading("game"):
-            chosen = ctx.games.find(game, starters_too=True)
+        chosen = ctx.game(game, starters_too=True)
         if not chosen.digest:
             raise Refusal(f"{chosen.name} is built in, and has no file. /house list shows this table's changes to it.")
         async with ctx.read() as work:
@@ -191,8 +188,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
             game: One that came from a file or a starter
         """
         ctx = await as_gm(interaction, _INSTEAD)
-        with reading("game"):
-            chosen = ctx.games.find(game)
+        chosen = ctx.game(game)
         if not chosen.digest:
             raise Refusal(f"{chosen.name} is built in, so every table has it.")
         async with ctx.write() as work:

@@ -14,17 +14,12 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Tone, notice
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.text import bold, joined
-from engine.errors import Refusal, reading
+from engine.errors import Refusal
 from engine.rules.game import Game
 from engine.rules.house import ARMOUR, DIFFICULTY, SHIELD, SKILL, WEAPON, Rule
 from engine.text.names import Named, key, pick, search
 
 _INSTEAD = "/house list shows this table's house rules."
-
-
-def _game(ctx: Context, typed: str | None) -> Game[Any]:
-    with reading("game"):
-        return ctx.games.find(typed) if typed else ctx.settings.default_game
 
 
 def _rules(ctx: Context) -> dict[Named, tuple[Game[Any], Rule]]:
@@ -42,12 +37,12 @@ def _rules(ctx: Context) -> dict[Named, tuple[Game[Any], Rule]]:
 
 
 async def _suggest_listed(kinds: Sequence[str], ctx: Context, typed: str) -> Sequence[Named]:
-    housing = _game(ctx, suggest.filled(ctx, "game")).need_housing()
+    housing = ctx.game(suggest.filled(ctx, "game")).need_housing()
     return search(typed, [each for kind in kinds for each in housing.listed(kind)])
 
 
 async def _suggest_options(kind: str, ctx: Context, typed: str) -> Sequence[Named]:
-    return suggest.in_a_list(typed, _game(ctx, suggest.filled(ctx, "game")).need_housing().options(kind))
+    return suggest.in_a_list(typed, ctx.game(suggest.filled(ctx, "game")).need_housing().options(kind))
 
 
 async def suggest_rules(ctx: Context, typed: str) -> Sequence[Named]:
@@ -64,7 +59,7 @@ async def _rule(
     parry: int | None = None,
 ) -> None:
     ctx = await as_gm(interaction, _INSTEAD)
-    chosen = _game(ctx, game)
+    chosen = ctx.game(game)
     rule = chosen.need_housing().rule(kind, name, uses, amount, parry)
     async with ctx.write() as work:
         table = await work.tables.current()
@@ -163,8 +158,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
             name: Which
         """
         ctx = await as_gm(interaction, _INSTEAD)
-        with reading("name"):
-            game, rule = _rules(ctx)[pick(name, list(_rules(ctx)), "house rule", _INSTEAD)]
+        game, rule = _rules(ctx)[pick(name, list(_rules(ctx)), "house rule", _INSTEAD, option="name")]
         house = ctx.settings.added[game.id]
         for weapon in (each for each in house.of(WEAPON) if rule.kind == SKILL and rule.name in each.uses):
             raise Refusal(f"{weapon.name} uses {rule.name}. Remove that weapon, or give it another skill, first.")

@@ -14,7 +14,7 @@ from cogs.ui.context import Context, at_table, home_channel_id, is_gm
 from cogs.ui.controls import control, entered, picked_from
 from cogs.ui.text import Markup, bold, gms_changed, joined, marked, user_mention
 from engine import limits
-from engine.errors import Refusal, reading
+from engine.errors import Refusal
 from engine.games import starter_texts
 from engine.tables import GameMasters, Table, TableSettings
 from engine.text.names import Named, pick, search
@@ -42,9 +42,8 @@ _NO_BOTS = "A bot can't be a GM. Pick a person or a role."
 _MOST_SETTINGS = 2  # a message has five rows
 
 
-async def as_organiser(interaction: Interaction) -> Context:
-    ctx = await at_table(interaction)
-    if not (ctx.is_gm or interaction.permissions.manage_guild):
+def organiser(ctx: Context) -> Context:
+    if not (ctx.is_gm or ctx.interaction.permissions.manage_guild):
         raise Refusal("Only this table's GMs, and members with Manage Server, can do that. /help says what you can do.")
     return ctx
 
@@ -128,14 +127,13 @@ def _card(interaction: Interaction, table: Table) -> Card:
     return Card("Table set-up", lines, rows)
 
 
-async def _revise(interaction: Interaction, table_id: int, revise: Callable[[TableSettings], TableSettings]) -> None:
-    ctx = await as_organiser(interaction)
-    if ctx.actor.table.id != table_id:
+async def _revise(ctx: Context, table_id: int, revise: Callable[[TableSettings], TableSettings]) -> None:
+    if organiser(ctx).actor.table.id != table_id:
         raise Refusal("This channel has changed tables since that card. Send /setup again.")
     async with ctx.write() as work:
         before = await work.tables.current()
         after = await work.tables.save(before, revise(before.settings), starter_texts())
-    await ctx.reply.update(_card(interaction, after))
+    await ctx.reply.update(_card(ctx.interaction, after))
     await announce(ctx, before, after)
 
 
@@ -162,11 +160,10 @@ class Setup(commands.Cog):
             here: True makes this channel a table of its own. False returns it to the server's
             join: Add this channel to that channel's table
         """
-        ctx = await as_organiser(interaction)
+        ctx = organiser(await at_table(interaction))
         if isinstance(gm, discord.Member) and gm.bot:
             raise Refusal(_NO_BOTS)
-        with reading("game"):
-            chosen = ctx.games.find(game, starters_too=True) if game else None
+        chosen = ctx.game(game, starters_too=True) if game else None
         if join or here is False:  # reading the other table's games may take long, and must not hold the lock
             await interaction.client.store.place(Whereabouts(ctx.actor.table.guild_id, join.id if join else 0, 0))
         async with ctx.write() as work:
@@ -183,30 +180,30 @@ class Setup(commands.Cog):
         await announce(ctx, before, table)
 
     @control(SET_GMS)
-    async def set_gms(self, interaction: Interaction, table_id: int) -> None:
-        if any(user.get("bot") for user in picked_from(interaction, "users").values()):
+    async def set_gms(self, ctx: Context, table_id: int) -> None:
+        if any(user.get("bot") for user in picked_from(ctx.interaction, "users").values()):
             raise Refusal(_NO_BOTS)
-        picked, roles = list(map(int, entered(interaction))), picked_from(interaction, "roles")
+        picked, roles = list(map(int, entered(ctx.interaction))), picked_from(ctx.interaction, "roles")
         gms = GameMasters(
             users=tuple(each for each in picked if each not in roles),
             roles=tuple(each for each in picked if each in roles),
         )
-        await _revise(interaction, table_id, lambda settings: with_gms(settings, gms))
+        await _revise(ctx, table_id, lambda settings: with_gms(settings, gms))
 
     @control(SET_GAME)
-    async def set_game(self, interaction: Interaction, table_id: int) -> None:
+    async def set_game(self, ctx: Context, table_id: int) -> None:
         await _revise(
-            interaction,
+            ctx,
             table_id,
-            lambda settings: settings.playing(settings.games.find(entered(interaction)[0], starters_too=True)),
+            lambda settings: settings.playing(settings.games.find(entered(ctx.interaction)[0], starters_too=True)),
         )
 
     @control(SET_HOUSE_RULE)
-    async def set_house_rule(self, interaction: Interaction, table_id: int, game_id: str, key: str) -> None:
-        [setting] = (each for each in (await at_table(interaction)).games[game_id].settings if each.key == key)
-        choice = pick(entered(interaction)[0], setting.options, setting.name.lower())
-        await _revise(interaction, table_id, lambda settings: settings.with_house_rule(game_id, key, choice.id))
+    async def set_house_rule(self, ctx: Context, table_id: int, game_id: str, key: str) -> None:
+        [setting] = (each for each in (ctx).games[game_id].settings if each.key == key)
+        choice = pick(entered(ctx.interaction)[0], setting.options, setting.name.lower())
+        await _revise(ctx, table_id, lambda settings: settings.with_house_rule(game_id, key, choice.id))
 
     @control(SET_ENTRY)
-    async def set_entry(self, interaction: Interaction, table_id: int, allowed: int) -> None:
-        await _revise(interaction, table_id, lambda settings: settings.but(players_may_enter=bool(allowed)))
+    async def set_entry(self, ctx: Context, table_id: int, allowed: int) -> None:
+        await _revise(ctx, table_id, lambda settings: settings.but(players_may_enter=bool(allowed)))

@@ -13,7 +13,7 @@ from cogs.table.uploads import Uploads
 from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, notice
-from cogs.ui.context import Context, as_gm, is_gm, saving
+from cogs.ui.context import Context, as_gm, at_table, is_gm, saving
 from cogs.ui.controls import control
 from cogs.ui.transfers import exporting, turn
 from engine.characters.character import Status
@@ -145,7 +145,7 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
     @app_commands.command()
     async def erase(self, interaction: Interaction) -> None:
         """Erase this table's characters, NPCs, log and settings for good. It asks first."""
-        ctx = await setup.as_organiser(interaction)
+        ctx = setup.organiser(await at_table(interaction))
         question = (
             "Erase this table for good? Every character, NPC, roll and setting goes, and /undo can't bring them back. "
             "The GMs stay GMs, and can save it all first with /table export."
@@ -154,11 +154,10 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
         await ctx.reply.private(notice(question, yes, Button("Keep it", CANCEL())))
 
     @control(CONFIRM_ERASE)
-    async def confirm_erase(self, interaction: Interaction, table_id: int) -> None:
-        ctx = await setup.as_organiser(interaction)
-        if ctx.actor.table.id != table_id:
+    async def confirm_erase(self, ctx: Context, table_id: int) -> None:
+        if setup.organiser(ctx).actor.table.id != table_id:
             raise Refusal("That table is gone, or this channel has left it. Nothing was erased.")
-        async with saving(interaction) as store:
+        async with saving(ctx.interaction) as store:
             await store.erase_table(ctx.actor)
         await ctx.reply.update(notice("The table is erased."))
         await ctx.reply.public(notice(f"{ctx.actor.name} has erased this table. Its GMs and its channels stay."))

@@ -11,9 +11,9 @@ from discord.ext import commands
 
 from cogs.ui import rendering
 from cogs.ui.addresses import SHOW_WHOLE
-from cogs.ui.app import Interaction, serves
+from cogs.ui.app import serves
 from cogs.ui.cards import Card
-from cogs.ui.context import Context, at_table
+from cogs.ui.context import Context
 from cogs.ui.controls import control
 from cogs.ui.responder import DISCORD_FAILURES
 from engine.errors import Refusal, Remedy
@@ -135,8 +135,7 @@ async def _redraw(ctx: Context, posted: Posted) -> bool:
 
 class Board(commands.Cog):
     @control(SHOW_WHOLE)
-    async def show_whole(self, interaction: Interaction) -> None:
-        ctx = await at_table(interaction)
+    async def show_whole(self, ctx: Context) -> None:
         if (posted := await _tapped(ctx)) is None:
             raise Refusal("That card is out of date.", Remedy.READ_LOG)
         card = await draw(ctx, posted.subject, ctx.actor if posted.private else None)

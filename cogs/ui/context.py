@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import discord
 
@@ -12,9 +12,10 @@ from cogs.ui.responder import Responder
 from engine.characters.character import Character
 from engine.checks.groups import GroupCheck
 from engine.dice.rolls import Dice
-from engine.errors import Refusal
+from engine.errors import Refusal, reading
 from engine.games import Games
 from engine.journal.actions import Action
+from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.tables import TableSettings
 from engine.text.parsing import one_line
@@ -169,6 +170,19 @@ class Context:
             return action
         async with self.write() as work:
             return await work.record(action)
+
+    async def permitted(self, character_id: int) -> Character:
+        async with self.read() as work:
+            return await work.characters.permitted(character_id)
+
+    async def permitted_to_check(self, character_id: int) -> Character:
+        async with self.read() as work:
+            return await work.characters.permitted_to_check(character_id)
+
+    def game(self, typed: str | None, starters_too: bool = False) -> Game[Any]:
+        """The one in a command's game option, or else the table's."""
+        with reading("game"):
+            return self.games.find(typed, starters_too) if typed else self.settings.default_game
 
     def require_gm(self, instead: str) -> None:
         if not self.is_gm:

@@ -9,7 +9,7 @@ from cogs.ui.addresses import CANCEL, TAKE_REMEDY, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, notice
 from cogs.ui.context import caller_of, context_of, reply_to
-from cogs.ui.controls import control
+from cogs.ui.controls import control_anywhere
 from cogs.ui.remedies import WAYS
 from engine.errors import Remedy, Unclear
 from storage.queries.retries import Options, Retry
@@ -52,16 +52,16 @@ async def run_command(interaction: Interaction, name: str, options: Options) -> 
 
 
 class Questions(commands.Cog):
-    @control(RETRY)
+    @control_anywhere(RETRY)
     async def retry(self, interaction: Interaction, retry_id: int, choice: int) -> None:
         async with interaction.client.store.retries(await caller_of(interaction)) as retries:
             kept = await retries.take(retry_id)
         await run_command(interaction, kept.command, kept.choices[choice])
 
-    @control(TAKE_REMEDY)
+    @control_anywhere(TAKE_REMEDY)
     async def take_remedy(self, interaction: Interaction, remedy: str) -> None:
         await run_command(interaction, WAYS[Remedy(remedy)].command, {})
 
-    @control(CANCEL)
+    @control_anywhere(CANCEL)
     async def cancel(self, interaction: Interaction) -> None:
         await reply_to(interaction).update(notice("Nothing was changed."))

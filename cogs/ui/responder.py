@@ -47,6 +47,14 @@ class Shown(NamedTuple):
     edit: Editor  # through the interaction's token, which needs no permission but lasts only 15 minutes
 
 
+async def send_plainly(interaction: discord.Interaction[Any], message: Message, private: bool) -> None:
+    """discord.py's own way asks for the message back and parses it, which is a sixth of what a check costs."""
+    data = {"content": message["content"]} if "content" in message else {"embeds": [message["embed"].to_dict()]}
+    payload = {"type": 4, "data": {**data, "allowed_mentions": {"parse": []}, "flags": _EPHEMERAL * private}}
+    route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
+    await async_context.get().request(route, interaction._session, payload=payload)
+
+
 class Responder:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self._interaction = interaction
@@ -82,7 +90,7 @@ class Responder:
             if card.file:  # a first answer must finish uploading within the three seconds
                 await self._defer_now(in_public=not private)
             if self._state is _State.UNANSWERED and not card.subject and first.keys() <= {"content", "embed"}:
-                await self._answer(self._send_plainly(first, private))
+                await self._answer(send_plainly(self._interaction, first, private))
                 self.shown.append(Shown(0, None, private, self._interaction.edit_original_response))
             elif sent := await self._send_first(first, private):
                 self.shown.append(Shown(sent[0], card.subject, private, sent[1]))
@@ -121,14 +129,6 @@ class Responder:
             if self._state is not _State.UNANSWERED:
                 raise Refusal("I was too slow to open that form. Tap it again.")
             await self._answer(self._interaction.response.send_modal(rendering.modal(form, address, typed)))
-
-    async def _send_plainly(self, message: Message, private: bool) -> None:
-        """discord.py's own way asks for the message back and parses it, which is a sixth of what a check costs."""
-        interaction = self._interaction
-        data = {"content": message["content"]} if "content" in message else {"embeds": [message["embed"].to_dict()]}
-        payload = {"type": 4, "data": {**data, "allowed_mentions": {"parse": []}, "flags": _EPHEMERAL * private}}
-        route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
-        await async_context.get().request(route, interaction._session, payload=payload)
 
     async def _send_first(self, message: Message, private: bool) -> tuple[int, Editor] | None:
         interaction = self._interaction

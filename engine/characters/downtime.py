@@ -1,7 +1,6 @@
 """What game time does to a character."""
 
 from engine.characters.character import Character, require_alive
-from engine.errors import reading
 from engine.text.names import pick
 
 
@@ -10,6 +9,5 @@ def after(character: Character, minutes: int, train: str | None) -> Character:
     require_alive(character)
     game, sheet = character.game, character.sheet
     if train and game.training:
-        with reading("train"):
-            sheet = game.training.train(sheet, pick(train, character.traits, "skill"), minutes)
+        sheet = game.training.train(sheet, pick(train, character.traits, "skill", option="train"), minutes)
     return character.but(sheet=game.fights.rest(sheet, minutes) if game.fights else sheet)

@@ -55,8 +55,7 @@ def adding(
     name = read_name(typed, "An effect's name", limits.SKILL_NAME_LENGTH)
     if on and not modifier:
         raise Refusal("on says which skill a modifier is for. Give a modifier too, or leave it out.")
-    with reading("on"):
-        trait = pick(on, character.traits, "skill") if on else character.traits[0]
+    trait = pick(on, character.traits, "skill", option="on") if on else character.traits[0]
     character.game.checks.require_usable(typed_modifier(modifier))
     with reading("damage"):
         notation = str(read_amount(damage)) if damage else ""
@@ -69,8 +68,7 @@ def adding(
 
 
 def removing(character: Character, typed: str, by_gm: bool) -> Character:
-    with reading("name"):
-        name = pick(typed, listed(character), "effect", f"{character.name} has none like it.").name
+    name = pick(typed, listed(character), "effect", f"{character.name} has none like it.", option="name").name
     if not (by_gm or character.parts.effects[name].by_player):
         raise Refusal(f"{name} was not put there by you, so only a GM can change or remove it.")
     return character.with_parts(

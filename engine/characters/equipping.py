@@ -44,8 +44,7 @@ def equipped(character: Character, typed: str, by_gm: bool, may_take_anything: b
 
 def with_invented(character: Character, name: str, skill: str, damage: int) -> Character:
     gear = character.game.need_gear()
-    with reading("skill"):
-        chosen = pick(skill, gear.weapon_skills(character.sheet), "weapon skill").name
+    chosen = pick(skill, gear.weapon_skills(character.sheet), "weapon skill", option="skill").name
     return _swapped(character, gear.invent(character.sheet, name, chosen, damage))
 
 

@@ -11,7 +11,7 @@ from engine.characters.parts import ASK_ME, BEST_DEFENCE
 from engine.checks.reading import read_switches
 from engine.combat.harm import harm_between, tallied
 from engine.dice.rolls import Dice, typed_modifier
-from engine.errors import Refusal, Remedy, reading
+from engine.errors import Refusal, Remedy
 from engine.frozen import Frozen
 from engine.journal.actions import Action, Change, Happened, Kind, Rolled, Visibility
 from engine.journal.events import Harm, Struck
@@ -82,8 +82,7 @@ def weapon_of(character: Character, typed: str | None) -> Weapon:
     gear = character.game.need_gear()
     if typed is None:
         return gear.in_hand(character.sheet)
-    with reading("weapon"):
-        name = pick(typed, weapon_items(gear, character.sheet), "weapon").name
+    name = pick(typed, weapon_items(gear, character.sheet), "weapon", option="weapon").name
     return next(weapon for weapon in gear.weapons(character.sheet) if weapon.name == name)
 
 

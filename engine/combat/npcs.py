@@ -8,7 +8,7 @@ from engine.characters import bands, effects
 from engine.characters.character import Character, Origin, Status, character_name
 from engine.combat.attacks import weapon_of
 from engine.dice.rolls import Dice
-from engine.errors import Refusal, reading
+from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.rules.fighting import STRENGTHS, UNARMED
 from engine.rules.game import Game
@@ -38,8 +38,7 @@ def _nameless(table_id: int, game: Game[Any], sheet: Sheet) -> Character:
 
 
 def ready_made(table_id: int, game: Game[Any], strength: str | None) -> Character:
-    with reading("strength"):
-        level = pick(strength or "average", STRENGTHS, "strength", "It is weak, average, tough or boss.")
+    level = pick(strength or "average", STRENGTHS, "strength", "It is weak, average, tough or boss.", option="strength")
     return _nameless(table_id, game, game.need_fights().npc(game.blank, STRENGTHS.index(level)))
 
 

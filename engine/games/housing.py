@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from engine import limits
 from engine.dice.reading import looks_like_dice
-from engine.errors import Refusal, reading
+from engine.errors import Refusal
 from engine.rules.fighting import Armed, Weapon
 from engine.rules.house import DIFFICULTY, MOST, NO_HOUSE, SKILL, WEAPON, House, Housed, Housing, Rule, read_rule
 from engine.rules.screens import Topic
@@ -51,8 +51,7 @@ def weapon_rule(
     if was is None and (skill is None or damage is None):
         raise Refusal(f"{name} is a new weapon, so it needs both a skill and a damage.")
     was = was or Weapon(name=name, skill="", damage=0)
-    with reading("skill"):
-        chosen = pick(skill, list(dict.fromkeys(skills)), "weapon skill").name if skill else was.skill
+    chosen = pick(skill, list(dict.fromkeys(skills)), "weapon skill", option="skill").name if skill else was.skill
     return Rule(kind=WEAPON, name=name, uses=(chosen,), amount=was.damage if damage is None else damage)
 
 

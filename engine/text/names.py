@@ -72,16 +72,19 @@ def matches(typed: str, options: Sequence[N]) -> list[N]:
     return same or [option for option in options if any(name.startswith(wanted) for name in option.keys)]
 
 
-def pick(typed: str, options: Sequence[N], what: str, hint: str = "Pick one from the list as you type.") -> N:
+def pick(
+    typed: str, options: Sequence[N], what: str, hint: str = "Pick one from the list as you type.", option: str = ""
+) -> N:
+    """`option` is that of the command, for a question to fill in."""
     found = matches(typed, options)
     if len(found) == 1:
         return found[0]
     shown = quoted(without_details(typed))
     if found:
-        raise Unclear(f"{shown} fits more than one {what}. Which do you mean?", _offer(found[:10]))
+        raise Unclear(f"{shown} fits more than one {what}. Which do you mean?", _offer(found[:10]), option)
     if close := search(typed, options)[:_MOST_OFFERED]:
         which = "this" if len(close) == 1 else "one of these"
-        raise Unclear(f"I found no {what} called {shown}. Did you mean {which}?", _offer(close))
+        raise Unclear(f"I found no {what} called {shown}. Did you mean {which}?", _offer(close), option)
     raise Refusal(f"I found no {what} called {shown}. {hint}")
 
 

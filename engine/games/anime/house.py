@@ -45,8 +45,7 @@ class Housing:
         name = rule_name(name, self.listed(kind), taken)
         rule = Rule(kind=kind, name=name)
         if kind == SKILL:
-            with reading("attribute"):
-                rule = rule.but(uses=(pick(uses, book.ATTRIBUTES, "attribute").name,) if uses else ())
+            rule = rule.but(uses=(pick(uses, book.ATTRIBUTES, "attribute", option="attribute").name,) if uses else ())
         elif kind == WEAPON:
             rule = weapon_rule(
                 name,

@@ -81,7 +81,7 @@ async def test_an_evening_is_told_as_it_happened(table):
 
     await table.env.advance_time(24 * HOUR)
     await alex.use("dice", expression="d6")
-    assert "Session 2 begins\nPreviously, in The vault job" in (await gm.use("session start")).text
+    assert "Session 2 begins\nPreviously · The vault job" in (await gm.use("session start")).text
 
 
 async def test_six_quiet_hours_part_sessions_unless_a_gm_has_started_one(table):
