@@ -9,6 +9,7 @@ from PIL import Image
 
 from engine import limits
 from engine.characters import about
+from engine.games import starter_texts
 
 GUILDS = [number << 22 for number in range(1, 101)]
 PLAYERS = [(guild, guild + seat) for seat in range(1, 6) for guild in GUILDS]
@@ -26,6 +27,13 @@ SHEET: dict[str, Any] = {
         **dict.fromkeys(("intuition", "will", "chance", "awareness", "recovery", "toughness", "blade"), 8),
         "hit-points": 1_000_000,
     },
+}
+D20 = next(each for each in starter_texts().values() if 'id = "d20"' in each)
+D20_SHEET: dict[str, Any] = {
+    "game": "d20",
+    "name": "Mika",
+    "attributes": {"might": 3, "grace": 2, "mind": 1, "heart": 0},
+    "skills": {"stealth": 2, "melee": 2},
 }
 
 

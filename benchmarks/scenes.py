@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from benchmarks.payloads import Json
-from benchmarks.players import SHEET
+from benchmarks.players import D20, D20_SHEET, SHEET
 from benchmarks.tables import Table, address
 
 Scene = Callable[[Table, str], Awaitable[None]]
@@ -91,5 +91,12 @@ class Troupe:
         await table.use(table.gm, "session end", "The story")
 
 
-TROUPES = [Troupe(seat_from_files, "Touchy Stuff")]
+async def seat_in_a_game_from_a_file(table: Table) -> None:
+    """The d20 starter, with health enough for any evening. No two tables have the same text."""
+    text = D20.replace('"10 + might * 2"', "10000")
+    await table.use(table.gm, "game import", "ready", file=("game.toml", f"{text}# {table.gm}".encode()))
+    await seat_from_files(table, D20_SHEET)
+
+
+TROUPES = [Troupe(seat_from_files, "Touchy Stuff"), Troupe(seat_in_a_game_from_a_file, "Stealth")]
 """The tables of a benchmark take these in turn."""

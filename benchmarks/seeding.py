@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from sqlalchemy import insert, make_url, select
 
-from benchmarks.players import SHEET
+from benchmarks.players import D20_SHEET, SHEET
 from engine.characters.character import Character, Origin, Status
 from engine.checks import rolling
 from engine.files import character_file
-from engine.games import games_under
+from engine.games.taught import teach
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text.fields import read_json
 from storage.actor import Actor, new_id
@@ -23,20 +23,30 @@ from storage.schema import characters
 from storage.store import Store
 
 
-async def seed(address: str, players: Sequence[tuple[int, int]], rolls_each: int = 0) -> None:
-    """Gives each (server, user) a character. Their rolls are interleaved, as they would be after months of play."""
-    store, ids, faces = Store(Database(address)), itertools.count(1), random.Random(0)
-    imported = character_file.read(read_json(json.dumps(SHEET).encode()), games_under({}))
+async def seed(
+    address: str, players: Sequence[tuple[int, int]], rolls_each: int = 0, game_file: str = "", first_id: int = 1
+) -> None:
+    """Gives each (server, user) a character. Their rolls are interleaved, as they would be after months of play.
+
+    With the d20 starter as `game_file`, each table plays a version of its own.
+    """
+    store, ids, faces = Store(Database(address)), itertools.count(first_id), random.Random(0)
     await upgrade(store.database)
     seats = []
     for guild, users in itertools.groupby(sorted(players), key=lambda player: player[0]):
         table, _ = await store.place(Whereabouts(guild, guild, 0))
+        if game_file:
+            game = teach(text := f"{game_file}# {guild}")
+            async with store.write(Actor(next(ids), guild, "GM", guild, 0, table, is_gm=True)) as work:
+                table = await work.tables.save(table, table.settings.teaching(game), {game.digest: text})
+        document = json.dumps(D20_SHEET if game_file else SHEET).encode()
+        imported = character_file.read(read_json(document), table.settings.games)
         blank = Character(
             table_id=table.id,
             owner_id=0,
             name=imported.name,
             game=imported.game,
-            sheet=imported.sheet,
+            sheet=imported.sheet.settled(lambda sides: sides),
             origin=Origin.IMPORTED,
             active=True,
         )

@@ -12,7 +12,12 @@ from benchmarks.process import ROOT, Bot, Timing, load, running
 from benchmarks.seeding import seed
 from benchmarks.stand_in import Exchange, StandIn
 
-BOTS = {"floor": "benchmarks.floor_bot", "usual": "benchmarks.usual_bot", "ours": "bot"}
+BOTS = {
+    "floor": "benchmarks.floor_bot",
+    "tuned": "benchmarks.tuned_floor_bot",
+    "usual": "benchmarks.usual_bot",
+    "ours": "bot",
+}
 ROUNDS, CHECKS = 7, 3000
 LONG_RUN, READINGS = 100_000, 10
 
@@ -55,7 +60,8 @@ async def compare(bots: dict[str, tuple[StandIn, Bot]]) -> None:
         ours / usual for ours, usual in zip(figures["ours"], figures["usual"], strict=True)
     )
     print(f"ours / usual: rate {rate_ratio:.2f}, p99 {p99_ratio:.2f}, memory {memory_ratio:.2f}")
-    print(f"ours / floor: rate {figures['ours'][0] / figures['floor'][0]:.2f}")
+    for name in ("floor", "tuned"):
+        print(f"ours / {name}: rate {figures['ours'][0] / figures[name][0]:.2f}")
 
 
 async def main() -> None:
