@@ -61,6 +61,11 @@ class TableSettings(Frozen):
     def default_game(self) -> Game[Any]:
         return self.games[self.game]
 
+    def for_a_new_table(self, gm_id: int) -> "TableSettings":
+        """Games from files hold secrets, and they and added house rules are one table's alone."""
+        game = self.game if self.game in BUILT_IN else TableSettings().game
+        return self.but(gms=GameMasters(users=(gm_id,)), game=game, added={}, taught={}, from_files=())
+
     def house_rules(self, game: str) -> HouseRules:
         return self.house.get(game, {})
 

@@ -56,9 +56,7 @@ async def _move_channel(ctx: Context, work: Work, here: bool | None, join_id: in
     channel_id = home_channel_id(ctx.interaction)
     table = await work.tables.of_channel(join_id) if join_id else None
     if here:
-        table = await work.tables.own_table_for(
-            channel_id, ctx.settings.but(gms=GameMasters(users=(ctx.actor.user_id,)))
-        )
+        table = await work.tables.own_table_for(channel_id, ctx.settings.for_a_new_table(ctx.actor.user_id))
     if table is None or table.id != ctx.actor.table.id:
         await work.tables.seat_channel(channel_id, table)
     return await work.tables.of_channel(channel_id)

@@ -236,7 +236,7 @@ async def test_a_draft_outlives_a_new_version_unless_creation_has_changed(table)
 
 async def test_a_game_belongs_to_its_table(table):
     channel, gm = await table.other_table()
-    assert "Harbour" in (await gm.use("game list")).text
+    assert "Harbour" not in (await gm.use("game list")).text
     await teach(gm, "Hard = 2", "Hard = 9")
     assert "− 2 Hard" in (await check(table, "brawl hard")).text
     away = table.elsewhere(table.alex)

@@ -74,7 +74,7 @@ async def test_attribute_points_must_all_be_placed(table):
 
 
 async def test_lowering_an_attribute_leaves_no_skill_points_overspent(table):
-    await teach(table.gm, 'skill_points = "3"', 'skill_points = "nerve + 1"')
+    await teach(table.gm, 'skill_points = "3"', 'skill_points = "muscle + 1"')
     draft = await table.sam.tap(await table.sam.use("newchar", name="Ivo"), "Next")
     draft = await table.sam.tap(await table.sam.fill(draft, "Type them in", 2, 1, 0), "Back")
     draft = await table.sam.tap(await table.sam.pick(draft, "Swap", "Nerve", "Muscle"), "Next")
