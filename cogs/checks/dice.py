@@ -38,8 +38,12 @@ async def roll_dice(
     visibility: Visibility,
     note: str = "",
     kind: Kind = Kind.DICE,
+    keeps_note: bool = True,
 ) -> None:
-    """The roll is the character's if it takes a number from their sheet."""
+    """The roll is the character's if it takes a number from their sheet.
+
+    Someone else's note is shown and not kept, so that they can still erase it.
+    """
     ctx, caller = await table_if_any(interaction), await caller_of(interaction)
     who = character if request.names else None
     numbers = who.numbers if who else {}
@@ -49,7 +53,8 @@ async def roll_dice(
         if roll.outcome and (odds := await asyncio.to_thread(odds_of, expression, numbers, QUICK)):
             roll = roll.but(chance=odds.chance())
         rolls.append(Rolled.by(who, roll) if who else Rolled(None, roll))
-    action = Action(kind, visibility, rolls, note=", ".join(filter(None, (request.label, note))))
+    note = ", ".join(filter(None, (request.label, note)))
+    action = Action(kind, visibility, rolls, note=note if keeps_note else "")
     if ctx:
         await ctx.record(action)
     else:
@@ -58,9 +63,7 @@ async def roll_dice(
     if ctx and visibility is not Visibility.PUBLIC:
         await board.show(ctx, About.ACTION, interaction.id, private=True)
         return
-    card = results.result_card(
-        [results.Shown(who.name if who else caller.name, each.roll) for each in rolls], action.note
-    )
+    card = results.result_card([results.Shown(who.name if who else caller.name, each.roll) for each in rolls], note)
     title = f"{card.title} · Repeat" if kind is Kind.REPEAT else card.title
     card = replace(card, title=title, rows=[[Button("Roll again", ROLL_AGAIN(interaction.id))]])
     await reply_to(interaction).send(card, private=visibility is not Visibility.PUBLIC)
@@ -127,5 +130,5 @@ class FreeDice(commands.Cog):
                 theirs = (await work.characters.by_ids([first.character_id])).values()
             who = next(filter(ctx.actor.may_act_for, theirs), who)
         request = read_stored("; ".join(line.roll.what for line in lines if line.roll), who.numbers if who else None)
-        label = first.note if first.actor_id == interaction.user.id else ""  # another's words are theirs to erase
-        await roll_dice(interaction, request, who, first.visibility, label, Kind.REPEAT)
+        is_theirs = first.actor_id == interaction.user.id
+        await roll_dice(interaction, request, who, first.visibility, first.note, Kind.REPEAT, keeps_note=is_theirs)

@@ -106,7 +106,7 @@ async def test_dice_and_a_repeat_that_says_so(table):
         "*Read as: compare the total*"
     )
     again = await table.sam.tap(first, "Roll again")
-    assert again.text.startswith("Sam · 2d6 + 3 ≥ 11 · Repeat\nTotal 15 · Success")
+    assert again.text.startswith("Sam · 2d6 + 3 ≥ 11 · Repeat\n*“fire”*\nTotal 15 · Success")
     assert "a repeat" in (await table.alex.use("log")).text
 
 

@@ -132,7 +132,10 @@ async def test_a_question_can_be_answered_in_a_direct_message(table):
     assert "2d20kh1" in Reply(await user.click(asked.messages[0], label="2d20kh1 · advantage")).text
 
 
-async def test_a_label_is_repeated_only_for_whoever_wrote_it(table):
+async def test_a_label_is_kept_only_for_whoever_wrote_it(table):
     rolled = await table.alex.use("dice", expression="d6 # my words")
-    assert "my words" in (await table.alex.tap(rolled, "Roll again")).text
-    assert "my words" not in (await table.sam.tap(rolled, "Roll again")).text
+    for person in (table.alex, table.sam):
+        assert "my words" in (await person.tap(rolled, "Roll again")).text
+    assert [row.actor_name for row in await table.rows("SELECT actor_name FROM actions WHERE note != ''")] == [
+        "Alex"
+    ] * 2
