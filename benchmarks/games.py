@@ -1,4 +1,4 @@
-"""A check in a game from a file, beside one in a built-in game. Then memory, with 1,000 tables that each have a game."""
+"""A check in a game from a file, beside one in a built-in game. Then memory, with a game at each of 1,000 tables."""
 
 import asyncio
 from functools import partial
@@ -36,9 +36,7 @@ async def main() -> None:
                 for name, send in kinds.items():
                     rates[name].append((await load(discord, send, CHECKS, "% chance")).rate)
             built_in, from_a_file = (median(each[1:]) for each in rates.values())
-            print(
-                f"built in {built_in:.0f} a second, from a file {from_a_file:.0f}: it costs {built_in / from_a_file:.2f} times"
-            )
+            print(f"built in {built_in:.0f} a second, from a file {from_a_file:.0f}: cost {built_in / from_a_file:.2f}")
             print(f"with 100 games in play: {bot.megabytes:.0f} MB")
             for _ in range(3):
                 timing = await load(discord, partial(check, discord, IN_A_FILE, TAUGHT), CHECKS, "% chance")

@@ -1,15 +1,16 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager, nullcontext
 from pathlib import Path
 
-from sqlalchemy import URL, exc, make_url
+from sqlalchemy import URL, Table, exc, make_url
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from storage import postgres, sqlite
 from storage.errors import Unavailable, Unusable
+from storage.shortcut import Shortcut
 
 PATIENCE = 5.0
 """Seconds to wait for a lock or a connection, before telling the player that nothing was saved."""
@@ -46,7 +47,8 @@ class Database:
             self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
         # SQLite takes one writer at a time. Queueing here is fair; its own retries are not.
         self._turn: AbstractAsyncContextManager[object] = asyncio.Lock() if self.file else nullcontext()
-        self.glance = sqlite.Glance(self.file) if self.file else None
+        self.glance = Shortcut(self.file) if self.file else None
+        self._jotter = Shortcut(self.file) if self.file else None
         self._scrubbing: asyncio.Task[None] | None = None
 
     def reserved(self) -> AbstractContextManager[None]:
@@ -69,6 +71,14 @@ class Database:
             " set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)"
         )
         return self._transaction(self._writer, limits)
+
+    async def jot(self, rows: Mapping[Table, Sequence[Mapping[str, object]]]) -> bool:
+        """Commits these in one hop, if that is all it takes."""
+        if self._jotter is None:
+            return False
+        async with _reporting_outages(), asyncio.timeout(2 * PATIENCE) as waiting, self._turn:
+            waiting.reschedule(None)
+            return await asyncio.to_thread(self._jotter.insert, rows)
 
     @asynccontextmanager
     async def overhaul(self) -> AsyncIterator[AsyncConnection]:
@@ -117,8 +127,9 @@ class Database:
     async def close(self) -> None:
         if self._scrubbing:
             self._scrubbing.cancel()
-        if self.glance:
-            self.glance.close()
+        async with self._turn:
+            for each in filter(None, (self.glance, self._jotter)):
+                each.close()
         await self._reader.dispose()
         await self._writer.dispose()
 

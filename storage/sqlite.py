@@ -2,11 +2,11 @@
 
 import sqlite3
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, event
@@ -16,6 +16,11 @@ from storage.errors import Unusable
 
 _BRIEFLY = 0.1
 _FIRST_ROWS = 50
+PRAGMAS = (
+    "synchronous=FULL",
+    "secure_delete=ON",
+    "wal_autocheckpoint=5000",
+)  # a page is then copied once for many commits
 
 
 def engine(url: URL, patience: float, writes: bool, foreign_keys: bool = True) -> AsyncEngine:
@@ -33,7 +38,7 @@ def engine(url: URL, patience: float, writes: bool, foreign_keys: bool = True) -
     def configure(connection: Any, _: object) -> None:
         connection.isolation_level = None  # the driver's own transactions start too late, and lose updates
         cursor = connection.cursor()
-        for pragma in ("synchronous=FULL", f"foreign_keys={foreign_keys}", "secure_delete=ON"):
+        for pragma in (*PRAGMAS, f"foreign_keys={foreign_keys}"):
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
         connection.driver_connection.cursor = partial(_OneHopCursor, connection.driver_connection)
@@ -82,31 +87,6 @@ class _OneHopCursor:
     async def close(self) -> None:
         if self._rest:
             await self._connection._execute(self._rest.close)
-
-
-class Glance:
-    """One small indexed read, on the event loop itself. With a write-ahead log, no writer can hold it up."""
-
-    def __init__(self, file: Path) -> None:
-        self._file, self._connection = file, cast("sqlite3.Connection | None", None)
-
-    def rows(self, sql: str, parameters: Mapping[str, object]) -> list[Any] | None:
-        """None if it would have to wait, or fails. The usual way then waits, or says why."""
-        try:
-            if self._connection is None:
-                self._connection = sqlite3.connect(
-                    f"{self._file.as_uri()}?mode=rw", timeout=0, isolation_level=None, uri=True
-                )
-                self._connection.row_factory = sqlite3.Row
-            return self._connection.execute(sql, parameters).fetchall()
-        except sqlite3.Error:
-            self.close()
-            return None
-
-    def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-        self._connection = None
 
 
 def require_version() -> None:

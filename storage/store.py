@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Character
 from engine.errors import Refusal
-from engine.journal.actions import Action, Line
+from engine.journal.actions import Action, Line, Visibility
 from engine.tables import Table
 from storage.actor import Actor, Caller
 from storage.aftermath import Aftermath
@@ -20,7 +20,7 @@ from storage.errors import Unavailable
 from storage.queries import clearing, games, journal, privacy
 from storage.queries.asks import Asks
 from storage.queries.attacks import Attacks
-from storage.queries.cards import Cards
+from storage.queries.cards import Cards, Posted
 from storage.queries.characters import Characters
 from storage.queries.drafts import Drafts
 from storage.queries.exporting import Export, snapshot
@@ -31,7 +31,7 @@ from storage.queries.offers import Offers
 from storage.queries.retries import Retries
 from storage.queries.tables import Place, Tables, Whereabouts, find_places, glance_at_place, lock_server, open_server
 from storage.rows import character_from, settings_from
-from storage.schema import tables
+from storage.schema import actions, cards, lines, offers, tables
 
 _TABLE = select(tables.c.guild_id, tables.c.settings).where(tables.c.id == bindparam("id"))
 
@@ -100,11 +100,25 @@ class Store:
         async with self.database.read() as connection:
             return await games.text_of(connection, table_id, digest)
 
-    async def append(self, caller: Caller, action: Action) -> None:
+    async def append(self, caller: Caller, action: Action) -> Aftermath:
         """Commits rolls that change nothing, along with any others that are waiting."""
         assert not action.changes
+        rows, aftermath = journal.rows_of([(caller, action)]), Aftermath()
+        if (
+            action.visibility is Visibility.PUBLIC
+            and isinstance(caller, Actor)
+            and any(e.earns_xp for e in action.rolls)
+        ):
+            async with self.read(caller) as work:
+                rows[offers], aftermath = await work.offers.of_xp(action.rolls, caller.interaction_id), work.aftermath
         with _unless_erased():
-            await self._appends.submit((caller, action))
+            await self._appends.submit(rows)
+        return aftermath
+
+    async def remember(self, actor: Actor, posted: Sequence[Posted]) -> None:
+        """Cards in new messages, in the same way."""
+        with _unless_erased():
+            await self._appends.submit({cards: [each.row(actor.table.id) for each in posted]})
 
     @asynccontextmanager
     async def read(self, actor: Actor) -> AsyncIterator[Work]:
@@ -171,7 +185,13 @@ class Store:
         async with self.database.read() as connection:
             return await find_places(connection, wanted)
 
-    async def _append_all(self, entries: Sequence[tuple[Caller, Action]]) -> list[None]:
-        async with self.database.write() as connection:
-            await journal.append(connection, entries)
+    async def _append_all(self, entries: Sequence[journal.Rows]) -> list[None]:
+        found = (
+            (table, [row for each in entries for row in each.get(table, ())])
+            for table in (actions, lines, offers, cards)
+        )
+        rows = {table: its for table, its in found if its}
+        if not await self.database.jot(rows):
+            async with self.database.write() as connection:
+                await journal.add_rows(connection, rows)
         return [None] * len(entries)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from discord.ext import commands
 
 from cogs.ui import board, changes, results
-from cogs.ui.addresses import READ_SECRET, SPEND_XP
+from cogs.ui.addresses import SPEND_XP
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context
 from cogs.ui.controls import control
@@ -38,7 +38,7 @@ class Amending(commands.Cog):
         card = results.result_card(shown, lines[0].note)
         card = replace(card, title=f"{card.title} · to help {lines[-1].other_name}") if lines[-1].event else card
         is_veiled = any(each.roll.veil is not Veil.NOTHING for each in shown)
-        working = [Button("Working (GM)", READ_SECRET(action_id))] if is_veiled else []
+        working = [results.working_button(action_id)] if is_veiled else []
         return replace(card, rows=[[*await spend_buttons(work, lines[:1], named=False), *working]])
 
     @control(SPEND_XP)

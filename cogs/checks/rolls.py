@@ -8,10 +8,10 @@ from discord.ext import commands
 
 from cogs.checks import dice
 from cogs.ui import board, changes, pickers, results, suggest
-from cogs.ui.addresses import READ_SECRET, ROLL_FROM_SHEET
+from cogs.ui.addresses import ROLL_FROM_SHEET
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Tone
+from cogs.ui.cards import Tone
 from cogs.ui.context import Context, at_table, reply_to
 from cogs.ui.controls import control, entered
 from cogs.ui.options import Modifier
@@ -73,8 +73,10 @@ async def _publish(ctx: Context, rolls: Sequence[Rolled], note: str) -> None:
     if rolls[0].xp_cost:
         await board.show(ctx, About.CHECK, ctx.actor.interaction_id)
     else:
-        buttons = [Button("Working (GM)", READ_SECRET(ctx.actor.interaction_id))] if is_veiled else []
-        await ctx.reply.public(replace(results.result_card(results.for_table(action.rolls), note), rows=[buttons]))
+        card = results.result_card(results.for_table(action.rolls), note)
+        await ctx.reply.public(
+            replace(card, rows=[[results.working_button(ctx.actor.interaction_id)]]) if is_veiled else card
+        )
     if is_veiled and ctx.is_gm:
         await ctx.reply.private(results.result_card(results.for_gm(rolls), both_sides=True))
 

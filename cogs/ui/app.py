@@ -18,6 +18,8 @@ from storage.store import Store
 
 _SUGGESTIONS_PER_COMMAND = 10
 _LAST_WORDS = 1.5
+_UNHEARD = ("socket_event_type", "app_command_completion")
+_TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _TOKEN_SECONDS = 14 * 60
 
 F = TypeVar("F")
@@ -69,6 +71,11 @@ class App(commands.AutoShardedBot):
         self.in_flight: set[asyncio.Task[object]] = set()
         self.stopping = False
         self._card_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def dispatch(self, event: str, /, *arguments: Any, **more: Any) -> None:
+        """Each listener costs a task, and the one for interactions wants only taps."""
+        if event not in _UNHEARD and (event != "interaction" or arguments[0].type in _TAPS):
+            super().dispatch(event, *arguments, **more)
 
     async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:
         for name, method in inspect.getmembers(type(cog), lambda each: hasattr(each, "serves")):

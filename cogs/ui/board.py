@@ -94,7 +94,9 @@ async def remember(ctx: Context) -> None:
             app.recent_cards.put(shown.message_id, (shown, sender), now)
             if not earlier or earlier[0].subject != shown.subject:
                 new.append(Posted(shown.subject, ctx.actor.channel_id, shown.message_id, shown.private))
-    if new:
+    if new and not ctx.interaction.message:  # a tap may have put one in place of another
+        await app.store.remember(ctx.actor, new)
+    elif new:
         async with app.store.write(ctx.actor) as work:
             await work.cards.keep(new)
 

@@ -165,8 +165,8 @@ class Context:
     async def record(self, action: Action) -> Action:
         """Commits an action that depends on nothing stored."""
         if action.is_plain:
-            async with saving(self.interaction) as store:
-                await store.append(self.actor, action)
+            self.aftermath.add(await self.interaction.client.store.append(self.actor, action))
+            self.reply.saved = True
             return action
         async with self.write() as work:
             return await work.record(action)

@@ -68,6 +68,8 @@ async def _follow_up(ctx: Context) -> None:
     for part in _ANNOUNCED:
         if getattr(ctx.aftermath, part):
             await ctx.interaction.client.handlers["announcing", part](ctx)
+    if not (ctx.aftermath.stale or any(each.subject for each in ctx.reply.shown)):
+        return
     with suppress(Refusal):  # the table has just been erased, and its cards with it
         await board.remember(ctx)
         await board.redraw_stale(ctx)

@@ -53,6 +53,16 @@ def messages(card: Card, as_layout: bool = False) -> list[Message]:
     return [message, *(_message(card, page) for page in more)]
 
 
+def plain_message(card: Card) -> Message | None:
+    """As Discord's JSON, if it is only a few words. That is most replies, and far less work."""
+    if card.blocks or card.file or card.ping or card.subject or card.footer or any(card.rows):
+        return None
+    title, text = escape(card.title), "\n".join(map(escape, card.lines)).strip()
+    if 2 * len(title) > _TITLE_ROOM or 2 * len(text) > _CONTENT_ROOM:  # a letter may be two units
+        return None
+    return {"embeds": [{"title": title, "description": text, "color": card.tone.value}]} if title else {"content": text}
+
+
 def as_edit(message: Message) -> Message:
     """An edit keeps whatever it does not mention, so this mentions everything."""
     edit = {"content": None, "embed": None, "view": None, **message}

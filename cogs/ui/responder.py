@@ -49,8 +49,7 @@ class Shown(NamedTuple):
 
 async def send_plainly(interaction: discord.Interaction[Any], message: Message, private: bool) -> None:
     """discord.py's own way asks for the message back and parses it, which is a sixth of what a check costs."""
-    data = {"content": message["content"]} if "content" in message else {"embeds": [message["embed"].to_dict()]}
-    payload = {"type": 4, "data": {**data, "allowed_mentions": {"parse": []}, "flags": _EPHEMERAL * private}}
+    payload = {"type": 4, "data": {**message, "allowed_mentions": {"parse": []}, "flags": _EPHEMERAL * private}}
     route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
     await async_context.get().request(route, interaction._session, payload=payload)
 
@@ -83,16 +82,17 @@ class Responder:
         await self.send(card, private=False)
 
     async def send(self, card: Card, *, private: bool) -> None:
-        first, *more = rendering.messages(card)
         async with self._lock:
             if self.options_are_secret and not private and self._state is _State.UNANSWERED:
                 await self._send_first({"content": _ASIDE}, private=True)
+            if self._state is _State.UNANSWERED and (plain := rendering.plain_message(card)):
+                await self._answer(send_plainly(self._interaction, plain, private))
+                self.shown.append(Shown(0, None, private, self._interaction.edit_original_response))
+                return
+            first, *more = rendering.messages(card)
             if card.file:  # a first answer must finish uploading within the three seconds
                 await self._defer_now(in_public=not private)
-            if self._state is _State.UNANSWERED and not card.subject and first.keys() <= {"content", "embed"}:
-                await self._answer(send_plainly(self._interaction, first, private))
-                self.shown.append(Shown(0, None, private, self._interaction.edit_original_response))
-            elif sent := await self._send_first(first, private):
+            if sent := await self._send_first(first, private):
                 self.shown.append(Shown(sent[0], card.subject, private, sent[1]))
             await self._run_on(more, private)
 

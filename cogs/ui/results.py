@@ -103,6 +103,10 @@ def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False
     return Card(heading(shown), lines, tone=tone)
 
 
+def working_button(action_id: int) -> Button:
+    return Button("Working (GM)", READ_SECRET(action_id))
+
+
 def secret_card(lines: Sequence[Line]) -> Card:
     """A roll that the channel was not shown, as the journal's reader may see it now."""
     first, shown = lines[0], from_journal(lines)

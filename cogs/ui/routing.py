@@ -17,7 +17,7 @@ from engine.errors import Refusal, Unclear
 class Tree(app_commands.CommandTree[App]):
     async def _call(self, interaction: Interaction) -> None:
         """discord.py has hooks before and after a command, but none around one."""
-        _mend(interaction.data)
+        _mend(cast("dict[str, Any]", interaction.data).get("options", []))
         call = partial(super()._call, interaction)
 
         async def run() -> None:
@@ -41,9 +41,9 @@ class Tree(app_commands.CommandTree[App]):
 def _mend(data: Any) -> None:
     """Half of a surrogate pair can be typed, but neither stored nor sent."""
     for name, value in data.items() if isinstance(data, dict) else enumerate(data):
-        if isinstance(value, str) and not value.isascii():
+        if type(value) is str and not value.isascii():
             data[name] = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        elif isinstance(value, dict | list):
+        elif type(value) in (dict, list):
             _mend(value)
 
 
@@ -56,9 +56,8 @@ class Router(commands.Cog):
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
-        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
-            _mend(interaction.data)
-            await handle(interaction, partial(_tap, interaction))
+        _mend(interaction.data)
+        await handle(interaction, partial(_tap, interaction))
 
 
 async def _tap(interaction: Interaction) -> None:

@@ -14,6 +14,7 @@ _SPECIAL = re.compile(
     r"|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )",
     re.MULTILINE,
 )
+_ANY_MARK = re.compile(r"[\\*_~`|\[\]<:@.\n]|^[#>+-]")  # far quicker to look for, and most text has none
 _MASS_MENTION = re.compile(r"@(?=everyone|here)")
 
 
@@ -26,7 +27,10 @@ class Markup(str):
 def escape(text: object) -> Markup:
     if isinstance(text, Markup):
         return text
-    return Markup(_MASS_MENTION.sub("@\u200b", _SPECIAL.sub(r"\\\g<0>", str(text))))
+    plain = str(text)
+    if not _ANY_MARK.search(plain):
+        return Markup(plain)
+    return Markup(_MASS_MENTION.sub("@\u200b", _SPECIAL.sub(r"\\\g<0>", plain)))
 
 
 def marked(template: str, *values: object) -> Markup:

@@ -174,6 +174,8 @@ class Character:
 
     def planning(self, plan: Plan) -> Plan:
         """With all that the character itself brings to it."""
+        if not (self.parts.effects or self.parts.help):
+            return plan
         helpers = (Modifier(amount=amount, name="help") for amount in self.parts.help.values())
         return replace(plan, modifiers=(*plan.modifiers, *self.modifiers([plan.trait.name]), *helpers))
 
@@ -210,7 +212,7 @@ def require_able(character: Character, by_gm: bool, doing: str) -> None:
     require_alive(character)
     if character.parts.is_stand_in:
         raise Refusal(f"{character.name} has no sheet, and so can't {doing}.")
-    if character.is_down and not by_gm:
+    if not by_gm and character.is_down:
         raise Refusal(f"{character.name} is down, and can't {doing} until healed, unless a GM does it for them.")
 
 

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engine.text.wording import number
@@ -139,14 +139,23 @@ class Labelled:
 Node = int | Pool | Tally | Count | Name | Operation | Prefixed | Call | Bracketed | Labelled
 
 
-def children(node: Node) -> Iterator[Node]:
-    for part in fields(node) if is_dataclass(node) else ():
-        value = getattr(node, part.name)
-        yield from (
-            each
-            for each in (value if isinstance(value, tuple) else (value,))
-            if is_dataclass(each) and not isinstance(each, Faces)
-        )  # type: ignore[misc]
+def children(node: Node) -> list[Node]:
+    """Less plain numbers."""
+    parts: tuple[Node | Die, ...] = ()
+    match node:
+        case Operation():
+            parts = node.left, node.right
+        case Call():
+            parts = node.arguments
+        case Pool():
+            parts = node.count, node.sides
+        case Tally():
+            parts = (node.pool,)
+        case Count():
+            parts = node.inner, node.value
+        case Prefixed() | Bracketed() | Labelled():
+            parts = (node.inner,)
+    return [each for each in parts if not isinstance(each, int | Die)]
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -161,7 +170,7 @@ def names_in(node: Node) -> set[str]:
 
 
 def has_dice(node: Node) -> bool:
-    return any(isinstance(each, Pool) for each in walk(node))
+    return isinstance(node, Pool) or any(map(has_dice, children(node)))
 
 
 def is_comparison(node: Node) -> bool:

@@ -9,7 +9,7 @@ from engine.dice.meaning import Sized
 from engine.dice.reading import read_back
 from engine.dice.rolling import Fallen, Roller
 from engine.dice.rolls import Roll
-from engine.dice.tree import Count, Die, Faces, Name, Node, Operation, Pool, Tally, is_comparison, walk
+from engine.dice.tree import Count, Die, Faces, Name, Node, Operation, Pool, Tally, children, is_comparison, walk
 from engine.errors import Refusal
 from engine.text.wording import number
 
@@ -39,7 +39,7 @@ def with_dice(node: Any, roller: Roller, most: int, instead: Callable[[Any], str
         return text
     if isinstance(node, Pool | Tally):
         pool = node.pool if isinstance(node, Tally) else node
-        sized = replace(pool, count=shown(pool.count), sides=shown(pool.sides))
+        sized = replace(pool, count=shown(pool.count), sides=shown(pool.sides)) if children(pool) else pool
         text = str(replace(node, pool=sized) if isinstance(node, Tally) else sized)
         return f"{text} ({faces_of(*roller.pools[id(pool)], most)})" if id(pool) in roller.pools else text
     if isinstance(node, tuple):

@@ -123,10 +123,10 @@ class Rolled:
 
     @property
     def has_consequences(self) -> bool:
-        """If it is made in the open."""
+        """If it is made in the open. An offer of XP rests on nothing stored, and so is none."""
         if (who := self.character) is None:
             return False
-        return bool(who.is_npc or who.parts.may_lapse or self.earns_offer or self.earns_xp or self.xp_cost)
+        return bool(who.is_npc or who.parts.may_lapse or self.earns_offer or self.xp_cost)
 
 
 @dataclass(frozen=True)

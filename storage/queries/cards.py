@@ -17,6 +17,15 @@ class Posted(NamedTuple):
     private: bool
     behind: bool = False  # Discord would not take its last drawing
 
+    def row(self, table_id: int) -> dict[str, object]:
+        where = {"id": self.message_id, "table_id": table_id, "channel_id": self.channel_id}
+        return where | {
+            "kind": self.subject.kind.value,
+            "subject_id": self.subject.id,
+            "private": self.private,
+            "behind": self.behind,
+        }
+
 
 class Cards(Queries):
     async def _where(self, condition: ColumnElement[bool]) -> list[Posted]:
@@ -37,6 +46,4 @@ class Cards(Queries):
 
     async def keep(self, posted: Collection[Posted]) -> None:
         await self._execute(delete(cards).where(cards.c.id.in_([each.message_id for each in posted])))
-        for (kind, subject_id), channel_id, message_id, private, behind in posted:
-            row = {"id": message_id, "table_id": self._table_id, "channel_id": channel_id, "subject_id": subject_id}
-            await self._execute(insert(cards).values(**row, kind=kind, private=private, behind=behind))
+        await self._execute(insert(cards), [each.row(self._table_id) for each in posted])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import Table, insert, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -20,7 +20,7 @@ from storage.queries.staleness import Staleness
 from storage.rows import snapshot
 from storage.schema import actions, lines, reveals
 
-_ADD_ACTIONS, _ADD_LINES = insert(actions), insert(lines)
+Rows = dict[Table, list[dict[str, object]]]
 
 
 class Journal(Queries):
@@ -106,16 +106,32 @@ class Journal(Queries):
         for character in found.values():
             await characters.introduce(character)
         await self._beside(Offers).make(
-            Rolled(found.get(line.character_id or 0), line.roll)
-            for line in secrets
-            if line.roll and not line.revealed_anywhere
+            [
+                Rolled(found.get(line.character_id or 0), line.roll)
+                for line in secrets
+                if line.roll and not line.revealed_anywhere
+            ]
         )
         for line in secrets:
             self._outdates(*((About.ASK, line.ask_id) if line.ask_id else (About.ACTION, line.action_id)))
 
 
 async def append(connection: AsyncConnection, entries: Sequence[tuple[Caller, Action]]) -> None:
-    action_rows, line_rows = [], []
+    await add_rows(connection, rows_of(entries))
+
+
+async def add_rows(connection: AsyncConnection, rows: Rows) -> None:
+    try:
+        for table, its in rows.items():
+            await connection.execute(insert(table), its)
+    except IntegrityError as error:
+        if "unique" in str(error.orig).lower():
+            raise AlreadyDone from None
+        raise
+
+
+def rows_of(entries: Sequence[tuple[Caller, Action]]) -> Rows:
+    action_rows, line_rows = list[dict[str, object]](), list[dict[str, object]]()
     for caller, action in entries:
         table_id = caller.table.id if isinstance(caller, Actor) else None
         action_rows.append(
@@ -137,13 +153,7 @@ async def append(connection: AsyncConnection, entries: Sequence[tuple[Caller, Ac
             }
         )
         line_rows += _line_rows(action.id or caller.interaction_id, table_id, action)
-    try:
-        await connection.execute(_ADD_ACTIONS, action_rows)
-    except IntegrityError as error:
-        if "unique" in str(error.orig).lower():
-            raise AlreadyDone from None
-        raise
-    await connection.execute(_ADD_LINES, line_rows)
+    return {actions: action_rows, lines: line_rows}
 
 
 def _line_rows(action_id: int, table_id: int | None, action: Action) -> list[dict[str, object]]:

@@ -1,16 +1,18 @@
 """Gains from lucky rolls that wait for a GM. A skill has at most one open."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select
 
 from engine import limits
 from engine.errors import Refusal
 from engine.journal.actions import Rolled
-from storage.actor import Queries
+from storage.actor import Queries, new_id
 from storage.aftermath import About, Offer
 from storage.schema import characters, offers
+
+_XP_WAITING = select(func.count()).where(offers.c.character_id == bindparam("id"), offers.c.skill.is_(None))
 
 
 class Waiting(NamedTuple):
@@ -21,7 +23,7 @@ class Waiting(NamedTuple):
 
 
 class Offers(Queries):
-    async def make(self, rolls: Iterable[Rolled], action_id: int | None = None, announced: bool = True) -> None:
+    async def make(self, rolls: Sequence[Rolled], action_id: int | None = None, announced: bool = True) -> None:
         """An offer for each of these public rolls that earns one: the open one, if there is one."""
         for rolled in rolls:
             if rolled.character and rolled.earns_offer:
@@ -30,16 +32,20 @@ class Offers(Queries):
                 offer_id = offer_id or await self._add(insert(offers).values(row))
                 if announced:
                     self._aftermath.offers.append(Offer(offer_id, rolled.character, rolled.skill, rolled.roll.critical))
-            elif rolled.character and (luck := rolled.earns_xp):
-                offer_id = await self._offer_xp(rolled.character.id, action_id)
-                if announced:
-                    self._aftermath.offers.append(Offer(offer_id, rolled.character, None, luck))
+        if rows := await self.of_xp(rolls, action_id, announced):
+            await self._execute(insert(offers), rows)
 
-    async def _offer_xp(self, character_id: int, action_id: int | None) -> int | None:
-        waiting = select(func.count()).select_from(offers).filter_by(character_id=character_id, skill=None)
-        if (await self._execute(waiting)).scalar_one() >= limits.XP_OFFERS:
-            return None
-        return await self._add(insert(offers).values(character_id=character_id, action_id=action_id))
+    async def of_xp(
+        self, rolls: Sequence[Rolled], action_id: int | None, announced: bool = True
+    ) -> list[dict[str, object]]:
+        """Rows that are yet to be stored."""
+        rows: list[dict[str, object]] = []
+        for who, luck in ((each.character, each.earns_xp) for each in rolls if each.character and each.earns_xp):
+            waiting = (await self._execute(_XP_WAITING, {"id": who.id})).scalar_one()
+            offer_id = new_id() if waiting < limits.XP_OFFERS else None
+            rows += [{"id": offer_id, "character_id": who.id, "action_id": action_id}] if offer_id else []
+            self._aftermath.offers += [Offer(offer_id, who, None, luck)] if announced else []
+        return rows
 
     async def waiting(self) -> list[Waiting]:
         found = select(*offers.c[Waiting._fields]).join(characters).where(characters.c.table_id == self._table_id)

@@ -1,19 +1,16 @@
 """Which table a channel belongs to, and changing tables."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import (
     BigInteger,
-    ColumnElement,
-    Select,
     bindparam,
     delete,
     insert,
     literal,
-    literal_column,
     select,
     union_all,
     update,
@@ -28,29 +25,33 @@ from storage.actor import Queries
 from storage.queries import limbo
 from storage.queries.games import keep_files, with_games
 from storage.rows import table_from, table_of
-from storage.schema import blows, channels, characters, fights, game_files, lines, servers, tables
-from storage.sqlite import Glance
+from storage.schema import blows, channels, characters, fights, lines, servers, tables
+from storage.shortcut import Shortcut
 
 _OWN_TABLE = 0
 
 
-def _places(is_among: Callable[[ColumnElement[int], str], ColumnElement[bool]]) -> Select[*tuple[Any, ...]]:
-    own = literal_column(str(_OWN_TABLE), BigInteger)
-    found = union_all(
-        select(tables, own.label("channel_id")).where(
-            is_among(tables.c.guild_id, "guilds"), tables.c.home_channel_id == own
-        ),
-        select(tables, channels.c.id).join(channels).where(is_among(channels.c.id, "channels")),
-    ).subquery()
-    theirs = (characters.c.table_id == found.c.id) & is_among(characters.c.owner_id, "users") & characters.c.active
-    columns = found.c.id.label("place_id"), *found.c["guild_id", "home_channel_id", "settings", "channel_id"]
-    return select(*columns, characters).outerjoin(characters, theirs)
-
-
-_PLACES = _places(lambda column, name: column.in_(bindparam(name, expanding=True)))
-_ONE_PLACE = str(
-    _places(lambda column, name: column == bindparam(name)).compile(dialect=sqlite.dialect(paramstyle="named"))
+_TABLES = union_all(
+    select(tables, literal(_OWN_TABLE, BigInteger).label("channel_id")).where(
+        tables.c.guild_id.in_(bindparam("guilds", expanding=True)), tables.c.home_channel_id == _OWN_TABLE
+    ),
+    select(tables, channels.c.id).join(channels).where(channels.c.id.in_(bindparam("channels", expanding=True))),
+).subquery()
+_PLACES = select(
+    _TABLES.c.id.label("place_id"), *_TABLES.c["guild_id", "home_channel_id", "settings", "channel_id"], characters
+).outerjoin(
+    characters,
+    (characters.c.table_id == _TABLES.c.id)
+    & characters.c.owner_id.in_(bindparam("users", expanding=True))
+    & characters.c.active,
 )
+_ONE_PLACE = f"""
+    SELECT tables.id AS place_id, guild_id, home_channel_id, settings, characters.*
+    FROM tables LEFT JOIN characters ON table_id = tables.id AND owner_id = :user AND active
+    WHERE guild_id = :guild AND tables.id = coalesce(
+        (SELECT table_id FROM channels WHERE id = :channel),
+        (SELECT id FROM tables WHERE guild_id = :guild AND home_channel_id = {_OWN_TABLE})
+    )"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,27 +73,21 @@ async def find_places(connection: AsyncConnection, wanted: Sequence[Whereabouts]
         "channels": list({each.channel_id for each in wanted}),
         "users": list({each.user_id for each in wanted}),
     }
-    return _placed(wanted, (await connection.execute(_PLACES, ids)).mappings().all())
-
-
-def glance_at_place(glance: Glance, of: Whereabouts) -> Place | None:
-    rows = glance.rows(_ONE_PLACE, {"guilds": of.guild_id, "channels": of.channel_id, "users": of.user_id})
-    return _placed([of], rows)[0] if rows else None
-
-
-def _placed(wanted: Sequence[Whereabouts], rows: Sequence[Mapping[Any, Any]]) -> list[Place | None]:
+    rows = (await connection.execute(_PLACES, ids)).mappings().all()
     found = {(row["guild_id"], row["channel_id"]): row for row in rows}
     active = {(row["place_id"], row["owner_id"]): row for row in rows}
-    seats = (found.get((of.guild_id, of.channel_id)) or found.get((of.guild_id, _OWN_TABLE)) for of in wanted)
-    return [
-        (
-            table_of(row["place_id"], row["guild_id"], row["home_channel_id"], row["settings"]),
-            active.get((row["place_id"], of.user_id)),
-        )
-        if row
-        else None
-        for of, row in zip(wanted, seats, strict=True)
-    ]
+    seats = ((of, found.get((of.guild_id, of.channel_id)) or found.get((of.guild_id, _OWN_TABLE))) for of in wanted)
+    return [(_table_in(row), active.get((row["place_id"], of.user_id))) if row else None for of, row in seats]
+
+
+def glance_at_place(glance: Shortcut, of: Whereabouts) -> Place | None:
+    for row in glance.rows(_ONE_PLACE, {"guild": of.guild_id, "channel": of.channel_id, "user": of.user_id}) or ():
+        return _table_in(row), row if row["id"] else None
+    return None
+
+
+def _table_in(row: Mapping[Any, Any]) -> Table:
+    return table_of(row["place_id"], row["guild_id"], row["home_channel_id"], row["settings"])
 
 
 async def open_server(connection: AsyncConnection, guild_id: int, has_bot: bool) -> None:
@@ -144,13 +139,7 @@ class Tables(Queries):
         home = {"guild_id": self._actor.table.guild_id, "home_channel_id": channel_id}
         row = (await self._execute(select(tables).filter_by(**home))).first()
         adding = insert(tables).values(**home, settings=settings.model_dump_json()).returning(tables)
-        table = table_from(row or (await self._execute(adding)).one())
-        if row is None and settings.taught:
-            files = select(literal(table.id, BigInteger), *game_files.c["digest", "text"]).filter_by(
-                table_id=self._table_id
-            )
-            await self._execute(insert(game_files).from_select(list(game_files.c), files))
-        return table
+        return table_from(row or (await self._execute(adding)).one())
 
     async def seat_channel(self, channel_id: int, table: Table | None) -> None:
         """Moves a channel from the actor's table to this one, or to the server's own."""

@@ -20,7 +20,9 @@ async def call(discord):
 
 async def test_a_first_answer_names_its_message_which_only_view_channel_lets_the_bot_edit(discord, call):
     token = (await discord.send("help", {}, GUILD, 1)).payload["token"]
-    _, answer = await call("POST", f"interactions/1/{token}/callback", type=4, data={"content": "first"})
+    _, answer = await call(
+        "POST", f"interactions/1/{token}/callback?with_response=1", type=4, data={"content": "first"}
+    )
     message_id = int(answer["interaction"]["response_message_id"])
     assert (await call("PATCH", f"channels/{GUILD}/messages/{message_id}", content="second"))[0] == 200
 
@@ -36,7 +38,9 @@ async def test_a_late_first_answer_is_refused_and_so_is_all_that_follows(discord
     exchange = await discord.send("help", {}, GUILD, 1)
     exchange.sent_at -= 3.1
     token = exchange.payload["token"]
-    assert (await call("POST", f"interactions/1/{token}/callback", type=4, data={"content": "late"}))[0] == 404
+    assert (await call("POST", f"interactions/1/{token}/callback?with_response=1", type=4, data={"content": "late"}))[
+        0
+    ] == 404
     assert (await call("POST", f"webhooks/42/{token}", content="later"))[0] == 404
     assert discord.messages == {}
 

@@ -86,7 +86,7 @@ async def test_a_repeated_interaction_counts_once_and_spoils_no_other_roll_in_it
     outcomes = await asyncio.gather(
         *(store.append(each, A_ROLL) for each in [*callers, callers[3]]), return_exceptions=True
     )
-    assert [type(outcome) for outcome in outcomes if outcome] == [AlreadyDone]
+    assert [type(outcome) for outcome in outcomes if isinstance(outcome, Exception)] == [AlreadyDone]
     assert await wounds_and_lines(stores[1]) == ([], 30)
 
 

@@ -37,8 +37,9 @@ def npc(blank: AnimeSheet, strength: int) -> AnimeSheet:
 
 
 def health(sheet: AnimeSheet) -> Health:
-    state = HealthState.DOWN if not sheet.hp else HealthState.HURT if sheet.wounds else HealthState.UNHURT
-    return Health(state, f"HP {sheet.hp}/{sheet.max_hp}", Reading(name="HP", value=sheet.hp, most=sheet.max_hp))
+    hp, most = sheet.hp, sheet.max_hp
+    state = HealthState.DOWN if not hp else HealthState.HURT if sheet.wounds else HealthState.UNHURT
+    return Health(state, f"HP {hp}/{most}", Reading(name="HP", value=hp, most=most))
 
 
 def _roll(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:

@@ -69,7 +69,9 @@ class AnimeSheet(Housed):
 
     @property
     def write_ins(self) -> list[Trait]:
-        return [Trait(name, "a write-in skill") for name in self.skills if name not in self.rules.skills]
+        listed = self.rules.skills
+        names = () if self.skills.keys() <= listed.keys() else self.skills
+        return [Trait(name, "a write-in skill") for name in names if name not in listed]
 
     @property
     def traits(self) -> Sequence[Trait]:

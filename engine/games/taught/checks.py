@@ -1,7 +1,7 @@
 """A check by a file's [roll] and [[outcomes]]."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from engine.dice.odds import Odds, odds_after
@@ -86,7 +86,7 @@ class Checks:
             **{each.name: int(each.name in switches) for each in book.switches},
         }
 
-    def _key(self, *sides: dict[str, int]) -> _Key:
+    def _key(self, *sides: Mapping[str, int]) -> _Key:
         return self.book.digest, *(tuple(map(numbers.get, self.book.inputs)) for numbers in sides)
 
     def homework(self, sides: Sequence[tuple[TaughtSheet, Plan]]) -> Callable[[], None] | None:
@@ -176,7 +176,7 @@ class Checks:
 
     def throw(self, sheet: TaughtSheet, plan: Plan, dice: Dice) -> Roll:
         roll, working = self.rolled(sheet, plan, dice)
-        known = _known.get(self._key(dict(working.roller.numbers)))
+        known = _known.get(self._key(working.roller.numbers))
         return self.sorted_into_a_band(roll.but(chance=known[0]) if known else roll, working)
 
     def judge(self, roll: Roll) -> Roll:

@@ -72,6 +72,7 @@ class Stats(dict[str, Stat]):
         except CycleError as error:
             loop = error.args[1][::-1]
             raise Refusal(f"{by_name[loop[0]].kind}, {loop[0]}: it rests on itself: {' → '.join(loop[:9])}.") from None
+        self._places = {name: place for place, name in enumerate(self)}
         health = [name for name, each in file.counters.items() if each.health]
         if len(health) > 1:
             raise Refusal(
@@ -100,9 +101,7 @@ class Stats(dict[str, Stat]):
             if (name := waiting.pop()) not in found:
                 found.add(name)
                 waiting += self._uses[name]
-        return (
-            [self[name] for name in found] if len(found) < 2 else [each for each in self.values() if each.name in found]
-        )
+        return [self[name] for name in sorted(found, key=self._places.__getitem__)]
 
     @staticmethod
     def steps(stats: Iterable[Stat]) -> int:

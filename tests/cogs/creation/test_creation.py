@@ -1,7 +1,7 @@
 import pytest
 
 from engine.games import BUILT_IN
-from storage.rows import settings_from
+from storage.rows import settings_from, table_of
 from tests import coin_game
 from tests.samples import MIKA, upload
 
@@ -193,8 +193,9 @@ async def test_a_gm_can_keep_free_entry_and_import_to_gms(table):
 
 async def test_a_third_game_plays_with_no_change_to_any_cog(table, monkeypatch, request):
     monkeypatch.setitem(BUILT_IN, "coins", lambda *house: coin_game.GAME)
-    settings_from.cache_clear()
-    request.addfinalizer(settings_from.cache_clear)
+    for memo in (settings_from, table_of):
+        memo.cache_clear()
+        request.addfinalizer(memo.cache_clear)
     alex = table.alex
     table.dice.load(4, 1)
     await alex.tap(await alex.fill(await alex.use("newchar", name="Pip", game="coins"), "Split", 3), "Finish")
