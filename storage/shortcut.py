@@ -9,7 +9,7 @@ from sqlalchemy import Table
 
 from storage.sqlite import PRAGMAS
 
-_ROWS_AT_ONCE = 25
+_ROWS_AT_ONCE = 10  # each number of rows is a statement that SQLite keeps
 
 
 class Shortcut:

@@ -66,6 +66,8 @@ class Sized:
             raise Refusal(TOO_MANY_DICE)
         if isinstance(self.sides, int) and not 1 <= self.sides <= MOST_SIDES:
             raise Refusal(f"A die can have 1 to {MOST_SIDES:,} sides.")
+        if not (self.pool.reroll or self.pool.burst):
+            return
         # Whether a face matches changes only at the numbers that are named, so only those need trying.
         named = {each.value + step for each in (self.pool.reroll, self.bursting) if each for step in (-1, 0, 1)}
         tried = (
@@ -77,7 +79,7 @@ class Sized:
         if all(map(self.bursts, final)):
             raise Refusal(f"Every face of {self.pool} would be rolled again, for ever.")
 
-    @cached_property
+    @property
     def faces(self) -> Sequence[int]:
         if isinstance(self.sides, Die):
             return range(-1, 2) if self.sides is Die.FATE else _TENS_AND_UNITS

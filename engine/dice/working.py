@@ -34,9 +34,9 @@ def working(roll: Roll, most_faces: int) -> str:
 
 def with_dice(node: Any, roller: Roller, most: int, instead: Callable[[Any], str | None]) -> Any:
     """The tree with its pools swapped for text that shows how they fell, and other parts for what `instead` gives."""
-    shown = partial(with_dice, roller=roller, most=most, instead=instead)
     if (text := instead(node)) is not None:
         return text
+    shown = partial(with_dice, roller=roller, most=most, instead=instead)
     if isinstance(node, Pool | Tally):
         pool = node.pool if isinstance(node, Tally) else node
         sized = replace(pool, count=shown(pool.count), sides=shown(pool.sides)) if children(pool) else pool
@@ -60,6 +60,9 @@ def faces_of(sized: Sized, dice: list[Fallen], most: int) -> str:
 
 
 def _die(sized: Sized, die: Fallen) -> str:
+    if die.runs == [[die.value]] and not die.score and sized.sides is not Die.FATE and not sized.pool.burst:
+        return str(die.value)
+
     def face(value: int) -> str:
         return _FATE[value] if sized.sides is Die.FATE else str(value)
 

@@ -33,6 +33,14 @@ from engine.text.names import exact
 _DEFEND, _NO_DEFENCE = "Defend", "No defence"
 
 
+def _roll_in_words(roll: Roll) -> str:
+    if roll.outcome:
+        name = "" if roll.outcome in (SUCCESS, FAILURE) else roll.outcome.name  # the verdict says as much
+        return " · ".join(filter(None, (roll.what, name, Checks.working(roll), roll.outcome.text)))
+    total = "" if roll.total is None else f"{roll.what} {roll.total}"
+    return " ".join(in_words(roll.steps)).replace("damage:", roll.what) or total
+
+
 @dataclass(frozen=True)
 class Fights:
     checks: Checks
@@ -47,13 +55,10 @@ class Fights:
         usual = {each: mean if each in placed else numbers[each.name] for each in attributes}
         scores = {each: n + (strength - 1) * max(1, abs(n) // 4) for each, n in usual.items()}
         sheet = blank.with_values({each.name: max(each.low, min(each.high, n)) for each, n in scores.items()})
-        starts, bare = (
-            sheet.numbers(),
-            blank.with_values({each.name: numbers[each.name] for each in attributes}).numbers(),
-        )
-        points = sum(numbers[each.name] - bare[each.name] for each in skills) * (strength + 1) // 2
+        untrained = blank.with_values({each.name: numbers[each.name] for each in attributes}).numbers()
+        points = sum(numbers[each.name] - untrained[each.name] for each in skills) * (strength + 1) // 2
         fighting = {each.skill for each in blank.rules.weapons.values()}
-        trained = shared_out(points, starts, sorted(skills, key=lambda each: each.name not in fighting))
+        trained = shared_out(points, sheet.numbers(), sorted(skills, key=lambda each: each.name not in fighting))
         return sheet.with_values({each.name: trained[each.name] for each in skills})
 
     def health(self, sheet: TaughtSheet) -> Health:
@@ -168,33 +173,16 @@ class Fights:
 
     @staticmethod
     def tell(happening: Happening, veiled: bool) -> str:
-        numbers = happening.numbers
-        if roll := happening.roll:
-            shown = roll.but(steps=()) if veiled else roll
-            if not roll.outcome:
-                total = "" if roll.total is None else f"{roll.what} {roll.total}"
-                return " ".join(in_words(shown.steps)).replace("damage:", roll.what) or total
-            return " · ".join(
-                filter(
-                    None,
-                    (
-                        roll.what,
-                        "" if roll.outcome in (SUCCESS, FAILURE) else roll.outcome.name,
-                        Checks.working(shown),
-                        roll.outcome.text,
-                    ),
-                )
-            )
-        if happening.kind == "wound":
-            working = f" ({numbers['dealt']} − {numbers['armour']} armour)" if numbers["armour"] else ""
-            return "" if veiled else f"takes {max(0, numbers['dealt'] - numbers['armour'])}{working}"
-        return (
-            "is down"
-            if happening.kind == "down"
-            else ""
-            if veiled
-            else "Working · " + " · ".join(in_words(happening.steps))
-        )
+        if happening.roll:
+            return _roll_in_words(happening.roll.but(steps=()) if veiled else happening.roll)
+        if happening.kind == "down":
+            return "is down"
+        if veiled:
+            return ""
+        if happening.steps:
+            return " · ".join(["Working", *in_words(happening.steps)])
+        dealt, armour = happening.numbers["dealt"], happening.numbers["armour"]
+        return f"takes {max(0, dealt - armour)}" + (f" ({dealt} − {armour} armour)" if armour else "")
 
     def damage(
         self, sheet: TaughtSheet, amount: int, direct: bool, dice: Dice, effects: Effects = no_effects

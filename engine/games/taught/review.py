@@ -23,7 +23,7 @@ _MOST_TRIALS, _MOST_ROWS, _MOST_NAMES = 60, 6, 12
 
 @dataclass
 class Review:
-    """`trials` does the slow work a step at a time, and `parts` then has the findings."""
+    """`trials` works a step at a time, so that other tables get their turns. `parts` then has the findings."""
 
     game: Game[TaughtSheet]
     odds: list[str] = field(default_factory=list)
@@ -50,21 +50,15 @@ class Review:
             tried += 1
             try:
                 checks.throw(sheet, plan, middle_face)
-                (checks.homework([(sheet, plan)]) or int)()
+                if work_out := checks.homework([(sheet, plan)]):
+                    work_out()
             except Refusal as refusal:
                 failures.append(refusal)
                 continue
             outcomes = checks.outcomes(sheet, plan)
             unseen = [each for each in unseen if dict(outcomes).get(each, 0) <= 1e-12 and outcomes]
             if place < len(shown):
-                chance = checks.chance(sheet, plan)
-                shares = ", ".join(f"{each.name}: {fine_percent(share)}" for each, share in outcomes)
-                found = (
-                    "too large for exact odds, so cards give no chance"
-                    if chance is None
-                    else f"{percent(chance)} ({shares})"
-                )
-                self.odds.append(f"{plan.difficulty or 'Any check'}: {found}")
+                self.odds.append(f"{plan.difficulty or 'Any check'}: {_odds_in_words(checks, sheet, plan)}")
             yield
         if len(failures) == tried:
             raise Refusal(f"roll: no check that I tried could be rolled. {failures[0]}")
@@ -98,6 +92,14 @@ class Review:
             f"Odds for {self.subject}": self.odds,
             "Worth a look": self.doubts,
         }
+
+
+def _odds_in_words(checks: Checks, sheet: TaughtSheet, plan: Plan) -> str:
+    if (chance := checks.chance(sheet, plan)) is None:
+        return "too large for exact odds, so cards give no chance"
+    outcomes = checks.outcomes(sheet, plan)
+    shares = ", ".join(f"{each.name}: {fine_percent(share)}" for each, share in outcomes)
+    return f"{percent(chance)} ({shares})" if len(outcomes) > 2 else percent(chance)
 
 
 def _cases(game: Game[TaughtSheet], sample: TaughtSheet, shown: list[Plan]) -> Iterator[tuple[TaughtSheet, Plan]]:
