@@ -108,7 +108,7 @@ async def serve(settings: Settings) -> None:
         signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop.set))
     # By default the collector keeps rescanning the libraries and every command in flight, which slows replies.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000, 3, 3)  # with rarer full passes, answered interactions pile up by tens of MB
     try:
         with bot.store.database.reserved():
             async with bot:
