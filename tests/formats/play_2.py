@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from tests.playing import seated
-from tests.samples import FIGHTER, ORRIN, like
+from tests.samples import FIGHTER, HARBOUR, ODA, ORRIN, game_file, like
 
 FILES = Path(__file__).parent / "2"
 READINGS = [
-    *(("gm", "sheet", {"character": name}) for name in ("Mika", "Ren", "Orrin", "Vex", "Guard 1", "Door")),
+    *(("gm", "sheet", {"character": name}) for name in ("Mika", "Ren", "Orrin", "Vex", "Guard 1", "Door", "Oda")),
     *(("gm", "bag show", {"character": name}) for name in ("Mika", "Party", "Guard 1")),
     *((who, command, {}) for who in ("gm", "alex") for command in ("party", "log")),
     ("alex", "character rolls", {}),
@@ -57,6 +57,19 @@ async def make_characters(table):
     await gm.use("npc keep", character="wolf")
     await gm.use("npc add", name="Guard", count=2, weapon="spear")
     await gm.use("bag add", item="9 keys", character="guard 1")
+    await gm.use("house skill", name="Sailing", attribute="logic")
+    await gm.use("house weapon", name="Harpoon", skill="polearms", damage=9)
+    await gm.use("house armour", name="Silk", hp=5, cover="full")
+    await gm.use("house difficulty", name="Tricky", value=-10)
+    for item in ("harpoon", "silk"):
+        await gm.use("character equip", item=item, character="mika")
+    await gm.use("house remove", name="silk")
+    await gm.use("game import", file=game_file(HARBOUR))
+    await gm.bring(ODA)
+    await gm.use("npc add", name="Smuggler", game="harbour")
+    await gm.use("check", skill="brawl hard edge")
+    await gm.use("attack", target="smuggler")
+    await gm.use("character retire", character="oda")
 
 
 async def play_an_evening(table, aside):
