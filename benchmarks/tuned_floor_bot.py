@@ -18,5 +18,5 @@ def main() -> None:
         await send_plainly(interaction, {"content": "Rolled 75"}, private=False)
 
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000, 3, 3)
     uvloop.run(client.start(os.environ["DISCORD_TOKEN"]))
