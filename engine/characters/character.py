@@ -144,6 +144,8 @@ class Character:
 
     @property
     def state(self) -> HealthState:
+        if self.status is Status.SHARED:  # its sheet is blank
+            return HealthState.UNHURT
         if self.status is Status.DEAD or any(effect.mark is Mark.DOWN for effect in self.parts.effects.values()):
             return HealthState.DOWN
         if (extra := self.parts).is_stand_in:
