@@ -128,8 +128,10 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
                 raise Refusal(
                     f"{giver.name} can't be both giver and taker. Give it to Party, and share it out from there."
                 )
+            is_mixed = any(each.game.id != giver.game.id for each in takers)
+            party = await work.characters.party() if is_mixed else []
             with reading("item"):
-                goods, after = trading.giving(giver, item, takers)
+                goods, after = trading.giving(giver, item, takers, party)
             made = list(map(Change, [giver, *takers], after))
             events = [Happened(Gave(goods=goods), giver, each) for each in takers]
             action = await work.record(Action(Kind.GIFT, visibility_for(after, True), changes=made, events=events))

@@ -76,7 +76,9 @@ def dropping(holder: Character, typed: str) -> Character:
     return _with(holder, _taken(holder, typed), -1)
 
 
-def giving(giver: Character, typed: str, takers: Sequence[Character]) -> tuple[dict[str, int], list[Character]]:
+def giving(
+    giver: Character, typed: str, takers: Sequence[Character], party: Sequence[Character]
+) -> tuple[dict[str, int], list[Character]]:
     """What each taker gets; and everyone as they are afterwards, the giver first. What won't split stays behind."""
     typed = typed.strip()
     sharing = _SHARING.search(typed) if len(takers) > 1 else None
@@ -89,7 +91,12 @@ def giving(giver: Character, typed: str, takers: Sequence[Character]) -> tuple[d
         if few := next((name for name, count in goods.items() if count < len(takers)), None):
             raise Refusal(f"{goods[few]:,} {few} won't go round {len(takers)} of them.")
         goods = {name: count // len(takers) for name, count in goods.items()}
-    return goods, [
-        _with(giver, goods, -len(takers)),
-        *(_with(each.but(sheet=each.sheet.given(goods, giver.sheet)), goods, 1) for each in takers),
-    ]
+    return goods, [_with(giver, goods, -len(takers)), *(_receiving(each, goods, giver, party) for each in takers)]
+
+
+def _receiving(taker: Character, goods: dict[str, int], giver: Character, party: Sequence[Character]) -> Character:
+    """A giver of another game can't say what a house item does, but whoever had it earlier can."""
+    sheet = taker.sheet
+    for source in [giver] if giver.game.id == taker.game.id else party:
+        sheet = sheet.given(goods, source.sheet)
+    return _with(taker.but(sheet=sheet), goods, 1)

@@ -110,9 +110,11 @@ async def test_a_game_from_a_file_is_changed_in_its_file(table):
     assert (await table.gm.use("house skill", name="Sailing")).refused("/game export")
 
 
-async def test_a_removed_item_can_be_handed_on_and_changes_undone(table):
+@pytest.mark.parametrize("default_game", ["anime", "chaos"])
+async def test_a_removed_item_can_be_handed_on_and_changes_undone(table, default_game):
+    await table.gm.use("setup", game=default_game)
     await table.sam.bring(like(FIGHTER, name="Ren"))
-    await table.gm.use("house weapon", name="Harpoon", skill="pole", damage=9)
+    await table.gm.use("house weapon", name="Harpoon", skill="pole", damage=9, game="anime")
     await table.alex.use("character equip", item="harpoon")
     assert "Undone" in (await table.gm.tap(await table.gm.use("damage", character="mika", amount=5), "Undo")).all_text
     await table.alex.use("character equip", item="katana")
