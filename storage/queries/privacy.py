@@ -16,7 +16,7 @@ from storage.queries.fights import fights_at, withdraw
 from storage.queries.games import with_games
 from storage.queries.limbo import ACTOR_FORGOTTEN, NO_SERVER, at_a_table, enter, has_arrived, is_kept
 from storage.queries.reader import Reader
-from storage.queries.retries import Retry
+from storage.queries.retries import NEWEST_FIRST, Retry
 from storage.queries.tables import lock_server
 from storage.rows import character_from, settings_from, table_from
 from storage.schema import actions, asks, blows, characters, drafts, fights, limbo, lines, retries, tables
@@ -55,7 +55,7 @@ class Holdings:
 
     async def retries(self) -> AsyncIterator[Iterable[Retry]]:
         query = select(retries.c.retry).where(retries.c.user_id == self.user_id, at_a_table(retries))
-        async for page in pages(self.connection, query):
+        async for page in pages(self.connection, query.order_by(*NEWEST_FIRST)):
             yield (Retry.model_validate_json(row.retry) for row in page)
 
     async def lines(self) -> AsyncIterator[Iterable[Line]]:

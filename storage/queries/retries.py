@@ -11,6 +11,7 @@ from storage.schema import retries
 Options = dict[str, str | int | bool | None]
 
 _MOST_KEPT = 5
+NEWEST_FIRST = retries.c.at.desc(), retries.c.retry  # ids are random, so they can't settle a tie
 _SPENT = "That choice has been made, or is out of date. Send the command again."
 
 
@@ -31,7 +32,7 @@ class Retries:
 
     async def add(self, retry: Retry) -> int:
         """Only the user's latest few are kept, so that they cannot pile up."""
-        older = select(retries.c.id).filter_by(**self._mine).order_by(retries.c.at.desc()).offset(_MOST_KEPT - 1)
+        older = select(retries.c.id).filter_by(**self._mine).order_by(*NEWEST_FIRST).offset(_MOST_KEPT - 1)
         await self._execute(delete(retries).where(retries.c.id.in_(older)))
         row = {**self._mine, "retry": retry.model_dump_json(), "at": self._at}
         await self._execute(insert(retries).values(**row, id=(retry_id := new_id())))
