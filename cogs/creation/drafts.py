@@ -42,8 +42,10 @@ async def resume_or_begin(ctx: Context, work: Work, game_id: str | None, name: s
         is_meant = name is None or key(draft.name) == key(name)
         if draft.game == game.id or (game_id is None and is_meant):
             return draft_id, draft, True
-    place = sum(each.game.id == game.id for each in await work.characters.party()) + await work.games.drafts_in(game.id)
-    draft = Draft(game=game.id, method=methods(ctx, game)[0].id, place=place)
+    place = sum(each.game.id == game.id for each in await work.characters.party()) + await work.drafts.by_players(
+        game.id
+    )
+    draft = Draft(game=game.id, method=methods(ctx, game)[0].id, place=place, by_gm=ctx.is_gm)
     return await work.drafts.add(draft), draft, False
 
 
@@ -55,7 +57,7 @@ def with_dice(ctx: Context, draft: Draft) -> tuple[Draft, list[Rolled]]:
 def afresh(ctx: Context, draft: Draft) -> Draft:
     offered = [method.id for method in methods(ctx, ctx.games[draft.game])]
     method = draft.method if draft.method in offered else offered[0]
-    return Draft(game=draft.game, method=method, name=draft.name, place=draft.place, revision=draft.revision)
+    return draft.but(method=method, dice={}, answers={}, shelved={}, refused={}, step=0)
 
 
 def _character(ctx: Context, draft: Draft, sheet: Sheet) -> Character:

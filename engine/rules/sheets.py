@@ -99,6 +99,7 @@ class Draft(Frozen):
     shelved: dict[str, Answers] = {}  # the answers given under other methods
     refused: dict[str, tuple[str, ...]] = {}  # what was typed into a form that was refused, to be offered again
     place: int = 0  # how many came before it at its table, so that suggestions can differ
+    by_gm: bool = False
     step: int = 0
     revision: int = 0
 

@@ -17,6 +17,11 @@ class Drafts(Queries):
         rows = await self._execute(select(drafts).where(self._mine()).order_by(drafts.c.game))
         return {row.id: Draft.model_validate_json(row.draft) for row in rows}
 
+    async def by_players(self, game_id: str) -> int:
+        """How many this table has. That a GM is making someone is a secret."""
+        rows = await self._execute(select(drafts.c.draft).filter_by(table_id=self._table_id, game=game_id).limit(50))
+        return sum(not Draft.model_validate_json(row.draft).by_gm for row in rows)
+
     async def get(self, draft_id: int) -> Draft:
         if draft := (await self.open()).get(draft_id):
             return draft

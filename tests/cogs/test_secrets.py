@@ -289,4 +289,5 @@ async def test_a_player_sees_the_same_in_two_worlds_that_differ_only_in_their_se
         for each in (few_secrets, many_secrets)
     ]
     assert len(plain) > 500
-    assert next(((one, other) for one, other in zip(plain, secretive, strict=True) if one != other), None) is None
+    for one, other in zip(plain, secretive, strict=True):
+        assert one == other
