@@ -150,7 +150,7 @@ async def test_a_failure_after_the_commit_says_that_it_was_saved(table, monkeypa
         raise Unavailable("gone")
 
     monkeypatch.setattr("cogs.ui.board.remember", fail)
-    assert "That was saved" in (await table.alex.use("check", skill="wit")).all_text
+    assert "That was saved" in (await table.gm.use("ask", skill="wit")).all_text
 
 
 async def test_an_unknown_control_is_answered(table):

@@ -140,6 +140,7 @@ async def test_one_command_copies_sqlite_into_postgres(discord, tmp_path, postgr
         await ask(discord, "fight start", 1, character="Old")
         await ask(discord, "roll", 1, skill="d6")
         await ask(discord, "reveal", 1)
+        await ask(discord, "setup", 1, game="d20")
     plain = postgres_url.replace("postgresql://", "postgres://") + "?sslmode=disable"
     copying = await launch(discord, tmp_path, "copy-to-postgres", plain, DATABASE_URL=source)
     assert await copying.exit_status() == 0, copying.log

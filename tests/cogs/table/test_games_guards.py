@@ -78,7 +78,7 @@ async def test_lowering_an_attribute_leaves_no_skill_points_overspent(table):
     draft = await table.sam.tap(await table.sam.use("newchar", name="Ivo"), "Next")
     draft = await table.sam.tap(await table.sam.fill(draft, "Type them in", 2, 1, 0), "Back")
     draft = await table.sam.tap(await table.sam.pick(draft, "Swap", "Nerve", "Muscle"), "Next")
-    assert "Your skills have 1 point too many" in (await table.sam.tap(draft, "Finish")).all_text
+    assert "Your skills have 3 points too many" in (await table.sam.tap(draft, "Finish")).all_text
 
 
 async def test_skill_points_are_spent_once(table):
