@@ -48,7 +48,7 @@ async def suggest_changes(ctx: Context, typed: str) -> Sequence[Named]:
 async def _beyond_doubt(ctx: Context) -> int | None:
     """The latest change that the actor can see at this table, if they made it."""
     async with ctx.read() as work:
-        found = entries(await work.history.changes())
+        found = entries(await work.history.changes(most=2))
         if [each.lines[0].kind for each in found[:2]] == [Kind.TURN, Kind.EXCHANGE]:  # one tap made both
             return None
         for latest in _within_rights(ctx, found[:1]):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
+from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.results import outcome
 from engine.journal.actions import Kind, Line
 from engine.journal.differences import differences
@@ -13,7 +14,8 @@ from engine.text.names import Named, key, search
 from engine.text.wording import clipped, count
 from storage.queries.history import TAGS
 
-Searcher = Callable[[Sequence[str], int | None], Awaitable[list[Line]]]
+Searcher = Callable[[Sequence[str], int | None, int | None], Awaitable[list[Line]]]
+"""Takes words, a tag, and the most entries that are wanted."""
 
 _MOST_WORDS = 6
 _CAUSES = {
@@ -94,12 +96,12 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
 async def find_entries(typed: str, searcher: Searcher) -> tuple[list[Entry], bool]:
     """Those that fit, however old, and whether the one that was found is surely the one that was meant."""
     if tag := re.search(r"#(a?)([0-9]{1,4})$", typed.strip()):
-        tagged = [each for each in entries(await searcher((), int(tag[2]))) if each.is_ask == bool(tag[1])]
+        tagged = [each for each in entries(await searcher((), int(tag[2]), None)) if each.is_ask == bool(tag[1])]
         found = [each for each in tagged if key(each.name) == key(typed)] or tagged
         return found, len(found) == 1
     words = re.findall(r"\w+", typed.casefold())[:_MOST_WORDS]
-    recent = entries(await searcher((), None))
-    older = entries(await searcher(words, None)) if words else []
+    recent = entries(await searcher((), None, None if typed else MOST_OPTIONS))
+    older = entries(await searcher(words, None, None)) if words else []
     found = [each for each in {each.value: each for each in recent + older}.values() if _holds(each, words)]
     whole = [each for each in found if not (each.lines[0].ask_id and not each.is_ask)] or found
     is_sure = len(whole) == 1 and bool(words) and set(words) <= set(re.findall(r"\w+", _text(whole[0])))

@@ -11,6 +11,8 @@ MOST_AT_ONCE = 6
 ANYONES = (Kind.BAG, Kind.GIFT, Kind.HELP, Kind.NOTE, Kind.SESSION)
 """Whoever did these can undo them, though they are to no sheet of their own."""
 
+ONLY_GMS = (Kind.ATTACK, Kind.EXCHANGE, Kind.TURN, Kind.DAMAGE)
+
 
 def why_not(line: Line, user_id: int, is_gm: bool) -> str | None:
     """Why this person can't undo this line's action, whatever has happened since."""
@@ -20,7 +22,7 @@ def why_not(line: Line, user_id: int, is_gm: bool) -> str | None:
         return "A move can't be undone. The character's player can ask to move back, at the other table."
     if is_gm:
         return None
-    if line.kind in (Kind.ATTACK, Kind.EXCHANGE, Kind.TURN, Kind.DAMAGE):
+    if line.kind in ONLY_GMS:
         return "Only a GM can undo damage."
     if line.actor_id != user_id:
         return "Only a GM can undo someone else's change."

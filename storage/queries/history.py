@@ -22,7 +22,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Status
 from engine.dice.rolls import Roll
-from engine.journal import sessions
+from engine.journal import sessions, undo
 from engine.journal.actions import ONLY_WORDS, REVEALABLE, TOLD_BY_EVENTS, Kind, Line, Visibility
 from engine.journal.events import Marked
 from engine.journal.sessions import GAP, Edge, Point, Session
@@ -61,14 +61,25 @@ class History:
         return self._reader.select().where(by == self._table_id, self._reader.may_read(), *conditions)
 
     async def _lines(self, query: Select[*tuple[Any, ...]]) -> list[Line]:
-        games = self._settings.games
-        return [self._reader.line(row, games) for row in await self._connection.execute(query)]
+        return [self._reader.line(row, self._settings.games) for row in await self._connection.execute(query)]
 
-    async def _newest(self, most: int, *conditions: Condition, skip: int = 0) -> list[Line]:
-        return await self._lines(self._select(*conditions).order_by(lines.c.id.desc()).limit(most).offset(skip))
+    async def _entries(self, query: Select[*tuple[Any, ...]], most: int | None) -> list[Line]:
+        """The lines of the first so many, of which each is an action or all the answers to an ask."""
+        if most is None:
+            return await self._lines(query)
+        for tried in (query.limit(2 * most + 1), query):  # most have a line or two
+            rows = (await self._connection.execute(tried)).all()
+            ids = list(dict.fromkeys(row.ask_id or row.id for row in rows))
+            if len(ids) > most or len(rows) <= 2 * most:
+                break
+        return [self._reader.line(row, self._settings.games) for row in rows if (row.ask_id or row.id) in ids[:most]]
+
+    def _newest(self, most: int, *conditions: Condition) -> Select[*tuple[Any, ...]]:
+        return self._select(*conditions).order_by(lines.c.id.desc()).limit(most)
 
     async def page(self, skip: int, most: int, character_id: int | None) -> list[Line]:
-        return await self._newest(most, IS_TOLD, _names(lines, character_id) if character_id else true(), skip=skip)
+        theirs = _names(lines, character_id) if character_id else true()
+        return await self._lines(self._newest(most, IS_TOLD, theirs).offset(skip))
 
     async def after(self, point: Point, before: Point, character_id: int = 0) -> list[Line]:
         """The next lines in time. With a character, only those of actions that may name it."""
@@ -128,40 +139,37 @@ class History:
         mine = or_(
             lines.c.owner_id == self._user_id, and_(lines.c.owner_id.is_(None), actions.c.actor_id == self._user_id)
         )
-        return [line.roll for line in await self._newest(most, IS_ROLL, mine if only_mine else true()) if line.roll]
+        found = self._newest(most, IS_ROLL, mine if only_mine else true())
+        rows = await self._connection.execute(found.with_only_columns(lines.c.roll, self._reader.is_blind))
+        return [self._reader.veiled(Roll.model_validate_json(roll), is_blind) for roll, is_blind in rows]
 
-    async def _secrets(self, most: int, *conditions: Condition) -> list[Line]:
+    def _secrets(self, most: int, *conditions: Condition) -> Select[*tuple[Any, ...]]:
         found = self._select(
             IS_SECRET, actions.c.kind.in_(REVEALABLE), ~actions.c.undone, *conditions, by=actions.c.table_id
         )
-        return await self._lines(found.order_by(*map(desc, _IN_TIME)).limit(most))
+        return found.order_by(*map(desc, _IN_TIME)).limit(most)
 
-    async def secrets(self, words: Sequence[str] = (), tag: int | None = None) -> list[Line]:
+    async def secrets(self, words: Sequence[str] = (), tag: int | None = None, most: int | None = None) -> list[Line]:
         """The latest that this channel has not been shown. A search reaches back to the start."""
-        return await self._secrets(_AT_ONCE, ~self._reader.revealed_here, _matching(words, tag))
+        return await self._entries(self._secrets(_AT_ONCE, ~self._reader.revealed_here, _matching(words, tag)), most)
 
     async def latest_secret(self) -> Line | None:
         """Even if it has been revealed, so that revealing twice never publishes an older one by surprise."""
-        return next(iter(await self._secrets(1)), None)
+        return next(iter(await self._lines(self._secrets(1))), None)
 
     async def other_secrets_since(self, ask_id: int) -> bool:
         its_own = actions.c.id.in_(select(answers.c.action_id).where(answers.c.ask_id == ask_id))
-        return any(line.action_id > ask_id for line in await self._secrets(1, ~its_own))
+        return any(line.action_id > ask_id for line in await self._lines(self._secrets(1, ~its_own)))
 
-    async def changes(self, words: Sequence[str] = (), tag: int | None = None, only_mine: bool = False) -> list[Line]:
+    async def changes(
+        self, words: Sequence[str] = (), tag: int | None = None, most: int | None = None, only_mine: bool = False
+    ) -> list[Line]:
         """The latest that still stand. A search reaches back to the start."""
         gone = actions.c.kind.in_(_CREATIONS) & (characters.c.status == Status.DELETED)
-        mine = actions.c.actor_id == self._user_id if only_mine else true()
-        return await self._newest(
-            _AT_ONCE,
-            IS_NO_ROLL,
-            _STANDS,
-            ~gone,
-            ~_is_used_help(),
-            actions.c.kind != Kind.FIGHT,
-            mine,
-            _matching(words, tag),
-        )
+        mine = (actions.c.actor_id == self._user_id) & ~actions.c.by_gm & actions.c.kind.not_in(undo.ONLY_GMS)
+        standing = IS_NO_ROLL, _STANDS, ~gone, ~_is_used_help(), actions.c.kind != Kind.FIGHT
+        found = self._newest(_AT_ONCE, *standing, mine if only_mine else true(), _matching(words, tag))
+        return await self._entries(found, most)
 
     async def later_overlaps(self, earlier: Sequence[Line], most: int) -> list[int]:
         """The later actions that changed the same parts of the same characters. It stops at one over `most`."""

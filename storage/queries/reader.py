@@ -45,6 +45,13 @@ class Reader:
     def revealed_here(self) -> ColumnElement[bool]:
         return _REVEALS.where(reveals.c.channel_id == (self.channel_id or 0)).exists()
 
+    @property
+    def is_blind(self) -> ColumnElement[bool]:
+        return (actions.c.visibility == Visibility.BLIND) & ~self.revealed_here
+
+    def veiled(self, roll: Roll, is_blind: bool) -> Roll:
+        return roll if self.is_gm else roll.without_result() if is_blind else roll.in_public()
+
     def select(self) -> Select[*tuple[Any, ...]]:
         """Rows for `line`. They are not yet narrowed by `may_read`."""
         return (
@@ -59,6 +66,7 @@ class Reader:
                 _is_npc(characters).label("is_npc"),
                 select(answers.c.ask_id).where(answers.c.action_id == actions.c.id).limit(1).label("ask_id"),
                 self.revealed_here.label("revealed_here"),
+                self.is_blind.label("is_blind"),
                 REVEALED_ANYWHERE.label("revealed_anywhere"),
             )
             .select_from(_JOURNAL)
@@ -99,9 +107,6 @@ class Reader:
             roll = game.experience.amend(roll, row.amount)
         note, is_npc = row.note, bool(row.is_npc)
         if not self.is_gm:
-            if roll:
-                is_blind = row.visibility == Visibility.BLIND and not row.revealed_here
-                roll = roll.without_result() if is_blind else roll.in_public()
             said_to_me = (
                 row.channel_id == self.channel_id
                 or (self.with_threads and row.parent_id == self.channel_id)
@@ -133,7 +138,7 @@ class Reader:
             other_id=row.other_id,
             other_name=self._name(row.other_name, row.other_known_in, bool(row.other_is_npc), row.channel_id),
             event=EVENTS.validate_json(row.event) if row.event else None,
-            roll=roll,
+            roll=roll and self.veiled(roll, row.is_blind),
             game=game,
             delta=Delta.model_validate_json(row.delta) if row.delta else None,
         )

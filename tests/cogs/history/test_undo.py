@@ -183,3 +183,23 @@ async def test_undoing_a_gift_returns_it_to_its_player(table):
     await table.gm.use("undo")
     assert "Played by Alex" in await table.alex.sheet()
     assert (await table.sam.use("sheet")).refused("/newchar")
+
+
+async def test_a_players_suggestions_reach_past_what_only_a_gm_could_undo(table, monkeypatch):
+    monkeypatch.setattr("cogs.ui.entries.MOST_OPTIONS", 2)
+    await table.alex.use("bag add", item="rope")
+    await table.gm.use("npc add", name="Rat", strength="weak")
+    for _ in range(3):
+        await table.gm.use("heal", character="Mika", amount="1000")
+        await table.gm.use("attack", character="Rat", target="Mika")
+        table.dice.load(50)
+        await table.alex.play("No defence")
+    assert "rope" in (await table.alex.suggestions("undo", "change"))[0]
+
+
+async def test_a_suggestion_counts_all_whom_its_change_was_to(table, monkeypatch):
+    monkeypatch.setattr("cogs.ui.entries.MOST_OPTIONS", 2)
+    for name, count in (("Rat", 1), ("Bandit", 9), ("Wolf", 1)):
+        await table.gm.use("npc add", name=name, count=count)
+    found = await table.gm.suggestions("undo", "change")
+    assert [each.partition(":")[0] for each in found] == ["Wolf", "Bandit 1 and 8 more"]
