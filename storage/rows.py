@@ -1,18 +1,15 @@
 """Between rows and engine values."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 from engine.characters.character import Character, Origin, Status
 from engine.characters.parts import Parts
-from engine.rules.game import Game
-from engine.rules.sheets import Sheet
 from engine.tables import Table, TableSettings
 
 _NO_PARTS = Parts()
-_LONGEST_REMEMBERED = 2000
 
 
 @lru_cache(maxsize=256)
@@ -35,18 +32,6 @@ def known_in(document: str | None) -> dict[int, str]:
     return {int(channel_id): name for channel_id, name in json.loads(document).items()} if document else {}
 
 
-def _sheet_from(game: Game[Any], document: str) -> Sheet:
-    """Memoised on its text and its rules, unless either is large."""
-    is_small = len(document) < _LONGEST_REMEMBERED and not game.weight
-    sheet: Sheet = _remembered(game.load, document) if is_small else game.load(document)
-    return sheet
-
-
-@lru_cache(maxsize=1024)
-def _remembered(load: Callable[[str], Sheet], document: str) -> Sheet:
-    return load(document)
-
-
 def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character:
     game = settings.games[row["game"]]
     return Character(
@@ -56,7 +41,7 @@ def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character
         owner_name=row["owner_name"],
         name=row["name"],
         game=game,
-        sheet=_sheet_from(game, row["sheet"]),
+        sheet=game.load(row["sheet"]),
         parts=_NO_PARTS if row["parts"] == "{}" else Parts.model_validate_json(row["parts"]),
         origin=Origin(row["origin"]),
         set_number=row["set_number"],

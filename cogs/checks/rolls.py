@@ -52,9 +52,7 @@ async def _rolls(
     if against is None:
         if against_skill:
             raise Refusal("against_skill needs a rival. Name one in against.")
-        plan = read_check(who.game, who.traits, skill, difficulty, modifier)
-        await ctx.reckon((who, plan))
-        return [rolling.roll(who, plan, ctx.dice)]
+        return [await ctx.roll(who, read_check(who.game, who.traits, skill, difficulty, modifier))]
     async with ctx.read() as work:
         named, party = await pickers.rivals(ctx, work, against, "against"), await work.characters.party()
     rivals = [each for each in named if each.id != who.id] or named
@@ -187,9 +185,8 @@ class Checks(commands.Cog):
         who = await ctx.permitted_to_check(character_id)
         require_able(who, ctx.is_gm, "make a check")
         who = who.unhelped if who.is_npc else who
-        plan = read_check(who.game, who.traits, skill, level)
-        await ctx.reckon((who, plan))
-        await (_hide if who.is_npc else _publish)(ctx, [rolling.roll(who, plan, ctx.dice)], "")
+        rolled = await ctx.roll(who, read_check(who.game, who.traits, skill, level))
+        await (_hide if who.is_npc else _publish)(ctx, [rolled], "")
 
     @app_commands.command()
     @suggests(

@@ -15,7 +15,7 @@ from engine.dice.rolls import sum_of
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import Rolled
 from engine.journal.telling import verdict_in_words
-from engine.rules.fighting import Happening, HealthState, Side, Verdict
+from engine.rules.fighting import Happening, Side, Verdict
 from engine.rules.sheets import Option
 from engine.text.names import key
 from engine.text.wording import signed
@@ -82,8 +82,8 @@ def _blow_lines(blow: Blow, cast: Cast, in_public: bool, is_alone: bool) -> list
         return [marked("~~{}~~ · Undone", verdict)]
     if in_public and result.victim is not None and is_alone:
         victim = sides[result.victim]
-        health = victim.health(in_public)
-        verdict += f" · {victim.public_name}" + (" shrugs it off" if health == HealthState.UNHURT else f": {health}")
+        is_unscathed = victim.is_npc and not (victim.is_hurt or victim.is_down)
+        verdict += f" · {victim.public_name}" + (" shrugs it off" if is_unscathed else f": {victim.health(in_public)}")
     lines = happening_lines(result.happenings, sides, in_public)
     return [bold(verdict), *lines] if is_alone else [bold(verdict), _in_short(result.happenings, sides, in_public)]
 

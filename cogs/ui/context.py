@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import discord
@@ -10,11 +10,12 @@ import discord
 from cogs.ui.app import Interaction
 from cogs.ui.responder import Responder
 from engine.characters.character import Character
+from engine.checks import rolling
 from engine.checks.groups import GroupCheck
 from engine.dice.rolls import Dice
 from engine.errors import Refusal, reading
 from engine.games import Games
-from engine.journal.actions import Action
+from engine.journal.actions import Action, Rolled
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.tables import TableSettings
@@ -153,6 +154,13 @@ class Context:
         for each in (each for each in members if each.game.reckoning and not check.is_dice):
             with suppress(Refusal):  # they will be left out
                 await self.reckon((each, check.for_member(each)))
+
+    async def roll(self, who: Character, plan: Plan) -> Rolled:
+        rolled = rolling.roll(who, plan, self.dice)
+        if rolled.roll.chance is None:  # nobody has made this check with these numbers lately
+            await self.reckon((who, plan))
+            return replace(rolled, roll=rolled.roll.but(chance=who.game.checks.chance(who.sheet, who.planning(plan))))
+        return rolled
 
     async def chance(self, who: Character, plan: Plan) -> str:
         """As a percent, or nothing if that is too much work or it can't be rolled."""

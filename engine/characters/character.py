@@ -8,7 +8,7 @@ from typing import Any, Self
 from engine.characters.parts import Counter, Parts
 from engine.dice.rolls import Dice, Modifier
 from engine.errors import Refusal, Remedy
-from engine.rules.fighting import Armed, HealthState, Mark
+from engine.rules.fighting import Armed, Mark
 from engine.rules.game import Game
 from engine.rules.house import Housed
 from engine.rules.plans import Plan
@@ -143,26 +143,28 @@ class Character:
         return self.but(known_as=next(names, None)) if self.known_in else self
 
     @property
-    def state(self) -> HealthState:
-        if self.status is Status.SHARED:  # its sheet is blank
-            return HealthState.UNHURT
-        if self.status is Status.DEAD or any(effect.mark is Mark.DOWN for effect in self.parts.effects.values()):
-            return HealthState.DOWN
-        if (extra := self.parts).is_stand_in:
-            is_out = extra.hit_points is not None and extra.wounds >= extra.hit_points
-            return HealthState.DOWN if is_out else HealthState.HURT if extra.wounds else HealthState.UNHURT
-        return self.game.fights.health(self.sheet).state if self.game.fights else HealthState.UNHURT
+    def is_down(self) -> bool:
+        parts, fights = self.parts, self.game.fights
+        if self.status is Status.DEAD or any(effect.mark is Mark.DOWN for effect in parts.effects.values()):
+            return True
+        if parts.is_stand_in:
+            return parts.hit_points is not None and parts.wounds >= parts.hit_points
+        return self.status is not Status.SHARED and fights is not None and fights.is_down(self.sheet)
 
     @property
-    def is_down(self) -> bool:
-        return self.state is HealthState.DOWN
+    def is_hurt(self) -> bool:
+        if self.parts.is_stand_in:
+            return self.parts.wounds > 0
+        return self.game.fights is not None and self.game.fights.health(self.sheet).is_hurt
 
     def health(self, in_public: bool) -> str:
         """Players see a word for an NPC's health, never a number."""
         if self.status is Status.DEAD:
             return self.status.value
-        if self.game.fights is None or (self.is_npc and in_public):
-            return self.state.value if self.game.fights else ""
+        if self.game.fights is None:
+            return ""
+        if self.is_npc and in_public:
+            return "down" if self.is_down else "hurt" if self.is_hurt else "unhurt"
         numbers = self.game.fights.health(self.sheet).numbers
         if (extra := self.parts).is_stand_in:
             most = extra.hit_points

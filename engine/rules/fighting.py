@@ -24,15 +24,9 @@ STRENGTHS = (
 UNARMED = "Unarmed"
 
 
-class HealthState(StrEnum):
-    UNHURT = "unhurt"
-    HURT = "hurt"
-    DOWN = "down"
-
-
 @dataclass(frozen=True)
 class Health:
-    state: HealthState
+    is_hurt: bool
     numbers: str
     reading: Reading
 

@@ -181,6 +181,9 @@ class Fights(Protocol[S]):
     def npc(self, blank: S, strength: int) -> S:
         """A ready sheet. `strength` is a position in `combat.STRENGTHS`."""
 
+    def is_down(self, sheet: S) -> bool:
+        """Every check asks this, so it is quick."""
+
     def health(self, sheet: S) -> Health: ...
 
     def initiative(self, sheet: S, dice: Dice, effects: Effects) -> tuple[Roll, int]:

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, lru_cache
+from typing import Any, Self, cast
 
 from pydantic import Field
 
@@ -21,6 +21,8 @@ HouseRules = Mapping[str, str]
 
 Answers = dict[str, dict[str, int]]
 
+_LONGEST_REMEMBERED = 2000
+
 
 class Sheet(Frozen):
     """Source facts only. Whatever can be worked out from them is."""
@@ -29,7 +31,8 @@ class Sheet(Frozen):
     rules: Any = Field(default=None, exclude=True)  # its game's, as its table plays it; never stored
 
     def filled_from(self, document: str) -> Self:
-        return self.model_validate_json(document).but(rules=self.rules)
+        read = _remembered if len(document) < _LONGEST_REMEMBERED else _read
+        return cast("Self", read(type(self), document).but(rules=self.rules))
 
     def settled(self, dice: Dice) -> Self:
         """With whatever its game rolls once for a new character, if it lacks that."""
@@ -46,6 +49,13 @@ class Sheet(Frozen):
     def numbers(self) -> dict[str, int]:
         """What dice can take from it, besides what can be checked."""
         return {}
+
+
+def _read(kind: type[Sheet], document: str) -> Sheet:
+    return kind.model_validate_json(document)
+
+
+_remembered = lru_cache(maxsize=1024)(_read)  # before it has rules, so that it keeps no game in memory
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from engine.rules.fighting import (
     Exchange,
     Happening,
     Health,
-    HealthState,
     Mark,
     Side,
     Strike,
@@ -36,10 +35,13 @@ def npc(blank: AnimeSheet, strength: int) -> AnimeSheet:
     )
 
 
+def is_down(sheet: AnimeSheet) -> bool:
+    return not sheet.hp
+
+
 def health(sheet: AnimeSheet) -> Health:
     hp, most = sheet.hp, sheet.max_hp
-    state = HealthState.DOWN if not hp else HealthState.HURT if sheet.wounds else HealthState.UNHURT
-    return Health(state, f"HP {hp}/{most}", Reading(name="HP", value=hp, most=most))
+    return Health(hp < most, f"HP {hp}/{most}", Reading(name="HP", value=hp, most=most))
 
 
 def _roll(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:

@@ -13,7 +13,6 @@ from engine.rules.fighting import (
     Exchange,
     Happening,
     Health,
-    HealthState,
     Mark,
     Side,
     Strike,
@@ -38,10 +37,13 @@ def npc(blank: ChaosSheet, strength: int) -> ChaosSheet:
     return blank.but(attributes={attribute.name: dice for attribute in book.ATTRIBUTES})
 
 
+def is_down(sheet: ChaosSheet) -> bool:
+    return sheet.is_down
+
+
 def health(sheet: ChaosSheet) -> Health:
-    state = HealthState.DOWN if sheet.is_down else HealthState.HURT if sheet.injury else HealthState.UNHURT
     lost = f" (−{dice_count(sheet.dice_lost)})" if sheet.dice_lost and not sheet.is_down else ""
-    return Health(state, f"Injury {sheet.injury}{lost}", Reading(name="Injury", value=sheet.injury))
+    return Health(sheet.injury > 0, f"Injury {sheet.injury}{lost}", Reading(name="Injury", value=sheet.injury))
 
 
 def initiative(sheet: ChaosSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from engine.dice.odds import Odds, odds_after
 from engine.dice.rolls import Dice, Difficulty, Modifier, Outcome, Roll, Worked, pass_or_fail, sum_of
@@ -30,7 +30,6 @@ _known: dict[_Key, tuple[float, ...] | None] = {}
 @dataclass(frozen=True)
 class Checks:
     book: Rulebook
-    _latest: list[tuple[TaughtSheet, Plan, dict[str, int]]] = field(default_factory=list)  # reckoned, and next thrown
 
     def traits(self, sheet: TaughtSheet | None) -> Sequence[Trait]:
         return self.book.traits
@@ -71,8 +70,6 @@ class Checks:
             raise Refusal(f"{self.book.file.name} has no use for a modifier. {remedy}.")
 
     def _inputs(self, sheet: TaughtSheet, plan: Plan, also_used: Collection[str] = ()) -> dict[str, int]:
-        for numbers in (each[2] for each in self._latest if each[0] is sheet and each[1] is plan and not also_used):
-            return numbers
         book, trait, switches = self.book, plan.trait, plan.difficulty.switches
         self.require_usable(plan.modifiers)
         for name in (name for name in switches if name not in book.uses and name not in also_used):
@@ -94,7 +91,6 @@ class Checks:
 
     def homework(self, sides: Sequence[tuple[TaughtSheet, Plan]]) -> Callable[[], None] | None:
         inputs = [self._inputs(*each) for each in sides]
-        self._latest[:] = [(*sides[0], inputs[0])]
         wanted = self._key(*inputs)
 
         def work_out() -> None:

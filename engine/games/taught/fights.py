@@ -11,7 +11,7 @@ from engine.games.taught import display, gear
 from engine.games.taught.checks import Checks
 from engine.games.taught.creation import Creation, shared_out
 from engine.games.taught.formulas import DIFFICULTY, MODIFIER
-from engine.games.taught.sheet import TaughtSheet
+from engine.games.taught.sheet import TaughtSheet, stored
 from engine.games.taught.traits import ATTRIBUTES, SKILLS
 from engine.games.taught.working import Working, in_words
 from engine.rules.fighting import (
@@ -20,7 +20,6 @@ from engine.rules.fighting import (
     Exchange,
     Happening,
     Health,
-    HealthState,
     Side,
     Strike,
     Verdict,
@@ -61,12 +60,15 @@ class Fights:
         trained = shared_out(points, sheet.numbers(), sorted(skills, key=lambda each: each.name not in fighting))
         return sheet.with_values({each.name: trained[each.name] for each in skills})
 
+    def is_down(self, sheet: TaughtSheet) -> bool:
+        if (stat := sheet.stats.health) is None:
+            return False
+        # Its top is at least 1, so what is stored settles it with no formula.
+        return (display.health(sheet).value if (left := stored(sheet.values, stat)) is None else left) <= 0
+
     def health(self, sheet: TaughtSheet) -> Health:
         now = display.health(sheet)
-        is_hurt = now.value != (now.most or 0)
-        is_down = sheet.stats.health and not now.value
-        state = HealthState.DOWN if is_down else HealthState.HURT if is_hurt else HealthState.UNHURT
-        return Health(state, f"{now.name} {display.out_of(now)}", now)
+        return Health(now.value != (now.most or 0), f"{now.name} {display.out_of(now)}", now)
 
     def _on(self, sheet: TaughtSheet, name: str, dice: Dice) -> tuple[Worked, Working]:
         """One of the formulas under [fight]."""
@@ -200,7 +202,7 @@ class Fights:
 
     def heal(self, sheet: TaughtSheet, amount: int) -> TaughtSheet:
         healed = self._moved(sheet, amount)
-        return healed.but(rested=0) if self.health(healed).state is HealthState.UNHURT else healed
+        return healed if self.health(healed).is_hurt else healed.but(rested=0)
 
     def rest(self, sheet: TaughtSheet, minutes: int) -> TaughtSheet:
         if (recovery := self.checks.book.fight["recovery"]) is None:

@@ -15,7 +15,7 @@ from engine.files import character_file
 from engine.games import games_under, starters
 from engine.games.chaos.creation import POOL
 from engine.games.taught import teach
-from engine.rules.fighting import STRENGTHS, HealthState, Side, Strike
+from engine.rules.fighting import STRENGTHS, Side, Strike
 from engine.rules.plans import Plan
 from engine.rules.sheets import Draft
 from engine.tables import TableSettings
@@ -239,5 +239,5 @@ def test_settings_fit_the_set_up_card_and_npcs_start_whole(game):
     assert len(game.settings) <= 2
     for strength in range(len(STRENGTHS)) if game.fights else ():
         sheet = game.fights.npc(game.blank, strength).settled(Dice())
-        assert game.fights.health(sheet).state is HealthState.UNHURT
+        assert (game.fights.health(sheet).is_hurt, game.fights.is_down(sheet)) == (False, False)
         assert_whole(game, sheet)
