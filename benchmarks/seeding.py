@@ -63,7 +63,7 @@ async def seed(
             actor = Actor(next(ids), who.owner_id or 0, "Player", table.guild_id, 0, table, is_gm=False)
             entries.append((actor, Action(Kind.CHECK, Visibility.PUBLIC, [rolled])))
         async with store.database.write() as connection:
-            await journal.append(connection, entries)
+            await journal.add_rows(connection, journal.gathered([journal.rows_of(*each) for each in entries]))
     await store.database.close()
 
 

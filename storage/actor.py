@@ -4,12 +4,13 @@ import secrets
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from sqlalchemy import Insert
+from sqlalchemy import ColumnElement, FromClause, Insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Character
 from engine.tables import Table
 from storage.aftermath import About, Aftermath, Subject
+from storage.schema import tables
 
 Q = TypeVar("Q", bound="Queries")
 
@@ -40,9 +41,8 @@ class Actor(Caller):
     @property
     def open_to(self) -> int | None:
         """In a public thread, the channel whose readers can read it too."""
-        return (
-            None if self.in_private_thread or self.parent_channel_id in (0, self.channel_id) else self.parent_channel_id
-        )
+        is_a_thread = self.parent_channel_id not in (0, self.channel_id)
+        return self.parent_channel_id if is_a_thread and not self.in_private_thread else None
 
     def onlooker(self, channel_id: int | None = None) -> "Actor":
         """Someone with no rights and nothing of their own, here or in another of the table's channels."""
@@ -69,6 +69,10 @@ class Queries:
         self._actor = actor
         self._table_id = actor.table.id
         self._aftermath = aftermath
+
+    def _on_server(self, rows: FromClause) -> ColumnElement[bool]:
+        """At any of this server's tables."""
+        return rows.c.table_id.in_(select(tables.c.id).where(tables.c.guild_id == self._actor.table.guild_id))
 
     def _beside(self, kind: type[Q]) -> Q:
         """Other queries in the same unit of work."""

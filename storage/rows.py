@@ -9,7 +9,10 @@ from engine.characters.character import Character, Origin, Status
 from engine.characters.parts import Parts
 from engine.tables import Table, TableSettings
 
-_NO_PARTS = Parts()
+UNREAD: Any = None
+"""In place of an outline's sheet and parts, so that using or saving one fails."""
+
+_WITHOUT_READING = {None: UNREAD, "{}": Parts()}
 
 
 @lru_cache(maxsize=256)
@@ -33,7 +36,7 @@ def known_in(document: str | None) -> dict[int, str]:
 
 
 def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character:
-    game = settings.games[row["game"]]
+    game, parts = settings.games[row["game"]], row["parts"]
     return Character(
         id=row["id"],
         table_id=row["table_id"],
@@ -41,24 +44,14 @@ def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character
         owner_name=row["owner_name"],
         name=row["name"],
         game=game,
-        sheet=game.load(row["sheet"]),
-        parts=_NO_PARTS if row["parts"] == "{}" else Parts.model_validate_json(row["parts"]),
+        sheet=game.load(row["sheet"]) if row["sheet"] else UNREAD,
+        parts=_WITHOUT_READING[parts] if parts in _WITHOUT_READING else Parts.model_validate_json(parts),
         origin=Origin(row["origin"]),
         set_number=row["set_number"],
         status=Status(row["status"]),
         active=bool(row["active"]),
         known_in=known_in(row["known_in"]),
     )
-
-
-UNREAD: Any = None
-"""In place of an outline's sheet and parts, so that using or saving one fails."""
-
-
-def outline_from(row: Mapping[Any, Any], settings: TableSettings) -> Character:
-    identity = {name: row[name] for name in ("id", "table_id", "owner_id", "owner_name", "name")}
-    game, origin, status = settings.games[row["game"]], Origin(row["origin"]), Status(row["status"])
-    return Character(**identity, game=game, sheet=UNREAD, parts=UNREAD, origin=origin, status=status)
 
 
 def character_row(character: Character) -> dict[str, object]:

@@ -16,11 +16,8 @@ from storage.errors import Unusable
 
 _BRIEFLY = 0.1
 _FIRST_ROWS = 50
-PRAGMAS = (
-    "synchronous=FULL",
-    "secure_delete=ON",
-    "wal_autocheckpoint=5000",
-)  # a page is then copied once for many commits
+# With rare checkpoints, a page is copied once for many commits.
+PRAGMAS = ("synchronous=FULL", "secure_delete=ON", "wal_autocheckpoint=5000")
 
 
 def engine(url: URL, patience: float, writes: bool, foreign_keys: bool = True) -> AsyncEngine:

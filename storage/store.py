@@ -31,7 +31,7 @@ from storage.queries.offers import Offers
 from storage.queries.retries import Retries
 from storage.queries.tables import Place, Tables, Whereabouts, find_places, glance_at_place, lock_server, open_server
 from storage.rows import character_from, settings_from
-from storage.schema import actions, cards, lines, offers, tables
+from storage.schema import cards, offers, tables
 
 _TABLE = select(tables.c.guild_id, tables.c.settings).where(tables.c.id == bindparam("id"))
 
@@ -103,12 +103,9 @@ class Store:
     async def append(self, caller: Caller, action: Action) -> Aftermath:
         """Commits rolls that change nothing, along with any others that are waiting."""
         assert not action.changes
-        rows, aftermath = journal.rows_of([(caller, action)]), Aftermath()
-        if (
-            action.visibility is Visibility.PUBLIC
-            and isinstance(caller, Actor)
-            and any(e.earns_xp for e in action.rolls)
-        ):
+        rows, aftermath = journal.rows_of(caller, action), Aftermath()
+        is_lucky = action.visibility is Visibility.PUBLIC and any(each.earns_xp for each in action.rolls)
+        if is_lucky and isinstance(caller, Actor):
             async with self.read(caller) as work:
                 rows[offers], aftermath = await work.offers.of_xp(action.rolls, caller.interaction_id), work.aftermath
         with _unless_erased():
@@ -186,11 +183,7 @@ class Store:
             return await find_places(connection, wanted)
 
     async def _append_all(self, entries: Sequence[journal.Rows]) -> list[None]:
-        found = (
-            (table, [row for each in entries for row in each.get(table, ())])
-            for table in (actions, lines, offers, cards)
-        )
-        rows = {table: its for table, its in found if its}
+        rows = journal.gathered(entries)
         if not await self.database.jot(rows):
             async with self.database.write() as connection:
                 await journal.add_rows(connection, rows)

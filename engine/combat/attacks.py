@@ -163,10 +163,10 @@ def answer(
             result = Result(verdict=exchange.verdict, victim=exchange.victim, happenings=tuple(exchange.happenings))
             blow = replace(blow, stage=Stage.MAY_COUNTER if exchange.offers_counter else Stage.OVER, result=result)
         blows.append(blow)
-    changes = [Change(cast[each], now[each]) for each in cast]
-    fallen = [each.after.id for each in changes if each.after.is_down and not cast[each.after.id].is_down]
-    settled = replace(attack, blows=tuple(blows)).called_off(fallen, as_target_too=False)
-    return settled, Action(Kind.EXCHANGE, Visibility.PUBLIC, rolls, changes, events=events)
+    action = Action(
+        Kind.EXCHANGE, Visibility.PUBLIC, rolls, [Change(cast[each], now[each]) for each in cast], events=events
+    )
+    return replace(attack, blows=tuple(blows)).called_off(action.fallen, as_target_too=False), action
 
 
 def _defence(blow: Blow, target: Character, chosen: str | None) -> str | None:

@@ -160,10 +160,25 @@ class Action:
     tells_owners: bool = True  # of a private change that someone else made to their character
 
     @property
+    def leaving(self) -> set[int]:
+        """Those whom it leaves out of play."""
+        return {each.after.id for each in self.changes if each.after.status is not Status.IN_PLAY}
+
+    @property
+    def fallen(self) -> set[int]:
+        return {
+            each.after.id for each in self.changes if each.before and each.after.is_down and not each.before.is_down
+        }
+
+    @property
+    def is_seen(self) -> bool:
+        """Whether the channel knows of it."""
+        return self.visibility in (Visibility.PUBLIC, Visibility.BLIND)
+
+    @property
     def is_plain(self) -> bool:
         """Whether it is rolls from which nothing follows, so that it need only be written down."""
-        seen = self.visibility in (Visibility.PUBLIC, Visibility.BLIND)
-        return not self.changes and not self.events and not (seen and any(each.has_consequences for each in self.rolls))
+        return not (self.changes or self.events or (self.is_seen and any(each.has_consequences for each in self.rolls)))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,17 +7,15 @@ from engine.journal.actions import Action, Kind, Visibility
 
 def concerned(action: Action) -> set[int]:
     """A hidden roll ends nothing, or its target would know of it."""
-    if action.visibility not in (Visibility.PUBLIC, Visibility.BLIND) or action.kind in (Kind.AWAY, Kind.UNDO):
+    if not action.is_seen or action.kind in (Kind.AWAY, Kind.UNDO):
         return set()
     rollers = {who.id for each in action.rolls if (who := each.character) and (each.xp_cost or who.parts.may_lapse)}
     return rollers | {each.after.id for each in action.changes if each.after.parts.away}
 
 
 def after(character: Character, action: Action, user_id: int, is_gm: bool) -> Character:
-    parts, rolls = (
-        character.parts,
-        [each for each in action.rolls if each.character and each.character.id == character.id],
-    )
+    parts = character.parts
+    rolls = [each for each in action.rolls if each.character and each.character.id == character.id]
     is_check = action.kind is Kind.CHECK and bool(rolls) and rolls[0] is action.rolls[0]
     if is_check and (planned := rolls[0].character) and planned.parts.help:
         if planned.parts.help != parts.help:

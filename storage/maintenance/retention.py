@@ -8,13 +8,12 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, delete, select, update
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.database import Database
 from storage.queries import limbo
 from storage.queries.clearing import clear_leftovers
-from storage.schema import actions, retries, servers, tables
+from storage.schema import actions, retries, servers, tables, upsert
 
 log = logging.getLogger(__name__)
 
@@ -27,10 +26,9 @@ async def mark(database: Database, application_id: int, guild_ids: Collection[in
     if not guild_ids:
         return
     facts = {"has_bot": True, "application_id": application_id, "removed_at": removed_at}
-    add = sqlite.insert if database.file else postgresql.insert
     async with database.write() as connection:
         await connection.execute(
-            add(servers).on_conflict_do_update(index_elements=["id"], set_=facts),
+            upsert(connection, servers).on_conflict_do_update(index_elements=["id"], set_=facts),
             [{"id": guild_id, **facts} for guild_id in sorted(guild_ids)],
         )
 

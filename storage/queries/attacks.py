@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
+from typing import Any
 
 from sqlalchemy import ColumnElement, delete, insert, select
 
-from engine.characters.character import Status
 from engine.combat.attacks import Attack, Blow, Result, Stage
 from engine.errors import Refusal
 from engine.journal.actions import Action, Kind
@@ -19,28 +19,19 @@ from storage.schema import IS_RARE, actions, blows
 _IS_OPEN = blows.c.stage.in_((Stage.WAITING, Stage.MAY_COUNTER))
 
 
+def _blow_from(row: Any) -> Blow:
+    strike, result = Strike.model_validate_json(row.strike), row.result and Result.model_validate_json(row.result)
+    return Blow(row.attacker_id, row.target_id, strike, Stage(row.stage), result, row.action_id, bool(row.undone))
+
+
 class Attacks(Queries):
     async def _where(self, *conditions: ColumnElement[bool]) -> list[Attack]:
         chosen = blows.c.attack_id.in_(select(blows.c.attack_id).where(*conditions))
         query = select(blows, actions.c.undone).outerjoin(actions, actions.c.id == blows.c.action_id).where(chosen)
         rows = await self._execute(query.order_by(blows.c.attack_id, blows.c.place))
         return [
-            Attack(
-                attack_id,
-                tuple(
-                    Blow(
-                        row.attacker_id,
-                        row.target_id,
-                        Strike.model_validate_json(row.strike),
-                        Stage(row.stage),
-                        row.result and Result.model_validate_json(row.result),
-                        row.action_id,
-                        bool(row.undone),
-                    )
-                    for row in theirs
-                ),
-            )
-            for attack_id, theirs in groupby(rows, lambda row: row.attack_id)
+            Attack(attack_id, tuple(map(_blow_from, its)))
+            for attack_id, its in groupby(rows, lambda row: row.attack_id)
         ]
 
     async def find(self, attack_id: int) -> Attack | None:
@@ -104,11 +95,9 @@ class Attacks(Queries):
 
     async def follow(self, action: Action) -> None:
         """Calls off the attacks of those whom the action took out of play or put down."""
-        if leaving := [each.after.id for each in action.changes if each.after.status is not Status.IN_PLAY]:
-            await self.call_off(leaving)
-        if fallen := [
-            each.after.id for each in action.changes if each.before and each.after.is_down and not each.before.is_down
-        ]:
+        if action.leaving:
+            await self.call_off(action.leaving)
+        if fallen := action.fallen:
             await self.revise(lambda attack: attack.called_off(fallen, as_target_too=False).lapsed(fallen))
         if action.undoes:
             await self.revise(lambda attack: attack.moved(Stage.MAY_COUNTER, Stage.OVER, lambda blow: blow.undone))
@@ -125,9 +114,5 @@ class Attacks(Queries):
         """Whether the character is in an attack that can still be answered, at any table."""
         role = blows.c.target_id == character_id
         role |= (blows.c.attacker_id == character_id) if as_attacker_too else role
-        return (
-            await self._connection.scalar(
-                select(blows.c.attack_id).where(role, blows.c.stage == Stage.WAITING).limit(1)
-            )
-            is not None
-        )
+        waiting = select(blows.c.attack_id).where(role, blows.c.stage == Stage.WAITING)
+        return await self._connection.scalar(waiting.limit(1)) is not None

@@ -19,12 +19,8 @@ class Posted(NamedTuple):
 
     def row(self, table_id: int) -> dict[str, object]:
         where = {"id": self.message_id, "table_id": table_id, "channel_id": self.channel_id}
-        return where | {
-            "kind": self.subject.kind.value,
-            "subject_id": self.subject.id,
-            "private": self.private,
-            "behind": self.behind,
-        }
+        kind, subject_id = self.subject
+        return where | {"kind": kind.value, "subject_id": subject_id, "private": self.private, "behind": self.behind}
 
 
 class Cards(Queries):

@@ -1,8 +1,10 @@
 """The characters at a table. Their sheets change only through the journal."""
 
+import json
 from collections.abc import Collection, Sequence
+from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, case, func, insert, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, case, func, insert, select, update
 
 from engine.characters.character import Character, Status, shared_by_the_party
 from engine.characters.room import Seated, require_room
@@ -10,8 +12,8 @@ from engine.errors import Refusal, Remedy
 from engine.journal.actions import Change
 from storage.actor import Queries, new_id
 from storage.queries.staleness import Staleness
-from storage.rows import UNREAD, character_from, character_row, outline_from
-from storage.schema import characters, tables
+from storage.rows import UNREAD, character_from, character_row
+from storage.schema import characters
 
 _EXISTS = characters.c.status.not_in((Status.DELETED, Status.TEMPLATE, Status.SHARED))
 _IS_NPC = characters.c.owner_id.is_(None)
@@ -20,29 +22,23 @@ _LISTED = select(
         case((_IS_NPC | characters.c.active, each)).label(each.name) if each.name in ("sheet", "parts") else each
         for each in characters.c
     )
-).order_by(characters.c.place)
+)
 
 
 class Characters(Queries):
     async def _where(self, *conditions: ColumnElement[bool]) -> list[Character]:
-        found = await self._execute(select(characters).where(*conditions).order_by(characters.c.place))
-        return [
-            character_from(row, self._actor.table.settings).seen_from(*self._actor.here) for row in found.mappings()
-        ]
+        return await self._found(select(characters).where(*conditions))
+
+    async def _found(self, query: Select[*tuple[Any, ...]]) -> list[Character]:
+        rows = (await self._execute(query.order_by(characters.c.place))).mappings()
+        return [character_from(row, self._actor.table.settings).seen_from(*self._actor.here) for row in rows]
 
     async def _here(self, *conditions: ColumnElement[bool]) -> list[Character]:
         return await self._where(characters.c.table_id == self._table_id, *conditions)
 
-    def _on_server(self) -> ColumnElement[bool]:
-        return characters.c.table_id.in_(select(tables.c.id).where(tables.c.guild_id == self._actor.table.guild_id))
-
     async def _listed(self, *conditions: ColumnElement[bool]) -> list[Character]:
         """Players' inactive characters can be a thousand, so they come as outlines, for `in_full`."""
-        found = await self._execute(_LISTED.where(characters.c.table_id == self._table_id, *conditions))
-        made = (
-            (character_from if row.sheet else outline_from)(row._mapping, self._actor.table.settings) for row in found
-        )
-        return [each.seen_from(*self._actor.here) for each in made]
+        return await self._found(_LISTED.where(characters.c.table_id == self._table_id, *conditions))
 
     async def in_full(self, listed: Sequence[Character]) -> list[Character]:
         ids = [each.id for each in listed if each.sheet is UNREAD]
@@ -87,7 +83,7 @@ class Characters(Queries):
         return next(iter(await self._here(characters.c.active, characters.c.owner_id == self._actor.user_id)), None)
 
     async def mine_on_server(self) -> list[Character]:
-        return await self._where(_EXISTS, characters.c.owner_id == self._actor.user_id, self._on_server())
+        return await self._where(_EXISTS, characters.c.owner_id == self._actor.user_id, self._on_server(characters))
 
     async def by_ids(self, ids: Collection[int], deleted_too: bool = False) -> dict[int, Character]:
         """`deleted_too` takes in templates and what the party shares as well."""
@@ -107,7 +103,7 @@ class Characters(Queries):
     async def arriving(self, character_id: int, owner_id: int) -> Character:
         """That player's character, at another of this server's tables."""
         theirs = (characters.c.id == character_id, characters.c.owner_id == owner_id)
-        elsewhere = self._on_server(), characters.c.table_id != self._table_id
+        elsewhere = self._on_server(characters), characters.c.table_id != self._table_id
         for character in await self._where(_EXISTS, *theirs, *elsewhere):
             return character
         raise Refusal("That character has already moved here, or is gone.")
@@ -121,13 +117,9 @@ class Characters(Queries):
         """Notes that a GM is about to name this character in public, in this channel."""
         if not (character.is_npc and self._actor.is_gm):
             return character
-        known = character.but(
-            known_in={**character.known_in, self._actor.channel_id: character.name}, known_as=character.name
-        )
-        await self._execute(
-            update(characters).where(characters.c.id == known.id).values(known_in=character_row(known)["known_in"])
-        )
-        return known
+        known_in = {**character.known_in, self._actor.channel_id: character.name}
+        await self._execute(update(characters).filter_by(id=character.id).values(known_in=json.dumps(known_in)))
+        return character.but(known_in=known_in, known_as=character.name)
 
     async def save_sheets(self, those: Sequence[Character]) -> None:
         """As they are, with what they keep of the house rules, or were given by a new version of their game."""
@@ -142,7 +134,7 @@ class Characters(Queries):
         rows = await self._execute(
             select(*columns).where(
                 characters.c.status.not_in((Status.DELETED, Status.SHARED)),
-                here | (self._on_server() & characters.c.owner_id.in_(owners)),
+                here | (self._on_server(characters) & characters.c.owner_id.in_(owners)),
             )
         )
         ids = {each.id for each in arrivals}
@@ -153,6 +145,10 @@ class Characters(Queries):
         ]
         require_room(arrivals, others, self._actor.user_id)
 
+    async def last_place(self) -> int:
+        last = select(func.max(characters.c.place)).where(self._on_server(characters))
+        return await self._connection.scalar(last) or 0
+
     async def apply(self, changes: Sequence[Change]) -> list[Change]:
         """For the journal alone. Returns the changes with new characters' ids in them."""
         changes = [each if each.before else Change(None, each.after.but(id=new_id())) for each in changes]
@@ -162,7 +158,7 @@ class Characters(Queries):
                 raise Refusal(f"{each.name} is of the game {each.game.id}, which this table lacks.", Remedy.IMPORT_GAME)
             await self.require_room(arrivals)
         if new := [each.after for each in changes if each.before is None]:
-            last = await self._connection.scalar(select(func.max(characters.c.place)).where(self._on_server())) or 0
+            last = await self.last_place()
             rows = [{"id": each.id, "place": last + n, **character_row(each)} for n, each in enumerate(new, 1)]
             await self._execute(insert(characters), rows)
         if rows := [{"row_id": each.after.id, **character_row(each.after)} for each in changes if each.before]:

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.database import Database
 from storage.queries.limbo import ACTOR_FORGOTTEN, ASKER_FORGOTTEN, LEFT_BEHIND, LINE_FORGOTTEN, OWNER_FORGOTTEN
+from storage.queries.reader import JOURNAL
 from storage.schema import actions, asks, characters, limbo, lines, metadata, tables
 
 _FEWEST, _MOST = 10, 500
@@ -18,7 +19,7 @@ _SEARCHED_AT_ONCE = 50_000
 _TRACES = {"line": LINE_FORGOTTEN, "actor": ACTOR_FORGOTTEN, "owner": OWNER_FORGOTTEN, "asker": ASKER_FORGOTTEN}
 _TRACED = (
     select(lines.c.id, lines.c.action_id, *(found.label(name) for name, found in _TRACES.items()))
-    .select_from(lines.join(actions).outerjoin(characters))
+    .select_from(JOURNAL)
     .where(or_(*_TRACES.values()))
 )
 

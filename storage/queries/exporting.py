@@ -18,12 +18,12 @@ from storage.database import Database
 from storage.queries.characters import Characters
 from storage.queries.games import text_of
 from storage.queries.limbo import IN_SIGHT, has_arrived, is_kept, veiled
+from storage.queries.reader import JOURNAL
 from storage.rows import character_from
-from storage.schema import actions, characters, lines, metadata, tables
+from storage.schema import actions, characters, lines, metadata
 
 _AT_ONCE = 200
 _MOST_IDS = 1000
-_JOURNAL = lines.join(actions).outerjoin(characters)
 
 Page = tuple[str, Iterable[object]]
 """A list's name, and some of its entries. They are made as they are gone through, which can be done in a thread."""
@@ -76,14 +76,14 @@ class Export(Queries):
             yield "log", await self._actions([row.action_id for row in page], line_ids)
 
     def _characters(self, rows: Iterable[Mapping[Any, Any]], settings: TableSettings) -> Iterator[object]:
-        here = self._actor.channel_id, self._actor.parent_channel_id
-        return (table_file.write_character(character_from(row, settings).seen_from(*here), row) for row in rows)
+        return (
+            table_file.write_character(character_from(row, settings).seen_from(*self._actor.here), row) for row in rows
+        )
 
     async def _departed(self) -> list[Mapping[Any, Any]]:
         """The log names those who moved away. They travel as deleted, and as they left: the rest is another table's."""
-        neighbours = select(tables.c.id).where(tables.c.guild_id == self._actor.table.guild_id)
-        is_elsewhere = characters.c.table_id != self._table_id, characters.c.table_id.in_(neighbours)
-        moves = select(lines.c.id, lines.c.left_as).join(characters).where(lines.c.table_id.in_(neighbours))
+        is_elsewhere = characters.c.table_id != self._table_id, self._on_server(characters)
+        moves = select(lines.c.id, lines.c.left_as).join(characters).where(self._on_server(lines))
         found = await self._execute(moves.where(lines.c.left_as.is_not(None), *is_elsewhere))
         rows = (json.loads(document) | {"status": Status.DELETED, "active": False} for _, document in sorted(found))
         # A column may be newer than the move.
@@ -95,7 +95,7 @@ class Export(Queries):
         found: defaultdict[str, list[Mapping[Any, Any]]] = defaultdict(list)
         for start in range(0, len(line_ids), _MOST_IDS):
             chosen = lines.c.id.in_(line_ids[start : start + _MOST_IDS])
-            seen = select().select_from(_JOURNAL).where(chosen, IN_SIGHT).order_by(lines.c.id)
+            seen = select().select_from(JOURNAL).where(chosen, IN_SIGHT).order_by(lines.c.id)
             for rows in (actions, lines):
                 found[rows.name] += (await self._execute(seen.add_columns(*veiled(*rows.c)))).mappings()
         for rows in (metadata.tables[name] for name in OF_AN_ACTION if name != lines.name):

@@ -7,7 +7,6 @@ from functools import reduce
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.characters.character import Status
 from engine.combat.attacks import Stage
 from engine.combat.order import Order
 from engine.errors import Refusal, Remedy
@@ -123,15 +122,14 @@ class Fights(Queries):
     async def follow(self, action: Action) -> None:
         """Takes out of their fights those whom the action took out of play, and puts back those whom it returned."""
         changed = {each.after.id for each in action.changes}
-        leaving = {each.after.id for each in action.changes if each.after.status is not Status.IN_PLAY}
         given = {each.after.id for each in action.changes if each.before and each.before.is_npc and each.after.owner_id}
         for fight in await self.all() if changed else ():
             if not changed.isdisjoint(fight.order.ids):
                 self._outdate(fight)
             if not given.isdisjoint(fight.order.ids):
                 await self.save(fight, reduce(Order.apart, given, fight.order))
-            elif not leaving.isdisjoint(fight.order.ids):
-                await self.withdraw(fight, leaving)
+            elif not action.leaving.isdisjoint(fight.order.ids):
+                await self.withdraw(fight, action.leaving)
             elif (order := reduce(Order.readmitting, action.undoes, fight.order)) != fight.order:
                 await _save(self._connection, fight, order)
                 self._outdate(fight)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from sqlalchemy import Delete, Update, delete, func, insert, select, update
+from sqlalchemy import Delete, Update, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from engine.characters.character import Character, Status
@@ -58,17 +58,15 @@ class Imports(Queries):
             playing = select(characters.c.owner_id).where(characters.c.table_id == self._table_id, characters.c.active)
             busy = set((await self._execute(playing)).scalars())
             active = {each.owner_id: each.id for each in cast if each.active and each.owner_id not in busy}
-            neighbours = select(tables.c.id).where(tables.c.guild_id == self._actor.table.guild_id)
-            last = select(func.max(characters.c.place)).where(characters.c.table_id.in_(neighbours))
             await self._execute(
                 update(characters)
                 .where(characters.c.table_id == import_id)
                 .values(
                     table_id=self._table_id,
                     active=characters.c.id.in_(active.values()),
-                    place=characters.c.place + (await self._connection.scalar(last) or 0),
+                    place=characters.c.place + await seated.last_place(),
                 )
             )
             joining = Action(Kind.TABLE, Visibility.HIDDEN, changes=[Change(None, each) for each in cast])
-            await journal.append(self._connection, [(self._actor, joining)])
+            await journal.add_rows(self._connection, journal.rows_of(self._actor, joining))
         await self._execute(delete(tables).where(tables.c.id == import_id))

@@ -1,12 +1,13 @@
 """Writing the journal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Table, insert, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.characters.character import Character
 from engine.journal import lapses
 from engine.journal.actions import Action, Change, Kind, Line, Rolled, Visibility
 from storage.actor import Actor, Caller, Queries, new_id
@@ -18,9 +19,12 @@ from storage.queries.fights import Fights
 from storage.queries.offers import Offers
 from storage.queries.staleness import Staleness
 from storage.rows import snapshot
-from storage.schema import actions, lines, reveals
+from storage.schema import actions, cards, lines, offers, reveals
 
 Rows = dict[Table, list[dict[str, object]]]
+
+_NO_FACTS = dict.fromkeys(("former_owner_id", "roll", "left_as", "delta", "event", "other_id"))
+_NAME_THEIR_ROLLERS = (Kind.CHECK, Kind.DICE, Kind.INITIATIVE)
 
 
 class Journal(Queries):
@@ -34,10 +38,7 @@ class Journal(Queries):
     async def record(self, action: Action) -> Action:
         """Makes the action's changes and writes it down. Returns it as recorded, less changes that changed nothing."""
         characters = self._beside(Characters)
-        if action.kind in (Kind.CHECK, Kind.DICE, Kind.INITIATIVE) and action.visibility in (
-            Visibility.PUBLIC,
-            Visibility.BLIND,
-        ):
+        if action.kind in _NAME_THEIR_ROLLERS and action.is_seen:
             rolls = [
                 Rolled(each.character and await characters.introduce(each.character), each.roll)
                 for each in action.rolls
@@ -47,7 +48,7 @@ class Journal(Queries):
         action = replace(action, changes=changes)
         if changes or action.rolls or action.events:
             action = replace(action, id=action.id or self.next_id())
-            await append(self._connection, [(self._actor, action)])
+            await add_rows(self._connection, rows_of(self._actor, action))
         if action.undoes:
             await self._execute(update(actions).where(actions.c.id.in_(action.undoes)).values(undone=True))
             await self._unamend(action.undoes)
@@ -77,16 +78,11 @@ class Journal(Queries):
         """XP is spent on a character's latest check, so that is the last amended one before it."""
         journal = lines.join(actions)
         spendings = select(lines).select_from(journal).where(actions.c.id.in_(undone), actions.c.kind == Kind.XP)
-        for spent in {
-            row.action_id: row for row in await self._execute(spendings.order_by(lines.c.id.desc()))
-        }.values():
+        checks = select(actions.c.id).select_from(journal).where(actions.c.kind == Kind.CHECK, actions.c.amount > 0)
+        first_lines = {row.action_id: row for row in await self._execute(spendings.order_by(lines.c.id.desc()))}
+        for spent in first_lines.values():
             theirs = (lines.c.character_id == spent.character_id) & (lines.c.id < spent.id)
-            checks = (
-                select(actions.c.id)
-                .select_from(journal)
-                .where(theirs, actions.c.kind == Kind.CHECK, actions.c.amount > 0)
-            )
-            if check_id := await self._connection.scalar(checks.order_by(lines.c.id.desc()).limit(1)):
+            if check_id := await self._connection.scalar(checks.where(theirs).order_by(lines.c.id.desc()).limit(1)):
                 await self.amend(check_id, None)
 
     def _note_who_must_hear(self, action: Action) -> None:
@@ -116,10 +112,6 @@ class Journal(Queries):
             self._outdates(*((About.ASK, line.ask_id) if line.ask_id else (About.ACTION, line.action_id)))
 
 
-async def append(connection: AsyncConnection, entries: Sequence[tuple[Caller, Action]]) -> None:
-    await add_rows(connection, rows_of(entries))
-
-
 async def add_rows(connection: AsyncConnection, rows: Rows) -> None:
     try:
         for table, its in rows.items():
@@ -130,69 +122,49 @@ async def add_rows(connection: AsyncConnection, rows: Rows) -> None:
         raise
 
 
-def rows_of(entries: Sequence[tuple[Caller, Action]]) -> Rows:
-    action_rows, line_rows = list[dict[str, object]](), list[dict[str, object]]()
-    for caller, action in entries:
-        table_id = caller.table.id if isinstance(caller, Actor) else None
-        action_rows.append(
-            {
-                "id": action.id or caller.interaction_id,
-                "table_id": table_id,
-                "channel_id": caller.channel_id,
-                "parent_id": caller.open_to if isinstance(caller, Actor) else None,
-                "actor_id": caller.user_id,
-                "actor_name": caller.name,
-                "by_gm": isinstance(caller, Actor) and caller.is_gm,
-                "kind": action.kind.value,
-                "visibility": action.visibility.value,
-                "note": action.note,
-                "at": caller.at,
-                "undone": False,
-                "amount": action.amount,
-                "sealed": False,
-            }
-        )
-        line_rows += _line_rows(action.id or caller.interaction_id, table_id, action)
-    return {actions: action_rows, lines: line_rows}
-
-
-def _line_rows(action_id: int, table_id: int | None, action: Action) -> list[dict[str, object]]:
-    blank = {
-        "action_id": action_id,
+def rows_of(caller: Caller, action: Action) -> Rows:
+    actor = caller if isinstance(caller, Actor) else None
+    action_id, table_id = action.id or caller.interaction_id, actor.table.id if actor else None
+    row: dict[str, object] = {
+        "id": action_id,
         "table_id": table_id,
-        **dict.fromkeys(("former_owner_id", "roll", "left_as", "delta", "event", "other_id")),
+        "channel_id": caller.channel_id,
+        "parent_id": actor and actor.open_to,
+        "actor_id": caller.user_id,
+        "actor_name": caller.name,
+        "by_gm": bool(actor and actor.is_gm),
+        "kind": action.kind.value,
+        "visibility": action.visibility.value,
+        "note": action.note,
+        "at": caller.at,
+        "undone": False,
+        "amount": action.amount,
+        "sealed": False,
     }
-    rolls: list[dict[str, object]] = [
-        {
-            **blank,
-            "character_id": rolled.character and rolled.character.id,
-            "owner_id": rolled.character and rolled.character.owner_id,
-            "roll": rolled.roll.model_dump_json(exclude_defaults=True),
-        }
-        for rolled in action.rolls
-    ]
-    events: list[dict[str, object]] = [
-        {
-            **blank,
-            "character_id": each.character and each.character.id,
-            "owner_id": each.character and each.character.owner_id,
-            "other_id": each.other and each.other.id,
-            "event": each.event.model_dump_json(exclude_none=True),
-        }
-        for each in action.events
-    ]
-    return (
-        rolls
-        + events
-        + [
-            {
-                **blank,
-                "character_id": change.after.id,
-                "owner_id": change.after.owner_id,
-                "former_owner_id": change.before and change.before.owner_id,
-                "left_as": snapshot(change.before) if change.before and action.kind is Kind.MOVE else None,
-                "delta": change.delta.model_dump_json(exclude_defaults=True),
-            }
-            for change in action.changes
-        ]
-    )
+    return {actions: [row], lines: list(_line_rows(action_id, table_id, action))}
+
+
+def gathered(many: Sequence[Rows]) -> Rows:
+    """In an order that their foreign keys allow."""
+    found = {table: [row for each in many for row in each.get(table, ())] for table in (actions, lines, offers, cards)}
+    return {table: rows for table, rows in found.items() if rows}
+
+
+def _line_rows(action_id: int, table_id: int | None, action: Action) -> Iterator[dict[str, object]]:
+    def row(who: Character | None, **facts: object) -> dict[str, object]:
+        whose = {"character_id": who and who.id, "owner_id": who and who.owner_id}
+        return {"action_id": action_id, "table_id": table_id, **whose, **_NO_FACTS, **facts}
+
+    for rolled in action.rolls:
+        yield row(rolled.character, roll=rolled.roll.model_dump_json(exclude_defaults=True))
+    for each in action.events:
+        yield row(
+            each.character, other_id=each.other and each.other.id, event=each.event.model_dump_json(exclude_none=True)
+        )
+    for change in action.changes:
+        yield row(
+            change.after,
+            former_owner_id=change.before and change.before.owner_id,
+            left_as=snapshot(change.before) if change.before and action.kind is Kind.MOVE else None,
+            delta=change.delta.model_dump_json(exclude_defaults=True),
+        )

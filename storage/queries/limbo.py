@@ -7,13 +7,12 @@ transaction hides it all, and it is deleted afterwards, a little at a time.
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, FromClause, Table, case, insert, null, select, update
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Status
 from engine.tables import TableSettings
 from storage.actor import new_id
-from storage.schema import actions, answers, asks, characters, limbo, lines, servers, tables
+from storage.schema import actions, answers, asks, characters, limbo, lines, servers, tables, upsert
 
 NO_SERVER = 0
 _IDS = select(limbo.c.id)
@@ -79,8 +78,7 @@ def veiled(*columns: Column[Any]) -> list[ColumnElement[Any]]:
 
 async def enter(connection: AsyncConnection, table_id: int | None = None, kept_until: int = 0, **facts: Any) -> int:
     """Takes this table off its server, or else makes an empty one that is on none. Returns its id."""
-    add = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
-    await connection.execute(add(servers).values(id=NO_SERVER, has_bot=False).on_conflict_do_nothing())
+    await connection.execute(upsert(connection, servers).values(id=NO_SERVER, has_bot=False).on_conflict_do_nothing())
     row = {"guild_id": NO_SERVER, "home_channel_id": new_id(), "settings": TableSettings().model_dump_json()}
     placing = update(tables).where(tables.c.id == table_id) if table_id else insert(tables)
     limbo_id: int = (await connection.execute(placing.values(row).returning(tables.c.id))).scalar_one()

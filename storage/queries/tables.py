@@ -15,7 +15,6 @@ from sqlalchemy import (
     union_all,
     update,
 )
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Status
@@ -25,7 +24,7 @@ from storage.actor import Queries
 from storage.queries import limbo
 from storage.queries.games import keep_files, with_games
 from storage.rows import table_from, table_of
-from storage.schema import blows, channels, characters, fights, lines, servers, tables
+from storage.schema import blows, channels, characters, fights, lines, servers, tables, upsert
 from storage.shortcut import Shortcut
 
 _OWN_TABLE = 0
@@ -91,10 +90,9 @@ def _table_in(row: Mapping[Any, Any]) -> Table:
 
 
 async def open_server(connection: AsyncConnection, guild_id: int, has_bot: bool) -> None:
-    add = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
-    await connection.execute(add(servers).values(id=guild_id, has_bot=has_bot).on_conflict_do_nothing())
+    await connection.execute(upsert(connection, servers).values(id=guild_id, has_bot=has_bot).on_conflict_do_nothing())
     row = {"guild_id": guild_id, "home_channel_id": _OWN_TABLE, "settings": TableSettings().model_dump_json()}
-    await connection.execute(add(tables).values(row).on_conflict_do_nothing())
+    await connection.execute(upsert(connection, tables).values(row).on_conflict_do_nothing())
 
 
 async def lock_server(connection: AsyncConnection, guild_id: int) -> None:

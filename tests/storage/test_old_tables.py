@@ -54,7 +54,7 @@ async def test_more_rolls_in_an_evening_add_nothing_to_read(store):
     for seconds in (range(1, 50), range(50, 5000)):
         entries = [(dataclasses.replace(who, interaction_id=next(ids), at=at), check) for at in seconds]
         async with store.database.write() as connection:
-            await journal.append(connection, entries)
+            await journal.add_rows(connection, journal.gathered([journal.rows_of(*each) for each in entries]))
         steps.append(await steps_of_each(store))
     few, many = steps
     assert [name for name in READS if not 0 < many[name] < 2 * few[name]] == []
