@@ -22,6 +22,8 @@ from engine.text.names import Named, search
 from engine.text.wording import listed
 from storage.store import Work
 
+_SHARED = Named("Party", "the bag that everyone shares")
+
 
 async def _holders(ctx: Context, work: Work, typed: str | None, shared: Character) -> list[Character]:
     """Those whose bags the actor may reach into: their own, the party's, and for a GM all."""
@@ -43,12 +45,11 @@ async def _holder(ctx: Context, work: Work, typed: str | None, shared: Character
 
 
 async def suggest_holders(ctx: Context, typed: str) -> Sequence[Named]:
-    return [*search(typed, [Named("Party", "the bag that everyone shares")]), *await suggest.several(ctx, typed)]
+    return [*search(typed, [_SHARED]), *await suggest.several(ctx, typed)]
 
 
 async def suggest_takers(ctx: Context, typed: str) -> Sequence[Named]:
-    groups = [Named("Party", "the bag that everyone shares"), suggest.PARTY]
-    return [*search(typed, groups), *await suggest.several_rivals(ctx, typed)]
+    return [*search(typed, [_SHARED, suggest.PARTY]), *await suggest.several_rivals(ctx, typed)]
 
 
 async def suggest_items(ctx: Context, typed: str) -> Sequence[Named]:
@@ -57,11 +58,8 @@ async def suggest_items(ctx: Context, typed: str) -> Sequence[Named]:
         holder = (await _holders(ctx, work, suggest.filled(ctx, "character"), await work.characters.shared()))[0]
     first, _, rest = typed.strip().partition(" ")
     lead, name = (f"{first} ", rest) if first.isdecimal() else ("", typed)
-    return (
-        []
-        if "," in typed
-        else [Named(f"{lead}{each.name}") for each in search(name, list(map(Named, holder.parts.bag)))]
-    )
+    found = [] if "," in typed else search(name, list(map(Named, holder.parts.bag)))
+    return [Named(f"{lead}{each.name}") for each in found]
 
 
 async def suggest_counters(ctx: Context, typed: str) -> Sequence[Named]:

@@ -18,7 +18,7 @@ from cogs.ui.lists import list_card
 from engine.characters.character import Status, character_name, require_alive
 from engine.characters.choosing import find_character, listing
 from engine.errors import Refusal, reading
-from engine.journal.actions import Kind, changing
+from engine.journal.actions import Kind, changing, deleting
 from engine.text.names import Named, search
 from engine.text.parsing import one_line
 
@@ -75,9 +75,8 @@ class Roster(commands.Cog):
     async def let_in(self, ctx: Context, character_id: int, owner_id: int) -> None:
         async with ctx.write() as work:
             character = await work.characters.arriving(character_id, owner_id)
-            if await work.fights.includes(character.table_id, character.id) or await work.attacks.wait_on(
-                character.id, as_attacker_too=True
-            ):
+            is_fighting = await work.fights.includes(character.table_id, character.id)
+            if is_fighting or await work.attacks.wait_on(character.id, as_attacker_too=True):
                 raise Refusal(
                     f"{character.name} is in a fight or an attack at the other table. "
                     "Tap again once it is over, or once a GM there has used /fight remove."
@@ -125,7 +124,7 @@ class Roster(commands.Cog):
         async with ctx.write() as work:
             chosen = await work.characters.permitted(character_id)
             await pickers.require_not_under_attack(ctx, work, chosen)
-            await work.record(changing(Kind.DELETE, chosen, chosen.but(status=Status.DELETED, active=False)))
+            await work.record(deleting([chosen]))
         await ctx.reply.update(
             Card("", [f"{chosen.name} is deleted."], [[undo_button(ctx)]], subject=changes.this_action(ctx))
         )
@@ -148,11 +147,8 @@ class Roster(commands.Cog):
                 )
             if chosen.status is Status.DEAD and dead is False:
                 is_first = all(member.owner_id != chosen.owner_id for member in await work.characters.party())
-                title, kind, after = (
-                    "Back from the dead",
-                    Kind.RETURN,
-                    chosen.but(status=Status.IN_PLAY, active=is_first),
-                )
+                title, kind = "Back from the dead", Kind.RETURN
+                after = chosen.but(status=Status.IN_PLAY, active=is_first)
             else:
                 require_alive(chosen)
                 status = Status.DEAD if dead else Status.RETIRED

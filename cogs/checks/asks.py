@@ -65,14 +65,8 @@ def _card(
     lines += [f"{each.public_name} is left out. {reason}" for each in others if (reason := check.why_not(each))]
     footer = ["Closed."] if asked.closed else []
     footer += ["Blind: only GMs can read the results, until they reveal them."] if asked.blind else []
-    buttons = (
-        []
-        if asked.closed
-        else [
-            Button("Roll", ANSWER(asked.id), Style.primary if waiting else Style.secondary),
-            Button("Close (GM)", CLOSE(asked.id)),
-        ]
-    )
+    roll = Button("Roll", ANSWER(asked.id), Style.primary if waiting else Style.secondary)
+    buttons = [] if asked.closed else [roll, Button("Close (GM)", CLOSE(asked.id))]
     rows: list[Row] = [[*buttons, Button("Read (GM)", READ_ASK(asked.id))] if asked.blind else buttons, spending]
     if waiting and not asked.closed:
         rows.append(Menu("GM: roll for someone absent…", ANSWER_FOR(asked.id), waiting))
@@ -106,10 +100,8 @@ async def _whose_roll(ctx: Context, work: Work, asked: Ask, chosen: str | None) 
 
 async def _answer(ctx: Context, work: Work, asked: Ask, who: Character) -> None:
     rolled = asked.check.rolled_by(who, ctx.dice)
-    kind, visibility = (
-        Kind.DICE if asked.check.is_dice else Kind.CHECK,
-        Visibility.BLIND if asked.blind else Visibility.PUBLIC,
-    )
+    kind = Kind.DICE if asked.check.is_dice else Kind.CHECK
+    visibility = Visibility.BLIND if asked.blind else Visibility.PUBLIC
     action = await work.record(Action(kind, visibility, [rolled], note=asked.note))
     await work.asks.answer(asked.id, who.id, action.id)
     if amount := asked.check.damage_for(rolled.roll):

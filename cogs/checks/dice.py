@@ -108,12 +108,8 @@ class FreeDice(commands.Cog):
         who = await ctx.permitted(character_id)
         if not exact(name := entered(ctx.interaction)[0], saved_rolls.listed(who)):
             raise Refusal(f"{who.name} no longer has that roll.")
-        await roll_dice(
-            ctx.interaction,
-            saved_rolls.request_for(name, who),
-            who,
-            Visibility.HIDDEN if who.is_npc else Visibility.PUBLIC,
-        )
+        visibility = Visibility.HIDDEN if who.is_npc else Visibility.PUBLIC
+        await roll_dice(ctx.interaction, saved_rolls.request_for(name, who), who, visibility)
 
     @control_anywhere(ROLL_AGAIN)
     async def again(self, interaction: Interaction, action_id: int) -> None:

@@ -1,8 +1,6 @@
 """/odds: the exact chance of a check at each difficulty, or of any dice."""
 
-import asyncio
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from math import ceil
 
@@ -15,6 +13,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import MOST_OPTIONS, Card, phone_lines
 from cogs.ui.context import Context, at_table, reply_to, table_if_any
 from cogs.ui.options import anywhere
+from cogs.ui.queues import OneAtATime
 from cogs.ui.text import Markup, bar, bold, joined, marked
 from engine.characters import saved_rolls
 from engine.characters.character import Character
@@ -28,16 +27,15 @@ from engine.errors import Refusal, reading
 from engine.text.names import Named, exact, search, without_details
 from engine.text.wording import fine_percent, number, percent
 
-_MOST_ROWS, _MOST_KINDS, _MOST_WAITING = 21, 4, 10
+_MOST_ROWS, _MOST_KINDS = 21, 4
 _TAIL = 0.0005  # totals rarer than this, all told, share the first or the last row
+_in_turn = OneAtATime(10, "Many people are waiting for odds just now. Try again in a moment.")
 
 
 async def suggest_skills_and_rolls(ctx: Context, typed: str) -> Sequence[Named]:
-    return (
-        []
-        if looks_like_dice(typed)
-        else [*search(typed, saved_rolls.listed(ctx.active)), *await suggest.traits(ctx, typed)]
-    )
+    if looks_like_dice(typed):
+        return []
+    return [*search(typed, saved_rolls.listed(ctx.active)), *await suggest.traits(ctx, typed)]
 
 
 async def _skill_card(ctx: Context, who: Character, typed: str) -> Card:
@@ -93,36 +91,23 @@ def _chart(odds: Odds) -> list[str]:
     return [bold(" · ".join([f"Mean {mean}", *ends])), Markup("```\n" + "\n".join(table) + "\n```")]
 
 
+async def _dice_card(typed: str, who: Character | None) -> Card:
+    with reading("skill"):
+        expressions = list(dict.fromkeys(saved_rolls.request_for(typed, who).expressions))
+    if len(expressions) > _MOST_KINDS:
+        raise Refusal(f"I give the odds of {_MOST_KINDS} different rolls at a time.")
+    lines: list[str] = []
+    for expression in expressions:
+        if (odds := await _in_turn(odds_of, expression, who.numbers if who else {}, THOROUGH)) is None:
+            raise Refusal(f"I can't work out exact odds for {expression}: it is too large, or may divide by zero.")
+        lines += [bold(str(expression))] if len(expressions) > 1 else []
+        chance = [joined([bar(odds.chance()), bold(f"{fine_percent(odds.chance())} chance")], " ")]
+        lines += chance if is_comparison(expression) else _chart(odds)
+        lines += [marked("*Read as: {}*", words)] if (words := phrases_for(expression)) else []
+    return Card(f"{'; '.join(map(str, expressions))} · Odds", lines)
+
+
 class Chances(commands.Cog):
-    def __init__(self) -> None:
-        # One at a time, so that a rush of them can't take the cores that answer everyone else.
-        self._worker, self._waiting = ThreadPoolExecutor(1, "odds"), 0
-
-    async def _dice_card(self, typed: str, who: Character | None) -> Card:
-        with reading("skill"):
-            expressions = list(dict.fromkeys(saved_rolls.request_for(typed, who).expressions))
-        if len(expressions) > _MOST_KINDS:
-            raise Refusal(f"I give the odds of {_MOST_KINDS} different rolls at a time.")
-        if self._waiting >= _MOST_WAITING:
-            raise Refusal("Many people are waiting for odds just now. Try again in a moment.")
-        self._waiting += 1
-        try:
-            work = asyncio.get_running_loop().run_in_executor
-            found = [
-                await work(self._worker, odds_of, each, who.numbers if who else {}, THOROUGH) for each in expressions
-            ]
-        finally:
-            self._waiting -= 1
-        lines: list[str] = []
-        for expression, odds in zip(expressions, found, strict=True):
-            if odds is None:
-                raise Refusal(f"I can't work out exact odds for {expression}: it is too large, or may divide by zero.")
-            lines += [bold(str(expression))] if len(expressions) > 1 else []
-            chance = [joined([bar(odds.chance()), bold(f"{fine_percent(odds.chance())} chance")], " ")]
-            lines += chance if is_comparison(expression) else _chart(odds)
-            lines += [marked("*Read as: {}*", words)] if (words := phrases_for(expression)) else []
-        return Card(f"{'; '.join(map(str, expressions))} · Odds", lines)
-
     @app_commands.command()
     @anywhere
     @suggests(skill=suggest_skills_and_rolls, character=suggest.characters)
@@ -138,9 +123,8 @@ class Chances(commands.Cog):
         name = without_details(skill)
         is_saved = who and exact(name, saved_rolls.listed(who)) and not exact(name, who.traits)
         if ctx and not (looks_like_dice(skill) or is_saved):
-            card = await _skill_card(
-                ctx, await pickers.able_to_try(ctx, who or await pickers.look_up(ctx, None), skill), skill
-            )
+            who = await pickers.able_to_try(ctx, who or await pickers.look_up(ctx, None), skill)
+            card = await _skill_card(ctx, who, skill)
         else:
-            card = await self._dice_card(skill, who)
+            card = await _dice_card(skill, who)
         await reply_to(interaction).private(card)

@@ -71,12 +71,12 @@ async def _publish(ctx: Context, rolls: Sequence[Rolled], note: str) -> None:
     if rolls[0].xp_cost:
         await board.show(ctx, About.CHECK, ctx.actor.interaction_id)
     else:
-        card = results.result_card(results.for_table(action.rolls), note)
+        card = results.result_card(results.from_rolls(action.rolls, in_public=True), note)
         await ctx.reply.public(
             replace(card, rows=[[results.working_button(ctx.actor.interaction_id)]]) if is_veiled else card
         )
     if is_veiled and ctx.is_gm:
-        await ctx.reply.private(results.result_card(results.for_gm(rolls), both_sides=True))
+        await ctx.reply.private(results.result_card(results.from_rolls(rolls, in_public=False), both_sides=True))
 
 
 async def _hide(ctx: Context, rolls: Sequence[Rolled], note: str, left_out: Sequence[str] = ()) -> None:
@@ -97,14 +97,10 @@ async def _help(
             raise Refusal(f"Players here have not met {other.name}, so nobody can help them yet.")
         attempt = attempt_to_help(helper, other, skill, difficulty, modifier, note, ctx.dice)
         actions = [await work.record(each) for each in attempt]
-        helps = [
-            line
-            for line in await work.public_history.of_actions([actions[-1].id])
-            if line.event and line.kind is Kind.HELP
-        ]
+        told_of = await work.public_history.of_actions([actions[-1].id])
     if actions[0].rolls:
         await board.show(ctx, About.CHECK, actions[0].id)
-    for line in helps:
+    for line in (each for each in told_of if each.event and each.kind is Kind.HELP):
         title, *words = told(line)
         await ctx.reply.public(
             changes.card(title, actions[-1], [*results.note_lines(line.note), *words], tone=Tone.GOOD)

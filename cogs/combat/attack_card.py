@@ -62,14 +62,8 @@ def _title(blows: Sequence[Blow], cast: Cast) -> str:
     modifier = 0 if cast[first.attacker_id].is_npc else sum_of(first.strike.modifiers)
     targets = _names((blow.target_id for blow in blows), cast)
     who = f"{_names((blow.attacker_id for blow in blows), cast)} {verb} {targets}"
-    return " · ".join(
-        [
-            who,
-            *dict.fromkeys(blow.strike.weapon.name for blow in blows),
-            *first.strike.switches,
-            *([signed(modifier)] if modifier else []),
-        ]
-    )
+    weapons = dict.fromkeys(blow.strike.weapon.name for blow in blows)
+    return " · ".join([who, *weapons, *first.strike.switches, *([signed(modifier)] if modifier else [])])
 
 
 def _blow_lines(blow: Blow, cast: Cast, in_public: bool, is_alone: bool) -> list[str]:

@@ -110,10 +110,8 @@ class Attacks(commands.Cog):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            attackers, targets = (
-                await _attackers(ctx, work, character),
-                await pickers.rivals(ctx, work, target, "target"),
-            )
+            attackers = await _attackers(ctx, work, character)
+            targets = await pickers.rivals(ctx, work, target, "target")
             attack = await flow.strike(ctx, work, attackers, targets, weapon, modifier, switches or "")
         ctx.reply.options_are_secret = bool(modifier) and any(each.is_npc for each in attackers)
         await flow.announce(ctx, attack)
@@ -163,10 +161,8 @@ class Attacks(commands.Cog):
             attack, cast = await attack_card.load(work, attack_id)
             if not (offered := attack.at(Stage.MAY_COUNTER)):
                 raise Refusal("That Counterstrike has been taken, or its chance has passed.")
-            mine = {
-                each.id
-                for each in _those_mine(ctx, [cast[blow.target_id] for blow in offered], "take that Counterstrike")
-            }
+            defenders = [cast[blow.target_id] for blow in offered]
+            mine = {each.id for each in _those_mine(ctx, defenders, "take that Counterstrike")}
             await work.attacks.save(attack.lapsed(mine))
             pairs = [(cast[blow.target_id], cast[blow.attacker_id]) for blow in offered if blow.target_id in mine]
             declared = await work.attacks.declare(

@@ -23,7 +23,7 @@ from engine.characters.character import Character, Status
 from engine.combat import npcs, rulings
 from engine.combat.initiative import reset, surprising
 from engine.errors import Refusal, reading
-from engine.journal.actions import Action, Change, Happened, Kind, Visibility
+from engine.journal.actions import Action, Happened, Kind, Visibility, deleting
 from engine.journal.events import Fought
 from engine.text.names import Named, exact, key
 from engine.text.wording import count
@@ -60,12 +60,9 @@ async def suggest_fighters(ctx: Context, typed: str) -> Sequence[Named]:
 
 async def _fighters(work: Work, typed: str, among: Sequence[Character]) -> list[Character]:
     here = await work.fights.in_channel()
-    if (
-        here
-        and key(typed) in _THE_NPCS.keys
-        and (found := [each for each in among if each.is_npc and each.id in here.order.ids])
-    ):
-        return found
+    theirs = [each for each in among if here and each.is_npc and each.id in here.order.ids]
+    if theirs and key(typed) in _THE_NPCS.keys:
+        return theirs
     with reading("character"):
         return await work.characters.in_full(choosing.find_many(typed, among, fallen_too=True))
 
@@ -133,11 +130,10 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             raise Refusal("Someone with no sheet needs an initiative too.")
         async with ctx.write() as work:
             here = await work.fights.get()
-            chosen = await (
-                pickers.many(ctx, work, character)
-                if initiative is None
-                else _named_or_stand_in(ctx, work, character, hit_points)
-            )
+            if initiative is None:
+                chosen = await pickers.many(ctx, work, character)
+            else:
+                chosen = await _named_or_stand_in(ctx, work, character, hit_points)
             new = await _recruit(ctx, work, here, chosen, initiative)
         ctx.reply.options_are_secret = initiative is not None
         await ctx.reply.public(
@@ -207,11 +203,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
                 if ids & set(each.order.ids) and all(each.id != other.id for other in others):
                     await work.fights.withdraw(each, ids)
             await work.record(rulings.leaving(_in_none(chosen, others)))
-        names = (
-            [each.public_name for each in chosen if each.id in here.order.ids]
-            if here
-            else [each.name for each in chosen]
-        )
+        names = [each.public_name if here else each.name for each in chosen if not here or each.id in here.order.ids]
         ctx.reply.options_are_secret = any(each.name != each.public_name for each in chosen)
         await ctx.reply.send(
             notice(f"{together(names)} {'is' if len(names) == 1 else 'are'} out of the fight."), private=not here
@@ -224,9 +216,8 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
         async with ctx.write() as work:
             here = await work.fights.get()
             here = here if here.order.waiting_on else await work.fights.save(here, here.order.reposted())
-        subject = (
-            Subject(About.ATTACK, here.order.waiting_on) if here.order.waiting_on else Subject(About.FIGHT, here.card())
-        )
+        attack_id = here.order.waiting_on
+        subject = Subject(About.ATTACK, attack_id) if attack_id else Subject(About.FIGHT, here.card())
         await ctx.reply.public(replace(await board.draw(ctx, subject), ping=()))
 
     @app_commands.command()
@@ -250,12 +241,8 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
     async def clear_fallen(self, ctx: Context) -> None:
         async with ctx.write() as work:
             fighting = {each for fight in await work.fights.all() for each in fight.order.ids}
-            fallen = [
-                each for each in await work.characters.readable() if each.is_npc and each.known_as and each.is_down
-            ]
-            deletions = [Change(each, each.but(status=Status.DELETED)) for each in fallen if each.id not in fighting]
-            action = await work.record(Action(Kind.DELETE, Visibility.HIDDEN, changes=deletions))
+            idle = [each for each in await work.characters.readable() if each.is_npc and each.id not in fighting]
+            action = await work.record(deleting([each for each in idle if each.known_as and each.is_down]))
         await ctx.reply.remove_buttons()
-        await changes.report(
-            ctx, "Cleared away", action, [] if deletions else ["No fallen NPCs are left."], undo="Undo"
-        )
+        more = [] if action.changes else ["No fallen NPCs are left."]
+        await changes.report(ctx, "Cleared away", action, more, undo="Undo")

@@ -18,11 +18,11 @@ from cogs.ui.remedies import in_words
 from cogs.ui.text import bold
 from engine import limits
 from engine.characters import choosing
-from engine.characters.character import Character, Status
+from engine.characters.character import Character
 from engine.characters.choosing import Listed, listing
 from engine.combat import npcs
 from engine.errors import Refusal, reading
-from engine.journal.actions import Action, Change, Kind, Visibility, changing, changing_each
+from engine.journal.actions import Change, Kind, changing, changing_each, deleting
 from engine.rules.fighting import STRENGTHS
 from engine.rules.game import weapon_items
 from engine.text.names import Named, key, search
@@ -82,10 +82,9 @@ async def suggest_strengths(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
+    like = suggest.filled(ctx, "like")
     async with ctx.read() as work:
-        model = await _model(
-            ctx, work, "", None, like := suggest.filled(ctx, "like"), None if like else suggest.filled(ctx, "game")
-        )
+        model = await _model(ctx, work, "", None, like, None if like else suggest.filled(ctx, "game"))
     return search(typed, weapon_items(model.game.need_gear(), model.sheet))
 
 
@@ -128,15 +127,8 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         names, model = [each.after.name for each in action.changes], action.changes[0].after
         lines = [bold(", ".join(names)), *section_lines(model.game.display.sections(model.sheet)[:1])]
         footer = "Secret until you name them in public, as /fight start does. /sheet shows the rest."
-        await ctx.reply.private(
-            Card(
-                f"{counted(count, 'NPC')} ready",
-                lines,
-                [[Button("Numbers", OPEN_NUMBERS(action.id, 0, 0), Style.primary), undo_button(ctx)]],
-                Tone.SECRET,
-                footer,
-            )
-        )
+        buttons = [Button("Numbers", OPEN_NUMBERS(action.id, 0, 0), Style.primary), undo_button(ctx)]
+        await ctx.reply.private(Card(f"{counted(count, 'NPC')} ready", lines, [buttons], Tone.SECRET, footer))
 
     @app_commands.command(name="list")
     async def list_npcs(self, interaction: Interaction) -> None:
@@ -159,8 +151,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
             templates = [] if any(key(each.name) == key(name) for each in theirs) else templates
             with reading("name"):
                 chosen = choosing.find_many(name, theirs + templates, fallen_too=True)
-            deletions = [Change(each, each.but(status=Status.DELETED)) for each in chosen]
-            made = await work.record(Action(Kind.DELETE, Visibility.HIDDEN, changes=deletions))
+            made = await work.record(deleting(chosen))
         await changes.report(ctx, "Removed", made, undo="Undo")
 
     @app_commands.command()

@@ -9,8 +9,8 @@ from engine.characters import effects
 from engine.characters.bands import together
 from engine.characters.choosing import listing
 from engine.combat import turns
+from engine.combat.attacks import Cast
 from engine.combat.order import Order
-from engine.combat.turns import Cast
 from engine.journal.actions import Line
 from engine.journal.telling import told
 from storage.queries.fights import REVISIONS, Fight
@@ -44,28 +44,16 @@ async def gms_to_ping(work: Work, fight: Fight | None) -> Sequence[int]:
 
 
 def state_lines(order: Order, cast: Cast) -> list[str]:
-    lines = []
+    lines: list[str] = []
     for fighter in order.fighters:
         character = cast[fighter.character_id]
-        name = (
-            bold(f"▶ {character.public_name}")
-            if character.id in order.up and not character.is_down
-            else character.public_name
-        )
+        is_up = character.id in order.up and not character.is_down
+        name = bold(f"▶ {character.public_name}") if is_up else character.public_name
         initiative = f"initiative {fighter.initiative}" if order.turn is None and not character.is_npc else ""
         surprised = "surprised" if fighter.surprised and order.round <= 1 else ""
-        lines.append(
-            joined(
-                [
-                    name,
-                    character.health(in_public=True),
-                    initiative,
-                    surprised,
-                    *effects.in_words(character, in_public=True),
-                ]
-            )
-        )
-    return list(lines)
+        conditions = effects.in_words(character, in_public=True)
+        lines.append(joined([name, character.health(in_public=True), initiative, surprised, *conditions]))
+    return lines
 
 
 def fight_buttons(fight: Fight) -> list[Button]:
@@ -118,14 +106,13 @@ async def draw(work: Work, card_id: int) -> Card:
         return Card("", [f"Round {order.round} · {who}", *ticks])
     up, acting = cast[order.turn], turns.acting(order, cast)
     weapon = up.game.gear.in_hand(up.sheet).name if up.game.gear and acting and not up.is_npc else ""
+    has_a_foe = acting and up.game.gear and turns.targets(order, cast)[0]
     return Card(
         f"Round {order.round} · {who}",
         [*ticks, *([""] if ticks else []), *state_lines(order, cast)],
         [*_attack_rows(fight, order, cast), fight_buttons(fight)],
         Tone.FIGHT,
-        footer=f"Tap a foe to attack{f' · {weapon}' if weapon else ''}"
-        if acting and up.game.gear and turns.targets(order, cast)[0]
-        else "",
+        footer=f"Tap a foe to attack{f' · {weapon}' if weapon else ''}" if has_a_foe else "",
         ping=[up.owner_id] if up.owner_id else await gms_to_ping(work, fight),
     )
 

@@ -16,8 +16,7 @@ from engine.characters import effects, equipping
 from engine.characters.character import Character
 from engine.characters.choosing import listing
 from engine.combat import turns
-from engine.combat.attacks import Attack, Stage
-from engine.combat.turns import Cast
+from engine.combat.attacks import Attack, Cast, Stage
 from engine.errors import Refusal
 from engine.journal.actions import Change, Kind, changing_each
 from engine.rules.game import weapon_items
@@ -79,11 +78,8 @@ async def _strike(
 
     async def strike(work: Work, fight: Fight, cast: Cast) -> Attack | None:
         acting, (foes, others) = turns.acting(fight.order, cast), turns.targets(fight.order, cast)
-        targets = (
-            turns.spread(fight.order, acting, foes)
-            if ids is None
-            else [each for each in foes + others if each.id in ids]
-        )
+        named = [each for each in foes + others if each.id in (ids or ())]
+        targets = turns.spread(fight.order, acting, foes) if ids is None else named
         if fight.order.waiting_on or not acting or len(targets) < len(ids or [None]):
             return None
         return await flow.strike(ctx, work, acting, targets, weapon, modifier, switches, ending=fight)
@@ -187,19 +183,11 @@ class Turns(commands.Cog):
     async def strike_as_filled(self, ctx: Context, fight_id: int, revision: int) -> None:
         targets, weapon, *switches, typed = entered(ctx.interaction)
         modifier = read_number(typed.strip() or "0", "A modifier", -limits.MODIFIER, limits.MODIFIER)
-        await _strike(
-            ctx,
-            fight_id,
-            revision,
-            _ids(targets),
-            None if weapon in ("", _AS_HELD.name) else weapon,
-            modifier,
-            *switches,
-        )
+        held = None if weapon in ("", _AS_HELD.name) else weapon
+        await _strike(ctx, fight_id, revision, _ids(targets), held, modifier, *switches)
 
     @control(turn_card.PICK_UP)
     async def pick_up(self, ctx: Context, fight_id: int, revision: int) -> None:
-
         async def take_up(work: Work, fight: Fight, cast: Cast) -> None:
             acting = [each for each in turns.acting(fight.order, cast) if effects.dropped(each)]
             if armed := [

@@ -150,7 +150,7 @@ class Creation(commands.Cog):
 
     @control(screens.ASK_TO_START_OVER)
     async def ask_to_start_over(self, ctx: Context, draft_id: int, revision: int) -> None:
-        await (ctx).reply.update(screens.start_over_question(draft_id, revision))
+        await ctx.reply.update(screens.start_over_question(draft_id, revision))
 
     @control(screens.START_OVER)
     async def start_over(self, ctx: Context, draft_id: int, revision: int) -> None:
@@ -181,7 +181,6 @@ class Creation(commands.Cog):
 
     @control(screens.SETTLE)
     async def settle(self, ctx: Context, draft_id: int, revision: int, form_key: str, choice: int) -> None:
-
         def settled(draft: Draft) -> list[str] | None:
             if draft.revision != revision:
                 return None

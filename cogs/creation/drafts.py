@@ -42,9 +42,8 @@ async def resume_or_begin(ctx: Context, work: Work, game_id: str | None, name: s
         is_meant = name is None or key(draft.name) == key(name)
         if draft.game == game.id or (game_id is None and is_meant):
             return draft_id, draft, True
-    place = sum(each.game.id == game.id for each in await work.characters.party()) + await work.drafts.by_players(
-        game.id
-    )
+    place = sum(each.game.id == game.id for each in await work.characters.party())
+    place += await work.drafts.by_players(game.id)
     draft = Draft(game=game.id, method=methods(ctx, game)[0].id, place=place, by_gm=ctx.is_gm)
     return await work.drafts.add(draft), draft, False
 
@@ -84,11 +83,8 @@ async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: S
     if draft.method == FREE_ENTRY.id:
         ctx.require_may_enter()
     sets = await work.history.sets_rolled(ctx.actor.user_id) + len(rolls)
-    character = (
-        _character(ctx, draft, ctx.games[draft.game].creation.finish(draft))
-        .but(set_number=sets if draft.throws else 0)
-        .settled(ctx.dice)
-    )
+    sheet = ctx.games[draft.game].creation.finish(draft).settled(ctx.dice)
+    character = _character(ctx, draft, sheet).but(set_number=sets if draft.throws else 0)
     await work.record(Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character)]))
     await work.drafts.remove(draft_id)
     return introductions.introduction(character, sets)

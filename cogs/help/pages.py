@@ -91,7 +91,7 @@ def _offered(ctx: Context) -> list[list[Named]]:
 
 
 def _card(ctx: Context, page: Named) -> Card:
-    app = ctx.interaction.client
+    app = ctx.app
 
     def tappable(found: re.Match[str]) -> str:
         is_group = isinstance(app.tree.get_command(found[1]), app_commands.Group)
@@ -123,11 +123,8 @@ class Help(commands.Cog):
         naming_it = [page for page in pages if any(found[1] == command for found in _COMMAND.finditer(_PAGES[page]))]
         with reading("topic"):
             hint = f"There are {listed(each.name for row in _offered(ctx) for each in row)}."
-            page = (
-                naming_it[0]
-                if naming_it and not matches(topic, pages)
-                else pick(topic, list(_PAGES), "help page", hint)
-            )
+            is_a_command = naming_it and not matches(topic, pages)
+            page = naming_it[0] if is_a_command else pick(topic, list(_PAGES), "help page", hint)
         await ctx.reply.private(_card(ctx, page))
 
     @control(TURN_TO)

@@ -76,11 +76,8 @@ class Rules(commands.Cog):
         chosen = _game(ctx, game)
         if topic and not (game or chosen.digest) and not matches(topic, _entries(ctx, chosen)):
             chosen = next((other for other in ctx.games.values() if matches(topic, _entries(ctx, other))), chosen)
-        entry = (
-            pick(topic, _entries(ctx, chosen), "skill or rule", "Plain /rules lists them.", option="topic")
-            if topic
-            else None
-        )
+        hint = "Plain /rules lists them."
+        entry = pick(topic, _entries(ctx, chosen), "skill or rule", hint, option="topic") if topic else None
         await ctx.reply.private(_rules_card(ctx, chosen, entry))
 
     @control(LOOK_UP)

@@ -40,14 +40,8 @@ async def _page(ctx: Context, character_id: int, page: int) -> Card:
     secrets = [
         line for line in found[:_PAGE] if ctx.is_gm and line.is_secret and line.kind in REVEALABLE and not line.undone
     ]
-    rows: list[Row] = (
-        [
-            buttons,
-            Menu("Reveal a secret…", REVEAL_PICKED(), [each for each in entries(secrets) if not each.is_ask]),
-        ]
-        if secrets
-        else [buttons]
-    )
+    picks = [each for each in entries(secrets) if not each.is_ask]
+    rows: list[Row] = [buttons, Menu("Reveal a secret…", REVEAL_PICKED(), picks)] if picks else [buttons]
     lines = [text for line in found[:_PAGE] for text in _lines(line, with_dice=line in secrets)]
     scope = "the whole table, secrets too" if ctx.is_gm else "this channel, and your own"
     return Card("Log", [*lines, *gms_changed(ctx.settings)], rows, footer=f"Page {page + 1} · {scope}")

@@ -124,16 +124,8 @@ class Recap:
         return (line for earlier, line in pairwise(chain("-", self._markdown())) if line or earlier)
 
     def _markdown(self) -> Iterator[str]:
-        yield from (
-            f"# {_plain(self.session.name)}",
-            "",
-            self.dateline,
-            "",
-            _plain(self.people),
-            "",
-            "## The story",
-            "",
-        )
+        for line in (f"# {_plain(self.session.name)}", self.dateline, _plain(self.people), "## The story"):
+            yield from (line, "")
         for moment in self.moments:
             start, who, rest = f"`{self.clock(moment)}`", _plain(moment.lead), _plain(moment.rest)
             if moment.weight is Weight.HEADING:
@@ -208,8 +200,6 @@ def _rolls(lines: Sequence[Line]) -> list[Moment]:
 
 
 def tally(recap: Recap) -> str:
-    rolls, fights = (
-        sum(bool(each.dice) for each in recap.moments),
-        sum(each.ends_fight for each in recap.moments),
-    )
+    rolls = sum(bool(each.dice) for each in recap.moments)
+    fights = sum(each.ends_fight for each in recap.moments)
     return listed(count(n, noun) for n, noun in ((rolls, "roll"), (fights, "fight")) if n) if rolls or fights else ""

@@ -102,12 +102,8 @@ async def _story_card(work: Work, title: str, session: Session | None, heading: 
         )
     lines = [*([marked("**{} · {}**", heading, session.name)] if heading else []), *_in_short(recap)]
     footer = f"The recap has all of it{f': {counts}' if (counts := tally(recap)) else ''}."
-    return Card(
-        title,
-        lines,
-        [[Button("Save recap", SAVE_STORY(session.started_at, session.place), Style.primary)]],
-        footer=footer,
-    )
+    save = Button("Save recap", SAVE_STORY(session.started_at, session.place), Style.primary)
+    return Card(title, lines, [[save]], footer=footer)
 
 
 async def _mark(interaction: Interaction, name: str | None, ends: bool) -> None:

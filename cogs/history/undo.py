@@ -18,7 +18,7 @@ from cogs.ui.text import joined, marked, when
 from engine.characters.character import Status
 from engine.errors import Refusal, Remedy
 from engine.journal import undo
-from engine.journal.actions import ONLY_WORDS, Action, Change, Kind, Line, visibility_for
+from engine.journal.actions import ONLY_WORDS, Kind, Line, deleting
 from engine.journal.edits import STATUS
 from engine.text.names import Named
 from engine.text.wording import count, listed, quoted
@@ -91,10 +91,9 @@ async def _permitted(ctx: Context, work: Work, action_id: int) -> list[Line]:
         if lines[0].kind is Kind.GIFT and len(lines) != len(whole) - len(lines) + 1:
             raise Refusal("Only a GM can take back what was given to an NPC.")
         spender_only = lines[:1] if lines[0].kind is Kind.XP else lines  # the rest is help that it bought
+        cast = await work.characters.by_ids([line.character_id or 0 for line in spender_only], deleted_too=True)
         for line in (line for line in spender_only if line.kind not in undo.ANYONES):
-            character = (await work.characters.by_ids([line.character_id or 0], deleted_too=True)).get(
-                line.character_id or 0
-            )
+            character = cast.get(line.character_id or 0)
             if character is None or not ctx.actor.may_act_for(character):
                 raise Refusal(f"{line.name} is no longer yours at this table, so only a GM can undo that.")
             await pickers.require_not_under_attack(ctx, work, character)
@@ -191,6 +190,5 @@ class Undo(commands.Cog):
             made = await work.characters.by_ids([line.character_id or 0 for line in lines if _creates([line])])
             if not made:
                 raise Refusal("They have been deleted already.")
-            deletions = [Change(each, each.but(status=Status.DELETED, active=False)) for each in made.values()]
-            action = await work.record(Action(Kind.DELETE, visibility_for(made.values(), False), changes=deletions))
+            action = await work.record(deleting(made.values()))
         await ctx.reply.update(changes.card("Deleted", action, changes.lines_of(action, False), undo="Undo"))

@@ -1,6 +1,5 @@
 """/game: teaching a table a game with one file."""
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -114,7 +113,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         elif was[game.id] == game.digest:
             card = Card(f"{game.name} is already just like that", lines)
         else:
-            self._offered.put((ctx.actor.table.id, game.digest), text, time.monotonic())
+            self._offered.put((ctx.actor.table.id, game.digest), text)
             buttons = [
                 Button("Replace", REPLACE(game.digest, was[game.id]), Style.danger),
                 Button("Keep the old one", CANCEL()),
@@ -124,7 +123,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
 
     @control(REPLACE, not_for_players=_INSTEAD)
     async def replace(self, ctx: Context, digest: str, old_digest: str) -> None:
-        text = self._offered.get((ctx.actor.table.id, digest), time.monotonic())
+        text = self._offered.get((ctx.actor.table.id, digest))
         if text is None or old_digest not in ctx.settings.taught.values():
             raise Refusal("That is out of date, so nothing was replaced. Send the file again with /game import.")
         await _save(ctx, game := await ctx.slowly(teach, text), text)
@@ -167,16 +166,8 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         for place, game in enumerate(ctx.games.with_starters()):
             lines += [bold("Starters, for a GM to pick in /setup")] if place == len(ctx.games) else []
             usual = "this table’s game" if game.id == ctx.settings.game else ""
-            lines.append(
-                joined(
-                    [
-                        game.name if game.id not in ctx.games else bold(game.name),
-                        f"id {game.id}",
-                        usual,
-                        clipped(game.about, 100),
-                    ]
-                )
-            )
+            name = bold(game.name) if game.id in ctx.games else game.name
+            lines.append(joined([name, f"id {game.id}", usual, clipped(game.about, 100)]))
         await ctx.reply.private(Card("Games", lines))
 
     @app_commands.command()

@@ -97,24 +97,14 @@ def _card(interaction: Interaction, table: Table) -> Card:
         PeopleMenu("Choose the GMs…", SET_GMS(table.id), settings.gms or GameMasters()),
         Menu("Change the game…", SET_GAME(table.id), settings.games.with_starters()),
     ]
-    games = (
-        []
-        if settings.default_game.digest
-        else sorted(settings.games.values(), key=lambda game: game.id != settings.game)
-    )
-    for game, setting in [(each, setting) for each in games for setting in each.settings][:_MOST_SETTINGS]:
+    games = sorted(settings.games.values(), key=lambda game: game.id != settings.game)
+    offered = [(each, setting) for each in games for setting in each.settings if not settings.default_game.digest]
+    for game, setting in offered[:_MOST_SETTINGS]:
         chosen = settings.house_rules(game.id).get(setting.key, setting.default)
         label = setting.name if game.id == settings.game else f"{setting.name} in {game.about}"
-        lines.append(
-            marked("**{}:** {}", label, next(option.name for option in setting.options if option.id == chosen))
-        )
-        rows.append(
-            Menu(
-                f"Change the {setting.name.lower()}…",
-                SET_HOUSE_RULE(table.id, game.id, setting.key),
-                setting.options,
-            )
-        )
+        lines += [marked("**{}:** {}", label, each.name) for each in setting.options if each.id == chosen]
+        address = SET_HOUSE_RULE(table.id, game.id, setting.key)
+        rows.append(Menu(f"Change the {setting.name.lower()}…", address, setting.options))
     lines.append(marked("**Free entry and import:** {}", "everyone" if settings.players_may_enter else "GMs only"))
     label = (
         "Keep free entry and import to GMs" if settings.players_may_enter else "Let players use free entry and import"
@@ -190,15 +180,12 @@ class Setup(commands.Cog):
 
     @control(SET_GAME)
     async def set_game(self, ctx: Context, table_id: int) -> None:
-        await _revise(
-            ctx,
-            table_id,
-            lambda settings: settings.playing(settings.games.find(entered(ctx.interaction)[0], starters_too=True)),
-        )
+        typed = entered(ctx.interaction)[0]
+        await _revise(ctx, table_id, lambda settings: settings.playing(settings.games.find(typed, starters_too=True)))
 
     @control(SET_HOUSE_RULE)
     async def set_house_rule(self, ctx: Context, table_id: int, game_id: str, key: str) -> None:
-        [setting] = (each for each in (ctx).games[game_id].settings if each.key == key)
+        [setting] = (each for each in ctx.games[game_id].settings if each.key == key)
         choice = pick(entered(ctx.interaction)[0], setting.options, setting.name.lower())
         await _revise(ctx, table_id, lambda settings: settings.with_house_rule(game_id, key, choice.id))
 

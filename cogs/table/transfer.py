@@ -63,7 +63,7 @@ async def _destination(ctx: Context, head: Part) -> Destination:
 
 async def _stage(ctx: Context, import_id: int, batches: Iterator[Batch]) -> None:
     while (batch := await asyncio.to_thread(next, batches, None)) is not None:
-        async with ctx.interaction.client.store.write(ctx.actor) as work:
+        async with ctx.app.store.write(ctx.actor) as work:
             await work.imports.add(import_id, batch)
 
 
@@ -72,13 +72,13 @@ async def _import(ctx: Context, parts: Sequence[Part]) -> None:
     await asyncio.to_thread(arriving.read_games)
     settings = arriving.settings
     _with_merged_rules(ctx.settings, settings)  # refuses a clash before the long work
-    async with ctx.interaction.client.store.importing(ctx.actor) as import_id:
+    async with ctx.app.store.importing(ctx.actor) as import_id:
         await _stage(ctx, import_id, arriving.characters())
         if arriving.cast:
             async with ctx.read() as work:  # now as well as at the end, since the log may take a minute
                 await work.characters.require_room(arriving.cast)
         if party := await asyncio.to_thread(arriving.party):
-            async with ctx.interaction.client.store.write(ctx.actor) as work:
+            async with ctx.app.store.write(ctx.actor) as work:
                 arriving.take_for(party, party.added_to(await work.characters.stored_shared()).id)
         await _stage(ctx, import_id, arriving.the_rest())
         async with ctx.write() as work:

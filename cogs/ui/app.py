@@ -10,8 +10,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui.gate import RateLimit, Recent, RecentIds
-from cogs.ui.responder import Shown
+from cogs.ui.gate import RateLimit, Recent
+from cogs.ui.responder import Sent
 from engine.dice.rolls import Dice
 from storage.actor import Actor
 from storage.store import Store
@@ -66,8 +66,8 @@ class App(commands.AutoShardedBot):
         self.command_ids: dict[str, int] = {}  # Discord's, by name
         self.command_limit = RateLimit(per_minute)
         self.suggestion_limit = RateLimit(per_minute * _SUGGESTIONS_PER_COMMAND)
-        self.recent_interactions = RecentIds()
-        self.recent_cards: Recent[int, tuple[Shown, Actor]] = Recent(_TOKEN_SECONDS)
+        self.recent_interactions: Recent[int, bool] = Recent(_TOKEN_SECONDS, 10_000)
+        self.recent_cards: Recent[int, tuple[Sent, Actor]] = Recent(_TOKEN_SECONDS)
         self.in_flight: set[asyncio.Task[object]] = set()
         self.stopping = False
         self._card_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()

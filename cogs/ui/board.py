@@ -1,7 +1,6 @@
 """Cards that stay true. Each subject has one Cog that draws it, and is drawn again whenever a commit changes it."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -31,9 +30,8 @@ def draws(kind: About) -> Callable[[Callable[[Any, Work, int], Awaitable[Card]]]
 
 async def draw(ctx: Context, subject: Subject, viewer: Actor | None = None) -> Card:
     """As anyone in this channel may see it, unless a viewer is given."""
-    app = ctx.interaction.client
-    async with app.store.read(viewer or ctx.actor.onlooker()) as work:
-        card: Card = await app.handlers["drawing", subject.kind](work, subject.id)
+    async with ctx.app.store.read(viewer or ctx.actor.onlooker()) as work:
+        card: Card = await ctx.app.handlers["drawing", subject.kind](work, subject.id)
     return replace(card, subject=subject)
 
 
@@ -43,7 +41,6 @@ async def show(ctx: Context, kind: About, subject_id: int, private: bool = False
 
 async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
     """Unless this interaction has shown it already. Another channel may be gone, or closed to the bot."""
-    app = ctx.interaction.client
     if any(shown.subject == subject for shown in ctx.reply.shown):
         return
     if channel_id == ctx.actor.channel_id:
@@ -51,8 +48,8 @@ async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
         return
     with suppress(*DISCORD_FAILURES):
         card = await draw(ctx, subject, ctx.actor.onlooker(channel_id))
-        sent = await app.get_partial_messageable(channel_id).send(**rendering.messages(card)[0])
-        async with app.store.write(ctx.actor) as work:
+        sent = await ctx.app.get_partial_messageable(channel_id).send(**rendering.messages(card)[0])
+        async with ctx.app.store.write(ctx.actor) as work:
             await work.cards.keep([Posted(subject, channel_id, sent.id, private=False)])
 
 
@@ -61,7 +58,7 @@ async def refresh(
 ) -> None:
     """Draws the tapped card again, as this subject; or `unless_known`, as whatever it has come to show."""
     assert ctx.interaction.message is not None
-    async with ctx.interaction.client.card_lock(ctx.interaction.message.id):
+    async with ctx.app.card_lock(ctx.interaction.message.id):
         subject = (unless_known and await tapped_subject(ctx)) or Subject(kind, subject_id)
         await ctx.reply.update(await draw(ctx, subject, ctx.actor if private else None))
         await remember(ctx)  # before a second tap can ask what it shows
@@ -84,20 +81,20 @@ async def catch_up(ctx: Context) -> None:
 
 async def remember(ctx: Context) -> None:
     """Notes where this interaction has put cards."""
-    app, now, new = ctx.interaction.client, time.monotonic(), []
+    new = []
     if not any(each.subject for each in ctx.reply.shown):
         return
     sender = replace(ctx.actor, table=ctx.actor.table.but(settings=TableSettings()))  # which would keep games in memory
     for shown in {each.message_id: each for each in ctx.reply.shown}.values():
-        earlier = app.recent_cards.get(shown.message_id, now)
+        earlier = ctx.app.recent_cards.get(shown.message_id)
         if shown.subject:
-            app.recent_cards.put(shown.message_id, (shown, sender), now)
+            ctx.app.recent_cards.put(shown.message_id, (shown, sender))
             if not earlier or earlier[0].subject != shown.subject:
                 new.append(Posted(shown.subject, ctx.actor.channel_id, shown.message_id, shown.private))
     if new and not ctx.interaction.message:  # a tap may have put one in place of another
-        await app.store.remember(ctx.actor, new)
+        await ctx.app.store.remember(ctx.actor, new)
     elif new:
-        async with app.store.write(ctx.actor) as work:
+        async with ctx.app.store.write(ctx.actor) as work:
             await work.cards.keep(new)
 
 
@@ -111,24 +108,22 @@ async def redraw_stale(ctx: Context) -> None:
     if moved := [
         each._replace(behind=not done) for each, done in zip(posted, redrawn, strict=True) if each.behind == done
     ]:
-        async with ctx.interaction.client.store.write(ctx.actor) as work:
+        async with ctx.app.store.write(ctx.actor) as work:
             await work.cards.keep(moved)
 
 
 async def _redraw(ctx: Context, posted: Posted) -> bool:
     """Whether Discord took it. A failure here never fails the action."""
-    app = ctx.interaction.client
-    async with app.card_lock(posted.message_id):
-        shown, sender = app.recent_cards.get(posted.message_id, time.monotonic()) or (None, ctx.actor)
+    async with ctx.app.card_lock(posted.message_id):
+        shown, sender = ctx.app.recent_cards.get(posted.message_id) or (None, ctx.actor)
         editors, sender = [shown.edit] if shown else [], replace(sender, table=ctx.actor.table)
         if not posted.private:
-            editors.append(app.get_partial_messageable(posted.channel_id).get_partial_message(posted.message_id).edit)
-        for edit in editors:
-            card = await draw(
-                ctx,
-                (shown and shown.subject) or posted.subject,
-                sender if posted.private else sender.onlooker(posted.channel_id),
+            editors.append(
+                ctx.app.get_partial_messageable(posted.channel_id).get_partial_message(posted.message_id).edit
             )
+        viewer = sender if posted.private else sender.onlooker(posted.channel_id)
+        for edit in editors:
+            card = await draw(ctx, (shown and shown.subject) or posted.subject, viewer)
             with suppress(*DISCORD_FAILURES):
                 await edit(**rendering.as_edit(rendering.messages(card)[0]))
                 return True

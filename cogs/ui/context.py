@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import discord
 
-from cogs.ui.app import Interaction
+from cogs.ui.app import App, Interaction
 from cogs.ui.responder import Responder
 from engine.characters.character import Character
 from engine.checks import rolling
@@ -100,12 +100,16 @@ class Context:
     settled: dict[str, str] = field(default_factory=dict)  # options as they were understood, for a question to carry
 
     @property
+    def app(self) -> App:
+        return self.interaction.client
+
+    @property
     def reply(self) -> Responder:
         return reply_to(self.interaction)
 
     @property
     def dice(self) -> Dice:
-        return self.interaction.client.dice
+        return self.app.dice
 
     @property
     def is_gm(self) -> bool:
@@ -129,7 +133,7 @@ class Context:
         return [] if self.actor.in_private_thread else list(filter(None, user_ids))
 
     def read(self) -> AbstractAsyncContextManager[Work]:
-        return self.interaction.client.store.read(self.actor)
+        return self.app.store.read(self.actor)
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Work]:
@@ -173,7 +177,7 @@ class Context:
     async def record(self, action: Action) -> Action:
         """Commits an action that depends on nothing stored."""
         if action.is_plain:
-            self.aftermath.add(await self.interaction.client.store.append(self.actor, action))
+            self.aftermath.add(await self.app.store.append(self.actor, action))
             self.reply.saved = True
             return action
         async with self.write() as work:
@@ -209,13 +213,11 @@ async def at_table(interaction: Interaction) -> Context:
     app, home = interaction.client, home_channel_id(interaction)
     has_bot = app.get_guild(interaction.guild_id) is not None
     table, active = await app.store.place(Whereabouts(interaction.guild_id, home, interaction.user.id, has_bot))
-    actor, earlier = (
-        Actor(*_caller(interaction), table, is_gm(interaction, table.settings), home, _in_private_thread(interaction)),
-        context_of(interaction),
+    actor = Actor(
+        *_caller(interaction), table, is_gm(interaction, table.settings), home, _in_private_thread(interaction)
     )
-    ctx = interaction.extras["context"] = Context(
-        interaction, actor, active, earlier.aftermath if earlier else Aftermath()
-    )
+    aftermath = earlier.aftermath if (earlier := context_of(interaction)) else Aftermath()
+    ctx = interaction.extras["context"] = Context(interaction, actor, active, aftermath)
     return ctx
 
 

@@ -1,10 +1,10 @@
 """Short memories, of bounded size: of floods, of interactions delivered twice, and of recent cards."""
 
+import time
 from collections import OrderedDict
 from typing import Generic, TypeVar
 
 _WINDOW = 60.0
-_REMEMBERED = 10_000
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -28,19 +28,6 @@ class RateLimit:
         return ends - now if used >= self.per_minute else 0
 
 
-class RecentIds:
-    def __init__(self) -> None:
-        self._seen: OrderedDict[int, None] = OrderedDict()
-
-    def is_new(self, interaction_id: int) -> bool:
-        if interaction_id in self._seen:
-            return False
-        self._seen[interaction_id] = None
-        if len(self._seen) > _REMEMBERED:
-            self._seen.popitem(last=False)
-        return True
-
-
 class Recent(Generic[K, V]):
     """The latest few values, each for so many seconds."""
 
@@ -48,12 +35,13 @@ class Recent(Generic[K, V]):
         self._seconds, self._most = seconds, most
         self._kept: OrderedDict[K, tuple[float, V]] = OrderedDict()
 
-    def put(self, key: K, value: V, now: float) -> None:
+    def put(self, key: K, value: V) -> None:
+        now = time.monotonic()
         self._kept.pop(key, None)
         self._kept[key] = now + self._seconds, value
         while len(self._kept) > self._most or next(iter(self._kept.values()))[0] <= now:
             self._kept.popitem(last=False)
 
-    def get(self, key: K, now: float) -> V | None:
-        ends, value = self._kept.get(key, (now, None))
-        return value if ends > now else None
+    def get(self, key: K) -> V | None:
+        ends, value = self._kept.get(key, (0, None))
+        return value if ends > time.monotonic() else None

@@ -34,8 +34,9 @@ def announces(part: str) -> Callable[[Callable[[Any, Context], Awaitable[None]]]
 
 async def handle(interaction: Interaction, run: Callable[[], Awaitable[None]]) -> None:
     app, task = interaction.client, asyncio.current_task()
-    if not app.recent_interactions.is_new(interaction.id):
+    if app.recent_interactions.get(interaction.id):
         return
+    app.recent_interactions.put(interaction.id, True)
     assert task is not None
     reply = interaction.extras["responder"] = Responder(interaction)
     app.in_flight.add(task)
@@ -67,7 +68,7 @@ def _admit(interaction: Interaction) -> None:
 async def _follow_up(ctx: Context) -> None:
     for part in _ANNOUNCED:
         if getattr(ctx.aftermath, part):
-            await ctx.interaction.client.handlers["announcing", part](ctx)
+            await ctx.app.handlers["announcing", part](ctx)
     if not (ctx.aftermath.stale or any(each.subject for each in ctx.reply.shown)):
         return
     with suppress(Refusal):  # the table has just been erased, and its cards with it

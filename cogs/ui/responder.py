@@ -38,7 +38,7 @@ class _State(Enum):
     ANSWERED = auto()
 
 
-class Shown(NamedTuple):
+class Sent(NamedTuple):
     """A message that this interaction sent or replaced."""
 
     message_id: int
@@ -65,7 +65,7 @@ class Responder:
         self.expects_public = False
         self.options_are_secret = False  # Discord shows them to whoever sees the first answer
         self.saved = False
-        self.shown: list[Shown] = []
+        self.shown: list[Sent] = []
 
     @property
     def can_update(self) -> bool:
@@ -87,13 +87,13 @@ class Responder:
                 await self._send_first({"content": _ASIDE}, private=True)
             if self._state is _State.UNANSWERED and (plain := rendering.plain_message(card)):
                 await self._answer(send_plainly(self._interaction, plain, private))
-                self.shown.append(Shown(0, None, private, self._interaction.edit_original_response))
+                self.shown.append(Sent(0, None, private, self._interaction.edit_original_response))
                 return
             first, *more = rendering.messages(card)
             if card.file:  # a first answer must finish uploading within the three seconds
                 await self._defer_now(in_public=not private)
             if sent := await self._send_first(first, private):
-                self.shown.append(Shown(sent[0], card.subject, private, sent[1]))
+                self.shown.append(Sent(sent[0], card.subject, private, sent[1]))
             await self._run_on(more, private)
 
     async def update(self, card: Card) -> None:
@@ -108,7 +108,7 @@ class Responder:
                 await interaction.edit_original_response(**rendering.as_edit(first))
             if interaction.message:
                 self.shown.append(
-                    Shown(interaction.message.id, card.subject, private, interaction.edit_original_response)
+                    Sent(interaction.message.id, card.subject, private, interaction.edit_original_response)
                 )
             await self._run_on(more, private)
 

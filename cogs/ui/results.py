@@ -25,19 +25,12 @@ class Shown:
     game: Game[Any] | None = None
 
 
-def for_table(rolls: Iterable[Rolled]) -> list[Shown]:
+def from_rolls(rolls: Iterable[Rolled], in_public: bool) -> list[Shown]:
+    """Characters' checks."""
     return [
-        Shown(each.character.public_name, each.roll.in_public(), each.character.game if each.roll.game else None)
+        Shown(who.public_name, each.roll.in_public(), who.game) if in_public else Shown(who.name, each.roll, who.game)
         for each in rolls
-        if each.character
-    ]
-
-
-def for_gm(rolls: Iterable[Rolled]) -> list[Shown]:
-    return [
-        Shown(each.character.name, each.roll, each.character.game if each.roll.game else None)
-        for each in rolls
-        if each.character
+        if (who := each.character)
     ]
 
 

@@ -1,11 +1,12 @@
 """Passing the turn, and what effects do as turns begin and end."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from engine import limits
 from engine.characters.character import Character
 from engine.characters.effects import expired
+from engine.combat.attacks import Cast
 from engine.combat.harm import harm_between, hurt
 from engine.combat.order import Order
 from engine.dice.amounts import read_back, roll_amount
@@ -16,7 +17,6 @@ from engine.journal.edits import without
 from engine.journal.events import Hurt, PassedOver
 from engine.rules.fighting import Mark
 
-Cast = Mapping[int, Character]
 Step = Callable[[Order, Cast, Dice], tuple[Order, Action]]
 
 

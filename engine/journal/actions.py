@@ -1,6 +1,6 @@
 """What the journal holds. One action owns its rolls and its changes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -236,3 +236,8 @@ def changing_each(kind: Kind, changes: Sequence[Change], announced: bool) -> Act
         who = changes[0].after.name if len(changes) == 1 else "them all"
         raise Refusal(f"That would leave {who} as they are, so I changed nothing.")
     return Action(kind, visibility_for([change.after for change in changes], announced), changes=changes)
+
+
+def deleting(characters: Collection[Character]) -> Action:
+    changes = [Change(each, each.but(status=Status.DELETED, active=False)) for each in characters]
+    return Action(Kind.DELETE, visibility_for(characters, announced=False), changes=changes)

@@ -10,19 +10,17 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from cogs.ui.queues import OneAtATime
 from engine.characters import about, bag, effects
 from engine.characters.character import Character
 from engine.dice.luck import Faces
 from engine.errors import Refusal
 from engine.rules.screens import Section
 
-T = TypeVar("T")
-
 MOST_WAITING = 20
 _MOST_SECONDS = 60
-_PLACES = asyncio.Semaphore(MOST_WAITING)
-# One at a time, so that a rush of them can't take the cores that answer everyone else.
-_PRINTER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="printer")
+
+in_turn = OneAtATime(MOST_WAITING, "I have too many pages to draw just now. Try again in a minute.")
 
 
 @dataclass(frozen=True)
@@ -53,29 +51,18 @@ async def sheet_pdf(character: Character, footer: str) -> Printed:
         "bag": bag.in_words(parts.bag),
         "chart": display.chart(character.sheet),
     }
-    return await _render("sheet.typ", data, "pdf")
+    return await in_turn(_typeset, "sheet.typ", data, "pdf")
 
 
 async def luck_chart(kinds: Sequence[Faces]) -> bytes:
-    return (await _render("luck.typ", [asdict(kind) for kind in kinds], "png")).data
+    return (await in_turn(_typeset, "luck.typ", [asdict(kind) for kind in kinds], "png")).data
 
 
 async def recap_pdf(recap: object) -> Printed:
-    return await _render("recap.typ", recap, "pdf")
+    return await in_turn(_typeset, "recap.typ", recap, "pdf")
 
 
-async def in_turn(job: Callable[..., T], *arguments: object) -> T:
-    if _PLACES.locked():
-        raise Refusal("I have too many pages to draw just now. Try again in a minute.")
-    async with _PLACES:
-        return await asyncio.get_running_loop().run_in_executor(_PRINTER, job, *arguments)
-
-
-async def _render(template: str, data: object, kind: Literal["pdf", "png"]) -> Printed:
-    return await in_turn(_typeset, template, data, kind)
-
-
-def _typeset(template: str, data: object, kind: str) -> Printed:
+def _typeset(template: str, data: object, kind: Literal["pdf", "png"]) -> Printed:
     missing, _, page = subprocess.check_output(
         [sys.executable, Path(__file__).with_name("typeset.py"), template, kind],
         input=json.dumps(data).encode(),
