@@ -25,8 +25,9 @@ from benchmarks.seeding import seed, seed_deleted
 from benchmarks.tables import Table, Upload, Venue
 from engine.characters.character import Character, Origin
 from engine.checks import rolling
+from engine.checks.reading import read_check
 from engine.files import character_file
-from engine.files.streams import Parts
+from engine.files.streams import PartWriter
 from engine.games import games_under
 from engine.journal.edits import delta_between
 from engine.text.fields import read_json
@@ -45,7 +46,9 @@ def _log(chance: random.Random, characters: int, lines: int) -> Iterator[Json]:
     @cache
     def line(is_roll: bool, number: int) -> Json:
         if is_roll:
-            roll = rolling.check(who, "touchy stuff", None, 0, lambda sides: number % sides + 1).roll
+            roll = rolling.roll(
+                who, read_check(who.game, who.traits, "touchy stuff"), lambda sides: number % sides + 1
+            ).roll
             return {"roll": roll.model_dump(mode="json", exclude_defaults=True)}
         hurt = who.but(sheet=who.sheet.but(wounds=number))
         return {"delta": delta_between(who, hurt).model_dump(mode="json", exclude_defaults=True)}
@@ -64,7 +67,7 @@ def _log(chance: random.Random, characters: int, lines: int) -> Iterator[Json]:
 
 
 def _files(**sections: Iterator[Json]) -> list[Upload]:
-    parts = Parts({"format": 2, "export": 1, "server": BIG, "settings": {"game": "anime"}}, io.BytesIO)
+    parts = PartWriter({"format": 2, "export": 1, "server": BIG, "settings": {"game": "anime"}}, io.BytesIO)
     for name, entries in sections.items():
         parts.add(name, entries)
     return [(f"{number}.{extension}", data) for number, extension, data in parts.finish()]

@@ -10,6 +10,7 @@ from sqlalchemy import insert, make_url, select
 from benchmarks.players import D20_SHEET, SHEET
 from engine.characters.character import Character, Origin, Status
 from engine.checks import rolling
+from engine.checks.reading import read_check
 from engine.files import character_file
 from engine.games.taught import teach
 from engine.journal.actions import Action, Change, Kind, Visibility
@@ -59,7 +60,9 @@ async def seed(
     for _ in range(rolls_each):
         entries = []
         for table, who in seats:
-            rolled = rolling.check(who, "touchy stuff", None, 0, lambda sides: faces.randint(1, sides))
+            rolled = rolling.roll(
+                who, read_check(who.game, who.traits, "touchy stuff"), lambda sides: faces.randint(1, sides)
+            )
             actor = Actor(next(ids), who.owner_id or 0, "Player", table.guild_id, 0, table, is_gm=False)
             entries.append((actor, Action(Kind.CHECK, Visibility.PUBLIC, [rolled])))
         async with store.database.write() as connection:

@@ -69,23 +69,22 @@ class Checks:
         coins = self.coins(sheet, plan)
         return sum(comb(coins, heads) for heads in range(plan.difficulty.value, coins + 1)) / 2**coins
 
-    def throw(self, sheet, plan, dice):
+    def roll(self, sheet, plan, dice):
+        coins = throw(dice, self.coins(sheet, plan), 2)
         return Roll(
             game="coins",
             what=plan.trait.name,
             difficulty=plan.difficulty,
             modifiers=plan.modifiers,
-            throws=(throw(dice, self.coins(sheet, plan), 2),),
+            throws=(coins,),
+            total=coins.faces.count(2),
             rival=plan.difficulty.value,
+            outcome=pass_or_fail(coins.faces.count(2) >= plan.difficulty.value),
             chance=self.chance(sheet, plan),
         )
 
-    def judge(self, roll):
-        heads = roll.throws[0].faces.count(2)
-        return roll.but(total=heads, outcome=pass_or_fail(heads >= roll.rival))
-
     def oppose(self, sheet, plan, rival, rival_plan, dice):
-        ours, theirs = self.judge(self.throw(sheet, plan, dice)), self.judge(self.throw(rival, rival_plan, dice))
+        ours, theirs = self.roll(sheet, plan, dice), self.roll(rival, rival_plan, dice)
         won = ours.total > theirs.total
         return (
             ours.but(rival=theirs.total, outcome=pass_or_fail(won), chance=None),

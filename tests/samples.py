@@ -6,6 +6,8 @@ from collections import deque
 from pathlib import Path
 
 from engine.characters.character import Character, Origin
+from engine.checks import rolling
+from engine.checks.reading import read_check
 from engine.files import character_file
 from engine.games import games_under
 from engine.text.fields import read_json
@@ -66,6 +68,10 @@ def edited(text, *changes):
         assert old in text
         text = text.replace(old, new, 1)
     return text
+
+
+def check(who, skill, difficulty, modifier, dice):
+    return rolling.roll(who, read_check(who.game, who.traits, skill, difficulty, modifier), dice)
 
 
 def reckoned(who, *sides):

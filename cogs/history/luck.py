@@ -39,7 +39,7 @@ class Luck(commands.Cog):
             lines += [joined([bold("Checks"), tally]), statistics.verdict(outcomes.likelihood), ""]
         for kind in kinds:
             lines += [joined([bold(f"d{kind.sides}"), dice_count(kind.thrown)]), statistics.verdict(kind.likelihood)]
-            seen = (f"{band.label}: {band.seen} ({band.expected:.1f})" for band in kind.bands)
+            seen = (f"{bar.label}: {bar.seen} ({bar.expected:.1f})" for bar in kind.bars)
             lines += ["Faces seen (and expected)", *phone_lines(seen), ""]
         footer = f"From the latest {count(len(rolls), 'roll')}. Dice come from the host's secure random source."
         chart = File("luck.png", await printing.luck_chart(kinds))

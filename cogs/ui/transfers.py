@@ -12,7 +12,7 @@ from cogs.ui.cards import Card, File
 from cogs.ui.context import reply_to
 from cogs.ui.files import file_name
 from engine.errors import Refusal
-from engine.files.streams import Parts
+from engine.files.streams import PartWriter
 from storage.queries.exporting import Page
 
 MOST_WAITING = 20
@@ -54,7 +54,7 @@ async def exporting(interaction: Interaction, name: str, words: str) -> AsyncIte
         return files.enter_context(TemporaryFile())
 
     async def write(head: Mapping[str, object], pages: AsyncIterator[Page]) -> None:
-        written.append(parts := Parts(head, new_file))
+        written.append(parts := PartWriter(head, new_file))
         async for section, entries in pages:
             await asyncio.to_thread(parts.add, section, entries)
 

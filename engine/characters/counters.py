@@ -12,12 +12,9 @@ from engine.text.wording import quoted
 
 def listed(character: Character) -> list[Named]:
     game, sheet = character.game, character.sheet
-    given = (
-        (each.name, Counter(now=each.value, most=each.most)) for each in (game.counters(sheet) if game.counters else ())
-    )
-    aliases = (
-        {each.name: each.aliases for each in game.editing.correctable(sheet)} if game.editing and game.counters else {}
-    )
+    readings = game.counters(sheet) if game.counters else ()
+    given = ((each.name, Counter(now=each.value, most=each.most)) for each in readings)
+    aliases = {each.name: each.aliases for each in game.need_editing().correctable(sheet)} if readings else {}
     return [Named(name, str(each), aliases.get(name, ())) for name, each in (*given, *character.own_counters.items())]
 
 
@@ -25,10 +22,8 @@ def _moving(character: Character, counter: Reading, change: int, most: int | Non
     """One of their game's."""
     if most is not None and most != counter.most:
         raise Refusal(f"{character.game.name} sets the top of {counter.name}. Leave out max.")
-    now = min(
-        _after(character, counter.name, counter.value, change),
-        limits.LARGEST_NUMBER if counter.most is None else counter.most,
-    )
+    top = limits.LARGEST_NUMBER if counter.most is None else counter.most
+    now = min(_after(character, counter.name, counter.value, change), top)
     return character.but(sheet=character.game.need_editing().correct(character.sheet, counter.name, now, None))
 
 

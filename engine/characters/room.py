@@ -33,13 +33,7 @@ def require_room(arrivals: Sequence[Character], others: Sequence[Seated], user_i
     for each in arrivals:
         peers = names[each.owner_id, each.status is Status.TEMPLATE]
         if taken := peers.get(key(each.name)):
-            holder = "You have" if each.owner_id == user_id else f"{each.owner_name} has"
-            holder = (
-                f"This table has {'a template' if each.status is Status.TEMPLATE else 'an NPC'}"
-                if each.is_npc
-                else f"{holder} a character on this server"
-            )
-            raise NameTaken(f"{holder} called {taken} already.")
+            raise NameTaken(f"{_whose(each, user_id)} called {taken} already.")
         peers[key(each.name)] = each.name
         if each.status is Status.TEMPLATE and len(peers) > limits.TEMPLATES:
             raise Refusal(f"A table has room for {limits.TEMPLATES} templates. Remove some first.")
@@ -52,3 +46,10 @@ def require_room(arrivals: Sequence[Character], others: Sequence[Seated], user_i
             raise Refusal(f"A player has room for {limits.CHARACTERS_PER_PLAYER} characters on a server. Delete one.")
         if players > limits.CHARACTERS_PER_TABLE:
             raise Refusal(f"A table has room for {limits.CHARACTERS_PER_TABLE:,} players' characters.")
+
+
+def _whose(character: Character, user_id: int) -> str:
+    if character.is_npc:
+        return f"This table has {'a template' if character.status is Status.TEMPLATE else 'an NPC'}"
+    holder = "You have" if character.owner_id == user_id else f"{character.owner_name} has"
+    return f"{holder} a character on this server"

@@ -23,7 +23,7 @@ _SIGNED = re.compile(r"(?:\bmod(?:ifier)?:? ?)?([+＋]|[-−–－]) ?(\d{1,9})(
 
 
 @dataclass(frozen=True)
-class Parts:
+class Split:
     skill: str
     difficulty: str | None
     modifier: int
@@ -37,13 +37,13 @@ class Read(NamedTuple):
     switches: tuple[str, ...]
 
 
-def split(game: Game[Any], typed: str, traits: Sequence[Trait]) -> Parts:
+def split(game: Game[Any], typed: str, traits: Sequence[Trait]) -> Split:
     """Clients may send all that was typed in the first option."""
     text = re.sub(r"(?i)\bdifficulty:(?= ?[-−+]\d)", " vs ", _short(typed)) if game.takes_numbers else _short(typed)
     text, modifier = _without_modifiers(game, re.sub(r"(?i)\bdifficulty:", " ", text), traits)
     text, switches = without_switches(game, text, traits)
     if matches(text, traits):
-        return Parts(text, None, modifier, switches)
+        return Split(text, None, modifier, switches)
     words = text.split()
     cuts = [(" ".join(words[:cut]).rstrip(","), " ".join(words[cut:])) for cut in range(1, len(words))]
     readings = [(text, None), *reversed(cuts[-_MOST_DIFFICULTY_WORDS:])]
@@ -52,7 +52,7 @@ def split(game: Game[Any], typed: str, traits: Sequence[Trait]) -> Parts:
         readings = [each for each in readings if each[0] != first or matches(first, traits)]
         readings += [(skill, difficulty) for difficulty, skill in cuts[:_MOST_DIFFICULTY_WORDS]]
     # The cut that leaves the likeliest skill, even a mistyped one, so that a difficulty is never dropped unread.
-    return Parts(
+    return Split(
         *max(readings, key=lambda each: max(closeness(each[0], trait) for trait in traits)), modifier, switches
     )
 

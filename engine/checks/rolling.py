@@ -1,9 +1,9 @@
-"""A check is planned, thrown, and then judged."""
+"""Rolling a planned check, alone or against rivals."""
 
 from collections.abc import Sequence
 
 from engine.characters.character import Character, require_able, require_same_game
-from engine.checks.reading import find_trait, read_check, read_parts
+from engine.checks.reading import find_trait, read_parts
 from engine.dice.rolls import Dice, Veil, typed_modifier
 from engine.errors import Refusal, reading
 from engine.journal.actions import Rolled
@@ -12,14 +12,9 @@ from engine.rules.sheets import Trait
 from engine.text.names import exact
 
 
-def check(character: Character, skill: str, difficulty: str | None, modifier: int, dice: Dice) -> Rolled:
-    return roll(character, read_check(character.game, character.traits, skill, difficulty, modifier), dice)
-
-
 def roll(character: Character, plan: Plan, dice: Dice) -> Rolled:
     require_able(character, True, "make a check")
-    checks = character.game.checks
-    return Rolled.by(character, checks.judge(checks.throw(character.sheet, character.planning(plan), dice)))
+    return Rolled.by(character, character.game.checks.roll(character.sheet, character.planning(plan), dice))
 
 
 def read_opposed(character: Character, skill: str, difficulty: str | None, modifier: int) -> Plan:

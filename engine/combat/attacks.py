@@ -145,11 +145,8 @@ def answer(
         elif blow.stage is Stage.WAITING and (defence := _defence(blow, target, chosen.get(target.id))):
             exchange, sides = _exchange(blow, {Side.ATTACKER: attacker, Side.TARGET: target}, defence, fighting, dice)
             rolls += [Rolled.by(now[blow.side(side)], roll) for side, roll in exchange.rolls]
-            harm = (
-                Harm()
-                if exchange.victim is None
-                else harm_between(now[blow.side(exchange.victim)], sides[exchange.victim])
-            )
+            victim = exchange.victim
+            harm = Harm() if victim is None else harm_between(now[blow.side(victim)], sides[victim])
             struck = Struck(
                 weapon=blow.strike.weapon.name,
                 defence=defence if has_a_choice(target) else "",

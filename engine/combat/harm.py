@@ -18,7 +18,7 @@ def tallied(character: Character, amount: int) -> Character:
 
 def hurt(character: Character, amount: int, direct: bool, dice: Dice) -> tuple[Character, list[Happening]]:
     if character.parts.is_stand_in or not amount:
-        return tallied(character, amount) if amount else character, []
+        return tallied(character, amount), []
     exchange = character.game.need_fights().damage(
         character.sheet, amount, direct, dice, lambda _, traits: character.modifiers(traits)
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.characters.bands import band_of
 from engine.characters.character import Character, require_in_play, require_same_game
 from engine.combat.order import Fighter, Order
-from engine.dice.rolls import Dice, Veil
+from engine.dice.rolls import Dice
 from engine.errors import Refusal
 from engine.journal.actions import Action, Kind, Rolled, Visibility
 
@@ -16,7 +16,7 @@ def _rolled(character: Character, dice: Dice, rolls: list[Rolled]) -> tuple[int,
     roll, tiebreak = character.game.need_fights().initiative(
         character.sheet, dice, lambda _, traits: character.modifiers(traits)
     )
-    rolls.append(Rolled(character, roll.but(veil=Veil.RESULT) if character.is_npc else roll))
+    rolls.append(Rolled.by(character, roll, is_telling=True))
     return roll.total or 0, tiebreak
 
 
@@ -53,11 +53,8 @@ def reset(order: Order, chosen: Sequence[Character], given: int | None, dice: Di
                 places[place] = _rolled(character, dice, rolls) if given is None else (given, fighter.tiebreak)
             initiative, tiebreak = places[place]
             is_whole = set(order.place_of(character.id)) <= by_id.keys()
-            fighter = fighter.but(
-                initiative=initiative,
-                tiebreak=tiebreak,
-                band=fighter.band if is_whole else f"{fighter.band} {initiative}",
-            )
+            band = fighter.band if is_whole else f"{fighter.band} {initiative}"
+            fighter = fighter.but(initiative=initiative, tiebreak=tiebreak, band=band)
         fighters.append(fighter)
     return order.with_fighters(fighters), Action(Kind.INITIATIVE, Visibility.PUBLIC, rolls)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine import limits
-from engine.characters import bands, effects
+from engine.characters import about, bands, effects
 from engine.characters.character import Character, Origin, Status, character_name
 from engine.combat.attacks import weapon_of
 from engine.dice.rolls import Dice
@@ -19,18 +19,7 @@ from engine.text.names import exact, pick
 from engine.text.wording import quoted
 
 _LINES = 80  # that one blank of a form can hold
-_COPIED = (
-    "rolls",
-    "bag",
-    "counters",
-    "description",
-    "languages",
-    "notes",
-    "portrait",
-    "defence",
-    "is_stand_in",
-    "hit_points",
-)
+_COPIED = ("rolls", "bag", "counters", *about.TEXTS, "portrait", "defence", "is_stand_in", "hit_points")
 
 
 def _nameless(table_id: int, game: Game[Any], sheet: Sheet) -> Character:
@@ -73,12 +62,8 @@ def as_template(npc: Character) -> Character:
 
 
 def stand_in(table_id: int, game: Game[Any], name: str, hit_points: int | None) -> Action:
-    made = (
-        ready_made(table_id, game, None)
-        .but(name=character_name(name))
-        .with_parts(is_stand_in=True, hit_points=hit_points)
-    )
-    return Action(Kind.NPC, Visibility.HIDDEN, changes=[Change(None, made)])
+    made = ready_made(table_id, game, None).with_parts(is_stand_in=True, hit_points=hit_points)
+    return Action(Kind.NPC, Visibility.HIDDEN, changes=[Change(None, made.but(name=character_name(name)))])
 
 
 def numbers_form(npc: Character) -> Form:

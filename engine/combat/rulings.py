@@ -13,12 +13,10 @@ from engine.rules.fighting import Mark
 
 def ruling(chosen: Sequence[Character], cover: int | None, down: bool | None) -> Action:
     def ruled(character: Character) -> Character:
-        if cover is not None:
-            character = (
-                effects.marked(character, Mark.COVER, modifier=cover)
-                if cover
-                else effects.unmarked(character, Mark.COVER)
-            )
+        if cover:
+            character = effects.marked(character, Mark.COVER, modifier=cover)
+        elif cover == 0:
+            character = effects.unmarked(character, Mark.COVER)
         if down is not None:
             character = effects.marked(character, Mark.DOWN) if down else back_up(character)
         return character

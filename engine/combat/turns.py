@@ -9,8 +9,8 @@ from engine.characters.effects import expired
 from engine.combat.attacks import Cast
 from engine.combat.harm import harm_between, hurt
 from engine.combat.order import Order
-from engine.dice.amounts import read_back, roll_amount
-from engine.dice.rolls import Dice, Veil
+from engine.dice.amounts import roll_amount, stored_amount
+from engine.dice.rolls import Dice
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Happened, Kind, Line, Rolled, Visibility
 from engine.journal.edits import without
@@ -72,11 +72,9 @@ class _Ticks:
         for name, effect in character.parts.effects.items():
             with suppress(Refusal):  # dice that can't be rolled, as by dividing by zero, must not stop the fight
                 if effect.damage and effect.rounds != 0 and not character.is_down:
-                    amount, roll = roll_amount(read_back(effect.damage), self._dice, limits.LARGEST_COUNT)
+                    amount, roll = roll_amount(stored_amount(effect.damage), self._dice, limits.LARGEST_COUNT)
                     before, character = character, hurt(character, amount, True, self._dice)[0]
-                    self._rolls += (
-                        [Rolled(character, roll.but(veil=Veil.RESULT) if character.is_npc else roll)] if roll else []
-                    )
+                    self._rolls += [Rolled.by(character, roll, is_telling=True)] if roll else []
                     self._events.append(Happened(Hurt(effect=name, harm=harm_between(before, character)), character))
         counted = {
             name: each.but(rounds=each.rounds - 1) if each.rounds else each

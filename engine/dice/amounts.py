@@ -18,7 +18,7 @@ def read_amount(typed: str) -> Node:
     return request.expressions[0]
 
 
-def read_back(notation: str) -> Node:
+def stored_amount(notation: str) -> Node:
     return int(notation) if notation.isdecimal() else read_stored(notation, None).expressions[0]
 
 

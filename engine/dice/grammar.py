@@ -234,11 +234,9 @@ class Parser:
 
 
 def counting(inner: Node, symbol: str, value: Node) -> Node:
-    return (
-        Tally(inner, Faces(symbol, value))
-        if isinstance(inner, Pool) and isinstance(value, int)
-        else Count(inner, symbol, value)
-    )
+    if isinstance(inner, Pool) and isinstance(value, int):
+        return Tally(inner, Faces(symbol, value))
+    return Count(inner, symbol, value)
 
 
 def _bounded(digits: str) -> int:

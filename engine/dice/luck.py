@@ -8,35 +8,35 @@ from statistics import NormalDist
 
 from engine.dice.rolls import Roll
 
-MOST_BANDS = 12
+MOST_BARS = 12
 MOST_KINDS = 3
 # The usual floor below which these two tests' approximations can't be trusted.
 ENOUGH = 5
 
 
 @dataclass(frozen=True)
-class Band:
+class Bar:
     label: str
     seen: int
     expected: float
 
 
 @dataclass(frozen=True)
-class Faces:
+class Histogram:
     sides: int
-    bands: tuple[Band, ...]
+    bars: tuple[Bar, ...]
 
     @property
     def thrown(self) -> int:
-        return sum(band.seen for band in self.bands)
+        return sum(bar.seen for bar in self.bars)
 
     @property
     def likelihood(self) -> float | None:
         """How often fair dice are at least this uneven: chi-squared, by the Wilson–Hilferty approximation."""
-        if min(band.expected for band in self.bands) < ENOUGH:
+        if min(bar.expected for bar in self.bars) < ENOUGH:
             return None
-        freedom = len(self.bands) - 1
-        statistic = sum((band.seen - band.expected) ** 2 / band.expected for band in self.bands)
+        freedom = len(self.bars) - 1
+        statistic = sum((bar.seen - bar.expected) ** 2 / bar.expected for bar in self.bars)
         spread = 2 / (9 * freedom)
         return 1 - NormalDist(1 - spread, sqrt(spread)).cdf((statistic / freedom) ** (1 / 3))
 
@@ -56,7 +56,7 @@ class Outcomes:
         return 2 * NormalDist().cdf(-max(0, abs(self.passed - self.expected) - 0.5) / sqrt(self.variance))
 
 
-def faces(rolls: Sequence[Roll]) -> list[Faces]:
+def faces(rolls: Sequence[Roll]) -> list[Histogram]:
     """The most thrown kinds of die."""
     seen: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for roll in rolls:
@@ -64,14 +64,14 @@ def faces(rolls: Sequence[Roll]) -> list[Faces]:
             if thrown.sides > 1:
                 seen[thrown.sides].update(thrown.faces)
     commonest = sorted(seen, key=lambda sides: -seen[sides].total())[:MOST_KINDS]
-    return [Faces(sides, _bands(sides, seen[sides])) for sides in commonest]
+    return [Histogram(sides, _bars(sides, seen[sides])) for sides in commonest]
 
 
-def _bands(sides: int, seen: Counter[int]) -> tuple[Band, ...]:
-    bands = sides if sides <= MOST_BANDS else 10
-    edges = [(sides * band // bands + 1, sides * (band + 1) // bands) for band in range(bands)]
+def _bars(sides: int, seen: Counter[int]) -> tuple[Bar, ...]:
+    bars = sides if sides <= MOST_BARS else 10
+    edges = [(sides * bar // bars + 1, sides * (bar + 1) // bars) for bar in range(bars)]
     return tuple(
-        Band(
+        Bar(
             str(low) if low == high else f"{low}–{high}",
             sum(times for face, times in seen.items() if low <= face <= high),
             seen.total() * (high - low + 1) / sides,

@@ -44,6 +44,10 @@ def prefixed(symbol: str, value: Value) -> Value:
     return Value(int(not value.total)) if symbol == "not" else Value(-value.total, value.dice)
 
 
+def counted(of: Value, symbol: str, limit: Value) -> Value:
+    return Value(sum(COMPARISONS[symbol](each, limit.total) for each in of.dice))
+
+
 def called(function: str, values: Sequence[Value]) -> Value:
     """Of equal totals, min and max take the first."""
     if function in ("min", "max"):

@@ -15,7 +15,6 @@ from engine.dice.tree import (
     Call,
     Count,
     Die,
-    Faces,
     Labelled,
     Name,
     Node,
@@ -245,12 +244,8 @@ class _Evaluator:
                 joined = reduce(lambda a, b: self._paired(a, b, lambda *two: meaning.called(node.function, two)), parts)
                 return self._mapped(joined, lambda each: {meaning.called(node.function, [each]): 1.0})
             case Count():
-                parts = [self._spread(*each) for each in _wanted(node, want)]
-                return self._paired(
-                    parts[0],
-                    parts[1],
-                    lambda of, limit: Value(sum(each in Faces(node.symbol, limit.total) for each in of.dice)),
-                )
+                dice, limits = (self._spread(*each) for each in _wanted(node, want))
+                return self._paired(dice, limits, lambda of, limit: meaning.counted(of, node.symbol, limit))
             case Tally():
                 return self._pool(node.pool, node, _TOTAL)
             case Pool():

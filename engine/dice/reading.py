@@ -130,9 +130,8 @@ class _Reader(Parser):
         if found := labels.ADVANTAGE.search(self.text[end : self.position]):
             return self._with_advantage(start, end, found)
         labels.require_label(self.typed[start:end], words.strip(), is_apart=words[:1] in " [")
-        return expression, words.strip().removeprefix("[").removesuffix("]") if re.fullmatch(
-            r" ?\[[^]]*\] ?", words
-        ) else words.strip()
+        in_brackets = re.fullmatch(r" ?\[([^]]*)\] ?", words)
+        return expression, in_brackets[1] if in_brackets else words.strip()
 
     def _with_advantage(self, start: int, end: int, found: re.Match[str]) -> tuple[Node, str]:
         words, selector = self.typed[end : self.position], "kh" if found["high"] else "kl"

@@ -72,10 +72,10 @@ class Roller:
                     each.score = node.score(each.value)
                 return Value(sum(each.score or 0 for each in dice))
             case Count():
-                kept, faces = self.value(node.inner).dice, Faces(node.symbol, self.value(node.value).total)
+                of, limit = self.value(node.inner), self.value(node.value)
                 for each in self.pools[id(node.inner)][1] if isinstance(node.inner, Pool) else ():
-                    each.score = int(each.kept and each.value in faces)
-                return Value(sum(each in faces for each in kept))
+                    each.score = int(each.kept and each.value in Faces(node.symbol, limit.total))
+                return meaning.counted(of, node.symbol, limit)
 
     def sized(self, pool: Pool) -> Sized:
         count = max(0, self.value(pool.count).total)

@@ -112,10 +112,8 @@ def _phrases(node: Node) -> Iterator[str]:
             f"each die is at {word} {n}" for word, n in (("least", node.least), ("most", node.most)) if n is not None
         )
         if node.selector:
-            verb, end = (
-                "keep" if node.selector[0] == "k" else "drop",
-                "highest" if node.selector[1] == "h" else "lowest",
-            )
+            verb = "keep" if node.selector[0] == "k" else "drop"
+            end = "highest" if node.selector[1] == "h" else "lowest"
             yield f"{verb} the {end}" + (f" {node.selected}" if node.selected > 1 else "")
 
 

@@ -40,14 +40,12 @@ def write(parts: Parts) -> dict[str, object]:
 
 def read(fields: Fields, game: Game[Any]) -> Parts:
     is_stand_in, tally = fields.has("no-sheet"), fields.section("no-sheet")
-    defences = [ASK_ME, BEST_DEFENCE, *(game.fights.defences(None) if game.fights else ())]
+    defences = list(map(Named, (ASK_ME, BEST_DEFENCE, *(game.fights.defences(None) if game.fights else ()))))
     parts = Parts(
         rolls=_named(fields, "saved-rolls", limits.SAVED_ROLLS, _read_roll),
         effects=_named(fields, "effects", limits.EFFECTS + _MOST_MARKS, _read_effect),
         bag=_named(fields, "bag", limits.BAG_ITEMS, lambda bag, name: bag.number(name, 1, limits.LARGEST_COUNT)),
-        defence=fields.choice("standing-defence", list(map(Named, defences))).name
-        if fields.has("standing-defence")
-        else "",
+        defence=fields.choice("standing-defence", defences).name if fields.has("standing-defence") else "",
         counters=_named(fields, "counters", limits.COUNTERS, _read_counter),
         portrait=_read_text(fields, "portrait", "".join(map(str, fields.items("portrait", 100))), about.read_portrait),
         away=fields.flag("away"),

@@ -20,7 +20,7 @@ from engine.frozen import Frozen
 from engine.journal.actions import Kind, Visibility
 from engine.journal.edits import Delta
 from engine.journal.events import Event
-from engine.text.fields import LONGEST_TEXT, MOST_NESTING
+from engine.text.fields import LONGEST_TEXT, MOST_NESTING, SURROGATE
 from engine.text.names import exact
 from engine.text.parsing import one_line
 from engine.text.wording import clipped
@@ -37,7 +37,6 @@ Name = Annotated[str, AfterValidator(lambda typed: one_line(typed)[: limits.NAME
 
 # What would break a line of the log in two, turn its text around, or fail to be stored.
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class Record(Frozen):
@@ -88,7 +87,7 @@ def _stored(document: object) -> str | None:
 def _plain(value: Any, depth: int = 1) -> Any:
     """With every text on one line, and nothing too long, large or deep."""
     if isinstance(value, str):
-        if len(value) > LONGEST_TEXT or _SURROGATE.search(value):
+        if len(value) > LONGEST_TEXT or SURROGATE.search(value):
             raise Refusal(f"text in a file must be whole characters, and at most {LONGEST_TEXT:,} of them.")
         return _BREAKS.sub(" ", value)
     if depth > MOST_NESTING:

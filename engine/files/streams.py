@@ -27,7 +27,7 @@ _DECODER = json.JSONDecoder()
 _TOO_LONG = f"An entry in a file can have at most {LONGEST_ENTRY:,} characters."
 
 
-class Parts:
+class PartWriter:
     """Writes compressed parts. Each is a whole JSON object, with the head in it and an entry on each line."""
 
     def __init__(self, head: Mapping[str, object], new_file: Callable[[], IO[bytes]]) -> None:

@@ -22,6 +22,7 @@ SECTIONS = ("games", "characters", "party", *records.OF_A_TABLE, "log")
 def write_head(table: Table, channel_id: int, export_id: int) -> dict[str, object]:
     """`channel_id` is where the export was asked for, or that thread's parent."""
     settings, gms = table.settings, table.settings.gms or GameMasters()
+    added = {game: write_house(house) for game, house in settings.added.items()}
     return {
         "format": character_file.FORMAT,
         "export": str(export_id),
@@ -31,11 +32,7 @@ def write_head(table: Table, channel_id: int, export_id: int) -> dict[str, objec
             "game": settings.game,
             "players-may-enter": settings.players_may_enter,
             "house-rules": settings.house,
-            **(
-                {"house-additions": {game: write_house(house) for game, house in settings.added.items()}}
-                if settings.added
-                else {}
-            ),
+            **({"house-additions": added} if added else {}),
             "gm-users": list(map(str, gms.users)),
             "gm-roles": list(map(str, gms.roles)),
         },
@@ -107,10 +104,9 @@ def _read_settings(fields: Fields) -> TableSettings:
         for name in ("gm-users", "gm-roles")
     )
     built_in, typed = TableSettings().games, fields.text("game")
+    is_from_a_file = is_id(typed) and not exact(typed, built_in.values())
     settings = TableSettings(
-        game=typed
-        if is_id(typed) and not exact(typed, built_in.values())
-        else fields.known("game", typed, list(built_in.values())).id,
+        game=typed if is_from_a_file else fields.known("game", typed, list(built_in.values())).id,
         gms=GameMasters(users=users, roles=roles) or None,
         players_may_enter=not fields.has("players-may-enter") or fields.flag("players-may-enter"),
     )

@@ -84,10 +84,10 @@ class Rolled:
     roll: Roll
 
     @classmethod
-    def by(cls, character: Character, roll: Roll) -> "Rolled":
-        return cls(
-            character, roll.but(veil=Veil.RESULT if roll.telling else Veil.NUMBERS) if character.is_npc else roll
-        )
+    def by(cls, character: Character, roll: Roll, is_telling: bool = False) -> "Rolled":
+        """Players see at most the total of an NPC's."""
+        veil = Veil.RESULT if is_telling or roll.telling else Veil.NUMBERS
+        return cls(character, roll.but(veil=veil) if character.is_npc else roll)
 
     @property
     def skill(self) -> str:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum, auto
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from engine import limits
 from engine.dice.rolls import Modifier, Roll, Worked
 from engine.errors import Refusal
 from engine.frozen import Frozen
 from engine.rules.sheets import Reading, Sheet
-from engine.text.names import Named, exact
+from engine.text.names import Named, exact, key
 from engine.text.parsing import read_name
 
 S = TypeVar("S", bound=Sheet)
@@ -41,16 +41,17 @@ class Armed(Sheet):
     weapon: str = UNARMED
     made_weapons: tuple[Weapon, ...] = ()
 
-
-def with_made_weapon(made: Sequence[Weapon], weapon: Weapon, listed: Sequence[Named]) -> tuple[Weapon, ...]:
-    """`made` with this weapon added, in place of any of the same name."""
-    name = read_name(weapon.name, "A weapon's name", limits.SKILL_NAME_LENGTH)
-    if clash := exact(name, listed):
-        raise Refusal(f"{clash.name} is in the game's own list. Give the made-up weapon another name.")
-    others = [other for other in made if not exact(name, [Named(other.name)])]
-    if len(others) >= limits.MADE_WEAPONS:
-        raise Refusal(f"A sheet has room for {limits.MADE_WEAPONS} made-up weapons. Reuse one's name to replace it.")
-    return (*others, weapon.but(name=name))
+    def holding_made(self, name: str, skill: str, damage: int, listed: Sequence[Named]) -> Self:
+        """A made-up weapon, in place of any of the same name."""
+        name = read_name(name, "A weapon's name", limits.SKILL_NAME_LENGTH)
+        if clash := exact(name, listed):
+            raise Refusal(f"{clash.name} is in the game's own list. Give the made-up weapon another name.")
+        others = [each for each in self.made_weapons if key(each.name) != key(name)]
+        if len(others) >= limits.MADE_WEAPONS:
+            raise Refusal(
+                f"A sheet has room for {limits.MADE_WEAPONS} made-up weapons. Reuse one's name to replace it."
+            )
+        return self.but(made_weapons=(*others, Weapon(name=name, skill=skill, damage=damage)), weapon=name)
 
 
 class Strike(Frozen):

@@ -59,11 +59,8 @@ class Checks(Protocol[S_in]):
     def chance(self, sheet: S_in, plan: Plan) -> float | None:
         """At once. None if it has not been reckoned, or can't be."""
 
-    def throw(self, sheet: S_in, plan: Plan, dice: Dice) -> Roll:
-        """The dice and the numbers that they are to be judged by."""
-
-    def judge(self, roll: Roll) -> Roll:
-        """With its total and outcome, worked out from the roll alone."""
+    def roll(self, sheet: S_in, plan: Plan, dice: Dice) -> Roll:
+        """With its outcome, and every number that it was judged by."""
 
     def oppose(self, sheet: S_in, plan: Plan, rival: S_in, rival_plan: Plan, dice: Dice) -> tuple[Roll, Roll]: ...
 

@@ -22,7 +22,7 @@ MOST_FIELDS = 1000
 LONGEST_TEXT = 2000
 # Any text in quotes, and the bracket, comma or colon after it. It never backtracks, so it needs no memory.
 _TO_A_MARK = re.compile(r'[^][{},:"]*+(?:"(?:[^"\\]++|\\.)*+"?)?\s*+([][{},:]?)', re.DOTALL)
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+SURROGATE = re.compile(r"[\ud800-\udfff]")
 _HALF = "holds a \\u code that is only half a character. Remove it."
 
 
@@ -177,7 +177,7 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
         raise Refusal(f"One pair of curly brackets can hold at most {MOST_FIELDS:,} fields.")
     seen = set()
     for name, _ in pairs:
-        if _SURROGATE.search(name):
+        if SURROGATE.search(name):
             raise Refusal(f"A field's name {_HALF}")
         if len(name) > limits.NOTE_LENGTH:
             raise Refusal(f"The field name {quoted(name)} is longer than any that I know.")
@@ -195,7 +195,7 @@ def _limit_values(values: dict[str, object] | list[object], path: str = "", dept
             _limit_values(value, _path_to(path, step), depth + 1)
         elif isinstance(value, str) and len(value) > LONGEST_TEXT:
             raise Refusal(f"{_path_to(path, step)}: text in a file can have at most {LONGEST_TEXT:,} characters.")
-        elif isinstance(value, str) and _SURROGATE.search(value):
+        elif isinstance(value, str) and SURROGATE.search(value):
             raise Refusal(f"{_path_to(path, step)}: this {_HALF}")
         elif isinstance(value, float) and not math.isfinite(value):
             raise Refusal(f"{_path_to(path, step)}: this is not a number that I can use.")

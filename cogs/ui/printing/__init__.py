@@ -1,20 +1,17 @@
 """PDFs and charts. Text reaches the templates as JSON data, so it is never read as markup."""
 
-import asyncio
 import json
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from cogs.ui.queues import OneAtATime
 from engine.characters import about, bag, effects
 from engine.characters.character import Character
-from engine.dice.luck import Faces
-from engine.errors import Refusal
+from engine.dice.luck import Histogram
 from engine.rules.screens import Section
 
 MOST_WAITING = 20
@@ -54,7 +51,7 @@ async def sheet_pdf(character: Character, footer: str) -> Printed:
     return await in_turn(_typeset, "sheet.typ", data, "pdf")
 
 
-async def luck_chart(kinds: Sequence[Faces]) -> bytes:
+async def luck_chart(kinds: Sequence[Histogram]) -> bytes:
     return (await in_turn(_typeset, "luck.typ", [asdict(kind) for kind in kinds], "png")).data
 
 

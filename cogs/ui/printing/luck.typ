@@ -9,18 +9,18 @@
 #box(rect(width: 3mm, height: 2.4mm, fill: blue)) seen #h(4mm) #box(baseline: -1mm, line(length: 5mm, stroke: mark)) expected
 
 #for kind in kinds {
-  let highest = calc.max(..kind.bands.map(band => calc.max(band.seen, band.expected)))
+  let highest = calc.max(..kind.bars.map(bar => calc.max(bar.seen, bar.expected)))
   v(1mm)
   text(11pt, weight: "bold", "d" + str(kind.sides))
   grid(
-    columns: (1fr,) * kind.bands.len(),
+    columns: (1fr,) * kind.bars.len(),
     align: center,
     row-gutter: 1.5mm,
-    ..kind.bands.map(band => block(width: 100%, height: tall, {
-      place(bottom + center, rect(width: 72%, height: tall * band.seen / highest, fill: blue))
-      place(bottom, dy: -tall * band.expected / highest, line(length: 100%, stroke: mark))
+    ..kind.bars.map(bar => block(width: 100%, height: tall, {
+      place(bottom + center, rect(width: 72%, height: tall * bar.seen / highest, fill: blue))
+      place(bottom, dy: -tall * bar.expected / highest, line(length: 100%, stroke: mark))
     })),
-    ..kind.bands.map(band => strong(str(band.seen))),
-    ..kind.bands.map(band => text(if kind.sides > 999 { 5pt } else { 7pt }, fill: luma(70), band.label)),
+    ..kind.bars.map(bar => strong(str(bar.seen))),
+    ..kind.bars.map(bar => text(if kind.sides > 999 { 5pt } else { 7pt }, fill: luma(70), bar.label)),
   )
 }

@@ -68,28 +68,18 @@ class Checks:
             return 1
         return min(100, max(0, sum(_terms(sheet, plan).values()) + sum_of(plan.modifiers) - 1)) / 100
 
-    def throw(self, sheet: AnimeSheet, plan: Plan, dice: Dice) -> Roll:
-        needs_die = plan.difficulty.value is not None
-        return Roll(
-            game=book.GAME_ID,
-            what=plan.trait.name,
-            difficulty=plan.difficulty,
-            modifiers=plan.modifiers,
-            throws=(throw(dice, 1, 100),) if needs_die else (),
-            terms=_terms(sheet, plan) if needs_die else {},
-            chance=self.chance(sheet, plan),
-        )
-
-    def judge(self, roll: Roll) -> Roll:
-        if not roll.throws:
-            return roll.but(outcome=pass_or_fail(True))
-        die = roll.throws[0].total
-        return roll.but(total=die - roll.terms["skill"], outcome=pass_or_fail(die < _reach(roll)))
+    def roll(self, sheet: AnimeSheet, plan: Plan, dice: Dice) -> Roll:
+        roll = Roll(game=book.GAME_ID, what=plan.trait.name, difficulty=plan.difficulty, modifiers=plan.modifiers)
+        if plan.difficulty.value is None:
+            return roll.but(chance=1.0, outcome=pass_or_fail(True))
+        die, terms = throw(dice, 1, 100), _terms(sheet, plan)
+        roll = roll.but(throws=(die,), terms=terms, total=die.total - terms["skill"], chance=self.chance(sheet, plan))
+        return roll.but(outcome=pass_or_fail(die.total < _reach(roll)))
 
     def oppose(
         self, sheet: AnimeSheet, plan: Plan, rival: AnimeSheet, rival_plan: Plan, dice: Dice
     ) -> tuple[Roll, Roll]:
-        ours, theirs = self.throw(sheet, plan, dice), self.throw(rival, rival_plan, dice)
+        ours, theirs = self.roll(sheet, plan, dice), self.roll(rival, rival_plan, dice)
         our_margin, their_margin = (_reach(each) - each.throws[0].total for each in (ours, theirs))
         lead = _reach(ours) - _reach(theirs)
         chance = sum(min(100, max(0, their_die + lead - 1)) for their_die in range(1, 101)) / 10_000

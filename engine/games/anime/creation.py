@@ -76,13 +76,8 @@ def _skills_step(draft: Draft, sheet: AnimeSheet, summary: Section) -> Step:
     prompt = "Tap a pool to spend its points. What you leave is kept for later." if budgets else "Type in the skills."
     warning = f"Only {sheet.max_hp} HP, and a katana does {_KATANA}. Hit Points, under Build, raises it."
     forms = tuple(form(pool) for pool in (*_NAMES, book.EXTRA))
-    sections = (
-        *(
-            replace(each, rows=tuple(row for row in each.rows if row[1] != "0"))
-            for each in display.skill_sections(sheet)
-        ),
-        summary,
-    )
+    shown = display.skill_sections(sheet)
+    sections = (*(replace(each, rows=tuple(row for row in each.rows if row[1] != "0")) for each in shown), summary)
     return Step("Skills", prompt, sections, forms, warning=warning if sheet.max_hp <= _KATANA else "")
 
 

@@ -51,9 +51,8 @@ def _roll(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dic
 
 
 def initiative(sheet: AnimeSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
-    return _roll("Initiative", {"Wit": sheet.skill("Wit")}, effects(Side.ATTACKER, ["Wit"]), dice), sheet.attributes[
-        "Agility"
-    ]
+    roll = _roll("Initiative", {"Wit": sheet.skill("Wit")}, effects(Side.ATTACKER, ["Wit"]), dice)
+    return roll, sheet.attributes["Agility"]
 
 
 def declare(sheet: AnimeSheet, strike: Strike) -> Strike:
@@ -154,15 +153,10 @@ def tell(happening: Happening, veiled: bool) -> str:
     name, numbers = happening.name, happening.numbers
     if roll := happening.roll:
         total = number(roll.total or 0)
-        terms = [
-            *(f"{plus(amount)} {skill}" for skill, amount in roll.terms.items() if amount),
-            *map(str, roll.modifiers),
-        ]
-        return (
-            f"{roll.what} {total}"
-            if veiled or not terms
-            else f"{roll.what} {roll.throws[0].total} {' '.join(terms)} = {total}"
-        )
+        terms = [f"{plus(amount)} {skill}" for skill, amount in roll.terms.items() if amount]
+        if veiled or not (terms := [*terms, *map(str, roll.modifiers)]):
+            return f"{roll.what} {total}"
+        return f"{roll.what} {roll.throws[0].total} {' '.join(terms)} = {total}"
     match happening.kind:
         case "botch":
             natural = "" if veiled else f" on a natural {numbers['natural']}"

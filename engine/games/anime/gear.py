@@ -7,7 +7,7 @@ from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet, Worn
 from engine.games.common import held
 from engine.games.housing import armed_with
-from engine.rules.fighting import UNARMED, Weapon, with_made_weapon
+from engine.rules.fighting import UNARMED, Weapon
 from engine.text.names import Named
 from engine.text.parsing import within
 
@@ -57,6 +57,5 @@ def _replace(worn: Worn | None, item: str, listed: Mapping[str, book.Guard], by_
 
 
 def invent(sheet: AnimeSheet, name: str, skill: str, damage: int) -> AnimeSheet:
-    weapon = Weapon(name=name, skill=skill, damage=within(damage, "Damage", 0, 10_000))
-    made = with_made_weapon(sheet.made_weapons, weapon, items(sheet.but(made_weapons=(), rules=book.BOOK)))
-    return sheet.but(made_weapons=made, weapon=made[-1].name)
+    listed = items(sheet.but(made_weapons=(), rules=book.BOOK))
+    return sheet.holding_made(name, skill, within(damage, "Damage", 0, 10_000), listed)

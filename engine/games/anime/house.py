@@ -47,21 +47,15 @@ class Housing:
         if kind == SKILL:
             rule = rule.but(uses=(pick(uses, book.ATTRIBUTES, "attribute", option="attribute").name,) if uses else ())
         elif kind == WEAPON:
-            rule = weapon_rule(
-                name,
-                uses,
-                amount,
-                self.rules.weapons,
-                [*self.options(WEAPON), *self.listed(SKILL)] if self.is_kept else self.options(WEAPON),
-            )
+            skills = [*self.options(WEAPON), *(self.listed(SKILL) if self.is_kept else ())]
+            rule = weapon_rule(name, uses, amount, self.rules.weapons, skills)
             within(rule.amount, "Damage", 0, 10_000)
         elif kind == DIFFICULTY:
             rule = rule.but(amount=within(amount or 0, "A difficulty's shift", -200, 200))
         else:
             rule = self._guard(rule, uses, amount, parry)
-        if rule.uses and (
-            arms := next((each for each in self.rules.weapons if kind == SKILL and each.skill == name), None)
-        ):
+        arms = next((each for each in self.rules.weapons if each.skill == name), None)
+        if kind == SKILL and rule.uses and arms:
             raise Refusal(f"{arms.name} uses {name}, and a weapon's skill has no attribute.")
         return rule.but(is_change=bool(exact(name, Housing(book.BOOK).listed(kind))))
 

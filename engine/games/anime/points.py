@@ -21,30 +21,20 @@ MOST_AWARDS = 200
 def pools(sheet: AnimeSheet) -> Sequence[Form]:
     def form(pool: str) -> Form:
         if pool == book.EXTRA:
-            blanks: tuple[Blank, ...] = (
-                extra_blank(sheet, dict.fromkeys((skill.name for skill in sheet.write_ins), 0)),
-            )
+            blanks = [extra_blank(sheet, dict.fromkeys((skill.name for skill in sheet.write_ins), 0))]
         else:
-            blanks = tuple(Blank(f"Add to {name} (now {sheet.skill(name)})", "0") for name in book.SHARES[pool])
+            blanks = [Blank(f"Add to {name} (now {sheet.skill(name)})", "0") for name in book.SHARES[pool]]
         left = sheet.unspent(pool)
-        return Form(pool, f"{pool} · {left}", f"{pool}: {count(left, 'point')} to spend", blanks)
+        return Form(pool, f"{pool} · {left}", f"{pool}: {count(left, 'point')} to spend", tuple(blanks))
 
     return [form(pool) for pool in (*book.SHARES, book.EXTRA) if sheet.unspent(pool)]
 
 
 def extra_blank(sheet: AnimeSheet, amounts: dict[str, int]) -> Blank:
     """One blank for all the skills there are, prefilled with the likeliest."""
-    likely = dict.fromkeys(
-        (
-            "Hit Points",
-            *(skill.name for skill in book.OTHER_SKILLS),
-            *(each.name for each in sheet.rules.house.of(SKILL)),
-        ),
-        0,
-    )
-    lines = "\n".join(
-        str(Amount(name, amount, _needs_quotes(sheet, name))) for name, amount in (likely | amounts).items()
-    )
+    others = [each.name for each in book.OTHER_SKILLS] + [each.name for each in sheet.rules.house.of(SKILL)]
+    likely = dict.fromkeys(("Hit Points", *others), 0) | amounts
+    lines = "\n".join(str(Amount(name, amount, _needs_quotes(sheet, name))) for name, amount in likely.items())
     hint = "Any skill will do. A new name, such as Cooking 5, is written in."
     return Blank("One skill and its points on each line", lines, hint, multiline=True)
 

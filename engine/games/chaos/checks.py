@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from engine.dice.rolls import Dice, Difficulty, Modifier, Roll, pass_or_fail, sum_of, throw
+from engine.dice.rolls import Dice, Difficulty, Modifier, Roll, Throw, pass_or_fail, sum_of, throw
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import no_such_difficulty
@@ -54,23 +54,15 @@ class Checks:
     def chance(self, sheet: ChaosSheet, plan: Plan) -> float:
         return odds(pool_size(pool_terms(sheet, plan.trait), plan.modifiers), plan.difficulty.value or 0)
 
-    def throw(self, sheet: ChaosSheet, plan: Plan, dice: Dice) -> Roll:
-        roll = roll_pool(plan.trait.title, pool_terms(sheet, plan.trait), plan.modifiers, dice)
-        world = throw(dice, plan.difficulty.value or 0, 6)
-        return roll.but(
-            difficulty=plan.difficulty, throws=(*roll.throws, world), rival=world.total, chance=self.chance(sheet, plan)
-        )
-
-    def judge(self, roll: Roll) -> Roll:
-        return roll.but(outcome=pass_or_fail(beats(roll, roll.rival or 0)))
+    def roll(self, sheet: ChaosSheet, plan: Plan, dice: Dice) -> Roll:
+        roll, world = _roll(sheet, plan, dice), throw(dice, plan.difficulty.value or 0, 6)
+        return _against(roll.but(difficulty=plan.difficulty, throws=(*roll.throws, world)), world)
 
     def oppose(
         self, sheet: ChaosSheet, plan: Plan, rival: ChaosSheet, rival_plan: Plan, dice: Dice
     ) -> tuple[Roll, Roll]:
-        ours = roll_pool(plan.trait.title, pool_terms(sheet, plan.trait), plan.modifiers, dice)
-        theirs = roll_pool(rival_plan.trait.title, pool_terms(rival, rival_plan.trait), rival_plan.modifiers, dice)
-        chance = odds(len(ours.throws[0].faces), len(theirs.throws[0].faces))
-        ours = self.judge(ours.but(rival=theirs.total, chance=chance))
+        ours, theirs = _roll(sheet, plan, dice), _roll(rival, rival_plan, dice)
+        ours = _against(ours, theirs.throws[0])
         return ours, theirs.but(rival=ours.total, outcome=pass_or_fail(not ours.success))
 
     def working(self, roll: Roll) -> str:
@@ -78,6 +70,15 @@ class Checks:
             return f"Rolled {roll.total} against {roll.rival}"
         ours, *world = roll.throws
         return f"Rolled {ours} against {world[0] if world else roll.rival}{pool_note(roll)}"
+
+
+def _roll(sheet: ChaosSheet, plan: Plan, dice: Dice) -> Roll:
+    return roll_pool(plan.trait.title, pool_terms(sheet, plan.trait), plan.modifiers, dice)
+
+
+def _against(roll: Roll, theirs: Throw) -> Roll:
+    chance = odds(len(roll.throws[0].faces), len(theirs.faces))
+    return roll.but(rival=theirs.total, chance=chance, outcome=pass_or_fail(beats(roll, theirs.total)))
 
 
 def pool_terms(sheet: ChaosSheet, trait: Trait) -> dict[str, int]:

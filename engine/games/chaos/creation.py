@@ -66,19 +66,11 @@ class Creation:
             for half, names in _HALVES.items()
         )
         if draft.method == FREE_ENTRY.id:
-            return [
-                Step(
-                    "Attributes",
-                    "Type in each attribute, from 1 to 10 dice, or to 20 if it is not human.",
-                    sections,
-                    forms,
-                )
-            ]
+            prompt = "Type in each attribute, from 1 to 10 dice, or to 20 if it is not human."
+            return [Step("Attributes", prompt, sections, forms)]
         left, (pool, *extra) = _left(draft, scores), draft.throws
-        prompt = f"Your pool is {pool}" + (
-            f", and being under {_LOW_POOL} earns {extra[0].total} more" if extra else ""
-        )
-        prompt += f". Place all of it, 1 to {_HUMAN_MOST} dice in each attribute."
+        more = f", and being under {_LOW_POOL} earns {extra[0].total} more" if extra else ""
+        prompt = f"Your pool is {pool}{more}. Place all of it, 1 to {_HUMAN_MOST} dice in each attribute."
         can_add = tuple(Named(name, hints[name]) for name in _NAMES if left and scores[name] < _HUMAN_MOST)
         can_take = tuple(Named(name, hints[name]) for name in _NAMES if scores[name] > 1)
         picks = (

@@ -47,9 +47,8 @@ def health(sheet: ChaosSheet) -> Health:
 
 
 def initiative(sheet: ChaosSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
-    return roll_pool(_REACC.name, pool_terms(sheet, _REACC), effects(Side.ATTACKER, [_REACC.name]), dice), sheet.dice(
-        _REACC
-    )
+    roll = roll_pool(_REACC.name, pool_terms(sheet, _REACC), effects(Side.ATTACKER, [_REACC.name]), dice)
+    return roll, sheet.dice(_REACC)
 
 
 def declare(sheet: ChaosSheet, strike: Strike) -> Strike:

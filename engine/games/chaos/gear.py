@@ -6,7 +6,7 @@ from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import held
 from engine.games.housing import armed_with
-from engine.rules.fighting import UNARMED, Weapon, with_made_weapon
+from engine.rules.fighting import UNARMED, Weapon
 from engine.text.names import Named
 from engine.text.parsing import within
 from engine.text.wording import dice_count
@@ -37,6 +37,5 @@ def equip(sheet: ChaosSheet, item: str, by_gm: bool) -> ChaosSheet:
 
 
 def invent(sheet: ChaosSheet, name: str, skill: str, damage: int) -> ChaosSheet:
-    weapon = Weapon(name=name, skill=skill, damage=within(damage, "Damage in dice", 1, 30))
-    made = with_made_weapon(sheet.made_weapons, weapon, items(sheet.but(made_weapons=(), rules=book.BOOK)))
-    return sheet.but(made_weapons=made, weapon=made[-1].name)
+    listed = items(sheet.but(made_weapons=(), rules=book.BOOK))
+    return sheet.holding_made(name, skill, within(damage, "Damage in dice", 1, 30), listed)

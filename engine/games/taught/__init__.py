@@ -30,17 +30,14 @@ def lost(game_id: str) -> Game[TaughtSheet]:
 
 def _game(book: Rulebook) -> Game[TaughtSheet]:
     file, blank, checks = book.file, TaughtSheet(rules=book), Checks(book)
-    creation = Creation(blank, book.making)
+    creation, text = Creation(blank, book.making), file.model_dump_json(exclude_defaults=True)
     return Game(
         file.name,
         file.about,
         file.aliases,
         id=file.id,
         digest=book.digest,
-        weight=40_000
-        + 4 * len(file.model_dump_json(exclude_defaults=True))
-        + 1500 * len(book.stats)
-        + 300 * book.steps,
+        weight=40_000 + 4 * len(text) + 1500 * len(book.stats) + 300 * book.steps,
         blank=blank,
         creation=creation,
         checks=checks,
@@ -48,7 +45,7 @@ def _game(book: Rulebook) -> Game[TaughtSheet]:
         display=display,
         editing=editing,
         points=editing if file.skills else None,
-        counters=editing.counters,
+        counters=TaughtSheet.counters,
         helping=Helping(most=2, on_success=book.help) if book.help else None,
         gear=gear if book.weapons else None,
         fights=Fights(checks, creation),

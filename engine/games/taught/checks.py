@@ -174,14 +174,10 @@ class Checks:
         )
         return roll.but(steps=(*roll.steps, *steps), throws=tuple(working.roller.throws), outcome=band.outcome)
 
-    def throw(self, sheet: TaughtSheet, plan: Plan, dice: Dice) -> Roll:
+    def roll(self, sheet: TaughtSheet, plan: Plan, dice: Dice) -> Roll:
         roll, working = self.rolled(sheet, plan, dice)
         known = _known.get(self._key(working.roller.numbers))
         return self.sorted_into_a_band(roll.but(chance=known[0]) if known else roll, working)
-
-    def judge(self, roll: Roll) -> Roll:
-        """Only the file could, and it may change, so `throw` has."""
-        return roll
 
     def oppose(
         self, sheet: TaughtSheet, plan: Plan, rival: TaughtSheet, rival_plan: Plan, dice: Dice

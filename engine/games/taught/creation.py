@@ -125,9 +125,8 @@ class Creation:
             picks, typed = [Pick(_SWAP, "Swap two attributes…", tuple(options.values()), 2, 2)] * (len(stats) > 1), ()
         elif 0 < left <= _MOST_BY_TAPS and 0 < len(stats) <= _MOST_IN_A_MENU:
             can_rise = tuple(named for each, named in options.items() if numbers[each.name] < each.high)
-            picks = [Pick(f"{_ADD}.{kind}", "Add a point to…", can_rise, most=min(left, len(can_rise)))] * bool(
-                can_rise
-            )
+            adding = Pick(f"{_ADD}.{kind}", "Add a point to…", can_rise, most=min(left, len(can_rise)))
+            picks = [adding] if can_rise else []
         if draft.method == FREE_ENTRY.id:
             prompt = f"Type in the {kind}."
         else:

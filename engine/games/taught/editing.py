@@ -8,7 +8,6 @@ from engine.games.taught import forms
 from engine.games.taught.sheet import TaughtSheet, stored
 from engine.games.taught.traits import COUNTERS, DERIVED, SKILLS, Stat
 from engine.rules.screens import Form
-from engine.rules.sheets import Reading
 from engine.text.names import Named
 from engine.text.parsing import within
 from engine.text.wording import count
@@ -60,10 +59,6 @@ def add_skill(sheet: TaughtSheet, *args: Any, **kwargs: Any) -> NoReturn:
 
 
 rename_skill = remove_skill = add_skill
-
-
-def counters(sheet: TaughtSheet) -> Sequence[Reading]:
-    return sheet.counters()
 
 
 def pools(sheet: TaughtSheet) -> Sequence[Form]:

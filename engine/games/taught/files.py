@@ -4,7 +4,6 @@ from engine import limits
 from engine.errors import Refusal
 from engine.games.taught.sheet import TaughtSheet, stored
 from engine.games.taught.traits import ATTRIBUTES, COUNTERS, SKILLS
-from engine.rules.fighting import Weapon, with_made_weapon
 from engine.text.durations import DAY
 from engine.text.fields import Fields
 from engine.text.names import exact, key
@@ -73,9 +72,8 @@ def _with_weapons(sheet: TaughtSheet, fields: Fields) -> TaughtSheet:
     """A weapon or its skill may have left the file since, so a file that we wrote is taken at its word."""
     for made in fields.sections("made-weapons", limits.MADE_WEAPONS):
         skill = one_line(made.text("skill"))[: limits.SKILL_NAME_LENGTH]
-        weapon = Weapon(name=made.text("name"), skill=skill, damage=made.number("damage", high=10_000))
+        sheet = sheet.holding_made(made.text("name"), skill, made.number("damage", high=10_000), ())
         made.finish()
-        sheet = sheet.but(made_weapons=with_made_weapon(sheet.made_weapons, weapon, ()))
     typed = one_line(fields.text("weapon", ""))[: limits.SKILL_NAME_LENGTH]
     found = exact(typed, sheet.rules.weapons.values())
     return sheet.but(weapon=found.name if found and all(each.name != typed for each in sheet.made_weapons) else typed)

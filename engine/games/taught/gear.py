@@ -10,7 +10,7 @@ from engine.dice.working import with_dice
 from engine.errors import Refusal
 from engine.games.taught.formulas import middle_face
 from engine.games.taught.sheet import TaughtSheet
-from engine.rules.fighting import UNARMED, Weapon, with_made_weapon
+from engine.rules.fighting import UNARMED, Weapon
 from engine.text.names import Named, exact
 from engine.text.parsing import within
 from engine.text.wording import number
@@ -81,6 +81,5 @@ def equip(sheet: TaughtSheet, item: str, by_gm: bool) -> TaughtSheet:
 
 
 def invent(sheet: TaughtSheet, name: str, skill: str, damage: int) -> TaughtSheet:
-    weapon = Weapon(name=name, skill=skill, damage=within(damage, "Damage", 0, 10_000))
-    made = with_made_weapon(sheet.made_weapons, weapon, list(sheet.rules.weapons.values()))
-    return sheet.but(made_weapons=made, weapon=made[-1].name)
+    listed = list(sheet.rules.weapons.values())
+    return sheet.holding_made(name, skill, within(damage, "Damage", 0, 10_000), listed)

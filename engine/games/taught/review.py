@@ -49,7 +49,7 @@ class Review:
                 break
             tried += 1
             try:
-                checks.throw(sheet, plan, middle_face)
+                checks.roll(sheet, plan, middle_face)
                 if work_out := checks.homework([(sheet, plan)]):
                     work_out()
             except Refusal as refusal:

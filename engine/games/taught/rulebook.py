@@ -134,12 +134,9 @@ class Rulebook:
                 self.default = numbered(typed) if typed else Difficulty(name="", value=0)
 
     def _on_sheet(self, heading: str, name: str, typed: str | None) -> Node | None:
+        may_roll = (heading, name) != ("fight", "recovery")
         with at(heading, name):
-            return (
-                None
-                if typed is None
-                else self._formulas.read(typed, self.stats, ON_THE_SHEET, (heading, name) != ("fight", "recovery"))
-            )
+            return None if typed is None else self._formulas.read(typed, self.stats, ON_THE_SHEET, may_roll)
 
     def _weapon(self, name: str, given: format.Weapon) -> Arms:
         with at("weapons", name, "skill"):

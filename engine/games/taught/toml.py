@@ -6,6 +6,7 @@ import tomllib
 from typing import Any
 
 from engine.errors import Refusal
+from engine.text.fields import SURROGATE
 from engine.text.wording import quoted
 
 MOST_BYTES = 256 * 1024
@@ -52,7 +53,7 @@ def text_of(data: bytes) -> str:
 
 
 def read_toml(text: str) -> dict[str, Any]:
-    if re.search("[\ud800-\udfff]", text):
+    if SURROGATE.search(text):
         raise Refusal("The file is not Unicode text. Save it as UTF-8 and try again.")
     if len(text.encode()) > MOST_BYTES:
         raise Refusal(f"A game file can have at most {MOST_BYTES // 1024} KB.")

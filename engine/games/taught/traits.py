@@ -79,13 +79,8 @@ class Stats(dict[str, Stat]):
                 f"counters, {health[1]}, health: {health[0]} is the health already, and there can be only one."
             )
         self.health = self[health[0]] if health else None
-        pools = (
-            each
-            for stat in self.of_kind(COUNTERS)
-            for node in stat.formulas
-            for each in walk(node)
-            if isinstance(each, Pool)
-        )
+        nodes = (each for stat in self.of_kind(COUNTERS) for node in stat.formulas for each in walk(node))
+        pools = (each for each in nodes if isinstance(each, Pool))
         if sum(each.count if isinstance(each.count, int) else 1 for each in pools) > MOST_COUNTER_DICE:
             raise Refusal(f"counters: they can roll {MOST_COUNTER_DICE} dice in all.")
         if self.steps(self.needed_for(file.counters)) > _MOST_COUNTER_STEPS + 2 * len(self):

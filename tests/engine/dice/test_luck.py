@@ -31,7 +31,7 @@ def test_fair_dice_seem_unusual_about_one_time_in_twenty():
 
 def test_uneven_bands_expect_their_share():
     [faces] = luck.faces([Roll(what="", throws=(Throw(sides=15, faces=tuple(range(1, 16))),))])
-    assert all(band.seen == band.expected for band in faces.bands)
+    assert all(bar.seen == bar.expected for bar in faces.bars)
 
 
 def test_successes_are_set_against_the_sum_of_their_chances():

@@ -2,13 +2,13 @@
 
 import pytest
 
-from engine.checks import rolling
 from engine.checks.reading import read_check
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book, display, fights, gear, points
 from engine.rules.fighting import Side, Strike
 from engine.rules.house import NO_HOUSE
 from engine.rules.sheets import Draft
+from tests import samples
 from tests.samples import GAMES, MIKA, Dice, character, like
 
 GAME = GAMES["anime"]
@@ -18,7 +18,7 @@ ROWS = ["very easy", "somewhat easy", "moderate", "somewhat difficult", "very di
 
 
 def check(skill, difficulty=None, face=50, modifier=0, who=mika):
-    return rolling.check(who, skill, difficulty, modifier, Dice(face)).roll
+    return samples.check(who, skill, difficulty, modifier, Dice(face)).roll
 
 
 def sheet(weapon="unarmed", **skills):
@@ -73,7 +73,7 @@ def test_the_working_can_be_checked_by_hand(skill, difficulty, modifier, line):
 
 def test_moronic_passes_with_no_die():
     dice = Dice()
-    assert rolling.check(mika, "navigate", "moronic", -500, dice).roll.success
+    assert samples.check(mika, "navigate", "moronic", -500, dice).roll.success
     assert dice.thrown == 0
 
 

@@ -4,7 +4,6 @@ from itertools import product
 
 import pytest
 
-from engine.checks import rolling
 from engine.errors import Refusal, Unclear
 from engine.games.chaos import checks, editing, fights, gear, training
 from engine.rules.fighting import Side, Strike
@@ -12,7 +11,7 @@ from engine.rules.sheets import Draft
 from engine.text import durations
 from engine.text.names import exact
 from engine.text.wording import percent
-from tests.samples import GAMES, ORRIN, Dice, character, like
+from tests.samples import GAMES, ORRIN, Dice, character, check, like
 
 GAME = GAMES["chaos"]
 creation, rules = GAME.creation, GAME.blank.rules
@@ -43,8 +42,7 @@ def test_the_table_of_chances(dice, percents):
 def test_the_odds_agree_with_playing_out_every_throw(dice, against):
     who = character(like(ORRIN, {"mind": dice}))
     rolls = [
-        rolling.check(who, "mind", str(against), 0, Dice(*faces)).roll
-        for faces in product(range(1, 7), repeat=dice + against)
+        check(who, "mind", str(against), 0, Dice(*faces)).roll for faces in product(range(1, 7), repeat=dice + against)
     ]
     assert rolls[0].chance == pytest.approx(sum(roll.success for roll in rolls) / len(rolls))
 
@@ -54,7 +52,7 @@ def test_only_certainty_reads_as_0_or_100():
 
 
 def test_the_example_line():
-    roll = rolling.check(orrin, "stealth 4", None, 0, Dice(6, 5, 4, 2, 5, 4, 2, 1)).roll
+    roll = check(orrin, "stealth 4", None, 0, Dice(6, 5, 4, 2, 5, 4, 2, 1)).roll
     assert (str(roll.difficulty), roll.success, percent(roll.chance)) == ("Above Average", True, "46%")
     assert GAME.checks.working(roll) == "Rolled 17 (6, 5, 4, 2) against 12 (5, 4, 2, 1)"
 
@@ -69,7 +67,7 @@ def test_the_example_line():
     ],
 )
 def test_criticals_and_ties(difficulty, faces, success, critical):
-    roll = rolling.check(orrin, "strength", difficulty, 0, Dice(*faces)).roll
+    roll = check(orrin, "strength", difficulty, 0, Dice(*faces)).roll
     assert (roll.success, roll.critical) == (success, critical)
 
 
@@ -93,18 +91,18 @@ def test_criticals_and_ties(difficulty, faces, success, critical):
     ],
 )
 def test_difficulties(typed, world):
-    assert len(rolling.check(orrin, "mind", typed, 0, Dice()).roll.throws[1].faces) == world
+    assert len(check(orrin, "mind", typed, 0, Dice()).roll.throws[1].faces) == world
 
 
 @pytest.mark.parametrize("typed", ["0", "11", "very", "moderate", "very difficult", "insane 90"])
 def test_other_difficulties_get_this_games_list(typed):
     with pytest.raises(Refusal, match="1 to 10, or Very Low"):
-        rolling.check(orrin, f"stealth {typed}", None, 0, Dice())
+        check(orrin, f"stealth {typed}", None, 0, Dice())
 
 
 @pytest.mark.parametrize(("modifier", "dice"), [(2, 6), (-3, 1), (-9, 1)])
 def test_a_modifier_changes_the_pool_but_never_below_one_die(modifier, dice):
-    assert len(rolling.check(orrin, "stealth", None, modifier, Dice()).roll.throws[0].faces) == dice
+    assert len(check(orrin, "stealth", None, modifier, Dice()).roll.throws[0].faces) == dice
 
 
 def test_each_skill_starts_as_the_mean_of_its_attributes_rounded_up():
@@ -128,7 +126,7 @@ def test_each_skill_starts_as_the_mean_of_its_attributes_rounded_up():
     ],
 )
 def test_other_names(typed, name):
-    rolled = rolling.check(orrin, typed, None, 0, Dice())
+    rolled = check(orrin, typed, None, 0, Dice())
     assert (rolled.skill, rolled.roll.what.lower()) == (name, typed)
 
 
@@ -220,7 +218,7 @@ def test_nothing_passes_ten():
 @pytest.mark.parametrize(("injury", "lost"), [(15, 0), (16, 1), (24, 1), (25, 2), (40, 2), (41, 3)])
 def test_injury_takes_dice_from_pools_but_not_from_the_sheet(injury, lost):
     hurt = character(like(ORRIN, injury=injury))
-    assert len(rolling.check(hurt, "dexterity", None, 0, Dice()).roll.throws[0].faces) == 5 - lost
+    assert len(check(hurt, "dexterity", None, 0, Dice()).roll.throws[0].faces) == 5 - lost
     assert (dice_in(hurt.sheet, "dexterity"), hurt.sheet.is_down) == (5, lost == 3)
 
 

@@ -215,9 +215,6 @@ def test_every_trait_checks_at_every_difficulty_by_its_own_name(game):
             assert roll.difficulty == game.checks.difficulty(str(roll.difficulty), trait)
             assert row.name.endswith(str(roll.difficulty))
             assert 0 <= roll.chance == game.checks.chance(who.sheet, Plan(trait, roll.difficulty)) <= 1
-            assert game.digest or game.checks.judge(roll.but(outcome=None)) == roll, (
-                "a roll holds all that it is judged by"
-            )
             assert not roll.throws or game.checks.working(roll).startswith("Rolled ")
 
 
