@@ -52,6 +52,21 @@ async def test_a_result_leads_with_the_outcome_and_shows_its_working(table):
     )
 
 
+async def test_the_first_check_of_its_kind_has_the_chance_that_the_next_has(table):
+    await teach(table.gm, "format = 1", "format = 1  # a file whose odds nobody has asked for")
+    first, second = [(await check(table, "brawl hard edge +1", 1, 4, 2)).text for _ in range(2)]
+    assert first.endswith("95% chance")
+    assert second == first
+    assert await table.rows("SELECT count(*) FROM lines WHERE roll LIKE '%\"chance\":0.9%'") == [(2,)]
+
+
+async def test_a_player_is_down_at_0_health_and_no_sooner_even_if_its_top_falls_below_1(table):
+    await teach(table.gm, "8 + muscle", "muscle - 9")
+    assert "Rolled" in (await check(table, "brawl", 1, 1)).text
+    await table.gm.use("damage", character="Oda", amount="1", direct=True)
+    assert (await table.alex.use("check", skill="brawl")).refused("Oda is down")
+
+
 @pytest.mark.parametrize(
     ("typed", "options", "title"),
     [
