@@ -39,10 +39,10 @@ async def suggest_secrets(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def _beyond_doubt(ctx: Context) -> str | None:
-    """The table's latest secret, if it is the actor's and this channel has not seen it."""
+    """The table's latest secret, if it is the actor's roll and this channel has not seen it."""
     async with ctx.read() as work:
         latest, asked = await work.history.latest_secret(), await work.asks.latest_blind()
-        if latest is None or latest.revealed or (asked and asked.id > latest.action_id):
+        if latest is None or latest.revealed or latest.kind is Kind.NOTE or (asked and asked.id > latest.action_id):
             return None
         if latest.ask_id is None:
             return str(latest.action_id) if latest.actor_id == ctx.actor.user_id else None
@@ -117,7 +117,7 @@ class Reveals(commands.Cog):
         """GM: show the channel a secret roll, just as it fell, or a secret note.
 
         Args:
-            roll: A hidden or blind roll, or a word of its note; the table's latest, if that is yours
+            roll: A hidden or blind roll, a secret note, or a word of either; your latest roll, unless you say
         """
         ctx = await as_gm(interaction, _WAIT)
         picked = (roll if picked_id(roll) else None) if roll else await _beyond_doubt(ctx)

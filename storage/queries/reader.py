@@ -113,7 +113,7 @@ class Reader:
                 or not roll
                 or (self.user_id and row.actor_id == self.user_id)
             )
-            if (row.visibility == Visibility.HIDDEN and row.kind != Kind.NOTE) or not said_to_me:
+            if (row.visibility == Visibility.HIDDEN and (row.kind != Kind.NOTE or row.undone)) or not said_to_me:
                 note = ""
         return Line(
             id=row.line_id,

@@ -121,8 +121,22 @@ async def test_it_takes_in_public_threads_and_nothing_that_was_secret(table):
         ]
         assert found == ["open scene", "open roll"]
     assert "butler" not in (await table.sam.use("log")).text
-    assert "butler" in (await table.gm.use("reveal")).text
+    assert "butler" in (await table.gm.use("reveal", roll="butler")).text
     assert "butler" in await recap(table.sam)
+
+
+async def test_a_bare_reveal_asks_before_a_secret_note_and_undo_takes_its_words_back(table):
+    await table.gm.use("roll", skill="wit")
+    await table.gm.use("note", text="The duke is a vampire", secret=True)
+    question = await table.gm.use("reveal")
+    assert (question.private, question.labels[:2]) == (True, ["Reveal 1", "Reveal 2"])
+    assert "vampire" not in "".join(table.sam.sees())
+    await table.gm.tap(question, "Reveal 1")
+    assert "vampire" in table.sam.sees()[-1]
+    await table.gm.use("undo")
+    await table.sam.use("log")
+    assert "vampire" not in "".join(table.sam.sees())
+    assert "vampire" in (await table.gm.use("log")).text
 
 
 async def test_notes_and_sessions_can_be_undone_by_whoever_made_them(table):
