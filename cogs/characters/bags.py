@@ -1,6 +1,7 @@
 """What characters carry, and what they count."""
 
 from collections.abc import Sequence
+from typing import NoReturn
 
 from discord import app_commands
 from discord.ext import commands
@@ -15,7 +16,7 @@ from engine import limits
 from engine.characters import bag, counters, trading
 from engine.characters.character import Character
 from engine.characters.choosing import find_many, listing
-from engine.errors import Refusal, reading
+from engine.errors import Refusal, Unclear, reading
 from engine.journal.actions import Action, Change, Happened, Kind, changing_each, visibility_for
 from engine.journal.events import Gave
 from engine.text.names import Named, search
@@ -25,11 +26,25 @@ from storage.store import Work
 _SHARED = Named("Party", "the bag that everyone shares")
 
 
-async def _holders(ctx: Context, work: Work, typed: str | None, shared: Character) -> list[Character]:
+def _ask_whose(holders: Sequence[Character], adding: bool) -> NoReturn:
+    if not (likely := listing([each for each in holders if adding or each.parts.bag], for_gm=True)):
+        raise Refusal("Every bag here is empty. /bag add hands out new loot.")
+    question = "Into whose bag?" if adding else "Out of whose bag? For new loot, use /bag add."
+    question += " For anyone else, send it again with character." if likely[10:] else ""
+    raise Unclear(question, {each.name: each.value for each in likely[:10]}, "character")
+
+
+async def _holders(
+    ctx: Context, work: Work, typed: str | None, shared: Character, adding: bool = False
+) -> list[Character]:
     """Those whose bags the actor may reach into: their own, the party's, and for a GM all."""
-    if typed is None:
+    if typed is None and (ctx.active or not ctx.is_gm):
         return [await pickers.one(ctx, work, None)]
     readable = await work.characters.readable()
+    if typed is None:
+        _ask_whose(
+            [shared, *(each for each in readable if each.active), *(each for each in readable if each.is_npc)], adding
+        )
     if not (ctx.is_gm or readable):
         raise pickers.no_character()
     with reading("character"):
@@ -78,7 +93,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            chosen = await _holders(ctx, work, character, await work.characters.stored_shared())
+            chosen = await _holders(ctx, work, character, await work.characters.stored_shared(), adding=True)
             gears = (game.gear.items(game.blank) for game in ctx.games.values() if game.gear and not ctx.may_enter)
             kept_back = [each for items in gears for each in items]
             with reading("item"):
@@ -109,7 +124,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         """Hand things over, or share them out.
 
         Args:
-            item: Such as rope, or 20 gold. For several, end it with each or split
+            item: Such as rope, 20 gold, or everything. For several, end it with each or split
             to: A character, a list, Everyone, or Party
             character: From whose bag, or Party; your active character's, unless you say
         """

@@ -7,7 +7,7 @@ from engine.characters import bag
 from engine.characters.character import Character, Status
 from engine.errors import Refusal, Remedy, Unclear
 from engine.text.items import Item, read_items
-from engine.text.names import Named, search
+from engine.text.names import Named, key, search
 from engine.text.wording import quoted
 
 _SHARING = re.compile(r"(?i)[ ,]+(each|split)$")
@@ -36,6 +36,8 @@ def adding(holder: Character, typed: str, is_gms_to_give: Sequence[Named]) -> Ch
 
 def _taken(holder: Character, typed: str, suffix: str = "") -> dict[str, int]:
     """What is named, under the bag's own names for it."""
+    if key(typed) in ("all", "everything") and holder.parts.bag and not bag.count(holder.parts.bag, typed):
+        return dict(holder.parts.bag)
     items, goods = _read(typed, holder), dict[str, int]()
     for place, item in enumerate(items):
         try:

@@ -107,3 +107,21 @@ async def test_all_of_something_is_split_unasked(table):
     assert (
         "opals ×50 each" in (await table.alex.use("bag give", item="all opals", to="everyone", character="party")).text
     )
+
+
+async def test_a_gm_who_names_no_bag_is_asked_which_of_those_that_hold_anything(table):
+    await table.gm.use("npc add", name="Fence")
+    into = await table.gm.use("bag add", item="20 gold")
+    assert (into.text, into.labels) == ("Into whose bag?", ["Party", "Mika", "Orrin", "Fence"])
+    await table.gm.tap(into, "Party")
+    out_of = await table.gm.use("bag give", item="10 gold", to="Orrin")
+    assert (out_of.text, out_of.labels) == ("Out of whose bag? For new loot, use /bag add.", ["Party", "Mika"])
+    assert "Party gives gold ×10 to Orrin" in (await table.gm.tap(out_of, "Party")).text
+
+
+async def test_everything_is_the_whole_bag_unless_something_in_it_has_that_name(table):
+    await table.alex.use("bag give", item="Everything", to="Orrin")
+    assert (await bag(table.alex), await bag(table.sam)) == (["It is empty."], ["gold ×200", "rope ×1"])
+    await table.sam.use("bag add", item="Everything")
+    await table.sam.use("bag drop", item="everything")
+    assert await bag(table.sam) == ["gold ×200", "rope ×1"]
