@@ -26,7 +26,10 @@ def provenance(character: Character, sets: int) -> str:
 
 
 async def provenance_of(work: Work, character: Character) -> str:
-    return provenance(character, await work.history.sets_rolled(character.owner_id) if character.owner_id else 0)
+    sets = await work.history.sets_rolled(character.owner_id, character.game.id) if character.owner_id else 0
+    if character.owner_id and sets < character.set_number:  # format 1 counted every game's together
+        sets = await work.history.sets_rolled(character.owner_id)
+    return provenance(character, sets)
 
 
 def introduction(character: Character, sets: int = 0, more: Sequence[str] = ()) -> Card:

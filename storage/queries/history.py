@@ -202,13 +202,13 @@ class History:
         ).limit(1)
         return await self._connection.scalar(first) is not None
 
-    async def sets_rolled(self, user_id: int) -> int:
-        """How many sets of attributes a player has rolled at this table. Every sheet of theirs says so."""
+    async def sets_rolled(self, user_id: int, game_id: str = "") -> int:
+        """How many sets of attributes a player has rolled at this table, in one game or all. Their sheets say so."""
         theirs = (actions.c.table_id == self._table_id, actions.c.actor_id == user_id, IS_RARE)
         sets = select(func.count()).select_from(lines.join(actions)).where(*theirs, IS_ROLL, has_arrived(actions))
-        return (
-            await self._connection.execute(sets.where(actions.c.kind.in_((Kind.ATTRIBUTES, Kind.CREATE))))
-        ).scalar_one()
+        sets = sets.where(actions.c.kind.in_((Kind.ATTRIBUTES, Kind.CREATE)))
+        of_game = lines.c.roll.contains(f'"game":"{game_id}"') if game_id else true()
+        return (await self._connection.execute(sets.where(of_game))).scalar_one()
 
 
 def _names(rows: FromClause, character_id: int) -> ColumnElement[bool]:
