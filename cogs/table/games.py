@@ -185,7 +185,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         async with ctx.write() as work:
             table, text = await work.tables.current(), await work.games.text(chosen)
             if names := [each.name for each in await work.characters.of_game(chosen.id)]:
-                raise Refusal(f"{chosen.name} is in use, by {_some(names)}. Delete or move them first.")
+                raise Refusal(f"{chosen.name} is in use, by {_some(names)}. Delete them first.")
             if table.settings.game == chosen.id:
                 raise Refusal(f"{chosen.name} is in use as this table’s game. Pick another in /setup first.")
             await work.games.discard_drafts(chosen.id)

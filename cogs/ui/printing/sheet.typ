@@ -64,7 +64,7 @@
     let (headings, ..lines) = data.chart
     table(
       columns: (auto,) + (1fr,) * (headings.len() - 1),
-      align: (x, y) => horizon + if x == 0 { left } else { center },
+      align: (x, y) => horizon + if x == 0 or headings.len() == 2 { left } else { center },
       inset: (x: 0.8mm, y: 1.1mm),
       stroke: 0.3pt + faint,
       fill: (x, y) => if y == 0 { luma(232) },

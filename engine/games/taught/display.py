@@ -74,11 +74,16 @@ def gains(sheet: TaughtSheet) -> Sequence[Section]:
 def chart(sheet: TaughtSheet) -> Sequence[Sequence[str]]:
     book = sheet.rules
     levels = ", ".join(f"{name} {number(value)}" for name, value in book.shifts.items())
+    skills = sheet.stats.of_kind(SKILLS)
+    resting = {
+        name: ", ".join(each.name for each in skills if name in each.trait.basis) for name in book.file.attributes
+    }
     return [
-        ["A check", "is worked out as"],
-        *([name, str(node)] for name, node in book.lines),
+        ["A check", book.file.about or "is worked out as"],
+        *([name, book.file.roll[name].about or str(node)] for name, node in book.lines),
         *([each.outcome.name, "otherwise" if each.when is None else f"if {each.when}"] for each in book.bands),
         *([["Difficulties", levels]] if levels else []),
+        *([f"{name} skills", names] for name, names in resting.items() if names),
     ]
 
 
