@@ -66,6 +66,11 @@ def _title(blows: Sequence[Blow], cast: Cast) -> str:
     return " · ".join([who, *weapons, *first.strike.switches, *([signed(modifier)] if modifier else [])])
 
 
+def _how_they_are(victim: Character) -> str:
+    is_unscathed = victim.is_npc and not (victim.is_hurt or victim.is_down)
+    return victim.public_name + (" shrugs it off" if is_unscathed else f": {victim.health(in_public=True)}")
+
+
 def _blow_lines(blow: Blow, cast: Cast, in_public: bool, is_alone: bool) -> list[str]:
     sides, result = {side: cast[blow.side(side)] for side in Side}, blow.result
     who = "" if is_alone else f"{sides[Side.ATTACKER].public_name} → {sides[Side.TARGET].public_name}"
@@ -75,9 +80,7 @@ def _blow_lines(blow: Blow, cast: Cast, in_public: bool, is_alone: bool) -> list
     if blow.undone:
         return [marked("~~{}~~ · Undone", verdict)]
     if in_public and result.victim is not None and is_alone:
-        victim = sides[result.victim]
-        is_unscathed = victim.is_npc and not (victim.is_hurt or victim.is_down)
-        verdict += f" · {victim.public_name}" + (" shrugs it off" if is_unscathed else f": {victim.health(in_public)}")
+        verdict += f" · {_how_they_are(sides[result.victim])}"
     lines = happening_lines(result.happenings, sides, in_public)
     return [bold(verdict), *lines] if is_alone else [bold(verdict), _in_short(result.happenings, sides, in_public)]
 
@@ -90,7 +93,11 @@ def _in_short(happenings: Sequence[Happening], sides: Mapping[Side, Character], 
 
 
 def _result_lines(attack: Attack, cast: Cast, in_public: bool) -> list[str]:
-    return [line for blow in attack.blows for line in _blow_lines(blow, cast, in_public, len(attack.blows) == 1)]
+    """Several blows lead with how they leave those who were hit."""
+    is_alone, landed = len(attack.blows) == 1, (each for each in attack.blows if in_public and not each.undone)
+    hit = dict.fromkeys(each.side(side) for each in landed if each.result and (side := each.result.victim) is not None)
+    lead = [] if is_alone else [bold(_how_they_are(cast[each])) for each in hit]
+    return [*lead, *(line for blow in attack.blows for line in _blow_lines(blow, cast, in_public, is_alone))]
 
 
 def _question(attack: Attack, cast: Cast) -> tuple[list[str], list[Row]]:
@@ -140,16 +147,15 @@ async def draw(work: Work, attack_id: int) -> Card:
     asking, rows = _question(attack, cast)
     card = Card(
         _title(attack.blows, cast),
-        [*_result_lines(attack, cast, in_public=True), *asking],
+        [*asking, *_result_lines(attack, cast, in_public=True)],
         [*rows, _afterwards(attack, cast, await work.offers.waiting())],
         Tone.FIGHT,
     )
     if not asking:
         return card
     fight, owners = await work.fights.in_channel(), [cast[blow.target_id].owner_id for blow in attack.at(Stage.WAITING)]
-    card = replace(
-        card, ping=[*filter(None, owners), *(await turn_card.gms_to_ping(work, fight) if None in owners else ())]
-    )
+    ping = [*filter(None, owners), *(await turn_card.gms_to_ping(work, fight) if None in owners else ())]
+    card = replace(card, ping=ping, footer=cast[attack.blows[0].attacker_id].game.about_defences)
     if not fight or fight.order.waiting_on != attack.id:
         return card
     state = turn_card.state_lines(*await turn_card.cast_of(work, fight))

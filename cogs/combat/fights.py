@@ -17,7 +17,7 @@ from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
 from cogs.ui.options import Modifier
 from engine import limits
-from engine.characters import choosing
+from engine.characters import bag, choosing
 from engine.characters.bands import together
 from engine.characters.character import Character, Status
 from engine.combat import npcs, rulings
@@ -35,6 +35,7 @@ CLEAR_FALLEN = Address[[]]("fight.clear")
 
 Initiative = app_commands.Range[int, -limits.LARGEST_NUMBER, limits.LARGEST_NUMBER]
 _THE_NPCS = Named("All NPCs", "in this fight", ("NPCs",))
+_NOT_YOURS_TO_END = "/fight show brings the turn's message back."
 
 
 async def suggest_recruits(ctx: Context, typed: str) -> Sequence[Named]:
@@ -90,6 +91,22 @@ async def _named_or_stand_in(ctx: Context, work: Work, typed: str, hit_points: i
 
 def _in_none(fighters: Sequence[Character], fights: Sequence[Fight]) -> list[Character]:
     return [each for each in fighters if all(each.id not in fight.order.ids for fight in fights)]
+
+
+async def _end(ctx: Context, fight_id: int | None = None) -> None:
+    async with ctx.write() as work:
+        here = await work.fights.get(fight_id)
+        cast = await work.characters.by_ids(here.order.ids)
+        await work.fights.end(here)
+        await work.attacks.call_off(here.order.ids, others := await work.fights.all())
+        down = sum(each.is_down for each in cast.values())
+        ended = await work.record(rulings.ending(_in_none(list(cast.values()), others), here.order.round, down))
+    cast |= {each.after.id: each.after for each in ended.changes}
+    has_fallen = any(each.is_npc and each.is_down and each.status is Status.IN_PLAY for each in cast.values())
+    title = f"The fight is over · {count(here.order.round, 'round')}" if here.order.round else "The fight is over"
+    buttons = [Button("Clear the fallen NPCs (GM)", CLEAR_FALLEN())] if has_fallen else []
+    lines = turn_card.state_lines(here.order.but(turn=0, round=2), cast)
+    await ctx.reply.public(Card(title, lines, [buttons], Tone.FIGHT))
 
 
 class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in this channel"):
@@ -223,26 +240,23 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
     @app_commands.command()
     async def end(self, interaction: Interaction) -> None:
         """GM: end this channel's fight. Wounds stay."""
-        ctx = await as_gm(interaction, "/fight show brings the turn's message back.")
-        async with ctx.write() as work:
-            here = await work.fights.get()
-            cast = await work.characters.by_ids(here.order.ids)
-            await work.fights.end(here)
-            await work.attacks.call_off(here.order.ids, others := await work.fights.all())
-            ended = await work.record(rulings.ending(_in_none(list(cast.values()), others), here.order.round))
-        cast |= {each.after.id: each.after for each in ended.changes}
-        has_fallen = any(each.is_npc and each.is_down and each.status is Status.IN_PLAY for each in cast.values())
-        title = f"The fight is over · {count(here.order.round, 'round')}" if here.order.round else "The fight is over"
-        buttons = [Button("Clear the fallen NPCs (GM)", CLEAR_FALLEN())] if has_fallen else []
-        lines = turn_card.state_lines(here.order.but(turn=0, round=2), cast)
-        await ctx.reply.public(Card(title, lines, [buttons], Tone.FIGHT))
+        await _end(await as_gm(interaction, _NOT_YOURS_TO_END))
+
+    @control(turn_card.END, not_for_players=_NOT_YOURS_TO_END)
+    async def end_tapped(self, ctx: Context, fight_id: int) -> None:
+        await _end(ctx, fight_id)
 
     @control(CLEAR_FALLEN, not_for_players="Ask one of them to tap it.")
     async def clear_fallen(self, ctx: Context) -> None:
         async with ctx.write() as work:
             fighting = {each for fight in await work.fights.all() for each in fight.order.ids}
             idle = [each for each in await work.characters.readable() if each.is_npc and each.id not in fighting]
-            action = await work.record(deleting([each for each in idle if each.known_as and each.is_down]))
-        await ctx.reply.remove_buttons()
-        more = [] if action.changes else ["No fallen NPCs are left."]
-        await changes.report(ctx, "Cleared away", action, more, undo="Undo")
+            fallen = [each for each in idle if each.known_as and each.is_down]
+            action = await work.record(deleting([each for each in fallen if not each.parts.bag]))
+        laden = [each for each in fallen if each.parts.bag]
+        more = [f"{each.name} stays, with {', '.join(bag.in_words(each.parts.bag))}." for each in laden]
+        if laden:
+            more.append("/bag give with item:everything hands it over. Then tap again, or use /npc remove.")
+        else:
+            await ctx.reply.remove_buttons()
+        await changes.report(ctx, "Cleared away", action, more if fallen else ["No fallen NPCs are left."], undo="Undo")

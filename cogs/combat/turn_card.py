@@ -1,16 +1,18 @@
 """A turn's message: the whole state of the fight, and what can be done next. Once it is over, it is only its story."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from cogs.ui.addresses import Address
 from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone, notice
 from cogs.ui.text import bold, joined
 from engine.characters import effects
 from engine.characters.bands import together
+from engine.characters.character import Character
 from engine.characters.choosing import listing
 from engine.combat import turns
 from engine.combat.attacks import Cast
-from engine.combat.order import Order
+from engine.combat.order import Fighter, Order
 from engine.journal.actions import Line
 from engine.journal.telling import told
 from storage.queries.fights import REVISIONS, Fight
@@ -25,6 +27,7 @@ STRIKE_PICKED = Address[int, int]("fight.pick")
 SPREAD = Address[int, int]("fight.spread")
 MORE = Address[int, int]("fight.more")
 STRIKE_AS_FILLED = Address[int, int]("fight.fill")
+END = Address[int]("fight.end")
 PICK_UP = Address[int, int]("fight.pickup")
 
 _MOST_BUTTONS = 9
@@ -44,22 +47,30 @@ async def gms_to_ping(work: Work, fight: Fight | None) -> Sequence[int]:
 
 
 def state_lines(order: Order, cast: Cast) -> list[str]:
+    """Those of a band who are down share a line."""
     lines: list[str] = []
-    for fighter in order.fighters:
-        character = cast[fighter.character_id]
-        is_up = character.id in order.up and not character.is_down
-        name = bold(f"▶ {character.public_name}") if is_up else character.public_name
-        initiative = f"initiative {fighter.initiative}" if order.turn is None and not character.is_npc else ""
-        surprised = "surprised" if fighter.surprised and order.round <= 1 else ""
-        conditions = effects.in_words(character, in_public=True)
-        lines.append(joined([name, character.health(in_public=True), initiative, surprised, *conditions]))
+    for _, place in groupby(order.fighters, lambda each: each.band or each.character_id):
+        fighters = {each: cast[each.character_id] for each in place}
+        down = [each.public_name for each in fighters.values() if each.is_down]
+        lines += [_state_line(order, *each) for each in fighters.items() if len(down) < 2 or not each[1].is_down]
+        lines += [joined([together(down), "down"])] if len(down) > 1 else []
     return lines
 
 
+def _state_line(order: Order, fighter: Fighter, character: Character) -> str:
+    is_up = character.id in order.up and not character.is_down
+    name = bold(f"▶ {character.public_name}") if is_up else character.public_name
+    initiative = f"initiative {fighter.initiative}" if order.turn is None and not character.is_npc else ""
+    surprised = "surprised" if fighter.surprised and order.round <= 1 else ""
+    conditions = effects.in_words(character, in_public=True)
+    return joined([name, character.health(in_public=True), initiative, surprised, *conditions])
+
+
 def fight_buttons(fight: Fight) -> list[Button]:
-    here = fight.id, fight.order.revision
-    onward = Button("Next", GO_NEXT(*here), Style.primary if fight.order.turn is None else Style.secondary)
-    return [Button("Join", JOIN(fight.id)), Button("Back", GO_BACK(*here), disabled=fight.order.turn is None), onward]
+    here, join = (fight.id, fight.order.revision), Button("Join", JOIN(fight.id))
+    if fight.order.turn is None:
+        return [join, Button("Next", GO_NEXT(*here), Style.primary)]
+    return [join, Button("Back (GM)", GO_BACK(*here)), Button("Next", GO_NEXT(*here))]
 
 
 def _whose_turn(order: Order, cast: Cast, character_id: int | None) -> str:
@@ -106,15 +117,13 @@ async def draw(work: Work, card_id: int) -> Card:
         return Card("", [f"Round {order.round} · {who}", *ticks])
     up, acting = cast[order.turn], turns.acting(order, cast)
     weapon = up.game.gear.in_hand(up.sheet).name if up.game.gear and acting and not up.is_npc else ""
-    has_a_foe = acting and up.game.gear and turns.targets(order, cast)[0]
-    return Card(
-        f"Round {order.round} · {who}",
-        [*ticks, *([""] if ticks else []), *state_lines(order, cast)],
-        [*_attack_rows(fight, order, cast), fight_buttons(fight)],
-        Tone.FIGHT,
-        footer=f"Tap a foe to attack{f' · {weapon}' if weapon else ''}" if has_a_foe else "",
-        ping=[up.owner_id] if up.owner_id else await gms_to_ping(work, fight),
-    )
+    foes, rows = turns.targets(order, cast)[0], [*_attack_rows(fight, order, cast), fight_buttons(fight)]
+    footer = f"Tap a foe to attack{f' · {weapon}' if weapon else ''}" if acting and up.game.gear and foes else ""
+    if not foes and any(each.is_down for each in cast.values()):
+        footer, rows = "No foe is left standing.", [[Button("End the fight (GM)", END(fight.id), Style.success)], *rows]
+    lines = [*ticks, *([""] if ticks else []), *state_lines(order, cast)]
+    ping = [up.owner_id] if up.owner_id else await gms_to_ping(work, fight)
+    return Card(f"Round {order.round} · {who}", lines, rows, Tone.FIGHT, footer, ping=ping)
 
 
 async def _story(work: Work, fight: Fight, card_id: int) -> Card:

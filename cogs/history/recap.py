@@ -97,6 +97,8 @@ class Recap:
         fallen = self._fallen.pop(line.channel_id, {})
         if line.event.rounds is None:
             return Moment(line.at, "A fight", weight=Weight.HEADING)
+        if (unnamed := (line.event.down or 0) - len(fallen)) > 0:  # by a GM's word, which may be a secret line
+            fallen[f"{unnamed} more" if fallen else count(unnamed, "fighter")] = None
         result = [*summary(line), f"{listed(fallen)} fell" if fallen else "nobody fell"]
         return Moment(line.at, lead(line), " · ".join(result), weight=Weight.KEY, ends_fight=True)
 

@@ -41,6 +41,7 @@ class PassedOver(Frozen):
 class Fought(Frozen):
     kind: Literal["fought"] = "fought"
     rounds: int | None = None  # None as it begins
+    down: int | None = None  # how many were, as it ended
 
 
 class Gave(Frozen):

@@ -23,7 +23,7 @@ def told(line: Line) -> list[str]:
             return [
                 f"{line.other_name} attacks {line.name}",
                 blow.weapon,
-                "" if blow.verdict in _NAME_THEIR_DEFENCE else blow.defence,
+                f"answer: {blow.defence}" if blow.defence and blow.verdict not in _NAME_THEIR_DEFENCE else "",
                 blow.outcome or "",
                 verdict,
                 *_harm(blow.harm, f"{victim} "),

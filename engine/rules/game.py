@@ -235,6 +235,7 @@ class Game(Option, Generic[S]):
     housing: Housing | None = None
     settings: tuple[Setting, ...] = ()
     topics: tuple[Topic, ...] = ()
+    about_defences: str = ""  # what someone who must pick one should know
     switches: tuple[Named, ...] = ()
     takes_numbers: bool = False  # any number is a difficulty
     rolls: Mapping[str, str] = field(default_factory=dict)  # saved rolls that every character has

@@ -33,6 +33,7 @@ def game(choices: HouseRules, house: House) -> Game[AnimeSheet]:
         helping=Helping(most=2, on_success=10),
         gear=gear,
         fights=fights,
+        about_defences="Entangle can lock their weapon. Counterstrike can hit back, and costs your next turn.",
         files=files,
         settings=(book.METHOD, book.SCALE),
         topics=(*_TOPICS, *house_topic(housing, house)),

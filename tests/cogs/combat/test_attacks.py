@@ -22,7 +22,7 @@ async def test_a_d100_blow_through_a_shield(duel):
         "Mika · loses 9 HP (10 − 1 Toughness)",
     ]
     assert (
-        "Bandit attacks Mika · Spear · Parry · Hit · Mika HP 25/25 → 16/25 · <t:"
+        "Bandit attacks Mika · Spear · answer: Parry · Hit · Mika HP 25/25 → 16/25 · <t:"
         in (await duel.sam.use("log")).text.splitlines()[1]
     )
 

@@ -40,7 +40,7 @@ async def test_a_turn_shows_the_state_pings_whoever_is_up_and_shrinks_to_its_sto
         "Ren · HP 25/25",
     ]
     assert (turn.labels, brawl.pinged()) == (
-        ["Rat 1", "Rat 2", "End turn", "More", "Join", "Back", "Next"],
+        ["Rat 1", "Rat 2", "End turn", "More", "Join", "Back (GM)", "Next"],
         [brawl.alex.id],
     )
     assert (await brawl.sam.tap(turn, "Rat 1")).refused("whose turn it is")
@@ -234,5 +234,5 @@ async def test_the_recap_has_a_line_for_each_exchange_and_leaves_out_what_was_un
     brawl.dice.load(50)
     await brawl.gm.tap(await brawl.sam.play("No defence"), "Undo")
     recap = (await (await brawl.sam.use("log", recap=True)).file())[1].decode()
-    assert "Mika attacks Rat 1** · Katana · Parry · Hit · Rat 1 is down" in recap
+    assert "Mika attacks Rat 1** · Katana · answer: Parry · Hit · Rat 1 is down" in recap
     assert ("attacks Ren" in recap, "Strike" in recap) == (False, False)

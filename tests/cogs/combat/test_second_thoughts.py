@@ -147,3 +147,49 @@ async def test_outside_a_fight_the_gm_who_asked_to_choose_a_defence_is_pinged(du
     await duel.gm.use("check", skill="wit", character="ogre")
     await duel.alex.use("attack", target="ogre")
     assert list(map(int, duel.pinged())) == [duel.gm.id]
+
+
+async def test_once_no_foe_stands_a_band_takes_one_line_and_a_gm_can_end_the_fight_with_a_tap(brawl):
+    turn = brawl.alex.newest()
+    await brawl.gm.use("damage", character="rat 1", amount=99)
+    assert "End the fight (GM)" not in turn.labels
+    await brawl.gm.use("damage", character="rat 2", amount=99)
+    assert turn.text.splitlines()[-3:] == ["Rat 1 and 2 · down", "Ren · HP 25/25", "No foe is left standing."]
+    assert (await brawl.alex.tap(turn, "End the fight")).refused("Only this table's GMs")
+    message, button = turn.find("End the fight")
+    assert "The fight is over · 1 round" in (await brawl.gm.tap(turn, "End the fight")).text
+    await brawl.gm.use("fight start", character="everyone")
+    assert (await brawl.gm.send_control(message, button["custom_id"])).refused("That fight is over")
+
+
+@pytest.mark.parametrize(
+    ("felled", "told"), [("", "nobody fell"), ("ren", "1 fighter fell"), ("all rat", "2 fighters fell")]
+)
+async def test_the_story_counts_those_who_fell_to_a_gms_damage(brawl, felled, told):
+    if felled:
+        await brawl.gm.use("damage", character=felled, amount=99)
+    await brawl.gm.use("fight end")
+    assert f"The fight is over · 1 round · {told}" in (await brawl.gm.use("session end")).text
+
+
+async def test_clearing_the_fallen_spares_their_loot(brawl):
+    await brawl.gm.use("bag add", item="15 silver, rusty key", character="rat 1")
+    await brawl.gm.use("damage", character="all rat", amount=99)
+    ended = await brawl.gm.use("fight end")
+    cleared = await brawl.gm.tap(ended, "Clear")
+    assert (cleared.private, "Rat 1 stays, with silver ×15, rusty key ×1." in cleared.text) == (True, True)
+    await brawl.gm.use("bag give", item="everything", to="Party", character="rat 1")
+    assert (await brawl.alex.use("bag show", character="party")).text.splitlines()[1:] == ["silver ×15", "rusty key ×1"]
+    assert "Rat 1 · deleted" in (await brawl.gm.tap(ended, "Clear")).all_text
+    assert "no NPCs" in (await brawl.gm.use("npc list")).text
+
+
+async def test_a_bands_card_leads_with_who_must_answer_and_then_with_who_was_hit(rats_up):
+    await rats_up.gm.play("Spread")
+    card = rats_up.gm.newest()
+    rats_up.dice.load(50)
+    await rats_up.sam.tap(card, "No defence")
+    lines = card.text.splitlines()
+    asking = next(place for place, line in enumerate(lines) if line.startswith("How does Mika answer"))
+    assert (asking, lines[asking + 1][:8]) == (2, "Ren: HP ")
+    assert "costs your next turn" in lines[-1]

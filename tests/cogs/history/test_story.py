@@ -56,7 +56,7 @@ async def test_an_evening_is_told_as_it_happened(table):
             "",
             "### A fight",
             "",
-            "- `1:05` **Mika attacks Guard** · Katana · Parry · Hit · Guard is down",
+            "- `1:05` **Mika attacks Guard** · Katana · answer: Parry · Hit · Guard is down",
             "- `1:05` **The fight is over** · 2 rounds · Guard fell",
             "",
             "### Afterwards",
@@ -121,7 +121,7 @@ async def test_it_takes_in_public_threads_and_nothing_that_was_secret(table):
         ]
         assert found == ["open scene", "open roll"]
     assert "butler" not in (await table.sam.use("log")).text
-    assert "butler" in (await table.gm.use("reveal", roll="butler")).text
+    assert "butler" in (await table.gm.use("reveal", roll="butler")).all_text
     assert "butler" in await recap(table.sam)
 
 
