@@ -43,7 +43,7 @@ def _is_secret(happening: Happening, sides: Mapping[Side, Character]) -> bool:
     return any(each.is_npc for side, each in sides.items() if side is happening.side or happening.steps)
 
 
-def happening_lines(happenings: Iterable[Happening], sides: Mapping[Side, Character], in_public: bool) -> list[str]:
+def _happening_lines(happenings: Iterable[Happening], sides: Mapping[Side, Character], in_public: bool) -> list[str]:
     lines: list[str] = []
     for happening in happenings:
         character = sides[happening.side]
@@ -81,7 +81,7 @@ def _blow_lines(blow: Blow, cast: Cast, in_public: bool, is_alone: bool) -> list
         return [marked("~~{}~~ · Undone", verdict)]
     if in_public and result.victim is not None and is_alone:
         verdict += f" · {_how_they_are(sides[result.victim])}"
-    lines = happening_lines(result.happenings, sides, in_public)
+    lines = _happening_lines(result.happenings, sides, in_public)
     return [bold(verdict), *lines] if is_alone else [bold(verdict), _in_short(result.happenings, sides, in_public)]
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.combat.attack_card import happening_lines
 from cogs.ui import changes, pickers, results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -20,7 +19,7 @@ from engine.dice.amounts import read_amount, roll_amount
 from engine.dice.rolls import Roll
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Rolled, visibility_for
-from engine.rules.fighting import Happening, Side
+from engine.rules.fighting import Happening
 from engine.text.names import Named
 from storage.store import Work
 
@@ -49,8 +48,9 @@ async def _report(
         for change, working in zip(wanted, workings, strict=True):
             if change.before and not (in_public and change.after.is_npc):
                 was, now = (each.health(in_public=False) for each in (change.before, change.after))
-                shown += happening_lines(working, {Side.TARGET: change.before}, in_public=False)
                 shown.append(joined([bold(change.after.name), f"{was} → {now}" if was != now else f"{now}, as before"]))
+                steps = [change.after.game.need_fights().tell(each, False) for each in working if each.kind != "down"]
+                shown += [" · ".join(each[:1].upper() + each[1:] for each in steps)] if steps else []
         return shown
 
     tone = Tone.FIGHT if action.kind is Kind.DAMAGE else Tone.GOOD

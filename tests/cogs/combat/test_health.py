@@ -60,3 +60,13 @@ async def test_nobody_heals_their_way_out_of_an_attack_and_no_amount_is_cut(duel
     await duel.sam.use("attack", target="mika")
     assert (await duel.alex.use("heal", character="mika", amount=9)).refused("an attack to answer")
     assert (await duel.gm.use("damage", character="mika", amount="2d10*100000")).refused("0 to 100,000")
+
+
+async def test_damage_gives_each_their_health_and_then_one_line_of_working(brawl):
+    assert (await brawl.gm.use("damage", character="all rat", amount=99, direct=True)).text.splitlines() == [
+        "99 damage",
+        "Rat 1 · HP 14/14 → HP 0/14, down",
+        "Takes 99, and loses their last 14 HP",
+        "Rat 2 · HP 14/14 → HP 0/14, down",
+        "Takes 99, and loses their last 14 HP",
+    ]
