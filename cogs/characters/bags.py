@@ -17,8 +17,7 @@ from engine.characters import bag, counters, trading
 from engine.characters.character import Character
 from engine.characters.choosing import find_many, listing
 from engine.errors import Refusal, Unclear, reading
-from engine.journal.actions import Action, Change, Happened, Kind, changing_each, visibility_for
-from engine.journal.events import Gave
+from engine.journal.actions import Action, Change, Kind, changing_each, gift, visibility_for
 from engine.text.names import Named, search
 from engine.text.wording import listed
 from storage.store import Work
@@ -43,7 +42,12 @@ async def _holders(
     readable = await work.characters.readable()
     if typed is None:
         _ask_whose(
-            [shared, *(each for each in readable if each.active), *(each for each in readable if each.is_npc)], adding
+            [
+                shared.but(id=0),
+                *(each for each in readable if each.active),
+                *(each for each in readable if each.is_npc),
+            ],
+            adding,
         )
     if not (ctx.is_gm or readable):
         raise pickers.no_character()
@@ -146,13 +150,12 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
             with reading("item"):
                 goods, after = trading.giving(giver, item, takers, party)
             made = list(map(Change, [giver, *takers], after))
-            events = [Happened(Gave(goods=goods), giver, each) for each in takers]
-            action = await work.record(Action(Kind.GIFT, visibility_for(after, True), changes=made, events=events))
+            action = await work.record(gift(goods, made))
 
         def lines(in_public: bool) -> list[str]:
             first, *others = (each.name for each in listing([giver, *takers], for_gm=ctx.is_gm and not in_public))
-            gift = ", ".join(bag.in_words(goods)) + (" each" if len(others) > 1 else "")
-            told = marked("**{}** gives {} to **{}**.", first, gift, listed(others))
+            what = ", ".join(bag.in_words(goods)) + (" each" if len(others) > 1 else "")
+            told = marked("**{}** gives {} to **{}**.", first, what, listed(others))
             return [told, *changes.lines_of(action, in_public or not ctx.is_gm)]
 
         await changes.report(ctx, "Handed over", action, undo="Undo", lines=lines)

@@ -171,6 +171,10 @@ class Roster(commands.Cog):
         async with ctx.write() as work:
             chosen = await work.characters.introduce(await pickers.one(ctx, work, character))
             require_alive(chosen)
+            if chosen.is_npc and chosen.parts.notes:
+                raise Refusal(
+                    f"{chosen.name} has notes, which a player would read. Clear them in /character about first."
+                )
             is_first = all(member.owner_id != user.id for member in await work.characters.party())
             given = chosen.but(
                 owner_id=user.id, owner_name=one_line(user.display_name), status=Status.IN_PLAY, active=is_first

@@ -42,7 +42,7 @@ async def _beyond_doubt(ctx: Context) -> str | None:
     """The table's latest secret, if it is the actor's roll and this channel has not seen it."""
     async with ctx.read() as work:
         latest, asked = await work.history.latest_secret(), await work.asks.latest_blind()
-        if latest is None or latest.revealed or latest.kind is Kind.NOTE or (asked and asked.id > latest.action_id):
+        if latest is None or latest.revealed or not latest.roll or (asked and asked.id > latest.action_id):
             return None
         if latest.ask_id is None:
             return str(latest.action_id) if latest.actor_id == ctx.actor.user_id else None

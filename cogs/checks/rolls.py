@@ -93,7 +93,7 @@ async def _help(
     async with ctx.write() as work:
         helper = await work.characters.permitted_to_check(who.id)
         other = await pickers.rival(ctx, work, whom, "helping")
-        if other.is_npc and not other.known_as:
+        if other.is_unmet:
             raise Refusal(f"Players here have not met {other.name}, so nobody can help them yet.")
         attempt = attempt_to_help(helper, other, skill, difficulty, modifier, note, ctx.dice)
         actions = [await work.record(each) for each in attempt]

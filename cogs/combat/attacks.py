@@ -112,6 +112,8 @@ class Attacks(commands.Cog):
         async with ctx.write() as work:
             attackers = await _attackers(ctx, work, character)
             targets = await pickers.rivals(ctx, work, target, "target")
+            for named in (*targets, *(attackers if character else ())):
+                await work.characters.introduce(named)
             attack = await flow.strike(ctx, work, attackers, targets, weapon, modifier, switches or "")
         ctx.reply.options_are_secret = bool(modifier) and any(each.is_npc for each in attackers)
         await flow.announce(ctx, attack)

@@ -31,7 +31,7 @@ from storage.aftermath import About, Subject
 from storage.queries.fights import Fight
 from storage.store import Work
 
-CLEAR_FALLEN = Address[[]]("fight.clear")
+CLEAR_FALLEN = Address[int]("fight.clear")
 
 Initiative = app_commands.Range[int, -limits.LARGEST_NUMBER, limits.LARGEST_NUMBER]
 _THE_NPCS = Named("All NPCs", "in this fight", ("NPCs",))
@@ -99,12 +99,12 @@ async def _end(ctx: Context, fight_id: int | None = None) -> None:
         cast = await work.characters.by_ids(here.order.ids)
         await work.fights.end(here)
         await work.attacks.call_off(here.order.ids, others := await work.fights.all())
-        down = sum(each.is_down for each in cast.values())
+        down = tuple(each.id for each in cast.values() if each.is_down)
         ended = await work.record(rulings.ending(_in_none(list(cast.values()), others), here.order.round, down))
     cast |= {each.after.id: each.after for each in ended.changes}
     has_fallen = any(each.is_npc and each.is_down and each.status is Status.IN_PLAY for each in cast.values())
     title = f"The fight is over · {count(here.order.round, 'round')}" if here.order.round else "The fight is over"
-    buttons = [Button("Clear the fallen NPCs (GM)", CLEAR_FALLEN())] if has_fallen else []
+    buttons = [Button("Clear the fallen NPCs (GM)", CLEAR_FALLEN(ended.id))] if has_fallen else []
     lines = turn_card.state_lines(here.order.but(turn=0, round=2), cast)
     await ctx.reply.public(Card(title, lines, [buttons], Tone.FIGHT))
 
@@ -247,11 +247,12 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
         await _end(ctx, fight_id)
 
     @control(CLEAR_FALLEN, not_for_players="Ask one of them to tap it.")
-    async def clear_fallen(self, ctx: Context) -> None:
+    async def clear_fallen(self, ctx: Context, action_id: int) -> None:
         async with ctx.write() as work:
             fighting = {each for fight in await work.fights.all() for each in fight.order.ids}
-            idle = [each for each in await work.characters.readable() if each.is_npc and each.id not in fighting]
-            fallen = [each for each in idle if each.known_as and each.is_down]
+            endings = (line.event for line in await work.history.of_actions([action_id]))
+            ids = {each for event in endings if isinstance(event, Fought) for each in event.down or ()} - fighting
+            fallen = [each for each in (await work.characters.by_ids(ids)).values() if each.is_npc and each.is_down]
             action = await work.record(deleting([each for each in fallen if not each.parts.bag]))
         laden = [each for each in fallen if each.parts.bag]
         more = [f"{each.name} stays, with {', '.join(bag.in_words(each.parts.bag))}." for each in laden]

@@ -120,7 +120,10 @@ async def draw(work: Work, card_id: int) -> Card:
     foes, rows = turns.targets(order, cast)[0], [*_attack_rows(fight, order, cast), fight_buttons(fight)]
     footer = f"Tap a foe to attack{f' · {weapon}' if weapon else ''}" if acting and up.game.gear and foes else ""
     if not foes and any(each.is_down for each in cast.values()):
-        footer, rows = "No foe is left standing.", [[Button("End the fight (GM)", END(fight.id), Style.success)], *rows]
+        footer, rows = (
+            "Only one side is left standing.",
+            [[Button("End the fight (GM)", END(fight.id), Style.success)], *rows],
+        )
     lines = [*ticks, *([""] if ticks else []), *state_lines(order, cast)]
     ping = [up.owner_id] if up.owner_id else await gms_to_ping(work, fight)
     return Card(f"Round {order.round} · {who}", lines, rows, Tone.FIGHT, footer, ping=ping)

@@ -51,7 +51,7 @@ class Recap:
     gains: list[str] = field(default_factory=list)
     _is_imported: bool = False
     _carried: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    _fallen: defaultdict[int, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))  # by channel
+    _fallen: defaultdict[int, dict[int | None, str]] = field(default_factory=lambda: defaultdict(dict))  # by channel
 
     def add(self, lines: Sequence[Line]) -> None:
         """One action's."""
@@ -85,7 +85,8 @@ class Recap:
             self.gains.append(" · ".join(filter(None, (line.name, ", ".join(differences(line.delta)), line.note))))
         if isinstance(blow := line.event, Struck | Hurt) and blow.harm.fell:
             is_attacker = isinstance(blow, Struck) and blow.victim is Side.ATTACKER
-            self._fallen[line.channel_id][line.other_name if is_attacker else line.name] = None
+            who, name = (line.other_id, line.other_name) if is_attacker else (line.character_id, line.name)
+            self._fallen[line.channel_id][who] = name
 
     def _event(self, line: Line) -> Moment:
         if line.kind is Kind.NOTE:
@@ -97,9 +98,10 @@ class Recap:
         fallen = self._fallen.pop(line.channel_id, {})
         if line.event.rounds is None:
             return Moment(line.at, "A fight", weight=Weight.HEADING)
-        if (unnamed := (line.event.down or 0) - len(fallen)) > 0:  # by a GM's word, which may be a secret line
-            fallen[f"{unnamed} more" if fallen else count(unnamed, "fighter")] = None
-        result = [*summary(line), f"{listed(fallen)} fell" if fallen else "nobody fell"]
+        # A GM's damage has no event, and on an NPC is a secret.
+        down = line.event.down or ()
+        ending = [f"it ends with {len(down)} down"] if set(down) - fallen.keys() else []
+        result = [*summary(line), *([f"{listed(fallen.values())} fell"] if fallen else []), *ending]
         return Moment(line.at, lead(line), " · ".join(result), weight=Weight.KEY, ends_fight=True)
 
     @property
@@ -109,7 +111,7 @@ class Recap:
 
     @property
     def people(self) -> str:
-        named = (("With", self.players), ("run by", self.gms))
+        named = (("With", self.players), ("run by" if self.players else "Run by", self.gms))
         return ", ".join(f"{words} {listed(names)}" for words, names in named if names)
 
     @property

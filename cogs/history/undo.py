@@ -57,7 +57,7 @@ async def _beyond_doubt(ctx: Context) -> int | None:
             is_mine = lines[0].actor_id == ctx.actor.user_id or (
                 lines[0].kind in (Kind.ATTACK, Kind.EXCHANGE) and lines[0].is_npc
             )
-            if is_mine and not _creates(latest.lines):
+            if is_mine and not (_creates(latest.lines) or await work.history.fought_since(lines[-1].id)):
                 return latest.id
     return None
 
@@ -98,7 +98,7 @@ async def _permitted(ctx: Context, work: Work, action_id: int) -> list[Line]:
                 raise Refusal(f"{line.name} is no longer yours at this table, so only a GM can undo that.")
             await pickers.require_not_under_attack(ctx, work, character)
         if lines[0].kind in (Kind.SPEND, Kind.XP) and await work.history.rolled_since(action_id):
-            raise Refusal(f"{lines[0].name} has played on since spending that, so only a GM can undo that.")
+            raise Refusal(f"Play has gone on since {lines[0].name} spent that, so only a GM can undo that.")
     return lines
 
 

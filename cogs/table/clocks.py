@@ -12,6 +12,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, Tone, notice
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control
+from cogs.ui.questions import offer_commands
 from cogs.ui.text import bold
 from engine import limits
 from engine.characters import clocks
@@ -23,6 +24,7 @@ from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text.names import Named, search
 from storage.actor import new_id
 from storage.aftermath import About
+from storage.queries.retries import Options
 from storage.store import Work
 
 TICK = Address[int, int]("clock.tick")
@@ -55,6 +57,25 @@ async def _tapped(ctx: Context, clock_id: int, change: int | None) -> None:
     )
 
 
+async def _asked_if_secret(ctx: Context, typed: str, given: Options) -> bool:
+    """A new name may be a secret clock's, half remembered, and posting it would give that away."""
+    async with ctx.read() as work:
+        party = await work.characters.shared()
+    with reading("name"):
+        name = name_among(typed, clocks.listed(party), "clock")
+    secrets = [other for other, each in party.parts.clocks.items() if not each.is_seen_from(*ctx.actor.here)]
+    if name in party.parts.clocks or not secrets:
+        return False
+    choices: dict[str, Options] = {
+        "Show a new one": given | {"name": typed, "secret": False},
+        "Keep a new one secret": given | {"name": typed, "secret": True},
+        **{f"I mean {other}": given | {"name": other} for other in secrets},
+    }
+    question = f"There is no clock called {name} yet, and you have secret ones. Nothing has been shown."
+    await offer_commands(ctx.interaction, question, "clock", choices)
+    return True
+
+
 class Clocks(commands.Cog):
     @app_commands.command()
     @suggests(name=suggest_clocks)
@@ -75,6 +96,8 @@ class Clocks(commands.Cog):
             secret: Only GMs see it. False shows the channel one that was secret
         """
         ctx = await as_gm(interaction, _INSTEAD)
+        if secret is None and await _asked_if_secret(ctx, name, {"size": size, "change": change}):
+            return
         async with ctx.write() as work:
             party = await work.characters.stored_shared()
             with reading("name"):

@@ -141,6 +141,8 @@ class Context:
         async with saving(self.interaction) as store, store.write(self.actor) as work:
             yield work
         self.aftermath.add(work.aftermath)
+        if work.aftermath.has_new_rules:
+            await at_table(self.interaction)
 
     async def slowly(self, job: Callable[..., T], *arguments: object) -> T:
         """Off the event loop, in this table's turn."""

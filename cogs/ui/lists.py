@@ -34,6 +34,6 @@ def _list_line(ctx: Context, character: Character) -> str:
         return joined([bold(character.name), "at another table"])
     state = "active" if character.active else "retired" if character.status is Status.RETIRED else ""
     state = "away" if character.active and character.parts.away else state
-    state = state or ("unknown to players here" if character.is_npc and not character.known_as else "")
+    state = state or ("unknown to players here" if character.is_unmet else "")
     owner = character.owner_name if character.owner_id != ctx.actor.user_id else ""
     return joined([bold(character.name), owner, character.health(in_public=False), state])

@@ -134,6 +134,10 @@ class Character:
         return self.owner_id is None and self.status is not Status.SHARED
 
     @property
+    def is_unmet(self) -> bool:
+        return self.is_npc and not self.known_as
+
+    @property
     def public_name(self) -> str:
         return (self.known_as or "Someone") if self.is_npc else self.name
 

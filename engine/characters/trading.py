@@ -34,9 +34,15 @@ def adding(holder: Character, typed: str, is_gms_to_give: Sequence[Named]) -> Ch
     return holder
 
 
+def _is_everything(holder: Character, typed: str) -> bool:
+    return key(typed) == "everything" and not bag.count(holder.parts.bag, typed)
+
+
 def _taken(holder: Character, typed: str, suffix: str = "") -> dict[str, int]:
     """What is named, under the bag's own names for it."""
-    if key(typed) in ("all", "everything") and holder.parts.bag and not bag.count(holder.parts.bag, typed):
+    if _is_everything(holder, typed):
+        if not holder.parts.bag:
+            raise Refusal(f"{holder.name}’s bag is empty.")
         return dict(holder.parts.bag)
     items, goods = _read(typed, holder), dict[str, int]()
     for place, item in enumerate(items):
@@ -85,7 +91,9 @@ def giving(
     typed = typed.strip()
     sharing = _SHARING.search(typed) if len(takers) > 1 else None
     goods = _taken(giver, typed[: sharing.start()] if sharing else typed, sharing[0] if sharing else "")
-    is_all = len(takers) > 1 and not sharing and any(each.is_all for each in _read(typed, giver))  # so not for each
+    if is_whole := _is_everything(giver, typed):
+        goods = {name: count for name, count in goods.items() if count >= len(takers)} or goods
+    is_all = len(takers) > 1 and not sharing and (is_whole or any(each.is_all for each in _read(typed, giver)))
     if len(takers) > 1 and not (sharing or is_all):
         choices = {"Split it between them": f"{typed} split", "That much each": f"{typed} each"}
         raise Unclear(f"Is that split between the {len(takers)} of them, or for each?", choices)

@@ -37,5 +37,5 @@ def leaving(fighters: Sequence[Character]) -> Action:
     return Action(Kind.FIGHT, Visibility.PUBLIC, changes=list(map(Change, fighters, left)))
 
 
-def ending(fighters: Sequence[Character], rounds: int, down: int) -> Action:
+def ending(fighters: Sequence[Character], rounds: int, down: tuple[int, ...]) -> Action:
     return replace(leaving(fighters), events=[Happened(Fought(rounds=rounds, down=down))])

@@ -11,7 +11,7 @@ from engine.characters.character import Character, Status
 from engine.dice.rolls import Roll, Veil
 from engine.errors import Refusal
 from engine.journal.edits import Delta, delta_between
-from engine.journal.events import Event
+from engine.journal.events import Event, Gave
 from engine.rules.game import Game
 from engine.text.names import exact
 
@@ -241,3 +241,13 @@ def changing_each(kind: Kind, changes: Sequence[Change], announced: bool) -> Act
 def deleting(characters: Collection[Character]) -> Action:
     changes = [Change(each, each.but(status=Status.DELETED, active=False)) for each in characters]
     return Action(Kind.DELETE, visibility_for(characters, announced=False), changes=changes)
+
+
+def gift(goods: dict[str, int], changes: Sequence[Change]) -> Action:
+    """The giver's change comes first. An NPC whom players have not met is left out of the story, for good."""
+    visibility = visibility_for([each.after for each in changes], announced=True)
+    is_open = visibility is Visibility.PUBLIC
+    giver, *takers = (None if is_open and each.after.is_unmet else each.after for each in changes)
+    return Action(
+        Kind.GIFT, visibility, changes=changes, events=[Happened(Gave(goods=goods), giver, each) for each in takers]
+    )

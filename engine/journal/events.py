@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from engine.characters.ids import CharacterId
 from engine.frozen import Frozen
 from engine.rules.fighting import Side, Verdict
 from engine.rules.sheets import Reading
@@ -41,7 +42,7 @@ class PassedOver(Frozen):
 class Fought(Frozen):
     kind: Literal["fought"] = "fought"
     rounds: int | None = None  # None as it begins
-    down: int | None = None  # how many were, as it ended
+    down: tuple[CharacterId, ...] | None = None  # as it ended
 
 
 class Gave(Frozen):

@@ -38,7 +38,10 @@ def told(line: Line) -> list[str]:
         case Fought() as fought:
             return ["The fight is over", count(fought.rounds, "round") if fought.rounds else ""]
         case Gave() as gift:
-            return [f"{line.name} gives to {line.other_name}", ", ".join(bag.in_words(gift.goods))]
+            return [
+                f"{line.name if line.character_id else 'Someone'} gives to {line.other_name}",
+                ", ".join(bag.in_words(gift.goods)),
+            ]
         case Helped(amount=None):
             return [f"{line.name} tries to help {line.other_name}"]
         case Helped() as helped:

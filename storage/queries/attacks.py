@@ -46,10 +46,11 @@ class Attacks(Queries):
         raise Refusal("That attack is off: someone in it is no longer at this table.")
 
     async def declare(self, declared: Sequence[Blow]) -> Attack:
-        """NPCs in it are named to the channel, and attackers give up any Counterstrike that they were offered."""
+        """Unmet NPCs in it are named to the channel, and attackers give up any Counterstrike that they were offered."""
         attack, characters = Attack(new_id(), tuple(declared)), self._beside(Characters)
         for character in (await characters.by_ids(attack.ids)).values():
-            await characters.introduce(character)
+            if character.is_unmet:
+                await characters.introduce(character)
         attackers = [blow.attacker_id for blow in declared if not blow.strike.is_counter]
         await self.revise(lambda earlier: earlier.lapsed(attackers))
         await self.save(attack)

@@ -56,7 +56,7 @@ class Characters(Queries):
     async def in_sight(self, retired_too: bool = False) -> list[Character]:
         """Those that the actor may name as a rival or a target. Their sheets are not the actor's to read."""
         found = await self._listed(_EXISTS if retired_too else characters.c.status == Status.IN_PLAY)
-        return [each for each in found if self._actor.is_gm or not each.is_npc or each.known_as]
+        return [each for each in found if self._actor.is_gm or not each.is_unmet]
 
     async def of_game(self, game_id: str) -> list[Character]:
         """Templates too."""

@@ -29,7 +29,7 @@ from engine.journal.sessions import GAP, Edge, Point, Session
 from engine.tables import TableSettings
 from storage.actor import Actor, Caller
 from storage.queries.limbo import IN_SIGHT, has_arrived, veiled
-from storage.queries.reader import IS_CHANGE, IS_ROLL, JOURNAL, REVEALED_ANYWHERE, Reader
+from storage.queries.reader import IS_CHANGE, IS_ROLL, JOURNAL, REVEALED_ANYWHERE, Reader, is_npc
 from storage.schema import IS_NO_ROLL, IS_RARE, IS_SECRET, actions, answers, characters, lines
 
 Condition = ColumnElement[bool] | TextClause
@@ -41,7 +41,9 @@ _AT_ONCE = 200
 _IN_TIME = actions.c.at, lines.c.id
 _HAS_EDITS = IS_CHANGE & (lines.c.delta != "{}")  # a change from a format 1 table file is only words
 _STANDS = (_HAS_EDITS | actions.c.kind.in_(ONLY_WORDS)) & ~actions.c.undone & (actions.c.kind != Kind.UNDO)
-IS_TOLD = actions.c.kind.not_in(TOLD_BY_EVENTS) | lines.c.event.is_not(None)
+_NPCS_SIDE = (actions.c.kind == Kind.GIFT) & is_npc(characters)  # of a gift, whose event may not name them
+_IS_TOLD = actions.c.kind.not_in(TOLD_BY_EVENTS) | lines.c.event.is_not(None) | _NPCS_SIDE
+_MAY_BE_MEANT = actions.c.kind.in_((*REVEALABLE, Kind.CLOCK))  # by someone who asks to reveal a secret
 _CREATIONS = (Kind.CREATE, Kind.IMPORT, Kind.TABLE, Kind.NPC)
 
 
@@ -67,10 +69,10 @@ class History:
         """The lines of the first so many, of which each is an action or all the answers to an ask."""
         if most is None:
             return await self._lines(query)
-        for tried in (query.limit(2 * most + 1), query):  # most have a line or two
+        for tried in (query.limit(2 * most + 1), query):  # most have a line or two, but an ask's may lie far apart
             rows = (await self._connection.execute(tried)).all()
             ids = list(dict.fromkeys(row.ask_id or row.id for row in rows))
-            if len(ids) > most or len(rows) <= 2 * most:
+            if len(rows) <= 2 * most or (len(ids) > most and not any(row.ask_id for row in rows)):
                 break
         return [self._reader.line(row, self._settings.games) for row in rows if (row.ask_id or row.id) in ids[:most]]
 
@@ -79,7 +81,7 @@ class History:
 
     async def page(self, skip: int, most: int, character_id: int | None) -> list[Line]:
         theirs = _names(lines, character_id) if character_id else true()
-        return await self._lines(self._newest(most, IS_TOLD, theirs).offset(skip))
+        return await self._lines(self._newest(most, _IS_TOLD, theirs).offset(skip))
 
     async def after(self, point: Point, before: Point, character_id: int = 0) -> list[Line]:
         """The next lines in time. With a character, only those of actions that may name it."""
@@ -144,22 +146,21 @@ class History:
         return [self._reader.veiled(Roll.model_validate_json(roll), is_blind) for roll, is_blind in rows]
 
     def _secrets(self, most: int, *conditions: Condition) -> Select[*tuple[Any, ...]]:
-        found = self._select(
-            IS_SECRET, actions.c.kind.in_(REVEALABLE), ~actions.c.undone, *conditions, by=actions.c.table_id
-        )
+        found = self._select(IS_SECRET, *conditions, by=actions.c.table_id)
         return found.order_by(*map(desc, _IN_TIME)).limit(most)
 
     async def secrets(self, words: Sequence[str] = (), tag: int | None = None, most: int | None = None) -> list[Line]:
         """The latest that this channel has not been shown. A search reaches back to the start."""
-        return await self._entries(self._secrets(_AT_ONCE, ~self._reader.revealed_here, _matching(words, tag)), most)
+        unseen = actions.c.kind.in_(REVEALABLE), ~actions.c.undone, ~self._reader.revealed_here
+        return await self._entries(self._secrets(_AT_ONCE, *unseen, _matching(words, tag)), most)
 
     async def latest_secret(self) -> Line | None:
-        """Even if it has been revealed, so that revealing twice never publishes an older one by surprise."""
-        return next(iter(await self._lines(self._secrets(1))), None)
+        """Even if it has been revealed or undone, so that revealing twice never publishes an older one by surprise."""
+        return next(iter(await self._lines(self._secrets(1, _MAY_BE_MEANT))), None)
 
     async def other_secrets_since(self, ask_id: int) -> bool:
         its_own = actions.c.id.in_(select(answers.c.action_id).where(answers.c.ask_id == ask_id))
-        return any(line.action_id > ask_id for line in await self._lines(self._secrets(1, ~its_own)))
+        return any(line.action_id > ask_id for line in await self._lines(self._secrets(1, _MAY_BE_MEANT, ~its_own)))
 
     async def changes(
         self, words: Sequence[str] = (), tag: int | None = None, most: int | None = None, only_mine: bool = False
@@ -187,6 +188,10 @@ class History:
                         found[later.action_id] = None
                 last = rows[-1].line_id
         return list(found)
+
+    async def fought_since(self, line_id: int) -> bool:
+        """Whether a fight has begun, ended or lost someone."""
+        return bool(await self._lines(self._newest(1, IS_NO_ROLL, lines.c.id > line_id, actions.c.kind == Kind.FIGHT)))
 
     async def rolled_since(self, action_id: int) -> bool:
         """Whether any character that the action changed has rolled or been struck since, in any channel."""

@@ -24,7 +24,6 @@ from storage.schema import actions, cards, lines, offers, reveals
 Rows = dict[Table, list[dict[str, object]]]
 
 _NO_FACTS = dict.fromkeys(("former_owner_id", "roll", "left_as", "delta", "event", "other_id"))
-_NAME_THEIR_ROLLERS = (Kind.CHECK, Kind.DICE, Kind.INITIATIVE)
 
 
 class Journal(Queries):
@@ -38,7 +37,7 @@ class Journal(Queries):
     async def record(self, action: Action) -> Action:
         """Makes the action's changes and writes it down. Returns it as recorded, less changes that changed nothing."""
         characters = self._beside(Characters)
-        if action.kind in _NAME_THEIR_ROLLERS and action.is_seen:
+        if action.kind in (Kind.CHECK, Kind.DICE) and action.is_seen:
             rolls = [
                 Rolled(each.character and await characters.introduce(each.character), each.roll)
                 for each in action.rolls

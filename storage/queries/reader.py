@@ -28,7 +28,7 @@ JOURNAL = lines.join(actions).outerjoin(characters)
 _JOURNAL = JOURNAL.outerjoin(_OTHERS, _IS_OTHER)
 
 
-def _is_npc(rows: FromClause) -> ColumnElement[bool]:
+def is_npc(rows: FromClause) -> ColumnElement[bool]:
     return rows.c.owner_id.is_(None) & (rows.c.status != Status.SHARED)
 
 
@@ -61,9 +61,9 @@ class Reader:
                 *lines.c["character_id", "roll", "delta", "event", "other_id"],
                 _OTHERS.c.name.label("other_name"),
                 _OTHERS.c.known_in.label("other_known_in"),
-                _is_npc(_OTHERS).label("other_is_npc"),
+                is_npc(_OTHERS).label("other_is_npc"),
                 *characters.c["name", "known_in"],
-                _is_npc(characters).label("is_npc"),
+                is_npc(characters).label("is_npc"),
                 select(answers.c.ask_id).where(answers.c.action_id == actions.c.id).limit(1).label("ask_id"),
                 self.revealed_here.label("revealed_here"),
                 self.is_blind.label("is_blind"),
@@ -93,8 +93,8 @@ class Reader:
         )
         return (shown_here | own) & not_an_npcs_sheet
 
-    def _name(self, name: str | None, public_names: str | None, is_npc: bool, channel_id: int) -> str:
-        if is_npc and not self.is_gm:
+    def _name(self, name: str | None, public_names: str | None, of_an_npc: bool, channel_id: int) -> str:
+        if of_an_npc and not self.is_gm:
             names = known_in(public_names)
             name = names.get(self.channel_id or 0) or names.get(channel_id)
         return name or "Someone"
@@ -105,7 +105,7 @@ class Reader:
         game = games[roll.game] if roll and roll.game else None
         if roll and game and game.experience and row.kind == Kind.CHECK and row.amount:
             roll = game.experience.amend(roll, row.amount)
-        note, is_npc = row.note, bool(row.is_npc)
+        note = row.note
         if not self.is_gm:
             said_to_me = (
                 row.channel_id == self.channel_id
@@ -132,11 +132,11 @@ class Reader:
             undone=row.undone,
             imported=row.import_id is not None,
             character_id=row.character_id,
-            is_npc=is_npc,
-            name=self._name(row.name or row.actor_name, row.known_in, is_npc, row.channel_id),
+            is_npc=bool(row.is_npc),
+            name=self._name(row.name or row.actor_name, row.known_in, row.is_npc, row.channel_id),
             actor_name=row.actor_name,
             other_id=row.other_id,
-            other_name=self._name(row.other_name, row.other_known_in, bool(row.other_is_npc), row.channel_id),
+            other_name=self._name(row.other_name, row.other_known_in, row.other_is_npc, row.channel_id),
             event=EVENTS.validate_json(row.event) if row.event else None,
             roll=roll and self.veiled(roll, row.is_blind),
             game=game,

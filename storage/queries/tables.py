@@ -23,6 +23,7 @@ from engine.tables import Table, TableSettings
 from storage.actor import Queries
 from storage.queries import limbo
 from storage.queries.games import keep_files, with_games
+from storage.queries.staleness import Staleness
 from storage.rows import table_from, table_of
 from storage.schema import blows, channels, characters, fights, lines, servers, tables, upsert
 from storage.shortcut import Shortcut
@@ -115,6 +116,9 @@ class Tables(Queries):
         """`texts` has the file of each game that is new to it, by digest."""
         if settings.taught != table.settings.taught:
             await keep_files(self._connection, table.id, settings, texts or {})
+        if settings.rules != table.settings.rules:  # what was asked for may have gone
+            self._aftermath.has_new_rules = True
+            await self._beside(Staleness).open_asks()
         changed_at = self._actor.at if settings.gms != table.settings.gms else table.settings.gms_changed_at
         table = table.but(settings=settings.but(gms_changed_at=changed_at))
         await self._execute(

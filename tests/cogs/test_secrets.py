@@ -49,7 +49,7 @@ async def plant(table):
     await gm.submit(await gm.use("character about", character="zyzzyva rex"), *["zyzzyva"] * 3)
     await gm.use("note", text="zyzzyva", secret=True)
     await gm.use("clock", name="Zyzzyva", secret=True)
-    await gm.use("clock", name="Alarm")
+    await gm.use("clock", name="Alarm", secret=False)
     await gm.use("session end")
     await gm.use("npc add", name="Zyzzyva model")
     await gm.use("npc keep", character="zyzzyva model")

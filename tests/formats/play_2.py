@@ -79,7 +79,7 @@ async def play_an_evening(table, aside):
     await gm.at(aside).use("note", text="In a public thread")
     await gm.use("note", text="The butler did it", secret=True)
     await gm.use("clock", name="Ritual", size=6, change=2, secret=True)
-    alarm = await gm.use("clock", name="Alarm", change=1)
+    alarm = await gm.use("clock", name="Alarm", secret=False, change=1)
     await gm.use("award", xp=90, points=3, character="mika, ren", note="nerve")
     await gm.use("bag add", item="301 gold", character="party")
     await alex.use("bag give", item="all gold split", to="everyone", character="party")

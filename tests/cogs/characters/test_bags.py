@@ -125,3 +125,38 @@ async def test_everything_is_the_whole_bag_unless_something_in_it_has_that_name(
     await table.sam.use("bag add", item="Everything")
     await table.sam.use("bag drop", item="everything")
     assert await bag(table.sam) == ["gold ×200", "rope ×1"]
+
+
+async def test_a_gift_from_or_to_someone_unmet_stays_unnamed_once_they_are_met(table):
+    await table.gm.use("npc add", name="Ashby")
+    await table.gm.use("bag add", item="wine", character="ashby")
+    await table.gm.use("bag give", item="wine", to="mika", character="ashby")
+    await table.gm.use("bag give", item="rope", to="ashby", character="mika")
+    await table.gm.use("check", skill="wit", character="ashby")
+    log = (await table.alex.use("log")).text
+    assert ("Someone gives to Mika" in log, "Mika gives to Someone" in log, log.count("Ashby")) == (True, True, 1)
+    theirs = (await table.alex.use("log", character="ashby")).text
+    recap = (await (await table.alex.use("log", character="ashby", recap=True)).file())[1].decode()
+    assert ("wine" in theirs + recap, "rope" in theirs + recap) == (False, False)
+    assert "Ashby · a gift · wine 1 → 0" in (await table.gm.use("log")).text
+
+
+async def test_an_npc_is_not_handed_over_with_its_notes(table):
+    await table.gm.use("npc add", name="Guide")
+    await table.gm.submit(await table.gm.use("character about", character="guide"), "", "", "A traitor", [])
+    assert (await table.gm.use("character give", character="guide", user=table.sam)).refused("has notes")
+    await table.gm.submit(await table.gm.use("character about", character="guide"), "", "", "", [])
+    assert "played by" in (await table.gm.use("character give", character="guide", user=table.sam)).all_text
+    await table.sam.use("log")
+    assert "traitor" not in "".join(table.sam.sees())
+
+
+async def test_the_partys_bag_can_be_tapped_before_it_has_ever_been_used(bare_table):
+    gm = bare_table.admin
+    assert "gold 0 → 20" in (await gm.tap(await gm.use("bag add", item="20 gold"), "Party")).text
+    await bare_table.alex.bring(MIKA)
+    await bare_table.sam.bring(ORRIN)
+    await gm.use("bag add", item="rope", character="party")
+    await gm.use("bag give", item="everything", to="Everyone", character="party")
+    assert [await bag(bare_table.sam), await bag(gm, character="party")] == [["gold ×10"], ["rope ×1"]]
+    assert (await bare_table.sam.use("bag drop", item="all")).refused("has no")

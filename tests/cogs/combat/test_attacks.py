@@ -151,7 +151,7 @@ async def test_a_spend_that_has_absorbed_a_blow_stands(duel):
     await duel.gm.use("award", points=40, character="ren")
     await duel.sam.fill(await duel.sam.use("character spend"), "Extra", "Toughness 40")
     assert "as before" in (await duel.gm.use("damage", character="ren", amount=9)).text
-    assert (await duel.sam.use("undo")).refused("played on")
+    assert (await duel.sam.use("undo")).refused("gone on")
 
 
 async def test_where_free_entry_is_for_gms_so_is_handing_out_gear(duel):

@@ -154,7 +154,7 @@ async def test_once_no_foe_stands_a_band_takes_one_line_and_a_gm_can_end_the_fig
     await brawl.gm.use("damage", character="rat 1", amount=99)
     assert "End the fight (GM)" not in turn.labels
     await brawl.gm.use("damage", character="rat 2", amount=99)
-    assert turn.text.splitlines()[-3:] == ["Rat 1 and 2 · down", "Ren · HP 25/25", "No foe is left standing."]
+    assert turn.text.splitlines()[-3:] == ["Rat 1 and 2 · down", "Ren · HP 25/25", "Only one side is left standing."]
     assert (await brawl.alex.tap(turn, "End the fight")).refused("Only this table's GMs")
     message, button = turn.find("End the fight")
     assert "The fight is over · 1 round" in (await brawl.gm.tap(turn, "End the fight")).text
@@ -163,13 +163,13 @@ async def test_once_no_foe_stands_a_band_takes_one_line_and_a_gm_can_end_the_fig
 
 
 @pytest.mark.parametrize(
-    ("felled", "told"), [("", "nobody fell"), ("ren", "1 fighter fell"), ("all rat", "2 fighters fell")]
+    ("felled", "told"), [("", ""), ("ren", " · it ends with 1 down"), ("all rat", " · it ends with 2 down")]
 )
 async def test_the_story_counts_those_who_fell_to_a_gms_damage(brawl, felled, told):
     if felled:
         await brawl.gm.use("damage", character=felled, amount=99)
     await brawl.gm.use("fight end")
-    assert f"The fight is over · 1 round · {told}" in (await brawl.gm.use("session end")).text
+    assert f"The fight is over · 1 round{told}\n" in (await brawl.gm.use("session end")).text
 
 
 async def test_clearing_the_fallen_spares_their_loot(brawl):
@@ -193,3 +193,29 @@ async def test_a_bands_card_leads_with_who_must_answer_and_then_with_who_was_hit
     asking = next(place for place, line in enumerate(lines) if line.startswith("How does Mika answer"))
     assert (asking, lines[asking + 1][:8]) == (2, "Ren: HP ")
     assert "costs your next turn" in lines[-1]
+
+
+async def test_clearing_the_fallen_leaves_those_who_were_not_in_that_fight(brawl):
+    await brawl.gm.use("npc add", name="Captive")
+    await brawl.gm.use("check", skill="wit", character="captive")
+    await brawl.gm.use("damage", character="captive, rat 1", amount=99)
+    await brawl.gm.tap(await brawl.gm.use("fight end"), "Clear")
+    left = (await brawl.gm.use("npc list")).text.splitlines()[1:]
+    assert [each.partition(" ·")[0] for each in left] == ["Rat 2", "Captive"]
+
+
+async def test_a_bare_undo_asks_once_a_fight_has_ended(brawl):
+    await brawl.gm.use("damage", character="all rat", amount=99)
+    await brawl.gm.use("fight end")
+    assert (await brawl.gm.use("undo")).text.startswith("Undo which?")
+
+
+async def test_a_renamed_npc_keeps_its_old_name_until_a_gm_types_the_new_one(rats_up):
+    gm = rats_up.gm
+    await gm.use("character rename", character="rat 1", name="King Aldric")
+    await gm.use("fight set", character="King Aldric", reroll=True)
+    await gm.use("attack", target="Ren")
+    await gm.tap(await gm.use("fight show"), "Mika")
+    await rats_up.sam.use("log")
+    assert "Aldric" not in "".join(rats_up.sam.sees())
+    assert "King Aldric attacks Ren" in (await gm.use("attack", character="King Aldric", target="Ren")).text

@@ -191,3 +191,41 @@ async def test_a_secret_does_not_bridge_the_gap_between_two_evenings(table):
         await table.env.advance_time(4 * HOUR)
     assert len(await table.sam.choices("log", "session")) == 2 + 1
     assert "` one " not in await recap(table.sam)
+
+
+@pytest.mark.parametrize("since", ["clock", "note"])
+async def test_a_bare_reveal_asks_once_there_has_been_any_newer_secret(table, since):
+    await table.gm.use("roll", skill="wit")
+    if since == "clock":
+        await table.gm.use("clock", name="Ritual", secret=True)
+    else:
+        await table.gm.tap(await table.gm.use("note", text="hush", secret=True), "Undo")
+    assert (await table.gm.use("reveal")).text.startswith("Reveal which?")
+
+
+async def test_a_new_clock_is_not_posted_unasked_while_another_is_secret(table):
+    await table.gm.use("clock", name="Vampire awakens", secret=True)
+    question = await table.gm.use("clock", name="The vampire awakens", change=1)
+    assert question.labels == ["Show a new one", "Keep a new one secret", "I mean Vampire awakens"]
+    assert "●○○○" in (await table.gm.tap(question, "I mean")).text
+    assert "ampire" not in "".join(table.sam.sees())
+    await table.gm.tap(await table.gm.use("clock", name="Alarm", size=6, change=2), "Show a new one")
+    assert "Alarm\n●●○○○○ 2/6" in table.sam.sees()[-1]
+
+
+async def test_an_ask_says_so_when_its_difficulty_is_removed(table):
+    await table.gm.use("house difficulty", name="Nasty", value=-30)
+    await table.gm.use("ask", skill="agility", difficulty="Nasty")
+    card = table.sam.newest()
+    await table.gm.use("house remove", name="Nasty")
+    assert ("Yet to roll" in card.text, "“Nasty” is not a difficulty" in card.text) == (False, True)
+
+
+async def test_a_blind_ask_is_offered_with_all_its_answers_however_far_apart(table, monkeypatch):
+    monkeypatch.setattr("cogs.ui.entries.MOST_OPTIONS", 2)
+    asked = await table.gm.use("ask", skill="wit", blind=True)
+    await table.alex.tap(asked, "Roll")
+    for _ in range(6):
+        await table.gm.use("roll", skill="1d6")
+    await table.sam.tap(asked, "Roll")
+    assert (await table.gm.suggestions("reveal", "roll"))[0].startswith("A blind ask, 2 answers")
