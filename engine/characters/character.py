@@ -13,7 +13,7 @@ from engine.rules.game import Game
 from engine.rules.house import Housed
 from engine.rules.plans import Plan
 from engine.rules.sheets import Sheet, Trait
-from engine.text.names import key
+from engine.text.names import exact, key
 from engine.text.parsing import read_name
 from engine.text.wording import listed
 
@@ -124,7 +124,7 @@ class Character:
 
     def under(self, game: Game[Any]) -> Self:
         """Under another version of its game."""
-        return self.but(game=game, sheet=game.load(self.portable_sheet.model_dump_json()))
+        return self.but(game=game, sheet=game.load(self.portable_sheet.model_dump_json()).renamed())
 
     def settled(self, dice: Dice) -> Self:
         return self.but(sheet=self.sheet.settled(dice))
@@ -177,8 +177,16 @@ class Character:
 
     def modifiers(self, traits: Collection[str]) -> tuple[Modifier, ...]:
         """What its effects add to a roll that uses these."""
-        applying = ((name, each) for name, each in self.parts.effects.items() if not each.on or each.on in traits)
+        applying = (
+            (name, each)
+            for name, each in self.parts.effects.items()
+            if not each.on or self._now_called(each.on) in traits
+        )
         return tuple(Modifier(amount=each.modifier, name=name) for name, each in applying if each.modifier)
+
+    def _now_called(self, trait: str) -> str:
+        """A new version of their game may have made that name an alias."""
+        return found.name if (found := exact(trait, self.traits)) else trait
 
     def planning(self, plan: Plan) -> Plan:
         """With all that the character itself brings to it."""

@@ -104,3 +104,11 @@ def dropped(character: Character) -> list[str]:
 
 def has(character: Character, mark: Mark) -> bool:
     return any(each.mark is mark for each in character.parts.effects.values())
+
+
+def following(character: Character, skill: str, new_name: str) -> Character:
+    """With the effects that are on a skill moved to its new name."""
+    effects = character.parts.effects.items()
+    return character.with_parts(
+        effects={name: each.but(on=new_name) if each.on == skill else each for name, each in effects}
+    )

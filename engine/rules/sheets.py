@@ -34,6 +34,10 @@ class Sheet(Frozen):
         read = _remembered if len(document) < _LONGEST_REMEMBERED else _read
         return cast("Self", read(type(self), document).but(rules=self.rules))
 
+    def renamed(self) -> Self:
+        """With each value under the name that its game now gives it."""
+        return self
+
     def settled(self, dice: Dice) -> Self:
         """With whatever its game rolls once for a new character, if it lacks that."""
         return self

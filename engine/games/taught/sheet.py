@@ -9,7 +9,7 @@ from engine.dice.rolls import Dice
 from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.games.taught.formulas import middle_face
-from engine.games.taught.traits import COUNTERS, DERIVED, MOST_COUNTER_DICE, Stat, Stats
+from engine.games.taught.traits import ATTRIBUTES, COUNTERS, DERIVED, MOST_COUNTER_DICE, SKILLS, Stat, Stats
 from engine.rules.fighting import Armed
 from engine.rules.sheets import Reading
 from engine.text.names import exact
@@ -80,12 +80,23 @@ class TaughtSheet(Armed):
                 numbers[stat.name] = max(stat.low, min(value or 0, tops.get(stat.name, stat.high)))
         return numbers, tops
 
-    def settled(self, dice: Dice) -> Self:
-        """With all that it lacks worked out or rolled, and stored, and each value under its present name."""
-        sheet, listed = self, self.stats.listed
+    def renamed(self) -> Self:
+        sheet, aliased = self, [each for each in self.stats.listed if each.trait.aliases]
+        for stat in (each for each in aliased if each.kind in (ATTRIBUTES, SKILLS)):
+            # If the alias came late, the new name has been given its start, and the old name has the real value.
+            keys, values = stat.trait.keys, sheet.values
+            if keys[0] in values and (earlier := [values[each] for each in keys if each != keys[0] and each in values]):
+                fresh = sheet.but(values={name: value for name, value in values.items() if name not in keys})
+                if fresh.numbers([stat.name])[stat.name] == values[keys[0]]:
+                    sheet = fresh.with_values({stat.name: earlier[0]})
         for part in ("values", "tops", "fixed"):
-            found = ((each.name, stored(getattr(self, part), each)) for each in listed if each.trait.aliases)
+            found = ((each.name, stored(getattr(sheet, part), each)) for each in aliased)
             sheet = sheet.with_values({name: value for name, value in found if value is not None}, part)
+        return sheet
+
+    def settled(self, dice: Dice) -> Self:
+        """With all that it lacks worked out or rolled, and stored."""
+        sheet, listed = self.renamed(), self.stats.listed
         lacking = [each for each in listed if each.kind != DERIVED and stored(self.values, each) is None]
         unrolled = [each for each in listed if each.keeps_top and stored(self.tops, each) is None]
         numbers, tops = self.worked_out(self.stats.needed_for(each.name for each in lacking + unrolled), dice)

@@ -371,3 +371,19 @@ async def test_dice_that_are_worked_out_show_as_they_came_to(table):
 async def test_a_sheet_gives_a_weapons_usual_damage_in_numbers(table):
     await teach(table.gm, '"1d3"', '"if(total > 12, 2d4, 1d4) + wits"')
     assert "Fists (1d4 − 1 damage)" in await table.alex.sheet()
+
+
+async def test_an_alias_brings_back_a_value_and_an_effect_even_if_it_comes_late(table):
+    await table.gm.use("effect add", name="Fury", character="oda", modifier=2, on="brawl")
+    renamed = ("Brawl = {", "Scrap = {", "brawl = 1", "scrap = 1", *('skill = "Brawl"', 'skill = "Scrap"') * 2)
+    await teach(table.gm, *renamed)
+    assert "1 Scrap" not in (await check(table, "scrap", 1, 1)).text
+    preview = await table.gm.use(
+        "game import", file=game_file(HARBOUR, *renamed, "Scrap = {", 'Scrap = { aliases = "Brawl",')
+    )
+    assert "Scrap 0 → 1" in preview.text
+    await table.gm.tap(preview, "Replace")
+    assert "+ 1 Scrap + 2 Fury" in (await check(table, "scrap", 1, 1)).text
+    await table.gm.use("character set", character="oda", trait="scrap", value=0)
+    await teach(table.gm, *renamed, "Scrap = {", 'Scrap = { about = "fists", aliases = "Brawl",')
+    assert "1 Scrap" not in (await check(table, "scrap", 1, 1)).text
