@@ -41,6 +41,7 @@ class Aftermath:
     turns: set[int] = field(default_factory=set)  # fights whose turn has moved
     offers: list[Offer] = field(default_factory=list)
     changed_unseen: list[Character] = field(default_factory=list)  # by someone other than their player, in private
+    introduced: set[int] = field(default_factory=set)  # NPCs whose names the channel is about to read
     has_new_rules: bool = False  # by which the stale cards must be drawn
 
     def add(self, other: "Aftermath") -> None:

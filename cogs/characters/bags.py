@@ -52,7 +52,7 @@ async def _holders(
     if not (ctx.is_gm or readable):
         raise pickers.no_character()
     with reading("character"):
-        return await work.characters.in_full(find_many(typed, [shared, *readable], ctx.is_gm))
+        return await pickers.named(ctx, work, find_many(typed, [shared, *readable], ctx.is_gm))
 
 
 async def _holder(ctx: Context, work: Work, typed: str | None, shared: Character) -> Character:
@@ -138,7 +138,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
             giver = await _holder(ctx, work, character, shared)
             with reading("to"):
                 named = find_many(to, [shared, *await work.characters.in_sight()], ctx.is_gm)
-            takers = await work.characters.in_full([each for each in named if each.id != giver.id])
+            takers = await pickers.named(ctx, work, [each for each in named if each.id != giver.id])
             if not takers:
                 raise Refusal(f"{giver.name} has it already. Name someone else in to.")
             if len(takers) < len(named):

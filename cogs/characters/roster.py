@@ -21,6 +21,7 @@ from engine.errors import Refusal, reading
 from engine.journal.actions import Kind, changing, deleting
 from engine.text.names import Named, search
 from engine.text.parsing import one_line
+from engine.text.wording import listed
 
 LET_IN = Address[int, int]("roster.move")
 CONFIRM_DELETE = Address[int]("roster.delete")
@@ -174,6 +175,11 @@ class Roster(commands.Cog):
             if chosen.is_npc and chosen.parts.notes:
                 raise Refusal(
                     f"{chosen.name} has notes, which a player would read. Clear them in /character about first."
+                )
+            if others := {name for name in chosen.known_in.values() if chosen.is_npc and name != chosen.name}:
+                raise Refusal(
+                    f"Another channel knows {chosen.name} as {listed(sorted(others))}, and would see they are one. "
+                    "Use the new name in public there first, or hand over a copy from /npc add with like."
                 )
             is_first = all(member.owner_id != user.id for member in await work.characters.party())
             given = chosen.but(

@@ -193,7 +193,6 @@ class Asks(commands.Cog):
             asked = await work.asks.get(await work.asks.add(check, purpose, blind))
             for npc in (each for each in those if each.is_npc and each.id in (check.members or ())):
                 await _answer(ctx, work, asked, npc)
-        ctx.reply.options_are_secret = any(each.is_npc and each.id not in (check.members or ()) for each in those)
         await board.show(ctx, About.ASK, asked.id)
 
     @board.draws(About.ASK)

@@ -169,6 +169,7 @@ class Checks(commands.Cog):
             await _help(ctx, who, helping, skill, difficulty, modifier, note)
             return
         rolls = await _rolls(ctx, who, skill, difficulty, modifier, against, against_skill)
+        ctx.reply.options_are_secret |= who.is_npc and any(not each.name for each in rolls[0].roll.modifiers)
         if blind:
             await ctx.record(Action(Kind.CHECK, Visibility.BLIND, rolls, note=note))
             await board.show(ctx, About.ACTION, interaction.id)

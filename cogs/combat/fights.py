@@ -59,13 +59,13 @@ async def suggest_fighters(ctx: Context, typed: str) -> Sequence[Named]:
     )
 
 
-async def _fighters(work: Work, typed: str, among: Sequence[Character]) -> list[Character]:
+async def _fighters(ctx: Context, work: Work, typed: str, among: Sequence[Character]) -> list[Character]:
     here = await work.fights.in_channel()
     theirs = [each for each in among if here and each.is_npc and each.id in here.order.ids]
     if theirs and key(typed) in _THE_NPCS.keys:
         return theirs
     with reading("character"):
-        return await work.characters.in_full(choosing.find_many(typed, among, fallen_too=True))
+        return await pickers.named(ctx, work, choosing.find_many(typed, among, fallen_too=True))
 
 
 async def _recruit(
@@ -186,7 +186,9 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             raise Refusal("Give initiative or reroll, not both.")
         async with ctx.write() as work:
             here = await work.fights.get()
-            chosen = await _fighters(work, character, list((await work.characters.by_ids(here.order.ids)).values()))
+            chosen = await _fighters(
+                ctx, work, character, list((await work.characters.by_ids(here.order.ids)).values())
+            )
             await work.record(rulings.ruling(chosen, cover, down))
             here = await work.fights.get()  # that may have called off an attack
             order = here.order if surprised is None else surprising(here.order, chosen, surprised)
@@ -208,7 +210,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
         """
         ctx = await as_gm(interaction, "Tell them if your character leaves.")
         async with ctx.write() as work:
-            chosen = await _fighters(work, character, await work.characters.readable())
+            chosen = await _fighters(ctx, work, character, await work.characters.readable())
             ids = {each.id for each in chosen}
             # A fight in a channel that has gone must not hold anyone for ever, so this reaches the table's others too.
             theirs = [each for each in await work.fights.all() if ids & set(each.order.ids)]
@@ -221,7 +223,6 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
                     await work.fights.withdraw(each, ids)
             await work.record(rulings.leaving(_in_none(chosen, others)))
         names = [each.public_name if here else each.name for each in chosen if not here or each.id in here.order.ids]
-        ctx.reply.options_are_secret = any(each.name != each.public_name for each in chosen)
         await ctx.reply.send(
             notice(f"{together(names)} {'is' if len(names) == 1 else 'are'} out of the fight."), private=not here
         )

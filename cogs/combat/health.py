@@ -95,7 +95,7 @@ class Health(commands.Cog):
                 chosen = find_many(
                     character, await (work.characters.readable() if ctx.is_gm else work.characters.party()), ctx.is_gm
                 )
-            chosen = await work.characters.in_full(chosen)
+            chosen = await pickers.named(ctx, work, chosen)
             if not ctx.is_gm:
                 if (healer := await work.characters.active()) is None:
                     raise pickers.no_character()

@@ -68,7 +68,7 @@ async def _model(
         if strength or game:
             raise Refusal("A copy takes its game and strength from the sheet in like. Give one or the other.")
         with reading("like"):
-            original = await pickers.among(work, like, await _models(ctx, work))
+            original = await pickers.among(ctx, work, like, await _models(ctx, work))
         return npcs.copy_of(original) if original.id else original
     rules = ctx.game(game)
     namesakes = (

@@ -90,6 +90,8 @@ async def _permitted(ctx: Context, work: Work, action_id: int) -> list[Line]:
         # Both sides of a gift go back together, and a player is never shown an NPC's side.
         if lines[0].kind is Kind.GIFT and len(lines) != len(whole) - len(lines) + 1:
             raise Refusal("Only a GM can take back what was given to an NPC.")
+        if any(line.is_npc for line in lines):
+            raise Refusal("That character is an NPC now, so only a GM can undo that.")
         spender_only = lines[:1] if lines[0].kind is Kind.XP else lines  # the rest is help that it bought
         cast = await work.characters.by_ids([line.character_id or 0 for line in spender_only], deleted_too=True)
         for line in (line for line in spender_only if line.kind not in undo.ANYONES):

@@ -53,7 +53,7 @@ async def report(
     """To whoever may see the action. If it names NPCs too, the GM is answered first, to keep the options private."""
     is_public = action.visibility is Visibility.PUBLIC
     worded = lines or partial(lines_of, action)
-    if not is_public or ctx.reply.options_are_secret or worded(False) != worded(True):
+    if not is_public or ctx.reply.hides_options or worded(False) != worded(True):
         await ctx.reply.private(card(title, action, [*worded(False), *more], undo, tone))
         more = ()
     if is_public and (worded(True) or more):

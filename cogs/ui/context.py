@@ -141,6 +141,7 @@ class Context:
         async with saving(self.interaction) as store, store.write(self.actor) as work:
             yield work
         self.aftermath.add(work.aftermath)
+        self.reply.unannounced -= work.aftermath.introduced
         if work.aftermath.has_new_rules:
             await at_table(self.interaction)
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+import discord
+
 from cogs.ui.context import Context
 from cogs.ui.remedies import in_words
 from cogs.ui.text import bold, joined
@@ -19,8 +21,15 @@ def no_character() -> Refusal:
     return Refusal("You have no character at this table.", Remedy.NEW_CHARACTER)
 
 
-async def among(work: Work, typed: str, listed: Sequence[Listed]) -> Character:
-    return (await work.characters.in_full([find_character(typed, listed)]))[0]
+async def named(ctx: Context, work: Work, found: Sequence[Character]) -> list[Character]:
+    """Those whom an option names, in full. It stays out of sight if the channel does not know an NPC by that name."""
+    if ctx.is_gm and ctx.interaction.type is discord.InteractionType.application_command:
+        ctx.reply.unannounced |= {each.id for each in found if each.name != each.public_name}
+    return await work.characters.in_full(found)
+
+
+async def among(ctx: Context, work: Work, typed: str, listed: Sequence[Listed]) -> Character:
+    return (await named(ctx, work, [find_character(typed, listed)]))[0]
 
 
 async def one(ctx: Context, work: Work, typed: str | None, option: str = "character") -> Character:
@@ -30,7 +39,7 @@ async def one(ctx: Context, work: Work, typed: str | None, option: str = "charac
     listed = listing(await work.characters.readable(), ctx.is_gm)
     with reading(option):
         if typed is not None:
-            return _pinned(ctx, option, await among(work, typed, listed))
+            return _pinned(ctx, option, await among(ctx, work, typed, listed))
         if not listed:
             raise no_character()
         question = "You have no active character here, which /newchar or /character use would give you."
@@ -59,7 +68,7 @@ async def able_to_try(ctx: Context, who: Character, skill: str) -> Character:
 async def many(ctx: Context, work: Work, typed: str | None, option: str = "character") -> list[Character]:
     """Those who are named, or else the party, as far as the actor may act on them."""
     with reading(option):
-        return await work.characters.in_full(find_many(typed or EVERYONE, await work.characters.readable(), ctx.is_gm))
+        return await named(ctx, work, find_many(typed or EVERYONE, await work.characters.readable(), ctx.is_gm))
 
 
 async def several(ctx: Context, work: Work, typed: str | None) -> list[Character]:
@@ -69,13 +78,13 @@ async def several(ctx: Context, work: Work, typed: str | None) -> list[Character
 
 async def rivals(ctx: Context, work: Work, typed: str, option: str) -> list[Character]:
     with reading(option):
-        return await work.characters.in_full(find_many(typed, await work.characters.in_sight(), ctx.is_gm))
+        return await named(ctx, work, find_many(typed, await work.characters.in_sight(), ctx.is_gm))
 
 
 async def rival(ctx: Context, work: Work, typed: str, option: str, retired_too: bool = False) -> Character:
     with reading(option):
         listed = listing(await work.characters.in_sight(retired_too), ctx.is_gm)
-        return _pinned(ctx, option, await among(work, typed, listed))
+        return _pinned(ctx, option, await among(ctx, work, typed, listed))
 
 
 def _pinned(ctx: Context, option: str, character: Character) -> Character:

@@ -64,8 +64,13 @@ class Responder:
         self._thinking_in_public = False
         self.expects_public = False
         self.options_are_secret = False  # Discord shows them to whoever sees the first answer
+        self.unannounced: set[int] = set()  # NPCs whom they name, and the channel does not know by that name
         self.saved = False
         self.shown: list[Sent] = []
+
+    @property
+    def hides_options(self) -> bool:
+        return self.options_are_secret or bool(self.unannounced)
 
     @property
     def can_update(self) -> bool:
@@ -83,7 +88,7 @@ class Responder:
 
     async def send(self, card: Card, *, private: bool) -> None:
         async with self._lock:
-            if self.options_are_secret and not private and self._state is _State.UNANSWERED:
+            if self.hides_options and not private and self._state is _State.UNANSWERED:
                 await self._send_first({"content": _ASIDE}, private=True)
             if self._state is _State.UNANSWERED and (plain := rendering.plain_message(card)):
                 await self._answer(send_plainly(self._interaction, plain, private))
@@ -165,7 +170,7 @@ class Responder:
     async def _defer(self) -> None:
         async with self._lock:
             try:
-                await self._defer_now(self.expects_public)
+                await self._defer_now(self.expects_public and not self.hides_options)
             except DISCORD_FAILURES as error:
                 log.warning("Could not defer an interaction: %s", error)
 

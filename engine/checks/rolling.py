@@ -41,7 +41,7 @@ def oppose(character: Character, plan: Plan, rival: Character, trait: Trait, dic
     require_same_game(character, rival, "be checked against each other")
     if character.id == rival.id:
         raise Refusal("A character can't be checked against itself. Pick someone else.")
-    require_able(rival, True, "be checked against")
+    require_able(rival.but(name=rival.public_name), True, "be checked against")
     theirs_planned = rival.unhelped.planning(rival_plan(rival, trait))
     both = character.game.checks.oppose(character.sheet, character.planning(plan), rival.sheet, theirs_planned, dice)
     ours, theirs = (each.but(opposed=True, difficulty=None) for each in both)

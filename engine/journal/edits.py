@@ -34,8 +34,11 @@ class Delta(Frozen):
     def edit(self, path: tuple[str, ...]) -> Edit | None:
         return next((each for each in self.edits if each.path == path), None)
 
-    def overlaps(self, other: "Delta") -> bool:
-        return not {each.path for each in self.edits}.isdisjoint(each.path for each in other.edits)
+    def is_built_on_by(self, later: "Delta") -> bool:
+        """Handing over an NPC rests on all before it, or an undo would give its player what was secret."""
+        if (handover := later.edit(OWNER)) and handover.before is None:
+            return True
+        return not {each.path for each in self.edits}.isdisjoint(each.path for each in later.edits)
 
 
 def delta_between(before: Character | None, after: Character) -> Delta:

@@ -117,6 +117,7 @@ class Characters(Queries):
         """Notes that a GM is about to name this character in public, in this channel."""
         if not (character.is_npc and self._actor.is_gm):
             return character
+        self._aftermath.introduced.add(character.id)
         known_in = {**character.known_in, self._actor.channel_id: character.name}
         await self._execute(update(characters).filter_by(id=character.id).values(known_in=json.dumps(known_in)))
         return character.but(known_in=known_in, known_as=character.name)

@@ -184,7 +184,7 @@ class History:
                 rows := (await self._connection.execute(theirs.where(lines.c.id > last).limit(_AT_ONCE))).all()
             ):
                 for later in (everything.line(row, self._settings.games) for row in rows):
-                    if line.delta and later.delta and line.delta.overlaps(later.delta):
+                    if line.delta and later.delta and line.delta.is_built_on_by(later.delta):
                         found[later.action_id] = None
                 last = rows[-1].line_id
         return list(found)

@@ -98,7 +98,7 @@ class Journal(Queries):
                 insert(reveals), [{"action_id": each, "channel_id": self._actor.channel_id} for each in here]
             )
         found = await characters.by_ids([line.character_id for line in secrets if line.character_id], deleted_too=True)
-        for character in found.values():
+        for character in (each for each in found.values() if each.is_unmet):
             await characters.introduce(character)
         await self._beside(Offers).make(
             [

@@ -93,10 +93,11 @@ class Reader:
         )
         return (shown_here | own) & not_an_npcs_sheet
 
-    def _name(self, name: str | None, public_names: str | None, of_an_npc: bool, channel_id: int) -> str:
+    def _name(self, name: str | None, public_names: str | None, of_an_npc: bool, row: Any) -> str:
         if of_an_npc and not self.is_gm:
-            names = known_in(public_names)
-            name = names.get(self.channel_id or 0) or names.get(channel_id)
+            # As they were known where the reader saw this, since two channels may know one NPC as two people.
+            names, here = known_in(public_names), self.channel_id or 0
+            name = names.get(here if row.revealed_here else row.channel_id) or names.get(here)
         return name or "Someone"
 
     def line(self, row: Any, games: Games) -> Line:
@@ -133,10 +134,10 @@ class Reader:
             imported=row.import_id is not None,
             character_id=row.character_id,
             is_npc=bool(row.is_npc),
-            name=self._name(row.name or row.actor_name, row.known_in, row.is_npc, row.channel_id),
+            name=self._name(row.name or row.actor_name, row.known_in, row.is_npc, row),
             actor_name=row.actor_name,
             other_id=row.other_id,
-            other_name=self._name(row.other_name, row.other_known_in, row.other_is_npc, row.channel_id),
+            other_name=self._name(row.other_name, row.other_known_in, row.other_is_npc, row),
             event=EVENTS.validate_json(row.event) if row.event else None,
             roll=roll and self.veiled(roll, row.is_blind),
             game=game,
