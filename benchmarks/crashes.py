@@ -23,7 +23,7 @@ _SERVERS, _FIGHTING = GUILDS[:10], GUILDS[:3]
 # What only an answer that confirms each kind can hold. Some are refused, such as the end of an effect that nobody has.
 _CONFIRMING = {
     "check": "Rolled",
-    "damage": "loses 1 HP",
+    "damage": "Loses 1 HP",
     "gift": "gives",
     "effect": "undo:",
     "band attack": "attack.working",

@@ -78,7 +78,7 @@ async def the_rest(table: Table) -> None:
     await use(gm, "fight end", "over")
     await use(gm, "npc keep", "Guard", character="Guard")
     await use(gm, "npc remove", "Bandit", name="All Bandit")
-    await use(gm, "damage", "loses", character="Everyone", amount="5", direct=True)
+    await use(gm, "damage", "Loses", character="Everyone", amount="5", direct=True)
     await use(gm, "downtime", "Mika", time="3 days")
     await use(gm, "undo", "Undone")
 
