@@ -12,6 +12,8 @@ from storage.errors import Unusable
 
 _PING_SECONDS = 1.0
 _LIFETIME_SECONDS = 180  # some routers forget a connection that has been idle for four minutes
+# The server may spend a second compiling a quick query, or hash a whole journal to find its last few lines.
+_PLANNING = "SET jit = off; SET enable_hashjoin = off"
 
 # These tune other drivers. asyncpg would send them to the server as settings, and be turned away.
 _NOT_FOR_US = {
@@ -80,8 +82,8 @@ def engine(url: URL, patience: float, command_timeout: float | None) -> AsyncEng
 
 def _ping(connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
     """Unlike pool_pre_ping, this does not wait long on a silent connection. One failure renews them all."""
-    if not entry.info.get("used"):  # or the server may spend a second compiling a query that takes milliseconds
-        connection.run_async(lambda driver: driver.execute("SET jit = off"))
+    if not entry.info.get("used"):
+        connection.run_async(lambda driver: driver.execute(_PLANNING))
     else:
         try:
             connection.run_async(lambda driver: asyncio.wait_for(driver.execute("SELECT 1"), _PING_SECONDS))

@@ -15,7 +15,8 @@ from storage.actor import new_id
 from storage.schema import actions, answers, asks, characters, limbo, lines, servers, tables, upsert
 
 NO_SERVER = 0
-_IDS = select(limbo.c.id)
+# The condition lets PostgreSQL use an index. A write forbids scans, and one that it can't avoid spoils the whole plan.
+_IDS = select(limbo.c.id).where(limbo.c.id > 0)
 
 
 def has_arrived(rows: Table) -> ColumnElement[bool]:
