@@ -1,5 +1,6 @@
 """A table: one group's game, GMs and settings."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -51,6 +52,12 @@ class TableSettings(Frozen):
     @cached_property
     def games(self) -> Games:
         return games_under(self.house, self.added, self.from_files)
+
+    def having(self, from_files: Sequence[Game[Any]]) -> Self:
+        """Stored settings, with the games that they name. Every command at such a table comes through here."""
+        settings = self.but(from_files=tuple(from_files))
+        settings.__dict__["games"] = Games(self.games, **{each.id: each for each in from_files})
+        return settings
 
     @property
     def rules(self) -> object:

@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from engine.dice.tree import COMPARISONS, Die, Faces, Pool
@@ -89,7 +88,7 @@ class Sized:
             return range(-1, 2) if self.sides is Die.FATE else _TENS_AND_UNITS
         return range(1, self.sides + 1)
 
-    @cached_property
+    @property
     def bursting(self) -> Faces | None:
         return (self.pool.bursts_on or Faces("=", self.faces[-1])) if self.pool.burst else None
 
@@ -97,7 +96,7 @@ class Sized:
         return self.pool.reroll is not None and face in self.pool.reroll
 
     def bursts(self, face: int) -> bool:
-        return self.bursting is not None and face in self.bursting
+        return (bursting := self.bursting) is not None and face in bursting
 
     def limited(self, value: int) -> int:
         value = value if self.pool.least is None else max(value, self.pool.least)

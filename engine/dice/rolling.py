@@ -44,7 +44,7 @@ class Roller:
         self.held: dict[str, Value] = {}  # names that have been rolled, and remember their dice
         self.throws: list[Throw] = []
         self.pools: dict[int, tuple[Sized, list[Fallen]]] = {}  # by the identity of the node
-        self.taken: dict[int, bool] = {}  # likewise, which way each `if` went
+        self.taken: dict[int, bool] = {}  # likewise, which way each `if` went that no die decided
 
     def value(self, node: Node) -> Value:
         match node:
@@ -59,7 +59,9 @@ class Roller:
             case Operation():
                 return meaning.combined(self.value(node.left), node.symbol, self.value(node.right))
             case Call(function="if"):
-                self.taken[id(node)] = holds = bool(self.value(node.arguments[0]).total)
+                dice_left, holds = self._left, bool(self.value(node.arguments[0]).total)
+                if self._left == dice_left:
+                    self.taken[id(node)] = holds
                 return self.value(node.arguments[1 if holds else 2])
             case Call():
                 return meaning.called(node.function, [self.value(each) for each in node.arguments])

@@ -37,6 +37,9 @@ class Shelf:
         return game
 
     def get(self, digest: str) -> Game[Any] | None:
+        if digest in self._latest:
+            self._latest.move_to_end(digest)
+            return self._latest[digest]
         return self.put(game) if (game := self._in_use.get(digest)) else None
 
 
@@ -55,7 +58,7 @@ async def loaded(table_id: int, settings: TableSettings, text: Callable[[str], A
             return SHELF.get(digest) or SHELF.put(await SLOW_WORK.run(teach, await text(digest)))
 
     games = [SHELF.get(digest) or await read(digest) for digest in settings.taught.values()]
-    return settings.but(from_files=tuple(games)) if games else settings
+    return settings.having(games) if games else settings
 
 
 async def with_games(connection: AsyncConnection, table_id: int, settings: TableSettings) -> TableSettings:

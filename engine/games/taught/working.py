@@ -68,7 +68,7 @@ class Working:
                 sized, fallen = self.roller.pools[id(node)]
                 plain = replace(node, count=sized.count, sides=sized.sides)
                 return f"{plain} ({faces_of(sized, fallen, _FACES_SHOWN)})"
-            case Call(function="if", arguments=(test, yes, no)) if id(node) in self.roller.taken and not has_dice(test):
+            case Call(function="if", arguments=(_, yes, no)) if id(node) in self.roller.taken:
                 taken = yes if self.roller.taken[id(node)] else no
                 return f"({self._spelt(taken)})" if isinstance(taken, Operation | Prefixed) else self._spelt(taken)
         return None
