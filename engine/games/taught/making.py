@@ -39,7 +39,8 @@ class Making:
                 raise Refusal("There is nothing to spend them on. Add [skills].")
         with at("creation", "array"):
             self.array = None if given.array is None else _fitted(list(given.array), self.placed)
-        if not 0 <= (given.points or 0) <= (room := sum(each.high - each.low for each in self.placed)):
+        room = sum(each.high - each.low for each in self.placed)
+        if not 0 <= (given.points or 0) <= room:
             raise Refusal(f"creation, points: the attributes have room for 0 to {room:,}, counted from each one's min.")
         is_guided = bool(ways or self.rolls)
         self.methods = [*([Option("Guided", self._in_words(), id="guided")] if is_guided else []), FREE_ENTRY]

@@ -123,6 +123,7 @@ def test_a_file_that_is_not_plain_text_is_told_how_to_be(data, words):
         ("[2, 1, -1]", "[9, 1, -1]", "No number is left for Wits"),
         ("array = [2, 1, -1]", 'roll = "1d6"', "can come to 6, and Nerve runs from −2 to 3"),
         ("array = [2, 1, -1]", "points = 16", "room for 0 to 15"),
+        ("array = [2, 1, -1]", "points = -1", "room for 0 to 15"),
         ("skill_points", "points = 3\nskill_points", "only one of them"),
         ('default = "Even"', 'default = "Evn"', "Did you mean Even?"),
         ('when = "total >= 7"\n', "", "outcomes, 2, when: This is missing"),
