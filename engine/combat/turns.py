@@ -111,8 +111,9 @@ def untick(lines: Sequence[Line], cast: Cast) -> Action:
         assert line.delta is not None
         before = cast[line.character_id or 0]
         after = without(before, line.delta.edits)
-        if before.is_down and line.character_id not in felled:  # what felled them since may have had more to give
-            after = after.but(sheet=before.sheet).with_parts(wounds=before.parts.wounds)
+        was_hurt = (after.sheet, after.parts.wounds) != (before.sheet, before.parts.wounds)
+        if was_hurt and before.is_down and line.character_id not in felled:  # that blow may have had more to give
+            raise Refusal(f"{before.name} has been felled since this turn began. Undo that first, and then go back.")
         changes.append(Change(before, after))
     undone = [line.action_id for line in lines[:1] if not line.undone]
     return Action(Kind.UNDO, Visibility.PUBLIC, changes=changes, undoes=undone)

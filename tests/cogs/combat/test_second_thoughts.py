@@ -73,9 +73,12 @@ async def test_a_turn_is_spent_once_a_blow_has_landed(rats_up):
 async def test_back_revives_nobody_who_was_felled_since(brawl):
     await brawl.gm.use("effect add", name="Poison", character="ren", damage="5")
     await turns(brawl, 2)
-    await brawl.gm.use("damage", character="ren", amount=99)
-    await brawl.gm.tap(await brawl.gm.use("fight show"), "Back")
+    blow = await brawl.gm.use("damage", character="ren", amount=99)
+    assert (await brawl.gm.tap(await brawl.gm.use("fight show"), "Back")).refused("Ren has been felled since")
     assert "HP 0/25" in await brawl.sam.sheet()
+    await brawl.gm.tap(blow, "Undo")
+    await brawl.gm.tap(await brawl.gm.use("fight show"), "Back")
+    assert "HP 25/25" in await brawl.sam.sheet()
 
 
 async def test_a_bare_undo_asks_between_an_attack_and_the_tick_that_followed_it(rats_up):
