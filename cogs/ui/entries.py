@@ -49,7 +49,7 @@ def summary(line: Line) -> list[str]:
     elif line.delta:
         time = durations.describe(line.amount or 0) if line.kind is Kind.DOWNTIME else ""
         cause = "taken back" if line.kind is Kind.AWARD and (line.amount or 0) < 0 else _CAUSES.get(line.kind, "")
-        parts = [cause, time, ", ".join(differences(line.delta)), "undone" if line.undone else ""]
+        parts = [cause, time, ", ".join(differences(line.delta, line.name)), "undone" if line.undone else ""]
     else:
         assert line.roll is not None
         how = "opposed" if line.roll.opposed else str(line.roll.difficulty or "")

@@ -23,10 +23,11 @@ _STATUS = {
 _DEFENCES = {"": "none", ASK_ME: "asked each time", BEST_DEFENCE: "their best"}
 
 
-def differences(delta: Delta) -> list[str]:
+def differences(delta: Delta, name: str = "") -> list[str]:
+    """`name` is the one that the words will follow, which is the old one again if a rename has been undone."""
     found = ["joined the table"] if delta.created else []
     if edit := delta.edit(NAME):
-        found.append(f"renamed from {edit.before}")
+        found.append(f"renamed to {edit.after}" if name == edit.before else f"renamed from {edit.before}")
     if edit := delta.edit(STATUS):
         found.append(_STATUS[edit.after])
     if edit := delta.edit(OWNER):

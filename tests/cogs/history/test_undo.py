@@ -203,3 +203,9 @@ async def test_a_suggestion_counts_all_whom_its_change_was_to(table, monkeypatch
         await table.gm.use("npc add", name=name, count=count)
     found = await table.gm.suggestions("undo", "change")
     assert [each.partition(":")[0] for each in found] == ["Wolf", "Bandit 1 and 8 more"]
+
+
+async def test_an_undone_rename_says_what_the_name_was_changed_to(table):
+    renamed = await table.alex.use("character rename", name="Ghost")
+    await table.alex.use("undo")
+    assert "Mika · renamed to Ghost" in renamed.text
