@@ -1,7 +1,6 @@
 """What characters carry, and what they count."""
 
 from collections.abc import Sequence
-from typing import NoReturn
 
 from discord import app_commands
 from discord.ext import commands
@@ -16,7 +15,7 @@ from engine import limits
 from engine.characters import bag, counters, trading
 from engine.characters.character import Character
 from engine.characters.choosing import find_many, listing
-from engine.errors import Refusal, Unclear, reading
+from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, changing_each, gift, visibility_for
 from engine.text.names import Named, search
 from engine.text.wording import listed
@@ -25,12 +24,17 @@ from storage.store import Work
 _SHARED = Named("Party", "the bag that everyone shares")
 
 
-def _ask_whose(holders: Sequence[Character], adding: bool) -> NoReturn:
+def _whose(readable: Sequence[Character], shared: Character, adding: bool) -> Refusal:
+    # The party goes by its name, since asking rolls back a row that has only just been made for it.
+    holders = [
+        shared.but(id=0),
+        *(each for each in readable if each.active),
+        *(each for each in readable if each.is_npc),
+    ]
     if not (likely := listing([each for each in holders if adding or each.parts.bag], for_gm=True)):
-        raise Refusal("Every bag here is empty. /bag add hands out new loot.")
+        return Refusal("Every bag here is empty. /bag add hands out new loot.")
     question = "Into whose bag?" if adding else "Out of whose bag? For new loot, use /bag add."
-    question += " For anyone else, send it again with character." if likely[10:] else ""
-    raise Unclear(question, {each.name: each.value for each in likely[:10]}, "character")
+    return pickers.which_of(likely, question, "character")
 
 
 async def _holders(
@@ -41,14 +45,7 @@ async def _holders(
         return [await pickers.one(ctx, work, None)]
     readable = await work.characters.readable()
     if typed is None:
-        _ask_whose(
-            [
-                shared.but(id=0),
-                *(each for each in readable if each.active),
-                *(each for each in readable if each.is_npc),
-            ],
-            adding,
-        )
+        raise _whose(readable, shared, adding)
     if not (ctx.is_gm or readable):
         raise pickers.no_character()
     with reading("character"):

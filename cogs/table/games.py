@@ -13,7 +13,7 @@ from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, File, Style, Tone, notice
-from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.context import Context, as_gm, at_table, context_of
 from cogs.ui.controls import control
 from cogs.ui.files import fetch
 from cogs.ui.gate import Recent
@@ -75,7 +75,7 @@ async def _save(ctx: Context, game: Game[Any], text: str) -> None:
         if game.id in table.settings.taught and not makes_characters_alike(table.settings.games[game.id], game):
             await work.games.discard_drafts(game.id)
         await work.tables.save(table, table.settings.teaching(SHELF.put(game)), {game.digest: text})
-    await cast.save_again(await at_table(ctx.interaction), game.id, settled)
+    await cast.save_again(context_of(ctx.interaction) or ctx, game.id, settled)  # the write has read the new rules
 
 
 async def suggest_own(ctx: Context, typed: str) -> Sequence[Named]:

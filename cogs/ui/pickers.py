@@ -21,6 +21,12 @@ def no_character() -> Refusal:
     return Refusal("You have no character at this table.", Remedy.NEW_CHARACTER)
 
 
+def which_of(listed: Sequence[Listed], question: str, option: str) -> Unclear:
+    """The likeliest come first."""
+    question += f" For anyone else, send it again with {option}." if listed[10:] else ""
+    return Unclear(question, {each.name: each.value for each in listed[:10]}, option)
+
+
 async def named(ctx: Context, work: Work, found: Sequence[Character]) -> list[Character]:
     """Those whom an option names, in full. It stays out of sight if the channel does not know an NPC by that name."""
     if ctx.is_gm and ctx.interaction.type is discord.InteractionType.application_command:
@@ -45,8 +51,7 @@ async def one(ctx: Context, work: Work, typed: str | None, option: str = "charac
         question = "You have no active character here, which /newchar or /character use would give you."
         question = "Who is this for?" if ctx.is_gm else f"{question} Who is this for?"
         listed.sort(key=lambda each: (not each.character.active, each.character.game.id != ctx.settings.game))
-        question += f" For anyone else, send it again with {option}." if listed[10:] else ""
-        raise Unclear(question, {each.name: each.value for each in listed[:10]})
+        raise which_of(listed, question, option)
 
 
 async def look_up(ctx: Context, typed: str | None) -> Character:

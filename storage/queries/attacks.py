@@ -48,9 +48,7 @@ class Attacks(Queries):
     async def declare(self, declared: Sequence[Blow]) -> Attack:
         """Unmet NPCs in it are named to the channel, and attackers give up any Counterstrike that they were offered."""
         attack, characters = Attack(new_id(), tuple(declared)), self._beside(Characters)
-        for character in (await characters.by_ids(attack.ids)).values():
-            if character.is_unmet:
-                await characters.introduce(character)
+        await characters.introduce_unmet((await characters.by_ids(attack.ids)).values())
         attackers = [blow.attacker_id for blow in declared if not blow.strike.is_counter]
         await self.revise(lambda earlier: earlier.lapsed(attackers))
         await self.save(attack)

@@ -1,7 +1,7 @@
 """The characters at a table. Their sheets change only through the journal."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, bindparam, case, func, insert, select, update
@@ -121,6 +121,11 @@ class Characters(Queries):
         known_in = {**character.known_in, self._actor.channel_id: character.name}
         await self._execute(update(characters).filter_by(id=character.id).values(known_in=json.dumps(known_in)))
         return character.but(known_in=known_in, known_as=character.name)
+
+    async def introduce_unmet(self, those: Iterable[Character]) -> None:
+        """For when no GM has typed their names, so that those who are known keep the names that they had."""
+        for character in (each for each in those if each.is_unmet):
+            await self.introduce(character)
 
     async def save_sheets(self, those: Sequence[Character]) -> None:
         """As they are, with what they keep of the house rules, or were given by a new version of their game."""

@@ -98,8 +98,7 @@ class Journal(Queries):
                 insert(reveals), [{"action_id": each, "channel_id": self._actor.channel_id} for each in here]
             )
         found = await characters.by_ids([line.character_id for line in secrets if line.character_id], deleted_too=True)
-        for character in (each for each in found.values() if each.is_unmet):
-            await characters.introduce(character)
+        await characters.introduce_unmet(found.values())
         await self._beside(Offers).make(
             [
                 Rolled(found.get(line.character_id or 0), line.roll)
