@@ -53,7 +53,8 @@ from cogs.ui.questions import Questions
 from cogs.ui.routing import Router
 from engine.dice.rolls import Dice
 from settings import Settings
-from storage.database import Database, read_url
+from storage.addresses import describe, read_url
+from storage.database import Database
 from storage.errors import Unavailable, Unusable
 from storage.maintenance import retention
 from storage.maintenance.backup import back_up
@@ -101,7 +102,7 @@ async def serve(settings: Settings) -> None:
     if not settings.token:
         raise Unusable(f"Tablehand needs a Discord token.\n{_TOKEN_HELP}")
     bot = make_bot(settings)
-    log.info("Using the database at %s", bot.store.database.file or bot.store.database.url.set(query={}))
+    log.info("Using the database at %s", describe(bot.store.database.url))
     stop = asyncio.Event()
     loop = asyncio.get_running_loop()
     for each in (signal.SIGINT, signal.SIGTERM):

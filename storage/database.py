@@ -5,11 +5,12 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager, nullcontext
 from pathlib import Path
 
-from sqlalchemy import URL, Table, exc, make_url
+from sqlalchemy import Table, exc
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from storage import postgres, sqlite
-from storage.errors import Unavailable, Unusable
+from storage.addresses import read_url
+from storage.errors import Unavailable
 from storage.shortcut import Shortcut
 
 PATIENCE = 5.0
@@ -19,20 +20,6 @@ _SCRUB_AGAIN_AFTER = 2.0
 _NO_LIMITS = (
     "SELECT set_config(name, '0', true) FROM pg_settings WHERE name ~ '^(lock|statement|.*transaction.*)_timeout$'"
 )
-
-
-def read_url(text: str) -> URL:
-    """The address with our driver in it, so that the plain one that hosts hand out works."""
-    try:
-        url = make_url(text)
-    except (exc.ArgumentError, ValueError):
-        raise Unusable("That is not a database address. Try sqlite:///tablehand.db or postgres://…") from None
-    backend = url.get_backend_name()
-    if backend in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+asyncpg")
-    if backend == "sqlite" and url.database not in (None, "", ":memory:"):
-        return url.set(drivername="sqlite+aiosqlite", database=str(Path(str(url.database)).expanduser().absolute()))
-    raise Unusable("The database must be a SQLite file (sqlite:///tablehand.db) or PostgreSQL (postgres://…).")
 
 
 class Database:

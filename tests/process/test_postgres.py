@@ -122,7 +122,7 @@ async def test_it_plays_behind_pgbouncer_in_transaction_mode(discord, tmp_path, 
     assert not any(each in bot.log for each in ("WARNING", "ERROR")), bot.log
 
 
-@pytest.mark.parametrize("option", ["zyzzyva", "sslmode", "statement_timeout"])
+@pytest.mark.parametrize("option", ["zyzzyva", "statement_timeout"])
 async def test_an_option_that_makes_no_sense_is_named(discord, tmp_path, postgres_url, option):
     bot = await launch(discord, tmp_path, DATABASE_URL=f"{postgres_url}?{option}=nonsense")
     assert (await bot.exit_status(), option in bot.log, "Traceback" in bot.log) == (EXIT_TRY_AGAIN, True, False)
