@@ -1,30 +1,91 @@
-"""Consistent copies of a SQLite database, taken while it is in use."""
+"""Making one consistent copy of a SQLite database while it is in use."""
 
+import os
+import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
-from itertools import count
 from pathlib import Path
+from threading import Event
 
 from storage.errors import Unusable
 
+PARTIAL_SUFFIX = ".partial"
+_PAGES_PER_STEP = 1024
+_STATEMENT_STEPS_PER_CHECK = 1_000_000
+_BYTES_LEFT_FOR_PLAY = 64 * 2**20
 
-def back_up(source: Path, target: Path | None = None, label: str = "backup") -> Path:
-    """Copies to `target`, which may be a folder, or else beside the source. It never overwrites."""
+
+def back_up(source: Path, target: Path | None = None, label: str = "backup", cancel: Event | None = None) -> Path:
+    """Copy the database, check the copy, and return its path. Nothing is ever overwritten.
+
+    Args:
+        source: The live database.
+        target: A new file, or a folder. By default, the database's own folder.
+        label: Goes in the file's name, with the time, unless `target` names the file.
+        cancel: Another thread can set this to abandon the copy.
+    """
     if not source.is_file():
         raise Unusable(f"There is no database at {source}. Run this where the bot runs, or set DATABASE_URL.")
     if target is None or target.is_dir():
-        stem = (target or source.parent) / f"{source.stem}-{label}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
-        names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}.db") for n in count(1))  # a quick restart may come that second
-        target = next(each for each in names if not each.exists())
+        stem = f"{source.stem}-{label}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
+        target = _unused_path(target or source.parent, stem)
     if target.exists():
         raise Unusable(f"{target} already exists. Pick another name.")
+
     # A copy that is cut short must not look like a backup.
-    partial = target.with_name(f"{target.name}.partial")
+    partial = target.with_name(target.name + PARTIAL_SUFFIX)
     try:
-        with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(partial)) as copy:
-            live.backup(copy)
-    except sqlite3.Error as error:
         partial.unlink(missing_ok=True)
+        _copy(source, partial, cancel or Event())
+        return partial.rename(target)  # only once it is closed, as Windows requires
+    except (sqlite3.Error, OSError) as error:
+        with suppress(OSError):
+            partial.unlink()
         raise Unusable(f"The backup to {target} failed: {error}.") from None
-    return partial.rename(target)
+
+
+def _unused_path(folder: Path, stem: str) -> Path:
+    path, number = folder / f"{stem}.db", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-{number}.db"
+    return path
+
+
+def _copy(source: Path, target: Path, cancel: Event) -> None:
+    with closing(sqlite3.connect(source)) as live:
+        # One read transaction pins a snapshot. Without it, every commit would restart the copy.
+        live.execute("BEGIN")
+        [(size,)] = live.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        _require_space(source, target, size)
+
+        with target.open("xb") as file, closing(sqlite3.connect(target)) as copy:
+
+            def after_step(*_: int) -> None:
+                if cancel.is_set():
+                    raise InterruptedError("it was cancelled")
+                os.fsync(file.fileno())  # one large flush at the end would hold up the bot's own commits
+
+            copy.execute("PRAGMA journal_mode=OFF")
+            live.backup(copy, pages=_PAGES_PER_STEP, progress=after_step)
+            live.rollback()
+            _finish(copy, cancel)
+
+
+def _require_space(source: Path, target: Path, size: int) -> None:
+    """Raise unless the copy fits, and leaves room on the database's own disk for play to go on."""
+    shares_disk = source.stat().st_dev == target.parent.stat().st_dev
+    needed = size + _BYTES_LEFT_FOR_PLAY if shares_disk else size
+    free = shutil.disk_usage(target.parent).free
+    if free < needed:
+        raise OSError(f"it needs {needed / 2**20:,.0f} MB of free disk space, and there is {free / 2**20:,.0f} MB")
+
+
+def _finish(copy: sqlite3.Connection, cancel: Event) -> None:
+    """Make the copy a single file with no write-ahead log, and raise if it is damaged."""
+    copy.set_progress_handler(cancel.is_set, _STATEMENT_STEPS_PER_CHECK)
+    copy.execute("PRAGMA journal_mode=DELETE")
+    [(verdict,)] = copy.execute("PRAGMA quick_check(1)")
+    if verdict != "ok":
+        raise sqlite3.DatabaseError("the database is damaged, so restore an earlier backup")
