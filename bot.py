@@ -6,15 +6,14 @@ import gc
 import logging
 import os
 import secrets
-import signal
 import sys
 from collections.abc import Coroutine
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import aiohttp
 import discord
-from pydantic import SecretStr, ValidationError
+from pydantic import SecretStr
 
 from cogs.characters.bags import Bags, Counters
 from cogs.characters.cog import Characters
@@ -40,7 +39,9 @@ from cogs.history.luck import Luck
 from cogs.history.story import Notes, Sessions
 from cogs.history.undo import Undo
 from cogs.hosting.client import Tablehand
+from cogs.hosting.logs import RedactingFormatter, start_logging
 from cogs.hosting.memory import return_large_blocks
+from cogs.hosting.signals import on_stop_signal
 from cogs.privacy.cog import Privacy
 from cogs.table.clocks import Clocks
 from cogs.table.games import GameFiles
@@ -52,12 +53,13 @@ from cogs.ui.board import Board
 from cogs.ui.questions import Questions
 from cogs.ui.routing import Router
 from engine.dice.rolls import Dice
-from settings import Settings
-from storage.addresses import describe, read_url
+from settings import Settings, load_settings
+from storage.addresses import describe, passwords_in, read_url
 from storage.database import Database
 from storage.errors import Unavailable, Unusable
 from storage.maintenance import retention
 from storage.maintenance.backup import back_up
+from storage.maintenance.backup_schedule import BackupSchedule
 from storage.maintenance.copying import copy_to_postgres
 from storage.store import Store
 
@@ -75,10 +77,17 @@ COGS = (
 # The service file does not restart after EXIT_MISCONFIGURED: Discord resets a token that logs in too often.
 EXIT_TRY_AGAIN = 75
 EXIT_MISCONFIGURED = 78
+_CONNECTION_ERRORS = (
+    aiohttp.ClientError,
+    discord.HTTPException,
+    discord.GatewayNotFound,
+    discord.ConnectionClosed,
+    TimeoutError,
+)
 _TOKEN_HELP = """\
   1. Open https://discord.com/developers/applications, and create or pick an application.
   2. On its Bot page, choose Reset Token and copy the token.
-  3. Put DISCORD_TOKEN=your-token in a file called .env in this folder, and start again.
+  3. Put DISCORD_TOKEN=your-token in a file called .env (not .env.txt) in this folder, and start again.
 To try Tablehand with no token, use ./run demo"""
 
 
@@ -99,27 +108,21 @@ def make_demo_bot(database_url: str) -> Tablehand:
 
 
 async def serve(settings: Settings) -> None:
+    """Run the bot until the host stops it."""
     if not settings.token:
         raise Unusable(f"Tablehand needs a Discord token.\n{_TOKEN_HELP}")
     bot = make_bot(settings)
-    log.info("Using the database at %s", describe(bot.store.database.url))
-    stop = asyncio.Event()
-    loop = asyncio.get_running_loop()
-    for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop.set))
+    database = bot.store.database
+    log.info("Using the database at %s", describe(database.url))
+    backups = BackupSchedule(database.file, settings.backup_days) if database.file else None
+    if backups:
+        backups.require_database()
     # By default the collector keeps rescanning the libraries and every command in flight, which slows replies.
     gc.freeze()
     gc.set_threshold(20_000, 3, 3)  # with rarer full passes, answered interactions pile up by tens of MB
     try:
-        with bot.store.database.reserved():
-            async with bot:
-                running = asyncio.create_task(bot.start(settings.token))
-                running.add_done_callback(lambda _: stop.set())
-                await stop.wait()
-                if running.done():
-                    running.result()
-        running.cancel()
-        await asyncio.gather(running, return_exceptions=True)
+        with database.reserved():
+            await _run_until_stopped(bot, settings.token, backups)
     except discord.LoginFailure:
         raise Unusable(f"Discord rejected DISCORD_TOKEN.\n{_TOKEN_HELP}") from None
     except discord.ConnectionClosed as error:
@@ -127,6 +130,28 @@ async def serve(settings: Settings) -> None:
             raise Unusable(f"Discord refused the token or the shard settings (code {error.code}).") from None
         raise
     log.info("Stopped")
+
+
+async def _run_until_stopped(bot: Tablehand, token: str, backups: BackupSchedule | None) -> None:
+    """Connect and wait for a signal. If the connection ends first, raise whatever ended it."""
+    stop = asyncio.Event()
+    on_stop_signal(stop.set)
+    async with bot:
+        connection = asyncio.create_task(bot.start(token))
+        connection.add_done_callback(lambda _: stop.set())
+        backing_up = asyncio.create_task(_back_up_once_ready(bot, backups)) if backups else None
+        await stop.wait()
+        if backing_up:
+            backing_up.cancel()
+        if connection.done():
+            connection.result()
+    connection.cancel()
+    await asyncio.gather(connection, return_exceptions=True)
+
+
+async def _back_up_once_ready(bot: Tablehand, backups: BackupSchedule) -> None:
+    await bot.wait_until_ready()  # by then the database has been created or migrated
+    await backups.run()
 
 
 def run_loop(work: Coroutine[Any, Any, None]) -> None:
@@ -147,6 +172,7 @@ async def copy(settings: Settings, address: str) -> None:
         await source.close()
         await target.close()
     print("Copied. Set DATABASE_URL to the PostgreSQL address, and start the bot.")
+    print("Once it works, delete the SQLite file and its backups: nothing erases or expires them from now on.")
 
 
 async def erase_server(settings: Settings, guild_id: int) -> None:
@@ -174,28 +200,34 @@ def run_demo(port: int | None) -> None:
     asyncio.run(demo.play(make_demo_bot, port))
 
 
-class RedactingFormatter(logging.Formatter):
-    """Keeps the token and the database's password out of the log, whichever library quotes them."""
+class _ArgumentParser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """Exit with the usage. argparse quotes the arguments that it refuses, and one may be a database address."""
+        if any(map(_may_hold_password, sys.argv[1:])):
+            message = (
+                "these arguments are not right. A database address goes in quotes, and only after copy-to-postgres"
+            )
+        super().error(message)
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        url = read_url(settings.database_url.get_secret_value())
-        in_options = (each for name in ("password", "sslpassword") for each in url.normalized_query.get(name, ()))
-        self._secrets = [secret for secret in (settings.token, url.password, *in_options) if secret]
 
-    def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
-        for secret in self._secrets:
-            text = text.replace(secret, "***")
-        return text
+def _may_hold_password(argument: str) -> bool:
+    return "://" in argument or "password=" in argument
+
+
+def _backup_target(argument: str) -> Path:
+    if _may_hold_password(argument):
+        raise argparse.ArgumentTypeError("not a file or a folder")
+    return Path(argument)
 
 
 def _arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="tablehand", description="With no command, runs the bot.")
+    parser = _ArgumentParser(prog="tablehand", description="With no command, runs the bot.")
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("demo", help="play in a browser, with no token").add_argument("--port", type=int)
     backing_up = commands.add_parser("backup", help="copy the SQLite database, even while the bot runs")
-    backing_up.add_argument("target", nargs="?", type=Path, help="a new file or a folder; by default, beside it")
+    backing_up.add_argument(
+        "target", nargs="?", type=_backup_target, help="a new file or a folder; by default, beside it"
+    )
     copying = commands.add_parser("copy-to-postgres", help="copy the SQLite database into an empty PostgreSQL one")
     copying.add_argument("address", help="such as postgres://user:password@host/database")
     erasing = commands.add_parser("erase-server", help="erase all that is held for one Discord server, for good")
@@ -203,55 +235,41 @@ def _arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def _start_logging(settings: Settings) -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(RedactingFormatter(settings))
-    logging.basicConfig(level=logging.INFO, handlers=[handler])
-    logging.getLogger("alembic").setLevel(logging.WARNING)
-
-
-def _run(arguments: argparse.Namespace) -> None:
+def _run(arguments: argparse.Namespace, formatter: RedactingFormatter) -> None:
     if arguments.command == "demo":
         run_demo(arguments.port)
         return
-    settings = Settings()
-    _start_logging(settings)
+    settings = load_settings()
+    formatter.hide([settings.token, *passwords_in(read_url(settings.database_url.get_secret_value()))])
+    start_logging(formatter)
     if arguments.command == "backup":
         backup(settings, arguments.target)
     elif arguments.command == "erase-server":
         asyncio.run(erase_server(settings, arguments.id))
+    elif arguments.command == "copy-to-postgres":
+        formatter.hide(passwords_in(read_url(arguments.address)))
+        run_loop(copy(settings, arguments.address))
     else:
-        run_loop(copy(settings, arguments.address) if arguments.command else serve(settings))
+        run_loop(serve(settings))
 
 
 def main() -> None:
+    """Run the command line, and turn each expected failure into a message and an exit status."""
     return_large_blocks()
     os.umask(0o077)  # the database and its backups hold people's data
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    formatter = RedactingFormatter()
     try:
-        _run(_arguments())
-    except ValidationError as error:
-        problems = (
-            f"{str(each['loc'][0]).upper() if each['loc'] else 'Settings'}: {each['msg']}" for each in error.errors()
-        )
-        _exit(EXIT_MISCONFIGURED, "\n".join(problems))
-    except UnicodeDecodeError:
-        _exit(EXIT_MISCONFIGURED, "I can't read .env. Save it as UTF-8.")
+        _run(_arguments(), formatter)
     except (Unusable, PermissionError) as error:
-        _exit(EXIT_MISCONFIGURED, str(error))
+        _exit(EXIT_MISCONFIGURED, formatter.redact(str(error)))
     except Unavailable as error:
-        _exit(EXIT_TRY_AGAIN, f"I can't use the database: {error}. Check DATABASE_URL.")
-    except (
-        aiohttp.ClientError,
-        discord.HTTPException,
-        discord.GatewayNotFound,
-        discord.ConnectionClosed,
-        TimeoutError,
-    ) as error:
-        _exit(EXIT_TRY_AGAIN, f"I can't reach Discord: {error}")
+        _exit(EXIT_TRY_AGAIN, formatter.redact(f"I can't use the database: {error}. Check DATABASE_URL."))
+    except _CONNECTION_ERRORS as error:
+        _exit(EXIT_TRY_AGAIN, formatter.redact(f"I can't reach Discord: {error}"))
 
 
-def _exit(status: int, message: str) -> None:
+def _exit(status: int, message: str) -> NoReturn:
     print(message, file=sys.stderr)
     sys.exit(status)
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import signal
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +10,7 @@ import discord
 import simcord
 
 from cogs.hosting.client import Tablehand
+from cogs.hosting.signals import on_stop_signal
 
 _MIKA = {
     "game": "anime",
@@ -65,7 +65,6 @@ async def _show_table(env: simcord.Env, port: int | None) -> None:
 
     async with env.preview(channel, viewers=[alex, sam, kim, gm], layout="channel", port=port) as page:
         waiting = asyncio.ensure_future(page.wait_closed())
-        for each in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(each, lambda *_: waiting.get_loop().call_soon_threadsafe(waiting.cancel))
+        on_stop_signal(waiting.cancel)
         print(_WELCOME.format(url=page.url), flush=True)
         await asyncio.wait([waiting])

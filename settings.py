@@ -1,34 +1,153 @@
 """The host's settings, from the environment or a .env file."""
 
+import os
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from io import StringIO
+from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, SecretStr, field_validator, model_validator
+from dotenv.parser import Binding, parse_stream
+from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from storage.errors import Unusable
+from storage.maintenance.backup_schedule import DEFAULT_DAYS
+
+_ENV_FILE = Path(".env")
+_ENCODING = "utf-8-sig"  # Notepad may write a byte order mark
+# How alike two names must be for one to be a misspelling. The environment is full of other programs' names.
+_ALIKE_IN_FILE = 0.8
+_ALIKE_IN_ENVIRONMENT = 0.9
 
 
 class Settings(BaseSettings):
+    """Every setting that a host can change. docs/hosting.md describes them."""
+
     model_config = SettingsConfigDict(
-        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore", hide_input_in_errors=True
+        env_file=_ENV_FILE,
+        env_file_encoding=_ENCODING,
+        env_ignore_empty=True,
+        extra="ignore",
+        hide_input_in_errors=True,
     )
 
     discord_token: SecretStr = SecretStr("")
     database_url: SecretStr = SecretStr("sqlite:///tablehand.db")
+    backup_days: int = Field(default=DEFAULT_DAYS, ge=0, le=3650)
     commands_per_minute: int = Field(default=120, ge=0)
     shard_count: int | None = Field(default=None, ge=1)
     shard_ids: Annotated[list[int] | None, NoDecode] = None
 
     @property
     def token(self) -> str:
+        """The Discord token, without the spaces or the "Bot " that may have been pasted with it."""
         return self.discord_token.get_secret_value().strip().removeprefix("Bot ")
 
     @field_validator("shard_ids", mode="before")
     @classmethod
-    def _split(cls, value: object) -> object:
-        return value.strip("[]").replace(",", " ").split() or None if isinstance(value, str) else value
+    def _split_shard_ids(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        return value.strip("[]").replace(",", " ").split() or None
 
     @model_validator(mode="after")
-    def _shards_agree(self) -> Self:
+    def _check_shard_ids(self) -> Self:
         ids = self.shard_ids or []
-        if len(set(ids)) < len(ids) or not set(ids) <= set(range(self.shard_count or 0)):
+        has_repeats = len(set(ids)) < len(ids)
+        is_in_range = set(ids) <= set(range(self.shard_count or 0))
+        if has_repeats or not is_in_range:
             raise ValueError("SHARD_IDS needs SHARD_COUNT, and lists different numbers from 0 to one below it")
         return self
+
+
+_NAMES = [name.upper() for name in Settings.model_fields]
+
+
+def load_settings() -> Settings:
+    """Read the settings, and raise Unusable for any mistake that would leave one at its default unnoticed.
+
+    No message quotes a value, since it may be a token or a password.
+    """
+    try:
+        text = _ENV_FILE.read_text(_ENCODING) if _ENV_FILE.is_file() else ""
+    except UnicodeDecodeError:
+        raise Unusable("I can't read .env. Save it as UTF-8.") from None
+    lines = _parse_env_file(text)
+    try:
+        settings = Settings()
+    except ValidationError as error:
+        raise Unusable(_describe_errors(error)) from None
+
+    unset = [name for name in _NAMES if name.lower() not in settings.model_fields_set]
+    _check_for_lost_values(lines, unset)
+    for number, line in lines.items():
+        if line.key and line.value and (meant := _setting_meant_by(line.key, line.value, unset)):
+            raise Unusable(
+                f"Line {number} of .env sets a name that I don't know, and {meant} is not set. "
+                f"Write it as {meant}=value, or put a # before it."
+            )
+    for name in os.environ.keys() - _NAMES:
+        if os.environ[name] and (matches := get_close_matches(name, unset, cutoff=_ALIKE_IN_ENVIRONMENT)):
+            raise Unusable(f"The environment sets {name}, which I don't know. Set {matches[0]} instead.")
+    return settings
+
+
+def _parse_env_file(text: str) -> dict[int, Binding]:
+    """Return the file's assignments by line number, and refuse any line that python-dotenv would skip."""
+    lines = {}
+    for line in parse_stream(StringIO(text)):
+        source = line.original.string
+        leading_space = source.removesuffix(source.lstrip())
+        number = line.original.line + leading_space.count("\n")
+        if _is_malformed(line):
+            raise Unusable(f"I can't read line {number} of .env. Write it as NAME=value, and close any quote.")
+        if line.key:
+            lines[number] = line
+    return lines
+
+
+def _is_malformed(line: Binding) -> bool:
+    if line.key is None:  # a comment, a blank line, or text that could not be parsed
+        return line.error
+    is_name = re.fullmatch(r"[\w.-]+", line.key)  # a bare address with an = in it parses as an assignment
+    return not is_name or line.value is None or _runs_over_a_setting(line)
+
+
+def _runs_over_a_setting(line: Binding) -> bool:
+    """Return whether an unclosed quote was closed by one on a later line, and took a setting with it."""
+    if "\n" not in (line.value or ""):
+        return False
+    return any(name in line.original.string.upper() for name in _NAMES)
+
+
+def _check_for_lost_values(lines: Mapping[int, Binding], unset: list[str]) -> None:
+    """Refuse a value that a later empty line wiped out, or whose ${VARIABLE} came to nothing."""
+    for number, line in lines.items():
+        name = (line.key or "").upper()
+        if name in unset and line.value:
+            raise Unusable(
+                f"Line {number} of .env sets {name}, but it ends up empty. "
+                "Remove any later line for it, and check any ${VARIABLE} in it."
+            )
+
+
+def _setting_meant_by(name: str, value: str, unset: list[str]) -> str | None:
+    """Return the unset setting that an unknown name seems to stand for. Other programs may share the file."""
+    name = name.upper()
+    if name in _NAMES:
+        return None
+    if "DATABASE_URL" in unset and re.match(r"(postgres|sqlite)\S*://", value):
+        return "DATABASE_URL"
+    contained = [setting for setting in unset if setting in name]
+    matches = contained or get_close_matches(name, unset, cutoff=_ALIKE_IN_FILE)
+    return matches[0] if matches else None
+
+
+def _describe_errors(error: ValidationError) -> str:
+    lines = []
+    for problem in error.errors():
+        name = str(problem["loc"][0]).upper() if problem["loc"] else "Settings"
+        lines.append(f"{name}: {problem['msg']}")
+    return "\n".join(lines)

@@ -54,6 +54,7 @@ async def launch(
     defaults = {
         "DISCORD_TOKEN": TOKEN,
         "COMMANDS_PER_MINUTE": "0",
+        "BACKUP_DAYS": "0",
         "DATABASE_URL": "",
         "SHARD_COUNT": "",
         "SHARD_IDS": "",

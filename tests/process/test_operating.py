@@ -2,17 +2,20 @@
 
 import asyncio
 import logging
+import shutil
 import signal
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from benchmarks import payloads
 from benchmarks.process import launch, running
 from benchmarks.seeding import seed
 from benchmarks.stand_in import TOKEN, StandIn
-from bot import EXIT_MISCONFIGURED, EXIT_TRY_AGAIN, RedactingFormatter
-from settings import Settings
+from bot import EXIT_MISCONFIGURED, EXIT_TRY_AGAIN
+from cogs.hosting.logs import RedactingFormatter
+from storage.addresses import passwords_in, read_url
 from storage.schema import metadata
 from tests.process.conftest import GUILD, PLAYERS, ask, count, seat_players, until
 from tests.test_format_1 import copy_of_database
@@ -26,6 +29,7 @@ from tests.test_format_1 import copy_of_database
         ({"SHARD_IDS": "1"}, EXIT_MISCONFIGURED, "SHARD_COUNT"),
         ({"COMMANDS_PER_MINUTE": "many"}, EXIT_MISCONFIGURED, "COMMANDS_PER_MINUTE"),
         ({"DATABASE_URL": "mysql://me:hunter2@127.0.0.1/x"}, EXIT_MISCONFIGURED, "SQLite file"),
+        ({"DATABASE_URI": "postgres://me:hunter2@127.0.0.1/x"}, EXIT_MISCONFIGURED, "Set DATABASE_URL instead"),
         ({"DATABASE_URL": "sqlite:///."}, EXIT_TRY_AGAIN, "DATABASE_URL"),
     ],
 )
@@ -169,11 +173,74 @@ async def test_two_processes_start_at_once_migrate_once_and_lose_no_update(disco
     assert sum(bot.log.count("Migrated") for bot in bots) == discord.registrations == 1
 
 
-@pytest.mark.parametrize("address", ["me:hunter2@127.0.0.1/name", "127.0.0.1/name?password=hunter2"])
+@pytest.mark.parametrize("address", ["me:hunter@2@127.0.0.1/name", "127.0.0.1/name?password=hunter@2"])
 def test_the_log_hides_the_token_and_the_password_whoever_quotes_them(address):
-    settings = Settings(_env_file=None, discord_token="s3cret", database_url=f"postgres://{address}")
-    record = logging.makeLogRecord({"msg": "failed with s3cret and hunter2"})
-    assert RedactingFormatter(settings).format(record).endswith("failed with *** and ***")
+    formatter = RedactingFormatter()
+    formatter.hide(["s3cret", "hunter", *passwords_in(read_url(f"postgres://{address}"))])
+    record = logging.makeLogRecord({"msg": "failed with s3cret, hunter@2 and hunter%402"})
+    assert formatter.format(record).endswith("failed with ***, *** and ***")
+
+
+@pytest.mark.parametrize(
+    "arguments", [["ADDRESS"], ["backup", "ADDRESS"], ["erase-server", "ADDRESS"], ["copy-to-postgres", "x", "ADDRESS"]]
+)
+async def test_a_misplaced_address_is_not_quoted_back(discord, tmp_path, arguments):
+    address = "postgres://me:hunter2@127.0.0.1/name"
+    bot = await launch(discord, tmp_path, *(argument.replace("ADDRESS", address) for argument in arguments))
+    assert (await bot.exit_status(), "usage:" in bot.log, "hunter2" in bot.log) == (2, True, False)
+
+
+async def test_a_server_error_that_quotes_the_password_is_redacted(discord, tmp_path, sqlite_url, postgres_url):
+    await seat_players(sqlite_url)
+    address = postgres_url.replace("@", ":hunter@2@") + "?statement_timeout=hunter%402"
+    starting = await launch(discord, tmp_path, DATABASE_URL=address)
+    copying = await launch(discord, tmp_path, "copy-to-postgres", address)
+    for bot in (starting, copying):
+        assert await bot.exit_status() == EXIT_TRY_AGAIN
+        assert ('"***"' in bot.log, "hunter" in bot.log) == (True, False), bot.log
+
+
+def allow_installs(monkeypatch, *kinds):
+    """Set the Installation Contexts of the stand-in's application: "0" is a server's install, and "1" a user's."""
+    application = payloads.application
+    config = {"integration_types_config": {kind: {} for kind in kinds}}
+    monkeypatch.setattr(payloads, "application", lambda *arguments: application(*arguments) | config)
+
+
+@pytest.mark.parametrize(("kinds", "installs", "contexts"), [("0", {0}, {0, 1}), ("01", {0, 1}, {0, 1, 2})])
+async def test_it_registers_only_what_the_application_allows(discord, tmp_path, monkeypatch, kinds, installs, contexts):
+    allow_installs(monkeypatch, *kinds)
+    async with running(discord, tmp_path):
+        assert "Total" in (await ask(discord, "dice", expression="d6")).text
+    assert {kind for command in discord.commands for kind in command["integration_types"]} == installs
+    assert {context for command in discord.commands for context in command["contexts"]} == contexts
+
+
+async def test_an_application_that_no_server_can_add_is_told_why(discord, tmp_path, monkeypatch):
+    allow_installs(monkeypatch, "1")
+    bot = await launch(discord, tmp_path)
+    assert (await refusal(bot), "Tick Guild Install" in bot.log) == (EXIT_MISCONFIGURED, True)
+
+
+async def test_the_bot_backs_itself_up_at_start_and_the_backup_restores(discord, tmp_path, sqlite_url):
+    await seat_players(sqlite_url)
+    async with running(discord, tmp_path) as bot:
+        await ask(discord, "damage", 1, character="everyone", amount="7", direct=True)
+        bot.process.kill()  # so the damage is only in the write-ahead log
+        await bot.exit_status()
+    async with running(discord, tmp_path, BACKUP_DAYS="") as bot:
+        await until(lambda: "Backed up" in bot.log)
+        await ask(discord, "damage", 1, character="everyone", amount="7", direct=True)
+    [backup] = (tmp_path / "tablehand-backups").iterdir()
+
+    for file in tmp_path.glob("tablehand.db*"):
+        file.unlink()
+    bot = await launch(discord, tmp_path, BACKUP_DAYS="")
+    assert (await refusal(bot), f"copy {backup}" in bot.log) == (EXIT_MISCONFIGURED, True)
+
+    shutil.copy(backup, tmp_path / "tablehand.db")
+    async with running(discord, tmp_path):
+        assert "HP 999993/" in (await ask(discord, "sheet")).text
 
 
 async def test_discord_being_out_of_reach_is_said_plainly_and_may_be_retried(tmp_path):
