@@ -12,14 +12,14 @@ from engine.characters.character import Character, Origin, Status
 from engine.checks import rolling
 from engine.checks.reading import read_check
 from engine.files import character_file
-from engine.games.taught import teach
+from engine.games.custom import load_game
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text.fields import read_json
 from storage.actor import Actor, new_id
 from storage.database import Database
 from storage.maintenance.upgrading import upgrade
 from storage.queries import journal
-from storage.queries.tables import Whereabouts
+from storage.queries.tables import TableLookup
 from storage.schema import characters
 from storage.store import Store
 
@@ -35,11 +35,11 @@ async def seed(
     await upgrade(store.database)
     seats = []
     for guild, users in itertools.groupby(sorted(players), key=lambda player: player[0]):
-        table, _ = await store.place(Whereabouts(guild, guild, 0))
+        table, _ = await store.place(TableLookup(guild, guild, 0))
         if game_file:
-            game = teach(text := f"{game_file}# {guild}")
+            game = load_game(text := f"{game_file}# {guild}")
             async with store.write(Actor(next(ids), guild, "GM", guild, 0, table, is_gm=True)) as work:
-                table = await work.tables.save(table, table.settings.teaching(game), {game.digest: text})
+                table = await work.tables.save(table, table.settings.with_game(game), {game.digest: text})
         document = json.dumps(D20_SHEET if game_file else SHEET).encode()
         imported = character_file.read(read_json(document), table.settings.games)
         blank = Character(

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 _set = object.__setattr__
 
 
-class Frozen(BaseModel):
+class FrozenModel(BaseModel):
     # A validation error may be logged, so it must not quote a secret roll.
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 

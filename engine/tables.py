@@ -8,14 +8,14 @@ from pydantic import Field
 
 from engine import limits
 from engine.errors import Refusal, Remedy
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.games import BUILT_IN, Games, games_under, starter_texts
 from engine.rules.game import Game
 from engine.rules.house import NO_HOUSE, House, Rule
 from engine.rules.sheets import HouseRules
 
 
-class GameMasters(Frozen):
+class GameMasters(FrozenModel):
     users: tuple[int, ...] = ()
     roles: tuple[int, ...] = ()
 
@@ -34,7 +34,7 @@ class GameMasters(Frozen):
         )
 
 
-class TableSettings(Frozen):
+class TableSettings(FrozenModel):
     game: str = next(iter(BUILT_IN))
     gms: GameMasters | None = None  # None until one is named; until then, whoever can manage the server
     gms_changed_at: int | None = None  # shown to all, since the announcement may have been in a private channel
@@ -53,7 +53,7 @@ class TableSettings(Frozen):
     def games(self) -> Games:
         return games_under(self.house, self.added, self.from_files)
 
-    def having(self, from_files: Sequence[Game[Any]]) -> Self:
+    def with_loaded_games(self, from_files: Sequence[Game[Any]]) -> Self:
         """Stored settings, with the games that they name. Every command at such a table comes through here."""
         settings = self.but(from_files=tuple(from_files))
         settings.__dict__["games"] = Games(self.games, **{each.id: each for each in from_files})
@@ -85,7 +85,7 @@ class TableSettings(Frozen):
     def with_rule(self, game: str, rule: Rule) -> "TableSettings":
         return self.with_house(game, self.added.get(game, NO_HOUSE).with_rule(rule))
 
-    def teaching(self, game: Game[Any]) -> "TableSettings":
+    def with_game(self, game: Game[Any]) -> "TableSettings":
         """In place of any with the same id."""
         if game.id in BUILT_IN:
             raise Refusal(f"id: {game.id} is a built-in game's. Pick another.")
@@ -93,7 +93,7 @@ class TableSettings(Frozen):
             raise Refusal(
                 f"This table has {other.name} (id {other.id}), which is too alike. Change the name and the id."
             )
-        others = self.forgetting(game.id)
+        others = self.without_game(game.id)
         if len(others.taught) >= limits.GAMES:
             raise Refusal(f"A table has room for {limits.GAMES} games from files. Remove one first.")
         if sum(each.weight for each in (*others.from_files, game)) > limits.GAME_BYTES:
@@ -104,14 +104,14 @@ class TableSettings(Frozen):
         """A starter becomes the table's own, so that a later release can't change it under them."""
         if game.id not in self.games and game.digest not in starter_texts():
             raise Refusal(f"The table that this channel joins has no {game.name}.", Remedy.IMPORT_GAME)
-        return (self if game.id in self.games else self.teaching(game)).but(game=game.id)
+        return (self if game.id in self.games else self.with_game(game)).but(game=game.id)
 
-    def forgetting(self, game_id: str) -> "TableSettings":
+    def without_game(self, game_id: str) -> "TableSettings":
         taught = {other: digest for other, digest in self.taught.items() if other != game_id}
         return self.but(taught=taught, from_files=tuple(each for each in self.from_files if each.id != game_id))
 
 
-class Table(Frozen):
+class Table(FrozenModel):
     id: int
     guild_id: int
     home_channel_id: int | None  # None for the server's own table

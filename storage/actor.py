@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Character
 from engine.tables import Table
-from storage.aftermath import About, Aftermath, Subject
+from storage.post_commit import PostCommitTasks, Subject, SubjectKind
 from storage.schema import tables
 
 Q = TypeVar("Q", bound="Queries")
@@ -63,12 +63,12 @@ def new_id() -> int:
 
 
 class Queries:
-    def __init__(self, connection: AsyncConnection, actor: Actor, aftermath: Aftermath) -> None:
+    def __init__(self, connection: AsyncConnection, actor: Actor, post_commit: PostCommitTasks) -> None:
         self._execute = connection.execute
         self._connection = connection
         self._actor = actor
         self._table_id = actor.table.id
-        self._aftermath = aftermath
+        self._aftermath = post_commit
 
     def _on_server(self, rows: FromClause) -> ColumnElement[bool]:
         """At any of this server's tables."""
@@ -78,7 +78,7 @@ class Queries:
         """Other queries in the same unit of work."""
         return kind(self._connection, self._actor, self._aftermath)
 
-    def _outdates(self, kind: About, subject_id: int) -> None:
+    def _outdates(self, kind: SubjectKind, subject_id: int) -> None:
         self._aftermath.stale.add(Subject(kind, subject_id))
 
     async def _add(self, adding: Insert) -> int:

@@ -13,10 +13,10 @@ from engine.errors import Refusal
 from engine.journal.actions import Action, Line, Visibility
 from engine.tables import Table
 from storage.actor import Actor, Caller
-from storage.aftermath import Aftermath
 from storage.batching import Batcher
 from storage.database import Database
 from storage.errors import Unavailable
+from storage.post_commit import PostCommitTasks
 from storage.queries import clearing, games, journal, privacy
 from storage.queries.asks import Asks
 from storage.queries.attacks import Attacks
@@ -29,7 +29,7 @@ from storage.queries.history import History
 from storage.queries.importing import Imports
 from storage.queries.offers import Offers
 from storage.queries.retries import Retries
-from storage.queries.tables import Place, Tables, Whereabouts, find_places, glance_at_place, lock_server, open_server
+from storage.queries.tables import Place, TableLookup, Tables, find_places, glance_at_place, lock_server, open_server
 from storage.rows import character_from, settings_from
 from storage.schema import cards, offers, tables
 
@@ -40,8 +40,8 @@ class Work:
     """One connection, bound to one actor at one table."""
 
     def __init__(self, connection: AsyncConnection, actor: Actor) -> None:
-        self.actor, self.aftermath = actor, Aftermath()
-        bound = connection, actor, self.aftermath
+        self.actor, self.post_commit = actor, PostCommitTasks()
+        bound = connection, actor, self.post_commit
         self.asks = Asks(*bound)
         self.attacks = Attacks(*bound)
         self.cards = Cards(*bound)
@@ -85,12 +85,12 @@ class Store:
         self._places = Batcher(self._find_places)
         self._appends = Batcher(self._append_all)
 
-    async def place(self, whereabouts: Whereabouts) -> tuple[Table, Character | None]:
+    async def place(self, lookup: TableLookup) -> tuple[Table, Character | None]:
         """The table, and the user's active character at it."""
-        place = glance_at_place(self.database.glance, whereabouts) if self.database.glance else None
-        while (place := place or await self._places.submit(whereabouts)) is None:
+        place = glance_at_place(self.database.glance, lookup) if self.database.glance else None
+        while (place := place or await self._places.submit(lookup)) is None:
             async with self.database.write() as connection:
-                await open_server(connection, whereabouts.guild_id, whereabouts.has_bot)
+                await open_server(connection, lookup.guild_id, lookup.has_bot)
         table, active = place
         if table.settings.taught:
             table = table.but(settings=await games.loaded(table.id, table.settings, partial(self._game_file, table.id)))
@@ -100,17 +100,20 @@ class Store:
         async with self.database.read() as connection:
             return await games.text_of(connection, table_id, digest)
 
-    async def append(self, caller: Caller, action: Action) -> Aftermath:
+    async def append(self, caller: Caller, action: Action) -> PostCommitTasks:
         """Commits rolls that change nothing, along with any others that are waiting."""
         assert not action.changes
-        rows, aftermath = journal.rows_of(caller, action), Aftermath()
+        rows, post_commit = journal.rows_of(caller, action), PostCommitTasks()
         is_lucky = action.visibility is Visibility.PUBLIC and any(each.earns_xp for each in action.rolls)
         if is_lucky and isinstance(caller, Actor):
             async with self.read(caller) as work:
-                rows[offers], aftermath = await work.offers.of_xp(action.rolls, caller.interaction_id), work.aftermath
+                rows[offers], post_commit = (
+                    await work.offers.of_xp(action.rolls, caller.interaction_id),
+                    work.post_commit,
+                )
         with _unless_erased():
             await self._appends.submit(rows)
-        return aftermath
+        return post_commit
 
     async def remember(self, actor: Actor, posted: Sequence[Posted]) -> None:
         """Cards in new messages, in the same way."""
@@ -178,7 +181,7 @@ class Store:
         with suppress(Unavailable):  # it is out of sight already, and the next sweep deletes the rest
             await clearing.clear(self.database, limbo_id)
 
-    async def _find_places(self, wanted: Sequence[Whereabouts]) -> list[Place | None]:
+    async def _find_places(self, wanted: Sequence[TableLookup]) -> list[Place | None]:
         async with self.database.read() as connection:
             return await find_places(connection, wanted)
 

@@ -8,7 +8,7 @@ from math import comb
 from engine.dice.rolls import Difficulty, Roll, pass_or_fail, sum_of, throw
 from engine.rules.game import Game
 from engine.rules.plans import Level
-from engine.rules.screens import Blank, Form, Section, Step
+from engine.rules.screens import Form, Section, Step, TextField
 from engine.rules.sheets import Option, Reading, Sheet, Trait
 from engine.text.names import pick
 from engine.text.parsing import read_number
@@ -28,7 +28,7 @@ class Creation:
         return (throw(dice, 2, 4),)
 
     def steps(self, draft):
-        form = Form("split", "Split", "Coins for Brawn", (Blank("Brawn", str(self.finish(draft).coins["Brawn"])),))
+        form = Form("split", "Split", "Coins for Brawn", (TextField("Brawn", str(self.finish(draft).coins["Brawn"])),))
         return [Step("Coins", "Brains gets what Brawn leaves.", Display().sections(self.finish(draft)), (form,))]
 
     def answer(self, draft, key, values):

@@ -76,7 +76,7 @@ def check(who, skill, difficulty, modifier, dice):
 
 def reckoned(who, *sides):
     """Does the slow work for a check's chance, as a cog would."""
-    if who.game.reckoning and (job := who.game.reckoning.homework([(each.sheet, plan) for each, plan in sides])):
+    if who.game.slow_odds and (job := who.game.slow_odds.odds_job([(each.sheet, plan) for each, plan in sides])):
         job()
 
 

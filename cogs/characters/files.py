@@ -10,8 +10,8 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, File
 from cogs.ui.context import at_table
 from cogs.ui.files import download, file_name, json_file
+from engine.characters.capacity import NameTaken
 from engine.characters.character import Character, Origin, character_name
-from engine.characters.room import NameTaken
 from engine.errors import Refusal
 from engine.files import character_file
 from engine.journal.actions import Action, Change, Kind, Visibility

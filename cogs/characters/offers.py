@@ -13,7 +13,7 @@ from engine import limits
 from engine.characters.character import Character
 from engine.journal.actions import Kind, changing
 from engine.text.wording import listed
-from storage.aftermath import About, Subject
+from storage.post_commit import Subject, SubjectKind
 from storage.store import Work
 
 
@@ -28,7 +28,7 @@ def _gaining(character: Character, skill: str | None) -> Character | None:
 class Offers(commands.Cog):
     @announces("offers")
     async def announce_offers(self, ctx: Context) -> None:
-        for offer in ctx.aftermath.offers:
+        for offer in ctx.post_commit.offers:
             who = offer.character
             gain = f"+1 die in {offer.skill}" if offer.skill else f"{who.game.need_experience().EARNED} XP"
             text = f"{who.name}’s {offer.critical} earns {gain}, if a GM agrees."
@@ -40,15 +40,15 @@ class Offers(commands.Cog):
                 Button("Agree (GM)", SETTLE_OFFER(offer.id, 1), Style.success),
                 Button("Decline (GM)", SETTLE_OFFER(offer.id, 0)),
             ]
-            await ctx.reply.public(Card("", [text], [buttons], subject=Subject(About.OFFER, offer.id)))
+            await ctx.reply.public(Card("", [text], [buttons], subject=Subject(SubjectKind.OFFER, offer.id)))
 
     @announces("changed_unseen")
     async def tell_owners(self, ctx: Context) -> None:
-        changed = ctx.aftermath.changed_unseen
+        changed = ctx.post_commit.changed_unseen
         text = f"{ctx.actor.name} has made a change to {listed(each.name for each in changed)}. Your /log shows it."
         await ctx.reply.public(Card("", [text], ping=ctx.may_ping(each.owner_id for each in changed)))
 
-    @draws(About.OFFER)
+    @draws(SubjectKind.OFFER)
     async def draw(self, work: Work, offer_id: int) -> Card:
         return notice("That offer has been settled.")
 
@@ -64,7 +64,7 @@ class Offers(commands.Cog):
                 card = notice(
                     f"{character.name}’s {skill or 'XP'} {'can go no higher' if agreed else 'stays as it is'}."
                 )
-        if (tapped := await board.tapped_subject(ctx)) and tapped.kind is not About.OFFER:  # it was on a result
+        if (tapped := await board.tapped_subject(ctx)) and tapped.kind is not SubjectKind.OFFER:  # it was on a result
             await board.refresh(ctx, *tapped)
             await ctx.reply.public(card)
         else:

@@ -12,10 +12,10 @@ from cogs.ui.context import Context
 from cogs.ui.controls import control
 from engine.characters.character import Status
 from engine.checks import helping
-from engine.dice.rolls import Veil
+from engine.dice.rolls import Redaction
 from engine.errors import Refusal
 from engine.journal.actions import Line
-from storage.aftermath import About
+from storage.post_commit import SubjectKind
 from storage.store import Work
 
 
@@ -30,14 +30,14 @@ async def spend_buttons(work: Work, checks: Sequence[Line], named: bool) -> list
 
 
 class Amending(commands.Cog):
-    @board.draws(About.CHECK)
+    @board.draws(SubjectKind.CHECK)
     async def draw(self, work: Work, action_id: int) -> Card:
         lines = await work.history.of_actions([action_id])
         if not (shown := results.from_journal(lines)):
             return notice("This is no longer in the log.")
         card = results.result_card(shown, lines[0].note)
         card = replace(card, title=f"{card.title} · to help {lines[-1].other_name}") if lines[-1].event else card
-        is_veiled = any(each.roll.veil is not Veil.NOTHING for each in shown)
+        is_veiled = any(each.roll.veil is not Redaction.NOTHING for each in shown)
         working = [results.working_button(action_id)] if is_veiled else []
         return replace(card, rows=[[*await spend_buttons(work, lines[:1], named=False), *working]])
 
@@ -52,6 +52,8 @@ class Amending(commands.Cog):
             helped = {each.id: each for each in helped.values() if each.status is Status.IN_PLAY}
             spent = await work.record(helping.spending(who, xp, next(iter(helped.values()), None)))
             await work.journal.amend(action_id, xp)
-        await board.refresh(ctx, *((About.ASK, lines[0].ask_id) if lines[0].ask_id else (About.CHECK, action_id)))
+        await board.refresh(
+            ctx, *((SubjectKind.ASK, lines[0].ask_id) if lines[0].ask_id else (SubjectKind.CHECK, action_id))
+        )
         if len(spent.changes) > 1:
             await ctx.reply.public(changes.card("That helps", spent, changes.lines_of(spent, in_public=True)))

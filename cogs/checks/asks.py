@@ -28,7 +28,7 @@ from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Visibility
 from engine.text.parsing import read_note
 from engine.text.wording import signed
-from storage.aftermath import About
+from storage.post_commit import SubjectKind
 from storage.queries.asks import Ask
 from storage.store import Work
 
@@ -134,7 +134,7 @@ async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
         async with ctx.read() as work:
             asked = await work.asks.get(ask_id)
             those = [] if asked.closed else [await _whose_roll(ctx, work, asked, chosen)]
-        await ctx.reckon_group(asked.check, those)
+        await ctx.compute_group_odds(asked.check, those)
     async with ctx.write() as work:
         asked = await work.asks.get(ask_id)
         if asked.closed:
@@ -142,7 +142,7 @@ async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
         who = await _whose_roll(ctx, work, asked, chosen)
         require_able(who, ctx.is_gm, "make a check")
         await _answer(ctx, work, asked, who)
-    await board.refresh(ctx, About.ASK, ask_id)
+    await board.refresh(ctx, SubjectKind.ASK, ask_id)
 
 
 class Asks(commands.Cog):
@@ -193,9 +193,9 @@ class Asks(commands.Cog):
             asked = await work.asks.get(await work.asks.add(check, purpose, blind))
             for npc in (each for each in those if each.is_npc and each.id in (check.members or ())):
                 await _answer(ctx, work, asked, npc)
-        await board.show(ctx, About.ASK, asked.id)
+        await board.show(ctx, SubjectKind.ASK, asked.id)
 
-    @board.draws(About.ASK)
+    @board.draws(SubjectKind.ASK)
     async def draw(self, work: Work, ask_id: int) -> Card:
         asked, answers = await work.asks.get(ask_id), await work.history.of_ask(ask_id)
         hurt = [each for each in answers if each.roll and asked.check.damage_for(each.roll)]
@@ -216,4 +216,4 @@ class Asks(commands.Cog):
     async def close(self, ctx: Context, ask_id: int) -> None:
         async with ctx.write() as work:
             await work.asks.close(ask_id)
-        await board.refresh(ctx, About.ASK, ask_id)
+        await board.refresh(ctx, SubjectKind.ASK, ask_id)

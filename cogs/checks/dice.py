@@ -23,7 +23,7 @@ from engine.dice.rolling import Roller
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Rolled, Visibility, changing
 from engine.text.names import Named, exact, search
-from storage.aftermath import About
+from storage.post_commit import SubjectKind
 
 
 async def suggest_saved(ctx: Context, typed: str) -> Sequence[Named]:
@@ -61,7 +61,7 @@ async def roll_dice(
         async with saving(interaction) as store:
             await store.append(caller, action)
     if ctx and visibility is not Visibility.PUBLIC:
-        await board.show(ctx, About.ACTION, interaction.id, private=True)
+        await board.show(ctx, SubjectKind.ACTION, interaction.id, private=True)
         return
     card = results.result_card([results.Shown(who.name if who else caller.name, each.roll) for each in rolls], note)
     title = f"{card.title} · Repeat" if kind is Kind.REPEAT else card.title

@@ -42,17 +42,17 @@ async def _skill_card(ctx: Context, who: Character, typed: str) -> Card:
     game, lines = who.game, list[str]()
     trait, difficulties, modifier, switches = read_parts(game, who.traits, typed, None, 0)
     abouts = {each.name: each.about for each in game.checks.difficulties()}
-    given = [read_check(game, who.traits, typed)] if difficulties and game.reckoning else []
+    given = [read_check(game, who.traits, typed)] if difficulties and game.slow_odds else []
     plans = given or [
         replace(each, modifiers=typed_modifier(modifier)).switching(switches) for each in game.plans(trait)
     ]
     for plan in plans[:MOST_OPTIONS]:
-        await ctx.reckon((who, plan))
+        await ctx.compute_odds((who, plan))
         planned, about = who.planning(plan), abouts.get(plan.difficulty.name)
         chance = game.checks.chance(who.sheet, planned)
         figure = ["Too large for exact odds:"] if chance is None else [bar(chance), bold(percent(chance))]
         lines.append(joined([*figure, plan.difficulty, about and f"({about})"], " "))
-        outcomes = game.reckoning.outcomes(who.sheet, planned) if game.reckoning else ()
+        outcomes = game.slow_odds.outcomes(who.sheet, planned) if game.slow_odds else ()
         lines += phone_lines(f"{each.name}: {fine_percent(share)}" for each, share in outcomes)
     lines += ["Add a difficulty to see any other."] if len(plans) > MOST_OPTIONS else []
     value = " ".join([game.checks.value(who.sheet, trait), *map(str, who.planning(plans[0]).modifiers)])

@@ -19,7 +19,7 @@ from engine.errors import Refusal
 from engine.journal.actions import REVEALABLE, Kind, Line, Visibility
 from engine.text.names import Named
 from engine.text.wording import quoted
-from storage.aftermath import About, Subject
+from storage.post_commit import Subject, SubjectKind
 from storage.store import Work
 
 READ_ASK = Address[int]("ask.read")
@@ -92,7 +92,7 @@ async def _publish(work: Work, lines: Sequence[Line]) -> Card:
     shown = await work.public_history.of_actions([line.action_id for line in lines])
     first = shown[0]
     if first.kind is Kind.NOTE:
-        return replace(results.note_card(first), subject=Subject(About.ACTION, first.action_id))
+        return replace(results.note_card(first), subject=Subject(SubjectKind.ACTION, first.action_id))
     card = results.result_card(results.from_journal(shown), first.note)
     noun = "repeat roll" if first.kind is Kind.REPEAT else "roll"
     origin = marked("*Revealed: a {} {}, made on {}*", first.visibility, noun, when(first.at, "f"))
@@ -150,7 +150,7 @@ class Reveals(commands.Cog):
 
     @control(READ_SECRET, not_for_players=_WAIT)
     async def read(self, ctx: Context, action_id: int) -> None:
-        await board.show(ctx, About.ACTION, action_id, private=True)
+        await board.show(ctx, SubjectKind.ACTION, action_id, private=True)
 
     @control(READ_ASK, not_for_players=_WAIT)
     async def read_ask(self, ctx: Context, ask_id: int) -> None:

@@ -22,13 +22,13 @@ from engine.checks import rolling
 from engine.checks.helping import attempt as attempt_to_help
 from engine.checks.reading import read_check
 from engine.dice.reading import looks_like_dice, read
-from engine.dice.rolls import Veil
+from engine.dice.rolls import Redaction
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Rolled, Visibility
-from engine.journal.telling import told
+from engine.journal.event_text import describe_event
 from engine.text.names import Named, search
 from engine.text.parsing import read_note
-from storage.aftermath import About, Subject
+from storage.post_commit import Subject, SubjectKind
 from storage.queries.retries import Options
 
 
@@ -61,15 +61,15 @@ async def _rolls(
     known = (each if ctx.actor.may_act_for(each) else who for each in rivals)
     traits = [rolling.rival_trait(plan, against_skill, each.borrowing_from(party).traits) for each in known]
     if len(rivals) == 1 and rivals[0].game is who.game:
-        await ctx.reckon((who, plan), (rivals[0].unhelped, rolling.rival_plan(rivals[0], traits[0])))
+        await ctx.compute_odds((who, plan), (rivals[0].unhelped, rolling.rival_plan(rivals[0], traits[0])))
     return rolling.oppose_each(who, plan, list(zip(rivals, traits, strict=True)), ctx.dice)
 
 
 async def _publish(ctx: Context, rolls: Sequence[Rolled], note: str) -> None:
     action = await ctx.record(Action(Kind.CHECK, Visibility.PUBLIC, rolls, note=note))
-    is_veiled = any(each.roll.veil is not Veil.NOTHING for each in rolls)
+    is_veiled = any(each.roll.veil is not Redaction.NOTHING for each in rolls)
     if rolls[0].xp_cost:
-        await board.show(ctx, About.CHECK, ctx.actor.interaction_id)
+        await board.show(ctx, SubjectKind.CHECK, ctx.actor.interaction_id)
     else:
         card = results.result_card(results.from_rolls(action.rolls, in_public=True), note)
         await ctx.reply.public(
@@ -81,15 +81,15 @@ async def _publish(ctx: Context, rolls: Sequence[Rolled], note: str) -> None:
 
 async def _hide(ctx: Context, rolls: Sequence[Rolled], note: str, left_out: Sequence[str] = ()) -> None:
     await ctx.record(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
-    card = await board.draw(ctx, Subject(About.ACTION, ctx.actor.interaction_id), ctx.actor)
+    card = await board.draw(ctx, Subject(SubjectKind.ACTION, ctx.actor.interaction_id), ctx.actor)
     await ctx.reply.private(replace(card, lines=[*left_out, *card.lines]))
 
 
 async def _help(
     ctx: Context, who: Character, whom: str, skill: str, difficulty: str | None, modifier: int, note: str
 ) -> None:
-    if who.game.reckoning:
-        await ctx.reckon((who, read_check(who.game, who.traits, skill, difficulty, modifier)))
+    if who.game.slow_odds:
+        await ctx.compute_odds((who, read_check(who.game, who.traits, skill, difficulty, modifier)))
     async with ctx.write() as work:
         helper = await work.characters.permitted_to_check(who.id)
         other = await pickers.rival(ctx, work, whom, "helping")
@@ -99,9 +99,9 @@ async def _help(
         actions = [await work.record(each) for each in attempt]
         told_of = await work.public_history.of_actions([actions[-1].id])
     if actions[0].rolls:
-        await board.show(ctx, About.CHECK, actions[0].id)
+        await board.show(ctx, SubjectKind.CHECK, actions[0].id)
     for line in (each for each in told_of if each.event and each.kind is Kind.HELP):
-        title, *words = told(line)
+        title, *words = describe_event(line)
         await ctx.reply.public(
             changes.card(title, actions[-1], [*results.note_lines(line.note), *words], tone=Tone.GOOD)
         )
@@ -172,7 +172,7 @@ class Checks(commands.Cog):
         ctx.reply.options_are_secret |= who.is_npc and any(not each.name for each in rolls[0].roll.modifiers)
         if blind:
             await ctx.record(Action(Kind.CHECK, Visibility.BLIND, rolls, note=note))
-            await board.show(ctx, About.ACTION, interaction.id)
+            await board.show(ctx, SubjectKind.ACTION, interaction.id)
         else:
             await _publish(ctx, rolls, note)
 
@@ -231,6 +231,6 @@ class Checks(commands.Cog):
         if against or against_skill:
             raise Refusal("In an opposed check, one rolls against one or several. Name that one in character.")
         group = group_checks.read(ctx.settings.default_game, chosen, skill, difficulty, modifier)
-        await ctx.reckon_group(group, chosen)
+        await ctx.compute_group_odds(group, chosen)
         rolls, left_out = pickers.for_each(chosen, lambda who: group.rolled_by(who, ctx.dice))
         await _hide(ctx, rolls, note, left_out)

@@ -7,14 +7,14 @@ from cogs.combat import turn_card
 from cogs.ui.addresses import SETTLE_OFFER, UNDO, Address
 from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
 from cogs.ui.text import bold, joined, marked
-from engine.characters.bands import together
 from engine.characters.character import Character
+from engine.characters.npc_groups import together
 from engine.characters.parts import BEST_DEFENCE
 from engine.combat.attacks import Attack, Blow, Cast, Stage, defences
 from engine.dice.rolls import sum_of
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import Rolled
-from engine.journal.telling import verdict_in_words
+from engine.journal.event_text import verdict_in_words
 from engine.rules.fighting import Happening, Side, Verdict
 from engine.rules.sheets import Option
 from engine.text.names import key

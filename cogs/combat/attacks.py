@@ -22,7 +22,7 @@ from engine.journal.actions import Change, Kind, changing_each
 from engine.rules.game import weapon_items
 from engine.rules.sheets import Option
 from engine.text.names import Named, pick, search
-from storage.aftermath import About
+from storage.post_commit import SubjectKind
 from storage.store import Work
 
 _ASK = Option("Ask me", "choose each time", ("none",), id=ASK_ME)
@@ -133,7 +133,7 @@ class Attacks(commands.Cog):
             action = await work.record(changing_each(Kind.DEFENCE, _standing(chosen, defence), announced=False))
         await changes.report(ctx, "Standing defence", action)
 
-    @board.draws(About.ATTACK)
+    @board.draws(SubjectKind.ATTACK)
     async def draw(self, work: Work, attack_id: int) -> Card:
         try:
             return await attack_card.draw(work, attack_id)
@@ -145,7 +145,7 @@ class Attacks(commands.Cog):
         async with ctx.write() as work:
             attack, cast = await attack_card.load(work, attack_id)
             await flow.settle(ctx, work, attack, {each.id: chosen for each in _asked_of_me(ctx, attack, cast)})
-        await board.refresh(ctx, About.ATTACK, attack_id)
+        await board.refresh(ctx, SubjectKind.ATTACK, attack_id)
 
     @control(attack_card.ALWAYS)
     async def always(self, ctx: Context, attack_id: int) -> None:
@@ -154,7 +154,7 @@ class Attacks(commands.Cog):
             standing = _standing(_asked_of_me(ctx, attack, cast), entered(ctx.interaction)[0])
             await work.record(changing_each(Kind.DEFENCE, standing, announced=False))
             await flow.settle(ctx, work, attack, {})
-        await board.refresh(ctx, About.ATTACK, attack_id)
+        await board.refresh(ctx, SubjectKind.ATTACK, attack_id)
         await ctx.reply.private(notice("That is the standing defence from now on. /defend changes it."))
 
     @control(attack_card.COUNTER)
@@ -179,7 +179,7 @@ class Attacks(commands.Cog):
             attack, cast = await attack_card.load(work, attack_id)
             mine = _those_mine(ctx, [cast[blow.attacker_id] for blow in attack.at(Stage.WAITING)], "call it off")
             await work.attacks.save(attack.called_off([each.id for each in mine], as_target_too=False))
-        await board.refresh(ctx, About.ATTACK, attack_id)
+        await board.refresh(ctx, SubjectKind.ATTACK, attack_id)
 
     @control(attack_card.SHOW_WORKING, not_for_players="An NPC's numbers stay secret.")
     async def show_working(self, ctx: Context, attack_id: int) -> None:

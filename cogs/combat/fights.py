@@ -18,8 +18,8 @@ from cogs.ui.controls import control
 from cogs.ui.options import Modifier
 from engine import limits
 from engine.characters import bag, choosing
-from engine.characters.bands import together
 from engine.characters.character import Character, Status
+from engine.characters.npc_groups import together
 from engine.combat import npcs, rulings
 from engine.combat.initiative import reset, surprising
 from engine.errors import Refusal, reading
@@ -27,7 +27,7 @@ from engine.journal.actions import Action, Happened, Kind, Visibility, deleting
 from engine.journal.events import Fought
 from engine.text.names import Named, exact, key
 from engine.text.wording import count
-from storage.aftermath import About, Subject
+from storage.post_commit import Subject, SubjectKind
 from storage.queries.fights import Fight
 from storage.store import Work
 
@@ -124,7 +124,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             await work.record(Action(Kind.FIGHT, Visibility.PUBLIC, events=[Happened(Fought())]))
             if character:
                 await _recruit(ctx, work, here, await pickers.many(ctx, work, character))
-        await board.show(ctx, About.FIGHT, here.card())
+        await board.show(ctx, SubjectKind.FIGHT, here.card())
 
     @app_commands.command()
     @suggests(character=suggest_recruits)
@@ -235,7 +235,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             here = await work.fights.get()
             here = here if here.order.waiting_on else await work.fights.save(here, here.order.reposted())
         attack_id = here.order.waiting_on
-        subject = Subject(About.ATTACK, attack_id) if attack_id else Subject(About.FIGHT, here.card())
+        subject = Subject(SubjectKind.ATTACK, attack_id) if attack_id else Subject(SubjectKind.FIGHT, here.card())
         await ctx.reply.public(replace(await board.draw(ctx, subject), ping=()))
 
     @app_commands.command()

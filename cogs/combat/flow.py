@@ -10,7 +10,7 @@ from engine.characters import equipping
 from engine.characters.character import Character
 from engine.combat import attacks, initiative, turns
 from engine.combat.attacks import Attack, Stage
-from storage.aftermath import About
+from storage.post_commit import SubjectKind
 from storage.queries.fights import Fight
 from storage.store import Work
 
@@ -71,7 +71,7 @@ async def settle(
 
 async def announce(ctx: Context, attack: Attack) -> None:
     try:
-        await board.show(ctx, About.ATTACK, attack.id)
+        await board.show(ctx, SubjectKind.ATTACK, attack.id)
     except DISCORD_FAILURES:  # with no card, nobody could ever answer it
         async with ctx.write() as work:
             await work.attacks.save((await work.attacks.get(attack.id)).called_off(attack.ids, as_target_too=True))

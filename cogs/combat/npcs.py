@@ -182,7 +182,9 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         try:
             async with ctx.read() as work:
                 cast = await _made_by(work, action_id, character_id)
-            made = [Change(each, await ctx.slowly(npcs.with_numbers, each, typed, cast[0].numbers)) for each in cast]
+            made = [
+                Change(each, await ctx.run_in_worker(npcs.with_numbers, each, typed, cast[0].numbers)) for each in cast
+            ]
             async with ctx.write() as work:
                 if await _made_by(work, action_id, character_id) != cast:
                     raise Refusal("They changed just then, so nothing was set.")

@@ -7,14 +7,14 @@ from cogs.ui.addresses import Address
 from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone, notice
 from cogs.ui.text import bold, joined
 from engine.characters import effects
-from engine.characters.bands import together
 from engine.characters.character import Character
 from engine.characters.choosing import listing
+from engine.characters.npc_groups import together
 from engine.combat import turns
 from engine.combat.attacks import Cast
 from engine.combat.order import Fighter, Order
 from engine.journal.actions import Line
-from engine.journal.telling import told
+from engine.journal.event_text import describe_event
 from storage.queries.fights import REVISIONS, Fight
 from storage.store import Work
 
@@ -80,7 +80,11 @@ def _whose_turn(order: Order, cast: Cast, character_id: int | None) -> str:
 
 
 def _tick_lines(ticks: Sequence[Line]) -> list[str]:
-    return [joined([bold(told(line)[0]), *told(line)[1:]]) for line in ticks if line.event and not line.undone]
+    return [
+        joined([bold(describe_event(line)[0]), *describe_event(line)[1:]])
+        for line in ticks
+        if line.event and not line.undone
+    ]
 
 
 def _attack_rows(fight: Fight, order: Order, cast: Cast) -> list[Row]:

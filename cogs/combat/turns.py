@@ -20,10 +20,10 @@ from engine.combat.attacks import Attack, Cast, Stage
 from engine.errors import Refusal
 from engine.journal.actions import Change, Kind, changing_each
 from engine.rules.game import weapon_items
-from engine.rules.screens import Blank, Form, Pick
+from engine.rules.screens import Form, SelectField, TextField
 from engine.text.names import Named
 from engine.text.parsing import read_number
-from storage.aftermath import About, Subject
+from storage.post_commit import Subject, SubjectKind
 from storage.queries.fights import REVISIONS, Fight
 from storage.store import Work
 
@@ -50,10 +50,10 @@ async def _take_turn(ctx: Context, fight_id: int, revision: int, move: Move) -> 
         live = await _live(ctx, work, fight_id, revision)
         attack = await move(work, *live) if live else None
     if attack and not attack.at(Stage.WAITING):
-        await board.refresh(ctx, About.ATTACK, attack.id)
+        await board.refresh(ctx, SubjectKind.ATTACK, attack.id)
         return
     # Next and Back are also on the card of an attack that the turn is waiting for.
-    await board.refresh(ctx, About.FIGHT, fight_id * REVISIONS + revision % REVISIONS, unless_known=True)
+    await board.refresh(ctx, SubjectKind.FIGHT, fight_id * REVISIONS + revision % REVISIONS, unless_known=True)
     if attack:  # in a new message, since an edit would ping nobody
         await flow.announce(ctx, attack)
 
@@ -98,30 +98,30 @@ def _more_form(ctx: Context, acting: list[Character], targets: list[Character]) 
     weapons.sort(key=lambda each: (each.name != gear.in_hand(sheet).name, not equipping.owns(attacker, each.name)))
     usable = [each for each in weapons if ctx.may_enter or equipping.may_use(attacker, each.name)]
     picks = (
-        Pick("targets", "Whom", tuple(listing(targets, for_gm=False)), most=limits.BLOWS),
-        Pick("weapon", "With", (*([_AS_HELD] if len(acting) > 1 else []), *usable)),
+        SelectField("targets", "Whom", tuple(listing(targets, for_gm=False)), most=limits.BLOWS),
+        SelectField("weapon", "With", (*([_AS_HELD] if len(acting) > 1 else []), *usable)),
     )
     known = attacker.game.switches
-    switches = [Pick("switches", "Switches", known, 0, len(known))] if known else []
-    return Form("more", "More", "Attack", (Blank("Modifier", "0"),), (*picks, *switches))
+    switches = [SelectField("switches", "Switches", known, 0, len(known))] if known else []
+    return Form("more", "More", "Attack", (TextField("Modifier", "0"),), (*picks, *switches))
 
 
 class Turns(commands.Cog):
-    @board.draws(About.FIGHT)
+    @board.draws(SubjectKind.FIGHT)
     async def draw(self, work: Work, card_id: int) -> Card:
         return await turn_card.draw(work, card_id)
 
     @announces("turns")
     async def post_turns(self, ctx: Context) -> None:
         async with ctx.read() as work:
-            fights = [each for each in await work.fights.all() if each.id in ctx.aftermath.turns]
+            fights = [each for each in await work.fights.all() if each.id in ctx.post_commit.turns]
         for fight in fights:
             if fight.order.is_spent or not fight.order.begun:
                 there = replace(ctx, actor=ctx.actor.following_up_in(fight.channel_id))
                 async with there.write() as work:
                     if (found := await work.fights.in_channel()) and found.order == fight.order:
                         fight = await flow.pass_turn(there, work, found, turns.begin)
-            await board.show_in(ctx, Subject(About.FIGHT, fight.card()), fight.channel_id)
+            await board.show_in(ctx, Subject(SubjectKind.FIGHT, fight.card()), fight.channel_id)
 
     @control(turn_card.JOIN)
     async def join(self, ctx: Context, fight_id: int) -> None:
@@ -134,7 +134,7 @@ class Turns(commands.Cog):
             if character.id in fight.order.ids:
                 raise Refusal(f"{character.name} is in this fight already.")
             await flow.enlist(ctx, work, fight, [character])
-        await board.refresh(ctx, About.FIGHT, fight.card(), unless_known=True)
+        await board.refresh(ctx, SubjectKind.FIGHT, fight.card(), unless_known=True)
 
     @control(turn_card.GO_NEXT)
     async def go_next(self, ctx: Context, fight_id: int, revision: int) -> None:
@@ -177,7 +177,7 @@ class Turns(commands.Cog):
         if targets:
             await ctx.reply.form(_more_form(ctx, acting, targets), turn_card.STRIKE_AS_FILLED(fight_id, revision))
         else:
-            await board.refresh(ctx, About.FIGHT, fight_id * REVISIONS + revision % REVISIONS, unless_known=True)
+            await board.refresh(ctx, SubjectKind.FIGHT, fight_id * REVISIONS + revision % REVISIONS, unless_known=True)
 
     @control(turn_card.STRIKE_AS_FILLED)
     async def strike_as_filled(self, ctx: Context, fight_id: int, revision: int) -> None:

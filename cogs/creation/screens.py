@@ -7,7 +7,7 @@ from cogs.ui.addresses import Address
 from cogs.ui.cards import LAYOUT_WIDTH, Block, Button, Card, Menu, Row, Style, notice, section_lines
 from cogs.ui.context import Context
 from cogs.ui.text import bold
-from engine.rules.screens import Blank, Form
+from engine.rules.screens import Form, TextField
 from engine.rules.sheets import Draft
 
 GO = Address[int, int, int]("draft.go")
@@ -67,4 +67,4 @@ def start_over_question(draft_id: int, revision: int) -> Card:
 
 
 def name_form(draft: Draft) -> Form:
-    return Form(NAME, "Name", "Name your character", (Blank("Name", draft.refused.get(NAME, (draft.name,))[0]),))
+    return Form(NAME, "Name", "Name your character", (TextField("Name", draft.refused.get(NAME, (draft.name,))[0]),))

@@ -18,7 +18,7 @@ from cogs.ui.entries import entries, lead, summary
 from cogs.ui.text import bold, gms_changed, joined, marked, when
 from engine.journal.actions import REVEALABLE, Line, Visibility
 from engine.text.names import pick
-from storage.aftermath import About
+from storage.post_commit import SubjectKind
 from storage.store import Work
 
 TURN_PAGE = Address[int, int]("log.page")
@@ -94,7 +94,7 @@ class Log(commands.Cog):
     async def save_recap(self, ctx: Context, character_id: int) -> None:
         await _send_recap(ctx, None, character_id)
 
-    @draws(About.ACTION)
+    @draws(SubjectKind.ACTION)
     async def draw(self, work: Work, action_id: int) -> Card:
         """A card that told of an action, once that has been undone or revealed."""
         lines = await work.history.of_actions([action_id])

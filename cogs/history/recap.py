@@ -12,7 +12,7 @@ from cogs.ui import results
 from cogs.ui.entries import lead, summary
 from engine.characters import bag
 from engine.journal.actions import REVEALABLE, Kind, Line
-from engine.journal.differences import differences
+from engine.journal.change_text import describe_change
 from engine.journal.events import Fought, Helped, Hurt, Struck
 from engine.journal.sessions import Session
 from engine.rules.fighting import Side
@@ -82,7 +82,7 @@ class Recap:
             for name, count_moved in _moved(line).items():
                 self._carried[line.name][bag.name_in(self._carried[line.name], name)] += count_moved
         if line.delta and line.kind in _GAINS:
-            self.gains.append(" · ".join(filter(None, (line.name, ", ".join(differences(line.delta)), line.note))))
+            self.gains.append(" · ".join(filter(None, (line.name, ", ".join(describe_change(line.delta)), line.note))))
         if isinstance(blow := line.event, Struck | Hurt) and blow.harm.fell:
             is_attacker = isinstance(blow, Struck) and blow.victim is Side.ATTACKER
             who, name = (line.other_id, line.other_name) if is_attacker else (line.character_id, line.name)

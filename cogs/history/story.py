@@ -23,7 +23,7 @@ from engine.journal.events import Marked, Noted
 from engine.journal.sessions import Point, Session
 from engine.text.names import Named, search
 from engine.text.parsing import read_name, read_note
-from storage.aftermath import About
+from storage.post_commit import SubjectKind
 from storage.store import Work
 
 SAVE_STORY = Address[int, int]("session.recap")
@@ -114,7 +114,7 @@ async def _mark(interaction: Interaction, name: str | None, ends: bool) -> None:
     if ends and (not found or found[-1].has_ended):
         raise Refusal("No session is going on in this channel. /session start begins one.")
     await ctx.record(Action(Kind.SESSION, Visibility.PUBLIC, note=note, events=[Happened(Marked(ends=ends))]))
-    await board.show(ctx, About.STORY, interaction.id)
+    await board.show(ctx, SubjectKind.STORY, interaction.id)
 
 
 class Sessions(commands.GroupCog, name="session", description="Begin and end an evening's play"):
@@ -136,7 +136,7 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
         """
         await _mark(interaction, name, ends=True)
 
-    @board.draws(About.STORY)
+    @board.draws(SubjectKind.STORY)
     async def draw(self, work: Work, action_id: int) -> Card:
         mark = next(iter(await work.story.of_actions([action_id])), None)
         if mark is None or mark.undone:
@@ -171,4 +171,4 @@ class Notes(commands.Cog):
         if not words:
             raise Refusal("That note is empty.")
         await ctx.record(Action(Kind.NOTE, visibility, note=words, events=[Happened(Noted())]))
-        await board.show(ctx, About.ACTION, interaction.id, private=secret)
+        await board.show(ctx, SubjectKind.ACTION, interaction.id, private=secret)

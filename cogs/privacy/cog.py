@@ -15,8 +15,8 @@ from cogs.ui.transfers import exporting
 from engine.characters.character import Character
 from engine.files import character_file
 from engine.journal.actions import Line
-from engine.journal.differences import differences
-from engine.journal.telling import told
+from engine.journal.change_text import describe_change
+from engine.journal.event_text import describe_event
 from storage.queries.exporting import Page
 from storage.queries.privacy import Holdings
 
@@ -40,8 +40,8 @@ def _line(line: Line) -> dict[str, object]:
         "revealed": line.revealed,
         "undone": line.undone,
         "roll": line.roll and line.roll.model_dump(exclude_defaults=True, exclude={"veil"}),
-        "change": line.delta and differences(line.delta),
-        "event": list(filter(None, told(line))),
+        "change": line.delta and describe_change(line.delta),
+        "event": list(filter(None, describe_event(line))),
     }
     return {**written, **{name: value for name, value in details.items() if value}}
 

@@ -23,7 +23,7 @@ from engine.errors import reading
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text.names import Named, search
 from storage.actor import new_id
-from storage.aftermath import About
+from storage.post_commit import SubjectKind
 from storage.queries.retries import Options
 from storage.store import Work
 
@@ -53,7 +53,10 @@ async def _tapped(ctx: Context, clock_id: int, change: int | None) -> None:
         if found := clocks.with_id(party, clock_id):
             await _set(ctx, work, party, found[0], None if change is None else clocks.moved(found[1], change))
     await board.refresh(
-        ctx, About.CLOCK, clock_id, private=bool(ctx.interaction.message and ctx.interaction.message.flags.ephemeral)
+        ctx,
+        SubjectKind.CLOCK,
+        clock_id,
+        private=bool(ctx.interaction.message and ctx.interaction.message.flags.ephemeral),
     )
 
 
@@ -109,9 +112,9 @@ class Clocks(commands.Cog):
             elif secret is False or was is None:
                 clock = clocks.shown(clock, ctx.actor.channel_id)
             await _set(ctx, work, party, name, clock)
-        await board.show(ctx, About.CLOCK, clock.id, private=not clock.is_seen_from(*ctx.actor.here))
+        await board.show(ctx, SubjectKind.CLOCK, clock.id, private=not clock.is_seen_from(*ctx.actor.here))
 
-    @board.draws(About.CLOCK)
+    @board.draws(SubjectKind.CLOCK)
     async def draw(self, work: Work, clock_id: int) -> Card:
         found = clocks.with_id(await work.characters.shared(), clock_id)
         if found is None or not (work.actor.is_gm or found[1].is_seen_from(*work.actor.here)):

@@ -21,13 +21,13 @@ from cogs.ui.text import bold, joined
 from engine.characters.character import Character
 from engine.errors import Refusal
 from engine.games import starter_texts
-from engine.games.taught import teach, toml
-from engine.games.taught.review import Review, makes_characters_alike
-from engine.journal.differences import changes_of_game
+from engine.games.custom import load_game, toml
+from engine.games.custom.review import Review, makes_characters_alike
+from engine.journal.change_text import changes_of_game
 from engine.rules.game import Game
 from engine.text.names import Named, search
 from engine.text.wording import clipped, count, listed
-from storage.queries.games import SHELF
+from storage.queries.games import GAME_CACHE
 
 MAKE_DEFAULT = Address[int, str]("game.default")
 REPLACE = Address[str, str]("game.replace")
@@ -39,7 +39,7 @@ _KEPT_SECONDS, _MOST_KEPT, _MOST_NAMED = 3600, 40, 10
 async def _reviewed(ctx: Context, game: Game[Any]) -> list[str]:
     review = Review(game)
     trials = review.trials()
-    while await ctx.slowly(next, trials, False) is not False:
+    while await ctx.run_in_worker(next, trials, False) is not False:
         pass
     return [line for heading, lines in review.parts.items() if lines for line in (bold(heading), *lines)]
 
@@ -50,7 +50,7 @@ async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
         drafts = await work.games.drafts_in(new.id)
     async for each in cast.each_of(ctx, new.id):
         sheets += 1
-        if words := await ctx.slowly(changes_of_game, each, new):
+        if words := await ctx.run_in_worker(changes_of_game, each, new):
             found.setdefault(clipped(words, 600), []).append(each.name)
     lines: list[str] = [joined([bold(_some(names)), words]) for words, names in list(found.items())[: 2 * _MOST_NAMED]]
     lines += [f"And {len(found) - len(lines)} more like these."] if len(found) > len(lines) else []
@@ -74,7 +74,7 @@ async def _save(ctx: Context, game: Game[Any], text: str) -> None:
         table = await work.tables.current()
         if game.id in table.settings.taught and not makes_characters_alike(table.settings.games[game.id], game):
             await work.games.discard_drafts(game.id)
-        await work.tables.save(table, table.settings.teaching(SHELF.put(game)), {game.digest: text})
+        await work.tables.save(table, table.settings.with_game(GAME_CACHE.put(game)), {game.digest: text})
     await cast.save_again(context_of(ctx.interaction) or ctx, game.id, settled)  # the write has read the new rules
 
 
@@ -100,8 +100,8 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         ctx = await as_gm(interaction, _INSTEAD)
         try:
             text = toml.text_of(await fetch(file, toml.MOST_BYTES))
-            game, was = await ctx.slowly(teach, text), ctx.settings.taught
-            ctx.settings.teaching(game)  # refuses a clash before the slow work
+            game, was = await ctx.run_in_worker(load_game, text), ctx.settings.taught
+            ctx.settings.with_game(game)  # refuses a clash before the slow work
             lines = await _reviewed(ctx, game)
         except Refusal as refusal:
             await ctx.reply.private(Card("", [str(refusal), "Nothing was saved. Put that right, and send it again."]))
@@ -126,7 +126,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         text = self._offered.get((ctx.actor.table.id, digest))
         if text is None or old_digest not in ctx.settings.taught.values():
             raise Refusal("That is out of date, so nothing was replaced. Send the file again with /game import.")
-        await _save(ctx, game := await ctx.slowly(teach, text), text)
+        await _save(ctx, game := await ctx.run_in_worker(load_game, text), text)
         await ctx.reply.update(notice(f"{game.name} is replaced."))
         await ctx.reply.public(notice(f"{ctx.actor.name} has changed the rules of {game.name}. /rules has them."))
 
@@ -189,6 +189,6 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
             if table.settings.game == chosen.id:
                 raise Refusal(f"{chosen.name} is in use as this table’s game. Pick another in /setup first.")
             await work.games.discard_drafts(chosen.id)
-            await work.tables.save(table, table.settings.forgetting(chosen.id))
+            await work.tables.save(table, table.settings.without_game(chosen.id))
         words = f"{chosen.name} is removed. Its rolls stay in the log, and this file brings it back."
         await ctx.reply.private(Card("", [words], file=File(f"{chosen.id}.toml", text.encode())))

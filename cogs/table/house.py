@@ -29,7 +29,7 @@ def _rules(ctx: Context) -> dict[Named, tuple[Game[Any], Rule]]:
     return {
         Named(
             f"{rule.name} ({game.id} {rule.kind})" if names.count(key(rule.name)) > 1 else rule.name,
-            game.need_housing().in_words(rule),
+            game.need_house_rule_editor().in_words(rule),
             (rule.name,),
         ): (game, rule)
         for game, rule in found
@@ -37,12 +37,12 @@ def _rules(ctx: Context) -> dict[Named, tuple[Game[Any], Rule]]:
 
 
 async def _suggest_listed(kinds: Sequence[str], ctx: Context, typed: str) -> Sequence[Named]:
-    housing = ctx.game(suggest.filled(ctx, "game")).need_housing()
-    return search(typed, [each for kind in kinds for each in housing.listed(kind)])
+    house_rule_editor = ctx.game(suggest.filled(ctx, "game")).need_house_rule_editor()
+    return search(typed, [each for kind in kinds for each in house_rule_editor.listed(kind)])
 
 
 async def _suggest_options(kind: str, ctx: Context, typed: str) -> Sequence[Named]:
-    return suggest.in_a_list(typed, ctx.game(suggest.filled(ctx, "game")).need_housing().options(kind))
+    return suggest.in_a_list(typed, ctx.game(suggest.filled(ctx, "game")).need_house_rule_editor().options(kind))
 
 
 async def suggest_rules(ctx: Context, typed: str) -> Sequence[Named]:
@@ -60,11 +60,11 @@ async def _rule(
 ) -> None:
     ctx = await as_gm(interaction, _INSTEAD)
     chosen = ctx.game(game)
-    rule = chosen.need_housing().rule(kind, name, uses, amount, parry)
+    rule = chosen.need_house_rule_editor().rule(kind, name, uses, amount, parry)
     async with ctx.write() as work:
         table = await work.tables.current()
         await work.tables.save(table, table.settings.with_rule(chosen.id, rule))
-    lines = [joined([bold(rule.name), chosen.need_housing().in_words(rule)], ": ")]
+    lines = [joined([bold(rule.name), chosen.need_house_rule_editor().in_words(rule)], ": ")]
     footer = f"{chosen.name}, at this table · By {ctx.actor.name}"
     await ctx.reply.public(Card("House rule", lines, tone=Tone.GOOD, footer=footer))
 
@@ -146,7 +146,10 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
         ctx, lines = await at_table(interaction), list[str]()
         for game_id, house in ctx.settings.added.items():
             game = ctx.games[game_id]
-            lines += [bold(game.name), *(f"{each.name}: {game.need_housing().in_words(each)}" for each in house.rules)]
+            lines += [
+                bold(game.name),
+                *(f"{each.name}: {game.need_house_rule_editor().in_words(each)}" for each in house.rules),
+            ]
         await ctx.reply.private(Card("House rules", lines or ["None yet. A GM adds one with /house skill, say."]))
 
     @app_commands.command()

@@ -10,10 +10,10 @@ from cogs.ui.cards import Card, phone_lines
 from cogs.ui.context import Context, at_table
 from cogs.ui.text import bold, joined, marked
 from engine.characters import bag, clocks, effects
-from engine.characters.bands import together
 from engine.characters.character import Character, Status
+from engine.characters.npc_groups import together
 from engine.combat.attacks import Stage
-from storage.aftermath import About, Subject
+from storage.post_commit import Subject, SubjectKind
 from storage.store import Work
 
 _MOST_ASKS, _MOST_NPCS, _MOST_ITEMS = 10, 20, 12
@@ -32,19 +32,19 @@ async def _waits(ctx: Context, work: Work) -> list[Wait]:
     for fight in await work.fights.all():
         up = (await work.characters.by_ids(fight.order.up)).values()
         if not fight.order.waiting_on:
-            waits.append((Subject(About.FIGHT, fight.card()), "A turn" if up else "A fight, to begin", list(up)))
+            waits.append((Subject(SubjectKind.FIGHT, fight.card()), "A turn" if up else "A fight, to begin", list(up)))
     for attack in (each for each in await work.attacks.unanswered() if each.at(Stage.WAITING)):
         targets = await work.characters.by_ids([blow.target_id for blow in attack.at(Stage.WAITING)])
-        waits.append((Subject(About.ATTACK, attack.id), "An attack to answer", list(targets.values())))
+        waits.append((Subject(SubjectKind.ATTACK, attack.id), "An attack to answer", list(targets.values())))
     for asked in await work.asks.latest_open(_MOST_ASKS):
         # An ask of the whole party in a side scene is for those who can see it.
         is_known = ctx.is_gm or asked.check.members or not set(ctx.actor.here).isdisjoint(asked.check.seen_in)
         if is_known and (
             able := [each for each in await work.asks.yet_to_roll(asked) if not asked.check.why_not(each)]
         ):
-            waits.append((Subject(About.ASK, asked.id), "A roll", able))
+            waits.append((Subject(SubjectKind.ASK, asked.id), "A roll", able))
     offers = await work.offers.waiting() if ctx.is_gm else []
-    return waits + [(Subject(About.OFFER, each.id), "A lucky roll’s gain, to agree", []) for each in offers]
+    return waits + [(Subject(SubjectKind.OFFER, each.id), "A lucky roll’s gain, to agree", []) for each in offers]
 
 
 async def _waiting_lines(ctx: Context, work: Work) -> list[str]:

@@ -18,7 +18,7 @@ from engine.errors import Refusal
 from engine.games import starter_texts
 from engine.tables import GameMasters, Table, TableSettings
 from engine.text.names import Named, pick, search
-from storage.queries.tables import Whereabouts
+from storage.queries.tables import TableLookup
 from storage.store import Work
 
 SET_GMS = Address[int]("setup.gms")
@@ -153,7 +153,7 @@ class Setup(commands.Cog):
             raise Refusal(_NO_BOTS)
         chosen = ctx.game(game, starters_too=True) if game else None
         if join or here is False:  # reading the other table's games may take long, and must not hold the lock
-            await interaction.client.store.place(Whereabouts(ctx.actor.table.guild_id, join.id if join else 0, 0))
+            await interaction.client.store.place(TableLookup(ctx.actor.table.guild_id, join.id if join else 0, 0))
         async with ctx.write() as work:
             before = await work.tables.current()
             table = (

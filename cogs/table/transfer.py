@@ -20,8 +20,8 @@ from engine.characters.character import Status
 from engine.characters.ids import Renumbering
 from engine.errors import Refusal
 from engine.files import table_file
-from engine.files.arriving import Arriving, Batch, Destination
 from engine.files.table_file import Part
+from engine.files.table_importer import Batch, Destination, TableImporter
 from engine.rules.house import SHIELD
 from engine.tables import GameMasters, TableSettings
 from engine.text.wording import count, listed
@@ -46,11 +46,13 @@ def _with_merged_rules(current: TableSettings, imported: TableSettings) -> Table
             raise Refusal(
                 f"This table has another version of {game.name}. Use a table that has none, or /game remove it."
             )
-        merged = merged.teaching(game)
+        merged = merged.with_game(game)
     for game_id, house in imported.added.items():
         for rule in house.rules:
             typed = ", ".join(rule.uses) or None, rule.amount, rule.parry if rule.kind == SHIELD else None
-            merged = merged.with_rule(game_id, merged.games[game_id].need_housing().rule(rule.kind, rule.name, *typed))
+            merged = merged.with_rule(
+                game_id, merged.games[game_id].need_house_rule_editor().rule(rule.kind, rule.name, *typed)
+            )
     return merged
 
 
@@ -68,7 +70,7 @@ async def _stage(ctx: Context, import_id: int, batches: Iterator[Batch]) -> None
 
 
 async def _import(ctx: Context, parts: Sequence[Part]) -> None:
-    arriving = Arriving(parts, await _destination(ctx, parts[0]), Renumbering(secrets.token_bytes()))
+    arriving = TableImporter(parts, await _destination(ctx, parts[0]), Renumbering(secrets.token_bytes()))
     await asyncio.to_thread(arriving.read_games)
     settings = arriving.settings
     _with_merged_rules(ctx.settings, settings)  # refuses a clash before the long work
@@ -98,7 +100,7 @@ async def _import(ctx: Context, parts: Sequence[Part]) -> None:
         await ctx.reply.public(notice(f"{ctx.actor.name} has imported a log from a file. /log marks its lines."))
 
 
-def _report(arriving: Arriving, lost: GameMasters) -> Card:
+def _report(arriving: TableImporter, lost: GameMasters) -> Card:
     npcs = sum(each.is_npc and each.status is not Status.TEMPLATE for each in arriving.cast)
     cast = f"{count(sum(not each.is_npc for each in arriving.cast), 'character')}, {count(npcs, 'NPC')}"
     lines = [f"{cast}, the settings and {count(arriving.actions, 'entry', 'entries')} of the log are in."]

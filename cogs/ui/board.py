@@ -18,12 +18,12 @@ from cogs.ui.responder import DISCORD_FAILURES
 from engine.errors import Refusal, Remedy
 from engine.tables import TableSettings
 from storage.actor import Actor
-from storage.aftermath import About, Subject
+from storage.post_commit import Subject, SubjectKind
 from storage.queries.cards import Posted
 from storage.store import Work
 
 
-def draws(kind: About) -> Callable[[Callable[[Any, Work, int], Awaitable[Card]]], Any]:
+def draws(kind: SubjectKind) -> Callable[[Callable[[Any, Work, int], Awaitable[Card]]], Any]:
     """Marks the method that draws a subject."""
     return serves(("drawing", kind))
 
@@ -35,7 +35,7 @@ async def draw(ctx: Context, subject: Subject, viewer: Actor | None = None) -> C
     return replace(card, subject=subject)
 
 
-async def show(ctx: Context, kind: About, subject_id: int, private: bool = False) -> None:
+async def show(ctx: Context, kind: SubjectKind, subject_id: int, private: bool = False) -> None:
     await ctx.reply.send(await draw(ctx, Subject(kind, subject_id), ctx.actor if private else None), private=private)
 
 
@@ -54,7 +54,7 @@ async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
 
 
 async def refresh(
-    ctx: Context, kind: About, subject_id: int, private: bool = False, unless_known: bool = False
+    ctx: Context, kind: SubjectKind, subject_id: int, private: bool = False, unless_known: bool = False
 ) -> None:
     """Draws the tapped card again, as this subject; or `unless_known`, as whatever it has come to show."""
     assert ctx.interaction.message is not None
@@ -99,10 +99,10 @@ async def remember(ctx: Context) -> None:
 
 
 async def redraw_stale(ctx: Context) -> None:
-    if not ctx.aftermath.stale:
+    if not ctx.post_commit.stale:
         return
     async with ctx.read() as work:
-        posted = await work.cards.showing(ctx.aftermath.stale)
+        posted = await work.cards.showing(ctx.post_commit.stale)
     posted = [each for each in posted if all(each.message_id != shown.message_id for shown in ctx.reply.shown)]
     redrawn = await asyncio.gather(*(_redraw(ctx, each) for each in posted))
     if moved := [

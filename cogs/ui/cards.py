@@ -11,7 +11,7 @@ from engine.rules.screens import Section
 from engine.tables import GameMasters
 from engine.text.names import Named
 from engine.text.wording import labelled
-from storage.aftermath import Subject
+from storage.post_commit import Subject
 
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25

@@ -8,8 +8,8 @@ from cogs.ui.cards import Button, Card, Tone, phone_lines
 from cogs.ui.context import Context
 from cogs.ui.text import bold, joined
 from engine.journal.actions import Action, Change, Visibility
-from engine.journal.differences import differences
-from storage.aftermath import About, Subject
+from engine.journal.change_text import describe_change
+from storage.post_commit import Subject, SubjectKind
 
 
 def undo_button(ctx: Context, label: str = "Undo") -> Button:
@@ -18,7 +18,7 @@ def undo_button(ctx: Context, label: str = "Undo") -> Button:
 
 
 def this_action(ctx: Context) -> Subject:
-    return Subject(About.ACTION, ctx.actor.interaction_id)
+    return Subject(SubjectKind.ACTION, ctx.actor.interaction_id)
 
 
 def change_lines(change: Change, in_public: bool) -> list[str]:
@@ -26,14 +26,14 @@ def change_lines(change: Change, in_public: bool) -> list[str]:
     if character.is_npc and in_public:
         was_a_players = change.before is not None and not change.before.is_npc
         return [joined([bold(change.before.name), "an NPC again"])] if change.before and was_a_players else []
-    found = differences(change.delta) or ["too little to show on the sheet yet"]
+    found = describe_change(change.delta) or ["too little to show on the sheet yet"]
     return [joined([bold(character.name), *found])] if len(found) < 2 else [bold(character.name), *phone_lines(found)]
 
 
 def card(title: str, action: Action, lines: Sequence[str], undo: str = "", tone: Tone = Tone.PLAIN) -> Card:
     """`undo` labels a button that takes it back."""
     rows = [[Button(undo, UNDO(action.id))]] if undo and action.changes else []
-    subject = Subject(About.ACTION, action.id) if action.changes and not action.undoes else None
+    subject = Subject(SubjectKind.ACTION, action.id) if action.changes and not action.undoes else None
     return Card(title, lines, rows, tone, subject=subject)
 
 

@@ -22,8 +22,8 @@ from engine.tables import TableSettings
 from engine.text.parsing import one_line
 from engine.text.wording import percent
 from storage.actor import Actor, Caller
-from storage.aftermath import Aftermath
-from storage.queries.tables import Whereabouts
+from storage.post_commit import PostCommitTasks
+from storage.queries.tables import TableLookup
 from storage.slow_work import SLOW_WORK
 from storage.store import Store, Work
 
@@ -96,7 +96,7 @@ class Context:
     interaction: Interaction
     actor: Actor
     active: Character | None  # as it was on arrival: a write reads it again
-    aftermath: Aftermath
+    post_commit: PostCommitTasks
     settled: dict[str, str] = field(default_factory=dict)  # options as they were understood, for a question to carry
 
     @property
@@ -140,39 +140,39 @@ class Context:
         """One transaction. What must follow it is done once the command has replied."""
         async with saving(self.interaction) as store, store.write(self.actor) as work:
             yield work
-        self.aftermath.add(work.aftermath)
-        self.reply.unannounced -= work.aftermath.introduced
-        if work.aftermath.has_new_rules:
+        self.post_commit.add(work.post_commit)
+        self.reply.unannounced -= work.post_commit.introduced
+        if work.post_commit.has_new_rules:
             await at_table(self.interaction)
 
-    async def slowly(self, job: Callable[..., T], *arguments: object) -> T:
+    async def run_in_worker(self, job: Callable[..., T], *arguments: object) -> T:
         """Off the event loop, in this table's turn."""
         async with SLOW_WORK.turn(self.actor.table.id):
             return await SLOW_WORK.run(job, *arguments)
 
-    async def reckon(self, *sides: tuple[Character, Plan]) -> None:
+    async def compute_odds(self, *sides: tuple[Character, Plan]) -> None:
         """Sees that the chance of this check, or opposed pair, is known if it can be."""
-        if (reckoning := sides[0][0].game.reckoning) and (
-            job := reckoning.homework([(who.sheet, who.planning(plan)) for who, plan in sides])
+        if (slow_odds := sides[0][0].game.slow_odds) and (
+            job := slow_odds.odds_job([(who.sheet, who.planning(plan)) for who, plan in sides])
         ):
-            await self.slowly(job)
+            await self.run_in_worker(job)
 
-    async def reckon_group(self, check: GroupCheck, members: Iterable[Character]) -> None:
-        for each in (each for each in members if each.game.reckoning and not check.is_dice):
+    async def compute_group_odds(self, check: GroupCheck, members: Iterable[Character]) -> None:
+        for each in (each for each in members if each.game.slow_odds and not check.is_dice):
             with suppress(Refusal):  # they will be left out
-                await self.reckon((each, check.for_member(each)))
+                await self.compute_odds((each, check.for_member(each)))
 
     async def roll(self, who: Character, plan: Plan) -> Rolled:
         rolled = rolling.roll(who, plan, self.dice)
         if rolled.roll.chance is None:  # nobody has made this check with these numbers lately
-            await self.reckon((who, plan))
+            await self.compute_odds((who, plan))
             return replace(rolled, roll=rolled.roll.but(chance=who.game.checks.chance(who.sheet, who.planning(plan))))
         return rolled
 
     async def chance(self, who: Character, plan: Plan) -> str:
         """As a percent, or nothing if that is too much work or it can't be rolled."""
         with suppress(Refusal):
-            await self.reckon((who, plan))
+            await self.compute_odds((who, plan))
             if (chance := who.game.checks.chance(who.sheet, who.planning(plan))) is not None:
                 return percent(chance)
         return ""
@@ -180,7 +180,7 @@ class Context:
     async def record(self, action: Action) -> Action:
         """Commits an action that depends on nothing stored."""
         if action.is_plain:
-            self.aftermath.add(await self.app.store.append(self.actor, action))
+            self.post_commit.add(await self.app.store.append(self.actor, action))
             self.reply.saved = True
             return action
         async with self.write() as work:
@@ -215,12 +215,12 @@ async def at_table(interaction: Interaction) -> Context:
         )
     app, home = interaction.client, home_channel_id(interaction)
     has_bot = app.get_guild(interaction.guild_id) is not None
-    table, active = await app.store.place(Whereabouts(interaction.guild_id, home, interaction.user.id, has_bot))
+    table, active = await app.store.place(TableLookup(interaction.guild_id, home, interaction.user.id, has_bot))
     actor = Actor(
         *_caller(interaction), table, is_gm(interaction, table.settings), home, _in_private_thread(interaction)
     )
-    aftermath = earlier.aftermath if (earlier := context_of(interaction)) else Aftermath()
-    ctx = interaction.extras["context"] = Context(interaction, actor, active, aftermath)
+    post_commit = earlier.post_commit if (earlier := context_of(interaction)) else PostCommitTasks()
+    ctx = interaction.extras["context"] = Context(interaction, actor, active, post_commit)
     return ctx
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.results import outcome
 from engine.journal.actions import Kind, Line
-from engine.journal.differences import differences
-from engine.journal.telling import told
+from engine.journal.change_text import describe_change
+from engine.journal.event_text import describe_event
 from engine.text import durations
 from engine.text.names import Named, key, search
 from engine.text.wording import clipped, count
@@ -39,17 +39,17 @@ _CAUSES = {
 
 
 def lead(line: Line) -> str:
-    return told(line)[0] if line.event else line.name
+    return describe_event(line)[0] if line.event else line.name
 
 
 def summary(line: Line) -> list[str]:
     """The parts of a line that follow its `lead`."""
     if line.event:
-        parts = [*told(line)[1:], "undone" if line.undone else ""]
+        parts = [*describe_event(line)[1:], "undone" if line.undone else ""]
     elif line.delta:
         time = durations.describe(line.amount or 0) if line.kind is Kind.DOWNTIME else ""
         cause = "taken back" if line.kind is Kind.AWARD and (line.amount or 0) < 0 else _CAUSES.get(line.kind, "")
-        parts = [cause, time, ", ".join(differences(line.delta, line.name)), "undone" if line.undone else ""]
+        parts = [cause, time, ", ".join(describe_change(line.delta, line.name)), "undone" if line.undone else ""]
     else:
         assert line.roll is not None
         how = "opposed" if line.roll.opposed else str(line.roll.difficulty or "")

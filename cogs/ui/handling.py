@@ -67,9 +67,9 @@ def _admit(interaction: Interaction) -> None:
 
 async def _follow_up(ctx: Context) -> None:
     for part in _ANNOUNCED:
-        if getattr(ctx.aftermath, part):
+        if getattr(ctx.post_commit, part):
             await ctx.app.handlers["announcing", part](ctx)
-    if not (ctx.aftermath.stale or any(each.subject for each in ctx.reply.shown)):
+    if not (ctx.post_commit.stale or any(each.subject for each in ctx.reply.shown)):
         return
     with suppress(Refusal):  # the table has just been erased, and its cards with it
         await board.remember(ctx)

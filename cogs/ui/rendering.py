@@ -196,7 +196,7 @@ def modal(form: Form, address: str, typed: Sequence[str] = ()) -> ui.Modal:
             required=pick.least > 0,
         )
         shown.add_item(ui.Label(text=pick.prompt, component=menu))
-    for place, blank in enumerate(form.blanks):
+    for place, blank in enumerate(form.text_fields):
         text: ui.TextInput[ui.Modal] = ui.TextInput(
             custom_id=str(len(form.picks) + place),
             default=(typed[place] if typed else blank.value) or None,

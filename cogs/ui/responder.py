@@ -16,7 +16,7 @@ from cogs.ui.cards import Card
 from cogs.ui.rendering import Message
 from engine.errors import Refusal
 from engine.rules.screens import Form
-from storage.aftermath import Subject
+from storage.post_commit import Subject
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.text import bold, joined, marked
 from engine.characters.character import EVERYONE
 from engine.dice import working as dice_working
-from engine.dice.rolls import Roll, Veil
+from engine.dice.rolls import Redaction, Roll
 from engine.journal.actions import Kind, Line, Rolled, Visibility
 from engine.rules.game import Game
 from engine.text.wording import number, percent
@@ -64,7 +64,7 @@ def heading(shown: Sequence[Shown]) -> str:
     if first.roll.game is None and len({each.name for each in shown}) == 1:
         kinds = Counter(each.roll.what for each in shown)
         return f"{first.name} · {'; '.join(f'{n} rolls of {what}' if n > 1 else what for what, n in kinds.items())}"
-    group = f"{len(shown)} NPCs" if first.roll.veil is Veil.NUMBERS else EVERYONE
+    group = f"{len(shown)} NPCs" if first.roll.veil is Redaction.NUMBERS else EVERYONE
     return f"{first.name if len(shown) == 1 else group} · {request_of(first.roll)}"
 
 

@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 
 from engine.characters.character import Character
 from engine.errors import Refusal
-from engine.rules.screens import Blank, Form
+from engine.rules.screens import Form, TextField
 from engine.text.parsing import one_line
 
 TEXTS = {"description": 1000, "languages": 300, "notes": 2000}
@@ -24,12 +24,14 @@ _HINTS = {
 
 
 def form(character: Character) -> Form:
-    blanks = tuple(
-        Blank(name.capitalize(), "\n".join(getattr(character.parts, name)), _HINTS[name], multiline=True, longest=most)
+    text_fields = tuple(
+        TextField(
+            name.capitalize(), "\n".join(getattr(character.parts, name)), _HINTS[name], multiline=True, longest=most
+        )
         for name, most in TEXTS.items()
     )
-    portrait = Blank("Portrait", hint="A PNG, JPEG, WebP or GIF. Leave this empty to keep the one that is there.")
-    return Form("about", "Edit", f"About {character.name}", blanks, upload=portrait)
+    portrait = TextField("Portrait", hint="A PNG, JPEG, WebP or GIF. Leave this empty to keep the one that is there.")
+    return Form("about", "Edit", f"About {character.name}", text_fields, upload=portrait)
 
 
 def read_text(name: str, typed: str) -> tuple[str, ...]:

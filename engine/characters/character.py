@@ -10,7 +10,7 @@ from engine.dice.rolls import Dice, Modifier
 from engine.errors import Refusal, Remedy
 from engine.rules.fighting import Armed, Mark
 from engine.rules.game import Game
-from engine.rules.house import Housed
+from engine.rules.house import SheetWithHouseRules
 from engine.rules.plans import Plan
 from engine.rules.sheets import Sheet, Trait
 from engine.text.names import exact, key
@@ -105,10 +105,12 @@ class Character:
         made = self.sheet.made_weapons if isinstance(self.sheet, Armed) else ()
         weapons = [f"{weapon.name} (damage {weapon.damage})" for weapon in made]
         lists = {**self.game.display.remarks(self.sheet), "Made-up weapons": weapons}
-        if isinstance(self.sheet, Housed) and (housing := self.game.housing):
+        if isinstance(self.sheet, SheetWithHouseRules) and (house_rule_editor := self.game.house_rule_editor):
             ours = self.game.blank.rules.house
             foreign = (each for each in self.sheet.kept.rules if ours.without(each) == ours)
-            lists["House rules from elsewhere"] = [f"{each.name} ({housing.in_words(each)})" for each in foreign]
+            lists["House rules from elsewhere"] = [
+                f"{each.name} ({house_rule_editor.in_words(each)})" for each in foreign
+            ]
         return [f"{title}: {listed(names)}." for title, names in lists.items() if names]
 
     @property

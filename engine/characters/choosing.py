@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine import limits
-from engine.characters.bands import bands_among
 from engine.characters.character import EVERYONE, Character, Status
+from engine.characters.npc_groups import groups_among
 from engine.errors import Refusal, Remedy, Unclear, reading
 from engine.text.names import Named, exact, key, matches, pick, without_details
 
@@ -55,7 +55,7 @@ def find_character(typed: str, listed: Sequence[Listed]) -> Character:
 def choices(characters: Sequence[Character], fallen_too: bool = False) -> list[Named]:
     """For a GM."""
     return [
-        *(band for band in bands_among(characters, fallen_too) if len(band.members) > 1),
+        *(band for band in groups_among(characters, fallen_too) if len(band.members) > 1),
         *listing(characters, for_gm=True),
     ]
 
@@ -102,7 +102,7 @@ def _find_group(name: str, listed: Sequence[Listed], fallen_too: bool) -> Sequen
             )
         return party
     as_known = [each.character.but(name=each.aliases[0]) for each in listed]
-    if not exact(name, listed) and (band := exact(name, bands_among(as_known, fallen_too))):
+    if not exact(name, listed) and (band := exact(name, groups_among(as_known, fallen_too))):
         if not band.members:
             raise Refusal(f"Every {band.aliases[0]} is down. Name them one by one.")
         return [each for each in characters if any(each.id == member.id for member in band.members)]

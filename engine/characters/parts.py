@@ -1,12 +1,12 @@
 """The parts of a character that no game owns."""
 
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.rules.fighting import Mark
 
 BEST_DEFENCE, ASK_ME = "best", "ask"
 
 
-class Effect(Frozen):
+class Effect(FrozenModel):
     modifier: int = 0
     on: str = ""  # the one trait that the modifier is for
     damage: str = ""  # a number or dice, at the start of each of their turns
@@ -15,7 +15,7 @@ class Effect(Frozen):
     mark: Mark | None = None  # if a fight's rules put it there
 
 
-class Counter(Frozen):
+class Counter(FrozenModel):
     now: int
     most: int | None = None
 
@@ -23,7 +23,7 @@ class Counter(Frozen):
         return f"{self.now:,}" if self.most is None else f"{self.now:,}/{self.most:,}"
 
 
-class Clock(Frozen):
+class Clock(FrozenModel):
     id: int  # what its buttons hold
     size: int
     filled: int = 0
@@ -33,7 +33,7 @@ class Clock(Frozen):
         return not set(channel_ids).isdisjoint(self.shown_in)
 
 
-class Parts(Frozen):
+class Parts(FrozenModel):
     rolls: dict[str, str] = {}  # saved rolls: each name's notation
     effects: dict[str, Effect] = {}
     bag: dict[str, int] = {}

@@ -13,7 +13,7 @@ from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Difficulty, Roll, typed_modifier
 from engine.dice.tree import is_comparison
 from engine.errors import Refusal, Unclear, reading
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.journal.actions import Rolled
 from engine.rules.game import Game
 from engine.rules.plans import Plan
@@ -21,7 +21,7 @@ from engine.text.names import exact
 from engine.text.wording import signed
 
 
-class GroupCheck(Frozen):
+class GroupCheck(FrozenModel):
     skill: str  # its proper name, or else dice
     is_dice: bool = False
     typed_difficulty: str | None = None  # since each game reads it in its own way

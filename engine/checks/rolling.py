@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.characters.character import Character, require_able, require_same_game
 from engine.checks.reading import find_trait, read_parts
-from engine.dice.rolls import Dice, Veil, typed_modifier
+from engine.dice.rolls import Dice, Redaction, typed_modifier
 from engine.errors import Refusal, reading
 from engine.journal.actions import Rolled
 from engine.rules.plans import Plan
@@ -47,7 +47,7 @@ def oppose(character: Character, plan: Plan, rival: Character, trait: Trait, dic
     ours, theirs = (each.but(opposed=True, difficulty=None) for each in both)
     theirs = theirs.but(is_rivals=True)
     if character.owner_id != rival.owner_id:
-        ours, theirs = ours.but(veil=Veil.CHANCE), theirs.but(veil=Veil.NUMBERS)
+        ours, theirs = ours.but(veil=Redaction.CHANCE), theirs.but(veil=Redaction.NUMBERS)
     return Rolled.by(character, ours), Rolled.by(rival, theirs)
 
 

@@ -12,7 +12,7 @@ from engine.checks.reading import read_switches
 from engine.combat.harm import harm_between, tallied
 from engine.dice.rolls import Dice, typed_modifier
 from engine.errors import Refusal, Remedy
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.journal.actions import Action, Change, Happened, Kind, Rolled, Visibility
 from engine.journal.events import Harm, Struck
 from engine.rules.fighting import Exchange, Happening, Mark, Side, Strike, Verdict, Weapon
@@ -31,7 +31,7 @@ class Stage(StrEnum):
     CALLED_OFF = "called off"
 
 
-class Result(Frozen):
+class Result(FrozenModel):
     verdict: Verdict
     victim: Side | None = None
     happenings: tuple[Happening, ...]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.characters.bands import band_of
 from engine.characters.character import Character, require_in_play, require_same_game
+from engine.characters.npc_groups import group_name_of
 from engine.combat.order import Fighter, Order
 from engine.dice.rolls import Dice
 from engine.errors import Refusal
@@ -29,7 +29,7 @@ def enlist(
         require_in_play(character)
         first = next((each for each in (*present, *joining) if not each.parts.is_stand_in), character)
         require_same_game(first, character, "be in one fight")
-        band = (band_of(character.name) or "") if character.is_npc else ""
+        band = (group_name_of(character.name) or "") if character.is_npc else ""
         band += f" {given}" if band and given is not None else ""
         fighter = Fighter(character_id=character.id, initiative=given or 0, tiebreak=0, band=band)
         if given is None and (earlier := order.earlier(character.id)):

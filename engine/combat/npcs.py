@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine import limits
-from engine.characters import about, bands, effects
+from engine.characters import about, effects, npc_groups
 from engine.characters.character import Character, Origin, Status, character_name
 from engine.combat.attacks import weapon_of
 from engine.dice.rolls import Dice
@@ -12,7 +12,7 @@ from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.rules.fighting import STRENGTHS, UNARMED
 from engine.rules.game import Game
-from engine.rules.screens import Blank, Form
+from engine.rules.screens import Form, TextField
 from engine.rules.sheets import Sheet
 from engine.text.amounts import read_amounts
 from engine.text.names import exact, pick
@@ -50,7 +50,7 @@ def making(
 ) -> Action:
     if weapon:
         model = model.but(sheet=model.game.need_gear().equip(model.sheet, weapon_of(model, weapon).name, by_gm=True))
-    made = [Change(None, model.but(name=each).settled(dice)) for each in bands.new_names(name, how_many, existing)]
+    made = [Change(None, model.but(name=each).settled(dice)) for each in npc_groups.new_names(name, how_many, existing)]
     return Action(Kind.NPC, Visibility.HIDDEN, changes=made)
 
 
@@ -78,7 +78,7 @@ def numbers_form(npc: Character) -> Form:
         kinds = {f"From {names[start]}": names[start : start + _LINES] for start in range(0, len(names), _LINES)}
     lists = {label: "\n".join(f"{name} {numbers[name]}" for name in those) for label, those in kinds.items() if those}
     return Form(
-        "numbers", "Numbers", f"{npc.name}: numbers", tuple(Blank(*each, multiline=True) for each in lists.items())
+        "numbers", "Numbers", f"{npc.name}: numbers", tuple(TextField(*each, multiline=True) for each in lists.items())
     )
 
 

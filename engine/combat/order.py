@@ -5,12 +5,12 @@ from functools import reduce
 
 from engine import limits
 from engine.errors import Refusal, Remedy
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 
 _REMEMBERED_TURNS = 50
 
 
-class Fighter(Frozen):
+class Fighter(FrozenModel):
     character_id: int
     initiative: int
     tiebreak: int
@@ -26,7 +26,7 @@ def _rank(fighter: Fighter) -> tuple[int, int, str]:
     return -fighter.initiative, -fighter.tiebreak, fighter.band
 
 
-class Turn(Frozen):
+class Turn(FrozenModel):
     """One that is over."""
 
     character_id: int | None
@@ -35,7 +35,7 @@ class Turn(Frozen):
     ticks: int | None
 
 
-class Order(Frozen):
+class Order(FrozenModel):
     fighters: tuple[Fighter, ...] = ()
     left: tuple[Fighter, ...] = ()  # initiative is rolled once a fight, so it waits here for their return
     turn: int | None = None  # None until the first turn

@@ -5,14 +5,14 @@ from enum import StrEnum
 
 from pydantic import Field
 
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.text.wording import number, plus
 
 Dice = Callable[[int], int]
 """Given a number of sides, returns a face from 1 to that number."""
 
 
-class Throw(Frozen):
+class Throw(FrozenModel):
     sides: int
     faces: tuple[int, ...]
     dropped: tuple[int, ...] = ()  # positions in `faces`
@@ -29,7 +29,7 @@ def throw(dice: Dice, count: int, sides: int) -> Throw:
     return Throw(sides=sides, faces=tuple(dice(sides) for _ in range(count)))
 
 
-class Veil(StrEnum):
+class Redaction(StrEnum):
     """What players may not see of a roll, because it would give away a sheet that is not theirs."""
 
     NOTHING = "nothing"
@@ -38,7 +38,7 @@ class Veil(StrEnum):
     RESULT = "result"
 
 
-class Difficulty(Frozen):
+class Difficulty(FrozenModel):
     name: str
     value: int | None = None  # what it means to its game, if that is a number
     numbered: bool = False  # the number was given as well, as in Insane −90
@@ -53,7 +53,7 @@ class Difficulty(Frozen):
         return bool(self.name or self.switches)
 
 
-class Modifier(Frozen):
+class Modifier(FrozenModel):
     amount: int
     name: str = ""  # none for one that was typed
 
@@ -69,7 +69,7 @@ def sum_of(modifiers: Iterable[Modifier]) -> int:
     return sum(each.amount for each in modifiers)
 
 
-class Outcome(Frozen):
+class Outcome(FrozenModel):
     """One of the bands into which a game sorts its rolls."""
 
     name: str
@@ -84,7 +84,7 @@ def pass_or_fail(passed: bool) -> Outcome:
     return SUCCESS if passed else FAILURE
 
 
-class Worked(Frozen):
+class Worked(FrozenModel):
     """A formula with its numbers and dice in it, since its file may change. With no value, it is an outcome's test."""
 
     name: str
@@ -93,7 +93,7 @@ class Worked(Frozen):
     is_needed: bool = False  # that outcome is a success
 
 
-class Roll(Frozen):
+class Roll(FrozenModel):
     """One character's side of a roll. It holds every number that it was judged by, so later rules can't change it."""
 
     what: str = ""  # a trait or a move, by its game's name for it; for free dice, the notation
@@ -112,18 +112,18 @@ class Roll(Frozen):
     opposed: bool = False
     is_rivals: bool = False  # and not the side that started it
     telling: bool = False  # with what else is public, even its total would give away the sheet behind it
-    veil: Veil = Veil.NOTHING
+    veil: Redaction = Redaction.NOTHING
 
     @property
     def success(self) -> bool | None:
         return self.outcome.success if self.outcome else None
 
     def in_public(self) -> "Roll":
-        if self.veil is Veil.RESULT:
+        if self.veil is Redaction.RESULT:
             return self.without_result()
-        if self.veil is Veil.NUMBERS:
+        if self.veil is Redaction.NUMBERS:
             return self.but(throws=(), terms={}, steps=(), modifiers=(), chance=None, critical="")
-        return self.but(chance=None) if self.veil is Veil.CHANCE else self
+        return self.but(chance=None) if self.veil is Redaction.CHANCE else self
 
     def without_result(self) -> "Roll":
         return Roll(what=self.what, game=self.game, difficulty=self.difficulty, opposed=self.opposed)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from engine.dice.rolls import Veil
+from engine.dice.rolls import Redaction
 from engine.errors import Refusal
 from engine.files import format_1
 from engine.journal.actions import Kind
@@ -25,7 +25,9 @@ def action(old: Any, characters: Namesakes, path: str) -> dict[str, object]:
         is_a_persons = roll is not None and ("game" not in roll or old["kind"] in (Kind.ATTRIBUTES, Kind.CREATE))
         character_id, is_npc = (not is_a_persons and characters.get(old["who"])) or (None, True)
         if roll and not is_a_persons:  # the file leaves out what was veiled, and a reveal must not show it
-            roll["veil"] = Veil.NUMBERS if is_npc else Veil.CHANCE if roll.get("opposed") else Veil.NOTHING
+            roll["veil"] = (
+                Redaction.NUMBERS if is_npc else Redaction.CHANCE if roll.get("opposed") else Redaction.NOTHING
+            )
         words = ", ".join(old.get("change", ())), old.get("note", "")
         return {
             "at": int(datetime.fromisoformat(old["at"]).timestamp()),

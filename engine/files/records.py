@@ -16,7 +16,7 @@ from engine.characters.parts import Clock
 from engine.checks.groups import GroupCheck
 from engine.dice.rolls import Roll
 from engine.errors import Refusal
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.journal.actions import Kind, Visibility
 from engine.journal.edits import Delta
 from engine.journal.events import Event
@@ -39,7 +39,7 @@ Name = Annotated[str, AfterValidator(lambda typed: one_line(typed)[: limits.NAME
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
-class Record(Frozen):
+class Record(FrozenModel):
     model_config = ConfigDict(alias_generator=lambda name: name.replace("_", "-"), allow_inf_nan=False)
 
     @classmethod
@@ -79,7 +79,7 @@ def _columns(kind: type[Record]) -> list[tuple[str, str, object, bool]]:
 
 
 def _stored(document: object) -> str | None:
-    if isinstance(document, Frozen):
+    if isinstance(document, FrozenModel):
         return document.model_dump_json(exclude_unset=True)
     return json.dumps(document) if document else None
 

@@ -122,6 +122,6 @@ def _read_settings(fields: Fields) -> TableSettings:
     added = fields.section("house-additions")
     for game, name in added.each(list(built_in.values())):
         for entry in added.sections(name, sum(MOST.values())):
-            settings = settings.with_rule(game.id, read_rule(entry, settings.games[game.id].need_housing()))
+            settings = settings.with_rule(game.id, read_rule(entry, settings.games[game.id].need_house_rule_editor()))
     fields.finish()
     return settings

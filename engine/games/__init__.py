@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from engine.games import anime, chaos, taught
+from engine.games import anime, chaos, custom
 from engine.rules.game import Game
 from engine.rules.house import NO_HOUSE, House
 from engine.rules.sheets import HouseRules
@@ -21,7 +21,7 @@ class Games(dict[str, Game[Any]]):
     """The games that one table has, by id."""
 
     def __missing__(self, game_id: str) -> Game[Any]:
-        return taught.lost(game_id)
+        return custom.lost(game_id)
 
     def with_starters(self) -> list[Game[Any]]:
         taken = {name for each in self.values() for name in each.keys}
@@ -33,7 +33,7 @@ class Games(dict[str, Game[Any]]):
 
 
 def is_id(typed: str) -> bool:
-    return bool(re.fullmatch(taught.format.ID, typed))
+    return bool(re.fullmatch(custom.format.ID, typed))
 
 
 def games_under(
@@ -53,9 +53,9 @@ def _compiled(game_id: str, choices: tuple[tuple[str, str], ...], house: House) 
 def starter_texts() -> dict[str, str]:
     """By digest."""
     texts = (files(__name__).joinpath("starters", f"{each}.toml").read_text("utf-8") for each in STARTERS)
-    return {taught.rulebook.digest_of(text): text for text in texts}
+    return {custom.rulebook.digest_of(text): text for text in texts}
 
 
 @cache
 def starters() -> list[Game[Any]]:
-    return list(map(taught.teach, starter_texts().values()))
+    return list(map(custom.load_game, starter_texts().values()))

@@ -9,7 +9,7 @@ from engine import limits
 from engine.errors import Refusal, Unclear
 from engine.rules.fighting import UNARMED, Armed, Weapon
 from engine.rules.game import Gear, weapon_items
-from engine.rules.house import SKILL, Housed, write_house
+from engine.rules.house import SKILL, SheetWithHouseRules, write_house
 from engine.rules.screens import Topic
 from engine.text.fields import Fields
 from engine.text.names import Named
@@ -75,7 +75,7 @@ def read_attributes(fields: Fields, attributes: Sequence[Named], highest: int) -
     return {attribute.name: given[attribute.name] for attribute in attributes}
 
 
-def write_weapons(sheet: Housed) -> dict[str, object]:
+def write_weapons(sheet: SheetWithHouseRules) -> dict[str, object]:
     kept = {"house-rules": write_house(sheet.kept)} if sheet.kept else {}
     return {"weapon": sheet.weapon, "made-weapons": [weapon.model_dump() for weapon in sheet.made_weapons], **kept}
 

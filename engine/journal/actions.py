@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from engine.characters.character import Character, Status
-from engine.dice.rolls import Roll, Veil
+from engine.dice.rolls import Redaction, Roll
 from engine.errors import Refusal
 from engine.journal.edits import Delta, delta_between
 from engine.journal.events import Event, Gave
@@ -86,7 +86,7 @@ class Rolled:
     @classmethod
     def by(cls, character: Character, roll: Roll, is_telling: bool = False) -> "Rolled":
         """Players see at most the total of an NPC's."""
-        veil = Veil.RESULT if is_telling or roll.telling else Veil.NUMBERS
+        veil = Redaction.RESULT if is_telling or roll.telling else Redaction.NUMBERS
         return cls(character, roll.but(veil=veil) if character.is_npc else roll)
 
     @property

@@ -7,14 +7,14 @@ from typing import Any
 
 from engine.characters.character import Character, Status
 from engine.characters.parts import Parts
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.rules.sheets import Reading
 
 NAME, STATUS, OWNER, TABLE = ("name",), ("status",), ("owner",), ("table",)
 _TURNS_MOVE = (("parts", "effects"), ("parts", "help"), ("parts", "away"))
 
 
-class Edit(Frozen):
+class Edit(FrozenModel):
     """None stands for nothing there. With `at`, the two are runs of a list, and the new one starts at that place."""
 
     path: tuple[str, ...]
@@ -23,7 +23,7 @@ class Edit(Frozen):
     at: int | None = None
 
 
-class Delta(Frozen):
+class Delta(FrozenModel):
     """A change as the journal keeps it."""
 
     created: bool = False
@@ -63,7 +63,7 @@ def _readings(character: Character) -> dict[tuple[object, ...], Reading]:
     return {(each.name, each.unit, bool(each.item)): each for each in character.game.display.readings(character.sheet)}
 
 
-def _edits(part: str, before: Frozen, after: Frozen) -> Iterator[Edit]:
+def _edits(part: str, before: FrozenModel, after: FrozenModel) -> Iterator[Edit]:
     changed = {name for name, value in before if value != getattr(after, name)} - {"kept"}  # which follows the rest
     old, new = (each.model_dump(mode="json", include=changed) for each in (before, after))
     for name in old:

@@ -5,17 +5,17 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from engine.characters.ids import CharacterId
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.rules.fighting import Side, Verdict
 from engine.rules.sheets import Reading
 
 
-class Harm(Frozen):
+class Harm(FrozenModel):
     health: tuple[Reading, Reading] | None = None  # a player's, before and after
     fell: bool = False
 
 
-class Struck(Frozen):
+class Struck(FrozenModel):
     """The line's character is the target, and its other the attacker."""
 
     kind: Literal["struck"] = "struck"
@@ -27,7 +27,7 @@ class Struck(Frozen):
     harm: Harm = Harm()
 
 
-class Hurt(Frozen):
+class Hurt(FrozenModel):
     """By an effect, or else by a GM's word."""
 
     kind: Literal["hurt"] = "hurt"
@@ -35,37 +35,37 @@ class Hurt(Frozen):
     harm: Harm = Harm()
 
 
-class PassedOver(Frozen):
+class PassedOver(FrozenModel):
     kind: Literal["passed over"] = "passed over"
 
 
-class Fought(Frozen):
+class Fought(FrozenModel):
     kind: Literal["fought"] = "fought"
     rounds: int | None = None  # None as it begins
     down: tuple[CharacterId, ...] | None = None  # as it ended
 
 
-class Gave(Frozen):
+class Gave(FrozenModel):
     """The line's character is the giver."""
 
     kind: Literal["gave"] = "gave"
     goods: dict[str, int]
 
 
-class Helped(Frozen):
+class Helped(FrozenModel):
     """The line's character is the helper. With no amount, they are trying to."""
 
     kind: Literal["helped"] = "helped"
     amount: int | None = None
 
 
-class Noted(Frozen):
+class Noted(FrozenModel):
     """Its words are the action's note."""
 
     kind: Literal["noted"] = "noted"
 
 
-class Marked(Frozen):
+class Marked(FrozenModel):
     """A session's start or end. Its name is the action's note."""
 
     kind: Literal["marked"] = "marked"

@@ -8,7 +8,7 @@ from typing import Generic, Self, TypeVar
 from engine import limits
 from engine.dice.rolls import Modifier, Roll, Worked
 from engine.errors import Refusal
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.rules.sheets import Reading, Sheet
 from engine.text.names import Named, exact, key
 from engine.text.parsing import read_name
@@ -31,7 +31,7 @@ class Health:
     reading: Reading
 
 
-class Weapon(Frozen):
+class Weapon(FrozenModel):
     name: str
     skill: str
     damage: int
@@ -54,7 +54,7 @@ class Armed(Sheet):
         return self.but(made_weapons=(*others, Weapon(name=name, skill=skill, damage=damage)), weapon=name)
 
 
-class Strike(Frozen):
+class Strike(FrozenModel):
     weapon: Weapon
     modifiers: tuple[Modifier, ...] = ()
     switches: tuple[str, ...] = ()
@@ -104,7 +104,7 @@ class Verdict(StrEnum):
     TIED = auto()
 
 
-class Happening(Frozen):
+class Happening(FrozenModel):
     """One step of an exchange, which its game words when it is shown."""
 
     side: Side

@@ -7,7 +7,7 @@ from typing import Generic, Protocol, TypeVar
 from engine.dice.rolls import Dice, Difficulty, Modifier, Outcome, Roll, Throw
 from engine.errors import Refusal, Remedy
 from engine.rules.fighting import Effects, Exchange, Happening, Health, Strike, Weapon
-from engine.rules.house import Housing
+from engine.rules.house import HouseRuleEditor
 from engine.rules.plans import Level, Plan
 from engine.rules.screens import Form, Section, Step, Topic
 from engine.rules.sheets import Answers, Draft, Option, Reading, Setting, Sheet, Trait
@@ -68,10 +68,10 @@ class Checks(Protocol[S_in]):
         """The line that anyone can check by hand. A veiled roll has totals but no dice."""
 
 
-class Reckoning(Protocol[S_in]):
+class SlowOdds(Protocol[S_in]):
     """For a game whose odds may take long."""
 
-    def homework(self, sides: Sequence[tuple[S_in, Plan]]) -> Callable[[], None] | None:
+    def odds_job(self, sides: Sequence[tuple[S_in, Plan]]) -> Callable[[], None] | None:
         """The slow work, unless it is done, after which this check or opposed pair has its chance."""
 
     def outcomes(self, sheet: S_in, plan: Plan) -> Sequence[tuple[Outcome, float]]: ...
@@ -222,7 +222,7 @@ class Game(Option, Generic[S]):
     creation: Creation[S]
     checks: Checks[S]
     display: Display[S]
-    reckoning: Reckoning[S] | None = None
+    slow_odds: SlowOdds[S] | None = None
     editing: Editing[S] | None = None
     counters: Callable[[S], Sequence[Reading]] | None = None  # which `editing` moves
     points: Points[S] | None = None
@@ -232,7 +232,7 @@ class Game(Option, Generic[S]):
     gear: Gear[S] | None = None
     fights: Fights[S] | None = None
     files: Files[S] | None = None
-    housing: Housing | None = None
+    house_rule_editor: HouseRuleEditor | None = None
     settings: tuple[Setting, ...] = ()
     topics: tuple[Topic, ...] = ()
     about_defences: str = ""  # what someone who must pick one should know
@@ -274,8 +274,10 @@ class Game(Option, Generic[S]):
     def need_experience(self) -> Experience[S]:
         return self.need(self.experience, "XP", Remedy.READ_ABOUT_GROWTH)
 
-    def need_housing(self) -> Housing:
-        return self.need(self.housing, "house rules: its file is the place to change it", Remedy.EDIT_GAME_FILE)
+    def need_house_rule_editor(self) -> HouseRuleEditor:
+        return self.need(
+            self.house_rule_editor, "house rules: its file is the place to change it", Remedy.EDIT_GAME_FILE
+        )
 
     def need_gear(self) -> Gear[S]:
         return self.need(self.gear, "weapons")

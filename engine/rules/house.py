@@ -6,7 +6,7 @@ from typing import Protocol, Self
 from pydantic import Field
 
 from engine.errors import Refusal
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.rules.fighting import Armed
 from engine.rules.sheets import Sheet
 from engine.text.fields import Fields
@@ -16,7 +16,7 @@ SKILL, WEAPON, ARMOUR, SHIELD, DIFFICULTY = "skill", "weapon", "armour", "shield
 MOST = {SKILL: 20, WEAPON: 50, ARMOUR: 30, SHIELD: 10, DIFFICULTY: 12}
 
 
-class Rule(Frozen):
+class Rule(FrozenModel):
     kind: str
     name: str
     uses: tuple[str, ...] = ()  # a skill's attributes, a weapon's skill, or the size of armour
@@ -28,7 +28,7 @@ class Rule(Frozen):
         return self.kind == kind and key(self.name) == key(name)
 
 
-class House(Frozen):
+class House(FrozenModel):
     rules: tuple[Rule, ...] = ()
 
     def __bool__(self) -> bool:
@@ -63,7 +63,7 @@ class House(Frozen):
 NO_HOUSE = House()
 
 
-class Housing(Protocol):
+class HouseRuleEditor(Protocol):
     """A game that takes house rules."""
 
     def options(self, kind: str) -> Sequence[Named]:
@@ -78,7 +78,7 @@ class Housing(Protocol):
     def in_words(self, rule: Rule) -> str: ...
 
 
-class Housed(Armed):
+class SheetWithHouseRules(Armed):
     """It keeps a copy of each house rule that it relies on, so it is whole at any table, and once the rule is gone."""
 
     kept: House = Field(default=NO_HOUSE, exclude_if=lambda kept: not kept)
@@ -88,9 +88,9 @@ class Housed(Armed):
         return {self.weapon, *(each.skill for each in self.made_weapons)}
 
     def filled_from(self, document: str) -> Self:
-        return super().filled_from(document).housed()
+        return super().filled_from(document).with_house_rules()
 
-    def housed(self) -> Self:
+    def with_house_rules(self) -> Self:
         house = self.rules.house
         return (
             self.but(rules=self.rules.under(house.for_sheet(self.kept, self.names()))) if house or self.kept else self
@@ -98,10 +98,10 @@ class Housed(Armed):
 
     def given(self, items: Collection[str], giver: Sheet) -> Self:
         names = set(map(key, items))
-        theirs = giver.kept.rules if isinstance(giver, Housed) and type(giver) is type(self) else ()
+        theirs = giver.kept.rules if isinstance(giver, SheetWithHouseRules) and type(giver) is type(self) else ()
         names |= {key(skill) for each in theirs if key(each.name) in names for skill in each.uses}
         new = House(rules=tuple(each for each in theirs if key(each.name) in names))
-        return self.but(kept=self.kept.for_sheet(new, ())).housed() if new else self
+        return self.but(kept=self.kept.for_sheet(new, ())).with_house_rules() if new else self
 
     def portable(self, carried: Collection[str]) -> Self:
         if not (house := self.rules.house):
@@ -122,13 +122,13 @@ def write_house(house: House) -> list[dict[str, object]]:
     ]
 
 
-def read_rule(fields: Fields, housing: Housing) -> Rule:
+def read_rule(fields: Fields, house_rule_editor: HouseRuleEditor) -> Rule:
     """Each goes through the game, as if a GM had typed it."""
     kind, name = fields.choice("kind", list(map(Named, MOST))).name, fields.text("name")
     uses, amount = ", ".join(map(str, fields.items("uses", 10))), fields.number("amount", -1000, default=0)
     parry = fields.number("parry", default=0)
     fields.finish()
     try:
-        return housing.rule(kind, name, uses or None, amount, parry if kind == SHIELD else None)
+        return house_rule_editor.rule(kind, name, uses or None, amount, parry if kind == SHIELD else None)
     except Refusal as refusal:
         fields.refuse("name", refusal)

@@ -18,7 +18,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Blank:
+class TextField:
     label: str
     value: str = ""
     hint: str = ""
@@ -33,13 +33,13 @@ class Form:
     key: str
     label: str
     title: str
-    blanks: tuple[Blank, ...]
-    picks: tuple["Pick", ...] = ()  # these come first
-    upload: Blank | None = None  # a file, which comes last
+    text_fields: tuple[TextField, ...]
+    picks: tuple["SelectField", ...] = ()  # these come first
+    upload: TextField | None = None  # a file, which comes last
 
 
 @dataclass(frozen=True)
-class Pick:
+class SelectField:
     """A list from which the player picks between `least` and `most`."""
 
     key: str
@@ -55,7 +55,7 @@ class Step:
     prompt: str
     sections: tuple[Section, ...]
     forms: tuple[Form, ...] = ()
-    picks: tuple[Pick, ...] = ()
+    picks: tuple[SelectField, ...] = ()
     warning: str = ""
 
 

@@ -12,7 +12,7 @@ from engine import limits
 from engine.dice.reading import looks_like_dice
 from engine.dice.rolls import Dice, Throw
 from engine.errors import Refusal
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.text.names import Named, exact, matches
 from engine.text.parsing import read_name
 
@@ -24,7 +24,7 @@ Answers = dict[str, dict[str, int]]
 _LONGEST_REMEMBERED = 2000
 
 
-class Sheet(Frozen):
+class Sheet(FrozenModel):
     """Source facts only. Whatever can be worked out from them is."""
 
     version: int = 1
@@ -102,7 +102,7 @@ class Setting:
 FREE_ENTRY = Option("Free entry", "Type in a character that already exists", ("entered",), id="free")
 
 
-class Draft(Frozen):
+class Draft(FrozenModel):
     """A character being made. Its screens and its sheet are functions of the dice and the answers."""
 
     game: str
@@ -151,7 +151,7 @@ class Unit(StrEnum):
     ITEM = "item"  # it has no number
 
 
-class Reading(Frozen):
+class Reading(FrozenModel):
     """One thing that a sheet shows. The journal keeps those that a change moved."""
 
     name: str

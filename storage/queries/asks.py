@@ -9,7 +9,7 @@ from engine.characters.character import Character
 from engine.checks.groups import GroupCheck
 from engine.errors import Refusal
 from storage.actor import Queries
-from storage.aftermath import About
+from storage.post_commit import SubjectKind
 from storage.queries.characters import Characters
 from storage.schema import answers, asks
 
@@ -64,10 +64,10 @@ class Asks(Queries):
     async def answer(self, ask_id: int, character_id: int, action_id: int) -> None:
         row = {"ask_id": ask_id, "character_id": character_id, "action_id": action_id}
         await self._execute(insert(answers).values(row))
-        self._outdates(About.ASK, ask_id)
+        self._outdates(SubjectKind.ASK, ask_id)
 
     async def close(self, ask_id: int) -> None:
         await self._execute(
             update(asks).where(asks.c.id == ask_id, asks.c.table_id == self._table_id).values(closed=True)
         )
-        self._outdates(About.ASK, ask_id)
+        self._outdates(SubjectKind.ASK, ask_id)

@@ -11,7 +11,7 @@ from engine.errors import Refusal
 from engine.journal.actions import Action, Kind
 from engine.rules.fighting import Strike
 from storage.actor import Queries, new_id
-from storage.aftermath import About
+from storage.post_commit import SubjectKind
 from storage.queries.characters import Characters
 from storage.queries.fights import Fight, Fights
 from storage.schema import IS_RARE, actions, blows
@@ -71,7 +71,7 @@ class Attacks(Queries):
         ]
         await self._execute(delete(blows).where(blows.c.attack_id == attack.id))
         await self._execute(insert(blows), rows)
-        self._outdates(About.ATTACK, attack.id)
+        self._outdates(SubjectKind.ATTACK, attack.id)
         if not attack.at(Stage.WAITING):
             await self._beside(Fights).release(attack.id, any(blow.result for blow in attack.blows))
 
@@ -101,7 +101,7 @@ class Attacks(Queries):
         if action.undoes:
             await self.revise(lambda attack: attack.moved(Stage.MAY_COUNTER, Stage.OVER, lambda blow: blow.undone))
             for attack in await self._where(blows.c.action_id.in_(action.undoes)):
-                self._outdates(About.ATTACK, attack.id)
+                self._outdates(SubjectKind.ATTACK, attack.id)
 
     async def gm_who_defends(self) -> list[int]:
         """The last to set a standing defence. It finds a GM who is one by role, and so is named nowhere."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, delete, insert, select
 
 from storage.actor import Queries
-from storage.aftermath import About, Subject
+from storage.post_commit import Subject, SubjectKind
 from storage.schema import cards
 
 
@@ -29,7 +29,7 @@ class Cards(Queries):
             select(cards).where(cards.c.table_id == self._table_id, condition).order_by(cards.c.id)
         )
         return [
-            Posted(Subject(About(row.kind), row.subject_id), row.channel_id, row.id, row.private, row.behind)
+            Posted(Subject(SubjectKind(row.kind), row.subject_id), row.channel_id, row.id, row.private, row.behind)
             for row in rows
         ]
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, bindparam, case, func, insert, select, update
 
+from engine.characters.capacity import Seated, require_room
 from engine.characters.character import Character, Status, shared_by_the_party
-from engine.characters.room import Seated, require_room
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import Change
 from storage.actor import Queries, new_id

@@ -12,7 +12,7 @@ from engine.combat.order import Order
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import Action
 from storage.actor import Queries
-from storage.aftermath import About
+from storage.post_commit import SubjectKind
 from storage.queries.characters import Characters
 from storage.queries.games import with_games
 from storage.rows import character_from, settings_from
@@ -104,9 +104,9 @@ class Fights(Queries):
         return replace(fight, order=order)
 
     def _outdate(self, fight: Fight) -> None:
-        self._outdates(About.FIGHT, fight.card())
+        self._outdates(SubjectKind.FIGHT, fight.card())
         if fight.order.waiting_on:  # that attack's card shows the fight
-            self._outdates(About.ATTACK, fight.order.waiting_on)
+            self._outdates(SubjectKind.ATTACK, fight.order.waiting_on)
 
     async def release(self, attack_id: int, has_landed: bool) -> None:
         """A turn whose attack has come to nothing is open again. If any of it has landed, the turn is spent."""

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine import limits
 from engine.errors import Refusal
-from engine.games.taught import teach
+from engine.games.custom import load_game
 from engine.rules.game import Game
 from engine.tables import TableSettings
 from storage.actor import Queries
@@ -19,7 +19,7 @@ from storage.schema import drafts, game_files
 from storage.slow_work import SLOW_WORK
 
 
-class Shelf:
+class GameCache:
     """It goes by the digest of a file's text, so nothing on it can be stale."""
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class Shelf:
         return self.put(game) if (game := self._in_use.get(digest)) else None
 
 
-SHELF = Shelf()
+GAME_CACHE = GameCache()
 
 
 async def text_of(connection: AsyncConnection, table_id: int, digest: str) -> str:
@@ -55,10 +55,10 @@ async def text_of(connection: AsyncConnection, table_id: int, digest: str) -> st
 async def loaded(table_id: int, settings: TableSettings, text: Callable[[str], Awaitable[str]]) -> TableSettings:
     async def read(digest: str) -> Game[Any]:
         async with SLOW_WORK.turn(table_id):  # its other commands wait here, and then find it on the shelf
-            return SHELF.get(digest) or SHELF.put(await SLOW_WORK.run(teach, await text(digest)))
+            return GAME_CACHE.get(digest) or GAME_CACHE.put(await SLOW_WORK.run(load_game, await text(digest)))
 
-    games = [SHELF.get(digest) or await read(digest) for digest in settings.taught.values()]
-    return settings.having(games) if games else settings
+    games = [GAME_CACHE.get(digest) or await read(digest) for digest in settings.taught.values()]
+    return settings.with_loaded_games(games) if games else settings
 
 
 async def with_games(connection: AsyncConnection, table_id: int, settings: TableSettings) -> TableSettings:

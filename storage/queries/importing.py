@@ -8,14 +8,14 @@ from sqlalchemy.exc import IntegrityError
 
 from engine.characters.character import Character, Status
 from engine.errors import Refusal
-from engine.files.arriving import Batch
 from engine.files.records import PartyRecord
+from engine.files.table_importer import Batch
 from engine.journal.actions import Action, Change, Kind, Visibility
 from storage.actor import Queries
 from storage.queries import journal
 from storage.queries.characters import Characters
 from storage.queries.limbo import enter
-from storage.queries.tables import Whereabouts, find_places
+from storage.queries.tables import TableLookup, find_places
 from storage.schema import characters, limbo, metadata, tables
 
 KEPT_SECONDS = 5 * 60
@@ -27,7 +27,7 @@ class Imports(Queries):
         return await enter(self._connection, kept_until=int(time.time()) + KEPT_SECONDS)
 
     async def has_channel(self, channel_id: int) -> bool:
-        [place] = await find_places(self._connection, [Whereabouts(self._actor.table.guild_id, channel_id, 0)])
+        [place] = await find_places(self._connection, [TableLookup(self._actor.table.guild_id, channel_id, 0)])
         return place is not None and place[0].id == self._table_id
 
     async def _while_wanted(self, import_id: int, statement: Update | Delete) -> None:

@@ -8,11 +8,11 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Character
-from engine.journal import lapses
+from engine.journal import expiry
 from engine.journal.actions import Action, Change, Kind, Line, Rolled, Visibility
 from storage.actor import Actor, Caller, Queries, new_id
-from storage.aftermath import About
 from storage.errors import AlreadyDone
+from storage.post_commit import SubjectKind
 from storage.queries.attacks import Attacks
 from storage.queries.characters import Characters
 from storage.queries.fights import Fights
@@ -62,9 +62,9 @@ class Journal(Queries):
         return action
 
     async def _lapse(self, action: Action) -> None:
-        characters, ids = self._beside(Characters), lapses.concerned(action)
+        characters, ids = self._beside(Characters), expiry.concerned(action)
         for was in (await characters.by_ids(ids)).values() if ids else ():
-            if (now := lapses.after(was, action, self._actor.user_id, self._actor.is_gm)) != was:
+            if (now := expiry.after(was, action, self._actor.user_id, self._actor.is_gm)) != was:
                 await characters.apply([Change(was, now)])
                 await self._beside(Staleness).check(was.parts.amendable)
                 await self._beside(Staleness).changed([Change(was, now)])
@@ -107,7 +107,7 @@ class Journal(Queries):
             ]
         )
         for line in secrets:
-            self._outdates(*((About.ASK, line.ask_id) if line.ask_id else (About.ACTION, line.action_id)))
+            self._outdates(*((SubjectKind.ASK, line.ask_id) if line.ask_id else (SubjectKind.ACTION, line.action_id)))
 
 
 async def add_rows(connection: AsyncConnection, rows: Rows) -> None:

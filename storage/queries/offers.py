@@ -9,7 +9,7 @@ from engine import limits
 from engine.errors import Refusal
 from engine.journal.actions import Rolled
 from storage.actor import Queries, new_id
-from storage.aftermath import About, Offer
+from storage.post_commit import Offer, SubjectKind
 from storage.schema import characters, offers
 
 _XP_WAITING = select(func.count()).where(offers.c.character_id == bindparam("id"), offers.c.skill.is_(None))
@@ -56,6 +56,6 @@ class Offers(Queries):
         here = offers.c.character_id.in_(select(characters.c.id).where(characters.c.table_id == self._table_id))
         closed = await self._execute(delete(offers).where(offers.c.id == offer_id, here).returning(offers))
         if row := closed.first():
-            self._outdates(About.OFFER, offer_id)
+            self._outdates(SubjectKind.OFFER, offer_id)
             return row.character_id, row.skill
         raise Refusal("That offer has already been settled.")

@@ -4,7 +4,7 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.errors import Refusal
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from storage.actor import Actor, Caller, new_id
 from storage.schema import retries
 
@@ -15,7 +15,7 @@ NEWEST_FIRST = retries.c.at.desc(), retries.c.retry  # ids are random, so they c
 _SPENT = "That choice has been made, or is out of date. Send the command again."
 
 
-class Retry(Frozen):
+class Retry(FrozenModel):
     """A command with each way of putting it right, or what was typed into a form."""
 
     command: str = ""

@@ -55,7 +55,7 @@ _ONE_PLACE = f"""
 
 
 @dataclass(frozen=True, slots=True)
-class Whereabouts:
+class TableLookup:
     guild_id: int
     channel_id: int  # a thread's parent
     user_id: int
@@ -66,7 +66,7 @@ Place = tuple[Table, Mapping[Any, Any] | None]
 """A table, as yet without its games from files, and the row of a user's active character at it."""
 
 
-async def find_places(connection: AsyncConnection, wanted: Sequence[Whereabouts]) -> list[Place | None]:
+async def find_places(connection: AsyncConnection, wanted: Sequence[TableLookup]) -> list[Place | None]:
     """One query, however many are asking. None for a server that has no table yet."""
     ids = {
         "guilds": list({each.guild_id for each in wanted}),
@@ -80,7 +80,7 @@ async def find_places(connection: AsyncConnection, wanted: Sequence[Whereabouts]
     return [(_table_in(row), active.get((row["place_id"], of.user_id))) if row else None for of, row in seats]
 
 
-def glance_at_place(glance: Shortcut, of: Whereabouts) -> Place | None:
+def glance_at_place(glance: Shortcut, of: TableLookup) -> Place | None:
     for row in glance.rows(_ONE_PLACE, {"guild": of.guild_id, "channel": of.channel_id, "user": of.user_id}) or ():
         return _table_in(row), row if row["id"] else None
     return None
@@ -132,7 +132,7 @@ class Tables(Queries):
     async def of_channel(self, channel_id: int) -> Table:
         guild_id = self._actor.table.guild_id
         await open_server(self._connection, guild_id, has_bot=True)  # its own table may have been erased
-        [place] = await find_places(self._connection, [Whereabouts(guild_id, channel_id, self._actor.user_id)])
+        [place] = await find_places(self._connection, [TableLookup(guild_id, channel_id, self._actor.user_id)])
         assert place is not None
         return await self._with_games(place[0])
 

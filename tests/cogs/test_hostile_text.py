@@ -15,7 +15,7 @@ from engine import limits
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text.wording import units
 from storage.actor import Actor
-from storage.queries.tables import Whereabouts
+from storage.queries.tables import TableLookup
 from tests.playing import controls_of, markup_of, text_of
 from tests.samples import MIKA, character, like, upload
 
@@ -134,7 +134,7 @@ async def table(table, monkeypatch):
     await table.alex.bring(full)
 
     store = table.env.bot.store
-    here, _ = await store.place(Whereabouts(table.guild.id, table.channel.id, table.gm.id))
+    here, _ = await store.place(TableLookup(table.guild.id, table.channel.id, table.gm.id))
     model = character(MIKA, table_id=here.id)
     cast = [
         model.but(name=awkward(n, limits.NAME_LENGTH), owner_id=n, owner_name="_" * 32, active=True)

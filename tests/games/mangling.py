@@ -14,8 +14,8 @@ from engine.combat import npcs
 from engine.errors import Refusal
 from engine.files import character_file
 from engine.games import starter_texts
-from engine.games.taught import teach
-from engine.games.taught.review import Review
+from engine.games.custom import load_game
+from engine.games.custom.review import Review
 from engine.rules.fighting import Strike
 from engine.rules.sheets import Draft
 from engine.text.fields import read_json
@@ -74,7 +74,7 @@ def mangled(text, rng):
 def exercise(text, rng):
     """Whether it was taken. Anything but a refusal is a fault, and a sheet must open and travel whatever happens."""
     try:
-        game = teach(text)
+        game = load_game(text)
         list((review := Review(game)).trials())
     except Refusal:
         return False

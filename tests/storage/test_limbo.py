@@ -13,7 +13,7 @@ from engine.characters.character import Status
 from engine.characters.ids import Renumbering
 from engine.errors import Refusal
 from engine.files import records, table_file
-from engine.files.arriving import Arriving, Destination
+from engine.files.table_importer import Destination, TableImporter
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from storage.maintenance import retention
 from storage.queries import clearing, importing
@@ -46,7 +46,7 @@ def store(request):
 async def bring_in(store, meanwhile):
     who = await actor(store)
     part = table_file.read_part(io.BytesIO(json.dumps(FILE).encode()))
-    arriving = Arriving([part], Destination(who.table.id, 1, 2, True, 0), Renumbering(b"key"))
+    arriving = TableImporter([part], Destination(who.table.id, 1, 2, True, 0), Renumbering(b"key"))
     async with store.importing(who) as import_id:
         for batch in [*arriving.characters(), *arriving.the_rest()]:
             async with store.write(who) as work:

@@ -10,15 +10,15 @@ from sqlalchemy import text
 
 from engine.dice.rolls import Roll
 from engine.errors import Refusal
-from engine.games.taught import teach
+from engine.games.custom import load_game
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.limits import GAME_BYTES
 from storage.actor import Actor
 from storage.database import Database
 from storage.errors import AlreadyDone
 from storage.maintenance.upgrading import upgrade
-from storage.queries.games import Shelf
-from storage.queries.tables import Whereabouts
+from storage.queries.games import GameCache
+from storage.queries.tables import TableLookup
 from storage.store import Store
 from tests.samples import HARBOUR, MIKA, character
 
@@ -37,7 +37,7 @@ async def stores(database_url):
 
 
 async def actor(store):
-    table, _ = await store.place(Whereabouts(1, 2, 1))
+    table, _ = await store.place(TableLookup(1, 2, 1))
     return Actor(next(ids), 1, "Alex", 2, 0, table, is_gm=True)
 
 
@@ -94,8 +94,8 @@ async def test_reads_do_not_wait_for_a_write(stores):
     mika = await create(stores[0])
     async with stores[0].write(await actor(stores[0])) as work:
         await work.characters.activate(mika)
-        assert (await stores[0].place(Whereabouts(1, 2, 1)))[1] is None
-    assert (await stores[0].place(Whereabouts(1, 2, 1)))[1].id == mika.id
+        assert (await stores[0].place(TableLookup(1, 2, 1)))[1] is None
+    assert (await stores[0].place(TableLookup(1, 2, 1)))[1].id == mika.id
 
 
 async def test_an_erased_characters_id_is_never_used_again(stores):
@@ -112,7 +112,7 @@ async def test_commits_are_durable(stores):
 
 
 def test_a_thousand_games_stay_within_the_shelf():
-    shelf, game = Shelf(), teach(HARBOUR)
+    shelf, game = GameCache(), load_game(HARBOUR)
     kept = [weakref.ref(shelf.put(replace(game, digest=str(n)))) for n in range(1000)]
     assert 100 < sum(each() is not None for each in kept) <= GAME_BYTES // game.weight < 1000
     assert (shelf.get("0"), shelf.get("999").digest) == (None, "999")

@@ -34,10 +34,12 @@ class Printed:
 async def sheet_pdf(character: Character, footer: str) -> Printed:
     display, parts = character.game.display, character.parts
     counters = Section("Counters", tuple((name, str(each)) for name, each in parts.counters.items()))
-    housing = character.game.housing
-    rules = character.sheet.rules.house.rules if housing else ()
+    house_rule_editor = character.game.house_rule_editor
+    rules = character.sheet.rules.house.rules if house_rule_editor else ()
     story = [(name.capitalize(), getattr(parts, name)) for name in about.TEXTS]
-    story.append(("House rules", [f"{each.name}: {housing.in_words(each)}" for each in rules if housing]))
+    story.append(
+        ("House rules", [f"{each.name}: {house_rule_editor.in_words(each)}" for each in rules if house_rule_editor])
+    )
     data = {
         "name": character.name,
         "footer": footer,

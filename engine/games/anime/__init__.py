@@ -3,10 +3,10 @@
 from engine.games.anime import book, display, editing, experience, fights, files, gear, points
 from engine.games.anime.checks import Checks
 from engine.games.anime.creation import Creation
-from engine.games.anime.house import Housing
+from engine.games.anime.house import HouseRuleEditor
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import load_topics
-from engine.games.housing import house_topic
+from engine.games.house_rules import house_topic
 from engine.rules.game import Game, Helping
 from engine.rules.house import House
 from engine.rules.sheets import HouseRules
@@ -17,7 +17,7 @@ _TOPICS = load_topics(__name__)
 
 def game(choices: HouseRules, house: House) -> Game[AnimeSheet]:
     blank = AnimeSheet(attributes={}, rules=book.rules_under(choices, house))
-    housing = Housing(blank.rules)
+    house_rule_editor = HouseRuleEditor(blank.rules)
     return Game(
         book.NAME,
         "the d100 game",
@@ -36,6 +36,6 @@ def game(choices: HouseRules, house: House) -> Game[AnimeSheet]:
         about_defences="Entangle can lock their weapon. Counterstrike can hit back, and costs your next turn.",
         files=files,
         settings=(book.METHOD, book.SCALE),
-        topics=(*_TOPICS, *house_topic(housing, house)),
-        housing=housing,
+        topics=(*_TOPICS, *house_topic(house_rule_editor, house)),
+        house_rule_editor=house_rule_editor,
     )

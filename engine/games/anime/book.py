@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.games.common import load
-from engine.games.housing import house_weapons
+from engine.games.house_rules import house_weapons
 from engine.rules.fighting import Weapon
 from engine.rules.house import ARMOUR, DIFFICULTY, NO_HOUSE, SHIELD, SKILL, House
 from engine.rules.plans import Level

@@ -8,7 +8,7 @@ from engine.errors import Refusal
 from engine.games.anime import book, display, points
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import added, spread, without_zeros
-from engine.rules.screens import Blank, Form, Pick, Section, Step
+from engine.rules.screens import Form, Section, SelectField, Step, TextField
 from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option, Trait
 from engine.text.names import Named
 from engine.text.parsing import read_number
@@ -53,7 +53,7 @@ def _attributes_step(draft: Draft, summary: Section) -> Step:
     if draft.method == book.IN_ORDER.id:
         return Step("Attributes", prompt, shown)
     dropped = "".join(f" The lowest roll, {draft.throws[0].faces[at]}, is dropped." for at in draft.throws[0].dropped)
-    swap = Pick(_SWAP, "Swap two attributes…", tuple(Named(name, str(scores[name])) for name in _NAMES), 2, 2)
+    swap = SelectField(_SWAP, "Swap two attributes…", tuple(Named(name, str(scores[name])) for name in _NAMES), 2, 2)
     return Step("Attributes", f"{prompt}{dropped} Swap them until they suit you.", shown, picks=(swap,))
 
 
@@ -62,16 +62,16 @@ def _skills_step(draft: Draft, sheet: AnimeSheet, summary: Section) -> Step:
 
     def form(pool: str) -> Form:
         amounts = draft.answers.get(pool, {})
-        blanks = (
+        text_fields = (
             (points.extra_blank(sheet, amounts),)
             if pool == book.EXTRA
             else _blanks(list(book.SHARES[pool]), amounts, "0", sheet.rules.skills)
         )
         if not budgets:
             label = "Other Skills" if pool == book.EXTRA else pool
-            return Form(pool, label, label, blanks)
+            return Form(pool, label, label, text_fields)
         label = f"{pool} · {sheet.unspent(pool)}" if sheet.unspent(pool) else pool
-        return Form(pool, label, f"{pool}: share out {count(budgets[pool], 'point')}", blanks)
+        return Form(pool, label, f"{pool}: share out {count(budgets[pool], 'point')}", text_fields)
 
     prompt = "Tap a pool to spend its points. What you leave is kept for later." if budgets else "Type in the skills."
     warning = f"Only {sheet.max_hp} HP, and a katana does {_KATANA}. Hit Points, under Build, raises it."
@@ -83,9 +83,9 @@ def _skills_step(draft: Draft, sheet: AnimeSheet, summary: Section) -> Step:
 
 def _blanks(
     names: Sequence[str], amounts: dict[str, int], default: str, skills: Mapping[str, Trait]
-) -> tuple[Blank, ...]:
+) -> tuple[TextField, ...]:
     return tuple(
-        Blank(name, str(amounts.get(name, default)), skills[name].about if name in skills else "") for name in names
+        TextField(name, str(amounts.get(name, default)), skills[name].about if name in skills else "") for name in names
     )
 
 

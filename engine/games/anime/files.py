@@ -7,10 +7,10 @@ from functools import partial
 from engine import limits
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book, editing, gear, points
-from engine.games.anime.house import MOST_HP, Housing
+from engine.games.anime.house import MOST_HP, HouseRuleEditor
 from engine.games.anime.sheet import AnimeSheet, Award, Worn
 from engine.games.common import read_attributes, read_weapons, slug, without_zeros, write_weapons
-from engine.games.housing import with_kept
+from engine.games.house_rules import with_kept
 from engine.rules.house import SKILL
 from engine.text.amounts import is_plain
 from engine.text.fields import Fields
@@ -37,7 +37,7 @@ def write(sheet: AnimeSheet) -> dict[str, object]:
 
 
 def read(blank: AnimeSheet, fields: Fields) -> AnimeSheet:
-    blank, pools = with_kept(blank, fields, partial(Housing, is_kept=True)), fields.section("points")
+    blank, pools = with_kept(blank, fields, partial(HouseRuleEditor, is_kept=True)), fields.section("points")
     pool_names = [Named(pool) for pool in book.POOLS.values()]
     left = {pool.name: pools.number(name, -limits.LARGEST_NUMBER) for pool, name in pools.each(pool_names)}
     sheet = blank.but(
@@ -59,7 +59,7 @@ def _read_skills(fields: Fields, sheet: AnimeSheet) -> AnimeSheet:
     write_ins, skills = fields.section("write-ins"), fields.section("skills")
     for typed in write_ins.names():
         try:
-            ruled = exact(typed, Housing(sheet.rules).listed(SKILL))
+            ruled = exact(typed, HouseRuleEditor(sheet.rules).listed(SKILL))
             sheet = sheet if ruled else editing.add_skill(sheet, typed, None)
         except Refusal as refusal:
             write_ins.refuse(typed, refusal)

@@ -6,7 +6,7 @@ from engine.errors import Refusal
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet, Worn
 from engine.games.common import held
-from engine.games.housing import armed_with
+from engine.games.house_rules import armed_with
 from engine.rules.fighting import UNARMED, Weapon
 from engine.text.names import Named
 from engine.text.parsing import within

@@ -7,7 +7,7 @@ from engine.errors import Refusal, reading
 from engine.games.anime import book
 from engine.games.anime.checks import MORONIC
 from engine.games.anime.gear import BARE
-from engine.games.housing import rule_name, weapon_rule
+from engine.games.house_rules import rule_name, weapon_rule
 from engine.rules.house import ARMOUR, DIFFICULTY, SHIELD, SKILL, WEAPON, Rule
 from engine.text.names import Named, exact, pick
 from engine.text.parsing import within
@@ -18,7 +18,7 @@ _GEAR = (WEAPON, ARMOUR, SHIELD)
 
 
 @dataclass(frozen=True)
-class Housing:
+class HouseRuleEditor:
     rules: book.Rules
     is_kept: bool = False  # a weapon's skill may have been given an attribute since
 
@@ -57,7 +57,7 @@ class Housing:
         arms = next((each for each in self.rules.weapons if each.skill == name), None)
         if kind == SKILL and rule.uses and arms:
             raise Refusal(f"{arms.name} uses {name}, and a weapon's skill has no attribute.")
-        return rule.but(is_change=bool(exact(name, Housing(book.BOOK).listed(kind))))
+        return rule.but(is_change=bool(exact(name, HouseRuleEditor(book.BOOK).listed(kind))))
 
     def _guard(self, rule: Rule, size: str | None, hp: int | None, parry: int | None) -> Rule:
         is_shield = rule.kind == SHIELD

@@ -8,7 +8,7 @@ from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet, Award
 from engine.games.common import added, without_zeros
 from engine.rules.house import SKILL
-from engine.rules.screens import Blank, Form
+from engine.rules.screens import Form, TextField
 from engine.rules.sheets import Trait, own_skill_name
 from engine.text.amounts import Amount, is_plain, read_amounts
 from engine.text.names import exact, key, matches, slip_of
@@ -21,22 +21,22 @@ MOST_AWARDS = 200
 def pools(sheet: AnimeSheet) -> Sequence[Form]:
     def form(pool: str) -> Form:
         if pool == book.EXTRA:
-            blanks = [extra_blank(sheet, dict.fromkeys((skill.name for skill in sheet.write_ins), 0))]
+            text_fields = [extra_blank(sheet, dict.fromkeys((skill.name for skill in sheet.write_ins), 0))]
         else:
-            blanks = [Blank(f"Add to {name} (now {sheet.skill(name)})", "0") for name in book.SHARES[pool]]
+            text_fields = [TextField(f"Add to {name} (now {sheet.skill(name)})", "0") for name in book.SHARES[pool]]
         left = sheet.unspent(pool)
-        return Form(pool, f"{pool} · {left}", f"{pool}: {count(left, 'point')} to spend", tuple(blanks))
+        return Form(pool, f"{pool} · {left}", f"{pool}: {count(left, 'point')} to spend", tuple(text_fields))
 
     return [form(pool) for pool in (*book.SHARES, book.EXTRA) if sheet.unspent(pool)]
 
 
-def extra_blank(sheet: AnimeSheet, amounts: dict[str, int]) -> Blank:
+def extra_blank(sheet: AnimeSheet, amounts: dict[str, int]) -> TextField:
     """One blank for all the skills there are, prefilled with the likeliest."""
     others = [each.name for each in book.OTHER_SKILLS] + [each.name for each in sheet.rules.house.of(SKILL)]
     likely = dict.fromkeys(("Hit Points", *others), 0) | amounts
     lines = "\n".join(str(Amount(name, amount, _needs_quotes(sheet, name))) for name, amount in likely.items())
     hint = "Any skill will do. A new name, such as Cooking 5, is written in."
-    return Blank("One skill and its points on each line", lines, hint, multiline=True)
+    return TextField("One skill and its points on each line", lines, hint, multiline=True)
 
 
 def read_pool(sheet: AnimeSheet, pool: str, values: Sequence[str]) -> dict[str, int]:

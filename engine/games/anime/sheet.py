@@ -5,13 +5,13 @@ from typing import Self, cast
 
 from pydantic import Field, InstanceOf
 
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.games.anime import book
-from engine.rules.house import Housed
+from engine.rules.house import SheetWithHouseRules
 from engine.rules.sheets import Trait
 
 
-class Worn(Frozen):
+class Worn(FrozenModel):
     """Armour or a shield. It stays on the sheet at 0 HP, so that only a GM can replace it."""
 
     name: str
@@ -29,12 +29,12 @@ class Worn(Frozen):
         return self.new(item).but(hp=self.hp and max(1, self.hp + change)) if change else self
 
 
-class Award(Frozen):
+class Award(FrozenModel):
     points: int
     note: str
 
 
-class AnimeSheet(Housed):
+class AnimeSheet(SheetWithHouseRules):
     rules: InstanceOf[book.Rules] = Field(default=cast("book.Rules", None), exclude=True)
     attributes: dict[str, int]
     skills: dict[str, int] = {}  # a book skill at 0 is left out; a write-in never is
@@ -50,8 +50,8 @@ class AnimeSheet(Housed):
     def names(self) -> set[str]:
         return {*super().names(), *self.skills, *(each.name for each in (self.armour, self.shield) if each)}
 
-    def housed(self) -> Self:
-        sheet = super().housed()
+    def with_house_rules(self) -> Self:
+        sheet = super().with_house_rules()
         if not (sheet.armour or sheet.shield):
             return sheet
         armour, shield, rules = sheet.armour, sheet.shield, sheet.rules

@@ -3,10 +3,10 @@
 from engine.games.chaos import book, display, editing, fights, files, gear, training
 from engine.games.chaos.checks import Checks, lent
 from engine.games.chaos.creation import Creation
-from engine.games.chaos.house import Housing
+from engine.games.chaos.house import HouseRuleEditor
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import load_topics
-from engine.games.housing import house_topic
+from engine.games.house_rules import house_topic
 from engine.rules.game import Game, Helping
 from engine.rules.house import House
 from engine.rules.sheets import HouseRules
@@ -17,7 +17,7 @@ _TOPICS = load_topics(__name__)
 
 def game(choices: HouseRules, house: House) -> Game[ChaosSheet]:
     blank = ChaosSheet(attributes={}, rules=book.rules_under(house))
-    housing = Housing(blank.rules)
+    house_rule_editor = HouseRuleEditor(blank.rules)
     return Game(
         book.NAME,
         "the d6 pool game",
@@ -33,6 +33,6 @@ def game(choices: HouseRules, house: House) -> Game[ChaosSheet]:
         gear=gear,
         fights=fights,
         files=files,
-        topics=(*_TOPICS, *house_topic(housing, house)),
-        housing=housing,
+        topics=(*_TOPICS, *house_topic(house_rule_editor, house)),
+        house_rule_editor=house_rule_editor,
     )

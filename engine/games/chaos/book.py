@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from engine.games.common import load
-from engine.games.housing import house_weapons
+from engine.games.house_rules import house_weapons
 from engine.rules.fighting import UNARMED, Weapon
 from engine.rules.house import DIFFICULTY, NO_HOUSE, SKILL, House
 from engine.rules.plans import Level

@@ -9,7 +9,7 @@ from engine.errors import Refusal
 from engine.games.chaos import book, display
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import added
-from engine.rules.screens import Blank, Form, Pick, Section, Step
+from engine.rules.screens import Form, Section, SelectField, Step, TextField
 from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option
 from engine.text.names import Named
 from engine.text.parsing import read_number, within
@@ -62,7 +62,9 @@ class Creation:
         hints = {attribute.name: attribute.about for attribute in book.ATTRIBUTES}
         title = f"Attributes, 1 to {_highest(draft)} dice each"
         forms = tuple(
-            Form(half, ", ".join(names), title, tuple(Blank(name, str(scores[name]), hints[name]) for name in names))
+            Form(
+                half, ", ".join(names), title, tuple(TextField(name, str(scores[name]), hints[name]) for name in names)
+            )
             for half, names in _HALVES.items()
         )
         if draft.method == FREE_ENTRY.id:
@@ -74,8 +76,8 @@ class Creation:
         can_add = tuple(Named(name, hints[name]) for name in _NAMES if left and scores[name] < _HUMAN_MOST)
         can_take = tuple(Named(name, hints[name]) for name in _NAMES if scores[name] > 1)
         picks = (
-            Pick(_ADD, "Add a die to…", can_add, most=min(left, len(can_add))),
-            Pick(_TAKE, "Take a die from…", can_take, most=len(can_take)),
+            SelectField(_ADD, "Add a die to…", can_add, most=min(left, len(can_add))),
+            SelectField(_TAKE, "Take a die from…", can_take, most=len(can_take)),
         )
         sections = (Section(f"{dice_count(left)} left to place"), *sections)
         return [Step("Attributes", prompt, sections, forms, tuple(pick for pick in picks if pick.options))]

@@ -3,11 +3,11 @@
 from engine import limits
 from engine.errors import Refusal
 from engine.games.chaos import book, editing, gear
-from engine.games.chaos.house import Housing
+from engine.games.chaos.house import HouseRuleEditor
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.chaos.training import MOST_TRAINING
 from engine.games.common import read_attributes, read_weapons, slug, without_zeros, write_weapons
-from engine.games.housing import with_kept
+from engine.games.house_rules import with_kept
 from engine.text import durations
 from engine.text.fields import Fields
 
@@ -26,7 +26,7 @@ def write(sheet: ChaosSheet) -> dict[str, object]:
 
 
 def read(blank: ChaosSheet, fields: Fields) -> ChaosSheet:
-    blank = with_kept(blank, fields, Housing)
+    blank = with_kept(blank, fields, HouseRuleEditor)
     sheet = blank.but(rules=book.BOOK, attributes=read_attributes(fields, book.ATTRIBUTES, book.MOST_AT_START))
     invented = fields.section("invented")
     for name in invented.names():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import held
-from engine.games.housing import armed_with
+from engine.games.house_rules import armed_with
 from engine.rules.fighting import UNARMED, Weapon
 from engine.text.names import Named
 from engine.text.parsing import within

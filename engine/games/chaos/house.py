@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.errors import Refusal
 from engine.games.chaos import book
 from engine.games.chaos.editing import INJURY, read_basis
-from engine.games.housing import rule_name, weapon_rule
+from engine.games.house_rules import rule_name, weapon_rule
 from engine.rules.house import DIFFICULTY, SKILL, WEAPON, Rule
 from engine.text.names import Named, exact
 from engine.text.parsing import within
@@ -14,7 +14,7 @@ from engine.text.wording import dice_count, listed
 
 
 @dataclass(frozen=True)
-class Housing:
+class HouseRuleEditor:
     rules: book.Rules
 
     def options(self, kind: str) -> Sequence[Named]:
@@ -42,7 +42,7 @@ class Housing:
             rule = Rule(kind=kind, name=name, amount=within(amount or 0, "A difficulty in dice", 1, 20))
         else:
             raise Refusal(f"{book.NAME} has no armour. An effect on Endurance can stand for it.")
-        return rule.but(is_change=bool(exact(name, Housing(book.BOOK).listed(kind))))
+        return rule.but(is_change=bool(exact(name, HouseRuleEditor(book.BOOK).listed(kind))))
 
     def in_words(self, rule: Rule) -> str:
         if rule.kind == SKILL:

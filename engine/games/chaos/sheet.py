@@ -7,14 +7,14 @@ from typing import cast
 from pydantic import Field, InstanceOf
 
 from engine.games.chaos import book
-from engine.rules.house import Housed
+from engine.rules.house import SheetWithHouseRules
 from engine.rules.sheets import Trait
 from engine.text.durations import MONTH
 from engine.text.names import key
 from engine.text.wording import listed
 
 
-class ChaosSheet(Housed):
+class ChaosSheet(SheetWithHouseRules):
     rules: InstanceOf[book.Rules] = Field(default=cast("book.Rules", None), exclude=True)
     attributes: dict[str, int]  # as at creation
     invented: dict[str, tuple[str, ...]] = {}

@@ -8,7 +8,7 @@ from engine.errors import Refusal
 from engine.games import STARTERS
 from storage.actor import Actor
 from storage.queries import games
-from storage.queries.tables import Whereabouts
+from storage.queries.tables import TableLookup
 from tests.playing import pdf_text
 from tests.samples import HARBOUR, ODA, game_file, like, upload
 
@@ -286,7 +286,7 @@ async def test_a_tables_games_travel_and_outlive_the_cache(table, monkeypatch):
     away = table.elsewhere(table.alex)
     await away.use("table import", file=await (await table.gm.use("table export")).file())
     await table.gm.tap(await table.gm.use("table erase"), "Erase")
-    monkeypatch.setattr(games, "SHELF", games.Shelf())
+    monkeypatch.setattr(games, "GAME_CACHE", games.GameCache())
     assert "72% chance" in (await away.use("check", skill="brawl hard")).text
     assert await (await away.use("game export", game="harbour")).file() == ("harbour.toml", HARBOUR.encode())
     assert len(await table.rows("SELECT * FROM game_files")) == 1
@@ -319,7 +319,7 @@ async def test_a_starter_is_picked_in_setup_and_is_the_tables_to_change(bare_tab
 
 async def test_a_write_that_began_under_other_rules_is_refused(table):
     store = table.env.bot.store
-    before, _ = await store.place(Whereabouts(table.guild.id, table.channel.id, table.alex.id))
+    before, _ = await store.place(TableLookup(table.guild.id, table.channel.id, table.alex.id))
     await teach(table.gm, "Hard = 2", "Hard = 3")
     with pytest.raises(Refusal, match="rules have just changed"):
         await store.write(Actor(1, table.alex.id, "Alex", table.channel.id, 0, before, is_gm=False)).__aenter__()

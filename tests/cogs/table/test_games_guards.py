@@ -33,7 +33,7 @@ async def test_only_a_gm_makes_a_game_the_tables(table):
 
 async def test_teaching_a_game_leaves_other_tables_files(table, monkeypatch):
     await teach(table.elsewhere(table.sam), "Hard = 2", "Hard = 9")
-    monkeypatch.setattr(games, "SHELF", games.Shelf())
+    monkeypatch.setattr(games, "GAME_CACHE", games.GameCache())
     assert "− 2 Hard" in (await table.alex.use("check", skill="brawl hard")).text
 
 

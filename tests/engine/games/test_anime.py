@@ -230,7 +230,7 @@ def test_extra_points_that_are_refused(typed, cause):
 )
 def test_every_prefilled_form_reads_back(name):
     writer = points.award(GAME.editing.add_skill(mika.sheet, name, None), 6, "")
-    typed = points.pools(writer)[0].blanks[0].value.removesuffix("0") + "2"
+    typed = points.pools(writer)[0].text_fields[0].value.removesuffix("0") + "2"
     assert points.spend(writer, "Extra", [typed]).skills == {**mika.sheet.skills, name: 2}
 
 

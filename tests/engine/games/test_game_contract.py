@@ -14,7 +14,7 @@ from engine.errors import Refusal
 from engine.files import character_file
 from engine.games import games_under, starters
 from engine.games.chaos.creation import POOL
-from engine.games.taught import teach
+from engine.games.custom import load_game
 from engine.rules.fighting import STRENGTHS, Side, Strike
 from engine.rules.plans import Plan
 from engine.rules.sheets import Draft
@@ -41,13 +41,13 @@ def housed():
         ("chaos", "weapon", "Harpoon", "Throw", 6),
         ("chaos", "difficulty", "High", None, 6),
     ):
-        settings = settings.with_rule(game, settings.games[game].housing.rule(*typed))
+        settings = settings.with_rule(game, settings.games[game].house_rule_editor.rule(*typed))
     return settings.games.values()
 
 
 HOUSE = {"anime": {"method": "assign", "scale": "3"}}, {"anime": {"method": "drop-lowest", "scale": "0.5"}}
 EVERY_GAME = [*GAMES.values(), *(games_under(house)["anime"] for house in HOUSE)]
-EVERY_GAME += [*housed(), *starters(), *map(teach, GAME_FILES.values())]
+EVERY_GAME += [*housed(), *starters(), *map(load_game, GAME_FILES.values())]
 
 
 @pytest.fixture(params=[*EVERY_GAME, coin_game.GAME], ids=lambda game: game.id)
@@ -58,8 +58,8 @@ def game(request):
 def assert_fits_discord(step):
     assert len(step.picks) + (len(step.forms) + 2) // 3 <= 3
     for form in step.forms:
-        assert 1 <= len(form.blanks) <= 5
-        assert max(len(form.title), *(len(blank.label) for blank in form.blanks)) <= 45
+        assert 1 <= len(form.text_fields) <= 5
+        assert max(len(form.title), *(len(blank.label) for blank in form.text_fields)) <= 45
         assert ":" not in form.key
     for pick in step.picks:
         assert 1 <= pick.least <= pick.most <= len(pick.options) <= 25
@@ -71,7 +71,7 @@ def typed_into(form, rng):
             return f"{rng.choice(['Blade', 'Hit Points', *AWKWARD_NAMES])} {rng.randint(0, 20)}"
         return rng.choice([blank.value, blank.value, str(rng.randint(0, 7)), str(rng.randint(-1, 110)), "", "x"])
 
-    return [typed(blank) for blank in form.blanks]
+    return [typed(blank) for blank in form.text_fields]
 
 
 def walk_through_creation(game, rng):

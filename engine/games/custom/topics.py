@@ -1,8 +1,8 @@
 """A file's rules, in its own words."""
 
-from engine.games.taught.formulas import DIFFICULTY
-from engine.games.taught.rulebook import Rulebook
-from engine.games.taught.traits import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
+from engine.games.custom.formulas import DIFFICULTY
+from engine.games.custom.rulebook import Rulebook
+from engine.games.custom.traits import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
 from engine.rules.screens import Topic
 from engine.text.names import Named
 from engine.text.wording import listed, number
@@ -21,7 +21,7 @@ def _checks(book: Rulebook) -> dict[str, list[str]]:
             "otherwise" if each.when is None else f"if {each.when}",
             "a success" * each.outcome.success,
         )
-        for each in book.bands
+        for each in book.outcome_rules
     )
     usual = [f"Unless you say: {book.default or 0}. Any number will do too."] if DIFFICULTY in book.uses else []
     return {

@@ -7,12 +7,12 @@ from itertools import islice, product
 from engine.dice.rolls import Difficulty, typed_modifier
 from engine.dice.tree import is_comparison, names_in
 from engine.errors import Refusal
-from engine.games.taught.checks import Checks
-from engine.games.taught.creation import Creation
-from engine.games.taught.formulas import DIFFICULTY, MODIFIER, middle_face
-from engine.games.taught.rulebook import Rulebook
-from engine.games.taught.sheet import TaughtSheet, stored
-from engine.games.taught.traits import ATTRIBUTES, DERIVED, KINDS, SKILLS
+from engine.games.custom.checks import Checks
+from engine.games.custom.creation import Creation
+from engine.games.custom.formulas import DIFFICULTY, MODIFIER, middle_face
+from engine.games.custom.rulebook import Rulebook
+from engine.games.custom.sheet import CustomSheet, stored
+from engine.games.custom.traits import ATTRIBUTES, DERIVED, KINDS, SKILLS
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.text.names import key
@@ -25,7 +25,7 @@ _MOST_TRIALS, _MOST_ROWS, _MOST_NAMES = 60, 6, 12
 class Review:
     """`trials` works a step at a time, so that other tables get their turns. `parts` then has the findings."""
 
-    game: Game[TaughtSheet]
+    game: Game[CustomSheet]
     odds: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     subject: str = ""
@@ -42,7 +42,7 @@ class Review:
         self.subject = " on ".join(
             f"{name} {number(numbers.get(name, 0))}" for name in dict.fromkeys((trait.name, *trait.basis))
         )
-        unseen, failures, tried = [each.outcome for each in book.bands], list[Refusal](), 0
+        unseen, failures, tried = [each.outcome for each in book.outcome_rules], list[Refusal](), 0
         shown = self.game.plans(trait)[:_MOST_ROWS]
         for place, (sheet, plan) in enumerate(islice(_cases(self.game, sample, shown), _MOST_TRIALS)):
             if place >= len(shown) and not unseen:
@@ -50,7 +50,7 @@ class Review:
             tried += 1
             try:
                 checks.roll(sheet, plan, middle_face)
-                if work_out := checks.homework([(sheet, plan)]):
+                if work_out := checks.odds_job([(sheet, plan)]):
                     work_out()
             except Refusal as refusal:
                 failures.append(refusal)
@@ -79,22 +79,22 @@ class Review:
             for kind, names in named.items()
             if names
         )
-        bands = (
+        outcome_rules = (
             f"{each.outcome.name}{' (a success)' * (each.outcome.success and 'success' not in key(each.outcome.name))} "
             + ("otherwise" if each.when is None else f"if {each.when}")
-            for each in book.bands
+            for each in book.outcome_rules
         )
         usual = [f"With no difficulty given: {book.default or 0}"] if DIFFICULTY in book.uses else []
         return {
             "As I understood it": [*lists, f"Making a character: {book.making.methods[0].about}"],
-            "A check": [*(f"{name} = {node}" for name, node in book.lines), *bands, *usual],
+            "A check": [*(f"{name} = {node}" for name, node in book.lines), *outcome_rules, *usual],
             "A fight": [f"{name.capitalize()}: {node}" for name, node in book.fight.items() if node is not None],
             f"Odds for {self.subject}": self.odds,
             "Worth a look": self.doubts,
         }
 
 
-def _odds_in_words(checks: Checks, sheet: TaughtSheet, plan: Plan) -> str:
+def _odds_in_words(checks: Checks, sheet: CustomSheet, plan: Plan) -> str:
     if (chance := checks.chance(sheet, plan)) is None:
         return "too large for exact odds, so cards give no chance"
     outcomes = checks.outcomes(sheet, plan)
@@ -102,7 +102,7 @@ def _odds_in_words(checks: Checks, sheet: TaughtSheet, plan: Plan) -> str:
     return f"{percent(chance)} ({shares})" if len(outcomes) > 2 else percent(chance)
 
 
-def _cases(game: Game[TaughtSheet], sample: TaughtSheet, shown: list[Plan]) -> Iterator[tuple[TaughtSheet, Plan]]:
+def _cases(game: Game[CustomSheet], sample: CustomSheet, shown: list[Plan]) -> Iterator[tuple[CustomSheet, Plan]]:
     """The sample's, and then the ends of every range."""
     book: Rulebook = sample.rules
     yield from ((sample, each) for each in shown)
@@ -118,7 +118,7 @@ def _cases(game: Game[TaughtSheet], sample: TaughtSheet, shown: list[Plan]) -> I
         yield sheet, Plan(trait, level, typed_modifier(modifier)).switching(on)
 
 
-def _doubts(game: Game[TaughtSheet]) -> Iterator[str]:
+def _doubts(game: Game[CustomSheet]) -> Iterator[str]:
     book: Rulebook = game.blank.rules
     in_damage = {name for each in book.weapons.values() for name in names_in(each.damage)}
     if not book.least_success:
@@ -133,7 +133,7 @@ def _doubts(game: Game[TaughtSheet]) -> Iterator[str]:
         yield "No formula uses value, skill or attribute, so every skill rolls alike."
     if is_comparison(book.fight["defence"] or 0):
         yield "defence is a comparison, so an attack's difficulty is only ever 0 or 1."
-    if any("{" in each.outcome.text for each in book.bands):
+    if any("{" in each.outcome.text for each in book.outcome_rules):
         yield "An outcome's text is shown as it is written: no number goes into its curly brackets."
     for name, sheet in list(game.templates.items())[:_MOST_NAMES]:
         if left := [each for each in book.stats.of_kind(ATTRIBUTES) if each.low and stored(sheet.values, each) is None]:
@@ -142,7 +142,7 @@ def _doubts(game: Game[TaughtSheet]) -> Iterator[str]:
         yield "No counter has health = true, so damage is tallied and puts nobody down."
 
 
-def makes_characters_alike(old: Game[TaughtSheet], new: Game[TaughtSheet]) -> bool:
+def makes_characters_alike(old: Game[CustomSheet], new: Game[CustomSheet]) -> bool:
     """Whether a draft's dice and answers still hold."""
 
     def terms(book: Rulebook) -> object:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from engine.dice.tree import has_dice
-from engine.games.taught import gear
-from engine.games.taught.sheet import TaughtSheet, stored
-from engine.games.taught.traits import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
+from engine.games.custom import gear
+from engine.games.custom.sheet import CustomSheet, stored
+from engine.games.custom.traits import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
 from engine.rules.screens import Section
 from engine.rules.sheets import Reading, Unit
 from engine.text.names import key
@@ -14,7 +14,7 @@ from engine.text.wording import number
 DAMAGE_TAKEN = "Damage taken"
 
 
-def health(sheet: TaughtSheet) -> Reading:
+def health(sheet: CustomSheet) -> Reading:
     stat = sheet.stats.health
     return sheet.counters([stat])[0] if stat else Reading(name=DAMAGE_TAKEN, value=sheet.wounds)
 
@@ -23,14 +23,14 @@ def out_of(reading: Reading) -> str:
     return f"{reading.value:,}" + ("" if reading.most is None else f"/{reading.most:,}")
 
 
-def numbers_of(sheet: TaughtSheet, kind: str) -> Section:
+def numbers_of(sheet: CustomSheet, kind: str) -> Section:
     names = [each.name for each in sheet.stats.of_kind(kind)]
     numbers = sheet.numbers(names)
     rows = tuple((name, number(numbers[name]) if name in numbers else "?") for name in names)
     return Section("Worked out" if kind == DERIVED else kind.capitalize(), rows, is_traits=kind != DERIVED)
 
 
-def so_far(sheet: TaughtSheet) -> list[Section]:
+def so_far(sheet: CustomSheet) -> list[Section]:
     """What a draft's numbers give. Dice are rolled when it is finished."""
     dice = {each.name: node for each in sheet.stats.of_kind(COUNTERS) for node in each.formulas if has_dice(node)}
     counters = ((each.name, str(dice.get(each.name, out_of(each)))) for each in sheet.counters())
@@ -38,7 +38,7 @@ def so_far(sheet: TaughtSheet) -> list[Section]:
     return [Section("So far", rows)] if rows else []
 
 
-def _state(sheet: TaughtSheet) -> Section:
+def _state(sheet: CustomSheet) -> Section:
     now = health(sheet)
     rows = [(each.name, out_of(each)) for each in sheet.counters() if each.name != now.name]
     rows += [("Weapon", f"{held.name} ({gear.usual_damage(sheet, held)} damage)") for held in gear.held(sheet)]
@@ -46,12 +46,12 @@ def _state(sheet: TaughtSheet) -> Section:
     return Section(now.name, tuple(rows), out_of(now), "down" if sheet.stats.health and not now.value else "")
 
 
-def sections(sheet: TaughtSheet) -> Sequence[Section]:
+def sections(sheet: CustomSheet) -> Sequence[Section]:
     numbers = (numbers_of(sheet, kind) for kind in (ATTRIBUTES, SKILLS, DERIVED))
     return [_state(sheet), *(each for each in numbers if each.rows)]
 
 
-def readings(sheet: TaughtSheet) -> Sequence[Reading]:
+def readings(sheet: CustomSheet) -> Sequence[Reading]:
     names = [each.name for each in sheet.stats.listed if each.kind in (ATTRIBUTES, SKILLS)]
     numbers = sheet.numbers(names)
     return [
@@ -62,16 +62,16 @@ def readings(sheet: TaughtSheet) -> Sequence[Reading]:
     ]
 
 
-def introduction(sheet: TaughtSheet) -> Sequence[Section]:
+def introduction(sheet: CustomSheet) -> Sequence[Section]:
     counters = tuple((each.name, out_of(each)) for each in sheet.counters())
     return [numbers_of(sheet, ATTRIBUTES), *([Section("Starts with", counters)] if counters else [])]
 
 
-def gains(sheet: TaughtSheet) -> Sequence[Section]:
+def gains(sheet: CustomSheet) -> Sequence[Section]:
     return ()
 
 
-def chart(sheet: TaughtSheet) -> Sequence[Sequence[str]]:
+def chart(sheet: CustomSheet) -> Sequence[Sequence[str]]:
     book = sheet.rules
     levels = ", ".join(f"{name} {number(value)}" for name, value in book.shifts.items())
     skills = sheet.stats.of_kind(SKILLS)
@@ -81,13 +81,13 @@ def chart(sheet: TaughtSheet) -> Sequence[Sequence[str]]:
     return [
         ["A check", book.file.about or "is worked out as"],
         *([name, book.file.roll[name].about or str(node)] for name, node in book.lines),
-        *([each.outcome.name, "otherwise" if each.when is None else f"if {each.when}"] for each in book.bands),
+        *([each.outcome.name, "otherwise" if each.when is None else f"if {each.when}"] for each in book.outcome_rules),
         *([["Difficulties", levels]] if levels else []),
         *([f"{name} skills", names] for name, names in resting.items() if names),
     ]
 
 
-def remarks(sheet: TaughtSheet) -> dict[str, list[str]]:
+def remarks(sheet: CustomSheet) -> dict[str, list[str]]:
     known = {name for each in sheet.stats.listed if each.kind != DERIVED for name in each.trait.keys}
     fixed = ((each.name, stored(sheet.fixed, each)) for each in sheet.stats.listed)
     lost = (

@@ -7,10 +7,10 @@ import pytest
 from engine.checks import rolling
 from engine.checks.reading import read_check
 from engine.games import games_under, starters
-from engine.games.taught import teach
+from engine.games.custom import load_game
 from tests.samples import GAME_FILES, MIKA, ODA, ORRIN, Dice, character, like, reckoned
 
-GAMES = games_under({}, {}, [*starters(), *map(teach, GAME_FILES.values())])
+GAMES = games_under({}, {}, [*starters(), *map(load_game, GAME_FILES.values())])
 
 
 def someone(game, **values):
@@ -25,7 +25,7 @@ def planned(who, typed):
 
 
 def shares(who, typed):
-    return [round(100 * chance, 2) for _, chance in who.game.reckoning.outcomes(who.sheet, planned(who, typed))]
+    return [round(100 * chance, 2) for _, chance in who.game.slow_odds.outcomes(who.sheet, planned(who, typed))]
 
 
 def chance(who, typed):
@@ -83,7 +83,7 @@ def test_the_odds_are_those_of_every_way_that_the_dice_can_fall(game, typed, dic
     who = someone(game)
     plan, ways = planned(who, typed), list(product(range(1, 7), repeat=dice))
     rolled = [rolling.roll(who, plan, Dice(*faces)).roll.outcome for faces in ways]
-    for outcome, share in who.game.reckoning.outcomes(who.sheet, plan):
+    for outcome, share in who.game.slow_odds.outcomes(who.sheet, plan):
         assert share == pytest.approx(rolled.count(outcome) / len(ways))
 
 

@@ -8,10 +8,10 @@ from engine.dice.reading import looks_like_dice, read_stored
 from engine.dice.rolls import Difficulty, Outcome
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, has_dice, is_comparison, names_in, walk
 from engine.errors import Refusal
-from engine.games.taught import format
-from engine.games.taught.formulas import GIVEN, MODIFIER, Formulas, at, steps_in
-from engine.games.taught.making import Making
-from engine.games.taught.traits import ON_THE_SHEET, Stats, one_of
+from engine.games.custom import format
+from engine.games.custom.formulas import GIVEN, MODIFIER, Formulas, at, steps_in
+from engine.games.custom.making import Making
+from engine.games.custom.traits import ON_THE_SHEET, Stats, one_of
 from engine.rules.plans import Level
 from engine.text.names import Named, exact, key
 from engine.text.parsing import read_number
@@ -23,7 +23,7 @@ _FIGHT = ("initiative", "defence", "armour", "recovery")
 
 
 @dataclass(frozen=True, eq=False)
-class Band:
+class OutcomeRule:
     outcome: Outcome
     when: Node | None
     has_dice: bool
@@ -74,7 +74,7 @@ class Rulebook:
             with at("roll", name):
                 self.lines.append((name, self._formulas.read(given.formula, usable, _IN_A_CHECK)))
             usable.add(name)
-        self._in_a_check, self.bands = usable, list[Band]()
+        self._in_a_check, self.outcome_rules = usable, list[OutcomeRule]()
         for place, each in enumerate(file.outcomes, 1):
             with at("outcomes", place, "when"):
                 if (each.when is None) != (place == len(file.outcomes)):
@@ -82,11 +82,11 @@ class Rulebook:
                     raise Refusal("The last outcome is whatever is left, so it has no when." if each.when else missing)
                 when = None if each.when is None else self._formulas.read(each.when, usable, _IN_A_CHECK)
             outcome = Outcome(name=each.name, success=each.success, text=each.text or each.about)
-            self.bands.append(Band(outcome, when, has_dice(when or 0)))
+            self.outcome_rules.append(OutcomeRule(outcome, when, has_dice(when or 0)))
         with at("check", "opposed"):
             typed = file.check.opposed
             self.opposed = None if typed is None else self._formulas.read(typed, usable, _IN_A_CHECK)
-        whens = [each.when for each in self.bands if each.when is not None]
+        whens = [each.when for each in self.outcome_rules if each.when is not None]
         self.which_band: Node = len(whens)
         for place, when in reversed(list(enumerate(whens))):
             self.which_band = Call("if", (when, place, self.which_band))
@@ -98,7 +98,7 @@ class Rulebook:
         if sum(map(steps_in, whole)) + self.stats.steps(self.needed) > MOST_CHECK_STEPS or pools > MOST_POOLS:
             raise Refusal(f"roll: a check can take {MOST_CHECK_STEPS:,} names and operators, and {MOST_POOLS} pools.")
         self.shown_within = self._parts_of_sums(whole)
-        self.least_success = next((each for each in reversed(self.bands) if each.outcome.success), None)
+        self.least_success = next((each for each in reversed(self.outcome_rules) if each.outcome.success), None)
         self.rolled = self.resting_on({name for name, node in self.lines if has_dice(node)})
         judged = names_in((self.least_success and self.least_success.when) or self.which_band) & self.rolled
         self.headline = [name for name, _ in self.lines if name in (judged or self.rolled or self.file.roll)][-1]

@@ -14,7 +14,7 @@ _NUMBERED = re.compile(r"(.+) \d+")
 
 
 @dataclass(frozen=True)
-class Band(Named):
+class NpcGroup(Named):
     members: tuple[Character, ...] = ()
 
 
@@ -27,26 +27,26 @@ def new_names(typed: str, how_many: int, existing: Sequence[Character]) -> list[
     return [character_name(each) for each in islice((each for each in numbered if key(each) not in taken), how_many)]
 
 
-def band_of(name: str) -> str | None:
+def group_name_of(name: str) -> str | None:
     return numbered[1] if (numbered := _NUMBERED.fullmatch(name)) else None
 
 
-def bands_among(characters: Sequence[Character], fallen_too: bool = False) -> list[Band]:
+def groups_among(characters: Sequence[Character], fallen_too: bool = False) -> list[NpcGroup]:
     """A band is those who stand, however few."""
     by_name: dict[str, list[Character]] = {}
     for character in characters:
-        if character.is_npc and (name := band_of(character.name)):
+        if character.is_npc and (name := group_name_of(character.name)):
             by_name.setdefault(name, []).append(character)
     standing = {name: [each for each in members if fallen_too or not each.is_down] for name, members in by_name.items()}
     return [
-        Band(f"All {name}", counted(len(members), "NPC"), (name, f"{name}s", f"All {name}s"), tuple(members))
+        NpcGroup(f"All {name}", counted(len(members), "NPC"), (name, f"{name}s", f"All {name}s"), tuple(members))
         for name, members in standing.items()
     ]
 
 
 def together(names: Sequence[str]) -> str:
     """`Bandit 1, 2 and 3`, or else the names in full."""
-    bands = {band_of(name) for name in names}
+    bands = {group_name_of(name) for name in names}
     if len(names) < 2 or len(bands) > 1 or None in bands:
         return listed(names)
     return listed([names[0], *(name.rpartition(" ")[2] for name in names[1:])])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.characters.character import Character
 
 
-class About(StrEnum):
+class SubjectKind(StrEnum):
     ACTION = "action"
     ASK = "ask"
     ATTACK = "attack"
@@ -21,7 +21,7 @@ class About(StrEnum):
 class Subject(NamedTuple):
     """What a card shows."""
 
-    kind: About
+    kind: SubjectKind
     id: int
 
 
@@ -36,7 +36,7 @@ class Offer:
 
 
 @dataclass
-class Aftermath:
+class PostCommitTasks:
     stale: set[Subject] = field(default_factory=set)  # their cards are no longer true
     turns: set[int] = field(default_factory=set)  # fights whose turn has moved
     offers: list[Offer] = field(default_factory=list)
@@ -44,7 +44,7 @@ class Aftermath:
     introduced: set[int] = field(default_factory=set)  # NPCs whose names the channel is about to read
     has_new_rules: bool = False  # by which the stale cards must be drawn
 
-    def add(self, other: "Aftermath") -> None:
+    def add(self, other: "PostCommitTasks") -> None:
         self.stale |= other.stale
         self.turns |= other.turns
         self.offers += other.offers

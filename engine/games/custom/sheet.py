@@ -8,14 +8,14 @@ from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice
 from engine.dice.tree import Node
 from engine.errors import Refusal
-from engine.games.taught.formulas import middle_face
-from engine.games.taught.traits import ATTRIBUTES, COUNTERS, DERIVED, MOST_COUNTER_DICE, SKILLS, Stat, Stats
+from engine.games.custom.formulas import middle_face
+from engine.games.custom.traits import ATTRIBUTES, COUNTERS, DERIVED, MOST_COUNTER_DICE, SKILLS, Stat, Stats
 from engine.rules.fighting import Armed
 from engine.rules.sheets import Reading
 from engine.text.names import exact
 
 
-class TaughtSheet(Armed):
+class CustomSheet(Armed):
     """Each is by its name's key, so that respelling a name in the file moves nothing."""
 
     weapon: str = ""  # none for the file's first

@@ -9,8 +9,8 @@ from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Worked
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, Prefixed, children, has_dice
 from engine.dice.working import faces_of, with_dice
-from engine.games.taught.formulas import DIFFICULTY
-from engine.games.taught.sheet import cannot_work_out
+from engine.games.custom.formulas import DIFFICULTY
+from engine.games.custom.sheet import cannot_work_out
 from engine.text.wording import number, plus
 
 _FACES_SHOWN, _ROOM = 30, 3000

@@ -7,8 +7,8 @@ from graphlib import CycleError, TopologicalSorter
 from engine import limits
 from engine.dice.tree import Node, Pool, has_dice, names_in, walk
 from engine.errors import Refusal
-from engine.games.taught import format
-from engine.games.taught.formulas import Formulas, at, steps_in
+from engine.games.custom import format
+from engine.games.custom.formulas import Formulas, at, steps_in
 from engine.rules.sheets import Trait
 from engine.text.names import Named, did_you_mean, exact
 from engine.text.wording import quoted

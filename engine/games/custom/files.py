@@ -2,8 +2,8 @@
 
 from engine import limits
 from engine.errors import Refusal
-from engine.games.taught.sheet import TaughtSheet, stored
-from engine.games.taught.traits import ATTRIBUTES, COUNTERS, SKILLS
+from engine.games.custom.sheet import CustomSheet, stored
+from engine.games.custom.traits import ATTRIBUTES, COUNTERS, SKILLS
 from engine.text.durations import DAY
 from engine.text.fields import Fields
 from engine.text.names import exact, key
@@ -12,7 +12,7 @@ from engine.text.parsing import one_line
 _KINDS = (ATTRIBUTES, SKILLS, COUNTERS)
 
 
-def write(sheet: TaughtSheet) -> dict[str, object]:
+def write(sheet: CustomSheet) -> dict[str, object]:
     """Under "kept" is each stored value that does not show as it is: it has left the file, or is past its range."""
     numbers = sheet.numbers()
     given = [each for each in sheet.stats.listed if each.kind == ATTRIBUTES or stored(sheet.values, each) is not None]
@@ -38,7 +38,7 @@ def _numbers(fields: Fields, name: str) -> dict[str, int]:
     return {key(one_line(typed)): section.number(typed, -limits.LARGEST_NUMBER) for typed in section.names()}
 
 
-def read(blank: TaughtSheet, fields: Fields) -> TaughtSheet:
+def read(blank: CustomSheet, fields: Fields) -> CustomSheet:
     stats, given = blank.stats, {}
     for kind in _KINDS:
         options = [each.trait for each in stats.of_kind(kind)]
@@ -68,7 +68,7 @@ def read(blank: TaughtSheet, fields: Fields) -> TaughtSheet:
     return _with_weapons(whole, fields)
 
 
-def _with_weapons(sheet: TaughtSheet, fields: Fields) -> TaughtSheet:
+def _with_weapons(sheet: CustomSheet, fields: Fields) -> CustomSheet:
     """A weapon or its skill may have left the file since, so a file that we wrote is taken at its word."""
     for made in fields.sections("made-weapons", limits.MADE_WEAPONS):
         skill = one_line(made.text("skill"))[: limits.SKILL_NAME_LENGTH]

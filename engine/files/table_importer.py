@@ -13,8 +13,8 @@ from engine.files import character_file, old_log, streams
 from engine.files.records import OF_A_TABLE, OF_AN_ACTION, ActionRecord, CharacterRecord, PartyRecord, Record, Row
 from engine.files.streams import Entry
 from engine.files.table_file import Part
-from engine.files.vetting import vetted
-from engine.games.taught import teach
+from engine.files.validation import validate_action
+from engine.games.custom import load_game
 from engine.text.fields import read_json
 from engine.text.names import key
 
@@ -38,7 +38,7 @@ class Destination:
     now: int
 
 
-class Arriving:
+class TableImporter:
     def __init__(self, parts: Sequence[Part], to: Destination, ids: Renumbering) -> None:
         self._parts, self._to, self._ids = parts, to, ids
         self.settings = parts[0].settings
@@ -53,10 +53,10 @@ class Arriving:
             try:
                 if not isinstance(entry.value, str):
                     raise Refusal("this must be a game file's text.")
-                game = teach(entry.value)
+                game = load_game(entry.value)
                 if game.id in self.settings.taught:
                     raise Refusal(f"{game.id} is given twice.")
-                self.settings, self.texts[game.digest] = self.settings.teaching(game), entry.value
+                self.settings, self.texts[game.digest] = self.settings.with_game(game), entry.value
             except Refusal as refusal:
                 raise Refusal(f"{entry.path}: {refusal}") from None
         if self.settings.game not in self.settings.games:
@@ -163,7 +163,7 @@ class Arriving:
         # A character that was taken out of the file leaves its lines behind, under the name of whoever acted.
         lines = [
             line if line.character_id in self._known else line.but(character_id=None)
-            for line in vetted(action, self.settings.games, entry.path)
+            for line in validate_action(action, self.settings.games, entry.path)
         ]
         answers = {each.character_id: each for each in action.answers if {*each.row().values()} <= self._known}
         # Without its NPC, nothing would show that a line is part of a secret sheet.

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, mo
 
 from engine import limits
 from engine.errors import Refusal
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.text.names import Named, did_you_mean, key
 from engine.text.parsing import one_line, read_name, read_number
 from engine.text.wording import clipped, quoted
@@ -45,7 +45,7 @@ Aliases = Annotated[
 ]
 
 
-class _Table(Frozen):
+class _Table(FrozenModel):
     """Its keys match as names do. One with a `SHORT` key may be written as that key's value alone."""
 
     SHORT: ClassVar[str] = ""

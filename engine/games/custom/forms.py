@@ -6,8 +6,8 @@ from zlib import crc32
 
 from engine import limits
 from engine.errors import Refusal
-from engine.games.taught.traits import Stat, one_of
-from engine.rules.screens import Blank, Form
+from engine.games.custom.traits import Stat, one_of
+from engine.rules.screens import Form, TextField
 from engine.text.amounts import read_amounts
 from engine.text.names import exact
 from engine.text.parsing import read_number, within
@@ -24,7 +24,7 @@ def _pieces(stats: Sequence[Stat], most: int) -> list[Sequence[Stat]]:
 def list_form(key: str, title: str, stats: Sequence[Stat], numbers: Mapping[str, int]) -> Form:
     lists = ("\n".join(f"{each.name} {numbers[each.name]}" for each in piece) for piece in _pieces(stats, _LINES))
     hint = "Change the number after each name."
-    return Form(key, title, title, tuple(Blank(title, each, hint, multiline=True) for each in lists))
+    return Form(key, title, title, tuple(TextField(title, each, hint, multiline=True) for each in lists))
 
 
 def number_forms(kind: str, stats: Sequence[Stat], numbers: Mapping[str, int]) -> tuple[Form, ...]:
@@ -36,7 +36,7 @@ def number_forms(kind: str, stats: Sequence[Stat], numbers: Mapping[str, int]) -
             f"{kind}.{place}.{crc32(repr([each.name for each in piece]).encode())}",  # so that a new version's differs
             "Type them in" if len(piece) == len(stats) else clipped(f"Edit {piece[0].name}…{piece[-1].name}", 45),
             title,
-            tuple(Blank(each.name, str(numbers[each.name]), _hint(each)) for each in piece),
+            tuple(TextField(each.name, str(numbers[each.name]), _hint(each)) for each in piece),
         )
         for place, piece in enumerate(_pieces(stats, _BLANKS))
     )

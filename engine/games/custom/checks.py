@@ -8,11 +8,11 @@ from engine.dice.odds import Odds, odds_after
 from engine.dice.rolls import Dice, Difficulty, Modifier, Outcome, Roll, Worked, pass_or_fail, sum_of
 from engine.dice.tree import Name, Operation
 from engine.errors import Refusal, Unclear
-from engine.games.taught.formulas import ATTRIBUTE, DIFFICULTY, MODIFIER, SKILL, VALUE
-from engine.games.taught.rulebook import Rulebook, numbered
-from engine.games.taught.sheet import TaughtSheet, cannot_work_out
-from engine.games.taught.traits import SKILLS
-from engine.games.taught.working import Working, in_words
+from engine.games.custom.formulas import ATTRIBUTE, DIFFICULTY, MODIFIER, SKILL, VALUE
+from engine.games.custom.rulebook import Rulebook, numbered
+from engine.games.custom.sheet import CustomSheet, cannot_work_out
+from engine.games.custom.traits import SKILLS
+from engine.games.custom.working import Working, in_words
 from engine.rules.plans import Level, Plan
 from engine.rules.sheets import Trait
 from engine.text.names import key, matches, search, without_details
@@ -31,13 +31,13 @@ _known: dict[_Key, tuple[float, ...] | None] = {}
 class Checks:
     book: Rulebook
 
-    def traits(self, sheet: TaughtSheet | None) -> Sequence[Trait]:
+    def traits(self, sheet: CustomSheet | None) -> Sequence[Trait]:
         return self.book.traits
 
-    def number(self, sheet: TaughtSheet, trait: Trait) -> int:
+    def number(self, sheet: CustomSheet, trait: Trait) -> int:
         return sheet.numbers([trait.name]).get(trait.name, 0)
 
-    def value(self, sheet: TaughtSheet, trait: Trait) -> str:
+    def value(self, sheet: CustomSheet, trait: Trait) -> str:
         return number(self.number(sheet, trait))
 
     def difficulties(self) -> Sequence[Level]:
@@ -69,7 +69,7 @@ class Checks:
             remedy = f"Remove {each.name} first" if each.name else "Leave it out"
             raise Refusal(f"{self.book.file.name} has no use for a modifier. {remedy}.")
 
-    def _inputs(self, sheet: TaughtSheet, plan: Plan, also_used: Collection[str] = ()) -> dict[str, int]:
+    def _inputs(self, sheet: CustomSheet, plan: Plan, also_used: Collection[str] = ()) -> dict[str, int]:
         book, trait, switches = self.book, plan.trait, plan.difficulty.switches
         self.require_usable(plan.modifiers)
         for name in (name for name in switches if name not in book.uses and name not in also_used):
@@ -89,7 +89,7 @@ class Checks:
     def _key(self, *sides: Mapping[str, int]) -> _Key:
         return self.book.digest, *(tuple(map(numbers.get, self.book.inputs)) for numbers in sides)
 
-    def homework(self, sides: Sequence[tuple[TaughtSheet, Plan]]) -> Callable[[], None] | None:
+    def odds_job(self, sides: Sequence[tuple[CustomSheet, Plan]]) -> Callable[[], None] | None:
         inputs = [self._inputs(*each) for each in sides]
         wanted = self._key(*inputs)
 
@@ -114,19 +114,19 @@ class Checks:
             return None
         if theirs:
             return (first.beating(second),)
-        bands = list(enumerate(book.bands))
-        succeeding = {place for place, each in bands if each.outcome.success}
-        return first.chance(succeeding.__contains__), *(first.chance(place.__eq__) for place, _ in bands)
+        outcome_rules = list(enumerate(book.outcome_rules))
+        succeeding = {place for place, each in outcome_rules if each.outcome.success}
+        return first.chance(succeeding.__contains__), *(first.chance(place.__eq__) for place, _ in outcome_rules)
 
-    def chance(self, sheet: TaughtSheet, plan: Plan) -> float | None:
+    def chance(self, sheet: CustomSheet, plan: Plan) -> float | None:
         return found[0] if (found := _known.get(self._key(self._inputs(sheet, plan)))) else None
 
-    def outcomes(self, sheet: TaughtSheet, plan: Plan) -> list[tuple[Outcome, float]]:
+    def outcomes(self, sheet: CustomSheet, plan: Plan) -> list[tuple[Outcome, float]]:
         found = _known.get(self._key(self._inputs(sheet, plan))) or ()
-        return list(zip((each.outcome for each in self.book.bands), found[1:], strict=False))
+        return list(zip((each.outcome for each in self.book.outcome_rules), found[1:], strict=False))
 
     def rolled(
-        self, sheet: TaughtSheet, plan: Plan, dice: Dice, also_used: Collection[str] = (), apart: Collection[str] = ()
+        self, sheet: CustomSheet, plan: Plan, dice: Dice, also_used: Collection[str] = (), apart: Collection[str] = ()
     ) -> tuple[Roll, Working]:
         """The lines of [roll], with no outcome yet.
 
@@ -160,9 +160,9 @@ class Checks:
         return roll, working
 
     def sorted_into_a_band(self, roll: Roll, working: Working) -> Roll:
-        band = next(each for each in self.book.bands if each.when is None or working.value(each.when).total)
+        band = next(each for each in self.book.outcome_rules if each.when is None or working.value(each.when).total)
         shown = band if band.when is not None or band.outcome.success else self.book.least_success
-        tried = self.book.bands[: self.book.bands.index(band) + 1]
+        tried = self.book.outcome_rules[: self.book.outcome_rules.index(band) + 1]
         tests = (each for each in tried if each.when is not None and (each is shown or each.has_dice))
         steps = (
             Worked(
@@ -174,18 +174,18 @@ class Checks:
         )
         return roll.but(steps=(*roll.steps, *steps), throws=tuple(working.roller.throws), outcome=band.outcome)
 
-    def roll(self, sheet: TaughtSheet, plan: Plan, dice: Dice) -> Roll:
+    def roll(self, sheet: CustomSheet, plan: Plan, dice: Dice) -> Roll:
         roll, working = self.rolled(sheet, plan, dice)
         known = _known.get(self._key(working.roller.numbers))
         return self.sorted_into_a_band(roll.but(chance=known[0]) if known else roll, working)
 
     def oppose(
-        self, sheet: TaughtSheet, plan: Plan, rival: TaughtSheet, rival_plan: Plan, dice: Dice
+        self, sheet: CustomSheet, plan: Plan, rival: CustomSheet, rival_plan: Plan, dice: Dice
     ) -> tuple[Roll, Roll]:
         if (opposed := self.book.opposed) is None:
             raise Refusal(f"{self.book.file.name} has no opposed checks. Its file can add opposed, under [check].")
 
-        def side(of: TaughtSheet, planned: Plan) -> Roll:
+        def side(of: CustomSheet, planned: Plan) -> Roll:
             roll, working = self.rolled(of, planned, dice)
             step = working.step("opposed", opposed)
             is_shown = isinstance(opposed, Name) and opposed.name in self.book.file.roll

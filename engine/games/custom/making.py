@@ -4,9 +4,9 @@ from engine.dice.odds import QUICK, odds_of
 from engine.dice.rolling import Roller
 from engine.dice.tree import Node
 from engine.errors import Refusal
-from engine.games.taught import format
-from engine.games.taught.formulas import Formulas, at, middle_face
-from engine.games.taught.traits import ATTRIBUTES, SKILLS, Stat, Stats
+from engine.games.custom import format
+from engine.games.custom.formulas import Formulas, at, middle_face
+from engine.games.custom.traits import ATTRIBUTES, SKILLS, Stat, Stats
 from engine.rules.sheets import FREE_ENTRY, Option
 from engine.text.wording import count, listed, number
 

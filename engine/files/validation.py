@@ -8,14 +8,14 @@ from engine.characters.parts import Parts
 from engine.dice import working
 from engine.dice.meaning import MOST_DICE, MOST_SIDES
 from engine.dice.reading import MOST_ROLLS, read_back
-from engine.dice.rolls import Roll, Veil
+from engine.dice.rolls import Redaction, Roll
 from engine.errors import Refusal
 from engine.files import parts_file
 from engine.files.records import ActionRecord, ClockRecord, DiscordId, LineRecord, Name
-from engine.frozen import Frozen
+from engine.frozen import FrozenModel
 from engine.games import Games, is_id
 from engine.journal.actions import REVEALABLE, Kind
-from engine.journal.differences import differences
+from engine.journal.change_text import describe_change
 from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta, Edit
 from engine.journal.events import Marked, Noted
 from engine.text.fields import Fields
@@ -26,12 +26,12 @@ _WORDS_OF = {Kind.NOTE: Noted, Kind.SESSION: Marked}
 _AMENDABLE = ("parts", "amendable")  # an action's id, which means nothing now
 
 
-class _Owner(Frozen):
+class _Owner(FrozenModel):
     id: DiscordId
     name: Name
 
 
-def vetted(action: ActionRecord, games: Games, path: str) -> list[LineRecord]:
+def validate_action(action: ActionRecord, games: Games, path: str) -> list[LineRecord]:
     """Its lines, as they may be stored. Each is put into words once, so that none can fail to be later."""
     try:
         _require(all([line.roll, line.delta, line.event].count(None) == 2 for line in action.lines))
@@ -72,7 +72,7 @@ def _put_into_words(roll: Roll, games: Games, xp: int | None) -> None:
         roll = experience.amend(roll, xp)
     if not roll.game:
         _require_notation(roll.what, tuple(roll.terms.items()))
-    for seen in (roll, roll.in_public())[: 1 if roll.veil is Veil.NOTHING else 2]:
+    for seen in (roll, roll.in_public())[: 1 if roll.veil is Redaction.NOTHING else 2]:
         games[seen.game].checks.working(seen) if seen.game else working.working(seen, 1)
 
 
@@ -88,7 +88,7 @@ def _vetted_delta(delta: Delta, games: Games) -> Delta:
         _require_part(edit, games)
     if delta.edits:
         delta = delta.but(edits=tuple(_vetted_edit(each) for each in delta.edits if each.path != _AMENDABLE))
-    differences(delta)
+    describe_change(delta)
     return delta
 
 

@@ -2,7 +2,7 @@
 
 from engine.characters import bag
 from engine.journal.actions import Line
-from engine.journal.differences import moved
+from engine.journal.change_text import moved
 from engine.journal.events import Fought, Gave, Harm, Helped, Hurt, Marked, PassedOver, Struck
 from engine.rules.fighting import Side, Verdict
 from engine.text.wording import count, signed
@@ -14,7 +14,7 @@ def verdict_in_words(verdict: Verdict) -> str:
     return "Tie: nobody is hit" if verdict is Verdict.TIED else verdict.capitalize()
 
 
-def told(line: Line) -> list[str]:
+def describe_event(line: Line) -> list[str]:
     """The line's parts, of which the first says who or what."""
     match line.event:
         case Struck() as blow:

@@ -9,19 +9,19 @@ import pytest
 
 from engine.errors import Refusal
 from engine.games import starter_texts
-from engine.games.taught import teach
-from engine.games.taught.review import Review
-from engine.games.taught.toml import text_of
+from engine.games.custom import load_game
+from engine.games.custom.review import Review
+from engine.games.custom.toml import text_of
 from tests.games.mangling import exercise, mangled
 from tests.samples import HARBOUR, character, edited
 
 
 def understood(data):
-    return teach(text_of(data)).blank.rules.file
+    return load_game(text_of(data)).blank.rules.file
 
 
 def reviewed(*changes):
-    review = Review(teach(edited(HARBOUR, *changes)))
+    review = Review(load_game(edited(HARBOUR, *changes)))
     list(review.trials())
     return review
 
@@ -148,7 +148,7 @@ def test_a_file_that_is_not_plain_text_is_told_how_to_be(data, words):
 )
 def test_a_slip_is_refused_by_its_place_and_its_cause(old, new, words):
     with pytest.raises(Refusal) as refusal:
-        teach(edited(HARBOUR, old, new))
+        load_game(edited(HARBOUR, old, new))
     assert words in str(refusal.value)
 
 
@@ -156,7 +156,7 @@ def test_a_clean_file_raises_no_doubts():
     assert reviewed().doubts == []
     assert reviewed().odds[2] == "Hard: 83% (Clean: 41.7%, At a cost: 41.7%, Trouble: 16.7%)"
     for text in starter_texts().values():
-        list((review := Review(teach(text))).trials())
+        list((review := Review(load_game(text))).trials())
         assert review.doubts == []
 
 
@@ -191,4 +191,4 @@ def test_a_mangled_file_is_refused_or_plays():
 def test_the_game_in_the_docs_is_as_they_say():
     page = (Path(__file__).parents[3] / "docs" / "game-files.md").read_text("utf-8")
     game, pia = (re.search(rf"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("toml", "json"))
-    assert character(json.loads(pia), {"couriers": teach(game)}).health(in_public=False) == "Health 5/8"
+    assert character(json.loads(pia), {"couriers": load_game(game)}).health(in_public=False) == "Health 5/8"

@@ -23,7 +23,7 @@ _STATUS = {
 _DEFENCES = {"": "none", ASK_ME: "asked each time", BEST_DEFENCE: "their best"}
 
 
-def differences(delta: Delta, name: str = "") -> list[str]:
+def describe_change(delta: Delta, name: str = "") -> list[str]:
     """`name` is the one that the words will follow, which is the old one again if a rename has been undone."""
     found = ["joined the table"] if delta.created else []
     if edit := delta.edit(NAME):

@@ -8,13 +8,13 @@ from typing import TypeVar
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Throw
 from engine.errors import Refusal
-from engine.games.taught import display, forms
-from engine.games.taught.formulas import middle_face
-from engine.games.taught.making import Making
-from engine.games.taught.sheet import TaughtSheet
-from engine.games.taught.traits import ATTRIBUTES, SKILLS, Stat
-from engine.games.taught.working import Working
-from engine.rules.screens import Pick, Section, Step
+from engine.games.custom import display, forms
+from engine.games.custom.formulas import middle_face
+from engine.games.custom.making import Making
+from engine.games.custom.sheet import CustomSheet
+from engine.games.custom.traits import ATTRIBUTES, SKILLS, Stat
+from engine.games.custom.working import Working
+from engine.rules.screens import Section, SelectField, Step
 from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option
 from engine.text.names import Named
 from engine.text.wording import count, listed, number
@@ -48,7 +48,7 @@ def _turned(those: list[T], by: int) -> list[T]:
 
 @dataclass(frozen=True)
 class Creation:
-    blank: TaughtSheet
+    blank: CustomSheet
     making: Making
 
     def methods(self) -> Sequence[Option]:
@@ -96,7 +96,7 @@ class Creation:
         budget = max(0, min(1_000_000, Working(scores, middle_face).value(self.making.skill_points).total))
         return budget - sum(self._skills(draft).values()) + sum(self._starts(draft).values())
 
-    def _sheet(self, draft: Draft) -> TaughtSheet:
+    def _sheet(self, draft: Draft) -> CustomSheet:
         return self.blank.with_values(self._scores(draft) | self._skills(draft))
 
     def _choosable(self, draft: Draft, kind: str) -> list[Stat]:
@@ -122,10 +122,13 @@ class Creation:
         }
         typed = forms.number_forms(kind, stats, numbers)
         if self._is_swapped(draft, kind) and len(stats) <= _MOST_IN_A_MENU:
-            picks, typed = [Pick(_SWAP, "Swap two attributes…", tuple(options.values()), 2, 2)] * (len(stats) > 1), ()
+            picks, typed = (
+                [SelectField(_SWAP, "Swap two attributes…", tuple(options.values()), 2, 2)] * (len(stats) > 1),
+                (),
+            )
         elif 0 < left <= _MOST_BY_TAPS and 0 < len(stats) <= _MOST_IN_A_MENU:
             can_rise = tuple(named for each, named in options.items() if numbers[each.name] < each.high)
-            adding = Pick(f"{_ADD}.{kind}", "Add a point to…", can_rise, most=min(left, len(can_rise)))
+            adding = SelectField(f"{_ADD}.{kind}", "Add a point to…", can_rise, most=min(left, len(can_rise)))
             picks = [adding] if can_rise else []
         if draft.method == FREE_ENTRY.id:
             prompt = f"Type in the {kind}."
@@ -169,14 +172,14 @@ class Creation:
         skills, starts = favouring(self._left(draft, SKILLS), self._skills(draft), best_first), self._starts(draft)
         return draft.answers | {SKILLS: {name: skills[name] - start for name, start in starts.items()}}
 
-    def finish(self, draft: Draft) -> TaughtSheet:
+    def finish(self, draft: Draft) -> CustomSheet:
         if left := self._left(draft, ATTRIBUTES):
             raise Refusal(f"You have {count(left, 'point')} left for attributes. Suggest will place them for you.")
         if (left := self._left(draft, SKILLS)) < 0:
             raise Refusal(f"Your skills have {count(-left, 'point')} too many. Lower something, or tap Suggest.")
         return self._sheet(draft).but(points=left)
 
-    def typical(self) -> TaughtSheet:
+    def typical(self) -> CustomSheet:
         """What Suggest makes of middling dice. With no method to follow, each attribute is halfway up."""
         method = self.methods()[0].id
         halfway = {each.name: (each.low + each.high) // 2 for each in self.blank.stats.of_kind(ATTRIBUTES)}

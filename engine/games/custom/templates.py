@@ -5,16 +5,16 @@ from typing import Any
 from engine import limits
 from engine.dice.reading import looks_like_dice
 from engine.errors import Refusal
-from engine.games.taught.formulas import at
-from engine.games.taught.sheet import TaughtSheet, stored
-from engine.games.taught.traits import DERIVED, one_of
+from engine.games.custom.formulas import at
+from engine.games.custom.sheet import CustomSheet, stored
+from engine.games.custom.traits import DERIVED, one_of
 from engine.text.names import Named, key
 from engine.text.parsing import read_number
 
 _OTHERS = (Named("weapon"), Named("about"), Named("aliases"))
 
 
-def template(blank: TaughtSheet, name: str, given: dict[str, Any]) -> TaughtSheet:
+def template(blank: CustomSheet, name: str, given: dict[str, Any]) -> CustomSheet:
     """Health that it gives is its top as well, and a derived number stands in place of the formula."""
     sheet, names = blank, [*(each.trait for each in blank.stats.listed), *_OTHERS]
     by_key = {each: named.name for named in reversed(names) for each in named.keys}

@@ -7,13 +7,24 @@ from engine import limits
 from engine.dice.reading import looks_like_dice
 from engine.errors import Refusal
 from engine.rules.fighting import Armed, Weapon
-from engine.rules.house import DIFFICULTY, MOST, NO_HOUSE, SKILL, WEAPON, House, Housed, Housing, Rule, read_rule
+from engine.rules.house import (
+    DIFFICULTY,
+    MOST,
+    NO_HOUSE,
+    SKILL,
+    WEAPON,
+    House,
+    HouseRuleEditor,
+    Rule,
+    SheetWithHouseRules,
+    read_rule,
+)
 from engine.rules.screens import Topic
 from engine.text.fields import Fields
 from engine.text.names import Named, exact, key, pick
 from engine.text.parsing import read_name
 
-H = TypeVar("H", bound=Housed)
+H = TypeVar("H", bound=SheetWithHouseRules)
 
 
 def armed_with(sheet: Armed, listed: Sequence[Weapon]) -> list[Weapon]:
@@ -27,8 +38,8 @@ def house_weapons(book: Sequence[Weapon], house: House) -> list[Weapon]:
     return list(({each.name: each for each in book} | ruled).values())
 
 
-def house_topic(housing: Housing, house: House) -> tuple[Topic, ...]:
-    lines = [f"{each.name}: {housing.in_words(each)}" for each in house.rules]
+def house_topic(house_rule_editor: HouseRuleEditor, house: House) -> tuple[Topic, ...]:
+    lines = [f"{each.name}: {house_rule_editor.in_words(each)}" for each in house.rules]
     return (Topic.of("House rules", {"At this table": lines}, ("house",)),) if house else ()
 
 
@@ -55,11 +66,11 @@ def weapon_rule(
     return Rule(kind=WEAPON, name=name, uses=(chosen,), amount=was.damage if damage is None else damage)
 
 
-def with_kept(blank: H, fields: Fields, housing: Callable[[Any], Housing]) -> H:
+def with_kept(blank: H, fields: Fields, house_rule_editor: Callable[[Any], HouseRuleEditor]) -> H:
     """A blank sheet with the house rules that a character file brings. They may be of other tables and times."""
     kept = NO_HOUSE
     for entry in fields.sections("house-rules", 2 * sum(MOST.values()) + limits.BAG_ITEMS):
-        rule = read_rule(entry, housing(blank.rules.under(House(rules=tuple(kept.of(SKILL))))))
+        rule = read_rule(entry, house_rule_editor(blank.rules.under(House(rules=tuple(kept.of(SKILL))))))
         if not rule.is_change and rule.kind != DIFFICULTY:
             kept = House(rules=(*kept.without(rule).rules, rule))
-    return blank.but(kept=kept).housed()
+    return blank.but(kept=kept).with_house_rules()

@@ -8,26 +8,26 @@ from engine.dice.rolling import Roller
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, has_dice, names_in
 from engine.dice.working import with_dice
 from engine.errors import Refusal
-from engine.games.taught.formulas import middle_face
-from engine.games.taught.sheet import TaughtSheet
+from engine.games.custom.formulas import middle_face
+from engine.games.custom.sheet import CustomSheet
 from engine.rules.fighting import UNARMED, Weapon
 from engine.text.names import Named, exact
 from engine.text.parsing import within
 from engine.text.wording import number
 
 
-def weapons(sheet: TaughtSheet) -> Sequence[Weapon]:
+def weapons(sheet: CustomSheet) -> Sequence[Weapon]:
     """A listed one's damage is its formula."""
     made = [Named(each.name) for each in sheet.made_weapons]
     listed = (each for each in sheet.rules.weapons.values() if not exact(each.name, made))
     return (*(Weapon(name=each.name, skill=each.skill, damage=0) for each in listed), *sheet.made_weapons)
 
 
-def damage_of(sheet: TaughtSheet, weapon: Weapon) -> Node:
+def damage_of(sheet: CustomSheet, weapon: Weapon) -> Node:
     return weapon.damage if weapon in sheet.made_weapons else sheet.rules.weapons[weapon.name].damage
 
 
-def usual_damage(sheet: TaughtSheet, weapon: Weapon) -> str:
+def usual_damage(sheet: CustomSheet, weapon: Weapon) -> str:
     """With the sheet's numbers in it, and less whatever only a special roll adds."""
     formula = damage_of(sheet, weapon)
     numbers = sheet.numbers(names_in(formula))
@@ -44,7 +44,7 @@ def usual_damage(sheet: TaughtSheet, weapon: Weapon) -> str:
     return str(with_dice(formula, roller, 1, instead)).replace("+ −", "− ").replace(" + 0", "")
 
 
-def held(sheet: TaughtSheet) -> list[Weapon]:
+def held(sheet: CustomSheet) -> list[Weapon]:
     """One, in a game that has any: the file's first, if theirs has left the file."""
     if made := [each for each in sheet.made_weapons if each.name == sheet.weapon]:
         return made
@@ -53,11 +53,11 @@ def held(sheet: TaughtSheet) -> list[Weapon]:
     return [Weapon(name=found.name, skill=found.skill, damage=0)] if found else []
 
 
-def in_hand(sheet: TaughtSheet) -> Weapon:
+def in_hand(sheet: CustomSheet) -> Weapon:
     return held(sheet)[0]
 
 
-def items(sheet: TaughtSheet) -> Sequence[Named]:
+def items(sheet: CustomSheet) -> Sequence[Named]:
     def named(weapon: Weapon) -> Named:
         listed = sheet.rules.weapons.get(weapon.name, Named(""))
         details = f"{usual_damage(sheet, weapon)} damage, {weapon.skill or 'always hits'}"
@@ -66,20 +66,20 @@ def items(sheet: TaughtSheet) -> Sequence[Named]:
     return list(map(named, weapons(sheet)))
 
 
-def weapon_skills(sheet: TaughtSheet) -> Sequence[Named]:
+def weapon_skills(sheet: CustomSheet) -> Sequence[Named]:
     return tuple(sheet.rules.traits)
 
 
-def in_use(sheet: TaughtSheet) -> Sequence[str]:
+def in_use(sheet: CustomSheet) -> Sequence[str]:
     """The file's first is what everyone has."""
     name = in_hand(sheet).name
     return [] if name in (UNARMED, next(iter(sheet.rules.weapons))) else [name]
 
 
-def equip(sheet: TaughtSheet, item: str, by_gm: bool) -> TaughtSheet:
+def equip(sheet: CustomSheet, item: str, by_gm: bool) -> CustomSheet:
     return sheet.but(weapon=item)
 
 
-def invent(sheet: TaughtSheet, name: str, skill: str, damage: int) -> TaughtSheet:
+def invent(sheet: CustomSheet, name: str, skill: str, damage: int) -> CustomSheet:
     listed = list(sheet.rules.weapons.values())
     return sheet.holding_made(name, skill, within(damage, "Damage", 0, 10_000), listed)

@@ -7,13 +7,13 @@ from engine import limits
 from engine.dice.rolls import FAILURE, SUCCESS, Dice, Difficulty, Roll, Worked, sum_of
 from engine.dice.tree import has_dice, names_in
 from engine.errors import Refusal
-from engine.games.taught import display, gear
-from engine.games.taught.checks import Checks
-from engine.games.taught.creation import Creation, shared_out
-from engine.games.taught.formulas import DIFFICULTY, MODIFIER
-from engine.games.taught.sheet import TaughtSheet, stored
-from engine.games.taught.traits import ATTRIBUTES, SKILLS
-from engine.games.taught.working import Working, in_words
+from engine.games.custom import display, gear
+from engine.games.custom.checks import Checks
+from engine.games.custom.creation import Creation, shared_out
+from engine.games.custom.formulas import DIFFICULTY, MODIFIER
+from engine.games.custom.sheet import CustomSheet, stored
+from engine.games.custom.traits import ATTRIBUTES, SKILLS
+from engine.games.custom.working import Working, in_words
 from engine.rules.fighting import (
     DEFENCE,
     Effects,
@@ -45,7 +45,7 @@ class Fights:
     checks: Checks
     creation: Creation
 
-    def npc(self, blank: TaughtSheet, strength: int) -> TaughtSheet:
+    def npc(self, blank: CustomSheet, strength: int) -> CustomSheet:
         """An average one has a new character's mean in every attribute, and each strength is a quarter more."""
         typical, attributes = self.creation.typical(), blank.stats.of_kind(ATTRIBUTES)
         numbers, skills = typical.numbers(), blank.stats.of_kind(SKILLS)
@@ -60,17 +60,17 @@ class Fights:
         trained = shared_out(points, sheet.numbers(), sorted(skills, key=lambda each: each.name not in fighting))
         return sheet.with_values({each.name: trained[each.name] for each in skills})
 
-    def is_down(self, sheet: TaughtSheet) -> bool:
+    def is_down(self, sheet: CustomSheet) -> bool:
         if (stat := sheet.stats.health) is None:
             return False
         # Its top is at least 1, so what is stored settles it with no formula.
         return (display.health(sheet).value if (left := stored(sheet.values, stat)) is None else left) <= 0
 
-    def health(self, sheet: TaughtSheet) -> Health:
+    def health(self, sheet: CustomSheet) -> Health:
         now = display.health(sheet)
         return Health(now.value != (now.most or 0), f"{now.name} {display.out_of(now)}", now)
 
-    def _on(self, sheet: TaughtSheet, name: str, dice: Dice) -> tuple[Worked, Working]:
+    def _on(self, sheet: CustomSheet, name: str, dice: Dice) -> tuple[Worked, Working]:
         """One of the formulas under [fight]."""
         node = self.checks.book.fight[name] or 0
         working = Working(sheet.numbers(names_in(node)), dice)
@@ -80,11 +80,11 @@ class Fights:
         throws = tuple(working.roller.throws[since:])
         return Roll(game=self.checks.book.file.id, what=what, steps=(step,), throws=throws, total=step.value)
 
-    def initiative(self, sheet: TaughtSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
+    def initiative(self, sheet: CustomSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
         roll, modifiers = self._roll("Initiative", *self._on(sheet, "initiative", dice)), effects(Side.ATTACKER, ())
         return roll.but(modifiers=modifiers, total=(roll.total or 0) + sum_of(modifiers)), 0
 
-    def declare(self, sheet: TaughtSheet, strike: Strike) -> Strike:
+    def declare(self, sheet: CustomSheet, strike: Strike) -> Strike:
         weapon = strike.weapon
         if not weapon.skill and (strike.modifiers or strike.switches):
             raise Refusal(f"{weapon.name} always hits, so nothing can help or hinder it. Leave that out.")
@@ -98,18 +98,18 @@ class Fights:
     def defences(self, strike: Strike | None) -> Sequence[str]:
         return (_DEFEND,) if strike else (_NO_DEFENCE,)
 
-    def best_defence(self, strike: Strike, target: TaughtSheet) -> str:
+    def best_defence(self, strike: Strike, target: CustomSheet) -> str:
         return _DEFEND
 
     def resolve(
         self,
         strike: Strike,
-        attacker: TaughtSheet,
-        target: TaughtSheet,
+        attacker: CustomSheet,
+        target: CustomSheet,
         defence: str,
         dice: Dice,
         effects: Effects = no_effects,
-    ) -> Exchange[TaughtSheet]:
+    ) -> Exchange[CustomSheet]:
         exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target}, effects=effects)
         formula, veiled = gear.damage_of(attacker, strike.weapon), set[str]()
         working = Working(attacker.numbers(names_in(formula)), dice)
@@ -126,7 +126,7 @@ class Fights:
         return exchange
 
     def _strike(
-        self, exchange: Exchange[TaughtSheet], strike: Strike, defends: bool, dice: Dice
+        self, exchange: Exchange[CustomSheet], strike: Strike, defends: bool, dice: Dice
     ) -> tuple[Working, set[str]]:
         """Its working, and the names in that which would give away the target's numbers."""
         book, effects, attacker, against = self.checks.book, exchange.effects, exchange.sheets[Side.ATTACKER], []
@@ -147,15 +147,15 @@ class Fights:
             attacker, plan, dice, names_in(gear.damage_of(attacker, strike.weapon)), veiled
         )
         roll = self.checks.sorted_into_a_band(roll, working)
-        veiled |= {each.outcome.name for each in book.bands if veiled & names_in(each.when or 0)}
+        veiled |= {each.outcome.name for each in book.outcome_rules if veiled & names_in(each.when or 0)}
         roll = roll.but(steps=(*against, *roll.steps), total=None if book.headline in veiled else roll.total)
         self._show(exchange, roll.but(difficulty=None, modifiers=()), veiled | {each.name for each in against})
         assert roll.outcome is not None
-        exchange.outcome = roll.outcome.name if len(book.bands) > 2 else ""  # or it only says hit or miss again
+        exchange.outcome = roll.outcome.name if len(book.outcome_rules) > 2 else ""  # or it only says hit or miss again
         exchange.verdict = Verdict.HIT if roll.success else Verdict.MISS
         return working, veiled
 
-    def _show(self, exchange: Exchange[TaughtSheet], roll: Roll, veiled: set[str]) -> None:
+    def _show(self, exchange: Exchange[CustomSheet], roll: Roll, veiled: set[str]) -> None:
         """What rests on the target's numbers is told apart from the attacker's roll, which its player can read."""
         both = tuple(each for each in roll.steps if each.name in veiled)
         has_secret_dice = bool(veiled & {"damage", *(name for name, node in self.checks.book.lines if has_dice(node))})
@@ -164,7 +164,7 @@ class Fights:
         if both:
             exchange.happenings.append(Happening(side=Side.ATTACKER, kind="working", steps=both))
 
-    def _wound(self, exchange: Exchange[TaughtSheet], amount: int, direct: bool, dice: Dice) -> None:
+    def _wound(self, exchange: Exchange[CustomSheet], amount: int, direct: bool, dice: Dice) -> None:
         sheet = exchange.sheets[Side.TARGET]
         armour = 0 if direct else max(0, self._on(sheet, "armour", dice)[0].value or 0)
         was, taken = display.health(sheet), max(0, amount - armour)
@@ -187,24 +187,24 @@ class Fights:
         return f"takes {max(0, dealt - armour)}" + (f" ({dealt} − {armour} armour)" if armour else "")
 
     def damage(
-        self, sheet: TaughtSheet, amount: int, direct: bool, dice: Dice, effects: Effects = no_effects
-    ) -> Exchange[TaughtSheet]:
+        self, sheet: CustomSheet, amount: int, direct: bool, dice: Dice, effects: Effects = no_effects
+    ) -> Exchange[CustomSheet]:
         exchange = Exchange({Side.TARGET: sheet})
         self._wound(exchange, amount, direct, dice)
         return exchange
 
-    def _moved(self, sheet: TaughtSheet, by: int) -> TaughtSheet:
+    def _moved(self, sheet: CustomSheet, by: int) -> CustomSheet:
         now = display.health(sheet)
         if sheet.stats.health is None:
             return sheet.but(wounds=max(0, min(limits.LARGEST_NUMBER, now.value - by)))
         value = max(0, min(now.most or 0, now.value + by))
         return sheet.with_values({now.name: value}) if value != now.value else sheet
 
-    def heal(self, sheet: TaughtSheet, amount: int) -> TaughtSheet:
+    def heal(self, sheet: CustomSheet, amount: int) -> CustomSheet:
         healed = self._moved(sheet, amount)
         return healed if self.health(healed).is_hurt else healed.but(rested=0)
 
-    def rest(self, sheet: TaughtSheet, minutes: int) -> TaughtSheet:
+    def rest(self, sheet: CustomSheet, minutes: int) -> CustomSheet:
         if (recovery := self.checks.book.fight["recovery"]) is None:
             return sheet
         days, carried = divmod(sheet.rested + minutes, DAY)
