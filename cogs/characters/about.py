@@ -14,6 +14,7 @@ from cogs.ui.cards import Block
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered, uploaded
 from cogs.ui.files import fetch
+from cogs.ui.queues import Requester
 from cogs.ui.text import bold
 from engine.characters import about
 from engine.errors import Refusal
@@ -60,7 +61,10 @@ class About(commands.Cog):
         }
         if file := uploaded(ctx.interaction):
             try:
-                parts["portrait"] = await printing.in_turn(about.portrait_from, await fetch(file, about.MOST_UPLOADED))
+                picture = await fetch(file, about.MOST_UPLOADED)
+                parts["portrait"] = await printing.QUEUE.run(
+                    Requester.of(ctx.interaction), about.portrait_from, picture
+                )
             except Refusal as refusal:
                 problem = f"The words are saved, but not the portrait. {refusal}"
         await _save(ctx, character_id, parts, problem)

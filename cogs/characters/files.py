@@ -10,6 +10,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, File
 from cogs.ui.context import at_table
 from cogs.ui.files import download, file_name, json_file
+from cogs.ui.queues import Requester
 from engine.characters.capacity import NameTaken
 from engine.characters.character import Character, Origin, character_name
 from engine.errors import Refusal
@@ -75,6 +76,6 @@ class Files(commands.Cog):
         async with ctx.read() as work:
             chosen = await pickers.one(ctx, work, character)
             footer = await introductions.provenance_of(work, chosen)
-        printed = await printing.sheet_pdf(chosen, footer)
+        printed = await printing.sheet_pdf(Requester.of(interaction), chosen, footer)
         lines = [f"Here is {chosen.name}, ready to print.", *printed.gaps]
         await ctx.reply.private(Card("", lines, file=File(file_name(chosen.name, "pdf"), printed.data)))

@@ -13,7 +13,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import MOST_OPTIONS, Card, phone_lines
 from cogs.ui.context import Context, at_table, reply_to, table_if_any
 from cogs.ui.options import anywhere
-from cogs.ui.queues import OneAtATime
+from cogs.ui.queues import Requester, WorkerQueue
 from cogs.ui.text import Markup, bar, bold, joined, marked
 from engine.characters import saved_rolls
 from engine.characters.character import Character
@@ -29,7 +29,12 @@ from engine.text.wording import fine_percent, number, percent
 
 _MOST_ROWS, _MOST_KINDS = 21, 4
 _TAIL = 0.0005  # totals rarer than this, all told, share the first or the last row
-_in_turn = OneAtATime(10, "Many people are waiting for odds just now. Try again in a moment.")
+_QUEUE = WorkerQueue(
+    capacity=10,
+    per_user=3,
+    busy_message="Many people are waiting for odds just now. Try again in a moment.",
+    user_message="I am still working out your earlier odds. Try again when they have come.",
+)
 
 
 async def suggest_skills_and_rolls(ctx: Context, typed: str) -> Sequence[Named]:
@@ -91,14 +96,14 @@ def _chart(odds: Odds) -> list[str]:
     return [bold(" · ".join([f"Mean {mean}", *ends])), Markup("```\n" + "\n".join(table) + "\n```")]
 
 
-async def _dice_card(typed: str, who: Character | None) -> Card:
+async def _dice_card(requester: Requester, typed: str, who: Character | None) -> Card:
     with reading("skill"):
         expressions = list(dict.fromkeys(saved_rolls.request_for(typed, who).expressions))
     if len(expressions) > _MOST_KINDS:
         raise Refusal(f"I give the odds of {_MOST_KINDS} different rolls at a time.")
     lines: list[str] = []
     for expression in expressions:
-        if (odds := await _in_turn(odds_of, expression, who.numbers if who else {}, THOROUGH)) is None:
+        if (odds := await _QUEUE.run(requester, odds_of, expression, who.numbers if who else {}, THOROUGH)) is None:
             raise Refusal(f"I can't work out exact odds for {expression}: it is too large, or may divide by zero.")
         lines += [bold(str(expression))] if len(expressions) > 1 else []
         chance = [joined([bar(odds.chance()), bold(f"{fine_percent(odds.chance())} chance")], " ")]
@@ -126,5 +131,5 @@ class Chances(commands.Cog):
             who = await pickers.able_to_try(ctx, who or await pickers.look_up(ctx, None), skill)
             card = await _skill_card(ctx, who, skill)
         else:
-            card = await _dice_card(skill, who)
+            card = await _dice_card(Requester.of(interaction), skill, who)
         await reply_to(interaction).private(card)

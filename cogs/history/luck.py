@@ -7,6 +7,7 @@ from cogs.ui import printing
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Card, File, phone_lines
 from cogs.ui.context import at_table
+from cogs.ui.queues import Requester
 from cogs.ui.text import bold, joined
 from engine.dice import luck as statistics
 from engine.errors import Refusal
@@ -42,5 +43,5 @@ class Luck(commands.Cog):
             seen = (f"{bar.label}: {bar.seen} ({bar.expected:.1f})" for bar in kind.bars)
             lines += ["Faces seen (and expected)", *phone_lines(seen), ""]
         footer = f"From the latest {count(len(rolls), 'roll')}. Dice come from the host's secure random source."
-        chart = File("luck.png", await printing.luck_chart(kinds))
+        chart = File("luck.png", await printing.luck_chart(Requester.of(ctx.interaction), kinds))
         await ctx.reply.private(Card("The table’s luck" if table else "Your luck", lines, footer=footer, file=chart))

@@ -14,6 +14,7 @@ from cogs.ui.cards import Button, Card, File, Style, notice
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
 from cogs.ui.files import file_name, send_files, text_files
+from cogs.ui.queues import Requester
 from cogs.ui.text import bold, joined, marked, when
 from engine import limits
 from engine.errors import Refusal
@@ -74,7 +75,7 @@ async def send_recap(ctx: Context, session: Session | None, character_id: int = 
         await ctx.reply.private(Card("", [f"A PDF has room for {_MOST_PRINTED:,} lines. Pick one session to get one."]))
         return
     for volume in recap.for_print():
-        printed = await printing.recap_pdf(volume)
+        printed = await printing.recap_pdf(Requester.of(ctx.interaction), volume)
         file = File(file_name(str(volume["name"]), "pdf"), printed.data)
         await ctx.reply.private(Card("", ["And as a PDF.", *printed.gaps], file=file))
 

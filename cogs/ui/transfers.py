@@ -2,47 +2,34 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager
 from tempfile import TemporaryFile
 from typing import IO
-from weakref import WeakKeyDictionary
 
-from cogs.ui.app import App, Interaction
+from cogs.ui.app import Interaction
 from cogs.ui.cards import Card, File
 from cogs.ui.context import reply_to
 from cogs.ui.files import file_name
-from engine.errors import Refusal
+from cogs.ui.queues import FairQueue, Requester
 from engine.files.streams import PartWriter
 from storage.queries.exporting import Page
 
-MOST_WAITING = 20
-LONGEST_WAIT = 5 * 60
-"""Seconds. An interaction can be answered for 15 minutes, and the work must fit in what is left."""
+# An interaction can be answered for 15 minutes, and the work must fit in what is left.
+_LONGEST_WAIT_SECONDS = 5 * 60
 
-_BUSY = "I am busy with other people's exports and imports. Nothing was done, so try again in a few minutes."
-_queues: WeakKeyDictionary[App, tuple[asyncio.Lock, set[int]]] = WeakKeyDictionary()
+_QUEUE = FairQueue(
+    capacity=20,
+    per_user=1,
+    busy_message="I am busy with other people's exports and imports. Nothing was done, so try again in a few minutes.",
+    user_message="Your last export or import is still under way. Send this one when it has finished.",
+)
 
 Writer = Callable[[Mapping[str, object], AsyncIterator[Page]], Awaitable[None]]
 
 
-@asynccontextmanager
-async def turn(interaction: Interaction) -> AsyncIterator[None]:
-    """One at a time, which bounds the memory. Each user can hold one place in the queue."""
-    lock, users = _queues.setdefault(interaction.client, (asyncio.Lock(), set()))
-    if interaction.user.id in users:
-        raise Refusal("Your last export or import is still under way. Send this one when it has finished.")
-    if len(users) > MOST_WAITING:
-        raise Refusal(_BUSY)
-    with ExitStack() as leaving:
-        users.add(interaction.user.id)
-        leaving.callback(users.remove, interaction.user.id)
-        try:
-            async with asyncio.timeout(LONGEST_WAIT):
-                await lock.acquire()
-        except TimeoutError:
-            raise Refusal(_BUSY) from None
-        leaving.callback(lock.release)
-        yield
+def turn(interaction: Interaction) -> AbstractAsyncContextManager[None]:
+    """Wait for this interaction's turn to export or import. Only one runs at a time, which bounds the memory."""
+    return _QUEUE.turn(Requester.of(interaction), _LONGEST_WAIT_SECONDS)
 
 
 @asynccontextmanager

@@ -8,16 +8,21 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
-from cogs.ui.queues import OneAtATime
+from cogs.ui.queues import Requester, WorkerQueue
 from engine.characters import about, bag, effects
 from engine.characters.character import Character
 from engine.dice.luck import Histogram
 from engine.rules.screens import Section
 
-MOST_WAITING = 20
-_MOST_SECONDS = 60
+_TIMEOUT_SECONDS = 60
+_NEW_PROCESS_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # only Windows has it
 
-in_turn = OneAtATime(MOST_WAITING, "I have too many pages to draw just now. Try again in a minute.")
+QUEUE = WorkerQueue(
+    capacity=20,
+    per_user=3,
+    busy_message="I have too many pages to draw just now. Try again in a minute.",
+    user_message="I am still drawing your earlier pages. Try again when they have come.",
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class Printed:
         return [words] if self.missing else []
 
 
-async def sheet_pdf(character: Character, footer: str) -> Printed:
+async def sheet_pdf(requester: Requester, character: Character, footer: str) -> Printed:
     display, parts = character.game.display, character.parts
     counters = Section("Counters", tuple((name, str(each)) for name, each in parts.counters.items()))
     house_rule_editor = character.game.house_rule_editor
@@ -50,22 +55,24 @@ async def sheet_pdf(character: Character, footer: str) -> Printed:
         "bag": bag.in_words(parts.bag),
         "chart": display.chart(character.sheet),
     }
-    return await in_turn(_typeset, "sheet.typ", data, "pdf")
+    return await QUEUE.run(requester, _typeset, "sheet.typ", data, "pdf")
 
 
-async def luck_chart(kinds: Sequence[Histogram]) -> bytes:
-    return (await in_turn(_typeset, "luck.typ", [asdict(kind) for kind in kinds], "png")).data
+async def luck_chart(requester: Requester, kinds: Sequence[Histogram]) -> bytes:
+    return (await QUEUE.run(requester, _typeset, "luck.typ", [asdict(kind) for kind in kinds], "png")).data
 
 
-async def recap_pdf(recap: object) -> Printed:
-    return await in_turn(_typeset, "recap.typ", recap, "pdf")
+async def recap_pdf(requester: Requester, recap: object) -> Printed:
+    return await QUEUE.run(requester, _typeset, "recap.typ", recap, "pdf")
 
 
 def _typeset(template: str, data: object, kind: Literal["pdf", "png"]) -> Printed:
     missing, _, page = subprocess.check_output(
         [sys.executable, Path(__file__).with_name("typeset.py"), template, kind],
         input=json.dumps(data).encode(),
-        timeout=_MOST_SECONDS,
-        start_new_session=True,  # Ctrl-C stops the bot, which lets this page finish
+        timeout=_TIMEOUT_SECONDS,
+        # Both keep Ctrl-C from the child, so that its page is finished while the bot stops.
+        start_new_session=True,
+        creationflags=_NEW_PROCESS_GROUP,
     ).partition(b"\n")
     return Printed(page, tuple(json.loads(missing)))

@@ -236,8 +236,8 @@ async def test_parts_are_sent_in_any_order_and_nothing_arrives_until_the_last(ta
 
 
 async def test_a_rush_of_transfers_is_turned_away_plainly(table, monkeypatch):
-    monkeypatch.setattr(transfers, "MOST_WAITING", 0)
-    async with transfers.turn(SimpleNamespace(client=table.env.bot, user=table.gm)):
+    monkeypatch.setattr(transfers._QUEUE, "_capacity", 1)
+    async with transfers.turn(SimpleNamespace(extras={}, guild_id=table.guild.id, user=table.gm)):
         assert (await table.gm.use("table export")).refused("still under way")
         assert (await table.alex.use("privacy export")).refused("busy with other")
     assert (await (await table.alex.use("privacy export")).file())[0] == "my-data.json"
