@@ -1,7 +1,7 @@
 import asyncio
 import re
-import resource
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -100,8 +100,10 @@ async def test_a_slow_or_locked_database(discord, tmp_path, sqlite_url):
     assert "zyzzyva" not in bot.log
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process with prlimit")
 async def test_a_full_disk(discord, tmp_path, sqlite_url):
+    import resource
+
     await seat_players(sqlite_url)
     async with running(discord, tmp_path) as bot:
         await ask(discord, "check", skill="wit")

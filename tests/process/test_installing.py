@@ -1,4 +1,4 @@
-"""A wheel and a git URL each install outside the checkout, and play. The git URL has only what is committed."""
+"""A wheel, a git URL and a fresh clone each install and play. The last two have only what is committed."""
 
 import os
 import subprocess
@@ -18,15 +18,16 @@ PYTHONS = os.environ.get("TEST_PYTHONS", sys.executable).split(os.pathsep)
 def installed(request, tmp_path):
     python, source = request.param
     subprocess.run([python, "-m", "venv", tmp_path / "venv"], check=True)
-    pip = [tmp_path / "venv/bin/pip", "--quiet"]
+    programs = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
+    pip = [programs / "pip", "--quiet"]
     wanted = f"git+{ROOT.as_uri()}"
     if source == "wheel":
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT], check=True)
         [wanted] = tmp_path.glob("*.whl")
     subprocess.run([*pip, "install", "--constraint", ROOT / "constraints.txt", wanted], check=True)
-    no_token = subprocess.run([tmp_path / "venv/bin/tablehand"], cwd=tmp_path, env={}, capture_output=True, text=True)
+    no_token = subprocess.run([programs / "tablehand"], cwd=tmp_path, env={}, capture_output=True, text=True)
     assert "needs a Discord token" in no_token.stderr
-    return str(tmp_path / "venv/bin/python")
+    return str(programs / "python")
 
 
 async def test_an_installed_tablehand_plays(installed, discord, tmp_path):
@@ -36,3 +37,21 @@ async def test_an_installed_tablehand_plays(installed, discord, tmp_path):
         assert "ready to print" in (await ask(discord, "character print")).text
     assert await bot.exit_status() == 0
     assert (tmp_path / "tablehand.db").exists()
+
+
+def test_the_launcher_sets_up_a_clone_that_asked_for_windows_line_endings(tmp_path):
+    clone = tmp_path / "Zoë's games"
+    subprocess.run(["git", "clone", "--quiet", "--config", "core.autocrlf=true", ROOT, clone], check=True)
+    (clone / ".env").write_bytes(b"DISCORD_TOKEN=\r\nBACKUP_DAYS=3\r\n")
+    environment = {**os.environ, "DISCORD_TOKEN": ""}
+
+    def run(*command):
+        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
+
+    first = run(clone / "run")
+    assert (first.returncode, "Installing" in first.stderr, "needs a Discord token" in first.stderr) == (78, True, True)
+
+    # An archive or an editor can still convert it, and then it is started as it is on Windows.
+    (clone / "run").write_bytes((clone / "run").read_bytes().replace(b"\n", b"\r\n"))
+    second = run(sys.executable, clone / "run", "--help")
+    assert (second.returncode, second.stderr, "copy-to-postgres" in second.stdout) == (0, "", True)

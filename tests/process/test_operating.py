@@ -5,6 +5,7 @@ import logging
 import shutil
 import signal
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -19,6 +20,9 @@ from storage.addresses import passwords_in, read_url
 from storage.schema import metadata
 from tests.process.conftest import GUILD, PLAYERS, ask, count, seat_players, until
 from tests.test_format_1 import copy_of_database
+
+# Text that names no encoding is read as ASCII, and is reported.
+LIKE_WINDOWS = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0", "PYTHONWARNDEFAULTENCODING": "1"}
 
 
 @pytest.mark.parametrize(
@@ -252,3 +256,16 @@ async def test_discord_being_out_of_reach_is_said_plainly_and_may_be_retried(tmp
         True,
         False,
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="lists open files from /proc")
+async def test_it_plays_with_only_what_windows_offers(discord, tmp_path):
+    """tests/process/like_windows.py lists what is taken away."""
+    async with running(discord, tmp_path, module="tests.process.like_windows", BACKUP_DAYS="", **LIKE_WINDOWS) as bot:
+        assert "joins the table" in (await ask(discord, "newchar", name="Zoë 桜", quick=True)).text
+        assert "ready to print" in (await ask(discord, "character print")).text
+        assert "whole table" in (await ask(discord, "table export", 1)).text
+        await until(lambda: "Backed up" in bot.log)
+        bot.process.send_signal(signal.SIGINT)
+        assert await bot.exit_status() == 0
+    assert not any(word in bot.log for word in ("WARNING", "ERROR")), bot.log
