@@ -1,13 +1,20 @@
+import gc
 import logging
 import os
+import shutil
 import uuid
 from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
+import pytest_asyncio
 import simcord
 from hypothesis import HealthCheck, settings
 from sqlalchemy import make_url
 
+from storage.database import Database
+from storage.maintenance.upgrading import upgrade
 from tests import discord_schema
 from tests.playing import Table, new_bot
 from tests.samples import Dice
@@ -21,13 +28,20 @@ POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 """When it is set, every test that needs a database makes one of its own on this server."""
 
 
+def pytest_collection_finish():
+    # By default the collector keeps rescanning the libraries, which takes an eighth of a command test's time.
+    gc.freeze()
+    gc.set_threshold(20_000, 3, 3)
+
+
 @asynccontextmanager
-async def _postgres_database():
+async def _postgres_database(template="template1"):
+    """Yield the URL of a new copy of the template database, and drop it afterwards."""
     import asyncpg
 
     name = f"test_{uuid.uuid4().hex}"
     server = await asyncpg.connect(POSTGRES)
-    await server.execute(f"CREATE DATABASE {name}")
+    await server.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
     try:
         yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
     finally:
@@ -58,11 +72,60 @@ def pooled_url(postgres_url):
 
 @pytest.fixture
 async def database_url(sqlite_url):
+    """The URL of an empty database."""
     if POSTGRES:
         async with _postgres_database() as url:
             yield url
     else:
         yield sqlite_url
+
+
+def _memory_folder():
+    """Return a folder whose files are held in memory, or None if the system has none with room."""
+    folder = Path("/dev/shm")
+    has_room = os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > 2**30  # Docker's is only 64 MB
+    return folder if has_room else None
+
+
+async def _migrate(url):
+    database = Database(url)
+    await upgrade(database)
+    await database.close()
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def sqlite_template():
+    """The path of a migrated SQLite file with no rows. Copying it is much faster than migrating."""
+    with TemporaryDirectory(prefix="tablehand-tests-", dir=_memory_folder()) as folder:
+        file = Path(folder) / "tablehand.db"
+        await _migrate(f"sqlite:///{file}")
+        yield file
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def postgres_template():
+    """The name of a migrated PostgreSQL database with no rows."""
+    async with _postgres_database() as url:
+        await _migrate(url)
+        yield make_url(url).database
+
+
+@pytest.fixture
+def migrated_sqlite_url(sqlite_template):
+    with TemporaryDirectory(dir=sqlite_template.parent) as folder:
+        yield f"sqlite:///{shutil.copy(sqlite_template, folder)}"
+
+
+@pytest.fixture
+async def migrated_postgres_url(postgres_template):
+    async with _postgres_database(postgres_template) as url:
+        yield url
+
+
+@pytest.fixture
+def migrated_url(request):
+    """The URL of a database that has today's schema and no rows."""
+    return request.getfixturevalue("migrated_postgres_url" if POSTGRES else "migrated_sqlite_url")
 
 
 @pytest.fixture
@@ -78,12 +141,12 @@ def logged_errors(caplog):
 
 
 @pytest.fixture
-async def bare_table(database_url, logged_errors):
+async def bare_table(migrated_url, logged_errors):
     """A server that the bot has only just joined."""
     dice = Dice()
-    env = simcord.Env(new_bot(database_url, dice), settle_timeout=60)
+    env = simcord.Env(new_bot(migrated_url, dice), settle_timeout=60)
     await env.start()
-    yield Table(env, database_url, dice)
+    yield Table(env, migrated_url, dice)
     await env.shutdown()
     await env.bot.store.database.close()
     env.raise_errors()
