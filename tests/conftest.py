@@ -28,6 +28,11 @@ POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 """When it is set, every test that needs a database makes one of its own on this server."""
 
 
+def pytest_itemcollected(item):
+    if item.path.is_relative_to(Path(__file__).parent / "process"):
+        item.add_marker("slow")
+
+
 def pytest_collection_finish():
     # By default the collector keeps rescanning the libraries, which takes an eighth of a command test's time.
     gc.freeze()

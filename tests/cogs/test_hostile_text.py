@@ -149,6 +149,7 @@ async def table(table, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", TEXTS)
+@pytest.mark.slow
 async def test_no_text_breaks_any_command_or_form(table, kind):
     # Players have fewer commands, so they take every other text.
     for person in (table.alex, table.gm)[list(TEXTS).index(kind) % 2 :]:

@@ -180,6 +180,7 @@ async def snoop_on(table, person):
 
 
 @pytest.mark.parametrize("who", ["player", "admin", "another table's GM", "that GM at their own table"])
+@pytest.mark.slow
 async def test_no_road_leads_to_a_secret(table, who):
     await plant(table)
     _, other_gm = await table.other_table()
@@ -191,6 +192,7 @@ async def test_no_road_leads_to_a_secret(table, who):
     assert await snoop_on(table, person) == []
 
 
+@pytest.mark.slow
 async def test_the_same_walk_does_find_them_for_the_gm(table):
     await plant(table)
     snoop = Snoop(table, table.gm, [])
@@ -283,6 +285,7 @@ async def as_a_player_sees_it(url, secrets):
     return [re.sub(r"\d{15,}|#a?\d{1,4}\b", "ID", each) for each in "\n".join(snoop.seen).splitlines()]
 
 
+@pytest.mark.slow
 async def test_a_player_sees_the_same_in_two_worlds_that_differ_only_in_their_secrets(tmp_path, logged_errors):
     plain, secretive = [
         await as_a_player_sees_it(f"sqlite:///{tmp_path}/{each.__name__}.db", each)

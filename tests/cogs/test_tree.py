@@ -55,6 +55,7 @@ async def test_every_option_that_names_something_has_autocomplete(bare_table):
 
 
 @pytest.mark.parametrize("sample", [MIKA, ORRIN], ids=["d100", "d6"])
+@pytest.mark.slow
 async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table, sample):
     await table.gm.bring(sample)
     await table.gm.use("npc add", name="Ogre", game=sample["game"])

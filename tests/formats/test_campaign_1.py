@@ -18,6 +18,8 @@ from storage.maintenance.upgrading import MIGRATIONS, upgrade
 from storage.schema import metadata
 from tests.formats.seating import reopened, words
 
+pytestmark = pytest.mark.slow
+
 FILES = Path(__file__).parent / "1-campaign"
 PLAYED = json.loads((FILES / "played.json").read_text("utf-8"))
 

@@ -22,6 +22,7 @@ def lost(was, now):
     return words(re.sub(r"<.*?>|\(https.*?\)", "", was)) - words(now)
 
 
+@pytest.mark.slow
 async def test_the_database_reads_as_it_did_and_its_buttons_work(campaign):
     for who, command, options, was in PLAYED["readings"]:
         now = await read(campaign.person(who, "table"), command, options)

@@ -1,9 +1,12 @@
 """A campaign that release 1.0.0 stored goes through today's table file."""
 
+import pytest
+
 from tests.cogs.table.test_transfer import erase, whole_log
 from tests.formats.test_campaign_1 import PLAYED, campaign  # noqa: F401
 
 
+@pytest.mark.slow
 async def test_everyone_reads_the_same_log_after_an_export_an_erase_and_an_import(campaign):  # noqa: F811
     readers = [campaign.person(user, channel) for channel, users in PLAYED["logs"].items() for user in users]
     gm = campaign.person("gm", next(iter(PLAYED["logs"])))
