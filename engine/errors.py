@@ -14,6 +14,7 @@ class Remedy(StrEnum):
     RETURN_FROM_RETIREMENT = auto()
     RAISE_THE_DEAD = auto()
     HURT_OR_HEAL = auto()
+    AWARD = auto()
     EQUIP = auto()
     ROLL_DICE = auto()
     START_FIGHT = auto()

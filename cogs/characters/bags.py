@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import changes, pickers, suggest
+from cogs.ui import changes, pickers, results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card
@@ -13,10 +13,12 @@ from cogs.ui.context import Context, at_table
 from cogs.ui.text import marked
 from engine import limits
 from engine.characters import bag, counters, trading
+from engine.characters.bag import Bag
 from engine.characters.character import Character
 from engine.characters.choosing import find_many, listing
+from engine.characters.trading import holder_of
 from engine.errors import Refusal, reading
-from engine.journal.actions import Action, Change, Kind, changing_each, gift, visibility_for
+from engine.journal.actions import Action, Change, Kind, Rolled, changing_each, gift, visibility_for
 from engine.text.names import Named, search
 from engine.text.wording import listed
 from storage.store import Work
@@ -49,7 +51,7 @@ async def _holders(
     if not (ctx.is_gm or readable):
         raise pickers.no_character()
     with reading("character"):
-        return await pickers.named(ctx, work, find_many(typed, [shared, *readable], ctx.is_gm))
+        return await pickers.named(ctx, work, find_many(typed, [shared, *readable], ctx.is_gm, own_only=not ctx.is_gm))
 
 
 async def _holder(ctx: Context, work: Work, typed: str | None, shared: Character) -> Character:
@@ -58,6 +60,20 @@ async def _holder(ctx: Context, work: Work, typed: str | None, shared: Character
         raise Refusal("That takes one bag at a time. Name one character, or Party.")
     ctx.settled["character"] = first.reference
     return first
+
+
+def _bag_changes(characters: Sequence[Character], bags: Sequence[Bag]) -> list[Change]:
+    return [
+        Change(character, character.with_parts(bag=contents))
+        for character, contents in zip(characters, bags, strict=True)
+    ]
+
+
+def _keep_remainder(bag_changes: list[Change], keeper: Character, remainder: Bag) -> list[Change]:
+    """Return the changes with what did not split evenly added to the keeper's bag."""
+    others = [change for change in bag_changes if change.after.id != keeper.id]
+    contents = next((change.after for change in bag_changes if change.after.id == keeper.id), keeper).parts.bag
+    return [*others, *_bag_changes([keeper], [trading.with_goods(contents, remainder)])]
 
 
 async def suggest_holders(ctx: Context, typed: str) -> Sequence[Named]:
@@ -89,18 +105,33 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         """Put things in a bag. The table is told.
 
         Args:
-            item: Such as rope, or 200 gold, or both with a comma between
+            item: Such as rope, 200 gold or 2d6 gems, with commas between. For several, end with each or split
             character: Whose bag, or Party; your active character's, unless you say. With several, each gets it
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            chosen = await _holders(ctx, work, character, await work.characters.stored_shared(), adding=True)
+            shared = await work.characters.stored_shared()
+            chosen = await _holders(ctx, work, character, shared, adding=True)
             gears = (game.gear.items(game.blank) for game in ctx.games.values() if game.gear and not ctx.may_enter)
             kept_back = [each for items in gears for each in items]
             with reading("item"):
-                made = [Change(each, trading.adding(each, item, kept_back)) for each in chosen]
-            action = await work.record(changing_each(Kind.BAG, made, announced=True))
-        await changes.report(ctx, "Into the bag", action, undo="Undo")
+                added = trading.add_items(list(map(holder_of, chosen)), item, ctx.dice, kept_back)
+            made = _bag_changes(chosen, added.bags)
+            # Loot that is split between NPCs is secret, so it stays with them.
+            keeper = chosen[0] if all(holder.is_npc for holder in chosen) else shared
+            if added.remainder:
+                made = _keep_remainder(made, keeper, added.remainder)
+            rolls = [Rolled(None, roll) for roll in added.rolls]
+            action = await work.record(Action(Kind.BAG, visibility_for(chosen, announced=True), rolls, made))
+
+        def lines(in_public: bool) -> list[str]:
+            shown = [f"{results.outcome(roll)} · {results.working(results.Shown('', roll))}" for roll in added.rolls]
+            shown += changes.lines_of(action, in_public)
+            if added.remainder:
+                shown.append(f"{keeper.name} gets what did not split evenly.")
+            return shown if action.changes else [*shown, "That comes to nothing."]
+
+        await changes.report(ctx, "Into the bag", action, undo="Undo", lines=lines)
 
     @app_commands.command()
     @suggests(item=suggest_items, character=suggest_holders)
@@ -115,7 +146,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         async with ctx.write() as work:
             chosen = await _holders(ctx, work, character, await work.characters.stored_shared())
             with reading("item"):
-                made = [Change(each, trading.dropping(each, item)) for each in chosen]
+                made = _bag_changes(chosen, trading.drop_items(list(map(holder_of, chosen)), item))
             action = await work.record(changing_each(Kind.BAG, made, announced=True))
         await changes.report(ctx, "Out of the bag", action, undo="Undo")
 
@@ -145,7 +176,10 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
             is_mixed = any(each.game.id != giver.game.id for each in takers)
             party = await work.characters.party() if is_mixed else []
             with reading("item"):
-                goods, after = trading.giving(giver, item, takers, party)
+                holders = [holder_of(taker, is_secret=taker.is_npc and not ctx.is_gm) for taker in takers]
+                goods, bags = trading.give_items(holder_of(giver), holders, item)
+            after = [giver, *(trading.with_item_rules(taker, goods, giver, party) for taker in takers)]
+            after = [holder.with_parts(bag=contents) for holder, contents in zip(after, bags, strict=True)]
             made = list(map(Change, [giver, *takers], after))
             action = await work.record(gift(goods, made))
 

@@ -73,7 +73,8 @@ async def able_to_try(ctx: Context, who: Character, skill: str) -> Character:
 async def many(ctx: Context, work: Work, typed: str | None, option: str = "character") -> list[Character]:
     """Those who are named, or else the party, as far as the actor may act on them."""
     with reading(option):
-        return await named(ctx, work, find_many(typed or EVERYONE, await work.characters.readable(), ctx.is_gm))
+        readable = await work.characters.readable()
+        return await named(ctx, work, find_many(typed or EVERYONE, readable, ctx.is_gm, own_only=not ctx.is_gm))
 
 
 async def several(ctx: Context, work: Work, typed: str | None) -> list[Character]:

@@ -20,6 +20,7 @@ WAYS = {
     Remedy.RETURN_FROM_RETIREMENT: Way("Their player brings them back with /character use."),
     Remedy.RAISE_THE_DEAD: Way("Only a GM can bring them back, with /character retire and dead:False."),
     Remedy.HURT_OR_HEAL: Way("/damage and /heal move it."),
+    Remedy.AWARD: Way("A GM gives and takes back XP and points with /award."),
     Remedy.EQUIP: Way("/character equip does that."),
     Remedy.ROLL_DICE: Way("/dice rolls it."),
     Remedy.START_FIGHT: Way("A GM starts one with /fight start."),

@@ -61,9 +61,12 @@ def choices(characters: Sequence[Character], fallen_too: bool = False) -> list[N
 
 
 def find_many(
-    typed: str, characters: Sequence[Character], for_gm: bool = True, fallen_too: bool = False
+    typed: str, characters: Sequence[Character], for_gm: bool = True, fallen_too: bool = False, own_only: bool = False
 ) -> list[Character]:
-    """A whole name wins, so that `Bob, the Bold` is one character."""
+    """A whole name wins, so that `Bob, the Bold` is one character.
+
+    `own_only` says that these are just the asker's own characters, so Everyone can't be found among them.
+    """
     listed, pieces = listing(characters, for_gm), _COMMA.split(without_details(typed))
     if len(pieces) > 2 * limits.PARTY:
         raise Refusal(f"A list can name at most {limits.PARTY} characters.")
@@ -74,6 +77,8 @@ def find_many(
         ends = range(start + 1, min(len(pieces), start + _MOST_COMMAS_IN_A_NAME) + 1, 2)
         end = next((end for end in reversed(ends) if key("".join(pieces[start:end])) in names), start + 1)
         name = "".join(pieces[start:end]).strip()
+        if own_only and is_everyone(name):
+            raise Refusal(f"Only a GM can do that for {EVERYONE}. Name your own character, or ask a GM.")
         try:
             found |= {each.id: each for each in (_find_group(name, listed, fallen_too) if name else ())}
         except Unclear as unclear:

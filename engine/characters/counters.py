@@ -55,6 +55,10 @@ def tracking(character: Character, typed: str, change: int, most: int | None) ->
         raise Refusal("Health is no counter like the rest.", Remedy.HURT_OR_HEAL)
     if name in given:
         return _moving(character, given[name], change, most)
+    if name not in counters and character.game.experience and key(name) in ("xp", "exp", "experience"):
+        raise Refusal(f"XP is already on the sheet in {character.game.name}.", Remedy.AWARD)
+    if name not in counters and character.game.points and key(name) == "skillpoints":
+        raise Refusal(f"Skill points are already on the sheet in {character.game.name}.", Remedy.AWARD)
     if name not in counters and len(counters) >= limits.COUNTERS:
         raise Refusal(f"{character.name} has room for {limits.COUNTERS} counters. Remove one first.")
     was = counters.get(name) or Counter(now=(most or 0) if change <= 0 else 0)

@@ -160,3 +160,41 @@ async def test_the_partys_bag_can_be_tapped_before_it_has_ever_been_used(bare_ta
     await gm.use("bag give", item="everything", to="Everyone", character="party")
     assert [await bag(bare_table.sam), await bag(gm, character="party")] == [["gold ×10"], ["rope ×1"]]
     assert (await bare_table.sam.use("bag drop", item="all")).refused("has no")
+
+
+async def test_rolled_loot_is_shown_logged_and_split_with_the_remainder_going_to_the_party(table):
+    table.dice.load(3, 4)
+    card = await table.gm.use("bag add", item="2d6 ryo split", character="Everyone")
+    assert card.text.splitlines()[1:] == [
+        "Total 7 · 2d6 (3, 4)",
+        "Mika · ryo 0 → 3",
+        "Orrin · ryo 0 → 3",
+        "Party · ryo 0 → 1",
+        "Party gets what did not split evenly.",
+    ]
+    assert "2d6 · Total 7" in (await table.sam.use("log")).text
+    await table.gm.tap(card, "Undo")
+    assert await bag(table.sam) == await bag(table.sam, character="party") == ["It is empty."]
+    table.dice.load(1)
+    assert "comes to nothing" in (await table.sam.use("bag add", item="1d4-1 ryo")).text
+
+
+async def test_a_second_pile_is_asked_about(table):
+    question = await table.alex.use("bag add", item="5 gold coins")
+    assert "gold 200 → 205" in (await table.alex.tap(question, "Add to gold")).text
+
+
+async def test_a_player_cannot_act_for_everyone(table):
+    for command, options in [
+        ("bag add", {"item": "30 gold"}),
+        ("bag drop", {"item": "30 gold"}),
+        ("bag give", {"item": "30 gold", "to": "Party"}),
+        ("bag show", {}),
+        ("track", {"name": "Stress", "change": 1}),
+        ("effect add", {"name": "Blessed"}),
+        ("effect remove", {"name": "Blessed"}),
+        ("character equip", {"item": "bow"}),
+    ]:
+        for named in ("Everyone", "Mika, everyone"):
+            assert (await table.alex.use(command, character=named, **options)).refused("Only a GM can do that for")
+    assert (await table.alex.use("track", name="XP", change=5)).refused("/award")
