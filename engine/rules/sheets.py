@@ -1,6 +1,6 @@
 """What every game's sheet and draft have in common."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -15,6 +15,7 @@ from engine.errors import Refusal
 from engine.frozen import FrozenModel
 from engine.text.names import Named, exact, matches
 from engine.text.parsing import read_name
+from engine.text.wording import number
 
 HouseRules = Mapping[str, str]
 """A table's choices for one game's settings."""
@@ -22,6 +23,16 @@ HouseRules = Mapping[str, str]
 Answers = dict[str, dict[str, int]]
 
 _LONGEST_REMEMBERED = 2000
+
+
+@dataclass(frozen=True)
+class Count:
+    """A stored integer that changes by amounts, such as wounds or XP, with the range that it may have."""
+
+    name: str
+    value: int
+    low: int = 0
+    high: int = limits.LARGEST_NUMBER
 
 
 class Sheet(FrozenModel):
@@ -53,6 +64,40 @@ class Sheet(FrozenModel):
     def numbers(self) -> dict[str, int]:
         """What dice can take from it, besides what can be checked."""
         return {}
+
+    def count_field(self, path: tuple[str, ...]) -> str | None:
+        """Say whether the value stored at `path`, such as ("points", "Extra"), is a count that changes by amounts.
+
+        Return "" if it is, the name of the inner field if it is a record that holds a count, and otherwise None.
+        A missing key counts as 0, but its presence can matter too: a write-in skill at 0 is still on the sheet.
+        """
+        return None
+
+    def current_path(self, path: tuple[str, ...]) -> tuple[str, ...]:
+        """Return the path where the value that was once stored at `path` is stored now."""
+        return path
+
+    def counts(self) -> Iterable[Count]:
+        """Return every count on the sheet."""
+        return ()
+
+    def check_counts(self, before: Self | None = None) -> None:
+        """Raise Refusal if a count is out of its range.
+
+        Counts that have the same value in `before` are skipped, since a new game file can narrow a range.
+        """
+        earlier = {(count.name, count.value) for count in before.counts()} if before else set()
+        for count in self.counts():
+            if (count.name, count.value) in earlier:
+                continue
+            if count.value < count.low:
+                raise Refusal(f"{count.name} would go below {number(count.low)}.")
+            if count.value > count.high:
+                raise Refusal(f"{count.name} would go above {number(count.high)}.")
+
+    def normalised(self) -> Self:
+        """Return the sheet without the zero entries that it normally leaves out."""
+        return self
 
 
 def _read(kind: type[Sheet], document: str) -> Sheet:

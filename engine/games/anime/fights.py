@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.dice.rolls import Dice, Modifier, Roll, sum_of, throw
 from engine.games.anime import book, gear
-from engine.games.anime.sheet import AnimeSheet, Worn
+from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, Worn
 from engine.rules.fighting import (
     DEFENCE,
     UNARMED,
@@ -141,12 +141,12 @@ def _absorb(exchange: Exchange[AnimeSheet], side: Side, worn: Worn, amount: int)
 
 def _wound(exchange: Exchange[AnimeSheet], side: Side, amount: int, toughness: int) -> None:
     sheet = exchange.sheets[side]
-    lost = min(sheet.hp, max(0, amount - toughness))
+    taken = max(0, amount - toughness)
+    lost = min(sheet.hp, taken)
     exchange.note(side, "wound", dealt=amount, toughness=toughness, lost=lost)
-    if lost:
-        exchange.sheets[side] = sheet.but(wounds=sheet.wounds + lost)
-        if lost == sheet.hp:
-            exchange.note(side, "down")
+    exchange.sheets[side] = sheet.but(wounds=min(MOST_WOUNDS, sheet.wounds + taken))
+    if lost and lost == sheet.hp:
+        exchange.note(side, "down")
 
 
 def tell(happening: Happening, veiled: bool) -> str:
@@ -188,7 +188,8 @@ def damage(
 
 
 def heal(sheet: AnimeSheet, amount: int) -> AnimeSheet:
-    wounds = max(0, sheet.max_hp - sheet.hp - amount)
+    """Return the sheet with HP restored. Healing starts from 0 HP, however great the overkill."""
+    wounds = max(0, sheet.max_hp - sheet.hp - amount) if amount else sheet.wounds
     return sheet.but(wounds=wounds, rested=sheet.rested if wounds else 0)
 
 

@@ -8,7 +8,7 @@ from engine import limits
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book, editing, gear, points
 from engine.games.anime.house import MOST_HP, HouseRuleEditor
-from engine.games.anime.sheet import AnimeSheet, Award, Worn
+from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, Award, Worn
 from engine.games.common import read_attributes, read_weapons, slug, without_zeros, write_weapons
 from engine.games.house_rules import with_kept
 from engine.rules.house import SKILL
@@ -46,7 +46,7 @@ def read(blank: AnimeSheet, fields: Fields) -> AnimeSheet:
         awards=tuple(map(_read_award, fields.sections("awards", points.MOST_AWARDS))),
         earlier_awards=fields.number("earlier-awards", default=0),
         xp=fields.number("xp", default=0),
-        wounds=fields.number("wounds", high=10 * limits.LARGEST_NUMBER, default=0),
+        wounds=fields.number("wounds", high=MOST_WOUNDS, default=0),
         rested=fields.number("minutes-rested", high=119, default=0),
         armour=_read_worn(fields, "armor" if fields.has("armor") else "armour", blank.rules.armour),
         shield=_read_worn(fields, "shield", blank.rules.shields),

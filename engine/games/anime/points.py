@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine import limits
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book
-from engine.games.anime.sheet import AnimeSheet, Award
+from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, Award
 from engine.games.common import added, without_zeros
 from engine.rules.house import SKILL
 from engine.rules.screens import Form, TextField
@@ -103,7 +103,10 @@ def spend(sheet: AnimeSheet, key: str, values: Sequence[str]) -> AnimeSheet:
     amounts = read_pool(sheet, key, values)
     require_points(key, amounts, sheet.unspent(key))
     spent = with_points(buy(sheet, amounts), key, -sum(amounts.values()))
-    return spent if sheet.hp else spent.but(wounds=spent.max_hp)  # buying Hit Points wakes nobody
+    if sheet.hp:
+        return spent
+    # Buying Hit Points wakes nobody.
+    return spent.but(wounds=min(MOST_WOUNDS, sheet.wounds + spent.max_hp - sheet.max_hp))
 
 
 def with_points(sheet: AnimeSheet, pool: str, more: int) -> AnimeSheet:

@@ -1,14 +1,18 @@
 """A d100 character, and what its skills give."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Self, cast
 
 from pydantic import Field, InstanceOf
 
+from engine import limits
 from engine.frozen import FrozenModel
 from engine.games.anime import book
+from engine.games.common import without_zeros
 from engine.rules.house import SheetWithHouseRules
-from engine.rules.sheets import Trait
+from engine.rules.sheets import Count, Trait
+
+MOST_WOUNDS = 10 * limits.LARGEST_NUMBER  # the most Hit Points, at the highest power scale
 
 
 class Worn(FrozenModel):
@@ -42,7 +46,7 @@ class AnimeSheet(SheetWithHouseRules):
     awards: tuple[Award, ...] = ()
     earlier_awards: int = 0  # the points of those too old to list
     xp: int = 0
-    wounds: int = 0
+    wounds: int = 0  # may pass the most HP: overkill is remembered until healing
     rested: int = 0  # minutes toward the next hour of healing
     armour: Worn | None = None
     shield: Worn | None = None
@@ -57,10 +61,33 @@ class AnimeSheet(SheetWithHouseRules):
         armour, shield, rules = sheet.armour, sheet.shield, sheet.rules
         return sheet.but(armour=armour and armour.fitted(rules.armour), shield=shield and shield.fitted(rules.shields))
 
+    def count_field(self, path: tuple[str, ...]) -> str | None:
+        match path:
+            case ("wounds" | "xp" | "earlier_awards",) | ("skills" | "points", _):
+                return ""
+            case ("armour" | "shield",):
+                return "hp"
+        return None
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("Damage taken", self.wounds, high=MOST_WOUNDS)
+        yield Count("XP", self.xp)
+        yield Count("Points from earlier awards", self.earlier_awards)
+        for skill, value in self.skills.items():
+            yield Count(skill, value)
+        for pool, points in self.points.items():
+            yield Count(f"{pool} points", points, low=-limits.LARGEST_NUMBER)
+        for worn, listed in ((self.armour, self.rules.armour), (self.shield, self.rules.shields)):
+            if worn:
+                yield Count(f"{worn.name} HP", worn.hp, high=listed[worn.name].hp)
+
+    def normalised(self) -> Self:
+        return self.with_skills({}).but(points=without_zeros(self.points))
+
     def skill(self, name: str) -> int:
         return self.skills.get(name, 0)
 
-    def with_skills(self, values: dict[str, int]) -> "AnimeSheet":
+    def with_skills(self, values: dict[str, int]) -> Self:
         skills = {**self.skills, **values}
         return self.but(skills={name: n for name, n in skills.items() if n or name not in self.rules.skills})
 

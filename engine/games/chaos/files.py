@@ -4,8 +4,7 @@ from engine import limits
 from engine.errors import Refusal
 from engine.games.chaos import book, editing, gear
 from engine.games.chaos.house import HouseRuleEditor
-from engine.games.chaos.sheet import ChaosSheet
-from engine.games.chaos.training import MOST_TRAINING
+from engine.games.chaos.sheet import MOST_TRAINING, ChaosSheet
 from engine.games.common import read_attributes, read_weapons, slug, without_zeros, write_weapons
 from engine.games.house_rules import with_kept
 from engine.text import durations

@@ -1,17 +1,20 @@
 """A d6 character: the attributes that it started with, and each gain since."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil, trunc
-from typing import cast
+from typing import Self, cast
 
 from pydantic import Field, InstanceOf
 
 from engine.games.chaos import book
+from engine.games.common import without_zeros
 from engine.rules.house import SheetWithHouseRules
-from engine.rules.sheets import Trait
+from engine.rules.sheets import Count, Trait
 from engine.text.durations import MONTH
 from engine.text.names import key
 from engine.text.wording import listed
+
+MOST_TRAINING = book.TRAINING_MONTHS[-1] * MONTH
 
 
 class ChaosSheet(SheetWithHouseRules):
@@ -26,6 +29,22 @@ class ChaosSheet(SheetWithHouseRules):
 
     def names(self) -> set[str]:
         return {*super().names(), *self.training, *self.criticals, *self.rulings}
+
+    def count_field(self, path: tuple[str, ...]) -> str | None:
+        match path:
+            case ("injury",) | ("training" | "criticals", _):
+                return ""
+        return None
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("Injury", self.injury)
+        for trait, minutes in self.training.items():
+            yield Count(f"Minutes of training in {trait}", minutes, high=MOST_TRAINING)
+        for skill, dice in self.criticals.items():
+            yield Count(f"Dice from criticals in {skill}", dice)
+
+    def normalised(self) -> Self:
+        return self.but(training=without_zeros(self.training), criticals=without_zeros(self.criticals))
 
     @property
     def skills(self) -> Sequence[Trait]:

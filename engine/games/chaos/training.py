@@ -2,12 +2,9 @@
 
 from engine.errors import Refusal
 from engine.games.chaos import book
-from engine.games.chaos.sheet import ChaosSheet
+from engine.games.chaos.sheet import MOST_TRAINING, ChaosSheet
 from engine.games.common import added
 from engine.rules.sheets import Trait
-from engine.text.durations import MONTH
-
-MOST_TRAINING = book.TRAINING_MONTHS[-1] * MONTH
 
 
 def train(sheet: ChaosSheet, trait: Trait, minutes: int) -> ChaosSheet:

@@ -194,11 +194,14 @@ class Fights:
         return exchange
 
     def _moved(self, sheet: CustomSheet, by: int) -> CustomSheet:
-        now = display.health(sheet)
-        if sheet.stats.health is None:
+        """Return the sheet with its health moved. Damage goes on below 0, and healing starts from 0."""
+        now, stat = display.health(sheet), sheet.stats.health
+        if stat is None:
             return sheet.but(wounds=max(0, min(limits.LARGEST_NUMBER, now.value - by)))
-        value = max(0, min(now.most or 0, now.value + by))
-        return sheet.with_values({now.name: value}) if value != now.value else sheet
+        overkill = max(0, -(stored(sheet.values, stat) or 0))
+        start = now.value if by > 0 else now.value - overkill
+        value = max(-limits.LARGEST_NUMBER, min(now.most or 0, start + by))
+        return sheet.with_values({now.name: value}) if value != start else sheet
 
     def heal(self, sheet: CustomSheet, amount: int) -> CustomSheet:
         healed = self._moved(sheet, amount)

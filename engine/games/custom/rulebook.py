@@ -9,7 +9,7 @@ from engine.dice.rolls import Difficulty, Outcome
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, has_dice, is_comparison, names_in, walk
 from engine.errors import Refusal
 from engine.games.custom import format
-from engine.games.custom.formulas import GIVEN, MODIFIER, Formulas, at, steps_in
+from engine.games.custom.formulas import DIFFICULTY, GIVEN, MODIFIER, Formulas, at, steps_in
 from engine.games.custom.making import Making
 from engine.games.custom.traits import ON_THE_SHEET, Stats, one_of
 from engine.rules.plans import Level
@@ -101,7 +101,19 @@ class Rulebook:
         self.least_success = next((each for each in reversed(self.outcome_rules) if each.outcome.success), None)
         self.rolled = self.resting_on({name for name, node in self.lines if has_dice(node)})
         judged = names_in((self.least_success and self.least_success.when) or self.which_band) & self.rolled
-        self.headline = [name for name, _ in self.lines if name in (judged or self.rolled or self.file.roll)][-1]
+        last_judged = [name for name, _ in self.lines if name in (judged or self.rolled or self.file.roll)][-1]
+        self.headline = self._without_margin(last_judged)
+
+    def _without_margin(self, line: str) -> str:
+        """Return the line that holds what was rolled: `total`, if this one is a margin such as `total - difficulty`."""
+        formula = dict(self.lines)[line]
+        if not isinstance(formula, Operation) or formula.symbol != "−":
+            return line
+        targets = self.resting_on({DIFFICULTY})
+        for rolled, target in ((formula.left, formula.right), (formula.right, formula.left)):
+            if isinstance(rolled, Name) and rolled.name in self.rolled and names_in(target) & targets:
+                return rolled.name
+        return line
 
     def _parts_of_sums(self, whole: list[Node]) -> dict[str, str]:
         """Each line of dice that only one other uses, in a sum. It is shown in that one, and not on its own."""

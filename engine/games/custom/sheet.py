@@ -1,6 +1,6 @@
 """A character in a game from a file. It keeps every value that it was ever given, whether the file names it or not."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Self
 
 from engine import limits
@@ -11,7 +11,7 @@ from engine.errors import Refusal
 from engine.games.custom.formulas import middle_face
 from engine.games.custom.traits import ATTRIBUTES, COUNTERS, DERIVED, MOST_COUNTER_DICE, SKILLS, Stat, Stats
 from engine.rules.fighting import Armed
-from engine.rules.sheets import Reading
+from engine.rules.sheets import Count, Reading
 from engine.text.names import exact
 
 
@@ -19,7 +19,7 @@ class CustomSheet(Armed):
     """Each is by its name's key, so that respelling a name in the file moves nothing."""
 
     weapon: str = ""  # none for the file's first
-    values: dict[str, int] = {}
+    values: dict[str, int] = {}  # health may be below 0: overkill is remembered until healing
     tops: dict[str, int] = {}  # counters' that were rolled
     fixed: dict[str, int] = {}  # in place of a formula, as a template gave it
     points: int = 0  # for skills, unspent
@@ -30,6 +30,32 @@ class CustomSheet(Armed):
     def stats(self) -> Stats:
         stats: Stats = self.rules.stats
         return stats
+
+    def count_field(self, path: tuple[str, ...]) -> str | None:
+        match path:
+            case ("wounds" | "points",):
+                return ""
+            case ("values", stored_key):
+                stat = self.stats.with_key(stored_key)
+                return "" if stat and stat.kind in (SKILLS, COUNTERS) else None
+        return None
+
+    def current_path(self, path: tuple[str, ...]) -> tuple[str, ...]:
+        match path:
+            case ("values" | "tops" | "fixed" as part, old_key) if stat := self.stats.with_key(old_key):
+                keys = stat.trait.keys
+                return part, next((key for key in keys if key in getattr(self, part)), keys[0])
+        return path
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("Damage taken", self.wounds)
+        yield Count("Skill points", self.points)
+        tops = {counter.name: counter.most for counter in self.counters() if counter.most is not None}
+        for stat in self.stats.listed:
+            value = stored(self.values, stat)
+            if value is not None and stat.kind in (SKILLS, COUNTERS):
+                low = -limits.LARGEST_NUMBER if stat is self.stats.health else stat.low
+                yield Count(stat.name, value, low, tops.get(stat.name, stat.high))
 
     def with_values(self, values: Mapping[str, int], part: str = "values") -> Self:
         """One that was stored under an alias moves to its name."""

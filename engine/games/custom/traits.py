@@ -86,6 +86,10 @@ class Stats(dict[str, Stat]):
         if self.steps(self.needed_for(file.counters)) > _MOST_COUNTER_STEPS + 2 * len(self):
             raise Refusal(f"counters: their formulas, with those that they use, pass {_MOST_COUNTER_STEPS} operators.")
 
+    def with_key(self, key: str) -> Stat | None:
+        """Return the stat whose name, or one of whose aliases, has this key."""
+        return next((stat for stat in self.listed if key in stat.trait.keys), None)
+
     def of_kind(self, kind: str) -> list[Stat]:
         return [each for each in self.listed if each.kind == kind]
 
