@@ -44,6 +44,7 @@ async def test_a_bad_setting_gets_plain_instructions(discord, tmp_path, settings
     assert not any(each in bot.log for each in ("Traceback", "hunter2", "Unclosed"))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends Unix signals")
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
 async def test_it_starts_from_dot_env_and_stops_cleanly_after_what_is_under_way(discord, tmp_path, how):
     (tmp_path / ".env").write_text(f'DISCORD_TOKEN="{TOKEN}"\r\n', encoding="utf-8-sig")
@@ -95,6 +96,7 @@ async def test_registering_keeps_an_entry_point_command_and_drops_others(discord
         assert {"check", "stale"} & {each["name"] for each in discord.commands} == {"check"}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="makes a symbolic link")
 async def test_a_second_process_on_one_sqlite_file_is_refused_until_the_first_is_gone(discord, tmp_path):
     (tmp_path / "alias.db").symlink_to("tablehand.db")
     async with running(discord, tmp_path) as first:
