@@ -1,4 +1,4 @@
-"""The command line, and the wiring: the only place that knows every part."""
+"""The command line, and the code that builds the bot from its settings, its storage and its Cogs."""
 
 import argparse
 import asyncio
@@ -40,7 +40,7 @@ from cogs.history.story import Notes, Sessions
 from cogs.history.undo import Undo
 from cogs.hosting.client import Tablehand
 from cogs.hosting.logs import RedactingFormatter, start_logging
-from cogs.hosting.memory import return_large_blocks
+from cogs.hosting.memory import limit_spare_memory
 from cogs.hosting.signals import on_stop_signal
 from cogs.privacy.cog import Privacy
 from cogs.table.clocks import Clocks
@@ -77,6 +77,7 @@ COGS = (
 # The service file does not restart after EXIT_MISCONFIGURED: Discord resets a token that logs in too often.
 EXIT_TRY_AGAIN = 75
 EXIT_MISCONFIGURED = 78
+_MISCONFIGURED_CLOSE_CODES = (4004, 4010, 4011)  # a bad token, a bad shard, and too few shards
 _CONNECTION_ERRORS = (
     aiohttp.ClientError,
     discord.HTTPException,
@@ -92,19 +93,21 @@ To try Tablehand with no token, use ./run demo"""
 
 
 def secure_dice(sides: int) -> int:
+    """Roll one die, using the operating system's secure random source."""
     return secrets.randbelow(sides) + 1
 
 
 def make_bot(settings: Settings, dice: Dice = secure_dice) -> Tablehand:
+    """Build the bot, without connecting to Discord or to the database."""
     store = Store(Database(settings.database_url.get_secret_value()))
     return Tablehand(COGS, store, dice, settings.commands_per_minute, settings.shard_count, settings.shard_ids)
 
 
 def make_demo_bot(database_url: str) -> Tablehand:
-    """It has no rate limit: the simulated clock stands still, so a minute would never end."""
-    return make_bot(
-        Settings.model_construct(database_url=SecretStr(database_url), shard_count=1, commands_per_minute=0)
-    )
+    """Build a bot for the demo, ignoring the host's settings."""
+    # There is no rate limit: the simulated clock stands still, so a minute would never end.
+    settings = Settings.model_construct(database_url=SecretStr(database_url), shard_count=1, commands_per_minute=0)
+    return make_bot(settings)
 
 
 async def serve(settings: Settings) -> None:
@@ -126,7 +129,7 @@ async def serve(settings: Settings) -> None:
     except discord.LoginFailure:
         raise Unusable(f"Discord rejected DISCORD_TOKEN.\n{_TOKEN_HELP}") from None
     except discord.ConnectionClosed as error:
-        if error.code in (4004, 4010, 4011):
+        if error.code in _MISCONFIGURED_CLOSE_CODES:
             raise Unusable(f"Discord refused the token or the shard settings (code {error.code}).") from None
         raise
     log.info("Stopped")
@@ -139,10 +142,10 @@ async def _run_until_stopped(bot: Tablehand, token: str, backups: BackupSchedule
     async with bot:
         connection = asyncio.create_task(bot.start(token))
         connection.add_done_callback(lambda _: stop.set())
-        backing_up = asyncio.create_task(_back_up_once_ready(bot, backups)) if backups else None
+        backup_task = asyncio.create_task(_back_up_once_ready(bot, backups)) if backups else None
         await stop.wait()
-        if backing_up:
-            backing_up.cancel()
+        if backup_task:
+            backup_task.cancel()
         if connection.done():
             connection.result()
     connection.cancel()
@@ -154,20 +157,27 @@ async def _back_up_once_ready(bot: Tablehand, backups: BackupSchedule) -> None:
     await backups.run()
 
 
-def run_loop(work: Coroutine[Any, Any, None]) -> None:
+def run_loop(coroutine: Coroutine[Any, Any, None]) -> None:
+    """Run the coroutine on uvloop, or on asyncio's own event loop on Windows, which has no uvloop."""
     if sys.platform == "win32":
-        asyncio.run(work)
+        asyncio.run(coroutine)
     else:
         import uvloop
 
-        uvloop.run(work)
+        uvloop.run(coroutine)
 
 
-async def copy(settings: Settings, address: str) -> None:
-    source, target = Database(settings.database_url.get_secret_value()), Database(address)
+async def copy_database(settings: Settings, address: str) -> None:
+    """Copy the SQLite database into the empty PostgreSQL one at `address`."""
+
+    def print_progress(table_name: str, copied: int, total: int) -> None:
+        print(f"{table_name}: {copied:,} of {total:,}")
+
+    source = Database(settings.database_url.get_secret_value())
+    target = Database(address)
     try:
         with source.reserved():  # what a running bot stored next would be left behind
-            await copy_to_postgres(source, target, lambda name, done, total: print(f"{name}: {done:,} of {total:,}"))
+            await copy_to_postgres(source, target, print_progress)
     finally:
         await source.close()
         await target.close()
@@ -176,16 +186,19 @@ async def copy(settings: Settings, address: str) -> None:
 
 
 async def erase_server(settings: Settings, guild_id: int) -> None:
+    """Erase everything that is stored for one Discord server."""
     database = Database(settings.database_url.get_secret_value())
     try:
-        if not 0 < guild_id < 2**63 or not await retention.erase(database, guild_id):
+        is_valid_id = 0 < guild_id < 2**63
+        if not is_valid_id or not await retention.erase(database, guild_id):
             raise Unusable(f"This database holds no server {guild_id}.")
     finally:
         await database.close()
     print(f"Erased server {guild_id}.")
 
 
-def backup(settings: Settings, target: Path | None) -> None:
+def back_up_database(settings: Settings, target: Path | None) -> None:
+    """Copy the SQLite database to a new file, or into a folder."""
     file = Database(settings.database_url.get_secret_value()).file
     if file is None:
         raise Unusable("This backs up SQLite. For PostgreSQL, use pg_dump.")
@@ -193,6 +206,7 @@ def backup(settings: Settings, target: Path | None) -> None:
 
 
 def run_demo(port: int | None) -> None:
+    """Serve the browser demo until it is stopped."""
     try:
         import demo
     except ModuleNotFoundError:
@@ -220,22 +234,20 @@ def _backup_target(argument: str) -> Path:
     return Path(argument)
 
 
-def _arguments() -> argparse.Namespace:
+def _parse_arguments() -> argparse.Namespace:
     parser = _ArgumentParser(prog="tablehand", description="With no command, runs the bot.")
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("demo", help="play in a browser, with no token").add_argument("--port", type=int)
-    backing_up = commands.add_parser("backup", help="copy the SQLite database, even while the bot runs")
-    backing_up.add_argument(
-        "target", nargs="?", type=_backup_target, help="a new file or a folder; by default, beside it"
-    )
-    copying = commands.add_parser("copy-to-postgres", help="copy the SQLite database into an empty PostgreSQL one")
-    copying.add_argument("address", help="such as postgres://user:password@host/database")
-    erasing = commands.add_parser("erase-server", help="erase all that is held for one Discord server, for good")
-    erasing.add_argument("id", type=int, help="the server's id")
+    backup = commands.add_parser("backup", help="copy the SQLite database, even while the bot runs")
+    backup.add_argument("target", nargs="?", type=_backup_target, help="a new file or a folder; by default, beside it")
+    copy = commands.add_parser("copy-to-postgres", help="copy the SQLite database into an empty PostgreSQL one")
+    copy.add_argument("address", help="such as postgres://user:password@host/database")
+    erase = commands.add_parser("erase-server", help="erase all that is held for one Discord server, for good")
+    erase.add_argument("id", type=int, help="the server's id")
     return parser.parse_args()
 
 
-def _run(arguments: argparse.Namespace, formatter: RedactingFormatter) -> None:
+def _run_command(arguments: argparse.Namespace, formatter: RedactingFormatter) -> None:
     if arguments.command == "demo":
         run_demo(arguments.port)
         return
@@ -243,24 +255,24 @@ def _run(arguments: argparse.Namespace, formatter: RedactingFormatter) -> None:
     formatter.hide([settings.token, *passwords_in(read_url(settings.database_url.get_secret_value()))])
     start_logging(formatter)
     if arguments.command == "backup":
-        backup(settings, arguments.target)
+        back_up_database(settings, arguments.target)
     elif arguments.command == "erase-server":
         asyncio.run(erase_server(settings, arguments.id))
     elif arguments.command == "copy-to-postgres":
         formatter.hide(passwords_in(read_url(arguments.address)))
-        run_loop(copy(settings, arguments.address))
+        run_loop(copy_database(settings, arguments.address))
     else:
         run_loop(serve(settings))
 
 
 def main() -> None:
     """Run the command line, and turn each expected failure into a message and an exit status."""
-    return_large_blocks()
+    limit_spare_memory()
     os.umask(0o077)  # the database and its backups hold people's data
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     formatter = RedactingFormatter()
     try:
-        _run(_arguments(), formatter)
+        _run_command(_parse_arguments(), formatter)
     except (Unusable, PermissionError) as error:
         _exit(EXIT_MISCONFIGURED, formatter.redact(str(error)))
     except Unavailable as error:

@@ -38,7 +38,7 @@ Nothing is kept, and nothing leaves this machine. Ctrl-C stops it."""
 
 
 async def play(make_bot: Callable[[str], Tablehand], port: int | None) -> None:
-    """`make_bot` is given the database's address."""
+    """Serve the demo until it is stopped. `make_bot` builds the bot from a database address."""
     with TemporaryDirectory(prefix="tablehand-demo-") as folder:
         bot = make_bot(f"sqlite:///{Path(folder) / 'demo.db'}")
         try:
@@ -50,6 +50,7 @@ async def play(make_bot: Callable[[str], Tablehand], port: int | None) -> None:
 
 
 async def _show_table(env: simcord.Env, port: int | None) -> None:
+    """Set up a server with a GM, three players and a fight, and show it in the browser."""
     env.backend.bot_user.name = "Tablehand"
     guild = env.create_guild("Tablehand demo")
     channel = guild.create_text_channel("table")
@@ -64,7 +65,7 @@ async def _show_table(env: simcord.Env, port: int | None) -> None:
     await gm.slash(channel, "fight start", character="Mika, Ren, All Bandit")
 
     async with env.preview(channel, viewers=[alex, sam, kim, gm], layout="channel", port=port) as page:
-        waiting = asyncio.ensure_future(page.wait_closed())
-        on_stop_signal(waiting.cancel)
+        page_closed = asyncio.ensure_future(page.wait_closed())
+        on_stop_signal(page_closed.cancel)
         print(_WELCOME.format(url=page.url), flush=True)
-        await asyncio.wait([waiting])
+        await asyncio.wait([page_closed])

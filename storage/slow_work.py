@@ -1,4 +1,4 @@
-"""Work that is too slow for the event loop: reading a game file, and exact odds."""
+"""A worker thread for jobs that are too slow for the event loop, such as reading a game file or computing odds."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,17 +10,18 @@ T = TypeVar("T")
 
 
 class SlowWork:
-    """One job at a time, which leaves the other cores to answer everyone. Each is short, and tables take turns."""
+    """Runs short jobs one at a time, with tables taking turns. That leaves the other cores to answer everyone."""
 
     def __init__(self) -> None:
         self._worker = ThreadPoolExecutor(1, "slow-work")
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._table_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def turn(self, table_id: int) -> asyncio.Lock:
-        return self._turns.setdefault(table_id, asyncio.Lock())
+        """Return the lock that a table holds around `run`, so that it has only one job in the worker's queue."""
+        return self._table_locks.setdefault(table_id, asyncio.Lock())
 
     async def run(self, job: Callable[..., T], *arguments: object) -> T:
-        """For someone who holds their table's turn."""
+        """Call `job` in the worker thread, and return its result. The caller must hold its table's turn."""
         return await asyncio.get_running_loop().run_in_executor(self._worker, job, *arguments)
 
 

@@ -1,1 +1,1 @@
-"""What running on Discord takes, beyond the commands themselves."""
+"""Running the bot as a process: starting, registering commands, logging, leaving servers and stopping."""

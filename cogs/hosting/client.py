@@ -14,22 +14,25 @@ from storage.maintenance.upgrading import upgrade
 
 log = logging.getLogger(__name__)
 
-_STOPPING_GRACE = 8.0
-_PERMISSIONS = discord.Permissions(
+_SHUTDOWN_GRACE_SECONDS = 8.0
+_INVITE_PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
 )
 
 
 class Tablehand(App):
+    """The Discord client: it sets itself up on login, tracks the servers that it is on, and shuts down cleanly."""
+
     tree_type = Tree
 
     async def setup_hook(self) -> None:
+        """Migrate the database, load the Cogs and register their commands."""
         registration.require_gateway_delivery(self)
         await upgrade(self.store.database)
-        for cog in self.cog_types:
-            await self.add_cog(cog())
+        for cog_type in self.cog_types:
+            await self.add_cog(cog_type())
         await registration.register(self)
-        invite = discord.utils.oauth_url(self.application_id or 0, permissions=_PERMISSIONS)
+        invite = discord.utils.oauth_url(self.application_id or 0, permissions=_INVITE_PERMISSIONS)
         log.info("Invite the bot to a server with %s", invite)
 
     async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
@@ -39,8 +42,8 @@ class Tablehand(App):
 
     async def on_ready(self) -> None:
         log.info("Ready, on %s servers", len(self.guilds))
-        if not self.sweeping.is_running():
-            self.sweeping.start()
+        if not self.sweep_servers.is_running():
+            self.sweep_servers.start()
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await departures.note(self, guild.id, removed=False)
@@ -49,12 +52,12 @@ class Tablehand(App):
         await departures.note(self, guild.id, removed=True)
 
     @tasks.loop(hours=12)
-    async def sweeping(self) -> None:
+    async def sweep_servers(self) -> None:
         await departures.sweep(self)
 
     async def close(self) -> None:
-        """Lets the commands that are under way finish first."""
-        self.sweeping.cancel()
-        await self.finish_work(_STOPPING_GRACE)
+        """Let the commands that are under way finish, and then disconnect from Discord and the database."""
+        self.sweep_servers.cancel()
+        await self.finish_work(_SHUTDOWN_GRACE_SECONDS)
         await super().close()
         await self.store.database.close()

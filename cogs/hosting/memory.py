@@ -1,13 +1,19 @@
-"""Giving memory back to the host."""
+"""Making the C allocator return freed memory to the operating system."""
 
 import ctypes
 import platform
 
-_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3
+# mallopt's parameters, from malloc.h
+_M_TRIM_THRESHOLD = -1
+_M_MMAP_THRESHOLD = -3
 
 
-def return_large_blocks() -> None:
-    """Left alone, glibc learns from one large file or picture to keep up to 64 MB spare for each thread."""
+def limit_spare_memory() -> None:
+    """Tell glibc to release large blocks as soon as they are freed.
+
+    Otherwise, one large file or picture makes it keep up to 64 MB spare for each thread.
+    """
     if platform.libc_ver()[0] == "glibc":
-        for option, size in ((_MMAP_THRESHOLD, 2**20), (_TRIM_THRESHOLD, 2**21)):
-            ctypes.CDLL(None).mallopt(option, size)
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2**21)

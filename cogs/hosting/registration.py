@@ -1,4 +1,4 @@
-"""Telling Discord of the commands, and telling the host when the application can't take them."""
+"""Registering the commands with Discord, and checking that the application's settings allow them."""
 
 import logging
 from typing import Any
@@ -22,6 +22,7 @@ _DEFAULT_ADVICE = f"Check at {_PORTAL} that the application is in good standing,
 
 
 def require_gateway_delivery(app: App) -> None:
+    """Raise if Discord sends this application's interactions to a web address instead of the gateway."""
     if app.application and app.application.interactions_endpoint_url:
         raise Unusable(
             "Discord sends this application's commands to a web address, so I would never hear them. "

@@ -1,4 +1,4 @@
-"""Exports and imports that may be huge. They take turns, and pass through temporary files."""
+"""The queue for exports and imports, and the writing of large exports through temporary files."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
@@ -33,22 +33,29 @@ def turn(interaction: Interaction) -> AbstractAsyncContextManager[None]:
 
 
 @asynccontextmanager
-async def exporting(interaction: Interaction, name: str, words: str) -> AsyncIterator[Writer]:
-    """What is written in the block is sent after it, so that no upload keeps the database waiting."""
-    written = []
+async def exporting(interaction: Interaction, name: str, message: str) -> AsyncIterator[Writer]:
+    """Yield a function that writes an export, and send its files to the user after the block.
+
+    They are sent afterwards so that no upload keeps the database waiting.
+    """
+    writers: list[PartWriter] = []
+    temporary_files = ExitStack()
 
     def new_file() -> IO[bytes]:
-        return files.enter_context(TemporaryFile())
+        return temporary_files.enter_context(TemporaryFile())
 
-    async def write(head: Mapping[str, object], pages: AsyncIterator[Page]) -> None:
-        written.append(parts := PartWriter(head, new_file))
+    async def write(header: Mapping[str, object], pages: AsyncIterator[Page]) -> None:
+        writer = PartWriter(header, new_file)
+        writers.append(writer)
         async for section, entries in pages:
-            await asyncio.to_thread(parts.add, section, entries)
+            await asyncio.to_thread(writer.add, section, entries)
 
     async with turn(interaction):
-        with ExitStack() as files:
+        with temporary_files:
             yield write
-            for number, extension, data in written[0].finish():
-                lines = [words, f"This is part {number}. Keep them all."] if number else [words]
-                file = File(file_name(f"{name} {number}", extension), data)
+            for part_label, extension, data in writers[0].finish():
+                lines = [message]
+                if part_label:
+                    lines.append(f"This is part {part_label}. Keep them all.")
+                file = File(file_name(f"{name} {part_label}", extension), data)
                 await reply_to(interaction).private(Card("", lines, file=file))

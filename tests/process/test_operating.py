@@ -41,7 +41,7 @@ async def test_a_bad_setting_gets_plain_instructions(discord, tmp_path, settings
     bot = await launch(discord, tmp_path, **settings)
     assert await bot.exit_status() == status
     assert words in bot.log
-    assert not any(each in bot.log for each in ("Traceback", "hunter2", "Unclosed"))
+    assert not any(word in bot.log for word in ("Traceback", "hunter2", "Unclosed"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Unix signals")
@@ -60,7 +60,7 @@ async def test_it_starts_from_dot_env_and_stops_cleanly_after_what_is_under_way(
     assert "Total 777001" in under_way.text
     assert discord.registrations == 1
     assert "oauth2/authorize?client_id=42" in bot.log
-    assert not any(each in bot.log for each in ("Traceback", "ERROR", "WARNING", TOKEN, "777001", "zyzzyva"))
+    assert not any(word in bot.log for word in ("Traceback", "ERROR", "WARNING", TOKEN, "777001", "zyzzyva"))
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ async def test_registering_keeps_an_entry_point_command_and_drops_others(discord
     discord.commands = [entry_point, {**entry_point, "type": 1, "name": "stale"}]
     async with running(discord, tmp_path):
         assert entry_point in discord.commands
-        assert {"check", "stale"} & {each["name"] for each in discord.commands} == {"check"}
+        assert {"check", "stale"} & {command["name"] for command in discord.commands} == {"check"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="makes a symbolic link")

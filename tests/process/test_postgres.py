@@ -15,7 +15,7 @@ from tests.process.conftest import PLAYERS, ask, count, seat_players
 from tests.process.test_faults import CHECKS
 
 
-class Wire:
+class Relay:
     """A relay to PostgreSQL that can be cut, go silent, forget its connections or lose the answer to a commit."""
 
     def __init__(self, url):
@@ -31,7 +31,7 @@ class Wire:
         for writer in self.writers if state == "cut" else ():
             writer.close()
 
-    async def relay(self, reader, writer):
+    async def forward(self, reader, writer):
         server_reader, server_writer = await asyncio.open_connection(self.url.host, self.url.port)
         self.writers += [writer, server_writer]
 
@@ -48,24 +48,24 @@ class Wire:
 
     @asynccontextmanager
     async def open(self):
-        server = await asyncio.start_server(self.relay, "127.0.0.1", 0)
+        server = await asyncio.start_server(self.forward, "127.0.0.1", 0)
         yield self.url.set(port=server.sockets[0].getsockname()[1]).render_as_string(hide_password=False)
         self.set("cut")
         server.close()
 
 
 async def test_an_unreachable_database(discord, tmp_path, postgres_url):
-    wire = Wire(await seat_players(postgres_url))
-    async with wire.open() as address, running(discord, tmp_path, DATABASE_URL=address) as bot:
+    relay = Relay(await seat_players(postgres_url))
+    async with relay.open() as address, running(discord, tmp_path, DATABASE_URL=address) as bot:
         for state, words in (
             ("cut", "Nothing was saved"),
             ("silent", "Nothing was saved"),
             ("lose commit", "can't tell"),
         ):
             assert "Rolled" in (await ask(discord, "check", skill="wit")).text
-            wire.set(state)
+            relay.set(state)
             assert words in (await ask(discord, "roll", 1, skill="will")).text
-            wire.set("up")
+            relay.set("up")
         assert "Rolled" in (await ask(discord, "check", skill="wit")).text
     assert await count(postgres_url, CHECKS) == 5
     assert "Unexpected error" not in bot.log
@@ -80,11 +80,11 @@ async def fill_pool(database):
 
 
 async def test_silenced_connections_are_all_replaced_and_nobody_is_refused(postgres_url):
-    wire = Wire(postgres_url)
-    async with wire.open() as address:
+    relay = Relay(postgres_url)
+    async with relay.open() as address:
         database = Database(address)
         await fill_pool(database)
-        wire.forget_connections()
+        relay.forget_connections()
         for place in range(12):
             async with asyncio.timeout(1.5 if place else 5), database.write() as connection:
                 assert (await connection.exec_driver_sql("SELECT 7")).scalar() == 7
@@ -93,14 +93,14 @@ async def test_silenced_connections_are_all_replaced_and_nobody_is_refused(postg
 
 async def test_a_transaction_that_is_silenced_lets_go_of_its_locks(postgres_url, monkeypatch):
     monkeypatch.setattr(connections, "PATIENCE", 0.4)
-    wire, other = Wire(postgres_url), Database(postgres_url)
-    async with wire.open() as address:
+    relay, other = Relay(postgres_url), Database(postgres_url)
+    async with relay.open() as address:
         database = Database(address)
 
         async def lock_and_fall_silent():
             async with database.write() as connection:
                 await connection.exec_driver_sql("SELECT pg_advisory_xact_lock(7)")
-                wire.forget_connections()
+                relay.forget_connections()
 
         with pytest.raises(Unavailable):
             await lock_and_fall_silent()
@@ -119,7 +119,7 @@ async def test_it_plays_behind_pgbouncer_in_transaction_mode(discord, tmp_path, 
         await asyncio.gather(*checks, *blows)
         assert "HP 999980/" in (await ask(discord, "sheet")).text
     assert await count(pooled_url, CHECKS) == 30
-    assert not any(each in bot.log for each in ("WARNING", "ERROR")), bot.log
+    assert not any(word in bot.log for word in ("WARNING", "ERROR")), bot.log
 
 
 @pytest.mark.parametrize("option", ["zyzzyva", "statement_timeout"])

@@ -55,7 +55,7 @@
     columns: (1fr, 1fr),
     inset: 2mm,
     stroke: (x, y) => (left: if x == 1 { 0.3pt + faint }),
-    stack(spacing: 2mm, ..health.rows.map(((label, value)) => [*#label:* #value]), ..data.effects.map(each => [*Effect:* #each])),
+    stack(spacing: 2mm, ..health.rows.map(((label, value)) => [*#label:* #value]), ..data.effects.map(effect => [*Effect:* #effect])),
     block(height: 11mm, text(8pt, fill: luma(110))[Now]),
   )),
   grid(columns: (1fr,) * 3, column-gutter: 2.5mm, ..columns),

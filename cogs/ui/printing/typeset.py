@@ -1,7 +1,8 @@
-"""Draws one page and exits, since Typst keeps some 30 MB for each of its last ten pages and has no way to let go.
+"""A script that typesets one document, and exits.
 
-It reads a template's data, and writes a line of JSON that lists what no font has, and then the page.
-It imports nothing of the bot's, so that it starts quickly.
+It reads a template's data as JSON on standard input. It writes one line of JSON, which lists the letters that no font
+has, and then the document. It is a process of its own because Typst keeps some 30 MB for each of its last ten
+documents, and has no way to free them. It imports nothing of the bot's, so that it starts quickly.
 """
 
 import json
@@ -14,34 +15,43 @@ from typing import Any
 import typst
 
 
-def _letters(text: str) -> list[str]:
-    """Each once, with its accents, since one font must hold them together."""
+def _distinct_letters(text: str) -> list[str]:
+    """Return each non-ASCII letter once, joined to its accents, since one font must hold them together."""
     letters = [""]
     for character in text:
-        letters.append(letters.pop() + character if unicodedata.category(character)[0] == "M" else character)
+        if unicodedata.category(character).startswith("M"):
+            letters[-1] += character
+        else:
+            letters.append(character)
     return [letter for letter in dict.fromkeys(letters) if not letter.isascii()]
 
 
-def _missing(letters: list[str], fonts: typst.Fonts) -> list[str]:
-    """Typst draws a box without a word, except in PDF/A, which forbids one."""
+def _missing_letters(letters: list[str], fonts: typst.Fonts) -> list[str]:
+    """Return the letters that no font has, by bisection.
+
+    Typst silently draws a box for such a letter, except in PDF/A, where it raises an error.
+    """
+    # Each letter is also tried bare, or an accent that a font does have would hide the gap under it.
+    inputs = {"text": " ".join(f"{letter[0]} {letter}" for letter in letters)}
     try:
-        # Bare as well, or an accent that a font does have would hide the gap under it.
-        inputs = {"text": " ".join(f"{letter[0]} {letter}" for letter in letters)}
         typst.compile(b"#sys.inputs.text", font_paths=fonts, sys_inputs=inputs, pdf_standards="a-2b")
     except typst.TypstError as error:
         if "could not be displayed" in error.diagnostic:
+            if len(letters) <= 1:
+                return letters
             half = len(letters) // 2
-            return _missing(letters[:half], fonts) + _missing(letters[half:], fonts) if half else letters
+            return _missing_letters(letters[:half], fonts) + _missing_letters(letters[half:], fonts)
     return []
 
 
-def main(template: str, kind: Any) -> None:
+def main(template: str, file_format: Any) -> None:
+    """Typeset the named template, as "pdf" or "png"."""
     data = json.dumps(json.load(sys.stdin), ensure_ascii=False)
     # Only names need the host's fonts, and finding them is slow.
-    fonts = typst.Fonts(include_system_fonts=kind == "pdf", font_paths=[str(files("noto_cjk_sans_jp_regular"))])
-    missing = _missing(_letters(data), fonts)
+    fonts = typst.Fonts(include_system_fonts=file_format == "pdf", font_paths=[str(files("noto_cjk_sans_jp_regular"))])
+    missing = _missing_letters(_distinct_letters(data), fonts)
     source = Path(__file__).with_name(template).read_bytes()
-    page = typst.compile(source, font_paths=fonts, format=kind, ppi=192, sys_inputs={"data": data})
+    page = typst.compile(source, font_paths=fonts, format=file_format, ppi=192, sys_inputs={"data": data})
     assert isinstance(page, bytes), "each picture is one page"
     sys.stdout.buffer.write(json.dumps(missing).encode() + b"\n" + page)
 
