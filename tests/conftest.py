@@ -9,14 +9,13 @@ from tempfile import TemporaryDirectory
 
 import pytest
 import pytest_asyncio
-import simcord
 from hypothesis import HealthCheck, settings
 from sqlalchemy import make_url
 
 from storage.database import Database
 from storage.maintenance.upgrading import upgrade
 from tests import discord_schema
-from tests.playing import Table, new_bot
+from tests.playing import Simulation, Table, new_bot
 from tests.samples import Dice
 
 settings.register_profile(
@@ -149,7 +148,7 @@ def logged_errors(caplog):
 async def bare_table(migrated_url, logged_errors):
     """A server that the bot has only just joined."""
     dice = Dice()
-    env = simcord.Env(new_bot(migrated_url, dice), settle_timeout=60)
+    env = Simulation(new_bot(migrated_url, dice))
     await env.start()
     yield Table(env, migrated_url, dice)
     await env.shutdown()

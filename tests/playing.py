@@ -17,6 +17,17 @@ from settings import Settings
 from tests.samples import Dice, upload
 
 
+class Simulation(simcord.Env):
+    """SimCord's environment, checking more often whether the bot has finished its work."""
+
+    def __init__(self, bot):
+        super().__init__(bot, settle_timeout=60)
+
+    async def _settle_internal(self, **options):
+        # SimCord polls every 50 ms, which is far longer than most commands take, and has no setting for it.
+        await super()._settle_internal(**options | {"idle": 0.002})
+
+
 def new_bot(database_url, dice, per_minute=0):
     settings = Settings(
         _env_file=None, database_url=database_url, shard_count=1, shard_ids=None, commands_per_minute=per_minute
@@ -266,7 +277,7 @@ class Table:
 @asynccontextmanager
 async def seated(database_url):
     dice = Dice()
-    env = simcord.Env(new_bot(database_url, dice), settle_timeout=60)
+    env = Simulation(new_bot(database_url, dice))
     await env.start()
     try:
         yield Table(env, database_url, dice)

@@ -5,10 +5,9 @@ from contextlib import asynccontextmanager
 from unittest.mock import patch
 
 import discord
-import simcord
 from simcord.builders import ChannelHandle
 
-from tests.playing import Person, new_bot
+from tests.playing import Person, Simulation, new_bot
 from tests.samples import Dice
 
 
@@ -46,7 +45,7 @@ class Campaign:
 @asynccontextmanager
 async def reopened(file, played):
     dice = Dice()
-    env = simcord.Env(new_bot(f"sqlite:///{file}", dice), settle_timeout=60)
+    env = Simulation(new_bot(f"sqlite:///{file}", dice))
     env.backend.advance_clock(3600)  # so that new ids come after the stored ones
     await env.start()
     seated = Campaign(env, played)
