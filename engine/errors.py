@@ -16,6 +16,8 @@ class Remedy(StrEnum):
     HURT_OR_HEAL = auto()
     AWARD = auto()
     EQUIP = auto()
+    REMOVE_ROLL = auto()
+    REMOVE_EFFECT = auto()
     ROLL_DICE = auto()
     START_FIGHT = auto()
     SHOW_FIGHT = auto()

@@ -9,13 +9,12 @@ from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, as_gm, at_table
-from engine.characters import effects, equipping
+from engine.characters import equipping, own_skills
 from engine.characters.character import Character
 from engine.characters.choosing import require_one_game
 from engine.errors import Refusal, reading
 from engine.journal.actions import Change, Kind, changing, changing_each
 from engine.text.names import Named, pick, search
-from engine.text.parsing import read_name
 
 
 async def suggest_correctable(ctx: Context, typed: str) -> Sequence[Named]:
@@ -53,15 +52,6 @@ def _corrected(character: Character, trait: str, value: int, meaning: str | None
         return character.but(sheet=editing.correct(character.sheet, name, value, meaning))
 
 
-def _renamed_or_removed(character: Character, typed: str, rename: str | None, by_gm: bool) -> Character:
-    editing, sheet = character.game.need_editing(), character.sheet
-    own = pick(typed, editing.own_skills(sheet), "skill of their own", "/sheet shows them.", option="name").name
-    if not rename:
-        return character.but(sheet=editing.remove_skill(sheet, own, by_gm))
-    after = character.but(sheet=editing.rename_skill(sheet, own, rename))
-    return effects.following(after, own, read_name(rename))
-
-
 class Editing(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters, attributes=suggest.attribute_lists)
@@ -88,8 +78,10 @@ class Editing(commands.Cog):
             raise Refusal("Give one of attributes, rename and remove at a time.")
         async with ctx.write() as work:
             chosen = await pickers.one(ctx, work, character)
-            if rename or remove:
-                after = _renamed_or_removed(chosen, name, rename, ctx.is_gm)
+            if rename:
+                after = own_skills.rename_skill(chosen, name, rename)
+            elif remove:
+                after = own_skills.remove_skill(chosen, name, ctx.is_gm)
             else:
                 after = chosen.but(sheet=chosen.game.need_editing().add_skill(chosen.sheet, name, attributes))
             made = await work.record(changing(Kind.SKILL, chosen, after))

@@ -10,14 +10,14 @@ from cogs.ui import changes, pickers, results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, as_gm
-from engine.characters import counters
-from engine.characters.character import EVERYONE, Character
+from engine.characters import awards
+from engine.characters.character import EVERYONE
 from engine.characters.choosing import listing
-from engine.characters.downtime import after
+from engine.characters.downtime import pass_time
 from engine.errors import Refusal, Unclear, reading
 from engine.journal.actions import Action, Change, Kind, changing_each, visibility_for
 from engine.text import durations
-from engine.text.names import Named, exact
+from engine.text.names import Named
 from engine.text.parsing import read_note
 from engine.text.wording import count
 
@@ -54,25 +54,18 @@ class Growth(commands.Cog):
         if not (points or xp):
             raise Refusal("Say how much to award, in points or xp.")
 
-        def awarded(who: Character) -> Change:
-            sheet = who.game.need_points().award(who.sheet, points, reason) if points else who.sheet
-            if xp and who.game.counters and (counter := exact("XP", counters.listed(who))):
-                return Change(who, counters.tracking(who.but(sheet=sheet), counter.name, xp, None))
-            return Change(who, who.but(sheet=who.game.need_experience().add(sheet, xp) if xp else sheet))
-
         async with ctx.write() as work:
             chosen = await pickers.many(ctx, work, character)
-            made, left_out = pickers.for_each(chosen, awarded)
+            given, left_out = pickers.for_each(chosen, lambda recipient: awards.award(recipient, points, xp, reason))
+            made = [Change(award.before, award.after) for award in given]
             action = await work.record(replace(changing_each(Kind.AWARD, made, True), note=reason, amount=points or xp))
         ctx.reply.options_are_secret = any(each.is_npc for each in chosen)
-        amounts = {count(abs(points), "point"): points, f"{abs(xp):,} XP": xp}
-        title = " · ".join(f"{what} {'awarded' if n > 0 else 'taken back'}" for what, n in amounts.items() if n)
         hints = {
             "Spend points with /character spend.": points,
             "A failed check offers to spend XP.": xp * any(each.game.experience for each in chosen),
         }
         more = [*left_out, *results.note_lines(reason), *(hint for hint, n in hints.items() if n > 0)]
-        await changes.report(ctx, title, action, more)
+        await changes.report(ctx, awards.describe_awards(given, points, xp), action, more)
 
     @app_commands.command()
     @suggests(time=suggest_times, character=suggest.characters_or_everyone, train=suggest.traits)
@@ -97,7 +90,7 @@ class Growth(commands.Cog):
                     raise Unclear("Who trains?", {**people, EVERYONE: EVERYONE})
             if train and not any(each.game.training for each in chosen):
                 chosen[0].game.need_training()
-            made, left_out = pickers.for_each(chosen, lambda each: Change(each, after(each, minutes, train)))
+            made, left_out = pickers.for_each(chosen, lambda each: Change(each, pass_time(each, minutes, train)))
             visibility = visibility_for(chosen, announced=True)
             action = await work.record(Action(Kind.DOWNTIME, visibility, changes=made, amount=minutes))
         ctx.reply.options_are_secret = any(each.is_npc for each in chosen)

@@ -23,7 +23,7 @@ from cogs.ui.cards import (
 from cogs.ui.context import Context
 from cogs.ui.text import bold, joined
 from engine.characters import about, bag, effects
-from engine.characters.character import Character
+from engine.characters.character import Character, Status
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
 from engine.text.names import Named
@@ -50,6 +50,8 @@ def _state(character: Character) -> list[str]:
         health = [character.health(in_public=False), "They have no sheet."]
     else:
         health = _sections(character.game.display.sections(character.sheet)[:1])
+        if character.is_down:
+            health.append(bold("Dead" if character.status is Status.DEAD else "Down"))
     return [
         *health,
         *_lines(f"{name} {counter}" for name, counter in character.own_counters.items()),

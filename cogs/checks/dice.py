@@ -69,13 +69,13 @@ async def roll_dice(
     await reply_to(interaction).send(card, private=visibility is not Visibility.PUBLIC)
 
 
-async def _save(ctx: Context, name: str, typed: str) -> None:
+async def _save(ctx: Context, name: str, typed: str, overwrite: bool) -> None:
     async with ctx.write() as work:
         if (who := await work.characters.active()) is None:
             raise pickers.no_character()
         with reading("expression"):
             request = saved_rolls.request_for(typed, who)
-        action = await work.record(changing(Kind.SAVE, who, saved_rolls.saving(who, name, request)))
+        action = await work.record(changing(Kind.SAVE, who, saved_rolls.saving(who, name, request, overwrite)))
     hint = "/dice offers it from now on, and /character rolls lists them all."
     await changes.report(ctx, "Roll saved", action, [hint], undo="Undo")
 
@@ -85,7 +85,12 @@ class FreeDice(commands.Cog):
     @anywhere
     @suggests(expression=suggest_saved)
     async def dice(
-        self, interaction: Interaction, expression: str, private: bool = False, save: str | None = None
+        self,
+        interaction: Interaction,
+        expression: str,
+        private: bool = False,
+        save: str | None = None,
+        overwrite: bool = False,
     ) -> None:
         """Roll any dice, or a roll that you have saved.
 
@@ -93,9 +98,10 @@ class FreeDice(commands.Cog):
             expression: Such as d20, 2d6+3, 1d20+5 adv, 4d6kh3, 6d10t7, 4dF or 2d6+wit. A label can follow
             private: Keep it out of the channel. GMs can still find it in the log
             save: Don't roll it now, but keep it on your character under this name
+            overwrite: With save, replace a roll of that name. I ask if I need to know
         """
         if save:
-            await _save(await at_table(interaction), save, expression)
+            await _save(await at_table(interaction), save, expression, overwrite)
             return
         reply_to(interaction).expects_public = not private
         who = ctx.active if (ctx := await table_if_any(interaction)) else None

@@ -6,18 +6,18 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.creation import drafts, screens
-from cogs.creation.screens import NAME, STALE, screen
+from cogs.creation.screens import NAME, SETTLE_FIRST, STALE, screen
 from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Style, notice
+from cogs.ui.cards import notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
 from engine.characters import creation
 from engine.errors import Refusal, Unclear, reading
 from engine.journal.actions import Action, Kind, Visibility
 from engine.rules.sheets import Draft
-from engine.text.names import Named, key, search, without_details
+from engine.text.names import Named, key, search
 from storage.store import Work
 
 _RENAME, _DISCARD = Named("Rename", "give it the new name"), Named("Discard", "start afresh, with new dice")
@@ -44,34 +44,38 @@ def _taken_over(ctx: Context, draft: Draft, name: str | None, fate: str | None) 
     return draft
 
 
-async def _revise(ctx: Context, draft_id: int, revision: int, revise: Callable[[Context, Draft], Draft]) -> None:
-    """Changes the draft and redraws it. A tap on an outdated screen only redraws."""
+async def _revise(
+    ctx: Context, draft_id: int, revision: int, revise: Callable[[Context, Draft], Draft], settle_first: bool = False
+) -> None:
+    """Change the draft and redraw it. A tap on an outdated screen only redraws.
+
+    `settle_first` is for a change that would lose refused typing. If there is any, it is asked about instead.
+    """
     async with ctx.write() as work:
         draft = await work.drafts.get(draft_id)
-        if is_current := draft.revision == revision:
+        remark = ""
+        if draft.revision != revision:
+            remark = STALE
+        elif settle_first and (unsettled := creation.at_unsettled_form(ctx.games[draft.game], draft)):
+            draft, remark = await work.drafts.save(draft_id, unsettled), SETTLE_FIRST
+        else:
             draft, rolls = drafts.with_dice(ctx, revise(ctx, draft))
             await work.record(Action(Kind.ATTRIBUTES, Visibility.PRIVATE, rolls))
             draft = await work.drafts.save(draft_id, draft)
-    await ctx.reply.update(screen(ctx, draft_id, draft, "" if is_current else STALE))
+    await ctx.reply.update(screen(ctx, draft_id, draft, remark))
 
 
 async def _fill(ctx: Context, draft_id: int, form_key: str, typed: Callable[[Draft], Sequence[str] | None]) -> None:
+    """Put a form's values into the draft and redraw it. `typed` returns them, or None if the screen was outdated."""
     async with ctx.write() as work:
         draft = await work.drafts.get(draft_id)
-        game, refusal = ctx.games[draft.game], None
-        if (form := creation.form_of(game, draft, form_key)) and (values := typed(draft)):
+        game, remark = ctx.games[draft.game], STALE
+        if creation.form_of(game, draft, form_key) and (values := typed(draft)):
             draft, refusal = creation.filled(game, draft, form_key, values)
-            draft = await work.drafts.save(draft_id, draft)
-        else:
-            form = None
-    remark, labels = "" if form else STALE, refusal.choices if isinstance(refusal, Unclear) else ()
-    if form and refusal:
-        remark = f"{refusal} Tap {without_details(form.label)} to put it right: your typing is kept."
-    answers = [
-        Button(each, screens.SETTLE(draft_id, draft.revision, form_key, n), Style.primary)
-        for n, each in enumerate(labels)
-    ]
-    await ctx.reply.update(screen(ctx, draft_id, draft, remark, answers))
+            if refusal:
+                draft = draft.but(step=creation.step_of(game, draft, form_key))
+            draft, remark = await work.drafts.save(draft_id, draft), ""
+    await ctx.reply.update(screen(ctx, draft_id, draft, remark))
 
 
 async def _name(ctx: Context, work: Work, draft: Draft, typed: str) -> tuple[Draft, str]:
@@ -111,8 +115,12 @@ class Creation(commands.Cog):
             draft, rules = _taken_over(ctx, draft, name, fate), ctx.games[draft.game]
             if name is not None:
                 draft = await drafts.named(ctx, work, draft, name)
-            if method:
-                draft = draft.switched_to(drafts.find_method(ctx, rules, method).id)
+            method_id = drafts.find_method(ctx, rules, method).id if method else None
+            unsettled = creation.at_unsettled_form(rules, draft) if quick or method else None
+            if unsettled:
+                draft, quick = unsettled, False
+            elif method_id:
+                draft = draft.switched_to(method_id)
             draft, rolls = drafts.with_dice(ctx, draft)
             draft = creation.suggested(rules, draft) if quick else draft
             if quick and draft.name:
@@ -124,7 +132,7 @@ class Creation(commands.Cog):
             await ctx.reply.public(introduction)
         else:
             remark = "You had one under way, so here it is, with the same dice." if resumed and not rolls else ""
-            await ctx.reply.private(screen(ctx, draft_id, draft, remark))
+            await ctx.reply.private(screen(ctx, draft_id, draft, SETTLE_FIRST if unsettled else remark))
 
     @control(screens.GO)
     async def go(self, ctx: Context, draft_id: int, revision: int, by: int) -> None:
@@ -132,7 +140,13 @@ class Creation(commands.Cog):
 
     @control(screens.SUGGEST)
     async def take_suggestion(self, ctx: Context, draft_id: int, revision: int) -> None:
-        await _revise(ctx, draft_id, revision, lambda ctx, draft: creation.suggested(ctx.games[draft.game], draft))
+        await _revise(
+            ctx,
+            draft_id,
+            revision,
+            lambda ctx, draft: creation.suggested(ctx.games[draft.game], draft),
+            settle_first=True,
+        )
 
     @control(screens.PICK)
     async def answer(self, ctx: Context, draft_id: int, revision: int, pick_key: str) -> None:
@@ -146,7 +160,7 @@ class Creation(commands.Cog):
         def switched(ctx: Context, draft: Draft) -> Draft:
             return draft.switched_to(drafts.find_method(ctx, ctx.games[draft.game], entered(ctx.interaction)[0]).id)
 
-        await _revise(ctx, draft_id, revision, switched)
+        await _revise(ctx, draft_id, revision, switched, settle_first=True)
 
     @control(screens.ASK_TO_START_OVER)
     async def ask_to_start_over(self, ctx: Context, draft_id: int, revision: int) -> None:
@@ -189,6 +203,10 @@ class Creation(commands.Cog):
 
         await _fill(ctx, draft_id, form_key, settled)
 
+    @control(screens.DROP_TYPING)
+    async def drop_typing(self, ctx: Context, draft_id: int, revision: int, form_key: str) -> None:
+        await _revise(ctx, draft_id, revision, lambda _, draft: draft.keeping(form_key, None))
+
     @control(screens.OPEN_NAME)
     async def open_name(self, ctx: Context, draft_id: int) -> None:
         async with ctx.read() as work:
@@ -209,6 +227,8 @@ class Creation(commands.Cog):
         async with ctx.write() as work:
             draft = await work.drafts.get(draft_id)
             remark = "" if draft.revision == revision else STALE
+            if not remark and (unsettled := creation.at_unsettled_form(ctx.games[draft.game], draft)):
+                draft, remark = await work.drafts.save(draft_id, unsettled), SETTLE_FIRST
             if not remark:
                 ctx.games[draft.game].creation.finish(draft)  # refuses an unfinished draft before a name is asked for
             for typed in entered(ctx.interaction):

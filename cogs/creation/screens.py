@@ -1,12 +1,12 @@
 """The screens of guided creation."""
 
-from collections.abc import Sequence
-
 from cogs.creation import drafts
 from cogs.ui.addresses import Address
 from cogs.ui.cards import LAYOUT_WIDTH, Block, Button, Card, Menu, Row, Style, notice, section_lines
 from cogs.ui.context import Context
 from cogs.ui.text import bold
+from engine.characters import creation
+from engine.errors import Unclear
 from engine.rules.screens import Form, TextField
 from engine.rules.sheets import Draft
 
@@ -20,16 +20,18 @@ DISCARD = Address[int, int]("draft.discard")
 OPEN_FORM = Address[int, str]("draft.form")
 FILL_FORM = Address[int, str]("draft.fill")
 SETTLE = Address[int, int, str, int]("draft.settle")
+DROP_TYPING = Address[int, int, str]("draft.drop")
 OPEN_NAME = Address[int]("draft.name?")
 SET_NAME = Address[int]("draft.name")
 FINISH = Address[int, int]("draft.finish")
 
 STALE = "That screen was out of date. This is where you are."
+SETTLE_FIRST = "Settle this first, so that nothing you typed is lost."
 NAME = "name"
 
 
-def screen(ctx: Context, draft_id: int, draft: Draft, remark: str = "", answers: Sequence[Button] = ()) -> Card:
-    """`answers` settle a question in the remark."""
+def screen(ctx: Context, draft_id: int, draft: Draft, remark: str = "") -> Card:
+    """Return the card for the draft's current step. It asks about any typing on that step that was refused."""
     game = ctx.games[draft.game]
     steps = game.creation.steps(draft)
     step, here = steps[min(draft.step, len(steps) - 1)], (draft_id, draft.revision)
@@ -48,6 +50,8 @@ def screen(ctx: Context, draft_id: int, draft: Draft, remark: str = "", answers:
         Button("Rename" if draft.name else "Name", OPEN_NAME(draft_id)),
         Button("Start over", ASK_TO_START_OVER(*here)),
     ]
+    question, answers = _question_about_typing(ctx, draft_id, draft)
+    remark = f"{remark} {question}".strip()
     # A remark goes last, beside the buttons, where a phone is looking.
     last = bold(remark) if remark else step.warning and f"⚠ {step.warning}"
     blocks = [Block([step.prompt]), *blocks, *([Block([last])] if last else [])]
@@ -55,6 +59,24 @@ def screen(ctx: Context, draft_id: int, draft: Draft, remark: str = "", answers:
     footer = f"{game.name} · Suggest fills in the rest. Your draft is saved as you go."
     title = f"{draft.name or 'New character'} · {step.title}{progress}"
     return Card(title, rows=[answers, *rows, buttons], footer=footer, blocks=blocks)
+
+
+def _question_about_typing(ctx: Context, draft_id: int, draft: Draft) -> tuple[str, list[Button]]:
+    """Return the question and buttons for the latest unsettled form on this step, or nothing if there is none."""
+    on_this_step = [form for form in creation.unsettled_forms(ctx.games[draft.game], draft) if form.step == draft.step]
+    if not on_this_step:
+        return "", []
+    _, form, refusal = max(on_this_step, key=lambda unsettled: list(draft.refused).index(unsettled.form.key))
+    label = form.label.partition(" · ")[0]
+    choices = refusal.choices if isinstance(refusal, Unclear) else ()
+    buttons = [
+        Button(choice, SETTLE(draft_id, draft.revision, form.key, index), Style.primary)
+        for index, choice in enumerate(choices)
+    ]
+    buttons.append(Button("Drop that typing", DROP_TYPING(draft_id, draft.revision, form.key)))
+    if refusal:
+        return f"{refusal} Tap {label} to put it right: your typing is kept.", buttons
+    return f"What you typed for {label} now fits. Tap {label} to send it again.", buttons
 
 
 def start_over_question(draft_id: int, revision: int) -> Card:

@@ -22,6 +22,8 @@ WAYS = {
     Remedy.HURT_OR_HEAL: Way("/damage and /heal move it."),
     Remedy.AWARD: Way("A GM gives and takes back XP and points with /award."),
     Remedy.EQUIP: Way("/character equip does that."),
+    Remedy.REMOVE_ROLL: Way("/character rolls removes a saved roll."),
+    Remedy.REMOVE_EFFECT: Way("/effect remove ends an effect."),
     Remedy.ROLL_DICE: Way("/dice rolls it."),
     Remedy.START_FIGHT: Way("A GM starts one with /fight start."),
     Remedy.SHOW_FIGHT: Way("/fight show brings it back, and /fight end ends it.", "Show the fight", "fight show"),

@@ -8,14 +8,14 @@ from typing import Any
 from cogs.ui.addresses import READ_SECRET, REVEAL, ROLL_AGAIN, UNDO
 from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.text import bold, joined, marked
-from engine.characters.character import EVERYONE
 from engine.dice import working as dice_working
 from engine.dice.rolls import Redaction, Roll
 from engine.journal.actions import Kind, Line, Rolled, Visibility
 from engine.rules.game import Game
-from engine.text.wording import number, percent
+from engine.text.wording import listed, number, percent
 
 _FACES_SHOWN = 100
+_LONGEST_LIST_OF_NAMES = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +64,17 @@ def heading(shown: Sequence[Shown]) -> str:
     if first.roll.game is None and len({each.name for each in shown}) == 1:
         kinds = Counter(each.roll.what for each in shown)
         return f"{first.name} · {'; '.join(f'{n} rolls of {what}' if n > 1 else what for what, n in kinds.items())}"
-    group = f"{len(shown)} NPCs" if first.roll.veil is Redaction.NUMBERS else EVERYONE
-    return f"{first.name if len(shown) == 1 else group} · {request_of(first.roll)}"
+    return f"{_rollers(shown)} · {request_of(first.roll)}"
+
+
+def _rollers(shown: Sequence[Shown]) -> str:
+    """Return the names of those who rolled or, if they would crowd a title, how many they are."""
+    if len(shown) == 1:
+        return shown[0].name
+    if all(result.roll.veil is Redaction.NUMBERS for result in shown):
+        return f"{len(shown)} NPCs"
+    names = listed(result.name for result in shown)
+    return names if len(names) <= _LONGEST_LIST_OF_NAMES else f"{len(shown)} characters"
 
 
 def note_lines(note: str) -> list[str]:

@@ -18,6 +18,16 @@ def listed(character: Character) -> list[Named]:
     return [Named(name, str(each), aliases.get(name, ())) for name, each in (*given, *character.own_counters.items())]
 
 
+def value_of(character: Character, name: str) -> int | None:
+    """Return the value of the counter with this name or alias, or None if the character has none."""
+    found = exact(name, listed(character))
+    if found is None:
+        return None
+    readings = character.game.counters(character.sheet) if character.game.counters else ()
+    values = {reading.name: reading.value for reading in readings}
+    return values[found.name] if found.name in values else character.own_counters[found.name].now
+
+
 def _moving(character: Character, counter: Reading, change: int, most: int | None) -> Character:
     """One of their game's."""
     if most is not None and most != counter.most:

@@ -1,13 +1,39 @@
 """What can be done to a draft, from its first dice to a finished sheet."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.dice.rolls import Dice, Roll
 from engine.errors import Refusal
 from engine.rules.game import Game
 from engine.rules.screens import Form
 from engine.rules.sheets import Draft
+
+
+class Unsettled(NamedTuple):
+    """A form whose typing was refused, and so is not yet part of the draft."""
+
+    step: int
+    form: Form
+    refusal: Refusal | None  # None if a later change to the draft has made the typing acceptable
+
+
+def unsettled_forms(game: Game[Any], draft: Draft) -> list[Unsettled]:
+    """Return the forms whose typing would be lost if the draft were finished now."""
+    if not draft.refused:
+        return []
+    return [
+        Unsettled(index, form, filled(game, draft, form.key, draft.refused[form.key])[1])
+        for index, step in enumerate(game.creation.steps(draft))
+        for form in step.forms
+        if form.key in draft.refused
+    ]
+
+
+def at_unsettled_form(game: Game[Any], draft: Draft) -> Draft | None:
+    """Return the draft on the step of its first unsettled form, or None if it has none."""
+    forms = unsettled_forms(game, draft)
+    return draft.but(step=forms[0].step) if forms else None
 
 
 def with_dice(game: Game[Any], draft: Draft, dice: Dice) -> tuple[Draft, list[Roll]]:
@@ -25,6 +51,12 @@ def suggested(game: Game[Any], draft: Draft) -> Draft:
 
 def form_of(game: Game[Any], draft: Draft, key: str) -> Form | None:
     return next((form for step in game.creation.steps(draft) for form in step.forms if form.key == key), None)
+
+
+def step_of(game: Game[Any], draft: Draft, key: str) -> int:
+    """Return the index of the step that has the form with this key."""
+    steps = game.creation.steps(draft)
+    return next(index for index, step in enumerate(steps) if any(form.key == key for form in step.forms))
 
 
 def filled(game: Game[Any], draft: Draft, key: str, values: Sequence[str]) -> tuple[Draft, Refusal | None]:

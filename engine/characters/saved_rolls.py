@@ -1,5 +1,6 @@
 """Rolls that a character keeps by name."""
 
+import itertools
 import re
 
 from engine import limits
@@ -19,17 +20,33 @@ def listed(character: Character | None) -> list[Named]:
     return [Named(*each) for each in (*own.items(), *(each for each in given.items() if key(each[0]) not in names))]
 
 
-def saving(character: Character, typed_name: str, request: Request) -> Character:
-    """In place of any of the same name."""
+def saving(character: Character, typed_name: str, request: Request, overwrite: bool = False) -> Character:
+    """Save a roll under a name. If another roll has that name, ask first, unless told to overwrite it."""
     name = read_name(typed_name, "A saved roll's name", limits.SKILL_NAME_LENGTH)
     if looks_like_dice(name):
         raise Refusal(f"{name} would be read as dice. Give the roll another name.")
     if len(str(request)) > limits.SAVED_ROLL_LENGTH:
         raise Refusal("That is too long to save. Save it with fewer repeats, or a shorter label.")
+    if not overwrite and (existing := exact(name, listed(character))) and existing.about != str(request):
+        raise _name_in_use(character, existing)
     rolls = {other: notation for other, notation in character.parts.rolls.items() if key(other) != key(name)}
     if len(rolls) >= limits.SAVED_ROLLS:
         raise Refusal(f"A character has room for {limits.SAVED_ROLLS} saved rolls. Remove one, or reuse its name.")
     return character.with_parts(rolls={**rolls, name: str(request)})
+
+
+def _name_in_use(character: Character, existing: Named) -> Unclear:
+    """Return the question whether to replace a saved roll, or to save the new one under a numbered name."""
+    saved = listed(character)
+    stem = existing.name[: limits.SKILL_NAME_LENGTH - 4].rstrip()
+    free_name = next(name for number in itertools.count(2) if not exact(name := f"{stem} {number}", saved))
+    question = Unclear(
+        f"{character.name} already has {existing.name} saved, as {existing.about}.",
+        {"Replace it": existing.name, f"Save as {free_name}": free_name},
+        option="save",
+    )
+    question.others = {"overwrite": True}
+    return question
 
 
 def without(character: Character, name: str) -> Character:

@@ -122,6 +122,9 @@ class Points(Protocol[S]):
     def award(self, sheet: S, points: int, note: str) -> S:
         """Less than none takes back what is unspent."""
 
+    def unspent_awards(self, sheet: S) -> int:
+        """Return the points left in the pool that awards go into."""
+
 
 class Training(Protocol[S]):
     def train(self, sheet: S, trait: Trait, minutes: int) -> S: ...

@@ -122,3 +122,7 @@ def award(sheet: AnimeSheet, points: int, note: str) -> AnimeSheet:
     earlier = sheet.earlier_awards + sum(each.points for each in awards[:-MOST_AWARDS])
     earlier = max(0, min(earlier, limits.LARGEST_NUMBER))
     return with_points(sheet, book.EXTRA, points).but(awards=awards[-MOST_AWARDS:], earlier_awards=earlier)
+
+
+def unspent_awards(sheet: AnimeSheet) -> int:
+    return sheet.unspent(book.EXTRA)

@@ -80,3 +80,7 @@ def award(sheet: CustomSheet, points: int, note: str) -> CustomSheet:
     if points < 0 and not sheet.points:
         raise Refusal("They have no points left to take back.")
     return sheet.but(points=within(max(0, sheet.points + points), "Skill points"))
+
+
+def unspent_awards(sheet: CustomSheet) -> int:
+    return sheet.points

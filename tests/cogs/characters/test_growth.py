@@ -98,3 +98,30 @@ async def test_an_npcs_critical_is_neither_shown_nor_offered(table):
     table.dice.load(*FLUKE)
     await table.gm.use("check", skill="stealth", character="troll")
     assert table.alex.sees()[-1] == "Troll · Stealth · Average\nSuccess\nRolled 24 against 6"
+
+
+async def test_an_award_that_is_taken_back_says_how_much_there_was(table):
+    await table.sam.bring(like(MIKA, xp=17))
+    assert (await table.gm.use("award", xp=-100, character="mika")).text == "17 XP taken back\nMika · XP 17 → 0"
+
+
+async def test_rest_ends_what_a_fight_left_and_says_so(table):
+    await table.gm.use("fight start", character="orrin")
+    await table.gm.use("effect add", name="Dazed", rounds=3, character="orrin")
+    await table.gm.use("fight set", character="orrin", down=True)
+    await table.gm.use("fight end")
+    assert "\nDown\n" in await table.alex.sheet()
+    assert "Dazed ends · Down ends" in (await table.gm.use("downtime", time="3 months")).text
+    assert "Down" not in await table.alex.sheet()
+
+
+async def test_a_saved_roll_follows_its_skill_and_is_never_replaced_unasked(table):
+    alex = table.alex
+    await alex.use("character skill", name="Forgery", attributes="Mind, Dexterity")
+    await alex.use("dice", expression="d6+forgery", save="Fake")
+    assert (await alex.use("character skill", name="forgery", remove=True)).refused("the saved roll Fake")
+    assert "Fake as 1d6 + Penwork" in (await alex.use("character skill", name="forgery", rename="Penwork")).text
+    assert (
+        "saved Fake 2 as 1d8" in (await alex.tap(await alex.use("dice", expression="d8", save="fake"), "Save as")).text
+    )
+    assert "saved Fake as 1d4" in (await alex.tap(await alex.use("dice", expression="d4", save="fake"), "Replace")).text

@@ -67,7 +67,7 @@ async def test_a_secret_is_found_however_old_and_the_log_offers_it(table, monkey
     assert "raitor" not in "".join(table.alex.sees())
     log = await table.gm.use("log")
     await table.gm.pick(log, "Reveal a secret", log.find("Reveal a secret")[1]["options"][0]["value"])
-    assert table.alex.sees()[-1].startswith("Everyone · Will")
+    assert table.alex.sees()[-1].startswith("Mika and Ren · Will")
 
 
 async def test_a_blind_check_is_redrawn_once_it_is_revealed(table):

@@ -261,3 +261,30 @@ async def test_a_name_that_is_refused_at_finish_is_kept_and_the_clash_names_the_
     assert "called Mika already" in screen.text
     assert (await table.alex.tap(screen, "Finish")).blanks == {"Name": "mi ka"}
     assert (await table.alex.use("character import", file=upload(MIKA))).refused("name option")
+
+
+@pytest.mark.parametrize("attempt", ["Suggest", "Finish", "Suggest from the first step", "another method", "quick"])
+async def test_typing_that_is_being_asked_about_is_asked_about_again(table, attempt):
+    alex = table.alex
+    table.dice.load(*SCORES, 30)
+    screen = await alex.fill(
+        await alex.tap(await alex.use("newchar", name="Mika"), "Next"), "Extra", "Cooking 1\nRunning 1"
+    )
+    if attempt == "quick":
+        screen = await alex.use("newchar", quick=True)
+    elif attempt == "another method":
+        screen = await alex.pick(await alex.tap(screen, "Back"), "Make it another", "Free entry")
+    elif attempt == "Suggest from the first step":
+        screen = await alex.tap(await alex.tap(screen, "Back"), "Suggest")
+    else:
+        screen = await alex.tap(screen, attempt)
+    assert "Settle this first" in screen.text
+    await alex.tap(await alex.tap(screen, "Keep “Running”"), "Finish")
+    assert "Cooking 1 · Running 1" in await alex.sheet()
+
+
+async def test_refused_typing_can_be_dropped(table):
+    alex = table.alex
+    screen = await alex.fill(await alex.tap(await alex.use("newchar", name="Mika"), "Next"), "Extra", "Cooking 999")
+    await alex.tap(await alex.tap(screen, "Drop that typing"), "Finish")
+    assert "Cooking" not in await alex.sheet()

@@ -123,6 +123,7 @@ async def test_guided_creation(table):
     draft = await table.sam.tap(draft, "Next")
     assert "from 0 to 2" in (await table.sam.fill(draft, "Type them in", 3, 0, 0)).text
     assert "1 point more than you have" in (await table.sam.fill(draft, "Type them in", 2, 2, 0)).text
+    draft = await table.sam.tap(draft, "Drop that typing")
     draft = await table.sam.pick(draft, "Add a point", "Brawl", "Gossip")
     table.dice.load(4)
     await table.sam.tap(draft, "Finish")

@@ -1,0 +1,77 @@
+"""Renaming and removing a skill that a player added, along with the saved rolls and effects that name it."""
+
+from contextlib import suppress
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+from engine import limits
+from engine.characters import effects
+from engine.characters.character import Character
+from engine.dice.reading import Request, read_stored
+from engine.dice.tree import Name
+from engine.errors import Refusal, Remedy
+from engine.text.names import pick
+from engine.text.parsing import read_name
+from engine.text.wording import listed
+
+
+def rename_skill(character: Character, typed: str, typed_new_name: str) -> Character:
+    """Rename a skill, on the sheet and in every saved roll and effect that uses it."""
+    skill, new_name = _find_own_skill(character, typed), read_name(typed_new_name)
+    renamed = character.but(sheet=character.game.need_editing().rename_skill(character.sheet, skill, new_name))
+    rolls = dict(character.parts.rolls)
+    for roll_name, request in _rolls_using(character, skill).items():
+        updated = _replace_name(request, skill, new_name)
+        if _parse(str(updated), renamed) != updated or len(str(updated)) > limits.SAVED_ROLL_LENGTH:
+            raise Refusal(
+                f"The saved roll {roll_name} uses {skill}, and could not be written with {new_name}. "
+                "Pick a plainer name, or remove that roll first.",
+                Remedy.REMOVE_ROLL,
+            )
+        rolls[roll_name] = str(updated)
+    return effects.following(renamed.with_parts(rolls=rolls), skill, new_name)
+
+
+def remove_skill(character: Character, typed: str, by_gm: bool) -> Character:
+    """Remove a skill. Refuse while a saved roll or an effect uses it."""
+    skill = _find_own_skill(character, typed)
+    sheet = character.game.need_editing().remove_skill(character.sheet, skill, by_gm)
+    rolls = _rolls_using(character, skill)
+    uses = [f"the saved roll {name}" for name in rolls]
+    uses += [f"the effect {name}" for name, effect in character.parts.effects.items() if effect.on == skill]
+    if uses:
+        raise Refusal(
+            f"{skill} is used by {listed(uses)}. Remove {'those' if len(uses) > 1 else 'that'} first.",
+            Remedy.REMOVE_ROLL if rolls else Remedy.REMOVE_EFFECT,
+        )
+    return character.but(sheet=sheet)
+
+
+def _find_own_skill(character: Character, typed: str) -> str:
+    skills = character.game.need_editing().own_skills(character.sheet)
+    return pick(typed, skills, "skill of their own", "The sheet shows them.", option="name").name
+
+
+def _parse(notation: str, character: Character) -> Request | None:
+    """Return a saved roll's dice, or None if they can't be read with this character's sheet."""
+    with suppress(Refusal):
+        return read_stored(notation, character.numbers)
+    return None
+
+
+def _rolls_using(character: Character, skill: str) -> dict[str, Request]:
+    requests = {name: _parse(notation, character) for name, notation in character.parts.rolls.items()}
+    return {name: request for name, request in requests.items() if request and skill in request.names}
+
+
+def _replace_name(node: Any, old: str, new: str) -> Any:
+    """Return a copy of a request, or of any part of its tree, with one name replaced throughout."""
+    if node == Name(old):
+        return Name(new)
+    if isinstance(node, tuple):
+        return tuple(_replace_name(part, old, new) for part in node)
+    if is_dataclass(node) and not isinstance(node, type):
+        return replace(
+            node, **{field.name: _replace_name(getattr(node, field.name), old, new) for field in fields(node)}
+        )
+    return node
