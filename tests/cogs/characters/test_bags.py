@@ -15,14 +15,12 @@ async def bag(person, **options):
     return (await person.use("bag show", **options)).text.splitlines()[1:]
 
 
-async def test_things_go_in_and_out_in_public_and_never_below_nothing(table):
+async def test_things_go_in_and_out_in_public(table):
     assert table.sam.sees()[-1] == "Into the bag\nMika\ngold 0 → 200 · rope 0 → 1"
-    await table.alex.use("bag drop", item="50 Gold")
-    assert (await table.alex.use("bag drop", item="151 gold")).refused("holds 150")
     await table.alex.tap(await table.alex.use("bag drop", item="rope, gold"), "One")
-    assert await bag(table.alex) == ["gold ×149"]
+    assert await bag(table.alex) == ["gold ×199"]
     await table.alex.use("undo")
-    assert sorted(await bag(table.alex)) == ["gold ×150", "rope ×1"]
+    assert sorted(await bag(table.alex)) == ["gold ×200", "rope ×1"]
 
 
 async def test_a_gift_changes_both_bags_or_neither_and_its_giver_can_take_it_back(table):
@@ -43,7 +41,8 @@ async def test_a_gift_that_has_been_spent_is_not_the_givers_to_undo(table):
 
 async def test_loot_is_shared_out_from_the_partys_bag(table):
     await table.alex.use("bag give", item="101 gold", to="Party")
-    await table.sam.tap(await table.sam.use("bag give", item="101 gold", to="Everyone", character="party"), "Split")
+    question = await table.sam.use("bag give", item="101 gold", to="Everyone", character="party")
+    assert "gold ×50 each" in (await table.sam.tap(question, "Split")).text
     assert [await bag(table.sam), await bag(table.sam, character="party")] == [["gold ×50"], ["gold ×1"]]
     assert "Party gives to Orrin · gold ×50" in (await table.admin.use("log")).text
     assert (await table.admin.use("bag drop", item="gold", character="party")).refused("no character")
@@ -74,39 +73,21 @@ async def test_a_weapon_that_is_put_away_can_be_handed_on_and_only_a_gm_conjures
 
 async def test_a_full_bag_is_paged_on_the_sheet(table):
     await table.admin.bring(like(MIKA, bag={f"thing {n}": n for n in range(1, 101)}))
-    assert (await table.admin.use("bag add", item="rope")).refused("room for 100")
     page = await table.admin.tap(await table.admin.use("sheet"), "Bag")
     for _ in range(4):
         page = await table.admin.tap(page, "Next")
     assert (page.text.splitlines()[-1], "Next" in page.labels) == ("thing 100 ×100", False)
 
 
-async def test_counters(table):
+async def test_counters_are_made_moved_shown_and_removed(table):
     alex = table.alex
     assert "Arrows 20/20" in (await alex.use("track", name="Arrows", max=20)).text
     assert "Arrows 20/20 → 17/20" in (await alex.tap(await alex.use("track", name="arows", change=-3), "Arrows")).text
-    assert "→ 20/20" in (await alex.use("track", name="arrows", change=9)).text
-    assert (await alex.use("track", name="arrows", change=-21)).refused("is at 20")
     assert "Stress 2/6" in (await alex.use("track", name="Stress", change=2, max=6)).text
     assert (await alex.use("track", name="HP", change=-1)).refused("/damage")
     await alex.use("track", name="arrows", remove=True)
     sheet = await alex.sheet()
     assert ("Stress 2/6" in sheet, "Arrows" in sheet) == (True, False)
-
-    await alex.use("track", name="stress", change=4)
-    assert "6/6 → 2/3" in (await alex.use("track", name="stress", change=-1, max=3)).text
-
-
-async def test_the_start_of_a_name_takes_nothing_unasked(table):
-    await table.alex.use("bag add", item="silver dagger")
-    assert (await table.alex.use("bag drop", item="1 silver")).labels == ["silver dagger"]
-
-
-async def test_all_of_something_is_split_unasked(table):
-    await table.alex.use("bag add", item="101 opals", character="party")
-    assert (
-        "opals ×50 each" in (await table.alex.use("bag give", item="all opals", to="everyone", character="party")).text
-    )
 
 
 async def test_a_gm_who_names_no_bag_is_asked_which_of_those_that_hold_anything(table):
@@ -117,14 +98,6 @@ async def test_a_gm_who_names_no_bag_is_asked_which_of_those_that_hold_anything(
     out_of = await table.gm.use("bag give", item="10 gold", to="Orrin")
     assert (out_of.text, out_of.labels) == ("Out of whose bag? For new loot, use /bag add.", ["Party", "Mika"])
     assert "Party gives gold ×10 to Orrin" in (await table.gm.tap(out_of, "Party")).text
-
-
-async def test_everything_is_the_whole_bag_unless_something_in_it_has_that_name(table):
-    await table.alex.use("bag give", item="Everything", to="Orrin")
-    assert (await bag(table.alex), await bag(table.sam)) == (["It is empty."], ["gold ×200", "rope ×1"])
-    await table.sam.use("bag add", item="Everything")
-    await table.sam.use("bag drop", item="everything")
-    assert await bag(table.sam) == ["gold ×200", "rope ×1"]
 
 
 async def test_a_gift_from_or_to_someone_unmet_stays_unnamed_once_they_are_met(table):
@@ -159,7 +132,6 @@ async def test_the_partys_bag_can_be_tapped_before_it_has_ever_been_used(bare_ta
     await gm.use("bag add", item="rope", character="party")
     await gm.use("bag give", item="everything", to="Everyone", character="party")
     assert [await bag(bare_table.sam), await bag(gm, character="party")] == [["gold ×10"], ["rope ×1"]]
-    assert (await bare_table.sam.use("bag drop", item="all")).refused("has no")
 
 
 async def test_rolled_loot_is_shown_logged_and_split_with_the_remainder_going_to_the_party(table):

@@ -47,24 +47,18 @@ async def test_a_secret_critical_makes_its_offer_only_when_revealed(table, how):
     assert "Agree (GM)" in (await table.gm.tap(secret, "Reveal")).labels
 
 
-async def test_downtime_trains_and_banks_part_months(table):
-    async def train(time):
-        return (await table.gm.use("downtime", time=time, character="orrin", train="strength")).text
-
-    assert "Strength 3 → 4" not in await train("2 weeks")
-    assert "Strength 3 → 4" in await train("16 days")
-    sheet = await table.alex.sheet()
-    assert all(each in sheet for each in ("Strike 3", "Strength training 1 month"))
-    assert "Strength 4 → 5 · Strike 3 → 4" in await train("2 months")
+async def test_training_shows_on_the_card_the_sheet_and_under_gains(table):
+    card = await table.gm.use("downtime", time="3 months", character="orrin", train="strength")
+    assert "Strength 3 → 5 · Strike 3 → 4" in card.text
+    assert "Strength training 3 months" in await table.alex.sheet()
     gains = (await table.alex.tap(await table.alex.use("sheet"), "Gains")).text
     assert "training +2" in gains
     assert "Strength +1" in gains
 
 
-async def test_downtime_heals_the_d100_party_and_carries_odd_hours(table):
+async def test_downtime_asks_for_a_missing_unit_and_who_trains(table):
     await table.sam.bring(like(MIKA, skills={"hit points": 10}, wounds=5))
-    assert "HP 5/10 → 6/10" in (await table.gm.use("downtime", time="3 hours")).text
-    assert "HP 6/10 → 7/10" in (await table.gm.tap(await table.gm.use("downtime", time="1"), "1 hour")).text
+    assert "HP 5/10 → 6/10" in (await table.gm.tap(await table.gm.use("downtime", time="3"), "3 hours")).text
     assert (await table.gm.use("downtime", time="1 month", train="climb")).refused("Who trains?")
     assert (await table.gm.use("downtime", time="1 month", character="mika", train="climb")).refused("no training")
 

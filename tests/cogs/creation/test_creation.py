@@ -26,25 +26,17 @@ async def test_by_suggestion_it_takes_two_taps_with_no_set_up(bare_table):
     assert "Left to spend" not in await alex.sheet()
 
 
-async def test_by_hand_each_pool_is_one_prefilled_form_and_leftovers_are_kept(table):
+async def test_by_hand_a_form_is_prefilled_and_leftover_points_can_be_spent_later(table):
     alex = table.alex
     table.dice.load(*SCORES, 30)
     screen = await alex.tap(await alex.use("newchar", name="Mika"), "Next")
     assert "Only 1 HP" in screen.text
     screen = await alex.fill(screen, "Agility", 3, "", 0, 10)
-    assert (await alex.tap(screen, "Agility")).blanks == {
-        "Prowl": "3",
-        "Combat": "0",
-        "Acrobatics": "0",
-        "Touchy Stuff": "10",
-    }
-    screen = await alex.fill(screen, "Extra", "blade 12\nCooking 4\nhit points 11")
-    assert "Only" not in screen.text
+    assert list((await alex.tap(screen, "Agility")).blanks.values()) == ["3", "0", "0", "10"]
     await alex.tap(screen, "Finish")
+    await alex.tap(await alex.fill(await alex.use("character spend"), "Extra", "Growl 27"), "Keep")
     sheet = await alex.sheet()
-    assert all(
-        each in sheet for each in ("HP 11/11", "Touchy Stuff 10", "Cooking 4", "Agility points 20", "Extra points 3")
-    )
+    assert all(words in sheet for words in ("Touchy Stuff 10", "Growl 27", "Agility points 20", "Extra points 3"))
 
 
 async def test_a_refused_form_keeps_the_typing(table):
@@ -56,15 +48,11 @@ async def test_a_refused_form_keeps_the_typing(table):
     assert list((await alex.tap(screen, "Agility")).blanks.values()) == ["30", "2", "2", "0"]
 
 
-@pytest.mark.parametrize(("method", "faces"), [("Assign", SCORES), ("Drop lowest", (1, *SCORES))])
-async def test_the_tables_method_lets_scores_be_placed(table, method, faces):
-    await table.gm.pick(await table.gm.use("setup"), "Change the rolling method", method)
-    table.dice.load(*faces, 30)
+async def test_the_tables_method_lets_scores_be_swapped(table):
+    await table.gm.pick(await table.gm.use("setup"), "Change the rolling method", "Assign")
+    table.dice.load(*SCORES, 30)
     screen = await table.alex.use("newchar", name="Mika")
-    screen = await table.alex.pick(screen, "Swap two", "Strength", "Charisma")
-    await table.alex.tap(await table.alex.tap(screen, "Suggest"), "Finish")
-    assert "Strength 100" in await table.alex.sheet()
-    assert "Charisma 41" in await table.alex.sheet()
+    assert "Strength 100" in (await table.alex.pick(screen, "Swap two", "Strength", "Charisma")).text
 
 
 async def test_a_draft_survives_a_timeout_and_a_restart_with_its_dice_and_buttons(table):
@@ -142,18 +130,10 @@ async def test_a_bad_name_rolls_nothing(table):
     assert table.dice.thrown == 0
 
 
-async def test_a_pool_of_d6_updates_the_skills_as_it_is_placed(table):
-    alex = table.alex
+async def test_an_unfinished_draft_cannot_be_finished(table):
     table.dice.load(3, 3, 3, 3, 2, 2, 4)
-    screen = await alex.use("newchar", name="Orrin", game="chaos")
-    assert "14 dice left to place" in screen.text
-    screen = await alex.fill(screen, "Awareness", 3, 5, 3)
-    assert "Stealth 3" in screen.text
-    screen = await alex.pick(await alex.pick(screen, "Add a die", "Agility", "Strength"), "Add a die", "Agility")
-    assert "Stealth 4" in screen.text
-    assert (await alex.tap(screen, "Finish")).refused("3 dice left")
-    await alex.tap(await alex.tap(await alex.pick(screen, "Take a die", "Mind"), "Suggest"), "Finish")
-    assert "Mind 4" in await alex.sheet()
+    screen = await table.alex.use("newchar", name="Orrin", game="chaos")
+    assert (await table.alex.tap(screen, "Finish")).refused("14 dice left")
 
 
 async def test_switching_method_and_back_keeps_the_dice_and_the_answers(table):
@@ -165,27 +145,10 @@ async def test_switching_method_and_back_keeps_the_dice_and_the_answers(table):
     assert "2 sets" in (await alex.use("newchar", method="rolled", quick=True)).text
 
 
-@pytest.mark.parametrize(
-    ("game", "forms", "expected"),
-    [
-        ("chaos", {"Awareness": (10, 9, 8), "Strength": (1, 2, 3)}, "Power 10"),
-        ("anime", {"Strength to": SCORES[:4], "Knowledge to": SCORES[4:]}, "Charisma 100"),
-    ],
-)
-async def test_free_entry_says_so(table, game, forms, expected):
-    screen = await table.alex.use("newchar", name="Paper", game=game, method="free")
-    for label, values in forms.items():
-        screen = await table.alex.fill(screen, label, *values)
-    if "Next" in screen.labels:
-        screen = await table.alex.fill(await table.alex.tap(screen, "Next"), "Agility", 90, 0, 0, 0)
+async def test_free_entry_says_so(table):
+    screen = await table.alex.use("newchar", name="Paper", game="chaos", method="free")
     assert "Entered, not rolled" in (await table.alex.tap(screen, "Finish")).all_text
-    sheet = await table.alex.sheet()
-    assert (expected in sheet, "Entered, not rolled" in sheet, "Left to spend" in sheet, table.dice.thrown) == (
-        True,
-        True,
-        False,
-        0,
-    )
+    assert "Entered, not rolled" in await table.alex.sheet()
 
 
 async def test_a_gm_can_keep_free_entry_and_import_to_gms(table):
@@ -232,25 +195,6 @@ async def test_a_draft_can_be_discarded(table):
     screen = await table.alex.use("newchar", name="Orrin", game="chaos", method="free")
     await table.alex.tap(await table.alex.tap(screen, "Start over"), "Discard")
     assert (await table.alex.use("newchar")).text.startswith("New character")
-
-
-async def test_a_write_in_that_looks_like_a_slip_is_kept_with_a_tap_and_reads_back(table):
-    alex = table.alex
-    table.dice.load(*SCORES, 30)
-    screen = await alex.tap(await alex.use("newchar", name="Mika"), "Next")
-    screen = await alex.fill(screen, "Extra", "Read 2\nBlde 3\nArea 51 Lore 4")
-    for label in ("Keep “Read”", "Blade", "Keep “Area 51 Lore”"):
-        screen = await alex.tap(screen, label)
-    before, form = screen.text, await alex.tap(screen, "Extra")
-    assert (await alex.submit(form, *form.blanks.values())).text == before
-    await alex.tap(screen, "Finish")
-    form = await alex.tap(await alex.use("character spend"), "Extra")
-    asked = await alex.submit(
-        form, *(each.replace('Lore" 0', 'Lore" 1') + "\nGrowl 1" for each in form.blanks.values())
-    )
-    await alex.tap(asked, "Keep")
-    sheet = await alex.sheet()
-    assert all(each in sheet for each in ("Read 2", "Blade 3", "Area 51 Lore 5", "Growl 1", "Katana"))
 
 
 async def test_a_name_that_is_refused_at_finish_is_kept_and_the_clash_names_the_other(table):

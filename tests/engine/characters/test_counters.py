@@ -14,3 +14,29 @@ def test_what_the_sheet_already_counts_gets_no_second_counter(name):
 @pytest.mark.parametrize(("sample", "now"), [(ORRIN, 5), (like(MIKA, counters={"XP": {"now": 2}}), 7)])
 def test_an_xp_counter_works_in_a_game_without_xp_and_where_one_was_already_made(sample, now):
     assert counters.tracking(character(sample), "XP", 5, None).parts.counters["XP"].now == now
+
+
+ARCHER = character(like(MIKA, counters={"Arrows": {"now": 17, "most": 20}, "Strain": {"now": 6, "most": 6}}))
+
+
+@pytest.mark.parametrize(
+    ("typed", "change", "most", "name", "shown"),
+    [
+        ("Bolts", 0, 20, "Bolts", "20/20"),
+        ("Stress", 2, 6, "Stress", "2/6"),
+        ("arrows", -3, None, "Arrows", "14/20"),
+        ("arrows", 9, None, "Arrows", "20/20"),
+        ("arrows", 9, 0, "Arrows", "26"),
+        ("strain", -1, 3, "Strain", "2/3"),
+    ],
+)
+def test_tracking(typed, change, most, name, shown):
+    assert str(counters.tracking(ARCHER, typed, change, most).parts.counters[name]) == shown
+
+
+@pytest.mark.parametrize(
+    ("typed", "change", "reason"), [("arrows", -18, "is at 17"), ("arows", -3, "or a new counter")]
+)
+def test_what_cannot_be_tracked(typed, change, reason):
+    with pytest.raises(Refusal, match=reason):
+        counters.tracking(ARCHER, typed, change, None)

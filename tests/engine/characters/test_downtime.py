@@ -3,8 +3,8 @@ import pytest
 from engine.characters import effects
 from engine.characters.downtime import pass_time
 from engine.rules.fighting import Mark
-from engine.text.durations import HOUR
-from tests.samples import MIKA, character, like
+from engine.text.durations import DAY, HOUR
+from tests.samples import MIKA, ORRIN, character, like
 
 
 @pytest.mark.parametrize("mark", Mark)
@@ -30,3 +30,23 @@ def test_dropped_weapons_are_picked_up(weapon, bag, dropped, weapon_after, bag_a
         mika = effects.marked(mika, Mark.DROPPED, name)
     rested = pass_time(mika, HOUR)
     assert (rested.sheet.weapon, rested.parts.bag) == (weapon_after, bag_after)
+
+
+WOUNDED = character(like(MIKA, skills={"hit points": 10}, wounds=5))
+
+
+@pytest.mark.parametrize(("hours", "hp"), [([3], 6), ([3, 1], 7), ([1, 1], 6)])
+def test_a_d100_character_heals_and_odd_hours_are_carried_over(hours, hp):
+    mika = WOUNDED
+    for length in hours:
+        mika = pass_time(mika, length * HOUR)
+    assert mika.sheet.hp == hp
+
+
+@pytest.mark.parametrize(("days", "strength", "strike"), [([14], 3, 3), ([14, 16], 4, 3), ([14, 16, 60], 5, 4)])
+def test_a_d6_character_trains_and_part_months_are_carried_over(days, strength, strike):
+    orrin = character(ORRIN)
+    for length in days:
+        orrin = pass_time(orrin, length * DAY, train="strength")
+    assert (orrin.numbers["Strength"], orrin.numbers["Strike"]) == (strength, strike)
+    assert orrin.sheet.training == {"Strength": sum(days) * DAY}

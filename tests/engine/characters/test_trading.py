@@ -106,3 +106,65 @@ def test_dropping_for_two(typed, left):
 def test_what_cannot_be_dropped(typed, reason):
     with pytest.raises(Refusal, match=reason):
         drop_items(holders({"gold": 50}, {"gold": 30}), typed)
+
+
+MIKA = Holder("Mika", {"gold": 200, "rope": 1, "silver dagger": 1}, equipped=["Bow"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"),
+    [
+        ("50 Gold", {"gold": 150, "rope": 1, "silver dagger": 1}),
+        ("rope, all gold", {"silver dagger": 1}),
+        ("Everything", {}),
+    ],
+)
+def test_dropping(typed, left):
+    assert drop_items([MIKA], typed) == [left]
+
+
+def test_everything_is_an_item_if_the_bag_has_one_of_that_name():
+    assert drop_items(holders({"gold": 200, "Everything": 1}), "everything") == [{"gold": 200}]
+
+
+def test_a_missing_count_or_the_start_of_a_name_is_asked_about():
+    assert drop_items([MIKA], choices(drop_items, [MIKA], "rope, gold")["One"]) == [{"gold": 199, "silver dagger": 1}]
+    assert list(choices(drop_items, [MIKA], "1 silver")) == ["silver dagger"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "takers", "goods", "left"),
+    [
+        ("20 gold", 1, {"gold": 20}, {"gold": 81, "rope": 1}),
+        ("20 gold each", 2, {"gold": 20}, {"gold": 61, "rope": 1}),
+        ("21 gold split", 2, {"gold": 10}, {"gold": 81, "rope": 1}),
+        ("all gold", 2, {"gold": 50}, {"gold": 1, "rope": 1}),
+        ("Everything", 1, {"gold": 101, "rope": 1}, {}),
+        ("everything", 2, {"gold": 50}, {"gold": 1, "rope": 1}),
+    ],
+)
+def test_giving(typed, takers, goods, left):
+    giver, *others = holders({"gold": 101, "rope": 1}, *[{}] * takers)
+    assert give_items(giver, others, typed) == (goods, [left, *[goods] * takers])
+
+
+@pytest.mark.parametrize(
+    ("typed", "takers", "reason"),
+    [
+        ("201 gold", 1, "holds 200"),
+        ("20 gold, 2 rope", 1, "holds 1"),
+        ("1 rope split", 2, "won't go round 2"),
+        ("20 gold", 2, "split between the 2 of them, or for each"),
+        ("all gold, 1 rope each, 1 silver dagger", 2, "won't go round 2"),
+        ("bow", 1, "using that Bow"),
+        ("all", 1, "has no"),
+    ],
+)
+def test_what_cannot_be_given(typed, takers, reason):
+    with pytest.raises(Refusal, match=reason):
+        give_items(MIKA, holders(*[{}] * takers), typed)
+
+
+def test_a_full_bag_takes_no_new_kind_of_item():
+    with pytest.raises(Refusal, match="room for 100"):
+        add_items(holders({f"thing {number}": 1 for number in range(100)}), "rope", Dice())
