@@ -30,7 +30,7 @@ from engine.files import character_file
 from engine.files.streams import PartWriter
 from engine.games import games_under
 from engine.journal.edits import delta_between
-from engine.text.fields import read_json
+from engine.text.json_files import read_json
 
 BIG, OTHER, HOARD = GUILDS[:3]
 GM = 1

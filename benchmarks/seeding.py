@@ -14,7 +14,7 @@ from engine.checks.reading import read_check
 from engine.files import character_file
 from engine.games.custom import load_game
 from engine.journal.actions import Action, Change, Kind, Visibility
-from engine.text.fields import read_json
+from engine.text.json_files import read_json
 from storage.actor import Actor, new_id
 from storage.database import Database
 from storage.maintenance.upgrading import upgrade

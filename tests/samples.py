@@ -10,7 +10,7 @@ from engine.checks import rolling
 from engine.checks.reading import read_check
 from engine.files import character_file
 from engine.games import games_under
-from engine.text.fields import read_json
+from engine.text.json_files import read_json
 
 GAME_FILES = {each.stem: each.read_text("utf-8") for each in (Path(__file__).parent / "games").glob("*.toml")}
 HARBOUR = GAME_FILES["harbour"]

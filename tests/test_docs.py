@@ -3,7 +3,7 @@ import re
 import pytest
 
 from engine.files import character_file
-from engine.text.fields import read_json
+from engine.text.json_files import read_json
 from settings import Settings
 from tests.reference import DOCS, pages
 from tests.samples import GAMES

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import discord
 
@@ -11,7 +12,7 @@ from cogs.ui.cards import Card, File
 from cogs.ui.responder import Responder
 from engine.errors import Refusal
 from engine.files.streams import PART_BYTES
-from engine.text.fields import Fields, read_json
+from engine.text.json_files import read_json
 
 
 async def fetch(attachment: discord.Attachment, most_bytes: int) -> bytes:
@@ -24,7 +25,7 @@ async def fetch(attachment: discord.Attachment, most_bytes: int) -> bytes:
         raise Refusal("Discord would not give me that file. Attach it again.") from None
 
 
-async def download(attachment: discord.Attachment, most_bytes: int) -> Fields:
+async def download(attachment: discord.Attachment, most_bytes: int) -> dict[str, Any]:
     return await asyncio.to_thread(read_json, await fetch(attachment, most_bytes))
 
 

@@ -8,7 +8,7 @@ from engine.dice.rolls import Redaction
 from engine.errors import Refusal
 from engine.files import format_1
 from engine.journal.actions import Kind
-from engine.text.fields import LONGEST_TEXT
+from engine.text.json_files import LONGEST_TEXT
 from engine.text.wording import clipped
 
 NOWHERE = 1

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import AfterValidator, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import AfterValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from engine import limits
 from engine.characters import bag, clocks
@@ -20,10 +20,11 @@ from engine.frozen import FrozenModel
 from engine.journal.actions import Kind, Visibility
 from engine.journal.edits import Delta
 from engine.journal.events import Event
-from engine.text.fields import LONGEST_TEXT, MOST_NESTING, SURROGATE
+from engine.text.file_errors import InvalidFile
+from engine.text.file_models import hyphenated, validate
+from engine.text.json_files import LONGEST_TEXT, MOST_NESTING, SURROGATE
 from engine.text.names import exact
 from engine.text.parsing import one_line
-from engine.text.wording import clipped
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -40,7 +41,7 @@ _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069
 
 
 class Record(FrozenModel):
-    model_config = ConfigDict(alias_generator=lambda name: name.replace("_", "-"), allow_inf_nan=False)
+    model_config = ConfigDict(alias_generator=hyphenated, allow_inf_nan=False)
 
     @classmethod
     def written(cls, row: Mapping[Any, Any]) -> dict[str, object]:
@@ -53,14 +54,8 @@ class Record(FrozenModel):
 
     @classmethod
     def read(cls, value: object, path: str, ids: Renumbering) -> Self:
-        try:
-            return cls.model_validate(_plain(value), context=ids)
-        except ValidationError as error:
-            first = error.errors()[0]
-            steps = (f"[{each + 1}]" if isinstance(each, int) else f".{clipped(each, 60)}" for each in first["loc"])
-            raise Refusal(f"{path}{''.join(steps)}: {first['msg']}.") from None
-        except Refusal as refusal:
-            raise Refusal(f"{path}: {refusal}") from None
+        with InvalidFile.at(path):
+            return validate(cls, _plain(value), context=ids)
 
     def row(self) -> Row:
         return {

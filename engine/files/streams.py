@@ -8,10 +8,10 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from engine.errors import Refusal
-from engine.text.fields import Fields, read_json, refusing_bad_json
+from engine.text.json_files import read_json, refusing_bad_json
 
 PART_BYTES = 8 * 2**20
 """With the entry that passes it, this is still under the 10 MB that Discord takes from any server."""
@@ -178,7 +178,7 @@ def entries(file: IO[bytes]) -> Iterator[Entry]:
         cursor.expect("")
 
 
-def read_head(file: IO[bytes]) -> Fields:
+def read_head(file: IO[bytes]) -> dict[str, Any]:
     """All but the lists' entries, once the whole file is known to be JSON and within the limits."""
     with _unpacked(file) as unpacked:
         while unpacked.read(_CHUNK):

@@ -2,17 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Annotated, Any
 
 from engine import limits
 from engine.characters.character import Character, Status
 from engine.errors import Refusal, Remedy
 from engine.files import character_file, records, streams
 from engine.games import is_id
-from engine.rules.house import MOST, read_rule, write_house
+from engine.rules.house import MOST, RuleEntry, write_house
 from engine.tables import GameMasters, Table, TableSettings
-from engine.text.fields import Fields
+from engine.text.file_errors import PROBLEMS, UNKNOWN_FIELD, Mistakes
+from engine.text.file_models import (
+    FileModel,
+    Flag,
+    Text,
+    at_most,
+    between,
+    choose,
+    choose_keys,
+    parsed_by,
+    split_keys,
+    validate,
+)
 from engine.text.names import exact, key
+from engine.text.parsing import within
 
 MOST_BYTES = 20 * 2**20
 MOST_PARTS = 50
@@ -73,55 +86,88 @@ class Part:
     total: int
 
 
-def read_part(file: IO[bytes]) -> Part:
-    """It reads the whole file through, and keeps none of its lists."""
-    fields = streams.read_head(file)
-    found = fields.number("format", 1, default=1)
-    character_file.require_format(Fields({"format": found}))
-    total = fields.number("parts", 1, MOST_PARTS, default=1)
-    if not fields.has("settings") or not (fields.has("characters") or total > 1):
-        raise Refusal("A table file needs settings and characters.", Remedy.IMPORT_CHARACTER)
-    export_id, guild_id, channel_id = (
-        _read_id(fields, name, fields.take(name)) if fields.has(name) else None
-        for name in ("export", "server", "channel")
-    )
-    sections = frozenset(key(name) for name in SECTIONS if fields.has(name) and fields.items(name, 0) == [])
-    settings, number = _read_settings(fields.section("settings")), fields.number("part", 1, total, default=1)
-    fields.finish()
-    return Part(file, found, export_id, guild_id, channel_id, settings, sections, number, total)
-
-
-def _read_id(fields: Fields, name: str, value: object) -> int:
+def _read_id(value: object) -> int:
     text = str(value).strip()
     if not (text.isascii() and text.isdigit() and len(text) < 20 and 0 < int(text) < 2**63):
-        fields.refuse(name, "this must be a Discord id.")
+        raise Refusal("this must be a Discord id.")
     return int(text)
 
 
-def _read_settings(fields: Fields) -> TableSettings:
-    users, roles = (
-        tuple(_read_id(fields, name, item) for item in fields.items(name, limits.GMS))
-        for name in ("gm-users", "gm-roles")
+_Id = Annotated[int, parsed_by(_read_id)]
+_PartNumber = Annotated[int, between(1, MOST_PARTS)]
+
+
+class _Settings(FileModel):
+    game: Text
+    players_may_enter: Flag = True
+    house_rules: dict[str, dict[str, Text | None] | None] = {}
+    house_additions: dict[str, Annotated[list[RuleEntry], at_most(sum(MOST.values()))] | None] = {}
+    gm_users: Annotated[tuple[_Id, ...], at_most(limits.GMS)] = ()
+    gm_roles: Annotated[tuple[_Id, ...], at_most(limits.GMS)] = ()
+
+
+class _Head(FileModel):
+    """All of a part but its SECTIONS."""
+
+    format: character_file.Format = 1
+    export: _Id | None = None
+    server: _Id | None = None
+    channel: _Id | None = None
+    settings: _Settings
+    part: _PartNumber = 1
+    parts: _PartNumber = 1
+
+
+class _Version(FileModel):
+    format: character_file.Format = 1
+
+
+def read_part(file: IO[bytes]) -> Part:
+    """Read the head of one part of a table file. It reads the whole file through, and keeps none of its lists."""
+    sections, head_fields = split_keys(streams.read_head(file), SECTIONS)
+    known, _ = split_keys(head_fields, _Head.file_keys())
+    # A newer format may differ in any way, so nothing else is judged first.
+    validate(_Version, {"format": known.get("format")})
+    if "settings" not in known or not ("characters" in sections or "parts" in known):
+        raise Refusal("A table file needs settings and characters.", Remedy.IMPORT_CHARACTER)
+    head = validate(_Head, head_fields)
+    with Mistakes() as mistakes:
+        for name, entries in sections.items():
+            if not isinstance(entries, list):
+                mistakes.add((name,), PROBLEMS["list_type"])
+        if head.parts == 1 and "characters" not in sections:
+            mistakes.add(("characters",), PROBLEMS["missing"])
+        with mistakes.at("part"):
+            within(head.part, "this", 1, head.parts)
+        with mistakes.at("settings"):
+            settings = _read_settings(head.settings)
+    section_keys = frozenset(map(key, sections))
+    return Part(
+        file, head.format, head.export, head.server, head.channel, settings, section_keys, head.part, head.parts
     )
-    built_in, typed = TableSettings().games, fields.text("game")
-    is_from_a_file = is_id(typed) and not exact(typed, built_in.values())
+
+
+def _read_settings(given: _Settings) -> TableSettings:
+    built_in = list(TableSettings().games.values())
     settings = TableSettings(
-        game=typed if is_from_a_file else fields.known("game", typed, list(built_in.values())).id,
-        gms=GameMasters(users=users, roles=roles) or None,
-        players_may_enter=not fields.has("players-may-enter") or fields.flag("players-may-enter"),
+        gms=GameMasters(users=given.gm_users, roles=given.gm_roles) or None, players_may_enter=given.players_may_enter
     )
-    house = fields.section("house-rules")
-    for game, name in house.each(list(built_in.values())):
-        chosen = house.section(name)
-        for setting in game.settings:
-            if chosen.has(setting.key):
-                settings = settings.with_house_rule(
-                    game.id, setting.key, chosen.choice(setting.key, setting.options).id
-                )
-        chosen.finish()
-    added = fields.section("house-additions")
-    for game, name in added.each(list(built_in.values())):
-        for entry in added.sections(name, sum(MOST.values())):
-            settings = settings.with_rule(game.id, read_rule(entry, settings.games[game.id].need_house_rule_editor()))
-    fields.finish()
+    with Mistakes() as mistakes:
+        with mistakes.at("game"):
+            is_custom = is_id(given.game) and not exact(given.game, built_in)
+            settings = settings.but(game=given.game if is_custom else choose(given.game, built_in).id)
+        for typed, game in choose_keys("house-rules", given.house_rules, built_in, mistakes).items():
+            choices, unknown = split_keys(given.house_rules[typed] or {}, [setting.key for setting in game.settings])
+            for name in unknown:
+                mistakes.add(("house-rules", typed, name), UNKNOWN_FIELD)
+            for setting in game.settings:
+                if setting.key in choices:
+                    with mistakes.at("house-rules", typed, setting.key):
+                        option = choose(choices[setting.key], setting.options)
+                        settings = settings.with_house_rule(game.id, setting.key, option.id)
+        for typed, game in choose_keys("house-additions", given.house_additions, built_in, mistakes).items():
+            for position, entry in enumerate(given.house_additions[typed] or (), 1):
+                with mistakes.at("house-additions", typed, position):
+                    rule = entry.to_rule(settings.games[game.id].need_house_rule_editor())
+                    settings = settings.with_rule(game.id, rule)
     return settings

@@ -15,7 +15,9 @@ from engine.files.streams import Entry
 from engine.files.table_file import Part
 from engine.files.validation import validate_action
 from engine.games.custom import load_game
-from engine.text.fields import read_json
+from engine.text.file_errors import InvalidFile
+from engine.text.file_models import FileModel, Flag, Text, split_keys, validate
+from engine.text.json_files import read_json
 from engine.text.names import key
 
 MOST_NAMED = 100_000
@@ -27,6 +29,24 @@ _LONGEST_LINE, _LONGEST_CHANGE = 20_000, 64_000  # a change may hold two portrai
 Rows = Iterator[tuple[str, Row]]
 Batch = dict[str, list[Row]]
 """By the name of their table in the database."""
+
+_CHARACTER_COLUMNS = [field.alias or name for name, field in CharacterRecord.model_fields.items()]
+
+
+class _CharacterEntry(FileModel):
+    """What stands beside a character's record in the file."""
+
+    character: dict[str, object]
+    known_as: Text = ""
+    deleted: Flag = False
+    template: Flag = False
+    dead: Flag = False
+    retired: Flag = False
+
+    @property
+    def status(self) -> Status:
+        statuses = (Status.DELETED, Status.TEMPLATE, Status.DEAD, Status.RETIRED)
+        return next((status for status in statuses if getattr(self, status.value)), Status.IN_PLAY)
 
 
 @dataclass(frozen=True)
@@ -109,21 +129,21 @@ class TableImporter:
         self._known.add(new_id)
 
     def _character(self, entry: Entry) -> Rows:
-        fields = read_json(entry.text.encode(), entry.path)
-        flagged = [each for each in (Status.DELETED, Status.TEMPLATE, Status.DEAD, Status.RETIRED) if fields.flag(each)]
-        status, known_as = next(iter(flagged), Status.IN_PLAY), fields.text("known-as", "")
+        with InvalidFile.at(entry.path):
+            given, rest = split_keys(read_json(entry.text.encode()), _CHARACTER_COLUMNS)
+            fields = validate(_CharacterEntry, rest)
+        status, known_as = fields.status, fields.known_as
         deleted = status is Status.DELETED
-        imported = character_file.read(fields.section("character", required=True), self.settings.games, deleted)
-        aliases = (field.alias or name for name, field in CharacterRecord.model_fields.items())
-        given = {alias: value for alias in aliases if (value := fields.take(alias, "")) != ""}
-        fields.finish()
+        with InvalidFile.at(entry.path, "character"):
+            imported = character_file.read(fields.character, self.settings.games, deleted)
+        given = {name: value for name, value in given.items() if value != ""}
         if known_as and not self._to.has_the_files_channel and isinstance(known := given.get("known-in", {}), dict):
             given["known-in"] = known | {str(self._to.channel_id): known_as}
         old_id = -len(self._known) - 1  # format 1 gives none
         record = CharacterRecord.read({"id": old_id} | given, entry.path, self._ids)
         self._note_id(record.id, entry.path)
         if status is Status.TEMPLATE and record.owner_id:
-            fields.refuse("template", "only an NPC can be one.")
+            raise Refusal(f"{entry.path}.template: only an NPC can be one.")
         if self._parts[0].format == 1 and not deleted:
             self._by_name[imported.name] = None if imported.name in self._by_name else (old_id, not record.owner_id)
         who = Character(

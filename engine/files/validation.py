@@ -18,7 +18,6 @@ from engine.journal.actions import REVEALABLE, Kind
 from engine.journal.change_text import describe_change
 from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta, Edit
 from engine.journal.events import Marked, Noted
-from engine.text.fields import Fields
 
 _LONGEST_NOTATION = 1000
 _MOST_TERMS = 100
@@ -102,7 +101,7 @@ def _require_part(edit: Edit, games: Games) -> None:
         b64decode("".join(edit.before), validate=True)
     elif part in ("rolls", "effects", "bag", "counters") and edit.before is not None:
         earlier = Parts.model_validate({part: {edit.path[2]: edit.before}})
-        parts_file.read(Fields(parts_file.write(earlier)), next(iter(games.values())))
+        parts_file.read(parts_file.write(earlier), next(iter(games.values())))
 
 
 def _vetted_edit(edit: Edit) -> Edit:

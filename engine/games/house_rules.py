@@ -1,30 +1,20 @@
 """What both built-in games do with house rules."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
 
 from engine import limits
 from engine.dice.reading import looks_like_dice
 from engine.errors import Refusal
 from engine.rules.fighting import Armed, Weapon
 from engine.rules.house import (
-    DIFFICULTY,
-    MOST,
-    NO_HOUSE,
-    SKILL,
     WEAPON,
     House,
     HouseRuleEditor,
     Rule,
-    SheetWithHouseRules,
-    read_rule,
 )
 from engine.rules.screens import Topic
-from engine.text.fields import Fields
 from engine.text.names import Named, exact, key, pick
 from engine.text.parsing import read_name
-
-H = TypeVar("H", bound=SheetWithHouseRules)
 
 
 def armed_with(sheet: Armed, listed: Sequence[Weapon]) -> list[Weapon]:
@@ -64,13 +54,3 @@ def weapon_rule(
     was = was or Weapon(name=name, skill="", damage=0)
     chosen = pick(skill, list(dict.fromkeys(skills)), "weapon skill", option="skill").name if skill else was.skill
     return Rule(kind=WEAPON, name=name, uses=(chosen,), amount=was.damage if damage is None else damage)
-
-
-def with_kept(blank: H, fields: Fields, house_rule_editor: Callable[[Any], HouseRuleEditor]) -> H:
-    """A blank sheet with the house rules that a character file brings. They may be of other tables and times."""
-    kept = NO_HOUSE
-    for entry in fields.sections("house-rules", 2 * sum(MOST.values()) + limits.BAG_ITEMS):
-        rule = read_rule(entry, house_rule_editor(blank.rules.under(House(rules=tuple(kept.of(SKILL))))))
-        if not rule.is_change and rule.kind != DIFFICULTY:
-            kept = House(rules=(*kept.without(rule).rules, rule))
-    return blank.but(kept=kept).with_house_rules()

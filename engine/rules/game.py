@@ -11,7 +11,6 @@ from engine.rules.house import HouseRuleEditor
 from engine.rules.plans import Level, Plan
 from engine.rules.screens import Form, Section, Step, Topic
 from engine.rules.sheets import Answers, Draft, Option, Reading, Setting, Sheet, Trait
-from engine.text.fields import Fields
 from engine.text.names import Named
 
 S = TypeVar("S", bound=Sheet)
@@ -214,7 +213,7 @@ class Fights(Protocol[S]):
 class Files(Protocol[S]):
     def write(self, sheet: S) -> dict[str, object]: ...
 
-    def read(self, blank: S, fields: Fields) -> S: ...
+    def read(self, blank: S, document: Mapping[str, object]) -> S: ...
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -252,7 +251,7 @@ class Game(Option, Generic[S]):
 
     def whole(self, sheet: S) -> S:
         """As a file would hold it. Refuses one that no file could, such as one whose weapon needs a lost skill."""
-        return self.files.read(self.blank, Fields(self.files.write(sheet))) if self.files else sheet
+        return self.files.read(self.blank, self.files.write(sheet)) if self.files else sheet
 
     def plans(self, trait: Trait) -> list[Plan]:
         """One at each difficulty."""

@@ -1,7 +1,7 @@
 """What a table adds to a built-in game, or changes in it."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Protocol, Self
+from typing import Annotated, Protocol, Self
 
 from pydantic import Field
 
@@ -9,7 +9,7 @@ from engine.errors import Refusal
 from engine.frozen import FrozenModel
 from engine.rules.fighting import Armed
 from engine.rules.sheets import Sheet
-from engine.text.fields import Fields
+from engine.text.file_models import FileModel, Natural, Text, at_most, between, choose, text_parsed_by
 from engine.text.names import Named, key
 
 SKILL, WEAPON, ARMOUR, SHIELD, DIFFICULTY = "skill", "weapon", "armour", "shield", "difficulty"
@@ -122,13 +122,20 @@ def write_house(house: House) -> list[dict[str, object]]:
     ]
 
 
-def read_rule(fields: Fields, house_rule_editor: HouseRuleEditor) -> Rule:
-    """Each goes through the game, as if a GM had typed it."""
-    kind, name = fields.choice("kind", list(map(Named, MOST))).name, fields.text("name")
-    uses, amount = ", ".join(map(str, fields.items("uses", 10))), fields.number("amount", -1000, default=0)
-    parry = fields.number("parry", default=0)
-    fields.finish()
-    try:
-        return house_rule_editor.rule(kind, name, uses or None, amount, parry if kind == SHIELD else None)
-    except Refusal as refusal:
-        fields.refuse("name", refusal)
+def _read_kind(typed: str) -> str:
+    return choose(typed, [Named(kind) for kind in MOST]).name
+
+
+class RuleEntry(FileModel):
+    """A house rule in a character file or a table file."""
+
+    kind: Annotated[str, text_parsed_by(_read_kind)]
+    name: Text
+    uses: Annotated[list[object], at_most(10)] = []
+    amount: Annotated[int, between(-1000)] = 0
+    parry: Natural = 0
+
+    def to_rule(self, editor: HouseRuleEditor) -> Rule:
+        """Return the rule, checked by its game as if a GM had typed it."""
+        uses = ", ".join(map(str, self.uses))
+        return editor.rule(self.kind, self.name, uses or None, self.amount, self.parry if self.kind == SHIELD else None)

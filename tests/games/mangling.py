@@ -18,7 +18,7 @@ from engine.games.custom import load_game
 from engine.games.custom.review import Review
 from engine.rules.fighting import Strike
 from engine.rules.sheets import Draft
-from engine.text.fields import read_json
+from engine.text.json_files import read_json
 from tests.samples import GAME_FILES, Dice
 
 _NUMBERS = ["0", "-1", "1", "7", "66", "999", "1000000", "-1000000", "999999999", "1e9", "2.5", "nan", "0x" + "f" * 900]

@@ -1,79 +1,113 @@
-"""A sheet in a character file, for a game from a file."""
+"""Writing a custom game's sheet to a character file, and reading it back."""
+
+from collections.abc import Mapping
+from typing import Annotated
 
 from engine import limits
-from engine.errors import Refusal
+from engine.games import sheet_files
 from engine.games.custom.sheet import CustomSheet, stored
-from engine.games.custom.traits import ATTRIBUTES, COUNTERS, SKILLS
+from engine.games.custom.traits import ATTRIBUTES, COUNTERS, SKILLS, Stats
+from engine.games.sheet_files import ArmedSheetFile
 from engine.text.durations import DAY
-from engine.text.fields import Fields
+from engine.text.file_errors import PROBLEMS, Mistakes
+from engine.text.file_models import Natural, Signed, between, choose_keys, read_whole_number, text_parsed_by, validate
 from engine.text.names import exact, key
-from engine.text.parsing import one_line
+from engine.text.parsing import one_line, within
 
-_KINDS = (ATTRIBUTES, SKILLS, COUNTERS)
+_STORED_KINDS = (ATTRIBUTES, SKILLS, COUNTERS)
+
+_StoredNumbers = dict[Annotated[str, text_parsed_by(lambda typed: key(one_line(typed)))], Signed]
+
+
+class _SheetFile(ArmedSheetFile):
+    # The game's file gives the names and ranges in these three, so they are checked later.
+    attributes: dict[str, object] = {}
+    skills: dict[str, object] = {}
+    counters: dict[str, object] = {}
+    tops: _StoredNumbers = {}
+    fixed: _StoredNumbers = {}
+    kept: _StoredNumbers = {}
+    points: Natural = 0
+    wounds: Natural = 0
+    minutes_rested: Annotated[int, between(0, DAY - 1)] = 0
 
 
 def write(sheet: CustomSheet) -> dict[str, object]:
-    """Under "kept" is each stored value that does not show as it is: it has left the file, or is past its range."""
+    """Return the sheet's fields in a character file.
+
+    Under "kept" is each stored value that does not show as it is: it has left the game, or is past its range.
+    """
     numbers = sheet.numbers()
-    given = [each for each in sheet.stats.listed if each.kind == ATTRIBUTES or stored(sheet.values, each) is not None]
-    shown = {each.trait.keys[0]: numbers[each.name] for each in given if each.kind in _KINDS}
-    extras = {
+    sections: dict[str, dict[str, int]] = {kind: {} for kind in _STORED_KINDS}
+    shown_by_key = {}
+    for stat in sheet.stats.listed:
+        has_value = stat.kind == ATTRIBUTES or stored(sheet.values, stat) is not None
+        if has_value and stat.kind in sections:
+            sections[stat.kind][stat.name] = shown_by_key[key(stat.name)] = numbers[stat.name]
+    optional = {
         "tops": sheet.tops,
         "fixed": sheet.fixed,
-        "kept": {name: value for name, value in sheet.values.items() if shown.get(name) != value},
+        "kept": {name: value for name, value in sheet.values.items() if shown_by_key.get(name) != value},
         "points": sheet.points,
         "wounds": sheet.wounds,
         "minutes-rested": sheet.rested,
-        "weapon": sheet.weapon,
-        "made-weapons": [weapon.model_dump() for weapon in sheet.made_weapons],
+        **sheet_files.write_weapons(sheet),
     }
-    return {
-        **{kind: {each.name: numbers[each.name] for each in given if each.kind == kind} for kind in _KINDS},
-        **{name: value for name, value in extras.items() if value},
-    }
+    return {**sections, **{name: value for name, value in optional.items() if value}}
 
 
-def _numbers(fields: Fields, name: str) -> dict[str, int]:
-    section = fields.section(name)
-    return {key(one_line(typed)): section.number(typed, -limits.LARGEST_NUMBER) for typed in section.names()}
-
-
-def read(blank: CustomSheet, fields: Fields) -> CustomSheet:
-    stats, given = blank.stats, {}
-    for kind in _KINDS:
-        options = [each.trait for each in stats.of_kind(kind)]
-        section = fields.section(kind, required=kind == ATTRIBUTES and bool(options))
-        # A counter with its own now and most is one that the player made, which no game owns.
-        for typed in [each for each in section.names() if kind != COUNTERS or not section.holds_fields(each)]:
-            stat = stats[section.known(typed, typed, options).name]
-            if stat.name in given:
-                section.refuse(typed, f"{stat.name} is given twice.")
-            given[stat.name] = section.number(typed, stat.low, stat.high)
-    for stat in (each for each in stats.of_kind(ATTRIBUTES) if each.name not in given):
-        raise Refusal(f"{fields.path(ATTRIBUTES)}.{stat.name} is missing.")
+def read(blank: CustomSheet, document: Mapping[str, object]) -> CustomSheet:
+    """Return the sheet that a character file's fields describe."""
+    file = validate(_SheetFile, document)
+    given = _read_values(file, blank.stats)
     sheet = blank.but(
-        tops=_numbers(fields, "tops"),
-        fixed=_numbers(fields, "fixed"),
-        points=fields.number("points", default=0),
-        wounds=fields.number("wounds", default=0),
-        rested=fields.number("minutes-rested", high=DAY - 1, default=0),
+        tops=file.tops, fixed=file.fixed, points=file.points, wounds=file.wounds, rested=file.minutes_rested
     ).with_values(given)
-    unrolled = [each for each in stats.of_kind(COUNTERS) if each.keeps_top and stored(sheet.tops, each) is None]
-    sheet = sheet.with_values({each.name: given[each.name] for each in unrolled if each.name in given}, "tops")
-    for counter in (each for each in sheet.counters() if given.get(each.name, 0) > each.value):
-        fields.refuse(COUNTERS, f"{counter.name} can be at most {counter.most}, not {given[counter.name]}.")
-    whole = sheet.but(values=sheet.values | _numbers(fields, "kept"))
-    if changed := [name for name, value in whole.numbers(given).items() if given.get(name, value) != value]:
-        fields.refuse("kept", f"this has another value for {changed[0]}. Remove it from here.")
-    return _with_weapons(whole, fields)
+    # A counter whose rolled top the file leaves out is taken to be full.
+    for stat in sheet.stats.of_kind(COUNTERS):
+        if stat.keeps_top and stat.name in given and stored(sheet.tops, stat) is None:
+            sheet = sheet.with_values({stat.name: given[stat.name]}, "tops")
+    with Mistakes() as mistakes:
+        for counter in sheet.counters():
+            if given.get(counter.name, 0) > counter.value:
+                mistakes.add((COUNTERS,), f"{counter.name} can be at most {counter.most}, not {given[counter.name]}.")
+        shown = sheet.numbers(given)
+        sheet = sheet.but(values=sheet.values | file.kept)
+        for name, value in sheet.numbers(given).items():
+            if name in given and value not in (given[name], shown[name]):
+                mistakes.add(("kept",), f"this has another value for {name}. Remove it from here.")
+        return _with_weapons(sheet, file, mistakes)
 
 
-def _with_weapons(sheet: CustomSheet, fields: Fields) -> CustomSheet:
-    """A weapon or its skill may have left the file since, so a file that we wrote is taken at its word."""
-    for made in fields.sections("made-weapons", limits.MADE_WEAPONS):
-        skill = one_line(made.text("skill"))[: limits.SKILL_NAME_LENGTH]
-        sheet = sheet.holding_made(made.text("name"), skill, made.number("damage", high=10_000), ())
-        made.finish()
-    typed = one_line(fields.text("weapon", ""))[: limits.SKILL_NAME_LENGTH]
-    found = exact(typed, sheet.rules.weapons.values())
-    return sheet.but(weapon=found.name if found and all(each.name != typed for each in sheet.made_weapons) else typed)
+def _read_values(file: _SheetFile, stats: Stats) -> dict[str, int]:
+    """Return the file's attributes, skills and counters, under the game's names for them."""
+    values = {}
+    with Mistakes() as mistakes:
+        for kind in _STORED_KINDS:
+            section = getattr(file, kind)
+            traits = [stat.trait for stat in stats.of_kind(kind)]
+            chosen = choose_keys(kind, section, traits, mistakes)
+            for typed, trait in chosen.items():
+                stat = stats[trait.name]
+                with mistakes.at(kind, typed):
+                    values[stat.name] = read_whole_number(section[typed], stat.low, stat.high)
+            for trait in traits:
+                if kind == ATTRIBUTES and trait not in chosen.values():
+                    mistakes.add((kind, trait.name), PROBLEMS["missing"])
+    return values
+
+
+def _with_weapons(sheet: CustomSheet, file: _SheetFile, mistakes: Mistakes) -> CustomSheet:
+    """Add the file's weapons. Their names and skills are not checked, since they may have left the game since."""
+    for position, entry in enumerate(file.made_weapons, 1):
+        with mistakes.at("made-weapons", position):
+            damage = within(entry.damage, "Damage", 0, 10_000)
+            sheet = sheet.holding_made(entry.name, _as_name(entry.skill), damage, ())
+    name = _as_name(file.weapon)
+    is_made_up = any(weapon.name == name for weapon in sheet.made_weapons)
+    listed = exact(name, sheet.rules.weapons.values())
+    return sheet.but(weapon=listed.name if listed and not is_made_up else name)
+
+
+def _as_name(typed: str) -> str:
+    return one_line(typed)[: limits.SKILL_NAME_LENGTH]

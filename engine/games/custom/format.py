@@ -1,13 +1,15 @@
 """What a game file may hold. docs/game-files.md describes it."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
 from engine import limits
 from engine.errors import Refusal
-from engine.frozen import FrozenModel
+from engine.text.file_errors import PROBLEMS, InvalidFile, Mistakes, Path
+from engine.text.file_models import FileModel, parsed_by, validate
 from engine.text.names import Named, did_you_mean, key
 from engine.text.parsing import one_line, read_name, read_number
 from engine.text.wording import clipped, quoted
@@ -15,19 +17,26 @@ from engine.text.wording import clipped, quoted
 FORMAT = 1
 ID = "[a-z0-9][a-z0-9-]{0,31}"
 MOST_THINGS, MOST_OUTCOMES, MOST_LINES = 300, 20, 30
-_SPELLINGS = {"armor": "armour", "defense": "defence", "alias": "aliases", "outcome": "outcomes"}
 
 
-def _checked(check: Any) -> BeforeValidator:
-    def validate(value: object) -> object:
-        try:
-            if isinstance(value, dict | list):
-                raise Refusal("this takes one value, with no brackets around it.")
-            return check(str(value))
-        except Refusal as refusal:
-            raise ValueError(str(refusal)) from None
+class InvalidGameFile(InvalidFile):
+    """A refusal that lists a game file's mistakes."""
 
-    return BeforeValidator(validate)
+    @staticmethod
+    def place(path: Path) -> str:
+        """Write a path by its headings and names, such as `outcomes, 2, when`."""
+        return ", ".join(clipped(str(step), limits.SKILL_NAME_LENGTH) for step in path) or "At the top of the file"
+
+
+def _checked(parse: Callable[[str], object]) -> BeforeValidator:
+    """Make the validator for a single value of any type, which this function reads as text."""
+
+    def parse_value(value: object) -> object:
+        if isinstance(value, dict | list):
+            raise Refusal("this takes one value, with no brackets around it.")
+        return parse(str(value))
+
+    return parsed_by(parse_value)
 
 
 def _id(typed: str) -> str:
@@ -45,40 +54,42 @@ Aliases = Annotated[
 ]
 
 
-class _Table(FrozenModel):
-    """Its keys match as names do. One with a `SHORT` key may be written as that key's value alone."""
+class _Table(FileModel):
+    """A TOML table. One with a `SHORT` key may be written as that key's value alone."""
+
+    model_config = ConfigDict(alias_generator=None)
 
     SHORT: ClassVar[str] = ""
+    SPELLINGS = {"armor": "armour", "defense": "defence", "alias": "aliases", "outcome": "outcomes"}
+    PROBLEMS = {
+        **PROBLEMS,
+        "dict_type": "this must be a [heading], or in curly brackets, with name = value for each.",
+        "list_type": "each of these starts with [[outcomes]], in double brackets.",
+    }
 
-    @model_validator(mode="before")
     @classmethod
-    def _by_proper_keys(cls, value: object) -> object:
-        if not isinstance(value, dict):
-            if cls.SHORT and not isinstance(value, list) and (cls.SHORT != "about" or isinstance(value, str)):
-                return {cls.SHORT: value}
-            raise ValueError(f"this must be in curly brackets or under a heading. It takes {_keys(cls)}.")
-        known, proper = {key(name): name for name in cls.model_fields}, {}
-        for typed, each in value.items():
-            name = known.get(_SPELLINGS.get(key(typed), key(typed)))
-            if name is None:
-                hint = did_you_mean(typed, list(map(Named, cls.model_fields))) or _elsewhere(typed, cls)
-                raise ValueError(f"I don't know {quoted(typed)}.{hint}")
-            if name in proper:
-                raise ValueError(f"{name} is given twice.")
-            proper[name] = each
-        return proper
+    def expand_shorthand(cls, value: object) -> dict[str, object]:
+        is_short = isinstance(value, str) if cls.SHORT == "about" else not isinstance(value, list)
+        if cls.SHORT and is_short:
+            return {cls.SHORT: value}
+        raise Refusal(f"this must be in curly brackets or under a heading. It takes {', '.join(cls.file_keys())}.")
+
+    @classmethod
+    def describe_unknown_key(cls, typed: str) -> str:
+        hint = did_you_mean(typed, [Named(name) for name in cls.file_keys()])
+        if not hint and cls is GameFile and (heading := _heading_that_takes(typed)):
+            hint = f" It goes under [{heading}]."
+        hint = hint or f" Here you can have {', '.join(cls.file_keys())}."
+        return f"I don't know {quoted(typed)}.{hint}"
 
 
-def _keys(table: type[_Table]) -> str:
-    return ", ".join(table.model_fields)
-
-
-def _elsewhere(typed: str, table: type[_Table]) -> str:
+def _heading_that_takes(typed: str) -> str | None:
+    """Return the first heading under which this key belongs."""
     for heading, field in GameFile.model_fields.items():
-        for home in (field.annotation, *get_args(field.annotation)):
-            if table is GameFile and key(typed) in map(key, getattr(home, "model_fields", ())):
-                return f" It goes under [{heading}]."
-    return f" Here you can have {_keys(table)}."
+        for table in (field.annotation, *get_args(field.annotation)):
+            if key(typed) in map(key, getattr(table, "model_fields", ())):
+                return heading
+    return None
 
 
 class Thing(_Table):
@@ -186,35 +197,19 @@ class GameFile(_Table):
     npcs: dict[Name, dict[str, Any]] = {}
 
 
-_PROBLEMS = {
-    "missing": "this is missing.",
-    "too_short": "this needs at least one entry.",
-    "too_long": "this can have at most {max_length:,} entries or letters.",
-    "string_too_long": "this can have at most {max_length:,} characters.",
-    "bool_parsing": "this must be true or false.",
-    "bool_type": "this must be true or false.",
-    "dict_type": "this must be a [heading], or in curly brackets, with name = value for each.",
-    "list_type": "each of these starts with [[outcomes]], in double brackets.",
-    "tuple_type": "this must be a list in square brackets, with commas between.",
-}
-
-
 def read_format(document: dict[str, Any]) -> GameFile:
-    tables = {name: each for name, each in document.items() if isinstance(each, dict)}
-    unnamed = ("creation", "check", "fight", "roll")
-    if (things := sum(len(each) for name, each in tables.items() if key(name) not in unnamed)) > MOST_THINGS:
+    """Check a parsed game file's keys and types, or raise InvalidGameFile with all of its mistakes."""
+    tables = {heading: table for heading, table in document.items() if isinstance(table, dict)}
+    uncounted = ("creation", "check", "fight", "roll")
+    things = sum(len(table) for heading, table in tables.items() if key(heading) not in uncounted)
+    if things > MOST_THINGS:
         raise Refusal(f"A game can name at most {MOST_THINGS} things, and this one has {things:,}.")
-    for heading, table in tables.items():
-        spellings = {key(name): name for name in table}
-        for twice in (name for name in table if spellings[key(name)] != name):
-            raise Refusal(f"{clipped(heading, 40)}: {quoted(twice)} is given twice.")
-    try:
-        return GameFile.model_validate(document)
-    except ValidationError as error:
-        first = error.errors()[0]
-        steps = (
-            str(each + 1) if isinstance(each, int) else clipped(each, 40) for each in first["loc"] if each != "[key]"
-        )
-        problem = _PROBLEMS.get(first["type"], "").format(**first.get("ctx", {}))
-        problem = problem or first["msg"].removeprefix("Value error, ").replace("Input should", "this must")
-        raise Refusal(f"{', '.join(steps) or 'At the top of the file'}: {problem}") from None
+    with Mistakes(InvalidGameFile) as mistakes:
+        for heading, table in tables.items():
+            last_spellings = {key(name): name for name in table}
+            for name in table:
+                if last_spellings[key(name)] != name:
+                    mistakes.add((heading,), f"{quoted(name)} is given twice.")
+        with mistakes.at():
+            file = validate(GameFile, document)
+    return file

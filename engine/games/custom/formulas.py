@@ -1,12 +1,12 @@
 """Reading a file's formulas, within limits on the work that they can ask for."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 
 from engine.dice.grammar import is_reserved, read_formula
 from engine.dice.rolling import Roller
 from engine.dice.tree import Name, Node, Operation, Pool, children, has_dice, names_in, walk
-from engine.errors import Refusal, explain
+from engine.errors import Refusal
+from engine.games.custom.format import InvalidGameFile
 from engine.text.names import Named, key
 
 GIVEN = VALUE, SKILL, ATTRIBUTE, DIFFICULTY, MODIFIER = ("value", "skill", "attribute", "difficulty", "modifier")
@@ -15,13 +15,7 @@ GIVEN = VALUE, SKILL, ATTRIBUTE, DIFFICULTY, MODIFIER = ("value", "skill", "attr
 MOST_STEPS = 5000
 
 
-@contextmanager
-def at(*place: object) -> Iterator[None]:
-    """Says where in the file a refusal comes from."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{', '.join(map(str, place))}: {explain(refusal)}") from None
+at = InvalidGameFile.at
 
 
 def middle_face(sides: int) -> int:

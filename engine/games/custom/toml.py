@@ -6,7 +6,7 @@ import tomllib
 from typing import Any
 
 from engine.errors import Refusal
-from engine.text.fields import SURROGATE
+from engine.text.json_files import SURROGATE
 from engine.text.wording import quoted
 
 MOST_BYTES = 256 * 1024

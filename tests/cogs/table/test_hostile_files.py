@@ -141,7 +141,7 @@ async def test_files_past_a_limit_or_damaged_are_refused(table, document, monkey
         (b"", "it is empty"),
         (b"\x80", "not Unicode"),
         (upload(document | {"format": 3})[1], "newer"),
-        (upload(document | {"parts": 51})[1], "parts must be from 1 to 50"),
+        (upload(document | {"parts": 51})[1], "parts: this must be from 1 to 50"),
         (upload(document | {"lgo": []})[1], "lgo"),
         (upload(MIKA)[1], "/character import"),
     ]:

@@ -4,7 +4,8 @@ import pytest
 
 from engine.errors import Refusal
 from engine.files import character_file
-from engine.text.fields import read_json
+from engine.text.file_errors import MOST_MISTAKES, InvalidFile
+from engine.text.json_files import read_json
 from tests.samples import GAMES, MIKA, ORRIN, like
 
 CLEAN = json.dumps(MIKA, indent=1)
@@ -48,7 +49,7 @@ def test_a_d6_file_may_give_skills_as_they_stand_on_paper():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (CLEAN.replace('"agility": 67,', "").encode(), "attributes.agility is missing"),
+        (CLEAN.replace('"agility": 67,', "").encode(), "attributes.agility: this is missing"),
         (CLEAN.replace("67,", "67").encode(), "line 8"),
         (CLEAN.replace('"Mika"', "“Mika”").encode(), "line 4.*straight double quotes"),
         (CLEAN.replace("Mika", "Zoë").encode("cp1252"), "Line 4.*UTF-8"),
@@ -62,11 +63,15 @@ def test_a_d6_file_may_give_skills_as_they_stand_on_paper():
         (f"// mine\n{CLEAN}".encode(), "line 1.*comment"),
         (f"```json\n{CLEAN}\n```".encode(), "line 1.*marks"),
         (b"[]", "curly brackets"),
-        (like(MIKA, {"agility": 101}), "attributes.agility must be from 1 to 100"),
-        (like(MIKA, {"agility": 6.5}), "attributes.agility must be a whole number"),
+        (like(MIKA, {"agility": 101}), "attributes.agility: this must be from 1 to 100"),
+        (like(MIKA, {"agility": 6.5}), "attributes.agility: this must be a whole number"),
         (like(MIKA, {"agility": True}), "attributes.agility"),
         (like(MIKA, {"agility": "1.000"}), "attributes.agility"),
-        (like(MIKA, {"agilty": 5}), "attributes.agilty.*Agility"),
+        (CLEAN.replace('"skills"', '"bag": {"gold": 1.000}, "skills"').encode(), "bag.gold: .*decimals or thousands"),
+        (like(MIKA, bag={"gold": "1.200.000"}), "bag.gold: .*such as 1200000"),
+        (like(MIKA, bag={"gold": "1,20"}), "bag.gold: this must be a whole number"),
+        (CLEAN.replace('"blade": 12', '"blade": 1,200').encode(), "with no comma"),
+        (like(MIKA, {"agilty": 5}), "attributes.agilty.*Did you mean agility"),
         (like(MIKA, skills={"touchy-stuf": 1}), "skills.touchy-stuf.*Touchy Stuff"),
         (like(MIKA, skills={"Swimming": 1}), "skills.Swimming.*looks like Swim"),
         (like(MIKA, skills={"luck": 1}), "skills.luck"),
@@ -89,3 +94,22 @@ def test_a_d6_file_may_give_skills_as_they_stand_on_paper():
 def test_anything_else_names_the_field_or_the_line(data, cause):
     with pytest.raises(Refusal, match=cause):
         read(data)
+
+
+def test_commas_may_mark_thousands():
+    assert read(like(MIKA, bag={"gold": "1,200", "rice": "1,000,000"})).parts.bag == {"gold": 1200, "rice": 1_000_000}
+
+
+def test_one_refusal_lists_each_mistake_on_a_line():
+    document = like(MIKA, {"luck": 0}, name="", awards=[{"points": 1}, {}], skils={}, bag={"gold": "lots"}, away=3)
+    with pytest.raises(InvalidFile) as refusal:
+        read(document)
+    places = [line.partition(": ")[0] for line in str(refusal.value).splitlines()]
+    assert places == ["name", "skils", "attributes.luck", "awards[2].points", "bag.gold", "away"]
+
+
+def test_very_many_mistakes_make_a_message_that_can_be_sent():
+    with pytest.raises(InvalidFile, match="There are more") as refusal:
+        read(like(MIKA, **{f"{'x' * 200}{number}": 1 for number in range(900)}))
+    assert len(refusal.value.mistakes) == MOST_MISTAKES + 1
+    assert len(str(refusal.value)) < 2000

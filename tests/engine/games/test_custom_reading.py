@@ -87,7 +87,7 @@ def test_a_file_that_is_not_plain_text_is_told_how_to_be(data, words):
         ("[skills]", "[skils]", "Did you mean skills?"),
         ("format = 1", "format = 1\narray = [1]", "It goes under [creation]"),
         ("format = 1", "format = 2", "reads format 1"),
-        ("min = -2", "mini = -2", "attributes, Nerve: I don't know “mini”. Did you mean min?"),
+        ("min = -2", "mini = -2", "attributes, Nerve, mini: I don't know “mini”. Did you mean min?"),
         ("min = -2", "min = 2.5", "attributes, Nerve, min: This must be a whole number"),
         ("min = -2", "min = 4", "is above its max"),
         ("min = -2", "min = true", "whole number"),
@@ -192,3 +192,12 @@ def test_the_game_in_the_docs_is_as_they_say():
     page = (Path(__file__).parents[3] / "docs" / "game-files.md").read_text("utf-8")
     game, pia = (re.search(rf"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("toml", "json"))
     assert character(json.loads(pia), {"couriers": load_game(game)}).health(in_public=False) == "Health 5/8"
+
+
+def test_one_refusal_lists_every_wrong_key_and_type():
+    with pytest.raises(Refusal) as refusal:
+        load_game(
+            edited(HARBOUR, "min = -2", "min = 2.5", "[skills]", "[skils]", "success = true", 'success = "maybe"')
+        )
+    places = [line.partition(": ")[0] for line in str(refusal.value).splitlines()]
+    assert places == ["skils", "attributes, Nerve, min", "outcomes, 1, success"]

@@ -19,7 +19,7 @@ from engine.rules.fighting import STRENGTHS, Side, Strike
 from engine.rules.plans import Plan
 from engine.rules.sheets import Draft
 from engine.tables import TableSettings
-from engine.text.fields import read_json
+from engine.text.json_files import read_json
 from engine.text.names import exact
 from tests import coin_game
 from tests.samples import GAME_FILES, GAMES, Dice, reckoned

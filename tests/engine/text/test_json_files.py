@@ -8,8 +8,8 @@ import pytest
 
 from engine.errors import Refusal
 from engine.files import character_file
-from engine.text import fields
-from engine.text.fields import read_json
+from engine.text import json_files
+from engine.text.json_files import read_json
 from tests.samples import GAMES, MIKA, ORRIN, like
 
 ACCENTS = "a" + "\u0315\u0300" * 2000  # out of order, so that normalising takes the square of their number
@@ -49,7 +49,7 @@ def test_long_text_is_refused_before_it_is_normalised(normalised, document, caus
 
 def test_a_list_is_never_read_as_one_long_word(normalised):
     with pytest.raises(Refusal, match="true or false"):
-        read_json(json.dumps({"active": [ACCENTS[:1000]] * 9}).encode()).flag("active")
+        read(like(MIKA, away=[ACCENTS[:1000]] * 9))
     assert max(normalised) < 100
 
 
@@ -76,7 +76,7 @@ def test_what_is_no_text_or_no_number_is_refused_in_words_that_can_be_sent(data,
 @pytest.mark.parametrize("item", [b"[]", b"{}", b"257", b'"ab"', b'{"a":0}', rb'["\\"]', rb'["\""]'])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_too_many_parts_are_refused_before_any_is_built(monkeypatch, item, encoding):
-    monkeypatch.setattr(fields, "MOST_MARKS", 1000)
+    monkeypatch.setattr(json_files, "MOST_MARKS", 1000)
     data = (b'{"log": [%s]}' % b",".join([item] * 100_000)).decode().encode(encoding)
     tracemalloc.start()
     try:
@@ -88,6 +88,6 @@ def test_too_many_parts_are_refused_before_any_is_built(monkeypatch, item, encod
 
 
 def test_marks_inside_text_are_not_counted(monkeypatch):
-    monkeypatch.setattr(fields, "MOST_MARKS", 3)
+    monkeypatch.setattr(json_files, "MOST_MARKS", 3)
     note = '\\"[{,:}]' * 200 + "🐉\\"
-    assert read_json(json.dumps({"note": note}).encode()).text("note") == note
+    assert read_json(json.dumps({"note": note}).encode())["note"] == note
