@@ -14,6 +14,7 @@ from cogs.ui.cards import Block
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered, uploaded
 from cogs.ui.files import fetch
+from cogs.ui.options import Characters
 from cogs.ui.queues import Requester
 from cogs.ui.text import bold
 from engine.characters import about
@@ -36,7 +37,7 @@ async def _save(ctx: Context, character_id: int, parts: dict[str, object], probl
 class About(commands.Cog):
     @app_commands.command(name="about")
     @suggests(character=suggest.characters)
-    async def describe(self, interaction: Interaction, character: str | None = None) -> None:
+    async def describe(self, interaction: Interaction, character: Characters | None = None) -> None:
         """Write a description, languages and notes, and add a portrait.
 
         Args:
@@ -75,7 +76,7 @@ class About(commands.Cog):
 
     @app_commands.command()
     @suggests(character=suggest.characters)
-    async def away(self, interaction: Interaction, character: str | None = None, back: bool = False) -> None:
+    async def away(self, interaction: Interaction, character: Characters | None = None, back: bool = False) -> None:
         """Leave a character out of Everyone until they next act.
 
         Args:

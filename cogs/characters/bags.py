@@ -10,6 +10,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card
 from cogs.ui.context import Context, at_table
+from cogs.ui.options import Characters, Text
 from cogs.ui.text import marked
 from engine import limits
 from engine.characters import bag, counters, trading
@@ -101,7 +102,7 @@ async def suggest_counters(ctx: Context, typed: str) -> Sequence[Named]:
 class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
     @app_commands.command()
     @suggests(character=suggest_holders)
-    async def add(self, interaction: Interaction, item: str, character: str | None = None) -> None:
+    async def add(self, interaction: Interaction, item: Text, character: Characters | None = None) -> None:
         """Put things in a bag. The table is told.
 
         Args:
@@ -135,7 +136,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
 
     @app_commands.command()
     @suggests(item=suggest_items, character=suggest_holders)
-    async def drop(self, interaction: Interaction, item: str, character: str | None = None) -> None:
+    async def drop(self, interaction: Interaction, item: Text, character: Characters | None = None) -> None:
         """Spend, use up or lose things. The table is told.
 
         Args:
@@ -152,7 +153,9 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
 
     @app_commands.command()
     @suggests(item=suggest_items, to=suggest_takers, character=suggest_holders)
-    async def give(self, interaction: Interaction, item: str, to: str, character: str | None = None) -> None:
+    async def give(
+        self, interaction: Interaction, item: Text, to: Characters, character: Characters | None = None
+    ) -> None:
         """Hand things over, or share them out.
 
         Args:
@@ -193,7 +196,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
 
     @app_commands.command()
     @suggests(character=suggest_holders)
-    async def show(self, interaction: Interaction, character: str | None = None) -> None:
+    async def show(self, interaction: Interaction, character: Characters | None = None) -> None:
         """Look in a bag.
 
         Args:
@@ -213,10 +216,10 @@ class Counters(commands.Cog):
     async def track(
         self,
         interaction: Interaction,
-        name: str,
+        name: Text,
         change: app_commands.Range[int, -limits.LARGEST_NUMBER, limits.LARGEST_NUMBER] = 0,
         most: app_commands.Range[int, 0, limits.LARGEST_NUMBER] | None = None,
-        character: str | None = None,
+        character: Characters | None = None,
         remove: bool = False,
     ) -> None:
         """Make or move a counter, such as arrows or Sanity.

@@ -9,6 +9,7 @@ from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.options import Characters, SkillName, Text
 from engine.characters import equipping, own_skills
 from engine.characters.character import Character
 from engine.characters.choosing import require_one_game
@@ -58,11 +59,11 @@ class Editing(commands.Cog):
     async def skill(
         self,
         interaction: Interaction,
-        name: str,
-        attributes: str | None = None,
-        rename: str | None = None,
+        name: Text,
+        attributes: Text | None = None,
+        rename: SkillName | None = None,
         remove: bool = False,
-        character: str | None = None,
+        character: Characters | None = None,
     ) -> None:
         """Write in or invent a skill of your own, or rename or remove one.
 
@@ -95,7 +96,7 @@ class Editing(commands.Cog):
     @app_commands.command(name="set")
     @suggests(character=suggest.several, trait=suggest_correctable, meaning=suggest_meanings)
     async def set_trait(
-        self, interaction: Interaction, character: str, trait: str, value: int, meaning: str | None = None
+        self, interaction: Interaction, character: Characters, trait: Text, value: int, meaning: Text | None = None
     ) -> None:
         """GM: correct a number on a sheet.
 
@@ -118,9 +119,9 @@ class Editing(commands.Cog):
     async def equip(
         self,
         interaction: Interaction,
-        item: str,
-        character: str | None = None,
-        skill: str | None = None,
+        item: Text,
+        character: Characters | None = None,
+        skill: Text | None = None,
         damage: int | None = None,
     ) -> None:
         """Take up a weapon, armour or a shield. The table is told.
@@ -140,5 +141,4 @@ class Editing(commands.Cog):
                 chosen, lambda each: Change(each, _equipped(ctx, each, item, skill, damage))
             )
             made = await work.record(changing_each(Kind.EQUIP, equipped, announced=True))
-        ctx.reply.options_are_secret = any(each.is_npc for each in chosen)
         await changes.report(ctx, "Equipped", made, left_out)

@@ -10,9 +10,10 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, File
 from cogs.ui.context import at_table
 from cogs.ui.files import download, file_name, json_file
+from cogs.ui.options import CharacterName, Characters
 from cogs.ui.queues import Requester
 from engine.characters.capacity import NameTaken
-from engine.characters.character import Character, Origin, character_name
+from engine.characters.character import Character, Origin
 from engine.errors import Refusal
 from engine.files import character_file
 from engine.journal.actions import Action, Change, Kind, Visibility
@@ -21,7 +22,7 @@ from engine.journal.actions import Action, Change, Kind, Visibility
 class Files(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters)
-    async def export(self, interaction: Interaction, character: str | None = None) -> None:
+    async def export(self, interaction: Interaction, character: Characters | None = None) -> None:
         """Save a character as a file that any Tablehand can import.
 
         Args:
@@ -36,7 +37,7 @@ class Files(commands.Cog):
 
     @app_commands.command(name="import")
     async def import_character(
-        self, interaction: Interaction, file: discord.Attachment, name: str | None = None
+        self, interaction: Interaction, file: discord.Attachment, name: CharacterName | None = None
     ) -> None:
         """Make a character from a file. It never replaces one.
 
@@ -51,7 +52,7 @@ class Files(commands.Cog):
             table_id=ctx.actor.table.id,
             owner_id=ctx.actor.user_id,
             owner_name=ctx.actor.name,
-            name=character_name(name) if name else imported.name,
+            name=name or imported.name,
             game=imported.game,
             sheet=imported.sheet.settled(ctx.dice),
             parts=imported.parts,
@@ -66,7 +67,7 @@ class Files(commands.Cog):
 
     @app_commands.command(name="print")
     @suggests(character=suggest.characters)
-    async def print_sheet(self, interaction: Interaction, character: str | None = None) -> None:
+    async def print_sheet(self, interaction: Interaction, character: Characters | None = None) -> None:
         """Get a PDF of a sheet, with room for pencil. The bag and the story follow it.
 
         Args:

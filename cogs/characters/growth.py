@@ -10,6 +10,7 @@ from cogs.ui import changes, pickers, results, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, as_gm
+from cogs.ui.options import Characters, Minutes, Note, Text
 from engine.characters import awards
 from engine.characters.character import EVERYONE
 from engine.characters.choosing import listing
@@ -18,7 +19,6 @@ from engine.errors import Refusal, Unclear, reading
 from engine.journal.actions import Action, Change, Kind, changing_each, visibility_for
 from engine.text import durations
 from engine.text.names import Named
-from engine.text.parsing import read_note
 from engine.text.wording import count
 
 _USUAL_TIMES = ("1 hour", "8 hours", "1 day", "1 week", "1 month", "3 months", "1 year")
@@ -39,8 +39,8 @@ class Growth(commands.Cog):
         interaction: Interaction,
         points: app_commands.Range[int, -10_000, 10_000] = 0,
         xp: app_commands.Range[int, -10_000, 10_000] = 0,
-        character: str | None = None,
-        note: str | None = None,
+        character: Characters | None = None,
+        note: Note = "",
     ) -> None:
         """GM: give skill points or XP.
 
@@ -50,27 +50,26 @@ class Growth(commands.Cog):
             character: Who; the whole party, unless you say
             note: What for
         """
-        ctx, reason = await as_gm(interaction, "/character spend spends the points that you have."), read_note(note)
+        ctx = await as_gm(interaction, "/character spend spends the points that you have.")
         if not (points or xp):
             raise Refusal("Say how much to award, in points or xp.")
 
         async with ctx.write() as work:
             chosen = await pickers.many(ctx, work, character)
-            given, left_out = pickers.for_each(chosen, lambda recipient: awards.award(recipient, points, xp, reason))
+            given, left_out = pickers.for_each(chosen, lambda recipient: awards.award(recipient, points, xp, note))
             made = [Change(award.before, award.after) for award in given]
-            action = await work.record(replace(changing_each(Kind.AWARD, made, True), note=reason, amount=points or xp))
-        ctx.reply.options_are_secret = any(each.is_npc for each in chosen)
+            action = await work.record(replace(changing_each(Kind.AWARD, made, True), note=note, amount=points or xp))
         hints = {
             "Spend points with /character spend.": points,
             "A failed check offers to spend XP.": xp * any(each.game.experience for each in chosen),
         }
-        more = [*left_out, *results.note_lines(reason), *(hint for hint, n in hints.items() if n > 0)]
+        more = [*left_out, *results.note_lines(note), *(hint for hint, n in hints.items() if n > 0)]
         await changes.report(ctx, awards.describe_awards(given, points, xp), action, more)
 
     @app_commands.command()
     @suggests(time=suggest_times, character=suggest.characters_or_everyone, train=suggest.traits)
     async def downtime(
-        self, interaction: Interaction, time: str, character: str | None = None, train: str | None = None
+        self, interaction: Interaction, time: Minutes, character: Characters | None = None, train: Text | None = None
     ) -> None:
         """GM: let game time pass. Characters heal, and d6 characters can train.
 
@@ -80,8 +79,6 @@ class Growth(commands.Cog):
             train: The attribute or skill that they spend it on
         """
         ctx = await as_gm(interaction, "Tell them what you would like to train.")
-        with reading("time"):
-            minutes = durations.read(time)
         async with ctx.write() as work:
             chosen = await pickers.many(ctx, work, character)
             if train and character is None and len(chosen) > 1:
@@ -90,9 +87,8 @@ class Growth(commands.Cog):
                     raise Unclear("Who trains?", {**people, EVERYONE: EVERYONE})
             if train and not any(each.game.training for each in chosen):
                 chosen[0].game.need_training()
-            made, left_out = pickers.for_each(chosen, lambda each: Change(each, pass_time(each, minutes, train)))
+            made, left_out = pickers.for_each(chosen, lambda each: Change(each, pass_time(each, time, train)))
             visibility = visibility_for(chosen, announced=True)
-            action = await work.record(Action(Kind.DOWNTIME, visibility, changes=made, amount=minutes))
-        ctx.reply.options_are_secret = any(each.is_npc for each in chosen)
+            action = await work.record(Action(Kind.DOWNTIME, visibility, changes=made, amount=time))
         more = left_out if action.changes else [*left_out, "No sheet changes."]
-        await changes.report(ctx, f"Time passes · {durations.describe(minutes)}", action, more)
+        await changes.report(ctx, f"Time passes · {durations.describe(time)}", action, more)

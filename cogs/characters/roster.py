@@ -15,7 +15,8 @@ from cogs.ui.changes import undo_button
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
 from cogs.ui.lists import list_card
-from engine.characters.character import Status, character_name, require_alive
+from cogs.ui.options import CharacterName, Characters
+from engine.characters.character import Status, require_alive
 from engine.characters.choosing import find_character, listing
 from engine.errors import Refusal, reading
 from engine.journal.actions import Kind, changing, deleting
@@ -45,7 +46,7 @@ class Roster(commands.Cog):
 
     @app_commands.command()
     @suggests(character=suggest_mine)
-    async def use(self, interaction: Interaction, character: str) -> None:
+    async def use(self, interaction: Interaction, character: Characters) -> None:
         """Choose which of your characters is active at this table.
 
         Args:
@@ -89,7 +90,7 @@ class Roster(commands.Cog):
 
     @app_commands.command()
     @suggests(character=suggest.characters)
-    async def rename(self, interaction: Interaction, name: str, character: str | None = None) -> None:
+    async def rename(self, interaction: Interaction, name: CharacterName, character: Characters | None = None) -> None:
         """Give a character a new name.
 
         Args:
@@ -99,16 +100,14 @@ class Roster(commands.Cog):
         ctx = await at_table(interaction)
         async with ctx.write() as work:
             chosen = await pickers.one(ctx, work, character)
-            made = await work.record(
-                changing(Kind.RENAME, chosen, chosen.but(name=character_name(name)), announced=True)
-            )
+            made = await work.record(changing(Kind.RENAME, chosen, chosen.but(name=name), announced=True))
         still_known = chosen.is_npc and chosen.known_as
         more = [f"Players still see {chosen.known_as}, until you next name this NPC in public."] if still_known else []
         await changes.report(ctx, "Renamed", made, more=more)
 
     @app_commands.command()
     @suggests(character=suggest.characters)
-    async def delete(self, interaction: Interaction, character: str | None = None) -> None:
+    async def delete(self, interaction: Interaction, character: Characters | None = None) -> None:
         """Delete a character. It asks first, and can be undone.
 
         Args:
@@ -132,7 +131,7 @@ class Roster(commands.Cog):
 
     @app_commands.command()
     @suggests(character=suggest.characters)
-    async def retire(self, interaction: Interaction, character: str, dead: bool | None = None) -> None:
+    async def retire(self, interaction: Interaction, character: Characters, dead: bool | None = None) -> None:
         """GM: take a character out of the party, living or dead. Its player keeps it.
 
         Args:
@@ -159,7 +158,7 @@ class Roster(commands.Cog):
 
     @app_commands.command()
     @suggests(character=suggest.characters)
-    async def give(self, interaction: Interaction, character: str, user: discord.Member) -> None:
+    async def give(self, interaction: Interaction, character: Characters, user: discord.Member) -> None:
         """GM: hand a character or an NPC to a player.
 
         Args:

@@ -10,6 +10,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Menu
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
+from cogs.ui.options import Characters
 from cogs.ui.text import bold, joined
 from engine.characters import saved_rolls
 from engine.characters.character import Character
@@ -30,7 +31,7 @@ def _card(character: Character, footer: str = "") -> Card:
 class SavedRolls(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters)
-    async def rolls(self, interaction: Interaction, character: str | None = None) -> None:
+    async def rolls(self, interaction: Interaction, character: Characters | None = None) -> None:
         """List a character's saved rolls, to roll or remove one.
 
         Args:

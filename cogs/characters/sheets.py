@@ -11,6 +11,7 @@ from cogs.ui.cards import Card, section_lines
 from cogs.ui.context import Context, at_table, reply_to
 from cogs.ui.controls import control, entered
 from cogs.ui.introductions import provenance_of
+from cogs.ui.options import Characters
 from engine.checks.reading import find_trait
 from engine.errors import Refusal
 
@@ -18,7 +19,7 @@ from engine.errors import Refusal
 class Sheets(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters)
-    async def sheet(self, interaction: Interaction, character: str | None = None, public: bool = False) -> None:
+    async def sheet(self, interaction: Interaction, character: Characters | None = None, public: bool = False) -> None:
         """Show a character's sheet, bag and story. Pick a skill there to roll it.
 
         Args:

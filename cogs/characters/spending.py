@@ -12,6 +12,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
+from cogs.ui.options import Characters
 from cogs.ui.remedies import in_words
 from engine.characters.character import Character
 from engine.errors import Refusal, Unclear
@@ -67,7 +68,7 @@ async def _offer_form_again(ctx: Context, refusal: Refusal, character_id: int, k
 class Spending(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters)
-    async def spend(self, interaction: Interaction, character: str | None = None) -> None:
+    async def spend(self, interaction: Interaction, character: Characters | None = None) -> None:
         """Spend skill points that were kept or awarded.
 
         Args:

@@ -15,16 +15,17 @@ from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
 from cogs.ui.entries import summary
-from cogs.ui.options import Modifier
+from cogs.ui.options import Characters, PublicAmount, PublicModifier, PublicNote, PublicText
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character, require_able
 from engine.characters.choosing import is_everyone, listing, require_one_game
 from engine.checks import groups
 from engine.checks.groups import GroupCheck
 from engine.combat import harm
-from engine.dice.amounts import read_amount, roll_amount
+from engine.dice.amounts import roll_amount
 from engine.dice.reading import looks_like_dice
-from engine.errors import Refusal, reading
+from engine.dice.tree import Node
+from engine.errors import Refusal
 from engine.journal.actions import Action, Kind, Visibility
 from engine.text.parsing import read_note
 from engine.text.wording import signed
@@ -121,9 +122,7 @@ def _read(
     return check, label
 
 
-def _with_damage(ctx: Context, check: GroupCheck, asked: Sequence[Character], typed: str, half: bool) -> GroupCheck:
-    with reading("damage"):
-        amount = read_amount(typed)
+def _with_damage(ctx: Context, check: GroupCheck, asked: Sequence[Character], amount: Node, half: bool) -> GroupCheck:
     require_one_game([each for each in asked if not check.why_not(each)], f"{amount} damage")
     total, roll = roll_amount(amount, ctx.dice)
     return check.but(damage=total, damage_roll=roll, half=half)
@@ -155,14 +154,14 @@ class Asks(commands.Cog):
     async def ask(
         self,
         interaction: Interaction,
-        skill: str,
-        difficulty: str | None = None,
-        modifier: Modifier = 0,
-        character: str | None = None,
-        damage: str | None = None,
+        skill: PublicText,
+        difficulty: PublicText | None = None,
+        modifier: PublicModifier = 0,
+        character: Characters | None = None,
+        damage: PublicAmount | None = None,
         half: bool = False,
         blind: bool = False,
-        note: str | None = None,
+        note: PublicNote | None = None,
     ) -> None:
         """GM: ask for a check. Each player is pinged, and taps Roll on one card.
 
@@ -189,7 +188,7 @@ class Asks(commands.Cog):
                 seen_in=tuple(filter(None, (ctx.actor.channel_id, ctx.actor.open_to))),
                 pings=bool(named) or not ctx.actor.in_private_thread,  # there, a ping would add the whole party to it
             )
-            purpose = read_note(", ".join(filter(None, (label, note))))
+            purpose = read_note(", ".join(filter(None, (label, note))))  # the two share one limit
             asked = await work.asks.get(await work.asks.add(check, purpose, blind))
             for npc in (each for each in those if each.is_npc and each.id in (check.members or ())):
                 await _answer(ctx, work, asked, npc)

@@ -14,7 +14,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button
 from cogs.ui.context import Context, at_table, caller_of, reply_to, saving, table_if_any
 from cogs.ui.controls import control, control_anywhere, entered
-from cogs.ui.options import anywhere
+from cogs.ui.options import RollName, Text, anywhere
 from engine.characters import saved_rolls
 from engine.characters.character import Character
 from engine.dice.odds import QUICK, odds_of
@@ -87,9 +87,9 @@ class FreeDice(commands.Cog):
     async def dice(
         self,
         interaction: Interaction,
-        expression: str,
+        expression: Text,
         private: bool = False,
-        save: str | None = None,
+        save: RollName | None = None,
         overwrite: bool = False,
     ) -> None:
         """Roll any dice, or a roll that you have saved.

@@ -12,7 +12,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import MOST_OPTIONS, Card, phone_lines
 from cogs.ui.context import Context, at_table, reply_to, table_if_any
-from cogs.ui.options import anywhere
+from cogs.ui.options import Characters, Text, anywhere
 from cogs.ui.queues import Requester, WorkerQueue
 from cogs.ui.text import Markup, bar, bold, joined, marked
 from engine.characters import saved_rolls
@@ -24,7 +24,7 @@ from engine.dice.rolls import typed_modifier
 from engine.dice.tree import is_comparison
 from engine.dice.working import phrases_for
 from engine.errors import Refusal, reading
-from engine.text.names import Named, exact, search, without_details
+from engine.text.names import Named, exact, search
 from engine.text.wording import fine_percent, number, percent
 
 _MOST_ROWS, _MOST_KINDS = 21, 4
@@ -116,7 +116,7 @@ class Chances(commands.Cog):
     @app_commands.command()
     @anywhere
     @suggests(skill=suggest_skills_and_rolls, character=suggest.characters)
-    async def odds(self, interaction: Interaction, skill: str, character: str | None = None) -> None:
+    async def odds(self, interaction: Interaction, skill: Text, character: Characters | None = None) -> None:
         """See your exact chance at every difficulty, or the odds of any dice, in private.
 
         Args:
@@ -125,8 +125,7 @@ class Chances(commands.Cog):
         """
         ctx = await at_table(interaction) if character else await table_if_any(interaction)
         who = await pickers.look_up(ctx, character) if ctx and character else ctx.active if ctx else None
-        name = without_details(skill)
-        is_saved = who and exact(name, saved_rolls.listed(who)) and not exact(name, who.traits)
+        is_saved = who and exact(skill, saved_rolls.listed(who)) and not exact(skill, who.traits)
         if ctx and not (looks_like_dice(skill) or is_saved):
             who = await pickers.able_to_try(ctx, who or await pickers.look_up(ctx, None), skill)
             card = await _skill_card(ctx, who, skill)

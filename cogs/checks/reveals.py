@@ -13,7 +13,8 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
-from cogs.ui.entries import Entry, find_entries, picked_id
+from cogs.ui.entries import Entry, find_entries
+from cogs.ui.options import JournalEntry
 from cogs.ui.text import joined, marked, when
 from engine.errors import Refusal
 from engine.journal.actions import REVEALABLE, Kind, Line, Visibility
@@ -113,23 +114,23 @@ async def _read_ask(ctx: Context, ask_id: int) -> Card:
 class Reveals(commands.Cog):
     @app_commands.command()
     @suggests(roll=suggest_secrets)
-    async def reveal(self, interaction: Interaction, roll: str | None = None) -> None:
+    async def reveal(self, interaction: Interaction, roll: JournalEntry | None = None) -> None:
         """GM: show the channel a secret roll, just as it fell, or a secret note.
 
         Args:
             roll: A hidden or blind roll, a secret note, or a word of either; your latest roll, unless you say
         """
         ctx = await as_gm(interaction, _WAIT)
-        picked = (roll if picked_id(roll) else None) if roll else await _beyond_doubt(ctx)
+        picked = (roll.text if roll.id else None) if roll else await _beyond_doubt(ctx)
         if picked is None:
-            found, is_sure = await _search(ctx, roll or "")
+            found, is_sure = await _search(ctx, roll.text if roll else "")
             if not found:
-                like = f" like {quoted(roll)}" if roll else ""
+                like = f" like {quoted(roll.text)}" if roll else ""
                 raise Refusal(f"I found no secret roll{like} that this channel has not been shown already.")
             if not is_sure:
                 await ctx.reply.private(_candidates(found))
                 return
-            picked, ctx.reply.options_are_secret = found[0].value, True
+            picked = found[0].value
         await ctx.reply.public(await _reveal(ctx, picked))
 
     @control(REVEAL)

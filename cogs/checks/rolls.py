@@ -14,7 +14,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Tone
 from cogs.ui.context import Context, at_table, reply_to
 from cogs.ui.controls import control, entered
-from cogs.ui.options import Modifier
+from cogs.ui.options import Characters, CheckText, Modifier, Note, PublicNote, PublicText, Text
 from cogs.ui.questions import offer_commands
 from engine.characters.character import Character, require_able
 from engine.checks import groups as group_checks
@@ -27,7 +27,6 @@ from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Rolled, Visibility
 from engine.journal.event_text import describe_event
 from engine.text.names import Named, search
-from engine.text.parsing import read_note
 from storage.post_commit import Subject, SubjectKind
 from storage.queries.retries import Options
 
@@ -135,15 +134,15 @@ class Checks(commands.Cog):
     async def check(
         self,
         interaction: Interaction,
-        skill: str,
-        difficulty: str | None = None,
+        skill: CheckText,
+        difficulty: CheckText | None = None,
         modifier: Modifier = 0,
-        character: str | None = None,
-        against: str | None = None,
-        against_skill: str | None = None,
-        helping: str | None = None,
+        character: Characters | None = None,
+        against: Characters | None = None,
+        against_skill: PublicText | None = None,
+        helping: Characters | None = None,
         blind: bool = False,
-        note: str | None = None,
+        note: PublicNote = "",
     ) -> None:
         """Check a skill or an attribute, for the channel to see.
 
@@ -159,17 +158,15 @@ class Checks(commands.Cog):
             note: What you are trying to do
         """
         reply_to(interaction).expects_public = True
-        ctx, note = await at_table(interaction), read_note(note)
+        ctx = await at_table(interaction)
         who = await pickers.look_up(ctx, character)
         require_able(who, ctx.is_gm, "make a check")
-        ctx.reply.options_are_secret = who.is_npc and bool(modifier)
         if helping:
             if against or against_skill or blind:
                 raise Refusal("Help is given in the open, and against nobody. Leave out against and blind.")
             await _help(ctx, who, helping, skill, difficulty, modifier, note)
             return
         rolls = await _rolls(ctx, who, skill, difficulty, modifier, against, against_skill)
-        ctx.reply.options_are_secret |= who.is_npc and any(not each.name for each in rolls[0].roll.modifiers)
         if blind:
             await ctx.record(Action(Kind.CHECK, Visibility.BLIND, rolls, note=note))
             await board.show(ctx, SubjectKind.ACTION, interaction.id)
@@ -196,13 +193,13 @@ class Checks(commands.Cog):
     async def roll(
         self,
         interaction: Interaction,
-        skill: str,
-        difficulty: str | None = None,
+        skill: CheckText,
+        difficulty: CheckText | None = None,
         modifier: Modifier = 0,
-        character: str | None = None,
-        against: str | None = None,
-        against_skill: str | None = None,
-        note: str | None = None,
+        character: Characters | None = None,
+        against: Characters | None = None,
+        against_skill: Text | None = None,
+        note: Note = "",
     ) -> None:
         """GM: a hidden check, or hidden dice. Nobody else sees a trace.
 
@@ -215,7 +212,7 @@ class Checks(commands.Cog):
             against_skill: The rival's skill; the same one, unless you say
             note: For your own eyes. It stays hidden if you reveal the roll
         """
-        ctx, note = await at_table(interaction), read_note(note)
+        ctx = await at_table(interaction)
         if looks_like_dice(skill):
             if difficulty or modifier or against or against_skill:
                 raise Refusal("Dice take only a note and a character. Put any numbers in with them, as in 2d6+1>=7.")

@@ -12,7 +12,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
-from cogs.ui.options import Modifier
+from cogs.ui.options import Characters, Modifier, PublicText, Text
 from engine.characters.character import Character
 from engine.characters.parts import ASK_ME
 from engine.combat import attacks, turns
@@ -34,7 +34,7 @@ async def _attackers(ctx: Context, work: Work, typed: str | None) -> list[Charac
         up = turns.acting(fight.order, await work.characters.by_ids(fight.order.ids))
         if up and up[0].is_npc:
             ctx.settled["character"] = ",".join(each.reference for each in up)
-            return up
+            return pickers.about(ctx, up)
     return await pickers.several(ctx, work, typed)
 
 
@@ -93,11 +93,11 @@ class Attacks(commands.Cog):
     async def attack(
         self,
         interaction: Interaction,
-        target: str,
-        weapon: str | None = None,
+        target: Characters,
+        weapon: PublicText | None = None,
         modifier: Modifier = 0,
-        character: str | None = None,
-        switches: str | None = None,
+        character: Characters | None = None,
+        switches: PublicText | None = None,
     ) -> None:
         """Attack someone, in a fight or out of one. It does not end your turn.
 
@@ -115,12 +115,11 @@ class Attacks(commands.Cog):
             for named in (*targets, *(attackers if character else ())):
                 await work.characters.introduce(named)
             attack = await flow.strike(ctx, work, attackers, targets, weapon, modifier, switches or "")
-        ctx.reply.options_are_secret = bool(modifier) and any(each.is_npc for each in attackers)
         await flow.announce(ctx, attack)
 
     @app_commands.command()
     @suggests(defence=suggest_defences, character=suggest.several)
-    async def defend(self, interaction: Interaction, defence: str, character: str | None = None) -> None:
+    async def defend(self, interaction: Interaction, defence: Text, character: Characters | None = None) -> None:
         """Set a standing defence, so that attacks on you need not wait for your answer.
 
         Args:

@@ -9,7 +9,7 @@ from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, at_table
-from cogs.ui.options import Modifier
+from cogs.ui.options import Amount, Characters, EffectName, Modifier, Text
 from engine.characters import effects
 from engine.characters.choosing import require_one_game
 from engine.journal.actions import Change, Kind, changing_each
@@ -26,11 +26,11 @@ class Effects(commands.GroupCog, name="effect", description="Poison, blessings a
     async def add(
         self,
         interaction: Interaction,
-        name: str,
-        character: str | None = None,
+        name: EffectName,
+        character: Characters | None = None,
         modifier: Modifier = 0,
-        on: str | None = None,
-        damage: str | None = None,
+        on: Text | None = None,
+        damage: Amount | None = None,
         rounds: app_commands.Range[int, 1, 1000] | None = None,
     ) -> None:
         """Put an effect on a character. A player can put one on their own.
@@ -58,7 +58,7 @@ class Effects(commands.GroupCog, name="effect", description="Poison, blessings a
 
     @app_commands.command()
     @suggests(name=suggest_effects, character=suggest.several)
-    async def remove(self, interaction: Interaction, name: str, character: str | None = None) -> None:
+    async def remove(self, interaction: Interaction, name: Text, character: Characters | None = None) -> None:
         """End an effect. A player can end only those that they added.
 
         Args:

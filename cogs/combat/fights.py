@@ -15,7 +15,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Tone, notice
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
-from cogs.ui.options import Modifier
+from cogs.ui.options import Characters, Initiative, Modifier
 from engine import limits
 from engine.characters import bag, choosing
 from engine.characters.character import Character, Status
@@ -33,7 +33,6 @@ from storage.store import Work
 
 CLEAR_FALLEN = Address[int]("fight.clear")
 
-Initiative = app_commands.Range[int, -limits.LARGEST_NUMBER, limits.LARGEST_NUMBER]
 _THE_NPCS = Named("All NPCs", "in this fight", ("NPCs",))
 _NOT_YOURS_TO_END = "/fight show brings the turn's message back."
 
@@ -112,7 +111,7 @@ async def _end(ctx: Context, fight_id: int | None = None) -> None:
 class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in this channel"):
     @app_commands.command()
     @suggests(character=suggest_recruits)
-    async def start(self, interaction: Interaction, character: str | None = None) -> None:
+    async def start(self, interaction: Interaction, character: Characters | None = None) -> None:
         """GM: start a fight here. Players tap Join.
 
         Args:
@@ -131,7 +130,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
     async def add(
         self,
         interaction: Interaction,
-        character: str,
+        character: Characters,
         initiative: Initiative | None = None,
         hit_points: app_commands.Range[int, 1, limits.LARGEST_NUMBER] | None = None,
     ) -> None:
@@ -152,7 +151,6 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             else:
                 chosen = await _named_or_stand_in(ctx, work, character, hit_points)
             new = await _recruit(ctx, work, here, chosen, initiative)
-        ctx.reply.options_are_secret = initiative is not None
         await ctx.reply.public(
             notice(f"{together([each.name for each in new])} {'joins' if len(new) == 1 else 'join'} the fight.")
         )
@@ -162,7 +160,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
     async def rule(
         self,
         interaction: Interaction,
-        character: str,
+        character: Characters,
         initiative: Initiative | None = None,
         reroll: bool = False,
         surprised: bool | None = None,
@@ -202,7 +200,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
 
     @app_commands.command()
     @suggests(character=suggest_fighters)
-    async def remove(self, interaction: Interaction, character: str) -> None:
+    async def remove(self, interaction: Interaction, character: Characters) -> None:
         """GM: take someone out of the fight, and call off attacks that wait on them.
 
         Args:

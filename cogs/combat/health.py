@@ -11,12 +11,14 @@ from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Tone
 from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.options import Amount, Characters
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
 from engine.characters.choosing import find_many, require_one_game
 from engine.combat import harm
-from engine.dice.amounts import read_amount, roll_amount
+from engine.dice.amounts import roll_amount
 from engine.dice.rolls import Roll
+from engine.dice.tree import Node
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Rolled, visibility_for
 from engine.rules.fighting import Happening
@@ -24,9 +26,7 @@ from engine.text.names import Named
 from storage.store import Work
 
 
-def _amount(ctx: Context, typed: str, chosen: Sequence[Character], of: str) -> tuple[int, Roll | None]:
-    with reading("amount"):
-        amount = read_amount(typed)
+def _amount(ctx: Context, amount: Node, chosen: Sequence[Character], of: str) -> tuple[int, Roll | None]:
     require_one_game(chosen, f"{amount} {of}")
     return roll_amount(amount, ctx.dice)
 
@@ -64,7 +64,9 @@ async def suggest_patients(ctx: Context, typed: str) -> Sequence[Named]:
 class Health(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters_or_everyone)
-    async def damage(self, interaction: Interaction, character: str, amount: str, direct: bool = False) -> None:
+    async def damage(
+        self, interaction: Interaction, character: Characters, amount: Amount, direct: bool = False
+    ) -> None:
         """GM: hurt someone outside an attack, by their game's rules.
 
         Args:
@@ -82,7 +84,7 @@ class Health(commands.Cog):
 
     @app_commands.command()
     @suggests(character=suggest_patients)
-    async def heal(self, interaction: Interaction, character: str, amount: str) -> None:
+    async def heal(self, interaction: Interaction, character: Characters, amount: Amount) -> None:
         """Heal someone. A player can heal anyone in the party, and the table is told.
 
         Args:

@@ -14,6 +14,7 @@ from cogs.ui.cards import Button, Card, Style, Tone, notice, section_lines
 from cogs.ui.changes import undo_button
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
+from cogs.ui.options import CharacterName, Characters, Text
 from cogs.ui.remedies import in_words
 from cogs.ui.text import bold
 from engine import limits
@@ -101,12 +102,12 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
     async def add(
         self,
         interaction: Interaction,
-        name: str,
+        name: CharacterName,
         count: app_commands.Range[int, 1, limits.NPCS_AT_ONCE] = 1,
-        strength: str | None = None,
-        weapon: str | None = None,
-        like: str | None = None,
-        game: str | None = None,
+        strength: Text | None = None,
+        weapon: Text | None = None,
+        like: Text | None = None,
+        game: Text | None = None,
     ) -> None:
         """GM: make NPCs that are ready to roll and fight. Players see nothing yet.
 
@@ -138,7 +139,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
 
     @app_commands.command()
     @suggests(name=suggest_npcs)
-    async def remove(self, interaction: Interaction, name: str) -> None:
+    async def remove(self, interaction: Interaction, name: Characters) -> None:
         """GM: delete an NPC, or a whole numbered band. It can be undone.
 
         Args:
@@ -156,7 +157,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
 
     @app_commands.command()
     @suggests(character=suggest_npcs)
-    async def keep(self, interaction: Interaction, character: str) -> None:
+    async def keep(self, interaction: Interaction, character: Characters) -> None:
         """GM: put an NPC away as a template, for the like option of /npc add.
 
         Args:

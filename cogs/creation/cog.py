@@ -13,7 +13,9 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
+from cogs.ui.options import CharacterName, Text
 from engine.characters import creation
+from engine.characters.character import character_name
 from engine.errors import Refusal, Unclear, reading
 from engine.journal.actions import Action, Kind, Visibility
 from engine.rules.sheets import Draft
@@ -81,7 +83,7 @@ async def _fill(ctx: Context, draft_id: int, form_key: str, typed: Callable[[Dra
 async def _name(ctx: Context, work: Work, draft: Draft, typed: str) -> tuple[Draft, str]:
     """The draft with that name, or else with the typing kept and a remark that says why."""
     try:
-        return (await drafts.named(ctx, work, draft, typed)).keeping(NAME, None), ""
+        return (await drafts.named(ctx, work, draft, character_name(typed))).keeping(NAME, None), ""
     except Refusal as refusal:
         return draft.keeping(NAME, [typed]), f"{refusal} Tap {'Rename' if draft.name else 'Name'}: your typing is kept."
 
@@ -93,11 +95,11 @@ class Creation(commands.Cog):
     async def newchar(
         self,
         interaction: Interaction,
-        name: str | None = None,
-        game: str | None = None,
+        name: CharacterName | None = None,
+        game: Text | None = None,
         quick: bool = False,
-        method: str | None = None,
-        fate: str | None = None,
+        method: Text | None = None,
+        fate: Text | None = None,
     ) -> None:
         """Make a character, step by step and in private, or pick up where you left off.
 

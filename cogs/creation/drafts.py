@@ -7,7 +7,7 @@ from cogs.ui import introductions
 from cogs.ui.cards import Card
 from cogs.ui.context import Context
 from engine.characters import creation
-from engine.characters.character import Character, Origin, character_name
+from engine.characters.character import Character, Origin
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.rules.game import Game
@@ -72,8 +72,7 @@ def _character(ctx: Context, draft: Draft, sheet: Sheet) -> Character:
     )
 
 
-async def named(ctx: Context, work: Work, draft: Draft, typed: str) -> Draft:
-    name = character_name(typed)
+async def named(ctx: Context, work: Work, draft: Draft, name: str) -> Draft:
     await work.characters.require_room([_character(ctx, draft.but(name=name), ctx.games[draft.game].blank)])
     return draft.but(name=name)
 

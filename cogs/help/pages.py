@@ -12,6 +12,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
+from cogs.ui.options import Text
 from cogs.ui.text import Markup
 from engine.errors import reading
 from engine.text.names import Named, matches, pick, search
@@ -112,13 +113,13 @@ async def suggest_pages(ctx: Context, typed: str) -> Sequence[Named]:
 class Help(commands.Cog):
     @app_commands.command(name="help")
     @suggests(topic=suggest_pages)
-    async def show_help(self, interaction: Interaction, topic: str = "Playing") -> None:
+    async def show_help(self, interaction: Interaction, topic: Text = "Playing") -> None:
         """Learn how to use this bot.
 
         Args:
             topic: A page, or a command
         """
-        ctx, command = await at_table(interaction), topic.strip().lstrip("/").casefold().partition(" ")[0]
+        ctx, command = await at_table(interaction), topic.lstrip("/").casefold().partition(" ")[0]
         pages = [*(page for row in _offered(ctx) for page in row), *_PAGES]
         naming_it = [page for page in pages if any(found[1] == command for found in _COMMAND.finditer(_PAGES[page]))]
         with reading("topic"):

@@ -13,6 +13,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Menu
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
+from cogs.ui.options import Text
 from cogs.ui.text import bold
 from engine.rules.game import Game
 from engine.rules.screens import Topic
@@ -65,7 +66,7 @@ async def suggest_rules(ctx: Context, typed: str) -> Sequence[Named]:
 class Rules(commands.Cog):
     @app_commands.command()
     @suggests(topic=suggest_rules, game=suggest.games)
-    async def rules(self, interaction: Interaction, topic: str | None = None, game: str | None = None) -> None:
+    async def rules(self, interaction: Interaction, topic: Text | None = None, game: Text | None = None) -> None:
         """Look up a skill or a rule. Each says whether it is the game's or ours.
 
         Args:

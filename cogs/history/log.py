@@ -15,6 +15,7 @@ from cogs.ui.cards import Button, Card, Menu, Row, notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
 from cogs.ui.entries import entries, lead, summary
+from cogs.ui.options import Characters, Text
 from cogs.ui.text import bold, gms_changed, joined, marked, when
 from engine.journal.actions import REVEALABLE, Line, Visibility
 from engine.text.names import pick
@@ -68,7 +69,11 @@ class Log(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.rivals, session=story.suggest_sessions)
     async def log(
-        self, interaction: Interaction, character: str | None = None, recap: bool = False, session: str | None = None
+        self,
+        interaction: Interaction,
+        character: Characters | None = None,
+        recap: bool = False,
+        session: Text | None = None,
     ) -> None:
         """Read back the rolls and changes, newest first.
 

@@ -14,16 +14,15 @@ from cogs.ui.cards import Button, Card, File, Style, notice
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
 from cogs.ui.files import file_name, send_files, text_files
+from cogs.ui.options import SessionName, StoryNote
 from cogs.ui.queues import Requester
 from cogs.ui.text import bold, joined, marked, when
-from engine import limits
 from engine.errors import Refusal
 from engine.journal import sessions
 from engine.journal.actions import Action, Happened, Kind, Line, Visibility
 from engine.journal.events import Marked, Noted
 from engine.journal.sessions import Point, Session
 from engine.text.names import Named, search
-from engine.text.parsing import read_name, read_note
 from storage.post_commit import SubjectKind
 from storage.store import Work
 
@@ -107,20 +106,20 @@ async def _story_card(work: Work, title: str, session: Session | None, heading: 
     return Card(title, lines, [[save]], footer=footer)
 
 
-async def _mark(interaction: Interaction, name: str | None, ends: bool) -> None:
+async def _mark(interaction: Interaction, name: str, ends: bool) -> None:
     ctx = await as_gm(interaction, "/log saves a recap of any session.")
-    ctx.reply.expects_public, note = True, read_name(name, "A session's name") if name else ""
+    ctx.reply.expects_public = True
     async with ctx.read() as work:
         found = await work.story.sessions(from_last_mark=True) if ends else []
     if ends and (not found or found[-1].has_ended):
         raise Refusal("No session is going on in this channel. /session start begins one.")
-    await ctx.record(Action(Kind.SESSION, Visibility.PUBLIC, note=note, events=[Happened(Marked(ends=ends))]))
+    await ctx.record(Action(Kind.SESSION, Visibility.PUBLIC, note=name, events=[Happened(Marked(ends=ends))]))
     await board.show(ctx, SubjectKind.STORY, interaction.id)
 
 
 class Sessions(commands.GroupCog, name="session", description="Begin and end an evening's play"):
     @app_commands.command()
-    async def start(self, interaction: Interaction, name: str | None = None) -> None:
+    async def start(self, interaction: Interaction, name: SessionName = "") -> None:
         """GM: begin a session in this channel, with the story of the last one.
 
         Args:
@@ -129,7 +128,7 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
         await _mark(interaction, name, ends=False)
 
     @app_commands.command()
-    async def end(self, interaction: Interaction, name: str | None = None) -> None:
+    async def end(self, interaction: Interaction, name: SessionName = "") -> None:
         """GM: end the session, and post its story.
 
         Args:
@@ -158,7 +157,7 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
 
 class Notes(commands.Cog):
     @app_commands.command()
-    async def note(self, interaction: Interaction, text: str, secret: bool = False) -> None:
+    async def note(self, interaction: Interaction, text: StoryNote, secret: bool = False) -> None:
         """Add a line to the story.
 
         Args:
@@ -168,8 +167,6 @@ class Notes(commands.Cog):
         ctx = await at_table(interaction)
         if secret:
             ctx.require_gm("/character about has notes that only you and they can read.")
-        visibility, words = Visibility.HIDDEN if secret else Visibility.PUBLIC, read_note(text, limits.STORY_NOTE)
-        if not words:
-            raise Refusal("That note is empty.")
-        await ctx.record(Action(Kind.NOTE, visibility, note=words, events=[Happened(Noted())]))
+        visibility = Visibility.HIDDEN if secret else Visibility.PUBLIC
+        await ctx.record(Action(Kind.NOTE, visibility, note=text, events=[Happened(Noted())]))
         await board.show(ctx, SubjectKind.ACTION, interaction.id, private=secret)

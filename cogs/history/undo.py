@@ -13,7 +13,8 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
-from cogs.ui.entries import Entry, entries, find_entries, lead, picked_id, summary
+from cogs.ui.entries import Entry, entries, find_entries, lead, summary
+from cogs.ui.options import JournalEntry
 from cogs.ui.text import joined, marked, when
 from engine.characters.character import Status
 from engine.errors import Refusal, Remedy
@@ -157,23 +158,25 @@ def _clash_question(action_id: int, lines: Sequence[Line]) -> Card:
 class Undo(commands.Cog):
     @app_commands.command()
     @suggests(change=suggest_changes)
-    async def undo(self, interaction: Interaction, change: str | None = None) -> None:
+    async def undo(self, interaction: Interaction, change: JournalEntry | None = None) -> None:
         """Take back your latest change to a sheet. Again goes further back.
 
         Args:
             change: Another change than your latest, however old. A GM can pick anyone's
         """
         ctx = await at_table(interaction)
-        action_id = picked_id(change) if change else await _beyond_doubt(ctx)
+        action_id = change.id if change else await _beyond_doubt(ctx)
         if action_id is None:
-            found, is_sure = await _search(ctx, change or "")
+            found, is_sure = await _search(ctx, change.text if change else "")
             if not found:
-                raise Refusal(f"I found no change like {quoted(change)} that you can undo." if change else _NOTHING)
+                raise Refusal(
+                    f"I found no change like {quoted(change.text)} that you can undo." if change else _NOTHING
+                )
             if not is_sure:
                 question = "These fit." if change else "These are the latest changes that you can undo."
                 await ctx.reply.private(_candidates(question, found))
                 return
-            action_id, ctx.reply.options_are_secret = found[0].id, ctx.is_gm
+            action_id = found[0].id
         await _take_back(ctx, action_id)
 
     @control(UNDO)

@@ -12,6 +12,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, Tone, notice
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control
+from cogs.ui.options import Text
 from cogs.ui.questions import offer_commands
 from cogs.ui.text import bold
 from engine import limits
@@ -85,7 +86,7 @@ class Clocks(commands.Cog):
     async def clock(
         self,
         interaction: Interaction,
-        name: str,
+        name: Text,
         size: app_commands.Range[int, 1, limits.SEGMENTS] | None = None,
         change: app_commands.Range[int, -limits.SEGMENTS, limits.SEGMENTS] = 0,
         secret: bool | None = None,

@@ -17,6 +17,7 @@ from cogs.ui.context import Context, as_gm, at_table, context_of
 from cogs.ui.controls import control
 from cogs.ui.files import fetch
 from cogs.ui.gate import Recent
+from cogs.ui.options import Text
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
 from engine.errors import Refusal
@@ -144,7 +145,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
 
     @app_commands.command()
     @suggests(game=suggest_files)
-    async def export(self, interaction: Interaction, game: str) -> None:
+    async def export(self, interaction: Interaction, game: Text) -> None:
         """GM: get a game's file to edit, or a starter to make your own from.
 
         Args:
@@ -172,7 +173,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
 
     @app_commands.command()
     @suggests(game=suggest_own)
-    async def remove(self, interaction: Interaction, game: str) -> None:
+    async def remove(self, interaction: Interaction, game: Text) -> None:
         """GM: remove a game that nobody here plays. You get its file back.
 
         Args:

@@ -13,6 +13,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Tone, notice
 from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.options import Text
 from cogs.ui.text import bold, joined
 from engine.errors import Refusal
 from engine.rules.game import Game
@@ -73,7 +74,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
     @app_commands.command()
     @suggests(attribute=partial(_suggest_options, SKILL), game=suggest.games)
     async def skill(
-        self, interaction: Interaction, name: str, attribute: str | None = None, game: str | None = None
+        self, interaction: Interaction, name: Text, attribute: Text | None = None, game: Text | None = None
     ) -> None:
         """GM: add a skill for everyone at this table.
 
@@ -89,10 +90,10 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
     async def weapon(
         self,
         interaction: Interaction,
-        name: str,
-        skill: str | None = None,
+        name: Text,
+        skill: Text | None = None,
         damage: int | None = None,
-        game: str | None = None,
+        game: Text | None = None,
     ) -> None:
         """GM: add a weapon for this table, or change one from the book.
 
@@ -111,11 +112,11 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
     async def armour(
         self,
         interaction: Interaction,
-        name: str,
+        name: Text,
         hp: int | None = None,
-        cover: str | None = None,
+        cover: Text | None = None,
         parry: int | None = None,
-        game: str | None = None,
+        game: Text | None = None,
     ) -> None:
         """GM: add armour or a shield for this table, or change one from the book, in the d100 game.
 
@@ -130,7 +131,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
 
     @app_commands.command()
     @suggests(name=partial(_suggest_listed, [DIFFICULTY]), game=suggest.games)
-    async def difficulty(self, interaction: Interaction, name: str, value: int, game: str | None = None) -> None:
+    async def difficulty(self, interaction: Interaction, name: Text, value: int, game: Text | None = None) -> None:
         """GM: add a difficulty for this table, or change one from the book.
 
         Args:
@@ -154,7 +155,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
 
     @app_commands.command()
     @suggests(name=suggest_rules)
-    async def remove(self, interaction: Interaction, name: str) -> None:
+    async def remove(self, interaction: Interaction, name: Text) -> None:
         """GM: remove a house rule. Whoever has points in it, or carries it, keeps it.
 
         Args:

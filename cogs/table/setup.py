@@ -12,6 +12,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, PeopleMenu, Row
 from cogs.ui.context import Context, at_table, home_channel_id, is_gm
 from cogs.ui.controls import control, entered, picked_from
+from cogs.ui.options import Text
 from cogs.ui.text import Markup, bold, gms_changed, joined, marked, user_mention
 from engine import limits
 from engine.errors import Refusal
@@ -136,7 +137,7 @@ class Setup(commands.Cog):
         self,
         interaction: Interaction,
         gm: discord.Member | discord.Role | None = None,
-        game: str | None = None,
+        game: Text | None = None,
         here: bool | None = None,
         join: Joinable | None = None,
     ) -> None:

@@ -12,8 +12,8 @@ from cogs.ui.app import Interaction
 from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.context import Context, at_table
 from engine.errors import Refusal
+from engine.text.labels import LONGEST, without_details, write_label
 from engine.text.names import Named
-from engine.text.wording import clipped
 from storage.errors import Unavailable
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,6 @@ T = TypeVar("T")
 Suggester = Callable[[Context, str], Awaitable[Sequence[Named]]]
 
 _SUGGESTION_DEADLINE = 2.0
-_LONGEST = 100
 
 
 def suggests(**suggesters: Suggester) -> Callable[[T], T]:
@@ -35,7 +34,8 @@ def _autocomplete(suggester: Suggester) -> Any:
         app = interaction.client
         if app.suggestion_limit.wait(interaction.user.id, time.monotonic()):
             return []
-        if len(typed) > _LONGEST:  # a suggestion could hold only part of it
+        typed = without_details(typed)
+        if len(typed) > LONGEST:  # a suggestion could hold only part of it
             return []
         try:
             async with asyncio.timeout(_SUGGESTION_DEADLINE):  # autocomplete cannot be deferred
@@ -46,11 +46,9 @@ def _autocomplete(suggester: Suggester) -> Any:
             log.exception("Autocomplete failed")
             return []
         return [
-            app_commands.Choice(
-                name=clipped(f"{each.name} · {each.about}" if each.about else each.name, _LONGEST), value=each.value
-            )
+            app_commands.Choice(name=write_label(each.name, each.about), value=each.value)
             for each in options[:MOST_OPTIONS]
-            if len(each.value) <= _LONGEST
+            if len(each.value) <= LONGEST
         ]
 
     # discord.py takes a nested name for a method's, and would expect a self.

@@ -11,7 +11,7 @@ from cogs.ui.text import bold, joined
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import Listed, find_character, find_many, listing
 from engine.errors import Refusal, Remedy, Unclear, reading
-from engine.text.names import exact, without_details
+from engine.text.names import exact
 from storage.store import Work
 
 T = TypeVar("T")
@@ -27,8 +27,20 @@ def which_of(listed: Sequence[Listed], question: str, option: str) -> Unclear:
     return Unclear(question, {each.name: each.value for each in listed[:10]}, option)
 
 
+def about(ctx: Context, characters: list[Character]) -> list[Character]:
+    """Record that the command is about these characters, so that its options are hidden if one is an NPC."""
+    if ctx.is_gm and ctx.interaction.type is discord.InteractionType.application_command:
+        ctx.reply.is_about_npc |= any(character.is_npc for character in characters)
+    return characters
+
+
 async def named(ctx: Context, work: Work, found: Sequence[Character]) -> list[Character]:
-    """Those whom an option names, in full. It stays out of sight if the channel does not know an NPC by that name."""
+    """Load in full the characters that a command is about."""
+    return about(ctx, await _load(ctx, work, found))
+
+
+async def _load(ctx: Context, work: Work, found: Sequence[Character]) -> list[Character]:
+    """Load characters in full, and hide the options if they name an NPC by a name that the channel does not know."""
     if ctx.is_gm and ctx.interaction.type is discord.InteractionType.application_command:
         ctx.reply.unannounced |= {each.id for each in found if each.name != each.public_name}
     return await work.characters.in_full(found)
@@ -64,7 +76,7 @@ async def look_up(ctx: Context, typed: str | None) -> Character:
 
 async def able_to_try(ctx: Context, who: Character, skill: str) -> Character:
     """With the party's own skills too, unless what is typed is the whole name of one that is on the sheet."""
-    if exact(without_details(skill), who.traits):
+    if exact(skill, who.traits):
         return who
     async with ctx.read() as work:
         return who.borrowing_from(await work.characters.party())
@@ -84,13 +96,14 @@ async def several(ctx: Context, work: Work, typed: str | None) -> list[Character
 
 async def rivals(ctx: Context, work: Work, typed: str, option: str) -> list[Character]:
     with reading(option):
-        return await named(ctx, work, find_many(typed, await work.characters.in_sight(), ctx.is_gm))
+        return await _load(ctx, work, find_many(typed, await work.characters.in_sight(), ctx.is_gm))
 
 
 async def rival(ctx: Context, work: Work, typed: str, option: str, retired_too: bool = False) -> Character:
     with reading(option):
         listed = listing(await work.characters.in_sight(retired_too), ctx.is_gm)
-        return _pinned(ctx, option, await among(ctx, work, typed, listed))
+        [character] = await _load(ctx, work, [find_character(typed, listed)])
+        return _pinned(ctx, option, character)
 
 
 def _pinned(ctx: Context, option: str, character: Character) -> Character:

@@ -7,6 +7,7 @@ from discord.ext import commands
 
 from cogs.ui.addresses import CANCEL, TAKE_REMEDY, Address
 from cogs.ui.app import Interaction
+from cogs.ui.arguments import Command, parse_arguments
 from cogs.ui.cards import Button, notice
 from cogs.ui.context import caller_of, context_of, reply_to
 from cogs.ui.controls import control_anywhere
@@ -37,18 +38,18 @@ async def offer_commands(interaction: Interaction, question: str, name: str, cho
     await reply_to(interaction).private(notice(question, *buttons))
 
 
-def _command(interaction: Interaction, name: str) -> app_commands.Command[commands.Cog, ..., None]:
+def _command(interaction: Interaction, name: str) -> Command:
     found = interaction.client.tree.walk_commands()
     return next(each for each in found if isinstance(each, app_commands.Command) and each.qualified_name == name)
 
 
-async def run_command(interaction: Interaction, name: str, options: Options) -> None:
-    command = _command(interaction, name)
-    given = {each.name: options[each.display_name] for each in command.parameters if each.display_name in options}
+async def run_command(interaction: Interaction, command: Command, options: Options) -> None:
+    """Parse a command's options and run it, whether it was typed or tapped. If anything is unclear, ask."""
     try:
-        await command.callback(command.binding, interaction, **given)  # type: ignore[arg-type]  # it is a method
+        arguments = await parse_arguments(interaction, command, options)
+        await command.callback(command.binding, interaction, **arguments)  # type: ignore[arg-type]  # it is a method
     except Unclear as unclear:
-        await ask_about(interaction, unclear, name, options)
+        await ask_about(interaction, unclear, command.qualified_name, options)
 
 
 class Questions(commands.Cog):
@@ -56,11 +57,11 @@ class Questions(commands.Cog):
     async def retry(self, interaction: Interaction, retry_id: int, choice: int) -> None:
         async with interaction.client.store.retries(await caller_of(interaction)) as retries:
             kept = await retries.take(retry_id)
-        await run_command(interaction, kept.command, kept.choices[choice])
+        await run_command(interaction, _command(interaction, kept.command), kept.choices[choice])
 
     @control_anywhere(TAKE_REMEDY)
     async def take_remedy(self, interaction: Interaction, remedy: str) -> None:
-        await run_command(interaction, WAYS[Remedy(remedy)].command, {})
+        await run_command(interaction, _command(interaction, WAYS[Remedy(remedy)].command), {})
 
     @control_anywhere(CANCEL)
     async def cancel(self, interaction: Interaction) -> None:

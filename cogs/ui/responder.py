@@ -14,6 +14,7 @@ from discord.webhook.async_ import async_context
 from cogs.ui import rendering
 from cogs.ui.cards import Card
 from cogs.ui.rendering import Message
+from cogs.ui.secrecy import Secrecy
 from engine.errors import Refusal
 from engine.rules.screens import Form
 from storage.post_commit import Subject
@@ -63,14 +64,15 @@ class Responder:
         self._deferring: asyncio.Task[None] | None = None
         self._thinking_in_public = False
         self.expects_public = False
-        self.options_are_secret = False  # Discord shows them to whoever sees the first answer
+        self.secrecy = Secrecy.PUBLIC  # of the options, which Discord shows to whoever sees the first answer
+        self.is_about_npc = False
         self.unannounced: set[int] = set()  # NPCs whom they name, and the channel does not know by that name
         self.saved = False
         self.shown: list[Sent] = []
 
     @property
     def hides_options(self) -> bool:
-        return self.options_are_secret or bool(self.unannounced)
+        return self.secrecy.must_hide(self.is_about_npc) or bool(self.unannounced)
 
     @property
     def can_update(self) -> bool:

@@ -10,32 +10,25 @@ from discord.ext import commands
 
 from cogs.ui.app import App, Interaction
 from cogs.ui.handling import handle
-from cogs.ui.questions import ask_about
-from engine.errors import Refusal, Unclear
+from cogs.ui.questions import run_command
+from engine.errors import Refusal
 
 
 class Tree(app_commands.CommandTree[App]):
     async def _call(self, interaction: Interaction) -> None:
         """discord.py has hooks before and after a command, but none around one."""
         _mend(cast("dict[str, Any]", interaction.data).get("options", []))
-        call = partial(super()._call, interaction)
+        if interaction.type is discord.InteractionType.autocomplete:
+            await super()._call(interaction)
+        else:
+            await handle(interaction, partial(_run, interaction))
 
-        async def run() -> None:
-            try:
-                await call()
-            except Unclear as unclear:
-                assert interaction.command is not None
-                await ask_about(
-                    interaction, unclear, interaction.command.qualified_name, dict(iter(interaction.namespace))
-                )
 
-        await (call() if interaction.type is discord.InteractionType.autocomplete else handle(interaction, run))
-
-    def add_command(self, command: Any, /, **options: Any) -> None:
-        for each in command.walk_commands() if isinstance(command, app_commands.Group) else [command]:
-            if isinstance(each, app_commands.Command):
-                each.error(_raise_to_handle)
-        super().add_command(command, **options)
+async def _run(interaction: Interaction) -> None:
+    command = interaction.command
+    if not isinstance(command, app_commands.Command):
+        raise app_commands.CommandNotFound(cast("dict[str, Any]", interaction.data)["name"], [])
+    await run_command(interaction, command, dict(iter(interaction.namespace)))
 
 
 def _mend(data: Any) -> None:
@@ -45,10 +38,6 @@ def _mend(data: Any) -> None:
             data[name] = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         elif type(value) in (dict, list):
             _mend(value)
-
-
-async def _raise_to_handle(_: object, interaction: Interaction, error: app_commands.AppCommandError) -> None:
-    raise error.original if isinstance(error, app_commands.CommandInvokeError) else error
 
 
 class Router(commands.Cog):

@@ -18,7 +18,8 @@ from engine.errors import Refusal
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
-from engine.text.names import Named, exact, matches, search, without_details
+from engine.text.labels import SEPARATOR, without_details
+from engine.text.names import Named, exact, matches, search
 from engine.text.wording import signed
 
 PARTY = Named(EVERYONE, "the whole party")
@@ -26,7 +27,8 @@ PARTY = Named(EVERYONE, "the whole party")
 
 def filled(ctx: Context, option: str) -> Any:
     """What is in another option of the command being typed."""
-    return getattr(ctx.interaction.namespace, option) or None
+    value = getattr(ctx.interaction.namespace, option)
+    return (without_details(value).partition(SEPARATOR)[0] if isinstance(value, str) else value) or None
 
 
 async def characters(ctx: Context, typed: str) -> Sequence[Named]:
@@ -145,7 +147,7 @@ async def skills(ctx: Context, typed: str, for_party: bool = False) -> Sequence[
 
 def _plans(game: Game[Any], trait: Trait, typed: str) -> list[Plan]:
     """At the difficulty that is typed, or at those that it may become."""
-    word, switches = without_switches(game, without_details(typed))
+    word, switches = without_switches(game, typed)
     try:
         found = [game.checks.difficulty(word or None, trait)]
     except Refusal:

@@ -9,7 +9,7 @@ from engine import limits
 from engine.characters.character import EVERYONE, Character, Status
 from engine.characters.npc_groups import groups_among
 from engine.errors import Refusal, Remedy, Unclear, reading
-from engine.text.names import Named, exact, key, matches, pick, without_details
+from engine.text.names import Named, exact, key, matches, pick
 
 _COMMA = re.compile(r"([,，、;；])")
 _MOST_COMMAS_IN_A_NAME = limits.NAME_LENGTH
@@ -40,7 +40,7 @@ def listing(characters: Sequence[Character], for_gm: bool) -> list[Listed]:
 
 
 def is_everyone(typed: str) -> bool:
-    return key(without_details(typed)).lstrip("@") == key(EVERYONE)
+    return key(typed).lstrip("@") == key(EVERYONE)
 
 
 def find_character(typed: str, listed: Sequence[Listed]) -> Character:
@@ -67,7 +67,7 @@ def find_many(
 
     `own_only` says that these are just the asker's own characters, so Everyone can't be found among them.
     """
-    listed, pieces = listing(characters, for_gm), _COMMA.split(without_details(typed))
+    listed, pieces = listing(characters, for_gm), _COMMA.split(typed)
     if len(pieces) > 2 * limits.PARTY:
         raise Refusal(f"A list can name at most {limits.PARTY} characters.")
     names = {name for each in listed for name in each.keys}

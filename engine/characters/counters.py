@@ -5,7 +5,7 @@ from engine.characters.character import Character
 from engine.characters.parts import Counter
 from engine.errors import Refusal, Remedy, Unclear
 from engine.rules.sheets import Reading
-from engine.text.names import Named, exact, key, matches, pick, slip_of, without_details
+from engine.text.names import Named, exact, key, matches, pick, slip_of
 from engine.text.parsing import read_name
 from engine.text.wording import quoted
 
@@ -45,11 +45,10 @@ def _after(character: Character, name: str, now: int, change: int) -> int:
 
 def name_among(typed: str, known: list[Named], what: str) -> str:
     """One of these, or else a new name. What may be a slip is neither, until it is put in quotes."""
-    text = without_details(typed)
-    name = read_name(text.strip('"“”'), f"A {what}'s name", limits.SKILL_NAME_LENGTH)
+    name = read_name(typed.strip('"“”'), f"A {what}'s name", limits.SKILL_NAME_LENGTH)
     if found := exact(name, known):
         return found.name
-    if not text.startswith(('"', "“")) and (near := slip_of(name, known) or next(iter(matches(name, known)), None)):
+    if not typed.startswith(('"', "“")) and (near := slip_of(name, known) or next(iter(matches(name, known)), None)):
         choices = {near.name: near.name, f"A new one, {name}": f'"{name}"'}
         raise Unclear(f"Is {quoted(name)} {near.name}, or a new {what}?", choices)
     return name

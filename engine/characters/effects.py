@@ -3,12 +3,11 @@
 from engine import limits
 from engine.characters.character import Character
 from engine.characters.parts import Effect
-from engine.dice.amounts import read_amount
 from engine.dice.rolls import typed_modifier
-from engine.errors import Refusal, reading
+from engine.dice.tree import Node
+from engine.errors import Refusal
 from engine.rules.fighting import DEFENCE, Mark
 from engine.text.names import Named, exact, key, pick
-from engine.text.parsing import read_name
 from engine.text.wording import count, signed
 
 _NAMES = {
@@ -44,21 +43,19 @@ def in_words(character: Character, in_public: bool) -> list[str]:
 
 def adding(
     character: Character,
-    typed: str,
+    name: str,
     by_gm: bool,
     modifier: int = 0,
     on: str | None = None,
-    damage: str | None = None,
+    damage: Node | None = None,
     rounds: int | None = None,
 ) -> Character:
     """In place of any of the same name."""
-    name = read_name(typed, "An effect's name", limits.SKILL_NAME_LENGTH)
     if on and not modifier:
         raise Refusal("on says which skill a modifier is for. Give a modifier too, or leave it out.")
     trait = pick(on, character.traits, "skill", option="on") if on else character.traits[0]
     character.game.checks.require_usable(typed_modifier(modifier))
-    with reading("damage"):
-        notation = str(read_amount(damage)) if damage else ""
+    notation = str(damage) if damage else ""
     if earlier := exact(name, listed(character)):
         character = removing(character, earlier.name, by_gm)
     effect = Effect(modifier=modifier, on=trait.name if on else "", damage=notation, rounds=rounds, by_player=not by_gm)

@@ -11,13 +11,12 @@ from engine.dice.reading import Request, read_stored
 from engine.dice.tree import Name
 from engine.errors import Refusal, Remedy
 from engine.text.names import pick
-from engine.text.parsing import read_name
 from engine.text.wording import listed
 
 
-def rename_skill(character: Character, typed: str, typed_new_name: str) -> Character:
+def rename_skill(character: Character, typed: str, new_name: str) -> Character:
     """Rename a skill, on the sheet and in every saved roll and effect that uses it."""
-    skill, new_name = _find_own_skill(character, typed), read_name(typed_new_name)
+    skill = _find_own_skill(character, typed)
     renamed = character.but(sheet=character.game.need_editing().rename_skill(character.sheet, skill, new_name))
     rolls = dict(character.parts.rolls)
     for roll_name, request in _rolls_using(character, skill).items():

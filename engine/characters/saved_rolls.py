@@ -8,8 +8,7 @@ from engine.characters.character import Character
 from engine.dice.reading import MOST_CHARACTERS, Request, looks_like_dice, read, read_stored
 from engine.dice.tree import Bracketed, is_comparison
 from engine.errors import Refusal, Unclear
-from engine.text.names import Named, exact, key, matches, search, without_details
-from engine.text.parsing import one_line, read_name
+from engine.text.names import Named, exact, key, matches, search
 from engine.text.wording import quoted
 
 
@@ -20,9 +19,8 @@ def listed(character: Character | None) -> list[Named]:
     return [Named(*each) for each in (*own.items(), *(each for each in given.items() if key(each[0]) not in names))]
 
 
-def saving(character: Character, typed_name: str, request: Request, overwrite: bool = False) -> Character:
+def saving(character: Character, name: str, request: Request, overwrite: bool = False) -> Character:
     """Save a roll under a name. If another roll has that name, ask first, unless told to overwrite it."""
-    name = read_name(typed_name, "A saved roll's name", limits.SKILL_NAME_LENGTH)
     if looks_like_dice(name):
         raise Refusal(f"{name} would be read as dice. Give the roll another name.")
     if len(str(request)) > limits.SAVED_ROLL_LENGTH:
@@ -58,17 +56,16 @@ def request_for(typed: str, character: Character | None) -> Request:
     numbers, saved = character.numbers if character else None, listed(character)
     if looks_like_dice(typed) or not saved or len(typed) > MOST_CHARACTERS:
         return read(typed, numbers)
-    text = one_line(without_details(typed))
-    for end in reversed([found.end() for found in re.finditer(r"[^\s-](?!\w)", text)]):
-        if roll := exact(text[:end], saved):
-            return _with_more(roll, text[end:].strip(), numbers)
-    if len(found := matches(text, saved)) == 1:
+    for end in reversed([found.end() for found in re.finditer(r"[^\s-](?!\w)", typed)]):
+        if roll := exact(typed[:end], saved):
+            return _with_more(roll, typed[end:].strip(), numbers)
+    if len(found := matches(typed, saved)) == 1:
         return _with_more(found[0], "", numbers)
     try:
         return read(typed, numbers)
     except Refusal:
-        if close := (found or search(text, saved))[:5]:
-            raise Unclear(f"Which saved roll is {quoted(text)}?", {each.name: each.name for each in close}) from None
+        if close := (found or search(typed, saved))[:5]:
+            raise Unclear(f"Which saved roll is {quoted(typed)}?", {each.name: each.name for each in close}) from None
         raise
 
 

@@ -12,8 +12,8 @@ from engine.errors import Refusal, Remedy, Unclear, reading
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
-from engine.text.names import closeness, exact, key, matches, pick, without_details
-from engine.text.parsing import one_line, within
+from engine.text.names import closeness, exact, key, matches, pick
+from engine.text.parsing import within
 from engine.text.wording import listed, quoted
 
 _MOST_DIFFICULTY_WORDS, _MOST_WORDS_IN_A_NAME = 3, 6
@@ -57,8 +57,7 @@ def split(game: Game[Any], typed: str, traits: Sequence[Trait]) -> Split:
     )
 
 
-def _short(typed: str) -> str:
-    text = one_line(without_details(typed))
+def _short(text: str) -> str:
     if len(text) > limits.NOTE_LENGTH:
         raise Refusal(f"A check can have at most {limits.NOTE_LENGTH} characters, and that has {len(text):,}.")
     return text
@@ -87,7 +86,7 @@ def _without_modifiers(game: Game[Any], text: str, traits: Sequence[Trait]) -> t
                 )
         total += int(found[2]) * (1 if is_plus else -1)
         text = re.sub(r"(?i) (at|with) +$", " ", before) + f" {after}"
-    return one_line(re.sub(r"\( +\)", "", text)).strip(", "), total
+    return " ".join(re.sub(r"\( +\)", "", text).split()).strip(", "), total
 
 
 def without_switches(game: Game[Any], text: str, traits: Sequence[Trait] = ()) -> tuple[str, tuple[str, ...]]:

@@ -53,11 +53,6 @@ def _key(name: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKD", name.casefold()).casefold())
 
 
-def without_details(label: str) -> str:
-    """Clients may send a suggestion's whole label, `name · details`."""
-    return label.partition(" ·")[0].strip()
-
-
 def exact(typed: str, options: Iterable[N]) -> N | None:
     wanted = key(typed)
     return next((option for option in options if wanted in option.keys), None)
@@ -65,7 +60,7 @@ def exact(typed: str, options: Iterable[N]) -> N | None:
 
 def matches(typed: str, options: Sequence[N]) -> list[N]:
     """Those with exactly this name, or else those whose name starts with it."""
-    wanted = key(without_details(typed))
+    wanted = key(typed)
     if not wanted:
         return []
     same = [option for option in options if wanted in option.keys]
@@ -79,7 +74,7 @@ def pick(
     found = matches(typed, options)
     if len(found) == 1:
         return found[0]
-    shown = quoted(without_details(typed))
+    shown = quoted(typed)
     if found:
         raise Unclear(f"{shown} fits more than one {what}. Which do you mean?", _offer(found[:10]), option)
     if close := search(typed, options)[:_MOST_OFFERED]:
@@ -90,7 +85,7 @@ def pick(
 
 def search(typed: str, options: Sequence[N]) -> list[N]:
     """Those that come close, best first."""
-    if not key(without_details(typed)):
+    if not key(typed):
         return list(options)
     scored = sorted(((closeness(typed, option), option) for option in options), key=lambda pair: -pair[0])
     return [option for score, option in scored if score >= _CLOSE]
@@ -104,14 +99,14 @@ def did_you_mean(typed: str, options: Sequence[Named]) -> str:
 
 def closeness(typed: str, option: Named) -> float:
     """Highest for the name itself; then its start, any part of it, a word of its description, and mere likeness."""
-    wanted, names = key(without_details(typed)), option.keys
+    wanted, names = key(typed), option.keys
     if wanted in names:
         return 5
     if any(name.startswith(wanted) for name in names):
         return 4
     if any(wanted in name for name in names):
         return 3
-    words = [key(word) for word in _WORD.findall(without_details(typed))]
+    words = [key(word) for word in _WORD.findall(typed)]
     if len(wanted) > 2 and words and all(any(each.startswith(word) for each in option.words) for word in words):
         return 2
     return max(JaroWinkler.similarity(wanted, name) for name in names)

@@ -32,6 +32,7 @@ async def test_every_gm_command_refuses_a_player_and_says_what_to_do_instead(tab
     assert len(for_gms) == 31
     for command in for_gms:
         options = {each.name: fillers.get(each.type, "mika") for each in command.parameters if each.required}
+        options |= {name: text for name, text in (("amount", "1"), ("time", "1 day")) if name in options}
         reply = await table.alex.use(command.qualified_name, **options)
         assert reply.refused("Only this table's GMs can do that. ")
 
@@ -55,7 +56,7 @@ async def test_another_tables_gm_cannot_use_this_tables_controls(table):
 
 async def test_an_npc_that_has_not_appeared_cannot_be_reached_even_by_id(table):
     await table.gm.use("npc add", name="Spy")
-    assert await table.alex.suggestions("attack", "target") == ["Orrin · Sam", "Mika · Alex"]
+    assert await table.alex.suggestions("attack", "target") == ["Orrin · [Sam]", "Mika · [Alex]"]
     assert (await table.alex.use("attack", target=await table.reference("Spy"))).refused(
         "no longer one that you can pick"
     )

@@ -11,7 +11,7 @@ from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import no_such_difficulty
 from engine.rules.plans import Level, Plan
 from engine.rules.sheets import Trait
-from engine.text.names import exact, key, matches, without_details
+from engine.text.names import exact, key, matches
 from engine.text.wording import number, plus, quoted
 
 MORONIC, INSANE = "Moronic", "Insane"
@@ -37,7 +37,7 @@ class Checks:
         return self.rules.levels
 
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
-        word = key(without_details(typed or "Moderate"))
+        word = key(typed or "Moderate")
         if found := _INSANE_NUMBER.fullmatch(word):
             return _insane(int(found[1]), trait)
         names = [level.name for level in self.rules.levels]

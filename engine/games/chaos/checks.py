@@ -11,7 +11,7 @@ from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import no_such_difficulty
 from engine.rules.plans import Level, Plan
 from engine.rules.sheets import Trait
-from engine.text.names import Named, exact, matches, without_details
+from engine.text.names import Named, exact, matches
 from engine.text.parsing import within
 from engine.text.wording import dice_count, plus
 
@@ -37,7 +37,7 @@ class Checks:
         return self.rules.levels
 
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
-        word, dice = without_details(typed or "Average"), self.rules.dice
+        word, dice = typed or "Average", self.rules.dice
         names = [name for name in dice if book.short(name) == name]
         # Names ignore hyphens, but −3 is not 3. Only the names with no number may be cut short.
         if not word.startswith(("-", "−")):

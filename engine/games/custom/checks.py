@@ -15,7 +15,7 @@ from engine.games.custom.traits import SKILLS
 from engine.games.custom.working import Working, in_words
 from engine.rules.plans import Level, Plan
 from engine.rules.sheets import Trait
-from engine.text.names import key, matches, search, without_details
+from engine.text.names import key, matches, search
 from engine.text.wording import listed, number, quoted
 
 BUDGET = 250_000
@@ -44,7 +44,7 @@ class Checks:
         return self.book.levels
 
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
-        book, word = self.book, without_details(typed or "")
+        book, word = self.book, typed or ""
         if not word:
             return book.default if DIFFICULTY in book.uses else Difficulty(name="", value=0)
         as_number = _NUMBER.fullmatch(word)

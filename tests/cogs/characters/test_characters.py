@@ -37,7 +37,7 @@ async def test_a_rename_cannot_take_another_of_my_names(table):
 
 async def test_players_may_share_a_name(table):
     await table.sam.bring(MIKA)
-    assert await table.gm.suggestions("sheet", "character") == ["Mika (Alex) · Alex", "Mika (Sam) · Sam"]
+    assert await table.gm.suggestions("sheet", "character") == ["Mika (Alex) · [Alex]", "Mika (Sam) · [Sam]"]
     assert "Played by Sam" in (await table.gm.tap(await table.gm.use("sheet", character="mika"), "Mika (Sam)")).text
 
 
@@ -69,7 +69,7 @@ async def test_awarded_points_are_spent_on_a_write_in_and_the_sheet_says_where_t
     form = await alex.tap(refused, "Put it right")
     assert list(form.blanks.values()) == ["Blades 6"]
     assert "No points are left" in (await alex.submit(form, "Blades 5")).text
-    assert "Blades · 5 · 44%" in await alex.suggestions("check", "skill", "blades")
+    assert "Blades · [5 · 44%]" in await alex.suggestions("check", "skill", "blades")
     assert "5 points · the heist" in (await alex.tap(await alex.use("sheet"), "Gains")).text
 
 

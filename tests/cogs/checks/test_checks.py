@@ -45,13 +45,13 @@ async def test_the_d6_example(table):
 
 async def test_autocomplete_shows_my_value_and_chance(table):
     alex = table.alex
-    assert (await alex.suggestions("check", "skill", "lock"))[0] == "Touchy Stuff · 10 · 76%"
-    assert await alex.suggestions("check", "skill", "blade", difficulty="insane", modifier=20) == ["Blade · 12 · 11%"]
+    assert (await alex.suggestions("check", "skill", "lock"))[0] == "Touchy Stuff · [10 · 76%]"
+    assert await alex.suggestions("check", "skill", "blade", difficulty="insane", modifier=20) == ["Blade · [12 · 11%]"]
     assert await alex.choices("check", "skill", "touchy very d") == {
-        "Touchy Stuff Very Difficult · 10 · 36%": "Touchy Stuff Very Difficult"
+        "Touchy Stuff Very Difficult · [10 · 36%]": "Touchy Stuff Very Difficult"
     }
-    assert "Very Difficult · 36%" in await alex.suggestions("check", "difficulty", skill="touchy stuff")
-    assert await alex.suggestions("check", "difficulty", "insane 70", skill="touchy stuff") == ["Insane −70 · 6%"]
+    assert "Very Difficult · [36%]" in await alex.suggestions("check", "difficulty", skill="touchy stuff")
+    assert await alex.suggestions("check", "difficulty", "insane 70", skill="touchy stuff") == ["Insane −70 · [6%]"]
     assert len(await table.sam.suggestions("check", "skill")) == 25
 
 

@@ -64,7 +64,7 @@ async def test_past_the_budget_the_roll_happens_and_gives_no_chance(table):
 async def test_a_saved_roll_is_offered_rolled_extended_exported_and_removed(table):
     alex = table.alex
     assert "saved Longsword as 1d8 + Blade" in (await alex.use("dice", expression="1d8+blade", save="Longsword")).text
-    assert await alex.suggestions("dice", "expression", "lo") == ["Longsword · 1d8 + Blade"]
+    assert await alex.suggestions("dice", "expression", "lo") == ["Longsword · [1d8 + Blade]"]
     await table.gm.use("character set", character="mika", trait="blade", value=20)
     for typed, faces, total in (
         ("longsword", [3], 23),
@@ -82,7 +82,7 @@ async def test_a_saved_roll_is_offered_rolled_extended_exported_and_removed(tabl
     assert "Total" in (await table.sam.pick(rolls, "Roll one", "Longsword")).text
     assert "None yet" in (await table.sam.pick(rolls, "Remove one", "Longsword")).text
     await table.sam.use("undo")
-    assert await table.sam.suggestions("dice", "expression") == ["Longsword · 1d8 + Blade"]
+    assert await table.sam.suggestions("dice", "expression") == ["Longsword · [1d8 + Blade]"]
 
 
 async def test_saved_rolls_that_are_refused(table):

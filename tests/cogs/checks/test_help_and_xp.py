@@ -87,7 +87,7 @@ async def test_a_helpers_success_adds_10_to_the_next_check_alone(table):
     assert (await table.sam.use("check", skill="wit", helping="mika")).refused("already helping")
     assert "help" not in (await table.gm.use("roll", skill="wit", character="mika")).text
     await table.sam.use("check", skill="wit", against="mika")
-    assert (await table.alex.suggestions("check", "skill", "touchy"))[0].endswith("86%")
+    assert (await table.alex.suggestions("check", "skill", "touchy"))[0].endswith("86%]")
     assert "needed below 37 (Agility 67 − 40 + 10 help) · 46% chance" in (await roll(table, table.alex, 40)).text
     assert "help" not in (await roll(table, table.alex, 40)).text
 

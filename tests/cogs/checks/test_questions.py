@@ -20,7 +20,7 @@ async def test_a_typed_modifier_rolls_at_once_or_rides_on_the_question(table):
 @pytest.mark.parametrize("typed", ["touchy insane -70 -5", "touchy very d +5", "touchy -70"])
 async def test_a_suggestion_keeps_the_modifier_and_its_chance_is_the_rolls(table, typed):
     (label, value), *_ = (await table.alex.choices("check", "skill", typed)).items()
-    assert f"{label.rpartition(' ')[2]} chance" in (await table.alex.use("check", skill=value)).text
+    assert f"{label.rpartition(' ')[2].rstrip(']')} chance" in (await table.alex.use("check", skill=value)).text
     assert "modifier" in table.sam.sees()[-1]
 
 

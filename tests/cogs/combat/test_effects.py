@@ -6,7 +6,7 @@ async def test_a_modifier_is_named_in_the_working_and_counted_in_the_chance(duel
     await gm.use("effect add", name="Dazed", character="Mika, Ren", modifier=-10)
     await alex.use("effect add", name="Tools", modifier=5, on="touchy")
     assert "Effect: Dazed (−10)\nEffect: Tools (+5 Touchy Stuff)" in await alex.sheet()
-    assert (await alex.suggestions("check", "skill", "touchy"))[0].endswith("61%")
+    assert (await alex.suggestions("check", "skill", "touchy"))[0].endswith("61%]")
     assert "61% Moderate" in (await alex.use("odds", skill="touchy")).text
     assert "(Agility 67 − 10 Dazed + 5 Tools) · 61% chance" in (await alex.use("check", skill="touchy")).text
     duel.dice.load(20, 90)

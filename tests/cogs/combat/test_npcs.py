@@ -9,7 +9,7 @@ async def test_npcs_are_numbered_copied_whole_and_removed_together(duel):
     sheet = await gm.sheet(character="clone 2")
     assert all(each in sheet for each in ("HP 25/25", "Blade 12", "Katana", "unknown to players"))
     assert (await gm.use("sheet", character="clone 2", public=True)).refused("stays secret")
-    await gm.use("npc remove", name="All Clone · 3 NPCs")
+    await gm.use("npc remove", name="All Clone · [3 NPCs]")
     assert "no NPCs" in (await gm.use("npc list")).text
     await gm.use("undo")
     assert "Clone 3 · HP 60/60" in (await gm.use("npc list")).text
@@ -21,7 +21,7 @@ async def test_players_learn_an_npcs_name_only_when_it_appears(duel):
     card = await duel.gm.use("fight start", character="stranger")
     await duel.gm.use("character rename", character="stranger", name="The King")
     await duel.alex.tap(card, "Join")
-    assert "Stranger · NPC" in await duel.alex.suggestions("attack", "target")
+    assert "Stranger · [NPC]" in await duel.alex.suggestions("attack", "target")
     assert "King" not in "".join([(await duel.alex.use("log")).text, *duel.alex.sees()])
     assert "The King attacks" in (await duel.gm.use("attack", target="mika", character="the king")).text
 
@@ -38,7 +38,7 @@ async def test_an_npc_named_in_a_side_scene_stays_there(duel):
     for name in ("Assassin", "Stranger"):
         await duel.gm.use("npc add", name=name)
     card = await duel.gm.use("fight start", character="stranger")
-    assert "Stranger · NPC" in await duel.alex.at(thread).suggestions("attack", "target")
+    assert "Stranger · [NPC]" in await duel.alex.at(thread).suggestions("attack", "target")
     await duel.gm.use("character rename", character="stranger", name="The King")
     await duel.gm.at(thread).use("check", skill="wit", character="assassin", against="the king")
     await duel.gm.at(thread).use("damage", character="the king", amount=5)
@@ -51,7 +51,7 @@ async def test_an_npc_named_in_a_side_scene_stays_there(duel):
 async def test_a_public_commands_suggestions_hold_no_npc_numbers(duel):
     await duel.gm.use("npc add", name="Ogre")
     assert "%" not in str(await duel.gm.suggestions("check", "skill", "wit", character="ogre"))
-    assert "Wit · 6 · 55%" in await duel.gm.suggestions("roll", "skill", "wit", character="ogre")
+    assert "Wit · [6 · 55%]" in await duel.gm.suggestions("roll", "skill", "wit", character="ogre")
 
 
 async def test_all_a_bands_numbers_are_on_one_form(duel):
@@ -88,7 +88,7 @@ async def test_a_template_is_unhurt_and_in_no_list_but_one(duel):
     assert "Guard" not in str(
         [await gm.suggestions("sheet", "character"), await gm.suggestions("fight add", "character")]
     )
-    assert (await gm.suggestions("npc add", "like"))[0] == "Guard · template"
+    assert (await gm.suggestions("npc add", "like"))[0] == "Guard · [template]"
     await gm.use("npc add", name="Guard", like="guard")
     sheet = await gm.sheet(character="guard")
     assert ("HP 14/14" in sheet, "Spear" in sheet, "Dazed" in sheet) == (True, True, False)

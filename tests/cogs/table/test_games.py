@@ -91,7 +91,7 @@ async def test_a_question_carries_the_switches(table):
     assert "Brawl · Hard, Edge" in (await table.alex.tap(asked, "Brawl")).text
     asked = await check(table, "brawl hard egde")
     assert "Brawl · Hard, Edge" in (await table.alex.tap(asked, "Hard, Edge")).text
-    assert await table.alex.suggestions("check", "skill", "brawl hard edge") == ["Brawl Hard, Edge · 1 · 89%"]
+    assert await table.alex.suggestions("check", "skill", "brawl hard edge") == ["Brawl Hard, Edge · [1 · 89%]"]
 
 
 async def test_what_no_formula_uses_is_refused(table):

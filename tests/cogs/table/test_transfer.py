@@ -69,7 +69,7 @@ async def test_a_table_import_is_all_or_nothing_and_for_gms(table):
     broken = json.loads(file[1])
     broken["characters"][1]["character"]["injury"] = "lots"
     assert (await host.use("table import", file=upload(broken))).refused("characters[2].character.injury")
-    assert await host.suggestions("sheet", "character") == ["Spy 2 · NPC"]
+    assert await host.suggestions("sheet", "character") == ["Spy 2 · [NPC]"]
     assert "Anime RPG" in (await host.use("setup")).text
 
 

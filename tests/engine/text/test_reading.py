@@ -20,7 +20,6 @@ PEOPLE = [Named(name) for name in ("Dan", "Daniel", "Zoë O'Neil (the Red)", "�
         ("dan", "Dan"),
         ("DANI", "Daniel"),
         ("zoe_o’neil-(the red)", "Zoë O'Neil (the Red)"),
-        ("Dan · 12 HP", "Dan"),
         ("ガイ", "ガイ"),
         ("カイ", "カイ"),
     ],
@@ -39,7 +38,6 @@ def test_anything_else_offers_the_closest(typed):
     ("sample", "typed", "trait", "difficulty"),
     [
         (MIKA, "touchy-stuff very-difficult", "Touchy Stuff", "Very Difficult"),
-        (MIKA, "Touchy Stuff Very Difficult · 10 · 36%", "Touchy Stuff", "Very Difficult"),
         (MIKA, "touchy very difficult", "Touchy Stuff", "Very Difficult"),
         (MIKA, "touchy stuff, insane -90", "Touchy Stuff", "Insane −90"),
         (MIKA, "touchy stuff difficulty:very easy", "Touchy Stuff", "Very Easy"),
@@ -90,7 +88,7 @@ def test_a_shared_name_is_told_apart_by_its_owner():
     listed = listing(
         [character(MIKA, id=1, owner_name="Alex"), character(MIKA, id=2, owner_id=2, owner_name="Sam")], True
     )
-    assert [find_character(typed, listed).id for typed in ("Mika (Sam) · Sam", "id:1")] == [2, 1]
+    assert [find_character(typed, listed).id for typed in ("Mika (Sam)", "id:1")] == [2, 1]
     with pytest.raises(Unclear):
         find_character("mika", listed)
 
