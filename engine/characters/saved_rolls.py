@@ -1,14 +1,14 @@
 """Rolls that a character keeps by name."""
 
 import itertools
-import re
+from collections.abc import Sequence
 
 from engine import limits
 from engine.characters.character import Character
-from engine.dice.reading import MOST_CHARACTERS, Request, looks_like_dice, read, read_stored
-from engine.dice.tree import Bracketed, is_comparison
+from engine.dice.reading import MOST_CHARACTERS, Request, looks_like_dice, read, starts_with_dice
+from engine.dice.saved import UnclearSavedRoll
 from engine.errors import Refusal, Unclear
-from engine.text.names import Named, exact, key, matches, search
+from engine.text.names import Named, exact, key, matches
 from engine.text.wording import quoted
 
 
@@ -21,7 +21,7 @@ def listed(character: Character | None) -> list[Named]:
 
 def saving(character: Character, name: str, request: Request, overwrite: bool = False) -> Character:
     """Save a roll under a name. If another roll has that name, ask first, unless told to overwrite it."""
-    if looks_like_dice(name):
+    if starts_with_dice(name):
         raise Refusal(f"{name} would be read as dice. Give the roll another name.")
     if len(str(request)) > limits.SAVED_ROLL_LENGTH:
         raise Refusal("That is too long to save. Save it with fewer repeats, or a shorter label.")
@@ -52,32 +52,23 @@ def without(character: Character, name: str) -> Character:
 
 
 def request_for(typed: str, character: Character | None) -> Request:
-    """Dice; or the name of a saved roll, with anything more after it, as in `Longsword +2 adv`."""
-    numbers, saved = character.numbers if character else None, listed(character)
-    if looks_like_dice(typed) or not saved or len(typed) > MOST_CHARACTERS:
-        return read(typed, numbers)
-    for end in reversed([found.end() for found in re.finditer(r"[^\s-](?!\w)", typed)]):
-        if roll := exact(typed[:end], saved):
-            return _with_more(roll, typed[end:].strip(), numbers)
-    if len(found := matches(typed, saved)) == 1:
-        return _with_more(found[0], "", numbers)
-    try:
-        return read(typed, numbers)
-    except Refusal:
-        if close := (found or search(typed, saved))[:5]:
-            raise Unclear(f"Which saved roll is {quoted(typed)}?", {each.name: each.name for each in close}) from None
-        raise
+    """Parse dice, in which the name of one of the character's saved rolls may stand for its dice."""
+    numbers = character.numbers if character else None
+    saved = listed(character)
+    if not saved or looks_like_dice(typed):
+        return read(typed, numbers, saved)
+    found = matches(typed, saved)
+    # The start of a name is enough, if that is all that was typed.
+    if found and not leading_name_length(typed, saved):
+        if len(found) > 1:
+            choices = {roll.name: roll.name for roll in found[:5]}
+            raise UnclearSavedRoll(f"Which saved roll is {quoted(typed)}?", choices)
+        typed = found[0].name
+    return read(typed, numbers, saved)
 
 
-def _with_more(roll: Named, more: str, numbers: dict[str, int] | None) -> Request:
-    request = read_stored(roll.about, numbers)
-    name = f"{roll.name}, {request.label}" if request.label else roll.name
-    if more:
-        (first, *others), does_sums = request.expressions, more[0] in "+-−*×/<>=≤≥"
-        if others or (does_sums and is_comparison(first)):
-            raise Refusal(
-                f"I can't tell where {quoted(more)} goes in {roll.name}, which is {roll.about}. Type it in full."
-            )
-        request = read_stored(f"{Bracketed(first) if more[0] in '*×/x' else first} {more}", numbers)
-        name = f"{name}, {request.label}" if request.label else name
-    return Request(request.expressions, name)
+def leading_name_length(typed: str, options: Sequence[Named]) -> int:
+    """Return the length of the longest whole name among the options that the text starts with, or 0."""
+    text = typed[:MOST_CHARACTERS]
+    starts = {key(text[:end]) for end in range(1, len(text) + 1) if not text[end : end + 1].isalnum()}
+    return max((len(name) for option in options for name in option.keys if name in starts), default=0)

@@ -12,7 +12,7 @@ from engine.text.parsing import read_number, within
 def read_amount(typed: str) -> Node:
     if not any(each.isalpha() for each in typed):
         return read_number(typed, "An amount", 1, limits.LARGEST_AMOUNT)
-    request = read(typed)
+    request = read(typed, can_repeat=False)
     if len(request.expressions) > 1 or is_comparison(request.expressions[0]) or request.label:
         raise Refusal("An amount is a number, or one roll with nothing after it, such as 2d6+1.")
     return request.expressions[0]

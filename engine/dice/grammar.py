@@ -1,145 +1,176 @@
-"""The grammar, from loosest to tightest. `reading` adds what only players type: labels, repeats and questions.
+"""The parser for formulas. `reader` extends it with what only players type: labels, repeats and questions.
 
-formula    = all ("or" all)*             all     = negation ("and" negation)*
-negation   = "not" negation | comparison comparison = sum (("<" | "<=" | ">" | ">=" | "=" | "!=") sum)?
-sum        = product (("+" | "-") product)*        product = signed (("*" | "/") signed)*
-signed     = ("+" | "-")* atom                     atom    = pool | number | name | call | "(" formula ")"
-pool       = (number | "(" formula ")")? "d" (number | "%" | "F" | "(" formula ")") suffix*
+From loosest to tightest:
+
+    formula     = conjunction ("or" conjunction)*
+    conjunction = negation ("and" negation)*
+    negation    = "not" negation | comparison
+    comparison  = sum (("<" | "<=" | ">" | ">=" | "=" | "!=") sum)?
+    sum         = product (("+" | "-") product)*
+    product     = signed (("*" | "/") signed)*
+    signed      = ("+" | "-")* atom
+    atom        = pool | number | name | call | "(" formula ")"
+    pool        = (number | "(" formula ")")? "d" (number | "%" | "F" | "(" formula ")") suffix*
 """
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import NoReturn
 
-from engine.dice.meaning import MOST_DICE, Sized
-from engine.dice.tree import Bracketed, Call, Count, Die, Faces, Name, Node, Operation, Pool, Prefixed, Tally
+from engine.dice import fractions
+from engine.dice.meaning import MOST_DICE
+from engine.dice.notation import COMPARISON, DIE_LETTER, LETTER, NO_LETTER, bounded, comparison_symbol, normalise
+from engine.dice.pool_parser import PoolParser
+from engine.dice.tree import (
+    ROUNDING_FUNCTIONS,
+    Bracketed,
+    Call,
+    Count,
+    Faces,
+    Name,
+    Node,
+    Operation,
+    Pool,
+    Prefixed,
+    Tally,
+)
 from engine.errors import Refusal
 from engine.text.names import Named, did_you_mean, key
 from engine.text.parsing import one_line
 from engine.text.wording import quoted
 
-MOST_BRACKETS = 10
-LARGEST_NUMBER = 1_000_000_000
-MOST_IN_A_FORMULA = 300
+MAX_BRACKET_DEPTH = 10
+MAX_FORMULA_LENGTH = 300
 
-# One character for one, so that positions still hold in the text as typed.
-PLAIN = {ord(typed): plain for typed, plain in zip("−–—‐‑×✕÷⁄КД", "-----**//кд", strict=True)}
-PLAIN |= {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)}  # full-width forms
-PLAIN |= {ord(letter): letter.lower() for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}
-
-D = "[dwкд]"
-NO_LETTER = r"(?![^\W\d]|['’])"
-COMPARISON = r"(<=|>=|==|!=|<|>|=|≤|≥|≠)"
-_SYMBOLS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
-_SIDES = rf"\d+|%|f(?=k[hl]?|d[hl]|r[or]|t[\d<>=≤≥]|m[ia]|{NO_LETTER})|(?=\()"
+_SIDES = rf"\d+|%|f(?=k[hl]?|d[hl]|r[or]|t[\d<>=≤≥(]|m[ia]|{NO_LETTER})|(?<=[\d)].)f(?=s)|(?=\()"
 # With its sides left out, as in 3d+2, a d must not be the start of a word.
-_POOL = re.compile(rf"(\d*)(?: (?={D}[\d%]))?{D}({_SIDES}|(?<=\d.)(?=(?:k[hl]?|d[hl]|x)?{NO_LETTER}))")
+_OMITTED_SIDES = rf"(?<=\d.)(?=(?:k[hl]?|d[hl]|x)?{NO_LETTER})"
+_POOL = re.compile(rf"(\d*)(?: (?={DIE_LETTER}[\d%]))?{DIE_LETTER}({_SIDES}|{_OMITTED_SIDES})")
+_PRODUCT_OPERATOR = re.compile(rf" ?([*/]|x(?= ?-?\.?[\d(]| ?{DIE_LETTER}[\d%]))")
+
+# The fewest and the most arguments of each function.
 _ARITY = {"min": (1, 99), "max": (1, 99), "abs": (1, 1), "if": (3, 3), "highest": (1, 1), "lowest": (1, 1)}
-RESERVED = frozenset({"and", "or", "not", "count", *_ARITY})
+# The rounding functions are not reserved, since Floor and Round are likely names in a game.
+_RESERVED = frozenset({"and", "or", "not", "count", *_ARITY})
+_ARITY |= dict.fromkeys(ROUNDING_FUNCTIONS, (1, 1))
+_CALL = re.compile(rf"({'|'.join(_ARITY)}) ?\(")
 
 
 def is_reserved(name: str) -> bool:
-    """Whether a formula could not tell this name from the language's own words."""
-    plain = name.translate(PLAIN)
-    return plain in RESERVED or bool((found := _POOL.match(plain)) and found[2])
+    """Return whether a formula would read this name as a keyword or as dice."""
+    text = normalise(name)
+    pool = _POOL.match(text)
+    return text in _RESERVED or bool(pool and pool[2])
 
 
 def read_formula(typed: str, names: Mapping[str, str]) -> Node:
-    """`names` has each name's proper spelling, by its key."""
-    if len(typed) > MOST_IN_A_FORMULA:
-        raise Refusal(f"A formula can have at most {MOST_IN_A_FORMULA} characters, and that has {len(typed):,}.")
+    """Parse a formula from a game file. `names` maps the key of each usable name to its proper spelling."""
+    if len(typed) > MAX_FORMULA_LENGTH:
+        raise Refusal(f"A formula can have at most {MAX_FORMULA_LENGTH} characters, and that has {len(typed):,}.")
     parser = Parser(one_line(typed), names)
     formula = parser.formula()
     if parser.rest:
-        spaced = "".join([*re.findall(r"\w+$", parser.typed[: parser.position]), *re.findall(r"^ \w+", parser.rest)])
-        if " " in spaced and key(spaced) in names:
-            raise Refusal(f"In a formula, write {spaced} as {spaced.replace(' ', '_')}.")
+        last_word = re.findall(r"\w+$", parser.typed[: parser.position])
+        next_word = re.findall(r"^ \w+", parser.rest)
+        spaced_name = "".join(last_word + next_word)
+        if " " in spaced_name and key(spaced_name) in names:
+            raise Refusal(f"In a formula, write {spaced_name} as {spaced_name.replace(' ', '_')}.")
         parser.refuse("an operator")
+    fractions.require_no_decimals(formula)
     return formula
 
 
-class Parser:
+class Parser(PoolParser):
+    """A recursive-descent parser, with one method for each rule of the grammar."""
+
     def __init__(self, typed: str, names: Mapping[str, str]) -> None:
-        self.typed, self.text, self.names = typed, typed.translate(PLAIN), names
-        self.position = self.depth = 0
-
-    @property
-    def rest(self) -> str:
-        return self.typed[self.position :]
-
-    def take(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
-        found = re.compile(pattern).match(self.text, self.position)
-        if found:
-            self.position = found.end()
-        return found
-
-    def refuse(self, expected: str) -> NoReturn:
-        raise Refusal(
-            f"I expected {expected} {f'at {quoted(self.rest.strip())}' if self.rest.strip() else 'at the end'}."
-        )
+        super().__init__(typed)
+        self.names = names
+        self.rewrites_fractions = True
 
     def formula(self) -> Node:
-        node = self._all()
+        """Parse a whole formula, stopping at the first text that can't continue it."""
+        node = self._conjunction()
         while self.take(r" ?\bor\b"):
-            node = Operation(node, "or", self._all())
+            node = Operation(node, "or", self._conjunction())
         return node
 
-    def _all(self) -> Node:
+    def _conjunction(self) -> Node:
         node = self._negation()
         while self.take(r" ?\band\b"):
             node = Operation(node, "and", self._negation())
         return node
 
     def _negation(self) -> Node:
-        return Prefixed("not", self._negation()) if self.take(r" ?not\b") else self.comparison()
+        if self.take(r" ?not\b"):
+            return Prefixed("not", self._negation())
+        return self.comparison()
 
     def comparison(self) -> Node:
+        """Parse a sum, or two sums that are compared."""
         left = self.sum()
-        return Operation(left, symbol, self.sum()) if (symbol := self.comparing()) else left
+        if symbol := self.comparison_operator():
+            return Operation(left, symbol, self.sum())
+        return left
 
-    def comparing(self) -> str | None:
-        found = self.take(f" ?{COMPARISON}")
-        return _SYMBOLS.get(found[1], found[1]) if found else None
+    def comparison_operator(self) -> str | None:
+        """Take a comparison operator, if one is next, and return its symbol."""
+        match = self.take(f" ?{COMPARISON}")
+        return comparison_symbol(match[1]) if match else None
 
     def sum(self) -> Node:
+        """Parse products that are added or subtracted."""
         node = self._product()
         while operator := self.take(r" ?([+-])"):
             node = Operation(node, operator[1].replace("-", "−"), self._product())
         return node
 
     def _product(self) -> Node:
-        node = self._signed()
-        while operator := self.take(rf" ?([*/]|x(?= ?-?[\d(]| ?{D}[\d%]))"):
-            node = Operation(node, "/" if operator[1] == "/" else "×", self._signed())
-        return node
+        factors = [("×", self.signed())]
+        while operator := self.take(_PRODUCT_OPERATOR):
+            factors.append(("/" if operator[1] == "/" else "×", self.signed()))
+        if len(factors) > 1 and self.rewrites_fractions:
+            return fractions.build_product(fractions.divide_last(factors))
+        return fractions.build_product(factors)
 
-    def _signed(self) -> Node:
+    def signed(self) -> Node:
+        """Parse an atom, with any signs before it."""
         signs = self.take(r"[ +-]+")
+        is_negative = signs is not None and signs[0].count("-") % 2 == 1
         atom = self.atom()
-        return Prefixed("−", atom) if signs and signs[0].count("-") % 2 else atom
+        return Prefixed("−", atom) if is_negative else atom
 
     def atom(self) -> Node:
+        """Parse an operand. What players type may also have a label after it."""
+        return self.operand()
+
+    def operand(self) -> Node:
         if self.take(r"\("):
-            bracket = Bracketed(self._within_brackets(1, 1)[0])
-            sides = self.take(rf"{D}({_SIDES})")
-            return self._pool(bracket, sides[1]) if sides else bracket
+            parts = self._arguments(1, 99)
+            if len(parts) > 1:
+                return self._keep_one(parts)
+            sides = self.take(rf"{DIE_LETTER}({_SIDES})")
+            return self.pool(Bracketed(parts[0]), sides[1]) if sides else Bracketed(parts[0])
         if self.take(r"\{"):
-            return self._better_of()
+            return self._keep_one(self._arguments(2, 99, "}"))
+        if pool := self.take(_POOL):
+            count = int(pool[1] or 1)
+            if not 1 <= count <= MOST_DICE:
+                raise Refusal(f"A roll needs at least one die, and can have at most {MOST_DICE:,} dice in all.")
+            return self.pool(count, pool[2])
+        if digits := self.take(r"\d*\.\d+|\d+"):
+            return fractions.decimal_literal(digits[0]) if "." in digits[0] else bounded(int(digits[0]))
         if self.take(r"count ?\("):
             return self._count()
-        if call := self.take(rf"({'|'.join(_ARITY)}) ?\("):
-            return Call(call[1], self._within_brackets(*_ARITY[call[1]]))
-        if pool := self.take(_POOL):
-            if not 1 <= (count := int(pool[1] or 1)) <= MOST_DICE:
-                raise Refusal(f"A roll needs at least one die, and can have at most {MOST_DICE:,} dice in all.")
-            return self._pool(count, pool[2])
-        if digits := self.take(r"\d+"):
-            return _bounded(digits[0])
+        if function := self.take(_CALL):
+            call = Call(function[1], self._arguments(*_ARITY[function[1]]))
+            if call.function in ROUNDING_FUNCTIONS:
+                fractions.require_direct_division(call)
+            return call
         return self.name()
 
     def name(self) -> Node:
-        word = self.take(r"[^\W\d][^\s()<>=≤≥≠!+*/,{}\[\]-]*")
+        """Parse one of the known names."""
+        word = self.take(LETTER + r"[^\s()<>=≤≥≠!+*/,{}\[\]-]*")
         if word is None:
             self.refuse("dice, a number or a name")
         typed = self.typed[word.start() : word.end()]
@@ -148,98 +179,61 @@ class Parser:
             raise Refusal(f"I don't know {quoted(typed)}.{hint}")
         return Name(self.names[key(typed)], typed)
 
-    def _descend(self) -> None:
-        self.depth += 1
-        if self.depth > MOST_BRACKETS:
-            raise Refusal(f"Brackets can be nested at most {MOST_BRACKETS} deep.")
+    def bracket(self) -> Bracketed:
+        return Bracketed(self._arguments(1, 1)[0])
 
-    def _close(self, closing: str) -> None:
+    def _open_bracket(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_BRACKET_DEPTH:
+            raise Refusal(f"Brackets can be nested at most {MAX_BRACKET_DEPTH} deep.")
+
+    def _close_bracket(self, closing: str) -> None:
         if not self.take(rf" ?\{closing}"):
             if self.rest:
                 self.refuse(closing)
             raise Refusal(f"A bracket is opened and not closed. Add the {closing}, as in (1d6+2)*3.")
         self.depth -= 1
 
-    def _within_brackets(self, least: int, most: int, closing: str = ")") -> tuple[Node, ...]:
-        self._descend()
-        parts = [self.formula()]
-        while len(parts) < most and self.take(r" ?,"):
-            parts.append(self.formula())
-        if len(parts) < least:
+    def _arguments(self, fewest: int, most: int, closing: str = ")") -> tuple[Node, ...]:
+        """Parse formulas with commas between them, and the closing bracket."""
+        self._open_bracket()
+        arguments = [self.formula()]
+        while len(arguments) < most and self.take(r" ?,"):
+            arguments.append(self.formula())
+        if len(arguments) < fewest:
             self.refuse("a comma and another part")
-        self._close(closing)
-        return tuple(parts)
+        self._close_bracket(closing)
+        return tuple(arguments)
 
-    def _better_of(self) -> Node:
-        parts = self._within_brackets(2, 99, "}")
-        if not (kept := self.take(r"k([hl]?)1?(?![\dhl])")):
+    def _keep_one(self, parts: tuple[Node, ...]) -> Node:
+        """Parse the kh1 or kl1 after a group such as {1d8, 1d6}."""
+        keep = self.take(r"k([hl]?)1?(?![\dhl])")
+        if not keep:
             self.refuse("kh1 or kl1, to keep one of them,")
-        return Call("min" if kept[1] == "l" else "max", parts)
+        return Call("min" if keep[1] == "l" else "max", parts)
 
     def _count(self) -> Node:
-        self._descend()
-        inner = self.sum()
-        if not (symbol := self.comparing()):
+        self._open_bracket()
+        start = self.position
+        dice = self.sum()
+        symbol = self.comparison_operator()
+        if not symbol:
+            # In count(3d10!>=8) the only comparison is the count's, so parse it again as that.
+            positions = [at for at, depth in self.burst_comparisons if at > start and depth == self.depth]
+            self.not_burst_comparisons.update(positions[-1:])
+            if positions:
+                self.position = start
+                dice = self.sum()
+                symbol = self.comparison_operator()
+        if not symbol:
             self.refuse("a comparison, as in count(6d10>=7),")
-        value = self.sum()
-        self._close(")")
-        return counting(inner, symbol, value)
-
-    def _pool(self, count: int | Bracketed, typed: str) -> Node:
-        if not typed and self.take(r"\("):
-            pool = Pool(count, Bracketed(self._within_brackets(1, 1)[0]))
-        else:
-            pool = Pool(count, Die(typed.upper()) if typed in ("f", "66") else 100 if typed == "%" else int(typed or 6))
-            pool = replace(pool, sides=Bracketed(66)) if pool.sides == 66 else pool  # written as 066
-        while (longer := self.suffix(pool)) is not None:
-            pool = longer
-        if not isinstance(pool.sides, Bracketed):
-            Sized(pool, 1, pool.sides)
-        if isinstance(count, int) and pool.selector and pool.burst != "!":
-            keeps = pool.selector.startswith("k")
-            if pool.selected > (count if keeps else count - 1):
-                raise Refusal(
-                    f"I can't {'keep' if keeps else 'drop'} {pool.selected} of {count}. Try 4d6kh3, or 2d6+1d4 to add."
-                )
-        if not (hit := self.faces("t", "≥")):
-            return pool
-        return Tally(pool, hit, self.faces("f", "≤"))
-
-    def faces(self, word: str, bare: str) -> Faces | None:
-        found = self.take(rf"(?:{word})(?:(?!!=){COMPARISON}(-?\d+)|(\d+))")
-        return found and Faces(_SYMBOLS.get(found[1], found[1]) or bare, _bounded(found[2] or found[3]))
-
-    def suffix(self, pool: Pool) -> Pool | None:
-        """The pool with the next suffix in it. Each kind may come once, in any order."""
-        if not pool.reroll:
-            for word, bare in (("ro", "="), ("rr", "="), ("ir", "≤")):
-                if faces := self.faces(word, bare):
-                    return replace(pool, reroll=faces, keeps_rerolling=word != "ro")
-        if not pool.burst and (burst := self.take(r"!!(?!=)|!(?!=)|ie")):
-            return replace(pool, burst=burst[0].replace("ie", "!"), bursts_on=self.bursts_on(pool, burst[0]))
-        if pool.least is None and (limit := self.take(r"min?(\d+)")):
-            return replace(pool, least=_bounded(limit[1]))
-        if pool.most is None and (limit := self.take(r"max?(\d+)")):
-            return replace(pool, most=_bounded(limit[1]))
-        # After a space, d1 could be a die as well as a drop, so there it must be written dl1.
-        keeping = rf" ?(k[hl]?|d[hl])(\d+|(?=t\d)|{NO_LETTER}(?! \d|-[a-z]))"
-        if not pool.selector and (found := self.take(keeping) or self.take(r"(d)(\d+)")):
-            if not (selected := _bounded(found[2] or "1")):
-                raise Refusal(f"I can't keep or drop 0 dice. Leave out {found[0].strip()}.")
-            return replace(pool, selector={"k": "kh", "d": "dl"}.get(found[1], found[1]), selected=selected)
-        return None
-
-    def bursts_on(self, pool: Pool, word: str) -> Faces | None:
-        return self.faces("", "≥" if word == "ie" else "=")
+        threshold = self.sum()
+        self._close_bracket(")")
+        return count_node(dice, symbol, threshold)
 
 
-def counting(inner: Node, symbol: str, value: Node) -> Node:
-    if isinstance(inner, Pool) and isinstance(value, int):
-        return Tally(inner, Faces(symbol, value))
-    return Count(inner, symbol, value)
-
-
-def _bounded(digits: str) -> int:
-    if abs(int(digits)) > LARGEST_NUMBER:
-        raise Refusal(f"A number in a roll can be at most {LARGEST_NUMBER:,}.")
-    return int(digits)
+def count_node(dice: Node, symbol: str, threshold: Node) -> Node:
+    """Return the node that counts the dice that compare with the threshold."""
+    if isinstance(dice, Pool) and isinstance(threshold, int):
+        return Tally(dice, Faces(symbol, threshold))
+    return Count(dice, symbol, threshold)

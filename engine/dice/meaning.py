@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.dice.tree import COMPARISONS, Die, Faces, Pool
+from engine.dice.tree import COMPARISONS, Die, Faces, Pool, evaluated
 from engine.errors import Refusal
 
 MOST_DICE = 1000
 MOST_SIDES = 1_000_000
 LARGEST_TOTAL = 10**15
 TOO_MANY_DICE = f"A roll can have at most {MOST_DICE:,} dice in all, counting those that are rerolled or added."
+TOTAL_TOO_LARGE = f"A total can be at most {LARGEST_TOTAL:,}."
+DIVIDES_BY_ZERO = "That divides by zero. Change the number after the /."
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -33,9 +35,9 @@ def combined(left: Value, symbol: str, right: Value) -> Value:
     if symbol in ("and", "or"):
         return Value(int((all if symbol == "and" else any)((left.total, right.total))))
     if symbol == "/" and right.total == 0:
-        raise Refusal("That divides by zero. Change the number after the /.")
+        raise Refusal(DIVIDES_BY_ZERO)
     if abs(total := _ARITHMETIC[symbol](left.total, right.total)) > LARGEST_TOTAL:
-        raise Refusal(f"A total can be at most {LARGEST_TOTAL:,}.")
+        raise Refusal(TOTAL_TOO_LARGE)
     return Value(total, left.dice + right.dice)
 
 
@@ -58,7 +60,7 @@ def called(function: str, values: Sequence[Value]) -> Value:
 
 @dataclass(frozen=True)
 class Sized:
-    """A pool once its count and sides are known."""
+    """A pool once its count, its sides and its parameters are known."""
 
     pool: Pool
     count: int
@@ -72,14 +74,15 @@ class Sized:
         if not (self.pool.reroll or self.pool.burst):
             return
         # Whether a face matches changes only at the numbers that are named, so only those need trying.
-        named = {each.value + step for each in (self.pool.reroll, self.bursting) if each for step in (-1, 0, 1)}
+        conditions = filter(None, (self.pool.reroll, self.bursting))
+        named = {evaluated(condition.value) + step for condition in conditions for step in (-1, 0, 1)}
         tried = (
             self.faces
             if len(self.faces) <= 36
             else [self.faces[0], self.faces[-1], *(each for each in named if each in self.faces)]
         )
         final = [face for face in tried if not (self.pool.keeps_rerolling and self.rerolls(face))]
-        if all(map(self.bursts, final)):
+        if not final or (self.pool.burst != "!o" and all(map(self.bursts, final))):
             raise Refusal(f"Every face of {self.pool} would be rolled again, for ever.")
 
     @property
@@ -99,14 +102,13 @@ class Sized:
         return (bursting := self.bursting) is not None and face in bursting
 
     def limited(self, value: int) -> int:
-        value = value if self.pool.least is None else max(value, self.pool.least)
-        return value if self.pool.most is None else min(value, self.pool.most)
+        value = value if self.pool.least is None else max(value, evaluated(self.pool.least))
+        return value if self.pool.most is None else min(value, evaluated(self.pool.most))
 
     @property
     def keeps_highest(self) -> bool:
         return self.pool.selector in ("kh", "dl")
 
     def kept_of(self, dice: int) -> int:
-        return (
-            min(dice, self.pool.selected) if self.pool.selector.startswith("k") else max(0, dice - self.pool.selected)
-        )
+        selected = min(dice, max(0, evaluated(self.pool.selected)))
+        return selected if self.pool.selector.startswith("k") else dice - selected

@@ -4,13 +4,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from itertools import accumulate
+from itertools import accumulate, product
+from math import prod
 
-from engine.dice import meaning
+from engine.dice import fractions, meaning
 from engine.dice.meaning import Sized, Value
-from engine.dice.pool_odds import NEGLIGIBLE, Budget, PoolOdds, Spread, TooMuchWork, gathered
+from engine.dice.pool_odds import NEGLIGIBLE, Budget, PoolOdds, Spread, T, TooMuchWork, gathered
 from engine.dice.rolling import Roller
 from engine.dice.tree import (
+    ROUNDING_FUNCTIONS,
     Bracketed,
     Call,
     Count,
@@ -21,10 +23,13 @@ from engine.dice.tree import (
     Operation,
     Pool,
     Prefixed,
+    Suffixed,
     Tally,
     children,
+    formula_parameters,
     has_dice,
     names_in,
+    replace_parameters,
     walk,
 )
 from engine.errors import Refusal
@@ -93,8 +98,7 @@ def odds_after(
         return None
     if len(chances) > (_MOST_OUTCOMES if budget <= QUICK else _MOST_TOTALS):
         return None
-    pools = (each for each in everything if isinstance(each, Pool))
-    open_ended = any(each.burst == "!!" or (each.burst and not each.selector.startswith("k")) for each in pools)
+    open_ended = any(isinstance(part, Pool) and part.is_open_ended for part in everything)
     return Odds(dict(sorted(chances.items())), open_ended)
 
 
@@ -131,7 +135,7 @@ class _Evaluator:
     def __init__(self, everything: Sequence[Node], numbers: Mapping[str, int], budget: Budget) -> None:
         self._fixed, self._budget = {name: Value(number) for name, number in numbers.items()}, budget
         self._world: dict[str, Value] = {}
-        self._least = NEGLIGIBLE * any(isinstance(each, Pool) and each.burst for each in everything)
+        self._least = NEGLIGIBLE * any(isinstance(each, Pool) and each.burst in ("!", "!!") for each in everything)
         self._roller, self._sizes = Roller(lambda _: 1, numbers), dict[int, int]()
         self._with_dice: set[int] = set()
         for each in reversed(everything):  # parts before wholes
@@ -184,7 +188,7 @@ class _Evaluator:
         self._world = dict(world)
         return self._spread(node, want)
 
-    def _mapped(self, spread: Spread, then: Callable[[Value], Spread]) -> Spread:
+    def _mapped(self, spread: Mapping[T, float], then: Callable[[T], Spread]) -> Spread:
         def each() -> Iterator[tuple[Value, float]]:
             for value, p in spread.items():
                 following = then(value)
@@ -235,6 +239,10 @@ class _Evaluator:
                     (Value(bool(each.total)), p) for each, p in self._spread(node.arguments[0], _TOTAL).items()
                 )
                 return self._mapped(tests, lambda test: self._spread(node.arguments[1 if test.total else 2], want))
+            case Call() if node.function in ROUNDING_FUNCTIONS:
+                operands = [self._spread(operand, both) for operand in fractions.whole_operands(node.arguments[0])]
+                combinations = self._combinations(operands, cost=3 * self._sizes[id(node)])
+                return gathered((fractions.rounded(node, values), chance) for values, chance in combinations)
             case Call():
                 parts = (
                     [self._spread(*each) for each in _wanted(node, want)]
@@ -246,10 +254,32 @@ class _Evaluator:
             case Count():
                 dice, limits = (self._spread(*each) for each in _wanted(node, want))
                 return self._paired(dice, limits, lambda of, limit: meaning.counted(of, node.symbol, limit))
+            case Tally() if not formula_parameters(node):
+                return self._any_pool(node.pool, node, _TOTAL)
             case Tally():
-                return self._pool(node.pool, node, _TOTAL)
+                return self._mapped(self._variants(node), lambda tally: self._any_pool(node.pool, tally, _TOTAL))
             case Pool():
-                return self._pool(node, None, want)
+                return self._any_pool(node, None, want)
+
+    def _combinations(self, spreads: Sequence[Spread], cost: int) -> Iterator[tuple[list[Value], float]]:
+        """Yield every way to take one value from each spread, with its chance. Each way uses `cost` steps."""
+        self._budget.spend(cost * prod(map(len, spreads)))
+        for combination in product(*(spread.items() for spread in spreads)):
+            yield [value for value, _ in combination], prod(chance for _, chance in combination)
+
+    def _variants(self, node: Suffixed) -> Mapping[Suffixed, float]:
+        """Return the chance of each form that the node can take once its parameters are evaluated."""
+        spreads = [self._spread(parameter, _TOTAL) for parameter in formula_parameters(node)]
+
+        def with_values(values: list[Value]) -> Suffixed:
+            return replace_parameters(node, lambda _: values.pop(0).total)
+
+        return gathered((with_values(values), chance) for values, chance in self._combinations(spreads, cost=10))
+
+    def _any_pool(self, pool: Pool, tally: Tally | None, want: int) -> Spread:
+        if not formula_parameters(pool):
+            return self._pool(pool, tally, want)
+        return self._mapped(self._variants(pool), lambda variant: self._pool(variant, tally, want))
 
     def _pool(self, pool: Pool, tally: Tally | None, want: int) -> Spread:
         def of(count: int, sides: int | Die) -> Spread:

@@ -1,11 +1,12 @@
 """The exact odds of one pool, without listing every roll."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import comb
 from typing import TypeVar
 
 from engine.dice.meaning import Sized, Value
+from engine.dice.tree import evaluated
 
 T = TypeVar("T")
 Spread = Mapping[Value, float]
@@ -66,9 +67,17 @@ class PoolOdds:
         resting, bursting = (
             gathered((sized.limited(face), p) for face, p in each.items()) for each in (self._resting, self._bursting)
         )
-        if sized.pool.selector:
-            return self._selected(resting, bursting)
-        each_die = self._chain(self._scored(bursting), self._scored(resting), self._joined)
+        if sized.pool.burst == "!o":
+            any_face = gathered([*resting.items(), *bursting.items()])
+            if sized.pool.selector:
+                return self._selected((resting, bursting, any_face), self._single_bursts(resting, bursting))
+            with_extra = self._paired(self._scored(bursting), self._scored(any_face), self._joined)
+            each_die: Spread = gathered([*self._scored(resting).items(), *with_extra.items()])
+        elif sized.pool.selector:
+            counts = {(sized.count, added): chance for added, chance in self._added_dice(sum(bursting.values()))}
+            return self._selected((resting, bursting), counts.items())
+        else:
+            each_die = self._chain(self._scored(bursting), self._scored(resting), self._joined)
         whole: Spread = {Value(0): 1.0}
         for _ in range(sized.count):
             whole = self._paired(whole, each_die, self._joined)
@@ -102,7 +111,7 @@ class PoolOdds:
         """The chance of each number of dice that bursts add."""
         count, added, left = self._sized.count, 0, 1.0
         chance = (1 - burst) ** count
-        while chance and (left > NEGLIGIBLE or added <= self._sized.pool.selected):
+        while chance and (left > NEGLIGIBLE or added <= evaluated(self._sized.pool.selected)):
             self._budget.spend(1)
             yield added, chance
             left, added = left - chance, added + 1
@@ -110,15 +119,25 @@ class PoolOdds:
         if left > 1000 * NEGLIGIBLE:  # too small for a float from the start
             raise TooMuchWork
 
-    def _selected(self, resting: Mapping[int, float], bursting: Mapping[int, float]) -> Spread:
+    def _single_bursts(
+        self, resting: Mapping[int, float], bursting: Mapping[int, float]
+    ) -> Iterable[tuple[tuple[int, ...], float]]:
+        """Yield how many dice rest, burst and are added under !o, with the chance of that."""
+        count = self._sized.count
+        for bursts in range(count + 1):
+            self._budget.spend(1 + count // 100)
+            chance = comb(count, bursts) * sum(bursting.values()) ** bursts * sum(resting.values()) ** (count - bursts)
+            if chance:
+                yield (count - bursts, bursts, bursts), chance
+
+    def _selected(
+        self, kinds: Sequence[Mapping[int, float]], counts: Iterable[tuple[tuple[int, ...], float]]
+    ) -> Spread:
         """Deals out the faces, best first. A state is the dice left of each kind, the room, and what is kept."""
         sized = self._sized
-        states = {
-            ((sized.count, added), sized.kept_of(sized.count + added), Value(0)): chance
-            for added, chance in self._added_dice(sum(bursting.values()))
-        }
-        for face in sorted({*resting, *bursting}, reverse=sized.keeps_highest):
-            for kind, faces in enumerate((resting, bursting)):
+        states = {(dice, sized.kept_of(sum(dice)), Value(0)): chance for dice, chance in counts}
+        for face in sorted(set().union(*kinds), reverse=sized.keeps_highest):
+            for kind, faces in enumerate(kinds):
                 if face in faces:
                     self._budget.spend(len(faces) // 8)
                     to_come = sum(
@@ -135,14 +154,13 @@ class PoolOdds:
             for showing in range(left[kind] + 1):
                 if likely := comb(left[kind], showing) * share**showing * (1 - share) ** (left[kind] - showing):
                     taken = min(room, showing)
-                    rest = (left[0] - showing, left[1]) if kind == 0 else (left[0], left[1] - showing)
-                    yield (
-                        (rest if room > taken else (0, 0), room - taken, self._joined(kept, self._dice(face, taken))),
-                        chance * likely,
-                    )
+                    rest = (*left[:kind], left[kind] - showing, *left[kind + 1 :])
+                    if taken == room:
+                        rest = (0,) * len(left)
+                    yield (rest, room - taken, self._joined(kept, self._dice(face, taken))), chance * likely
 
 
-_State = tuple[tuple[int, int], int, Value]
+_State = tuple[tuple[int, ...], int, Value]
 
 
 def _plain(faces: Mapping[int, float]) -> Spread:

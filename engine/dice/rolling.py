@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from engine.dice import meaning
+from engine.dice import fractions, meaning
 from engine.dice.meaning import Sized, Value
 from engine.dice.rolls import Dice, Roll, Throw, pass_or_fail
 from engine.dice.tree import (
+    ROUNDING_FUNCTIONS,
     Bracketed,
     Call,
     Count,
@@ -21,6 +22,7 @@ from engine.dice.tree import (
     Tally,
     is_comparison,
     names_in,
+    replace_parameters,
 )
 from engine.errors import Refusal
 
@@ -32,6 +34,7 @@ class Fallen:
     value: int = 0
     runs: list[list[int]] = field(default_factory=list)  # each face that it adds up, after those that were rerolled
     kept: bool = True
+    can_burst: bool = True  # false for a die that !o added
     score: int | None = None  # if the dice are counted
 
 
@@ -63,6 +66,9 @@ class Roller:
                 if self._left == dice_left:
                     self.taken[id(node)] = holds
                 return self.value(node.arguments[1 if holds else 2])
+            case Call() if node.function in ROUNDING_FUNCTIONS:
+                operands = fractions.whole_operands(node.arguments[0])
+                return fractions.rounded(node, [self.value(operand) for operand in operands])
             case Call():
                 return meaning.called(node.function, [self.value(each) for each in node.arguments])
             case Pool():
@@ -70,8 +76,9 @@ class Roller:
                 return Value(sum(kept), kept)
             case Tally():
                 dice = self._pool(node.pool)
+                tally = replace_parameters(node, self._total)
                 for each in dice:
-                    each.score = node.score(each.value)
+                    each.score = tally.score(each.value)
                 return Value(sum(each.score or 0 for each in dice))
             case Count():
                 of, limit = self.value(node.inner), self.value(node.value)
@@ -79,9 +86,13 @@ class Roller:
                     each.score = int(each.kept and each.value in Faces(node.symbol, limit.total))
                 return meaning.counted(of, node.symbol, limit)
 
+    def _total(self, node: Node) -> int:
+        return self.value(node).total
+
     def sized(self, pool: Pool) -> Sized:
         count = max(0, self.value(pool.count).total)
-        return Sized(pool, count, pool.sides if isinstance(pool.sides, Die) else self.value(pool.sides).total)
+        sides = pool.sides if isinstance(pool.sides, Die) else self._total(pool.sides)
+        return Sized(replace_parameters(pool, self._total), count, sides)
 
     def _pool(self, pool: Pool) -> list[Fallen]:
         """Its kept dice."""
@@ -90,8 +101,12 @@ class Roller:
             runs = [self._run(sized, thrown)]
             while sized.bursts(runs[-1][-1]):
                 runs.append(self._run(sized, thrown))
+                if pool.burst == "!o":
+                    break
             for each in [runs] if pool.burst == "!!" else ([run] for run in runs):
                 dice.append(Fallen(sized.limited(sum(run[-1] for run in each)), each))
+            if pool.burst == "!o" and len(runs) > 1:
+                dice[-1].can_burst = False
         if pool.selector:
             worst_first = sorted(dice, key=lambda each: each.value, reverse=not sized.keeps_highest)
             for dropped in worst_first[: len(dice) - sized.kept_of(len(dice))]:

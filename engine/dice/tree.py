@@ -2,14 +2,16 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any, TypeVar
 
 from engine.text.wording import number
 
 COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge, "=": operator.eq, "≠": operator.ne,
 }  # fmt: skip
+ROUNDING_FUNCTIONS = ("floor", "ceil", "round")
 
 
 class Die(StrEnum):
@@ -22,14 +24,16 @@ class Faces:
     """Which faces something applies to."""
 
     symbol: str
-    value: int
+    value: "Parameter"
 
     def __contains__(self, face: int) -> bool:
-        return COMPARISONS[self.symbol](face, self.value)
+        return COMPARISONS[self.symbol](face, evaluated(self.value))
 
     def written(self, bare: str) -> str:
         """`bare` is what a number alone would mean there."""
-        return f"{'' if self.symbol == bare and self.value >= 0 else self.symbol}{number(self.value)}"
+        if isinstance(self.value, int) and self.value < 0:
+            return f"{self.symbol}{number(self.value)}"
+        return str(self.value) if self.symbol == bare else f"{self.symbol}{self.value}"
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,18 @@ class Pool:
     sides: "int | Bracketed | Die"
     reroll: Faces | None = None
     keeps_rerolling: bool = False
-    burst: str = ""  # ! adds a die of its own, and !! adds into the die that burst
+    burst: str = ""  # ! adds another die, !o adds one that can't burst in turn, and !! adds into the die that burst
     bursts_on: Faces | None = None  # the top face, if not said
-    least: int | None = None
-    most: int | None = None
+    least: "Parameter | None" = None
+    most: "Parameter | None" = None
     selector: str = ""  # kh, kl, dh or dl
-    selected: int = 0
+    selected: "Parameter" = 0
+    sort: str = ""  # s shows the lowest die first, and sd the highest
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Whether bursts leave the total with no limit."""
+        return self.burst == "!!" or (self.burst == "!" and not self.selector.startswith("k"))
 
     def __str__(self) -> str:
         text = f"{self.count}d{self.sides}"
@@ -52,7 +62,7 @@ class Pool:
         text += "".join(
             f"{name}{limit}" for name, limit in (("min", self.least), ("max", self.most)) if limit is not None
         )
-        return text + (f"{self.selector}{self.selected}" if self.selector else "")
+        return text + (f"{self.selector}{self.selected}" if self.selector else "") + self.sort
 
 
 @dataclass(frozen=True)
@@ -62,12 +72,24 @@ class Tally:
     pool: Pool
     hit: Faces
     miss: Faces | None = None
+    double: Faces | None = None  # the hits that count twice
 
     def __str__(self) -> str:
-        return f"{self.pool}t{self.hit.written('≥')}" + (f"f{self.miss.written('≤')}" if self.miss else "")
+        text = f"{self.pool}t{self.hit.written('≥')}"
+        if self.miss:
+            text += f"f{self.miss.written('≤')}"
+        if self.double:
+            text += f"ds{self.double.written('≥')}"
+        return text
 
     def score(self, face: int) -> int:
-        return (face in self.hit) - (self.miss is not None and face in self.miss)
+        """Return what a die that shows this face adds to the count."""
+        score = 0
+        if face in self.hit:
+            score = 2 if self.double and face in self.double else 1
+        if self.miss and face in self.miss:
+            score -= 1
+        return score
 
 
 @dataclass(frozen=True)
@@ -138,6 +160,47 @@ class Labelled:
 
 Node = int | Pool | Tally | Count | Name | Operation | Prefixed | Call | Bracketed | Labelled
 
+Parameter = int | Bracketed
+"""The number in a suffix: written out, as in kh3, or a formula, as in kh(keep)."""
+
+Suffixed = TypeVar("Suffixed", Pool, Tally)
+
+
+def evaluated(parameter: Parameter) -> int:
+    """Return a parameter as a number. Any formula must have been replaced by `replace_parameters` first."""
+    assert isinstance(parameter, int)
+    return parameter
+
+
+def _suffixes(node: Pool | Tally) -> dict[str, Faces | Parameter | None]:
+    """Return the fields that can hold a parameter, by name."""
+    if isinstance(node, Tally):
+        return {"hit": node.hit, "miss": node.miss, "double": node.double}
+    return {
+        "reroll": node.reroll,
+        "bursts_on": node.bursts_on,
+        "least": node.least,
+        "most": node.most,
+        "selected": node.selected,
+    }
+
+
+def formula_parameters(node: Pool | Tally) -> list[Bracketed]:
+    """Return the parameters that are formulas. A tally's do not include those of its pool."""
+    parameters = (suffix.value if isinstance(suffix, Faces) else suffix for suffix in _suffixes(node).values())
+    return [parameter for parameter in parameters if isinstance(parameter, Bracketed)]
+
+
+def replace_parameters(node: Suffixed, convert: Callable[[Bracketed], Any]) -> Suffixed:
+    """Return the node with `convert` applied to each of its `formula_parameters`, in order."""
+    changes = {}
+    for name, suffix in _suffixes(node).items():
+        if isinstance(suffix, Bracketed):
+            changes[name] = convert(suffix)
+        elif isinstance(suffix, Faces) and isinstance(suffix.value, Bracketed):
+            changes[name] = Faces(suffix.symbol, convert(suffix.value))
+    return replace(node, **changes) if changes else node
+
 
 def children(node: Node) -> list[Node]:
     """Less plain numbers."""
@@ -148,9 +211,9 @@ def children(node: Node) -> list[Node]:
         case Call():
             parts = node.arguments
         case Pool():
-            parts = node.count, node.sides
+            parts = node.count, node.sides, *formula_parameters(node)
         case Tally():
-            parts = (node.pool,)
+            parts = node.pool, *formula_parameters(node)
         case Count():
             parts = node.inner, node.value
         case Prefixed() | Bracketed() | Labelled():

@@ -9,12 +9,29 @@ from engine.dice.meaning import Sized
 from engine.dice.reading import read_back
 from engine.dice.rolling import Fallen, Roller
 from engine.dice.rolls import Roll
-from engine.dice.tree import Count, Die, Faces, Name, Node, Operation, Pool, Tally, children, is_comparison, walk
+from engine.dice.tree import (
+    Count,
+    Die,
+    Faces,
+    Name,
+    Node,
+    Operation,
+    Pool,
+    Tally,
+    children,
+    is_comparison,
+    replace_parameters,
+    walk,
+)
 from engine.errors import Refusal
 from engine.text.wording import number
 
 _FATE = {-1: "−", 0: "▢", 1: "+"}
-_MARKS = {1: "✓", -1: "✗"}
+_MARKS = {2: "✓✓", 1: "✓", -1: "✗"}
+_BURSTS = {"!": "adds another die", "!o": "adds another die, once", "!!": "rolls again and adds to that die"}
+_FORMULA_CONDITIONS = {
+    "<": "under {}", "≤": "{} or less", ">": "over {}", "≥": "{} or more", "=": "{}", "≠": "all but {}",
+}  # fmt: skip
 
 
 def working(roll: Roll, most_faces: int) -> str:
@@ -40,7 +57,8 @@ def with_dice(node: Any, roller: Roller, most: int, instead: Callable[[Any], str
     if isinstance(node, Pool | Tally):
         pool = node.pool if isinstance(node, Tally) else node
         sized = replace(pool, count=shown(pool.count), sides=shown(pool.sides)) if children(pool) else pool
-        text = str(replace(node, pool=sized) if isinstance(node, Tally) else sized)
+        sized = replace_parameters(sized, shown)
+        text = str(replace(replace_parameters(node, shown), pool=sized) if isinstance(node, Tally) else sized)
         return f"{text} ({faces_of(*roller.pools[id(pool)], most)})" if id(pool) in roller.pools else text
     if isinstance(node, tuple):
         return tuple(map(shown, node))
@@ -54,6 +72,8 @@ def faces_of(sized: Sized, dice: list[Fallen], most: int) -> str:
         more = f" and {len(those) - most} more" if len(those) > most else ""
         return (" " if sized.sides is Die.FATE else ", ").join(_die(sized, each) for each in those[:most]) + more
 
+    if sized.pool.sort:
+        dice = sorted(dice, key=lambda die: die.value, reverse=sized.pool.sort == "sd")
     dropped = [each for each in dice if not each.kept]
     kept = listed([each for each in dice if each.kept]) or "none"
     return f"{kept}; dropped {listed(dropped)}" if dropped else kept
@@ -68,7 +88,7 @@ def _die(sized: Sized, die: Fallen) -> str:
 
     def run(faces: list[int]) -> str:
         shown = "→".join(map(face, faces)) if len(faces) < 6 else f"{face(faces[0])}→⋯→{face(faces[-1])}"
-        return shown + ("!" if sized.bursts(faces[-1]) else "")
+        return shown + ("!" if die.can_burst and sized.bursts(faces[-1]) else "")
 
     text = (
         "+".join(map(run, die.runs))
@@ -98,6 +118,8 @@ def _phrases(node: Node) -> Iterator[str]:
     if isinstance(node, Tally):
         miss = f", less each {_which(node.miss, node.pool)}" if node.miss else ""
         yield f"count {_which(node.hit, node.pool)}{miss}"
+        if node.double:
+            yield f"{_which(node.double, node.pool)} counts twice"
     elif isinstance(node, Count):
         yield f"count the dice that are {node.symbol} {node.value}"
     elif isinstance(node, Pool):
@@ -107,17 +129,19 @@ def _phrases(node: Node) -> Iterator[str]:
             yield f"reroll {_which(node.reroll, node)} {'until it is not' if node.keeps_rerolling else 'once'}"
         if node.burst:
             on = _which(node.bursts_on, node) if node.bursts_on else "the top face"
-            yield f"{on} {'adds another die' if node.burst == '!' else 'rolls again and adds to that die'}"
+            yield f"{on} {_BURSTS[node.burst]}"
         yield from (
             f"each die is at {word} {n}" for word, n in (("least", node.least), ("most", node.most)) if n is not None
         )
         if node.selector:
             verb = "keep" if node.selector[0] == "k" else "drop"
             end = "highest" if node.selector[1] == "h" else "lowest"
-            yield f"{verb} the {end}" + (f" {node.selected}" if node.selected > 1 else "")
+            yield f"{verb} the {end}" + (f" {node.selected}" if node.selected != 1 else "")
 
 
 def _which(faces: Faces, pool: Pool) -> str:
+    if not isinstance(faces.value, int):
+        return _FORMULA_CONDITIONS[faces.symbol].format(faces.value.inner)
     edge = faces.value + {"<": -1, ">": 1}.get(faces.symbol, 0)
     if faces.symbol in "<≤":
         return (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine import limits
-from engine.dice.reading import looks_like_dice
+from engine.dice.reading import starts_with_dice
 from engine.errors import Refusal
 from engine.rules.fighting import Armed, Weapon
 from engine.rules.house import (
@@ -40,7 +40,7 @@ def rule_name(typed: str, same_kind: Sequence[Named], others: Sequence[Named]) -
         return found.name
     if clash := exact(name, others):
         raise Refusal(f"{clash.name} means something else in this game. Pick another name.")
-    if looks_like_dice(name) or not any(each.isalpha() for each in name):
+    if starts_with_dice(name) or not any(each.isalpha() for each in name):
         raise Refusal(f"{name} would be read as dice or a number. Pick another name.")
     return name
 

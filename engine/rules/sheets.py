@@ -9,7 +9,7 @@ from typing import Any, Self, cast
 from pydantic import Field
 
 from engine import limits
-from engine.dice.reading import looks_like_dice
+from engine.dice.reading import starts_with_dice
 from engine.dice.rolls import Dice, Throw
 from engine.errors import Refusal
 from engine.frozen import FrozenModel
@@ -178,7 +178,7 @@ class Draft(FrozenModel):
 def own_skill_name(typed: str, taken: Sequence[Named], own_so_far: int) -> str:
     """The name for a skill that a player adds."""
     name = read_name(typed, "A skill's name", limits.SKILL_NAME_LENGTH)
-    if looks_like_dice(name):
+    if starts_with_dice(name):
         raise Refusal(f"{name} would be read as dice. Give the skill another name.")
     if clash := exact(name, taken):
         raise Refusal(f"{clash.name} is already on the sheet. Give the new skill another name.")

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from dataclasses import dataclass
 
-from engine.dice.reading import looks_like_dice, read_stored
+from engine.dice.reading import read_stored, starts_with_dice
 from engine.dice.rolls import Difficulty, Outcome
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, has_dice, is_comparison, names_in, walk
 from engine.errors import Refusal
@@ -164,7 +164,7 @@ class Rulebook:
         if isinstance(node, Operation) and is_comparison(node) and isinstance(node.left, Pool):
             node = Operation(Bracketed(node.left), node.symbol, node.right)
         with at("rolls", name):
-            if looks_like_dice(name) or key(name).isdecimal():
+            if starts_with_dice(name) or key(name).isdecimal():
                 raise Refusal("That name would be read as dice. Give the roll another.")
             request = read_stored(str(node), dict.fromkeys((*self.stats, *self._formulas.names), 1))
             if request.label:

@@ -66,7 +66,7 @@ class Working:
                 map(has_dice, children(node))
             ):
                 sized, fallen = self.roller.pools[id(node)]
-                plain = replace(node, count=sized.count, sides=sized.sides)
+                plain = replace(sized.pool, count=sized.count, sides=sized.sides)
                 return f"{plain} ({faces_of(sized, fallen, _FACES_SHOWN)})"
             case Call(function="if", arguments=(_, yes, no)) if id(node) in self.roller.taken:
                 taken = yes if self.roller.taken[id(node)] else no

@@ -15,13 +15,14 @@ def pool(rng):
         + rng.choice(["2", "3", "4", "F", "(1d2+2)"])
     )
     suffixes = [
-        ["ro1", "ro>2", "rr1", "ir1"],
-        ["!", "!!", "!1", "ie3"],
-        ["min2", "max2"],
-        ["kh1", "kl2", "dl1", "dh1", "kh2"],
+        ["ro1", "ro>2", "rr1", "ir1", "ro<(cool)", "ro(1d2)"],
+        ["!", "!!", "!1", "ie3", "!o", "!o>1", "!>(cool)"],
+        ["min2", "max2", "max(cool)"],
+        ["kh1", "kl2", "dl1", "dh1", "kh2", "kh(cool)", "dl(1d2)", "kl(small_boats)"],
+        ["s"],
     ]
     text += "".join(rng.choice(kind) for kind in suffixes if rng.random() < 0.25)
-    return text + (rng.choice(["t2", "t3f1", "t<2", "t=2f>2"]) if rng.random() < 0.2 else "")
+    return text + (rng.choice(["t2", "t3f1", "t<2", "t=2f>2", "t2ds3", "t(1d2)f(cool)"]) if rng.random() < 0.2 else "")
 
 
 def formula(rng, depth=2, names=("cool", "small_boats")):
@@ -43,6 +44,8 @@ def formula(rng, depth=2, names=("cool", "small_boats")):
             lambda: f"{rng.choice(['abs', 'highest', 'lowest'])}({part()})",
             lambda: f"if({part()}, {part()}, {part()})",
             lambda: f"count({part()} {rng.choice(_COMPARISONS)} {atom()})",
+            lambda: f"({part()}) * {rng.choice(['1.5', '(2/3)', '-0.25'])}",
+            lambda: f"{rng.choice(['floor', 'ceil', 'round'])}({pool(rng)} / 2 - {atom()} / (1d2 + 1))",
             part,
         ]
     )()

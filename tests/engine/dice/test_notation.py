@@ -1,8 +1,10 @@
 import pytest
 
+from engine.dice.amounts import read_amount
 from engine.dice.odds import THOROUGH, odds_of
-from engine.dice.reading import looks_like_dice, read
+from engine.dice.reading import looks_like_dice, read, read_stored
 from engine.dice.rolling import Roller
+from engine.dice.rolls import Roll, Throw
 from engine.dice.working import in_words, working
 from engine.errors import Refusal, Unclear
 from tests.samples import Dice
@@ -64,7 +66,44 @@ def roll(typed, dice):
         ("2#2d6", "2d6", [1, 2, 3, 4], [3, 7]),
         ("2x2d6", "2d6", [1, 2, 3, 4], [3, 7]),
         ("2#d20", "1d20", [1, 2], [1, 2]),
-        ("2 d20", "2d20", [1, 2], [3]),
+        ("1 d20", "1d20", [3], [3]),
+        ("30 d1", "30d1", [1] * 30, [30]),
+        ("2d6*(1/2)", "2d6 / 2", [3, 4], [3]),
+        ("1/2*2d6", "1 × 2d6 / 2", [3, 4], [3]),
+        ("(1/2)*2d6*3", "2d6 × 3 / 2", [3, 4], [10]),
+        ("2d6*(1+1/2)", "2d6 × 3 / 2", [3, 4], [10]),
+        ("2d6/(1/2)", "2d6 × 2", [3, 4], [14]),
+        ("2d6*1.5", "2d6 × 3 / 2", [3, 4], [10]),
+        ("2d6x.5", "2d6 / 2", [3, 4], [3]),
+        ("2d6*-0.5", "2d6 × −1 / 2", [3, 4], [-4]),
+        ("1.5*2d6", "2d6 × 3 / 2", [3, 4], [10]),
+        ("2d6*0.5[fire]", "2d6 / 2[fire]", [3, 4], [3]),
+        ("1d100*0.29", "1d100 × 29 / 100", [100], [29]),
+        ("2d6/2*2", "2d6 / 2 × 2", [3, 4], [6]),
+        ("floor(2d6/2)", "floor(2d6 / 2)", [3, 4], [3]),
+        ("ceil(2d6/2)", "ceil(2d6 / 2)", [3, 4], [4]),
+        ("round(2d6/3)", "round(2d6 / 3)", [3, 4], [2]),
+        ("round(1d6/2)", "round(1d6 / 2)", [5], [3]),
+        ("ceil(1d6/2+1d6/2)", "ceil(1d6 / 2 + 1d6 / 2)", [3, 5], [4]),
+        ("ceil(-(2d6*1.5))", "ceil(−(2d6 × 3 / 2))", [3, 4], [-10]),
+        ("3d6!>=stealth", "3d6!≥(Stealth)", [4, 1, 2, 3], [10]),
+        ("2d6!>=touchy stuff", "2d6! ≥ Touchy Stuff", [4, 1], [5]),
+        ("3d10kh(cool)", "3d10kh(Cool)", [4, 1, 9], [13]),
+        ("3d10kh(dex)", "3d10kh(Dexterity)", [4, 1, 9], [0]),
+        ("3d6t>=stealth", "3d6t(Stealth)", [4, 1, 6], [2]),
+        ("2d6ro<cool", "2d6ro<(Cool)", [1, 5, 2], [7]),
+        ("2d6min(strength)", "2d6min(Strength)", [1, 5], [8]),
+        ("count(2d6!>=5)", "2d6!t5", [5, 6, 1], [2]),
+        ("3d6 t5", "3d6t5", [4, 5, 6], [2]),
+        ("3d10 f1 t8", "3d10t8f1", [1, 8, 9], [1]),
+        ("2d10t8ie9", "2d10!≥9t8", [9, 8, 1], [2]),
+        ("2d10 t8 ie9", "2d10!≥9t8", [9, 8, 1], [2]),
+        ("2d6!o", "2d6!o", [6, 6, 1], [13]),
+        ("2dFt1s", "2dFst1", [3, 1], [1]),
+        ("3d6s", "3d6s", [3, 1, 2], [6]),
+        ("(Fire) 2d6", "2d6", [1, 2], [3]),
+        ("(1d8,1d6)kh1", "max(1d8, 1d6)", [3, 5], [5]),
+        ("3d10t7ds10", "3d10t7ds10", [10, 7, 6], [3]),
         ("2×2d6", "2 × 2d6", [1, 2], [6]),
         ("2x(+1d6)", "(1d6)", [1, 2], [1, 2]),
         ("2*2d6", "2 × 2d6", [1, 2], [6]),
@@ -109,6 +148,17 @@ def test_a_comparison_is_of_the_total(typed, success):
         ("2d20 kämpfen", "2d20", "kämpfen"),
         ("1d20+5 d'Artagnan", "1d20 + 5", "d'Artagnan"),
         ("3d damage", "3d6", "damage"),
+        ("5d10t8 ! ambush", "5d10t8", "ambush"),
+        ("(Fire) 8d6 ball", "8d6", "Fire, ball"),
+        ("[Fire] 3 8d6", "8d6", "Fire"),
+        ("1d20+5 DC 15", "1d20 + 5", "DC 15"),
+        ("4dF+1 vs 1", "4dF + 1", "vs 1"),
+        ("2d6 target 8", "2d6", "target 8"),
+        ("8d6 vs 3 goblins", "8d6", "vs 3 goblins"),
+        ("2d6 tempt fate", "2d6", "tempt fate"),
+        ("1d20 search Room F1", "1d20", "search Room F1"),
+        ("2d6 ie fire", "2d6", "ie fire"),
+        ("2d6 e-mail", "2d6", "e-mail"),
     ],
 )
 def test_text_after_the_dice_is_a_label(typed, read_as, label):
@@ -120,14 +170,18 @@ def test_text_after_the_dice_is_a_label(typed, read_as, label):
     ("typed", "cause"),
     [
         ("1d1!", "for ever"), ("1d0", "sides"), ("0d6", "at least one"), ("1d6/0", "zero"), ("1d6/(1d1-1)", "zero"),
-        ("1d6rr<7", "for ever"), ("1d6rr<6!", "for ever"), ("2d6 r1", "but not “r1”"), ("3d6!!!", "but not"),
-        ("6d6 e", "but not"), ("2d6 !>4", "right after"), ("4d6 best 3", "but not"), ("2d6 plus three", "but not"),
+        ("1d6rr<7", "for ever"), ("1d6rr<6!", "for ever"), ("3d6!!!", "but not"),
+        ("2d6 !>4", "right after"), ("4d6 best 3", "but not"), ("2d6 plus three", "but not"),
         ("1d20 adv dis", "more than once"), ("2d6 fire halved", "but not"), ("1000d2!", "rerolled or added"),
-        ("1d8[fire", "but not"), ("6d10f1", "but not"), ("1d6<2<3", "but not"), ("{1d6, 1d8}kh2", "kh1"),
-        ("1d20 5", "but not"),
+        ("1d8[fire", "but not"), ("6d10f1", "need a t"), ("1d6<2<3", "but not"), ("{1d6, 1d8}kh2", "kh1"),
+        ("1d20 5", "but not"), ("2d6*1.000", "thousands"), ("2d6/0.0", "zero"), ("2d6>=2.5", "multiply"),
+        ("ceil(max(1d6/2, 1))", "right around"), ("ceil(1d6/(1d1-1))", "zero"), ("(1d8,1d6)", "kh1"),
+        ("(adv) 1d20", "after the dice"), ("(half) 8d6", "after the dice"), ("1d20 T1000", "No face"),
+        ("3d6 ! t5", "right after"), ("3d6!(1d6)", "depend on dice"), ("4d10 t8 f1 c", "but not"),
+        ("5d10 rote 9 again", "but not"), ("2d6/2 rounded up", "but not"),
         ("1d20 attack +5", "but not"), ("1d20 1d6", "but not"), ("2d6 d8", "but not"),
         ("4d6 drop lowest", "but not"), ("1d20 plus 5", "but not"), ("4d6 reroll 1s", "but not"),
-        ("4d6 kh 3", "but not"), ("2d6^2", "but not"), ("1d6*1.5", "but not"), ("1d20+zzz", "not on the sheet"),
+        ("4d6 kh 3", "but not"), ("2d6^2", "but not"), ("1d6+1.5", "multiply"), ("1d20+zzz", "not on the sheet"),
         ("1d20+", "at the end"), ("(1d6", "not closed"), ("hello", "expected"), ("7", "no dice"),
         ("", "expected"), ("2d6k3", "keep 3 of 2"), ("2d6d2", "drop 2 of 2"), ("3d6 !", "right after"),
         ("1d6" + " " * 198, "200 characters"), ("1001d6", "1,000 dice"), ("600d6+401d6", "1,000 dice"),
@@ -167,7 +221,13 @@ def test_the_limits_themselves_are_allowed(typed):
         (["4d6!!kh3"], 3, None, None),
         (["8d6min2", "8d6mi2"], 16, 48, 29.33),
         (["8d6max5", "8d6ma5"], 8, 40, 26.67),
-        (["max(1d8, 1d6)", "{1d8, 1d6}kh1"], 1, 8, 5.23),
+        (["max(1d8, 1d6)", "{1d8, 1d6}kh1", "(1d8,1d6)kh1"], 1, 8, 5.23),
+        (["2d6*(1/2)", "2d6*0.5", "1/2*2d6", "floor(2d6/2)"], 1, 6, 3.25),
+        (["ceil(2d6/2)", "round(2d6*.5)"], 1, 6, 3.75),
+        (["6d6*1.5"], 9, 54, 31.25),
+        (["3d6!o", "3d6!o6"], 3, 36, 12.25),
+        (["8d10t7ds10", "8d10 ds10 t7"], 0, 16, 4),
+        (["5d10t8ie9"], 0, None, 1.875),
     ],
 )
 def test_the_worked_values(spellings, least, most, mean):
@@ -196,6 +256,19 @@ def test_comparisons_that_are_of_the_total(typed):
         ("-d20+3", ["2d20kl1 + 3", "−1d20 + 3"]),
         ("2d6+1 adv", ["3d6kh2 + 1", "max(2d6, 2d6) + 1", "2d6 + 1 # adv"]),
         ("1d20 take advantage of him", ["2d20kh1 # take of him", "1d20 # take advantage of him"]),
+        ("5d10 target 8", ["5d10t8", "(5d10) ≥ 8", "5d10 # target 8"]),
+        ("6d10+1 hack at diff 7", ["6d10t7 + 1 # hack", "(6d10 + 1) ≥ 7 # hack", "6d10 + 1 # hack at diff 7"]),
+        ("4d10 c f1 t8", ["4d10t8f1[c]", "4d10 # c f1 t8"]),
+        ("5d10 ambush t8", ["5d10t8 # ambush", "5d10 # ambush t8"]),
+        ("3d3 fudge", ["3dF", "3d3 # fudge"]),
+        ("2 d20+3", ["2d20 + 3", "2#1d20 + 3"]),
+        ("-d%", ["2d100kl1", "2d100kh1", "−1d100"]),
+        ("5d6!!>8", ["(5d6!!) > 8", "5d6!!t>8"]),
+        ("3d6e6", ["3d6!o6", "3d6!6"]),
+        ("6d6 e", ["6d6!o", "6d6!"]),
+        ("5d10 t8 e9", ["5d10!o≥9t8", "5d10!≥9t8", "5d10!9t8"]),
+        ("2d6 r1", ["2d6ro1", "2d6rr1"]),
+        ("(stealth) d6", ["(Stealth)d6", "1d6 # stealth"]),
         ("2d6+st", ["2d6 + Stealth", "2d6 + Strength"]),
     ],
 )
@@ -214,6 +287,11 @@ def test_what_rollers_disagree_about_is_asked_and_each_answer_needs_no_question(
         ("2d6!", [6, 2, 3], "2d6! (6!, 2, 3)", "the top face adds another die"),
         ("2d6!!>4", [5, 2, 3], "2d6!!>4 (5!+2, 3)", "5 or more rolls again and adds to that die"),
         ("2d6min2", [1, 3], "2d6min2 (1 as 2, 3)", "each die is at least 2"),
+        ("2d6!o", [6, 6, 3], "2d6!o (6!, 6, 3)", "the top face adds another die, once"),
+        ("3d6s", [5, 1, 3], "3d6s (1, 3, 5)", ""),
+        ("3d6sd", [5, 1, 3], "3d6sd (5, 3, 1)", ""),
+        ("2d10t7ds10", [10, 7], "2d10t7ds10 (10✓✓, 7✓)", "count 7 or more, 10 or more counts twice"),
+        ("2d6t(stealth)", [4, 3], "2d6t(Stealth (4)) (4✓, 3)", "count Stealth or more"),
         ("4dF", [1, 2, 3, 3], "4dF (− ▢ + +)", "Fate dice"),
         ("1d8[fire]+cool>=7", [4], "1d8 (4)[fire] + Cool (2) ≥ 7", "compare the total"),
     ],
@@ -222,6 +300,20 @@ def test_the_card_shows_each_die_and_says_how_it_was_read(typed, faces, shown, w
     [rolled] = roll(typed, Dice(*faces))
     assert (working(rolled, 100), in_words(rolled)) == (shown, words)
     assert [face for each in rolled.throws for face in each.faces] == faces
+
+
+@pytest.mark.parametrize("notation", ["5d6!! > 8", "2d6! ≥ Touchy Stuff", "2d6!≥(Touchy Stuff)", "2d6 # target 5"])
+def test_stored_notation_keeps_its_meaning_without_a_question(notation):
+    assert str(read_stored(notation, SHEET)) == notation
+
+
+def test_a_recorded_roll_is_shown_as_it_was_worked_out():
+    recorded = Roll(what="2d6 × (1 / 2)", throws=(Throw(sides=6, faces=(3, 4)),), total=0)
+    assert working(recorded, 100) == "2d6 (3, 4) × (1 / 2)"
+
+
+def test_an_amount_is_never_repeated_so_a_space_in_it_needs_no_question():
+    assert str(read_amount("2 d6")) == "2d6"
 
 
 def test_a_great_many_dice_are_shortened():

@@ -72,6 +72,7 @@ PIECES = [
     *"0123456789dDWкkhlxtfFre!%(){}+-*/<>=#[];,. −×٣²", "d6", "2d20", "3d6",
     "kh", "dl", "ro", "rr", "ie", "min", "max(",
     "count(", "100", " fire", "\n", "cool", " adv", "d66", ">=", "small boats", "if(", " and ",
+    " t5", " f1", "ds6", "!o", "s", ".5", "(1/2)", "ceil(", " target 3", "(cool)", "(Fire) ",
 ]  # fmt: skip
 ANY_TEXT = st.text(max_size=220) | st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
@@ -128,11 +129,34 @@ def test_a_marked_label_never_changes_a_roll(expression, mark, label):
         ("-7 / 2", -4), ("small_boats / 2", -1), ("2 + 3 * -COOL", -4), ("not 1 > 2 and 0 or 5", 1), ("not 0 = 1", 1),
         ("(cool - 5)d6", 0), ("if(cool, 1, 1/0)", 1), ("abs(min(3, -4, 2))", 4), ("3d1 >= 3", 1), ("1d1!=1", 0),
         ("highest(2d1) + lowest((0)d6)", 1), ("Сила + dice", 9),
+        ("30 * (1/3)", 10), ("1/3 * 30", 10), ("dice * 1.5", 7), ("dice / 2 * 2", 4), ("ceil(dice / 2)", 3),
+        ("5d1kh(cool)", 2), ("round + floor(round / 2)", 4),
     ],
 )  # fmt: skip
 def test_formulas(typed, total):
-    numbers = {**NUMBERS, "сила": 4, "dice": 5}
+    numbers = {**NUMBERS, "сила": 4, "dice": 5, "round": 3}
     assert Roller(Dice(), numbers).value(read_among(typed, numbers)).total == total
+
+
+@pytest.mark.parametrize(
+    ("typed", "same_as"),
+    [
+        ("3d10!>=again", "3d10!>=8"),
+        ("3d10!>=again + 1", "3d10!>=8 + 1"),
+        ("3d10!!>(again - 1)", "3d10!!>7"),
+        ("count(3d10!>=again >= 7)", "3d10!>=8t7"),
+        ("count(3d10!>=again)", "3d10!t8"),
+        ("3d10! >= again", "(3d10!) >= 8"),
+        ("3d10!>=(1d10)", "(3d10!) >= 1d10"),
+        ("3d10!=again", "(3d10) != 8"),
+        ("5d10kh(keep)", "5d10kh2"),
+        ("5d10t>=again", "5d10t8"),
+    ],
+)
+def test_a_name_in_a_suffix_means_what_its_number_would(typed, same_as):
+    numbers = {"again": 8, "keep": 2}
+    named, literal = (odds_of(read_among(text, numbers), numbers, THOROUGH) for text in (typed, same_as))
+    assert named.chances == pytest.approx(literal.chances, abs=1e-9)
 
 
 @pytest.mark.parametrize(
