@@ -1,7 +1,6 @@
 """/odds: the exact chance of a check at each difficulty, or of any dice."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import ceil
 
 from discord import app_commands
@@ -17,14 +16,15 @@ from cogs.ui.queues import Requester, WorkerQueue
 from cogs.ui.text import Markup, bar, bold, joined, marked
 from engine.characters import saved_rolls
 from engine.characters.character import Character
-from engine.checks.reading import read_check, read_parts
+from engine.checks.odds import read_roll_or_check
+from engine.dice.notation import contains_dice
 from engine.dice.odds import THOROUGH, Odds, odds_of
-from engine.dice.reading import looks_like_dice
-from engine.dice.rolls import typed_modifier
+from engine.dice.reading import Request, looks_like_dice
 from engine.dice.tree import is_comparison
 from engine.dice.working import phrases_for
 from engine.errors import Refusal, reading
-from engine.text.names import Named, exact, search
+from engine.rules.plans import Plan
+from engine.text.names import Named, search
 from engine.text.wording import fine_percent, number, percent
 
 _MOST_ROWS, _MOST_KINDS = 21, 4
@@ -43,14 +43,9 @@ async def suggest_skills_and_rolls(ctx: Context, typed: str) -> Sequence[Named]:
     return [*search(typed, saved_rolls.listed(ctx.active)), *await suggest.traits(ctx, typed)]
 
 
-async def _skill_card(ctx: Context, who: Character, typed: str) -> Card:
-    game, lines = who.game, list[str]()
-    trait, difficulties, modifier, switches = read_parts(game, who.traits, typed, None, 0)
-    abouts = {each.name: each.about for each in game.checks.difficulties()}
-    given = [read_check(game, who.traits, typed)] if difficulties and game.slow_odds else []
-    plans = given or [
-        replace(each, modifiers=typed_modifier(modifier)).switching(switches) for each in game.plans(trait)
-    ]
+async def _skill_card(ctx: Context, who: Character, plans: Sequence[Plan]) -> Card:
+    game, trait, lines = who.game, plans[0].trait, list[str]()
+    abouts = {level.name: level.about for level in game.checks.difficulties()}
     for plan in plans[:MOST_OPTIONS]:
         await ctx.compute_odds((who, plan))
         planned, about = who.planning(plan), abouts.get(plan.difficulty.name)
@@ -96,9 +91,8 @@ def _chart(odds: Odds) -> list[str]:
     return [bold(" · ".join([f"Mean {mean}", *ends])), Markup("```\n" + "\n".join(table) + "\n```")]
 
 
-async def _dice_card(requester: Requester, typed: str, who: Character | None) -> Card:
-    with reading("skill"):
-        expressions = list(dict.fromkeys(saved_rolls.request_for(typed, who).expressions))
+async def _dice_card(requester: Requester, request: Request, who: Character | None) -> Card:
+    expressions = list(dict.fromkeys(request.expressions))
     if len(expressions) > _MOST_KINDS:
         raise Refusal(f"I give the odds of {_MOST_KINDS} different rolls at a time.")
     lines: list[str] = []
@@ -125,10 +119,14 @@ class Chances(commands.Cog):
         """
         ctx = await at_table(interaction) if character else await table_if_any(interaction)
         who = await pickers.look_up(ctx, character) if ctx and character else ctx.active if ctx else None
-        is_saved = who and exact(skill, saved_rolls.listed(who)) and not exact(skill, who.traits)
-        if ctx and not (looks_like_dice(skill) or is_saved):
+        if ctx and not (looks_like_dice(skill) or contains_dice(skill)):
             who = await pickers.able_to_try(ctx, who or await pickers.look_up(ctx, None), skill)
-            card = await _skill_card(ctx, who, skill)
+        with reading("skill"):
+            wanted = read_roll_or_check(skill, who)
+        if isinstance(wanted, Request):
+            card = await _dice_card(Requester.of(interaction), wanted, who)
         else:
-            card = await _dice_card(Requester.of(interaction), skill, who)
+            assert ctx
+            assert who
+            card = await _skill_card(ctx, who, wanted)
         await reply_to(interaction).private(card)

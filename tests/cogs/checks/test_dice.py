@@ -96,6 +96,7 @@ async def test_saved_rolls_that_are_refused(table):
 async def test_the_odds_of_dice(table):
     assert "58.3% chance" in (await table.sam.use("odds", skill="2d6>=7")).text
     assert "76% chance" in (await table.alex.use("odds", skill="1d100 - touchy stuff < agility")).text
+    assert "Mean 3.5" in (await table.sam.use("odds", skill="abs(-1d6)")).text
     chart = (await table.sam.use("odds", skill="2d6")).text.splitlines()
     assert chart[1] == "Mean 7 · Least 2 · Most 12"
     assert chart[9].split() == ["7", "█" * 11, "16.7%", "58.3%"]
@@ -139,3 +140,24 @@ async def test_a_label_is_kept_only_for_whoever_wrote_it(table):
     assert [row.actor_name for row in await table.rows("SELECT actor_name FROM actions WHERE note != ''")] == [
         "Alex"
     ] * 2
+
+
+async def test_the_odds_of_a_check_are_at_the_difficulty_that_was_typed(table):
+    lines = (await table.alex.use("odds", skill="touchy insane 70")).text.splitlines()
+    assert len(lines) == 2
+    assert " 6% Insane" in lines[1]
+    assert (await table.alex.use("odds", skill="touchy banana")).refused("banana")
+
+
+async def test_a_question_about_odds_keeps_the_rest_of_what_was_typed(table):
+    asked = await table.alex.use("odds", skill="touchy easy +5")
+    answered = await table.alex.tap(asked, "Very Easy")
+    assert answered.text == (await table.alex.use("odds", skill="touchy very easy +5")).text
+    assert "+ 5 modifier" in answered.text
+
+
+async def test_the_odds_of_a_saved_roll_with_more_after_it(table):
+    await table.alex.use("dice", expression="1d8+10", save="Longsword")
+    assert "Mean 16.5" in (await table.alex.use("odds", skill="Longsword+2")).text
+    assert "50% chance" in (await table.alex.use("odds", skill="Longsword>=15")).text
+    assert "1d8 · Odds" in (await table.alex.use("odds", skill="blade+1d8")).text
