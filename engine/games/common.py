@@ -6,7 +6,6 @@ from importlib.resources import files
 from typing import Any, TypeVar
 
 from engine.errors import Unclear
-from engine.rules.fighting import Armed, Weapon
 from engine.rules.screens import Topic
 from engine.text.wording import listed, quoted
 
@@ -54,7 +53,3 @@ def without_zeros(amounts: Mapping[str, int]) -> dict[str, int]:
 def renamed(values: Mapping[str, T], name: str, new: str | None) -> dict[str, T]:
     """With no new name, it is left out."""
     return {new if each == name and new else each: value for each, value in values.items() if new or each != name}
-
-
-def held(sheet: Armed, weapons: Sequence[Weapon]) -> Weapon:
-    return next(weapon for weapon in weapons if weapon.name == sheet.weapon)

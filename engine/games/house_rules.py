@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine import limits
 from engine.dice.reading import starts_with_dice
 from engine.errors import Refusal
-from engine.rules.fighting import Armed, Weapon
+from engine.rules.fighting import Weapon
 from engine.rules.house import (
     WEAPON,
     House,
@@ -13,14 +13,8 @@ from engine.rules.house import (
     Rule,
 )
 from engine.rules.screens import Topic
-from engine.text.names import Named, exact, key, pick
+from engine.text.names import Named, exact, pick
 from engine.text.parsing import read_name
-
-
-def armed_with(sheet: Armed, listed: Sequence[Weapon]) -> list[Weapon]:
-    """One that was made for this sheet wins over a house rule of the same name."""
-    own = {key(each.name) for each in sheet.made_weapons}
-    return [*sheet.made_weapons, *(each for each in listed if key(each.name) not in own)]
 
 
 def house_weapons(book: Sequence[Weapon], house: House) -> list[Weapon]:

@@ -1,8 +1,9 @@
 """The Official Anime RPG: the d100 game."""
 
-from engine.games.anime import book, display, editing, experience, fights, files, gear, points
+from engine.games.anime import book, display, editing, experience, fights, files, points
 from engine.games.anime.checks import Checks
 from engine.games.anime.creation import Creation
+from engine.games.anime.gear import gear
 from engine.games.anime.house import HouseRuleEditor
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import load_topics

@@ -1,6 +1,6 @@
 """Making a d100 character: the attributes, and then a pool of points for each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.dice.rolls import Dice, Throw, throw
@@ -8,16 +8,15 @@ from engine.errors import Refusal
 from engine.games.anime import book, display, points
 from engine.games.anime.sheet import AnimeSheet
 from engine.games.common import added, spread, without_zeros
-from engine.rules.screens import Form, Section, SelectField, Step, TextField
-from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option, Trait
+from engine.games.creation_forms import SWAP, NumberField, halves, number_form, read_number_form, read_swap, swap_menu
+from engine.rules.screens import Form, Section, Step
+from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option
 from engine.text.names import Named
-from engine.text.parsing import read_number
 from engine.text.wording import count
 
 _SCORES = "scores"
-_SWAP = "swap"
 _NAMES = list(book.SHARES)
-_HALVES = {"first": _NAMES[:4], "last": _NAMES[4:]}
+_ATTRIBUTES_BY_FORM = halves(_NAMES)
 _KATANA = 10
 _IN_FOURS = {"Damage", "Toughness", "Recovery", "Languages"}
 _EXTRA_SHARES = {"Blade": 3, "Hit Points": 2, "Combat": 2, "Acrobatics": 1, "Awareness": 1}
@@ -38,55 +37,57 @@ def _budgets(draft: Draft) -> dict[str, int]:
     return {**{name: score // 2 for name, score in _scores(draft).items()}, book.EXTRA: draft.throws[1].total}
 
 
+def _attribute_fields(form_key: str) -> list[NumberField]:
+    return [NumberField(name, 1, 100) for name in _ATTRIBUTES_BY_FORM[form_key]]
+
+
 def _attributes_step(draft: Draft, summary: Section) -> Step:
     scores, budgets = _scores(draft), _budgets(draft)
     if not draft.throws:
         forms = tuple(
-            Form(half, f"{names[0]} to {names[-1]}", "Attributes, 1 to 100", _blanks(names, scores, "", {}))
-            for half, names in _HALVES.items()
+            number_form(key, f"{names[0]} to {names[-1]}", "Attributes, 1 to 100", _attribute_fields(key), scores)
+            for key, names in _ATTRIBUTES_BY_FORM.items()
         )
-        sections = (Section(name, value=str(scores.get(name, "–"))) for name in _NAMES)
-        return Step("Attributes", "Type in the eight attributes.", (*sections, summary), forms)
-    sections = (Section(name, value=str(scores[name]), note=count(budgets[name], "point")) for name in _NAMES)
-    shown = (*sections, Section("Extra 1d100", note=count(budgets[book.EXTRA], "point")), summary)
+        typed = [Section(name, value=str(scores.get(name, "–"))) for name in _NAMES]
+        return Step("Attributes", "Type in the eight attributes.", (*typed, summary), forms)
+    rolled = [Section(name, value=str(scores[name]), note=count(budgets[name], "point")) for name in _NAMES]
+    sections = (*rolled, Section("Extra 1d100", note=count(budgets[book.EXTRA], "point")), summary)
     prompt = "Each attribute gives half its score in skill points."
     if draft.method == book.IN_ORDER.id:
-        return Step("Attributes", prompt, shown)
-    dropped = "".join(f" The lowest roll, {draft.throws[0].faces[at]}, is dropped." for at in draft.throws[0].dropped)
-    swap = SelectField(_SWAP, "Swap two attributes…", tuple(Named(name, str(scores[name])) for name in _NAMES), 2, 2)
-    return Step("Attributes", f"{prompt}{dropped} Swap them until they suit you.", shown, picks=(swap,))
+        return Step("Attributes", prompt, sections)
+    for position in draft.throws[0].dropped:
+        prompt += f" The lowest roll, {draft.throws[0].faces[position]}, is dropped."
+    menu = swap_menu(Named(name, str(scores[name])) for name in _NAMES)
+    return Step("Attributes", f"{prompt} Swap them until they suit you.", sections, picks=(menu,))
+
+
+def _pool_form(draft: Draft, sheet: AnimeSheet, pool: str) -> Form:
+    """Make the form for sharing out one pool of points."""
+    if budgets := _budgets(draft):
+        label = f"{pool} · {sheet.unspent(pool)}" if sheet.unspent(pool) else pool
+        title = f"{pool}: share out {count(budgets[pool], 'point')}"
+    else:
+        label = title = "Other Skills" if pool == book.EXTRA else pool
+    amounts = draft.answers.get(pool, {})
+    if pool == book.EXTRA:
+        return Form(pool, label, title, (points.extra_blank(sheet, amounts),))
+    fields = [NumberField(name, hint=sheet.rules.skills[name].about) for name in book.SHARES[pool]]
+    return number_form(pool, label, title, fields, dict.fromkeys(book.SHARES[pool], 0) | amounts)
 
 
 def _skills_step(draft: Draft, sheet: AnimeSheet, summary: Section) -> Step:
-    budgets = _budgets(draft)
-
-    def form(pool: str) -> Form:
-        amounts = draft.answers.get(pool, {})
-        text_fields = (
-            (points.extra_blank(sheet, amounts),)
-            if pool == book.EXTRA
-            else _blanks(list(book.SHARES[pool]), amounts, "0", sheet.rules.skills)
-        )
-        if not budgets:
-            label = "Other Skills" if pool == book.EXTRA else pool
-            return Form(pool, label, label, text_fields)
-        label = f"{pool} · {sheet.unspent(pool)}" if sheet.unspent(pool) else pool
-        return Form(pool, label, f"{pool}: share out {count(budgets[pool], 'point')}", text_fields)
-
-    prompt = "Tap a pool to spend its points. What you leave is kept for later." if budgets else "Type in the skills."
-    warning = f"Only {sheet.max_hp} HP, and a katana does {_KATANA}. Hit Points, under Build, raises it."
-    forms = tuple(form(pool) for pool in (*_NAMES, book.EXTRA))
-    shown = display.skill_sections(sheet)
-    sections = (*(replace(each, rows=tuple(row for row in each.rows if row[1] != "0")) for each in shown), summary)
-    return Step("Skills", prompt, sections, forms, warning=warning if sheet.max_hp <= _KATANA else "")
-
-
-def _blanks(
-    names: Sequence[str], amounts: dict[str, int], default: str, skills: Mapping[str, Trait]
-) -> tuple[TextField, ...]:
-    return tuple(
-        TextField(name, str(amounts.get(name, default)), skills[name].about if name in skills else "") for name in names
-    )
+    prompt = "Type in the skills."
+    if draft.throws:
+        prompt = "Tap a pool to spend its points. What you leave is kept for later."
+    warning = ""
+    if sheet.max_hp <= _KATANA:
+        warning = f"Only {sheet.max_hp} HP, and a katana does {_KATANA}. Hit Points, under Build, raises it."
+    forms = tuple(_pool_form(draft, sheet, pool) for pool in (*_NAMES, book.EXTRA))
+    sections = []
+    for section in display.skill_sections(sheet):
+        trained = tuple((skill, value) for skill, value in section.rows if value != "0")
+        sections.append(replace(section, rows=trained))
+    return Step("Skills", prompt, (*sections, summary), forms, warning=warning)
 
 
 def _placed(draft: Draft, scores: dict[str, int]) -> Answers:
@@ -141,12 +142,10 @@ class Creation:
 
     def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
         scores = _scores(draft)
-        if key == _SWAP:
-            first, second = values
-            return _placed(draft, {**scores, first: scores[second], second: scores[first]})
-        if key in _HALVES:
-            typed = {name: read_number(text, name, 1, 100) for name, text in zip(_HALVES[key], values, strict=True)}
-            return {**draft.answers, _SCORES: {**scores, **typed}}
+        if key == SWAP:
+            return _placed(draft, scores | read_swap(scores, values))
+        if key in _ATTRIBUTES_BY_FORM:
+            return {**draft.answers, _SCORES: scores | read_number_form(_attribute_fields(key), values)}
         amounts = points.read_pool(self._sheet(draft.but(answers={**draft.answers, key: {}})), key, values)
         if budgets := _budgets(draft):
             points.require_points(key, amounts, budgets[key])

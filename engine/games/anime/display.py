@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from engine.games.anime import book, gear
+from engine.games.anime import book
 from engine.games.anime.checks import MORONIC, OTHER_SKILL_BASE
+from engine.games.anime.gear import gear
 from engine.games.anime.sheet import AnimeSheet, Worn
 from engine.rules.screens import Section
 from engine.rules.sheets import Reading, Unit

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from engine.dice.rolls import Dice, Modifier, Roll, sum_of, throw
-from engine.games.anime import book, gear
+from engine.games.anime import book
+from engine.games.anime.gear import gear
 from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, Worn
 from engine.rules.fighting import (
     DEFENCE,

@@ -9,7 +9,8 @@ from pydantic import BeforeValidator
 
 from engine.errors import Refusal, Unclear
 from engine.games import sheet_files
-from engine.games.anime import book, editing, gear
+from engine.games.anime import book, editing
+from engine.games.anime.gear import gear
 from engine.games.anime.house import MOST_HP, HouseRuleEditor
 from engine.games.anime.points import MOST_AWARDS, skill_named
 from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, Award, Worn

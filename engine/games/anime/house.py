@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.errors import Refusal, reading
 from engine.games.anime import book
 from engine.games.anime.checks import MORONIC
-from engine.games.anime.gear import BARE
+from engine.games.anime.gear import UNEQUIP_CHOICES, gear
 from engine.games.house_rules import rule_name, weapon_rule
 from engine.rules.house import ARMOUR, DIFFICULTY, SHIELD, SKILL, WEAPON, Rule
 from engine.text.names import Named, exact, pick
@@ -38,8 +38,8 @@ class HouseRuleEditor:
 
     def rule(self, kind: str, name: str, uses: str | None, amount: int | None, parry: int | None = None) -> Rule:
         kind = SHIELD if kind == ARMOUR and (parry is not None or exact(name, self.listed(SHIELD))) else kind
-        gear = [*BARE, *(each for other in _GEAR for each in self.listed(other))]
-        taken = (*self.rules.traits, *book.TALLIES, *self.rules.levels) if kind not in _GEAR else gear
+        items = [*UNEQUIP_CHOICES, *(each for other in _GEAR for each in self.listed(other))]
+        taken = (*self.rules.traits, *book.TALLIES, *self.rules.levels) if kind not in _GEAR else items
         if kind == DIFFICULTY and exact(name, [Named(MORONIC)]):
             raise Refusal(f"{MORONIC} needs no roll, so it has no number to change.")
         name = rule_name(name, self.listed(kind), taken)
@@ -49,7 +49,7 @@ class HouseRuleEditor:
         elif kind == WEAPON:
             skills = [*self.options(WEAPON), *(self.listed(SKILL) if self.is_kept else ())]
             rule = weapon_rule(name, uses, amount, self.rules.weapons, skills)
-            within(rule.amount, "Damage", 0, 10_000)
+            gear.check_damage(rule.amount)
         elif kind == DIFFICULTY:
             rule = rule.but(amount=within(amount or 0, "A difficulty's shift", -200, 200))
         else:

@@ -7,12 +7,13 @@ from engine.errors import Refusal, Unclear
 from engine.games.anime import book
 from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, Award
 from engine.games.common import added, without_zeros
+from engine.games.creation_forms import NumberField, read_number_form
 from engine.rules.house import SKILL
 from engine.rules.screens import Form, TextField
 from engine.rules.sheets import Trait, own_skill_name
 from engine.text.amounts import Amount, is_plain, read_amounts
 from engine.text.names import exact, key, matches, slip_of
-from engine.text.parsing import read_number, within
+from engine.text.parsing import within
 from engine.text.wording import count, quoted
 
 MOST_AWARDS = 200
@@ -42,8 +43,9 @@ def extra_blank(sheet: AnimeSheet, amounts: dict[str, int]) -> TextField:
 def read_pool(sheet: AnimeSheet, pool: str, values: Sequence[str]) -> dict[str, int]:
     """The points that a filled-in form puts on each skill."""
     if pool != book.EXTRA:
-        pairs = zip(book.SHARES[pool], values, strict=True)
-        return {name: read_number(typed.strip() or "0", name) for name, typed in pairs}
+        skills_of_pool = book.SHARES[pool]
+        typed = read_number_form(map(NumberField, skills_of_pool), values, skip_empty=True)
+        return dict.fromkeys(skills_of_pool, 0) | typed
     amounts: dict[str, int] = {}
     skills = (*sheet.rules.skills.values(), *sheet.write_ins)
     entries = list(read_amounts(values[0], lambda name: bool(exact(name, skills))))

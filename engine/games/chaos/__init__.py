@@ -1,8 +1,9 @@
 """Chaos RPG: the d6 pool game."""
 
-from engine.games.chaos import book, display, editing, fights, files, gear, training
+from engine.games.chaos import book, display, editing, fights, files, training
 from engine.games.chaos.checks import Checks, lent
 from engine.games.chaos.creation import Creation
+from engine.games.chaos.gear import gear
 from engine.games.chaos.house import HouseRuleEditor
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import load_topics

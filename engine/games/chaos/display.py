@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.games.chaos import book, checks, gear
+from engine.games.chaos import book, checks
+from engine.games.chaos.gear import gear
 from engine.games.chaos.sheet import ChaosSheet
 from engine.rules.screens import Section
 from engine.rules.sheets import Reading, Unit

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from engine.games import sheet_files
-from engine.games.chaos import book, editing, gear
+from engine.games.chaos import book, editing
+from engine.games.chaos.gear import gear
 from engine.games.chaos.house import HouseRuleEditor
 from engine.games.chaos.sheet import MOST_TRAINING, ChaosSheet
 from engine.games.common import without_zeros

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.errors import Refusal
 from engine.games.chaos import book
 from engine.games.chaos.editing import INJURY, read_basis
+from engine.games.chaos.gear import gear
 from engine.games.house_rules import rule_name, weapon_rule
 from engine.rules.house import DIFFICULTY, SKILL, WEAPON, Rule
 from engine.text.names import Named, exact
@@ -37,7 +38,7 @@ class HouseRuleEditor:
                 raise Refusal("A skill in this game rests on attributes. Name them, as in attribute: Mind, Dexterity.")
         elif kind == WEAPON:
             rule = weapon_rule(name, uses, amount, self.rules.weapons, book.WEAPON_SKILLS)
-            within(rule.amount, "Damage in dice", 1, 30)
+            gear.check_damage(rule.amount)
         elif kind == DIFFICULTY:
             rule = Rule(kind=kind, name=name, amount=within(amount or 0, "A difficulty in dice", 1, 20))
         else:

@@ -2,11 +2,12 @@
 
 from functools import lru_cache
 
-from engine.games.custom import display, editing, files, gear
+from engine.games.custom import display, editing, files
 from engine.games.custom.checks import Checks
 from engine.games.custom.creation import Creation
 from engine.games.custom.fights import Fights
 from engine.games.custom.format import GameFile, Line, Outcome, read_format
+from engine.games.custom.gear import gear
 from engine.games.custom.rulebook import Rulebook, digest_of
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.templates import template

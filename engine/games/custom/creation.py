@@ -8,20 +8,21 @@ from typing import TypeVar
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Throw
 from engine.errors import Refusal
+from engine.games.creation_forms import SWAP, read_swap, step_menu, swap_menu
 from engine.games.custom import display, forms
 from engine.games.custom.formulas import middle_face
 from engine.games.custom.making import Making
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.traits import ATTRIBUTES, SKILLS, Stat
 from engine.games.custom.working import Working
-from engine.rules.screens import Section, SelectField, Step
+from engine.rules.screens import Form, Section, SelectField, Step
 from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option
 from engine.text.names import Named
 from engine.text.wording import count, listed, number
 
 T = TypeVar("T")
 
-_SWAP, _ADD = "swap", "add"
+_ADD = "add"
 _MOST_IN_A_MENU, _MOST_BY_TAPS = 25, 12
 
 
@@ -115,34 +116,41 @@ class Creation:
         ]
 
     def _step(self, draft: Draft, kind: str) -> Step:
-        sheet, stats, left = self._sheet(draft), self._choosable(draft, kind), self._left(draft, kind)
-        numbers, picks = sheet.numbers(), []
-        options = {
-            each: Named(each.name, f"{number(numbers[each.name])} · {each.trait.about}".strip(" ·")) for each in stats
-        }
-        typed = forms.number_forms(kind, stats, numbers)
-        if self._is_swapped(draft, kind) and len(stats) <= _MOST_IN_A_MENU:
-            picks, typed = (
-                [SelectField(_SWAP, "Swap two attributes…", tuple(options.values()), 2, 2)] * (len(stats) > 1),
-                (),
-            )
-        elif 0 < left <= _MOST_BY_TAPS and 0 < len(stats) <= _MOST_IN_A_MENU:
-            can_rise = tuple(named for each, named in options.items() if numbers[each.name] < each.high)
-            adding = SelectField(f"{_ADD}.{kind}", "Add a point to…", can_rise, most=min(left, len(can_rise)))
-            picks = [adding] if can_rise else []
         if draft.method == FREE_ENTRY.id:
             prompt = f"Type in the {kind}."
+        elif kind == ATTRIBUTES:
+            prompt = f"{self.making.methods[0].about}."
         else:
-            prompt = f"{self.making.methods[0].about}." if kind == ATTRIBUTES else "Points that you leave are kept."
-        tally = [Section(f"{count(abs(left), 'point')} {'left' if left > 0 else 'too many'}")] if left else []
-        sections = (*tally, display.numbers_of(sheet, kind), *display.so_far(sheet))
-        return Step(kind.capitalize(), prompt, sections, typed, tuple(picks))
+            prompt = "Points that you leave are kept."
+        sheet, left = self._sheet(draft), self._left(draft, kind)
+        sections = [display.numbers_of(sheet, kind), *display.so_far(sheet)]
+        if left:
+            sections.insert(0, Section(f"{count(abs(left), 'point')} {'left' if left > 0 else 'too many'}"))
+        return Step(kind.capitalize(), prompt, tuple(sections), *self._inputs(draft, kind, sheet.numbers(), left))
+
+    def _inputs(
+        self, draft: Draft, kind: str, numbers: Mapping[str, int], left: int
+    ) -> tuple[tuple[Form, ...], tuple[SelectField, ...]]:
+        """Return a step's forms, and any menu that saves typing."""
+        stats = self._choosable(draft, kind)
+        number_forms = forms.number_forms(kind, stats, numbers)
+        if len(stats) > _MOST_IN_A_MENU:
+            return number_forms, ()
+        options = {
+            stat: Named(stat.name, f"{number(numbers[stat.name])} · {stat.trait.about}".strip(" ·")) for stat in stats
+        }
+        if self._is_swapped(draft, kind):
+            return (), (swap_menu(options.values()),) if len(stats) > 1 else ()
+        if 0 < left <= _MOST_BY_TAPS:
+            can_rise = [options[stat] for stat in stats if numbers[stat.name] < stat.high]
+            return number_forms, step_menu(f"{_ADD}.{kind}", "Add a point to…", can_rise, left)
+        return number_forms, ()
 
     def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
         kind = SKILLS if SKILLS in key else ATTRIBUTES
         stats, now = self._choosable(draft, kind), self._scores(draft) if kind == ATTRIBUTES else self._skills(draft)
-        if key == _SWAP:
-            chosen = {values[0]: now[values[1]], values[1]: now[values[0]]}
+        if key == SWAP:
+            chosen = read_swap(now, values)
         elif key.startswith(_ADD):
             chosen = {name: now[name] + 1 for name in values if name in now}
         else:

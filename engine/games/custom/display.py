@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.dice.tree import has_dice
-from engine.games.custom import gear
+from engine.games.custom.gear import held_weapon, usual_damage
 from engine.games.custom.sheet import CustomSheet, stored
 from engine.games.custom.traits import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
 from engine.rules.screens import Section
@@ -41,7 +41,8 @@ def so_far(sheet: CustomSheet) -> list[Section]:
 def _state(sheet: CustomSheet) -> Section:
     now = health(sheet)
     rows = [(each.name, out_of(each)) for each in sheet.counters() if each.name != now.name]
-    rows += [("Weapon", f"{held.name} ({gear.usual_damage(sheet, held)} damage)") for held in gear.held(sheet)]
+    if weapon := held_weapon(sheet):
+        rows.append(("Weapon", f"{weapon.name} ({usual_damage(sheet, weapon)} damage)"))
     rows += [("Skill points to spend", str(sheet.points))] if sheet.points else []
     return Section(now.name, tuple(rows), out_of(now), "down" if sheet.stats.health and not now.value else "")
 
@@ -52,14 +53,15 @@ def sections(sheet: CustomSheet) -> Sequence[Section]:
 
 
 def readings(sheet: CustomSheet) -> Sequence[Reading]:
-    names = [each.name for each in sheet.stats.listed if each.kind in (ATTRIBUTES, SKILLS)]
+    readings = sheet.counters()
+    if not sheet.stats.health:
+        readings.insert(0, health(sheet))
+    names = [stat.name for stat in sheet.stats.listed if stat.kind in (ATTRIBUTES, SKILLS)]
     numbers = sheet.numbers(names)
-    return [
-        *(sheet.counters() if sheet.stats.health else [health(sheet), *sheet.counters()]),
-        *(Reading(name=name, value=numbers[name]) for name in names),
-        *(Reading(name="Weapon", item=each.name, value=0, unit=Unit.ITEM) for each in gear.held(sheet)),
-        Reading(name="Skill points", value=sheet.points),
-    ]
+    readings += [Reading(name=name, value=numbers[name]) for name in names]
+    if weapon := held_weapon(sheet):
+        readings.append(Reading(name="Weapon", item=weapon.name, value=0, unit=Unit.ITEM))
+    return [*readings, Reading(name="Skill points", value=sheet.points)]
 
 
 def introduction(sheet: CustomSheet) -> Sequence[Section]:
@@ -88,12 +90,13 @@ def chart(sheet: CustomSheet) -> Sequence[Sequence[str]]:
 
 
 def remarks(sheet: CustomSheet) -> dict[str, list[str]]:
-    known = {name for each in sheet.stats.listed if each.kind != DERIVED for name in each.trait.keys}
-    fixed = ((each.name, stored(sheet.fixed, each)) for each in sheet.stats.listed)
-    lost = (
-        [sheet.weapon] if sheet.weapon and [key(each.name) for each in gear.held(sheet)] != [key(sheet.weapon)] else []
-    )
+    known_keys = {name for stat in sheet.stats.listed if stat.kind != DERIVED for name in stat.trait.keys}
+    hidden = [name for name in sheet.values if name not in known_keys]
+    weapon = held_weapon(sheet)
+    if sheet.weapon and (weapon is None or key(weapon.name) != key(sheet.weapon)):
+        hidden.append(sheet.weapon)
+    fixed = {stat.name: stored(sheet.fixed, stat) for stat in sheet.stats.listed}
     return {
-        "Kept out of sight, as this game lacks them": [*(name for name in sheet.values if name not in known), *lost],
-        "Set in place of the game's formula": [f"{name} {value}" for name, value in fixed if value is not None],
+        "Kept out of sight, as this game lacks them": hidden,
+        "Set in place of the game's formula": [f"{name} {value}" for name, value in fixed.items() if value is not None],
     }

@@ -7,10 +7,11 @@ from engine import limits
 from engine.dice.rolls import FAILURE, SUCCESS, Dice, Difficulty, Roll, Worked, sum_of
 from engine.dice.tree import has_dice, names_in
 from engine.errors import Refusal
-from engine.games.custom import display, gear
+from engine.games.custom import display
 from engine.games.custom.checks import Checks
 from engine.games.custom.creation import Creation, shared_out
 from engine.games.custom.formulas import DIFFICULTY, MODIFIER
+from engine.games.custom.gear import damage_formula
 from engine.games.custom.sheet import CustomSheet, stored
 from engine.games.custom.traits import ATTRIBUTES, SKILLS
 from engine.games.custom.working import Working, in_words
@@ -111,7 +112,7 @@ class Fights:
         effects: Effects = no_effects,
     ) -> Exchange[CustomSheet]:
         exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target}, effects=effects)
-        formula, veiled = gear.damage_of(attacker, strike.weapon), set[str]()
+        formula, veiled = damage_formula(attacker, strike.weapon), set[str]()
         working = Working(attacker.numbers(names_in(formula)), dice)
         if strike.weapon.skill:
             working, veiled = self._strike(exchange, strike, defence == _DEFEND, dice)
@@ -144,7 +145,7 @@ class Fights:
         veiled = book.resting_on({name for name, is_theirs in ((DIFFICULTY, against), (MODIFIER, cover)) if is_theirs})
         plan = Plan(trait, level.but(switches=strike.switches), modifiers)
         roll, working = self.checks.rolled(
-            attacker, plan, dice, names_in(gear.damage_of(attacker, strike.weapon)), veiled
+            attacker, plan, dice, names_in(damage_formula(attacker, strike.weapon)), veiled
         )
         roll = self.checks.sorted_into_a_band(roll, working)
         veiled |= {each.outcome.name for each in book.outcome_rules if veiled & names_in(each.when or 0)}

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from engine import limits
 from engine.games import sheet_files
+from engine.games.custom.gear import gear
 from engine.games.custom.sheet import CustomSheet, stored
 from engine.games.custom.traits import ATTRIBUTES, COUNTERS, SKILLS, Stats
 from engine.games.sheet_files import ArmedSheetFile
@@ -12,7 +13,7 @@ from engine.text.durations import DAY
 from engine.text.file_errors import PROBLEMS, Mistakes
 from engine.text.file_models import Natural, Signed, between, choose_keys, read_whole_number, text_parsed_by, validate
 from engine.text.names import exact, key
-from engine.text.parsing import one_line, within
+from engine.text.parsing import one_line
 
 _STORED_KINDS = (ATTRIBUTES, SKILLS, COUNTERS)
 
@@ -101,7 +102,7 @@ def _with_weapons(sheet: CustomSheet, file: _SheetFile, mistakes: Mistakes) -> C
     """Add the file's weapons. Their names and skills are not checked, since they may have left the game since."""
     for position, entry in enumerate(file.made_weapons, 1):
         with mistakes.at("made-weapons", position):
-            damage = within(entry.damage, "Damage", 0, 10_000)
+            damage = gear.check_damage(entry.damage)
             sheet = sheet.holding_made(entry.name, _as_name(entry.skill), damage, ())
     name = _as_name(file.weapon)
     is_made_up = any(weapon.name == name for weapon in sheet.made_weapons)

@@ -1,4 +1,4 @@
-"""A file's weapons, and those that a GM makes up."""
+"""Weapons in a custom game: those under its file's [weapons], and those that a GM makes up."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,76 +10,79 @@ from engine.dice.working import with_dice
 from engine.errors import Refusal
 from engine.games.custom.formulas import middle_face
 from engine.games.custom.sheet import CustomSheet
-from engine.rules.fighting import UNARMED, Weapon
+from engine.games.gear import BaseGear
+from engine.rules.fighting import Weapon
 from engine.text.names import Named, exact
-from engine.text.parsing import within
 from engine.text.wording import number
 
 
-def weapons(sheet: CustomSheet) -> Sequence[Weapon]:
-    """A listed one's damage is its formula."""
-    made = [Named(each.name) for each in sheet.made_weapons]
-    listed = (each for each in sheet.rules.weapons.values() if not exact(each.name, made))
-    return (*(Weapon(name=each.name, skill=each.skill, damage=0) for each in listed), *sheet.made_weapons)
+class CustomGear(BaseGear[CustomSheet]):
+    """Weapons whose damage may be a formula. A listed one's `damage` is 0: `damage_formula` gives the real one."""
+
+    def listed_weapons(self, sheet: CustomSheet) -> Sequence[Weapon]:
+        return [Weapon(name=rule.name, skill=rule.skill, damage=0) for rule in sheet.rules.weapons.values()]
+
+    def reserved_names(self, sheet: CustomSheet) -> Sequence[Named]:
+        return list(sheet.rules.weapons.values())
+
+    def describe(self, sheet: CustomSheet, weapon: Weapon) -> Named:
+        listed = sheet.rules.weapons.get(weapon.name, Named(""))
+        details = f"{usual_damage(sheet, weapon)} damage, {weapon.skill or 'always hits'}"
+        return Named(weapon.name, f"{details}, {listed.about}" if listed.about else details, listed.aliases)
+
+    def weapon_skills(self, sheet: CustomSheet) -> Sequence[Named]:
+        return tuple(sheet.rules.traits)
+
+    def weapons(self, sheet: CustomSheet) -> Sequence[Weapon]:
+        """Return the file's weapons first, in the order that the GM chose."""
+        return sorted(super().weapons(sheet), key=lambda weapon: weapon in sheet.made_weapons)
+
+    def in_hand(self, sheet: CustomSheet) -> Weapon:
+        weapon = held_weapon(sheet)
+        assert weapon is not None  # a game with no weapons has no gear
+        return weapon
+
+    def in_use(self, sheet: CustomSheet) -> Sequence[str]:
+        starting_weapon = next(iter(sheet.rules.weapons))
+        return [name for name in super().in_use(sheet) if name != starting_weapon]
 
 
-def damage_of(sheet: CustomSheet, weapon: Weapon) -> Node:
+def held_weapon(sheet: CustomSheet) -> Weapon | None:
+    """Return the weapon in hand, or the file's first if that one has left the file, or None if there is neither."""
+    for weapon in sheet.made_weapons:
+        if weapon.name == sheet.weapon:
+            return weapon
+    listed = sheet.rules.weapons.values()
+    rule = exact(sheet.weapon, listed) or next(iter(listed), None)
+    return Weapon(name=rule.name, skill=rule.skill, damage=0) if rule else None
+
+
+def damage_formula(sheet: CustomSheet, weapon: Weapon) -> Node:
+    """Return a weapon's damage: a number if it is made up, and otherwise the file's formula."""
     return weapon.damage if weapon in sheet.made_weapons else sheet.rules.weapons[weapon.name].damage
 
 
 def usual_damage(sheet: CustomSheet, weapon: Weapon) -> str:
-    """With the sheet's numbers in it, and less whatever only a special roll adds."""
-    formula = damage_of(sheet, weapon)
+    """Write a weapon's damage with the sheet's numbers in it, leaving out what only a special roll adds."""
+    formula = damage_formula(sheet, weapon)
     numbers = sheet.numbers(names_in(formula))
     roller = Roller(middle_face, numbers)
 
-    def instead(node: Any) -> str | None:
+    def substitute(node: Any) -> str | None:
+        if isinstance(node, Name) and node.name in numbers:
+            return number(numbers[node.name])
         if isinstance(node, Call) and node.function == "if":
-            test, yes, no = node.arguments
-            with suppress(Refusal, KeyError):
-                no = yes if not has_dice(test) and roller.value(test).total else no
-            return str(with_dice(Bracketed(no) if isinstance(no, Operation) else no, roller, 1, instead))
-        return number(numbers[node.name]) if isinstance(node, Name) and node.name in numbers else None
+            condition, if_true, branch = node.arguments
+            with suppress(Refusal, KeyError):  # a condition that depends on the roll counts as false
+                if not has_dice(condition) and roller.value(condition).total:
+                    branch = if_true
+            return write(Bracketed(branch) if isinstance(branch, Operation) else branch)
+        return None
 
-    return str(with_dice(formula, roller, 1, instead)).replace("+ −", "− ").replace(" + 0", "")
+    def write(node: Node) -> str:
+        return str(with_dice(node, roller, 1, substitute))
 
-
-def held(sheet: CustomSheet) -> list[Weapon]:
-    """One, in a game that has any: the file's first, if theirs has left the file."""
-    if made := [each for each in sheet.made_weapons if each.name == sheet.weapon]:
-        return made
-    listed = sheet.rules.weapons.values()
-    found = exact(sheet.weapon, listed) or next(iter(listed), None)
-    return [Weapon(name=found.name, skill=found.skill, damage=0)] if found else []
+    return write(formula).replace("+ −", "− ").replace(" + 0", "")
 
 
-def in_hand(sheet: CustomSheet) -> Weapon:
-    return held(sheet)[0]
-
-
-def items(sheet: CustomSheet) -> Sequence[Named]:
-    def named(weapon: Weapon) -> Named:
-        listed = sheet.rules.weapons.get(weapon.name, Named(""))
-        details = f"{usual_damage(sheet, weapon)} damage, {weapon.skill or 'always hits'}"
-        return Named(weapon.name, ", ".join(filter(None, (details, listed.about))), listed.aliases)
-
-    return list(map(named, weapons(sheet)))
-
-
-def weapon_skills(sheet: CustomSheet) -> Sequence[Named]:
-    return tuple(sheet.rules.traits)
-
-
-def in_use(sheet: CustomSheet) -> Sequence[str]:
-    """The file's first is what everyone has."""
-    name = in_hand(sheet).name
-    return [] if name in (UNARMED, next(iter(sheet.rules.weapons))) else [name]
-
-
-def equip(sheet: CustomSheet, item: str, by_gm: bool) -> CustomSheet:
-    return sheet.but(weapon=item)
-
-
-def invent(sheet: CustomSheet, name: str, skill: str, damage: int) -> CustomSheet:
-    listed = list(sheet.rules.weapons.values())
-    return sheet.holding_made(name, skill, within(damage, "Damage", 0, 10_000), listed)
+gear = CustomGear()

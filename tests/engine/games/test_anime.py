@@ -4,7 +4,8 @@ import pytest
 
 from engine.checks.reading import read_check
 from engine.errors import Refusal, Unclear
-from engine.games.anime import book, display, fights, gear, points
+from engine.games.anime import book, display, fights, points
+from engine.games.anime.gear import gear
 from engine.rules.fighting import Side, Strike
 from engine.rules.house import NO_HOUSE
 from engine.rules.sheets import Draft

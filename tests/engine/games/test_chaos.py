@@ -5,7 +5,8 @@ from itertools import product
 import pytest
 
 from engine.errors import Refusal, Unclear
-from engine.games.chaos import checks, editing, fights, gear, training
+from engine.games.chaos import checks, editing, fights, training
+from engine.games.chaos.gear import gear
 from engine.rules.fighting import Side, Strike
 from engine.rules.sheets import Draft
 from engine.text import durations
