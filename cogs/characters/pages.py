@@ -1,4 +1,4 @@
-"""A sheet's pages, each about one phone screen."""
+"""The pages of a character sheet. Each fills about one phone screen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +44,8 @@ def _portrait(character: Character) -> File | None:
     return File("portrait.jpg", about.picture(character)) if character.parts.portrait else None
 
 
-def _state(character: Character) -> list[str]:
+def _condition_lines(character: Character) -> list[str]:
+    """Return the lines for health, counters, effects, help and being away."""
     parts = character.parts
     if parts.is_stand_in:
         health = [character.health(in_public=False), "They have no sheet."]
@@ -55,28 +56,28 @@ def _state(character: Character) -> list[str]:
     return [
         *health,
         *_lines(f"{name} {counter}" for name, counter in character.own_counters.items()),
-        *(f"Effect: {each}" for each in effects.in_words(character, False)),
+        *(f"Effect: {effect}" for effect in effects.in_words(character, False)),
         *([f"Helped: {signed(sum(parts.help.values()))} on their next check"] if parts.help else []),
         *(["Away, until they next act"] if parts.away else []),
     ]
 
 
 def _overview(character: Character) -> tuple[list[Block], list[Row]]:
-    game, blocks, buttons = character.game, [Block(_state(character), _portrait(character))], []
+    game, sheet = character.game, character.sheet
+    blocks = [Block(_condition_lines(character), _portrait(character))]
     if character.parts.is_stand_in:
         return blocks, []
-    scores = (
-        f"{each.name} {number(game.checks.number(character.sheet, each))}"
-        for each in character.traits
-        if each.is_attribute
-    )
+    attributes = [trait for trait in character.traits if trait.is_attribute]
+    scores = (f"{attribute.name} {number(game.checks.number(sheet, attribute))}" for attribute in attributes)
     blocks.append(Block([bold("Attributes"), *_lines(scores)]))
-    blocks += [Block(_sections([each])) for each in game.display.sections(character.sheet)[1:] if not each.is_traits]
-    if game.points and game.points.pools(character.sheet):
+    blocks += [Block(_sections([section])) for section in game.display.sections(sheet)[1:] if not section.is_traits]
+
+    buttons = []
+    if game.points and game.points.pools(sheet):
         buttons.append(Button("Spend points", spending.SHOW_POOLS(character.id), Style.success))
     if character.is_npc and game.editing:
         buttons.append(Button("Numbers", OPEN_NUMBERS(0, character.id, 0)))
-    if game.display.gains(character.sheet):
+    if game.display.gains(sheet):
         buttons.append(Button("Gains", SHOW_GAINS(character.id)))
     return blocks, [buttons]
 
@@ -84,73 +85,90 @@ def _overview(character: Character) -> tuple[list[Block], list[Row]]:
 def _skills(character: Character) -> tuple[list[Block], list[Row]]:
     if character.parts.is_stand_in:
         return [Block(["They have no sheet."])], []
-    game, sheet = character.game, character.sheet
-    options = [
-        Named(each.name, " · ".join(filter(None, (game.checks.value(sheet, each), each.about))))
-        for each in sorted(character.traits[: _MOST_MENUS * MOST_OPTIONS], key=lambda each: each.name.casefold())
-    ]
-    size = ceil(len(options) / ceil(len(options) / MOST_OPTIONS))
-    pieces = [options[start : start + size] for start in range(0, len(options), size)]
-    menus: list[Row] = [
-        Menu(
-            f"Roll {each[0].name[:30]} to {each[-1].name[:30]}…" if len(pieces) > 1 else "Roll…",
-            PICK_SKILL(character.id, n),
-            each,
-        )
-        for n, each in enumerate(pieces)
-    ]
-    skills = {each.name: game.checks.number(sheet, each) for each in game.checks.traits(sheet) if not each.is_attribute}
-    best = sorted((name for name in skills if skills[name]), key=lambda name: -skills[name])
-    rest = ["Any other is at 0, and can still be tried."] if len(best) < len(skills) else []
-    lines = _lines(f"{name} {number(skills[name])}" for name in best)
-    return [Block([*lines, *rest] or ["Pick what to roll."])], menus
+    checks, sheet = character.game.checks, character.sheet
+    skills = {trait.name: checks.number(sheet, trait) for trait in checks.traits(sheet) if not trait.is_attribute}
+    trained = sorted((name for name in skills if skills[name]), key=lambda name: -skills[name])
+    lines = [*_lines(f"{name} {number(skills[name])}" for name in trained)]
+    if len(trained) < len(skills):
+        lines.append("Any other is at 0, and can still be tried.")
+    return [Block(lines or ["Pick what to roll."])], _skill_menus(character)
+
+
+def _skill_menus(character: Character) -> list[Row]:
+    """Return menus of all that the character can roll, in alphabetical order and split evenly."""
+    traits = sorted(character.traits[: _MOST_MENUS * MOST_OPTIONS], key=lambda trait: trait.name.casefold())
+    options = []
+    for trait in traits:
+        value = character.game.checks.value(character.sheet, trait)
+        options.append(Named(trait.name, " · ".join(filter(None, (value, trait.about)))))
+    menu_count = ceil(len(options) / MOST_OPTIONS)
+    size = ceil(len(options) / menu_count)
+    menus: list[Row] = []
+    for index, start in enumerate(range(0, len(options), size)):
+        group = options[start : start + size]
+        prompt = f"Roll {group[0].name[:30]} to {group[-1].name[:30]}…" if menu_count > 1 else "Roll…"
+        menus.append(Menu(prompt, PICK_SKILL(character.id, index), group))
+    return menus
 
 
 def _bag(character: Character, page: int) -> tuple[list[Block], list[Row]]:
+    """Return one page of the bag, counted from 0, under a line for the gear in use."""
     gear, items = character.game.gear, bag.in_words(character.parts.bag)
-    in_use = ", ".join(gear.in_use(character.sheet) if gear and not character.parts.is_stand_in else ())
-    last = max(0, len(items) - 1) // _ITEMS_ON_A_PAGE
-    page = min(page, last)
-    lines = items[page * _ITEMS_ON_A_PAGE :][:_ITEMS_ON_A_PAGE] or ["The bag is empty. /bag add puts things in it."]
-    turning = [
-        Button(label, TURN_TO(character.id, BAG, to + 1))
-        for label, to in (("Previous", page - 1), ("Next", page + 1))
-        if 0 <= to <= last
+    in_use = gear.in_use(character.sheet) if gear and not character.parts.is_stand_in else ()
+    in_use_line = joined([bold("In use"), ", ".join(in_use)], ": ") if in_use else ""
+    last_page = max(0, len(items) - 1) // _ITEMS_ON_A_PAGE
+    page = min(page, last_page)
+    start = page * _ITEMS_ON_A_PAGE
+    lines = items[start : start + _ITEMS_ON_A_PAGE] or ["The bag is empty. /bag add puts things in it."]
+    buttons = [
+        Button(label, TURN_TO(character.id, BAG, target + 1))
+        for label, target in (("Previous", page - 1), ("Next", page + 1))
+        if 0 <= target <= last_page
     ]
-    return [Block([joined([bold("In use"), in_use], ": ") if in_use else "", *lines])], [turning] if last else []
+    return [Block([in_use_line, *lines])], [buttons] if buttons else []
 
 
-def _story_lines(character: Character, names: Sequence[str]) -> list[str]:
-    texts = ((name, getattr(character.parts, name)) for name in names)
-    return [line for name, lines in texts if lines for line in (bold(name.capitalize()), *lines)]
+def _story_lines(character: Character, fields: Sequence[str]) -> list[str]:
+    """Return the named texts, such as the description, each under a heading. Empty ones are left out."""
+    lines: list[str] = []
+    for field in fields:
+        if text := getattr(character.parts, field):
+            lines += [bold(field.capitalize()), *text]
+    return lines
 
 
 def _story(character: Character) -> tuple[list[Block], list[Row]]:
-    lines = _story_lines(character, list(about.TEXTS)) or [
-        "Tap Edit to add a description, languages, notes and a portrait."
-    ]
-    removing = [Button("Remove portrait", DROP_PORTRAIT(character.id))] if character.parts.portrait else []
-    return [Block(lines, _portrait(character))], [[Button("Edit", OPEN_ABOUT(character.id)), *removing]]
+    lines = _story_lines(character, list(about.TEXTS))
+    if not lines:
+        lines = ["Tap Edit to add a description, languages, notes and a portrait."]
+    buttons = [Button("Edit", OPEN_ABOUT(character.id))]
+    if character.parts.portrait:
+        buttons.append(Button("Remove portrait", DROP_PORTRAIT(character.id)))
+    return [Block(lines, _portrait(character))], [buttons]
 
 
-def _tabs(character: Character, showing: str) -> Row:
+def _tabs(character: Character, current: str) -> Row:
     return [
-        Button(each, TURN_TO(character.id, each, 0), Style.primary if each == showing else Style.secondary)
-        for each in PAGES
+        Button(name, TURN_TO(character.id, name, 0), Style.primary if name == current else Style.secondary)
+        for name in PAGES
     ]
 
 
 def page(character: Character, name: str, footer: str = "", part: int = 0) -> Card:
-    draw = {OVERVIEW: _overview, SKILLS: _skills, BAG: lambda each: _bag(each, max(0, part - 1)), STORY: _story}[name]
-    blocks, rows = draw(character)
+    """Return the named page of a sheet. `part` is the page of a long bag, counted from 1."""
+    if name == BAG:
+        blocks, rows = _bag(character, max(0, part - 1))
+    else:
+        draw = {OVERVIEW: _overview, SKILLS: _skills, STORY: _story}[name]
+        blocks, rows = draw(character)
     return Card(character.name, rows=[*rows, _tabs(character, name)], footer=footer, blocks=blocks)
 
 
 def in_public(character: Character, footer: str) -> Card:
-    """One page with no buttons, less the bag and the notes."""
+    """Return the sheet as the channel may see it: one page, with no buttons, bag or notes."""
     sections = _sections(character.game.display.sections(character.sheet)[1:])
     blocks = [
-        Block(_state(character), _portrait(character)),
+        Block(_condition_lines(character), _portrait(character)),
         Block(sections),
         Block(_story_lines(character, ("description", "languages"))),
     ]
@@ -158,26 +176,34 @@ def in_public(character: Character, footer: str) -> Card:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Level(Named):
-    picks: str
+class _DifficultyOption(Named):
+    """A menu entry that shows a difficulty and its chance, and sends the check to roll."""
+
+    check: str
 
     @property
     def value(self) -> str:
-        return self.picks
+        return self.check
 
 
 async def difficulties(ctx: Context, character: Character, trait: Trait) -> Card:
-    game, levels = character.game, []
-    abouts, plans = {each.name: each.about for each in game.checks.difficulties()}, game.plans(trait)
-    usual = Plan(trait, game.checks.difficulty(None, trait))
-    plans = [*plans, *[usual] * (usual not in plans), *(usual.switching((each.name,)) for each in game.switches)]
+    """Return the card that asks how hard a check is, with the chance at each difficulty."""
+    game = character.game
+    descriptions = {level.name: level.about for level in game.checks.difficulties()}
+    default = Plan(trait, game.checks.difficulty(None, trait))
+    plans = list(game.plans(trait))
+    if default not in plans:
+        plans.append(default)
+    plans += [default.switching((switch.name,)) for switch in game.switches]
+
+    options = []
     for plan in plans[:MOST_OPTIONS]:
         label = " · ".join(filter(None, (str(plan.difficulty) or "Roll", await ctx.chance(character, plan))))
-        picks = f"{trait.name} · {', '.join(plan.difficulty.switches) or plan.difficulty}".rstrip(" ·")
-        levels.append(_Level(label, abouts.get(str(plan.difficulty), ""), picks=picks))
+        check = f"{trait.name} · {', '.join(plan.difficulty.switches) or plan.difficulty}".rstrip(" ·")
+        options.append(_DifficultyOption(label, descriptions.get(str(plan.difficulty), ""), check=check))
     lines = [
         joined([bold(f"{trait.name} {game.checks.value(character.sheet, trait)}"), trait.about]),
         f"Pick one, and it is rolled {'in secret' if character.is_npc else 'for the channel to see'}.",
     ]
-    rows = [Menu("How hard?", ROLL_FROM_SHEET(character.id), levels), _tabs(character, SKILLS)]
+    rows = [Menu("How hard?", ROLL_FROM_SHEET(character.id), options), _tabs(character, SKILLS)]
     return Card(character.name, rows=rows, blocks=[Block(lines)])

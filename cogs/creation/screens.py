@@ -34,31 +34,47 @@ def screen(ctx: Context, draft_id: int, draft: Draft, remark: str = "") -> Card:
     """Return the card for the draft's current step. It asks about any typing on that step that was refused."""
     game = ctx.games[draft.game]
     steps = game.creation.steps(draft)
-    step, here = steps[min(draft.step, len(steps) - 1)], (draft_id, draft.revision)
-    rows: list[Row] = [Menu(p.prompt, PICK(*here, p.key), p.options, p.least, p.most) for p in step.picks]
-    forms = {form.key: Button(form.label, OPEN_FORM(draft_id, form.key)) for form in step.forms}
-    blocks = [Block(section_lines([each], LAYOUT_WIDTH), forms.pop(each.form, None)) for each in step.sections]
-    rows.append(list(forms.values()))
-    others = [method for method in drafts.methods(ctx, game) if method.id != draft.method]
-    if draft.step == 0 and others:
-        rows.append(Menu("Make it another way…", SWITCH_METHOD(*here), others))
-    is_last = draft.step >= len(steps) - 1
-    buttons = [
-        Button("Back", GO(*here, -1), disabled=draft.step == 0),
-        Button("Suggest", SUGGEST(*here), Style.primary),
-        Button("Finish", FINISH(*here), Style.success) if is_last else Button("Next", GO(*here, 1), Style.primary),
-        Button("Rename" if draft.name else "Name", OPEN_NAME(draft_id)),
-        Button("Start over", ASK_TO_START_OVER(*here)),
-    ]
+    step = steps[min(draft.step, len(steps) - 1)]
     question, answers = _question_about_typing(ctx, draft_id, draft)
-    remark = f"{remark} {question}".strip()
-    # A remark goes last, beside the buttons, where a phone is looking.
-    last = bold(remark) if remark else step.warning and f"⚠ {step.warning}"
-    blocks = [Block([step.prompt]), *blocks, *([Block([last])] if last else [])]
+
+    # A form's button goes beside the section that it fills in. Any others share a row.
+    form_buttons = {form.key: Button(form.label, OPEN_FORM(draft_id, form.key)) for form in step.forms}
+    blocks = [Block([step.prompt])]
+    for section in step.sections:
+        blocks.append(Block(section_lines([section], LAYOUT_WIDTH), form_buttons.pop(section.form, None)))
+    # A remark goes last, beside the buttons, where a phone user is looking.
+    if remark or question:
+        blocks.append(Block([bold(f"{remark} {question}".strip())]))
+    elif step.warning:
+        blocks.append(Block([f"⚠ {step.warning}"]))
+
+    rows: list[Row] = [answers]
+    for pick in step.picks:
+        rows.append(Menu(pick.prompt, PICK(draft_id, draft.revision, pick.key), pick.options, pick.least, pick.most))
+    rows.append(list(form_buttons.values()))
+    other_methods = [method for method in drafts.methods(ctx, game) if method.id != draft.method]
+    if draft.step == 0 and other_methods:
+        rows.append(Menu("Make it another way…", SWITCH_METHOD(draft_id, draft.revision), other_methods))
+    rows.append(_navigation(draft_id, draft, is_last_step=draft.step >= len(steps) - 1))
+
     progress = f" ({draft.step + 1} of {len(steps)})" if len(steps) > 1 else ""
-    footer = f"{game.name} · Suggest fills in the rest. Your draft is saved as you go."
     title = f"{draft.name or 'New character'} · {step.title}{progress}"
-    return Card(title, rows=[answers, *rows, buttons], footer=footer, blocks=blocks)
+    footer = f"{game.name} · Suggest fills in the rest. Your draft is saved as you go."
+    return Card(title, rows=rows, footer=footer, blocks=blocks)
+
+
+def _navigation(draft_id: int, draft: Draft, is_last_step: bool) -> list[Button]:
+    if is_last_step:
+        forward = Button("Finish", FINISH(draft_id, draft.revision), Style.success)
+    else:
+        forward = Button("Next", GO(draft_id, draft.revision, 1), Style.primary)
+    return [
+        Button("Back", GO(draft_id, draft.revision, -1), disabled=draft.step == 0),
+        Button("Suggest", SUGGEST(draft_id, draft.revision), Style.primary),
+        forward,
+        Button("Rename" if draft.name else "Name", OPEN_NAME(draft_id)),
+        Button("Start over", ASK_TO_START_OVER(draft_id, draft.revision)),
+    ]
 
 
 def _question_about_typing(ctx: Context, draft_id: int, draft: Draft) -> tuple[str, list[Button]]:
@@ -80,6 +96,7 @@ def _question_about_typing(ctx: Context, draft_id: int, draft: Draft) -> tuple[s
 
 
 def start_over_question(draft_id: int, revision: int) -> Card:
+    """Return the card that asks whether to roll new dice or discard the draft."""
     return notice(
         "Roll a new set, or discard this draft? Its dice will go, and your card will say how many sets you rolled.",
         Button("Roll a new set", START_OVER(draft_id, revision), Style.danger),
@@ -89,4 +106,6 @@ def start_over_question(draft_id: int, revision: int) -> Card:
 
 
 def name_form(draft: Draft) -> Form:
-    return Form(NAME, "Name", "Name your character", (TextField("Name", draft.refused.get(NAME, (draft.name,))[0]),))
+    """Return the form for the character's name, prefilled with a refused name if there is one."""
+    [name] = draft.refused.get(NAME, [draft.name])
+    return Form(NAME, "Name", "Name your character", (TextField("Name", name),))

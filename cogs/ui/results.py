@@ -56,14 +56,16 @@ def _price(roll: Roll) -> list[str]:
 
 
 def heading(shown: Sequence[Shown]) -> str:
-    first = shown[0]
-    if first.roll.opposed and len(shown) == 2:
-        return f"{first.name} · {first.roll.what} · against {shown[1].name}’s {shown[1].roll.what}"
-    if first.roll.opposed and len(shown) > 2:
-        return f"{first.name} · {first.roll.what} · against {len(shown) - 1} rivals"
-    if first.roll.game is None and len({each.name for each in shown}) == 1:
-        kinds = Counter(each.roll.what for each in shown)
-        return f"{first.name} · {'; '.join(f'{n} rolls of {what}' if n > 1 else what for what, n in kinds.items())}"
+    """Return the title of a result: who rolled what, and against whom."""
+    first, *others = shown
+    if first.roll.opposed and len(others) == 1:
+        return f"{first.name} · {first.roll.what} · against {others[0].name}’s {others[0].roll.what}"
+    if first.roll.opposed and others:
+        return f"{first.name} · {first.roll.what} · against {len(others)} rivals"
+    if first.roll.game is None and all(result.name == first.name for result in others):
+        repeats = Counter(result.roll.what for result in shown)
+        dice = (f"{count} rolls of {notation}" if count > 1 else notation for notation, count in repeats.items())
+        return f"{first.name} · {'; '.join(dice)}"
     return f"{_rollers(shown)} · {request_of(first.roll)}"
 
 

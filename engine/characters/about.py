@@ -11,11 +11,13 @@ from engine.rules.screens import Form, TextField
 from engine.text.parsing import one_line
 
 TEXTS = {"description": 1000, "languages": 300, "notes": 2000}
-"""Each with the most characters that it can have."""
+"""The maximum length of each text, by its field in `Parts`."""
 
-MOST_UPLOADED = 20 * 2**20
-_MEGAPIXELS = {"PNG": 9, "GIF": 9, "WEBP": 5, "JPEG": 13, "MPO": 13}  # what each can unpack in some 80 MB
-MOST_KEPT, _SIDE = 18_000, 256
+MOST_UPLOADED = 20 * 2**20  # bytes
+_MEGAPIXELS = {"PNG": 9, "GIF": 9, "WEBP": 5, "JPEG": 13, "MPO": 13}  # the most that can be decoded in about 80 MB
+MOST_KEPT = 18_000  # bytes of a stored portrait
+_SIDE = 256  # pixels
+_BYTES_PER_LINE = 1500
 _HINTS = {
     "description": "How they look and who they are. A public sheet shows it.",
     "languages": "Those that they know, by name.",
@@ -24,17 +26,19 @@ _HINTS = {
 
 
 def form(character: Character) -> Form:
+    """Return the form for editing a character's texts and portrait, prefilled."""
     text_fields = tuple(
         TextField(
-            name.capitalize(), "\n".join(getattr(character.parts, name)), _HINTS[name], multiline=True, longest=most
+            name.capitalize(), "\n".join(getattr(character.parts, name)), _HINTS[name], multiline=True, longest=longest
         )
-        for name, most in TEXTS.items()
+        for name, longest in TEXTS.items()
     )
     portrait = TextField("Portrait", hint="A PNG, JPEG, WebP or GIF. Leave this empty to keep the one that is there.")
     return Form("about", "Edit", f"About {character.name}", text_fields, upload=portrait)
 
 
 def read_text(name: str, typed: str) -> tuple[str, ...]:
+    """Split one of the `TEXTS` into clean lines, and refuse it if it is too long."""
     lines = tuple(map(one_line, typed.strip().splitlines()))
     if (length := len("\n".join(lines))) > TEXTS[name]:
         raise Refusal(f"{name.capitalize()} can have at most {TEXTS[name]:,} characters, and that has {length:,}.")
@@ -42,12 +46,14 @@ def read_text(name: str, typed: str) -> tuple[str, ...]:
 
 
 def portrait_from(data: bytes) -> tuple[str, ...]:
-    """Drawn afresh and small, so that nothing of the file is kept but the picture: not where a photo was taken."""
+    """Convert an uploaded picture to a small JPEG, as lines of Base64. Metadata, such as a location, is dropped."""
     try:
         image = Image.open(BytesIO(data), formats=("PNG", "JPEG", "WEBP", "GIF"))
-        held_whole = image.width * image.height if "progressive" in image.info else 0
+        pixels = image.width * image.height
         image.draft("RGB", (2 * _SIDE, 2 * _SIDE))
-        if (held_whole or image.width * image.height) > _MEGAPIXELS[image.format or ""] * 10**6:
+        if "progressive" not in image.info:  # a progressive JPEG is decoded at full size whatever is asked for
+            pixels = image.width * image.height
+        if pixels > _MEGAPIXELS[image.format or ""] * 10**6:
             raise Image.DecompressionBombError
         image.thumbnail((4 * _SIDE, 4 * _SIDE))
         upright = ImageOps.exif_transpose(image).convert("RGBA")
@@ -62,25 +68,34 @@ def portrait_from(data: bytes) -> tuple[str, ...]:
         flat.save(saved := BytesIO(), "JPEG", quality=quality, optimize=True)
         if saved.tell() <= MOST_KEPT:
             break
-    return _in_lines(saved.getvalue())
+    return _base64_lines(saved.getvalue())
 
 
-def _in_lines(data: bytes) -> tuple[str, ...]:
-    """None longer than a file's text may be."""
-    return tuple(base64.b64encode(data[start : start + 1500]).decode() for start in range(0, len(data), 1500))
+def _base64_lines(data: bytes) -> tuple[str, ...]:
+    """Encode data as Base64, in lines short enough for a text field of a file."""
+    return tuple(
+        base64.b64encode(data[start : start + _BYTES_PER_LINE]).decode()
+        for start in range(0, len(data), _BYTES_PER_LINE)
+    )
 
 
 def read_portrait(text: str) -> tuple[str, ...]:
-    """One from a file. It is kept as it stands only if it is as we make them, so that it never fades with copying."""
+    """Parse a portrait from a character file.
+
+    One that is already a small JPEG with no metadata is kept unchanged, so that copying it never lowers its quality.
+    """
     try:
         data = base64.b64decode(text, validate=True)
     except ValueError:
         raise Refusal("this must be a picture, in Base64.") from None
     remade = portrait_from(data)
     image = Image.open(BytesIO(data))
-    is_ours = (image.format, image.mode) == ("JPEG", "RGB") and max(image.size) <= _SIDE and not image.getexif()
-    return _in_lines(data) if is_ours and len(data) <= MOST_KEPT else remade
+    is_small_jpeg = (image.format, image.mode) == ("JPEG", "RGB") and max(image.size) <= _SIDE
+    if is_small_jpeg and not image.getexif() and len(data) <= MOST_KEPT:
+        return _base64_lines(data)
+    return remade
 
 
 def picture(character: Character) -> bytes:
+    """Return the character's portrait as a JPEG."""
     return base64.b64decode("".join(character.parts.portrait))

@@ -1,4 +1,4 @@
-"""Counters, such as arrows or Sanity."""
+"""Counters, such as arrows or Sanity. A game may define some, and a player can add more."""
 
 from engine import limits
 from engine.characters.character import Character
@@ -10,12 +10,23 @@ from engine.text.parsing import read_name
 from engine.text.wording import quoted
 
 
+def _game_counters(character: Character) -> dict[str, Reading]:
+    """Return the counters that the character's game defines, by name."""
+    if character.game.counters is None:
+        return {}
+    return {reading.name: reading for reading in character.game.counters(character.sheet)}
+
+
 def listed(character: Character) -> list[Named]:
-    game, sheet = character.game, character.sheet
-    readings = game.counters(sheet) if game.counters else ()
-    given = ((each.name, Counter(now=each.value, most=each.most)) for each in readings)
-    aliases = {each.name: each.aliases for each in game.need_editing().correctable(sheet)} if readings else {}
-    return [Named(name, str(each), aliases.get(name, ())) for name, each in (*given, *character.own_counters.items())]
+    """Return the game's counters and then the character's own, each with its value as its description."""
+    counters = {
+        name: Counter(now=reading.value, most=reading.most) for name, reading in _game_counters(character).items()
+    }
+    aliases = {}
+    if counters:
+        aliases = {number.name: number.aliases for number in character.game.need_editing().correctable(character.sheet)}
+    counters |= character.own_counters
+    return [Named(name, str(counter), aliases.get(name, ())) for name, counter in counters.items()]
 
 
 def value_of(character: Character, name: str) -> int | None:
@@ -23,28 +34,28 @@ def value_of(character: Character, name: str) -> int | None:
     found = exact(name, listed(character))
     if found is None:
         return None
-    readings = character.game.counters(character.sheet) if character.game.counters else ()
-    values = {reading.name: reading.value for reading in readings}
-    return values[found.name] if found.name in values else character.own_counters[found.name].now
+    if reading := _game_counters(character).get(found.name):
+        return reading.value
+    return character.own_counters[found.name].now
 
 
-def _moving(character: Character, counter: Reading, change: int, most: int | None) -> Character:
-    """One of their game's."""
+def _change_game_counter(character: Character, counter: Reading, change: int, most: int | None) -> Character:
     if most is not None and most != counter.most:
         raise Refusal(f"{character.game.name} sets the top of {counter.name}. Leave out max.")
     top = limits.LARGEST_NUMBER if counter.most is None else counter.most
-    now = min(_after(character, counter.name, counter.value, change), top)
+    now = min(_changed_value(character, counter.name, counter.value, change), top)
     return character.but(sheet=character.game.need_editing().correct(character.sheet, counter.name, now, None))
 
 
-def _after(character: Character, name: str, now: int, change: int) -> int:
+def _changed_value(character: Character, name: str, now: int, change: int) -> int:
+    """Return the value after a change, and refuse if it would be below 0."""
     if now + change < 0:
         raise Refusal(f"{character.name}’s {name} is at {now:,}, and can't go down by {-change:,}.")
     return now + change
 
 
 def name_among(typed: str, known: list[Named], what: str) -> str:
-    """One of these, or else a new name. What may be a slip is neither, until it is put in quotes."""
+    """Return the known name that was typed, or else a new name. Ask about a likely misspelling, unless it is quoted."""
     name = read_name(typed.strip('"“”'), f"A {what}'s name", limits.SKILL_NAME_LENGTH)
     if found := exact(name, known):
         return found.name
@@ -55,32 +66,53 @@ def name_among(typed: str, known: list[Named], what: str) -> str:
 
 
 def tracking(character: Character, typed: str, change: int, most: int | None) -> Character:
-    """A new one with a most starts full, unless it is counting up."""
-    name, counters = name_among(typed, listed(character), "counter"), character.own_counters
-    fights = character.game.fights
-    given = {each.name: each for each in character.game.counters(character.sheet)} if character.game.counters else {}
-    health = fights.health(character.sheet).reading.name if fights else ""
-    if fights and (key(name) == key(health) or (key(name) in ("hp", "health", "hitpoints") and name not in given)):
-        raise Refusal("Health is no counter like the rest.", Remedy.HURT_OR_HEAL)
-    if name in given:
-        return _moving(character, given[name], change, most)
-    if name not in counters and character.game.experience and key(name) in ("xp", "exp", "experience"):
-        raise Refusal(f"XP is already on the sheet in {character.game.name}.", Remedy.AWARD)
-    if name not in counters and character.game.points and key(name) == "skillpoints":
-        raise Refusal(f"Skill points are already on the sheet in {character.game.name}.", Remedy.AWARD)
-    if name not in counters and len(counters) >= limits.COUNTERS:
+    """Change a counter by an amount, making it first if it is new. `most` sets its maximum, and 0 removes that."""
+    name = name_among(typed, listed(character), "counter")
+    _require_not_on_sheet(character, name)
+    if reading := _game_counters(character).get(name):
+        return _change_game_counter(character, reading, change, most)
+    return _change_own_counter(character, name, change, most)
+
+
+def _require_not_on_sheet(character: Character, name: str) -> None:
+    """Refuse a counter for health, XP or skill points, which have commands of their own."""
+    game = character.game
+    if game.fights:
+        is_health = key(name) == key(game.fights.health(character.sheet).reading.name)
+        means_health = key(name) in ("hp", "health", "hitpoints") and name not in _game_counters(character)
+        if is_health or means_health:
+            raise Refusal("Health is no counter like the rest.", Remedy.HURT_OR_HEAL)
+    if name in character.own_counters or name in _game_counters(character):
+        return
+    if game.experience and key(name) in ("xp", "exp", "experience"):
+        raise Refusal(f"XP is already on the sheet in {game.name}.", Remedy.AWARD)
+    if game.points and key(name) == "skillpoints":
+        raise Refusal(f"Skill points are already on the sheet in {game.name}.", Remedy.AWARD)
+
+
+def _change_own_counter(character: Character, name: str, change: int, most: int | None) -> Character:
+    counters = character.own_counters
+    if name in counters:
+        value = counters[name].now
+        if most is None:
+            most = counters[name].most
+    elif len(counters) >= limits.COUNTERS:
         raise Refusal(f"{character.name} has room for {limits.COUNTERS} counters. Remove one first.")
-    was = counters.get(name) or Counter(now=(most or 0) if change <= 0 else 0)
-    most = was.most if most is None else most or None
-    was = was.but(now=min(was.now, most or was.now))
-    now = Counter(now=min(_after(character, name, was.now, change), most or limits.LARGEST_NUMBER), most=most)
-    return character.with_parts(counters={**counters, name: now})
+    elif most and change <= 0:
+        value = most  # a new counter starts full, unless it is counting up
+    else:
+        value = 0
+    if most:
+        value = min(value, most)
+    value = min(_changed_value(character, name, value, change), most or limits.LARGEST_NUMBER)
+    return character.with_parts(counters={**counters, name: Counter(now=value, most=most or None)})
 
 
 def removing(character: Character, typed: str) -> Character:
+    """Remove one of the character's own counters."""
     name = pick(typed, listed(character), "counter", f"{character.name} has none like it.").name
     if name not in character.own_counters:
         raise Refusal(f"Everyone in {character.game.name} has {name}, so it can't be removed.")
     return character.with_parts(
-        counters={other: each for other, each in character.own_counters.items() if other != name}
+        counters={other: counter for other, counter in character.own_counters.items() if other != name}
     )

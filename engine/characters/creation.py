@@ -1,4 +1,4 @@
-"""What can be done to a draft, from its first dice to a finished sheet."""
+"""Character creation: rolling a draft's dice, filling in its forms, and suggesting the rest."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -37,19 +37,22 @@ def at_unsettled_form(game: Game[Any], draft: Draft) -> Draft | None:
 
 
 def with_dice(game: Game[Any], draft: Draft, dice: Dice) -> tuple[Draft, list[Roll]]:
-    """The draft with dice for its method, and the roll to record if they are new."""
+    """Roll the dice for the draft's method, unless it has them. Return the draft and any new roll to record."""
     if draft.method in draft.dice:
         return draft, []
     throws = game.creation.roll(draft.method, dice)
-    return draft.but(dice={**draft.dice, draft.method: throws}), [Roll(game=game.id, throws=throws)] if throws else []
+    rolls = [Roll(game=game.id, throws=throws)] if throws else []
+    return draft.but(dice={**draft.dice, draft.method: throws}), rolls
 
 
 def suggested(game: Game[Any], draft: Draft) -> Draft:
+    """Fill in all that is left with the game's suggestions, and go to the last step."""
     draft = draft.but(answers=game.creation.suggest(draft), refused={})
     return draft.but(step=len(game.creation.steps(draft)) - 1)
 
 
 def form_of(game: Game[Any], draft: Draft, key: str) -> Form | None:
+    """Return the form with this key, or None if the draft has no such form now."""
     return next((form for step in game.creation.steps(draft) for form in step.forms if form.key == key), None)
 
 
@@ -60,7 +63,10 @@ def step_of(game: Game[Any], draft: Draft, key: str) -> int:
 
 
 def filled(game: Game[Any], draft: Draft, key: str, values: Sequence[str]) -> tuple[Draft, Refusal | None]:
-    """A form can't answer a form, so typing that is refused is kept for when it is next opened."""
+    """Apply a form's values to the draft. Return the draft, and the refusal if they are not accepted.
+
+    Refused values are kept in the draft, to prefill the form when it is next opened.
+    """
     try:
         return draft.keeping(key, None).but(answers=game.creation.answer(draft, key, values)), None
     except Refusal as refusal:

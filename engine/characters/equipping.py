@@ -1,4 +1,4 @@
-"""Taking up a weapon, armour or a shield. What is put away goes into the bag."""
+"""Equipping a weapon, armour or a shield. What is put away goes into the bag."""
 
 from collections import Counter
 
@@ -11,49 +11,58 @@ from engine.text.names import pick
 
 
 def owns(character: Character, item: str) -> bool:
-    made = character.sheet.made_weapons if isinstance(character.sheet, Armed) else ()
-    theirs = [
-        *character.game.need_gear().in_use(character.sheet),
-        *effects.dropped(character),
-        *(each.name for each in made),
-    ]
-    return item in theirs or bag.count(character.parts.bag, item) > 0
+    """Return whether the character is using an item, carries it, has dropped it, or had it made up for them."""
+    made_weapons = character.sheet.made_weapons if isinstance(character.sheet, Armed) else ()
+    return (
+        item in character.game.need_gear().in_use(character.sheet)
+        or item in effects.dropped(character)
+        or any(weapon.name == item for weapon in made_weapons)
+        or bag.count(character.parts.bag, item) > 0
+    )
 
 
 def may_use(character: Character, item: str) -> bool:
-    """At a table where only GMs hand out gear. Bare hands are nobody's to give."""
+    """Return whether the character may equip an item at a table where only GMs hand out gear.
+
+    That is so if they own it, or if it is no object at all, such as bare hands.
+    """
     gear = character.game.need_gear()
     return owns(character, item) or item not in gear.in_use(gear.equip(character.sheet, item, by_gm=True))
 
 
 def require_owned(character: Character, item: str) -> None:
+    """Refuse an item that `may_use` does not allow."""
     if not may_use(character, item):
         raise Refusal(f"{character.name} has no {item}, and at this table only a GM hands out weapons and armour.")
 
 
 def equipped(character: Character, typed: str, by_gm: bool, may_take_anything: bool) -> Character:
+    """Equip the named item. Unless `may_take_anything`, the character must own it."""
     gear = character.game.need_gear()
     with reading("item"):
         hint = "Pick one from the list. A GM can make up a weapon by adding skill and damage."
         item = pick(typed, gear.items(character.sheet), "item", hint).name
     if not may_take_anything:
         require_owned(character, item)
-    after = _swapped(character, gear.equip(character.sheet, item, by_gm))
+    after = _with_gear_changed(character, gear.equip(character.sheet, item, by_gm))
     return effects.unmarked(after, Mark.DROPPED, weapon=item)
 
 
 def with_invented(character: Character, name: str, skill: str, damage: int) -> Character:
+    """Equip a weapon that a GM makes up, with the skill that it uses and its damage."""
     gear = character.game.need_gear()
     chosen = pick(skill, gear.weapon_skills(character.sheet), "weapon skill", option="skill").name
-    return _swapped(character, gear.invent(character.sheet, name, chosen, damage))
+    return _with_gear_changed(character, gear.invent(character.sheet, name, chosen, damage))
 
 
-def _swapped(character: Character, sheet: Sheet) -> Character:
-    was, now = (Counter(character.game.need_gear().in_use(each)) for each in (character.sheet, sheet))
+def _with_gear_changed(character: Character, sheet: Sheet) -> Character:
+    """Give the character a new sheet. Gear that it equips leaves the bag, and gear that it unequips goes in."""
+    gear = character.game.need_gear()
+    before, after = Counter(gear.in_use(character.sheet)), Counter(gear.in_use(sheet))
     contents = character.parts.bag
-    for item in now - was:
+    for item in after - before:
         if bag.count(contents, item) and item not in effects.dropped(character):
             contents = bag.changed(contents, item, -1)
-    for item in was - now:
+    for item in before - after:
         contents = bag.changed(contents, item, 1)
     return character.but(sheet=sheet).with_parts(bag=contents)
