@@ -1,4 +1,4 @@
-"""What characters carry, and what they count."""
+"""The commands for what characters carry, and for their counters."""
 
 from collections.abc import Sequence
 
@@ -24,31 +24,31 @@ from engine.text.names import Named, search
 from engine.text.wording import listed
 from storage.store import Work
 
-_SHARED = Named("Party", "the bag that everyone shares")
+_PARTY_BAG = Named("Party", "the bag that everyone shares")
 
 
-def _whose(readable: Sequence[Character], shared: Character, adding: bool) -> Refusal:
+def _ask_whose_bag(readable: Sequence[Character], shared: Character, adding: bool) -> Refusal:
+    """Return the question for a GM who named no bag. Empty bags are offered only for adding."""
     # The party goes by its name, since asking rolls back a row that has only just been made for it.
-    holders = [
-        shared.but(id=0),
-        *(each for each in readable if each.active),
-        *(each for each in readable if each.is_npc),
-    ]
-    if not (likely := listing([each for each in holders if adding or each.parts.bag], for_gm=True)):
+    holders = [shared.but(id=0)]
+    holders += [character for character in readable if character.active]
+    holders += [character for character in readable if character.is_npc]
+    offered = listing([holder for holder in holders if adding or holder.parts.bag], for_gm=True)
+    if not offered:
         return Refusal("Every bag here is empty. /bag add hands out new loot.")
     question = "Into whose bag?" if adding else "Out of whose bag? For new loot, use /bag add."
-    return pickers.which_of(likely, question, "character")
+    return pickers.which_of(offered, question, "character")
 
 
 async def _holders(
     ctx: Context, work: Work, typed: str | None, shared: Character, adding: bool = False
 ) -> list[Character]:
-    """Those whose bags the actor may reach into: their own, the party's, and for a GM all."""
+    """Return the owners of the named bags. A player may name their own and the party's, and a GM any."""
     if typed is None and (ctx.active or not ctx.is_gm):
         return [await pickers.one(ctx, work, None)]
     readable = await work.characters.readable()
     if typed is None:
-        raise _whose(readable, shared, adding)
+        raise _ask_whose_bag(readable, shared, adding)
     if not (ctx.is_gm or readable):
         raise pickers.no_character()
     with reading("character"):
@@ -56,11 +56,19 @@ async def _holders(
 
 
 async def _holder(ctx: Context, work: Work, typed: str | None, shared: Character) -> Character:
+    """Return the owner of the one bag that is named."""
     first, *others = await _holders(ctx, work, typed, shared)
     if others:
         raise Refusal("That takes one bag at a time. Name one character, or Party.")
     ctx.settled["character"] = first.reference
     return first
+
+
+def _gm_only_gear(ctx: Context) -> list[Named]:
+    """Return the weapons and armour that the caller may not add to a bag at this table."""
+    if ctx.may_enter:
+        return []
+    return [item for game in ctx.games.values() if game.gear for item in game.gear.items(game.blank)]
 
 
 def _bag_changes(characters: Sequence[Character], bags: Sequence[Bag]) -> list[Change]:
@@ -78,25 +86,26 @@ def _keep_remainder(bag_changes: list[Change], keeper: Character, remainder: Bag
 
 
 async def suggest_holders(ctx: Context, typed: str) -> Sequence[Named]:
-    return [*search(typed, [_SHARED]), *await suggest.several(ctx, typed)]
+    return [*search(typed, [_PARTY_BAG]), *await suggest.several(ctx, typed)]
 
 
 async def suggest_takers(ctx: Context, typed: str) -> Sequence[Named]:
-    return [*search(typed, [_SHARED, suggest.PARTY]), *await suggest.several_rivals(ctx, typed)]
+    return [*search(typed, [_PARTY_BAG, suggest.PARTY]), *await suggest.several_rivals(ctx, typed)]
 
 
 async def suggest_items(ctx: Context, typed: str) -> Sequence[Named]:
-    """Keeps a count that leads what is typed. A label may be sent in public, so it holds none of its own."""
+    """Suggest items from the bag, after any count that was typed. Labels can be public, so they show no stock."""
     async with ctx.read() as work:
         holder = (await _holders(ctx, work, suggest.filled(ctx, "character"), await work.characters.shared()))[0]
-    first, _, rest = typed.strip().partition(" ")
-    lead, name = (f"{first} ", rest) if first.isdecimal() else ("", typed)
-    found = [] if "," in typed else search(name, list(map(Named, holder.parts.bag)))
-    return [Named(f"{lead}{each.name}") for each in found]
+    if "," in typed:
+        return []
+    first_word, _, rest = typed.strip().partition(" ")
+    prefix, name = (f"{first_word} ", rest) if first_word.isdecimal() else ("", typed)
+    return [Named(f"{prefix}{item.name}") for item in search(name, list(map(Named, holder.parts.bag)))]
 
 
 async def suggest_counters(ctx: Context, typed: str) -> Sequence[Named]:
-    return [Named(each.name) for each in search(typed, counters.listed(await suggest.first_named(ctx)))]
+    return [Named(counter.name) for counter in search(typed, counters.listed(await suggest.first_named(ctx)))]
 
 
 class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
@@ -113,17 +122,15 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         async with ctx.write() as work:
             shared = await work.characters.stored_shared()
             chosen = await _holders(ctx, work, character, shared, adding=True)
-            gears = (game.gear.items(game.blank) for game in ctx.games.values() if game.gear and not ctx.may_enter)
-            kept_back = [each for items in gears for each in items]
             with reading("item"):
-                added = trading.add_items(list(map(holder_of, chosen)), item, ctx.dice, kept_back)
-            made = _bag_changes(chosen, added.bags)
+                added = trading.add_items(list(map(holder_of, chosen)), item, ctx.dice, _gm_only_gear(ctx))
+            bag_changes = _bag_changes(chosen, added.bags)
             # Loot that is split between NPCs is secret, so it stays with them.
             keeper = chosen[0] if all(holder.is_npc for holder in chosen) else shared
             if added.remainder:
-                made = _keep_remainder(made, keeper, added.remainder)
+                bag_changes = _keep_remainder(bag_changes, keeper, added.remainder)
             rolls = [Rolled(None, roll) for roll in added.rolls]
-            action = await work.record(Action(Kind.BAG, visibility_for(chosen, announced=True), rolls, made))
+            action = await work.record(Action(Kind.BAG, visibility_for(chosen, announced=True), rolls, bag_changes))
 
         def lines(in_public: bool) -> list[str]:
             shown = [f"{results.outcome(roll)} · {results.working(results.Shown('', roll))}" for roll in added.rolls]
@@ -147,8 +154,8 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         async with ctx.write() as work:
             chosen = await _holders(ctx, work, character, await work.characters.stored_shared())
             with reading("item"):
-                made = _bag_changes(chosen, trading.drop_items(list(map(holder_of, chosen)), item))
-            action = await work.record(changing_each(Kind.BAG, made, announced=True))
+                bag_changes = _bag_changes(chosen, trading.drop_items(list(map(holder_of, chosen)), item))
+            action = await work.record(changing_each(Kind.BAG, bag_changes, announced=True))
         await changes.report(ctx, "Out of the bag", action, undo="Undo")
 
     @app_commands.command()
@@ -169,28 +176,29 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
             giver = await _holder(ctx, work, character, shared)
             with reading("to"):
                 named = find_many(to, [shared, *await work.characters.in_sight()], ctx.is_gm)
-            takers = await pickers.named(ctx, work, [each for each in named if each.id != giver.id])
+            takers = await pickers.named(ctx, work, [taker for taker in named if taker.id != giver.id])
             if not takers:
                 raise Refusal(f"{giver.name} has it already. Name someone else in to.")
             if len(takers) < len(named):
                 raise Refusal(
                     f"{giver.name} can't be both giver and taker. Give it to Party, and share it out from there."
                 )
-            is_mixed = any(each.game.id != giver.game.id for each in takers)
-            party = await work.characters.party() if is_mixed else []
+            crosses_games = any(taker.game.id != giver.game.id for taker in takers)
+            party = await work.characters.party() if crosses_games else []
             with reading("item"):
                 holders = [holder_of(taker, is_secret=taker.is_npc and not ctx.is_gm) for taker in takers]
                 goods, bags = trading.give_items(holder_of(giver), holders, item)
             after = [giver, *(trading.with_item_rules(taker, goods, giver, party) for taker in takers)]
             after = [holder.with_parts(bag=contents) for holder, contents in zip(after, bags, strict=True)]
-            made = list(map(Change, [giver, *takers], after))
-            action = await work.record(gift(goods, made))
+            bag_changes = list(map(Change, [giver, *takers], after))
+            action = await work.record(gift(goods, bag_changes))
 
         def lines(in_public: bool) -> list[str]:
-            first, *others = (each.name for each in listing([giver, *takers], for_gm=ctx.is_gm and not in_public))
-            what = ", ".join(bag.in_words(goods)) + (" each" if len(others) > 1 else "")
-            told = marked("**{}** gives {} to **{}**.", first, what, listed(others))
-            return [told, *changes.lines_of(action, in_public or not ctx.is_gm)]
+            entries = listing([giver, *takers], for_gm=ctx.is_gm and not in_public)
+            giver_name, *taker_names = (entry.name for entry in entries)
+            goods_text = ", ".join(bag.in_words(goods)) + (" each" if len(takers) > 1 else "")
+            summary = marked("**{}** gives {} to **{}**.", giver_name, goods_text, listed(taker_names))
+            return [summary, *changes.lines_of(action, in_public or not ctx.is_gm)]
 
         await changes.report(ctx, "Handed over", action, undo="Undo", lines=lines)
 
@@ -238,8 +246,10 @@ class Counters(commands.Cog):
             chosen = await pickers.several(ctx, work, character)
             with reading("name"):
                 after = [
-                    counters.removing(each, name) if remove else counters.tracking(each, name, change, most)
-                    for each in chosen
+                    counters.remove_counter(owner, name)
+                    if remove
+                    else counters.change_counter(owner, name, change, most)
+                    for owner in chosen
                 ]
             action = await work.record(
                 Action(Kind.TRACK, visibility_for(chosen, True), changes=list(map(Change, chosen, after)))
@@ -248,6 +258,8 @@ class Counters(commands.Cog):
             await changes.report(ctx, "Counter", action, undo="Undo")
         else:
             lines = [
-                f"{each.name} · {counter.name} {counter.about}" for each in after for counter in counters.listed(each)
+                f"{owner.name} · {counter.name} {counter.about}"
+                for owner in after
+                for counter in counters.listed(owner)
             ]
             await ctx.reply.private(Card("Counters", [*lines, "Nothing has changed."]))

@@ -19,11 +19,13 @@ from engine.text.names import Named, pick, search
 
 
 async def suggest_correctable(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the numbers on a sheet that a GM can set."""
     chosen = await suggest.first_named(ctx)
     return search(typed, chosen.game.need_editing().correctable(chosen.sheet))
 
 
 async def suggest_meanings(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest what setting a number can mean, such as growth or a correction."""
     return search(typed, (await suggest.first_named(ctx)).game.need_editing().meanings())
 
 
@@ -38,15 +40,17 @@ async def suggest_weapon_skills(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 def _equipped(ctx: Context, character: Character, item: str, skill: str | None, damage: int | None) -> Character:
+    """Equip an item from the list or, given a skill and a damage, a weapon that a GM makes up."""
     if skill is None and damage is None:
-        return equipping.equipped(character, item, ctx.is_gm, ctx.may_enter)
+        return equipping.equip(character, item, ctx.is_gm, ctx.may_enter)
     ctx.require_gm("You can pick any item from the list.")
     if skill is None or damage is None:
         raise Refusal("A made-up weapon needs both a skill and a damage.")
-    return equipping.with_invented(character, item, skill, damage)
+    return equipping.equip_made_up_weapon(character, item, skill, damage)
 
 
 def _corrected(character: Character, trait: str, value: int, meaning: str | None) -> Character:
+    """Set one number on a sheet."""
     editing = character.game.need_editing()
     name = pick(trait, editing.correctable(character.sheet), "attribute or skill", option="trait").name
     with reading("meaning"):
@@ -85,13 +89,12 @@ class Editing(commands.Cog):
                 after = own_skills.remove_skill(chosen, name, ctx.is_gm)
             else:
                 after = chosen.but(sheet=chosen.game.need_editing().add_skill(chosen.sheet, name, attributes))
-            made = await work.record(changing(Kind.SKILL, chosen, after))
+            action = await work.record(changing(Kind.SKILL, chosen, after))
         if rename or remove:
-            await changes.report(ctx, "Skill renamed" if rename else "Skill removed", made, undo="Undo")
+            await changes.report(ctx, "Skill renamed" if rename else "Skill removed", action, undo="Undo")
         else:
-            await changes.report(
-                ctx, "New skill", made, ["/character spend puts extra points on it."] if chosen.game.points else []
-            )
+            hints = ["/character spend puts extra points on it."] if chosen.game.points else []
+            await changes.report(ctx, "New skill", action, hints)
 
     @app_commands.command(name="set")
     @suggests(character=suggest.several, trait=suggest_correctable, meaning=suggest_meanings)
@@ -110,9 +113,9 @@ class Editing(commands.Cog):
         async with ctx.write() as work:
             chosen = await pickers.many(ctx, work, character)
             require_one_game(chosen, f"{trait} {value}")
-            corrected = [Change(each, _corrected(each, trait, value, meaning)) for each in chosen]
-            made = await work.record(changing_each(Kind.SET, corrected, announced=False))
-        await changes.report(ctx, "Sheet changed", made, undo="Undo")
+            corrected = [Change(target, _corrected(target, trait, value, meaning)) for target in chosen]
+            action = await work.record(changing_each(Kind.SET, corrected, announced=False))
+        await changes.report(ctx, "Sheet changed", action, undo="Undo")
 
     @app_commands.command()
     @suggests(item=suggest_items, character=suggest.several, skill=suggest_weapon_skills)
@@ -135,10 +138,10 @@ class Editing(commands.Cog):
         ctx = await at_table(interaction)
         async with ctx.write() as work:
             chosen = await pickers.several(ctx, work, character)
-            for each in chosen:  # an attack meets what was worn when it was made
-                await pickers.require_not_under_attack(ctx, work, each, gms_too=True)
+            for wearer in chosen:  # an open attack is resolved against the gear that was worn when it was made
+                await pickers.require_not_under_attack(ctx, work, wearer, gms_too=True)
             equipped, left_out = pickers.for_each(
-                chosen, lambda each: Change(each, _equipped(ctx, each, item, skill, damage))
+                chosen, lambda wearer: Change(wearer, _equipped(ctx, wearer, item, skill, damage))
             )
-            made = await work.record(changing_each(Kind.EQUIP, equipped, announced=True))
-        await changes.report(ctx, "Equipped", made, left_out)
+            action = await work.record(changing_each(Kind.EQUIP, equipped, announced=True))
+        await changes.report(ctx, "Equipped", action, left_out)

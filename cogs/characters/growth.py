@@ -1,4 +1,4 @@
-"""/award and /downtime: characters getting better."""
+"""/award and /downtime: giving points and XP, and letting game time pass."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,10 +25,13 @@ _USUAL_TIMES = ("1 hour", "8 hours", "1 day", "1 week", "1 month", "3 months", "
 
 
 async def suggest_times(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest units for a bare number, the parsed time for other text, or common times for nothing."""
     amount = typed.strip()
     if amount.isdecimal() and len(amount) < 5:
         return [Named(count(int(amount), unit).replace(",", "")) for unit in ("hour", "day", "week", "month", "year")]
-    return [Named(durations.describe(durations.read(typed)))] if amount else list(map(Named, _USUAL_TIMES))
+    if amount:
+        return [Named(durations.describe(durations.read(typed)))]
+    return list(map(Named, _USUAL_TIMES))
 
 
 class Growth(commands.Cog):
@@ -57,13 +60,15 @@ class Growth(commands.Cog):
         async with ctx.write() as work:
             chosen = await pickers.many(ctx, work, character)
             given, left_out = pickers.for_each(chosen, lambda recipient: awards.award(recipient, points, xp, note))
-            made = [Change(award.before, award.after) for award in given]
-            action = await work.record(replace(changing_each(Kind.AWARD, made, True), note=note, amount=points or xp))
-        hints = {
-            "Spend points with /character spend.": points,
-            "A failed check offers to spend XP.": xp * any(each.game.experience for each in chosen),
-        }
-        more = [*left_out, *results.note_lines(note), *(hint for hint, n in hints.items() if n > 0)]
+            sheet_changes = [Change(award.before, award.after) for award in given]
+            action = await work.record(
+                replace(changing_each(Kind.AWARD, sheet_changes, True), note=note, amount=points or xp)
+            )
+        more = [*left_out, *results.note_lines(note)]
+        if points > 0:
+            more.append("Spend points with /character spend.")
+        if xp > 0 and any(recipient.game.experience for recipient in chosen):
+            more.append("A failed check offers to spend XP.")
         await changes.report(ctx, awards.describe_awards(given, points, xp), action, more)
 
     @app_commands.command()
@@ -82,13 +87,13 @@ class Growth(commands.Cog):
         async with ctx.write() as work:
             chosen = await pickers.many(ctx, work, character)
             if train and character is None and len(chosen) > 1:
-                people = {each.name: each.value for each in listing(chosen[:9], for_gm=True)}
+                choices = {entry.name: entry.value for entry in listing(chosen[:9], for_gm=True)}
                 with reading("character"):
-                    raise Unclear("Who trains?", {**people, EVERYONE: EVERYONE})
-            if train and not any(each.game.training for each in chosen):
+                    raise Unclear("Who trains?", {**choices, EVERYONE: EVERYONE})
+            if train and not any(member.game.training for member in chosen):
                 chosen[0].game.need_training()
-            made, left_out = pickers.for_each(chosen, lambda each: Change(each, pass_time(each, time, train)))
+            rested, left_out = pickers.for_each(chosen, lambda member: Change(member, pass_time(member, time, train)))
             visibility = visibility_for(chosen, announced=True)
-            action = await work.record(Action(Kind.DOWNTIME, visibility, changes=made, amount=time))
+            action = await work.record(Action(Kind.DOWNTIME, visibility, changes=rested, amount=time))
         more = left_out if action.changes else [*left_out, "No sheet changes."]
         await changes.report(ctx, f"Time passes · {durations.describe(time)}", action, more)

@@ -20,12 +20,14 @@ REMOVE = Address[int]("rolls.remove")
 
 
 def _card(character: Character, footer: str = "") -> Card:
-    saved, title = saved_rolls.listed(character), f"{character.name} · Saved rolls"
-    if not saved:
+    """Return the list of saved rolls. Those that the game supplies can be rolled, but not removed."""
+    rolls, title = saved_rolls.listed(character), f"{character.name} · Saved rolls"
+    if not rolls:
         return Card(title, ["None yet. To keep one: /dice expression:1d8+3 save:Longsword"], footer=footer)
-    menus, own = [Menu("Roll one…", ROLL_SAVED(character.id), saved)], saved[: len(character.parts.rolls)]
-    menus += [Menu("Remove one…", REMOVE(character.id), own)] if own else []
-    return Card(title, [joined([bold(each.name), each.about]) for each in saved], menus, footer=footer)
+    menus = [Menu("Roll one…", ROLL_SAVED(character.id), rolls)]
+    if own_rolls := [roll for roll in rolls if roll.name in character.parts.rolls]:
+        menus.append(Menu("Remove one…", REMOVE(character.id), own_rolls))
+    return Card(title, [joined([bold(roll.name), roll.about]) for roll in rolls], menus, footer=footer)
 
 
 class SavedRolls(commands.Cog):
@@ -45,5 +47,6 @@ class SavedRolls(commands.Cog):
         name = entered(ctx.interaction)[0]
         async with ctx.write() as work:
             character = await work.characters.permitted(character_id)
-            await work.record(changing(Kind.SAVE, character, after := saved_rolls.without(character, name)))
+            after = saved_rolls.remove_roll(character, name)
+            await work.record(changing(Kind.SAVE, character, after))
         await ctx.reply.update(_card(after, f"{name} is removed. /undo brings it back."))

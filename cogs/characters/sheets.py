@@ -1,4 +1,4 @@
-"""/sheet: a player's home."""
+"""/sheet: a character's sheet, and the buttons and menus on its pages."""
 
 from discord import app_commands
 from discord.ext import commands
@@ -38,16 +38,18 @@ class Sheets(commands.Cog):
 
     @control(pages.TURN_TO)
     async def turn_to(self, ctx: Context, character_id: int, name: str, part: int) -> None:
+        """Show the page of a sheet whose button was tapped."""
         async with ctx.read() as work:
-            shown = await work.characters.permitted_to_check(character_id)
-            footer = await provenance_of(work, shown) if name == pages.OVERVIEW else ""
-        await ctx.reply.update(pages.page(shown, name, footer, part))
+            character = await work.characters.permitted_to_check(character_id)
+            footer = await provenance_of(work, character) if name == pages.OVERVIEW else ""
+        await ctx.reply.update(pages.page(character, name, footer, part))
 
     @control(pages.PICK_SKILL)
     async def pick_skill(self, ctx: Context, character_id: int, menu: int) -> None:
-        shown = await ctx.permitted_to_check(character_id)
+        """Ask how hard the check is, for a skill that was picked on the sheet."""
+        character = await ctx.permitted_to_check(character_id)
         await ctx.reply.update(
-            await pages.difficulties(ctx, shown, find_trait(entered(ctx.interaction)[0], shown.traits))
+            await pages.difficulties(ctx, character, find_trait(entered(ctx.interaction)[0], character.traits))
         )
 
     @control(pages.SHOW_GAINS)

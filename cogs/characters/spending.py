@@ -27,6 +27,7 @@ FILL_POOL = Address[int, str]("spend.fill")
 
 
 def _pools_card(character: Character, done: Sequence[str] = ()) -> Card:
+    """Return a card with a button for each pool that has points. `done` says what was just spent."""
     pools = character.game.need_points().pools(character.sheet)
     lines = [*done, "Tap a pool to spend the points left in it." if pools else "No points are left to spend."]
     buttons = [Button(pool.label, OPEN_POOL(character.id, pool.key, 0)) for pool in pools]
@@ -34,6 +35,7 @@ def _pools_card(character: Character, done: Sequence[str] = ()) -> Card:
 
 
 def _pool(character: Character, key: str) -> Form:
+    """Return the form for spending one pool."""
     for form in character.game.need_points().pools(character.sheet):
         if form.key == key:
             return form
@@ -41,26 +43,28 @@ def _pool(character: Character, key: str) -> Form:
 
 
 async def _spend(ctx: Context, character_id: int, key: str, values: Sequence[str]) -> None:
+    """Spend points as a pool's form says. If that is refused, offer the form again with the typing kept."""
     try:
         async with ctx.write() as work:
             character = await work.characters.permitted(character_id)
             await pickers.require_not_under_attack(ctx, work, character)
             sheet = character.game.need_points().spend(character.sheet, key, values)
-            [made] = (await work.record(changing(Kind.SPEND, character, character.but(sheet=sheet)))).changes
+            [change] = (await work.record(changing(Kind.SPEND, character, character.but(sheet=sheet)))).changes
     except Refusal as refusal:
         await _offer_form_again(ctx, refusal, character_id, key, values)
     else:
-        await ctx.reply.update(_pools_card(made.after, changes.change_lines(made, in_public=False)))
+        await ctx.reply.update(_pools_card(change.after, changes.change_lines(change, in_public=False)))
 
 
 async def _offer_form_again(ctx: Context, refusal: Refusal, character_id: int, key: str, values: Sequence[str]) -> None:
+    """Store refused typing, and reply with buttons that answer the question or reopen the form."""
     answers = refusal.choices if isinstance(refusal, Unclear) else {}
     async with ctx.write() as work:
         await work.characters.permitted(character_id)
         retry_id = await work.retries.add(
-            Retry(typed=tuple(values), choices=tuple({"text": each} for each in answers.values()))
+            Retry(typed=tuple(values), choices=tuple({"text": answer} for answer in answers.values()))
         )
-    buttons = [Button(label, SETTLE(character_id, key, retry_id, place)) for place, label in enumerate(answers)]
+    buttons = [Button(label, SETTLE(character_id, key, retry_id, index)) for index, label in enumerate(answers)]
     again = Button("Put it right", OPEN_POOL(character_id, key, retry_id), Style.primary)
     await ctx.reply.private(notice(str(refusal) if answers else in_words(refusal), *buttons, again))
 
@@ -84,7 +88,7 @@ class Spending(commands.Cog):
 
     @control(OPEN_POOL)
     async def open_pool(self, ctx: Context, character_id: int, key: str, retry_id: int) -> None:
-        """`retry_id` names the typing of a refused try, or is 0."""
+        """Open a pool's form. It is prefilled with the refused typing that `retry_id` names, unless that is 0."""
         async with ctx.read() as work:
             character = await work.characters.permitted(character_id)
             typed = (await work.retries.get(retry_id)).typed if retry_id else ()
@@ -96,6 +100,7 @@ class Spending(commands.Cog):
 
     @control(SETTLE)
     async def settle(self, ctx: Context, character_id: int, key: str, retry_id: int, choice: int) -> None:
+        """Spend points with the answer that was tapped."""
         async with ctx.write() as work:
-            kept = await work.retries.take(retry_id)
-        await _spend(ctx, character_id, key, [str(kept.choices[choice]["text"])])
+            retry = await work.retries.take(retry_id)
+        await _spend(ctx, character_id, key, [str(retry.choices[choice]["text"])])

@@ -75,7 +75,7 @@ async def _save(ctx: Context, name: str, typed: str, overwrite: bool) -> None:
             raise pickers.no_character()
         with reading("expression"):
             request = saved_rolls.request_for(typed, who)
-        action = await work.record(changing(Kind.SAVE, who, saved_rolls.saving(who, name, request, overwrite)))
+        action = await work.record(changing(Kind.SAVE, who, saved_rolls.save_roll(who, name, request, overwrite)))
     hint = "/dice offers it from now on, and /character rolls lists them all."
     await changes.report(ctx, "Roll saved", action, [hint], undo="Undo")
 

@@ -191,7 +191,7 @@ class Turns(commands.Cog):
         async def take_up(work: Work, fight: Fight, cast: Cast) -> None:
             acting = [each for each in turns.acting(fight.order, cast) if effects.dropped(each)]
             if armed := [
-                Change(each, equipping.equipped(each, effects.dropped(each)[0], ctx.is_gm, True)) for each in acting
+                Change(each, equipping.equip(each, effects.dropped(each)[0], ctx.is_gm, True)) for each in acting
             ]:
                 await work.record(changing_each(Kind.EQUIP, armed, announced=True))
 

@@ -1,4 +1,4 @@
-"""/newchar: guided creation. The draft is stored at every step, dice first."""
+"""/newchar: making a character step by step. The draft is stored at every step."""
 
 from collections.abc import Callable, Sequence
 
@@ -29,15 +29,16 @@ async def suggest_methods(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, drafts.methods(ctx, ctx.game(suggest.filled(ctx, "game"))))
 
 
-async def suggest_fates(ctx: Context, typed: str) -> Sequence[Named]:
+async def suggest_draft_actions(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest what can be done with a draft that is under way."""
     return search(typed, (_RENAME, _DISCARD))
 
 
-def _taken_over(ctx: Context, draft: Draft, name: str | None, fate: str | None) -> Draft:
-    """A draft that has another name is never taken over unasked."""
-    if key(fate or "") in _DISCARD.keys:
-        return drafts.afresh(ctx, draft).but(name="")
-    if name and draft.name and key(name) != key(draft.name) and key(fate or "") not in _RENAME.keys:
+def _reuse_draft(ctx: Context, draft: Draft, name: str | None, draft_action: str | None) -> Draft:
+    """Apply the `draft` option to an open draft. Without it, ask before a draft with another name is reused."""
+    if key(draft_action or "") in _DISCARD.keys:
+        return drafts.cleared(ctx, draft).but(name="")
+    if name and draft.name and key(name) != key(draft.name) and key(draft_action or "") not in _RENAME.keys:
         with reading("draft"):
             raise Unclear(
                 f"You have {draft.name} under way. What shall I do with that draft? Plain /newchar goes on with it.",
@@ -73,15 +74,15 @@ async def _fill(ctx: Context, draft_id: int, form_key: str, typed: Callable[[Dra
         draft = await work.drafts.get(draft_id)
         game, remark = ctx.games[draft.game], STALE
         if creation.form_of(game, draft, form_key) and (values := typed(draft)):
-            draft, refusal = creation.filled(game, draft, form_key, values)
+            draft, refusal = creation.fill_form(game, draft, form_key, values)
             if refusal:
                 draft = draft.but(step=creation.step_of(game, draft, form_key))
             draft, remark = await work.drafts.save(draft_id, draft), ""
     await ctx.reply.update(screen(ctx, draft_id, draft, remark))
 
 
-async def _name(ctx: Context, work: Work, draft: Draft, typed: str) -> tuple[Draft, str]:
-    """The draft with that name, or else with the typing kept and a remark that says why."""
+async def _try_name(ctx: Context, work: Work, draft: Draft, typed: str) -> tuple[Draft, str]:
+    """Name the draft. If the name is refused, keep the typing and return a remark that says why."""
     try:
         return (await drafts.named(ctx, work, draft, character_name(typed))).keeping(NAME, None), ""
     except Refusal as refusal:
@@ -90,8 +91,8 @@ async def _name(ctx: Context, work: Work, draft: Draft, typed: str) -> tuple[Dra
 
 class Creation(commands.Cog):
     @app_commands.command()
-    @app_commands.rename(fate="draft")
-    @suggests(game=suggest.games, method=suggest_methods, fate=suggest_fates)
+    @app_commands.rename(draft_action="draft")
+    @suggests(game=suggest.games, method=suggest_methods, draft_action=suggest_draft_actions)
     async def newchar(
         self,
         interaction: Interaction,
@@ -99,7 +100,7 @@ class Creation(commands.Cog):
         game: Text | None = None,
         quick: bool = False,
         method: Text | None = None,
-        fate: Text | None = None,
+        draft_action: Text | None = None,
     ) -> None:
         """Make a character, step by step and in private, or pick up where you left off.
 
@@ -108,13 +109,13 @@ class Creation(commands.Cog):
             game: Which game; this table's, unless you say
             quick: Roll and spend everything at once
             method: How to make it, such as free entry for a character who exists on paper
-            fate: Rename or discard a draft that you have under way. I ask if I need to know
+            draft_action: Rename or discard a draft that you have under way. I ask if I need to know
         """
         ctx = await at_table(interaction)
         wanted = ctx.game(game).id if game else None
         async with ctx.write() as work:
             draft_id, draft, resumed = await drafts.resume_or_begin(ctx, work, wanted, name)
-            draft, rules = _taken_over(ctx, draft, name, fate), ctx.games[draft.game]
+            draft, rules = _reuse_draft(ctx, draft, name, draft_action), ctx.games[draft.game]
             if name is not None:
                 draft = await drafts.named(ctx, work, draft, name)
             method_id = drafts.find_method(ctx, rules, method).id if method else None
@@ -124,7 +125,8 @@ class Creation(commands.Cog):
             elif method_id:
                 draft = draft.switched_to(method_id)
             draft, rolls = drafts.with_dice(ctx, draft)
-            draft = creation.suggested(rules, draft) if quick else draft
+            if quick:
+                draft = creation.apply_suggestions(rules, draft)
             if quick and draft.name:
                 introduction = await drafts.finish(ctx, work, draft_id, draft, rolls)
             else:
@@ -132,26 +134,30 @@ class Creation(commands.Cog):
                 draft, introduction = await work.drafts.save(draft_id, draft), None
         if introduction:
             await ctx.reply.public(introduction)
-        else:
-            remark = "You had one under way, so here it is, with the same dice." if resumed and not rolls else ""
-            await ctx.reply.private(screen(ctx, draft_id, draft, SETTLE_FIRST if unsettled else remark))
+            return
+        remark = ""
+        if unsettled:
+            remark = SETTLE_FIRST
+        elif resumed and not rolls:
+            remark = "You had one under way, so here it is, with the same dice."
+        await ctx.reply.private(screen(ctx, draft_id, draft, remark))
 
     @control(screens.GO)
     async def go(self, ctx: Context, draft_id: int, revision: int, by: int) -> None:
+        """Move back or forward by a number of steps."""
         await _revise(ctx, draft_id, revision, lambda _, draft: draft.but(step=draft.step + by))
 
     @control(screens.SUGGEST)
     async def take_suggestion(self, ctx: Context, draft_id: int, revision: int) -> None:
-        await _revise(
-            ctx,
-            draft_id,
-            revision,
-            lambda ctx, draft: creation.suggested(ctx.games[draft.game], draft),
-            settle_first=True,
-        )
+        def suggested(ctx: Context, draft: Draft) -> Draft:
+            return creation.apply_suggestions(ctx.games[draft.game], draft)
+
+        await _revise(ctx, draft_id, revision, suggested, settle_first=True)
 
     @control(screens.PICK)
     async def answer(self, ctx: Context, draft_id: int, revision: int, pick_key: str) -> None:
+        """Apply what was picked in one of the menus."""
+
         def picked(ctx: Context, draft: Draft) -> Draft:
             return draft.but(answers=ctx.games[draft.game].creation.answer(draft, pick_key, entered(ctx.interaction)))
 
@@ -170,7 +176,7 @@ class Creation(commands.Cog):
 
     @control(screens.START_OVER)
     async def start_over(self, ctx: Context, draft_id: int, revision: int) -> None:
-        await _revise(ctx, draft_id, revision, drafts.afresh)
+        await _revise(ctx, draft_id, revision, drafts.cleared)
 
     @control(screens.DISCARD)
     async def discard(self, ctx: Context, draft_id: int, revision: int) -> None:
@@ -197,10 +203,12 @@ class Creation(commands.Cog):
 
     @control(screens.SETTLE)
     async def settle(self, ctx: Context, draft_id: int, revision: int, form_key: str, choice: int) -> None:
+        """Apply the answer that was tapped to the question about a form's typing."""
+
         def settled(draft: Draft) -> list[str] | None:
             if draft.revision != revision:
                 return None
-            _, question = creation.filled(ctx.games[draft.game], draft, form_key, draft.refused[form_key])
+            _, question = creation.fill_form(ctx.games[draft.game], draft, form_key, draft.refused[form_key])
             return [list(question.choices.values())[choice]] if isinstance(question, Unclear) else None
 
         await _fill(ctx, draft_id, form_key, settled)
@@ -218,13 +226,13 @@ class Creation(commands.Cog):
     @control(screens.SET_NAME)
     async def set_name(self, ctx: Context, draft_id: int) -> None:
         async with ctx.write() as work:
-            draft, remark = await _name(ctx, work, await work.drafts.get(draft_id), entered(ctx.interaction)[0])
+            draft, remark = await _try_name(ctx, work, await work.drafts.get(draft_id), entered(ctx.interaction)[0])
             draft = await work.drafts.save(draft_id, draft)
         await ctx.reply.update(screen(ctx, draft_id, draft, remark))
 
     @control(screens.FINISH)
     async def finish(self, ctx: Context, draft_id: int, revision: int) -> None:
-        """Also takes the name form, which it opens if the draft has no name."""
+        """Make the character. If the draft has no name, open the name form, which is submitted here too."""
         introduction = None
         async with ctx.write() as work:
             draft = await work.drafts.get(draft_id)
@@ -234,7 +242,7 @@ class Creation(commands.Cog):
             if not remark:
                 ctx.games[draft.game].creation.finish(draft)  # refuses an unfinished draft before a name is asked for
             for typed in entered(ctx.interaction):
-                draft, refused = await _name(ctx, work, draft, typed)
+                draft, refused = await _try_name(ctx, work, draft, typed)
                 draft, remark = await work.drafts.save(draft_id, draft), refused or remark
             if draft.name and not remark:
                 introduction = await drafts.finish(ctx, work, draft_id, draft)

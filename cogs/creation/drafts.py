@@ -1,4 +1,4 @@
-"""What can be done to a draft at a table, from its first dice to a finished character."""
+"""The steps of creation that depend on the table: its allowed methods, its stored drafts and its characters."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,6 +17,7 @@ from storage.store import Work
 
 
 def methods(ctx: Context, game: Game[Any]) -> list[Option]:
+    """Return the ways of making a character that the caller may use at this table."""
     offered = game.creation.methods()
     if usable := [method for method in offered if ctx.may_enter or method != FREE_ENTRY]:
         return usable
@@ -26,9 +27,10 @@ def methods(ctx: Context, game: Game[Any]) -> list[Option]:
 
 
 def find_method(ctx: Context, game: Game[Any], typed: str) -> Option:
+    """Return the method that was typed, and refuse free entry where it is kept to GMs."""
     offered = game.creation.methods()
     method = pick(
-        typed, offered, "method", f"This table has: {', '.join(each.name for each in offered)}.", option="method"
+        typed, offered, "method", f"This table has: {', '.join(method.name for method in offered)}.", option="method"
     )
     if method == FREE_ENTRY:
         ctx.require_may_enter()
@@ -36,24 +38,31 @@ def find_method(ctx: Context, game: Game[Any], typed: str) -> Option:
 
 
 async def resume_or_begin(ctx: Context, work: Work, game_id: str | None, name: str | None) -> tuple[int, Draft, bool]:
-    """The draft to go on with, and whether it was already there. Another game's is taken up only if it is meant."""
-    game, found = ctx.games[game_id or ctx.settings.game], await work.drafts.open()
-    for draft_id, draft in sorted(found.items(), key=lambda each: each[1].game != game.id):
-        is_meant = name is None or key(draft.name) == key(name)
-        if draft.game == game.id or (game_id is None and is_meant):
+    """Return the caller's open draft or a new one: its id, the draft, and whether it already existed.
+
+    A draft in another game is resumed only if no game was named and no other name was given.
+    """
+    game = ctx.games[game_id or ctx.settings.game]
+    open_drafts = await work.drafts.open()
+    for draft_id in sorted(open_drafts, key=lambda draft_id: open_drafts[draft_id].game != game.id):
+        draft = open_drafts[draft_id]
+        name_fits = name is None or key(draft.name) == key(name)
+        if draft.game == game.id or (game_id is None and name_fits):
             return draft_id, draft, True
-    place = sum(each.game.id == game.id for each in await work.characters.party())
+    place = sum(member.game.id == game.id for member in await work.characters.party())
     place += await work.drafts.by_players(game.id)
     draft = Draft(game=game.id, method=methods(ctx, game)[0].id, place=place, by_gm=ctx.is_gm)
     return await work.drafts.add(draft), draft, False
 
 
 def with_dice(ctx: Context, draft: Draft) -> tuple[Draft, list[Rolled]]:
+    """Roll the draft's dice, unless it has them. Return the draft and any new rolls to record."""
     draft, rolls = creation.with_dice(ctx.games[draft.game], draft, ctx.dice)
     return draft, [Rolled(None, roll) for roll in rolls]
 
 
-def afresh(ctx: Context, draft: Draft) -> Draft:
+def cleared(ctx: Context, draft: Draft) -> Draft:
+    """Return the draft with its dice and answers cleared."""
     offered = [method.id for method in methods(ctx, ctx.games[draft.game])]
     method = draft.method if draft.method in offered else offered[0]
     return draft.but(method=method, dice={}, answers={}, shelved={}, refused={}, step=0)
@@ -73,12 +82,13 @@ def _character(ctx: Context, draft: Draft, sheet: Sheet) -> Character:
 
 
 async def named(ctx: Context, work: Work, draft: Draft, name: str) -> Draft:
+    """Give the draft a name. Refuse if the name is taken, or there is no room for another character."""
     await work.characters.require_room([_character(ctx, draft.but(name=name), ctx.games[draft.game].blank)])
     return draft.but(name=name)
 
 
 async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: Sequence[Rolled] = ()) -> Card:
-    """Makes the character, and returns its public card."""
+    """Store the character, delete the draft, and return the card that introduces them."""
     if draft.method == FREE_ENTRY.id:
         ctx.require_may_enter()
     sets = await work.history.sets_rolled(ctx.actor.user_id, draft.game) + len(rolls)

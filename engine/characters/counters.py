@@ -65,7 +65,7 @@ def name_among(typed: str, known: list[Named], what: str) -> str:
     return name
 
 
-def tracking(character: Character, typed: str, change: int, most: int | None) -> Character:
+def change_counter(character: Character, typed: str, change: int, most: int | None) -> Character:
     """Change a counter by an amount, making it first if it is new. `most` sets its maximum, and 0 removes that."""
     name = name_among(typed, listed(character), "counter")
     _require_not_on_sheet(character, name)
@@ -108,7 +108,7 @@ def _change_own_counter(character: Character, name: str, change: int, most: int 
     return character.with_parts(counters={**counters, name: Counter(now=value, most=most or None)})
 
 
-def removing(character: Character, typed: str) -> Character:
+def remove_counter(character: Character, typed: str) -> Character:
     """Remove one of the character's own counters."""
     name = pick(typed, listed(character), "counter", f"{character.name} has none like it.").name
     if name not in character.own_counters:

@@ -23,7 +23,7 @@ def unsettled_forms(game: Game[Any], draft: Draft) -> list[Unsettled]:
     if not draft.refused:
         return []
     return [
-        Unsettled(index, form, filled(game, draft, form.key, draft.refused[form.key])[1])
+        Unsettled(index, form, fill_form(game, draft, form.key, draft.refused[form.key])[1])
         for index, step in enumerate(game.creation.steps(draft))
         for form in step.forms
         if form.key in draft.refused
@@ -45,7 +45,7 @@ def with_dice(game: Game[Any], draft: Draft, dice: Dice) -> tuple[Draft, list[Ro
     return draft.but(dice={**draft.dice, draft.method: throws}), rolls
 
 
-def suggested(game: Game[Any], draft: Draft) -> Draft:
+def apply_suggestions(game: Game[Any], draft: Draft) -> Draft:
     """Fill in all that is left with the game's suggestions, and go to the last step."""
     draft = draft.but(answers=game.creation.suggest(draft), refused={})
     return draft.but(step=len(game.creation.steps(draft)) - 1)
@@ -62,7 +62,7 @@ def step_of(game: Game[Any], draft: Draft, key: str) -> int:
     return next(index for index, step in enumerate(steps) if any(form.key == key for form in step.forms))
 
 
-def filled(game: Game[Any], draft: Draft, key: str, values: Sequence[str]) -> tuple[Draft, Refusal | None]:
+def fill_form(game: Game[Any], draft: Draft, key: str, values: Sequence[str]) -> tuple[Draft, Refusal | None]:
     """Apply a form's values to the draft. Return the draft, and the refusal if they are not accepted.
 
     Refused values are kept in the draft, to prefill the form when it is next opened.

@@ -36,7 +36,7 @@ def require_owned(character: Character, item: str) -> None:
         raise Refusal(f"{character.name} has no {item}, and at this table only a GM hands out weapons and armour.")
 
 
-def equipped(character: Character, typed: str, by_gm: bool, may_take_anything: bool) -> Character:
+def equip(character: Character, typed: str, by_gm: bool, may_take_anything: bool) -> Character:
     """Equip the named item. Unless `may_take_anything`, the character must own it."""
     gear = character.game.need_gear()
     with reading("item"):
@@ -48,7 +48,7 @@ def equipped(character: Character, typed: str, by_gm: bool, may_take_anything: b
     return effects.unmarked(after, Mark.DROPPED, weapon=item)
 
 
-def with_invented(character: Character, name: str, skill: str, damage: int) -> Character:
+def equip_made_up_weapon(character: Character, name: str, skill: str, damage: int) -> Character:
     """Equip a weapon that a GM makes up, with the skill that it uses and its damage."""
     gear = character.game.need_gear()
     chosen = pick(skill, gear.weapon_skills(character.sheet), "weapon skill", option="skill").name

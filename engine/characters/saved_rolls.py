@@ -13,13 +13,15 @@ from engine.text.wording import quoted
 
 
 def listed(character: Character | None) -> list[Named]:
-    """Their own, and then those of their game that they have not replaced."""
-    own, given = (character.parts.rolls, character.game.rolls) if character else ({}, {})
-    names = set(map(key, own))
-    return [Named(*each) for each in (*own.items(), *(each for each in given.items() if key(each[0]) not in names))]
+    """Return the character's saved rolls, and then their game's that they have not replaced."""
+    if character is None:
+        return []
+    own_keys = set(map(key, character.parts.rolls))
+    games_rolls = {name: notation for name, notation in character.game.rolls.items() if key(name) not in own_keys}
+    return [Named(name, notation) for name, notation in (character.parts.rolls | games_rolls).items()]
 
 
-def saving(character: Character, name: str, request: Request, overwrite: bool = False) -> Character:
+def save_roll(character: Character, name: str, request: Request, overwrite: bool = False) -> Character:
     """Save a roll under a name. If another roll has that name, ask first, unless told to overwrite it."""
     if starts_with_dice(name):
         raise Refusal(f"{name} would be read as dice. Give the roll another name.")
@@ -47,8 +49,11 @@ def _name_in_use(character: Character, existing: Named) -> Unclear:
     return question
 
 
-def without(character: Character, name: str) -> Character:
-    return character.with_parts(rolls={other: each for other, each in character.parts.rolls.items() if other != name})
+def remove_roll(character: Character, name: str) -> Character:
+    """Remove the saved roll with this name."""
+    return character.with_parts(
+        rolls={other: notation for other, notation in character.parts.rolls.items() if other != name}
+    )
 
 
 def request_for(typed: str, character: Character | None) -> Request:

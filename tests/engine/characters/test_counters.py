@@ -8,12 +8,12 @@ from tests.samples import MIKA, ORRIN, character, like
 @pytest.mark.parametrize("name", ["XP", "exp", "Experience", "skill points"])
 def test_what_the_sheet_already_counts_gets_no_second_counter(name):
     with pytest.raises(Refusal, match="already on the sheet"):
-        counters.tracking(character(MIKA), name, 5, None)
+        counters.change_counter(character(MIKA), name, 5, None)
 
 
 @pytest.mark.parametrize(("sample", "now"), [(ORRIN, 5), (like(MIKA, counters={"XP": {"now": 2}}), 7)])
 def test_an_xp_counter_works_in_a_game_without_xp_and_where_one_was_already_made(sample, now):
-    assert counters.tracking(character(sample), "XP", 5, None).parts.counters["XP"].now == now
+    assert counters.change_counter(character(sample), "XP", 5, None).parts.counters["XP"].now == now
 
 
 ARCHER = character(like(MIKA, counters={"Arrows": {"now": 17, "most": 20}, "Strain": {"now": 6, "most": 6}}))
@@ -31,7 +31,7 @@ ARCHER = character(like(MIKA, counters={"Arrows": {"now": 17, "most": 20}, "Stra
     ],
 )
 def test_tracking(typed, change, most, name, shown):
-    assert str(counters.tracking(ARCHER, typed, change, most).parts.counters[name]) == shown
+    assert str(counters.change_counter(ARCHER, typed, change, most).parts.counters[name]) == shown
 
 
 @pytest.mark.parametrize(
@@ -39,4 +39,4 @@ def test_tracking(typed, change, most, name, shown):
 )
 def test_what_cannot_be_tracked(typed, change, reason):
     with pytest.raises(Refusal, match=reason):
-        counters.tracking(ARCHER, typed, change, None)
+        counters.change_counter(ARCHER, typed, change, None)

@@ -18,7 +18,7 @@ def begin(game, *faces, method=None):
 
 
 def answer(game, draft, key, *values):
-    draft, refusal = creation.filled(game, draft, key, [str(value) for value in values])
+    draft, refusal = creation.fill_form(game, draft, key, [str(value) for value in values])
     assert refusal is None
     return draft
 
@@ -47,7 +47,7 @@ def test_each_pool_is_one_prefilled_form_and_leftover_points_are_kept():
 def test_the_tables_method_lets_scores_be_swapped(method, faces):
     game = games_under({"anime": {"method": method}})["anime"]
     draft = answer(game, begin(game, *faces, 30), "swap", "Strength", "Charisma")
-    attributes = game.creation.finish(creation.suggested(game, draft)).attributes
+    attributes = game.creation.finish(creation.apply_suggestions(game, draft)).attributes
     assert (attributes["Strength"], attributes["Charisma"]) == (100, 41)
 
 
@@ -60,7 +60,7 @@ def test_a_pool_of_d6_updates_the_skills_as_it_is_placed():
     assert ("Stealth", "4") in rows(CHAOS.creation.steps(draft)[0])
     with pytest.raises(Refusal, match="3 dice left"):
         CHAOS.creation.finish(draft)
-    draft = creation.suggested(CHAOS, answer(CHAOS, draft, "take", "Mind"))
+    draft = creation.apply_suggestions(CHAOS, answer(CHAOS, draft, "take", "Mind"))
     assert CHAOS.creation.finish(draft).attributes["Mind"] == 4
 
 
@@ -84,7 +84,7 @@ def test_free_entry_rolls_nothing_and_leaves_no_points(game, forms, expected):
 def test_write_ins_that_look_misspelled_are_asked_about_in_turn_and_then_read_back():
     draft, typed = begin(ANIME, *SCORES, 30), "Read 2\nBlde 3\nArea 51 Lore 4"
     for label in ("Keep “Read”", "Blade", "Keep “Area 51 Lore”"):
-        typed = creation.filled(ANIME, draft, "Extra", [typed])[1].choices[label]
+        typed = creation.fill_form(ANIME, draft, "Extra", [typed])[1].choices[label]
     draft = answer(ANIME, draft, "Extra", typed)
     sheet = ANIME.creation.finish(draft)
     assert [sheet.skill(name) for name in ("Read", "Blade", "Area 51 Lore")] == [2, 3, 4]
@@ -101,7 +101,7 @@ def test_write_ins_that_look_misspelled_are_asked_about_in_turn_and_then_read_ba
 
 def test_refused_typing_stays_unsettled_even_once_it_would_fit():
     draft = answer(CHAOS, begin(CHAOS, *[3] * 6), "first", 5, 5, 5)
-    draft, refusal = creation.filled(CHAOS, draft, "last", ["2", "1", "1"])
+    draft, refusal = creation.fill_form(CHAOS, draft, "last", ["2", "1", "1"])
     assert [str(form.refusal) for form in creation.unsettled_forms(CHAOS, draft)] == [str(refusal)]
     draft = answer(CHAOS, draft, "take", "Mind")
     assert [form.refusal for form in creation.unsettled_forms(CHAOS, draft)] == [None]

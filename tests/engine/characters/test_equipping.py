@@ -14,4 +14,4 @@ from tests.samples import MIKA, character, like
 )
 def test_what_is_taken_up_leaves_the_bag_and_what_is_put_away_enters_it(weapon, bag, item, bag_after):
     mika = character(like(MIKA, weapon=weapon, bag=bag))
-    assert equipping.equipped(mika, item, by_gm=False, may_take_anything=False).parts.bag == bag_after
+    assert equipping.equip(mika, item, by_gm=False, may_take_anything=False).parts.bag == bag_after

@@ -9,7 +9,7 @@ COOK = character(like(MIKA, skills={"Cooking": 4, "Cooking Oil": 2}))
 
 
 def with_roll(typed, holder=COOK):
-    return saved_rolls.saving(holder, "Stew", saved_rolls.request_for(typed, holder))
+    return saved_rolls.save_roll(holder, "Stew", saved_rolls.request_for(typed, holder))
 
 
 @pytest.mark.parametrize(
@@ -46,4 +46,4 @@ def test_saving_under_a_name_in_use_asks_first():
         with_roll("d8", cook)
     assert list(raised.value.choices.values()) == ["Stew", "Stew 2"]
     request = saved_rolls.request_for("d8", cook)
-    assert saved_rolls.saving(cook, "stew", request, overwrite=True).parts.rolls == {"stew": "1d8"}
+    assert saved_rolls.save_roll(cook, "stew", request, overwrite=True).parts.rolls == {"stew": "1d8"}
