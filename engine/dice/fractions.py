@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
-from engine.dice.meaning import DIVIDES_BY_ZERO, LARGEST_TOTAL, TOTAL_TOO_LARGE, Value
+from engine.dice.meaning import DIVIDES_BY_ZERO, MAX_TOTAL, TOTAL_TOO_LARGE, Value
 from engine.dice.notation import bounded
 from engine.dice.tree import ROUNDING_FUNCTIONS, Bracketed, Call, Labelled, Node, Operation, Prefixed, children, walk
 from engine.errors import Refusal
@@ -181,6 +181,6 @@ def _calculate(left: Fraction, symbol: str, right: Fraction) -> Fraction:
     if symbol == "/" and not right:
         raise Refusal(DIVIDES_BY_ZERO)
     result = _ARITHMETIC[symbol](left, right)
-    if abs(result) > LARGEST_TOTAL:
+    if abs(result) > MAX_TOTAL:
         raise Refusal(TOTAL_TOO_LARGE)
     return result

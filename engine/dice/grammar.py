@@ -31,7 +31,7 @@ from engine.dice.tree import (
     Operation,
     Pool,
     Prefixed,
-    Tally,
+    SuccessCount,
 )
 from engine.errors import Refusal
 from engine.text.names import Named, did_you_mean, key
@@ -235,5 +235,5 @@ class Parser(PoolParser):
 def count_node(dice: Node, symbol: str, threshold: Node) -> Node:
     """Return the node that counts the dice that compare with the threshold."""
     if isinstance(dice, Pool) and isinstance(threshold, int):
-        return Tally(dice, Faces(symbol, threshold))
+        return SuccessCount(dice, Faces(symbol, threshold))
     return Count(dice, symbol, threshold)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NoReturn
 
 from engine.dice.notation import DIE_LETTER, LETTER, normalise
-from engine.dice.tree import Die, Node, Pool, Tally
+from engine.dice.tree import Die, Node, Pool, SuccessCount
 from engine.errors import Refusal, Unclear
 from engine.text.parsing import one_line
 from engine.text.wording import quoted
@@ -45,7 +45,7 @@ class RollText:
     dice: str
     words: str
     after: str  # later rolls, or a label marked with #
-    first_pool: Pool | Tally
+    first_pool: Pool | SuccessCount
     first_pool_span: tuple[int, int]  # within `dice`
 
     def with_first_pool(self, notation: str) -> str:

@@ -8,10 +8,10 @@ from statistics import NormalDist
 
 from engine.dice.rolls import Roll
 
-MOST_BARS = 12
-MOST_KINDS = 3
+MAX_BARS = 12
+MAX_HISTOGRAMS = 3
 # The usual floor below which these two tests' approximations can't be trusted.
-ENOUGH = 5
+MIN_SAMPLE = 5
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Histogram:
     @property
     def likelihood(self) -> float | None:
         """How often fair dice are at least this uneven: chi-squared, by the Wilson–Hilferty approximation."""
-        if min(bar.expected for bar in self.bars) < ENOUGH:
+        if min(bar.expected for bar in self.bars) < MIN_SAMPLE:
             return None
         freedom = len(self.bars) - 1
         statistic = sum((bar.seen - bar.expected) ** 2 / bar.expected for bar in self.bars)
@@ -42,7 +42,7 @@ class Histogram:
 
 
 @dataclass(frozen=True)
-class Outcomes:
+class CheckStatistics:
     checks: int
     passed: int
     expected: float
@@ -51,7 +51,7 @@ class Outcomes:
     @property
     def likelihood(self) -> float | None:
         """How often fair dice land at least this far from the sum of the chances."""
-        if self.variance < ENOUGH:
+        if self.variance < MIN_SAMPLE:
             return None
         return 2 * NormalDist().cdf(-max(0, abs(self.passed - self.expected) - 0.5) / sqrt(self.variance))
 
@@ -63,12 +63,12 @@ def faces(rolls: Sequence[Roll]) -> list[Histogram]:
         for thrown in roll.throws:
             if thrown.sides > 1:
                 seen[thrown.sides].update(thrown.faces)
-    commonest = sorted(seen, key=lambda sides: -seen[sides].total())[:MOST_KINDS]
+    commonest = sorted(seen, key=lambda sides: -seen[sides].total())[:MAX_HISTOGRAMS]
     return [Histogram(sides, _bars(sides, seen[sides])) for sides in commonest]
 
 
 def _bars(sides: int, seen: Counter[int]) -> tuple[Bar, ...]:
-    bars = sides if sides <= MOST_BARS else 10
+    bars = sides if sides <= MAX_BARS else 10
     edges = [(sides * bar // bars + 1, sides * (bar + 1) // bars) for bar in range(bars)]
     return tuple(
         Bar(
@@ -80,13 +80,13 @@ def _bars(sides: int, seen: Counter[int]) -> tuple[Bar, ...]:
     )
 
 
-def outcomes(rolls: Sequence[Roll]) -> Outcomes:
+def outcomes(rolls: Sequence[Roll]) -> CheckStatistics:
     checks = [
         (bool(roll.success) and not roll.spent, roll.chance)
         for roll in rolls
         if roll.throws and roll.chance is not None
     ]
-    return Outcomes(
+    return CheckStatistics(
         checks=len(checks),
         passed=sum(passed for passed, _ in checks),
         expected=sum(chance for _, chance in checks),

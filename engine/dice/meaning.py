@@ -10,9 +10,9 @@ from engine.errors import Refusal
 
 MOST_DICE = 1000
 MOST_SIDES = 1_000_000
-LARGEST_TOTAL = 10**15
+MAX_TOTAL = 10**15
 TOO_MANY_DICE = f"A roll can have at most {MOST_DICE:,} dice in all, counting those that are rerolled or added."
-TOTAL_TOO_LARGE = f"A total can be at most {LARGEST_TOTAL:,}."
+TOTAL_TOO_LARGE = f"A total can be at most {MAX_TOTAL:,}."
 DIVIDES_BY_ZERO = "That divides by zero. Change the number after the /."
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
@@ -29,27 +29,27 @@ class Value(NamedTuple):
     dice: tuple[int, ...] = ()  # the kept dice that it came from
 
 
-def combined(left: Value, symbol: str, right: Value) -> Value:
+def apply_operator(left: Value, symbol: str, right: Value) -> Value:
     if symbol in COMPARISONS:
         return Value(int(COMPARISONS[symbol](left.total, right.total)))
     if symbol in ("and", "or"):
         return Value(int((all if symbol == "and" else any)((left.total, right.total))))
     if symbol == "/" and right.total == 0:
         raise Refusal(DIVIDES_BY_ZERO)
-    if abs(total := _ARITHMETIC[symbol](left.total, right.total)) > LARGEST_TOTAL:
+    if abs(total := _ARITHMETIC[symbol](left.total, right.total)) > MAX_TOTAL:
         raise Refusal(TOTAL_TOO_LARGE)
     return Value(total, left.dice + right.dice)
 
 
-def prefixed(symbol: str, value: Value) -> Value:
+def apply_prefix(symbol: str, value: Value) -> Value:
     return Value(int(not value.total)) if symbol == "not" else Value(-value.total, value.dice)
 
 
-def counted(of: Value, symbol: str, limit: Value) -> Value:
+def count_matching(of: Value, symbol: str, limit: Value) -> Value:
     return Value(sum(COMPARISONS[symbol](each, limit.total) for each in of.dice))
 
 
-def called(function: str, values: Sequence[Value]) -> Value:
+def apply_function(function: str, values: Sequence[Value]) -> Value:
     """Of equal totals, min and max take the first."""
     if function in ("min", "max"):
         return (min if function == "min" else max)(values, key=lambda each: each.total)
@@ -59,7 +59,7 @@ def called(function: str, values: Sequence[Value]) -> Value:
 
 
 @dataclass(frozen=True)
-class Sized:
+class SizedPool:
     """A pool once its count, its sides and its parameters are known."""
 
     pool: Pool
@@ -74,7 +74,7 @@ class Sized:
         if not (self.pool.reroll or self.pool.burst):
             return
         # Whether a face matches changes only at the numbers that are named, so only those need trying.
-        conditions = filter(None, (self.pool.reroll, self.bursting))
+        conditions = filter(None, (self.pool.reroll, self.burst_faces))
         named = {evaluated(condition.value) + step for condition in conditions for step in (-1, 0, 1)}
         tried = (
             self.faces
@@ -92,23 +92,23 @@ class Sized:
         return range(1, self.sides + 1)
 
     @property
-    def bursting(self) -> Faces | None:
+    def burst_faces(self) -> Faces | None:
         return (self.pool.bursts_on or Faces("=", self.faces[-1])) if self.pool.burst else None
 
     def rerolls(self, face: int) -> bool:
         return self.pool.reroll is not None and face in self.pool.reroll
 
     def bursts(self, face: int) -> bool:
-        return (bursting := self.bursting) is not None and face in bursting
+        return (bursting := self.burst_faces) is not None and face in bursting
 
-    def limited(self, value: int) -> int:
-        value = value if self.pool.least is None else max(value, evaluated(self.pool.least))
-        return value if self.pool.most is None else min(value, evaluated(self.pool.most))
+    def clamp(self, value: int) -> int:
+        value = value if self.pool.minimum is None else max(value, evaluated(self.pool.minimum))
+        return value if self.pool.maximum is None else min(value, evaluated(self.pool.maximum))
 
     @property
     def keeps_highest(self) -> bool:
         return self.pool.selector in ("kh", "dl")
 
-    def kept_of(self, dice: int) -> int:
+    def kept_count(self, dice: int) -> int:
         selected = min(dice, max(0, evaluated(self.pool.selected)))
         return selected if self.pool.selector.startswith("k") else dice - selected

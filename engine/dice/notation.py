@@ -4,7 +4,7 @@ import re
 
 from engine.errors import Refusal
 
-LARGEST_NUMBER = 1_000_000_000
+MAX_NUMBER = 1_000_000_000
 
 # Each character maps to exactly one, so a position in normalised text is the same position in the typed text.
 _NORMAL_FORMS = {ord(typed): normal for typed, normal in zip("−–—‐‑×✕÷⁄КД", "-----**//кд", strict=True)}
@@ -41,8 +41,8 @@ def comparison_symbol(typed: str) -> str:
 
 def bounded(number: int) -> int:
     """Return the number, or refuse it if it is too large to write in a roll."""
-    if abs(number) > LARGEST_NUMBER:
-        raise Refusal(f"A number in a roll can be at most {LARGEST_NUMBER:,}.")
+    if abs(number) > MAX_NUMBER:
+        raise Refusal(f"A number in a roll can be at most {MAX_NUMBER:,}.")
     return number
 
 

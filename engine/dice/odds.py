@@ -8,8 +8,8 @@ from itertools import accumulate, product
 from math import prod
 
 from engine.dice import fractions, meaning
-from engine.dice.meaning import Sized, Value
-from engine.dice.pool_odds import NEGLIGIBLE, Budget, PoolOdds, Spread, T, TooMuchWork, gathered
+from engine.dice.meaning import SizedPool, Value
+from engine.dice.pool_odds import NEGLIGIBLE, Budget, BudgetExceeded, Distribution, PoolOdds, T, sum_chances
 from engine.dice.rolling import Roller
 from engine.dice.tree import (
     ROUNDING_FUNCTIONS,
@@ -22,9 +22,9 @@ from engine.dice.tree import (
     Node,
     Operation,
     Pool,
+    PoolOrCount,
     Prefixed,
-    Suffixed,
-    Tally,
+    SuccessCount,
     children,
     formula_parameters,
     has_dice,
@@ -94,7 +94,7 @@ def odds_after(
     everything = [each for formula in (node, *(formula for _, formula in lines)) for each in walk(formula)]
     try:
         chances = _Evaluator(everything, dict(numbers), Budget(budget)).after(lines, node)
-    except (TooMuchWork, Refusal, OverflowError):
+    except (BudgetExceeded, Refusal, OverflowError):
         return None
     if len(chances) > (_MOST_OUTCOMES if budget <= QUICK else _MOST_TOTALS):
         return None
@@ -102,7 +102,7 @@ def odds_after(
     return Odds(dict(sorted(chances.items())), open_ended)
 
 
-# Outcomes are small, and many are kept. A chart's totals are not.
+# CheckStatistics are small, and many are kept. A chart's totals are not.
 _few, _many = lru_cache(maxsize=2048)(odds_after), lru_cache(maxsize=4)(odds_after)
 
 
@@ -117,7 +117,7 @@ def _wanted(node: Node, want: int) -> Iterator[tuple[Node, int]]:
             yield from zip(node.arguments, (_TOTAL, want, want), strict=True)
         case Bracketed() | Labelled():
             yield node.inner, want
-        case Pool() | Tally():
+        case Pool() | SuccessCount():
             yield from ((each, _TOTAL) for each in children(node))
         case _:
             yield from ((each, want | _TOTAL) for each in children(node))
@@ -143,7 +143,7 @@ class _Evaluator:
             self._sizes[id(each)] = 2 + sum(self._sizes[part] for part in parts)
             if isinstance(each, Pool) or not self._with_dice.isdisjoint(parts):
                 self._with_dice.add(id(each))
-        self._pools: dict[tuple[Sized, Tally | None, int], Spread] = {}
+        self._pools: dict[tuple[SizedPool, SuccessCount | None, int], Distribution] = {}
         self._ends = {each.function for each in everything if isinstance(each, Call)} & {"highest", "lowest"}
         limits = [each.value for each in everything if isinstance(each, Count)]
         self._every_face_matters = any(has_dice(each) or not names_in(each) <= numbers.keys() for each in limits)
@@ -174,40 +174,40 @@ class _Evaluator:
         worlds: dict[tuple[tuple[str, Value], ...], float] = {(): 1.0}
         for (name, formula), later in zip(lines, needs[1:], strict=True):
             if name in later:
-                worlds = gathered(
+                worlds = sum_chances(
                     ((*(each for each in world if each[0] in later), (name, value)), p * q)
                     for world, p in worlds.items()
                     for value, q in self._in(world, formula, later[name]).items()
                     if p * q > self._least
                 )
-        return gathered(
+        return sum_chances(
             (value.total, p * q) for world, p in worlds.items() for value, q in self._in(world, node, _TOTAL).items()
         )
 
-    def _in(self, world: tuple[tuple[str, Value], ...], node: Node, want: int) -> Spread:
+    def _in(self, world: tuple[tuple[str, Value], ...], node: Node, want: int) -> Distribution:
         self._world = dict(world)
         return self._spread(node, want)
 
-    def _mapped(self, spread: Mapping[T, float], then: Callable[[T], Spread]) -> Spread:
+    def _mapped(self, spread: Mapping[T, float], then: Callable[[T], Distribution]) -> Distribution:
         def each() -> Iterator[tuple[Value, float]]:
             for value, p in spread.items():
                 following = then(value)
                 self._budget.spend(2 + len(following))
                 yield from ((other, p * q) for other, q in following.items())
 
-        return gathered(each())
+        return sum_chances(each())
 
-    def _paired(self, first: Spread, second: Spread, join: Callable[[Value, Value], Value]) -> Spread:
+    def _paired(self, first: Distribution, second: Distribution, join: Callable[[Value, Value], Value]) -> Distribution:
         self._budget.spend(4 + 2 * len(first) * len(second))
-        return gathered((join(one, other), p * q) for one, p in first.items() for other, q in second.items())
+        return sum_chances((join(one, other), p * q) for one, p in first.items() for other, q in second.items())
 
-    def _spread(self, node: Node, want: int) -> Spread:
+    def _spread(self, node: Node, want: int) -> Distribution:
         if want == _TOTAL and id(node) not in self._with_dice:
             return {Value(self._plain(node)): 1.0}
         self._budget.spend(4)
         found = self._whole(node, want)
         self._budget.spend(len(found))
-        return gathered(
+        return sum_chances(
             (Value(value.total if want & _TOTAL else 0, self._remember(value.dice) if want & _DICE else ()), chance)
             for value, chance in found.items()
         )
@@ -218,7 +218,7 @@ class _Evaluator:
         self._roller.held = self._world
         return self._roller.value(node).total
 
-    def _whole(self, node: Node, want: int) -> Spread:
+    def _whole(self, node: Node, want: int) -> Distribution:
         both = want | _TOTAL
         match node:
             case int():
@@ -229,61 +229,63 @@ class _Evaluator:
                 return self._whole(node.inner, want)
             case Prefixed():
                 return self._mapped(
-                    self._spread(node.inner, both), lambda each: {meaning.prefixed(node.symbol, each): 1.0}
+                    self._spread(node.inner, both), lambda each: {meaning.apply_prefix(node.symbol, each): 1.0}
                 )
             case Operation():
                 sides = self._spread(node.left, both), self._spread(node.right, both)
-                return self._paired(*sides, lambda left, right: meaning.combined(left, node.symbol, right))
+                return self._paired(*sides, lambda left, right: meaning.apply_operator(left, node.symbol, right))
             case Call(function="if"):
-                tests = gathered(
+                tests = sum_chances(
                     (Value(bool(each.total)), p) for each, p in self._spread(node.arguments[0], _TOTAL).items()
                 )
                 return self._mapped(tests, lambda test: self._spread(node.arguments[1 if test.total else 2], want))
             case Call() if node.function in ROUNDING_FUNCTIONS:
                 operands = [self._spread(operand, both) for operand in fractions.whole_operands(node.arguments[0])]
                 combinations = self._combinations(operands, cost=3 * self._sizes[id(node)])
-                return gathered((fractions.rounded(node, values), chance) for values, chance in combinations)
+                return sum_chances((fractions.rounded(node, values), chance) for values, chance in combinations)
             case Call():
                 parts = (
                     [self._spread(*each) for each in _wanted(node, want)]
                     if node.function in self._ends
                     else [self._spread(each, both) for each in node.arguments]
                 )
-                joined = reduce(lambda a, b: self._paired(a, b, lambda *two: meaning.called(node.function, two)), parts)
-                return self._mapped(joined, lambda each: {meaning.called(node.function, [each]): 1.0})
+                joined = reduce(
+                    lambda a, b: self._paired(a, b, lambda *two: meaning.apply_function(node.function, two)), parts
+                )
+                return self._mapped(joined, lambda each: {meaning.apply_function(node.function, [each]): 1.0})
             case Count():
                 dice, limits = (self._spread(*each) for each in _wanted(node, want))
-                return self._paired(dice, limits, lambda of, limit: meaning.counted(of, node.symbol, limit))
-            case Tally() if not formula_parameters(node):
+                return self._paired(dice, limits, lambda of, limit: meaning.count_matching(of, node.symbol, limit))
+            case SuccessCount() if not formula_parameters(node):
                 return self._any_pool(node.pool, node, _TOTAL)
-            case Tally():
+            case SuccessCount():
                 return self._mapped(self._variants(node), lambda tally: self._any_pool(node.pool, tally, _TOTAL))
             case Pool():
                 return self._any_pool(node, None, want)
 
-    def _combinations(self, spreads: Sequence[Spread], cost: int) -> Iterator[tuple[list[Value], float]]:
+    def _combinations(self, spreads: Sequence[Distribution], cost: int) -> Iterator[tuple[list[Value], float]]:
         """Yield every way to take one value from each spread, with its chance. Each way uses `cost` steps."""
         self._budget.spend(cost * prod(map(len, spreads)))
         for combination in product(*(spread.items() for spread in spreads)):
             yield [value for value, _ in combination], prod(chance for _, chance in combination)
 
-    def _variants(self, node: Suffixed) -> Mapping[Suffixed, float]:
+    def _variants(self, node: PoolOrCount) -> Mapping[PoolOrCount, float]:
         """Return the chance of each form that the node can take once its parameters are evaluated."""
         spreads = [self._spread(parameter, _TOTAL) for parameter in formula_parameters(node)]
 
-        def with_values(values: list[Value]) -> Suffixed:
+        def with_values(values: list[Value]) -> PoolOrCount:
             return replace_parameters(node, lambda _: values.pop(0).total)
 
-        return gathered((with_values(values), chance) for values, chance in self._combinations(spreads, cost=10))
+        return sum_chances((with_values(values), chance) for values, chance in self._combinations(spreads, cost=10))
 
-    def _any_pool(self, pool: Pool, tally: Tally | None, want: int) -> Spread:
+    def _any_pool(self, pool: Pool, tally: SuccessCount | None, want: int) -> Distribution:
         if not formula_parameters(pool):
             return self._pool(pool, tally, want)
         return self._mapped(self._variants(pool), lambda variant: self._pool(variant, tally, want))
 
-    def _pool(self, pool: Pool, tally: Tally | None, want: int) -> Spread:
-        def of(count: int, sides: int | Die) -> Spread:
-            key = Sized(pool, max(0, count), sides), tally, want
+    def _pool(self, pool: Pool, tally: SuccessCount | None, want: int) -> Distribution:
+        def of(count: int, sides: int | Die) -> Distribution:
+            key = SizedPool(pool, max(0, count), sides), tally, want
             if key not in self._pools:
                 score = tally.score if tally else int if want & _TOTAL else lambda _: 0
                 self._pools[key] = PoolOdds(
@@ -291,7 +293,7 @@ class _Evaluator:
                 ).spread()
             return self._pools[key]
 
-        def with_count(count: Value) -> Spread:
+        def with_count(count: Value) -> Distribution:
             if isinstance(pool.sides, Die):
                 return of(count.total, pool.sides)
             return self._mapped(self._spread(pool.sides, _TOTAL), lambda sides: of(count.total, sides.total))

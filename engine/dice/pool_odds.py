@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import comb
 from typing import TypeVar
 
-from engine.dice.meaning import Sized, Value
+from engine.dice.meaning import SizedPool, Value
 from engine.dice.tree import evaluated
 
 T = TypeVar("T")
-Spread = Mapping[Value, float]
+Distribution = Mapping[Value, float]
 """The chance of each value."""
 
 NEGLIGIBLE = 1e-11
 """Bursts are followed until less than this is left, which no figure that is shown could feel."""
 
 
-class TooMuchWork(Exception):
+class BudgetExceeded(Exception):
     pass
 
 
@@ -27,10 +27,10 @@ class Budget:
     def spend(self, steps: int) -> None:
         self._left -= steps
         if self._left < 0:
-            raise TooMuchWork
+            raise BudgetExceeded
 
 
-def gathered(pairs: Iterable[tuple[T, float]]) -> dict[T, float]:
+def sum_chances(pairs: Iterable[tuple[T, float]]) -> dict[T, float]:
     found: defaultdict[T, float] = defaultdict(float)
     for value, chance in pairs:
         found[value] += chance
@@ -40,7 +40,7 @@ def gathered(pairs: Iterable[tuple[T, float]]) -> dict[T, float]:
 class PoolOdds:
     def __init__(
         self,
-        sized: Sized,
+        sized: SizedPool,
         score: Callable[[int], int],
         remember: Callable[[tuple[int, ...]], tuple[int, ...]] | None,
         budget: Budget,
@@ -57,7 +57,7 @@ class PoolOdds:
         self._bursting = {face: chance for face, chance in landing.items() if sized.bursts(face)}
         self._resting = {face: chance for face, chance in landing.items() if not sized.bursts(face)}
 
-    def spread(self) -> Spread:
+    def spread(self) -> Distribution:
         sized = self._sized
         if sized.pool.burst == "!!":
             sums = self._chain(
@@ -65,20 +65,20 @@ class PoolOdds:
             )
             self._resting, self._bursting = {value.total: chance for value, chance in sums.items()}, {}
         resting, bursting = (
-            gathered((sized.limited(face), p) for face, p in each.items()) for each in (self._resting, self._bursting)
+            sum_chances((sized.clamp(face), p) for face, p in each.items()) for each in (self._resting, self._bursting)
         )
         if sized.pool.burst == "!o":
-            any_face = gathered([*resting.items(), *bursting.items()])
+            any_face = sum_chances([*resting.items(), *bursting.items()])
             if sized.pool.selector:
                 return self._selected((resting, bursting, any_face), self._single_bursts(resting, bursting))
             with_extra = self._paired(self._scored(bursting), self._scored(any_face), self._joined)
-            each_die: Spread = gathered([*self._scored(resting).items(), *with_extra.items()])
+            each_die: Distribution = sum_chances([*self._scored(resting).items(), *with_extra.items()])
         elif sized.pool.selector:
             counts = {(sized.count, added): chance for added, chance in self._added_dice(sum(bursting.values()))}
             return self._selected((resting, bursting), counts.items())
         else:
             each_die = self._chain(self._scored(bursting), self._scored(resting), self._joined)
-        whole: Spread = {Value(0): 1.0}
+        whole: Distribution = {Value(0): 1.0}
         for _ in range(sized.count):
             whole = self._paired(whole, each_die, self._joined)
         return whole
@@ -86,8 +86,8 @@ class PoolOdds:
     def _dice(self, face: int, times: int) -> Value:
         return Value(self._score(face) * times, self._remember((face,) * times) if self._remember else ())
 
-    def _scored(self, faces: Mapping[int, float]) -> Spread:
-        return gathered((self._dice(face, 1), chance) for face, chance in faces.items())
+    def _scored(self, faces: Mapping[int, float]) -> Distribution:
+        return sum_chances((self._dice(face, 1), chance) for face, chance in faces.items())
 
     def _joined(self, one: Value, other: Value) -> Value:
         if self._remember is None:
@@ -95,17 +95,19 @@ class PoolOdds:
         self._budget.spend(1 + len(one.dice) // 4)
         return Value(one.total + other.total, self._remember(one.dice + other.dice))
 
-    def _paired(self, first: Spread, second: Spread, join: Callable[[Value, Value], Value]) -> Spread:
+    def _paired(self, first: Distribution, second: Distribution, join: Callable[[Value, Value], Value]) -> Distribution:
         self._budget.spend(1 + len(first) * len(second))
-        return gathered((join(one, other), p * q) for one, p in first.items() for other, q in second.items())
+        return sum_chances((join(one, other), p * q) for one, p in first.items() for other, q in second.items())
 
-    def _chain(self, bursting: Spread, resting: Spread, join: Callable[[Value, Value], Value]) -> Spread:
+    def _chain(
+        self, bursting: Distribution, resting: Distribution, join: Callable[[Value, Value], Value]
+    ) -> Distribution:
         """One die, with all that its bursts add."""
         found, so_far = list(resting.items()), bursting
         while sum(so_far.values()) > NEGLIGIBLE:
             found += self._paired(so_far, resting, join).items()
             so_far = self._paired(so_far, bursting, join)
-        return gathered(found)
+        return sum_chances(found)
 
     def _added_dice(self, burst: float) -> Iterable[tuple[int, float]]:
         """The chance of each number of dice that bursts add."""
@@ -117,7 +119,7 @@ class PoolOdds:
             left, added = left - chance, added + 1
             chance *= burst * (count + added - 1) / added
         if left > 1000 * NEGLIGIBLE:  # too small for a float from the start
-            raise TooMuchWork
+            raise BudgetExceeded
 
     def _single_bursts(
         self, resting: Mapping[int, float], bursting: Mapping[int, float]
@@ -132,10 +134,10 @@ class PoolOdds:
 
     def _selected(
         self, kinds: Sequence[Mapping[int, float]], counts: Iterable[tuple[tuple[int, ...], float]]
-    ) -> Spread:
+    ) -> Distribution:
         """Deals out the faces, best first. A state is the dice left of each kind, the room, and what is kept."""
         sized = self._sized
-        states = {(dice, sized.kept_of(sum(dice)), Value(0)): chance for dice, chance in counts}
+        states = {(dice, sized.kept_count(sum(dice)), Value(0)): chance for dice, chance in counts}
         for face in sorted(set().union(*kinds), reverse=sized.keeps_highest):
             for kind, faces in enumerate(kinds):
                 if face in faces:
@@ -143,8 +145,8 @@ class PoolOdds:
                     to_come = sum(
                         p for other, p in faces.items() if other == face or (other < face) == sized.keeps_highest
                     )
-                    states = gathered(self._dealt(states, kind, face, faces[face] / to_come))
-        return gathered((kept, chance) for (_, _, kept), chance in states.items())
+                    states = sum_chances(self._dealt(states, kind, face, faces[face] / to_come))
+        return sum_chances((kept, chance) for (_, _, kept), chance in states.items())
 
     def _dealt(
         self, states: Mapping["_State", float], kind: int, face: int, share: float
@@ -163,5 +165,5 @@ class PoolOdds:
 _State = tuple[tuple[int, ...], int, Value]
 
 
-def _plain(faces: Mapping[int, float]) -> Spread:
+def _plain(faces: Mapping[int, float]) -> Distribution:
     return {Value(face): chance for face, chance in faces.items()}

@@ -5,9 +5,20 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
-from engine.dice.meaning import Sized
+from engine.dice.meaning import SizedPool
 from engine.dice.notation import COMPARISON, LETTER, NO_LETTER, bounded, comparison_symbol, normalise
-from engine.dice.tree import Bracketed, Die, Faces, Name, Node, Parameter, Pool, Tally, formula_parameters, has_dice
+from engine.dice.tree import (
+    Bracketed,
+    Die,
+    Faces,
+    Name,
+    Node,
+    Parameter,
+    Pool,
+    SuccessCount,
+    formula_parameters,
+    has_dice,
+)
 from engine.errors import Refusal
 from engine.text.wording import quoted
 
@@ -71,14 +82,14 @@ class PoolParser(ABC):
         place = quoted(rest) if rest else "the end"
         raise Refusal(f"I expected {expected} at {place}.")
 
-    def pool(self, count: int | Bracketed, sides: str) -> Pool | Tally:
+    def pool(self, count: int | Bracketed, sides: str) -> Pool | SuccessCount:
         """Parse the rest of a pool, given its count and the text that was matched for its sides."""
         draft = PoolDraft(Pool(count, self._sides(sides)))
         while self.suffix(draft):
             pass
         _validate(draft.pool)
         if draft.hit:
-            return Tally(draft.pool, draft.hit, draft.miss, draft.double)
+            return SuccessCount(draft.pool, draft.hit, draft.miss, draft.double)
         if draft.miss or draft.double:
             raise Refusal("f and ds need a t to say which dice count, as in 6d10t7f1. Put # before a label.")
         return draft.pool
@@ -117,10 +128,10 @@ class PoolParser(ABC):
         if not pool.burst and (burst := self.take(_BURST)):
             faces = self.burst_faces(pool, "≥" if burst[0] == "ie" else "=")
             return replace(pool, burst="!" if burst[0] == "ie" else burst[0], bursts_on=faces)
-        if pool.least is None and self.take(f"min?{_NUMBER_OR_BRACKET}"):
-            return replace(pool, least=self._parameter())
-        if pool.most is None and self.take(f"max?{_NUMBER_OR_BRACKET}"):
-            return replace(pool, most=self._parameter())
+        if pool.minimum is None and self.take(f"min?{_NUMBER_OR_BRACKET}"):
+            return replace(pool, minimum=self._parameter())
+        if pool.maximum is None and self.take(f"max?{_NUMBER_OR_BRACKET}"):
+            return replace(pool, maximum=self._parameter())
         if not pool.selector and (match := self.take(_SELECTOR)):
             word = match[1] or match[2]
             selected = self._parameter() if self.peek(_NUMBER_OR_BRACKET) else 1
@@ -177,7 +188,7 @@ def _validate(pool: Pool) -> None:
     """Refuse a pool that could never be rolled, as far as that can be told without evaluating any formula."""
     if not isinstance(pool.sides, Bracketed):
         known = Pool(pool.count, pool.sides) if formula_parameters(pool) else pool
-        Sized(known, 1, pool.sides)
+        SizedPool(known, 1, pool.sides)
     adds_dice = pool.burst in ("!", "!o")
     if pool.selector and not adds_dice and isinstance(pool.count, int) and isinstance(pool.selected, int):
         keeps = pool.selector.startswith("k")

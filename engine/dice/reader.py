@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NoReturn
 
 from engine.dice.grammar import Parser, count_node
-from engine.dice.meaning import Sized
+from engine.dice.meaning import SizedPool
 from engine.dice.notation import COMPARISON, LETTER, starts_with_dice
 from engine.dice.pool_parser import PoolDraft
 from engine.dice.rolling import Roller
@@ -17,7 +17,7 @@ from engine.dice.tree import (
     Node,
     Operation,
     Pool,
-    Tally,
+    SuccessCount,
     children,
     evaluated,
     has_dice,
@@ -47,7 +47,7 @@ class ExpressionReader(Parser):
         super().__init__(typed, {key(name): name for name in numbers or ()})
         self.numbers = numbers
         self.stored_until = len(typed) if is_stored else -1  # the end of the text that was printed from a tree
-        self.pools: list[tuple[int, int, Pool | Tally]] = []  # with the start and end of each
+        self.pools: list[tuple[int, int, Pool | SuccessCount]] = []  # with the start and end of each
         self._atom_starts: list[int] = []  # of the atoms that are being read
 
     @property
@@ -82,15 +82,15 @@ class ExpressionReader(Parser):
 
         sized = self._evaluator().sized(pool)
         condition = Faces(symbol, self._evaluator().value(right).total)
-        kept = sized.kept_of(sized.count)
-        lowest, highest = sized.limited(sized.faces[0]), sized.limited(sized.faces[-1])
+        kept = sized.kept_count(sized.count)
+        lowest, highest = sized.clamp(sized.faces[0]), sized.clamp(sized.faces[-1])
         can_exceed_faces = pool.burst == "!!" and not self.in_stored_text
-        highest_die = sized.limited(_UNLIMITED) if can_exceed_faces else highest
+        highest_die = sized.clamp(_UNLIMITED) if can_exceed_faces else highest
         is_single_die = kept == 1 and isinstance(pool.count, int)
         if is_single_die or not _can_pass_and_fail(condition, lowest, highest_die):
             return Operation(left, symbol, right)
 
-        most_dice = sized.kept_of(2 * sized.count) if pool.burst == "!o" else kept
+        most_dice = sized.kept_count(2 * sized.count) if pool.burst == "!o" else kept
         highest_total = _UNLIMITED if pool.is_open_ended else most_dice * highest
         if isinstance(right, Operation) or _can_pass_and_fail(condition, kept * lowest, highest_total):
             self._ask_total_or_count(start, middle)
@@ -120,7 +120,7 @@ class ExpressionReader(Parser):
         self._atom_starts.append(start)
         node = super().operand()
         self._atom_starts.pop()
-        if isinstance(node, Pool | Tally):
+        if isinstance(node, Pool | SuccessCount):
             self.pools.append((start, self.position, node))
         return node
 
@@ -196,7 +196,7 @@ class ExpressionReader(Parser):
             return faces
         value = self._evaluator().value(faces.value).total
         condition = Faces(faces.symbol, value)
-        die_faces = Sized(Pool(1, pool.sides), 1, pool.sides).faces
+        die_faces = SizedPool(Pool(1, pool.sides), 1, pool.sides).faces
         if _can_pass_and_fail(condition, die_faces[0], die_faces[-1]):
             return faces
         if is_comparison and (is_formula or value >= die_faces[-1]):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from engine.dice import fractions, meaning
-from engine.dice.meaning import Sized, Value
+from engine.dice.meaning import SizedPool, Value
 from engine.dice.rolls import Dice, Roll, Throw, pass_or_fail
 from engine.dice.tree import (
     ROUNDING_FUNCTIONS,
@@ -19,7 +19,7 @@ from engine.dice.tree import (
     Operation,
     Pool,
     Prefixed,
-    Tally,
+    SuccessCount,
     is_comparison,
     names_in,
     replace_parameters,
@@ -28,7 +28,7 @@ from engine.errors import Refusal
 
 
 @dataclass
-class Fallen:
+class RolledDie:
     """One die of a pool."""
 
     value: int = 0
@@ -46,7 +46,7 @@ class Roller:
         self.numbers = numbers
         self.held: dict[str, Value] = {}  # names that have been rolled, and remember their dice
         self.throws: list[Throw] = []
-        self.pools: dict[int, tuple[Sized, list[Fallen]]] = {}  # by the identity of the node
+        self.pools: dict[int, tuple[SizedPool, list[RolledDie]]] = {}  # by the identity of the node
         self.taken: dict[int, bool] = {}  # likewise, which way each `if` went that no die decided
 
     def value(self, node: Node) -> Value:
@@ -58,9 +58,9 @@ class Roller:
             case Bracketed() | Labelled():
                 return self.value(node.inner)
             case Prefixed():
-                return meaning.prefixed(node.symbol, self.value(node.inner))
+                return meaning.apply_prefix(node.symbol, self.value(node.inner))
             case Operation():
-                return meaning.combined(self.value(node.left), node.symbol, self.value(node.right))
+                return meaning.apply_operator(self.value(node.left), node.symbol, self.value(node.right))
             case Call(function="if"):
                 dice_left, holds = self._left, bool(self.value(node.arguments[0]).total)
                 if self._left == dice_left:
@@ -70,11 +70,11 @@ class Roller:
                 operands = fractions.whole_operands(node.arguments[0])
                 return fractions.rounded(node, [self.value(operand) for operand in operands])
             case Call():
-                return meaning.called(node.function, [self.value(each) for each in node.arguments])
+                return meaning.apply_function(node.function, [self.value(each) for each in node.arguments])
             case Pool():
                 kept = tuple(each.value for each in self._pool(node))
                 return Value(sum(kept), kept)
-            case Tally():
+            case SuccessCount():
                 dice = self._pool(node.pool)
                 tally = replace_parameters(node, self._total)
                 for each in dice:
@@ -84,19 +84,19 @@ class Roller:
                 of, limit = self.value(node.inner), self.value(node.value)
                 for each in self.pools[id(node.inner)][1] if isinstance(node.inner, Pool) else ():
                     each.score = int(each.kept and each.value in Faces(node.symbol, limit.total))
-                return meaning.counted(of, node.symbol, limit)
+                return meaning.count_matching(of, node.symbol, limit)
 
     def _total(self, node: Node) -> int:
         return self.value(node).total
 
-    def sized(self, pool: Pool) -> Sized:
+    def sized(self, pool: Pool) -> SizedPool:
         count = max(0, self.value(pool.count).total)
         sides = pool.sides if isinstance(pool.sides, Die) else self._total(pool.sides)
-        return Sized(replace_parameters(pool, self._total), count, sides)
+        return SizedPool(replace_parameters(pool, self._total), count, sides)
 
-    def _pool(self, pool: Pool) -> list[Fallen]:
+    def _pool(self, pool: Pool) -> list[RolledDie]:
         """Its kept dice."""
-        sized, thrown, dice = self.sized(pool), list[int](), list[Fallen]()
+        sized, thrown, dice = self.sized(pool), list[int](), list[RolledDie]()
         for _ in range(sized.count):
             runs = [self._run(sized, thrown)]
             while sized.bursts(runs[-1][-1]):
@@ -104,12 +104,12 @@ class Roller:
                 if pool.burst == "!o":
                     break
             for each in [runs] if pool.burst == "!!" else ([run] for run in runs):
-                dice.append(Fallen(sized.limited(sum(run[-1] for run in each)), each))
+                dice.append(RolledDie(sized.clamp(sum(run[-1] for run in each)), each))
             if pool.burst == "!o" and len(runs) > 1:
                 dice[-1].can_burst = False
         if pool.selector:
             worst_first = sorted(dice, key=lambda each: each.value, reverse=not sized.keeps_highest)
-            for dropped in worst_first[: len(dice) - sized.kept_of(len(dice))]:
+            for dropped in worst_first[: len(dice) - sized.kept_count(len(dice))]:
                 dropped.kept = False
         if thrown:
             self.throws.append(
@@ -118,13 +118,13 @@ class Roller:
         self.pools[id(pool)] = sized, dice
         return [each for each in dice if each.kept]
 
-    def _run(self, sized: Sized, thrown: list[int]) -> list[int]:
+    def _run(self, sized: SizedPool, thrown: list[int]) -> list[int]:
         run = [self._face(sized, thrown)]
         while sized.rerolls(run[-1]) and (len(run) == 1 or sized.pool.keeps_rerolling):
             run.append(self._face(sized, thrown))
         return run
 
-    def _face(self, sized: Sized, thrown: list[int]) -> int:
+    def _face(self, sized: SizedPool, thrown: list[int]) -> int:
         self._left -= 1
         if self._left < 0:
             raise Refusal(meaning.TOO_MANY_DICE)
@@ -139,7 +139,9 @@ class Roller:
         self.throws, outcome = [], None
         if isinstance(expression, Operation) and is_comparison(expression):
             value = self.value(expression.left)
-            outcome = pass_or_fail(bool(meaning.combined(value, expression.symbol, self.value(expression.right)).total))
+            outcome = pass_or_fail(
+                bool(meaning.apply_operator(value, expression.symbol, self.value(expression.right)).total)
+            )
         else:
             value = self.value(expression)
         terms = {name: self.numbers[name] for name in sorted(names_in(expression))}

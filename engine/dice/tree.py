@@ -29,7 +29,7 @@ class Faces:
     def __contains__(self, face: int) -> bool:
         return COMPARISONS[self.symbol](face, evaluated(self.value))
 
-    def written(self, bare: str) -> str:
+    def notation(self, bare: str) -> str:
         """`bare` is what a number alone would mean there."""
         if isinstance(self.value, int) and self.value < 0:
             return f"{self.symbol}{number(self.value)}"
@@ -44,8 +44,8 @@ class Pool:
     keeps_rerolling: bool = False
     burst: str = ""  # ! adds another die, !o adds one that can't burst in turn, and !! adds into the die that burst
     bursts_on: Faces | None = None  # the top face, if not said
-    least: "Parameter | None" = None
-    most: "Parameter | None" = None
+    minimum: "Parameter | None" = None
+    maximum: "Parameter | None" = None
     selector: str = ""  # kh, kl, dh or dl
     selected: "Parameter" = 0
     sort: str = ""  # s shows the lowest die first, and sd the highest
@@ -57,16 +57,16 @@ class Pool:
 
     def __str__(self) -> str:
         text = f"{self.count}d{self.sides}"
-        text += f"{'rr' if self.keeps_rerolling else 'ro'}{self.reroll.written('=')}" if self.reroll else ""
-        text += self.burst + (self.bursts_on.written("=") if self.bursts_on else "")
+        text += f"{'rr' if self.keeps_rerolling else 'ro'}{self.reroll.notation('=')}" if self.reroll else ""
+        text += self.burst + (self.bursts_on.notation("=") if self.bursts_on else "")
         text += "".join(
-            f"{name}{limit}" for name, limit in (("min", self.least), ("max", self.most)) if limit is not None
+            f"{name}{limit}" for name, limit in (("min", self.minimum), ("max", self.maximum)) if limit is not None
         )
         return text + (f"{self.selector}{self.selected}" if self.selector else "") + self.sort
 
 
 @dataclass(frozen=True)
-class Tally:
+class SuccessCount:
     """A pool's dice that hit, less those that miss."""
 
     pool: Pool
@@ -75,11 +75,11 @@ class Tally:
     double: Faces | None = None  # the hits that count twice
 
     def __str__(self) -> str:
-        text = f"{self.pool}t{self.hit.written('≥')}"
+        text = f"{self.pool}t{self.hit.notation('≥')}"
         if self.miss:
-            text += f"f{self.miss.written('≤')}"
+            text += f"f{self.miss.notation('≤')}"
         if self.double:
-            text += f"ds{self.double.written('≥')}"
+            text += f"ds{self.double.notation('≥')}"
         return text
 
     def score(self, face: int) -> int:
@@ -158,12 +158,12 @@ class Labelled:
         return f"{self.inner}[{self.label}]"
 
 
-Node = int | Pool | Tally | Count | Name | Operation | Prefixed | Call | Bracketed | Labelled
+Node = int | Pool | SuccessCount | Count | Name | Operation | Prefixed | Call | Bracketed | Labelled
 
 Parameter = int | Bracketed
 """The number in a suffix: written out, as in kh3, or a formula, as in kh(keep)."""
 
-Suffixed = TypeVar("Suffixed", Pool, Tally)
+PoolOrCount = TypeVar("PoolOrCount", Pool, SuccessCount)
 
 
 def evaluated(parameter: Parameter) -> int:
@@ -172,26 +172,26 @@ def evaluated(parameter: Parameter) -> int:
     return parameter
 
 
-def _suffixes(node: Pool | Tally) -> dict[str, Faces | Parameter | None]:
+def _suffixes(node: Pool | SuccessCount) -> dict[str, Faces | Parameter | None]:
     """Return the fields that can hold a parameter, by name."""
-    if isinstance(node, Tally):
+    if isinstance(node, SuccessCount):
         return {"hit": node.hit, "miss": node.miss, "double": node.double}
     return {
         "reroll": node.reroll,
         "bursts_on": node.bursts_on,
-        "least": node.least,
-        "most": node.most,
+        "minimum": node.minimum,
+        "maximum": node.maximum,
         "selected": node.selected,
     }
 
 
-def formula_parameters(node: Pool | Tally) -> list[Bracketed]:
+def formula_parameters(node: Pool | SuccessCount) -> list[Bracketed]:
     """Return the parameters that are formulas. A tally's do not include those of its pool."""
     parameters = (suffix.value if isinstance(suffix, Faces) else suffix for suffix in _suffixes(node).values())
     return [parameter for parameter in parameters if isinstance(parameter, Bracketed)]
 
 
-def replace_parameters(node: Suffixed, convert: Callable[[Bracketed], Any]) -> Suffixed:
+def replace_parameters(node: PoolOrCount, convert: Callable[[Bracketed], Any]) -> PoolOrCount:
     """Return the node with `convert` applied to each of its `formula_parameters`, in order."""
     changes = {}
     for name, suffix in _suffixes(node).items():
@@ -212,7 +212,7 @@ def children(node: Node) -> list[Node]:
             parts = node.arguments
         case Pool():
             parts = node.count, node.sides, *formula_parameters(node)
-        case Tally():
+        case SuccessCount():
             parts = node.pool, *formula_parameters(node)
         case Count():
             parts = node.inner, node.value

@@ -5,9 +5,9 @@ from dataclasses import fields, is_dataclass, replace
 from functools import partial
 from typing import Any
 
-from engine.dice.meaning import Sized
+from engine.dice.meaning import SizedPool
 from engine.dice.reading import read_back
-from engine.dice.rolling import Fallen, Roller
+from engine.dice.rolling import RolledDie, Roller
 from engine.dice.rolls import Roll
 from engine.dice.tree import (
     Count,
@@ -17,7 +17,7 @@ from engine.dice.tree import (
     Node,
     Operation,
     Pool,
-    Tally,
+    SuccessCount,
     children,
     is_comparison,
     replace_parameters,
@@ -54,11 +54,11 @@ def with_dice(node: Any, roller: Roller, most: int, instead: Callable[[Any], str
     if (text := instead(node)) is not None:
         return text
     shown = partial(with_dice, roller=roller, most=most, instead=instead)
-    if isinstance(node, Pool | Tally):
-        pool = node.pool if isinstance(node, Tally) else node
+    if isinstance(node, Pool | SuccessCount):
+        pool = node.pool if isinstance(node, SuccessCount) else node
         sized = replace(pool, count=shown(pool.count), sides=shown(pool.sides)) if children(pool) else pool
         sized = replace_parameters(sized, shown)
-        text = str(replace(replace_parameters(node, shown), pool=sized) if isinstance(node, Tally) else sized)
+        text = str(replace(replace_parameters(node, shown), pool=sized) if isinstance(node, SuccessCount) else sized)
         return f"{text} ({faces_of(*roller.pools[id(pool)], most)})" if id(pool) in roller.pools else text
     if isinstance(node, tuple):
         return tuple(map(shown, node))
@@ -67,8 +67,8 @@ def with_dice(node: Any, roller: Roller, most: int, instead: Callable[[Any], str
     return node
 
 
-def faces_of(sized: Sized, dice: list[Fallen], most: int) -> str:
-    def listed(those: list[Fallen]) -> str:
+def faces_of(sized: SizedPool, dice: list[RolledDie], most: int) -> str:
+    def listed(those: list[RolledDie]) -> str:
         more = f" and {len(those) - most} more" if len(those) > most else ""
         return (" " if sized.sides is Die.FATE else ", ").join(_die(sized, each) for each in those[:most]) + more
 
@@ -79,7 +79,7 @@ def faces_of(sized: Sized, dice: list[Fallen], most: int) -> str:
     return f"{kept}; dropped {listed(dropped)}" if dropped else kept
 
 
-def _die(sized: Sized, die: Fallen) -> str:
+def _die(sized: SizedPool, die: RolledDie) -> str:
     if die.runs == [[die.value]] and not die.score and sized.sides is not Die.FATE and not sized.pool.burst:
         return str(die.value)
 
@@ -115,7 +115,7 @@ def phrases_for(expression: Node) -> str:
 
 
 def _phrases(node: Node) -> Iterator[str]:
-    if isinstance(node, Tally):
+    if isinstance(node, SuccessCount):
         miss = f", less each {_which(node.miss, node.pool)}" if node.miss else ""
         yield f"count {_which(node.hit, node.pool)}{miss}"
         if node.double:
@@ -131,7 +131,9 @@ def _phrases(node: Node) -> Iterator[str]:
             on = _which(node.bursts_on, node) if node.bursts_on else "the top face"
             yield f"{on} {_BURSTS[node.burst]}"
         yield from (
-            f"each die is at {word} {n}" for word, n in (("least", node.least), ("most", node.most)) if n is not None
+            f"each die is at {word} {n}"
+            for word, n in (("least", node.minimum), ("most", node.maximum))
+            if n is not None
         )
         if node.selector:
             verb = "keep" if node.selector[0] == "k" else "drop"
