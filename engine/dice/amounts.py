@@ -1,4 +1,4 @@
-"""An amount of damage or healing: a number, or dice."""
+"""Parsing and rolling an amount, such as damage or healing, which is a number or one roll of dice."""
 
 from engine import limits
 from engine.dice.reading import read, read_stored
@@ -10,7 +10,8 @@ from engine.text.parsing import read_number, within
 
 
 def read_amount(typed: str) -> Node:
-    if not any(each.isalpha() for each in typed):
+    """Parse an amount as someone typed it."""
+    if not any(character.isalpha() for character in typed):
         return read_number(typed, "An amount", 1, limits.LARGEST_AMOUNT)
     request = read(typed, can_repeat=False)
     if len(request.expressions) > 1 or is_comparison(request.expressions[0]) or request.label:
@@ -19,11 +20,14 @@ def read_amount(typed: str) -> Node:
 
 
 def stored_amount(notation: str) -> Node:
-    return int(notation) if notation.isdecimal() else read_stored(notation, None).expressions[0]
+    """Parse an amount that was printed from the result of `read_amount`."""
+    if notation.isdecimal():
+        return int(notation)
+    return read_stored(notation, None).expressions[0]
 
 
 def roll_amount(amount: Node, dice: Dice, most: int = limits.LARGEST_AMOUNT) -> tuple[int, Roll | None]:
-    """Never below 0."""
+    """Return an amount's value, which is never below 0, and its roll if it has dice. Refuse a roll above `most`."""
     if isinstance(amount, int):
         return amount, None
     roll = Roller(dice, {}).roll(amount)

@@ -144,6 +144,7 @@ class Parser(PoolParser):
         return self.operand()
 
     def operand(self) -> Node:
+        """Parse a pool, a number, a name, a function call or a bracket."""
         if self.take(r"\("):
             parts = self._arguments(1, 99)
             if len(parts) > 1:
@@ -180,6 +181,7 @@ class Parser(PoolParser):
         return Name(self.names[key(typed)], typed)
 
     def bracket(self) -> Bracketed:
+        """Parse a formula and its closing bracket. The opening one has been taken."""
         return Bracketed(self._arguments(1, 1)[0])
 
     def _open_bracket(self) -> None:

@@ -1,4 +1,4 @@
-"""Whether the dice have fallen as fair dice do."""
+"""Statistical tests of whether recorded rolls look like fair dice."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,12 +10,14 @@ from engine.dice.rolls import Roll
 
 MAX_BARS = 12
 MAX_HISTOGRAMS = 3
-# The usual floor below which these two tests' approximations can't be trusted.
+# Below this expected count, or this variance, the tests' approximations can't be trusted.
 MIN_SAMPLE = 5
 
 
 @dataclass(frozen=True)
 class Bar:
+    """How often a face, or a range of faces, came up, and how often it would with fair dice."""
+
     label: str
     seen: int
     expected: float
@@ -23,26 +25,35 @@ class Bar:
 
 @dataclass(frozen=True)
 class Histogram:
+    """How often each face of one kind of die came up."""
+
     sides: int
     bars: tuple[Bar, ...]
 
     @property
     def thrown(self) -> int:
+        """The number of dice that were thrown."""
         return sum(bar.seen for bar in self.bars)
 
     @property
     def likelihood(self) -> float | None:
-        """How often fair dice are at least this uneven: chi-squared, by the Wilson–Hilferty approximation."""
+        """The chance that fair dice are at least this uneven, or None if there are too few to tell.
+
+        This is a chi-squared test, by the Wilson–Hilferty approximation.
+        """
         if min(bar.expected for bar in self.bars) < MIN_SAMPLE:
             return None
-        freedom = len(self.bars) - 1
+        degrees_of_freedom = len(self.bars) - 1
         statistic = sum((bar.seen - bar.expected) ** 2 / bar.expected for bar in self.bars)
-        spread = 2 / (9 * freedom)
-        return 1 - NormalDist(1 - spread, sqrt(spread)).cdf((statistic / freedom) ** (1 / 3))
+        variance = 2 / (9 * degrees_of_freedom)
+        cube_root = (statistic / degrees_of_freedom) ** (1 / 3)
+        return 1 - NormalDist(1 - variance, sqrt(variance)).cdf(cube_root)
 
 
 @dataclass(frozen=True)
 class CheckStatistics:
+    """How many checks were passed, against how many their chances predict."""
+
     checks: int
     passed: int
     expected: float
@@ -50,14 +61,15 @@ class CheckStatistics:
 
     @property
     def likelihood(self) -> float | None:
-        """How often fair dice land at least this far from the sum of the chances."""
+        """The chance that fair dice stray at least this far from the prediction, or None with too few checks."""
         if self.variance < MIN_SAMPLE:
             return None
-        return 2 * NormalDist().cdf(-max(0, abs(self.passed - self.expected) - 0.5) / sqrt(self.variance))
+        distance = max(0, abs(self.passed - self.expected) - 0.5)  # with a continuity correction
+        return 2 * NormalDist().cdf(-distance / sqrt(self.variance))
 
 
 def faces(rolls: Sequence[Roll]) -> list[Histogram]:
-    """The most thrown kinds of die."""
+    """Return a histogram for each of the most often thrown kinds of die."""
     seen: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for roll in rolls:
         for thrown in roll.throws:
@@ -68,19 +80,19 @@ def faces(rolls: Sequence[Roll]) -> list[Histogram]:
 
 
 def _bars(sides: int, seen: Counter[int]) -> tuple[Bar, ...]:
-    bars = sides if sides <= MAX_BARS else 10
-    edges = [(sides * bar // bars + 1, sides * (bar + 1) // bars) for bar in range(bars)]
-    return tuple(
-        Bar(
-            str(low) if low == high else f"{low}–{high}",
-            sum(times for face, times in seen.items() if low <= face <= high),
-            seen.total() * (high - low + 1) / sides,
-        )
-        for low, high in edges
-    )
+    bar_count = sides if sides <= MAX_BARS else 10
+    bars = []
+    for index in range(bar_count):
+        low = sides * index // bar_count + 1
+        high = sides * (index + 1) // bar_count
+        label = str(low) if low == high else f"{low}–{high}"
+        count = sum(times for face, times in seen.items() if low <= face <= high)
+        bars.append(Bar(label, count, expected=seen.total() * (high - low + 1) / sides))
+    return tuple(bars)
 
 
 def outcomes(rolls: Sequence[Roll]) -> CheckStatistics:
+    """Return statistics for the rolls that had a known chance. One that spent XP counts as failed."""
     checks = [
         (bool(roll.success) and not roll.spent, roll.chance)
         for roll in rolls
@@ -95,6 +107,7 @@ def outcomes(rolls: Sequence[Roll]) -> CheckStatistics:
 
 
 def verdict(likelihood: float | None) -> str:
+    """Return a sentence or two that tell a player what a likelihood means."""
     if likelihood is None:
         return "Too few to tell. Fair dice look streaky over so short a run."
     if likelihood >= 0.05:

@@ -1,4 +1,4 @@
-"""What the language means. The roller and the odds both stand on this, so that they can't disagree about it."""
+"""What each operator, function and suffix does. Rolling and odds both use this, so they can't disagree."""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -21,46 +21,64 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "×": operator.mul,
     "/": operator.floordiv,
 }
-_TENS_AND_UNITS = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
+_D66_FACES = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
 
 
 class Value(NamedTuple):
+    """The result of an expression: its total, and the kept dice that went into it."""
+
     total: int
-    dice: tuple[int, ...] = ()  # the kept dice that it came from
+    dice: tuple[int, ...] = ()
 
 
 def apply_operator(left: Value, symbol: str, right: Value) -> Value:
+    """Return the result of a binary operator. True is 1, false is 0, and division rounds down."""
     if symbol in COMPARISONS:
         return Value(int(COMPARISONS[symbol](left.total, right.total)))
-    if symbol in ("and", "or"):
-        return Value(int((all if symbol == "and" else any)((left.total, right.total))))
+    if symbol == "and":
+        return Value(1 if left.total and right.total else 0)
+    if symbol == "or":
+        return Value(1 if left.total or right.total else 0)
     if symbol == "/" and right.total == 0:
         raise Refusal(DIVIDES_BY_ZERO)
-    if abs(total := _ARITHMETIC[symbol](left.total, right.total)) > MAX_TOTAL:
+    total = _ARITHMETIC[symbol](left.total, right.total)
+    if abs(total) > MAX_TOTAL:
         raise Refusal(TOTAL_TOO_LARGE)
     return Value(total, left.dice + right.dice)
 
 
 def apply_prefix(symbol: str, value: Value) -> Value:
-    return Value(int(not value.total)) if symbol == "not" else Value(-value.total, value.dice)
+    """Return the result of `not`, or of a minus sign."""
+    if symbol == "not":
+        return Value(int(not value.total))
+    return Value(-value.total, value.dice)
 
 
-def count_matching(of: Value, symbol: str, limit: Value) -> Value:
-    return Value(sum(COMPARISONS[symbol](each, limit.total) for each in of.dice))
+def count_matching(value: Value, symbol: str, threshold: Value) -> Value:
+    """Return how many of a value's dice pass the comparison with the threshold."""
+    compare = COMPARISONS[symbol]
+    return Value(sum(compare(die, threshold.total) for die in value.dice))
 
 
-def apply_function(function: str, values: Sequence[Value]) -> Value:
-    """Of equal totals, min and max take the first."""
-    if function in ("min", "max"):
-        return (min if function == "min" else max)(values, key=lambda each: each.total)
-    if function == "abs":
-        return Value(abs(values[0].total), values[0].dice)
-    return Value((max if function == "highest" else min)(values[0].dice, default=0))
+def apply_function(function: str, arguments: Sequence[Value]) -> Value:
+    """Return the result of min, max, abs, highest or lowest. Of equal totals, min and max take the first."""
+    first = arguments[0]
+    match function:
+        case "min":
+            return min(arguments, key=lambda value: value.total)
+        case "max":
+            return max(arguments, key=lambda value: value.total)
+        case "abs":
+            return Value(abs(first.total), first.dice)
+        case "highest":
+            return Value(max(first.dice, default=0))
+        case _:
+            return Value(min(first.dice, default=0))
 
 
 @dataclass(frozen=True)
 class SizedPool:
-    """A pool once its count, its sides and its parameters are known."""
+    """A pool whose count, sides and parameters are known numbers. Creating one refuses a pool that can't be rolled."""
 
     pool: Pool
     count: int
@@ -71,44 +89,64 @@ class SizedPool:
             raise Refusal(TOO_MANY_DICE)
         if isinstance(self.sides, int) and not 1 <= self.sides <= MOST_SIDES:
             raise Refusal(f"A die can have 1 to {MOST_SIDES:,} sides.")
-        if not (self.pool.reroll or self.pool.burst):
-            return
-        # Whether a face matches changes only at the numbers that are named, so only those need trying.
-        conditions = filter(None, (self.pool.reroll, self.burst_faces))
-        named = {evaluated(condition.value) + step for condition in conditions for step in (-1, 0, 1)}
-        tried = (
-            self.faces
-            if len(self.faces) <= 36
-            else [self.faces[0], self.faces[-1], *(each for each in named if each in self.faces)]
-        )
-        final = [face for face in tried if not (self.pool.keeps_rerolling and self.rerolls(face))]
-        if not final or (self.pool.burst != "!o" and all(map(self.bursts, final))):
+        if (self.pool.reroll or self.pool.burst) and self._never_stops():
             raise Refusal(f"Every face of {self.pool} would be rolled again, for ever.")
+
+    def _never_stops(self) -> bool:
+        """Return whether every face is rerolled or bursts, without end."""
+        faces = self._representative_faces()
+        if self.pool.keeps_rerolling:
+            faces = [face for face in faces if not self.rerolls(face)]
+        if self.pool.burst == "!o":
+            return not faces
+        return all(map(self.bursts, faces))
+
+    def _representative_faces(self) -> Sequence[int]:
+        """Return a few faces that between them meet and miss the pool's conditions in every possible way."""
+        if len(self.faces) <= len(_D66_FACES):
+            return self.faces
+        # Whether a face meets a condition changes only next to the number in that condition.
+        conditions = filter(None, (self.pool.reroll, self.burst_faces))
+        nearby = {evaluated(condition.value) + step for condition in conditions for step in (-1, 0, 1)}
+        return [self.faces[0], self.faces[-1], *(face for face in nearby if face in self.faces)]
 
     @property
     def faces(self) -> Sequence[int]:
+        """The faces of one die, from lowest to highest."""
         if isinstance(self.sides, Die):
-            return range(-1, 2) if self.sides is Die.FATE else _TENS_AND_UNITS
+            return range(-1, 2) if self.sides is Die.FATE else _D66_FACES
         return range(1, self.sides + 1)
 
     @property
     def burst_faces(self) -> Faces | None:
-        return (self.pool.bursts_on or Faces("=", self.faces[-1])) if self.pool.burst else None
+        """The faces that burst, or None if the pool does not burst."""
+        if not self.pool.burst:
+            return None
+        return self.pool.bursts_on or Faces("=", self.faces[-1])
 
     def rerolls(self, face: int) -> bool:
+        """Return whether a die that shows this face is rerolled."""
         return self.pool.reroll is not None and face in self.pool.reroll
 
     def bursts(self, face: int) -> bool:
-        return (bursting := self.burst_faces) is not None and face in bursting
+        """Return whether a die that shows this face bursts."""
+        burst_faces = self.burst_faces
+        return burst_faces is not None and face in burst_faces
 
     def clamp(self, value: int) -> int:
-        value = value if self.pool.minimum is None else max(value, evaluated(self.pool.minimum))
-        return value if self.pool.maximum is None else min(value, evaluated(self.pool.maximum))
+        """Return a die's value, held within the pool's minimum and maximum."""
+        if self.pool.minimum is not None:
+            value = max(value, evaluated(self.pool.minimum))
+        if self.pool.maximum is not None:
+            value = min(value, evaluated(self.pool.maximum))
+        return value
 
     @property
     def keeps_highest(self) -> bool:
+        """Whether the dice that are kept are the highest ones."""
         return self.pool.selector in ("kh", "dl")
 
-    def kept_count(self, dice: int) -> int:
-        selected = min(dice, max(0, evaluated(self.pool.selected)))
-        return selected if self.pool.selector.startswith("k") else dice - selected
+    def kept_count(self, rolled: int) -> int:
+        """Return how many dice are kept, out of this many."""
+        selected = min(rolled, max(0, evaluated(self.pool.selected)))
+        return selected if self.pool.selector.startswith("k") else rolled - selected

@@ -43,7 +43,7 @@ class ExpressionReader(Parser):
     """Parses one expression, with names from a sheet, labels on its parts, and questions."""
 
     def __init__(self, typed: str, numbers: Numbers | None, is_stored: bool = False) -> None:
-        """`numbers` is None if there is no sheet. `is_stored` says that the text was printed from a tree."""
+        """Start parsing. `numbers` is None if there is no sheet, and `is_stored` means the text was printed."""
         super().__init__(typed, {key(name): name for name in numbers or ()})
         self.numbers = numbers
         self.stored_until = len(typed) if is_stored else -1  # the end of the text that was printed from a tree
@@ -113,6 +113,7 @@ class ExpressionReader(Parser):
         return node
 
     def operand(self) -> Node:
+        """Parse an operand, trying names from the sheet first, and record where each pool is written."""
         start = self.position
         if end := self.end_of_sheet_name():
             self.position = end

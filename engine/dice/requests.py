@@ -50,7 +50,7 @@ class RequestReader(ExpressionReader):
     """Parses a whole request, and leaves none of its text unread."""
 
     def __init__(self, typed: str, numbers: Numbers | None, is_stored: bool = False, can_repeat: bool = True) -> None:
-        """Where a roll can't be repeated, 2 d6 can only mean 2d6."""
+        """Start parsing. Without `can_repeat`, 2 d6 is read as 2d6 with no question."""
         super().__init__(typed, numbers, is_stored)
         self._can_repeat = can_repeat and not is_stored
         self.labels: list[str] = []

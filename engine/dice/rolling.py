@@ -1,4 +1,4 @@
-"""Rolling an expression, and keeping how each die fell."""
+"""Rolling an expression, and recording how each die fell."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -29,27 +29,44 @@ from engine.errors import Refusal
 
 @dataclass
 class RolledDie:
-    """One die of a pool."""
+    """One die of a pool, after it has been rolled."""
 
     value: int = 0
-    runs: list[list[int]] = field(default_factory=list)  # each face that it adds up, after those that were rerolled
+    # One list for each throw that adds to the die, which is more than one only with !!.
+    # A list has the faces that were rerolled, and then the face that stood.
+    throws: list[list[int]] = field(default_factory=list)
     kept: bool = True
     can_burst: bool = True  # false for a die that !o added
-    score: int | None = None  # if the dice are counted
+    score: int | None = None  # what it adds to a count of successes, if there is one
 
 
 class Roller:
-    """One of these rolls a whole card, so that the limit on dice is for all of it."""
+    """Rolls expressions. Use one for a whole card, so that the limit on dice applies to all of its rolls together."""
 
     def __init__(self, dice: Dice, numbers: Mapping[str, int], most_dice: int = meaning.MOST_DICE) -> None:
-        self._dice, self._left = dice, most_dice
+        self._dice = dice
+        self._dice_left = most_dice
         self.numbers = numbers
-        self.held: dict[str, Value] = {}  # names that have been rolled, and remember their dice
+        self.held: dict[str, Value] = {}  # named formulas that have been rolled, with their dice
         self.throws: list[Throw] = []
-        self.pools: dict[int, tuple[SizedPool, list[RolledDie]]] = {}  # by the identity of the node
-        self.taken: dict[int, bool] = {}  # likewise, which way each `if` went that no die decided
+        self.pools: dict[int, tuple[SizedPool, list[RolledDie]]] = {}  # how each pool fell, by the id of its node
+        self.taken: dict[int, bool] = {}  # the result of each `if` condition that rolled no dice, by the id of its node
+
+    def roll(self, expression: Node) -> Roll:
+        """Roll an expression and return its record. A comparison passes or fails, and its total is its left side."""
+        self.throws = []
+        outcome = None
+        if isinstance(expression, Operation) and is_comparison(expression):
+            value = self.value(expression.left)
+            result = meaning.apply_operator(value, expression.symbol, self.value(expression.right))
+            outcome = pass_or_fail(bool(result.total))
+        else:
+            value = self.value(expression)
+        terms = {name: self.numbers[name] for name in sorted(names_in(expression))}
+        return Roll(what=str(expression), throws=tuple(self.throws), terms=terms, total=value.total, outcome=outcome)
 
     def value(self, node: Node) -> Value:
+        """Evaluate a node, rolling any dice in it."""
         match node:
             case int():
                 return Value(node)
@@ -61,88 +78,101 @@ class Roller:
                 return meaning.apply_prefix(node.symbol, self.value(node.inner))
             case Operation():
                 return meaning.apply_operator(self.value(node.left), node.symbol, self.value(node.right))
-            case Call(function="if"):
-                dice_left, holds = self._left, bool(self.value(node.arguments[0]).total)
-                if self._left == dice_left:
-                    self.taken[id(node)] = holds
-                return self.value(node.arguments[1 if holds else 2])
-            case Call() if node.function in ROUNDING_FUNCTIONS:
-                operands = fractions.whole_operands(node.arguments[0])
-                return fractions.rounded(node, [self.value(operand) for operand in operands])
             case Call():
-                return meaning.apply_function(node.function, [self.value(each) for each in node.arguments])
+                return self._call(node)
             case Pool():
-                kept = tuple(each.value for each in self._pool(node))
+                kept = tuple(die.value for die in self._roll_pool(node))
                 return Value(sum(kept), kept)
             case SuccessCount():
-                dice = self._pool(node.pool)
-                tally = replace_parameters(node, self._total)
-                for each in dice:
-                    each.score = tally.score(each.value)
-                return Value(sum(each.score or 0 for each in dice))
+                return self._count_successes(node)
             case Count():
-                of, limit = self.value(node.inner), self.value(node.value)
-                for each in self.pools[id(node.inner)][1] if isinstance(node.inner, Pool) else ():
-                    each.score = int(each.kept and each.value in Faces(node.symbol, limit.total))
-                return meaning.count_matching(of, node.symbol, limit)
+                return self._count(node)
+
+    def sized(self, pool: Pool) -> SizedPool:
+        """Evaluate a pool's count, sides and parameters, without rolling the pool itself."""
+        count = max(0, self._total(pool.count))
+        sides = pool.sides if isinstance(pool.sides, Die) else self._total(pool.sides)
+        return SizedPool(replace_parameters(pool, self._total), count, sides)
 
     def _total(self, node: Node) -> int:
         return self.value(node).total
 
-    def sized(self, pool: Pool) -> SizedPool:
-        count = max(0, self.value(pool.count).total)
-        sides = pool.sides if isinstance(pool.sides, Die) else self._total(pool.sides)
-        return SizedPool(replace_parameters(pool, self._total), count, sides)
+    def _call(self, call: Call) -> Value:
+        if call.function == "if":
+            condition, if_true, if_false = call.arguments
+            dice_left_before = self._dice_left
+            is_true = bool(self._total(condition))
+            if self._dice_left == dice_left_before:
+                self.taken[id(call)] = is_true
+            return self.value(if_true if is_true else if_false)
+        if call.function in ROUNDING_FUNCTIONS:
+            operands = fractions.whole_operands(call.arguments[0])
+            return fractions.rounded(call, [self.value(operand) for operand in operands])
+        return meaning.apply_function(call.function, [self.value(argument) for argument in call.arguments])
 
-    def _pool(self, pool: Pool) -> list[RolledDie]:
-        """Its kept dice."""
-        sized, thrown, dice = self.sized(pool), list[int](), list[RolledDie]()
+    def _count_successes(self, node: SuccessCount) -> Value:
+        dice = self._roll_pool(node.pool)
+        counting = replace_parameters(node, self._total)
+        for die in dice:
+            die.score = counting.score(die.value)
+        return Value(sum(die.score or 0 for die in dice))
+
+    def _count(self, node: Count) -> Value:
+        value = self.value(node.inner)
+        threshold = self.value(node.value)
+        if isinstance(node.inner, Pool):
+            _, dice = self.pools[id(node.inner)]
+            for die in dice:
+                die.score = int(die.kept and die.value in Faces(node.symbol, threshold.total))
+        return meaning.count_matching(value, node.symbol, threshold)
+
+    def _roll_pool(self, pool: Pool) -> list[RolledDie]:
+        """Roll a pool, record it, and return the dice that it keeps."""
+        sized = self.sized(pool)
+        raw_faces: list[int] = []
+        dice: list[RolledDie] = []
         for _ in range(sized.count):
-            runs = [self._run(sized, thrown)]
-            while sized.bursts(runs[-1][-1]):
-                runs.append(self._run(sized, thrown))
-                if pool.burst == "!o":
-                    break
-            for each in [runs] if pool.burst == "!!" else ([run] for run in runs):
-                dice.append(RolledDie(sized.clamp(sum(run[-1] for run in each)), each))
-            if pool.burst == "!o" and len(runs) > 1:
-                dice[-1].can_burst = False
+            dice += self._roll_with_bursts(sized, raw_faces)
         if pool.selector:
-            worst_first = sorted(dice, key=lambda each: each.value, reverse=not sized.keeps_highest)
-            for dropped in worst_first[: len(dice) - sized.kept_count(len(dice))]:
-                dropped.kept = False
-        if thrown:
-            self.throws.append(
-                Throw(sides=6 if sized.sides is Die.TENS_AND_UNITS else len(sized.faces), faces=tuple(thrown))
-            )
+            worst_first = sorted(dice, key=lambda die: die.value, reverse=not sized.keeps_highest)
+            for die in worst_first[: len(dice) - sized.kept_count(len(dice))]:
+                die.kept = False
+        if raw_faces:
+            sides = 6 if sized.sides is Die.TENS_AND_UNITS else len(sized.faces)
+            self.throws.append(Throw(sides=sides, faces=tuple(raw_faces)))
         self.pools[id(pool)] = sized, dice
-        return [each for each in dice if each.kept]
+        return [die for die in dice if die.kept]
 
-    def _run(self, sized: SizedPool, thrown: list[int]) -> list[int]:
-        run = [self._face(sized, thrown)]
-        while sized.rerolls(run[-1]) and (len(run) == 1 or sized.pool.keeps_rerolling):
-            run.append(self._face(sized, thrown))
-        return run
+    def _roll_with_bursts(self, sized: SizedPool, raw_faces: list[int]) -> list[RolledDie]:
+        """Roll one die, and return it with any dice that its bursts add."""
+        throws = [self._throw_with_rerolls(sized, raw_faces)]
+        while sized.bursts(throws[-1][-1]):
+            throws.append(self._throw_with_rerolls(sized, raw_faces))
+            if sized.pool.burst == "!o":
+                break
+        if sized.pool.burst == "!!":
+            return [RolledDie(sized.clamp(sum(faces[-1] for faces in throws)), throws)]
+        dice = [RolledDie(sized.clamp(faces[-1]), [faces]) for faces in throws]
+        if sized.pool.burst == "!o" and len(dice) > 1:
+            dice[-1].can_burst = False
+        return dice
 
-    def _face(self, sized: SizedPool, thrown: list[int]) -> int:
-        self._left -= 1
-        if self._left < 0:
+    def _throw_with_rerolls(self, sized: SizedPool, raw_faces: list[int]) -> list[int]:
+        """Throw one die until it stands, and return every face that it showed."""
+        faces = [self._throw(sized, raw_faces)]
+        while sized.rerolls(faces[-1]) and (len(faces) == 1 or sized.pool.keeps_rerolling):
+            faces.append(self._throw(sized, raw_faces))
+        return faces
+
+    def _throw(self, sized: SizedPool, raw_faces: list[int]) -> int:
+        """Throw one die and return its face. Add to `raw_faces` the random numbers that gave it."""
+        self._dice_left -= 1
+        if self._dice_left < 0:
             raise Refusal(meaning.TOO_MANY_DICE)
         if sized.sides is Die.TENS_AND_UNITS:
-            thrown += self._dice(6), self._dice(6)
-            return 10 * thrown[-2] + thrown[-1]
-        thrown.append(self._dice(len(sized.faces)))
-        return sized.faces[thrown[-1] - 1]
-
-    def roll(self, expression: Node) -> Roll:
-        """A comparison is a pass or a fail, and its total is what was compared."""
-        self.throws, outcome = [], None
-        if isinstance(expression, Operation) and is_comparison(expression):
-            value = self.value(expression.left)
-            outcome = pass_or_fail(
-                bool(meaning.apply_operator(value, expression.symbol, self.value(expression.right)).total)
-            )
-        else:
-            value = self.value(expression)
-        terms = {name: self.numbers[name] for name in sorted(names_in(expression))}
-        return Roll(what=str(expression), throws=tuple(self.throws), terms=terms, total=value.total, outcome=outcome)
+            tens, units = self._dice(6), self._dice(6)
+            raw_faces += tens, units
+            return 10 * tens + units
+        side = self._dice(len(sized.faces))
+        raw_faces.append(side)
+        return sized.faces[side - 1]

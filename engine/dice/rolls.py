@@ -1,4 +1,4 @@
-"""Dice, and the record of one roll."""
+"""The source of random faces, and the stored record of a roll."""
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
@@ -13,12 +13,15 @@ Dice = Callable[[int], int]
 
 
 class Throw(FrozenModel):
+    """The faces of some dice of one kind that were thrown together."""
+
     sides: int
     faces: tuple[int, ...]
     dropped: tuple[int, ...] = ()  # positions in `faces`
 
     @property
     def total(self) -> int:
+        """The sum of the faces that were not dropped."""
         return sum(self.faces) - sum(self.faces[position] for position in self.dropped)
 
     def __str__(self) -> str:
@@ -26,19 +29,22 @@ class Throw(FrozenModel):
 
 
 def throw(dice: Dice, count: int, sides: int) -> Throw:
+    """Throw `count` dice with this many sides."""
     return Throw(sides=sides, faces=tuple(dice(sides) for _ in range(count)))
 
 
 class Redaction(StrEnum):
-    """What players may not see of a roll, because it would give away a sheet that is not theirs."""
+    """The part of a roll that is hidden from players, because it would give away a sheet that is not theirs."""
 
     NOTHING = "nothing"
     CHANCE = "chance"
-    NUMBERS = "numbers"  # all but the totals
+    NUMBERS = "numbers"  # everything but the totals
     RESULT = "result"
 
 
 class Difficulty(FrozenModel):
+    """How hard a check is, with any of the game's switches that were turned on for it."""
+
     name: str
     value: int | None = None  # what it means to its game, if that is a number
     numbered: bool = False  # the number was given as well, as in Insane −90
@@ -49,76 +55,86 @@ class Difficulty(FrozenModel):
         return ", ".join(filter(None, (name, *self.switches)))
 
     def __bool__(self) -> bool:
-        """A game may have none to speak of."""
+        """Return whether there is anything to show, since some games have no difficulties."""
         return bool(self.name or self.switches)
 
 
 class Modifier(FrozenModel):
+    """A bonus or a penalty to a check."""
+
     amount: int
-    name: str = ""  # none for one that was typed
+    name: str = ""  # empty for one that a player typed
 
     def __str__(self) -> str:
         return f"{plus(self.amount)} {self.name or 'modifier'}"
 
 
 def typed_modifier(amount: int) -> tuple[Modifier, ...]:
+    """Return the modifiers for a number that a player typed: one with no name, or none for 0."""
     return (Modifier(amount=amount),) if amount else ()
 
 
 def sum_of(modifiers: Iterable[Modifier]) -> int:
-    return sum(each.amount for each in modifiers)
+    """Return the total of the modifiers."""
+    return sum(modifier.amount for modifier in modifiers)
 
 
 class Outcome(FrozenModel):
-    """One of the bands into which a game sorts its rolls."""
+    """A kind of result that a game gives to a roll, such as Success or At a cost."""
 
     name: str
     success: bool
-    text: str = ""  # its file's words for it
+    text: str = ""  # its description in the game file
 
 
 SUCCESS, FAILURE = Outcome(name="Success", success=True), Outcome(name="Failure", success=False)
 
 
 def pass_or_fail(passed: bool) -> Outcome:
+    """Return the plain Success or Failure outcome."""
     return SUCCESS if passed else FAILURE
 
 
 class Worked(FrozenModel):
-    """A formula with its numbers and dice in it, since its file may change. With no value, it is an outcome's test."""
+    """One formula of a roll, written out with its numbers and dice, so that it survives changes to the game file.
+
+    One with no value is the condition of an outcome.
+    """
 
     name: str
     notation: str = ""
     value: int | None = None
-    is_needed: bool = False  # that outcome is a success
+    is_needed: bool = False  # it is the condition of a successful outcome
 
 
 class Roll(FrozenModel):
-    """One character's side of a roll. It holds every number that it was judged by, so later rules can't change it."""
+    """The record of one character's roll. It holds every number that decided it, so later rules can't change it."""
 
     what: str = ""  # a trait or a move, by its game's name for it; for free dice, the notation
     game: str | None = None  # None for free dice
     difficulty: Difficulty | None = None
     modifiers: tuple[Modifier, ...] = ()
     throws: tuple[Throw, ...] = ()
-    terms: dict[str, int] = Field(default_factory=dict)  # the game's own numbers, from which it words the working
+    terms: dict[str, int] = Field(default_factory=dict)  # the numbers that its description is built from
     steps: tuple[Worked, ...] = ()
     total: int | None = None
     rival: int | None = None  # the other side's total
     outcome: Outcome | None = None
     chance: float | None = None
     critical: str = ""
-    spent: int = 0  # XP, which the total and the outcome take in. It is stored with the action, and never here
+    spent: int = 0  # XP included in the total and the outcome. It is stored with the action, and never here
     opposed: bool = False
-    is_rivals: bool = False  # and not the side that started it
-    telling: bool = False  # with what else is public, even its total would give away the sheet behind it
+    is_rivals: bool = False  # this is the rival's side of an opposed check
+    telling: bool = False  # even its total would give away a secret sheet, given what else is public
     veil: Redaction = Redaction.NOTHING
 
     @property
     def success(self) -> bool | None:
+        """Whether the roll succeeded, or None if it has no outcome."""
         return self.outcome.success if self.outcome else None
 
     def in_public(self) -> "Roll":
+        """Return the roll without whatever is hidden from players."""
         if self.veil is Redaction.RESULT:
             return self.without_result()
         if self.veil is Redaction.NUMBERS:
@@ -126,4 +142,5 @@ class Roll(FrozenModel):
         return self.but(chance=None) if self.veil is Redaction.CHANCE else self
 
     def without_result(self) -> "Roll":
+        """Return only what was attempted, with no dice, total or outcome."""
         return Roll(what=self.what, game=self.game, difficulty=self.difficulty, opposed=self.opposed)

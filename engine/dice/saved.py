@@ -33,14 +33,14 @@ class SavedRollReader(RequestReader):
     """
 
     def __init__(self, typed: str, numbers: Numbers | None, saved: Sequence[Named]) -> None:
-        """Each of `saved` has its notation as its `about`."""
+        """Start parsing. Each saved roll has its notation as its `about`."""
         super().__init__(typed, numbers)
         self._saved = {key(roll.name): roll for roll in reversed(saved)}
         self._roll_start = 0
         self._uses_saved_roll = False
 
     def marked_label(self) -> str:
-        """After a saved roll's name, the label is one more item in a list."""
+        """Parse a final label, which follows the names of any saved rolls with a comma."""
         label = super().marked_label()
         if not self._uses_saved_roll:
             return label
@@ -48,12 +48,14 @@ class SavedRollReader(RequestReader):
         return ""
 
     def repeats(self) -> int:
+        """Parse how many times the next roll is made, as in 3 Maul. A name such as 2 Hander is no repeat."""
         if self._saved_roll_here(starts_roll=True):
             return 1
         match = self.take(_REPEATS_BEFORE_NAME)
         return int(match[1]) if match else super().repeats()
 
     def rolls(self) -> tuple[Node, ...]:
+        """Parse the next roll. A saved roll on its own may stand for several."""
         self._roll_start = self.position
         if found := self._saved_roll_here(starts_roll=True):
             roll, end = found
@@ -65,6 +67,7 @@ class SavedRollReader(RequestReader):
         return super().rolls()
 
     def atom(self) -> Node:
+        """Parse an atom, first replacing the name of a saved roll with its dice."""
         if self.position >= self.stored_until and (found := self._saved_roll_here(starts_roll=False)):
             roll, end = found
             sheet_end = self.end_of_sheet_name() or 0

@@ -1,4 +1,4 @@
-"""A dice expression. Each node prints as notation that reads back as that node."""
+"""The syntax tree of a dice expression. Each node prints as notation that parses back to the same node."""
 
 import operator
 from collections.abc import Callable, Iterator
@@ -15,13 +15,15 @@ ROUNDING_FUNCTIONS = ("floor", "ceil", "round")
 
 
 class Die(StrEnum):
+    """A die whose faces are not 1 to some number."""
+
     FATE = "F"  # −1, 0 or 1
     TENS_AND_UNITS = "66"
 
 
 @dataclass(frozen=True)
 class Faces:
-    """Which faces something applies to."""
+    """The faces that a suffix applies to, as a comparison with a number, such as the <3 in 2d6ro<3."""
 
     symbol: str
     value: "Parameter"
@@ -29,25 +31,27 @@ class Faces:
     def __contains__(self, face: int) -> bool:
         return COMPARISONS[self.symbol](face, evaluated(self.value))
 
-    def notation(self, bare: str) -> str:
-        """`bare` is what a number alone would mean there."""
+    def notation(self, default_symbol: str) -> str:
+        """Return the comparison as text, without its symbol if a number alone would mean the same."""
         if isinstance(self.value, int) and self.value < 0:
             return f"{self.symbol}{number(self.value)}"
-        return str(self.value) if self.symbol == bare else f"{self.symbol}{self.value}"
+        return str(self.value) if self.symbol == default_symbol else f"{self.symbol}{self.value}"
 
 
 @dataclass(frozen=True)
 class Pool:
+    """Some dice of one kind, with the suffixes that reroll, burst, limit, keep and sort them, such as 4d6ro1kh3."""
+
     count: "int | Bracketed"
     sides: "int | Bracketed | Die"
     reroll: Faces | None = None
-    keeps_rerolling: bool = False
+    keeps_rerolling: bool = False  # until the die shows another face, rather than once
     burst: str = ""  # ! adds another die, !o adds one that can't burst in turn, and !! adds into the die that burst
-    bursts_on: Faces | None = None  # the top face, if not said
+    bursts_on: Faces | None = None  # None means the top face
     minimum: "Parameter | None" = None
     maximum: "Parameter | None" = None
     selector: str = ""  # kh, kl, dh or dl
-    selected: "Parameter" = 0
+    selected: "Parameter" = 0  # how many dice the selector keeps or drops
     sort: str = ""  # s shows the lowest die first, and sd the highest
 
     @property
@@ -57,17 +61,24 @@ class Pool:
 
     def __str__(self) -> str:
         text = f"{self.count}d{self.sides}"
-        text += f"{'rr' if self.keeps_rerolling else 'ro'}{self.reroll.notation('=')}" if self.reroll else ""
-        text += self.burst + (self.bursts_on.notation("=") if self.bursts_on else "")
-        text += "".join(
-            f"{name}{limit}" for name, limit in (("min", self.minimum), ("max", self.maximum)) if limit is not None
-        )
-        return text + (f"{self.selector}{self.selected}" if self.selector else "") + self.sort
+        if self.reroll:
+            text += "rr" if self.keeps_rerolling else "ro"
+            text += self.reroll.notation("=")
+        text += self.burst
+        if self.bursts_on:
+            text += self.bursts_on.notation("=")
+        if self.minimum is not None:
+            text += f"min{self.minimum}"
+        if self.maximum is not None:
+            text += f"max{self.maximum}"
+        if self.selector:
+            text += f"{self.selector}{self.selected}"
+        return text + self.sort
 
 
 @dataclass(frozen=True)
 class SuccessCount:
-    """A pool's dice that hit, less those that miss."""
+    """The number of a pool's dice that hit, less the number that miss, such as 6d10t7f1."""
 
     pool: Pool
     hit: Faces
@@ -94,7 +105,7 @@ class SuccessCount:
 
 @dataclass(frozen=True)
 class Count:
-    """How many of the kept dice in `inner` compare so with a number that is worked out."""
+    """The number of kept dice in any expression that pass a comparison, such as count(2d6 + 1d8 ≥ Skill)."""
 
     inner: "Node"
     symbol: str
@@ -106,8 +117,10 @@ class Count:
 
 @dataclass(frozen=True)
 class Name:
+    """A reference to a number on a sheet, or to a named formula in a game file."""
+
     name: str
-    written: str = field(default="", compare=False)  # in a formula, which allows no spaces
+    written: str = field(default="", compare=False)  # its spelling in a formula, which allows no spaces
 
     def __str__(self) -> str:
         return self.written or self.name
@@ -115,6 +128,8 @@ class Name:
 
 @dataclass(frozen=True)
 class Operation:
+    """A binary operator with its two operands."""
+
     left: "Node"
     symbol: str  # + − × /, a comparison, and, or
     right: "Node"
@@ -125,6 +140,8 @@ class Operation:
 
 @dataclass(frozen=True)
 class Prefixed:
+    """A minus sign or `not`, with its operand."""
+
     symbol: str  # − or not
     inner: "Node"
 
@@ -134,6 +151,8 @@ class Prefixed:
 
 @dataclass(frozen=True)
 class Call:
+    """A function with its arguments, such as max(1d8, 1d6)."""
+
     function: str
     arguments: tuple["Node", ...]
 
@@ -143,6 +162,8 @@ class Call:
 
 @dataclass(frozen=True)
 class Bracketed:
+    """An expression in brackets."""
+
     inner: "Node"
 
     def __str__(self) -> str:
@@ -151,6 +172,8 @@ class Bracketed:
 
 @dataclass(frozen=True)
 class Labelled:
+    """An expression with a label, such as 3d6[fire]."""
+
     inner: "Node"
     label: str
 
@@ -186,7 +209,7 @@ def _suffixes(node: Pool | SuccessCount) -> dict[str, Faces | Parameter | None]:
 
 
 def formula_parameters(node: Pool | SuccessCount) -> list[Bracketed]:
-    """Return the parameters that are formulas. A tally's do not include those of its pool."""
+    """Return the parameters that are formulas. A success count's do not include its pool's."""
     parameters = (suffix.value if isinstance(suffix, Faces) else suffix for suffix in _suffixes(node).values())
     return [parameter for parameter in parameters if isinstance(parameter, Bracketed)]
 
@@ -203,7 +226,7 @@ def replace_parameters(node: PoolOrCount, convert: Callable[[Bracketed], Any]) -
 
 
 def children(node: Node) -> list[Node]:
-    """Less plain numbers."""
+    """Return the nodes directly inside this one, leaving out plain numbers."""
     parts: tuple[Node | Die, ...] = ()
     match node:
         case Operation():
@@ -218,23 +241,26 @@ def children(node: Node) -> list[Node]:
             parts = node.inner, node.value
         case Prefixed() | Bracketed() | Labelled():
             parts = (node.inner,)
-    return [each for each in parts if not isinstance(each, int | Die)]
+    return [part for part in parts if not isinstance(part, int | Die)]
 
 
 def walk(node: Node) -> Iterator[Node]:
-    """It and all within it but plain numbers, in the order that they are written."""
+    """Yield the node and then every node inside it, from left to right, leaving out plain numbers."""
     yield node
     for child in children(node):
         yield from walk(child)
 
 
 def names_in(node: Node) -> set[str]:
-    return {each.name for each in walk(node) if isinstance(each, Name)}
+    """Return every name that the expression uses."""
+    return {part.name for part in walk(node) if isinstance(part, Name)}
 
 
 def has_dice(node: Node) -> bool:
+    """Return whether the expression has any dice in it."""
     return isinstance(node, Pool) or any(map(has_dice, children(node)))
 
 
 def is_comparison(node: Node) -> bool:
+    """Return whether the expression as a whole is a comparison, so that it passes or fails."""
     return isinstance(node, Operation) and node.symbol in COMPARISONS

@@ -1,4 +1,4 @@
-"""Reading a file's formulas, within limits on the work that they can ask for."""
+"""Parsing a game file's formulas, and limiting how much work they can ask for."""
 
 from collections.abc import Collection
 
@@ -10,7 +10,7 @@ from engine.games.custom.format import InvalidGameFile
 from engine.text.names import Named, key
 
 GIVEN = VALUE, SKILL, ATTRIBUTE, DIFFICULTY, MODIFIER = ("value", "skill", "attribute", "difficulty", "modifier")
-"""The names that a check brings."""
+"""The names that every check provides to its formulas."""
 
 MOST_STEPS = 5000
 
@@ -19,38 +19,41 @@ at = InvalidGameFile.at
 
 
 def middle_face(sides: int) -> int:
+    """Return a die's middle face. This stands in for random dice where a typical result is wanted."""
     return (sides + 1) // 2
 
 
 def steps_in(node: Node) -> int:
+    """Return the number of names, dice and operators in a formula."""
     return sum(1 for _ in walk(node))
 
 
 class Formulas:
-    """One space of names, and the formulas that are read in it."""
+    """The names that a game file declares, and the parser for formulas that use them."""
 
     def __init__(self) -> None:
         self.names = {name: name for name in GIVEN}
-        self._homes = dict.fromkeys(GIVEN, "")
+        self._headings = dict.fromkeys(GIVEN, "")
         self.steps = 0
 
     def declare(self, heading: str, named: Named) -> None:
+        """Add a name and its aliases from under a heading of the file. Refuse one that is reserved or in use."""
         with at(heading, named.name):
             for name in (named.name, *named.aliases):
                 if is_reserved(name.replace(" ", "_")) or key(name) in GIVEN:
                     raise Refusal(f"{name} already means something in formulas. Give it another name.")
-                if (other := self.names.setdefault(key(name), named.name)) in self._homes:
-                    raise Refusal(f"{other} is under [{self._homes[other]}] already. Give one of them another name.")
-        self._homes[named.name] = heading
+                if (other := self.names.setdefault(key(name), named.name)) in self._headings:
+                    raise Refusal(f"{other} is under [{self._headings[other]}] already. Give one of them another name.")
+        self._headings[named.name] = heading
 
     def read(self, typed: str, usable: Collection[str], rule: str, dice: bool = True) -> Node:
-        """`rule` says in words which names are usable here."""
+        """Parse a formula that may use only the `usable` names, which `rule` describes for the refusal."""
         node = read_formula(typed, self.names)
         self.steps += steps_in(node)
         if self.steps > MOST_STEPS:
             raise Refusal(f"A game's formulas can have {MOST_STEPS:,} names, dice and operators in all.")
-        for name in sorted(name for name in names_in(node) if name not in usable):
-            raise Refusal(f"{name} can't be used here. This can use {rule}.")
+        if unusable := [name for name in names_in(node) if name not in usable]:
+            raise Refusal(f"{min(unusable)} can't be used here. This can use {rule}.")
         if not dice and has_dice(node):
             raise Refusal("This can't have dice, since it must come out the same each time.")
         if _is_constant(node):
@@ -59,10 +62,10 @@ class Formulas:
 
 
 def _is_constant(node: Node) -> bool:
-    """Refuses a part that has no names or dice and fails, since it would at every roll."""
-    parts = {id(each): _is_constant(each) for each in children(node)}
-    if isinstance(node, Operation) and node.symbol == "/" and parts.get(id(node.right), True):
+    """Return whether a formula has no names or dice. Refuse any constant part that would fail at every roll."""
+    constant_children = {id(child): _is_constant(child) for child in children(node)}
+    if isinstance(node, Operation) and node.symbol == "/" and constant_children.get(id(node.right), True):
         Roller(middle_face, {}).value(Operation(1, "/", node.right))
-    if isinstance(node, Pool) and all(parts.values()):
+    if isinstance(node, Pool) and all(constant_children.values()):
         Roller(middle_face, {}).sized(node)
-    return all(parts.values()) and not isinstance(node, Name | Pool)
+    return all(constant_children.values()) and not isinstance(node, Name | Pool)

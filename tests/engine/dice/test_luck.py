@@ -1,3 +1,5 @@
+"""The tests of fairness behind /luck."""
+
 import pytest
 
 from engine.dice import luck
@@ -6,6 +8,7 @@ from tests.samples import Dice
 
 
 def d6_counts(*counts):
+    """Return the histogram of a d6 whose faces came up this many times each."""
     faces = tuple(face for face, times in enumerate(counts, 1) for _ in range(times))
     return luck.faces([Roll(what="", throws=(Throw(sides=6, faces=faces),))])[0]
 

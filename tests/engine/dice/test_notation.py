@@ -1,3 +1,5 @@
+"""Dice as players type them: how each form is read, rolled, shown, asked about or refused."""
+
 import pytest
 
 from engine.dice.amounts import read_amount
@@ -13,8 +15,9 @@ SHEET = {"Cool": 2, "Touchy Stuff": 10, "Stealth": 4, "Strength": 3, "Area 51 Lo
 
 
 def roll(typed, dice):
+    """Parse the text against the sample sheet, and return the record of each roll in it."""
     roller = Roller(dice, SHEET)
-    return [roller.roll(each) for each in read(typed, SHEET).expressions]
+    return [roller.roll(expression) for expression in read(typed, SHEET).expressions]
 
 
 @pytest.mark.parametrize(
@@ -230,7 +233,7 @@ def test_the_limits_themselves_are_allowed(typed):
         (["5d10t8ie9"], 0, None, 1.875),
     ],
 )
-def test_the_worked_values(spellings, least, most, mean):
+def test_each_spelling_has_the_known_range_and_mean(spellings, least, most, mean):
     for typed in spellings:
         odds = odds_of(read(typed).expressions[0], {}, THOROUGH)
         assert odds.ends == (least, most)
@@ -275,7 +278,7 @@ def test_comparisons_that_are_of_the_total(typed):
 def test_what_rollers_disagree_about_is_asked_and_each_answer_needs_no_question(typed, readings):
     with pytest.raises(Unclear) as raised:
         read(typed, SHEET)
-    assert [str(read(each, SHEET)) for each in raised.value.choices.values()] == readings
+    assert [str(read(answer, SHEET)) for answer in raised.value.choices.values()] == readings
 
 
 @pytest.mark.parametrize(
@@ -299,7 +302,7 @@ def test_what_rollers_disagree_about_is_asked_and_each_answer_needs_no_question(
 def test_the_card_shows_each_die_and_says_how_it_was_read(typed, faces, shown, words):
     [rolled] = roll(typed, Dice(*faces))
     assert (working(rolled, 100), in_words(rolled)) == (shown, words)
-    assert [face for each in rolled.throws for face in each.faces] == faces
+    assert [face for throw in rolled.throws for face in throw.faces] == faces
 
 
 @pytest.mark.parametrize("notation", ["5d6!! > 8", "2d6! ≥ Touchy Stuff", "2d6!≥(Touchy Stuff)", "2d6 # target 5"])

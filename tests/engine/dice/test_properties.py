@@ -1,4 +1,4 @@
-"""What holds for every expression."""
+"""Properties that hold for every expression, and the rules of game-file formulas."""
 
 import random
 import re
@@ -15,16 +15,17 @@ from engine.dice.rolling import Roller
 from engine.dice.working import in_words, working
 from engine.errors import Refusal, Unclear
 from engine.text.names import key
-from tests.engine.dice.generating import NUMBERS, brute_force, formula
+from tests.engine.dice.generators import NUMBERS, brute_force, random_formula
 from tests.samples import Dice
 
 
-def read_among(typed, names):
+def parse_formula(typed, names):
+    """Parse a formula that may use these names."""
     return read_formula(typed, {key(name): name for name in names})
 
 
-def assert_agrees(node, lines=()):
-    """Says whether brute force got far enough to tell."""
+def compare_with_brute_force(node, lines=()):
+    """Assert that the odds match brute force, and return whether both got far enough to be compared."""
     chances, unexplored = brute_force(node, lines, most_rolls=1200)
     odds = odds_after(node, tuple(NUMBERS.items()), THOROUGH, lines)
     if odds is None or unexplored > 0.02:
@@ -40,22 +41,22 @@ def test_the_odds_agree_with_rolling_in_every_possible_way(start):
     compared = 0
     for rng in map(random.Random, range(start, start + 150)):
         with suppress(Refusal):
-            compared += assert_agrees(read_among(formula(rng, rng.choice([0, 1, 1, 2])), NUMBERS))
+            compared += compare_with_brute_force(parse_formula(random_formula(rng, rng.choice([0, 1, 1, 2])), NUMBERS))
     assert compared > 90
 
 
-def test_so_do_those_of_names_that_hold_dice():
+def test_the_odds_of_named_formulas_agree_with_rolling_in_every_possible_way():
     compared = 0
     for rng in map(random.Random, range(150)):
         with suppress(Refusal):
-            first = read_among(
+            first = parse_formula(
                 rng.choice(["3d4", "3d3kh2", "1d4+2d3", "if(1d2=1, 2d4, 1d3)", "max(2d3, 1d6)"]), NUMBERS
             )
-            second = read_among(formula(rng, 1, ("pool", "pool", "cool")), [*NUMBERS, "pool"])
+            second = parse_formula(random_formula(rng, 1, ("pool", "pool", "cool")), [*NUMBERS, "pool"])
             limit, end = rng.choice(["2", "3", "other"]), rng.choice(["highest", "lowest", "abs"])
             more = rng.choice(["other", "count(other = 1)", "lowest(other)"])
-            last = read_among(f"count(pool >= {limit}) + 10 * {end}(pool) + 100 * {more}", ["pool", "other"])
-            compared += assert_agrees(last, (("pool", first), ("other", second)))
+            last = parse_formula(f"count(pool >= {limit}) + 10 * {end}(pool) + 100 * {more}", ["pool", "other"])
+            compared += compare_with_brute_force(last, (("pool", first), ("other", second)))
     assert compared > 80
 
 
@@ -63,9 +64,9 @@ def test_a_printed_tree_reads_back_as_itself():
     trees = []
     for rng in map(random.Random, range(1500)):
         with suppress(Refusal):
-            trees.append(read_among(formula(rng, rng.randint(0, 3), ("cool",)), NUMBERS))
+            trees.append(parse_formula(random_formula(rng, rng.randint(0, 3), ("cool",)), NUMBERS))
     assert len(trees) > 1000
-    assert [str(tree) for tree in trees if len(str(tree)) <= 300 and read_among(str(tree), NUMBERS) != tree] == []
+    assert [str(tree) for tree in trees if len(str(tree)) <= 300 and parse_formula(str(tree), NUMBERS) != tree] == []
 
 
 PIECES = [
@@ -78,11 +79,11 @@ ANY_TEXT = st.text(max_size=220) | st.lists(st.sampled_from(PIECES), max_size=12
 
 
 def check_any_text(typed):
-    """A refusal; or else rolls that read back as themselves, and hold every number that was typed."""
+    """Return whether the text is accepted. If it is, assert that it is read whole and that it prints faithfully."""
     try:
         request = read(typed, NUMBERS)
         roller = Roller(Dice(), NUMBERS)
-        rolls = [roller.roll(each) for each in request.expressions]
+        rolls = [roller.roll(expression) for expression in request.expressions]
     except Unclear as unclear:
         if typed in unclear.choices.values():
             pytest.fail("an answer would only be asked about again")
@@ -101,7 +102,7 @@ def check_any_text(typed):
 
 
 def assert_nothing_unread(typed, request):
-    """Changing any number that was typed changes what was read, or has it refused."""
+    """Assert that changing any typed number changes what is read, or has it refused."""
     for found in re.finditer(r"[0-9]+", typed):
         with suppress(Refusal):
             assert read(f"{typed[: found.start()]}{int(found[0]) + 1}{typed[found.end() :]}", NUMBERS) != request
@@ -115,7 +116,7 @@ def test_any_text_is_read_whole_or_refused(typed):
 
 
 def test_generated_formulas_are_read_whole_as_dice_too():
-    assert sum(check_any_text(formula(rng)) for rng in map(random.Random, range(300))) > 100
+    assert sum(check_any_text(random_formula(rng)) for rng in map(random.Random, range(300))) > 100
 
 
 @given(st.sampled_from(["2d6+1", "4d6!kh3", "6d10t7", "1d20>=5"]), st.sampled_from([" # ", "#", " !x"]), ANY_TEXT)
@@ -135,7 +136,7 @@ def test_a_marked_label_never_changes_a_roll(expression, mark, label):
 )  # fmt: skip
 def test_formulas(typed, total):
     numbers = {**NUMBERS, "сила": 4, "dice": 5, "round": 3}
-    assert Roller(Dice(), numbers).value(read_among(typed, numbers)).total == total
+    assert Roller(Dice(), numbers).value(parse_formula(typed, numbers)).total == total
 
 
 @pytest.mark.parametrize(
@@ -155,7 +156,7 @@ def test_formulas(typed, total):
 )
 def test_a_name_in_a_suffix_means_what_its_number_would(typed, same_as):
     numbers = {"again": 8, "keep": 2}
-    named, literal = (odds_of(read_among(text, numbers), numbers, THOROUGH) for text in (typed, same_as))
+    named, literal = (odds_of(parse_formula(text, numbers), numbers, THOROUGH) for text in (typed, same_as))
     assert named.chances == pytest.approx(literal.chances, abs=1e-9)
 
 
@@ -171,7 +172,7 @@ def test_a_name_in_a_suffix_means_what_its_number_would(typed, same_as):
 )
 def test_formulas_that_are_refused(typed, cause):
     with pytest.raises(Refusal, match=cause):
-        read_among(typed, NUMBERS)
+        parse_formula(typed, NUMBERS)
 
 
 def test_reserved_names():
@@ -191,7 +192,8 @@ def test_past_the_budget_there_are_no_odds(typed):
 
 def test_only_certainty_is_0_or_1():
     chances = [
-        odds_of(read(each).expressions[0], {}, THOROUGH).chance()
-        for each in ("(2d6)>=2", "2d6>12", "(40d6)>40", "1d6!>=200")
+        odds_of(read(typed).expressions[0], {}, THOROUGH).chance()
+        for typed in ("(2d6)>=2", "2d6>12", "(40d6)>40", "1d6!>=200")
     ]
-    assert (chances[:2], 0 < chances[3] < chances[2] < 1) == ([1, 0], True)
+    assert chances[:2] == [1, 0]
+    assert 0 < chances[3] < chances[2] < 1

@@ -8,12 +8,11 @@ NUMBERS = {"Cool": 2, "Small Boats": -1}
 _COMPARISONS = ["<", "<=", ">", ">=", "=", "!="]
 
 
-def pool(rng):
-    text = (
-        rng.choice(["1", "2", "2", "3", "(cool)", "(1d2)", "(small_boats)"])
-        + "d"
-        + rng.choice(["2", "3", "4", "F", "(1d2+2)"])
-    )
+def random_pool(rng):
+    """Return the notation of a small pool with random suffixes."""
+    count = rng.choice(["1", "2", "2", "3", "(cool)", "(1d2)", "(small_boats)"])
+    sides = rng.choice(["2", "3", "4", "F", "(1d2+2)"])
+    text = f"{count}d{sides}"
     suffixes = [
         ["ro1", "ro>2", "rr1", "ir1", "ro<(cool)", "ro(1d2)"],
         ["!", "!!", "!1", "ie3", "!o", "!o>1", "!>(cool)"],
@@ -22,18 +21,22 @@ def pool(rng):
         ["s"],
     ]
     text += "".join(rng.choice(kind) for kind in suffixes if rng.random() < 0.25)
-    return text + (rng.choice(["t2", "t3f1", "t<2", "t=2f>2", "t2ds3", "t(1d2)f(cool)"]) if rng.random() < 0.2 else "")
+    if rng.random() < 0.2:
+        text += rng.choice(["t2", "t3f1", "t<2", "t=2f>2", "t2ds3", "t(1d2)f(cool)"])
+    return text
 
 
-def formula(rng, depth=2, names=("cool", "small_boats")):
+def random_formula(rng, depth=2, names=("cool", "small_boats")):
+    """Return a random formula that is nested up to this depth."""
+
     def part():
-        return formula(rng, depth - 1, names)
+        return random_formula(rng, depth - 1, names)
 
     def atom():
         return rng.choice([str(rng.randint(0, 5)), rng.choice(names)])
 
     if not depth:
-        return pool(rng) if rng.random() < 0.5 else atom()
+        return random_pool(rng) if rng.random() < 0.5 else atom()
     return rng.choice(
         [
             lambda: f"{part()} {rng.choice('+-*')} {part()}",
@@ -45,28 +48,29 @@ def formula(rng, depth=2, names=("cool", "small_boats")):
             lambda: f"if({part()}, {part()}, {part()})",
             lambda: f"count({part()} {rng.choice(_COMPARISONS)} {atom()})",
             lambda: f"({part()}) * {rng.choice(['1.5', '(2/3)', '-0.25'])}",
-            lambda: f"{rng.choice(['floor', 'ceil', 'round'])}({pool(rng)} / 2 - {atom()} / (1d2 + 1))",
+            lambda: f"{rng.choice(['floor', 'ceil', 'round'])}({random_pool(rng)} / 2 - {atom()} / (1d2 + 1))",
             part,
         ]
     )()
 
 
-class _NeedsAnother(Exception):
-    pass
+class _OutOfFaces(Exception):
+    """The roll needs one more die than has been chosen. The argument is its number of sides."""
 
 
 def brute_force(node, lines=(), most_rolls=3000):
-    """The chance of each total, and the chance that is left unexplored. The likeliest rolls are tried first."""
-    chances, waiting = defaultdict(float), [((), 1.0)]
+    """Return the chance of each total, by trying the shortest rolls first, and the chance left unexplored."""
+    chances = defaultdict(float)
+    queue = [((), 1.0)]  # the faces so far, and their chance
     for _ in range(most_rolls):
-        if not waiting:
+        if not queue:
             break
-        faces, chance = waiting.pop(0)
-        rest = iter(faces)
+        faces, chance = queue.pop(0)
+        remaining = iter(faces)
 
-        def dice(sides, rest=rest):
-            if (face := next(rest, None)) is None:
-                raise _NeedsAnother(sides)
+        def dice(sides, remaining=remaining):
+            if (face := next(remaining, None)) is None:
+                raise _OutOfFaces(sides)
             return face
 
         try:
@@ -74,7 +78,7 @@ def brute_force(node, lines=(), most_rolls=3000):
             for name, line in lines:
                 roller.held[name] = roller.value(line)
             chances[roller.value(node).total] += chance
-        except _NeedsAnother as needed:
+        except _OutOfFaces as needed:
             [sides] = needed.args
-            waiting += [((*faces, face), chance / sides) for face in range(1, sides + 1)]
-    return chances, sum(chance for _, chance in waiting)
+            queue += [((*faces, face), chance / sides) for face in range(1, sides + 1)]
+    return chances, sum(chance for _, chance in queue)
