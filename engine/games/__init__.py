@@ -24,38 +24,45 @@ class Games(dict[str, Game[Any]]):
         return custom.lost(game_id)
 
     def with_starters(self) -> list[Game[Any]]:
-        taken = {name for each in self.values() for name in each.keys}
-        return [*self.values(), *(each for each in starters() if taken.isdisjoint(each.keys))]
+        """Return the table's games, and each starter whose names none of them has taken."""
+        taken = {name for game in self.values() for name in game.keys}
+        return [*self.values(), *(game for game in starters() if taken.isdisjoint(game.keys))]
 
     def find(self, typed: str, starters_too: bool = False) -> Game[Any]:
+        """Return the game that was typed, or refuse by listing those that there are."""
         known = self.with_starters() if starters_too else list(self.values())
-        return pick(typed, known, "game", f"There are {listed(each.id for each in known)}. A GM can add others.")
+        return pick(typed, known, "game", f"There are {listed(game.id for game in known)}. A GM can add others.")
 
 
 def is_id(typed: str) -> bool:
+    """Return whether this text has the form of a game's id."""
     return bool(re.fullmatch(custom.format.ID, typed))
 
 
 def games_under(
     choices: Mapping[str, HouseRules], added: Mapping[str, House] | None = None, from_files: Iterable[Game[Any]] = ()
 ) -> Games:
-    """Each game with a table's house rules in it."""
-    built_in = (_compiled(id, tuple(choices.get(id, {}).items()), (added or {}).get(id, NO_HOUSE)) for id in BUILT_IN)
-    return Games({each.id: each for each in (*built_in, *from_files)})
+    """Return a table's games: the built-in ones, under its choices and house rules, and those from its files."""
+    games = []
+    for game_id in BUILT_IN:
+        house = (added or {}).get(game_id, NO_HOUSE)
+        games.append(_built_in_game(game_id, tuple(choices.get(game_id, {}).items()), house))
+    return Games({game.id: game for game in (*games, *from_files)})
 
 
 @lru_cache(maxsize=256)  # keyed on content, so it is never stale
-def _compiled(game_id: str, choices: tuple[tuple[str, str], ...], house: House) -> Game[Any]:
+def _built_in_game(game_id: str, choices: tuple[tuple[str, str], ...], house: House) -> Game[Any]:
     return BUILT_IN[game_id](dict(choices), house)
 
 
 @cache
 def starter_texts() -> dict[str, str]:
-    """By digest."""
-    texts = (files(__name__).joinpath("starters", f"{each}.toml").read_text("utf-8") for each in STARTERS)
+    """Return the text of each starter's file, by its digest."""
+    texts = (files(__name__).joinpath("starters", f"{starter}.toml").read_text("utf-8") for starter in STARTERS)
     return {custom.rulebook.digest_of(text): text for text in texts}
 
 
 @cache
 def starters() -> list[Game[Any]]:
+    """Return the starters: the games from files that ship with the bot."""
     return list(map(custom.load_game, starter_texts().values()))

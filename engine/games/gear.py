@@ -54,4 +54,4 @@ class BaseGear(ABC, Generic[A]):
         return sheet.but(weapon=item)
 
     def invent(self, sheet: A, name: str, skill: str, damage: int) -> A:
-        return sheet.holding_made(name, skill, self.check_damage(damage), self.reserved_names(sheet))
+        return sheet.with_made_weapon(name, skill, self.check_damage(damage), self.reserved_names(sheet))

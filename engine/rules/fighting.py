@@ -1,4 +1,4 @@
-"""The values that every game's fights are made of."""
+"""The data types that every game's fights share."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
@@ -26,27 +26,33 @@ UNARMED = "Unarmed"
 
 @dataclass(frozen=True)
 class Health:
+    """How hurt a character is. `numbers` is that in words, such as "HP 7/17"."""
+
     is_hurt: bool
     numbers: str
     reading: Reading
 
 
 class Weapon(FrozenModel):
+    """A weapon, with the skill that it is used with and its damage."""
+
     name: str
     skill: str
     damage: int
 
 
 class Armed(Sheet):
+    """A sheet that holds a weapon, and can have made-up weapons."""
+
     weapon: str = UNARMED
     made_weapons: tuple[Weapon, ...] = ()
 
-    def holding_made(self, name: str, skill: str, damage: int, listed: Sequence[Named]) -> Self:
-        """A made-up weapon, in place of any of the same name."""
+    def with_made_weapon(self, name: str, skill: str, damage: int, listed: Sequence[Named]) -> Self:
+        """Return the sheet holding a new made-up weapon, which replaces any made-up one of the same name."""
         name = read_name(name, "A weapon's name", limits.SKILL_NAME_LENGTH)
         if clash := exact(name, listed):
             raise Refusal(f"{clash.name} is in the game's own list. Give the made-up weapon another name.")
-        others = [each for each in self.made_weapons if key(each.name) != key(name)]
+        others = [weapon for weapon in self.made_weapons if key(weapon.name) != key(name)]
         if len(others) >= limits.MADE_WEAPONS:
             raise Refusal(
                 f"A sheet has room for {limits.MADE_WEAPONS} made-up weapons. Reuse one's name to replace it."
@@ -55,6 +61,8 @@ class Armed(Sheet):
 
 
 class Strike(FrozenModel):
+    """An attack that has been declared and not yet rolled."""
+
     weapon: Weapon
     modifiers: tuple[Modifier, ...] = ()
     switches: tuple[str, ...] = ()
@@ -62,6 +70,8 @@ class Strike(FrozenModel):
 
 
 class Side(IntEnum):
+    """The attacker or the target of an attack."""
+
     ATTACKER = 0
     TARGET = 1
 
@@ -71,7 +81,7 @@ class Side(IntEnum):
 
 
 class Mark(StrEnum):
-    """What a fight can do to a fighter, besides harm."""
+    """A condition that a fight can put on a fighter, besides damage."""
 
     SPENT = auto()  # their next turn is passed over
     LOCKED = auto()
@@ -89,10 +99,13 @@ Effects = Callable[[Side, Collection[str]], tuple[Modifier, ...]]
 
 
 def no_effects(side: Side, traits: Collection[str]) -> tuple[Modifier, ...]:
+    """Return no modifiers, as the `Effects` of fighters who have none."""
     return ()
 
 
 class Verdict(StrEnum):
+    """How an attack ended."""
+
     HIT = auto()
     MISS = auto()
     PARRIED = auto()
@@ -105,7 +118,7 @@ class Verdict(StrEnum):
 
 
 class Happening(FrozenModel):
-    """One step of an exchange, which its game words when it is shown."""
+    """One step of an exchange, stored as facts, which its game puts into words when it is shown."""
 
     side: Side
     kind: str
@@ -117,7 +130,7 @@ class Happening(FrozenModel):
 
 @dataclass
 class Exchange(Generic[S]):
-    """A blow or an injury, as it is worked out."""
+    """The result of one attack or injury, built up as it is resolved: the new sheets, and each step."""
 
     sheets: dict[Side, S]
     verdict: Verdict = Verdict.HIT
@@ -130,16 +143,20 @@ class Exchange(Generic[S]):
     marks: list[tuple[Side, Mark, str]] = field(default_factory=list)  # each with the weapon that it is about, if any
 
     def note(self, side: Side, kind: str, name: str = "", **numbers: int) -> None:
+        """Record a step that has no roll."""
         self.happenings.append(Happening(side=side, kind=kind, name=name, numbers=numbers))
 
     def mark(self, side: Side, mark: Mark) -> None:
+        """Put a condition on one side, and record that as a step."""
         self.note(side, mark)
         self.marks.append((side, mark, ""))
 
     def rolled(self, side: Side, roll: Roll) -> int:
+        """Record a roll as a step, and return its total."""
         self.happenings.append(Happening(side=side, kind="roll", roll=roll))
         return roll.total or 0
 
     @property
     def rolls(self) -> list[tuple[Side, Roll]]:
-        return [(each.side, each.roll) for each in self.happenings if each.roll]
+        """Every roll that was recorded, with the side that made it."""
+        return [(happening.side, happening.roll) for happening in self.happenings if happening.roll]

@@ -1,4 +1,4 @@
-"""What a game provides. Each part is a protocol that a plain module satisfies."""
+"""The `Game` object, and the protocols for its parts. A module or an object can satisfy each protocol."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -20,205 +20,260 @@ Part = TypeVar("Part")
 
 
 class Creation(Protocol[S_out]):
+    """How a game makes a character: it rolls all the dice first, and then asks for choices step by step."""
+
     def methods(self) -> Sequence[Option]:
-        """The ways of making a character at this table, default first."""
+        """Return the ways of making a character at this table, with the default first."""
 
     def roll(self, method: str, dice: Dice) -> tuple[Throw, ...]:
-        """Every die that the method needs."""
+        """Roll every die that the method needs."""
 
-    def steps(self, draft: Draft) -> Sequence[Step]: ...
+    def steps(self, draft: Draft) -> Sequence[Step]:
+        """Return the screens to show for a draft, given its answers so far."""
 
     def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
-        """The answers once the form or pick called `key` is filled in."""
+        """Return the draft's answers once the form or menu with this key is filled in with these values."""
 
     def suggest(self, draft: Draft) -> Answers:
-        """The answers so far, with a sensible choice for all that is left."""
+        """Return the draft's answers, with a sensible choice for everything that is left."""
 
-    def finish(self, draft: Draft) -> S_out: ...
+    def finish(self, draft: Draft) -> S_out:
+        """Return the finished sheet, or refuse if something must still be chosen."""
 
 
 class Checks(Protocol[S_in]):
+    """How a game rolls and judges a check."""
+
     def traits(self, sheet: S_in | None) -> Sequence[Trait]:
-        """What this sheet can check; without one, what any sheet can."""
+        """Return what this sheet can check or, with no sheet, what any sheet can."""
 
     def number(self, sheet: S_in, trait: Trait) -> int:
-        """As it stands on the sheet."""
+        """Return a trait's number as it stands on the sheet."""
 
     def value(self, sheet: S_in, trait: Trait) -> str:
-        """As it would be rolled now, in words."""
+        """Describe a trait as it would be rolled now, such as "3 dice"."""
 
-    def difficulties(self) -> Sequence[Level]: ...
+    def difficulties(self) -> Sequence[Level]:
+        """Return the named difficulties that a player can pick."""
 
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
-        """The one that is typed, or else the default."""
+        """Parse a typed difficulty, or return the default if none was typed."""
 
     def require_usable(self, modifiers: Sequence[Modifier]) -> None:
-        """Refuses those that no check could be rolled with."""
+        """Refuse modifiers that no check could be rolled with."""
 
     def chance(self, sheet: S_in, plan: Plan) -> float | None:
-        """At once. None if it has not been reckoned, or can't be."""
+        """Return the chance of success at once, or None if it has not been computed or cannot be."""
 
     def roll(self, sheet: S_in, plan: Plan, dice: Dice) -> Roll:
-        """With its outcome, and every number that it was judged by."""
+        """Roll a check. The result holds its outcome and every number that it was judged by."""
 
-    def oppose(self, sheet: S_in, plan: Plan, rival: S_in, rival_plan: Plan, dice: Dice) -> tuple[Roll, Roll]: ...
+    def oppose(self, sheet: S_in, plan: Plan, rival: S_in, rival_plan: Plan, dice: Dice) -> tuple[Roll, Roll]:
+        """Roll an opposed check, and return the acting side's roll and the rival's."""
 
     def working(self, roll: Roll) -> str:
-        """The line that anyone can check by hand. A veiled roll has totals but no dice."""
+        """Write out a roll's arithmetic on one line. A redacted roll has totals but no dice."""
 
 
 class SlowOdds(Protocol[S_in]):
-    """For a game whose odds may take long."""
+    """Computes odds ahead of time, for a game in which they may take long."""
 
     def odds_job(self, sides: Sequence[tuple[S_in, Plan]]) -> Callable[[], None] | None:
-        """The slow work, unless it is done, after which this check or opposed pair has its chance."""
+        """Return a function that computes and caches the odds of one check or an opposed pair, or None if cached."""
 
-    def outcomes(self, sheet: S_in, plan: Plan) -> Sequence[tuple[Outcome, float]]: ...
+    def outcomes(self, sheet: S_in, plan: Plan) -> Sequence[tuple[Outcome, float]]:
+        """Return each outcome with its cached chance, or nothing if the odds have not been computed."""
 
 
 class Display(Protocol[S_in]):
-    def sections(self, sheet: S_in) -> Sequence[Section]: ...
+    """How a game shows a sheet."""
+
+    def sections(self, sheet: S_in) -> Sequence[Section]:
+        """Return the whole sheet, as sections to draw."""
 
     def readings(self, sheet: S_in) -> Sequence[Reading]:
-        """Whatever the log should mention if it changes."""
+        """Return every value that the log should mention if it changes."""
 
     def introduction(self, sheet: S_in) -> Sequence[Section]:
-        """What the table is shown of a new character."""
+        """Return what the table is shown of a new character."""
 
     def gains(self, sheet: S_in) -> Sequence[Section]:
-        """Where each gain since creation came from."""
+        """Return sections that say where each gain since creation came from."""
 
     def chart(self, sheet: S_in) -> Sequence[Sequence[str]]:
-        """The difficulty chart of a printed sheet, headings first."""
+        """Return the rows of a printed sheet's difficulty chart, with the headings first."""
 
     def remarks(self, sheet: S_in) -> Mapping[str, Sequence[str]]:
-        """What a GM would want to know of a sheet from elsewhere, under headings."""
+        """Return what a GM would want to know about an imported sheet, under headings."""
 
 
 class Editing(Protocol[S]):
-    def correctable(self, sheet: S) -> Sequence[Named]: ...
+    """How a GM corrects a sheet, and how a player manages skills of their own."""
+
+    def correctable(self, sheet: S) -> Sequence[Named]:
+        """Return the numbers that a GM can set."""
 
     def meanings(self) -> Sequence[Named]:
-        """The things that setting a number can mean, if there is more than one."""
+        """Return the things that setting a number can mean, if there is more than one."""
 
-    def correct(self, sheet: S, name: str, value: int, meaning: str | None) -> S: ...
+    def correct(self, sheet: S, name: str, value: int, meaning: str | None) -> S:
+        """Return the sheet with the named number set to this value."""
 
-    def own_skills(self, sheet: S) -> Sequence[Named]: ...
+    def own_skills(self, sheet: S) -> Sequence[Named]:
+        """Return the skills that the player added."""
 
-    def add_skill(self, sheet: S, name: str, attributes: str | None) -> S: ...
+    def add_skill(self, sheet: S, name: str, attributes: str | None) -> S:
+        """Return the sheet with a new skill of the player's own, which may rest on these attributes."""
 
-    def rename_skill(self, sheet: S, name: str, typed: str) -> S: ...
+    def rename_skill(self, sheet: S, name: str, typed: str) -> S:
+        """Return the sheet with one of its own skills renamed to what was typed."""
 
-    def remove_skill(self, sheet: S, name: str, by_gm: bool) -> S: ...
+    def remove_skill(self, sheet: S, name: str, by_gm: bool) -> S:
+        """Return the sheet without one of its own skills."""
 
 
 class Points(Protocol[S]):
-    def pools(self, sheet: S) -> Sequence[Form]:
-        """A form for each pool that has points left."""
+    """How a game awards and spends skill points."""
 
-    def spend(self, sheet: S, key: str, values: Sequence[str]) -> S: ...
+    def pools(self, sheet: S) -> Sequence[Form]:
+        """Return a form for each pool that has points left."""
+
+    def spend(self, sheet: S, key: str, values: Sequence[str]) -> S:
+        """Return the sheet with points spent as typed into the form with this key."""
 
     def award(self, sheet: S, points: int, note: str) -> S:
-        """Less than none takes back what is unspent."""
+        """Return the sheet with these points added. A negative number takes back unspent points."""
 
     def unspent_awards(self, sheet: S) -> int:
         """Return the points left in the pool that awards go into."""
 
 
 class Training(Protocol[S]):
-    def train(self, sheet: S, trait: Trait, minutes: int) -> S: ...
+    """How characters improve by training and by criticals."""
 
-    def can_raise(self, sheet: S, skill: str) -> bool: ...
+    def train(self, sheet: S, trait: Trait, minutes: int) -> S:
+        """Return the sheet with this much more time spent training a trait."""
+
+    def can_raise(self, sheet: S, skill: str) -> bool:
+        """Return whether a critical can still raise this skill."""
 
     def raise_skill(self, sheet: S, skill: str) -> S:
-        """The gain from a critical."""
+        """Return the sheet with this skill raised for a critical."""
 
 
 class Experience(Protocol[S]):
+    """How XP is earned, and spent to turn a failed check into a success."""
+
     EARNED: int  # by a lucky roll
 
-    def held(self, sheet: S) -> int: ...
+    def held(self, sheet: S) -> int:
+        """Return the XP that the character has left to spend."""
 
     def add(self, sheet: S, xp: int) -> S:
-        """Less than none takes away what there is to take."""
+        """Return the sheet with this XP added. A negative amount takes it away, down to 0."""
 
     def earns(self, sheet: S, roll: Roll) -> str:
-        """What is lucky about this roll, if anything is."""
+        """Return why this roll earns XP, such as "natural 1", or "" if it does not."""
 
     def cost(self, roll: Roll) -> int:
-        """What would turn this failed check into a success."""
+        """Return the XP that would turn this failed check into a success."""
 
     def amend(self, roll: Roll, xp: int) -> Roll:
-        """Either side of a check, once the side that started it has spent this."""
+        """Return either side's roll as it stands once the acting side has spent this XP."""
 
 
 @dataclass(frozen=True)
 class Helping(Generic[S]):
+    """How one character helps with another's next check."""
+
     most: int  # helpers at once
     on_success: int = 0  # what a helper's own check adds, if it succeeds
     lends: Callable[[S, Plan], int] | None = None  # or else what a helper adds with no roll
 
 
 class Gear(Protocol[S]):
-    def items(self, sheet: S) -> Sequence[Named]: ...
+    """The weapons, armour and shields that a character can use."""
 
-    def weapons(self, sheet: S) -> Sequence[Weapon]: ...
+    def items(self, sheet: S) -> Sequence[Named]:
+        """Return everything that can be equipped, as choices to pick from."""
 
-    def in_hand(self, sheet: S) -> Weapon: ...
+    def weapons(self, sheet: S) -> Sequence[Weapon]:
+        """Return every weapon that the sheet can attack with."""
 
-    def weapon_skills(self, sheet: S) -> Sequence[Named]: ...
+    def in_hand(self, sheet: S) -> Weapon:
+        """Return the weapon that is equipped."""
+
+    def weapon_skills(self, sheet: S) -> Sequence[Named]:
+        """Return the skills that a made-up weapon can use."""
 
     def in_use(self, sheet: S) -> Sequence[str]:
-        """The items that are held or worn, and would be worth keeping if they were put away."""
+        """Return the names of the equipped items that would be worth keeping if they were put away."""
 
-    def equip(self, sheet: S, item: str, by_gm: bool) -> S: ...
+    def equip(self, sheet: S, item: str, by_gm: bool) -> S:
+        """Return the sheet with this item equipped."""
 
-    def invent(self, sheet: S, name: str, skill: str, damage: int) -> S: ...
+    def invent(self, sheet: S, name: str, skill: str, damage: int) -> S:
+        """Return the sheet holding a made-up weapon."""
 
 
 class Fights(Protocol[S]):
+    """A game's rules for attacks, damage and healing."""
+
     def npc(self, blank: S, strength: int) -> S:
-        """A ready sheet. `strength` is a position in `combat.STRENGTHS`."""
+        """Return a ready-made NPC's sheet. `strength` is an index into `fighting.STRENGTHS`."""
 
     def is_down(self, sheet: S) -> bool:
-        """Every check asks this, so it is quick."""
+        """Return whether the character is out of action. Every check asks this, so it must be quick."""
 
-    def health(self, sheet: S) -> Health: ...
+    def health(self, sheet: S) -> Health:
+        """Return how hurt the character is."""
 
     def initiative(self, sheet: S, dice: Dice, effects: Effects) -> tuple[Roll, int]:
-        """The roll for order, and the number that breaks a tie."""
+        """Roll for turn order, and return the roll and the number that breaks a tie."""
 
     def declare(self, sheet: S, strike: Strike) -> Strike:
-        """As the game will have it, or else refused."""
+        """Return an attack as the game will play it, or refuse it. No dice are rolled yet."""
 
     def defences(self, strike: Strike | None) -> Sequence[str]:
-        """Those that can answer it, or all that there are. The last of all is to make none."""
+        """Return the defences against this attack or, with none, all of them, ending with making no defence."""
 
-    def best_defence(self, strike: Strike, target: S) -> str: ...
+    def best_defence(self, strike: Strike, target: S) -> str:
+        """Return the defence with which the target is most likely to avoid this attack."""
 
     def resolve(
         self, strike: Strike, attacker: S, target: S, defence: str, dice: Dice, effects: Effects
-    ) -> Exchange[S]: ...
+    ) -> Exchange[S]:
+        """Roll an attack against a defence, and return what happened, with both sheets as it leaves them."""
 
-    def damage(self, sheet: S, amount: int, direct: bool, dice: Dice, effects: Effects) -> Exchange[S]: ...
+    def damage(self, sheet: S, amount: int, direct: bool, dice: Dice, effects: Effects) -> Exchange[S]:
+        """Apply damage that comes from no attack. Direct damage is not lessened by armour or toughness."""
 
     def tell(self, happening: Happening, veiled: bool) -> str:
-        """Words to follow a name. Veiled ones give away nothing of that sheet, and may be none."""
+        """Describe one step of an exchange, in words to follow a name.
 
-    def heal(self, sheet: S, amount: int) -> S: ...
+        If `veiled`, the words give away none of that sheet's numbers, and may be empty.
+        """
 
-    def rest(self, sheet: S, minutes: int) -> S: ...
+    def heal(self, sheet: S, amount: int) -> S:
+        """Return the sheet healed by this amount."""
+
+    def rest(self, sheet: S, minutes: int) -> S:
+        """Return the sheet after resting for this long."""
 
 
 class Files(Protocol[S]):
-    def write(self, sheet: S) -> dict[str, object]: ...
+    """How a game's sheet is written to a character file and read back."""
 
-    def read(self, blank: S, document: Mapping[str, object]) -> S: ...
+    def write(self, sheet: S) -> dict[str, object]:
+        """Return the sheet's fields, as JSON values."""
+
+    def read(self, blank: S, document: Mapping[str, object]) -> S:
+        """Return the sheet that these fields describe, or refuse with the mistakes in them."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game(Option, Generic[S]):
-    """A game as one table plays it, house rules and all."""
+    """A game as one table plays it, with that table's house rules. Parts that the game lacks are None."""
 
     blank: S  # an empty sheet, which carries those rules to each that is made from it
     creation: Creation[S]
@@ -247,19 +302,26 @@ class Game(Option, Generic[S]):
     plans_read: dict[object, Plan] = field(default_factory=dict)  # a few, by what was typed
 
     def load(self, document: str) -> S:
+        """Return the sheet that this stored JSON holds."""
         return self.blank.filled_from(document)
 
     def whole(self, sheet: S) -> S:
-        """As a file would hold it. Refuses one that no file could, such as one whose weapon needs a lost skill."""
+        """Return the sheet after writing it to a character file and reading it back.
+
+        This refuses a sheet that no file could hold, such as one whose weapon needs a skill that it has lost.
+        """
         return self.files.read(self.blank, self.files.write(sheet)) if self.files else sheet
 
     def plans(self, trait: Trait) -> list[Plan]:
-        """One at each difficulty."""
-        names = [each.name for each in self.checks.difficulties()]
-        usual = self.checks.difficulty(None, trait)
-        return [Plan(trait, self.checks.difficulty(each, trait)) for each in names if usual] or [Plan(trait, usual)]
+        """Return a planned check of this trait at each difficulty."""
+        default = self.checks.difficulty(None, trait)
+        levels = self.checks.difficulties()
+        if not default or not levels:
+            return [Plan(trait, default)]
+        return [Plan(trait, self.checks.difficulty(level.name, trait)) for level in levels]
 
     def need(self, part: Part | None, lacking: str, remedy: Remedy | None = None) -> Part:
+        """Return a part of the game, or refuse by saying that the game lacks it."""
         if part is None:
             raise Refusal(f"{self.name} has no {lacking}.", remedy)
         return part
@@ -292,6 +354,6 @@ class Game(Option, Generic[S]):
 
 
 def weapon_items(gear: Gear[S], sheet: S) -> list[Named]:
-    """The weapons among a sheet's items, as names to pick from."""
+    """Return the weapons among a sheet's items, as choices to pick from."""
     names = {weapon.name for weapon in gear.weapons(sheet)}
     return [item for item in gear.items(sheet) if item.name in names]

@@ -1,4 +1,4 @@
-"""What a table adds to a built-in game, or changes in it."""
+"""House rules: what a table adds to a built-in game, or changes in it."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Protocol, Self
@@ -17,6 +17,8 @@ MOST = {SKILL: 20, WEAPON: 50, ARMOUR: 30, SHIELD: 10, DIFFICULTY: 12}
 
 
 class Rule(FrozenModel):
+    """One house rule, which adds or changes a skill, a weapon, armour, a shield or a difficulty."""
+
     kind: str
     name: str
     uses: tuple[str, ...] = ()  # a skill's attributes, a weapon's skill, or the size of armour
@@ -25,100 +27,116 @@ class Rule(FrozenModel):
     is_change: bool = False  # to one in the book
 
     def is_called(self, kind: str, name: str) -> bool:
+        """Return whether the rule is of this kind and has this name."""
         return self.kind == kind and key(self.name) == key(name)
 
 
 class House(FrozenModel):
+    """A set of house rules for one game."""
+
     rules: tuple[Rule, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.rules)
 
     def of(self, kind: str) -> Iterator[Rule]:
-        return (each for each in self.rules if each.kind == kind)
+        """Yield the rules of one kind."""
+        return (rule for rule in self.rules if rule.kind == kind)
 
     def with_rule(self, rule: Rule) -> "House":
+        """Return the set with this rule added, in place of any of the same kind and name."""
         others = self.without(rule)
         if len(list(others.of(rule.kind))) >= MOST[rule.kind]:
             raise Refusal(f"A table has room for {MOST[rule.kind]} house rules of that kind. Remove one first.")
-        return House(rules=tuple(sorted((*others.rules, rule), key=lambda each: list(MOST).index(each.kind))))
+        kinds = list(MOST)
+        return House(rules=tuple(sorted((*others.rules, rule), key=lambda other: kinds.index(other.kind))))
 
     def without(self, rule: Rule) -> "House":
-        return House(rules=tuple(each for each in self.rules if not each.is_called(rule.kind, rule.name)))
+        """Return the set without any rule of this one's kind and name."""
+        return House(rules=tuple(other for other in self.rules if not other.is_called(rule.kind, rule.name)))
 
     def for_sheet(self, kept: "House", names: Collection[str]) -> "House":
-        """With what a sheet has kept, and spelt as that sheet spells things."""
+        """Return these rules, with any others that a sheet has kept, spelt as `names` spells them."""
         spellings = {key(name): name for name in names}
-        lacking = (each for each in kept.rules if not any(rule.is_called(each.kind, each.name) for rule in self.rules))
 
-        def respelt(rule: Rule) -> Rule:
-            name, *uses = (spellings.get(key(each), each) for each in (rule.name, *rule.uses))
-            return rule.but(
-                name=rule.name if rule.is_change else name, uses=tuple(uses) if rule.kind == WEAPON else rule.uses
-            )
+        def respell(name: str) -> str:
+            return spellings.get(key(name), name)
 
-        return House(rules=tuple(map(respelt, (*self.rules, *lacking))))
+        only_kept = [old for old in kept.rules if not any(rule.is_called(old.kind, old.name) for rule in self.rules)]
+        rules = []
+        for rule in (*self.rules, *only_kept):
+            name = rule.name if rule.is_change else respell(rule.name)
+            uses = tuple(map(respell, rule.uses)) if rule.kind == WEAPON else rule.uses
+            rules.append(rule.but(name=name, uses=uses))
+        return House(rules=tuple(rules))
 
 
 NO_HOUSE = House()
 
 
 class HouseRuleEditor(Protocol):
-    """A game that takes house rules."""
+    """How a game checks and describes house rules."""
 
     def options(self, kind: str) -> Sequence[Named]:
-        """What a rule of this kind can use."""
+        """Return what a rule of this kind can use, such as the skills for a weapon."""
 
     def listed(self, kind: str) -> Sequence[Named]:
-        """What there is of this kind, in the book or by a house rule."""
+        """Return what there already is of this kind, in the book or by a house rule."""
 
     def rule(self, kind: str, name: str, uses: str | None, amount: int | None, parry: int | None = None) -> Rule:
-        """As it was typed. What is left out of a change stays as it is."""
+        """Make a rule from what a GM typed, or refuse it. Whatever a change leaves out stays as it is."""
 
-    def in_words(self, rule: Rule) -> str: ...
+    def in_words(self, rule: Rule) -> str:
+        """Describe a rule, in words to follow its name."""
 
 
 class SheetWithHouseRules(Armed):
-    """It keeps a copy of each house rule that it relies on, so it is whole at any table, and once the rule is gone."""
+    """A sheet that keeps a copy of each house rule that it relies on, so that it works at any table."""
 
     kept: House = Field(default=NO_HOUSE, exclude_if=lambda kept: not kept)
 
     def names(self) -> set[str]:
-        """All that it names which could be a house rule's."""
-        return {self.weapon, *(each.skill for each in self.made_weapons)}
+        """Return every name on the sheet that could be a house rule's."""
+        return {self.weapon, *(weapon.skill for weapon in self.made_weapons)}
 
     def filled_from(self, document: str) -> Self:
         return super().filled_from(document).with_house_rules()
 
     def with_house_rules(self) -> Self:
+        """Return the sheet with `rules` that hold both its table's house rules and those that it has kept."""
         house = self.rules.house
-        return (
-            self.but(rules=self.rules.under(house.for_sheet(self.kept, self.names()))) if house or self.kept else self
-        )
+        if not house and not self.kept:
+            return self
+        return self.but(rules=self.rules.under(house.for_sheet(self.kept, self.names())))
 
     def given(self, items: Collection[str], giver: Sheet) -> Self:
-        names = set(map(key, items))
-        theirs = giver.kept.rules if isinstance(giver, SheetWithHouseRules) and type(giver) is type(self) else ()
-        names |= {key(skill) for each in theirs if key(each.name) in names for skill in each.uses}
-        new = House(rules=tuple(each for each in theirs if key(each.name) in names))
-        return self.but(kept=self.kept.for_sheet(new, ())).with_house_rules() if new else self
+        if not isinstance(giver, SheetWithHouseRules) or type(giver) is not type(self):
+            return self
+        wanted = set(map(key, items))
+        wanted |= {key(skill) for rule in giver.kept.rules if key(rule.name) in wanted for skill in rule.uses}
+        needed = House(rules=tuple(rule for rule in giver.kept.rules if key(rule.name) in wanted))
+        if not needed:
+            return self
+        return self.but(kept=self.kept.for_sheet(needed, ())).with_house_rules()
 
     def portable(self, carried: Collection[str]) -> Self:
-        if not (house := self.rules.house):
+        house = self.rules.house
+        if not house:
             return self
         # Gear that they once had stays too, so that losing it can be undone.
-        earlier = [each.name for each in self.kept.rules if each.kind != SKILL][-sum(MOST.values()) :]
-        names = set(map(key, (*self.names(), *carried, *earlier)))
-        names |= {key(skill) for each in house.of(WEAPON) if key(each.name) in names for skill in each.uses}
-        wanted = (each for each in house.rules if key(each.name) in names and each.kind != DIFFICULTY)
-        return self.but(kept=House(rules=tuple(each for each in wanted if not each.is_change)))
+        earlier_gear = [rule.name for rule in self.kept.rules if rule.kind != SKILL][-sum(MOST.values()) :]
+        used = set(map(key, (*self.names(), *carried, *earlier_gear)))
+        used |= {key(skill) for rule in house.of(WEAPON) if key(rule.name) in used for skill in rule.uses}
+        additions = [rule for rule in house.rules if rule.kind != DIFFICULTY and not rule.is_change]
+        return self.but(kept=House(rules=tuple(rule for rule in additions if key(rule.name) in used)))
 
 
 def write_house(house: House) -> list[dict[str, object]]:
-    rules = sorted(house.rules, key=lambda each: each.kind != SKILL)  # a weapon may use one
+    """Return house rules as a file lists them."""
+    rules = sorted(house.rules, key=lambda rule: rule.kind != SKILL)  # a weapon may use one
     return [
-        each.model_dump(mode="json", exclude_defaults=True, exclude={"is_change"}) | {"amount": each.amount}
-        for each in rules
+        rule.model_dump(mode="json", exclude_defaults=True, exclude={"is_change"}) | {"amount": rule.amount}
+        for rule in rules
     ]
 
 

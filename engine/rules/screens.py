@@ -9,6 +9,8 @@ from engine.text.names import Named
 
 @dataclass(frozen=True)
 class Section:
+    """A titled block of labelled values on a sheet or a card."""
+
     title: str
     rows: tuple[tuple[str, str], ...] = ()
     value: str = ""
@@ -19,6 +21,8 @@ class Section:
 
 @dataclass(frozen=True)
 class TextField:
+    """One box to type in, on a form."""
+
     label: str
     value: str = ""
     hint: str = ""
@@ -28,7 +32,7 @@ class TextField:
 
 @dataclass(frozen=True)
 class Form:
-    """Up to five picks and blanks, behind a button."""
+    """A pop-up form of up to five menus and text fields. A button with its `label` opens it."""
 
     key: str
     label: str
@@ -40,7 +44,7 @@ class Form:
 
 @dataclass(frozen=True)
 class SelectField:
-    """A list from which the player picks between `least` and `most`."""
+    """A menu from which the player picks between `least` and `most` options."""
 
     key: str
     prompt: str
@@ -51,6 +55,8 @@ class SelectField:
 
 @dataclass(frozen=True)
 class Step:
+    """One screen of character creation."""
+
     title: str
     prompt: str
     sections: tuple[Section, ...]
@@ -61,7 +67,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Topic(Named):
-    """A rule to look up: lines, under headings that say where they come from."""
+    """A page of rules to look up, as lines under headings."""
 
     parts: tuple[tuple[str, tuple[str, ...]], ...] = ()
     for_gms: bool = False
@@ -70,5 +76,10 @@ class Topic(Named):
     def of(
         cls, name: str, parts: Mapping[str, Iterable[str]], aliases: Iterable[str] = (), for_gms: bool = False
     ) -> Self:
-        filled = tuple((heading, lines) for heading, given in parts.items() if (lines := tuple(filter(None, given))))
-        return cls(name, " ".join(filled[0][1]) if filled else "", tuple(aliases), filled, for_gms)
+        """Make a topic from the lines under each heading, leaving out empty lines and headings."""
+        filled = []
+        for heading, given in parts.items():
+            if lines := tuple(filter(None, given)):
+                filled.append((heading, lines))
+        about = " ".join(filled[0][1]) if filled else ""
+        return cls(name, about, tuple(aliases), tuple(filled), for_gms)

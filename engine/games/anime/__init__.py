@@ -17,6 +17,7 @@ _TOPICS = load_topics(__name__)
 
 
 def game(choices: HouseRules, house: House) -> Game[AnimeSheet]:
+    """Return the d100 game under a table's choices and house rules."""
     blank = AnimeSheet(attributes={}, rules=book.rules_under(choices, house))
     house_rule_editor = HouseRuleEditor(blank.rules)
     return Game(

@@ -1,4 +1,4 @@
-"""Roll 1d100; it succeeds when roll − skill is below the target."""
+"""Checks in the d100 game: roll 1d100, and succeed when roll − skill is below the target."""
 
 import re
 from collections.abc import Sequence
@@ -22,6 +22,8 @@ _INSANE_NUMBER = re.compile(r"in(?:s|sa|san|sane)\(?(\d{1,6})\)?")
 
 @dataclass(frozen=True)
 class Checks:
+    """Implements the `Checks` protocol for the d100 game."""
+
     rules: book.Rules
 
     def traits(self, sheet: AnimeSheet | None) -> Sequence[Trait]:
@@ -40,25 +42,27 @@ class Checks:
         word = key(typed or "Moderate")
         if found := _INSANE_NUMBER.fullmatch(word):
             return _insane(int(found[1]), trait)
-        names = [level.name for level in self.rules.levels]
-        if row := exact(word, self.rules.levels):
-            rows = [row.name]
-        elif word == "difficult" and trait and not trait.basis:
-            rows = ["Very Difficult"]
-        elif word in ("easy", "difficult"):
-            rows = [name for name in names if key(name).endswith(word)]
-        else:
-            rows = [level.name for level in matches(word, self.rules.levels)]
-        if not rows:
-            raise no_such_difficulty(typed or "", book.NAME, names)
-        if len(rows) > 1:
+        names = self._difficulties_matching(word, trait)
+        if not names:
+            raise no_such_difficulty(typed or "", book.NAME, [level.name for level in self.rules.levels])
+        if len(names) > 1:
             question = f"{quoted(typed or '')} could mean more than one difficulty. Which?"
-            raise Unclear(question, {row: row for row in rows})
-        # As the Other Skills' table has it.
-        is_renamed = (
-            rows[0] == "Very Difficult" and trait and not trait.basis and not exact("Difficult", self.rules.levels)
-        )
-        return Difficulty(name="Difficult" if is_renamed else rows[0], value=self.rules.shifts.get(rows[0]))
+            raise Unclear(question, {name: name for name in names})
+        name, shift = names[0], self.rules.shifts.get(names[0])
+        is_other_skill = trait is not None and not trait.basis
+        if name == "Very Difficult" and is_other_skill and not exact("Difficult", self.rules.levels):
+            name = "Difficult"  # as the Other Skills' table has it
+        return Difficulty(name=name, value=shift)
+
+    def _difficulties_matching(self, word: str, trait: Trait | None) -> list[str]:
+        levels = self.rules.levels
+        if level := exact(word, levels):
+            return [level.name]
+        if word == "difficult" and trait and not trait.basis:
+            return ["Very Difficult"]
+        if word in ("easy", "difficult"):
+            return [level.name for level in levels if key(level.name).endswith(word)]
+        return [level.name for level in matches(word, levels)]
 
     def require_usable(self, modifiers: Sequence[Modifier]) -> None:
         pass
@@ -74,19 +78,20 @@ class Checks:
             return roll.but(chance=1.0, outcome=pass_or_fail(True))
         die, terms = throw(dice, 1, 100), _terms(sheet, plan)
         roll = roll.but(throws=(die,), terms=terms, total=die.total - terms["skill"], chance=self.chance(sheet, plan))
-        return roll.but(outcome=pass_or_fail(die.total < _reach(roll)))
+        return roll.but(outcome=pass_or_fail(die.total < _threshold(roll)))
 
     def oppose(
         self, sheet: AnimeSheet, plan: Plan, rival: AnimeSheet, rival_plan: Plan, dice: Dice
     ) -> tuple[Roll, Roll]:
-        ours, theirs = self.roll(sheet, plan, dice), self.roll(rival, rival_plan, dice)
-        our_margin, their_margin = (_reach(each) - each.throws[0].total for each in (ours, theirs))
-        lead = _reach(ours) - _reach(theirs)
-        chance = sum(min(100, max(0, their_die + lead - 1)) for their_die in range(1, 101)) / 10_000
-        won = our_margin > their_margin
+        roll, rival_roll = self.roll(sheet, plan, dice), self.roll(rival, rival_plan, dice)
+        margin = _threshold(roll) - roll.throws[0].total
+        rival_margin = _threshold(rival_roll) - rival_roll.throws[0].total
+        lead = _threshold(roll) - _threshold(rival_roll)
+        chance = sum(min(100, max(0, rival_die + lead - 1)) for rival_die in range(1, 101)) / 10_000
+        won = margin > rival_margin
         return (
-            ours.but(total=our_margin, rival=their_margin, outcome=pass_or_fail(won), chance=chance),
-            theirs.but(total=their_margin, rival=our_margin, outcome=pass_or_fail(not won), chance=None),
+            roll.but(total=margin, rival=rival_margin, outcome=pass_or_fail(won), chance=chance),
+            rival_roll.but(total=rival_margin, rival=margin, outcome=pass_or_fail(not won), chance=None),
         )
 
     def working(self, roll: Roll) -> str:
@@ -98,14 +103,19 @@ class Checks:
         terms = dict(roll.terms)
         skill, shift = terms.pop("skill"), terms.pop("shift")
         [(base_name, base)] = terms.items()
-        source = " ".join([f"{base_name} {base}", *([plus(shift)] if shift else []), *map(str, roll.modifiers)])
-        die, target = roll.throws[0].total, f"{number(_reach(roll) - skill)} ({source})"
+        parts = [f"{base_name} {base}"]
+        if shift:
+            parts.append(plus(shift))
+        parts += map(str, roll.modifiers)
+        target = f"{number(_threshold(roll) - skill)} ({' '.join(parts)})"
+        die = roll.throws[0].total
         bought = f" − {PER_XP * roll.spent} for {roll.spent} XP" if roll.spent else ""
         start = f"Rolled {die} − {skill} skill{bought} = {number(die - skill - PER_XP * roll.spent)}"
         return f"{start}, target {target}: margin {margins}" if roll.opposed else f"{start}, needed below {target}"
 
 
 def _insane(amount: int, trait: Trait | None) -> Difficulty:
+    """Return Insane with a typed number, or refuse a number outside the range for this trait."""
     low, high, column = (60, 150, "a skill with an attribute") if trait and trait.basis else (20, 100, "an Other Skill")
     if trait and not low <= amount <= high:
         raise Refusal(f"Insane runs from −{low} to −{high} for {column}, so −{amount} is outside it.")
@@ -113,6 +123,7 @@ def _insane(amount: int, trait: Trait | None) -> Difficulty:
 
 
 def _terms(sheet: AnimeSheet, plan: Plan) -> dict[str, int]:
+    """Return the numbers that a check is judged by: its base, its difficulty's shift and the skill."""
     trait, shift = plan.trait, plan.difficulty.value or 0
     if trait.basis:
         return {trait.basis[0]: sheet.attributes[trait.basis[0]], "shift": shift, "skill": sheet.skill(trait.name)}
@@ -122,10 +133,10 @@ def _terms(sheet: AnimeSheet, plan: Plan) -> dict[str, int]:
 
 
 def shortfall(roll: Roll) -> int:
-    """0 for a check that failed by being equal."""
-    return (roll.rival or 0) - (roll.total or 0) if roll.opposed else roll.throws[0].total - _reach(roll)
+    """Return by how much a check failed, which is 0 if it failed by being equal."""
+    return (roll.rival or 0) - (roll.total or 0) if roll.opposed else roll.throws[0].total - _threshold(roll)
 
 
-def _reach(roll: Roll) -> int:
-    """The target plus the skill: a die below this succeeds."""
+def _threshold(roll: Roll) -> int:
+    """Return the target plus the skill. A die below this succeeds."""
     return sum(roll.terms.values()) + sum_of(roll.modifiers)

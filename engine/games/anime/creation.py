@@ -7,7 +7,7 @@ from engine.dice.rolls import Dice, Throw, throw
 from engine.errors import Refusal
 from engine.games.anime import book, display, points
 from engine.games.anime.sheet import AnimeSheet
-from engine.games.common import added, spread, without_zeros
+from engine.games.common import add_amounts, split_by_weight, without_zeros
 from engine.games.creation_forms import SWAP, NumberField, halves, number_form, read_number_form, read_swap, swap_menu
 from engine.rules.screens import Form, Section, Step
 from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option
@@ -15,23 +15,24 @@ from engine.text.names import Named
 from engine.text.wording import count
 
 _SCORES = "scores"
-_NAMES = list(book.SHARES)
-_ATTRIBUTES_BY_FORM = halves(_NAMES)
-_KATANA = 10
-_IN_FOURS = {"Damage", "Toughness", "Recovery", "Languages"}
-_EXTRA_SHARES = {"Blade": 3, "Hit Points": 2, "Combat": 2, "Acrobatics": 1, "Awareness": 1}
+_ATTRIBUTES = list(book.SKILL_WEIGHTS)
+_ATTRIBUTES_BY_FORM = halves(_ATTRIBUTES)
+_KATANA_DAMAGE = 10
+_COUNTED_IN_FOURS = {"Damage", "Toughness", "Recovery", "Languages"}
+_EXTRA_WEIGHTS = {"Blade": 3, "Hit Points": 2, "Combat": 2, "Acrobatics": 1, "Awareness": 1}
 
 
 def _scores(draft: Draft) -> dict[str, int]:
+    """Return the attributes as they have been placed, typed or rolled."""
     if _SCORES in draft.answers or not draft.throws:
         return draft.answers.get(_SCORES, {})
     rolled = draft.throws[0]
     kept = [face for position, face in enumerate(rolled.faces) if position not in rolled.dropped]
-    return dict(zip(_NAMES, kept, strict=True))
+    return dict(zip(_ATTRIBUTES, kept, strict=True))
 
 
 def _budgets(draft: Draft) -> dict[str, int]:
-    """The points in each pool. A character that is typed in has none to keep to."""
+    """Return the points in each pool. A character that is typed in has no budgets."""
     if not draft.throws:
         return {}
     return {**{name: score // 2 for name, score in _scores(draft).items()}, book.EXTRA: draft.throws[1].total}
@@ -48,16 +49,16 @@ def _attributes_step(draft: Draft, summary: Section) -> Step:
             number_form(key, f"{names[0]} to {names[-1]}", "Attributes, 1 to 100", _attribute_fields(key), scores)
             for key, names in _ATTRIBUTES_BY_FORM.items()
         )
-        typed = [Section(name, value=str(scores.get(name, "–"))) for name in _NAMES]
+        typed = [Section(name, value=str(scores.get(name, "–"))) for name in _ATTRIBUTES]
         return Step("Attributes", "Type in the eight attributes.", (*typed, summary), forms)
-    rolled = [Section(name, value=str(scores[name]), note=count(budgets[name], "point")) for name in _NAMES]
+    rolled = [Section(name, value=str(scores[name]), note=count(budgets[name], "point")) for name in _ATTRIBUTES]
     sections = (*rolled, Section("Extra 1d100", note=count(budgets[book.EXTRA], "point")), summary)
     prompt = "Each attribute gives half its score in skill points."
     if draft.method == book.IN_ORDER.id:
         return Step("Attributes", prompt, sections)
     for position in draft.throws[0].dropped:
         prompt += f" The lowest roll, {draft.throws[0].faces[position]}, is dropped."
-    menu = swap_menu(Named(name, str(scores[name])) for name in _NAMES)
+    menu = swap_menu(Named(name, str(scores[name])) for name in _ATTRIBUTES)
     return Step("Attributes", f"{prompt} Swap them until they suit you.", sections, picks=(menu,))
 
 
@@ -70,9 +71,9 @@ def _pool_form(draft: Draft, sheet: AnimeSheet, pool: str) -> Form:
         label = title = "Other Skills" if pool == book.EXTRA else pool
     amounts = draft.answers.get(pool, {})
     if pool == book.EXTRA:
-        return Form(pool, label, title, (points.extra_blank(sheet, amounts),))
-    fields = [NumberField(name, hint=sheet.rules.skills[name].about) for name in book.SHARES[pool]]
-    return number_form(pool, label, title, fields, dict.fromkeys(book.SHARES[pool], 0) | amounts)
+        return Form(pool, label, title, (points.extra_points_field(sheet, amounts),))
+    fields = [NumberField(name, hint=sheet.rules.skills[name].about) for name in book.SKILL_WEIGHTS[pool]]
+    return number_form(pool, label, title, fields, dict.fromkeys(book.SKILL_WEIGHTS[pool], 0) | amounts)
 
 
 def _skills_step(draft: Draft, sheet: AnimeSheet, summary: Section) -> Step:
@@ -80,9 +81,9 @@ def _skills_step(draft: Draft, sheet: AnimeSheet, summary: Section) -> Step:
     if draft.throws:
         prompt = "Tap a pool to spend its points. What you leave is kept for later."
     warning = ""
-    if sheet.max_hp <= _KATANA:
-        warning = f"Only {sheet.max_hp} HP, and a katana does {_KATANA}. Hit Points, under Build, raises it."
-    forms = tuple(_pool_form(draft, sheet, pool) for pool in (*_NAMES, book.EXTRA))
+    if sheet.max_hp <= _KATANA_DAMAGE:
+        warning = f"Only {sheet.max_hp} HP, and a katana does {_KATANA_DAMAGE}. Hit Points, under Build, raises it."
+    forms = tuple(_pool_form(draft, sheet, pool) for pool in (*_ATTRIBUTES, book.EXTRA))
     sections = []
     for section in display.skill_sections(sheet):
         trained = tuple((skill, value) for skill, value in section.rows if value != "0")
@@ -90,20 +91,22 @@ def _skills_step(draft: Draft, sheet: AnimeSheet, summary: Section) -> Step:
     return Step("Skills", prompt, (*sections, summary), forms, warning=warning)
 
 
-def _placed(draft: Draft, scores: dict[str, int]) -> Answers:
-    """New scores, with each pool that can no longer pay for its skills scaled down to fit."""
+def _with_scores(draft: Draft, scores: dict[str, int]) -> Answers:
+    """Return the answers with new scores, scaling down any pool that can no longer pay for its skills."""
     answers = {**draft.answers, _SCORES: scores}
     for name, score in scores.items():
         if sum(answers.get(name, {}).values()) > score // 2:
-            answers[name] = spread(score // 2, answers[name])
+            answers[name] = split_by_weight(score // 2, answers[name])
     return answers
 
 
 def _usual_spread(pool: str, available: int) -> dict[str, int]:
-    """By the book's shares, less any points that would buy nothing."""
-    shares = spread(available, book.SHARES[pool])
-    favourite = max((name for name in shares if name not in _IN_FOURS), key=lambda name: book.SHARES[pool][name])
-    for name in _IN_FOURS & shares.keys():
+    """Share out a pool by the usual weights, moving any points that would buy nothing to its main skill."""
+    shares = split_by_weight(available, book.SKILL_WEIGHTS[pool])
+    favourite = max(
+        (name for name in shares if name not in _COUNTED_IN_FOURS), key=lambda name: book.SKILL_WEIGHTS[pool][name]
+    )
+    for name in _COUNTED_IN_FOURS & shares.keys():
         shares[favourite] += shares[name] % 4
         shares[name] -= shares[name] % 4
     return shares
@@ -111,6 +114,8 @@ def _usual_spread(pool: str, available: int) -> dict[str, int]:
 
 @dataclass(frozen=True)
 class Creation:
+    """Implements the `Creation` protocol for the d100 game."""
+
     blank: AnimeSheet
 
     def methods(self) -> Sequence[Option]:
@@ -127,9 +132,9 @@ class Creation:
     def _sheet(self, draft: Draft) -> AnimeSheet:
         left = {pool: budget - sum(draft.answers.get(pool, {}).values()) for pool, budget in _budgets(draft).items()}
         scores = _scores(draft)
-        attributes = {name: scores.get(name, 0) for name in _NAMES}
+        attributes = {name: scores.get(name, 0) for name in _ATTRIBUTES}
         sheet = self.blank.but(attributes=attributes, points=without_zeros(left))
-        for pool in (*_NAMES, book.EXTRA):
+        for pool in (*_ATTRIBUTES, book.EXTRA):
             sheet = points.buy(sheet, draft.answers.get(pool, {}))
         return sheet
 
@@ -143,7 +148,7 @@ class Creation:
     def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
         scores = _scores(draft)
         if key == SWAP:
-            return _placed(draft, scores | read_swap(scores, values))
+            return _with_scores(draft, scores | read_swap(scores, values))
         if key in _ATTRIBUTES_BY_FORM:
             return {**draft.answers, _SCORES: scores | read_number_form(_attribute_fields(key), values)}
         amounts = points.read_pool(self._sheet(draft.but(answers={**draft.answers, key: {}})), key, values)
@@ -155,23 +160,25 @@ class Creation:
 
     def suggest(self, draft: Draft) -> Answers:
         if not draft.throws:
-            scores = {**dict.fromkeys(_NAMES, 50), **_scores(draft)}
-            usual = {name: _usual_spread(name, scores[name] // 2) for name in _NAMES}
+            scores = {**dict.fromkeys(_ATTRIBUTES, 50), **_scores(draft)}
+            usual = {name: _usual_spread(name, scores[name] // 2) for name in _ATTRIBUTES}
             return {**usual, **draft.answers, _SCORES: scores}
         if draft.method != book.IN_ORDER.id and not draft.answers:
             best = sorted(_scores(draft).values(), reverse=True)
             draft = draft.but(answers={_SCORES: dict(zip(book.BEST_FIRST, best, strict=True))})
         answers, sheet = dict(draft.answers), self._sheet(draft)
-        for name in _NAMES:
-            answers[name] = added(answers.get(name, {}), _usual_spread(name, sheet.unspent(name)))
+        for name in _ATTRIBUTES:
+            answers[name] = add_amounts(answers.get(name, {}), _usual_spread(name, sheet.unspent(name)))
         # Extra points go first to surviving one katana cut.
         sheet = self._sheet(draft.but(answers=answers))
-        to_survive = min(sheet.unspent(book.EXTRA), max(0, _KATANA + 1 - sheet.skill("Hit Points")))
-        extra = added(spread(sheet.unspent(book.EXTRA) - to_survive, _EXTRA_SHARES), {"Hit Points": to_survive})
-        return {**answers, book.EXTRA: added(answers.get(book.EXTRA, {}), extra)}
+        to_survive = min(sheet.unspent(book.EXTRA), max(0, _KATANA_DAMAGE + 1 - sheet.skill("Hit Points")))
+        extra = add_amounts(
+            split_by_weight(sheet.unspent(book.EXTRA) - to_survive, _EXTRA_WEIGHTS), {"Hit Points": to_survive}
+        )
+        return {**answers, book.EXTRA: add_amounts(answers.get(book.EXTRA, {}), extra)}
 
     def finish(self, draft: Draft) -> AnimeSheet:
-        if missing := [name for name in _NAMES if name not in _scores(draft)]:
+        if missing := [name for name in _ATTRIBUTES if name not in _scores(draft)]:
             raise Refusal(f"{missing[0]} has no score yet. Go Back and type it in.")
         sheet = self._sheet(draft)
         best = max(book.FIRST_WEAPONS, key=sheet.skill)

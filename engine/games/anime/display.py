@@ -1,4 +1,4 @@
-"""A d100 sheet, as sections to show."""
+"""Implements the `Display` protocol for the d100 game."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -6,26 +6,28 @@ from dataclasses import replace
 from engine.games.anime import book
 from engine.games.anime.checks import MORONIC, OTHER_SKILL_BASE
 from engine.games.anime.gear import gear
-from engine.games.anime.sheet import AnimeSheet, Worn
+from engine.games.anime.sheet import AnimeSheet, WornItem
 from engine.rules.screens import Section
-from engine.rules.sheets import Reading, Unit
+from engine.rules.sheets import Reading, Trait, Unit
 from engine.text.wording import count, number, signed
 
 
 def skill_sections(sheet: AnimeSheet) -> list[Section]:
-    def section(title: str, value: str, skills: Sequence[str], pool: str) -> Section:
-        left = count(sheet.unspent(pool), "extra point" if pool == book.EXTRA else "point")
-        rows = tuple((name, str(sheet.skill(name))) for name in skills)
-        return Section(title, rows, value, f"{left} left" if sheet.unspent(pool) else "", is_traits=True, form=pool)
+    """Return a section for each attribute's skills, and one for the Other Skills."""
+    sections = []
+    for attribute in book.SKILL_WEIGHTS:
+        score = str(sheet.attributes[attribute] or "–")
+        sections.append(_pool_section(sheet, attribute, attribute, score, sheet.rules.skills_of(attribute)))
+    other_skills = [*sheet.rules.skills_of(None), *sheet.write_ins]
+    return [*sections, _pool_section(sheet, book.EXTRA, "Other Skills", "", other_skills)]
 
-    others = [skill.name for skill in (*sheet.rules.skills_of(None), *sheet.write_ins)]
-    return [
-        *(
-            section(name, str(sheet.attributes[name] or "–"), [each.name for each in sheet.rules.skills_of(name)], name)
-            for name in book.SHARES
-        ),
-        section("Other Skills", "", others, book.EXTRA),
-    ]
+
+def _pool_section(sheet: AnimeSheet, pool: str, title: str, value: str, skills: Sequence[Trait]) -> Section:
+    rows = tuple((skill.name, str(sheet.skill(skill.name))) for skill in skills)
+    note = ""
+    if unspent := sheet.unspent(pool):
+        note = f"{count(unspent, 'extra point' if pool == book.EXTRA else 'point')} left"
+    return Section(title, rows, value, note, is_traits=True, form=pool)
 
 
 def sections(sheet: AnimeSheet) -> Sequence[Section]:
@@ -33,9 +35,11 @@ def sections(sheet: AnimeSheet) -> Sequence[Section]:
     strike = sheet.skill("Combat") + sheet.skill(weapon.skill)
     healed, hours = sheet.recovery
     equipment = [("Weapon", f"{weapon.name} ({weapon.damage} damage)")]
-    equipment += [("Armour", _worn(sheet.armour, sheet.rules.armour))] if sheet.armour else []
-    equipment += [("Shield", _worn(sheet.shield, sheet.rules.shields))] if sheet.shield else []
-    equipment += [("XP", f"{sheet.xp:,}")]
+    if sheet.armour:
+        equipment.append(("Armour", _describe_worn(sheet.armour, sheet.rules.armour)))
+    if sheet.shield:
+        equipment.append(("Shield", _describe_worn(sheet.shield, sheet.rules.shields)))
+    equipment.append(("XP", f"{sheet.xp:,}"))
     fighting = (
         ("Strike", signed(strike)),
         ("Parry", signed(strike + sheet.shield_bonus)),
@@ -60,7 +64,7 @@ def sections(sheet: AnimeSheet) -> Sequence[Section]:
     ]
 
 
-def _worn(worn: Worn, listed: Mapping[str, book.Guard]) -> str:
+def _describe_worn(worn: WornItem, listed: Mapping[str, book.Protection]) -> str:
     return f"{worn.name} ({worn.hp}/{listed[worn.name].hp} HP)" if worn.hp else f"{worn.name} (destroyed)"
 
 
@@ -72,7 +76,11 @@ def readings(sheet: AnimeSheet) -> Sequence[Reading]:
     return [
         Reading(name="HP", value=sheet.hp, most=sheet.max_hp),
         Reading(name="Weapon", item=weapon.name, value=weapon.damage, unit=Unit.DAMAGE),
-        *(Reading(name=slot, item=worn.name, value=worn.hp, most=of[worn.name].hp) for slot, worn, of in slots if worn),
+        *(
+            Reading(name=slot, item=worn.name, value=worn.hp, most=listed[worn.name].hp)
+            for slot, worn, listed in slots
+            if worn
+        ),
         Reading(name="XP", value=sheet.xp, unit=Unit.EXPERIENCE),
         *(Reading(name=name, value=value) for name, value in numbers.items()),
     ]
@@ -85,8 +93,10 @@ def introduction(sheet: AnimeSheet) -> Sequence[Section]:
 
 def gains(sheet: AnimeSheet) -> Sequence[Section]:
     awards = [
-        Section("Awarded" if each.points > 0 else "Taken back", value=count(abs(each.points), "point"), note=each.note)
-        for each in reversed(sheet.awards)
+        Section(
+            "Awarded" if award.points > 0 else "Taken back", value=count(abs(award.points), "point"), note=award.note
+        )
+        for award in reversed(sheet.awards)
     ]
     earlier = Section("Awarded earlier", value=count(sheet.earlier_awards, "point"))
     return [*awards, earlier] if sheet.earlier_awards else awards

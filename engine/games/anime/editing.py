@@ -1,4 +1,4 @@
-"""A GM's corrections to a d100 sheet, and write-in skills."""
+"""Implements the `Editing` protocol for the d100 game: a GM's corrections, and write-in skills."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,14 @@ from engine.errors import Refusal
 from engine.games.anime import book
 from engine.games.anime.points import with_points
 from engine.games.anime.sheet import AnimeSheet
-from engine.games.common import renamed
+from engine.games.common import rename_key
 from engine.rules.sheets import own_skill_name
 from engine.text.names import Named
 from engine.text.parsing import within
 
 
 def correctable(sheet: AnimeSheet) -> Sequence[Named]:
-    return (*sheet.traits, *book.TALLIES)
+    return (*sheet.traits, *book.OTHER_NUMBERS)
 
 
 def meanings() -> Sequence[Named]:
@@ -24,7 +24,8 @@ def correct(sheet: AnimeSheet, name: str, value: int, meaning: str | None) -> An
     if name == book.CURRENT_HP.name:
         return sheet.but(wounds=sheet.max_hp - within(value, name, 0, sheet.max_hp))
     if name in book.POOLS:
-        return with_points(sheet, book.POOLS[name], within(value, name) - sheet.points.get(book.POOLS[name], 0))
+        pool = book.POOLS[name]
+        return with_points(sheet, pool, within(value, name) - sheet.points.get(pool, 0))
     if name in sheet.attributes:
         gained = within(value, name, 1, 100) // 2 - sheet.attributes[name] // 2
         return with_points(sheet.but(attributes={**sheet.attributes, name: value}), name, gained)
@@ -42,14 +43,15 @@ def own_skills(sheet: AnimeSheet) -> Sequence[Named]:
 
 
 def rename_skill(sheet: AnimeSheet, name: str, typed: str) -> AnimeSheet:
-    new = own_skill_name(typed, [each for each in correctable(sheet) if each.name != name], 0)
-    weapons = tuple(each.but(skill=new) if each.skill == name else each for each in sheet.made_weapons)
-    return sheet.but(skills=renamed(sheet.skills, name, new), made_weapons=weapons)
+    new = own_skill_name(typed, [named for named in correctable(sheet) if named.name != name], 0)
+    weapons = tuple(weapon.but(skill=new) if weapon.skill == name else weapon for weapon in sheet.made_weapons)
+    return sheet.but(skills=rename_key(sheet.skills, name, new), made_weapons=weapons)
 
 
 def remove_skill(sheet: AnimeSheet, name: str, by_gm: bool) -> AnimeSheet:
     if sheet.skill(name) and not by_gm:
         raise Refusal(f"{name} has points in it, so only a GM can remove it and give them back. You can rename it.")
-    if weapon := next((each for each in sheet.made_weapons if each.skill == name), None):
-        raise Refusal(f"{weapon.name} uses {name}. A GM can give that weapon another skill first.")
-    return with_points(sheet.but(skills=renamed(sheet.skills, name, None)), book.EXTRA, sheet.skill(name))
+    for weapon in sheet.made_weapons:
+        if weapon.skill == name:
+            raise Refusal(f"{weapon.name} uses {name}. A GM can give that weapon another skill first.")
+    return with_points(sheet.but(skills=rename_key(sheet.skills, name, None)), book.EXTRA, sheet.skill(name))

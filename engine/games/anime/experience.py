@@ -1,4 +1,4 @@
-"""XP: each point that is spent moves one's own roll by 2."""
+"""Implements the `Experience` protocol for the d100 game. Each XP that is spent moves one's own roll by 2."""
 
 from engine import limits
 from engine.dice.rolls import Roll, pass_or_fail
@@ -18,10 +18,13 @@ def add(sheet: AnimeSheet, xp: int) -> AnimeSheet:
 
 
 def earns(sheet: AnimeSheet, roll: Roll) -> str:
-    die, is_check = roll.throws[0].total if roll.throws else None, "skill" in roll.terms
-    if is_check:
-        return "natural 1" if die == 1 and roll.what not in sheet.attributes else ""
-    return "natural 100" if die == 100 and roll.what != "Initiative" else ""
+    die = roll.throws[0].total if roll.throws else None
+    is_check = "skill" in roll.terms
+    if is_check and die == 1 and roll.what not in sheet.attributes:
+        return "natural 1"
+    if not is_check and die == 100 and roll.what != "Initiative":
+        return "natural 100"
+    return ""
 
 
 def cost(roll: Roll) -> int:

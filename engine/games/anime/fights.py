@@ -1,11 +1,11 @@
-"""d100 fights, where rolls are opposed and high wins."""
+"""Implements the `Fights` protocol for the d100 game, in which combat rolls are opposed and the higher wins."""
 
 from collections.abc import Sequence
 
 from engine.dice.rolls import Dice, Modifier, Roll, sum_of, throw
 from engine.games.anime import book
 from engine.games.anime.gear import gear
-from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, Worn
+from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, WornItem
 from engine.rules.fighting import (
     DEFENCE,
     UNARMED,
@@ -24,14 +24,14 @@ from engine.rules.sheets import Reading
 from engine.text.wording import number, plus
 
 PARRY, DODGE, ENTANGLE, COUNTERSTRIKE, NO_DEFENCE = "Parry", "Dodge", "Entangle", "Counterstrike", "No defence"
-_WON = {PARRY: Verdict.PARRIED, DODGE: Verdict.DODGED, ENTANGLE: Verdict.ENTANGLED}
-_PLAIN = {"spent": "spends their action on it", "locked": "has their weapon locked", "down": "falls unconscious"}
+_VERDICT_IF_DEFENDED = {PARRY: Verdict.PARRIED, DODGE: Verdict.DODGED, ENTANGLE: Verdict.ENTANGLED}
+_FIXED_WORDS = {"spent": "spends their action on it", "locked": "has their weapon locked", "down": "falls unconscious"}
 
 
 def npc(blank: AnimeSheet, strength: int) -> AnimeSheet:
     skills = dict.fromkeys(blank.rules.skills, book.NPCS["skill"][strength])
     return blank.but(
-        attributes=dict.fromkeys(book.SHARES, book.NPCS["attribute"][strength]),
+        attributes=dict.fromkeys(book.SKILL_WEIGHTS, book.NPCS["attribute"][strength]),
         skills={**skills, "Hit Points": book.NPCS["hit-points"][strength]},
     )
 
@@ -70,6 +70,7 @@ def best_defence(strike: Strike, target: AnimeSheet) -> str:
 
 
 def _with_weapon(sheet: AnimeSheet, weapon: Weapon) -> dict[str, int]:
+    """Return the skills that add to a roll made with this weapon."""
     return {"Combat": sheet.skill("Combat"), weapon.skill: sheet.skill(weapon.skill)}
 
 
@@ -79,7 +80,7 @@ def resolve(
     exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target})
     terms = _with_weapon(attacker, strike.weapon)
     blow = _roll("Strike", terms, strike.modifiers + effects(Side.ATTACKER, terms), dice)
-    struck = exchange.rolled(Side.ATTACKER, blow)
+    strike_total = exchange.rolled(Side.ATTACKER, blow)
     if defence == NO_DEFENCE:
         _hit(exchange, Side.ATTACKER, strike.weapon, blow, shielded=False)
         return exchange
@@ -88,17 +89,17 @@ def resolve(
     terms = {"Acrobatics": target.skill("Acrobatics")} if defence == DODGE else _with_weapon(target, weapon)
     shield = (Modifier(amount=target.shield_bonus, name="Shield"),) if defence == PARRY and target.shield_bonus else ()
     reply = _roll(defence, terms, shield + effects(Side.TARGET, [*terms, DEFENCE]), dice)
-    answer = exchange.rolled(Side.TARGET, reply)
+    defence_total = exchange.rolled(Side.TARGET, reply)
     if defence == COUNTERSTRIKE:
         exchange.mark(Side.TARGET, Mark.SPENT)
 
-    if struck > answer:
+    if strike_total > defence_total:
         _hit(exchange, Side.ATTACKER, strike.weapon, blow, shielded=defence == PARRY)
     elif defence != COUNTERSTRIKE:
-        exchange.verdict = _WON[defence]
+        exchange.verdict = _VERDICT_IF_DEFENDED[defence]
         if defence == ENTANGLE:
             exchange.mark(Side.ATTACKER, Mark.LOCKED)
-    elif answer > struck:
+    elif defence_total > strike_total:
         exchange.verdict = Verdict.COUNTERED
         _hit(exchange, Side.TARGET, weapon, reply, shielded=False)
     else:
@@ -107,7 +108,9 @@ def resolve(
 
 
 def _hit(exchange: Exchange[AnimeSheet], side: Side, weapon: Weapon, roll: Roll, shielded: bool) -> None:
-    striker, victim, natural = exchange.sheets[side], exchange.sheets[side.other], roll.throws[0].total
+    """Apply the damage of this side's successful strike, first to any shield or armour and then to HP."""
+    striker, victim = exchange.sheets[side], exchange.sheets[side.other]
+    natural = roll.throws[0].total
     halves = next(halves for highest, halves in book.DAMAGE_HALVES.items() if natural <= highest)
     if not halves:
         exchange.verdict = Verdict.BOTCHED
@@ -133,14 +136,15 @@ def _hit(exchange: Exchange[AnimeSheet], side: Side, weapon: Weapon, roll: Roll,
         _wound(exchange, side.other, amount, victim.toughness_bonus)
 
 
-def _absorb(exchange: Exchange[AnimeSheet], side: Side, worn: Worn, amount: int) -> tuple[Worn, int]:
-    """The gear after the blow, and the damage that it could not hold."""
+def _absorb(exchange: Exchange[AnimeSheet], side: Side, worn: WornItem, amount: int) -> tuple[WornItem, int]:
+    """Return the armour or shield after a blow, and the damage that it could not hold."""
     taken = min(worn.hp, amount)
     exchange.note(side, "absorbed", worn.name, taken=taken, left=worn.hp - taken)
     return worn.but(hp=worn.hp - taken), amount - taken
 
 
 def _wound(exchange: Exchange[AnimeSheet], side: Side, amount: int, toughness: int) -> None:
+    """Take damage, less Toughness, off this side's HP."""
     sheet = exchange.sheets[side]
     taken = max(0, amount - toughness)
     lost = min(sheet.hp, taken)
@@ -152,12 +156,8 @@ def _wound(exchange: Exchange[AnimeSheet], side: Side, amount: int, toughness: i
 
 def tell(happening: Happening, veiled: bool) -> str:
     name, numbers = happening.name, happening.numbers
-    if roll := happening.roll:
-        total = number(roll.total or 0)
-        terms = [f"{plus(amount)} {skill}" for skill, amount in roll.terms.items() if amount]
-        if veiled or not (terms := [*terms, *map(str, roll.modifiers)]):
-            return f"{roll.what} {total}"
-        return f"{roll.what} {roll.throws[0].total} {' '.join(terms)} = {total}"
+    if happening.roll:
+        return _describe_roll(happening.roll, veiled)
     match happening.kind:
         case "botch":
             natural = "" if veiled else f" on a natural {numbers['natural']}"
@@ -169,15 +169,27 @@ def tell(happening: Happening, veiled: bool) -> str:
             state = f"{numbers['left']} HP left" if numbers["left"] else "destroyed"
             return "" if veiled else f"{name} takes {numbers['taken']} ({state})"
         case "wound":
-            return "" if veiled else _wound_in_words(**numbers)
-    return _PLAIN[happening.kind]
+            return "" if veiled else _describe_wound(**numbers)
+    return _FIXED_WORDS[happening.kind]
 
 
-def _wound_in_words(dealt: int, toughness: int, lost: int) -> str:
+def _describe_roll(roll: Roll, veiled: bool) -> str:
+    total = number(roll.total or 0)
+    terms = [f"{plus(amount)} {skill}" for skill, amount in roll.terms.items() if amount]
+    terms += map(str, roll.modifiers)
+    if veiled or not terms:
+        return f"{roll.what} {total}"
+    return f"{roll.what} {roll.throws[0].total} {' '.join(terms)} = {total}"
+
+
+def _describe_wound(dealt: int, toughness: int, lost: int) -> str:
     working = f" ({dealt} − {toughness} Toughness)" if toughness else ""
-    if (taken := dealt - toughness) > lost:
-        return f"takes {taken}{working}, " + (f"and loses their last {lost} HP" if lost else "with no HP left to lose")
-    return f"loses {lost} HP{working}"
+    taken = dealt - toughness
+    if taken <= lost:
+        return f"loses {lost} HP{working}"
+    if lost:
+        return f"takes {taken}{working}, and loses their last {lost} HP"
+    return f"takes {taken}{working}, with no HP left to lose"
 
 
 def damage(

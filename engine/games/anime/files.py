@@ -13,7 +13,7 @@ from engine.games.anime import book, editing
 from engine.games.anime.gear import gear
 from engine.games.anime.house import MOST_HP, HouseRuleEditor
 from engine.games.anime.points import MOST_AWARDS, skill_named
-from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, Award, Worn
+from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, Award, WornItem
 from engine.games.common import without_zeros
 from engine.games.sheet_files import BuiltInSheetFile, number_for_each, slug
 from engine.rules.house import SKILL
@@ -50,17 +50,17 @@ class _WornEntry(FileModel):
     def expand_shorthand(cls, value: object) -> dict[str, object]:
         return {"name": value} if isinstance(value, str) else super().expand_shorthand(value)
 
-    def to_worn(self, listed: Mapping[str, book.Guard]) -> Worn:
+    def to_worn(self, listed: Mapping[str, book.Protection]) -> WornItem:
         """Return the item as this table lists it, with the damage that the entry gives it."""
         with InvalidFile.at("name"):
             item = choose(self.name, list(listed.values()))
         if self.hp is None:
-            return Worn.new(replace(item, hp=self.most or item.hp)).fitted(listed)
+            return WornItem.new(replace(item, hp=self.most or item.hp)).with_listed_hp(listed)
         # HP is out of the book's full HP, unless the entry says otherwise.
         most = self.most or book.FULL_HP.get(item.name, item.hp)
         with InvalidFile.at("hp"):
             hp = within(self.hp, "this", 0, most)
-        return Worn.new(replace(item, hp=most)).but(hp=hp).fitted(listed)
+        return WornItem.new(replace(item, hp=most)).but(hp=hp).with_listed_hp(listed)
 
 
 _Slot = Annotated[_WornEntry | None, BeforeValidator(lambda value: value or None)]
@@ -69,7 +69,7 @@ _Slot = Annotated[_WornEntry | None, BeforeValidator(lambda value: value or None
 class _SheetFile(BuiltInSheetFile):
     SPELLINGS = {"armor": "armour"}
 
-    attributes: Annotated[dict[str, int], number_for_each(book.SHARES, Annotated[int, between(1, 100)])]
+    attributes: Annotated[dict[str, int], number_for_each(book.SKILL_WEIGHTS, Annotated[int, between(1, 100)])]
     skills: dict[str, Natural | None] = {}
     write_ins: dict[str, Natural | None] = {}
     points: Annotated[dict[str, int], number_for_each(book.POOLS.values(), Signed, default=0)] = {}

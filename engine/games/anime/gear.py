@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from engine.errors import Refusal
 from engine.games.anime import book
-from engine.games.anime.sheet import AnimeSheet, Worn
+from engine.games.anime.sheet import AnimeSheet, WornItem
 from engine.games.gear import BaseGear
 from engine.rules.fighting import Weapon
 from engine.text.names import Named
@@ -47,11 +47,11 @@ class AnimeGear(BaseGear[AnimeSheet]):
         return super().equip(sheet, item, by_gm)
 
 
-def _replace(worn: Worn | None, item: str, listed: Mapping[str, book.Guard], by_gm: bool) -> Worn | None:
+def _replace(worn: WornItem | None, item: str, listed: Mapping[str, book.Protection], by_gm: bool) -> WornItem | None:
     """Return what a slot holds once this item is equipped in it."""
     if worn and worn.hp < listed[worn.name].hp and not by_gm:
         raise Refusal(f"The {worn.name.lower()} has taken damage, so only a GM can replace or remove it.")
-    return Worn.new(listed[item]) if item in listed else None
+    return WornItem.new(listed[item]) if item in listed else None
 
 
 gear = AnimeGear()

@@ -19,59 +19,72 @@ _GEAR = (WEAPON, ARMOUR, SHIELD)
 
 @dataclass(frozen=True)
 class HouseRuleEditor:
+    """Implements the `HouseRuleEditor` protocol for the d100 game."""
+
     rules: book.Rules
     is_kept: bool = False  # a weapon's skill may have been given an attribute since
 
     def options(self, kind: str) -> Sequence[Named]:
-        sizes = [Named(size, f"stops strikes of {each[0]}–{each[-1]}") for size, each in book.COVER.items()]
+        sizes = [Named(size, f"stops strikes of {rolls[0]}–{rolls[-1]}") for size, rolls in book.COVER.items()]
         return {SKILL: book.ATTRIBUTES, WEAPON: self.rules.skills_of(None), ARMOUR: sizes}.get(kind, ())
 
     def listed(self, kind: str) -> Sequence[Named]:
         rules = self.rules
         return {
-            SKILL: [rules.skills[each.name] for each in rules.house.of(SKILL)],
-            WEAPON: [Named(each.name, f"{each.damage} damage, {each.skill}") for each in rules.weapons],
+            SKILL: [rules.skills[rule.name] for rule in rules.house.of(SKILL)],
+            WEAPON: [Named(weapon.name, f"{weapon.damage} damage, {weapon.skill}") for weapon in rules.weapons],
             ARMOUR: list(rules.armour.values()),
             SHIELD: list(rules.shields.values()),
             DIFFICULTY: [Named(name, signed(shift)) for name, shift in rules.shifts.items()],
         }[kind]  # type: ignore[return-value]
 
     def rule(self, kind: str, name: str, uses: str | None, amount: int | None, parry: int | None = None) -> Rule:
-        kind = SHIELD if kind == ARMOUR and (parry is not None or exact(name, self.listed(SHIELD))) else kind
-        items = [*UNEQUIP_CHOICES, *(each for other in _GEAR for each in self.listed(other))]
-        taken = (*self.rules.traits, *book.TALLIES, *self.rules.levels) if kind not in _GEAR else items
+        if kind == ARMOUR and (parry is not None or exact(name, self.listed(SHIELD))):
+            kind = SHIELD
         if kind == DIFFICULTY and exact(name, [Named(MORONIC)]):
             raise Refusal(f"{MORONIC} needs no roll, so it has no number to change.")
-        name = rule_name(name, self.listed(kind), taken)
-        rule = Rule(kind=kind, name=name)
+        name = rule_name(name, self.listed(kind), self._reserved_names(kind))
         if kind == SKILL:
-            rule = rule.but(uses=(pick(uses, book.ATTRIBUTES, "attribute", option="attribute").name,) if uses else ())
+            rule = self._skill_rule(name, uses)
         elif kind == WEAPON:
             skills = [*self.options(WEAPON), *(self.listed(SKILL) if self.is_kept else ())]
             rule = weapon_rule(name, uses, amount, self.rules.weapons, skills)
             gear.check_damage(rule.amount)
         elif kind == DIFFICULTY:
-            rule = rule.but(amount=within(amount or 0, "A difficulty's shift", -200, 200))
+            rule = Rule(kind=kind, name=name, amount=within(amount or 0, "A difficulty's shift", -200, 200))
         else:
-            rule = self._guard(rule, uses, amount, parry)
-        arms = next((each for each in self.rules.weapons if each.skill == name), None)
-        if kind == SKILL and rule.uses and arms:
-            raise Refusal(f"{arms.name} uses {name}, and a weapon's skill has no attribute.")
-        return rule.but(is_change=bool(exact(name, HouseRuleEditor(book.BOOK).listed(kind))))
+            rule = self._protection_rule(Rule(kind=kind, name=name), uses, amount, parry)
+        is_in_book = exact(name, HouseRuleEditor(book.BOOK).listed(kind)) is not None
+        return rule.but(is_change=is_in_book)
 
-    def _guard(self, rule: Rule, size: str | None, hp: int | None, parry: int | None) -> Rule:
+    def _reserved_names(self, kind: str) -> Sequence[Named]:
+        if kind in _GEAR:
+            return [*UNEQUIP_CHOICES, *self.listed(WEAPON), *self.listed(ARMOUR), *self.listed(SHIELD)]
+        return (*self.rules.traits, *book.OTHER_NUMBERS, *self.rules.levels)
+
+    def _skill_rule(self, name: str, typed_attribute: str | None) -> Rule:
+        if not typed_attribute:
+            return Rule(kind=SKILL, name=name)
+        attribute = pick(typed_attribute, book.ATTRIBUTES, "attribute", option="attribute")
+        for weapon in self.rules.weapons:
+            if weapon.skill == name:
+                raise Refusal(f"{weapon.name} uses {name}, and a weapon's skill has no attribute.")
+        return Rule(kind=SKILL, name=name, uses=(attribute.name,))
+
+    def _protection_rule(self, rule: Rule, size: str | None, hp: int | None, parry: int | None) -> Rule:
+        """Fill in a rule for armour or a shield. Whatever a change leaves out stays as it is."""
         is_shield = rule.kind == SHIELD
-        was = (self.rules.shields if is_shield else self.rules.armour).get(rule.name)
+        current = (self.rules.shields if is_shield else self.rules.armour).get(rule.name)
         if is_shield and size:
             raise Refusal("A shield has a parry, and armour a cover. Give one or the other.")
-        if was is None and (hp is None or not (is_shield or size)):
+        if current is None and (hp is None or not (is_shield or size)):
             raise Refusal(f"{rule.name} is new, so it needs hp, and either a cover or, for a shield, a parry.")
-        was = was or book.Guard("")
-        rule = rule.but(amount=within(was.hp if hp is None else hp, "HP", 1, MOST_HP))
+        current = current or book.Protection("")
+        rule = rule.but(amount=within(current.hp if hp is None else hp, "HP", 1, MOST_HP))
         if is_shield:
-            return rule.but(parry=within(was.parry if parry is None else parry, "A parry", 0, 200))
+            return rule.but(parry=within(current.parry if parry is None else parry, "A parry", 0, 200))
         with reading("cover"):
-            size = size or next(name for name, covers in book.COVER.items() if covers == was.covers)
+            size = size or next(name for name, covers in book.COVER.items() if covers == current.covers)
             return rule.but(uses=(pick(size, self.options(ARMOUR), "cover", "It is quarter, half or full.").name,))
 
     def in_words(self, rule: Rule) -> str:

@@ -1,4 +1,7 @@
-"""Spending skill points: each attribute's pool on its own four skills, and extra points on anything."""
+"""Implements the `Points` protocol for the d100 game.
+
+Each attribute's pool is spent on its own four skills, and extra points on any skill.
+"""
 
 from collections.abc import Sequence
 
@@ -6,7 +9,7 @@ from engine import limits
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book
 from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, Award
-from engine.games.common import added, without_zeros
+from engine.games.common import add_amounts, without_zeros
 from engine.games.creation_forms import NumberField, read_number_form
 from engine.rules.house import SKILL
 from engine.rules.screens import Form, TextField
@@ -20,20 +23,22 @@ MOST_AWARDS = 200
 
 
 def pools(sheet: AnimeSheet) -> Sequence[Form]:
-    def form(pool: str) -> Form:
+    forms = []
+    for pool in (*book.SKILL_WEIGHTS, book.EXTRA):
+        unspent = sheet.unspent(pool)
+        if not unspent:
+            continue
         if pool == book.EXTRA:
-            text_fields = [extra_blank(sheet, dict.fromkeys((skill.name for skill in sheet.write_ins), 0))]
+            fields = [extra_points_field(sheet, {skill.name: 0 for skill in sheet.write_ins})]
         else:
-            text_fields = [TextField(f"Add to {name} (now {sheet.skill(name)})", "0") for name in book.SHARES[pool]]
-        left = sheet.unspent(pool)
-        return Form(pool, f"{pool} · {left}", f"{pool}: {count(left, 'point')} to spend", tuple(text_fields))
-
-    return [form(pool) for pool in (*book.SHARES, book.EXTRA) if sheet.unspent(pool)]
+            fields = [TextField(f"Add to {name} (now {sheet.skill(name)})", "0") for name in book.SKILL_WEIGHTS[pool]]
+        forms.append(Form(pool, f"{pool} · {unspent}", f"{pool}: {count(unspent, 'point')} to spend", tuple(fields)))
+    return forms
 
 
-def extra_blank(sheet: AnimeSheet, amounts: dict[str, int]) -> TextField:
-    """One blank for all the skills there are, prefilled with the likeliest."""
-    others = [each.name for each in book.OTHER_SKILLS] + [each.name for each in sheet.rules.house.of(SKILL)]
+def extra_points_field(sheet: AnimeSheet, amounts: dict[str, int]) -> TextField:
+    """Make the text field for spending extra points, filled in with these amounts and the likeliest skills."""
+    others = [skill.name for skill in book.OTHER_SKILLS] + [rule.name for rule in sheet.rules.house.of(SKILL)]
     likely = dict.fromkeys(("Hit Points", *others), 0) | amounts
     lines = "\n".join(str(Amount(name, amount, _needs_quotes(sheet, name))) for name, amount in likely.items())
     hint = "Any skill will do. A new name, such as Cooking 5, is written in."
@@ -41,9 +46,9 @@ def extra_blank(sheet: AnimeSheet, amounts: dict[str, int]) -> TextField:
 
 
 def read_pool(sheet: AnimeSheet, pool: str, values: Sequence[str]) -> dict[str, int]:
-    """The points that a filled-in form puts on each skill."""
+    """Return the points that a filled-in form puts on each skill."""
     if pool != book.EXTRA:
-        skills_of_pool = book.SHARES[pool]
+        skills_of_pool = book.SKILL_WEIGHTS[pool]
         typed = read_number_form(map(NumberField, skills_of_pool), values, skip_empty=True)
         return dict.fromkeys(skills_of_pool, 0) | typed
     amounts: dict[str, int] = {}
@@ -52,10 +57,8 @@ def read_pool(sheet: AnimeSheet, pool: str, values: Sequence[str]) -> dict[str, 
     for place, entry in enumerate(entries):
         try:
             name = skill_named(sheet, entry.name, entry.as_written)
-        except Unclear as unclear:  # each answer is the whole list, with this line put right
-            settled = {label: Amount(name, entry.amount, name == entry.name) for label, name in unclear.choices.items()}
-            lists = {label: [*entries[:place], each, *entries[place + 1 :]] for label, each in settled.items()}
-            raise Unclear(str(unclear), {label: "\n".join(map(str, each)) for label, each in lists.items()}) from None
+        except Unclear as unclear:
+            raise _ask_about_line(unclear, entries, place) from None
         if entry.amount and amounts.get(name):
             raise Refusal(f"{name} is in the list twice. Give it one line.")
         amounts[name] = within(entry.amount, name) or amounts.get(name, 0)
@@ -63,7 +66,18 @@ def read_pool(sheet: AnimeSheet, pool: str, values: Sequence[str]) -> dict[str, 
     return amounts
 
 
+def _ask_about_line(unclear: Unclear, entries: Sequence[Amount], index: int) -> Unclear:
+    """Return the same question, where each choice is the whole list with this one line put right."""
+    entry = entries[index]
+    choices = {}
+    for label, name in unclear.choices.items():
+        corrected = Amount(name, entry.amount, name == entry.name)
+        choices[label] = "\n".join(map(str, [*entries[:index], corrected, *entries[index + 1 :]]))
+    return Unclear(str(unclear), choices)
+
+
 def _near_miss(sheet: AnimeSheet, typed: str) -> Trait | None:
+    """Return the listed skill that this may be a typo or a shortening of."""
     skills = list(sheet.rules.skills.values())
     return slip_of(typed, skills) or next(iter(matches(typed, skills)), None)
 
@@ -73,14 +87,18 @@ def _needs_quotes(sheet: AnimeSheet, name: str) -> bool:
 
 
 def skill_named(sheet: AnimeSheet, typed: str, as_written: bool) -> str:
-    """A skill that the sheet has, or else a new write-in. What may be a slip is neither, until its writer says."""
+    """Return the name of the skill that was typed, which may be a new write-in.
+
+    If it looks like a typo, ask, unless it is meant `as_written`.
+    """
     if found := exact(typed, (*sheet.rules.skills.values(), *sheet.write_ins)):
         return found.name
     if key(typed) == "hp":
         return "Hit Points"
     if attribute := exact(typed, book.ATTRIBUTES):
         raise Refusal(f"{attribute.name} is an attribute, and points go on skills.")
-    name, keep = own_skill_name(typed, book.TALLIES, len(sheet.write_ins)), {f"Keep {quoted(typed)}": typed}
+    name = own_skill_name(typed, book.OTHER_NUMBERS, len(sheet.write_ins))
+    keep = {f"Keep {quoted(typed)}": typed}
     if not as_written and (near := _near_miss(sheet, typed)):
         raise Unclear(
             f"{quoted(typed)} looks like {near.name}. Is it that, or a new skill?", {near.name: near.name} | keep
@@ -91,6 +109,7 @@ def skill_named(sheet: AnimeSheet, typed: str, as_written: bool) -> str:
 
 
 def require_points(pool: str, amounts: dict[str, int], available: int) -> None:
+    """Refuse amounts that come to more points than the pool has."""
     if (total := sum(amounts.values())) > available:
         raise Refusal(
             f"That comes to {count(total, 'point')}, and {pool} has {available}. Take off {total - available}."
@@ -98,6 +117,7 @@ def require_points(pool: str, amounts: dict[str, int], available: int) -> None:
 
 
 def buy(sheet: AnimeSheet, amounts: dict[str, int]) -> AnimeSheet:
+    """Return the sheet with these amounts added to its skills. No pool is charged."""
     return sheet.with_skills({name: within(sheet.skill(name) + amount, name) for name, amount in amounts.items()})
 
 
@@ -112,16 +132,18 @@ def spend(sheet: AnimeSheet, key: str, values: Sequence[str]) -> AnimeSheet:
 
 
 def with_points(sheet: AnimeSheet, pool: str, more: int) -> AnimeSheet:
-    points = added(sheet.points, {pool: more})
+    """Return the sheet with a pool's points moved by this amount."""
+    points = add_amounts(sheet.points, {pool: more})
     within(points[pool], f"{pool} points", -limits.LARGEST_NUMBER)
     return sheet.but(points=without_zeros(points))
 
 
 def award(sheet: AnimeSheet, points: int, note: str) -> AnimeSheet:
-    if not (points := max(points, -sheet.unspent(book.EXTRA))):
+    points = max(points, -sheet.unspent(book.EXTRA))
+    if not points:
         raise Refusal("They have no extra points left to take back.")
     awards = (*sheet.awards, Award(points=points, note=note))
-    earlier = sheet.earlier_awards + sum(each.points for each in awards[:-MOST_AWARDS])
+    earlier = sheet.earlier_awards + sum(award.points for award in awards[:-MOST_AWARDS])
     earlier = max(0, min(earlier, limits.LARGEST_NUMBER))
     return with_points(sheet, book.EXTRA, points).but(awards=awards[-MOST_AWARDS:], earlier_awards=earlier)
 

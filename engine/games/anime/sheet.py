@@ -15,30 +15,37 @@ from engine.rules.sheets import Count, Trait
 MOST_WOUNDS = 10 * limits.LARGEST_NUMBER  # the most Hit Points, at the highest power scale
 
 
-class Worn(FrozenModel):
-    """Armour or a shield. It stays on the sheet at 0 HP, so that only a GM can replace it."""
+class WornItem(FrozenModel):
+    """Armour or a shield that a character wears. It stays on the sheet at 0 HP, so that only a GM can replace it."""
 
     name: str
     hp: int
     most: int | None = Field(default=None, exclude_if=lambda most: most is None)  # its full HP, if not the book's
 
     @classmethod
-    def new(cls, item: book.Guard) -> Self:
+    def new(cls, item: book.Protection) -> Self:
+        """Return an undamaged item of this kind."""
         return cls(name=item.name, hp=item.hp, most=None if item.hp == book.FULL_HP.get(item.name) else item.hp)
 
-    def fitted(self, listed: Mapping[str, book.Guard]) -> Self:
-        """If a house rule has changed its full HP, it keeps its damage."""
+    def with_listed_hp(self, listed: Mapping[str, book.Protection]) -> Self:
+        """Return the item with the full HP that is now listed for it, keeping the damage that it has taken."""
         item = listed[self.name]
         change = item.hp - (self.most or book.FULL_HP.get(self.name, item.hp))
-        return self.new(item).but(hp=self.hp and max(1, self.hp + change)) if change else self
+        if not change:
+            return self
+        return self.new(item).but(hp=max(1, self.hp + change) if self.hp else 0)
 
 
 class Award(FrozenModel):
+    """Extra points that a GM gave or took back."""
+
     points: int
     note: str
 
 
 class AnimeSheet(SheetWithHouseRules):
+    """A character's sheet in the d100 game."""
+
     rules: InstanceOf[book.Rules] = Field(default=cast("book.Rules", None), exclude=True)
     attributes: dict[str, int]
     skills: dict[str, int] = {}  # a book skill at 0 is left out; a write-in never is
@@ -48,18 +55,21 @@ class AnimeSheet(SheetWithHouseRules):
     xp: int = 0
     wounds: int = 0  # may pass the most HP: overkill is remembered until healing
     rested: int = 0  # minutes toward the next hour of healing
-    armour: Worn | None = None
-    shield: Worn | None = None
+    armour: WornItem | None = None
+    shield: WornItem | None = None
 
     def names(self) -> set[str]:
-        return {*super().names(), *self.skills, *(each.name for each in (self.armour, self.shield) if each)}
+        return {*super().names(), *self.skills, *(worn.name for worn in (self.armour, self.shield) if worn)}
 
     def with_house_rules(self) -> Self:
         sheet = super().with_house_rules()
         if not (sheet.armour or sheet.shield):
             return sheet
         armour, shield, rules = sheet.armour, sheet.shield, sheet.rules
-        return sheet.but(armour=armour and armour.fitted(rules.armour), shield=shield and shield.fitted(rules.shields))
+        return sheet.but(
+            armour=armour and armour.with_listed_hp(rules.armour),
+            shield=shield and shield.with_listed_hp(rules.shields),
+        )
 
     def count_field(self, path: tuple[str, ...]) -> str | None:
         match path:
@@ -85,23 +95,31 @@ class AnimeSheet(SheetWithHouseRules):
         return self.with_skills({}).but(points=without_zeros(self.points))
 
     def skill(self, name: str) -> int:
+        """Return a skill's points, which are 0 if the sheet lacks it."""
         return self.skills.get(name, 0)
 
     def with_skills(self, values: dict[str, int]) -> Self:
+        """Return the sheet with these skills set to these values."""
         skills = {**self.skills, **values}
-        return self.but(skills={name: n for name, n in skills.items() if n or name not in self.rules.skills})
+        return self.but(
+            skills={name: value for name, value in skills.items() if value or name not in self.rules.skills}
+        )
 
     def unspent(self, pool: str) -> int:
+        """Return the points left to spend in a pool, never below 0."""
         return max(0, self.points.get(pool, 0))
 
     @property
     def write_ins(self) -> list[Trait]:
+        """The skills that the player added."""
         listed = self.rules.skills
-        names = () if self.skills.keys() <= listed.keys() else self.skills
-        return [Trait(name, "a write-in skill") for name in names if name not in listed]
+        if self.skills.keys() <= listed.keys():  # the usual case, which every check meets
+            return []
+        return [Trait(name, "a write-in skill") for name in self.skills if name not in listed]
 
     @property
     def traits(self) -> Sequence[Trait]:
+        """Everything that this character can check."""
         own = self.write_ins
         return (*self.rules.skills.values(), *own, *book.ATTRIBUTES) if own else self.rules.traits
 
@@ -127,10 +145,11 @@ class AnimeSheet(SheetWithHouseRules):
 
     @property
     def recovery(self) -> tuple[int, int]:
-        """HP healed, and the hours that it takes."""
+        """The HP that rest heals, and the hours that it takes."""
         hourly = self.skill("Recovery") // 4
         return (hourly, 1) if hourly else (1, 2)
 
     @property
     def shield_bonus(self) -> int:
+        """What an unbroken shield adds to Parry."""
         return self.rules.shields[self.shield.name].parry if self.shield and self.shield.hp else 0

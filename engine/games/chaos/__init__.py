@@ -1,7 +1,7 @@
 """Chaos RPG: the d6 pool game."""
 
 from engine.games.chaos import book, display, editing, fights, files, training
-from engine.games.chaos.checks import Checks, lent
+from engine.games.chaos.checks import Checks, helper_dice
 from engine.games.chaos.creation import Creation
 from engine.games.chaos.gear import gear
 from engine.games.chaos.house import HouseRuleEditor
@@ -17,6 +17,7 @@ _TOPICS = load_topics(__name__)
 
 
 def game(choices: HouseRules, house: House) -> Game[ChaosSheet]:
+    """Return the d6 game under a table's house rules. It has no choices to make."""
     blank = ChaosSheet(attributes={}, rules=book.rules_under(house))
     house_rule_editor = HouseRuleEditor(blank.rules)
     return Game(
@@ -30,7 +31,7 @@ def game(choices: HouseRules, house: House) -> Game[ChaosSheet]:
         display=display,
         editing=editing,
         training=training,
-        helping=Helping(most=10, lends=lent),
+        helping=Helping(most=10, lends=helper_dice),
         gear=gear,
         fights=fights,
         files=files,

@@ -1,8 +1,8 @@
-"""book.toml, as values. What a table can change is in `Rules`, which every sheet carries."""
+"""The d6 game's names and tables, loaded from book.toml."""
 
 from functools import lru_cache
 
-from engine.games.common import load
+from engine.games.common import load_toml
 from engine.games.house_rules import house_weapons
 from engine.rules.fighting import UNARMED, Weapon
 from engine.rules.house import DIFFICULTY, NO_HOUSE, SKILL, House
@@ -13,7 +13,7 @@ from engine.text.wording import dice_count, listed
 GAME_ID, NAME = "chaos", "Chaos RPG"
 MOST_DICE = 10  # that growth can reach
 MOST_AT_START = 20  # for what is not human
-_BOOK = load(__package__, "book.toml")
+_BOOK = load_toml(__package__, "book.toml")
 
 ATTRIBUTES = tuple(Trait(name, about, basis=(name,), is_attribute=True) for name, about in _BOOK["attributes"].items())
 _SKILLS = tuple(
@@ -40,31 +40,41 @@ DIFFICULTIES: list[str] = _BOOK["difficulties"]
 
 
 class Rules:
+    """The game's skills, difficulties and weapons as one table plays them. Every sheet carries one."""
+
     def __init__(self, house: House) -> None:
-        self.house, self.weapons = house, house_weapons(_WEAPONS, house)
-        added = (
-            Trait(each.name, f"a house skill, from {listed(each.uses)}", basis=each.uses) for each in house.of(SKILL)
-        )
+        self.house = house
+        self.weapons = house_weapons(_WEAPONS, house)
+        added = [
+            Trait(rule.name, f"a house skill, from {listed(rule.uses)}", basis=rule.uses) for rule in house.of(SKILL)
+        ]
         self.skills = (*_SKILLS, *added)
         self.traits = (*self.skills, *ATTRIBUTES)
-        rows = {name: dice for dice, name in enumerate(DIFFICULTIES, 1)}
-        rows |= {each.name: each.amount for each in house.of(DIFFICULTY)}
-        self.dice = dict(sorted(rows.items(), key=lambda row: row[1]))
-        first = {dice: name for name, dice in reversed(self.dice.items())}  # a bare number means only one of them
-        self.levels = [
-            Level(
-                name,
-                dice_count(dice),
-                (*[str(dice)] * (first[dice] == name), f"{dice} {short(name)}", f"{short(name)} {dice}"),
-            )
-            for name, dice in self.dice.items()
-        ]
+        difficulties = {name: dice for dice, name in enumerate(DIFFICULTIES, 1)}
+        difficulties |= {rule.name: rule.amount for rule in house.of(DIFFICULTY)}
+        self.dice = dict(sorted(difficulties.items(), key=lambda row: row[1]))
+        self.levels = _levels(self.dice)
 
     def under(self, house: House) -> "Rules":
+        """Return the rules with another set of house rules."""
         return rules_under(house)
 
 
-def short(difficulty: str) -> str:
+def _levels(difficulties: dict[str, int]) -> list[Level]:
+    """Return each difficulty as a choice, which its number of dice picks too."""
+    levels = []
+    numbers_taken = set()
+    for name, dice in difficulties.items():
+        aliases = [f"{dice} {without_number(name)}", f"{without_number(name)} {dice}"]
+        if dice not in numbers_taken:  # a bare number means only the first that has it
+            aliases.insert(0, str(dice))
+        numbers_taken.add(dice)
+        levels.append(Level(name, dice_count(dice), tuple(aliases)))
+    return levels
+
+
+def without_number(difficulty: str) -> str:
+    """Return a book difficulty's name without its number, so that Superhuman 9 is Superhuman."""
     return difficulty.rstrip(" 019") if difficulty in DIFFICULTIES else difficulty
 
 

@@ -1,4 +1,4 @@
-"""A pool of d6s against the world's or a rival's. The higher total wins."""
+"""Checks in the d6 game: a pool of d6s against the world's or a rival's. The higher total wins."""
 
 import re
 from collections.abc import Sequence
@@ -22,6 +22,8 @@ _LARGEST_POOL = 60
 
 @dataclass(frozen=True)
 class Checks:
+    """Implements the `Checks` protocol for the d6 game."""
+
     rules: book.Rules
 
     def traits(self, sheet: ChaosSheet | None) -> Sequence[Trait]:
@@ -38,12 +40,13 @@ class Checks:
 
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
         word, dice = typed or "Average", self.rules.dice
-        names = [name for name in dice if book.short(name) == name]
+        names = [name for name in dice if book.without_number(name) == name]
         # Names ignore hyphens, but −3 is not 3. Only the names with no number may be cut short.
         if not word.startswith(("-", "−")):
-            rows = [row] if (row := exact(word, self.rules.levels)) else matches(word, list(map(Named, names)))
-            if len(rows) == 1:
-                return Difficulty(name=rows[0].name, value=dice[rows[0].name])
+            named = exact(word, self.rules.levels)
+            matching = [named] if named else matches(word, list(map(Named, names)))
+            if len(matching) == 1:
+                return Difficulty(name=matching[0].name, value=dice[matching[0].name])
             if found := re.fullmatch(r"([1-9]|10)( di[c]?e)?", word):  # a house rule has moved its name
                 return Difficulty(name=dice_count(int(found[1])), value=int(found[1]))
         raise no_such_difficulty(word, book.NAME, names, "the numbers 1 to 10, or ")
@@ -61,44 +64,52 @@ class Checks:
     def oppose(
         self, sheet: ChaosSheet, plan: Plan, rival: ChaosSheet, rival_plan: Plan, dice: Dice
     ) -> tuple[Roll, Roll]:
-        ours, theirs = _roll(sheet, plan, dice), _roll(rival, rival_plan, dice)
-        ours = _against(ours, theirs.throws[0])
-        return ours, theirs.but(rival=ours.total, outcome=pass_or_fail(not ours.success))
+        roll, rival_roll = _roll(sheet, plan, dice), _roll(rival, rival_plan, dice)
+        roll = _against(roll, rival_roll.throws[0])
+        return roll, rival_roll.but(rival=roll.total, outcome=pass_or_fail(not roll.success))
 
     def working(self, roll: Roll) -> str:
         if not roll.throws:
             return f"Rolled {roll.total} against {roll.rival}"
-        ours, *world = roll.throws
-        return f"Rolled {ours} against {world[0] if world else roll.rival}{pool_note(roll)}"
+        pool, *world = roll.throws
+        return f"Rolled {pool} against {world[0] if world else roll.rival}{pool_note(roll)}"
 
 
 def _roll(sheet: ChaosSheet, plan: Plan, dice: Dice) -> Roll:
     return roll_pool(plan.trait.title, pool_terms(sheet, plan.trait), plan.modifiers, dice)
 
 
-def _against(roll: Roll, theirs: Throw) -> Roll:
-    chance = odds(len(roll.throws[0].faces), len(theirs.faces))
-    return roll.but(rival=theirs.total, chance=chance, outcome=pass_or_fail(beats(roll, theirs.total)))
+def _against(roll: Roll, opposing: Throw) -> Roll:
+    """Return the roll with its outcome against the opposing pool."""
+    chance = odds(len(roll.throws[0].faces), len(opposing.faces))
+    return roll.but(rival=opposing.total, chance=chance, outcome=pass_or_fail(beats(roll, opposing.total)))
 
 
 def pool_terms(sheet: ChaosSheet, trait: Trait) -> dict[str, int]:
+    """Return what makes up a trait's pool: its dice, and those that Injury takes."""
     return {"dice": sheet.dice(trait), "Injury": -sheet.dice_lost}
 
 
 def pool_size(terms: dict[str, int], modifiers: Sequence[Modifier] = ()) -> int:
-    for each in modifiers:
-        within(each.amount, "A modifier in dice", -MOST_MODIFIER, MOST_MODIFIER)
+    """Return how many dice to roll, or refuse a modifier that is too large."""
+    for modifier in modifiers:
+        within(modifier.amount, "A modifier in dice", -MOST_MODIFIER, MOST_MODIFIER)
     return max(1, min(_LARGEST_POOL, sum(terms.values()) + sum_of(modifiers)))
 
 
-def lent(sheet: ChaosSheet, plan: Plan) -> int:
-    """A helper's dice."""
+def helper_dice(sheet: ChaosSheet, plan: Plan) -> int:
+    """Return the dice that a helper adds to another's pool."""
     return min(MOST_MODIFIER, pool_size(pool_terms(sheet, plan.trait), plan.modifiers))
 
 
 def roll_pool(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:
+    """Roll a pool, noting any critical. The roll has no outcome yet."""
     pool = throw(dice, pool_size(terms, modifiers), 6)
-    critical = FLUKE if min(pool.faces) == 6 else FUMBLE if max(pool.faces) == 1 else ""
+    critical = ""
+    if min(pool.faces) == 6:
+        critical = FLUKE
+    elif max(pool.faces) == 1:
+        critical = FUMBLE
     return Roll(
         game=book.GAME_ID,
         what=what,
@@ -111,26 +122,30 @@ def roll_pool(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...],
 
 
 def beats(roll: Roll, total: int) -> bool:
+    """Return whether a roll beats this total. A Fumble never does."""
     return roll.critical != FUMBLE and roll.throws[0].total > total
 
 
 @cache
 def _ways(dice: int) -> list[int]:
-    """To roll each total."""
-    fewer = _ways(dice - 1) if dice else []
-    return [sum(fewer[max(0, total - 6) : total]) for total in range(6 * dice + 1)] if dice else [1]
+    """Return the number of ways in which this many dice make each total, indexed by the total."""
+    if not dice:
+        return [1]
+    with_one_fewer = _ways(dice - 1)
+    return [sum(with_one_fewer[max(0, total - 6) : total]) for total in range(6 * dice + 1)]
 
 
 @cache
-def odds(ours: int, theirs: int) -> float:
+def odds(dice: int, opposing_dice: int) -> float:
+    """Return the chance that a pool of this size beats the opposing pool."""
     # Only all ones, a Fumble, totals as little as the number of dice.
-    wins = sum(ways * sum(_ways(theirs)[:total]) for total, ways in enumerate(_ways(ours)) if total > ours)
+    wins = sum(ways * sum(_ways(opposing_dice)[:total]) for total, ways in enumerate(_ways(dice)) if total > dice)
     # The longest odds round to 1.0 as a float, and no pool is certain.
-    return float(min(wins / 6 ** (ours + theirs), 1 - 1e-12))
+    return float(min(wins / 6 ** (dice + opposing_dice), 1 - 1e-12))
 
 
 def pool_note(roll: Roll) -> str:
-    """Why the pool is not the size that the sheet says."""
+    """Explain why a pool is not the size that the sheet says, or return "" if it is."""
     changes = [f"{plus(dice)} {name}" for name, dice in roll.terms.items() if dice and name != "dice"]
     changes += map(str, roll.modifiers)
     return f" · {dice_count(roll.terms['dice'])} {' '.join(changes)}" if changes else ""

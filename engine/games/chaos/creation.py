@@ -8,7 +8,7 @@ from engine.dice.rolls import Dice, Throw, throw
 from engine.errors import Refusal
 from engine.games.chaos import book, display
 from engine.games.chaos.sheet import ChaosSheet
-from engine.games.common import added
+from engine.games.common import add_amounts
 from engine.games.creation_forms import NumberField, halves, number_form, read_number_form, step_menu
 from engine.rules.screens import Section, SelectField, Step
 from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option
@@ -99,7 +99,7 @@ class Creation:
         if key in _ATTRIBUTES_BY_FORM:
             scores = _scores(draft) | read_number_form(_fields(draft, key), values)
         else:
-            scores = added(_scores(draft), dict.fromkeys(values, 1 if key == _ADD else -1))
+            scores = add_amounts(_scores(draft), dict.fromkeys(values, 1 if key == _ADD else -1))
             for name, score in scores.items():
                 within(score, name, 1, _highest_score(draft))
         excess = -_dice_left(draft, scores)

@@ -1,4 +1,4 @@
-"""A d6 sheet, as sections to show."""
+"""Implements the `Display` protocol for the d6 game."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,7 @@ from engine.text.wording import dice_count, percent, signed
 
 
 def dice_sections(sheet: ChaosSheet) -> tuple[Section, ...]:
+    """Return a section for the attributes and one for the skills, with the dice of each."""
     return tuple(
         Section(title, tuple((trait.name, str(sheet.dice(trait))) for trait in traits), is_traits=True)
         for title, traits in (("Attributes", book.ATTRIBUTES), ("Skills", sheet.skills))
@@ -43,19 +44,21 @@ def introduction(sheet: ChaosSheet) -> Sequence[Section]:
 
 
 def gains(sheet: ChaosSheet) -> Sequence[Section]:
-    return [
-        Section(trait.name, (("start", str(sheet.start(trait))), *sources), str(sheet.dice(trait)))
-        for trait in (*book.ATTRIBUTES, *sheet.skills)
-        if (sources := [(source, signed(dice)) for source, dice in sheet.gains(trait).items() if dice])
-    ]
+    sections = []
+    for trait in (*book.ATTRIBUTES, *sheet.skills):
+        sources = [(source, signed(dice)) for source, dice in sheet.gains(trait).items() if dice]
+        if sources:
+            sections.append(Section(trait.name, (("start", str(sheet.start(trait))), *sources), str(sheet.dice(trait))))
+    return sections
 
 
 def chart(sheet: ChaosSheet) -> Sequence[Sequence[str]]:
-    levels = sheet.rules.dice
-    return [
-        ["Chance against", *(f"{dice} {book.short(name)}" for name, dice in levels.items())],
-        *([dice_count(dice), *(percent(checks.odds(dice, each)) for each in levels.values())] for dice in range(1, 11)),
-    ]
+    difficulties = sheet.rules.dice
+    rows = [["Chance against", *(f"{dice} {book.without_number(name)}" for name, dice in difficulties.items())]]
+    for dice in range(1, 11):
+        chances = [percent(checks.odds(dice, opposing_dice)) for opposing_dice in difficulties.values()]
+        rows.append([dice_count(dice), *chances])
+    return rows
 
 
 def remarks(sheet: ChaosSheet) -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""A GM's changes to a d6 sheet, and invented skills."""
+"""Implements the `Editing` protocol for the d6 game: a GM's changes to a sheet, and invented skills."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from engine import limits
 from engine.errors import Refusal, Unclear, explain
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
-from engine.games.common import added, renamed, without_zeros
+from engine.games.common import add_amounts, rename_key, without_zeros
 from engine.rules.sheets import own_skill_name
 from engine.text.names import Named, matches, pick
 from engine.text.parsing import within
@@ -43,14 +43,15 @@ def correct(sheet: ChaosSheet, name: str, value: int, meaning: str | None) -> Ch
     trait = next(trait for trait in sheet.traits if trait.name == name)
     if within(value, name, 1, sheet.ceiling(trait)) == sheet.dice(trait):
         return sheet
-    return sheet.but(rulings=without_zeros(added(sheet.rulings, {name: value - sheet.uncapped(trait)})))
+    return sheet.but(rulings=without_zeros(add_amounts(sheet.rulings, {name: value - sheet.uncapped(trait)})))
 
 
 def read_basis(attributes: str | None) -> tuple[str, ...]:
+    """Parse a typed list of attributes, such as "mind and dex", into their names."""
     if len(attributes or "") > limits.NOTE_LENGTH:
         raise Refusal(f"A list of attributes can have at most {limits.NOTE_LENGTH} characters.")
     words = [word for word in re.split(r"[\W_]+", attributes or "") if word.casefold() not in ("", "and")]
-    hint = f"They are {listed(each.name for each in book.ATTRIBUTES)}."
+    hint = f"They are {listed(attribute.name for attribute in book.ATTRIBUTES)}."
     try:
         return tuple(pick(word, book.ATTRIBUTES, "attribute", hint).name for word in words)
     except Unclear as unclear:
@@ -70,7 +71,9 @@ def own_skills(sheet: ChaosSheet) -> Sequence[Named]:
 
 
 def rename_skill(sheet: ChaosSheet, name: str, typed: str) -> ChaosSheet:
-    return _with_name(sheet, name, own_skill_name(typed, [each for each in correctable(sheet) if each.name != name], 0))
+    return _with_name(
+        sheet, name, own_skill_name(typed, [named for named in correctable(sheet) if named.name != name], 0)
+    )
 
 
 def remove_skill(sheet: ChaosSheet, name: str, by_gm: bool) -> ChaosSheet:
@@ -80,5 +83,6 @@ def remove_skill(sheet: ChaosSheet, name: str, by_gm: bool) -> ChaosSheet:
 
 
 def _with_name(sheet: ChaosSheet, name: str, new: str | None) -> ChaosSheet:
+    """Return the sheet with an invented skill renamed everywhere or, if `new` is None, removed."""
     parts = ("invented", "training", "criticals", "rulings")
-    return sheet.but(**{part: renamed(getattr(sheet, part), name, new) for part in parts})
+    return sheet.but(**{part: rename_key(getattr(sheet, part), name, new) for part in parts})

@@ -1,4 +1,4 @@
-"""d6 fights: pool against pool, then damage against Endurance."""
+"""Implements the `Fights` protocol for the d6 game: pool against pool, and then damage against Endurance."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ from engine.text.wording import dice_count
 PARRY, EVADE, TAKE_IT = "Parry", "Evade", "Take it"
 _STRIKE, _REACC = book.TRAITS["Strike"], book.TRAITS["REACC"]
 _ENDURANCE = "Endurance"
-_PLAIN = {
+_FIXED_WORDS = {
     "quick": "is quick enough for two turns against this opponent",
     "down": "is down. The rules say death; the GM has the last word",
 }
@@ -75,25 +75,28 @@ def resolve(
     blow = roll_pool(
         skill.name, pool_terms(attacker, skill), strike.modifiers + effects(Side.ATTACKER, [skill.name]), dice
     )
-    struck, answer = exchange.rolled(Side.ATTACKER, blow), 0
+    strike_total, defence_total = exchange.rolled(Side.ATTACKER, blow), 0
     if defence != TAKE_IT:
         skill = _STRIKE if defence == PARRY else book.TRAITS[EVADE]
         terms = pool_terms(target, skill)
         if strike.is_counter:
             terms["halved"] = -(pool_size(terms) // 2)
-        answer = exchange.rolled(
+        defence_total = exchange.rolled(
             Side.TARGET, roll_pool(defence, terms, effects(Side.TARGET, [skill.name, DEFENCE]), dice)
         )
 
-    if beats(blow, answer):
+    if beats(blow, defence_total):
         exchange.victim = Side.TARGET
         harm = throw(dice, strike.weapon.damage, 6)
         exchange.rolled(Side.ATTACKER, Roll(game=book.GAME_ID, what="Damage", throws=(harm,), total=harm.total))
         exchange.dealt = harm.total
         _endure(exchange, harm.total, dice)
     else:
-        exchange.verdict = Verdict.MISS if answer < struck else Verdict.PARRIED if defence == PARRY else Verdict.EVADED
-        exchange.offers_counter = defence == PARRY and answer > 2 * struck
+        if defence_total < strike_total:  # a Fumble
+            exchange.verdict = Verdict.MISS
+        else:
+            exchange.verdict = Verdict.PARRIED if defence == PARRY else Verdict.EVADED
+        exchange.offers_counter = defence == PARRY and defence_total > 2 * strike_total
     for side, sheet in exchange.sheets.items():
         if sheet.dice(_REACC) >= 2 * exchange.sheets[side.other].dice(_REACC) and not strike.is_counter:
             exchange.mark(side, Mark.QUICK)
@@ -101,13 +104,16 @@ def resolve(
 
 
 def _endure(exchange: Exchange[ChaosSheet], amount: int, dice: Dice) -> None:
+    """Roll the target's Endurance against this damage and their Injury, and injure them by the shortfall."""
     victim = exchange.sheets[Side.TARGET]
-    terms, modifiers = pool_terms(victim, book.TRAITS[_ENDURANCE]), exchange.effects(Side.TARGET, [_ENDURANCE])
+    terms = pool_terms(victim, book.TRAITS[_ENDURANCE])
+    modifiers = exchange.effects(Side.TARGET, [_ENDURANCE])
     endured = exchange.rolled(Side.TARGET, roll_pool(_ENDURANCE, terms, modifiers, dice).but(telling=True))
     _injure(exchange, max(0, amount + victim.injury - endured), dealt=amount, so_far=victim.injury, endured=endured)
 
 
 def _injure(exchange: Exchange[ChaosSheet], taken: int, **working: int) -> None:
+    """Add to the target's Injury. `working` holds the numbers that it came from."""
     before = exchange.sheets[Side.TARGET]
     after = exchange.sheets[Side.TARGET] = before.but(injury=min(limits.LARGEST_NUMBER, before.injury + taken))
     exchange.note(Side.TARGET, "injury", "", taken=taken, **working)
@@ -123,7 +129,7 @@ def tell(happening: Happening, veiled: bool) -> str:
         critical = f" · {roll.critical}" if roll.critical else ""
         return f"{roll.what} {roll.total}" if veiled else f"{roll.what} {roll.throws[0]}{pool_note(roll)}{critical}"
     if happening.kind != "injury":
-        return _PLAIN[happening.kind]
+        return _FIXED_WORDS[happening.kind]
     so_far = f" + {numbers['so_far']} Injury" if numbers.get("so_far") else ""
     working = f" ({numbers['dealt']}{so_far} − {numbers['endured']})" if "dealt" in numbers else ""
     return "" if veiled else f"takes {numbers['taken'] or 'no'} Injury{working}"

@@ -16,6 +16,8 @@ from engine.text.wording import dice_count, listed
 
 @dataclass(frozen=True)
 class HouseRuleEditor:
+    """Implements the `HouseRuleEditor` protocol for the d6 game."""
+
     rules: book.Rules
 
     def options(self, kind: str) -> Sequence[Named]:
@@ -23,9 +25,11 @@ class HouseRuleEditor:
 
     def listed(self, kind: str) -> Sequence[Named]:
         return {
-            SKILL: [Named(each.name, listed(each.uses)) for each in self.rules.house.of(SKILL)],
-            WEAPON: [Named(each.name, f"{dice_count(each.damage)}, {each.skill}") for each in self.rules.weapons],
-            DIFFICULTY: [Named(each.name, each.about) for each in self.rules.levels],
+            SKILL: [Named(rule.name, listed(rule.uses)) for rule in self.rules.house.of(SKILL)],
+            WEAPON: [
+                Named(weapon.name, f"{dice_count(weapon.damage)}, {weapon.skill}") for weapon in self.rules.weapons
+            ],
+            DIFFICULTY: [Named(level.name, level.about) for level in self.rules.levels],
         }.get(kind, [])
 
     def rule(self, kind: str, name: str, uses: str | None, amount: int | None, parry: int | None = None) -> Rule:
@@ -48,4 +52,4 @@ class HouseRuleEditor:
     def in_words(self, rule: Rule) -> str:
         if rule.kind == SKILL:
             return f"a skill from {listed(rule.uses)}"
-        return f"a {rule.kind} of {dice_count(rule.amount)}" + "".join(f", used with {each}" for each in rule.uses)
+        return f"a {rule.kind} of {dice_count(rule.amount)}" + "".join(f", used with {skill}" for skill in rule.uses)

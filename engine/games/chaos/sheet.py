@@ -18,6 +18,8 @@ MOST_TRAINING = book.TRAINING_MONTHS[-1] * MONTH
 
 
 class ChaosSheet(SheetWithHouseRules):
+    """A character's sheet in the d6 game."""
+
     rules: InstanceOf[book.Rules] = Field(default=cast("book.Rules", None), exclude=True)
     attributes: dict[str, int]  # as at creation
     invented: dict[str, tuple[str, ...]] = {}
@@ -48,22 +50,24 @@ class ChaosSheet(SheetWithHouseRules):
 
     @property
     def skills(self) -> Sequence[Trait]:
-        """One that they invented wins over a house skill of the same name."""
+        """The game's skills and the invented ones. An invented skill hides a house skill of the same name."""
         if not self.invented:
             return self.rules.skills
         names = set(map(key, self.invented))
         own = (Trait(name, f"invented, from {listed(basis)}", basis=basis) for name, basis in self.invented.items())
-        return [*(each for each in self.rules.skills if each.keys[0] not in names), *own]
+        return [*(skill for skill in self.rules.skills if skill.keys[0] not in names), *own]
 
     @property
     def traits(self) -> Sequence[Trait]:
+        """Everything that this character can check."""
         return (*self.skills, *book.ATTRIBUTES) if self.invented else self.rules.traits
 
     def start(self, trait: Trait) -> int:
+        """Return a trait's dice at creation: the mean of its attributes, rounded up."""
         return ceil(sum(self.attributes[name] for name in trait.basis) / len(trait.basis))
 
     def gains(self, trait: Trait) -> dict[str, int]:
-        """Dice gained or lost since creation, by source."""
+        """Return the dice that a trait has gained or lost since creation, by source."""
         months = self.training.get(trait.name, 0) / MONTH
         gains = {
             "training": sum(months >= step for step in book.TRAINING_MONTHS),
@@ -77,18 +81,23 @@ class ChaosSheet(SheetWithHouseRules):
         return gains
 
     def uncapped(self, trait: Trait) -> int:
+        """Return a trait's dice with all of its gains, before any limit is applied."""
         return self.start(trait) + sum(self.gains(trait).values())
 
     def ceiling(self, trait: Trait) -> int:
+        """Return the most dice that a trait can have."""
         return max(book.MOST_DICE, self.start(trait))
 
     def dice(self, trait: Trait) -> int:
+        """Return a trait's dice, before Injury takes any."""
         return min(self.ceiling(trait), max(1, self.uncapped(trait)))
 
     @property
     def dice_lost(self) -> int:
+        """The dice that Injury takes from every pool."""
         return sum(self.injury >= step for step in book.INJURY_STEPS) + max(0, self.injury - book.INJURY_STEPS[-1])
 
     @property
     def is_down(self) -> bool:
+        """Whether Injury has brought any attribute to 0 dice."""
         return any(self.dice(attribute) <= self.dice_lost for attribute in book.ATTRIBUTES)

@@ -1,9 +1,9 @@
-"""How d6 characters grow: by months of training, and by criticals."""
+"""Implements the `Training` protocol for the d6 game: growth by months of training, and by criticals."""
 
 from engine.errors import Refusal
 from engine.games.chaos import book
 from engine.games.chaos.sheet import MOST_TRAINING, ChaosSheet
-from engine.games.common import added
+from engine.games.common import add_amounts
 from engine.rules.sheets import Trait
 
 
@@ -21,4 +21,4 @@ def can_raise(sheet: ChaosSheet, skill: str) -> bool:
 
 
 def raise_skill(sheet: ChaosSheet, skill: str) -> ChaosSheet:
-    return sheet.but(criticals=added(sheet.criticals, {skill: 1}))
+    return sheet.but(criticals=add_amounts(sheet.criticals, {skill: 1}))

@@ -103,7 +103,7 @@ def _with_weapons(sheet: CustomSheet, file: _SheetFile, mistakes: Mistakes) -> C
     for position, entry in enumerate(file.made_weapons, 1):
         with mistakes.at("made-weapons", position):
             damage = gear.check_damage(entry.damage)
-            sheet = sheet.holding_made(entry.name, _as_name(entry.skill), damage, ())
+            sheet = sheet.with_made_weapon(entry.name, _as_name(entry.skill), damage, ())
     name = _as_name(file.weapon)
     is_made_up = any(weapon.name == name for weapon in sheet.made_weapons)
     listed = exact(name, sheet.rules.weapons.values())

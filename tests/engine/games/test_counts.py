@@ -4,7 +4,7 @@ import pytest
 
 from engine.errors import Refusal
 from engine.games import starters
-from engine.games.anime.sheet import Worn
+from engine.games.anime.sheet import WornItem
 from engine.games.custom import load_game
 from engine.rules.fighting import Side, no_effects
 from engine.rules.plans import Plan
@@ -118,7 +118,7 @@ def test_a_path_follows_a_value_that_a_file_renames():
         (D100.but(xp=-1), "XP would go below 0"),
         (D100.but(wounds=-1), "Damage taken would go below 0"),
         (D100.but(skills={"Blade": -2}), "Blade would go below 0"),
-        (D100.but(shield=Worn(name="Small shield", hp=11)), "Small shield HP would go above 10"),
+        (D100.but(shield=WornItem(name="Small shield", hp=11)), "Small shield HP would go above 10"),
         (D6.but(injury=-1), "Injury would go below 0"),
         (D6.but(criticals={"Aim": -1}), "Aim would go below 0"),
         (CUSTOM.with_values({"Oil": -1}), "Oil would go below 0"),
