@@ -10,7 +10,13 @@ _MANAGE_SERVER = 1 << 5
 _VIEW_AND_SEND = 1 << 10 | 1 << 11 | 1 << 38
 _EMBED_AND_ATTACH = 1 << 14 | 1 << 15
 _OPTION_TYPES = {str: 3, int: 4, bool: 5}
+_DISCORD_EPOCH = 1_420_070_400_000
 _JOINED = "2026-01-01T00:00:00+00:00"
+
+
+def snowflake(seconds: float) -> int:
+    """Return the lowest id that Discord could make at this Unix time."""
+    return int(seconds * 1000 - _DISCORD_EPOCH) << 22
 
 
 def user(user_id: int) -> Json:

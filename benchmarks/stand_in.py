@@ -1,10 +1,10 @@
 """Just enough of Discord, on loopback, to drive a real bot process and to fail it on purpose."""
 
 import asyncio
-import itertools
 import json
 import time
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -30,11 +30,13 @@ class Exchange:
     sent_at: float = field(default_factory=time.perf_counter)
     finished: asyncio.Event = field(default_factory=asyncio.Event)
     seconds: float = 0
+    attempted: bool = False  # the bot has tried to answer
     acknowledged: bool = False
     deferred: bool = False
     private: bool = False  # the first response's visibility
     original_id: int | None = None  # the message that it made, or whose control was used
     uploaded: int = 0  # bytes
+    token_expired: bool = False
     messages: list[Json] = field(default_factory=list)
 
     @property
@@ -75,14 +77,46 @@ class StandIn(Gateway):
         self.channel_id: int | None = None  # where interactions come from, if not the server's one channel
         self.closed_channels: set[int] = set()  # where the bot lacks View Channel
         self.failures: deque[int] = deque()  # statuses for the next callbacks
+        self.follow_up_failures: deque[int] = deque()  # and for the next follow-ups
+        self.edit_failures: deque[int] = deque()  # and for the next edits, through a token or a channel
+        self.retry_after = 0.2  # how many seconds a 429 asks the bot to wait
+        self.clock_offset = 0.0  # how many seconds Discord's clock is ahead of the bot's
+        self.delivery_delay = 0.0  # how old interactions are on arrival, as when the gateway replays them
         self.registration_error: tuple[int, int, str] | None = None  # a status, Discord's code and its words
         self.endpoint_url: str | None = None
         self.uplink = float("inf")  # bytes a second, for files
         self.uploading = asyncio.Event()
-        self._ids = itertools.count(time.time_ns())
+        self._requests = 0
+        self._ids = self._new_ids()
+
+    def _new_ids(self) -> Iterator[int]:
+        """Yield rising ids that hold the time, as Discord's do."""
+        latest = 0
+        while True:
+            latest = max(latest + 1, payloads.snowflake(time.time() + self.clock_offset))
+            yield latest
+
+    def expire_tokens(self) -> None:
+        """Refuse every token given out so far, as if 15 minutes had passed."""
+        for exchange in self.exchanges.values():
+            exchange.token_expired = True
+
+    async def quiet(self, seconds: float) -> None:
+        """Wait until the bot has made no request for this long."""
+        seen = -1
+        while seen != self._requests:
+            seen = self._requests
+            await asyncio.sleep(seconds)
+
+    async def _count_request(self, *_: object) -> None:
+        self._requests += 1
+
+    def _fail(self, statuses: deque[int]) -> web.Response:
+        return _json({"message": "Failed on purpose", "retry_after": self.retry_after}, statuses.popleft())
 
     async def __aenter__(self) -> Self:
         app = web.Application(client_max_size=10 * 2**20)
+        app.on_response_prepare.append(self._count_request)
         app.router.add_post("/api/interactions/{id}/{token}/callback", self._callback)
         app.router.add_route("*", "/api/webhooks/{id}/{token}", self._follow_up)
         app.router.add_route("*", "/api/webhooks/{id}/{token}/messages/{message}", self._follow_up)
@@ -114,14 +148,16 @@ class StandIn(Gateway):
         kind, data = _AUTOCOMPLETE if focused else _COMMAND, payloads.command(command, options, focused)
         return await self._deliver(payloads.interaction(next(self._ids), kind, data, guild, user, admin), shard)
 
-    async def tap(self, custom_id: str, guild: int, user: int, admin: bool = False) -> Exchange:
-        """On the newest message that has this control, or else on one from before the stand-in began."""
+    async def tap(
+        self, custom_id: str, guild: int, user: int, admin: bool = False, message: Json | None = None
+    ) -> Exchange:
+        """Tap a button. By default it is on the newest message that has it, or else on a blank one."""
         holders = (
             message
             for message in reversed(self.messages.values())
             if any(each["custom_id"] == custom_id for each in payloads.controls(message))
         )
-        message = next(holders, None) or self._post(self.channel_id or guild, {})
+        message = message or next(holders, None) or self._post(self.channel_id or guild, {})
         data = {"custom_id": custom_id, "component_type": 2}
         payload = payloads.interaction(next(self._ids), _COMPONENT, data, guild, user, admin)
         return await self._deliver({**payload, "message": message}, 0)
@@ -131,7 +167,8 @@ class StandIn(Gateway):
         payload["channel"] = payloads.channel(channel_id)
         payload["application_id"] = str(self.application_id)
         payload["app_permissions"] = payloads.app_permissions(can_view=channel_id not in self.closed_channels)
-        exchange = self.exchanges[payload["token"]] = Exchange(payload)
+        payload["id"] = str(int(payload["id"]) - (int(self.delivery_delay * 1000) << 22))
+        exchange = self.exchanges[payload["token"]] = Exchange(payload, time.perf_counter() - self.delivery_delay)
         await self.shards[shard].dispatch("INTERACTION_CREATE", payload)
         return exchange
 
@@ -169,9 +206,10 @@ class StandIn(Gateway):
         return _json(self._edit(message_id, sent) if method == "PATCH" else self.messages[message_id])
 
     async def _callback(self, request: web.Request) -> web.Response:
-        if self.failures:
-            return _json({"message": "Failed on purpose", "retry_after": 0.2}, self.failures.popleft())
         exchange = self.exchanges[request.match_info["token"]]
+        exchange.attempted = True
+        if self.failures:
+            return self._fail(self.failures)
         body = await self._body(request, exchange)
         if exchange.acknowledged:
             self.repeated_answers += 1
@@ -179,7 +217,8 @@ class StandIn(Gateway):
         if time.perf_counter() - exchange.sent_at > self.deadline:
             return _error(404, 10062, "Unknown interaction")
         kind, sent, payload = body["type"], body.get("data") or {}, exchange.payload
-        exchange.acknowledged, exchange.deferred = True, kind in (_THINKING, _WAITING)
+        only_resets_menu = kind == _UPDATE and "values" in payload["data"] and "embeds" not in sent
+        exchange.acknowledged, exchange.deferred = True, kind in (_THINKING, _WAITING) or only_resets_menu
         exchange.private = bool(sent.get("flags", 0) & _EPHEMERAL)
         reply: Json = {"interaction": {"id": payload["id"], "type": payload["type"]}, "resource": {"type": kind}}
         if kind in (_MESSAGE, _THINKING):
@@ -203,6 +242,10 @@ class StandIn(Gateway):
         exchange = self.exchanges[request.match_info["token"]]
         if not exchange.acknowledged:
             return _error(404, 10015, "Unknown Webhook")
+        if exchange.token_expired:
+            return _error(401, 50027, "Invalid Webhook Token")
+        if failures := self.edit_failures if request.method == "PATCH" else self.follow_up_failures:
+            return self._fail(failures)
         sent, original_id = await self._body(request, exchange), exchange.original_id or 0
         if sent:
             exchange.add(sent)
@@ -216,6 +259,8 @@ class StandIn(Gateway):
         channel_id, sent = int(request.match_info["channel"]), await self._body(request)
         if channel_id in self.closed_channels:
             return _error(403, 50001, "Missing Access")
+        if request.method == "PATCH" and self.edit_failures:
+            return self._fail(self.edit_failures)
         if named := request.match_info.get("message"):
             return self._change(request.method, int(named), sent)
         return _json(self._post(channel_id, sent))

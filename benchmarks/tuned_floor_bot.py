@@ -7,7 +7,8 @@ import discord
 import uvloop
 from discord import app_commands
 
-from cogs.ui.responder import send_plainly
+from cogs.ui.rendering import text_message
+from cogs.ui.transport import Callback, respond
 
 
 def main() -> None:
@@ -15,7 +16,7 @@ def main() -> None:
 
     @app_commands.CommandTree(client).command(description="Check a skill")
     async def check(interaction: discord.Interaction, skill: str, difficulty: str) -> None:
-        await send_plainly(interaction, {"content": "Rolled 75"}, private=False)
+        await respond(interaction, Callback.MESSAGE, text_message("Rolled 75").body)
 
     gc.freeze()
     gc.set_threshold(20_000, 3, 3)

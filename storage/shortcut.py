@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from sqlalchemy import Table
 
+from storage.schema import cards
 from storage.sqlite import PRAGMAS
 
 _ROWS_AT_ONCE = 10  # each number of rows is a statement that SQLite keeps
@@ -37,11 +38,12 @@ class Shortcut:
         try:
             (connection := self._open()).execute("BEGIN IMMEDIATE")
             for table, its in rows.items():
+                verb = "REPLACE" if table is cards else "INSERT"  # a message may come to show another subject
                 for start in range(0, len(its), _ROWS_AT_ONCE):
                     those = its[start : start + _ROWS_AT_ONCE]
                     marks = ", ".join([f"({', '.join('?' * len(those[0]))})"] * len(those))
                     values = [row[name] for row in those for name in those[0]]
-                    connection.execute(f"INSERT INTO {table.name} ({', '.join(those[0])}) VALUES {marks}", values)
+                    connection.execute(f"{verb} INTO {table.name} ({', '.join(those[0])}) VALUES {marks}", values)
             connection.execute("COMMIT")
         except sqlite3.Error:
             self.close()

@@ -116,7 +116,7 @@ class Store:
         return post_commit
 
     async def remember(self, actor: Actor, posted: Sequence[Posted]) -> None:
-        """Cards in new messages, in the same way."""
+        """Store what these messages show, in one commit with any other writes that are waiting."""
         with _unless_erased():
             await self._appends.submit({cards: [each.row(actor.table.id) for each in posted]})
 

@@ -59,13 +59,18 @@ def controls_of(message):
 class Reply:
     """What came back from one interaction. It follows later edits to those messages."""
 
-    def __init__(self, result):
+    def __init__(self, result, picked_from=None):
         assert result.acknowledged, "the interaction went unanswered"
         self.result = result
+        # A pick always redraws its message. If that reads as it did, the answer is in the follow-ups.
+        self._only_reset_a_menu = (
+            picked_from is not None and result.followups and markup_of(result.response) == picked_from
+        )
 
     @property
     def messages(self):
-        return [message for message in (self.result.response, *self.result.followups) if message]
+        first = None if self._only_reset_a_menu else self.result.response
+        return [message for message in (first, *self.result.followups) if message]
 
     @property
     def text(self):
@@ -142,7 +147,8 @@ class Person:
 
     async def pick(self, reply, prompt, *values):
         message, menu = reply.find(prompt)
-        return Reply(await self.member.select(message, list(values), custom_id=menu["custom_id"]))
+        before = markup_of(message)
+        return Reply(await self.member.select(message, list(values), custom_id=menu["custom_id"]), before)
 
     async def submit(self, form, *values):
         reply = Reply(
@@ -162,7 +168,8 @@ class Person:
         env = self.member._env
         data = {"custom_id": custom_id, "component_type": 3 if values else 2, **({"values": values} if values else {})}
         stored = env.backend.get_message(self.channel.id, message.id)
-        return Reply(await _component_interaction(self.member, stored, data))
+        before = markup_of(message) if values else None
+        return Reply(await _component_interaction(self.member, stored, data), before)
 
     async def send_form(self, message, custom_id, values):
         """A form that was opened before the test began."""

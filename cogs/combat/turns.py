@@ -111,6 +111,13 @@ class Turns(commands.Cog):
     async def draw(self, work: Work, card_id: int) -> Card:
         return await turn_card.draw(work, card_id)
 
+    @board.finds_live_card
+    async def live_card(self, work: Work) -> Subject | None:
+        fight = await work.fights.in_channel()
+        if fight and fight.order.waiting_on:
+            return Subject(SubjectKind.ATTACK, fight.order.waiting_on)
+        return Subject(SubjectKind.FIGHT, fight.card()) if fight else None
+
     @announces("turns")
     async def post_turns(self, ctx: Context) -> None:
         async with ctx.read() as work:

@@ -2,22 +2,25 @@
 
 import asyncio
 import inspect
+import time
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui.gate import RateLimit, Recent
-from cogs.ui.responder import Sent
+from cogs.ui.gate import InteractionClock, RateLimit, Recent
+from cogs.ui.redraws import RedrawQueue
+from cogs.ui.tracking import RecentChanges, TrackedCard
 from engine.dice.rolls import Dice
-from storage.actor import Actor
+from storage.post_commit import Subject
 from storage.store import Store
 
 _SUGGESTIONS_PER_COMMAND = 10
-_LAST_WORDS = 1.5
+_REDRAW_GRACE = 2.0
+_CLEANUP_GRACE = 1.5  # for cancelled commands to tell their users, and cancelled redraws to mark their cards
+_LOST_ANSWER_SECONDS = 6 * 60 * 60
 _UNHEARD = ("socket_event_type", "app_command_completion")
 _TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _TOKEN_SECONDS = 14 * 60
@@ -67,10 +70,14 @@ class App(commands.AutoShardedBot):
         self.command_limit = RateLimit(per_minute)
         self.suggestion_limit = RateLimit(per_minute * _SUGGESTIONS_PER_COMMAND)
         self.recent_interactions: Recent[int, bool] = Recent(_TOKEN_SECONDS, 10_000)
-        self.recent_cards: Recent[int, tuple[Sent, Actor]] = Recent(_TOKEN_SECONDS)
-        self.in_flight: set[asyncio.Task[object]] = set()
+        self.recent_cards: Recent[int, TrackedCard] = Recent(_TOKEN_SECONDS)  # by message id
+        self.recent_changes = RecentChanges()
+        self.redraws = RedrawQueue()
+        self.being_restored: set[Subject] = set()  # live cards that a tap is posting again
+        self.lost_answers: Recent[tuple[int, int], bool] = Recent(_LOST_ANSWER_SECONDS)  # by channel and user
+        self.clock = InteractionClock()
+        self.in_flight: dict[asyncio.Task[object], Interaction] = {}
         self.stopping = False
-        self._card_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def dispatch(self, event: str, /, *arguments: Any, **more: Any) -> None:
         """Each listener costs a task, and the one for interactions wants only taps."""
@@ -85,18 +92,16 @@ class App(commands.AutoShardedBot):
         await super().add_cog(cog, **options)
 
     async def finish_work(self, seconds: float) -> None:
-        """Turns new commands away, and waits for those under way. Any that outlast the wait tell their users so."""
+        """Turn new commands away, and wait this long for commands and redraws. Then cancel any that are left."""
         self.stopping = True
+        deadline = time.monotonic() + seconds
         if self.in_flight:
-            _, unfinished = await asyncio.wait(self.in_flight, timeout=seconds)
-            for task in unfinished:
-                task.cancel()
-            if unfinished:
-                await asyncio.wait(unfinished, timeout=_LAST_WORDS)
-
-    def card_lock(self, message_id: int) -> asyncio.Lock:
-        """Held from reading what a shared card shows until it is sent, so that the newest drawing lands last."""
-        return self._card_locks.setdefault(message_id, asyncio.Lock())
+            await asyncio.wait(self.in_flight, timeout=seconds)
+        for task in self.in_flight:
+            task.cancel()
+        await self.redraws.close(min(_REDRAW_GRACE, deadline - time.monotonic()))
+        if cancelled := {*self.in_flight, *self.redraws.tasks}:
+            await asyncio.wait(cancelled, timeout=_CLEANUP_GRACE)
 
 
 Interaction = discord.Interaction[App]

@@ -1,139 +1,316 @@
-"""Cards that stay true. Each subject has one Cog that draws it, and is drawn again whenever a commit changes it."""
+"""Keeps cards up to date. One Cog draws each kind of subject, and a commit that changes one has its cards redrawn."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import logging
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+import discord
 from discord.ext import commands
 
-from cogs.ui import rendering
-from cogs.ui.addresses import SHOW_WHOLE
-from cogs.ui.app import serves
-from cogs.ui.cards import Card
-from cogs.ui.context import Context
+from cogs.ui import rendering, transport
+from cogs.ui.addresses import SHOW_WHOLE, Address
+from cogs.ui.app import App, serves
+from cogs.ui.cards import Button, Card, Style, notice
+from cogs.ui.context import Context, context_of
 from cogs.ui.controls import control
-from cogs.ui.responder import DISCORD_FAILURES
+from cogs.ui.rendering import Message
+from cogs.ui.text import Markup
+from cogs.ui.tracking import Audience, TrackedCard
+from cogs.ui.transport import DISCORD_FAILURES, MissingPermission
 from engine.errors import Refusal, Remedy
-from engine.tables import TableSettings
 from storage.actor import Actor
+from storage.errors import Unavailable
 from storage.post_commit import Subject, SubjectKind
 from storage.queries.cards import Posted
 from storage.store import Work
 
+log = logging.getLogger(__name__)
+
+CONTINUE = Address[[]]("card.continue")
+
+_WAIT_FOR_OTHERS = 10.0  # seconds
+
 
 def draws(kind: SubjectKind) -> Callable[[Callable[[Any, Work, int], Awaitable[Card]]], Any]:
-    """Marks the method that draws a subject."""
+    """Mark the method that draws this kind of subject, given its id."""
     return serves(("drawing", kind))
 
 
-async def draw(ctx: Context, subject: Subject, viewer: Actor | None = None) -> Card:
-    """As anyone in this channel may see it, unless a viewer is given."""
-    async with ctx.app.store.read(viewer or ctx.actor.onlooker()) as work:
-        card: Card = await ctx.app.handlers["drawing", subject.kind](work, subject.id)
+def finds_live_card(method: Callable[[Any, Work], Awaitable[Subject | None]]) -> Any:
+    """Mark the method that returns the subject whose card play in the actor's channel can't go on without."""
+    return serves("live card")(method)
+
+
+async def _draw(app: App, subject: Subject, viewer: Actor) -> Card:
+    async with app.store.read(viewer) as work:
+        card: Card = await app.handlers["drawing", subject.kind](work, subject.id)
     return replace(card, subject=subject)
 
 
+async def draw(ctx: Context, subject: Subject, viewer: Actor | None = None) -> Card:
+    """Draw a subject for a viewer, or by default for anyone in this channel."""
+    return await _draw(ctx.app, subject, viewer or ctx.actor.onlooker())
+
+
 async def show(ctx: Context, kind: SubjectKind, subject_id: int, private: bool = False) -> None:
+    """Answer with a subject's card, in a new message."""
     await ctx.reply.send(await draw(ctx, Subject(kind, subject_id), ctx.actor if private else None), private=private)
 
 
 async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
-    """Unless this interaction has shown it already. Another channel may be gone, or closed to the bot."""
-    if any(shown.subject == subject for shown in ctx.reply.shown):
+    """Post a subject's card in one of the table's channels, unless this interaction has shown it already."""
+    if any(card.posted.subject == subject for card in _cards_shown(ctx)):
         return
     if channel_id == ctx.actor.channel_id:
         await show(ctx, *subject)
         return
-    with suppress(*DISCORD_FAILURES):
-        card = await draw(ctx, subject, ctx.actor.onlooker(channel_id))
-        sent = await ctx.app.get_partial_messageable(channel_id).send(**rendering.messages(card)[0])
-        async with ctx.app.store.write(ctx.actor) as work:
-            await work.cards.keep([Posted(subject, channel_id, sent.id, private=False)])
+    viewer = ctx.actor.onlooker(channel_id)
+    try:
+        card = await _post(ctx.app, viewer, subject, rendering.messages(await draw(ctx, subject, viewer)))
+    except discord.NotFound:
+        return  # the channel has been deleted
+    except MissingPermission as error:
+        await ctx.reply.private(notice(Markup(error)))
+        return
+    await _store(ctx.app, ctx.actor, [card])
+
+
+async def _post(app: App, viewer: Actor, subject: Subject, messages: list[Message]) -> TrackedCard:
+    """Post a card in the viewer's channel without an interaction, and track it."""
+    message_id = await transport.post_in_channel(app, viewer.channel_id, messages[0])
+    card = _track(app, viewer, Posted(subject, viewer.channel_id, message_id, private=False))
+    for message in messages[1:]:
+        await transport.post_in_channel(app, viewer.channel_id, message)
+    return card
 
 
 async def refresh(
     ctx: Context, kind: SubjectKind, subject_id: int, private: bool = False, unless_known: bool = False
 ) -> None:
-    """Draws the tapped card again, as this subject; or `unless_known`, as whatever it has come to show."""
-    assert ctx.interaction.message is not None
-    async with ctx.app.card_lock(ctx.interaction.message.id):
-        subject = (unless_known and await tapped_subject(ctx)) or Subject(kind, subject_id)
-        await ctx.reply.update(await draw(ctx, subject, ctx.actor if private else None))
-        await remember(ctx)  # before a second tap can ask what it shows
+    """Redraw the tapped message as this subject. With `unless_known`, it keeps any subject that it has."""
+    tapped = ctx.interaction.message
+    assert tapped is not None
+    known = await _tapped_card(ctx) if unless_known else None
+    subject = known.posted.subject if known else Subject(kind, subject_id)
+    card = _track(ctx.app, ctx.actor, Posted(subject, ctx.actor.channel_id, tapped.id, private))
+    card.is_layout, card.offers_continue = tapped.flags.components_v2, False
+    with ctx.app.redraws.writing(tapped.id, partial(_redraw, ctx.app, ctx.actor, card)):
+        replaced, edit = await ctx.reply.update_without_edit(await _render(ctx.app, ctx.actor, card))
+        card.edit = edit or card.edit
+        if not replaced:
+            card.unseen_by = ctx.actor.user_id if ctx.post_commit.stale else card.unseen_by
+            _request_redraw(ctx, card)
 
 
-async def _tapped(ctx: Context) -> Posted | None:
+def _track(app: App, actor: Actor, posted: Posted) -> TrackedCard:
+    """Note in memory what a message shows. If it is private, it is drawn for this actor."""
+    audience = Audience.of(actor if posted.private else actor.onlooker(posted.channel_id))
+    card = _recall(app, actor, posted.message_id) or TrackedCard(actor.table.id, posted, audience)
+    card.posted, card.audience = posted, audience
+    app.recent_cards.put(posted.message_id, card)
+    return card
+
+
+def _recall(app: App, actor: Actor, message_id: int) -> TrackedCard | None:
+    card = app.recent_cards.get(message_id)
+    return card if card and card.table_id == actor.table.id else None
+
+
+def _track_stored(ctx: Context, posted: Posted) -> TrackedCard:
+    """Track a card that was read from the database, unless memory has it, which is never older."""
+    card = _recall(ctx.app, ctx.actor, posted.message_id)
+    if card is None:
+        card = _track(ctx.app, ctx.actor, posted)
+        card.stored = posted
+    return card
+
+
+async def _tapped_card(ctx: Context) -> TrackedCard | None:
+    tapped = ctx.interaction.message
+    if tapped is None:
+        return None
+    if card := _recall(ctx.app, ctx.actor, tapped.id):
+        return card
     async with ctx.read() as work:
-        return await work.cards.get(ctx.interaction.message.id) if ctx.interaction.message else None
+        posted = await work.cards.get(tapped.id)
+    return _track_stored(ctx, posted) if posted else _recall(ctx.app, ctx.actor, tapped.id)
 
 
 async def tapped_subject(ctx: Context) -> Subject | None:
-    return posted.subject if (posted := await _tapped(ctx)) else None
+    """Return the subject that the tapped message shows, if it has one."""
+    card = await _tapped_card(ctx)
+    return card.posted.subject if card else None
 
 
 async def catch_up(ctx: Context) -> None:
-    """A card that could not be edited when it went stale is redrawn at its next tap."""
-    if ctx.reply.can_update and (posted := await _tapped(ctx)) and posted.behind:
-        await refresh(ctx, *posted.subject, private=posted.private)
+    """After a refusal, redraw the tapped card if an edit of it has failed, or if its menu must be reset."""
+    card = await _tapped_card(ctx) if ctx.reply.can_update else None
+    if card and (card.posted.behind or ctx.reply.is_menu_pick):
+        await refresh(ctx, *card.posted.subject, private=card.posted.private)
+
+
+def _cards_shown(ctx: Context) -> list[TrackedCard]:
+    """Track and return the cards with subjects that this interaction has sent or replaced."""
+    cards = {}
+    tapped_id = ctx.interaction.message and ctx.interaction.message.id
+    for sent in ctx.reply.shown:
+        card = _recall(ctx.app, ctx.actor, sent.message_id)
+        # A new message is in memory already if someone was quick to tap it, and may show something else by now.
+        if sent.subject and (card is None or sent.message_id == tapped_id):
+            card = _track(ctx.app, ctx.actor, Posted(sent.subject, ctx.actor.channel_id, sent.message_id, sent.private))
+            card.edit = sent.edit
+        if card:
+            cards[sent.message_id] = card
+    return list(cards.values())
 
 
 async def remember(ctx: Context) -> None:
-    """Notes where this interaction has put cards."""
-    new = []
-    if not any(each.subject for each in ctx.reply.shown):
-        return
-    sender = replace(ctx.actor, table=ctx.actor.table.but(settings=TableSettings()))  # which would keep games in memory
-    for shown in {each.message_id: each for each in ctx.reply.shown}.values():
-        earlier = ctx.app.recent_cards.get(shown.message_id)
-        if shown.subject:
-            ctx.app.recent_cards.put(shown.message_id, (shown, sender))
-            if not earlier or earlier[0].subject != shown.subject:
-                new.append(Posted(shown.subject, ctx.actor.channel_id, shown.message_id, shown.private))
-    if new and not ctx.interaction.message:  # a tap may have put one in place of another
-        await ctx.app.store.remember(ctx.actor, new)
-    elif new:
-        async with ctx.app.store.write(ctx.actor) as work:
-            await work.cards.keep(new)
+    """Store where this interaction has put cards. Redraw any whose subject changed before it could be found."""
+    moved = [card for card in _cards_shown(ctx) if card.posted != card.stored]
+    await _store(ctx.app, ctx.actor, moved)
+    for card in moved:
+        if ctx.app.recent_changes.made_by_another(card.posted.subject, ctx.interaction.id, ctx.reply.started_at):
+            _request_redraw(ctx, card)
+
+
+async def _store(app: App, actor: Actor, cards: Iterable[TrackedCard]) -> None:
+    """Write the cards that differ from their rows in the database."""
+    unsaved = [(card, card.posted) for card in cards if card.posted != card.stored]
+    if unsaved:
+        await app.store.remember(actor, [posted for _, posted in unsaved])
+    for card, posted in unsaved:
+        card.stored = posted
 
 
 async def redraw_stale(ctx: Context) -> None:
+    """Start redrawing the other cards of the subjects that this interaction changed."""
     if not ctx.post_commit.stale:
         return
+    ctx.app.recent_changes.note(ctx.post_commit.stale, ctx.interaction.id)
     async with ctx.read() as work:
-        posted = await work.cards.showing(ctx.post_commit.stale)
-    posted = [each for each in posted if all(each.message_id != shown.message_id for shown in ctx.reply.shown)]
-    redrawn = await asyncio.gather(*(_redraw(ctx, each) for each in posted))
-    if moved := [
-        each._replace(behind=not done) for each, done in zip(posted, redrawn, strict=True) if each.behind == done
-    ]:
-        async with ctx.app.store.write(ctx.actor) as work:
-            await work.cards.keep(moved)
+        stale = await work.cards.showing(ctx.post_commit.stale)
+    up_to_date = {sent.message_id for sent in ctx.reply.shown}
+    cards = [_track_stored(ctx, posted) for posted in stale if posted.message_id not in up_to_date]
+    await _store(ctx.app, ctx.actor, [card for card in cards if not _request_redraw(ctx, card)])
 
 
-async def _redraw(ctx: Context, posted: Posted) -> bool:
-    """Whether Discord took it. A failure here never fails the action."""
-    async with ctx.app.card_lock(posted.message_id):
-        shown, sender = ctx.app.recent_cards.get(posted.message_id) or (None, ctx.actor)
-        editors, sender = [shown.edit] if shown else [], replace(sender, table=ctx.actor.table)
-        if not posted.private:
-            editors.append(
-                ctx.app.get_partial_messageable(posted.channel_id).get_partial_message(posted.message_id).edit
-            )
-        viewer = sender if posted.private else sender.onlooker(posted.channel_id)
-        for edit in editors:
-            card = await draw(ctx, (shown and shown.subject) or posted.subject, viewer)
-            with suppress(*DISCORD_FAILURES):
-                await edit(**rendering.as_edit(rendering.messages(card)[0]))
-                return True
+def _request_redraw(ctx: Context, card: TrackedCard) -> bool:
+    """Queue a redraw. If the queue has no room, mark the card as behind and return False."""
+    queued = ctx.app.redraws.request(card.posted.message_id, partial(_redraw, ctx.app, ctx.actor, card))
+    if not queued:
+        card.posted = card.posted._replace(behind=True)
+    return queued
+
+
+async def _render(app: App, actor: Actor, card: TrackedCard) -> Message:
+    drawing = await _draw(app, card.posted.subject, card.audience.at_table_of(actor))
+    if card.offers_continue:
+        drawing = replace(drawing, rows=[*drawing.rows[:4], [Button("Continue", CONTINUE(), Style.primary)]])
+    return rendering.replacement(drawing, card.is_layout)[0]
+
+
+async def _redraw(app: App, actor: Actor, card: TrackedCard) -> None:
+    """Bring a card up to date. If that fails or is cancelled, mark it to be redrawn at its next tap."""
+    unseen_by, card.unseen_by = card.unseen_by, None
+    edited = False
+    with suppress(Refusal, Unavailable):  # its table has been erased, or the database is down
+        try:
+            edited = await _edit(app, actor, card)
+            if unseen_by and not edited and not await _post_copy(app, actor, card):
+                app.lost_answers.put((card.posted.channel_id, unseen_by), True)
+        finally:
+            card.posted = card.posted._replace(behind=not edited)
+            await _store(app, actor, [card])
+
+
+async def _edit(app: App, actor: Actor, card: TrackedCard) -> bool:
+    """Edit a card through an interaction's token, or else through its channel. Return whether either worked."""
+    editors = [card.edit] if card.edit else []
+    if not card.posted.private:
+        editors.append(partial(transport.edit_in_channel, app, card.posted.channel_id, card.posted.message_id))
+    for edit in editors:
+        try:
+            await edit(await _render(app, actor, card))
+        except DISCORD_FAILURES as error:
+            if transport.is_invalid_request(error):
+                log.warning("Discord refused a card: %s", error)
+        else:
+            return True
     return False
+
+
+async def _post_copy(app: App, actor: Actor, card: TrackedCard) -> bool:
+    """Post a public card again, because its message can't be edited. Return whether that worked."""
+    if card.posted.private:
+        return False
+    viewer, subject = card.audience.at_table_of(actor), card.posted.subject
+    try:
+        copy = await _post(app, viewer, subject, rendering.messages(await _draw(app, subject, viewer)))
+    except DISCORD_FAILURES:
+        return False
+    await _store(app, actor, [copy])
+    return True
+
+
+async def restore_live_card(ctx: Context) -> None:
+    """After a tap on a public card, post the channel's live card if no message shows it.
+
+    If that fails too, the tapped card gets a Continue button, so that there is always something to tap.
+    """
+    tapped = await _tapped_card(ctx)
+    if tapped is None or tapped.posted.private:
+        return
+    if not ctx.post_commit.stale:
+        await _wait_for_other_changes(ctx)
+    async with ctx.app.store.read(ctx.actor.onlooker()) as work:
+        subject = await ctx.app.handlers["live card"](work)
+    if subject in (None, tapped.posted.subject) or subject in ctx.app.being_restored:
+        return
+    ctx.app.being_restored.add(subject)
+    try:
+        async with ctx.read() as work:
+            if any(not posted.private for posted in await work.cards.showing([subject])):
+                return
+        await show(ctx, *subject)
+        await remember(ctx)
+    except DISCORD_FAILURES as error:
+        log.warning("Could not post a missing card: %s", error)
+        tapped.offers_continue = True
+        _request_redraw(ctx, tapped)
+    finally:
+        ctx.app.being_restored.discard(subject)
+
+
+async def _wait_for_other_changes(ctx: Context) -> None:
+    """Wait for this table's interactions that have changed something, since one may be about to post the card."""
+    tasks = []
+    for task, interaction in ctx.app.in_flight.items():
+        other = context_of(interaction)
+        if other and other.actor.table.id == ctx.actor.table.id and other.post_commit.stale:
+            tasks.append(task)
+    if tasks:
+        await asyncio.wait(tasks, timeout=_WAIT_FOR_OTHERS)
 
 
 class Board(commands.Cog):
     @control(SHOW_WHOLE)
     async def show_whole(self, ctx: Context) -> None:
-        if (posted := await _tapped(ctx)) is None:
-            raise Refusal("That card is out of date.", Remedy.READ_LOG)
+        posted = await _require_tapped(ctx)
         card = await draw(ctx, posted.subject, ctx.actor if posted.private else None)
         await ctx.reply.private(replace(card, rows=(), ping=(), subject=None))
+
+    @control(CONTINUE)
+    async def continue_play(self, ctx: Context) -> None:
+        """Take the button away. As after any tap that changes nothing, the live card is then restored."""
+        await refresh(ctx, *(await _require_tapped(ctx)).subject)
+
+
+async def _require_tapped(ctx: Context) -> Posted:
+    card = await _tapped_card(ctx)
+    if card is None:
+        raise Refusal("That card is out of date.", Remedy.READ_LOG)
+    return card.posted

@@ -57,9 +57,10 @@ def _caller(interaction: Interaction) -> tuple[int, int, str, int, int]:
 
 
 def has_table(interaction: Interaction) -> bool:
-    """Not in a direct message, nor on a server where only a user has installed the bot."""
-    is_visiting = interaction.is_user_integration() and not interaction.is_guild_integration()
-    return interaction.guild_id is not None and not is_visiting
+    """Return whether this is on a server that has added the bot, and not one where only some user has installed it."""
+    # is_user_integration() is false when one user taps a button on the message of another who installed it.
+    only_user_installed = bool(interaction._integration_owners) and not interaction.is_guild_integration()
+    return interaction.guild_id is not None and not only_user_installed
 
 
 async def table_if_any(interaction: Interaction) -> "Context | None":

@@ -4,6 +4,8 @@ import time
 from collections import OrderedDict
 from typing import Generic, TypeVar
 
+from discord.utils import DISCORD_EPOCH
+
 _WINDOW = 60.0
 
 K = TypeVar("K")
@@ -28,6 +30,27 @@ class RateLimit:
         return ends - now if used >= self.per_minute else 0
 
 
+class InteractionClock:
+    """Tells an interaction's age from the time in its id, allowing for a host whose clock differs from Discord's."""
+
+    def __init__(self) -> None:
+        self._host_ahead_by = 0.0
+
+    def age(self, interaction_id: int, now: float) -> float:
+        """Return the seconds since Discord made an interaction. One from the future shows that the host is behind."""
+        apparent_age = now - _created_at(interaction_id)
+        self._host_ahead_by = min(self._host_ahead_by, apparent_age)
+        return apparent_age - self._host_ahead_by
+
+    def treat_as_fresh(self, interaction_id: int, now: float) -> None:
+        """Correct the clock, because Discord has accepted an answer to an interaction that looked late."""
+        self._host_ahead_by = now - _created_at(interaction_id)
+
+
+def _created_at(snowflake: int) -> float:
+    return ((snowflake >> 22) + DISCORD_EPOCH) / 1000
+
+
 class Recent(Generic[K, V]):
     """The latest few values, each for so many seconds."""
 
@@ -45,3 +68,11 @@ class Recent(Generic[K, V]):
     def get(self, key: K) -> V | None:
         ends, value = self._kept.get(key, (0, None))
         return value if ends > time.monotonic() else None
+
+    def pop(self, key: K) -> V | None:
+        """Return a value, as `get` does, and forget it."""
+        if key not in self._kept:
+            return None
+        value = self.get(key)
+        del self._kept[key]
+        return value

@@ -1,12 +1,8 @@
-"""Cards and forms as Discord takes them. What does not fit is carried over, and never cut."""
+"""Turns cards into Discord's JSON. Text that does not fit goes into further messages, and is never cut."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from io import BytesIO
-from typing import Any
-
-import discord
-from discord import ui
+from typing import Any, NamedTuple
 
 from cogs.ui.addresses import SHOW_WHOLE
 from cogs.ui.cards import MOST_OPTIONS, Block, Button, Card, File, Menu, PeopleMenu, Row
@@ -15,200 +11,279 @@ from engine.rules.screens import Form
 from engine.text.names import Named
 from engine.text.wording import clipped, head, units
 
-Message = dict[str, Any]
-"""The keywords for sending one."""
+Json = dict[str, Any]
 
-MOST_TYPED = 4000
-_EMBED_ROOM, _CONTENT_ROOM, _TITLE_ROOM, _FOOTER_ROOM = 4000, 1800, 256, 1500
-_LAYOUT_ROOM, _LAYOUT_PARTS = 3300, 40  # the rest of its 4,000 is for the title and the footer
-_MOST_PINGS = 80  # as many as one message has room for
+EPHEMERAL_FLAG = 1 << 6
+_LAYOUT_FLAG = 1 << 15
+
+# Discord's numbers for the types of component.
+_ACTION_ROW, _BUTTON, _SELECT, _TEXT_INPUT, _MENTIONABLE_SELECT = 1, 2, 3, 4, 7
+_SECTION, _TEXT_DISPLAY, _THUMBNAIL, _CONTAINER, _LABEL, _FILE_UPLOAD = 9, 10, 11, 17, 18, 19
+_SHORT_INPUT, _PARAGRAPH_INPUT = 1, 2
+
+_MAX_CONTENT = 2000
+_CONTENT_PAGE = 1800
+_EMBED_PAGE = 4000
+_LAYOUT_PAGE = 3300  # the rest of a layout's 4,000 is for the title and the footer
+_MAX_TITLE = 256
+_MAX_FOOTER = 1500
+_MAX_TEXT_INPUT = 4000
+_MAX_LAYOUT_COMPONENTS = 40
+_BUTTONS_PER_ROW = 5
+_MENTION_LENGTH = 24  # with the longest id, and a space
 
 
-def messages(card: Card, as_layout: bool = False) -> list[Message]:
-    """A long card runs on into more messages. One that is kept current has a button for the rest instead.
+class Message(NamedTuple):
+    """One message's JSON, and the file to upload with it."""
 
-    A message that was once a layout can only ever be replaced by another.
+    body: Json
+    file: File | None = None
+
+    @property
+    def pings(self) -> bool:
+        return "users" in self.body["allowed_mentions"]
+
+    def ephemeral(self) -> "Message":
+        """Return a copy that only the interaction's user will see."""
+        return Message({**self.body, "flags": self.body.get("flags", 0) | EPHEMERAL_FLAG}, self.file)
+
+    def as_edit(self) -> "Message":
+        """Return a copy that clears every part it lacks, since an edit keeps whatever it does not mention."""
+        return Message({"content": None, "embeds": [], "components": [], "attachments": [], **self.body}, self.file)
+
+
+def text_message(text: str) -> Message:
+    """Return a message of text that is already escaped."""
+    return Message({"content": text, "allowed_mentions": {"parse": []}})
+
+
+def messages(card: Card) -> list[Message]:
+    """Return the new messages that show a card, and that ping everyone it names."""
+    if not card.ping:
+        return _render(card, as_layout=False)
+    first, *rest = _render(card, as_layout=False)
+    user_ids = _add_pings(first, list(dict.fromkeys(card.ping)))
+    while user_ids:
+        rest.append(text_message(""))
+        user_ids = _add_pings(rest[-1], user_ids)
+    return [first, *rest]
+
+
+def replacement(card: Card, as_layout: bool) -> list[Message]:
+    """Return the message that takes an existing one's place, and then any further pages.
+
+    Discord lets only a layout replace a layout. An edit notifies nobody, so pings that don't fit are left out.
     """
+    rendered = _render(card, as_layout)
+    _add_pings(rendered[0], list(dict.fromkeys(card.ping)))
+    return rendered
+
+
+def _add_pings(message: Message, user_ids: list[int]) -> list[int]:
+    """Put as many mentions as fit before a message's text, and return the users who are left."""
+    if not user_ids or message.body.get("flags", 0) & _LAYOUT_FLAG:
+        return user_ids
+    content = message.body.get("content", "")
+    fitting = user_ids[: (_MAX_CONTENT - units(content)) // _MENTION_LENGTH]
+    message.body["content"] = " ".join([*map(user_mention, fitting), content]).strip()
+    message.body["allowed_mentions"] = {"parse": [], "users": fitting}
+    return user_ids[len(fitting) :]
+
+
+def _render(card: Card, as_layout: bool) -> list[Message]:
+    """Return a message for each page. A card that gets redrawn must stay one message, so it has a Show all button."""
     if card.blocks or as_layout:
         return _layout(card)
-    first, *more = _pages(card)
+    first_page, *more_pages = _pages(card, _EMBED_PAGE if card.title else _CONTENT_PAGE)
     rows = card.rows
-    if more and card.subject:
-        *above, last = rows or [[]]
-        whole = Button("Show all", SHOW_WHOLE())
-        rows, more = [*above, [*last, whole]] if isinstance(last, Sequence) else [*rows, [whole]], []
-        first += "\n*There is more than fits here. Tap Show all.*"
-    message = _message(card, first)
-    if card.footer and units(card.footer) <= _FOOTER_ROOM:
-        message["embed"].set_footer(text=card.footer)
-    if view := _view(rows):
-        message["view"] = view
-    if card.file:
-        message["file"] = discord.File(BytesIO(card.file.data), card.file.name)
-        if card.file.name.endswith(".png"):
-            message["embed"].set_image(url=f"attachment://{card.file.name}")
-    if pinged := list(dict.fromkeys(card.ping))[:_MOST_PINGS]:
-        message["content"] = " ".join([*map(user_mention, pinged), message.get("content", "")]).strip()
-        message["allowed_mentions"] = discord.AllowedMentions(users=list(map(discord.Object, pinged)))
-    return [message, *(_message(card, page) for page in more)]
+    if more_pages and card.subject:
+        rows = _with_button(rows, Button("Show all", SHOW_WHOLE()))
+        first_page += "\n*There is more than fits here. Tap Show all.*"
+        more_pages = []
+    body = _page_message(card, first_page).body
+    if card.footer and units(card.footer) <= _MAX_FOOTER:
+        body["embeds"][0]["footer"] = {"text": card.footer}
+    if card.file and card.file.name.endswith(".png"):
+        body["embeds"][0]["image"] = {"url": f"attachment://{card.file.name}"}
+    if any(rows):
+        body["components"] = _action_rows(rows)
+    return [Message(body, card.file), *(_page_message(card, page) for page in more_pages)]
 
 
-def plain_message(card: Card) -> Message | None:
-    """As Discord's JSON, if it is only a few words. That is most replies, and far less work."""
-    if card.blocks or card.file or card.ping or card.subject or card.footer or any(card.rows):
-        return None
-    title, text = escape(card.title), "\n".join(map(escape, card.lines)).strip()
-    if 2 * len(title) > _TITLE_ROOM or 2 * len(text) > _CONTENT_ROOM:  # a letter may be two units
-        return None
-    return {"embeds": [{"title": title, "description": text, "color": card.tone.value}]} if title else {"content": text}
+def _with_button(rows: Sequence[Row], button: Button) -> list[Row]:
+    if rows and isinstance(rows[-1], Sequence):
+        return [*rows[:-1], [*rows[-1], button]]
+    return [*rows, [button]]
 
 
-def as_edit(message: Message) -> Message:
-    """An edit keeps whatever it does not mention, so this mentions everything."""
-    edit = {"content": None, "embed": None, "view": None, **message}
-    edit["attachments"] = [edit.pop("file")] if "file" in edit else []
-    return edit
+def _page_message(card: Card, text: str) -> Message:
+    if not card.title:
+        return text_message(text)
+    embed = {"title": clipped(escape(card.title), _MAX_TITLE), "description": text, "color": card.tone.value}
+    return Message({"embeds": [embed], "allowed_mentions": {"parse": []}})
 
 
 def _layout(card: Card) -> list[Message]:
-    blocks, rows, more = list(card.blocks or [Block(card.lines)]), card.rows, list[str]()
-    pictures = [each.beside for each in blocks if isinstance(each.beside, File)]
-    parts = 2 + sum(3 if each.beside else 1 for each in blocks) + sum(len(each) + 1 for each in _controls(rows))
-    lines = [line for each in blocks for line in each.lines]
-    if parts > _LAYOUT_PARTS or units(joined(lines, "\n")) > _LAYOUT_ROOM:
-        first, *more = _pages(Card("", lines), _LAYOUT_ROOM)
-        rows = [[each.beside for each in blocks if isinstance(each.beside, Button)], *rows]
-        blocks = [Block([Markup(first)], *pictures)]
-    box: ui.Container[ui.LayoutView] = ui.Container(accent_colour=card.tone.value)
-    for place, block in enumerate(blocks):
-        text = joined([marked("### {}", card.title) if card.title and not place else "", *block.lines], "\n")
+    """Render a card as a layout message. If its blocks don't fit, they are merged and their buttons go below."""
+    blocks = card.blocks or [Block(card.lines)]
+    pictures = [block.beside for block in blocks if isinstance(block.beside, File)]
+    lines = [line for block in blocks for line in block.lines]
+    action_rows = _action_rows(card.rows)
+    component_count = 2 + sum(3 if block.beside else 1 for block in blocks)
+    component_count += sum(1 + len(row["components"]) for row in action_rows)
+    more_pages: list[str] = []
+    if component_count > _MAX_LAYOUT_COMPONENTS or units(joined(lines, "\n")) > _LAYOUT_PAGE:
+        first_page, *more_pages = _pages(Card("", lines), _LAYOUT_PAGE)
+        buttons = [block.beside for block in blocks if isinstance(block.beside, Button)]
+        action_rows = _action_rows([buttons]) + action_rows
+        blocks = [Block([Markup(first_page)], *pictures)]
+    body = {
+        "components": [_container(card, blocks), *action_rows],
+        "flags": _LAYOUT_FLAG,
+        "allowed_mentions": {"parse": []},
+    }
+    first = Message(body, pictures[0] if pictures else None)
+    return [first, *(_page_message(replace(card, title=card.title or "More"), page) for page in more_pages)]
+
+
+def _container(card: Card, blocks: Sequence[Block]) -> Json:
+    components: list[Json] = []
+    for index, block in enumerate(blocks):
+        heading = marked("### {}", card.title) if card.title and index == 0 else ""
+        text = {"type": _TEXT_DISPLAY, "content": joined([heading, *block.lines], "\n")}
         if isinstance(block.beside, File):
-            box.add_item(ui.Section(text, accessory=ui.Thumbnail(f"attachment://{block.beside.name}")))
-        elif text:
-            box.add_item(ui.Section(text, accessory=_button(block.beside)) if block.beside else ui.TextDisplay(text))
+            thumbnail = {"type": _THUMBNAIL, "media": {"url": f"attachment://{block.beside.name}"}}
+            components.append({"type": _SECTION, "components": [text], "accessory": thumbnail})
+        elif text["content"] and block.beside:
+            components.append({"type": _SECTION, "components": [text], "accessory": _button(block.beside)})
+        elif text["content"]:
+            components.append(text)
     if card.footer:
-        box.add_item(ui.TextDisplay(marked("-# {}", card.footer)))
-    view = ui.LayoutView(timeout=None).add_item(box)
-    for items in _controls(rows):
-        view.add_item(ui.ActionRow(*items))
-    view.stop()
-    message: Message = {"view": view}
-    if pictures:
-        message["file"] = discord.File(BytesIO(pictures[0].data), pictures[0].name)
-    return [message, *(_message(replace(card, title=card.title or "More"), page) for page in more)]
+        components.append({"type": _TEXT_DISPLAY, "content": marked("-# {}", card.footer)})
+    return {"type": _CONTAINER, "accent_color": card.tone.value, "components": components}
 
 
-def _message(card: Card, text: str) -> Message:
-    if not card.title:
-        return {"content": text}
-    title = clipped(escape(card.title), _TITLE_ROOM)
-    return {"embed": discord.Embed(title=title, description=text, colour=card.tone.value)}
-
-
-def _pages(card: Card, room: int = 0) -> list[str]:
-    room = room or (_EMBED_ROOM if card.title else _CONTENT_ROOM)
-    lines = [bold(card.title), *card.lines] if units(escape(card.title)) > _TITLE_ROOM else [*card.lines]
-    lines += [card.footer] if units(card.footer) > _FOOTER_ROOM else []
+def _pages(card: Card, page_size: int) -> list[str]:
+    """Escape a card's lines and split them into pages. A title or footer that is too long joins the lines."""
+    lines = [escape(line) for line in card.lines]
+    if units(escape(card.title)) > _MAX_TITLE:
+        lines.insert(0, bold(card.title))
+    if card.footer and units(card.footer) > _MAX_FOOTER:
+        lines.append(escape(card.footer))
+    whole = "\n".join(lines)
+    if units(whole) < page_size:
+        return [whole.strip()]
     pages, used = [""], 0
-    for text in (piece for line in lines for piece in _pieces(escape(line), room - 1)):
-        if used + units(text) >= room:
-            pages, used = [*pages, ""], 0
-        pages[-1] += f"{text}\n"
-        used += units(text) + 1
+    for line in lines:
+        for piece in _split_line(line, page_size - 1):
+            if used + units(piece) >= page_size:
+                pages.append("")
+                used = 0
+            pages[-1] += f"{piece}\n"
+            used += units(piece) + 1
     return [page.strip() for page in pages]
 
 
-def _pieces(text: str, room: int) -> Iterator[str]:
-    while units(text[: room + 1]) > room:
-        fitting = head(text, room)
+def _split_line(text: str, size: int) -> Iterator[str]:
+    """Yield pieces of at most `size`, broken at spaces where there are any."""
+    while units(text[: size + 1]) > size:
+        fitting = head(text, size)
         piece = fitting.rpartition(" ")[0] or fitting
-        if (len(piece) - len(piece.rstrip("\\"))) % 2:  # an escape stays with what it escapes
+        if (len(piece) - len(piece.rstrip("\\"))) % 2:  # a backslash stays with what it escapes
             piece = piece[:-1]
         yield piece
         text = text[len(piece) :]
     yield text
 
 
-def _controls(rows: Sequence[Row]) -> list[Sequence[ui.Item[Any]]]:
-    lines: list[Sequence[ui.Item[Any]]] = []
+def _action_rows(rows: Sequence[Row]) -> list[Json]:
+    groups: list[list[Json]] = []
     for row in rows:
-        if isinstance(row, Menu | PeopleMenu):
-            lines.append([_menu(row)])
+        if isinstance(row, Menu):
+            groups.append([_menu(row)])
+        elif isinstance(row, PeopleMenu):
+            groups.append([_people_menu(row)])
         else:
-            lines += [[_button(button) for button in row[start : start + 5]] for start in range(0, len(row), 5)]
-    return lines
+            for start in range(0, len(row), _BUTTONS_PER_ROW):
+                groups.append([_button(button) for button in row[start : start + _BUTTONS_PER_ROW]])
+    return [{"type": _ACTION_ROW, "components": group} for group in groups]
 
 
-def _view(rows: Sequence[Row]) -> ui.View | None:
-    if not (lines := _controls(rows)):
-        return None
-    view = ui.View(timeout=None)
-    for place, items in enumerate(lines):
-        for item in items:
-            item.row = place
-            view.add_item(item)
-    view.stop()  # so that discord.py never stores it: our own router takes every tap
-    return view
+def _button(button: Button) -> Json:
+    return {
+        "type": _BUTTON,
+        "label": clipped(button.label, 80),
+        "custom_id": button.address,
+        "style": button.style.value,
+        "disabled": button.disabled,
+    }
 
 
-def _button(button: Button) -> ui.Item[Any]:
-    return ui.Button(
-        label=clipped(button.label, 80), custom_id=button.address, style=button.style, disabled=button.disabled
-    )
+def _menu(menu: Menu) -> Json:
+    return {
+        "type": _SELECT,
+        "custom_id": menu.address,
+        "placeholder": menu.prompt,
+        "options": _options(menu.options),
+        "min_values": menu.least,
+        "max_values": menu.most,
+    }
 
 
-def _menu(menu: Menu | PeopleMenu) -> ui.Item[ui.View]:
-    if isinstance(menu, PeopleMenu):
-        chosen = [discord.SelectDefaultValue.from_user(discord.Object(user)) for user in menu.chosen.users]
-        chosen += [discord.SelectDefaultValue.from_role(discord.Object(role)) for role in menu.chosen.roles]
-        return ui.MentionableSelect(
-            custom_id=menu.address, placeholder=menu.prompt, max_values=MOST_OPTIONS, default_values=chosen
-        )
-    return ui.Select(
-        custom_id=menu.address,
-        placeholder=menu.prompt,
-        options=_options(menu.options),
-        min_values=menu.least,
-        max_values=menu.most,
-    )
+def _people_menu(menu: PeopleMenu) -> Json:
+    chosen = [{"id": user_id, "type": "user"} for user_id in menu.chosen.users]
+    chosen += [{"id": role_id, "type": "role"} for role_id in menu.chosen.roles]
+    return {
+        "type": _MENTIONABLE_SELECT,
+        "custom_id": menu.address,
+        "placeholder": menu.prompt,
+        "min_values": 1,
+        "max_values": MOST_OPTIONS,
+        "default_values": chosen,
+    }
 
 
-def _options(options: Sequence[Named]) -> list[discord.SelectOption]:
+def _options(options: Sequence[Named]) -> list[Json]:
     return [
-        discord.SelectOption(
-            label=clipped(each.name, 100), value=each.value, description=clipped(each.about, 100) or None
-        )
-        for each in options[:MOST_OPTIONS]
+        {"label": clipped(option.name, 100), "value": option.value, **_description(option.about)}
+        for option in options[:MOST_OPTIONS]
     ]
 
 
-def modal(form: Form, address: str, typed: Sequence[str] = ()) -> ui.Modal:
-    """`typed` is what was entered last time, if that was refused."""
-    shown = ui.Modal(title=clipped(form.title, 45), custom_id=address, timeout=None)
-    for place, pick in enumerate(form.picks):
-        options = _options(pick.options)
-        options[0].default = pick.least > 0 and (pick.most == 1 or len(options) == 1)
-        menu: ui.Select[ui.Modal] = ui.Select(
-            custom_id=str(place),
-            options=options,
-            min_values=pick.least,
-            max_values=min(pick.most, len(options)),
-            required=pick.least > 0,
+def _description(text: str) -> Json:
+    return {"description": clipped(text, 100)} if text else {}
+
+
+def modal(form: Form, custom_id: str, typed: Sequence[str] = ()) -> Json:
+    """Return a form's JSON. `typed` refills its text fields, after what was entered has been refused."""
+    fields: list[tuple[str, str, Json]] = []  # each has a label, a hint and a component
+    for select in form.picks:
+        options = _options(select.options)
+        options[0]["default"] = select.least > 0 and (select.most == 1 or len(options) == 1)
+        limits = {"min_values": select.least, "max_values": min(select.most, len(options))}
+        fields.append(
+            (select.prompt, "", {"type": _SELECT, "options": options, "required": select.least > 0, **limits})
         )
-        shown.add_item(ui.Label(text=pick.prompt, component=menu))
-    for place, blank in enumerate(form.text_fields):
-        text: ui.TextInput[ui.Modal] = ui.TextInput(
-            custom_id=str(len(form.picks) + place),
-            default=(typed[place] if typed else blank.value) or None,
-            style=discord.TextStyle.paragraph if blank.multiline else discord.TextStyle.short,
-            required=False,
-            max_length=blank.longest or MOST_TYPED,
-        )
-        shown.add_item(
-            ui.Label(text=clipped(blank.label, 45), description=clipped(blank.hint, 100) or None, component=text)
-        )
+    for index, text_field in enumerate(form.text_fields):
+        text_input: Json = {
+            "type": _TEXT_INPUT,
+            "style": _PARAGRAPH_INPUT if text_field.multiline else _SHORT_INPUT,
+            "required": False,
+            "max_length": text_field.longest or _MAX_TEXT_INPUT,
+        }
+        if value := typed[index] if typed else text_field.value:
+            text_input["value"] = value
+        fields.append((text_field.label, text_field.hint, text_input))
     if form.upload:
-        upload: ui.FileUpload[ui.Modal] = ui.FileUpload(custom_id=str(len(shown.children)), required=False)
-        shown.add_item(ui.Label(text=form.upload.label, description=form.upload.hint, component=upload))
-    shown.stop()
-    return shown
+        upload = {"type": _FILE_UPLOAD, "required": False, "min_values": 0, "max_values": 1}
+        fields.append((form.upload.label, form.upload.hint, upload))
+    components = [
+        {
+            "type": _LABEL,
+            "label": clipped(label, 45),
+            "component": {**component, "custom_id": str(index)},
+            **_description(hint),
+        }
+        for index, (label, hint, component) in enumerate(fields)
+    ]
+    return {"title": clipped(form.title, 45), "custom_id": custom_id, "components": components}

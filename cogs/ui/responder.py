@@ -1,20 +1,21 @@
-"""Sends every answer, and defers when the work runs long."""
+"""Sends an interaction's answers. It defers when the work runs long, and uses the channel when an answer fails."""
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, cast
 
-import aiohttp
 import discord
-from discord.http import Route
-from discord.webhook.async_ import async_context
 
-from cogs.ui import rendering
+from cogs.ui import rendering, transport
 from cogs.ui.cards import Card
-from cogs.ui.rendering import Message
+from cogs.ui.rendering import Json, Message
 from cogs.ui.secrecy import Secrecy
+from cogs.ui.transport import DISCORD_FAILURES as DISCORD_FAILURES
+from cogs.ui.transport import Callback, Webhook
 from engine.errors import Refusal
 from engine.rules.screens import Form
 from storage.post_commit import Subject
@@ -24,13 +25,14 @@ log = logging.getLogger(__name__)
 DEFER_AFTER = 1.5
 """Seconds. Discord allows three, and the trips there and back come out of those."""
 
-DISCORD_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+FORM_ID_SEPARATOR = "#"
+"""Comes between a form's address and the number that makes each opening of it unique."""
 
 _ALREADY_ANSWERED = 40060
-_ASIDE = "Here it is."
-_CALLBACK, _EPHEMERAL = "/interactions/{webhook_id}/{webhook_token}/callback", 64
+_PUBLIC_PLACEHOLDER = "Here it is."
+_PRIVATE_PLACEHOLDER = "I have answered in private."
 
-Editor = Callable[..., Awaitable[object]]
+Editor = Callable[[Message], Awaitable[object]]
 
 
 class _State(Enum):
@@ -40,34 +42,31 @@ class _State(Enum):
 
 
 class Sent(NamedTuple):
-    """A message that this interaction sent or replaced."""
+    """A message that an interaction sent or replaced."""
 
-    message_id: int
+    message_id: int  # may be 0 if there is no subject
     subject: Subject | None
     private: bool
-    edit: Editor  # through the interaction's token, which needs no permission but lasts only 15 minutes
-
-
-async def send_plainly(interaction: discord.Interaction[Any], message: Message, private: bool) -> None:
-    """discord.py's own way asks for the message back and parses it, which is a sixth of what a check costs."""
-    payload = {"type": 4, "data": {**message, "allowed_mentions": {"parse": []}, "flags": _EPHEMERAL * private}}
-    route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
-    await async_context.get().request(route, interaction._session, payload=payload)
+    edit: Editor | None  # through the interaction's token, unless it was posted in the channel
 
 
 class Responder:
-    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+    def __init__(self, interaction: discord.Interaction[Any], can_use_channel: bool) -> None:
         self._interaction = interaction
+        self._can_use_channel = can_use_channel
         self._state = _State.UNANSWERED
-        self._lock = asyncio.Lock()  # discord.py's is_done() turns true only once Discord has replied
+        self._lock = asyncio.Lock()  # keeps the timer from deferring while a first response is on its way
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
         self._deferring: asyncio.Task[None] | None = None
         self._thinking_in_public = False
+        self.started_at = time.perf_counter()
         self.expects_public = False
         self.secrecy = Secrecy.PUBLIC  # of the options, which Discord shows to whoever sees the first answer
         self.is_about_npc = False
-        self.unannounced: set[int] = set()  # NPCs whom they name, and the channel does not know by that name
+        self.unannounced: set[int] = set()  # NPCs whom the options name, and the channel does not know by that name
         self.saved = False
+        self.opened_form = False
+        self.private_failure: Exception | None = None  # why a private answer was lost after the commit
         self.shown: list[Sent] = []
 
     @property
@@ -79,7 +78,17 @@ class Responder:
         """Whether the tapped message is still this interaction's to replace."""
         return self._interaction.message is not None and not self.shown
 
+    @property
+    def is_menu_pick(self) -> bool:
+        is_component = self._interaction.type is discord.InteractionType.component
+        return is_component and "values" in cast("Json", self._interaction.data)
+
+    @property
+    def _webhook(self) -> Webhook:
+        return Webhook.of(self._interaction)
+
     def stop(self) -> None:
+        """Cancel the timer that would defer."""
         self._timer.cancel()
 
     async def private(self, card: Card) -> None:
@@ -89,97 +98,170 @@ class Responder:
         await self.send(card, private=False)
 
     async def send(self, card: Card, *, private: bool) -> None:
+        """Show a card in a new message, or in several if it is long."""
+        first, *rest = rendering.messages(card)
         async with self._lock:
-            if self.hides_options and not private and self._state is _State.UNANSWERED:
-                await self._send_first({"content": _ASIDE}, private=True)
-            if self._state is _State.UNANSWERED and (plain := rendering.plain_message(card)):
-                await self._answer(send_plainly(self._interaction, plain, private))
-                self.shown.append(Sent(0, None, private, self._interaction.edit_original_response))
-                return
-            first, *more = rendering.messages(card)
-            if card.file:  # a first answer must finish uploading within the three seconds
-                await self._defer_now(in_public=not private)
-            if sent := await self._send_first(first, private):
-                self.shown.append(Sent(sent[0], card.subject, private, sent[1]))
-            await self._run_on(more, private)
+            await self._deliver(self._send_message, first, card.subject, private)
+            for message in rest:
+                await self._deliver(self._send_message, message, None, private)
 
     async def update(self, card: Card) -> None:
-        """Puts a card in place of the message whose control was used."""
-        interaction = self._interaction
-        first, *more = rendering.messages(card, bool(interaction.message and interaction.message.flags.components_v2))
-        private = not interaction.message or interaction.message.flags.ephemeral
+        """Put a card in place of the message whose control was used."""
+        tapped = self._interaction.message
+        if tapped is None:
+            await self.private(card)
+            return
+        first, *rest = rendering.replacement(card, tapped.flags.components_v2)
         async with self._lock:
-            if self._state is _State.UNANSWERED:
-                await self._answer(interaction.response.edit_message(**rendering.as_edit(first)))
-            else:
-                await interaction.edit_original_response(**rendering.as_edit(first))
-            if interaction.message:
-                self.shown.append(
-                    Sent(interaction.message.id, card.subject, private, interaction.edit_original_response)
-                )
-            await self._run_on(more, private)
+            await self._deliver(self._replace_tapped, first, card.subject, tapped.flags.ephemeral)
+            for message in rest:
+                await self._deliver(self._send_message, message, None, tapped.flags.ephemeral)
+
+    async def update_without_edit(self, message: Message) -> tuple[bool, Editor | None]:
+        """Replace the tapped message if the first response can do it, since an edit may be held by a rate limit.
+
+        Return whether it was replaced, and the function that edits it if the interaction has been answered.
+        """
+        assert self._interaction.message is not None
+        replaced = False
+        async with self._lock:
+            try:
+                if message.file:
+                    await self._defer(in_public=False)
+                elif self._state is _State.UNANSWERED:
+                    await self._respond(Callback.UPDATE, message.as_edit().body)
+                    replaced = True
+            except DISCORD_FAILURES as error:
+                if transport.is_invalid_request(error):
+                    raise
+                log.warning("Discord did not take an answer: %s", error)
+        edit = None if self._state is _State.UNANSWERED else self._webhook.edit
+        self.shown.append(Sent(self._interaction.message.id, None, self._interaction.message.flags.ephemeral, edit))
+        return replaced, edit
 
     async def remove_buttons(self) -> None:
-        """From the message that was tapped, which is otherwise still true."""
+        """Take the controls off the tapped message. A failure is only logged, since the real answer is yet to come."""
         async with self._lock:
-            if self._state is _State.UNANSWERED:
-                await self._answer(self._interaction.response.edit_message(view=None))
-            else:
-                await self._interaction.edit_original_response(view=None)
-
-    async def _run_on(self, more: Sequence[Message], private: bool) -> None:
-        for message in more:
-            await self._interaction.followup.send(**message, ephemeral=private)
+            try:
+                if self._state is _State.UNANSWERED:
+                    await self._respond(Callback.UPDATE, {"components": []})
+                else:
+                    await self._webhook.remove_controls()
+            except DISCORD_FAILURES as error:
+                log.warning("Could not remove a message's buttons: %s", error)
 
     async def form(self, form: Form, address: str, typed: Sequence[str] = ()) -> None:
+        """Open a form, whose submission goes to the control at this address."""
+        # A phone may show a form's earlier values again if its id repeats.
+        custom_id = f"{address}{FORM_ID_SEPARATOR}{self._interaction.id}"
         async with self._lock:
             if self._state is not _State.UNANSWERED:
-                raise Refusal("I was too slow to open that form. Tap it again.")
-            await self._answer(self._interaction.response.send_modal(rendering.modal(form, address, typed)))
+                raise Refusal("I was too slow to open that form. Try it again.")
+            await self._respond(Callback.FORM, rendering.modal(form, custom_id, typed))
+            self.opened_form = True
 
-    async def _send_first(self, message: Message, private: bool) -> tuple[int, Editor] | None:
-        interaction = self._interaction
+    async def acknowledge(self) -> bool:
+        """Defer in private, and return whether Discord accepted that as the interaction's first response."""
+        self.stop()
+        try:
+            await transport.respond(self._interaction, *self._deferral(in_public=False))
+        except DISCORD_FAILURES:
+            return False
+        self._state = _State.ANSWERED if self._interaction.message else _State.THINKING
+        return True
+
+    async def _deliver(
+        self,
+        send: Callable[[Message, Subject | None, bool], Awaitable[Sent]],
+        message: Message,
+        subject: Subject | None,
+        private: bool,
+    ) -> None:
+        """Send a message through the interaction. If that fails, post it in the channel unless it is private."""
+        try:
+            self.shown.append(await send(message, subject, private))
+        except DISCORD_FAILURES as error:
+            if transport.is_invalid_request(error):
+                raise
+            if private and self.saved:  # the command may still have something public to say
+                self.private_failure = error
+                return
+            channel_id = self._interaction.channel_id
+            if private or not self._can_use_channel or channel_id is None:
+                raise
+            log.warning("Discord did not take an answer, so it goes to the channel: %s", error)
+            message_id = await transport.post_in_channel(self._interaction.client, channel_id, message)
+            self.shown.append(Sent(message_id, subject, private=False, edit=None))
+
+    async def _send_message(self, message: Message, subject: Subject | None, private: bool) -> Sent:
         if self._state is _State.UNANSWERED:
-            sent = await self._answer(interaction.response.send_message(**message, ephemeral=private))
-            return (sent.message_id, interaction.edit_original_response) if sent and sent.message_id else None
+            if self.hides_options and not private:
+                await self._respond(Callback.MESSAGE, rendering.text_message(_PUBLIC_PLACEHOLDER).ephemeral().body)
+            elif message.file or self.is_menu_pick:  # a first response must finish uploading within three seconds
+                await self._defer(in_public=not private)
+            else:
+                body = message.ephemeral().body if private else message.body
+                message_id = await self._respond(Callback.MESSAGE, body, return_id=subject is not None)
+                return Sent(message_id, subject if message_id else None, private, self._webhook.edit)
+        webhook = self._webhook
         if self._state is _State.THINKING:
             # An edit can neither change who sees the message nor ping anyone.
-            fits = private != self._thinking_in_public and "allowed_mentions" not in message
-            neutral = {"content": "I have answered in private." if private else _ASIDE}
-            edited = await interaction.edit_original_response(**rendering.as_edit(message if fits else neutral))
+            fits = private != self._thinking_in_public and not message.pings
+            placeholder = rendering.text_message(_PRIVATE_PLACEHOLDER if private else _PUBLIC_PLACEHOLDER)
+            message_id = await webhook.edit(message if fits else placeholder)
             self._state = _State.ANSWERED
             if fits:
-                return edited.id, interaction.edit_original_response
-        followup: discord.WebhookMessage = await interaction.followup.send(**message, ephemeral=private, wait=True)
-        return followup.id, followup.edit
+                return Sent(message_id, subject, private, webhook.edit)
+        message_id = await webhook.send(message.ephemeral() if private else message)
+        return Sent(message_id, subject, private, partial(webhook.edit, follow_up_id=message_id))
 
-    async def _answer(self, call: Any) -> discord.InteractionCallbackResponse[Any] | None:
-        """Makes the one first response that Discord allows."""
+    async def _replace_tapped(self, message: Message, subject: Subject | None, private: bool) -> Sent:
+        assert self._interaction.message is not None
+        if message.file:
+            await self._defer(in_public=False)
+        if self._state is _State.UNANSWERED:
+            await self._respond(Callback.UPDATE, message.as_edit().body)
+        else:
+            await self._webhook.edit(message)
+        return Sent(self._interaction.message.id, subject, private, self._webhook.edit)
+
+    async def _respond(self, kind: Callback, data: Json | None, return_id: bool = False) -> int:
+        """Make the one first response that Discord allows. Return its message's id if that is wanted and known."""
         self.stop()
-        sent = None
+        message_id = 0
         try:
-            sent = await call
+            message_id = await transport.respond(self._interaction, kind, data, return_id)
         except discord.HTTPException as error:
             # discord.py tries again after a server error, and the first try may have got through.
             if error.code != _ALREADY_ANSWERED:
                 raise
         self._state = _State.ANSWERED
-        return sent
+        return message_id
 
     def _start_deferring(self) -> None:
-        self._deferring = asyncio.create_task(self._defer())
+        self._deferring = asyncio.create_task(self._defer_slow_work())
 
-    async def _defer(self) -> None:
+    async def _defer_slow_work(self) -> None:
         async with self._lock:
             try:
-                await self._defer_now(self.expects_public and not self.hides_options)
+                await self._defer(self.expects_public and not self.hides_options)
             except DISCORD_FAILURES as error:
                 log.warning("Could not defer an interaction: %s", error)
 
-    async def _defer_now(self, in_public: bool) -> None:
+    async def _defer(self, in_public: bool) -> None:
         if self._state is not _State.UNANSWERED:
             return
         self._thinking_in_public = in_public
-        await self._answer(self._interaction.response.defer(ephemeral=not in_public))
-        if self._interaction.type is discord.InteractionType.application_command:
+        await self._respond(*self._deferral(in_public))
+        if self._interaction.message is None:
             self._state = _State.THINKING
+
+    def _deferral(self, in_public: bool) -> tuple[Callback, Json | None]:
+        """Return the first response that leaves the real answer for later."""
+        tapped = self._interaction.message
+        if tapped is None:
+            return Callback.DEFERRED_MESSAGE, None if in_public else {"flags": rendering.EPHEMERAL_FLAG}
+        if self.is_menu_pick:  # until its menu is drawn again, Discord ignores a second pick of the same entry
+            components = [component.to_dict() for component in tapped.components]
+            return Callback.UPDATE, {"components": components, "allowed_mentions": {"parse": []}}
+        return Callback.DEFERRED_UPDATE, None

@@ -11,6 +11,7 @@ from discord.ext import commands
 from cogs.ui.app import App, Interaction
 from cogs.ui.handling import handle
 from cogs.ui.questions import run_command
+from cogs.ui.responder import FORM_ID_SEPARATOR
 from engine.errors import Refusal
 
 
@@ -50,7 +51,10 @@ class Router(commands.Cog):
 
 
 async def _tap(interaction: Interaction) -> None:
-    name, *texts = cast("dict[str, Any]", interaction.data)["custom_id"].split(":")
+    address = cast("dict[str, Any]", interaction.data)["custom_id"]
+    if interaction.type is discord.InteractionType.modal_submit:
+        address = address.rsplit(FORM_ID_SEPARATOR, 1)[0]
+    name, *texts = address.split(":")
     try:
         method = interaction.client.handlers["control", name]
         signature = inspect.signature(method)

@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy import ColumnElement, Insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.actor import Queries
 from storage.post_commit import Subject, SubjectKind
-from storage.schema import cards
+from storage.schema import cards, upsert
 
 
 class Posted(NamedTuple):
@@ -21,6 +22,13 @@ class Posted(NamedTuple):
         where = {"id": self.message_id, "table_id": table_id, "channel_id": self.channel_id}
         kind, subject_id = self.subject
         return where | {"kind": kind.value, "subject_id": subject_id, "private": self.private, "behind": self.behind}
+
+
+def upsert_cards(connection: AsyncConnection) -> Insert:
+    """Return a statement that stores `Posted.row`s, in place of whatever their messages showed before."""
+    statement = upsert(connection, cards)
+    new_values = {column.name: column for column in statement.excluded if column.name != "id"}
+    return statement.on_conflict_do_update(index_elements=[cards.c.id], set_=new_values)
 
 
 class Cards(Queries):
@@ -39,7 +47,3 @@ class Cards(Queries):
     async def showing(self, subjects: Collection[Subject]) -> list[Posted]:
         found = await self._where(cards.c.subject_id.in_([each.id for each in subjects]))
         return [each for each in found if each.subject in subjects]
-
-    async def keep(self, posted: Collection[Posted]) -> None:
-        await self._execute(delete(cards).where(cards.c.id.in_([each.message_id for each in posted])))
-        await self._execute(insert(cards), [each.row(self._table_id) for each in posted])

@@ -14,6 +14,7 @@ from storage.actor import Actor, Caller, Queries, new_id
 from storage.errors import AlreadyDone
 from storage.post_commit import SubjectKind
 from storage.queries.attacks import Attacks
+from storage.queries.cards import upsert_cards
 from storage.queries.characters import Characters
 from storage.queries.fights import Fights
 from storage.queries.offers import Offers
@@ -113,7 +114,7 @@ class Journal(Queries):
 async def add_rows(connection: AsyncConnection, rows: Rows) -> None:
     try:
         for table, its in rows.items():
-            await connection.execute(insert(table), its)
+            await connection.execute(upsert_cards(connection) if table is cards else insert(table), its)
     except IntegrityError as error:
         if "unique" in str(error.orig).lower():
             raise AlreadyDone from None

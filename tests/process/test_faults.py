@@ -53,12 +53,12 @@ async def test_an_interaction_delivered_again_after_a_restart_counts_once(discor
 
 async def test_simultaneous_taps_and_hits_all_count_and_the_card_ends_up_showing_them(discord, tmp_path, database_url):
     async with running(discord, tmp_path, DATABASE_URL=await seat_players(database_url)):
-        card = (await ask(discord, "ask", 1, skill="wit")).messages[0]
-        roll = card["components"][0]["components"][0]["custom_id"]
+        asked = await ask(discord, "ask", 1, skill="wit")
+        roll = asked.messages[0]["components"][0]["components"][0]["custom_id"]
         taps = [await discord.tap(roll, GUILD, player) for player in PLAYERS * 2]
         await asyncio.gather(*(tap.answer() for tap in taps))
-        last = max((tap for tap in taps if "Rolled" in tap.text), key=lambda tap: tap.sent_at + tap.seconds)
-        assert last.text.count("Rolled") == await count(database_url, CHECKS) == 5
+        await until(lambda: str(discord.messages[asked.original_id]).count("Rolled") == 5)
+        assert await count(database_url, CHECKS) == 5
 
         await asyncio.gather(
             *(ask(discord, "damage", 1, character="Mika 1", amount="1", direct=True) for _ in range(20))

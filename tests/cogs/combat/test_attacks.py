@@ -188,6 +188,7 @@ async def test_two_games_cannot_meet_in_a_fight(duel):
 
 async def test_an_attack_whose_card_is_lost_is_called_off(duel):
     duel.env.inject_error("POST", "/interactions/*/callback", status=503)
+    duel.env.inject_error("POST", "/channels/*/messages", status=503)
     assert (await duel.alex.use("attack", target="ren")).refused("Nothing was saved")
     assert "is deleted" in (await duel.sam.tap(await duel.sam.use("character delete"), "Delete")).text
 
