@@ -138,7 +138,8 @@ class Person:
 
     async def use(self, command, /, **options):
         options = {name: value.member if isinstance(value, Person) else value for name, value in options.items()}
-        options |= {name: str(options[name]) for name in ("amount",) if name in options}
+        takes_dice = ("change",) if command == "track" else ("amount", "damage")
+        options |= {name: str(options[name]) for name in takes_dice if name in options}
         return Reply(await self.member.slash(self.channel, command, **options))
 
     async def tap(self, reply, label):

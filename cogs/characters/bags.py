@@ -10,7 +10,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card
 from cogs.ui.context import Context, at_table
-from cogs.ui.options import Characters, Text
+from cogs.ui.options import Characters, CounterChange, Text
 from cogs.ui.text import marked
 from engine import limits
 from engine.characters import bag, counters, trading
@@ -18,6 +18,7 @@ from engine.characters.bag import Bag
 from engine.characters.character import Character
 from engine.characters.choosing import find_many, listing
 from engine.characters.trading import holder_of
+from engine.dice.amounts import roll_change
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Rolled, changing_each, gift, visibility_for
 from engine.text.names import Named, search
@@ -51,6 +52,7 @@ async def _holders(
         raise _ask_whose_bag(readable, shared, adding)
     if not (ctx.is_gm or readable):
         raise pickers.no_character()
+    await pickers.require_own_list(ctx, work, typed, [shared, *readable])
     with reading("character"):
         return await pickers.named(ctx, work, find_many(typed, [shared, *readable], ctx.is_gm, own_only=not ctx.is_gm))
 
@@ -225,7 +227,7 @@ class Counters(commands.Cog):
         self,
         interaction: Interaction,
         name: Text,
-        change: app_commands.Range[int, -limits.LARGEST_NUMBER, limits.LARGEST_NUMBER] = 0,
+        change: CounterChange = 0,
         most: app_commands.Range[int, 0, limits.LARGEST_NUMBER] | None = None,
         character: Characters | None = None,
         remove: bool = False,
@@ -234,7 +236,7 @@ class Counters(commands.Cog):
 
         Args:
             name: What it counts
-            change: Such as -1 or 5
+            change: Such as -1, 5 or -1d6. Dice are rolled once for all
             most: Its top. A new one starts there, unless the change is upward. 0 takes the top away
             character: Whose; your active character's, unless you say
             remove: Stop tracking it
@@ -244,18 +246,21 @@ class Counters(commands.Cog):
             raise Refusal("remove takes no change and no max. Leave out one or the other.")
         async with ctx.write() as work:
             chosen = await pickers.several(ctx, work, character)
+            amount, roll = roll_change(change, ctx.dice)
             with reading("name"):
                 after = [
                     counters.remove_counter(owner, name)
                     if remove
-                    else counters.change_counter(owner, name, change, most)
+                    else counters.change_counter(owner, name, amount, most, is_rolled=roll is not None)
                     for owner in chosen
                 ]
+            rolls = [Rolled(None, roll)] if roll else []
             action = await work.record(
-                Action(Kind.TRACK, visibility_for(chosen, True), changes=list(map(Change, chosen, after)))
+                Action(Kind.TRACK, visibility_for(chosen, True), rolls, list(map(Change, chosen, after)))
             )
-        if action.changes:
-            await changes.report(ctx, "Counter", action, undo="Undo")
+        if action.changes or roll:
+            working = [results.working(results.Shown("", roll))] if roll else []
+            await changes.report(ctx, "Counter", action, working, undo="Undo")
         else:
             lines = [
                 f"{owner.name} · {counter.name} {counter.about}"

@@ -9,10 +9,11 @@ from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, as_gm, at_table
-from cogs.ui.options import Characters, SkillName, Text
+from cogs.ui.options import Characters, SkillName, Text, WeaponDamage
 from engine.characters import equipping, own_skills
 from engine.characters.character import Character
 from engine.characters.choosing import require_one_game
+from engine.dice.tree import Node
 from engine.errors import Refusal, reading
 from engine.journal.actions import Change, Kind, changing, changing_each
 from engine.text.names import Named, pick, search
@@ -39,7 +40,7 @@ async def suggest_weapon_skills(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, chosen.game.need_gear().weapon_skills(chosen.sheet))
 
 
-def _equipped(ctx: Context, character: Character, item: str, skill: str | None, damage: int | None) -> Character:
+def _equipped(ctx: Context, character: Character, item: str, skill: str | None, damage: Node | None) -> Character:
     """Equip an item from the list or, given a skill and a damage, a weapon that a GM makes up."""
     if skill is None and damage is None:
         return equipping.equip(character, item, ctx.is_gm, ctx.may_enter)
@@ -125,7 +126,7 @@ class Editing(commands.Cog):
         item: Text,
         character: Characters | None = None,
         skill: Text | None = None,
-        damage: int | None = None,
+        damage: WeaponDamage | None = None,
     ) -> None:
         """Take up a weapon, armour or a shield. The table is told.
 
@@ -133,7 +134,7 @@ class Editing(commands.Cog):
             item: One from the list, or the name of a weapon that a GM makes up
             character: Who, or a list; your active character, unless you say
             skill: GM: the skill that a made-up weapon uses
-            damage: GM: a made-up weapon's damage, in dice for the d6 game
+            damage: GM: a made-up weapon's damage, as a number or dice
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:

@@ -21,8 +21,6 @@ from engine.text import durations
 from engine.text.names import Named
 from engine.text.wording import count
 
-_USUAL_TIMES = ("1 hour", "8 hours", "1 day", "1 week", "1 month", "3 months", "1 year")
-
 
 async def suggest_times(ctx: Context, typed: str) -> Sequence[Named]:
     """Suggest units for a bare number, the parsed time for other text, or common times for nothing."""
@@ -31,7 +29,7 @@ async def suggest_times(ctx: Context, typed: str) -> Sequence[Named]:
         return [Named(count(int(amount), unit).replace(",", "")) for unit in ("hour", "day", "week", "month", "year")]
     if amount:
         return [Named(durations.describe(durations.read(typed)))]
-    return list(map(Named, _USUAL_TIMES))
+    return list(map(Named, durations.USUAL_TIMES))
 
 
 class Growth(commands.Cog):

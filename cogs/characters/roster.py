@@ -56,6 +56,7 @@ class Roster(commands.Cog):
         async with ctx.write() as work:
             with reading("character"):
                 mine = listing(await work.characters.mine_on_server(), for_gm=False)
+                await pickers.require_own(ctx, work, [character], mine)
                 chosen = find_character(character, mine)
             require_alive(chosen)
             if chosen.table_id != ctx.actor.table.id:

@@ -20,9 +20,13 @@ async def suggest_effects(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, effects.listed(await suggest.first_named(ctx)))
 
 
+async def suggest_targets(ctx: Context, typed: str) -> Sequence[Named]:
+    return search(typed, effects.targets(await suggest.first_named(ctx)))
+
+
 class Effects(commands.GroupCog, name="effect", description="Poison, blessings and other conditions"):
     @app_commands.command()
-    @suggests(character=suggest.several, on=suggest.traits)
+    @suggests(character=suggest.several, on=suggest_targets)
     async def add(
         self,
         interaction: Interaction,
@@ -39,7 +43,7 @@ class Effects(commands.GroupCog, name="effect", description="Poison, blessings a
             name: Such as Poisoned. Players see the name, even on an NPC
             character: Who: a character, a band, a list, or Everyone; your active character, unless you say
             modifier: Added to every check and fight roll
-            on: The one skill that the modifier is for
+            on: The one skill that the modifier is for, or a derived number for it to change
             damage: A number or dice, taken directly at the start of each of their turns
             rounds: How many of their turns it lasts; until it is removed, unless you say
         """

@@ -20,12 +20,13 @@ from engine import limits
 from engine.characters import bag, choosing
 from engine.characters.character import Character, Status
 from engine.characters.npc_groups import together
+from engine.characters.recruits import find_recruits
 from engine.combat import npcs, rulings
 from engine.combat.initiative import reset, surprising
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Happened, Kind, Visibility, deleting
 from engine.journal.events import Fought
-from engine.text.names import Named, exact, key
+from engine.text.names import Named, key
 from engine.text.wording import count
 from storage.post_commit import Subject, SubjectKind
 from storage.queries.fights import Fight
@@ -78,14 +79,16 @@ async def _recruit(
 
 
 async def _named_or_stand_in(ctx: Context, work: Work, typed: str, hit_points: int | None) -> list[Character]:
-    """Only a whole name is taken for someone who has a sheet."""
-    known = [suggest.PARTY, *choosing.choices(await work.characters.readable())]
-    if exact(typed.partition(",")[0], known) or exact(typed, known) or typed.startswith("id:"):
-        if hit_points:
-            raise Refusal("They have a sheet, which gives their health. hit_points is for someone with none.")
-        return await pickers.many(ctx, work, typed)
-    made = await work.record(npcs.stand_in(ctx.actor.table.id, ctx.settings.default_game, typed, hit_points))
-    return [each.after for each in made.changes]
+    """Return the characters that are named, making a fighter with no sheet for each new name."""
+    with reading("character"):
+        existing, new_names = find_recruits(typed, await work.characters.readable())
+    if existing and hit_points:
+        raise Refusal(f"{existing[0].name} has health already. hit_points is for someone new, with no sheet.")
+    fighters = await pickers.named(ctx, work, existing)
+    for name in new_names:
+        made = await work.record(npcs.stand_in(ctx.actor.table.id, ctx.settings.default_game, name, hit_points))
+        fighters += [change.after for change in made.changes]
+    return fighters
 
 
 def _in_none(fighters: Sequence[Character], fights: Sequence[Fight]) -> list[Character]:

@@ -72,6 +72,9 @@ async def _model(
             original = await pickers.among(ctx, work, like, await _models(ctx, work))
         return npcs.copy_of(original) if original.id else original
     rules = ctx.game(game)
+    for template in await work.characters.templates() if not strength else ():
+        if key(template.name) == key(name) and (not game or template.game.id == rules.id):
+            return npcs.copy_of(template)
     namesakes = (
         each for each in npcs.templates_of(ctx.actor.table.id, rules) if key(each.name) == key(name) and not strength
     )
@@ -85,7 +88,9 @@ async def suggest_strengths(ctx: Context, typed: str) -> Sequence[Named]:
 async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
     like = suggest.filled(ctx, "like")
     async with ctx.read() as work:
-        model = await _model(ctx, work, "", None, like, None if like else suggest.filled(ctx, "game"))
+        model = await _model(
+            ctx, work, suggest.filled(ctx, "name") or "", None, like, None if like else suggest.filled(ctx, "game")
+        )
     return search(typed, weapon_items(model.game.need_gear(), model.sheet))
 
 
@@ -94,6 +99,13 @@ async def suggest_npcs(ctx: Context, typed: str) -> Sequence[Named]:
         return search(
             typed, choosing.choices([each for each in await work.characters.readable() if each.is_npc], fallen_too=True)
         )
+
+
+async def suggest_single_npcs(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest NPCs one by one, under names that tell them from any player's character of the same name."""
+    async with ctx.read() as work:
+        listed = listing(await work.characters.readable(), for_gm=True)
+    return search(typed, [entry for entry in listed if entry.character.is_npc])
 
 
 class Npcs(commands.GroupCog, name="npc", description="GM: the table's own characters"):
@@ -112,7 +124,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         """GM: make NPCs that are ready to roll and fight. Players see nothing yet.
 
         Args:
-            name: Such as Bandit, or one that the game's file describes. Several are numbered
+            name: Such as Bandit, or a template's name. Several are numbered
             count: How many
             strength: Weak, average, tough or boss; average, unless you say
             weapon: What they hold
@@ -156,9 +168,9 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         await changes.report(ctx, "Removed", made, undo="Undo")
 
     @app_commands.command()
-    @suggests(character=suggest_npcs)
+    @suggests(character=suggest_single_npcs)
     async def keep(self, interaction: Interaction, character: Characters) -> None:
-        """GM: put an NPC away as a template, for the like option of /npc add.
+        """GM: put an NPC away as a template, for /npc add to copy.
 
         Args:
             character: Which
@@ -167,7 +179,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         async with ctx.write() as work:
             chosen = await pickers.one(ctx, work, character)
             action = await work.record(changing(Kind.TEMPLATE, chosen, npcs.as_template(chosen)))
-        await changes.report(ctx, "Template kept", action, [f"/npc add like:{chosen.name} makes more."], undo="Undo")
+        await changes.report(ctx, "Template kept", action, [f"/npc add name:{chosen.name} makes more."], undo="Undo")
 
     @control(OPEN_NUMBERS, not_for_players="An NPC's numbers stay secret.")
     async def open_numbers(self, ctx: Context, action_id: int, character_id: int, retry_id: int) -> None:

@@ -19,7 +19,7 @@ from engine.characters.character import character_name
 from engine.errors import Refusal, Unclear, reading
 from engine.journal.actions import Action, Kind, Visibility
 from engine.rules.sheets import Draft
-from engine.text.names import Named, key, search
+from engine.text.names import Named, key, pick, search
 from storage.store import Work
 
 _RENAME, _DISCARD = Named("Rename", "give it the new name"), Named("Discard", "start afresh, with new dice")
@@ -36,9 +36,11 @@ async def suggest_draft_actions(ctx: Context, typed: str) -> Sequence[Named]:
 
 def _reuse_draft(ctx: Context, draft: Draft, name: str | None, draft_action: str | None) -> Draft:
     """Apply the `draft` option to an open draft. Without it, ask before a draft with another name is reused."""
-    if key(draft_action or "") in _DISCARD.keys:
+    hint = "It is Rename or Discard."
+    chosen = pick(draft_action, (_RENAME, _DISCARD), "choice", hint, option="draft") if draft_action else None
+    if chosen is _DISCARD:
         return drafts.cleared(ctx, draft).but(name="")
-    if name and draft.name and key(name) != key(draft.name) and key(draft_action or "") not in _RENAME.keys:
+    if name and draft.name and key(name) != key(draft.name) and chosen is None:
         with reading("draft"):
             raise Unclear(
                 f"You have {draft.name} under way. What shall I do with that draft? Plain /newchar goes on with it.",

@@ -13,7 +13,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Tone, notice
 from cogs.ui.context import Context, as_gm, at_table
-from cogs.ui.options import Text
+from cogs.ui.options import Text, WeaponDamage
 from cogs.ui.text import bold, joined
 from engine.errors import Refusal
 from engine.rules.game import Game
@@ -92,7 +92,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
         interaction: Interaction,
         name: Text,
         skill: Text | None = None,
-        damage: int | None = None,
+        damage: WeaponDamage | None = None,
         game: Text | None = None,
     ) -> None:
         """GM: add a weapon for this table, or change one from the book.
@@ -103,7 +103,9 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
             damage: Its damage, in dice for the d6 game
             game: Which game; this table's, unless you say
         """
-        await _rule(interaction, game, WEAPON, name, skill, damage)
+        ctx = await as_gm(interaction, _INSTEAD)
+        amount = None if damage is None else ctx.game(game).need_house_rule_editor().weapon_damage(damage)
+        await _rule(interaction, game, WEAPON, name, skill, amount)
 
     @app_commands.command()
     @suggests(

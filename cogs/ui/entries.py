@@ -100,9 +100,9 @@ async def find_entries(typed: str, searcher: Searcher) -> tuple[list[Entry], boo
         tagged = [each for each in entries(await searcher((), int(tag[2]), None)) if each.is_ask == bool(tag[1])]
         found = [each for each in tagged if key(each.name) == key(typed)] or tagged
         return found, len(found) == 1
-    words = re.findall(r"\w+", typed.casefold())[:_MOST_WORDS]
+    words = re.findall(r"\w+", typed.casefold())
     recent = entries(await searcher((), None, None if typed else MOST_OPTIONS))
-    older = entries(await searcher(words, None, None)) if words else []
+    older = entries(await searcher(words[:_MOST_WORDS], None, None)) if words else []
     found = [each for each in {each.value: each for each in recent + older}.values() if _holds(each, words)]
     whole = [each for each in found if not (each.lines[0].ask_id and not each.is_ask)] or found
     is_sure = len(whole) == 1 and bool(words) and set(words) <= set(re.findall(r"\w+", _text(whole[0])))

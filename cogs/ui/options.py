@@ -14,7 +14,7 @@ from cogs.ui.entries import picked_id
 from cogs.ui.secrecy import Secrecy
 from engine import limits
 from engine.characters.character import character_name
-from engine.dice.amounts import read_amount
+from engine.dice.amounts import read_amount, read_change, read_weapon_damage
 from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.text import durations
@@ -119,6 +119,8 @@ StoryNote = Transform[str, TextOption(partial(read_note, longest=limits.STORY_NO
 
 Amount = Transform[Node, TextOption(read_amount)]
 PublicAmount = Transform[Node, TextOption(read_amount, Secrecy.PUBLIC)]
+WeaponDamage = Transform[Node, TextOption(read_weapon_damage)]
+CounterChange = Transform[Node, TextOption(read_change)]
 Minutes = Transform[int, TextOption(durations.read)]
 JournalEntry = Transform[EntryQuery, EntryOption()]
 

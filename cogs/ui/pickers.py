@@ -8,8 +8,9 @@ import discord
 from cogs.ui.context import Context
 from cogs.ui.remedies import in_words
 from cogs.ui.text import bold, joined
+from engine.characters import choosing
 from engine.characters.character import EVERYONE, Character
-from engine.characters.choosing import Listed, find_character, find_many, listing
+from engine.characters.choosing import Listed, find_character, find_many, identify, is_everyone, listing, split_list
 from engine.errors import Refusal, Remedy, Unclear, reading
 from engine.text.names import exact
 from storage.store import Work
@@ -50,6 +51,20 @@ async def among(ctx: Context, work: Work, typed: str, listed: Sequence[Listed]) 
     return (await named(ctx, work, [find_character(typed, listed)]))[0]
 
 
+async def require_own(ctx: Context, work: Work, names: Sequence[str], own: Sequence[Listed]) -> None:
+    """Refuse a player who names someone else's character, and say whose it is."""
+    unknown = [] if ctx.is_gm else [name for name in names if not (is_everyone(name) or identify(name, own))]
+    if unknown:
+        choosing.require_own(unknown, own, await work.characters.in_sight(retired_too=True))
+
+
+async def require_own_list(ctx: Context, work: Work, typed: str, own: Sequence[Character]) -> None:
+    """As `require_own`, for a list of names."""
+    if not ctx.is_gm:
+        listed = listing(own, for_gm=False)
+        await require_own(ctx, work, [item.name for item in split_list(typed, listed)], listed)
+
+
 async def one(ctx: Context, work: Work, typed: str | None, option: str = "character") -> Character:
     """The named character, out of those that the actor may act on, or else their active one."""
     if typed is None and (active := await work.characters.active()):
@@ -57,6 +72,7 @@ async def one(ctx: Context, work: Work, typed: str | None, option: str = "charac
     listed = listing(await work.characters.readable(), ctx.is_gm)
     with reading(option):
         if typed is not None:
+            await require_own(ctx, work, [typed], listed)
             return _pinned(ctx, option, await among(ctx, work, typed, listed))
         if not listed:
             raise no_character()
@@ -86,6 +102,7 @@ async def many(ctx: Context, work: Work, typed: str | None, option: str = "chara
     """Those who are named, or else the party, as far as the actor may act on them."""
     with reading(option):
         readable = await work.characters.readable()
+        await require_own_list(ctx, work, typed or EVERYONE, readable)
         return await named(ctx, work, find_many(typed or EVERYONE, readable, ctx.is_gm, own_only=not ctx.is_gm))
 
 

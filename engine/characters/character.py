@@ -53,6 +53,15 @@ class Character:
     borrowed: tuple[Trait, ...] = ()  # others' own skills, which anyone may try; filled in only for a check
     known_as: str | None = None  # that name where it was loaded for
 
+    def __post_init__(self) -> None:
+        """Apply the effects that are on derived numbers, so that whatever reads the sheet gets them."""
+        if not (self.sheet and self.parts):  # storage lists some characters without them
+            return
+        effects = self.parts.effects
+        bonuses = [(effect.on, effect.modifier) for effect in effects.values() if not effect.mark] if effects else ()
+        if (sheet := self.sheet.with_bonuses(bonuses)) is not self.sheet:
+            object.__setattr__(self, "sheet", sheet)
+
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
@@ -103,7 +112,7 @@ class Character:
     def remarks(self) -> list[str]:
         """What a GM would want to know of one from elsewhere, since only GMs can make up such things in play."""
         made = self.sheet.made_weapons if isinstance(self.sheet, Armed) else ()
-        weapons = [f"{weapon.name} (damage {weapon.damage})" for weapon in made]
+        weapons = [f"{weapon.name} (damage {weapon.dice or weapon.damage})" for weapon in made]
         lists = {**self.game.display.remarks(self.sheet), "Made-up weapons": weapons}
         if isinstance(self.sheet, SheetWithHouseRules) and (house_rule_editor := self.game.house_rule_editor):
             ours = self.game.blank.rules.house

@@ -1,15 +1,18 @@
-"""Finding the characters that someone names: one, a band, Everyone, or a list of those."""
+"""Finding the characters that someone names: one, a group of NPCs, Everyone, or a list of those."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine import limits
 from engine.characters.character import EVERYONE, Character, Status
 from engine.characters.npc_groups import groups_among
 from engine.errors import Refusal, Remedy, Unclear, reading
-from engine.text.names import Named, exact, key, matches, pick
+from engine.text.names import Named, exact, key, matches, pick, unquoted
+from engine.text.wording import quoted
 
 _COMMA = re.compile(r"([,，、;；])")
 _MOST_COMMAS_IN_A_NAME = limits.NAME_LENGTH
@@ -26,8 +29,25 @@ class Listed(Named):
         return self.character.reference if self.character.id else self.name
 
 
+class ListItem(NamedTuple):
+    """One name in a typed list, with the text on either side of it."""
+
+    before: str
+    name: str
+    after: str
+
+    @contextmanager
+    def asking(self) -> Iterator[None]:
+        """Make the answers to any question about this name carry the rest of the list."""
+        try:
+            yield
+        except Unclear as unclear:
+            unclear.choices = {label: self.before + text + self.after for label, text in unclear.choices.items()}
+            raise
+
+
 def listing(characters: Sequence[Character], for_gm: bool) -> list[Listed]:
-    """Characters under the names that this person knows, with the owner added where a name is shared."""
+    """Return characters under the names that this person knows, with the owner added where a name is shared."""
     names = [character.name if for_gm else character.public_name for character in characters]
     uses = Counter(map(key, names))
     listed = []
@@ -43,82 +63,143 @@ def is_everyone(typed: str) -> bool:
     return key(typed).lstrip("@") == key(EVERYONE)
 
 
+def identify(typed: str, listed: Sequence[Listed]) -> Listed | None:
+    """Return the entry with this id or this whole name, if there is one."""
+    return next((entry for entry in listed if entry.value == typed), None) or exact(typed, listed)
+
+
 def find_character(typed: str, listed: Sequence[Listed]) -> Character:
-    by_id = (each for each in listed if each.value == typed.strip())
-    if found := next(by_id, None):
-        return found.character
+    """Return the character with this id, name or start of a name. Ask if several fit."""
+    for entry in listed:
+        if entry.value == typed:
+            return entry.character
     if typed.startswith("id:") and not matches(typed, listed):
         raise Refusal("That character is no longer one that you can pick.")
-    return pick(typed, listed, "character").character
+    hint = "The list that appears as you type has those that this command can take."
+    return pick(typed, listed, "character", hint).character
 
 
 def choices(characters: Sequence[Character], fallen_too: bool = False) -> list[Named]:
-    """For a GM."""
-    return [
-        *(band for band in groups_among(characters, fallen_too) if len(band.members) > 1),
-        *listing(characters, for_gm=True),
-    ]
+    """Return what a GM can pick from: each group of NPCs, and then each character."""
+    groups = [group for group in groups_among(characters, fallen_too) if len(group.members) > 1]
+    return [*groups, *listing(characters, for_gm=True)]
+
+
+def split_list(typed: str, listed: Sequence[Listed]) -> list[ListItem]:
+    """Split a list at its commas, except those inside quotes or a known name, as in `Bob, the Bold`."""
+    pieces = _COMMA.split(typed)  # names and commas, by turns
+    if len(pieces) > 2 * limits.PARTY:
+        raise Refusal(f"A list can name at most {limits.PARTY} characters.")
+    known = {name for entry in listed for name in entry.keys}
+    items = []
+    start = 0
+    while start < len(pieces):
+        end = _end_of_name(pieces, start, known)
+        if name := "".join(pieces[start:end]).strip():
+            items.append(ListItem("".join(pieces[:start]), name, "".join(pieces[end:])))
+        start = end + 1
+    if not items:
+        raise Refusal("That names nobody. Pick someone from the list as you type.")
+    return items
+
+
+def _end_of_name(pieces: Sequence[str], start: int, known: set[str]) -> int:
+    """Return the end of the longest run of pieces that is a known or quoted name, or else of the first piece."""
+    last = min(len(pieces), start + _MOST_COMMAS_IN_A_NAME)
+    for end in reversed(range(start + 1, last + 1, 2)):
+        name = "".join(pieces[start:end]).strip()
+        if key(name) in known or unquoted(name):
+            return end
+    return start + 1
 
 
 def find_many(
     typed: str, characters: Sequence[Character], for_gm: bool = True, fallen_too: bool = False, own_only: bool = False
 ) -> list[Character]:
-    """A whole name wins, so that `Bob, the Bold` is one character.
+    """Return the characters that a list names. Groups may overlap, but no entry may be repeated.
 
-    `own_only` says that these are just the asker's own characters, so Everyone can't be found among them.
+    Args:
+        typed: Names, groups, ids or Everyone, with commas between.
+        characters: Those who may be named.
+        for_gm: Whether NPCs go by their real names.
+        fallen_too: Whether a group includes its members who are down.
+        own_only: Whether these are just the asker's own characters, so that Everyone can't be found among them.
     """
-    listed, pieces = listing(characters, for_gm), _COMMA.split(typed)
-    if len(pieces) > 2 * limits.PARTY:
-        raise Refusal(f"A list can name at most {limits.PARTY} characters.")
-    names = {name for each in listed for name in each.keys}
+    listed = listing(characters, for_gm)
     found: dict[int, Character] = {}
-    start = 0
-    while start < len(pieces):
-        ends = range(start + 1, min(len(pieces), start + _MOST_COMMAS_IN_A_NAME) + 1, 2)
-        end = next((end for end in reversed(ends) if key("".join(pieces[start:end])) in names), start + 1)
-        name = "".join(pieces[start:end]).strip()
-        if own_only and is_everyone(name):
+    earlier_ids = []
+    for item in split_list(typed, listed):
+        if own_only and is_everyone(item.name):
             raise Refusal(f"Only a GM can do that for {EVERYONE}. Name your own character, or ask a GM.")
-        try:
-            found |= {each.id: each for each in (_find_group(name, listed, fallen_too) if name else ())}
-        except Unclear as unclear:
-            before, after = "".join(pieces[:start]), "".join(pieces[end:])
-            unclear.choices = {label: before + value + after for label, value in unclear.choices.items()}
-            raise
-        start = end + 1
-    if not found:
-        raise Refusal("That names nobody. Pick someone from the list as you type.")
+        with item.asking():
+            members = {member.id: member for member in _find_members(item.name, listed, fallen_too)}
+        if members.keys() in earlier_ids:
+            entry = identify(item.name, listed)
+            raise Refusal(
+                f"That list has {quoted(entry.name if entry else item.name)} twice. "
+                "Name each once, and send the command again to do it a second time."
+            )
+        if not is_everyone(item.name):
+            earlier_ids.append(members.keys())
+        found |= members
     if len(found) > limits.NPCS_PER_TABLE:
         raise Refusal(f"That names {len(found)} characters, and I can act on {limits.NPCS_PER_TABLE} at once.")
     return list(found.values())
 
 
-def _find_group(name: str, listed: Sequence[Listed], fallen_too: bool) -> Sequence[Character]:
-    characters = [each.character for each in listed]
+def _find_members(name: str, listed: Sequence[Listed], fallen_too: bool) -> Sequence[Character]:
+    """Return the characters that one entry of a list stands for."""
+    characters = [entry.character for entry in listed]
     if is_everyone(name):
-        party = [each for each in characters if each.is_present]
-        if not party and any(each.active for each in characters):
-            raise Refusal("The whole party is away. Name those whom you mean.")
-        if not party:
-            raise Refusal("Nobody at this table has an active character yet.", Remedy.PLAYERS_NEED_CHARACTERS)
-        if len(party) > limits.PARTY:
-            raise Refusal(
-                f"{EVERYONE} can mean at most {limits.PARTY} characters. Name some, or retire those who have left."
-            )
-        return party
-    as_known = [each.character.but(name=each.aliases[0]) for each in listed]
-    if not exact(name, listed) and (band := exact(name, groups_among(as_known, fallen_too))):
-        if not band.members:
-            raise Refusal(f"Every {band.aliases[0]} is down. Name them one by one.")
-        return [each for each in characters if any(each.id == member.id for member in band.members)]
+        return _present_party(characters)
+    as_known = [entry.character.but(name=entry.aliases[0]) for entry in listed]
+    if not exact(name, listed) and (group := exact(name, groups_among(as_known, fallen_too))):
+        if not group.members:
+            raise Refusal(f"Every {group.aliases[0]} is down. Name them one by one.")
+        member_ids = {member.id for member in group.members}
+        return [character for character in characters if character.id in member_ids]
     return [find_character(name, listed)]
 
 
+def _present_party(characters: Sequence[Character]) -> list[Character]:
+    party = [character for character in characters if character.is_present]
+    if not party and any(character.active for character in characters):
+        raise Refusal("The whole party is away. Name those whom you mean.")
+    if not party:
+        raise Refusal("Nobody at this table has an active character yet.", Remedy.PLAYERS_NEED_CHARACTERS)
+    if len(party) > limits.PARTY:
+        raise Refusal(
+            f"{EVERYONE} can mean at most {limits.PARTY} characters. Name some, or retire those who have left."
+        )
+    return party
+
+
+def require_own(names: Sequence[str], own: Sequence[Listed], in_sight: Sequence[Character]) -> None:
+    """Refuse a player who names someone else's character, and say whose it is.
+
+    Args:
+        names: What they typed, less the whole names and ids of their own characters.
+        own: The characters that they may name.
+        in_sight: All that they know of. An NPC is matched only by its public name.
+    """
+    own_ids = {entry.character.id for entry in own}
+    others = listing([character for character in in_sight if character.id not in own_ids], for_gm=False)
+    for name in names:
+        entry = identify(name, others)
+        if entry is None and not matches(name, own):
+            entry = next(iter(matches(name, others)), None)
+        if entry and entry.character.is_npc:
+            raise Refusal(f"{entry.name} is an NPC, so only a GM can do that.")
+        if entry:
+            raise Refusal(f"{entry.name} is {entry.character.owner_name}’s character. Name one of your own.")
+
+
 def require_one_game(characters: Sequence[Character], number: str) -> None:
-    """A number means something else in each game, so it goes to the characters of one."""
+    """Ask which game's characters a number is for, if they are of several: it means something else in each."""
+    with_sheets = [character for character in characters if not character.parts.is_stand_in]
     by_game: dict[str, list[str]] = {}
-    for each in listing([each for each in characters if not each.parts.is_stand_in], for_gm=True):
-        by_game.setdefault(each.character.game.name, []).append(each.value)
+    for entry in listing(with_sheets, for_gm=True):
+        by_game.setdefault(entry.character.game.name, []).append(entry.value)
     if len(by_game) > 1:
         with reading("character"):
             raise Unclear(

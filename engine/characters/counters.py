@@ -65,13 +65,18 @@ def name_among(typed: str, known: list[Named], what: str) -> str:
     return name
 
 
-def change_counter(character: Character, typed: str, change: int, most: int | None) -> Character:
-    """Change a counter by an amount, making it first if it is new. `most` sets its maximum, and 0 removes that."""
+def change_counter(
+    character: Character, typed: str, change: int, most: int | None, is_rolled: bool = False
+) -> Character:
+    """Change a counter by an amount, making it first if it is new. `most` sets its maximum, and 0 removes that.
+
+    A loss of more than it holds is refused, unless the loss was rolled: then the counter stops at 0.
+    """
     name = name_among(typed, listed(character), "counter")
     _require_not_on_sheet(character, name)
     if reading := _game_counters(character).get(name):
-        return _change_game_counter(character, reading, change, most)
-    return _change_own_counter(character, name, change, most)
+        return _change_game_counter(character, reading, max(change, -reading.value) if is_rolled else change, most)
+    return _change_own_counter(character, name, change, most, is_rolled)
 
 
 def _require_not_on_sheet(character: Character, name: str) -> None:
@@ -90,7 +95,7 @@ def _require_not_on_sheet(character: Character, name: str) -> None:
         raise Refusal(f"Skill points are already on the sheet in {game.name}.", Remedy.AWARD)
 
 
-def _change_own_counter(character: Character, name: str, change: int, most: int | None) -> Character:
+def _change_own_counter(character: Character, name: str, change: int, most: int | None, is_rolled: bool) -> Character:
     counters = character.own_counters
     if name in counters:
         value = counters[name].now
@@ -104,6 +109,8 @@ def _change_own_counter(character: Character, name: str, change: int, most: int 
         value = 0
     if most:
         value = min(value, most)
+    if is_rolled:
+        change = max(change, -value)
     value = min(_changed_value(character, name, value, change), most or limits.LARGEST_NUMBER)
     return character.with_parts(counters={**counters, name: Counter(now=value, most=most or None)})
 

@@ -41,6 +41,19 @@ def in_words(character: Character, in_public: bool) -> list[str]:
     ]
 
 
+def targets(character: Character) -> list[Named]:
+    """Return what an effect can be on: whatever can be checked, and the derived numbers."""
+    derived = [number for number in character.sheet.named_numbers() if character.sheet.is_derived(number.name)]
+    return list(dict.fromkeys([*character.traits, *derived]))
+
+
+def _find_target(character: Character, typed: str) -> str:
+    options = targets(character)
+    if not exact(typed, options) and (counter := exact(typed, character.sheet.named_numbers())):
+        raise Refusal(f"{counter.name} is a counter, which an effect can't change. Pick a skill or a derived number.")
+    return pick(typed, options, "skill", option="on").name
+
+
 def adding(
     character: Character,
     name: str,
@@ -53,12 +66,13 @@ def adding(
     """In place of any of the same name."""
     if on and not modifier:
         raise Refusal("on says which skill a modifier is for. Give a modifier too, or leave it out.")
-    trait = pick(on, character.traits, "skill", option="on") if on else character.traits[0]
-    character.game.checks.require_usable(typed_modifier(modifier))
+    target = _find_target(character, on) if on else ""
+    if not character.sheet.is_derived(target) or exact(target, character.traits):
+        character.game.checks.require_usable(typed_modifier(modifier))
     notation = str(damage) if damage else ""
     if earlier := exact(name, listed(character)):
         character = removing(character, earlier.name, by_gm)
-    effect = Effect(modifier=modifier, on=trait.name if on else "", damage=notation, rounds=rounds, by_player=not by_gm)
+    effect = Effect(modifier=modifier, on=target, damage=notation, rounds=rounds, by_player=not by_gm)
     if sum(each.mark is None for each in character.parts.effects.values()) >= limits.EFFECTS:
         raise Refusal(f"{character.name} has room for {limits.EFFECTS} effects. Remove one first.")
     return character.with_parts(effects={**character.parts.effects, name: effect})

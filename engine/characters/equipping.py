@@ -4,8 +4,9 @@ from collections import Counter
 
 from engine.characters import bag, effects
 from engine.characters.character import Character
+from engine.dice.tree import Node
 from engine.errors import Refusal, reading
-from engine.rules.fighting import Armed, Mark
+from engine.rules.fighting import Armed, Mark, find_weapon_skill
 from engine.rules.sheets import Sheet
 from engine.text.names import pick
 
@@ -48,10 +49,10 @@ def equip(character: Character, typed: str, by_gm: bool, may_take_anything: bool
     return effects.unmarked(after, Mark.DROPPED, weapon=item)
 
 
-def equip_made_up_weapon(character: Character, name: str, skill: str, damage: int) -> Character:
+def equip_made_up_weapon(character: Character, name: str, skill: str, damage: Node) -> Character:
     """Equip a weapon that a GM makes up, with the skill that it uses and its damage."""
     gear = character.game.need_gear()
-    chosen = pick(skill, gear.weapon_skills(character.sheet), "weapon skill", option="skill").name
+    chosen = find_weapon_skill(skill, gear.weapon_skills(character.sheet), character.traits)
     return _with_gear_changed(character, gear.invent(character.sheet, name, chosen, damage))
 
 

@@ -112,7 +112,23 @@ def without_switches(game: Game[Any], text: str, traits: Sequence[Trait] = ()) -
         else:
             left.append(span)
         words = words[len(span.split()) :]
-    return " ".join(left).replace(" ,", ",").strip(", "), tuple(dict.fromkeys(found))
+    return " ".join(left).replace(" ,", ",").strip(", "), _once_each(found)
+
+
+def _once_each(switches: Sequence[str]) -> tuple[str, ...]:
+    """Return the switches, refusing any that is repeated: a switch is on or off, so a second would be lost."""
+    for name in switches:
+        if switches.count(name) > 1:
+            raise Refusal(f"That has {name} twice, and a switch counts only once. For more, add a modifier.")
+    return tuple(switches)
+
+
+def _require_checkable(game: Game[Any], traits: Sequence[Trait], typed: str) -> None:
+    """Refuse the whole name of a number that is not rolled, which would else be read as the start of a skill's."""
+    if not exact(typed, traits) and (number := exact(typed, game.blank.named_numbers())):
+        raise Refusal(
+            f"{number.name} is on the sheet, but {game.name} has no check for it. Pick a skill from the list."
+        )
 
 
 def read_switches(game: Game[Any], typed: str) -> tuple[str, ...]:
@@ -139,7 +155,8 @@ def read_parts(game: Game[Any], traits: Sequence[Trait], skill: str, difficulty:
     with reading("difficulty"):
         given, more = _without_modifiers(game, _short(difficulty or ""), ())
     given, also = without_switches(game, given)
-    switches = tuple(dict.fromkeys((*parts.switches, *also)))
+    switches = _once_each((*parts.switches, *also))
+    _require_checkable(game, traits, parts.skill)
     total = within(modifier + parts.modifier + more, "A modifier", -limits.MODIFIER, limits.MODIFIER)
     try:
         with reading("skill", difficulty=given or None, modifier=total):

@@ -1,12 +1,15 @@
 """Parsing and rolling an amount, such as damage or healing, which is a number or one roll of dice."""
 
+import re
+
 from engine import limits
 from engine.dice.reading import read, read_stored
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Roll
-from engine.dice.tree import Node, is_comparison
-from engine.errors import Refusal
+from engine.dice.tree import Node, Operation, Prefixed, is_comparison
+from engine.errors import Refusal, Unclear
 from engine.text.parsing import read_number, within
+from engine.text.wording import quoted
 
 
 def read_amount(typed: str) -> Node:
@@ -32,3 +35,31 @@ def roll_amount(amount: Node, dice: Dice, most: int = limits.LARGEST_AMOUNT) -> 
         return amount, None
     roll = Roller(dice, {}).roll(amount)
     return within(max(0, roll.total or 0), "What those dice came to", high=most), roll
+
+
+def read_weapon_damage(typed: str) -> Node:
+    """Parse a weapon's damage: a number, which may be 0, or dice. `3 dice` is 3d6."""
+    if not any(letter.isalpha() for letter in typed):
+        return read_number(typed, "Damage")
+    return read_amount(re.sub(r"(?i)^(\d+) ?dic?e$", r"\1d6", typed))
+
+
+def read_change(typed: str) -> Node:
+    """Parse a change to a counter: a number or dice, with a minus to take it away."""
+    if not any(letter.isalpha() for letter in typed):
+        return read_number(typed, "A change", -limits.LARGEST_NUMBER)
+    if not typed.startswith(("-", "−")):
+        return read_amount(typed)
+    amount = read_amount(typed[1:])
+    if isinstance(amount, Operation) and amount.symbol in "+−":
+        choices = {f"Take away all of {amount}": f"-({amount})", f"The sum −{amount}": f"(-{amount})"}
+        raise Unclear(f"Does the minus in {quoted(typed)} apply to all of it?", choices)
+    return Prefixed("−", amount)
+
+
+def roll_change(change: Node, dice: Dice) -> tuple[int, Roll | None]:
+    """Return a change's total, which may be below 0, and its roll if it has dice."""
+    if isinstance(change, int):
+        return change, None
+    roll = Roller(dice, {}).roll(change)
+    return within(roll.total or 0, "What those dice came to", -limits.LARGEST_NUMBER), roll

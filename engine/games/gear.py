@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
+from engine.dice.tree import Node
+from engine.games import weapon_damage
 from engine.rules.fighting import UNARMED, Armed, Weapon
 from engine.text.names import Named, key
 from engine.text.parsing import within
@@ -30,6 +32,10 @@ class BaseGear(ABC, Generic[A]):
     def weapon_skills(self, sheet: A) -> Sequence[Named]:
         """Return the skills that a made-up weapon can use."""
 
+    def damage_as_number(self, damage: Node) -> int:
+        """Return the number that a weapon keeps for the number or dice that were typed."""
+        return weapon_damage.as_fixed_number(damage)
+
     def check_damage(self, damage: int) -> int:
         """Return a made-up weapon's damage, or refuse it if it is out of range."""
         return within(damage, "Damage", 0, 10_000)
@@ -53,5 +59,6 @@ class BaseGear(ABC, Generic[A]):
     def equip(self, sheet: A, item: str, by_gm: bool) -> A:
         return sheet.but(weapon=item)
 
-    def invent(self, sheet: A, name: str, skill: str, damage: int) -> A:
-        return sheet.with_made_weapon(name, skill, self.check_damage(damage), self.reserved_names(sheet))
+    def invent(self, sheet: A, name: str, skill: str, damage: Node) -> A:
+        number = self.check_damage(self.damage_as_number(damage))
+        return sheet.with_made_weapon(name, skill, number, self.reserved_names(sheet))

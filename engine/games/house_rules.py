@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine import limits
 from engine.dice.reading import starts_with_dice
 from engine.errors import Refusal
-from engine.rules.fighting import Weapon
+from engine.rules.fighting import Weapon, find_weapon_skill
 from engine.rules.house import (
     WEAPON,
     House,
@@ -13,7 +13,7 @@ from engine.rules.house import (
     Rule,
 )
 from engine.rules.screens import Topic
-from engine.text.names import Named, exact, pick
+from engine.text.names import Named, exact
 from engine.text.parsing import read_name
 
 
@@ -44,12 +44,17 @@ def rule_name(typed: str, same_kind: Sequence[Named], others: Sequence[Named]) -
 
 
 def weapon_rule(
-    name: str, skill: str | None, damage: int | None, weapons: Sequence[Weapon], skills: Sequence[Named]
+    name: str,
+    skill: str | None,
+    damage: int | None,
+    weapons: Sequence[Weapon],
+    skills: Sequence[Named],
+    traits: Sequence[Named],
 ) -> Rule:
     """Make the rule that adds or changes a weapon. Whatever a change leaves out stays as it is."""
     current = next((weapon for weapon in weapons if weapon.name == name), None)
     if current is None and (skill is None or damage is None):
         raise Refusal(f"{name} is a new weapon, so it needs both a skill and a damage.")
     current = current or Weapon(name=name, skill="", damage=0)
-    chosen = pick(skill, list(dict.fromkeys(skills)), "weapon skill", option="skill").name if skill else current.skill
+    chosen = find_weapon_skill(skill, list(dict.fromkeys(skills)), traits) if skill else current.skill
     return Rule(kind=WEAPON, name=name, uses=(chosen,), amount=current.damage if damage is None else damage)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BeforeValidator, create_model
 
 from engine import limits
+from engine.dice.amounts import read_amount
 from engine.rules.fighting import UNARMED, Armed
 from engine.rules.game import Gear, weapon_items
 from engine.rules.house import (
@@ -34,6 +35,7 @@ class WeaponEntry(FileModel):
     name: Text
     skill: Text
     damage: Natural
+    dice: Text = ""
 
 
 class ArmedSheetFile(FileModel):
@@ -78,7 +80,8 @@ def with_weapons(sheet: H, file: BuiltInSheetFile, gear: Gear[H], mistakes: Mist
     skills = [*gear.weapon_skills(sheet), *house_skills]
     for position, entry in enumerate(file.made_weapons, 1):
         with mistakes.at("made-weapons", position):
-            sheet = gear.invent(sheet, entry.name, choose(entry.skill, skills).name, entry.damage)
+            damage = read_amount(entry.dice) if entry.dice else entry.damage
+            sheet = gear.invent(sheet, entry.name, choose(entry.skill, skills).name, damage)
     with mistakes.at("weapon"):
         return sheet.but(weapon=choose(file.weapon, weapon_items(gear, sheet)).name)
     return sheet

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum, auto
 from typing import Generic, Self, TypeVar
 
+from pydantic import Field
+
 from engine import limits
 from engine.dice.rolls import Modifier, Roll, Worked
-from engine.errors import Refusal
+from engine.errors import Refusal, Unclear
 from engine.frozen import FrozenModel
 from engine.rules.sheets import Reading, Sheet
-from engine.text.names import Named, exact, key
+from engine.text.names import Named, exact, key, pick
 from engine.text.parsing import read_name
 
 S = TypeVar("S", bound=Sheet)
@@ -39,6 +41,7 @@ class Weapon(FrozenModel):
     name: str
     skill: str
     damage: int
+    dice: str = Field(default="", exclude_if=lambda dice: not dice)  # in place of a fixed damage, in a custom game
 
 
 class Armed(Sheet):
@@ -47,7 +50,7 @@ class Armed(Sheet):
     weapon: str = UNARMED
     made_weapons: tuple[Weapon, ...] = ()
 
-    def with_made_weapon(self, name: str, skill: str, damage: int, listed: Sequence[Named]) -> Self:
+    def with_made_weapon(self, name: str, skill: str, damage: int, listed: Sequence[Named], dice: str = "") -> Self:
         """Return the sheet holding a new made-up weapon, which replaces any made-up one of the same name."""
         name = read_name(name, "A weapon's name", limits.SKILL_NAME_LENGTH)
         if clash := exact(name, listed):
@@ -57,7 +60,15 @@ class Armed(Sheet):
             raise Refusal(
                 f"A sheet has room for {limits.MADE_WEAPONS} made-up weapons. Reuse one's name to replace it."
             )
-        return self.but(made_weapons=(*others, Weapon(name=name, skill=skill, damage=damage)), weapon=name)
+        return self.but(made_weapons=(*others, Weapon(name=name, skill=skill, damage=damage, dice=dice)), weapon=name)
+
+
+def find_weapon_skill(typed: str, weapon_skills: Sequence[Named], traits: Sequence[Named]) -> str:
+    """Return the weapon skill that was typed. For a skill that no weapon can use, offer those that one can."""
+    if not exact(typed, weapon_skills) and (other := exact(typed, traits)):
+        choices = {skill.name: skill.name for skill in weapon_skills[:10]}
+        raise Unclear(f"This game's weapons use weapon skills, and {other.name} is not one. Which?", choices, "skill")
+    return pick(typed, weapon_skills, "weapon skill", option="skill").name
 
 
 class Strike(FrozenModel):

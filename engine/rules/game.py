@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
 from engine.dice.rolls import Dice, Difficulty, Modifier, Outcome, Roll, Throw
+from engine.dice.tree import Node
 from engine.errors import Refusal, Remedy
 from engine.rules.fighting import Effects, Exchange, Happening, Health, Strike, Weapon
 from engine.rules.house import HouseRuleEditor
@@ -212,7 +213,7 @@ class Gear(Protocol[S]):
     def equip(self, sheet: S, item: str, by_gm: bool) -> S:
         """Return the sheet with this item equipped."""
 
-    def invent(self, sheet: S, name: str, skill: str, damage: int) -> S:
+    def invent(self, sheet: S, name: str, skill: str, damage: Node) -> S:
         """Return the sheet holding a made-up weapon."""
 
 

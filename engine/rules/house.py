@@ -5,6 +5,7 @@ from typing import Annotated, Protocol, Self
 
 from pydantic import Field
 
+from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.frozen import FrozenModel
 from engine.rules.fighting import Armed
@@ -82,6 +83,9 @@ class HouseRuleEditor(Protocol):
 
     def listed(self, kind: str) -> Sequence[Named]:
         """Return what there already is of this kind, in the book or by a house rule."""
+
+    def weapon_damage(self, damage: Node) -> int:
+        """Return the amount that a weapon's rule keeps for this number or these dice."""
 
     def rule(self, kind: str, name: str, uses: str | None, amount: int | None, parry: int | None = None) -> Rule:
         """Make a rule from what a GM typed, or refuse it. Whatever a change leaves out stays as it is."""

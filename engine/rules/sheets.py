@@ -65,6 +65,18 @@ class Sheet(FrozenModel):
         """What dice can take from it, besides what can be checked."""
         return {}
 
+    def named_numbers(self) -> Sequence[Named]:
+        """Return the names of its game's derived numbers and counters, whether or not they can be checked."""
+        return ()
+
+    def is_derived(self, name: str) -> bool:
+        """Return whether this number comes from a formula, so that an effect can change it."""
+        return False
+
+    def with_bonuses(self, bonuses: Sequence[tuple[str, int]]) -> Self:
+        """Return the sheet with these effects, and no others, added to the derived numbers that they name."""
+        return self
+
     def count_field(self, path: tuple[str, ...]) -> str | None:
         """Say whether the value stored at `path`, such as ("points", "Extra"), is a count that changes by amounts.
 

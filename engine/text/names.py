@@ -15,6 +15,7 @@ from engine.text.wording import quoted
 
 _IGNORED = re.compile(r"[\s_'`´‘’ʼ\-‐-―−\u0300-\u036f\u200b-\u200d\ufe0f]")
 _WORD = re.compile(r"\w+")
+_QUOTED = re.compile(r'["“]([^"“”]+)["”]')
 _CLOSE = 0.8
 _MOST_OFFERED, _MOST_WORDS = 5, 30
 
@@ -51,6 +52,12 @@ def key(name: str) -> str:
 @lru_cache(maxsize=4096)
 def _key(name: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKD", name.casefold()).casefold())
+
+
+def unquoted(text: str) -> str:
+    """Return the name inside a pair of quotes, which mark it as new and meant as written, or else an empty string."""
+    found = _QUOTED.fullmatch(text)
+    return found[1].strip() if found else ""
 
 
 def exact(typed: str, options: Iterable[N]) -> N | None:

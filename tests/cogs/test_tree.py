@@ -48,7 +48,7 @@ async def test_every_option_that_names_something_has_autocomplete(bare_table):
         for option in command.parameters:
             assert (
                 option.autocomplete
-                or (command.qualified_name, option.name) in (("bag add", "item"), ("note", "text"))
+                or (command.qualified_name, option.name) in (("bag add", "item"), ("note", "text"), ("track", "change"))
                 or option.type is not AppCommandOptionType.string
                 or option.display_name in FREE_TEXT
             )

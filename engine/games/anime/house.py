@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.dice.tree import Node
 from engine.errors import Refusal, reading
 from engine.games.anime import book
 from engine.games.anime.checks import MORONIC
@@ -38,6 +39,9 @@ class HouseRuleEditor:
             DIFFICULTY: [Named(name, signed(shift)) for name, shift in rules.shifts.items()],
         }[kind]  # type: ignore[return-value]
 
+    def weapon_damage(self, damage: Node) -> int:
+        return gear.damage_as_number(damage)
+
     def rule(self, kind: str, name: str, uses: str | None, amount: int | None, parry: int | None = None) -> Rule:
         if kind == ARMOUR and (parry is not None or exact(name, self.listed(SHIELD))):
             kind = SHIELD
@@ -48,7 +52,7 @@ class HouseRuleEditor:
             rule = self._skill_rule(name, uses)
         elif kind == WEAPON:
             skills = [*self.options(WEAPON), *(self.listed(SKILL) if self.is_kept else ())]
-            rule = weapon_rule(name, uses, amount, self.rules.weapons, skills)
+            rule = weapon_rule(name, uses, amount, self.rules.weapons, skills, self.rules.traits)
             gear.check_damage(rule.amount)
         elif kind == DIFFICULTY:
             rule = Rule(kind=kind, name=name, amount=within(amount or 0, "A difficulty's shift", -200, 200))

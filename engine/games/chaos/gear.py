@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from engine.dice.tree import Node
+from engine.games import weapon_damage
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.gear import BaseGear
@@ -25,6 +27,9 @@ class ChaosGear(BaseGear[ChaosSheet]):
 
     def weapon_skills(self, sheet: ChaosSheet) -> Sequence[Named]:
         return book.WEAPON_SKILLS
+
+    def damage_as_number(self, damage: Node) -> int:
+        return weapon_damage.as_number_of_d6(damage)
 
     def check_damage(self, damage: int) -> int:
         return within(damage, "Damage in dice", 1, 30)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.games.chaos import book
 from engine.games.chaos.editing import INJURY, read_basis
@@ -32,6 +33,9 @@ class HouseRuleEditor:
             DIFFICULTY: [Named(level.name, level.about) for level in self.rules.levels],
         }.get(kind, [])
 
+    def weapon_damage(self, damage: Node) -> int:
+        return gear.damage_as_number(damage)
+
     def rule(self, kind: str, name: str, uses: str | None, amount: int | None, parry: int | None = None) -> Rule:
         name = rule_name(
             name, self.listed(kind), () if kind == WEAPON else (*self.rules.traits, INJURY, *self.rules.levels)
@@ -41,7 +45,7 @@ class HouseRuleEditor:
             if not rule.uses:
                 raise Refusal("A skill in this game rests on attributes. Name them, as in attribute: Mind, Dexterity.")
         elif kind == WEAPON:
-            rule = weapon_rule(name, uses, amount, self.rules.weapons, book.WEAPON_SKILLS)
+            rule = weapon_rule(name, uses, amount, self.rules.weapons, book.WEAPON_SKILLS, self.rules.traits)
             gear.check_damage(rule.amount)
         elif kind == DIFFICULTY:
             rule = Rule(kind=kind, name=name, amount=within(amount or 0, "A difficulty in dice", 1, 20))

@@ -35,7 +35,7 @@ class Checks:
         return self.book.traits
 
     def number(self, sheet: CustomSheet, trait: Trait) -> int:
-        return sheet.numbers([trait.name]).get(trait.name, 0)
+        return sheet.for_check_of(trait.name).numbers([trait.name]).get(trait.name, 0)
 
     def value(self, sheet: CustomSheet, trait: Trait) -> str:
         return number(self.number(sheet, trait))
@@ -74,7 +74,7 @@ class Checks:
         self.require_usable(plan.modifiers)
         for name in (name for name in switches if name not in book.uses and name not in also_used):
             raise Refusal(f"No formula in {book.file.name} uses {name}, so it would change nothing. Leave it out.")
-        numbers = sheet.numbers([*book.inputs, *also_used, trait.name, *trait.basis])
+        numbers = sheet.for_check_of(trait.name).numbers([*book.inputs, *also_used, trait.name, *trait.basis])
         if trait.name not in numbers:
             raise cannot_work_out(trait.name)
         return numbers | {

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from engine import limits
+from engine.dice.amounts import read_amount
 from engine.games import sheet_files
 from engine.games.custom.gear import gear
 from engine.games.custom.sheet import CustomSheet, stored
@@ -103,7 +104,8 @@ def _with_weapons(sheet: CustomSheet, file: _SheetFile, mistakes: Mistakes) -> C
     for position, entry in enumerate(file.made_weapons, 1):
         with mistakes.at("made-weapons", position):
             damage = gear.check_damage(entry.damage)
-            sheet = sheet.with_made_weapon(entry.name, _as_name(entry.skill), damage, ())
+            dice = str(read_amount(entry.dice)) if entry.dice else ""
+            sheet = sheet.with_made_weapon(entry.name, _as_name(entry.skill), damage, (), dice)
     name = _as_name(file.weapon)
     is_made_up = any(weapon.name == name for weapon in sheet.made_weapons)
     listed = exact(name, sheet.rules.weapons.values())

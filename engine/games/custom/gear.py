@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from engine.dice.amounts import stored_amount
 from engine.dice.rolling import Roller
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, has_dice, names_in
 from engine.dice.working import with_dice
@@ -29,6 +30,11 @@ class CustomGear(BaseGear[CustomSheet]):
         listed = sheet.rules.weapons.get(weapon.name, Named(""))
         details = f"{usual_damage(sheet, weapon)} damage, {weapon.skill or 'always hits'}"
         return Named(weapon.name, f"{details}, {listed.about}" if listed.about else details, listed.aliases)
+
+    def invent(self, sheet: CustomSheet, name: str, skill: str, damage: Node) -> CustomSheet:
+        if isinstance(damage, int):
+            return super().invent(sheet, name, skill, damage)
+        return sheet.with_made_weapon(name, skill, 0, self.reserved_names(sheet), dice=str(damage))
 
     def weapon_skills(self, sheet: CustomSheet) -> Sequence[Named]:
         return tuple(sheet.rules.traits)
@@ -58,7 +64,9 @@ def held_weapon(sheet: CustomSheet) -> Weapon | None:
 
 
 def damage_formula(sheet: CustomSheet, weapon: Weapon) -> Node:
-    """Return a weapon's damage: a number if it is made up, and otherwise the file's formula."""
+    """Return a weapon's damage: its number or dice if it is made up, and otherwise the file's formula."""
+    if weapon.dice:
+        return stored_amount(weapon.dice)
     return weapon.damage if weapon in sheet.made_weapons else sheet.rules.weapons[weapon.name].damage
 
 

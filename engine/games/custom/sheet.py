@@ -1,7 +1,9 @@
 """A character in a game from a file. It keeps every value that it was ever given, whether the file names it or not."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Self
+
+from pydantic import Field
 
 from engine import limits
 from engine.dice.rolling import Roller
@@ -12,7 +14,7 @@ from engine.games.custom.formulas import middle_face
 from engine.games.custom.traits import ATTRIBUTES, COUNTERS, DERIVED, MOST_COUNTER_DICE, SKILLS, Stat, Stats
 from engine.rules.fighting import Armed
 from engine.rules.sheets import Count, Reading
-from engine.text.names import exact
+from engine.text.names import Named, exact, key
 
 
 class CustomSheet(Armed):
@@ -25,6 +27,7 @@ class CustomSheet(Armed):
     points: int = 0  # for skills, unspent
     wounds: int = 0  # in a game with no health
     rested: int = 0  # minutes toward the next day of healing
+    bonuses: dict[str, int] = Field(default={}, exclude=True)  # from its character's effects, by name; never stored
 
     @property
     def stats(self) -> Stats:
@@ -56,6 +59,23 @@ class CustomSheet(Armed):
             if value is not None and stat.kind in (SKILLS, COUNTERS):
                 low = -limits.LARGEST_NUMBER if stat is self.stats.health else stat.low
                 yield Count(stat.name, value, low, tops.get(stat.name, stat.high))
+
+    def named_numbers(self) -> Sequence[Named]:
+        return [stat.trait for stat in self.stats.listed if stat.kind in (DERIVED, COUNTERS)]
+
+    def is_derived(self, name: str) -> bool:
+        return name in self.stats and self.stats[name].kind == DERIVED
+
+    def with_bonuses(self, bonuses: Sequence[tuple[str, int]]) -> Self:
+        totals: dict[str, int] = {}
+        for name, amount in bonuses:
+            if (stat := self.stats.with_key(key(name))) and stat.kind == DERIVED:
+                totals[stat.name] = totals.get(stat.name, 0) + amount
+        return self if totals == self.bonuses else self.but(bonuses=totals)
+
+    def for_check_of(self, name: str) -> Self:
+        """Return the sheet without its bonus to this number, since a check shows that as a named modifier."""
+        return self.but(bonuses={**self.bonuses, name: 0}) if name in self.bonuses else self
 
     def with_values(self, values: Mapping[str, int], part: str = "values") -> Self:
         """One that was stored under an alias moves to its name."""
@@ -102,6 +122,8 @@ class CustomSheet(Armed):
                 tops[stat.name] = min(limits.LARGEST_NUMBER, max(least, top or 0))
             if value is None:
                 value = tops[stat.name] if stat.starts_full else value_of(stat.formula, stat)
+            if value is not None:
+                value += self.bonuses.get(stat.name, 0)
             if value is not None or stat.kind != DERIVED:
                 numbers[stat.name] = max(stat.low, min(value or 0, tops.get(stat.name, stat.high)))
         return numbers, tops

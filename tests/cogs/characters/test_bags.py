@@ -46,7 +46,7 @@ async def test_loot_is_shared_out_from_the_partys_bag(table):
     assert [await bag(table.sam), await bag(table.sam, character="party")] == [["gold ×50"], ["gold ×1"]]
     assert "Party gives to Orrin · gold ×50" in (await table.admin.use("log")).text
     assert (await table.admin.use("bag drop", item="gold", character="party")).refused("no character")
-    assert (await table.sam.use("bag drop", item="rope", character="mika")).refused("no character")
+    assert (await table.sam.use("bag drop", item="rope", character="mika")).refused("Mika is Alex’s character")
     assert "Party" not in (await table.gm.use("npc list")).text + (await table.gm.use("character list")).text
 
 

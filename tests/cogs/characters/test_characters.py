@@ -13,7 +13,7 @@ async def table(table):
 async def test_a_sheet_is_private_unless_asked_and_only_its_owner_and_gms_read_it(table):
     assert (await table.alex.use("sheet")).private
     assert not (await table.alex.use("sheet", public=True)).private
-    assert (await table.sam.use("sheet", character="Mika")).refused("no character")
+    assert (await table.sam.use("sheet", character="Mika")).refused("Mika is Alex’s character")
     assert "Touchy Stuff 10" in await table.gm.sheet(character="mika")
 
 

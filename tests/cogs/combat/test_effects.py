@@ -19,7 +19,7 @@ async def test_a_player_removes_only_their_own(duel):
     await duel.alex.use("effect add", name="Hidden")
     for command in ("effect remove", "effect add"):
         assert (await duel.alex.use(command, name="cursed")).refused("only a GM")
-    assert (await duel.alex.use("effect add", name="Dazed", character="Ren")).refused("no character")
+    assert (await duel.alex.use("effect add", name="Dazed", character="Ren")).refused("Ren is Sam’s character")
     assert "Hidden ends" in (await duel.alex.use("effect remove", name="hidden")).text
 
 

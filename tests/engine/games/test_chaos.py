@@ -88,7 +88,7 @@ def test_criticals_and_ties(difficulty, faces, success, critical):
         ("9", 9),
         ("superhuman 10", 10),
         ("1", 1),
-        ("High · 5 dice", 5),
+        ("High", 5),
     ],
 )
 def test_difficulties(typed, world):
