@@ -1,4 +1,4 @@
-"""The stand-in's gateway: the sockets that events go down."""
+"""The stand-in's gateway: the WebSockets over which it sends events."""
 
 import asyncio
 from collections import defaultdict, deque
@@ -56,7 +56,7 @@ class Gateway:
                 await self._identify(socket, *event["d"].get("shard", (0, 1)))
             elif event["op"] == 6:
                 shard = self.shards[int(event["d"]["session_id"])]
-                for missed in [each for each in shard.recent if each["s"] > event["d"]["seq"]]:
+                for missed in [sent for sent in shard.recent if sent["s"] > event["d"]["seq"]]:
                     await socket.send_json(missed)
                 shard.socket = socket
                 await shard.dispatch("RESUMED", {})
@@ -65,15 +65,15 @@ class Gateway:
     async def _identify(self, socket: web.WebSocketResponse, shard_id: int, shard_count: int) -> None:
         shard = self.shards[shard_id]
         shard.socket = socket
-        guild_ids = [each for each in self.guild_ids if (each >> 22) % shard_count == shard_id]
+        guild_ids = [guild_id for guild_id in self.guild_ids if (guild_id >> 22) % shard_count == shard_id]
         ready = {
             "user": payloads.user(self.application_id),
-            "guilds": [{"id": str(each), "unavailable": True} for each in guild_ids],
+            "guilds": [{"id": str(guild_id), "unavailable": True} for guild_id in guild_ids],
             "session_id": str(shard_id),
             "resume_gateway_url": self.gateway_url,
             "shard": [shard_id, shard_count],
         }
         await shard.dispatch("READY", ready)
-        for each in guild_ids:
-            await shard.dispatch("GUILD_CREATE", payloads.guild(each))
+        for guild_id in guild_ids:
+            await shard.dispatch("GUILD_CREATE", payloads.guild(guild_id))
         shard.connected.set()

@@ -1,4 +1,4 @@
-"""The shapes that Discord sends."""
+"""Builds the JSON objects that Discord sends to a bot."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ def app_permissions(can_view: bool) -> str:
 
 
 def channel(guild_id: int) -> Json:
-    """Each server has one channel, which shares its id."""
+    """Return a server's one channel, which shares its id."""
     return {"id": str(guild_id), "type": 0, "name": "table", "position": 0, "permission_overwrites": []}
 
 
@@ -48,7 +48,7 @@ def message(message_id: int, channel_id: int, sent: Json) -> Json:
         "channel_id": str(channel_id),
         "author": user(APPLICATION_ID),
         **{name: sent.get(name) or empty for name, empty in EDITABLE.items()},
-        "mentions": [user(each) for each in sent.get("allowed_mentions", {}).get("users", ())],
+        "mentions": [user(user_id) for user_id in sent.get("allowed_mentions", {}).get("users", ())],
         "flags": sent.get("flags", 0),
         "timestamp": _JOINED,
         "type": 0,
@@ -59,9 +59,9 @@ def message(message_id: int, channel_id: int, sent: Json) -> Json:
 
 
 def controls(holder: Json) -> list[Json]:
-    """The buttons and menus in a message, however deep."""
+    """Return the buttons and menus in a message or a component, however deeply they are nested."""
     parts = [*holder.get("components", ()), *filter(None, [holder.get("accessory")])]
-    return [each for part in parts for each in ([part] if "custom_id" in part else controls(part))]
+    return [control for part in parts for control in ([part] if "custom_id" in part else controls(part))]
 
 
 def command(name: str, options: Json, focused: str | None = None) -> Json:

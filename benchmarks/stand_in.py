@@ -1,4 +1,4 @@
-"""Just enough of Discord, on loopback, to drive a real bot process and to fail it on purpose."""
+"""A fake Discord on loopback, which drives a real bot process and can fail its requests on purpose."""
 
 import asyncio
 import json
@@ -24,7 +24,7 @@ _ENTRY_POINT = 4
 
 @dataclass
 class Exchange:
-    """One interaction, and all that came back."""
+    """One interaction, and everything that the bot sent in answer."""
 
     payload: Json
     sent_at: float = field(default_factory=time.perf_counter)
@@ -155,7 +155,7 @@ class StandIn(Gateway):
         holders = (
             message
             for message in reversed(self.messages.values())
-            if any(each["custom_id"] == custom_id for each in payloads.controls(message))
+            if any(control["custom_id"] == custom_id for control in payloads.controls(message))
         )
         message = message or next(holders, None) or self._post(self.channel_id or guild, {})
         data = {"custom_id": custom_id, "component_type": 2}
@@ -177,7 +177,7 @@ class StandIn(Gateway):
             body: Json = json.loads(await request.read() or "{}")
             return body
         form = await request.post()
-        size = sum(len(each.file.read()) for each in form.values() if isinstance(each, web.FileField))
+        size = sum(len(part.file.read()) for part in form.values() if isinstance(part, web.FileField))
         self.uploading.set()
         await asyncio.sleep(size / self.uplink)
         if request.transport is None:  # the sender gave up part way
@@ -270,11 +270,13 @@ class StandIn(Gateway):
             if self.registration_error:
                 return _error(*self.registration_error)
             wanted = await request.json()
-            if _ENTRY_POINT in {each["type"] for each in self.commands} - {each["type"] for each in wanted}:
+            removed_types = {command["type"] for command in self.commands} - {command["type"] for command in wanted}
+            if _ENTRY_POINT in removed_types:
                 return _error(400, 50240, "You cannot remove this app's Entry Point command in a bulk update")
             self.registrations += 1
             self.commands = [
-                {"id": str(next(self._ids)), "application_id": str(self.application_id), **each} for each in wanted
+                {"id": str(next(self._ids)), "application_id": str(self.application_id), **command}
+                for command in wanted
             ]
         return _json(self.commands)
 

@@ -1,4 +1,4 @@
-"""The Discord client, with what cogs need to reach through it."""
+"""The Discord client, which also holds the state that Cogs share."""
 
 import asyncio
 import inspect
@@ -21,7 +21,7 @@ _SUGGESTIONS_PER_COMMAND = 10
 _REDRAW_GRACE = 2.0
 _CLEANUP_GRACE = 1.5  # for cancelled commands to tell their users, and cancelled redraws to mark their cards
 _LOST_ANSWER_SECONDS = 6 * 60 * 60
-_UNHEARD = ("socket_event_type", "app_command_completion")
+_IGNORED_EVENTS = ("socket_event_type", "app_command_completion")
 _TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _TOKEN_SECONDS = 14 * 60
 
@@ -29,7 +29,7 @@ F = TypeVar("F")
 
 
 def serves(role: Hashable) -> Callable[[F], F]:
-    """Marks a Cog's method, which `App.handlers` holds under this key once the Cog is added."""
+    """Mark a Cog's method, so that adding the Cog puts it in `App.handlers` under this key."""
 
     def mark(method: F) -> F:
         method.serves = role  # type: ignore[attr-defined]
@@ -80,12 +80,12 @@ class App(commands.AutoShardedBot):
         self.stopping = False
 
     def dispatch(self, event: str, /, *arguments: Any, **more: Any) -> None:
-        """Each listener costs a task, and the one for interactions wants only taps."""
-        if event not in _UNHEARD and (event != "interaction" or arguments[0].type in _TAPS):
+        """Dispatch an event, unless nothing needs it. Each listener costs a task, and the router wants only taps."""
+        if event not in _IGNORED_EVENTS and (event != "interaction" or arguments[0].type in _TAPS):
             super().dispatch(event, *arguments, **more)
 
     async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:
-        for name, method in inspect.getmembers(type(cog), lambda each: hasattr(each, "serves")):
+        for name, method in inspect.getmembers(type(cog), lambda member: hasattr(member, "serves")):
             if method.serves in self.handlers:
                 raise ValueError(f"{method.serves} is served twice")
             self.handlers[method.serves] = getattr(cog, name)

@@ -1,4 +1,4 @@
-"""What a cog says, as plain values."""
+"""The contents of a reply, as plain values that `rendering` turns into Discord's JSON."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,11 +15,12 @@ from storage.post_commit import Subject
 
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25
-_PHONE_WIDTH, LAYOUT_WIDTH = 36, 31  # a layout's text is larger
+_PHONE_WIDTH = 36  # characters on one line of a phone
+LAYOUT_WIDTH = 31  # the same for a layout, whose text is larger
 
 
 class Tone(IntEnum):
-    """A card's colour. It only ever repeats what the words say."""
+    """A card's colour. It never carries a meaning that the text leaves out."""
 
     PLAIN = 0x5865F2
     GOOD = 0x3BA55D
@@ -38,6 +39,8 @@ class Button:
 
 @dataclass(frozen=True)
 class Menu:
+    """A drop-down list, from which a user picks between `least` and `most` options."""
+
     prompt: str
     address: str
     options: Sequence[Named]
@@ -47,6 +50,8 @@ class Menu:
 
 @dataclass(frozen=True)
 class PeopleMenu:
+    """A drop-down list of the server's members and roles."""
+
     prompt: str
     address: str
     chosen: GameMasters
@@ -63,13 +68,15 @@ class File:
 
 @dataclass(frozen=True)
 class Block:
+    """A paragraph of a layout, with an optional button or picture beside it."""
+
     lines: Sequence[str]
     beside: Button | File | None = None  # a file is a picture
 
 
 @dataclass(frozen=True)
 class Card:
-    """With blocks, a layout, which has them in place of lines. Or else with a title, an embed; or a plain message."""
+    """One reply. It is sent as a layout if it has blocks, as an embed if it has a title, and otherwise as text."""
 
     title: str
     lines: Sequence[str] = ()
@@ -83,10 +90,12 @@ class Card:
 
 
 def notice(text: str, *buttons: Button) -> Card:
+    """Return a card of one line with no title."""
     return Card("", [text], [buttons])
 
 
 def section_lines(sections: Iterable[Section], width: int = _PHONE_WIDTH) -> list[str]:
+    """Return a heading for each section of a sheet, followed by its values."""
     lines: list[str] = []
     for section in sections:
         lines.append(joined([bold(f"{section.title} {section.value}".strip()), section.note]))
@@ -95,7 +104,7 @@ def section_lines(sections: Iterable[Section], width: int = _PHONE_WIDTH) -> lis
 
 
 def phone_lines(parts: Iterable[str], width: int = _PHONE_WIDTH) -> list[str]:
-    """As many parts to a line as a phone can show, so that it never breaks one in the middle."""
+    """Join parts into lines that fit a phone's screen, so that no part wraps in the middle."""
     lines: list[str] = []
     for part in parts:
         if lines and len(lines[-1]) + len(part) + 3 <= width:

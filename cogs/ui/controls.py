@@ -16,14 +16,17 @@ P = ParamSpec("P")
 def control_anywhere(
     address: Address[P],
 ) -> Callable[[Callable[Concatenate[Any, Interaction, P], Awaitable[None]]], Any]:
-    """Marks the method of a Cog that takes taps at this address, at a table or not."""
+    """Mark the Cog method that handles taps at this address, at a table or anywhere else."""
     return serves(("control", address.name))
 
 
 def control(
     address: Address[P], not_for_players: str = ""
 ) -> Callable[[Callable[Concatenate[Any, Context, P], Awaitable[None]]], Any]:
-    """The same, at a table. If it is for GMs, `not_for_players` tells a player what they can do instead."""
+    """Mark the Cog method that handles taps at this address, and pass it the table's `Context`.
+
+    Giving `not_for_players` limits it to GMs, and tells a player what they can do instead.
+    """
 
     def mark(method: Callable[Concatenate[Any, Context, P], Awaitable[None]]) -> Any:
         @wraps(method)
@@ -37,24 +40,24 @@ def control(
 
 
 def entered(interaction: Interaction) -> list[str]:
-    """What was picked from a menu, or typed into each blank of a form. Several picks in one are joined by commas."""
+    """Return a menu's picks, or the value of each field of a form. A field's picks are joined by commas."""
     data = _data(interaction)
     if interaction.type is discord.InteractionType.modal_submit:
-        return [
-            each.get("value") or ",".join(each.get("values", ()))
-            for each in (label["component"] for label in data["components"])
-        ]
+        fields = [label["component"] for label in data["components"]]
+        return [field.get("value") or ",".join(field.get("values", ())) for field in fields]
     return list(data.get("values", ()))
 
 
 def picked_from(interaction: Interaction, kind: Literal["users", "roles"]) -> dict[int, dict[str, Any]]:
-    return {int(picked): details for picked, details in _data(interaction).get("resolved", {}).get(kind, {}).items()}
+    """Return Discord's details of the users or roles that were picked from a menu, by id."""
+    resolved = _data(interaction).get("resolved", {}).get(kind, {})
+    return {int(picked_id): details for picked_id, details in resolved.items()}
 
 
 def uploaded(interaction: Interaction) -> discord.Attachment | None:
-    """The file that came with a form."""
+    """Return the file that was uploaded with a form, if there is one."""
     files = _data(interaction).get("resolved", {}).get("attachments", {}).values()
-    return next((discord.Attachment(data=each, state=interaction._state) for each in files), None)
+    return next((discord.Attachment(data=file, state=interaction._state) for file in files), None)
 
 
 def _data(interaction: Interaction) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Short memories, of bounded size: of floods, of interactions delivered twice, and of recent cards."""
+"""A rate limit, a clock for the age of interactions, and a small cache whose entries expire."""
 
 import time
 from collections import OrderedDict
@@ -13,21 +13,21 @@ V = TypeVar("V")
 
 
 class RateLimit:
-    """So many a minute for each user, counted from their first. 0 is no limit."""
+    """Limits each user's uses in the minute that starts with their first. A limit of 0 allows any number."""
 
     def __init__(self, per_minute: int) -> None:
         self.per_minute = per_minute
         self._windows: OrderedDict[int, tuple[float, int]] = OrderedDict()
 
     def wait(self, user_id: int, now: float) -> float:
-        """Counts one use. Returns the seconds to wait, or 0 if it is allowed."""
+        """Count one use. Return the seconds to wait, or 0 if it is allowed."""
         if not self.per_minute:
             return 0
         while self._windows and next(iter(self._windows.values()))[0] <= now:
             self._windows.popitem(last=False)
-        ends, used = self._windows.get(user_id, (now + _WINDOW, 0))
-        self._windows[user_id] = ends, used + 1
-        return ends - now if used >= self.per_minute else 0
+        expires_at, used = self._windows.get(user_id, (now + _WINDOW, 0))
+        self._windows[user_id] = expires_at, used + 1
+        return expires_at - now if used >= self.per_minute else 0
 
 
 class InteractionClock:
@@ -52,27 +52,27 @@ def _created_at(snowflake: int) -> float:
 
 
 class Recent(Generic[K, V]):
-    """The latest few values, each for so many seconds."""
+    """A cache that keeps each value for `seconds`, and drops the oldest once it holds `max_size`."""
 
-    def __init__(self, seconds: float, most: int = 1000) -> None:
-        self._seconds, self._most = seconds, most
-        self._kept: OrderedDict[K, tuple[float, V]] = OrderedDict()
+    def __init__(self, seconds: float, max_size: int = 1000) -> None:
+        self._seconds, self._max_size = seconds, max_size
+        self._entries: OrderedDict[K, tuple[float, V]] = OrderedDict()
 
     def put(self, key: K, value: V) -> None:
         now = time.monotonic()
-        self._kept.pop(key, None)
-        self._kept[key] = now + self._seconds, value
-        while len(self._kept) > self._most or next(iter(self._kept.values()))[0] <= now:
-            self._kept.popitem(last=False)
+        self._entries.pop(key, None)
+        self._entries[key] = now + self._seconds, value
+        while len(self._entries) > self._max_size or next(iter(self._entries.values()))[0] <= now:
+            self._entries.popitem(last=False)
 
     def get(self, key: K) -> V | None:
-        ends, value = self._kept.get(key, (0, None))
-        return value if ends > time.monotonic() else None
+        expires_at, value = self._entries.get(key, (0, None))
+        return value if expires_at > time.monotonic() else None
 
     def pop(self, key: K) -> V | None:
         """Return a value, as `get` does, and forget it."""
-        if key not in self._kept:
+        if key not in self._entries:
             return None
         value = self.get(key)
-        del self._kept[key]
+        del self._entries[key]
         return value

@@ -1,4 +1,4 @@
-"""The two ways in, commands and controls. Each goes through `handle`."""
+"""Receives commands and taps on controls, and passes both through `handle`."""
 
 import inspect
 from functools import partial
@@ -17,8 +17,8 @@ from engine.errors import Refusal
 
 class Tree(app_commands.CommandTree[App]):
     async def _call(self, interaction: Interaction) -> None:
-        """discord.py has hooks before and after a command, but none around one."""
-        _mend(cast("dict[str, Any]", interaction.data).get("options", []))
+        """Run a command or its autocomplete. discord.py has no public hook that wraps a command."""
+        _replace_surrogates(cast("dict[str, Any]", interaction.data).get("options", []))
         if interaction.type is discord.InteractionType.autocomplete:
             await super()._call(interaction)
         else:
@@ -26,31 +26,33 @@ class Tree(app_commands.CommandTree[App]):
 
 
 async def _run(interaction: Interaction) -> None:
+    """Run the slash command that an interaction names."""
     command = interaction.command
     if not isinstance(command, app_commands.Command):
         raise app_commands.CommandNotFound(cast("dict[str, Any]", interaction.data)["name"], [])
     await run_command(interaction, command, dict(iter(interaction.namespace)))
 
 
-def _mend(data: Any) -> None:
-    """Half of a surrogate pair can be typed, but neither stored nor sent."""
+def _replace_surrogates(data: Any) -> None:
+    """Replace lone surrogates in nested JSON, in place. They can be typed, but neither stored nor sent."""
     for name, value in data.items() if isinstance(data, dict) else enumerate(data):
         if type(value) is str and not value.isascii():
             data[name] = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         elif type(value) in (dict, list):
-            _mend(value)
+            _replace_surrogates(value)
 
 
 class Router(commands.Cog):
-    """discord.py's stored views and modals die with the process, so every tap comes here instead."""
+    """Receives every tap and form, because discord.py's stored views and modals don't survive a restart."""
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
-        _mend(interaction.data)
+        _replace_surrogates(interaction.data)
         await handle(interaction, partial(_tap, interaction))
 
 
 async def _tap(interaction: Interaction) -> None:
+    """Call the method at a control's address, converting each argument to its annotated type."""
     address = cast("dict[str, Any]", interaction.data)["custom_id"]
     if interaction.type is discord.InteractionType.modal_submit:
         address = address.rsplit(FORM_ID_SEPARATOR, 1)[0]

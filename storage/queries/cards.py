@@ -1,4 +1,4 @@
-"""Where each subject's cards are, so that they can be redrawn."""
+"""Records which messages show each subject, so that they can be redrawn."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -12,11 +12,13 @@ from storage.schema import cards, upsert
 
 
 class Posted(NamedTuple):
+    """A message that shows a subject."""
+
     subject: Subject
     channel_id: int
     message_id: int
     private: bool
-    behind: bool = False  # Discord would not take its last drawing
+    behind: bool = False  # its last edit failed, so it is redrawn at its next tap
 
     def row(self, table_id: int) -> dict[str, object]:
         where = {"id": self.message_id, "table_id": table_id, "channel_id": self.channel_id}
@@ -42,8 +44,11 @@ class Cards(Queries):
         ]
 
     async def get(self, message_id: int) -> Posted | None:
-        return next(iter(await self._where(cards.c.id == message_id)), None)
+        """Return what a message at this table shows, if it is known."""
+        found = await self._where(cards.c.id == message_id)
+        return found[0] if found else None
 
     async def showing(self, subjects: Collection[Subject]) -> list[Posted]:
-        found = await self._where(cards.c.subject_id.in_([each.id for each in subjects]))
-        return [each for each in found if each.subject in subjects]
+        """Return the messages that show any of these subjects, oldest first."""
+        found = await self._where(cards.c.subject_id.in_([subject.id for subject in subjects]))
+        return [posted for posted in found if posted.subject in subjects]
