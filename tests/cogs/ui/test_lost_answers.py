@@ -8,6 +8,7 @@ from simcord import interactions
 from cogs.ui import rendering
 from cogs.ui.cards import Card
 from engine.text.wording import units
+from tests.cogs.characters.test_about import describe, photo
 from tests.cogs.combat.conftest import brawl, duel  # noqa: F401
 from tests.samples import MIKA
 
@@ -148,6 +149,15 @@ async def test_each_opening_of_a_form_has_its_own_id(table):
     forms = [await table.alex.use("character about") for _ in range(2)]
     assert forms[0].result.modal["custom_id"] != forms[1].result.modal["custom_id"]
     assert "Tall" in (await table.alex.submit(forms[0], "Tall", "", "")).text
+
+
+async def test_no_file_goes_in_a_first_response(table):
+    await table.alex.bring(MIKA)
+    replies = [await describe(table.alex, "", "", "", photo((64, 64), "PNG")), await table.alex.use("sheet")]
+    replies.append(await table.alex.tap(await table.alex.tap(replies[1], "Skills"), "Overview"))
+    assert [(await reply.file())[0] for reply in replies] == ["portrait.jpg"] * 3
+    assert not any(response.get("data", {}).get("attachments") for response in first_responses(table))
+    assert [response["type"] for response in first_responses(table)[-4:]] == [5, 5, 7, 6]
 
 
 @pytest.mark.parametrize("card", [Card("Roll", ["Go"]), Card("", ["x" * 1700])])
