@@ -84,11 +84,11 @@ class Checks:
         )
 
     def oppose(self, sheet, plan, rival, rival_plan, dice):
-        ours, theirs = self.roll(sheet, plan, dice), self.roll(rival, rival_plan, dice)
-        won = ours.total > theirs.total
+        roll, rival_roll = self.roll(sheet, plan, dice), self.roll(rival, rival_plan, dice)
+        won = roll.total > rival_roll.total
         return (
-            ours.but(rival=theirs.total, outcome=pass_or_fail(won), chance=None),
-            theirs.but(rival=ours.total, outcome=pass_or_fail(not won), chance=None),
+            roll.but(rival=rival_roll.total, outcome=pass_or_fail(won), chance=None),
+            rival_roll.but(rival=roll.total, outcome=pass_or_fail(not won), chance=None),
         )
 
     def working(self, roll):

@@ -21,7 +21,7 @@ class Games(dict[str, Game[Any]]):
     """The games that one table has, by id."""
 
     def __missing__(self, game_id: str) -> Game[Any]:
-        return custom.lost(game_id)
+        return custom.missing_game(game_id)
 
     def with_starters(self) -> list[Game[Any]]:
         """Return the table's games, and each starter whose names none of them has taken."""
@@ -36,7 +36,7 @@ class Games(dict[str, Game[Any]]):
 
 def is_id(typed: str) -> bool:
     """Return whether this text has the form of a game's id."""
-    return bool(re.fullmatch(custom.format.ID, typed))
+    return bool(re.fullmatch(custom.file_schema.ID, typed))
 
 
 def games_under(

@@ -1,4 +1,4 @@
-"""What every game's sheet and draft have in common."""
+"""The data types that every game's sheets and drafts share."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -36,33 +36,34 @@ class Count:
 
 
 class Sheet(FrozenModel):
-    """Source facts only. Whatever can be worked out from them is."""
+    """A character's stored facts in one game. Whatever can be worked out from them is not stored."""
 
     version: int = 1
-    rules: Any = Field(default=None, exclude=True)  # its game's, as its table plays it; never stored
+    rules: Any = Field(default=None, exclude=True)  # its game's rules at its table; never stored
 
     def filled_from(self, document: str) -> Self:
+        """Return the sheet that this stored JSON holds, with this sheet's rules."""
         read = _remembered if len(document) < _LONGEST_REMEMBERED else _read
         return cast("Self", read(type(self), document).but(rules=self.rules))
 
     def renamed(self) -> Self:
-        """With each value under the name that its game now gives it."""
+        """Return the sheet with each value under the name that its game now gives it."""
         return self
 
     def settled(self, dice: Dice) -> Self:
-        """With whatever its game rolls once for a new character, if it lacks that."""
+        """Return the sheet with anything that its game rolls once for a new character, if it lacks that."""
         return self
 
     def given(self, items: Collection[str], giver: "Sheet") -> Self:
-        """Able to use these things from another sheet's bag."""
+        """Return the sheet with any house rules that it needs to use these items from another sheet's bag."""
         return self
 
     def portable(self, carried: Collection[str]) -> Self:
-        """As it is to be stored or written. `carried` names what is in its character's bag."""
+        """Return the sheet ready to store or export, with the house rules for itself and the `carried` items."""
         return self
 
     def numbers(self) -> dict[str, int]:
-        """What dice can take from it, besides what can be checked."""
+        """Return the numbers that dice notation can name, besides the traits that can be checked."""
         return {}
 
     def named_numbers(self) -> Sequence[Named]:
@@ -121,7 +122,7 @@ _remembered = lru_cache(maxsize=1024)(_read)  # before it has rules, so that it 
 
 @dataclass(frozen=True)
 class Trait(Named):
-    """Something that can be checked. `basis` is the attributes that it rests on."""
+    """An attribute or skill that can be checked. `basis` names the attributes that it rests on."""
 
     basis: tuple[str, ...] = ()
     is_attribute: bool = False
@@ -130,10 +131,14 @@ class Trait(Named):
 
     @property
     def title(self) -> str:
+        """The name that a check shows: the alias that it was made by, or else its own."""
         return self.called or self.name
 
     def as_typed(self, typed: str) -> "Trait":
-        found = matches(typed, list(map(Named, (self.name, *self.aliases)))) if self.goes_by_aliases else ()
+        """Return the trait titled by the alias that was typed, in a game whose checks show that."""
+        if not self.goes_by_aliases:
+            return self
+        found = matches(typed, [Named(name) for name in (self.name, *self.aliases)])
         return replace(self, called=found[0].name) if found and found[0].name != self.name else self
 
 
@@ -150,6 +155,8 @@ class Option(Named):
 
 @dataclass(frozen=True)
 class Setting:
+    """A choice that a table makes for one game, such as its rolling method."""
+
     key: str
     name: str
     options: tuple[Option, ...]
@@ -176,19 +183,22 @@ class Draft(FrozenModel):
 
     @property
     def throws(self) -> tuple[Throw, ...]:
+        """The dice that were rolled for the current method."""
         return self.dice[self.method]
 
     def keeping(self, key: str, typed: Sequence[str] | None) -> "Draft":
-        others = {other: each for other, each in self.refused.items() if other != key}
+        """Return the draft remembering what was typed into a refused form or, for None, forgetting it."""
+        others = {form: values for form, values in self.refused.items() if form != key}
         return self.but(refused=others if typed is None else {**others, key: tuple(typed)})
 
     def switched_to(self, method: str) -> "Draft":
+        """Return the draft under another method, with the answers that were given under that method before."""
         shelved = {**self.shelved, self.method: self.answers}
         return self.but(method=method, answers=shelved.pop(method, {}), shelved=shelved, refused={}, step=0)
 
 
 def own_skill_name(typed: str, taken: Sequence[Named], own_so_far: int) -> str:
-    """The name for a skill that a player adds."""
+    """Return the name for a skill that a player adds, or refuse one that is taken or that the sheet has no room for."""
     name = read_name(typed, "A skill's name", limits.SKILL_NAME_LENGTH)
     if starts_with_dice(name):
         raise Refusal(f"{name} would be read as dice. Give the skill another name.")
@@ -200,6 +210,8 @@ def own_skill_name(typed: str, taken: Sequence[Named], own_so_far: int) -> str:
 
 
 class Unit(StrEnum):
+    """What a reading's number counts."""
+
     NONE = ""
     DAMAGE = "damage"
     DICE = "dice"
@@ -209,7 +221,7 @@ class Unit(StrEnum):
 
 
 class Reading(FrozenModel):
-    """One thing that a sheet shows. The journal keeps those that a change moved."""
+    """One value that a sheet shows, such as HP. The journal keeps those that a change moved."""
 
     name: str
     value: int

@@ -80,8 +80,8 @@ def exercise(text, rng):
         return False
     assert review.parts
     dice, creation = Dice(seed=rng.random()), game.creation
-    sheets = [*game.templates.values(), *(game.fights.npc(game.blank, each) for each in (0, 3))]
-    for method in (each.id for each in creation.methods()):
+    sheets = [*game.templates.values(), *(game.fights.npc(game.blank, strength) for strength in (0, 3))]
+    for method in (method.id for method in creation.methods()):
         with suppress(Refusal):
             draft = Draft(game=game.id, method=method, dice={method: creation.roll(method, dice)})
             assert creation.steps(draft)
@@ -89,21 +89,26 @@ def exercise(text, rng):
     for sheet in sheets:
         with suppress(Refusal):
             sheet = sheet.settled(dice)
-        who = Character(table_id=1, owner_id=1, name="A", game=game, sheet=sheet, origin=Origin.ROLLED)
+        character = Character(table_id=1, owner_id=1, name="A", game=game, sheet=sheet, origin=Origin.ROLLED)
         assert all(
-            (game.display.sections(sheet), game.display.readings(sheet), who.health(False), npcs.numbers_form(who))
+            (
+                game.display.sections(sheet),
+                game.display.readings(sheet),
+                character.health(False),
+                npcs.numbers_form(character),
+            )
         )
-        written = json.dumps(character_file.write(who)).encode()
+        written = json.dumps(character_file.write(character)).encode()
         assert character_file.read(read_json(written), {game.id: game}).sheet.numbers() == sheet.numbers()
         with suppress(Refusal):
-            roll = rolling.roll(who, rng.choice(game.plans(rng.choice(who.traits))), dice).roll
+            roll = rolling.roll(character, rng.choice(game.plans(rng.choice(character.traits))), dice).roll
             assert game.checks.working(roll).startswith("Rolled ")
             assert len(roll.model_dump_json()) < 20_000
             game.fights.initiative(sheet, dice)
         for weapon in game.gear.weapons(sheet) if game.gear else ():
             with suppress(Refusal):
                 exchange = game.fights.resolve(Strike(weapon=weapon), sheet, sheet, "Defend", dice)
-                assert "".join(game.fights.tell(each, False) for each in exchange.happenings)
+                assert "".join(game.fights.tell(happening, False) for happening in exchange.happenings)
     return True
 
 

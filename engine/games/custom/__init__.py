@@ -1,4 +1,8 @@
-"""Games that a GM teaches a table with one file."""
+"""Custom games: those that a GM adds to a table with one TOML file.
+
+`toml` parses the text, `file_schema` checks its keys, and `rulebook` parses its formulas. The other modules implement
+the protocols in `engine.rules.game` from that rulebook.
+"""
 
 from functools import lru_cache
 
@@ -6,7 +10,7 @@ from engine.games.custom import display, editing, files
 from engine.games.custom.checks import Checks
 from engine.games.custom.creation import Creation
 from engine.games.custom.fights import Fights
-from engine.games.custom.format import GameFile, Line, Outcome, read_format
+from engine.games.custom.file_schema import FormulaEntry, GameFile, Outcome, read_game_file
 from engine.games.custom.gear import gear
 from engine.games.custom.rulebook import Rulebook, digest_of
 from engine.games.custom.sheet import CustomSheet
@@ -17,21 +21,24 @@ from engine.rules.game import Game, Helping
 
 
 def load_game(text: str) -> Game[CustomSheet]:
-    """Refuses a file with any fault that can be seen without rolling. It may take a good part of a second."""
-    return _game(Rulebook(read_format(read_toml(text)), digest_of(text)))
+    """Return the game that a file describes, or refuse the file. This may take a good part of a second."""
+    return _game(Rulebook(read_game_file(read_toml(text)), digest_of(text)))
 
 
 @lru_cache(maxsize=64)
-def lost(game_id: str) -> Game[CustomSheet]:
-    """Stands in for one that a table does not have, so that old rolls can be read and deleted sheets kept whole."""
-    roll, outcomes = {"none": Line(formula="0")}, [Outcome(name="None")]
+def missing_game(game_id: str) -> Game[CustomSheet]:
+    """Return a stand-in for a game that a table lacks, so that its old rolls and deleted sheets can still be read."""
+    roll, outcomes = {"none": FormulaEntry(formula="0")}, [Outcome(name="None")]
     file = GameFile.model_construct(format=1, id=game_id, name=game_id, attributes={}, roll=roll, outcomes=outcomes)
     return _game(Rulebook(file, ""))
 
 
 def _game(book: Rulebook) -> Game[CustomSheet]:
-    file, blank, checks = book.file, CustomSheet(rules=book), Checks(book)
-    creation, text = Creation(blank, book.making), file.model_dump_json(exclude_defaults=True)
+    file = book.file
+    blank = CustomSheet(rules=book)
+    checks = Checks(book)
+    creation = Creation(blank, book.creation_rules)
+    text = file.model_dump_json(exclude_defaults=True)
     return Game(
         file.name,
         file.about,

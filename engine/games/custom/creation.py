@@ -1,20 +1,21 @@
-"""Making a character as a file says: the attributes, and then the skills."""
+"""Making a character in a custom game: the attributes, and then the skills."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import TypeVar
 
+from engine import limits
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Throw
 from engine.errors import Refusal
 from engine.games.creation_forms import SWAP, read_swap, step_menu, swap_menu
 from engine.games.custom import display, forms
+from engine.games.custom.creation_rules import CreationRules
+from engine.games.custom.evaluation import Evaluator
 from engine.games.custom.formulas import middle_face
-from engine.games.custom.making import Making
 from engine.games.custom.sheet import CustomSheet
-from engine.games.custom.traits import ATTRIBUTES, SKILLS, Stat
-from engine.games.custom.working import Working
+from engine.games.custom.stats import ATTRIBUTES, SKILLS, Stat
 from engine.rules.screens import Form, Section, SelectField, Step
 from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option
 from engine.text.names import Named
@@ -26,104 +27,132 @@ _ADD = "add"
 _MOST_IN_A_MENU, _MOST_BY_TAPS = 25, 12
 
 
-def shared_out(points: int, values: Mapping[str, int], stats: Sequence[Stat]) -> dict[str, int]:
-    """As evenly as their tops allow, with the odd ones for the first."""
+def distribute(points: int, values: Mapping[str, int], stats: Sequence[Stat]) -> dict[str, int]:
+    """Return the values with points added to these stats as evenly as their maximums allow, the first ones first."""
     values = dict(values)
-    while points > 0 and (open_ones := [each for each in stats if values[each.name] < each.high]):
-        share = max(1, points // len(open_ones))
-        for stat in open_ones:
+    while points > 0:
+        with_room = [stat for stat in stats if values[stat.name] < stat.high]
+        if not with_room:
+            break
+        share = max(1, points // len(with_room))
+        for stat in with_room:
             given = min(share, points, stat.high - values[stat.name])
-            values[stat.name], points = values[stat.name] + given, points - given
+            values[stat.name] += given
+            points -= given
     return values
 
 
-def favouring(points: int, values: Mapping[str, int], best_first: Sequence[Stat]) -> dict[str, int]:
-    """A third of them go to the first third, and the rest all round."""
-    favoured = shared_out(points // 3, values, best_first[: ceil(len(best_first) / 3)])
-    return shared_out(points - sum(favoured.values()) + sum(values.values()), favoured, best_first)
+def distribute_favouring(points: int, values: Mapping[str, int], best_first: Sequence[Stat]) -> dict[str, int]:
+    """Return the values with a third of the points added to the first third of the stats, and the rest to all."""
+    favoured = distribute(points // 3, values, best_first[: ceil(len(best_first) / 3)])
+    spent = sum(favoured.values()) - sum(values.values())
+    return distribute(points - spent, favoured, best_first)
 
 
-def _turned(those: list[T], by: int) -> list[T]:
-    return those[by % len(those) :] + those[: by % len(those)] if those else []
+def _rotated(items: list[T], steps: int) -> list[T]:
+    if not items:
+        return []
+    start = steps % len(items)
+    return items[start:] + items[:start]
 
 
 @dataclass(frozen=True)
 class Creation:
+    """Implements the `Creation` protocol for a custom game."""
+
     blank: CustomSheet
-    making: Making
+    creation_rules: CreationRules
 
     def methods(self) -> Sequence[Option]:
-        return self.making.methods
+        return self.creation_rules.methods
 
     def roll(self, method: str, dice: Dice) -> tuple[Throw, ...]:
-        return () if method == FREE_ENTRY.id else tuple(self._rolled(dice)[1])
+        return () if method == FREE_ENTRY.id else tuple(self._roll_attributes(dice)[1])
 
-    def _rolled(self, dice: Dice) -> tuple[dict[str, int], list[Throw]]:
+    def _roll_attributes(self, dice: Dice) -> tuple[dict[str, int], list[Throw]]:
+        """Roll the attributes that have dice, and return their scores and the throws."""
         roller, stats = Roller(dice, {}), self.blank.stats
-        totals = {name: roller.value(node).total for name, node in self.making.rolls.items()}
-        return {name: max(stats[name].low, min(stats[name].high, each)) for name, each in totals.items()}, roller.throws
+        scores = {name: stats[name].clamp(roller.value(roll).total) for name, roll in self.creation_rules.rolls.items()}
+        return scores, roller.throws
 
-    def _dealt(self, draft: Draft) -> dict[str, int]:
-        """The attributes before any choice."""
-        least = {each.name: each.low for each in self.blank.stats.of_kind(ATTRIBUTES)}
+    def _initial_scores(self, draft: Draft) -> dict[str, int]:
+        """Return the attributes as they are before the player makes any choice."""
+        stats = self.blank.stats
+        attributes = stats.of_kind(ATTRIBUTES)
         if draft.method == FREE_ENTRY.id:
-            return {name: max(low, min(0, self.blank.stats[name].high)) for name, low in least.items()}
-        faces = [face for each in reversed(draft.throws) for face in reversed(each.faces)]
-        array = self.making.array or {}
-        turned = dict(zip(_turned(list(array), draft.place), array.values(), strict=True))
-        fits = all(self.blank.stats[name].low <= each <= self.blank.stats[name].high for name, each in turned.items())
-        return least | (turned if fits else array) | self._rolled(lambda _: faces.pop())[0]
+            return {stat.name: stat.clamp(0) for stat in attributes}
+        # Each draft at a table starts with the array in another order, if the ranges allow that.
+        array = self.creation_rules.array or {}
+        rotated = dict(zip(_rotated(list(array), draft.place), array.values(), strict=True))
+        if all(stats[name].low <= score <= stats[name].high for name, score in rotated.items()):
+            array = rotated
+        faces = [face for rolled in reversed(draft.throws) for face in reversed(rolled.faces)]
+        rolled_scores, _ = self._roll_attributes(lambda _: faces.pop())  # the draft's dice, played again
+        return {stat.name: stat.low for stat in attributes} | array | rolled_scores
 
     def _scores(self, draft: Draft) -> dict[str, int]:
-        return self._dealt(draft) | draft.answers.get(ATTRIBUTES, {})
+        return self._initial_scores(draft) | draft.answers.get(ATTRIBUTES, {})
 
-    def _starts(self, draft: Draft) -> dict[str, int]:
+    def _skill_starts(self, draft: Draft) -> dict[str, int]:
+        """Return each skill's value before any points are spent on it."""
         numbers = self.blank.with_values(self._scores(draft)).numbers()
-        return {each.name: numbers[each.name] for each in self.blank.stats.of_kind(SKILLS)}
+        return {stat.name: numbers[stat.name] for stat in self.blank.stats.of_kind(SKILLS)}
 
     def _skills(self, draft: Draft) -> dict[str, int]:
-        """What was put on each is kept, so that they follow the attributes until the end."""
+        """Return each skill's value. A draft keeps only the points spent, so that skills follow the attributes."""
         bought, stats = draft.answers.get(SKILLS, {}), self.blank.stats
         if draft.method == FREE_ENTRY.id:
-            return {name: bought.get(name, start) for name, start in self._starts(draft).items()}
-        return {name: min(stats[name].high, start + bought.get(name, 0)) for name, start in self._starts(draft).items()}
+            return {name: bought.get(name, start) for name, start in self._skill_starts(draft).items()}
+        return {
+            name: min(stats[name].high, start + bought.get(name, 0))
+            for name, start in self._skill_starts(draft).items()
+        }
 
-    def _left(self, draft: Draft, kind: str) -> int:
-        if draft.method == FREE_ENTRY.id or (kind == ATTRIBUTES and self.making.given.points is None):
+    def _points_left(self, draft: Draft, kind: str) -> int:
+        """Return the points left to spend on attributes or on skills, which is below 0 if too many are spent."""
+        if draft.method == FREE_ENTRY.id or (kind == ATTRIBUTES and self.creation_rules.given.points is None):
             return 0
         scores = self._scores(draft)
         if kind == ATTRIBUTES:
-            return (self.making.given.points or 0) - sum(scores[each.name] - each.low for each in self.making.placed)
-        budget = max(0, min(1_000_000, Working(scores, middle_face).value(self.making.skill_points).total))
-        return budget - sum(self._skills(draft).values()) + sum(self._starts(draft).values())
+            return (self.creation_rules.given.points or 0) - sum(
+                scores[stat.name] - stat.low for stat in self.creation_rules.placed
+            )
+        budget = max(
+            0, min(limits.LARGEST_NUMBER, Evaluator(scores, middle_face).value(self.creation_rules.skill_points).total)
+        )
+        return budget - sum(self._skills(draft).values()) + sum(self._skill_starts(draft).values())
 
     def _sheet(self, draft: Draft) -> CustomSheet:
         return self.blank.with_values(self._scores(draft) | self._skills(draft))
 
-    def _choosable(self, draft: Draft, kind: str) -> list[Stat]:
-        making, stats, is_free = self.making, self.blank.stats, draft.method == FREE_ENTRY.id
+    def _editable_stats(self, draft: Draft, kind: str) -> list[Stat]:
+        """Return the attributes or skills that the player can change."""
+        creation_rules, stats = self.creation_rules, self.blank.stats
+        if draft.method == FREE_ENTRY.id:
+            return stats.of_kind(kind)
         if kind == SKILLS:
-            return stats.of_kind(SKILLS) if is_free or making.skill_points != 0 else []
-        can_place = making.given.assign or making.given.roll is None
-        return stats.of_kind(ATTRIBUTES) if is_free else making.placed if can_place else []
+            return stats.of_kind(SKILLS) if creation_rules.skill_points != 0 else []
+        return creation_rules.placed if creation_rules.given.assign or creation_rules.given.roll is None else []
 
     def _is_swapped(self, draft: Draft, kind: str) -> bool:
-        return kind == ATTRIBUTES and draft.method != FREE_ENTRY.id and self.making.given.points is None
+        """Return whether these numbers can only be swapped, and not raised or lowered."""
+        return kind == ATTRIBUTES and draft.method != FREE_ENTRY.id and self.creation_rules.given.points is None
 
     def steps(self, draft: Draft) -> Sequence[Step]:
-        return [
-            self._step(draft, kind) for kind in (ATTRIBUTES, SKILLS) if kind != SKILLS or self._choosable(draft, kind)
-        ]
+        steps = [self._step(draft, ATTRIBUTES)]
+        if self._editable_stats(draft, SKILLS):
+            steps.append(self._step(draft, SKILLS))
+        return steps
 
     def _step(self, draft: Draft, kind: str) -> Step:
         if draft.method == FREE_ENTRY.id:
             prompt = f"Type in the {kind}."
         elif kind == ATTRIBUTES:
-            prompt = f"{self.making.methods[0].about}."
+            prompt = f"{self.creation_rules.methods[0].about}."
         else:
             prompt = "Points that you leave are kept."
-        sheet, left = self._sheet(draft), self._left(draft, kind)
-        sections = [display.numbers_of(sheet, kind), *display.so_far(sheet)]
+        sheet, left = self._sheet(draft), self._points_left(draft, kind)
+        sections = [display.stats_section(sheet, kind), *display.draft_summary(sheet)]
         if left:
             sections.insert(0, Section(f"{count(abs(left), 'point')} {'left' if left > 0 else 'too many'}"))
         return Step(kind.capitalize(), prompt, tuple(sections), *self._inputs(draft, kind, sheet.numbers(), left))
@@ -132,7 +161,7 @@ class Creation:
         self, draft: Draft, kind: str, numbers: Mapping[str, int], left: int
     ) -> tuple[tuple[Form, ...], tuple[SelectField, ...]]:
         """Return a step's forms, and any menu that saves typing."""
-        stats = self._choosable(draft, kind)
+        stats = self._editable_stats(draft, kind)
         number_forms = forms.number_forms(kind, stats, numbers)
         if len(stats) > _MOST_IN_A_MENU:
             return number_forms, ()
@@ -148,49 +177,56 @@ class Creation:
 
     def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
         kind = SKILLS if SKILLS in key else ATTRIBUTES
-        stats, now = self._choosable(draft, kind), self._scores(draft) if kind == ATTRIBUTES else self._skills(draft)
+        stats = self._editable_stats(draft, kind)
+        current = self._scores(draft) if kind == ATTRIBUTES else self._skills(draft)
         if key == SWAP:
-            chosen = read_swap(now, values)
+            chosen = read_swap(current, values)
         elif key.startswith(_ADD):
-            chosen = {name: now[name] + 1 for name in values if name in now}
+            chosen = {name: current[name] + 1 for name in values if name in current}
         else:
             chosen = forms.read_numbers(key, stats, values)
         is_bought = kind == SKILLS and draft.method != FREE_ENTRY.id
-        starts = self._starts(draft) if is_bought else {}
-        for stat in (each for each in stats if each.name in chosen):
-            forms.require_within(stat, chosen[stat.name], starts.get(stat.name))
-        if self._is_swapped(draft, kind) and sorted((now | chosen).values()) != sorted(now.values()):
-            raise Refusal(f"Use each of these once: {listed(number(now[each.name]) for each in stats)}.")
+        starts = self._skill_starts(draft) if is_bought else {}
+        for stat in stats:
+            if stat.name in chosen:
+                forms.require_within(stat, chosen[stat.name], starts.get(stat.name))
+        if self._is_swapped(draft, kind) and sorted((current | chosen).values()) != sorted(current.values()):
+            raise Refusal(f"Use each of these once: {listed(number(current[stat.name]) for stat in stats)}.")
         given = {name: value - starts.get(name, 0) for name, value in chosen.items()}
-        after = draft.but(answers=draft.answers | {kind: draft.answers.get(kind, {}) | given})
-        if (over := -self._left(after, kind)) > max(0, -self._left(draft, kind)):
-            raise Refusal(f"That is {count(over, 'point')} more than you have. Lower something first.")
-        return after.answers
+        answered = draft.but(answers=draft.answers | {kind: draft.answers.get(kind, {}) | given})
+        excess = -self._points_left(answered, kind)
+        if excess > max(0, -self._points_left(draft, kind)):
+            raise Refusal(f"That is {count(excess, 'point')} more than you have. Lower something first.")
+        return answered.answers
 
     def suggest(self, draft: Draft) -> Answers:
         if draft.method == FREE_ENTRY.id:
             return draft.answers
-        scores = favouring(self._left(draft, ATTRIBUTES), self._scores(draft), _turned(self.making.placed, draft.place))
-        draft = draft.but(answers=draft.answers | {ATTRIBUTES: scores})
-        draft = draft.but(answers={ATTRIBUTES: scores}) if self._left(draft, SKILLS) < 0 else draft
-        best_first = sorted(
-            _turned(self.blank.stats.of_kind(SKILLS), draft.place),
-            key=lambda each: -sum(map(scores.__getitem__, each.trait.basis)),
+        scores = distribute_favouring(
+            self._points_left(draft, ATTRIBUTES), self._scores(draft), _rotated(self.creation_rules.placed, draft.place)
         )
-        skills, starts = favouring(self._left(draft, SKILLS), self._skills(draft), best_first), self._starts(draft)
+        draft = draft.but(answers=draft.answers | {ATTRIBUTES: scores})
+        if self._points_left(draft, SKILLS) < 0:
+            draft = draft.but(answers={ATTRIBUTES: scores})
+        best_first = sorted(
+            _rotated(self.blank.stats.of_kind(SKILLS), draft.place),
+            key=lambda skill: -sum(scores[attribute] for attribute in skill.trait.basis),
+        )
+        skills = distribute_favouring(self._points_left(draft, SKILLS), self._skills(draft), best_first)
+        starts = self._skill_starts(draft)
         return draft.answers | {SKILLS: {name: skills[name] - start for name, start in starts.items()}}
 
     def finish(self, draft: Draft) -> CustomSheet:
-        if left := self._left(draft, ATTRIBUTES):
+        if left := self._points_left(draft, ATTRIBUTES):
             raise Refusal(f"You have {count(left, 'point')} left for attributes. Suggest will place them for you.")
-        if (left := self._left(draft, SKILLS)) < 0:
+        if (left := self._points_left(draft, SKILLS)) < 0:
             raise Refusal(f"Your skills have {count(-left, 'point')} too many. Lower something, or tap Suggest.")
         return self._sheet(draft).but(points=left)
 
     def typical(self) -> CustomSheet:
-        """What Suggest makes of middling dice. With no method to follow, each attribute is halfway up."""
+        """Return the sheet that Suggest makes of middling dice or, with no method, one with middling attributes."""
         method = self.methods()[0].id
-        halfway = {each.name: (each.low + each.high) // 2 for each in self.blank.stats.of_kind(ATTRIBUTES)}
+        halfway = {stat.name: (stat.low + stat.high) // 2 for stat in self.blank.stats.of_kind(ATTRIBUTES)}
         if method == FREE_ENTRY.id:
             return self.blank.with_values(halfway)
         draft = Draft(game="", method=method, dice={method: self.roll(method, middle_face)})

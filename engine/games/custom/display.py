@@ -1,11 +1,12 @@
-"""A sheet in a game from a file, as sections to show."""
+"""Implements the `Display` protocol for a custom game."""
 
 from collections.abc import Sequence
 
 from engine.dice.tree import has_dice
 from engine.games.custom.gear import held_weapon, usual_damage
-from engine.games.custom.sheet import CustomSheet, stored
-from engine.games.custom.traits import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
+from engine.games.custom.rulebook import Rulebook
+from engine.games.custom.sheet import CustomSheet, stored_value
+from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
 from engine.rules.screens import Section
 from engine.rules.sheets import Reading, Unit
 from engine.text.names import key
@@ -15,41 +16,49 @@ DAMAGE_TAKEN = "Damage taken"
 
 
 def health(sheet: CustomSheet) -> Reading:
+    """Return the health counter or, in a game with none, the damage taken."""
     stat = sheet.stats.health
     return sheet.counters([stat])[0] if stat else Reading(name=DAMAGE_TAKEN, value=sheet.wounds)
 
 
-def out_of(reading: Reading) -> str:
+def describe_reading(reading: Reading) -> str:
+    """Write a value with its maximum, such as "7/12"."""
     return f"{reading.value:,}" + ("" if reading.most is None else f"/{reading.most:,}")
 
 
-def numbers_of(sheet: CustomSheet, kind: str) -> Section:
-    names = [each.name for each in sheet.stats.of_kind(kind)]
+def stats_section(sheet: CustomSheet, kind: str) -> Section:
+    """Return the section for the stats under one heading."""
+    names = [stat.name for stat in sheet.stats.of_kind(kind)]
     numbers = sheet.numbers(names)
     rows = tuple((name, number(numbers[name]) if name in numbers else "?") for name in names)
     return Section("Worked out" if kind == DERIVED else kind.capitalize(), rows, is_traits=kind != DERIVED)
 
 
-def so_far(sheet: CustomSheet) -> list[Section]:
-    """What a draft's numbers give. Dice are rolled when it is finished."""
-    dice = {each.name: node for each in sheet.stats.of_kind(COUNTERS) for node in each.formulas if has_dice(node)}
-    counters = ((each.name, str(dice.get(each.name, out_of(each)))) for each in sheet.counters())
-    rows = (*counters, *numbers_of(sheet, DERIVED).rows)
-    return [Section("So far", rows)] if rows else []
+def draft_summary(sheet: CustomSheet) -> list[Section]:
+    """Return the counters and derived numbers that a draft gives. Dice are shown unrolled until it is finished."""
+    counters = sheet.stats.of_kind(COUNTERS)
+    dice = {stat.name: str(formula) for stat in counters for formula in stat.formulas if has_dice(formula)}
+    rows = [(counter.name, dice.get(counter.name, describe_reading(counter))) for counter in sheet.counters()]
+    rows += stats_section(sheet, DERIVED).rows
+    return [Section("So far", tuple(rows))] if rows else []
 
 
-def _state(sheet: CustomSheet) -> Section:
-    now = health(sheet)
-    rows = [(each.name, out_of(each)) for each in sheet.counters() if each.name != now.name]
+def _status_section(sheet: CustomSheet) -> Section:
+    """Return the section at the top of a sheet: health, the other counters, the weapon and unspent points."""
+    reading = health(sheet)
+    rows = [(counter.name, describe_reading(counter)) for counter in sheet.counters() if counter.name != reading.name]
     if weapon := held_weapon(sheet):
         rows.append(("Weapon", f"{weapon.name} ({usual_damage(sheet, weapon)} damage)"))
-    rows += [("Skill points to spend", str(sheet.points))] if sheet.points else []
-    return Section(now.name, tuple(rows), out_of(now), "down" if sheet.stats.health and not now.value else "")
+    if sheet.points:
+        rows.append(("Skill points to spend", str(sheet.points)))
+    return Section(
+        reading.name, tuple(rows), describe_reading(reading), "down" if sheet.stats.health and not reading.value else ""
+    )
 
 
 def sections(sheet: CustomSheet) -> Sequence[Section]:
-    numbers = (numbers_of(sheet, kind) for kind in (ATTRIBUTES, SKILLS, DERIVED))
-    return [_state(sheet), *(each for each in numbers if each.rows)]
+    stat_sections = [stats_section(sheet, kind) for kind in (ATTRIBUTES, SKILLS, DERIVED)]
+    return [_status_section(sheet), *(section for section in stat_sections if section.rows)]
 
 
 def readings(sheet: CustomSheet) -> Sequence[Reading]:
@@ -65,8 +74,10 @@ def readings(sheet: CustomSheet) -> Sequence[Reading]:
 
 
 def introduction(sheet: CustomSheet) -> Sequence[Section]:
-    counters = tuple((each.name, out_of(each)) for each in sheet.counters())
-    return [numbers_of(sheet, ATTRIBUTES), *([Section("Starts with", counters)] if counters else [])]
+    shown = [stats_section(sheet, ATTRIBUTES)]
+    if counters := tuple((counter.name, describe_reading(counter)) for counter in sheet.counters()):
+        shown.append(Section("Starts with", counters))
+    return shown
 
 
 def gains(sheet: CustomSheet) -> Sequence[Section]:
@@ -74,19 +85,18 @@ def gains(sheet: CustomSheet) -> Sequence[Section]:
 
 
 def chart(sheet: CustomSheet) -> Sequence[Sequence[str]]:
-    book = sheet.rules
-    levels = ", ".join(f"{name} {number(value)}" for name, value in book.shifts.items())
-    skills = sheet.stats.of_kind(SKILLS)
-    resting = {
-        name: ", ".join(each.name for each in skills if name in each.trait.basis) for name in book.file.attributes
-    }
-    return [
-        ["A check", book.file.about or "is worked out as"],
-        *([name, book.file.roll[name].about or str(node)] for name, node in book.lines),
-        *([each.outcome.name, "otherwise" if each.when is None else f"if {each.when}"] for each in book.outcome_rules),
-        *([["Difficulties", levels]] if levels else []),
-        *([f"{name} skills", names] for name, names in resting.items() if names),
-    ]
+    book: Rulebook = sheet.rules
+    rows = [["A check", book.file.about or "is worked out as"]]
+    rows += [[name, book.file.roll[name].about or str(formula)] for name, formula in book.check.lines]
+    rows += [[rule.outcome.name, rule.condition_in_words] for rule in book.check.outcome_rules]
+    if book.difficulty_values:
+        rows.append(
+            ["Difficulties", ", ".join(f"{name} {number(value)}" for name, value in book.difficulty_values.items())]
+        )
+    for attribute in book.file.attributes:
+        if skills := [skill.name for skill in sheet.stats.of_kind(SKILLS) if attribute in skill.trait.basis]:
+            rows.append([f"{attribute} skills", ", ".join(skills)])
+    return rows
 
 
 def remarks(sheet: CustomSheet) -> dict[str, list[str]]:
@@ -95,7 +105,7 @@ def remarks(sheet: CustomSheet) -> dict[str, list[str]]:
     weapon = held_weapon(sheet)
     if sheet.weapon and (weapon is None or key(weapon.name) != key(sheet.weapon)):
         hidden.append(sheet.weapon)
-    fixed = {stat.name: stored(sheet.fixed, stat) for stat in sheet.stats.listed}
+    fixed = {stat.name: stored_value(sheet.fixed, stat) for stat in sheet.stats.listed}
     return {
         "Kept out of sight, as this game lacks them": hidden,
         "Set in place of the game's formula": [f"{name} {value}" for name, value in fixed.items() if value is not None],

@@ -1,27 +1,29 @@
-"""Changing a sheet in a game from a file: a GM's corrections, counters, and skill points."""
+"""Implements the `Editing` and `Points` protocols for a custom game: a GM's corrections, counters and skill points."""
 
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from engine.errors import Refusal
 from engine.games.custom import forms
-from engine.games.custom.sheet import CustomSheet, stored
-from engine.games.custom.traits import COUNTERS, DERIVED, SKILLS, Stat
+from engine.games.custom.sheet import CustomSheet, stored_value
+from engine.games.custom.stats import COUNTERS, DERIVED, SKILLS, Stat
 from engine.rules.screens import Form
 from engine.text.names import Named
 from engine.text.parsing import within
 from engine.text.wording import count
 
 
-def _tops(sheet: CustomSheet) -> dict[str, Stat]:
-    """Those that are stored, and don't follow a formula."""
+def _stored_maximums(sheet: CustomSheet) -> dict[str, Stat]:
+    """Return the counters whose maximum is stored, and follows no formula, by the name under which a GM sets it."""
     counters = sheet.stats.of_kind(COUNTERS)
-    return {f"{each.name} max": each for each in counters if each.keeps_top or stored(sheet.fixed, each) is not None}
+    return {
+        f"{stat.name} max": stat for stat in counters if stat.keeps_top or stored_value(sheet.fixed, stat) is not None
+    }
 
 
 def correctable(sheet: CustomSheet) -> Sequence[Named]:
-    own = (each for each in sheet.stats.listed if each.kind != DERIVED or stored(sheet.fixed, each) is not None)
-    return [*(each.trait for each in own), *map(Named, _tops(sheet))]
+    stats = [stat for stat in sheet.stats.listed if stat.kind != DERIVED or stored_value(sheet.fixed, stat) is not None]
+    return [*(stat.trait for stat in stats), *map(Named, _stored_maximums(sheet))]
 
 
 def meanings() -> Sequence[Named]:
@@ -30,24 +32,26 @@ def meanings() -> Sequence[Named]:
 
 def correct(sheet: CustomSheet, name: str, value: int, meaning: str | None) -> CustomSheet:
     if name not in sheet.stats:
-        stat = _tops(sheet)[name]
-        part = "tops" if stored(sheet.fixed, stat) is None else "fixed"
-        return _still_full(sheet, sheet.with_values({stat.name: within(value, name, 1)}, part))
+        stat = _stored_maximums(sheet)[name]
+        part = "tops" if stored_value(sheet.fixed, stat) is None else "fixed"
+        return _refill_full_counters(sheet, sheet.with_values({stat.name: within(value, name, 1)}, part))
     stat = sheet.stats[name]
     if stat.kind == COUNTERS:
         most = sheet.counters([stat])[0].most
-        if most is not None and value > most and f"{name} max" in _tops(sheet):
+        if most is not None and value > most and f"{name} max" in _stored_maximums(sheet):
             raise Refusal(f"{name} has a top of {most:,}. Set {name} max first.")
         return sheet.with_values({name: within(value, name, 0, stat.high if most is None else most)})
     part = "fixed" if stat.kind == DERIVED else "values"
-    return _still_full(sheet, sheet.with_values({name: forms.require_within(stat, value)}, part))
+    return _refill_full_counters(sheet, sheet.with_values({name: forms.require_within(stat, value)}, part))
 
 
-def _still_full(before: CustomSheet, after: CustomSheet) -> CustomSheet:
-    """A counter that starts at its top, and was there, rises with it. Or growing stronger would be a wound."""
-    pairs = zip(before.counters(), after.counters(), strict=True)
-    full = (now for was, now in pairs if was.value == was.most != now.most and after.stats[now.name].starts_full)
-    return after.with_values({each.name: each.most or 0 for each in full})
+def _refill_full_counters(before: CustomSheet, after: CustomSheet) -> CustomSheet:
+    """Keep each full counter full when its maximum changes. Otherwise growing stronger would look like a wound."""
+    refilled = {}
+    for old, new in zip(before.counters(), after.counters(), strict=True):
+        if old.value == old.most and new.most != old.most and after.stats[new.name].starts_full:
+            refilled[new.name] = new.most or 0
+    return after.with_values(refilled)
 
 
 def own_skills(sheet: CustomSheet) -> Sequence[Named]:
@@ -63,17 +67,20 @@ rename_skill = remove_skill = add_skill
 
 def pools(sheet: CustomSheet) -> Sequence[Form]:
     numbers = sheet.numbers()
-    skills = [each for each in sheet.stats.of_kind(SKILLS) if numbers[each.name] < each.high]
+    skills = [stat for stat in sheet.stats.of_kind(SKILLS) if numbers[stat.name] < stat.high]
     return [forms.list_form(SKILLS, f"Skills · {sheet.points}", skills, numbers)] if sheet.points and skills else []
 
 
 def spend(sheet: CustomSheet, key: str, values: Sequence[str]) -> CustomSheet:
-    numbers, wanted = sheet.numbers(), forms.read_numbers(SKILLS, sheet.stats.of_kind(SKILLS), values)
-    cost = sum(forms.require_within(sheet.stats[n], value, numbers[n]) - numbers[n] for n, value in wanted.items())
+    numbers = sheet.numbers()
+    wanted = forms.read_numbers(SKILLS, sheet.stats.of_kind(SKILLS), values)
+    cost = 0
+    for name, value in wanted.items():
+        cost += forms.require_within(sheet.stats[name], value, numbers[name]) - numbers[name]
     if cost > sheet.points:
         raise Refusal(f"That comes to {count(cost, 'point')}, and you have {sheet.points}.")
     raised = {name: value for name, value in wanted.items() if value != numbers[name]}
-    return _still_full(sheet, sheet.with_values(raised)).but(points=sheet.points - cost)
+    return _refill_full_counters(sheet, sheet.with_values(raised)).but(points=sheet.points - cost)
 
 
 def award(sheet: CustomSheet, points: int, note: str) -> CustomSheet:

@@ -1,4 +1,4 @@
-"""Fights by a file's [fight] and [weapons]. An attack is a check against the target's defence."""
+"""Fights in a custom game, by its file's [fight] and [weapons]. An attack is a check against the target's defence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ from engine.dice.tree import has_dice, names_in
 from engine.errors import Refusal
 from engine.games.custom import display
 from engine.games.custom.checks import Checks
-from engine.games.custom.creation import Creation, shared_out
+from engine.games.custom.creation import Creation, distribute
+from engine.games.custom.evaluation import Evaluator, in_words
 from engine.games.custom.formulas import DIFFICULTY, MODIFIER
 from engine.games.custom.gear import damage_formula
-from engine.games.custom.sheet import CustomSheet, stored
-from engine.games.custom.traits import ATTRIBUTES, SKILLS
-from engine.games.custom.working import Working, in_words
+from engine.games.custom.sheet import CustomSheet, stored_value
+from engine.games.custom.stats import ATTRIBUTES, SKILLS
 from engine.rules.fighting import (
     DEFENCE,
     Effects,
@@ -33,56 +33,70 @@ from engine.text.names import exact
 _DEFEND, _NO_DEFENCE = "Defend", "No defence"
 
 
-def _roll_in_words(roll: Roll) -> str:
+def _describe_roll(roll: Roll) -> str:
     if roll.outcome:
         name = "" if roll.outcome in (SUCCESS, FAILURE) else roll.outcome.name  # the verdict says as much
         return " · ".join(filter(None, (roll.what, name, Checks.working(roll), roll.outcome.text)))
-    total = "" if roll.total is None else f"{roll.what} {roll.total}"
-    return " ".join(in_words(roll.steps)).replace("damage:", roll.what) or total
+    if steps := in_words(roll.steps):
+        return " ".join(steps).replace("damage:", roll.what)
+    return "" if roll.total is None else f"{roll.what} {roll.total}"
 
 
 @dataclass(frozen=True)
 class Fights:
+    """Implements the `Fights` protocol for a custom game."""
+
     checks: Checks
     creation: Creation
 
     def npc(self, blank: CustomSheet, strength: int) -> CustomSheet:
-        """An average one has a new character's mean in every attribute, and each strength is a quarter more."""
-        typical, attributes = self.creation.typical(), blank.stats.of_kind(ATTRIBUTES)
-        numbers, skills = typical.numbers(), blank.stats.of_kind(SKILLS)
-        placed = self.creation.making.placed
-        mean = round(sum(numbers[each.name] for each in placed) / max(1, len(placed)))
-        usual = {each: mean if each in placed else numbers[each.name] for each in attributes}
-        scores = {each: n + (strength - 1) * max(1, abs(n) // 4) for each, n in usual.items()}
-        sheet = blank.with_values({each.name: max(each.low, min(each.high, n)) for each, n in scores.items()})
-        untrained = blank.with_values({each.name: numbers[each.name] for each in attributes}).numbers()
-        points = sum(numbers[each.name] - untrained[each.name] for each in skills) * (strength + 1) // 2
-        fighting = {each.skill for each in blank.rules.weapons.values()}
-        trained = shared_out(points, sheet.numbers(), sorted(skills, key=lambda each: each.name not in fighting))
-        return sheet.with_values({each.name: trained[each.name] for each in skills})
+        """Return an NPC whose attributes are a new character's mean, moved by a quarter for each step of strength."""
+        typical = self.creation.typical().numbers()
+        attributes, skills = blank.stats.of_kind(ATTRIBUTES), blank.stats.of_kind(SKILLS)
+        placed = self.creation.creation_rules.placed
+        mean = round(sum(typical[stat.name] for stat in placed) / max(1, len(placed)))
+        scores = {}
+        for stat in attributes:
+            average = mean if stat in placed else typical[stat.name]
+            scores[stat.name] = stat.clamp(average + (strength - 1) * max(1, abs(average) // 4))
+        sheet = blank.with_values(scores)
+
+        untrained = blank.with_values({stat.name: typical[stat.name] for stat in attributes}).numbers()
+        typical_points = sum(typical[stat.name] - untrained[stat.name] for stat in skills)
+        weapon_skills = {weapon.skill for weapon in blank.rules.weapons.values()}
+        weapon_skills_first = sorted(skills, key=lambda stat: stat.name not in weapon_skills)
+        trained = distribute(typical_points * (strength + 1) // 2, sheet.numbers(), weapon_skills_first)
+        return sheet.with_values({stat.name: trained[stat.name] for stat in skills})
 
     def is_down(self, sheet: CustomSheet) -> bool:
-        if (stat := sheet.stats.health) is None:
+        stat = sheet.stats.health
+        if stat is None:
             return False
-        # Its top is at least 1, so what is stored settles it with no formula.
-        return (display.health(sheet).value if (left := stored(sheet.values, stat)) is None else left) <= 0
+        health = stored_value(sheet.values, stat)  # its top is at least 1, so this settles it with no formula
+        if health is None:
+            health = display.health(sheet).value
+        return health <= 0
 
     def health(self, sheet: CustomSheet) -> Health:
-        now = display.health(sheet)
-        return Health(now.value != (now.most or 0), f"{now.name} {display.out_of(now)}", now)
+        reading = display.health(sheet)
+        return Health(
+            reading.value != (reading.most or 0), f"{reading.name} {display.describe_reading(reading)}", reading
+        )
 
-    def _on(self, sheet: CustomSheet, name: str, dice: Dice) -> tuple[Worked, Working]:
-        """One of the formulas under [fight]."""
+    def _fight_step(self, sheet: CustomSheet, name: str, dice: Dice) -> tuple[Worked, Evaluator]:
+        """Evaluate one of the formulas under [fight] on this sheet."""
         node = self.checks.book.fight[name] or 0
-        working = Working(sheet.numbers(names_in(node)), dice)
-        return working.step(name, node), working
+        evaluator = Evaluator(sheet.numbers(names_in(node)), dice)
+        return evaluator.step(name, node), evaluator
 
-    def _roll(self, what: str, step: Worked, working: Working, since: int = 0) -> Roll:
-        throws = tuple(working.roller.throws[since:])
+    def _roll(self, what: str, step: Worked, evaluator: Evaluator, since: int = 0) -> Roll:
+        """Make a roll from one evaluated step, with the dice that were thrown from index `since` on."""
+        throws = tuple(evaluator.roller.throws[since:])
         return Roll(game=self.checks.book.file.id, what=what, steps=(step,), throws=throws, total=step.value)
 
     def initiative(self, sheet: CustomSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
-        roll, modifiers = self._roll("Initiative", *self._on(sheet, "initiative", dice)), effects(Side.ATTACKER, ())
+        roll = self._roll("Initiative", *self._fight_step(sheet, "initiative", dice))
+        modifiers = effects(Side.ATTACKER, ())
         return roll.but(modifiers=modifiers, total=(roll.total or 0) + sum_of(modifiers)), 0
 
     def declare(self, sheet: CustomSheet, strike: Strike) -> Strike:
@@ -112,72 +126,95 @@ class Fights:
         effects: Effects = no_effects,
     ) -> Exchange[CustomSheet]:
         exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target}, effects=effects)
-        formula, veiled = damage_formula(attacker, strike.weapon), set[str]()
-        working = Working(attacker.numbers(names_in(formula)), dice)
+        formula = damage_formula(attacker, strike.weapon)
         if strike.weapon.skill:
-            working, veiled = self._strike(exchange, strike, defence == _DEFEND, dice)
-        if exchange.verdict is Verdict.HIT:
-            thrown = len(working.roller.throws)
-            step = working.step("damage", formula)
-            exchange.victim, exchange.dealt = Side.TARGET, max(0, min(limits.LARGEST_AMOUNT, step.value or 0))
-            roll = self._roll("Damage", step, working, thrown).but(total=exchange.dealt)
-            is_telling = bool(veiled & names_in(formula))
-            self._show(exchange, roll.but(total=None) if is_telling else roll, {"damage"} if is_telling else set())
-            self._wound(exchange, exchange.dealt, False, dice)
+            evaluator, secret = self._roll_to_hit(exchange, strike, defence == _DEFEND, dice)
+        else:
+            evaluator, secret = Evaluator(attacker.numbers(names_in(formula)), dice), set()
+        if exchange.verdict is not Verdict.HIT:
+            return exchange
+        earlier_throws = len(evaluator.roller.throws)
+        step = evaluator.step("damage", formula)
+        exchange.victim = Side.TARGET
+        exchange.dealt = max(0, min(limits.LARGEST_AMOUNT, step.value or 0))
+        roll = self._roll("Damage", step, evaluator, earlier_throws)
+        if secret & names_in(formula):
+            self._record_roll(exchange, roll.but(total=None), {"damage"})
+        else:
+            self._record_roll(exchange, roll.but(total=exchange.dealt), set())
+        self._wound(exchange, exchange.dealt, False, dice)
         return exchange
 
-    def _strike(
+    def _roll_to_hit(
         self, exchange: Exchange[CustomSheet], strike: Strike, defends: bool, dice: Dice
-    ) -> tuple[Working, set[str]]:
-        """Its working, and the names in that which would give away the target's numbers."""
-        book, effects, attacker, against = self.checks.book, exchange.effects, exchange.sheets[Side.ATTACKER], []
-        trait, level = exact(strike.weapon.skill, book.traits), self.checks.difficulty(None, None)
+    ) -> tuple[Evaluator, set[str]]:
+        """Roll the attack's check, and set the verdict.
+
+        Return the evaluator that holds its lines, and the names in it that would give away the target's numbers.
+        """
+        book, effects, attacker = self.checks.book, exchange.effects, exchange.sheets[Side.ATTACKER]
+        trait = exact(strike.weapon.skill, book.traits)
         assert trait is not None
+        difficulty = self.checks.difficulty(None, None)
+        defence_steps = []
+        secret = set()
         if defends and book.fight["defence"] is not None:
-            step, _ = self._on(exchange.sheets[Side.TARGET], "defence", dice)
-            level, against = Difficulty(name="defence", value=step.value), [step]
-        cover = [each for each in effects(Side.TARGET, [DEFENCE]) if each not in effects(Side.TARGET, ())]
+            step, _ = self._fight_step(exchange.sheets[Side.TARGET], "defence", dice)
+            difficulty = Difficulty(name="defence", value=step.value)
+            defence_steps.append(step)
+            secret.add(DIFFICULTY)
+        on_every_roll = effects(Side.TARGET, ())
+        cover = [modifier for modifier in effects(Side.TARGET, [DEFENCE]) if modifier not in on_every_roll]
+        if cover:
+            secret.add(MODIFIER)
+        secret = book.check.with_dependents(secret)
+
         modifiers = (
             *strike.modifiers,
             *effects(Side.ATTACKER, [trait.name]),
-            *(each.but(amount=-each.amount) for each in cover),
+            *(modifier.but(amount=-modifier.amount) for modifier in cover),
         )
-        veiled = book.resting_on({name for name, is_theirs in ((DIFFICULTY, against), (MODIFIER, cover)) if is_theirs})
-        plan = Plan(trait, level.but(switches=strike.switches), modifiers)
-        roll, working = self.checks.rolled(
-            attacker, plan, dice, names_in(damage_formula(attacker, strike.weapon)), veiled
-        )
-        roll = self.checks.sorted_into_a_band(roll, working)
-        veiled |= {each.outcome.name for each in book.outcome_rules if veiled & names_in(each.when or 0)}
-        roll = roll.but(steps=(*against, *roll.steps), total=None if book.headline in veiled else roll.total)
-        self._show(exchange, roll.but(difficulty=None, modifiers=()), veiled | {each.name for each in against})
+        plan = Plan(trait, difficulty.but(switches=strike.switches), modifiers)
+        used_in_damage = names_in(damage_formula(attacker, strike.weapon))
+        roll, evaluator = self.checks.roll_lines(attacker, plan, dice, used_in_damage, secret)
+        roll = self.checks.with_outcome(roll, evaluator)
         assert roll.outcome is not None
-        exchange.outcome = roll.outcome.name if len(book.outcome_rules) > 2 else ""  # or it only says hit or miss again
         exchange.verdict = Verdict.HIT if roll.success else Verdict.MISS
-        return working, veiled
+        if len(book.check.outcome_rules) > 2:  # with two, its name would only say hit or miss again
+            exchange.outcome = roll.outcome.name
 
-    def _show(self, exchange: Exchange[CustomSheet], roll: Roll, veiled: set[str]) -> None:
-        """What rests on the target's numbers is told apart from the attacker's roll, which its player can read."""
-        both = tuple(each for each in roll.steps if each.name in veiled)
-        has_secret_dice = bool(veiled & {"damage", *(name for name, node in self.checks.book.lines if has_dice(node))})
-        own = tuple(each for each in roll.steps if each.name not in veiled)
-        exchange.rolled(Side.ATTACKER, roll.but(steps=own, throws=() if has_secret_dice else roll.throws))
-        if both:
-            exchange.happenings.append(Happening(side=Side.ATTACKER, kind="working", steps=both))
+        secret |= {rule.outcome.name for rule in book.check.outcome_rules if secret & names_in(rule.when or 0)}
+        total = None if book.check.total_line in secret else roll.total
+        roll = roll.but(steps=(*defence_steps, *roll.steps), total=total, difficulty=None, modifiers=())
+        self._record_roll(exchange, roll, secret | {step.name for step in defence_steps})
+        return evaluator, secret
+
+    def _record_roll(self, exchange: Exchange[CustomSheet], roll: Roll, secret: set[str]) -> None:
+        """Record the attacker's roll, which its player can read, and apart from it the steps that are secret."""
+        lines_with_dice = {name for name, formula in self.checks.book.check.lines if has_dice(formula)}
+        has_secret_dice = bool(secret & {"damage", *lines_with_dice})
+        open_steps = tuple(step for step in roll.steps if step.name not in secret)
+        exchange.rolled(Side.ATTACKER, roll.but(steps=open_steps, throws=() if has_secret_dice else roll.throws))
+        if secret_steps := tuple(step for step in roll.steps if step.name in secret):
+            exchange.happenings.append(Happening(side=Side.ATTACKER, kind="working", steps=secret_steps))
 
     def _wound(self, exchange: Exchange[CustomSheet], amount: int, direct: bool, dice: Dice) -> None:
+        """Take damage, less armour unless it is direct, off the target's health."""
         sheet = exchange.sheets[Side.TARGET]
-        armour = 0 if direct else max(0, self._on(sheet, "armour", dice)[0].value or 0)
-        was, taken = display.health(sheet), max(0, amount - armour)
-        exchange.sheets[Side.TARGET] = self._moved(sheet, -taken)
+        armour = 0
+        if not direct:
+            step, _ = self._fight_step(sheet, "armour", dice)
+            armour = max(0, step.value or 0)
+        taken = max(0, amount - armour)
+        exchange.sheets[Side.TARGET] = self._with_health_moved(sheet, -taken)
         exchange.note(Side.TARGET, "wound", dealt=amount, armour=armour)
-        if sheet.stats.health and 0 < was.value <= taken:
+        if sheet.stats.health and 0 < display.health(sheet).value <= taken:
             exchange.note(Side.TARGET, "down")
 
     @staticmethod
     def tell(happening: Happening, veiled: bool) -> str:
         if happening.roll:
-            return _roll_in_words(happening.roll.but(steps=()) if veiled else happening.roll)
+            return _describe_roll(happening.roll.but(steps=()) if veiled else happening.roll)
         if happening.kind == "down":
             return "is down"
         if veiled:
@@ -194,23 +231,24 @@ class Fights:
         self._wound(exchange, amount, direct, dice)
         return exchange
 
-    def _moved(self, sheet: CustomSheet, by: int) -> CustomSheet:
+    def _with_health_moved(self, sheet: CustomSheet, by: int) -> CustomSheet:
         """Return the sheet with its health moved. Damage goes on below 0, and healing starts from 0."""
-        now, stat = display.health(sheet), sheet.stats.health
+        reading, stat = display.health(sheet), sheet.stats.health
         if stat is None:
-            return sheet.but(wounds=max(0, min(limits.LARGEST_NUMBER, now.value - by)))
-        overkill = max(0, -(stored(sheet.values, stat) or 0))
-        start = now.value if by > 0 else now.value - overkill
-        value = max(-limits.LARGEST_NUMBER, min(now.most or 0, start + by))
-        return sheet.with_values({now.name: value}) if value != start else sheet
+            return sheet.but(wounds=max(0, min(limits.LARGEST_NUMBER, reading.value - by)))
+        overkill = max(0, -(stored_value(sheet.values, stat) or 0))
+        start = reading.value if by > 0 else reading.value - overkill
+        value = max(-limits.LARGEST_NUMBER, min(reading.most or 0, start + by))
+        return sheet.with_values({reading.name: value}) if value != start else sheet
 
     def heal(self, sheet: CustomSheet, amount: int) -> CustomSheet:
-        healed = self._moved(sheet, amount)
+        healed = self._with_health_moved(sheet, amount)
         return healed if self.health(healed).is_hurt else healed.but(rested=0)
 
     def rest(self, sheet: CustomSheet, minutes: int) -> CustomSheet:
-        if (recovery := self.checks.book.fight["recovery"]) is None:
+        recovery = self.checks.book.fight["recovery"]
+        if recovery is None:
             return sheet
         days, carried = divmod(sheet.rested + minutes, DAY)
-        daily = Working(sheet.numbers(names_in(recovery)), lambda _: 1).value(recovery).total
+        daily = Evaluator(sheet.numbers(names_in(recovery)), lambda _: 1).value(recovery).total
         return self.heal(sheet.but(rested=carried), days * max(0, daily))

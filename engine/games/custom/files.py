@@ -7,8 +7,8 @@ from engine import limits
 from engine.dice.amounts import read_amount
 from engine.games import sheet_files
 from engine.games.custom.gear import gear
-from engine.games.custom.sheet import CustomSheet, stored
-from engine.games.custom.traits import ATTRIBUTES, COUNTERS, SKILLS, Stats
+from engine.games.custom.sheet import CustomSheet, stored_value
+from engine.games.custom.stats import ATTRIBUTES, COUNTERS, SKILLS, Stats
 from engine.games.sheet_files import ArmedSheetFile
 from engine.text.durations import DAY
 from engine.text.file_errors import PROBLEMS, Mistakes
@@ -43,7 +43,7 @@ def write(sheet: CustomSheet) -> dict[str, object]:
     sections: dict[str, dict[str, int]] = {kind: {} for kind in _STORED_KINDS}
     shown_by_key = {}
     for stat in sheet.stats.listed:
-        has_value = stat.kind == ATTRIBUTES or stored(sheet.values, stat) is not None
+        has_value = stat.kind == ATTRIBUTES or stored_value(sheet.values, stat) is not None
         if has_value and stat.kind in sections:
             sections[stat.kind][stat.name] = shown_by_key[key(stat.name)] = numbers[stat.name]
     optional = {
@@ -67,7 +67,7 @@ def read(blank: CustomSheet, document: Mapping[str, object]) -> CustomSheet:
     ).with_values(given)
     # A counter whose rolled top the file leaves out is taken to be full.
     for stat in sheet.stats.of_kind(COUNTERS):
-        if stat.keeps_top and stat.name in given and stored(sheet.tops, stat) is None:
+        if stat.keeps_top and stat.name in given and stored_value(sheet.tops, stat) is None:
             sheet = sheet.with_values({stat.name: given[stat.name]}, "tops")
     with Mistakes() as mistakes:
         for counter in sheet.counters():

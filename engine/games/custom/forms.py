@@ -6,7 +6,7 @@ from zlib import crc32
 from engine import limits
 from engine.errors import Refusal
 from engine.games.creation_forms import NumberField, number_form, read_number_form, split_evenly
-from engine.games.custom.traits import Stat, one_of
+from engine.games.custom.stats import Stat, require_name
 from engine.rules.screens import Form, TextField
 from engine.text.amounts import read_amounts
 from engine.text.names import exact
@@ -59,7 +59,7 @@ def read_numbers(key: str, stats: Sequence[Stat], values: Sequence[str]) -> dict
     traits = [stat.trait for stat in stats]
     numbers = {}
     for entry in read_amounts("\n".join(values), lambda name: bool(exact(name, traits))):
-        name = one_of(entry.name, traits, "one of those listed")
+        name = require_name(entry.name, traits, "one of those listed")
         if name in numbers:
             raise Refusal(f"{name} is in the list twice. Give it one line.")
         numbers[name] = entry.amount

@@ -6,7 +6,7 @@ from engine.dice.grammar import is_reserved, read_formula
 from engine.dice.rolling import Roller
 from engine.dice.tree import Name, Node, Operation, Pool, children, has_dice, names_in, walk
 from engine.errors import Refusal
-from engine.games.custom.format import InvalidGameFile
+from engine.games.custom.file_schema import InvalidGameFile
 from engine.text.names import Named, key
 
 GIVEN = VALUE, SKILL, ATTRIBUTE, DIFFICULTY, MODIFIER = ("value", "skill", "attribute", "difficulty", "modifier")

@@ -1,4 +1,4 @@
-"""A character in a game from a file. It keeps every value that it was ever given, whether the file names it or not."""
+"""A character's sheet in a custom game."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Self
@@ -11,18 +11,21 @@ from engine.dice.rolls import Dice
 from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.games.custom.formulas import middle_face
-from engine.games.custom.traits import ATTRIBUTES, COUNTERS, DERIVED, MOST_COUNTER_DICE, SKILLS, Stat, Stats
+from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, MOST_COUNTER_DICE, SKILLS, Stat, Stats
 from engine.rules.fighting import Armed
 from engine.rules.sheets import Count, Reading
 from engine.text.names import Named, exact, key
 
 
 class CustomSheet(Armed):
-    """Each is by its name's key, so that respelling a name in the file moves nothing."""
+    """A sheet that keeps every value that it was ever given, whether or not the game's file still names it.
 
-    weapon: str = ""  # none for the file's first
+    Values are stored under `key(name)`, so that respelling a name in the file moves nothing.
+    """
+
+    weapon: str = ""  # empty for the file's first
     values: dict[str, int] = {}  # health may be below 0: overkill is remembered until healing
-    tops: dict[str, int] = {}  # counters' that were rolled
+    tops: dict[str, int] = {}  # counters' maximums that were rolled
     fixed: dict[str, int] = {}  # in place of a formula, as a template gave it
     points: int = 0  # for skills, unspent
     wounds: int = 0  # in a game with no health
@@ -55,7 +58,7 @@ class CustomSheet(Armed):
         yield Count("Skill points", self.points)
         tops = {counter.name: counter.most for counter in self.counters() if counter.most is not None}
         for stat in self.stats.listed:
-            value = stored(self.values, stat)
+            value = stored_value(self.values, stat)
             if value is not None and stat.kind in (SKILLS, COUNTERS):
                 low = -limits.LARGEST_NUMBER if stat is self.stats.health else stat.low
                 yield Count(stat.name, value, low, tops.get(stat.name, stat.high))
@@ -78,28 +81,33 @@ class CustomSheet(Armed):
         return self.but(bonuses={**self.bonuses, name: 0}) if name in self.bonuses else self
 
     def with_values(self, values: Mapping[str, int], part: str = "values") -> Self:
-        """One that was stored under an alias moves to its name."""
-        now = dict(getattr(self, part))
+        """Return the sheet with these stats set, in `values`, `tops` or `fixed`.
+
+        A value that was stored under an alias moves to its stat's name.
+        """
+        updated = dict(getattr(self, part))
         for name, value in values.items():
             keys = self.stats[name].trait.keys
-            if (was := next((each for each in keys if each in now), keys[0])) != keys[0]:
-                del now[was]
-            now[keys[0]] = value
-        return self.but(**{part: now})
+            old_key = next((alias for alias in keys if alias in updated), keys[0])
+            if old_key != keys[0]:
+                del updated[old_key]
+            updated[keys[0]] = value
+        return self.but(**{part: updated})
 
     def numbers(self, names: Iterable[str] | None = None) -> dict[str, int]:
-        """These, and what they rest on. One whose formula fails, as by dividing by zero, is left out."""
-        return self.worked_out(self.stats.values() if names is None else self.stats.needed_for(names))[0]
+        """Return the named numbers, or all, with any that they depend on. One whose formula fails is left out."""
+        return self.evaluate(self.stats.values() if names is None else self.stats.needed_for(names))[0]
 
     def counters(self, only: Iterable[Stat] | None = None) -> list[Reading]:
-        names = [each.name for each in (self.stats.of_kind(COUNTERS) if only is None else only)]
-        numbers, tops = self.worked_out(self.stats.needed_for(names))
+        """Return each counter's value and maximum."""
+        names = [stat.name for stat in (self.stats.of_kind(COUNTERS) if only is None else only)]
+        numbers, tops = self.evaluate(self.stats.needed_for(names))
         return [Reading(name=name, value=numbers[name], most=tops.get(name)) for name in names]
 
-    def worked_out(self, stats: Iterable[Stat], dice: Dice | None = None) -> tuple[dict[str, int], dict[str, int]]:
-        """Their numbers, and the counters' tops. What has never been stored is as it would start.
+    def evaluate(self, stats: Iterable[Stat], dice: Dice | None = None) -> tuple[dict[str, int], dict[str, int]]:
+        """Return these stats' numbers, and the counters' maximums. A stat with nothing stored is as it would start.
 
-        With no dice it is for show, and a sheet must open whatever its formulas do.
+        Without dice the result is only for display, and so no failing formula is refused.
         """
         numbers, tops = dict[str, int](), dict[str, int]()
         roller = Roller(dice or middle_face, numbers, MOST_COUNTER_DICE)
@@ -113,12 +121,14 @@ class CustomSheet(Armed):
                 return None
 
         for stat in stats:
-            value = stored(self.fixed if stat.kind == DERIVED else self.values, stat)
+            value = stored_value(self.fixed if stat.kind == DERIVED else self.values, stat)
             if stat.top is not None:
-                top = stored(self.fixed, stat)
-                top = stored(self.tops, stat) if top is None and stat.keeps_top else top
-                top = value_of(stat.top, stat) if top is None else top
-                least = int(stat is self.stats.health)  # nobody starts down
+                top = stored_value(self.fixed, stat)
+                if top is None and stat.keeps_top:
+                    top = stored_value(self.tops, stat)
+                if top is None:
+                    top = value_of(stat.top, stat)
+                least = 1 if stat is self.stats.health else 0  # nobody starts down
                 tops[stat.name] = min(limits.LARGEST_NUMBER, max(least, top or 0))
             if value is None:
                 value = tops[stat.name] if stat.starts_full else value_of(stat.formula, stat)
@@ -129,34 +139,47 @@ class CustomSheet(Armed):
         return numbers, tops
 
     def renamed(self) -> Self:
-        sheet, aliased = self, [each for each in self.stats.listed if each.trait.aliases]
-        for stat in (each for each in aliased if each.kind in (ATTRIBUTES, SKILLS)):
-            # If the alias came late, the new name has been given its start, and the old name has the real value.
-            keys, values = stat.trait.keys, sheet.values
-            if keys[0] in values and (earlier := [values[each] for each in keys if each != keys[0] and each in values]):
-                fresh = sheet.but(values={name: value for name, value in values.items() if name not in keys})
-                if fresh.numbers([stat.name])[stat.name] == values[keys[0]]:
-                    sheet = fresh.with_values({stat.name: earlier[0]})
+        aliased = [stat for stat in self.stats.listed if stat.trait.aliases]
+        sheet = self
+        for stat in aliased:
+            if stat.kind in (ATTRIBUTES, SKILLS):
+                sheet = sheet._with_late_alias(stat)
         for part in ("values", "tops", "fixed"):
-            found = ((each.name, stored(getattr(sheet, part), each)) for each in aliased)
-            sheet = sheet.with_values({name: value for name, value in found if value is not None}, part)
+            found = {stat.name: stored_value(getattr(sheet, part), stat) for stat in aliased}
+            sheet = sheet.with_values({name: value for name, value in found.items() if value is not None}, part)
         return sheet
 
+    def _with_late_alias(self, stat: Stat) -> Self:
+        """Take back the value under a stat's old name, if the file renamed it and only later added the alias.
+
+        The new name then holds no more than its starting value.
+        """
+        keys = stat.trait.keys
+        old_values = [self.values[alias] for alias in keys if alias != keys[0] and alias in self.values]
+        if keys[0] not in self.values or not old_values:
+            return self
+        without = self.but(values={name: value for name, value in self.values.items() if name not in keys})
+        is_untouched = without.numbers([stat.name])[stat.name] == self.values[keys[0]]
+        return without.with_values({stat.name: old_values[0]}) if is_untouched else self
+
     def settled(self, dice: Dice) -> Self:
-        """With all that it lacks worked out or rolled, and stored."""
-        sheet, listed = self.renamed(), self.stats.listed
-        lacking = [each for each in listed if each.kind != DERIVED and stored(self.values, each) is None]
-        unrolled = [each for each in listed if each.keeps_top and stored(self.tops, each) is None]
-        numbers, tops = self.worked_out(self.stats.needed_for(each.name for each in lacking + unrolled), dice)
-        sheet = sheet.with_values({each.name: numbers[each.name] for each in lacking})
-        sheet = sheet.with_values({each.name: tops[each.name] for each in unrolled}, "tops")
+        """Return the sheet with every value that it lacks evaluated or rolled, and stored."""
+        listed = self.stats.listed
+        unset = [stat.name for stat in listed if stat.kind != DERIVED and stored_value(self.values, stat) is None]
+        unrolled = [stat.name for stat in listed if stat.keeps_top and stored_value(self.tops, stat) is None]
+        sheet = self.renamed()
+        numbers, tops = self.evaluate(self.stats.needed_for(unset + unrolled), dice)
+        sheet = sheet.with_values({name: numbers[name] for name in unset})
+        sheet = sheet.with_values({name: tops[name] for name in unrolled}, "tops")
+        if self.made_weapons:
+            return sheet
         weapons = self.rules.weapons.values()
-        held = None if self.made_weapons else exact(self.weapon, weapons) if self.weapon else next(iter(weapons), None)
+        held = exact(self.weapon, weapons) if self.weapon else next(iter(weapons), None)
         return sheet.but(weapon=held.name) if held else sheet
 
 
-def stored(values: Mapping[str, int], stat: Stat) -> int | None:
-    """An alias will do, so that a file can rename something and keep its values."""
+def stored_value(values: Mapping[str, int], stat: Stat) -> int | None:
+    """Return the value stored under a stat's name or an alias, so that a file can rename a stat and keep its values."""
     for name in stat.trait.keys:
         if name in values:
             return values[name]
@@ -164,4 +187,5 @@ def stored(values: Mapping[str, int], stat: Stat) -> int | None:
 
 
 def cannot_work_out(name: str) -> Refusal:
+    """Return the refusal for a number whose formula fails on this sheet."""
     return Refusal(f"I can't work out {name} for this sheet: its formula divides by zero, or is too large.")

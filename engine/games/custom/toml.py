@@ -1,4 +1,4 @@
-"""A game file's text as TOML. A slip is named by its line, in plainer words than the parser's."""
+"""Parsing a game file's text as TOML. A syntax error is named by its line, in plainer words than the parser's."""
 
 import json
 import re
@@ -19,7 +19,7 @@ _NOT_TEXT = {
 # The parser takes memory by the square of a name's parts.
 _DEEP_NAME = re.compile(r"""[\s\[]*+(?:(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')\s*+\.\s*+){20}""")
 _IN_QUOTES = re.compile(r""""(?:[^"\\]|\\.)*+"|(?<![^\W_])'[^']*+'|#.*""")
-_SLIPS = (
+_COMMON_MISTAKES = (
     (r"[“”„‘’«»]", 'it has curly quotes. Use straight ones ("), and turn off Smart Quotes in your editor'),
     (r"[−–—] ?\d", "it has a long dash. Write a minus as a plain hyphen (-)"),
     (r"^\s*```", "remove the ``` marks"),
@@ -42,6 +42,7 @@ _SLIPS = (
 
 
 def text_of(data: bytes) -> str:
+    """Decode an uploaded file, or refuse one that is not plain Unicode text."""
     for start, problem in _NOT_TEXT.items():
         if data.startswith(start):
             raise Refusal(problem)
@@ -53,6 +54,7 @@ def text_of(data: bytes) -> str:
 
 
 def read_toml(text: str) -> dict[str, Any]:
+    """Parse a game file's text, within limits on its size."""
     if SURROGATE.search(text):
         raise Refusal("The file is not Unicode text. Save it as UTF-8 and try again.")
     if len(text.encode()) > MOST_BYTES:
@@ -71,17 +73,18 @@ def read_toml(text: str) -> dict[str, Any]:
         cause, _, place = str(error).rpartition(" (at ")
         number = int(found[0]) if (found := re.search(r"\d+", place)) else len(lines)
         raise Refusal(
-            f"Line {number}, {quoted(lines[number - 1].strip())}: {_slip(cause, lines[number - 1])}."
+            f"Line {number}, {quoted(lines[number - 1].strip())}: {_describe_syntax_error(cause, lines[number - 1])}."
         ) from None
     except (RecursionError, ValueError):
         raise Refusal("The file nests its brackets too deeply, or holds a number with thousands of digits.") from None
 
 
-def _slip(cause: str, line: str) -> str:
+def _describe_syntax_error(cause: str, line: str) -> str:
+    """Say what is probably wrong with a line, given the parser's own message."""
     if re.match("Cannot (declare|overwrite)|Duplicate", cause):
         return "each outcome starts with [[outcomes]], in double brackets" if "outcome" in line else "it is given twice"
     if "Unescaped" in cause:
         return "in quotes, write a backslash twice"
     bare = _IN_QUOTES.sub(lambda found: "" if found[0][0] == "#" else "0", line).strip()
-    found = (words for pattern, words in _SLIPS if re.search(pattern, bare[:300]))
+    found = (words for pattern, words in _COMMON_MISTAKES if re.search(pattern, bare[:300]))
     return next(found, f"I can't read it ({cause}). Each line is name = value, or a [heading]")

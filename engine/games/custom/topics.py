@@ -1,98 +1,119 @@
-"""A file's rules, in its own words."""
+"""The pages of rules that describe a custom game, made from its file."""
 
 from engine.games.custom.formulas import DIFFICULTY
 from engine.games.custom.rulebook import Rulebook
-from engine.games.custom.traits import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
+from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, SKILLS, Stat
 from engine.rules.screens import Topic
 from engine.text.names import Named
 from engine.text.wording import listed, number
 
 _ALIASES = {"Fights": ("Healing", "Damage", "Weapons"), "Checks": ("Difficulties", "Helping", "Outcomes")}
+_FIGHT_LABELS = {
+    "initiative": "Initiative",
+    "defence": "An attack's difficulty",
+    "armour": "Comes off damage",
+    "recovery": "Healed each day",
+}
 
-
-def _about(named: Named, *details: object) -> str:
-    return f"{named.name}: {'; '.join(map(str, filter(None, (*details, named.about))))}".rstrip(": ")
-
-
-def _checks(book: Rulebook) -> dict[str, list[str]]:
-    outcomes = (
-        _about(
-            Named(each.outcome.name, each.outcome.text),
-            "otherwise" if each.when is None else f"if {each.when}",
-            "a success" * each.outcome.success,
-        )
-        for each in book.outcome_rules
-    )
-    usual = [f"Unless you say: {book.default or 0}. Any number will do too."] if DIFFICULTY in book.uses else []
-    return {
-        "The roll": [_about(Named(name, book.file.roll[name].about), str(node)) for name, node in book.lines],
-        "Outcomes: the first that fits": list(outcomes),
-        "Difficulties": [*map(_about, book.levels), *usual],
-        "Switches, to type after the skill": list(map(_about, book.switches)),
-        "Against a rival": [f"The higher {book.opposed} wins, and the side that acts loses a tie."]
-        * bool(book.opposed),
-        "Helping": [f"A helper's success adds {book.help} to the modifier."] * bool(book.help),
-    }
-
-
-def _sheet(book: Rulebook) -> dict[str, list[str]]:
-    stats = book.stats
-    return {
-        "Attributes": [
-            _about(each.trait, f"{number(each.low)} to {number(each.high)}") for each in stats.of_kind(ATTRIBUTES)
-        ],
-        "Skills": [
-            _about(each.trait, *each.trait.basis, each.formula and f"starts at {each.formula}")
-            for each in stats.of_kind(SKILLS)
-        ],
-        "Worked out": [_about(each.trait, str(each.formula)) for each in stats.of_kind(DERIVED)],
-        "Counters": [
-            _about(
-                each.trait,
-                each.top and f"at most {each.top}",
-                each.formula and f"starts at {each.formula}",
-                "at 0 you are down" * (each is stats.health),
-            )
-            for each in stats.of_kind(COUNTERS)
-        ],
-        "Rolls that everyone has saved": [f"{name}: {notation}" for name, notation in book.rolls.items()],
-    }
+_Page = dict[str, list[str]]
+"""Lines under headings."""
 
 
 def topics(book: Rulebook) -> tuple[Topic, ...]:
-    file, making = book.file, book.making
-    own_rolls = [f"{name} is rolled on {each.roll}." for name, each in file.attributes.items() if each.roll]
-    points = [f"Skill points: {making.skill_points}."] * (making.skill_points != 0)
-    has_skills = bool(file.skills)
-    fight = {
-        "initiative": "Initiative",
-        "defence": "An attack's difficulty",
-        "armour": "Comes off damage",
-        "recovery": "Healed each day",
-    }
-    weapons = [_about(each, f"{each.damage} damage", each.skill or "always hits") for each in book.weapons.values()]
-    npcs = [
-        f"{name}: {listed(f'{k} {v}' for k, v in given.items())}" if given else name
-        for name, given in file.npcs.items()
-    ]
+    """Return the game's pages of rules, leaving out any that would be empty."""
+    file = book.file
     pages = {
         "About": {file.name: [file.about], "Credit": [file.credit]},
         "Checks": _checks(book),
         "The sheet": _sheet(book),
-        "Making a character": {"By this game's file": [f"{making.methods[0].about}.", *own_rolls, *points]},
-        "Fights": {
-            "In a fight": [
-                f"{label}: {book.fight[name]}" for name, label in fight.items() if book.fight[name] is not None
-            ],
-            "Weapons. Everyone starts with the first": weapons,
-        },
-        "Growth": {
-            "By a GM's word": [
-                "A GM can set any number on a sheet.",
-                "A GM can award skill points, for you to spend." * has_skills,
-            ]
-        },
-        "NPCs": {"Templates. An NPC that you add with one of these names has its numbers": npcs},
+        "Making a character": _creation(book),
+        "Fights": _fights(book),
+        "Growth": _growth(book),
+        "NPCs": _npcs(book),
     }
-    made = (Topic.of(name, parts, _ALIASES.get(name, ()), for_gms=name == "NPCs") for name, parts in pages.items())
-    return tuple(each for each in made if each.parts)
+    made = [Topic.of(name, page, _ALIASES.get(name, ()), for_gms=name == "NPCs") for name, page in pages.items()]
+    return tuple(topic for topic in made if topic.parts)
+
+
+def _describe(named: Named, *details: object) -> str:
+    """Write a name, and after it each detail that is not empty and its description."""
+    return f"{named.name}: {'; '.join(map(str, filter(None, (*details, named.about))))}".rstrip(": ")
+
+
+def _checks(book: Rulebook) -> _Page:
+    check = book.check
+    outcomes = []
+    for rule in check.outcome_rules:
+        success = "a success" if rule.outcome.success else ""
+        outcomes.append(_describe(Named(rule.outcome.name, rule.outcome.text), rule.condition_in_words, success))
+    difficulties = [_describe(level) for level in book.levels]
+    if DIFFICULTY in check.uses:
+        difficulties.append(f"Unless you say: {book.default or 0}. Any number will do too.")
+    page = {
+        "The roll": [_describe(Named(name, book.file.roll[name].about), str(formula)) for name, formula in check.lines],
+        "Outcomes: the first that fits": outcomes,
+        "Difficulties": difficulties,
+        "Switches, to type after the skill": [_describe(switch) for switch in book.switches],
+    }
+    if check.opposed:
+        page["Against a rival"] = [f"The higher {check.opposed} wins, and the side that acts loses a tie."]
+    if book.help:
+        page["Helping"] = [f"A helper's success adds {book.help} to the modifier."]
+    return page
+
+
+def _sheet(book: Rulebook) -> _Page:
+    stats = book.stats
+    counters = []
+    for stat in stats.of_kind(COUNTERS):
+        top = f"at most {stat.top}" if stat.top else ""
+        down = "at 0 you are down" if stat is stats.health else ""
+        counters.append(_describe(stat.trait, top, _start(stat), down))
+    return {
+        "Attributes": [
+            _describe(stat.trait, f"{number(stat.low)} to {number(stat.high)}") for stat in stats.of_kind(ATTRIBUTES)
+        ],
+        "Skills": [_describe(stat.trait, *stat.trait.basis, _start(stat)) for stat in stats.of_kind(SKILLS)],
+        "Worked out": [_describe(stat.trait, str(stat.formula)) for stat in stats.of_kind(DERIVED)],
+        "Counters": counters,
+        "Rolls that everyone has saved": [f"{name}: {notation}" for name, notation in book.rolls.items()],
+    }
+
+
+def _start(stat: Stat) -> str:
+    return f"starts at {stat.formula}" if stat.formula else ""
+
+
+def _creation(book: Rulebook) -> _Page:
+    lines = [f"{book.creation_rules.methods[0].about}."]
+    lines += [f"{name} is rolled on {entry.roll}." for name, entry in book.file.attributes.items() if entry.roll]
+    if book.creation_rules.skill_points != 0:
+        lines.append(f"Skill points: {book.creation_rules.skill_points}.")
+    return {"By this game's file": lines}
+
+
+def _fights(book: Rulebook) -> _Page:
+    return {
+        "In a fight": [
+            f"{label}: {book.fight[name]}" for name, label in _FIGHT_LABELS.items() if book.fight[name] is not None
+        ],
+        "Weapons. Everyone starts with the first": [
+            _describe(weapon, f"{weapon.damage} damage", weapon.skill or "always hits")
+            for weapon in book.weapons.values()
+        ],
+    }
+
+
+def _growth(book: Rulebook) -> _Page:
+    lines = ["A GM can set any number on a sheet."]
+    if book.file.skills:
+        lines.append("A GM can award skill points, for you to spend.")
+    return {"By a GM's word": lines}
+
+
+def _npcs(book: Rulebook) -> _Page:
+    lines = []
+    for name, given in book.file.npcs.items():
+        numbers = [f"{stat} {value}" for stat, value in given.items()]
+        lines.append(f"{name}: {listed(numbers)}" if numbers else name)
+    return {"Templates. An NPC that you add with one of these names has its numbers": lines}

@@ -35,7 +35,7 @@ def test_a_file_as_people_save_it_gives_the_same_character(data):
 
 def test_the_least_file_has_no_points_left_and_unknown_skills_are_write_ins():
     imported = read(like(MIKA, skills={"Cooking": 4, "decieve": 2}))
-    assert (imported.sheet.points, [each.name for each in imported.sheet.write_ins], imported.sheet.skills) == (
+    assert (imported.sheet.points, [skill.name for skill in imported.sheet.write_ins], imported.sheet.skills) == (
         {},
         ["Cooking"],
         {"Cooking": 4, "Deceive": 2},

@@ -18,8 +18,8 @@ mika = character(MIKA)
 ROWS = ["very easy", "somewhat easy", "moderate", "somewhat difficult", "very difficult", "insane"]
 
 
-def check(skill, difficulty=None, face=50, modifier=0, who=mika):
-    return samples.check(who, skill, difficulty, modifier, Dice(face)).roll
+def check(skill, difficulty=None, face=50, modifier=0, subject=mika):
+    return samples.check(subject, skill, difficulty, modifier, Dice(face)).roll
 
 
 def sheet(weapon="unarmed", **skills):
@@ -103,16 +103,16 @@ def test_a_word_that_fits_two_rows_asks_which(typed, rows):
 
 
 def test_opposed_checks_agree_with_every_pair_of_faces_and_the_starter_loses_ties():
-    skill, theirs = (read_check(GAME, mika.traits, name) for name in ("touchy stuff -3", "blade"))
+    skill, rival_skill = (read_check(GAME, mika.traits, name) for name in ("touchy stuff -3", "blade"))
     pairs = {
-        (a, b): checks.oppose(mika.sheet, skill, mika.sheet, theirs, Dice(a, b))
+        (a, b): checks.oppose(mika.sheet, skill, mika.sheet, rival_skill, Dice(a, b))
         for a in range(1, 101)
         for b in range(1, 101)
     }
     assert pairs[50, 28][0].total == pairs[50, 28][1].total == 24
     assert not pairs[50, 28][0].success
     assert pairs[49, 28][0].success
-    assert {ours.chance for ours, _ in pairs.values()} == {sum(ours.success for ours, _ in pairs.values()) / 10_000}
+    assert {roll.chance for roll, _ in pairs.values()} == {sum(roll.success for roll, _ in pairs.values()) / 10_000}
 
 
 def test_what_skills_give():
@@ -195,7 +195,7 @@ def test_suggest_keeps_what_was_placed_and_spends_the_rest():
         "Blade +3\r\n\r\nCooking 2.0",
         "blade3\nCooking：２.",
         "Blade + 3, “Cooking” 2",
-        *(f"blade 3{each}Cooking 2" for each in ("，", "、", "；", "/", " / ", ". ", ".")),
+        *(f"blade 3{separator}Cooking 2" for separator in ("，", "、", "；", "/", " / ", ". ", ".")),
     ],
 )
 def test_extra_points_as_people_type_them(typed):
@@ -275,10 +275,10 @@ def test_each_defence_adds_its_own_skills_and_wins_ties(defence, tying_face, out
     assert strike(attacker, target, defence, 50, tying_face - 1)[0] == "Hit"
 
 
-@pytest.mark.parametrize(("theirs", "wounds"), [(49, (0, 10)), (50, (0, 0)), (80, (13, 0))])
-def test_the_higher_counterstrike_hits_and_a_tie_hits_nobody(theirs, wounds):
+@pytest.mark.parametrize(("counter_die", "wounds"), [(49, (0, 10)), (50, (0, 0)), (80, (13, 0))])
+def test_the_higher_counterstrike_hits_and_a_tie_hits_nobody(counter_die, wounds):
     _, attacker, target = strike(
-        sheet("katana", hit_points=50), sheet("spear", hit_points=50), "Counterstrike", 50, theirs
+        sheet("katana", hit_points=50), sheet("spear", hit_points=50), "Counterstrike", 50, counter_die
     )
     assert (attacker.wounds, target.wounds) == wounds
 
@@ -329,7 +329,7 @@ def test_the_gear_tables():
         "nunchuck": 7, "sickle": 8, "electric whip": 10, "boomerang": 3, "shuriken": 5, "bow": 10, "gun": 11,
         "machine gun": 13, "laser gun": 25,
     }  # fmt: skip
-    assert [each.hp for each in rules.armour.values()] == [
+    assert [armour.hp for armour in rules.armour.values()] == [
         10,
         20,
         20,
@@ -346,8 +346,8 @@ def test_the_gear_tables():
         1000,
         1000,
     ]
-    assert {(each.covers[0], each.covers[-1]) for each in rules.armour.values()} == {(40, 70), (25, 75), (5, 95)}
-    assert [(each.hp, each.parry) for each in book.BOOK.shields.values()] == [(10, 20), (20, 30), (40, 40)]
+    assert {(armour.covers[0], armour.covers[-1]) for armour in rules.armour.values()} == {(40, 70), (25, 75), (5, 95)}
+    assert [(shield.hp, shield.parry) for shield in book.BOOK.shields.values()] == [(10, 20), (20, 30), (40, 40)]
     assert len(rules.skills) == 38
 
 

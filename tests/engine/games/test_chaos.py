@@ -41,9 +41,10 @@ def test_the_table_of_chances(dice, percents):
 
 @pytest.mark.parametrize(("dice", "against"), [(1, 1), (2, 1), (3, 1), (1, 3), (2, 2), (3, 2)])
 def test_the_odds_agree_with_playing_out_every_throw(dice, against):
-    who = character(like(ORRIN, {"mind": dice}))
+    subject = character(like(ORRIN, {"mind": dice}))
     rolls = [
-        check(who, "mind", str(against), 0, Dice(*faces)).roll for faces in product(range(1, 7), repeat=dice + against)
+        check(subject, "mind", str(against), 0, Dice(*faces)).roll
+        for faces in product(range(1, 7), repeat=dice + against)
     ]
     assert rolls[0].chance == pytest.approx(sum(roll.success for roll in rolls) / len(rolls))
 
@@ -226,7 +227,11 @@ def test_injury_takes_dice_from_pools_but_not_from_the_sheet(injury, lost):
 @pytest.mark.parametrize(("dice", "falls_at"), [(3, 41), (4, 42), (7, 45), (10, 48)])
 def test_past_41_each_point_takes_a_die_so_that_the_strong_can_fall(dice, falls_at):
     everything = dict.fromkeys(ORRIN["attributes"], dice)
-    assert [sheet(everything, injury=each).is_down for each in (falls_at - 1, falls_at, 100_000)] == [False, True, True]
+    assert [sheet(everything, injury=injury).is_down for injury in (falls_at - 1, falls_at, 100_000)] == [
+        False,
+        True,
+        True,
+    ]
 
 
 def attack(attacker, target, defence, *faces, is_counter=False):
@@ -281,7 +286,10 @@ def test_a_fumbled_attack_misses_even_someone_who_takes_it():
 def test_twice_the_reacc_is_noted(dice, noted):
     exchange = attack(sheet(), sheet({"awareness": dice, "agility": dice}), "Take it", 1, 1, 1)
     assert (
-        any("two turns" in fights.tell(each, False) and each.side is Side.TARGET for each in exchange.happenings)
+        any(
+            "two turns" in fights.tell(happening, False) and happening.side is Side.TARGET
+            for happening in exchange.happenings
+        )
         == noted
     )
 

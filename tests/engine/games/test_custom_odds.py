@@ -13,23 +13,25 @@ from tests.samples import GAME_FILES, MIKA, ODA, ORRIN, Dice, character, like, r
 GAMES = games_under({}, {}, [*starters(), *map(load_game, GAME_FILES.values())])
 
 
-def someone(game, **values):
-    sheet = GAMES[game].blank.with_values({name.replace("_", " "): each for name, each in values.items()})
+def character_in(game, **values):
+    sheet = GAMES[game].blank.with_values({name.replace("_", " "): value for name, value in values.items()})
     return character(ODA, GAMES).but(game=GAMES[game], sheet=sheet)
 
 
-def planned(who, typed):
-    plan = read_check(who.game, who.traits, typed)
-    reckoned(who, (who, plan))
+def planned(subject, typed):
+    plan = read_check(subject.game, subject.traits, typed)
+    reckoned(subject, (subject, plan))
     return plan
 
 
-def shares(who, typed):
-    return [round(100 * chance, 2) for _, chance in who.game.slow_odds.outcomes(who.sheet, planned(who, typed))]
+def outcome_percents(subject, typed):
+    return [
+        round(100 * chance, 2) for _, chance in subject.game.slow_odds.outcomes(subject.sheet, planned(subject, typed))
+    ]
 
 
-def chance(who, typed):
-    return who.game.checks.chance(who.sheet, planned(who, typed))
+def chance(subject, typed):
+    return subject.game.checks.chance(subject.sheet, planned(subject, typed))
 
 
 @pytest.mark.parametrize(
@@ -43,7 +45,7 @@ def chance(who, typed):
 )
 def test_harbour(typed, expected, percent):
     oda = character(ODA, GAMES)
-    assert (shares(oda, typed), round(100 * chance(oda, typed))) == (expected, percent)
+    assert (outcome_percents(oda, typed), round(100 * chance(oda, typed))) == (expected, percent)
     assert (oda.health(in_public=False), oda.numbers["Guard"]) == ("Health 10/10", -1)
 
 
@@ -66,7 +68,7 @@ def test_harbour(typed, expected, percent):
     ],
 )
 def test_starters_and_games_of_other_kinds(game, values, typed, expected):
-    assert shares(someone(game, **values), typed) == expected
+    assert outcome_percents(character_in(game, **values), typed) == expected
 
 
 @pytest.mark.parametrize(
@@ -74,23 +76,23 @@ def test_starters_and_games_of_other_kinds(game, values, typed, expected):
     [(10, "Superb success"), (11, "Strong success"), (26, "Strong success"), (27, "Success"), (54, "Failure")],
 )
 def test_the_ends_of_the_percentile_bands(face, outcome):
-    who = someone("percentile", Search=53)
-    assert rolling.roll(who, planned(who, "search"), Dice(face)).roll.outcome.name == outcome
+    subject = character_in("percentile", Search=53)
+    assert rolling.roll(subject, planned(subject, "search"), Dice(face)).roll.outcome.name == outcome
 
 
 @pytest.mark.parametrize(("game", "typed", "dice"), [("harbour", "brawl hard edge", 3), ("best-die", "scrap +2", 2)])
 def test_the_odds_are_those_of_every_way_that_the_dice_can_fall(game, typed, dice):
-    who = someone(game)
-    plan, ways = planned(who, typed), list(product(range(1, 7), repeat=dice))
-    rolled = [rolling.roll(who, plan, Dice(*faces)).roll.outcome for faces in ways]
-    for outcome, share in who.game.slow_odds.outcomes(who.sheet, plan):
+    subject = character_in(game)
+    plan, ways = planned(subject, typed), list(product(range(1, 7), repeat=dice))
+    rolled = [rolling.roll(subject, plan, Dice(*faces)).roll.outcome for faces in ways]
+    for outcome, share in subject.game.slow_odds.outcomes(subject.sheet, plan):
         assert share == pytest.approx(rolled.count(outcome) / len(ways))
 
 
 def test_a_file_can_say_the_d100_games_checks():
     for agility, skill, modifier in product((1, 40, 67, 100), (0, 10, 75), ("", "+10", "-25")):
         built_in = character(like(MIKA, {"agility": agility}, skills={"touchy stuff": skill, "blade": skill}))
-        filed = someone("d100-file", Agility=agility, Touchy_Stuff=skill, Blade=skill)
+        filed = character_in("d100-file", Agility=agility, Touchy_Stuff=skill, Blade=skill)
         for trait, level in product(("agility", "touchy stuff", "blade"), built_in.game.checks.difficulties()):
             typed = f"{trait} {modifier} {level.name}"
             assert chance(filed, typed) == pytest.approx(chance(built_in, typed)), typed
@@ -100,22 +102,22 @@ def test_a_file_can_say_the_d100_games_opposed_checks():
     pairs = [
         (character(MIKA), character(like(MIKA, {"agility": 30}), id=2)),
         (
-            someone("d100-file", Agility=67, Touchy_Stuff=10),
-            someone("d100-file", Agility=30, Touchy_Stuff=10).but(id=2),
+            character_in("d100-file", Agility=67, Touchy_Stuff=10),
+            character_in("d100-file", Agility=30, Touchy_Stuff=10).but(id=2),
         ),
     ]
     chances = []
-    for who, rival in pairs:
-        plan = rolling.read_opposed(who, "touchy", None, 5)
-        reckoned(who, (who, plan), (rival, rolling.rival_plan(rival, plan.trait)))
-        chances.append(rolling.oppose(who, plan, rival, plan.trait, Dice())[0].roll.chance)
+    for subject, rival in pairs:
+        plan = rolling.read_opposed(subject, "touchy", None, 5)
+        reckoned(subject, (subject, plan), (rival, rolling.rival_plan(rival, plan.trait)))
+        chances.append(rolling.oppose(subject, plan, rival, plan.trait, Dice())[0].roll.chance)
     assert chances[0] == pytest.approx(chances[1])
 
 
 def test_a_file_can_say_the_d6_games_checks():
     for mind, injury in [(1, 0), (4, 0), (4, 25), (7, 42), (10, 0)]:
         built_in = character(like(ORRIN, {"mind": mind}, injury=injury))
-        filed = someone("d6-file", Mind=mind, Agility=3, Injury=injury)
+        filed = character_in("d6-file", Mind=mind, Agility=3, Injury=injury)
         for trait, level in product(("mind", "stealth +1"), built_in.game.checks.difficulties()):
             typed = f"{trait} {level.name}"
             assert chance(filed, typed) == pytest.approx(chance(built_in, typed), abs=1e-9), typed

@@ -16,7 +16,7 @@ from tests.games.mangling import exercise, mangled
 from tests.samples import HARBOUR, character, edited
 
 
-def understood(data):
+def parsed_file(data):
     return load_game(text_of(data)).blank.rules.file
 
 
@@ -44,7 +44,7 @@ def reviewed(*changes):
     ids=range(9),
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(data):
-    assert understood(data) == understood(HARBOUR.encode())
+    assert parsed_file(data) == parsed_file(HARBOUR.encode())
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(data):
 )
 def test_a_file_that_is_not_plain_text_is_told_how_to_be(data, words):
     with pytest.raises(Refusal, match=re.escape(words)):
-        understood(data)
+        parsed_file(data)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_a_file_that_is_not_plain_text_is_told_how_to_be(data, words):
         ("format = 1", "format = " + "9" * 4500, "thousands of digits"),
         ("format = 1", "#\n" * 140_000, "256 KB"),
     ],
-    ids=lambda each: str(each)[:25],
+    ids=lambda value: str(value)[:25],
 )
 def test_a_slip_is_refused_by_its_place_and_its_cause(old, new, words):
     with pytest.raises(Refusal) as refusal:

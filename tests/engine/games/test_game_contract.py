@@ -27,7 +27,7 @@ from tests.samples import GAME_FILES, GAMES, Dice, reckoned
 AWKWARD_NAMES = ["Cooking", "Blades", "Zoë’s *art*", "剣道", "a_b", "#1 fan", 'say "hi"', "7 seas"]
 
 
-def housed():
+def games_with_house_rules():
     settings = TableSettings()
     for game, *typed in (
         ("anime", "skill", "Sailing", "Logic", None),
@@ -47,7 +47,7 @@ def housed():
 
 HOUSE = {"anime": {"method": "assign", "scale": "3"}}, {"anime": {"method": "drop-lowest", "scale": "0.5"}}
 EVERY_GAME = [*GAMES.values(), *(games_under(house)["anime"] for house in HOUSE)]
-EVERY_GAME += [*housed(), *starters(), *map(load_game, GAME_FILES.values())]
+EVERY_GAME += [*games_with_house_rules(), *starters(), *map(load_game, GAME_FILES.values())]
 
 
 @pytest.fixture(params=[*EVERY_GAME, coin_game.GAME], ids=lambda game: game.id)
@@ -83,7 +83,7 @@ def walk_through_creation(game, rng):
         assert_fits_discord(step)
         answers = [(form.key, typed_into(form, rng)) for form in step.forms]
         answers += [
-            (pick.key, [each.value for each in rng.sample(pick.options, rng.randint(pick.least, pick.most))])
+            (pick.key, [option.value for option in rng.sample(pick.options, rng.randint(pick.least, pick.most))])
             for pick in step.picks
         ]
         with suppress(Refusal):
@@ -98,12 +98,14 @@ def walk_through_creation(game, rng):
     return draft, creation.finish(draft).settled(Dice())
 
 
-def live_a_little(game, sheet, rng):
+def change_at_random(game, sheet, rng):
     """Whatever can happen to a sheet, at random."""
     dice = Dice(seed=rng.random())
     for _ in range(rng.randint(0, 30)):
         trait = rng.choice(game.checks.traits(sheet))
-        attributes = rng.sample([each.name for each in game.checks.traits(sheet) if each.is_attribute] * 2 or "ab", 2)
+        attributes = rng.sample(
+            [trait.name for trait in game.checks.traits(sheet) if trait.is_attribute] * 2 or "ab", 2
+        )
         with suppress(Refusal):
             match rng.randrange(9):
                 case 0 if game.editing:
@@ -141,7 +143,7 @@ def as_character(game, sheet):
     return Character(table_id=1, owner_id=1, name="Zoë", game=game, sheet=sheet, origin=Origin.ROLLED)
 
 
-def assert_whole(game, sheet):
+def assert_round_trips(game, sheet):
     """It survives storage, and the file reader, which refuses anything illegal."""
     sheet = sheet.portable(())
     assert game.load(sheet.model_dump_json()) == sheet
@@ -153,7 +155,7 @@ def assert_whole(game, sheet):
 def test_random_walks_through_creation_end_in_a_legal_sheet(game):
     for seed in range(25 if game.digest else 80):
         draft, sheet = walk_through_creation(game, random.Random(seed))
-        assert_whole(game, sheet)
+        assert_round_trips(game, sheet)
         assert not (game.points and game.points.pools(sheet)), "Suggest leaves no points over"
         assert game.creation.finish(draft.but(answers=game.creation.suggest(draft))).settled(Dice()) == sheet
 
@@ -167,7 +169,7 @@ def test_random_walks_place_exactly_the_pool_of_d6():
     walks = [(draft, sheet) for draft, sheet in rolled_walks(GAMES["chaos"]) if draft.method == POOL.id]
     assert len(walks) > 10
     for draft, sheet in walks:
-        assert sum(sheet.attributes.values()) == sum(each.total for each in draft.throws)
+        assert sum(sheet.attributes.values()) == sum(rolled.total for rolled in draft.throws)
         assert max(sheet.attributes.values()) <= 7
 
 
@@ -182,54 +184,58 @@ def test_random_walks_spend_exactly_the_points_that_the_d100s_gave(house):
 
 def test_a_sheet_is_whole_at_a_table_that_lacks_its_house_rules():
     kept = set()
-    for game, seed in product(housed(), range(100)):
+    for game, seed in product(games_with_house_rules(), range(100)):
         rng, bare = random.Random(seed), GAMES[game.id]
-        sheet = live_a_little(game, walk_through_creation(game, rng)[1], rng)
+        sheet = change_at_random(game, walk_through_creation(game, rng)[1], rng)
         moved = as_character(game, sheet).under(bare)
-        assert_whole(bare, moved.sheet)
+        assert_round_trips(bare, moved.sheet)
         assert (moved.sheet.weapon, moved.is_down) == (sheet.weapon, as_character(game, sheet).is_down)
         assert moved.numbers.items() <= as_character(game, sheet).numbers.items()
-        kept |= {each.name for each in moved.sheet.kept.rules}
+        kept |= {rule.name for rule in moved.sheet.kept.rules}
     assert kept == {"Sailing", "Slings", "Sling", "Silk", "Harpoon"}
 
 
 def test_a_character_in_any_state_comes_back_whole(game):
     for seed in range(40 if game.digest else 120):
         rng = random.Random(seed)
-        sheet = live_a_little(game, walk_through_creation(game, rng)[1], rng)
-        assert_whole(game, sheet)
+        sheet = change_at_random(game, walk_through_creation(game, rng)[1], rng)
+        assert_round_trips(game, sheet)
         assert game.display.sections(sheet)
         assert len(set(map(len, game.display.chart(sheet)))) == 1
 
 
 def test_every_trait_checks_at_every_difficulty_by_its_own_name(game):
-    who = as_character(game, walk_through_creation(game, random.Random(0))[1])
-    traits = who.traits
+    character = as_character(game, walk_through_creation(game, random.Random(0))[1])
+    traits = character.traits
     for trait in traits:
         assert all(exact(name, traits) == trait for name in (trait.name, *trait.aliases))
         for row in game.checks.difficulties():
             plan = read_check(game, traits, f"{trait.name} {row.name}")
-            reckoned(who, (who, plan))
-            roll = rolling.roll(who, plan, Dice()).roll
+            reckoned(character, (character, plan))
+            roll = rolling.roll(character, plan, Dice()).roll
             assert (roll.game, roll.what) == (game.id, trait.name)
             assert roll.difficulty == game.checks.difficulty(str(roll.difficulty), trait)
             assert row.name.endswith(str(roll.difficulty))
-            assert 0 <= roll.chance == game.checks.chance(who.sheet, Plan(trait, roll.difficulty)) <= 1
+            assert 0 <= roll.chance == game.checks.chance(character.sheet, Plan(trait, roll.difficulty)) <= 1
             assert not roll.throws or game.checks.working(roll).startswith("Rolled ")
 
 
 def test_an_opposed_check_has_one_winner_and_a_veiled_side_can_be_worded(game):
-    who = as_character(game, walk_through_creation(game, random.Random(0))[1])
-    trait = who.traits[0]
-    if game.digest and not game.blank.rules.opposed:
+    character = as_character(game, walk_through_creation(game, random.Random(0))[1])
+    trait = character.traits[0]
+    if game.digest and not game.blank.rules.check.opposed:
         pytest.skip("it has no opposed checks")
     for seed in range(30):
-        ours, theirs = rolling.oppose(
-            who, rolling.read_opposed(who, trait.name, None, 0), who.but(id=2, owner_id=None), trait, Dice(seed=seed)
+        roll, rival_roll = rolling.oppose(
+            character,
+            rolling.read_opposed(character, trait.name, None, 0),
+            character.but(id=2, owner_id=None),
+            trait,
+            Dice(seed=seed),
         )
-        assert ours.roll.success != theirs.roll.success
-        assert (ours.roll.rival, ours.roll.in_public().chance) == (theirs.roll.total, None)
-        assert "(" not in game.checks.working(theirs.roll.in_public())
+        assert roll.roll.success != rival_roll.roll.success
+        assert (roll.roll.rival, roll.roll.in_public().chance) == (rival_roll.roll.total, None)
+        assert "(" not in game.checks.working(rival_roll.roll.in_public())
 
 
 def test_settings_fit_the_set_up_card_and_npcs_start_whole(game):
@@ -237,4 +243,4 @@ def test_settings_fit_the_set_up_card_and_npcs_start_whole(game):
     for strength in range(len(STRENGTHS)) if game.fights else ():
         sheet = game.fights.npc(game.blank, strength).settled(Dice())
         assert (game.fights.health(sheet).is_hurt, game.fights.is_down(sheet)) == (False, False)
-        assert_whole(game, sheet)
+        assert_round_trips(game, sheet)

@@ -1,4 +1,4 @@
-"""What a game file may hold. docs/game-files.md describes it."""
+"""The keys and types that a game file may hold, as pydantic models. docs/game-files.md describes them."""
 
 import re
 from collections.abc import Callable
@@ -54,12 +54,12 @@ Aliases = Annotated[
 ]
 
 
-class _Table(FileModel):
-    """A TOML table. One with a `SHORT` key may be written as that key's value alone."""
+class _TomlTable(FileModel):
+    """A TOML table. One with a `SHORTHAND_KEY` key may be written as that key's value alone."""
 
     model_config = ConfigDict(alias_generator=None)
 
-    SHORT: ClassVar[str] = ""
+    SHORTHAND_KEY: ClassVar[str] = ""
     SPELLINGS = {"armor": "armour", "defense": "defence", "alias": "aliases", "outcome": "outcomes"}
     PROBLEMS = {
         **PROBLEMS,
@@ -69,9 +69,9 @@ class _Table(FileModel):
 
     @classmethod
     def expand_shorthand(cls, value: object) -> dict[str, object]:
-        is_short = isinstance(value, str) if cls.SHORT == "about" else not isinstance(value, list)
-        if cls.SHORT and is_short:
-            return {cls.SHORT: value}
+        is_short = isinstance(value, str) if cls.SHORTHAND_KEY == "about" else not isinstance(value, list)
+        if cls.SHORTHAND_KEY and is_short:
+            return {cls.SHORTHAND_KEY: value}
         raise Refusal(f"this must be in curly brackets or under a heading. It takes {', '.join(cls.file_keys())}.")
 
     @classmethod
@@ -92,43 +92,57 @@ def _heading_that_takes(typed: str) -> str | None:
     return None
 
 
-class Thing(_Table):
-    SHORT = "about"
+class NamedEntry(_TomlTable):
+    """Anything in the file that has a name, and so can have a description and aliases."""
+
+    SHORTHAND_KEY = "about"
     about: Text = ""
     aliases: Aliases = ()
 
 
-class Attribute(Thing):
+class Attribute(NamedEntry):
+    """An entry under [attributes]."""
+
     min: Number = 0
     max: Number = 100
     roll: Formula | None = None
 
 
-class Skill(Thing):
+class Skill(NamedEntry):
+    """An entry under [skills]."""
+
     attribute: Name | None = None
     start: Formula = "0"
     min: Number | None = None
     max: Number = limits.LARGEST_NUMBER
 
 
-class Line(Thing):
-    SHORT = "formula"
+class FormulaEntry(NamedEntry):
+    """A named formula, under [roll] or [rolls]."""
+
+    SHORTHAND_KEY = "formula"
     formula: Formula
 
 
-class Derived(Line):
+class Derived(FormulaEntry):
+    """An entry under [derived]."""
+
     check: bool = False
 
 
-class Counter(Thing):
-    SHORT = "max"
+class Counter(NamedEntry):
+    """An entry under [counters]."""
+
+    SHORTHAND_KEY = "max"
     max: Formula | None = None
     start: Formula | None = None
     check: bool = False
     health: bool = False
 
 
-class Creation(_Table):
+class Creation(_TomlTable):
+    """The [creation] table."""
+
     roll: Formula | None = None
     assign: bool = False
     array: tuple[Number, ...] | None = None
@@ -136,34 +150,44 @@ class Creation(_Table):
     skill_points: Formula = "0"
 
 
-class Difficulty(Thing):
-    SHORT = "value"
+class Difficulty(NamedEntry):
+    """An entry under [difficulties]."""
+
+    SHORTHAND_KEY = "value"
     value: Number
 
 
-class Check(_Table):
+class Check(_TomlTable):
+    """The [check] table."""
+
     default: Text | None = None
     opposed: Formula | None = None
     help: Annotated[Number, Field(ge=0, le=20)] | None = None
 
 
-class Outcome(Thing):
-    SHORT = ""
+class Outcome(NamedEntry):
+    """One of the [[outcomes]]."""
+
+    SHORTHAND_KEY = ""
     name: Name
     when: Formula | None = None
     success: bool = False
     text: Text = ""
 
 
-class Fight(_Table):
+class Fight(_TomlTable):
+    """The [fight] table."""
+
     initiative: Formula = "1d20"
     defence: Formula | None = None
     armour: Formula | None = None
     recovery: Formula | None = None
 
 
-class Weapon(Thing):
-    SHORT = "damage"
+class Weapon(NamedEntry):
+    """An entry under [weapons]."""
+
+    SHORTHAND_KEY = "damage"
     damage: Formula
     skill: Name | None = None
 
@@ -174,7 +198,9 @@ def _known_format(found: int) -> int:
     return found
 
 
-class GameFile(_Table):
+class GameFile(_TomlTable):
+    """A whole game file."""
+
     format: Annotated[Number, AfterValidator(_known_format)]
     id: Annotated[str, _checked(_id)]
     name: Name
@@ -188,16 +214,16 @@ class GameFile(_Table):
     creation: Creation = Creation()
     difficulties: dict[Name, Difficulty] = {}
     check: Check = Check()
-    switches: dict[Name, Thing] = {}
-    roll: Annotated[dict[Name, Line], Field(min_length=1, max_length=MOST_LINES)]
+    switches: dict[Name, NamedEntry] = {}
+    roll: Annotated[dict[Name, FormulaEntry], Field(min_length=1, max_length=MOST_LINES)]
     outcomes: Annotated[list[Outcome], Field(min_length=1, max_length=MOST_OUTCOMES)]
-    rolls: dict[Name, Line] = {}
+    rolls: dict[Name, FormulaEntry] = {}
     fight: Fight = Fight()
     weapons: dict[Name, Weapon] = {}
     npcs: dict[Name, dict[str, Any]] = {}
 
 
-def read_format(document: dict[str, Any]) -> GameFile:
+def read_game_file(document: dict[str, Any]) -> GameFile:
     """Check a parsed game file's keys and types, or raise InvalidGameFile with all of its mistakes."""
     tables = {heading: table for heading, table in document.items() if isinstance(table, dict)}
     uncounted = ("creation", "check", "fight", "roll")

@@ -1,0 +1,183 @@
+"""The numbers on a custom game's sheet, and which others each depends on."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+
+from engine import limits
+from engine.dice.tree import Node, Pool, has_dice, names_in, walk
+from engine.errors import Refusal
+from engine.games.custom import file_schema
+from engine.games.custom.formulas import Formulas, at, steps_in
+from engine.rules.sheets import Trait
+from engine.text.names import Named, did_you_mean, exact
+from engine.text.wording import quoted
+
+ATTRIBUTES, SKILLS, DERIVED, COUNTERS = KINDS = ("attributes", "skills", "derived", "counters")
+ON_THE_SHEET = "the names on the sheet"
+MOST_COUNTER_DICE = 200
+_MOST_COUNTER_STEPS = 300  # every list of characters works these out for each
+
+
+@dataclass(frozen=True, eq=False)
+class Stat:
+    """One attribute, skill, derived number or counter, as the game's file defines it."""
+
+    trait: Trait
+    kind: str
+    low: int = -limits.LARGEST_NUMBER
+    high: int = limits.LARGEST_NUMBER
+    formula: Node = 0  # what a derived number is, or what any other starts at
+    top: Node | None = None  # a counter's maximum
+    keeps_top: bool = False  # its maximum is rolled once, and stored
+    starts_full: bool = False
+    can_check: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.trait.name
+
+    @property
+    def formulas(self) -> list[Node]:
+        return [self.formula] if self.top is None else [self.formula, self.top]
+
+    def clamp(self, value: int) -> int:
+        """Return the value that is nearest to this one within the stat's range."""
+        return max(self.low, min(self.high, value))
+
+
+def require_name(typed: str, options: Collection[Named], what: str) -> str:
+    """Return the name of the option that was typed in full, or refuse by saying `what` it must be."""
+    if found := exact(typed, options):
+        return found.name
+    names = f": {', '.join(option.name for option in options)}" if 0 < len(options) < 9 else ""
+    hint = did_you_mean(typed, list(options)) or f" It must be {what}{names}."
+    raise Refusal(f"I don't know {quoted(typed)}.{hint}")
+
+
+class Stats(dict[str, Stat]):
+    """All of a game's stats by name, ordered so that each comes after those that it depends on."""
+
+    def __init__(self, file: file_schema.GameFile, formulas: Formulas) -> None:
+        self.listed = _Reader(file, formulas).read_all()  # in the file's order
+        self._uses = {stat.name: sorted(set().union(*map(names_in, stat.formulas))) for stat in self.listed}
+        super().__init__(self._in_dependency_order())
+        self._places = {name: place for place, name in enumerate(self)}
+        self.health = self._find_health(file)
+        self._check_counters_are_quick()
+
+    def _in_dependency_order(self) -> dict[str, Stat]:
+        by_name = {stat.name: stat for stat in self.listed}
+        try:
+            return {name: by_name[name] for name in TopologicalSorter(self._uses).static_order()}
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+            with at(by_name[cycle[0]].kind, cycle[0]):
+                raise Refusal(f"it rests on itself: {' → '.join(cycle[:9])}.") from None
+
+    def _find_health(self, file: file_schema.GameFile) -> Stat | None:
+        names = [name for name, counter in file.counters.items() if counter.health]
+        if len(names) > 1:
+            with at(COUNTERS, names[1], "health"):
+                raise Refusal(f"{names[0]} is the health already, and there can be only one.")
+        return self[names[0]] if names else None
+
+    def _check_counters_are_quick(self) -> None:
+        counters = self.of_kind(COUNTERS)
+        formulas = [formula for counter in counters for formula in counter.formulas]
+        pools = [node for formula in formulas for node in walk(formula) if isinstance(node, Pool)]
+        if sum(pool.count if isinstance(pool.count, int) else 1 for pool in pools) > MOST_COUNTER_DICE:
+            raise Refusal(f"counters: they can roll {MOST_COUNTER_DICE} dice in all.")
+        if self.steps(self.needed_for(counter.name for counter in counters)) > _MOST_COUNTER_STEPS + 2 * len(self):
+            raise Refusal(f"counters: their formulas, with those that they use, pass {_MOST_COUNTER_STEPS} operators.")
+
+    def with_key(self, key: str) -> Stat | None:
+        """Return the stat whose name, or one of whose aliases, has this key."""
+        return next((stat for stat in self.listed if key in stat.trait.keys), None)
+
+    def of_kind(self, kind: str) -> list[Stat]:
+        """Return the stats under one heading, in the file's order."""
+        return [stat for stat in self.listed if stat.kind == kind]
+
+    def needed_for(self, names: Iterable[str]) -> list[Stat]:
+        """Return the stats among these names, with all that they depend on, in an order fit for evaluating."""
+        waiting, found = [name for name in names if name in self], set()
+        while waiting:
+            if (name := waiting.pop()) not in found:
+                found.add(name)
+                waiting += self._uses[name]
+        return [self[name] for name in sorted(found, key=self._places.__getitem__)]
+
+    @staticmethod
+    def steps(stats: Iterable[Stat]) -> int:
+        """Return the total size of these stats' formulas."""
+        return sum(steps_in(formula) for stat in stats for formula in stat.formulas)
+
+
+class _Reader:
+    """Turns a file's attributes, skills, derived numbers and counters into stats."""
+
+    def __init__(self, file: file_schema.GameFile, formulas: Formulas) -> None:
+        self.file = file
+        self.formulas = formulas
+        self.attributes = [Named(name, entry.about, entry.aliases) for name, entry in file.attributes.items()]
+        self.on_sheet = {name for kind in KINDS for name in getattr(file, kind)}
+
+    def read_all(self) -> list[Stat]:
+        """Declare every name, so that any formula can use any of them, and then read each stat."""
+        for kind in KINDS:
+            for name, entry in getattr(self.file, kind).items():
+                self.formulas.declare(kind, Named(name, entry.about, entry.aliases))
+        return [
+            *(self.attribute(name, entry) for name, entry in self.file.attributes.items()),
+            *(self.skill(name, entry) for name, entry in self.file.skills.items()),
+            *(self.derived(name, entry) for name, entry in self.file.derived.items()),
+            *(self.counter(name, entry) for name, entry in self.file.counters.items()),
+        ]
+
+    def attribute(self, name: str, given: file_schema.Attribute) -> Stat:
+        _require_range(ATTRIBUTES, name, given.min, given.max)
+        trait = Trait(name, given.about, given.aliases, (name,), is_attribute=True)
+        return Stat(trait, ATTRIBUTES, given.min, given.max, given.min)
+
+    def skill(self, name: str, given: file_schema.Skill) -> Stat:
+        with at(SKILLS, name, "attribute"):
+            basis = (require_name(given.attribute, self.attributes, "an attribute"),) if given.attribute else ()
+        with at(SKILLS, name, "start"):
+            start = self.formulas.read(given.start, self.file.attributes, "attributes", dice=False)
+        default_low = 0 if isinstance(start, int) else -limits.LARGEST_NUMBER  # a formula may come out below 0
+        low = default_low if given.min is None else given.min
+        _require_range(SKILLS, name, low, given.max)
+        return Stat(Trait(name, given.about, given.aliases, basis), SKILLS, low, given.max, start)
+
+    def derived(self, name: str, given: file_schema.Derived) -> Stat:
+        with at(DERIVED, name):
+            formula = self.formulas.read(given.formula, self.on_sheet, ON_THE_SHEET, dice=False)
+        return Stat(Trait(name, given.about, given.aliases), DERIVED, formula=formula, can_check=given.check)
+
+    def counter(self, name: str, given: file_schema.Counter) -> Stat:
+        def read(field: str, typed: str | None) -> Node | None:
+            with at(COUNTERS, name, field):
+                return None if typed is None else self.formulas.read(typed, self.on_sheet, ON_THE_SHEET)
+
+        top, start = read("max", given.max), read("start", given.start)
+        keeps_top = top is not None and has_dice(top)
+        if given.health and top is None:  # or healing would have no end
+            if start is None:
+                raise Refusal(f"counters, {name}: health needs a max, or everyone would start at 0, and be down.")
+            top, start, keeps_top = start, None, True
+        return Stat(
+            Trait(name, given.about, given.aliases),
+            COUNTERS,
+            low=0,
+            formula=start or 0,
+            top=top,
+            keeps_top=keeps_top,
+            starts_full=start is None and top is not None,
+            can_check=given.check,
+        )
+
+
+def _require_range(kind: str, name: str, low: int, high: int) -> None:
+    if low > high:
+        raise Refusal(f"{kind}, {name}: its min, {low}, is above its max, {high}.")
