@@ -25,11 +25,13 @@ _SUGGESTION_DEADLINE = 2.0
 
 
 def suggests(**suggesters: Suggester) -> Callable[[T], T]:
-    """As `app_commands.autocomplete`, for functions that take a context and return names."""
-    return app_commands.autocomplete(**{option: _autocomplete(each) for option, each in suggesters.items()})
+    """Give a command's options their suggestions. Each suggester takes a context and the text so far."""
+    return app_commands.autocomplete(**{option: _autocomplete(suggester) for option, suggester in suggesters.items()})
 
 
 def _autocomplete(suggester: Suggester) -> Any:
+    """Wrap a suggester as a discord.py autocomplete callback, which returns nothing on any failure."""
+
     async def suggest(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         app = interaction.client
         if app.suggestion_limit.wait(interaction.user.id, time.monotonic()):
@@ -46,9 +48,9 @@ def _autocomplete(suggester: Suggester) -> Any:
             log.exception("Autocomplete failed")
             return []
         return [
-            app_commands.Choice(name=write_label(each.name, each.about), value=each.value)
-            for each in options[:MOST_OPTIONS]
-            if len(each.value) <= LONGEST
+            app_commands.Choice(name=write_label(option.name, option.about), value=option.value)
+            for option in options[:MOST_OPTIONS]
+            if len(option.value) <= LONGEST
         ]
 
     # discord.py takes a nested name for a method's, and would expect a self.

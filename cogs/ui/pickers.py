@@ -19,13 +19,14 @@ T = TypeVar("T")
 
 
 def no_character() -> Refusal:
+    """Return the refusal for someone who has no character here."""
     return Refusal("You have no character at this table.", Remedy.NEW_CHARACTER)
 
 
 def which_of(listed: Sequence[Listed], question: str, option: str) -> Unclear:
-    """The likeliest come first."""
+    """Return a question with a button for the first ten entries."""
     question += f" For anyone else, send it again with {option}." if listed[10:] else ""
-    return Unclear(question, {each.name: each.value for each in listed[:10]}, option)
+    return Unclear(question, {entry.name: entry.value for entry in listed[:10]}, option)
 
 
 def about(ctx: Context, characters: list[Character]) -> list[Character]:
@@ -43,11 +44,12 @@ async def named(ctx: Context, work: Work, found: Sequence[Character]) -> list[Ch
 async def _load(ctx: Context, work: Work, found: Sequence[Character]) -> list[Character]:
     """Load characters in full, and hide the options if they name an NPC by a name that the channel does not know."""
     if ctx.is_gm and ctx.interaction.type is discord.InteractionType.application_command:
-        ctx.reply.unannounced |= {each.id for each in found if each.name != each.public_name}
+        ctx.reply.unannounced |= {character.id for character in found if character.name != character.public_name}
     return await work.characters.in_full(found)
 
 
 async def among(ctx: Context, work: Work, typed: str, listed: Sequence[Listed]) -> Character:
+    """Return the one named character, out of these entries."""
     return (await named(ctx, work, [find_character(typed, listed)]))[0]
 
 
@@ -59,47 +61,47 @@ async def require_own(ctx: Context, work: Work, names: Sequence[str], own: Seque
 
 
 async def require_own_list(ctx: Context, work: Work, typed: str, own: Sequence[Character]) -> None:
-    """As `require_own`, for a list of names."""
+    """Refuse a player whose list names someone else's character."""
     if not ctx.is_gm:
         listed = listing(own, for_gm=False)
         await require_own(ctx, work, [item.name for item in split_list(typed, listed)], listed)
 
 
 async def one(ctx: Context, work: Work, typed: str | None, option: str = "character") -> Character:
-    """The named character, out of those that the actor may act on, or else their active one."""
+    """Return the named character, out of those that the actor may act on, or else their active one."""
     if typed is None and (active := await work.characters.active()):
-        return _pinned(ctx, option, active)
+        return _remember(ctx, option, active)
     listed = listing(await work.characters.readable(), ctx.is_gm)
     with reading(option):
         if typed is not None:
             await require_own(ctx, work, [typed], listed)
-            return _pinned(ctx, option, await among(ctx, work, typed, listed))
+            return _remember(ctx, option, await among(ctx, work, typed, listed))
         if not listed:
             raise no_character()
         question = "You have no active character here, which /newchar or /character use would give you."
         question = "Who is this for?" if ctx.is_gm else f"{question} Who is this for?"
-        listed.sort(key=lambda each: (not each.character.active, each.character.game.id != ctx.settings.game))
+        listed.sort(key=lambda entry: (not entry.character.active, entry.character.game.id != ctx.settings.game))
         raise which_of(listed, question, option)
 
 
 async def look_up(ctx: Context, typed: str | None) -> Character:
-    """As `one`, for commands that change no sheet. The usual case costs no query."""
+    """Return the named or active character, for a command that changes no sheet. The active one costs no query."""
     if typed is None and ctx.active:
-        return _pinned(ctx, "character", ctx.active)
+        return _remember(ctx, "character", ctx.active)
     async with ctx.read() as work:
         return await one(ctx, work, typed)
 
 
-async def able_to_try(ctx: Context, who: Character, skill: str) -> Character:
-    """With the party's own skills too, unless what is typed is the whole name of one that is on the sheet."""
-    if exact(skill, who.traits):
-        return who
+async def able_to_try(ctx: Context, character: Character, skill: str) -> Character:
+    """Return the character with the party's own skills added, unless the skill is already on their sheet."""
+    if exact(skill, character.traits):
+        return character
     async with ctx.read() as work:
-        return who.borrowing_from(await work.characters.party())
+        return character.borrowing_from(await work.characters.party())
 
 
 async def many(ctx: Context, work: Work, typed: str | None, option: str = "character") -> list[Character]:
-    """Those who are named, or else the party, as far as the actor may act on them."""
+    """Return the named characters, or else the party, out of those that the actor may act on."""
     with reading(option):
         readable = await work.characters.readable()
         await require_own_list(ctx, work, typed or EVERYONE, readable)
@@ -107,36 +109,38 @@ async def many(ctx: Context, work: Work, typed: str | None, option: str = "chara
 
 
 async def several(ctx: Context, work: Work, typed: str | None) -> list[Character]:
-    """Those who are named, or else the active one."""
+    """Return the named characters, or else the active one."""
     return await many(ctx, work, typed) if typed else [await one(ctx, work, None)]
 
 
 async def rivals(ctx: Context, work: Work, typed: str, option: str) -> list[Character]:
+    """Return the named characters, out of all that the actor knows of."""
     with reading(option):
         return await _load(ctx, work, find_many(typed, await work.characters.in_sight(), ctx.is_gm))
 
 
 async def rival(ctx: Context, work: Work, typed: str, option: str, retired_too: bool = False) -> Character:
+    """Return the one named character, out of all that the actor knows of."""
     with reading(option):
         listed = listing(await work.characters.in_sight(retired_too), ctx.is_gm)
         [character] = await _load(ctx, work, [find_character(typed, listed)])
-        return _pinned(ctx, option, character)
+        return _remember(ctx, option, character)
 
 
-def _pinned(ctx: Context, option: str, character: Character) -> Character:
-    """A question that follows is about this character, whoever is active or has that name when it is answered."""
+def _remember(ctx: Context, option: str, character: Character) -> Character:
+    """Make any later question be about this character, whoever is active or has its name by then."""
     ctx.settled[option] = character.reference
     return character
 
 
 async def require_not_under_attack(ctx: Context, work: Work, character: Character, gms_too: bool = False) -> None:
-    """Or a player could slip out of an attack by changing or deleting their sheet in private."""
+    """Refuse while an attack waits on the character, which a change to the sheet could otherwise escape."""
     if (gms_too or not ctx.is_gm) and await work.attacks.wait_on(character.id, as_attacker_too=False):
         raise Refusal(f"{character.name} has an attack to answer first. A GM can call it off on its card.")
 
 
 def for_each(characters: Sequence[Character], do: Callable[[Character], T]) -> tuple[list[T], list[str]]:
-    """A result for each character that it can be done to, and a line for each other. If there are none, it refuses."""
+    """Return the results for the characters that `do` accepts, and a line for the rest. Refuse if it accepts none."""
     done, refusals = [], []
     for character in characters:
         try:

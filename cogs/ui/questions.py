@@ -19,28 +19,31 @@ RETRY = Address[int, int]("retry")
 
 
 async def ask_about(interaction: Interaction, unclear: Unclear, command: str, options: Options) -> None:
-    """Each button carries everything else that was given."""
-    if not (unclear.option and all(isinstance(each, str | int | None) for each in options.values())):
+    """Ask a question, with a button for each answer that runs the command again with all its other options."""
+    can_be_stored = all(isinstance(value, str | int | None) for value in options.values())
+    if not (unclear.option and can_be_stored):
         raise unclear
-    ctx, known = context_of(interaction), {each.display_name for each in _command(interaction, command).parameters}
-    others = {
-        option: value for option, value in ((ctx.settled if ctx else {}) | unclear.others).items() if option in known
-    }
+    ctx = context_of(interaction)
+    understood = (ctx.settled if ctx else {}) | unclear.others
+    option_names = {parameter.display_name for parameter in _command(interaction, command).parameters}
+    others = {option: value for option, value in understood.items() if option in option_names}
     choices = {label: options | others | {unclear.option: text} for label, text in unclear.choices.items()}
     await offer_commands(interaction, str(unclear), command, choices)
 
 
 async def offer_commands(interaction: Interaction, question: str, name: str, choices: Mapping[str, Options]) -> None:
-    """Asks in private, with a button for each way of running the named command."""
+    """Ask in private, with a button for each way of running the named command."""
     async with interaction.client.store.retries(await caller_of(interaction)) as retries:
         retry_id = await retries.add(Retry(command=name, choices=tuple(choices.values())))
-    buttons = [Button(label, RETRY(retry_id, place)) for place, label in enumerate(choices)]
+    buttons = [Button(label, RETRY(retry_id, index)) for index, label in enumerate(choices)]
     await reply_to(interaction).private(notice(question, *buttons))
 
 
 def _command(interaction: Interaction, name: str) -> Command:
-    found = interaction.client.tree.walk_commands()
-    return next(each for each in found if isinstance(each, app_commands.Command) and each.qualified_name == name)
+    for command in interaction.client.tree.walk_commands():
+        if isinstance(command, app_commands.Command) and command.qualified_name == name:
+            return command
+    raise app_commands.CommandNotFound(name, [])
 
 
 async def run_command(interaction: Interaction, command: Command, options: Options) -> None:

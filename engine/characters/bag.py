@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from engine import limits
 from engine.errors import Refusal
-from engine.text.names import Named, key, slip_of
+from engine.text.names import Named, key, typo_of
 
 Bag = Mapping[str, int]
 
@@ -50,7 +50,7 @@ def similar_name(bag: Bag, item: str) -> str | None:
     if synonym := next((name for name in bag if _stems(name) == stems), None):
         return synonym
     # Names that differ by a digit, such as Sword +1 and Sword +2, are not misspellings of each other.
-    misspelled = slip_of(item, [Named(name) for name in bag if not re.search(r"\d", name + item)])
+    misspelled = typo_of(item, [Named(name) for name in bag if not re.search(r"\d", name + item)])
     return misspelled.name if misspelled else None
 
 

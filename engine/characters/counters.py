@@ -5,7 +5,7 @@ from engine.characters.character import Character
 from engine.characters.parts import Counter
 from engine.errors import Refusal, Remedy, Unclear
 from engine.rules.sheets import Reading
-from engine.text.names import Named, exact, key, matches, pick, slip_of
+from engine.text.names import Named, exact, key, matches, pick, typo_of
 from engine.text.parsing import read_name
 from engine.text.wording import quoted
 
@@ -59,7 +59,7 @@ def name_among(typed: str, known: list[Named], what: str) -> str:
     name = read_name(typed.strip('"“”'), f"A {what}'s name", limits.SKILL_NAME_LENGTH)
     if found := exact(name, known):
         return found.name
-    if not typed.startswith(('"', "“")) and (near := slip_of(name, known) or next(iter(matches(name, known)), None)):
+    if not typed.startswith(('"', "“")) and (near := typo_of(name, known) or next(iter(matches(name, known)), None)):
         choices = {near.name: near.name, f"A new one, {name}": f'"{name}"'}
         raise Unclear(f"Is {quoted(name)} {near.name}, or a new {what}?", choices)
     return name

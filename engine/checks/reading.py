@@ -12,7 +12,7 @@ from engine.errors import Refusal, Remedy, Unclear, reading
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
-from engine.text.names import closeness, exact, key, matches, pick
+from engine.text.names import Named, closeness, exact, key, matches, pick
 from engine.text.parsing import within
 from engine.text.wording import listed, quoted
 
@@ -24,13 +24,17 @@ _SIGNED = re.compile(r"(?:\bmod(?:ifier)?:? ?)?([+＋]|[-−–－]) ?(\d{1,9})(
 
 @dataclass(frozen=True)
 class Split:
+    """The parts of a check that were typed in one option, before any is looked up."""
+
     skill: str
     difficulty: str | None
     modifier: int
     switches: tuple[str, ...] = ()
 
 
-class Read(NamedTuple):
+class CheckParts(NamedTuple):
+    """A check's skill, with all that was typed about it in any option."""
+
     trait: Trait
     difficulties: list[str]  # each that was typed
     modifier: int
@@ -38,32 +42,41 @@ class Read(NamedTuple):
 
 
 def split(game: Game[Any], typed: str, traits: Sequence[Trait]) -> Split:
-    """Clients may send all that was typed in the first option."""
-    text = re.sub(r"(?i)\bdifficulty:(?= ?[-−+]\d)", " vs ", _short(typed)) if game.takes_numbers else _short(typed)
+    """Split the skill option into its parts, since people type a whole check there."""
+    text = _within_limit(typed)
+    if game.takes_numbers:  # "difficulty:-2" is a difficulty, and no modifier
+        text = re.sub(r"(?i)\bdifficulty:(?= ?[-−+]\d)", " vs ", text)
     text, modifier = _without_modifiers(game, re.sub(r"(?i)\bdifficulty:", " ", text), traits)
     text, switches = without_switches(game, text, traits)
     if matches(text, traits):
         return Split(text, None, modifier, switches)
+    # Take the reading with the likeliest skill, even a mistyped one, so that a difficulty is never dropped unread.
+    skill, difficulty = max(
+        _readings(game, text, traits), key=lambda pair: max(closeness(pair[0], trait) for trait in traits)
+    )
+    return Split(skill, difficulty, modifier, switches)
+
+
+def _readings(game: Game[Any], text: str, traits: Sequence[Trait]) -> list[tuple[str, str | None]]:
+    """Return each way of reading the text as a skill and a difficulty, in either order."""
     words = text.split()
     cuts = [(" ".join(words[:cut]).rstrip(","), " ".join(words[cut:])) for cut in range(1, len(words))]
     readings = [(text, None), *reversed(cuts[-_MOST_DIFFICULTY_WORDS:])]
-    if cuts and _is_difficulty_word(game, first := cuts[0][0]):
-        # Or the "very" of "very easy" would pass for a piece of Recovery.
-        readings = [each for each in readings if each[0] != first or matches(first, traits)]
+    if cuts and _is_difficulty_word(game, first_word := cuts[0][0]):
+        if not matches(first_word, traits):  # or the "very" of "very easy" would pass for a piece of Recovery
+            readings = [(skill, difficulty) for skill, difficulty in readings if skill != first_word]
         readings += [(skill, difficulty) for difficulty, skill in cuts[:_MOST_DIFFICULTY_WORDS]]
-    # The cut that leaves the likeliest skill, even a mistyped one, so that a difficulty is never dropped unread.
-    return Split(
-        *max(readings, key=lambda each: max(closeness(each[0], trait) for trait in traits)), modifier, switches
-    )
+    return readings
 
 
-def _short(text: str) -> str:
+def _within_limit(text: str) -> str:
     if len(text) > limits.NOTE_LENGTH:
         raise Refusal(f"A check can have at most {limits.NOTE_LENGTH} characters, and that has {len(text):,}.")
     return text
 
 
 def _without_modifiers(game: Game[Any], text: str, traits: Sequence[Trait]) -> tuple[str, int]:
+    """Return the text without its modifiers, and their sum. A number in a skill or a difficulty stays."""
     total = 0
     for found in reversed(list(_SIGNED.finditer(text))):
         before, after, is_plus = text[: found.start()], text[found.end() :], found[1] in "+＋"
@@ -73,7 +86,9 @@ def _without_modifiers(game: Game[Any], text: str, traits: Sequence[Trait]) -> t
             continue
         if not is_plus and found.start(1) == found.start():
             last_word = "".join(re.findall(r"([^\W\d_]+)[ (,:]*$", before))
-            if len(last_word) > 2 and any(each.takes_number for each in matches(last_word, game.checks.difficulties())):
+            if len(last_word) > 2 and any(
+                level.takes_number for level in matches(last_word, game.checks.difficulties())
+            ):
                 continue
             if before[-1:].isalpha() and matches(text[: found.end()], traits):
                 continue
@@ -90,29 +105,40 @@ def _without_modifiers(game: Game[Any], text: str, traits: Sequence[Trait]) -> t
 
 
 def without_switches(game: Game[Any], text: str, traits: Sequence[Trait] = ()) -> tuple[str, tuple[str, ...]]:
-    """A word of a skill's or a difficulty's name is no switch."""
+    """Return the text without its switches, and their names. A word of a skill or a difficulty is no switch."""
     if not game.switches:
         return text, ()
-    words, left, found = text.replace(",", " , ").split(), list[str](), []
-    others = (*traits, *game.checks.difficulties())
+    other_names = (*traits, *game.checks.difficulties())
+    words = text.replace(",", " , ").split()
+    kept: list[str] = []
+    switches = []
     while words:
-        spans = (" ".join(words[:end]) for end in range(min(len(words), _MOST_WORDS_IN_A_NAME), 0, -1))
-        span = next((each for each in spans if exact(each, (*others, *game.switches))), words[0])
-        is_a_start = (
-            len(span) > 2
-            and (left or not traits)
-            and not matches(" ".join((*left, span)), others)
-            and not matches(span, others)
+        phrase = _leading_name(words, (*other_names, *game.switches))
+        may_be_shortened = (
+            len(phrase) > 2
+            and (kept or not traits)
+            and not matches(" ".join((*kept, phrase)), other_names)
+            and not matches(phrase, other_names)
         )
-        named = [each] if (each := exact(span, game.switches)) else matches(span, game.switches) if is_a_start else []
-        if len(named) == 1:
-            found.append(named[0].name)
-            while left and left[-1].casefold() in (",", "with", "and", "at", "+"):
-                left.pop()
+        switch = exact(phrase, game.switches)
+        if switch is None and may_be_shortened and len(candidates := matches(phrase, game.switches)) == 1:
+            switch = candidates[0]
+        if switch:
+            switches.append(switch.name)
+            while kept and kept[-1].casefold() in (",", "with", "and", "at", "+"):
+                kept.pop()
         else:
-            left.append(span)
-        words = words[len(span.split()) :]
-    return " ".join(left).replace(" ,", ",").strip(", "), _once_each(found)
+            kept.append(phrase)
+        words = words[len(phrase.split()) :]
+    return " ".join(kept).replace(" ,", ",").strip(", "), _once_each(switches)
+
+
+def _leading_name(words: Sequence[str], names: Sequence[Named]) -> str:
+    """Return the longest run of leading words that is one of these names, or else the first word."""
+    for end in range(min(len(words), _MOST_WORDS_IN_A_NAME), 0, -1):
+        if exact(phrase := " ".join(words[:end]), names):
+            return phrase
+    return words[0]
 
 
 def _once_each(switches: Sequence[str]) -> tuple[str, ...]:
@@ -132,28 +158,33 @@ def _require_checkable(game: Game[Any], traits: Sequence[Trait], typed: str) -> 
 
 
 def read_switches(game: Game[Any], typed: str) -> tuple[str, ...]:
-    rest, switches = without_switches(game, _short(typed))
+    """Parse a list of switches, refusing anything else in it."""
+    rest, switches = without_switches(game, _within_limit(typed))
     if rest:
-        known = f"It has {listed(each.name for each in game.switches)}." if game.switches else "It has none."
+        known = f"It has {listed(switch.name for switch in game.switches)}." if game.switches else "It has none."
         raise Refusal(f"{quoted(rest)} is not a switch in {game.name}. {known}")
     return switches
 
 
 def _is_difficulty_word(game: Game[Any], word: str) -> bool:
-    return any(key(word) in (*row.keys, *map(key, row.name.split())) for row in game.checks.difficulties())
+    return any(key(word) in (*level.keys, *map(key, level.name.split())) for level in game.checks.difficulties())
 
 
 def find_trait(typed: str, traits: Sequence[Trait]) -> Trait:
+    """Return the skill or attribute that a name means, under the alias that was typed."""
     return pick(typed, traits, "skill").as_typed(typed)
 
 
-def read_parts(game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None, modifier: int) -> Read:
+def read_parts(
+    game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None, modifier: int
+) -> CheckParts:
+    """Gather a check's parts from its options, and look up its skill."""
     if looks_like_dice(skill):
         raise Refusal("That is dice, not a skill.", Remedy.ROLL_DICE)
     with reading("skill"):
         parts = split(game, skill, traits)
     with reading("difficulty"):
-        given, more = _without_modifiers(game, _short(difficulty or ""), ())
+        given, more = _without_modifiers(game, _within_limit(difficulty or ""), ())
     given, also = without_switches(game, given)
     switches = _once_each((*parts.switches, *also))
     _require_checkable(game, traits, parts.skill)
@@ -166,12 +197,13 @@ def read_parts(game: Game[Any], traits: Sequence[Trait], skill: str, difficulty:
             label: " ".join((name, parts.difficulty or "", *switches)) for label, name in unclear.choices.items()
         }
         raise
-    return Read(trait, [each for each in (parts.difficulty, given) if each], total, switches)
+    return CheckParts(trait, [text for text in (parts.difficulty, given) if text], total, switches)
 
 
 def read_check(
     game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None = None, modifier: int = 0
 ) -> Plan:
+    """Parse a check's options into a plan. Plans that need only the game's own skills are cached."""
     if traits is not game.checks.traits(None):
         return _read_check(game, traits, skill, difficulty, modifier)
     if (plan := game.plans_read.get(typed := (skill, difficulty, modifier))) is None:
@@ -186,7 +218,9 @@ def read_check(
 def _read_check(game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None, modifier: int) -> Plan:
     trait, typed, modifier, switches = read_parts(game, traits, skill, difficulty, modifier)
     with reading("difficulty", skill=" ".join((trait.title, *switches)), modifier=modifier):
-        given = list(dict.fromkeys(game.checks.difficulty(each or None, trait) for each in typed or [""]))
+        given = list(dict.fromkeys(game.checks.difficulty(text or None, trait) for text in typed or [""]))
         if len(given) > 1:
-            raise Unclear("That names two difficulties. Which do you mean?", {str(each): str(each) for each in given})
+            raise Unclear(
+                "That names two difficulties. Which do you mean?", {str(level): str(level) for level in given}
+            )
     return Plan(trait, given[0], typed_modifier(modifier)).switching(switches)

@@ -21,39 +21,45 @@ _LONGEST_LINE = 1000
 
 
 class Amount(NamedTuple):
+    """A name with a number."""
+
     name: str
     amount: int
-    as_written: bool = False  # it was in quotes, so it is no slip
+    as_written: bool = False  # it was in quotes, so it is not a typo
 
     def __str__(self) -> str:
         return f'"{self.name}" {self.amount}' if self.as_written else f"{self.name} {self.amount}"
 
 
 def is_plain(name: str) -> bool:
-    """One with digits or odd marks in it may be two entries that have run together."""
+    """Return whether a name is free of digits and odd marks, which may mean that two entries ran together."""
     return bool(_PLAIN_NAME.fullmatch(name))
 
 
 def read_amounts(typed: str, is_known: Callable[[str], bool]) -> Iterator[Amount]:
+    """Parse a form's lines, with one or several entries on each."""
     for line in filter(None, map(one_line, typed.splitlines())):
         if len(line) > _LONGEST_LINE:
             raise Refusal(f"A line can have at most {_LONGEST_LINE:,} characters. Write one skill on each.")
-        if whole := _surely(line, is_known):  # its name may hold a comma
+        if whole := _read_if_certain(line, is_known):  # its name may hold a comma
             yield whole
         else:
             yield from (
-                _surely(part, is_known) or _probably(part) for part in map(str.strip, _SEPARATOR.split(line)) if part
+                _read_if_certain(part, is_known) or _read_any_name(part)
+                for part in map(str.strip, _SEPARATOR.split(line))
+                if part
             )
 
 
-def _surely(text: str, is_known: Callable[[str], bool]) -> Amount | None:
+def _read_if_certain(text: str, is_known: Callable[[str], bool]) -> Amount | None:
+    """Parse one entry if its name is known or in quotes, and otherwise return None."""
     for pattern in (_NAME_FIRST, _RUN_TOGETHER, _NUMBER_FIRST):
         if (found := pattern.fullmatch(text)) and is_known(found["name"]):
             return _amount(found)
     return _amount(found)._replace(as_written=True) if (found := _IN_QUOTES.fullmatch(text)) else None
 
 
-def _probably(text: str) -> Amount:
+def _read_any_name(text: str) -> Amount:
     if found := _NUMBER_FIRST.fullmatch(text) or _NAME_FIRST.fullmatch(text) or _RUN_TOGETHER.fullmatch(text):
         return _amount(found)
     raise Refusal(f"I can't read {quoted(text)}. Write one skill and its points on each line, like Blade 12.")

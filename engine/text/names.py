@@ -15,13 +15,15 @@ from engine.text.wording import quoted
 
 _IGNORED = re.compile(r"[\s_'`´‘’ʼ\-‐-―−\u0300-\u036f\u200b-\u200d\ufe0f]")
 _WORD = re.compile(r"\w+")
-_QUOTED = re.compile(r'["“]([^"“”]+)["”]')
+_QUOTED = re.compile(r'["“]((?:(?!["”] ?[,，、;；]).)+)["”]')  # not `"Wolf", "Bear"`, which is two
 _CLOSE = 0.8
 _MOST_OFFERED, _MOST_WORDS = 5, 30
 
 
 @dataclass(frozen=True)
 class Named:
+    """Something that can be picked by its name or an alias. `about` is shown beside the name."""
+
     name: str
     about: str = ""
     aliases: tuple[str, ...] = ()
@@ -36,7 +38,7 @@ class Named:
 
     @property
     def value(self) -> str:
-        """Text that picks this and nothing else."""
+        """The text that picks this and nothing else."""
         return self.name
 
 
@@ -44,7 +46,7 @@ N = TypeVar("N", bound=Named)
 
 
 def key(name: str) -> str:
-    """A name without its case, spaces, hyphens, underscores, accents and apostrophes."""
+    """Return a name as it is compared: without case, spaces, hyphens, underscores, accents or apostrophes."""
     # Normalising a run of marks takes time by its square, and no name is this long.
     return _key(name) if len(name) <= limits.NOTE_LENGTH else name
 
@@ -61,12 +63,13 @@ def unquoted(text: str) -> str:
 
 
 def exact(typed: str, options: Iterable[N]) -> N | None:
+    """Return the first option whose whole name or alias this is."""
     wanted = key(typed)
     return next((option for option in options if wanted in option.keys), None)
 
 
 def matches(typed: str, options: Sequence[N]) -> list[N]:
-    """Those with exactly this name, or else those whose name starts with it."""
+    """Return the options with exactly this name, or else those whose name starts with it."""
     wanted = key(typed)
     if not wanted:
         return []
@@ -77,7 +80,15 @@ def matches(typed: str, options: Sequence[N]) -> list[N]:
 def pick(
     typed: str, options: Sequence[N], what: str, hint: str = "Pick one from the list as you type.", option: str = ""
 ) -> N:
-    """`option` is that of the command, for a question to fill in."""
+    """Return the one option that a name or its start means. Otherwise ask, or refuse if none comes close.
+
+    Args:
+        typed: The name.
+        options: What it may mean.
+        what: A noun for the options, such as "skill".
+        hint: A sentence to end a refusal with.
+        option: The command's option that the answer to a question goes into.
+    """
     found = matches(typed, options)
     if len(found) == 1:
         return found[0]
@@ -91,7 +102,7 @@ def pick(
 
 
 def search(typed: str, options: Sequence[N]) -> list[N]:
-    """Those that come close, best first."""
+    """Return the options that come close, best first. For no text, return them all."""
     if not key(typed):
         return list(options)
     scored = sorted(((closeness(typed, option), option) for option in options), key=lambda pair: -pair[0])
@@ -99,13 +110,13 @@ def search(typed: str, options: Sequence[N]) -> list[N]:
 
 
 def did_you_mean(typed: str, options: Sequence[Named]) -> str:
-    """A sentence to add to a refusal, if any name comes close."""
-    near = search(typed, [Named(each.name, aliases=each.aliases) for each in options])
+    """Return a sentence to add to a refusal, if any name comes close."""
+    near = search(typed, [Named(option.name, aliases=option.aliases) for option in options])
     return f" Did you mean {near[0].name}?" if near else ""
 
 
 def closeness(typed: str, option: Named) -> float:
-    """Highest for the name itself; then its start, any part of it, a word of its description, and mere likeness."""
+    """Score a match: best for the whole name, then its start, any part, a word of its description, and likeness."""
     wanted, names = key(typed), option.keys
     if wanted in names:
         return 5
@@ -114,23 +125,23 @@ def closeness(typed: str, option: Named) -> float:
     if any(wanted in name for name in names):
         return 3
     words = [key(word) for word in _WORD.findall(typed)]
-    if len(wanted) > 2 and words and all(any(each.startswith(word) for each in option.words) for word in words):
+    if len(wanted) > 2 and words and all(any(known.startswith(word) for known in option.words) for word in words):
         return 2
     return max(JaroWinkler.similarity(wanted, name) for name in names)
 
 
-def slip_of(typed: str, options: Iterable[N]) -> N | None:
-    """The option that this is probably a typing slip of. Short words differ by one letter too often to tell."""
+def typo_of(typed: str, options: Iterable[N]) -> N | None:
+    """Return the option that this is probably a typo of. Short words differ by one letter too often to tell."""
     wanted = key(typed)
 
-    def is_slip(name: str) -> bool:
+    def is_typo(name: str) -> bool:
         if wanted in (f"{name}ing", f"{name}{name[-1]}ing", f"{name[:-1]}ing"):
             return True
         if min(len(name), len(wanted)) < 4:
             return wanted == name + "s" or sorted(wanted) == sorted(name)
         return OSA.distance(wanted, name) <= (1 if len(name) < 8 else 2)
 
-    return next((option for option in options if any(map(is_slip, option.keys))), None)
+    return next((option for option in options if any(map(is_typo, option.keys))), None)
 
 
 def _offer(options: Iterable[Named]) -> dict[str, str]:

@@ -14,6 +14,7 @@ _WHOLE = re.compile(r"([+-]?)\s*([0-9]{1,12})(?:\.0{1,2})?")
 
 
 def one_line(text: str) -> str:
+    """Return the text on one line, with single spaces and no control characters."""
     if len(text) > limits.TYPED_LENGTH:  # before normalising, which takes time by the square of a run of marks
         raise Refusal(f"That text has {len(text):,} characters, and I read at most {limits.TYPED_LENGTH:,}.")
     return unicodedata.normalize("NFC", " ".join(_UNPRINTABLE.sub(" ", text).split()))
@@ -21,6 +22,7 @@ def one_line(text: str) -> str:
 
 def read_name(typed: str, what: str = "A name", longest: int = limits.NAME_LENGTH) -> str:
     # A spaced dot would be read as the start of a suggestion's details.
+    """Clean a new name, and refuse one that is empty or too long. `what` starts the refusal."""
     name = one_line(typed).replace(" ·", "·")
     if len(name) > longest:
         raise Refusal(f"{what} can have at most {longest} characters, and that has {len(name):,}.")
@@ -30,6 +32,7 @@ def read_name(typed: str, what: str = "A name", longest: int = limits.NAME_LENGT
 
 
 def read_note(typed: str | None, longest: int = limits.NOTE_LENGTH) -> str:
+    """Clean a note, and refuse one that is too long."""
     note = one_line(typed or "")
     if len(note) > longest:
         raise Refusal(f"A note can have at most {longest:,} characters, and that has {len(note):,}.")
@@ -41,12 +44,14 @@ def _span(low: int, high: int) -> str:
 
 
 def within(value: int, what: str, low: int = 0, high: int = limits.LARGEST_NUMBER) -> int:
+    """Return the value, or refuse it if it is out of range. `what` starts the refusal."""
     if not low <= value <= high:
         raise Refusal(f"{what} must be from {_span(low, high)}, not {number(value)}.")
     return value
 
 
 def read_number(typed: str, what: str, low: int = 0, high: int = limits.LARGEST_NUMBER) -> int:
+    """Parse a whole number within a range. `what` starts the refusal."""
     found = _WHOLE.fullmatch(unicodedata.normalize("NFKC", typed).replace("−", "-").strip())
     if not found:
         given = quoted(typed) if typed.strip() else "empty"

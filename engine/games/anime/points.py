@@ -15,7 +15,7 @@ from engine.rules.house import SKILL
 from engine.rules.screens import Form, TextField
 from engine.rules.sheets import Trait, own_skill_name
 from engine.text.amounts import Amount, is_plain, read_amounts
-from engine.text.names import exact, key, matches, slip_of
+from engine.text.names import exact, key, matches, typo_of
 from engine.text.parsing import within
 from engine.text.wording import count, quoted
 
@@ -79,7 +79,7 @@ def _ask_about_line(unclear: Unclear, entries: Sequence[Amount], index: int) -> 
 def _near_miss(sheet: AnimeSheet, typed: str) -> Trait | None:
     """Return the listed skill that this may be a typo or a shortening of."""
     skills = list(sheet.rules.skills.values())
-    return slip_of(typed, skills) or next(iter(matches(typed, skills)), None)
+    return typo_of(typed, skills) or next(iter(matches(typed, skills)), None)
 
 
 def _needs_quotes(sheet: AnimeSheet, name: str) -> bool:

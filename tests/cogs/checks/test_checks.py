@@ -71,7 +71,9 @@ async def test_an_unclear_check_rolls_nothing_until_one_tap_settles_it(table):
 async def test_who_may_check_whom(table):
     assert (await table.sam.use("check", skill="prowl")).refused("/newchar")
     assert (await table.sam.use("check", skill="prowl", character="Mika")).refused("Mika is Alex’s character")
-    assert (await table.admin.use("check", skill="prowl", character=await table.reference("Mika"))).refused("no longer")
+    assert (await table.admin.use("check", skill="prowl", character=await table.reference("Mika"))).refused(
+        "Mika is Alex’s"
+    )
     assert (await table.gm.use("check", skill="prowl", character="Mika")).text.startswith("Mika · Prowl")
 
 
