@@ -27,6 +27,11 @@ class Remedy(StrEnum):
     IMPORT_CHARACTER = auto()
     EDIT_GAME_FILE = auto()
     IMPORT_GAME = auto()
+    REMOVE_GAME = auto()
+    CHOOSE_GAME = auto()
+    MAKE_CHECK = auto()
+    LEAVE_FIGHT = auto()
+    CORRECT_SHEET = auto()
     READ_LOG = auto()
     READ_ABOUT_GROWTH = auto()
 

@@ -7,12 +7,14 @@ from typing import Any, Self
 from pydantic import Field
 
 from engine import limits
+from engine.entities import Document, Entity, EntityKind
 from engine.errors import Refusal, Remedy
 from engine.frozen import FrozenModel
 from engine.games import BUILT_IN, Games, games_under, starter_texts
 from engine.rules.game import Game
-from engine.rules.house import NO_HOUSE, House, Rule
+from engine.rules.house import NO_HOUSE, SKILL, WEAPON, House, Rule
 from engine.rules.sheets import HouseRules
+from engine.text.names import key
 
 
 class GameMasters(FrozenModel):
@@ -41,7 +43,7 @@ class TableSettings(FrozenModel):
     players_may_enter: bool = True  # free entry and import
     house: dict[str, dict[str, str]] = {}  # each game's choices
     added: dict[str, House] = {}  # and its other house rules
-    taught: dict[str, str] = {}  # the digest of each game's file
+    game_files: dict[str, str] = {}  # the digest of each game's file
     from_files: tuple[Any, ...] = Field(default=(), exclude=True)  # those games, which storage fills in
 
     def but(self, **changes: object) -> Self:
@@ -62,7 +64,7 @@ class TableSettings(FrozenModel):
     @property
     def rules(self) -> object:
         """All that a sheet's meaning rests on."""
-        return self.added, self.taught
+        return self.added, self.game_files
 
     @property
     def default_game(self) -> Game[Any]:
@@ -71,7 +73,7 @@ class TableSettings(FrozenModel):
     def for_a_new_table(self, gm_id: int) -> "TableSettings":
         """Games from files hold secrets, and they and added house rules are one table's alone."""
         game = self.game if self.game in BUILT_IN else TableSettings().game
-        return self.but(gms=GameMasters(users=(gm_id,)), game=game, added={}, taught={}, from_files=())
+        return self.but(gms=GameMasters(users=(gm_id,)), game=game, added={}, game_files={}, from_files=())
 
     def house_rules(self, game: str) -> HouseRules:
         return self.house.get(game, {})
@@ -94,11 +96,11 @@ class TableSettings(FrozenModel):
                 f"This table has {other.name} (id {other.id}), which is too alike. Change the name and the id."
             )
         others = self.without_game(game.id)
-        if len(others.taught) >= limits.GAMES:
+        if len(others.game_files) >= limits.GAMES:
             raise Refusal(f"A table has room for {limits.GAMES} games from files. Remove one first.")
         if sum(each.weight for each in (*others.from_files, game)) > limits.GAME_BYTES:
             raise Refusal("This table's games are very large, and it has no room for this one. Remove one first.")
-        return others.but(taught={**self.taught, game.id: game.digest}, from_files=(*others.from_files, game))
+        return others.but(game_files={**self.game_files, game.id: game.digest}, from_files=(*others.from_files, game))
 
     def playing(self, game: Game[Any]) -> "TableSettings":
         """A starter becomes the table's own, so that a later release can't change it under them."""
@@ -106,13 +108,70 @@ class TableSettings(FrozenModel):
             raise Refusal(f"The table that this channel joins has no {game.name}.", Remedy.IMPORT_GAME)
         return (self if game.id in self.games else self.with_game(game)).but(game=game.id)
 
+    def checked(self) -> Self:
+        """Return these settings, unless their games clash with each other or pass a cap."""
+        settings = TableSettings()
+        for game in self.from_files:
+            settings = settings.with_game(game)
+        return self
+
     def without_game(self, game_id: str) -> "TableSettings":
-        taught = {other: digest for other, digest in self.taught.items() if other != game_id}
-        return self.but(taught=taught, from_files=tuple(each for each in self.from_files if each.id != game_id))
+        game_files = {other: digest for other, digest in self.game_files.items() if other != game_id}
+        return self.but(game_files=game_files, from_files=tuple(each for each in self.from_files if each.id != game_id))
 
 
-class Table(FrozenModel):
-    id: int
+class Table(Entity):
+    """A table. The journal records changes to its settings."""
+
+    KIND = EntityKind.TABLE
+
     guild_id: int
     home_channel_id: int | None  # None for the server's own table
     settings: TableSettings
+
+    def journal_fields(self) -> dict[str, Any]:
+        """Each house rule has a key of its own, so that one can be undone while a later one stands."""
+        settings = self.settings
+        return {
+            "game": settings.game,
+            "gms": settings.gms,
+            "players_may_enter": settings.players_may_enter,
+            "game_files": settings.game_files,
+            "choices": {
+                f"{game} {name}": choice for game, choices in settings.house.items() for name, choice in choices.items()
+            },
+            "house_rules": {
+                f"{game} {rule.kind} {key(rule.name)}": rule
+                for game, house in settings.added.items()
+                for rule in house.rules
+            },
+        }
+
+    def with_journal_fields(self, document: Document) -> Self:
+        """A game file that comes back is not loaded yet: storage does that before it records the change."""
+        game_files = document["game_files"]
+        settings = TableSettings(
+            game=document["game"],
+            gms=document["gms"],
+            gms_changed_at=self.settings.gms_changed_at,
+            players_may_enter=document["players_may_enter"],
+            game_files=game_files,
+            from_files=tuple(game for game in self.settings.from_files if game_files.get(game.id) == game.digest),
+        )
+        for name, choice in document["choices"].items():
+            game, setting = name.split(" ")
+            settings = settings.with_house_rule(game, setting, choice)
+        rules = [(name.split(" ")[0], Rule.model_validate(rule)) for name, rule in document["house_rules"].items()]
+        for game, rule in sorted(rules, key=lambda pair: pair[1].kind != SKILL):  # a weapon may use a house skill
+            if rule.kind == WEAPON:
+                settings.games[game].need_house_rule_editor().rule(WEAPON, rule.name, rule.uses[0], rule.amount)
+            settings = settings.with_rule(game, rule)
+        return self.but(settings=settings)
+
+
+class ChannelLink(Entity):
+    """Which table a channel belongs to. Its id is the channel's."""
+
+    KIND = EntityKind.CHANNEL
+
+    table_id: int

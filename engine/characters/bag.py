@@ -86,3 +86,14 @@ def changed(bag: Bag, item: str, by: int) -> dict[str, int]:
 def in_words(bag: Bag) -> list[str]:
     """Return a line for each item, such as `gold ×200`."""
     return [f"{name} ×{amount:,}" for name, amount in bag.items()]
+
+
+def checked(bag: Bag) -> dict[str, int]:
+    """Return the bag without its empty piles. Refuses a pile below 0, and a bag past its limits."""
+    for name, amount in bag.items():
+        if not 0 <= amount <= limits.LARGEST_COUNT:
+            raise Refusal(f"That would leave {amount:,} {name} in a bag.")
+    piles = {name: amount for name, amount in bag.items() if amount}
+    if len(piles) > limits.BAG_ITEMS:
+        raise Refusal(f"A bag has room for {limits.BAG_ITEMS} kinds of thing.")
+    return piles

@@ -1,5 +1,6 @@
 """A character: who it is, whose it is, and its sheet."""
 
+import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -7,7 +8,9 @@ from typing import Any, Self
 
 from engine.characters.parts import Counter, Parts
 from engine.dice.rolls import Dice, Modifier
+from engine.entities import Document, EntityKey, EntityKind, NestedFields, Path
 from engine.errors import Refusal, Remedy
+from engine.frozen import FrozenModel
 from engine.rules.fighting import Armed, Mark
 from engine.rules.game import Game
 from engine.rules.house import SheetWithHouseRules
@@ -24,7 +27,6 @@ class Status(StrEnum):
     IN_PLAY = "in play"
     RETIRED = "retired"
     DEAD = "dead"
-    SHARED = "shared"  # no character at all: it holds the party's bag and the clocks, so that they change as sheets do
     TEMPLATE = "template"  # an NPC that is kept only to be copied
     DELETED = "deleted"  # kept, so that it can be undone
 
@@ -33,6 +35,11 @@ class Origin(StrEnum):
     ROLLED = "rolled"
     ENTERED = "entered"
     IMPORTED = "imported"
+
+
+class _Owner(FrozenModel):
+    id: int
+    name: str
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -49,6 +56,7 @@ class Character:
     set_number: int = 0  # how many sets of attributes its maker had rolled at that table
     status: Status = Status.IN_PLAY
     active: bool = False
+    place: int = 0  # lists are in this order, since ids are random
     known_in: Mapping[int, str] = field(default_factory=dict)  # an NPC's last public name in each channel
     borrowed: tuple[Trait, ...] = ()  # others' own skills, which anyone may try; filled in only for a check
     known_as: str | None = None  # that name where it was loaded for
@@ -64,6 +72,11 @@ class Character:
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
+
+    @property
+    def has_sheet_loaded(self) -> bool:
+        """False for a player's inactive character as a list gives it, with None for its sheet and parts."""
+        return self.sheet is not None
 
     @property
     def is_present(self) -> bool:
@@ -142,7 +155,7 @@ class Character:
 
     @property
     def is_npc(self) -> bool:
-        return self.owner_id is None and self.status is not Status.SHARED
+        return self.owner_id is None
 
     @property
     def is_unmet(self) -> bool:
@@ -153,9 +166,19 @@ class Character:
         return (self.known_as or "Someone") if self.is_npc else self.name
 
     def seen_from(self, *channel_ids: int) -> Self:
-        """As players know it in the first of these channels where it has appeared. A side scene stays where it is."""
-        names = (self.known_in[each] for each in channel_ids if each in self.known_in)
-        return self.but(known_as=next(names, None)) if self.known_in else self
+        """Return it as players know it in the first of these channels where it has appeared."""
+        if not self.known_in:
+            return self
+        names = (self.known_in[channel_id] for channel_id in channel_ids if channel_id in self.known_in)
+        return self.but(known_as=next(names, None))
+
+    def introduced_in(self, channel_id: int) -> Self:
+        """Return it as known by its present name in this channel."""
+        return self.but(known_in={**self.known_in, channel_id: self.name}, known_as=self.name)
+
+    def as_stored(self) -> Self:
+        """Return it without what was filled in for one command."""
+        return self.but(known_as=None, borrowed=()) if self.known_as or self.borrowed else self
 
     @property
     def is_down(self) -> bool:
@@ -164,7 +187,7 @@ class Character:
             return True
         if parts.is_stand_in:
             return parts.hit_points is not None and parts.wounds >= parts.hit_points
-        return self.status is not Status.SHARED and fights is not None and fights.is_down(self.sheet)
+        return fights is not None and fights.is_down(self.sheet)
 
     @property
     def is_hurt(self) -> bool:
@@ -209,6 +232,67 @@ class Character:
     def with_parts(self, **changes: object) -> Self:
         return self.but(parts=self.parts.but(**changes))
 
+    @property
+    def bag(self) -> dict[str, int]:
+        return self.parts.bag
+
+    def with_bag(self, bag: Mapping[str, int]) -> Self:
+        return self.with_parts(bag=bag)
+
+    # The journal treats a character as it does an `Entity`, which documents the methods below.
+
+    @property
+    def key(self) -> EntityKey:
+        return EntityKey(EntityKind.CHARACTER, self.id)
+
+    def before_creation(self) -> Self:
+        return self.but(status=Status.DELETED, active=False)
+
+    def journal_fields(self) -> dict[str, Any]:
+        # A sheet's rules are its table's, and the house rules that it keeps follow from the rest of it.
+        sheet = {name: value for name, value in self.sheet.__dict__.items() if name not in ("rules", "kept")}
+        return {
+            "name": self.name,
+            "status": self.status,
+            "owner": _Owner(id=self.owner_id, name=self.owner_name) if self.owner_id else None,
+            "table": self.table_id,
+            "active": self.active,
+            "known_in": dict(self.known_in),
+            "sheet": NestedFields(sheet),
+            "parts": NestedFields(self.parts.__dict__),
+        }
+
+    def with_journal_fields(self, document: Document) -> Self:
+        kept = self.portable_sheet.model_dump(mode="json", include={"kept"})
+        sheet = self.game.load(json.dumps(document["sheet"] | kept))
+        sheet.check_counts(self.sheet)
+        sheet = sheet.normalised()
+        if sheet != self.sheet:
+            try:
+                self.game.whole(sheet)
+            except Refusal as refusal:  # its words are about a file
+                raise ValueError("the sheet no longer holds together") from refusal
+        owner = document["owner"] or {"id": None, "name": ""}
+        return self.but(
+            name=document["name"],
+            status=Status(document["status"]),
+            owner_id=owner["id"],
+            owner_name=owner["name"],
+            table_id=document["table"],
+            active=document["active"],
+            known_in={int(channel_id): name for channel_id, name in document["known_in"].items()},
+            sheet=sheet,
+            parts=Parts.model_validate(document["parts"]).checked(),
+        )
+
+    def count_field(self, path: Path) -> str | None:
+        if path[0] == "sheet":
+            return self.sheet.count_field(path[1:])
+        return {"bag": "", "wounds": "", "counters": "now"}.get(path[1]) if path[0] == "parts" else None
+
+    def current_path(self, path: Path) -> Path:
+        return ("sheet", *self.sheet.current_path(path[1:])) if path[0] == "sheet" else path
+
 
 def character_name(typed: str) -> str:
     name = read_name(typed)
@@ -241,16 +325,3 @@ def require_able(character: Character, by_gm: bool, doing: str) -> None:
         raise Refusal(f"{character.name} has no sheet, and so can't {doing}.")
     if not by_gm and character.is_down:
         raise Refusal(f"{character.name} is down, and can't {doing} until healed, unless a GM does it for them.")
-
-
-def shared_by_the_party(table_id: int, game: Game[Any]) -> Character:
-    """As a table has it before anything is put in."""
-    return Character(
-        table_id=table_id,
-        owner_id=None,
-        name="Party",
-        game=game,
-        sheet=game.blank,
-        origin=Origin.ENTERED,
-        status=Status.SHARED,
-    )

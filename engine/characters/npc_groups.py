@@ -1,6 +1,5 @@
 """Numbered NPCs, such as Bandit 1 to Bandit 3, which a GM can name all at once."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count, islice
@@ -8,9 +7,7 @@ from itertools import count, islice
 from engine.characters.character import Character, character_name
 from engine.text.names import Named, key
 from engine.text.wording import count as counted
-from engine.text.wording import listed
-
-_NUMBERED = re.compile(r"(.+) \d+")
+from engine.text.wording import group_name_of
 
 
 @dataclass(frozen=True)
@@ -27,10 +24,6 @@ def new_names(typed: str, how_many: int, existing: Sequence[Character]) -> list[
     return [character_name(each) for each in islice((each for each in numbered if key(each) not in taken), how_many)]
 
 
-def group_name_of(name: str) -> str | None:
-    return numbered[1] if (numbered := _NUMBERED.fullmatch(name)) else None
-
-
 def groups_among(characters: Sequence[Character], fallen_too: bool = False) -> list[NpcGroup]:
     """A band is those who stand, however few."""
     by_name: dict[str, list[Character]] = {}
@@ -42,11 +35,3 @@ def groups_among(characters: Sequence[Character], fallen_too: bool = False) -> l
         NpcGroup(f"All {name}", counted(len(members), "NPC"), (name, f"{name}s", f"All {name}s"), tuple(members))
         for name, members in standing.items()
     ]
-
-
-def together(names: Sequence[str]) -> str:
-    """`Bandit 1, 2 and 3`, or else the names in full."""
-    bands = {group_name_of(name) for name in names}
-    if len(names) < 2 or len(bands) > 1 or None in bands:
-        return listed(names)
-    return listed([names[0], *(name.rpartition(" ")[2] for name in names[1:])])

@@ -1,5 +1,11 @@
 """The parts of a character that no game owns."""
 
+from typing import Self
+
+from engine import limits
+from engine.characters import bag
+from engine.characters.ids import ChannelId, CharacterKey, RowId
+from engine.errors import Refusal
 from engine.frozen import FrozenModel
 from engine.rules.fighting import Mark
 
@@ -24,10 +30,10 @@ class Counter(FrozenModel):
 
 
 class Clock(FrozenModel):
-    id: int  # what its buttons hold
+    id: RowId  # what its buttons hold
     size: int
     filled: int = 0
-    shown_in: tuple[int, ...] = ()  # channels. In none, it is a secret
+    shown_in: tuple[ChannelId, ...] = ()  # channels. In none, it is a secret
 
     def is_seen_from(self, *channel_ids: int) -> bool:
         return not set(channel_ids).isdisjoint(self.shown_in)
@@ -38,14 +44,13 @@ class Parts(FrozenModel):
     effects: dict[str, Effect] = {}
     bag: dict[str, int] = {}
     counters: dict[str, Counter] = {}
-    clocks: dict[str, Clock] = {}  # only the party has these
     description: tuple[str, ...] = ()  # its lines
     languages: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     portrait: tuple[str, ...] = ()  # a small JPEG, in lines of Base64
     away: bool = False
-    help: dict[str, int] = {}  # what each helper adds to the next check
-    amendable: int | None = None  # the failed check on which XP can still be spent
+    help: dict[CharacterKey, int] = {}  # what each helper adds to the next check
+    amendable: RowId | None = None  # the failed check on which XP can still be spent
     defence: str = ""  # a standing one, by name. With none, a player is asked and an NPC takes its best
     is_stand_in: bool = False  # a fighter with no sheet, whose health is the two below
     hit_points: int | None = None
@@ -55,3 +60,16 @@ class Parts(FrozenModel):
     def may_lapse(self) -> bool:
         """Whether their next roll ends anything."""
         return bool(self.help or self.away or self.amendable)
+
+    def checked(self) -> Self:
+        """Return these parts without empty piles. Refuses counts that are out of range, and too much of anything."""
+        for name, counter in self.counters.items():
+            if not 0 <= counter.now <= (counter.most or limits.LARGEST_NUMBER):
+                raise Refusal(f"That would leave {name} at {counter}.")
+        if self.wounds < 0:
+            raise Refusal("That damage has been healed since.")
+        added_effects = sum(effect.mark is None for effect in self.effects.values())
+        is_too_full = len(self.counters) > limits.COUNTERS or len(self.rolls) > limits.SAVED_ROLLS
+        if is_too_full or added_effects > limits.EFFECTS:
+            raise Refusal("The sheet has no room for that now.")
+        return self.but(bag=bag.checked(self.bag))

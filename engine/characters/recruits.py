@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import ListItem, find_many, is_everyone, listing, split_list
-from engine.characters.npc_groups import group_name_of, groups_among
+from engine.characters.npc_groups import groups_among
 from engine.errors import Unclear
 from engine.text.names import Named, exact, key, search, unquoted
-from engine.text.wording import listed, quoted
+from engine.text.wording import group_name_of, listed, quoted
 
 _MOST_OFFERED = 5
 

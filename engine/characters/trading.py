@@ -7,7 +7,8 @@ from typing import NamedTuple
 from engine import limits
 from engine.characters import bag
 from engine.characters.bag import Bag
-from engine.characters.character import Character, Status
+from engine.characters.character import Character
+from engine.characters.party import Party
 from engine.dice.amounts import read_amount, roll_amount
 from engine.dice.rolls import Dice, Roll
 from engine.errors import Refusal, Remedy, Unclear
@@ -37,11 +38,11 @@ class Given(NamedTuple):
     bags: list[Bag]  # the giver's, and then each taker's
 
 
-def holder_of(character: Character, is_secret: bool = False) -> Holder:
-    """Return a character's name, bag and equipped gear."""
-    gear = character.game.gear
-    equipped = gear.in_use(character.sheet) if gear and character.status is not Status.SHARED else ()
-    return Holder(character.name, character.parts.bag, equipped, is_secret)
+def holder_of(owner: Character | Party, is_secret: bool = False) -> Holder:
+    """Return the name, bag and equipped gear of a character or the party."""
+    if isinstance(owner, Party) or owner.game.gear is None:
+        return Holder(owner.name, owner.bag, is_secret=is_secret)
+    return Holder(owner.name, owner.bag, owner.game.gear.in_use(owner.sheet), is_secret)
 
 
 def add_items(holders: Sequence[Holder], typed: str, dice: Dice, gm_only: Sequence[Named] = ()) -> Added:
@@ -122,13 +123,18 @@ def with_goods(contents: Bag, goods: Bag) -> Bag:
     return contents
 
 
-def with_item_rules(taker: Character, goods: Bag, giver: Character, party: Sequence[Character]) -> Character:
+def with_item_rules(
+    taker: Character | Party, goods: Bag, giver: Character | Party, party: Sequence[Character]
+) -> Character | Party:
     """Copy to the taker's sheet the rules of any custom gear among the goods.
 
-    They come from the giver or, if the giver is of another game, from whoever in the party has them.
+    They come from the giver or, if that is the party or of another game, from whoever in the party has them.
     """
+    if isinstance(taker, Party):
+        return taker
+    is_same_game = isinstance(giver, Character) and giver.game.id == taker.game.id
     sheet = taker.sheet
-    for source in [giver] if giver.game.id == taker.game.id else party:
+    for source in [giver] if isinstance(giver, Character) and is_same_game else party:
         sheet = sheet.given(goods, source.sheet)
     return taker.but(sheet=sheet)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.characters.character import Character
 from engine.characters.choosing import require_one_game
+from engine.characters.ids import ChannelId, CharacterId
 from engine.checks import rolling
 from engine.checks.reading import read_check, read_parts, read_switches, split
 from engine.dice.reading import read as read_request
@@ -28,22 +29,20 @@ class GroupCheck(FrozenModel):
     difficulty: Difficulty | None = None  # as the first who can roll it reads it
     modifier: int = 0
     modifier_game: str | None = None  # the one game in which that number means what was meant
-    members: tuple[int, ...] | None = None  # None for whoever is in the party
-    seen_in: tuple[int, ...] = ()  # the channels whose readers can read it
+    members: tuple[CharacterId, ...] | None = None  # None for whoever is in the party
+    seen_in: tuple[ChannelId, ...] = ()  # the channels whose readers can read it
     pings: bool = False
     damage: int | None = None  # for those who fail
     damage_roll: Roll | None = None
     half: bool = False  # for those who pass
 
     def damage_for(self, roll: Roll) -> int:
-        return (self.damage or 0) // (1 if not roll.success else 2) if self.half or not roll.success else 0
-
-    def yet_to_roll(self, asked: Sequence[Character], answered: Sequence[Character]) -> list[Character]:
-        """The party is asked once for each player, whichever of their characters is active by now."""
-        if self.members is None:
-            present = (each for each in asked if each.is_present)
-            return [each for each in present if all(each.owner_id != other.owner_id for other in answered)]
-        return [each for each in asked if all(each.id != other.id for other in answered)]
+        """Return the damage that falls on whoever made this roll."""
+        if not roll.success:
+            return self.damage or 0
+        if self.half:
+            return (self.damage or 0) // 2
+        return 0
 
     def for_member(self, member: Character) -> Plan:
         trait = exact(self.skill, member.traits)

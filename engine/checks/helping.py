@@ -5,8 +5,9 @@ from engine.checks import rolling
 from engine.checks.reading import read_check, read_parts
 from engine.dice.rolls import Dice
 from engine.errors import Refusal
-from engine.journal.actions import Action, Change, Happened, Kind, Line, Rolled, Visibility
-from engine.journal.events import Helped
+from engine.journal.actions import Action, Change, Happened, Kind, Rolled, Visibility
+from engine.journal.events import Amended, Helped
+from engine.journal.lines import Line
 from engine.text.wording import count
 
 
@@ -50,10 +51,11 @@ def price(character: Character | None, check: Line) -> int:
     return Rolled(character, check.roll).xp_cost if is_open and check.roll else 0
 
 
-def spending(character: Character, xp: int, helped: Character | None) -> Action:
-    """`helped` is whom the check was meant to help."""
+def spending(character: Character, xp: int, check: Line, helped: Character | None) -> Action:
+    """Spend XP on a check. `helped` is whom the check was meant to help."""
     changes = [Change(character, character.but(sheet=character.game.need_experience().add(character.sheet, -xp)))]
     if helped and character.game.helping:
         _require_room(character, helped)
         changes += _helping(character, helped, character.game.helping.on_success).changes
-    return Action(Kind.XP, Visibility.PUBLIC, changes=changes, amount=xp)
+    events = [Happened(Amended(), character, about_action=check.action_id)]
+    return Action(Kind.XP, Visibility.PUBLIC, changes=changes, events=events, amount=xp, ask_id=check.ask_id)

@@ -15,7 +15,7 @@ from engine.text.wording import quoted
 
 
 def read_roll_or_check(typed: str, character: Character | None) -> Request | list[Plan]:
-    """Parse the text as the dice that /dice would roll, or as a check with a plan for each difficulty to show."""
+    """Parse the text as a roll of dice, or as a check with a plan for each difficulty to show."""
     if character is None or looks_like_dice(typed):
         return saved_rolls.request_for(typed, character)
     saved_length = saved_rolls.leading_name_length(typed, saved_rolls.listed(character))
@@ -51,7 +51,7 @@ def _read_plans(typed: str, character: Character) -> list[Plan]:
 
 
 def _as_one_option(unclear: Unclear) -> Unclear:
-    """Return the question with each answer as a whole check, since /odds has no difficulty or modifier option."""
+    """Return the question with each answer as a whole check, since odds are asked for in one option."""
     skill = unclear.others.get("skill") or ""
     modifier = f"{unclear.others['modifier']:+}" if unclear.others.get("modifier") else ""
     choices = {label: f"{skill} {answer} {modifier}".strip() for label, answer in unclear.choices.items()}

@@ -1,4 +1,4 @@
-"""Everything that one /dice command asks for: its rolls, their repeats and their labels."""
+"""Everything that one request for dice holds: its rolls, their repeats and their labels."""
 
 import re
 from dataclasses import dataclass

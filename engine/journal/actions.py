@@ -1,19 +1,21 @@
-"""What the journal holds. One action owns its rolls and its changes."""
+"""What the journal holds: actions, each with its rolls, changes and events."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from engine.characters.character import Character, Status
+from engine.characters.party import Party
 from engine.dice.rolls import Redaction, Roll
 from engine.errors import Refusal
-from engine.journal.edits import Delta, delta_between
+from engine.journal.edits import Delta, Journalled, delta_between
 from engine.journal.events import Event, Gave
-from engine.rules.game import Game
+from engine.tables import Table, TableSettings
 from engine.text.names import exact
+
+J = TypeVar("J", bound=Journalled, covariant=True)
 
 
 class Visibility(StrEnum):
@@ -29,6 +31,8 @@ class Kind(StrEnum):
     REPEAT = "repeat"
     ATTRIBUTES = "attributes"
     INITIATIVE = "initiative"
+    DECLARE = "declare"  # an attack that waits for an answer
+    CALL_OFF = "call off"
     ATTACK = "attack"  # from before attacks had a line for each exchange
     EXCHANGE = "exchange"
     TURN = "turn"
@@ -66,15 +70,34 @@ class Kind(StrEnum):
     CLOCK = "clock"
     NOTE = "note"
     SESSION = "session"
+    USE = "use"
+    DRAFT = "draft"
+    ASK = "ask"
+    REVEAL = "reveal"
+    SETUP = "setup"
+    CHANNEL = "channel"
+    HOUSE = "house"
+    GAME = "game"
     UNDO = "undo"
+    REDO = "redo"
+
+
+class ChangeMode(StrEnum):
+    """How a change came about, which decides what an undo does with it."""
+
+    DIRECT = "direct"  # someone chose it. A later direct change to the same value must be undone with it
+    AUTOMATIC = "automatic"  # a rule made it. It goes back if it still applies, and never blocks an undo
+    PERMANENT = "permanent"  # it records that dice were thrown, so it is never undone
 
 
 TOLD_BY_EVENTS = (Kind.EXCHANGE, Kind.TURN, Kind.FIGHT, Kind.GIFT, Kind.HELP)
-"""Their rolls and changes are working, which the log leaves out."""
+"""The log shows their events, and leaves out their rolls and changes."""
 
-ONLY_WORDS = (Kind.NOTE, Kind.SESSION)
-"""They change no sheet, and can still be undone."""
+WITHOUT_CHANGES = (Kind.NOTE, Kind.SESSION, Kind.REVEAL, Kind.TABLE)
+"""They need change no entity, and can still be undone."""
 
+CREATIONS = (Kind.CREATE, Kind.IMPORT, Kind.TABLE, Kind.NPC)
+REVERSALS = (Kind.UNDO, Kind.REDO)
 REVEALABLE = (Kind.CHECK, Kind.DICE, Kind.REPEAT, Kind.NOTE)
 
 
@@ -123,16 +146,21 @@ class Rolled:
 
     @property
     def has_consequences(self) -> bool:
-        """If it is made in the open. An offer of XP rests on nothing stored, and so is none."""
-        if (who := self.character) is None:
+        """Whether making this roll in the open changes anything at the table."""
+        character = self.character
+        if character is None:
             return False
-        return bool(who.is_npc or who.parts.may_lapse or self.earns_offer or self.xp_cost)
+        may_expire = character.is_npc or character.parts.may_lapse
+        return bool(may_expire or self.earns_offer or self.earns_xp or self.xp_cost)
 
 
 @dataclass(frozen=True)
-class Change:
-    before: Character | None  # None for a new character
-    after: Character
+class Change(Generic[J]):
+    """One character or other entity, before and after."""
+
+    before: J | None  # None for a new one
+    after: J
+    mode: ChangeMode = ChangeMode.DIRECT
 
     @cached_property
     def delta(self) -> Delta:
@@ -141,34 +169,42 @@ class Change:
 
 @dataclass(frozen=True)
 class Happened:
+    """An event, with the characters and the earlier action that it is about."""
+
     event: Event
     character: Character | None = None
     other: Character | None = None
+    about_action: int | None = None
 
 
 @dataclass(frozen=True)
 class Action:
+    """One thing that a command or a tap did, which is logged and undone as a whole."""
+
     kind: Kind
     visibility: Visibility
     rolls: Sequence[Rolled] = ()
-    changes: Sequence[Change] = ()
+    changes: Sequence[Change[Any]] = ()
     note: str = ""
     events: Sequence[Happened] = ()
-    amount: int | None = None  # how much was given or dealt, the minutes that passed, or the XP spent on a check
-    id: int = 0  # none until it is recorded
-    undoes: Sequence[int] = ()
+    amount: int | None = None  # how much was given, dealt or spent, or the minutes that passed
+    id: int = 0  # 0 until it is recorded
+    cause_id: int | None = None  # the action that it followed from, and is undone with
+    ask_id: int | None = None  # the ask that it answers or is otherwise about
+    channel_id: int | None = None  # where it happened, if not where it was asked for
+    introduces: Collection[int] = ()  # NPCs whom it names to the channel by their present names
+    consequences: Sequence[Change[Any]] = ()  # what the table's rules added when it was recorded
     tells_owners: bool = True  # of a private change that someone else made to their character
 
     @property
-    def leaving(self) -> set[int]:
-        """Those whom it leaves out of play."""
-        return {each.after.id for each in self.changes if each.after.status is not Status.IN_PLAY}
+    def character_changes(self) -> list[Change[Character]]:
+        return [change for change in self.changes if isinstance(change.after, Character)]
 
     @property
     def fallen(self) -> set[int]:
-        return {
-            each.after.id for each in self.changes if each.before and each.after.is_down and not each.before.is_down
-        }
+        """The characters whom it put down."""
+        changes = self.character_changes
+        return {change.after.id for change in changes if change.before and _fell(change.before, change.after)}
 
     @property
     def is_seen(self) -> bool:
@@ -177,77 +213,71 @@ class Action:
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is rolls from which nothing follows, so that it need only be written down."""
-        return not (self.changes or self.events or (self.is_seen and any(each.has_consequences for each in self.rolls)))
+        """Whether it changes nothing, so that recording it need not wait for the table's lock."""
+        if self.changes or self.introduces:
+            return False
+        return not (self.is_seen and any(rolled.has_consequences for rolled in self.rolls))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Line:
-    """One roll or change, as one reader may see it."""
-
-    id: int
-    action_id: int
-    ask_id: int | None
-    kind: Kind
-    visibility: Visibility
-    at: datetime
-    channel_id: int
-    actor_id: int | None
-    by_gm: bool
-    note: str
-    amount: int | None
-    revealed: bool  # here
-    revealed_anywhere: bool
-    undone: bool
-    imported: bool  # from a file, which a GM could have edited
-    character_id: int | None
-    is_npc: bool
-    name: str  # the character's, or for free dice the roller's
-    roll: Roll | None = None
-    game: Game[Any] | None = None  # which words the roll
-    delta: Delta | None = None
-    event: Event | None = None
-    other_id: int | None = None
-    other_name: str = ""
-    actor_name: str = ""
-
-    @property
-    def is_secret(self) -> bool:
-        return self.visibility in (Visibility.BLIND, Visibility.HIDDEN) and not self.revealed
+def _fell(before: Character, after: Character) -> bool:
+    return after.is_down and not before.is_down
 
 
-def visibility_for(characters: Iterable[Character], announced: bool) -> Visibility:
-    """What happens to an NPC's sheet is for GMs alone, even in an action that players can read."""
-    if all(character.is_npc for character in characters):
+def visibility_for(subjects: Iterable[Character | Party], announced: bool) -> Visibility:
+    """Return who may know of a change to these. What happens only to NPCs is for GMs alone."""
+    if all(isinstance(subject, Character) and subject.is_npc for subject in subjects):
         return Visibility.HIDDEN
     return Visibility.PUBLIC if announced else Visibility.PRIVATE
 
 
 def changing(kind: Kind, before: Character, after: Character, announced: bool = False) -> Action:
-    """One change to one character."""
+    """Return the action that makes one change to one character."""
     return changing_each(kind, [Change(before, after)], announced)
 
 
-def changing_each(kind: Kind, changes: Sequence[Change], announced: bool) -> Action:
-    for was, now in ((each.before, each.after) for each in changes):
-        if was and was.parts.is_stand_in and (now.sheet != was.sheet or now.owner_id):
-            raise Refusal(f"{was.name} has no sheet. Make an NPC, if they need one.")
+def changing_each(kind: Kind, changes: Sequence[Change[Character | Party]], announced: bool) -> Action:
+    """Return the action that makes these changes. Refuses if they would change nothing."""
+    for change in changes:
+        before, after = change.before, change.after
+        if isinstance(before, Character) and isinstance(after, Character):
+            _require_sheet_if_changed(before, after)
     if not any(change.delta.edits for change in changes):
-        who = changes[0].after.name if len(changes) == 1 else "them all"
-        raise Refusal(f"That would leave {who} as they are, so I changed nothing.")
+        subject = changes[0].after.name if len(changes) == 1 else "them all"
+        raise Refusal(f"That would leave {subject} as they are, so I changed nothing.")
     return Action(kind, visibility_for([change.after for change in changes], announced), changes=changes)
 
 
+def _require_sheet_if_changed(before: Character, after: Character) -> None:
+    if before.parts.is_stand_in and (after.sheet != before.sheet or after.owner_id):
+        raise Refusal(f"{before.name} has no sheet. Make an NPC, if they need one.")
+
+
+def changing_settings(kind: Kind, table: Table, settings: TableSettings, announced: bool = False) -> Action:
+    """Return the action that gives a table these settings."""
+    visibility = Visibility.PUBLIC if announced else Visibility.PRIVATE
+    return Action(kind, visibility, changes=[Change(table, table.but(settings=settings))])
+
+
 def deleting(characters: Collection[Character]) -> Action:
-    changes = [Change(each, each.but(status=Status.DELETED, active=False)) for each in characters]
+    """Return the action that deletes these characters."""
+    changes = [Change(character, character.but(status=Status.DELETED, active=False)) for character in characters]
     return Action(Kind.DELETE, visibility_for(characters, announced=False), changes=changes)
 
 
-def gift(goods: dict[str, int], changes: Sequence[Change]) -> Action:
-    """The giver's change comes first. An NPC whom players have not met is left out of the story, for good."""
-    visibility = visibility_for([each.after for each in changes], announced=True)
-    is_open = visibility is Visibility.PUBLIC
-    giver, *takers = (None if is_open and each.after.is_unmet else each.after for each in changes)
-    return Action(
-        Kind.GIFT, visibility, changes=changes, events=[Happened(Gave(goods=goods), giver, each) for each in takers]
-    )
+def gift(goods: dict[str, int], changes: Sequence[Change[Character | Party]]) -> Action:
+    """Return the action that hands over goods. The giver's change comes first."""
+    holders = [change.after for change in changes]
+    visibility = visibility_for(holders, announced=True)
+    giver, *takers = holders
+    events = []
+    for taker in takers:
+        gave = Gave(goods=goods, from_party=isinstance(giver, Party), to_party=isinstance(taker, Party))
+        events.append(Happened(gave, _named_in_story(giver, visibility), _named_in_story(taker, visibility)))
+    return Action(Kind.GIFT, visibility, changes=changes, events=events)
+
+
+def _named_in_story(holder: Character | Party, visibility: Visibility) -> Character | None:
+    """An NPC whom players have not met is left out, so that a log for that NPC never finds the gift."""
+    if isinstance(holder, Party) or (visibility is Visibility.PUBLIC and holder.is_unmet):
+        return None
+    return holder

@@ -6,7 +6,8 @@ from engine.characters.character import Character, Status
 from engine.characters.clocks import face
 from engine.characters.effects import details
 from engine.characters.parts import ASK_ME, BEST_DEFENCE, Clock, Counter, Effect
-from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta, Edit, delta_between
+from engine.entities import EntityKind
+from engine.journal.edits import ACTIVE, NAME, OWNER, REMOVED, STATUS, TABLE, Delta, Edit, delta_between
 from engine.rules.game import Game
 from engine.rules.sheets import Reading, Unit
 from engine.text.durations import describe
@@ -20,12 +21,19 @@ _STATUS = {
     Status.TEMPLATE: "kept as a template",
     Status.DELETED: "deleted",
 }
+_MADE_AND_ENDED = {
+    EntityKind.ENCOUNTER: ("on", "over"),
+    EntityKind.OFFER: ("offered", "settled"),
+    EntityKind.DRAFT: ("kept", "discarded"),
+}
 _DEFENCES = {"": "none", ASK_ME: "asked each time", BEST_DEFENCE: "their best"}
 
 
 def describe_change(delta: Delta, name: str = "") -> list[str]:
     """`name` is the one that the words will follow, which is the old one again if a rename has been undone."""
-    found = ["joined the table"] if delta.created else []
+    if delta.created:
+        return ["joined the table"]
+    found = []
     if edit := delta.edit(NAME):
         found.append(f"renamed to {edit.after}" if name == edit.before else f"renamed from {edit.before}")
     if edit := delta.edit(STATUS):
@@ -35,8 +43,38 @@ def describe_change(delta: Delta, name: str = "") -> list[str]:
     if delta.edit(TABLE):
         found.append("moved to this table")
     found += [moved(was, now) for was, now in delta.readings]
-    found += dict.fromkeys(words for edit in delta.edits if edit.path[0] == "parts" and (words := _part(edit)))
+    if not found and (edit := delta.edit(ACTIVE)):
+        found.append("now active" if edit.after else "no longer active")
+    found += dict.fromkeys(words for edit in delta.edits if (words := _part(edit)))
     return found
+
+
+def describe_entity_change(kind: EntityKind, delta: Delta, name: str = "") -> list[str]:
+    """Return what a change did to a character or any other entity, in phrases that follow its name."""
+    if kind in (EntityKind.CHARACTER, EntityKind.PARTY, EntityKind.TABLE):
+        return describe_change(delta, name)
+    if removed := delta.edit(REMOVED):
+        made, ended = _MADE_AND_ENDED.get(kind, ("made", "withdrawn"))
+        return [ended if removed.after else made]
+    return list(dict.fromkeys(filter(None, map(_entity_edit, delta.edits))))
+
+
+def _entity_edit(edit: Edit) -> str:
+    match edit.path[0]:
+        case "turn":
+            return f"the turn passes, in round {edit.after['round']}" if edit.after["round"] else "it has not begun"
+        case "fighters":
+            was_in, is_in = (bool(fighter) and not fighter["has_left"] for fighter in (edit.before, edit.after))
+            return "the order changes" if was_in == is_in else "someone joins" if is_in else "someone leaves"
+        case "called_off":
+            return "called off" if edit.after else "on again"
+        case "applied":
+            return "answered" if edit.after else "taken back"
+        case "closed":
+            return "closed" if edit.after else "open again"
+        case "table_id":
+            return "moved to another table"
+    return ""
 
 
 def moved(was: Reading | None, now: Reading | None) -> str:
@@ -47,7 +85,7 @@ def moved(was: Reading | None, now: Reading | None) -> str:
 
 def _part(edit: Edit) -> str:
     name, before, after = edit.path[-1], edit.before, edit.after
-    match edit.path[1]:
+    match edit.path[1] if edit.path[0] == "parts" else edit.path[0]:
         case "rolls":
             return f"saved {name} as {after}" if after else f"removed the saved roll {name}"
         case "effects":
@@ -70,6 +108,27 @@ def _part(edit: Edit) -> str:
             return f"standing defence: {_DEFENCES.get(after, after)}"
         case "wounds":
             return f"damage {before} → {after}"
+    return _setting(edit)
+
+
+def _setting(edit: Edit) -> str:
+    """Describe a change to a table's settings. Any other edit has no words here."""
+    name, before, after = edit.path[-1], edit.before, edit.after
+    match edit.path[0]:
+        case "game":
+            return f"its game is now {after}"
+        case "gms":
+            return "its GMs changed"
+        case "players_may_enter":
+            return f"free entry and import for {'everyone' if after else 'GMs only'}"
+        case "game_files":
+            return f"the game {name} is {'removed' if not after else 'replaced' if before else 'added'}"
+        case "choices":
+            return f"{name} is {after or 'the default again'}"
+        case "house_rules":
+            rule = after or before
+            verb = "removed" if not after else "changed" if before else "added"
+            return f"the house {rule['kind']} {rule['name']} is {verb}"
     return ""
 
 

@@ -1,120 +1,91 @@
-"""What a change did to a character, part by part, so that one part can be taken back while another stands."""
+"""Working out what a change did to an entity, value by value, so that one part can be undone while another stands."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 from typing import Any
 
-from engine.characters.character import Character, Status
-from engine.characters.parts import Parts
+from pydantic_core import to_jsonable_python
+
+from engine.characters.character import Character
+from engine.entities import Entity, NestedFields, Path
 from engine.frozen import FrozenModel
 from engine.rules.sheets import Reading
 
-NAME, STATUS, OWNER, TABLE = ("name",), ("status",), ("owner",), ("table",)
-_TURNS_MOVE = (("parts", "effects"), ("parts", "help"), ("parts", "away"))
+Journalled = Character | Entity
+"""Anything that a change can be made to."""
+
+NAME, STATUS, OWNER, TABLE, ACTIVE = ("name",), ("status",), ("owner",), ("table",), ("active",)
+REMOVED = ("removed",)
 
 
 class Edit(FrozenModel):
-    """None stands for nothing there. With `at`, the two are runs of a list, and the new one starts at that place."""
+    """One value, before and after. None stands for nothing there.
 
-    path: tuple[str, ...]
+    With `at`, the two are slices of a list, and the new one starts at that index.
+    """
+
+    path: Path
     before: Any = None
     after: Any = None
     at: int | None = None
 
 
 class Delta(FrozenModel):
-    """A change as the journal keeps it."""
+    """A change as the journal stores it."""
 
     created: bool = False
     edits: tuple[Edit, ...] = ()
-    readings: tuple[tuple[Reading | None, Reading | None], ...] = ()  # what showed before and after
-    was_active: bool = False
+    readings: tuple[tuple[Reading | None, Reading | None], ...] = ()  # what a sheet showed before and after
 
-    def edit(self, path: tuple[str, ...]) -> Edit | None:
-        return next((each for each in self.edits if each.path == path), None)
-
-    def is_built_on_by(self, later: "Delta") -> bool:
-        """Handing over an NPC rests on all before it, or an undo would give its player what was secret."""
-        if (handover := later.edit(OWNER)) and handover.before is None:
-            return True
-        return not {each.path for each in self.edits}.isdisjoint(each.path for each in later.edits)
+    def edit(self, path: Path) -> Edit | None:
+        """Return the edit to this path, if there is one."""
+        return next((edit for edit in self.edits if edit.path == path), None)
 
 
-def delta_between(before: Character | None, after: Character) -> Delta:
-    if before is None:
-        return Delta(created=True)
-    old, new = _identity(before), _identity(after)
-    edits = [Edit(path=(name,), before=old[name], after=new[name]) for name in old if old[name] != new[name]]
-    edits += [*_edits("sheet", before.sheet, after.sheet), *_edits("parts", before.parts, after.parts)]
-    was, now = _readings(before), _readings(after)
-    moved = tuple((was.get(each), now.get(each)) for each in now | was if was.get(each) != now.get(each))
-    return Delta(edits=tuple(edits), readings=moved, was_active=before.active)
+def delta_between(before: Journalled | None, after: Journalled) -> Delta:
+    """Compare two versions of one entity. `before` is None for a new one."""
+    old = after.before_creation() if before is None else before
+    edits = tuple(_edits((), old.journal_fields(), after.journal_fields()))
+    if isinstance(before, Character) and isinstance(after, Character) and before.sheet is not after.sheet:
+        return Delta(edits=edits, readings=_moved_readings(before, after))
+    return Delta(created=before is None, edits=edits)
 
 
-def _identity(character: Character) -> dict[str, Any]:
-    owner = {"id": character.owner_id, "name": character.owner_name} if character.owner_id else None
-    return {"name": character.name, "status": character.status.value, "owner": owner, "table": character.table_id}
+def _moved_readings(before: Character, after: Character) -> tuple[tuple[Reading | None, Reading | None], ...]:
+    old, new = _readings(before), _readings(after)
+    return tuple((old.get(name), new.get(name)) for name in new | old if old.get(name) != new.get(name))
 
 
 def _readings(character: Character) -> dict[tuple[object, ...], Reading]:
-    if character.status is Status.SHARED:
-        return {}
-    return {(each.name, each.unit, bool(each.item)): each for each in character.game.display.readings(character.sheet)}
+    readings = character.game.display.readings(character.sheet)
+    return {(reading.name, reading.unit, bool(reading.item)): reading for reading in readings}
 
 
-def _edits(part: str, before: FrozenModel, after: FrozenModel) -> Iterator[Edit]:
-    changed = {name for name, value in before if value != getattr(after, name)} - {"kept"}  # which follows the rest
-    old, new = (each.model_dump(mode="json", include=changed) for each in (before, after))
-    for name in old:
-        was, now, path = old[name], new[name], (part, name)
-        if isinstance(getattr(before, name), dict):
-            keys = (key for key in was | now if was.get(key) != now.get(key))
-            yield from (Edit(path=(*path, key), before=was.get(key), after=now.get(key)) for key in keys)
-        elif isinstance(was, list):
-            runs = SequenceMatcher(None, list(map(json.dumps, was)), list(map(json.dumps, now)), autojunk=False)
-            for tag, start, end, at, new_end in runs.get_opcodes():
-                if tag != "equal":
-                    yield Edit(path=path, before=was[start:end], after=now[at:new_end], at=at)
-        else:
-            yield Edit(path=path, before=was, after=now)
-
-
-def without(character: Character, edits: Sequence[Edit], surely: bool = False) -> Character:
-    """As it would be had these not been made.
-
-    Turns may have moved things since. A number then goes back by as much as it moved. Anything else stays as it is,
-    unless it is to go back `surely`.
-    """
-    state: Any = _identity(character) | {
-        part: getattr(character, part).model_dump(mode="json") for part in ("sheet", "parts")
-    }
-    for edit in reversed(edits):
-        *parents, last = edit.path
-        holder = state
-        for name in parents:
-            holder = holder[name]
-        run = slice(edit.at, edit.at + len(edit.after)) if edit.at is not None else None
-        has_moved = (holder[last][run] if run else holder.get(last)) != edit.after
-        if has_moved and all(type(each) is int for each in (edit.before, edit.after, holder.get(last))):
-            holder[last] = max(0, holder[last] + edit.before - edit.after)
-        elif has_moved and not surely:
+def _edits(prefix: Path, before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[Edit]:
+    for name, old in before.items():
+        new = after[name]
+        if old is new or old == new:
             continue
-        elif has_moved and edit.path[:2] not in _TURNS_MOVE:
-            raise ValueError("it has changed since")
-        elif run:
-            holder[last][run] = edit.before
-        elif edit.before is None:
-            holder.pop(last, None)
+        path = (*prefix, name)
+        if isinstance(old, NestedFields):
+            yield from _edits(path, old, new)
+        elif isinstance(old, dict):
+            for key in old | new:
+                if old.get(key) != new.get(key):
+                    yield _edit((*path, str(key)), old.get(key), new.get(key))
+        elif isinstance(old, tuple):
+            yield from _list_edits(path, to_jsonable_python(old), to_jsonable_python(new))
         else:
-            holder[last] = edit.before
-    owner = state.get("owner") or {"id": None, "name": ""}
-    return character.but(
-        name=state["name"],
-        status=Status(state["status"]),
-        owner_id=owner["id"],
-        owner_name=owner["name"],
-        table_id=state["table"],
-        sheet=character.game.load(json.dumps(state["sheet"])),
-        parts=Parts.model_validate(state["parts"]),
-    )
+            yield _edit(path, old, new)
+
+
+def _edit(path: Path, before: object, after: object) -> Edit:
+    return Edit(path=path, before=to_jsonable_python(before), after=to_jsonable_python(after))
+
+
+def _list_edits(path: Path, old: list[Any], new: list[Any]) -> Iterator[Edit]:
+    matcher = SequenceMatcher(None, list(map(json.dumps, old)), list(map(json.dumps, new)), autojunk=False)
+    for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if tag != "equal":
+            yield Edit(path=path, before=old[old_start:old_end], after=new[new_start:new_end], at=new_start)

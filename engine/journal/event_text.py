@@ -1,17 +1,13 @@
 """Events, in words."""
 
 from engine.characters import bag
-from engine.journal.actions import Line
 from engine.journal.change_text import moved
-from engine.journal.events import Fought, Gave, Harm, Helped, Hurt, Marked, PassedOver, Struck
-from engine.rules.fighting import Side, Verdict
+from engine.journal.events import Fought, Gave, Harm, Helped, Hurt, Imported, Marked, PassedOver, Revealed, Struck
+from engine.journal.lines import Line
+from engine.rules.fighting import Side, Verdict, verdict_in_words
 from engine.text.wording import count, signed
 
 _NAME_THEIR_DEFENCE = (Verdict.PARRIED, Verdict.DODGED, Verdict.EVADED, Verdict.ENTANGLED)
-
-
-def verdict_in_words(verdict: Verdict) -> str:
-    return "Tie: nobody is hit" if verdict is Verdict.TIED else verdict.capitalize()
 
 
 def describe_event(line: Line) -> list[str]:
@@ -28,20 +24,22 @@ def describe_event(line: Line) -> list[str]:
                 verdict,
                 *_harm(blow.harm, f"{victim} "),
             ]
-        case Hurt() as hurt:
-            harm = _harm(hurt.harm, "")
-            return [line.name, f"suffers {hurt.effect}" if hurt.effect else f"shrugs off {line.amount} damage", *harm]
-        case PassedOver():
-            return [line.name, "has spent their action, and is passed over"]
+        case Hurt(effect=""):
+            return [line.name, f"shrugs off {line.amount} damage"]
+        case Hurt() | PassedOver():
+            return describe_tick(line.event, line.name)
+        case Imported():
+            return ["A table file is imported"]
+        case Revealed():
+            return [line.name, "a secret is revealed"]
         case Fought(rounds=None):
             return ["A fight begins"]
         case Fought() as fought:
             return ["The fight is over", count(fought.rounds, "round") if fought.rounds else ""]
         case Gave() as gift:
-            return [
-                f"{line.name if line.character_id else 'Someone'} gives to {line.other_name}",
-                ", ".join(bag.in_words(gift.goods)),
-            ]
+            giver = line.name if line.character_id else "Someone"
+            giver, taker = "Party" if gift.from_party else giver, "Party" if gift.to_party else line.other_name
+            return [f"{giver} gives to {taker}", ", ".join(bag.in_words(gift.goods))]
         case Helped(amount=None):
             return [f"{line.name} tries to help {line.other_name}"]
         case Helped() as helped:
@@ -49,6 +47,13 @@ def describe_event(line: Line) -> list[str]:
         case Marked() as mark:
             return ["The session ends" if mark.ends else "A session starts"]
     return [line.name]
+
+
+def describe_tick(event: Hurt | PassedOver, name: str) -> list[str]:
+    """Return what an effect did as a turn began, in parts of which the first is the name."""
+    if isinstance(event, PassedOver):
+        return [name, "has spent their action, and is passed over"]
+    return [name, f"suffers {event.effect}", *_harm(event.harm, "")]
 
 
 def _harm(harm: Harm, whose: str) -> list[str]:

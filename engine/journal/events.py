@@ -50,6 +50,8 @@ class Gave(FrozenModel):
 
     kind: Literal["gave"] = "gave"
     goods: dict[str, int]
+    from_party: bool = False
+    to_party: bool = False
 
 
 class Helped(FrozenModel):
@@ -72,5 +74,33 @@ class Marked(FrozenModel):
     ends: bool = False
 
 
-Event = Annotated[Struck | Hurt | PassedOver | Fought | Gave | Helped | Noted | Marked, Field(discriminator="kind")]
+class Revealed(FrozenModel):
+    """The secret action that the line is about was shown in this channel. Its character is one who rolled in it."""
+
+    kind: Literal["revealed"] = "revealed"
+
+
+class Amended(FrozenModel):
+    """XP was spent on the check that the line is about. The action has the amount."""
+
+    kind: Literal["amended"] = "amended"
+
+
+class Reversed(FrozenModel):
+    """The action that the line is about was undone, or redone."""
+
+    kind: Literal["reversed"] = "reversed"
+    redone: bool = False
+
+
+class Imported(FrozenModel):
+    """A table file was imported. The line is about the import's id, which each action from that file holds."""
+
+    kind: Literal["imported"] = "imported"
+
+
+Event = Annotated[
+    Struck | Hurt | PassedOver | Fought | Gave | Helped | Noted | Marked | Revealed | Amended | Reversed | Imported,
+    Field(discriminator="kind"),
+]
 EVENTS: TypeAdapter[Event] = TypeAdapter(Event)

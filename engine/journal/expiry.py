@@ -1,29 +1,48 @@
 """What ends by itself when a character acts: help, being away, and the chance to spend XP on the last check."""
 
+from typing import Any
+
 from engine.characters.character import Character
 from engine.errors import Refusal
-from engine.journal.actions import Action, Kind, Visibility
+from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind, Rolled, Visibility
+from engine.journal.state import Scene
 
 
-def concerned(action: Action) -> set[int]:
-    """A hidden roll ends nothing, or its target would know of it."""
-    if not action.is_seen or action.kind in (Kind.AWAY, Kind.UNDO):
-        return set()
-    rollers = {who.id for each in action.rolls if (who := each.character) and (each.xp_cost or who.parts.may_lapse)}
-    return rollers | {each.after.id for each in action.changes if each.after.parts.away}
+def used_up_by_rolls(scene: Scene, action: Action) -> list[Change[Any]]:
+    """Use up help, and open or close the chance to spend XP. A hidden roll does neither, or its target would know."""
+    if not action.is_seen:
+        return []
+    first_rolls = {rolled.character.id: rolled for rolled in reversed(action.rolls) if rolled.character}
+    changes = []
+    for character_id, rolled in first_rolls.items():
+        character = scene.state.characters.get(character_id)
+        if character and (after := _after_roll(character, rolled, action)) is not character:
+            changes.append(Change(character, after, ChangeMode.PERMANENT))
+    return changes
 
 
-def after(character: Character, action: Action, user_id: int, is_gm: bool) -> Character:
-    parts = character.parts
-    rolls = [each for each in action.rolls if each.character and each.character.id == character.id]
-    is_check = action.kind is Kind.CHECK and bool(rolls) and rolls[0] is action.rolls[0]
-    if is_check and (planned := rolls[0].character) and planned.parts.help:
-        if planned.parts.help != parts.help:
-            raise Refusal(f"The help for {character.public_name} changed just then. Nothing was rolled, so try again.")
-        parts = parts.but(help={})
-    if rolls:
-        can_spend = is_check and action.visibility is Visibility.PUBLIC and rolls[0].xp_cost
-        parts = parts.but(amendable=action.id if can_spend else None)
-    if character.owner_id == user_id and (rolls or not is_gm):
-        parts = parts.but(away=False)
-    return character.but(parts=parts)
+def _after_roll(character: Character, rolled: Rolled, action: Action) -> Character:
+    is_own_check = action.kind is Kind.CHECK and rolled is action.rolls[0]
+    if is_own_check and rolled.character and rolled.character.parts.help:
+        if rolled.character.parts.help != character.parts.help:
+            name = rolled.character.public_name
+            raise Refusal(f"The help for {name} changed just then. Nothing was rolled, so try again.")
+        character = character.with_parts(help={})
+    can_spend_xp = is_own_check and action.visibility is Visibility.PUBLIC and rolled.xp_cost
+    amendable = action.id if can_spend_xp else None
+    return character if amendable == character.parts.amendable else character.with_parts(amendable=amendable)
+
+
+def back_from_away(scene: Scene, action: Action) -> list[Change[Any]]:
+    """Bring back a character who was away, once their own player acts with them in the open."""
+    if not action.is_seen or action.kind in (Kind.AWAY, *REVERSALS):
+        return []
+    ids = [rolled.character.id for rolled in action.rolls if rolled.character]
+    if not scene.actor.is_gm:
+        ids += [change.after.id for change in action.character_changes]
+    characters = filter(None, map(scene.state.characters.get, dict.fromkeys(ids)))
+    return [
+        Change(character, character.with_parts(away=False), ChangeMode.AUTOMATIC)
+        for character in characters
+        if character.parts.away and character.owner_id == scene.actor.user_id
+    ]

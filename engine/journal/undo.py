@@ -1,73 +1,141 @@
-"""Taking actions back. Undo is for slips: it must not be a way to cheat, or to lose what came later."""
+"""Who may undo what, and the action that an undo records.
+
+Undo is for mistakes. It must not be a way to cheat, or to lose what came later.
+"""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from engine.characters.character import Character, Status
-from engine.errors import Refusal
-from engine.journal.actions import Action, Change, Kind, Line, Visibility
-from engine.journal.edits import without
+from engine.actors import Actor
+from engine.characters.character import Character
+from engine.journal.actions import (
+    REVERSALS,
+    WITHOUT_CHANGES,
+    Action,
+    Change,
+    ChangeMode,
+    Happened,
+    Kind,
+    Visibility,
+)
+from engine.journal.edits import ACTIVE, Journalled, delta_between
+from engine.journal.events import Reversed
+from engine.journal.lines import Line
+from engine.journal.reversal import Switches
 
 MOST_AT_ONCE = 6
-ANYONES = (Kind.BAG, Kind.GIFT, Kind.HELP, Kind.NOTE, Kind.SESSION)
+
+ANYONES = (Kind.BAG, Kind.GIFT, Kind.HELP, Kind.NOTE, Kind.SESSION, Kind.REVEAL)
 """Whoever did these can undo them, though they are to no sheet of their own."""
 
-ONLY_GMS = (Kind.ATTACK, Kind.EXCHANGE, Kind.TURN, Kind.DAMAGE)
+ONLY_GMS = (Kind.ATTACK, Kind.EXCHANGE, Kind.TURN, Kind.DAMAGE, Kind.INITIATIVE)
+
+ORGANISERS = (Kind.SETUP, Kind.CHANNEL)
+"""A member with Manage Server can undo their own, as they could make them, without being a GM."""
+
+_BOOKKEEPING = (ACTIVE[0], "known_in")
 
 
-def why_not(line: Line, user_id: int, is_gm: bool) -> str | None:
-    """Why this person can't undo this line's action, whatever has happened since."""
-    if line.undone:
-        return "That has been undone already."
-    if line.kind is Kind.MOVE:
-        return "A move can't be undone. The character's player can ask to move back, at the other table."
-    if is_gm:
+def can_be_undone(lines: Sequence[Line]) -> bool:
+    """Return whether the action with these lines did anything that an undo takes back."""
+    if lines[0].kind in REVERSALS:
+        return any(line.about_action for line in lines)
+    return lines[0].kind in WITHOUT_CHANGES or any(line.is_direct_change and line.entity for line in lines)
+
+
+def why_not(line: Line, actor: Actor, manages_server: bool) -> str | None:
+    """Return why this person can't undo or redo this line's action, whatever has happened since."""
+    is_own = line.actor_id == actor.user_id
+    if line.kind is Kind.TABLE and line.imported:
+        return "That import came in as part of a later one. Undo the later import to take back both."
+    if line.kind is Kind.CHANNEL and not manages_server:
+        return "Moving a channel between tables takes Manage Server."
+    if line.kind in ORGANISERS and is_own and manages_server:
         return None
+    if line.kind is Kind.DRAFT and not is_own:
+        return "Only its player can undo a change to a draft."
+    if actor.is_gm:
+        return None
+    if line.kind in (Kind.TURN, Kind.INITIATIVE):
+        return "Only a GM can undo a change to the order of a fight."
     if line.kind in ONLY_GMS:
         return "Only a GM can undo damage."
-    if line.actor_id != user_id:
+    if not is_own:
         return "Only a GM can undo someone else's change."
-    return "That change was made as a GM, and only a GM can undo it." if line.by_gm else None
+    if line.kind in ORGANISERS or line.by_gm:
+        return "That change was made as a GM, and only a GM can undo it."
+    return None
 
 
-def taking_back(
-    lines: Sequence[Line], now: Mapping[int, Character], party: Sequence[Character], channel_id: int
+def why_not_for_a_player(lines: Sequence[Line], characters: Mapping[int, Character], actor: Actor) -> str | None:
+    """Return why a player can't undo their own action, now that these are its characters."""
+    changes = [line for line in lines if line.is_direct_change and line.character_id]
+    kind = lines[0].kind
+    if kind is Kind.GIFT and any(line.is_npc for line in changes):
+        return "Only a GM can take back what was given to an NPC."
+    for index, line in enumerate(changes):
+        character = characters.get(line.character_id or 0)
+        if line.is_npc or (character and character.is_npc):
+            return "That character is an NPC now, so only a GM can undo that."
+        is_help_that_xp_bought = kind is Kind.XP and index > 0
+        if kind in ANYONES or is_help_that_xp_bought:
+            continue
+        if character is None or not actor.may_act_for(character):
+            return "That character is no longer yours at this table, so only a GM can undo that."
+    return None
+
+
+def is_half_erased(lines: Sequence[Line]) -> bool:
+    """Return whether this is a gift with one side erased, so that undoing the rest would make or lose goods."""
+    if lines[0].kind is not Kind.GIFT:
+        return False
+    edits = [edit for line in lines if line.is_direct_change and line.delta for edit in line.delta.edits]
+    return sum((edit.after or 0) - (edit.before or 0) for edit in edits if "bag" in edit.path[:2]) != 0
+
+
+def switches_for(lines: Sequence[Line]) -> dict[int, bool]:
+    """Return what undoing this action switches: the action itself or, if it is an undo, all that it switched."""
+    if lines[0].kind not in REVERSALS:
+        return {lines[0].action_id: False}
+    links = (line for line in lines if line.about_action != lines[0].cause_id)
+    return {
+        line.about_action: not line.event.redone
+        for line in links
+        if line.about_action and isinstance(line.event, Reversed)
+    }
+
+
+def change_between(before: Journalled, after: Journalled) -> Change[Any]:
+    """Return one entity's part of an undo. The log tells it only if more than bookkeeping has changed."""
+    is_told = any(edit.path[0] not in _BOOKKEEPING for edit in delta_between(before, after).edits)
+    return Change(before, after, ChangeMode.DIRECT if is_told else ChangeMode.AUTOMATIC)
+
+
+def reversing(
+    chosen: Line, lines: Sequence[Line], switches: Switches, changes: Sequence[Change[Any]], channel_id: int
 ) -> Action:
-    """The one action that reverses these changes, which are oldest first."""
-    changes = []
-    for character_id in dict.fromkeys(line.character_id or 0 for line in lines if line.delta):
-        theirs = [line for line in lines if line.character_id == character_id]
-        if character_id not in now:
-            raise Refusal(f"{theirs[0].name} has left this table, so that can't be undone here.")
-        changes.append(Change(now[character_id], _before(now[character_id], theirs, party)))
+    """Return the action that records an undo or a redo. `chosen` is of the action that was asked for.
+
+    `lines` are those of every action that it switches.
+    """
+    events = [Happened(Reversed(redone=stands), about_action=action_id) for action_id, stands in switches.items()]
+    is_of_a_reversal = chosen.kind in REVERSALS
+    if is_of_a_reversal:
+        events.append(Happened(Reversed(), about_action=chosen.action_id))
     return Action(
-        Kind.UNDO,
+        Kind.REDO if chosen.kind is Kind.UNDO else Kind.UNDO,
         _visibility(lines, channel_id),
         changes=changes,
-        undoes=list(dict.fromkeys(line.action_id for line in lines)),
+        events=events,
+        cause_id=chosen.action_id if is_of_a_reversal else None,
         tells_owners=any(line.visibility is Visibility.PRIVATE or line.channel_id == channel_id for line in lines),
     )
 
 
-def _before(now: Character, lines: Sequence[Line], party: Sequence[Character]) -> Character:
-    deltas = [line.delta for line in lines if line.delta]
-    if lines[0].kind is Kind.HELP and deltas[0].edits[0].path[-1] not in now.parts.help:
-        raise Refusal("That help has been used, and rolls always stand.")
-    try:
-        before = without(now, [edit for delta in deltas for edit in delta.edits], surely=lines[0].kind is not Kind.TURN)
-        if before.sheet != now.sheet:
-            before = before.but(sheet=now.game.whole(before.sheet))
-    except (AttributeError, LookupError, TypeError, ValueError, Refusal):
-        raise Refusal(f"A later change to {now.name} rests on that one. Undo the later one first.") from None
-    in_play = before.status is Status.IN_PLAY
-    stays = now.active and now.owner_id == before.owner_id
-    comes_back = now.status is not Status.IN_PLAY or now.owner_id != before.owner_id
-    returns = comes_back and deltas[0].was_active and all(member.owner_id != before.owner_id for member in party)
-    return before.but(active=in_play and (stays or returns))
-
-
 def _visibility(lines: Sequence[Line], channel_id: int) -> Visibility:
-    """No more open than any of what it undoes. What happened in another channel stays there."""
+    """An undo is no more open than any of what it undoes, and what happened in another channel stays there."""
     if any(line.visibility is Visibility.HIDDEN for line in lines):
         return Visibility.HIDDEN
-    all_here = all(line.visibility is Visibility.PUBLIC and line.channel_id == channel_id for line in lines)
-    return Visibility.PUBLIC if all_here else Visibility.PRIVATE
+    seen = (Visibility.PUBLIC, Visibility.BLIND)
+    was_all_here = all(line.visibility in seen and line.channel_id == channel_id for line in lines)
+    return Visibility.PUBLIC if was_all_here else Visibility.PRIVATE

@@ -128,6 +128,10 @@ class Verdict(StrEnum):
     TIED = auto()
 
 
+def verdict_in_words(verdict: Verdict) -> str:
+    return "Tie: nobody is hit" if verdict is Verdict.TIED else verdict.capitalize()
+
+
 class Happening(FrozenModel):
     """One step of an exchange, stored as facts, which its game puts into words when it is shown."""
 

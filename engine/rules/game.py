@@ -293,6 +293,7 @@ class Game(Option, Generic[S]):
     house_rule_editor: HouseRuleEditor | None = None
     settings: tuple[Setting, ...] = ()
     topics: tuple[Topic, ...] = ()
+    defences_costing_an_action: tuple[str, ...] = ()
     about_defences: str = ""  # what someone who must pick one should know
     switches: tuple[Named, ...] = ()
     takes_numbers: bool = False  # any number is a difficulty

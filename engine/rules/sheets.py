@@ -50,6 +50,10 @@ class Sheet(FrozenModel):
         """Return the sheet with each value under the name that its game now gives it."""
         return self
 
+    def keyed_for(self, other: Self) -> Self:
+        """Return the sheet with each value under a name that another version of its game knows, if it has one."""
+        return self
+
     def settled(self, dice: Dice) -> Self:
         """Return the sheet with anything that its game rolls once for a new character, if it lacks that."""
         return self

@@ -1,6 +1,7 @@
 """Small pieces of English and arithmetic, as cards show them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 
 def count(amount: int, noun: str, plural: str = "") -> str:
@@ -65,3 +66,17 @@ def head(text: str, length: int) -> str:
 
 def clipped(text: str, length: int) -> str:
     return text if units(text[: length + 1]) <= length else head(text, length - 1) + "…"
+
+
+def group_name_of(name: str) -> str | None:
+    """Return a numbered name without its number: Bandit for Bandit 2, and None for Ogre."""
+    numbered = re.fullmatch(r"(.+) \d+", name)
+    return numbered[1] if numbered else None
+
+
+def together(names: Sequence[str]) -> str:
+    """Return `Bandit 1, 2 and 3` for the names of one group, and otherwise the names in full."""
+    groups = {group_name_of(name) for name in names}
+    if len(names) < 2 or len(groups) > 1 or None in groups:
+        return listed(names)
+    return listed([names[0], *(name.rpartition(" ")[2] for name in names[1:])])

@@ -35,6 +35,7 @@ def game(choices: HouseRules, house: House) -> Game[AnimeSheet]:
         helping=Helping(most=2, on_success=10),
         gear=gear,
         fights=fights,
+        defences_costing_an_action=(fights.COUNTERSTRIKE,),
         about_defences="Entangle can lock their weapon. Counterstrike can hit back, and costs your next turn.",
         files=files,
         settings=(book.METHOD, book.SCALE),

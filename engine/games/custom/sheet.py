@@ -149,6 +149,18 @@ class CustomSheet(Armed):
             sheet = sheet.with_values({name: value for name, value in found.items() if value is not None}, part)
         return sheet
 
+    def keyed_for(self, other: Self) -> Self:
+        sheet = self
+        for part in ("values", "tops", "fixed"):
+            values = dict(getattr(self, part))
+            for stat in self.stats.listed:
+                stored_key = next((key for key in stat.trait.keys if key in values), None)
+                known_key = next((key for key in stat.trait.keys if other.stats.with_key(key)), None)
+                if stored_key and known_key and not other.stats.with_key(stored_key):
+                    values[known_key] = values.pop(stored_key)
+            sheet = sheet.but(**{part: values})
+        return sheet
+
     def _with_late_alias(self, stat: Stat) -> Self:
         """Take back the value under a stat's old name, if the file renamed it and only later added the alias.
 

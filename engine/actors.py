@@ -1,0 +1,51 @@
+"""Who is acting, and where."""
+
+from dataclasses import dataclass, replace
+
+from engine.characters.character import Character
+from engine.tables import Table
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """The user behind one command or tap."""
+
+    interaction_id: int
+    user_id: int
+    name: str
+    channel_id: int
+    at: int  # seconds since 1970
+
+
+@dataclass(frozen=True, slots=True)
+class Actor(Caller):
+    """A caller at a table."""
+
+    table: Table
+    is_gm: bool
+    parent_channel_id: int = 0  # a thread's parent, or else the channel itself
+    in_private_thread: bool = False
+
+    @property
+    def here(self) -> tuple[int, int]:
+        """This channel and its parent. A reader here knows whatever was shown in either."""
+        return self.channel_id, self.parent_channel_id
+
+    @property
+    def open_to(self) -> int | None:
+        """In a public thread, the channel whose readers can read it too."""
+        is_a_thread = self.parent_channel_id not in (0, self.channel_id)
+        return self.parent_channel_id if is_a_thread and not self.in_private_thread else None
+
+    def in_channel(self, channel_id: int) -> "Actor":
+        """Return the same user, acting in another of the table's channels."""
+        if channel_id == self.channel_id:
+            return self
+        return replace(self, channel_id=channel_id, parent_channel_id=0)
+
+    def onlooker(self, channel_id: int | None = None) -> "Actor":
+        """Return someone with no rights and nothing of their own, here or in another of the table's channels."""
+        return replace(self.in_channel(channel_id or self.channel_id), user_id=0, is_gm=False)
+
+    def may_act_for(self, character: Character) -> bool:
+        return self.is_gm or character.owner_id == self.user_id

@@ -1,0 +1,92 @@
+"""A GM's request for a roll, and who has yet to answer it."""
+
+from collections.abc import Collection
+
+from engine.characters.character import Character, require_able
+from engine.characters.ids import CharacterId, RowId
+from engine.checks.groups import GroupCheck
+from engine.entities import Entity, EntityKind
+from engine.errors import Refusal, Remedy
+from engine.journal.actions import Action, Change, ChangeMode, Kind, Visibility
+from engine.journal.state import Scene, TableState
+
+
+class Ask(Entity):
+    KIND = EntityKind.ASK
+
+    check: GroupCheck
+    asker_id: int | None = None
+    action_id: RowId | None = None  # the action that made it, with which its damage is undone
+    note: str = ""
+    blind: bool = False
+    closed: bool = False
+    felled: dict[CharacterId, bool] = {}  # NPCs whom its damage put down, which is all that players learn of it
+    answered: dict[CharacterId, RowId] = {}  # the action that holds each roll
+
+    @property
+    def is_live(self) -> bool:
+        return not (self.removed or self.closed)
+
+    @property
+    def character_ids(self) -> Collection[int]:
+        return (*(self.check.members or ()), *self.answered)
+
+    @property
+    def owner_id(self) -> int | None:
+        return self.asker_id
+
+    def has_answer_for(self, character: Character, state: TableState) -> bool:
+        """Return whether this character has answered or, if the party was asked, any character of the same player."""
+        if self.check.members is not None:
+            return character.id in self.answered
+        answerers = filter(None, map(state.characters.get, self.answered))
+        return any(answerer.owner_id == character.owner_id for answerer in answerers)
+
+    def yet_to_roll(self, scene: Scene) -> list[Character]:
+        """Return those who were asked and have not answered, each with the party's own skills to borrow."""
+        party = [character for character in scene.state.characters.values() if character.active]
+        if self.check.members is None:
+            asked = [character for character in party if character.is_present]
+        else:
+            asked = list(scene.characters(self.check.members).values())
+        waiting = [character for character in asked if not self.has_answer_for(character, scene.state)]
+        return [character.borrowing_from(party) for character in waiting]
+
+    def why_left_out(self, character: Character) -> Refusal | None:
+        """Return why this character is not waited on, if they are not."""
+        if character.is_down:
+            return Refusal("They are down.")
+        return self.check.why_not(character)
+
+
+def ask_for(scene: Scene, check: GroupCheck, note: str, blind: bool) -> Action:
+    """Ask for a roll. The ask has its action's id, so that asks sort by age."""
+    ask_id = scene.action_id
+    ask = Ask(id=ask_id, action_id=ask_id, check=check, asker_id=scene.actor.user_id, note=note, blind=blind)
+    visibility = Visibility.BLIND if blind else Visibility.PUBLIC
+    return Action(Kind.ASK, visibility, changes=[Change(None, ask)], ask_id=ask_id)
+
+
+def answer(scene: Scene, ask: Ask, character: Character) -> Action:
+    """Roll one character's answer."""
+    if not ask.is_live:
+        raise Refusal("The GM has closed that request.", Remedy.MAKE_CHECK)
+    is_asked = character.active if ask.check.members is None else character.id in ask.check.members
+    if not is_asked:
+        raise Refusal(f"{character.name} was not asked.")
+    if ask.has_answer_for(character, scene.state):
+        raise Refusal("That has been answered already. Each player rolls once.")
+    require_able(character, scene.actor.is_gm, "make a check")
+    answered = ask.but(answered=ask.answered | {character.id: scene.action_id})
+    return Action(
+        Kind.DICE if ask.check.is_dice else Kind.CHECK,
+        Visibility.BLIND if ask.blind else Visibility.PUBLIC,
+        [ask.check.rolled_by(character, scene.dice)],
+        [Change(ask, answered, ChangeMode.PERMANENT)],
+        note=ask.note,
+        ask_id=ask.id,
+    )
+
+
+def close(ask: Ask) -> Action:
+    return Action(Kind.ASK, Visibility.PUBLIC, changes=[Change(ask, ask.but(closed=True))], ask_id=ask.id)

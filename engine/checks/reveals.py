@@ -1,0 +1,35 @@
+"""Showing a channel secret rolls and notes."""
+
+from collections.abc import Sequence
+
+from engine.checks import offers
+from engine.journal.actions import Action, ChangeMode, Happened, Kind, Rolled, Visibility
+from engine.journal.events import Revealed
+from engine.journal.lines import Line
+from engine.journal.state import Scene
+
+
+def first_shown_rolls(scene: Scene, secrets: Sequence[Line]) -> list[Rolled]:
+    """Return the rolls among these that no channel has been shown before."""
+    unseen = (line for line in secrets if not line.revealed_anywhere)
+    return [Rolled(scene.state.characters.get(line.character_id or 0), line.roll) for line in unseen if line.roll]
+
+
+def reveal(scene: Scene, secrets: Sequence[Line]) -> Action:
+    """Reveal these lines' actions in this channel. Criticals among them make their offers the first time."""
+    events = []
+    unmet = []
+    for action_id, character_id in dict.fromkeys((line.action_id, line.character_id) for line in secrets):
+        character = scene.state.characters.get(character_id or 0)
+        character = character and character.seen_from(*scene.actor.here)
+        events.append(Happened(Revealed(), character, about_action=action_id))
+        if character and character.is_unmet:
+            unmet.append(character.id)
+    return Action(
+        Kind.REVEAL,
+        Visibility.PUBLIC,
+        changes=offers.earned_by(scene, first_shown_rolls(scene, secrets), ChangeMode.AUTOMATIC),
+        events=events,
+        ask_id=secrets[0].ask_id,
+        introduces=unmet,
+    )

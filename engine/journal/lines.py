@@ -1,0 +1,65 @@
+"""One roll, change or event, as it is read back from the journal."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from engine.dice.rolls import Roll
+from engine.entities import EntityKey, EntityKind
+from engine.journal.actions import ChangeMode, Kind, Visibility
+from engine.journal.edits import Delta
+from engine.journal.events import Event
+from engine.rules.game import Game
+
+ABOUT_AN_ACTION = "action"
+"""Stands in place of an entity's kind, on a line whose event is about an earlier action."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line:
+    """One roll, change or event, as one reader may see it."""
+
+    id: int
+    action_id: int
+    kind: Kind
+    visibility: Visibility
+    at: datetime
+    channel_id: int
+    table_id: int | None = None
+    cause_id: int | None = None
+    ask_id: int | None = None
+    actor_id: int | None = None
+    actor_name: str = ""
+    by_gm: bool = False
+    note: str = ""
+    amount: int | None = None
+    revealed: bool = False  # in the reader's channel
+    revealed_anywhere: bool = False
+    undone: bool = False
+    imported: bool = False  # from a file, which a GM could have edited
+    character_id: int | None = None
+    is_npc: bool = False  # at the time
+    name: str  # the character's or the entity's, or for free dice the roller's
+    roll: Roll | None = None
+    game: Game[Any] | None = None  # which words the roll
+    delta: Delta | None = None
+    mode: ChangeMode = ChangeMode.DIRECT
+    entity: EntityKey | None = None  # what the delta changed
+    event: Event | None = None
+    about_action: int | None = None
+    other_id: int | None = None
+    other_name: str = ""
+
+    @property
+    def is_secret(self) -> bool:
+        return self.visibility in (Visibility.BLIND, Visibility.HIDDEN) and not self.revealed
+
+    @property
+    def is_direct_change(self) -> bool:
+        return self.delta is not None and self.mode is ChangeMode.DIRECT
+
+    @property
+    def is_change_to_a_holder(self) -> bool:
+        """Whether it is a direct change to a character or to the party, which the log tells in full."""
+        kinds = (EntityKind.CHARACTER, EntityKind.PARTY)
+        return self.is_direct_change and self.entity is not None and self.entity.kind in kinds

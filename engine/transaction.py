@@ -1,0 +1,201 @@
+"""Applying actions to a table's state, with everything that the table's rules make follow from them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from engine.actors import Actor
+from engine.characters.character import Character, Status
+from engine.characters.drafts import SavedDraft
+from engine.checks import offers
+from engine.combat import upkeep
+from engine.dice.rolls import Dice
+from engine.errors import Refusal, Remedy
+from engine.games import BUILT_IN
+from engine.journal import expiry
+from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Happened, Kind, Rolled
+from engine.journal.state import Scene, TableState
+from engine.tables import Table
+
+
+class Transaction:
+    """One interaction's actions. It does no I/O: storage loads its state, and commits its `actions`."""
+
+    def __init__(self, state: TableState, actor: Actor, dice: Dice, new_id: Callable[[], int], first_id: int) -> None:
+        self.state = state
+        self.actions: list[Action] = []
+        self._actor, self._dice, self._new_id = actor, dice, new_id
+        self._next_id = first_id
+
+    @property
+    def scene(self) -> Scene:
+        return Scene(self.state, self._actor, self._dice, self._new_id, self._next_id)
+
+    def record(self, action: Action) -> Action:
+        """Apply an action, its consequences, and any turn that it passes. Returns it as recorded, with its ids.
+
+        An action that leaves no line in the journal gets no id.
+        """
+        before = self.state
+        action = replace(action, id=self._next_id, changes=self._with_ids(action.changes))
+        self.state = before.after(action.changes)
+        action = self._with_consequences(before, action)
+        if action.kind in REVERSALS:
+            upkeep.require_consistent_fights(self.state)
+            _require_one_draft_each(self.state)
+        _require_games(self.state, action)
+        if has_lines(action):
+            self._next_id = self._new_id()
+        else:
+            action = replace(action, id=0)
+        self.actions.append(self._with_public_names(action))
+        recorded = self.actions[-1]
+        while turn := upkeep.turn_to_pass(before, self.scene, recorded):
+            before = self.state
+            self.record(turn)
+        return recorded
+
+    def _with_ids(self, changes: Sequence[Change[Any]]) -> list[Change[Any]]:
+        """Give new entities their ids, and drop the changes that change nothing."""
+        numbered: list[Change[Any]] = []
+        for change in changes:
+            if change.before is None and not change.after.id:
+                change = replace(change, after=change.after.but(id=self._new_id()))
+            if isinstance(change.after, Character) and change.after.id not in self.state.characters:
+                last_place = max((character.place for character in self.state.characters.values()), default=0)
+                change = replace(change, after=change.after.but(place=last_place + len(numbered) + 1))
+            if change.before != change.after:
+                numbered.append(change)
+        return numbered
+
+    def _with_consequences(self, before: TableState, action: Action) -> Action:
+        def with_before(rule: Callable[[TableState, Scene, Action], list[Change[Any]]]) -> _Rule:
+            return lambda scene, action: rule(before, scene, action)
+
+        rules: tuple[_Rule, ...] = (
+            _introduce,
+            _keep_one_active,
+            _date_new_gms,
+            expiry.used_up_by_rolls,
+            expiry.back_from_away,
+            offers.earned_in_public,
+            upkeep.call_off_stranded_attacks,
+            upkeep.clear_those_in_no_fight,
+            upkeep.ping_those_who_came,
+            with_before(upkeep.keep_fighters_known),
+            with_before(upkeep.move_turns_to_new_messages),
+        )
+        scene = self._scene_of(action)
+        for rule in rules:
+            if changes := rule(scene, action):
+                self.state = self.state.after(changes)
+                scene = self._scene_of(action)
+                action = replace(action, consequences=[*action.consequences, *changes])
+        return action
+
+    def _scene_of(self, action: Action) -> Scene:
+        return self.scene.in_channel(action.channel_id) if action.channel_id else self.scene
+
+    def _with_public_names(self, action: Action) -> Action:
+        """Give the NPCs whom the action introduces the names that its lines are to keep."""
+        introduced = introduced_by(action, self._actor)
+        if not introduced:
+            return action
+
+        def named(character: Character | None) -> Character | None:
+            is_introduced = character and character.id in introduced
+            return character.introduced_in(self._actor.channel_id) if character and is_introduced else character
+
+        rolls = [Rolled(named(rolled.character), rolled.roll) for rolled in action.rolls]
+        events = [
+            Happened(old.event, named(old.character), named(old.other), old.about_action) for old in action.events
+        ]
+        return replace(action, rolls=rolls, events=events)
+
+
+_Rule = Callable[[Scene, Action], list[Change[Any]]]
+
+
+def has_lines(action: Action) -> bool:
+    """Return whether the journal gets anything from this action."""
+    changes = (*action.changes, *action.consequences)
+    return bool(action.rolls or action.events) or any(change.delta.edits for change in changes)
+
+
+def introduced_by(action: Action, actor: Actor) -> set[int]:
+    """Return the characters whose present names a GM shows the channel by this action."""
+    if not actor.is_gm:
+        return set()
+    introduced = set(action.introduces)
+    if action.kind in (Kind.CHECK, Kind.DICE) and action.is_seen:
+        introduced.update(rolled.character.id for rolled in action.rolls if rolled.character)
+    return introduced
+
+
+def _introduce(scene: Scene, action: Action) -> list[Change[Any]]:
+    channel_id = scene.actor.channel_id
+    characters = filter(None, map(scene.state.characters.get, sorted(introduced_by(action, scene.actor))))
+    return [
+        Change(character, character.introduced_in(channel_id), ChangeMode.AUTOMATIC)
+        for character in characters
+        if character.is_npc and character.known_in.get(channel_id) != character.name
+    ]
+
+
+def _keep_one_active(scene: Scene, action: Action) -> list[Change[Any]]:
+    """Leave each player at most one active character. One that comes back by an undo displaces nobody."""
+    changed = [change.after.id for change in action.character_changes if change.after.active and _may_displace(change)]
+    if not changed:
+        return []
+    active = [character for character in scene.state.characters.values() if character.active]
+    keeps_its_place = action.kind not in REVERSALS
+    active.sort(key=lambda character: (character.id in changed) != keeps_its_place)
+    owners: set[int | None] = {None}
+    changes = []
+    for character in active:
+        if character.table_id != scene.state.table.id:
+            continue
+        if character.owner_id in owners or character.status is not Status.IN_PLAY:
+            changes.append(Change(character, character.but(active=False), ChangeMode.AUTOMATIC))
+        else:
+            owners.add(character.owner_id)
+    return changes
+
+
+def _may_displace(change: Change[Character]) -> bool:
+    before, after = change.before, change.after
+    if before is None or not before.active:
+        return True
+    return (before.owner_id, before.table_id, before.status) != (after.owner_id, after.table_id, after.status)
+
+
+def _date_new_gms(scene: Scene, action: Action) -> list[Change[Any]]:
+    for change in action.changes:
+        table = change.after
+        if isinstance(table, Table) and change.before and change.before.settings.gms != table.settings.gms:
+            dated = table.but(settings=table.settings.but(gms_changed_at=scene.actor.at))
+            return [Change(table, dated, ChangeMode.AUTOMATIC)]
+    return []
+
+
+def _require_games(state: TableState, action: Action) -> None:
+    """Refuse to leave a character, or the table itself, with a game that the table lacks."""
+    settings = state.table.settings
+    games = {*BUILT_IN, *settings.game_files}
+    if any(isinstance(change.after, Table) for change in action.changes):
+        if settings.game not in games:
+            raise Refusal("That is this table's game.", Remedy.CHOOSE_GAME)
+        characters = list(state.characters.values())
+    else:
+        characters = [change.after for change in action.character_changes]
+    for character in characters:
+        is_here = character.status is not Status.DELETED and character.table_id == state.table.id
+        if is_here and character.game.id not in games:
+            problem = f"{character.name} is of the game {character.game.id}, which this table would lack."
+            raise Refusal(problem, Remedy.IMPORT_GAME)
+
+
+def _require_one_draft_each(state: TableState) -> None:
+    drafts = [(saved.user_id, saved.draft.game) for saved in state.live(SavedDraft)]
+    if len(set(drafts)) < len(drafts):
+        raise Refusal("You have begun another character in that game since. Discard that draft first.")
