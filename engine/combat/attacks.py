@@ -1,84 +1,37 @@
-"""An attack is one or more blows. Each waits until its target answers, and a target answers once for all of theirs."""
+"""Declaring an attack, answering it, striking back, and calling it off."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 from engine import limits
-from engine.characters import effects
+from engine.characters import effects, equipping
 from engine.characters.character import Character, require_able, require_in_play, require_same_game
-from engine.characters.parts import ASK_ME, BEST_DEFENCE
 from engine.checks.reading import read_switches
-from engine.combat.harm import harm_between, tallied
-from engine.dice.rolls import Dice, typed_modifier
+from engine.combat import exchanges
+from engine.combat.attack import Attack, Blow, Combatant, awaited_attack
+from engine.combat.encounter import Encounter, encounter_in
+from engine.combat.order import Order
+from engine.dice.rolls import typed_modifier
 from engine.errors import Refusal, Remedy
-from engine.frozen import FrozenModel
-from engine.journal.actions import Action, Change, Happened, Kind, Rolled, Visibility
-from engine.journal.events import Harm, Struck
-from engine.rules.fighting import Exchange, Happening, Mark, Side, Strike, Verdict, Weapon
+from engine.journal.actions import Action, Change, ChangeMode, Kind, Visibility
+from engine.journal.state import Scene
+from engine.rules.fighting import Strike, Weapon
 from engine.rules.game import weapon_items
-from engine.rules.sheets import Sheet
-from engine.text.names import key, pick
-
-Cast = Mapping[int, Character]
-"""Those in an attack who are still at the table, by id."""
-
-
-class Stage(StrEnum):
-    WAITING = "waiting"
-    MAY_COUNTER = "may counter"
-    OVER = "over"
-    CALLED_OFF = "called off"
-
-
-class Result(FrozenModel):
-    verdict: Verdict
-    victim: Side | None = None
-    happenings: tuple[Happening, ...]
+from engine.text.names import pick
 
 
 @dataclass(frozen=True)
-class Blow:
-    attacker_id: int
-    target_id: int
-    strike: Strike
-    stage: Stage = Stage.WAITING
-    result: Result | None = None
-    action_id: int | None = None  # the action that settled it
-    undone: bool = False
+class AttackOptions:
+    """What an attacker can choose, besides the target."""
 
-    def side(self, side: Side) -> int:
-        return self.attacker_id if side is Side.ATTACKER else self.target_id
-
-
-@dataclass(frozen=True)
-class Attack:
-    id: int
-    blows: tuple[Blow, ...]
-
-    @property
-    def ids(self) -> set[int]:
-        return {each for blow in self.blows for each in (blow.attacker_id, blow.target_id)}
-
-    def at(self, stage: Stage) -> list[Blow]:
-        return [blow for blow in self.blows if blow.stage is stage]
-
-    def moved(self, was: Stage, now: Stage, which: Callable[[Blow], bool]) -> "Attack":
-        return replace(
-            self, blows=tuple(replace(b, stage=now) if b.stage is was and which(b) else b for b in self.blows)
-        )
-
-    def called_off(self, ids: Collection[int], as_target_too: bool) -> "Attack":
-        return self.moved(
-            Stage.WAITING, Stage.CALLED_OFF, lambda b: b.attacker_id in ids or (as_target_too and b.target_id in ids)
-        )
-
-    def lapsed(self, defender_ids: Collection[int]) -> "Attack":
-        """Without the Counterstrikes that these were offered and have not taken."""
-        return self.moved(Stage.MAY_COUNTER, Stage.OVER, lambda blow: blow.target_id in defender_ids)
+    weapon: str | None = None  # the one in hand, unless it is named
+    modifier: int = 0
+    switches: str = ""
+    is_counter: bool = False
 
 
 def weapon_of(character: Character, typed: str | None) -> Weapon:
+    """Return the named weapon, or else the one in hand."""
     gear = character.game.need_gear()
     if typed is None:
         return gear.in_hand(character.sheet)
@@ -86,112 +39,124 @@ def weapon_of(character: Character, typed: str | None) -> Weapon:
     return next(weapon for weapon in gear.weapons(character.sheet) if weapon.name == name)
 
 
-def declare(
-    attacker: Character,
-    target: Character,
-    by_gm: bool,
-    weapon: str | None = None,
-    modifier: int = 0,
-    is_counter: bool = False,
-    switches: str = "",
-) -> Blow:
+def attack(
+    scene: Scene,
+    attackers: Sequence[Character],
+    targets: Sequence[Character],
+    options: AttackOptions,
+    named: Collection[int] = (),
+) -> Action:
+    """Attack without ending a turn. `named` are those whose present names a GM has typed in public."""
+    return _declare(scene, _paired(attackers, targets), options, named)
+
+
+def attack_on_turn(
+    scene: Scene, encounter: Encounter, target_ids: Sequence[int] | None, options: AttackOptions
+) -> Action | None:
+    """Attack with those whose turn it is, which ends the turn. With no ids, the blows are spread among the foes.
+
+    Returns None if that can no longer be done, as after a double tap.
+    """
+    order = Order.of(scene, encounter)
+    if awaited_attack(scene.state, encounter) or not order.acting:
+        return None
+    if target_ids is None:
+        targets = order.spread()
+    else:
+        foes, others = order.targets()
+        targets = [target for target in (*foes, *others) if target.id in target_ids]
+    if not targets or len(targets) < len(target_ids or ()):
+        return None
+    return _declare(scene, _paired(order.acting, targets), options, turn_id=encounter.turn.action_id)
+
+
+def answer(scene: Scene, attack: Attack, tapped: Mapping[int, str]) -> Action:
+    """Answer with the defence whose key each of these targets has tapped."""
+    if action := exchanges.resolve(scene, attack, tapped):
+        return action
+    raise Refusal("That defence can't answer this attack. Tap another.")
+
+
+def counterstrike(scene: Scene, attack: Attack, defender_ids: Collection[int]) -> Action:
+    """Take the Counterstrikes that these defenders were offered."""
+    characters = scene.characters(attack.character_ids)
+    blows = [blow for blow in attack.open_counters.values() if blow.target.id in defender_ids]
+    pairs = [(characters[blow.target.id], characters[blow.attacker.id]) for blow in blows]
+    action = _declare(scene, pairs, AttackOptions(is_counter=True))
+    taken = Change(attack, attack.closing_counters(defender_ids), ChangeMode.PERMANENT)
+    return replace(action, changes=[*action.changes, taken])
+
+
+def call_off(attack: Attack, attacker_ids: Collection[int]) -> Action:
+    """Call off these attackers' blows that have not been answered."""
+    after = attack.calling_off(lambda blow: blow.attacker.id in attacker_ids)
+    return Action(Kind.CALL_OFF, Visibility.PUBLIC, changes=[Change(attack, after)])
+
+
+def declared_in(action: Action) -> Attack:
+    """Return the attack that this action declared."""
+    return next(change.after for change in action.changes if isinstance(change.after, Attack))
+
+
+def _paired(attackers: Sequence[Character], targets: Sequence[Character]) -> list[tuple[Character, Character]]:
+    """Pair them so that each attacker strikes at least once, and each target is struck at least once."""
+    attacker_ids = {attacker.id for attacker in attackers}
+    targets = [target for target in targets if target.id not in attacker_ids] or targets
+    blows = max(len(attackers), len(targets))
+    if blows > limits.BLOWS:
+        raise Refusal(f"One attack can have at most {limits.BLOWS} blows.")
+    return [(attackers[index % len(attackers)], targets[index % len(targets)]) for index in range(blows)]
+
+
+def _declare(
+    scene: Scene,
+    pairs: Sequence[tuple[Character, Character]],
+    options: AttackOptions,
+    named: Collection[int] = (),
+    turn_id: int | None = None,
+) -> Action:
+    """Make the attack, and settle at once each blow whose target need not be asked."""
+    characters = {character.id: character for pair in pairs for character in pair}
+    introduced = [character.id for character in characters.values() if character.is_unmet or character.id in named]
+    for character_id in introduced:
+        characters[character_id] = characters[character_id].introduced_in(scene.actor.channel_id)
+    blows = tuple(_blow(scene, characters[attacker.id], characters[target.id], options) for attacker, target in pairs)
+    encounter = encounter_in(scene.state, scene.actor.channel_id)
+    is_in_the_fight = encounter is not None and characters.keys() <= set(encounter.character_ids)
+    attack = Attack(
+        id=scene.new_id(),
+        game=pairs[0][0].game.id,
+        blows=blows,
+        encounter_id=encounter.id if encounter and is_in_the_fight else None,
+        turn_id=turn_id,
+    )
+    action = exchanges.resolve(scene, attack, {})
+    action = action or Action(Kind.DECLARE, Visibility.PUBLIC, changes=[Change(None, attack)])
+    attacker_ids = () if options.is_counter else {attacker.id for attacker, _ in pairs}
+    given_up = [
+        Change(earlier, earlier.closing_counters(attacker_ids), ChangeMode.AUTOMATIC)
+        for earlier in scene.state.live(Attack)
+    ]
+    return replace(action, changes=[*action.changes, *given_up], introduces=introduced)
+
+
+def _blow(scene: Scene, attacker: Character, target: Character, options: AttackOptions) -> Blow:
     if attacker.id == target.id:
         raise Refusal("A character can't attack itself. Pick another target.")
     require_same_game(attacker, target, "fight each other")
     require_in_play(attacker)
-    require_able(attacker, by_gm, "attack")
-    held = weapon_of(attacker, weapon)
-    if held.name in effects.dropped(attacker):
-        raise Refusal(f"{attacker.name} has dropped the {held.name}, and must take it up again.", Remedy.EQUIP)
-    strike = Strike(weapon=held, modifiers=typed_modifier(modifier), is_counter=is_counter)
-    strike = strike.but(switches=read_switches(attacker.game, switches))
-    return Blow(attacker.id, target.id, attacker.game.need_fights().declare(attacker.sheet, strike))
-
-
-def paired(attackers: Sequence[Character], targets: Sequence[Character]) -> list[tuple[Character, Character]]:
-    """Each attacker strikes at least once, and each target is struck at least once."""
-    targets = [each for each in targets if all(each.id != other.id for other in attackers)] or targets
-    if (blows := max(len(attackers), len(targets))) > limits.BLOWS:
-        raise Refusal(f"One attack can have at most {limits.BLOWS} blows.")
-    return [(attackers[n % len(attackers)], targets[n % len(targets)]) for n in range(blows)]
-
-
-def defences(blow: Blow, target: Character) -> Sequence[str]:
-    fights = target.game.need_fights()
-    return fights.defences(None)[-1:] if target.is_down or target.parts.is_stand_in else fights.defences(blow.strike)
-
-
-def has_a_choice(character: Character) -> bool:
-    return len(character.game.need_fights().defences(None)) > 1
-
-
-def standing_defence(blow: Blow, target: Character) -> str | None:
-    """How the target answers without being asked, if they do."""
-    offered, standing = defences(blow, target), target.parts.defence or (BEST_DEFENCE if target.is_npc else ASK_ME)
-    if len(offered) == 1 or standing in offered:
-        return standing if standing in offered else offered[0]
-    return None if standing == ASK_ME else target.game.need_fights().best_defence(blow.strike, target.sheet)
-
-
-def answer(
-    attack: Attack, cast: Cast, chosen: Mapping[int, str], fighting: Collection[int], dice: Dice
-) -> tuple[Attack, Action]:
-    """Settles each blow that a standing defence answers, or the defence whose key its target has chosen."""
-    now, rolls, events, blows = dict(cast), list[Rolled](), [], []
-    for blow in attack.blows:
-        attacker, target = now[blow.attacker_id], now[blow.target_id]
-        if blow.stage is Stage.WAITING and attacker.is_down and not cast[attacker.id].is_down:
-            blow = replace(blow, stage=Stage.CALLED_OFF)
-        elif blow.stage is Stage.WAITING and (defence := _defence(blow, target, chosen.get(target.id))):
-            exchange, sides = _exchange(blow, {Side.ATTACKER: attacker, Side.TARGET: target}, defence, fighting, dice)
-            rolls += [Rolled.by(now[blow.side(side)], roll) for side, roll in exchange.rolls]
-            victim = exchange.victim
-            harm = Harm() if victim is None else harm_between(now[blow.side(victim)], sides[victim])
-            struck = Struck(
-                weapon=blow.strike.weapon.name,
-                defence=defence if has_a_choice(target) else "",
-                outcome=exchange.outcome or None,
-                verdict=exchange.verdict,
-                victim=exchange.victim,
-                harm=harm,
-            )
-            events.append(Happened(struck, target, attacker))
-            now |= {each.id: each for each in sides.values()}
-            result = Result(verdict=exchange.verdict, victim=exchange.victim, happenings=tuple(exchange.happenings))
-            blow = replace(blow, stage=Stage.MAY_COUNTER if exchange.offers_counter else Stage.OVER, result=result)
-        blows.append(blow)
-    action = Action(
-        Kind.EXCHANGE, Visibility.PUBLIC, rolls, [Change(cast[each], now[each]) for each in cast], events=events
+    require_in_play(target)
+    require_able(attacker, scene.actor.is_gm, "attack")
+    weapon = weapon_of(attacker, options.weapon)
+    if weapon.name in effects.dropped(attacker):
+        raise Refusal(f"{attacker.name} has dropped the {weapon.name}, and must take it up again.", Remedy.EQUIP)
+    if not (scene.actor.is_gm or scene.state.table.settings.players_may_enter):
+        equipping.require_owned(attacker, weapon.name)
+    strike = Strike(
+        weapon=weapon,
+        modifiers=typed_modifier(options.modifier),
+        switches=read_switches(attacker.game, options.switches),
+        is_counter=options.is_counter,
     )
-    return replace(attack, blows=tuple(blows)).called_off(action.fallen, as_target_too=False), action
-
-
-def _defence(blow: Blow, target: Character, chosen: str | None) -> str | None:
-    offered = defences(blow, target)
-    if chosen is None or len(offered) == 1:
-        return standing_defence(blow, target)
-    return next((each for each in offered if key(each) == chosen), None)
-
-
-def _exchange(
-    blow: Blow, sides: dict[Side, Character], defence: str, fighting: Collection[int], dice: Dice
-) -> tuple[Exchange[Sheet], dict[Side, Character]]:
-    """And the two sides as it leaves them."""
-    attacker, target = sides[Side.ATTACKER], sides[Side.TARGET]
-    fights, sheet = attacker.game.need_fights(), target.sheet
-    if target.parts.is_stand_in:  # it fits any game, so a sheet of the attacker's stands in as a prop
-        sheet, defence = fights.npc(attacker.game.blank, 0), fights.defences(None)[-1]
-    exchange = fights.resolve(
-        blow.strike, attacker.sheet, sheet, defence, dice, lambda side, of: sides[side].modifiers(of)
-    )
-    after = {side: each.but(sheet=exchange.sheets[side]) for side, each in sides.items()}
-    if target.parts.is_stand_in:
-        exchange.happenings = [
-            each for each in exchange.happenings if each.side is Side.ATTACKER and each.kind != Mark.QUICK
-        ]
-        exchange.marks = [each for each in exchange.marks if each[1] is Mark.DROPPED]
-        after[Side.TARGET] = tallied(target, exchange.dealt)
-    for side, mark, weapon in exchange.marks:
-        if weapon or sides[side].id in fighting:  # outside a fight no turn would end it
-            after[side] = effects.marked(after[side], mark, weapon)
-    return exchange, after
+    strike = attacker.game.need_fights().declare(attacker.sheet, strike)
+    return Blow(attacker=Combatant.of(attacker), target=Combatant.of(target), strike=strike)

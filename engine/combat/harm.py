@@ -1,19 +1,24 @@
 """Hurting and healing anyone, by their game's rules or, with no sheet, by a plain tally."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine import limits
 from engine.characters import effects
 from engine.characters.character import Character, require_alive
+from engine.checks.asks import Ask
 from engine.dice.rolls import Dice
 from engine.journal.actions import Action, Change, Happened, Kind, Rolled, visibility_for
 from engine.journal.events import Harm, Hurt
+from engine.journal.state import Scene
 from engine.rules.fighting import Happening, Mark, Side
 
 
 def tallied(character: Character, amount: int) -> Character:
+    """Add damage to the tally of someone with no sheet, or with less than 0 heal it. Healing starts from 0 health."""
     parts = character.parts
-    return character.with_parts(wounds=max(0, min(parts.hit_points or limits.LARGEST_NUMBER, parts.wounds + amount)))
+    wounds = parts.wounds if amount >= 0 else min(parts.wounds, parts.hit_points or parts.wounds)
+    return character.with_parts(wounds=max(0, min(limits.LARGEST_NUMBER, wounds + amount)))
 
 
 def hurt(character: Character, amount: int, direct: bool, dice: Dice) -> tuple[Character, list[Happening]]:
@@ -63,3 +68,16 @@ def damaging(
         amount=max(amount for _, amount in victims),
     )
     return action, [working for _, _, working in results]
+
+
+def damage_from_ask(scene: Scene, ask: Ask, answer: Rolled) -> Action | None:
+    """Return the damage that an ask deals to whoever gave this answer, if it deals any."""
+    amount = ask.check.damage_for(answer.roll)
+    if not (amount and answer.character):
+        return None
+    [victim] = scene.characters([answer.character.id]).values()
+    action, _ = damaging([(victim, amount)], False, scene.dice)
+    changes = list(action.changes)
+    if victim.is_npc and action.fallen:
+        changes.append(Change(ask, ask.but(felled=ask.felled | {victim.id: True})))
+    return replace(action, changes=changes, cause_id=ask.action_id, ask_id=ask.id)

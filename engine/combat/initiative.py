@@ -1,68 +1,97 @@
-"""Who goes when: joining a fight, and a GM's changes to the order."""
+"""Joining a fight, and changing a fighter's initiative."""
 
 from collections.abc import Sequence
 
+from engine import limits
 from engine.characters.character import Character, require_in_play, require_same_game
-from engine.characters.npc_groups import group_name_of
-from engine.combat.order import Fighter, Order
+from engine.combat.encounter import Encounter, Fighter
+from engine.combat.order import Order
 from engine.dice.rolls import Dice
-from engine.errors import Refusal
-from engine.journal.actions import Action, Kind, Rolled, Visibility
+from engine.errors import Refusal, Remedy
+from engine.journal.actions import Rolled
+from engine.text.wording import group_name_of
 
 
-def _rolled(character: Character, dice: Dice, rolls: list[Rolled]) -> tuple[int, int]:
+def enlist(
+    order: Order, joining: Sequence[Character], dice: Dice, given: int | None = None
+) -> tuple[Encounter, list[Rolled]]:
+    """Add characters to a fight, with the given initiative or a rolled one.
+
+    Initiative is rolled once a fight and once for a group, so someone who comes back keeps theirs.
+    """
+    if len(order.characters) + len(joining) > limits.FIGHTERS:
+        raise Refusal(f"A fight has room for {limits.FIGHTERS}.", Remedy.REMOVE_FIGHTERS)
+    if len(order.encounter.fighters) + len(joining) > limits.FIGHTERS_IN_ALL:
+        raise Refusal(f"{limits.FIGHTERS_IN_ALL:,} have been in this fight, which is the most. Start a new one.")
+    with_sheets = [fighter for fighter in (*order.characters.values(), *joining) if not fighter.parts.is_stand_in]
+    rolls: list[Rolled] = []
+    for character in joining:
+        require_in_play(character)
+        require_same_game(next(iter(with_sheets), character), character, "be in one fight")
+        fighter = _fighter_for(order, character, given, dice, rolls)
+        order = _with_joiner(order, character, fighter)
+    return order.encounter, rolls
+
+
+def _fighter_for(order: Order, character: Character, given: int | None, dice: Dice, rolls: list[Rolled]) -> Fighter:
+    fighters = order.encounter.fighters
+    group = (group_name_of(character.name) or "") if character.is_npc else ""
+    if group and given is not None:
+        group += f" {given}"
+    fighter = Fighter(initiative=given or 0, group=group, joined=len(fighters))
+    if given is None and character.id in fighters:
+        return fighters[character.id].but(has_left=False)
+    for member in order.characters if group else ():
+        if order.group_of(member) == group:
+            return fighter.but(initiative=fighters[member].initiative, tiebreak=fighters[member].tiebreak)
+    if given is None:
+        initiative, tiebreak = _roll(character, dice, rolls)
+        return fighter.but(initiative=initiative, tiebreak=tiebreak)
+    return fighter
+
+
+def _with_joiner(order: Order, character: Character, fighter: Fighter) -> Order:
+    """Someone whose place has been passed in this round waits for the next."""
+    characters = {**order.characters, character.id: character}
+    joined = Order(order.encounter.with_fighters({character.id: fighter}), characters)
+    current = joined.place_of(order.turn.character_id)
+    is_too_late = bool(current) and joined.places.index(joined.place_of(character.id)) < joined.places.index(current)
+    fighter = fighter.but(first_round=order.turn.round + 1 if is_too_late else 0)
+    return Order(order.encounter.with_fighters({character.id: fighter}), characters)
+
+
+def _roll(character: Character, dice: Dice, rolls: list[Rolled]) -> tuple[int, int]:
+    """Roll initiative, add the roll to `rolls`, and return the total and the tiebreak."""
     if character.parts.is_stand_in:
         raise Refusal(f"{character.name} has no sheet to roll from. Give them an initiative.")
-    roll, tiebreak = character.game.need_fights().initiative(
-        character.sheet, dice, lambda _, traits: character.modifiers(traits)
-    )
+    fights = character.game.need_fights()
+    roll, tiebreak = fights.initiative(character.sheet, dice, lambda _, traits: character.modifiers(traits))
     rolls.append(Rolled.by(character, roll, is_telling=True))
     return roll.total or 0, tiebreak
 
 
-def enlist(
-    order: Order, present: Sequence[Character], joining: Sequence[Character], dice: Dice, given: int | None = None
-) -> tuple[Order, Action]:
-    """Initiative is rolled once a fight, and once for a band. Someone who comes back keeps theirs."""
+def reset(order: Order, chosen: Sequence[Character], given: int | None, dice: Dice) -> tuple[Encounter, list[Rolled]]:
+    """Set these fighters' initiative, or roll it again. Part of a group becomes a group of its own."""
+    chosen_ids = {character.id for character in chosen}
     rolls: list[Rolled] = []
-    for character in joining:
-        require_in_play(character)
-        first = next((each for each in (*present, *joining) if not each.parts.is_stand_in), character)
-        require_same_game(first, character, "be in one fight")
-        band = (group_name_of(character.name) or "") if character.is_npc else ""
-        band += f" {given}" if band and given is not None else ""
-        fighter = Fighter(character_id=character.id, initiative=given or 0, tiebreak=0, band=band)
-        if given is None and (earlier := order.earlier(character.id)):
-            fighter = earlier
-        elif given is None and not any(map(fighter.shares_place_with, order.fighters)):
-            initiative, tiebreak = _rolled(character, dice, rolls)
-            fighter = fighter.but(initiative=initiative, tiebreak=tiebreak)
-        order = order.with_fighter(fighter)
-    return order, Action(Kind.INITIATIVE, Visibility.PUBLIC, rolls)
+    changed: dict[int, Fighter] = {}
+    for place in order.places:
+        members = order.present(place)
+        moving = [member for member in members if member.id in chosen_ids]
+        if not moving:
+            continue
+        first = order.encounter.fighters[moving[0].id]
+        initiative, tiebreak = _roll(moving[0], dice, rolls) if given is None else (given, first.tiebreak)
+        group = first.group if len(moving) == len(members) else f"{first.group} {initiative}"
+        for member in moving:
+            fighter = order.encounter.fighters[member.id]
+            changed[member.id] = fighter.but(initiative=initiative, tiebreak=tiebreak, group=group)
+    return order.encounter.with_fighters(changed), rolls
 
 
-def reset(order: Order, chosen: Sequence[Character], given: int | None, dice: Dice) -> tuple[Order, Action]:
-    """To the number that is given, or else rolled again. Part of a band becomes a band of its own."""
-    rolls, by_id = list[Rolled](), {each.id: each for each in chosen}
-    places: dict[object, tuple[int, int]] = {}
-    fighters = []
-    for fighter in order.fighters:
-        if character := by_id.get(fighter.character_id):
-            place = fighter.band or character.id
-            if place not in places:
-                places[place] = _rolled(character, dice, rolls) if given is None else (given, fighter.tiebreak)
-            initiative, tiebreak = places[place]
-            is_whole = set(order.place_of(character.id)) <= by_id.keys()
-            band = fighter.band if is_whole else f"{fighter.band} {initiative}"
-            fighter = fighter.but(initiative=initiative, tiebreak=tiebreak, band=band)
-        fighters.append(fighter)
-    return order.with_fighters(fighters), Action(Kind.INITIATIVE, Visibility.PUBLIC, rolls)
-
-
-def surprising(order: Order, chosen: Sequence[Character], surprised: bool) -> Order:
-    if surprised and order.round > 1:
+def surprise(encounter: Encounter, chosen: Sequence[Character], surprised: bool) -> Encounter:
+    """Make these fighters miss round 1, or take that back."""
+    if surprised and encounter.turn.round > 1:
         raise Refusal("Those who are surprised miss round 1, and that is over.")
-    ids = {each.id for each in chosen}
-    return order.with_fighters(
-        [each.but(surprised=surprised) if each.character_id in ids else each for each in order.fighters]
-    )
+    fighters = {character.id: encounter.fighters[character.id].but(surprised=surprised) for character in chosen}
+    return encounter.with_fighters(fighters)

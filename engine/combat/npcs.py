@@ -10,6 +10,7 @@ from engine.combat.attacks import weapon_of
 from engine.dice.rolls import Dice
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.journal.state import Scene
 from engine.rules.fighting import STRENGTHS, UNARMED
 from engine.rules.game import Game
 from engine.rules.screens import Form, TextField
@@ -61,9 +62,11 @@ def as_template(npc: Character) -> Character:
     return npc.but(status=Status.TEMPLATE, sheet=unhurt.sheet, parts=unhurt.parts)
 
 
-def stand_in(table_id: int, game: Game[Any], name: str, hit_points: int | None) -> Action:
-    made = ready_made(table_id, game, None).with_parts(is_stand_in=True, hit_points=hit_points)
-    return Action(Kind.NPC, Visibility.HIDDEN, changes=[Change(None, made.but(name=character_name(name)))])
+def stand_in(scene: Scene, name: str, hit_points: int | None) -> Character:
+    """Return a fighter with no sheet. It exists only while it is in a fight."""
+    table = scene.state.table
+    blank = ready_made(table.id, table.settings.default_game, None)
+    return blank.with_parts(is_stand_in=True, hit_points=hit_points).but(id=scene.new_id(), name=character_name(name))
 
 
 def numbers_form(npc: Character) -> Form:

@@ -1,141 +1,121 @@
-"""The order of a fight. The turn is kept by character, so that comings and goings never shift it."""
+"""The order of a fight: who acts together, who is up, who is next, and whom they can attack."""
 
-from collections.abc import Collection, Sequence
-from functools import reduce
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from engine import limits
+from engine.characters.character import Character
+from engine.combat.encounter import Encounter, Turn
 from engine.errors import Refusal, Remedy
-from engine.frozen import FrozenModel
-
-_REMEMBERED_TURNS = 50
-
-
-class Fighter(FrozenModel):
-    character_id: int
-    initiative: int
-    tiebreak: int
-    band: str = ""  # those of one band share a place
-    surprised: bool = False
-    left_by: int | None = None  # the action that took them out, so that undoing it brings them back
-
-    def shares_place_with(self, other: "Fighter") -> bool:
-        return self.character_id == other.character_id or bool(self.band and self.band == other.band)
+from engine.journal.state import Scene
+from engine.rules.fighting import Mark
 
 
-def _rank(fighter: Fighter) -> tuple[int, int, str]:
-    return -fighter.initiative, -fighter.tiebreak, fighter.band
+@dataclass(frozen=True)
+class Order:
+    """A fight with its characters. A place is one fighter, or a group of NPCs who act together."""
 
+    encounter: Encounter
+    characters: Mapping[int, Character]  # those who are in it and in play
 
-class Turn(FrozenModel):
-    """One that is over."""
-
-    character_id: int | None
-    round: int
-    revision: int
-    ticks: int | None
-
-
-class Order(FrozenModel):
-    fighters: tuple[Fighter, ...] = ()
-    left: tuple[Fighter, ...] = ()  # initiative is rolled once a fight, so it waits here for their return
-    turn: int | None = None  # None until the first turn
-    round: int = 0
-    revision: int = 0  # counts the turn's messages, so that a tap on an old one does nothing
-    begun: bool = True  # the turn's effects have been seen to
-    ticks: int | None = None  # the action that saw to them
-    waiting_on: int | None = None  # the attack whose last defence will end the turn
-    is_spent: bool = False  # blows have landed and the rest were called off, so the turn must pass
-    past: tuple[Turn, ...] = ()
+    @classmethod
+    def of(cls, scene: Scene, encounter: Encounter) -> "Order":
+        return cls(encounter, scene.in_channel(encounter.channel_id).characters(encounter.character_ids))
 
     @property
-    def ids(self) -> list[int]:
-        return [fighter.character_id for fighter in self.fighters]
+    def turn(self) -> Turn:
+        return self.encounter.turn
 
-    @property
-    def up(self) -> list[int]:
-        return self.place_of(self.turn)
+    def group_of(self, character_id: int) -> str:
+        """An NPC that has been handed to a player leaves its group."""
+        character = self.characters.get(character_id)
+        return "" if character and not character.is_npc else self.encounter.fighters[character_id].group
+
+    @cached_property
+    def places(self) -> list[list[int]]:
+        """Every place, highest initiative first. It includes fighters who have left."""
+
+        def rank(character_id: int) -> tuple[int, int, str, int]:
+            fighter = self.encounter.fighters[character_id]
+            return -fighter.initiative, -fighter.tiebreak, self.group_of(character_id), fighter.joined
+
+        places: dict[object, list[int]] = {}
+        for character_id in sorted(self.encounter.fighters, key=rank):
+            places.setdefault(self.group_of(character_id) or character_id, []).append(character_id)
+        return list(places.values())
 
     def place_of(self, character_id: int | None) -> list[int]:
-        theirs = [each for each in self.fighters if each.character_id == character_id]
-        return [each.character_id for each in self.fighters if theirs and each.shares_place_with(theirs[0])]
+        return next((place for place in self.places if character_id in place), [])
 
-    def with_fighters(self, fighters: Sequence[Fighter]) -> "Order":
-        """The same ones, changed. Until the round is over nobody crosses the turn, so each has one in it."""
-        place = self.ids.index(self.up[-1]) + 1 if self.up else 0
-        up = self.but(fighters=tuple(fighters)).up
-        done = (each for each in fighters[:place] if each.character_id not in up)
-        acting = (each for each in fighters if each.character_id in up)
-        to_come = (each for each in fighters[place:] if each.character_id not in up)
-        return self.but(fighters=(*sorted(done, key=_rank), *acting, *sorted(to_come, key=_rank)))
+    def is_yet_to_act(self, character_id: int, turn: Turn) -> bool:
+        return character_id not in turn.done and self.encounter.fighters[character_id].first_round <= turn.round
 
-    def apart(self, character_id: int) -> "Order":
-        """With this one out of its band."""
-        band = [each for each in self.place_of(character_id) if each != character_id]
-        order = self.but(turn=band[0]) if band and self.turn == character_id else self
-        return order.with_fighters(
-            [each.but(band="") if each.character_id == character_id else each for each in self.fighters]
-        )
+    def is_surprised(self, character_id: int, round_number: int) -> bool:
+        return round_number <= 1 and self.encounter.fighters[character_id].surprised
 
-    def with_fighter(self, fighter: Fighter) -> "Order":
-        if len(self.fighters) >= limits.FIGHTERS:
-            raise Refusal(f"A fight has room for {limits.FIGHTERS}.", Remedy.REMOVE_FIGHTERS)
-        joining = fighter.but(left_by=None)
-        place = next((n for n, each in enumerate(self.fighters) if _rank(each) > _rank(fighter)), len(self.fighters))
-        for n, other in enumerate(self.fighters):
-            if other.shares_place_with(fighter):
-                place, joining = n + 1, joining.but(initiative=other.initiative, tiebreak=other.tiebreak)
-        order = self.but(fighters=(*self.fighters[:place], joining, *self.fighters[place:]))
-        return order.but(left=tuple(each for each in self.left if each.character_id != fighter.character_id))
+    def present(self, ids: Sequence[int]) -> list[Character]:
+        return [self.characters[character_id] for character_id in ids if character_id in self.characters]
 
-    def without(self, ids: Collection[int], down: Collection[int] = (), action_id: int | None = None) -> "Order":
-        staying = tuple(each for each in self.fighters if each.character_id not in ids)
-        leaving = tuple(each.but(left_by=action_id) for each in self.fighters if each not in staying)
-        order = self
-        if self.turn in ids and (others := [each for each in self.up if each not in ids]):
-            order = self.but(turn=others[0])
-        elif self.turn in ids:
-            any_stands = any(each.character_id not in down for each in staying)
-            order = self.next({*ids, *down} if any_stands else ids) if staying else self.reposted().but(turn=None)
-        return order.but(fighters=staying, left=self.left + leaving)
+    @cached_property
+    def up(self) -> list[Character]:
+        """Those whose turn it is, even if they can't use it."""
+        place = self.present(self.place_of(self.turn.character_id))
+        return [character for character in place if self.is_yet_to_act(character.id, self.turn)]
 
-    def readmitting(self, action_id: int) -> "Order":
-        """With those that the action took out, as far as there is room. The turn stays where it is."""
-        returning = [each for each in self.left if each.left_by == action_id]
-        return reduce(Order.with_fighter, returning[: limits.FIGHTERS - len(self.fighters)], self)
+    @cached_property
+    def acting(self) -> list[Character]:
+        """Those whose turn it is, and who can use it."""
+        return [
+            character
+            for character in self.up
+            if not (character.is_down or is_passed_over(character) or self.is_surprised(character.id, self.turn.round))
+        ]
 
-    def earlier(self, character_id: int) -> Fighter | None:
-        return next((each for each in self.left if each.character_id == character_id), None)
+    @cached_property
+    def listed(self) -> list[Character]:
+        """Everyone, in this round's order: those who have acted, those who are up, and those to come."""
+        up = {character.id for character in self.up}
 
-    def reposted(self) -> "Order":
-        """The same turn, on a new message."""
-        return self.but(revision=self.revision + 1, waiting_on=None, is_spent=False)
+        def stage(character: Character) -> int:
+            if character.id in up:
+                return 1
+            return 2 if self.is_yet_to_act(character.id, self.turn) else 0
 
-    def next(self, down: Collection[int] = ()) -> "Order":
-        if not self.fighters:
+        return sorted(self.present([member for place in self.places for member in place]), key=stage)
+
+    def next_turn(self) -> Turn:
+        """Return the turn after this one. Those who are down are passed over, unless all are."""
+        if not self.characters:
             raise Refusal("Nobody is in this fight yet.", Remedy.ADD_FIGHTERS)
-        over = Turn(character_id=self.turn, round=self.round, revision=self.revision, ticks=self.ticks)
-        return self.moved(1, down).but(past=(*self.past, over)[-_REMEMBERED_TURNS:], begun=False, ticks=None)
-
-    def back(self, down: Collection[int] = ()) -> "Order":
-        """To the last turn whose fighter is still here, or past what is remembered, the place before."""
-        past = tuple(each for each in self.past if each.character_id in self.ids or each.round == 0)
-        last = past[-1] if past else None
-        if last:
-            earlier = self.reposted().but(turn=last.character_id, round=last.round)
-        elif self.turn is None or (earlier := self.moved(-1, down)).round < 1:
-            raise Refusal("There is no earlier turn to go back to.")
-        return earlier.but(
-            past=self.past[: self.past.index(last)] if last else (), begun=True, ticks=last.ticks if last else None
-        )
-
-    def moved(self, step: int, down: Collection[int]) -> "Order":
-        ids, up = self.ids, self.up
-        standing = set(ids) - set(down) or set(ids)
-        place = ids.index(up[-1 if step > 0 else 0]) if up else len(ids) - 1
-        rounds = self.round
+        standing = [character.id for character in self.characters.values() if not character.is_down]
+        able = set(standing or self.characters)
+        turn = Turn(round=max(1, self.turn.round), done=(*self.turn.done, *self.place_of(self.turn.character_id)))
         while True:
-            wrapped, place = divmod(place + step, len(ids))
-            rounds += wrapped
-            fighters = tuple(sorted(self.fighters, key=_rank)) if rounds > self.round else self.fighters
-            if (fighter := fighters[place]).character_id in standing and not (rounds == 1 and fighter.surprised):
-                return self.reposted().but(turn=fighter.character_id, round=rounds, fighters=fighters)
+            for place in self.places:
+                waiting = [member for member in place if self.is_yet_to_act(member, turn)]
+                for member in waiting:
+                    if member in able and not self.is_surprised(member, turn.round):
+                        return turn.but(character_id=member)
+                turn = turn.but(done=(*turn.done, *waiting))
+            turn = Turn(round=turn.round + 1)
+
+    def targets(self) -> tuple[list[Character], list[Character]]:
+        """Return the foes of those who are up, and anyone else who stands. Where all are on one side, all are foes."""
+        up = {character.id for character in self.up}
+        others = [character for character in self.listed if character.id not in up and not character.is_down]
+        if not self.up or len({character.is_npc for character in self.listed}) == 1:
+            return others, []
+        is_npcs_turn = self.up[0].is_npc
+        foes = [character for character in others if character.is_npc != is_npcs_turn]
+        return foes, [character for character in others if character.is_npc == is_npcs_turn]
+
+    def spread(self) -> list[Character]:
+        """Return as many foes as there are attackers, and not the same ones each round."""
+        foes, attackers = self.targets()[0], len(self.acting)
+        start = (self.turn.round - 1) * attackers
+        return [foes[(start + offset) % len(foes)] for offset in range(min(attackers, len(foes)))]
+
+
+def is_passed_over(character: Character) -> bool:
+    """Return whether they spent this turn's action in advance."""
+    return any(effect.mark is Mark.SPENT and effect.rounds == 0 for effect in character.parts.effects.values())

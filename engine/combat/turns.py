@@ -1,119 +1,91 @@
 """Passing the turn, and what effects do as turns begin and end."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from typing import Any
 
 from engine import limits
 from engine.characters.character import Character
 from engine.characters.effects import expired
-from engine.combat.attacks import Cast
+from engine.combat.encounter import Encounter, Tick
 from engine.combat.harm import harm_between, hurt
-from engine.combat.order import Order
+from engine.combat.order import Order, is_passed_over
 from engine.dice.amounts import roll_amount, stored_amount
 from engine.dice.rolls import Dice
 from engine.errors import Refusal
-from engine.journal.actions import Action, Change, Happened, Kind, Line, Rolled, Visibility
-from engine.journal.edits import without
+from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Rolled, Visibility
 from engine.journal.events import Hurt, PassedOver
-from engine.rules.fighting import Mark
-
-Step = Callable[[Order, Cast, Dice], tuple[Order, Action]]
+from engine.journal.state import Scene
 
 
-def acting(order: Order, cast: Cast) -> list[Character]:
-    """Those whose turn it is, and who can use it."""
-    surprised = {each.character_id for each in order.fighters if each.surprised and order.round == 1}
-    up = (cast[each] for each in order.up if each not in surprised)
-    return [each for each in up if not each.is_down and not _is_passed_over(each)]
+def pass_turn(scene: Scene, encounter: Encounter, cause_id: int | None = None) -> Action:
+    """End the turn and begin the next. It goes on past anyone whom their effects leave unable to act."""
+    start = order = Order.of(scene, encounter)
+    effects = _TurnEffects(dict(order.characters), scene.dice)
+    for _ in range(len(order.characters) + 1):
+        effects.end_turn(order)
+        order = Order(encounter.but(turn=order.next_turn()), effects.characters)
+        effects.begin_turn(order)
+        order = Order(order.encounter, effects.characters)
+        if order.acting or all(character.is_down for character in effects.characters.values()):
+            break
+    turn = order.turn.but(action_id=scene.action_id, ticks=tuple(effects.ticks))
+    changes: list[Change[Any]] = [Change(encounter, encounter.but(turn=turn))]
+    for before in start.characters.values():
+        after = effects.characters[before.id]
+        if after is not before:
+            changes.append(Change(before, after, ChangeMode.AUTOMATIC))
+    events = [Happened(tick.event, effects.characters[tick.character_id]) for tick in effects.ticks]
+    return Action(
+        Kind.TURN,
+        Visibility.PUBLIC,
+        effects.rolls,
+        changes,
+        events=events,
+        cause_id=cause_id,
+        channel_id=encounter.channel_id,
+    )
 
 
-def _is_passed_over(character: Character) -> bool:
-    return any(each.mark is Mark.SPENT and each.rounds == 0 for each in character.parts.effects.values())
+class _TurnEffects:
+    """Applies effects to the fighters, and collects the rolls and ticks."""
 
+    def __init__(self, characters: dict[int, Character], dice: Dice) -> None:
+        self.characters = characters
+        self.rolls: list[Rolled] = []
+        self.ticks: list[Tick] = []
+        self._dice = dice
 
-def targets(order: Order, cast: Cast) -> tuple[list[Character], list[Character]]:
-    """Foes, and then anyone else who stands. Where all are on one side, all are foes."""
-    others = [cast[each] for each in order.ids if each not in order.up and not cast[each].is_down]
-    sides = {cast[each].is_npc for each in order.ids}
-    foes = [each for each in others if len(sides) == 1 or each.is_npc != cast[order.up[0]].is_npc]
-    return foes, [each for each in others if each not in foes]
+    def end_turn(self, order: Order) -> None:
+        for character in order.up:
+            if character.parts.effects:
+                self.characters[character.id] = expired(self.characters[character.id])
 
+    def begin_turn(self, order: Order) -> None:
+        for character in order.up:
+            if character.parts.effects and not character.is_down:
+                self.characters[character.id] = self._counted_down(self._damaged(character))
 
-def spread(order: Order, attackers: Sequence[Character], foes: Sequence[Character]) -> list[Character]:
-    """As many foes as there are attackers, and not the same ones each round."""
-    start = (order.round - 1) * len(attackers)
-    return [foes[(start + n) % len(foes)] for n in range(min(len(attackers), len(foes)))]
-
-
-class _Ticks:
-    def __init__(self, cast: Cast, dice: Dice) -> None:
-        self._cast, self.now, self._dice = cast, dict(cast), dice
-        self._rolls, self._events = list[Rolled](), list[Happened]()
-
-    @property
-    def down(self) -> list[int]:
-        return [each.id for each in self.now.values() if each.is_down]
-
-    def end(self, order: Order) -> None:
-        self.now |= {each: expired(self.now[each]) for each in order.up}
-
-    def begin(self, order: Order) -> Order:
-        """Goes on past those whom their effects leave unable to act."""
-        for _ in range(len(order.fighters) + 1):
-            for each in (each for each in order.up if not self.now[each].is_down):
-                self._begin(self.now[each])
-            if acting(order, self.now) or len(self.down) == len(self.now):
-                break
-            self.end(order)
-            order = order.moved(1, self.down)
-        return order.but(begun=True)
-
-    def _begin(self, character: Character) -> None:
+    def _damaged(self, character: Character) -> Character:
         for name, effect in character.parts.effects.items():
-            with suppress(Refusal):  # dice that can't be rolled, as by dividing by zero, must not stop the fight
-                if effect.damage and effect.rounds != 0 and not character.is_down:
-                    amount, roll = roll_amount(stored_amount(effect.damage), self._dice, limits.LARGEST_COUNT)
-                    before, character = character, hurt(character, amount, True, self._dice)[0]
-                    self._rolls += [Rolled.by(character, roll, is_telling=True)] if roll else []
-                    self._events.append(Happened(Hurt(effect=name, harm=harm_between(before, character)), character))
-        counted = {
-            name: each.but(rounds=each.rounds - 1) if each.rounds else each
-            for name, each in character.parts.effects.items()
+            if not effect.damage or effect.rounds == 0 or character.is_down:
+                continue
+            try:
+                amount, roll = roll_amount(stored_amount(effect.damage), self._dice, limits.LARGEST_COUNT)
+                after, _ = hurt(character, amount, True, self._dice)
+            except Refusal:  # dice that can't be rolled, as by dividing by zero, must not stop the fight
+                continue
+            if roll:
+                self.rolls.append(Rolled.by(after, roll, is_telling=True))
+            event = Hurt(effect=name, harm=harm_between(character, after))
+            self.ticks.append(Tick(character_id=character.id, event=event))
+            character = after
+        return character
+
+    def _counted_down(self, character: Character) -> Character:
+        effects = {
+            name: effect.but(rounds=effect.rounds - 1) if effect.rounds else effect
+            for name, effect in character.parts.effects.items()
         }
-        self.now[character.id] = character = character.with_parts(effects=counted)
-        self._events += [Happened(PassedOver(), character)] if _is_passed_over(character) else []
-
-    @property
-    def action(self) -> Action:
-        changes = [Change(self._cast[each], now) for each, now in self.now.items() if now != self._cast[each]]
-        return Action(Kind.TURN, Visibility.PUBLIC, self._rolls, changes, events=self._events)
-
-
-def advance(order: Order, cast: Cast, dice: Dice) -> tuple[Order, Action]:
-    ticks = _Ticks(cast, dice)
-    order = order if order.begun else ticks.begin(order)
-    ticks.end(order)
-    return ticks.begin(order.next(ticks.down)), ticks.action
-
-
-def begin(order: Order, cast: Cast, dice: Dice) -> tuple[Order, Action]:
-    """For a turn that came to them because someone left, or that is spent."""
-    if order.is_spent:
-        return advance(order, cast, dice)
-    ticks = _Ticks(cast, dice)
-    return ticks.begin(order), ticks.action
-
-
-def untick(lines: Sequence[Line], cast: Cast) -> Action:
-    """Takes back a turn's ticks. Harm that has come since is kept, as is an effect that has been changed since."""
-    changes, felled = [], {line.character_id for line in lines if isinstance(line.event, Hurt) and line.event.harm.fell}
-    for line in (line for line in lines if line.delta and not line.undone and line.character_id in cast):
-        assert line.delta is not None
-        before = cast[line.character_id or 0]
-        after = without(before, line.delta.edits)
-        was_hurt = (after.sheet, after.parts.wounds) != (before.sheet, before.parts.wounds)
-        if was_hurt and before.is_down and line.character_id not in felled:  # that blow may have had more to give
-            raise Refusal(f"{before.name} has been felled since this turn began. Undo that first, and then go back.")
-        changes.append(Change(before, after))
-    undone = [line.action_id for line in lines[:1] if not line.undone]
-    return Action(Kind.UNDO, Visibility.PUBLIC, changes=changes, undoes=undone)
+        character = character.with_parts(effects=effects)
+        if is_passed_over(character):
+            self.ticks.append(Tick(character_id=character.id, event=PassedOver()))
+        return character

@@ -1,0 +1,123 @@
+"""An attack as it is stored: its blows, and what came of each."""
+
+from collections.abc import Callable, Collection
+from typing import Self
+
+from pydantic import model_validator
+
+from engine.characters.character import Character
+from engine.characters.ids import CharacterId, RowId
+from engine.combat.encounter import Encounter
+from engine.entities import Entity, EntityKind
+from engine.frozen import FrozenModel
+from engine.journal.state import TableState
+from engine.rules.fighting import Happening, Side, Strike, Verdict
+
+
+class Combatant(FrozenModel):
+    """One side of a blow, as the channel knew them when it was declared."""
+
+    id: CharacterId
+    name: str
+    is_npc: bool = False
+
+    @classmethod
+    def of(cls, character: Character) -> Self:
+        return cls(id=character.id, name=character.public_name, is_npc=character.is_npc)
+
+
+class Blow(FrozenModel):
+    """One attacker's strike at one target."""
+
+    attacker: Combatant
+    target: Combatant
+    strike: Strike
+
+    def side(self, side: Side) -> Combatant:
+        return self.attacker if side is Side.ATTACKER else self.target
+
+
+class Result(FrozenModel):
+    """What came of a blow."""
+
+    verdict: Verdict
+    victim: Side | None = None
+    health: str = ""  # the victim's as the blow left it, as players may see it
+    happenings: tuple[Happening, ...] = ()
+    offers_counter: bool = False
+    action_id: RowId | None = None
+
+
+class Attack(Entity):
+    """Each blow waits until its target answers. The dictionaries are keyed by a blow's index.
+
+    It is an entity of its own, since it can be made outside a fight and its card outlives one.
+    """
+
+    KIND = EntityKind.ATTACK
+    UNJOURNALLED = ("results",)  # dice are never unrolled
+
+    game: str
+    blows: tuple[Blow, ...]
+    encounter_id: RowId | None = None  # the fight that everyone in it is in, if there is one
+    turn_id: RowId | None = None  # the action that began the turn which its last answer ends
+    results: dict[int, Result] = {}
+    applied: dict[int, bool] = {}  # an undo takes a blow out of here, and leaves its dice in `results`
+    called_off: dict[int, bool] = {}
+    counters_closed: dict[int, bool] = {}
+
+    @model_validator(mode="after")
+    def _require_known_blows(self) -> Self:
+        if not self.applied.keys() <= self.results.keys() <= set(range(len(self.blows))):
+            raise ValueError("it has a result for a blow that it lacks")
+        return self
+
+    @property
+    def waiting(self) -> dict[int, Blow]:
+        """The blows that have yet to be answered."""
+        if self.removed:
+            return {}
+        closed = self.results.keys() | self.called_off.keys()
+        return {index: blow for index, blow in enumerate(self.blows) if index not in closed}
+
+    @property
+    def open_counters(self) -> dict[int, Blow]:
+        """The blows whose target may still strike back."""
+        standing = (index for index in self.applied if index not in self.counters_closed)
+        return {index: self.blows[index] for index in standing if self.results[index].offers_counter}
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self.waiting or self.open_counters)
+
+    @property
+    def character_ids(self) -> Collection[int]:
+        return {combatant.id for blow in self.blows for combatant in (blow.attacker, blow.target)}
+
+    def calling_off(self, is_off: Callable[[Blow], bool]) -> Self:
+        """Return it with those of its waiting blows called off for which `is_off` holds."""
+        indexes = [index for index, blow in self.waiting.items() if is_off(blow)]
+        return self.but(called_off=self.called_off | dict.fromkeys(indexes, True)) if indexes else self
+
+    def closing_counters(self, defender_ids: Collection[int]) -> Self:
+        """Return it without the Counterstrikes that these defenders were offered."""
+        indexes = [index for index, blow in self.open_counters.items() if blow.target.id in defender_ids]
+        return self.but(counters_closed=self.counters_closed | dict.fromkeys(indexes, True)) if indexes else self
+
+    def without(self, character_ids: Collection[int]) -> Self:
+        """Return it with everything called off that these characters are part of."""
+        attack = self.calling_off(lambda blow: blow.attacker.id in character_ids or blow.target.id in character_ids)
+        return attack.closing_counters(character_ids)
+
+
+def awaited_attack(state: TableState, encounter: Encounter) -> Attack | None:
+    """Return the attack whose last answer will end this fight's turn."""
+    for attack in state.live(Attack):
+        if attack.turn_id and attack.turn_id == encounter.turn.action_id and attack.waiting:
+            return attack
+    return None
+
+
+def is_under_attack(state: TableState, character_id: int) -> bool:
+    """Return whether a blow is waiting for this character's answer."""
+    return any(blow.target.id == character_id for attack in state.live(Attack) for blow in attack.waiting.values())

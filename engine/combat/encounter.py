@@ -1,0 +1,107 @@
+"""A fight in one channel: who is in it, and whose turn it is."""
+
+from collections.abc import Collection
+from typing import Annotated
+
+from pydantic import Field
+
+from engine.characters.ids import ChannelId, CharacterId, RowId
+from engine.entities import Entity, EntityKind
+from engine.errors import Refusal, Remedy
+from engine.frozen import FrozenModel
+from engine.journal.events import Hurt, PassedOver
+from engine.journal.state import Scene, TableState
+
+_REVISIONS = 4096
+_REMEMBERED_TURNS = 3
+
+
+class Fighter(FrozenModel):
+    """One character's place in a fight."""
+
+    initiative: int
+    tiebreak: int = 0
+    group: str = ""  # NPCs of one group share a place
+    joined: int = 0  # how many joined before them, which settles the last ties
+    first_round: int = 0  # someone who joins ahead of the turn waits for the next round
+    surprised: bool = False
+    has_left: bool = False  # initiative is rolled once a fight, so it is kept for their return
+
+
+class Tick(FrozenModel):
+    """What an effect did to someone as their turn began."""
+
+    character_id: CharacterId
+    event: Annotated[Hurt | PassedOver, Field(discriminator="kind")]
+
+
+class Turn(FrozenModel):
+    character_id: CharacterId | None = None  # None until the first turn
+    round: int = 0
+    done: tuple[CharacterId, ...] = ()  # those whose turn in this round is over
+    action_id: RowId | None = None  # the action that began it, which Back undoes
+    ticks: tuple[Tick, ...] = ()
+
+
+class Encounter(Entity):
+    """A fighter who is deleted, retired or dead stays listed and is passed over, so that an undo brings them back."""
+
+    KIND = EntityKind.ENCOUNTER
+    UNJOURNALLED = ("gm_id", "unpinged", "revision", "past_turns")
+
+    channel_id: ChannelId
+    gm_id: int | None = None  # who started it, and is pinged for its NPCs
+    # In a private thread, fighters whom only Everyone put in. A ping would add their players to the thread.
+    unpinged: tuple[CharacterId, ...] = ()
+    fighters: dict[CharacterId, Fighter] = {}
+    turn: Turn = Turn()
+    revision: int = 0  # counts the turn's messages, so that a tap on an old one does nothing
+    past_turns: dict[int, Turn] = {}  # the last few, by revision, for the messages that showed them
+
+    @property
+    def character_ids(self) -> Collection[int]:
+        return [character_id for character_id, fighter in self.fighters.items() if not fighter.has_left]
+
+    @property
+    def owner_id(self) -> int | None:
+        return self.gm_id
+
+    def card_id(self, revision: int | None = None) -> int:
+        """Return the id of one of its messages, by default the latest."""
+        return card_id(self.id, self.revision if revision is None else revision)
+
+    def with_fighters(self, fighters: dict[int, Fighter]) -> "Encounter":
+        """Return it with these fighters added or replaced."""
+        return self.but(fighters=self.fighters | fighters)
+
+    def reposted(self, finished: Turn | None = None) -> "Encounter":
+        """Return it with its next revision. `finished` is the turn that the old message is to go on showing."""
+        past_turns = self.past_turns | ({self.revision: finished} if finished else {})
+        return self.but(revision=self.revision + 1, past_turns=dict(list(past_turns.items())[-_REMEMBERED_TURNS:]))
+
+
+def card_id(encounter_id: int, revision: int) -> int:
+    """Return the id of the message for one revision of a fight."""
+    return encounter_id * _REVISIONS + revision % _REVISIONS
+
+
+def encounter_id_of(card_id: int) -> int:
+    return card_id // _REVISIONS
+
+
+def encounter_in(state: TableState, channel_id: int) -> Encounter | None:
+    return next((encounter for encounter in state.live(Encounter) if encounter.channel_id == channel_id), None)
+
+
+def require_encounter(scene: Scene, encounter_id: int | None = None) -> Encounter:
+    """Return this channel's fight. With an id, only if it is still that one."""
+    encounter = encounter_in(scene.state, scene.actor.channel_id)
+    if encounter is None or encounter_id not in (None, encounter.id):
+        problem = "That fight is over." if encounter_id else "There is no fight in this channel."
+        raise Refusal(problem, Remedy.START_FIGHT)
+    return encounter
+
+
+def fighter_ids(state: TableState) -> set[int]:
+    """Return the ids of everyone who is in any of the table's fights."""
+    return {character_id for encounter in state.live(Encounter) for character_id in encounter.character_ids}

@@ -1,0 +1,106 @@
+"""Rolling an attack's blows against their targets' defences."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from engine.characters import effects
+from engine.characters.character import Character
+from engine.combat import defences
+from engine.combat.attack import Attack, Blow, Result
+from engine.combat.encounter import fighter_ids
+from engine.combat.harm import harm_between, tallied
+from engine.dice.rolls import Dice
+from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Rolled, Visibility
+from engine.journal.events import Harm, Struck
+from engine.journal.state import Scene
+from engine.rules.fighting import Exchange, Mark, Side
+from engine.rules.sheets import Sheet
+
+
+def resolve(scene: Scene, attack: Attack, tapped: Mapping[int, str]) -> Action | None:
+    """Settle each waiting blow that a standing or a tapped defence answers. Returns None if there is no such blow.
+
+    `tapped` holds the key of the defence that each target has chosen, by the target's id.
+    """
+    before = scene.characters(attack.character_ids)
+    characters = dict(before)
+    fighting = fighter_ids(scene.state)
+    have_spent_action: set[int] = set()
+    results: dict[int, Result] = {}
+    rolls: list[Rolled] = []
+    events: list[Happened] = []
+    for index, blow in attack.waiting.items():
+        sides = {side: characters[blow.side(side).id] for side in Side}
+        attacker, target = sides[Side.ATTACKER], sides[Side.TARGET]
+        if attacker.is_down and not before[attacker.id].is_down:
+            continue  # it is called off, as the blow of anyone who falls is
+        defence = defences.choose(blow, target, tapped.get(target.id), target.id in have_spent_action)
+        if defence is None:
+            continue
+        if defence in target.game.defences_costing_an_action:
+            have_spent_action.add(target.id)
+        exchange, after = _exchange(blow, sides, defence, fighting, scene.dice)
+        characters |= {character.id: character for character in after.values()}
+        rolls += [Rolled.by(sides[side], roll) for side, roll in exchange.rolls]
+        events.append(Happened(_event(blow, defence, exchange, sides, after), target, attacker))
+        results[index] = _result(exchange, after, scene.action_id)
+    if not results:
+        return None
+    rolled = attack.but(results=attack.results | results)
+    is_new = scene.state.get(Attack, attack.id) is None
+    changes: list[Change[Any]] = [
+        Change(None if is_new else attack, rolled, ChangeMode.PERMANENT),
+        Change(rolled, rolled.but(applied=attack.applied | dict.fromkeys(results, True))),
+        *(Change(before[character_id], after) for character_id, after in characters.items()),
+    ]
+    return Action(Kind.EXCHANGE, Visibility.PUBLIC, rolls, changes, events=events)
+
+
+def _event(
+    blow: Blow, defence: str, exchange: Exchange[Sheet], before: dict[Side, Character], after: dict[Side, Character]
+) -> Struck:
+    victim = exchange.victim
+    return Struck(
+        weapon=blow.strike.weapon.name,
+        defence=defence if defences.has_a_choice(before[Side.TARGET]) else "",
+        outcome=exchange.outcome or None,
+        verdict=exchange.verdict,
+        victim=victim,
+        harm=Harm() if victim is None else harm_between(before[victim], after[victim]),
+    )
+
+
+def _result(exchange: Exchange[Sheet], after: dict[Side, Character], action_id: int) -> Result:
+    return Result(
+        verdict=exchange.verdict,
+        victim=exchange.victim,
+        health="" if exchange.victim is None else after[exchange.victim].health(in_public=True),
+        happenings=tuple(exchange.happenings),
+        offers_counter=exchange.offers_counter,
+        action_id=action_id,
+    )
+
+
+def _exchange(
+    blow: Blow, sides: dict[Side, Character], defence: str, fighting: Collection[int], dice: Dice
+) -> tuple[Exchange[Sheet], dict[Side, Character]]:
+    """Roll one blow by its game's rules. Returns what happened, and both sides as it leaves them."""
+    attacker, target = sides[Side.ATTACKER], sides[Side.TARGET]
+    fights = attacker.game.need_fights()
+    target_sheet = target.sheet
+    if target.parts.is_stand_in:  # it has no sheet and fits any game, so the rules are handed a blank one
+        target_sheet = fights.npc(attacker.game.blank, 0)
+        defence = fights.defences(None)[-1]
+    exchange = fights.resolve(
+        blow.strike, attacker.sheet, target_sheet, defence, dice, lambda side, traits: sides[side].modifiers(traits)
+    )
+    after = {side: character.but(sheet=exchange.sheets[side]) for side, character in sides.items()}
+    if target.parts.is_stand_in:
+        attackers_steps = (step for step in exchange.happenings if step.side is Side.ATTACKER)
+        exchange.happenings = [step for step in attackers_steps if step.kind != Mark.QUICK]
+        exchange.marks = [(side, mark, weapon) for side, mark, weapon in exchange.marks if mark is Mark.DROPPED]
+        after[Side.TARGET] = tallied(target, exchange.dealt)
+    for side, mark, weapon in exchange.marks:
+        if mark is Mark.DROPPED or sides[side].id in fighting:  # outside a fight no turn would end the others
+            after[side] = effects.marked(after[side], mark, weapon)
+    return exchange, after

@@ -1,0 +1,143 @@
+"""Starting a fight, changing who is in it, a GM's rulings on fighters, and ending it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.characters import effects
+from engine.characters.character import Character
+from engine.combat import initiative
+from engine.combat.attack import Attack
+from engine.combat.encounter import Encounter, encounter_in
+from engine.combat.harm import back_up
+from engine.combat.order import Order
+from engine.errors import Refusal, Remedy
+from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Rolled, Visibility, visibility_for
+from engine.journal.events import Fought
+from engine.journal.state import Scene
+from engine.rules.fighting import Mark
+
+
+def start(scene: Scene, fighters: Sequence[Character], unnamed: Collection[int] = ()) -> Action:
+    """Start a fight in this channel. `unnamed` are the fighters who are in it only as part of Everyone."""
+    if encounter_in(scene.state, scene.actor.channel_id):
+        raise Refusal("This channel has a fight already.", Remedy.SHOW_FIGHT)
+    empty = Encounter(id=scene.new_id(), channel_id=scene.actor.channel_id, gm_id=scene.actor.user_id)
+    empty = _with_unpinged(scene, empty, unnamed)
+    encounter, rolls = initiative.enlist(Order(empty, {}), fighters, scene.dice)
+    return Action(
+        Kind.FIGHT,
+        Visibility.PUBLIC,
+        rolls,
+        [Change(None, encounter)],
+        events=[Happened(Fought())],
+        introduces=[fighter.id for fighter in fighters],
+    )
+
+
+def _with_unpinged(scene: Scene, encounter: Encounter, unnamed: Collection[int]) -> Encounter:
+    return encounter.but(unpinged=(*encounter.unpinged, *unnamed)) if scene.actor.in_private_thread else encounter
+
+
+def newcomers(encounter: Encounter, chosen: Sequence[Character]) -> list[Character]:
+    """Return those who are not in the fight yet. Refuses if there are none."""
+    present = set(encounter.character_ids)
+    if joining := [character for character in chosen if character.id not in present]:
+        return joining
+    raise Refusal(f"{chosen[0].name if len(chosen) == 1 else 'Each of them'} is in this fight already.")
+
+
+def add(
+    scene: Scene,
+    encounter: Encounter,
+    joining: Sequence[Character],
+    given: int | None = None,
+    unnamed: Collection[int] = (),
+) -> Action:
+    """Add fighters, with the given initiative or a rolled one. One that is not at the table yet is created."""
+    created = {character.id for character in joining if character.id not in scene.state.characters}
+    after, rolls = initiative.enlist(Order.of(scene, encounter), joining, scene.dice, given)
+    changes: list[Change[Any]] = [Change(encounter, _with_unpinged(scene, after, unnamed))]
+    changes += [Change(None, character) for character in joining if character.id in created]
+    return Action(Kind.INITIATIVE, Visibility.PUBLIC, rolls, changes, introduces=[fighter.id for fighter in joining])
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What a GM changes about some fighters. None leaves that as it is."""
+
+    initiative: int | None = None
+    reroll: bool = False
+    surprised: bool | None = None
+    cover: int | None = None
+    down: bool | None = None
+
+
+def rule(scene: Scene, encounter: Encounter, chosen: Sequence[Character], ruling: Ruling) -> Action:
+    """Apply a GM's ruling to these fighters."""
+    if ruling == Ruling():
+        raise Refusal("Say what to change: initiative, reroll, surprised, cover or down.")
+    if ruling.reroll and ruling.initiative is not None:
+        raise Refusal("Give initiative or reroll, not both.")
+    after = encounter if ruling.surprised is None else initiative.surprise(encounter, chosen, ruling.surprised)
+    rolls: list[Rolled] = []
+    if ruling.reroll or ruling.initiative is not None:
+        after, rolls = initiative.reset(Order.of(scene, after), chosen, ruling.initiative, scene.dice)
+    changes: list[Change[Any]] = [Change(fighter, _ruled(fighter, ruling)) for fighter in chosen]
+    changes.append(Change(encounter, after))
+    kind = Kind.INITIATIVE if ruling.cover is None and ruling.down is None else Kind.EFFECT
+    return Action(kind, visibility_for(chosen, announced=True), rolls, changes)
+
+
+def _ruled(character: Character, ruling: Ruling) -> Character:
+    if ruling.cover:
+        character = effects.marked(character, Mark.COVER, modifier=ruling.cover)
+    elif ruling.cover == 0:
+        character = effects.unmarked(character, Mark.COVER)
+    if ruling.down:
+        return effects.marked(character, Mark.DOWN)
+    return character if ruling.down is None else back_up(character)
+
+
+def remove(scene: Scene, chosen: Sequence[Character]) -> Action:
+    """Take characters out of this channel's fight, and call off the attacks that they are part of.
+
+    If none of them is in it, they leave the table's other fights: one whose channel has gone must not hold them.
+    """
+    ids = {character.id for character in chosen}
+    encounters = [fight for fight in scene.state.live(Encounter) if not ids.isdisjoint(fight.character_ids)]
+    leaving = [fight for fight in encounters if fight.channel_id == scene.actor.channel_id]
+    visibility = Visibility.PUBLIC if leaving else Visibility.PRIVATE
+    leaving = leaving or encounters
+    changes: list[Change[Any]] = []
+    for encounter in leaving:
+        fighters = {left: encounter.fighters[left].but(has_left=True) for left in ids & set(encounter.character_ids)}
+        changes.append(Change(encounter, encounter.with_fighters(fighters)))
+    changes += _attacks_called_off(scene, ids, leaving, ChangeMode.AUTOMATIC if leaving else ChangeMode.DIRECT)
+    if not changes:
+        raise Refusal(f"{chosen[0].name} is in no fight at this table.", Remedy.ADD_FIGHTERS)
+    return Action(Kind.FIGHT, visibility, changes=changes)
+
+
+def end(scene: Scene, encounter: Encounter) -> Action:
+    """End a fight, and call off the attacks that its fighters are part of."""
+    fighters = Order.of(scene, encounter).characters
+    down = tuple(fighter.id for fighter in fighters.values() if fighter.is_down)
+    changes: list[Change[Any]] = [Change(encounter, encounter.but(removed=True))]
+    changes += _attacks_called_off(scene, fighters, [encounter], ChangeMode.AUTOMATIC)
+    events = [Happened(Fought(rounds=encounter.turn.round, down=down))]
+    return Action(Kind.FIGHT, Visibility.PUBLIC, changes=changes, events=events)
+
+
+def _attacks_called_off(
+    scene: Scene, ids: Collection[int], leaving: Sequence[Encounter], mode: ChangeMode
+) -> list[Change[Any]]:
+    """Call off what these characters are part of, except in the fights that they stay in."""
+    left = {encounter.id for encounter in leaving}
+    attacks = [attack for attack in scene.state.live(Attack) if attack.encounter_id in (None, *left)]
+    return [Change(attack, attack.without(ids), mode) for attack in attacks if attack.without(ids) != attack]
+
+
+def repost(encounter: Encounter) -> Action:
+    """Move the turn to a new message. Nothing in it is journalled."""
+    return Action(Kind.FIGHT, Visibility.PUBLIC, changes=[Change(encounter, encounter.reposted())])

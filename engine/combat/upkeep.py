@@ -1,0 +1,150 @@
+"""Rules that keep fights and attacks consistent after any action, whichever command or undo made it."""
+
+from typing import Any
+
+from engine import limits
+from engine.characters import effects
+from engine.characters.character import Character, Status
+from engine.combat.attack import Attack, awaited_attack
+from engine.combat.encounter import Encounter, encounter_in, fighter_ids
+from engine.combat.order import Order
+from engine.combat.turns import pass_turn
+from engine.errors import Refusal, Remedy
+from engine.journal.actions import Action, Change, ChangeMode, Kind
+from engine.journal.state import Scene, TableState
+
+
+def call_off_stranded_attacks(scene: Scene, action: Action) -> list[Change[Any]]:
+    """Call off the blows of anyone who has just fallen, and all that involves someone who is no longer there."""
+    changes = []
+    for attack in scene.state.live(Attack):
+        encounter = scene.state.get(Encounter, attack.encounter_id or 0)
+        fighters = set(encounter.character_ids) if encounter and encounter.is_live else set()
+        gone = {member for member in attack.character_ids if not scene.state.in_play(member)}
+        if attack.encounter_id:
+            gone |= set(attack.character_ids) - fighters
+        after = _without_the_fallen(attack.without(gone), action.fallen)
+        after = after.closing_counters([blow.target.id for blow in attack.blows if blow.attacker.id in gone])
+        if after is not attack:
+            changes.append(Change(attack, after, ChangeMode.AUTOMATIC))
+    return changes
+
+
+def _without_the_fallen(attack: Attack, fallen: set[int]) -> Attack:
+    return attack.calling_off(lambda blow: blow.attacker.id in fallen).closing_counters(fallen)
+
+
+def clear_those_in_no_fight(scene: Scene, action: Action) -> list[Change[Any]]:
+    """End what lasts only as long as a fight, for everyone the action touched who is in none."""
+    touched: set[int] = set()
+    for change in action.changes:
+        if isinstance(change.after, Character):
+            touched.add(change.after.id)
+        elif isinstance(change.after, Encounter) and action.kind is not Kind.TURN:
+            touched.update(change.after.fighters)
+    changes = []
+    for character in filter(None, map(scene.state.in_play, sorted(touched - fighter_ids(scene.state)))):
+        after = _outside_a_fight(character)
+        if after is not character:
+            changes.append(Change(character, after, ChangeMode.AUTOMATIC))
+    return changes
+
+
+def _outside_a_fight(character: Character) -> Character:
+    parts = character.parts
+    if not character.has_sheet_loaded:  # an inactive character who left the fight earlier
+        return character
+    if parts.is_stand_in:
+        return character.but(status=Status.DELETED)
+    if any(effect.mark in effects.END_WITH_THE_FIGHT or effect.rounds == 0 for effect in parts.effects.values()):
+        return effects.expired(effects.unmarked(character, *effects.END_WITH_THE_FIGHT))
+    return character
+
+
+def ping_those_who_came(scene: Scene, action: Action) -> list[Change[Any]]:
+    """Start pinging a player for a fight in a private thread, once they have acted there."""
+    encounter = encounter_in(scene.state, scene.actor.channel_id) if scene.actor.in_private_thread else None
+    if encounter is None or not encounter.unpinged:
+        return []
+    theirs = [
+        fighter.id
+        for fighter in scene.characters(encounter.unpinged).values()
+        if fighter.owner_id == scene.actor.user_id
+    ]
+    after = encounter.but(unpinged=tuple(fighter for fighter in encounter.unpinged if fighter not in theirs))
+    return [Change(encounter, after, ChangeMode.AUTOMATIC)] if theirs else []
+
+
+def keep_fighters_known(before: TableState, scene: Scene, action: Action) -> list[Change[Any]]:
+    """Keep the name by which a fight's channel knows an NPC in it, even if its introduction is undone."""
+    changes = []
+    for change in action.character_changes:
+        character = scene.state.characters[change.after.id]
+        earlier = before.characters.get(character.id, character).known_in
+        channels = [fight.channel_id for fight in scene.state.live(Encounter) if character.id in fight.character_ids]
+        kept = {channel: earlier[channel] for channel in channels if channel in earlier}
+        if not kept.keys() <= character.known_in.keys():
+            after = character.but(known_in={**kept, **character.known_in})
+            changes.append(Change(character, after, ChangeMode.AUTOMATIC))
+    return changes
+
+
+def move_turns_to_new_messages(before: TableState, scene: Scene, action: Action) -> list[Change[Any]]:
+    """Give a fight its next revision when its turn has changed, or is open again after an attack came to nothing."""
+    changes = []
+    for encounter in scene.state.live(Encounter):
+        earlier = before.get(Encounter, encounter.id)
+        if earlier is None or earlier.revision != encounter.revision:
+            continue
+        if earlier.turn != encounter.turn or earlier.removed:
+            finished = earlier.turn if action.kind is Kind.TURN else None
+            changes.append(Change(encounter, encounter.reposted(finished), ChangeMode.AUTOMATIC))
+        elif (attack := _attack_just_closed(before, scene.state, encounter, action)) and not attack.results:
+            changes.append(Change(encounter, encounter.reposted(), ChangeMode.AUTOMATIC))
+    return changes
+
+
+def _attack_just_closed(before: TableState, after: TableState, encounter: Encounter, action: Action) -> Attack | None:
+    """Return the attack that this turn was waiting for, or that was made on it, if the action closed it."""
+    for change in (*action.changes, *action.consequences):
+        attack = after.get(Attack, change.after.id) if isinstance(change.after, Attack) else None
+        if attack and attack.turn_id and attack.turn_id == encounter.turn.action_id and not attack.waiting:
+            earlier = before.get(Attack, attack.id)
+            if earlier is None or earlier.waiting:
+                return attack
+    return None
+
+
+def turn_to_pass(before: TableState, scene: Scene, action: Action) -> Action | None:
+    """Return the passing of a turn that the action has ended: by its attack landing, or by its fighter leaving."""
+    for encounter in scene.state.live(Encounter):
+        if encounter.turn.character_id is None:
+            continue
+        attack = _attack_just_closed(before, scene.state, encounter, action)
+        is_spent = attack is not None and bool(attack.results)
+        holder_id = encounter.turn.character_id
+        if not is_spent and scene.state.in_play(holder_id) and holder_id in encounter.character_ids:
+            continue
+        order = Order.of(scene, encounter)
+        if order.characters and (is_spent or not order.up):
+            return pass_turn(scene, encounter, cause_id=action.id or None)
+    return None
+
+
+def require_consistent_fights(state: TableState) -> None:
+    """Refuse a state that only an undo could lead to: two fights in one channel, or one that is too full."""
+    encounters = state.live(Encounter)
+    if len({encounter.channel_id for encounter in encounters}) < len(encounters):
+        raise Refusal("That channel has another fight now. End it first.")
+    for encounter in encounters:
+        if sum(bool(state.in_play(member)) for member in encounter.character_ids) > limits.FIGHTERS:
+            raise Refusal(f"A fight has room for {limits.FIGHTERS}.", Remedy.REMOVE_FIGHTERS)
+
+
+def may_take_turn(scene: Scene, encounter: Encounter) -> bool:
+    """Return whether the actor may use the turn's buttons: a GM, or the player whose open turn it is."""
+    if scene.actor.is_gm:
+        return True
+    if awaited_attack(scene.state, encounter):
+        return False
+    return any(scene.actor.may_act_for(character) for character in Order.of(scene, encounter).up)

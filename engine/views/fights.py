@@ -1,0 +1,163 @@
+"""Making the public views of fights and attacks."""
+
+from collections.abc import Sequence
+
+from engine.characters import effects
+from engine.characters.character import Character
+from engine.characters.choosing import listing
+from engine.checks.offers import open_offer
+from engine.combat import defences
+from engine.combat.attack import Attack, Blow, Result, awaited_attack
+from engine.combat.encounter import Encounter, Turn
+from engine.combat.order import Order
+from engine.dice.rolls import sum_of
+from engine.journal.actions import Rolled
+from engine.journal.event_text import describe_tick
+from engine.journal.state import Scene
+from engine.rules.fighting import Side, Verdict
+from engine.views.models import (
+    AttackView,
+    BlowView,
+    FighterView,
+    FightView,
+    OfferView,
+    StepView,
+    TargetView,
+    TurnView,
+)
+
+
+def target_views(characters: Sequence[Character]) -> tuple[TargetView, ...]:
+    """Return these characters under their public names, with the owner added where a name is shared."""
+    listed = listing(characters, for_gm=False)
+    return tuple(TargetView(entry.name, entry.about, id=entry.character.id) for entry in listed)
+
+
+def fighter_views(order: Order) -> tuple[FighterView, ...]:
+    """Return everyone in a fight, in this round's order."""
+    up = {character.id for character in order.up if not character.is_down}
+    places = {member: index for index, place in enumerate(order.places) for member in place}
+    has_begun = order.turn.character_id is not None
+    return tuple(
+        FighterView(
+            name=character.public_name,
+            place=places[character.id],
+            health=character.health(in_public=True),
+            is_down=character.is_down,
+            is_up=character.id in up,
+            is_surprised=order.is_surprised(character.id, order.turn.round),
+            initiative=None if has_begun or character.is_npc else order.encounter.fighters[character.id].initiative,
+            effects=tuple(effects.in_words(character, in_public=True)),
+        )
+        for character in order.listed
+    )
+
+
+def turn_view(order: Order, turn: Turn) -> TurnView:
+    """Return the present turn, or one of the last few."""
+    place = order.up if turn == order.turn else order.present(order.place_of(turn.character_id))
+    names = [character.public_name for character in place if not character.is_down]
+    names = names or [character.public_name for character in place]
+    ticks = [
+        tuple(describe_tick(tick.event, order.characters[tick.character_id].public_name))
+        for tick in turn.ticks
+        if tick.character_id in order.characters
+    ]
+    return TurnView(round=turn.round, names=tuple(names), ticks=tuple(ticks))
+
+
+def fight_view(scene: Scene, encounter: Encounter) -> FightView:
+    order = Order.of(scene, encounter)
+    view = FightView(id=encounter.id, revision=encounter.revision, fighters=fighter_views(order), turn=None)
+    if order.turn.character_id is None or not order.characters:
+        return view
+    foes, others = order.targets()
+    first = order.acting[0] if order.acting else None
+    gear = first.game.gear if first and not first.parts.is_stand_in else None
+    dropped = [weapon for character in order.acting for weapon in effects.dropped(character)]
+    return FightView(
+        id=view.id,
+        revision=view.revision,
+        fighters=view.fighters,
+        turn=turn_view(order, order.turn),
+        attackers=len(order.acting) if gear else 0,
+        weapon=gear.in_hand(first.sheet).name if gear and first and not first.is_npc else "",
+        dropped_weapon=dropped[0] if dropped else "",
+        foes=target_views(foes),
+        others=target_views(others),
+        is_won=not foes and any(fighter.is_down for fighter in view.fighters),
+        player_id=order.up[0].owner_id if order.up else None,
+    )
+
+
+def attack_view(scene: Scene, attack: Attack) -> AttackView:
+    targets = scene.characters(blow.target.id for blow in attack.waiting.values())
+    waiting = [(blow, targets[blow.target.id]) for blow in attack.waiting.values() if blow.target.id in targets]
+    first = attack.blows[0]
+    standing = [(attack.blows[index], attack.results[index]) for index in attack.applied]
+    # Whether a blow got through to an NPC is itself a clue to its numbers, so any hit can be undone.
+    hits = [result for _, result in standing if result.victim is not None or result.verdict is Verdict.BOTCHED]
+    turn_of = [fight for fight in scene.state.live(Encounter) if awaited_attack(scene.state, fight) == attack]
+    return AttackView(
+        id=attack.id,
+        blows=tuple(_blow_view(scene, attack, index) for index in range(len(attack.blows))),
+        is_counter=first.strike.is_counter,
+        switches=first.strike.switches,
+        modifier=0 if first.attacker.is_npc else sum_of(first.strike.modifiers),
+        defences=tuple(dict.fromkeys(name for blow, target in waiting for name in defences.offered(blow, target))),
+        about_defences=scene.state.table.settings.games[attack.game].about_defences,
+        waiting_for=tuple(target.owner_id for _, target in waiting),
+        offers_counter=bool(attack.open_counters),
+        has_secret_details=any(blow.attacker.is_npc or blow.target.is_npc for blow, _ in standing),
+        undo_id=hits[-1].action_id if hits else None,
+        offers=_offer_views(scene, standing),
+        fight=fight_view(scene, turn_of[0]) if turn_of else None,
+    )
+
+
+def _blow_view(scene: Scene, attack: Attack, index: int) -> BlowView:
+    blow, result = attack.blows[index], attack.results.get(index)
+    if result is None:
+        weapon, is_waiting = blow.strike.weapon.name, index in attack.waiting
+        return BlowView(attacker=blow.attacker.name, target=blow.target.name, weapon=weapon, is_waiting=is_waiting)
+    victim = None if result.victim is None else blow.side(result.victim)
+    return BlowView(
+        attacker=blow.attacker.name,
+        target=blow.target.name,
+        weapon=blow.strike.weapon.name,
+        is_undone=index not in attack.applied,
+        verdict=result.verdict,
+        victim=victim.name if victim else "",
+        victim_health=result.health,
+        is_shrugged_off=victim is not None and victim.is_npc and result.health == "unhurt",
+        steps=_public_steps(scene, attack, blow, result),
+    )
+
+
+def _public_steps(scene: Scene, attack: Attack, blow: Blow, result: Result) -> tuple[StepView, ...]:
+    fights = scene.state.table.settings.games[attack.game].fights
+    if fights is None:  # its game has lost its rules for fights since
+        return ()
+    steps = []
+    for happening in result.happenings:
+        # Working that is shown as formulas holds both sides' numbers.
+        sides = list(Side) if happening.steps else [happening.side]
+        if text := fights.tell(happening, any(blow.side(side).is_npc for side in sides)):
+            steps.append(StepView(blow.side(happening.side).name, text))
+    return tuple(steps)
+
+
+def _offer_views(scene: Scene, standing: Sequence[tuple[Blow, Result]]) -> tuple[OfferView, ...]:
+    """Return the open offers that players' rolls in these blows have earned."""
+    views = {}
+    for blow, result in standing:
+        for happening in result.happenings:
+            character = scene.state.in_play(blow.side(happening.side).id)
+            if not (happening.roll and character and character.has_sheet_loaded):
+                continue
+            rolled = Rolled(character, happening.roll)
+            is_lucky = rolled.earns_offer or rolled.earns_xp
+            if is_lucky and (offer := open_offer(scene.state, rolled, result.action_id or 0)):
+                gain = f"+1 {offer.skill}" if offer.skill else f"{character.game.need_experience().EARNED} XP"
+                views[offer.id] = OfferView(offer.id, character.public_name, gain)
+    return tuple(views.values())
