@@ -1,4 +1,4 @@
-"""Upgrading release 1.0.0's database with a million journal rows in it, and being killed half-way."""
+"""Upgrading each release's database with a million journal rows in it, and being killed half-way."""
 
 import hashlib
 import resource
@@ -38,6 +38,26 @@ def grown(folder: Path, rows: int) -> Path:
     return file
 
 
+def grown_from_format_2(folder: Path, rows: int) -> Path:
+    """Release 2.0.0's campaign, with its actions repeated, and with them their lines, reveals and blows."""
+    file = Path(shutil.copy(ROOT / "tests/formats/2-campaign/tablehand.db", folder))
+    with closing(sqlite3.connect(file)) as old:
+        step = 2**42  # doubling it gives every copy an id of its own
+        while old.execute("SELECT count(*) FROM lines").fetchone()[0] < rows:
+            _repeat(old, "actions", id=f"id + {step}")
+            _repeat(old, "lines", id="NULL", action_id=f"action_id + {step}")
+            _repeat(old, "reveals", action_id=f"action_id + {step}")
+            _repeat(old, "blows", attack_id=f"attack_id + {step}", action_id=f"action_id + {step}", stage="'over'")
+            step *= 2
+        old.commit()
+    return file
+
+
+def _repeat(database: sqlite3.Connection, table: str, **changed: str) -> None:
+    columns = [changed.get(column[1], column[1]) for column in database.execute(f"PRAGMA table_info({table})")]
+    database.execute(f"INSERT INTO {table} SELECT {', '.join(columns)} FROM {table}")
+
+
 def contents(file: Path) -> str:
     digest = hashlib.sha256()
     with closing(sqlite3.connect(file)) as database:
@@ -59,9 +79,11 @@ def upgrade(file: Path, kill_at: str | None = None) -> list[str]:
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory(dir=ROOT, prefix=".benchmark-") as scratch:
-        database_file = grown(Path(scratch), 1_000_000)
-        megabytes, started = database_file.stat().st_size // 2**20, time.perf_counter()
-        print(*upgrade(database_file)[-4:], sep="\n")
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
-    print(f"{megabytes} MB upgraded in {time.perf_counter() - started:.0f} s, with {peak} MB of memory at most")
+    for release, grow in (("2.0.0", grown_from_format_2), ("1.0.0", grown)):
+        with TemporaryDirectory(dir=ROOT, prefix=".benchmark-") as scratch:
+            database_file = grow(Path(scratch), 1_000_000)
+            megabytes, started = database_file.stat().st_size // 2**20, time.perf_counter()
+            last_printed = upgrade(database_file)[-1]
+            seconds = time.perf_counter() - started
+        print(f"From {release}: {megabytes} MB in {seconds:.0f} s. {last_printed}")
+    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024} MB")

@@ -43,7 +43,7 @@ def _belongs_to(name: str, target: str, nullable: bool = False, index: bool = Tr
 
 
 def _imported() -> tuple[Column[int], Index]:
-    """For a row that came from a file. It is out of sight while `limbo` holds that id."""
+    """For a row that came from a file. It is out of sight while `staged_imports` holds that id."""
     return Column("import_id", BigInteger), _only(text("import_id IS NOT NULL"), "import_id")
 
 
@@ -64,6 +64,9 @@ servers = Table(
     Column("has_bot", Boolean, nullable=False),  # a server can install the commands alone, and then never "removes" it
     Column("removed_at", BigInteger),
     Column("application_id", BigInteger),  # the application last seen on it, which alone can lose it
+    # Every commit that changes one of its tables adds 1, so a process can tell whether what it has cached is current.
+    # It starts at random, so that a server that was erased and came back never repeats a version.
+    Column("version", BigInteger, nullable=False, server_default="0"),
 )
 
 tables = _numbered(
@@ -74,17 +77,18 @@ tables = _numbered(
     UniqueConstraint("guild_id", "home_channel_id"),
 )
 
-# The games that a table has been taught. Its settings name each by the digest of its text.
+# The text of each game that a table has from a file, and of the last few that it had. Its settings name them by digest.
 game_files = Table(
     "game_files",
     metadata,
     Column("table_id", BigInteger, ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True),
     Column("digest", Text, primary_key=True),
     Column("text", Text, nullable=False),
+    Column("used_at", BigInteger, nullable=False, server_default="0"),  # when it last came into use or left it
 )
 
-# Tables on no server. Each stands for an import that is under way, an erased table, or a user who is being forgotten.
-limbo = Table(
+# Tables on no server. Each stands for a staged import, or for the pending deletion of a table or of a user's data.
+_limbo = Table(
     "limbo",
     metadata,
     Column("id", BigInteger, ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
@@ -92,6 +96,9 @@ limbo = Table(
     Column("user_id", BigInteger),
     Column("last_line_id", BigInteger),  # what that user does after this is new, and stays
 )
+
+# That one table does two jobs, and the code calls it by the one that is meant.
+staged_imports = pending_deletions = _limbo
 
 channels = Table(
     "channels",
@@ -137,20 +144,17 @@ actions = Table(
     Column("amount", BigInteger),
     Column("parent_id", BigInteger),  # the channel of the public thread that it was made in
     Column("sealed", Boolean, nullable=False, server_default=false()),  # for GMs alone: nobody knows who saw it
+    Column("cause_id", BigInteger),  # the action that it followed from, and is undone with
+    Column("ask_id", BigInteger),  # the ask that it answers, or is otherwise about
+    _only(text("cause_id IS NOT NULL"), "cause_id"),
+    _only(text("ask_id IS NOT NULL"), "ask_id"),
     *_imported(),
     Index(None, "table_id", "at"),
     _only(IS_SECRET, "table_id", "at", name="ix_actions_secret"),
     _only(IS_RARE, "table_id", "at", name="ix_actions_rare"),
 )
 
-reveals = Table(
-    "reveals",
-    metadata,
-    Column("action_id", BigInteger, ForeignKey("actions.id", ondelete="CASCADE"), primary_key=True),
-    Column("channel_id", BigInteger, primary_key=True),
-)
-
-# Each is one roll, one character's change, or one event.
+# Each is one roll, one change to a character or another entity, or one event.
 lines = _numbered(
     "lines",
     _belongs_to("action_id", "actions.id"),
@@ -163,73 +167,31 @@ lines = _numbered(
     Column("delta", Text),
     Column("event", Text),
     Column("other_id", BigInteger),  # a second character in the event
+    Column("public_name", Text),  # the character's, as the channel knew it then. None for an NPC whom it had not met
+    Column("other_public_name", Text),
+    Column("entity", Text),  # what the delta changed, if not a character; or "action", for an event about another
+    Column("entity_id", BigInteger),
+    Column("mode", Text),  # None for a direct change, and otherwise "automatic" or "permanent"
+    _only(text("entity_id IS NOT NULL"), "entity_id", "id"),
+    _only(text("other_id IS NOT NULL"), "other_id"),
     Index(None, "table_id", "id"),
     _only(text("left_as IS NOT NULL"), "table_id"),
     _only(IS_NO_ROLL, "table_id", "id", name="ix_lines_no_roll"),
 )
 
-drafts = _numbered(
-    "drafts",
-    _belongs_to("table_id", "tables.id", index=False),
-    Column("user_id", BigInteger, nullable=False),
-    Column("game", Text, nullable=False),
-    Column("draft", Text, nullable=False),
-    UniqueConstraint("table_id", "user_id", "game"),
-)
-
-offers = _numbered(
-    "offers",
-    _belongs_to("character_id", "characters.id", index=False),
-    Column("skill", Text),  # none for XP
-    Column("action_id", BigInteger),
-    UniqueConstraint("character_id", "skill"),
-)
-
-asks = _numbered(
-    "asks",
-    _belongs_to("table_id", "tables.id", index=False),
-    Column("asker_id", BigInteger),
-    Column("request", Text, nullable=False),
-    Column("note", Text, nullable=False),
-    Column("blind", Boolean, nullable=False),
-    Column("closed", Boolean, nullable=False),
-    *_imported(),
-    Index(None, "table_id", "closed", "id"),
-    Index(None, "table_id", "blind", "id"),
-)
-
-answers = _numbered(
-    "answers",
-    _belongs_to("ask_id", "asks.id", index=False),
-    _belongs_to("character_id", "characters.id"),
-    _belongs_to("action_id", "actions.id"),
-    UniqueConstraint("ask_id", "character_id"),
-)
-
-fights = _numbered(
-    "fights",
-    _belongs_to("table_id", "tables.id", index=False),
-    Column("channel_id", BigInteger, nullable=False),
-    Column("turn_order", Text, nullable=False),
-    Column("gm_id", BigInteger),  # who started it, and is pinged for its NPCs
-    UniqueConstraint("table_id", "channel_id"),
-)
-
-# An attack is the blows that share its id.
-blows = Table(
-    "blows",
+# Everything at a table that the journal changes, other than its settings, its channels and its characters.
+entities = Table(
+    "entities",
     metadata,
-    Column("attack_id", BigInteger, primary_key=True, autoincrement=False),
-    Column("place", Integer, primary_key=True, autoincrement=False),
-    _belongs_to("table_id", "tables.id", index=False),
-    _belongs_to("attacker_id", "characters.id"),
-    _belongs_to("target_id", "characters.id", index=False),
-    Column("strike", Text, nullable=False),
-    Column("stage", Text, nullable=False),
-    Column("result", Text),
-    Column("action_id", BigInteger, index=True),
-    Index(None, "table_id", "stage"),
-    Index(None, "target_id", "stage"),
+    Column("table_id", BigInteger, ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("live", Boolean, nullable=False),  # whether it is loaded with its table
+    Column("owner_id", BigInteger),  # the user whose data it holds, if any
+    Column("document", Text, nullable=False),
+    *_imported(),
+    Index(None, "table_id", "live", "kind", "id"),
+    _only(text("owner_id IS NOT NULL"), "owner_id"),
 )
 
 # A refused command, kept so that one tap can send it again with the unclear part put right.

@@ -72,11 +72,12 @@ async def test_the_table_file(table):
 
 
 @pytest.mark.parametrize("folder", ["1", "1-campaign"])
-async def test_a_table_files_log_returns_for_gms_alone_with_nothing_to_undo(table, folder):
+async def test_a_table_files_log_returns_for_gms_alone_with_no_change_to_undo(table, folder):
     data = (FILES.parent / folder / "table.json").read_bytes()
     old = json.loads(data)["log"]
     assert "for GMs alone" in (await table.gm.use("table import", file=("old.json", data))).text
-    *new, _ = json.loads((await (await table.gm.use("table export")).file())[1])["log"]
+    log = json.loads((await (await table.gm.use("table export")).file())[1])["log"]
+    *new, _ = [action for action in log if action["kind"] not in ("setup", "reveal")]
     for was, now in zip(old, new, strict=True):
         assert_shows(now.get("note", ""), was.get("note", ""), *was.get("change", ()))
         assert (now["actor-name"], now["kind"], now["visibility"]) == (was["who"], was["kind"], was["visibility"])
@@ -87,7 +88,9 @@ async def test_a_table_files_log_returns_for_gms_alone_with_nothing_to_undo(tabl
         read += page.all_text
     assert_shows(read, "Mika", "Extra points")
     assert "Nothing here yet" in (await table.alex.use("log")).text
-    assert len(await table.gm.suggestions("undo", "change")) == 1, "only the import itself"
+    offered = await table.gm.suggestions("undo", "change")
+    changes = [label for label in offered if "is revealed" not in label and "GMs changed" not in label]
+    assert len(changes) == 1, "only the import itself"
     assert "d100" in (await table.gm.use("luck", table=True)).text
 
 
@@ -113,7 +116,7 @@ async def test_the_database_and_the_buttons_that_point_into_it(tmp_path):
         assert_shows(await use("gm", "log"), "follows them", "4d6kh3", "the vault", "HP 42/42 → 33/42")
         assert "follows them" not in await use("alex", "log")
         assert_shows(await use("gm", "reveal"), "Spy · Prowl")
-        assert_shows(await use("gm", "undo"), "HP 34/42 → 33/42")
+        assert_shows(await use("gm", "undo", change="mika downtime"), "Undone", "HP 34/42 → 33/42")
         assert_shows(await tap("gm", "offer"), "Dancing 4 → 5")
         await tap("gm", "next")
         assert_shows(await use("gm", "fight show"), "Round 1 · Mika", "▶ Mika")

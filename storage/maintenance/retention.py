@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Row, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.database import Database
-from storage.queries import limbo
+from storage.queries import staging
 from storage.queries.clearing import clear_leftovers
 from storage.schema import actions, retries, servers, tables, upsert
 
@@ -84,16 +84,16 @@ async def _expire(database: Database, guild_id: int, removed_at: int) -> None:
     still_removed = (servers.c.id == guild_id, servers.c.removed_at == removed_at)
     async with database.write() as connection:
         await connection.execute(update(servers).where(*still_removed, played).values(removed_at=None, has_bot=False))
-        erased = await _send_to_limbo(connection, *still_removed)
+        erased = await _begin_deleting(connection, *still_removed)
     if erased:
         log.info("Erased server %s, which removed the bot over %s days ago", guild_id, KEPT_DAYS)
 
 
-async def _send_to_limbo(connection: AsyncConnection, *which: ColumnElement[bool]) -> bool:
+async def _begin_deleting(connection: AsyncConnection, *which: ColumnElement[bool]) -> bool:
     """Whether there was such a server. Its tables are cleared afterwards, a little at a time."""
     if guild_id := await connection.scalar(select(servers.c.id).where(*which).with_for_update()):
         for table_id in (await connection.scalars(select(tables.c.id).where(tables.c.guild_id == guild_id))).all():
-            await limbo.enter(connection, table_id)
+            await staging.begin_deletion(connection, table_id)
         await connection.execute(delete(servers).where(*which))
     return bool(guild_id)
 
@@ -101,7 +101,7 @@ async def _send_to_limbo(connection: AsyncConnection, *which: ColumnElement[bool
 async def erase(database: Database, guild_id: int) -> bool:
     """At the host's word. Whether there was such a server."""
     async with database.write() as connection:
-        erased = await _send_to_limbo(connection, servers.c.id == guild_id)
+        erased = await _begin_deleting(connection, servers.c.id == guild_id)
     await clear_leftovers(database)
     await database.scrub()
     return erased

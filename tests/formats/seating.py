@@ -57,5 +57,21 @@ async def reopened(file, played):
     env.raise_errors()
 
 
+async def read(person, command, options):
+    """Return all that a command shows, page after page."""
+    reply = await person.use(command, **options)
+    pages = [reply.all_text]
+    for label in ("Skills", "Bag", "Story"):
+        pages += [(await person.tap(reply, label)).text] if label in reply.labels else []
+    while "Older" in reply.labels and not reply.find("Older")[1].get("disabled"):
+        pages.append((reply := await person.tap(reply, "Older")).text)
+    return "\n".join(pages)
+
+
 def words(text):
     return set(re.findall(r"\w+", text))
+
+
+def lost(was, now):
+    """Return the words that a text no longer has, other than mentions, times and links."""
+    return words(re.sub(r"<.*?>|\(https.*?\)", "", was)) - words(now)

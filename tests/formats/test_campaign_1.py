@@ -8,14 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
 
-from benchmarks import migration
-from storage.database import Database
-from storage.maintenance.upgrading import MIGRATIONS, upgrade
-from storage.schema import metadata
 from tests.formats.seating import reopened, words
 
 pytestmark = pytest.mark.slow
@@ -97,6 +90,9 @@ CHANGED = {
     "undo a GM's change": "Undone Luck 40 23",
     "erase a table": "The table is erased Its GMs stay",
     "confirm a deletion": "Squire is deleted",
+    "reveal a hidden check": "Mika Ren Orrin Vex Awareness Rolled 62 46 12 25 Revealed",
+    "d100 draft: finish": "Kit Settle this first Acrobatics two",  # it holds typing that was refused
+    "d100 draft: suggest": "Kit Settle this first Acrobatics two",
     "d6 draft: ask to start over": "Roll a new set",
     "look up a rule": "Checks Roll 1d100 Our rulings",
     "save a recap": "as this channel saw it",
@@ -136,37 +132,3 @@ async def test_old_changes_can_be_undone_all_the_way_back(campaign):
         undone += 1
     assert undone > 60
     assert "HP 80/80" in await gm.sheet(character="mika")
-
-
-async def test_postgresql_converts_it_to_the_same_rows(postgres_url, tmp_path):
-    old, new = Database(f"sqlite:///{shutil.copy(FILES / 'tablehand.db', tmp_path)}"), Database(postgres_url)
-
-    def as_released(connection):
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(config, "0001")
-        released = sa.MetaData()
-        released.reflect(connection)
-        return [table for table in released.sorted_tables if table.name != "alembic_version"]
-
-    async with old.read() as source, new.write() as target:
-        for table in await target.run_sync(as_released):
-            await target.execute(
-                table.insert(), [dict(row) for row in (await source.execute(table.select())).mappings()]
-            )
-    contents = []
-    for database in (old, new):
-        await upgrade(database)
-        async with database.read() as connection:
-            queries = (table.select().order_by(*table.primary_key) for table in metadata.sorted_tables)
-            contents.append([(await connection.execute(each)).all() for each in queries])
-        await database.close()
-    assert contents[0] == contents[1]
-
-
-def test_an_upgrade_that_is_killed_half_way_leaves_the_old_database_as_it_was(tmp_path):
-    file = migration.grown(tmp_path, 20_000)
-    before = migration.contents(file)
-    assert migration.upgrade(file, kill_at="Converting lines")[-1] == "Converting lines: 200 of 20,000"
-    assert migration.contents(file) == before
-    assert "Converting lines: 20,000 of 20,000" in migration.upgrade(file)

@@ -19,4 +19,4 @@ async def test_everyone_reads_the_same_log_after_an_export_an_erase_and_an_impor
         now = await whole_log(reader)
         arrivals, kept = now[: len(now) - len(was)], now[len(now) - len(was) :]
         assert [line.replace(" · from a file", "") for line in kept] == was
-        assert all("joined the table" in line for line in arrivals)
+        assert [line for line in arrivals if "joined the table" not in line and "The table" not in line] == []

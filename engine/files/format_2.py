@@ -1,0 +1,128 @@
+"""Convert format 2's documents to format 3's.
+
+A migration uses this module as well as the table importer, so it trades in plain JSON and never changes.
+Lines are dictionaries with the database's column names, and their deltas and events are parsed.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+Document = dict[str, Any]
+
+AUTOMATIC_KINDS = ("turn", "fight")
+"""The changes in these actions were made by a rule: ticks, and what ends with a fight."""
+
+
+def settings(old: Document) -> Document:
+    """Convert a table's stored settings."""
+    return {"game_files" if name == "taught" else name: value for name, value in old.items()}
+
+
+def line(
+    old: Document, kind: str, party_id: int | None, table_id: int, is_active: bool, first_status: str = "in play"
+) -> Document:
+    """Convert a line of an action of this kind, apart from its public names.
+
+    `party_id` is the id of the character that held the party's things. `is_active` is whether the line's character is
+    active now, and `first_status` is the status that it was created with.
+    """
+    new = old | {"entity": None, "entity_id": None, "mode": None}
+    is_of_the_party = party_id is not None and old.get("character_id") == party_id
+    is_to_the_party = party_id is not None and old.get("other_id") == party_id
+    if is_of_the_party:
+        new["character_id"] = None
+    if is_to_the_party:
+        new["other_id"] = None
+    if old.get("event") and old["event"].get("kind") == "gave":
+        new["event"] = old["event"] | {"from_party": is_of_the_party, "to_party": is_to_the_party}
+    if old.get("delta") is None:
+        return new
+    if is_of_the_party:
+        return new | {"delta": _party_delta(old["delta"]), "entity": "party", "entity_id": table_id}
+    mode = "automatic" if kind in AUTOMATIC_KINDS else None
+    return new | {"delta": _character_delta(old["delta"], is_active, first_status), "mode": mode}
+
+
+def _party_delta(old: Document) -> Document:
+    return {"edits": [edit | {"path": edit["path"][1:]} for edit in old.get("edits", ())]}
+
+
+def _character_delta(old: Document, is_active: bool, first_status: str) -> Document:
+    """Turn `created` and `was_active` into edits.
+
+    Format 2 did not record whether a character was active after a change, so whether it is now stands in for that.
+    """
+    new = {name: value for name, value in old.items() if name != "was_active"}
+    edits = list(old.get("edits", ()))
+    if old.get("created"):
+        edits = [{"path": ["status"], "before": "deleted", "after": first_status}]
+    identity = {edit["path"][0]: edit.get("after") for edit in edits if len(edit["path"]) == 1}
+    if identity.keys().isdisjoint(("status", "owner", "table")):
+        return new
+    before = bool(old.get("was_active"))
+    after = is_active and identity.get("status", "in play") == "in play"
+    if before != after:
+        edits.append({"path": ["active"], "before": before, "after": after})
+    return new | {"edits": edits}
+
+
+def public_name(name: str, is_npc: bool, known_in: Mapping[Any, str], channel_ids: Iterable[int | None]) -> str | None:
+    """Return the name that players read in the first of these channels to know one, or None if none does.
+
+    The arguments describe the character as it is now, since format 2 looked names up when a line was read.
+    """
+    if not is_npc:
+        return name
+    names = {int(channel_id): known_as for channel_id, known_as in known_in.items()}
+    return next((names[channel_id] for channel_id in channel_ids if channel_id in names), None)
+
+
+def reveal_action(secret: Document, channel_id: int) -> Document:
+    """Return the action that revealed a secret in a channel. Who did that and when was not recorded."""
+    return {
+        "at": secret["at"],
+        "kind": "reveal",
+        "visibility": "public",
+        "channel_id": channel_id,
+        "actor_name": "",
+        "by_gm": True,
+        "note": "",
+        "undone": False,
+    }
+
+
+def reveal_lines(secret_id: int, secret_lines: Sequence[Document]) -> list[Document]:
+    """Return the lines of a reveal, apart from their public names: one for each character in the secret."""
+    owners = {old.get("character_id"): old.get("owner_id") for old in secret_lines}
+    return [_link("revealed", secret_id, character_id, owner_id) for character_id, owner_id in owners.items()]
+
+
+def amended_line(check_id: int, spending_line: Document) -> Document:
+    """Return the line that links spent XP to its check, apart from its public name.
+
+    It belongs to the first standing "xp" action after the check whose first line is of the same character.
+    The check's own `amount` must then be cleared.
+    """
+    return _link("amended", check_id, spending_line.get("character_id"), spending_line.get("owner_id"))
+
+
+def _link(kind: str, action_id: int, character_id: int | None, owner_id: int | None) -> Document:
+    about = {"entity": "action", "entity_id": action_id}
+    return {"character_id": character_id, "owner_id": owner_id, "event": {"kind": kind}, **about}
+
+
+def ask(old: Document, answered: Mapping[int, int]) -> Document:
+    """Convert an ask. `answered` holds the id of each answer's action, by character."""
+    kept = {name: old[name] for name in ("id", "asker_id", "note", "blind", "closed") if old.get(name) is not None}
+    return kept | {"check": old["request"], "answered": dict(answered)}
+
+
+def deals_damage(request: Document, roll: Document) -> bool:
+    """Return whether this answer to an ask led to damage.
+
+    That damage is the next "damage" action to the same character, if it has the same time as the answer.
+    """
+    damage = request.get("damage") or 0
+    if (roll.get("outcome") or {}).get("success"):
+        return bool(request.get("half") and damage // 2)
+    return bool(damage)
