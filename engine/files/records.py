@@ -1,29 +1,30 @@
-"""Stored rows as a table file lists them. A field here is a column there, and that is all it takes to travel."""
+"""Stored rows as a table file lists them. Each field here is a column there, so adding one makes it travel."""
 
 import json
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
-from pydantic import AfterValidator, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import AfterValidator, ConfigDict, Field
 
 from engine import limits
-from engine.characters import bag, clocks
-from engine.characters.character import Character, Origin
-from engine.characters.ids import CharacterId, Renumbering, RowId
+from engine.characters import bag
+from engine.characters.character import Origin
+from engine.characters.ids import ChannelId, CharacterId, CharacterKey, Renumbering, RowId
 from engine.characters.parts import Clock
-from engine.checks.groups import GroupCheck
+from engine.characters.party import Party
 from engine.dice.rolls import Roll
+from engine.entities import EntityKind
 from engine.errors import Refusal
 from engine.frozen import FrozenModel
-from engine.journal.actions import Kind, Visibility
+from engine.journal.actions import ChangeMode, Kind, Visibility
 from engine.journal.edits import Delta
 from engine.journal.events import Event
 from engine.text.file_errors import InvalidFile
 from engine.text.file_models import hyphenated, validate
 from engine.text.json_files import LONGEST_TEXT, MOST_NESTING, SURROGATE
-from engine.text.names import exact
+from engine.text.names import Named, exact
 from engine.text.parsing import one_line
 
 T = TypeVar("T")
@@ -36,68 +37,101 @@ Document = Annotated[T, _IS_DOCUMENT]
 DiscordId = Annotated[int, Field(gt=0, lt=2**63)]
 Name = Annotated[str, AfterValidator(lambda typed: one_line(typed)[: limits.NAME_LENGTH])]
 
+_MOST_LINES = 5000  # an import has one for each character and each live entity
+_MOST_SAFE_DIGITS = 15
+
 # What would break a line of the log in two, turn its text around, or fail to be stored.
-_BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 class Record(FrozenModel):
     model_config = ConfigDict(alias_generator=hyphenated, allow_inf_nan=False)
 
     @classmethod
-    def written(cls, row: Mapping[Any, Any]) -> dict[str, object]:
-        """Ids are text, since many JSON tools round numbers that long."""
-        return {
-            alias: json.loads(value) if is_document else str(value) if name.endswith("_id") or name == "id" else value
-            for name, alias, default, is_document in _columns(cls)
-            if (value := row[name]) != default and value is not None
-        }
+    def from_row(cls, row: Mapping[Any, Any]) -> dict[str, object]:
+        """Return a row as the file lists it. Ids are text, since many JSON tools round numbers that long."""
+        entry: dict[str, object] = {}
+        for column in _columns(cls):
+            value = row[column.name]
+            if value is None or value == column.default:
+                continue
+            if column.is_document:
+                entry[column.alias] = parse_document(value)
+            elif column.name == "id" or column.name.endswith("_id"):
+                entry[column.alias] = str(value)
+            else:
+                entry[column.alias] = value
+        return entry
 
     @classmethod
     def read(cls, value: object, path: str, ids: Renumbering) -> Self:
+        """Validate an entry of the file, and give it its new ids."""
         with InvalidFile.at(path):
-            return validate(cls, _plain(value), context=ids)
+            return validate(cls, sanitised(value), context=ids)
 
-    def row(self) -> Row:
-        return {
-            name: _stored(getattr(self, name)) if is_document else getattr(self, name)
-            for name, _, _, is_document in _columns(type(self))
-        }
+    def to_row(self) -> Row:
+        row = {}
+        for column in _columns(type(self)):
+            value = getattr(self, column.name)
+            row[column.name] = _as_json(value) if column.is_document else value
+        return row
+
+
+class _Column(NamedTuple):
+    name: str
+    alias: str
+    default: object
+    is_document: bool
 
 
 @cache
-def _columns(kind: type[Record]) -> list[tuple[str, str, object, bool]]:
+def _columns(record_type: type[Record]) -> list[_Column]:
     return [
-        (name, field.alias or name, field.default, _IS_DOCUMENT in field.metadata)
-        for name, field in kind.model_fields.items()
+        _Column(name, field.alias or name, field.default, _IS_DOCUMENT in field.metadata)
+        for name, field in record_type.model_fields.items()
         if not field.exclude
     ]
 
 
-def _stored(document: object) -> str | None:
+def _safe_number(digits: str) -> int | str:
+    return int(digits) if len(digits) <= _MOST_SAFE_DIGITS else digits
+
+
+parse_document = json.JSONDecoder(parse_int=_safe_number).decode
+"""Parse a stored document for a table file. Long ids become text, which pydantic reads as numbers again."""
+
+
+def _as_json(document: object) -> str | None:
     if isinstance(document, FrozenModel):
         return document.model_dump_json(exclude_unset=True)
     return json.dumps(document) if document else None
 
 
-def _plain(value: Any, depth: int = 1) -> Any:
-    """With every text on one line, and nothing too long, large or deep."""
+def sanitised(value: Any, multiline: bool = False, depth: int = 1) -> Any:
+    """Return a JSON value with spaces for its control characters. Refuses anything too long, large or deep.
+
+    `multiline` is for what was typed into a form, which can be longer and keeps its line breaks.
+    """
     if isinstance(value, str):
-        if len(value) > LONGEST_TEXT or SURROGATE.search(value):
-            raise Refusal(f"text in a file must be whole characters, and at most {LONGEST_TEXT:,} of them.")
-        return _BREAKS.sub(" ", value)
+        longest = limits.TYPED_LENGTH if multiline else LONGEST_TEXT
+        if len(value) > longest or SURROGATE.search(value):
+            raise Refusal(f"text in a file must be whole characters, and at most {longest:,} of them.")
+        if multiline:
+            return "\n".join(_CONTROL_CHARACTERS.sub(" ", line) for line in value.split("\n"))
+        return _CONTROL_CHARACTERS.sub(" ", value)
     if depth > MOST_NESTING:
         raise Refusal(f"this is nested more than {MOST_NESTING} levels deep, which is the limit.")
     if isinstance(value, dict):
-        return {_plain(name): _plain(each, depth + 1) for name, each in value.items()}
+        return {sanitised(name): sanitised(member, multiline, depth + 1) for name, member in value.items()}
     if isinstance(value, list):
-        return [_plain(each, depth + 1) for each in value]
+        return [sanitised(member, multiline, depth + 1) for member in value]
     if value is not None and not abs(value) < 2**63:
         raise Refusal("this holds a number that I can't use.")
     return value
 
 
 class CharacterRecord(Record):
-    """Beside these stand its status and its character file."""
+    """A character's columns, other than its status and those that its character file holds."""
 
     id: CharacterId
     owner_id: DiscordId | None = Field(None, alias="owner")
@@ -106,66 +140,63 @@ class CharacterRecord(Record):
     known_in: Document[dict[DiscordId, Name]] = {}
     origin: Origin = Origin.IMPORTED
     set_number: int = Field(0, ge=0, le=limits.LARGEST_NUMBER)
+    # These two are no columns. They are the ids in its parts, which a character file leaves out.
+    helpers: list[CharacterKey] = Field([], max_length=limits.PARTY, exclude=True)
+    amendable: RowId | None = Field(None, exclude=True)
 
 
 class ClockRecord(Clock):
     size: int = Field(ge=1, le=limits.SEGMENTS)
     filled: int = Field(0, ge=0, le=limits.SEGMENTS)
-    shown_in: tuple[DiscordId, ...] = Field((), max_length=limits.CLOCKS)
+    shown_in: tuple[Annotated[ChannelId, Field(gt=0, lt=2**63)], ...] = Field((), max_length=limits.CLOCKS)
 
 
 class PartyRecord(Record):
-    """What the party shares, which is stored as a character."""
+    """What the party shares."""
 
-    id: CharacterId
+    id: int | None = None  # format 2 kept it as a character, which its log refers to
     bag: dict[Name, Annotated[int, Field(ge=1, le=limits.LARGEST_COUNT)]] = Field({}, max_length=limits.BAG_ITEMS)
     clocks: dict[Name, ClockRecord] = Field({}, max_length=limits.CLOCKS)
 
-    def added_to(self, party: Character) -> Character:
+    def added_to(self, party: Party) -> Party:
+        """Return a table's party with these goods and clocks as well. Refuses a clock whose name is taken."""
         for item, amount in self.bag.items():
-            party = party.with_parts(bag=bag.changed(party.parts.bag, item, amount))
+            party = party.with_bag(bag.changed(party.bag, item, amount))
+        clocks = dict(party.clocks)
         for name, clock in self.clocks.items():
-            if exact(name, clocks.listed(party)):
+            if exact(name, [Named(taken) for taken in clocks]):
                 raise Refusal(f"This table has a clock called {name} already.")
-            party = clocks.setting(party, name, Clock(**dict(clock)))
-        return party
+            clocks[name] = Clock(**dict(clock))
+        if len(clocks) > limits.CLOCKS:
+            raise Refusal(f"A table has room for {limits.CLOCKS} clocks. Tap Remove on some first.")
+        return party.but(clocks=clocks)
 
 
-class AskRecord(Record):
+class EntityRecord(Record):
+    """What stands beside an entity's document."""
+
+    kind: EntityKind
     id: RowId
-    asker_id: DiscordId | None = None
-    request: Document[GroupCheck]
-    note: str = ""
-    blind: bool = False
-    closed: bool = False
-
-    @field_validator("request")
-    @classmethod
-    def _renumber(cls, request: GroupCheck, info: ValidationInfo) -> GroupCheck:
-        assert isinstance(info.context, Renumbering)
-        return request.but(members=request.members and tuple(map(info.context.character, request.members)))
+    channel_id: Annotated[ChannelId, Field(gt=0, lt=2**63)] | None = None  # where its card is, if it is live
 
 
 class LineRecord(Record):
     character_id: CharacterId | None = None
     owner_id: DiscordId | None = None
     former_owner_id: DiscordId | None = None
+    public_name: Name | None = None
     roll: Document[Roll | None] = None
     delta: Document[Delta | None] = None
+    mode: ChangeMode | None = None
     event: Document[Event | None] = None
     other_id: CharacterId | None = None
-
-
-class RevealRecord(Record):
-    channel_id: DiscordId
-
-
-class AnswerRecord(Record):
-    ask_id: RowId
-    character_id: CharacterId
+    other_public_name: Name | None = None
+    entity: EntityKind | Literal["action"] | None = None
+    entity_id: int | None = None  # its kind decides how it is renumbered
 
 
 class ActionRecord(Record):
+    id: RowId
     at: int = Field(ge=0)
     kind: Kind
     visibility: Visibility
@@ -178,13 +209,6 @@ class ActionRecord(Record):
     amount: int | None = Field(None, gt=-(2**63), lt=2**63)
     undone: bool = False
     sealed: bool = False
-    # Those of OF_AN_ACTION, which are no columns.
-    lines: list[LineRecord] = Field(min_length=1, max_length=2000, exclude=True)
-    reveals: list[RevealRecord] = Field([], max_length=500, exclude=True)
-    answers: list[AnswerRecord] = Field([], max_length=500, exclude=True)
-
-
-OF_A_TABLE: dict[str, type[Record]] = {"asks": AskRecord}
-"""What a table holds besides its characters and its log, by the name that both the file and the database give it."""
-
-OF_AN_ACTION: dict[str, type[Record]] = {"lines": LineRecord, "reveals": RevealRecord, "answers": AnswerRecord}
+    cause_id: RowId | None = None
+    ask_id: RowId | None = None
+    lines: list[LineRecord] = Field(min_length=1, max_length=_MOST_LINES, exclude=True)

@@ -12,6 +12,7 @@ from typing import IO, Any, NamedTuple
 
 from engine.errors import Refusal
 from engine.text.json_files import read_json, refusing_bad_json
+from engine.text.names import key
 
 PART_BYTES = 8 * 2**20
 """With the entry that passes it, this is still under the 10 MB that Discord takes from any server."""
@@ -176,6 +177,18 @@ def entries(file: IO[bytes]) -> Iterator[Entry]:
             yield Entry(name, 0, [], "[]")
             yield from (Entry(name, place, *cursor.value()) for place in cursor.each("]"))
         cursor.expect("")
+
+
+def section_entries(file: IO[bytes], section: str) -> Iterator[Entry]:
+    """Yield the entries of one list, reading no further than its end."""
+    is_reached = False
+    for entry in entries(file):
+        if entry.place and is_reached:
+            yield entry
+        elif is_reached:
+            return
+        elif not entry.place:
+            is_reached = key(entry.name) == key(section)
 
 
 def read_head(file: IO[bytes]) -> dict[str, Any]:

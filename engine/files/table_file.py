@@ -4,8 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import IO, Annotated, Any
 
+from pydantic import AfterValidator
+
 from engine import limits
+from engine.actors import Actor
 from engine.characters.character import Character, Status
+from engine.characters.party import Party
 from engine.errors import Refusal, Remedy
 from engine.files import character_file, records, streams
 from engine.games import is_id
@@ -15,6 +19,7 @@ from engine.text.file_errors import PROBLEMS, UNKNOWN_FIELD, Mistakes
 from engine.text.file_models import (
     FileModel,
     Flag,
+    Positive,
     Text,
     at_most,
     between,
@@ -27,20 +32,23 @@ from engine.text.file_models import (
 from engine.text.names import exact, key
 from engine.text.parsing import within
 
+FORMAT = 3
 MOST_BYTES = 20 * 2**20
 MOST_PARTS = 50
-SECTIONS = ("games", "characters", "party", *records.OF_A_TABLE, "log")
+SECTIONS = ("games", "old-games", "characters", "party", "entities", "asks", "log")
+"""The file's lists. Only formats 1 and 2 have `asks`."""
 
 
-def write_head(table: Table, channel_id: int, export_id: int) -> dict[str, object]:
-    """`channel_id` is where the export was asked for, or that thread's parent."""
+def write_head(table: Table, actor: Actor) -> dict[str, object]:
+    """Return all of the file but its lists, for an export that this actor asks for."""
     settings, gms = table.settings, table.settings.gms or GameMasters()
     added = {game: write_house(house) for game, house in settings.added.items()}
     return {
-        "format": character_file.FORMAT,
-        "export": str(export_id),
+        "format": FORMAT,
+        "export": str(actor.interaction_id),
         "server": str(table.guild_id),
-        "channel": str(channel_id),
+        "channel": str(actor.parent_channel_id),
+        **({"thread": str(actor.channel_id)} if actor.open_to else {}),
         "settings": {
             "game": settings.game,
             "players-may-enter": settings.players_may_enter,
@@ -53,37 +61,61 @@ def write_head(table: Table, channel_id: int, export_id: int) -> dict[str, objec
 
 
 def write_character(character: Character, row: Mapping[Any, Any]) -> dict[str, object]:
+    """Return an entry of `characters`: a character file, with the rest of the character's row around it."""
+    parts = character.parts
     return {
         "owner": None,
         "owner-name": "",
         "active": False,
         "origin": character.origin,
         "set-number": 0,
-        **records.CharacterRecord.written(row),
+        **records.CharacterRecord.from_row(row),
         "retired": character.status is Status.RETIRED,
         "dead": character.status is Status.DEAD,
         "template": character.status is Status.TEMPLATE,
         "deleted": character.status is Status.DELETED,
         "known-as": character.known_as,
+        **({"helpers": list(parts.help)} if parts.help else {}),
+        **({"amendable": str(parts.amendable)} if parts.amendable else {}),
         "character": character_file.write(character),
     }
 
 
-def write_party(party: Character) -> dict[str, object]:
-    return {"id": str(party.id), **party.parts.model_dump(mode="json", exclude_defaults=True)}
+def write_party(party: Party) -> object:
+    """Return the one entry of `party`."""
+    return records.parse_document(party.model_dump_json(exclude={"id"}, exclude_defaults=True))
+
+
+def write_entity(row: Mapping[Any, Any]) -> dict[str, object]:
+    """Return an entry of `entities`."""
+    document = records.parse_document(row["document"])
+    del document["id"]
+    return records.EntityRecord.from_row(row) | {"document": document}
 
 
 @dataclass(frozen=True)
 class Part:
+    """One uploaded file, and what its head says."""
+
     file: IO[bytes]
     format: int
     export_id: int | None  # the same in every part of one export
     guild_id: int | None
-    channel_id: int | None
+    channel_id: int | None  # where the export was asked for, or that thread's parent
+    thread_id: int | None  # if that was a public thread
     settings: TableSettings
     sections: frozenset[str]
     number: int
     total: int
+
+
+def _require_known_format(found: int) -> int:
+    if found > FORMAT:
+        raise ValueError(f"this bot reads format {FORMAT}, and {found} is newer. Ask its host to upgrade it.")
+    return found
+
+
+_Format = Annotated[Positive, AfterValidator(_require_known_format)]
 
 
 def _read_id(value: object) -> int:
@@ -109,17 +141,18 @@ class _Settings(FileModel):
 class _Head(FileModel):
     """All of a part but its SECTIONS."""
 
-    format: character_file.Format = 1
+    format: _Format = 1
     export: _Id | None = None
     server: _Id | None = None
     channel: _Id | None = None
+    thread: _Id | None = None
     settings: _Settings
     part: _PartNumber = 1
     parts: _PartNumber = 1
 
 
 class _Version(FileModel):
-    format: character_file.Format = 1
+    format: _Format = 1
 
 
 def read_part(file: IO[bytes]) -> Part:
@@ -142,9 +175,8 @@ def read_part(file: IO[bytes]) -> Part:
         with mistakes.at("settings"):
             settings = _read_settings(head.settings)
     section_keys = frozenset(map(key, sections))
-    return Part(
-        file, head.format, head.export, head.server, head.channel, settings, section_keys, head.part, head.parts
-    )
+    ids = head.export, head.server, head.channel, head.thread
+    return Part(file, head.format, *ids, settings, section_keys, head.part, head.parts)
 
 
 def _read_settings(given: _Settings) -> TableSettings:

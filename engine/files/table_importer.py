@@ -1,36 +1,70 @@
-"""A table file's entries as rows for the table that imports it, a few at a time."""
+"""Turning a table file's entries into rows for the table that imports it, a batch at a time."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
 
 from engine import limits
 from engine.characters.character import Character, Status
+from engine.characters.drafts import SavedDraft
 from engine.characters.ids import Renumbering
+from engine.entities import Entity, EntityKind
+from engine.entity_types import ENTITY_TYPES
 from engine.errors import Refusal
-from engine.files import character_file, old_log, streams
-from engine.files.records import OF_A_TABLE, OF_AN_ACTION, ActionRecord, CharacterRecord, PartyRecord, Record, Row
+from engine.files import character_file, streams
+from engine.files.old_log import NOWHERE, OldFileConverter
+from engine.files.records import ActionRecord, CharacterRecord, EntityRecord, PartyRecord, Row, sanitised
 from engine.files.streams import Entry
-from engine.files.table_file import Part
-from engine.files.validation import validate_action
+from engine.files.table_file import FORMAT, Part
+from engine.files.validation import validate_action, validate_entity
 from engine.games.custom import load_game
+from engine.rules.game import Game
 from engine.text.file_errors import InvalidFile
 from engine.text.file_models import FileModel, Flag, Text, split_keys, validate
 from engine.text.json_files import read_json
 from engine.text.names import key
 
-MOST_NAMED = 100_000
-"""Characters, deleted ones too, and asks: the things whose ids are held until the import ends."""
+MOST_CHARACTERS = 100_000
+"""With the deleted ones. Their ids are held until the import ends."""
 
+_MOST_CAST = limits.CHARACTERS_PER_TABLE + limits.NPCS_PER_TABLE + limits.TEMPLATES
+_MOST_LIVE_OF_A_KIND = 500
+_MOST_LIVE_TEXT = 8 * 2**20
 _BATCH_TEXT = 100_000
 _LONGEST_LINE, _LONGEST_CHANGE = 20_000, 64_000  # a change may hold two portraits
 
-Rows = Iterator[tuple[str, Row]]
-Batch = dict[str, list[Row]]
-"""By the name of their table in the database."""
+_NUMBER = TypeAdapter(int)
 
-_CHARACTER_COLUMNS = [field.alias or name for name, field in CharacterRecord.model_fields.items()]
+_Rows = Iterator[tuple[str, Row | Entity]]
+
+
+@dataclass
+class Batch:
+    """What one short transaction stores."""
+
+    characters: list[Row]
+    entities: list[Entity]
+    actions: list[Row]
+    lines: list[Row]
+
+
+@dataclass(frozen=True)
+class Destination:
+    table_id: int
+    guild_id: int
+    channel_id: int
+    has_the_files_channel: bool
+    last_place: int  # of the characters that the table has
+    now: int
+
+
+class LiveEntity(NamedTuple):
+    entity: Entity
+    channel_id: int | None  # where its card was
+    size: int
 
 
 class _CharacterEntry(FileModel):
@@ -49,106 +83,138 @@ class _CharacterEntry(FileModel):
         return next((status for status in statuses if getattr(self, status.value)), Status.IN_PLAY)
 
 
-@dataclass(frozen=True)
-class Destination:
-    table_id: int
-    guild_id: int
-    channel_id: int
-    has_the_files_channel: bool
-    now: int
+_CHARACTER_KEYS = [field.alias or name for name, field in CharacterRecord.model_fields.items()]
 
 
 class TableImporter:
-    def __init__(self, parts: Sequence[Part], to: Destination, ids: Renumbering) -> None:
-        self._parts, self._to, self._ids = parts, to, ids
-        self.settings = parts[0].settings
-        self.texts: dict[str, str] = {}  # of its games, by digest
-        self._known: set[int] = set()
-        self._by_name: dict[str, tuple[int, bool] | None] = {}
-        self.cast: list[Character] = []  # those not deleted, without their sheets
-        self.actions = self.sealed = 0
+    """Call `read_games`, `read_party`, `characters`, `log` and `entities`, in that order."""
+
+    def __init__(self, parts: Sequence[Part], destination: Destination, secret_key: bytes) -> None:
+        self.head, self.destination = parts[0], destination
+        self.settings = self.head.settings
+        self.game_texts: dict[str, str] = {}  # by digest: the old ones, oldest first, and then those in use
+        self.cast: list[Character] = []  # those not deleted, with blank sheets
+        self.party = PartyRecord()
+        self.action_count = self.sealed_count = 0
+        self._parts = parts
+        self._character_ids: set[int] = set()
+        self._live: defaultdict[EntityKind, deque[LiveEntity]] = defaultdict(deque)
+        self._live_text = 0
+        self._converter = OldFileConverter(self.head.format) if self.head.format < FORMAT else None
+        moved = () if destination.has_the_files_channel else (self.head.channel_id, self.head.thread_id)
+        self._ids = Renumbering(secret_key, dict.fromkeys(filter(None, moved), destination.channel_id))
+
+    @property
+    def live_entities(self) -> list[LiveEntity]:
+        """The entities that were in play, oldest first within each kind."""
+        return [live for of_one_kind in self._live.values() for live in of_one_kind]
 
     def read_games(self) -> None:
+        for entry in self._entries("old-games"):
+            if entry.place > limits.OLD_GAME_FILES:
+                raise Refusal(f"A table file can hold at most {limits.OLD_GAME_FILES} old games.")
+            with InvalidFile.at(entry.path):
+                self._read_game(entry)
         for entry in self._entries("games"):
-            try:
-                if not isinstance(entry.value, str):
-                    raise Refusal("this must be a game file's text.")
-                game = load_game(entry.value)
-                if game.id in self.settings.taught:
+            with InvalidFile.at(entry.path):
+                game = self._read_game(entry)
+                if game.id in self.settings.game_files:
                     raise Refusal(f"{game.id} is given twice.")
-                self.settings, self.texts[game.digest] = self.settings.with_game(game), entry.value
-            except Refusal as refusal:
-                raise Refusal(f"{entry.path}: {refusal}") from None
+                self.settings = self.settings.with_game(game)
         if self.settings.game not in self.settings.games:
             raise Refusal(f"settings.game: the file has no game called {self.settings.game}.")
 
+    def _read_game(self, entry: Entry) -> Game[Any]:
+        if not isinstance(entry.value, str):
+            raise Refusal("this must be a game file's text.")
+        if len(self.game_texts) >= limits.GAMES + limits.OLD_GAME_FILES:
+            raise Refusal("the file has more games than a table can hold.")
+        try:
+            game = load_game(entry.value)
+        except Refusal as refusal:  # its own paths are those of a game file
+            raise Refusal(str(refusal)) from None
+        self.game_texts[game.digest] = entry.value
+        return game
+
     def characters(self) -> Iterator[Batch]:
-        return self._batches("characters", self._character)
+        return self._batches("characters", self._character_rows)
 
-    def party(self) -> PartyRecord | None:
-        return next((PartyRecord.read(each.value, each.path, self._ids) for each in self._entries("party")), None)
+    def read_party(self) -> None:
+        if entry := next(self._entries("party"), None):
+            self.party = PartyRecord.read(entry.value, entry.path, self._ids)
 
-    def take_for(self, party: PartyRecord, stored_id: int) -> None:
-        """A table has only one party, so the log's lines go to the one that it has."""
-        self._ids.fixed[party.id] = stored_id
-        self._note_id(stored_id, "party[1]")
+    def log(self) -> Iterator[Batch]:
+        if self._converter:
+            self._converter.party_id = self.party.id
+            self._converter.note_asks(self._entries("asks"))
+        yield from self._batches("log", self._log_rows)
 
-    def the_rest(self) -> Iterator[Batch]:
-        for name, kind in OF_A_TABLE.items():
-            yield from self._batches(name, partial(self._thing, name, kind))
-        yield from self._batches("log", self._action)
+    def entities(self) -> Iterator[Batch]:
+        return self._batches("asks" if self._converter else "entities", self._entity_rows)
 
     def _entries(self, section: str) -> Iterator[Entry]:
-        for part in (each for each in self._parts if key(section) in each.sections):
-            is_reached = False
-            for entry in streams.entries(part.file):
-                if entry.place == 0 and is_reached:
-                    break
-                if entry.place == 0:
-                    is_reached = key(entry.name) == key(section)
-                elif is_reached:
-                    yield entry
+        for part in self._parts:
+            if key(section) in part.sections:
+                yield from streams.section_entries(part.file, section)
 
-    def _batches(self, section: str, rows_of: Callable[[Entry], Rows]) -> Iterator[Batch]:
-        batch: Batch = defaultdict(list)
-        size = 0
+    def _batches(self, section: str, rows_of: Callable[[Entry], _Rows]) -> Iterator[Batch]:
+        batch, size = Batch([], [], [], []), 0
         for entry in self._entries(section):
-            for name, row in rows_of(entry):
-                batch[name].append(row)
+            for list_name, row in rows_of(entry):
+                getattr(batch, list_name).append(row)
             size += len(entry.text)
             if size > _BATCH_TEXT:
                 yield batch
-                batch, size = defaultdict(list), 0
-        yield batch
+                batch, size = Batch([], [], [], []), 0
+        if size:
+            yield batch
 
-    def _note_id(self, new_id: int, path: str) -> None:
-        if new_id in self._known:
-            raise Refusal(f"{path}.id is given twice in the file.")
-        if len(self._known) == MOST_NAMED:
-            raise Refusal(f"A table file can hold at most {MOST_NAMED:,} characters and asks.")
-        self._known.add(new_id)
-
-    def _character(self, entry: Entry) -> Rows:
+    def _character_rows(self, entry: Entry) -> _Rows:
         with InvalidFile.at(entry.path):
-            given, rest = split_keys(read_json(entry.text.encode()), _CHARACTER_COLUMNS)
+            columns, rest = split_keys(read_json(entry.text.encode()), _CHARACTER_KEYS)
             fields = validate(_CharacterEntry, rest)
-        status, known_as = fields.status, fields.known_as
-        deleted = status is Status.DELETED
+        status = fields.status
         with InvalidFile.at(entry.path, "character"):
-            imported = character_file.read(fields.character, self.settings.games, deleted)
-        given = {name: value for name, value in given.items() if value != ""}
-        if known_as and not self._to.has_the_files_channel and isinstance(known := given.get("known-in", {}), dict):
-            given["known-in"] = known | {str(self._to.channel_id): known_as}
-        old_id = -len(self._known) - 1  # format 1 gives none
-        record = CharacterRecord.read({"id": old_id} | given, entry.path, self._ids)
-        self._note_id(record.id, entry.path)
+            imported = character_file.read(fields.character, self.settings.games, status is Status.DELETED)
+        columns = {name: value for name, value in columns.items() if value != ""}
+        columns.setdefault("id", -len(self._character_ids) - 1)  # format 1 gives none
+        known_in = columns.get("known-in", {})
+        if fields.known_as and not self.destination.has_the_files_channel and isinstance(known_in, dict):
+            columns["known-in"] = known_in | {str(self.destination.channel_id): fields.known_as}
+        record = CharacterRecord.read(columns, entry.path, self._ids)
         if status is Status.TEMPLATE and record.owner_id:
             raise Refusal(f"{entry.path}.template: only an NPC can be one.")
-        if self._parts[0].format == 1 and not deleted:
-            self._by_name[imported.name] = None if imported.name in self._by_name else (old_id, not record.owner_id)
-        who = Character(
+        outline = self._add_character(record, imported, status, entry.path)
+        if self._converter:
+            self._converter.note_character(_NUMBER.validate_python(columns["id"]), outline)
+
+        parts = imported.parts.but(amendable=record.amendable)
+        if len(set(record.helpers)) == len(parts.help):
+            parts = parts.but(help=dict(zip(dict.fromkeys(record.helpers), parts.help.values(), strict=True)))
+        row = record.to_row() | {
+            "name": outline.name,
+            "game": outline.game.id,
+            "sheet": imported.sheet.portable(parts.bag).model_dump_json(),
+            "parts": parts.model_dump_json(exclude_defaults=True),
+            "place": outline.place,
+            # Nothing lists a deleted character, so that is how each waits for the import to finish.
+            "status": Status.DELETED,
+            "active": False,
+        }
+        yield "characters", row
+
+    def _add_character(
+        self, record: CharacterRecord, imported: character_file.Imported, status: Status, path: str
+    ) -> Character:
+        """Count a character against the limits, and return it with a blank sheet."""
+        if record.id in self._character_ids:
+            raise Refusal(f"{path}.id is given twice in the file.")
+        if len(self._character_ids) == MOST_CHARACTERS:
+            raise Refusal(f"A table file can hold at most {MOST_CHARACTERS:,} characters.")
+        self._character_ids.add(record.id)
+        outline = Character(
             id=record.id,
-            table_id=self._to.table_id,
+            table_id=self.destination.table_id,
             owner_id=record.owner_id,
             owner_name=record.owner_name,
             name=imported.name,
@@ -157,51 +223,68 @@ class TableImporter:
             origin=record.origin,
             status=status,
             active=record.active and bool(record.owner_id) and status is Status.IN_PLAY,
+            place=self.destination.last_place + len(self._character_ids),
+            known_in=record.known_in,
         )
-        if not deleted:
-            self.cast.append(who)
-        if len(self.cast) > (most := limits.CHARACTERS_PER_TABLE + limits.NPCS_PER_TABLE + limits.TEMPLATES):
-            raise Refusal(f"A table has room for {most:,} characters, NPCs and templates.")
-        own = {
-            "name": who.name,
-            "game": who.game.id,
-            "sheet": imported.sheet.portable(imported.parts.bag).model_dump_json(),
-            "status": status,
-        }
-        own["parts"] = imported.parts.model_dump_json(exclude_defaults=True)
-        yield "characters", record.row() | own | {"active": False, "place": len(self._known)}
+        if status is not Status.DELETED:
+            self.cast.append(outline)
+        if len(self.cast) > _MOST_CAST:
+            raise Refusal(f"A table has room for {_MOST_CAST:,} characters, NPCs and templates.")
+        return outline
 
-    def _thing(self, name: str, kind: type[Record], entry: Entry) -> Rows:
-        row = kind.read(entry.value, entry.path, self._ids).row()
-        self._note_id(row["id"], entry.path)
-        yield name, row
+    def _log_rows(self, entry: Entry) -> _Rows:
+        values: Sequence[object] = self._converter.actions(entry) if self._converter else [entry.value]
+        for index, value in enumerate(values):
+            action = self._read_action(value, entry.path)
+            if index == 0:
+                self.action_count += 1
+                self.sealed_count += action.sealed
+            yield "actions", action.to_row()
+            for line in action.lines:
+                yield "lines", _bounded(line.to_row(), entry.path) | {"action_id": action.id}
 
-    def _action(self, entry: Entry) -> Rows:
-        head = self._parts[0]
-        value = old_log.action(entry.value, self._by_name, entry.path) if head.format == 1 else entry.value
-        action, action_id = ActionRecord.read(value, entry.path, self._ids), self._ids.next_action()
-        # A character that was taken out of the file leaves its lines behind, under the name of whoever acted.
-        lines = [
-            line if line.character_id in self._known else line.but(character_id=None)
-            for line in validate_action(action, self.settings.games, entry.path)
-        ]
-        answers = {each.character_id: each for each in action.answers if {*each.row().values()} <= self._known}
-        # Without its NPC, nothing would show that a line is part of a secret sheet.
-        lost_an_npc = any(
-            each.character_id and each.character_id not in self._known and not each.owner_id for each in action.lines
-        )
-        action = action.but(lines=lines, answers=answers.values(), reveals=set(action.reveals))
-        is_sealed = action.sealed or lost_an_npc or head.guild_id != self._to.guild_id
-        self.actions, self.sealed = self.actions + 1, self.sealed + is_sealed
-        yield "actions", action.row() | {"id": action_id, "sealed": is_sealed, "at": min(action.at, self._to.now)}
-        for name in OF_AN_ACTION:
-            for record in getattr(action, name):
-                yield name, _bounded(record.row(), entry.path) | {"action_id": action_id}
+    def _read_action(self, value: object, path: str) -> ActionRecord:
+        action = ActionRecord.read(value, path, self._ids)
+        lines = validate_action(action, self.settings.games, self._ids, self.destination.table_id, path)
+        orphans = [line for line in lines if line.character_id and line.character_id not in self._character_ids]
+        if orphans:  # a character that was taken out of the file leaves its lines under the name of whoever acted
+            lines = [line.but(character_id=None) if line in orphans else line for line in lines]
+        if any(line.owner_id is None for line in orphans):  # without its NPC, nothing would mark a line as secret
+            action = action.but(sealed=True, channel_id=NOWHERE, parent_id=None)
+        is_sealed = action.sealed or self.head.guild_id != self.destination.guild_id
+        return action.but(lines=lines, sealed=is_sealed, at=min(action.at, self.destination.now))
+
+    def _entity_rows(self, entry: Entry) -> _Rows:
+        value = self._converter.ask(entry) if self._converter else entry.value
+        if not isinstance(value, dict):
+            raise Refusal(f"{entry.path} must be a set of names and values in curly brackets.")
+        given, columns = split_keys(value, ["document"])
+        record = EntityRecord.read(columns, entry.path, self._ids)
+        entity_type = ENTITY_TYPES.get(record.kind)
+        if entity_type is None or record.kind is EntityKind.PARTY:
+            raise Refusal(f"{entry.path}.kind: a table file does not list a {record.kind} here.")
+        with InvalidFile.at(entry.path, "document"):
+            document = sanitised(given.get("document"), multiline=entity_type is SavedDraft)
+            entity = validate(entity_type, document, context=self._ids).but(id=record.id)
+        validate_entity(entity, self.settings.games, entry.path)
+        if entity.is_live:
+            self._keep_live(LiveEntity(entity, record.channel_id, len(entry.text)))
+        yield "entities", entity
+
+    def _keep_live(self, live: LiveEntity) -> None:
+        """Hold the latest live entities of each kind, to put them back in play. Older ones are only stored."""
+        of_its_kind = self._live[live.entity.KIND]
+        of_its_kind.append(live)
+        self._live_text += live.size
+        if len(of_its_kind) > (limits.OPEN_ASKS if live.entity.KIND is EntityKind.ASK else _MOST_LIVE_OF_A_KIND):
+            self._live_text -= of_its_kind.popleft().size
+        if self._live_text > _MOST_LIVE_TEXT:
+            raise Refusal(f"What is still in play in a table file can have at most {_MOST_LIVE_TEXT:,} characters.")
 
 
-def _bounded(row: Row, path: str) -> Row:
-    """Hundreds of lines are read at once, so none may be huge."""
-    texts: Iterable[str] = (each for each in row.values() if isinstance(each, str))
-    if sum(map(len, texts)) > (most := _LONGEST_CHANGE if row.get("delta") else _LONGEST_LINE):
-        raise Refusal(f"{path}: such a line can have at most {most:,} characters.")
-    return row
+def _bounded(line: Row, path: str) -> Row:
+    """Return a line's row, unless it is huge: hundreds of lines are read at once."""
+    longest = _LONGEST_CHANGE if line["delta"] else _LONGEST_LINE
+    if sum(len(value) for value in line.values() if isinstance(value, str)) > longest:
+        raise Refusal(f"{path}: such a line can have at most {longest:,} characters.")
+    return line

@@ -1,119 +1,183 @@
-"""Whether an action from a file is one that the log, luck, a reveal and an undo can all take."""
+"""Checking that an action or an entity from a table file is one that the log, a card and an undo can all take.
 
-from base64 import b64decode
+Each is put into words once here, so that none can fail to be later.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
-from engine.characters.character import Status, character_name
-from engine.characters.parts import Parts
+from engine import limits
+from engine.characters import creation
+from engine.characters.drafts import SavedDraft
+from engine.characters.ids import SHORT_IDS, Renumbering
+from engine.checks.asks import Ask
+from engine.checks.groups import GroupCheck
+from engine.combat.attack import Attack
+from engine.combat.encounter import Encounter
 from engine.dice import working
 from engine.dice.meaning import MOST_DICE, MOST_SIDES
 from engine.dice.reading import MOST_ROLLS, read_back
-from engine.dice.rolls import Redaction, Roll
+from engine.dice.rolls import Redaction, Roll, Throw
+from engine.entities import Entity, EntityKind
 from engine.errors import Refusal
-from engine.files import parts_file
-from engine.files.records import ActionRecord, ClockRecord, DiscordId, LineRecord, Name
-from engine.frozen import FrozenModel
+from engine.files.deltas import imported_delta, require
+from engine.files.records import ActionRecord, LineRecord
 from engine.games import Games, is_id
-from engine.journal.actions import REVEALABLE, Kind
-from engine.journal.change_text import describe_change
-from engine.journal.edits import NAME, OWNER, STATUS, TABLE, Delta, Edit
-from engine.journal.events import Marked, Noted
+from engine.journal.actions import REVEALABLE, REVERSALS, ChangeMode, Kind
+from engine.journal.events import Amended, Imported, Marked, Noted, Revealed, Reversed
+from engine.journal.lines import ABOUT_AN_ACTION
+from engine.rules.sheets import Draft
 
 _LONGEST_NOTATION = 1000
 _MOST_TERMS = 100
-_WORDS_OF = {Kind.NOTE: Noted, Kind.SESSION: Marked}
-_AMENDABLE = ("parts", "amendable")  # an action's id, which means nothing now
+
+_ONLY_EVENT = {Kind.NOTE: Noted, Kind.SESSION: Marked}
+"""Actions that hold nothing but this event."""
+
+_LINKING_KINDS: dict[type, tuple[Kind, ...]] = {
+    Revealed: (Kind.REVEAL,),
+    Amended: (Kind.XP,),
+    Reversed: REVERSALS,
+    Imported: (Kind.TABLE,),
+}
+"""The events that are about another action, each with the kinds of action that can hold it."""
 
 
-class _Owner(FrozenModel):
-    id: DiscordId
-    name: Name
-
-
-def validate_action(action: ActionRecord, games: Games, path: str) -> list[LineRecord]:
-    """Its lines, as they may be stored. Each is put into words once, so that none can fail to be later."""
+@contextmanager
+def _refusing(path: str, expected: str) -> Iterator[None]:
     try:
-        _require(all([line.roll, line.delta, line.event].count(None) == 2 for line in action.lines))
-        rolls = [line.roll for line in action.lines if line.roll]
+        yield
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError, Refusal):
+        raise Refusal(f"{path} is not {expected} that I could have recorded.") from None
+
+
+def validate_action(action: ActionRecord, games: Games, ids: Renumbering, table_id: int, path: str) -> list[LineRecord]:
+    """Return an action's lines as this table may store them, with new ids in their deltas. Refuses a forged one."""
+    with _refusing(path, "a roll or a change"):
+        lines = [_validate_line(line, action.kind, games, ids, table_id) for line in action.lines]
+        told = [line for line in lines if line.mode is None]
+        rolls = [line.roll for line in lines if line.roll]
         for roll in rolls:
             _require_thrown(roll)
-        if action.kind in _WORDS_OF:
-            _require(all(isinstance(line.event, _WORDS_OF[action.kind]) for line in action.lines))
+        if action.kind in _ONLY_EVENT:
+            require(told and all(isinstance(line.event, _ONLY_EVENT[action.kind]) for line in told))
         elif action.kind in REVEALABLE:
-            _require(action.lines[0].roll)
-            _require(all((roll.game is None) == (action.kind is not Kind.CHECK) for roll in rolls))
-            _require(action.kind is Kind.CHECK or len(rolls) <= MOST_ROLLS)
+            require(lines[0].roll)
+            require(all((roll.game is None) == (action.kind is not Kind.CHECK) for roll in rolls))
+            require(action.kind is Kind.CHECK or len(rolls) <= MOST_ROLLS)
             for roll in rolls:
-                _put_into_words(roll, games, action.amount)
-        _require(action.kind in (Kind.CHECK, Kind.DICE) or not action.answers)
-        return [line.but(delta=_vetted_delta(line.delta, games)) if line.delta else line for line in action.lines]
-    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError, Refusal):
-        raise Refusal(f"{path} is not a roll or a change that I could have recorded.") from None
+                _require_describable(roll, games)
+        elif action.kind is Kind.DECLARE and any(line.delta for line in told):
+            require(any(line.entity is EntityKind.ATTACK for line in lines))
+        if any(isinstance(line.event, Amended) for line in lines):
+            require(0 < (action.amount or 0) <= limits.LARGEST_NUMBER)
+        return lines
 
 
-def _require(holds: object) -> None:
-    if not holds:
-        raise ValueError
+def _validate_line(line: LineRecord, kind: Kind, games: Games, ids: Renumbering, table_id: int) -> LineRecord:
+    require([line.roll, line.delta, line.event].count(None) == 2)
+    require(line.mode is None or (line.delta and line.mode is not ChangeMode.DIRECT))
+    if type(line.event) in _LINKING_KINDS or line.entity == ABOUT_AN_ACTION:
+        require(line.entity == ABOUT_AN_ACTION and kind in _LINKING_KINDS[type(line.event)] and line.entity_id)
+        return line.but(entity_id=ids.row(line.entity_id or 0))
+    if line.delta is None:
+        require(line.entity is None and line.entity_id is None)
+        return line
+    if line.entity is None:
+        return line.but(delta=imported_delta(line.delta, EntityKind.CHARACTER, games, ids), entity_id=None)
+    entity_kind = EntityKind(line.entity)
+    require(entity_kind is not EntityKind.CHARACTER and line.character_id is None)
+    is_one_for_each_table = entity_kind in (EntityKind.PARTY, EntityKind.TABLE)
+    entity_id = table_id if is_one_for_each_table else ids.row(line.entity_id or 0)
+    return line.but(delta=imported_delta(line.delta, entity_kind, games, ids), entity_id=entity_id)
 
 
 def _require_thrown(roll: Roll) -> None:
-    _require(len(roll.what) <= _LONGEST_NOTATION and 0 <= (roll.chance or 0) <= 1)
-    _require(max(len(roll.terms) + len(roll.modifiers), len(roll.throws), len(roll.steps)) <= _MOST_TERMS)
-    _require(sum(len(each.faces) for each in roll.throws) <= 3 * MOST_DICE)  # with those that rolled again
-    for each in roll.throws:
-        _require(1 <= min(each.faces) <= max(each.faces) <= each.sides <= MOST_SIDES)
-        _require(len(each.dropped) <= len(each.faces) and all(0 <= place < len(each.faces) for place in each.dropped))
+    require(len(roll.what) <= _LONGEST_NOTATION and 0 <= (roll.chance or 0) <= 1)
+    require(max(len(roll.terms) + len(roll.modifiers), len(roll.throws), len(roll.steps)) <= _MOST_TERMS)
+    require(sum(len(throw.faces) for throw in roll.throws) <= 3 * MOST_DICE)  # with those that were rolled again
+    for throw in roll.throws:
+        _require_real_dice(throw)
 
 
-def _put_into_words(roll: Roll, games: Games, xp: int | None) -> None:
-    _require(not roll.game or is_id(roll.game))
-    if roll.game and xp and (experience := games[roll.game].experience):
-        roll = experience.amend(roll, xp)
+def _require_real_dice(throw: Throw) -> None:
+    require(1 <= min(throw.faces) <= max(throw.faces) <= throw.sides <= MOST_SIDES)
+    require(len(throw.dropped) <= len(throw.faces) and all(0 <= index < len(throw.faces) for index in throw.dropped))
+
+
+def _require_describable(roll: Roll, games: Games) -> None:
+    """Word a roll as a GM reads it and as players do."""
+    require(not roll.game or is_id(roll.game))
     if not roll.game:
         _require_notation(roll.what, tuple(roll.terms.items()))
-    for seen in (roll, roll.in_public())[: 1 if roll.veil is Redaction.NOTHING else 2]:
-        games[seen.game].checks.working(seen) if seen.game else working.working(seen, 1)
+    versions = [roll] if roll.veil is Redaction.NOTHING else [roll, roll.in_public()]
+    for version in versions:
+        if version.game:
+            games[version.game].checks.working(version)
+        else:
+            working.working(version, 1)
 
 
 @lru_cache(maxsize=100)
 def _require_notation(what: str, terms: tuple[tuple[str, int], ...]) -> None:
     roll = Roll(what=what, terms=dict(terms))
-    _require(len(str(read_back(roll))) <= _LONGEST_NOTATION)
+    require(len(str(read_back(roll))) <= _LONGEST_NOTATION)
     working.in_words(roll)
 
 
-def _vetted_delta(delta: Delta, games: Games) -> Delta:
-    for edit in (each for each in delta.edits if each.path[:1] == ("parts",)):
-        _require_part(edit, games)
-    if delta.edits:
-        delta = delta.but(edits=tuple(_vetted_edit(each) for each in delta.edits if each.path != _AMENDABLE))
-    describe_change(delta)
-    return delta
+def validate_entity(entity: Entity, games: Games, path: str) -> None:
+    """Refuse an entity that has the right types, but that no play could have led to."""
+    with _refusing(path, "something"):
+        require(entity.owner_id is None or 0 < entity.owner_id < 2**63)
+        match entity:
+            case Encounter():
+                _require_fight(entity)
+            case Attack():
+                _require_attack(entity, games)
+            case Ask():
+                _require_request(entity.check, games)
+            case SavedDraft() if entity.is_live:
+                _require_draft(entity.draft, games)
 
 
-def _require_part(edit: Edit, games: Games) -> None:
-    """An undo would put back what was there before."""
-    part = edit.path[1]
-    if part == "clocks":
-        for each in filter(None, (edit.before, edit.after)):
-            ClockRecord.model_validate(each)
-    elif part == "portrait" and edit.before:
-        b64decode("".join(edit.before), validate=True)
-    elif part in ("rolls", "effects", "bag", "counters") and edit.before is not None:
-        earlier = Parts.model_validate({part: {edit.path[2]: edit.before}})
-        parts_file.read(parts_file.write(earlier), next(iter(games.values())))
+def _require_fight(encounter: Encounter) -> None:
+    require(encounter.id < SHORT_IDS and 0 < encounter.channel_id < 2**63)
+    require(len(encounter.fighters) <= limits.FIGHTERS_IN_ALL)
+    numbers = [encounter.revision, encounter.turn.round, *encounter.past_turns]
+    require(all(0 <= number <= limits.LARGEST_COUNT for number in numbers))
 
 
-def _vetted_edit(edit: Edit) -> Edit:
-    if edit.path == TABLE:  # with the tables' ids in it, undoing this would carry a character into any of them
-        return Edit(path=TABLE)
-    is_identity = edit.path[:1] in (NAME, STATUS, OWNER, TABLE)
-    _require(len(edit.path) == 1 and edit.at is None if is_identity else len(edit.path) > 1)
-    for value in (edit.before, edit.after):
-        if edit.path == NAME:
-            _require(isinstance(value, str) and character_name(value))
-        elif edit.path == STATUS:
-            Status(value)
-        elif edit.path == OWNER and value is not None:
-            _require(_Owner.model_validate(value).id == value["id"] and len(value["name"]) <= 100)
-    return edit
+def _require_attack(attack: Attack, games: Games) -> None:
+    require(is_id(attack.game) and 1 <= len(attack.blows) <= limits.BLOWS)
+    for blow in attack.blows:
+        require(abs(blow.strike.weapon.damage) <= limits.LARGEST_NUMBER and len(blow.strike.modifiers) <= _MOST_TERMS)
+        require(all(abs(modifier.amount) <= limits.LARGEST_NUMBER for modifier in blow.strike.modifiers))
+    fights = games[attack.game].fights
+    for result in attack.results.values():
+        for happening in result.happenings:
+            if happening.roll:
+                _require_thrown(happening.roll)
+            if fights:
+                fights.tell(happening, False)
+                fights.tell(happening, True)
+
+
+def _require_request(check: GroupCheck, games: Games) -> None:
+    require(len(check.skill) <= _LONGEST_NOTATION and abs(check.modifier) <= limits.LARGEST_NUMBER)
+    require(0 <= (check.damage or 0) <= limits.LARGEST_NUMBER)
+    require(len(check.members or ()) <= limits.CHARACTERS_PER_TABLE + limits.NPCS_PER_TABLE)
+    if check.damage_roll:
+        _require_thrown(check.damage_roll)
+        _require_describable(check.damage_roll, games)
+
+
+def _require_draft(draft: Draft, games: Games) -> None:
+    require(is_id(draft.game) and draft.step >= 0 and 0 <= draft.revision <= limits.LARGEST_COUNT)
+    require(len(draft.name) <= limits.NAME_LENGTH and "\n" not in draft.name)
+    for throws in draft.dice.values():
+        for throw in throws:
+            _require_real_dice(throw)
+    if draft.game in games:  # one whose game has been removed waits for it to come back
+        require(games[draft.game].creation.steps(draft))
+        creation.unsettled_forms(games[draft.game], draft)

@@ -1,107 +1,167 @@
-"""Deleting what is in limbo, in transactions so short that other servers hardly wait."""
+"""Carrying out pending deletions and removing failed imports, in transactions so short that play hardly waits."""
 
 import time
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Table, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, Row, Table, delete, func, or_, select, tuple_, union, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.entities import EntityKind
+from engine.erasure import Erasure
 from storage.database import Database
-from storage.queries.limbo import ACTOR_FORGOTTEN, ASKER_FORGOTTEN, LEFT_BEHIND, LINE_FORGOTTEN, OWNER_FORGOTTEN
+from storage.queries import forgetting
 from storage.queries.reader import JOURNAL
-from storage.schema import actions, asks, characters, limbo, lines, metadata, tables
+from storage.queries.staging import ACTOR_FORGOTTEN, IS_FREE_ROLL_OR_NOTE, LEFT_BEHIND, LINE_FORGOTTEN, OWNER_FORGOTTEN
+from storage.rows import entity_from
+from storage.schema import actions, characters, entities, lines, metadata, pending_deletions, tables
 
-_FEWEST, _MOST = 10, 500
-_CHARACTERS_AT_ONCE = 100
-_QUICK = 0.05
-_SEARCHED_AT_ONCE = 50_000
-_TRACES = {"line": LINE_FORGOTTEN, "actor": ACTOR_FORGOTTEN, "owner": OWNER_FORGOTTEN, "asker": ASKER_FORGOTTEN}
-_TRACED = (
-    select(lines.c.id, lines.c.action_id, *(found.label(name) for name, found in _TRACES.items()))
+_FEWEST_ROWS, _MOST_ROWS = 10, 500
+_DOCUMENTS_AT_ONCE = 100
+_QUICK_SECONDS = 0.05
+_LINES_SEARCHED_AT_ONCE = 50_000
+
+_TRACES = {"line": LINE_FORGOTTEN, "actor": ACTOR_FORGOTTEN, "owner": OWNER_FORGOTTEN}
+_LINES_WITH_TRACES = (
+    select(lines.c.id, lines.c.action_id, *(condition.label(name) for name, condition in _TRACES.items()))
     .select_from(JOURNAL)
     .where(or_(*_TRACES.values()))
 )
 
 
 async def clear_leftovers(database: Database) -> None:
-    """Finishes the erasures, and removes the imports, that a stop or an outage cut short."""
-    async with database.read() as connection:
-        due = (await connection.execute(select(limbo.c.id).where(limbo.c.kept_until < int(time.time())))).all()
-    for row in due:
+    """Finish the deletions, and remove the imports, that a stop or an outage cut short."""
+    due = select(pending_deletions.c.id).where(pending_deletions.c.kept_until < int(time.time()))
+    for row in await database.execute(due):
         await clear(database, row.id)
 
 
-async def clear(database: Database, limbo_id: int) -> None:
-    """It can be cut short and begun again, or run twice at once. An import that has been finished is left alone."""
+async def clear(database: Database, deletion_id: int) -> None:
+    """Delete all that a pending deletion or a staged import stands for. An import that has finished is left alone.
+
+    It can be cut short and begun again, or run twice at once.
+    """
+    claiming = update(pending_deletions).where(pending_deletions.c.id == deletion_id).values(kept_until=0)
     async with database.write() as connection:
-        claiming = update(limbo).where(limbo.c.id == limbo_id).values(kept_until=0).returning(limbo.c.user_id)
-        claimed = (await connection.execute(claiming)).first()
+        claimed = (await connection.execute(claiming.returning(pending_deletions.c.user_id))).first()
     if claimed is None:
         return
     if claimed.user_id:
-        await _clear_user(database, limbo_id, claimed.user_id)
-    for rows in reversed(metadata.sorted_tables):
-        for name in {"table_id", "import_id"}.intersection(rows.c.keys()):
-            await _delete(database, rows, rows.c[name] == limbo_id)
+        await _clear_user(database, deletion_id, claimed.user_id)
+    for table in reversed(metadata.sorted_tables):
+        for column_name in {"table_id", "import_id"}.intersection(table.c.keys()):
+            await _delete(database, table, table.c[column_name] == deletion_id)
     async with database.write() as connection:
-        await connection.execute(delete(tables).where(tables.c.id == limbo_id))
+        await connection.execute(delete(tables).where(tables.c.id == deletion_id))
     await database.scrub()
 
 
-async def _delete(database: Database, rows: Table, condition: ColumnElement[bool]) -> None:
-    """Rows differ a hundredfold in size, so each batch is sized by how long the last one took."""
-    most, key = _FEWEST, next(iter(rows.primary_key))
+async def _delete(database: Database, table: Table, condition: ColumnElement[bool]) -> None:
+    """Delete rows in batches. They differ a hundredfold in size, so each batch is sized by how long the last took."""
+    batch_size = _FEWEST_ROWS
+    key = tuple_(*table.primary_key) if len(table.primary_key) > 1 else table.primary_key.columns[0]
     while True:
-        async with database.read() as connection:
-            ids = (await connection.execute(select(key).where(condition).limit(most))).scalars().all()
-        if not ids:
+        rows = (await database.execute(select(*table.primary_key).where(condition).limit(batch_size))).all()
+        if not rows:
             return
+        keys = [tuple(row) if len(row) > 1 else row[0] for row in rows]
         async with database.write() as connection:
             started = time.monotonic()
-            await connection.execute(delete(rows).where(key.in_(ids)))
-        if len(ids) < most:
+            await connection.execute(delete(table).where(condition, key.in_(keys)))
+        if len(rows) < batch_size:
             return
-        most = min(_MOST, 2 * most) if time.monotonic() - started < _QUICK else max(_FEWEST, most // 2)
+        was_quick = time.monotonic() - started < _QUICK_SECONDS
+        batch_size = min(_MOST_ROWS, 2 * batch_size) if was_quick else max(_FEWEST_ROWS, batch_size // 2)
 
 
-async def _clear_user(database: Database, limbo_id: int, user_id: int) -> None:
+async def _clear_user(database: Database, deletion_id: int, user_id: int) -> None:
+    await _clear_shared_documents(database, user_id)  # first, since it finds their tables by their lines
+    await _clear_lines(database)
+    await _clear_characters(database, characters.c.table_id == deletion_id)
+    await _clear_characters(database, (pending_deletions.c.id == deletion_id) & LEFT_BEHIND)
+
+
+async def _clear_shared_documents(database: Database, user_id: int) -> None:
+    """Take the user out of finished fights, attacks and asks, and out of past changes to fights and to GMs."""
     async with database.read() as connection:
-        after, last = 0, await connection.scalar(select(func.max(lines.c.id))) or 0
-    while after < last:
-        stretch = _TRACED.where(lines.c.id.between(after + 1, after + _SEARCHED_AT_ONCE)).order_by(lines.c.id)
-        async with database.read() as connection:
-            found = (await connection.execute(stretch.limit(_MOST))).all()
+        erasure = await forgetting.pending_erasure(connection)
+    if erasure is None:  # another process has finished it
+        return
+    their_tables = union(
+        select(lines.c.table_id).join(characters).where(characters.c.owner_id == user_id),
+        select(entities.c.table_id).where(entities.c.owner_id == user_id),
+    )
+    for table_id in filter(None, (await database.execute(their_tables)).scalars().all()):
+        await _clear_entities(database, erasure, table_id)
+        has_ticks = (lines.c.entity == EntityKind.ENCOUNTER) & lines.c.delta.contains('"event"')
+        await _clear_deltas(database, erasure, (lines.c.table_id == table_id) & has_ticks)
+    is_to_a_table = lines.c.entity_id.in_(select(tables.c.id)) & (lines.c.entity == EntityKind.TABLE)
+    await _clear_deltas(database, erasure, is_to_a_table & lines.c.delta.contains(str(user_id)))
+
+
+async def _clear_entities(database: Database, erasure: Erasure, table_id: int) -> None:
+    key = tuple_(entities.c.kind, entities.c.id)
+    at_table = select(entities).where(entities.c.table_id == table_id)
+    page = at_table.order_by(entities.c.kind, entities.c.id).limit(_DOCUMENTS_AT_ONCE)
+    last: tuple[str, int] = ("", 0)
+    while rows := (await database.execute(page.where(key > last))).all():
+        last = rows[-1].kind, rows[-1].id
+        # Their drafts went at once, so any that is here was begun since.
+        found = [entity_from(row) for row in rows if row.kind != EntityKind.DRAFT]
+        if keys := [(entity.KIND.value, entity.id) for entity in found if erasure.entity(entity) != entity]:
+            async with database.write() as connection:
+                await forgetting.lock_servers(connection, tables.c.id == table_id)
+                current = await connection.execute(at_table.where(key.in_(keys)))
+                await forgetting.erase_from_entities(connection, erasure, current.all())
+
+
+async def _clear_deltas(database: Database, erasure: Erasure, condition: ColumnElement[bool]) -> None:
+    line_ids = (await database.execute(select(lines.c.id).where(condition))).scalars().all()
+    for start in range(0, len(line_ids), _DOCUMENTS_AT_ONCE):
+        batch = select(lines.c.id, lines.c.delta).where(lines.c.id.in_(line_ids[start : start + _DOCUMENTS_AT_ONCE]))
+        async with database.write() as connection:
+            for line_id, delta in (await connection.execute(batch.with_for_update())).all():
+                if (erased := erasure.delta(delta)) != delta:
+                    await connection.execute(update(lines).where(lines.c.id == line_id).values(delta=erased))
+
+
+async def _clear_lines(database: Database) -> None:
+    """Search the whole journal, a stretch at a time, for lines that hold anything of a forgotten user's."""
+    searched_to, last_id = 0, (await database.execute(select(func.max(lines.c.id)))).scalar() or 0
+    while searched_to < last_id:
+        stretch = _LINES_WITH_TRACES.where(lines.c.id.between(searched_to + 1, searched_to + _LINES_SEARCHED_AT_ONCE))
+        found = (await database.execute(stretch.order_by(lines.c.id).limit(_MOST_ROWS))).all()
         if found:
             async with database.write() as connection:
                 await _remove_traces(connection, found)
-        after = found[-1].id if len(found) == _MOST else after + _SEARCHED_AT_ONCE
-    await _clear_characters(database, characters.c.table_id == limbo_id)
-    await _clear_characters(database, (limbo.c.id == limbo_id) & LEFT_BEHIND)
-    async with database.write() as connection:
-        await connection.execute(update(asks).where(asks.c.asker_id == user_id).values(asker_id=None))
+        searched_to = found[-1].id if len(found) == _MOST_ROWS else searched_to + _LINES_SEARCHED_AT_ONCE
 
 
 async def _clear_characters(database: Database, condition: ColumnElement[bool]) -> None:
-    theirs = select(characters.c.id).where(condition).limit(_CHARACTERS_AT_ONCE).with_for_update(of=characters)
-    while True:
+    batch = select(characters.c.id).where(condition).limit(_DOCUMENTS_AT_ONCE)
+    while ids := (await database.execute(batch)).scalars().all():
+        names_them = lines.c.other_id.in_(ids) & lines.c.other_public_name.is_not(None)
+        while line_ids := (await database.execute(select(lines.c.id).where(names_them).limit(_MOST_ROWS))).all():
+            async with database.write() as connection:
+                chosen = lines.c.id.in_([row.id for row in line_ids])
+                await connection.execute(update(lines).where(chosen).values(other_public_name=None))
         async with database.write() as connection:
-            if not (ids := (await connection.execute(theirs)).scalars().all()):
-                return
-            late = await connection.execute(_TRACED.where(lines.c.character_id.in_(ids)))  # rolls that were under way
-            await _remove_traces(connection, late.all())
+            locking = batch.where(characters.c.id.in_(ids)).with_for_update(of=characters)
+            ids = (await connection.execute(locking)).scalars().all()
+            under_way = await connection.execute(_LINES_WITH_TRACES.where(lines.c.character_id.in_(ids)))
+            await _remove_traces(connection, under_way.all())  # rolls that were being saved as the user was hidden
             await connection.execute(delete(characters).where(characters.c.id.in_(ids)))
 
 
 async def _remove_traces(connection: AsyncConnection, found: Sequence[Row[Any]]) -> None:
-    """Other people's parts of an action stay, with no word of who acted."""
+    """Delete the users' own lines. Other people's parts of an action stay, with no word of who acted."""
     execute = connection.execute
-    acted, asked, emptied = ({row.action_id for row in found if getattr(row, of)} for of in ("actor", "asker", "line"))
+    their_actions = {row.action_id for row in found if row.actor}
+    shortened_actions = {row.action_id for row in found if row.line}
     await execute(delete(lines).where(lines.c.id.in_([row.id for row in found if row.line])))
     # The rest of an action's dice may fall in the next batch, when nothing would show whose they were.
-    await execute(delete(lines).where(lines.c.action_id.in_(acted), lines.c.character_id.is_(None)))
+    await execute(delete(lines).where(lines.c.action_id.in_(their_actions), IS_FREE_ROLL_OR_NOTE))
     has_lines = select(lines.c.id).where(lines.c.action_id == actions.c.id).exists()
-    await execute(delete(actions).where(actions.c.id.in_(emptied), ~has_lines))
+    await execute(delete(actions).where(actions.c.id.in_(shortened_actions), ~has_lines))
     await execute(update(lines).where(lines.c.id.in_([row.id for row in found if row.owner])).values(owner_id=None))
-    await execute(update(actions).where(actions.c.id.in_(acted)).values(actor_id=None, actor_name="", note=""))
-    await execute(update(actions).where(actions.c.id.in_(asked)).values(note=""))
+    await execute(update(actions).where(actions.c.id.in_(their_actions)).values(actor_id=None, actor_name="", note=""))

@@ -1,4 +1,4 @@
-"""A whole table as it stood at one moment, a page at a time."""
+"""Reading a whole table as it stood at one moment, a page at a time."""
 
 import json
 from collections import defaultdict
@@ -6,32 +6,36 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from sqlalchemy import Row, Select, Text, cast, func, select
+from sqlalchemy import Row, Select, Text, case, cast, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Status
+from engine.characters.party import Party
+from engine.entities import EntityKind
+from engine.erasure import Erasure
 from engine.files import table_file
-from engine.files.records import OF_A_TABLE, OF_AN_ACTION, ActionRecord
-from engine.tables import TableSettings
-from storage.actor import Queries
+from engine.files.records import ActionRecord, LineRecord
+from engine.tables import Table
+from storage import loading
 from storage.database import Database
-from storage.queries.characters import Characters
+from storage.queries.base import on_server
+from storage.queries.forgetting import pending_erasure
 from storage.queries.games import text_of
-from storage.queries.limbo import IN_SIGHT, has_arrived, is_kept, veiled
 from storage.queries.reader import JOURNAL
-from storage.rows import character_from
-from storage.schema import actions, characters, lines, metadata
+from storage.queries.staging import IN_SIGHT, has_arrived, import_stands, is_kept, redacted
+from storage.rows import character_from, entity_from
+from storage.schema import actions, cards, characters, entities, game_files, lines
 
-_AT_ONCE = 200
+_PAGE_ROWS, _PAGE_BIG_ROWS = 200, 20
 _MOST_IDS = 1000
 
 Page = tuple[str, Iterable[object]]
-"""A list's name, and some of its entries. They are made as they are gone through, which can be done in a thread."""
+"""A list's name, and some of its entries. They are built as they are iterated, which can be done in a thread."""
 
 
 @asynccontextmanager
 async def snapshot(database: Database) -> AsyncIterator[AsyncConnection]:
-    """A connection that sees no later commit, and holds none up."""
+    """Yield a connection that sees no later commit, and holds none up."""
     async with database.read() as connection:
         try:
             if database.file:
@@ -44,69 +48,126 @@ async def snapshot(database: Database) -> AsyncIterator[AsyncConnection]:
 
 
 async def pages(
-    connection: AsyncConnection, query: Select[*tuple[Any, ...]], few: bool = False
+    connection: AsyncConnection, query: Select[*tuple[Any, ...]], big_rows: bool = False
 ) -> AsyncIterator[Sequence[Row[*tuple[Any, ...]]]]:
-    """`few` is for big rows. There is always a first page, though it may be empty."""
+    """Yield a query's rows, a page at a time. The first page is empty, so that even an empty list is written."""
     yield []
     async with connection.stream(query) as result:
-        async for page in result.partitions(_AT_ONCE // 10 if few else _AT_ONCE):
+        async for page in result.partitions(_PAGE_BIG_ROWS if big_rows else _PAGE_ROWS):
             yield page
 
 
-class Export(Queries):
-    async def pages(self, settings: TableSettings) -> AsyncIterator[Page]:
-        for digest in settings.taught.values():
-            yield "games", [await text_of(self._connection, self._table_id, digest)]
-        here = select(characters).where(characters.c.table_id == self._table_id, has_arrived(characters))
-        here = here.where(characters.c.status != Status.SHARED, is_kept(characters)).order_by(characters.c.place)
-        async for page in pages(self._connection, here, few=True):
-            yield "characters", self._characters([row._mapping for row in page], settings)
-        yield "characters", self._characters(await self._departed(), settings)
-        if (party := await self._beside(Characters).shared()).id:
-            yield "party", [table_file.write_party(party)]
-        for name, kind in OF_A_TABLE.items():
-            rows = metadata.tables[name]
-            query = select(*veiled(*rows.c)).where(rows.c.table_id == self._table_id, has_arrived(rows))
-            async for page in pages(self._connection, query.order_by(rows.c.id)):
-                yield name, map(kind.written, (row._mapping for row in page))
-        grouped = select(lines.c.action_id, func.aggregate_strings(cast(lines.c.id, Text), ",").label("line_ids"))
-        grouped = grouped.where(lines.c.table_id == self._table_id).group_by(lines.c.action_id)
-        async for page in pages(self._connection, grouped.order_by(func.min(lines.c.id))):
-            line_ids = [each for row in page for each in sorted(map(int, row.line_ids.split(",")))]
-            yield "log", await self._actions([row.action_id for row in page], line_ids)
+_CARD_CHANNEL = (
+    select(cards.c.channel_id)
+    .where(cards.c.table_id == entities.c.table_id, cards.c.subject_id == entities.c.id, ~cards.c.private)
+    .order_by(cards.c.id.desc())
+    .limit(1)
+    .scalar_subquery()
+)
+_FIRST_CHANNEL = (
+    select(actions.c.channel_id)
+    .select_from(lines.join(actions))
+    .where(lines.c.entity_id == entities.c.id, lines.c.entity == entities.c.kind)
+    .order_by(lines.c.id)
+    .limit(1)
+    .scalar_subquery()
+)
 
-    def _characters(self, rows: Iterable[Mapping[Any, Any]], settings: TableSettings) -> Iterator[object]:
-        return (
-            table_file.write_character(character_from(row, settings).seen_from(*self._actor.here), row) for row in rows
-        )
+
+class Export:
+    """One table's lists, as its file has them. `channel_ids` are those whose names for NPCs go into `known-as`."""
+
+    def __init__(self, connection: AsyncConnection, table: Table, channel_ids: Sequence[int]) -> None:
+        self.table = table
+        self._connection, self._channel_ids = connection, channel_ids
+        self._erasure: Erasure | None = None  # users who are forgotten, and whose data is yet to be deleted
+
+    async def pages(self) -> AsyncIterator[Page]:
+        """Yield every list, a page at a time."""
+        self._erasure = await pending_erasure(self._connection)
+        for section in (self._games(), self._characters(), self._party(), self._entities(), self._log()):
+            async for page in section:
+                yield page
+
+    async def _games(self) -> AsyncIterator[Page]:
+        execute, table_id = self._connection.execute, self.table.id
+        in_use = list(self.table.settings.game_files.values())
+        for digest in in_use:
+            yield "games", [await text_of(execute, table_id, digest)]
+        old = select(game_files.c.digest).where(game_files.c.table_id == table_id, game_files.c.digest.not_in(in_use))
+        for digest in (await execute(old.order_by(game_files.c.used_at, game_files.c.digest))).scalars().all():
+            yield "old-games", [await text_of(execute, table_id, digest)]
+
+    async def _characters(self) -> AsyncIterator[Page]:
+        here = characters.c.table_id == self.table.id, has_arrived(characters), is_kept(characters)
+        query = select(characters).where(*here).order_by(characters.c.place)
+        async for page in pages(self._connection, query, big_rows=True):
+            yield "characters", map(self._character_entry, [row._mapping for row in page])
+        yield "characters", map(self._character_entry, await self._departed())
+
+    def _character_entry(self, row: Mapping[Any, Any]) -> object:
+        character = character_from(row, self.table.settings).seen_from(*self._channel_ids)
+        return table_file.write_character(character, row)
 
     async def _departed(self) -> list[Mapping[Any, Any]]:
-        """The log names those who moved away. They travel as deleted, and as they left: the rest is another table's."""
-        is_elsewhere = characters.c.table_id != self._table_id, self._on_server(characters)
-        moves = select(lines.c.id, lines.c.left_as).join(characters).where(self._on_server(lines))
-        found = await self._execute(moves.where(lines.c.left_as.is_not(None), *is_elsewhere))
+        """Return the rows of characters who moved to another table, as they left and as deleted. The log names them."""
+        guild_id = self.table.guild_id
+        is_elsewhere = characters.c.table_id != self.table.id, on_server(characters, guild_id)
+        moves = select(lines.c.id, lines.c.left_as).join(characters).where(on_server(lines, guild_id))
+        found = await self._connection.execute(moves.where(lines.c.left_as.is_not(None), *is_elsewhere))
         rows = (json.loads(document) | {"status": Status.DELETED, "active": False} for _, document in sorted(found))
         # A column may be newer than the move.
-        blank = {each.name: getattr(each.server_default, "arg", None) for each in characters.c}
-        return list({row["id"]: blank | row for row in rows if row["table_id"] == self._table_id}.values())
+        defaults = {column.name: getattr(column.server_default, "arg", None) for column in characters.c}
+        return list({row["id"]: defaults | row for row in rows if row["table_id"] == self.table.id}.values())
 
-    async def _actions(self, ids: Sequence[int], line_ids: Sequence[int]) -> Iterator[object]:
-        """Lines are fetched by their own ids: by their actions', PostgreSQL may scan them all for every page."""
-        found: defaultdict[str, list[Mapping[Any, Any]]] = defaultdict(list)
+    async def _party(self) -> AsyncIterator[Page]:
+        party: Party | None = await loading.read_entity(
+            self._connection.execute, self.table.id, EntityKind.PARTY, self.table.id
+        )
+        if party and (party.bag or party.clocks):
+            yield "party", [table_file.write_party(party)]
+
+    async def _entities(self) -> AsyncIterator[Page]:
+        """Yield every entity but the party. The live ones come last, so that an import keeps them in play."""
+        channel_id = case((entities.c.live, func.coalesce(_CARD_CHANNEL, _FIRST_CHANNEL))).label("channel_id")
+        here = entities.c.table_id == self.table.id, entities.c.kind != EntityKind.PARTY, import_stands(entities)
+        query = select(*entities.c["kind", "id", "document"], channel_id).where(*here)
+        async for page in pages(self._connection, query.order_by(*entities.c["live", "kind", "id"])):
+            yield "entities", map(table_file.write_entity, filter(None, map(self._erased_entity, page)))
+
+    def _erased_entity(self, row: Row[Any]) -> Mapping[Any, Any] | None:
+        if self._erasure is None or row.kind == EntityKind.DRAFT:  # a forgotten user's drafts are deleted at once
+            return row._mapping
+        entity = self._erasure.entity(entity_from(row))
+        return {**row._mapping, "document": entity.model_dump_json()} if entity else None
+
+    def _erased_line(self, row: Mapping[Any, Any]) -> Mapping[Any, Any]:
+        if self._erasure and row["other_id"] in self._erasure.character_ids:
+            return {**row, "other_public_name": None}
+        if self._erasure and row["entity"] in (EntityKind.TABLE, EntityKind.ENCOUNTER):
+            return {**row, "delta": self._erasure.delta(row["delta"])}
+        return row
+
+    async def _log(self) -> AsyncIterator[Page]:
+        line_ids = func.aggregate_strings(cast(lines.c.id, Text), ",").label("line_ids")
+        by_action = select(line_ids).where(lines.c.table_id == self.table.id).group_by(lines.c.action_id)
+        async for page in pages(self._connection, by_action.order_by(func.min(lines.c.id))):
+            ids = [line_id for row in page for line_id in sorted(map(int, row.line_ids.split(",")))]
+            yield "log", await self._actions(ids)
+
+    async def _actions(self, line_ids: Sequence[int]) -> Iterator[object]:
+        """Fetch lines by their own ids: by their actions', PostgreSQL may scan them all for every page."""
+        action_rows: dict[int, Mapping[Any, Any]] = {}
+        line_rows: defaultdict[int, list[Mapping[Any, Any]]] = defaultdict(list)
+        travels = lines.c.entity.is_distinct_from(EntityKind.CHANNEL)  # a file gives no channel to a table
         for start in range(0, len(line_ids), _MOST_IDS):
             chosen = lines.c.id.in_(line_ids[start : start + _MOST_IDS])
-            seen = select().select_from(JOURNAL).where(chosen, IN_SIGHT).order_by(lines.c.id)
-            for rows in (actions, lines):
-                found[rows.name] += (await self._execute(seen.add_columns(*veiled(*rows.c)))).mappings()
-        for rows in (metadata.tables[name] for name in OF_AN_ACTION if name != lines.name):
-            found[rows.name] += (await self._execute(select(rows).where(rows.c.action_id.in_(ids)))).mappings()
-        return _log(found)
-
-
-def _log(found: Mapping[str, Sequence[Mapping[Any, Any]]]) -> Iterator[object]:
-    theirs: defaultdict[int, defaultdict[str, list[object]]] = defaultdict(lambda: defaultdict(list))
-    for name, kind in OF_AN_ACTION.items():
-        for row in found[name]:
-            theirs[row["action_id"]][name].append(kind.written(row))
-    for action_id, row in {row["id"]: row for row in found["actions"]}.items():
-        yield ActionRecord.written(row) | theirs[action_id]
+            query = select().select_from(JOURNAL).where(chosen, IN_SIGHT, travels).order_by(lines.c.id)
+            for row in (await self._connection.execute(query.add_columns(*redacted(*actions.c)))).mappings():
+                action_rows[row["id"]] = row
+            for row in (await self._connection.execute(query.add_columns(*redacted(*lines.c)))).mappings():
+                line_rows[row["action_id"]].append(self._erased_line(row))
+        return (
+            ActionRecord.from_row(row) | {"lines": list(map(LineRecord.from_row, line_rows[action_id]))}
+            for action_id, row in action_rows.items()
+        )

@@ -1,72 +1,63 @@
-"""Writing a table file's rows out of sight, and then showing them all at once."""
+"""Writing a table file's rows out of sight, and then bringing them into view at once."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Delete, Update, delete, insert, select, update
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import Delete, Update, bindparam, delete, insert, update
+from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.characters.character import Character, Status
+from engine.characters.character import Character
 from engine.errors import Refusal
-from engine.files.records import PartyRecord
 from engine.files.table_importer import Batch
-from engine.journal.actions import Action, Change, Kind, Visibility
-from storage.actor import Queries
-from storage.queries import journal
-from storage.queries.characters import Characters
-from storage.queries.limbo import enter
-from storage.queries.tables import TableLookup, find_places
-from storage.schema import characters, limbo, metadata, tables
+from engine.tables import Table
+from storage.queries import games, staging
+from storage.rows import entity_row
+from storage.schema import actions, characters, entities, game_files, lines, staged_imports, tables, upsert
 
 KEPT_SECONDS = 5 * 60
 """An import that has written nothing for this long is taken to have died."""
 
 
-class Imports(Queries):
-    async def begin(self) -> int:
-        return await enter(self._connection, kept_until=int(time.time()) + KEPT_SECONDS)
+async def begin(connection: AsyncConnection) -> int:
+    """Start a staged import, and return its id."""
+    return await staging.stage_import(connection, int(time.time()) + KEPT_SECONDS)
 
-    async def has_channel(self, channel_id: int) -> bool:
-        [place] = await find_places(self._connection, [TableLookup(self._actor.table.guild_id, channel_id, 0)])
-        return place is not None and place[0].id == self._table_id
 
-    async def _while_wanted(self, import_id: int, statement: Update | Delete) -> None:
-        if not (await self._execute(statement.where(limbo.c.id == import_id, limbo.c.kept_until > 0))).rowcount:
-            raise Refusal("Someone in that file has just had their data erased, or I stalled. Nothing was imported.")
+async def _while_wanted(connection: AsyncConnection, import_id: int, statement: Update | Delete) -> None:
+    """Run a statement on the import's own row. Refuses if the import has been given up."""
+    is_wanted = staged_imports.c.id == import_id, staged_imports.c.kept_until > 0
+    if not (await connection.execute(statement.where(*is_wanted))).rowcount:
+        raise Refusal("Someone in that file has just had their data erased, or I stalled. Nothing was imported.")
 
-    async def add(self, import_id: int, batch: Batch) -> None:
-        await self._while_wanted(import_id, update(limbo).values(kept_until=int(time.time()) + KEPT_SECONDS))
-        for rows in (each for each in metadata.sorted_tables if each.name in batch):
-            ours = {"table_id": self._table_id, "import_id": import_id}
-            ours = {name: value for name, value in ours.items() if name in rows.c}
-            new = [row | ours for row in batch[rows.name]]
-            if rows is characters:  # nothing lists the deleted, so only the others need wait elsewhere
-                new = [row if row["status"] is Status.DELETED else row | {"table_id": import_id} for row in new]
-            try:
-                await self._execute(insert(rows), new)
-            except IntegrityError:
-                raise Refusal(f"The file's {rows.name} repeat or contradict each other.") from None
 
-    async def finish(self, import_id: int, cast: Sequence[Character], party: PartyRecord | None = None) -> None:
-        await self._while_wanted(import_id, delete(limbo))
-        seated = self._beside(Characters)
-        if party:
-            shared = await seated.stored_shared()
-            await seated.apply([Change(shared, party.added_to(shared))])
-        if cast:
-            await seated.require_room(cast)
-            playing = select(characters.c.owner_id).where(characters.c.table_id == self._table_id, characters.c.active)
-            busy = set((await self._execute(playing)).scalars())
-            active = {each.owner_id: each.id for each in cast if each.active and each.owner_id not in busy}
-            await self._execute(
-                update(characters)
-                .where(characters.c.table_id == import_id)
-                .values(
-                    table_id=self._table_id,
-                    active=characters.c.id.in_(active.values()),
-                    place=characters.c.place + await seated.last_place(),
-                )
-            )
-            joining = Action(Kind.TABLE, Visibility.HIDDEN, changes=[Change(None, each) for each in cast])
-            await journal.add_rows(self._connection, journal.rows_of(self._actor, joining))
-        await self._execute(delete(tables).where(tables.c.id == import_id))
+async def add(connection: AsyncConnection, table_id: int, import_id: int, batch: Batch) -> None:
+    """Store a batch, where nothing reads it until the import is finished."""
+    kept_until = int(time.time()) + KEPT_SECONDS
+    await _while_wanted(connection, import_id, update(staged_imports).values(kept_until=kept_until))
+    staged = {"table_id": table_id, "import_id": import_id}
+    rows_by_table = {
+        characters: [row | staged for row in batch.characters],
+        entities: [entity_row(table_id, entity) | staged | {"live": False} for entity in batch.entities],
+        actions: [row | staged for row in batch.actions],
+        lines: [row | {"table_id": table_id} for row in batch.lines],
+    }
+    for table, rows in rows_by_table.items():
+        if rows:
+            await connection.execute(insert(table), rows)
+
+
+async def finish(connection: AsyncConnection, import_id: int, cast: Sequence[Character]) -> None:
+    """Bring an import's rows into view, and give these characters, which waited as deleted, their statuses."""
+    await _while_wanted(connection, import_id, delete(staged_imports))
+    if cast:
+        rows = [{"row_id": member.id, "status": member.status.value, "active": member.active} for member in cast]
+        await connection.execute(update(characters).where(characters.c.id == bindparam("row_id")), rows)
+    await connection.execute(delete(tables).where(tables.c.id == import_id))
+
+
+async def add_game_files(connection: AsyncConnection, table: Table, texts: Mapping[str, str], now: int) -> None:
+    """Store a file's games, by digest and oldest first. Its old ones give way to those that the table had."""
+    for position, (digest, text) in enumerate(texts.items()):
+        row = {"table_id": table.id, "digest": digest, "text": text, "used_at": position}
+        await connection.execute(upsert(connection, game_files).values(row).on_conflict_do_nothing())
+    await games.prune_files(connection, table, table.settings, now)

@@ -1,0 +1,71 @@
+"""Taking forgotten users out of what they shared with others: fights, attacks, asks and a table's past GMs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from engine.checks.asks import Ask
+from engine.combat.attack import Attack, Blow, Combatant
+from engine.combat.encounter import Encounter, Turn
+from engine.entities import Entity
+from engine.journal.edits import Delta, Edit
+from engine.rules.fighting import Strike, Weapon
+
+_UNKNOWN_STRIKE = Strike(weapon=Weapon(name="Something", skill="", damage=0))
+
+
+@dataclass(frozen=True)
+class Erasure:
+    """Users who are being forgotten, and their characters. The ids of characters may stay, since they lead nowhere."""
+
+    user_ids: frozenset[int]
+    character_ids: frozenset[int]
+
+    def entity(self, entity: Entity) -> Entity | None:
+        """Return an entity without them, or None if it is theirs alone, as a draft or an offer is."""
+        is_theirs = entity.owner_id in self.user_ids
+        match entity:
+            case Encounter():
+                past_turns = {revision: self._turn(turn) for revision, turn in entity.past_turns.items()}
+                gm_id = None if is_theirs else entity.gm_id
+                return entity.but(gm_id=gm_id, turn=self._turn(entity.turn), past_turns=past_turns)
+            case Attack():
+                return self._attack(entity)
+            case Ask():
+                return entity.but(asker_id=None, note="") if is_theirs else entity
+        return None if is_theirs or not self.character_ids.isdisjoint(entity.character_ids) else entity
+
+    def _turn(self, turn: Turn) -> Turn:
+        return turn.but(ticks=tuple(tick for tick in turn.ticks if tick.character_id not in self.character_ids))
+
+    def _attack(self, attack: Attack) -> Attack:
+        """Call off their blows, and keep only the verdicts of those that were answered. Other blows go on."""
+        if self.character_ids.isdisjoint(attack.character_ids):
+            return attack
+        blows, results = tuple(map(self._blow, attack.blows)), dict(attack.results)
+        for index, result in attack.results.items():
+            if not self.character_ids.isdisjoint((blows[index].attacker.id, blows[index].target.id)):
+                results[index] = result.but(health="", happenings=(), offers_counter=False)
+        return attack.without(self.character_ids).but(blows=blows, results=results)
+
+    def _blow(self, blow: Blow) -> Blow:
+        strike = _UNKNOWN_STRIKE if blow.attacker.id in self.character_ids else blow.strike
+        return blow.but(attacker=self._combatant(blow.attacker), target=self._combatant(blow.target), strike=strike)
+
+    def _combatant(self, combatant: Combatant) -> Combatant:
+        return combatant.but(name="Someone") if combatant.id in self.character_ids else combatant
+
+    def delta(self, document: str) -> str:
+        """Return a stored change to a table or a fight, without them."""
+        delta = Delta.model_validate_json(document)
+        edits = tuple(map(self._edit, delta.edits))
+        return document if edits == delta.edits else delta.but(edits=edits).model_dump_json(exclude_defaults=True)
+
+    def _edit(self, edit: Edit) -> Edit:
+        def without_them(value: Any) -> Any:
+            if value and edit.path == ("gms",):
+                return value | {"users": [user_id for user_id in value["users"] if user_id not in self.user_ids]}
+            if value and edit.path == ("turn",):
+                return self._turn(Turn.model_validate(value)).model_dump(mode="json")
+            return value
+
+        return edit.but(before=without_them(edit.before), after=without_them(edit.after))

@@ -1,0 +1,91 @@
+"""The action that ends an import, by bringing all that is in the file into play at once."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.characters.character import Character
+from engine.characters.drafts import SavedDraft
+from engine.combat.encounter import Encounter, encounter_in
+from engine.entities import Entity
+from engine.errors import Refusal, Remedy
+from engine.files.table_importer import Destination, LiveEntity, TableImporter
+from engine.journal.actions import Action, Change, Happened, Kind, Visibility
+from engine.journal.events import Imported
+from engine.journal.state import TableState
+from engine.rules.house import SHIELD
+from engine.tables import TableSettings
+
+
+@dataclass(frozen=True)
+class Arrival:
+    action: Action
+    in_play: list[LiveEntity]  # those whose cards can be posted again
+    ended_fights: int  # fights in channels that this table does not have
+
+
+def merged_settings(current: TableSettings, imported: TableSettings) -> TableSettings:
+    """Return the file's settings, with the table's own GMs, games and house rules, which its characters rest on."""
+    merged = current.but(game=imported.game, players_may_enter=imported.players_may_enter, house=imported.house)
+    for game in imported.from_files:
+        if current.game_files.get(game.id, game.digest) != game.digest:
+            raise Refusal(f"This table has another version of {game.name}.", Remedy.REMOVE_GAME)
+        merged = merged.with_game(game)
+    for game_id, house in imported.added.items():
+        for rule in house.rules:
+            editor = merged.games[game_id].need_house_rule_editor()
+            uses, parry = ", ".join(rule.uses) or None, rule.parry if rule.kind == SHIELD else None
+            merged = merged.with_rule(game_id, editor.rule(rule.kind, rule.name, uses, rule.amount, parry))
+    return merged
+
+
+def arrival(state: TableState, importer: TableImporter, settings: TableSettings, import_id: int) -> Arrival:
+    """Return the import's action. The state must have each of the file's cast, as deleted."""
+    changes: list[Change[Any]] = [
+        Change(state.table, state.table.but(settings=settings)),
+        Change(state.party, importer.party.added_to(state.party)),
+    ]
+    changes += [Change(None, character) for character in _seated(state, importer.cast)]
+    in_play, ended_fights = [], 0
+    fight_channels: set[int] = set()
+    drafts = {(saved.user_id, saved.draft.game) for saved in state.live(SavedDraft)}
+    for live in importer.live_entities:
+        entity = live.entity
+        if isinstance(entity, Encounter):
+            if entity.channel_id in fight_channels or not _is_reachable(entity.channel_id, importer.destination):
+                entity = entity.but(removed=True)
+                ended_fights += 1
+            elif encounter_in(state, entity.channel_id):
+                raise Refusal("The file has a fight in a channel that has one already. End that one first.")
+            fight_channels.add(entity.channel_id)
+        elif isinstance(entity, SavedDraft):
+            if (entity.user_id, entity.draft.game) in drafts:  # a player keeps the draft that they have here
+                entity = entity.but(removed=True)
+            drafts.add((entity.user_id, entity.draft.game))
+        changes.append(Change(None, entity))
+        if entity.is_live and _is_reachable(live.channel_id, importer.destination):
+            in_play.append(live)
+    link = Happened(Imported(), about_action=import_id)
+    return Arrival(Action(Kind.TABLE, Visibility.HIDDEN, changes=changes, events=[link]), in_play, ended_fights)
+
+
+def _is_reachable(channel_id: int | None, destination: Destination) -> bool:
+    """Return whether a channel from the file is one of this table's. They all are if the export's own channel is."""
+    return channel_id is not None and (destination.has_the_files_channel or channel_id == destination.channel_id)
+
+
+def _seated(state: TableState, cast: Sequence[Character]) -> list[Character]:
+    """Return the cast with their statuses. A player who has an active character keeps it."""
+    playing = {character.owner_id for character in state.characters.values() if character.active}
+    seated = []
+    for outline in cast:
+        is_active = outline.active and outline.owner_id not in playing
+        if is_active:
+            playing.add(outline.owner_id)
+        seated.append(state.characters[outline.id].but(status=outline.status, active=is_active))
+    return seated
+
+
+def needed_in_full(entities: Collection[Entity]) -> set[int]:
+    """Return the characters whose sheets the rules may read or change as these entities come into play."""
+    return {character_id for entity in entities for character_id in entity.character_ids}
