@@ -7,10 +7,12 @@ from typing import Any
 
 from sqlalchemy import select
 
-from engine.combat.order import Order
+from engine.combat.attack import Attack
+from engine.combat.encounter import Encounter
+from engine.entities import EntityKind
 from engine.journal.actions import Kind
 from storage.database import Database
-from storage.schema import actions, blows, characters, fights, lines
+from storage.schema import actions, characters, entities, lines
 
 PARTY, BAND, GOLD = 5, 3, 100_000
 _FOLLOWED = (("sheet", "wounds"), ("parts", "bag"), ("parts", "effects"))
@@ -27,7 +29,9 @@ async def broken(address: str, confirmed: set[int]) -> list[str]:
             select(actions.c.id, actions.c.kind, *lines.c["table_id", "character_id", "roll", "event", "delta"])
             .outerjoin(lines)
             .order_by(lines.c.id),
-            *map(select, (characters, blows, fights)),
+            select(characters),
+            select(entities).filter_by(kind=EntityKind.ATTACK),
+            select(entities).filter_by(kind=EntityKind.ENCOUNTER),
         )
         journal, cast, struck, orders = [(await connection.execute(each)).all() for each in queries]
     await database.close()
@@ -86,9 +90,11 @@ def _gold_made_or_lost(cast: Rows) -> Iterator[str]:
 def _blows_astray(journal: Rows, struck: Rows) -> Iterator[str]:
     """Their targets have a standing defence, so a band's blows are declared, settled and told together."""
     told = Counter(line.id for line in journal if line.kind == Kind.EXCHANGE and line.event)
-    if told != Counter(blow.action_id for blow in struck if blow.result) or set(told.values()) - {BAND}:
+    attacks = [Attack.model_validate_json(row.document) for row in struck]
+    settled = Counter(result.action_id for attack in attacks for result in attack.results.values())
+    if told != settled or set(told.values()) - {BAND}:
         yield "a band's blows and the journal disagree"
-    if any(not blow.result for blow in struck):
+    if any(attack.waiting for attack in attacks):
         yield "a blow was left unsettled"
 
 
@@ -96,7 +102,7 @@ def _ticks_astray(journal: Rows, orders: Rows) -> Iterator[str]:
     """Everyone in a fight is bleeding, so each turn that has begun has hurt someone once."""
     ticks = Counter(line.table_id for line in journal if line.kind == Kind.TURN and line.event)
     for row in orders:
-        order = Order.model_validate_json(row.turn_order)
-        begun = (order.round - 1) * PARTY + order.ids.index(order.turn) + 1 if order.turn else 0
+        turn = Encounter.model_validate_json(row.document).turn
+        begun = (turn.round - 1) * PARTY + len(turn.done) + 1 if turn.character_id else 0
         if ticks[row.table_id] != begun:
             yield f"an effect ticked {ticks[row.table_id]} times in {begun} turns"

@@ -8,20 +8,21 @@ from collections.abc import Sequence
 from sqlalchemy import insert, make_url, select
 
 from benchmarks.players import D20_SHEET, SHEET
+from engine.actors import Actor
 from engine.characters.character import Character, Origin, Status
 from engine.checks import rolling
 from engine.checks.reading import read_check
 from engine.files import character_file
 from engine.games.custom import load_game
-from engine.journal.actions import Action, Change, Kind, Visibility
+from engine.journal.actions import Action, Change, Kind, Visibility, changing_settings
 from engine.text.json_files import read_json
-from storage.actor import Actor, new_id
+from storage.commits import Commit, commit_together
 from storage.database import Database
+from storage.ids import new_id
 from storage.maintenance.upgrading import upgrade
 from storage.queries import journal
-from storage.queries.tables import TableLookup
 from storage.schema import characters
-from storage.store import Store
+from storage.store import Store, TableLookup
 
 
 async def seed(
@@ -34,12 +35,19 @@ async def seed(
     store, ids, faces = Store(Database(address)), itertools.count(first_id), random.Random(0)
     await upgrade(store.database)
     seats = []
+
+    def dice(sides: int) -> int:
+        return faces.randint(1, sides)
+
     for guild, users in itertools.groupby(sorted(players), key=lambda player: player[0]):
-        table, _ = await store.place(TableLookup(guild, guild, 0))
+        lookup = TableLookup(guild, guild)
+        table = (await store.find_table(lookup)).table
         if game_file:
             game = load_game(text := f"{game_file}# {guild}")
-            async with store.write(Actor(next(ids), guild, "GM", guild, 0, table, is_gm=True)) as work:
-                table = await work.tables.save(table, table.settings.with_game(game), {game.digest: text})
+            async with store.write(Actor(next(ids), guild, "GM", guild, 0, table, is_gm=True), dice, next(ids)) as work:
+                work.keep_game_files({game.digest: text})
+                await work.record(changing_settings(Kind.GAME, table, table.settings.with_game(game)))
+            table = (await store.find_table(lookup)).table
         document = json.dumps(D20_SHEET if game_file else SHEET).encode()
         imported = character_file.read(read_json(document), table.settings.games)
         blank = Character(
@@ -51,22 +59,19 @@ async def seed(
             origin=Origin.IMPORTED,
             active=True,
         )
-        async with store.write(Actor(next(ids), guild, "GM", guild, 0, table, is_gm=True)) as work:
+        async with store.write(Actor(next(ids), guild, "GM", guild, 0, table, is_gm=True), dice, next(ids)) as work:
             arrivals = [Change(None, blank.but(owner_id=user, name=f"Mika {user - guild}")) for _, user in users]
             seats += [
                 (table, made.after)
                 for made in (await work.record(Action(Kind.TABLE, Visibility.HIDDEN, changes=arrivals))).changes
             ]
     for _ in range(rolls_each):
-        entries = []
+        commit = Commit()
         for table, who in seats:
-            rolled = rolling.roll(
-                who, read_check(who.game, who.traits, "touchy stuff"), lambda sides: faces.randint(1, sides)
-            )
+            rolled = rolling.roll(who, read_check(who.game, who.traits, "touchy stuff"), dice)
             actor = Actor(next(ids), who.owner_id or 0, "Player", table.guild_id, 0, table, is_gm=False)
-            entries.append((actor, Action(Kind.CHECK, Visibility.PUBLIC, [rolled])))
-        async with store.database.write() as connection:
-            await journal.add_rows(connection, journal.gathered([journal.rows_of(*each) for each in entries]))
+            journal.add_action(commit, actor, Action(Kind.CHECK, Visibility.PUBLIC, [rolled], id=actor.interaction_id))
+        await commit_together(store.database, [commit])
     await store.database.close()
 
 

@@ -7,17 +7,14 @@ from sqlalchemy import delete, func, insert, select, update
 
 from engine.journal.actions import Kind
 from storage.database import Database
-from storage.schema import actions, answers, asks, blows, cards, lines, reveals
+from storage.schema import actions, cards, entities, lines
 
 _WEEK, _EVENING = 7 * 24 * 3600, 4 * 3600
 _ID_STEP = 10**11  # the stand-in's ids count up from its start in nanoseconds
 _SHIFTED = {
-    actions: ("id",),
-    lines: ("action_id",),
-    reveals: ("action_id",),
-    asks: ("id",),
-    answers: ("ask_id", "action_id"),
-    blows: ("attack_id", "action_id"),
+    actions: ("id", "cause_id", "ask_id"),
+    lines: ("action_id", "entity_id"),
+    entities: ("id",),
     cards: ("id", "subject_id"),
 }
 
@@ -32,6 +29,7 @@ async def repeat_the_evening(address: str, total: int) -> str:
         )
         is_played = actions.c.id.in_(select(lines.c.action_id).where(lines.c.id >= first))
         chosen = {actions: select(actions).where(is_played), lines: select(lines).where(lines.c.id >= first)}
+        chosen[entities] = select(entities).where(~entities.c.live)
         played: dict[Any, list[dict[str, Any]]] = {}
         for rows in _SHIFTED:
             found = await execute(chosen.get(rows, select(rows)).order_by(*rows.primary_key))

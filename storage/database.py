@@ -1,17 +1,17 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Table, exc
+from sqlalchemy import CursorResult, Executable, exc
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from storage import postgres, sqlite
 from storage.addresses import read_url
 from storage.errors import Unavailable
-from storage.shortcut import Shortcut
 
 PATIENCE = 5.0
 """Seconds to wait for a lock or a connection, before telling the player that nothing was saved."""
@@ -34,8 +34,6 @@ class Database:
             self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
         # SQLite takes one writer at a time. Queueing here is fair; its own retries are not.
         self._turn: AbstractAsyncContextManager[object] = asyncio.Lock() if self.file else nullcontext()
-        self.glance = Shortcut(self.file) if self.file else None
-        self._jotter = Shortcut(self.file) if self.file else None
         self._scrubbing: asyncio.Task[None] | None = None
 
     def reserved(self) -> AbstractContextManager[None]:
@@ -48,6 +46,11 @@ class Database:
             waiting.reschedule(None)
             yield connection
 
+    async def execute(self, statement: Executable, parameters: Mapping[str, Any] | None = None) -> CursorResult[Any]:
+        """Run one query, on a connection that is held only for that."""
+        async with self.read() as connection:
+            return await connection.execute(statement, parameters)
+
     def write(self) -> AbstractAsyncContextManager[AsyncConnection]:
         """One transaction, which is durable once the block is left."""
         # The second limit frees the locks of a connection that has fallen silent.
@@ -58,14 +61,6 @@ class Database:
             " set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)"
         )
         return self._transaction(self._writer, limits)
-
-    async def jot(self, rows: Mapping[Table, Sequence[Mapping[str, object]]]) -> bool:
-        """Commits these in one hop, if that is all it takes."""
-        if self._jotter is None:
-            return False
-        async with _reporting_outages(), asyncio.timeout(2 * PATIENCE) as waiting, self._turn:
-            waiting.reschedule(None)
-            return await asyncio.to_thread(self._jotter.insert, rows)
 
     @asynccontextmanager
     async def overhaul(self) -> AsyncIterator[AsyncConnection]:
@@ -114,9 +109,6 @@ class Database:
     async def close(self) -> None:
         if self._scrubbing:
             self._scrubbing.cancel()
-        async with self._turn:
-            for each in filter(None, (self.glance, self._jotter)):
-                each.close()
         await self._reader.dispose()
         await self._writer.dispose()
 

@@ -9,6 +9,10 @@ class Unavailable(Exception):
         self.may_have_saved = may_have_saved
 
 
+class StaleState(Exception):
+    """Another process changed the server first. Nothing was saved, and the command can simply be run again."""
+
+
 class AlreadyDone(Refusal):
     def __init__(self) -> None:
         super().__init__("Discord sent me that twice, and it counted once.", Remedy.READ_LOG)

@@ -1,10 +1,23 @@
-"""What must follow a commit, gathered as the work is done so that no command has to remember it."""
+"""What must follow a commit. It is worked out from the changes, so that no command has to remember it."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from engine.actors import Actor
 from engine.characters.character import Character
+from engine.characters.party import Party
+from engine.checks.asks import Ask
+from engine.checks.offers import Offer, open_offer
+from engine.combat.attack import Attack, awaited_attack
+from engine.combat.encounter import Encounter
+from engine.journal.actions import Action, Change, ChangeMode, Kind, Rolled, Visibility
+from engine.journal.events import Reversed
+from engine.journal.state import TableState
+from engine.tables import ChannelLink, Table
+from engine.transaction import introduced_by
+
+_MOST_ASKS = 5
 
 
 class SubjectKind(StrEnum):
@@ -15,6 +28,7 @@ class SubjectKind(StrEnum):
     CLOCK = "clock"
     FIGHT = "fight"
     OFFER = "offer"
+    REVEAL = "reveal"
     STORY = "story"
 
 
@@ -25,27 +39,123 @@ class Subject(NamedTuple):
     id: int
 
 
-@dataclass(frozen=True)
-class Offer:
-    """A gain from a critical, which waits for a GM."""
+class LuckyRoll(NamedTuple):
+    """A roll that has earned a gain, if a GM agrees."""
 
-    id: int | None  # none if too many are waiting to keep another
-    character: Character
-    skill: str | None  # none for XP
-    critical: str
+    rolled: Rolled
+    offer_id: int | None  # None if too many are waiting to keep another
 
 
 @dataclass
 class PostCommitTasks:
     stale: set[Subject] = field(default_factory=set)  # their cards are no longer true
-    turns: set[int] = field(default_factory=set)  # fights whose turn has moved
-    offers: list[Offer] = field(default_factory=list)
+    turns: set[int] = field(default_factory=set)  # fights whose turn needs a new message
+    offers: list[LuckyRoll] = field(default_factory=list)
     changed_unseen: list[Character] = field(default_factory=list)  # by someone other than their player, in private
     introduced: set[int] = field(default_factory=set)  # NPCs whose names the channel is about to read
-    has_new_rules: bool = False  # by which the stale cards must be drawn
+    new_gms: bool = False  # the table has other GMs, which its players must be told
+    new_table: bool = False  # the channel belongs to another table
+    has_new_settings: bool = False  # by which the stale cards must be drawn
 
     def add(self, other: "PostCommitTasks") -> None:
         self.stale |= other.stale
         self.turns |= other.turns
         self.offers += other.offers
         self.changed_unseen += other.changed_unseen
+        self.new_gms |= other.new_gms
+        self.new_table |= other.new_table
+
+    def note_action(self, action: Action, state: TableState, actor: Actor) -> None:
+        """Add what follows from one recorded action. `state` is the table after it."""
+        self.introduced |= introduced_by(action, actor)
+        for change in (*action.changes, *action.consequences):
+            self._note_change(change, state)
+        for happened in action.events:
+            if happened.about_action:
+                self._note_referred_action(happened.about_action, isinstance(happened.event, Reversed))
+        if action.ask_id:
+            self._outdate(SubjectKind.ASK, action.ask_id)
+        if action.visibility is Visibility.PUBLIC and action.kind is not Kind.EXCHANGE:  # its own card offers them
+            self.note_lucky_rolls(list(action.rolls), state, action.id)
+        if action.visibility is Visibility.PRIVATE and action.tells_owners:
+            changed = (change.after for change in action.character_changes if change.mode is ChangeMode.DIRECT)
+            self.changed_unseen += [
+                character for character in changed if character.owner_id not in (None, actor.user_id)
+            ]
+
+    def note_lucky_rolls(self, rolls: list[Rolled], state: TableState, action_id: int) -> None:
+        for rolled in rolls:
+            if rolled.earns_offer or rolled.earns_xp:
+                offer = open_offer(state, rolled, action_id)
+                self.offers.append(LuckyRoll(rolled, offer.id if offer else None))
+
+    def _outdate(self, kind: SubjectKind, subject_id: int) -> None:
+        self.stale.add(Subject(kind, subject_id))
+
+    def _note_referred_action(self, action_id: int, is_reversed: bool) -> None:
+        self._outdate(SubjectKind.ACTION, action_id)
+        self._outdate(SubjectKind.CHECK, action_id)
+        if is_reversed:
+            self._outdate(SubjectKind.REVEAL, action_id)
+
+    def _note_change(self, change: Change[Any], state: TableState) -> None:
+        before, after = change.before, change.after
+        match after:
+            case Character():
+                self._note_character(before, after, state)
+            case Encounter():
+                self._note_encounter(before or after, state)
+                if before and before.revision != after.revision:
+                    self.turns.add(after.id)
+            case Attack():
+                self._outdate(SubjectKind.ATTACK, after.id)
+                for encounter in state.live(Encounter) if after.turn_id else ():
+                    if encounter.turn.action_id == after.turn_id:
+                        self._outdate(SubjectKind.FIGHT, encounter.card_id())
+            case Ask():
+                self._outdate(SubjectKind.ASK, after.id)
+            case Offer() if before:
+                self._outdate(SubjectKind.OFFER, after.id)
+            case Party() if before:
+                for clock in set(before.clocks.values()) ^ set(after.clocks.values()):
+                    self._outdate(SubjectKind.CLOCK, clock.id)
+            case Table() if before:
+                self.new_gms |= before.settings.gms != after.settings.gms
+                self._note_open_asks(state)  # what was asked for may have gone
+            case ChannelLink():
+                self.new_gms = self.new_table = True
+
+    def _note_character(self, before: Character | None, after: Character, state: TableState) -> None:
+        for encounter in state.live(Encounter):
+            if after.id in encounter.fighters:
+                self._note_encounter(encounter, state)
+        # A character who arrives in a table file has a blank sheet here, which no rule can read.
+        affects_asks = _as_asked(before) != _as_asked(after) if before else not after.is_npc
+        if affects_asks:
+            self._note_open_asks(state)
+        check_id = before.parts.amendable if before else None
+        if check_id and _as_spender(before) != _as_spender(after):  # that check's card offers to spend XP
+            self._outdate(SubjectKind.CHECK, check_id)
+            for ask in state.entities.values():
+                if isinstance(ask, Ask) and ask.answered.get(after.id) == check_id:
+                    self._outdate(SubjectKind.ASK, ask.id)
+
+    def _note_encounter(self, encounter: Encounter, state: TableState) -> None:
+        self._outdate(SubjectKind.FIGHT, encounter.card_id())
+        if attack := awaited_attack(state, encounter):  # that attack's card shows the fight
+            self._outdate(SubjectKind.ATTACK, attack.id)
+
+    def _note_open_asks(self, state: TableState) -> None:
+        for ask_id in sorted(ask.id for ask in state.live(Ask))[-_MOST_ASKS:]:
+            self._outdate(SubjectKind.ASK, ask_id)
+
+
+def _as_asked(character: Character | None) -> object:
+    """Return all of a player's character that an ask's card depends on."""
+    if character is None or character.is_npc:
+        return None
+    return character.name, character.owner_id, character.status, character.is_present, character.is_down
+
+
+def _as_spender(character: Character | None) -> object:
+    return character and (character.xp, character.status, character.parts.amendable)

@@ -1,4 +1,4 @@
-"""Between rows and engine values."""
+"""Converting between rows and engine values."""
 
 import json
 from collections.abc import Mapping
@@ -7,6 +7,8 @@ from typing import Any
 
 from engine.characters.character import Character, Origin, Status
 from engine.characters.parts import Parts
+from engine.entities import Entity
+from engine.entity_types import ENTITY_TYPES
 from engine.tables import Table, TableSettings
 
 UNREAD: Any = None
@@ -50,6 +52,7 @@ def character_from(row: Mapping[Any, Any], settings: TableSettings) -> Character
         set_number=row["set_number"],
         status=Status(row["status"]),
         active=bool(row["active"]),
+        place=row["place"],
         known_in=known_in(row["known_in"]),
     )
 
@@ -67,9 +70,25 @@ def character_row(character: Character) -> dict[str, object]:
         "set_number": character.set_number,
         "status": character.status.value,
         "active": character.active,
+        "place": character.place,
         "known_in": json.dumps(character.known_in) if character.known_in else None,
     }
 
 
 def snapshot(character: Character) -> str:
     return json.dumps({"id": character.id, **character_row(character)})
+
+
+def entity_from(row: Any) -> Entity:
+    return ENTITY_TYPES[row.kind].model_validate_json(row.document)
+
+
+def entity_row(table_id: int, entity: Entity) -> dict[str, object]:
+    return {
+        "table_id": table_id,
+        "kind": entity.KIND.value,
+        "id": entity.id,
+        "live": entity.is_live,
+        "owner_id": entity.owner_id,
+        "document": entity.model_dump_json(),
+    }

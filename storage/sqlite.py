@@ -1,12 +1,10 @@
 """What is peculiar to SQLite: its connections, its one process and its write-ahead log."""
 
 import sqlite3
-from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, event
@@ -15,7 +13,6 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from storage.errors import Unusable
 
 _BRIEFLY = 0.1
-_FIRST_ROWS = 50
 # With rare checkpoints, a page is copied once for many commits.
 PRAGMAS = ("synchronous=FULL", "secure_delete=ON", "wal_autocheckpoint=5000")
 
@@ -38,7 +35,6 @@ def engine(url: URL, patience: float, writes: bool, foreign_keys: bool = True) -
         for pragma in (*PRAGMAS, f"foreign_keys={foreign_keys}"):
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
-        connection.driver_connection.cursor = partial(_OneHopCursor, connection.driver_connection)
 
     if writes:
 
@@ -47,43 +43,6 @@ def engine(url: URL, patience: float, writes: bool, foreign_keys: bool = True) -
             connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     return made
-
-
-class _OneHopCursor:
-    """aiosqlite's own goes to its thread four times for a query, which costs more than most queries do."""
-
-    description, rowcount, lastrowid = None, -1, None
-
-    def __init__(self, connection: Any) -> None:
-        self._connection, self._rows, self._rest = connection, deque[Any](), None
-
-    def _run(self, method: str, *arguments: object) -> None:
-        cursor = getattr(self._connection._conn, method)(*arguments)
-        self._rows.extend(cursor.fetchmany(_FIRST_ROWS))
-        self.description, self.rowcount, self.lastrowid = cursor.description, cursor.rowcount, cursor.lastrowid
-        self._rest = cursor if len(self._rows) == _FIRST_ROWS else cursor.close()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def execute(self, *arguments: object) -> None:
-        await self._connection._execute(self._run, "execute", *arguments)
-
-    async def executemany(self, *arguments: object) -> None:
-        await self._connection._execute(self._run, "executemany", *arguments)
-
-    async def fetchmany(self, size: int) -> list[Any]:
-        if self._rest and len(self._rows) < size:
-            self._rows.extend(await self._connection._execute(self._rest.fetchmany, size - len(self._rows)))
-        return [self._rows.popleft() for _ in range(min(size, len(self._rows)))]
-
-    async def fetchall(self) -> list[Any]:
-        rows, self._rest = await self.fetchmany(2**30), None
-        return rows
-
-    async def close(self) -> None:
-        if self._rest:
-            await self._connection._execute(self._rest.close)
 
 
 def require_version() -> None:

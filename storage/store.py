@@ -1,193 +1,200 @@
-"""The way in. A plain roll is appended; anything conditional is a unit of work."""
+"""The way in to storage. A command reads a table's cached state, decides in the engine, and commits once."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
-from sqlalchemy import bindparam, select
-from sqlalchemy.exc import IntegrityError
-from sqlalchemy.ext.asyncio import AsyncConnection
-
-from engine.characters.character import Character
+from engine.actors import Actor, Caller
+from engine.dice.rolls import Dice
 from engine.errors import Refusal
-from engine.journal.actions import Action, Line, Visibility
-from engine.tables import Table
-from storage.actor import Actor, Caller
+from engine.journal.actions import Action
+from engine.journal.lines import Line
+from engine.journal.state import TableState
+from engine.tables import TableSettings
+from storage import loading
 from storage.batching import Batcher
-from storage.database import Database
-from storage.errors import Unavailable
-from storage.post_commit import PostCommitTasks
-from storage.queries import clearing, games, journal, privacy
-from storage.queries.asks import Asks
-from storage.queries.attacks import Attacks
-from storage.queries.cards import Cards, Posted
-from storage.queries.characters import Characters
-from storage.queries.drafts import Drafts
-from storage.queries.exporting import Export, snapshot
-from storage.queries.fights import Fights
+from storage.cache import CachedServer, StateCache, trimmed
+from storage.commits import Commit, Write, commit_together
+from storage.database import PATIENCE, Database
+from storage.errors import StaleState, Unavailable
+from storage.queries import clearing, forgetting, journal, privacy, tables
+from storage.queries.cards import Posted
+from storage.queries.exporting import snapshot
 from storage.queries.history import History
-from storage.queries.importing import Imports
-from storage.queries.offers import Offers
 from storage.queries.retries import Retries
-from storage.queries.tables import Place, TableLookup, Tables, find_places, glance_at_place, lock_server, open_server
-from storage.rows import character_from, settings_from
-from storage.schema import cards, offers, tables
-
-_TABLE = select(tables.c.guild_id, tables.c.settings).where(tables.c.id == bindparam("id"))
+from storage.work import Work
 
 
-class Work:
-    """One connection, bound to one actor at one table."""
+@dataclass(frozen=True, slots=True)
+class TableLookup:
+    """Where an interaction came from."""
 
-    def __init__(self, connection: AsyncConnection, actor: Actor) -> None:
-        self.actor, self.post_commit = actor, PostCommitTasks()
-        bound = connection, actor, self.post_commit
-        self.asks = Asks(*bound)
-        self.attacks = Attacks(*bound)
-        self.cards = Cards(*bound)
-        self.characters = Characters(*bound)
-        self.drafts = Drafts(*bound)
-        self.export = Export(*bound)
-        self.fights = Fights(*bound)
-        self.games = games.GameFiles(*bound)
-        self.history = History(connection, actor)
-        self.public_history = History(connection, actor.onlooker())
-        self.story = History(connection, actor.onlooker(), with_threads=True)
-        self.imports = Imports(*bound)
-        self.journal = journal.Journal(*bound)
-        self.offers = Offers(*bound)
-        self.retries = Retries(connection, actor)
-        self.tables = Tables(*bound)
-        self.record = self.journal.record
-
-
-@contextmanager
-def _unless_erased() -> Iterator[None]:
-    try:
-        yield
-    except IntegrityError as error:
-        if "foreign key" not in str(error.orig).lower():
-            raise
-        raise Refusal("This table, or a character in that, has just been erased. Nothing was saved.") from None
-
-
-async def _require_table(connection: AsyncConnection, actor: Actor) -> None:
-    row = (await connection.execute(_TABLE, {"id": actor.table.id})).first()
-    if row is None or row.guild_id != actor.table.guild_id:
-        raise Refusal("This table has just been erased. Nothing was saved.")
-    if settings_from(row.settings).rules != actor.table.settings.rules:
-        raise Refusal("This table's rules have just changed. Nothing was saved, so try again.")
+    guild_id: int
+    channel_id: int  # a thread's parent
+    has_bot: bool = True
 
 
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self._places = Batcher(self._find_places)
-        self._appends = Batcher(self._append_all)
+        self.cache = StateCache()
+        self._versions = Batcher(partial(loading.read_versions, database.execute))
+        self._commits = Batcher(partial(commit_together, database))
 
-    async def place(self, lookup: TableLookup) -> tuple[Table, Character | None]:
-        """The table, and the user's active character at it."""
-        place = glance_at_place(self.database.glance, lookup) if self.database.glance else None
-        while (place := place or await self._places.submit(lookup)) is None:
+    async def find_table(self, lookup: TableLookup) -> TableState:
+        """Return the current state of a channel's table, whichever process wrote to it last."""
+        server = self.cache.server(lookup.guild_id)
+        cached_version = server.version
+        version = await self._versions.submit(lookup.guild_id)
+        # One of our own commits may have landed while the version was being read.
+        is_current = version is not None and version in (cached_version, server.version)
+        if is_current and (state := self.cache.get(server, server.table_id_of(lookup.channel_id))):
+            return state
+        async with _locked(server):
+            if not is_current and version != server.version:
+                await self._forget_if_stale(server)
+            return await self._load(server, lookup)
+
+    async def _forget_if_stale(self, server: CachedServer) -> None:
+        if server.version is not None and await self._versions.submit(server.guild_id) != server.version:
+            server.forget()
+
+    async def _load(self, server: CachedServer, wanted: TableLookup | int) -> TableState:
+        """Return a table's state, by channel or by id, reading it if it is not cached. The caller holds the lock."""
+        while True:
+            if server.version is None:
+                await self._load_server(server, wanted if isinstance(wanted, TableLookup) else None)
+            table_id = server.table_id_of(wanted.channel_id) if isinstance(wanted, TableLookup) else wanted
+            if state := self.cache.get(server, table_id):
+                return state
+            try:
+                state = await loading.read_table(self.database.execute, server.guild_id, table_id)
+            except Refusal:
+                await self._forget_if_stale(server)
+                if server.version is None:
+                    continue
+                raise
+            await self._forget_if_stale(server)  # another process may have committed between those reads
+            if server.version is not None:
+                self.cache.put(server, state)
+                return state
+
+    async def _load_server(self, server: CachedServer, lookup: TableLookup | None) -> None:
+        while True:
+            version = await self._versions.submit(server.guild_id)
+            own_table_id, channels = await loading.read_channels(self.database.execute, server.guild_id)
+            if version is not None and own_table_id:
+                server.version, server.own_table_id, server.channels = version, own_table_id, channels
+                return
+            if lookup is None:
+                raise Refusal("This table has just been erased. Nothing was saved.")
             async with self.database.write() as connection:
-                await open_server(connection, lookup.guild_id, lookup.has_bot)
-        table, active = place
-        if table.settings.taught:
-            table = table.but(settings=await games.loaded(table.id, table.settings, partial(self._game_file, table.id)))
-        return table, character_from(active, table.settings) if active else None
+                await tables.open_server(connection, server.guild_id, lookup.has_bot)
 
-    async def _game_file(self, table_id: int, digest: str) -> str:
-        async with self.database.read() as connection:
-            return await games.text_of(connection, table_id, digest)
-
-    async def append(self, caller: Caller, action: Action) -> PostCommitTasks:
-        """Commits rolls that change nothing, along with any others that are waiting."""
-        assert not action.changes
-        rows, post_commit = journal.rows_of(caller, action), PostCommitTasks()
-        is_lucky = action.visibility is Visibility.PUBLIC and any(each.earns_xp for each in action.rolls)
-        if is_lucky and isinstance(caller, Actor):
-            async with self.read(caller) as work:
-                rows[offers], post_commit = (
-                    await work.offers.of_xp(action.rolls, caller.interaction_id),
-                    work.post_commit,
-                )
-        with _unless_erased():
-            await self._appends.submit(rows)
-        return post_commit
-
-    async def remember(self, actor: Actor, posted: Sequence[Posted]) -> None:
-        """Store what these messages show, in one commit with any other writes that are waiting."""
-        with _unless_erased():
-            await self._appends.submit({cards: [each.row(actor.table.id) for each in posted]})
+    async def state_of(self, guild_id: int, table_id: int) -> TableState:
+        """Return a table's state, without checking the version again."""
+        server = self.cache.server(guild_id)
+        if state := self.cache.get(server, table_id):
+            return state
+        async with _locked(server):
+            return await self._load(server, table_id)
 
     @asynccontextmanager
     async def read(self, actor: Actor) -> AsyncIterator[Work]:
-        async with self.database.read() as connection:
-            yield Work(connection, actor)
+        """Yield a unit of work that only reads. It must not be opened inside `write`."""
+        state = await self.state_of(actor.table.guild_id, actor.table.id)
+        yield Work(self.database, self.database.execute, state, actor)
 
     @asynccontextmanager
-    async def write(self, actor: Actor) -> AsyncIterator[Work]:
-        with _unless_erased():
-            async with self.database.write() as connection:
-                await lock_server(connection, actor.table.guild_id)
-                await _require_table(connection, actor)
-                yield Work(connection, actor)
+    async def write(self, actor: Actor, dice: Dice, first_id: int) -> AsyncIterator[Work]:
+        """Yield a unit of work, and commit it when the block ends. A server has one at a time.
 
-    @asynccontextmanager
-    async def retries(self, caller: Caller) -> AsyncIterator[Retries]:
-        with _unless_erased():
-            async with self.database.write() as connection:
-                yield Retries(connection, caller)
+        `first_id` is for its first action. Raises StaleState if another process has changed the server meanwhile.
+        """
+        server = self.cache.server(actor.table.guild_id)
+        async with _locked(server):
+            state = await self._load(server, actor.table.id)
+            if state.table.settings.rules != actor.table.settings.rules:
+                raise Refusal("This table's rules have just changed. Nothing was saved, so try again.")
+            work = Work(self.database, self.database.execute, state, actor, dice, first_id)
+            yield work
+            await self._commit(server, work)
+
+    async def _commit(self, server: CachedServer, work: Work) -> None:
+        commit, version = work.to_commit(), server.version
+        if not (commit.rows or commit.jobs):
+            return
+        assert version is not None
+        commit.decided_on = server.guild_id, version
+        is_saved = False
+        try:
+            is_saved = await self._commits.submit(commit)
+        finally:
+            if is_saved and not work.outdates_cache:
+                server.version = version + 1
+                self.cache.put(server, trimmed(work.state))
+            else:  # after an error, nobody can say whether it was saved
+                server.forget()
+        if not is_saved:
+            raise StaleState
+
+    async def append(self, caller: Caller, action: Action, action_id: int) -> Action:
+        """Commit an action that changes nothing, which needs neither the server's lock nor its version."""
+        assert action.is_plain
+        action, commit = replace(action, id=action_id), Commit()
+        journal.add_action(commit, caller, action)
+        await self._commits.submit(commit)
+        return action
+
+    async def remember(self, actor: Actor, posted: Sequence[Posted]) -> None:
+        """Store what these messages show."""
+        await self._commits.submit(Commit({Write.SAVE_CARD: [card.row(actor.table.id) for card in posted]}))
+
+    def retries(self, caller: Caller) -> Retries:
+        return Retries(self.database, caller)
 
     async def lines_of(self, caller: Caller, action_id: int) -> list[Line]:
-        """One action as the caller may see it, at a table or in a direct message."""
-        async with self.database.read() as connection:
-            return await History(connection, caller).of_actions([action_id])
+        """Return one action as the caller may see it, at a table or in a direct message."""
+        return await History(self.database.execute, caller).of_actions([action_id])
+
+    async def open_table(self, guild_id: int, home_channel_id: int, settings: TableSettings) -> TableState:
+        """Return a channel's own table: a new one with these settings, unless the channel had one before."""
+        async with self.database.write() as connection:
+            table_id = await tables.open_table(connection, guild_id, home_channel_id, settings)
+        return await self.state_of(guild_id, table_id)
 
     @asynccontextmanager
     async def holdings(self, user_id: int) -> AsyncIterator[privacy.Holdings]:
+        """Yield everything that is held about a user, as it is at one moment."""
         async with snapshot(self.database) as connection:
             yield privacy.Holdings(connection, user_id)
 
-    @asynccontextmanager
-    async def at_one_moment(self, actor: Actor) -> AsyncIterator[Work]:
-        """For a long read, such as an export."""
-        async with snapshot(self.database) as connection:
-            await _require_table(connection, actor)
-            yield Work(connection, actor)
-
-    @asynccontextmanager
-    async def importing(self, actor: Actor) -> AsyncIterator[int]:
-        """An id for `Work.imports`. Unless the import is finished inside the block, nothing of it stays."""
-        async with self.write(actor) as work:
-            import_id = await work.imports.begin()
-        try:
-            yield import_id
-        except Exception:
-            await self._clear(import_id)
-            raise
-
     async def forget(self, user_id: int) -> None:
+        """Erase everything that is held about a user."""
         async with self.database.write() as connection:
-            limbo_id = await privacy.forget(connection, user_id)
-        await self._clear(limbo_id)
+            deletion_id, guild_ids = await forgetting.forget(connection, user_id)
+        for server in map(self.cache.server, guild_ids):
+            with suppress(Unavailable):  # its version has moved on, so the next interaction drops it instead
+                async with _locked(server):
+                    server.forget()
+        await self.clear(deletion_id)
 
-    async def erase_table(self, actor: Actor) -> None:
-        async with self.write(actor) as work:
-            await work.tables.erase()
-        await self._clear(actor.table.id)
-
-    async def _clear(self, limbo_id: int) -> None:
+    async def clear(self, deletion_id: int) -> None:
+        """Delete an erased table, a forgotten user's rows, or an import that failed."""
         with suppress(Unavailable):  # it is out of sight already, and the next sweep deletes the rest
-            await clearing.clear(self.database, limbo_id)
+            await clearing.clear(self.database, deletion_id)
 
-    async def _find_places(self, wanted: Sequence[TableLookup]) -> list[Place | None]:
-        async with self.database.read() as connection:
-            return await find_places(connection, wanted)
 
-    async def _append_all(self, entries: Sequence[journal.Rows]) -> list[None]:
-        rows = journal.gathered(entries)
-        if not await self.database.jot(rows):
-            async with self.database.write() as connection:
-                await journal.add_rows(connection, rows)
-        return [None] * len(entries)
+@asynccontextmanager
+async def _locked(server: CachedServer) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(2 * PATIENCE if server.lock.locked() else None):
+            await server.lock.acquire()
+    except TimeoutError:
+        raise Unavailable("an earlier write at this server is taking too long") from None
+    try:
+        yield
+    finally:
+        server.lock.release()

@@ -3,12 +3,11 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Insert, select
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import ColumnElement, select
 
-from storage.actor import Queries
 from storage.post_commit import Subject, SubjectKind
-from storage.schema import cards, upsert
+from storage.queries.base import Queries
+from storage.schema import cards
 
 
 class Posted(NamedTuple):
@@ -24,13 +23,6 @@ class Posted(NamedTuple):
         where = {"id": self.message_id, "table_id": table_id, "channel_id": self.channel_id}
         kind, subject_id = self.subject
         return where | {"kind": kind.value, "subject_id": subject_id, "private": self.private, "behind": self.behind}
-
-
-def upsert_cards(connection: AsyncConnection) -> Insert:
-    """Return a statement that stores `Posted.row`s, in place of whatever their messages showed before."""
-    statement = upsert(connection, cards)
-    new_values = {column.name: column for column in statement.excluded if column.name != "id"}
-    return statement.on_conflict_do_update(index_elements=[cards.c.id], set_=new_values)
 
 
 class Cards(Queries):

@@ -1,40 +1,58 @@
-"""A player's characters in the making: one for each game at a table."""
+"""The actor's unfinished characters: one for each game at a table."""
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from collections.abc import Awaitable, Callable
 
+from engine.characters.drafts import SavedDraft
 from engine.errors import Refusal, Remedy
+from engine.journal.actions import Action, Change, ChangeMode, Kind, Visibility
+from engine.journal.state import Scene
 from engine.rules.sheets import Draft
-from storage.actor import Queries
-from storage.schema import drafts
 
 
-class Drafts(Queries):
-    def _mine(self) -> ColumnElement[bool]:
-        return (drafts.c.table_id == self._table_id) & (drafts.c.user_id == self._actor.user_id)
+class Drafts:
+    def __init__(self, scene: Scene, record: Callable[[Action], Awaitable[Action]]) -> None:
+        self._saved = scene.state.live(SavedDraft)
+        self._user_id = scene.actor.user_id
+        self._record = record
 
-    async def open(self) -> dict[int, Draft]:
-        """By id."""
-        rows = await self._execute(select(drafts).where(self._mine()).order_by(drafts.c.game))
-        return {row.id: Draft.model_validate_json(row.draft) for row in rows}
+    def open(self) -> dict[int, Draft]:
+        """Return the actor's drafts, by id."""
+        mine = [saved for saved in self._saved if saved.user_id == self._user_id]
+        return {saved.id: saved.draft for saved in sorted(mine, key=lambda saved: saved.draft.game)}
 
-    async def by_players(self, game_id: str) -> int:
-        """How many this table has. That a GM is making someone is a secret."""
-        rows = await self._execute(select(drafts.c.draft).filter_by(table_id=self._table_id, game=game_id).limit(50))
-        return sum(not Draft.model_validate_json(row.draft).by_gm for row in rows)
+    def by_players(self, game_id: str) -> int:
+        """Return how many drafts players have in this game. That a GM is making someone is a secret."""
+        return sum(saved.draft.game == game_id and not saved.draft.by_gm for saved in self._saved)
 
-    async def get(self, draft_id: int) -> Draft:
-        if draft := (await self.open()).get(draft_id):
-            return draft
+    def _mine(self, draft_id: int) -> SavedDraft:
+        for saved in self._saved:
+            if (saved.id, saved.user_id) == (draft_id, self._user_id):
+                return saved
         raise Refusal("That character is finished, or its draft was discarded.", Remedy.NEW_CHARACTER)
 
+    def get(self, draft_id: int) -> Draft:
+        return self._mine(draft_id).draft
+
+    async def _change(self, change: Change[SavedDraft]) -> Action:
+        return await self._record(Action(Kind.DRAFT, Visibility.PRIVATE, changes=[change]))
+
     async def add(self, draft: Draft) -> int:
-        row = {"table_id": self._table_id, "user_id": self._actor.user_id, "game": draft.game}
-        return await self._add(insert(drafts).values(**row, draft=draft.model_dump_json()))
+        """Store a new draft, and return its id."""
+        action = await self._change(Change(None, SavedDraft(user_id=self._user_id, draft=draft), ChangeMode.PERMANENT))
+        return int(action.changes[0].after.id)
 
     async def save(self, draft_id: int, draft: Draft) -> Draft:
-        draft = draft.but(revision=draft.revision + 1)
-        await self._execute(update(drafts).where(drafts.c.id == draft_id).values(draft=draft.model_dump_json()))
+        """Store a draft as its next revision, and return that."""
+        saved, draft = self._mine(draft_id), draft.but(revision=draft.revision + 1)
+        await self._change(Change(saved, saved.but(draft=draft)))
         return draft
 
-    async def remove(self, draft_id: int) -> None:
-        await self._execute(delete(drafts).where(drafts.c.id == draft_id))
+    async def discard(self, draft_id: int) -> Action:
+        saved = self._mine(draft_id)
+        return await self._change(Change(saved, saved.but(removed=True)))
+
+    def finishing(self, draft_id: int) -> Change[SavedDraft]:
+        """Return the change that ends a draft for good, for the action that makes its character."""
+        saved = self._mine(draft_id)
+        emptied = Draft(game=saved.draft.game, method=saved.draft.method)
+        return Change(saved, saved.but(removed=True, draft=emptied), ChangeMode.PERMANENT)

@@ -1,21 +1,20 @@
-"""The games that tables have been taught. A file is read once, and kept for as long as there is room."""
+"""The games that tables have from files. A file is read once, and kept for as long as there is room."""
 
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 from weakref import WeakValueDictionary
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine import limits
 from engine.errors import Refusal
 from engine.games.custom import load_game
 from engine.rules.game import Game
-from engine.tables import TableSettings
-from storage.actor import Queries
-from storage.schema import drafts, game_files
+from engine.tables import Table, TableSettings
+from storage.queries.base import Execute
+from storage.schema import game_files, upsert
 from storage.slow_work import SLOW_WORK
 
 
@@ -46,41 +45,41 @@ class GameCache:
 GAME_CACHE = GameCache()
 
 
-async def text_of(connection: AsyncConnection, table_id: int, digest: str) -> str:
-    if text := await connection.scalar(select(game_files.c.text).filter_by(table_id=table_id, digest=digest)):
+async def text_of(execute: Execute, table_id: int, digest: str) -> str:
+    """Return the text of a game file that the table has, or had lately."""
+    query = select(game_files.c.text).filter_by(table_id=table_id, digest=digest)
+    if text := (await execute(query)).scalar():
         return str(text)
-    raise Refusal("This table's games have just changed. Nothing was done, so try again.")
+    raise Refusal("This table no longer has that version of the game's file. Nothing was done.")
 
 
-async def loaded(table_id: int, settings: TableSettings, text: Callable[[str], Awaitable[str]]) -> TableSettings:
-    async def read(digest: str) -> Game[Any]:
-        async with SLOW_WORK.turn(table_id):  # its other commands wait here, and then find it on the shelf
-            return GAME_CACHE.get(digest) or GAME_CACHE.put(await SLOW_WORK.run(load_game, await text(digest)))
-
-    games = [GAME_CACHE.get(digest) or await read(digest) for digest in settings.taught.values()]
+async def with_games(execute: Execute, table_id: int, settings: TableSettings) -> TableSettings:
+    """Return the settings with the games that they name loaded."""
+    games = []
+    for digest in settings.game_files.values():
+        games.append(GAME_CACHE.get(digest) or await _load(execute, table_id, digest))
     return settings.with_loaded_games(games) if games else settings
 
 
-async def with_games(connection: AsyncConnection, table_id: int, settings: TableSettings) -> TableSettings:
-    return await loaded(table_id, settings, partial(text_of, connection, table_id))
+async def _load(execute: Execute, table_id: int, digest: str) -> Game[Any]:
+    text = await text_of(execute, table_id, digest)
+    async with SLOW_WORK.turn(table_id):
+        return GAME_CACHE.get(digest) or GAME_CACHE.put(await SLOW_WORK.run(load_game, text))
 
 
-async def keep_files(
-    connection: AsyncConnection, table_id: int, settings: TableSettings, new: Mapping[str, str]
-) -> None:
-    ours, wanted = game_files.c.table_id == table_id, set(settings.taught.values())
-    await connection.execute(delete(game_files).where(ours, game_files.c.digest.not_in(wanted - new.keys())))
-    for digest in wanted & new.keys():
-        await connection.execute(insert(game_files).values(table_id=table_id, digest=digest, text=new[digest]))
+async def add_files(connection: AsyncConnection, table: Table, texts: Mapping[str, str]) -> None:
+    """Store those of these texts, by digest, that the table's settings name."""
+    for digest in texts.keys() & table.settings.game_files.values():
+        row = {"table_id": table.id, "digest": digest, "text": texts[digest]}
+        await connection.execute(upsert(connection, game_files).values(row).on_conflict_do_nothing())
 
 
-class GameFiles(Queries):
-    async def text(self, game: Game[Any]) -> str:
-        return await text_of(self._connection, self._table_id, game.digest)
-
-    async def drafts_in(self, game_id: str) -> int:
-        found = select(func.count()).select_from(drafts).filter_by(table_id=self._table_id, game=game_id)
-        return (await self._execute(found)).scalar_one()
-
-    async def discard_drafts(self, game_id: str) -> None:
-        await self._execute(delete(drafts).filter_by(table_id=self._table_id, game=game_id))
+async def prune_files(connection: AsyncConnection, table: Table, before: TableSettings, now: int) -> None:
+    """Delete the files that left use longest ago, beyond the few that an undo may want."""
+    in_use = set(table.settings.game_files.values())
+    at_table = game_files.c.table_id == table.id
+    just_used = game_files.c.digest.in_({*in_use, *before.game_files.values()})
+    await connection.execute(update(game_files).where(at_table, just_used).values(used_at=now))
+    unused = select(game_files.c.digest).where(at_table, game_files.c.digest.not_in(in_use))
+    oldest = unused.order_by(game_files.c.used_at.desc()).offset(limits.OLD_GAME_FILES)
+    await connection.execute(delete(game_files).where(at_table, game_files.c.digest.in_(oldest)))

@@ -1,145 +1,190 @@
-"""The one rule that decides who sees which lines of the journal, and what is veiled in them."""
+"""The one rule that decides who may read which lines of the journal, and what is redacted in them.
+
+Its statements take the parameters "reader" and "channel", so that each is built only once.
+"""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Select, false, select, true
+from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, case, false, select, true
 
-from engine.characters.character import Status
 from engine.dice.rolls import Roll
+from engine.entities import ENTITY_NAMES, EntityKey, EntityKind
 from engine.games import Games
-from engine.journal.actions import Kind, Line, Visibility
+from engine.journal.actions import ChangeMode, Kind, Visibility
 from engine.journal.edits import Delta
 from engine.journal.events import EVENTS
-from storage.queries.limbo import IN_SIGHT, is_kept, veiled
-from storage.rows import known_in
-from storage.schema import actions, answers, characters, lines, reveals
+from engine.journal.lines import ABOUT_AN_ACTION, Line
+from storage.queries.staging import IN_SIGHT, is_kept, redacted
+from storage.schema import actions, characters, lines
 
-IS_ROLL, IS_CHANGE = lines.c.roll.is_not(None), lines.c.delta.is_not(None)
-_OTHERS = characters.alias("others")
-_REVEALS = select(reveals.c.channel_id).where(reveals.c.action_id == actions.c.id).correlate(actions)
-# A GM's damage may fall on NPCs that nobody has met, and an effect's dice are an NPC's numbers.
-_HARMS_IN_SECRET = (actions.c.kind == Kind.DAMAGE) | ((actions.c.kind == Kind.TURN) & IS_ROLL)
-REVEALED_ANYWHERE = _REVEALS.exists()
-_SHOWN = veiled(*actions.c, lines.c.owner_id)
-_IS_OTHER = (_OTHERS.c.id == lines.c.other_id) & is_kept(_OTHERS)
+IS_ROLL = lines.c.roll.is_not(None)
+IS_CHANGE = lines.c.delta.is_not(None)
+IS_DIRECT_CHANGE = IS_CHANGE & lines.c.mode.is_(None)
+IS_OF_AN_NPC = lines.c.character_id.is_not(None) & lines.c.owner_id.is_(None)
 JOURNAL = lines.join(actions).outerjoin(characters)
-_JOURNAL = JOURNAL.outerjoin(_OTHERS, _IS_OTHER)
+
+_READER = bindparam("reader", type_=BigInteger)
+_CHANNEL = bindparam("channel", type_=BigInteger)
+_NOBODY = -1
+_OTHERS = characters.alias("others")
+_JOURNAL_WITH_OTHERS = JOURNAL.outerjoin(_OTHERS, (_OTHERS.c.id == lines.c.other_id) & is_kept(_OTHERS))
+
+# The standing actions that are about a line's action: its reveals, and XP that was spent on it.
+_LINKS, _LINKING = lines.alias("links"), actions.alias("linking")
+_ABOUT_IT = (
+    select()
+    .select_from(_LINKS.join(_LINKING, _LINKING.c.id == _LINKS.c.action_id))
+    .where(_LINKS.c.entity_id == actions.c.id, _LINKS.c.entity == ABOUT_AN_ACTION, ~_LINKING.c.undone)
+    .correlate(actions, lines)
+)
+_REVEALS = _ABOUT_IT.add_columns(_LINKS.c.public_name).where(_LINKING.c.kind == Kind.REVEAL)
+_REVEALS_HERE = _REVEALS.where(_LINKING.c.channel_id == _CHANNEL)
+_IS_NOT_PUBLIC = actions.c.visibility != Visibility.PUBLIC
+REVEALED_ANYWHERE = _IS_NOT_PUBLIC & _REVEALS.exists()
+REVEALED_HERE = _IS_NOT_PUBLIC & _REVEALS_HERE.exists()
+_NAME_AS_REVEALED = _REVEALS_HERE.where(_LINKS.c.character_id == lines.c.character_id).limit(1).scalar_subquery()
+_XP_SPENT = _ABOUT_IT.add_columns(_LINKING.c.amount).where(_LINKING.c.kind == Kind.XP).limit(1).scalar_subquery()
+
+_OPEN_TO_PLAYERS = (EntityKind.CHARACTER, EntityKind.PARTY, EntityKind.TABLE)
+"""The entities whose deltas hold nothing secret beyond what `may_read` keeps back."""
 
 
-def is_npc(rows: FromClause) -> ColumnElement[bool]:
-    return rows.c.owner_id.is_(None) & (rows.c.status != Status.SHARED)
+@cache
+def all_lines() -> Select[*tuple[Any, ...]]:
+    """Return the statement that selects rows for `Reader.line`. It is not yet narrowed by `may_read`."""
+    return (
+        select(
+            *redacted(*actions.c, lines.c.owner_id),
+            lines.c.id.label("line_id"),
+            *lines.c["character_id", "roll", "delta", "event", "entity", "entity_id", "mode"],
+            *lines.c["public_name", "other_id", "other_public_name"],
+            characters.c.name,
+            _OTHERS.c.name.label("other_name"),
+            REVEALED_HERE.label("revealed_here"),
+            REVEALED_ANYWHERE.label("revealed_anywhere"),
+            case((_IS_NOT_PUBLIC, _NAME_AS_REVEALED)).label("name_as_revealed"),
+            case((actions.c.kind == Kind.CHECK, _XP_SPENT)).label("xp_spent"),
+        )
+        .select_from(_JOURNAL_WITH_OTHERS)
+        .where(IN_SIGHT)
+    )
+
+
+@cache
+def may_read(is_gm: bool, as_story: bool = False) -> ColumnElement[bool]:
+    """Return the condition on the lines that someone may read.
+
+    A GM reads everything. Anyone else reads what is public in their channel, and what is their own.
+    A story takes in the channel's public threads, and has a secret where it was revealed and not where it was made.
+    """
+    if is_gm:
+        return true()
+    is_posted = actions.c.visibility.in_((Visibility.PUBLIC, Visibility.BLIND)) & ~actions.c.sealed
+    is_here = (actions.c.channel_id == _CHANNEL) | (actions.c.parent_id == _CHANNEL if as_story else false())
+    is_shown = (is_posted & is_here) | (false() if as_story else REVEALED_HERE)
+    is_mine = (actions.c.actor_id == _READER) | (IS_CHANGE & (lines.c.owner_id == _READER))
+    is_own = is_mine & (actions.c.visibility != Visibility.HIDDEN) & ~actions.c.sealed
+    # A GM's damage may fall on NPCs that nobody has met, and an effect's dice are an NPC's numbers.
+    is_secret_harm = (actions.c.kind == Kind.DAMAGE) | ((actions.c.kind == Kind.TURN) & IS_ROLL)
+    is_an_npcs_sheet = IS_OF_AN_NPC & (IS_CHANGE | is_secret_harm)
+    return (is_shown | is_own) & ~is_an_npcs_sheet & lines.c.mode.is_(None)
 
 
 @dataclass(frozen=True)
 class Reader:
-    """A GM reads everything. Anyone else reads what is public in their channel, and what is their own."""
+    """Someone who reads the journal, in one channel."""
 
     user_id: int | None
     channel_id: int | None
     is_gm: bool = False
-    with_threads: bool = False  # those of the channel that were public at the time
+    as_story: bool = False
 
     @property
-    def revealed_here(self) -> ColumnElement[bool]:
-        return _REVEALS.where(reveals.c.channel_id == (self.channel_id or 0)).exists()
+    def parameters(self) -> dict[str, int]:
+        return {"reader": self.user_id or _NOBODY, "channel": self.channel_id or _NOBODY}
 
-    @property
-    def is_blind(self) -> ColumnElement[bool]:
-        return (actions.c.visibility == Visibility.BLIND) & ~self.revealed_here
-
-    def veiled(self, roll: Roll, is_blind: bool) -> Roll:
-        return roll if self.is_gm else roll.without_result() if is_blind else roll.in_public()
-
-    def select(self) -> Select[*tuple[Any, ...]]:
-        """Rows for `line`. They are not yet narrowed by `may_read`."""
-        return (
-            select(
-                *_SHOWN,
-                lines.c.id.label("line_id"),
-                *lines.c["character_id", "roll", "delta", "event", "other_id"],
-                _OTHERS.c.name.label("other_name"),
-                _OTHERS.c.known_in.label("other_known_in"),
-                is_npc(_OTHERS).label("other_is_npc"),
-                *characters.c["name", "known_in"],
-                is_npc(characters).label("is_npc"),
-                select(answers.c.ask_id).where(answers.c.action_id == actions.c.id).limit(1).label("ask_id"),
-                self.revealed_here.label("revealed_here"),
-                self.is_blind.label("is_blind"),
-                REVEALED_ANYWHERE.label("revealed_anywhere"),
-            )
-            .select_from(_JOURNAL)
-            .where(IN_SIGHT)
-        )
-
-    def may_read(self) -> ColumnElement[bool]:
+    def redacted(self, roll: Roll, visibility: str, is_revealed: bool) -> Roll:
+        """Return as much of a roll as this reader may see."""
         if self.is_gm:
-            return true()
-        shown_here: ColumnElement[bool] = false()
-        own: ColumnElement[bool] = false()
-        if self.channel_id is not None:
-            posted = actions.c.visibility.in_((Visibility.PUBLIC, Visibility.BLIND)) & ~actions.c.sealed
-            in_thread = actions.c.parent_id == self.channel_id if self.with_threads else false()
-            shown_here = (posted & ((actions.c.channel_id == self.channel_id) | in_thread)) | self.revealed_here
-        if self.user_id is not None:
-            mine = (actions.c.actor_id == self.user_id) | (IS_CHANGE & (lines.c.owner_id == self.user_id))
-            own = mine & (actions.c.visibility != Visibility.HIDDEN) & ~actions.c.sealed
-        not_an_npcs_sheet = (
-            lines.c.owner_id.is_not(None)
-            | lines.c.character_id.is_(None)
-            | (characters.c.status == Status.SHARED)
-            | ~(IS_CHANGE | _HARMS_IN_SECRET)
-        )
-        return (shown_here | own) & not_an_npcs_sheet
-
-    def _name(self, name: str | None, public_names: str | None, of_an_npc: bool, row: Any) -> str:
-        if of_an_npc and not self.is_gm:
-            # As they were known where the reader saw this, since two channels may know one NPC as two people.
-            names, here = known_in(public_names), self.channel_id or 0
-            name = names.get(here if row.revealed_here else row.channel_id) or names.get(here)
-        return name or "Someone"
+            return roll
+        return roll.without_result() if visibility == Visibility.BLIND and not is_revealed else roll.in_public()
 
     def line(self, row: Any, games: Games) -> Line:
-        """A row that `may_read` let through, less what this reader may not see of it."""
+        """Return a row that `may_read` let through, less what this reader may not see of it."""
         roll = Roll.model_validate_json(row.roll) if row.roll else None
         game = games[roll.game] if roll and roll.game else None
-        if roll and game and game.experience and row.kind == Kind.CHECK and row.amount:
-            roll = game.experience.amend(roll, row.amount)
-        note = row.note
-        if not self.is_gm:
-            said_to_me = (
-                row.channel_id == self.channel_id
-                or (self.with_threads and row.parent_id == self.channel_id)
-                or not roll
-                or (self.user_id and row.actor_id == self.user_id)
-            )
-            if (row.visibility == Visibility.HIDDEN and (row.kind != Kind.NOTE or row.undone)) or not said_to_me:
-                note = ""
+        if roll and game and game.experience and row.xp_spent:
+            roll = game.experience.amend(roll, row.xp_spent)
+        entity = _entity_of(row)
         return Line(
             id=row.line_id,
             action_id=row.id,
+            table_id=row.table_id,
+            cause_id=row.cause_id,
             ask_id=row.ask_id,
             kind=Kind(row.kind),
             visibility=Visibility(row.visibility),
             at=datetime.fromtimestamp(row.at, UTC),
             channel_id=row.channel_id,
             actor_id=row.actor_id,
+            actor_name=row.actor_name,
             by_gm=row.by_gm,
-            note=note,
+            note=row.note if row.note and self._may_read_note(row) else "",
             amount=row.amount,
             revealed=bool(row.revealed_here),
             revealed_anywhere=bool(row.revealed_anywhere if self.is_gm else row.revealed_here),
             undone=row.undone,
             imported=row.import_id is not None,
             character_id=row.character_id,
-            is_npc=bool(row.is_npc),
-            name=self._name(row.name or row.actor_name, row.known_in, row.is_npc, row),
-            actor_name=row.actor_name,
+            is_npc=bool(row.character_id and not row.owner_id),
+            name=self._name(row, entity),
             other_id=row.other_id,
-            other_name=self._name(row.other_name, row.other_known_in, row.other_is_npc, row),
-            event=EVENTS.validate_json(row.event) if row.event else None,
-            roll=roll and self.veiled(roll, row.is_blind),
+            other_name=self._other_name(row),
+            roll=roll and self.redacted(roll, row.visibility, row.revealed_here),
             game=game,
-            delta=Delta.model_validate_json(row.delta) if row.delta else None,
+            event=EVENTS.validate_json(row.event) if row.event else None,
+            about_action=row.entity_id if row.entity == ABOUT_AN_ACTION else None,
+            delta=self._delta(row, entity),
+            mode=ChangeMode(row.mode or ChangeMode.DIRECT),
+            entity=entity,
         )
+
+    def _may_read_note(self, row: Any) -> bool:
+        if self.is_gm:
+            return True
+        if row.visibility == Visibility.HIDDEN:  # a hidden roll's note stays hidden when the roll is revealed
+            return row.kind == Kind.NOTE and not row.undone
+        was_said_here = row.channel_id == self.channel_id or (self.as_story and row.parent_id == self.channel_id)
+        return bool(was_said_here or not row.roll or (self.user_id and row.actor_id == self.user_id))
+
+    def _name(self, row: Any, entity: EntityKey | None) -> str:
+        """A player reads the name that the line's audience saw, and a GM the present one."""
+        if not row.character_id:
+            return ENTITY_NAMES.get(entity.kind, "Someone") if entity else row.actor_name or "Someone"
+        name: str | None = row.name
+        if not self.is_gm:
+            name = row.name_as_revealed if row.revealed_here else row.public_name
+        return name or "Someone"
+
+    def _other_name(self, row: Any) -> str:
+        if row.other_name is None:  # there is none, or they have been erased
+            return "Someone"
+        return str((row.other_name if self.is_gm else row.other_public_name) or "Someone")
+
+    def _delta(self, row: Any, entity: EntityKey | None) -> Delta | None:
+        if not row.delta:
+            return None
+        if self.is_gm or entity is None or entity.kind in _OPEN_TO_PLAYERS:
+            return Delta.model_validate_json(row.delta)
+        return Delta()
+
+
+def _entity_of(row: Any) -> EntityKey | None:
+    if not row.delta:
+        return None
+    if row.entity:
+        return EntityKey(EntityKind(row.entity), row.entity_id)
+    return EntityKey(EntityKind.CHARACTER, row.character_id) if row.character_id else None

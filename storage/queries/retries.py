@@ -1,11 +1,14 @@
 """Refused commands and forms, kept so that one tap can try them again."""
 
 from sqlalchemy import delete, insert, select
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy.exc import IntegrityError
 
+from engine.actors import Actor, Caller
 from engine.errors import Refusal
 from engine.frozen import FrozenModel
-from storage.actor import Actor, Caller, new_id
+from storage.commits import refusal_for
+from storage.database import Database
+from storage.ids import new_id
 from storage.schema import retries
 
 Options = dict[str, str | int | bool | None]
@@ -24,29 +27,37 @@ class Retry(FrozenModel):
 
 
 class Retries:
-    """These need no table, since dice can be asked about anywhere."""
+    """They need no table, since dice can be asked about anywhere. Each write is a transaction of its own."""
 
-    def __init__(self, connection: AsyncConnection, caller: Caller) -> None:
-        self._execute, self._at = connection.execute, caller.at
+    def __init__(self, database: Database, caller: Caller) -> None:
+        self._database, self._at = database, caller.at
         self._mine = {"table_id": caller.table.id if isinstance(caller, Actor) else None, "user_id": caller.user_id}
 
     async def add(self, retry: Retry) -> int:
-        """Only the user's latest few are kept, so that they cannot pile up."""
+        """Store a retry, and return its id. Only the user's latest few are kept, so that they cannot pile up."""
         older = select(retries.c.id).filter_by(**self._mine).order_by(*NEWEST_FIRST).offset(_MOST_KEPT - 1)
-        await self._execute(delete(retries).where(retries.c.id.in_(older)))
-        row = {**self._mine, "retry": retry.model_dump_json(), "at": self._at}
-        await self._execute(insert(retries).values(**row, id=(retry_id := new_id())))
+        retry_id = new_id()
+        row = {**self._mine, "id": retry_id, "retry": retry.model_dump_json(), "at": self._at}
+        try:
+            async with self._database.write() as connection:
+                await connection.execute(delete(retries).where(retries.c.id.in_(older)))
+                await connection.execute(insert(retries).values(row))
+        except IntegrityError as error:
+            raise refusal_for(error) from None
         return retry_id
 
     async def get(self, retry_id: int) -> Retry:
         mine = select(retries.c.retry).filter_by(id=retry_id, **self._mine)
-        if document := (await self._execute(mine)).scalar():
-            return Retry.model_validate_json(document)
-        raise Refusal(_SPENT)
+        return _retry_from((await self._database.execute(mine)).scalar())
 
     async def take(self, retry_id: int) -> Retry:
-        """Once only, however often its button is tapped."""
-        retry = await self.get(retry_id)
-        if not (await self._execute(delete(retries).where(retries.c.id == retry_id))).rowcount:
-            raise Refusal(_SPENT)
-        return retry
+        """Return a retry and delete it, so that it runs once however often its button is tapped."""
+        taking = delete(retries).filter_by(id=retry_id, **self._mine).returning(retries.c.retry)
+        async with self._database.write() as connection:
+            return _retry_from((await connection.execute(taking)).scalar())
+
+
+def _retry_from(document: str | None) -> Retry:
+    if document is None:
+        raise Refusal(_SPENT)
+    return Retry.model_validate_json(document)

@@ -8,7 +8,8 @@ from engine.journal.actions import Action, Kind, Rolled, Visibility
 from storage.database import Database
 from storage.maintenance.upgrading import upgrade
 from storage.queries import journal
-from storage.store import Store, Work
+from storage.store import Store
+from storage.work import Work
 from tests.storage.test_store import A_ROLL, actor, create, ids
 
 READS = {

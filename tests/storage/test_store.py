@@ -8,18 +8,17 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import text
 
+from engine.actors import Actor
 from engine.dice.rolls import Roll
 from engine.errors import Refusal
 from engine.games.custom import load_game
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.limits import GAME_BYTES
-from storage.actor import Actor
 from storage.database import Database
 from storage.errors import AlreadyDone
 from storage.maintenance.upgrading import upgrade
 from storage.queries.games import GameCache
-from storage.queries.tables import TableLookup
-from storage.store import Store
+from storage.store import Store, TableLookup
 from tests.samples import HARBOUR, MIKA, character
 
 ids = itertools.count(2**60)

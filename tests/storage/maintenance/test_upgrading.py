@@ -76,14 +76,14 @@ async def test_sqlite_is_backed_up_before_a_migration_and_only_then(database, tm
     await upgrade(database, next_release(tmp_path))
     [backup] = tmp_path.glob("*before-9999*.db")
     with closing(sqlite3.connect(backup)) as copy:
-        assert copy.execute("SELECT * FROM servers").fetchall() == [(7, True, None, None)]
-    assert await servers(database) == [(7, True, None, None, None)]
+        assert copy.execute("SELECT * FROM servers").fetchall() == [(7, True, None, None, 0)]
+    assert await servers(database) == [(7, True, None, None, 0, None)]
 
 
 async def test_a_migration_that_fails_changes_nothing(database, tmp_path):
     with pytest.raises(ZeroDivisionError):
         await upgrade(database, next_release(tmp_path, then="1 / 0"))
-    assert await servers(database) == [(7, True, None, None)]
+    assert await servers(database) == [(7, True, None, None, 0)]
 
 
 async def test_a_database_newer_than_the_code_is_refused_untouched(database, tmp_path):
@@ -92,7 +92,7 @@ async def test_a_database_newer_than_the_code_is_refused_untouched(database, tmp
     before = database.file and database.file.read_bytes()
     with pytest.raises(Unusable, match="newer Tablehand"):
         await upgrade(database)
-    assert await servers(database) == [(7, True, None, None, None)]
+    assert await servers(database) == [(7, True, None, None, 0, None)]
     await database.close()
     assert before == (database.file and database.file.read_bytes())
 

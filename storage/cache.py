@@ -1,0 +1,93 @@
+"""The state of the tables that were used lately, kept in memory up to a size."""
+
+import asyncio
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from engine import limits
+from engine.characters.character import Character, Status
+from engine.checks.asks import Ask
+from engine.journal.state import TableState
+
+MOST_BYTES = 32 * 2**20
+
+_MOST_FINISHED = 6  # entities that are kept a little longer, since their cards are about to be drawn
+
+
+@dataclass(eq=False)
+class CachedServer:
+    """One server's tables, as they were at `version`. Nothing in it is used until that has been checked."""
+
+    guild_id: int
+    version: int | None = None  # None if nothing is loaded
+    own_table_id: int = 0
+    channels: dict[int, int] = field(default_factory=dict)  # the channels that belong to another table
+    tables: dict[int, TableState] = field(default_factory=dict)
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # held to load, and from deciding a change to its commit
+
+    def table_id_of(self, channel_id: int) -> int:
+        return self.channels.get(channel_id, self.own_table_id)
+
+    def forget(self) -> None:
+        self.version = None
+        self.tables.clear()
+
+
+class StateCache:
+    """Drops the table that was used longest ago when it is full. A server stays for as long as anything uses it."""
+
+    def __init__(self) -> None:
+        self._servers: WeakValueDictionary[int, CachedServer] = WeakValueDictionary()
+        self._recent: OrderedDict[int, tuple[CachedServer, int]] = OrderedDict()  # by table id, each with its size
+        self.size = 0
+
+    def server(self, guild_id: int) -> CachedServer:
+        server = self._servers.get(guild_id)
+        if server is None:
+            server = self._servers[guild_id] = CachedServer(guild_id)
+        return server
+
+    def get(self, server: CachedServer, table_id: int) -> TableState | None:
+        state = server.tables.get(table_id)
+        if state:
+            self._recent.move_to_end(table_id)
+        return state
+
+    def put(self, server: CachedServer, state: TableState) -> None:
+        table_id, size = state.table.id, _estimated_size(state)
+        server.tables[table_id] = state
+        _, earlier_size = self._recent.pop(table_id, (None, 0))
+        self._recent[table_id] = server, size
+        self.size += size - earlier_size
+        while self.size > MOST_BYTES and len(self._recent) > 1:
+            oldest_id, (its_server, its_size) = self._recent.popitem(last=False)
+            its_server.tables.pop(oldest_id, None)
+            self.size -= its_size
+
+
+def trimmed(state: TableState) -> TableState:
+    """Return the state without what only one command needed."""
+    characters = {
+        character.id: character
+        for character in state.characters.values()
+        if character.status is not Status.DELETED and character.table_id == state.table.id
+    }
+    finished = [key for key, entity in state.entities.items() if not entity.is_live]
+    open_asks = sorted(ask.key for ask in state.live(Ask))
+    dropped = {*finished[:-_MOST_FINISHED], *open_asks[: -limits.OPEN_ASKS]}
+    entities = {key: entity for key, entity in state.entities.items() if key not in dropped}
+    return TableState(state.table, characters, entities)
+
+
+def _estimated_size(state: TableState) -> int:
+    """Return about how many bytes the state holds, with the games that it keeps in memory."""
+    games = sum(game.weight for game in state.table.settings.from_files)
+    return 4000 + games + 5000 * len(state.entities) + sum(map(_character_size, state.characters.values()))
+
+
+def _character_size(character: Character) -> int:
+    parts = character.parts
+    if not character.has_sheet_loaded:
+        return 600
+    return 5000 + 2100 * len(parts.portrait) + 120 * len(parts.bag) + 300 * len(parts.notes + parts.description)

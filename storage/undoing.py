@@ -1,0 +1,252 @@
+"""Planning an undo or a redo: reading what it touches, and having the engine work out the result."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import select
+
+from engine.characters.character import Character
+from engine.combat.attack import Attack, is_under_attack
+from engine.combat.encounter import Encounter
+from engine.entities import EntityKey, EntityKind
+from engine.errors import Refusal, Remedy
+from engine.journal import undo
+from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind
+from engine.journal.edits import Journalled
+from engine.journal.lines import Line
+from engine.journal.reversal import Conflict, switched
+from engine.tables import ChannelLink, Table, TableSettings
+from storage import loading
+from storage.post_commit import Subject, SubjectKind
+from storage.queries.games import with_games
+from storage.queries.reversals import Reversals
+from storage.schema import tables
+from storage.work import Work
+
+_MOST_STORIES = 3
+_UNDONE_ALREADY = "That has been undone already."
+
+
+@dataclass(frozen=True)
+class UndoPlan:
+    action: Action
+    lines: list[Line]  # of every action that it switches, oldest first
+    later_ids: list[int]  # the later actions that must be undone with the chosen one, oldest first
+
+
+class Undoing:
+    """Plans and records undos for one unit of work."""
+
+    def __init__(self, work: Work, manages_server: bool = False) -> None:
+        self._work, self._actor, self._manages_server = work, work.actor, manages_server
+        self._queries = Reversals(work.execute, work.actor)
+
+    async def plan(self, action_id: int, along_with: Collection[int] = ()) -> UndoPlan:
+        """Plan undoing an action, which for an undo is a redo. Refuses if the actor may not, or if it can't be done."""
+        chosen = await self._queries.lines_of([action_id])
+        if not chosen or not undo.can_be_undone(chosen):
+            raise Refusal("That changed nothing at this table." if self._actor.is_gm else "Only a GM can undo that.")
+        if chosen[0].kind in REVERSALS:
+            self._require_rights(chosen[0])
+        switches = undo.switches_for(chosen) | dict.fromkeys(along_with, False)
+        if chosen[0].undone:
+            raise Refusal("That has been redone already." if chosen[0].kind is Kind.UNDO else _UNDONE_ALREADY)
+        lines = await self._permitted(switches)
+        later_ids: set[int] = set()
+        newly_undone = [action_id]
+        while True:
+            following = [line for line in await self._following(newly_undone, lines) if line.action_id not in switches]
+            switches |= {line.action_id: False for line in following}
+            lines = sorted((*lines, *following), key=lambda line: line.id)
+            try:
+                changes = await self._changes(lines, switches)
+                break
+            except Conflict as conflict:
+                newly_undone = list(conflict.action_ids)
+                later_ids.update(newly_undone)
+                lines += await self._later_lines(conflict, chosen[0], len(later_ids))
+                switches |= dict.fromkeys(newly_undone, False)
+        action = undo.reversing(chosen[0], lines, switches, changes, self._actor.channel_id)
+        in_order = dict.fromkeys(line.action_id for line in lines if line.action_id in later_ids)
+        return UndoPlan(action, lines, list(in_order))
+
+    async def record(self, plan: UndoPlan) -> Action:
+        """Record a planned undo, and note the cards that it makes untrue."""
+        stale = self._work.post_commit.stale
+        stale.update(Subject(SubjectKind.ASK, line.ask_id) for line in plan.lines if line.ask_id)
+        for about in filter(None, (line.about_action for line in plan.lines)):
+            stale.update((Subject(SubjectKind.ACTION, about), Subject(SubjectKind.CHECK, about)))
+        marks = await self._queries.sessions_since(plan.lines[0].id, _MOST_STORIES)
+        stale.update(Subject(SubjectKind.STORY, mark) for mark in marks)
+        return await self._work.record(plan.action)
+
+    async def go_back(self, encounter: Encounter) -> Action:
+        """Undo the passing of the turn, and go on back past the turns of anyone who has left the fight since."""
+        turn_ids: list[int] = []
+        turn = encounter.turn
+        while turn.action_id and turn.action_id not in turn_ids:  # a forged file could make a loop
+            turn_ids.append(turn.action_id)
+            deltas = [line.delta for line in await self._queries.lines_of([turn.action_id]) if line.delta]
+            edit = next(filter(None, (delta.edit(("turn",)) for delta in deltas)), None)
+            if edit is None:
+                break
+            turn = turn.model_validate(edit.before)
+            holder_id = turn.character_id
+            if holder_id is None or (self._work.state.in_play(holder_id) and holder_id in encounter.character_ids):
+                plan = await self.plan(turn_ids[0], turn_ids[1:])
+                if plan.later_ids:
+                    raise Refusal(
+                        "A later change rests on what this turn's effects did. Undo that first.", Remedy.READ_LOG
+                    )
+                return await self.record(plan)
+        raise Refusal("There is no earlier turn to go back to.")
+
+    def _require_rights(self, line: Line) -> None:
+        if reason := undo.why_not(line, self._actor, self._manages_server):
+            raise Refusal(reason)
+
+    async def _permitted(self, switches: dict[int, bool]) -> list[Line]:
+        """Return the lines of these actions, if the actor may switch them all."""
+        lines = await self._queries.lines_of(switches)
+        for action_id, group in groupby(lines, lambda line: line.action_id):
+            its = list(group)
+            if its[0].table_id != self._actor.table.id and its[0].kind is not Kind.CHANNEL:
+                raise Refusal("That was done at another table.")
+            self._require_rights(its[0])
+            if its[0].undone != switches[action_id]:
+                raise Refusal("That has been redone already." if switches[action_id] else _UNDONE_ALREADY)
+            if undo.is_half_erased(its):
+                raise Refusal("Someone in that gift has been erased, so it can't be taken back.")
+            if its[0].kind is Kind.DECLARE:
+                await self._require_unanswered(its)
+            if not self._actor.is_gm:
+                await self._require_open_to_a_player(its)
+        if not lines:
+            raise Refusal("That is no longer in the log.")
+        return lines
+
+    async def _require_unanswered(self, lines: Sequence[Line]) -> None:
+        declared = next(line.entity for line in lines if line.entity and line.entity.kind is EntityKind.ATTACK)
+        attack = await self._work.load(Attack, declared.id)
+        if attack and attack.results:
+            raise Refusal("Dice have been rolled for that attack, and rolls always stand. Its card can undo a hit.")
+
+    async def _require_open_to_a_player(self, lines: Sequence[Line]) -> None:
+        changed = [line.character_id for line in lines if line.is_direct_change and line.character_id]
+        characters = await self._work.characters.by_ids(changed, deleted_too=True)
+        if reason := undo.why_not_for_a_player(lines, characters, self._actor):
+            raise Refusal(reason)
+        own = [character for character in characters.values() if self._actor.may_act_for(character)]
+        for character in own if lines[0].kind not in undo.ANYONES else ():
+            if is_under_attack(self._work.state, character.id):
+                raise Refusal(f"{character.name} has an attack to answer first. A GM can call it off on its card.")
+        if lines[0].kind in (Kind.SPEND, Kind.XP) and await self._queries.has_played_since(lines[0].action_id):
+            raise Refusal(f"Play has gone on since {own[0].name} spent that, so only a GM can undo that.")
+
+    async def _following(self, action_ids: Collection[int], lines: Sequence[Line]) -> list[Line]:
+        """Return the lines of what followed from these actions, and goes with them.
+
+        A turn that one of them passed goes back only while it is still the current turn. The turn after a blow stays.
+        """
+        blows = {line.action_id for line in lines if line.kind is Kind.EXCHANGE}
+        current = {encounter.turn.action_id for encounter in self._work.state.live(Encounter)}
+        return [
+            line
+            for line in await self._queries.lines_caused_by(action_ids)
+            if line.kind is not Kind.TURN
+            or (self._actor.is_gm and line.action_id in current and line.cause_id not in blows)
+        ]
+
+    async def _later_lines(self, conflict: Conflict, chosen: Line, so_far: int) -> list[Line]:
+        """Return the lines of the later actions that would settle a conflict, if the actor may undo them too."""
+        if not conflict.action_ids:
+            raise Refusal(str(conflict))
+        if chosen.kind is Kind.UNDO:
+            raise Refusal(f"{conflict} So that can't be redone.")
+        if so_far >= undo.MOST_AT_ONCE:
+            raise Refusal("Too much has changed on top of that to undo it.", Remedy.CORRECT_SHEET)
+        try:
+            return await self._permitted(dict.fromkeys(conflict.action_ids, False))
+        except Refusal:
+            raise Refusal(f"{conflict} Only a GM can undo both.", Remedy.READ_LOG) from None
+
+    async def _changes(self, lines: Sequence[Line], switches: dict[int, bool]) -> list[Change[Any]]:
+        by_entity: dict[EntityKey, list[Line]] = {}
+        for line in lines:
+            if line.entity and line.mode is not ChangeMode.PERMANENT:
+                by_entity.setdefault(line.entity, []).append(line)
+        await self._work.load_characters(key.id for key in by_entity if key.kind is EntityKind.CHARACTER)
+        changes = []
+        for key, its in by_entity.items():
+            before = await self._entity(key)
+            if before is None and any(line.is_direct_change for line in its):
+                raise Refusal(f"{its[0].name} is no longer at this table, so that can't be undone here.")
+            if before is None:
+                continue
+            paths = {edit.path for line in its if line.delta for edit in line.delta.edits}
+            history = await self._queries.history_of(before, its[0], paths)
+            try:
+                after = switched(before, history, switches)
+            except Conflict as conflict:
+                raise Conflict(f"{its[0].name}: {conflict}", conflict.action_ids) from None
+            after = await self._settled(before, after)
+            changes.append(undo.change_between(before, after))
+            if isinstance(after, Table):
+                changes += await self._sheets_for(after.settings)
+        return changes
+
+    async def _sheets_for(self, settings: TableSettings) -> list[Change[Any]]:
+        """Return the changes that rename each sheet's values for the version of a game that an undo brings back."""
+        current, changes = self._work.table.settings, []
+        for game in settings.from_files:
+            if current.game_files.get(game.id, game.digest) == game.digest:
+                continue
+            ids = [character.id for character in await self._work.characters.of_game(game.id)]
+            for character in (await self._work.characters.by_ids(ids, deleted_too=True)).values():
+                after = character.but(sheet=character.sheet.keyed_for(game.blank))
+                changes.append(Change(character, after, ChangeMode.AUTOMATIC))
+        return changes
+
+    async def _entity(self, key: EntityKey) -> Journalled | None:
+        work = self._work
+        if key.kind is EntityKind.CHANNEL:
+            own_table_id, channels = await loading.read_channels(work.execute, work.table.guild_id)
+            return ChannelLink(id=key.id, table_id=channels.get(key.id, own_table_id))
+        if key.kind is EntityKind.CHARACTER:
+            character = work.state.characters.get(key.id)
+            return character.seen_from(*self._actor.here) if character else await self._moved_back(key.id)
+        if key.kind not in (EntityKind.TABLE, EntityKind.PARTY):
+            await work.load_entity(key)
+        return work.state.find(key)
+
+    async def _moved_back(self, character_id: int) -> Character | None:
+        """Return a character who left this table because their move here was undone, so that it can be redone."""
+        character = await self._work.characters.at_another_table(character_id)
+        if character and await self._queries.was_move_undone(character_id):
+            await self._work.require_free_to_move(character)
+            return character
+        return None
+
+    async def _settled(self, before: Journalled, after: Journalled) -> Journalled:
+        """Check what the engine could not without reading more: game files, and other tables."""
+        work = self._work
+        if isinstance(after, Table):
+            settings = await with_games(work.execute, after.id, after.settings)
+            return after.but(settings=settings.checked())
+        is_leaving = isinstance(after, Character) and after.table_id != work.table.id
+        if not isinstance(after, Character | ChannelLink) or not (is_leaving or isinstance(after, ChannelLink)):
+            return after
+        exists = select(tables.c.id).filter_by(id=after.table_id, guild_id=work.table.guild_id)
+        if not (await work.execute(exists)).first():
+            raise Refusal("The other table has been erased since, so that can't be undone.")
+        if isinstance(after, ChannelLink):
+            return after
+        assert isinstance(before, Character)
+        if before.table_id != work.table.id:
+            raise Refusal(f"{after.name} is no longer at this table, so that can't be undone here.")
+        there = await loading.read_table(work.execute, work.table.guild_id, after.table_id)
+        if after.game.id not in there.table.settings.games:
+            raise Refusal(f"The table that {after.name} came from no longer has {after.game.name}.")
+        return after.but(active=after.active and there.active_character(after.owner_id or 0) is None)
