@@ -111,7 +111,7 @@ class Reply:
     def refused(self, words):
         """True, or else it fails: a private line with these words, and none that people search for."""
         assert self.private, self.all_text
-        assert words in self.all_text
+        assert words in self.all_text, self.all_text
         assert not re.search(r"Success|Failure|Rolled \d|\d% chance", self.all_text)
         return True
 

@@ -16,54 +16,66 @@ from engine import limits
 from engine.characters import bag, counters, trading
 from engine.characters.bag import Bag
 from engine.characters.character import Character
-from engine.characters.choosing import find_many, listing
+from engine.characters.choosing import listing
+from engine.characters.holders import PARTY_BAG, BagOwner, find_owners
+from engine.characters.party import Party
 from engine.characters.trading import holder_of
 from engine.dice.amounts import roll_change
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Rolled, changing_each, gift, visibility_for
 from engine.text.names import Named, search
 from engine.text.wording import listed
-from storage.store import Work
-
-_PARTY_BAG = Named("Party", "the bag that everyone shares")
+from storage.work import Work
 
 
-def _ask_whose_bag(readable: Sequence[Character], shared: Character, adding: bool) -> Refusal:
+def _ask_whose_bag(readable: Sequence[Character], party: Party, adding: bool) -> Refusal:
     """Return the question for a GM who named no bag. Empty bags are offered only for adding."""
-    # The party goes by its name, since asking rolls back a row that has only just been made for it.
-    holders = [shared.but(id=0)]
-    holders += [character for character in readable if character.active]
-    holders += [character for character in readable if character.is_npc]
-    offered = listing([holder for holder in holders if adding or holder.parts.bag], for_gm=True)
+    characters = [character for character in readable if character.active]
+    characters += [character for character in readable if character.is_npc]
+    offered: list[Named] = [Named(Party.name)] if adding or party.bag else []
+    offered += listing([character for character in characters if adding or character.bag], for_gm=True)
     if not offered:
         return Refusal("Every bag here is empty. /bag add hands out new loot.")
     question = "Into whose bag?" if adding else "Out of whose bag? For new loot, use /bag add."
     return pickers.which_of(offered, question, "character")
 
 
-async def _holders(
-    ctx: Context, work: Work, typed: str | None, shared: Character, adding: bool = False
-) -> list[Character]:
+async def _in_full(ctx: Context, work: Work, owners: Sequence[BagOwner]) -> list[BagOwner]:
+    characters = await pickers.named(ctx, work, [owner for owner in owners if isinstance(owner, Character)])
+    return [*(owner for owner in owners if isinstance(owner, Party)), *characters]
+
+
+async def _holders(ctx: Context, work: Work, typed: str | None, adding: bool = False) -> list[BagOwner]:
     """Return the owners of the named bags. A player may name their own and the party's, and a GM any."""
     if typed is None and (ctx.active or not ctx.is_gm):
         return [await pickers.one(ctx, work, None)]
     readable = await work.characters.readable()
     if typed is None:
-        raise _ask_whose_bag(readable, shared, adding)
+        raise _ask_whose_bag(readable, work.state.party, adding)
     if not (ctx.is_gm or readable):
         raise pickers.no_character()
-    await pickers.require_own_list(ctx, work, typed, [shared, *readable])
+    await pickers.require_own_list(ctx, work, typed, readable, PARTY_BAG)
     with reading("character"):
-        return await pickers.named(ctx, work, find_many(typed, [shared, *readable], ctx.is_gm, own_only=not ctx.is_gm))
+        return await _in_full(ctx, work, find_owners(typed, readable, work.state.party, ctx.is_gm, not ctx.is_gm))
 
 
-async def _holder(ctx: Context, work: Work, typed: str | None, shared: Character) -> Character:
+async def _holder(ctx: Context, work: Work, typed: str | None) -> BagOwner:
     """Return the owner of the one bag that is named."""
-    first, *others = await _holders(ctx, work, typed, shared)
+    first, *others = await _holders(ctx, work, typed)
     if others:
         raise Refusal("That takes one bag at a time. Name one character, or Party.")
     ctx.settled["character"] = first.reference
     return first
+
+
+def _is_npc(owner: BagOwner) -> bool:
+    return isinstance(owner, Character) and owner.is_npc
+
+
+def _names(owners: Sequence[BagOwner], for_gm: bool) -> list[str]:
+    characters = listing([owner for owner in owners if isinstance(owner, Character)], for_gm)
+    names = {entry.character.key: entry.name for entry in characters}
+    return [names.get(owner.key, Party.name) for owner in owners]
 
 
 def _gm_only_gear(ctx: Context) -> list[Named]:
@@ -73,37 +85,34 @@ def _gm_only_gear(ctx: Context) -> list[Named]:
     return [item for game in ctx.games.values() if game.gear for item in game.gear.items(game.blank)]
 
 
-def _bag_changes(characters: Sequence[Character], bags: Sequence[Bag]) -> list[Change]:
-    return [
-        Change(character, character.with_parts(bag=contents))
-        for character, contents in zip(characters, bags, strict=True)
-    ]
+def _bag_changes(owners: Sequence[BagOwner], bags: Sequence[Bag]) -> list[Change[BagOwner]]:
+    return [Change(owner, owner.with_bag(contents)) for owner, contents in zip(owners, bags, strict=True)]
 
 
-def _keep_remainder(bag_changes: list[Change], keeper: Character, remainder: Bag) -> list[Change]:
+def _keep_remainder(bag_changes: list[Change[BagOwner]], keeper: BagOwner, remainder: Bag) -> list[Change[BagOwner]]:
     """Return the changes with what did not split evenly added to the keeper's bag."""
-    others = [change for change in bag_changes if change.after.id != keeper.id]
-    contents = next((change.after for change in bag_changes if change.after.id == keeper.id), keeper).parts.bag
+    others = [change for change in bag_changes if change.after.key != keeper.key]
+    contents = next((change.after for change in bag_changes if change.after.key == keeper.key), keeper).bag
     return [*others, *_bag_changes([keeper], [trading.with_goods(contents, remainder)])]
 
 
 async def suggest_holders(ctx: Context, typed: str) -> Sequence[Named]:
-    return [*search(typed, [_PARTY_BAG]), *await suggest.several(ctx, typed)]
+    return [*search(typed, [PARTY_BAG]), *await suggest.several(ctx, typed)]
 
 
 async def suggest_takers(ctx: Context, typed: str) -> Sequence[Named]:
-    return [*search(typed, [_PARTY_BAG, suggest.PARTY]), *await suggest.several_rivals(ctx, typed)]
+    return [*search(typed, [PARTY_BAG, suggest.PARTY]), *await suggest.several_rivals(ctx, typed)]
 
 
 async def suggest_items(ctx: Context, typed: str) -> Sequence[Named]:
     """Suggest items from the bag, after any count that was typed. Labels can be public, so they show no stock."""
     async with ctx.read() as work:
-        holder = (await _holders(ctx, work, suggest.filled(ctx, "character"), await work.characters.shared()))[0]
+        holder = (await _holders(ctx, work, suggest.filled(ctx, "character")))[0]
     if "," in typed:
         return []
     first_word, _, rest = typed.strip().partition(" ")
     prefix, name = (f"{first_word} ", rest) if first_word.isdecimal() else ("", typed)
-    return [Named(f"{prefix}{item.name}") for item in search(name, list(map(Named, holder.parts.bag)))]
+    return [Named(f"{prefix}{item.name}") for item in search(name, list(map(Named, holder.bag)))]
 
 
 async def suggest_counters(ctx: Context, typed: str) -> Sequence[Named]:
@@ -122,13 +131,12 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            shared = await work.characters.stored_shared()
-            chosen = await _holders(ctx, work, character, shared, adding=True)
+            chosen = await _holders(ctx, work, character, adding=True)
             with reading("item"):
                 added = trading.add_items(list(map(holder_of, chosen)), item, ctx.dice, _gm_only_gear(ctx))
             bag_changes = _bag_changes(chosen, added.bags)
             # Loot that is split between NPCs is secret, so it stays with them.
-            keeper = chosen[0] if all(holder.is_npc for holder in chosen) else shared
+            keeper = chosen[0] if all(map(_is_npc, chosen)) else work.state.party
             if added.remainder:
                 bag_changes = _keep_remainder(bag_changes, keeper, added.remainder)
             rolls = [Rolled(None, roll) for roll in added.rolls]
@@ -154,7 +162,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            chosen = await _holders(ctx, work, character, await work.characters.stored_shared())
+            chosen = await _holders(ctx, work, character)
             with reading("item"):
                 bag_changes = _bag_changes(chosen, trading.drop_items(list(map(holder_of, chosen)), item))
             action = await work.record(changing_each(Kind.BAG, bag_changes, announced=True))
@@ -174,30 +182,27 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            shared = await work.characters.stored_shared()
-            giver = await _holder(ctx, work, character, shared)
+            giver = await _holder(ctx, work, character)
             with reading("to"):
-                named = find_many(to, [shared, *await work.characters.in_sight()], ctx.is_gm)
-            takers = await pickers.named(ctx, work, [taker for taker in named if taker.id != giver.id])
+                named = find_owners(to, await work.characters.in_sight(), work.state.party, ctx.is_gm)
+            takers = await _in_full(ctx, work, [taker for taker in named if taker.key != giver.key])
             if not takers:
                 raise Refusal(f"{giver.name} has it already. Name someone else in to.")
             if len(takers) < len(named):
                 raise Refusal(
                     f"{giver.name} can't be both giver and taker. Give it to Party, and share it out from there."
                 )
-            crosses_games = any(taker.game.id != giver.game.id for taker in takers)
-            party = await work.characters.party() if crosses_games else []
+            party = await work.characters.party()
             with reading("item"):
-                holders = [holder_of(taker, is_secret=taker.is_npc and not ctx.is_gm) for taker in takers]
+                holders = [holder_of(taker, is_secret=_is_npc(taker) and not ctx.is_gm) for taker in takers]
                 goods, bags = trading.give_items(holder_of(giver), holders, item)
             after = [giver, *(trading.with_item_rules(taker, goods, giver, party) for taker in takers)]
-            after = [holder.with_parts(bag=contents) for holder, contents in zip(after, bags, strict=True)]
+            after = [holder.with_bag(contents) for holder, contents in zip(after, bags, strict=True)]
             bag_changes = list(map(Change, [giver, *takers], after))
             action = await work.record(gift(goods, bag_changes))
 
         def lines(in_public: bool) -> list[str]:
-            entries = listing([giver, *takers], for_gm=ctx.is_gm and not in_public)
-            giver_name, *taker_names = (entry.name for entry in entries)
+            giver_name, *taker_names = _names([giver, *takers], for_gm=ctx.is_gm and not in_public)
             goods_text = ", ".join(bag.in_words(goods)) + (" each" if len(takers) > 1 else "")
             summary = marked("**{}** gives {} to **{}**.", giver_name, goods_text, listed(taker_names))
             return [summary, *changes.lines_of(action, in_public or not ctx.is_gm)]
@@ -214,9 +219,8 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         """
         ctx = await at_table(interaction)
         async with ctx.read() as work:
-            shared = await work.characters.shared()
-            holder = await _holder(ctx, work, character, shared) if character or ctx.active else shared
-        await ctx.reply.private(Card(f"{holder.name} · Bag", bag.in_words(holder.parts.bag) or ["It is empty."]))
+            holder = await _holder(ctx, work, character) if character or ctx.active else work.state.party
+        await ctx.reply.private(Card(f"{holder.name} · Bag", bag.in_words(holder.bag) or ["It is empty."]))
 
 
 class Counters(commands.Cog):

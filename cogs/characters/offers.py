@@ -1,5 +1,7 @@
 """What the table is told after a commit: a critical's offer, which a GM settles, and a change made unseen."""
 
+from dataclasses import replace
+
 from discord.ext import commands
 
 from cogs.ui import board, changes
@@ -10,37 +12,37 @@ from cogs.ui.context import Context
 from cogs.ui.controls import control
 from cogs.ui.handling import announces
 from engine import limits
-from engine.characters.character import Character
-from engine.journal.actions import Kind, changing
+from engine.checks import offers
+from engine.checks.offers import Offer
+from engine.errors import Refusal
 from engine.text.wording import listed
 from storage.post_commit import Subject, SubjectKind
-from storage.store import Work
+from storage.work import Work
 
 
-def _gaining(character: Character, skill: str | None) -> Character | None:
-    game, sheet = character.game, character.sheet
-    if skill is None:
-        return character.but(sheet=game.need_experience().add(sheet, game.need_experience().EARNED))
-    can_raise = game.need_training().can_raise(sheet, skill)
-    return character.but(sheet=game.need_training().raise_skill(sheet, skill)) if can_raise else None
+def _offer_card(text: str, offer_id: int) -> Card:
+    agree = Button("Agree (GM)", SETTLE_OFFER(offer_id, 1), Style.success)
+    return notice(text, agree, Button("Decline (GM)", SETTLE_OFFER(offer_id, 0)))
 
 
 class Offers(commands.Cog):
     @announces("offers")
     async def announce_offers(self, ctx: Context) -> None:
-        for offer in ctx.post_commit.offers:
-            who = offer.character
-            gain = f"+1 die in {offer.skill}" if offer.skill else f"{who.game.need_experience().EARNED} XP"
-            text = f"{who.name}’s {offer.critical} earns {gain}, if a GM agrees."
-            if offer.id is None:
+        for rolled, offer_id in ctx.post_commit.offers:
+            character = rolled.character
+            assert character is not None
+            if rolled.earns_offer:
+                luck, gain = rolled.roll.critical, f"+1 die in {rolled.skill}"
+            else:
+                luck, gain = rolled.earns_xp, f"{character.game.need_experience().EARNED} XP"
+            text = f"{character.name}’s {luck} earns {gain}, if a GM agrees."
+            if offer_id is None:
                 full = f"{limits.XP_OFFERS} offers of theirs are waiting already, so a GM gives this one with /award."
                 await ctx.reply.public(notice(f"{text} {full}"))
-                continue
-            buttons = [
-                Button("Agree (GM)", SETTLE_OFFER(offer.id, 1), Style.success),
-                Button("Decline (GM)", SETTLE_OFFER(offer.id, 0)),
-            ]
-            await ctx.reply.public(Card("", [text], [buttons], subject=Subject(SubjectKind.OFFER, offer.id)))
+            else:
+                await ctx.reply.public(
+                    replace(_offer_card(text, offer_id), subject=Subject(SubjectKind.OFFER, offer_id))
+                )
 
     @announces("changed_unseen")
     async def tell_owners(self, ctx: Context) -> None:
@@ -50,22 +52,28 @@ class Offers(commands.Cog):
 
     @draws(SubjectKind.OFFER)
     async def draw(self, work: Work, offer_id: int) -> Card:
-        return notice("That offer has been settled.")
+        offer = await work.load(Offer, offer_id)
+        character = offer and offer.is_live and work.state.in_play(offer.character_id)
+        if not (offer and character) or character.is_npc:
+            return notice("That offer has been settled.")
+        gain = f"+1 die in {offer.skill}" if offer.skill else f"{character.game.need_experience().EARNED} XP"
+        return _offer_card(f"{character.name}’s lucky roll earns {gain}, if a GM agrees.", offer_id)
 
     @control(SETTLE_OFFER, not_for_players="Ask one of them to tap it.")
     async def settle(self, ctx: Context, offer_id: int, agreed: int) -> None:
         async with ctx.write() as work:
-            character_id, skill = await work.offers.close(offer_id)
-            character = await work.characters.permitted(character_id)
-            if agreed and (raised := _gaining(character, skill)):
-                action = await work.record(changing(Kind.CRITICAL, character, raised, announced=True))
-                card = changes.card("A critical pays off", action, changes.lines_of(action, True), tone=Tone.GOOD)
-            else:
-                card = notice(
-                    f"{character.name}’s {skill or 'XP'} {'can go no higher' if agreed else 'stays as it is'}."
-                )
+            offer = await work.load(Offer, offer_id)
+            if offer is None or not offer.is_live:
+                raise Refusal("That offer has already been settled.")
+            character = await work.characters.permitted(offer.character_id)
+            action = await work.record(offers.settle(offer, character, bool(agreed)))
+        if action.character_changes:
+            card = changes.card("A critical pays off", action, changes.lines_of(action, True), tone=Tone.GOOD)
+        else:
+            outcome = "can go no higher" if agreed else "stays as it is"
+            card = changes.card("", action, [f"{character.public_name}’s {offer.skill or 'XP'} {outcome}."])
         if (tapped := await board.tapped_subject(ctx)) and tapped.kind is not SubjectKind.OFFER:  # it was on a result
             await board.refresh(ctx, *tapped)
             await ctx.reply.public(card)
         else:
-            await ctx.reply.update(card)
+            await ctx.reply.update(replace(card, subject=Subject(SubjectKind.OFFER, offer_id)))

@@ -1,6 +1,7 @@
 """/character list, use, rename, delete, retire and give: whose characters are where."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import discord
 from discord import app_commands
@@ -11,7 +12,6 @@ from cogs.ui.addresses import CANCEL, LIST_PAGE, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, notice
-from cogs.ui.changes import undo_button
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
 from cogs.ui.lists import list_card
@@ -19,7 +19,7 @@ from cogs.ui.options import CharacterName, Characters
 from engine.characters.character import Status, require_alive
 from engine.characters.choosing import find_character, listing
 from engine.errors import Refusal, reading
-from engine.journal.actions import Kind, changing, deleting
+from engine.journal.actions import Action, Change, Kind, Visibility, changing, deleting
 from engine.text.names import Named, search
 from engine.text.parsing import one_line
 from engine.text.wording import listed
@@ -70,20 +70,19 @@ class Roster(commands.Cog):
                 )
                 card = notice(f"{chosen.name} is out of retirement, and back in the party.")
             else:
-                await work.characters.activate(chosen)
+                await work.record(
+                    Action(Kind.USE, Visibility.PRIVATE, changes=[Change(chosen, chosen.but(active=True))])
+                )
                 card = None
         await ctx.reply.send(card or notice(f"{chosen.name} is now your active character here."), private=card is None)
 
     @control(LET_IN, not_for_players="Ask one of them to tap it.")
     async def let_in(self, ctx: Context, character_id: int, owner_id: int) -> None:
         async with ctx.write() as work:
-            character = await work.characters.arriving(character_id, owner_id)
-            is_fighting = await work.fights.includes(character.table_id, character.id)
-            if is_fighting or await work.attacks.wait_on(character.id, as_attacker_too=True):
-                raise Refusal(
-                    f"{character.name} is in a fight or an attack at the other table. "
-                    "Tap again once it is over, or once a GM there has used /fight remove."
-                )
+            character = await work.characters.at_another_table(character_id)
+            if character is None or character.owner_id != owner_id:
+                raise Refusal("That character has already moved here, or is gone.")
+            await work.require_free_to_move(character)
             require_alive(character)
             moved = character.but(table_id=ctx.actor.table.id, status=Status.IN_PLAY, active=True)
             await work.record(changing(Kind.MOVE, character, moved.settled(ctx.dice), announced=True))
@@ -125,10 +124,8 @@ class Roster(commands.Cog):
         async with ctx.write() as work:
             chosen = await work.characters.permitted(character_id)
             await pickers.require_not_under_attack(ctx, work, chosen)
-            await work.record(deleting([chosen]))
-        await ctx.reply.update(
-            Card("", [f"{chosen.name} is deleted."], [[undo_button(ctx)]], subject=changes.this_action(ctx))
-        )
+            deleted = await work.record(deleting([chosen]))
+        await ctx.reply.update(changes.card("", deleted, [f"{chosen.name} is deleted."], undo="Undo"))
 
     @app_commands.command()
     @suggests(character=suggest.characters)
@@ -170,13 +167,17 @@ class Roster(commands.Cog):
         if user.bot:
             raise Refusal("A bot can't play a character. Pick a person.")
         async with ctx.write() as work:
-            chosen = await work.characters.introduce(await pickers.one(ctx, work, character))
+            chosen = await pickers.one(ctx, work, character)
             require_alive(chosen)
             if chosen.is_npc and chosen.parts.notes:
                 raise Refusal(
                     f"{chosen.name} has notes, which a player would read. Clear them in /character about first."
                 )
-            if others := {name for name in chosen.known_in.values() if chosen.is_npc and name != chosen.name}:
+            if others := {
+                name
+                for channel_id, name in chosen.known_in.items()
+                if chosen.is_npc and name != chosen.name and channel_id != ctx.actor.channel_id
+            }:
                 raise Refusal(
                     f"Another channel knows {chosen.name} as {listed(sorted(others))}, and would see they are one. "
                     "Use the new name in public there first, or hand over a copy from /npc add with like."
@@ -185,6 +186,8 @@ class Roster(commands.Cog):
             given = chosen.but(
                 owner_id=user.id, owner_name=one_line(user.display_name), status=Status.IN_PLAY, active=is_first
             )
-            made = await work.record(changing(Kind.GIVE, chosen, given, announced=True))
+            made = await work.record(
+                replace(changing(Kind.GIVE, chosen, given, announced=True), introduces=[chosen.id])
+            )
         more = [] if is_first else ["/character use makes it their active character."]
         await changes.report(ctx, "Handed over", made, more=more)

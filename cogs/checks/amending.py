@@ -14,9 +14,9 @@ from engine.characters.character import Status
 from engine.checks import helping
 from engine.dice.rolls import Redaction
 from engine.errors import Refusal
-from engine.journal.actions import Line
+from engine.journal.lines import Line
 from storage.post_commit import SubjectKind
-from storage.store import Work
+from storage.work import Work
 
 
 async def spend_buttons(work: Work, checks: Sequence[Line], named: bool) -> list[Button]:
@@ -50,8 +50,7 @@ class Amending(commands.Cog):
                 raise Refusal(f"{who.name} can no longer spend that. XP goes only on their latest roll, once.")
             helped = await work.characters.by_ids([line.other_id or 0 for line in lines if line.event])
             helped = {each.id: each for each in helped.values() if each.status is Status.IN_PLAY}
-            spent = await work.record(helping.spending(who, xp, next(iter(helped.values()), None)))
-            await work.journal.amend(action_id, xp)
+            spent = await work.record(helping.spending(who, xp, lines[0], next(iter(helped.values()), None)))
         await board.refresh(
             ctx, *((SubjectKind.ASK, lines[0].ask_id) if lines[0].ask_id else (SubjectKind.CHECK, action_id))
         )

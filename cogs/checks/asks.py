@@ -6,9 +6,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.checks.amending import spend_buttons
-from cogs.checks.reveals import READ_ASK
-from cogs.ui import board, pickers, results, suggest
-from cogs.ui.addresses import Address
+from cogs.checks.reveals import READ_ASK, load_ask
+from cogs.ui import board, changes, pickers, results, suggest
+from cogs.ui.addresses import UNDO, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
@@ -17,21 +17,22 @@ from cogs.ui.controls import control, entered
 from cogs.ui.entries import summary
 from cogs.ui.options import Characters, PublicAmount, PublicModifier, PublicNote, PublicText
 from cogs.ui.text import bold, joined
-from engine.characters.character import Character, require_able
+from engine.characters.character import Character
 from engine.characters.choosing import is_everyone, listing, require_one_game
-from engine.checks import groups
+from engine.checks import asks, groups
+from engine.checks.asks import Ask
 from engine.checks.groups import GroupCheck
 from engine.combat import harm
 from engine.dice.amounts import roll_amount
 from engine.dice.reading import looks_like_dice
 from engine.dice.tree import Node
 from engine.errors import Refusal
-from engine.journal.actions import Action, Kind, Visibility
+from engine.journal.actions import Action, Kind
+from engine.journal.lines import Line
 from engine.text.parsing import read_note
 from engine.text.wording import signed
 from storage.post_commit import SubjectKind
-from storage.queries.asks import Ask
-from storage.store import Work
+from storage.work import Work
 
 ANSWER = Address[int]("ask.roll")
 ANSWER_FOR = Address[int]("ask.for")
@@ -45,69 +46,81 @@ def _tally(shown: Sequence[results.Shown]) -> list[str]:
     return [bold(f"{sum(map(bool, judged))} of {len(judged)} passed")] if len(judged) > 1 else []
 
 
+def _damage_lines(ask: Ask, lines: Sequence[Line]) -> list[str]:
+    """Return what the ask's damage did, as far as these lines tell it. Of an NPC, players learn only that it fell."""
+    damage = [line for line in lines if line.kind is Kind.DAMAGE and not line.roll and line.character_id]
+    told = {line.character_id for line in damage}
+    fallen = [line for line in lines if line.roll and line.character_id in ask.felled.keys() - told]
+    return [
+        *(joined([line.name, *summary(line)]) for line in damage),
+        *(joined([line.name, "down"]) for line in fallen),
+    ]
+
+
+def _buttons(ask: Ask, is_waiting: bool, has_dealt_damage: bool) -> list[Button]:
+    buttons = []
+    if ask.is_live:
+        buttons.append(Button("Roll", ANSWER(ask.id), Style.primary if is_waiting else Style.secondary))
+        buttons.append(Button("Close (GM)", CLOSE(ask.id)))
+    if ask.blind:
+        buttons.append(Button("Read (GM)", READ_ASK(ask.id)))
+    if has_dealt_damage and ask.action_id and not ask.removed:
+        buttons.append(Button("Undo (GM)", UNDO(ask.action_id)))
+    return buttons
+
+
 def _card(
-    asked: Ask, shown: Sequence[results.Shown], others: Sequence[Character], more: Sequence[str], spending: Row
+    ask: Ask, shown: Sequence[results.Shown], unanswered: Sequence[Character], damage: Sequence[str], spending: Row
 ) -> Card:
-    check, lines = asked.check, results.note_lines(asked.note)
+    check, lines = ask.check, results.note_lines(ask.note)
     request = f"{check.skill} · {check.difficulty}" if check.difficulty else check.skill
     if check.damage is not None:
         dice = f" · {results.working(results.Shown('', check.damage_roll))}" if check.damage_roll else ""
         lines.append(f"{check.damage} damage to those who fail{', and half to the rest' if check.half else ''}{dice}")
-    waiting = listing([each for each in others if not check.why_not(each)], for_gm=False)
+    waiting = listing([character for character in unanswered if not ask.why_left_out(character)], for_gm=False)
     if waiting:
-        names = ", ".join(each.name for each in waiting)
-        lines.append(joined([bold("Did not roll" if asked.closed else "Yet to roll"), names], ": "))
-    for each in shown:
-        if each.roll == each.roll.without_result():
-            lines.append(joined([bold(each.name), "has rolled"]))
+        names = ", ".join(entry.name for entry in waiting)
+        lines.append(joined([bold("Yet to roll" if ask.is_live else "Did not roll"), names], ": "))
+    for result in shown:
+        if result.roll == result.roll.without_result():
+            lines.append(joined([bold(result.name), "has rolled"]))
         else:
-            lines += results.member_lines(each, request)[: 2 if len(shown) <= _WITH_WORKING else 1]
-    lines += [*_tally(shown), *more]
-    lines += [f"{each.public_name} is left out. {reason}" for each in others if (reason := check.why_not(each))]
-    footer = ["Closed."] if asked.closed else []
-    footer += ["Blind: only GMs can read the results, until they reveal them."] if asked.blind else []
-    roll = Button("Roll", ANSWER(asked.id), Style.primary if waiting else Style.secondary)
-    buttons = [] if asked.closed else [roll, Button("Close (GM)", CLOSE(asked.id))]
-    rows: list[Row] = [[*buttons, Button("Read (GM)", READ_ASK(asked.id))] if asked.blind else buttons, spending]
-    if waiting and not asked.closed:
-        rows.append(Menu("GM: roll for someone absent…", ANSWER_FOR(asked.id), waiting))
+            lines += results.member_lines(result, request)[: 2 if len(shown) <= _WITH_WORKING else 1]
+    lines += [*_tally(shown), *damage]
+    for character in unanswered:
+        if reason := ask.why_left_out(character):
+            lines.append(f"{character.public_name} is left out. {reason}")
+    footer = ["Undone."] if ask.removed else ["Closed."] if ask.closed else []
+    if ask.blind:
+        footer.append("Blind: only GMs can read the results, until they reveal them.")
+    has_dealt_damage = any(check.damage_for(result.roll) for result in shown)
+    rows: list[Row] = [_buttons(ask, bool(waiting), has_dealt_damage), spending]
+    if waiting and ask.is_live:
+        rows.append(Menu("GM: roll for someone absent…", ANSWER_FOR(ask.id), waiting))
     title = f"{'Everyone roll' if check.members is None else 'Roll'} {request}"
     title += f" · {signed(check.modifier)}" if check.modifier else ""
-    ping = [each.character.owner_id for each in waiting if each.character.owner_id and check.pings and not asked.closed]
-    return Card(title, lines, rows, Tone.SECRET if asked.blind else Tone.PLAIN, " ".join(footer), ping=ping)
+    ping = list(filter(None, (entry.character.owner_id for entry in waiting))) if check.pings and ask.is_live else []
+    return Card(title, lines, rows, Tone.SECRET if ask.blind else Tone.PLAIN, " ".join(footer), ping=ping)
 
 
-async def _whose_roll(ctx: Context, work: Work, asked: Ask, chosen: str | None) -> Character:
-    members, answered = asked.check.members, await work.asks.answered(asked.id)
+async def _whose_roll(ctx: Context, work: Work, ask: Ask, chosen: str | None) -> Character:
+    mine = [character for character in ask.yet_to_roll(work.scene) if character.owner_id == ctx.actor.user_id]
     if chosen:
-        who = await pickers.one(ctx, work, chosen)
-    elif mine := [each for each in await work.asks.yet_to_roll(asked) if each.owner_id == ctx.actor.user_id]:
-        who = mine[0]
-    elif active := await work.characters.active():
-        who = active
+        character = await pickers.one(ctx, work, chosen)
+    elif own := next(iter(mine), None) or await work.characters.active():
+        character = own
     elif ctx.is_gm:
         raise Refusal("Roll is for a player's own character. To roll for someone, pick them in the menu below it.")
     else:
         raise pickers.no_character()
-    if not (who.active if members is None else who.id in members):
-        raise Refusal(f"{who.name} was not asked.")
-    # Someone who was away may answer the party's ask, and is then back.
-    if not asked.check.yet_to_roll(
-        [who.with_parts(away=False)], list((await work.characters.by_ids(answered, True)).values())
-    ):
-        raise Refusal("That has been answered already. Each player rolls once.")
-    return who.borrowing_from(await work.characters.party())
+    return character.borrowing_from(await work.characters.party())
 
 
-async def _answer(ctx: Context, work: Work, asked: Ask, who: Character) -> None:
-    rolled = asked.check.rolled_by(who, ctx.dice)
-    kind = Kind.DICE if asked.check.is_dice else Kind.CHECK
-    visibility = Visibility.BLIND if asked.blind else Visibility.PUBLIC
-    action = await work.record(Action(kind, visibility, [rolled], note=asked.note))
-    await work.asks.answer(asked.id, who.id, action.id)
-    if amount := asked.check.damage_for(rolled.roll):
-        now = await work.characters.permitted(who.id)
-        await work.record(harm.damaging([(now, amount)], False, ctx.dice)[0])
+async def _answer(work: Work, ask_id: int, character: Character) -> Action | None:
+    """Record one character's roll, and return the damage that followed from it, if any."""
+    action = await work.record(asks.answer(work.scene, await load_ask(work, ask_id), character))
+    damage = harm.damage_from_ask(work.scene, await load_ask(work, ask_id), action.rolls[0])
+    return damage and await work.record(damage)
 
 
 def _read(
@@ -129,18 +142,13 @@ def _with_damage(ctx: Context, check: GroupCheck, asked: Sequence[Character], am
 
 
 async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
-    if ctx.settings.taught:  # the chance may take long, so it is found before the table is locked
+    if ctx.settings.game_files:  # the chance may take long, so it is found before the table is locked
         async with ctx.read() as work:
-            asked = await work.asks.get(ask_id)
-            those = [] if asked.closed else [await _whose_roll(ctx, work, asked, chosen)]
-        await ctx.compute_group_odds(asked.check, those)
+            ask = await load_ask(work, ask_id)
+            rollers = [await _whose_roll(ctx, work, ask, chosen)] if ask.is_live else []
+        await ctx.compute_group_odds(ask.check, rollers)
     async with ctx.write() as work:
-        asked = await work.asks.get(ask_id)
-        if asked.closed:
-            raise Refusal("The GM has closed that request. /check makes a check of your own.")
-        who = await _whose_roll(ctx, work, asked, chosen)
-        require_able(who, ctx.is_gm, "make a check")
-        await _answer(ctx, work, asked, who)
+        await _answer(work, ask_id, await _whose_roll(ctx, work, await load_ask(work, ask_id), chosen))
     await board.refresh(ctx, SubjectKind.ASK, ask_id)
 
 
@@ -184,24 +192,27 @@ class Asks(commands.Cog):
             those = [each.borrowing_from(party) for each in named or party if named or each.is_present]
             check, label = _read(ctx, those, skill, difficulty, modifier, bool(damage))
             check = (_with_damage(ctx, check, those, damage, half) if damage else check).but(
-                members=named and tuple(each.id for each in those if not (each.is_npc and check.why_not(each))),
+                members=named and tuple(member.id for member in those if not (member.is_npc and check.why_not(member))),
                 seen_in=tuple(filter(None, (ctx.actor.channel_id, ctx.actor.open_to))),
                 pings=bool(named) or not ctx.actor.in_private_thread,  # there, a ping would add the whole party to it
             )
             purpose = read_note(", ".join(filter(None, (label, note))))  # the two share one limit
-            asked = await work.asks.get(await work.asks.add(check, purpose, blind))
-            for npc in (each for each in those if each.is_npc and each.id in (check.members or ())):
-                await _answer(ctx, work, asked, npc)
-        await board.show(ctx, SubjectKind.ASK, asked.id)
+            ask_id = (await work.record(asks.ask_for(work.scene, check, purpose, blind))).id
+            npcs = [member for member in those if member.is_npc and member.id in (check.members or ())]
+            dealt = [await _answer(work, ask_id, npc) for npc in npcs if not npc.is_down]
+        await board.show(ctx, SubjectKind.ASK, ask_id)
+        if numbers := [line for action in dealt if action for line in changes.lines_of(action, in_public=False)]:
+            await ctx.reply.private(Card("Damage to NPCs", numbers, tone=Tone.SECRET))
 
     @board.draws(SubjectKind.ASK)
     async def draw(self, work: Work, ask_id: int) -> Card:
-        asked, answers = await work.asks.get(ask_id), await work.history.of_ask(ask_id)
-        hurt = [each for each in answers if each.roll and asked.check.damage_for(each.roll)]
-        more = [joined([line.name, *summary(line)]) for line in await work.history.damage_from(hurt)] if hurt else []
+        ask = await load_ask(work, ask_id)
+        lines = await work.history.of_ask(ask_id) if ask.answered else []
+        answers = [line for line in lines if line.kind is not Kind.DAMAGE]
         # Damage has fallen by then, and XP can't take that back.
-        spending = await spend_buttons(work, answers, named=True) if asked.check.damage is None else []
-        return _card(asked, results.from_journal(answers), await work.asks.yet_to_roll(asked), more, spending[:10])
+        spending = await spend_buttons(work, answers, named=True) if ask.check.damage is None else []
+        shown = results.from_journal(answers)
+        return _card(ask, shown, ask.yet_to_roll(work.scene), _damage_lines(ask, lines), spending[:10])
 
     @control(ANSWER)
     async def answer(self, ctx: Context, ask_id: int) -> None:
@@ -214,5 +225,5 @@ class Asks(commands.Cog):
     @control(CLOSE, not_for_players="Tap Roll for your own character.")
     async def close(self, ctx: Context, ask_id: int) -> None:
         async with ctx.write() as work:
-            await work.asks.close(ask_id)
+            await work.record(asks.close(await load_ask(work, ask_id)))
         await board.refresh(ctx, SubjectKind.ASK, ask_id)

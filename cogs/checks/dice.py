@@ -59,7 +59,7 @@ async def roll_dice(
         await ctx.record(action)
     else:
         async with saving(interaction) as store:
-            await store.append(caller, action)
+            await store.append(caller, action, caller.interaction_id)
     if ctx and visibility is not Visibility.PUBLIC:
         await board.show(ctx, SubjectKind.ACTION, interaction.id, private=True)
         return

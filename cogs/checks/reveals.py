@@ -10,18 +10,20 @@ from cogs.ui import board, results
 from cogs.ui.addresses import READ_SECRET, REVEAL, REVEAL_PICKED, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, Tone
+from cogs.ui.cards import Button, Card, Tone, notice
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
 from cogs.ui.entries import Entry, find_entries
 from cogs.ui.options import JournalEntry
 from cogs.ui.text import joined, marked, when
+from engine.checks import reveals
+from engine.checks.asks import Ask
 from engine.errors import Refusal
-from engine.journal.actions import REVEALABLE, Kind, Line, Visibility
+from engine.journal.actions import REVEALABLE, Kind, Visibility
 from engine.text.names import Named
 from engine.text.wording import quoted
 from storage.post_commit import Subject, SubjectKind
-from storage.store import Work
+from storage.work import Work
 
 READ_ASK = Address[int]("ask.read")
 REVEAL_ASK = Address[int, int]("ask.reveal")
@@ -42,14 +44,21 @@ async def suggest_secrets(ctx: Context, typed: str) -> Sequence[Named]:
 async def _beyond_doubt(ctx: Context) -> str | None:
     """The table's latest secret, if it is the actor's roll and this channel has not seen it."""
     async with ctx.read() as work:
-        latest, asked = await work.history.latest_secret(), await work.asks.latest_blind()
-        if latest is None or latest.revealed or not latest.roll or (asked and asked.id > latest.action_id):
+        latest = await work.history.latest_secret()
+        if latest is None or latest.revealed or not latest.roll:
             return None
         if latest.ask_id is None:
             return str(latest.action_id) if latest.actor_id == ctx.actor.user_id else None
+        ask = await work.load(Ask, latest.ask_id)
         # An answer that comes late to an old ask is newer than a secret that the GM may mean.
-        is_newest = asked and asked.id == latest.ask_id and not await work.history.other_secrets_since(asked.id)
-        return f"ask:{asked.id}" if asked and is_newest and asked.asker_id == ctx.actor.user_id else None
+        is_newest = ask and not await work.history.other_secrets_since(ask.id)
+        return f"ask:{ask.id}" if ask and is_newest and ask.asker_id == ctx.actor.user_id else None
+
+
+async def load_ask(work: Work, ask_id: int) -> Ask:
+    if ask := await work.load(Ask, ask_id):
+        return ask
+    raise Refusal("That request is not one of this table's any more.")
 
 
 def _candidates(found: Sequence[Entry]) -> Card:
@@ -85,24 +94,20 @@ async def _reveal(ctx: Context, picked: str, through: int | None = None) -> Card
             raise Refusal("That has been revealed here already. /reveal lists the others.")
         if not (is_own or any(line.is_secret for line in lines)):
             raise Refusal("That is not a secret roll of this table's. Pick one from the list in /reveal.")
-        return await _publish(work, [line for line in lines if not line.revealed])
-
-
-async def _publish(work: Work, lines: Sequence[Line]) -> Card:
-    await work.journal.reveal(lines)
-    shown = await work.public_history.of_actions([line.action_id for line in lines])
-    first = shown[0]
-    if first.kind is Kind.NOTE:
-        return replace(results.note_card(first), subject=Subject(SubjectKind.ACTION, first.action_id))
-    card = results.result_card(results.from_journal(shown), first.note)
-    noun = "repeat roll" if first.kind is Kind.REPEAT else "roll"
-    origin = marked("*Revealed: a {} {}, made on {}*", first.visibility, noun, when(first.at, "f"))
-    return replace(card, lines=[*card.lines, joined([origin, first.imported and "from a file"])])
+        secrets = [line for line in lines if not line.revealed]
+        await work.load_characters(line.character_id or 0 for line in secrets)
+        lucky = reveals.first_shown_rolls(work.scene, secrets)
+        action = await work.record(reveals.reveal(work.scene, secrets))
+        work.post_commit.note_lucky_rolls(lucky, work.state, action.id)
+    # A note's card must also be marked if the note itself is undone.
+    is_note = secrets[0].kind is Kind.NOTE
+    subject = Subject(SubjectKind.ACTION, secrets[0].action_id) if is_note else Subject(SubjectKind.REVEAL, action.id)
+    return await board.draw(ctx, subject)
 
 
 async def _read_ask(ctx: Context, ask_id: int) -> Card:
     async with ctx.read() as work:
-        asked, lines = await work.asks.get(ask_id), await work.history.of_ask(ask_id)
+        asked, lines = await load_ask(work, ask_id), await work.history.of_ask(ask_id)
     if not lines:
         raise Refusal("Nobody has answered yet. Tap again when they have.")
     card = results.result_card(results.from_journal(lines), asked.note)
@@ -132,6 +137,19 @@ class Reveals(commands.Cog):
                 return
             picked = found[0].value
         await ctx.reply.public(await _reveal(ctx, picked))
+
+    @board.draws(SubjectKind.REVEAL)
+    async def draw(self, work: Work, action_id: int) -> Card:
+        links = [line for line in await work.history.of_actions([action_id]) if not line.undone]
+        shown = await work.history.of_actions([line.about_action or 0 for line in links])
+        rolls = results.from_journal(shown)
+        if not rolls:
+            return notice("This was shown by mistake, and has been withdrawn.")
+        first = shown[0]
+        card = results.result_card(rolls, first.note)
+        noun = "repeat roll" if first.kind is Kind.REPEAT else "roll"
+        origin = marked("*Revealed: a {} {}, made on {}*", first.visibility, noun, when(first.at, "f"))
+        return replace(card, lines=[*card.lines, joined([origin, first.imported and "from a file"])])
 
     @control(REVEAL)
     async def reveal_tapped(self, ctx: Context, action_id: int) -> None:

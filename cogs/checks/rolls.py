@@ -96,7 +96,7 @@ async def _help(
             raise Refusal(f"Players here have not met {other.name}, so nobody can help them yet.")
         attempt = attempt_to_help(helper, other, skill, difficulty, modifier, note, ctx.dice)
         actions = [await work.record(each) for each in attempt]
-        told_of = await work.public_history.of_actions([actions[-1].id])
+    told_of = await ctx.app.store.lines_of(ctx.actor.onlooker(), actions[-1].id)
     if actions[0].rolls:
         await board.show(ctx, SubjectKind.CHECK, actions[0].id)
     for line in (each for each in told_of if each.event and each.kind is Kind.HELP):

@@ -1,11 +1,13 @@
 """/attack, and the target's answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.combat import attack_card, flow
+from cogs.combat.attack_details import details_card
+from cogs.combat.pings import users_to_ping
+from cogs.public import attack_card
 from cogs.ui import board, changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -15,26 +17,31 @@ from cogs.ui.controls import control, entered
 from cogs.ui.options import Characters, Modifier, PublicText, Text
 from engine.characters.character import Character
 from engine.characters.parts import ASK_ME
-from engine.combat import attacks, turns
-from engine.combat.attacks import Attack, Cast, Stage
+from engine.combat import attacks, defences
+from engine.combat.attack import Attack
+from engine.combat.attacks import AttackOptions
+from engine.combat.encounter import encounter_in
+from engine.combat.order import Order
 from engine.errors import Refusal, reading
-from engine.journal.actions import Change, Kind, changing_each
+from engine.journal.actions import Action, Change, Kind, changing_each, visibility_for
 from engine.rules.game import weapon_items
 from engine.rules.sheets import Option
 from engine.text.names import Named, pick, search
+from engine.views.fights import attack_view
 from storage.post_commit import SubjectKind
-from storage.store import Work
+from storage.work import Work
 
 _ASK = Option("Ask me", "choose each time", ("none",), id=ASK_ME)
 
 
 async def _attackers(ctx: Context, work: Work, typed: str | None) -> list[Character]:
-    """Unless they are named, a GM attacks with the NPCs whose turn it is."""
-    if typed is None and ctx.is_gm and (fight := await work.fights.in_channel()):
-        up = turns.acting(fight.order, await work.characters.by_ids(fight.order.ids))
-        if up and up[0].is_npc:
-            ctx.settled["character"] = ",".join(each.reference for each in up)
-            return pickers.about(ctx, up)
+    """Return those who are named, or else a GM's NPCs whose turn it is, or a player's own character."""
+    encounter = encounter_in(work.state, ctx.actor.channel_id)
+    if typed is None and ctx.is_gm and encounter:
+        acting = Order.of(work.scene, encounter).acting
+        if acting and acting[0].is_npc:
+            ctx.settled["character"] = ",".join(npc.reference for npc in acting)
+            return pickers.about(ctx, acting)
     return await pickers.several(ctx, work, typed)
 
 
@@ -53,7 +60,7 @@ async def suggest_switches(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 def _standing_defences(character: Character) -> list[Option]:
-    if not attacks.has_a_choice(character):
+    if not defences.has_a_choice(character):
         raise Refusal(f"In {character.game.name} an attack never waits for an answer, so there is nothing to choose.")
     return [attack_card.BEST, _ASK, *(Option(each, id=each) for each in character.game.need_fights().defences(None))]
 
@@ -62,7 +69,7 @@ async def suggest_defences(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, _standing_defences(await suggest.first_named(ctx)))
 
 
-def _standing(characters: Sequence[Character], typed: str) -> list[Change]:
+def _standing(characters: Sequence[Character], typed: str) -> list[Change[Character]]:
     with reading("defence"):
         return [
             Change(each, each.with_parts(defence=pick(typed, _standing_defences(each), "defence").id))
@@ -81,8 +88,18 @@ def _those_mine(ctx: Context, characters: Sequence[Character], doing: str) -> li
     raise Refusal(f"Only a GM{players} can {doing}.")
 
 
-def _asked_of_me(ctx: Context, attack: Attack, cast: Cast) -> list[Character]:
-    return _those_mine(ctx, [cast[blow.target_id] for blow in attack.at(Stage.WAITING)], "answer this")
+def _mine_among(ctx: Context, work: Work, ids: Iterable[int], doing: str) -> list[Character]:
+    return _those_mine(ctx, list(work.scene.characters(ids).values()), doing)
+
+
+def _asked_of_me(ctx: Context, work: Work, attack: Attack) -> list[Character]:
+    return _mine_among(ctx, work, (blow.target.id for blow in attack.waiting.values()), "answer this")
+
+
+async def _load(work: Work, attack_id: int) -> Attack:
+    if attack := await work.load(Attack, attack_id):
+        return attack
+    raise Refusal("That attack is off: someone in it is no longer at this table.")
 
 
 class Attacks(commands.Cog):
@@ -112,10 +129,10 @@ class Attacks(commands.Cog):
         async with ctx.write() as work:
             attackers = await _attackers(ctx, work, character)
             targets = await pickers.rivals(ctx, work, target, "target")
-            for named in (*targets, *(attackers if character else ())):
-                await work.characters.introduce(named)
-            attack = await flow.strike(ctx, work, attackers, targets, weapon, modifier, switches or "")
-        await flow.announce(ctx, attack)
+            named = [fighter.id for fighter in (*targets, *(attackers if character else ()))]
+            options = AttackOptions(weapon, modifier, switches or "")
+            action = await work.record(attacks.attack(work.scene, attackers, targets, options, named))
+        await board.show(ctx, SubjectKind.ATTACK, attacks.declared_in(action).id)
 
     @app_commands.command()
     @suggests(defence=suggest_defences, character=suggest.several)
@@ -135,53 +152,58 @@ class Attacks(commands.Cog):
     @board.draws(SubjectKind.ATTACK)
     async def draw(self, work: Work, attack_id: int) -> Card:
         try:
-            return await attack_card.draw(work, attack_id)
+            attack = await _load(work, attack_id)
         except Refusal as gone:
             return notice(str(gone))
+        view = attack_view(work.scene, attack)
+        encounter = encounter_in(work.state, work.actor.channel_id)
+        return attack_card.draw(view, await users_to_ping(work, view.waiting_for, encounter))
 
     @control(attack_card.ANSWER)
     async def answer(self, ctx: Context, attack_id: int, chosen: str) -> None:
         async with ctx.write() as work:
-            attack, cast = await attack_card.load(work, attack_id)
-            await flow.settle(ctx, work, attack, {each.id: chosen for each in _asked_of_me(ctx, attack, cast)})
+            attack = await _load(work, attack_id)
+            tapped = {target.id: chosen for target in _asked_of_me(ctx, work, attack)}
+            await work.record(attacks.answer(work.scene, attack, tapped))
         await board.refresh(ctx, SubjectKind.ATTACK, attack_id)
 
     @control(attack_card.ALWAYS)
     async def always(self, ctx: Context, attack_id: int) -> None:
         async with ctx.write() as work:
-            attack, cast = await attack_card.load(work, attack_id)
-            standing = _standing(_asked_of_me(ctx, attack, cast), entered(ctx.interaction)[0])
-            await work.record(changing_each(Kind.DEFENCE, standing, announced=False))
-            await flow.settle(ctx, work, attack, {})
+            attack = await _load(work, attack_id)
+            standing = _standing(_asked_of_me(ctx, work, attack), entered(ctx.interaction)[0])
+            await work.record(
+                Action(
+                    Kind.DEFENCE,
+                    visibility_for([change.after for change in standing], announced=False),
+                    changes=standing,
+                )
+            )
+            await work.record(attacks.answer(work.scene, attack, {}))
         await board.refresh(ctx, SubjectKind.ATTACK, attack_id)
         await ctx.reply.private(notice("That is the standing defence from now on. /defend changes it."))
 
     @control(attack_card.COUNTER)
     async def counter(self, ctx: Context, attack_id: int) -> None:
         async with ctx.write() as work:
-            attack, cast = await attack_card.load(work, attack_id)
-            if not (offered := attack.at(Stage.MAY_COUNTER)):
+            attack = await _load(work, attack_id)
+            if not attack.open_counters:
                 raise Refusal("That Counterstrike has been taken, or its chance has passed.")
-            defenders = [cast[blow.target_id] for blow in offered]
-            mine = {each.id for each in _those_mine(ctx, defenders, "take that Counterstrike")}
-            await work.attacks.save(attack.lapsed(mine))
-            pairs = [(cast[blow.target_id], cast[blow.attacker_id]) for blow in offered if blow.target_id in mine]
-            declared = await work.attacks.declare(
-                [attacks.declare(*each, ctx.is_gm, is_counter=True) for each in pairs]
-            )
-            counter = await flow.settle(ctx, work, declared, {})
-        await flow.announce(ctx, counter)
+            offered_to = (blow.target.id for blow in attack.open_counters.values())
+            mine = [defender.id for defender in _mine_among(ctx, work, offered_to, "take that Counterstrike")]
+            action = await work.record(attacks.counterstrike(work.scene, attack, mine))
+        await board.show(ctx, SubjectKind.ATTACK, attacks.declared_in(action).id)
 
     @control(attack_card.CALL_OFF)
     async def call_off(self, ctx: Context, attack_id: int) -> None:
         async with ctx.write() as work:
-            attack, cast = await attack_card.load(work, attack_id)
-            mine = _those_mine(ctx, [cast[blow.attacker_id] for blow in attack.at(Stage.WAITING)], "call it off")
-            await work.attacks.save(attack.called_off([each.id for each in mine], as_target_too=False))
+            attack = await _load(work, attack_id)
+            mine = _mine_among(ctx, work, (blow.attacker.id for blow in attack.waiting.values()), "call it off")
+            await work.record(attacks.call_off(attack, [attacker.id for attacker in mine]))
         await board.refresh(ctx, SubjectKind.ATTACK, attack_id)
 
-    @control(attack_card.SHOW_WORKING, not_for_players="An NPC's numbers stay secret.")
-    async def show_working(self, ctx: Context, attack_id: int) -> None:
+    @control(attack_card.SHOW_DETAILS, not_for_players="An NPC's numbers stay secret.")
+    async def show_details(self, ctx: Context, attack_id: int) -> None:
         async with ctx.read() as work:
-            card = attack_card.working_card(*await attack_card.load(work, attack_id))
+            card = await details_card(work, await _load(work, attack_id))
         await ctx.reply.private(card)

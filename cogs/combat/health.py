@@ -23,7 +23,7 @@ from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Rolled, visibility_for
 from engine.rules.fighting import Happening
 from engine.text.names import Named
-from storage.store import Work
+from storage.work import Work
 
 
 def _amount(ctx: Context, amount: Node, chosen: Sequence[Character], of: str) -> tuple[int, Roll | None]:
@@ -40,7 +40,7 @@ async def _report(
     title: str,
     roll: Roll | None,
     action: Action,
-    wanted: Sequence[Change],
+    wanted: Sequence[Change[Character]],
     workings: Sequence[Sequence[Happening]],
 ) -> None:
     def lines(in_public: bool) -> list[str]:

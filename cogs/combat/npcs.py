@@ -7,11 +7,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.ui import changes, lists, pickers, suggest
-from cogs.ui.addresses import OPEN_NUMBERS, Address
+from cogs.ui.addresses import OPEN_NUMBERS, UNDO, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, Tone, notice, section_lines
-from cogs.ui.changes import undo_button
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
 from cogs.ui.options import CharacterName, Characters, Text
@@ -29,7 +28,7 @@ from engine.rules.game import weapon_items
 from engine.text.names import Named, key, search
 from engine.text.wording import count as counted
 from storage.queries.retries import Retry
-from storage.store import Work
+from storage.work import Work
 
 FILL_NUMBERS = Address[int, int]("npc.fill")
 
@@ -140,7 +139,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         names, model = [each.after.name for each in action.changes], action.changes[0].after
         lines = [bold(", ".join(names)), *section_lines(model.game.display.sections(model.sheet)[:1])]
         footer = "Secret until you name them in public, as /fight start does. /sheet shows the rest."
-        buttons = [Button("Numbers", OPEN_NUMBERS(action.id, 0, 0), Style.primary), undo_button(ctx)]
+        buttons = [Button("Numbers", OPEN_NUMBERS(action.id, 0, 0), Style.primary), Button("Undo", UNDO(action.id))]
         await ctx.reply.private(Card(f"{counted(count, 'NPC')} ready", lines, [buttons], Tone.SECRET, footer))
 
     @app_commands.command(name="list")

@@ -20,7 +20,7 @@ from engine.errors import Refusal, Unclear, reading
 from engine.journal.actions import Action, Kind, Visibility
 from engine.rules.sheets import Draft
 from engine.text.names import Named, key, pick, search
-from storage.store import Work
+from storage.work import Work
 
 _RENAME, _DISCARD = Named("Rename", "give it the new name"), Named("Discard", "start afresh, with new dice")
 
@@ -57,7 +57,7 @@ async def _revise(
     `settle_first` is for a change that would lose refused typing. If there is any, it is asked about instead.
     """
     async with ctx.write() as work:
-        draft = await work.drafts.get(draft_id)
+        draft = work.drafts.get(draft_id)
         remark = ""
         if draft.revision != revision:
             remark = STALE
@@ -73,7 +73,7 @@ async def _revise(
 async def _fill(ctx: Context, draft_id: int, form_key: str, typed: Callable[[Draft], Sequence[str] | None]) -> None:
     """Put a form's values into the draft and redraw it. `typed` returns them, or None if the screen was outdated."""
     async with ctx.write() as work:
-        draft = await work.drafts.get(draft_id)
+        draft = work.drafts.get(draft_id)
         game, remark = ctx.games[draft.game], STALE
         if creation.form_of(game, draft, form_key) and (values := typed(draft)):
             draft, refusal = creation.fill_form(game, draft, form_key, values)
@@ -183,9 +183,9 @@ class Creation(commands.Cog):
     @control(screens.DISCARD)
     async def discard(self, ctx: Context, draft_id: int, revision: int) -> None:
         async with ctx.write() as work:
-            draft = await work.drafts.get(draft_id)
+            draft = work.drafts.get(draft_id)
             if is_current := draft.revision == revision:
-                await work.drafts.remove(draft_id)
+                await work.drafts.discard(draft_id)
         await ctx.reply.update(
             notice("That draft is discarded.") if is_current else screen(ctx, draft_id, draft, STALE)
         )
@@ -193,7 +193,7 @@ class Creation(commands.Cog):
     @control(screens.OPEN_FORM)
     async def open_form(self, ctx: Context, draft_id: int, form_key: str) -> None:
         async with ctx.read() as work:
-            draft = await work.drafts.get(draft_id)
+            draft = work.drafts.get(draft_id)
         if form := creation.form_of(ctx.games[draft.game], draft, form_key):
             await ctx.reply.form(form, screens.FILL_FORM(draft_id, form_key), draft.refused.get(form_key, ()))
         else:
@@ -222,13 +222,13 @@ class Creation(commands.Cog):
     @control(screens.OPEN_NAME)
     async def open_name(self, ctx: Context, draft_id: int) -> None:
         async with ctx.read() as work:
-            draft = await work.drafts.get(draft_id)
+            draft = work.drafts.get(draft_id)
         await ctx.reply.form(screens.name_form(draft), screens.SET_NAME(draft_id))
 
     @control(screens.SET_NAME)
     async def set_name(self, ctx: Context, draft_id: int) -> None:
         async with ctx.write() as work:
-            draft, remark = await _try_name(ctx, work, await work.drafts.get(draft_id), entered(ctx.interaction)[0])
+            draft, remark = await _try_name(ctx, work, work.drafts.get(draft_id), entered(ctx.interaction)[0])
             draft = await work.drafts.save(draft_id, draft)
         await ctx.reply.update(screen(ctx, draft_id, draft, remark))
 
@@ -237,7 +237,7 @@ class Creation(commands.Cog):
         """Make the character. If the draft has no name, open the name form, which is submitted here too."""
         introduction = None
         async with ctx.write() as work:
-            draft = await work.drafts.get(draft_id)
+            draft = work.drafts.get(draft_id)
             remark = "" if draft.revision == revision else STALE
             if not remark and (unsettled := creation.at_unsettled_form(ctx.games[draft.game], draft)):
                 draft, remark = await work.drafts.save(draft_id, unsettled), SETTLE_FIRST

@@ -13,7 +13,7 @@ from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.rules.game import Game
 from engine.rules.sheets import FREE_ENTRY, Draft, Option, Sheet
 from engine.text.names import key, pick
-from storage.store import Work
+from storage.work import Work
 
 
 def methods(ctx: Context, game: Game[Any]) -> list[Option]:
@@ -43,14 +43,14 @@ async def resume_or_begin(ctx: Context, work: Work, game_id: str | None, name: s
     A draft in another game is resumed only if no game was named and no other name was given.
     """
     game = ctx.games[game_id or ctx.settings.game]
-    open_drafts = await work.drafts.open()
+    open_drafts = work.drafts.open()
     for draft_id in sorted(open_drafts, key=lambda draft_id: open_drafts[draft_id].game != game.id):
         draft = open_drafts[draft_id]
         name_fits = name is None or key(draft.name) == key(name)
         if draft.game == game.id or (game_id is None and name_fits):
             return draft_id, draft, True
     place = sum(member.game.id == game.id for member in await work.characters.party())
-    place += await work.drafts.by_players(game.id)
+    place += work.drafts.by_players(game.id)
     draft = Draft(game=game.id, method=methods(ctx, game)[0].id, place=place, by_gm=ctx.is_gm)
     return await work.drafts.add(draft), draft, False
 
@@ -94,6 +94,7 @@ async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: S
     sets = await work.history.sets_rolled(ctx.actor.user_id, draft.game) + len(rolls)
     sheet = ctx.games[draft.game].creation.finish(draft).settled(ctx.dice)
     character = _character(ctx, draft, sheet).but(set_number=sets if draft.throws else 0)
-    await work.record(Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character)]))
-    await work.drafts.remove(draft_id)
+    await work.record(
+        Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character), work.drafts.finishing(draft_id)])
+    )
     return introductions.introduction(character, sets)

@@ -17,10 +17,11 @@ from cogs.ui.controls import control
 from cogs.ui.entries import entries, lead, summary
 from cogs.ui.options import Characters, Text
 from cogs.ui.text import bold, gms_changed, joined, marked, when
-from engine.journal.actions import REVEALABLE, Line, Visibility
+from engine.journal.actions import REVEALABLE, REVERSALS, Kind, Visibility
+from engine.journal.lines import Line
 from engine.text.names import pick
 from storage.post_commit import SubjectKind
-from storage.store import Work
+from storage.work import Work
 
 TURN_PAGE = Address[int, int]("log.page")
 SAVE_RECAP = Address[int]("log.recap")
@@ -103,9 +104,14 @@ class Log(commands.Cog):
     async def draw(self, work: Work, action_id: int) -> Card:
         """A card that told of an action, once that has been undone or revealed."""
         lines = await work.history.of_actions([action_id])
-        if changed := [line for line in lines if line.delta or (line.undone and line.event)]:
-            shown = [joined([bold(lead(line)), *summary(replace(line, undone=False))]) for line in changed]
-            if changed[0].undone:
-                return Card("Undone", [marked("~~{}~~", each) for each in shown])
+        if lines and lines[0].kind in REVERSALS and lines[0].undone:
+            return notice("This has been redone." if lines[0].kind is Kind.UNDO else "This has been undone.")
+        if lines and (lines[0].undone or any(line.delta for line in lines)):
+            told = [line for line in lines if line.is_change_to_a_holder] or [line for line in lines if not line.roll][
+                :1
+            ]
+            shown = [joined([bold(lead(line)), *summary(replace(line, undone=False))]) for line in told]
+            if lines[0].undone:
+                return Card("Undone", [marked("~~{}~~", text) for text in shown])
             return Card("Changed", shown)
         return results.secret_card(lines) if lines else notice("This is no longer in the log.")

@@ -11,14 +11,29 @@ from itertools import chain, pairwise
 from cogs.ui import results
 from cogs.ui.entries import lead, summary
 from engine.characters import bag
-from engine.journal.actions import REVEALABLE, Kind, Line
+from engine.journal.actions import REVEALABLE, REVERSALS, Kind
 from engine.journal.change_text import describe_change
 from engine.journal.events import Fought, Helped, Hurt, Struck
+from engine.journal.lines import Line
 from engine.journal.sessions import Session
 from engine.rules.fighting import Side
 from engine.text.wording import count, listed
 
-_UNTOLD = (Kind.UNDO, Kind.SESSION, Kind.ATTRIBUTES, Kind.INITIATIVE, Kind.DEFENCE, Kind.XP, Kind.AWAY)
+_UNTOLD = (
+    *REVERSALS,
+    Kind.SESSION,
+    Kind.ATTRIBUTES,
+    Kind.INITIATIVE,
+    Kind.DEFENCE,
+    Kind.XP,
+    Kind.AWAY,
+    Kind.ASK,
+    Kind.DECLARE,
+    Kind.CALL_OFF,
+    Kind.SETUP,
+    Kind.HOUSE,
+    Kind.GAME,
+)
 _GAINS = (Kind.AWARD, Kind.CRITICAL)
 _VOLUME, _PER_MOMENT = 140_000, 100  # in letters. Some 500 rolls, which take 75 MB
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&|~#$]|(?<=^\d)\.|^[-+]")
@@ -54,7 +69,8 @@ class Recap:
     _fallen: defaultdict[int, dict[int | None, str]] = field(default_factory=lambda: defaultdict(dict))  # by channel
 
     def add(self, lines: Sequence[Line]) -> None:
-        """One action's."""
+        """Add one action to the story."""
+        lines = [line for line in lines if not line.delta or not line.entity or line.is_change_to_a_holder] or lines
         first = lines[0]
         if first.is_secret or first.undone:
             return
@@ -168,7 +184,7 @@ def _plain(text: str) -> str:
 
 
 def _moved(line: Line) -> Counter[str]:
-    edits = (each for each in (line.delta.edits if line.delta else ()) if each.path[:2] == ("parts", "bag"))
+    edits = (each for each in (line.delta.edits if line.delta else ()) if "bag" in each.path[:2])
     return Counter({each.path[-1]: (each.after or 0) - (each.before or 0) for each in edits})
 
 
@@ -182,7 +198,7 @@ def _plainly(line: Line) -> Moment:
             if each
         ]
     is_key = line.kind in (Kind.RETIRE, Kind.RETURN) or any(
-        edit.path[1:2] == ("clocks",) and edit.after and edit.after["filled"] == edit.after["size"]
+        edit.path[0] == "clocks" and edit.after and edit.after["filled"] == edit.after["size"]
         for edit in (line.delta.edits if line.delta else ())
     )
     who, parts = (parts[0], parts[1:]) if line.kind is Kind.CLOCK else (lead(line), parts)

@@ -1,6 +1,7 @@
 """/note and /session, and sending a recap."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from discord import app_commands
@@ -19,12 +20,14 @@ from cogs.ui.queues import Requester
 from cogs.ui.text import bold, joined, marked, when
 from engine.errors import Refusal
 from engine.journal import sessions
-from engine.journal.actions import Action, Happened, Kind, Line, Visibility
+from engine.journal.actions import Action, Happened, Kind, Visibility
 from engine.journal.events import Marked, Noted
+from engine.journal.lines import Line
 from engine.journal.sessions import Point, Session
 from engine.text.names import Named, search
 from storage.post_commit import SubjectKind
-from storage.store import Work
+from storage.queries.history import History
+from storage.work import Work
 
 SAVE_STORY = Address[int, int]("session.recap")
 
@@ -46,13 +49,28 @@ def _point(line: Line) -> Point:
     return Point(int(line.at.timestamp()), line.id)
 
 
+async def _with_secrets_where_revealed(work: Work, actions: list[list[Line]]) -> list[list[Line]]:
+    """Put each revealed secret in the place of its reveal, since it belongs to the session that heard it."""
+    told = []
+    for lines in actions:
+        first = lines[0]
+        if first.kind is Kind.REVEAL and not first.undone:
+            audience = History(work.execute, work.actor.onlooker(first.channel_id))
+            secrets = await audience.of_actions([line.about_action or 0 for line in lines])
+            secrets = [replace(line, at=first.at) for line in secrets]
+            told += [list(group) for _, group in groupby(secrets, lambda line: line.action_id)]
+        elif first.kind is not Kind.REVEAL and not first.revealed:
+            told.append(lines)
+    return told
+
+
 async def _recap(work: Work, session: Session, character_id: int = 0) -> Recap:
     recap, last, unfinished = Recap(session), Point(session.started_at, session.start.line_id - 1), list[Line]()
     while True:  # a little at a time, so that other people's commands get their turn
         lines = await work.story.after(last, session.end, character_id)
         actions = [list(each) for _, each in groupby([*unfinished, *lines], lambda line: line.action_id)]
         unfinished = actions.pop() if lines else []
-        for action in actions:
+        for action in await _with_secrets_where_revealed(work, actions):
             if not character_id or any(character_id in (line.character_id, line.other_id) for line in action):
                 recap.add(action)
         if not lines:

@@ -14,9 +14,9 @@ from cogs.ui.controls import control_anywhere
 from cogs.ui.transfers import exporting
 from engine.characters.character import Character
 from engine.files import character_file
-from engine.journal.actions import Line
 from engine.journal.change_text import describe_change
 from engine.journal.event_text import describe_event
+from engine.journal.lines import Line
 from storage.queries.exporting import Page
 from storage.queries.privacy import Holdings
 

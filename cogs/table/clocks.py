@@ -17,16 +17,15 @@ from cogs.ui.questions import offer_commands
 from cogs.ui.text import bold
 from engine import limits
 from engine.characters import clocks
-from engine.characters.character import Character
 from engine.characters.counters import name_among
 from engine.characters.parts import Clock
 from engine.errors import reading
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text.names import Named, search
-from storage.actor import new_id
+from storage.ids import new_id
 from storage.post_commit import SubjectKind
 from storage.queries.retries import Options
-from storage.store import Work
+from storage.work import Work
 
 TICK = Address[int, int]("clock.tick")
 REMOVE = Address[int]("clock.remove")
@@ -37,22 +36,25 @@ _INSTEAD = "/party shows the clocks."
 async def suggest_clocks(ctx: Context, typed: str) -> Sequence[Named]:
     """By name alone, since a label may be sent as the option of a public command."""
     async with ctx.read() as work:
-        found = clocks.listed(await work.characters.shared()) if ctx.is_gm else []
+        found = clocks.listed(work.state.party) if ctx.is_gm else []
     return [Named(each.name) for each in search(typed, found)]
 
 
-async def _set(ctx: Context, work: Work, party: Character, name: str, clock: Clock | None) -> None:
-    """It is in this channel's log only if this channel can see the clock, or could."""
-    is_seen = any(each and each.is_seen_from(*ctx.actor.here) for each in (party.parts.clocks.get(name), clock))
-    change = Change(party, clocks.setting(party, name, clock))
-    await work.record(Action(Kind.CLOCK, Visibility.PUBLIC if is_seen else Visibility.HIDDEN, changes=[change]))
+async def _set(ctx: Context, work: Work, name: str, clock: Clock | None) -> None:
+    """Record a change to a clock, in steps that are each wholly public or wholly secret here."""
+    cause_id = None
+    for step, is_seen in clocks.steps(work.state.party.clocks.get(name), clock, ctx.actor.here):
+        change = Change(work.state.party, clocks.setting(work.state.party, name, step))
+        visibility = Visibility.PUBLIC if is_seen else Visibility.HIDDEN
+        action = await work.record(Action(Kind.CLOCK, visibility, changes=[change], cause_id=cause_id))
+        cause_id = cause_id or action.id or None
 
 
 async def _tapped(ctx: Context, clock_id: int, change: int | None) -> None:
     async with ctx.write() as work:
-        party = await work.characters.shared()
+        party = work.state.party
         if found := clocks.with_id(party, clock_id):
-            await _set(ctx, work, party, found[0], None if change is None else clocks.moved(found[1], change))
+            await _set(ctx, work, found[0], None if change is None else clocks.moved(found[1], change))
     await board.refresh(
         ctx,
         SubjectKind.CLOCK,
@@ -64,11 +66,11 @@ async def _tapped(ctx: Context, clock_id: int, change: int | None) -> None:
 async def _asked_if_secret(ctx: Context, typed: str, given: Options) -> bool:
     """A new name may be a secret clock's, half remembered, and posting it would give that away."""
     async with ctx.read() as work:
-        party = await work.characters.shared()
+        party = work.state.party
     with reading("name"):
         name = name_among(typed, clocks.listed(party), "clock")
-    secrets = [other for other, each in party.parts.clocks.items() if not each.is_seen_from(*ctx.actor.here)]
-    if name in party.parts.clocks or not secrets:
+    secrets = [other for other, each in party.clocks.items() if not each.is_seen_from(*ctx.actor.here)]
+    if name in party.clocks or not secrets:
         return False
     choices: dict[str, Options] = {
         "Show a new one": given | {"name": typed, "secret": False},
@@ -103,21 +105,21 @@ class Clocks(commands.Cog):
         if secret is None and await _asked_if_secret(ctx, name, {"size": size, "change": change}):
             return
         async with ctx.write() as work:
-            party = await work.characters.stored_shared()
+            party = work.state.party
             with reading("name"):
                 name = name_among(name, clocks.listed(party), "clock")
-            was = party.parts.clocks.get(name)
+            was = party.clocks.get(name)
             clock = clocks.moved(was or Clock(id=new_id(), size=clocks.USUAL_SIZE), change, size)
             if secret:
                 clock = clock.but(shown_in=())
             elif secret is False or was is None:
                 clock = clocks.shown(clock, ctx.actor.channel_id)
-            await _set(ctx, work, party, name, clock)
+            await _set(ctx, work, name, clock)
         await board.show(ctx, SubjectKind.CLOCK, clock.id, private=not clock.is_seen_from(*ctx.actor.here))
 
     @board.draws(SubjectKind.CLOCK)
     async def draw(self, work: Work, clock_id: int) -> Card:
-        found = clocks.with_id(await work.characters.shared(), clock_id)
+        found = clocks.with_id(work.state.party, clock_id)
         if found is None or not (work.actor.is_gm or found[1].is_seen_from(*work.actor.here)):
             return notice("This clock has been put away.")
         name, clock = found

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.table import cast
+from cogs.table import sheets
+from cogs.ui import changes
 from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -20,15 +22,19 @@ from cogs.ui.gate import Recent
 from cogs.ui.options import Text
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
+from engine.characters.drafts import SavedDraft
 from engine.errors import Refusal
 from engine.games import starter_texts
 from engine.games.custom import load_game, toml
 from engine.games.custom.review import Review, makes_characters_alike
+from engine.journal.actions import Action, Change, ChangeMode, Kind, changing_settings
 from engine.journal.change_text import changes_of_game
 from engine.rules.game import Game
+from engine.tables import TableSettings
 from engine.text.names import Named, search
 from engine.text.wording import clipped, count, listed
 from storage.queries.games import GAME_CACHE
+from storage.work import Work
 
 MAKE_DEFAULT = Address[int, str]("game.default")
 REPLACE = Address[str, str]("game.replace")
@@ -46,16 +52,16 @@ async def _reviewed(ctx: Context, game: Game[Any]) -> list[str]:
 
 
 async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
-    found, sheets = dict[str, list[str]](), 0
+    found, total = dict[str, list[str]](), 0
     async with ctx.read() as work:
-        drafts = await work.games.drafts_in(new.id)
-    async for each in cast.each_of(ctx, new.id):
-        sheets += 1
+        drafts = len(_drafts_in(work, new.id))
+    async for each in sheets.characters_of(ctx, new.id):
+        total += 1
         if words := await ctx.run_in_worker(changes_of_game, each, new):
             found.setdefault(clipped(words, 600), []).append(each.name)
     lines: list[str] = [joined([bold(_some(names)), words]) for words, names in list(found.items())[: 2 * _MOST_NAMED]]
     lines += [f"And {len(found) - len(lines)} more like these."] if len(found) > len(lines) else []
-    lines = lines or [f"No number changes on the {count(sheets, 'sheet')} in this game."]
+    lines = lines or [f"No number changes on the {count(total, 'sheet')} in this game."]
     if drafts and not makes_characters_alike(ctx.games[new.id], new):
         lines.append(f"{count(drafts, 'unfinished character')} will start again, since they are now made another way.")
     return [bold("What would change"), *lines, "A value whose name has left the file is kept, and returns with it."]
@@ -65,18 +71,34 @@ def _some(names: Sequence[str]) -> str:
     return listed(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"])
 
 
-async def _save(ctx: Context, game: Game[Any], text: str) -> None:
+def _drafts_in(work: Work, game_id: str) -> list[SavedDraft]:
+    return [saved for saved in work.state.live(SavedDraft) if saved.draft.game == game_id]
+
+
+async def _change_games(work: Work, settings: TableSettings, discarding_drafts_in: str, announced: bool) -> Action:
+    """Record new games for the table, and discard the drafts in one of them."""
+    action = changing_settings(Kind.GAME, work.table, settings, announced)
+    drafts = _drafts_in(work, discarding_drafts_in)
+    discarded = [Change(saved, saved.but(removed=True), ChangeMode.AUTOMATIC) for saved in drafts]
+    return await work.record(replace(action, changes=[*action.changes, *discarded]))
+
+
+async def _save(ctx: Context, game: Game[Any], text: str) -> Action:
     def settled(who: Character) -> Character:
         with suppress(Refusal):  # their formulas fail, as their sheet will show
             return who.settled(ctx.dice)
         return who
 
     async with ctx.write() as work:
-        table = await work.tables.current()
-        if game.id in table.settings.taught and not makes_characters_alike(table.settings.games[game.id], game):
-            await work.games.discard_drafts(game.id)
-        await work.tables.save(table, table.settings.with_game(GAME_CACHE.put(game)), {game.digest: text})
-    await cast.save_again(context_of(ctx.interaction) or ctx, game.id, settled)  # the write has read the new rules
+        settings = work.table.settings
+        is_replacement = game.id in settings.game_files
+        starts_again = is_replacement and not makes_characters_alike(settings.games[game.id], game)
+        action = await _change_games(
+            work, settings.with_game(GAME_CACHE.put(game)), game.id if starts_again else "", is_replacement
+        )
+        work.keep_game_files({game.digest: text})
+    await sheets.refit(context_of(ctx.interaction) or ctx, game.id, settled)  # the write has read the new rules
+    return action
 
 
 async def suggest_own(ctx: Context, typed: str) -> Sequence[Named]:
@@ -101,7 +123,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         ctx = await as_gm(interaction, _INSTEAD)
         try:
             text = toml.text_of(await fetch(file, toml.MOST_BYTES))
-            game, was = await ctx.run_in_worker(load_game, text), ctx.settings.taught
+            game, was = await ctx.run_in_worker(load_game, text), ctx.settings.game_files
             ctx.settings.with_game(game)  # refuses a clash before the slow work
             lines = await _reviewed(ctx, game)
         except Refusal as refusal:
@@ -125,19 +147,21 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
     @control(REPLACE, not_for_players=_INSTEAD)
     async def replace(self, ctx: Context, digest: str, old_digest: str) -> None:
         text = self._offered.get((ctx.actor.table.id, digest))
-        if text is None or old_digest not in ctx.settings.taught.values():
+        if text is None or old_digest not in ctx.settings.game_files.values():
             raise Refusal("That is out of date, so nothing was replaced. Send the file again with /game import.")
-        await _save(ctx, game := await ctx.run_in_worker(load_game, text), text)
-        await ctx.reply.update(notice(f"{game.name} is replaced."))
-        await ctx.reply.public(notice(f"{ctx.actor.name} has changed the rules of {game.name}. /rules has them."))
+        action = await _save(ctx, game := await ctx.run_in_worker(load_game, text), text)
+        await ctx.reply.update(changes.card("", action, [f"{game.name} is replaced."], undo="Undo"))
+        await ctx.reply.public(
+            changes.card("", action, [f"{ctx.actor.name} has changed the rules of {game.name}. /rules has them."])
+        )
 
     @control(MAKE_DEFAULT, not_for_players=_INSTEAD)
     async def make_default(self, ctx: Context, table_id: int, game_id: str) -> None:
         async with ctx.write() as work:
-            table = await work.tables.current()
+            table = work.table
             if table.id != table_id or game_id not in table.settings.games:
                 raise Refusal("That game is no longer at this table. /game list shows those that are.")
-            await work.tables.save(table, table.settings.but(game=game_id))
+            await work.record(changing_settings(Kind.SETUP, table, table.settings.but(game=game_id), announced=True))
         await ctx.reply.remove_buttons()
         await ctx.reply.public(
             notice(f"This table now plays {ctx.games[game_id].name}. Older characters keep theirs, so use /newchar.")
@@ -156,7 +180,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         if not chosen.digest:
             raise Refusal(f"{chosen.name} is built in, and has no file. /house list shows this table's changes to it.")
         async with ctx.read() as work:
-            text = starter_texts().get(chosen.digest) or await work.games.text(chosen)
+            text = starter_texts().get(chosen.digest) or await work.game_file(chosen.digest)
         words = f"Here is {chosen.name}. Edit it as plain text, and send it back with /game import."
         await ctx.reply.private(Card("", [words], file=File(f"{chosen.id}.toml", text.encode())))
 
@@ -184,12 +208,11 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         if not chosen.digest:
             raise Refusal(f"{chosen.name} is built in, so every table has it.")
         async with ctx.write() as work:
-            table, text = await work.tables.current(), await work.games.text(chosen)
+            table, text = work.table, await work.game_file(chosen.digest)
             if names := [each.name for each in await work.characters.of_game(chosen.id)]:
                 raise Refusal(f"{chosen.name} is in use, by {_some(names)}. Delete them first.")
             if table.settings.game == chosen.id:
                 raise Refusal(f"{chosen.name} is in use as this table’s game. Pick another in /setup first.")
-            await work.games.discard_drafts(chosen.id)
-            await work.tables.save(table, table.settings.without_game(chosen.id))
+            await _change_games(work, table.settings.without_game(chosen.id), chosen.id, announced=False)
         words = f"{chosen.name} is removed. Its rolls stay in the log, and this file brings it back."
         await ctx.reply.private(Card("", [words], file=File(f"{chosen.id}.toml", text.encode())))

@@ -1,21 +1,23 @@
 """/house: a table's own skills, weapons, armour and difficulties, in a built-in game."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.table import cast
-from cogs.ui import suggest
+from cogs.table import sheets
+from cogs.ui import changes, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Card, Tone, notice
+from cogs.ui.cards import Card, Tone
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.options import Text, WeaponDamage
 from cogs.ui.text import bold, joined
 from engine.errors import Refusal
+from engine.journal.actions import Kind, changing_settings
 from engine.rules.game import Game
 from engine.rules.house import ARMOUR, DIFFICULTY, SHIELD, SKILL, WEAPON, Rule
 from engine.text.names import Named, key, pick, search
@@ -63,11 +65,11 @@ async def _rule(
     chosen = ctx.game(game)
     rule = chosen.need_house_rule_editor().rule(kind, name, uses, amount, parry)
     async with ctx.write() as work:
-        table = await work.tables.current()
-        await work.tables.save(table, table.settings.with_rule(chosen.id, rule))
+        settings = work.table.settings.with_rule(chosen.id, rule)
+        action = await work.record(changing_settings(Kind.HOUSE, work.table, settings, announced=True))
     lines = [joined([bold(rule.name), chosen.need_house_rule_editor().in_words(rule)], ": ")]
     footer = f"{chosen.name}, at this table · By {ctx.actor.name}"
-    await ctx.reply.public(Card("House rule", lines, tone=Tone.GOOD, footer=footer))
+    await ctx.reply.public(replace(changes.card("House rule", action, lines, "Undo (GM)", Tone.GOOD), footer=footer))
 
 
 class HouseRules(commands.GroupCog, name="house", description="This table's changes to a built-in game"):
@@ -168,10 +170,10 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
         house = ctx.settings.added[game.id]
         for weapon in (each for each in house.of(WEAPON) if rule.kind == SKILL and rule.name in each.uses):
             raise Refusal(f"{weapon.name} uses {rule.name}. Remove that weapon, or give it another skill, first.")
-        await cast.save_again(ctx, game.id, lambda each: each)  # so that each keeps the rule as it now stands
+        await sheets.refit(ctx, game.id, lambda each: each)  # so that each keeps the rule as it now stands
         async with ctx.write() as work:
-            table = await work.tables.current()
-            await work.tables.save(table, table.settings.with_house(game.id, house.without(rule)))
+            settings = work.table.settings.with_house(game.id, house.without(rule))
+            action = await work.record(changing_settings(Kind.HOUSE, work.table, settings, announced=True))
         words = "is as the book has it again" if rule.is_change else "is no longer a house rule"
         keeping = "" if rule.is_change or rule.kind == DIFFICULTY else " Any sheet that has it keeps it."
-        await ctx.reply.public(notice(f"{rule.name} {words}.{keeping}"))
+        await ctx.reply.public(changes.card("", action, [f"{rule.name} {words}.{keeping}"], undo="Undo (GM)"))

@@ -11,10 +11,14 @@ from cogs.ui.context import Context, at_table
 from cogs.ui.text import bold, joined, marked
 from engine.characters import bag, clocks, effects
 from engine.characters.character import Character, Status
-from engine.characters.npc_groups import together
-from engine.combat.attacks import Stage
+from engine.checks.asks import Ask
+from engine.checks.offers import Offer
+from engine.combat.attack import Attack, awaited_attack
+from engine.combat.encounter import Encounter
+from engine.combat.order import Order
+from engine.text.wording import together
 from storage.post_commit import Subject, SubjectKind
-from storage.store import Work
+from storage.work import Work
 
 _MOST_ASKS, _MOST_NPCS, _MOST_ITEMS = 10, 20, 12
 
@@ -29,22 +33,23 @@ def _line(character: Character) -> str:
 
 async def _waits(ctx: Context, work: Work) -> list[Wait]:
     waits: list[Wait] = []
-    for fight in await work.fights.all():
-        up = (await work.characters.by_ids(fight.order.up)).values()
-        if not fight.order.waiting_on:
-            waits.append((Subject(SubjectKind.FIGHT, fight.card()), "A turn" if up else "A fight, to begin", list(up)))
-    for attack in (each for each in await work.attacks.unanswered() if each.at(Stage.WAITING)):
-        targets = await work.characters.by_ids([blow.target_id for blow in attack.at(Stage.WAITING)])
-        waits.append((Subject(SubjectKind.ATTACK, attack.id), "An attack to answer", list(targets.values())))
-    for asked in await work.asks.latest_open(_MOST_ASKS):
+    for encounter in work.state.live(Encounter):
+        if not awaited_attack(work.state, encounter):
+            up = Order.of(work.scene, encounter).up
+            waits.append((Subject(SubjectKind.FIGHT, encounter.card_id()), "A turn" if up else "A fight, to begin", up))
+    for attack in work.state.live(Attack):
+        if targets := work.scene.characters(blow.target.id for blow in attack.waiting.values()):
+            waits.append((Subject(SubjectKind.ATTACK, attack.id), "An attack to answer", list(targets.values())))
+    for ask in sorted(work.state.live(Ask), key=lambda ask: -ask.id)[:_MOST_ASKS]:
         # An ask of the whole party in a side scene is for those who can see it.
-        is_known = ctx.is_gm or asked.check.members or not set(ctx.actor.here).isdisjoint(asked.check.seen_in)
-        if is_known and (
-            able := [each for each in await work.asks.yet_to_roll(asked) if not asked.check.why_not(each)]
-        ):
-            waits.append((Subject(SubjectKind.ASK, asked.id), "A roll", able))
-    offers = await work.offers.waiting() if ctx.is_gm else []
-    return waits + [(Subject(SubjectKind.OFFER, each.id), "A lucky roll’s gain, to agree", []) for each in offers]
+        is_known = ctx.is_gm or ask.check.members or not set(ctx.actor.here).isdisjoint(ask.check.seen_in)
+        able = [character for character in ask.yet_to_roll(work.scene) if not ask.why_left_out(character)]
+        if is_known and able:
+            waits.append((Subject(SubjectKind.ASK, ask.id), "A roll", able))
+    for offer in work.state.live(Offer) if ctx.is_gm else ():
+        if offer.character_id in work.state.characters:
+            waits.append((Subject(SubjectKind.OFFER, offer.id), "A lucky roll’s gain, to agree", []))
+    return waits
 
 
 async def _waiting_lines(ctx: Context, work: Work) -> list[str]:
@@ -73,19 +78,19 @@ class Party(commands.Cog):
         """See how everyone is, the clocks, and what is waiting on you."""
         ctx = await at_table(interaction)
         async with ctx.read() as work:
-            party, shared = await work.characters.party(), await work.characters.shared()
+            party, shared = await work.characters.party(), work.state.party
             npcs = [each for each in await work.characters.readable() if each.is_npc and each.status is Status.IN_PLAY]
             waiting = await _waiting_lines(ctx, work)
         faces = [
             joined([name, clocks.face(clock), "" if clock.is_seen_from(*ctx.actor.here) else "secret here"])
-            for name, clock in shared.parts.clocks.items()
+            for name, clock in shared.clocks.items()
             if ctx.is_gm or clock.is_seen_from(*ctx.actor.here)
         ]
         lines = [
             *(list(map(_line, party)) or ["Nobody has a character here yet. /newchar makes one."]),
             *_section("Waiting" if ctx.is_gm else "Waiting on you", waiting or ["Nothing."]),
             *_section("Clocks", faces),
-            *_section("The party’s bag", phone_lines(bag.in_words(shared.parts.bag)), _MOST_ITEMS, "/bag show"),
+            *_section("The party’s bag", phone_lines(bag.in_words(shared.bag)), _MOST_ITEMS, "/bag show"),
             *_section("NPCs", list(map(_line, npcs)), _MOST_NPCS, "/npc list"),
         ]
         await ctx.reply.private(Card("The party", lines))

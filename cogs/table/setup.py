@@ -1,6 +1,7 @@
 """/setup: a table's GMs, game and house rules, and which channels belong to it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import discord
 from discord import app_commands
@@ -12,15 +13,17 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, PeopleMenu, Row
 from cogs.ui.context import Context, at_table, home_channel_id, is_gm
 from cogs.ui.controls import control, entered, picked_from
+from cogs.ui.handling import announces
 from cogs.ui.options import Text
 from cogs.ui.text import Markup, bold, gms_changed, joined, marked, user_mention
 from engine import limits
 from engine.errors import Refusal
 from engine.games import starter_texts
-from engine.tables import GameMasters, Table, TableSettings
+from engine.journal.actions import Action, Change, Kind, Visibility, changing_settings
+from engine.tables import ChannelLink, GameMasters, Table, TableSettings
 from engine.text.names import Named, pick, search
-from storage.queries.tables import TableLookup
-from storage.store import Work
+from storage.store import TableLookup
+from storage.work import Work
 
 SET_GMS = Address[int]("setup.gms")
 SET_GAME = Address[int]("setup.game")
@@ -49,18 +52,34 @@ def organiser(ctx: Context) -> Context:
     return ctx
 
 
-async def _move_channel(ctx: Context, work: Work, here: bool | None, join_id: int | None) -> Table:
-    if not ctx.interaction.permissions.manage_guild:
+async def _destination(ctx: Context, here: bool | None, join_id: int | None) -> Table:
+    """Return the table that this channel is to belong to."""
+    if here is None and join_id is None:
+        return ctx.actor.table
+    if not ctx.manages_server:
         raise Refusal("Moving a channel between tables takes Manage Server. You can change this table's settings.")
     if here is not None and join_id:
         raise Refusal("Give here or join, not both.")
-    channel_id = home_channel_id(ctx.interaction)
-    table = await work.tables.of_channel(join_id) if join_id else None
+    store, guild_id = ctx.app.store, ctx.actor.table.guild_id
     if here:
-        table = await work.tables.own_table_for(channel_id, ctx.settings.for_a_new_table(ctx.actor.user_id))
-    if table is None or table.id != ctx.actor.table.id:
-        await work.tables.seat_channel(channel_id, table)
-    return await work.tables.of_channel(channel_id)
+        settings = ctx.settings.for_a_new_table(ctx.actor.user_id)
+        return (await store.open_table(guild_id, home_channel_id(ctx.interaction), settings)).table
+    return (await store.find_table(TableLookup(guild_id, join_id or 0))).table
+
+
+async def _move_channel(ctx: Context, work: Work) -> int | None:
+    """Give this channel to the unit of work's table, if it is at another. Returns the id of that action."""
+    if work.table.id == ctx.actor.table.id:
+        return None
+    before = ChannelLink(id=home_channel_id(ctx.interaction), table_id=ctx.actor.table.id)
+    change = Change(before, before.but(table_id=work.table.id))
+    return (await work.record(Action(Kind.CHANNEL, Visibility.PRIVATE, changes=[change]))).id
+
+
+async def _save(work: Work, settings: TableSettings, cause_id: int | None = None) -> None:
+    if settings.game_files != work.table.settings.game_files:
+        work.keep_game_files(starter_texts())
+    await work.record(replace(changing_settings(Kind.SETUP, work.table, settings), cause_id=cause_id))
 
 
 def with_gms(settings: TableSettings, gms: GameMasters) -> TableSettings:
@@ -79,14 +98,6 @@ def _gms(table: Table) -> str:
 
 def _whose(table: Table) -> str:
     return Markup(f"the table of <#{table.home_channel_id}>") if table.home_channel_id else "the server’s own table"
-
-
-async def announce(ctx: Context, before: Table, after: Table) -> None:
-    """Players should always know who can read the secrets."""
-    if before.id != after.id or before.settings.gms != after.settings.gms:
-        lines = [marked("This channel now belongs to {}.", _whose(after))] if before.id != after.id else []
-        lines += [marked("**GMs:** {}", _gms(after))]
-        await ctx.reply.public(Card("This table’s GMs", lines, footer=f"Changed by {ctx.actor.name}"))
 
 
 def _card(interaction: Interaction, table: Table) -> Card:
@@ -120,10 +131,8 @@ async def _revise(ctx: Context, table_id: int, revise: Callable[[TableSettings],
     if organiser(ctx).actor.table.id != table_id:
         raise Refusal("This channel has changed tables since that card. Send /setup again.")
     async with ctx.write() as work:
-        before = await work.tables.current()
-        after = await work.tables.save(before, revise(before.settings), starter_texts())
-    await ctx.reply.update(_card(ctx.interaction, after))
-    await announce(ctx, before, after)
+        await _save(work, revise(work.table.settings))
+    await ctx.reply.update(_card(ctx.interaction, work.table))
 
 
 async def suggest_games_and_starters(ctx: Context, typed: str) -> Sequence[Named]:
@@ -153,20 +162,23 @@ class Setup(commands.Cog):
         if isinstance(gm, discord.Member) and gm.bot:
             raise Refusal(_NO_BOTS)
         chosen = ctx.game(game, starters_too=True) if game else None
-        if join or here is False:  # reading the other table's games may take long, and must not hold the lock
-            await interaction.client.store.place(TableLookup(ctx.actor.table.guild_id, join.id if join else 0, 0))
-        async with ctx.write() as work:
-            before = await work.tables.current()
-            table = (
-                await _move_channel(ctx, work, here, join.id if join else None) if here is not None or join else before
-            )
-            settings = table.settings.playing(chosen) if chosen else table.settings
+        destination = await _destination(ctx, here, join.id if join else None)
+        async with replace(ctx, actor=replace(ctx.actor, table=destination)).write() as work:
+            move_id = await _move_channel(ctx, work)
+            settings = work.table.settings.playing(chosen) if chosen else work.table.settings
             if gm:
                 added = GameMasters(roles=(gm.id,)) if isinstance(gm, discord.Role) else GameMasters(users=(gm.id,))
                 settings = with_gms(settings, (settings.gms or GameMasters()).plus(added))
-            table = await work.tables.save(table, settings, starter_texts())
-        await ctx.reply.private(_card(interaction, table))
-        await announce(ctx, before, table)
+            await _save(work, settings, move_id)
+        await ctx.reply.private(_card(interaction, work.table))
+
+    @announces("new_gms")
+    async def announce_gms(self, ctx: Context) -> None:
+        """Players should always know who can read the secrets."""
+        table = ctx.actor.table
+        lines = [marked("This channel now belongs to {}.", _whose(table))] if ctx.post_commit.new_table else []
+        lines.append(marked("**GMs:** {}", _gms(table)))
+        await ctx.reply.public(Card("This table’s GMs", lines, footer=f"Changed by {ctx.actor.name}"))
 
     @control(SET_GMS)
     async def set_gms(self, ctx: Context, table_id: int) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -10,105 +11,97 @@ from discord.ext import commands
 
 from cogs.table import setup
 from cogs.table.uploads import Uploads
+from cogs.ui import board
 from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, notice
-from cogs.ui.context import Context, as_gm, at_table, is_gm, saving
+from cogs.ui.context import Context, as_gm, at_table, is_gm
 from cogs.ui.controls import control
 from cogs.ui.transfers import exporting, turn
 from engine.characters.character import Status
-from engine.characters.ids import Renumbering
+from engine.combat.encounter import Encounter
+from engine.entities import EntityKind
 from engine.errors import Refusal
 from engine.files import table_file
+from engine.files.arrival import Arrival, merged_settings
 from engine.files.table_file import Part
-from engine.files.table_importer import Batch, Destination, TableImporter
-from engine.rules.house import SHIELD
+from engine.files.table_importer import Batch, TableImporter
 from engine.tables import GameMasters, TableSettings
 from engine.text.wording import count, listed
+from storage import transfers
+from storage.post_commit import Subject, SubjectKind
+from storage.queries import tables
+from storage.transfers import StagedImport
 
 CONFIRM_ERASE = Address[int]("table.erase")
 
+_CARDS = {EntityKind.ATTACK: SubjectKind.ATTACK, EntityKind.ASK: SubjectKind.ASK, EntityKind.OFFER: SubjectKind.OFFER}
+_MOST_CARDS_OF_A_KIND = 5
 
-def _with_merged_gms(ctx: Context, current: TableSettings, imported: TableSettings) -> TableSettings:
-    """A file can add only those GMs whom the importer could name in /setup, and can remove none."""
+
+def _with_merged_gms(ctx: Context, settings: TableSettings, imported: TableSettings) -> TableSettings:
+    """Add the file's GMs, less any roles that this server lacks. A file can remove none."""
     guild, wanted = ctx.interaction.guild, imported.gms or GameMasters()
     wanted = wanted.but(roles=tuple(role for role in wanted.roles if guild and guild.get_role(role)))
     if not wanted:
-        return imported.but(gms=current.gms)
-    return setup.with_gms(imported, (current.gms or GameMasters(users=(ctx.actor.user_id,))).plus(wanted))
+        return settings
+    return setup.with_gms(settings, (settings.gms or GameMasters(users=(ctx.actor.user_id,))).plus(wanted))
 
 
-def _with_merged_rules(current: TableSettings, imported: TableSettings) -> TableSettings:
-    """The table keeps its own games and house rules, which its characters rest on."""
-    merged = imported.but(added=current.added, taught=current.taught, from_files=current.from_files)
-    for game in imported.from_files:
-        if current.taught.get(game.id, game.digest) != game.digest:
-            raise Refusal(
-                f"This table has another version of {game.name}. Use a table that has none, or /game remove it."
-            )
-        merged = merged.with_game(game)
-    for game_id, house in imported.added.items():
-        for rule in house.rules:
-            typed = ", ".join(rule.uses) or None, rule.amount, rule.parry if rule.kind == SHIELD else None
-            merged = merged.with_rule(
-                game_id, merged.games[game_id].need_house_rule_editor().rule(rule.kind, rule.name, *typed)
-            )
-    return merged
-
-
-async def _destination(ctx: Context, head: Part) -> Destination:
-    here = ctx.actor
-    async with ctx.read() as work:
-        is_home = head.guild_id == here.table.guild_id and await work.imports.has_channel(head.channel_id or 0)
-    return Destination(here.table.id, here.table.guild_id, here.channel_id, is_home, here.at)
-
-
-async def _stage(ctx: Context, import_id: int, batches: Iterator[Batch]) -> None:
+async def _stage(staged: StagedImport, batches: Iterator[Batch]) -> None:
     while (batch := await asyncio.to_thread(next, batches, None)) is not None:
-        async with ctx.app.store.write(ctx.actor) as work:
-            await work.imports.add(import_id, batch)
+        await staged.add(batch)
 
 
 async def _import(ctx: Context, parts: Sequence[Part]) -> None:
-    arriving = TableImporter(parts, await _destination(ctx, parts[0]), Renumbering(secrets.token_bytes()))
-    await asyncio.to_thread(arriving.read_games)
-    settings = arriving.settings
-    _with_merged_rules(ctx.settings, settings)  # refuses a clash before the long work
-    async with ctx.app.store.importing(ctx.actor) as import_id:
-        await _stage(ctx, import_id, arriving.characters())
-        if arriving.cast:
-            async with ctx.read() as work:  # now as well as at the end, since the log may take a minute
-                await work.characters.require_room(arriving.cast)
-        if party := await asyncio.to_thread(arriving.party):
-            async with ctx.app.store.write(ctx.actor) as work:
-                arriving.take_for(party, party.added_to(await work.characters.stored_shared()).id)
-        await _stage(ctx, import_id, arriving.the_rest())
+    async with ctx.read() as work:
+        importer = TableImporter(parts, await transfers.destination(work, parts[0]), secrets.token_bytes())
+    await asyncio.to_thread(importer.read_games)
+    await asyncio.to_thread(importer.read_party)
+    # Clashes are refused now as well as at the end, since the log may take a minute.
+    merged_settings(ctx.settings, importer.settings)
+    async with transfers.staged_import(ctx.app.store, importer) as staged:
+        await _stage(staged, importer.characters())
+        async with ctx.read() as work:
+            await work.characters.require_room(importer.cast)
+            importer.party.added_to(work.state.party)
+        await _stage(staged, importer.log())
+        await _stage(staged, importer.entities())
         async with ctx.write() as work:
-            before = await work.tables.current()
-            if not is_gm(ctx.interaction, before.settings):
+            if not is_gm(ctx.interaction, work.table.settings):
                 raise Refusal("You have just stopped being a GM here, so nothing was imported.")
-            after = await work.tables.save(
-                before,
-                _with_merged_gms(ctx, before.settings, _with_merged_rules(before.settings, settings)),
-                arriving.texts,
-            )
-            await work.imports.finish(import_id, arriving.cast, party)
-    lost = (settings.gms or GameMasters()).minus(after.settings.gms or GameMasters())
-    await ctx.reply.private(_report(arriving, lost))
-    await setup.announce(ctx, before, after)
-    if arriving.actions > arriving.sealed:
+            settings = merged_settings(work.table.settings, importer.settings)
+            arrived = await staged.finish(work, _with_merged_gms(ctx, settings, importer.settings))
+    ctx = await at_table(ctx.interaction)
+    await ctx.reply.private(_report(ctx, importer, arrived))
+    if importer.action_count > importer.sealed_count:
         await ctx.reply.public(notice(f"{ctx.actor.name} has imported a log from a file. /log marks its lines."))
+    await _post_cards(ctx, arrived)
 
 
-def _report(arriving: TableImporter, lost: GameMasters) -> Card:
-    npcs = sum(each.is_npc and each.status is not Status.TEMPLATE for each in arriving.cast)
-    cast = f"{count(sum(not each.is_npc for each in arriving.cast), 'character')}, {count(npcs, 'NPC')}"
-    lines = [f"{cast}, the settings and {count(arriving.actions, 'entry', 'entries')} of the log are in."]
-    if arriving.sealed:
-        which = "The log is" if arriving.sealed == arriving.actions else f"Of those, {arriving.sealed:,} are"
+async def _post_cards(ctx: Context, arrived: Arrival) -> None:
+    """Post the cards of the latest offers, asks and attacks again. Each fight's turn follows them."""
+    for kind, subject_kind in reversed(_CARDS.items()):
+        for live in [live for live in arrived.in_play if live.entity.KIND is kind][-_MOST_CARDS_OF_A_KIND:]:
+            await board.show_in(ctx, Subject(subject_kind, live.entity.id), live.channel_id or 0)
+    ctx.post_commit.turns.update(live.entity.id for live in arrived.in_play if isinstance(live.entity, Encounter))
+
+
+def _report(ctx: Context, importer: TableImporter, arrived: Arrival) -> Card:
+    players = sum(not character.is_npc for character in importer.cast)
+    npcs = sum(character.is_npc and character.status is not Status.TEMPLATE for character in importer.cast)
+    entries = count(importer.action_count, "entry", "entries")
+    lines = [f"{count(players, 'character')}, {count(npcs, 'NPC')}, the settings and {entries} of the log are in."]
+    if importer.sealed_count:
+        is_all = importer.sealed_count == importer.action_count
+        which = "The log is" if is_all else f"Of those, {importer.sealed_count:,} are"
         lines.append(f"{which} for GMs alone, since the file does not show who on this server saw what.")
-    if lost:
-        lines.append(f"I left out {count(len(lost), 'GM role')} that this server does not have. /setup names others.")
+    if arrived.ended_fights:
+        lines.append(f"I ended {count(arrived.ended_fights, 'fight')} from other channels than the export’s.")
+    if left_out := (importer.settings.gms or GameMasters()).minus(ctx.settings.gms or GameMasters()):
+        lines.append(
+            f"I left out {count(len(left_out), 'GM role')} that this server does not have. /setup names others."
+        )
     return Card("Table imported", lines, tone=Tone.GOOD)
 
 
@@ -121,11 +114,11 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
         """GM: save the settings, characters, NPCs and log as a file."""
         ctx = await as_gm(interaction, "/character export saves your own character.")
         words = "Here is the whole table. It holds secrets, so keep it to GMs. /table import reads it on any Tablehand."
-        store = interaction.client.store
-        async with exporting(interaction, "table", words) as write, store.at_one_moment(ctx.actor) as work:
-            table = await work.tables.current()
-            head = table_file.write_head(table, ctx.actor.parent_channel_id, interaction.id)
-            await write(head, work.export.pages(table.settings))
+        async with (
+            exporting(interaction, "table", words) as write,
+            transfers.exporting(ctx.app.store, ctx.actor) as export,
+        ):
+            await write(table_file.write_head(export.table, ctx.actor), export.pages())
 
     @app_commands.command(name="import")
     async def import_table(self, interaction: Interaction, file: discord.Attachment) -> None:
@@ -159,7 +152,8 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
     async def confirm_erase(self, ctx: Context, table_id: int) -> None:
         if setup.organiser(ctx).actor.table.id != table_id:
             raise Refusal("That table is gone, or this channel has left it. Nothing was erased.")
-        async with saving(ctx.interaction) as store:
-            await store.erase_table(ctx.actor)
+        async with ctx.write() as work:
+            work.on_commit(partial(tables.erase, table=work.table))
+        await ctx.app.store.clear(table_id)
         await ctx.reply.update(notice("The table is erased."))
         await ctx.reply.public(notice(f"{ctx.actor.name} has erased this table. Its GMs and its channels stay."))

@@ -21,12 +21,12 @@ from cogs.ui.rendering import Message
 from cogs.ui.text import Markup
 from cogs.ui.tracking import Audience, TrackedCard
 from cogs.ui.transport import DISCORD_FAILURES, MissingPermission
+from engine.actors import Actor
 from engine.errors import Refusal, Remedy
-from storage.actor import Actor
 from storage.errors import Unavailable
 from storage.post_commit import Subject, SubjectKind
 from storage.queries.cards import Posted
-from storage.store import Work
+from storage.work import Work
 
 log = logging.getLogger(__name__)
 

@@ -1,44 +1,52 @@
-"""Telling people what an action did to sheets."""
+"""Telling people what an action changed."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from cogs.ui.addresses import UNDO
 from cogs.ui.cards import Button, Card, Tone, phone_lines
 from cogs.ui.context import Context
 from cogs.ui.text import bold, joined
-from engine.journal.actions import Action, Change, Visibility
-from engine.journal.change_text import describe_change
+from engine.characters.character import Character
+from engine.entities import ENTITY_NAMES
+from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Visibility
+from engine.journal.change_text import describe_change, describe_entity_change
 from storage.post_commit import Subject, SubjectKind
 
 
-def undo_button(ctx: Context, label: str = "Undo") -> Button:
-    """For the change that is being made now."""
-    return Button(label, UNDO(ctx.actor.interaction_id))
+def change_lines(change: Change[Any], in_public: bool) -> list[str]:
+    """Return what one change did. In public, nothing of an NPC's."""
+    before, after = change.before, change.after
+    if not isinstance(after, Character):
+        return _lines(ENTITY_NAMES[after.KIND], describe_entity_change(after.KIND, change.delta))
+    if after.is_npc and in_public:
+        return [joined([bold(before.name), "an NPC again"])] if before and not before.is_npc else []
+    return _lines(after.name, describe_change(change.delta) or ["too little to show on the sheet yet"])
 
 
-def this_action(ctx: Context) -> Subject:
-    return Subject(SubjectKind.ACTION, ctx.actor.interaction_id)
-
-
-def change_lines(change: Change, in_public: bool) -> list[str]:
-    character = change.after
-    if character.is_npc and in_public:
-        was_a_players = change.before is not None and not change.before.is_npc
-        return [joined([bold(change.before.name), "an NPC again"])] if change.before and was_a_players else []
-    found = describe_change(change.delta) or ["too little to show on the sheet yet"]
-    return [joined([bold(character.name), *found])] if len(found) < 2 else [bold(character.name), *phone_lines(found)]
-
-
-def card(title: str, action: Action, lines: Sequence[str], undo: str = "", tone: Tone = Tone.PLAIN) -> Card:
-    """`undo` labels a button that takes it back."""
-    rows = [[Button(undo, UNDO(action.id))]] if undo and action.changes else []
-    subject = Subject(SubjectKind.ACTION, action.id) if action.changes and not action.undoes else None
-    return Card(title, lines, rows, tone, subject=subject)
+def _lines(name: str, phrases: Sequence[str]) -> list[str]:
+    if len(phrases) > 1:
+        return [bold(name), *phone_lines(phrases)]
+    return [joined([bold(name), *phrases])] if phrases else []
 
 
 def lines_of(action: Action, in_public: bool) -> list[str]:
-    return [line for each in action.changes for line in change_lines(each, in_public)]
+    """Return what an action changed. What it did to an attack or an offer is left to that one's card."""
+    changes = [change for change in action.changes if change.mode is ChangeMode.DIRECT]
+    has_characters = any(isinstance(change.after, Character) for change in changes)
+    told = [
+        change for change in changes if not (has_characters and change.after.key.kind in ("attack", "offer", "ask"))
+    ]
+    return [line for change in told for line in change_lines(change, in_public)]
+
+
+def card(title: str, action: Action, lines: Sequence[str], undo: str = "", tone: Tone = Tone.PLAIN) -> Card:
+    """Return a card that is marked if its action is undone. `undo` labels a button that does that."""
+    if not (action.id and (action.changes or action.kind in REVERSALS)):
+        return Card(title, lines, tone=tone)
+    rows = [[Button(undo, UNDO(action.id))]] if undo else []
+    return Card(title, lines, rows, tone, subject=Subject(SubjectKind.ACTION, action.id))
 
 
 async def report(
@@ -50,7 +58,7 @@ async def report(
     tone: Tone = Tone.PLAIN,
     lines: Callable[[bool], Sequence[str]] | None = None,
 ) -> None:
-    """To whoever may see the action. If it names NPCs too, the GM is answered first, to keep the options private."""
+    """Tell whoever may see the action. If it names NPCs too, the GM is answered first, to keep the options private."""
     is_public = action.visibility is Visibility.PUBLIC
     worded = lines or partial(lines_of, action)
     if not is_public or ctx.reply.hides_options or worded(False) != worded(True):

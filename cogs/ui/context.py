@@ -1,6 +1,8 @@
 """Who is acting, and at which table."""
 
-from collections.abc import AsyncIterator, Callable, Iterable
+import asyncio
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -9,6 +11,7 @@ import discord
 
 from cogs.ui.app import App, Interaction
 from cogs.ui.responder import Responder
+from engine.actors import Actor, Caller
 from engine.characters.character import Character
 from engine.checks import rolling
 from engine.checks.groups import GroupCheck
@@ -21,13 +24,16 @@ from engine.rules.plans import Plan
 from engine.tables import TableSettings
 from engine.text.parsing import one_line
 from engine.text.wording import percent
-from storage.actor import Actor, Caller
+from storage.errors import StaleState, Unavailable
+from storage.ids import new_id
 from storage.post_commit import PostCommitTasks
-from storage.queries.tables import TableLookup
 from storage.slow_work import SLOW_WORK
-from storage.store import Store, Work
+from storage.store import Store, TableLookup
+from storage.work import Work
 
 T = TypeVar("T")
+
+_MOST_ATTEMPTS, _BACKOFF_SECONDS = 30, 0.01
 
 
 def reply_to(interaction: Interaction) -> Responder:
@@ -129,6 +135,10 @@ class Context:
         """Whether free entry and import are open to the actor."""
         return self.settings.players_may_enter or self.is_gm
 
+    @property
+    def manages_server(self) -> bool:
+        return self.interaction.permissions.manage_guild
+
     def may_ping(self, user_ids: Iterable[int | None]) -> list[int]:
         """Of those whom nobody chose to bring here. A ping in a private thread would add them to it."""
         return [] if self.actor.in_private_thread else list(filter(None, user_ids))
@@ -139,12 +149,19 @@ class Context:
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Work]:
         """One transaction. What must follow it is done once the command has replied."""
-        async with saving(self.interaction) as store, store.write(self.actor) as work:
+        async with (
+            saving(self.interaction) as store,
+            store.write(self.actor, self.dice, self._next_action_id()) as work,
+        ):
             yield work
         self.post_commit.add(work.post_commit)
         self.reply.unannounced -= work.post_commit.introduced
-        if work.post_commit.has_new_rules:
+        if work.post_commit.has_new_settings:
             await at_table(self.interaction)
+
+    def _next_action_id(self) -> int:
+        """An interaction's first action has the interaction's id, so that it can never count twice."""
+        return new_id() if self.reply.saved else self.actor.interaction_id
 
     async def run_in_worker(self, job: Callable[..., T], *arguments: object) -> T:
         """Off the event loop, in this table's turn."""
@@ -181,9 +198,9 @@ class Context:
     async def record(self, action: Action) -> Action:
         """Commits an action that depends on nothing stored."""
         if action.is_plain:
-            self.post_commit.add(await self.app.store.append(self.actor, action))
+            recorded = await self.app.store.append(self.actor, action, self._next_action_id())
             self.reply.saved = True
-            return action
+            return recorded
         async with self.write() as work:
             return await work.record(action)
 
@@ -216,13 +233,27 @@ async def at_table(interaction: Interaction) -> Context:
         )
     app, home = interaction.client, home_channel_id(interaction)
     has_bot = app.get_guild(interaction.guild_id) is not None
-    table, active = await app.store.place(TableLookup(interaction.guild_id, home, interaction.user.id, has_bot))
+    state = await app.store.find_table(TableLookup(interaction.guild_id, home, has_bot))
+    table, active = state.table, state.active_character(interaction.user.id)
     actor = Actor(
         *_caller(interaction), table, is_gm(interaction, table.settings), home, _in_private_thread(interaction)
     )
     post_commit = earlier.post_commit if (earlier := context_of(interaction)) else PostCommitTasks()
     ctx = interaction.extras["context"] = Context(interaction, actor, active, post_commit)
     return ctx
+
+
+async def retrying_if_stale(interaction: Interaction, run: Callable[[], Awaitable[None]]) -> None:
+    """Run a command or a control, and run it again if another process changed its server first."""
+    for attempt in range(_MOST_ATTEMPTS):
+        try:
+            return await run()
+        except StaleState:
+            if reply_to(interaction).saved:
+                break
+            interaction.extras.pop("context", None)
+            await asyncio.sleep(random.uniform(0, _BACKOFF_SECONDS * (attempt + 1)))
+    raise Unavailable("another process keeps changing this server")
 
 
 async def as_gm(interaction: Interaction, instead: str) -> Context:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.results import outcome
-from engine.journal.actions import Kind, Line
-from engine.journal.change_text import describe_change
+from engine.entities import EntityKind
+from engine.journal.actions import Kind
+from engine.journal.change_text import describe_entity_change
 from engine.journal.event_text import describe_event
+from engine.journal.lines import Line
 from engine.text import durations
 from engine.text.names import Named, key, search
 from engine.text.wording import clipped, count
@@ -21,7 +23,6 @@ _MOST_WORDS = 6
 _CAUSES = {
     Kind.ATTACK: "attacked",
     Kind.EXCHANGE: "attacked",
-    Kind.TURN: "a turn's effects",
     Kind.DAMAGE: "damaged",
     Kind.HEAL: "healed",
     Kind.IMPORT: "imported",
@@ -34,6 +35,7 @@ _CAUSES = {
     Kind.XP: "spent on a check",
     Kind.GIFT: "a gift",
     Kind.UNDO: "undo",
+    Kind.REDO: "redo",
     Kind.REPEAT: "a repeat",
 }
 
@@ -49,7 +51,14 @@ def summary(line: Line) -> list[str]:
     elif line.delta:
         time = durations.describe(line.amount or 0) if line.kind is Kind.DOWNTIME else ""
         cause = "taken back" if line.kind is Kind.AWARD and (line.amount or 0) < 0 else _CAUSES.get(line.kind, "")
-        parts = [cause, time, ", ".join(describe_change(line.delta, line.name)), "undone" if line.undone else ""]
+        parts = [
+            cause,
+            time,
+            ", ".join(
+                describe_entity_change(line.entity.kind if line.entity else EntityKind.CHARACTER, line.delta, line.name)
+            ),
+            "undone" if line.undone else "",
+        ]
     else:
         assert line.roll is not None
         how = "opposed" if line.roll.opposed else str(line.roll.difficulty or "")
@@ -80,11 +89,13 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
     """Newest first, as the lines are. A tag keeps two that read alike apart."""
     groups: dict[tuple[bool, int], list[Line]] = {}
     for line in lines:
-        if line.ask_id:
+        if line.ask_id and line.roll:
             groups.setdefault((True, line.ask_id), []).insert(0, line)
         groups.setdefault((False, line.action_id), []).insert(0, line)
     found = []
-    for (is_ask, _), (first, *others) in groups.items():
+    for (is_ask, _), group in groups.items():
+        # What an action did to characters says more than what it did to an attack or a fight.
+        first, *others = [line for line in group if line.character_id] or group
         who, parts = f"{first.name} and {len(others)} more" if others else first.name, summary(first)
         if is_ask:
             who, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
@@ -104,7 +115,7 @@ async def find_entries(typed: str, searcher: Searcher) -> tuple[list[Entry], boo
     recent = entries(await searcher((), None, None if typed else MOST_OPTIONS))
     older = entries(await searcher(words[:_MOST_WORDS], None, None)) if words else []
     found = [each for each in {each.value: each for each in recent + older}.values() if _holds(each, words)]
-    whole = [each for each in found if not (each.lines[0].ask_id and not each.is_ask)] or found
+    whole = [each for each in found if not (each.lines[0].ask_id and each.lines[0].roll and not each.is_ask)] or found
     is_sure = len(whole) == 1 and bool(words) and set(words) <= set(re.findall(r"\w+", _text(whole[0])))
     return whole if is_sure else found or search(typed[:100], recent), is_sure
 

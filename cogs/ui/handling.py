@@ -15,7 +15,7 @@ from discord import app_commands
 from cogs.ui import board
 from cogs.ui.app import Interaction, serves
 from cogs.ui.cards import Card, notice
-from cogs.ui.context import Context, context_of, has_table, reply_to
+from cogs.ui.context import Context, context_of, has_table, reply_to, retrying_if_stale
 from cogs.ui.remedies import refusal_card
 from cogs.ui.responder import Responder
 from cogs.ui.text import Markup, joined
@@ -27,7 +27,8 @@ from storage.errors import Unavailable
 log = logging.getLogger(__name__)
 
 _LATE_AFTER = 1.0  # seconds. An older interaction might expire before the responder's timer defers it
-_ANNOUNCEMENTS = ("turns", "offers", "changed_unseen")  # fields of PostCommitTasks, in the order they are announced
+# Fields of PostCommitTasks, in the order they are announced.
+_ANNOUNCEMENTS = ("new_gms", "turns", "offers", "changed_unseen")
 _LOST_ANSWER = (
     "Discord did not take my answer to something that you did earlier, but it was saved. "
     "/log shows it, and /undo takes back a change that you have now made twice."
@@ -79,7 +80,7 @@ async def _run_and_follow_up(interaction: Interaction, run: Callable[[], Awaitab
     reply, failed = reply_to(interaction), False
     try:
         _admit(interaction)
-        await run()
+        await retrying_if_stale(interaction, run)
     except Exception as error:
         failed = True
         await _report(interaction, error)

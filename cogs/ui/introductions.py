@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cogs.ui.cards import Card, Tone, section_lines
 from engine.characters.character import Character, Origin, Status
 from engine.text.wording import count
-from storage.store import Work
+from storage.work import Work
 
 
 def provenance(character: Character, sets: int) -> str:

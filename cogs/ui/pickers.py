@@ -11,9 +11,10 @@ from cogs.ui.text import bold, joined
 from engine.characters import choosing
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import Listed, find_character, find_many, identify, is_everyone, listing, split_list
+from engine.combat.attack import is_under_attack
 from engine.errors import Refusal, Remedy, Unclear, reading
-from engine.text.names import exact
-from storage.store import Work
+from engine.text.names import Named, exact, matches
+from storage.work import Work
 
 T = TypeVar("T")
 
@@ -23,7 +24,7 @@ def no_character() -> Refusal:
     return Refusal("You have no character at this table.", Remedy.NEW_CHARACTER)
 
 
-def which_of(listed: Sequence[Listed], question: str, option: str) -> Unclear:
+def which_of(listed: Sequence[Named], question: str, option: str) -> Unclear:
     """Return a question with a button for the first ten entries."""
     question += f" For anyone else, send it again with {option}." if listed[10:] else ""
     return Unclear(question, {entry.name: entry.value for entry in listed[:10]}, option)
@@ -60,11 +61,12 @@ async def require_own(ctx: Context, work: Work, names: Sequence[str], own: Seque
         choosing.require_own(unknown, own, await work.characters.in_sight(retired_too=True))
 
 
-async def require_own_list(ctx: Context, work: Work, typed: str, own: Sequence[Character]) -> None:
-    """Refuse a player whose list names someone else's character."""
+async def require_own_list(ctx: Context, work: Work, typed: str, own: Sequence[Character], *others: Named) -> None:
+    """Refuse a player whose list names someone else's character. `others` are what else they may name."""
     if not ctx.is_gm:
         listed = listing(own, for_gm=False)
-        await require_own(ctx, work, [item.name for item in split_list(typed, listed)], listed)
+        names = [item.name for item in split_list(typed, listed) if not matches(item.name, others)]
+        await require_own(ctx, work, names, listed)
 
 
 async def one(ctx: Context, work: Work, typed: str | None, option: str = "character") -> Character:
@@ -135,7 +137,7 @@ def _remember(ctx: Context, option: str, character: Character) -> Character:
 
 async def require_not_under_attack(ctx: Context, work: Work, character: Character, gms_too: bool = False) -> None:
     """Refuse while an attack waits on the character, which a change to the sheet could otherwise escape."""
-    if (gms_too or not ctx.is_gm) and await work.attacks.wait_on(character.id, as_attacker_too=False):
+    if (gms_too or not ctx.is_gm) and is_under_attack(work.state, character.id):
         raise Refusal(f"{character.name} has an attack to answer first. A GM can call it off on its card.")
 
 

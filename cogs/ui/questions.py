@@ -1,6 +1,7 @@
 """Settling an unclear command with a tap."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from discord import app_commands
 from discord.ext import commands
@@ -9,7 +10,7 @@ from cogs.ui.addresses import CANCEL, TAKE_REMEDY, Address
 from cogs.ui.app import Interaction
 from cogs.ui.arguments import Command, parse_arguments
 from cogs.ui.cards import Button, notice
-from cogs.ui.context import caller_of, context_of, reply_to
+from cogs.ui.context import caller_of, context_of, reply_to, retrying_if_stale
 from cogs.ui.controls import control_anywhere
 from cogs.ui.remedies import WAYS
 from engine.errors import Remedy, Unclear
@@ -33,8 +34,8 @@ async def ask_about(interaction: Interaction, unclear: Unclear, command: str, op
 
 async def offer_commands(interaction: Interaction, question: str, name: str, choices: Mapping[str, Options]) -> None:
     """Ask in private, with a button for each way of running the named command."""
-    async with interaction.client.store.retries(await caller_of(interaction)) as retries:
-        retry_id = await retries.add(Retry(command=name, choices=tuple(choices.values())))
+    retries = interaction.client.store.retries(await caller_of(interaction))
+    retry_id = await retries.add(Retry(command=name, choices=tuple(choices.values())))
     buttons = [Button(label, RETRY(retry_id, index)) for index, label in enumerate(choices)]
     await reply_to(interaction).private(notice(question, *buttons))
 
@@ -58,9 +59,10 @@ async def run_command(interaction: Interaction, command: Command, options: Optio
 class Questions(commands.Cog):
     @control_anywhere(RETRY)
     async def retry(self, interaction: Interaction, retry_id: int, choice: int) -> None:
-        async with interaction.client.store.retries(await caller_of(interaction)) as retries:
-            kept = await retries.take(retry_id)
-        await run_command(interaction, _command(interaction, kept.command), kept.choices[choice])
+        retries = interaction.client.store.retries(await caller_of(interaction))
+        kept = await retries.take(retry_id)
+        command = _command(interaction, kept.command)
+        await retrying_if_stale(interaction, partial(run_command, interaction, command, kept.choices[choice]))
 
     @control_anywhere(TAKE_REMEDY)
     async def take_remedy(self, interaction: Interaction, remedy: str) -> None:

@@ -33,6 +33,11 @@ WAYS = {
     Remedy.IMPORT_CHARACTER: Way("For one character, use /character import."),
     Remedy.EDIT_GAME_FILE: Way("/game export gives you the file, and /game import takes it back."),
     Remedy.IMPORT_GAME: Way("A GM can add it with /game import."),
+    Remedy.REMOVE_GAME: Way("Use a table that has none, or /game remove it."),
+    Remedy.CHOOSE_GAME: Way("Pick another in /setup first."),
+    Remedy.MAKE_CHECK: Way("/check makes a check of your own."),
+    Remedy.LEAVE_FIGHT: Way("Tap again once it is over, or once a GM there has used /fight remove."),
+    Remedy.CORRECT_SHEET: Way("A GM can put it right with /character set."),
     Remedy.READ_LOG: Way("/log shows it.", "Read the log", "log"),
     Remedy.READ_ABOUT_GROWTH: Way("/rules growth says how its characters improve."),
 }

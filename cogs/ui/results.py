@@ -10,7 +10,8 @@ from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.text import bold, joined, marked
 from engine.dice import working as dice_working
 from engine.dice.rolls import Redaction, Roll
-from engine.journal.actions import Kind, Line, Rolled, Visibility
+from engine.journal.actions import Kind, Rolled, Visibility
+from engine.journal.lines import Line
 from engine.rules.game import Game
 from engine.text.wording import listed, number, percent
 
@@ -108,7 +109,7 @@ def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False
 
 
 def working_button(action_id: int) -> Button:
-    return Button("Working (GM)", READ_SECRET(action_id))
+    return Button("Details (GM)", READ_SECRET(action_id))
 
 
 def secret_card(lines: Sequence[Line]) -> Card:

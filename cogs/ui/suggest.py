@@ -12,6 +12,7 @@ from engine.characters import choosing
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import is_everyone, listing
 from engine.checks.reading import Split, split, without_switches
+from engine.combat.encounter import encounter_in
 from engine.dice.reading import looks_like_dice
 from engine.dice.rolls import typed_modifier
 from engine.errors import Refusal
@@ -79,8 +80,8 @@ async def players(ctx: Context, typed: str) -> Sequence[Named]:
 async def rivals(ctx: Context, typed: str) -> Sequence[Named]:
     """Suggest all that the user knows of: this channel's fighters first, and their own characters last."""
     async with ctx.read() as work:
-        in_sight, fight = await work.characters.in_sight(), await work.fights.in_channel()
-    fighting = fight.order.ids if fight else []
+        in_sight, fight = await work.characters.in_sight(), encounter_in(work.state, ctx.actor.channel_id)
+    fighting = fight.character_ids if fight else []
     in_sight.sort(key=lambda character: (character.owner_id == ctx.actor.user_id, character.id not in fighting))
     return search(typed, listing(in_sight, ctx.is_gm))
 

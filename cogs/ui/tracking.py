@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cogs.ui.gate import Recent
 from cogs.ui.responder import Editor
-from storage.actor import Actor
+from engine.actors import Actor
 from storage.post_commit import Subject
 from storage.queries.cards import Posted
 

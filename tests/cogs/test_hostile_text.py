@@ -12,10 +12,10 @@ from discord import AppCommandOptionType
 from sqlalchemy import event
 
 from engine import limits
+from engine.actors import Actor
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text.wording import units
-from storage.actor import Actor
-from storage.queries.tables import TableLookup
+from storage.store import TableLookup
 from tests.playing import controls_of, markup_of, text_of
 from tests.samples import MIKA, character, like, upload
 
@@ -134,14 +134,14 @@ async def table(table, monkeypatch):
     await table.alex.bring(full)
 
     store = table.env.bot.store
-    here, _ = await store.place(TableLookup(table.guild.id, table.channel.id, table.gm.id))
+    here = (await store.find_table(TableLookup(table.guild.id, table.channel.id))).table
     model = character(MIKA, table_id=here.id)
     cast = [
         model.but(name=awkward(n, limits.NAME_LENGTH), owner_id=n, owner_name="_" * 32, active=True)
         for n in range(1, PLAYERS)
     ]
     cast += [model.but(name=f"{'_' * 56} {n}", owner_id=None) for n in range(limits.NPCS_PER_TABLE - 1)]
-    async with store.write(Actor(1, table.gm.id, "Gail", table.channel.id, 0, here, is_gm=True)) as work:
+    async with store.write(Actor(1, table.gm.id, "Gail", table.channel.id, 0, here, is_gm=True), table.dice, 1) as work:
         await work.record(Action(Kind.TABLE, Visibility.HIDDEN, changes=[Change(None, each) for each in cast]))
     table.party = [each.name for each in cast if each.active]
     await table.gm.use("fight start", character=", ".join(["Everyone", *(each.name for each in cast[-9:])]))

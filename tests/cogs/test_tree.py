@@ -162,14 +162,14 @@ async def test_an_unknown_control_is_answered(table):
 async def test_deferring_keeps_each_answers_visibility(table, monkeypatch):
     await table.alex.bring(MIKA)
     card = await table.gm.use("ask", skill="wit")
-    place = table.env.bot.store.place
+    find_table = table.env.bot.store.find_table
 
-    async def slowly(whereabouts):
+    async def slowly(lookup):
         await asyncio.sleep(0.05)
-        return await place(whereabouts)
+        return await find_table(lookup)
 
     monkeypatch.setattr(responder, "DEFER_AFTER", 0)
-    monkeypatch.setattr(table.env.bot.store, "place", slowly)
+    monkeypatch.setattr(table.env.bot.store, "find_table", slowly)
     before = len(table.sam.sees())
     replies = [
         await table.gm.use("roll", skill="will"),

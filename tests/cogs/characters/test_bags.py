@@ -36,7 +36,7 @@ async def test_a_gift_changes_both_bags_or_neither_and_its_giver_can_take_it_bac
 async def test_a_gift_that_has_been_spent_is_not_the_givers_to_undo(table):
     gift = await table.alex.use("bag give", item="20 gold", to="orrin")
     await table.sam.use("bag drop", item="15 gold")
-    assert (await table.alex.tap(gift, "Undo")).refused("only a GM can undo both")
+    assert (await table.alex.tap(gift, "Undo")).refused("Only a GM can undo both")
 
 
 async def test_loot_is_shared_out_from_the_partys_bag(table):

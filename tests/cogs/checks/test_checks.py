@@ -110,8 +110,8 @@ async def test_an_opposed_check_shows_only_the_rivals_total(table):
         reply.all_text == "Mika · Prowl · against Ren’s Awareness\nSuccess\n"
         "Rolled 30 − 0 skill = 30, target 67 (Agility 67): margin 37 against 34"
     )
-    assert (await table.alex.tap(reply, "Working")).refused("Only this table's GMs")
-    working = await table.gm.tap(reply, "Working")
+    assert (await table.alex.tap(reply, "Details")).refused("Only this table's GMs")
+    working = await table.gm.tap(reply, "Details")
     assert working.private
     assert "Ren: Rolled 49 − 6 skill = 43, target 77 (Luck 77)" in working.text
     assert "% chance" in working.text

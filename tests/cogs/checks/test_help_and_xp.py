@@ -139,7 +139,7 @@ async def test_help_can_be_undone_until_it_is_used(table):
     [picked] = [value for label, value in (await table.sam.choices("undo", "change")).items() if "next check" in label]
     await roll(table, table.alex, 5)
     assert picked not in (await table.sam.choices("undo", "change")).values()
-    assert (await table.sam.use("undo", change=picked)).refused("has been used")
+    assert (await table.sam.use("undo", change=picked)).refused("A roll has used that")
 
 
 async def test_the_dead_spend_nothing(table):

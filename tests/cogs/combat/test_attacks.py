@@ -34,7 +34,7 @@ async def test_an_npc_defends_at_once_and_its_numbers_are_the_gms(duel):
     attack = await duel.alex.use("attack", target="bandit")
     assert "Bandit · Parry 72\nMika · Damage (10 Katana + 2) × 1.5 = 18" in attack.text
     assert "17" not in attack.text
-    assert "takes 17 (18 − 1 Toughness), and loses their last 14 HP" in (await duel.gm.tap(attack, "Working")).text
+    assert "takes 17 (18 − 1 Toughness), and loses their last 14 HP" in (await duel.gm.tap(attack, "Details")).text
 
 
 async def test_a_gm_who_asks_to_choose_for_an_npc_is_pinged(brawl):
@@ -96,7 +96,7 @@ async def test_a_criticals_offer_is_a_button_on_its_result(table):
     table.dice.load(4, 4, 4, 6, 6, 6)
     assert len((await table.alex.tap(attack, "Parry")).messages) == 1
     assert "Strike 3 → 4" in (await table.gm.tap(attack, "Agree")).all_text
-    assert ("Parried" in attack.text, attack.labels) == (True, ["Working (GM)"])
+    assert ("Parried" in attack.text, attack.labels) == (True, ["Details (GM)"])
 
 
 async def test_only_the_right_person_answers_and_only_once_and_an_undone_attack_stays_answered(duel):
@@ -138,7 +138,7 @@ async def test_a_player_cannot_slip_out_of_an_attack_or_wake_up_by_spending(duel
     attack = await duel.alex.use("attack", target="ren")
     assert (await duel.sam.tap(await duel.sam.use("character delete"), "Delete")).refused("attack to answer")
     assert (await duel.sam.fill(await duel.sam.use("character spend"), "Extra", "Combat 9")).refused("attack to answer")
-    assert (await duel.sam.use("undo")).refused("attack to answer")
+    assert (await duel.sam.use("undo", change="renamed")).refused("attack to answer")
     assert (await duel.sam.use("character equip", item="space alloy full")).refused("attack to answer")
     assert (await duel.sam.use("effect add", name="Lucky", modifier=99)).refused("attack to answer")
     await duel.alex.tap(attack, "Call off")
@@ -186,10 +186,11 @@ async def test_two_games_cannot_meet_in_a_fight(duel):
     assert (await duel.admin.use("attack", target="mika")).refused("different games")
 
 
-async def test_an_attack_whose_card_is_lost_is_called_off(duel):
+async def test_an_attack_whose_card_is_lost_can_be_undone(duel):
     duel.env.inject_error("POST", "/interactions/*/callback", status=503)
     duel.env.inject_error("POST", "/channels/*/messages", status=503)
-    assert (await duel.alex.use("attack", target="ren")).refused("Nothing was saved")
+    assert (await duel.alex.use("attack", target="ren")).refused("That was saved")
+    await duel.alex.use("undo")
     assert "is deleted" in (await duel.sam.tap(await duel.sam.use("character delete"), "Delete")).text
 
 
@@ -216,4 +217,4 @@ async def test_a_counterstrike_lapses_when_the_defender_attacks_or_the_fight_end
         assert "Orrin counterstrikes" in (await alex.tap(attack, "Counterstrike")).text
     await (alex.use("attack", target="troll") if moving_on == "attack" else gm.use("fight end"))
     assert "Counterstrike" not in parried[2].labels
-    assert "Orrin · Parry" in (await gm.tap(parried[2], "Working")).text
+    assert "Orrin · Parry" in (await gm.tap(parried[2], "Details")).text

@@ -60,7 +60,7 @@ async def test_a_tick_that_was_undone_is_not_taken_back_twice(brawl):
     turn = brawl.gm.newest()
     await brawl.gm.use("undo")
     assert "suffers" not in turn.text
-    await brawl.gm.tap(turn, "Back")
+    await brawl.gm.play("Back")
     assert "HP 20/25" in await brawl.sam.sheet()
 
 

@@ -92,7 +92,7 @@ async def test_there_is_one_live_turn_message(brawl):
     await brawl.alex.use("fight show")
     await brawl.alex.send_control(message, button["custom_id"])
     assert [each.labels for each in (first, second, third)] == [[], [], []]
-    assert ({first.text, third.text}, whose_turn(brawl)) == ({"The fight goes on below."}, "Round 1 · Mika")
+    assert (third.text, whose_turn(brawl)) == ("The fight goes on below.", "Round 1 · Mika")
     await brawl.gm.use("fight end")
     assert (await brawl.gm.send_control(message, button["custom_id"])).text == "This fight is over."
 
@@ -212,10 +212,10 @@ async def test_the_fight_goes_on_when_the_player_who_is_up_is_forgotten(brawl):
 
 
 @pytest.mark.parametrize("take_out", [delete_mika, retire_mika])
-async def test_undo_puts_a_fighter_back_in_their_place(brawl, take_out):
+async def test_undo_puts_a_fighter_back_in_their_place_with_their_turn(brawl, take_out):
     await take_out(brawl.gm)
     await brawl.gm.use("undo")
-    assert (await brawl.gm.use("fight show")).text.splitlines()[1:3] == ["Mika · HP 25/25", "▶ Rat 1 · unhurt"]
+    assert (await brawl.gm.use("fight show")).text.splitlines()[1:3] == ["▶ Mika · HP 25/25", "Rat 1 · unhurt"]
 
 
 async def test_each_channel_has_one_fight_and_nobody_rolls_initiative_twice(brawl):

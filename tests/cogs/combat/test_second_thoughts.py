@@ -74,19 +74,18 @@ async def test_back_revives_nobody_who_was_felled_since(brawl):
     await brawl.gm.use("effect add", name="Poison", character="ren", damage="5")
     await turns(brawl, 2)
     blow = await brawl.gm.use("damage", character="ren", amount=99)
-    assert (await brawl.gm.tap(await brawl.gm.use("fight show"), "Back")).refused("Ren has been felled since")
+    await brawl.gm.tap(await brawl.gm.use("fight show"), "Back")
     assert "HP 0/25" in await brawl.sam.sheet()
     await brawl.gm.tap(blow, "Undo")
-    await brawl.gm.tap(await brawl.gm.use("fight show"), "Back")
     assert "HP 25/25" in await brawl.sam.sheet()
 
 
-async def test_a_bare_undo_asks_between_an_attack_and_the_tick_that_followed_it(rats_up):
+async def test_a_bare_undo_after_an_attack_takes_back_the_hit_and_not_the_tick_that_followed_it(rats_up):
     await rats_up.gm.use("effect add", name="Bless", character="ren", modifier=1, rounds=5)
     await rats_up.alex.use("defend", defence="No defence")
     rats_up.dice.load(50, 50)
     await rats_up.gm.tap(await rats_up.gm.use("fight show"), "Mika")
-    assert "Undo which?" in (await rats_up.gm.use("undo")).text
+    assert "(12/20) → Plastic half armour (20/20)" in (await rats_up.gm.use("undo")).text
 
 
 async def test_undoing_a_hit_or_an_effect_leaves_the_ticks_since(brawl):
@@ -207,10 +206,11 @@ async def test_clearing_the_fallen_leaves_those_who_were_not_in_that_fight(brawl
     assert [each.partition(" ·")[0] for each in left] == ["Rat 2", "Captive"]
 
 
-async def test_a_bare_undo_asks_once_a_fight_has_ended(brawl):
+async def test_a_bare_undo_takes_back_the_end_of_a_fight(brawl):
     await brawl.gm.use("damage", character="all rat", amount=99)
     await brawl.gm.use("fight end")
-    assert (await brawl.gm.use("undo")).text.startswith("Undo which?")
+    await brawl.gm.use("undo")
+    assert "Round 1 · Mika" in brawl.gm.newest().text
 
 
 async def test_a_renamed_npc_keeps_its_old_name_until_a_gm_types_the_new_one(rats_up):

@@ -165,6 +165,7 @@ async def test_a_third_game_plays_with_no_change_to_any_cog(table, monkeypatch, 
     for memo in (settings_from, table_of):
         memo.cache_clear()
         request.addfinalizer(memo.cache_clear)
+    table.env.bot.store.cache.server(table.guild.id).forget()
     alex = table.alex
     table.dice.load(4, 1)
     await alex.tap(await alex.fill(await alex.use("newchar", name="Pip", game="coins"), "Split", 3), "Finish")

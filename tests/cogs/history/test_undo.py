@@ -41,7 +41,7 @@ async def test_a_later_change_to_something_else_stands(table):
     assert award.text.startswith("Undone")
 
 
-async def test_changes_to_the_same_thing_are_named_and_undone_together_or_not_at_all(table):
+async def test_changes_that_rest_on_one_are_named_and_undone_together_or_not_at_all(table):
     await table.sam.bring(like(MIKA, name="Ren"))
     await table.gm.use("award", points=3)
     await spend(table.sam, "Guns 1")
@@ -56,11 +56,11 @@ async def test_changes_to_the_same_thing_are_named_and_undone_together_or_not_at
     assert ("Guns 0" in await table.sam.sheet(), "Extra points" in await table.sam.sheet()) == (True, False)
 
 
-async def test_a_number_that_has_come_back_to_where_it_was_still_clashes(table):
+async def test_one_hit_of_several_is_undone_alone(table):
     first = await table.gm.use("damage", character="mika", amount=5)
-    await table.gm.use("heal", character="mika", amount=5)
-    await table.gm.use("damage", character="mika", amount=5)
-    assert (await table.gm.tap(first, "Undo")).labels == ["Undo all 3", "Keep"]
+    await table.gm.use("damage", character="mika", amount=3)
+    assert (await table.gm.tap(first, "Undo")).labels == ["Redo"]
+    assert "HP 17/20" in await table.alex.sheet()
 
 
 async def test_a_player_cannot_undo_damage_by_undoing_what_lies_under_it(table):
@@ -68,7 +68,7 @@ async def test_a_player_cannot_undo_damage_by_undoing_what_lies_under_it(table):
     await table.sam.bring(like(MIKA, name="Ren", weapon="dagger"))
     table.dice.load(50)
     await table.alex.tap(await table.sam.use("attack", target="mika"), "No defence")
-    assert (await table.alex.tap(await table.alex.use("undo"), "Undo 1")).refused("only a GM can undo both")
+    assert (await table.alex.tap(await table.alex.use("undo"), "Undo 1")).refused("Only a GM can undo both")
 
 
 async def test_a_change_that_a_later_one_rests_on_is_refused(table):
@@ -92,9 +92,9 @@ async def test_with_a_newer_change_at_the_table_it_shows_the_candidates(table):
 async def test_undoing_an_arrival_asks_first_and_can_itself_be_undone(table):
     question = await table.alex.tap(await table.alex.use("undo"), "Delete Mika")
     assert "HP 20/20" in await table.alex.sheet()
-    await table.alex.tap(question, "Delete")
+    deleted = await table.alex.tap(question, "Delete")
     assert (await table.alex.use("sheet")).refused("/newchar")
-    await table.alex.use("undo")
+    await table.alex.tap(deleted, "Redo")
     assert "HP 20/20" in await table.alex.sheet()
 
 
@@ -161,7 +161,7 @@ async def test_spent_points_stand_once_the_character_has_rolled_but_a_hidden_rol
     assert "Guns 4 → 0" in (await table.alex.use("undo")).text
     await spend(table.alex, "Guns 4")
     await table.alex.use("check", skill="guns")
-    assert (await table.alex.use("undo")).refused("Play has gone on since Mika")
+    assert (await table.alex.tap(await table.alex.use("undo"), "Undo 1")).refused("Play has gone on since Mika")
 
 
 async def test_it_never_erases_a_roll_or_a_drafts_dice(table):
@@ -205,7 +205,7 @@ async def test_a_suggestion_counts_all_whom_its_change_was_to(table, monkeypatch
     assert [each.partition(":")[0] for each in found] == ["Wolf", "Bandit 1 and 8 more"]
 
 
-async def test_an_undone_rename_says_what_the_name_was_changed_to(table):
+async def test_an_undone_rename_is_struck_out_as_it_was_read(table):
     renamed = await table.alex.use("character rename", name="Ghost")
     await table.alex.use("undo")
-    assert "Mika · renamed to Ghost" in renamed.text
+    assert renamed.text == "Undone\n~~Ghost · renamed from Mika~~"

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from engine.actors import Actor
 from engine.errors import Refusal
 from engine.games import STARTERS
-from storage.actor import Actor
 from storage.queries import games
-from storage.queries.tables import TableLookup
+from storage.store import TableLookup
 from tests.playing import pdf_text
 from tests.samples import HARBOUR, ODA, game_file, like, upload
 
@@ -186,7 +186,7 @@ async def test_a_fight_keeps_an_npcs_numbers_from_players(table):
         "Oda · Brawl · Clean · dice: 2d6 (4, 4) = 8",
         "Oda · Damage 1d6 (3) + 2 Muscle = 5",
     ]
-    working = (await table.gm.tap(hit, "Working")).text
+    working = (await table.gm.tap(hit, "Details")).text
     assert all(each in working for each in ("71 − 70 = 1", "− 1 defence = 10", "takes 4 (5 − 1 armour)", "Health 5/9"))
     table.dice.load(6, 6, 6)
     back = (await table.gm.play("Oda")).text
@@ -226,7 +226,7 @@ async def test_replacing_asks_first_and_loses_no_value(table):
     assert "Brawl 1" in await table.alex.sheet()
     await table.gm.tap(asked, "Replace")
     assert "Brawl" not in await table.alex.sheet()
-    assert (await table.alex.use("log")).text == before
+    assert (await table.alex.use("log")).text.splitlines()[2:] == before.splitlines()[1:]
     await table.sam.bring(json.loads((await (await table.alex.use("character export")).file())[1]) | {"name": "Twin"})
     await teach(table.gm)
     for player in (table.alex, table.sam):
@@ -262,7 +262,7 @@ async def test_a_game_belongs_to_its_table(table):
     await gm.use("setup", game="anime")
     await gm.use("game remove", game="harbour")
     asking = await table.alex.at(channel).use("character use", character="oda")
-    assert (await gm.tap(asking, "Let them in")).refused("which this table lacks")
+    assert (await gm.tap(asking, "Let them in")).refused("which this table would lack")
 
 
 async def test_removing_is_refused_while_in_use_and_loses_nothing(table):
@@ -273,7 +273,7 @@ async def test_removing_is_refused_while_in_use_and_loses_nothing(table):
     await table.gm.use("setup", game="anime")
     assert await (await table.gm.use("game remove", game="harbour")).file() == ("harbour.toml", HARBOUR.encode())
     assert "Oda · Brawl · Even · Clean" in (await table.alex.use("log")).text
-    assert (await table.alex.tap(deleted, "Undo")).refused("which this table lacks")
+    assert (await table.alex.tap(deleted, "Undo")).refused("which this table would lack")
     exported = await (await table.gm.use("table export")).file()
     await table.gm.tap(await table.gm.use("table erase"), "Erase")
     await table.gm.use("table import", file=exported)
@@ -320,10 +320,11 @@ async def test_a_starter_is_picked_in_setup_and_is_the_tables_to_change(bare_tab
 
 async def test_a_write_that_began_under_other_rules_is_refused(table):
     store = table.env.bot.store
-    before, _ = await store.place(TableLookup(table.guild.id, table.channel.id, table.alex.id))
+    before = (await store.find_table(TableLookup(table.guild.id, table.channel.id))).table
     await teach(table.gm, "Hard = 2", "Hard = 3")
+    actor = Actor(1, table.alex.id, "Alex", table.channel.id, 0, before, is_gm=False)
     with pytest.raises(Refusal, match="rules have just changed"):
-        await store.write(Actor(1, table.alex.id, "Alex", table.channel.id, 0, before, is_gm=False)).__aenter__()
+        await store.write(actor, table.dice, 1).__aenter__()
 
 
 async def test_damage_that_rests_on_an_npcs_defence_is_not_shown(table):
@@ -333,7 +334,7 @@ async def test_damage_that_rests_on_an_npcs_defence_is_not_shown(table):
     table.dice.load(5, 5)
     hit = await table.alex.use("attack", target="smuggler")
     assert ("Hit" in hit.text, "Damage" in hit.text) == (True, False)
-    assert "damage: total − 7 = 6" in (await table.gm.tap(hit, "Working")).text
+    assert "damage: total − 7 = 6" in (await table.gm.tap(hit, "Details")).text
 
 
 async def test_an_alias_carries_a_value_to_its_new_name_for_good(table):

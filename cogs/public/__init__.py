@@ -1,0 +1,1 @@
+"""The cards that a whole channel sees. They are drawn from public views, which have no secret field."""

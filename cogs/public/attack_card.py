@@ -1,0 +1,121 @@
+"""An attack's card: who must answer, and what came of each blow."""
+
+from collections.abc import Iterable, Sequence
+
+from cogs.public import turn_card
+from cogs.ui.addresses import SETTLE_OFFER, UNDO, Address
+from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
+from cogs.ui.text import bold, joined, marked
+from engine.characters.parts import BEST_DEFENCE
+from engine.rules.fighting import verdict_in_words
+from engine.rules.sheets import Option
+from engine.text.names import key
+from engine.text.wording import signed, together
+from engine.views.models import AttackView, BlowView
+
+ANSWER = Address[int, str]("attack.answer")
+ALWAYS = Address[int]("attack.always")
+COUNTER = Address[int]("attack.counter")
+CALL_OFF = Address[int]("attack.off")
+SHOW_DETAILS = Address[int]("attack.working")
+
+BEST = Option("My best", "whichever defence has the better odds", ("best",), id=BEST_DEFENCE)
+
+_MOST_OFFERS = 2
+
+
+def draw(attack: AttackView, ping: Sequence[int]) -> Card:
+    """Draw an attack. While a turn waits for it, its card shows the fight too."""
+    questions = _questions(attack)
+    lines = [*questions, *_result_lines(attack)]
+    rows = [*_answer_rows(attack), _other_buttons(attack)]
+    if attack.fight and attack.fight.turn:
+        lines += ["", bold(f"Round {attack.fight.turn.round}"), *turn_card.fighter_lines(attack.fight.fighters)]
+        rows.append(turn_card.fight_buttons(attack.fight))
+    return Card(title(attack), lines, rows, Tone.FIGHT, attack.about_defences if questions else "", ping=ping)
+
+
+def title(attack: AttackView) -> str:
+    verb = "counterstrike" if attack.is_counter else "attack"
+    if len({blow.attacker for blow in attack.blows}) == 1:
+        verb += "s"
+    attackers = _names(blow.attacker for blow in attack.blows)
+    targets = _names(blow.target for blow in attack.blows)
+    weapons = dict.fromkeys(blow.weapon for blow in attack.blows)
+    modifier = [signed(attack.modifier)] if attack.modifier else []
+    return " · ".join([f"{attackers} {verb} {targets}", *weapons, *attack.switches, *modifier])
+
+
+def _names(names: Iterable[str]) -> str:
+    return together(list(dict.fromkeys(names)))
+
+
+def _questions(attack: AttackView) -> list[str]:
+    waiting = [blow for blow in attack.blows if blow.is_waiting]
+    lines: list[str] = []
+    for target in dict.fromkeys(blow.target for blow in waiting):
+        attackers = _names(blow.attacker for blow in waiting if blow.target == target)
+        lines.append(marked("How does **{}** answer {}?", target, attackers))
+    return lines
+
+
+def _answer_rows(attack: AttackView) -> list[Row]:
+    if not attack.defences:
+        return []
+    buttons = [Button(defence, ANSWER(attack.id, key(defence)), Style.primary) for defence in attack.defences]
+    standing = [BEST, *(Option(defence, id=defence) for defence in attack.defences)]
+    return [buttons, Menu("Or always answer with…", ALWAYS(attack.id), standing)]
+
+
+def _result_lines(attack: AttackView) -> list[str]:
+    if len(attack.blows) == 1:
+        return _lines_of_only_blow(attack.blows[0])
+    last_hits = {blow.victim: blow for blow in attack.blows if blow.victim and not blow.is_undone}
+    lines: list[str] = [bold(_victims_state(blow)) for blow in last_hits.values()]
+    for blow in attack.blows:
+        lines += _lines_among_several(blow)
+    return lines
+
+
+def _victims_state(blow: BlowView) -> str:
+    if blow.is_shrugged_off:
+        return f"{blow.victim} shrugs it off"
+    return f"{blow.victim}: {blow.victim_health}" if blow.victim_health else f"{blow.victim} is hit"
+
+
+def _lines_of_only_blow(blow: BlowView) -> list[str]:
+    if blow.verdict is None:
+        return [] if blow.is_waiting else ["This attack was called off."]
+    verdict = verdict_in_words(blow.verdict)
+    if blow.is_undone:
+        return [marked("~~{}~~ · Undone", verdict)]
+    if blow.victim:
+        verdict += f" · {_victims_state(blow)}"
+    return [bold(verdict), *(joined([bold(step.name), step.text]) for step in blow.steps)]
+
+
+def _lines_among_several(blow: BlowView) -> list[str]:
+    sides = f"{blow.attacker} → {blow.target}"
+    if blow.verdict is None:
+        return [] if blow.is_waiting else [joined([sides, "This attack was called off."])]
+    verdict = f"{sides} · {verdict_in_words(blow.verdict)}"
+    if blow.is_undone:
+        return [marked("~~{}~~ · Undone", verdict)]
+    # A step that starts with a capital, such as "Strike 63", needs no name, since the names are just above it.
+    steps = (step.text if step.text[0].isupper() else f"{step.name} {step.text}" for step in blow.steps)
+    return [bold(verdict), " · ".join(steps)]
+
+
+def _other_buttons(attack: AttackView) -> list[Button]:
+    buttons = []
+    if attack.waiting_for:
+        buttons.append(Button("Call off", CALL_OFF(attack.id)))
+    if attack.offers_counter:
+        buttons.append(Button("Counterstrike", COUNTER(attack.id), Style.danger))
+    if attack.has_secret_details:
+        buttons.append(Button("Details (GM)", SHOW_DETAILS(attack.id)))
+    if attack.undo_id:
+        buttons.append(Button("Undo (GM)", UNDO(attack.undo_id)))
+    for offer in attack.offers[:_MOST_OFFERS]:
+        buttons.append(Button(f"Agree (GM): {offer.gain} for {offer.name}", SETTLE_OFFER(offer.id, 1), Style.success))
+    return buttons
