@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import weakref
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -15,11 +16,11 @@ from engine.games.custom import load_game
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.limits import GAME_BYTES
 from storage.database import Database
-from storage.errors import AlreadyDone
+from storage.errors import AlreadyDone, StaleState
 from storage.maintenance.upgrading import upgrade
 from storage.queries.games import GameCache
 from storage.store import Store, TableLookup
-from tests.samples import HARBOUR, MIKA, character
+from tests.samples import HARBOUR, MIKA, Dice, character
 
 ids = itertools.count(2**60)
 A_ROLL = Action(Kind.DICE, Visibility.PUBLIC, [Rolled(None, Roll(what="1d6", total=1))])
@@ -35,30 +36,42 @@ async def stores(database_url):
         await store.database.close()
 
 
-async def actor(store):
-    table, _ = await store.place(TableLookup(1, 2, 1))
-    return Actor(next(ids), 1, "Alex", 2, 0, table, is_gm=True)
+async def actor(store, guild_id=1):
+    state = await store.find_table(TableLookup(guild_id, 2))
+    return Actor(next(ids), 1, "Alex", 2, 0, state.table, is_gm=True)
 
 
-async def create(store):
-    who = await actor(store)
-    async with store.write(who) as work:
-        new = Change(None, character(MIKA, table_id=who.table.id))
-        return (await work.journal.record(Action(Kind.IMPORT, Visibility.PUBLIC, changes=[new]))).changes[0].after
+async def write(store, decide, guild_id=1):
+    """Commit what `decide` records, and decide again if the other process got there first, as a command does."""
+    while True:
+        caller = await actor(store, guild_id)
+        with suppress(StaleState):
+            async with store.write(caller, Dice(), caller.interaction_id) as work:
+                return await decide(work)
 
 
-async def wound(store, character_id, then=lambda: None):
-    async with store.write(await actor(store)) as work:
+async def create(store, guild_id=1):
+    async def decide(work):
+        new = Change(None, character(MIKA, id=0, table_id=work.table.id))
+        return await work.record(Action(Kind.IMPORT, Visibility.PUBLIC, changes=[new]))
+
+    return (await write(store, decide, guild_id)).changes[0].after
+
+
+async def wound(store, character_id, then=lambda work: None, guild_id=1):
+    async def decide(work):
         victim = await work.characters.permitted(character_id)
         hurt = victim.but(sheet=victim.sheet.but(wounds=victim.sheet.wounds + 1))
-        await work.journal.record(Action(Kind.DAMAGE, Visibility.PUBLIC, changes=[Change(victim, hurt)]))
-        then()
+        await work.record(Action(Kind.DAMAGE, Visibility.PUBLIC, changes=[Change(victim, hurt)]))
+        then(work)
+
+    await write(store, decide, guild_id)
 
 
-async def wounds_and_lines(store):
-    async with store.read(await actor(store)) as work:
-        cast = await work.characters.in_full(await work.characters.readable())
-        return [each.sheet.wounds for each in cast], len(await work.history.page(0, 999, None))
+async def wounds_and_lines(store, guild_id=1):
+    async with store.read(await actor(store, guild_id)) as work:
+        characters = await work.characters.in_full(await work.characters.readable())
+        return [found.sheet.wounds for found in characters], len(await work.history.page(0, 999, None))
 
 
 async def test_simultaneous_hits_all_count(stores):
@@ -75,7 +88,7 @@ async def test_only_one_of_several_simultaneous_namesakes_is_made(stores):
 async def test_a_failure_part_way_changes_nothing(stores):
     mika = await create(stores[0])
     with pytest.raises(ZeroDivisionError):
-        await wound(stores[0], mika.id, then=lambda: 1 / 0)
+        await wound(stores[0], mika.id, then=lambda work: 1 / 0)
     assert await wounds_and_lines(stores[0]) == ([0], 1)
 
 
@@ -83,18 +96,64 @@ async def test_a_repeated_interaction_counts_once_and_spoils_no_other_roll_in_it
     store = stores[0]
     callers = [await actor(store) for _ in range(30)]
     outcomes = await asyncio.gather(
-        *(store.append(each, A_ROLL) for each in [*callers, callers[3]]), return_exceptions=True
+        *(store.append(caller, A_ROLL, caller.interaction_id) for caller in [*callers, callers[3]]),
+        return_exceptions=True,
     )
     assert [type(outcome) for outcome in outcomes if isinstance(outcome, Exception)] == [AlreadyDone]
     assert await wounds_and_lines(stores[1]) == ([], 30)
 
 
-async def test_reads_do_not_wait_for_a_write(stores):
+async def test_reads_do_not_wait_for_a_write_and_do_not_see_it(stores):
+    store, mika = stores[0], await create(stores[0])
+    async with store.write(await actor(store), Dice(), next(ids)) as work:
+        await work.record(Action(Kind.RENAME, Visibility.PUBLIC, changes=[Change(mika, mika.but(name="Mi"))]))
+        assert (await store.find_table(TableLookup(1, 2))).characters[mika.id].name == "Mika"
+    assert (await store.find_table(TableLookup(1, 2))).characters[mika.id].name == "Mi"
+
+
+async def test_a_process_never_shows_what_the_other_has_changed_since(stores):
     mika = await create(stores[0])
-    async with stores[0].write(await actor(stores[0])) as work:
-        await work.characters.activate(mika)
-        assert (await stores[0].place(TableLookup(1, 2, 1)))[1] is None
-    assert (await stores[0].place(TableLookup(1, 2, 1)))[1].id == mika.id
+    for wounds in range(1, 5):
+        await wound(stores[wounds % 2], mika.id)
+        assert [(await wounds_and_lines(store))[0] for store in stores] == [[wounds], [wounds]]
+
+
+async def test_a_change_that_was_decided_on_stale_state_is_not_saved(stores):
+    mika = await create(stores[0])
+    caller = await actor(stores[0])
+    await wound(stores[1], mika.id)
+    renaming = Action(Kind.RENAME, Visibility.PUBLIC, changes=[Change(mika, mika.but(name="Mi"))])
+    with pytest.raises(StaleState):
+        async with stores[0].write(caller, Dice(), caller.interaction_id) as work:
+            await work.record(renaming)
+    assert await wounds_and_lines(stores[0]) == ([1], 2)
+
+
+async def test_one_tables_failed_write_fails_no_other_in_its_batch(stores):
+    store, guild_ids = stores[0], range(1, 11)
+    characters = [await create(store, guild_id) for guild_id in guild_ids]
+
+    def spoil_the_fifth(work):
+        if work.table.guild_id == 5:
+            work.on_commit(
+                lambda connection: connection.execute(text("INSERT INTO servers (id, has_bot) VALUES (5, true)"))
+            )
+
+    hits = [wound(store, hurt.id, spoil_the_fifth, guild_id) for guild_id, hurt in enumerate(characters, 1)]
+    outcomes = await asyncio.gather(*hits, return_exceptions=True)
+    assert [bool(outcome) for outcome in outcomes] == [guild_id == 5 for guild_id in guild_ids]
+    for reader in stores:
+        found = [await wounds_and_lines(reader, guild_id) for guild_id in guild_ids]
+        assert found == [([0], 1) if guild_id == 5 else ([1], 2) for guild_id in guild_ids]
+
+
+async def test_the_cache_stays_within_its_size_and_loses_nothing(stores, monkeypatch):
+    monkeypatch.setattr("storage.cache.MOST_BYTES", 30_000)
+    store = stores[0]
+    characters = [await create(store, guild_id) for guild_id in range(1, 11)]
+    await asyncio.gather(*(wound(store, hurt.id, guild_id=guild_id) for guild_id, hurt in enumerate(characters, 1)))
+    assert 0 < store.cache.size <= 30_000
+    assert [await wounds_and_lines(store, guild_id) for guild_id in range(1, 11)] == [([1], 2)] * 10
 
 
 async def test_an_erased_characters_id_is_never_used_again(stores):
@@ -110,8 +169,8 @@ async def test_commits_are_durable(stores):
         assert (await connection.execute(text(query))).scalar() == durable
 
 
-def test_a_thousand_games_stay_within_the_shelf():
-    shelf, game = GameCache(), load_game(HARBOUR)
-    kept = [weakref.ref(shelf.put(replace(game, digest=str(n)))) for n in range(1000)]
-    assert 100 < sum(each() is not None for each in kept) <= GAME_BYTES // game.weight < 1000
-    assert (shelf.get("0"), shelf.get("999").digest) == (None, "999")
+def test_a_thousand_games_stay_within_the_cache():
+    cache, game = GameCache(), load_game(HARBOUR)
+    kept = [weakref.ref(cache.put(replace(game, digest=str(n)))) for n in range(1000)]
+    assert 100 < sum(reference() is not None for reference in kept) <= GAME_BYTES // game.weight < 1000
+    assert (cache.get("0"), cache.get("999").digest) == (None, "999")
