@@ -49,6 +49,8 @@ def name_and_space_lines() -> None:
     op.execute(f"UPDATE limbo SET last_line_id = (last_line_id + {last_id} + 1) * {_SPACING} - 1")
     op.drop_table("npc_names")
     op.drop_table("departed_names")
+    if op.get_bind().dialect.name == "postgresql":  # its plans rest on the range of the ids
+        op.execute("ANALYZE lines")
 
 
 def advance_line_counter() -> None:
@@ -172,20 +174,23 @@ def _reveal_lines(reveal: Any, secret_lines: list[Any]) -> list[Document]:
 
 def link_spent_xp() -> None:
     """Move the XP that was spent on a check from the check's own row to a link from the spending."""
-    spending = """
-        SELECT spent.id, spent.action_id, spent.table_id, spent.character_id, spent.owner_id, spent.public_name
-        FROM lines AS rolled, lines AS spent JOIN actions ON actions.id = spent.action_id
-        WHERE rolled.id = (SELECT min(id + 0) FROM lines WHERE action_id = :check_id)
-        AND spent.character_id = rolled.character_id AND spent.id > rolled.id
-        AND spent.id = (SELECT min(id + 0) FROM lines AS own WHERE own.action_id = spent.action_id)
-        AND actions.kind = 'xp' AND NOT actions.undone ORDER BY spent.id LIMIT 1
-    """
-    for checks in pages("spent XP", "SELECT id FROM actions WHERE kind = 'check' AND amount > 0"):
+    op.execute("""
+        CREATE TABLE xp_lines AS
+        SELECT lines.id, action_id, lines.table_id, character_id, owner_id, public_name, kind
+        FROM actions JOIN lines ON lines.id = (SELECT min(id + 0) FROM lines AS own WHERE own.action_id = actions.id)
+        WHERE (kind = 'xp' AND NOT undone) OR (kind = 'check' AND amount > 0)
+    """)
+    op.create_index("ix_xp_lines_id", "xp_lines", ["id"])
+    check_ids: dict[int, int] = {}  # by character, until the spending that follows it
+    for first_lines in pages("spent XP", "SELECT * FROM xp_lines"):
         links = []
-        for check in checks:
-            for spent in select(spending, check_id=check.id):
-                place = {"action_id": spent.action_id, "table_id": spent.table_id, "after": spent.id}
-                link = format_2.amended_line(check.id, spent._asdict())
-                links.append(link | place | {"public_name": spent.public_name})
+        for line in first_lines:
+            if line.kind == "check":
+                check_ids[line.character_id] = line.action_id
+            elif check_id := check_ids.pop(line.character_id, None):
+                place = {"action_id": line.action_id, "table_id": line.table_id, "after": line.id}
+                link = format_2.amended_line(check_id, line._asdict())
+                links.append(link | place | {"public_name": line.public_name})
         add_lines(links)
+    op.drop_table("xp_lines")
     op.execute("UPDATE actions SET amount = NULL WHERE kind = 'check' AND amount IS NOT NULL")
