@@ -46,6 +46,7 @@ from cogs.privacy.cog import Privacy
 from cogs.table.clocks import Clocks
 from cogs.table.games import GameFiles
 from cogs.table.house import HouseRules
+from cogs.table.moving import Moving
 from cogs.table.party import Party
 from cogs.table.setup import Setup
 from cogs.table.transfer import Transfer
@@ -69,7 +70,7 @@ log = logging.getLogger("tablehand")
 COGS = (
     Creation, Checks, Amending, FreeDice, Chances, Sheets, Characters, Bags, Counters, Party, Attacks,
     Notes, Log, Undo, Luck, Help, Rules, Privacy,
-    Setup, Asks, Reveals, Npcs, Fights, Effects, Health, Growth, Offers, Clocks, Sessions,
+    Setup, Moving, Asks, Reveals, Npcs, Fights, Effects, Health, Growth, Offers, Clocks, Sessions,
     HouseRules, GameFiles, Transfer,
     Board, Questions, Router,
 )  # fmt: skip

@@ -27,9 +27,10 @@ class Actor(Caller):
     in_private_thread: bool = False
 
     @property
-    def here(self) -> tuple[int, int]:
-        """This channel and its parent. A reader here knows whatever was shown in either."""
-        return self.channel_id, self.parent_channel_id
+    def here(self) -> tuple[int, ...]:
+        """This channel, its parent, and those whose story they continue. A reader here knows what was shown in any."""
+        here, earlier = (self.channel_id, self.parent_channel_id), self.table.settings.earlier_channels
+        return (*here, *earlier.get(here[0], ()), *earlier.get(here[1], ())) if earlier else here
 
     @property
     def open_to(self) -> int | None:

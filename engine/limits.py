@@ -28,6 +28,7 @@ FIGHTERS_IN_ALL = 1000  # over one fight, with those who have left
 BLOWS = 50
 PARTY = 100
 GMS = 25
+EARLIER_CHANNELS = 25  # whose stories one channel continues; and channels at a table that continue any
 GAMES = 20
 OLD_GAME_FILES = 20  # versions that were replaced or removed, kept so that an undo can bring one back
 GAME_BYTES = 24 * 2**20  # in memory, for one table's games and for all that are kept

@@ -44,6 +44,8 @@ class TableSettings(FrozenModel):
     house: dict[str, dict[str, str]] = {}  # each game's choices
     added: dict[str, House] = {}  # and its other house rules
     game_files: dict[str, str] = {}  # the digest of each game's file
+    earlier_channels: dict[int, tuple[int, ...]] = {}  # for a channel, those whose story it continues
+    offered_stories: dict[int, tuple[int, ...]] = {}  # the same, in GMs' recaps alone until one of them continues it
     from_files: tuple[Any, ...] = Field(default=(), exclude=True)  # those games, which storage fills in
 
     def but(self, **changes: object) -> Self:
@@ -73,7 +75,40 @@ class TableSettings(FrozenModel):
     def for_a_new_table(self, gm_id: int) -> "TableSettings":
         """Games from files hold secrets, and they and added house rules are one table's alone."""
         game = self.game if self.game in BUILT_IN else TableSettings().game
-        return self.but(gms=GameMasters(users=(gm_id,)), game=game, added={}, game_files={}, from_files=())
+        gms = GameMasters(users=(gm_id,))
+        return TableSettings(
+            game=game,
+            gms=gms,
+            gms_changed_at=self.gms_changed_at,
+            players_may_enter=self.players_may_enter,
+            house=self.house,
+        )
+
+    def offering_story(self, channel_id: int, old_channel_id: int) -> "TableSettings":
+        """Return these settings with an old channel's story waiting to be continued in another, unless it has been."""
+        known = {channel_id, *self.earlier_channels.get(channel_id, ())}
+        story = [
+            old_id for old_id in (old_channel_id, *self.earlier_channels.get(old_channel_id, ())) if old_id not in known
+        ]
+        return self.but(offered_stories=_with_channels(self.offered_stories, channel_id, story)) if story else self
+
+    def continuing_story(self, channel_id: int) -> "TableSettings":
+        """Return these settings with the story that was waiting in this channel, if any, made public there."""
+        offered = dict(self.offered_stories)
+        if story := offered.pop(channel_id, ()):
+            return self.but(
+                earlier_channels=_with_channels(self.earlier_channels, channel_id, story), offered_stories=offered
+            )
+        return self
+
+    def with_stories_of(self, other: "TableSettings") -> "TableSettings":
+        """Return these settings with the other's continued and waiting stories as well."""
+        earlier, offered = self.earlier_channels, self.offered_stories
+        for channel_id, story in other.earlier_channels.items():
+            earlier = _with_channels(earlier, channel_id, story)
+        for channel_id, story in other.offered_stories.items():
+            offered = _with_channels(offered, channel_id, story)
+        return self.but(earlier_channels=earlier, offered_stories=offered)
 
     def house_rules(self, game: str) -> HouseRules:
         return self.house.get(game, {})
@@ -120,6 +155,15 @@ class TableSettings(FrozenModel):
         return self.but(game_files=game_files, from_files=tuple(each for each in self.from_files if each.id != game_id))
 
 
+def _with_channels(
+    stories: dict[int, tuple[int, ...]], channel_id: int, added: Sequence[int]
+) -> dict[int, tuple[int, ...]]:
+    """Return the stories with more earlier channels for one channel. Past the limit, the oldest are dropped."""
+    earlier = tuple(dict.fromkeys((*added, *stories.get(channel_id, ()))))[: limits.EARLIER_CHANNELS]
+    others = [(other_id, story) for other_id, story in stories.items() if other_id != channel_id]
+    return dict([*others, (channel_id, earlier)][-limits.EARLIER_CHANNELS :])
+
+
 class Table(Entity):
     """A table. The journal records changes to its settings."""
 
@@ -129,6 +173,13 @@ class Table(Entity):
     home_channel_id: int | None  # None for the server's own table
     settings: TableSettings
 
+    @property
+    def main_channel_id(self) -> int | None:
+        """The channel that it began in or, if its story has moved on since, the latest to take that up."""
+        stories = (*self.settings.offered_stories.items(), *self.settings.earlier_channels.items())
+        successors = [channel_id for channel_id, earlier in stories if self.home_channel_id in earlier]
+        return successors[-1] if successors else self.home_channel_id
+
     def journal_fields(self) -> dict[str, Any]:
         """Each house rule has a key of its own, so that one can be undone while a later one stands."""
         settings = self.settings
@@ -137,6 +188,8 @@ class Table(Entity):
             "gms": settings.gms,
             "players_may_enter": settings.players_may_enter,
             "game_files": settings.game_files,
+            "earlier_channels": settings.earlier_channels,
+            "offered_stories": settings.offered_stories,
             "choices": {
                 f"{game} {name}": choice for game, choices in settings.house.items() for name, choice in choices.items()
             },
@@ -156,6 +209,8 @@ class Table(Entity):
             gms_changed_at=self.settings.gms_changed_at,
             players_may_enter=document["players_may_enter"],
             game_files=game_files,
+            earlier_channels=document["earlier_channels"],
+            offered_stories=document["offered_stories"],
             from_files=tuple(game for game in self.settings.from_files if game_files.get(game.id) == game.digest),
         )
         for name, choice in document["choices"].items():

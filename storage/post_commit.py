@@ -154,6 +154,8 @@ def _as_asked(character: Character | None) -> object:
     """Return all of a player's character that an ask's card depends on."""
     if character is None or character.is_npc:
         return None
+    if not character.has_sheet_loaded:  # as it arrives in an import
+        return character.name
     return character.name, character.owner_id, character.status, character.is_present, character.is_down
 
 

@@ -28,14 +28,16 @@ async def exporting(store: Store, actor: Actor) -> AsyncIterator[Export]:
     async with snapshot(store.database) as connection:
         table = await loading.read_settings(connection.execute, actor.table.guild_id, actor.table.id)
         # What a private thread knows must not become known wherever the file is imported.
-        yield Export(connection, table, actor.here[1:] if actor.in_private_thread else actor.here)
+        audience = actor.in_channel(actor.parent_channel_id) if actor.in_private_thread else actor
+        yield Export(connection, table, audience.here)
 
 
-async def destination(work: Work, head: Part) -> Destination:
-    """Return where a file with this head would go, if the actor imported it."""
+async def destination(work: Work, head: Part, channel_exists: bool) -> Destination:
+    """Return where a file would go, if the actor imported it. `channel_exists` is said of the export's channel."""
     actor, table = work.actor, work.table
     own_table_id, channels = await loading.read_channels(work.execute, table.guild_id)
-    has_channel = head.guild_id == table.guild_id and channels.get(head.channel_id or 0, own_table_id) == table.id
+    is_on_this_server = channel_exists and head.guild_id == table.guild_id
+    has_channel = is_on_this_server and channels.get(head.channel_id or 0, own_table_id) == table.id
     last_place = max((character.place for character in work.state.characters.values()), default=0)
     return Destination(table.id, table.guild_id, actor.channel_id, has_channel, last_place, actor.at)
 

@@ -160,5 +160,5 @@ async def bare_table(migrated_url, logged_errors):
 
 @pytest.fixture
 async def table(bare_table):
-    await bare_table.admin.use("setup", gm=bare_table.gm_role)
+    await bare_table.name_gm(bare_table.gm_role)
     return bare_table

@@ -246,6 +246,10 @@ class Table:
         thread = self.env.backend.create_thread(self.channel.id, name, self.gm.id, type=12 if private else 11)
         return ChannelHandle(self.env, self.guild, thread)
 
+    async def name_gm(self, gm):
+        """Name the first GM, so that the admin is no longer one."""
+        await self.admin.tap(await self.admin.use("setup", gm=gm), "Name only them")
+
     async def other_table(self, name="other"):
         """A channel that is a table of its own, and its GM."""
         channel = self.guild.create_text_channel(name)

@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from cogs.history.recap import Recap, Weight, tally
 from cogs.ui import board, printing
-from cogs.ui.addresses import Address
+from cogs.ui.addresses import CONTINUE_STORY, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, File, Style, notice
 from cogs.ui.context import Context, as_gm, at_table
@@ -34,10 +34,19 @@ SAVE_STORY = Address[int, int]("session.recap")
 _MOST_MOMENTS, _MOST_PRINTED, _ON_A_CARD = 25_000, 3000, 10
 
 
+def _private_story(work: Work) -> History:
+    """Return the story for a recap that only the caller gets. A GM's has any story that is yet to be continued here."""
+    actor, table = work.actor, work.table
+    if not actor.is_gm:
+        return work.story
+    as_if_continued = table.but(settings=table.settings.continuing_story(actor.channel_id))
+    return History(work.execute, replace(actor, table=as_if_continued).onlooker(), as_story=True)
+
+
 async def told_so_far(ctx: Context) -> list[Session]:
     """This channel's sessions, newest first, and then all of them as one."""
     async with ctx.read() as work:
-        found = await work.story.sessions()
+        found = await _private_story(work).sessions()
     return [*reversed(found), sessions.whole_campaign(found)] if found else []
 
 
@@ -64,10 +73,10 @@ async def _with_secrets_where_revealed(work: Work, actions: list[list[Line]]) ->
     return told
 
 
-async def _recap(work: Work, session: Session, character_id: int = 0) -> Recap:
+async def _recap(work: Work, story: History, session: Session, character_id: int = 0) -> Recap:
     recap, last, unfinished = Recap(session), Point(session.started_at, session.start.line_id - 1), list[Line]()
     while True:  # a little at a time, so that other people's commands get their turn
-        lines = await work.story.after(last, session.end, character_id)
+        lines = await story.after(last, session.end, character_id)
         actions = [list(each) for _, each in groupby([*unfinished, *lines], lambda line: line.action_id)]
         unfinished = actions.pop() if lines else []
         for action in await _with_secrets_where_revealed(work, actions):
@@ -83,11 +92,14 @@ async def _recap(work: Work, session: Session, character_id: int = 0) -> Recap:
 
 async def send_recap(ctx: Context, session: Session | None, character_id: int = 0) -> None:
     async with ctx.read() as work:
-        recap = await _recap(work, session, character_id) if session else None
+        recap = await _recap(work, _private_story(work), session, character_id) if session else None
     if not (session and recap and recap.moments):
         raise Refusal("Nothing public happened in this channel then, so there is no recap to save.")
     words = f"Here is {session.name}, as this channel saw it. It holds no secrets."
     await send_files(ctx.reply, words, text_files(session.name, "md", recap.markdown()))
+    if ctx.is_gm and ctx.actor.channel_id in ctx.settings.offered_stories:
+        words = "A GM's recaps here take in the story from this campaign's old channel. Players' don't yet."
+        await ctx.reply.private(notice(words, Button("Continue the story here", CONTINUE_STORY(), Style.primary)))
     if len(recap.moments) > _MOST_PRINTED:
         await ctx.reply.private(Card("", [f"A PDF has room for {_MOST_PRINTED:,} lines. Pick one session to get one."]))
         return
@@ -113,7 +125,7 @@ def _in_short(recap: Recap) -> list[str]:
 
 
 async def _story_card(work: Work, title: str, session: Session | None, heading: str = "") -> Card:
-    recap = await _recap(work, session) if session else None
+    recap = await _recap(work, work.story, session) if session else None
     if not (session and recap and recap.moments):
         return Card(
             title, ["/note adds a line to the story, and /session end tells it." if heading else "Nothing happened."]

@@ -144,6 +144,10 @@ def _deletion_question(action_id: int, plan: UndoPlan) -> Card | None:
     if not names:
         return None
     who = listed(names) if len(names) <= _CANDIDATES else count(len(names), "character")
+    if made[0].kind is Kind.TABLE:
+        question = f"That takes back the whole import: {who}, and the goods, settings, fights and log that came too."
+        yes = Button("Undo the import", DELETE_MADE(action_id), Style.danger)
+        return notice(f"{question} Go on?", yes, Button("Keep", CANCEL()))
     yes = Button("Delete", DELETE_MADE(action_id), Style.danger)
     return notice(f"Undoing that deletes {who}. Go on?", yes, Button("Keep", CANCEL()))
 

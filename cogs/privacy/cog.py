@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
-from cogs.ui.cards import Button, Style, notice
+from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import reply_to, saving
 from cogs.ui.controls import control_anywhere
 from cogs.ui.transfers import exporting
@@ -23,7 +23,7 @@ from storage.queries.privacy import Holdings
 CONFIRM_FORGET = Address[[]]("privacy.forget")
 
 
-def _character(guild_id: int, character: Character) -> dict[str, object]:
+def _character_entry(guild_id: int, character: Character) -> dict[str, object]:
     return {
         "server": str(guild_id),
         "your-name": character.owner_name,
@@ -33,7 +33,7 @@ def _character(guild_id: int, character: Character) -> dict[str, object]:
     }
 
 
-def _line(line: Line) -> dict[str, object]:
+def _line_entry(line: Line) -> dict[str, object]:
     written = {"at": line.at.isoformat(), "who": line.name, "kind": line.kind, "visibility": line.visibility}
     details = {
         "note": line.note,
@@ -48,15 +48,15 @@ def _line(line: Line) -> dict[str, object]:
 
 async def _pages(held: Holdings) -> AsyncIterator[Page]:
     async for characters in held.characters():
-        yield "characters", starmap(_character, characters)
+        yield "characters", starmap(_character_entry, characters)
     async for drafts in held.drafts():
-        yield "drafts", (each.model_dump() for each in drafts)
+        yield "drafts", (draft.model_dump() for draft in drafts)
     async for notes in held.request_notes():
         yield "notes-on-requests", notes
     async for retries in held.retries():
-        yield "refused-commands", (each.model_dump(exclude_defaults=True) for each in retries)
+        yield "refused-commands", (retry.model_dump(exclude_defaults=True) for retry in retries)
     async for lines in held.lines():
-        yield "log", map(_line, lines)
+        yield "log", map(_line_entry, lines)
 
 
 @app_commands.allowed_contexts(guilds=True, dms=True)
@@ -76,12 +76,19 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data, on 
     @app_commands.command()
     async def forget(self, interaction: Interaction) -> None:
         """Erase everything that this bot holds about you. It asks first."""
-        question = (
+        lines = [
             "Erase your characters, drafts, rolls and notes on every server, for good? You also stop being a named GM. "
             "/undo can't bring any of it back, so /privacy export first if you want a copy."
-        )
-        yes = Button("Erase my data", CONFIRM_FORGET(), Style.danger)
-        await reply_to(interaction).private(notice(question, yes, Button("Keep it", CANCEL())))
+        ]
+        async with interaction.client.store.holdings(interaction.user.id) as held:
+            has_secrets = await held.has_secrets()
+        if has_secrets:
+            lines.append(
+                "That copy leaves out your secret notes, your hidden rolls and any blind results, "
+                "and they are erased too. To keep them, a GM must first use /table export at each table."
+            )
+        buttons = [Button("Erase my data", CONFIRM_FORGET(), Style.danger), Button("Keep it", CANCEL())]
+        await reply_to(interaction).private(Card("", lines, [buttons]))
 
     @control_anywhere(CONFIRM_FORGET)
     async def confirm_forget(self, interaction: Interaction) -> None:

@@ -14,9 +14,9 @@ from cogs.ui import changes
 from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, File, Style, Tone, notice
+from cogs.ui.cards import Button, Card, File, Menu, Row, Style, Tone, notice
 from cogs.ui.context import Context, as_gm, at_table, context_of
-from cogs.ui.controls import control
+from cogs.ui.controls import control, entered
 from cogs.ui.files import fetch
 from cogs.ui.gate import Recent
 from cogs.ui.options import Text
@@ -25,7 +25,7 @@ from engine.characters.character import Character
 from engine.characters.drafts import SavedDraft
 from engine.errors import Refusal
 from engine.games import starter_texts
-from engine.games.custom import load_game, toml
+from engine.games.custom import load_game, renames, toml
 from engine.games.custom.review import Review, makes_characters_alike
 from engine.journal.actions import Action, Change, ChangeMode, Kind, changing_settings
 from engine.journal.change_text import changes_of_game
@@ -38,9 +38,11 @@ from storage.work import Work
 
 MAKE_DEFAULT = Address[int, str]("game.default")
 REPLACE = Address[str, str]("game.replace")
+RENAME = Address[str, str]("game.rename")
 
 _INSTEAD = "/rules shows the rules, and /game list the games."
-_KEPT_SECONDS, _MOST_KEPT, _MOST_NAMED = 3600, 40, 10
+_OUT_OF_DATE = "That is out of date, so nothing was replaced. Send the file again with /game import."
+_KEPT_SECONDS, _MOST_KEPT, _MOST_NAMED, _MOST_RENAMES = 3600, 40, 10, 25
 
 
 async def _reviewed(ctx: Context, game: Game[Any]) -> list[str]:
@@ -52,19 +54,52 @@ async def _reviewed(ctx: Context, game: Game[Any]) -> list[str]:
 
 
 async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
-    found, total = dict[str, list[str]](), 0
+    """Return what a new version of a game would change on the table's sheets, and what it would break."""
+    changed: dict[str, list[str]] = {}
+    broken: dict[str, list[str]] = {}
+    sheet_count = 0
     async with ctx.read() as work:
         drafts = len(_drafts_in(work, new.id))
-    async for each in sheets.characters_of(ctx, new.id):
-        total += 1
-        if words := await ctx.run_in_worker(changes_of_game, each, new):
-            found.setdefault(clipped(words, 600), []).append(each.name)
-    lines: list[str] = [joined([bold(_some(names)), words]) for words, names in list(found.items())[: 2 * _MOST_NAMED]]
-    lines += [f"And {len(found) - len(lines)} more like these."] if len(found) > len(lines) else []
-    lines = lines or [f"No number changes on the {count(total, 'sheet')} in this game."]
+    async for character in sheets.characters_of(ctx, new.id):
+        sheet_count += 1
+        if words := await ctx.run_in_worker(changes_of_game, character, new):
+            changed.setdefault(clipped(words, 600), []).append(character.name)
+        if references := await ctx.run_in_worker(renames.broken_references, character, new):
+            broken.setdefault(clipped(listed(references), 600), []).append(character.name)
+    lines = _by_character(changed) or [f"No number changes on the {count(sheet_count, 'sheet')} in this game."]
     if drafts and not makes_characters_alike(ctx.games[new.id], new):
         lines.append(f"{count(drafts, 'unfinished character')} will start again, since they are now made another way.")
-    return [bold("What would change"), *lines, "A value whose name has left the file is kept, and returns with it."]
+    lines = [bold("What would change"), *lines, "A value whose name has left the file is kept, and returns with it."]
+    return [*lines, bold("What would stop working"), *_by_character(broken)] if broken else lines
+
+
+def _by_character(names_by_words: dict[str, list[str]]) -> list[str]:
+    shown = list(names_by_words.items())[: 2 * _MOST_NAMED]
+    lines: list[str] = [joined([bold(_some(names)), words]) for words, names in shown]
+    left_out = len(names_by_words) - len(shown)
+    return [*lines, f"And {left_out} more like these."] if left_out else lines
+
+
+async def _replace_question(ctx: Context, game: Game[Any], review: Sequence[str]) -> Card:
+    """Return the card that asks whether to replace a game with this version, and whether it renames anything."""
+    old = ctx.games[game.id]
+    lines = [*await _what_changes(ctx, game), *review]
+    rows: list[Row] = []
+    label = "Replace"
+    if possible := (await ctx.run_in_worker(renames.possible_renames, old, game))[:_MOST_RENAMES]:
+        gone = list(dict.fromkeys(rename.old for rename in possible))
+        added = list(dict.fromkeys(rename.new for rename in possible))
+        question = f"The file no longer has {_some(gone)}, and now has {_some(added)}."
+        lines = [bold("Is this a rename?"), f"{question} Pick each rename below, so that its values are kept.", *lines]
+        options = [Named(_in_words(rename)) for rename in possible]
+        rows.append(Menu("Yes, it is a rename…", RENAME(game.digest, old.digest), options))
+        label = "Replace, with no rename"
+    rows.append([Button(label, REPLACE(game.digest, old.digest), Style.danger), Button("Keep the old one", CANCEL())])
+    return Card(f"Replace {old.name}?", lines, rows)
+
+
+def _in_words(rename: renames.Rename) -> str:
+    return f"{rename.old} is now {rename.new}"
 
 
 def _some(names: Sequence[str]) -> str:
@@ -84,10 +119,12 @@ async def _change_games(work: Work, settings: TableSettings, discarding_drafts_i
 
 
 async def _save(ctx: Context, game: Game[Any], text: str) -> Action:
-    def settled(who: Character) -> Character:
+    """Add or replace a game, and fill in what its sheets now lack."""
+
+    def settled(character: Character) -> Character:
         with suppress(Refusal):  # their formulas fail, as their sheet will show
-            return who.settled(ctx.dice)
-        return who
+            return character.settled(ctx.dice)
+        return character
 
     async with ctx.write() as work:
         settings = work.table.settings
@@ -106,7 +143,7 @@ async def suggest_own(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def suggest_files(ctx: Context, typed: str) -> Sequence[Named]:
-    return search(typed, [each for each in ctx.games.with_starters() if each.digest])
+    return search(typed, [game for game in ctx.games.with_starters() if game.digest])
 
 
 class GameFiles(commands.GroupCog, name="game", description="Teach this table another game"):
@@ -137,18 +174,33 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
             card = Card(f"{game.name} is already just like that", lines)
         else:
             self._offered.put((ctx.actor.table.id, game.digest), text)
-            buttons = [
-                Button("Replace", REPLACE(game.digest, was[game.id]), Style.danger),
-                Button("Keep the old one", CANCEL()),
-            ]
-            card = Card(f"Replace {ctx.games[game.id].name}?", [*await _what_changes(ctx, game), *lines], [buttons])
+            card = await _replace_question(ctx, game, lines)
         await ctx.reply.private(card)
+
+    def _offered_text(self, ctx: Context, digest: str, old_digest: str) -> str:
+        text = self._offered.get((ctx.actor.table.id, digest))
+        if text is None or old_digest not in ctx.settings.game_files.values():
+            raise Refusal(_OUT_OF_DATE)
+        return text
+
+    @control(RENAME, not_for_players=_INSTEAD)
+    async def rename(self, ctx: Context, digest: str, old_digest: str) -> None:
+        """Add an alias to the file that is on offer, and ask again."""
+        text = self._offered_text(ctx, digest, old_digest)
+        game = await ctx.run_in_worker(load_game, text)
+        possible = await ctx.run_in_worker(renames.possible_renames, ctx.games[game.id], game)
+        rename = next((rename for rename in possible if _in_words(rename) == entered(ctx.interaction)[0]), None)
+        if rename is None:
+            raise Refusal(_OUT_OF_DATE)
+        text = await ctx.run_in_worker(renames.with_alias, text, rename)
+        game = await ctx.run_in_worker(load_game, text)
+        self._offered.put((ctx.actor.table.id, game.digest), text)
+        note = f"{rename.old} is now in the aliases of {rename.new}. After Replace, /game export has the file with it."
+        await ctx.reply.update(await _replace_question(ctx, game, [note]))
 
     @control(REPLACE, not_for_players=_INSTEAD)
     async def replace(self, ctx: Context, digest: str, old_digest: str) -> None:
-        text = self._offered.get((ctx.actor.table.id, digest))
-        if text is None or old_digest not in ctx.settings.game_files.values():
-            raise Refusal("That is out of date, so nothing was replaced. Send the file again with /game import.")
+        text = self._offered_text(ctx, digest, old_digest)
         action = await _save(ctx, game := await ctx.run_in_worker(load_game, text), text)
         await ctx.reply.update(changes.card("", action, [f"{game.name} is replaced."], undo="Undo"))
         await ctx.reply.public(
@@ -209,7 +261,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
             raise Refusal(f"{chosen.name} is built in, so every table has it.")
         async with ctx.write() as work:
             table, text = work.table, await work.game_file(chosen.digest)
-            if names := [each.name for each in await work.characters.of_game(chosen.id)]:
+            if names := [character.name for character in await work.characters.of_game(chosen.id)]:
                 raise Refusal(f"{chosen.name} is in use, by {_some(names)}. Delete them first.")
             if table.settings.game == chosen.id:
                 raise Refusal(f"{chosen.name} is in use as this table’s game. Pick another in /setup first.")

@@ -1,26 +1,29 @@
 """/setup: a table's GMs, game and house rules, and which channels belong to it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui.addresses import Address
+from cogs.table import moving
+from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, Menu, PeopleMenu, Row
+from cogs.ui.cards import Button, Card, Menu, PeopleMenu, Row, Style
 from cogs.ui.context import Context, at_table, home_channel_id, is_gm
 from cogs.ui.controls import control, entered, picked_from
+from cogs.ui.gate import Recent
 from cogs.ui.handling import announces
 from cogs.ui.options import Text
-from cogs.ui.text import Markup, bold, gms_changed, joined, marked, user_mention
+from cogs.ui.text import Markup, bold, gms_changed, gms_of, marked
 from engine import limits
+from engine.combat.encounter import Encounter
 from engine.errors import Refusal
 from engine.games import starter_texts
-from engine.journal.actions import Action, Change, Kind, Visibility, changing_settings
-from engine.tables import ChannelLink, GameMasters, Table, TableSettings
+from engine.journal.actions import Kind, changing_settings
+from engine.tables import GameMasters, Table, TableSettings
 from engine.text.names import Named, pick, search
 from storage.store import TableLookup
 from storage.work import Work
@@ -29,6 +32,7 @@ SET_GMS = Address[int]("setup.gms")
 SET_GAME = Address[int]("setup.game")
 SET_HOUSE_RULE = Address[int, str, str]("setup.rule")
 SET_ENTRY = Address[int, int]("setup.entry")
+CONFIRM = Address[int, int]("setup.confirm")
 
 
 class _ChannelsThatHoldTables(app_commands.Transformer):
@@ -43,10 +47,12 @@ class _ChannelsThatHoldTables(app_commands.Transformer):
 Joinable = app_commands.Transform[app_commands.AppCommandChannel, _ChannelsThatHoldTables]
 
 _NO_BOTS = "A bot can't be a GM. Pick a person or a role."
+_KEPT_SECONDS = 60 * 60
 _MOST_SETTINGS = 2  # a message has five rows
 
 
 def organiser(ctx: Context) -> Context:
+    """Return the context, unless the caller is neither a GM nor a member with Manage Server."""
     if not (ctx.is_gm or ctx.interaction.permissions.manage_guild):
         raise Refusal("Only this table's GMs, and members with Manage Server, can do that. /help says what you can do.")
     return ctx
@@ -54,26 +60,72 @@ def organiser(ctx: Context) -> Context:
 
 async def _destination(ctx: Context, here: bool | None, join_id: int | None) -> Table:
     """Return the table that this channel is to belong to."""
+    table, channel_id = ctx.actor.table, home_channel_id(ctx.interaction)
     if here is None and join_id is None:
-        return ctx.actor.table
-    if not ctx.manages_server:
-        raise Refusal("Moving a channel between tables takes Manage Server. You can change this table's settings.")
+        return table
+    moving.require_manage_server(ctx)
     if here is not None and join_id:
         raise Refusal("Give here or join, not both.")
-    store, guild_id = ctx.app.store, ctx.actor.table.guild_id
-    if here:
-        settings = ctx.settings.for_a_new_table(ctx.actor.user_id)
-        return (await store.open_table(guild_id, home_channel_id(ctx.interaction), settings)).table
-    return (await store.find_table(TableLookup(guild_id, join_id or 0))).table
+    if not here:
+        return (await ctx.app.store.find_table(TableLookup(table.guild_id, join_id or 0))).table
+    if table.main_channel_id == channel_id:
+        return table
+    settings = ctx.settings.for_a_new_table(ctx.actor.user_id)
+    return (await ctx.app.store.open_table(table.guild_id, channel_id, settings)).table
 
 
-async def _move_channel(ctx: Context, work: Work) -> int | None:
-    """Give this channel to the unit of work's table, if it is at another. Returns the id of that action."""
-    if work.table.id == ctx.actor.table.id:
-        return None
-    before = ChannelLink(id=home_channel_id(ctx.interaction), table_id=ctx.actor.table.id)
-    change = Change(before, before.but(table_id=work.table.id))
-    return (await work.record(Action(Kind.CHANNEL, Visibility.PRIVATE, changes=[change]))).id
+@dataclass(frozen=True)
+class _Request:
+    """What someone has asked to change, which may have to wait for them to confirm it."""
+
+    from_table_id: int
+    to_table_id: int
+    game_id: str | None = None
+    added_gms: GameMasters | None = None
+    offers_stranded_tables: bool = False
+
+    def applied_to(self, settings: TableSettings) -> TableSettings:
+        if self.game_id:
+            settings = settings.playing(settings.games.find(self.game_id, starters_too=True))
+        if self.added_gms is not None:
+            settings = with_gms(settings, (settings.gms or GameMasters()).plus(self.added_gms))
+        return settings
+
+
+async def _leaves_a_fight(ctx: Context) -> bool:
+    """Return whether this channel, or one of its threads, has a fight."""
+    channel_id, guild = home_channel_id(ctx.interaction), ctx.interaction.guild
+    threads = [thread.id for thread in guild.threads if thread.parent_id == channel_id] if guild else []
+    async with ctx.read() as work:
+        fights = work.state.live(Encounter)
+    return any(fight.channel_id in (channel_id, ctx.actor.channel_id, *threads) for fight in fights)
+
+
+async def _question(ctx: Context, request: _Request, destination: Table) -> Card | None:
+    """Return the question to ask first, if the request would cost the caller a fight or their place as a GM."""
+    after = request.applied_to(destination.settings)
+    lines, request_id = [], ctx.actor.interaction_id
+    buttons = [Button("Move it anyway", CONFIRM(request_id, 0), Style.danger)]
+    if destination.id != ctx.actor.table.id and await _leaves_a_fight(ctx):
+        lines.append("A fight is going on here. It stays at this table, and stops until this channel comes back.")
+    if is_gm(ctx.interaction, destination.settings) and not is_gm(ctx.interaction, after):
+        lines.append("Once a GM is named, Manage Server no longer makes you one, and you will see no secrets.")
+        buttons = [
+            Button("Name me too", CONFIRM(request_id, 1), Style.primary),
+            Button("Name only them", CONFIRM(request_id, 0), Style.danger),
+        ]
+    return Card("", lines, [[*buttons, Button("Change nothing", CANCEL())]]) if lines else None
+
+
+async def _carry_out(
+    ctx: Context, request: _Request, destination: Table, send: Callable[[Card], Awaitable[None]]
+) -> None:
+    async with moving.at_another_table(ctx, destination).write() as work:
+        move_id = await moving.move_channel(ctx, work)
+        await _save(work, request.applied_to(work.table.settings), move_id)
+    await send(_card(ctx.interaction, work.table))
+    if request.offers_stranded_tables:
+        await moving.offer_stranded_tables(ctx)
 
 
 async def _save(work: Work, settings: TableSettings, cause_id: int | None = None) -> None:
@@ -83,26 +135,19 @@ async def _save(work: Work, settings: TableSettings, cause_id: int | None = None
 
 
 def with_gms(settings: TableSettings, gms: GameMasters) -> TableSettings:
+    """Return the settings with these GMs. Refuses none, and too many."""
     if not 1 <= len(gms) <= limits.GMS:
         raise Refusal(f"A table can name 1 to {limits.GMS} GMs. A role can hold any number of people.")
     return settings.but(gms=gms)
 
 
-def _gms(table: Table) -> str:
-    gms = table.settings.gms
-    if gms is None:
-        return "members with Manage Server, until one is named"
-    roles = ("everyone" if role == table.guild_id else Markup(f"<@&{role}>") for role in gms.roles)
-    return joined([*roles, *map(user_mention, gms.users)], ", ") or "nobody"
-
-
 def _whose(table: Table) -> str:
-    return Markup(f"the table of <#{table.home_channel_id}>") if table.home_channel_id else "the server’s own table"
+    return Markup(f"the table of <#{table.main_channel_id}>") if table.home_channel_id else "the server’s own table"
 
 
 def _card(interaction: Interaction, table: Table) -> Card:
     settings = table.settings
-    lines: list[str] = [marked("This channel belongs to {}.", _whose(table)), marked("**GMs:** {}", _gms(table))]
+    lines: list[str] = [marked("This channel belongs to {}.", _whose(table)), marked("**GMs:** {}", gms_of(table))]
     lines += gms_changed(settings)
     lines.append(marked("**Game:** {}", settings.default_game.name))
     rows: list[Row] = [
@@ -110,11 +155,11 @@ def _card(interaction: Interaction, table: Table) -> Card:
         Menu("Change the game…", SET_GAME(table.id), settings.games.with_starters()),
     ]
     games = sorted(settings.games.values(), key=lambda game: game.id != settings.game)
-    offered = [(each, setting) for each in games for setting in each.settings if not settings.default_game.digest]
+    offered = [(game, setting) for game in games for setting in game.settings if not settings.default_game.digest]
     for game, setting in offered[:_MOST_SETTINGS]:
         chosen = settings.house_rules(game.id).get(setting.key, setting.default)
         label = setting.name if game.id == settings.game else f"{setting.name} in {game.about}"
-        lines += [marked("**{}:** {}", label, each.name) for each in setting.options if each.id == chosen]
+        lines += [marked("**{}:** {}", label, option.name) for option in setting.options if option.id == chosen]
         address = SET_HOUSE_RULE(table.id, game.id, setting.key)
         rows.append(Menu(f"Change the {setting.name.lower()}…", address, setting.options))
     lines.append(marked("**Free entry and import:** {}", "everyone" if settings.players_may_enter else "GMs only"))
@@ -140,6 +185,9 @@ async def suggest_games_and_starters(ctx: Context, typed: str) -> Sequence[Named
 
 
 class Setup(commands.Cog):
+    def __init__(self) -> None:
+        self._waiting: Recent[tuple[int, int], _Request] = Recent(_KEPT_SECONDS)  # by user and interaction
+
     @app_commands.command()
     @suggests(game=suggest_games_and_starters)
     async def setup(
@@ -161,23 +209,42 @@ class Setup(commands.Cog):
         ctx = organiser(await at_table(interaction))
         if isinstance(gm, discord.Member) and gm.bot:
             raise Refusal(_NO_BOTS)
-        chosen = ctx.game(game, starters_too=True) if game else None
+        game_id = ctx.game(game, starters_too=True).id if game else None
+        added_gms = None
+        if gm:
+            added_gms = GameMasters(roles=(gm.id,)) if isinstance(gm, discord.Role) else GameMasters(users=(gm.id,))
         destination = await _destination(ctx, here, join.id if join else None)
-        async with replace(ctx, actor=replace(ctx.actor, table=destination)).write() as work:
-            move_id = await _move_channel(ctx, work)
-            settings = work.table.settings.playing(chosen) if chosen else work.table.settings
-            if gm:
-                added = GameMasters(roles=(gm.id,)) if isinstance(gm, discord.Role) else GameMasters(users=(gm.id,))
-                settings = with_gms(settings, (settings.gms or GameMasters()).plus(added))
-            await _save(work, settings, move_id)
-        await ctx.reply.private(_card(interaction, work.table))
+        request = _Request(ctx.actor.table.id, destination.id, game_id, added_gms, bool(here))
+        await self._ask_or_carry_out(ctx, request, destination, ctx.reply.private)
+
+    async def _ask_or_carry_out(
+        self, ctx: Context, request: _Request, destination: Table, send: Callable[[Card], Awaitable[None]]
+    ) -> None:
+        if question := await _question(ctx, request, destination):
+            self._waiting.put((ctx.actor.user_id, ctx.actor.interaction_id), request)
+            await send(question)
+        else:
+            await _carry_out(ctx, request, destination, send)
+
+    @control(CONFIRM)
+    async def confirm(self, ctx: Context, request_id: int, names_caller: int) -> None:
+        request = self._waiting.get((ctx.actor.user_id, request_id))
+        if request is None or request.from_table_id != organiser(ctx).actor.table.id:
+            raise Refusal("That is out of date, so nothing was changed. Send /setup again.")
+        if request.to_table_id != request.from_table_id:
+            moving.require_manage_server(ctx)
+        if names_caller:
+            caller = GameMasters(users=(ctx.actor.user_id,))
+            request = replace(request, added_gms=(request.added_gms or GameMasters()).plus(caller))
+        destination = await ctx.app.store.state_of(ctx.actor.table.guild_id, request.to_table_id)
+        await _carry_out(ctx, request, destination.table, ctx.reply.update)
 
     @announces("new_gms")
     async def announce_gms(self, ctx: Context) -> None:
         """Players should always know who can read the secrets."""
         table = ctx.actor.table
         lines = [marked("This channel now belongs to {}.", _whose(table))] if ctx.post_commit.new_table else []
-        lines.append(marked("**GMs:** {}", _gms(table)))
+        lines.append(marked("**GMs:** {}", gms_of(table)))
         await ctx.reply.public(Card("This table’s GMs", lines, footer=f"Changed by {ctx.actor.name}"))
 
     @control(SET_GMS)
@@ -186,10 +253,14 @@ class Setup(commands.Cog):
             raise Refusal(_NO_BOTS)
         picked, roles = list(map(int, entered(ctx.interaction))), picked_from(ctx.interaction, "roles")
         gms = GameMasters(
-            users=tuple(each for each in picked if each not in roles),
-            roles=tuple(each for each in picked if each in roles),
+            users=tuple(user_id for user_id in picked if user_id not in roles),
+            roles=tuple(role_id for role_id in picked if role_id in roles),
         )
-        await _revise(ctx, table_id, lambda settings: with_gms(settings, gms))
+        if organiser(ctx).actor.table.id == table_id and ctx.settings.gms is None:
+            request = _Request(table_id, table_id, added_gms=gms)
+            await self._ask_or_carry_out(ctx, request, ctx.actor.table, ctx.reply.update)
+        else:
+            await _revise(ctx, table_id, lambda settings: with_gms(settings, gms))
 
     @control(SET_GAME)
     async def set_game(self, ctx: Context, table_id: int) -> None:
@@ -198,7 +269,7 @@ class Setup(commands.Cog):
 
     @control(SET_HOUSE_RULE)
     async def set_house_rule(self, ctx: Context, table_id: int, game_id: str, key: str) -> None:
-        [setting] = (each for each in ctx.games[game_id].settings if each.key == key)
+        [setting] = (setting for setting in ctx.games[game_id].settings if setting.key == key)
         choice = pick(entered(ctx.interaction)[0], setting.options, setting.name.lower())
         await _revise(ctx, table_id, lambda settings: settings.with_house_rule(game_id, key, choice.id))
 

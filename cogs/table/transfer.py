@@ -12,10 +12,10 @@ from discord.ext import commands
 from cogs.table import setup
 from cogs.table.uploads import Uploads
 from cogs.ui import board
-from cogs.ui.addresses import CANCEL, Address
+from cogs.ui.addresses import CANCEL, CONTINUE_STORY, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, notice
-from cogs.ui.context import Context, as_gm, at_table, is_gm
+from cogs.ui.context import Context, as_gm, at_table, channel_exists, is_gm
 from cogs.ui.controls import control
 from cogs.ui.transfers import exporting, turn
 from engine.characters.character import Status
@@ -54,8 +54,10 @@ async def _stage(staged: StagedImport, batches: Iterator[Batch]) -> None:
 
 
 async def _import(ctx: Context, parts: Sequence[Part]) -> None:
+    head = parts[0]
     async with ctx.read() as work:
-        importer = TableImporter(parts, await transfers.destination(work, parts[0]), secrets.token_bytes())
+        destination = await transfers.destination(work, head, channel_exists(ctx.interaction, head.channel_id or 0))
+    importer = TableImporter(parts, destination, secrets.token_bytes())
     await asyncio.to_thread(importer.read_games)
     await asyncio.to_thread(importer.read_party)
     # Clashes are refused now as well as at the end, since the log may take a minute.
@@ -71,6 +73,8 @@ async def _import(ctx: Context, parts: Sequence[Part]) -> None:
             if not is_gm(ctx.interaction, work.table.settings):
                 raise Refusal("You have just stopped being a GM here, so nothing was imported.")
             settings = merged_settings(work.table.settings, importer.settings)
+            if head.channel_id and head.channel_id != ctx.actor.parent_channel_id and importer.action_count:
+                settings = settings.offering_story(ctx.actor.channel_id, head.channel_id)
             arrived = await staged.finish(work, _with_merged_gms(ctx, settings, importer.settings))
     ctx = await at_table(ctx.interaction)
     await ctx.reply.private(_report(ctx, importer, arrived))
@@ -102,7 +106,11 @@ def _report(ctx: Context, importer: TableImporter, arrived: Arrival) -> Card:
         lines.append(
             f"I left out {count(len(left_out), 'GM role')} that this server does not have. /setup names others."
         )
-    return Card("Table imported", lines, tone=Tone.GOOD)
+    if ctx.actor.channel_id not in ctx.settings.offered_stories:
+        return Card("Table imported", lines, tone=Tone.GOOD)
+    lines.append("GMs' recaps here hold its story. Continue it, and all here can read what was public in its channel.")
+    button = Button("Continue the story here", CONTINUE_STORY(), Style.primary)
+    return Card("Table imported", lines, [[button]], Tone.GOOD)
 
 
 class Transfer(commands.GroupCog, name="table", description="GM: move or erase the whole campaign"):

@@ -22,6 +22,7 @@ SHOW_WHOLE = Address[[]]("card.whole")
 UNDO = Address[int]("undo")
 REVEAL = Address[int]("secret.reveal")
 REVEAL_PICKED = Address[[]]("secret.pick")
+CONTINUE_STORY = Address[[]]("story.continue")
 READ_SECRET = Address[int]("secret.read")
 ROLL_AGAIN = Address[int]("dice.again")
 

@@ -84,6 +84,12 @@ def home_channel_id(interaction: Interaction) -> int:
     return channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id or 0
 
 
+def channel_exists(interaction: Interaction, channel_id: int) -> bool:
+    """Return whether this server still has a channel. Where only the commands are installed, any is taken to."""
+    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    return guild is None or guild.unavailable or guild.get_channel(channel_id) is not None
+
+
 def _in_private_thread(interaction: Interaction) -> bool:
     return isinstance(interaction.channel, discord.Thread) and interaction.channel.is_private()
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from engine.tables import TableSettings
+from engine.tables import Table, TableSettings
 
 _SPECIAL = re.compile(
     r"[\\*_~`|\[\]]"
@@ -57,6 +57,15 @@ def when(moment: datetime, style: str = "R") -> Markup:
 def bar(fraction: float, width: int = 10) -> Markup:
     filled = round(fraction * width)
     return Markup(f"`{'█' * filled}{'░' * (width - filled)}`")
+
+
+def gms_of(table: Table) -> str:
+    """Return a table's GMs, as mentions."""
+    gms = table.settings.gms
+    if gms is None:
+        return "members with Manage Server, until one is named"
+    roles = ("everyone" if role == table.guild_id else Markup(f"<@&{role}>") for role in gms.roles)
+    return joined([*roles, *map(user_mention, gms.users)], ", ") or "nobody"
 
 
 def gms_changed(settings: TableSettings) -> list[str]:

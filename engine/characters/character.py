@@ -249,18 +249,19 @@ class Character:
         return self.but(status=Status.DELETED, active=False)
 
     def journal_fields(self) -> dict[str, Any]:
-        # A sheet's rules are its table's, and the house rules that it keeps follow from the rest of it.
-        sheet = {name: value for name, value in self.sheet.__dict__.items() if name not in ("rules", "kept")}
-        return {
+        identity: dict[str, Any] = {
             "name": self.name,
             "status": self.status,
             "owner": _Owner(id=self.owner_id, name=self.owner_name) if self.owner_id else None,
             "table": self.table_id,
             "active": self.active,
             "known_in": dict(self.known_in),
-            "sheet": NestedFields(sheet),
-            "parts": NestedFields(self.parts.__dict__),
         }
+        if not self.has_sheet_loaded:
+            return identity
+        # A sheet's rules are its table's, and the house rules that it keeps follow from the rest of it.
+        sheet = {name: value for name, value in self.sheet.__dict__.items() if name not in ("rules", "kept")}
+        return identity | {"sheet": NestedFields(sheet), "parts": NestedFields(self.parts.__dict__)}
 
     def with_journal_fields(self, document: Document) -> Self:
         kept = self.portable_sheet.model_dump(mode="json", include={"kept"})
@@ -272,6 +273,7 @@ class Character:
                 self.game.whole(sheet)
             except Refusal as refusal:  # its words are about a file
                 raise ValueError("the sheet no longer holds together") from refusal
+            self.game.display.sections(sheet)  # a forged change can leave a key that only a file's reader would match
         owner = document["owner"] or {"id": None, "name": ""}
         return self.but(
             name=document["name"],

@@ -27,6 +27,7 @@ class Arrival:
 def merged_settings(current: TableSettings, imported: TableSettings) -> TableSettings:
     """Return the file's settings, with the table's own GMs, games and house rules, which its characters rest on."""
     merged = current.but(game=imported.game, players_may_enter=imported.players_may_enter, house=imported.house)
+    merged = merged.with_stories_of(imported)
     for game in imported.from_files:
         if current.game_files.get(game.id, game.digest) != game.digest:
             raise Refusal(f"This table has another version of {game.name}.", Remedy.REMOVE_GAME)

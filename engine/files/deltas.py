@@ -27,6 +27,8 @@ from engine.journal.edits import NAME, TABLE, Delta, Edit
 from engine.rules.house import SHIELD, WEAPON, Rule
 from engine.tables import TableSettings
 
+_Channels = Annotated[tuple[DiscordId, ...], Field(max_length=limits.EARLIER_CHANNELS)]
+
 
 class _Owner(FrozenModel):
     id: DiscordId
@@ -55,6 +57,8 @@ class _TableFields(FrozenModel):
     gms: _GameMasters | None
     players_may_enter: bool
     game_files: dict[str, str]
+    earlier_channels: dict[DiscordId, _Channels]
+    offered_stories: dict[DiscordId, _Channels]
     choices: dict[str, str]
     house_rules: dict[str, Rule]
 

@@ -56,8 +56,15 @@ def write_head(table: Table, actor: Actor) -> dict[str, object]:
             **({"house-additions": added} if added else {}),
             "gm-users": list(map(str, gms.users)),
             "gm-roles": list(map(str, gms.roles)),
+            **_write_stories("earlier-channels", settings.earlier_channels),
+            **_write_stories("offered-stories", settings.offered_stories),
         },
     }
+
+
+def _write_stories(name: str, stories: Mapping[int, tuple[int, ...]]) -> dict[str, object]:
+    written = {str(channel_id): list(map(str, earlier)) for channel_id, earlier in stories.items()}
+    return {name: written} if written else {}
 
 
 def write_character(character: Character, row: Mapping[Any, Any]) -> dict[str, object]:
@@ -126,6 +133,8 @@ def _read_id(value: object) -> int:
 
 
 _Id = Annotated[int, parsed_by(_read_id)]
+_Channels = Annotated[tuple[_Id, ...], at_most(limits.EARLIER_CHANNELS)]
+_Stories = Annotated[dict[_Id, _Channels], at_most(limits.EARLIER_CHANNELS)]
 _PartNumber = Annotated[int, between(1, MOST_PARTS)]
 
 
@@ -136,6 +145,8 @@ class _Settings(FileModel):
     house_additions: dict[str, Annotated[list[RuleEntry], at_most(sum(MOST.values()))] | None] = {}
     gm_users: Annotated[tuple[_Id, ...], at_most(limits.GMS)] = ()
     gm_roles: Annotated[tuple[_Id, ...], at_most(limits.GMS)] = ()
+    earlier_channels: _Stories = {}
+    offered_stories: _Stories = {}
 
 
 class _Head(FileModel):
@@ -182,7 +193,10 @@ def read_part(file: IO[bytes]) -> Part:
 def _read_settings(given: _Settings) -> TableSettings:
     built_in = list(TableSettings().games.values())
     settings = TableSettings(
-        gms=GameMasters(users=given.gm_users, roles=given.gm_roles) or None, players_may_enter=given.players_may_enter
+        gms=GameMasters(users=given.gm_users, roles=given.gm_roles) or None,
+        players_may_enter=given.players_may_enter,
+        earlier_channels=given.earlier_channels,
+        offered_stories=given.offered_stories,
     )
     with Mistakes() as mistakes:
         with mistakes.at("game"):

@@ -36,6 +36,7 @@ _MOST_LIVE_TEXT = 8 * 2**20
 _BATCH_TEXT = 100_000
 _LONGEST_LINE, _LONGEST_CHANGE = 20_000, 64_000  # a change may hold two portraits
 
+_NOT_LOADED: Any = None
 _NUMBER = TypeAdapter(int)
 
 _Rows = Iterator[tuple[str, Row | Entity]]
@@ -93,7 +94,7 @@ class TableImporter:
         self.head, self.destination = parts[0], destination
         self.settings = self.head.settings
         self.game_texts: dict[str, str] = {}  # by digest: the old ones, oldest first, and then those in use
-        self.cast: list[Character] = []  # those not deleted, with blank sheets
+        self.cast: list[Character] = []  # those not deleted, without their sheets
         self.party = PartyRecord()
         self.action_count = self.sealed_count = 0
         self._parts = parts
@@ -101,7 +102,8 @@ class TableImporter:
         self._live: defaultdict[EntityKind, deque[LiveEntity]] = defaultdict(deque)
         self._live_text = 0
         self._converter = OldFileConverter(self.head.format) if self.head.format < FORMAT else None
-        moved = () if destination.has_the_files_channel else (self.head.channel_id, self.head.thread_id)
+        earlier = self.settings.earlier_channels.get(self.head.channel_id or 0, ())
+        moved = () if destination.has_the_files_channel else (self.head.channel_id, self.head.thread_id, *earlier)
         self._ids = Renumbering(secret_key, dict.fromkeys(filter(None, moved), destination.channel_id))
 
     @property
@@ -206,7 +208,7 @@ class TableImporter:
     def _add_character(
         self, record: CharacterRecord, imported: character_file.Imported, status: Status, path: str
     ) -> Character:
-        """Count a character against the limits, and return it with a blank sheet."""
+        """Count a character against the limits, and return it without its sheet."""
         if record.id in self._character_ids:
             raise Refusal(f"{path}.id is given twice in the file.")
         if len(self._character_ids) == MOST_CHARACTERS:
@@ -219,7 +221,8 @@ class TableImporter:
             owner_name=record.owner_name,
             name=imported.name,
             game=imported.game,
-            sheet=imported.game.blank,
+            sheet=_NOT_LOADED,
+            parts=_NOT_LOADED,
             origin=record.origin,
             status=status,
             active=record.active and bool(record.owner_id) and status is Status.IN_PLAY,

@@ -123,6 +123,10 @@ def _setting(edit: Edit) -> str:
             return f"free entry and import for {'everyone' if after else 'GMs only'}"
         case "game_files":
             return f"the game {name} is {'removed' if not after else 'replaced' if before else 'added'}"
+        case "earlier_channels":
+            return "a story is continued in a new channel" if after else "a story is no longer continued"
+        case "offered_stories" if after:
+            return "a story waits to be continued in a new channel"
         case "choices":
             return f"{name} is {after or 'the default again'}"
         case "house_rules":

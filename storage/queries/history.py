@@ -97,7 +97,8 @@ class History:
         self._user_id = caller.user_id
         self._settings = actor.table.settings if actor else TableSettings()
         self._table_id = actor.table.id if actor else None
-        self._reader = Reader(caller.user_id or None, caller.channel_id, bool(actor and actor.is_gm), as_story)
+        earlier = self._settings.earlier_channels.get(caller.channel_id, ())
+        self._reader = Reader(caller.user_id or None, caller.channel_id, bool(actor and actor.is_gm), as_story, earlier)
 
     def _select(self, *conditions: Condition, by_time: bool = False) -> Query:
         reader = self._reader
@@ -193,7 +194,8 @@ class History:
     async def other_secrets_since(self, ask_id: int) -> bool:
         """Return whether a secret that is not this ask's has been made since the ask was."""
         is_another = actions.c.ask_id.is_distinct_from(ask_id)
-        return any(line.action_id > ask_id for line in await self._lines(self._secrets(1, _MAY_BE_MEANT, is_another)))
+        latest = await self._lines(self._secrets(1, _MAY_BE_MEANT, is_another))
+        return any(line.action_id > ask_id or line.imported for line in latest)  # imported ids are in no order
 
     async def changes(
         self,

@@ -38,6 +38,12 @@ class Holdings:
     async def gm_of(self) -> list[Table]:
         return await tables_run_by(self.connection, self.user_id)
 
+    async def has_secrets(self) -> bool:
+        """Return whether they have done anything that only GMs can read, which their own export leaves out."""
+        is_secret = actions.c.visibility.in_((Visibility.HIDDEN, Visibility.BLIND)) | actions.c.sealed
+        theirs = select(actions.c.id).where(actions.c.actor_id == self.user_id, is_secret, at_a_table(actions))
+        return (await self.connection.execute(theirs.limit(1))).first() is not None
+
     async def characters(self) -> AsyncIterator[Iterable[tuple[int, Character]]]:
         """Yield pages of their characters, each with its server's id."""
         theirs = characters.c.owner_id == self.user_id, is_kept(characters), has_arrived(characters)

@@ -1,6 +1,6 @@
 """The one rule that decides who may read which lines of the journal, and what is redacted in them.
 
-Its statements take the parameters "reader" and "channel", so that each is built only once.
+Its statements take the parameters "reader", "channel" and "earlier", so that each is built only once.
 """
 
 from dataclasses import dataclass
@@ -28,6 +28,7 @@ JOURNAL = lines.join(actions).outerjoin(characters)
 
 _READER = bindparam("reader", type_=BigInteger)
 _CHANNEL = bindparam("channel", type_=BigInteger)
+_EARLIER = bindparam("earlier", type_=BigInteger, expanding=True)
 _NOBODY = -1
 _OTHERS = characters.alias("others")
 _JOURNAL_WITH_OTHERS = JOURNAL.outerjoin(_OTHERS, (_OTHERS.c.id == lines.c.other_id) & is_kept(_OTHERS))
@@ -41,7 +42,7 @@ _ABOUT_IT = (
     .correlate(actions, lines)
 )
 _REVEALS = _ABOUT_IT.add_columns(_LINKS.c.public_name).where(_LINKING.c.kind == Kind.REVEAL)
-_REVEALS_HERE = _REVEALS.where(_LINKING.c.channel_id == _CHANNEL)
+_REVEALS_HERE = _REVEALS.where((_LINKING.c.channel_id == _CHANNEL) | _LINKING.c.channel_id.in_(_EARLIER))
 _IS_NOT_PUBLIC = actions.c.visibility != Visibility.PUBLIC
 REVEALED_ANYWHERE = _IS_NOT_PUBLIC & _REVEALS.exists()
 REVEALED_HERE = _IS_NOT_PUBLIC & _REVEALS_HERE.exists()
@@ -77,14 +78,20 @@ def all_lines() -> Select[*tuple[Any, ...]]:
 def may_read(is_gm: bool, as_story: bool = False) -> ColumnElement[bool]:
     """Return the condition on the lines that someone may read.
 
-    A GM reads everything. Anyone else reads what is public in their channel, and what is their own.
+    A GM reads everything. Anyone else reads what is public in their channel or in one whose story it continues,
+    and what is their own.
     A story takes in the channel's public threads, and has a secret where it was revealed and not where it was made.
     """
     if is_gm:
         return true()
-    is_posted = actions.c.visibility.in_((Visibility.PUBLIC, Visibility.BLIND)) & ~actions.c.sealed
+    is_posted = actions.c.visibility.in_((Visibility.PUBLIC, Visibility.BLIND))
     is_here = (actions.c.channel_id == _CHANNEL) | (actions.c.parent_id == _CHANNEL if as_story else false())
-    is_shown = (is_posted & is_here) | (false() if as_story else REVEALED_HERE)
+    is_continued_here = actions.c.channel_id.in_(_EARLIER) | (
+        actions.c.parent_id.in_(_EARLIER) if as_story else false()
+    )
+    is_shown = (is_posted & ((is_here & ~actions.c.sealed) | is_continued_here)) | (
+        false() if as_story else REVEALED_HERE
+    )
     is_mine = (actions.c.actor_id == _READER) | (IS_CHANGE & (lines.c.owner_id == _READER))
     is_own = is_mine & (actions.c.visibility != Visibility.HIDDEN) & ~actions.c.sealed
     # A GM's damage may fall on NPCs that nobody has met, and an effect's dice are an NPC's numbers.
@@ -101,10 +108,12 @@ class Reader:
     channel_id: int | None
     is_gm: bool = False
     as_story: bool = False
+    earlier_channel_ids: tuple[int, ...] = ()  # those whose story this one continues
 
     @property
-    def parameters(self) -> dict[str, int]:
-        return {"reader": self.user_id or _NOBODY, "channel": self.channel_id or _NOBODY}
+    def parameters(self) -> dict[str, object]:
+        earlier = self.earlier_channel_ids or (_NOBODY,)
+        return {"reader": self.user_id or _NOBODY, "channel": self.channel_id or _NOBODY, "earlier": earlier}
 
     def redacted(self, roll: Roll, visibility: str, is_revealed: bool) -> Roll:
         """Return as much of a roll as this reader may see."""
@@ -157,7 +166,8 @@ class Reader:
             return True
         if row.visibility == Visibility.HIDDEN:  # a hidden roll's note stays hidden when the roll is revealed
             return row.kind == Kind.NOTE and not row.undone
-        was_said_here = row.channel_id == self.channel_id or (self.as_story and row.parent_id == self.channel_id)
+        here = (self.channel_id or _NOBODY, *self.earlier_channel_ids)
+        was_said_here = row.channel_id in here or (self.as_story and row.parent_id in here)
         return bool(was_said_here or not row.roll or (self.user_id and row.actor_id == self.user_id))
 
     def _name(self, row: Any, entity: EntityKey | None) -> str:

@@ -276,7 +276,7 @@ def many_secrets(table):
 
 async def as_a_player_sees_it(url, secrets):
     async with seated(url) as table:
-        await table.admin.use("setup", gm=table.gm_role)
+        await table.name_gm(table.gm_role)
         await play_in_public(table, secrets(table))
         snoop = Snoop(table, table.alex, [f"id:{n}" for n in range(1, 4)], ("Ogre", "Spy1 1"))
         shown = [each for message in table.channel.history(viewer=table.alex.member) for each in controls_of(message)]

@@ -38,8 +38,12 @@ async def leaver(table):
     await leaver.use("session start", name="Quux night")
     await table.sam.tap(await leaver.use("ask", skill="will", note="Quux ask"), "Roll")
     await gm.use("award", points=2)
+    await gm.use("effect add", character="quuxa", name="Quux curse", damage="1")
+    await leaver.tap(await leaver.use("ask", skill="luck", note="Quux closed ask"), "Close")
+    await leaver.use("bag add", item="5 gold", character="party")
+    await leaver.use("bag give", item="5 gold", character="party", to="ren")
     table.dice.load(90, 10, 10, 50)
-    await gm.tap(await gm.use("fight start", character="everyone"), "Next")
+    await gm.tap(await leaver.use("fight start", character="everyone"), "Next")
     await table.sam.tap(await leaver.use("attack", target="ren"), "No defence")
     return leaver
 
@@ -61,14 +65,47 @@ async def test_forgetting_asks_first_then_leaves_no_trace_and_breaks_nobody_else
     assert "HP 40/50" in await table.sam.sheet()
     assert "Played by Alex" in await table.alex.sheet()
     log = (await table.gm.use("log")).text
-    assert all(words in log for words in ("Someone attacks Ren", "Ren · Wit · opposed", "Ren · Will"))
+    assert all(
+        words in log for words in ("Someone attacks Ren", "Ren · Wit · opposed", "Ren · Will", "Party gives to Ren")
+    )
     await table.gm.tap(await table.gm.use("fight show"), "Next")
     assert "Round 1 · Heir\nRen · HP 40/50\n▶ Heir" in table.gm.newest().text
 
 
+async def test_forgetting_leaves_no_trace_in_an_imported_table_or_in_the_cache(table, leaver):
+    file = await (await table.gm.use("table export")).file()
+    await table.gm.tap(await table.gm.use("table erase"), "Erase everything")
+    await table.gm.use("table import", file=file)
+    cache = table.env.bot.store.cache.server(table.guild.id)
+    assert "Quuxa" in repr(cache.tables)
+    await table.env.bot.store.forget(leaver.id)
+    stored = repr(cache.tables) + await everything_stored(table)
+    assert ("Quux" in stored, str(leaver.id) in stored) == (False, False)
+
+
+async def test_a_blow_at_someone_else_still_waits_once_one_target_is_forgotten(table):
+    await table.alex.bring(like(MIKA, name="Quuxa"))
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await table.gm.use("npc add", name="Ogre")
+    attack = await table.gm.use("attack", character="ogre", target="quuxa, ren")
+    await table.alex.tap(await table.alex.use("privacy forget"), "Erase my data")
+    await table.sam.tap(attack, "No defence")
+    assert "Ogre attacks Ren" in (await table.sam.use("log")).text
+    assert "Quux" not in await everything_stored(table)
+
+
+async def test_a_gm_is_told_that_their_own_export_lacks_the_secrets_that_will_be_erased(table):
+    await table.alex.use("dice", expression="1d6")
+    await table.gm.use("note", text="a traitor", secret=True)
+    assert b"a traitor" not in (await (await table.gm.use("privacy export")).file())[1]
+    question = (await table.gm.use("privacy forget")).text
+    assert all(words in question for words in ("secret notes", "/table export"))
+    assert "/table export" not in (await table.alex.use("privacy forget")).text
+
+
 async def test_forgetting_the_last_gm_does_not_hand_the_secrets_to_admins(bare_table):
     table = bare_table
-    await table.admin.use("setup", gm=table.gm)
+    await table.name_gm(table.gm)
     await table.gm.tap(await table.gm.use("privacy forget"), "Erase my data")
     assert (await table.admin.use("npc list")).refused("Only this table's GMs")
 
@@ -92,6 +129,8 @@ async def test_erasing_keeps_the_gms_and_channels_so_that_a_named_gm_can_import_
 async def test_an_erasure_that_is_cut_short_reads_as_if_it_had_finished(table, leaver, monkeypatch):
     async def seen():
         exported = json.loads((await (await table.gm.use("table export")).file())[1]) | {"export": None}
+        for entity in exported["entities"]:
+            entity["document"].pop("revision", None)  # showing the fight moves it on
         own = json.loads((await (await leaver.use("privacy export")).file())[1])
         return exported, own, (await table.gm.use("log")).all_text, (await table.gm.use("fight show")).all_text
 

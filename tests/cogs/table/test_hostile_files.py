@@ -19,6 +19,7 @@ async def document(table):
     """An export of one character's arrival, from a table that has since been erased."""
     await table.alex.bring(MIKA)
     document = await exported(table.gm)
+    document["log"] = [action for action in document["log"] if action["kind"] != "setup"]
     await erase(table.gm)
     return document
 
@@ -26,7 +27,9 @@ async def document(table):
 def with_line(document, line, kind="dice", visibility="hidden", **action):
     forged = copy.deepcopy(document)
     line = document["log"][0]["lines"][0] | {"delta": None} | line
-    forged["log"].append(document["log"][0] | {"kind": kind, "visibility": visibility, "lines": [line]} | action)
+    forged["log"].append(
+        document["log"][0] | {"id": "7", "kind": kind, "visibility": visibility, "lines": [line]} | action
+    )
     return upload(forged)
 
 
@@ -40,6 +43,7 @@ async def everything(table):
 
 async def test_what_would_fail_later_is_refused_now_and_leaves_nothing(table, document):
     before = await everything(table)
+    first_id = document["log"][0]["id"]
     throws = [(0, [1], []), (6, [], []), (6, [7], []), (6, [1], [5]), (6, [1] * 4000, []), (10**7, [1], [])]
     forged = [
         *(({"roll": DIE | {"throws": [{"sides": n, "faces": f, "dropped": d}]}}, {}) for n, f, d in throws),
@@ -52,12 +56,34 @@ async def test_what_would_fail_later_is_refused_now_and_leaves_nothing(table, do
         ({"roll": DIE}, {"kind": "session"}),
         ({"roll": DIE, "delta": {}}, {"kind": "set"}),
         ({"delta": {}}, {"kind": "check"}),
+        ({"roll": DIE, "mode": "automatic"}, {}),
+        ({"event": {"kind": "reversed"}}, {"kind": "undo"}),
+        ({"event": {"kind": "reversed"}, "entity": "action", "entity-id": 1}, {"kind": "bag"}),
+        ({"event": {"kind": "amended"}, "entity": "action", "entity-id": 1}, {"kind": "xp", "amount": -5}),
+        (change("name", before="A", after="B"), {"kind": "declare"}),
+        *(
+            (change(*path, **edit) | {"entity": entity, "entity-id": 1, "character-id": None}, {"kind": "set"})
+            for entity, path, edit in (
+                ("channel", ["table_id"], {"before": 1, "after": 2}),
+                ("party", ["clocks", "Doom"], {"after": {"id": 1, "size": 10**12}}),
+                ("party", ["bag"], {"before": {}, "after": {"gold": 1}}),
+                ("table", ["gms"], {"before": {"users": list(range(1, 99))}}),
+                ("table", ["choices", "chaos scale"], {"before": "sideways"}),
+                ("table", ["house_rules", "anime skill x"], {"before": {"kind": "skill", "name": "X", "uses": ["Y"]}}),
+                ("encounter", ["turn"], {"before": {"round": "late"}, "after": {}}),
+                ("encounter", ["gm_id"], {"before": 1}),
+                ("encounter", ["id"], {"before": 1, "after": 2}),
+                ("ask", ["answered", "Mika"], {"after": 1}),
+            )
+        ),
         *(
             (each, {"kind": "set"})
             for each in (
                 change(),
                 change("status", before="in play", after="undead"),
                 change("owner", after="me"),
+                change("active", before="maybe", after=True),
+                change("known_in", "5", before=["a"]),
                 change("parts", "clocks", "Doom", after={"id": 1, "size": 10**12}),
                 change("parts", "bag", "Rope", after="some"),
                 change("parts", "effects", "Poison", before={"damage": "lots"}),
@@ -70,6 +96,7 @@ async def test_what_would_fail_later_is_refused_now_and_leaves_nothing(table, do
     ]
     for line, action in forged:
         assert (await table.gm.use("table import", file=with_line(document, line, **action))).refused("log[2]")
+    assert (await table.gm.use("table import", file=with_line(document, {"roll": DIE}, id=first_id))).refused("same id")
     twice = document | {"characters": document["characters"] * 2}
     assert (await table.gm.use("table import", file=upload(twice))).refused("characters[2].id is given twice")
     assert await everything(table) == before
@@ -97,8 +124,49 @@ async def test_undoing_a_forged_change_cannot_leave_a_sheet_that_will_not_show(t
         {"path": ["sheet", "attributes", "luck"], "before": 9},
     ]
     await table.gm.use("table import", file=with_line(document, {"delta": {"edits": edits}}, "set", note="forged"))
-    await table.gm.use("undo", change="forged")
-    assert "Luck 9" in await table.alex.sheet()
+    assert (await table.gm.use("undo", change="forged")).refused("Mika")
+    assert "Luck 23" in await table.alex.sheet()
+
+
+async def test_a_forged_entity_is_refused_and_leaves_nothing(table, document):
+    before = await everything(table)
+    side = {"id": 1, "name": "Mika"}
+    blow = {"attacker": side, "target": side, "strike": {"weapon": {"name": "Stick", "skill": "Blade", "damage": 1}}}
+    attack, result = {"game": "anime", "blows": [blow]}, {"verdict": "hit", "happenings": [{"side": 0, "kind": "roll"}]}
+    forged = [
+        ("table", {}),
+        ("party", {}),
+        ("wizard", {}),
+        ("encounter", None),
+        ("encounter", {"channel_id": 0}),
+        ("encounter", {"channel_id": 1, "gm_id": -1}),
+        ("encounter", {"channel_id": 1, "fighters": {str(n): {"initiative": 1} for n in range(1001)}}),
+        ("attack", attack | {"blows": []}),
+        ("attack", attack | {"applied": {"0": True}}),
+        ("attack", attack | {"results": {"3": result}}),
+        (
+            "attack",
+            attack
+            | {"results": {"0": result | {"happenings": [{"side": 0, "kind": "roll", "roll": DIE | {"chance": 7}}]}}},
+        ),
+        ("ask", {"check": {"skill": "Wit", "damage": -5}}),
+        ("ask", {"check": {"skill": "Wit", "damage_roll": DIE | {"what": "no dice"}}}),
+        ("draft", {"user_id": 1, "draft": {"game": "anime", "method": "sideways"}}),
+    ]
+    for kind, entity in forged:
+        file = upload(document | {"entities": [{"kind": kind, "id": 1, "document": entity}]})
+        assert "entities[1]" in (await table.gm.use("table import", file=file)).text, (kind, entity)
+    assert await everything(table) == before
+
+
+async def test_back_stops_at_a_forged_loop_of_turns(table, document):
+    turn = {"character_id": 404, "round": 1, "action_id": 7}
+    fight = {"channel_id": document["channel"], "turn": turn | {"character_id": document["characters"][0]["id"]}}
+    fight["fighters"] = {document["characters"][0]["id"]: {"initiative": 1}}
+    document["entities"] = [{"kind": "encounter", "id": 1, "channel-id": document["channel"], "document": fight}]
+    line = change("turn", before=turn, after=turn) | {"entity": "encounter", "entity-id": 1, "character-id": None}
+    await table.gm.use("table import", file=with_line(document, line, "turn"))
+    assert (await table.gm.play("Back")).refused("no earlier turn")
 
 
 async def test_no_id_in_a_file_reaches_another_table(table, document):
@@ -140,7 +208,7 @@ async def test_files_past_a_limit_or_damaged_are_refused(table, document, monkey
         (good + b"{}", "not valid JSON"),
         (b"", "it is empty"),
         (b"\x80", "not Unicode"),
-        (upload(document | {"format": 3})[1], "newer"),
+        (upload(document | {"format": 4})[1], "newer"),
         (upload(document | {"parts": 51})[1], "parts: this must be from 1 to 50"),
         (upload(document | {"lgo": []})[1], "lgo"),
         (upload(MIKA)[1], "/character import"),

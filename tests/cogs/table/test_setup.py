@@ -9,7 +9,7 @@ async def test_admins_are_gms_only_until_one_is_named_and_the_change_is_announce
     table = bare_table
     assert [await is_gm(each) for each in (table.admin, table.gm)] == [True, False]
     assert (await table.alex.use("setup", gm=table.alex)).refused("Manage Server")
-    await table.admin.use("setup", gm=table.gm_role)
+    await table.name_gm(table.gm_role)
     assert [await is_gm(each) for each in (table.admin, table.gm)] == [False, True]
     assert f"<@&{table.gm_role.id}>" in table.sam.sees()[0]
     assert "You are not a GM here" in (await table.admin.use("setup")).text
@@ -67,3 +67,29 @@ async def test_a_change_of_gms_in_a_private_place_still_shows_in_everyones_log(t
 async def test_a_gm_role_counts_before_the_server_is_cached(table):
     table.env.bot.get_guild(table.guild.id)._roles.clear()
     assert await is_gm(table.gm)
+
+
+async def test_naming_the_first_gm_asks_first_if_the_caller_would_stop_being_one(bare_table):
+    table, admin = bare_table, bare_table.admin
+    await admin.tap(await admin.use("setup", gm=table.gm), "Change nothing")
+    await admin.tap(await admin.pick(await admin.use("setup"), "Choose the GMs", table.gm.member), "Change nothing")
+    assert [await is_gm(person) for person in (admin, table.gm)] == [True, False]
+    await admin.tap(await admin.use("setup", gm=table.gm, game="chaos"), "Name me too")
+    assert [await is_gm(person) for person in (admin, table.gm)] == [True, True]
+    assert "Chaos RPG" in (await admin.use("setup")).text
+
+
+async def test_naming_a_role_of_ones_own_as_the_first_gm_asks_nothing(bare_table):
+    assert "Table set-up" in (await bare_table.admin.use("setup", gm=bare_table.admin_role)).text
+
+
+async def test_moving_a_channel_in_mid_fight_asks_first_and_the_fight_waits(table):
+    channel, gm = await table.other_table()
+    await table.alex.at(channel).bring(MIKA)
+    await gm.use("fight start", character="mika")
+    await gm.tap(await gm.use("setup", here=False), "Change nothing")
+    assert "Mika" in (await gm.use("fight show")).all_text
+    await gm.tap(await gm.use("setup", join=table.channel), "Move it anyway")
+    assert (await table.gm.at(channel).use("fight show")).refused("no fight")
+    await gm.use("setup", here=True)
+    assert "Mika" in (await gm.use("fight show")).all_text

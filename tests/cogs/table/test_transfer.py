@@ -56,6 +56,7 @@ async def test_a_table_moves_to_another_server_whole(table):
     assert [each | own for each in again["characters"]] == [each | own for each in sent["characters"]]
     assert not {each["id"] for each in again["characters"]} & {each["id"] for each in sent["characters"]}
     assert "hush" in (await host.use("log")).text
+    assert again["settings"].pop("offered-stories") == {str(host.channel.id): [str(table.channel.id)]}
     assert again["settings"] == {**sent["settings"], "gm-roles": [], "gm-users": [str(host.id), str(table.sam.id)]}
     assert "HP 34/40" in await host.sheet(character="mika")
 
@@ -193,7 +194,7 @@ async def test_on_another_server_the_log_is_for_gms_alone(table, side):
     before = await whole_log(table.gm)
     host = table.elsewhere(table.admin)
     assert "for GMs alone" in (await host.use("table import", file=upload(await exported(table.gm)))).text
-    assert len(await whole_log(host)) == len(before) + 3
+    assert len(await whole_log(host)) == len(before) + 3 + 1  # the cast, and the table's settings
     alex = Person(host.channel.guild.add_member(table.alex.member.user), host.channel)
     assert await whole_log(alex) == []
     assert "Stranger" in "".join(await alex.suggestions("attack", "target"))
@@ -214,7 +215,7 @@ async def test_an_export_from_a_side_channel_introduces_nobody_at_the_table(tabl
 async def test_a_big_table_is_compressed(table, side, monkeypatch):
     monkeypatch.setattr(streams, "PART_BYTES", 8000)
     name, data = await (await table.gm.use("table export")).file()
-    assert (name, json.loads(gzip.decompress(data))["format"]) == ("table.json.gz", 2)
+    assert (name, json.loads(gzip.decompress(data))["format"]) == ("table.json.gz", 3)
     assert "2 characters" in (await table.elsewhere(table.admin).use("table import", file=(name, data))).text
 
 
@@ -232,7 +233,7 @@ async def test_parts_are_sent_in_any_order_and_nothing_arrives_until_the_last(ta
     assert len(await whole_log(host)) == 1
     await host.use("character rename", character="duke", name="Earl")
     assert "2 characters, 1 NPC" in (await host.use("table import", file=first)).text
-    assert len(await whole_log(host)) == 2 + 3 + len(await whole_log(table.gm))
+    assert len(await whole_log(host)) == 2 + 3 + 1 + len(await whole_log(table.gm))
 
 
 async def test_a_rush_of_transfers_is_turned_away_plainly(table, monkeypatch):
