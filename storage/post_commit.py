@@ -129,7 +129,7 @@ class PostCommitTasks:
         for encounter in state.live(Encounter):
             if after.id in encounter.fighters:
                 self._note_encounter(encounter, state)
-        # A character who arrives in a table file has a blank sheet here, which no rule can read.
+        # A character who arrives in a table file comes without its sheet.
         affects_asks = _as_asked(before) != _as_asked(after) if before else not after.is_npc
         if affects_asks:
             self._note_open_asks(state)
@@ -154,8 +154,6 @@ def _as_asked(character: Character | None) -> object:
     """Return all of a player's character that an ask's card depends on."""
     if character is None or character.is_npc:
         return None
-    if not character.has_sheet_loaded:  # as it arrives in an import
-        return character.name
     return character.name, character.owner_id, character.status, character.is_present, character.is_down
 
 

@@ -16,12 +16,14 @@ MOST_KEPT = 2 * table_file.MOST_PARTS
 
 
 class Uploads:
+    """Each table's parts of one export, for an hour after the latest came."""
+
     def __init__(self) -> None:
         self._waiting: dict[int, tuple[list[Part], asyncio.TimerHandle]] = {}  # by table, oldest first
 
     @asynccontextmanager
     async def gathering(self, table_id: int, attachment: discord.Attachment) -> AsyncIterator[list[Part]]:
-        """This part and those of the same export that came before it, in order."""
+        """Download a part, and yield it with those of the same export that came before it, in order."""
         file = TemporaryFile()  # noqa: SIM115  # it outlives this call, and goes when it is closed or we stop
         try:
             await asyncio.to_thread(file.write, await fetch(attachment, table_file.MOST_BYTES))
@@ -47,7 +49,7 @@ class Uploads:
             self._drop(table_id)
 
     def _keep(self, table_id: int, parts: list[Part]) -> None:
-        while sum(len(each) for each, _ in self._waiting.values()) + len(parts) > MOST_KEPT:
+        while sum(len(kept) for kept, _ in self._waiting.values()) + len(parts) > MOST_KEPT:
             self._drop(next(iter(self._waiting)))
         self._waiting[table_id] = parts, asyncio.get_running_loop().call_later(KEPT_SECONDS, self._drop, table_id)
 

@@ -49,7 +49,7 @@ class PartWriter:
         self._write("\n ]" if self._section else "")
 
     def add(self, section: str, entries: Iterable[object]) -> None:
-        """A section's entries must all come before the next one's."""
+        """Write entries of a list. One list's must all come before the next one's."""
         self._open(section)
         for entry in entries:
             file, packed = self._parts[-1]
@@ -67,7 +67,7 @@ class PartWriter:
             self._section, self._entries = section, 0
 
     def finish(self) -> Iterator[tuple[str, str, bytes]]:
-        """Each part's number in words, extension and bytes. One small part is left as plain JSON."""
+        """Yield each part's number in words, extension and bytes. One small part is left as plain JSON."""
         self._end_section()
         total = len(self._parts)
         for place, (file, packed) in enumerate(self._parts, 1):
@@ -102,24 +102,25 @@ def _unpacked(file: IO[bytes]) -> Iterator[IO[bytes] | gzip.GzipFile]:
 
 
 class _Cursor:
-    """Holds a little more of the text than the longest entry."""
+    """A position in a JSON file. It holds only a little more of the text than the longest entry."""
 
     def __init__(self, file: IO[bytes] | gzip.GzipFile) -> None:
         self._file, self._text, self._at, self._ended = file, "", 0, False
-        self._lines = self._columns = 0  # in the text that has been let go
+        self._lines = self._columns = 0  # in the text that has been discarded
         self._decoder = codecs.getincrementaldecoder(json.detect_encoding(file.read(4)))()
         file.seek(0)
 
     def _fill(self) -> None:
         while not self._ended and len(self._text) - self._at <= LONGEST_ENTRY:
-            gone, data = self._text[: self._at], self._file.read(_CHUNK)
-            self._columns = len(gone) - gone.rfind("\n") - 1 + (0 if "\n" in gone else self._columns)
-            self._lines += gone.count("\n")
+            consumed, data = self._text[: self._at], self._file.read(_CHUNK)
+            self._columns = len(consumed) - consumed.rfind("\n") - 1 + (0 if "\n" in consumed else self._columns)
+            self._lines += consumed.count("\n")
             self._text, self._at, self._ended = self._text[self._at :], 0, not data
             with refusing_bad_json(self._lines + self._text.count("\n")):
                 self._text += self._decoder.decode(data, self._ended)
 
     def peek(self) -> str:
+        """Skip white space, and return the next character, or nothing at the end."""
         while True:
             self._fill()
             self._at = _SPACE.match(self._text, self._at).end()  # type: ignore[union-attr]  # it can match nothing
@@ -127,6 +128,7 @@ class _Cursor:
                 return self._text[self._at : self._at + 1]
 
     def expect(self, *marks: str) -> str:
+        """Consume and return the next character. Refuses one that is not among these."""
         if (found := self.peek()) not in marks:
             with refusing_bad_json(self._lines, self._columns):
                 raise json.JSONDecodeError(f"Expecting {' or '.join(marks) or 'no more'}", self._text, self._at)
@@ -134,6 +136,7 @@ class _Cursor:
         return found
 
     def value(self) -> tuple[object, str]:
+        """Consume one JSON value, and return it with its text."""
         self.peek()
         start = self._at
         try:
@@ -150,8 +153,8 @@ class _Cursor:
             raise Refusal(_TOO_LONG)
         return value, self._text[start : self._at]
 
-    def each(self, closing: str) -> Iterator[int]:
-        """Stops before each member of the list or object that has just been opened."""
+    def members(self, closing: str) -> Iterator[int]:
+        """Yield before each member of the list or object that has just been opened, with its position from 1."""
         if self.peek() == closing:
             self.expect(closing)
             return
@@ -162,10 +165,11 @@ class _Cursor:
 
 
 def entries(file: IO[bytes]) -> Iterator[Entry]:
+    """Yield each field of the file's object, and after a list each of its entries."""
     with _unpacked(file) as unpacked:
         cursor = _Cursor(unpacked)
         cursor.expect("{")
-        for _ in cursor.each("}"):
+        for _ in cursor.members("}"):
             if cursor.peek() != '"':
                 cursor.expect('"')
             name = str(cursor.value()[0])
@@ -175,7 +179,7 @@ def entries(file: IO[bytes]) -> Iterator[Entry]:
                 continue
             cursor.expect("[")
             yield Entry(name, 0, [], "[]")
-            yield from (Entry(name, place, *cursor.value()) for place in cursor.each("]"))
+            yield from (Entry(name, place, *cursor.value()) for place in cursor.members("]"))
         cursor.expect("")
 
 
@@ -192,18 +196,18 @@ def section_entries(file: IO[bytes], section: str) -> Iterator[Entry]:
 
 
 def read_head(file: IO[bytes]) -> dict[str, Any]:
-    """All but the lists' entries, once the whole file is known to be JSON and within the limits."""
+    """Return all but the lists' entries, once the whole file is known to be JSON and within the limits."""
     with _unpacked(file) as unpacked:
         while unpacked.read(_CHUNK):
             if unpacked.tell() > MOST_UNPACKED:
                 raise Refusal(f"That file unpacks to over {MOST_UNPACKED // 2**20} MB, which is the limit.")
     members, size = [], 0
-    for seen, entry in enumerate(entries(file), 1):
+    for entry_count, entry in enumerate(entries(file), 1):
         if not entry.place:
             members.append(f"{json.dumps(entry.name)}: {entry.text}")
             size += len(members[-1])
         if size > LONGEST_ENTRY:
             raise Refusal(_TOO_LONG)
-        if seen > MOST_ENTRIES:
+        if entry_count > MOST_ENTRIES:
             raise Refusal(f"A file can list at most {MOST_ENTRIES:,} entries.")
     return read_json(f"{{{', '.join(members)}}}".encode())

@@ -1,4 +1,4 @@
-"""Keeping a server's data for a while after the bot is removed, in case that was a slip.
+"""Keeping a server's data for a while after the bot is removed, in case that was a mistake.
 
 To another application's token every server looks removed, so only the application last seen on one can lose it.
 """
@@ -22,7 +22,7 @@ KEPT_DAYS = 30
 
 
 async def mark(database: Database, application_id: int, guild_ids: Collection[int], removed_at: int | None) -> None:
-    """Records that this application is on these servers, or was until `removed_at`, even if they are yet to play."""
+    """Record that this application is on these servers, or was until `removed_at`, even if they are yet to play."""
     if not guild_ids:
         return
     facts = {"has_bot": True, "application_id": application_id, "removed_at": removed_at}
@@ -40,7 +40,7 @@ async def sweep(
     present: Callable[[], set[int]],
     now: int,
 ) -> None:
-    """Catches up with removals and returns that happened while the bot was off, and erases what has expired.
+    """Catch up with removals and returns that happened while the bot was off, and erase what has expired.
 
     `is_ours` says whether a server is on this process's shards.
     """
@@ -55,7 +55,7 @@ async def sweep(
     for row in own:
         if row.id not in here and row.removed_at is not None and now - row.removed_at >= KEPT_DAYS * DAY:
             await _expire(database, row.id, row.removed_at)
-    await _report_strangers(database, application_id, is_ours)
+    await _report_other_applications_servers(database, application_id, is_ours)
     async with database.write() as connection:
         await connection.execute(delete(retries).where(retries.c.at < now - DAY))
     await clear_leftovers(database)
@@ -63,23 +63,28 @@ async def sweep(
 
 
 async def _adopt_removals(database: Database, application_id: int, rows: Sequence[Row[Any]], here: set[int]) -> None:
-    """Format 1 named no application. Its removals stand if this one is on most of its servers, as a test bot is not."""
+    """Take over the removals from format 1, which named no application.
+
+    This application must be on most of those servers, which a test bot is not.
+    """
     if 2 * sum(row.id in here for row in rows) > len(rows):
         for row in rows:
             if row.removed_at is not None and row.id not in here:
                 await mark(database, application_id, [row.id], row.removed_at)
 
 
-async def _report_strangers(database: Database, application_id: int, is_ours: Callable[[int], bool]) -> None:
+async def _report_other_applications_servers(
+    database: Database, application_id: int, is_ours: Callable[[int], bool]
+) -> None:
     query = select(servers.c.id).where(servers.c.has_bot, servers.c.application_id.is_distinct_from(application_id))
     async with database.read() as connection:
-        ids = [str(each) for each in sorted((await connection.execute(query)).scalars()) if is_ours(each)]
+        ids = [str(guild_id) for guild_id in sorted(await connection.scalars(query)) if is_ours(guild_id)]
     if ids:
         log.warning("Keeping servers that this application was not the last to be seen on: %s", ", ".join(ids))
 
 
 async def _expire(database: Database, guild_id: int, removed_at: int) -> None:
-    """Spares a server that has played since, which it can do with the commands alone installed."""
+    """Erase a removed server, unless it has played since, which it can do with the commands alone installed."""
     played = select(actions.c.id).join(tables).where(tables.c.guild_id == guild_id, actions.c.at > removed_at).exists()
     still_removed = (servers.c.id == guild_id, servers.c.removed_at == removed_at)
     async with database.write() as connection:
@@ -89,17 +94,17 @@ async def _expire(database: Database, guild_id: int, removed_at: int) -> None:
         log.info("Erased server %s, which removed the bot over %s days ago", guild_id, KEPT_DAYS)
 
 
-async def _begin_deleting(connection: AsyncConnection, *which: ColumnElement[bool]) -> bool:
-    """Whether there was such a server. Its tables are cleared afterwards, a little at a time."""
-    if guild_id := await connection.scalar(select(servers.c.id).where(*which).with_for_update()):
+async def _begin_deleting(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> bool:
+    """Delete a server and hide its tables, to be deleted a little at a time. Returns whether there was one."""
+    if guild_id := await connection.scalar(select(servers.c.id).where(*conditions).with_for_update()):
         for table_id in (await connection.scalars(select(tables.c.id).where(tables.c.guild_id == guild_id))).all():
             await staging.begin_deletion(connection, table_id)
-        await connection.execute(delete(servers).where(*which))
+        await connection.execute(delete(servers).where(*conditions))
     return bool(guild_id)
 
 
 async def erase(database: Database, guild_id: int) -> bool:
-    """At the host's word. Whether there was such a server."""
+    """Erase a server at the host's request. Returns whether there was one."""
     async with database.write() as connection:
         erased = await _begin_deleting(connection, servers.c.id == guild_id)
     await clear_leftovers(database)

@@ -1,28 +1,33 @@
-"""Imports and erasures, stopped half-way and raced."""
+"""Staged imports and pending deletions, stopped half-way and raced."""
 
 import asyncio
 import dataclasses
 import io
+import itertools
 import json
 import time
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
-from engine.characters.character import Status
-from engine.characters.ids import Renumbering
+from engine.actors import Actor
+from engine.dice.rolls import Roll
 from engine.errors import Refusal
 from engine.files import records, table_file
 from engine.files.table_importer import Destination, TableImporter
-from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
+from engine.journal.actions import Action, Change, Kind, Rolled, Visibility, deleting
+from storage import transfers
+from storage.database import Database
 from storage.maintenance import retention
-from storage.queries import clearing, importing
+from storage.maintenance.upgrading import upgrade
+from storage.queries import clearing, importing, tables
 from storage.schema import metadata
-from tests.samples import MIKA, like
-from tests.storage.test_store import A_ROLL, actor, create, stores, wound, wounds_and_lines  # noqa: F401
+from storage.store import Store, TableLookup
+from tests.samples import MIKA, Dice, character, like
 
-pytestmark = pytest.mark.usefixtures("stores")
-
+ids = itertools.count(2**60)
+A_ROLL = Action(Kind.DICE, Visibility.PUBLIC, [Rolled(None, Roll(what="1d6", total=1))])
 DIE = {"what": "1d6", "throws": [{"sides": 6, "faces": [3]}], "total": 3}
 ROLLED = {"at": 0, "kind": "dice", "visibility": "public", "channel-id": 2, "actor-id": 8, "lines": [{"roll": DIE}]}
 FILE = {
@@ -39,21 +44,63 @@ FILE = {
 
 
 @pytest.fixture
-def store(request):
-    return request.getfixturevalue("stores")[0]
+async def store(database_url):
+    store = Store(Database(database_url))
+    await upgrade(store.database)
+    yield store
+    await store.database.close()
+
+
+async def actor(store):
+    state = await store.find_table(TableLookup(1, 2))
+    return Actor(next(ids), 1, "Alex", 2, 0, state.table, is_gm=True)
+
+
+def write(store, caller):
+    return store.write(caller, Dice(), caller.interaction_id)
+
+
+async def record(store, action):
+    async with write(store, await actor(store)) as work:
+        return await work.record(action)
+
+
+async def create(store):
+    new = Change(None, character(MIKA, table_id=(await actor(store)).table.id).but(id=0))
+    return (await record(store, Action(Kind.IMPORT, Visibility.PUBLIC, changes=[new]))).changes[0].after
+
+
+async def wound(store, victim):
+    hurt = victim.but(sheet=victim.sheet.but(wounds=1))
+    await record(store, Action(Kind.DAMAGE, Visibility.PUBLIC, changes=[Change(victim, hurt)]))
+
+
+async def append(store, caller, action):
+    await store.append(caller, action, caller.interaction_id)
+
+
+async def erase_table(store, caller):
+    async with write(store, caller) as work:
+        work.on_commit(partial(tables.erase, table=work.table))
+    await store.clear(caller.table.id)
+
+
+async def wounds_and_lines(store):
+    async with store.read(await actor(store)) as work:
+        cast = await work.characters.in_full(await work.characters.readable())
+        return [member.sheet.wounds for member in cast], len(await work.history.page(0, 999, None))
 
 
 async def bring_in(store, meanwhile):
-    who = await actor(store)
+    caller = await actor(store)
     part = table_file.read_part(io.BytesIO(json.dumps(FILE).encode()))
-    arriving = TableImporter([part], Destination(who.table.id, 1, 2, True, 0), Renumbering(b"key"))
-    async with store.importing(who) as import_id:
-        for batch in [*arriving.characters(), *arriving.the_rest()]:
-            async with store.write(who) as work:
-                await work.imports.add(import_id, batch)
+    importer = TableImporter([part], Destination(caller.table.id, 1, 2, True, 0, 0), b"key")
+    async with transfers.staged_import(store, importer) as staged:
+        for batch in [*importer.characters(), *importer.log(), *importer.entities()]:
+            await staged.add(batch)
         await meanwhile()
-        async with store.write(who) as work:
-            await work.imports.finish(import_id, arriving.cast)
+        async with write(store, caller) as work:
+            await staged.finish(work, work.table.settings)
 
 
 async def held(store, user_id):
@@ -62,16 +109,19 @@ async def held(store, user_id):
         return [sum([len(list(page)) async for page in pages]) for pages in lists]
 
 
+async def entries_of(export):
+    return [entry async for _, page in export.pages() for entry in page]
+
+
 async def exported(store):
-    who = await actor(store)
-    async with store.at_one_moment(who) as work:
-        return [entry async for _, page in work.export.pages(who.table.settings) for entry in page]
+    async with transfers.exporting(store, await actor(store)) as export:
+        return await entries_of(export)
 
 
 async def stored(store):
     async with store.database.read() as connection:
-        counts = (f"SELECT count(*) FROM {name}" for name in ("characters", "actions", "lines", "asks", "limbo"))
-        return [(await connection.exec_driver_sql(each)).scalar() for each in counts]
+        counts = (f"SELECT count(*) FROM {name}" for name in ("characters", "actions", "lines", "entities", "limbo"))
+        return [(await connection.exec_driver_sql(sql)).scalar() for sql in counts]
 
 
 async def killed(*_):
@@ -105,7 +155,7 @@ async def test_a_sweep_removes_an_import_that_was_killed(store, monkeypatch):
 @pytest.mark.parametrize(("user_id", "cause"), [(None, "table has just been erased"), (7, "erased"), (8, "erased")])
 async def test_an_import_that_races_an_erasure_says_so_and_leaves_nothing(store, user_id, cause):
     async def erase():
-        await (store.forget(user_id) if user_id else store.erase_table(await actor(store)))
+        await (store.forget(user_id) if user_id else erase_table(store, await actor(store)))
 
     with pytest.raises(Refusal, match=cause):
         await bring_in(store, erase)
@@ -119,57 +169,56 @@ async def test_a_command_that_was_under_way_at_an_erased_table_is_told(store, mo
     if not is_cleared:
         monkeypatch.setattr(clearing, "clear", killed)
     with suppress(asyncio.CancelledError):
-        await store.erase_table(await actor(store))
+        await erase_table(store, await actor(store))
     assert (await wounds_and_lines(store), await held(store, 1)) == (([], 0), [0, 0, 0])
-    for begin in (store.write, store.at_one_moment):
+    for begin in (write, transfers.exporting):
         with pytest.raises(Refusal, match="just been erased"):
-            async with begin(late):
+            async with begin(store, late):
                 pass
     await create(store)  # its name is free
     monkeypatch.undo()
     await clearing.clear_leftovers(store.database)
     with pytest.raises(Refusal, match="just been erased"):
-        await store.append(late, A_ROLL)
+        await append(store, late, A_ROLL)
     assert await stored(store) == [1, 1, 1, 0, 0]
 
 
 @pytest.mark.parametrize("erasing", ["table", "user"])
 async def test_rolls_that_race_an_erasure_are_erased_with_it_or_refused(store, erasing):
-    mika, who = await create(store), await actor(store)
+    mika, caller = await create(store), await actor(store)
     check = Action(Kind.CHECK, Visibility.PUBLIC, [Rolled(mika, A_ROLL.rolls[0].roll)])
 
     async def keep_rolling(first_id):
         with pytest.raises(Refusal, match="just been erased"):  # noqa: PT012
             for step in range(10_000):
-                await store.append(dataclasses.replace(who, interaction_id=first_id + step), check)
+                await append(store, dataclasses.replace(caller, interaction_id=first_id + step), check)
 
-    erasure = store.erase_table(who) if erasing == "table" else store.forget(1)
+    erasure = erase_table(store, caller) if erasing == "table" else store.forget(1)
     await asyncio.gather(keep_rolling(10**6), keep_rolling(10**7), erasure)
     assert await stored(store) == [0] * 5
 
 
 async def test_what_a_user_does_after_being_forgotten_stays(store, monkeypatch):
-    await wound(store, (await create(store)).id)
-    await store.append(await actor(store), A_ROLL)
+    await wound(store, await create(store))
+    await append(store, await actor(store), A_ROLL)
     with monkeypatch.context() as patch, suppress(asyncio.CancelledError):
         patch.setattr(clearing, "clear", killed)
         await store.forget(1)
     await create(store)
-    await store.append(await actor(store), A_ROLL)
+    await append(store, await actor(store), A_ROLL)
     assert await held(store, 1) == [1, 0, 2]
     await clearing.clear_leftovers(store.database)
     assert (await held(store, 1), await stored(store)) == ([1, 0, 2], [1, 2, 2, 0, 0])
 
 
-async def delete(store, who):
-    async with store.write(await actor(store)) as work:
-        await work.record(Action(Kind.DELETE, Visibility.PUBLIC, changes=[Change(who, who.but(status=Status.DELETED))]))
+async def delete(store, victim):
+    await record(store, deleting([victim]))
 
 
 async def test_deleted_characters_are_forgotten_where_they_lie_and_one_deleted_since_stays(store, monkeypatch):
     await delete(store, old := await create(store))
     by_a_gm = dataclasses.replace(await actor(store), user_id=5)
-    await store.append(by_a_gm, Action(Kind.CHECK, Visibility.PUBLIC, [Rolled(old, A_ROLL.rolls[0].roll)]))
+    await append(store, by_a_gm, Action(Kind.CHECK, Visibility.PUBLIC, [Rolled(old, A_ROLL.rolls[0].roll)]))
     with monkeypatch.context() as patch, suppress(asyncio.CancelledError):
         patch.setattr(clearing, "clear", killed)
         await store.forget(1)
@@ -200,30 +249,18 @@ async def test_a_server_is_out_of_sight_at_once_and_deleted_afterwards(store, mo
 
 async def test_an_export_is_of_one_moment_though_the_table_is_erased_under_it(store, monkeypatch):
     monkeypatch.setattr(store.database, "scrub", lambda: asyncio.sleep(0))
-    await wound(store, (await create(store)).id)
-    whole, who = await exported(store), await actor(store)
-    async with store.at_one_moment(who) as work:
-        await store.erase_table(who)
-        assert [entry async for _, page in work.export.pages(who.table.settings) for entry in page] == whole != []
+    await wound(store, await create(store))
+    whole, caller = await exported(store), await actor(store)
+    async with transfers.exporting(store, caller) as export:
+        await erase_table(store, caller)
+        assert await entries_of(export) == whole != []
     assert [await wounds_and_lines(store) for _ in range(12)] == [([], 0)] * 12
 
 
 def test_whatever_is_stored_either_travels_or_is_meant_to_stay_behind():
-    travels = {"characters": records.CharacterRecord, "actions": records.ActionRecord}
-    travels |= records.OF_A_TABLE | records.OF_AN_ACTION
-    stays = {
-        "servers",
-        "tables",
-        "channels",
-        "limbo",
-        "drafts",
-        "offers",
-        "fights",
-        "blows",
-        "retries",
-        "cards",
-    }
-    assert set(metadata.tables) == set(travels) | stays | {"game_files"}  # which travel as their text
+    travels = {"characters": records.CharacterRecord, "actions": records.ActionRecord, "lines": records.LineRecord}
+    stays = {"servers", "tables", "channels", "limbo", "retries", "cards"}
+    assert set(metadata.tables) == set(travels) | stays | {"entities", "game_files"}  # which travel as their text
     made_afresh = {"id", "table_id", "action_id", "import_id", "place", "left_as"}
     in_the_character_file = {"name", "game", "sheet", "parts", "status"}
     for name, record in travels.items():
