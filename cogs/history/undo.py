@@ -89,7 +89,9 @@ def _candidates(question: str, found: Sequence[Entry]) -> Card:
         who = first.name if len(entry.lines) == 1 else count(len(entry.lines), "character")
         status = first.delta and first.delta.edit(STATUS)
         label = f"Undo {place}"
-        if first.kind in CREATIONS and first.character_id:
+        if first.kind is Kind.TABLE:
+            label = "Undo the import"
+        elif first.kind in CREATIONS and first.character_id:
             label = f"Delete {who}"
         elif status and status.after == Status.DELETED:
             label = f"Bring {who} back"

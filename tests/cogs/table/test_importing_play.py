@@ -137,7 +137,7 @@ async def test_undo_takes_back_all_of_an_import_and_redo_brings_it_back(fight):
         )
 
     async def undo_import():
-        return await gm.tap(await gm.tap(await gm.use("undo"), "Undo 1"), "Undo the import")
+        return await gm.tap(await gm.tap(await gm.use("undo"), "Undo the import"), "Undo the import")
 
     imported = (["Mika", "Ren"], [{"bag": {"gold": 30}}], "chaos", True, 1)
     await gm.use("table import", file=upload(document))
@@ -167,7 +167,7 @@ async def test_a_change_of_status_or_settings_from_the_file_is_undone_alone(tabl
     await table.gm.use("setup", game="chaos")
     await restore(table.gm)
     await table.gm.use("undo", change="retire")
-    await table.gm.tap(await table.gm.use("undo", change="setup chaos"), "Undo 1")
+    await table.gm.use("undo", change="now chaos")
     now = await exported(table.gm)
     assert (now["characters"][0]["retired"], now["characters"][0]["deleted"]) == (False, False)
     assert now["settings"]["game"] == "anime"
