@@ -23,6 +23,7 @@ from cogs.ui.options import Text
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
 from engine.characters.drafts import SavedDraft
+from engine.characters.own_skills import broken_references
 from engine.errors import Refusal
 from engine.games import starter_texts
 from engine.games.custom import load_game, renames, toml
@@ -64,7 +65,7 @@ async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
         sheet_count += 1
         if words := await ctx.run_in_worker(changes_of_game, character, new):
             changed.setdefault(clipped(words, 600), []).append(character.name)
-        if references := await ctx.run_in_worker(renames.broken_references, character, new):
+        if references := await ctx.run_in_worker(broken_references, character, new):
             broken.setdefault(clipped(listed(references), 600), []).append(character.name)
     lines = _by_character(changed) or [f"No number changes on the {count(sheet_count, 'sheet')} in this game."]
     if drafts and not makes_characters_alike(ctx.games[new.id], new):

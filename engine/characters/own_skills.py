@@ -1,4 +1,4 @@
-"""Renaming and removing a skill that a player added, along with the saved rolls and effects that name it."""
+"""Renaming and removing a skill that a player added, and finding the saved rolls and effects that name a skill."""
 
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
@@ -10,7 +10,8 @@ from engine.characters.character import Character
 from engine.dice.reading import Request, read_stored
 from engine.dice.tree import Name
 from engine.errors import Refusal, Remedy
-from engine.text.names import pick
+from engine.rules.game import Game
+from engine.text.names import key, pick
 from engine.text.wording import listed
 
 
@@ -44,6 +45,20 @@ def remove_skill(character: Character, typed: str, by_gm: bool) -> Character:
             Remedy.REMOVE_ROLL if rolls else Remedy.REMOVE_EFFECT,
         )
     return character.but(sheet=sheet)
+
+
+def broken_references(character: Character, new: Game[Any]) -> list[str]:
+    """Return a character's effects and saved rolls that work now, and would not under a new version of its game."""
+    parts = character.parts
+    if not (parts.effects or parts.rolls):
+        return []
+    after = character.under(new)
+    lost_keys = set(map(key, character.numbers)) - set(map(key, after.numbers))
+    broken = [f"the effect {name}" for name, effect in parts.effects.items() if key(effect.on) in lost_keys]
+    for name, notation in parts.rolls.items():
+        if _parse(notation, character) and not _parse(notation, after):
+            broken.append(f"the saved roll {name}")
+    return broken
 
 
 def _find_own_skill(character: Character, typed: str) -> str:

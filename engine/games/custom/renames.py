@@ -8,8 +8,6 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import Any, NamedTuple
 
-from engine.characters.character import Character
-from engine.dice.reading import read_stored
 from engine.errors import Refusal
 from engine.games.custom import load_game
 from engine.games.custom.toml import read_toml
@@ -82,24 +80,3 @@ def _edits(text: str, rename: Rename) -> Iterator[str]:
     for pattern, replacement in replacements.items():
         for found in re.finditer(pattern, text, re.IGNORECASE):
             yield text[: found.end(1)] + replacement.replace("{}", found[2], 1) + text[found.end() :]
-
-
-def broken_references(character: Character, new: Game[Any]) -> list[str]:
-    """Return a character's effects and saved rolls that work now, and would not under the new version of its game."""
-    parts, after = character.parts, character.under(new)
-    broken = [
-        f"the effect {name}"
-        for name, effect in parts.effects.items()
-        if character.game.blank.stats.with_key(key(effect.on)) and not new.blank.stats.with_key(key(effect.on))
-    ]
-    for name, notation in parts.rolls.items():
-        if _can_roll(notation, character) and not _can_roll(notation, after):
-            broken.append(f"the saved roll {name}")
-    return broken
-
-
-def _can_roll(notation: str, character: Character) -> bool:
-    with suppress(Refusal):
-        read_stored(notation, character.numbers)
-        return True
-    return False
