@@ -15,7 +15,7 @@ from tests.samples import HARBOUR, ODA, game_file, like, upload
 
 async def teach(gm, *changes):
     reply = await gm.use("game import", file=game_file(HARBOUR, *changes))
-    return await gm.tap(reply, "Replace") if "Replace" in reply.labels else reply
+    return await gm.tap(reply, "Replace") if reply.text.startswith("Replace") else reply
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ GOES_LAST = ("fight remove", "npc keep", "npc remove", "character retire", "char
 
 async def prepare(table):
     gm = table.gm
-    await table.admin.use("setup", gm=table.gm_role)
+    await table.name_gm(table.gm_role)
     await gm.bring(MIKA)
     await table.alex.bring(like(MIKA, name="Ren"))
     await table.sam.bring(ORRIN)
