@@ -3,7 +3,8 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
+from itertools import compress
 
 from sqlalchemy import Executable, Insert, Table, bindparam, insert, select, tuple_, update
 from sqlalchemy.dialects import postgresql, sqlite
@@ -44,17 +45,17 @@ class Commit:
             self.rows.setdefault(write, []).extend(rows)
 
 
-# A server that another process has locked is skipped, so that the rest of the batch does not wait for it.
-_UNCHANGED = select(servers.c.id).where(
-    servers.c.id.in_(bindparam("ids", expanding=True)),
-    tuple_(servers.c.id, servers.c.version).in_(bindparam("versions", expanding=True)),
-)
-_ADVANCE_VERSIONS = (
-    update(servers)
-    .where(servers.c.id.in_(_UNCHANGED.with_for_update(skip_locked=True, key_share=True).correlate(None)))
-    .values(version=servers.c.version + 1)
-    .returning(servers.c.id)
-)
+@lru_cache(maxsize=2)
+def _advancing_versions(database: Database) -> Executable:
+    """Return the statement that adds 1 to the version of each server that is unchanged, and returns their ids."""
+    unchanged = select(servers.c.id).where(
+        servers.c.id.in_(bindparam("ids", expanding=True)),
+        tuple_(servers.c.id, servers.c.version).in_(bindparam("versions", expanding=True)),
+    )
+    # A server that another process has locked is skipped, so that the rest of the batch does not wait for it.
+    unlocked = unchanged.with_for_update(skip_locked=True, key_share=True).correlate(None)
+    advancing = update(servers).where(servers.c.id.in_(unlocked)).values(version=servers.c.version + 1)
+    return advancing.returning(servers.c.id, *database.transaction_limits())
 
 
 def _upsert(dialect: str, table: Table) -> Insert:
@@ -80,12 +81,12 @@ def _statements(dialect: str) -> dict[Write, Executable]:
 
 async def commit_together(database: Database, commits: Sequence[Commit]) -> list[bool]:
     """Save these in one transaction. Returns, for each, whether it was saved: one that is out of date is left out."""
+    only_cards = all(commit.rows.keys() == {Write.SAVE_CARD} for commit in commits)
+    has_jobs = any(commit.jobs for commit in commits)
     try:
-        async with database.write() as connection:
-            are_current = await _advance_versions(connection, commits)
-            await _write(
-                connection, [commit for commit, is_current in zip(commits, are_current, strict=True) if is_current]
-            )
+        async with database.write() if has_jobs else database.write_batch(only_cards) as connection:
+            are_current = await _advance_versions(database, connection, commits)
+            await _write(connection, list(compress(commits, are_current)))
     except IntegrityError as error:
         raise refusal_for(error) from None
     return are_current
@@ -101,13 +102,13 @@ def refusal_for(error: IntegrityError) -> Exception:
     return error
 
 
-async def _advance_versions(connection: AsyncConnection, commits: Sequence[Commit]) -> list[bool]:
+async def _advance_versions(database: Database, connection: AsyncConnection, commits: Sequence[Commit]) -> list[bool]:
     # A server's lock lets it have one such commit at a time.
     versions = [commit.decided_on for commit in commits if commit.decided_on]
     if not versions:
         return [True] * len(commits)
     parameters = {"ids": [guild_id for guild_id, _ in versions], "versions": versions}
-    advanced = set((await connection.execute(_ADVANCE_VERSIONS, parameters)).scalars())
+    advanced = set((await connection.execute(_advancing_versions(database), parameters)).scalars())
     return [commit.decided_on is None or commit.decided_on[0] in advanced for commit in commits]
 
 

@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager, AbstractContextManager, asyn
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import CursorResult, Executable, exc
+from sqlalchemy import ColumnElement, CursorResult, Executable, exc, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from storage import postgres, sqlite
@@ -17,12 +17,14 @@ PATIENCE = 5.0
 """Seconds to wait for a lock or a connection, before telling the player that nothing was saved."""
 
 _SCRUB_AGAIN_AFTER = 2.0
-_NO_LIMITS = (
+_NO_LIMITS = text(
     "SELECT set_config(name, '0', true) FROM pg_settings WHERE name ~ '^(lock|statement|.*transaction.*)_timeout$'"
 )
 
 
 class Database:
+    """One database, with connections for reading and for writing. An outage is raised as Unavailable."""
+
     def __init__(self, address: str) -> None:
         self.url = read_url(address)
         self.file = Path(str(self.url.database)) if self.url.get_backend_name() == "sqlite" else None
@@ -33,15 +35,16 @@ class Database:
             self._writer = postgres.engine(self.url, PATIENCE, command_timeout=6 * PATIENCE)
             self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
         # SQLite takes one writer at a time. Queueing here is fair; its own retries are not.
-        self._turn: AbstractAsyncContextManager[object] = asyncio.Lock() if self.file else nullcontext()
+        self._write_lock: AbstractAsyncContextManager[object] = asyncio.Lock() if self.file else nullcontext()
         self._scrubbing: asyncio.Task[None] | None = None
 
     def reserved(self) -> AbstractContextManager[None]:
-        """Keeps a second bot off a SQLite file. Backups are still let in."""
+        """Return a lock that keeps a second bot off a SQLite file. Backups are still let in."""
         return sqlite.only_process(self.file) if self.file else nullcontext()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
+        """Yield a connection for queries, each of which sees what is committed at that moment."""
         async with _reporting_outages(), asyncio.timeout(2 * PATIENCE) as waiting, self._reader.connect() as connection:
             waiting.reschedule(None)
             yield connection
@@ -52,19 +55,29 @@ class Database:
             return await connection.execute(statement, parameters)
 
     def write(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        """One transaction, which is durable once the block is left."""
-        # The second limit frees the locks of a connection that has fallen silent.
+        """Begin a transaction, which is durable once the block is left."""
         # A foreign key's check keeps the plan that it made for a small table, and would scan it as an import fills it.
-        limits = (
-            f"SELECT set_config('lock_timeout', '{PATIENCE}s', true),"
-            f" set_config('idle_in_transaction_session_timeout', '{6 * PATIENCE}s', true),"
-            " set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)"
-        )
-        return self._transaction(self._writer, limits)
+        planning = func.set_config("enable_seqscan", "off", True), func.set_config("jit", "off", True)
+        return self._transaction(self._writer, select(*self.transaction_limits(), *planning))
+
+    def write_batch(self, is_one_statement: bool) -> AbstractAsyncContextManager[AsyncConnection]:
+        """Begin a short transaction with no statement of its own. One that locks a row selects `transaction_limits`."""
+        needs_no_begin = is_one_statement and not self.file
+        return self._transaction(self._reader if needs_no_begin else self._writer, None)
+
+    def transaction_limits(self) -> list[ColumnElement[Any]]:
+        """Return expressions that limit the rest of a transaction, since a pooler keeps no connection's settings."""
+        if self.file:
+            return []
+        return [
+            func.set_config("lock_timeout", f"{PATIENCE}s", True),
+            # This frees the locks of a connection that has stopped answering.
+            func.set_config("idle_in_transaction_session_timeout", f"{6 * PATIENCE}s", True),
+        ]
 
     @asynccontextmanager
     async def overhaul(self) -> AsyncIterator[AsyncConnection]:
-        """One transaction that may take any time. SQLite's foreign keys are off, or a rebuilt table would cascade."""
+        """Begin a transaction with no time limit, and no foreign keys on SQLite, where a rebuild would cascade."""
         if self.file:
             engine = sqlite.engine(self.url, PATIENCE, writes=True, foreign_keys=False)
         else:
@@ -76,34 +89,36 @@ class Database:
             await engine.dispose()
 
     @asynccontextmanager
-    async def _transaction(self, engine: AsyncEngine, postgres_limits: str) -> AsyncIterator[AsyncConnection]:
+    async def _transaction(
+        self, engine: AsyncEngine, postgres_settings: Executable | None
+    ) -> AsyncIterator[AsyncConnection]:
         async with (
             _reporting_outages(),
             asyncio.timeout(2 * PATIENCE) as waiting,
-            self._turn,
+            self._write_lock,
             engine.connect() as connection,
         ):
             waiting.reschedule(None)
-            if not self.file:
-                await connection.exec_driver_sql(postgres_limits)
+            if postgres_settings is not None and not self.file:
+                await connection.execute(postgres_settings)
             yield connection
             # A server may commit and then fail to tell us. A file cannot.
             async with _reporting_outages(may_have_saved=not self.file):
                 await connection.commit()
 
     async def scrub(self) -> None:
-        """Clears erased rows out of SQLite's write-ahead log: now, or else soon after a long read such as a backup."""
-        if not await self._scrubbed() and (self._scrubbing is None or self._scrubbing.done()):
+        """Clear erased rows out of SQLite's write-ahead log: now, or else soon after a long read such as a backup."""
+        if not await self._try_to_scrub() and (self._scrubbing is None or self._scrubbing.done()):
             self._scrubbing = asyncio.create_task(self._keep_scrubbing())
 
-    async def _scrubbed(self) -> bool:
-        async with self._turn:
+    async def _try_to_scrub(self) -> bool:
+        async with self._write_lock:
             return self.file is None or await asyncio.to_thread(sqlite.empty_log, self.file)
 
     async def _keep_scrubbing(self) -> None:
         while True:
             await asyncio.sleep(_SCRUB_AGAIN_AFTER)
-            if await self._scrubbed():
+            if await self._try_to_scrub():
                 return
 
     async def close(self) -> None:

@@ -1,7 +1,7 @@
 """The way in to storage. A command reads a table's cached state, decides in the engine, and commits once."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,8 +19,9 @@ from storage.cache import CachedServer, StateCache, trimmed
 from storage.commits import Commit, Write, commit_together
 from storage.database import PATIENCE, Database
 from storage.errors import StaleState, Unavailable
+from storage.post_commit import Subject
 from storage.queries import clearing, forgetting, journal, privacy, tables
-from storage.queries.cards import Posted
+from storage.queries.cards import CardSearch, Posted, find_cards, read_card
 from storage.queries.exporting import snapshot
 from storage.queries.history import History
 from storage.queries.retries import Retries
@@ -41,6 +42,7 @@ class Store:
         self.database = database
         self.cache = StateCache()
         self._versions = Batcher(partial(loading.read_versions, database.execute))
+        self._card_searches = Batcher(partial(find_cards, database.execute))
         self._commits = Batcher(partial(commit_together, database))
 
     async def find_table(self, lookup: TableLookup) -> TableState:
@@ -151,6 +153,14 @@ class Store:
     async def remember(self, actor: Actor, posted: Sequence[Posted]) -> None:
         """Store what these messages show."""
         await self._commits.submit(Commit({Write.SAVE_CARD: [card.row(actor.table.id) for card in posted]}))
+
+    async def card_in(self, actor: Actor, message_id: int) -> Posted | None:
+        """Return what one of the table's messages shows, if it has a subject."""
+        return await read_card(self.database.execute, actor.table.id, message_id)
+
+    async def cards_showing(self, actor: Actor, subjects: Collection[Subject]) -> list[Posted]:
+        """Return the table's messages that show these subjects."""
+        return await self._card_searches.submit(CardSearch(actor.table.id, subjects))
 
     def retries(self, caller: Caller) -> Retries:
         return Retries(self.database, caller)

@@ -22,7 +22,6 @@ from storage.ids import new_id
 from storage.post_commit import PostCommitTasks
 from storage.queries import games, journal, tables
 from storage.queries.base import Execute
-from storage.queries.cards import Cards
 from storage.queries.characters import Characters
 from storage.queries.drafts import Drafts
 from storage.queries.history import History
@@ -88,10 +87,6 @@ class Work:
     @property
     def drafts(self) -> Drafts:
         return Drafts(self.scene, self.record)
-
-    @property
-    def cards(self) -> Cards:
-        return Cards(self.execute, self.actor)
 
     @property
     def retries(self) -> Retries:

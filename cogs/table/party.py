@@ -57,7 +57,8 @@ async def _waiting_lines(ctx: Context, work: Work) -> list[str]:
         (subject, what, list(filter(ctx.actor.may_act_for, whom))) for subject, what, whom in await _waits(ctx, work)
     ]
     waits = [each for each in waits if each[2] or ctx.is_gm]
-    cards = {each.subject: each for each in await work.cards.showing([each[0] for each in waits]) if not each.private}
+    posted = await ctx.app.store.cards_showing(ctx.actor, [subject for subject, _, _ in waits])
+    cards = {card.subject: card for card in posted if not card.private}
     lines: list[str] = []
     for subject, what, whom in waits:
         if card := cards.get(subject):

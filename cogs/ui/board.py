@@ -135,8 +135,7 @@ async def _tapped_card(ctx: Context) -> TrackedCard | None:
         return None
     if card := _recall(ctx.app, ctx.actor, tapped.id):
         return card
-    async with ctx.read() as work:
-        posted = await work.cards.get(tapped.id)
+    posted = await ctx.app.store.card_in(ctx.actor, tapped.id)
     return _track_stored(ctx, posted) if posted else _recall(ctx.app, ctx.actor, tapped.id)
 
 
@@ -191,8 +190,7 @@ async def redraw_stale(ctx: Context) -> None:
     if not ctx.post_commit.stale:
         return
     ctx.app.recent_changes.note(ctx.post_commit.stale, ctx.interaction.id)
-    async with ctx.read() as work:
-        stale = await work.cards.showing(ctx.post_commit.stale)
+    stale = await ctx.app.store.cards_showing(ctx.actor, ctx.post_commit.stale)
     up_to_date = {sent.message_id for sent in ctx.reply.shown}
     cards = [_track_stored(ctx, posted) for posted in stale if posted.message_id not in up_to_date]
     await _store(ctx.app, ctx.actor, [card for card in cards if not _request_redraw(ctx, card)])
@@ -272,9 +270,8 @@ async def restore_live_card(ctx: Context) -> None:
         return
     ctx.app.being_restored.add(subject)
     try:
-        async with ctx.read() as work:
-            if any(not posted.private for posted in await work.cards.showing([subject])):
-                return
+        if any(not posted.private for posted in await ctx.app.store.cards_showing(ctx.actor, [subject])):
+            return
         await show(ctx, *subject)
         await remember(ctx)
     except DISCORD_FAILURES as error:

@@ -1,46 +1,64 @@
-"""Records which messages show each subject, so that they can be redrawn."""
+"""Which messages show each subject, so that they can be redrawn when it changes."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import bindparam, select
 
 from storage.post_commit import Subject, SubjectKind
-from storage.queries.base import Queries
+from storage.queries.base import Execute
 from storage.schema import cards
+
+_BY_MESSAGE = select(cards).where(cards.c.table_id == bindparam("table_id"), cards.c.id == bindparam("message_id"))
+_BY_SUBJECT = (
+    select(cards)
+    .where(cards.c.table_id.in_(bindparam("table_ids", expanding=True)))
+    .where(cards.c.subject_id.in_(bindparam("subject_ids", expanding=True)))
+    .order_by(cards.c.id)
+)
 
 
 class Posted(NamedTuple):
-    """A message that shows a subject."""
+    """One message, and the subject that it shows."""
 
     subject: Subject
     channel_id: int
     message_id: int
     private: bool
-    behind: bool = False  # its last edit failed, so it is redrawn at its next tap
+    behind: bool = False  # Discord refused its last edit
 
     def row(self, table_id: int) -> dict[str, object]:
-        where = {"id": self.message_id, "table_id": table_id, "channel_id": self.channel_id}
-        kind, subject_id = self.subject
-        return where | {"kind": kind.value, "subject_id": subject_id, "private": self.private, "behind": self.behind}
+        return {
+            "id": self.message_id,
+            "table_id": table_id,
+            "channel_id": self.channel_id,
+            "kind": self.subject.kind.value,
+            "subject_id": self.subject.id,
+            "private": self.private,
+            "behind": self.behind,
+        }
 
 
-class Cards(Queries):
-    async def _where(self, condition: ColumnElement[bool]) -> list[Posted]:
-        rows = await self._execute(
-            select(cards).where(cards.c.table_id == self._table_id, condition).order_by(cards.c.id)
-        )
-        return [
-            Posted(Subject(SubjectKind(row.kind), row.subject_id), row.channel_id, row.id, row.private, row.behind)
-            for row in rows
-        ]
+class CardSearch(NamedTuple):
+    table_id: int
+    subjects: Collection[Subject]
 
-    async def get(self, message_id: int) -> Posted | None:
-        """Return what a message at this table shows, if it is known."""
-        found = await self._where(cards.c.id == message_id)
-        return found[0] if found else None
 
-    async def showing(self, subjects: Collection[Subject]) -> list[Posted]:
-        """Return the messages that show any of these subjects, oldest first."""
-        found = await self._where(cards.c.subject_id.in_([subject.id for subject in subjects]))
-        return [posted for posted in found if posted.subject in subjects]
+def _posted_from(row: Any) -> Posted:
+    return Posted(Subject(SubjectKind(row.kind), row.subject_id), row.channel_id, row.id, row.private, row.behind)
+
+
+async def read_card(execute: Execute, table_id: int, message_id: int) -> Posted | None:
+    """Return what one message shows, if it has a subject."""
+    row = (await execute(_BY_MESSAGE, {"table_id": table_id, "message_id": message_id})).first()
+    return _posted_from(row) if row else None
+
+
+async def find_cards(execute: Execute, searches: Sequence[CardSearch]) -> list[list[Posted]]:
+    """Return, for each search, the messages that show its subjects, oldest first."""
+    table_ids = {search.table_id for search in searches}
+    subject_ids = {subject.id for search in searches for subject in search.subjects}
+    by_table: dict[int, list[Posted]] = {table_id: [] for table_id in table_ids}
+    for row in await execute(_BY_SUBJECT, {"table_ids": list(table_ids), "subject_ids": list(subject_ids)}):
+        by_table[row.table_id].append(_posted_from(row))
+    return [[card for card in by_table[search.table_id] if card.subject in search.subjects] for search in searches]

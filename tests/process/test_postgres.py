@@ -14,6 +14,8 @@ from storage.errors import Unavailable
 from tests.process.conftest import PLAYERS, ask, count, seat_players
 from tests.process.test_faults import CHECKS
 
+IDLE = 1.1  # seconds after which a connection is pinged before it is used
+
 
 class Relay:
     """A relay to PostgreSQL that can be cut, go silent, forget its connections or lose the answer to a commit."""
@@ -63,6 +65,7 @@ async def test_an_unreachable_database(discord, tmp_path, postgres_url):
             ("lose commit", "can't tell"),
         ):
             assert "Rolled" in (await ask(discord, "check", skill="wit")).text
+            await asyncio.sleep(IDLE)
             relay.set(state)
             assert words in (await ask(discord, "roll", 1, skill="will")).text
             relay.set("up")
@@ -84,6 +87,7 @@ async def test_silenced_connections_are_all_replaced_and_nobody_is_refused(postg
     async with relay.open() as address:
         database = Database(address)
         await fill_pool(database)
+        await asyncio.sleep(IDLE)
         relay.forget_connections()
         for place in range(12):
             async with asyncio.timeout(1.5 if place else 5), database.write() as connection:
