@@ -15,8 +15,9 @@ import aiohttp
 import discord
 from pydantic import SecretStr
 
-from cogs.characters.bags import Bags, Counters
+from cogs.characters.bags import Bags
 from cogs.characters.cog import Characters
+from cogs.characters.counters import Counters
 from cogs.characters.growth import Growth
 from cogs.characters.offers import Offers
 from cogs.characters.sheets import Sheets

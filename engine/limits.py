@@ -35,3 +35,4 @@ GAME_BYTES = 24 * 2**20  # in memory, for one table's games and for all that are
 MODIFIER = 1000
 LARGEST_AMOUNT = 100_000
 LARGEST_NUMBER = 1_000_000
+PARTY_COUNTERS = 1000  # that a table has stored, with those that have left its games

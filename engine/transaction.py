@@ -12,7 +12,7 @@ from engine.combat import upkeep
 from engine.dice.rolls import Dice
 from engine.errors import Refusal, Remedy
 from engine.games import BUILT_IN
-from engine.journal import expiry
+from engine.journal import expiry, party_counters
 from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Happened, Kind, Rolled
 from engine.journal.state import Scene, TableState
 from engine.tables import Table
@@ -37,7 +37,8 @@ class Transaction:
         An action that leaves no line in the journal gets no id.
         """
         before = self.state
-        action = replace(action, id=self._next_id, changes=self._with_ids(action.changes))
+        changes = party_counters.moved_to_party(before.party, action.changes)
+        action = replace(action, id=self._next_id, changes=self._with_ids(changes))
         self.state = before.after(action.changes)
         action = self._with_consequences(before, action)
         if action.kind in REVERSALS:

@@ -77,9 +77,7 @@ async def read_table(execute: Execute, guild_id: int, table_id: int) -> TableSta
     table, parameters = await read_settings(execute, guild_id, table_id), {"table_id": table_id}
     listed = [character_from(row, table.settings) for row in (await execute(_CHARACTERS, parameters)).mappings()]
     live = [entity_from(row) for row in await execute(_ENTITIES, parameters)]
-    state = TableState(
-        table, {character.id: character for character in listed}, {entity.key: entity for entity in live}
-    )
+    state = TableState(table, {character.id: character for character in listed}).including(live)
     referred_to = {character_id for entity in live for character_id in entity.character_ids}
     outlines = [character.id for character in listed if character.id in referred_to and not character.has_sheet_loaded]
     return state.including(await read_characters(execute, table, outlines))

@@ -1,4 +1,4 @@
-"""The commands for what characters carry, and for their counters."""
+"""The commands for what characters carry."""
 
 from collections.abc import Sequence
 
@@ -10,17 +10,15 @@ from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card
 from cogs.ui.context import Context, at_table
-from cogs.ui.options import Characters, CounterChange, Text
+from cogs.ui.options import Characters, Text
 from cogs.ui.text import marked
-from engine import limits
-from engine.characters import bag, counters, trading
+from engine.characters import bag, trading
 from engine.characters.bag import Bag
 from engine.characters.character import Character
 from engine.characters.choosing import listing
 from engine.characters.holders import PARTY_BAG, BagOwner, find_owners
 from engine.characters.party import Party
 from engine.characters.trading import holder_of
-from engine.dice.amounts import roll_change
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Rolled, changing_each, gift, visibility_for
 from engine.text.names import Named, search
@@ -113,10 +111,6 @@ async def suggest_items(ctx: Context, typed: str) -> Sequence[Named]:
     first_word, _, rest = typed.strip().partition(" ")
     prefix, name = (f"{first_word} ", rest) if first_word.isdecimal() else ("", typed)
     return [Named(f"{prefix}{item.name}") for item in search(name, list(map(Named, holder.bag)))]
-
-
-async def suggest_counters(ctx: Context, typed: str) -> Sequence[Named]:
-    return [Named(counter.name) for counter in search(typed, counters.listed(await suggest.first_named(ctx)))]
 
 
 class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
@@ -221,54 +215,3 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         async with ctx.read() as work:
             holder = await _holder(ctx, work, character) if character or ctx.active else work.state.party
         await ctx.reply.private(Card(f"{holder.name} · Bag", bag.in_words(holder.bag) or ["It is empty."]))
-
-
-class Counters(commands.Cog):
-    @app_commands.command()
-    @app_commands.rename(most="max")
-    @suggests(name=suggest_counters, character=suggest.several)
-    async def track(
-        self,
-        interaction: Interaction,
-        name: Text,
-        change: CounterChange = 0,
-        most: app_commands.Range[int, 0, limits.LARGEST_NUMBER] | None = None,
-        character: Characters | None = None,
-        remove: bool = False,
-    ) -> None:
-        """Make or move a counter, such as arrows or Sanity.
-
-        Args:
-            name: What it counts
-            change: Such as -1, 5 or -1d6. Dice are rolled once for all
-            most: Its top. A new one starts there, unless the change is upward. 0 takes the top away
-            character: Whose; your active character's, unless you say
-            remove: Stop tracking it
-        """
-        ctx = await at_table(interaction)
-        if remove and (change or most):
-            raise Refusal("remove takes no change and no max. Leave out one or the other.")
-        async with ctx.write() as work:
-            chosen = await pickers.several(ctx, work, character)
-            amount, roll = roll_change(change, ctx.dice)
-            with reading("name"):
-                after = [
-                    counters.remove_counter(owner, name)
-                    if remove
-                    else counters.change_counter(owner, name, amount, most, is_rolled=roll is not None)
-                    for owner in chosen
-                ]
-            rolls = [Rolled(None, roll)] if roll else []
-            action = await work.record(
-                Action(Kind.TRACK, visibility_for(chosen, True), rolls, list(map(Change, chosen, after)))
-            )
-        if action.changes or roll:
-            working = [results.working(results.Shown("", roll))] if roll else []
-            await changes.report(ctx, "Counter", action, working, undo="Undo")
-        else:
-            lines = [
-                f"{owner.name} · {counter.name} {counter.about}"
-                for owner in after
-                for counter in counters.listed(owner)
-            ]
-            await ctx.reply.private(Card("Counters", [*lines, "Nothing has changed."]))

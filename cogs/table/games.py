@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import discord
@@ -24,10 +25,12 @@ from cogs.ui.text import bold, joined
 from engine.characters.character import Character
 from engine.characters.drafts import SavedDraft
 from engine.characters.own_skills import broken_references
+from engine.characters.party import Party
 from engine.errors import Refusal
 from engine.games import starter_texts
 from engine.games.custom import load_game, renames, toml
 from engine.games.custom.review import Review, makes_characters_alike
+from engine.journal import party_counters
 from engine.journal.actions import Action, Change, ChangeMode, Kind, changing_settings
 from engine.journal.change_text import changes_of_game
 from engine.rules.game import Game
@@ -61,6 +64,8 @@ async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
     sheet_count = 0
     async with ctx.read() as work:
         drafts = len(_drafts_in(work, new.id))
+        if words := party_counters.describe_replacement(work.state.party, ctx.games[new.id], new):
+            changed[clipped(words, 600)] = [Party.name]
     async for character in sheets.characters_of(ctx, new.id):
         sheet_count += 1
         if words := await ctx.run_in_worker(changes_of_game, character, new):
@@ -116,7 +121,10 @@ async def _change_games(work: Work, settings: TableSettings, discarding_drafts_i
     action = changing_settings(Kind.GAME, work.table, settings, announced)
     drafts = _drafts_in(work, discarding_drafts_in)
     discarded = [Change(saved, saved.but(removed=True), ChangeMode.AUTOMATIC) for saved in drafts]
-    return await work.record(replace(action, changes=[*action.changes, *discarded]))
+    party = work.state.party
+    renamed = reduce(party_counters.renamed, settings.from_files, party)
+    changes = [*action.changes, *discarded, Change(party, renamed, ChangeMode.AUTOMATIC)]
+    return await work.record(replace(action, changes=changes))
 
 
 async def _save(ctx: Context, game: Game[Any], text: str) -> Action:

@@ -16,6 +16,7 @@ from engine.checks.offers import Offer
 from engine.combat.attack import Attack, awaited_attack
 from engine.combat.encounter import Encounter
 from engine.combat.order import Order
+from engine.journal import party_counters
 from engine.text.wording import together
 from storage.post_commit import Subject, SubjectKind
 from storage.work import Work
@@ -82,6 +83,8 @@ class Party(commands.Cog):
             party, shared = await work.characters.party(), work.state.party
             npcs = [each for each in await work.characters.readable() if each.is_npc and each.status is Status.IN_PLAY]
             waiting = await _waiting_lines(ctx, work)
+        games = [ctx.settings.default_game, *(character.game for character in party)]
+        counters = [f"{counter.name} {counter.about}" for counter in party_counters.listed(shared, games)]
         faces = [
             joined([name, clocks.face(clock), "" if clock.is_seen_from(*ctx.actor.here) else "secret here"])
             for name, clock in shared.clocks.items()
@@ -90,6 +93,7 @@ class Party(commands.Cog):
         lines = [
             *(list(map(_line, party)) or ["Nobody has a character here yet. /newchar makes one."]),
             *_section("Waiting" if ctx.is_gm else "Waiting on you", waiting or ["Nothing."]),
+            *_section("The party’s counters", phone_lines(counters)),
             *_section("Clocks", faces),
             *_section("The party’s bag", phone_lines(bag.in_words(shared.bag)), _MOST_ITEMS, "/bag show"),
             *_section("NPCs", list(map(_line, npcs)), _MOST_NPCS, "/npc list"),

@@ -22,6 +22,9 @@ from engine.text.wording import listed
 
 EVERYONE = "Everyone"
 
+# A sheet's rules and party counters are its table's, and the house rules that it keeps follow from the rest of it.
+_UNJOURNALLED = ("rules", "party", "party_moves", "kept")
+
 
 class Status(StrEnum):
     IN_PLAY = "in play"
@@ -148,7 +151,13 @@ class Character:
 
     def under(self, game: Game[Any]) -> Self:
         """Under another version of its game."""
-        return self.but(game=game, sheet=game.load(self.portable_sheet.model_dump_json()).renamed())
+        sheet = game.load(self.portable_sheet.model_dump_json()).with_party(self.sheet.party_values())
+        return self.but(game=game, sheet=sheet.renamed())
+
+    def with_party(self, values: Mapping[str, int]) -> Self:
+        """Return it with its sheet seeing these values of the party's counters."""
+        sheet = self.sheet.with_party(values) if self.has_sheet_loaded else self.sheet
+        return self if sheet is self.sheet else self.but(sheet=sheet)
 
     def settled(self, dice: Dice) -> Self:
         return self.but(sheet=self.sheet.settled(dice))
@@ -259,13 +268,12 @@ class Character:
         }
         if not self.has_sheet_loaded:
             return identity
-        # A sheet's rules are its table's, and the house rules that it keeps follow from the rest of it.
-        sheet = {name: value for name, value in self.sheet.__dict__.items() if name not in ("rules", "kept")}
+        sheet = {name: value for name, value in self.sheet.__dict__.items() if name not in _UNJOURNALLED}
         return identity | {"sheet": NestedFields(sheet), "parts": NestedFields(self.parts.__dict__)}
 
     def with_journal_fields(self, document: Document) -> Self:
         kept = self.portable_sheet.model_dump(mode="json", include={"kept"})
-        sheet = self.game.load(json.dumps(document["sheet"] | kept))
+        sheet = self.game.load(json.dumps(document["sheet"] | kept)).with_party(self.sheet.party_values())
         sheet.check_counts(self.sheet)
         sheet = sheet.normalised()
         if sheet != self.sheet:

@@ -72,7 +72,10 @@ def change_counter(
 
     A loss of more than it holds is refused, unless the loss was rolled: then the counter stops at 0.
     """
-    name = name_among(typed, listed(character), "counter")
+    known, shared = listed(character), [Named(counter.name) for counter in character.sheet.party_counters()]
+    name = name_among(typed, [*known, *shared], "counter")
+    if exact(name, shared) and not exact(name, known):
+        raise Refusal(f"{name} is the party’s counter. Give a new one another name.")
     _require_not_on_sheet(character, name)
     if reading := _game_counters(character).get(name):
         return _change_game_counter(character, reading, max(change, -reading.value) if is_rolled else change, most)

@@ -19,7 +19,7 @@ from engine.characters.party import Party
 from engine.entities import EntityKind
 from engine.entity_types import ENTITY_TYPES
 from engine.files import parts_file
-from engine.files.records import ClockRecord, DiscordId, Name
+from engine.files.records import ClockRecord, DiscordId, Name, PartyCounterRecord
 from engine.frozen import FrozenModel
 from engine.games import Games, is_id
 from engine.journal.change_text import describe_entity_change
@@ -144,6 +144,9 @@ def _entity_edit(edit: Edit, kind: EntityKind, ids: Renumbering) -> Edit:
     if entity_type is Party and edit.path[0] == "clocks":
         for clock in filter(None, (edit.before, edit.after)):
             ClockRecord.model_validate(clock)
+    if entity_type is Party and edit.path[0] == "counters":
+        for counter in filter(None, (edit.before, edit.after)):
+            PartyCounterRecord.model_validate(counter)
     return _typed_edit(edit, entity_type, ids)
 
 

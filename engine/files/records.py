@@ -13,7 +13,7 @@ from engine.characters import bag
 from engine.characters.character import Origin
 from engine.characters.ids import ChannelId, CharacterId, CharacterKey, Renumbering, RowId
 from engine.characters.parts import Clock
-from engine.characters.party import Party
+from engine.characters.party import Party, PartyCounter
 from engine.dice.rolls import Roll
 from engine.entities import EntityKind
 from engine.errors import Refusal
@@ -151,15 +151,24 @@ class ClockRecord(Clock):
     shown_in: tuple[Annotated[ChannelId, Field(gt=0, lt=2**63)], ...] = Field((), max_length=limits.CLOCKS)
 
 
+class PartyCounterRecord(PartyCounter):
+    name: Name
+    now: int = Field(ge=0, le=limits.LARGEST_NUMBER)
+    most: int | None = Field(None, ge=0, le=limits.LARGEST_NUMBER)
+
+
 class PartyRecord(Record):
     """What the party shares."""
 
     id: int | None = None  # format 2 kept it as a character, which its log refers to
     bag: dict[Name, Annotated[int, Field(ge=1, le=limits.LARGEST_COUNT)]] = Field({}, max_length=limits.BAG_ITEMS)
     clocks: dict[Name, ClockRecord] = Field({}, max_length=limits.CLOCKS)
+    counters: dict[Annotated[str, Field(max_length=limits.NOTE_LENGTH)], PartyCounterRecord] = Field(
+        {}, max_length=limits.PARTY_COUNTERS
+    )
 
     def added_to(self, party: Party) -> Party:
-        """Return a table's party with these goods and clocks as well. Refuses a clock whose name is taken."""
+        """Return a table's party with these goods, clocks and counters too. Refuses a name that is taken."""
         for item, amount in self.bag.items():
             party = party.with_bag(bag.changed(party.bag, item, amount))
         clocks = dict(party.clocks)
@@ -169,6 +178,14 @@ class PartyRecord(Record):
             clocks[name] = Clock(**dict(clock))
         if len(clocks) > limits.CLOCKS:
             raise Refusal(f"A table has room for {limits.CLOCKS} clocks. Tap Remove on some first.")
+        for first_key, record in self.counters.items():
+            named = Named(first_key, aliases=(record.name,))
+            if (stored := party.counters.get(party.key_of(named))) and stored.now != record.now:
+                raise Refusal(
+                    f"This table's party has {stored.name} {stored.now:,}, and the file's has {record.now:,}. "
+                    "Make them the same first, or import it into a new table."
+                )
+            party = party.with_counter(named, PartyCounter(**dict(record)))
         return party.but(clocks=clocks)
 
 

@@ -6,6 +6,7 @@ from engine.characters.character import Character, Status
 from engine.characters.clocks import face
 from engine.characters.effects import details
 from engine.characters.parts import ASK_ME, BEST_DEFENCE, Clock, Counter, Effect
+from engine.characters.party import PartyCounter
 from engine.entities import EntityKind
 from engine.journal.edits import ACTIVE, NAME, OWNER, REMOVED, STATUS, TABLE, Delta, Edit, delta_between
 from engine.rules.game import Game
@@ -93,6 +94,8 @@ def _part(edit: Edit) -> str:
             return f"{name} ({about})" if about else name if after else f"{name} ends"
         case "bag":
             return f"{name} {before or 0:,} → {after or 0:,}"
+        case "counters" if edit.path[0] == "counters":
+            return _party_counter(*(PartyCounter.model_validate(value) if value else None for value in (before, after)))
         case "counters":
             was, now = (Counter.model_validate(each) if each else None for each in (before, after))
             return f"{name} {f'{was} → ' if was else ''}{now}" if now else f"no longer tracks {name}"
@@ -134,6 +137,12 @@ def _setting(edit: Edit) -> str:
             verb = "removed" if not after else "changed" if before else "added"
             return f"the house {rule['kind']} {rule['name']} is {verb}"
     return ""
+
+
+def _party_counter(before: PartyCounter | None, after: PartyCounter | None) -> str:
+    if before is None or after is None:  # it came, or went, with a table's import
+        return f"{after.name} {after}" if after else ""
+    return f"{after.name} {before} → {after}" if before.name == after.name else f"{before.name} becomes {after.name}"
 
 
 def _clock(name: str, was: Clock | None, now: Clock | None) -> str:

@@ -63,18 +63,25 @@ class TableState:
         return None
 
     def including(self, values: Iterable[Journalled]) -> "TableState":
-        """Return the state with these added, or in place of their earlier versions."""
+        """Return the state with these added, or in place of their earlier versions. Sheets see the party's counters."""
         table = self.table
         characters, entities = dict(self.characters), dict(self.entities)
+        added = []
         for value in values:
             if isinstance(value, Character):
                 characters[value.id] = value.as_stored()
+                added.append(value.id)
             elif isinstance(value, Table):
                 table = value
             else:
                 entities[value.key] = value
         if len(characters) > len(self.characters):
             characters = dict(sorted(characters.items(), key=lambda item: (item[1].place, item[0])))
+        party_key = EntityKey(EntityKind.PARTY, table.id)
+        if isinstance(party := entities.get(party_key), Party):
+            counter_values = party.counter_values
+            for character_id in added if party is self.entities.get(party_key) else list(characters):
+                characters[character_id] = characters[character_id].with_party(counter_values)
         return TableState(table, characters, entities)
 
     def after(self, changes: Iterable[Change[Any]]) -> "TableState":

@@ -82,6 +82,22 @@ class Sheet(FrozenModel):
         """Return the sheet with these effects, and no others, added to the derived numbers that they name."""
         return self
 
+    def with_party(self, values: Mapping[str, int]) -> Self:
+        """Return the sheet seeing these values of the party's counters, by key, and with no changes to them."""
+        return self
+
+    def party_values(self) -> Mapping[str, int]:
+        """Return the values that `with_party` was given."""
+        return {}
+
+    def party_counters(self) -> Sequence["Reading"]:
+        """Return the counters that its game gives the whole party, as this sheet sees them."""
+        return ()
+
+    def party_changes(self) -> Mapping[str, int]:
+        """Return the amounts by which rules have moved the party's counters on this sheet, by name."""
+        return {}
+
     def count_field(self, path: tuple[str, ...]) -> str | None:
         """Say whether the value stored at `path`, such as ("points", "Extra"), is a count that changes by amounts.
 

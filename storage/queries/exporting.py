@@ -124,7 +124,7 @@ class Export:
         party: Party | None = await loading.read_entity(
             self._connection.execute, self.table.id, EntityKind.PARTY, self.table.id
         )
-        if party and (party.bag or party.clocks):
+        if party and (party.bag or party.clocks or party.counters):
             yield "party", [table_file.write_party(party)]
 
     async def _entities(self) -> AsyncIterator[Page]:

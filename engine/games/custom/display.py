@@ -58,7 +58,8 @@ def _status_section(sheet: CustomSheet) -> Section:
 
 def sections(sheet: CustomSheet) -> Sequence[Section]:
     stat_sections = [stats_section(sheet, kind) for kind in (ATTRIBUTES, SKILLS, DERIVED)]
-    return [_status_section(sheet), *(section for section in stat_sections if section.rows)]
+    party = Section("The party", tuple((counter.name, describe_reading(counter)) for counter in sheet.party_counters()))
+    return [_status_section(sheet), *(section for section in (*stat_sections, party) if section.rows)]
 
 
 def readings(sheet: CustomSheet) -> Sequence[Reading]:
@@ -100,7 +101,7 @@ def chart(sheet: CustomSheet) -> Sequence[Sequence[str]]:
 
 
 def remarks(sheet: CustomSheet) -> dict[str, list[str]]:
-    known_keys = {name for stat in sheet.stats.listed if stat.kind != DERIVED for name in stat.trait.keys}
+    known_keys = {name for stat in sheet.stats.listed if stat.is_on_sheet for name in stat.trait.keys}
     hidden = [name for name in sheet.values if name not in known_keys]
     weapon = held_weapon(sheet)
     if sheet.weapon and (weapon is None or key(weapon.name) != key(sheet.weapon)):

@@ -22,7 +22,8 @@ def _stored_maximums(sheet: CustomSheet) -> dict[str, Stat]:
 
 
 def correctable(sheet: CustomSheet) -> Sequence[Named]:
-    stats = [stat for stat in sheet.stats.listed if stat.kind != DERIVED or stored_value(sheet.fixed, stat) is not None]
+    fixed = [stat for stat in sheet.stats.of_kind(DERIVED) if stored_value(sheet.fixed, stat) is not None]
+    stats = [stat for stat in sheet.stats.listed if stat.is_on_sheet or stat in fixed]
     return [*(stat.trait for stat in stats), *map(Named, _stored_maximums(sheet))]
 
 

@@ -140,6 +140,15 @@ class Counter(NamedEntry):
     health: bool = False
 
 
+class PartyCounter(NamedEntry):
+    """An entry under [party]."""
+
+    SHORTHAND_KEY = "max"
+    max: Formula | None = None
+    start: Formula | None = None
+    check: bool = False
+
+
 class Creation(_TomlTable):
     """The [creation] table."""
 
@@ -211,6 +220,7 @@ class GameFile(_TomlTable):
     skills: dict[Name, Skill] = {}
     derived: dict[Name, Derived] = {}
     counters: dict[Name, Counter] = {}
+    party: dict[Name, PartyCounter] = {}
     creation: Creation = Creation()
     difficulties: dict[Name, Difficulty] = {}
     check: Check = Check()

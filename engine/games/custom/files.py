@@ -39,7 +39,7 @@ def write(sheet: CustomSheet) -> dict[str, object]:
 
     Under "kept" is each stored value that does not show as it is: it has left the game, or is past its range.
     """
-    numbers = sheet.numbers()
+    numbers = sheet.with_party({}).numbers()  # as they will be read, at any table
     sections: dict[str, dict[str, int]] = {kind: {} for kind in _STORED_KINDS}
     shown_by_key = {}
     for stat in sheet.stats.listed:

@@ -11,7 +11,7 @@ from engine.dice.rolls import Dice
 from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.games.custom.formulas import middle_face
-from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, MOST_COUNTER_DICE, SKILLS, Stat, Stats
+from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, MOST_COUNTER_DICE, PARTY, SKILLS, Stat, Stats
 from engine.rules.fighting import Armed
 from engine.rules.sheets import Count, Reading
 from engine.text.names import Named, exact, key
@@ -21,6 +21,9 @@ class CustomSheet(Armed):
     """A sheet that keeps every value that it was ever given, whether or not the game's file still names it.
 
     Values are stored under `key(name)`, so that respelling a name in the file moves nothing.
+
+    The party's counters are read and set like any other number, with `numbers`, `counters` and `with_values`. They are
+    not stored here: recording a change to the sheet moves them on the party. See `engine.journal.party_counters`.
     """
 
     weapon: str = ""  # empty for the file's first
@@ -31,6 +34,8 @@ class CustomSheet(Armed):
     wounds: int = 0  # in a game with no health
     rested: int = 0  # minutes toward the next day of healing
     bonuses: dict[str, int] = Field(default={}, exclude=True)  # from its character's effects, by name; never stored
+    party: Mapping[str, int] = Field(default={}, exclude=True)  # the party's counters, by key; never stored
+    party_moves: dict[str, int] = Field(default={}, exclude=True)  # amounts that are yet to be recorded, by name
 
     @property
     def stats(self) -> Stats:
@@ -64,7 +69,7 @@ class CustomSheet(Armed):
                 yield Count(stat.name, value, low, tops.get(stat.name, stat.high))
 
     def named_numbers(self) -> Sequence[Named]:
-        return [stat.trait for stat in self.stats.listed if stat.kind in (DERIVED, COUNTERS)]
+        return [stat.trait for stat in self.stats.listed if stat.kind in (DERIVED, COUNTERS, PARTY)]
 
     def is_derived(self, name: str) -> bool:
         return name in self.stats and self.stats[name].kind == DERIVED
@@ -76,6 +81,18 @@ class CustomSheet(Armed):
                 totals[stat.name] = totals.get(stat.name, 0) + amount
         return self if totals == self.bonuses else self.but(bonuses=totals)
 
+    def with_party(self, values: Mapping[str, int]) -> Self:
+        return self if values == self.party and not self.party_moves else self.but(party=values, party_moves={})
+
+    def party_values(self) -> Mapping[str, int]:
+        return self.party
+
+    def party_counters(self) -> list[Reading]:
+        return self.counters(self.stats.of_kind(PARTY)) if self.rules.file.party else []
+
+    def party_changes(self) -> Mapping[str, int]:
+        return self.party_moves
+
     def for_check_of(self, name: str) -> Self:
         """Return the sheet without its bonus to this number, since a check shows that as a named modifier."""
         return self.but(bonuses={**self.bonuses, name: 0}) if name in self.bonuses else self
@@ -83,16 +100,20 @@ class CustomSheet(Armed):
     def with_values(self, values: Mapping[str, int], part: str = "values") -> Self:
         """Return the sheet with these stats set, in `values`, `tops` or `fixed`.
 
-        A value that was stored under an alias moves to its stat's name.
+        A value that was stored under an alias moves to its stat's name. A party counter's change is kept as an amount.
         """
-        updated = dict(getattr(self, part))
+        updated, party_moves = dict(getattr(self, part)), self.party_moves
         for name, value in values.items():
+            if self.stats[name].kind == PARTY:
+                if amount := value - self.numbers([name])[name]:
+                    party_moves = party_moves | {name: party_moves.get(name, 0) + amount}
+                continue
             keys = self.stats[name].trait.keys
             old_key = next((alias for alias in keys if alias in updated), keys[0])
             if old_key != keys[0]:
                 del updated[old_key]
             updated[keys[0]] = value
-        return self.but(**{part: updated})
+        return self.but(**{part: updated}, party_moves=party_moves)
 
     def numbers(self, names: Iterable[str] | None = None) -> dict[str, int]:
         """Return the named numbers, or all, with any that they depend on. One whose formula fails is left out."""
@@ -121,9 +142,9 @@ class CustomSheet(Armed):
                 return None
 
         for stat in stats:
-            value = stored_value(self.fixed if stat.kind == DERIVED else self.values, stat)
+            value = self._given_value(stat)
             if stat.top is not None:
-                top = stored_value(self.fixed, stat)
+                top = stored_value(self.fixed, stat) if stat.is_on_sheet else None
                 if top is None and stat.keeps_top:
                     top = stored_value(self.tops, stat)
                 if top is None:
@@ -136,10 +157,19 @@ class CustomSheet(Armed):
                 value += self.bonuses.get(stat.name, 0)
             if value is not None or stat.kind != DERIVED:
                 numbers[stat.name] = max(stat.low, min(value or 0, tops.get(stat.name, stat.high)))
+            if stat.name in self.party_moves:
+                moved = numbers[stat.name] + self.party_moves[stat.name]
+                numbers[stat.name] = max(0, min(moved, tops.get(stat.name, stat.high)))
         return numbers, tops
 
+    def _given_value(self, stat: Stat) -> int | None:
+        """Return the value that stands in place of a stat's formula, if there is one."""
+        if stat.kind == DERIVED:
+            return stored_value(self.fixed, stat)
+        return stored_value(self.party if stat.kind == PARTY else self.values, stat)
+
     def renamed(self) -> Self:
-        aliased = [stat for stat in self.stats.listed if stat.trait.aliases]
+        aliased = [stat for stat in self.stats.listed if stat.trait.aliases and stat.kind != PARTY]
         sheet = self
         for stat in aliased:
             if stat.kind in (ATTRIBUTES, SKILLS):
@@ -177,7 +207,7 @@ class CustomSheet(Armed):
     def settled(self, dice: Dice) -> Self:
         """Return the sheet with every value that it lacks evaluated or rolled, and stored."""
         listed = self.stats.listed
-        unset = [stat.name for stat in listed if stat.kind != DERIVED and stored_value(self.values, stat) is None]
+        unset = [stat.name for stat in listed if stat.is_on_sheet and stored_value(self.values, stat) is None]
         unrolled = [stat.name for stat in listed if stat.keeps_top and stored_value(self.tops, stat) is None]
         sheet = self.renamed()
         numbers, tops = self.evaluate(self.stats.needed_for(unset + unrolled), dice)

@@ -13,7 +13,7 @@ from engine.rules.sheets import Trait
 from engine.text.names import Named, did_you_mean, exact
 from engine.text.wording import quoted
 
-ATTRIBUTES, SKILLS, DERIVED, COUNTERS = KINDS = ("attributes", "skills", "derived", "counters")
+ATTRIBUTES, SKILLS, DERIVED, COUNTERS, PARTY = KINDS = ("attributes", "skills", "derived", "counters", "party")
 ON_THE_SHEET = "the names on the sheet"
 MOST_COUNTER_DICE = 200
 _MOST_COUNTER_STEPS = 300  # every list of characters works these out for each
@@ -21,7 +21,7 @@ _MOST_COUNTER_STEPS = 300  # every list of characters works these out for each
 
 @dataclass(frozen=True, eq=False)
 class Stat:
-    """One attribute, skill, derived number or counter, as the game's file defines it."""
+    """One attribute, skill, derived number, counter or party counter, as the game's file defines it."""
 
     trait: Trait
     kind: str
@@ -36,6 +36,11 @@ class Stat:
     @property
     def name(self) -> str:
         return self.trait.name
+
+    @property
+    def is_on_sheet(self) -> bool:
+        """Whether each character stores a value of their own for it."""
+        return self.kind in (ATTRIBUTES, SKILLS, COUNTERS)
 
     @property
     def formulas(self) -> list[Node]:
@@ -83,7 +88,7 @@ class Stats(dict[str, Stat]):
         return self[names[0]] if names else None
 
     def _check_counters_are_quick(self) -> None:
-        counters = self.of_kind(COUNTERS)
+        counters = [*self.of_kind(COUNTERS), *self.of_kind(PARTY)]
         formulas = [formula for counter in counters for formula in counter.formulas]
         pools = [node for formula in formulas for node in walk(formula) if isinstance(node, Pool)]
         if sum(pool.count if isinstance(pool.count, int) else 1 for pool in pools) > MOST_COUNTER_DICE:
@@ -133,6 +138,7 @@ class _Reader:
             *(self.skill(name, entry) for name, entry in self.file.skills.items()),
             *(self.derived(name, entry) for name, entry in self.file.derived.items()),
             *(self.counter(name, entry) for name, entry in self.file.counters.items()),
+            *(self.party_counter(name, entry) for name, entry in self.file.party.items()),
         ]
 
     def attribute(self, name: str, given: file_schema.Attribute) -> Stat:
@@ -176,6 +182,17 @@ class _Reader:
             starts_full=start is None and top is not None,
             can_check=given.check,
         )
+
+    def party_counter(self, name: str, given: file_schema.PartyCounter) -> Stat:
+        def read(field: str, typed: str | None) -> Node | None:
+            rule = "only the party's other counters"
+            with at(PARTY, name, field):
+                return None if typed is None else self.formulas.read(typed, self.file.party, rule, dice=False)
+
+        top, start = read("max", given.max), read("start", given.start)
+        trait = Trait(name, given.about, given.aliases)
+        starts_full = start is None and top is not None
+        return Stat(trait, PARTY, low=0, formula=start or 0, top=top, starts_full=starts_full, can_check=given.check)
 
 
 def _require_range(kind: str, name: str, low: int, high: int) -> None:

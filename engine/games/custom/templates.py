@@ -16,7 +16,7 @@ _OTHER_KEYS = (Named("weapon"), Named("about"), Named("aliases"))
 
 def template(blank: CustomSheet, name: str, given: dict[str, Any]) -> CustomSheet:
     """Return the sheet for one entry under [npcs]."""
-    options = [*(stat.trait for stat in blank.stats.listed), *_OTHER_KEYS]
+    options = [*(stat.trait for stat in blank.stats.listed if stat.is_on_sheet or stat.kind == DERIVED), *_OTHER_KEYS]
     names_by_key = {alias: option.name for option in reversed(options) for alias in option.keys}
     sheet = blank
     for typed, value in given.items():

@@ -2,7 +2,7 @@
 
 from engine.games.custom.formulas import DIFFICULTY
 from engine.games.custom.rulebook import Rulebook
-from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, SKILLS, Stat
+from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, PARTY, SKILLS, Stat
 from engine.rules.screens import Topic
 from engine.text.names import Named
 from engine.text.wording import listed, number
@@ -66,9 +66,8 @@ def _sheet(book: Rulebook) -> _Page:
     stats = book.stats
     counters = []
     for stat in stats.of_kind(COUNTERS):
-        top = f"at most {stat.top}" if stat.top else ""
         down = "at 0 you are down" if stat is stats.health else ""
-        counters.append(_describe(stat.trait, top, _start(stat), down))
+        counters.append(_describe(stat.trait, _top(stat), _start(stat), down))
     return {
         "Attributes": [
             _describe(stat.trait, f"{number(stat.low)} to {number(stat.high)}") for stat in stats.of_kind(ATTRIBUTES)
@@ -76,8 +75,15 @@ def _sheet(book: Rulebook) -> _Page:
         "Skills": [_describe(stat.trait, *stat.trait.basis, _start(stat)) for stat in stats.of_kind(SKILLS)],
         "Worked out": [_describe(stat.trait, str(stat.formula)) for stat in stats.of_kind(DERIVED)],
         "Counters": counters,
+        "Counters that the party shares": [
+            _describe(stat.trait, _top(stat), _start(stat)) for stat in stats.of_kind(PARTY)
+        ],
         "Rolls that everyone has saved": [f"{name}: {notation}" for name, notation in book.rolls.items()],
     }
+
+
+def _top(stat: Stat) -> str:
+    return f"at most {stat.top}" if stat.top else ""
 
 
 def _start(stat: Stat) -> str:
