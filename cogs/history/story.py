@@ -76,7 +76,7 @@ async def _with_secrets_where_revealed(work: Work, actions: list[list[Line]]) ->
 async def _recap(work: Work, story: History, session: Session, character_id: int = 0) -> Recap:
     recap, last, unfinished = Recap(session), Point(session.started_at, session.start.line_id - 1), list[Line]()
     while True:  # a little at a time, so that other people's commands get their turn
-        lines = await story.after(last, session.end, character_id)
+        lines = await story.between(last, session.end, character_id)
         actions = [list(each) for _, each in groupby([*unfinished, *lines], lambda line: line.action_id)]
         unfinished = actions.pop() if lines else []
         for action in await _with_secrets_where_revealed(work, actions):

@@ -14,7 +14,7 @@ from engine.journal.lines import Line
 from engine.text import durations
 from engine.text.names import Named, key, search
 from engine.text.wording import clipped, count
-from storage.queries.history import TAGS
+from storage.queries.history_statements import TAGS
 
 Searcher = Callable[[Sequence[str], int | None, int | None], Awaitable[list[Line]]]
 """Takes words, a tag, and the most entries that are wanted."""

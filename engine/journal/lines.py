@@ -15,7 +15,7 @@ ABOUT_AN_ACTION = "action"
 """Stands in place of an entity's kind, on a line whose event is about an earlier action."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)  # not frozen, which would make a recap's thousands slow to build
 class Line:
     """One roll, change or event, as one reader may see it."""
 

@@ -86,4 +86,4 @@ class Holdings:
         is_told = lines.c.entity.is_(None) | lines.c.entity.in_((EntityKind.PARTY, EntityKind.TABLE))
         query = all_lines().where(still_theirs, readable, is_told, at_a_table(lines)).order_by(lines.c.id)
         async for page in pages(self.connection, query.params(reader.parameters)):
-            yield (reader.line(row, games) for row in page)
+            yield reader.lines(page, games)

@@ -3,12 +3,14 @@
 Its statements take the parameters "reader", "channel" and "earlier", so that each is built only once.
 """
 
+from collections import namedtuple
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, case, false, select, true
+from sqlalchemy import BigInteger, ColumnElement, Row, Select, bindparam, case, or_, select, true
 
 from engine.dice.rolls import Roll
 from engine.entities import ENTITY_NAMES, EntityKey, EntityKind
@@ -26,7 +28,7 @@ IS_DIRECT_CHANGE = IS_CHANGE & lines.c.mode.is_(None)
 IS_OF_AN_NPC = lines.c.character_id.is_not(None) & lines.c.owner_id.is_(None)
 JOURNAL = lines.join(actions).outerjoin(characters)
 
-_READER = bindparam("reader", type_=BigInteger)
+READER = bindparam("reader", type_=BigInteger)
 _CHANNEL = bindparam("channel", type_=BigInteger)
 _EARLIER = bindparam("earlier", type_=BigInteger, expanding=True)
 _NOBODY = -1
@@ -85,14 +87,13 @@ def may_read(is_gm: bool, as_story: bool = False) -> ColumnElement[bool]:
     if is_gm:
         return true()
     is_posted = actions.c.visibility.in_((Visibility.PUBLIC, Visibility.BLIND))
-    is_here = (actions.c.channel_id == _CHANNEL) | (actions.c.parent_id == _CHANNEL if as_story else false())
-    is_continued_here = actions.c.channel_id.in_(_EARLIER) | (
-        actions.c.parent_id.in_(_EARLIER) if as_story else false()
-    )
-    is_shown = (is_posted & ((is_here & ~actions.c.sealed) | is_continued_here)) | (
-        false() if as_story else REVEALED_HERE
-    )
-    is_mine = (actions.c.actor_id == _READER) | (IS_CHANGE & (lines.c.owner_id == _READER))
+    places = (actions.c.channel_id, actions.c.parent_id) if as_story else (actions.c.channel_id,)
+    is_here = or_(*(place == _CHANNEL for place in places))
+    is_continued_here = or_(*(place.in_(_EARLIER) for place in places))
+    is_shown = is_posted & ((is_here & ~actions.c.sealed) | is_continued_here)
+    if not as_story:
+        is_shown |= REVEALED_HERE
+    is_mine = (actions.c.actor_id == READER) | (IS_CHANGE & (lines.c.owner_id == READER))
     is_own = is_mine & (actions.c.visibility != Visibility.HIDDEN) & ~actions.c.sealed
     # A GM's damage may fall on NPCs that nobody has met, and an effect's dice are an NPC's numbers.
     is_secret_harm = (actions.c.kind == Kind.DAMAGE) | ((actions.c.kind == Kind.TURN) & IS_ROLL)
@@ -121,8 +122,14 @@ class Reader:
             return roll
         return roll.without_result() if visibility == Visibility.BLIND and not is_revealed else roll.in_public()
 
-    def line(self, row: Any, games: Games) -> Line:
-        """Return a row that `may_read` let through, less what this reader may not see of it."""
+    def lines(self, rows: Sequence[Row[Any]], games: Games) -> list[Line]:
+        """Return rows that `may_read` let through, less what this reader may not see of them."""
+        if not rows:
+            return []
+        as_tuple = _tuple_type(rows[0]._fields)._make  # a Row's attributes are several times slower to read
+        return [self._line(as_tuple(row), games) for row in rows]
+
+    def _line(self, row: Any, games: Games) -> Line:
         roll = Roll.model_validate_json(row.roll) if row.roll else None
         game = games[roll.game] if roll and roll.game else None
         if roll and game and game.experience and row.xp_spent:
@@ -190,6 +197,11 @@ class Reader:
         if self.is_gm or entity is None or entity.kind in _OPEN_TO_PLAYERS:
             return Delta.model_validate_json(row.delta)
         return Delta()
+
+
+@cache
+def _tuple_type(fields: tuple[str, ...]) -> Any:
+    return namedtuple("JournalRow", fields)
 
 
 def _entity_of(row: Any) -> EntityKey | None:

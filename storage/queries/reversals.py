@@ -35,7 +35,7 @@ class Reversals(Queries):
     async def _lines(self, query: Any, ids: Collection[int]) -> list[Line]:
         reader = Reader(None, self._actor.channel_id, is_gm=True)
         rows = await self._execute(query, {"ids": list(ids), **reader.parameters})
-        return [reader.line(row, self._actor.table.settings.games) for row in rows]
+        return reader.lines(rows.all(), self._actor.table.settings.games)
 
     async def lines_of(self, action_ids: Collection[int]) -> list[Line]:
         """Return every line of these actions, if they were made on this server."""

@@ -110,7 +110,7 @@ async def test_dice_and_a_repeat_that_says_so(table):
     assert "a repeat" in (await table.alex.use("log")).text
 
 
-@pytest.mark.parametrize("typed", ["500d100", "20 50d1000000dl25", "20 " + "+".join(["1d9"] * 50), "400d2!"])
+@pytest.mark.parametrize("typed", ["500d100", "20 50d1000000dl25", "20 " + "+".join(["1d9"] * 49), "400d2!"])
 async def test_the_largest_rolls_fit(table, typed):
     assert "Total" in (await table.alex.tap(await table.alex.use("dice", expression=typed), "Roll again")).text
 

@@ -57,7 +57,7 @@ async def test_what_was_revealed_in_a_side_channel_can_be_shown_again_once(table
 
 
 async def test_a_secret_is_found_however_old_and_the_log_offers_it(table, monkeypatch):
-    monkeypatch.setattr("storage.queries.history._AT_ONCE", 4)
+    monkeypatch.setattr("storage.queries.history.LINES_AT_ONCE", 4)
     table.dice.load(75)
     await table.gm.use("roll", skill="wit", character="mika", note="the Traitor")
     for _ in range(3):

@@ -115,7 +115,7 @@ async def test_the_owner_hears_of_a_gms_private_change_and_the_table_of_a_rename
 
 
 async def test_a_change_is_found_however_old(table, monkeypatch):
-    monkeypatch.setattr("storage.queries.history._AT_ONCE", 3)
+    monkeypatch.setattr("storage.queries.history.LINES_AT_ONCE", 3)
     await table.gm.use("award", points=1, note="Über die Brücke")
     for value in range(1, 6):
         await table.gm.use("character set", character="mika", trait="wit", value=value)

@@ -1,0 +1,272 @@
+"""The SELECT statements over the journal.
+
+Building one costs more than running it, so each is cached and takes its values as named parameters.
+"""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    FromClause,
+    Integer,
+    Select,
+    Text,
+    TextClause,
+    and_,
+    bindparam,
+    cast,
+    desc,
+    func,
+    or_,
+    select,
+    true,
+    tuple_,
+)
+
+from engine.characters.character import Status
+from engine.entities import EntityKind
+from engine.journal import undo
+from engine.journal.actions import CREATIONS, REVEALABLE, TOLD_BY_EVENTS, WITHOUT_CHANGES, Kind, Visibility
+from engine.journal.sessions import GAP
+from storage.queries.reader import (
+    IS_DIRECT_CHANGE,
+    IS_OF_AN_NPC,
+    IS_ROLL,
+    JOURNAL,
+    READER,
+    REVEALED_HERE,
+    all_lines,
+    may_read,
+)
+from storage.queries.staging import IN_SIGHT, import_stands, redacted
+from storage.schema import IS_NO_ROLL, IS_RARE, IS_SECRET, actions, characters, lines
+
+Condition = ColumnElement[bool] | TextClause
+Query = Select[*tuple[Any, ...]]
+
+TAGS = 9973
+"""An action's id modulo this is its tag, which tells it from others that read alike."""
+
+
+def _number(name: str) -> ColumnElement[int]:
+    return bindparam(name, type_=BigInteger)
+
+
+_TABLE, _CHARACTER, _ASK = _number("table"), _number("character"), _number("ask")
+_LIMIT = bindparam("limit", type_=Integer)
+_TIME_ORDER = actions.c.at, lines.c.id
+_IS_DIRECT = lines.c.mode.is_(None)
+_HAS_EDITS = IS_DIRECT_CHANGE & (lines.c.delta != "{}")  # a change from a format 1 table file is only words
+_CAN_BE_UNDONE = (_HAS_EDITS | actions.c.kind.in_(WITHOUT_CHANGES)) & ~actions.c.undone & _IS_DIRECT
+
+# The log leaves out the rolls and changes that an event already describes, and whatever follows by rule.
+_IS_DETAIL = actions.c.kind.in_(TOLD_BY_EVENTS) & lines.c.event.is_(None)
+_IS_LISTED_ANYWAY = ((actions.c.kind == Kind.GIFT) & IS_OF_AN_NPC) | ((actions.c.kind == Kind.FIGHT) & IS_ROLL)
+_IS_IN_THE_LOG = (
+    (~_IS_DETAIL | _IS_LISTED_ANYWAY)
+    & _IS_DIRECT
+    & (lines.c.entity.is_(None) | lines.c.entity.in_((EntityKind.PARTY, EntityKind.TABLE)))
+)
+
+
+class Scope(NamedTuple):
+    """All that decides the shape of a reader's statements."""
+
+    is_gm: bool
+    as_story: bool
+    has_table: bool
+
+
+class Search(NamedTuple):
+    """Words that must all appear in a line, or else the tag of its action."""
+
+    words: tuple[str, ...] = ()
+    tag: int | None = None
+
+
+def _readable(scope: Scope, table_id: ColumnElement[Any]) -> Query:
+    """Select the lines that the reader may see. `table_id` is the column whose index is to be used."""
+    at_table = table_id == _TABLE if scope.has_table else table_id.is_(None)
+    return all_lines().where(at_table, may_read(scope.is_gm, scope.as_story))
+
+
+def _last_written(scope: Scope, *conditions: Condition) -> Query:
+    return _readable(scope, lines.c.table_id).where(*conditions).order_by(lines.c.id.desc()).limit(_LIMIT)
+
+
+def _last_secrets(scope: Scope, *conditions: Condition) -> Query:
+    secrets = _readable(scope, actions.c.table_id).where(IS_SECRET, _IS_DIRECT, *conditions)
+    return secrets.order_by(*map(desc, _TIME_ORDER)).limit(_LIMIT)
+
+
+def _by_action(scope: Scope, *conditions: Condition) -> Query:
+    unindexed = lines.c.table_id + 0  # or SQLite would go through all of the table's lines by that index
+    return _readable(scope._replace(as_story=False), unindexed).where(_IS_DIRECT, *conditions).order_by(lines.c.id)
+
+
+def _names_the_character(rows: FromClause) -> ColumnElement[bool]:
+    return (rows.c.character_id == _CHARACTER) | (rows.c.other_id == _CHARACTER)
+
+
+@cache
+def of_actions(scope: Scope) -> Query:
+    """Select the lines of the actions in "ids"."""
+    return _by_action(scope, lines.c.action_id.in_(bindparam("ids", expanding=True)))
+
+
+@cache
+def of_ask(scope: Scope) -> Query:
+    """Select the answers to "ask", and the damage that they led to."""
+    return _by_action(scope, actions.c.ask_id == _ASK, actions.c.kind.in_((Kind.CHECK, Kind.DICE, Kind.DAMAGE)))
+
+
+@cache
+def log_page(scope: Scope, of_a_character: bool) -> Query:
+    """Select the log's lines, newest first, after skipping "offset"."""
+    chosen = _names_the_character(lines) if of_a_character else true()
+    return _last_written(scope, _IS_IN_THE_LOG, chosen).offset(bindparam("offset", type_=Integer))
+
+
+@cache
+def between(scope: Scope, of_a_character: bool) -> Query:
+    """Select the lines between two points, oldest first. For a character, only those of actions that name it."""
+    start, end = (_number("start_at"), _number("start_line")), (_number("end_at"), _number("end_line"))
+    query = _readable(scope, actions.c.table_id).where(
+        actions.c.at.between(start[0], end[0]),
+        tuple_(*_TIME_ORDER) > tuple_(*start),
+        tuple_(*_TIME_ORDER) < tuple_(*end),
+    )
+    if of_a_character:
+        siblings = lines.alias()
+        naming = select(siblings.c.id).where(siblings.c.action_id == actions.c.id, _names_the_character(siblings))
+        query = query.where(naming.exists())
+    return query.order_by(*_TIME_ORDER).limit(_LIMIT)
+
+
+@cache
+def rolls(scope: Scope, only_own: bool) -> Query:
+    """Select the latest rolls. The reader's own are their characters', and those that they made for no player."""
+    is_own = (lines.c.owner_id == READER) | (lines.c.owner_id.is_(None) & (actions.c.actor_id == READER))
+    query = _last_written(scope, IS_ROLL, is_own if only_own else true())
+    return query.with_only_columns(lines.c.roll, actions.c.visibility, REVEALED_HERE)
+
+
+@cache
+def own_rolls_since(scope: Scope) -> Query:
+    """Select the reader's rolls after "line", other than those that belong to "action"."""
+    action_id = _number("action")
+    is_later = lines.c.id > _number("line"), actions.c.id != action_id, actions.c.ask_id.is_distinct_from(action_id)
+    return _last_written(scope, *is_later, actions.c.actor_id == READER, actions.c.kind.in_(REVEALABLE), IS_ROLL)
+
+
+@lru_cache(maxsize=16)
+def unrevealed_secrets(scope: Scope, search: Search) -> Query:
+    """Select the latest secrets that this channel has not been shown."""
+    return _last_secrets(scope, actions.c.kind.in_(REVEALABLE), ~actions.c.undone, ~REVEALED_HERE, _matching(search))
+
+
+@cache
+def any_secrets(scope: Scope, outside_an_ask: bool) -> Query:
+    """Select the latest of whatever someone who asks to reveal a secret may mean, perhaps leaving out "ask"."""
+    is_chosen = actions.c.ask_id.is_distinct_from(_ASK) if outside_an_ask else true()
+    return _last_secrets(scope, actions.c.kind.in_((*REVEALABLE, Kind.CLOCK, Kind.ASK)), is_chosen)
+
+
+@lru_cache(maxsize=16)
+def standing_changes(scope: Scope, search: Search, only_own: bool, kinds_left_out: tuple[Kind, ...]) -> Query:
+    """Select the latest changes that can be undone. Of turns and declared attacks, only those in "current"."""
+    current = bindparam("current", type_=BigInteger, expanding=True)
+    is_current = actions.c.id.in_(current) | lines.c.entity_id.in_(current)
+    is_deleted_since = actions.c.kind.in_(CREATIONS) & characters.c.status.is_not_distinct_from(Status.DELETED)
+    as_a_player = (~actions.c.by_gm & actions.c.kind.not_in(undo.ONLY_GMS)) | actions.c.kind.in_(undo.ORGANISERS)
+    return _last_written(
+        scope,
+        IS_NO_ROLL,
+        _matching(search),
+        _CAN_BE_UNDONE,
+        ~is_deleted_since,
+        ~_is_used_help(),
+        actions.c.kind.not_in(kinds_left_out),
+        actions.c.kind.not_in((Kind.TURN, Kind.DECLARE)) | is_current,
+        (actions.c.actor_id == READER) & as_a_player if only_own else true(),
+    )
+
+
+def _is_used_help() -> ColumnElement[bool]:
+    later_lines, later_actions = lines.alias(), actions.alias()
+    checks = select(later_lines.c.id).join(later_actions, later_actions.c.id == later_lines.c.action_id)
+    checks = checks.where(
+        later_lines.c.character_id == lines.c.character_id,
+        later_lines.c.id > lines.c.id,
+        later_lines.c.roll.is_not(None),
+        later_actions.c.kind == Kind.CHECK,
+        later_actions.c.visibility != Visibility.HIDDEN,
+    )
+    return (actions.c.kind == Kind.HELP) & checks.exists()
+
+
+def _matching(search: Search) -> ColumnElement[bool]:
+    if search.tag is not None:
+        return actions.c.id % TAGS == search.tag
+    return and_(true(), *(_contains_any(_spellings(word)) for word in search.words))
+
+
+def _spellings(word: str) -> Sequence[str]:
+    """Return the ways to write a word that must be tried, since SQLite ignores case only in ASCII."""
+    return [word] if word.isascii() else sorted({word, word.lower(), word.title(), word.upper()})
+
+
+def _contains_any(spellings: Sequence[str]) -> ColumnElement[bool]:
+    texts = (actions.c.note, actions.c.actor_name, actions.c.kind, characters.c.name, lines.c.roll, lines.c.delta)
+    return or_(*(text.icontains(spelling, autoescape=True) for text in texts for spelling in spellings))
+
+
+def _seen(scope: Scope) -> Query:
+    """Select no columns yet, from the lines that the reader has seen and that still stand."""
+    standing = select().select_from(JOURNAL).where(actions.c.table_id == _TABLE, ~actions.c.undone)
+    return standing.where(may_read(scope.is_gm, scope.as_story), IN_SIGHT)
+
+
+@cache
+def session_marks(scope: Scope, only_the_last: bool) -> Query:
+    """Select the time, line id, event and name of each start or end of a session, newest first."""
+    marks = _seen(scope).add_columns(*_TIME_ORDER, lines.c.event, *redacted(actions.c.note))
+    marks = marks.where(IS_RARE, actions.c.kind == Kind.SESSION).order_by(*map(desc, _TIME_ORDER))
+    return marks.limit(1) if only_the_last else marks
+
+
+@cache
+def lines_after_gaps(scope: Scope) -> Query:
+    """Select the time and id of each line from "start_at" on that follows a long silence.
+
+    It hops from each evening's first moment to its last, and on to the next evening, so it reads few lines.
+    """
+    times = _seen(scope).add_columns(actions.c.at).limit(1)
+    earliest, latest = times.order_by(actions.c.at), times.order_by(actions.c.at.desc())
+    start = earliest.where(actions.c.at >= _number("start_at"))
+    hops = select(start.label("at"), cast(-GAP, BigInteger).label("previous")).cte(recursive=True)
+    next_time = func.coalesce(
+        latest.where(actions.c.at > hops.c.at, actions.c.at < hops.c.at + GAP).correlate(hops).scalar_subquery(),
+        earliest.where(actions.c.at >= hops.c.at + GAP).correlate(hops).scalar_subquery(),
+    )
+    hops = hops.union_all(select(next_time, hops.c.at).where(hops.c.at.is_not(None)))
+    first_line = _seen(scope).add_columns(func.min(lines.c.id)).where(actions.c.at == hops.c.at).correlate(hops)
+    return select(hops.c.at, first_line.scalar_subquery()).where(hops.c.at - hops.c.previous >= GAP)
+
+
+LAST_GM_TO_SET_A_DEFENCE = (
+    select(actions.c.actor_id)
+    .where(actions.c.table_id == _TABLE, IS_RARE, actions.c.kind == Kind.DEFENCE, actions.c.by_gm)
+    .order_by(actions.c.at.desc(), actions.c.id.desc())
+    .limit(1)
+)
+
+SETS_ROLLED = (
+    select(func.count())
+    .select_from(lines.join(actions))
+    .where(actions.c.table_id == _TABLE, actions.c.actor_id == _number("user"), IS_RARE, import_stands(actions))
+    .where(actions.c.kind.in_((Kind.ATTRIBUTES, Kind.CREATE)), lines.c.roll.contains(bindparam("game", type_=Text)))
+)
