@@ -145,4 +145,4 @@ class Editing(commands.Cog):
                 chosen, lambda wearer: Change(wearer, _equipped(ctx, wearer, item, skill, damage))
             )
             action = await work.record(changing_each(Kind.EQUIP, equipped, announced=True))
-        await changes.report(ctx, "Equipped", action, left_out)
+        await changes.report(ctx, "Equipped", action, left_out=left_out)

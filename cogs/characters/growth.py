@@ -62,12 +62,12 @@ class Growth(commands.Cog):
             action = await work.record(
                 replace(changing_each(Kind.AWARD, sheet_changes, True), note=note, amount=points or xp)
             )
-        more = [*left_out, *results.note_lines(note)]
+        more = results.note_lines(note)
         if points > 0:
             more.append("Spend points with /character spend.")
         if xp > 0 and any(recipient.game.experience for recipient in chosen):
             more.append("A failed check offers to spend XP.")
-        await changes.report(ctx, awards.describe_awards(given, points, xp), action, more)
+        await changes.report(ctx, awards.describe_awards(given, points, xp), action, more, left_out=left_out)
 
     @app_commands.command()
     @suggests(time=suggest_times, character=suggest.characters_or_everyone, train=suggest.traits)
@@ -91,7 +91,7 @@ class Growth(commands.Cog):
             if train and not any(member.game.training for member in chosen):
                 chosen[0].game.need_training()
             rested, left_out = pickers.for_each(chosen, lambda member: Change(member, pass_time(member, time, train)))
-            visibility = visibility_for(chosen, announced=True)
+            visibility = visibility_for([change.after for change in rested], announced=True)
             action = await work.record(Action(Kind.DOWNTIME, visibility, changes=rested, amount=time))
-        more = left_out if action.changes else [*left_out, "No sheet changes."]
-        await changes.report(ctx, f"Time passes · {durations.describe(time)}", action, more)
+        more = [] if action.changes else ["No sheet changes."]
+        await changes.report(ctx, f"Time passes · {durations.describe(time)}", action, more, left_out=left_out)

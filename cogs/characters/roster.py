@@ -1,7 +1,6 @@
 """/character list, use, rename, delete, retire and give: whose characters are where."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import discord
 from discord import app_commands
@@ -18,11 +17,11 @@ from cogs.ui.lists import list_card
 from cogs.ui.options import CharacterName, Characters
 from engine.characters.character import Status, require_alive
 from engine.characters.choosing import find_character, listing
+from engine.combat import handover
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Visibility, changing, deleting
 from engine.text.names import Named, search
 from engine.text.parsing import one_line
-from engine.text.wording import listed
 
 LET_IN = Address[int, int]("roster.move")
 CONFIRM_DELETE = Address[int]("roster.delete")
@@ -156,38 +155,32 @@ class Roster(commands.Cog):
 
     @app_commands.command()
     @suggests(character=suggest.characters)
-    async def give(self, interaction: Interaction, character: Characters, user: discord.Member) -> None:
-        """GM: hand a character or an NPC to a player.
+    async def give(
+        self, interaction: Interaction, character: Characters, user: discord.Member | None = None, npc: bool = False
+    ) -> None:
+        """GM: hand a character or an NPC to a player, or make a character an NPC.
 
         Args:
             character: Which
             user: Its new player
+            npc: Make it an NPC instead, as when its player has left
         """
         ctx = await as_gm(interaction, "Ask one of them to hand it over.")
-        if user.bot:
+        if bool(user) == npc:
+            raise Refusal("Pick its new player in user, or else make it an NPC with npc:True.")
+        if user and user.bot:
             raise Refusal("A bot can't play a character. Pick a person.")
         async with ctx.write() as work:
             chosen = await pickers.one(ctx, work, character)
-            require_alive(chosen)
-            if chosen.is_npc and chosen.parts.notes:
-                raise Refusal(
-                    f"{chosen.name} has notes, which a player would read. Clear them in /character about first."
-                )
-            if others := {
-                name
-                for channel_id, name in chosen.known_in.items()
-                if chosen.is_npc and name != chosen.name and channel_id != ctx.actor.channel_id
-            }:
-                raise Refusal(
-                    f"Another channel knows {chosen.name} as {listed(sorted(others))}, and would see they are one. "
-                    "Use the new name in public there first, or hand over a copy from /npc add with like."
-                )
-            is_first = all(member.owner_id != user.id for member in await work.characters.party())
-            given = chosen.but(
-                owner_id=user.id, owner_name=one_line(user.display_name), status=Status.IN_PLAY, active=is_first
-            )
-            made = await work.record(
-                replace(changing(Kind.GIVE, chosen, given, announced=True), introduces=[chosen.id])
-            )
-        more = [] if is_first else ["/character use makes it their active character."]
-        await changes.report(ctx, "Handed over", made, more=more)
+            if user:
+                action = handover.to_player(work.scene, chosen, user.id, one_line(user.display_name))
+            else:
+                action = handover.to_npc(work.scene, chosen)
+            action = await work.record(action)
+        given = action.changes[0].after
+        if chosen.is_npc:
+            left_behind = "Its story, portrait, counters, saved rolls and past awards are left behind."
+            await ctx.reply.private(changes.card("", action, [left_behind], undo="Undo"))
+        more = [] if given.active or npc else ["/character use makes it their active character."]
+        lines = [*changes.lines_of(action, in_public=True), *more]
+        await ctx.reply.public(changes.card("Handed over", action, lines))

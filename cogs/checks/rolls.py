@@ -230,4 +230,4 @@ class Checks(commands.Cog):
         group = group_checks.read(ctx.settings.default_game, chosen, skill, difficulty, modifier)
         await ctx.compute_group_odds(group, chosen)
         rolls, left_out = pickers.for_each(chosen, lambda who: group.rolled_by(who, ctx.dice))
-        await _hide(ctx, rolls, note, left_out)
+        await _hide(ctx, rolls, note, [skipped.line for skipped in left_out])

@@ -34,6 +34,7 @@ _CAUSES = {
     Kind.CRITICAL: "gained by a critical",
     Kind.XP: "spent on a check",
     Kind.GIFT: "a gift",
+    Kind.HANDOVER: "handed over",
     Kind.UNDO: "undo",
     Kind.REDO: "redo",
     Kind.REPEAT: "a repeat",

@@ -1,7 +1,7 @@
 """Which characters a command is about, out of those that the actor may name."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import discord
 
@@ -141,14 +141,25 @@ async def require_not_under_attack(ctx: Context, work: Work, character: Characte
         raise Refusal(f"{character.name} has an attack to answer first. A GM can call it off on its card.")
 
 
-def for_each(characters: Sequence[Character], do: Callable[[Character], T]) -> tuple[list[T], list[str]]:
-    """Return the results for the characters that `do` accepts, and a line for the rest. Refuse if it accepts none."""
-    done, refusals = [], []
+class LeftOut(NamedTuple):
+    """A character for whom a command was refused, while it went ahead for others."""
+
+    character: Character
+    refusal: Refusal
+
+    @property
+    def line(self) -> str:
+        return joined([bold(self.character.name), f"left out: {in_words(self.refusal)}"])
+
+
+def for_each(characters: Sequence[Character], do: Callable[[Character], T]) -> tuple[list[T], list[LeftOut]]:
+    """Return the results for the characters that `do` accepts, and the rest. Refuse if it accepts none."""
+    done, left_out = [], []
     for character in characters:
         try:
             done.append(do(character))
         except Refusal as refusal:
-            refusals.append((character, refusal))
+            left_out.append(LeftOut(character, refusal))
     if not done:
-        raise refusals[0][1]
-    return done, [joined([bold(character.name), f"left out: {in_words(refusal)}"]) for character, refusal in refusals]
+        raise left_out[0].refusal
+    return done, left_out

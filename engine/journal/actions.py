@@ -56,6 +56,7 @@ class Kind(StrEnum):
     RETIRE = "retire"
     RETURN = "return"
     GIVE = "give"
+    HANDOVER = "handover"  # an NPC became a player's character, or the reverse
     MOVE = "move"
     AWARD = "award"
     DOWNTIME = "downtime"
@@ -90,7 +91,7 @@ class ChangeMode(StrEnum):
     PERMANENT = "permanent"  # it records that dice were thrown, so it is never undone
 
 
-TOLD_BY_EVENTS = (Kind.EXCHANGE, Kind.TURN, Kind.FIGHT, Kind.GIFT, Kind.HELP)
+TOLD_BY_EVENTS = (Kind.EXCHANGE, Kind.TURN, Kind.FIGHT, Kind.GIFT, Kind.HELP, Kind.HANDOVER)
 """The log shows their events, and leaves out their rolls and changes."""
 
 WITHOUT_CHANGES = (Kind.NOTE, Kind.SESSION, Kind.REVEAL, Kind.TABLE)

@@ -2,7 +2,19 @@
 
 from engine.characters import bag
 from engine.journal.change_text import moved
-from engine.journal.events import Fought, Gave, Harm, Helped, Hurt, Imported, Marked, PassedOver, Revealed, Struck
+from engine.journal.events import (
+    Fought,
+    Gave,
+    HandedOver,
+    Harm,
+    Helped,
+    Hurt,
+    Imported,
+    Marked,
+    PassedOver,
+    Revealed,
+    Struck,
+)
 from engine.journal.lines import Line
 from engine.rules.fighting import Side, Verdict, verdict_in_words
 from engine.text.wording import count, signed
@@ -40,6 +52,8 @@ def describe_event(line: Line) -> list[str]:
             giver = line.name if line.character_id else "Someone"
             giver, taker = "Party" if gift.from_party else giver, "Party" if gift.to_party else line.other_name
             return [f"{giver} gives to {taker}", ", ".join(bag.in_words(gift.goods))]
+        case HandedOver() as handover:
+            return [line.name, "becomes an NPC" if handover.to_npc else "is handed to a player"]
         case Helped(amount=None):
             return [f"{line.name} tries to help {line.other_name}"]
         case Helped() as helped:

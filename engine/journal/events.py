@@ -54,6 +54,13 @@ class Gave(FrozenModel):
     to_party: bool = False
 
 
+class HandedOver(FrozenModel):
+    """The line's character is the player's, which took an NPC's place or gave way to one."""
+
+    kind: Literal["handed over"] = "handed over"
+    to_npc: bool = False
+
+
 class Helped(FrozenModel):
     """The line's character is the helper. With no amount, they are trying to."""
 
@@ -100,7 +107,19 @@ class Imported(FrozenModel):
 
 
 Event = Annotated[
-    Struck | Hurt | PassedOver | Fought | Gave | Helped | Noted | Marked | Revealed | Amended | Reversed | Imported,
+    Struck
+    | Hurt
+    | PassedOver
+    | Fought
+    | Gave
+    | HandedOver
+    | Helped
+    | Noted
+    | Marked
+    | Revealed
+    | Amended
+    | Reversed
+    | Imported,
     Field(discriminator="kind"),
 ]
 EVENTS: TypeAdapter[Event] = TypeAdapter(Event)

@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 from engine.entities import Document, Path
 from engine.errors import Refusal
 from engine.journal.actions import ChangeMode, Kind
-from engine.journal.edits import ACTIVE, OWNER, Delta, Edit, Journalled
+from engine.journal.edits import ACTIVE, OWNER, STATUS, Delta, Edit, Journalled
 
 _ABSOLUTE = (Kind.SET, Kind.SKILL)
 """These set a number, or add or remove a skill. They don't move a count by an amount."""
@@ -135,6 +135,8 @@ def _require_no_conflict(edits: Sequence[_RecordedEdit], targets: Sequence[_Reco
         for later in _later_standing(edits, target, switches):
             # Undoing what was done to an NPC before it was handed over would give its player a secret.
             is_handover = later.path == OWNER and later.edit.before is None
+            # The copy that took its place would keep whatever was undone on the original.
+            is_handover |= later.change.kind is Kind.HANDOVER and later.path == STATUS
             if not is_handover and (later.path != target.path or later.commutes_with(target)):
                 continue
             if later.change.mode is ChangeMode.PERMANENT:

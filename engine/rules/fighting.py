@@ -47,6 +47,8 @@ class Weapon(FrozenModel):
 class Armed(Sheet):
     """A sheet that holds a weapon, and can have made-up weapons."""
 
+    HANDED_OVER = (*Sheet.HANDED_OVER, "weapon", "made_weapons")
+
     weapon: str = UNARMED
     made_weapons: tuple[Weapon, ...] = ()
 

@@ -97,6 +97,8 @@ class HouseRuleEditor(Protocol):
 class SheetWithHouseRules(Armed):
     """A sheet that keeps a copy of each house rule that it relies on, so that it works at any table."""
 
+    HANDED_OVER = (*Armed.HANDED_OVER, "kept")
+
     kept: House = Field(default=NO_HOUSE, exclude_if=lambda kept: not kept)
 
     def names(self) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from typing import Any, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 from pydantic import Field
 
@@ -37,6 +37,9 @@ class Count:
 
 class Sheet(FrozenModel):
     """A character's stored facts in one game. Whatever can be worked out from them is not stored."""
+
+    HANDED_OVER: ClassVar[tuple[str, ...]] = ("version",)
+    """The fields that go with an NPC to a player. Any other is left behind, since a GM may have written in it."""
 
     version: int = 1
     rules: Any = Field(default=None, exclude=True)  # its game's rules at its table; never stored

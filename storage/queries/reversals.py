@@ -7,7 +7,7 @@ from sqlalchemy import BigInteger, ColumnElement, bindparam, select
 
 from engine.entities import EntityKey, EntityKind, Path
 from engine.journal.actions import REVERSALS, ChangeMode, Kind, Visibility
-from engine.journal.edits import OWNER, Delta, Journalled
+from engine.journal.edits import OWNER, STATUS, Delta, Journalled
 from engine.journal.lines import Line
 from engine.journal.reversal import RecordedChange
 from storage.queries.base import Queries, on_server
@@ -69,7 +69,7 @@ class Reversals(Queries):
 
     @staticmethod
     def _touching(rows: Any, entity: Journalled, paths: Collection[Path]) -> list[RecordedChange]:
-        wanted = {OWNER, *map(entity.current_path, paths)}
+        wanted = {OWNER, STATUS, *map(entity.current_path, paths)}
         found = []
         for row in rows:
             edits = Delta.model_validate_json(row.delta).edits

@@ -79,16 +79,13 @@ async def test_a_change_to_an_npc_is_undone_only_with_its_handover(table):
 
 async def test_a_former_player_cannot_undo_anything_on_an_npc(table):
     await table.gm.use("character give", character="stranger", user=table.sam)
-    [handover] = (await table.gm.choices("undo", "change", "played")).values()
+    [handover] = (await table.gm.choices("undo", "change", "handed")).values()
     added = await table.sam.use("bag add", item="rope")
     await table.gm.use("undo", change=handover)
     await table.gm.use("character rename", character="stranger", name="Aldric")
     await table.sam.use("undo")
     assert "Aldric" not in await seen_by(table.sam)
-    assert ("rope 0 → 1" in added.text, "rope" in (await table.gm.use("bag show", character="aldric")).text) == (
-        True,
-        True,
-    )
+    assert "rope 0 → 1" in added.text
 
 
 async def test_one_npc_who_is_known_by_two_names_stays_two_people(table):
@@ -98,7 +95,8 @@ async def test_one_npc_who_is_known_by_two_names_stays_two_people(table):
     await table.gm.use("character rename", character="stranger", name="Mayor")
     await table.gm.at(aside).use("check", skill="wit", character="mayor")
     assert "Mika gives to Stranger" in (await table.alex.at(aside).use("log")).text
-    assert (await table.gm.at(aside).use("character give", character="mayor", user=table.sam)).refused("as Stranger")
+    await table.gm.at(aside).use("character give", character="mayor", user=table.sam)
+    assert "Stranger" not in (await table.alex.use("log", character="mayor")).text
 
 
 async def test_an_effect_follows_its_skill_to_a_new_name(table):

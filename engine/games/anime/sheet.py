@@ -46,6 +46,11 @@ class Award(FrozenModel):
 class AnimeSheet(SheetWithHouseRules):
     """A character's sheet in the d100 game."""
 
+    HANDED_OVER = (
+        *SheetWithHouseRules.HANDED_OVER,
+        *("attributes", "skills", "points", "xp", "wounds", "rested", "armour", "shield"),
+    )
+
     rules: InstanceOf[book.Rules] = Field(default=cast("book.Rules", None), exclude=True)
     attributes: dict[str, int]
     skills: dict[str, int] = {}  # a book skill at 0 is left out; a write-in never is

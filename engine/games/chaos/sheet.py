@@ -20,6 +20,11 @@ MOST_TRAINING = book.TRAINING_MONTHS[-1] * MONTH
 class ChaosSheet(SheetWithHouseRules):
     """A character's sheet in the d6 game."""
 
+    HANDED_OVER = (
+        *SheetWithHouseRules.HANDED_OVER,
+        *("attributes", "invented", "training", "criticals", "rulings", "injury", "rested"),
+    )
+
     rules: InstanceOf[book.Rules] = Field(default=cast("book.Rules", None), exclude=True)
     attributes: dict[str, int]  # as at creation
     invented: dict[str, tuple[str, ...]] = {}

@@ -26,6 +26,8 @@ class CustomSheet(Armed):
     not stored here: recording a change to the sheet moves them on the party. See `engine.journal.party_counters`.
     """
 
+    HANDED_OVER = (*Armed.HANDED_OVER, "values", "tops", "fixed", "points", "wounds", "rested")
+
     weapon: str = ""  # empty for the file's first
     values: dict[str, int] = {}  # health may be below 0: overkill is remembered until healing
     tops: dict[str, int] = {}  # counters' maximums that were rolled

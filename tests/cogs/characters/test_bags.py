@@ -114,16 +114,6 @@ async def test_a_gift_from_or_to_someone_unmet_stays_unnamed_once_they_are_met(t
     assert "Ashby · a gift · wine 1 → 0" in (await table.gm.use("log")).text
 
 
-async def test_an_npc_is_not_handed_over_with_its_notes(table):
-    await table.gm.use("npc add", name="Guide")
-    await table.gm.submit(await table.gm.use("character about", character="guide"), "", "", "A traitor", [])
-    assert (await table.gm.use("character give", character="guide", user=table.sam)).refused("has notes")
-    await table.gm.submit(await table.gm.use("character about", character="guide"), "", "", "", [])
-    assert "played by" in (await table.gm.use("character give", character="guide", user=table.sam)).all_text
-    await table.sam.use("log")
-    assert "traitor" not in "".join(table.sam.sees())
-
-
 async def test_the_partys_bag_can_be_tapped_before_it_has_ever_been_used(bare_table):
     gm = bare_table.admin
     assert "gold 0 → 20" in (await gm.tap(await gm.use("bag add", item="20 gold"), "Party")).text

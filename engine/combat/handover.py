@@ -1,0 +1,89 @@
+"""Handing an NPC to a player, and making an NPC of a player's character.
+
+Either way the original is deleted, and a copy of the fields listed here takes its place. So nothing else can reach
+the new holder, from the sheet or from its history, and an undo brings the original back whole.
+"""
+
+from typing import Any
+
+from engine.characters.character import Character, Origin, Status, require_alive
+from engine.characters.parts import Effect, Parts
+from engine.combat.encounter import Encounter
+from engine.errors import Refusal
+from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Visibility, changing
+from engine.journal.events import HandedOver
+from engine.journal.state import Scene
+
+_PARTS_FOR_A_PLAYER = ("bag", "defence")
+_PARTS_FOR_AN_NPC = (*_PARTS_FOR_A_PLAYER, "rolls", "counters", "description", "languages", "portrait")
+_EFFECT_FIELDS = ("modifier", "on", "damage", "rounds", "mark")
+
+
+def to_player(scene: Scene, character: Character, user_id: int, user_name: str) -> Action:
+    """Return the action that gives an NPC, or another player's character, to this user."""
+    require_alive(character)
+    seat: dict[str, Any] = {"owner_id": user_id, "owner_name": user_name}
+    seat["active"] = scene.state.active_character(user_id) in (None, character.as_stored())
+    if not character.is_npc:
+        return changing(Kind.GIVE, character, character.but(status=Status.IN_PLAY, **seat), announced=True)
+    if character.parts.is_stand_in:
+        raise Refusal(f"{character.name} has no sheet. Make an NPC, if they need one.")
+    copy = _copy(scene, character, _PARTS_FOR_A_PLAYER).but(**seat)
+    return _replacing(scene, character, copy)
+
+
+def to_npc(scene: Scene, character: Character) -> Action:
+    """Return the action that makes an NPC of a player's character. The player's private notes stay behind."""
+    if character.is_npc:
+        raise Refusal(f"{character.name} is an NPC already.")
+    require_alive(character)
+    copy = _copy(scene, character, _PARTS_FOR_AN_NPC).introduced_in(scene.actor.channel_id)
+    for encounter in scene.state.live(Encounter):
+        if character.id in encounter.character_ids:
+            copy = copy.introduced_in(encounter.channel_id)
+    return _replacing(scene, character, copy)
+
+
+def _copy(scene: Scene, original: Character, part_names: tuple[str, ...]) -> Character:
+    """Return a new character with no owner, and with only the fields that may be handed over."""
+    sheet = original.portable_sheet
+    effects = {
+        name: Effect(**{field: getattr(effect, field) for field in _EFFECT_FIELDS})
+        for name, effect in original.parts.effects.items()
+    }
+    return Character(
+        id=scene.new_id(),
+        table_id=original.table_id,
+        owner_id=None,
+        name=original.name,
+        game=original.game,
+        sheet=original.game.load(sheet.model_dump_json(include=set(sheet.HANDED_OVER))),
+        parts=Parts(effects=effects, **{name: getattr(original.parts, name) for name in part_names}),
+        origin=Origin.ENTERED,
+    )
+
+
+def _replacing(scene: Scene, original: Character, copy: Character) -> Action:
+    deleted = original.but(status=Status.DELETED, active=False)
+    changes = [Change(None, copy), Change(original, deleted), *_places_in_fights(scene, original, copy)]
+    event = Happened(HandedOver(to_npc=copy.is_npc), original if copy.is_npc else copy)
+    return Action(Kind.HANDOVER, Visibility.PUBLIC, changes=changes, events=[event])
+
+
+def _places_in_fights(scene: Scene, original: Character, copy: Character) -> list[Change[Any]]:
+    """Give the copy the original's initiative, except in another channel's fight that knows it by another name."""
+    changes: list[Change[Any]] = []
+    for encounter in scene.state.live(Encounter):
+        is_here = encounter.channel_id == scene.actor.channel_id
+        known_name = original.seen_from(encounter.channel_id).public_name
+        if original.id not in encounter.character_ids or not (is_here or known_name == original.name):
+            continue
+        fighter = encounter.fighters[original.id].but(group="")
+        if original.id in encounter.turn.done:
+            fighter = fighter.but(first_round=encounter.turn.round + 1)
+        after = encounter.with_fighters({copy.id: fighter})
+        if is_here and scene.actor.in_private_thread:
+            after = after.but(unpinged=(*after.unpinged, copy.id))
+        # An undo leaves the copy listed, and it is passed over as any deleted fighter is.
+        changes.append(Change(encounter, after, ChangeMode.PERMANENT))
+    return changes
