@@ -117,7 +117,9 @@ def _declare(
 ) -> Action:
     """Make the attack, and settle at once each blow whose target need not be asked."""
     characters = {character.id: character for pair in pairs for character in pair}
-    introduced = [character.id for character in characters.values() if character.is_unmet or character.id in named]
+    introduced = []
+    if scene.actor.is_gm:  # a player only ever names an NPC as the channel knows it
+        introduced = [character.id for character in characters.values() if character.is_unmet or character.id in named]
     for character_id in introduced:
         characters[character_id] = characters[character_id].introduced_in(scene.actor.channel_id)
     blows = tuple(_blow(scene, characters[attacker.id], characters[target.id], options) for attacker, target in pairs)

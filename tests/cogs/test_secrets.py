@@ -96,7 +96,8 @@ class Snoop:
         self.seen.append(f"{road}\n{text}")
         # A blind result is a word, not a number: any outcome beside the skill that was only rolled blind.
         blind = re.search(r"Languages(?: · Moderate)?[ ·\n,]+(Success|Failure)", text)
-        self.found += [(leak[0], road) for leak in (*MARK.finditer(text), blind) if leak]
+        for leak in filter(None, (*MARK.finditer(text), blind)):
+            self.found.append((text[max(0, leak.start() - 40) : leak.end() + 40], road))
 
     async def read(self, road, reply):
         if reply.result.modal:
@@ -189,7 +190,8 @@ async def test_no_road_leads_to_a_secret(table, who):
     )
     if person is not table.alex:
         await person.bring(like(MIKA, name="Snoop"))
-    assert await snoop_on(table, person) == []
+    leaks = await snoop_on(table, person)
+    assert not leaks, "\n".join(map(repr, leaks))
 
 
 @pytest.mark.slow

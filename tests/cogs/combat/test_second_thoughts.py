@@ -222,3 +222,9 @@ async def test_a_renamed_npc_keeps_its_old_name_until_a_gm_types_the_new_one(rat
     await rats_up.sam.use("log")
     assert "Aldric" not in "".join(rats_up.sam.sees())
     assert "King Aldric attacks Ren" in (await gm.use("attack", character="King Aldric", target="Ren")).text
+
+
+async def test_a_players_attack_never_introduces_an_npcs_new_name(brawl):
+    await brawl.gm.use("character rename", character="rat 1", name="Wererat")
+    assert "Mika attacks Rat 1" in (await brawl.alex.use("attack", target="rat 1")).text
+    assert "Wererat" not in "".join(brawl.sam.sees())
