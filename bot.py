@@ -37,7 +37,8 @@ from cogs.help.pages import Help
 from cogs.help.rules import Rules
 from cogs.history.log import Log
 from cogs.history.luck import Luck
-from cogs.history.story import Notes, Sessions
+from cogs.history.notes import Notes
+from cogs.history.story import Sessions
 from cogs.history.undo import Undo
 from cogs.hosting.client import Tablehand
 from cogs.hosting.logs import RedactingFormatter, start_logging

@@ -30,6 +30,7 @@ class SubjectKind(StrEnum):
     OFFER = "offer"
     REVEAL = "reveal"
     STORY = "story"
+    WHISPER = "whisper"
 
 
 class Subject(NamedTuple):
@@ -97,6 +98,7 @@ class PostCommitTasks:
         self._outdate(SubjectKind.CHECK, action_id)
         if is_reversed:
             self._outdate(SubjectKind.REVEAL, action_id)
+            self._outdate(SubjectKind.WHISPER, action_id)
 
     def _note_change(self, change: Change[Any], state: TableState) -> None:
         before, after = change.before, change.after

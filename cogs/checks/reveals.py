@@ -6,7 +6,7 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import board, results
+from cogs.ui import board, results, whispering
 from cogs.ui.addresses import READ_SECRET, REVEAL, REVEAL_PICKED, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -14,12 +14,14 @@ from cogs.ui.cards import Button, Card, Tone, notice
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
 from cogs.ui.entries import Entry, find_entries
-from cogs.ui.options import JournalEntry
+from cogs.ui.options import Characters, JournalEntry
 from cogs.ui.text import joined, marked, when
 from engine.checks import reveals
 from engine.checks.asks import Ask
-from engine.errors import Refusal
+from engine.errors import Refusal, Unclear, reading
+from engine.journal import whispers
 from engine.journal.actions import REVEALABLE, Kind, Visibility
+from engine.journal.lines import Line
 from engine.text.names import Named
 from engine.text.wording import quoted
 from storage.post_commit import Subject, SubjectKind
@@ -61,41 +63,63 @@ async def load_ask(work: Work, ask_id: int) -> Ask:
     raise Refusal("That request is not one of this table's any more.")
 
 
+def _shortlist(found: Sequence[Entry]) -> list[Entry]:
+    """Return the first few, less single answers to an ask that is listed whole."""
+    ask_ids = {entry.id for entry in found if entry.is_ask}
+    return [entry for entry in found if entry.is_ask or entry.lines[0].ask_id not in ask_ids][:_CANDIDATES]
+
+
 def _candidates(found: Sequence[Entry]) -> Card:
-    asks = {each.id for each in found if each.is_ask}
-    shown = [each for each in found if each.is_ask or each.lines[0].ask_id not in asks][:_CANDIDATES]
-    lines = [joined([str(place), each.text, when(each.lines[0].at)]) for place, each in enumerate(shown, 1)]
-    buttons = [
-        Button(f"Reveal {place}", REVEAL_ASK(each.id, each.lines[-1].action_id) if each.is_ask else REVEAL(each.id))
-        for place, each in enumerate(shown, 1)
-    ]
+    lines, buttons = [], []
+    for place, entry in enumerate(_shortlist(found), 1):
+        address = REVEAL_ASK(entry.id, entry.lines[-1].action_id) if entry.is_ask else REVEAL(entry.id)
+        lines.append(joined([str(place), entry.text, when(entry.lines[0].at)]))
+        buttons.append(Button(f"Reveal {place}", address))
     return Card("Reveal which?", lines, [buttons], Tone.SECRET, "Nothing has been shown yet.")
 
 
-async def _reveal(ctx: Context, picked: str, through: int | None = None) -> Card:
-    """For an ask, `through` is the last answer that the GM was shown."""
+async def _unseen_lines(ctx: Context, work: Work, picked: str, through: int | None = None) -> list[Line]:
+    """Return what this channel has not seen of a secret, if the actor may show it.
+
+    For an ask, `through` is the last answer that the GM was shown.
+    """
+    secret_id = int(picked.removeprefix("ask:"))
+    lines = await (
+        work.history.of_ask(secret_id) if picked.startswith("ask:") else work.history.of_actions([secret_id])
+    )
+    if through is not None:
+        last = max((line.id for line in lines if line.action_id == through), default=0)
+        lines = [line for line in lines if line.id <= last]
+    lines = [
+        line
+        for line in lines
+        if line.kind in REVEALABLE and line.visibility is not Visibility.PUBLIC and not line.undone
+    ]
+    is_own = any(line.visibility is Visibility.PRIVATE and line.actor_id == ctx.actor.user_id for line in lines)
+    if not is_own:
+        ctx.require_gm(_WAIT)
+    if lines and all(line.revealed for line in lines):
+        raise Refusal("That has been revealed here already. /reveal lists the others.")
+    if not (is_own or any(line.is_secret for line in lines)):
+        raise Refusal("That is not a secret roll of this table's. Pick one from the list in /reveal.")
+    secrets = [line for line in lines if not line.revealed]
+    await work.load_characters(line.character_id or 0 for line in secrets)
+    return secrets
+
+
+async def _whisper(ctx: Context, picked: str, to: str) -> None:
     async with ctx.write() as work:
-        secret_id = int(picked.removeprefix("ask:"))
-        lines = await (
-            work.history.of_ask(secret_id) if picked.startswith("ask:") else work.history.of_actions([secret_id])
-        )
-        if through is not None:
-            last = max((line.id for line in lines if line.action_id == through), default=0)
-            lines = [line for line in lines if line.id <= last]
-        lines = [
-            line
-            for line in lines
-            if line.kind in REVEALABLE and line.visibility is not Visibility.PUBLIC and not line.undone
-        ]
-        is_own = any(line.visibility is Visibility.PRIVATE and line.actor_id == ctx.actor.user_id for line in lines)
-        if not is_own:
-            ctx.require_gm(_WAIT)
-        if lines and all(line.revealed for line in lines):
-            raise Refusal("That has been revealed here already. /reveal lists the others.")
-        if not (is_own or any(line.is_secret for line in lines)):
-            raise Refusal("That is not a secret roll of this table's. Pick one from the list in /reveal.")
-        secrets = [line for line in lines if not line.revealed]
-        await work.load_characters(line.character_id or 0 for line in secrets)
+        secrets = await _unseen_lines(ctx, work, picked)
+        with reading("to", roll=picked):
+            recipients = await whispering.recipients(ctx, work, to)
+        action = await work.record(whispers.secret_to_players(work.scene, secrets, recipients))
+    await whispering.announce(ctx, action, recipients)
+
+
+async def _reveal(ctx: Context, picked: str, through: int | None = None) -> Card:
+    """Reveal a secret in this channel, and return its card."""
+    async with ctx.write() as work:
+        secrets = await _unseen_lines(ctx, work, picked, through)
         lucky = reveals.first_shown_rolls(work.scene, secrets)
         action = await work.record(reveals.reveal(work.scene, secrets))
         work.post_commit.note_lucky_rolls(lucky, work.state, action.id)
@@ -118,12 +142,15 @@ async def _read_ask(ctx: Context, ask_id: int) -> Card:
 
 class Reveals(commands.Cog):
     @app_commands.command()
-    @suggests(roll=suggest_secrets)
-    async def reveal(self, interaction: Interaction, roll: JournalEntry | None = None) -> None:
+    @suggests(roll=suggest_secrets, to=whispering.suggest_recipients)
+    async def reveal(
+        self, interaction: Interaction, roll: JournalEntry | None = None, to: Characters | None = None
+    ) -> None:
         """GM: show the channel a secret roll, just as it fell, or a secret note.
 
         Args:
             roll: A hidden or blind roll, a secret note, or a word of either; your latest roll, unless you say
+            to: Show it only to this character's player, or to a list
         """
         ctx = await as_gm(interaction, _WAIT)
         picked = (roll.text if roll.id else None) if roll else await _beyond_doubt(ctx)
@@ -132,11 +159,16 @@ class Reveals(commands.Cog):
             if not found:
                 like = f" like {quoted(roll.text)}" if roll else ""
                 raise Refusal(f"I found no secret roll{like} that this channel has not been shown already.")
+            if to and not is_sure:
+                raise Unclear("Whisper which?", {entry.name: entry.value for entry in _shortlist(found)}, "roll")
             if not is_sure:
                 await ctx.reply.private(_candidates(found))
                 return
             picked = found[0].value
-        await ctx.reply.public(await _reveal(ctx, picked))
+        if to:
+            await _whisper(ctx, picked, to)
+        else:
+            await ctx.reply.public(await _reveal(ctx, picked))
 
     @board.draws(SubjectKind.REVEAL)
     async def draw(self, work: Work, action_id: int) -> Card:

@@ -7,7 +7,7 @@ from discord.ext import commands
 
 from cogs.history import story
 from cogs.ui import pickers, results, suggest
-from cogs.ui.addresses import REVEAL_PICKED, Address
+from cogs.ui.addresses import READ_WHISPER_PICKED, REVEAL_PICKED, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.board import draws
@@ -18,6 +18,7 @@ from cogs.ui.entries import entries, lead, summary
 from cogs.ui.options import Characters, Text
 from cogs.ui.text import bold, gms_changed, joined, marked, when
 from engine.journal.actions import REVEALABLE, REVERSALS, Kind, Visibility
+from engine.journal.events import Whispered
 from engine.journal.lines import Line
 from engine.text.names import pick
 from storage.post_commit import SubjectKind
@@ -44,6 +45,8 @@ async def _page(ctx: Context, character_id: int, page: int) -> Card:
     ]
     picks = [each for each in entries(secrets) if not each.is_ask]
     rows: list[Row] = [buttons, Menu("Reveal a secret…", REVEAL_PICKED(), picks)] if picks else [buttons]
+    if whispers := entries([line for line in found[:_PAGE] if isinstance(line.event, Whispered) and not line.undone]):
+        rows.append(Menu("Read a whisper…", READ_WHISPER_PICKED(), whispers))
     lines = [text for line in found[:_PAGE] for text in _lines(line, with_dice=line in secrets)]
     scope = "the whole table, secrets too" if ctx.is_gm else "this channel, and your own"
     return Card("Log", [*lines, *gms_changed(ctx.settings)], rows, footer=f"Page {page + 1} · {scope}")
@@ -51,7 +54,9 @@ async def _page(ctx: Context, character_id: int, page: int) -> Card:
 
 def _lines(line: Line, with_dice: bool) -> list[str]:
     mark = ""
-    if line.visibility in (Visibility.HIDDEN, Visibility.BLIND):
+    if line.whispered and not line.revealed:
+        mark = "Whispered"
+    elif line.visibility in (Visibility.HIDDEN, Visibility.BLIND):
         mark = "Revealed" if line.revealed else "Revealed elsewhere" if line.revealed_anywhere else "🔒 Secret"
     elif line.visibility is Visibility.PRIVATE and line.roll:
         mark = "Private"

@@ -1,4 +1,4 @@
-"""/note and /session, and sending a recap."""
+"""/session, and sending a recap."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,16 +12,16 @@ from cogs.ui import board, printing
 from cogs.ui.addresses import CONTINUE_STORY, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, File, Style, notice
-from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control
 from cogs.ui.files import file_name, send_files, text_files
-from cogs.ui.options import SessionName, StoryNote
+from cogs.ui.options import SessionName
 from cogs.ui.queues import Requester
 from cogs.ui.text import bold, joined, marked, when
 from engine.errors import Refusal
 from engine.journal import sessions
 from engine.journal.actions import Action, Happened, Kind, Visibility
-from engine.journal.events import Marked, Noted
+from engine.journal.events import Marked
 from engine.journal.lines import Line
 from engine.journal.sessions import Point, Session
 from engine.text.names import Named, search
@@ -183,20 +183,3 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
         begun = [each for each in (await told_so_far(ctx))[:-1] if each.started_at <= started_at]
         same = (each for each in begun if (each.started_at, each.place) == (started_at, place))
         await send_recap(ctx, next(same, begun[0] if begun else None))
-
-
-class Notes(commands.Cog):
-    @app_commands.command()
-    async def note(self, interaction: Interaction, text: StoryNote, secret: bool = False) -> None:
-        """Add a line to the story.
-
-        Args:
-            text: What happened, or what should be remembered
-            secret: GM: keep it from the players until you reveal it
-        """
-        ctx = await at_table(interaction)
-        if secret:
-            ctx.require_gm("/character about has notes that only you and they can read.")
-        visibility = Visibility.HIDDEN if secret else Visibility.PUBLIC
-        await ctx.record(Action(Kind.NOTE, visibility, note=text, events=[Happened(Noted())]))
-        await board.show(ctx, SubjectKind.ACTION, interaction.id, private=secret)

@@ -24,6 +24,8 @@ REVEAL = Address[int]("secret.reveal")
 REVEAL_PICKED = Address[[]]("secret.pick")
 CONTINUE_STORY = Address[[]]("story.continue")
 READ_SECRET = Address[int]("secret.read")
+READ_WHISPER = Address[int]("whisper.read")
+READ_WHISPER_PICKED = Address[[]]("whisper.pick")
 ROLL_AGAIN = Address[int]("dice.again")
 
 LIST_PAGE = Address[int, int]("roster.page")

@@ -100,6 +100,8 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
         who, parts = f"{first.name} and {len(others)} more" if others else first.name, summary(first)
         if is_ask:
             who, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
+        elif first.kind is Kind.WHISPER:
+            who, parts = lead(first), parts or ["a secret"]
         text = f"{who}: {', '.join(filter(None, parts))}".replace(" ·", ",")
         name = f"{clipped(text, 88)} #{'a' if is_ask else ''}{first.action_id % TAGS}"
         found.append(Entry(name, lines=(first, *others), text=text, is_ask=is_ask))

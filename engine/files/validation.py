@@ -25,7 +25,7 @@ from engine.files.deltas import imported_delta, require
 from engine.files.records import ActionRecord, LineRecord
 from engine.games import Games, is_id
 from engine.journal.actions import REVEALABLE, REVERSALS, ChangeMode, Kind
-from engine.journal.events import Amended, Imported, Marked, Noted, Revealed, Reversed
+from engine.journal.events import Amended, Imported, Marked, Noted, Revealed, Reversed, Whispered
 from engine.journal.lines import ABOUT_AN_ACTION
 from engine.rules.sheets import Draft
 
@@ -36,7 +36,7 @@ _ONLY_EVENT = {Kind.NOTE: Noted, Kind.SESSION: Marked}
 """Actions that hold nothing but this event."""
 
 _LINKING_KINDS: dict[type, tuple[Kind, ...]] = {
-    Revealed: (Kind.REVEAL,),
+    Revealed: (Kind.REVEAL, Kind.WHISPER),
     Amended: (Kind.XP,),
     Reversed: REVERSALS,
     Imported: (Kind.TABLE,),
@@ -62,6 +62,8 @@ def validate_action(action: ActionRecord, games: Games, ids: Renumbering, table_
             _require_thrown(roll)
         if action.kind in _ONLY_EVENT:
             require(told and all(isinstance(line.event, _ONLY_EVENT[action.kind]) for line in told))
+        elif action.kind is Kind.WHISPER:
+            require(all(isinstance(line.event, Whispered | Revealed) for line in lines))
         elif action.kind in REVEALABLE:
             require(lines[0].roll)
             require(all((roll.game is None) == (action.kind is not Kind.CHECK) for roll in rolls))

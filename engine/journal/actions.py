@@ -70,6 +70,7 @@ class Kind(StrEnum):
     XP = "xp"
     CLOCK = "clock"
     NOTE = "note"
+    WHISPER = "whisper"
     SESSION = "session"
     USE = "use"
     DRAFT = "draft"
@@ -94,7 +95,7 @@ class ChangeMode(StrEnum):
 TOLD_BY_EVENTS = (Kind.EXCHANGE, Kind.TURN, Kind.FIGHT, Kind.GIFT, Kind.HELP, Kind.HANDOVER)
 """The log shows their events, and leaves out their rolls and changes."""
 
-WITHOUT_CHANGES = (Kind.NOTE, Kind.SESSION, Kind.REVEAL, Kind.TABLE)
+WITHOUT_CHANGES = (Kind.NOTE, Kind.WHISPER, Kind.SESSION, Kind.REVEAL, Kind.TABLE)
 """They need change no entity, and can still be undone."""
 
 CREATIONS = (Kind.CREATE, Kind.IMPORT, Kind.TABLE, Kind.NPC)

@@ -1,6 +1,7 @@
 """Events, in words."""
 
 from engine.characters import bag
+from engine.journal.actions import Kind
 from engine.journal.change_text import moved
 from engine.journal.events import (
     Fought,
@@ -14,6 +15,7 @@ from engine.journal.events import (
     PassedOver,
     Revealed,
     Struck,
+    Whispered,
 )
 from engine.journal.lines import Line
 from engine.rules.fighting import Side, Verdict, verdict_in_words
@@ -42,8 +44,11 @@ def describe_event(line: Line) -> list[str]:
             return describe_tick(line.event, line.name)
         case Imported():
             return ["A table file is imported"]
+        case Whispered():
+            recipient = line.name if line.character_id else "the GM"
+            return [f"{line.actor_name or 'Someone'} whispers to {recipient}"]
         case Revealed():
-            return [line.name, "a secret is revealed"]
+            return [line.name, "a secret is whispered" if line.kind is Kind.WHISPER else "a secret is revealed"]
         case Fought(rounds=None):
             return ["A fight begins"]
         case Fought() as fought:

@@ -74,6 +74,15 @@ class Noted(FrozenModel):
     kind: Literal["noted"] = "noted"
 
 
+class Whispered(FrozenModel):
+    """The line's character is a recipient, whose player at the time may read it. With none, it is for the GMs.
+
+    Its words are the action's note, or else the secrets that the action's `Revealed` lines are about.
+    """
+
+    kind: Literal["whispered"] = "whispered"
+
+
 class Marked(FrozenModel):
     """A session's start or end. Its name is the action's note."""
 
@@ -115,6 +124,7 @@ Event = Annotated[
     | HandedOver
     | Helped
     | Noted
+    | Whispered
     | Marked
     | Revealed
     | Amended

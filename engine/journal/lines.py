@@ -35,6 +35,7 @@ class Line:
     amount: int | None = None
     revealed: bool = False  # in the reader's channel
     revealed_anywhere: bool = False
+    whispered: bool = False  # to the reader, who is a player
     undone: bool = False
     imported: bool = False  # from a file, which a GM could have edited
     character_id: int | None = None
@@ -52,7 +53,7 @@ class Line:
 
     @property
     def is_secret(self) -> bool:
-        return self.visibility in (Visibility.BLIND, Visibility.HIDDEN) and not self.revealed
+        return self.visibility in (Visibility.BLIND, Visibility.HIDDEN) and not (self.revealed or self.whispered)
 
     @property
     def is_direct_change(self) -> bool:

@@ -25,7 +25,7 @@ from engine.journal.reversal import Switches
 
 MOST_AT_ONCE = 6
 
-ANYONES = (Kind.BAG, Kind.GIFT, Kind.HELP, Kind.NOTE, Kind.SESSION, Kind.REVEAL)
+ANYONES = (Kind.BAG, Kind.GIFT, Kind.HELP, Kind.NOTE, Kind.WHISPER, Kind.SESSION, Kind.REVEAL)
 """Whoever did these can undo them, though they are to no sheet of their own."""
 
 ONLY_GMS = (Kind.ATTACK, Kind.EXCHANGE, Kind.TURN, Kind.DAMAGE, Kind.INITIATIVE)

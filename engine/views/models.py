@@ -1,4 +1,4 @@
-"""Public views of fights and attacks. Every name is the one that the channel knows, and no number is an NPC's."""
+"""Public views of a table. Every name is the one that the channel knows, and no number is an NPC's."""
 
 from dataclasses import dataclass
 
@@ -97,3 +97,12 @@ class AttackView:
     undo_id: int | None  # the latest action that landed a blow
     offers: tuple[OfferView, ...]
     fight: FightView | None  # the one whose turn is waiting for this attack
+
+
+@dataclass(frozen=True, kw_only=True)
+class WhisperView:
+    """That there is a whisper, with nothing of what it says."""
+
+    id: int
+    sender: str
+    recipients: tuple[str, ...]  # none if it is for the GMs

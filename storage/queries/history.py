@@ -1,6 +1,7 @@
 """Reading one table's journal, as one reader may see it."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 from engine.actors import Actor, Caller
@@ -75,6 +76,11 @@ class History:
     async def of_actions(self, action_ids: Collection[int]) -> list[Line]:
         """Return these actions' lines, oldest first, less the changes that followed by rule."""
         return await self._lines(statements.of_actions(self._scope), ids=list(action_ids))
+
+    async def whisper(self, action_id: int) -> list[Line]:
+        """Return all of a whisper's lines, whoever the reader is, with its words left out."""
+        lines = await self._lines(statements.of_actions(Scope(True, False, has_table=True)), ids=[action_id])
+        return [replace(line, note="") for line in lines if line.kind is Kind.WHISPER]
 
     async def of_ask(self, ask_id: int) -> list[Line]:
         """Return an ask's answers, and the damage that they led to."""

@@ -38,6 +38,7 @@ from storage.queries.reader import (
     JOURNAL,
     READER,
     REVEALED_HERE,
+    WHISPERED,
     all_lines,
     may_read,
 )
@@ -151,7 +152,7 @@ def rolls(scope: Scope, only_own: bool) -> Query:
     """Select the latest rolls. The reader's own are their characters', and those that they made for no player."""
     is_own = (lines.c.owner_id == READER) | (lines.c.owner_id.is_(None) & (actions.c.actor_id == READER))
     query = _last_written(scope, IS_ROLL, is_own if only_own else true())
-    return query.with_only_columns(lines.c.roll, actions.c.visibility, REVEALED_HERE)
+    return query.with_only_columns(lines.c.roll, actions.c.visibility, REVEALED_HERE | WHISPERED)
 
 
 @cache

@@ -51,6 +51,20 @@ REVEALED_HERE = _IS_NOT_PUBLIC & _REVEALS_HERE.exists()
 _NAME_AS_REVEALED = _REVEALS_HERE.where(_LINKS.c.character_id == lines.c.character_id).limit(1).scalar_subquery()
 _XP_SPENT = _ABOUT_IT.add_columns(_LINKING.c.amount).where(_LINKING.c.kind == Kind.XP).limit(1).scalar_subquery()
 
+# A whisper has a line for each recipient, and a line that links to each secret that it shares.
+_RECIPIENTS = lines.alias("recipients")
+_IS_TO_THE_READER = (
+    select(_RECIPIENTS.c.id)
+    .where(_RECIPIENTS.c.action_id == _LINKING.c.id, _RECIPIENTS.c.entity.is_(None), _RECIPIENTS.c.owner_id == READER)
+    .correlate(_LINKING)
+    .exists()
+)
+_WHISPERS = _ABOUT_IT.add_columns(_LINKS.c.public_name).where(
+    _LINKING.c.kind == Kind.WHISPER, ~_LINKING.c.sealed, _IS_TO_THE_READER
+)
+WHISPERED = _IS_NOT_PUBLIC & _WHISPERS.exists()
+_NAME_AS_WHISPERED = _WHISPERS.where(_LINKS.c.character_id == lines.c.character_id).limit(1).scalar_subquery()
+
 _OPEN_TO_PLAYERS = (EntityKind.CHARACTER, EntityKind.PARTY, EntityKind.TABLE)
 """The entities whose deltas hold nothing secret beyond what `may_read` keeps back."""
 
@@ -69,6 +83,8 @@ def all_lines() -> Select[*tuple[Any, ...]]:
             REVEALED_HERE.label("revealed_here"),
             REVEALED_ANYWHERE.label("revealed_anywhere"),
             case((_IS_NOT_PUBLIC, _NAME_AS_REVEALED)).label("name_as_revealed"),
+            WHISPERED.label("whispered"),
+            case((_IS_NOT_PUBLIC, _NAME_AS_WHISPERED)).label("name_as_whispered"),
             case((actions.c.kind == Kind.CHECK, _XP_SPENT)).label("xp_spent"),
         )
         .select_from(_JOURNAL_WITH_OTHERS)
@@ -81,7 +97,7 @@ def may_read(is_gm: bool, as_story: bool = False) -> ColumnElement[bool]:
     """Return the condition on the lines that someone may read.
 
     A GM reads everything. Anyone else reads what is public in their channel or in one whose story it continues,
-    and what is their own.
+    what is their own, and what was whispered to them.
     A story takes in the channel's public threads, and has a secret where it was revealed and not where it was made.
     """
     if is_gm:
@@ -92,8 +108,9 @@ def may_read(is_gm: bool, as_story: bool = False) -> ColumnElement[bool]:
     is_continued_here = or_(*(place.in_(_EARLIER) for place in places))
     is_shown = is_posted & ((is_here & ~actions.c.sealed) | is_continued_here)
     if not as_story:
-        is_shown |= REVEALED_HERE
-    is_mine = (actions.c.actor_id == READER) | (IS_CHANGE & (lines.c.owner_id == READER))
+        is_shown |= REVEALED_HERE | WHISPERED
+    is_a_whisper = (actions.c.kind == Kind.WHISPER) & lines.c.entity.is_(None) & ~actions.c.undone
+    is_mine = (actions.c.actor_id == READER) | ((IS_CHANGE | is_a_whisper) & (lines.c.owner_id == READER))
     is_own = is_mine & (actions.c.visibility != Visibility.HIDDEN) & ~actions.c.sealed
     # A GM's damage may fall on NPCs that nobody has met, and an effect's dice are an NPC's numbers.
     is_secret_harm = (actions.c.kind == Kind.DAMAGE) | ((actions.c.kind == Kind.TURN) & IS_ROLL)
@@ -152,6 +169,7 @@ class Reader:
             amount=row.amount,
             revealed=bool(row.revealed_here),
             revealed_anywhere=bool(row.revealed_anywhere if self.is_gm else row.revealed_here),
+            whispered=bool(row.whispered) and not self.is_gm,
             undone=row.undone,
             imported=row.import_id is not None,
             character_id=row.character_id,
@@ -159,7 +177,7 @@ class Reader:
             name=self._name(row, entity),
             other_id=row.other_id,
             other_name=self._other_name(row),
-            roll=roll and self.redacted(roll, row.visibility, row.revealed_here),
+            roll=roll and self.redacted(roll, row.visibility, row.revealed_here or row.whispered),
             game=game,
             event=EVENTS.validate_json(row.event) if row.event else None,
             about_action=row.entity_id if row.entity == ABOUT_AN_ACTION else None,
@@ -183,7 +201,8 @@ class Reader:
             return ENTITY_NAMES.get(entity.kind, "Someone") if entity else row.actor_name or "Someone"
         name: str | None = row.name
         if not self.is_gm:
-            name = row.name_as_revealed if row.revealed_here else row.public_name
+            name = row.name_as_whispered if row.whispered else row.public_name
+            name = row.name_as_revealed if row.revealed_here else name
         return name or "Someone"
 
     def _other_name(self, row: Any) -> str:

@@ -48,6 +48,9 @@ async def plant(table):
     await gm.use("track", name="Zyzzyva", max=6841, character="zyzzyva rex")
     await gm.submit(await gm.use("character about", character="zyzzyva rex"), *["zyzzyva"] * 3)
     await gm.use("note", text="zyzzyva", secret=True)
+    await gm.use("note", text="zyzzyva", to="orrin")
+    await gm.use("reveal", roll="777001", to="orrin")
+    await table.sam.use("note", text="zyzzyva", to="GM")
     await gm.use("clock", name="Zyzzyva", secret=True)
     await gm.use("clock", name="Alarm", secret=False)
     await gm.use("session end")
@@ -260,6 +263,9 @@ def many_secrets(table):
         await gm.use("clock", name=f"Doom {number}", change=1, secret=True)
         await aside.use("session start", name=f"Plot {number}")
         await aside.use("note", text="aside")
+        if number > 1:
+            await aside.use("note", text="hush", to="ren")
+            await aside.use("reveal", roll=(await gm.suggestions("reveal", "roll", "hush"))[0], to="ren")
         if number == 2:
             await gm.use("bag add", item="77 gold", character="ogre")
             await gm.use("character set", character="ogre", trait="hit points", value=9000)
