@@ -28,6 +28,7 @@ FIGHTERS_IN_ALL = 1000  # over one fight, with those who have left
 BLOWS = 50
 PARTY = 100
 GMS = 25
+NUDGE_MINUTES = 5  # between two nudges of one player at one table
 EARLIER_CHANNELS = 25  # whose stories one channel continues; and channels at a table that continue any
 GAMES = 20
 OLD_GAME_FILES = 20  # versions that were replaced or removed, kept so that an undo can bring one back

@@ -7,7 +7,7 @@ from discord.ext import commands
 
 from cogs.checks.amending import spend_buttons
 from cogs.checks.reveals import READ_ASK, load_ask
-from cogs.ui import board, changes, pickers, results, suggest
+from cogs.ui import board, changes, nudging, pickers, results, suggest
 from cogs.ui.addresses import UNDO, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -37,6 +37,7 @@ from storage.work import Work
 ANSWER = Address[int]("ask.roll")
 ANSWER_FOR = Address[int]("ask.for")
 CLOSE = Address[int]("ask.close")
+NUDGE = Address[int]("ask.nudge")
 
 _WITH_WORKING = 12  # more results than this are shown only as a name and a word
 
@@ -62,6 +63,8 @@ def _buttons(ask: Ask, is_waiting: bool, has_dealt_damage: bool) -> list[Button]
     if ask.is_live:
         buttons.append(Button("Roll", ANSWER(ask.id), Style.primary if is_waiting else Style.secondary))
         buttons.append(Button("Close (GM)", CLOSE(ask.id)))
+    if ask.is_live and is_waiting:
+        buttons.append(Button("Nudge (GM)", NUDGE(ask.id)))
     if ask.blind:
         buttons.append(Button("Read (GM)", READ_ASK(ask.id)))
     if has_dealt_damage and ask.action_id and not ask.removed:
@@ -221,6 +224,13 @@ class Asks(commands.Cog):
     @control(ANSWER_FOR, not_for_players="Tap Roll for your own character.")
     async def answer_for(self, ctx: Context, ask_id: int) -> None:
         await _roll(ctx, ask_id, entered(ctx.interaction)[0])
+
+    @control(NUDGE, not_for_players="Tap Roll for your own character.")
+    async def nudge(self, ctx: Context, ask_id: int) -> None:
+        async with ctx.read() as work:
+            ask = await load_ask(work, ask_id)
+            waiting = ask.waiting_on(work.scene)
+        await nudging.nudge(ctx, [(f"Roll {ask.check.skill}", waiting)])
 
     @control(CLOSE, not_for_players="Tap Roll for your own character.")
     async def close(self, ctx: Context, ask_id: int) -> None:

@@ -1,13 +1,17 @@
 """/party: how everyone is, and what is waiting on me."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.ui import nudging
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
-from cogs.ui.cards import Card, phone_lines
+from cogs.ui.cards import Button, Card, phone_lines
 from cogs.ui.context import Context, at_table
+from cogs.ui.controls import control
 from cogs.ui.text import bold, joined, marked
 from engine.characters import bag, clocks, effects
 from engine.characters.character import Character, Status
@@ -23,8 +27,15 @@ from storage.work import Work
 
 _MOST_ASKS, _MOST_NPCS, _MOST_ITEMS = 10, 20, 12
 
-Wait = tuple[Subject, str, Sequence[Character]]
-"""What waits, in words that give nothing of its scene away, and on whom. With nobody, it waits on a GM."""
+NUDGE = Address[[]]("party.nudge")
+
+
+class Wait(NamedTuple):
+    """Something that play is waiting for."""
+
+    subject: Subject
+    what: str  # in words that give nothing of its scene away
+    characters: Sequence[Character]  # with none, it waits on a GM
 
 
 def _line(character: Character) -> str:
@@ -32,41 +43,54 @@ def _line(character: Character) -> str:
     return joined([bold(character.name), *parts])
 
 
-async def _waits(ctx: Context, work: Work) -> list[Wait]:
-    waits: list[Wait] = []
+def _waits(ctx: Context, work: Work) -> list[Wait]:
+    """Return the turns, attacks, asks and offers that the actor may know to be waiting."""
+    waits = []
     for encounter in work.state.live(Encounter):
         if not awaited_attack(work.state, encounter):
             up = Order.of(work.scene, encounter).up
-            waits.append((Subject(SubjectKind.FIGHT, encounter.card_id()), "A turn" if up else "A fight, to begin", up))
+            what = "A turn" if up else "A fight, to begin"
+            waits.append(Wait(Subject(SubjectKind.FIGHT, encounter.card_id()), what, up))
     for attack in work.state.live(Attack):
-        if targets := work.scene.characters(blow.target.id for blow in attack.waiting.values()):
-            waits.append((Subject(SubjectKind.ATTACK, attack.id), "An attack to answer", list(targets.values())))
+        if targets := list(work.scene.characters(blow.target.id for blow in attack.waiting.values()).values()):
+            waits.append(Wait(Subject(SubjectKind.ATTACK, attack.id), "An attack to answer", targets))
     for ask in sorted(work.state.live(Ask), key=lambda ask: -ask.id)[:_MOST_ASKS]:
         # An ask of the whole party in a side scene is for those who can see it.
         is_known = ctx.is_gm or ask.check.members or not set(ctx.actor.here).isdisjoint(ask.check.seen_in)
-        able = [character for character in ask.yet_to_roll(work.scene) if not ask.why_left_out(character)]
-        if is_known and able:
-            waits.append((Subject(SubjectKind.ASK, ask.id), "A roll", able))
+        if is_known and (waiting := ask.waiting_on(work.scene)):
+            waits.append(Wait(Subject(SubjectKind.ASK, ask.id), "A roll", waiting))
     for offer in work.state.live(Offer) if ctx.is_gm else ():
         if offer.character_id in work.state.characters:
-            waits.append((Subject(SubjectKind.OFFER, offer.id), "A lucky roll’s gain, to agree", []))
+            waits.append(Wait(Subject(SubjectKind.OFFER, offer.id), "A lucky roll’s gain, to agree", []))
     return waits
 
 
-async def _waiting_lines(ctx: Context, work: Work) -> list[str]:
+async def _waits_on_actor(ctx: Context, work: Work) -> list[tuple[Wait, int | None]]:
+    """Return what waits on the actor, or for a GM on anyone. Each has a link to its card, and that card's channel."""
     waits = [
-        (subject, what, list(filter(ctx.actor.may_act_for, whom))) for subject, what, whom in await _waits(ctx, work)
+        wait._replace(characters=list(filter(ctx.actor.may_act_for, wait.characters))) for wait in _waits(ctx, work)
     ]
-    waits = [each for each in waits if each[2] or ctx.is_gm]
-    posted = await ctx.app.store.cards_showing(ctx.actor, [subject for subject, _, _ in waits])
+    waits = [wait for wait in waits if wait.characters or ctx.is_gm]
+    posted = await ctx.app.store.cards_showing(ctx.actor, [wait.subject for wait in waits])
     cards = {card.subject: card for card in posted if not card.private}
-    lines: list[str] = []
-    for subject, what, whom in waits:
-        if card := cards.get(subject):
+    linked: list[tuple[Wait, int | None]] = []
+    for wait in waits:
+        if card := cards.get(wait.subject):
             ids = ctx.actor.table.guild_id, card.channel_id, card.message_id
-            what = marked("[{}](https://discord.com/channels/{}/{}/{})", what, *ids)
-        lines.append(joined([what, together([each.name for each in whom]) if whom else ""]))
-    return lines
+            wait = wait._replace(what=marked("[{}](https://discord.com/channels/{}/{}/{})", wait.what, *ids))
+        linked.append((wait, card.channel_id if card else None))
+    return linked
+
+
+def _wait_line(wait: Wait) -> str:
+    names = [character.name for character in wait.characters]
+    return joined([wait.what, together(names) if names else ""])
+
+
+def _to_nudge(ctx: Context, waits: Sequence[tuple[Wait, int | None]]) -> list[tuple[str, Sequence[Character]]]:
+    """Return what waits on players in this channel. To name what waits in another would give its scene away."""
+    here = [wait for wait, channel_id in waits if channel_id == ctx.actor.channel_id]
+    return [(wait.what, wait.characters) for wait in here if any(character.owner_id for character in wait.characters)]
 
 
 def _section(title: str, lines: Sequence[str], most: int = 0, rest: str = "") -> list[str]:
@@ -81,8 +105,9 @@ class Party(commands.Cog):
         ctx = await at_table(interaction)
         async with ctx.read() as work:
             party, shared = await work.characters.party(), work.state.party
-            npcs = [each for each in await work.characters.readable() if each.is_npc and each.status is Status.IN_PLAY]
-            waiting = await _waiting_lines(ctx, work)
+            npcs = [npc for npc in await work.characters.readable() if npc.is_npc and npc.status is Status.IN_PLAY]
+            waits = await _waits_on_actor(ctx, work)
+        waiting = [_wait_line(wait) for wait, _ in waits]
         games = [ctx.settings.default_game, *(character.game for character in party)]
         counters = [f"{counter.name} {counter.about}" for counter in party_counters.listed(shared, games)]
         faces = [
@@ -98,4 +123,11 @@ class Party(commands.Cog):
             *_section("The party’s bag", phone_lines(bag.in_words(shared.bag)), _MOST_ITEMS, "/bag show"),
             *_section("NPCs", list(map(_line, npcs)), _MOST_NPCS, "/npc list"),
         ]
-        await ctx.reply.private(Card("The party", lines))
+        buttons = [Button("Nudge", NUDGE())] if ctx.is_gm and _to_nudge(ctx, waits) else []
+        await ctx.reply.private(Card("The party", lines, [buttons]))
+
+    @control(NUDGE, not_for_players="/party shows what is waiting on you.")
+    async def nudge(self, ctx: Context) -> None:
+        async with ctx.read() as work:
+            waits = await _waits_on_actor(ctx, work)
+        await nudging.nudge(ctx, _to_nudge(ctx, waits))

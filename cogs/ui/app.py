@@ -13,6 +13,7 @@ from discord.ext import commands
 from cogs.ui.gate import InteractionClock, RateLimit, Recent
 from cogs.ui.redraws import RedrawQueue
 from cogs.ui.tracking import RecentChanges, TrackedCard
+from engine import limits
 from engine.dice.rolls import Dice
 from storage.post_commit import Subject
 from storage.store import Store
@@ -75,6 +76,7 @@ class App(commands.AutoShardedBot):
         self.redraws = RedrawQueue()
         self.being_restored: set[Subject] = set()  # live cards that a tap is posting again
         self.lost_answers: Recent[tuple[int, int], bool] = Recent(_LOST_ANSWER_SECONDS)  # by channel and user
+        self.recent_nudges: Recent[tuple[int, int], bool] = Recent(60 * limits.NUDGE_MINUTES)  # by table and user
         self.clock = InteractionClock()
         self.in_flight: dict[asyncio.Task[object], Interaction] = {}
         self.stopping = False

@@ -52,6 +52,11 @@ class Ask(Entity):
         waiting = [character for character in asked if not self.has_answer_for(character, scene.state)]
         return [character.borrowing_from(party) for character in waiting]
 
+    def waiting_on(self, scene: Scene) -> list[Character]:
+        """Return those who can still answer, and have not."""
+        unanswered = self.yet_to_roll(scene) if self.is_live else []
+        return [character for character in unanswered if not self.why_left_out(character)]
+
     def why_left_out(self, character: Character) -> Refusal | None:
         """Return why this character is not waited on, if they are not."""
         if character.is_down:
