@@ -35,7 +35,7 @@ def correct(sheet: CustomSheet, name: str, value: int, meaning: str | None) -> C
     if name not in sheet.stats:
         stat = _stored_maximums(sheet)[name]
         part = "tops" if stored_value(sheet.fixed, stat) is None else "fixed"
-        return _refill_full_counters(sheet, sheet.with_values({stat.name: within(value, name, 1)}, part))
+        return refill_full_counters(sheet, sheet.with_values({stat.name: within(value, name, 1)}, part))
     stat = sheet.stats[name]
     if stat.kind == COUNTERS:
         most = sheet.counters([stat])[0].most
@@ -43,10 +43,10 @@ def correct(sheet: CustomSheet, name: str, value: int, meaning: str | None) -> C
             raise Refusal(f"{name} has a top of {most:,}. Set {name} max first.")
         return sheet.with_values({name: within(value, name, 0, stat.high if most is None else most)})
     part = "fixed" if stat.kind == DERIVED else "values"
-    return _refill_full_counters(sheet, sheet.with_values({name: forms.require_within(stat, value)}, part))
+    return refill_full_counters(sheet, sheet.with_values({name: forms.require_within(stat, value)}, part))
 
 
-def _refill_full_counters(before: CustomSheet, after: CustomSheet) -> CustomSheet:
+def refill_full_counters(before: CustomSheet, after: CustomSheet) -> CustomSheet:
     """Keep each full counter full when its maximum changes. Otherwise growing stronger would look like a wound."""
     refilled = {}
     for old, new in zip(before.counters(), after.counters(), strict=True):
@@ -81,7 +81,7 @@ def spend(sheet: CustomSheet, key: str, values: Sequence[str]) -> CustomSheet:
     if cost > sheet.points:
         raise Refusal(f"That comes to {count(cost, 'point')}, and you have {sheet.points}.")
     raised = {name: value for name, value in wanted.items() if value != numbers[name]}
-    return _refill_full_counters(sheet, sheet.with_values(raised)).but(points=sheet.points - cost)
+    return refill_full_counters(sheet, sheet.with_values(raised)).but(points=sheet.points - cost)
 
 
 def award(sheet: CustomSheet, points: int, note: str) -> CustomSheet:

@@ -49,9 +49,8 @@ Number = Annotated[int, _checked(lambda typed: read_number(typed, "This", -limit
 Name = Annotated[str, _checked(lambda typed: read_name(typed, "A name", limits.SKILL_NAME_LENGTH))]
 Text = Annotated[str, _checked(one_line), Field(max_length=1000)]
 Formula = Annotated[str, _checked(str.strip)]
-Aliases = Annotated[
-    tuple[Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value), Field(max_length=10)
-]
+Names = Annotated[tuple[Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Aliases = Annotated[Names, Field(max_length=10)]
 
 
 class _TomlTable(FileModel):
@@ -98,6 +97,31 @@ class NamedEntry(_TomlTable):
     SHORTHAND_KEY = "about"
     about: Text = ""
     aliases: Aliases = ()
+
+
+class Effect(_TomlTable):
+    """An effect that a consequence puts on someone."""
+
+    name: Name
+    modifier: Formula = "0"
+    on: Name | None = None
+    damage: Formula | None = None
+    rounds: Formula | None = None
+    checks: Formula | None = None
+
+
+class Changes(_TomlTable):
+    """What can be done to any sheet, whether of whoever acts or of a target."""
+
+    change: dict[Name, Formula] = {}
+    set: dict[Name, Formula] = {}
+    effect: Effect | None = None
+
+
+class Consequences(Changes):
+    """What follows for a character from a switch, an outcome, an action, a follow-up, a class or a hit."""
+
+    refill: Names = ()
 
 
 class Attribute(NamedEntry):
