@@ -84,14 +84,14 @@ async def database_url(sqlite_url):
         yield sqlite_url
 
 
-def _memory_folder():
+def memory_folder():
     """Return a folder whose files are held in memory, or None if the system has none with room."""
     folder = Path("/dev/shm")
     has_room = os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > 2**30  # Docker's is only 64 MB
     return folder if has_room else None
 
 
-async def _migrate(url):
+async def migrate(url):
     database = Database(url)
     await upgrade(database)
     await database.close()
@@ -100,9 +100,9 @@ async def _migrate(url):
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def sqlite_template():
     """The path of a migrated SQLite file with no rows. Copying it is much faster than migrating."""
-    with TemporaryDirectory(prefix="tablehand-tests-", dir=_memory_folder()) as folder:
+    with TemporaryDirectory(prefix="tablehand-tests-", dir=memory_folder()) as folder:
         file = Path(folder) / "tablehand.db"
-        await _migrate(f"sqlite:///{file}")
+        await migrate(f"sqlite:///{file}")
         yield file
 
 
@@ -110,7 +110,7 @@ async def sqlite_template():
 async def postgres_template():
     """The name of a migrated PostgreSQL database with no rows."""
     async with _postgres_database() as url:
-        await _migrate(url)
+        await migrate(url)
         yield make_url(url).database
 
 

@@ -1,0 +1,253 @@
+"""What must be true after any sequence of moves.
+
+`check_step` runs after every step. The checks that have to act, such as by undoing something, are moves.
+"""
+
+import json
+import re
+
+from pydantic_core import to_jsonable_python
+
+from engine.characters.character import Status
+from engine.combat.attack import awaited_attack
+from engine.combat.encounter import Encounter, encounter_in
+from engine.combat.order import Order
+from engine.journal.edits import Delta
+from storage import loading
+from tests.playing import controls_of, markup_of
+from tests.random_play.play import COIN, SECRET, NothingToPick, move
+
+
+async def check_step(play, states):
+    """Check what needs no interaction. `states` are the server's tables, read afresh."""
+    _check_cache(play, states)
+    await _check_money(play)
+    for state in states:
+        _check_characters(state)
+    for encounter in states[0].live(Encounter):
+        _check_fight(states[0], encounter)
+
+
+def require_same(first, second, problem):
+    """Fail with the places at which two JSON values differ."""
+    differences = list(_differences(first, second, ""))
+    assert not differences, "\n".join([problem, *differences[:8]])
+
+
+def _differences(first, second, path):
+    if isinstance(first, dict) and isinstance(second, dict):
+        for key in first | second:
+            yield from _differences(first.get(key), second.get(key), f"{path}/{key}")
+    elif first != second:
+        yield f"  {path}: {str(first)[:300]}  !=  {str(second)[:300]}"
+
+
+# The cache
+
+
+def _check_cache(play, states):
+    server = play.table.env.bot.store.cache.server(play.table.guild.id)
+    for state in states:
+        if cached := server.tables.get(state.table.id):
+            outlines = {character.id for character in state.characters.values() if not character.has_sheet_loaded}
+            require_same(_in_full(cached, outlines), _in_full(state, outlines), "the cache differs from the database")
+
+
+def _in_full(state, outlines):
+    """Return all of a state as JSON, less the sheets that a fresh load leaves out."""
+    characters = {
+        character.id: [character.name, character.status, character.owner_id, character.active, character.place]
+        if character.id in outlines
+        else character.journal_fields() | {"whole sheet": character.sheet.model_dump_json()}
+        for character in state.characters.values()
+    }
+    entities = {str(key): entity.model_dump() for key, entity in state.entities.items() if entity.is_live}
+    table = state.table.journal_fields()
+    return to_jsonable_python({"table": table, "order": list(characters), "characters": characters} | entities)
+
+
+# Money
+
+
+async def _purses(play):
+    """Return the money of every party and character, deleted ones too, by id."""
+    rows = await play.table.rows(
+        "SELECT id, parts AS document FROM characters UNION ALL SELECT id, document FROM entities WHERE kind = 'party'"
+    )
+    return {row.id: json.loads(row.document).get("bag", {}).get(COIN, 0) for row in rows}
+
+
+async def money(play):
+    return sum((await _purses(play)).values())
+
+
+async def _check_money(play):
+    """All the money there is must have come from an action that stands, and that is neither a gift nor an undo."""
+    rows = await play.table.rows(
+        "SELECT character_id, delta, undone FROM lines JOIN actions ON actions.id = action_id "
+        f"WHERE kind NOT IN ('gift', 'undo', 'redo') AND delta LIKE '%\"{COIN}\"%' AND NOT undone"
+    )
+    edits = [edit for row in rows for edit in Delta.model_validate_json(row.delta).edits if edit.path[-1] == COIN]
+    found = sum((edit.after or 0) - (edit.before or 0) for edit in edits)
+    purses = await _purses(play)
+    if play.was_erased:
+        play.unjournalled_money = sum(purses.values()) - found
+    elif play.state:  # a copy of an NPC starts with what its model has
+        characters = {row.id for row in await play.table.rows("SELECT id FROM characters")}
+        play.unjournalled_money += sum(purses[new_id] for new_id in characters - play.counted_ids)
+    play.counted_ids, play.was_erased = set(purses), False
+    expected = found + play.unjournalled_money
+    assert sum(purses.values()) == expected, f"money is not conserved\n  {sum(purses.values())} != {expected}"
+    assert min(purses.values(), default=0) >= 0, "money is below 0"
+
+
+# Characters and fights
+
+
+def _check_characters(state):
+    active = [character for character in state.characters.values() if character.active]
+    assert len({character.owner_id for character in active}) == len(active), "a player has two active characters"
+    assert all(character.owner_id for character in active), "an NPC is active"
+    assert all(character.status is Status.IN_PLAY for character in active), "an active character is not in play"
+
+
+def _order(state, encounter):
+    characters = filter(None, map(state.in_play, encounter.character_ids))
+    return Order(encounter, {character.id: character for character in characters})
+
+
+def _check_fight(state, encounter):
+    order = _order(state, encounter)
+    assert order.up or not (order.characters and encounter.turn.character_id), "the fight is stuck: nobody is up"
+
+
+@move(3)
+async def check_that_the_fight_goes_on(play):
+    """The GM can pass the turn from a card that is in the channel already."""
+    encounter = encounter_in(play.state, play.channel.id)
+    if not (encounter and _order(play.state, encounter).characters):
+        raise NothingToPick
+    if awaited_attack(play.state, encounter):
+        await play.use(play.gm, "fight show")
+    buttons = play.controls(play.gm, "fight.next", latest=1000)
+    assert buttons, "the fight is stuck: no card has Next"
+    await play.tap(play.gm, *buttons[-1])
+    after = encounter_in((await play.read_tables())[0], play.channel.id)
+    assert after.turn != encounter.turn, "the fight is stuck: Next did nothing"
+
+
+# Undo
+
+
+async def snapshot(play):
+    """Return what play depends on at the server's tables, as JSON with names in place of ids."""
+    execute, tables = play.table.env.bot.store.database.execute, {}
+    for state in await play.read_tables():
+        characters = await loading.read_characters(execute, state.table, list(state.characters))
+        tables[state.table.home_channel_id or "main"] = {
+            "settings": state.table.journal_fields(),
+            "party": state.party.journal_fields() | {"id": None},
+            **{
+                f"{character.name} of {character.owner_name}": character.journal_fields() | {"table": None}
+                for character in characters
+            },
+            **_entities_by_kind(state),
+        }
+    names = {str(row.id): row.name for row in await play.table.rows("SELECT id, name FROM characters")}
+    people, channels = (play.table.gm, play.table.alex, play.table.sam), (play.table.channel, play.thread)
+    names |= {
+        str(known.id): f"discord {place}" for place, known in enumerate((*people, *channels, play.private_thread))
+    }
+    text = json.dumps(to_jsonable_python(tables))
+    return json.loads(re.sub(r'"?(\d{15,})"?', lambda found: f'"{names.get(found[1], "id")}"', text))
+
+
+def _entities_by_kind(state):
+    """Return the live entities, each kind in an order that does not depend on ids."""
+    kinds = {}
+    for entity in state.entities.values():
+        if entity.is_live and entity != state.party:
+            fields = to_jsonable_python(entity.journal_fields())
+            kinds.setdefault(entity.KIND, []).append(fields)
+
+    def without_ids(fields):
+        return sorted(re.sub(r"\d{15,}", "", json.dumps(fields)))
+
+    return {kind: dict(enumerate(sorted(found, key=without_ids))) for kind, found in kinds.items()}
+
+
+async def _undo(play, action_id, *agreements):
+    """Undo an action as the GM. Returns the undo's own id, or None if nothing was done."""
+    earlier = {row.id for row in await play.new_actions()}
+    play.table.dice.reseed(0)  # an undo can pass a turn, and so roll an effect's damage
+    await play.confirm(play.gm, await play.undo(play.gm, action_id), *agreements)
+    undos = [row.id for row in await play.new_actions() if row.id not in earlier and row.kind in ("undo", "redo")]
+    return undos[0] if undos else None
+
+
+async def _redo(play, undo_ids, expected):
+    for undo_id in reversed(undo_ids):
+        assert await _undo(play, undo_id), "Redo was refused straight after Undo"
+    require_same(expected, await snapshot(play), "Undo then Redo changed something")
+
+
+async def _recent_changes(play):
+    """Return the latest actions that stand and that changed something."""
+    rows = await play.table.rows(
+        "SELECT action_id FROM lines JOIN actions ON actions.id = action_id "
+        "WHERE delta IS NOT NULL AND mode IS NULL AND NOT undone"
+    )
+    standing = {row.action_id for row in rows}
+    return [action_id for action_id in play.action_ids if action_id in standing][-play.pick([2, 5, 30]) :]
+
+
+@move(7)
+async def check_undo_then_redo(play):
+    before = await snapshot(play)
+    if undo_id := await _undo(play, play.pick(await _recent_changes(play)), "Undo both", "Undo all", "Delete"):
+        await _redo(play, [undo_id], before)
+
+
+@move(3)
+async def check_undo_in_either_order(play):
+    """Two actions are independent if each can be undone alone, both before the other and after it."""
+    before, action_ids = await snapshot(play), await _recent_changes(play)
+    first = play.pick(action_ids)
+    second = play.pick(action_id for action_id in action_ids if action_id != first)
+    results = []
+    for order in ((first, second), (second, first)):
+        undo_ids = [undo_id for action_id in order if (undo_id := await _undo(play, action_id))]
+        results.append(await snapshot(play))
+        await _redo(play, undo_ids, before)
+        if len(undo_ids) < 2:
+            return
+    require_same(*results, "the order of two undos mattered")
+
+
+# Export
+
+
+@move(0.7, reads_secrets=True)
+async def check_export_then_import(play):
+    """Play goes on at the imported table, so that later moves undo imported changes."""
+    gm, before = play.table.gm, await snapshot(play)
+    file = await (await play.use(gm, "table export")).file()
+    await play.confirm(gm, await play.use(gm, "table erase"), "Erase everything")
+    play.was_erased = True
+    await play.use(gm, "table import", file=file)
+    assert not play.was_refused, "an export was refused on import"
+    require_same(before, await snapshot(play), "an export imported as a different table")
+
+
+# Secrets
+
+
+def seen_by_a_player(play):
+    """Return every line that Alex can read, less ids and times. Fails if any holds a secret."""
+    lines = list(play.suggested)
+    for channel in (play.table.channel, play.thread):
+        for message in channel.history(viewer=play.table.alex.member):
+            lines += [*markup_of(message).splitlines(), *map(json.dumps, controls_of(message))]
+    leaks = [line for line in lines if SECRET.lower() in line.lower()]
+    assert not leaks, f"a player read a secret\n  {leaks[0]}"
+    return [re.sub(r"\d{10,}|#a?\d{1,4}\b", "ID", line) for line in lines]

@@ -1,0 +1,14 @@
+"""Seeded random play. `__main__.py` runs it for longer, and `moves.py` is where a new feature adds its move."""
+
+import pytest
+
+from tests.random_play.runner import Runner, Scenario
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_random_play_keeps_every_invariant(sqlite_template, seed):
+    runner = Runner(sqlite_template)
+    if failure := await runner.run(Scenario.from_seed(seed)):
+        pytest.fail(str(await runner.shrink(failure)), pytrace=False)
+    outcomes = runner.outcomes.values()
+    assert sum(counts["done"] for counts in outcomes) > sum(counts["refused"] for counts in outcomes)
