@@ -56,7 +56,7 @@ class NothingToPick(Exception):
 
 
 class Play:
-    def __init__(self, table, game, refusal_card):
+    def __init__(self, table, game, refusal_spies):
         self.table, self.game = table, GAMES[game]
         self.random = random.Random()
         self.channel = table.channel  # where this step is played
@@ -72,25 +72,27 @@ class Play:
         self.counted_ids = set()
         self.was_erased = False  # whether this step erased a player or the table
         self.is_secret = False  # whether this step's move is
-        self._refusal_card = refusal_card
+        self._refusal_spies = refusal_spies  # mocks round the functions that refuse, or ask what was meant
         self._names = {table.gm.id: "gm", table.admin.id: "admin", table.alex.id: "alex", table.sam.id: "sam"}
 
     async def set_up(self):
         table = self.table
-        await table.admin.use("setup", gm=table.gm_role)
+        await table.name_gm(table.gm_role)
         await table.admin.at(self.other_channel).use("setup", here=True)
         await table.admin.at(self.other_channel).use("setup", gm=table.gm_role)
         if self.game.id == "harbour":
             for channel in (table.channel, self.other_channel):
-                await table.gm.at(channel).use("game import", file=game_file(HARBOUR))
-        await table.gm.use("setup", game=self.game.id)
+                await self.use(table.gm.at(channel), "game import", file=game_file(HARBOUR))
+        await self.use(table.gm, "setup", game=self.game.id)
         self.secret_ids.update(row.id for row in await table.rows("SELECT id FROM actions"))
         await table.alex.bring(like(self.game.character, name="Mika"))
         await table.sam.bring(like(self.game.character, name="Ren"))
         await table.gm.use("npc add", name="Rat", count=2)
         await table.gm.use("npc add", name="Ogre")
         await table.gm.use("bag add", item=f"20 {COIN}", character="Mika, Ren")
-        await table.gm.use("bag add", item=f"20 {COIN}", character="Party")
+        await self.use(table.gm, "bag add", item=f"20 {COIN}", character="Party")
+        assert not self.was_refused, "the table could not be set up"
+        self.transcript.clear()
 
     # Who and what there is to choose from
 
@@ -187,9 +189,10 @@ class Play:
     async def _interact(self, person, description, sending):
         place = "" if person.channel is self.table.channel else f" in {person.channel.name}"
         self.transcript.append(f"{self._names[person.id]}{place}: {description.strip()}")
-        self._refusal_card.reset_mock()
+        for spy in self._refusal_spies:
+            spy.reset_mock()
         reply = await sending
-        self.was_refused = self._refusal_card.called
+        self.was_refused = any(spy.called for spy in self._refusal_spies)
         if self.is_secret:
             self.secret_ids.update(message.id for message in reply.messages)
         self.transcript[-1] += "  ->  " + " / ".join(reply.all_text.splitlines())[:200]

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from cogs.ui import handling
+from cogs.ui import handling, questions
 from storage import ids
 from tests import discord_schema
 from tests.playing import seated
@@ -150,9 +150,10 @@ class Runner:
                 TemporaryDirectory(dir=self.template.parent) as folder,
                 patch.object(ids, "secrets", SimpleNamespace(randbits=id_source.getrandbits)),
                 patch.object(handling, "refusal_card", wraps=handling.refusal_card) as refusal_card,
+                patch.object(questions, "ask_about", wraps=questions.ask_about) as ask_about,
             ):
                 async with seated(f"sqlite:///{shutil.copy(self.template, folder)}") as table:
-                    yield Play(table, game, refusal_card), errors, id_source
+                    yield Play(table, game, [refusal_card, ask_about]), errors, id_source
         finally:
             logging.getLogger().removeHandler(handler)
 
