@@ -3,9 +3,9 @@
 import random
 import timeit
 
+from engine.dice.display import describe_roll
 from engine.dice.reading import read
 from engine.dice.rolling import Roller
-from engine.dice.working import working
 
 _NUMBERS = {f"A skill with a long name {n}": n for n in range(70)}
 _LARGEST = [
@@ -22,7 +22,7 @@ _LARGEST = [
 def roll(typed: str) -> None:
     roller = Roller(lambda sides: random.randint(1, sides), _NUMBERS)
     for each in [roller.roll(expression) for expression in read(typed, _NUMBERS).expressions]:
-        working(each, 100)
+        describe_roll(each, 100)
 
 
 if __name__ == "__main__":

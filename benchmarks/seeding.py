@@ -55,7 +55,7 @@ async def seed(
             owner_id=0,
             name=imported.name,
             game=imported.game,
-            sheet=imported.sheet.settled(lambda sides: sides),
+            sheet=imported.sheet.with_starting_values(lambda sides: sides),
             origin=Origin.IMPORTED,
             active=True,
         )

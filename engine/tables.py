@@ -219,7 +219,7 @@ class Table(Entity):
         rules = [(name.split(" ")[0], Rule.model_validate(rule)) for name, rule in document["house_rules"].items()]
         for game, rule in sorted(rules, key=lambda pair: pair[1].kind != SKILL):  # a weapon may use a house skill
             if rule.kind == WEAPON:
-                settings.games[game].need_house_rule_editor().rule(WEAPON, rule.name, rule.uses[0], rule.amount)
+                settings.games[game].require_house_rule_editor().rule(WEAPON, rule.name, rule.uses[0], rule.amount)
             settings = settings.with_rule(game, rule)
         return self.but(settings=settings)
 

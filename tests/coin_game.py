@@ -91,7 +91,7 @@ class Checks:
             rival_roll.but(rival=roll.total, outcome=pass_or_fail(not won), chance=None),
         )
 
-    def working(self, roll):
+    def describe_roll(self, roll):
         return f"Rolled {roll.total} heads against {roll.rival}"
 
 

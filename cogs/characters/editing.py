@@ -22,22 +22,22 @@ from engine.text.names import Named, pick, search
 async def suggest_correctable(ctx: Context, typed: str) -> Sequence[Named]:
     """Suggest the numbers on a sheet that a GM can set."""
     chosen = await suggest.first_named(ctx)
-    return search(typed, chosen.game.need_editing().correctable(chosen.sheet))
+    return search(typed, chosen.game.require_editing().correctable(chosen.sheet))
 
 
 async def suggest_meanings(ctx: Context, typed: str) -> Sequence[Named]:
     """Suggest what setting a number can mean, such as growth or a correction."""
-    return search(typed, (await suggest.first_named(ctx)).game.need_editing().meanings())
+    return search(typed, (await suggest.first_named(ctx)).game.require_editing().meanings())
 
 
 async def suggest_items(ctx: Context, typed: str) -> Sequence[Named]:
     chosen = await suggest.first_named(ctx)
-    return search(typed, chosen.game.need_gear().items(chosen.sheet))
+    return search(typed, chosen.game.require_gear().items(chosen.sheet))
 
 
 async def suggest_weapon_skills(ctx: Context, typed: str) -> Sequence[Named]:
     chosen = await suggest.first_named(ctx)
-    return search(typed, chosen.game.need_gear().weapon_skills(chosen.sheet))
+    return search(typed, chosen.game.require_gear().weapon_skills(chosen.sheet))
 
 
 def _equipped(ctx: Context, character: Character, item: str, skill: str | None, damage: Node | None) -> Character:
@@ -52,7 +52,7 @@ def _equipped(ctx: Context, character: Character, item: str, skill: str | None, 
 
 def _corrected(character: Character, trait: str, value: int, meaning: str | None) -> Character:
     """Set one number on a sheet."""
-    editing = character.game.need_editing()
+    editing = character.game.require_editing()
     name = pick(trait, editing.correctable(character.sheet), "attribute or skill", option="trait").name
     with reading("meaning"):
         return character.but(sheet=editing.correct(character.sheet, name, value, meaning))
@@ -89,7 +89,7 @@ class Editing(commands.Cog):
             elif remove:
                 after = own_skills.remove_skill(chosen, name, ctx.is_gm)
             else:
-                after = chosen.but(sheet=chosen.game.need_editing().add_skill(chosen.sheet, name, attributes))
+                after = chosen.but(sheet=chosen.game.require_editing().add_skill(chosen.sheet, name, attributes))
             action = await work.record(changing(Kind.SKILL, chosen, after))
         if rename or remove:
             await changes.report(ctx, "Skill renamed" if rename else "Skill removed", action, undo="Undo")

@@ -54,7 +54,7 @@ class Files(commands.Cog):
             owner_name=ctx.actor.name,
             name=name or imported.name,
             game=imported.game,
-            sheet=imported.sheet.settled(ctx.dice),
+            sheet=imported.sheet.with_starting_values(ctx.dice),
             parts=imported.parts,
             origin=Origin.IMPORTED,
             active=True,

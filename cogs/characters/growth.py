@@ -89,7 +89,7 @@ class Growth(commands.Cog):
                 with reading("character"):
                     raise Unclear("Who trains?", {**choices, EVERYONE: EVERYONE})
             if train and not any(member.game.training for member in chosen):
-                chosen[0].game.need_training()
+                chosen[0].game.require_training()
             rested, left_out = pickers.for_each(chosen, lambda member: Change(member, pass_time(member, time, train)))
             visibility = visibility_for([change.after for change in rested], announced=True)
             action = await work.record(Action(Kind.DOWNTIME, visibility, changes=rested, amount=time))

@@ -34,7 +34,7 @@ class Offers(commands.Cog):
             if rolled.earns_offer:
                 luck, gain = rolled.roll.critical, f"+1 die in {rolled.skill}"
             else:
-                luck, gain = rolled.earns_xp, f"{character.game.need_experience().EARNED} XP"
+                luck, gain = rolled.earns_xp, f"{character.game.require_experience().EARNED} XP"
             text = f"{character.name}’s {luck} earns {gain}, if a GM agrees."
             if offer_id is None:
                 full = f"{limits.XP_OFFERS} offers of theirs are waiting already, so a GM gives this one with /award."
@@ -56,7 +56,7 @@ class Offers(commands.Cog):
         character = offer and offer.is_live and work.state.in_play(offer.character_id)
         if not (offer and character) or character.is_npc:
             return notice("That offer has been settled.")
-        gain = f"+1 die in {offer.skill}" if offer.skill else f"{character.game.need_experience().EARNED} XP"
+        gain = f"+1 die in {offer.skill}" if offer.skill else f"{character.game.require_experience().EARNED} XP"
         return _offer_card(f"{character.name}’s lucky roll earns {gain}, if a GM agrees.", offer_id)
 
     @control(SETTLE_OFFER, not_for_players="Ask one of them to tap it.")

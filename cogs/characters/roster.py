@@ -84,7 +84,7 @@ class Roster(commands.Cog):
             await work.require_free_to_move(character)
             require_alive(character)
             moved = character.but(table_id=ctx.actor.table.id, status=Status.IN_PLAY, active=True)
-            await work.record(changing(Kind.MOVE, character, moved.settled(ctx.dice), announced=True))
+            await work.record(changing(Kind.MOVE, character, moved.with_starting_values(ctx.dice), announced=True))
         await ctx.reply.update(Card("", [f"{character.name} has moved to this table.", *moved.remarks]))
 
     @app_commands.command()

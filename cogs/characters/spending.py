@@ -28,7 +28,7 @@ FILL_POOL = Address[int, str]("spend.fill")
 
 def _pools_card(character: Character, done: Sequence[str] = ()) -> Card:
     """Return a card with a button for each pool that has points. `done` says what was just spent."""
-    pools = character.game.need_points().pools(character.sheet)
+    pools = character.game.require_points().pools(character.sheet)
     lines = [*done, "Tap a pool to spend the points left in it." if pools else "No points are left to spend."]
     buttons = [Button(pool.label, OPEN_POOL(character.id, pool.key, 0)) for pool in pools]
     return Card(f"{character.name} · Spend points", lines, [buttons])
@@ -36,7 +36,7 @@ def _pools_card(character: Character, done: Sequence[str] = ()) -> Card:
 
 def _pool(character: Character, key: str) -> Form:
     """Return the form for spending one pool."""
-    for form in character.game.need_points().pools(character.sheet):
+    for form in character.game.require_points().pools(character.sheet):
         if form.key == key:
             return form
     raise Refusal("That pool has no points left. /character spend shows those that do.")
@@ -48,7 +48,7 @@ async def _spend(ctx: Context, character_id: int, key: str, values: Sequence[str
         async with ctx.write() as work:
             character = await work.characters.permitted(character_id)
             await pickers.require_not_under_attack(ctx, work, character)
-            sheet = character.game.need_points().spend(character.sheet, key, values)
+            sheet = character.game.require_points().spend(character.sheet, key, values)
             [change] = (await work.record(changing(Kind.SPEND, character, character.but(sheet=sheet)))).changes
     except Refusal as refusal:
         await _offer_form_again(ctx, refusal, character_id, key, values)

@@ -37,8 +37,8 @@ class Amending(commands.Cog):
             return notice("This is no longer in the log.")
         card = results.result_card(shown, lines[0].note)
         card = replace(card, title=f"{card.title} · to help {lines[-1].other_name}") if lines[-1].event else card
-        is_veiled = any(each.roll.veil is not Redaction.NOTHING for each in shown)
-        working = [results.working_button(action_id)] if is_veiled else []
+        is_redacted = any(each.roll.veil is not Redaction.NOTHING for each in shown)
+        working = [results.working_button(action_id)] if is_redacted else []
         return replace(card, rows=[[*await spend_buttons(work, lines[:1], named=False), *working]])
 
     @control(SPEND_XP)

@@ -17,11 +17,11 @@ from cogs.ui.text import Markup, bar, bold, joined, marked
 from engine.characters import saved_rolls
 from engine.characters.character import Character
 from engine.checks.odds import read_roll_or_check
+from engine.dice.display import phrases_for
 from engine.dice.notation import contains_dice
 from engine.dice.odds import THOROUGH, Odds, odds_of
 from engine.dice.reading import Request, looks_like_dice
 from engine.dice.tree import is_comparison
-from engine.dice.working import phrases_for
 from engine.errors import Refusal, reading
 from engine.rules.plans import Plan
 from engine.text.names import Named, search

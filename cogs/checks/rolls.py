@@ -66,15 +66,15 @@ async def _rolls(
 
 async def _publish(ctx: Context, rolls: Sequence[Rolled], note: str) -> None:
     action = await ctx.record(Action(Kind.CHECK, Visibility.PUBLIC, rolls, note=note))
-    is_veiled = any(each.roll.veil is not Redaction.NOTHING for each in rolls)
+    is_redacted = any(each.roll.veil is not Redaction.NOTHING for each in rolls)
     if rolls[0].xp_cost:
         await board.show(ctx, SubjectKind.CHECK, ctx.actor.interaction_id)
     else:
         card = results.result_card(results.from_rolls(action.rolls, in_public=True), note)
         await ctx.reply.public(
-            replace(card, rows=[[results.working_button(ctx.actor.interaction_id)]]) if is_veiled else card
+            replace(card, rows=[[results.working_button(ctx.actor.interaction_id)]]) if is_redacted else card
         )
-    if is_veiled and ctx.is_gm:
+    if is_redacted and ctx.is_gm:
         await ctx.reply.private(results.result_card(results.from_rolls(rolls, in_public=False), both_sides=True))
 
 

@@ -11,7 +11,7 @@ from storage.work import Work
 
 async def details_card(work: Work, attack: Attack) -> Card:
     characters = await work.characters.by_ids(attack.character_ids, deleted_too=True)
-    fights = work.table.settings.games[attack.game].need_fights()
+    fights = work.table.settings.games[attack.game].require_fights()
     lines: list[str] = []
     for index, result in sorted(attack.results.items()):
         blow = attack.blows[index]
@@ -25,7 +25,7 @@ async def details_card(work: Work, attack: Attack) -> Card:
         for happening in result.happenings:
             combatant = blow.side(happening.side)
             name = characters[combatant.id].name if combatant.id in characters else combatant.name
-            if text := fights.tell(happening, False):
+            if text := fights.describe_step(happening, False):
                 lines.append(joined([bold(name), text]))
     footer = " · ".join(f"{fighter.name} now: {fighter.health(in_public=False)}" for fighter in characters.values())
     return Card(attack_card.title(attack_view(work.scene, attack)), lines, tone=Tone.SECRET, footer=footer)

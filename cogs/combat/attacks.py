@@ -48,7 +48,7 @@ async def _attackers(ctx: Context, work: Work, typed: str | None) -> list[Charac
 async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
     async with ctx.read() as work:
         attacker = (await _attackers(ctx, work, suggest.filled(ctx, "character")))[0]
-    found = search(typed, weapon_items(attacker.game.need_gear(), attacker.sheet))
+    found = search(typed, weapon_items(attacker.game.require_gear(), attacker.sheet))
     return [Named(each.name) for each in found] if attacker.is_npc else found  # a label may ride on the public reply
 
 
@@ -62,7 +62,7 @@ async def suggest_switches(ctx: Context, typed: str) -> Sequence[Named]:
 def _standing_defences(character: Character) -> list[Option]:
     if not defences.has_a_choice(character):
         raise Refusal(f"In {character.game.name} an attack never waits for an answer, so there is nothing to choose.")
-    return [attack_card.BEST, _ASK, *(Option(each, id=each) for each in character.game.need_fights().defences(None))]
+    return [attack_card.BEST, _ASK, *(Option(each, id=each) for each in character.game.require_fights().defences(None))]
 
 
 async def suggest_defences(ctx: Context, typed: str) -> Sequence[Named]:

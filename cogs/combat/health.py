@@ -49,7 +49,11 @@ async def _report(
             if change.before and not (in_public and change.after.is_npc):
                 was, now = (each.health(in_public=False) for each in (change.before, change.after))
                 shown.append(joined([bold(change.after.name), f"{was} → {now}" if was != now else f"{now}, as before"]))
-                steps = [change.after.game.need_fights().tell(each, False) for each in working if each.kind != "down"]
+                steps = [
+                    change.after.game.require_fights().describe_step(each, False)
+                    for each in working
+                    if each.kind != "down"
+                ]
                 shown += [" · ".join(each[:1].upper() + each[1:] for each in steps)] if steps else []
         return shown
 

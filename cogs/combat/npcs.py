@@ -90,7 +90,7 @@ async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
         model = await _model(
             ctx, work, suggest.filled(ctx, "name") or "", None, like, None if like else suggest.filled(ctx, "game")
         )
-    return search(typed, weapon_items(model.game.need_gear(), model.sheet))
+    return search(typed, weapon_items(model.game.require_gear(), model.sheet))
 
 
 async def suggest_npcs(ctx: Context, typed: str) -> Sequence[Named]:

@@ -111,7 +111,7 @@ def _ids(picked: str) -> list[int]:
 
 def _attack_form(ctx: Context, attackers: list[Character], targets: list[Character]) -> Form:
     attacker = attackers[0]
-    gear, sheet = attacker.game.need_gear(), attacker.sheet
+    gear, sheet = attacker.game.require_gear(), attacker.sheet
     in_hand = gear.in_hand(sheet).name
     weapons = [weapon for weapon in weapon_items(gear, sheet) if weapon.name not in effects.dropped(attacker)]
     weapons.sort(key=lambda weapon: (weapon.name != in_hand, not equipping.owns(attacker, weapon.name)))

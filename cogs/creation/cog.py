@@ -86,9 +86,11 @@ async def _fill(ctx: Context, draft_id: int, form_key: str, typed: Callable[[Dra
 async def _try_name(ctx: Context, work: Work, draft: Draft, typed: str) -> tuple[Draft, str]:
     """Name the draft. If the name is refused, keep the typing and return a remark that says why."""
     try:
-        return (await drafts.named(ctx, work, draft, character_name(typed))).keeping(NAME, None), ""
+        return (await drafts.named(ctx, work, draft, character_name(typed))).with_refused_input(NAME, None), ""
     except Refusal as refusal:
-        return draft.keeping(NAME, [typed]), f"{refusal} Tap {'Rename' if draft.name else 'Name'}: your typing is kept."
+        return draft.with_refused_input(
+            NAME, [typed]
+        ), f"{refusal} Tap {'Rename' if draft.name else 'Name'}: your typing is kept."
 
 
 class Creation(commands.Cog):
@@ -217,7 +219,7 @@ class Creation(commands.Cog):
 
     @control(screens.DROP_TYPING)
     async def drop_typing(self, ctx: Context, draft_id: int, revision: int, form_key: str) -> None:
-        await _revise(ctx, draft_id, revision, lambda _, draft: draft.keeping(form_key, None))
+        await _revise(ctx, draft_id, revision, lambda _, draft: draft.with_refused_input(form_key, None))
 
     @control(screens.OPEN_NAME)
     async def open_name(self, ctx: Context, draft_id: int) -> None:

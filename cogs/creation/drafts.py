@@ -92,7 +92,7 @@ async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: S
     if draft.method == FREE_ENTRY.id:
         ctx.require_may_enter()
     sets = await work.history.sets_rolled(ctx.actor.user_id, draft.game) + len(rolls)
-    sheet = ctx.games[draft.game].creation.finish(draft).settled(ctx.dice)
+    sheet = ctx.games[draft.game].creation.finish(draft).with_starting_values(ctx.dice)
     character = _character(ctx, draft, sheet).but(set_number=sets if draft.throws else 0)
     await work.record(
         Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character), work.drafts.finishing(draft_id)])

@@ -29,7 +29,7 @@ from engine.characters.party import Party
 from engine.errors import Refusal
 from engine.games import starter_texts
 from engine.games.custom import load_game, renames, toml
-from engine.games.custom.review import Review, makes_characters_alike
+from engine.games.custom.review import Review, has_same_creation_rules
 from engine.journal import party_counters
 from engine.journal.actions import Action, Change, ChangeMode, Kind, changing_settings
 from engine.journal.change_text import changes_of_game
@@ -73,7 +73,7 @@ async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
         if references := await ctx.run_in_worker(broken_references, character, new):
             broken.setdefault(clipped(listed(references), 600), []).append(character.name)
     lines = _by_character(changed) or [f"No number changes on the {count(sheet_count, 'sheet')} in this game."]
-    if drafts and not makes_characters_alike(ctx.games[new.id], new):
+    if drafts and not has_same_creation_rules(ctx.games[new.id], new):
         lines.append(f"{count(drafts, 'unfinished character')} will start again, since they are now made another way.")
     lines = [bold("What would change"), *lines, "A value whose name has left the file is kept, and returns with it."]
     return [*lines, bold("What would stop working"), *_by_character(broken)] if broken else lines
@@ -132,13 +132,13 @@ async def _save(ctx: Context, game: Game[Any], text: str) -> Action:
 
     def settled(character: Character) -> Character:
         with suppress(Refusal):  # their formulas fail, as their sheet will show
-            return character.settled(ctx.dice)
+            return character.with_starting_values(ctx.dice)
         return character
 
     async with ctx.write() as work:
         settings = work.table.settings
         is_replacement = game.id in settings.game_files
-        starts_again = is_replacement and not makes_characters_alike(settings.games[game.id], game)
+        starts_again = is_replacement and not has_same_creation_rules(settings.games[game.id], game)
         action = await _change_games(
             work, settings.with_game(GAME_CACHE.put(game)), game.id if starts_again else "", is_replacement
         )

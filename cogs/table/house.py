@@ -32,7 +32,7 @@ def _rules(ctx: Context) -> dict[Named, tuple[Game[Any], Rule]]:
     return {
         Named(
             f"{rule.name} ({game.id} {rule.kind})" if names.count(key(rule.name)) > 1 else rule.name,
-            game.need_house_rule_editor().in_words(rule),
+            game.require_house_rule_editor().in_words(rule),
             (rule.name,),
         ): (game, rule)
         for game, rule in found
@@ -40,12 +40,12 @@ def _rules(ctx: Context) -> dict[Named, tuple[Game[Any], Rule]]:
 
 
 async def _suggest_listed(kinds: Sequence[str], ctx: Context, typed: str) -> Sequence[Named]:
-    house_rule_editor = ctx.game(suggest.filled(ctx, "game")).need_house_rule_editor()
+    house_rule_editor = ctx.game(suggest.filled(ctx, "game")).require_house_rule_editor()
     return search(typed, [each for kind in kinds for each in house_rule_editor.listed(kind)])
 
 
 async def _suggest_options(kind: str, ctx: Context, typed: str) -> Sequence[Named]:
-    return suggest.in_a_list(typed, ctx.game(suggest.filled(ctx, "game")).need_house_rule_editor().options(kind))
+    return suggest.in_a_list(typed, ctx.game(suggest.filled(ctx, "game")).require_house_rule_editor().options(kind))
 
 
 async def suggest_rules(ctx: Context, typed: str) -> Sequence[Named]:
@@ -63,11 +63,11 @@ async def _rule(
 ) -> None:
     ctx = await as_gm(interaction, _INSTEAD)
     chosen = ctx.game(game)
-    rule = chosen.need_house_rule_editor().rule(kind, name, uses, amount, parry)
+    rule = chosen.require_house_rule_editor().rule(kind, name, uses, amount, parry)
     async with ctx.write() as work:
         settings = work.table.settings.with_rule(chosen.id, rule)
         action = await work.record(changing_settings(Kind.HOUSE, work.table, settings, announced=True))
-    lines = [joined([bold(rule.name), chosen.need_house_rule_editor().in_words(rule)], ": ")]
+    lines = [joined([bold(rule.name), chosen.require_house_rule_editor().in_words(rule)], ": ")]
     footer = f"{chosen.name}, at this table · By {ctx.actor.name}"
     await ctx.reply.public(replace(changes.card("House rule", action, lines, "Undo (GM)", Tone.GOOD), footer=footer))
 
@@ -106,7 +106,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
             game: Which game; this table's, unless you say
         """
         ctx = await as_gm(interaction, _INSTEAD)
-        amount = None if damage is None else ctx.game(game).need_house_rule_editor().weapon_damage(damage)
+        amount = None if damage is None else ctx.game(game).require_house_rule_editor().weapon_damage(damage)
         await _rule(interaction, game, WEAPON, name, skill, amount)
 
     @app_commands.command()
@@ -153,7 +153,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
             game = ctx.games[game_id]
             lines += [
                 bold(game.name),
-                *(f"{each.name}: {game.need_house_rule_editor().in_words(each)}" for each in house.rules),
+                *(f"{each.name}: {game.require_house_rule_editor().in_words(each)}" for each in house.rules),
             ]
         await ctx.reply.private(Card("House rules", lines or ["None yet. A GM adds one with /house skill, say."]))
 

@@ -8,7 +8,7 @@ from typing import Any
 from cogs.ui.addresses import READ_SECRET, REVEAL, ROLL_AGAIN, UNDO
 from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.text import bold, joined, marked
-from engine.dice import working as dice_working
+from engine.dice import display as dice_display
 from engine.dice.rolls import Redaction, Roll
 from engine.journal.actions import Kind, Rolled, Visibility
 from engine.journal.lines import Line
@@ -49,7 +49,9 @@ def outcome(roll: Roll) -> str:
 def working(shown: Shown, most_faces: int = _FACES_SHOWN) -> str:
     roll = shown.roll
     chance = "" if roll.chance is None else f" · {percent(roll.chance)} chance"
-    return (shown.game.checks.working(roll) if shown.game else dice_working.working(roll, most_faces)) + chance
+    return (
+        shown.game.checks.describe_roll(roll) if shown.game else dice_display.describe_roll(roll, most_faces)
+    ) + chance
 
 
 def _price(roll: Roll) -> list[str]:
@@ -156,5 +158,5 @@ def _dice_lines(shown: Sequence[Shown]) -> list[str]:
     lines: list[str] = [joined([bold(outcome(each.roll)), text]) for each, text in zip(shown, workings, strict=True)]
     lines = [bold(outcome(shown[0].roll)), workings[0]] if len(shown) == 1 else lines
     kinds = {each.roll.what: each.roll for each in shown}.values()
-    read_as = "; ".join(dict.fromkeys(filter(None, map(dice_working.in_words, kinds))))
+    read_as = "; ".join(dict.fromkeys(filter(None, map(dice_display.in_words, kinds))))
     return [*lines, marked("*Read as: {}*", read_as)] if read_as else lines

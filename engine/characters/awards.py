@@ -21,7 +21,7 @@ def award(character: Character, points: int, xp: int, note: str = "") -> Award:
     """Add skill points and XP. A negative amount takes back no more than is unspent."""
     after, points_added, xp_added = character, 0, 0
     if points:
-        rules = character.game.need_points()
+        rules = character.game.require_points()
         after = after.but(sheet=rules.award(after.sheet, points, note))
         points_added = rules.unspent_awards(after.sheet) - rules.unspent_awards(character.sheet)
     if xp:
@@ -33,7 +33,7 @@ def _add_xp(character: Character, xp: int) -> tuple[Character, int]:
     """Return the character and the amount added. In a game from a file, XP is the counter of that name."""
     held = counters.value_of(character, "XP") if character.game.counters else None
     if held is None:
-        after = character.but(sheet=character.game.need_experience().add(character.sheet, xp))
+        after = character.but(sheet=character.game.require_experience().add(character.sheet, xp))
         return after, after.xp - character.xp
     after = counters.change_counter(character, "XP", max(xp, -held), None)
     return after, (counters.value_of(after, "XP") or 0) - held

@@ -147,20 +147,20 @@ class Character:
 
     @property
     def portable_sheet(self) -> Sheet:
-        return self.sheet.portable(self.parts.bag)
+        return self.sheet.with_kept_rules(self.parts.bag)
 
     def under(self, game: Game[Any]) -> Self:
         """Under another version of its game."""
         sheet = game.load(self.portable_sheet.model_dump_json()).with_party(self.sheet.party_values())
-        return self.but(game=game, sheet=sheet.renamed())
+        return self.but(game=game, sheet=sheet.with_current_names())
 
     def with_party(self, values: Mapping[str, int]) -> Self:
         """Return it with its sheet seeing these values of the party's counters."""
         sheet = self.sheet.with_party(values) if self.has_sheet_loaded else self.sheet
         return self if sheet is self.sheet else self.but(sheet=sheet)
 
-    def settled(self, dice: Dice) -> Self:
-        return self.but(sheet=self.sheet.settled(dice))
+    def with_starting_values(self, dice: Dice) -> Self:
+        return self.but(sheet=self.sheet.with_starting_values(dice))
 
     @property
     def is_npc(self) -> bool:
@@ -278,7 +278,7 @@ class Character:
         sheet = sheet.normalised()
         if sheet != self.sheet:
             try:
-                self.game.whole(sheet)
+                self.game.round_trip(sheet)
             except Refusal as refusal:  # its words are about a file
                 raise ValueError("the sheet no longer holds together") from refusal
             self.game.display.sections(sheet)  # a forged change can leave a key that only a file's reader would match

@@ -24,7 +24,9 @@ def listed(character: Character) -> list[Named]:
     }
     aliases = {}
     if counters:
-        aliases = {number.name: number.aliases for number in character.game.need_editing().correctable(character.sheet)}
+        aliases = {
+            number.name: number.aliases for number in character.game.require_editing().correctable(character.sheet)
+        }
     counters |= character.own_counters
     return [Named(name, str(counter), aliases.get(name, ())) for name, counter in counters.items()]
 
@@ -44,7 +46,7 @@ def _change_game_counter(character: Character, counter: Reading, change: int, mo
         raise Refusal(f"{character.game.name} sets the top of {counter.name}. Leave out max.")
     top = limits.LARGEST_NUMBER if counter.most is None else counter.most
     now = min(_changed_value(character, counter.name, counter.value, change), top)
-    return character.but(sheet=character.game.need_editing().correct(character.sheet, counter.name, now, None))
+    return character.but(sheet=character.game.require_editing().correct(character.sheet, counter.name, now, None))
 
 
 def _changed_value(character: Character, name: str, now: int, change: int) -> int:

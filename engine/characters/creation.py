@@ -68,6 +68,6 @@ def fill_form(game: Game[Any], draft: Draft, key: str, values: Sequence[str]) ->
     Refused values are kept in the draft, to prefill the form when it is next opened.
     """
     try:
-        return draft.keeping(key, None).but(answers=game.creation.answer(draft, key, values)), None
+        return draft.with_refused_input(key, None).but(answers=game.creation.answer(draft, key, values)), None
     except Refusal as refusal:
-        return draft.keeping(key, values), refusal
+        return draft.with_refused_input(key, values), refusal

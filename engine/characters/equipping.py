@@ -15,7 +15,7 @@ def owns(character: Character, item: str) -> bool:
     """Return whether the character is using an item, carries it, has dropped it, or had it made up for them."""
     made_weapons = character.sheet.made_weapons if isinstance(character.sheet, Armed) else ()
     return (
-        item in character.game.need_gear().in_use(character.sheet)
+        item in character.game.require_gear().in_use(character.sheet)
         or item in effects.dropped(character)
         or any(weapon.name == item for weapon in made_weapons)
         or bag.count(character.parts.bag, item) > 0
@@ -27,7 +27,7 @@ def may_use(character: Character, item: str) -> bool:
 
     That is so if they own it, or if it is no object at all, such as bare hands.
     """
-    gear = character.game.need_gear()
+    gear = character.game.require_gear()
     return owns(character, item) or item not in gear.in_use(gear.equip(character.sheet, item, by_gm=True))
 
 
@@ -39,7 +39,7 @@ def require_owned(character: Character, item: str) -> None:
 
 def equip(character: Character, typed: str, by_gm: bool, may_take_anything: bool) -> Character:
     """Equip the named item. Unless `may_take_anything`, the character must own it."""
-    gear = character.game.need_gear()
+    gear = character.game.require_gear()
     with reading("item"):
         hint = "Pick one from the list. A GM can make up a weapon by adding skill and damage."
         item = pick(typed, gear.items(character.sheet), "item", hint).name
@@ -51,14 +51,14 @@ def equip(character: Character, typed: str, by_gm: bool, may_take_anything: bool
 
 def equip_made_up_weapon(character: Character, name: str, skill: str, damage: Node) -> Character:
     """Equip a weapon that a GM makes up, with the skill that it uses and its damage."""
-    gear = character.game.need_gear()
+    gear = character.game.require_gear()
     chosen = find_weapon_skill(skill, gear.weapon_skills(character.sheet), character.traits)
-    return _with_gear_changed(character, gear.invent(character.sheet, name, chosen, damage))
+    return _with_gear_changed(character, gear.add_made_up_weapon(character.sheet, name, chosen, damage))
 
 
 def _with_gear_changed(character: Character, sheet: Sheet) -> Character:
     """Give the character a new sheet. Gear that it equips leaves the bag, and gear that it unequips goes in."""
-    gear = character.game.need_gear()
+    gear = character.game.require_gear()
     before, after = Counter(gear.in_use(character.sheet)), Counter(gear.in_use(sheet))
     contents = character.parts.bag
     for item in after - before:

@@ -18,7 +18,7 @@ from engine.text.wording import listed
 def rename_skill(character: Character, typed: str, new_name: str) -> Character:
     """Rename a skill, on the sheet and in every saved roll and effect that uses it."""
     skill = _find_own_skill(character, typed)
-    renamed = character.but(sheet=character.game.need_editing().rename_skill(character.sheet, skill, new_name))
+    renamed = character.but(sheet=character.game.require_editing().rename_skill(character.sheet, skill, new_name))
     rolls = dict(character.parts.rolls)
     for roll_name, request in _rolls_using(character, skill).items():
         updated = _replace_name(request, skill, new_name)
@@ -35,7 +35,7 @@ def rename_skill(character: Character, typed: str, new_name: str) -> Character:
 def remove_skill(character: Character, typed: str, by_gm: bool) -> Character:
     """Remove a skill. Refuse while a saved roll or an effect uses it."""
     skill = _find_own_skill(character, typed)
-    sheet = character.game.need_editing().remove_skill(character.sheet, skill, by_gm)
+    sheet = character.game.require_editing().remove_skill(character.sheet, skill, by_gm)
     rolls = _rolls_using(character, skill)
     uses = [f"the saved roll {name}" for name in rolls]
     uses += [f"the effect {name}" for name, effect in character.parts.effects.items() if effect.on == skill]
@@ -62,7 +62,7 @@ def broken_references(character: Character, new: Game[Any]) -> list[str]:
 
 
 def _find_own_skill(character: Character, typed: str) -> str:
-    skills = character.game.need_editing().own_skills(character.sheet)
+    skills = character.game.require_editing().own_skills(character.sheet)
     return pick(typed, skills, "skill of their own", "The sheet shows them.", option="name").name
 
 

@@ -135,7 +135,7 @@ def with_item_rules(
     is_same_game = isinstance(giver, Character) and giver.game.id == taker.game.id
     sheet = taker.sheet
     for source in [giver] if isinstance(giver, Character) and is_same_game else party:
-        sheet = sheet.given(goods, source.sheet)
+        sheet = sheet.with_rules_for_items(goods, source.sheet)
     return taker.but(sheet=sheet)
 
 

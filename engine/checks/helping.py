@@ -53,7 +53,7 @@ def price(character: Character | None, check: Line) -> int:
 
 def spending(character: Character, xp: int, check: Line, helped: Character | None) -> Action:
     """Spend XP on a check. `helped` is whom the check was meant to help."""
-    changes = [Change(character, character.but(sheet=character.game.need_experience().add(character.sheet, -xp)))]
+    changes = [Change(character, character.but(sheet=character.game.require_experience().add(character.sheet, -xp)))]
     if helped and character.game.helping:
         _require_room(character, helped)
         changes += _helping(character, helped, character.game.helping.on_success).changes

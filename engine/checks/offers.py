@@ -67,7 +67,7 @@ def settle(offer: Offer, character: Character, agreed: bool) -> Action:
 def _with_gain(character: Character, skill: str | None) -> Character | None:
     game, sheet = character.game, character.sheet
     if skill is None:
-        experience = game.need_experience()
+        experience = game.require_experience()
         return character.but(sheet=experience.add(sheet, experience.EARNED))
-    training = game.need_training()
+    training = game.require_training()
     return character.but(sheet=training.raise_skill(sheet, skill)) if training.can_raise(sheet, skill) else None

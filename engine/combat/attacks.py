@@ -32,7 +32,7 @@ class AttackOptions:
 
 def weapon_of(character: Character, typed: str | None) -> Weapon:
     """Return the named weapon, or else the one in hand."""
-    gear = character.game.need_gear()
+    gear = character.game.require_gear()
     if typed is None:
         return gear.in_hand(character.sheet)
     name = pick(typed, weapon_items(gear, character.sheet), "weapon", option="weapon").name
@@ -160,5 +160,5 @@ def _blow(scene: Scene, attacker: Character, target: Character, options: AttackO
         switches=read_switches(attacker.game, options.switches),
         is_counter=options.is_counter,
     )
-    strike = attacker.game.need_fights().declare(attacker.sheet, strike)
+    strike = attacker.game.require_fights().declare(attacker.sheet, strike)
     return Blow(attacker=Combatant.of(attacker), target=Combatant.of(target), strike=strike)

@@ -12,7 +12,7 @@ from engine.text.names import key
 
 def offered(blow: Blow, target: Character) -> Sequence[str]:
     """Return the defences that the target can answer this blow with."""
-    fights = target.game.need_fights()
+    fights = target.game.require_fights()
     if target.is_down or target.parts.is_stand_in:
         return fights.defences(None)[-1:]
     defences = fights.defences(blow.strike)
@@ -23,7 +23,7 @@ def offered(blow: Blow, target: Character) -> Sequence[str]:
 
 def has_a_choice(character: Character) -> bool:
     """Return whether the character's game has more than one defence."""
-    return len(character.game.need_fights().defences(None)) > 1
+    return len(character.game.require_fights().defences(None)) > 1
 
 
 def choose(blow: Blow, target: Character, tapped: str | None, has_spent_action: bool) -> str | None:
@@ -42,4 +42,4 @@ def choose(blow: Blow, target: Character, tapped: str | None, has_spent_action: 
             return defence
     if wanted == key(ASK_ME) or (tapped and not is_costly):
         return None
-    return target.game.need_fights().best_defence(blow.strike, target.sheet)
+    return target.game.require_fights().best_defence(blow.strike, target.sheet)

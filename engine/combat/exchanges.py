@@ -86,7 +86,7 @@ def _exchange(
 ) -> tuple[Exchange[Sheet], dict[Side, Character]]:
     """Roll one blow by its game's rules. Returns what happened, and both sides as it leaves them."""
     attacker, target = sides[Side.ATTACKER], sides[Side.TARGET]
-    fights = attacker.game.need_fights()
+    fights = attacker.game.require_fights()
     target_sheet = target.sheet
     if target.parts.is_stand_in:  # it has no sheet and fits any game, so the rules are handed a blank one
         target_sheet = fights.npc(attacker.game.blank, 0)

@@ -24,7 +24,7 @@ def tallied(character: Character, amount: int) -> Character:
 def hurt(character: Character, amount: int, direct: bool, dice: Dice) -> tuple[Character, list[Happening]]:
     if character.parts.is_stand_in or not amount:
         return tallied(character, amount), []
-    exchange = character.game.need_fights().damage(
+    exchange = character.game.require_fights().damage(
         character.sheet, amount, direct, dice, lambda _, traits: character.modifiers(traits)
     )
     return character.but(sheet=exchange.sheets[Side.TARGET]), exchange.happenings
@@ -35,7 +35,7 @@ def healed(character: Character, amount: int) -> Character:
     character = effects.unmarked(character, Mark.DOWN)
     if character.parts.is_stand_in:
         return tallied(character, -amount)
-    return character.but(sheet=character.game.need_fights().heal(character.sheet, amount))
+    return character.but(sheet=character.game.require_fights().heal(character.sheet, amount))
 
 
 def back_up(character: Character) -> Character:
@@ -48,7 +48,7 @@ def back_up(character: Character) -> Character:
 
 
 def harm_between(before: Character, after: Character) -> Harm:
-    was, now = (each.game.need_fights().health(each.sheet).reading for each in (before, after))
+    was, now = (each.game.require_fights().health(each.sheet).reading for each in (before, after))
     return Harm(
         health=(was, now) if was != now and not after.is_npc else None, fell=after.is_down and not before.is_down
     )

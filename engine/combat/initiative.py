@@ -64,7 +64,7 @@ def _roll(character: Character, dice: Dice, rolls: list[Rolled]) -> tuple[int, i
     """Roll initiative, add the roll to `rolls`, and return the total and the tiebreak."""
     if character.parts.is_stand_in:
         raise Refusal(f"{character.name} has no sheet to roll from. Give them an initiative.")
-    fights = character.game.need_fights()
+    fights = character.game.require_fights()
     roll, tiebreak = fights.initiative(character.sheet, dice, lambda _, traits: character.modifiers(traits))
     rolls.append(Rolled.by(character, roll, is_telling=True))
     return roll.total or 0, tiebreak

@@ -29,7 +29,7 @@ def _nameless(table_id: int, game: Game[Any], sheet: Sheet) -> Character:
 
 def ready_made(table_id: int, game: Game[Any], strength: str | None) -> Character:
     level = pick(strength or "average", STRENGTHS, "strength", "It is weak, average, tough or boss.", option="strength")
-    return _nameless(table_id, game, game.need_fights().npc(game.blank, STRENGTHS.index(level)))
+    return _nameless(table_id, game, game.require_fights().npc(game.blank, STRENGTHS.index(level)))
 
 
 def templates_of(table_id: int, game: Game[Any]) -> list[Character]:
@@ -37,10 +37,10 @@ def templates_of(table_id: int, game: Game[Any]) -> list[Character]:
 
 
 def copy_of(original: Character) -> Character:
-    unhurt = original.game.need_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
+    unhurt = original.game.require_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
     gear = original.game.gear
     for weapon in effects.dropped(original)[-1:] if gear and gear.in_hand(unhurt).name == UNARMED else ():
-        unhurt = original.game.need_gear().equip(unhurt, weapon, by_gm=True)
+        unhurt = original.game.require_gear().equip(unhurt, weapon, by_gm=True)
     return _nameless(original.table_id, original.game, unhurt).with_parts(
         **{name: getattr(original.parts, name) for name in _COPIED}
     )
@@ -50,8 +50,11 @@ def making(
     model: Character, name: str, how_many: int, weapon: str | None, existing: Sequence[Character], dice: Dice
 ) -> Action:
     if weapon:
-        model = model.but(sheet=model.game.need_gear().equip(model.sheet, weapon_of(model, weapon).name, by_gm=True))
-    made = [Change(None, model.but(name=each).settled(dice)) for each in npc_groups.new_names(name, how_many, existing)]
+        model = model.but(sheet=model.game.require_gear().equip(model.sheet, weapon_of(model, weapon).name, by_gm=True))
+    made = [
+        Change(None, model.but(name=each).with_starting_values(dice))
+        for each in npc_groups.new_names(name, how_many, existing)
+    ]
     return Action(Kind.NPC, Visibility.HIDDEN, changes=made)
 
 
@@ -71,7 +74,7 @@ def stand_in(scene: Scene, name: str, hit_points: int | None) -> Character:
 
 def numbers_form(npc: Character) -> Form:
     numbers, traits = npc.numbers, {each.name: each for each in npc.traits}
-    names = [each.name for each in npc.game.need_editing().correctable(npc.sheet) if each.name in numbers]
+    names = [each.name for each in npc.game.require_editing().correctable(npc.sheet) if each.name in numbers]
     attributes = [name for name in names if name in traits and traits[name].is_attribute]
     kinds = {
         "Attributes": attributes,
@@ -87,7 +90,7 @@ def numbers_form(npc: Character) -> Form:
 
 def with_numbers(npc: Character, typed: Sequence[str], were: Mapping[str, int]) -> Character:
     """Only those that differ from what the form showed are set, so that skills still follow their attributes."""
-    editing, sheet = npc.game.need_editing(), npc.sheet
+    editing, sheet = npc.game.require_editing(), npc.sheet
     names, meaning = editing.correctable(sheet), next((each.name for each in reversed(editing.meanings())), None)
     for entry in read_amounts("\n".join(typed), lambda name: bool(exact(name, names))):
         if (found := exact(entry.name, names)) is None:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 
-from engine.dice import fractions, meaning
-from engine.dice.meaning import SizedPool, Value
+from engine.dice import fractions, operations
+from engine.dice.operations import SizedPool, Value
 from engine.dice.pool_odds import NEGLIGIBLE, Budget, Distribution, PoolOdds, T, combine_independent, sum_chances
 from engine.dice.rolling import Roller
 from engine.dice.tree import (
@@ -194,12 +194,12 @@ class OddsEvaluator:
                 return self._evaluate_unmerged(node.inner, needs)
             case Prefixed():
                 inner = self._evaluate(node.inner, needs | _TOTAL)
-                return self._flat_map(inner, lambda value: {meaning.apply_prefix(node.symbol, value): 1.0})
+                return self._flat_map(inner, lambda value: {operations.apply_prefix(node.symbol, value): 1.0})
             case Operation():
                 lefts = self._evaluate(node.left, needs | _TOTAL)
                 rights = self._evaluate(node.right, needs | _TOTAL)
                 return self._combine(
-                    lefts, rights, lambda left, right: meaning.apply_operator(left, node.symbol, right)
+                    lefts, rights, lambda left, right: operations.apply_operator(left, node.symbol, right)
                 )
             case Call():
                 return self._call(node, needs)
@@ -207,7 +207,9 @@ class OddsEvaluator:
                 values = self._evaluate(node.inner, _DICE)
                 thresholds = self._evaluate(node.value, _TOTAL)
                 return self._combine(
-                    values, thresholds, lambda value, threshold: meaning.count_matching(value, node.symbol, threshold)
+                    values,
+                    thresholds,
+                    lambda value, threshold: operations.count_matching(value, node.symbol, threshold),
                 )
             case SuccessCount() if formula_parameters(node):
                 return self._flat_map(self._variants(node), lambda variant: self._pool(node.pool, variant, _TOTAL))
@@ -229,8 +231,8 @@ class OddsEvaluator:
         argument_needs = _DICE if call.function in ("highest", "lowest") else needs | _TOTAL
         result, *others = [self._evaluate(argument, argument_needs) for argument in call.arguments]
         for other in others:
-            result = self._combine(result, other, lambda *pair: meaning.apply_function(call.function, pair))
-        return self._flat_map(result, lambda value: {meaning.apply_function(call.function, [value]): 1.0})
+            result = self._combine(result, other, lambda *pair: operations.apply_function(call.function, pair))
+        return self._flat_map(result, lambda value: {operations.apply_function(call.function, [value]): 1.0})
 
     def _pool(self, pool: Pool, counting: SuccessCount | None, needs: int) -> Distribution:
         """Return the distribution of a pool, over every value that its parameters, count and sides can have."""

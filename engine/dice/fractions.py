@@ -8,8 +8,8 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
-from engine.dice.meaning import DIVIDES_BY_ZERO, MAX_TOTAL, TOTAL_TOO_LARGE, Value
 from engine.dice.notation import bounded
+from engine.dice.operations import DIVIDES_BY_ZERO, MAX_TOTAL, TOTAL_TOO_LARGE, Value
 from engine.dice.tree import ROUNDING_FUNCTIONS, Bracketed, Call, Labelled, Node, Operation, Prefixed, children, walk
 from engine.errors import Refusal
 

@@ -17,8 +17,8 @@ import re
 from collections.abc import Mapping
 
 from engine.dice import fractions
-from engine.dice.meaning import MOST_DICE
 from engine.dice.notation import COMPARISON, DIE_LETTER, LETTER, NO_LETTER, bounded, comparison_symbol, normalise
+from engine.dice.operations import MOST_DICE
 from engine.dice.pool_parser import PoolParser
 from engine.dice.tree import (
     ROUNDING_FUNCTIONS,

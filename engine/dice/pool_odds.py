@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from math import comb
 from typing import TypeVar
 
-from engine.dice.meaning import SizedPool, Value
+from engine.dice.operations import SizedPool, Value
 from engine.dice.tree import evaluated
 
 T = TypeVar("T")

@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
-from engine.dice.meaning import SizedPool
 from engine.dice.notation import COMPARISON, LETTER, NO_LETTER, bounded, comparison_symbol, normalise
+from engine.dice.operations import SizedPool
 from engine.dice.tree import (
     Bracketed,
     Die,

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NoReturn
 
 from engine.dice.grammar import Parser, count_node
-from engine.dice.meaning import SizedPool
 from engine.dice.notation import COMPARISON, LETTER, starts_with_dice
+from engine.dice.operations import SizedPool
 from engine.dice.pool_parser import PoolDraft
 from engine.dice.rolling import Roller
 from engine.dice.tree import (

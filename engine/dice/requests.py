@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from engine.dice import fractions, labels
-from engine.dice.meaning import MOST_DICE, TOO_MANY_DICE
 from engine.dice.notation import DICE_FUNCTION, DIE_LETTER, LEADING_LABEL, LETTER, contains_dice
+from engine.dice.operations import MOST_DICE, TOO_MANY_DICE
 from engine.dice.reader import ExpressionReader, Numbers
 from engine.dice.tree import Node, Pool, has_dice, names_in, walk
 from engine.errors import Refusal

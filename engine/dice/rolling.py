@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from engine.dice import fractions, meaning
-from engine.dice.meaning import SizedPool, Value
+from engine.dice import fractions, operations
+from engine.dice.operations import SizedPool, Value
 from engine.dice.rolls import Dice, Roll, Throw, pass_or_fail
 from engine.dice.tree import (
     ROUNDING_FUNCTIONS,
@@ -43,7 +43,7 @@ class RolledDie:
 class Roller:
     """Rolls expressions. Use one for a whole card, so that the limit on dice applies to all of its rolls together."""
 
-    def __init__(self, dice: Dice, numbers: Mapping[str, int], most_dice: int = meaning.MOST_DICE) -> None:
+    def __init__(self, dice: Dice, numbers: Mapping[str, int], most_dice: int = operations.MOST_DICE) -> None:
         self._dice = dice
         self._dice_left = most_dice
         self.numbers = numbers
@@ -58,7 +58,7 @@ class Roller:
         outcome = None
         if isinstance(expression, Operation) and is_comparison(expression):
             value = self.value(expression.left)
-            result = meaning.apply_operator(value, expression.symbol, self.value(expression.right))
+            result = operations.apply_operator(value, expression.symbol, self.value(expression.right))
             outcome = pass_or_fail(bool(result.total))
         else:
             value = self.value(expression)
@@ -75,9 +75,9 @@ class Roller:
             case Bracketed() | Labelled():
                 return self.value(node.inner)
             case Prefixed():
-                return meaning.apply_prefix(node.symbol, self.value(node.inner))
+                return operations.apply_prefix(node.symbol, self.value(node.inner))
             case Operation():
-                return meaning.apply_operator(self.value(node.left), node.symbol, self.value(node.right))
+                return operations.apply_operator(self.value(node.left), node.symbol, self.value(node.right))
             case Call():
                 return self._call(node)
             case Pool():
@@ -108,7 +108,7 @@ class Roller:
         if call.function in ROUNDING_FUNCTIONS:
             operands = fractions.whole_operands(call.arguments[0])
             return fractions.rounded(call, [self.value(operand) for operand in operands])
-        return meaning.apply_function(call.function, [self.value(argument) for argument in call.arguments])
+        return operations.apply_function(call.function, [self.value(argument) for argument in call.arguments])
 
     def _count_successes(self, node: SuccessCount) -> Value:
         dice = self._roll_pool(node.pool)
@@ -124,7 +124,7 @@ class Roller:
             _, dice = self.pools[id(node.inner)]
             for die in dice:
                 die.score = int(die.kept and die.value in Faces(node.symbol, threshold.total))
-        return meaning.count_matching(value, node.symbol, threshold)
+        return operations.count_matching(value, node.symbol, threshold)
 
     def _roll_pool(self, pool: Pool) -> list[RolledDie]:
         """Roll a pool, record it, and return the dice that it keeps."""
@@ -168,7 +168,7 @@ class Roller:
         """Throw one die and return its face. Add to `raw_faces` the random numbers that gave it."""
         self._dice_left -= 1
         if self._dice_left < 0:
-            raise Refusal(meaning.TOO_MANY_DICE)
+            raise Refusal(operations.TOO_MANY_DICE)
         if sized.sides is Die.TENS_AND_UNITS:
             tens, units = self._dice(6), self._dice(6)
             raw_faces += tens, units

@@ -34,7 +34,7 @@ def merged_settings(current: TableSettings, imported: TableSettings) -> TableSet
         merged = merged.with_game(game)
     for game_id, house in imported.added.items():
         for rule in house.rules:
-            editor = merged.games[game_id].need_house_rule_editor()
+            editor = merged.games[game_id].require_house_rule_editor()
             uses, parry = ", ".join(rule.uses) or None, rule.parry if rule.kind == SHIELD else None
             merged = merged.with_rule(game_id, editor.rule(rule.kind, rule.name, uses, rule.amount, parry))
     return merged

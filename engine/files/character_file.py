@@ -54,7 +54,7 @@ class _Name(FileModel):
 
 def write(character: Character) -> dict[str, object]:
     """Return a character's file, as JSON values."""
-    sheet: dict[str, Any] = character.game.need_files().write(character.portable_sheet)
+    sheet: dict[str, Any] = character.game.require_files().write(character.portable_sheet)
     parts: dict[str, Any] = parts_file.write(character.parts.but(counters=character.own_counters))
     if "counters" in sheet:  # the game's own and the player's go together
         parts["counters"] = sheet["counters"] | parts.get("counters", {})
@@ -71,7 +71,7 @@ def read(document: Mapping[str, object], games: Games, lost_too: bool = False) -
         raise Refusal("That file holds a whole table.", Remedy.IMPORT_TABLE)
     head_fields, rest = split_keys(document, _Head.file_keys())
     game = _find_game(validate(_Head, head_fields).game, games, lost_too)
-    files = game.need_files()
+    files = game.require_files()
 
     name_fields, rest = split_keys(rest, _Name.file_keys())
     parts_fields, sheet_fields = split_keys(rest, parts_file.KEYS)

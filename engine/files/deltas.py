@@ -132,7 +132,7 @@ def _built_in() -> Mapping[str, Any]:
 
 
 def _require_house_rule(game_id: str, rule: Rule) -> None:
-    editor = _built_in()[game_id].need_house_rule_editor()
+    editor = _built_in()[game_id].require_house_rule_editor()
     if rule.kind != WEAPON:  # it may use a house skill, so an undo checks it against the table's other rules
         uses, parry = ", ".join(rule.uses) or None, rule.parry if rule.kind == SHIELD else None
         editor.rule(rule.kind, rule.name, uses, rule.amount, parry)

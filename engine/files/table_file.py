@@ -214,6 +214,6 @@ def _read_settings(given: _Settings) -> TableSettings:
         for typed, game in choose_keys("house-additions", given.house_additions, built_in, mistakes).items():
             for position, entry in enumerate(given.house_additions[typed] or (), 1):
                 with mistakes.at("house-additions", typed, position):
-                    rule = entry.to_rule(settings.games[game.id].need_house_rule_editor())
+                    rule = entry.to_rule(settings.games[game.id].require_house_rule_editor())
                     settings = settings.with_rule(game.id, rule)
     return settings

@@ -196,7 +196,7 @@ class TableImporter:
         row = record.to_row() | {
             "name": outline.name,
             "game": outline.game.id,
-            "sheet": imported.sheet.portable(parts.bag).model_dump_json(),
+            "sheet": imported.sheet.with_kept_rules(parts.bag).model_dump_json(),
             "parts": parts.model_dump_json(exclude_defaults=True),
             "place": outline.place,
             # Nothing lists a deleted character, so that is how each waits for the import to finish.

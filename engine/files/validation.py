@@ -15,8 +15,8 @@ from engine.checks.asks import Ask
 from engine.checks.groups import GroupCheck
 from engine.combat.attack import Attack
 from engine.combat.encounter import Encounter
-from engine.dice import working
-from engine.dice.meaning import MOST_DICE, MOST_SIDES
+from engine.dice import display
+from engine.dice.operations import MOST_DICE, MOST_SIDES
 from engine.dice.reading import MOST_ROLLS, read_back
 from engine.dice.rolls import Redaction, Roll, Throw
 from engine.entities import Entity, EntityKind
@@ -116,16 +116,16 @@ def _require_describable(roll: Roll, games: Games) -> None:
     versions = [roll] if roll.veil is Redaction.NOTHING else [roll, roll.in_public()]
     for version in versions:
         if version.game:
-            games[version.game].checks.working(version)
+            games[version.game].checks.describe_roll(version)
         else:
-            working.working(version, 1)
+            display.describe_roll(version, 1)
 
 
 @lru_cache(maxsize=100)
 def _require_notation(what: str, terms: tuple[tuple[str, int], ...]) -> None:
     roll = Roll(what=what, terms=dict(terms))
     require(len(str(read_back(roll))) <= _LONGEST_NOTATION)
-    working.in_words(roll)
+    display.in_words(roll)
 
 
 def validate_entity(entity: Entity, games: Games, path: str) -> None:
@@ -161,8 +161,8 @@ def _require_attack(attack: Attack, games: Games) -> None:
             if happening.roll:
                 _require_thrown(happening.roll)
             if fights:
-                fights.tell(happening, False)
-                fights.tell(happening, True)
+                fights.describe_step(happening, False)
+                fights.describe_step(happening, True)
 
 
 def _require_request(check: GroupCheck, games: Games) -> None:

@@ -59,6 +59,6 @@ class BaseGear(ABC, Generic[A]):
     def equip(self, sheet: A, item: str, by_gm: bool) -> A:
         return sheet.but(weapon=item)
 
-    def invent(self, sheet: A, name: str, skill: str, damage: Node) -> A:
+    def add_made_up_weapon(self, sheet: A, name: str, skill: str, damage: Node) -> A:
         number = self.check_damage(self.damage_as_number(damage))
         return sheet.with_made_weapon(name, skill, number, self.reserved_names(sheet))

@@ -81,7 +81,7 @@ def with_weapons(sheet: H, file: BuiltInSheetFile, gear: Gear[H], mistakes: Mist
     for position, entry in enumerate(file.made_weapons, 1):
         with mistakes.at("made-weapons", position):
             damage = read_amount(entry.dice) if entry.dice else entry.damage
-            sheet = gear.invent(sheet, entry.name, choose(entry.skill, skills).name, damage)
+            sheet = gear.add_made_up_weapon(sheet, entry.name, choose(entry.skill, skills).name, damage)
     with mistakes.at("weapon"):
         return sheet.but(weapon=choose(file.weapon, weapon_items(gear, sheet)).name)
     return sheet

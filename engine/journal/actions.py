@@ -143,7 +143,7 @@ class Rolled:
     def xp_cost(self) -> int:
         """What would make a success of it, if it failed and its player can pay."""
         who = self._player
-        cost = who.game.need_experience().cost(self.roll) if who and who.xp and self.roll.success is False else 0
+        cost = who.game.require_experience().cost(self.roll) if who and who.xp and self.roll.success is False else 0
         return cost if who and cost <= who.xp else 0
 
     @property

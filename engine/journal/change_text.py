@@ -173,7 +173,7 @@ def _value(reading: Reading) -> str:
 def changes_of_game(character: Character, game: Game[Any]) -> str:
     """What would show differently on a sheet under a new version of its game."""
     after, found = character.under(game), []
-    pairs, names = delta_between(character, after).readings, game.need_editing().correctable(after.sheet)
+    pairs, names = delta_between(character, after).readings, game.require_editing().correctable(after.sheet)
     gained = {now.name: now for was, now in pairs if now and not was}
     for was, now in ((was, now) for was, now in pairs if was):
         if now is None and (renamed := exact(was.name, names)) and renamed.name in gained:

@@ -72,7 +72,7 @@ class Checks(Protocol[S_in]):
     def oppose(self, sheet: S_in, plan: Plan, rival: S_in, rival_plan: Plan, dice: Dice) -> tuple[Roll, Roll]:
         """Roll an opposed check, and return the acting side's roll and the rival's."""
 
-    def working(self, roll: Roll) -> str:
+    def describe_roll(self, roll: Roll) -> str:
         """Write out a roll's arithmetic on one line. A redacted roll has totals but no dice."""
 
 
@@ -213,7 +213,7 @@ class Gear(Protocol[S]):
     def equip(self, sheet: S, item: str, by_gm: bool) -> S:
         """Return the sheet with this item equipped."""
 
-    def invent(self, sheet: S, name: str, skill: str, damage: Node) -> S:
+    def add_made_up_weapon(self, sheet: S, name: str, skill: str, damage: Node) -> S:
         """Return the sheet holding a made-up weapon."""
 
 
@@ -249,10 +249,10 @@ class Fights(Protocol[S]):
     def damage(self, sheet: S, amount: int, direct: bool, dice: Dice, effects: Effects) -> Exchange[S]:
         """Apply damage that comes from no attack. Direct damage is not lessened by armour or toughness."""
 
-    def tell(self, happening: Happening, veiled: bool) -> str:
+    def describe_step(self, happening: Happening, redacted: bool) -> str:
         """Describe one step of an exchange, in words to follow a name.
 
-        If `veiled`, the words give away none of that sheet's numbers, and may be empty.
+        If `redacted`, the words give away none of that sheet's numbers, and may be empty.
         """
 
     def heal(self, sheet: S, amount: int) -> S:
@@ -305,9 +305,9 @@ class Game(Option, Generic[S]):
 
     def load(self, document: str) -> S:
         """Return the sheet that this stored JSON holds."""
-        return self.blank.filled_from(document)
+        return self.blank.from_json(document)
 
-    def whole(self, sheet: S) -> S:
+    def round_trip(self, sheet: S) -> S:
         """Return the sheet after writing it to a character file and reading it back.
 
         This refuses a sheet that no file could hold, such as one whose weapon needs a skill that it has lost.
@@ -328,30 +328,30 @@ class Game(Option, Generic[S]):
             raise Refusal(f"{self.name} has no {lacking}.", remedy)
         return part
 
-    def need_editing(self) -> Editing[S]:
+    def require_editing(self) -> Editing[S]:
         return self.need(self.editing, "rules for changing a sheet")
 
-    def need_points(self) -> Points[S]:
+    def require_points(self) -> Points[S]:
         return self.need(self.points, "skill points", Remedy.READ_ABOUT_GROWTH)
 
-    def need_training(self) -> Training[S]:
+    def require_training(self) -> Training[S]:
         return self.need(self.training, "training", Remedy.READ_ABOUT_GROWTH)
 
-    def need_experience(self) -> Experience[S]:
+    def require_experience(self) -> Experience[S]:
         return self.need(self.experience, "XP", Remedy.READ_ABOUT_GROWTH)
 
-    def need_house_rule_editor(self) -> HouseRuleEditor:
+    def require_house_rule_editor(self) -> HouseRuleEditor:
         return self.need(
             self.house_rule_editor, "house rules: its file is the place to change it", Remedy.EDIT_GAME_FILE
         )
 
-    def need_gear(self) -> Gear[S]:
+    def require_gear(self) -> Gear[S]:
         return self.need(self.gear, "weapons")
 
-    def need_fights(self) -> Fights[S]:
+    def require_fights(self) -> Fights[S]:
         return self.need(self.fights, "rules for fights")
 
-    def need_files(self) -> Files[S]:
+    def require_files(self) -> Files[S]:
         return self.need(self.files, "character files")
 
 

@@ -105,8 +105,8 @@ class SheetWithHouseRules(Armed):
         """Return every name on the sheet that could be a house rule's."""
         return {self.weapon, *(weapon.skill for weapon in self.made_weapons)}
 
-    def filled_from(self, document: str) -> Self:
-        return super().filled_from(document).with_house_rules()
+    def from_json(self, document: str) -> Self:
+        return super().from_json(document).with_house_rules()
 
     def with_house_rules(self) -> Self:
         """Return the sheet with `rules` that hold both its table's house rules and those that it has kept."""
@@ -115,7 +115,7 @@ class SheetWithHouseRules(Armed):
             return self
         return self.but(rules=self.rules.under(house.for_sheet(self.kept, self.names())))
 
-    def given(self, items: Collection[str], giver: Sheet) -> Self:
+    def with_rules_for_items(self, items: Collection[str], giver: Sheet) -> Self:
         if not isinstance(giver, SheetWithHouseRules) or type(giver) is not type(self):
             return self
         wanted = set(map(key, items))
@@ -125,7 +125,7 @@ class SheetWithHouseRules(Armed):
             return self
         return self.but(kept=self.kept.for_sheet(needed, ())).with_house_rules()
 
-    def portable(self, carried: Collection[str]) -> Self:
+    def with_kept_rules(self, carried: Collection[str]) -> Self:
         house = self.rules.house
         if not house:
             return self

@@ -44,12 +44,12 @@ class Sheet(FrozenModel):
     version: int = 1
     rules: Any = Field(default=None, exclude=True)  # its game's rules at its table; never stored
 
-    def filled_from(self, document: str) -> Self:
+    def from_json(self, document: str) -> Self:
         """Return the sheet that this stored JSON holds, with this sheet's rules."""
         read = _remembered if len(document) < _LONGEST_REMEMBERED else _read
         return cast("Self", read(type(self), document).but(rules=self.rules))
 
-    def renamed(self) -> Self:
+    def with_current_names(self) -> Self:
         """Return the sheet with each value under the name that its game now gives it."""
         return self
 
@@ -57,15 +57,15 @@ class Sheet(FrozenModel):
         """Return the sheet with each value under a name that another version of its game knows, if it has one."""
         return self
 
-    def settled(self, dice: Dice) -> Self:
+    def with_starting_values(self, dice: Dice) -> Self:
         """Return the sheet with anything that its game rolls once for a new character, if it lacks that."""
         return self
 
-    def given(self, items: Collection[str], giver: "Sheet") -> Self:
+    def with_rules_for_items(self, items: Collection[str], giver: "Sheet") -> Self:
         """Return the sheet with any house rules that it needs to use these items from another sheet's bag."""
         return self
 
-    def portable(self, carried: Collection[str]) -> Self:
+    def with_kept_rules(self, carried: Collection[str]) -> Self:
         """Return the sheet ready to store or export, with the house rules for itself and the `carried` items."""
         return self
 
@@ -209,7 +209,7 @@ class Draft(FrozenModel):
         """The dice that were rolled for the current method."""
         return self.dice[self.method]
 
-    def keeping(self, key: str, typed: Sequence[str] | None) -> "Draft":
+    def with_refused_input(self, key: str, typed: Sequence[str] | None) -> "Draft":
         """Return the draft remembering what was typed into a refused form or, for None, forgetting it."""
         others = {form: values for form, values in self.refused.items() if form != key}
         return self.but(refused=others if typed is None else {**others, key: tuple(typed)})

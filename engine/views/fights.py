@@ -142,7 +142,7 @@ def _public_steps(scene: Scene, attack: Attack, blow: Blow, result: Result) -> t
     for happening in result.happenings:
         # Working that is shown as formulas holds both sides' numbers.
         sides = list(Side) if happening.steps else [happening.side]
-        if text := fights.tell(happening, any(blow.side(side).is_npc for side in sides)):
+        if text := fights.describe_step(happening, any(blow.side(side).is_npc for side in sides)):
             steps.append(StepView(blow.side(happening.side).name, text))
     return tuple(steps)
 
@@ -158,6 +158,6 @@ def _offer_views(scene: Scene, standing: Sequence[tuple[Blow, Result]]) -> tuple
             rolled = Rolled(character, happening.roll)
             is_lucky = rolled.earns_offer or rolled.earns_xp
             if is_lucky and (offer := open_offer(scene.state, rolled, result.action_id or 0)):
-                gain = f"+1 {offer.skill}" if offer.skill else f"{character.game.need_experience().EARNED} XP"
+                gain = f"+1 {offer.skill}" if offer.skill else f"{character.game.require_experience().EARNED} XP"
                 views[offer.id] = OfferView(offer.id, character.public_name, gain)
     return tuple(views.values())

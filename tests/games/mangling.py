@@ -88,7 +88,7 @@ def exercise(text, rng):
             sheets.append(creation.finish(draft.but(answers=creation.suggest(draft))))
     for sheet in sheets:
         with suppress(Refusal):
-            sheet = sheet.settled(dice)
+            sheet = sheet.with_starting_values(dice)
         character = Character(table_id=1, owner_id=1, name="A", game=game, sheet=sheet, origin=Origin.ROLLED)
         assert all(
             (
@@ -102,13 +102,13 @@ def exercise(text, rng):
         assert character_file.read(read_json(written), {game.id: game}).sheet.numbers() == sheet.numbers()
         with suppress(Refusal):
             roll = rolling.roll(character, rng.choice(game.plans(rng.choice(character.traits))), dice).roll
-            assert game.checks.working(roll).startswith("Rolled ")
+            assert game.checks.describe_roll(roll).startswith("Rolled ")
             assert len(roll.model_dump_json()) < 20_000
             game.fights.initiative(sheet, dice)
         for weapon in game.gear.weapons(sheet) if game.gear else ():
             with suppress(Refusal):
                 exchange = game.fights.resolve(Strike(weapon=weapon), sheet, sheet, "Defend", dice)
-                assert "".join(game.fights.tell(happening, False) for happening in exchange.happenings)
+                assert "".join(game.fights.describe_step(happening, False) for happening in exchange.happenings)
     return True
 
 

@@ -94,7 +94,7 @@ class Checks:
             rival_roll.but(total=rival_margin, rival=margin, outcome=pass_or_fail(not won), chance=None),
         )
 
-    def working(self, roll: Roll) -> str:
+    def describe_roll(self, roll: Roll) -> str:
         if roll.total is None:
             return "No die is needed"
         margins = f"{number(roll.total)} against {number(roll.rival or 0)}"

@@ -154,30 +154,30 @@ def _wound(exchange: Exchange[AnimeSheet], side: Side, amount: int, toughness: i
         exchange.note(side, "down")
 
 
-def tell(happening: Happening, veiled: bool) -> str:
+def describe_step(happening: Happening, redacted: bool) -> str:
     name, numbers = happening.name, happening.numbers
     if happening.roll:
-        return _describe_roll(happening.roll, veiled)
+        return _describe_roll(happening.roll, redacted)
     match happening.kind:
         case "botch":
-            natural = "" if veiled else f" on a natural {numbers['natural']}"
+            natural = "" if redacted else f" on a natural {numbers['natural']}"
             return f"does no damage{natural}" + (f", and drops the {name}" if name else "")
         case "damage":
             working = f"({numbers['weapon']} {name} + {numbers['bonus']}) × {numbers['halves'] / 2:g} = "
-            return f"Damage {'' if veiled else working}{numbers['dealt']}"
+            return f"Damage {'' if redacted else working}{numbers['dealt']}"
         case "absorbed":
             state = f"{numbers['left']} HP left" if numbers["left"] else "destroyed"
-            return "" if veiled else f"{name} takes {numbers['taken']} ({state})"
+            return "" if redacted else f"{name} takes {numbers['taken']} ({state})"
         case "wound":
-            return "" if veiled else _describe_wound(**numbers)
+            return "" if redacted else _describe_wound(**numbers)
     return _FIXED_WORDS[happening.kind]
 
 
-def _describe_roll(roll: Roll, veiled: bool) -> str:
+def _describe_roll(roll: Roll, redacted: bool) -> str:
     total = number(roll.total or 0)
     terms = [f"{plus(amount)} {skill}" for skill, amount in roll.terms.items() if amount]
     terms += map(str, roll.modifiers)
-    if veiled or not terms:
+    if redacted or not terms:
         return f"{roll.what} {total}"
     return f"{roll.what} {roll.throws[0].total} {' '.join(terms)} = {total}"
 

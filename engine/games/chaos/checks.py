@@ -68,7 +68,7 @@ class Checks:
         roll = _against(roll, rival_roll.throws[0])
         return roll, rival_roll.but(rival=roll.total, outcome=pass_or_fail(not roll.success))
 
-    def working(self, roll: Roll) -> str:
+    def describe_roll(self, roll: Roll) -> str:
         if not roll.throws:
             return f"Rolled {roll.total} against {roll.rival}"
         pool, *world = roll.throws

@@ -121,18 +121,18 @@ def _injure(exchange: Exchange[ChaosSheet], taken: int, **working: int) -> None:
         exchange.note(Side.TARGET, "down")
 
 
-def tell(happening: Happening, veiled: bool) -> str:
+def describe_step(happening: Happening, redacted: bool) -> str:
     numbers = happening.numbers
     if roll := happening.roll:
-        if veiled and roll.telling:
+        if redacted and roll.telling:
             return ""
         critical = f" · {roll.critical}" if roll.critical else ""
-        return f"{roll.what} {roll.total}" if veiled else f"{roll.what} {roll.throws[0]}{pool_note(roll)}{critical}"
+        return f"{roll.what} {roll.total}" if redacted else f"{roll.what} {roll.throws[0]}{pool_note(roll)}{critical}"
     if happening.kind != "injury":
         return _FIXED_WORDS[happening.kind]
     so_far = f" + {numbers['so_far']} Injury" if numbers.get("so_far") else ""
     working = f" ({numbers['dealt']}{so_far} − {numbers['endured']})" if "dealt" in numbers else ""
-    return "" if veiled else f"takes {numbers['taken'] or 'no'} Injury{working}"
+    return "" if redacted else f"takes {numbers['taken'] or 'no'} Injury{working}"
 
 
 def damage(

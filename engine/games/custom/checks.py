@@ -223,7 +223,7 @@ class Checks:
         return roll.but(steps=steps, throws=tuple(evaluator.roller.throws), total=step.value)
 
     @staticmethod
-    def working(roll: Roll) -> str:
+    def describe_roll(roll: Roll) -> str:
         parts = in_words(roll.steps)
         if roll.total is not None:
             if parts and roll.steps[0].value == roll.total:  # its name and value would only say the total again

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from engine.dice.meaning import Value
+from engine.dice.display import faces_of, with_dice
+from engine.dice.operations import Value
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Worked
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, Prefixed, children, has_dice
-from engine.dice.working import faces_of, with_dice
 from engine.games.custom.formulas import DIFFICULTY
 from engine.games.custom.sheet import cannot_work_out
 from engine.text.wording import number, plus

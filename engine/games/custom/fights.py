@@ -36,7 +36,7 @@ _DEFEND, _NO_DEFENCE = "Defend", "No defence"
 def _describe_roll(roll: Roll) -> str:
     if roll.outcome:
         name = "" if roll.outcome in (SUCCESS, FAILURE) else roll.outcome.name  # the verdict says as much
-        return " · ".join(filter(None, (roll.what, name, Checks.working(roll), roll.outcome.text)))
+        return " · ".join(filter(None, (roll.what, name, Checks.describe_roll(roll), roll.outcome.text)))
     if steps := in_words(roll.steps):
         return " ".join(steps).replace("damage:", roll.what)
     return "" if roll.total is None else f"{roll.what} {roll.total}"
@@ -212,12 +212,12 @@ class Fights:
             exchange.note(Side.TARGET, "down")
 
     @staticmethod
-    def tell(happening: Happening, veiled: bool) -> str:
+    def describe_step(happening: Happening, redacted: bool) -> str:
         if happening.roll:
-            return _describe_roll(happening.roll.but(steps=()) if veiled else happening.roll)
+            return _describe_roll(happening.roll.but(steps=()) if redacted else happening.roll)
         if happening.kind == "down":
             return "is down"
-        if veiled:
+        if redacted:
             return ""
         if happening.steps:
             return " · ".join(["Working", *in_words(happening.steps)])

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from engine.dice.amounts import stored_amount
+from engine.dice.display import with_dice
 from engine.dice.rolling import Roller
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, has_dice, names_in
-from engine.dice.working import with_dice
 from engine.errors import Refusal
 from engine.games.custom.formulas import middle_face
 from engine.games.custom.sheet import CustomSheet
@@ -31,9 +31,9 @@ class CustomGear(BaseGear[CustomSheet]):
         details = f"{usual_damage(sheet, weapon)} damage, {weapon.skill or 'always hits'}"
         return Named(weapon.name, f"{details}, {listed.about}" if listed.about else details, listed.aliases)
 
-    def invent(self, sheet: CustomSheet, name: str, skill: str, damage: Node) -> CustomSheet:
+    def add_made_up_weapon(self, sheet: CustomSheet, name: str, skill: str, damage: Node) -> CustomSheet:
         if isinstance(damage, int):
-            return super().invent(sheet, name, skill, damage)
+            return super().add_made_up_weapon(sheet, name, skill, damage)
         return sheet.with_made_weapon(name, skill, 0, self.reserved_names(sheet), dice=str(damage))
 
     def weapon_skills(self, sheet: CustomSheet) -> Sequence[Named]:

@@ -166,7 +166,7 @@ def _warnings(game: Game[CustomSheet]) -> Iterator[str]:
         yield "No counter has health = true, so damage is tallied and puts nobody down."
 
 
-def makes_characters_alike(old: Game[CustomSheet], new: Game[CustomSheet]) -> bool:
+def has_same_creation_rules(old: Game[CustomSheet], new: Game[CustomSheet]) -> bool:
     """Return whether a draft's dice and answers under the old game still hold under the new one."""
 
     def terms(book: Rulebook) -> object:

@@ -170,7 +170,7 @@ class CustomSheet(Armed):
             return stored_value(self.fixed, stat)
         return stored_value(self.party if stat.kind == PARTY else self.values, stat)
 
-    def renamed(self) -> Self:
+    def with_current_names(self) -> Self:
         aliased = [stat for stat in self.stats.listed if stat.trait.aliases and stat.kind != PARTY]
         sheet = self
         for stat in aliased:
@@ -206,12 +206,12 @@ class CustomSheet(Armed):
         is_untouched = without.numbers([stat.name])[stat.name] == self.values[keys[0]]
         return without.with_values({stat.name: old_values[0]}) if is_untouched else self
 
-    def settled(self, dice: Dice) -> Self:
+    def with_starting_values(self, dice: Dice) -> Self:
         """Return the sheet with every value that it lacks evaluated or rolled, and stored."""
         listed = self.stats.listed
         unset = [stat.name for stat in listed if stat.is_on_sheet and stored_value(self.values, stat) is None]
         unrolled = [stat.name for stat in listed if stat.keeps_top and stored_value(self.tops, stat) is None]
-        sheet = self.renamed()
+        sheet = self.with_current_names()
         numbers, tops = self.evaluate(self.stats.needed_for(unset + unrolled), dice)
         sheet = sheet.with_values({name: numbers[name] for name in unset})
         sheet = sheet.with_values({name: tops[name] for name in unrolled}, "tops")

@@ -3,11 +3,11 @@
 import pytest
 
 from engine.dice.amounts import read_amount
+from engine.dice.display import describe_roll, in_words
 from engine.dice.odds import THOROUGH, odds_of
 from engine.dice.reading import looks_like_dice, read, read_stored
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Roll, Throw
-from engine.dice.working import in_words, working
 from engine.errors import Refusal, Unclear
 from tests.samples import Dice
 
@@ -301,7 +301,7 @@ def test_what_rollers_disagree_about_is_asked_and_each_answer_needs_no_question(
 )
 def test_the_card_shows_each_die_and_says_how_it_was_read(typed, faces, shown, words):
     [rolled] = roll(typed, Dice(*faces))
-    assert (working(rolled, 100), in_words(rolled)) == (shown, words)
+    assert (describe_roll(rolled, 100), in_words(rolled)) == (shown, words)
     assert [face for throw in rolled.throws for face in throw.faces] == faces
 
 
@@ -312,7 +312,7 @@ def test_stored_notation_keeps_its_meaning_without_a_question(notation):
 
 def test_a_recorded_roll_is_shown_as_it_was_worked_out():
     recorded = Roll(what="2d6 × (1 / 2)", throws=(Throw(sides=6, faces=(3, 4)),), total=0)
-    assert working(recorded, 100) == "2d6 (3, 4) × (1 / 2)"
+    assert describe_roll(recorded, 100) == "2d6 (3, 4) × (1 / 2)"
 
 
 def test_an_amount_is_never_repeated_so_a_space_in_it_needs_no_question():
@@ -320,4 +320,4 @@ def test_an_amount_is_never_repeated_so_a_space_in_it_needs_no_question():
 
 
 def test_a_great_many_dice_are_shortened():
-    assert working(roll("500d100", Dice())[0], 100).endswith(" and 400 more)")
+    assert describe_roll(roll("500d100", Dice())[0], 100).endswith(" and 400 more)")

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.dice.display import describe_roll, in_words
 from engine.dice.grammar import is_reserved, read_formula
 from engine.dice.odds import QUICK, THOROUGH, odds_after, odds_of
 from engine.dice.reading import read, read_back, read_stored
 from engine.dice.rolling import Roller
-from engine.dice.working import in_words, working
 from engine.errors import Refusal, Unclear
 from engine.text.names import key
 from tests.engine.dice.generators import NUMBERS, brute_force, random_formula
@@ -93,8 +93,8 @@ def check_any_text(typed):
     assert read_stored(str(request), NUMBERS) == request
     for expression, roll in zip(request.expressions, rolls, strict=True):
         assert read_back(roll) == expression
-        assert len(working(roll, 100) + in_words(roll)) < 6000
-        assert working(roll, 100) != roll.what or "if(" in roll.what
+        assert len(describe_roll(roll, 100) + in_words(roll)) < 6000
+        assert describe_roll(roll, 100) != roll.what or "if(" in roll.what
     assert_nothing_unread(typed, request)
     odds = odds_of(request.expressions[0], NUMBERS, QUICK)
     assert odds is None or sum(odds.chances.values()) == pytest.approx(1)

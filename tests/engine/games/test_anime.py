@@ -69,7 +69,7 @@ def test_the_stated_chance_is_the_share_of_all_faces_that_pass(skill, difficulty
     ],
 )
 def test_the_working_can_be_checked_by_hand(skill, difficulty, modifier, line):
-    assert checks.working(check(skill, difficulty, 5, modifier)) == line
+    assert checks.describe_roll(check(skill, difficulty, 5, modifier)) == line
 
 
 def test_moronic_passes_with_no_die():

@@ -56,7 +56,7 @@ def test_only_certainty_reads_as_0_or_100():
 def test_the_example_line():
     roll = check(orrin, "stealth 4", None, 0, Dice(6, 5, 4, 2, 5, 4, 2, 1)).roll
     assert (str(roll.difficulty), roll.success, percent(roll.chance)) == ("Above Average", True, "46%")
-    assert GAME.checks.working(roll) == "Rolled 17 (6, 5, 4, 2) against 12 (5, 4, 2, 1)"
+    assert GAME.checks.describe_roll(roll) == "Rolled 17 (6, 5, 4, 2) against 12 (5, 4, 2, 1)"
 
 
 @pytest.mark.parametrize(
@@ -287,7 +287,7 @@ def test_twice_the_reacc_is_noted(dice, noted):
     exchange = attack(sheet(), sheet({"awareness": dice, "agility": dice}), "Take it", 1, 1, 1)
     assert (
         any(
-            "two turns" in fights.tell(happening, False) and happening.side is Side.TARGET
+            "two turns" in fights.describe_step(happening, False) and happening.side is Side.TARGET
             for happening in exchange.happenings
         )
         == noted

@@ -25,7 +25,7 @@ def applied(keys):
     blank = load_game(GAME).blank
     entry = validate(file_schema.Consequences, tomllib.loads(keys))
     rule = read_consequences(entry, blank.rules._formulas, blank.stats, blank.stats, "the sheet")
-    return apply_consequences(rule, blank.settled(lambda sides: 1), lambda sides: 3)
+    return apply_consequences(rule, blank.with_starting_values(lambda sides: 1), lambda sides: 3)
 
 
 @pytest.mark.parametrize(

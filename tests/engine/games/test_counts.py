@@ -33,7 +33,7 @@ recovery = 5
 ANIME, CHAOS, TINY = GAMES["anime"], GAMES["chaos"], load_game(FILE)
 D100 = ANIME.fights.npc(ANIME.blank, 1).with_skills({"Hit Points": 17, "Recovery": 20})
 D6 = CHAOS.fights.npc(CHAOS.blank, 1)
-CUSTOM = TINY.blank.settled(Dice())
+CUSTOM = TINY.blank.with_starting_values(Dice())
 WITH_HP = [(ANIME, D100), (TINY, CUSTOM)]
 
 
@@ -68,7 +68,7 @@ def test_overkill_shows_as_0_and_healing_starts_from_there(game, sheet):
 @pytest.mark.parametrize(("game", "sheet"), WITH_HP)
 def test_a_file_carries_overkill(game, sheet):
     down = hurt(game, sheet, 7, 15)
-    assert game.whole(down) == down
+    assert game.round_trip(down) == down
 
 
 def test_buying_hit_points_while_down_keeps_the_overkill():
@@ -108,7 +108,7 @@ def test_a_path_follows_a_value_that_a_file_renames():
     renamed = load_game(edited(FILE, "Sword = { max = 4 }", 'Blade = { max = 4, aliases = ["Sword"] }'))
     sheet = renamed.load(CUSTOM.model_dump_json())
     assert sheet.current_path(("values", "blade")) == ("values", "sword")
-    assert sheet.renamed().current_path(("values", "sword")) == ("values", "blade")
+    assert sheet.with_current_names().current_path(("values", "sword")) == ("values", "blade")
     assert sheet.current_path(("wounds",)) == ("wounds",)
 
 
@@ -143,5 +143,5 @@ def test_a_ladder_check_leads_with_its_total_and_not_its_margin():
     ladder = next(game for game in starters() if game.id == "ladder")
     sheet, bold = ladder.blank.with_values({"Bold": 2}), ladder.checks.traits(None)[0]
     roll = ladder.checks.roll(sheet, Plan(bold, ladder.checks.difficulty("daunting", bold)), Dice(3, 2, 2, 2))
-    assert ladder.checks.working(roll).startswith("Rolled 3 · ")
+    assert ladder.checks.describe_roll(roll).startswith("Rolled 3 · ")
     assert roll.outcome.name == "Failure"

@@ -95,7 +95,7 @@ def walk_through_creation(game, rng):
         assert creation.steps(reloaded) == creation.steps(draft)
         draft = reloaded
     draft = draft.but(answers=creation.suggest(draft))
-    return draft, creation.finish(draft).settled(Dice())
+    return draft, creation.finish(draft).with_starting_values(Dice())
 
 
 def change_at_random(game, sheet, rng):
@@ -129,7 +129,7 @@ def change_at_random(game, sheet, rng):
                     sheet = game.gear.equip(sheet, rng.choice(game.gear.items(sheet)).name, by_gm=True)
                 case 6 if game.gear:
                     skill = rng.choice(game.gear.weapon_skills(sheet)).name
-                    sheet = game.gear.invent(sheet, rng.choice(AWKWARD_NAMES), skill, rng.randint(1, 9))
+                    sheet = game.gear.add_made_up_weapon(sheet, rng.choice(AWKWARD_NAMES), skill, rng.randint(1, 9))
                 case 7 if game.fights and game.gear:
                     attack = game.fights.declare(sheet, Strike(weapon=rng.choice(game.gear.weapons(sheet))))
                     defence = rng.choice(game.fights.defences(attack))
@@ -145,7 +145,7 @@ def as_character(game, sheet):
 
 def assert_round_trips(game, sheet):
     """It survives storage, and the file reader, which refuses anything illegal."""
-    sheet = sheet.portable(())
+    sheet = sheet.with_kept_rules(())
     assert game.load(sheet.model_dump_json()) == sheet
     if game.files:
         data = json.dumps(character_file.write(as_character(game, sheet))).encode()
@@ -157,7 +157,9 @@ def test_random_walks_through_creation_end_in_a_legal_sheet(game):
         draft, sheet = walk_through_creation(game, random.Random(seed))
         assert_round_trips(game, sheet)
         assert not (game.points and game.points.pools(sheet)), "Suggest leaves no points over"
-        assert game.creation.finish(draft.but(answers=game.creation.suggest(draft))).settled(Dice()) == sheet
+        assert (
+            game.creation.finish(draft.but(answers=game.creation.suggest(draft))).with_starting_values(Dice()) == sheet
+        )
 
 
 def rolled_walks(game):
@@ -217,7 +219,7 @@ def test_every_trait_checks_at_every_difficulty_by_its_own_name(game):
             assert roll.difficulty == game.checks.difficulty(str(roll.difficulty), trait)
             assert row.name.endswith(str(roll.difficulty))
             assert 0 <= roll.chance == game.checks.chance(character.sheet, Plan(trait, roll.difficulty)) <= 1
-            assert not roll.throws or game.checks.working(roll).startswith("Rolled ")
+            assert not roll.throws or game.checks.describe_roll(roll).startswith("Rolled ")
 
 
 def test_an_opposed_check_has_one_winner_and_a_veiled_side_can_be_worded(game):
@@ -235,12 +237,12 @@ def test_an_opposed_check_has_one_winner_and_a_veiled_side_can_be_worded(game):
         )
         assert roll.roll.success != rival_roll.roll.success
         assert (roll.roll.rival, roll.roll.in_public().chance) == (rival_roll.roll.total, None)
-        assert "(" not in game.checks.working(rival_roll.roll.in_public())
+        assert "(" not in game.checks.describe_roll(rival_roll.roll.in_public())
 
 
 def test_settings_fit_the_set_up_card_and_npcs_start_whole(game):
     assert len(game.settings) <= 2
     for strength in range(len(STRENGTHS)) if game.fights else ():
-        sheet = game.fights.npc(game.blank, strength).settled(Dice())
+        sheet = game.fights.npc(game.blank, strength).with_starting_values(Dice())
         assert (game.fights.health(sheet).is_hurt, game.fights.is_down(sheet)) == (False, False)
         assert_round_trips(game, sheet)

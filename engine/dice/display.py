@@ -5,7 +5,7 @@ from dataclasses import fields, is_dataclass, replace
 from functools import partial
 from typing import Any
 
-from engine.dice.meaning import SizedPool
+from engine.dice.operations import SizedPool
 from engine.dice.reading import read_back
 from engine.dice.rolling import RolledDie, Roller
 from engine.dice.rolls import Roll
@@ -40,7 +40,7 @@ _COMPARISON_PHRASES = {
 }  # fmt: skip
 
 
-def working(roll: Roll, most_faces: int) -> str:
+def describe_roll(roll: Roll, most_faces: int) -> str:
     """Return a roll's notation with each pool's dice after it, such as `2d6 (3, 4) + 1`.
 
     The recorded faces are played through the roller again. At most about `most_faces` of them are shown.
