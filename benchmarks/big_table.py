@@ -19,10 +19,10 @@ from tempfile import TemporaryDirectory
 from benchmarks import tour
 from benchmarks.memory import Peak
 from benchmarks.payloads import Json
-from benchmarks.players import CHECK, GUILDS, SHEET, laden
+from benchmarks.players import CHECK, GUILDS, SHEET, largest_parts
 from benchmarks.process import ROOT, Bot, running
 from benchmarks.seeding import seed, seed_deleted
-from benchmarks.tables import Table, Upload, Venue
+from benchmarks.tables import StandInWithFiles, Table, Upload
 from engine.characters.character import Character, Origin
 from engine.checks import rolling
 from engine.checks.reading import read_check
@@ -39,19 +39,19 @@ _AN_EVENING, _WEEK = 400, 7 * 24 * 3600
 
 
 def _log(chance: random.Random, characters: int, lines: int) -> Iterator[Json]:
-    """All by the GM, so that forgetting them touches every line. A quarter are changes."""
+    """Yield a log of the GM's actions, a quarter of them changes. Forgetting the GM then touches every line."""
     imported = character_file.read(read_json(json.dumps(SHEET).encode()), games_under({}))
-    who = Character(table_id=0, owner_id=1, name="", game=imported.game, sheet=imported.sheet, origin=Origin.IMPORTED)
+    model = Character(table_id=0, owner_id=1, name="", game=imported.game, sheet=imported.sheet, origin=Origin.IMPORTED)
 
     @cache
     def line(is_roll: bool, number: int) -> Json:
         if is_roll:
             roll = rolling.roll(
-                who, read_check(who.game, who.traits, "touchy stuff"), lambda sides: number % sides + 1
+                model, read_check(model.game, model.traits, "touchy stuff"), lambda sides: number % sides + 1
             ).roll
             return {"roll": roll.model_dump(mode="json", exclude_defaults=True)}
-        hurt = who.but(sheet=who.sheet.but(wounds=number))
-        return {"delta": delta_between(who, hurt).model_dump(mode="json", exclude_defaults=True)}
+        hurt = model.but(sheet=model.sheet.but(wounds=number))
+        return {"delta": delta_between(model, hurt).model_dump(mode="json", exclude_defaults=True)}
 
     for number in range(lines):
         week, minute = divmod(number, _AN_EVENING)
@@ -78,14 +78,14 @@ def campaign(characters: int = CHARACTERS, lines: int = LINES) -> list[Upload]:
 
     def character(number: int) -> Json:
         awards = [{"points": 1, "note": chance.randbytes(50).hex()} for _ in range(AWARDS)]
-        sheet = laden(chance) | {"name": f"Elder {number}", "awards": awards}
+        sheet = largest_parts(chance) | {"name": f"Elder {number}", "awards": awards}
         return {"id": number + 1, "owner": number // 50 + 1, "character": sheet}
 
     return _files(characters=map(character, range(characters)), log=_log(chance, characters, lines))
 
 
 def _format_1() -> Upload:
-    """Nearly 20 MB of the densest log, with one character that takes four bytes."""
+    """Return a format 1 table file of nearly 20 MB, with one four-byte letter to make its text large in memory."""
     roll = {"what": "1d2", "throws": [{"sides": 2, "faces": [1]}], "total": 1}
     line = {"at": "2026-01-01T00:00:00+00:00", "who": "Alex", "kind": "dice", "visibility": "public", "roll": roll}
     log = [line | {"note": "🐉"}] + [line] * 115_000
@@ -111,7 +111,7 @@ async def _export(table: Table, command: str) -> None:
 
 
 async def _print(table: Table) -> None:
-    """Five at a time."""
+    """Print sheets, five at a time."""
 
     async def sheets(first: int) -> None:
         for number in range(first, PDFS, 5):
@@ -157,7 +157,10 @@ async def main(address: str = "") -> None:
     with TemporaryDirectory(dir=ROOT, prefix=".benchmark-") as folder:
         await seed(address := address or f"sqlite:///{folder}/tablehand.db", [(OTHER, OTHER + 1), (HOARD, HOARD + 1)])
         await seed_deleted(address, HOARD + 1, DELETED)
-        async with Venue([BIG, OTHER, HOARD]) as discord, running(discord, Path(folder), DATABASE_URL=address) as bot:
+        async with (
+            StandInWithFiles([BIG, OTHER, HOARD]) as discord,
+            running(discord, Path(folder), DATABASE_URL=address) as bot,
+        ):
             table, other = Table(discord, BIG, GM, patience=900), Table(discord, OTHER)
             figures = [await _measure(other, bot, *step) for step in _steps(table, files, old)]
             bot.require_no_complaints()

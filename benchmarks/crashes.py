@@ -17,7 +17,7 @@ from benchmarks.players import CHECK, GUILDS, PLAYERS
 from benchmarks.process import IN_FLIGHT, ROOT, running
 from benchmarks.seeding import seed
 from benchmarks.stand_in import Exchange
-from benchmarks.tables import Table, Venue
+from benchmarks.tables import StandInWithFiles, Table
 
 _SERVERS, _FIGHTING = GUILDS[:10], GUILDS[:3]
 # What only an answer that confirms each kind can hold. Some are refused, such as the end of an effect that nobody has.
@@ -44,20 +44,20 @@ async def _prepare(table: Table) -> None:
 
 
 async def _send(table: Table, kind: str, luck: random.Random) -> Exchange:
-    gm, (one, other) = table.gm, luck.sample(range(1, 6), 2)
+    gm, (first, other) = table.gm, luck.sample(range(1, 6), 2)
     match kind:
         case "check":
-            return await table.send(table.guild + one, "check", **CHECK)
+            return await table.send(table.guild + first, "check", **CHECK)
         case "damage":
             return await table.send(gm, "damage", character="Everyone", amount="1", direct=True)
         case "gift":
-            return await table.send(table.guild + one, "bag give", item=f"{other} gold", to=f"Mika {other}")
+            return await table.send(table.guild + first, "bag give", item=f"{other} gold", to=f"Mika {other}")
         case "effect":
             return await table.send(gm, luck.choice(("effect add", "effect remove")), name="Wet", character="Everyone")
-    return await table.send(gm, "attack", character="All Bandit", target=f"Mika {one}")
+    return await table.send(gm, "attack", character="All Bandit", target=f"Mika {first}")
 
 
-async def _play(discord: Venue, luck: random.Random, sent: Sent, under_way: asyncio.Event) -> None:
+async def _play(discord: StandInWithFiles, luck: random.Random, sent: Sent, under_way: asyncio.Event) -> None:
     while True:
         kind = luck.choice(("check", "check", "damage", "gift", "effect", "band attack"))
         table = Table(discord, luck.choice(_SERVERS[len(_FIGHTING) :] if kind == "band attack" else _SERVERS))
@@ -72,7 +72,7 @@ async def _pass_turns(table: Table, card: Json, sent: Sent) -> None:
         card = await table.card("fight.next", after=card)
 
 
-async def _until_killed(discord: Venue, luck: random.Random, sent: Sent) -> list[asyncio.Task[None]]:
+async def _until_killed(discord: StandInWithFiles, luck: random.Random, sent: Sent) -> list[asyncio.Task[None]]:
     under_way, turns = asyncio.Event(), []
     for table in (Table(discord, guild) for guild in _FIGHTING):
         discord.latest[table.guild].clear()
@@ -86,23 +86,25 @@ async def _until_killed(discord: Venue, luck: random.Random, sent: Sent) -> list
 
 
 async def crash(address: str, folder: Path, kills: int) -> tuple[Counter[str], int]:
-    """Returns how many of each kind were confirmed, and how many interactions were cut off."""
+    """Kill a busy bot again and again. Returns the confirmed actions by kind, and how many were cut off."""
     luck, sent = random.Random(0), Sent()
     await seed(address, [player for player in PLAYERS if player[0] in _SERVERS])
-    async with Venue(_SERVERS) as discord:
+    async with StandInWithFiles(_SERVERS) as discord:
         async with running(discord, folder, DATABASE_URL=address):
             await asyncio.gather(*(_prepare(Table(discord, guild)) for guild in _SERVERS))
         for _ in range(kills):
             async with running(discord, folder, DATABASE_URL=address) as bot:
                 tasks = await _until_killed(discord, luck, sent)
                 bot.process.kill()
-                for each in tasks:
-                    each.cancel()
+                for task in tasks:
+                    task.cancel()
                 await bot.exit_status()
-            confirmed = [(kind, int(each.payload["id"])) for kind, each in sent if _CONFIRMING[kind] in each.text]
+            confirmed = [
+                (kind, int(exchange.payload["id"])) for kind, exchange in sent if _CONFIRMING[kind] in exchange.text
+            ]
             if faults := await invariants.broken(address, {action_id for _, action_id in confirmed}):
                 raise AssertionError(Counter(faults))
-    return Counter(kind for kind, _ in confirmed), sum(not each.messages for _, each in sent)
+    return Counter(kind for kind, _ in confirmed), sum(not exchange.messages for _, exchange in sent)
 
 
 if __name__ == "__main__":

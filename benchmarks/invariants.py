@@ -1,4 +1,4 @@
-"""What must hold of the crash benchmark's database, wherever the process was cut off."""
+"""Checks on the crash benchmark's database, which must pass wherever the process was killed."""
 
 import json
 from collections import Counter, defaultdict
@@ -23,6 +23,7 @@ Rows = Sequence[Any]
 
 
 async def broken(address: str, confirmed: set[int]) -> list[str]:
+    """Return a description of everything that is wrong in the database."""
     database = Database(address)
     async with database.read() as connection:
         queries = (
@@ -33,20 +34,20 @@ async def broken(address: str, confirmed: set[int]) -> list[str]:
             select(entities).filter_by(kind=EntityKind.ATTACK),
             select(entities).filter_by(kind=EntityKind.ENCOUNTER),
         )
-        journal, cast, struck, orders = [(await connection.execute(each)).all() for each in queries]
+        journal, cast, struck, orders = [(await connection.execute(query)).all() for query in queries]
     await database.close()
     lost = confirmed - {line.id for line in journal}
     return [
         *([f"{len(lost)} confirmed actions were lost"] if lost else []),
-        *_half_made(journal),
-        *_against_the_journal(journal, cast),
-        *_gold_made_or_lost(cast),
-        *_blows_astray(journal, struck),
-        *_ticks_astray(journal, orders),
+        *_check_actions_are_whole(journal),
+        *_check_sheets(journal, cast),
+        *_check_gold(cast),
+        *_check_blows(journal, struck),
+        *_check_ticks(journal, orders),
     ]
 
 
-def _half_made(journal: Rows) -> Iterator[str]:
+def _check_actions_are_whole(journal: Rows) -> Iterator[str]:
     shapes = defaultdict[tuple[int, Kind], list[int]](lambda: [0, 0, 0])
     for line in journal:
         for place, held in enumerate((line.roll, line.event, line.delta)):
@@ -56,8 +57,8 @@ def _half_made(journal: Rows) -> Iterator[str]:
             yield f"an action has only some of its lines: {kind} {shape}"
 
 
-def _against_the_journal(journal: Rows, cast: Rows) -> Iterator[str]:
-    """From unhurt and empty-handed, each change must begin where the last one ended, and end at the sheet."""
+def _check_sheets(journal: Rows, cast: Rows) -> Iterator[str]:
+    """Check that each change begins where the last one ended, and that the last ends at the sheet."""
     now = defaultdict[int, dict[tuple[str, ...], object]](lambda: {("sheet", "wounds"): 0})
     for line in (line for line in journal if line.delta):
         for edit in json.loads(line.delta).get("edits", ()):
@@ -81,14 +82,14 @@ def _gold(row: Any) -> int:
     return int(json.loads(row.parts).get("bag", {}).get("gold", 0))
 
 
-def _gold_made_or_lost(cast: Rows) -> Iterator[str]:
+def _check_gold(cast: Rows) -> Iterator[str]:
     for table_id in {row.table_id for row in cast}:
         if sum(_gold(row) for row in cast if row.table_id == table_id) != PARTY * GOLD:
             yield "a gift made or lost gold"
 
 
-def _blows_astray(journal: Rows, struck: Rows) -> Iterator[str]:
-    """Their targets have a standing defence, so a band's blows are declared, settled and told together."""
+def _check_blows(journal: Rows, struck: Rows) -> Iterator[str]:
+    """Check that each group's blows were declared, settled and logged together."""
     told = Counter(line.id for line in journal if line.kind == Kind.EXCHANGE and line.event)
     attacks = [Attack.model_validate_json(row.document) for row in struck]
     settled = Counter(result.action_id for attack in attacks for result in attack.results.values())
@@ -98,8 +99,8 @@ def _blows_astray(journal: Rows, struck: Rows) -> Iterator[str]:
         yield "a blow was left unsettled"
 
 
-def _ticks_astray(journal: Rows, orders: Rows) -> Iterator[str]:
-    """Everyone in a fight is bleeding, so each turn that has begun has hurt someone once."""
+def _check_ticks(journal: Rows, orders: Rows) -> Iterator[str]:
+    """Check that each turn that has begun has hurt someone once, since every fighter is bleeding."""
     ticks = Counter(line.table_id for line in journal if line.kind == Kind.TURN and line.event)
     for row in orders:
         turn = Encounter.model_validate_json(row.document).turn

@@ -10,7 +10,7 @@ _EVERY = 0.005
 
 
 def _megabytes(process: Path, field: str) -> float:
-    return sum(int(each) / 1024 for each in re.findall(rf"{field}:\s*(\d+)", (process / "status").read_text()))
+    return sum(int(size) / 1024 for size in re.findall(rf"{field}:\s*(\d+)", (process / "status").read_text()))
 
 
 class Peak:
@@ -38,8 +38,10 @@ class Peak:
         command = (self._process / "cmdline").read_bytes()
         while not self._done.wait(_EVERY):
             with suppress(FileNotFoundError, ProcessLookupError):  # a thread or a child has just ended
-                pids = [pid for each in self._process.glob("task/*/children") for pid in each.read_text().split()]
+                pids = [pid for task in self._process.glob("task/*/children") for pid in task.read_text().split()]
                 # Until it has started its own program, a child is a view of its parent's memory.
-                children = [each for pid in pids if ((each := Path("/proc", pid)) / "cmdline").read_bytes() != command]
-                held = _megabytes(self._process, "VmRSS") + sum(_megabytes(each, "VmHWM") for each in children)
+                children = [
+                    child for pid in pids if ((child := Path("/proc", pid)) / "cmdline").read_bytes() != command
+                ]
+                held = _megabytes(self._process, "VmRSS") + sum(_megabytes(child, "VmHWM") for child in children)
                 self.megabytes = max(self.megabytes, held)

@@ -27,7 +27,7 @@ asyncio.run(main())
 
 
 def grown(folder: Path, rows: int) -> Path:
-    """The released campaign, with its lines repeated."""
+    """Return a copy of release 1.0.0's campaign, with its lines repeated."""
     file = Path(shutil.copy(ROOT / "tests/formats/1-campaign/tablehand.db", folder))
     columns = 'action_id, table_id, character_id, owner_id, former_owner_id, roll, "before", "after"'
     with closing(sqlite3.connect(file)) as old:
@@ -39,7 +39,7 @@ def grown(folder: Path, rows: int) -> Path:
 
 
 def grown_from_format_2(folder: Path, rows: int) -> Path:
-    """Release 2.0.0's campaign, with its actions repeated, and with them their lines, reveals and blows."""
+    """Return a copy of release 2.0.0's campaign, with its actions and all their rows repeated."""
     file = Path(shutil.copy(ROOT / "tests/formats/2-campaign/tablehand.db", folder))
     with closing(sqlite3.connect(file)) as old:
         step = 2**42  # doubling it gives every copy an id of its own
@@ -67,7 +67,7 @@ def contents(file: Path) -> str:
 
 
 def upgrade(file: Path, kill_at: str | None = None) -> list[str]:
-    """What it printed. It is killed once it prints `kill_at`."""
+    """Run the upgrade in a process, and return what it printed. It is killed once it prints `kill_at`."""
     command = [sys.executable, "-u", "-c", _UPGRADE, f"sqlite:///{file}"]
     printed = []
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:

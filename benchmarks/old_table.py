@@ -15,17 +15,17 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.players import GUILDS, laden
+from benchmarks.players import GUILDS, largest_parts
 from benchmarks.process import ROOT, running
-from benchmarks.scenes import TROUPES, exploring, seat_from_files
+from benchmarks.scenes import TABLE_KINDS, exploring, seat_from_files
 from benchmarks.seeding import new_database
 from benchmarks.stand_in import Exchange
-from benchmarks.tables import Table, Venue
+from benchmarks.tables import StandInWithFiles, Table
 from benchmarks.years import repeat_the_evening
 
 ROWS = {"small": 2000, "large": 200_000}
 ACTS, TRIES, TARGET = 3, 21, 1.5
-TROUPE = replace(TROUPES[0], scenes=(*TROUPES[0].scenes, exploring, exploring))  # so that a quarter are changes
+TROUPE = replace(TABLE_KINDS[0], scenes=(*TABLE_KINDS[0].scenes, exploring, exploring))  # so that a quarter are changes
 
 Steps = AsyncIterator[tuple[str, Exchange]]
 
@@ -39,7 +39,7 @@ async def _with_its_pdf(table: Table, sending: Awaitable[Exchange]) -> Exchange:
 
 
 async def looking_back(table: Table) -> Steps:
-    """These come first, and leave the last session as it was."""
+    """Run the commands that read past sessions. They come first, and leave the last session as it was."""
     gm, mika = table.gm, table.players[0]
     yield "/log recap, with its PDF", await _with_its_pdf(table, table.use(mika, "log", "Here is", recap=True))
     yield "/session end", await table.use(gm, "session end", "The story")
@@ -78,9 +78,9 @@ async def playing(table: Table) -> Steps:
 
 
 async def aged(stack: AsyncExitStack, folder: Path, address: str, rows: int) -> Table:
-    table = Table(await stack.enter_async_context(Venue(GUILDS[:1])), GUILDS[0])
+    table = Table(await stack.enter_async_context(StandInWithFiles(GUILDS[:1])), GUILDS[0])
     async with running(table.discord, folder, DATABASE_URL=address):
-        await seat_from_files(table, laden(random.Random(0)))
+        await seat_from_files(table, largest_parts(random.Random(0)))
         await TROUPE.evening(table, ACTS)
     print(await repeat_the_evening(address, rows), flush=True)
     bot = await stack.enter_async_context(running(table.discord, folder, DATABASE_URL=address))

@@ -28,7 +28,7 @@ SHEET: dict[str, Any] = {
         "hit-points": 1_000_000,
     },
 }
-D20 = next(each for each in starter_texts().values() if 'id = "d20"' in each)
+D20 = next(text for text in starter_texts().values() if 'id = "d20"' in text)
 D20_SHEET: dict[str, Any] = {
     "game": "d20",
     "name": "Mika",
@@ -37,8 +37,8 @@ D20_SHEET: dict[str, Any] = {
 }
 
 
-def laden(chance: random.Random) -> dict[str, Any]:
-    """With a full bag, every text at its longest, and a portrait of noise that is as large as one is kept."""
+def largest_parts(chance: random.Random) -> dict[str, Any]:
+    """Return the largest parts that a character can have: a full bag, the longest texts and the largest portrait."""
     Image.frombytes("L", (256, 256), chance.randbytes(256 * 256)).convert("RGB").save(
         saved := BytesIO(), "JPEG", quality=19
     )

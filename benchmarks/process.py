@@ -18,6 +18,8 @@ IN_FLIGHT = 50
 
 @dataclass
 class Bot:
+    """A bot's process, and what it has printed."""
+
     process: asyncio.subprocess.Process
     output: list[str] = field(default_factory=list)
 
@@ -38,6 +40,12 @@ class Bot:
         """Resident memory. This needs Linux."""
         return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
 
+    @property
+    def cpu_seconds(self) -> float:
+        """The CPU time of all its threads. This needs Linux."""
+        status = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(status[11]) + int(status[12])) / os.sysconf("SC_CLK_TCK")
+
     def require_no_complaints(self) -> None:
         if "WARNING" in self.log or "ERROR" in self.log:
             raise RuntimeError(self.log)
@@ -50,7 +58,7 @@ class Bot:
 async def launch(
     discord: StandIn, folder: Path, *arguments: str, module: str = "bot", python: str | None = None, **settings: str
 ) -> Bot:
-    """With `python`, the Tablehand that is installed there; otherwise this checkout."""
+    """Start a bot's process. With `python` it is the Tablehand that is installed there, and otherwise this checkout."""
     defaults = {
         "DISCORD_TOKEN": TOKEN,
         "COMMANDS_PER_MINUTE": "0",
@@ -76,13 +84,14 @@ async def launch(
 async def running(
     discord: StandIn, folder: Path, shard: int = 0, module: str = "bot", python: str | None = None, **settings: str
 ) -> AsyncIterator[Bot]:
+    """Start a bot, yield it once it has connected, and stop it afterwards."""
     discord.shards[shard].connected.clear()
     bot = await launch(discord, folder, module=module, python=python, **settings)
     try:
         waits = [asyncio.create_task(discord.shards[shard].connected.wait()), asyncio.create_task(bot.process.wait())]
         await asyncio.wait(waits, timeout=120, return_when=asyncio.FIRST_COMPLETED)
-        for each in waits:
-            each.cancel()
+        for wait in waits:
+            wait.cancel()
         if not discord.shards[shard].connected.is_set():
             raise RuntimeError(f"The bot did not connect:\n{bot.log}")
         yield bot
@@ -94,6 +103,8 @@ async def running(
 
 @dataclass(frozen=True)
 class Timing:
+    """How long a run took, and how long each of its interactions waited."""
+
     seconds: float
     latencies: list[float]
 
@@ -106,7 +117,7 @@ class Timing:
 
 
 async def load(discord: StandIn, send: Callable[[int], Awaitable[Exchange]], total: int, expected: str) -> Timing:
-    """Keeps IN_FLIGHT interactions under way until `total` are answered, each with the expected text in it."""
+    """Send `total` interactions, IN_FLIGHT at a time, and time them. Each answer must hold the expected text."""
     numbers, latencies, answered = iter(range(total)), [], deque[str]()
 
     async def one_after_another() -> None:

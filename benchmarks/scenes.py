@@ -58,11 +58,11 @@ async def fighting(table: Table, skill: str) -> None:
     turns = 0
     while True:
         card = await table.card(*_MOVES, after=card)
-        move = next(each for each in _MOVES if address(card, each))
+        move = next(control for control in _MOVES if address(card, control))
         turns += move != "attack.answer"
         if turns > _TURNS:
             break
-        for pinged in [int(each["id"]) for each in card["mentions"]] or [table.gm]:
+        for pinged in [int(user["id"]) for user in card["mentions"]] or [table.gm]:
             if (answer := await table.tap(pinged, card, move, "")).private:
                 raise RuntimeError(f"A tap on {move} was refused: {answer.text}")
     await table.use(table.gm, "fight end", "over")
@@ -77,7 +77,7 @@ async def seat_from_files(table: Table, sheet: Json = SHEET) -> None:
 
 
 @dataclass(frozen=True)
-class Troupe:
+class TableKind:
     """How one kind of table plays. `seat` gives its players characters called NAMES, and its GM a band of Bandits."""
 
     seat: Callable[[Table], Awaitable[None]]
@@ -92,11 +92,11 @@ class Troupe:
 
 
 async def seat_in_a_game_from_a_file(table: Table) -> None:
-    """The d20 starter, with health enough for any evening. No two tables have the same text."""
+    """Set up a table with its own copy of the d20 starter, and health enough for any evening."""
     text = D20.replace('"10 + might * 2"', "10000")
     await table.use(table.gm, "game import", "ready", file=("game.toml", f"{text}# {table.gm}".encode()))
     await seat_from_files(table, D20_SHEET)
 
 
-TROUPES = [Troupe(seat_from_files, "Touchy Stuff"), Troupe(seat_in_a_game_from_a_file, "Stealth")]
+TABLE_KINDS = [TableKind(seat_from_files, "Touchy Stuff"), TableKind(seat_in_a_game_from_a_file, "Stealth")]
 """The tables of a benchmark take these in turn."""

@@ -28,7 +28,7 @@ from storage.store import Store, TableLookup
 async def seed(
     address: str, players: Sequence[tuple[int, int]], rolls_each: int = 0, game_file: str = "", first_id: int = 1
 ) -> None:
-    """Gives each (server, user) a character. Their rolls are interleaved, as they would be after months of play.
+    """Give each (server, user) a character, and rolls that are interleaved as after months of play.
 
     With the d20 starter as `game_file`, each table plays a version of its own.
     """
@@ -67,16 +67,16 @@ async def seed(
             ]
     for _ in range(rolls_each):
         commit = Commit()
-        for table, who in seats:
-            rolled = rolling.roll(who, read_check(who.game, who.traits, "touchy stuff"), dice)
-            actor = Actor(next(ids), who.owner_id or 0, "Player", table.guild_id, 0, table, is_gm=False)
+        for table, character in seats:
+            rolled = rolling.roll(character, read_check(character.game, character.traits, "touchy stuff"), dice)
+            actor = Actor(next(ids), character.owner_id or 0, "Player", table.guild_id, 0, table, is_gm=False)
             journal.add_action(commit, actor, Action(Kind.CHECK, Visibility.PUBLIC, [rolled], id=actor.interaction_id))
         await commit_together(store.database, [commit])
     await store.database.close()
 
 
 async def new_database(server: str, name: str) -> str:
-    """Makes one on this PostgreSQL server, and returns its address."""
+    """Create a database on this PostgreSQL server, and return its address."""
     database = Database(server)
     async with database.read() as connection:
         await connection.exec_driver_sql(f"CREATE DATABASE {name}")
@@ -85,9 +85,9 @@ async def new_database(server: str, name: str) -> str:
 
 
 async def seed_deleted(address: str, user: int, total: int) -> None:
-    """Deleted copies of that user's one character."""
+    """Add deleted copies of a user's one character."""
     database = Database(address)
-    async with database.overhaul() as connection:
+    async with database.maintenance_transaction() as connection:
         row = (await connection.execute(select(characters).where(characters.c.owner_id == user))).mappings().one()
         deleted = {**row, "status": Status.DELETED, "active": False}
         await connection.execute(insert(characters), [deleted | {"id": new_id()} for _ in range(total)])

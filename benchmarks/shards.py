@@ -21,16 +21,16 @@ from sqlalchemy import make_url
 from benchmarks.evening import seated
 from benchmarks.players import GUILDS
 from benchmarks.process import ROOT, running
-from benchmarks.scenes import Scene, Troupe
+from benchmarks.scenes import Scene, TableKind
 from benchmarks.seeding import new_database
-from benchmarks.tables import Table, Venue
+from benchmarks.tables import StandInWithFiles, Table
 from storage.database import Database
 
 PROCESSES, TABLES_EACH, REPEATS = (2, 4), 2, 3
 
 
 class Meter:
-    """Stands between the bots and the server, and counts what they ask. Pings, BEGIN and COMMIT are statements."""
+    """A proxy that counts the statements that bots send to PostgreSQL. Pings, BEGIN and COMMIT count too."""
 
     def __init__(self, port: int) -> None:
         self.port, self.counts = port, Counter[str]()
@@ -69,7 +69,7 @@ async def _postmaster(server: str) -> str:
 
 
 def _cpu_seconds(postmaster: str) -> float:
-    """Of all the server's processes, those that have ended too."""
+    """Return the CPU time of all the server's processes, including those that have ended."""
     ticks = 0
     for pid in (postmaster, *Path(f"/proc/{postmaster}/task/{postmaster}/children").read_text().split()):
         with suppress(FileNotFoundError, ProcessLookupError):
@@ -82,15 +82,15 @@ async def only_checks(table: Table, skill: str) -> None:
         await table.use(player, "check", "", skill=skill)
 
 
-async def _repeat(scene: Scene, table: Table, troupe: Troupe) -> None:
+async def _repeat(scene: Scene, table: Table, table_kind: TableKind) -> None:
     for _ in range(REPEATS):
-        await scene(table, troupe.skill)
+        await scene(table, table_kind.skill)
 
 
 async def _report(
     name: str,
-    play: Callable[[Table, Troupe], Awaitable[None]],
-    tables: Sequence[tuple[Table, Troupe]],
+    play: Callable[[Table, TableKind], Awaitable[None]],
+    tables: Sequence[tuple[Table, TableKind]],
     meter: Meter,
     postmaster: str,
 ) -> None:
@@ -98,12 +98,12 @@ async def _report(
     for table, _ in tables:
         table.played.clear()
     started, cpu = time.perf_counter(), _cpu_seconds(postmaster)
-    await asyncio.gather(*(play(*each) for each in tables))
+    await asyncio.gather(*(play(*seated_table) for seated_table in tables))
     seconds = time.perf_counter() - started
     await asyncio.sleep(0.3)  # for what follows the last replies
     cpu, total = _cpu_seconds(postmaster) - cpu, sum(len(table.played) for table, _ in tables)
-    each = "  ".join(f"{number / total:4.1f} {what}" for what, number in meter.counts.items())
-    print(f"  {name:18} {total:5} at {total / seconds:3.0f} a second: {each}  {1000 * cpu / total:5.2f} ms of CPU")
+    counts = "  ".join(f"{number / total:4.1f} {what}" for what, number in meter.counts.items())
+    print(f"  {name:18} {total:5} at {total / seconds:3.0f} a second: {counts}  {1000 * cpu / total:5.2f} ms of CPU")
 
 
 async def _measure(server: str, processes: int) -> None:
@@ -114,16 +114,18 @@ async def _measure(server: str, processes: int) -> None:
         metered = await stack.enter_async_context(await asyncio.start_server(meter.serve, "127.0.0.1", 0))
         url = url.set(host="127.0.0.1", port=metered.sockets[0].getsockname()[1], query={"sslmode": "disable"})
         settings = {"DATABASE_URL": url.render_as_string(hide_password=False), "SHARD_COUNT": str(processes)}
-        discord = await stack.enter_async_context(Venue(GUILDS[: processes * TABLES_EACH], processes))
+        discord = await stack.enter_async_context(StandInWithFiles(GUILDS[: processes * TABLES_EACH], processes))
         for shard in range(processes):
             bot = await stack.enter_async_context(running(discord, folder, shard, SHARD_IDS=str(shard), **settings))
             stack.callback(bot.require_no_complaints)
         tables = await seated(discord)
-        await asyncio.gather(*(troupe.evening(table, 1) for table, troupe in tables))  # to warm up
+        await asyncio.gather(*(table_kind.evening(table, 1) for table, table_kind in tables))  # to warm up
         print(f"{processes} processes and {len(tables)} tables. For each interaction:", flush=True)
         for scene in (only_checks, *tables[0][1].scenes):
             await _report(scene.__name__.replace("_", " "), partial(_repeat, scene), tables, meter, postmaster)
-        await _report("whole evenings", lambda table, troupe: troupe.evening(table, REPEATS), tables, meter, postmaster)
+        await _report(
+            "whole evenings", lambda table, table_kind: table_kind.evening(table, REPEATS), tables, meter, postmaster
+        )
 
 
 async def main(server: str) -> None:

@@ -27,7 +27,7 @@ async def check(discord: StandIn, number: int) -> Exchange:
 
 
 async def mixed(discord: StandIn, number: int) -> Exchange:
-    """Of every ten: seven checks, an autocomplete, a log and a change to a sheet."""
+    """Send one of a mix: of every ten, seven checks, an autocomplete, a log and a change to a sheet."""
     guild, user = PLAYERS[number // 10 % len(PLAYERS)]
     match number % 10:
         case 0:
@@ -46,18 +46,18 @@ async def compare(bots: dict[str, tuple[StandIn, Bot]]) -> None:
             timings[name].append(await load(discord, partial(check, discord), CHECKS, "Rolled"))
     figures = {}
     for name, (_warm_up, *rounds) in timings.items():
-        rates = [each.rate for each in rounds]
+        rates = [timing.rate for timing in rounds]
         figures[name] = rate, p99, megabytes = (
             median(rates),
-            median(each.percentile(0.99) for each in rounds),
+            median(timing.percentile(0.99) for timing in rounds),
             bots[name][1].megabytes,
         )
         spread = f"{min(rates):.0f}–{max(rates):.0f}"
-        worst = max(max(each.latencies) for each in rounds)
+        worst = max(max(timing.latencies) for timing in rounds)
         print(f"{name:6} {rate:6.0f} a second ({spread})  {megabytes:4.0f} MB", end="  ")
         print(f"p99 {p99 * 1000:5.0f} ms  worst {worst * 1000:5.0f} ms")
     rate_ratio, p99_ratio, memory_ratio = (
-        ours / usual for ours, usual in zip(figures["ours"], figures["usual"], strict=True)
+        our_figure / usual for our_figure, usual in zip(figures["ours"], figures["usual"], strict=True)
     )
     print(f"ours / usual: rate {rate_ratio:.2f}, p99 {p99_ratio:.2f}, memory {memory_ratio:.2f}")
     for name in ("floor", "tuned"):
@@ -75,14 +75,14 @@ async def main() -> None:
                 discord = await stack.enter_async_context(StandIn(GUILDS, deadline=float("inf")))
                 bots[name] = discord, await stack.enter_async_context(running(discord, Path(folder), module=module))
             await compare(bots)
-            discord, ours = bots["ours"]
+            discord, our_bot = bots["ours"]
             readings, size = [], LONG_RUN // READINGS
             for done in range(0, LONG_RUN, size):
                 await load(discord, lambda number, done=done: mixed(discord, done + number), size, "")  # type: ignore[misc]
-                readings.append(f"{ours.megabytes:.0f}")
+                readings.append(f"{our_bot.megabytes:.0f}")
             print(f"ours, MB after each {size:,} of {LONG_RUN:,} mixed interactions: {' '.join(readings)}")
-            if "WARNING" in ours.log or "ERROR" in ours.log:
-                raise RuntimeError(ours.log)
+            if "WARNING" in our_bot.log or "ERROR" in our_bot.log:
+                raise RuntimeError(our_bot.log)
 
 
 if __name__ == "__main__":

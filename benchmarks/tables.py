@@ -26,8 +26,8 @@ class Member:
     id: int
 
 
-class Venue(StandIn):
-    """Also keeps the files that the bot sends, serves attachments, and knows each channel's latest messages."""
+class StandInWithFiles(StandIn):
+    """A stand-in that also keeps the bot's files, serves attachments, and knows each channel's latest messages."""
 
     def __init__(self, guild_ids: list[int], shard_count: int = 1) -> None:
         super().__init__(guild_ids, deadline=float("inf"))  # late answers are timed, not rejected
@@ -39,9 +39,9 @@ class Venue(StandIn):
 
     async def _body(self, request: web.Request, *more: Any) -> Json:
         if request.content_type == "multipart/form-data":
-            for each in (await request.post()).values():
-                if isinstance(each, web.FileField):
-                    self.received.append((each.filename, each.file.read()))
+            for part in (await request.post()).values():
+                if isinstance(part, web.FileField):
+                    self.received.append((part.filename, part.file.read()))
         return await super()._body(request, *more)
 
     async def _rest(self, request: web.Request) -> web.Response:
@@ -68,16 +68,16 @@ class Venue(StandIn):
         return await self.repeat(payloads.interaction(0, kind, data, guild, user, admin) | more)
 
     async def repeat(self, payload: Json) -> Exchange:
-        """As a new interaction, on its server's shard."""
+        """Deliver a payload as a new interaction, on its server's shard."""
         number, shard = next(self._ids), (int(payload["guild_id"]) >> 22) % self.shard_count
         return await self._deliver(payload | {"id": str(number), "token": f"token{number}"}, shard)
 
 
 @dataclass
 class Table:
-    """A server's own. Every answer must hold the words that are expected of it."""
+    """The people at one server's table. Every answer that they get must hold the words that they expect."""
 
-    discord: Venue
+    discord: StandInWithFiles
     guild: int
     gm: int = 1
     patience: float = 90
@@ -88,8 +88,8 @@ class Table:
         return [self.guild + seat for seat in range(1, 6)]
 
     async def send(self, user: int, command: str, /, **options: object) -> Exchange:
-        """Does not wait for the answer."""
-        special = {name: each for name, each in options.items() if isinstance(each, tuple | Member)}
+        """Send a command, without waiting for the answer."""
+        special = {name: value for name, value in options.items() if isinstance(value, tuple | Member)}
         data = payloads.command(command, options | dict.fromkeys(special, "1"))
         for option in data["options"][0]["options"] if " " in command else data["options"]:
             if isinstance(given := special.get(option["name"]), Member):
@@ -120,7 +120,7 @@ class Table:
         return await self._answered("autocomplete", exchange, expected)
 
     async def press(self, user: int, message: Json, control: str) -> Exchange:
-        """Does not wait for the answer."""
+        """Tap a button, without waiting for the answer."""
         data = {"custom_id": address(message, control), "component_type": 2}
         return await self.discord.interact(_COMPONENT, data, self.guild, user, user == self.gm, message=message)
 
@@ -128,21 +128,21 @@ class Table:
         return await self._answered(f"tap {control}", await self.press(user, message, control), expected)
 
     async def submit(self, user: int, form: Exchange, expected: str, file: Upload) -> Exchange:
-        """With its blanks left empty."""
+        """Submit a form with a file, and with its text fields left empty."""
         files = {"attachments": {"1": self.discord.attach(file)}}
         data = {"custom_id": form.messages[0]["custom_id"], "components": [], "resolved": files}
         exchange = await self.discord.interact(_FORM, data, self.guild, user, user == self.gm)
         return await self._answered("form", exchange, expected)
 
     async def card(self, *controls: str, after: Json | None = None) -> Json:
-        """The newest with one of these controls. It waits for one that is newer than `after`."""
+        """Return the newest message with one of these controls, waiting for one that is newer than `after`."""
         changed, latest = self.discord.changed[self.guild], self.discord.latest[self.guild]
         try:
             async with asyncio.timeout(self.patience):
                 while True:
                     for message in latest:
                         is_new = after is None or int(message["id"]) > int(after["id"])
-                        if is_new and any(address(message, each) for each in controls):
+                        if is_new and any(address(message, control) for control in controls):
                             return dict(message)
                     changed.clear()
                     await changed.wait()
@@ -150,18 +150,19 @@ class Table:
             raise RuntimeError(f"No card has {controls}: {json.dumps(list(latest)[:2])}") from None
 
     async def files(self, total: int) -> None:
-        """Waits until the bot has sent this many."""
+        """Wait until the bot has sent this many files."""
         async with asyncio.timeout(_TO_FOLLOW):
             while len(self.discord.received) < total:  # noqa: ASYNC110
                 await asyncio.sleep(0.002)
 
     async def all_parts(self, after: int = 0) -> None:
-        """Waits for the file that follows that many others, and for as many more as its name says."""
+        """Wait for the file that follows `after` others, and for as many more parts as its name says."""
         await self.files(after + 1)
         total = re.search(r"-of-(\d+)", self.discord.received[after][0])
         await self.files(after + int(total[1]) if total else 0)
 
 
 def address(message: Json, control: str) -> str | None:
-    ids = (each["custom_id"] for each in payloads.controls(message))
-    return next((each for each in ids if each.partition(":")[0] == control), None)
+    """Return the custom id of this control on a message, if it has it."""
+    ids = (component["custom_id"] for component in payloads.controls(message))
+    return next((custom_id for custom_id in ids if custom_id.partition(":")[0] == control), None)

@@ -7,7 +7,7 @@ from io import BytesIO
 from PIL import Image
 
 from benchmarks import scenes
-from benchmarks.players import laden
+from benchmarks.players import largest_parts
 from benchmarks.tables import Member, Table
 
 _SKILL = "Touchy Stuff"
@@ -16,7 +16,7 @@ _SUBCOMMAND = 1
 
 async def characters(table: Table) -> None:
     gm, (mika, ren, *_), use = table.gm, table.players, table.use
-    await scenes.seat_from_files(table, laden(random.Random(0)))
+    await scenes.seat_from_files(table, largest_parts(random.Random(0)))
     await use(99, "newchar", "Newcomer", name="Newcomer", quick=True)
     await use(mika, "character away", "Away")
     await use(mika, "character equip", "Katana", item="Katana")
@@ -40,7 +40,7 @@ async def characters(table: Table) -> None:
 
 
 async def portraits(table: Table) -> None:
-    """Each with the most pixels that its kind may have."""
+    """Upload a portrait in each format, with the most pixels that the format may have."""
     for kind, mode, side in (("PNG", "RGBA", 3000), ("WEBP", "RGBA", 2236), ("JPEG", "RGB", 3605)):
         picture, saved = (
             Image.radial_gradient("L").convert(mode).resize((side, side), Image.Resampling.NEAREST),
@@ -54,7 +54,7 @@ async def portraits(table: Table) -> None:
 
 
 async def an_evening(table: Table) -> None:
-    await scenes.TROUPES[0].evening(table, acts=1)
+    await scenes.TABLE_KINDS[0].evening(table, acts=1)
 
 
 async def the_rest(table: Table) -> None:
@@ -98,7 +98,7 @@ async def rules_of_their_own(table: Table) -> None:
 
 
 async def typing_at_once(table: Table) -> None:
-    """Discord asks at each keystroke, without waiting for the last answer. A late one may be empty."""
+    """Send an autocomplete for each keystroke without waiting, as Discord does. A late one may be empty."""
     name = "Elder 777"
     asked = []
     for length in range(1, len(name) + 1):
@@ -124,9 +124,9 @@ PARTS = (characters, portraits, an_evening, the_rest, rules_of_their_own, typing
 
 
 def left_out(table: Table) -> set[str]:
-    """Of the commands that the bot registered."""
+    """Return the commands that the bot registered and that were not used."""
     names = set()
     for command in table.discord.commands:
-        subcommands = [each["name"] for each in command.get("options", ()) if each["type"] == _SUBCOMMAND]
-        names |= {f"/{command['name']} {each}" for each in subcommands} or {f"/{command['name']}"}
+        subcommands = [option["name"] for option in command.get("options", ()) if option["type"] == _SUBCOMMAND]
+        names |= {f"/{command['name']} {subcommand}" for subcommand in subcommands} or {f"/{command['name']}"}
     return names - {name for name, _ in table.played}

@@ -57,8 +57,8 @@ def main() -> None:
     @app_commands.CommandTree(client).command(description="Check a skill")
     async def check(interaction: discord.Interaction, skill: str, difficulty: str) -> None:
         async with sessions.begin() as session:
-            theirs = select(Character).filter_by(guild_id=interaction.guild_id, user_id=interaction.user.id)
-            character = (await session.scalars(theirs)).one()
+            query = select(Character).filter_by(guild_id=interaction.guild_id, user_id=interaction.user.id)
+            character = (await session.scalars(query)).one()
             roll = d20.roll(f"1d100 - {character.sheet['skills'][skill]}")
             passed = roll.total < character.sheet["attributes"]["agility"] - 40
             text = f"{'Success' if passed else 'Failure'}: Rolled {roll}"

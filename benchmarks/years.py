@@ -20,9 +20,9 @@ _SHIFTED = {
 
 
 async def repeat_the_evening(address: str, total: int) -> str:
-    """Until the journal has `total` rows, with the last session yet to be ended. Returns what it made, in words."""
+    """Copy the evening until the journal has `total` rows, and describe the result. The last session is left open."""
     database = Database(address)
-    async with database.overhaul() as connection:
+    async with database.maintenance_transaction() as connection:
         execute = connection.execute
         first = await connection.scalar(
             select(func.min(lines.c.id)).join(actions).where(actions.c.kind == Kind.SESSION)

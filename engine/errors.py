@@ -56,7 +56,10 @@ class Unclear(Refusal):
 
 @contextmanager
 def reading(option: str, **others: str | int | None) -> Iterator[None]:
-    """Marks anything unclear inside as being about this option. `others` are to be read again with the answer."""
+    """Mark any question raised in the block as being about this option.
+
+    `others` are the options that are to be read again with the answer.
+    """
     try:
         yield
     except Unclear as unclear:
@@ -65,7 +68,7 @@ def reading(option: str, **others: str | int | None) -> Iterator[None]:
 
 
 def explain(refusal: Refusal) -> str:
-    """The message for places that have no buttons."""
+    """Return a refusal's message for places that have no buttons, with any choices spelled out."""
     if isinstance(refusal, Unclear) and not all(choice in str(refusal) for choice in refusal.choices):
         return f"{refusal} ({', '.join(refusal.choices)})"
     return str(refusal)

@@ -58,9 +58,9 @@ class TableSettings(FrozenModel):
         return games_under(self.house, self.added, self.from_files)
 
     def with_loaded_games(self, from_files: Sequence[Game[Any]]) -> Self:
-        """Stored settings, with the games that they name. Every command at such a table comes through here."""
+        """Return stored settings with the games that they name attached."""
         settings = self.but(from_files=tuple(from_files))
-        settings.__dict__["games"] = Games(self.games, **{each.id: each for each in from_files})
+        settings.__dict__["games"] = Games(self.games, **{game.id: game for game in from_files})
         return settings
 
     @property
@@ -73,7 +73,7 @@ class TableSettings(FrozenModel):
         return self.games[self.game]
 
     def for_a_new_table(self, gm_id: int) -> "TableSettings":
-        """Games from files hold secrets, and they and added house rules are one table's alone."""
+        """Return settings for a new table: these, less game files and added house rules, which are one table's."""
         game = self.game if self.game in BUILT_IN else TableSettings().game
         gms = GameMasters(users=(gm_id,))
         return TableSettings(
@@ -117,28 +117,31 @@ class TableSettings(FrozenModel):
         return self.but(house={**self.house, game: {**self.house_rules(game), key: choice}})
 
     def with_house(self, game: str, house: House) -> "TableSettings":
-        return self.but(added={other: each for other, each in {**self.added, game: house}.items() if each})
+        return self.but(added={other: rules for other, rules in {**self.added, game: house}.items() if rules})
 
     def with_rule(self, game: str, rule: Rule) -> "TableSettings":
         return self.with_house(game, self.added.get(game, NO_HOUSE).with_rule(rule))
 
     def with_game(self, game: Game[Any]) -> "TableSettings":
-        """In place of any with the same id."""
+        """Return the settings with this game added, in place of any with the same id."""
         if game.id in BUILT_IN:
             raise Refusal(f"id: {game.id} is a built-in game's. Pick another.")
-        for other in (each for each in self.games.values() if each.id != game.id and {*each.keys} & {*game.keys}):
+        for other in (other for other in self.games.values() if other.id != game.id and {*other.keys} & {*game.keys}):
             raise Refusal(
                 f"This table has {other.name} (id {other.id}), which is too alike. Change the name and the id."
             )
         others = self.without_game(game.id)
         if len(others.game_files) >= limits.GAMES:
             raise Refusal(f"A table has room for {limits.GAMES} games from files. Remove one first.")
-        if sum(each.weight for each in (*others.from_files, game)) > limits.GAME_BYTES:
+        if sum(kept.weight for kept in (*others.from_files, game)) > limits.GAME_BYTES:
             raise Refusal("This table's games are very large, and it has no room for this one. Remove one first.")
         return others.but(game_files={**self.game_files, game.id: game.digest}, from_files=(*others.from_files, game))
 
     def playing(self, game: Game[Any]) -> "TableSettings":
-        """A starter becomes the table's own, so that a later release can't change it under them."""
+        """Return the settings with this as the table's game.
+
+        A starter is copied, so that no later release changes it.
+        """
         if game.id not in self.games and game.digest not in starter_texts():
             raise Refusal(f"The table that this channel joins has no {game.name}.", Remedy.IMPORT_GAME)
         return (self if game.id in self.games else self.with_game(game)).but(game=game.id)
@@ -152,7 +155,7 @@ class TableSettings(FrozenModel):
 
     def without_game(self, game_id: str) -> "TableSettings":
         game_files = {other: digest for other, digest in self.game_files.items() if other != game_id}
-        return self.but(game_files=game_files, from_files=tuple(each for each in self.from_files if each.id != game_id))
+        return self.but(game_files=game_files, from_files=tuple(game for game in self.from_files if game.id != game_id))
 
 
 def _with_channels(
@@ -181,7 +184,7 @@ class Table(Entity):
         return successors[-1] if successors else self.home_channel_id
 
     def journal_fields(self) -> dict[str, Any]:
-        """Each house rule has a key of its own, so that one can be undone while a later one stands."""
+        """Return the values that the journal compares. Each house rule has a key, so that it is undone alone."""
         settings = self.settings
         return {
             "game": settings.game,
@@ -201,7 +204,7 @@ class Table(Entity):
         }
 
     def with_journal_fields(self, document: Document) -> Self:
-        """A game file that comes back is not loaded yet: storage does that before it records the change."""
+        """Return the table with these values. Storage must then load any game file that has come back."""
         game_files = document["game_files"]
         settings = TableSettings(
             game=document["game"],

@@ -1,4 +1,4 @@
-"""Serving everyone who is waiting with one trip to the database."""
+"""Combining many callers' requests into one trip to the database."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -12,7 +12,7 @@ _LARGEST_BATCH = 200
 
 
 class Batcher(Generic[Item, Result]):
-    """Nothing waits for a batch to fill: a batch is whoever arrived while the last one ran."""
+    """Passes submitted items to `serve` in batches. A batch is whatever arrived while the last one ran."""
 
     def __init__(self, serve: Callable[[Sequence[Item]], Awaitable[Sequence[Result]]]) -> None:
         self._serve = serve
@@ -20,6 +20,7 @@ class Batcher(Generic[Item, Result]):
         self._worker: asyncio.Task[None] | None = None
 
     async def submit(self, item: Item) -> Result:
+        """Add an item to the next batch, and return its result."""
         result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self._waiting.append((item, result))
         if self._worker is None or self._worker.done():

@@ -13,7 +13,7 @@ from storage import postgres, sqlite
 from storage.addresses import read_url
 from storage.errors import Unavailable
 
-PATIENCE = 5.0
+TIMEOUT = 5.0
 """Seconds to wait for a lock or a connection, before telling the player that nothing was saved."""
 
 _SCRUB_AGAIN_AFTER = 2.0
@@ -29,10 +29,10 @@ class Database:
         self.url = read_url(address)
         self.file = Path(str(self.url.database)) if self.url.get_backend_name() == "sqlite" else None
         if self.file:
-            self._writer = sqlite.engine(self.url, PATIENCE, writes=True)
-            self._reader = sqlite.engine(self.url, PATIENCE, writes=False)
+            self._writer = sqlite.engine(self.url, TIMEOUT, writes=True)
+            self._reader = sqlite.engine(self.url, TIMEOUT, writes=False)
         else:
-            self._writer = postgres.engine(self.url, PATIENCE, command_timeout=6 * PATIENCE)
+            self._writer = postgres.engine(self.url, TIMEOUT, command_timeout=6 * TIMEOUT)
             self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
         # SQLite takes one writer at a time. Queueing here is fair; its own retries are not.
         self._write_lock: AbstractAsyncContextManager[object] = asyncio.Lock() if self.file else nullcontext()
@@ -40,12 +40,12 @@ class Database:
 
     def reserved(self) -> AbstractContextManager[None]:
         """Return a lock that keeps a second bot off a SQLite file. Backups are still let in."""
-        return sqlite.only_process(self.file) if self.file else nullcontext()
+        return sqlite.process_lock(self.file) if self.file else nullcontext()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
         """Yield a connection for queries, each of which sees what is committed at that moment."""
-        async with _reporting_outages(), asyncio.timeout(2 * PATIENCE) as waiting, self._reader.connect() as connection:
+        async with _reporting_outages(), asyncio.timeout(2 * TIMEOUT) as waiting, self._reader.connect() as connection:
             waiting.reschedule(None)
             yield connection
 
@@ -70,18 +70,18 @@ class Database:
         if self.file:
             return []
         return [
-            func.set_config("lock_timeout", f"{PATIENCE}s", True),
+            func.set_config("lock_timeout", f"{TIMEOUT}s", True),
             # This frees the locks of a connection that has stopped answering.
-            func.set_config("idle_in_transaction_session_timeout", f"{6 * PATIENCE}s", True),
+            func.set_config("idle_in_transaction_session_timeout", f"{6 * TIMEOUT}s", True),
         ]
 
     @asynccontextmanager
-    async def overhaul(self) -> AsyncIterator[AsyncConnection]:
+    async def maintenance_transaction(self) -> AsyncIterator[AsyncConnection]:
         """Begin a transaction with no time limit, and no foreign keys on SQLite, where a rebuild would cascade."""
         if self.file:
-            engine = sqlite.engine(self.url, PATIENCE, writes=True, foreign_keys=False)
+            engine = sqlite.engine(self.url, TIMEOUT, writes=True, foreign_keys=False)
         else:
-            engine = postgres.engine(self.url, PATIENCE, command_timeout=None)
+            engine = postgres.engine(self.url, TIMEOUT, command_timeout=None)
         try:
             async with self._transaction(engine, _NO_LIMITS) as connection:
                 yield connection
@@ -94,7 +94,7 @@ class Database:
     ) -> AsyncIterator[AsyncConnection]:
         async with (
             _reporting_outages(),
-            asyncio.timeout(2 * PATIENCE) as waiting,
+            asyncio.timeout(2 * TIMEOUT) as waiting,
             self._write_lock,
             engine.connect() as connection,
         ):

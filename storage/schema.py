@@ -34,6 +34,7 @@ RowId = BigInteger().with_variant(Integer, "sqlite")
 
 
 def _numbered(name: str, *columns: Any) -> Table:
+    """Return a table whose rows get ids that are never used again."""
     # Without AUTOINCREMENT, SQLite reuses ids, and an old button would point at someone else.
     return Table(name, metadata, Column("id", RowId, primary_key=True), *columns, sqlite_autoincrement=True)
 
@@ -43,12 +44,12 @@ def _belongs_to(name: str, target: str, nullable: bool = False, index: bool = Tr
 
 
 def _imported() -> tuple[Column[int], Index]:
-    """For a row that came from a file. It is out of sight while `staged_imports` holds that id."""
+    """Return the column and index that mark a row from a file. It is hidden while `staged_imports` holds that id."""
     return Column("import_id", BigInteger), _only(text("import_id IS NOT NULL"), "import_id")
 
 
 def _only(condition: TextClause, *columns: str, name: str | None = None) -> Index:
-    """An index of a few rows, which costs the others nothing. A query must repeat the condition word for word."""
+    """Return a partial index. A query must repeat its condition word for word."""
     return Index(name, *columns, sqlite_where=condition, postgresql_where=condition)
 
 
@@ -220,5 +221,5 @@ cards = Table(
 
 
 def upsert(connection: AsyncConnection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    """An insert that can be told what to do on a conflict."""
+    """Return an INSERT that can be told what to do on a conflict."""
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]

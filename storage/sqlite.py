@@ -1,4 +1,4 @@
-"""What is peculiar to SQLite: its connections, its one process and its write-ahead log."""
+"""SQLite's connections, its lock against a second bot, and its write-ahead log."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -17,14 +17,15 @@ _BRIEFLY = 0.1
 PRAGMAS = ("synchronous=FULL", "secure_delete=ON", "wal_autocheckpoint=5000")
 
 
-def engine(url: URL, patience: float, writes: bool, foreign_keys: bool = True) -> AsyncEngine:
+def engine(url: URL, timeout: float, writes: bool, foreign_keys: bool = True) -> AsyncEngine:
+    """Return an engine with one connection for writing, or else a few for reading."""
     made = create_async_engine(
         url,
         hide_parameters=True,
         pool_size=1 if writes else 4,
         max_overflow=0,
-        pool_timeout=patience,
-        connect_args={"timeout": patience},
+        pool_timeout=timeout,
+        connect_args={"timeout": timeout},
         **({} if writes else {"isolation_level": "AUTOCOMMIT", "skip_autocommit_rollback": True}),
     )
 
@@ -54,8 +55,8 @@ def require_version() -> None:
 
 
 @contextmanager
-def only_process(file: Path) -> Iterator[None]:
-    """The system lets go of the lock however the process ends."""
+def process_lock(file: Path) -> Iterator[None]:
+    """Hold a lock against a second bot on this file. The system releases it however the process ends."""
     try:
         held = FileLock(f"{file.resolve()}-lock").acquire(blocking=False)
     except Timeout:
@@ -65,7 +66,10 @@ def only_process(file: Path) -> Iterator[None]:
 
 
 def empty_log(file: Path) -> bool:
-    """Whether it could. Writers wait while this waits for readers, so it gives up almost at once."""
+    """Try to empty the write-ahead log, and return whether that worked.
+
+    Writers wait while this waits for readers, so it gives up almost at once.
+    """
     try:
         with closing(sqlite3.connect(file, timeout=_BRIEFLY)) as connection:
             busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()

@@ -17,7 +17,7 @@ from storage import loading
 from storage.batching import Batcher
 from storage.cache import CachedServer, StateCache, trimmed
 from storage.commits import Commit, Write, commit_together
-from storage.database import PATIENCE, Database
+from storage.database import TIMEOUT, Database
 from storage.errors import StaleState, Unavailable
 from storage.post_commit import Subject
 from storage.queries import clearing, forgetting, journal, privacy, tables
@@ -38,6 +38,8 @@ class TableLookup:
 
 
 class Store:
+    """The bot's way into the database: it finds tables, hands out units of work, and commits them."""
+
     def __init__(self, database: Database) -> None:
         self.database = database
         self.cache = StateCache()
@@ -200,7 +202,7 @@ class Store:
 @asynccontextmanager
 async def _locked(server: CachedServer) -> AsyncIterator[None]:
     try:
-        async with asyncio.timeout(2 * PATIENCE if server.lock.locked() else None):
+        async with asyncio.timeout(2 * TIMEOUT if server.lock.locked() else None):
             await server.lock.acquire()
     except TimeoutError:
         raise Unavailable("an earlier write at this server is taking too long") from None

@@ -111,18 +111,18 @@ class Undoing:
         """Return the lines of these actions, if the actor may switch them all."""
         lines = await self._queries.lines_of(switches)
         for action_id, group in groupby(lines, lambda line: line.action_id):
-            its = list(group)
-            if its[0].table_id != self._actor.table.id and its[0].kind is not Kind.CHANNEL:
+            action_lines = list(group)
+            if action_lines[0].table_id != self._actor.table.id and action_lines[0].kind is not Kind.CHANNEL:
                 raise Refusal("That was done at another table.")
-            self._require_rights(its[0])
-            if its[0].undone != switches[action_id]:
+            self._require_rights(action_lines[0])
+            if action_lines[0].undone != switches[action_id]:
                 raise Refusal("That has been redone already." if switches[action_id] else _UNDONE_ALREADY)
-            if undo.is_half_erased(its):
+            if undo.is_half_erased(action_lines):
                 raise Refusal("Someone in that gift has been erased, so it can't be taken back.")
-            if its[0].kind is Kind.DECLARE:
-                await self._require_unanswered(its)
+            if action_lines[0].kind is Kind.DECLARE:
+                await self._require_unanswered(action_lines)
             if not self._actor.is_gm:
-                await self._require_open_to_a_player(its)
+                await self._require_open_to_a_player(action_lines)
         if not lines:
             raise Refusal("That is no longer in the log.")
         return lines
@@ -179,18 +179,18 @@ class Undoing:
                 by_entity.setdefault(line.entity, []).append(line)
         await self._work.load_characters(key.id for key in by_entity if key.kind is EntityKind.CHARACTER)
         changes = []
-        for key, its in by_entity.items():
+        for key, entity_lines in by_entity.items():
             before = await self._entity(key)
-            if before is None and any(line.is_direct_change for line in its):
-                raise Refusal(f"{its[0].name} is no longer at this table, so that can't be undone here.")
+            if before is None and any(line.is_direct_change for line in entity_lines):
+                raise Refusal(f"{entity_lines[0].name} is no longer at this table, so that can't be undone here.")
             if before is None:
                 continue
-            paths = {edit.path for line in its if line.delta for edit in line.delta.edits}
-            history = await self._queries.history_of(before, its[0], paths)
+            paths = {edit.path for line in entity_lines if line.delta for edit in line.delta.edits}
+            history = await self._queries.history_of(before, entity_lines[0], paths)
             try:
                 after = switched(before, history, switches)
             except Conflict as conflict:
-                raise Conflict(f"{its[0].name}: {conflict}", conflict.action_ids) from None
+                raise Conflict(f"{entity_lines[0].name}: {conflict}", conflict.action_ids) from None
             after = await self._settled(before, after)
             changes.append(undo.change_between(before, after))
             if isinstance(after, Table):

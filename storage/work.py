@@ -181,7 +181,7 @@ class Work:
                 commit.add(Write.SAVE_ENTITY, entity_row(self.table.id, after))
 
     def _keep_as_saved(self, character: Character) -> None:
-        """A stored sheet keeps copies of its house rules, so the cached one must too."""
+        """Give the cached sheet the copies of its house rules that the stored one keeps."""
         if character.portable_sheet is not character.sheet:
             self.include([character.but(sheet=character.game.load(character.portable_sheet.model_dump_json()))])
 

@@ -25,7 +25,7 @@ def _specification():
 @cache
 def _routes():
     """The most literal first, so that @original is not taken for an id."""
-    paths = sorted(_specification()["paths"].items(), key=lambda each: each[0].count("{"))
+    paths = sorted(_specification()["paths"].items(), key=lambda item: item[0].count("{"))
     return [(re.compile(re.sub(r"\{\w+\}", "[^/]+", template)), template) for template, _ in paths]
 
 
@@ -35,8 +35,8 @@ def _validator(method, template, callback_type):
     schema = specification["paths"][template][method]["requestBody"]["content"]["application/json"]["schema"]
     if callback_type:  # trying only the one that applies is faster, and names the fault
         schemas = specification["components"]["schemas"]
-        options = (schemas[each["$ref"].rpartition("/")[2]] for each in schema["anyOf"])
-        [schema] = [each for each in options if callback_type in each["properties"]["type"]["enum"]]
+        options = (schemas[branch["$ref"].rpartition("/")[2]] for branch in schema["anyOf"])
+        [schema] = [option for option in options if callback_type in option["properties"]["type"]["enum"]]
     return Draft202012Validator({**schema, "components": specification["components"]})
 
 
@@ -57,4 +57,4 @@ def _check(request):
 
 def faults(requests):
     """What Discord would refuse among SimCord's logged requests. Each distinct body is checked once."""
-    return [fault for each in requests if FILE and each.json is not None and (fault := _check(each))]
+    return [fault for request in requests if FILE and request.json is not None and (fault := _check(request))]

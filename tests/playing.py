@@ -39,7 +39,7 @@ def markup_of(message):
     parts = [message.content]
     for embed in message.embeds:
         parts += [embed.title, embed.description, embed.footer.text]
-    parts += [each.get("content") for each in _components_of(message)]
+    parts += [component.get("content") for component in _components_of(message)]
     return "\n".join(filter(None, parts))
 
 
@@ -53,7 +53,7 @@ def _components_of(message):
 
 
 def controls_of(message):
-    return [each for each in _components_of(message) if each.get("custom_id")]
+    return [component for component in _components_of(message) if component.get("custom_id")]
 
 
 class Reply:
@@ -86,24 +86,26 @@ class Reply:
 
     @property
     def labels(self):
-        return [each["label"] for message in self.messages for each in controls_of(message) if "label" in each]
+        return [control["label"] for message in self.messages for control in controls_of(message) if "label" in control]
 
     @property
     def blanks(self):
         """A form's labels and prefilled values."""
-        return {each["label"]: each["component"].get("value", "") for each in self.result.modal["components"]}
+        return {
+            component["label"]: component["component"].get("value", "") for component in self.result.modal["components"]
+        }
 
     async def file(self, place=0):
-        attachment = [each for message in self.messages for each in message.attachments][place]
+        attachment = [attachment for message in self.messages for attachment in message.attachments][place]
         assert attachment.size <= 10 * 1024 * 1024
         return attachment.filename, await attachment.read()
 
     def find(self, start):
         found = [
-            (message, each)
+            (message, control)
             for message in self.messages
-            for each in controls_of(message)
-            if (each.get("label") or each.get("placeholder")).startswith(start)
+            for control in controls_of(message)
+            if (control.get("label") or control.get("placeholder")).startswith(start)
         ]
         assert found, f"no control starts with {start!r} on {self.all_text!r}"
         return min(found, key=lambda pair: len(pair[1].get("label", "")))
@@ -155,7 +157,7 @@ class Person:
         reply = Reply(
             await self.member.submit_modal(
                 form.result,
-                {str(n): each if isinstance(each, list | tuple) else str(each) for n, each in enumerate(values)},
+                {str(n): value if isinstance(value, list | tuple) else str(value) for n, value in enumerate(values)},
             )
         )
         assert reply.result.modal is None, "a form can't answer a form"
@@ -175,7 +177,8 @@ class Person:
     async def send_form(self, message, custom_id, values):
         """A form that was opened before the test began."""
         blanks = [
-            {"type": 18, "component": {"type": 4, "custom_id": str(n), "value": each}} for n, each in enumerate(values)
+            {"type": 18, "component": {"type": 4, "custom_id": str(n), "value": value}}
+            for n, value in enumerate(values)
         ]
         stored = self.member._env.backend.get_message(self.channel.id, message.id)
         extra = {"message": dict(serializers.message_payload(self.member._env.backend, stored))}
@@ -189,8 +192,8 @@ class Person:
     async def choices(self, command, option, typed="", /, **filled):
         choices = await self.member.autocomplete(self.channel, command, option, typed, **filled)
         assert len(choices) <= 25
-        assert all(1 <= len(each["name"]) <= 100 and 1 <= len(each["value"]) <= 100 for each in choices)
-        return {each["name"]: each["value"] for each in choices}
+        assert all(1 <= len(choice["name"]) <= 100 and 1 <= len(choice["value"]) <= 100 for choice in choices)
+        return {choice["name"]: choice["value"] for choice in choices}
 
     async def suggestions(self, command, option, typed="", /, **filled):
         return list(await self.choices(command, option, typed, **filled))
@@ -207,13 +210,13 @@ class Person:
         if "Skills" not in card.labels:
             return overview
         page = await self.tap(card, "Skills")
-        menus = [each.get("options", ()) for each in controls_of(page.messages[0])]
-        values = [f"{each['label']} {each['description'].split(' · ')[0]}" for menu in menus for each in menu]
+        menus = [control.get("options", ()) for control in controls_of(page.messages[0])]
+        values = [f"{option['label']} {option['description'].split(' · ')[0]}" for menu in menus for option in menu]
         return "\n".join([overview, page.text, *values])
 
     def newest(self):
         """The last message that everyone in the channel can see."""
-        public = [each for each in self.channel.history(viewer=self.member) if not each.flags.ephemeral]
+        public = [message for message in self.channel.history(viewer=self.member) if not message.flags.ephemeral]
         return Posted(self.channel, self.member, public[-1].id)
 
     async def play(self, label):
@@ -237,7 +240,11 @@ class Table:
 
     @property
     def commands(self):
-        return [each for each in self.env.bot.tree.walk_commands() if isinstance(each, discord.app_commands.Command)]
+        return [
+            command
+            for command in self.env.bot.tree.walk_commands()
+            if isinstance(command, discord.app_commands.Command)
+        ]
 
     def person(self, name, *roles):
         return Person(self.guild.add_member(self.env.create_user(name), roles=roles), self.channel)
@@ -271,11 +278,11 @@ class Table:
     def pinged(self):
         """Whom the latest new message that pinged anyone was allowed to ping."""
         sent = (
-            each.json.get("data", each.json)
-            for each in self.env.http_requests
-            if each.method == "POST" and each.json and each.json.get("type") != 7
+            request.json.get("data", request.json)
+            for request in self.env.http_requests
+            if request.method == "POST" and request.json and request.json.get("type") != 7
         )
-        return [users for each in sent if (users := each.get("allowed_mentions", {}).get("users"))][-1]
+        return [users for body in sent if (users := body.get("allowed_mentions", {}).get("users"))][-1]
 
     async def reference(self, name):
         """The value that autocomplete gives for this character."""

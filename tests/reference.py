@@ -23,9 +23,9 @@ def commands_page():
         "",
         "Options in bold are required. Descriptions that start with GM are for a table's GMs.",
     ]
-    for root in (each for cog in COGS for each in roots(cog())):
+    for root in (command for cog in COGS for command in roots(cog())):
         for command in (
-            sorted(root.commands, key=lambda each: each.name) if isinstance(root, app_commands.Group) else [root]
+            sorted(root.commands, key=lambda command: command.name) if isinstance(root, app_commands.Group) else [root]
         ):
             lines += ["", f"## /{command.qualified_name}", "", command.description]
             lines += ["", "| option | meaning |", "|---|---|"] if command.parameters else []

@@ -12,7 +12,7 @@ from engine.files import character_file
 from engine.games import games_under
 from engine.text.json_files import read_json
 
-GAME_FILES = {each.stem: each.read_text("utf-8") for each in (Path(__file__).parent / "games").glob("*.toml")}
+GAME_FILES = {path.stem: path.read_text("utf-8") for path in (Path(__file__).parent / "games").glob("*.toml")}
 HARBOUR = GAME_FILES["harbour"]
 GAMES = games_under({})
 ODA = {
@@ -70,13 +70,13 @@ def edited(text, *changes):
     return text
 
 
-def check(who, skill, difficulty, modifier, dice):
-    return rolling.roll(who, read_check(who.game, who.traits, skill, difficulty, modifier), dice)
+def check(roller, skill, difficulty, modifier, dice):
+    return rolling.roll(roller, read_check(roller.game, roller.traits, skill, difficulty, modifier), dice)
 
 
-def reckoned(who, *sides):
+def reckoned(roller, *sides):
     """Does the slow work for a check's chance, as a cog would."""
-    if who.game.slow_odds and (job := who.game.slow_odds.odds_job([(each.sheet, plan) for each, plan in sides])):
+    if roller.game.slow_odds and (job := roller.game.slow_odds.odds_job([(side.sheet, plan) for side, plan in sides])):
         job()
 
 

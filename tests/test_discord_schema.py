@@ -21,7 +21,9 @@ PLANTED = [
 
 
 def latest(table, method, ending):
-    found = [each for each in table.env.http_requests if each.method == method and each.path.endswith(ending)]
+    found = [
+        request for request in table.env.http_requests if request.method == method and request.path.endswith(ending)
+    ]
     return copy.deepcopy(found[-1])
 
 
@@ -33,7 +35,7 @@ async def test_a_fault_planted_in_an_answer_an_upload_or_a_follow_up_is_caught(t
     follow_up = replace(upload, method="POST", path=upload.path.removesuffix("/messages/@original"))
     assert discord_schema.faults([answer, upload, follow_up]) == []
     for fault in PLANTED:
-        spoiled = [replace(each, json=each.json | fault) for each in (upload, follow_up)]
+        spoiled = [replace(request, json=request.json | fault) for request in (upload, follow_up)]
         assert len(discord_schema.faults([*spoiled, replace(answer, json=answer.json | {"data": fault})])) == 3, fault
 
 

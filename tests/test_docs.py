@@ -24,7 +24,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_example_files_import():
     examples = re.findall(r"```json\n(.*?)```", (DOCS / "files.md").read_text("utf-8"), re.DOTALL)
-    assert [character_file.read(read_json(each.encode()), GAMES).name for each in examples] == ["Mika", "Orrin"]
+    assert [character_file.read(read_json(example.encode()), GAMES).name for example in examples] == ["Mika", "Orrin"]
 
 
 def test_every_setting_is_documented():

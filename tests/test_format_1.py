@@ -41,7 +41,7 @@ def copy_of_database(folder):
 
 
 def assert_shows(text, *expected):
-    assert [each for each in expected if each not in text] == []
+    assert [words for words in expected if words not in text] == []
 
 
 def holds(new, old):
@@ -103,12 +103,12 @@ async def test_revealing_an_npcs_roll_from_a_table_file_keeps_its_numbers_secret
 async def test_the_database_and_the_buttons_that_point_into_it(tmp_path):
     async with StandIn([IDS["server"]]) as discord, running(discord, tmp_path, DATABASE_URL=copy_of_database(tmp_path)):
 
-        async def use(who, command, channel="channel", **options):
+        async def use(person, command, channel="channel", **options):
             discord.channel_id = IDS[channel]
-            return (await (await discord.send(command, options, IDS["server"], IDS[who])).answer()).text
+            return (await (await discord.send(command, options, IDS["server"], IDS[person])).answer()).text
 
-        async def tap(who, button):
-            return (await (await discord.tap(IDS["buttons"][button], IDS["server"], IDS[who])).answer()).text
+        async def tap(person, button):
+            return (await (await discord.tap(IDS["buttons"][button], IDS["server"], IDS[person])).answer()).text
 
         assert_shows(await use("other gm", "npc list", "other channel"), "Keeper")
         assert_shows(await use("alex", "sheet", public=True), "1 set rolled", *SHEETS["Mika"])

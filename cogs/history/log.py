@@ -43,7 +43,7 @@ async def _page(ctx: Context, character_id: int, page: int) -> Card:
     secrets = [
         line for line in found[:_PAGE] if ctx.is_gm and line.is_secret and line.kind in REVEALABLE and not line.undone
     ]
-    picks = [each for each in entries(secrets) if not each.is_ask]
+    picks = [entry for entry in entries(secrets) if not entry.is_ask]
     rows: list[Row] = [buttons, Menu("Reveal a secret…", REVEAL_PICKED(), picks)] if picks else [buttons]
     if whispers := entries([line for line in found[:_PAGE] if isinstance(line.event, Whispered) and not line.undone]):
         rows.append(Menu("Read a whisper…", READ_WHISPER_PICKED(), whispers))
@@ -52,23 +52,26 @@ async def _page(ctx: Context, character_id: int, page: int) -> Card:
     return Card("Log", [*lines, *gms_changed(ctx.settings)], rows, footer=f"Page {page + 1} · {scope}")
 
 
-def _lines(line: Line, with_dice: bool) -> list[str]:
-    mark = ""
+def _secrecy_label(line: Line) -> str:
     if line.whispered and not line.revealed:
-        mark = "Whispered"
-    elif line.visibility in (Visibility.HIDDEN, Visibility.BLIND):
-        mark = "Revealed" if line.revealed else "Revealed elsewhere" if line.revealed_anywhere else "🔒 Secret"
-    elif line.visibility is Visibility.PRIVATE and line.roll:
-        mark = "Private"
+        return "Whispered"
+    if line.visibility not in (Visibility.HIDDEN, Visibility.BLIND):
+        return "Private" if line.visibility is Visibility.PRIVATE and line.roll else ""
+    if line.revealed:
+        return "Revealed"
+    return "Revealed elsewhere" if line.revealed_anywhere else "🔒 Secret"
+
+
+def _lines(line: Line, with_dice: bool) -> list[str]:
     dice = [results.working(shown) for shown in results.from_journal([line]) if with_dice]
-    return [joined([mark, bold(lead(line)), *summary(line), line.imported and "from a file", when(line.at)]), *dice]
+    parts = [_secrecy_label(line), bold(lead(line)), *summary(line), line.imported and "from a file", when(line.at)]
+    return [joined(parts), *dice]
 
 
 async def _send_recap(ctx: Context, typed: str | None, character_id: int) -> None:
-    found = await story.told_so_far(ctx)
-    await story.send_recap(
-        ctx, pick(typed, found, "session", option="session") if typed else next(iter(found), None), character_id
-    )
+    found = await story.sessions_for_a_recap(ctx)
+    session = pick(typed, found, "session", option="session") if typed else next(iter(found), None)
+    await story.send_recap(ctx, session, character_id)
 
 
 class Log(commands.Cog):
@@ -107,15 +110,14 @@ class Log(commands.Cog):
 
     @draws(SubjectKind.ACTION)
     async def draw(self, work: Work, action_id: int) -> Card:
-        """A card that told of an action, once that has been undone or revealed."""
+        """Redraw the card of an action that has since been undone or revealed."""
         lines = await work.history.of_actions([action_id])
         if lines and lines[0].kind in REVERSALS and lines[0].undone:
             return notice("This has been redone." if lines[0].kind is Kind.UNDO else "This has been undone.")
         if lines and (lines[0].undone or any(line.delta for line in lines)):
-            told = [line for line in lines if line.is_change_to_a_holder] or [line for line in lines if not line.roll][
-                :1
-            ]
-            shown = [joined([bold(lead(line)), *summary(replace(line, undone=False))]) for line in told]
+            described = [line for line in lines if line.is_change_to_a_holder]
+            described = described or [line for line in lines if not line.roll][:1]
+            shown = [joined([bold(lead(line)), *summary(replace(line, undone=False))]) for line in described]
             if lines[0].undone:
                 return Card("Undone", [marked("~~{}~~", text) for text in shown])
             return Card("Changed", shown)

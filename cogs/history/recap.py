@@ -1,4 +1,4 @@
-"""A session, as a story that a group would keep. It is made only of lines that the whole channel can read."""
+"""A session's recap, as Markdown or for printing. It is made only of lines that the whole channel can read."""
 
 import re
 from collections import Counter, defaultdict
@@ -19,7 +19,7 @@ from engine.journal.sessions import Session
 from engine.rules.fighting import Side
 from engine.text.wording import count, listed
 
-_UNTOLD = (
+_LEFT_OUT = (
     *REVERSALS,
     Kind.SESSION,
     Kind.ATTRIBUTES,
@@ -35,11 +35,14 @@ _UNTOLD = (
     Kind.GAME,
 )
 _GAINS = (Kind.AWARD, Kind.CRITICAL)
-_VOLUME, _PER_MOMENT = 140_000, 100  # in letters. Some 500 rolls, which take 75 MB
+_VOLUME = 140_000  # letters in one PDF: some 500 rolls, which take 75 MB to typeset
+_PER_MOMENT = 100  # what a moment costs besides its text, in letters
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&|~#$]|(?<=^\d)\.|^[-+]")
 
 
 class Weight(StrEnum):
+    """How prominently a moment is shown."""
+
     PLAIN = "plain"
     KEY = "key"  # worth a place on a card
     NOTE = "note"
@@ -48,6 +51,8 @@ class Weight(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Moment:
+    """One entry in a recap."""
+
     at: datetime
     lead: str
     rest: str = ""
@@ -59,6 +64,8 @@ class Moment:
 
 @dataclass
 class Recap:
+    """A session's story, which is built up one action at a time."""
+
     session: Session
     moments: list[Moment] = field(default_factory=list)
     players: dict[str, None] = field(default_factory=dict)
@@ -75,8 +82,9 @@ class Recap:
         if first.is_secret or first.undone:
             return
         self._is_imported |= first.imported
-        self.gms |= {first.actor_name: None} if first.by_gm and first.actor_name else {}
-        if first.kind in _UNTOLD:
+        if first.by_gm and first.actor_name:
+            self.gms[first.actor_name] = None
+        if first.kind in _LEFT_OUT:
             return
         if self.moments and self.moments[-1].ends_fight and not isinstance(first.event, Fought):
             self.moments.append(Moment(first.at, "Afterwards", weight=Weight.HEADING))
@@ -89,20 +97,21 @@ class Recap:
         ):
             self.moments += [self._event(line) for line in lines if line.event]
         elif first.kind not in (Kind.TURN, Kind.EXCHANGE, Kind.FIGHT, Kind.GIFT):
-            self.moments += [_plainly(line) for line in lines if not line.roll and (line.event or summary(line))]
+            self.moments += [_plain_moment(line) for line in lines if not line.roll and (line.event or summary(line))]
 
     def _count(self, line: Line) -> None:
+        """Add a line to the lists of players, loot, gains and the fallen."""
         if line.character_id and not line.is_npc and (line.roll or line.event) and line.kind is not Kind.GIFT:
             self.players[line.name] = None
         if line.kind in (Kind.BAG, Kind.GIFT):
-            for name, count_moved in _moved(line).items():
+            for name, count_moved in _items_moved(line).items():
                 self._carried[line.name][bag.name_in(self._carried[line.name], name)] += count_moved
         if line.delta and line.kind in _GAINS:
             self.gains.append(" · ".join(filter(None, (line.name, ", ".join(describe_change(line.delta)), line.note))))
         if isinstance(blow := line.event, Struck | Hurt) and blow.harm.fell:
             is_attacker = isinstance(blow, Struck) and blow.victim is Side.ATTACKER
-            who, name = (line.other_id, line.other_name) if is_attacker else (line.character_id, line.name)
-            self._fallen[line.channel_id][who] = name
+            victim_id, name = (line.other_id, line.other_name) if is_attacker else (line.character_id, line.name)
+            self._fallen[line.channel_id][victim_id] = name
 
     def _event(self, line: Line) -> Moment:
         if line.kind is Kind.NOTE:
@@ -110,7 +119,7 @@ class Recap:
                 line.at, f"{line.name}, revealed later" if line.revealed else line.name, line.note, weight=Weight.NOTE
             )
         if not isinstance(line.event, Fought):
-            return _plainly(line)
+            return _plain_moment(line)
         fallen = self._fallen.pop(line.channel_id, {})
         if line.event.rounds is None:
             return Moment(line.at, "A fight", weight=Weight.HEADING)
@@ -122,7 +131,7 @@ class Recap:
 
     @property
     def loot(self) -> list[str]:
-        """What each has more of than at the start."""
+        """A line for each holder who has more of something than at the start."""
         return [f"{name} · {', '.join(bag.in_words(+items))}" for name, items in self._carried.items() if +items]
 
     @property
@@ -137,36 +146,38 @@ class Recap:
         return f"{start:%A} {start.day} {start:%B %Y} (UTC). Times count from the start.{source}"
 
     def clock(self, moment: Moment) -> str:
+        """Return how long after the session's start a moment was, as in 1:05."""
         hours, minutes = divmod(max(0, int(moment.at.timestamp()) - self.session.started_at) // 60, 60)
         return f"{hours}:{minutes:02}" if hours < 24 else f"day {hours // 24 + 1}, {hours % 24}:{minutes:02}"
 
     def markdown(self) -> Iterator[str]:
+        """Yield the recap's lines of Markdown, with no two blank lines in a row."""
         return (line for earlier, line in pairwise(chain("-", self._markdown())) if line or earlier)
 
     def _markdown(self) -> Iterator[str]:
-        for line in (f"# {_plain(self.session.name)}", self.dateline, _plain(self.people), "## The story"):
+        for line in (f"# {_escaped(self.session.name)}", self.dateline, _escaped(self.people), "## The story"):
             yield from (line, "")
         for moment in self.moments:
-            start, who, rest = f"`{self.clock(moment)}`", _plain(moment.lead), _plain(moment.rest)
+            start, subject, rest = f"`{self.clock(moment)}`", _escaped(moment.lead), _escaped(moment.rest)
             if moment.weight is Weight.HEADING:
-                yield from ("", f"### {who}", "")
+                yield from ("", f"### {subject}", "")
             elif moment.weight is Weight.NOTE:
-                yield from ("", f"> {start} {rest} ({who})", "")
+                yield from ("", f"> {start} {rest} ({subject})", "")
             else:
                 yield " · ".join(
-                    filter(None, (f"- {start} **{who}**", rest, moment.purpose and f"“{_plain(moment.purpose)}”"))
+                    filter(None, (f"- {start} **{subject}**", rest, moment.purpose and f"“{_escaped(moment.purpose)}”"))
                 )
-                yield from (f"  - {_plain(each)}" for each in moment.dice)
+                yield from (f"  - {_escaped(dice)}" for dice in moment.dice)
         for title, lines in (("Loot", self.loot), ("Gains", self.gains)):
-            yield from ("", f"## {title}", "", *(f"- {_plain(each)}" for each in lines)) if lines else ()
+            yield from ("", f"## {title}", "", *(f"- {_escaped(item)}" for item in lines)) if lines else ()
 
     def for_print(self) -> list[dict[str, object]]:
-        """In volumes, since the typesetter's memory grows with the text."""
+        """Return the data for each PDF. A long recap has several, since typesetting takes memory by the text."""
         volumes, size = defaultdict[int, list[object]](list), 0
-        for each in self.moments:
-            size += _PER_MOMENT + sum(map(len, (each.lead, each.rest, each.purpose, *each.dice)))
-            volumes[size // _VOLUME].append(asdict(each) | {"at": self.clock(each)})
-        lists = [each for each in (("Loot", self.loot), ("Gains", self.gains)) if each[1]]
+        for moment in self.moments:
+            size += _PER_MOMENT + sum(map(len, (moment.lead, moment.rest, moment.purpose, *moment.dice)))
+            volumes[size // _VOLUME].append(asdict(moment) | {"at": self.clock(moment)})
+        lists = [section for section in (("Loot", self.loot), ("Gains", self.gains)) if section[1]]
         return [
             {
                 "name": self.session.name + (f", {number} of {len(volumes)}" if len(volumes) > 1 else ""),
@@ -179,30 +190,30 @@ class Recap:
         ]
 
 
-def _plain(text: str) -> str:
+def _escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text)
 
 
-def _moved(line: Line) -> Counter[str]:
-    edits = (each for each in (line.delta.edits if line.delta else ()) if "bag" in each.path[:2])
-    return Counter({each.path[-1]: (each.after or 0) - (each.before or 0) for each in edits})
+def _items_moved(line: Line) -> Counter[str]:
+    edits = (edit for edit in (line.delta.edits if line.delta else ()) if "bag" in edit.path[:2])
+    return Counter({edit.path[-1]: (edit.after or 0) - (edit.before or 0) for edit in edits})
 
 
-def _plainly(line: Line) -> Moment:
+def _plain_moment(line: Line) -> Moment:
     parts = summary(line)[: -1 if line.note else None]
     if line.kind is Kind.BAG:
-        moved = _moved(line)
+        moved = _items_moved(line)
         parts = [
-            f"{verb} {', '.join(bag.in_words(each))}"
-            for verb, each in (("gains", +moved), ("parts with", -moved))
-            if each
+            f"{verb} {', '.join(bag.in_words(items))}"
+            for verb, items in (("gains", +moved), ("parts with", -moved))
+            if items
         ]
     is_key = line.kind in (Kind.RETIRE, Kind.RETURN) or any(
         edit.path[0] == "clocks" and edit.after and edit.after["filled"] == edit.after["size"]
         for edit in (line.delta.edits if line.delta else ())
     )
-    who, parts = (parts[0], parts[1:]) if line.kind is Kind.CLOCK else (lead(line), parts)
-    return Moment(line.at, who, " · ".join(parts), line.note, weight=Weight.KEY if is_key else Weight.PLAIN)
+    subject, parts = (parts[0], parts[1:]) if line.kind is Kind.CLOCK else (lead(line), parts)
+    return Moment(line.at, subject, " · ".join(parts), line.note, weight=Weight.KEY if is_key else Weight.PLAIN)
 
 
 def _rolls(lines: Sequence[Line]) -> list[Moment]:
@@ -210,8 +221,8 @@ def _rolls(lines: Sequence[Line]) -> list[Moment]:
     helping = [f"to help {line.other_name}" for line in lines if isinstance(line.event, Helped)]
     weight = Weight.KEY if first.note and first.kind is Kind.CHECK else Weight.PLAIN
     moments = []
-    for sides in [shown] if shown[0].roll.opposed else ([each] for each in shown):
-        rivals = [f"{each.name}: {results.outcome(each.roll)}" for each in sides[1:] if len(sides) > 2]
+    for sides in [shown] if shown[0].roll.opposed else ([rolled] for rolled in shown):
+        rivals = [f"{rival.name}: {results.outcome(rival.roll)}" for rival in sides[1:] if len(sides) > 2]
         rest = " · ".join([*helping, results.outcome(sides[0].roll), *(["revealed later"] if first.revealed else [])])
         moments.append(
             Moment(first.at, results.heading(sides), rest, first.note, [results.working(sides[0]), *rivals], weight)
@@ -220,6 +231,10 @@ def _rolls(lines: Sequence[Line]) -> list[Moment]:
 
 
 def tally(recap: Recap) -> str:
-    rolls = sum(bool(each.dice) for each in recap.moments)
-    fights = sum(each.ends_fight for each in recap.moments)
-    return listed(count(n, noun) for n, noun in ((rolls, "roll"), (fights, "fight")) if n) if rolls or fights else ""
+    """Return how many rolls and fights a recap has, in words."""
+    totals = {
+        "roll": sum(bool(moment.dice) for moment in recap.moments),
+        "fight": sum(moment.ends_fight for moment in recap.moments),
+    }
+    phrases = [count(total, noun) for noun, total in totals.items() if total]
+    return listed(phrases) if phrases else ""

@@ -1,13 +1,13 @@
 """/session, and sending a recap."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.history.recap import Recap, Weight, tally
+from cogs.history.recap import Moment, Recap, Weight, tally
 from cogs.ui import board, printing
 from cogs.ui.addresses import CONTINUE_STORY, Address
 from cogs.ui.app import Interaction
@@ -26,12 +26,14 @@ from engine.journal.lines import Line
 from engine.journal.sessions import Point, Session
 from engine.text.names import Named, search
 from storage.post_commit import SubjectKind
-from storage.queries.history import History
+from storage.queries.history import LINES_AT_ONCE, History
 from storage.work import Work
 
 SAVE_STORY = Address[int, int]("session.recap")
 
-_MOST_MOMENTS, _MOST_PRINTED, _ON_A_CARD = 25_000, 3000, 10
+_MOST_MOMENTS = 25_000
+_MOST_PRINTED = 3000
+_ON_A_CARD = 10
 
 
 def _private_story(work: Work) -> History:
@@ -43,15 +45,15 @@ def _private_story(work: Work) -> History:
     return History(work.execute, replace(actor, table=as_if_continued).onlooker(), as_story=True)
 
 
-async def told_so_far(ctx: Context) -> list[Session]:
-    """This channel's sessions, newest first, and then all of them as one."""
+async def sessions_for_a_recap(ctx: Context) -> list[Session]:
+    """Return this channel's sessions, newest first, and then the whole campaign as one."""
     async with ctx.read() as work:
         found = await _private_story(work).sessions()
     return [*reversed(found), sessions.whole_campaign(found)] if found else []
 
 
 async def suggest_sessions(ctx: Context, typed: str) -> Sequence[Named]:
-    return search(typed, await told_so_far(ctx))
+    return search(typed, await sessions_for_a_recap(ctx))
 
 
 def _point(line: Line) -> Point:
@@ -73,24 +75,35 @@ async def _with_secrets_where_revealed(work: Work, actions: list[list[Line]]) ->
     return told
 
 
+async def _actions_in(story: History, session: Session, character_id: int) -> AsyncIterator[list[list[Line]]]:
+    """Yield a session's actions, each as its lines, a few at a time so that other commands get their turn."""
+    position = Point(session.started_at, session.start.line_id - 1)
+    unfinished: list[Line] = []
+    while True:
+        lines = await story.between(position, session.end, character_id)
+        actions = [list(group) for _, group in groupby([*unfinished, *lines], lambda line: line.action_id)]
+        if len(lines) < LINES_AT_ONCE:
+            yield actions
+            return
+        unfinished, position = actions.pop(), _point(lines[-1])
+        yield actions
+
+
 async def _recap(work: Work, story: History, session: Session, character_id: int = 0) -> Recap:
-    recap, last, unfinished = Recap(session), Point(session.started_at, session.start.line_id - 1), list[Line]()
-    while True:  # a little at a time, so that other people's commands get their turn
-        lines = await story.between(last, session.end, character_id)
-        actions = [list(each) for _, each in groupby([*unfinished, *lines], lambda line: line.action_id)]
-        unfinished = actions.pop() if lines else []
+    """Return the recap of a session, or of one character's part in it."""
+    recap = Recap(session)
+    async for actions in _actions_in(story, session, character_id):
         for action in await _with_secrets_where_revealed(work, actions):
             if not character_id or any(character_id in (line.character_id, line.other_id) for line in action):
                 recap.add(action)
-        if not lines:
-            return recap
         if len(recap.moments) > _MOST_MOMENTS:
             recap.moments.clear()  # or the traceback would keep them
             raise Refusal(f"That is over {_MOST_MOMENTS:,} lines. Pick one session, or one character.")
-        last = _point(lines[-1])
+    return recap
 
 
 async def send_recap(ctx: Context, session: Session | None, character_id: int = 0) -> None:
+    """Send a session's recap in private, as Markdown and as a PDF."""
     async with ctx.read() as work:
         recap = await _recap(work, _private_story(work), session, character_id) if session else None
     if not (session and recap and recap.moments):
@@ -109,34 +122,50 @@ async def send_recap(ctx: Context, session: Session | None, character_id: int = 
         await ctx.reply.private(Card("", ["And as a PDF.", *printed.gaps], file=file))
 
 
-def _in_short(recap: Recap) -> list[str]:
-    key = [each for each in recap.moments if each.weight in (Weight.NOTE, Weight.KEY)]
-    key = key or [each for each in recap.moments if each.weight is Weight.PLAIN]
-    kept = sorted(key, key=lambda each: each.weight is Weight.NOTE)[-_ON_A_CARD:]
+def _highlights(recap: Recap) -> list[Moment]:
+    """Return the moments for a card, in order: notes and key moments, or else the latest of the rest."""
+    moments = [moment for moment in recap.moments if moment.weight in (Weight.NOTE, Weight.KEY)]
+    moments = moments or [moment for moment in recap.moments if moment.weight is Weight.PLAIN]
+    notes_last = sorted(range(len(moments)), key=lambda index: moments[index].weight is Weight.NOTE)
+    return [moments[index] for index in sorted(notes_last[-_ON_A_CARD:])]
+
+
+def _moment_line(moment: Moment) -> str:
+    if moment.weight is Weight.NOTE:
+        text = marked("*{}*", moment.rest)
+    else:
+        text = joined([bold(moment.lead), moment.rest, moment.purpose and f"“{moment.purpose}”"])
+    return joined([when(moment.at, "t"), text], " ")
+
+
+def _summary_lines(recap: Recap) -> list[str]:
     lines: list[str] = [recap.people] if recap.people else []
-    for each in (each for each in key if any(each is other for other in kept)):
-        purpose = each.purpose and f"“{each.purpose}”"
-        words = [marked("*{}*", each.rest)] if each.weight is Weight.NOTE else [bold(each.lead), each.rest, purpose]
-        lines.append(joined([when(each.at, "t"), joined(words)], " "))
-    for title, found in (("Loot", recap.loot), ("Gains", recap.gains)):
-        more = [f"and {len(found) - _ON_A_CARD} more"] if len(found) > _ON_A_CARD else []
-        lines += [bold(title), *found[:_ON_A_CARD], *more] if found else []
+    lines += map(_moment_line, _highlights(recap))
+    for title, items in (("Loot", recap.loot), ("Gains", recap.gains)):
+        if items:
+            lines += [bold(title), *items[:_ON_A_CARD]]
+        if len(items) > _ON_A_CARD:
+            lines.append(f"and {len(items) - _ON_A_CARD} more")
     return lines
 
 
 async def _story_card(work: Work, title: str, session: Session | None, heading: str = "") -> Card:
+    """Return a card with a session's highlights. `heading` introduces one that is not the session in the title."""
     recap = await _recap(work, work.story, session) if session else None
     if not (session and recap and recap.moments):
-        return Card(
-            title, ["/note adds a line to the story, and /session end tells it." if heading else "Nothing happened."]
-        )
-    lines = [*([marked("**{} · {}**", heading, session.name)] if heading else []), *_in_short(recap)]
-    footer = f"The recap has all of it{f': {counts}' if (counts := tally(recap)) else ''}."
+        hint = "/note adds a line to the story, and /session end tells it."
+        return Card(title, [hint if heading else "Nothing happened."])
+    lines = _summary_lines(recap)
+    if heading:
+        lines.insert(0, marked("**{} · {}**", heading, session.name))
+    counts = tally(recap)
+    footer = f"The recap has all of it: {counts}." if counts else "The recap has all of it."
     save = Button("Save recap", SAVE_STORY(session.started_at, session.place), Style.primary)
     return Card(title, lines, [[save]], footer=footer)
 
 
 async def _mark(interaction: Interaction, name: str, ends: bool) -> None:
+    """Record the start or the end of a session, and post its card."""
     ctx = await as_gm(interaction, "/log saves a recap of any session.")
     ctx.reply.expects_public = True
     async with ctx.read() as work:
@@ -171,7 +200,7 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
         mark = next(iter(await work.story.of_actions([action_id])), None)
         if mark is None or mark.undone:
             return notice("That was undone.")
-        *before, session = (each for each in await work.story.sessions() if each.start <= _point(mark))
+        *before, session = (session for session in await work.story.sessions() if session.start <= _point(mark))
         if mark.event == Marked(ends=True):
             return await _story_card(work, f"{session.name} · The story", session)
         return await _story_card(
@@ -180,6 +209,6 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
 
     @control(SAVE_STORY)
     async def save(self, ctx: Context, started_at: int, place: int) -> None:
-        begun = [each for each in (await told_so_far(ctx))[:-1] if each.started_at <= started_at]
-        same = (each for each in begun if (each.started_at, each.place) == (started_at, place))
+        begun = [session for session in (await sessions_for_a_recap(ctx))[:-1] if session.started_at <= started_at]
+        same = (session for session in begun if (session.started_at, session.place) == (started_at, place))
         await send_recap(ctx, next(same, begun[0] if begun else None))

@@ -86,15 +86,15 @@ def _candidates(question: str, found: Sequence[Entry]) -> Card:
     lines, buttons = [question], []
     for place, entry in enumerate(found[:_CANDIDATES], 1):
         first = entry.lines[0]
-        who = first.name if len(entry.lines) == 1 else count(len(entry.lines), "character")
+        subject = first.name if len(entry.lines) == 1 else count(len(entry.lines), "character")
         status = first.delta and first.delta.edit(STATUS)
         label = f"Undo {place}"
         if first.kind is Kind.TABLE:
             label = "Undo the import"
         elif first.kind in CREATIONS and first.character_id:
-            label = f"Delete {who}"
+            label = f"Delete {subject}"
         elif status and status.after == Status.DELETED:
-            label = f"Bring {who} back"
+            label = f"Bring {subject} back"
         lines.append(joined([str(place), entry.text, when(first.at)]))
         buttons.append(Button(label, UNDO(entry.id)))
     return Card("Undo which?", lines, [buttons])
@@ -145,13 +145,15 @@ def _deletion_question(action_id: int, plan: UndoPlan) -> Card | None:
     names = [line.name for line in made if line.character_id and line.delta and line.delta.created]
     if not names:
         return None
-    who = listed(names) if len(names) <= _CANDIDATES else count(len(names), "character")
+    subject = listed(names) if len(names) <= _CANDIDATES else count(len(names), "character")
     if made[0].kind is Kind.TABLE:
-        question = f"That takes back the whole import: {who}, and the goods, settings, fights and log that came too."
+        question = (
+            f"That takes back the whole import: {subject}, and the goods, settings, fights and log that came too."
+        )
         yes = Button("Undo the import", DELETE_MADE(action_id), Style.danger)
         return notice(f"{question} Go on?", yes, Button("Keep", CANCEL()))
     yes = Button("Delete", DELETE_MADE(action_id), Style.danger)
-    return notice(f"Undoing that deletes {who}. Go on?", yes, Button("Keep", CANCEL()))
+    return notice(f"Undoing that deletes {subject}. Go on?", yes, Button("Keep", CANCEL()))
 
 
 async def _clash_question(work: Work, action_id: int, plan: UndoPlan) -> Card:

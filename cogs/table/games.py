@@ -19,7 +19,7 @@ from cogs.ui.cards import Button, Card, File, Menu, Row, Style, Tone, notice
 from cogs.ui.context import Context, as_gm, at_table, context_of
 from cogs.ui.controls import control, entered
 from cogs.ui.files import fetch
-from cogs.ui.gate import Recent
+from cogs.ui.gate import ExpiringCache
 from cogs.ui.options import Text
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
@@ -157,7 +157,9 @@ async def suggest_files(ctx: Context, typed: str) -> Sequence[Named]:
 
 class GameFiles(commands.GroupCog, name="game", description="Teach this table another game"):
     def __init__(self) -> None:
-        self._offered: Recent[tuple[int, str], str] = Recent(_KEPT_SECONDS, _MOST_KEPT)  # by table and digest
+        self._offered: ExpiringCache[tuple[int, str], str] = ExpiringCache(
+            _KEPT_SECONDS, _MOST_KEPT
+        )  # by table and digest
 
     @app_commands.command(name="import")
     async def import_game(self, interaction: Interaction, file: discord.Attachment) -> None:

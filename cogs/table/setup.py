@@ -14,7 +14,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Menu, PeopleMenu, Row, Style
 from cogs.ui.context import Context, at_table, home_channel_id, is_gm
 from cogs.ui.controls import control, entered, picked_from
-from cogs.ui.gate import Recent
+from cogs.ui.gate import ExpiringCache
 from cogs.ui.handling import announces
 from cogs.ui.options import Text
 from cogs.ui.text import Markup, bold, gms_changed, gms_of, marked
@@ -186,7 +186,9 @@ async def suggest_games_and_starters(ctx: Context, typed: str) -> Sequence[Named
 
 class Setup(commands.Cog):
     def __init__(self) -> None:
-        self._waiting: Recent[tuple[int, int], _Request] = Recent(_KEPT_SECONDS)  # by user and interaction
+        self._waiting: ExpiringCache[tuple[int, int], _Request] = ExpiringCache(
+            _KEPT_SECONDS
+        )  # by user and interaction
 
     @app_commands.command()
     @suggests(game=suggest_games_and_starters)

@@ -12,7 +12,7 @@ class Address(Generic[P]):
         self.name = name
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> str:
-        """Where a tap calls the control with these arguments, each an int or a short key."""
+        """Return the custom id that calls the control with these arguments, each an int or a short key."""
         return ":".join(map(str, (self.name, *args)))
 
 

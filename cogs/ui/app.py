@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui.gate import InteractionClock, RateLimit, Recent
+from cogs.ui.gate import ExpiringCache, InteractionClock, RateLimit
 from cogs.ui.redraws import RedrawQueue
 from cogs.ui.tracking import RecentChanges, TrackedCard
 from engine import limits
@@ -70,13 +70,17 @@ class App(commands.AutoShardedBot):
         self.command_ids: dict[str, int] = {}  # Discord's, by name
         self.command_limit = RateLimit(per_minute)
         self.suggestion_limit = RateLimit(per_minute * _SUGGESTIONS_PER_COMMAND)
-        self.recent_interactions: Recent[int, bool] = Recent(_TOKEN_SECONDS, 10_000)
-        self.recent_cards: Recent[int, TrackedCard] = Recent(_TOKEN_SECONDS)  # by message id
+        self.recent_interactions: ExpiringCache[int, bool] = ExpiringCache(_TOKEN_SECONDS, 10_000)
+        self.recent_cards: ExpiringCache[int, TrackedCard] = ExpiringCache(_TOKEN_SECONDS)  # by message id
         self.recent_changes = RecentChanges()
         self.redraws = RedrawQueue()
         self.being_restored: set[Subject] = set()  # live cards that a tap is posting again
-        self.lost_answers: Recent[tuple[int, int], bool] = Recent(_LOST_ANSWER_SECONDS)  # by channel and user
-        self.recent_nudges: Recent[tuple[int, int], bool] = Recent(60 * limits.NUDGE_MINUTES)  # by table and user
+        self.lost_answers: ExpiringCache[tuple[int, int], bool] = ExpiringCache(
+            _LOST_ANSWER_SECONDS
+        )  # by channel and user
+        self.recent_nudges: ExpiringCache[tuple[int, int], bool] = ExpiringCache(
+            60 * limits.NUDGE_MINUTES
+        )  # by table and user
         self.clock = InteractionClock()
         self.in_flight: dict[asyncio.Task[object], Interaction] = {}
         self.stopping = False

@@ -146,7 +146,7 @@ async def tapped_subject(ctx: Context) -> Subject | None:
 
 
 async def catch_up(ctx: Context) -> None:
-    """After a refusal, redraw the tapped card if an edit of it has failed, or if its menu must be reset."""
+    """Redraw the tapped card after a refusal, if an edit of it has failed or its menu must be reset."""
     card = await _tapped_card(ctx) if ctx.reply.can_update else None
     if card and (card.posted.behind or ctx.reply.is_menu_pick):
         await refresh(ctx, *card.posted.subject, private=card.posted.private)

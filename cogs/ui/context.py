@@ -1,4 +1,4 @@
-"""Who is acting, and at which table."""
+"""The context of one interaction: who is acting, at which table, and how to read, write and reply."""
 
 import asyncio
 import random
@@ -37,23 +37,25 @@ _MOST_ATTEMPTS, _BACKOFF_SECONDS = 30, 0.01
 
 
 def reply_to(interaction: Interaction) -> Responder:
+    """Return the responder that sends this interaction's answers."""
     responder: Responder = interaction.extras["responder"]
     return responder
 
 
 def context_of(interaction: Interaction) -> "Context | None":
-    """The latest that `at_table` made for it."""
+    """Return the context that `at_table` last made for this interaction, if it has made one."""
     return interaction.extras.get("context")
 
 
 @asynccontextmanager
 async def saving(interaction: Interaction) -> AsyncIterator[Store]:
-    """Around every commit, so that a later failure can truly say what was saved."""
+    """Yield the store for a commit, and note afterwards that something was saved, for any later error message."""
     yield interaction.client.store
     reply_to(interaction).saved = True
 
 
 def now() -> int:
+    """Return the time in Unix seconds."""
     return int(discord.utils.utcnow().timestamp())
 
 
@@ -70,16 +72,17 @@ def has_table(interaction: Interaction) -> bool:
 
 
 async def table_if_any(interaction: Interaction) -> "Context | None":
+    """Return the interaction's context, or None where there is no table, as in a direct message."""
     return context_of(interaction) or await at_table(interaction) if has_table(interaction) else None
 
 
 async def caller_of(interaction: Interaction) -> Caller:
-    """For what works anywhere."""
+    """Return who is acting, for a command that also works away from a table."""
     return ctx.actor if (ctx := await table_if_any(interaction)) else Caller(*_caller(interaction))
 
 
 def home_channel_id(interaction: Interaction) -> int:
-    """Threads and forum posts belong to their parent's table."""
+    """Return the channel that decides the table: for a thread or a forum post, its parent."""
     channel = interaction.channel
     return channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id or 0
 
@@ -95,6 +98,7 @@ def _in_private_thread(interaction: Interaction) -> bool:
 
 
 def is_gm(interaction: Interaction, settings: TableSettings) -> bool:
+    """Return whether the user is one of the table's GMs."""
     user, gms = interaction.user, settings.gms
     if gms is None:
         return interaction.permissions.manage_guild
@@ -106,6 +110,8 @@ def is_gm(interaction: Interaction, settings: TableSettings) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Context:
+    """One interaction at a table."""
+
     interaction: Interaction
     actor: Actor
     active: Character | None  # as it was on arrival: a write reads it again
@@ -146,15 +152,16 @@ class Context:
         return self.interaction.permissions.manage_guild
 
     def may_ping(self, user_ids: Iterable[int | None]) -> list[int]:
-        """Of those whom nobody chose to bring here. A ping in a private thread would add them to it."""
+        """Return these users, or nobody in a private thread, where a ping would add them to it."""
         return [] if self.actor.in_private_thread else list(filter(None, user_ids))
 
     def read(self) -> AbstractAsyncContextManager[Work]:
+        """Open a unit of work that only reads."""
         return self.app.store.read(self.actor)
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Work]:
-        """One transaction. What must follow it is done once the command has replied."""
+        """Open a unit of work that commits when the block ends. Its post-commit tasks run after the reply."""
         async with (
             saving(self.interaction) as store,
             store.write(self.actor, self.dice, self._next_action_id()) as work,
@@ -166,43 +173,48 @@ class Context:
             await at_table(self.interaction)
 
     def _next_action_id(self) -> int:
-        """An interaction's first action has the interaction's id, so that it can never count twice."""
+        """Return an id for the next action. The first has the interaction's, so that it can't count twice."""
         return new_id() if self.reply.saved else self.actor.interaction_id
 
     async def run_in_worker(self, job: Callable[..., T], *arguments: object) -> T:
-        """Off the event loop, in this table's turn."""
+        """Run a slow function off the event loop, taking turns with other tables."""
         async with SLOW_WORK.turn(self.actor.table.id):
             return await SLOW_WORK.run(job, *arguments)
 
     async def compute_odds(self, *sides: tuple[Character, Plan]) -> None:
-        """Sees that the chance of this check, or opposed pair, is known if it can be."""
+        """Compute and cache the chance of this check, or of this opposed pair, if that is slow work."""
         if (slow_odds := sides[0][0].game.slow_odds) and (
-            job := slow_odds.odds_job([(who.sheet, who.planning(plan)) for who, plan in sides])
+            job := slow_odds.odds_job([(character.sheet, character.planning(plan)) for character, plan in sides])
         ):
             await self.run_in_worker(job)
 
     async def compute_group_odds(self, check: GroupCheck, members: Iterable[Character]) -> None:
-        for each in (each for each in members if each.game.slow_odds and not check.is_dice):
+        """Compute and cache each member's chance in a group check."""
+        for member in (member for member in members if member.game.slow_odds and not check.is_dice):
             with suppress(Refusal):  # they will be left out
-                await self.compute_odds((each, check.for_member(each)))
+                await self.compute_odds((member, check.for_member(member)))
 
-    async def roll(self, who: Character, plan: Plan) -> Rolled:
-        rolled = rolling.roll(who, plan, self.dice)
+    async def roll(self, character: Character, plan: Plan) -> Rolled:
+        """Roll a check, with its chance."""
+        rolled = rolling.roll(character, plan, self.dice)
         if rolled.roll.chance is None:  # nobody has made this check with these numbers lately
-            await self.compute_odds((who, plan))
-            return replace(rolled, roll=rolled.roll.but(chance=who.game.checks.chance(who.sheet, who.planning(plan))))
+            await self.compute_odds((character, plan))
+            return replace(
+                rolled,
+                roll=rolled.roll.but(chance=character.game.checks.chance(character.sheet, character.planning(plan))),
+            )
         return rolled
 
-    async def chance(self, who: Character, plan: Plan) -> str:
-        """As a percent, or nothing if that is too much work or it can't be rolled."""
+    async def chance(self, character: Character, plan: Plan) -> str:
+        """Return a check's chance as a percent, or "" if that is too much work or it can't be rolled."""
         with suppress(Refusal):
-            await self.compute_odds((who, plan))
-            if (chance := who.game.checks.chance(who.sheet, who.planning(plan))) is not None:
+            await self.compute_odds((character, plan))
+            if (chance := character.game.checks.chance(character.sheet, character.planning(plan))) is not None:
                 return percent(chance)
         return ""
 
     async def record(self, action: Action) -> Action:
-        """Commits an action that depends on nothing stored."""
+        """Commit an action that depends on nothing stored, and return it with its id."""
         if action.is_plain:
             recorded = await self.app.store.append(self.actor, action, self._next_action_id())
             self.reply.saved = True
@@ -211,6 +223,7 @@ class Context:
             return await work.record(action)
 
     async def permitted(self, character_id: int) -> Character:
+        """Return a character that the actor may act on, or refuse."""
         async with self.read() as work:
             return await work.characters.permitted(character_id)
 
@@ -219,20 +232,23 @@ class Context:
             return await work.characters.permitted_to_check(character_id)
 
     def game(self, typed: str | None, starters_too: bool = False) -> Game[Any]:
-        """The one in a command's game option, or else the table's."""
+        """Return the game that was typed, or else the table's own."""
         with reading("game"):
             return self.games.find(typed, starters_too) if typed else self.settings.default_game
 
     def require_gm(self, instead: str) -> None:
+        """Refuse anyone but a GM. `instead` tells a player what they can do."""
         if not self.is_gm:
             raise Refusal(f"Only this table's GMs can do that. {instead}")
 
     def require_may_enter(self) -> None:
+        """Refuse a player if only GMs may type in or import a character."""
         if not self.may_enter:
             raise Refusal("At this table only GMs can type in or import a character. /newchar rolls one.")
 
 
 async def at_table(interaction: Interaction) -> Context:
+    """Return the interaction's context, with its table's current state. Refuses where there is no table."""
     if interaction.guild_id is None or not has_table(interaction):
         raise Refusal(
             "That works at a table, on a server that has added me. Here you can use /dice, and /odds on dice."
@@ -263,7 +279,7 @@ async def retrying_if_stale(interaction: Interaction, run: Callable[[], Awaitabl
 
 
 async def as_gm(interaction: Interaction, instead: str) -> Context:
-    """`instead` tells a player what they can do."""
+    """Return the context, or refuse anyone but a GM. `instead` tells a player what they can do."""
     ctx = await at_table(interaction)
     ctx.require_gm(instead)
     return ctx

@@ -42,11 +42,12 @@ _CAUSES = {
 
 
 def lead(line: Line) -> str:
+    """Return the name that a line of the log starts with."""
     return describe_event(line)[0] if line.event else line.name
 
 
 def summary(line: Line) -> list[str]:
-    """The parts of a line that follow its `lead`."""
+    """Return the phrases that follow a line's `lead`."""
     if line.event:
         parts = [*describe_event(line)[1:], "undone" if line.undone else ""]
     elif line.delta:
@@ -79,7 +80,13 @@ class Entry(Named):
 
     @property
     def id(self) -> int:
-        return self.lines[0].ask_id or 0 if self.is_ask else self.lines[0].action_id
+        first = self.lines[0]
+        return (first.ask_id or 0) if self.is_ask else first.action_id
+
+    @property
+    def is_one_answer(self) -> bool:
+        """Whether it is one answer to an ask, which also has an entry for all of its answers."""
+        return bool(self.lines[0].ask_id and self.lines[0].roll and not self.is_ask)
 
     @property
     def value(self) -> str:
@@ -87,7 +94,7 @@ class Entry(Named):
 
 
 def entries(lines: Sequence[Line]) -> list[Entry]:
-    """Newest first, as the lines are. A tag keeps two that read alike apart."""
+    """Group lines, newest first, into entries to pick from. A tag keeps two that read alike apart."""
     groups: dict[tuple[bool, int], list[Line]] = {}
     for line in lines:
         if line.ask_id and line.roll:
@@ -97,30 +104,32 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
     for (is_ask, _), group in groups.items():
         # What an action did to characters says more than what it did to an attack or a fight.
         first, *others = [line for line in group if line.character_id] or group
-        who, parts = f"{first.name} and {len(others)} more" if others else first.name, summary(first)
+        subject, parts = f"{first.name} and {len(others)} more" if others else first.name, summary(first)
         if is_ask:
-            who, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
+            subject, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
         elif first.kind is Kind.WHISPER:
-            who, parts = lead(first), parts or ["a secret"]
-        text = f"{who}: {', '.join(filter(None, parts))}".replace(" ·", ",")
+            subject, parts = lead(first), parts or ["a secret"]
+        text = f"{subject}: {', '.join(filter(None, parts))}".replace(" ·", ",")
         name = f"{clipped(text, 88)} #{'a' if is_ask else ''}{first.action_id % TAGS}"
         found.append(Entry(name, lines=(first, *others), text=text, is_ask=is_ask))
     return found
 
 
 async def find_entries(typed: str, searcher: Searcher) -> tuple[list[Entry], bool]:
-    """Those that fit, however old, and whether the one that was found is surely the one that was meant."""
+    """Return the entries that match the text, however old, and whether the one found is surely the one meant."""
     if tag := re.search(r"#(a?)([0-9]{1,4})$", typed.strip()):
-        tagged = [each for each in entries(await searcher((), int(tag[2]), None)) if each.is_ask == bool(tag[1])]
-        found = [each for each in tagged if key(each.name) == key(typed)] or tagged
+        tagged = [entry for entry in entries(await searcher((), int(tag[2]), None)) if entry.is_ask == bool(tag[1])]
+        found = [entry for entry in tagged if key(entry.name) == key(typed)] or tagged
         return found, len(found) == 1
     words = re.findall(r"\w+", typed.casefold())
     recent = entries(await searcher((), None, None if typed else MOST_OPTIONS))
     older = entries(await searcher(words[:_MOST_WORDS], None, None)) if words else []
-    found = [each for each in {each.value: each for each in recent + older}.values() if _holds(each, words)]
-    whole = [each for each in found if not (each.lines[0].ask_id and each.lines[0].roll and not each.is_ask)] or found
-    is_sure = len(whole) == 1 and bool(words) and set(words) <= set(re.findall(r"\w+", _text(whole[0])))
-    return whole if is_sure else found or search(typed[:100], recent), is_sure
+    distinct = {entry.value: entry for entry in recent + older}
+    found = [entry for entry in distinct.values() if _holds(entry, words)]
+    whole = [entry for entry in found if not entry.is_one_answer] or found
+    if len(whole) == 1 and words and set(words) <= set(re.findall(r"\w+", _text(whole[0]))):
+        return whole, True
+    return found or search(typed[:100], recent), False
 
 
 def _text(entry: Entry) -> str:
@@ -132,6 +141,6 @@ def _holds(entry: Entry, words: Sequence[str]) -> bool:
 
 
 def picked_id(typed: str) -> int | None:
-    """The id in a suggestion's value. Clients may send its label instead, and a label can hold secrets."""
+    """Return the id in a suggestion's value, or None if a client has sent its label instead."""
     found = re.fullmatch(r"ask:([0-9]{1,18})|(?:ask:)?([0-9]{7,19})", typed)
     return int(found[1] or found[2]) if found and int(found[1] or found[2]) < 2**63 else None

@@ -39,7 +39,7 @@ def json_file(name: str, document: object) -> File:
 
 
 def text_files(name: str, extension: str, lines: Iterable[str]) -> Iterator[File]:
-    """As many files as it takes."""
+    """Return these lines as text files, as many as Discord's size limit needs."""
     parts = [bytearray()]
     for line in lines:
         encoded = f"{line}\n".encode()

@@ -51,7 +51,7 @@ def _created_at(snowflake: int) -> float:
     return ((snowflake >> 22) + DISCORD_EPOCH) / 1000
 
 
-class Recent(Generic[K, V]):
+class ExpiringCache(Generic[K, V]):
     """A cache that keeps each value for `seconds`, and drops the oldest once it holds `max_size`."""
 
     def __init__(self, seconds: float, max_size: int = 1000) -> None:

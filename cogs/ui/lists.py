@@ -13,12 +13,18 @@ _PAGE = 20
 
 async def list_card(ctx: Context, npcs: bool, page: int) -> Card:
     async with ctx.read() as work:
-        found = [each for each in await work.characters.readable() if each.is_npc == npcs]
+        found = [character for character in await work.characters.readable() if character.is_npc == npcs]
         if not npcs:
-            found += [each for each in await work.characters.mine_on_server() if each.table_id != ctx.actor.table.id]
+            found += [
+                character
+                for character in await work.characters.mine_on_server()
+                if character.table_id != ctx.actor.table.id
+            ]
         pages = (len(found) - 1) // _PAGE + 1
         page = min(page, pages - 1)
-        lines = [_list_line(ctx, each) for each in await work.characters.in_full(found[page * _PAGE :][:_PAGE])]
+        lines = [
+            _list_line(ctx, character) for character in await work.characters.in_full(found[page * _PAGE :][:_PAGE])
+        ]
     if not found:
         return notice("This table has no NPCs. /npc add makes some.") if npcs else refusal_card(pickers.no_character())
     buttons = [

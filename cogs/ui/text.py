@@ -34,7 +34,7 @@ def escape(text: object) -> Markup:
 
 
 def marked(template: str, *values: object) -> Markup:
-    """Our own markup, with the values escaped into it."""
+    """Fill in a template of our own markup, escaping the values."""
     return Markup(template.format(*map(escape, values)))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from cogs.ui.gate import Recent
+from cogs.ui.gate import ExpiringCache
 from cogs.ui.responder import Editor
 from engine.actors import Actor
 from storage.post_commit import Subject
@@ -48,7 +48,7 @@ class RecentChanges:
     """Which interaction last changed each subject, and when. A card that is still being sent can miss a redraw."""
 
     def __init__(self) -> None:
-        self._latest: Recent[Subject, tuple[int, float]] = Recent(seconds=60)
+        self._latest: ExpiringCache[Subject, tuple[int, float]] = ExpiringCache(seconds=60)
 
     def note(self, subjects: Iterable[Subject], interaction_id: int) -> None:
         for subject in subjects:

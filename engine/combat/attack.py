@@ -88,6 +88,9 @@ class Attack(Entity):
 
     @property
     def is_live(self) -> bool:
+        is_all_answered = len(self.results) == len(self.blows)
+        if is_all_answered and not any(result.offers_counter for result in self.results.values()):
+            return False  # the usual case, and quick to tell
         return bool(self.waiting or self.open_counters)
 
     @property

@@ -43,7 +43,7 @@ def roll(old: Document) -> Document:
 
 
 def _notation(old: str) -> str:
-    """Spelt so that it still means what it did."""
+    """Return a format 1 roll's dice, spelled so that they still mean what they did."""
     new = re.sub(r"d66(?!\d)", "d(66)", re.sub(r"!(?=[kd])", "!!", old))
     found = re.fullmatch(r"((\d+)d\(?(\d+)\)?[!\w]*)( [<≤>≥=] (\d+))", new)
     could_count = found and int(found[2]) > 1 and int(found[5]) <= int(found[3])

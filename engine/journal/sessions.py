@@ -44,7 +44,7 @@ class Session(Named):
         return self.start.at
 
 
-def parted(edges: Iterable[Edge]) -> list[Session]:
+def split_into_sessions(edges: Iterable[Edge]) -> list[Session]:
     """One that a GM started runs through any gap. What follows its end that evening is still part of it."""
     groups: list[list[Edge]] = []
     is_open = False

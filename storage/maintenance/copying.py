@@ -13,13 +13,16 @@ _ROWS_AT_ONCE = 5000
 
 
 async def copy_to_postgres(source: Database, target: Database, progress: Callable[[str, int, int], None]) -> None:
-    """All or nothing. `progress` is told a table's name, the rows copied and the rows in all."""
+    """Copy a SQLite database into an empty PostgreSQL one, all or nothing.
+
+    `progress` is told a table's name, the rows copied and the rows in all.
+    """
     if not source.file or not source.file.is_file() or target.file:
         raise Unusable("DATABASE_URL must name the existing SQLite file, and the address given must be PostgreSQL.")
     await upgrade(source)
     await upgrade(target)
     # Holding the source's write lock keeps the copy consistent.
-    async with source.write() as old, target.overhaul() as new:
+    async with source.write() as old, target.maintenance_transaction() as new:
         for table in metadata.sorted_tables:
             if (await new.execute(select(table).limit(1))).first():
                 raise Unusable("That PostgreSQL database already holds Tablehand data. Copy into an empty one.")

@@ -56,7 +56,7 @@ async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
     if found and database.file:
         copy = await asyncio.to_thread(back_up, database.file, None, f"before-{scripts.get_current_head()}")
         log.info("Backed up the database to %s", copy)
-    async with database.overhaul() as connection:
+    async with database.maintenance_transaction() as connection:
         if not database.file:  # of several processes starting at once, one migrates and the rest wait
             await connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         await connection.run_sync(migrate)
@@ -64,7 +64,7 @@ async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
 
 @contextmanager
 def _checked_by_hand(connection: Connection) -> Iterator[None]:
-    """Makes up for what SQLite drops when a table is rebuilt: its foreign keys' checks, and its count of ids used."""
+    """Check foreign keys and keep id counters around a migration, since SQLite drops both in a rebuild."""
     execute = connection.exec_driver_sql
     has_counters = execute("SELECT 1 FROM sqlite_master WHERE name = 'sqlite_sequence'").first()
     counters = execute("SELECT seq, name FROM sqlite_sequence").all() if has_counters else []

@@ -16,7 +16,7 @@ _SECONDS_BETWEEN_REPORTS = 5
 
 
 def rows_of(name: str, columns: Sequence[str], where: str) -> Iterator[Sequence[Any]]:
-    """A few at a time, in the order of their ids."""
+    """Yield a table's rows a few at a time, in the order of their ids."""
     connection, table = op.get_bind(), sa.table(name, sa.column("id", sa.BigInteger), *map(sa.column, columns))
     total, done, last, reported = (
         connection.scalar(sa.select(sa.func.count()).select_from(table).where(sa.text(where))),
@@ -37,7 +37,7 @@ def rows_of(name: str, columns: Sequence[str], where: str) -> Iterator[Sequence[
 def rewrite(
     name: str, columns: Sequence[str], convert: Callable[[Any], dict[str, Any] | None], where: str = "true"
 ) -> None:
-    """`convert` is given a row with these columns, and returns the same new ones each time, or None to leave it."""
+    """Rewrite a table's rows. `convert` takes a row with these columns, and returns new values or None."""
     for rows in rows_of(name, columns, where):
         if converted := [{"row_id": row.id, **values} for row in rows if (values := convert(row))]:
             table = sa.table(name, sa.column("id", sa.BigInteger), *map(sa.column, converted[0].keys() - {"row_id"}))

@@ -36,7 +36,7 @@ _MONTH = 30 * 24 * 60
 
 
 def sheet(text: str) -> Document:
-    """Awards too old to list were merged into one, with a note that said so."""
+    """Convert a format 1 sheet. There, awards that were too old to list were merged into one with a note."""
     found: Document = json.loads(text)
     if "awards" in found:
         awards, found["earlier_awards"] = found["awards"], 0
@@ -55,8 +55,8 @@ def delta(before: Document | None, after: Document, scale: float) -> Document:
         shown = _d100_readings(old, scale, new), _d100_readings(new, scale, old)
     else:
         shown = _d6_readings(old), _d6_readings(new)
-    was, now = ({(each["name"], each.get("unit"), "item" in each): each for each in side} for side in shown)
-    readings = [(was.get(each), now.get(each)) for each in now | was if was.get(each) != now.get(each)]
+    was, now = ({(piece["name"], piece.get("unit"), "item" in piece): piece for piece in side} for side in shown)
+    readings = [(was.get(reading), now.get(reading)) for reading in now | was if was.get(reading) != now.get(reading)]
     return {"edits": [*edits, *_edits(old, new)], "readings": readings, "was_active": before["active"]}
 
 
@@ -81,7 +81,7 @@ def _edits(old: Document, new: Document) -> Iterator[Document]:
 
 
 def _weapon(of: Document, listed: int | None, unit: str) -> Document:
-    made = {each["name"]: each["damage"] for each in of["made_weapons"]}
+    made = {weapon["name"]: weapon["damage"] for weapon in of["made_weapons"]}
     return {"name": "Weapon", "item": of["weapon"], "value": made.get(of["weapon"], listed), "unit": unit}
 
 
@@ -109,6 +109,9 @@ def _d6_readings(of: Document) -> Iterator[Document]:
     began, now = of["attributes"], {name: dice(name, start) for name, start in of["attributes"].items()}
     yield from ({"name": name, "value": value} for name, value in now.items())
     for name, basis in (_SKILLS | of["invented"]).items():
-        mean = ceil(sum(began[each] for each in basis) / len(basis))
-        yield {"name": name, "value": dice(name, mean + sum(trunc((now[each] - began[each]) / 2) for each in basis))}
+        mean = ceil(sum(began[attribute] for attribute in basis) / len(basis))
+        yield {
+            "name": name,
+            "value": dice(name, mean + sum(trunc((now[attribute] - began[attribute]) / 2) for attribute in basis)),
+        }
     yield from ({"name": name, "value": minutes, "unit": "minutes"} for name, minutes in of["training"].items())

@@ -17,8 +17,8 @@ class Drafts:
 
     def open(self) -> dict[int, Draft]:
         """Return the actor's drafts, by id."""
-        mine = [saved for saved in self._saved if saved.user_id == self._user_id]
-        return {saved.id: saved.draft for saved in sorted(mine, key=lambda saved: saved.draft.game)}
+        own_drafts = [saved for saved in self._saved if saved.user_id == self._user_id]
+        return {saved.id: saved.draft for saved in sorted(own_drafts, key=lambda saved: saved.draft.game)}
 
     def by_players(self, game_id: str) -> int:
         """Return how many drafts players have in this game. That a GM is making someone is a secret."""

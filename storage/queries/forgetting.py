@@ -91,8 +91,8 @@ async def pending_erasure(connection: AsyncConnection) -> Erasure | None:
     user_ids = frozenset((await connection.execute(users)).scalars())
     if not user_ids:
         return None
-    theirs = select(characters.c.id).where(characters.c.owner_id.in_(user_ids), ~staging.is_kept(characters))
-    return Erasure(user_ids, frozenset((await connection.execute(theirs)).scalars()))
+    owned = select(characters.c.id).where(characters.c.owner_id.in_(user_ids), ~staging.is_kept(characters))
+    return Erasure(user_ids, frozenset((await connection.execute(owned)).scalars()))
 
 
 async def erase_from_entities(connection: AsyncConnection, erasure: Erasure, rows: Iterable[Row[Any]]) -> None:

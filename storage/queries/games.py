@@ -19,7 +19,7 @@ from storage.slow_work import SLOW_WORK
 
 
 class GameCache:
-    """It goes by the digest of a file's text, so nothing on it can be stale."""
+    """The games that were used lately, up to a size. It is keyed by a file's digest, so nothing in it is stale."""
 
     def __init__(self) -> None:
         self._latest: OrderedDict[str, Game[Any]] = OrderedDict()

@@ -71,7 +71,7 @@ class History:
         start_at = min(edges).at if from_last_mark and edges else 0
         for at, line_id in await self._rows(statements.lines_after_gaps(self._scope), start_at=start_at):
             edges.setdefault(Point(at, line_id), Edge(Point(at, line_id)))
-        return sessions.parted(sorted(edges.values()))
+        return sessions.split_into_sessions(sorted(edges.values()))
 
     async def of_actions(self, action_ids: Collection[int]) -> list[Line]:
         """Return these actions' lines, oldest first, less the changes that followed by rule."""

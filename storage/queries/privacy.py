@@ -41,13 +41,13 @@ class Holdings:
     async def has_secrets(self) -> bool:
         """Return whether they have done anything that only GMs can read, which their own export leaves out."""
         is_secret = actions.c.visibility.in_((Visibility.HIDDEN, Visibility.BLIND)) | actions.c.sealed
-        theirs = select(actions.c.id).where(actions.c.actor_id == self.user_id, is_secret, at_a_table(actions))
-        return (await self.connection.execute(theirs.limit(1))).first() is not None
+        secrets = select(actions.c.id).where(actions.c.actor_id == self.user_id, is_secret, at_a_table(actions))
+        return (await self.connection.execute(secrets.limit(1))).first() is not None
 
     async def characters(self) -> AsyncIterator[Iterable[tuple[int, Character]]]:
         """Yield pages of their characters, each with its server's id."""
-        theirs = characters.c.owner_id == self.user_id, is_kept(characters), has_arrived(characters)
-        query = select(characters, *tables.c["guild_id", "settings"]).join(tables).where(*theirs)
+        is_owned = characters.c.owner_id == self.user_id, is_kept(characters), has_arrived(characters)
+        query = select(characters, *tables.c["guild_id", "settings"]).join(tables).where(*is_owned)
         async for page in pages(self.connection, query.order_by(*characters.c["table_id", "place"]), big_rows=True):
             for _, rows in groupby(page, lambda row: row.table_id):
                 first, *others = rows
@@ -65,8 +65,8 @@ class Holdings:
             yield (ask.note for ask in page if ask.note)
 
     async def _entities(self, entity_type: type[E], *conditions: ColumnElement[bool]) -> AsyncIterator[Iterable[E]]:
-        theirs = entities.c.owner_id == self.user_id, entities.c.kind == entity_type.KIND
-        query = select(entities.c.document).where(*theirs, at_a_table(entities), has_arrived(entities), *conditions)
+        is_owned = entities.c.owner_id == self.user_id, entities.c.kind == entity_type.KIND
+        query = select(entities.c.document).where(*is_owned, at_a_table(entities), has_arrived(entities), *conditions)
         async for page in pages(self.connection, query):
             yield (entity_type.model_validate_json(row.document) for row in page)
 

@@ -196,7 +196,7 @@ class Reader:
         return bool(was_said_here or not row.roll or (self.user_id and row.actor_id == self.user_id))
 
     def _name(self, row: Any, entity: EntityKey | None) -> str:
-        """A player reads the name that the line's audience saw, and a GM the present one."""
+        """Return the name on a line: for a player the one that its audience saw, and for a GM the present one."""
         if not row.character_id:
             return ENTITY_NAMES.get(entity.kind, "Someone") if entity else row.actor_name or "Someone"
         name: str | None = row.name

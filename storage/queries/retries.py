@@ -47,8 +47,8 @@ class Retries:
         return retry_id
 
     async def get(self, retry_id: int) -> Retry:
-        mine = select(retries.c.retry).filter_by(id=retry_id, **self._mine)
-        return _retry_from((await self._database.execute(mine)).scalar())
+        query = select(retries.c.retry).filter_by(id=retry_id, **self._mine)
+        return _retry_from((await self._database.execute(query)).scalar())
 
     async def take(self, retry_id: int) -> Retry:
         """Return a retry and delete it, so that it runs once however often its button is tapped."""

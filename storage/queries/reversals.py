@@ -50,12 +50,14 @@ class Reversals(Queries):
         """Return an entity's changes to these values: all from this line on, and a few before it."""
         # An import's own changes restate what its log led to, so a history has one or the other.
         without_repeats = actions.c.kind != Kind.TABLE if first.imported else actions.c.import_id.is_(None)
-        its, first_line_id = _CHANGES.where(self._is_about(entity.key), without_repeats), first.id
-        earlier = its.where(lines.c.id < first_line_id).order_by(lines.c.id.desc()).limit(_EARLIER_CHANGES)
+        changes, first_line_id = _CHANGES.where(self._is_about(entity.key), without_repeats), first.id
+        earlier = changes.where(lines.c.id < first_line_id).order_by(lines.c.id.desc()).limit(_EARLIER_CHANGES)
         rows = (await self._execute(earlier)).all()[::-1]
         history, next_id = self._touching(rows, entity, paths), first_line_id
         while True:
-            rows = (await self._execute(its.where(lines.c.id >= next_id).order_by(lines.c.id).limit(_AT_ONCE))).all()
+            rows = (
+                await self._execute(changes.where(lines.c.id >= next_id).order_by(lines.c.id).limit(_AT_ONCE))
+            ).all()
             history += self._touching(rows, entity, paths)
             if len(rows) < _AT_ONCE:
                 return history

@@ -29,7 +29,7 @@ class Campaign:
         self.channels = {name: with_id(id, guild.create_text_channel, name) for name, id in ids.items()}
         self.members = {
             name: guild.add_member(
-                with_id(user["id"], env.create_user, user["name"]), roles=[roles[each] for each in user["roles"]]
+                with_id(user["id"], env.create_user, user["name"]), roles=[roles[role] for role in user["roles"]]
             )
             for name, user in played["users"].items()
         }

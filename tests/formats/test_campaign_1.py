@@ -28,10 +28,10 @@ def numbers(text):
 
 
 async def test_every_sheet_reads_as_it_did(campaign):
-    for each in (each for each in PLAYED["characters"] if each.get("sheet")):
-        now = await campaign.person(each["user"], each["channel"]).sheet(character=f"id:{each['id']}")
-        was = re.sub(r"−0|every pool loses \d+ dic?e, (?=down)", "", each["sheet"])
-        assert words(was) - {"Other", "Skills"} <= words(now), each["name"]
+    for character in (character for character in PLAYED["characters"] if character.get("sheet")):
+        now = await campaign.person(character["user"], character["channel"]).sheet(character=f"id:{character['id']}")
+        was = re.sub(r"−0|every pool loses \d+ dic?e, (?=down)", "", character["sheet"])
+        assert words(was) - {"Other", "Skills"} <= words(now), character["name"]
 
 
 async def test_every_line_of_every_log_is_there_and_as_secret_as_it_was(campaign):
@@ -41,7 +41,7 @@ async def test_every_line_of_every_log_is_there_and_as_secret_as_it_was(campaign
             log = await person.use("log")
             for number, page in enumerate(pages):
                 log = await person.tap(log, "Older") if number else log
-                was, now = ([line for line in each if " · <t:" in line] for each in (page, log.all_text.splitlines()))
+                was, now = ([line for line in shown if " · <t:" in line] for shown in (page, log.all_text.splitlines()))
                 assert len(was) == len(now), (channel, user, number)
                 for old, new in zip(was, now, strict=True):
                     assert_says_the_same(old, new)
@@ -60,7 +60,7 @@ def assert_says_the_same(old, new):
 
 
 async def test_every_attacks_working_reads_as_it_did(campaign):
-    for name, attack in ((name, each) for name, each in PLAYED["attacks"].items() if each.get("working")):
+    for name, attack in ((name, attack) for name, attack in PLAYED["attacks"].items() if attack.get("working")):
         gm = campaign.person("gm", attack["channel"])
         reply = await gm.send_control((await gm.use("help")).messages[0], f"attack.working:{attack['id']}")
         old = attack["working"].replace("(modifier)", "modifier").replace("(shield)", "Shield").replace("= -", "= −")

@@ -10,7 +10,7 @@ from tests.formats.test_campaign_1 import PLAYED, campaign  # noqa: F401
 async def test_everyone_reads_the_same_log_after_an_export_an_erase_and_an_import(campaign):  # noqa: F811
     readers = [campaign.person(user, channel) for channel, users in PLAYED["logs"].items() for user in users]
     gm = campaign.person("gm", next(iter(PLAYED["logs"])))
-    before = [await whole_log(each) for each in readers]
+    before = [await whole_log(reader) for reader in readers]
     file = await (await gm.use("table export")).file()
     await erase(gm)
     assert len(await whole_log(gm)) == 0 < 200 < max(map(len, before))

@@ -35,8 +35,8 @@ async def test_the_database_reads_as_it_did_and_its_buttons_work(campaign):
 async def test_the_table_file_comes_back_whole(table):
     [file] = FILES.glob("table.json*")
     await table.gm.use("table import", file=(file.name, file.read_bytes()))
-    for who, command, options, was in PLAYED["readings"]:
-        if who == "gm" and command != "party":
+    for person, command, options, was in PLAYED["readings"]:
+        if person == "gm" and command != "party":
             now = await read(table.gm, command, options)
             assert lost(was, now) <= {"known", "here", "as"}, (command, options)
 

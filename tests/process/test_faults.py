@@ -72,9 +72,9 @@ async def test_gifts_at_once_make_and_lose_nothing(discord, tmp_path, database_u
         gifts = (
             ask(discord, "bag give", n, item="7 gold", to=f"Mika {n % 2 + 1}", character="party") for n in PLAYERS * 4
         )
-        answers = [each.text for each in await asyncio.gather(*gifts)]
-        assert sum("Handed over" in each for each in answers) == 14
-        bags = [(await ask(discord, "bag show", 1, character=each)).text for each in ("party", "Mika 1", "Mika 2")]
+        answers = [exchange.text for exchange in await asyncio.gather(*gifts)]
+        assert sum("Handed over" in exchange for exchange in answers) == 14
+        bags = [(await ask(discord, "bag show", 1, character=holder)).text for holder in ("party", "Mika 1", "Mika 2")]
         assert sum(map(int, re.findall(r"gold ×(\d+)", "".join(bags)))) == 100
 
 
@@ -118,8 +118,11 @@ async def test_one_flooder_is_slowed_by_default_and_other_tables_are_not(discord
     async with running(discord, tmp_path, COMMANDS_PER_MINUTE=""):
         flood = [await discord.send("dice", {"expression": "d6"}, GUILD, PLAYERS[0]) for _ in range(200)]
         assert "Total" in (await ask(discord, "dice", 7, GUILDS[1], expression="d6")).text
-        answers = [(await each.answer()).text for each in flood]
-    assert (sum("Total" in each for each in answers), sum("Slow down" in each for each in answers)) == (120, 80)
+        answers = [(await exchange.answer()).text for exchange in flood]
+    assert (sum("Total" in exchange for exchange in answers), sum("Slow down" in exchange for exchange in answers)) == (
+        120,
+        80,
+    )
 
 
 async def test_a_dropped_gateway_then_a_503_then_a_close_before_hello(discord, tmp_path):
@@ -145,8 +148,8 @@ async def test_forgetting_during_a_slow_backup_holds_nobody_up_and_is_scrubbed_o
             forgetting, others = asyncio.create_task(tap(discord, "Erase", PLAYERS[0])), []
             while not forgetting.done() or len(others) < 20:
                 others.append(await ask(discord, "dice", 7, GUILDS[1], expression="d6"))
-            assert not any(each.deferred for each in [*others, await forgetting])
-        await until(lambda: not any(b"zyzzyva" in each.read_bytes() for each in tmp_path.glob("tablehand.db*")))
+            assert not any(exchange.deferred for exchange in [*others, await forgetting])
+        await until(lambda: not any(b"zyzzyva" in path.read_bytes() for path in tmp_path.glob("tablehand.db*")))
 
 
 async def test_a_file_that_takes_over_3_seconds_to_upload_arrives(discord, tmp_path, sqlite_url):

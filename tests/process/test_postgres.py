@@ -96,7 +96,7 @@ async def test_silenced_connections_are_all_replaced_and_nobody_is_refused(postg
 
 
 async def test_a_transaction_that_is_silenced_lets_go_of_its_locks(postgres_url, monkeypatch):
-    monkeypatch.setattr(connections, "PATIENCE", 0.4)
+    monkeypatch.setattr(connections, "TIMEOUT", 0.4)
     relay, other = Relay(postgres_url), Database(postgres_url)
     async with relay.open() as address:
         database = Database(address)

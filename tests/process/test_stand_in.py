@@ -29,7 +29,7 @@ async def test_a_first_answer_names_its_message_which_only_view_channel_lets_the
     discord.closed_channels.add(GUILD)
     assert (await call("PATCH", f"channels/{GUILD}/messages/{message_id}", content="third"))[0] == 403
     assert (await call("POST", f"channels/{GUILD}/messages", content="third"))[0] == 403
-    assert [each["content"] for each in discord.messages.values()] == ["second"]
+    assert [message["content"] for message in discord.messages.values()] == ["second"]
     await call("PATCH", f"webhooks/42/{token}/messages/@original", content="fourth")
     assert discord.messages[message_id]["content"] == "fourth"
 

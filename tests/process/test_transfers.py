@@ -4,7 +4,7 @@ import asyncio
 
 from benchmarks.big_table import BIG, GM, campaign, confirm
 from benchmarks.process import running
-from benchmarks.tables import Table, Venue
+from benchmarks.tables import StandInWithFiles, Table
 from tests.process.conftest import count
 
 LINES = 20_000
@@ -21,7 +21,7 @@ async def kill_when(bot, address, is_time):
 
 async def test_what_a_kill_leaves_half_done_is_never_seen(database_url, tmp_path):
     [file] = campaign(characters=50, lines=LINES)
-    async with Venue([BIG]) as discord:
+    async with StandInWithFiles([BIG]) as discord:
         table = Table(discord, BIG, GM)
 
         async def is_empty():

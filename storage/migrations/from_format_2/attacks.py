@@ -17,7 +17,7 @@ def _side(name: str) -> str:
 
 
 def _is_kept(name: str) -> str:
-    """The blows of someone who is being forgotten were about to be deleted, and must not keep their name."""
+    """Return the condition that a blow's character is not being forgotten, whose name must not be kept."""
     return f"""NOT EXISTS (SELECT 1 FROM limbo WHERE user_id IS NOT NULL
         AND (limbo.id = {name}.table_id OR (user_id = {name}.owner_id AND {name}.status = 'deleted')))"""
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cogs.ui.gate import Recent
+from cogs.ui.gate import ExpiringCache
 from tests.samples import MIKA, like
 
 
@@ -22,7 +22,7 @@ async def test_a_nudge_pings_those_who_have_not_rolled_and_not_twice_running(tab
     party = await table.gm.use("party")
     assert (await table.gm.tap(party, "Nudge")).refused("once in 5 minutes")
 
-    table.env.bot.recent_nudges = Recent(300)
+    table.env.bot.recent_nudges = ExpiringCache(300)
     assert not (await table.gm.tap(party, "Nudge")).private
     await table.sam.tap(ask, "Roll")
     assert "Nudge (GM)" not in ask.labels

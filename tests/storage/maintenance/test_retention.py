@@ -22,7 +22,8 @@ async def database(database_url):
 
 async def migrated(database, staying, removed=()):
     rows = [
-        {"id": each, "has_bot": True, "removed_at": 0 if each in removed else None} for each in (*staying, *removed)
+        {"id": guild_id, "has_bot": True, "removed_at": 0 if guild_id in removed else None}
+        for guild_id in (*staying, *removed)
     ]
     async with database.write() as connection:
         await connection.execute(insert(servers), rows)

@@ -53,7 +53,7 @@ async def database(database_url):
 
 def next_release(tmp_path, then="pass"):
     folder = shutil.copytree(MIGRATIONS, tmp_path / "migrations")
-    head = max(each.name[:4] for each in (folder / "versions").glob("*.py"))
+    head = max(path.name[:4] for path in (folder / "versions").glob("*.py"))
     (folder / "versions" / "9999_next.py").write_text(NEXT_RELEASE.format(head=head, then=then))
     return folder
 
@@ -162,16 +162,16 @@ async def test_a_long_migration_and_the_wait_for_it_outlast_every_timeout(postgr
     await upgrade(first)
     async with first.write() as connection:  # as some hosts do
         await connection.exec_driver_sql(f"ALTER DATABASE {first.url.database} SET statement_timeout = '2s'")
-    monkeypatch.setattr(connections, "PATIENCE", 0.4)
+    monkeypatch.setattr(connections, "TIMEOUT", 0.4)
     both, folder = (
         [Database(postgres_url) for _ in range(2)],
         next_release(tmp_path, 'op.execute("SELECT pg_sleep(3)")'),
     )
-    await asyncio.gather(*(upgrade(each, folder) for each in both))
+    await asyncio.gather(*(upgrade(opened, folder) for opened in both))
     async with first.read() as connection:
         assert (await connection.exec_driver_sql("SELECT * FROM alembic_version")).all() == [("9999",)]
-    for each in (first, *both):
-        await each.close()
+    for opened in (first, *both):
+        await opened.close()
 
 
 async def test_an_old_sqlite_is_refused_at_start(played, monkeypatch):
