@@ -199,7 +199,7 @@ class Person:
         return list(await self.choices(command, option, typed, **filled))
 
     async def bring(self, document):
-        reply = await self.use("character import", file=upload(document))
+        reply = await self.use("character import", file=upload(document), npc=False)
         assert "joins the table" in reply.text, reply.text
         return reply
 

@@ -5,6 +5,7 @@ from discord.ext import commands
 from cogs.characters.about import About
 from cogs.characters.editing import Editing
 from cogs.characters.files import Files
+from cogs.characters.importing import Importing
 from cogs.characters.roster import Roster
 from cogs.characters.saved_rolls import SavedRolls
 from cogs.characters.spending import Spending
@@ -17,6 +18,7 @@ class Characters(
     SavedRolls,
     About,
     Files,
+    Importing,
     commands.GroupCog,
     name="character",
     description="Manage characters",

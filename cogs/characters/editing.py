@@ -98,7 +98,7 @@ class Editing(commands.Cog):
             await changes.report(ctx, "New skill", action, hints)
 
     @app_commands.command(name="set")
-    @suggests(character=suggest.several, trait=suggest_correctable, meaning=suggest_meanings)
+    @suggests(character=suggest.several_sheets, trait=suggest_correctable, meaning=suggest_meanings)
     async def set_trait(
         self, interaction: Interaction, character: Characters, trait: Text, value: int, meaning: Text | None = None
     ) -> None:
@@ -112,14 +112,14 @@ class Editing(commands.Cog):
         """
         ctx = await as_gm(interaction, "/character spend spends your own points.")
         async with ctx.write() as work:
-            chosen = await pickers.many(ctx, work, character)
+            chosen = await pickers.many(ctx, work, character, templates_too=True)
             require_one_game(chosen, f"{trait} {value}")
             corrected = [Change(target, _corrected(target, trait, value, meaning)) for target in chosen]
             action = await work.record(changing_each(Kind.SET, corrected, announced=False))
         await changes.report(ctx, "Sheet changed", action, undo="Undo")
 
     @app_commands.command()
-    @suggests(item=suggest_items, character=suggest.several, skill=suggest_weapon_skills)
+    @suggests(item=suggest_items, character=suggest.several_sheets, skill=suggest_weapon_skills)
     async def equip(
         self,
         interaction: Interaction,
@@ -138,7 +138,7 @@ class Editing(commands.Cog):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            chosen = await pickers.several(ctx, work, character)
+            chosen = await pickers.several(ctx, work, character, templates_too=True)
             for wearer in chosen:  # an open attack is resolved against the gear that was worn when it was made
                 await pickers.require_not_under_attack(ctx, work, wearer, gms_too=True)
             equipped, left_out = pickers.for_each(

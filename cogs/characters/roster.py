@@ -88,7 +88,7 @@ class Roster(commands.Cog):
         await ctx.reply.update(Card("", [f"{character.name} has moved to this table.", *moved.remarks]))
 
     @app_commands.command()
-    @suggests(character=suggest.characters)
+    @suggests(character=suggest.sheets)
     async def rename(self, interaction: Interaction, name: CharacterName, character: Characters | None = None) -> None:
         """Give a character a new name.
 
@@ -98,7 +98,7 @@ class Roster(commands.Cog):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            chosen = await pickers.one(ctx, work, character)
+            chosen = await pickers.one(ctx, work, character, templates_too=True)
             made = await work.record(changing(Kind.RENAME, chosen, chosen.but(name=name), announced=True))
         still_known = chosen.is_npc and chosen.known_as
         more = [f"Players still see {chosen.known_as}, until you next name this NPC in public."] if still_known else []

@@ -18,7 +18,7 @@ from engine.errors import Refusal
 
 class Sheets(commands.Cog):
     @app_commands.command()
-    @suggests(character=suggest.characters)
+    @suggests(character=suggest.sheets)
     async def sheet(self, interaction: Interaction, character: Characters | None = None, public: bool = False) -> None:
         """Show a character's sheet, bag and story. Pick a skill there to roll it.
 
@@ -29,7 +29,7 @@ class Sheets(commands.Cog):
         reply_to(interaction).expects_public = public
         ctx = await at_table(interaction)
         async with ctx.read() as work:
-            shown = await pickers.one(ctx, work, character)
+            shown = await pickers.one(ctx, work, character, templates_too=True)
             footer = await provenance_of(work, shown)
         if public and shown.is_npc:
             raise Refusal("An NPC's sheet stays secret. Leave out public to read it yourself.")

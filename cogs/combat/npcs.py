@@ -1,7 +1,6 @@
 """/npc: characters that the table owns, with secret sheets."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from discord import app_commands
 from discord.ext import commands
@@ -18,7 +17,7 @@ from cogs.ui.remedies import in_words
 from cogs.ui.text import bold
 from engine import limits
 from engine.characters import choosing
-from engine.characters.character import Character
+from engine.characters.character import Character, Status
 from engine.characters.choosing import Listed, listing
 from engine.combat import npcs
 from engine.errors import Refusal, reading
@@ -36,15 +35,16 @@ _INSTEAD = "/newchar makes a character of your own."
 
 
 async def _models(ctx: Context, work: Work) -> list[Listed]:
-    """A template that was kept wins over one from a game's file, and that over an NPC of the same name."""
-    found = [replace(each, about="template") for each in listing(await work.characters.templates(), for_gm=True)]
-    names = {each.keys[0] for each in found}
-    for game in sorted(ctx.games.values(), key=lambda each: each.id != ctx.settings.game):
+    """Return what can be copied. Of namesakes, a kept template wins, then a game file's, and then a character."""
+    found = listing(await work.characters.templates(), for_gm=True)
+    names = {entry.keys[0] for entry in found}
+    for game in sorted(ctx.games.values(), key=lambda game: game.id != ctx.settings.game):
         for model in npcs.templates_of(ctx.actor.table.id, game):
             name = f"{model.name} ({game.id})" if key(model.name) in names else model.name
             found.append(Listed(name, f"template in {game.name}", character=model))
             names.add(key(name))
-    return found + [each for each in listing(await work.characters.readable(), True) if each.keys[0] not in names]
+    characters = listing(await work.characters.readable(), for_gm=True)
+    return found + [entry for entry in characters if entry.keys[0] not in names]
 
 
 async def suggest_models(ctx: Context, typed: str) -> Sequence[Named]:
@@ -53,9 +53,10 @@ async def suggest_models(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def _made_by(work: Work, action_id: int, character_id: int) -> list[Character]:
-    """The NPCs that an action made, or else the one character."""
+    """Return the NPCs that an action made, or else the one NPC or template."""
     ids = [line.character_id or 0 for line in await work.history.of_actions([action_id])] or [character_id]
-    if found := [each for each in (await work.characters.by_ids(ids)).values() if each.is_npc]:
+    characters = (await work.characters.by_ids(ids, deleted_too=True)).values()
+    if found := [npc for npc in characters if npc.is_npc and npc.status is not Status.DELETED]:
         return found
     raise Refusal("Those NPCs are gone. /npc list shows the rest.")
 
@@ -63,7 +64,7 @@ async def _made_by(work: Work, action_id: int, character_id: int) -> list[Charac
 async def _model(
     ctx: Context, work: Work, name: str, strength: str | None, like: str | None, game: str | None
 ) -> Character:
-    """What each new NPC is, but for its name and weapon."""
+    """Return what each new NPC is, but for its name and weapon."""
     if like:
         if strength or game:
             raise Refusal("A copy takes its game and strength from the sheet in like. Give one or the other.")
@@ -74,10 +75,10 @@ async def _model(
     for template in await work.characters.templates() if not strength else ():
         if key(template.name) == key(name) and (not game or template.game.id == rules.id):
             return npcs.copy_of(template)
-    namesakes = (
-        each for each in npcs.templates_of(ctx.actor.table.id, rules) if key(each.name) == key(name) and not strength
-    )
-    return next(namesakes, None) or npcs.ready_made(ctx.actor.table.id, rules, strength)
+    for template in npcs.templates_of(ctx.actor.table.id, rules) if not strength else ():
+        if key(template.name) == key(name):
+            return template
+    return npcs.ready_made(ctx.actor.table.id, rules, strength)
 
 
 async def suggest_strengths(ctx: Context, typed: str) -> Sequence[Named]:
@@ -93,11 +94,14 @@ async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, weapon_items(model.game.require_gear(), model.sheet))
 
 
+async def _npcs_and_templates(work: Work) -> list[Character]:
+    return [character for character in await work.characters.readable(templates_too=True) if character.is_npc]
+
+
 async def suggest_npcs(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest groups of NPCs, NPCs and templates."""
     async with ctx.read() as work:
-        return search(
-            typed, choosing.choices([each for each in await work.characters.readable() if each.is_npc], fallen_too=True)
-        )
+        return search(typed, choosing.choices(await _npcs_and_templates(work), fallen_too=True))
 
 
 async def suggest_single_npcs(ctx: Context, typed: str) -> Sequence[Named]:
@@ -136,7 +140,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
             action = await work.record(
                 npcs.making(model, name, count, weapon, await work.characters.readable(), ctx.dice)
             )
-        names, model = [each.after.name for each in action.changes], action.changes[0].after
+        names, model = [change.after.name for change in action.changes], action.changes[0].after
         lines = [bold(", ".join(names)), *section_lines(model.game.display.sections(model.sheet)[:1])]
         footer = "Secret until you name them in public, as /fight start does. /sheet shows the rest."
         buttons = [Button("Numbers", OPEN_NUMBERS(action.id, 0, 0), Style.primary), Button("Undo", UNDO(action.id))]
@@ -144,25 +148,22 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
 
     @app_commands.command(name="list")
     async def list_npcs(self, interaction: Interaction) -> None:
-        """GM: list this table's NPCs, with their health."""
+        """GM: list this table's NPCs, with their health, and its templates."""
         ctx = await as_gm(interaction, "/character list shows your own characters.")
         await ctx.reply.private(await lists.list_card(ctx, npcs=True, page=0))
 
     @app_commands.command()
     @suggests(name=suggest_npcs)
     async def remove(self, interaction: Interaction, name: Characters) -> None:
-        """GM: delete an NPC, or a whole numbered band. It can be undone.
+        """GM: delete an NPC, a whole numbered band, or a template. It can be undone.
 
         Args:
-            name: An NPC, a band such as All Bandit, a list, or a template's whole name
+            name: An NPC, a band such as All Bandit, a template, or a list
         """
         ctx = await as_gm(interaction, "/character delete deletes your own.")
         async with ctx.write() as work:
-            theirs = [each for each in await work.characters.readable() if each.is_npc]
-            templates = [each for each in await work.characters.templates() if key(each.name) == key(name)]
-            templates = [] if any(key(each.name) == key(name) for each in theirs) else templates
             with reading("name"):
-                chosen = choosing.find_many(name, theirs + templates, fallen_too=True)
+                chosen = choosing.find_many(name, await _npcs_and_templates(work), fallen_too=True)
             made = await work.record(deleting(chosen))
         await changes.report(ctx, "Removed", made, undo="Undo")
 
@@ -195,7 +196,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
             async with ctx.read() as work:
                 cast = await _made_by(work, action_id, character_id)
             made = [
-                Change(each, await ctx.run_in_worker(npcs.with_numbers, each, typed, cast[0].numbers)) for each in cast
+                Change(npc, await ctx.run_in_worker(npcs.with_numbers, npc, typed, cast[0].numbers)) for npc in cast
             ]
             async with ctx.write() as work:
                 if await _made_by(work, action_id, character_id) != cast:

@@ -10,6 +10,8 @@ from storage.work import Work
 
 def provenance(character: Character, sets: int) -> str:
     """Whose it is, and where its numbers came from. `sets` is how many its owner has rolled at this table."""
+    if character.is_template:
+        return f"Template · {character.game.name}"
     if character.is_npc:
         seen = f"known here as {character.known_as}" if character.known_as else "unknown to players here"
         return f"NPC, {seen} · {character.game.name}"

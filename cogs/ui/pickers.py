@@ -69,11 +69,13 @@ async def require_own_list(ctx: Context, work: Work, typed: str, own: Sequence[C
         await require_own(ctx, work, names, listed)
 
 
-async def one(ctx: Context, work: Work, typed: str | None, option: str = "character") -> Character:
+async def one(
+    ctx: Context, work: Work, typed: str | None, option: str = "character", templates_too: bool = False
+) -> Character:
     """Return the named character, out of those that the actor may act on, or else their active one."""
     if typed is None and (active := await work.characters.active()):
         return _remember(ctx, option, active)
-    listed = listing(await work.characters.readable(), ctx.is_gm)
+    listed = listing(await work.characters.readable(templates_too), ctx.is_gm)
     with reading(option):
         if typed is not None:
             await require_own(ctx, work, [typed], listed)
@@ -86,12 +88,12 @@ async def one(ctx: Context, work: Work, typed: str | None, option: str = "charac
         raise which_of(listed, question, option)
 
 
-async def look_up(ctx: Context, typed: str | None) -> Character:
+async def look_up(ctx: Context, typed: str | None, templates_too: bool = False) -> Character:
     """Return the named or active character, for a command that changes no sheet. The active one costs no query."""
     if typed is None and ctx.active:
         return _remember(ctx, "character", ctx.active)
     async with ctx.read() as work:
-        return await one(ctx, work, typed)
+        return await one(ctx, work, typed, templates_too=templates_too)
 
 
 async def able_to_try(ctx: Context, character: Character, skill: str) -> Character:
@@ -102,17 +104,19 @@ async def able_to_try(ctx: Context, character: Character, skill: str) -> Charact
         return character.borrowing_from(await work.characters.party())
 
 
-async def many(ctx: Context, work: Work, typed: str | None, option: str = "character") -> list[Character]:
+async def many(
+    ctx: Context, work: Work, typed: str | None, option: str = "character", templates_too: bool = False
+) -> list[Character]:
     """Return the named characters, or else the party, out of those that the actor may act on."""
     with reading(option):
-        readable = await work.characters.readable()
+        readable = await work.characters.readable(templates_too)
         await require_own_list(ctx, work, typed or EVERYONE, readable)
         return await named(ctx, work, find_many(typed or EVERYONE, readable, ctx.is_gm, own_only=not ctx.is_gm))
 
 
-async def several(ctx: Context, work: Work, typed: str | None) -> list[Character]:
+async def several(ctx: Context, work: Work, typed: str | None, templates_too: bool = False) -> list[Character]:
     """Return the named characters, or else the active one."""
-    return await many(ctx, work, typed) if typed else [await one(ctx, work, None)]
+    return await many(ctx, work, typed, templates_too=templates_too) if typed else [await one(ctx, work, None)]
 
 
 async def rivals(ctx: Context, work: Work, typed: str, option: str) -> list[Character]:

@@ -38,6 +38,20 @@ async def characters(ctx: Context, typed: str) -> Sequence[Named]:
         return search(typed, listing(await work.characters.readable(), ctx.is_gm))
 
 
+async def sheets(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the characters that the user may act on and, to a GM, templates."""
+    async with ctx.read() as work:
+        return search(typed, listing(await work.characters.readable(templates_too=True), ctx.is_gm))
+
+
+async def several_sheets(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest what `several` does and, to a GM, templates."""
+    if not ctx.is_gm:
+        return await characters(ctx, typed)
+    async with ctx.read() as work:
+        return in_a_list(typed, [PARTY, *choosing.choices(await work.characters.readable(templates_too=True))])
+
+
 def in_a_list(typed: str, options: Sequence[Named]) -> list[Named]:
     """Complete the last of several names."""
     whole = search(typed, options)
@@ -68,7 +82,7 @@ async def several_rivals(ctx: Context, typed: str) -> Sequence[Named]:
 async def first_named(ctx: Context) -> Character:
     """Return the first character in the command's character option, or else the active one."""
     async with ctx.read() as work:
-        return (await pickers.several(ctx, work, filled(ctx, "character")))[0]
+        return (await pickers.several(ctx, work, filled(ctx, "character"), templates_too=True))[0]
 
 
 async def players(ctx: Context, typed: str) -> Sequence[Named]:

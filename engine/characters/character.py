@@ -167,6 +167,10 @@ class Character:
         return self.owner_id is None
 
     @property
+    def is_template(self) -> bool:
+        return self.status is Status.TEMPLATE
+
+    @property
     def is_unmet(self) -> bool:
         return self.is_npc and not self.known_as
 

@@ -53,6 +53,7 @@ def listing(characters: Sequence[Character], for_gm: bool) -> list[Listed]:
     listed = []
     for name, character in zip(names, characters, strict=True):
         owner = "NPC" if character.is_npc else character.owner_name or "shared by all"
+        owner = "template" if character.is_template else owner
         about = owner + (f", {character.status}" if character.status in (Status.RETIRED, Status.DEAD) else "")
         shown = f"{name} ({owner})" if uses[key(name)] > 1 else name
         listed.append(Listed(shown, about, (name,), character=character))
@@ -153,7 +154,10 @@ def _find_members(name: str, listed: Sequence[Listed], fallen_too: bool) -> Sequ
     if is_everyone(name):
         return _present_party(characters)
     as_known = [entry.character.but(name=entry.aliases[0]) for entry in listed]
-    if not exact(name, listed) and (group := exact(name, groups_among(as_known, fallen_too))):
+    entry, group = exact(name, listed), exact(name, groups_among(as_known, fallen_too))
+    if group and entry and entry.character.is_template:
+        raise Unclear(f"Which {entry.name} do you mean?", {"The template": entry.value, group.name: group.name})
+    if group and not entry:
         if not group.members:
             raise Refusal(f"Every {group.aliases[0]} is down. Name them one by one.")
         member_ids = {member.id for member in group.members}

@@ -28,7 +28,7 @@ def groups_among(characters: Sequence[Character], fallen_too: bool = False) -> l
     """A band is those who stand, however few."""
     by_name: dict[str, list[Character]] = {}
     for character in characters:
-        if character.is_npc and (name := group_name_of(character.name)):
+        if character.is_npc and not character.is_template and (name := group_name_of(character.name)):
             by_name.setdefault(name, []).append(character)
     standing = {name: [each for each in members if fallen_too or not each.is_down] for name, members in by_name.items()}
     return [

@@ -16,9 +16,10 @@ from engine.rules.game import Game
 from engine.rules.screens import Form, TextField
 from engine.rules.sheets import Sheet
 from engine.text.amounts import read_amounts
-from engine.text.names import exact, pick
-from engine.text.wording import quoted
+from engine.text.names import exact, key, pick
+from engine.text.wording import listed, quoted
 
+_MOST_NAMED = 20
 _LINES = 80  # that one blank of a form can hold
 _COPIED = ("rolls", "bag", "counters", *about.TEXTS, "portrait", "defence", "is_stand_in", "hit_points")
 
@@ -33,10 +34,12 @@ def ready_made(table_id: int, game: Game[Any], strength: str | None) -> Characte
 
 
 def templates_of(table_id: int, game: Game[Any]) -> list[Character]:
+    """Return the templates in a game's file."""
     return [_nameless(table_id, game, sheet).but(name=name) for name, sheet in game.templates.items()]
 
 
 def copy_of(original: Character) -> Character:
+    """Return an unhurt NPC like this character, with no name and no effects."""
     unhurt = original.game.require_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
     gear = original.game.gear
     for weapon in effects.dropped(original)[-1:] if gear and gear.in_hand(unhurt).name == UNARMED else ():
@@ -49,12 +52,11 @@ def copy_of(original: Character) -> Character:
 def making(
     model: Character, name: str, how_many: int, weapon: str | None, existing: Sequence[Character], dice: Dice
 ) -> Action:
+    """Return the action that makes so many NPCs like the model. Several are numbered."""
     if weapon:
         model = model.but(sheet=model.game.require_gear().equip(model.sheet, weapon_of(model, weapon).name, by_gm=True))
-    made = [
-        Change(None, model.but(name=each).with_starting_values(dice))
-        for each in npc_groups.new_names(name, how_many, existing)
-    ]
+    names = npc_groups.new_names(name, how_many, existing)
+    made = [Change(None, model.but(name=new_name).with_starting_values(dice)) for new_name in names]
     return Action(Kind.NPC, Visibility.HIDDEN, changes=made)
 
 
@@ -65,6 +67,28 @@ def as_template(npc: Character) -> Character:
     return npc.but(status=Status.TEMPLATE, sheet=unhurt.sheet, parts=unhurt.parts)
 
 
+def adding_templates(templates: Sequence[Character], existing: Sequence[Character], dice: Dice) -> Action:
+    """Return the action that adds these templates, less any that the table has with the same name and contents."""
+    existing_by_name = {key(template.name): template for template in existing}
+    changes, clashes = [], []
+    for template in (template.with_starting_values(dice) for template in templates):
+        namesake = existing_by_name.get(key(template.name))
+        if namesake is None:
+            changes.append(Change(None, template))
+        elif _contents(namesake) != _contents(template):
+            clashes.append(namesake.name)
+    if clashes:
+        names = listed(clashes) if len(clashes) <= _MOST_NAMED else f"{len(clashes)} of those names"
+        raise Refusal(f"This table has other templates under {names}. Remove those, or rename the rows.")
+    if not changes:
+        raise Refusal("This table has every one of those templates already.")
+    return Action(Kind.NPC, Visibility.HIDDEN, changes=changes)
+
+
+def _contents(template: Character) -> object:
+    return template.game.id, template.portable_sheet.model_dump(), template.parts
+
+
 def stand_in(scene: Scene, name: str, hit_points: int | None) -> Character:
     """Return a fighter with no sheet. It exists only while it is in a fight."""
     table = scene.state.table
@@ -73,8 +97,8 @@ def stand_in(scene: Scene, name: str, hit_points: int | None) -> Character:
 
 
 def numbers_form(npc: Character) -> Form:
-    numbers, traits = npc.numbers, {each.name: each for each in npc.traits}
-    names = [each.name for each in npc.game.require_editing().correctable(npc.sheet) if each.name in numbers]
+    numbers, traits = npc.numbers, {trait.name: trait for trait in npc.traits}
+    names = [named.name for named in npc.game.require_editing().correctable(npc.sheet) if named.name in numbers]
     attributes = [name for name in names if name in traits and traits[name].is_attribute]
     kinds = {
         "Attributes": attributes,
@@ -82,16 +106,15 @@ def numbers_form(npc: Character) -> Form:
     }
     if len(names) > _LINES:
         kinds = {f"From {names[start]}": names[start : start + _LINES] for start in range(0, len(names), _LINES)}
-    lists = {label: "\n".join(f"{name} {numbers[name]}" for name in those) for label, those in kinds.items() if those}
-    return Form(
-        "numbers", "Numbers", f"{npc.name}: numbers", tuple(TextField(*each, multiline=True) for each in lists.items())
-    )
+    lists = {label: "\n".join(f"{name} {numbers[name]}" for name in group) for label, group in kinds.items() if group}
+    fields = tuple(TextField(label, text, multiline=True) for label, text in lists.items())
+    return Form("numbers", "Numbers", f"{npc.name}: numbers", fields)
 
 
 def with_numbers(npc: Character, typed: Sequence[str], were: Mapping[str, int]) -> Character:
-    """Only those that differ from what the form showed are set, so that skills still follow their attributes."""
+    """Set the typed numbers that differ from what the form showed, so that skills still follow their attributes."""
     editing, sheet = npc.game.require_editing(), npc.sheet
-    names, meaning = editing.correctable(sheet), next((each.name for each in reversed(editing.meanings())), None)
+    names, meaning = editing.correctable(sheet), next((named.name for named in reversed(editing.meanings())), None)
     for entry in read_amounts("\n".join(typed), lambda name: bool(exact(name, names))):
         if (found := exact(entry.name, names)) is None:
             raise Refusal(f"{npc.name} has no {quoted(entry.name)}. Write each name in full.")

@@ -120,6 +120,12 @@ class Editing(Protocol[S]):
     def correct(self, sheet: S, name: str, value: int, meaning: str | None) -> S:
         """Return the sheet with the named number set to this value."""
 
+    def template_numbers(self, sheet: S) -> Sequence[Named]:
+        """Return the numbers that a row of a bestiary can give."""
+
+    def with_template_numbers(self, sheet: S, numbers: Mapping[str, int]) -> S:
+        """Return an unhurt sheet that starts with these of its `template_numbers`."""
+
     def own_skills(self, sheet: S) -> Sequence[Named]:
         """Return the skills that the player added."""
 

@@ -45,9 +45,10 @@ class Characters:
     def _playable(self) -> list[Character]:
         return self._with_status(Status.IN_PLAY, Status.RETIRED, Status.DEAD)
 
-    async def readable(self) -> list[Character]:
+    async def readable(self, templates_too: bool = False) -> list[Character]:
         """Return those whose sheets the actor may read and act on: their own, or for a GM all at the table."""
-        return [character for character in self._playable() if self._actor.may_act_for(character)]
+        found = [character for character in self._playable() if self._actor.may_act_for(character)]
+        return [*found, *await self.templates()] if templates_too else found
 
     async def in_sight(self, retired_too: bool = False) -> list[Character]:
         """Return those that the actor may name as a rival or a target, whose sheets may not be theirs to read."""
@@ -89,9 +90,9 @@ class Characters:
         return [read.get(character.id, character) for character in listed]
 
     async def permitted(self, character_id: int) -> Character:
-        """Return a character that the actor may act on."""
-        character = (await self.by_ids([character_id])).get(character_id)
-        if character is None or not self._actor.may_act_for(character):
+        """Return a character that the actor may act on, which for a GM may be a template."""
+        character = (await self.by_ids([character_id], deleted_too=True)).get(character_id)
+        if character is None or character.status is Status.DELETED or not self._actor.may_act_for(character):
             raise Refusal("That character is gone from this table, or is not yours.", Remedy.LIST_CHARACTERS)
         return character
 

@@ -56,6 +56,11 @@ class Retries:
         async with self._database.write() as connection:
             return _retry_from((await connection.execute(taking)).scalar())
 
+    async def discard(self, retry_id: int) -> None:
+        """Delete a retry, if it is still there."""
+        async with self._database.write() as connection:
+            await connection.execute(delete(retries).filter_by(id=retry_id, **self._mine))
+
 
 def _retry_from(document: str | None) -> Retry:
     if document is None:

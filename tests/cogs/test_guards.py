@@ -85,7 +85,7 @@ async def test_npcs_take_no_room_from_players_so_no_refusal_counts_them(table, m
     monkeypatch.setattr(limits, "CHARACTERS_PER_TABLE", 3)
     await table.gm.use("npc add", name="Rat", count=5)
     await table.admin.bring(MIKA)
-    assert (await table.gm.use("character import", file=upload(MIKA))).refused("room for 3")
+    assert (await table.gm.use("character import", file=upload(MIKA), npc=False)).refused("room for 3")
 
 
 async def test_passing_a_cap_adds_nobody(table, monkeypatch):

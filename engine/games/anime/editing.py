@@ -1,6 +1,6 @@
 """Implements the `Editing` protocol for the d100 game: a GM's corrections, and write-in skills."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from engine.errors import Refusal
 from engine.games.anime import book
@@ -30,6 +30,22 @@ def correct(sheet: AnimeSheet, name: str, value: int, meaning: str | None) -> An
         gained = within(value, name, 1, 100) // 2 - sheet.attributes[name] // 2
         return with_points(sheet.but(attributes={**sheet.attributes, name: value}), name, gained)
     return sheet.with_skills({name: within(value, name)})
+
+
+def template_numbers(sheet: AnimeSheet) -> Sequence[Named]:
+    """Return the traits. HP stands for Hit Points, unless the table's power scale makes the two differ."""
+    return [
+        Named(trait.name, aliases=(*trait.aliases, *book.CURRENT_HP.aliases))
+        if trait.name == "Hit Points" and sheet.rules.scale == 1
+        else trait
+        for trait in sheet.traits
+    ]
+
+
+def with_template_numbers(sheet: AnimeSheet, numbers: Mapping[str, int]) -> AnimeSheet:
+    for name, value in numbers.items():
+        sheet = correct(sheet, name, value, None)
+    return sheet.but(points={})
 
 
 def add_skill(sheet: AnimeSheet, name: str, attributes: str | None) -> AnimeSheet:

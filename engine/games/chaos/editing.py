@@ -1,7 +1,7 @@
 """Implements the `Editing` protocol for the d6 game: a GM's changes to a sheet, and invented skills."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from engine import limits
 from engine.errors import Refusal, Unclear, explain
@@ -44,6 +44,17 @@ def correct(sheet: ChaosSheet, name: str, value: int, meaning: str | None) -> Ch
     if within(value, name, 1, sheet.ceiling(trait)) == sheet.dice(trait):
         return sheet
     return sheet.but(rulings=without_zeros(add_amounts(sheet.rulings, {name: value - sheet.uncapped(trait)})))
+
+
+def template_numbers(sheet: ChaosSheet) -> Sequence[Named]:
+    return sheet.traits
+
+
+def with_template_numbers(sheet: ChaosSheet, numbers: Mapping[str, int]) -> ChaosSheet:
+    attributes_first = sorted(numbers, key=lambda name: name not in sheet.attributes)  # skills follow from them
+    for name in attributes_first:
+        sheet = correct(sheet, name, numbers[name], _CORRECTION.name)
+    return sheet
 
 
 def read_basis(attributes: str | None) -> tuple[str, ...]:

@@ -1,10 +1,10 @@
 """Implements the `Editing` and `Points` protocols for a custom game: a GM's corrections, counters and skill points."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 from engine.errors import Refusal
-from engine.games.custom import forms
+from engine.games.custom import forms, templates
 from engine.games.custom.sheet import CustomSheet, stored_value
 from engine.games.custom.stats import COUNTERS, DERIVED, SKILLS, Stat
 from engine.rules.screens import Form
@@ -53,6 +53,14 @@ def refill_full_counters(before: CustomSheet, after: CustomSheet) -> CustomSheet
         if old.value == old.most and new.most != old.most and after.stats[new.name].starts_full:
             refilled[new.name] = new.most or 0
     return after.with_values(refilled)
+
+
+def template_numbers(sheet: CustomSheet) -> Sequence[Named]:
+    return templates.numbers(sheet)
+
+
+def with_template_numbers(sheet: CustomSheet, numbers: Mapping[str, int]) -> CustomSheet:
+    return templates.with_numbers(sheet, numbers)
 
 
 def own_skills(sheet: CustomSheet) -> Sequence[Named]:

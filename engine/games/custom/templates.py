@@ -1,5 +1,6 @@
 """The ready-made NPCs under a custom game's [npcs]."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from engine import limits
@@ -16,7 +17,7 @@ _OTHER_KEYS = (Named("weapon"), Named("about"), Named("aliases"))
 
 def template(blank: CustomSheet, name: str, given: dict[str, Any]) -> CustomSheet:
     """Return the sheet for one entry under [npcs]."""
-    options = [*(stat.trait for stat in blank.stats.listed if stat.is_on_sheet or stat.kind == DERIVED), *_OTHER_KEYS]
+    options = [*numbers(blank), *_OTHER_KEYS]
     names_by_key = {alias: option.name for option in reversed(options) for alias in option.keys}
     sheet = blank
     for typed, value in given.items():
@@ -26,11 +27,28 @@ def template(blank: CustomSheet, name: str, given: dict[str, Any]) -> CustomShee
                 sheet = _with_stat(sheet, stat, str(value))
             elif found == "weapon":
                 sheet = sheet.but(weapon=require_name(str(value), blank.rules.weapons.values(), "one under [weapons]"))
-    for counter in sheet.counters():
-        wanted = stored_value(sheet.values, blank.stats[counter.name]) or 0
-        if wanted > counter.value:
-            raise Refusal(f"npcs, {name}, {counter.name}: its max comes to {counter.value}, so it can't be {wanted}.")
+    _require_counters_fit(sheet, f"npcs, {name}, ")
     return sheet
+
+
+def numbers(sheet: CustomSheet) -> list[Named]:
+    """Return the numbers that a template can give."""
+    return [stat.trait for stat in sheet.stats.listed if stat.is_on_sheet or stat.kind == DERIVED]
+
+
+def with_numbers(sheet: CustomSheet, values: Mapping[str, int]) -> CustomSheet:
+    """Return the sheet with these of its `numbers`, set as an entry under [npcs] would set them."""
+    for name, value in values.items():
+        sheet = _with_stat(sheet, sheet.stats[name], str(value))
+    _require_counters_fit(sheet)
+    return sheet
+
+
+def _require_counters_fit(sheet: CustomSheet, place: str = "") -> None:
+    for counter in sheet.counters():
+        wanted = stored_value(sheet.values, sheet.stats[counter.name]) or 0
+        if wanted > counter.value:
+            raise Refusal(f"{place}{counter.name}: its max comes to {counter.value}, so it can't be {wanted}.")
 
 
 def _with_stat(sheet: CustomSheet, stat: Stat, typed: str) -> CustomSheet:

@@ -31,7 +31,7 @@ async def test_an_export_comes_back_whole_on_another_server(table, document):
     assert (exported.private, name) == (True, f"{document['name'].lower()}.json")
     assert str(table.alex.id) not in data.decode()
     abroad = table.elsewhere(table.sam)
-    assert "Imported, not rolled" in (await abroad.use("character import", file=(name, data))).text
+    assert "Imported, not rolled" in (await abroad.use("character import", file=(name, data), npc=False)).text
     assert body(await abroad.sheet()) == body(await table.alex.sheet())
 
 

@@ -78,19 +78,19 @@ async def test_a_d6_npcs_skills_follow_the_attributes_on_the_form(table):
     assert all(each in sheet for each in ("Strike 6", "Aim 1"))
 
 
-async def test_a_template_is_unhurt_and_in_no_list_but_one(duel):
+async def test_a_template_is_unhurt_and_not_offered_for_play(duel):
     gm = duel.gm
     await gm.use("npc add", name="Guard", weapon="spear")
     await gm.use("damage", character="guard", amount=5)
     await gm.use("effect add", name="Dazed", character="guard")
     await gm.use("npc keep", character="guard")
-    assert "no NPCs" in (await gm.use("npc list")).text
+    assert "NPCs\n__Templates__\nGuard" in (await gm.use("npc list")).text
     assert "Guard" not in str(
-        [await gm.suggestions("sheet", "character"), await gm.suggestions("fight add", "character")]
+        [await gm.suggestions("check", "character"), await gm.suggestions("fight add", "character")]
     )
     assert (await gm.suggestions("npc add", "like"))[0] == "Guard · [template]"
     await gm.use("npc add", name="Guard", like="guard")
-    sheet = await gm.sheet(character="guard")
+    sheet = await gm.sheet(character="Guard (NPC)")
     assert ("HP 14/14" in sheet, "Spear" in sheet, "Dazed" in sheet) == (True, True, False)
     for _ in range(2):
         await gm.use("npc remove", name="Guard")

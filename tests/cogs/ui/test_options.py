@@ -112,7 +112,7 @@ async def test_a_kept_template_is_used_by_its_name(table):
     sheet = (await table.gm.use("sheet", character="Tanuki")).text
     await table.gm.use("npc keep", character="Tanuki")
     await table.gm.use("npc add", name="Tanuki")
-    assert (await table.gm.use("sheet", character="Tanuki")).text == sheet
+    assert (await table.gm.use("sheet", character="Tanuki (NPC)")).text == sheet
 
 
 @pytest.mark.parametrize(("typed", "time"), [("overnight", "8 hours"), ("a fortnight later", "14 days")])
