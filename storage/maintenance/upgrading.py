@@ -24,6 +24,7 @@ _MIGRATION_LOCK = 0x7AB1E
 
 
 async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
+    """Migrate a database to the latest format, all or nothing. SQLite is backed up first."""
     config = Config()
     config.set_main_option("script_location", str(migrations).replace("%", "%%"))
     scripts = ScriptDirectory.from_config(config)
@@ -53,13 +54,20 @@ async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
             await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
     if found == scripts.get_current_head():
         return
+    copy = None
     if found and database.file:
         copy = await asyncio.to_thread(back_up, database.file, None, f"before-{scripts.get_current_head()}")
         log.info("Backed up the database to %s", copy)
-    async with database.maintenance_transaction() as connection:
-        if not database.file:  # of several processes starting at once, one migrates and the rest wait
-            await connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-        await connection.run_sync(migrate)
+    is_migrated = False
+    try:
+        async with database.maintenance_transaction() as connection:
+            if not database.file:  # of several processes starting at once, one migrates and the rest wait
+                await connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            await connection.run_sync(migrate)
+            is_migrated = True
+    finally:
+        if copy and not is_migrated:  # the database is as it was, and a host that restarts us would fill its disk
+            copy.unlink()
 
 
 @contextmanager

@@ -84,6 +84,7 @@ async def test_a_migration_that_fails_changes_nothing(database, tmp_path):
     with pytest.raises(ZeroDivisionError):
         await upgrade(database, next_release(tmp_path, then="1 / 0"))
     assert await servers(database) == [(7, True, None, None, 0)]
+    assert not list(tmp_path.glob("*before-9999*.db")), "a host that restarts the bot would fill its disk with copies"
 
 
 async def test_a_database_newer_than_the_code_is_refused_untouched(database, tmp_path):
