@@ -37,3 +37,4 @@ MODIFIER = 1000
 LARGEST_AMOUNT = 100_000
 LARGEST_NUMBER = 1_000_000
 PARTY_COUNTERS = 1000  # that a table has stored, with those that have left its games
+FIELD_LENGTH = 300  # of a text that a game file puts on the sheet

@@ -22,6 +22,14 @@ ODA = {
     "skills": {"brawl": 1},
     "counters": {"favours": 3},
 }
+WATCH = GAME_FILES["watch"]
+IDA = {
+    "game": "watch",
+    "name": "Ida",
+    "class": "lampwright",
+    "attributes": {"arm": 1, "eye": 2, "soul": 3},
+    "skills": {"wards": 2},
+}
 MIKA = {
     "format": 1,
     "game": "anime",

@@ -4,6 +4,7 @@ from discord.ext import commands
 
 from cogs.characters.about import About
 from cogs.characters.editing import Editing
+from cogs.characters.fields import Fields
 from cogs.characters.files import Files
 from cogs.characters.importing import Importing
 from cogs.characters.roster import Roster
@@ -17,6 +18,7 @@ class Characters(
     Spending,
     SavedRolls,
     About,
+    Fields,
     Files,
     Importing,
     commands.GroupCog,

@@ -22,17 +22,18 @@ from cogs.ui.cards import (
 )
 from cogs.ui.context import Context
 from cogs.ui.text import bold, joined
-from engine.characters import about, bag, effects
+from engine.characters import about, bag, effects, fields
 from engine.characters.character import Character, Status
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
 from engine.text.names import Named
-from engine.text.wording import number, signed
+from engine.text.wording import signed
 
 TURN_TO = Address[int, str, int]("sheet.page")
 PICK_SKILL = Address[int, int]("sheet.skill")
 SHOW_GAINS = Address[int]("sheet.gains")
 OPEN_ABOUT = Address[int]("about.form")
+OPEN_FIELDS = Address[int, str]("fields.form")
 DROP_PORTRAIT = Address[int]("about.faceless")
 
 OVERVIEW, SKILLS, BAG, STORY = PAGES = ("Overview", "Skills", "Bag", "Story")
@@ -68,7 +69,7 @@ def _overview(character: Character) -> tuple[list[Block], list[Row]]:
     if character.parts.is_stand_in:
         return blocks, []
     attributes = [trait for trait in character.traits if trait.is_attribute]
-    scores = (f"{attribute.name} {number(game.checks.number(sheet, attribute))}" for attribute in attributes)
+    scores = (f"{attribute.name} {character.listed_number(attribute)}" for attribute in attributes)
     blocks.append(Block([bold("Attributes"), *_lines(scores)]))
     blocks += [Block(_sections([section])) for section in game.display.sections(sheet)[1:] if not section.is_traits]
 
@@ -86,9 +87,10 @@ def _skills(character: Character) -> tuple[list[Block], list[Row]]:
     if character.parts.is_stand_in:
         return [Block(["They have no sheet."])], []
     checks, sheet = character.game.checks, character.sheet
-    skills = {trait.name: checks.number(sheet, trait) for trait in checks.traits(sheet) if not trait.is_attribute}
-    trained = sorted((name for name in skills if skills[name]), key=lambda name: -skills[name])
-    lines = [*_lines(f"{name} {number(skills[name])}" for name in trained)]
+    skills = {trait: checks.number(sheet, trait) for trait in checks.traits(sheet) if not trait.is_attribute}
+    trained = [skill for skill in skills if skills[skill] or character.game.listed_number]
+    trained.sort(key=lambda skill: -skills[skill])
+    lines = [*_lines(f"{skill.name} {character.listed_number(skill)}" for skill in trained)]
     if len(trained) < len(skills):
         lines.append("Any other is at 0, and can still be tried.")
     return [Block(lines or ["Pick what to roll."])], _skill_menus(character)
@@ -128,10 +130,10 @@ def _bag(character: Character, page: int) -> tuple[list[Block], list[Row]]:
     return [Block([in_use_line, *lines])], [buttons] if buttons else []
 
 
-def _story_lines(character: Character, fields: Sequence[str]) -> list[str]:
-    """Return the named texts, such as the description, each under a heading. Empty ones are left out."""
-    lines: list[str] = []
-    for field in fields:
+def _story_lines(character: Character, texts: Sequence[str]) -> list[str]:
+    """Return the game's fields and these texts, such as the description, under headings. Empty ones are left out."""
+    lines: list[str] = [line for name, text in fields.written(character) for line in (bold(name), *text)]
+    for field in texts:
         if text := getattr(character.parts, field):
             lines += [bold(field.capitalize()), *text]
     return lines
@@ -144,7 +146,8 @@ def _story(character: Character) -> tuple[list[Block], list[Row]]:
     buttons = [Button("Edit", OPEN_ABOUT(character.id))]
     if character.parts.portrait:
         buttons.append(Button("Remove portrait", DROP_PORTRAIT(character.id)))
-    return [Block(lines, _portrait(character))], [buttons]
+    field_buttons = [Button(form.label, OPEN_FIELDS(character.id, form.key)) for form in fields.forms(character)]
+    return [Block(lines, _portrait(character))], [field_buttons, buttons] if field_buttons else [buttons]
 
 
 def _tabs(character: Character, current: str) -> Row:

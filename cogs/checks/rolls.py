@@ -58,7 +58,7 @@ async def _rolls(
     ctx.settled["against"] = ", ".join(each.reference for each in rivals)
     plan = rolling.read_opposed(who, skill, difficulty, modifier)
     known = (each if ctx.actor.may_act_for(each) else who for each in rivals)
-    traits = [rolling.rival_trait(plan, against_skill, each.borrowing_from(party).traits) for each in known]
+    traits = [rolling.rival_trait(who.game, plan, against_skill, each.borrowing_from(party).traits) for each in known]
     if len(rivals) == 1 and rivals[0].game is who.game:
         await ctx.compute_odds((who, plan), (rivals[0].unhelped, rolling.rival_plan(rivals[0], traits[0])))
     return rolling.oppose_each(who, plan, list(zip(rivals, traits, strict=True)), ctx.dice)

@@ -36,6 +36,7 @@ Move = Callable[[Work, Encounter], Awaitable[Attack | None]]
 """What a button does with the turn. It returns the attack that it made, if it made one."""
 
 _AS_HELD = Named("What each of them holds")
+_EVERY_ATTACK = Named("All of its attacks")
 
 
 def live_subject(work: Work, encounter: Encounter) -> Subject:
@@ -116,9 +117,15 @@ def _attack_form(ctx: Context, attackers: list[Character], targets: list[Charact
     weapons = [weapon for weapon in weapon_items(gear, sheet) if weapon.name not in effects.dropped(attacker)]
     weapons.sort(key=lambda weapon: (weapon.name != in_hand, not equipping.owns(attacker, weapon.name)))
     usable = [weapon for weapon in weapons if ctx.may_enter or equipping.may_use(attacker, weapon.name)]
+    if len(attackers) > 1:
+        usable.insert(0, _AS_HELD)
+    elif len(gear.attacks(sheet)) > 1:
+        usable.insert(0, _EVERY_ATTACK)
+    if not usable:
+        raise Refusal(f"{attacker.name} has no weapon that they can use now.")
     selects = [
         SelectField("targets", "Whom", target_views(targets), most=limits.BLOWS),
-        SelectField("weapon", "With", (_AS_HELD, *usable) if len(attackers) > 1 else tuple(usable)),
+        SelectField("weapon", "With", tuple(usable)),
     ]
     if switches := attacker.game.switches:
         selects.append(SelectField("switches", "Switches", switches, 0, len(switches)))
@@ -206,7 +213,7 @@ class Turns(commands.Cog):
     async def strike_as_filled(self, ctx: Context, fight_id: int, revision: int) -> None:
         targets, weapon, *switches, typed = entered(ctx.interaction)
         options = AttackOptions(
-            weapon=None if weapon in ("", _AS_HELD.name) else weapon,
+            weapon=None if weapon in ("", _AS_HELD.name, _EVERY_ATTACK.name) else weapon,
             modifier=read_number(typed.strip() or "0", "A modifier", -limits.MODIFIER, limits.MODIFIER),
             switches="".join(switches),
         )

@@ -6,7 +6,7 @@ from typing import Any
 from cogs.ui import introductions
 from cogs.ui.cards import Card
 from cogs.ui.context import Context
-from engine.characters import creation
+from engine.characters import creation, effects
 from engine.characters.character import Character, Origin
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
@@ -94,6 +94,7 @@ async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: S
     sets = await work.history.sets_rolled(ctx.actor.user_id, draft.game) + len(rolls)
     sheet = ctx.games[draft.game].creation.finish(draft).with_starting_values(ctx.dice)
     character = _character(ctx, draft, sheet).but(set_number=sets if draft.throws else 0)
+    character = effects.with_new_effects(character, sheet.starting_effects(ctx.dice))
     await work.record(
         Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character), work.drafts.finishing(draft_id)])
     )

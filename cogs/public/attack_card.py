@@ -73,7 +73,8 @@ def _result_lines(attack: AttackView) -> list[str]:
     last_hits = {blow.victim: blow for blow in attack.blows if blow.victim and not blow.is_undone}
     lines: list[str] = [bold(_victims_state(blow)) for blow in last_hits.values()]
     for blow in attack.blows:
-        lines += _lines_among_several(blow)
+        weapons = {other.weapon for other in attack.blows if other.attacker == blow.attacker}
+        lines += _lines_among_several(blow, names_weapon=len(weapons) > 1)
     return lines
 
 
@@ -94,8 +95,8 @@ def _lines_of_only_blow(blow: BlowView) -> list[str]:
     return [bold(verdict), *(joined([bold(step.name), step.text]) for step in blow.steps)]
 
 
-def _lines_among_several(blow: BlowView) -> list[str]:
-    sides = f"{blow.attacker} → {blow.target}"
+def _lines_among_several(blow: BlowView, names_weapon: bool) -> list[str]:
+    sides = f"{blow.attacker} → {blow.target}" + (f" · {blow.weapon}" if names_weapon else "")
     if blow.verdict is None:
         return [] if blow.is_waiting else [joined([sides, "This attack was called off."])]
     verdict = f"{sides} · {verdict_in_words(blow.verdict)}"

@@ -161,8 +161,7 @@ async def skills(ctx: Context, typed: str, for_party: bool = False) -> Sequence[
     for subject in await _subjects(ctx, for_party):
         parts = split(subject.game, typed, subject.traits)
         difficulty = parts.difficulty or filled(ctx, "difficulty") or ""
-        for match in search(parts.skill, subject.traits)[:MOST_OPTIONS]:
-            trait = match.as_typed(parts.skill)
+        for trait in _traits_begun(parts, subject.traits):
             for plan in _plans(subject.game, trait, difficulty):
                 plan = plan.switching(tuple(dict.fromkeys((*plan.difficulty.switches, *parts.switches))))
                 name = _check_in_words(plan, parts)
@@ -170,6 +169,14 @@ async def skills(ctx: Context, typed: str, for_party: bool = False) -> Sequence[
                     details = " · ".join(filter(None, await _details(ctx, subject, plan, parts.modifier)))
                     found[name] = Named(name, details or trait.about)
     return list(found.values())
+
+
+def _traits_begun(parts: Split, traits: Sequence[Trait]) -> list[Trait]:
+    """Return the traits, or the pairs of traits, that the typing may become."""
+    found = [trait.as_typed(parts.skill) for trait in search(parts.skill, traits)[:MOST_OPTIONS]]
+    if not parts.first_skill:
+        return found
+    return [first.paired_with(second) for first in search(parts.first_skill, traits)[:1] for second in found]
 
 
 def _check_in_words(plan: Plan, parts: Split) -> str:

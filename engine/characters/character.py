@@ -18,7 +18,7 @@ from engine.rules.plans import Plan
 from engine.rules.sheets import Sheet, Trait
 from engine.text.names import exact, key
 from engine.text.parsing import read_name
-from engine.text.wording import listed
+from engine.text.wording import listed, number
 
 EVERYONE = "Everyone"
 
@@ -65,12 +65,15 @@ class Character:
     known_as: str | None = None  # that name where it was loaded for
 
     def __post_init__(self) -> None:
-        """Apply the effects that are on derived numbers, so that whatever reads the sheet gets them."""
+        """Apply the effects that are on derived numbers, and keep an NPC's secrets off a player's sheet."""
         if not (self.sheet and self.parts):  # storage lists some characters without them
             return
         effects = self.parts.effects
         bonuses = [(effect.on, effect.modifier) for effect in effects.values() if not effect.mark] if effects else ()
-        if (sheet := self.sheet.with_bonuses(bonuses)) is not self.sheet:
+        sheet = self.sheet.with_bonuses(bonuses)
+        if self.owner_id is not None:
+            sheet = sheet.without_npc_secrets()
+        if sheet is not self.sheet:
             object.__setattr__(self, "sheet", sheet)
 
     def but(self, **changes: Any) -> Self:
@@ -95,6 +98,12 @@ class Character:
     def traits(self) -> Sequence[Trait]:
         own = self.game.checks.traits(self.sheet)
         return (*own, *self.borrowed) if self.borrowed else own
+
+    def listed_number(self, trait: Trait) -> str:
+        """Return the number that the sheet shows beside a trait."""
+        if self.game.listed_number:
+            return self.game.listed_number(self.sheet, trait)
+        return number(self.game.checks.number(self.sheet, trait))
 
     def borrowing_from(self, party: Sequence["Character"]) -> Self:
         own = self.game.checks.traits(self.sheet)
@@ -240,7 +249,7 @@ class Character:
         if not (self.parts.effects or self.parts.help):
             return plan
         helpers = (Modifier(amount=amount, name="help") for amount in self.parts.help.values())
-        return replace(plan, modifiers=(*plan.modifiers, *self.modifiers([plan.trait.name]), *helpers))
+        return replace(plan, modifiers=(*plan.modifiers, *self.modifiers(plan.trait.names), *helpers))
 
     def with_parts(self, **changes: object) -> Self:
         return self.but(parts=self.parts.but(**changes))

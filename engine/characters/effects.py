@@ -1,11 +1,14 @@
 """Named conditions: a modifier, damage each turn, and a length."""
 
+from collections.abc import Sequence
+
 from engine import limits
 from engine.characters.character import Character
 from engine.characters.parts import Effect
 from engine.dice.rolls import typed_modifier
 from engine.dice.tree import Node
 from engine.errors import Refusal
+from engine.rules.consequences import NewEffect
 from engine.rules.fighting import DEFENCE, Mark
 from engine.text.names import Named, exact, key, pick
 from engine.text.wording import count, signed
@@ -76,6 +79,16 @@ def adding(
     if sum(each.mark is None for each in character.parts.effects.values()) >= limits.EFFECTS:
         raise Refusal(f"{character.name} has room for {limits.EFFECTS} effects. Remove one first.")
     return character.with_parts(effects={**character.parts.effects, name: effect})
+
+
+def with_new_effects(character: Character, new_effects: Sequence[NewEffect]) -> Character:
+    """Return the character under effects that a rule gives them. Any for which there is no room is left out."""
+    for new in new_effects:
+        others = {name: effect for name, effect in character.parts.effects.items() if key(name) != key(new.name)}
+        if sum(effect.mark is None for effect in others.values()) < limits.EFFECTS:
+            effect = Effect(modifier=new.modifier, on=new.on, damage=new.damage, rounds=new.rounds)
+            character = character.with_parts(effects=others | {new.name: effect})
+    return character
 
 
 def removing(character: Character, typed: str, by_gm: bool) -> Character:

@@ -40,6 +40,7 @@ def require_owned(character: Character, item: str) -> None:
 def equip(character: Character, typed: str, by_gm: bool, may_take_anything: bool) -> Character:
     """Equip the named item. Unless `may_take_anything`, the character must own it."""
     gear = character.game.require_gear()
+    gear.require_available(character.sheet, typed)
     with reading("item"):
         hint = "Pick one from the list. A GM can make up a weapon by adding skill and damage."
         item = pick(typed, gear.items(character.sheet), "item", hint).name

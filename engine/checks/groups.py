@@ -18,6 +18,7 @@ from engine.frozen import FrozenModel
 from engine.journal.actions import Rolled
 from engine.rules.game import Game
 from engine.rules.plans import Plan
+from engine.rules.sheets import exact_trait
 from engine.text.names import exact
 from engine.text.wording import signed
 
@@ -45,7 +46,7 @@ class GroupCheck(FrozenModel):
         return 0
 
     def for_member(self, member: Character) -> Plan:
-        trait = exact(self.skill, member.traits)
+        trait = exact_trait(self.skill, member.traits, member.game.pairs_traits)
         if trait is None:
             raise Refusal(f"There is no {self.skill} on their sheet.")
         if self.modifier and member.game.id != self.modifier_game:

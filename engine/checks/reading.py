@@ -18,6 +18,7 @@ from engine.text.wording import listed, quoted
 
 _MOST_DIFFICULTY_WORDS, _MOST_WORDS_IN_A_NAME = 3, 6
 _MOST_REMEMBERED = 32
+_JOINERS = ("+", "&", "and", "plus")
 _AGAINST = re.compile(r"(?i)\b(vs|against|dc|tn|difficulty)\.?:? *$")
 _SIGNED = re.compile(r"(?:\bmod(?:ifier)?:? ?)?([+＋]|[-−–－]) ?(\d{1,9})(?![\w.,]\d|\w)", re.IGNORECASE)
 
@@ -30,6 +31,7 @@ class Split:
     difficulty: str | None
     modifier: int
     switches: tuple[str, ...] = ()
+    first_skill: str = ""  # where two are added together, the one before `skill`
 
 
 class CheckParts(NamedTuple):
@@ -48,13 +50,53 @@ def split(game: Game[Any], typed: str, traits: Sequence[Trait]) -> Split:
         text = re.sub(r"(?i)\bdifficulty:(?= ?[-−+]\d)", " vs ", text)
     text, modifier = _without_modifiers(game, re.sub(r"(?i)\bdifficulty:", " ", text), traits)
     text, switches = without_switches(game, text, traits)
-    if matches(text, traits):
-        return Split(text, None, modifier, switches)
+    if game.pairs_traits and (pair := _as_pair(game, text, traits)):
+        first, before = _skill_and_difficulty(game, pair[0], traits)
+        second, after = _skill_and_difficulty(game, pair[1], traits)
+        return Split(second, " ".join(filter(None, (before, after))) or None, modifier, switches, first)
+    return Split(*_skill_and_difficulty(game, text, traits), modifier, switches)
+
+
+def _skill_and_difficulty(game: Game[Any], text: str, traits: Sequence[Trait]) -> tuple[str, str | None]:
+    if not text or matches(text, traits):
+        return text, None
     # Take the reading with the likeliest skill, even a mistyped one, so that a difficulty is never dropped unread.
-    skill, difficulty = max(
-        _readings(game, text, traits), key=lambda pair: max(closeness(pair[0], trait) for trait in traits)
-    )
-    return Split(skill, difficulty, modifier, switches)
+    return max(_readings(game, text, traits), key=lambda pair: max(closeness(pair[0], trait) for trait in traits))
+
+
+def _as_pair(game: Game[Any], text: str, traits: Sequence[Trait]) -> tuple[str, str] | None:
+    """Cut text that names two traits into the part with each, or return None if it names only one."""
+    if matches(text, traits):
+        return None
+    levels = game.checks.difficulties()
+    words = re.sub("[+＋&,]", r" \g<0> ", text).split()
+    phrases = []
+    while words:
+        phrases.append(_leading_name(words, (*traits, *levels)))
+        words = words[len(phrases[-1].split()) :]
+    names = [
+        index
+        for index, phrase in enumerate(phrases)
+        if exact(phrase, traits) or (phrase.casefold() not in _JOINERS and _starts_only_a_trait(phrase, traits, levels))
+    ]
+    joiners = [
+        index for index, phrase in enumerate(phrases) if index and index not in names and key(phrase) in _JOINERS
+    ]
+    if len(joiners) > 1 or sum(bool(exact(phrases[index], traits)) for index in names) > 2:
+        raise Refusal(f"A check in {game.name} adds at most two traits together.")
+    if joiners:
+        halves = phrases[: joiners[0]], phrases[joiners[0] + 1 :]
+    elif len(names) > 1 and not matches(" ".join(phrases[names[0] : names[1] + 1]), traits):
+        halves = phrases[: names[1]], phrases[names[1] :]
+    else:
+        return None
+    first, second = (" ".join(half).replace(" ,", ",").strip(", ") for half in halves)
+    return first, second
+
+
+def _starts_only_a_trait(word: str, traits: Sequence[Trait], levels: Sequence[Named]) -> bool:
+    is_about_difficulty = matches(word, levels) or _AGAINST.fullmatch(word) or word.casefold() in ("at", "with")
+    return bool(matches(word, traits)) and not is_about_difficulty
 
 
 def _readings(game: Game[Any], text: str, traits: Sequence[Trait]) -> list[tuple[str, str | None]]:
@@ -175,6 +217,26 @@ def find_trait(typed: str, traits: Sequence[Trait]) -> Trait:
     return pick(typed, traits, "skill").as_typed(typed)
 
 
+def find_traits(game: Game[Any], typed: str, traits: Sequence[Trait]) -> Trait:
+    """Return the trait that a name means or, in a game that adds two together, the pair that it names."""
+    pair = _as_pair(game, typed, traits) if game.pairs_traits else None
+    if pair and pair[1]:
+        return _find_pair(*pair, traits)
+    return find_trait(pair[0] if pair else typed, traits)
+
+
+def _find_pair(first: str, second: str, traits: Sequence[Trait]) -> Trait:
+    """Look up two traits. The answer to a question about one keeps the other."""
+    found = []
+    for typed, before, after in ((first, "", f" + {second}"), (second, f"{first} + ", "")):
+        try:
+            found.append(find_trait(typed, traits))
+        except Unclear as unclear:
+            unclear.choices = {label: f"{before}{name}{after}" for label, name in unclear.choices.items()}
+            raise
+    return found[0].paired_with(found[1])
+
+
 def read_parts(
     game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None, modifier: int
 ) -> CheckParts:
@@ -187,11 +249,17 @@ def read_parts(
         given, more = _without_modifiers(game, _within_limit(difficulty or ""), ())
     given, also = without_switches(game, given)
     switches = _once_each((*parts.switches, *also))
-    _require_checkable(game, traits, parts.skill)
+    if parts.first_skill and not parts.skill:
+        raise Refusal(f"Name a second trait to add to {quoted(parts.first_skill)}, or leave out the plus.")
+    for typed in filter(None, (parts.first_skill, parts.skill)):
+        _require_checkable(game, traits, typed)
     total = within(modifier + parts.modifier + more, "A modifier", -limits.MODIFIER, limits.MODIFIER)
     try:
         with reading("skill", difficulty=given or None, modifier=total):
-            trait = find_trait(parts.skill, traits)
+            if parts.first_skill:
+                trait = _find_pair(parts.first_skill, parts.skill, traits)
+            else:
+                trait = find_trait(parts.skill, traits)
     except Unclear as unclear:
         unclear.choices = {
             label: " ".join((name, parts.difficulty or "", *switches)) for label, name in unclear.choices.items()

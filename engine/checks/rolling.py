@@ -1,15 +1,16 @@
 """Rolling a planned check, alone or against rivals."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from engine.characters.character import Character, require_able, require_same_game
-from engine.checks.reading import find_trait, read_parts
+from engine.checks.reading import find_traits, read_parts
 from engine.dice.rolls import Dice, Redaction, typed_modifier
 from engine.errors import Refusal, reading
 from engine.journal.actions import Rolled
+from engine.rules.game import Game
 from engine.rules.plans import Plan
-from engine.rules.sheets import Trait
-from engine.text.names import exact
+from engine.rules.sheets import Trait, exact_trait
 
 
 def roll(character: Character, plan: Plan, dice: Dice) -> Rolled:
@@ -25,15 +26,15 @@ def read_opposed(character: Character, skill: str, difficulty: str | None, modif
     return Plan(trait, game.checks.difficulty(None, trait), typed_modifier(modifier)).switching(switches)
 
 
-def rival_trait(plan: Plan, typed: str | None, known: Sequence[Trait]) -> Trait:
+def rival_trait(game: Game[Any], plan: Plan, typed: str | None, known: Sequence[Trait]) -> Trait:
     """`known` leaves out a sheet that the actor may not read, whose own skills it would give away."""
     with reading("against_skill"):
-        return find_trait(typed, known) if typed else plan.trait
+        return find_traits(game, typed, known) if typed else plan.trait
 
 
 def rival_plan(rival: Character, trait: Trait) -> Plan:
     """With the rival's own version of the trait, if they have one by that name."""
-    trait = (exact(trait.name, rival.traits) or trait).as_typed(trait.title)
+    trait = (exact_trait(trait.name, rival.traits, rival.game.pairs_traits) or trait).as_typed(trait.title)
     return Plan(trait, rival.game.checks.difficulty(None, trait))
 
 

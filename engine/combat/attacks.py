@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
+from typing import NamedTuple
 
 from engine import limits
 from engine.characters import effects, equipping
@@ -30,13 +32,28 @@ class AttackOptions:
     is_counter: bool = False
 
 
+class _Pair(NamedTuple):
+    """Who is to strike whom, and with what."""
+
+    attacker: Character
+    target: Character
+    weapon: Weapon
+
+
 def weapon_of(character: Character, typed: str | None) -> Weapon:
     """Return the named weapon, or else the one in hand."""
     gear = character.game.require_gear()
     if typed is None:
         return gear.in_hand(character.sheet)
+    gear.require_available(character.sheet, typed)
     name = pick(typed, weapon_items(gear, character.sheet), "weapon", option="weapon").name
     return next(weapon for weapon in gear.weapons(character.sheet) if weapon.name == name)
+
+
+def weapons_of(character: Character, typed: str | None) -> Sequence[Weapon]:
+    """Return the named weapon, or else all that the character attacks with at once."""
+    usual = character.game.require_gear().attacks(character.sheet) if typed is None else ()
+    return usual or [weapon_of(character, typed)]
 
 
 def attack(
@@ -47,7 +64,7 @@ def attack(
     named: Collection[int] = (),
 ) -> Action:
     """Attack without ending a turn. `named` are those whose present names a GM has typed in public."""
-    return _declare(scene, _paired(attackers, targets), options, named)
+    return _declare(scene, _paired(attackers, targets, options.weapon), options, named)
 
 
 def attack_on_turn(
@@ -67,7 +84,7 @@ def attack_on_turn(
         targets = [target for target in (*foes, *others) if target.id in target_ids]
     if not targets or len(targets) < len(target_ids or ()):
         return None
-    return _declare(scene, _paired(order.acting, targets), options, turn_id=encounter.turn.action_id)
+    return _declare(scene, _paired(order.acting, targets, options.weapon), options, turn_id=encounter.turn.action_id)
 
 
 def answer(scene: Scene, attack: Attack, tapped: Mapping[int, str]) -> Action:
@@ -81,7 +98,8 @@ def counterstrike(scene: Scene, attack: Attack, defender_ids: Collection[int]) -
     """Take the Counterstrikes that these defenders were offered."""
     characters = scene.characters(attack.character_ids)
     blows = [blow for blow in attack.open_counters.values() if blow.target.id in defender_ids]
-    pairs = [(characters[blow.target.id], characters[blow.attacker.id]) for blow in blows]
+    sides = [(characters[blow.target.id], characters[blow.attacker.id]) for blow in blows]
+    pairs = [_Pair(defender, attacker, weapon_of(defender, None)) for defender, attacker in sides]
     action = _declare(scene, pairs, AttackOptions(is_counter=True))
     taken = Change(attack, attack.closing_counters(defender_ids), ChangeMode.PERMANENT)
     return replace(action, changes=[*action.changes, taken])
@@ -98,43 +116,56 @@ def declared_in(action: Action) -> Attack:
     return next(change.after for change in action.changes if isinstance(change.after, Attack))
 
 
-def _paired(attackers: Sequence[Character], targets: Sequence[Character]) -> list[tuple[Character, Character]]:
-    """Pair them so that each attacker strikes at least once, and each target is struck at least once."""
+def _paired(attackers: Sequence[Character], targets: Sequence[Character], typed_weapon: str | None) -> list[_Pair]:
+    """Pair them so that each attacker strikes at least once with each weapon, and each target is struck."""
     attacker_ids = {attacker.id for attacker in attackers}
     targets = [target for target in targets if target.id not in attacker_ids] or targets
-    blows = max(len(attackers), len(targets))
+    for attacker in attackers:
+        require_able(attacker, True, "attack")
+    strikes = [(attacker, weapon) for attacker in attackers for weapon in weapons_of(attacker, typed_weapon)]
+    blows = max(len(strikes), len(targets))
     if blows > limits.BLOWS:
         raise Refusal(f"One attack can have at most {limits.BLOWS} blows.")
-    return [(attackers[index % len(attackers)], targets[index % len(targets)]) for index in range(blows)]
+    pairs = zip(islice(cycle(strikes), blows), cycle(targets))
+    return [_Pair(attacker, target, weapon) for (attacker, weapon), target in pairs]
 
 
 def _declare(
     scene: Scene,
-    pairs: Sequence[tuple[Character, Character]],
+    pairs: Sequence[_Pair],
     options: AttackOptions,
     named: Collection[int] = (),
     turn_id: int | None = None,
 ) -> Action:
     """Make the attack, and settle at once each blow whose target need not be asked."""
-    characters = {character.id: character for pair in pairs for character in pair}
+    characters = {character.id: character for pair in pairs for character in (pair.attacker, pair.target)}
     introduced = []
     if scene.actor.is_gm:  # a player only ever names an NPC as the channel knows it
         introduced = [character.id for character in characters.values() if character.is_unmet or character.id in named]
     for character_id in introduced:
         characters[character_id] = characters[character_id].introduced_in(scene.actor.channel_id)
-    blows = tuple(_blow(scene, characters[attacker.id], characters[target.id], options) for attacker, target in pairs)
+    # Among several blows, those that always hit go without the modifier and the switches.
+    unrolled_options = (
+        replace(options, modifier=0, switches="") if any(pair.weapon.skill for pair in pairs) else options
+    )
+    blows = tuple(
+        _blow(
+            scene, characters[attacker.id], characters[target.id], weapon, options if weapon.skill else unrolled_options
+        )
+        for attacker, target, weapon in pairs
+    )
     encounter = encounter_in(scene.state, scene.actor.channel_id)
     is_in_the_fight = encounter is not None and characters.keys() <= set(encounter.character_ids)
     attack = Attack(
         id=scene.new_id(),
-        game=pairs[0][0].game.id,
+        game=pairs[0].attacker.game.id,
         blows=blows,
         encounter_id=encounter.id if encounter and is_in_the_fight else None,
         turn_id=turn_id,
     )
     action = exchanges.resolve(scene, attack, {})
     action = action or Action(Kind.DECLARE, Visibility.PUBLIC, changes=[Change(None, attack)])
-    attacker_ids = () if options.is_counter else {attacker.id for attacker, _ in pairs}
+    attacker_ids = () if options.is_counter else {pair.attacker.id for pair in pairs}
     given_up = [
         Change(earlier, earlier.closing_counters(attacker_ids), ChangeMode.AUTOMATIC)
         for earlier in scene.state.live(Attack)
@@ -142,14 +173,13 @@ def _declare(
     return replace(action, changes=[*action.changes, *given_up], introduces=introduced)
 
 
-def _blow(scene: Scene, attacker: Character, target: Character, options: AttackOptions) -> Blow:
+def _blow(scene: Scene, attacker: Character, target: Character, weapon: Weapon, options: AttackOptions) -> Blow:
     if attacker.id == target.id:
         raise Refusal("A character can't attack itself. Pick another target.")
     require_same_game(attacker, target, "fight each other")
     require_in_play(attacker)
     require_in_play(target)
     require_able(attacker, scene.actor.is_gm, "attack")
-    weapon = weapon_of(attacker, options.weapon)
     if weapon.name in effects.dropped(attacker):
         raise Refusal(f"{attacker.name} has dropped the {weapon.name}, and must take it up again.", Remedy.EQUIP)
     if not (scene.actor.is_gm or scene.state.table.settings.players_may_enter):

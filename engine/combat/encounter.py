@@ -47,7 +47,7 @@ class Encounter(Entity):
     """A fighter who is deleted, retired or dead stays listed and is passed over, so that an undo brings them back."""
 
     KIND = EntityKind.ENCOUNTER
-    UNJOURNALLED = ("gm_id", "unpinged", "revision", "past_turns")
+    UNJOURNALLED = ("gm_id", "unpinged", "revision", "past_turns", "initiative_rolls")
 
     channel_id: ChannelId
     gm_id: int | None = None  # who started it, and is pinged for its NPCs
@@ -57,6 +57,8 @@ class Encounter(Entity):
     turn: Turn = Turn()
     revision: int = 0  # counts the turn's messages, so that a tap on an old one does nothing
     past_turns: dict[int, Turn] = {}  # the last few, by revision, for the messages that showed them
+    # For the last few rounds, each fighter's initiative and tiebreak, so that going back and on again rolls nothing.
+    initiative_rolls: dict[int, dict[CharacterId, tuple[int, int]]] = {}
 
     @property
     def character_ids(self) -> Collection[int]:

@@ -95,6 +95,7 @@ def _exchange(
         blow.strike, attacker.sheet, target_sheet, defence, dice, lambda side, traits: sides[side].modifiers(traits)
     )
     after = {side: character.but(sheet=exchange.sheets[side]) for side, character in sides.items()}
+    after[Side.TARGET] = effects.with_new_effects(after[Side.TARGET], exchange.new_effects)
     if target.parts.is_stand_in:
         attackers_steps = (step for step in exchange.happenings if step.side is Side.ATTACKER)
         exchange.happenings = [step for step in attackers_steps if step.kind != Mark.QUICK]

@@ -6,6 +6,7 @@ the new holder, from the sheet or from its history, and an undo brings the origi
 
 from typing import Any
 
+from engine.characters import fields
 from engine.characters.character import Character, Origin, Status, require_alive
 from engine.characters.parts import Effect, Parts
 from engine.combat.encounter import Encounter
@@ -38,6 +39,8 @@ def to_npc(scene: Scene, character: Character) -> Action:
         raise Refusal(f"{character.name} is an NPC already.")
     require_alive(character)
     copy = _copy(scene, character, _PARTS_FOR_AN_NPC).introduced_in(scene.actor.channel_id)
+    for name, lines in fields.written(character):
+        copy = copy.but(sheet=copy.sheet.with_text(name, lines))
     for encounter in scene.state.live(Encounter):
         if character.id in encounter.character_ids:
             copy = copy.introduced_in(encounter.channel_id)
@@ -46,7 +49,7 @@ def to_npc(scene: Scene, character: Character) -> Action:
 
 def _copy(scene: Scene, original: Character, part_names: tuple[str, ...]) -> Character:
     """Return a new character with no owner, and with only the fields that may be handed over."""
-    sheet = original.portable_sheet
+    sheet = original.portable_sheet.without_npc_secrets()
     effects = {
         name: Effect(**{field: getattr(effect, field) for field in _EFFECT_FIELDS})
         for name, effect in original.parts.effects.items()

@@ -8,6 +8,7 @@ from engine.characters import effects
 from engine.characters.character import Character, require_alive
 from engine.checks.asks import Ask
 from engine.dice.rolls import Dice
+from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Happened, Kind, Rolled, visibility_for
 from engine.journal.events import Harm, Hurt
 from engine.journal.state import Scene
@@ -27,7 +28,8 @@ def hurt(character: Character, amount: int, direct: bool, dice: Dice) -> tuple[C
     exchange = character.game.require_fights().damage(
         character.sheet, amount, direct, dice, lambda _, traits: character.modifiers(traits)
     )
-    return character.but(sheet=exchange.sheets[Side.TARGET]), exchange.happenings
+    after = character.but(sheet=exchange.sheets[Side.TARGET])
+    return effects.with_new_effects(after, exchange.new_effects), exchange.happenings
 
 
 def healed(character: Character, amount: int) -> Character:
@@ -39,8 +41,12 @@ def healed(character: Character, amount: int) -> Character:
 
 
 def back_up(character: Character) -> Character:
-    """With the least healing that it takes."""
+    """Return the character on their feet, with the least healing that it takes."""
     character, low, high = effects.unmarked(character, Mark.DOWN), 0, 10 * limits.LARGEST_NUMBER
+    if character.is_down and healed(character, high).is_down:
+        raise Refusal(
+            f"Healing would not get {character.name} up in {character.game.name}. Change their sheet instead."
+        )
     while low < high:
         middle = (low + high) // 2
         low, high = (middle + 1, high) if healed(character, middle).is_down else (low, middle)

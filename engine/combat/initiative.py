@@ -11,6 +11,8 @@ from engine.errors import Refusal, Remedy
 from engine.journal.actions import Rolled
 from engine.text.wording import group_name_of
 
+_REMEMBERED_ROUNDS = 3
+
 
 def enlist(
     order: Order, joining: Sequence[Character], dice: Dice, given: int | None = None
@@ -87,6 +89,32 @@ def reset(order: Order, chosen: Sequence[Character], given: int | None, dice: Di
             fighter = order.encounter.fighters[member.id]
             changed[member.id] = fighter.but(initiative=initiative, tiebreak=tiebreak, group=group)
     return order.encounter.with_fighters(changed), rolls
+
+
+def for_new_round(order: Order, round_number: int, dice: Dice) -> tuple[Encounter, list[Rolled]]:
+    """Return the fight with initiative rolled again, for each place whose game does that every round.
+
+    A round that was begun before, and gone back from, keeps the dice that it had.
+    """
+    encounter, rolls = order.encounter, list[Rolled]()
+    rolled = dict(encounter.initiative_rolls.get(round_number, {}))
+    changed: dict[int, Fighter] = {}
+    for members in map(order.present, order.places):
+        roller = next((member for member in members if not member.parts.is_stand_in), None)
+        if roller is None or not roller.game.rerolls_initiative:
+            continue
+        try:
+            initiative, tiebreak = rolled.get(roller.id) or _roll(roller, dice, rolls)
+        except Refusal:  # a formula that fails, as by dividing by zero, must not stop the fight
+            continue
+        for member in members:
+            rolled[member.id] = initiative, tiebreak
+            changed[member.id] = encounter.fighters[member.id].but(initiative=initiative, tiebreak=tiebreak)
+    if not changed:
+        return encounter, rolls
+    kept = sorted((encounter.initiative_rolls | {round_number: rolled}).items())
+    kept = [(number, results) for number, results in kept if abs(number - round_number) < _REMEMBERED_ROUNDS]
+    return encounter.with_fighters(changed).but(initiative_rolls=dict(kept)), rolls
 
 
 def surprise(encounter: Encounter, chosen: Sequence[Character], surprised: bool) -> Encounter:

@@ -42,7 +42,8 @@ def copy_of(original: Character) -> Character:
     """Return an unhurt NPC like this character, with no name and no effects."""
     unhurt = original.game.require_fights().heal(original.sheet, 10 * limits.LARGEST_NUMBER)
     gear = original.game.gear
-    for weapon in effects.dropped(original)[-1:] if gear and gear.in_hand(unhurt).name == UNARMED else ():
+    dropped = effects.dropped(original)
+    for weapon in dropped[-1:] if gear and dropped and gear.in_hand(unhurt).name == UNARMED else ():
         unhurt = original.game.require_gear().equip(unhurt, weapon, by_gm=True)
     return _nameless(original.table_id, original.game, unhurt).with_parts(
         **{name: getattr(original.parts, name) for name in _COPIED}

@@ -5,7 +5,8 @@ from typing import Any
 from engine import limits
 from engine.characters.character import Character
 from engine.characters.effects import expired
-from engine.combat.encounter import Encounter, Tick
+from engine.combat import initiative
+from engine.combat.encounter import Encounter, Tick, Turn
 from engine.combat.harm import harm_between, hurt
 from engine.combat.order import Order, is_passed_over
 from engine.dice.amounts import roll_amount, stored_amount
@@ -22,13 +23,17 @@ def pass_turn(scene: Scene, encounter: Encounter, cause_id: int | None = None) -
     effects = _TurnEffects(dict(order.characters), scene.dice)
     for _ in range(len(order.characters) + 1):
         effects.end_turn(order)
-        order = Order(encounter.but(turn=order.next_turn()), effects.characters)
+        order = _next_turn(order, effects, scene.dice)
         effects.begin_turn(order)
         order = Order(order.encounter, effects.characters)
         if order.acting or all(character.is_down for character in effects.characters.values()):
             break
     turn = order.turn.but(action_id=scene.action_id, ticks=tuple(effects.ticks))
-    changes: list[Change[Any]] = [Change(encounter, encounter.but(turn=turn))]
+    reordered = order.encounter.but(turn=encounter.turn)
+    changes: list[Change[Any]] = [
+        Change(encounter, reordered, ChangeMode.AUTOMATIC),
+        Change(reordered, reordered.but(turn=turn)),
+    ]
     for before in start.characters.values():
         after = effects.characters[before.id]
         if after is not before:
@@ -43,6 +48,17 @@ def pass_turn(scene: Scene, encounter: Encounter, cause_id: int | None = None) -
         cause_id=cause_id,
         channel_id=encounter.channel_id,
     )
+
+
+def _next_turn(order: Order, effects: "_TurnEffects", dice: Dice) -> Order:
+    """Return the order at its next turn. A new round may bring new initiative, and so begin with someone else."""
+    encounter, turn = order.encounter, order.next_turn()
+    if turn.round > order.turn.round > 0:
+        encounter, rolls = initiative.for_new_round(Order(encounter, effects.characters), turn.round, dice)
+        effects.rolls += rolls
+        if encounter is not order.encounter:
+            turn = Order(encounter.but(turn=Turn(round=turn.round)), effects.characters).next_turn()
+    return Order(encounter.but(turn=turn), effects.characters)
 
 
 class _TurnEffects:

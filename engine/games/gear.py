@@ -52,6 +52,12 @@ class BaseGear(ABC, Generic[A]):
     def in_hand(self, sheet: A) -> Weapon:
         return next(weapon for weapon in self.weapons(sheet) if weapon.name == sheet.weapon)
 
+    def attacks(self, sheet: A) -> Sequence[Weapon]:
+        return [self.in_hand(sheet)]
+
+    def require_available(self, sheet: A, typed: str) -> None:
+        return None
+
     def in_use(self, sheet: A) -> Sequence[str]:
         name = self.in_hand(sheet).name
         return [] if name == UNARMED else [name]

@@ -11,6 +11,7 @@ from engine import limits
 from engine.dice.rolls import Modifier, Roll, Worked
 from engine.errors import Refusal, Unclear
 from engine.frozen import FrozenModel
+from engine.rules.consequences import NewEffect
 from engine.rules.sheets import Reading, Sheet
 from engine.text.names import Named, exact, key, pick
 from engine.text.parsing import read_name
@@ -157,6 +158,7 @@ class Exchange(Generic[S]):
     dealt: int = 0  # before anything of the victim's lessens it
     offers_counter: bool = False
     effects: Effects = no_effects
+    new_effects: list[NewEffect] = field(default_factory=list)  # on the target
     marks: list[tuple[Side, Mark, str]] = field(default_factory=list)  # each with the weapon that it is about, if any
 
     def note(self, side: Side, kind: str, name: str = "", **numbers: int) -> None:

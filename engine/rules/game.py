@@ -208,7 +208,13 @@ class Gear(Protocol[S]):
         """Return every weapon that the sheet can attack with."""
 
     def in_hand(self, sheet: S) -> Weapon:
-        """Return the weapon that is equipped."""
+        """Return the weapon that is equipped, or refuse if there is none."""
+
+    def attacks(self, sheet: S) -> Sequence[Weapon]:
+        """Return the weapons that an attack uses unless one is named: the one in hand, or all of an NPC's own."""
+
+    def require_available(self, sheet: S, typed: str) -> None:
+        """Refuse the name of a weapon that the game has, but that this sheet may not use now."""
 
     def weapon_skills(self, sheet: S) -> Sequence[Named]:
         """Return the skills that a made-up weapon can use."""
@@ -303,6 +309,9 @@ class Game(Option, Generic[S]):
     about_defences: str = ""  # what someone who must pick one should know
     switches: tuple[Named, ...] = ()
     takes_numbers: bool = False  # any number is a difficulty
+    pairs_traits: bool = False  # a check may add two traits together
+    listed_number: Callable[[S, Trait], str] | None = None  # a trait's number on a sheet, if that is not the plain one
+    rerolls_initiative: bool = False  # at the start of each round
     rolls: Mapping[str, str] = field(default_factory=dict)  # saved rolls that every character has
     templates: Mapping[str, S] = field(default_factory=dict)
     digest: str = ""  # of its file, if it is from one

@@ -1,5 +1,6 @@
 """The data types that every game's sheets and drafts share."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -13,8 +14,9 @@ from engine.dice.reading import starts_with_dice
 from engine.dice.rolls import Dice, Throw
 from engine.errors import Refusal
 from engine.frozen import FrozenModel
+from engine.rules.consequences import NewEffect
 from engine.text.names import Named, exact, matches
-from engine.text.parsing import read_name
+from engine.text.parsing import one_line, read_name
 from engine.text.wording import number
 
 HouseRules = Mapping[str, str]
@@ -101,6 +103,22 @@ class Sheet(FrozenModel):
         """Return the amounts by which rules have moved the party's counters on this sheet, by name."""
         return {}
 
+    def starting_effects(self, dice: Dice) -> Sequence[NewEffect]:
+        """Return the effects that a new character with this sheet is under."""
+        return ()
+
+    def text_fields(self) -> Sequence[tuple[Named, tuple[str, ...]]]:
+        """Return each text that its game has a player write, such as an aspect, with the lines that it holds."""
+        return ()
+
+    def with_text(self, name: str, lines: tuple[str, ...]) -> Self:
+        """Return the sheet with one of its `text_fields` holding these lines."""
+        return self
+
+    def without_npc_secrets(self) -> Self:
+        """Return the sheet without anything that only an NPC may have."""
+        return self
+
     def count_field(self, path: tuple[str, ...]) -> str | None:
         """Say whether the value stored at `path`, such as ("points", "Extra"), is a count that changes by amounts.
 
@@ -151,6 +169,18 @@ class Trait(Named):
     is_attribute: bool = False
     goes_by_aliases: bool = False  # a check shows the name that it was made by
     called: str = ""
+    parts: tuple["Trait", ...] = ()  # for two traits that are checked together
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Its own name or, if it is a pair, the names of both."""
+        return tuple(part.name for part in self.parts) or (self.name,)
+
+    def paired_with(self, other: "Trait") -> "Trait":
+        """Return the trait that checks both. It rests on the attributes that are named, or else on the skills' own."""
+        parts = (self, other)
+        named_attributes = tuple(part.name for part in parts if part.is_attribute)
+        return Trait(f"{self.name} + {other.name}", basis=named_attributes or (*self.basis, *other.basis), parts=parts)
 
     @property
     def title(self) -> str:
@@ -163,6 +193,17 @@ class Trait(Named):
             return self
         found = matches(typed, [Named(name) for name in (self.name, *self.aliases)])
         return replace(self, called=found[0].name) if found and found[0].name != self.name else self
+
+
+def exact_trait(name: str, traits: Sequence[Trait], in_pairs: bool) -> Trait | None:
+    """Return the trait with this whole name. With `in_pairs`, it may be two names with a plus between them."""
+    if (trait := exact(name, traits)) or not in_pairs:
+        return trait
+    for plus in re.finditer(r"\+", name):
+        first, second = exact(name[: plus.start()], traits), exact(name[plus.end() :], traits)
+        if first and second:
+            return first.paired_with(second)
+    return None
 
 
 @dataclass(frozen=True)
@@ -230,6 +271,14 @@ def own_skill_name(typed: str, taken: Sequence[Named], own_so_far: int) -> str:
     if own_so_far >= limits.OWN_SKILLS:
         raise Refusal(f"A sheet has room for {limits.OWN_SKILLS} skills of its own, and this one is full.")
     return name
+
+
+def read_field_text(typed: str) -> tuple[str, ...]:
+    """Split the text for one of a game's fields into clean lines, or refuse it if it is too long."""
+    lines = tuple(filter(None, map(one_line, typed.splitlines())))
+    if (length := len("\n".join(lines))) > limits.FIELD_LENGTH:
+        raise Refusal(f"A field can have at most {limits.FIELD_LENGTH} characters, and that has {length:,}.")
+    return lines
 
 
 class Unit(StrEnum):

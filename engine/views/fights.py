@@ -74,14 +74,15 @@ def fight_view(scene: Scene, encounter: Encounter) -> FightView:
     foes, others = order.targets()
     first = order.acting[0] if order.acting else None
     gear = first.game.gear if first and not first.parts.is_stand_in else None
+    weapons = gear.attacks(first.sheet) if gear and first else ()
     dropped = [weapon for character in order.acting for weapon in effects.dropped(character)]
     return FightView(
         id=view.id,
         revision=view.revision,
         fighters=view.fighters,
         turn=turn_view(order, order.turn),
-        attackers=len(order.acting) if gear else 0,
-        weapon=gear.in_hand(first.sheet).name if gear and first and not first.is_npc else "",
+        attackers=len(order.acting) if weapons else 0,
+        weapon=weapons[0].name if weapons and first and not first.is_npc else "",
         dropped_weapon=dropped[0] if dropped else "",
         foes=target_views(foes),
         others=target_views(others),

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from cogs.ui.queues import Requester, WorkerQueue
-from engine.characters import about, bag, effects
+from engine.characters import about, bag, effects, fields
 from engine.characters.character import Character
 from engine.dice.luck import Histogram
 from engine.rules.screens import Section
@@ -44,7 +44,8 @@ async def sheet_pdf(requester: Requester, character: Character, footer: str) -> 
     """Typeset a character's sheet, followed by their bag and story."""
     display, parts = character.game.display, character.parts
     counters = Section("Counters", tuple((name, str(counter)) for name, counter in parts.counters.items()))
-    story = [(name.capitalize(), getattr(parts, name)) for name in about.TEXTS]
+    story: list[tuple[str, Sequence[str]]] = [*fields.written(character)]
+    story += [(name.capitalize(), getattr(parts, name)) for name in about.TEXTS]
     story.append(("House rules", _house_rule_lines(character)))
     data = {
         "name": character.name,

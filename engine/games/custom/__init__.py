@@ -17,6 +17,7 @@ from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.templates import template
 from engine.games.custom.toml import read_toml
 from engine.games.custom.topics import topics
+from engine.games.custom.traits import on_the_sheet
 from engine.rules.game import Game, Helping
 
 
@@ -52,15 +53,18 @@ def _game(book: Rulebook) -> Game[CustomSheet]:
         slow_odds=checks,
         display=display,
         editing=editing,
-        points=editing if file.skills else None,
+        points=editing if file.skills or file.creation.own_skills else None,
         counters=CustomSheet.counters,
         helping=Helping(most=2, on_success=book.help) if book.help else None,
-        gear=gear if book.weapons else None,
+        gear=gear if book.weapons or book.npc_attacks else None,
         fights=Fights(checks, creation),
         files=files,
         topics=topics(book),
         switches=book.switches,
         takes_numbers=True,
+        pairs_traits=book.pairs_traits,
+        listed_number=None if book.listed is None else on_the_sheet,
+        rerolls_initiative=file.fight.each_round,
         rolls=book.rolls,
         templates={name: template(blank, name, given) for name, given in file.npcs.items()},
     )

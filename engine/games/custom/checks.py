@@ -11,8 +11,8 @@ from engine.errors import Refusal, Unclear
 from engine.games.custom.evaluation import Evaluator, in_words
 from engine.games.custom.formulas import ATTRIBUTE, DIFFICULTY, MODIFIER, SKILL, VALUE
 from engine.games.custom.rulebook import Rulebook, numbered
-from engine.games.custom.sheet import CustomSheet, cannot_work_out
-from engine.games.custom.stats import SKILLS
+from engine.games.custom.sheet import CustomSheet
+from engine.games.custom.traits import listed_value, numbers_for_check, plain_value
 from engine.rules.plans import Level, Plan
 from engine.rules.sheets import Trait
 from engine.text.names import Named, key, matches, search
@@ -34,13 +34,13 @@ class Checks:
     book: Rulebook
 
     def traits(self, sheet: CustomSheet | None) -> Sequence[Trait]:
-        return self.book.traits
+        return sheet.stats.traits if sheet and sheet.own_skills else self.book.traits
 
     def number(self, sheet: CustomSheet, trait: Trait) -> int:
-        return sheet.for_check_of(trait.name).numbers([trait.name]).get(trait.name, 0)
+        return plain_value(sheet, trait)
 
     def value(self, sheet: CustomSheet, trait: Trait) -> str:
-        return number(self.number(sheet, trait))
+        return listed_value(sheet, trait)
 
     def difficulties(self) -> Sequence[Level]:
         return self.book.levels
@@ -91,13 +91,7 @@ class Checks:
         for name in switches:
             if name not in book.check.uses and name not in also_used:
                 raise Refusal(f"No formula in {book.file.name} uses {name}, so it would change nothing. Leave it out.")
-        numbers = sheet.for_check_of(trait.name).numbers([*book.inputs, *also_used, trait.name, *trait.basis])
-        if trait.name not in numbers:
-            raise cannot_work_out(trait.name)
-        return numbers | {
-            VALUE: numbers[trait.name],
-            SKILL: numbers[trait.name] if book.stats[trait.name].kind == SKILLS else 0,
-            ATTRIBUTE: numbers[trait.basis[0]] if trait.basis else 0,
+        return numbers_for_check(sheet, trait, [*book.inputs, *also_used]) | {
             DIFFICULTY: plan.difficulty.value or 0,
             MODIFIER: sum_of(plan.modifiers),
             **{switch.name: int(switch.name in switches) for switch in book.switches},
@@ -236,11 +230,12 @@ class Checks:
 def _labels(plan: Plan, numbers: Mapping[str, int]) -> dict[str, str]:
     """Return what a card calls each of the names that a check provides, such as "Brawl" for `value`."""
     trait, difficulty = plan.trait, plan.difficulty
+    skills = [part.name for part in trait.parts or (trait,) if not part.is_attribute]
     modifier_names = dict.fromkeys(modifier.name or MODIFIER for modifier in plan.modifiers)
     return {
-        VALUE: trait.name,
-        SKILL: trait.name if numbers[SKILL] else SKILL,
-        ATTRIBUTE: "".join(trait.basis) or ATTRIBUTE,
+        VALUE: " and ".join(trait.names),
+        SKILL: " and ".join(skills) if numbers[SKILL] else SKILL,
+        ATTRIBUTE: " and ".join(trait.basis) or ATTRIBUTE,
         DIFFICULTY: difficulty.name if difficulty.name and not difficulty.numbered else DIFFICULTY,
         MODIFIER: ", ".join(modifier_names) or MODIFIER,
     }

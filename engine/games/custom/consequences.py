@@ -17,7 +17,7 @@ from engine.games.custom.editing import refill_full_counters
 from engine.games.custom.evaluation import Evaluator
 from engine.games.custom.formulas import ATTRIBUTE, SKILL, Formulas, at
 from engine.games.custom.sheet import CustomSheet
-from engine.games.custom.stats import DERIVED, Stats, require_name
+from engine.games.custom.stats import CLASSES, DERIVED, Stats, require_name
 from engine.rules.consequences import Amounts, Move, NewEffect
 from engine.text.names import key
 
@@ -127,6 +127,8 @@ def _stored_name(typed: str, stats: Stats) -> str:
     name = require_name(typed, [stat.trait for stat in stats.listed], "an attribute, a skill or a counter")
     if stats[name].kind == DERIVED:
         raise Refusal(f"{name} comes from its formula, so it can't be changed. An effect can be on it.")
+    if stats[name].kind == CLASSES:
+        raise Refusal(f"{name} is a class, which only a GM can change.")
     return name
 
 

@@ -1,4 +1,4 @@
-"""Making a character in a custom game: the attributes, and then the skills."""
+"""Making a character in a custom game: any class, the attributes, and then the skills."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,14 +8,15 @@ from typing import TypeVar
 from engine import limits
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Throw
+from engine.dice.tree import names_in
 from engine.errors import Refusal
 from engine.games.creation_forms import SWAP, read_swap, step_menu, swap_menu
-from engine.games.custom import display, forms
+from engine.games.custom import class_step, display, forms
 from engine.games.custom.creation_rules import CreationRules
 from engine.games.custom.evaluation import Evaluator
 from engine.games.custom.formulas import middle_face
 from engine.games.custom.sheet import CustomSheet
-from engine.games.custom.stats import ATTRIBUTES, SKILLS, Stat
+from engine.games.custom.stats import ATTRIBUTES, CLASSES, SKILLS, Stat
 from engine.rules.screens import Form, Section, SelectField, Step
 from engine.rules.sheets import FREE_ENTRY, Answers, Draft, Option
 from engine.text.names import Named
@@ -93,10 +94,17 @@ class Creation:
     def _scores(self, draft: Draft) -> dict[str, int]:
         return self._initial_scores(draft) | draft.answers.get(ATTRIBUTES, {})
 
+    def _with_attributes(self, draft: Draft) -> CustomSheet:
+        """Return the sheet with the draft's class and attributes. In free entry those are typed as they end up."""
+        scores = self._scores(draft)
+        sheet = class_step.with_chosen_class(self.blank, draft).with_values(scores)
+        return sheet if draft.method == FREE_ENTRY.id else sheet.with_class_applied(scores, middle_face)
+
     def _skill_starts(self, draft: Draft) -> dict[str, int]:
         """Return each skill's value before any points are spent on it."""
-        numbers = self.blank.with_values(self._scores(draft)).numbers()
-        return {stat.name: numbers[stat.name] for stat in self.blank.stats.of_kind(SKILLS)}
+        names = [stat.name for stat in self.blank.stats.of_kind(SKILLS)]
+        numbers = self._with_attributes(draft).with_class_applied(names, middle_face).numbers(names)
+        return {name: numbers[name] for name in names}
 
     def _skills(self, draft: Draft) -> dict[str, int]:
         """Return each skill's value. A draft keeps only the points spent, so that skills follow the attributes."""
@@ -117,13 +125,13 @@ class Creation:
             return (self.creation_rules.given.points or 0) - sum(
                 scores[stat.name] - stat.low for stat in self.creation_rules.placed
             )
-        budget = max(
-            0, min(limits.LARGEST_NUMBER, Evaluator(scores, middle_face).value(self.creation_rules.skill_points).total)
-        )
+        formula = self.creation_rules.skill_points
+        evaluator = Evaluator(self._with_attributes(draft).numbers(names_in(formula)), middle_face)
+        budget = max(0, min(limits.LARGEST_NUMBER, evaluator.value(formula).total))
         return budget - sum(self._skills(draft).values()) + sum(self._skill_starts(draft).values())
 
     def _sheet(self, draft: Draft) -> CustomSheet:
-        return self.blank.with_values(self._scores(draft) | self._skills(draft))
+        return self._with_attributes(draft).with_values(self._skills(draft))
 
     def _editable_stats(self, draft: Draft, kind: str) -> list[Stat]:
         """Return the attributes or skills that the player can change."""
@@ -140,6 +148,8 @@ class Creation:
 
     def steps(self, draft: Draft) -> Sequence[Step]:
         steps = [self._step(draft, ATTRIBUTES)]
+        if self.blank.stats.of_kind(CLASSES):
+            steps.insert(0, class_step.step(class_step.with_chosen_class(self.blank, draft)))
         if self._editable_stats(draft, SKILLS):
             steps.append(self._step(draft, SKILLS))
         return steps
@@ -155,7 +165,8 @@ class Creation:
         sections = [display.stats_section(sheet, kind), *display.draft_summary(sheet)]
         if left:
             sections.insert(0, Section(f"{count(abs(left), 'point')} {'left' if left > 0 else 'too many'}"))
-        return Step(kind.capitalize(), prompt, tuple(sections), *self._inputs(draft, kind, sheet.numbers(), left))
+        numbers = sheet.numbers() | self._scores(draft)  # a player places attributes before the class changes them
+        return Step(kind.capitalize(), prompt, tuple(sections), *self._inputs(draft, kind, numbers, left))
 
     def _inputs(
         self, draft: Draft, kind: str, numbers: Mapping[str, int], left: int
@@ -176,6 +187,8 @@ class Creation:
         return number_forms, ()
 
     def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
+        if key.startswith(CLASSES):
+            return class_step.answer(self.blank, draft, values)
         kind = SKILLS if SKILLS in key else ATTRIBUTES
         stats = self._editable_stats(draft, kind)
         current = self._scores(draft) if kind == ATTRIBUTES else self._skills(draft)
@@ -200,14 +213,13 @@ class Creation:
         return answered.answers
 
     def suggest(self, draft: Draft) -> Answers:
+        draft = draft.but(answers=class_step.suggest(self.blank, draft))
         if draft.method == FREE_ENTRY.id:
             return draft.answers
-        scores = distribute_favouring(
-            self._points_left(draft, ATTRIBUTES), self._scores(draft), _rotated(self.creation_rules.placed, draft.place)
-        )
+        scores = self._suggested_scores(draft)
         draft = draft.but(answers=draft.answers | {ATTRIBUTES: scores})
         if self._points_left(draft, SKILLS) < 0:
-            draft = draft.but(answers={ATTRIBUTES: scores})
+            draft = draft.but(answers=draft.answers | {SKILLS: {}})
         best_first = sorted(
             _rotated(self.blank.stats.of_kind(SKILLS), draft.place),
             key=lambda skill: -sum(scores[attribute] for attribute in skill.trait.basis),
@@ -216,7 +228,21 @@ class Creation:
         starts = self._skill_starts(draft)
         return draft.answers | {SKILLS: {name: skills[name] - start for name, start in starts.items()}}
 
+    def _suggested_scores(self, draft: Draft) -> dict[str, int]:
+        """Return the attributes with any points placed. Untouched ones are swapped to suit a class."""
+        sheet, scores = class_step.with_chosen_class(self.blank, draft), self._scores(draft)
+        placed = _rotated(self.creation_rules.placed, draft.place)
+        best_first = class_step.favoured_first(sheet, placed)
+        may_swap = self._is_swapped(draft, ATTRIBUTES) and self._editable_stats(draft, ATTRIBUTES)
+        if sheet.chosen_class and may_swap and ATTRIBUTES not in draft.answers:
+            swapped = dict(zip(best_first, sorted((scores[stat.name] for stat in placed), reverse=True), strict=True))
+            if all(stat.low <= score <= stat.high for stat, score in swapped.items()):
+                scores |= {stat.name: score for stat, score in swapped.items()}
+        return distribute_favouring(self._points_left(draft, ATTRIBUTES), scores, best_first)
+
     def finish(self, draft: Draft) -> CustomSheet:
+        if self.blank.stats.of_kind(CLASSES) and not class_step.with_chosen_class(self.blank, draft).chosen_class:
+            raise Refusal("You have no class yet. Tap Back to pick one, or Suggest.")
         if left := self._points_left(draft, ATTRIBUTES):
             raise Refusal(f"You have {count(left, 'point')} left for attributes. Suggest will place them for you.")
         if (left := self._points_left(draft, SKILLS)) < 0:

@@ -6,7 +6,7 @@ from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.formulas import Formulas, at, middle_face
-from engine.games.custom.stats import ATTRIBUTES, SKILLS, Stat, Stats
+from engine.games.custom.stats import ATTRIBUTES, CHOSEN_FIRST, SKILLS, Stat, Stats, chosen_first
 from engine.rules.sheets import FREE_ENTRY, Option
 from engine.text.wording import count, listed, number
 
@@ -27,7 +27,7 @@ class CreationRules:
         self.placed = [stat for stat in stats.of_kind(ATTRIBUTES) if file.attributes[stat.name].roll is None]
         self.rolls = self._read_rolls(file, stats, formulas, has_a_way=bool(ways))
         with at("creation", "skill_points"):
-            self.skill_points = formulas.read(given.skill_points, file.attributes, "attributes", dice=False)
+            self.skill_points = formulas.read(given.skill_points, chosen_first(file), CHOSEN_FIRST, dice=False)
             if self.skill_points != 0 and not stats.of_kind(SKILLS):
                 raise Refusal("There is nothing to spend them on. Add [skills].")
         with at("creation", "array"):

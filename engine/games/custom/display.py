@@ -3,22 +3,36 @@
 from collections.abc import Sequence
 
 from engine.dice.tree import has_dice
-from engine.games.custom.gear import held_weapon, usual_damage
+from engine.games.custom.formulas import middle_face
+from engine.games.custom.gear import held_weapons, own_attacks, usual_damage
 from engine.games.custom.rulebook import Rulebook
 from engine.games.custom.sheet import CustomSheet, stored_value
 from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
+from engine.games.custom.traits import on_the_sheet
 from engine.rules.screens import Section
 from engine.rules.sheets import Reading, Unit
-from engine.text.names import key
-from engine.text.wording import number
+from engine.text.names import exact, key
+from engine.text.wording import clipped, number
 
-DAMAGE_TAKEN = "Damage taken"
+DAMAGE_TAKEN, CLASS = "Damage taken", "Class"
+_TEXT_IN_THE_LOG = 60
 
 
 def health(sheet: CustomSheet) -> Reading:
     """Return the health counter or, in a game with none, the damage taken."""
     stat = sheet.stats.health
     return sheet.counters([stat])[0] if stat else Reading(name=DAMAGE_TAKEN, value=sheet.wounds)
+
+
+def is_down(sheet: CustomSheet) -> bool:
+    """Return whether the file's `down` holds or, if it has none, whether health is at 0."""
+    if (condition := sheet.rules.fight["down"]) is not None:
+        return sheet.holds(condition)
+    stat = sheet.stats.health
+    if stat is None:
+        return False
+    value = stored_value(sheet.values, stat)  # its top is at least 1, so this settles it with no formula
+    return (health(sheet).value if value is None else value) <= 0
 
 
 def describe_reading(reading: Reading) -> str:
@@ -31,6 +45,8 @@ def stats_section(sheet: CustomSheet, kind: str) -> Section:
     names = [stat.name for stat in sheet.stats.of_kind(kind)]
     numbers = sheet.numbers(names)
     rows = tuple((name, number(numbers[name]) if name in numbers else "?") for name in names)
+    if sheet.rules.listed is not None and kind != DERIVED:
+        rows = tuple((stat.name, on_the_sheet(sheet, stat.trait)) for stat in sheet.stats.of_kind(kind))
     return Section("Worked out" if kind == DERIVED else kind.capitalize(), rows, is_traits=kind != DERIVED)
 
 
@@ -38,6 +54,11 @@ def draft_summary(sheet: CustomSheet) -> list[Section]:
     """Return the counters and derived numbers that a draft gives. Dice are shown unrolled until it is finished."""
     counters = sheet.stats.of_kind(COUNTERS)
     dice = {stat.name: str(formula) for stat in counters for formula in stat.formulas if has_dice(formula)}
+    if chosen := sheet.chosen_class:
+        rule = sheet.rules.classes[chosen.name].consequences
+        dice |= {name: str(formula) for name, formula in rule.set.items() if has_dice(formula)}
+        dice |= {name: "to be rolled" for name, formula in rule.change.items() if has_dice(formula)}
+        sheet = sheet.with_class_applied([stat.name for stat in counters], middle_face)
     rows = [(counter.name, dice.get(counter.name, describe_reading(counter))) for counter in sheet.counters()]
     rows += stats_section(sheet, DERIVED).rows
     return [Section("So far", tuple(rows))] if rows else []
@@ -47,13 +68,17 @@ def _status_section(sheet: CustomSheet) -> Section:
     """Return the section at the top of a sheet: health, the other counters, the weapon and unspent points."""
     reading = health(sheet)
     rows = [(counter.name, describe_reading(counter)) for counter in sheet.counters() if counter.name != reading.name]
-    if weapon := held_weapon(sheet):
-        rows.append(("Weapon", f"{weapon.name} ({usual_damage(sheet, weapon)} damage)"))
+    if chosen := sheet.chosen_class:
+        rows.insert(0, (CLASS, chosen.name))
+    for weapon in held_weapons(sheet):
+        label = "Attack" if weapon.name in own_attacks(sheet) else "Weapon"
+        rows.append((label, f"{weapon.name} ({usual_damage(sheet, weapon)} damage)"))
     if sheet.points:
         rows.append(("Skill points to spend", str(sheet.points)))
-    return Section(
-        reading.name, tuple(rows), describe_reading(reading), "down" if sheet.stats.health and not reading.value else ""
-    )
+    note = "down" if is_down(sheet) else ""
+    if sheet.rules.hit is not None and not sheet.stats.health and not sheet.wounds:  # no damage is tallied
+        return Section("Condition", tuple(rows), note=note)
+    return Section(reading.name, tuple(rows), describe_reading(reading), note)
 
 
 def sections(sheet: CustomSheet) -> Sequence[Section]:
@@ -69,13 +94,24 @@ def readings(sheet: CustomSheet) -> Sequence[Reading]:
     names = [stat.name for stat in sheet.stats.listed if stat.kind in (ATTRIBUTES, SKILLS)]
     numbers = sheet.numbers(names)
     readings += [Reading(name=name, value=numbers[name]) for name in names]
-    if weapon := held_weapon(sheet):
-        readings.append(Reading(name="Weapon", item=weapon.name, value=0, unit=Unit.ITEM))
+    if weapons := held_weapons(sheet):
+        readings.append(_item("Weapon", ", ".join(weapon.name for weapon in weapons)))
+    if chosen := sheet.chosen_class:
+        readings.append(_item(CLASS, chosen.name))
+    for field, lines in sheet.text_fields():
+        if lines:
+            readings.append(_item(field.name, f"“{clipped(' '.join(lines), _TEXT_IN_THE_LOG)}”"))
     return [*readings, Reading(name="Skill points", value=sheet.points)]
+
+
+def _item(name: str, item: str) -> Reading:
+    return Reading(name=name, item=item, value=0, unit=Unit.ITEM)
 
 
 def introduction(sheet: CustomSheet) -> Sequence[Section]:
     shown = [stats_section(sheet, ATTRIBUTES)]
+    if chosen := sheet.chosen_class:
+        shown.insert(0, Section(CLASS, value=chosen.name))
     if counters := tuple((counter.name, describe_reading(counter)) for counter in sheet.counters()):
         shown.append(Section("Starts with", counters))
     return shown
@@ -103,8 +139,10 @@ def chart(sheet: CustomSheet) -> Sequence[Sequence[str]]:
 def remarks(sheet: CustomSheet) -> dict[str, list[str]]:
     known_keys = {name for stat in sheet.stats.listed if stat.is_on_sheet for name in stat.trait.keys}
     hidden = [name for name in sheet.values if name not in known_keys]
-    weapon = held_weapon(sheet)
-    if sheet.weapon and (weapon is None or key(weapon.name) != key(sheet.weapon)):
+    hidden += [name for name in sheet.texts if not exact(name, sheet.rules.fields)]
+    if sheet.class_key and not sheet.chosen_class:
+        hidden.append(sheet.class_key)
+    if sheet.weapon and all(key(weapon.name) != key(sheet.weapon) for weapon in held_weapons(sheet)):
         hidden.append(sheet.weapon)
     fixed = {stat.name: stored_value(sheet.fixed, stat) for stat in sheet.stats.listed}
     return {

@@ -1,16 +1,19 @@
 """Implements the `Editing` and `Points` protocols for a custom game: a GM's corrections, counters and skill points."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NoReturn
 
-from engine.errors import Refusal
+from engine import limits
+from engine.errors import Refusal, Unclear
 from engine.games.custom import forms, templates
 from engine.games.custom.sheet import CustomSheet, stored_value
-from engine.games.custom.stats import COUNTERS, DERIVED, SKILLS, Stat
+from engine.games.custom.stats import ATTRIBUTES, CLASSES, COUNTERS, DERIVED, SKILLS, Stat
 from engine.rules.screens import Form
-from engine.text.names import Named
+from engine.rules.sheets import own_skill_name
+from engine.text.names import Named, exact, key, pick
 from engine.text.parsing import within
 from engine.text.wording import count
+
+_MOST_OFFERED = 20
 
 
 def _stored_maximums(sheet: CustomSheet) -> dict[str, Stat]:
@@ -23,7 +26,7 @@ def _stored_maximums(sheet: CustomSheet) -> dict[str, Stat]:
 
 def correctable(sheet: CustomSheet) -> Sequence[Named]:
     fixed = [stat for stat in sheet.stats.of_kind(DERIVED) if stored_value(sheet.fixed, stat) is not None]
-    stats = [stat for stat in sheet.stats.listed if stat.is_on_sheet or stat in fixed]
+    stats = [stat for stat in sheet.stats.listed if stat.is_on_sheet or stat.kind == CLASSES or stat in fixed]
     return [*(stat.trait for stat in stats), *map(Named, _stored_maximums(sheet))]
 
 
@@ -37,6 +40,10 @@ def correct(sheet: CustomSheet, name: str, value: int, meaning: str | None) -> C
         part = "tops" if stored_value(sheet.fixed, stat) is None else "fixed"
         return refill_full_counters(sheet, sheet.with_values({stat.name: within(value, name, 1)}, part))
     stat = sheet.stats[name]
+    if stat.kind == CLASSES:
+        other_class = "" if stat is sheet.chosen_class else sheet.class_key
+        class_key = key(name) if forms.require_within(stat, value) else other_class
+        return refill_full_counters(sheet, sheet.but(class_key=class_key))
     if stat.kind == COUNTERS:
         most = sheet.counters([stat])[0].most
         if most is not None and value > most and f"{name} max" in _stored_maximums(sheet):
@@ -64,14 +71,58 @@ def with_template_numbers(sheet: CustomSheet, numbers: Mapping[str, int]) -> Cus
 
 
 def own_skills(sheet: CustomSheet) -> Sequence[Named]:
-    return ()
+    return [stat.trait for stat in sheet.stats.of_kind(SKILLS) if stat.name not in sheet.rules.stats]
 
 
-def add_skill(sheet: CustomSheet, *args: Any, **kwargs: Any) -> NoReturn:
-    raise Refusal(f"The skills of {sheet.rules.file.name} are those in its file. A GM can add one there, for everyone.")
+def _new_skill_name(sheet: CustomSheet, typed: str, own_so_far: int) -> str:
+    """Return the name for a skill of the player's own, or refuse one that a check could read as something else."""
+    book = sheet.rules
+    if not book.file.creation.own_skills:
+        raise Refusal(f"The skills of {book.file.name} are those in its file. A GM can add one there, for everyone.")
+    name = own_skill_name(typed, [stat.trait for stat in sheet.stats.listed], own_so_far)
+    if book.has_name(name) or exact(name, book.levels) or "+" in name:
+        raise Refusal(f"{name} means something else in a check. Give the skill another name.")
+    if key(name) in sheet.values:
+        raise Refusal(f"The sheet keeps a value for {name} from before the game changed. Give the skill another name.")
+    return name
 
 
-rename_skill = remove_skill = add_skill
+def add_skill(sheet: CustomSheet, name: str, attributes: str | None) -> CustomSheet:
+    name = _new_skill_name(sheet, name, len(sheet.own_skills))
+    options = [stat.trait for stat in sheet.stats.of_kind(ATTRIBUTES)]
+    skills = sheet.rules.stats.of_kind(SKILLS)
+    if not attributes and skills and all(skill.trait.basis for skill in skills):
+        choices = {option.name: option.name for option in options[:_MOST_OFFERED]}
+        raise Unclear(f"Which attribute does {name} rest on?", choices, "attributes")
+    attribute = pick(attributes, options, "attribute", "Name one.", "attributes").name if attributes else ""
+    return sheet.but(own_skills=sheet.own_skills | {name: key(attribute)}).with_values({name: 0})
+
+
+def _without_skill(sheet: CustomSheet, name: str) -> CustomSheet:
+    return sheet.but(
+        own_skills={other: attribute for other, attribute in sheet.own_skills.items() if other != name},
+        values={other: value for other, value in sheet.values.items() if other != key(name)},
+    )
+
+
+def rename_skill(sheet: CustomSheet, name: str, typed: str) -> CustomSheet:
+    without = _without_skill(sheet, name)
+    new_name = _new_skill_name(without, typed, 0)
+    renamed = without.but(
+        own_skills=without.own_skills | {new_name: sheet.own_skills[name]},
+        made_weapons=tuple(made.but(skill=new_name) if made.skill == name else made for made in sheet.made_weapons),
+    )
+    return renamed.with_values({new_name: sheet.values.get(key(name), 0)})
+
+
+def remove_skill(sheet: CustomSheet, name: str, by_gm: bool) -> CustomSheet:
+    value = sheet.numbers([name])[name]
+    if value and not by_gm:
+        raise Refusal(f"{name} has points in it, so only a GM can remove it and give them back. You can rename it.")
+    for weapon in sheet.made_weapons:
+        if weapon.skill == name:
+            raise Refusal(f"{weapon.name} uses {name}. A GM can give that weapon another skill first.")
+    return _without_skill(sheet, name).but(points=min(limits.LARGEST_NUMBER, sheet.points + value))
 
 
 def pools(sheet: CustomSheet) -> Sequence[Form]:

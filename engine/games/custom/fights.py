@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine import limits
 from engine.dice.rolls import FAILURE, SUCCESS, Dice, Difficulty, Roll, Worked, sum_of
@@ -9,10 +10,12 @@ from engine.dice.tree import has_dice, names_in
 from engine.errors import Refusal
 from engine.games.custom import display
 from engine.games.custom.checks import Checks
+from engine.games.custom.consequences import ConsequenceRule, apply_amounts
 from engine.games.custom.creation import Creation, distribute
 from engine.games.custom.evaluation import Evaluator, in_words
 from engine.games.custom.formulas import DIFFICULTY, MODIFIER
-from engine.games.custom.gear import damage_formula
+from engine.games.custom.gear import damage_formula, gear
+from engine.games.custom.hits import DAMAGE, WoundCounters
 from engine.games.custom.sheet import CustomSheet, stored_value
 from engine.games.custom.stats import ATTRIBUTES, SKILLS
 from engine.rules.fighting import (
@@ -24,11 +27,12 @@ from engine.rules.fighting import (
     Side,
     Strike,
     Verdict,
+    Weapon,
     no_effects,
 )
 from engine.rules.plans import Plan
+from engine.rules.sheets import Trait, exact_trait
 from engine.text.durations import DAY
-from engine.text.names import exact
 
 _DEFEND, _NO_DEFENCE = "Defend", "No defence"
 
@@ -69,15 +73,19 @@ class Fights:
         return sheet.with_values({stat.name: trained[stat.name] for stat in skills})
 
     def is_down(self, sheet: CustomSheet) -> bool:
-        stat = sheet.stats.health
-        if stat is None:
-            return False
-        health = stored_value(sheet.values, stat)  # its top is at least 1, so this settles it with no formula
-        if health is None:
-            health = display.health(sheet).value
-        return health <= 0
+        return display.is_down(sheet)
+
+    @cached_property
+    def _wound_counters(self) -> WoundCounters | None:
+        """What stands for health in a game that has a `hit` and no health counter."""
+        book = self.checks.book
+        counters = WoundCounters.found_on(self.creation.blank, book.hit) if book.hit and not book.stats.health else None
+        return counters if counters and counters.rises else None
 
     def health(self, sheet: CustomSheet) -> Health:
+        if counters := self._wound_counters:
+            words = (f"{reading.name} {display.describe_reading(reading)}" for reading in counters.readings(sheet))
+            return Health(counters.healed(sheet, 1) is not sheet, ", ".join(words), display.health(sheet))
         reading = display.health(sheet)
         return Health(
             reading.value != (reading.most or 0), f"{reading.name} {display.describe_reading(reading)}", reading
@@ -99,11 +107,15 @@ class Fights:
         modifiers = effects(Side.ATTACKER, ())
         return roll.but(modifiers=modifiers, total=(roll.total or 0) + sum_of(modifiers)), 0
 
+    def _trait_for(self, sheet: CustomSheet, weapon: Weapon) -> Trait | None:
+        return exact_trait(weapon.skill, sheet.stats.traits, self.checks.book.pairs_traits)
+
     def declare(self, sheet: CustomSheet, strike: Strike) -> Strike:
         weapon = strike.weapon
+        gear.require_available(sheet, weapon.name)
         if not weapon.skill and (strike.modifiers or strike.switches):
             raise Refusal(f"{weapon.name} always hits, so nothing can help or hinder it. Leave that out.")
-        if weapon.skill and not exact(weapon.skill, self.checks.book.traits):
+        if weapon.skill and not self._trait_for(sheet, weapon):
             raise Refusal(
                 f"{weapon.name} uses {weapon.skill}, which is no longer in the game. A GM can give it another."
             )
@@ -153,7 +165,7 @@ class Fights:
         Return the evaluator that holds its lines, and the names in it that would give away the target's numbers.
         """
         book, effects, attacker = self.checks.book, exchange.effects, exchange.sheets[Side.ATTACKER]
-        trait = exact(strike.weapon.skill, book.traits)
+        trait = self._trait_for(attacker, strike.weapon)
         assert trait is not None
         difficulty = self.checks.difficulty(None, None)
         defence_steps = []
@@ -171,7 +183,7 @@ class Fights:
 
         modifiers = (
             *strike.modifiers,
-            *effects(Side.ATTACKER, [trait.name]),
+            *effects(Side.ATTACKER, trait.names),
             *(modifier.but(amount=-modifier.amount) for modifier in cover),
         )
         plan = Plan(trait, difficulty.but(switches=strike.switches), modifiers)
@@ -199,17 +211,39 @@ class Fights:
             exchange.happenings.append(Happening(side=Side.ATTACKER, kind="working", steps=secret_steps))
 
     def _wound(self, exchange: Exchange[CustomSheet], amount: int, direct: bool, dice: Dice) -> None:
-        """Take damage, less armour unless it is direct, off the target's health."""
+        """Take damage, less armour unless it is direct, off the target's health, or else apply the file's `hit`."""
         sheet = exchange.sheets[Side.TARGET]
         armour = 0
         if not direct:
             step, _ = self._fight_step(sheet, "armour", dice)
             armour = max(0, step.value or 0)
         taken = max(0, amount - armour)
-        exchange.sheets[Side.TARGET] = self._with_health_moved(sheet, -taken)
         exchange.note(Side.TARGET, "wound", dealt=amount, armour=armour)
-        if sheet.stats.health and 0 < display.health(sheet).value <= taken:
+        if (hit := self.checks.book.hit) is None:
+            exchange.sheets[Side.TARGET] = self._with_health_moved(sheet, -taken)
+        elif taken:
+            self._apply_hit(exchange, hit, taken, dice)
+        if display.is_down(exchange.sheets[Side.TARGET]) and not display.is_down(sheet):
             exchange.note(Side.TARGET, "down")
+
+    def _apply_hit(self, exchange: Exchange[CustomSheet], hit: ConsequenceRule, damage: int, dice: Dice) -> None:
+        sheet = exchange.sheets[Side.TARGET]
+        evaluator = Evaluator(sheet.numbers(hit.uses) | {DAMAGE: damage}, dice)
+        amounts = hit.work_out(lambda formula: evaluator.value(formula).total)
+        if throws := tuple(evaluator.roller.throws):
+            exchange.rolled(Side.TARGET, Roll(game=self.checks.book.file.id, what="Hit", throws=throws))
+        health_name = sheet.stats.health.name if sheet.stats.health else ""
+        if amounts.change.get(health_name, 0) < 0:  # it goes on below 0, so that one hit of several can be undone
+            sheet = self._with_health_moved(sheet, amounts.change[health_name])
+            amounts = amounts.but(change={name: by for name, by in amounts.change.items() if name != health_name})
+        applied = apply_amounts(amounts, sheet)
+        exchange.sheets[Side.TARGET] = applied.sheet
+        for move in applied.moves:
+            if move.name != health_name and move.before != move.after:
+                exchange.note(Side.TARGET, "moved", move.name, before=move.before, after=move.after)
+        if applied.effect:
+            exchange.new_effects.append(applied.effect)
+            exchange.note(Side.TARGET, "effect", applied.effect.name)
 
     @staticmethod
     def describe_step(happening: Happening, redacted: bool) -> str:
@@ -217,8 +251,12 @@ class Fights:
             return _describe_roll(happening.roll.but(steps=()) if redacted else happening.roll)
         if happening.kind == "down":
             return "is down"
+        if happening.kind == "effect":
+            return f"gets {happening.name}"
         if redacted:
             return ""
+        if happening.kind == "moved":
+            return f"{happening.name} {happening.numbers['before']:,} → {happening.numbers['after']:,}"
         if happening.steps:
             return " · ".join(["Working", *in_words(happening.steps)])
         dealt, armour = happening.numbers["dealt"], happening.numbers["armour"]
@@ -243,6 +281,8 @@ class Fights:
 
     def heal(self, sheet: CustomSheet, amount: int) -> CustomSheet:
         healed = self._with_health_moved(sheet, amount)
+        if counters := self._wound_counters:
+            healed = counters.healed(healed, amount)
         return healed if self.health(healed).is_hurt else healed.but(rested=0)
 
     def rest(self, sheet: CustomSheet, minutes: int) -> CustomSheet:

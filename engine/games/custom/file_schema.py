@@ -17,6 +17,7 @@ from engine.text.wording import clipped, quoted
 FORMAT = 1
 ID = "[a-z0-9][a-z0-9-]{0,31}"
 MOST_THINGS, MOST_OUTCOMES, MOST_LINES = 300, 20, 30
+MOST_CLASSES, MOST_FIELDS, MOST_ATTACKS = 75, 20, 10
 
 
 class InvalidGameFile(InvalidFile):
@@ -173,6 +174,10 @@ class PartyCounter(NamedEntry):
     check: bool = False
 
 
+class Class(NamedEntry, Consequences):
+    """An entry under [classes]."""
+
+
 class Creation(_TomlTable):
     """The [creation] table."""
 
@@ -181,6 +186,7 @@ class Creation(_TomlTable):
     array: tuple[Number, ...] | None = None
     points: Number | None = None
     skill_points: Formula = "0"
+    own_skills: bool = False
 
 
 class Difficulty(NamedEntry):
@@ -196,6 +202,8 @@ class Check(_TomlTable):
     default: Text | None = None
     opposed: Formula | None = None
     help: Annotated[Number, Field(ge=0, le=20)] | None = None
+    traits: Annotated[Number, Field(ge=1, le=2)] = 1
+    listed: Formula | None = None
 
 
 class Outcome(NamedEntry):
@@ -215,6 +223,9 @@ class Fight(_TomlTable):
     defence: Formula | None = None
     armour: Formula | None = None
     recovery: Formula | None = None
+    hit: Consequences | None = None
+    down: Formula | None = None
+    each_round: bool = False
 
 
 class Weapon(NamedEntry):
@@ -222,7 +233,14 @@ class Weapon(NamedEntry):
 
     SHORTHAND_KEY = "damage"
     damage: Formula
-    skill: Name | None = None
+    skill: Text | None = None
+    when: Formula | None = None
+
+
+class Attacks(_TomlTable):
+    """The one key of an entry under [npcs] whose type does not depend on the rest of the file."""
+
+    attacks: Annotated[dict[Name, Weapon], Field(max_length=MOST_ATTACKS)]
 
 
 def _known_format(found: int) -> int:
@@ -244,6 +262,8 @@ class GameFile(_TomlTable):
     skills: dict[Name, Skill] = {}
     derived: dict[Name, Derived] = {}
     counters: dict[Name, Counter] = {}
+    classes: Annotated[dict[Name, Class], Field(max_length=MOST_CLASSES)] = {}
+    fields: Annotated[dict[Name, NamedEntry], Field(max_length=MOST_FIELDS)] = {}
     party: dict[Name, PartyCounter] = {}
     creation: Creation = Creation()
     difficulties: dict[Name, Difficulty] = {}

@@ -3,22 +3,39 @@
 from collections.abc import Mapping
 from typing import Annotated
 
+from pydantic import Field
+
 from engine import limits
 from engine.dice.amounts import read_amount
 from engine.games import sheet_files
 from engine.games.custom.gear import gear
 from engine.games.custom.sheet import CustomSheet, stored_value
-from engine.games.custom.stats import ATTRIBUTES, COUNTERS, SKILLS, Stats
+from engine.games.custom.stats import ATTRIBUTES, CLASSES, COUNTERS, SKILLS, Stats
 from engine.games.sheet_files import ArmedSheetFile
+from engine.rules.sheets import own_skill_name, read_field_text
 from engine.text.durations import DAY
 from engine.text.file_errors import PROBLEMS, Mistakes
-from engine.text.file_models import Natural, Signed, between, choose_keys, read_whole_number, text_parsed_by, validate
+from engine.text.file_models import (
+    Natural,
+    Signed,
+    at_most,
+    between,
+    choose,
+    choose_keys,
+    read_whole_number,
+    text_parsed_by,
+    validate,
+)
 from engine.text.names import exact, key
 from engine.text.parsing import one_line
 
 _STORED_KINDS = (ATTRIBUTES, SKILLS, COUNTERS)
 
 _StoredNumbers = dict[Annotated[str, text_parsed_by(lambda typed: key(one_line(typed)))], Signed]
+_StoredName = Annotated[str, text_parsed_by(lambda typed: one_line(typed)[: limits.NOTE_LENGTH])]
+_OwnSkillName = Annotated[str, text_parsed_by(lambda typed: own_skill_name(typed, (), 0))]
+_Lines = Annotated[tuple[str, ...], text_parsed_by(read_field_text)]
+_MOST_TEXTS = 200  # with those that have left the game
 
 
 class _SheetFile(ArmedSheetFile):
@@ -26,6 +43,12 @@ class _SheetFile(ArmedSheetFile):
     attributes: dict[str, object] = {}
     skills: dict[str, object] = {}
     counters: dict[str, object] = {}
+    class_name: _StoredName = Field("", alias="class")
+    fields: Annotated[dict[str, _Lines], at_most(_MOST_TEXTS)] = {}
+    own_skills: Annotated[dict[_OwnSkillName, _StoredName], at_most(limits.OWN_SKILLS)] = {}
+    attacks_of: _StoredName = ""
+    kept_class: _StoredName = ""
+    kept_fields: Annotated[dict[_StoredName, _Lines], at_most(_MOST_TEXTS)] = {}
     tops: _StoredNumbers = {}
     fixed: _StoredNumbers = {}
     kept: _StoredNumbers = {}
@@ -46,7 +69,16 @@ def write(sheet: CustomSheet) -> dict[str, object]:
         has_value = stat.kind == ATTRIBUTES or stored_value(sheet.values, stat) is not None
         if has_value and stat.kind in sections:
             sections[stat.kind][stat.name] = shown_by_key[key(stat.name)] = numbers[stat.name]
+    chosen = sheet.chosen_class
+    texts = {name: "\n".join(lines) for name, lines in sheet.texts.items()}
+    kept_texts = {name: text for name, text in texts.items() if not exact(name, sheet.rules.fields)}
     optional = {
+        "class": chosen.name if chosen else "",
+        "fields": {field.name: "\n".join(lines) for field, lines in sheet.text_fields() if lines},
+        "own-skills": sheet.own_skills,
+        "attacks-of": sheet.attacks_of,
+        "kept-class": "" if chosen else sheet.class_key,
+        "kept-fields": kept_texts,
         "tops": sheet.tops,
         "fixed": sheet.fixed,
         "kept": {name: value for name, value in sheet.values.items() if shown_by_key.get(name) != value},
@@ -61,7 +93,13 @@ def write(sheet: CustomSheet) -> dict[str, object]:
 def read(blank: CustomSheet, document: Mapping[str, object]) -> CustomSheet:
     """Return the sheet that a character file's fields describe."""
     file = validate(_SheetFile, document)
-    given = _read_values(file, blank.stats)
+    own_skills = {key(name): (name, key(attribute)) for name, attribute in file.own_skills.items()}
+    blank = blank.but(own_skills=dict(own_skills.values()), attacks_of=key(file.attacks_of))
+    with Mistakes() as mistakes:
+        with mistakes.at():
+            blank = _with_class_and_texts(blank, file)
+        with mistakes.at():
+            given = _read_values(file, blank.stats)
     sheet = blank.but(
         tops=file.tops, fixed=file.fixed, points=file.points, wounds=file.wounds, rested=file.minutes_rested
     ).with_values(given)
@@ -79,6 +117,19 @@ def read(blank: CustomSheet, document: Mapping[str, object]) -> CustomSheet:
             if name in given and value not in (given[name], shown[name]):
                 mistakes.add(("kept",), f"this has another value for {name}. Remove it from here.")
         return _with_weapons(sheet, file, mistakes)
+
+
+def _with_class_and_texts(sheet: CustomSheet, file: _SheetFile) -> CustomSheet:
+    class_name = file.kept_class
+    texts = {key(name): lines for name, lines in file.kept_fields.items() if lines}
+    with Mistakes() as mistakes:
+        if file.class_name:
+            with mistakes.at("class"):
+                class_name = choose(file.class_name, [stat.trait for stat in sheet.stats.of_kind(CLASSES)]).name
+        for typed, field in choose_keys("fields", file.fields, sheet.rules.fields, mistakes).items():
+            if file.fields[typed]:
+                texts[key(field.name)] = file.fields[typed]
+    return sheet.but(class_key=key(class_name), texts=texts)
 
 
 def _read_values(file: _SheetFile, stats: Stats) -> dict[str, int]:

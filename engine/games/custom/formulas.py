@@ -12,6 +12,9 @@ from engine.text.names import Named, key
 GIVEN = VALUE, SKILL, ATTRIBUTE, DIFFICULTY, MODIFIER = ("value", "skill", "attribute", "difficulty", "modifier")
 """The names that every check provides to its formulas."""
 
+NEW_WORDS = ("damage",)
+"""Names that only some formulas have. A file may use them as names of its own, which then win."""
+
 MOST_STEPS = 5000
 
 
@@ -46,9 +49,13 @@ class Formulas:
                     raise Refusal(f"{other} is under [{self._headings[other]}] already. Give one of them another name.")
         self._headings[named.name] = heading
 
+    def new_words(self, *words: str) -> set[str]:
+        """Return those of these words, such as `damage`, that the file has not taken as names of its own."""
+        return {word for word in words if word not in self.names}
+
     def read(self, typed: str, usable: Collection[str], rule: str, dice: bool = True) -> Node:
         """Parse a formula that may use only the `usable` names, which `rule` describes for the refusal."""
-        node = read_formula(typed, self.names)
+        node = read_formula(typed, {word: word for word in NEW_WORDS if word in usable} | self.names)
         self.steps += steps_in(node)
         if self.steps > MOST_STEPS:
             raise Refusal(f"A game's formulas can have {MOST_STEPS:,} names, dice and operators in all.")

@@ -1,6 +1,6 @@
-"""Weapons in a custom game: those under its file's [weapons], and those that a GM makes up."""
+"""Weapons in a custom game: those under its file's [weapons], an NPC's own attacks, and those that a GM makes up."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -8,26 +8,29 @@ from engine.dice.amounts import stored_amount
 from engine.dice.display import with_dice
 from engine.dice.rolling import Roller
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, has_dice, names_in
-from engine.errors import Refusal
+from engine.errors import Refusal, Remedy
 from engine.games.custom.formulas import middle_face
 from engine.games.custom.sheet import CustomSheet
+from engine.games.custom.weapon_rules import WeaponRule
 from engine.games.gear import BaseGear
-from engine.rules.fighting import Weapon
+from engine.rules.fighting import UNARMED, Weapon
 from engine.text.names import Named, exact
 from engine.text.wording import number
+
+ALL_ATTACKS = Named("All attacks", "every attack of its own, at once")
 
 
 class CustomGear(BaseGear[CustomSheet]):
     """Weapons whose damage may be a formula. A listed one's `damage` is 0: `damage_formula` gives the real one."""
 
     def listed_weapons(self, sheet: CustomSheet) -> Sequence[Weapon]:
-        return [Weapon(name=rule.name, skill=rule.skill, damage=0) for rule in sheet.rules.weapons.values()]
+        return [_as_weapon(rule) for rule in weapon_rules(sheet).values() if sheet.holds(rule.when)]
 
     def reserved_names(self, sheet: CustomSheet) -> Sequence[Named]:
-        return list(sheet.rules.weapons.values())
+        return list(weapon_rules(sheet).values())
 
     def describe(self, sheet: CustomSheet, weapon: Weapon) -> Named:
-        listed = sheet.rules.weapons.get(weapon.name, Named(""))
+        listed = weapon_rules(sheet).get(weapon.name, Named(""))
         details = f"{usual_damage(sheet, weapon)} damage, {weapon.skill or 'always hits'}"
         return Named(weapon.name, f"{details}, {listed.about}" if listed.about else details, listed.aliases)
 
@@ -37,37 +40,76 @@ class CustomGear(BaseGear[CustomSheet]):
         return sheet.with_made_weapon(name, skill, 0, self.reserved_names(sheet), dice=str(damage))
 
     def weapon_skills(self, sheet: CustomSheet) -> Sequence[Named]:
-        return tuple(sheet.rules.traits)
+        return sheet.stats.traits
 
     def weapons(self, sheet: CustomSheet) -> Sequence[Weapon]:
         """Return the file's weapons first, in the order that the GM chose."""
         return sorted(super().weapons(sheet), key=lambda weapon: weapon in sheet.made_weapons)
 
+    def items(self, sheet: CustomSheet) -> Sequence[Named]:
+        return [*super().items(sheet), *([ALL_ATTACKS] if own_attacks(sheet) else [])]
+
+    def equip(self, sheet: CustomSheet, item: str, by_gm: bool) -> CustomSheet:
+        return sheet.but(weapon="" if item == ALL_ATTACKS.name and own_attacks(sheet) else item)
+
     def in_hand(self, sheet: CustomSheet) -> Weapon:
-        weapon = held_weapon(sheet)
-        assert weapon is not None  # a game with no weapons has no gear
-        return weapon
+        if weapons := held_weapons(sheet):
+            return weapons[0]
+        raise Refusal("They have no weapon. A GM can make one up for them.", Remedy.EQUIP)
+
+    def attacks(self, sheet: CustomSheet) -> Sequence[Weapon]:
+        """Of an NPC's attacks, leave out any that it may not use now, unless that would leave none."""
+        weapons = held_weapons(sheet)
+        if len(weapons) < 2:
+            return weapons
+        rules = own_attacks(sheet)
+        return [weapon for weapon in weapons if sheet.holds(rules[weapon.name].when)] or weapons
+
+    def require_available(self, sheet: CustomSheet, typed: str) -> None:
+        rule = exact(typed, weapon_rules(sheet).values())
+        if rule and not sheet.holds(rule.when) and not exact(typed, [Named(made.name) for made in sheet.made_weapons]):
+            raise Refusal(f"{rule.name} can be used only when {rule.when}.")
 
     def in_use(self, sheet: CustomSheet) -> Sequence[str]:
-        starting_weapon = next(iter(sheet.rules.weapons))
-        return [name for name in super().in_use(sheet) if name != starting_weapon]
+        """The file's first weapon is everyone's, and an NPC's attacks are part of it, so neither goes into a bag."""
+        no_objects = [*list(sheet.rules.weapons)[:1], *own_attacks(sheet)]
+        return [weapon.name for weapon in held_weapons(sheet) if weapon.name not in (*no_objects, UNARMED)]
 
 
-def held_weapon(sheet: CustomSheet) -> Weapon | None:
-    """Return the weapon in hand, or the file's first if that one has left the file, or None if there is neither."""
+def _as_weapon(rule: WeaponRule) -> Weapon:
+    return Weapon(name=rule.name, skill=rule.skill, damage=0)
+
+
+def own_attacks(sheet: CustomSheet) -> Mapping[str, WeaponRule]:
+    """Return an NPC's own attacks, by name."""
+    attacks = exact(sheet.attacks_of, sheet.rules.npc_attacks) if sheet.attacks_of else None
+    return attacks.weapons if attacks else {}
+
+
+def weapon_rules(sheet: CustomSheet) -> Mapping[str, WeaponRule]:
+    """Return an NPC's own attacks, and then the file's weapons that have other names."""
+    listed: Mapping[str, WeaponRule] = sheet.rules.weapons
+    if not (own := own_attacks(sheet)):
+        return listed
+    return {**own, **{name: rule for name, rule in listed.items() if not exact(name, own.values())}}
+
+
+def held_weapons(sheet: CustomSheet) -> list[Weapon]:
+    """Return the weapon in hand. If there is none, or it has left the file, return what the sheet would start with."""
     for weapon in sheet.made_weapons:
         if weapon.name == sheet.weapon:
-            return weapon
-    listed = sheet.rules.weapons.values()
-    rule = exact(sheet.weapon, listed) or next(iter(listed), None)
-    return Weapon(name=rule.name, skill=rule.skill, damage=0) if rule else None
+            return [weapon]
+    if held := exact(sheet.weapon, weapon_rules(sheet).values()):
+        return [_as_weapon(held)]
+    rules = own_attacks(sheet).values() or filter(None, [sheet.starting_weapon()])
+    return [_as_weapon(rule) for rule in rules]
 
 
 def damage_formula(sheet: CustomSheet, weapon: Weapon) -> Node:
     """Return a weapon's damage: its number or dice if it is made up, and otherwise the file's formula."""
     if weapon.dice:
         return stored_amount(weapon.dice)
-    return weapon.damage if weapon in sheet.made_weapons else sheet.rules.weapons[weapon.name].damage
+    return weapon.damage if weapon in sheet.made_weapons else weapon_rules(sheet)[weapon.name].damage
 
 
 def usual_damage(sheet: CustomSheet, weapon: Weapon) -> str:

@@ -12,11 +12,20 @@ from engine.errors import Refusal
 from engine.games.custom import load_game
 from engine.games.custom.toml import read_toml
 from engine.rules.game import Game
-from engine.text.names import key
+from engine.text.names import Named, exact, key
 
-_SHORT_KEYS = {"attributes": "about", "skills": "about", "derived": "formula", "counters": "max"}
+_SHORT_KEYS = {
+    "attributes": "about",
+    "skills": "about",
+    "derived": "formula",
+    "counters": "max",
+    "party": "max",
+    "classes": "about",
+    "fields": "about",
+}
 """Under each heading, the key that a bare value stands for."""
 
+_FIELDS = "fields"
 _MOST_COMPARED = 25
 _MOST_EDITS_TRIED = 20
 _SCALAR = r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[-+\w.]+)"""
@@ -28,24 +37,42 @@ class Rename(NamedTuple):
     new: str
 
 
-def _only_in(game: Game[Any], other: Game[Any]) -> list[Any]:
-    """Return a game's attributes, skills, derived numbers and counters that the other knows by none of their names."""
-    others_keys = {name for stat in other.blank.stats.listed for name in stat.trait.keys}
-    return [stat for stat in game.blank.stats.listed if others_keys.isdisjoint(stat.trait.keys)]
+class _Entry(NamedTuple):
+    """Something in a game file for which a value is stored."""
+
+    heading: str
+    named: Named
+    is_health: bool = False
+
+
+def _entries(game: Game[Any]) -> list[_Entry]:
+    stats = game.blank.stats
+    numbers = [_Entry(stat.kind, stat.trait, stat is stats.health) for stat in stats.listed]
+    return [*numbers, *(_Entry(_FIELDS, field) for field in game.blank.rules.fields)]
+
+
+def _only_in(game: Game[Any], other: Game[Any]) -> list[_Entry]:
+    """Return a game's entries that the other knows by none of their names. Fields have names of their own."""
+
+    def keys_of(entry: _Entry) -> set[tuple[bool, str]]:
+        return {(entry.heading == _FIELDS, name) for name in entry.named.keys}
+
+    others_keys = {name for entry in _entries(other) for name in keys_of(entry)}
+    return [entry for entry in _entries(game) if others_keys.isdisjoint(keys_of(entry))]
 
 
 def possible_renames(old: Game[Any], new: Game[Any]) -> list[Rename]:
     """Pair each name that has left the file with each that is new under the same heading, likeliest first."""
     gone, added = _only_in(old, new)[:_MOST_COMPARED], _only_in(new, old)[:_MOST_COMPARED]
-    pairs = [(before, after) for before in gone for after in added if before.kind == after.kind]
+    pairs = [(before, after) for before in gone for after in added if before.heading == after.heading]
 
-    def likelihood(pair: tuple[Any, Any]) -> tuple[bool, float]:
+    def likelihood(pair: tuple[_Entry, _Entry]) -> tuple[bool, float]:
         before, after = pair
-        are_health = before is old.blank.stats.health and after is new.blank.stats.health
-        return are_health, SequenceMatcher(None, key(before.name), key(after.name)).ratio()
+        are_health = before.is_health and after.is_health
+        return are_health, SequenceMatcher(None, key(before.named.name), key(after.named.name)).ratio()
 
     pairs.sort(key=likelihood, reverse=True)
-    return [Rename(before.kind, before.name, after.name) for before, after in pairs]
+    return [Rename(before.heading, before.named.name, after.named.name) for before, after in pairs]
 
 
 def with_alias(text: str, rename: Rename) -> str:
@@ -55,8 +82,8 @@ def with_alias(text: str, rename: Rename) -> str:
         with suppress(Refusal):
             changed = [key(name) for name, value in read_toml(edited).items() if value != document.get(name)]
             if changed == [rename.heading]:
-                stat = load_game(edited).blank.stats.with_key(key(rename.old))
-                if stat and stat.name == rename.new:
+                names = [entry.named for entry in _entries(load_game(edited)) if entry.heading == rename.heading]
+                if (found := exact(rename.old, names)) and found.name == rename.new:
                     return edited
     raise Refusal(
         f"I could not add that to the file. Put {rename.old} in the aliases of {rename.new}, and send it again."

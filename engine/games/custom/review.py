@@ -12,7 +12,7 @@ from engine.games.custom.creation import Creation
 from engine.games.custom.formulas import DIFFICULTY, MODIFIER, middle_face
 from engine.games.custom.rulebook import Rulebook
 from engine.games.custom.sheet import CustomSheet, stored_value
-from engine.games.custom.stats import ATTRIBUTES, DERIVED, KINDS, SKILLS, Stat
+from engine.games.custom.stats import ATTRIBUTES, KINDS, PARTY, SKILLS, Stat
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
@@ -102,7 +102,7 @@ def _best_trait(sheet: CustomSheet) -> Trait:
 
 def _list_names(book: Rulebook) -> Iterator[str]:
     """Yield a line for each heading of the file, with the first names under it."""
-    for heading in (*KINDS, "difficulties", "switches", "rolls", "weapons", "npcs"):
+    for heading in (*KINDS, "fields", "difficulties", "switches", "rolls", "weapons", "npcs"):
         if names := list(getattr(book.file, heading)):
             title = "NPCs" if heading == "npcs" else heading.capitalize()
             more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
@@ -122,7 +122,7 @@ def _cases(game: Game[CustomSheet], sample: CustomSheet, shown: list[Plan]) -> I
     book: Rulebook = sample.rules
     for plan in shown:
         yield sample, plan
-    stats = [stat for stat in book.stats.listed if stat.kind != DERIVED]
+    stats = [stat for stat in book.stats.listed if stat.is_on_sheet or stat.kind == PARTY]
     usual = sample.numbers()
     weakest = sample.with_values({stat.name: max(stat.low, min(0, usual[stat.name])) for stat in stats})
     strongest = sample.with_values({stat.name: min(stat.high, max(10, 2 * usual[stat.name])) for stat in stats})
@@ -142,7 +142,8 @@ def _cases(game: Game[CustomSheet], sample: CustomSheet, shown: list[Plan]) -> I
 def _warnings(game: Game[CustomSheet]) -> Iterator[str]:
     """Yield a warning for each thing that is allowed but is probably a mistake."""
     book: Rulebook = game.blank.rules
-    in_damage = {name for weapon in book.weapons.values() for name in names_in(weapon.damage)}
+    weapons = [*book.weapons.values(), *(weapon for npc in book.npc_attacks for weapon in npc.weapons.values())]
+    in_damage = {name for weapon in weapons for name in names_in(weapon.damage)}
     if not book.check.weakest_success:
         yield "No outcome has success = true, so every check fails."
     for switch in book.switches:
@@ -162,7 +163,7 @@ def _warnings(game: Game[CustomSheet]) -> Iterator[str]:
         attributes = book.stats.of_kind(ATTRIBUTES)
         if left_out := [stat.name for stat in attributes if stat.low and stored_value(sheet.values, stat) is None]:
             yield f"{name} leaves out {listed(left_out[:_MOST_NAMES])}, and so has the least."
-    if book.weapons and not book.stats.health:
+    if book.weapons and not book.stats.health and book.fight["down"] is None:
         yield "No counter has health = true, so damage is tallied and puts nobody down."
 
 
@@ -171,6 +172,6 @@ def has_same_creation_rules(old: Game[CustomSheet], new: Game[CustomSheet]) -> b
 
     def terms(book: Rulebook) -> object:
         ranges = {name: (entry.min, entry.max, entry.roll) for name, entry in book.file.attributes.items()}
-        return list(ranges.items()), book.file.creation
+        return list(ranges.items()), book.file.creation.but(own_skills=False).model_dump()
 
     return terms(old.blank.rules) == terms(new.blank.rules)

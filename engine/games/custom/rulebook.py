@@ -1,32 +1,27 @@
 """A custom game's rules, built from its file."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from engine.dice.reading import read_stored, starts_with_dice
 from engine.dice.rolls import Difficulty
 from engine.dice.tree import Bracketed, Node, Operation, Pool, is_comparison, walk
 from engine.errors import Refusal
 from engine.games.custom import file_schema
+from engine.games.custom.classes import read_classes
 from engine.games.custom.creation_rules import CreationRules
-from engine.games.custom.formulas import GIVEN, MODIFIER, Formulas, at, steps_in
+from engine.games.custom.formulas import ATTRIBUTE, GIVEN, MODIFIER, SKILL, VALUE, Formulas, at, steps_in
+from engine.games.custom.hits import read_hit
 from engine.games.custom.roll_rules import IN_A_CHECK, RollRules, read_lines, read_outcomes
 from engine.games.custom.stats import ON_THE_SHEET, Stats, require_name
+from engine.games.custom.weapon_rules import WeaponReader
 from engine.rules.plans import Level
 from engine.text.names import Named, exact, key
 from engine.text.parsing import read_number
 from engine.text.wording import number
 
 MOST_CHECK_STEPS, MOST_POOLS = 1500, 60
-_FIGHT_FORMULAS = ("initiative", "defence", "armour", "recovery")
-
-
-@dataclass(frozen=True, kw_only=True)
-class WeaponRule(Named):
-    """A weapon under a file's [weapons]."""
-
-    skill: str  # empty for one that always hits
-    damage: Node
+_FIGHT_FORMULAS = ("initiative", "defence", "armour", "recovery", "down")
 
 
 def digest_of(text: str) -> str:
@@ -45,7 +40,9 @@ class Rulebook:
         self.digest = digest
         self._formulas = Formulas()
         self.stats = Stats(file, self._formulas)
-        self.traits = tuple(stat.trait for stat in self.stats.listed if stat.can_check)
+        self.traits = self.stats.traits
+        self.pairs_traits = file.check.traits > 1
+        self.fields = self._read_fields()
         self.switches = self._read_switches()
 
         known_before_dice = {*self.stats, *file.switches, *GIVEN}
@@ -58,7 +55,12 @@ class Rulebook:
         self.default = self._read_default_difficulty()
         self.creation_rules = CreationRules(file, self.stats, self._formulas)
         self.fight = {name: self._sheet_formula("fight", name, getattr(file.fight, name)) for name in _FIGHT_FORMULAS}
-        self.weapons = {name: self._weapon(name, entry) for name, entry in file.weapons.items()}
+        self.hit = read_hit(file, self.stats, self._formulas)
+        self.classes = read_classes(file, self.stats, self._formulas)
+        self.listed = self._read_listed()
+        weapons = WeaponReader(file, self.stats, self._formulas, self._known_after_dice)
+        self.weapons = weapons.read(("weapons",), file.weapons)
+        self.npc_attacks = weapons.read_npc_attacks()
         self.rolls = {name: self._saved_roll(name, entry.formula) for name, entry in file.rolls.items()}
         self.steps = self._formulas.steps
 
@@ -68,6 +70,10 @@ class Rulebook:
         if MODIFIER not in self.check.uses:
             return 0
         return 1 if self.file.check.help is None else self.file.check.help
+
+    def has_name(self, name: str) -> bool:
+        """Return whether formulas know this name."""
+        return key(name) in self._formulas.names
 
     def _read_switches(self) -> tuple[Named, ...]:
         switches = tuple(Named(name, entry.about, entry.aliases) for name, entry in self.file.switches.items())
@@ -93,9 +99,7 @@ class Rulebook:
         levels: list[Level] = []
         for name, entry in self.file.difficulties.items():
             with at("difficulties", name):
-                for spelling in (name, *entry.aliases):
-                    if other := exact(spelling, (*levels, *self.switches)):
-                        raise Refusal(f"{other.name} has that name already. Give one of them another.")
+                _require_new_name(name, entry, (*levels, *self.switches))
             about = f"{number(entry.value)}: {entry.about}" if entry.about else number(entry.value)
             levels.append(Level(name, about, entry.aliases))
         return levels
@@ -112,17 +116,24 @@ class Rulebook:
 
     def _sheet_formula(self, heading: str, name: str, typed: str | None) -> Node | None:
         """Parse a formula that can use only the names on the sheet."""
-        may_roll = (heading, name) != ("fight", "recovery")
+        may_roll = heading != "fight" or name not in ("recovery", "down")
         with at(heading, name):
             return None if typed is None else self._formulas.read(typed, self.stats, ON_THE_SHEET, may_roll)
 
-    def _weapon(self, name: str, given: file_schema.Weapon) -> WeaponRule:
-        with at("weapons", name, "skill"):
-            skill = require_name(given.skill, self.traits, "a skill or an attribute") if given.skill else ""
-        with at("weapons", name, "damage"):
-            usable = self._known_after_dice if skill else self.stats
-            damage = self._formulas.read(given.damage, usable, f"{ON_THE_SHEET}, and with a skill those of its check")
-        return WeaponRule(name, given.about, given.aliases, skill=skill, damage=damage)
+    def _read_listed(self) -> Node | None:
+        if (typed := self.file.check.listed) is None:
+            return None
+        with at("check", "listed"):
+            usable, rule = {*self.stats, VALUE, SKILL, ATTRIBUTE}, f"{ON_THE_SHEET}, value, skill and attribute"
+            return self._formulas.read(typed.removeprefix("+"), usable, rule, dice=False)
+
+    def _read_fields(self) -> list[Named]:
+        fields: list[Named] = []
+        for name, entry in self.file.fields.items():
+            with at("fields", name):
+                _require_new_name(name, entry, fields)
+            fields.append(Named(name, entry.about, entry.aliases))
+        return fields
 
     def _saved_roll(self, name: str, typed: str) -> str:
         """Parse a saved roll, and return it as a player would type it.
@@ -139,6 +150,12 @@ class Rulebook:
             if request.label:
                 raise Refusal("A saved roll is dice and sums, with at most one comparison.")
         return str(node)
+
+
+def _require_new_name(name: str, entry: file_schema.NamedEntry, others: Sequence[Named]) -> None:
+    for spelling in (name, *entry.aliases):
+        if other := exact(spelling, others):
+            raise Refusal(f"{other.name} has that name already. Give one of them another.")
 
 
 def numbered(typed: str) -> Difficulty:

@@ -1,6 +1,7 @@
 """A character's sheet in a custom game."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from operator import not_
 from typing import Self
 
 from pydantic import Field
@@ -8,10 +9,22 @@ from pydantic import Field
 from engine import limits
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice
-from engine.dice.tree import Node
+from engine.dice.tree import Node, names_in
 from engine.errors import Refusal
 from engine.games.custom.formulas import middle_face
-from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, MOST_COUNTER_DICE, PARTY, SKILLS, Stat, Stats
+from engine.games.custom.stats import (
+    ATTRIBUTES,
+    CLASSES,
+    COUNTERS,
+    DERIVED,
+    MOST_COUNTER_DICE,
+    PARTY,
+    SKILLS,
+    Stat,
+    Stats,
+)
+from engine.games.custom.weapon_rules import WeaponRule
+from engine.rules.consequences import NewEffect
 from engine.rules.fighting import Armed
 from engine.rules.sheets import Count, Reading
 from engine.text.names import Named, exact, key
@@ -26,23 +39,73 @@ class CustomSheet(Armed):
     not stored here: recording a change to the sheet moves them on the party. See `engine.journal.party_counters`.
     """
 
-    HANDED_OVER = (*Armed.HANDED_OVER, "values", "tops", "fixed", "points", "wounds", "rested")
+    HANDED_OVER = (
+        *Armed.HANDED_OVER,
+        "values",
+        "tops",
+        "fixed",
+        "points",
+        "wounds",
+        "rested",
+        "class_key",
+        "own_skills",
+    )
 
-    weapon: str = ""  # empty for the file's first
+    weapon: str = ""  # empty for the file's first, or for all of an NPC's own attacks
     values: dict[str, int] = {}  # health may be below 0: overkill is remembered until healing
     tops: dict[str, int] = {}  # counters' maximums that were rolled
     fixed: dict[str, int] = {}  # in place of a formula, as a template gave it
     points: int = 0  # for skills, unspent
     wounds: int = 0  # in a game with no health
     rested: int = 0  # minutes toward the next day of healing
+    class_key: str = Field(default="", exclude_if=not_)
+    texts: dict[str, tuple[str, ...]] = Field(default={}, exclude_if=not_)  # the lines in each of the file's [fields]
+    own_skills: dict[str, str] = Field(default={}, exclude_if=not_)  # each one's attribute, by name
+    attacks_of: str = Field(default="", exclude_if=not_)  # the key of the entry under [npcs] whose attacks it has
     bonuses: dict[str, int] = Field(default={}, exclude=True)  # from its character's effects, by name; never stored
     party: Mapping[str, int] = Field(default={}, exclude=True)  # the party's counters, by key; never stored
     party_moves: dict[str, int] = Field(default={}, exclude=True)  # amounts that are yet to be recorded, by name
 
     @property
     def stats(self) -> Stats:
+        """The game's stats, with any skills of the player's own."""
         stats: Stats = self.rules.stats
+        if self.own_skills and self.rules.file.creation.own_skills:
+            return stats.with_own_skills(self.own_skills)
         return stats
+
+    @property
+    def chosen_class(self) -> Stat | None:
+        """Its class, unless it has none or that has left the file."""
+        stat = self.stats.with_key(self.class_key) if self.class_key else None
+        return stat if stat and stat.kind == CLASSES else None
+
+    def text_fields(self) -> list[tuple[Named, tuple[str, ...]]]:
+        return [(field, self.texts.get(self._text_key(field), ())) for field in self.rules.fields]
+
+    def _text_key(self, field: Named) -> str:
+        return next((name for name in field.keys if name in self.texts), field.keys[0])
+
+    def with_text(self, name: str, lines: tuple[str, ...]) -> Self:
+        field = next(field for field in self.rules.fields if field.name == name)
+        texts = {other: text for other, text in self.texts.items() if other != self._text_key(field)}
+        return self.but(texts=texts | {field.keys[0]: lines} if lines else texts)
+
+    def without_npc_secrets(self) -> Self:
+        if not self.attacks_of:
+            return self
+        is_made_up = any(weapon.name == self.weapon for weapon in self.made_weapons)
+        keeps_weapon = is_made_up or exact(self.weapon, self.rules.weapons.values())
+        return self.but(attacks_of="", weapon=self.weapon if keeps_weapon else "")
+
+    def holds(self, condition: Node | None) -> bool:
+        """Return whether a formula on the sheet is true. No formula is true, and one that fails is false."""
+        if condition is None:
+            return True
+        try:
+            return bool(Roller(middle_face, self.numbers(names_in(condition))).value(condition).total)
+        except (Refusal, KeyError):
+            return False
 
     def count_field(self, path: tuple[str, ...]) -> str | None:
         match path:
@@ -58,6 +121,8 @@ class CustomSheet(Armed):
             case ("values" | "tops" | "fixed" as part, old_key) if stat := self.stats.with_key(old_key):
                 keys = stat.trait.keys
                 return part, next((key for key in keys if key in getattr(self, part)), keys[0])
+            case ("texts", old_key) if field := exact(old_key, self.rules.fields):
+                return "texts", self._text_key(field)
         return path
 
     def counts(self) -> Iterator[Count]:
@@ -168,10 +233,12 @@ class CustomSheet(Armed):
         """Return the value that stands in place of a stat's formula, if there is one."""
         if stat.kind == DERIVED:
             return stored_value(self.fixed, stat)
+        if stat.kind == CLASSES:
+            return int(self.class_key in stat.trait.keys)
         return stored_value(self.party if stat.kind == PARTY else self.values, stat)
 
     def with_current_names(self) -> Self:
-        aliased = [stat for stat in self.stats.listed if stat.trait.aliases and stat.kind != PARTY]
+        aliased = [stat for stat in self.stats.listed if stat.trait.aliases and stat.kind not in (PARTY, CLASSES)]
         sheet = self
         for stat in aliased:
             if stat.kind in (ATTRIBUTES, SKILLS):
@@ -179,7 +246,23 @@ class CustomSheet(Armed):
         for part in ("values", "tops", "fixed"):
             found = {stat.name: stored_value(getattr(sheet, part), stat) for stat in aliased}
             sheet = sheet.with_values({name: value for name, value in found.items() if value is not None}, part)
-        return sheet
+        for field, lines in sheet.text_fields():
+            sheet = sheet.with_text(field.name, lines)
+        return sheet._with_references_renamed(lambda named: named.keys[0])
+
+    def _with_references_renamed(self, key_for: Callable[[Named], str]) -> Self:
+        """Return the sheet with its class, its attacks and its own skills' attributes under the keys that are given."""
+        chosen, attacks = self.chosen_class, exact(self.attacks_of, self.rules.npc_attacks)
+        attributes = [stat.trait for stat in self.stats.of_kind(ATTRIBUTES)]
+        own_skills = {
+            name: key_for(attribute) if (attribute := exact(stored, attributes)) else stored
+            for name, stored in self.own_skills.items()
+        }
+        return self.but(
+            class_key=key_for(chosen.trait) if chosen else self.class_key,
+            attacks_of=key_for(attacks) if attacks else self.attacks_of,
+            own_skills=own_skills,
+        )
 
     def keyed_for(self, other: Self) -> Self:
         sheet = self
@@ -191,7 +274,12 @@ class CustomSheet(Armed):
                 if stored_key and known_key and not other.stats.with_key(stored_key):
                     values[known_key] = values.pop(stored_key)
             sheet = sheet.but(**{part: values})
-        return sheet
+        known = [*(stat.trait for stat in other.stats.listed), *other.rules.npc_attacks]
+        texts = dict(self.texts)
+        for field, lines in self.text_fields():
+            if lines and not exact(self._text_key(field), other.rules.fields):
+                texts[_shared_key(field, other.rules.fields)] = texts.pop(self._text_key(field))
+        return sheet.but(texts=texts)._with_references_renamed(lambda named: _shared_key(named, known))
 
     def _with_late_alias(self, stat: Stat) -> Self:
         """Take back the value under a stat's old name, if the file renamed it and only later added the alias.
@@ -208,18 +296,39 @@ class CustomSheet(Armed):
 
     def with_starting_values(self, dice: Dice) -> Self:
         """Return the sheet with every value that it lacks evaluated or rolled, and stored."""
-        listed = self.stats.listed
-        unset = [stat.name for stat in listed if stat.is_on_sheet and stored_value(self.values, stat) is None]
-        unrolled = [stat.name for stat in listed if stat.keeps_top and stored_value(self.tops, stat) is None]
         sheet = self.with_current_names()
-        numbers, tops = self.evaluate(self.stats.needed_for(unset + unrolled), dice)
-        sheet = sheet.with_values({name: numbers[name] for name in unset})
-        sheet = sheet.with_values({name: tops[name] for name in unrolled}, "tops")
-        if self.made_weapons:
+        for kind in (ATTRIBUTES, SKILLS, COUNTERS):  # each can rest on what the class did to those before it
+            stats = self.stats.of_kind(kind)
+            unset = [stat.name for stat in stats if stored_value(self.values, stat) is None]
+            unrolled = [stat.name for stat in stats if stat.keeps_top and stored_value(self.tops, stat) is None]
+            numbers, tops = sheet.evaluate(self.stats.needed_for(unset + unrolled), dice)
+            sheet = sheet.with_values({name: numbers[name] for name in unset})
+            sheet = sheet.with_values({name: tops[name] for name in unrolled}, "tops")
+            sheet = sheet.with_class_applied(unset, dice)
+        if self.made_weapons or self.attacks_of:
             return sheet
-        weapons = self.rules.weapons.values()
-        held = exact(self.weapon, weapons) if self.weapon else next(iter(weapons), None)
+        held = exact(self.weapon, self.rules.weapons.values()) if self.weapon else sheet.starting_weapon()
         return sheet.but(weapon=held.name) if held else sheet
+
+    def with_class_applied(self, names: Collection[str], dice: Dice) -> Self:
+        """Return the sheet with these numbers, which are as anyone's start, as its class has them start."""
+        chosen = self.chosen_class
+        sheet: Self = self.rules.classes[chosen.name].apply(self, names, dice) if chosen else self
+        return sheet
+
+    def starting_effects(self, dice: Dice) -> list[NewEffect]:
+        chosen = self.chosen_class
+        return self.rules.classes[chosen.name].effects(self, dice) if chosen else []
+
+    def starting_weapon(self) -> WeaponRule | None:
+        """Return the file's first weapon that this sheet may use, or else its first, or None if it has none."""
+        weapons: list[WeaponRule] = list(self.rules.weapons.values())
+        return next((weapon for weapon in weapons if self.holds(weapon.when)), weapons[0] if weapons else None)
+
+
+def _shared_key(named: Named, others: Sequence[Named]) -> str:
+    """Return the first of its keys that one of the others has too, or else its own."""
+    return next((name for name in named.keys if exact(name, others)), named.keys[0])
 
 
 def stored_value(values: Mapping[str, int], stat: Stat) -> int | None:

@@ -1,6 +1,7 @@
 """The numbers on a custom game's sheet, and which others each depends on."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
@@ -9,19 +10,22 @@ from engine.dice.tree import Node, Pool, has_dice, names_in, walk
 from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.formulas import Formulas, at, steps_in
-from engine.rules.sheets import Trait
-from engine.text.names import Named, did_you_mean, exact
+from engine.rules.sheets import Trait, exact_trait
+from engine.text.names import Named, did_you_mean, exact, key
 from engine.text.wording import quoted
 
-ATTRIBUTES, SKILLS, DERIVED, COUNTERS, PARTY = KINDS = ("attributes", "skills", "derived", "counters", "party")
+KINDS = ("attributes", "skills", "derived", "counters", "party", "classes")
+ATTRIBUTES, SKILLS, DERIVED, COUNTERS, PARTY, CLASSES = KINDS
 ON_THE_SHEET = "the names on the sheet"
+CHOSEN_FIRST = "attributes and classes"
 MOST_COUNTER_DICE = 200
+_MOST_EXTENDED = 16
 _MOST_COUNTER_STEPS = 300  # every list of characters works these out for each
 
 
 @dataclass(frozen=True, eq=False)
 class Stat:
-    """One attribute, skill, derived number, counter or party counter, as the game's file defines it."""
+    """One attribute, skill, derived number, counter, party counter or class, as the game's file defines it."""
 
     trait: Trait
     kind: str
@@ -60,6 +64,17 @@ def require_name(typed: str, options: Collection[Named], what: str) -> str:
     raise Refusal(f"I don't know {quoted(typed)}.{hint}")
 
 
+def require_trait(typed: str, stats: "Stats", in_pairs: bool) -> Trait:
+    """Return the trait that was typed in full or, with `in_pairs`, the pair. Refuse a name that is no trait."""
+    if trait := exact_trait(typed, stats.traits, in_pairs):
+        return trait
+    if "+" in typed and not in_pairs:
+        raise Refusal("To add two traits together, put traits = 2 under [check].")
+    for name in typed.split("+"):
+        require_name(name.strip(), stats.traits, "a skill or an attribute")
+    raise Refusal("A check adds at most two traits together.")
+
+
 class Stats(dict[str, Stat]):
     """All of a game's stats by name, ordered so that each comes after those that it depends on."""
 
@@ -69,7 +84,32 @@ class Stats(dict[str, Stat]):
         super().__init__(self._in_dependency_order())
         self._places = {name: place for place, name in enumerate(self)}
         self.health = self._find_health(file)
+        self.traits = tuple(stat.trait for stat in self.listed if stat.can_check)
+        self._extended: dict[tuple[tuple[str, str], ...], Stats] = {}
         self._check_counters_are_quick()
+
+    def with_own_skills(self, own_skills: Mapping[str, str]) -> "Stats":
+        """Return these stats and a player's own skills, each with its attribute. The file's names win over theirs."""
+        cache_key = tuple(own_skills.items())
+        if (extended := self._extended.get(cache_key)) is None:
+            extended = copy(self)
+            own = [self._own_skill(*entry) for entry in cache_key if not self.with_key(key(entry[0]))]
+            extended.update({stat.name: stat for stat in own})
+            extended.listed = [*self.listed, *own]
+            extended.traits = (*self.traits, *(stat.trait for stat in own))
+            extended._uses = self._uses | {stat.name: [] for stat in own}
+            extended._places = {name: place for place, name in enumerate(extended)}
+            if len(self._extended) >= _MOST_EXTENDED:
+                self._extended.clear()
+            self._extended[cache_key] = extended
+        return extended
+
+    def _own_skill(self, name: str, attribute: str) -> Stat:
+        """Make a skill that starts at 0, and can go as high as any of the file's."""
+        basis = self.with_key(key(attribute))
+        trait = Trait(name, basis=(basis.name,) if basis and basis.kind == ATTRIBUTES else ())
+        high = max((skill.high for skill in self.of_kind(SKILLS)), default=limits.LARGEST_NUMBER)
+        return Stat(trait, SKILLS, 0, max(1, high))
 
     def _in_dependency_order(self) -> dict[str, Stat]:
         by_name = {stat.name: stat for stat in self.listed}
@@ -139,6 +179,7 @@ class _Reader:
             *(self.derived(name, entry) for name, entry in self.file.derived.items()),
             *(self.counter(name, entry) for name, entry in self.file.counters.items()),
             *(self.party_counter(name, entry) for name, entry in self.file.party.items()),
+            *(_class(name, entry) for name, entry in self.file.classes.items()),
         ]
 
     def attribute(self, name: str, given: file_schema.Attribute) -> Stat:
@@ -150,7 +191,7 @@ class _Reader:
         with at(SKILLS, name, "attribute"):
             basis = (require_name(given.attribute, self.attributes, "an attribute"),) if given.attribute else ()
         with at(SKILLS, name, "start"):
-            start = self.formulas.read(given.start, self.file.attributes, "attributes", dice=False)
+            start = self.formulas.read(given.start, chosen_first(self.file), CHOSEN_FIRST, dice=False)
         default_low = 0 if isinstance(start, int) else -limits.LARGEST_NUMBER  # a formula may come out below 0
         low = default_low if given.min is None else given.min
         _require_range(SKILLS, name, low, given.max)
@@ -193,6 +234,15 @@ class _Reader:
         trait = Trait(name, given.about, given.aliases)
         starts_full = start is None and top is not None
         return Stat(trait, PARTY, low=0, formula=start or 0, top=top, starts_full=starts_full, can_check=given.check)
+
+
+def chosen_first(file: file_schema.GameFile) -> set[str]:
+    """Return the names that are settled before a new character's skills are."""
+    return {*file.attributes, *file.classes}
+
+
+def _class(name: str, given: file_schema.Class) -> Stat:
+    return Stat(Trait(name, given.about, given.aliases), CLASSES, 0, 1, can_check=False)
 
 
 def _require_range(kind: str, name: str, low: int, high: int) -> None:

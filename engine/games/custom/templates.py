@@ -7,26 +7,30 @@ from engine import limits
 from engine.dice.reading import looks_like_dice
 from engine.errors import Refusal
 from engine.games.custom.formulas import at
+from engine.games.custom.gear import weapon_rules
 from engine.games.custom.sheet import CustomSheet, stored_value
-from engine.games.custom.stats import DERIVED, Stat, require_name
+from engine.games.custom.stats import CLASSES, DERIVED, Stat, require_name
+from engine.games.custom.weapon_rules import ATTACKS
+from engine.rules.sheets import Trait, read_field_text
 from engine.text.names import Named, key
 from engine.text.parsing import read_number
 
-_OTHER_KEYS = (Named("weapon"), Named("about"), Named("aliases"))
+_OTHER_KEYS = tuple(map(Named, ("weapon", "class", ATTACKS, "about", "aliases")))
 
 
 def template(blank: CustomSheet, name: str, given: dict[str, Any]) -> CustomSheet:
-    """Return the sheet for one entry under [npcs]."""
-    options = [*numbers(blank), *_OTHER_KEYS]
-    names_by_key = {alias: option.name for option in reversed(options) for alias in option.keys}
-    sheet = blank
+    """Return the sheet for one entry under [npcs]. A number's name wins over a key's, and a key's over a field's."""
+    options = [*numbers(blank), *_OTHER_KEYS, *blank.rules.fields]
+    options_by_key = {alias: option for option in reversed(options) for alias in option.keys}
+    has_attacks = any(attacks.name == name for attacks in blank.rules.npc_attacks)
+    sheet = blank.but(attacks_of=key(name) if has_attacks else "")
     for typed, value in given.items():
+        if key(typed) == ATTACKS and isinstance(value, dict):
+            continue
         with at("npcs", name, typed[: limits.SKILL_NAME_LENGTH]):
-            found = names_by_key.get(key(typed)) or require_name(typed, options, "a name on the sheet, or weapon")
-            if stat := blank.stats.get(found):
-                sheet = _with_stat(sheet, stat, str(value))
-            elif found == "weapon":
-                sheet = sheet.but(weapon=require_name(str(value), blank.rules.weapons.values(), "one under [weapons]"))
+            if key(typed) not in options_by_key:
+                require_name(typed, options, "a name on the sheet, or weapon, class or attacks")
+            sheet = _with_entry(sheet, options_by_key[key(typed)], str(value))
     _require_counters_fit(sheet, f"npcs, {name}, ")
     return sheet
 
@@ -49,6 +53,19 @@ def _require_counters_fit(sheet: CustomSheet, place: str = "") -> None:
         wanted = stored_value(sheet.values, sheet.stats[counter.name]) or 0
         if wanted > counter.value:
             raise Refusal(f"{place}{counter.name}: its max comes to {counter.value}, so it can't be {wanted}.")
+
+
+def _with_entry(sheet: CustomSheet, option: Named, typed: str) -> CustomSheet:
+    if isinstance(option, Trait):
+        return _with_stat(sheet, sheet.stats[option.name], typed)
+    if option not in _OTHER_KEYS:
+        return sheet.with_text(option.name, read_field_text(typed))
+    if option.name == "weapon":
+        return sheet.but(weapon=require_name(typed, weapon_rules(sheet).values(), "one under [weapons]"))
+    if option.name == "class":
+        classes = [stat.trait for stat in sheet.stats.of_kind(CLASSES)]
+        return sheet.but(class_key=key(require_name(typed, classes, "one under [classes]")))
+    return sheet
 
 
 def _with_stat(sheet: CustomSheet, stat: Stat, typed: str) -> CustomSheet:

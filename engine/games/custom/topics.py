@@ -2,7 +2,8 @@
 
 from engine.games.custom.formulas import DIFFICULTY
 from engine.games.custom.rulebook import Rulebook
-from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, PARTY, SKILLS, Stat
+from engine.games.custom.stats import ATTRIBUTES, CLASSES, COUNTERS, DERIVED, PARTY, SKILLS, Stat
+from engine.games.custom.weapon_rules import WeaponRule
 from engine.rules.screens import Topic
 from engine.text.names import Named
 from engine.text.wording import listed, number
@@ -13,6 +14,7 @@ _FIGHT_LABELS = {
     "defence": "An attack's difficulty",
     "armour": "Comes off damage",
     "recovery": "Healed each day",
+    "down": "Down when",
 }
 
 _Page = dict[str, list[str]]
@@ -55,6 +57,8 @@ def _checks(book: Rulebook) -> _Page:
         "Difficulties": difficulties,
         "Switches, to type after the skill": [_describe(switch) for switch in book.switches],
     }
+    if book.pairs_traits:
+        page["Two traits"] = ["A check can add two traits together. Type a plus between them."]
     if check.opposed:
         page["Against a rival"] = [f"The higher {check.opposed} wins, and the side that acts loses a tie."]
     if book.help:
@@ -66,7 +70,7 @@ def _sheet(book: Rulebook) -> _Page:
     stats = book.stats
     counters = []
     for stat in stats.of_kind(COUNTERS):
-        down = "at 0 you are down" if stat is stats.health else ""
+        down = "at 0 you are down" if stat is stats.health and book.fight["down"] is None else ""
         counters.append(_describe(stat.trait, _top(stat), _start(stat), down))
     return {
         "Attributes": [
@@ -78,6 +82,8 @@ def _sheet(book: Rulebook) -> _Page:
         "Counters that the party shares": [
             _describe(stat.trait, _top(stat), _start(stat)) for stat in stats.of_kind(PARTY)
         ],
+        "Classes": [_describe(stat.trait) for stat in stats.of_kind(CLASSES)],
+        "For you to write": [_describe(field) for field in book.fields],
         "Rolls that everyone has saved": [f"{name}: {notation}" for name, notation in book.rolls.items()],
     }
 
@@ -95,19 +101,26 @@ def _creation(book: Rulebook) -> _Page:
     lines += [f"{name} is rolled on {entry.roll}." for name, entry in book.file.attributes.items() if entry.roll]
     if book.creation_rules.skill_points != 0:
         lines.append(f"Skill points: {book.creation_rules.skill_points}.")
+    if book.file.classes:
+        lines.insert(0, f"Pick a class first: {listed(book.file.classes, 'or')}.")
+    if book.file.creation.own_skills:
+        lines.append("You can add skills of your own.")
     return {"By this game's file": lines}
 
 
 def _fights(book: Rulebook) -> _Page:
+    lines = [f"{label}: {book.fight[name]}" for name, label in _FIGHT_LABELS.items() if book.fight[name] is not None]
+    if book.file.fight.each_round:
+        lines.insert(1, "Initiative is rolled again each round.")
     return {
-        "In a fight": [
-            f"{label}: {book.fight[name]}" for name, label in _FIGHT_LABELS.items() if book.fight[name] is not None
-        ],
-        "Weapons. Everyone starts with the first": [
-            _describe(weapon, f"{weapon.damage} damage", weapon.skill or "always hits")
-            for weapon in book.weapons.values()
-        ],
+        "In a fight": lines,
+        "Weapons. Everyone starts with the first that they can use": list(map(_weapon, book.weapons.values())),
     }
+
+
+def _weapon(weapon: WeaponRule) -> str:
+    condition = "" if weapon.when is None else f"only when {weapon.when}"
+    return _describe(weapon, f"{weapon.damage} damage", weapon.skill or "always hits", condition)
 
 
 def _growth(book: Rulebook) -> _Page:
@@ -120,6 +133,9 @@ def _growth(book: Rulebook) -> _Page:
 def _npcs(book: Rulebook) -> _Page:
     lines = []
     for name, given in book.file.npcs.items():
-        numbers = [f"{stat} {value}" for stat, value in given.items()]
+        numbers = [f"{stat} {value}" for stat, value in given.items() if not isinstance(value, dict)]
         lines.append(f"{name}: {listed(numbers)}" if numbers else name)
+        for attacks in book.npc_attacks:
+            if attacks.name == name:
+                lines += [f"{name}’s {_weapon(weapon)}" for weapon in attacks.weapons.values()]
     return {"Templates. An NPC that you add with one of these names has its numbers": lines}

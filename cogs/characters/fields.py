@@ -1,0 +1,28 @@
+"""Editing the named texts that a game file puts on a sheet, such as aspects or bonds."""
+
+from discord.ext import commands
+
+from cogs.characters import pages
+from cogs.ui.addresses import Address
+from cogs.ui.context import Context
+from cogs.ui.controls import control, entered
+from engine.characters import fields
+from engine.journal.actions import Action, Change, Kind, visibility_for
+
+FILL_FIELDS = Address[int, str]("fields.fill")
+
+
+class Fields(commands.Cog):
+    @control(pages.OPEN_FIELDS)
+    async def open_fields(self, ctx: Context, character_id: int, form_key: str) -> None:
+        character = await ctx.permitted(character_id)
+        await ctx.reply.form(fields.form_with(character, form_key), FILL_FIELDS(character.id, form_key))
+
+    @control(FILL_FIELDS)
+    async def fill_fields(self, ctx: Context, character_id: int, form_key: str) -> None:
+        async with ctx.write() as work:
+            before = await work.characters.permitted(character_id)
+            after = fields.filled_in(before, form_key, entered(ctx.interaction))
+            visibility = visibility_for([before], announced=False)
+            await work.record(Action(Kind.ABOUT, visibility, changes=[Change(before, after)]))
+        await (ctx.reply.update if ctx.reply.can_update else ctx.reply.private)(pages.page(after, pages.STORY))
