@@ -7,6 +7,7 @@ from typing import Generic, Protocol, TypeVar
 from engine.dice.rolls import Dice, Difficulty, Modifier, Outcome, Roll, Throw
 from engine.dice.tree import Node
 from engine.errors import Refusal, Remedy
+from engine.random_tables.rows import FixedTable
 from engine.rules.fighting import Effects, Exchange, Happening, Health, Strike, Weapon
 from engine.rules.house import HouseRuleEditor
 from engine.rules.plans import Level, Plan
@@ -314,6 +315,7 @@ class Game(Option, Generic[S]):
     rerolls_initiative: bool = False  # at the start of each round
     rolls: Mapping[str, str] = field(default_factory=dict)  # saved rolls that every character has
     templates: Mapping[str, S] = field(default_factory=dict)
+    random_tables: tuple[FixedTable, ...] = ()
     digest: str = ""  # of its file, if it is from one
     weight: int = 0  # about how many bytes it holds
     plans_read: dict[object, Plan] = field(default_factory=dict)  # a few, by what was typed

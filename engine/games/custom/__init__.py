@@ -12,6 +12,7 @@ from engine.games.custom.creation import Creation
 from engine.games.custom.fights import Fights
 from engine.games.custom.file_schema import FormulaEntry, GameFile, Outcome, read_game_file
 from engine.games.custom.gear import gear
+from engine.games.custom.random_tables import read_random_tables
 from engine.games.custom.rulebook import Rulebook, digest_of
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.templates import template
@@ -66,5 +67,6 @@ def _game(book: Rulebook) -> Game[CustomSheet]:
         listed_number=None if book.listed is None else on_the_sheet,
         rerolls_initiative=file.fight.each_round,
         rolls=book.rolls,
+        random_tables=read_random_tables(file.random_tables),
         templates={name: template(blank, name, given) for name, given in file.npcs.items()},
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, get_args
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator
 
 from engine import limits
 from engine.errors import Refusal
@@ -243,6 +243,26 @@ class Attacks(_TomlTable):
     attacks: Annotated[dict[Name, Weapon], Field(max_length=MOST_ATTACKS)]
 
 
+class RandomTable(_TomlTable):
+    """An entry under [random_tables]. It may be written as its list of rows alone."""
+
+    rows: list[Any] | dict[str, Any]
+    roll: Formula | None = None
+    deck: bool = False
+    players: bool = False
+
+    @classmethod
+    def expand_shorthand(cls, value: object) -> dict[str, object]:
+        return {"rows": value} if isinstance(value, list) else super().expand_shorthand(value)
+
+    @field_validator("rows", mode="before")
+    @classmethod
+    def _require_rows(cls, rows: object) -> object:
+        if not isinstance(rows, list | dict):
+            raise ValueError('this must be a list, such as ["rain", "fog"], or ranges, such as { "1-4" = "rain" }.')
+        return rows
+
+
 def _known_format(found: int) -> int:
     if found != FORMAT:
         raise ValueError(f"this bot reads format {FORMAT}. Write format = {FORMAT}, or ask its host to upgrade it.")
@@ -275,13 +295,14 @@ class GameFile(_TomlTable):
     fight: Fight = Fight()
     weapons: dict[Name, Weapon] = {}
     npcs: dict[Name, dict[str, Any]] = {}
+    random_tables: Annotated[dict[Name, RandomTable], Field(max_length=limits.RANDOM_TABLES)] = {}
 
 
 def read_game_file(document: dict[str, Any]) -> GameFile:
     """Check a parsed game file's keys and types, or raise InvalidGameFile with all of its mistakes."""
     tables = {heading: table for heading, table in document.items() if isinstance(table, dict)}
     uncounted = ("creation", "check", "fight", "roll")
-    things = sum(len(table) for heading, table in tables.items() if key(heading) not in uncounted)
+    things = sum(len(table) for heading, table in tables.items() if key(heading) not in (*uncounted, "randomtables"))
     if things > MOST_THINGS:
         raise Refusal(f"A game can name at most {MOST_THINGS} things, and this one has {things:,}.")
     with Mistakes(InvalidGameFile) as mistakes:
