@@ -24,8 +24,10 @@ from engine.errors import Refusal
 from engine.journal import undo
 from engine.journal.actions import CREATIONS, REVERSALS, WITHOUT_CHANGES, Action, Kind, Visibility
 from engine.journal.edits import STATUS
+from engine.journal.entity_text import Names
 from engine.journal.lines import Line
 from engine.journal.sessions import GAP
+from engine.journal.state import TableState
 from engine.text.names import Named
 from engine.text.wording import count, listed, quoted
 from storage.queries.history import History
@@ -113,19 +115,31 @@ async def _take_back(ctx: Context, action_id: int, agreed_through: int = 0, agre
             question = await _clash_question(work, action_id, plan)
         elif not (agreed_to_delete or agreed_through):
             question = _deletion_question(action_id, plan)
+        before = work.state
         action = None if question else await undoing.record(plan)
     if question:
         await ctx.reply.private(question)
     elif action:
-        await _report(ctx, action, plan)
+        await _report(ctx, action, plan, _names(ctx, before, work.state))
 
 
-async def _report(ctx: Context, action: Action, plan: UndoPlan) -> None:
+def _names(ctx: Context, before: TableState, after: TableState) -> Names:
+    """Return the names that this channel knew before an undo, or knows after it."""
+    known = [
+        character.seen_from(*ctx.actor.here) for state in (before, after) for character in state.characters.values()
+    ]
+    characters = {character.id: character.public_name for character in known if not character.is_unmet}
+    return Names(characters, {**before.table.settings.games, **after.table.settings.games})
+
+
+async def _report(ctx: Context, action: Action, plan: UndoPlan, names: Names) -> None:
     is_redo = action.kind is Kind.REDO
     words = await _words_of(ctx, action, [line.action_id for line in plan.lines if line.kind in WITHOUT_CHANGES])
-    if not (words or changes.lines_of(action, in_public=False)):
-        words = ["It had ended already."]
-    await changes.report(ctx, "Redone" if is_redo else "Undone", action, words, undo="Undo" if is_redo else "Redo")
+    lines = partial(changes.lines_of, action, names=names)
+    if not (words or lines(False)):
+        words = ["That changes nothing as things stand now."]
+    title, button = ("Redone", "Undo") if is_redo else ("Undone", "Redo")
+    await changes.report(ctx, title, action, words, undo=button, lines=lines)
 
 
 async def _words_of(ctx: Context, action: Action, action_ids: Sequence[int]) -> list[str]:

@@ -12,19 +12,22 @@ from cogs.ui.text import bold, joined
 from engine.characters.character import Character, Status
 from engine.entities import ENTITY_NAMES
 from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Visibility
-from engine.journal.change_text import describe_change, describe_entity_change
+from engine.journal.change_text import describe_change
 from engine.journal.edits import STATUS
+from engine.journal.entity_text import NO_NAMES, Names, describe_entity_change
 from storage.post_commit import Subject, SubjectKind
 
 
-def change_lines(change: Change[Any], in_public: bool) -> list[str]:
+def change_lines(change: Change[Any], in_public: bool, names: Names = NO_NAMES) -> list[str]:
     """Return what one change did. In public, nothing of an NPC's."""
     before, after = change.before, change.after
     if not isinstance(after, Character):
-        return _lines(ENTITY_NAMES[after.KIND], describe_entity_change(after.KIND, change.delta))
+        return _lines(ENTITY_NAMES[after.KIND], describe_entity_change(after.KIND, change.delta, names=names))
     if after.is_npc and in_public:
         return [joined([bold(before.name), "an NPC again"])] if before and not before.is_npc else []
-    return _lines(after.name, describe_change(change.delta) or ["too little to show on the sheet yet"])
+    if phrases := describe_change(change.delta):
+        return _lines(after.name, phrases)
+    return _lines(after.name, ["still down" if after.is_down else "too little to show on the sheet"])
 
 
 def _lines(name: str, phrases: Sequence[str]) -> list[str]:
@@ -33,7 +36,7 @@ def _lines(name: str, phrases: Sequence[str]) -> list[str]:
     return [joined([bold(name), *phrases])] if phrases else []
 
 
-def lines_of(action: Action, in_public: bool) -> list[str]:
+def lines_of(action: Action, in_public: bool, names: Names = NO_NAMES) -> list[str]:
     """Return what an action changed. What it did to an attack or an offer is left to that one's card."""
     changes = [change for change in action.changes if change.mode is ChangeMode.DIRECT]
     if successor := _successor(changes):
@@ -43,7 +46,7 @@ def lines_of(action: Action, in_public: bool) -> list[str]:
     told = [
         change for change in changes if not (has_characters and change.after.key.kind in ("attack", "offer", "ask"))
     ]
-    return [line for change in told for line in change_lines(change, in_public)]
+    return [line for change in told for line in change_lines(change, in_public, names)]
 
 
 def _successor(changes: Sequence[Change[Any]]) -> Character | None:

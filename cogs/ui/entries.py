@@ -8,7 +8,7 @@ from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.results import outcome
 from engine.entities import EntityKind
 from engine.journal.actions import Kind
-from engine.journal.change_text import describe_entity_change
+from engine.journal.entity_text import describe_entity_change
 from engine.journal.event_text import describe_event
 from engine.journal.lines import Line
 from engine.text import durations

@@ -22,8 +22,8 @@ from engine.files import parts_file
 from engine.files.records import ClockRecord, DiscordId, Name, PartyCounterRecord
 from engine.frozen import FrozenModel
 from engine.games import Games, is_id
-from engine.journal.change_text import describe_entity_change
 from engine.journal.edits import NAME, TABLE, Delta, Edit
+from engine.journal.entity_text import describe_entity_change
 from engine.rules.house import SHIELD, WEAPON, Rule
 from engine.tables import TableSettings
 

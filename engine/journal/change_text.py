@@ -7,8 +7,8 @@ from engine.characters.clocks import face
 from engine.characters.effects import details
 from engine.characters.parts import ASK_ME, BEST_DEFENCE, Clock, Counter, Effect
 from engine.characters.party import PartyCounter
-from engine.entities import EntityKind
-from engine.journal.edits import ACTIVE, NAME, OWNER, REMOVED, STATUS, TABLE, Delta, Edit, delta_between
+from engine.journal.edits import ACTIVE, NAME, OWNER, STATUS, TABLE, Delta, Edit, delta_between
+from engine.rules.fighting import Mark
 from engine.rules.game import Game
 from engine.rules.sheets import Reading, Unit
 from engine.text.durations import describe
@@ -21,11 +21,6 @@ _STATUS = {
     Status.DEAD: "dead",
     Status.TEMPLATE: "kept as a template",
     Status.DELETED: "deleted",
-}
-_MADE_AND_ENDED = {
-    EntityKind.ENCOUNTER: ("on", "over"),
-    EntityKind.OFFER: ("offered", "settled"),
-    EntityKind.DRAFT: ("kept", "discarded"),
 }
 _DEFENCES = {"": "none", ASK_ME: "asked each time", BEST_DEFENCE: "their best"}
 
@@ -50,34 +45,6 @@ def describe_change(delta: Delta, name: str = "") -> list[str]:
     return found
 
 
-def describe_entity_change(kind: EntityKind, delta: Delta, name: str = "") -> list[str]:
-    """Return what a change did to a character or any other entity, in phrases that follow its name."""
-    if kind in (EntityKind.CHARACTER, EntityKind.PARTY, EntityKind.TABLE):
-        return describe_change(delta, name)
-    if removed := delta.edit(REMOVED):
-        made, ended = _MADE_AND_ENDED.get(kind, ("made", "withdrawn"))
-        return [ended if removed.after else made]
-    return list(dict.fromkeys(filter(None, map(_entity_edit, delta.edits))))
-
-
-def _entity_edit(edit: Edit) -> str:
-    match edit.path[0]:
-        case "turn":
-            return f"the turn passes, in round {edit.after['round']}" if edit.after["round"] else "it has not begun"
-        case "fighters":
-            was_in, is_in = (bool(fighter) and not fighter["has_left"] for fighter in (edit.before, edit.after))
-            return "the order changes" if was_in == is_in else "someone joins" if is_in else "someone leaves"
-        case "called_off":
-            return "called off" if edit.after else "on again"
-        case "applied":
-            return "answered" if edit.after else "taken back"
-        case "closed":
-            return "closed" if edit.after else "open again"
-        case "table_id":
-            return "moved to another table"
-    return ""
-
-
 def moved(was: Reading | None, now: Reading | None) -> str:
     if was:
         return labelled(_label(was), f"{_value(was)} → {_value(now) if now else 'none'}")
@@ -89,6 +56,8 @@ def _part(edit: Edit) -> str:
     match edit.path[1] if edit.path[0] == "parts" else edit.path[0]:
         case "rolls":
             return f"saved {name} as {after}" if after else f"removed the saved roll {name}"
+        case "effects" if not after and before.get("mark") == Mark.DOWN:
+            return "back up"
         case "effects":
             about = details(Effect.model_validate(after)) if after else ""
             return f"{name} ({about})" if about else name if after else f"{name} ends"
@@ -111,31 +80,6 @@ def _part(edit: Edit) -> str:
             return f"standing defence: {_DEFENCES.get(after, after)}"
         case "wounds":
             return f"damage {before} → {after}"
-    return _setting(edit)
-
-
-def _setting(edit: Edit) -> str:
-    """Describe a change to a table's settings. Any other edit has no words here."""
-    name, before, after = edit.path[-1], edit.before, edit.after
-    match edit.path[0]:
-        case "game":
-            return f"its game is now {after}"
-        case "gms":
-            return "its GMs changed"
-        case "players_may_enter":
-            return f"free entry and import for {'everyone' if after else 'GMs only'}"
-        case "game_files":
-            return f"the game {name} is {'removed' if not after else 'replaced' if before else 'added'}"
-        case "earlier_channels":
-            return "a story is continued in a new channel" if after else "a story is no longer continued"
-        case "offered_stories" if after:
-            return "a story waits to be continued in a new channel"
-        case "choices":
-            return f"{name} is {after or 'the default again'}"
-        case "house_rules":
-            rule = after or before
-            verb = "removed" if not after else "changed" if before else "added"
-            return f"the house {rule['kind']} {rule['name']} is {verb}"
     return ""
 
 

@@ -81,7 +81,7 @@ def why_not_for_a_player(lines: Sequence[Line], characters: Mapping[int, Charact
         if kind in ANYONES or is_help_that_xp_bought:
             continue
         if character is None or not actor.may_act_for(character):
-            return "That character is no longer yours at this table, so only a GM can undo that."
+            return "That was a change to a character who is not yours at this table, so only a GM can undo that."
     return None
 
 
@@ -106,8 +106,10 @@ def switches_for(lines: Sequence[Line]) -> dict[int, bool]:
 
 
 def change_between(before: Journalled, after: Journalled) -> Change[Any]:
-    """Return one entity's part of an undo. The log tells it only if more than bookkeeping has changed."""
+    """Return one entity's part of an undo. The log tells it unless only bookkeeping has changed."""
     is_told = any(edit.path[0] not in _BOOKKEEPING for edit in delta_between(before, after).edits)
+    if isinstance(before, Character) and isinstance(after, Character):
+        is_told |= after.active and not before.active
     return Change(before, after, ChangeMode.DIRECT if is_told else ChangeMode.AUTOMATIC)
 
 
