@@ -45,16 +45,24 @@ class Transaction:
             upkeep.require_consistent_fights(self.state)
             _require_one_draft_each(self.state)
         _require_games(self.state, action)
-        if has_lines(action):
-            self._next_id = self._new_id()
+        if action.kind in REVERSALS and action.consequences:
+            # Redo switches whole actions and never replays an undo's own changes, so these need an action.
+            recorded = self._append(replace(action, consequences=()))
+            self._append(Action(Kind.UPKEEP, action.visibility, consequences=action.consequences, cause_id=recorded.id))
         else:
-            action = replace(action, id=0)
-        self.actions.append(self._with_public_names(action))
-        recorded = self.actions[-1]
-        while turn := upkeep.turn_to_pass(before, self.scene, recorded):
+            recorded = self._append(action)
+        while turn := upkeep.turn_to_pass(before, self.scene, replace(action, id=recorded.id)):
             before = self.state
             self.record(turn)
         return recorded
+
+    def _append(self, action: Action) -> Action:
+        """Add an applied action to those that are to be committed, and return it with its id."""
+        action_id = self._next_id if has_lines(action) else 0
+        if action_id:
+            self._next_id = self._new_id()
+        self.actions.append(self._with_public_names(replace(action, id=action_id)))
+        return self.actions[-1]
 
     def _with_ids(self, changes: Sequence[Change[Any]]) -> list[Change[Any]]:
         """Give new entities their ids, and drop the changes that change nothing."""

@@ -131,6 +131,9 @@ class PostCommitTasks:
         for encounter in state.live(Encounter):
             if after.id in encounter.fighters:
                 self._note_encounter(encounter, state)
+        for attack in state.live(Attack):  # its card offers the defences that each target has left
+            if any(blow.target.id == after.id for blow in attack.waiting.values()):
+                self._outdate(SubjectKind.ATTACK, attack.id)
         # A character who arrives in a table file comes without its sheet.
         affects_asks = _as_asked(before) != _as_asked(after) if before else not after.is_npc
         if affects_asks:

@@ -48,7 +48,8 @@ class Undoing:
         chosen = await self._queries.lines_of([action_id])
         if not chosen or not undo.can_be_undone(chosen):
             raise Refusal("That changed nothing at this table." if self._actor.is_gm else "Only a GM can undo that.")
-        if chosen[0].kind in REVERSALS:
+        # One's own undo needs only the right to what it switched, since it may have moved the channel to this table.
+        if chosen[0].kind in REVERSALS and chosen[0].actor_id != self._actor.user_id:
             self._require_rights(chosen[0])
         switches = undo.switches_for(chosen) | dict.fromkeys(along_with, False)
         if chosen[0].undone:

@@ -57,6 +57,8 @@ def add(
     """Add fighters, with the given initiative or a rolled one. One that is not at the table yet is created."""
     created = {character.id for character in joining if character.id not in scene.state.characters}
     after, rolls = initiative.enlist(Order.of(scene, encounter), joining, scene.dice, given)
+    joining_ids = {character.id for character in joining}  # some may have been in it before, and not by name
+    after = after.but(unpinged=tuple(fighter_id for fighter_id in after.unpinged if fighter_id not in joining_ids))
     changes: list[Change[Any]] = [Change(encounter, _with_unpinged(scene, after, unnamed))]
     changes += [Change(None, character) for character in joining if character.id in created]
     return Action(Kind.INITIATIVE, Visibility.PUBLIC, rolls, changes, introduces=[fighter.id for fighter in joining])

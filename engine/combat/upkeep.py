@@ -126,9 +126,18 @@ def turn_to_pass(before: TableState, scene: Scene, action: Action) -> Action | N
         if not is_spent and scene.state.in_play(holder_id) and holder_id in encounter.character_ids:
             continue
         order = Order.of(scene, encounter)
-        if order.characters and (is_spent or not order.up):
+        if order.characters and (is_spent or (not order.up and _touches(action, encounter))):
             return pass_turn(scene, encounter, cause_id=action.id or None)
     return None
+
+
+def _touches(action: Action, encounter: Encounter) -> bool:
+    """Return whether the action changed this fight or a fighter. A turn left empty by an erasure waits for that."""
+    changed = [change.after for change in (*action.changes, *action.consequences)]
+    return any(
+        entity.key == encounter.key or (isinstance(entity, Character) and entity.id in encounter.fighters)
+        for entity in changed
+    )
 
 
 def require_consistent_fights(state: TableState) -> None:

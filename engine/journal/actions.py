@@ -82,6 +82,7 @@ class Kind(StrEnum):
     GAME = "game"
     UNDO = "undo"
     REDO = "redo"
+    UPKEEP = "upkeep"  # what the table's rules made follow from an undo or a redo
 
 
 class ChangeMode(StrEnum):
