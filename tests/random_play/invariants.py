@@ -13,9 +13,9 @@ from engine.combat.attack import awaited_attack
 from engine.combat.encounter import Encounter, encounter_in
 from engine.combat.order import Order
 from engine.journal.edits import Delta
-from storage import loading
 from tests.playing import controls_of, markup_of
 from tests.random_play.play import COIN, SECRET, NothingToPick, move
+from tests.snapshots import read_tables, require_same, snapshot
 
 
 async def check_step(play, states):
@@ -25,21 +25,7 @@ async def check_step(play, states):
     for state in states:
         _check_characters(state)
     for encounter in states[0].live(Encounter):
-        _check_fight(states[0], encounter)
-
-
-def require_same(first, second, problem):
-    """Fail with the places at which two JSON values differ."""
-    differences = list(_differences(first, second, ""))
-    assert not differences, "\n".join([problem, *differences[:8]])
-
-
-def _differences(first, second, path):
-    if isinstance(first, dict) and isinstance(second, dict):
-        for key in first | second:
-            yield from _differences(first.get(key), second.get(key), f"{path}/{key}")
-    elif first != second:
-        yield f"  {path}: {str(first)[:300]}  !=  {str(second)[:300]}"
+        _check_fight(play, states[0], encounter)
 
 
 # The cache
@@ -116,9 +102,11 @@ def _order(state, encounter):
     return Order(encounter, {character.id: character for character in characters})
 
 
-def _check_fight(state, encounter):
+def _check_fight(play, state, encounter):
     order = _order(state, encounter)
-    assert order.up or not (order.characters and encounter.turn.character_id), "the fight is stuck: nobody is up"
+    holder_id = encounter.turn.character_id
+    if holder_id in play.counted_ids:  # the turn of someone who has been erased waits for Next
+        assert order.up or not order.characters, "the fight is stuck: nobody is up"
 
 
 @move(3)
@@ -132,48 +120,11 @@ async def check_that_the_fight_goes_on(play):
     buttons = play.controls(play.gm, "fight.next", latest=1000)
     assert buttons, "the fight is stuck: no card has Next"
     await play.tap(play.gm, *buttons[-1])
-    after = encounter_in((await play.read_tables())[0], play.channel.id)
+    after = encounter_in((await read_tables(play.table))[0], play.channel.id)
     assert after.turn != encounter.turn, "the fight is stuck: Next did nothing"
 
 
 # Undo
-
-
-async def snapshot(play):
-    """Return what play depends on at the server's tables, as JSON with names in place of ids."""
-    execute, tables = play.table.env.bot.store.database.execute, {}
-    for state in await play.read_tables():
-        characters = await loading.read_characters(execute, state.table, list(state.characters))
-        tables[state.table.home_channel_id or "main"] = {
-            "settings": state.table.journal_fields(),
-            "party": state.party.journal_fields() | {"id": None},
-            **{
-                f"{character.name} of {character.owner_name}": character.journal_fields() | {"table": None}
-                for character in characters
-            },
-            **_entities_by_kind(state),
-        }
-    names = {str(row.id): row.name for row in await play.table.rows("SELECT id, name FROM characters")}
-    people, channels = (play.table.gm, play.table.alex, play.table.sam), (play.table.channel, play.thread)
-    names |= {
-        str(known.id): f"discord {place}" for place, known in enumerate((*people, *channels, play.private_thread))
-    }
-    text = json.dumps(to_jsonable_python(tables))
-    return json.loads(re.sub(r'"?(\d{15,})"?', lambda found: f'"{names.get(found[1], "id")}"', text))
-
-
-def _entities_by_kind(state):
-    """Return the live entities, each kind in an order that does not depend on ids."""
-    kinds = {}
-    for entity in state.entities.values():
-        if entity.is_live and entity != state.party:
-            fields = to_jsonable_python(entity.journal_fields())
-            kinds.setdefault(entity.KIND, []).append(fields)
-
-    def without_ids(fields):
-        return sorted(re.sub(r"\d{15,}", "", json.dumps(fields)))
-
-    return {kind: dict(enumerate(sorted(found, key=without_ids))) for kind, found in kinds.items()}
 
 
 async def _undo(play, action_id, *agreements):
@@ -188,7 +139,7 @@ async def _undo(play, action_id, *agreements):
 async def _redo(play, undo_ids, expected):
     for undo_id in reversed(undo_ids):
         assert await _undo(play, undo_id), "Redo was refused straight after Undo"
-    require_same(expected, await snapshot(play), "Undo then Redo changed something")
+    require_same(expected, await snapshot(play.table), "Undo then Redo changed something")
 
 
 async def _recent_changes(play):
@@ -203,7 +154,7 @@ async def _recent_changes(play):
 
 @move(7)
 async def check_undo_then_redo(play):
-    before = await snapshot(play)
+    before = await snapshot(play.table)
     if undo_id := await _undo(play, play.pick(await _recent_changes(play)), "Undo both", "Undo all", "Delete"):
         await _redo(play, [undo_id], before)
 
@@ -211,13 +162,13 @@ async def check_undo_then_redo(play):
 @move(3)
 async def check_undo_in_either_order(play):
     """Two actions are independent if each can be undone alone, both before the other and after it."""
-    before, action_ids = await snapshot(play), await _recent_changes(play)
+    before, action_ids = await snapshot(play.table), await _recent_changes(play)
     first = play.pick(action_ids)
     second = play.pick(action_id for action_id in action_ids if action_id != first)
     results = []
     for order in ((first, second), (second, first)):
         undo_ids = [undo_id for action_id in order if (undo_id := await _undo(play, action_id))]
-        results.append(await snapshot(play))
+        results.append(await snapshot(play.table))
         await _redo(play, undo_ids, before)
         if len(undo_ids) < 2:
             return
@@ -230,13 +181,13 @@ async def check_undo_in_either_order(play):
 @move(0.7, reads_secrets=True)
 async def check_export_then_import(play):
     """Play goes on at the imported table, so that later moves undo imported changes."""
-    gm, before = play.table.gm, await snapshot(play)
+    gm, before = play.table.gm, await snapshot(play.table)
     file = await (await play.use(gm, "table export")).file()
     await play.confirm(gm, await play.use(gm, "table erase"), "Erase everything")
     play.was_erased = True
     await play.use(gm, "table import", file=file)
     assert not play.was_refused, "an export was refused on import"
-    require_same(before, await snapshot(play), "an export imported as a different table")
+    require_same(before, await snapshot(play.table), "an export imported as a different table")
 
 
 # Secrets

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 
 from engine.characters.character import Status
-from storage import loading
 from tests.playing import Person, controls_of
 from tests.samples import FIGHTER, HARBOUR, ODA, ORRIN, game_file, like
 
@@ -204,13 +203,6 @@ class Play:
         return value[0] if isinstance(value, tuple) else getattr(value, "name", value)
 
     # Reading the database
-
-    async def read_tables(self):
-        """Return the state of each of the server's tables, read afresh. The one that is played at is first."""
-        guild_id, execute = self.table.guild.id, self.table.env.bot.store.database.execute
-        rows = await self.table.rows(f"SELECT id FROM tables WHERE guild_id = {guild_id} ORDER BY home_channel_id")
-        states = [await loading.read_table(execute, guild_id, row.id) for row in rows]
-        return sorted(states, key=lambda state: state.table.home_channel_id or 0)
 
     async def new_actions(self):
         """Return the actions that no finished step has made, in the order in which they were recorded."""

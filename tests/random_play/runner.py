@@ -20,6 +20,7 @@ from tests import discord_schema
 from tests.playing import seated
 from tests.random_play import invariants, moves  # noqa: F401  (importing them registers the moves)
 from tests.random_play.play import GAMES, MOVES, NothingToPick, Play
+from tests.snapshots import read_tables
 
 STEPS = 100
 
@@ -182,7 +183,7 @@ async def _take_step(play, step):
 
 async def _finish_step(play, is_secret):
     """Check the invariants, and note what the next step may choose from."""
-    states = await play.read_tables()
+    states = await read_tables(play.table)
     await invariants.check_step(play, states)
     play.state = states[0]
     stored = {row.id for row in await play.table.rows("SELECT id FROM actions")}

@@ -1,0 +1,187 @@
+"""Undo, Back and Redo where blows, effects and turns meet, and what outlives a fight."""
+
+import pytest
+
+from tests.samples import FIGHTER, like
+from tests.snapshots import require_same, snapshot
+
+
+@pytest.fixture
+async def ogre_up(table):
+    """The Ogre has the turn, with a dagger. Then comes Ren, with 17 HP and nothing to lessen a blow."""
+    await table.sam.bring(like(FIGHTER, name="Ren", armour=None, shield=None, skills={"hit points": 17}))
+    await table.gm.use("npc add", name="Ogre", weapon="dagger")
+    await table.gm.use("character equip", character="Ogre", item="Club", skill="blade", damage=7)
+    await table.gm.use("character set", character="Ogre", trait="damage", value=0)
+    table.dice.load(99, 1)
+    await table.gm.tap(await table.gm.use("fight start", character="Ogre, Ren"), "Next")
+    return table
+
+
+async def hit_ren(table):
+    await table.gm.tap(await table.gm.use("fight show"), "Ren")
+    card = table.gm.newest()
+    table.dice.load(50)
+    await table.sam.tap(card, "No defence")
+    return card
+
+
+async def test_the_first_of_two_hits_is_undone_alone(ogre_up):
+    first = await hit_ren(ogre_up)
+    await ogre_up.gm.play("Next")
+    await hit_ren(ogre_up)
+    assert "Ren · HP 3/17 → 10/17" in (await ogre_up.gm.tap(first, "Undo")).text
+
+
+async def test_a_hit_keeps_its_headline_and_its_undo_leaves_the_poison_that_overkilled(ogre_up):
+    await ogre_up.gm.use("effect add", name="Poison", character="Ren", damage=15)
+    card = await hit_ren(ogre_up)
+    assert ("Ren: HP 10/17" in card.text, "HP 0/17" in await ogre_up.sam.sheet()) == (True, True)
+    undone = await ogre_up.gm.tap(card, "Undo")
+    assert "HP 2/17" in await ogre_up.sam.sheet()
+    await ogre_up.gm.tap(undone, "Redo")
+    assert "Ren: HP 10/17" in card.text
+
+
+async def test_someone_with_no_sheet_remembers_overkill_until_they_are_healed(ogre_up):
+    gm = ogre_up.gm
+    await gm.use("fight add", character="Door", initiative=1, hit_points=17)
+    first = await gm.use("damage", character="Door", amount=7)
+    await gm.use("damage", character="Door", amount=15)
+    undone = await gm.tap(first, "Undo")
+    assert undone.text == "Undone\nDoor · damage 22 → 15"
+    await gm.tap(undone, "Redo")
+    assert (await gm.use("heal", character="Door", amount=3)).text.endswith("Door · HP 0/17, down → HP 3/17")
+
+
+async def counterstrike(table):
+    await table.gm.play("Ren")
+    card = table.gm.newest()
+    table.dice.load(30, 74)
+    await table.sam.tap(card, "Counterstrike")
+    return card
+
+
+@pytest.mark.parametrize("order", [("Undo", "Back"), ("Back", "Undo")])
+async def test_undoing_a_counterstrike_and_going_back_costs_no_turn_in_either_order(ogre_up, order):
+    gm, before = ogre_up.gm, await snapshot(ogre_up)
+    card = await counterstrike(ogre_up)
+    assert "Round 2 · Ogre" in gm.newest().text
+    for label in order:
+        await gm.tap(card if label == "Undo" else await gm.use("fight show"), label)
+    require_same(before, await snapshot(ogre_up), "something is left of the Counterstrike")
+    await gm.tap(await gm.use("fight show"), "Next")
+    assert "Round 1 · Ren" in gm.newest().text
+
+
+async def test_one_counterstrike_answers_the_first_of_several_blows_and_is_not_offered_again(duel):
+    gm = duel.gm
+    await gm.use("npc add", name="Bandit", count=3, weapon="dagger")
+    await gm.use("character set", character="Ren", trait="hit points", value=500)
+    duel.dice.load(99, 1)
+    await gm.tap(await gm.use("fight start", character="All Bandit, Ren"), "Next")
+    await gm.use("attack", character="Bandit 3", target="Ren")
+    later = gm.newest()
+    await gm.use("attack", character="Bandit 1, Bandit 2", target="Ren")
+    card = gm.newest()
+    await duel.sam.tap(card, "Counterstrike")
+    log = (await gm.use("log")).text
+    assert (log.count("attacks Ren"), log.count("answer: Counterstrike")) == (2, 1)
+    assert "Counterstrike" not in "".join(later.labels)
+
+
+async def test_rest_ends_what_a_fight_left_behind_and_says_so(ogre_up):
+    gm = ogre_up.gm
+    await gm.use("effect add", name="Bless", character="Ren", modifier=5, rounds=1)
+    await gm.use("effect add", name="Cursed", character="Ren", modifier=-5)
+    await gm.use("fight set", character="Ren", down=True)
+    await gm.use("fight end")
+    assert "down" in (await ogre_up.sam.sheet()).lower()
+    rested = await gm.use("downtime", time="3 months")
+    assert ("Bless ends" in rested.text, "back up" in rested.text, "Cursed" in rested.text) == (True, True, False)
+    sheet = await ogre_up.sam.sheet()
+    assert ("Bless" in sheet, "down" in sheet.lower(), "Cursed" in sheet) == (False, False, True)
+
+
+async def test_an_ask_that_fells_npcs_says_so_in_public_and_has_one_undo(brawl):
+    brawl.dice.load(99, 99)
+    reply = await brawl.gm.use("ask", skill="acrobatics", character="All Rat", damage=99)
+    seen = next(text for text in brawl.sam.sees() if "Acrobatics" in text)
+    assert (seen.count("down"), "14" in seen) == (2, False)
+    assert "Rat 2 · HP 14/14 → 0/14" in reply.all_text
+    undone = await brawl.gm.tap(reply, "Undo")
+    assert undone.text.splitlines()[1:] == ["Rat 1 · HP 0/14 → 14/14", "Rat 2 · HP 0/14 → 14/14"]
+    assert "down" not in "".join(brawl.sam.sees())
+
+
+async def test_someone_who_is_down_is_not_asked_or_pinged(duel):
+    await duel.gm.use("damage", character="Ren", amount=99)
+    card = await duel.gm.use("ask", skill="wit")
+    assert list(map(int, duel.pinged())) == [duel.alex.id]
+    assert ("Yet to roll: Mika\n" in f"{card.text}\n", "down" in card.text) == (True, True)
+
+
+async def test_a_private_threads_fight_pings_only_those_who_were_named_or_have_come(duel):
+    thread = duel.thread(private=True)
+    gm = duel.gm.at(thread)
+
+    async def next_turn():
+        await gm.tap(await gm.use("fight show"), "Next")
+        return gm.newest().text
+
+    duel.dice.load(90, 10)
+    await gm.use("fight start", character="Everyone")
+    assert ["<@" in await next_turn() for _ in range(2)] == [False, False]
+    duel.env.backend.add_thread_member(thread.id, duel.alex.id)
+    await duel.alex.at(thread).use("character equip", item="bow")
+    assert f"<@{duel.alex.id}>" in await next_turn()
+    await gm.use("fight remove", character="Ren")
+    await gm.use("fight add", character="Ren")
+    await gm.tap(await gm.use("fight show"), "Next")
+    assert f"<@{duel.sam.id}>" in gm.newest().text
+
+
+async def test_the_turn_passes_from_a_forgotten_player_and_back_does_not_return_to_them(brawl):
+    turn = brawl.gm.newest()
+    await brawl.alex.tap(await brawl.alex.use("privacy forget"), "Erase")
+    seen = brawl.sam.sees()
+    await brawl.gm.use("npc add", name="Spy")
+    assert brawl.sam.sees() == seen, "what a GM does in secret does not pass it"
+    await brawl.gm.tap(turn, "Next")
+    assert "Round 1 · Rat 1 and 2" in brawl.gm.newest().text
+    await brawl.gm.play("Back")
+    assert "Getting ready" in brawl.gm.newest().text
+
+
+async def test_redo_brings_back_what_ended_because_a_fight_was_undone(duel):
+    gm = duel.gm
+    await gm.use("npc add", name="Rat")
+    await gm.tap(await gm.use("fight start", character="Everyone, Rat"), "Next")
+    await gm.use("fight add", character="Door", initiative=1)
+    await gm.use("fight set", character="Ren", cover=20)
+    await gm.use("attack", character="Rat", target="Ren")
+    before = await snapshot(duel)
+    [start] = await duel.rows("SELECT id FROM actions WHERE kind = 'fight'")
+    reply = await gm.use("undo", change=str(start.id))
+    for _ in range(2):
+        assert "Cover" not in await duel.sam.sheet()
+        reply = await gm.tap(reply, "Redo")
+        require_same(before, await snapshot(duel), "Redo left something out")
+        reply = await gm.tap(reply, "Undo")
+
+
+async def test_cards_say_what_is_true(duel):
+    gm = duel.gm
+    await gm.use("award", xp=17, character="Mika")
+    taken = (await gm.use("award", xp=-100, character="Mika")).text
+    assert ("100" in taken, "17" in taken) == (False, True)
+    await duel.person("Kim").bring(like(FIGHTER, name="Brann"))
+    assert "Everyone" not in (await gm.use("roll", skill="wit", character="Mika, Ren")).text
+    assert "no character called" not in (await duel.alex.use("character equip", item="bow", character="Brann")).text
+
+
+async def test_a_refused_undo_names_the_character_whose_later_change_is_in_the_way(duel):
+    await duel.alex.use("bag add", item="9 gold")
+    gift = await duel.alex.use("bag give", item="9 gold", to="Ren")
+    await duel.sam.use("bag drop", item="5 gold")
+    assert (await duel.alex.tap(gift, "Undo")).refused("Ren: ")
