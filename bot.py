@@ -20,7 +20,7 @@ from cogs.characters.cog import Characters
 from cogs.characters.counters import Counters
 from cogs.characters.growth import Growth
 from cogs.characters.offers import Offers
-from cogs.characters.sheets import Sheets
+from cogs.characters.sheet.cog import Sheets
 from cogs.checks.amending import Amending
 from cogs.checks.asks import Asks
 from cogs.checks.dice import FreeDice

@@ -214,6 +214,13 @@ class Person:
         values = [f"{option['label']} {option['description'].split(' · ')[0]}" for menu in menus for option in menu]
         return "\n".join([overview, page.text, *values])
 
+    async def open_sheet(self, *labels, **options):
+        """Send /sheet, tap these buttons in turn, and return the last reply."""
+        reply = await self.use("sheet", **options)
+        for label in labels:
+            reply = await self.tap(reply, label)
+        return reply
+
     def newest(self):
         """The last message that everyone in the channel can see."""
         public = [message for message in self.channel.history(viewer=self.member) if not message.flags.ephemeral]

@@ -1,37 +1,67 @@
-"""/character about and away."""
+"""The Story page of a sheet, with /character about and away."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.characters import pages
+from cogs.characters.sheet import frame
 from cogs.ui import changes, pickers, printing, suggest
 from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Block
+from cogs.ui.cards import Block, Button, Card, File
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered, uploaded
 from cogs.ui.files import fetch
 from cogs.ui.options import Characters
 from cogs.ui.queues import Requester
 from cogs.ui.text import bold
-from engine.characters import about
+from engine.characters import about, fields
+from engine.characters.character import Character
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, changing, visibility_for
 
+OPEN_ABOUT = Address[int]("about.form")
 FILL_ABOUT = Address[int]("about.fill")
+OPEN_FIELDS = Address[int, str]("fields.form")
+DROP_PORTRAIT = Address[int]("about.faceless")
+
+
+def portrait(character: Character) -> File | None:
+    return File("portrait.jpg", about.picture(character)) if character.parts.portrait else None
+
+
+def story_lines(character: Character, texts: Sequence[str]) -> list[str]:
+    """Return the game's fields and these texts, such as the description, under headings. Empty ones are left out."""
+    lines: list[str] = [line for name, text in fields.written(character) for line in (bold(name), *text)]
+    for name in texts:
+        if text := getattr(character.parts, name):
+            lines += [bold(name.capitalize()), *text]
+    return lines
+
+
+def story_card(character: Character, problem: str = "") -> Card:
+    lines = story_lines(character, list(about.TEXTS))
+    if not lines:
+        lines = ["Tap Edit to add a description, languages, notes and a portrait."]
+    blocks = [Block(lines, portrait(character))]
+    if problem:
+        blocks.append(Block([bold(problem)]))
+    buttons = [Button("Edit", OPEN_ABOUT(character.id))]
+    if character.parts.portrait:
+        buttons.append(Button("Remove portrait", DROP_PORTRAIT(character.id)))
+    field_buttons = [Button(form.label, OPEN_FIELDS(character.id, form.key)) for form in fields.forms(character)]
+    return frame.page_card(character, frame.STORY, blocks, [field_buttons, buttons])
 
 
 async def _save(ctx: Context, character_id: int, parts: dict[str, object], problem: str = "") -> None:
     async with ctx.write() as work:
-        was = await work.characters.permitted(character_id)
-        now = was.with_parts(**parts)
-        await work.record(Action(Kind.ABOUT, visibility_for([was], announced=False), changes=[Change(was, now)]))
-    card = pages.page(now, pages.STORY)
-    card = replace(card, blocks=[*card.blocks, Block([bold(problem)])]) if problem else card
-    await (ctx.reply.update if ctx.reply.can_update else ctx.reply.private)(card)
+        before = await work.characters.permitted(character_id)
+        after = before.with_parts(**parts)
+        visibility = visibility_for([before], announced=False)
+        await work.record(Action(Kind.ABOUT, visibility, changes=[Change(before, after)]))
+    await ctx.reply.update(story_card(after, problem))
 
 
 class About(commands.Cog):
@@ -47,14 +77,18 @@ class About(commands.Cog):
         chosen = await pickers.look_up(ctx, character)
         await ctx.reply.form(about.form(chosen), FILL_ABOUT(chosen.id))
 
-    @control(pages.OPEN_ABOUT)
+    @frame.draws_page(frame.STORY)
+    async def draw_story(self, ctx: Context, character: Character, page_number: int) -> Card:
+        return story_card(character)
+
+    @control(OPEN_ABOUT)
     async def open_about(self, ctx: Context, character_id: int) -> None:
         chosen = await ctx.permitted(character_id)
         await ctx.reply.form(about.form(chosen), FILL_ABOUT(chosen.id))
 
     @control(FILL_ABOUT)
     async def fill_about(self, ctx: Context, character_id: int) -> None:
-        """A picture that won't do costs nobody what they typed."""
+        """Save the form. The texts are saved even if the picture is refused."""
         problem = ""
         parts: dict[str, object] = {
             name: about.read_text(name, typed)
@@ -67,10 +101,10 @@ class About(commands.Cog):
                     Requester.of(ctx.interaction), about.portrait_from, picture
                 )
             except Refusal as refusal:
-                problem = f"The words are saved, but not the portrait. {refusal}"
+                problem = f"The text is saved, but not the portrait. {refusal}"
         await _save(ctx, character_id, parts, problem)
 
-    @control(pages.DROP_PORTRAIT)
+    @control(DROP_PORTRAIT)
     async def drop_portrait(self, ctx: Context, character_id: int) -> None:
         await _save(ctx, character_id, {"portrait": ()})
 
@@ -88,6 +122,6 @@ class About(commands.Cog):
             chosen = await pickers.one(ctx, work, character)
             if not chosen.active:
                 raise Refusal(f"{chosen.name} is not in the party, so Everyone leaves them out already.")
-            made = await work.record(changing(Kind.AWAY, chosen, chosen.with_parts(away=not back), announced=True))
+            action = await work.record(changing(Kind.AWAY, chosen, chosen.with_parts(away=not back), announced=True))
         more = [] if back else ["Everyone leaves them out until they next act."]
-        await changes.report(ctx, "Back" if back else "Away", made, more)
+        await changes.report(ctx, "Back" if back else "Away", action, more)

@@ -2,7 +2,7 @@
 
 from discord.ext import commands
 
-from cogs.characters import pages
+from cogs.characters import about
 from cogs.ui.addresses import Address
 from cogs.ui.context import Context
 from cogs.ui.controls import control, entered
@@ -13,7 +13,7 @@ FILL_FIELDS = Address[int, str]("fields.fill")
 
 
 class Fields(commands.Cog):
-    @control(pages.OPEN_FIELDS)
+    @control(about.OPEN_FIELDS)
     async def open_fields(self, ctx: Context, character_id: int, form_key: str) -> None:
         character = await ctx.permitted(character_id)
         await ctx.reply.form(fields.form_with(character, form_key), FILL_FIELDS(character.id, form_key))
@@ -25,4 +25,4 @@ class Fields(commands.Cog):
             after = fields.filled_in(before, form_key, entered(ctx.interaction))
             visibility = visibility_for([before], announced=False)
             await work.record(Action(Kind.ABOUT, visibility, changes=[Change(before, after)]))
-        await (ctx.reply.update if ctx.reply.can_update else ctx.reply.private)(pages.page(after, pages.STORY))
+        await ctx.reply.update(about.story_card(after))

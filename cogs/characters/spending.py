@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.characters.sheet import frame
 from cogs.ui import changes, pickers, suggest
 from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, Style, notice
+from cogs.ui.cards import Block, Button, Card, Style, notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
 from cogs.ui.options import Characters
@@ -20,18 +21,17 @@ from engine.journal.actions import Kind, changing
 from engine.rules.screens import Form
 from storage.queries.retries import Retry
 
-SHOW_POOLS = Address[int]("spend.pools")
 OPEN_POOL = Address[int, str, int]("spend.form")
 SETTLE = Address[int, str, int, int]("spend.settle")
 FILL_POOL = Address[int, str]("spend.fill")
 
 
 def _pools_card(character: Character, done: Sequence[str] = ()) -> Card:
-    """Return a card with a button for each pool that has points. `done` says what was just spent."""
+    """Return the sheet's page with a button for each pool that has points. `done` says what was just spent."""
     pools = character.game.require_points().pools(character.sheet)
     lines = [*done, "Tap a pool to spend the points left in it." if pools else "No points are left to spend."]
-    buttons = [Button(pool.label, OPEN_POOL(character.id, pool.key, 0)) for pool in pools]
-    return Card(f"{character.name} · Spend points", lines, [buttons])
+    buttons = [Button(pool.label, OPEN_POOL(character.id, pool.key, 0), Style.success) for pool in pools]
+    return frame.page_card(character, frame.POINTS, [Block(lines)], [buttons])
 
 
 def _pool(character: Character, key: str) -> Form:
@@ -39,7 +39,7 @@ def _pool(character: Character, key: str) -> Form:
     for form in character.game.require_points().pools(character.sheet):
         if form.key == key:
             return form
-    raise Refusal("That pool has no points left. /character spend shows those that do.")
+    raise Refusal("That pool has no points left.")
 
 
 async def _spend(ctx: Context, character_id: int, key: str, values: Sequence[str]) -> None:
@@ -81,10 +81,9 @@ class Spending(commands.Cog):
         ctx = await at_table(interaction)
         await ctx.reply.private(_pools_card(await pickers.look_up(ctx, character)))
 
-    @control(SHOW_POOLS)
-    async def show_pools(self, ctx: Context, character_id: int) -> None:
-        character = await ctx.permitted(character_id)
-        await ctx.reply.private(_pools_card(character))
+    @frame.draws_page(frame.POINTS)
+    async def draw_pools(self, ctx: Context, character: Character, page_number: int) -> Card:
+        return _pools_card(character)
 
     @control(OPEN_POOL)
     async def open_pool(self, ctx: Context, character_id: int, key: str, retry_id: int) -> None:

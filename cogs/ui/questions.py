@@ -26,7 +26,7 @@ async def ask_about(interaction: Interaction, unclear: Unclear, command: str, op
         raise unclear
     ctx = context_of(interaction)
     understood = (ctx.settled if ctx else {}) | unclear.others
-    option_names = {parameter.display_name for parameter in _command(interaction, command).parameters}
+    option_names = {parameter.display_name for parameter in find_command(interaction, command).parameters}
     others = {option: value for option, value in understood.items() if option in option_names}
     choices = {label: options | others | {unclear.option: text} for label, text in unclear.choices.items()}
     await offer_commands(interaction, str(unclear), command, choices)
@@ -40,7 +40,8 @@ async def offer_commands(interaction: Interaction, question: str, name: str, cho
     await reply_to(interaction).private(notice(question, *buttons))
 
 
-def _command(interaction: Interaction, name: str) -> Command:
+def find_command(interaction: Interaction, name: str) -> Command:
+    """Return the command with this full name, such as "bag add"."""
     for command in interaction.client.tree.walk_commands():
         if isinstance(command, app_commands.Command) and command.qualified_name == name:
             return command
@@ -61,12 +62,12 @@ class Questions(commands.Cog):
     async def retry(self, interaction: Interaction, retry_id: int, choice: int) -> None:
         retries = interaction.client.store.retries(await caller_of(interaction))
         kept = await retries.take(retry_id)
-        command = _command(interaction, kept.command)
+        command = find_command(interaction, kept.command)
         await retrying_if_stale(interaction, partial(run_command, interaction, command, kept.choices[choice]))
 
     @control_anywhere(TAKE_REMEDY)
     async def take_remedy(self, interaction: Interaction, remedy: str) -> None:
-        await run_command(interaction, _command(interaction, WAYS[Remedy(remedy)].command), {})
+        await run_command(interaction, find_command(interaction, WAYS[Remedy(remedy)].command), {})
 
     @control_anywhere(CANCEL)
     async def cancel(self, interaction: Interaction) -> None:

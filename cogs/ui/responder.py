@@ -68,6 +68,8 @@ class Responder:
         self.opened_form = False
         self.private_failure: Exception | None = None  # why a private answer was lost after the commit
         self.shown: list[Sent] = []
+        # Draws the tapped message afresh. It is called just before the first answer, and so after any commit.
+        self.redraw_tapped: Callable[[], Awaitable[Card | None]] | None = None
 
     @property
     def hides_options(self) -> bool:
@@ -99,6 +101,9 @@ class Responder:
 
     async def send(self, card: Card, *, private: bool) -> None:
         """Show a card in a new message, or in several if it is long."""
+        redraw, self.redraw_tapped = self.redraw_tapped, None
+        if redraw and self.can_update and (redrawn := await redraw()):
+            await self.update(redrawn)
         first, *rest = rendering.messages(card)
         async with self._lock:
             await self._deliver(self._send_message, first, card.subject, private)

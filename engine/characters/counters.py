@@ -84,14 +84,21 @@ def change_counter(
     return _change_own_counter(character, name, change, most, is_rolled)
 
 
+def is_health(character: Character, name: str) -> bool:
+    """Return whether a counter's name means the character's health, which only damage and healing change."""
+    fights = character.game.fights
+    if fights is None:
+        return False
+    if key(name) == key(fights.health(character.sheet).reading.name):
+        return True
+    return key(name) in ("hp", "health", "hitpoints") and name not in _game_counters(character)
+
+
 def _require_not_on_sheet(character: Character, name: str) -> None:
     """Refuse a counter for health, XP or skill points, which have commands of their own."""
     game = character.game
-    if game.fights:
-        is_health = key(name) == key(game.fights.health(character.sheet).reading.name)
-        means_health = key(name) in ("hp", "health", "hitpoints") and name not in _game_counters(character)
-        if is_health or means_health:
-            raise Refusal("Health is no counter like the rest.", Remedy.HURT_OR_HEAL)
+    if is_health(character, name):
+        raise Refusal("Health is no counter like the rest.", Remedy.HURT_OR_HEAL)
     if name in character.own_counters or name in _game_counters(character):
         return
     if game.experience and key(name) in ("xp", "exp", "experience"):

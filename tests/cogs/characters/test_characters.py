@@ -70,7 +70,7 @@ async def test_awarded_points_are_spent_on_a_write_in_and_the_sheet_says_where_t
     assert list(form.blanks.values()) == ["Blades 6"]
     assert "No points are left" in (await alex.submit(form, "Blades 5")).text
     assert "Blades · [5 · 44%]" in await alex.suggestions("check", "skill", "blades")
-    assert "5 points · the heist" in (await alex.tap(await alex.use("sheet"), "Gains")).text
+    assert "5 points · the heist" in (await alex.open_sheet("More", "Advancement")).text
 
 
 @pytest.mark.parametrize("name", ["agility", "Decieve", "current hp"])
@@ -153,7 +153,7 @@ async def test_words_that_used_to_puzzle(table):
     await table.gm.use("damage", character="mika", amount=1)
     await table.gm.use("award", points=1)
     assert "Damage taken: in full" in await table.alex.sheet()
-    assert (await table.alex.use("sheet", public=True)).labels == []
+    assert (await table.alex.use("sheet", public=True)).labels == ["Refresh"]
     assert "Mika · too little to show" in (await table.gm.use("downtime", time="1 hour")).text
     assert (await table.gm.use("luck")).text.startswith("The table’s luck")
     assert (await table.alex.use("help", topic="sheet")).text.startswith("Tablehand · Playing")

@@ -23,7 +23,7 @@ async def test_a_critical_offers_one_die_and_one_gm_tap_grants_it_once(table):
     assert "Stealth 4 → 5" in (await table.gm.tap(fluke, "Agree")).text
     assert fumble.labels == []
     assert (await table.gm.send_control(message, twin["custom_id"])).refused("already been settled")
-    assert "criticals +1" in (await table.alex.tap(await table.alex.use("sheet"), "Gains")).text
+    assert "criticals +1" in (await table.alex.open_sheet("More", "Advancement")).text
 
 
 async def test_an_offer_can_be_declined_and_attributes_earn_none(table):
@@ -51,7 +51,7 @@ async def test_training_shows_on_the_card_the_sheet_and_under_gains(table):
     card = await table.gm.use("downtime", time="3 months", character="orrin", train="strength")
     assert "Strength 3 → 5 · Strike 3 → 4" in card.text
     assert "Strength training 3 months" in await table.alex.sheet()
-    gains = (await table.alex.tap(await table.alex.use("sheet"), "Gains")).text
+    gains = (await table.alex.open_sheet("More", "Advancement")).text
     assert "training +2" in gains
     assert "Strength +1" in gains
 

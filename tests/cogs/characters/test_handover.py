@@ -27,7 +27,7 @@ async def exported(person, name):
 
 async def all_that_is_shown_to(person):
     sheet = await person.use("sheet")
-    assert "Gains" not in sheet.labels
+    assert "Advancement" not in (await person.tap(sheet, "More")).labels
     await person.tap(sheet, "Story")
     await person.use("log")
     await person.use("log", character="guide")

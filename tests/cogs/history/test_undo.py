@@ -138,7 +138,7 @@ async def test_a_line_grows_with_the_change_and_not_with_the_sheet(table):
     await table.gm.use("award", points=1, character="ren")
     assert max(len(row.delta or "") for row in await table.rows("SELECT delta FROM lines")) < 1000
     await table.gm.use("undo")
-    assert (await table.sam.tap(await table.sam.use("sheet"), "Gains")).all_text.count("x" * 300) == 200
+    assert (await table.sam.open_sheet("More", "Advancement")).all_text.count("x" * 300) == 200
 
 
 async def test_a_player_cannot_undo_damage_or_what_a_gm_did(table):

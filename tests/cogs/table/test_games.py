@@ -102,7 +102,7 @@ async def test_what_no_formula_uses_is_refused(table):
     assert (await table.gm.use("ask", skill="brawl +1")).refused("no use for a modifier")
     assert (await check(table, "brawl")).text.startswith("Oda · Brawl\n")
     page = await table.alex.pick(await table.alex.tap(await table.alex.use("sheet"), "Skills"), "Roll", "Brawl")
-    assert "Oda · Brawl\n" in (await table.alex.pick(page, "How hard", "Brawl")).text
+    assert "Oda · Brawl\n" in (await table.alex.pick(page, "How hard", "Brawl")).all_text
 
 
 async def test_what_only_shows_at_a_roll_is_answered_plainly(table):
@@ -130,8 +130,8 @@ async def test_guided_creation(table):
     sheet = await table.sam.sheet()
     assert all(each in sheet for each in ("Favours 4", "Muscle 2", "Gossip 1", "Skill points to spend 1"))
     pools = await table.sam.use("character spend")
-    assert (await table.sam.fill(pools, "Skills", "Brawl 2\nGossip 2")).refused("2 points, and you have 1")
-    assert "Brawl 1 → 2" in (await table.sam.fill(pools, "Skills", "Brawl 2\nGossip 1")).text
+    assert (await table.sam.fill(pools, "Skills ", "Brawl 2\nGossip 2")).refused("2 points, and you have 1")
+    assert "Brawl 1 → 2" in (await table.sam.fill(pools, "Skills ", "Brawl 2\nGossip 1")).text
 
 
 async def test_odds_list_every_outcome(table):

@@ -83,7 +83,7 @@ async def test_lowering_an_attribute_leaves_no_skill_points_overspent(table):
 
 async def test_skill_points_are_spent_once(table):
     await table.gm.use("award", points=2, character="oda")
-    await table.alex.fill(await table.alex.use("character spend"), "Skills", "Brawl 2")
+    await table.alex.fill(await table.alex.use("character spend"), "Skills ", "Brawl 2")
     assert "Skill points to spend 1" in await table.alex.sheet()
 
 

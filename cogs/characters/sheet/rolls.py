@@ -1,0 +1,84 @@
+"""The page of a sheet for saved rolls, and the menu of them on its first page."""
+
+from discord.ext import commands
+
+from cogs.characters.sheet import frame
+from cogs.ui.addresses import ROLL_SAVED, Address
+from cogs.ui.cards import MOST_OPTIONS, Block, Button, Card, Menu, Row
+from cogs.ui.context import Context
+from cogs.ui.controls import control, entered
+from cogs.ui.text import bold, joined
+from engine import limits
+from engine.characters import saved_rolls
+from engine.characters.character import Character
+from engine.errors import Refusal
+from engine.journal.actions import Kind, changing
+from engine.rules.screens import Form, TextField
+
+OPEN_SAVE = Address[int]("rolls.form")
+FILL_SAVE = Address[int]("rolls.fill")
+REMOVE = Address[int]("rolls.remove")
+
+_SAVE_FORM = Form(
+    "save",
+    "",
+    "Save a roll",
+    (
+        TextField("Name", hint="Such as Longsword.", longest=limits.SKILL_NAME_LENGTH),
+        TextField("Dice", hint="Such as 1d8+3, or 2d6+wit to add a number from the sheet."),
+    ),
+)
+
+
+def shortcuts(character: Character) -> list[Row]:
+    """Return the first page's menu of saved rolls, or a button for their page if one menu can't hold them."""
+    rolls = saved_rolls.listed(character)
+    if len(rolls) > MOST_OPTIONS:
+        return [[frame.link(character, frame.SAVED_ROLLS)]]
+    return [Menu("Saved rolls…", ROLL_SAVED(character.id), rolls)] if rolls else []
+
+
+def _card(ctx: Context, character: Character, page_number: int, footer: str = "") -> Card:
+    """Return the list of saved rolls. The rolls that the game supplies can be rolled, but not removed."""
+    paged = frame.Paged(saved_rolls.listed(character), MOST_OPTIONS, page_number)
+    lines = [joined([bold(roll.name), roll.about]) for roll in paged.shown]
+    rows: list[Row] = [Menu("Roll one…", ROLL_SAVED(character.id), paged.shown)] if paged.shown else []
+    if own_rolls := [roll for roll in paged.shown if roll.name in character.parts.rolls]:
+        rows.append(Menu("Remove one…", REMOVE(character.id), own_rolls))
+    buttons = [Button("Save a roll", OPEN_SAVE(character.id))] if _is_active(ctx, character) else []
+    rows.append([*buttons, *paged.buttons(character, frame.SAVED_ROLLS)])
+    return frame.page_card(character, frame.SAVED_ROLLS, [Block(lines or ["None yet."])], rows, footer)
+
+
+def _is_active(ctx: Context, character: Character) -> bool:
+    return ctx.active is not None and ctx.active.id == character.id
+
+
+class Rolls(commands.Cog):
+    @frame.draws_page(frame.SAVED_ROLLS)
+    async def draw_saved_rolls(self, ctx: Context, character: Character, page_number: int) -> Card:
+        return _card(ctx, character, page_number)
+
+    @control(OPEN_SAVE)
+    async def open_save(self, ctx: Context, character_id: int) -> None:
+        await ctx.permitted(character_id)
+        await ctx.reply.form(_SAVE_FORM, FILL_SAVE(character_id))
+
+    @control(FILL_SAVE)
+    async def fill_save(self, ctx: Context, character_id: int) -> None:
+        character = await frame.begin_tap(ctx, character_id, frame.SAVED_ROLLS)
+        if not _is_active(ctx, character):
+            raise Refusal(f"A roll is saved on your active character. Switch to {character.name} first.")
+        name, dice = entered(ctx.interaction)
+        await frame.run(
+            ctx, "dice", save=frame.require_filled(name, "a name"), expression=frame.require_filled(dice, "some dice")
+        )
+
+    @control(REMOVE)
+    async def remove_roll(self, ctx: Context, character_id: int) -> None:
+        name = entered(ctx.interaction)[0]
+        async with ctx.write() as work:
+            character = await work.characters.permitted(character_id)
+            after = saved_rolls.remove_roll(character, name)
+            await work.record(changing(Kind.SAVE, character, after))
+        await ctx.reply.update(_card(ctx, after, 1, f"{name} is removed. /undo brings it back."))

@@ -1,0 +1,145 @@
+"""The Skills page of a sheet, and making a check from it."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from discord.ext import commands
+
+from cogs.characters.sheet import frame
+from cogs.ui.addresses import Address
+from cogs.ui.cards import LAYOUT_WIDTH, MOST_OPTIONS, Block, Button, Card, Menu, phone_lines
+from cogs.ui.context import Context
+from cogs.ui.controls import control, entered
+from cogs.ui.text import bold, joined
+from engine import limits
+from engine.characters.character import Character
+from engine.checks.reading import find_trait
+from engine.rules.plans import Plan
+from engine.rules.screens import Form, TextField
+from engine.rules.sheets import Trait
+from engine.text.names import Named
+from engine.text.parsing import read_number
+from engine.text.wording import listed
+
+PICK_SKILL = Address[int, int]("sheet.skill")
+PICK_DIFFICULTY = Address[int]("sheet.check")
+OPEN_OPTIONS = Address[int, int]("sheet.options")
+FILL_OPTIONS = Address[int, int]("sheet.options.fill")
+
+_SEPARATOR = " · "  # no name contains it
+
+
+@dataclass(frozen=True, kw_only=True)
+class _DifficultyOption(Named):
+    """A menu entry that shows a difficulty and its chance, and sends the check to roll."""
+
+    check: str
+
+    @property
+    def value(self) -> str:
+        return self.check
+
+
+def _skill_lines(character: Character) -> list[str]:
+    checks, sheet = character.game.checks, character.sheet
+    skills = {trait: checks.number(sheet, trait) for trait in checks.traits(sheet) if not trait.is_attribute}
+    trained = [skill for skill in skills if skills[skill] or character.game.listed_number]
+    trained.sort(key=lambda skill: -skills[skill])
+    lines = phone_lines((f"{skill.name} {character.listed_number(skill)}" for skill in trained), LAYOUT_WIDTH)
+    if len(trained) < len(skills):
+        lines.append("Any other skill is at 0, and you can still try it.")
+    return lines or ["Pick what to roll."]
+
+
+def _trait_options(character: Character) -> list[Named]:
+    options = []
+    for trait in sorted(character.traits, key=lambda trait: trait.name.casefold()):
+        value = character.game.checks.value(character.sheet, trait)
+        options.append(Named(trait.name, _SEPARATOR.join(filter(None, (value, trait.about)))))
+    return options
+
+
+async def _difficulty_card(ctx: Context, character: Character, trait: Trait) -> Card:
+    """Return the page that asks how hard a check is, with the chance at each difficulty."""
+    game = character.game
+    descriptions = {level.name: level.about for level in game.checks.difficulties()}
+    default = Plan(trait, game.checks.difficulty(None, trait))
+    plans = list(game.plans(trait))
+    if default not in plans:
+        plans.append(default)
+    plans += [default.switching((switch.name,)) for switch in game.switches]
+
+    options = []
+    for plan in plans[:MOST_OPTIONS]:  # any others can be typed into the form
+        label = _SEPARATOR.join(filter(None, (str(plan.difficulty) or "Roll", await ctx.chance(character, plan))))
+        check = _SEPARATOR.join(filter(None, (trait.name, ", ".join(plan.difficulty.switches) or str(plan.difficulty))))
+        options.append(_DifficultyOption(label, descriptions.get(str(plan.difficulty), ""), check=check))
+    lines = [
+        joined([bold(f"{trait.name} {game.checks.value(character.sheet, trait)}"), trait.about]),
+        f"Pick a difficulty to roll {'in secret' if character.is_npc else 'for the channel to see'}.",
+    ]
+    menu = Menu("How hard?", PICK_DIFFICULTY(character.id), options)
+    button = Button("Modifier, opponent or note", OPEN_OPTIONS(character.id, frame.short_id(trait.name)))
+    return frame.page_card(character, frame.SKILLS, [Block(lines)], [menu, [button]])
+
+
+def _options_form(character: Character, trait: Trait) -> Form:
+    game = character.game
+    examples = [entry.name for entry in (*game.checks.difficulties()[:2], *game.switches[:1])]
+    if game.takes_numbers:
+        examples.append("a number")
+    fields = (
+        TextField("Difficulty", hint=f"Such as {listed(examples, 'or')}." if examples else "This game needs none."),
+        TextField("Modifier", hint="Such as +2 or -1."),
+        TextField("Opponent", hint="A character's name, for an opposed check."),
+        TextField("Note", hint="What you are trying to do.", longest=limits.NOTE_LENGTH),
+    )
+    return Form("check", "", f"Roll {trait.name}", fields)
+
+
+async def _check(ctx: Context, character: Character, skill: str, **options: str | int) -> None:
+    """Make a check: in public for a player's character, and hidden for an NPC."""
+    await frame.run(ctx, "roll" if character.is_npc else "check", skill=skill, character=character.reference, **options)
+
+
+class Skills(commands.Cog):
+    @frame.draws_page(frame.SKILLS)
+    async def draw_skills(self, ctx: Context, character: Character, page_number: int) -> Card:
+        if character.parts.is_stand_in:
+            return frame.page_card(character, frame.SKILLS, [Block(["They have no sheet."])], [])
+        blocks = [Block(_skill_lines(character))]
+        if character.is_template:
+            return frame.page_card(character, frame.SKILLS, blocks, [])
+        options = _trait_options(await ctx.permitted_to_check(character.id))
+        menus = frame.menu_rows(
+            character, frame.SKILLS, page_number, "Roll", partial(PICK_SKILL, character.id), options
+        )
+        return frame.page_card(character, frame.SKILLS, blocks, menus)
+
+    @control(PICK_SKILL)
+    async def pick_skill(self, ctx: Context, character_id: int, menu: int) -> None:
+        await frame.begin_tap(ctx, character_id, frame.SKILLS)
+        character = await ctx.permitted_to_check(character_id)
+        trait = find_trait(entered(ctx.interaction)[0], character.traits)
+        await ctx.reply.update(await _difficulty_card(ctx, character, trait))
+
+    @control(PICK_DIFFICULTY)
+    async def pick_difficulty(self, ctx: Context, character_id: int) -> None:
+        character = await frame.begin_tap(ctx, character_id, frame.SKILLS)
+        skill, _, difficulty = entered(ctx.interaction)[0].partition(_SEPARATOR)
+        await _check(ctx, character, skill, difficulty=difficulty)
+
+    @control(OPEN_OPTIONS)
+    async def open_options(self, ctx: Context, character_id: int, trait_id: int) -> None:
+        character = await ctx.permitted_to_check(character_id)
+        trait = frame.find_by_short_id(trait_id, character.traits, "skill")
+        await ctx.reply.form(_options_form(character, trait), FILL_OPTIONS(character_id, trait_id))
+
+    @control(FILL_OPTIONS)
+    async def fill_options(self, ctx: Context, character_id: int, trait_id: int) -> None:
+        await frame.begin_tap(ctx, character_id, frame.SKILLS)
+        character = await ctx.permitted_to_check(character_id)
+        trait = frame.find_by_short_id(trait_id, character.traits, "skill")
+        difficulty, typed_modifier, against, note = map(str.strip, entered(ctx.interaction))
+        modifier = read_number(typed_modifier or "0", "A modifier", -limits.MODIFIER, limits.MODIFIER)
+        await _check(ctx, character, trait.name, difficulty=difficulty, modifier=modifier, against=against, note=note)
