@@ -227,9 +227,9 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             ids = {each for event in endings if isinstance(event, Fought) for each in event.down or ()} - fighting
             fallen = [each for each in (await work.characters.by_ids(ids)).values() if each.is_npc and each.is_down]
             action = await work.record(deleting([each for each in fallen if not each.parts.bag]))
-        largest_parts = [each for each in fallen if each.parts.bag]
-        more = [f"{each.name} stays, with {', '.join(bag.in_words(each.parts.bag))}." for each in largest_parts]
-        if largest_parts:
+        carrying = [each for each in fallen if each.parts.bag]
+        more = [f"{each.name} stays, with {', '.join(bag.in_words(each.parts.bag))}." for each in carrying]
+        if carrying:
             more.append("/bag give with item:everything hands it over. Then tap again, or use /npc remove.")
         else:
             await ctx.reply.remove_buttons()
