@@ -79,6 +79,8 @@ def rolled_rows(rows: Sequence[NumberedRow], roll: str | None) -> Rows:
     rows = in_order(rows)
     roll = roll or _inferred_dice(rows)
     roll, totals = _totals_of(roll)
+    if roll in ("1d10", "1d100", "1d1000") and (rows[0].span.low, rows[-1].span.high) == (0, totals[-1] - 1):
+        roll, totals = _totals_of(f"{roll}-1")  # the die is read as its faces are printed, from 0
     for row in rows:
         if not row.span.has_any(totals):
             raise Refusal(f"{row.place} can never come up on {roll}, which gives {_words(totals[0], totals[-1])}.")
@@ -95,6 +97,17 @@ def rolled_rows(rows: Sequence[NumberedRow], roll: str | None) -> Rows:
             raise Refusal(f"{row.place} has {number(end)}, but {roll} gives {_words(totals[0], totals[-1])}.")
     highs = [totals[-1] if row.span.high is None else row.span.high for row in rows]
     return Rows(texts=tuple(row.text for row in rows), roll=roll, highs=tuple(highs)).checked()
+
+
+def one_row_for_each_total(rows: Rows, roll: str, place: str) -> Rows:
+    """Return rows that have no numbers as a table for these dice, which the heading at `place` names."""
+    roll, totals = _totals_of(roll)
+    if len(totals) != len(rows.texts):
+        raise Refusal(
+            f"{place} names {roll}, which needs {len(totals):,} rows, and I found {len(rows.texts):,}. "
+            "Number the rows, or take that line out."
+        )
+    return rows.but(roll=roll, highs=tuple(totals))
 
 
 def in_order(rows: Sequence[NumberedRow]) -> list[NumberedRow]:
