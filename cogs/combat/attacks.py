@@ -49,7 +49,9 @@ async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
     async with ctx.read() as work:
         attacker = (await _attackers(ctx, work, suggest.filled(ctx, "character")))[0]
     found = search(typed, weapon_items(attacker.game.require_gear(), attacker.sheet))
-    return [Named(each.name) for each in found] if attacker.is_npc else found  # a label may ride on the public reply
+    return (
+        [Named(weapon.name) for weapon in found] if attacker.is_npc else found
+    )  # a label may ride on the public reply
 
 
 async def suggest_switches(ctx: Context, typed: str) -> Sequence[Named]:
@@ -62,7 +64,11 @@ async def suggest_switches(ctx: Context, typed: str) -> Sequence[Named]:
 def _standing_defences(character: Character) -> list[Option]:
     if not defences.has_a_choice(character):
         raise Refusal(f"In {character.game.name} an attack never waits for an answer, so there is nothing to choose.")
-    return [attack_card.BEST, _ASK, *(Option(each, id=each) for each in character.game.require_fights().defences(None))]
+    return [
+        attack_card.BEST,
+        _ASK,
+        *(Option(defence, id=defence) for defence in character.game.require_fights().defences(None)),
+    ]
 
 
 async def suggest_defences(ctx: Context, typed: str) -> Sequence[Named]:
@@ -72,28 +78,34 @@ async def suggest_defences(ctx: Context, typed: str) -> Sequence[Named]:
 def _standing(characters: Sequence[Character], typed: str) -> list[Change[Character]]:
     with reading("defence"):
         return [
-            Change(each, each.with_parts(defence=pick(typed, _standing_defences(each), "defence").id))
-            for each in characters
+            Change(character, character.with_parts(defence=pick(typed, _standing_defences(character), "defence").id))
+            for character in characters
         ]
 
 
-def _those_mine(ctx: Context, characters: Sequence[Character], doing: str) -> list[Character]:
-    """A GM acts for their own and for NPCs first, and only then for players who are away."""
+def _controlled_by_caller(ctx: Context, characters: Sequence[Character], doing: str) -> list[Character]:
+    """Return the characters that the caller acts for. A GM acts for players only if no NPC or their own is there."""
     if not characters:
         raise Refusal("That attack has been answered or called off already.")
-    own = [each for each in characters if each.owner_id == ctx.actor.user_id or (ctx.is_gm and each.is_npc)]
+    own = [
+        character
+        for character in characters
+        if character.owner_id == ctx.actor.user_id or (ctx.is_gm and character.is_npc)
+    ]
     if own or ctx.is_gm:
-        return list({each.id: each for each in own or characters}.values())
-    players = "".join(f" or {each.public_name}’s own player" for each in characters[:1] if not each.is_npc)
+        return list({character.id: character for character in own or characters}.values())
+    players = "".join(
+        f" or {character.public_name}’s own player" for character in characters[:1] if not character.is_npc
+    )
     raise Refusal(f"Only a GM{players} can {doing}.")
 
 
-def _mine_among(ctx: Context, work: Work, ids: Iterable[int], doing: str) -> list[Character]:
-    return _those_mine(ctx, list(work.scene.characters(ids).values()), doing)
+def _controlled_among(ctx: Context, work: Work, ids: Iterable[int], doing: str) -> list[Character]:
+    return _controlled_by_caller(ctx, list(work.scene.characters(ids).values()), doing)
 
 
-def _asked_of_me(ctx: Context, work: Work, attack: Attack) -> list[Character]:
-    return _mine_among(ctx, work, (blow.target.id for blow in attack.waiting.values()), "answer this")
+def _callers_targets(ctx: Context, work: Work, attack: Attack) -> list[Character]:
+    return _controlled_among(ctx, work, (blow.target.id for blow in attack.waiting.values()), "answer this")
 
 
 async def _load(work: Work, attack_id: int) -> Attack:
@@ -163,7 +175,7 @@ class Attacks(commands.Cog):
     async def answer(self, ctx: Context, attack_id: int, chosen: str) -> None:
         async with ctx.write() as work:
             attack = await _load(work, attack_id)
-            tapped = {target.id: chosen for target in _asked_of_me(ctx, work, attack)}
+            tapped = {target.id: chosen for target in _callers_targets(ctx, work, attack)}
             await work.record(attacks.answer(work.scene, attack, tapped))
         await board.refresh(ctx, SubjectKind.ATTACK, attack_id)
 
@@ -171,7 +183,7 @@ class Attacks(commands.Cog):
     async def always(self, ctx: Context, attack_id: int) -> None:
         async with ctx.write() as work:
             attack = await _load(work, attack_id)
-            standing = _standing(_asked_of_me(ctx, work, attack), entered(ctx.interaction)[0])
+            standing = _standing(_callers_targets(ctx, work, attack), entered(ctx.interaction)[0])
             await work.record(
                 Action(
                     Kind.DEFENCE,
@@ -190,16 +202,16 @@ class Attacks(commands.Cog):
             if not attack.open_counters:
                 raise Refusal("That Counterstrike has been taken, or its chance has passed.")
             offered_to = (blow.target.id for blow in attack.open_counters.values())
-            mine = [defender.id for defender in _mine_among(ctx, work, offered_to, "take that Counterstrike")]
-            action = await work.record(attacks.counterstrike(work.scene, attack, mine))
+            own = [defender.id for defender in _controlled_among(ctx, work, offered_to, "take that Counterstrike")]
+            action = await work.record(attacks.counterstrike(work.scene, attack, own))
         await board.show(ctx, SubjectKind.ATTACK, attacks.declared_in(action).id)
 
     @control(attack_card.CALL_OFF)
     async def call_off(self, ctx: Context, attack_id: int) -> None:
         async with ctx.write() as work:
             attack = await _load(work, attack_id)
-            mine = _mine_among(ctx, work, (blow.attacker.id for blow in attack.waiting.values()), "call it off")
-            await work.record(attacks.call_off(attack, [attacker.id for attacker in mine]))
+            own = _controlled_among(ctx, work, (blow.attacker.id for blow in attack.waiting.values()), "call it off")
+            await work.record(attacks.call_off(attack, [attacker.id for attacker in own]))
         await board.refresh(ctx, SubjectKind.ATTACK, attack_id)
 
     @control(attack_card.SHOW_DETAILS, not_for_players="An NPC's numbers stay secret.")

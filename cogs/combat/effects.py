@@ -52,10 +52,11 @@ class Effects(commands.GroupCog, name="effect", description="Poison, blessings a
             chosen = await pickers.several(ctx, work, character)
             if modifier or damage:
                 require_one_game(chosen, "That effect's number")
-            for each in chosen:
-                await pickers.require_not_under_attack(ctx, work, each)
+            for target in chosen:
+                await pickers.require_not_under_attack(ctx, work, target)
             made = [
-                Change(each, effects.adding(each, name, ctx.is_gm, modifier, on, damage, rounds)) for each in chosen
+                Change(target, effects.adding(target, name, ctx.is_gm, modifier, on, damage, rounds))
+                for target in chosen
             ]
             action = await work.record(changing_each(Kind.EFFECT, made, announced=True))
         await changes.report(ctx, "Effect", action, undo="Undo")
@@ -72,8 +73,8 @@ class Effects(commands.GroupCog, name="effect", description="Poison, blessings a
         ctx = await at_table(interaction)
         async with ctx.write() as work:
             chosen = await pickers.several(ctx, work, character)
-            for each in chosen:
-                await pickers.require_not_under_attack(ctx, work, each)
-            made, _ = pickers.for_each(chosen, lambda each: Change(each, effects.removing(each, name, ctx.is_gm)))
+            for target in chosen:
+                await pickers.require_not_under_attack(ctx, work, target)
+            made, _ = pickers.for_each(chosen, lambda target: Change(target, effects.removing(target, name, ctx.is_gm)))
             action = await work.record(changing_each(Kind.EFFECT, made, announced=True))
         await changes.report(ctx, "Effect ended", action, undo="Undo")

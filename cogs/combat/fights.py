@@ -58,7 +58,9 @@ async def suggest_recruits(ctx: Context, typed: str) -> Sequence[Named]:
     async with ctx.read() as work:
         fighting = _fighting_here(work)
         free = [character for character in await work.characters.in_sight() if character.id not in fighting]
-    return suggest.in_a_list(typed, [suggest.PARTY, *choosing.choices(sorted(free, key=lambda each: not each.is_npc))])
+    return suggest.in_a_list(
+        typed, [suggest.PARTY, *choosing.choices(sorted(free, key=lambda recruit: not recruit.is_npc))]
+    )
 
 
 async def suggest_fighters(ctx: Context, typed: str) -> Sequence[Named]:
@@ -72,9 +74,9 @@ async def suggest_fighters(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def _fighters(ctx: Context, work: Work, typed: str, among: Sequence[Character]) -> list[Character]:
-    theirs = [character for character in among if character.is_npc and character.id in _fighting_here(work)]
-    if theirs and key(typed) in _THE_NPCS.keys:
-        return theirs
+    fighting_npcs = [character for character in among if character.is_npc and character.id in _fighting_here(work)]
+    if fighting_npcs and key(typed) in _THE_NPCS.keys:
+        return fighting_npcs
     with reading("character"):
         return await pickers.named(ctx, work, choosing.find_many(typed, among, fallen_too=True))
 
@@ -224,11 +226,11 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
         async with ctx.write() as work:
             fighting = fighter_ids(work.state)
             endings = (line.event for line in await work.history.of_actions([action_id]))
-            ids = {each for event in endings if isinstance(event, Fought) for each in event.down or ()} - fighting
-            fallen = [each for each in (await work.characters.by_ids(ids)).values() if each.is_npc and each.is_down]
-            action = await work.record(deleting([each for each in fallen if not each.parts.bag]))
-        carrying = [each for each in fallen if each.parts.bag]
-        more = [f"{each.name} stays, with {', '.join(bag.in_words(each.parts.bag))}." for each in carrying]
+            ids = {npc_id for event in endings if isinstance(event, Fought) for npc_id in event.down or ()} - fighting
+            fallen = [npc for npc in (await work.characters.by_ids(ids)).values() if npc.is_npc and npc.is_down]
+            action = await work.record(deleting([npc for npc in fallen if not npc.parts.bag]))
+        carrying = [npc for npc in fallen if npc.parts.bag]
+        more = [f"{npc.name} stays, with {', '.join(bag.in_words(npc.parts.bag))}." for npc in carrying]
         if carrying:
             more.append("/bag give with item:everything hands it over. Then tap again, or use /npc remove.")
         else:

@@ -47,14 +47,14 @@ async def _report(
         shown = [results.working(results.Shown("", roll))] if roll else []
         for change, working in zip(wanted, workings, strict=True):
             if change.before and not (in_public and change.after.is_npc):
-                was, now = (each.health(in_public=False) for each in (change.before, change.after))
-                shown.append(joined([bold(change.after.name), f"{was} → {now}" if was != now else f"{now}, as before"]))
+                old, new = (version.health(in_public=False) for version in (change.before, change.after))
+                shown.append(joined([bold(change.after.name), f"{old} → {new}" if old != new else f"{new}, as before"]))
                 steps = [
-                    change.after.game.require_fights().describe_step(each, False)
-                    for each in working
-                    if each.kind != "down"
+                    change.after.game.require_fights().describe_step(step, False)
+                    for step in working
+                    if step.kind != "down"
                 ]
-                shown += [" · ".join(each[:1].upper() + each[1:] for each in steps)] if steps else []
+                shown += [" · ".join(step[:1].upper() + step[1:] for step in steps)] if steps else []
         return shown
 
     tone = Tone.FIGHT if action.kind is Kind.DAMAGE else Tone.GOOD
@@ -82,7 +82,7 @@ class Health(commands.Cog):
         async with ctx.write() as work:
             chosen = await pickers.many(ctx, work, character)
             total, roll = _amount(ctx, amount, chosen, "damage")
-            wanted, workings = harm.damaging([(each, total) for each in chosen], direct, ctx.dice)
+            wanted, workings = harm.damaging([(victim, total) for victim in chosen], direct, ctx.dice)
             action = await _record(work, wanted, roll)
         await _report(ctx, f"{total} damage", roll, action, wanted.changes, workings)
 
@@ -109,7 +109,7 @@ class Health(commands.Cog):
                     raise Refusal(f"{healer.name} is down, and can heal nobody. Ask another player, or a GM.")
                 await pickers.require_not_under_attack(ctx, work, healer)
             total, roll = _amount(ctx, amount, chosen, "healing")
-            wanted = [Change(each, harm.healed(each, total)) for each in chosen]
+            wanted = [Change(patient, harm.healed(patient, total)) for patient in chosen]
             action = await _record(
                 work, Action(Kind.HEAL, visibility_for(chosen, True), changes=wanted, amount=total), roll
             )

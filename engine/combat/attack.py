@@ -49,7 +49,7 @@ class Result(FrozenModel):
 
 
 class Attack(Entity):
-    """Each blow waits until its target answers. The dictionaries are keyed by a blow's index.
+    """One or more blows, each of which waits until its target answers. The dictionaries are keyed by their index.
 
     It is an entity of its own, since it can be made outside a fight and its card outlives one.
     """

@@ -36,6 +36,8 @@ class Tick(FrozenModel):
 
 
 class Turn(FrozenModel):
+    """Whose turn it is, and how far the round has got."""
+
     character_id: CharacterId | None = None  # None until the first turn
     round: int = 0
     done: tuple[CharacterId, ...] = ()  # those whose turn in this round is over
@@ -44,7 +46,7 @@ class Turn(FrozenModel):
 
 
 class Encounter(Entity):
-    """A fighter who is deleted, retired or dead stays listed and is passed over, so that an undo brings them back."""
+    """A fight. Someone deleted, retired or dead stays listed and is passed over, so an undo brings them back."""
 
     KIND = EntityKind.ENCOUNTER
     UNJOURNALLED = ("gm_id", "unpinged", "revision", "past_turns", "initiative_rolls")

@@ -23,6 +23,7 @@ def tallied(character: Character, amount: int) -> Character:
 
 
 def hurt(character: Character, amount: int, direct: bool, dice: Dice) -> tuple[Character, list[Happening]]:
+    """Return the character after damage that comes from no attack, with the steps that worked it out."""
     if character.parts.is_stand_in or not amount:
         return tallied(character, amount), []
     exchange = character.game.require_fights().damage(
@@ -33,6 +34,7 @@ def hurt(character: Character, amount: int, direct: bool, dice: Dice) -> tuple[C
 
 
 def healed(character: Character, amount: int) -> Character:
+    """Return the character healed by this amount, and no longer down by a GM's ruling."""
     require_alive(character)
     character = effects.unmarked(character, Mark.DOWN)
     if character.parts.is_stand_in:
@@ -54,23 +56,24 @@ def back_up(character: Character) -> Character:
 
 
 def harm_between(before: Character, after: Character) -> Harm:
-    was, now = (each.game.require_fights().health(each.sheet).reading for each in (before, after))
+    """Return what the log may say of an injury: a player's health before and after, and whether they fell."""
+    old, new = (character.game.require_fights().health(character.sheet).reading for character in (before, after))
     return Harm(
-        health=(was, now) if was != now and not after.is_npc else None, fell=after.is_down and not before.is_down
+        health=(old, new) if old != new and not after.is_npc else None, fell=after.is_down and not before.is_down
     )
 
 
 def damaging(
     victims: Sequence[tuple[Character, int]], direct: bool, dice: Dice
 ) -> tuple[Action, list[list[Happening]]]:
-    """The action, and the working for each victim."""
-    results = [(each, *hurt(each, amount, direct, dice)) for each, amount in victims]
+    """Return the action that deals each victim their amount, and the steps that worked out each injury."""
+    results = [(victim, *hurt(victim, amount, direct, dice)) for victim, amount in victims]
     action = Action(
         Kind.DAMAGE,
-        visibility_for([each for each, _ in victims], announced=True),
-        rolls=[Rolled.by(each, step.roll) for each, _, working in results for step in working if step.roll],
-        changes=[Change(each, after) for each, after, _ in results],
-        events=[Happened(Hurt(), each) for each, after, _ in results if after == each],
+        visibility_for([victim for victim, _ in victims], announced=True),
+        rolls=[Rolled.by(victim, step.roll) for victim, _, working in results for step in working if step.roll],
+        changes=[Change(victim, after) for victim, after, _ in results],
+        events=[Happened(Hurt(), victim) for victim, after, _ in results if after == victim],
         amount=max(amount for _, amount in victims),
     )
     return action, [working for _, _, working in results]

@@ -53,7 +53,7 @@ def _fighter_for(order: Order, character: Character, given: int | None, dice: Di
 
 
 def _with_joiner(order: Order, character: Character, fighter: Fighter) -> Order:
-    """Someone whose place has been passed in this round waits for the next."""
+    """Return the order with a fighter added. One whose place has been passed waits for the next round."""
     characters = {**order.characters, character.id: character}
     joined = Order(order.encounter.with_fighters({character.id: fighter}), characters)
     current = joined.place_of(order.turn.character_id)

@@ -27,7 +27,7 @@ class Order:
         return self.encounter.turn
 
     def group_of(self, character_id: int) -> str:
-        """An NPC that has been handed to a player leaves its group."""
+        """Return the name of the NPC group that a fighter acts with, or "". A player's character is in none."""
         character = self.characters.get(character_id)
         return "" if character and not character.is_npc else self.encounter.fighters[character_id].group
 

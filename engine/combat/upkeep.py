@@ -66,13 +66,13 @@ def ping_those_who_came(scene: Scene, action: Action) -> list[Change[Any]]:
     encounter = encounter_in(scene.state, scene.actor.channel_id) if scene.actor.in_private_thread else None
     if encounter is None or not encounter.unpinged:
         return []
-    theirs = [
+    own_ids = [
         fighter.id
         for fighter in scene.characters(encounter.unpinged).values()
         if fighter.owner_id == scene.actor.user_id
     ]
-    after = encounter.but(unpinged=tuple(fighter for fighter in encounter.unpinged if fighter not in theirs))
-    return [Change(encounter, after, ChangeMode.AUTOMATIC)] if theirs else []
+    after = encounter.but(unpinged=tuple(fighter for fighter in encounter.unpinged if fighter not in own_ids))
+    return [Change(encounter, after, ChangeMode.AUTOMATIC)] if own_ids else []
 
 
 def keep_fighters_known(before: TableState, scene: Scene, action: Action) -> list[Change[Any]]:

@@ -70,7 +70,7 @@ async def test_someone_whom_a_tick_puts_down_is_passed_over_and_an_npcs_shows_by
     await brawl.alex.play("End turn")
     assert "Round 1 · Ren\nRat 1 · suffers Burning · is down" in brawl.alex.newest().text
     seen = "".join([(await brawl.alex.use("log")).text, *brawl.alex.sees()])
-    assert not any(each in seen for each in ("+ 776", "Total 777", "−33"))
+    assert not any(secret in seen for secret in ("+ 776", "Total 777", "−33"))
 
 
 async def test_effects_travel_in_a_file(duel):

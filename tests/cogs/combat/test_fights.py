@@ -25,7 +25,7 @@ async def test_a_round_of_four_players_six_mooks_and_a_boss(table):
         await person.play(label)
 
     assert whose_turn(table) == "Round 2 · Mika"
-    answers = [each for each in table.env.http_requests[requests:] if each.path.endswith("/callback")]
+    answers = [request for request in table.env.http_requests[requests:] if request.path.endswith("/callback")]
     assert (len(answers), len(table.sam.sees()) - before) == (11, 8)
     assert (await table.sam.use("log")).text.count(" attacks ") == 11
 
@@ -91,7 +91,7 @@ async def test_there_is_one_live_turn_message(brawl):
     third = brawl.gm.newest()
     await brawl.alex.use("fight show")
     await brawl.alex.send_control(message, button["custom_id"])
-    assert [each.labels for each in (first, second, third)] == [[], [], []]
+    assert [card.labels for card in (first, second, third)] == [[], [], []]
     assert (third.text, whose_turn(brawl)) == ("The fight goes on below.", "Round 1 · Mika")
     await brawl.gm.use("fight end")
     assert (await brawl.gm.send_control(message, button["custom_id"])).text == "This fight is over."
@@ -105,7 +105,7 @@ async def test_a_counterstrike_costs_the_next_turn_and_a_dropped_weapon_must_be_
     await alex.use("attack", target="ren")
     assert (await alex.use("attack", target="ren", weapon="katana")).refused("take it up again")
     await alex.use("fight show")
-    assert all(each in alex.newest().text for each in ("Dropped Katana", "Action spent"))
+    assert all(effect in alex.newest().text for effect in ("Dropped Katana", "Action spent"))
     await alex.play("Pick up Katana")
     assert "Weapon: Katana" in await alex.sheet()
     for _ in range(2):
@@ -146,7 +146,7 @@ async def test_someone_with_no_sheet_fights_and_goes_with_the_fight(brawl):
     brawl.dice.load(50)
     assert "Hit · Door: hurt" in (await brawl.alex.play("Door")).text
     assert "HP 3/15" in await brawl.gm.sheet(character="door")
-    assert not any("initiative 777" in each or "/15" in each for each in brawl.alex.sees())
+    assert not any("initiative 777" in text or "/15" in text for text in brawl.alex.sees())
     await brawl.gm.use("fight end")
     assert "Door" not in (await brawl.gm.use("npc list")).text
 
@@ -172,7 +172,7 @@ async def test_play_never_waits_on_an_edit(brawl):
     brawl.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50001, times=None)
     requests = len(brawl.env.http_requests)
     await brawl.gm.use("fight remove", character="mika")
-    assert [each.method for each in brawl.env.http_requests[requests:]] == ["POST", "POST", "PATCH"]
+    assert [request.method for request in brawl.env.http_requests[requests:]] == ["POST", "POST", "PATCH"]
     assert whose_turn(brawl) == "Round 1 · Rat 1 and 2"
 
 
@@ -195,7 +195,7 @@ async def test_however_a_fighter_leaves_the_next_one_standing_gets_the_turn_and_
     await brawl.gm.use("effect add", name="Poison", character="ren", damage="1")
     await take_out(brawl.gm.at(brawl.thread()) if elsewhere else brawl.gm)
     await brawl.gm.use("character rename", character="ren", name="Renn")
-    [turn] = [each for each in brawl.sam.sees() if "▶" in each]
+    [turn] = [text for text in brawl.sam.sees() if "▶" in text]
     assert turn.startswith(f"<@{brawl.sam.id}>\nRound 1 · Renn\nRen")
     assert "HP 24/25" in turn
 

@@ -38,13 +38,13 @@ async def test_an_area_attack_is_one_ask(duel):
     for person, face in ((duel.alex, 1), (duel.sam, 99)):
         duel.dice.load(face)
         await person.tap(card, "Roll")
-    for each in (
+    for reply in (
         "12 damage to those who fail",
         "Mika · damaged · HP 25/25 → 20/25",
         "Ren · damaged · HP 25/25 → 14/25",
         "1 of 3 passed",
     ):
-        assert each in card.text
+        assert reply in card.text
     assert "HP 3/14" in await duel.gm.sheet(character="rat")
     assert (await duel.gm.use("ask", skill="wit", damage="3", blind=True)).refused("blind")
 

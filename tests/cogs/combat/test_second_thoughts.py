@@ -30,7 +30,7 @@ async def test_putting_attackers_down_and_moving_them_at_once_leaves_a_live_turn
 async def test_a_double_tap_leaves_the_attacks_card(brawl):
     message, button = brawl.alex.newest().find("Rat 1")
     await asyncio.gather(*(brawl.alex.send_control(message, button["custom_id"]) for _ in range(2)))
-    assert [each.splitlines()[0] for each in brawl.sam.sees() if "attacks" in each] == ["Mika attacks Rat 1 · Katana"]
+    assert [text.splitlines()[0] for text in brawl.sam.sees() if "attacks" in text] == ["Mika attacks Rat 1 · Katana"]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ async def test_a_double_tap_leaves_the_attacks_card(brawl):
 )
 async def test_a_new_initiative_gives_nobody_more_or_less_than_one_turn_a_round(brawl, who, initiative, expected):
     await brawl.gm.use("fight set", character=who, initiative=initiative)
-    assert await turns(brawl, 5) == [f"Round {each}" for each in expected]
+    assert await turns(brawl, 5) == [f"Round {turn}" for turn in expected]
 
 
 async def test_an_effect_on_its_last_turn_ends_with_the_fight(brawl):
@@ -203,7 +203,7 @@ async def test_clearing_the_fallen_leaves_those_who_were_not_in_that_fight(brawl
     await brawl.gm.use("damage", character="captive, rat 1", amount=99)
     await brawl.gm.tap(await brawl.gm.use("fight end"), "Clear")
     left = (await brawl.gm.use("npc list")).text.splitlines()[1:]
-    assert [each.partition(" ·")[0] for each in left] == ["Rat 2", "Captive"]
+    assert [line.partition(" ·")[0] for line in left] == ["Rat 2", "Captive"]
 
 
 async def test_a_bare_undo_takes_back_the_end_of_a_fight(brawl):

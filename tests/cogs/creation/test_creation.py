@@ -88,7 +88,7 @@ async def test_five_people_create_at_once(table):
 async def test_sets_that_were_rolled_for_another_game_are_not_counted(table):
     await table.alex.use("newchar", name="First", quick=True)
     assert "1 set rolled" in (await table.alex.use("newchar", name="Second", game="chaos", quick=True)).text
-    assert ["1 set rolled" in await table.alex.sheet(character=each) for each in ("First", "Second")] == [True, True]
+    assert ["1 set rolled" in await table.alex.sheet(character=name) for name in ("First", "Second")] == [True, True]
 
 
 async def test_starting_over_is_counted_and_so_are_deleted_characters(table):
