@@ -57,8 +57,9 @@ def making(
     if weapon:
         model = model.but(sheet=model.game.require_gear().equip(model.sheet, weapon_of(model, weapon).name, by_gm=True))
     names = npc_groups.new_names(name, how_many, existing)
-    made = [Change(None, model.but(name=new_name).with_starting_values(dice)) for new_name in names]
-    return Action(Kind.NPC, Visibility.HIDDEN, changes=made)
+    made = [model.but(name=new_name).with_starting_values(dice) for new_name in names]
+    made = [effects.with_new_effects(npc, npc.sheet.starting_effects(dice)) for npc in made]
+    return Action(Kind.NPC, Visibility.HIDDEN, changes=[Change(None, npc) for npc in made])
 
 
 def as_template(npc: Character) -> Character:

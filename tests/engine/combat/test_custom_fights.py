@@ -177,3 +177,14 @@ def test_a_game_whose_only_weapons_are_an_npcs():
     assert not npcs.copy_of(table["Ida"]).is_hurt
     with pytest.raises(Refusal, match="no weapon"):
         strike(table, "Ida", "Wight")
+
+
+def test_an_npc_of_a_class_starts_under_its_effect():
+    table = table_with(
+        "set = { Blades = 1 }",
+        'effect = { name = "Drilled", modifier = "arm" }',
+        "arm = 3",
+        'arm = 3\nclass = "warden"',
+    )
+    [made] = npcs.making(table["Wight"], "Guard", 1, None, [], table.dice).changes
+    assert made.after.parts.effects == {"Drilled": Effect(modifier=3)}
