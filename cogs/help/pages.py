@@ -1,4 +1,4 @@
-"""/help. A player is offered only a player's pages, and each command in them can be tapped."""
+"""/help: a few short pages, and a search of the commands. A player is offered only the pages for players."""
 
 import re
 from collections.abc import Sequence
@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.help import lookup
 from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
+from cogs.ui.arguments import Command
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
 from cogs.ui.options import Text
-from cogs.ui.text import Markup
-from engine.errors import reading
-from engine.text.names import Named, matches, pick, search
-from engine.text.wording import listed
+from cogs.ui.text import Markup, joined, marked
+from engine.text.names import Named, exact, key, matches, pick
 
 TURN_TO = Address[int]("help")
 
@@ -24,31 +24,33 @@ _PAGES = {
     Named("Playing", "your first character and check", ("player", "start")): """
 **1.** /newchar makes your character. Tap **Suggest**, then **Finish**.
 **2.** /check rolls a skill. Start typing, and the list shows your chance.
-**3.** /sheet shows what you have, and rolls any skill with no typing.
+**3.** /sheet does the rest with buttons: checks, saved rolls, your bag, counters and printing.
 
 /dice rolls anything.
 /party shows how everyone is, and what is waiting on you.
-/undo takes back a slip.
-In a fight, tap **Join**. On your turn, tap a foe.""",
+/undo takes back a mistake.
+In a fight, tap **Join**. On your turn, tap an enemy.
+
+To find a command, give /help a `topic`, such as `delete` or `XP`.""",
     Named("Running a game", "set-up, group checks and secrets", ("gm", "secrets", "setup")): """
 /setup names the GMs and picks the game. Until then, whoever has Manage Server is a GM.
 
-/ask has everyone roll, on one card.
+/ask asks everyone for a check, in one message.
 /roll makes a hidden check, and /reveal shows it later.
-/clock counts down to trouble.
-/session start and /session end mark an evening, and tell its story.
+/clock makes a progress clock.
+/session start and /session end mark a session, and post its recap.
 /award gives points or XP, and /downtime passes time.
 /character set corrects a sheet, and /undo takes back any change.
 /table export saves the whole campaign.""",
     Named("Fights", "a GM's first fight", ("npc", "combat")): """
-**1.** /npc add makes foes. Try `name:Bandit count:3`.
+**1.** /npc add makes enemies. Try `name:Bandit count:3`.
 **2.** /fight start with `All Bandit` posts the order. Players tap **Join**, and you tap **Next**.
-**3.** On each turn, tap a foe. **Spread** shares out a band's attacks.
+**3.** On each turn, tap a target. **Spread** divides a group's attacks between targets.
 **4.** If the game has defences, NPCs pick their own, and players tap theirs.
 **5.** /fight end finishes it.
 
-/effect add gives poison or a blessing, and /fight set surprise or cover.
-/damage and /heal cover falls and cures.
+/effect add adds a condition, and /fight set gives surprise or cover.
+/damage and /heal change health outside an attack.
 Players never see an NPC's numbers.""",
     Named("Dice", "what /dice reads", ("notation",)): """
 `d20`, `2d6+3`, `d%`, `4dF`, `d66`
@@ -65,12 +67,12 @@ Players never see an NPC's numbers.""",
     Named("More", "bags, gear, looking back and your data"): """
 /bag add holds money and loot, and /bag give hands it over.
 /track counts arrows, or anything else.
-/character equip takes up gear.
+/character equip changes your weapon or armour.
 /character spend spends points, and /character print makes a PDF.
-/attack strikes out of turn, and /defend picks your defence in advance, if your game has any.
+/attack attacks out of turn, and /defend picks your defence in advance, if your game has any.
 /odds shows your chances, and /rules the game's rules.
 /note adds to the story, and /log reads it back.
-/luck says whether the dice really hate you.
+/luck compares your rolls with fair dice.
 /privacy export and /privacy forget show or erase your data.""",
     Named("Your own game", "starters, game files and house rules", ("starter",)): """
 /setup offers six starters, one for each common way of rolling. To make one your own:
@@ -86,48 +88,89 @@ _COMMAND = re.compile(r"(?<!\S)/([a-z]+)( [a-z]+)?")
 
 
 def _offered(ctx: Context) -> list[list[Named]]:
-    """In rows."""
-    rows = (_PLAYERS, _GMS) if ctx.is_gm or ctx.interaction.permissions.manage_guild else (_PLAYERS,)
+    """Return the pages that this user is offered, as rows of buttons."""
+    rows = (_PLAYERS, _GMS) if _sees_gm_pages(ctx) else (_PLAYERS,)
     return [[page for name in row for page in _PAGES if page.name == name] for row in rows]
 
 
-def _card(ctx: Context, page: Named) -> Card:
-    app = ctx.app
-
-    def tappable(found: re.Match[str]) -> str:
-        is_group = isinstance(app.tree.get_command(found[1]), app_commands.Group)
-        name, rest = (found[0], "") if is_group else (f"/{found[1]}", found[2] or "")
-        return f"<{name}:{app.command_ids[found[1]]}>{rest}" if found[1] in app.command_ids else f"`{name}`{rest}"
-
-    def button(to: Named) -> Button:
-        return Button(to.name, TURN_TO(list(_PAGES).index(to)), Style.primary if to == page else Style.secondary)
-
-    lines = map(Markup, _COMMAND.sub(tappable, _PAGES[page]).splitlines())
-    return Card(f"Tablehand · {page.name}", list(lines), [list(map(button, row)) for row in _offered(ctx)])
+def _sees_gm_pages(ctx: Context) -> bool:
+    return ctx.is_gm or ctx.manages_server
 
 
-async def suggest_pages(ctx: Context, typed: str) -> Sequence[Named]:
-    return search(typed, [page for row in _offered(ctx) for page in row])
+def _mention(ctx: Context, name: str) -> Markup:
+    """Return a command's full name as a link that can be tapped, or as code if Discord's id for it is unknown."""
+    command_id = ctx.app.command_ids.get(name.partition(" ")[0])
+    return Markup(f"</{name}:{command_id}>" if command_id else f"`/{name}`")
+
+
+def _card(ctx: Context, title: str, lines: Sequence[str]) -> Card:
+    def button(page: Named) -> Button:
+        style = Style.primary if page.name == title else Style.secondary
+        return Button(page.name, TURN_TO(list(_PAGES).index(page)), style)
+
+    return Card(f"Tablehand · {title}", lines, [list(map(button, row)) for row in _offered(ctx)])
+
+
+def _page_card(ctx: Context, page: Named) -> Card:
+    def link_command(found: re.Match[str]) -> str:
+        first_word, next_word = found[1], found[2] or ""
+        if isinstance(ctx.app.tree.get_command(first_word), app_commands.Group):
+            return _mention(ctx, first_word + next_word)
+        return _mention(ctx, first_word) + next_word
+
+    return _card(ctx, page.name, [Markup(line) for line in _COMMAND.sub(link_command, _PAGES[page]).splitlines()])
+
+
+def _command_card(ctx: Context, command: Command) -> Card:
+    """Return a card that describes one command and each of its options."""
+    options = [marked("`{}` {}", Markup(option.display_name), option.description) for option in command.parameters]
+    return _card(ctx, f"/{command.qualified_name}", [_summary(ctx, command), *options])
+
+
+def _summary(ctx: Context, command: Command) -> str:
+    return joined([_mention(ctx, command.qualified_name), command.description], " ")
+
+
+def _topic_card(ctx: Context, topic: str) -> Card:
+    """Return the page or the command with this name, or else a list of the commands that it may mean."""
+    name = key(topic.lstrip("/"))
+    page = None if topic.startswith("/") else exact(topic, _PAGES)
+    if page and key(page.name) == name:
+        return _page_card(ctx, page)
+    for command in lookup.all_commands(ctx.app):
+        if key(command.qualified_name) == name:
+            return _command_card(ctx, command)
+    if page:
+        return _page_card(ctx, page)
+    if found := lookup.find_commands(ctx.app, topic):
+        if not _sees_gm_pages(ctx):
+            found.sort(key=lookup.is_for_gms)
+        return _card(ctx, "Search results", [_summary(ctx, command) for command in found])
+    hint = "Try another word, or /rules for the rules of the game."
+    return _page_card(ctx, pick(topic, list(_PAGES), "command or help page", hint, option="topic"))
+
+
+async def suggest_topics(ctx: Context, typed: str) -> Sequence[Named]:
+    pages = [page for row in _offered(ctx) for page in row]
+    if not typed.strip():
+        return pages
+    found = lookup.find_commands(ctx.app, typed)
+    usable = [command for command in found if _sees_gm_pages(ctx) or not lookup.is_for_gms(command)]
+    return [*matches(typed, pages), *(Named(f"/{command.qualified_name}", command.description) for command in usable)]
 
 
 class Help(commands.Cog):
     @app_commands.command(name="help")
-    @suggests(topic=suggest_pages)
+    @suggests(topic=suggest_topics)
     async def show_help(self, interaction: Interaction, topic: Text = "Playing") -> None:
-        """Learn how to use this bot.
+        """Learn how to use this bot, or search for a command.
 
         Args:
-            topic: A page, or a command
+            topic: A help page, a command, or a word such as delete or XP
         """
-        ctx, command = await at_table(interaction), topic.lstrip("/").casefold().partition(" ")[0]
-        pages = [*(page for row in _offered(ctx) for page in row), *_PAGES]
-        naming_it = [page for page in pages if any(found[1] == command for found in _COMMAND.finditer(_PAGES[page]))]
-        with reading("topic"):
-            hint = f"There are {listed(each.name for row in _offered(ctx) for each in row)}."
-            is_a_command = naming_it and not matches(topic, pages)
-            page = naming_it[0] if is_a_command else pick(topic, list(_PAGES), "help page", hint)
-        await ctx.reply.private(_card(ctx, page))
+        ctx = await at_table(interaction)
+        await ctx.reply.private(_topic_card(ctx, topic))
 
     @control(TURN_TO)
-    async def turn_to(self, ctx: Context, place: int) -> None:
-        await ctx.reply.update(_card(ctx, list(_PAGES)[place]))
+    async def turn_to(self, ctx: Context, page_index: int) -> None:
+        await ctx.reply.update(_page_card(ctx, list(_PAGES)[page_index]))

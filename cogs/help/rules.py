@@ -29,14 +29,31 @@ def _game(ctx: Context, typed: str | None) -> Game[Any]:
 
 
 def _topics(ctx: Context, game: Game[Any]) -> list[Topic]:
-    return [each for each in game.topics if ctx.is_gm or not each.for_gms]
+    return [topic for topic in game.topics if ctx.is_gm or not topic.for_gms]
 
 
 def _entries(ctx: Context, game: Game[Any]) -> list[Named]:
-    """A skill wins over a rule of the same name."""
+    """Return everything that can be looked up. A skill hides a rule of the same name."""
     traits = game.checks.traits(None)
-    things = (*game.switches, *(each for each in game.checks.difficulties() if each.about and game.digest))
-    return [*(each for each in _topics(ctx, game) if not exact(each.name, traits)), *traits, *things]
+    topics = [topic for topic in _topics(ctx, game) if not exact(topic.name, traits)]
+    difficulties = [level for level in game.checks.difficulties() if level.about and game.digest]
+    return [*topics, *traits, *game.switches, *difficulties]
+
+
+def _describe_trait(game: Game[Any], trait: Trait) -> list[str]:
+    if trait.is_attribute:
+        kind = "An attribute"
+    elif trait.basis:
+        kind = f"A skill based on {listed(trait.basis)}"
+    else:
+        kind = "A skill with no attribute"
+    lines = [f"{kind}: {trait.about.rstrip('.')}." if trait.about else f"{kind}."]
+    if trait.aliases:
+        lines.append(f"Also called {listed(trait.aliases, 'or')}.")
+    skills = [skill.name for skill in game.checks.traits(None) if trait.name in skill.basis and skill != trait]
+    if trait.is_attribute and skills:
+        lines.append(f"Skills based on it: {listed(skills)}.")
+    return lines
 
 
 def _rules_card(ctx: Context, game: Game[Any], entry: Named | None) -> Card:
@@ -45,29 +62,24 @@ def _rules_card(ctx: Context, game: Game[Any], entry: Named | None) -> Card:
     if isinstance(entry, Topic):
         lines = [line for source, rules in entry.parts for line in (bold(source), *rules)]
     elif isinstance(entry, Trait):
-        rests = f"A skill that rests on {listed(entry.basis)}" if entry.basis else "It rests on no attribute"
-        lines = [f"{'An attribute' if entry.is_attribute else rests}{entry.about and ': '}{entry.about.rstrip('.')}."]
-        lines += [f"Also called {listed(entry.aliases, 'or')}."] if entry.aliases else []
-        if entry.is_attribute:
-            skills = [each.name for each in game.checks.traits(None) if entry.name in each.basis and each != entry]
-            lines += [f"Skills that rest on it: {listed(skills)}."] if skills else []
+        lines = _describe_trait(game, entry)
     elif entry:
         lines = [entry.about or "Type it after a skill."]
-    topics = [Named(each.name) for each in _topics(ctx, game)]
+    topics = [Named(topic.name) for topic in _topics(ctx, game)]
     menu = [Menu("Look up a rule…", LOOK_UP(game.id), topics)] if topics else []
     return Card(entry.name if entry else "Rules", lines, menu, footer=game.name)
 
 
 async def suggest_rules(ctx: Context, typed: str) -> Sequence[Named]:
     found = search(typed, _entries(ctx, _game(ctx, suggest.filled(ctx, "game"))))
-    return [Named(each.name, "rule" if isinstance(each, Topic) else each.about) for each in found]
+    return [Named(entry.name, "rule" if isinstance(entry, Topic) else entry.about) for entry in found]
 
 
 class Rules(commands.Cog):
     @app_commands.command()
     @suggests(topic=suggest_rules, game=suggest.games)
     async def rules(self, interaction: Interaction, topic: Text | None = None, game: Text | None = None) -> None:
-        """Look up a skill or a rule. Each says whether it is the game's or ours.
+        """Look up a skill or a rule. Each rule says where it comes from.
 
         Args:
             topic: A skill, an attribute or a rule

@@ -103,7 +103,7 @@ async def test_cards_and_help_name_only_commands_that_exist_and_help_names_them_
     pages = "".join([(await table.gm.tap(page, label)).text for label in page.labels])
     tappable = dict(re.findall(r"</([a-z ]+):(\d+)>", pages))
     assert tappable.keys() <= {each.qualified_name for each in table.commands}
-    assert {each.name for each in tree.get_commands()} - {name.split()[0] for name in tappable} == {"help"}
+    assert {each.name for each in tree.get_commands()} - {name.split()[0] for name in tappable} == set()
     assert tappable["bag add"] == str(next(each.id for each in await tree.fetch_commands() if each.name == "bag"))
 
 
