@@ -47,8 +47,9 @@ class Offers(commands.Cog):
     @announces("changed_unseen")
     async def tell_owners(self, ctx: Context) -> None:
         changed = ctx.post_commit.changed_unseen
-        text = f"{ctx.actor.name} has made a change to {listed(each.name for each in changed)}. Your /log shows it."
-        await ctx.reply.public(Card("", [text], ping=ctx.may_ping(each.owner_id for each in changed)))
+        names = listed(character.name for character in changed)
+        text = f"{ctx.actor.name} has made a change to {names}. Your /log shows it."
+        await ctx.reply.public(Card("", [text], ping=ctx.may_ping(character.owner_id for character in changed)))
 
     @draws(SubjectKind.OFFER)
     async def draw(self, work: Work, offer_id: int) -> Card:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine import limits
-from engine.characters.character import Character, Status
+from engine.characters.character import Character
 from engine.errors import Refusal
 from engine.text.names import key
 
 
 class Seated(NamedTuple):
+    """What the limits need to know of a character that is already stored."""
+
     table_id: int
     owner_id: int | None
     name: str
@@ -18,26 +20,27 @@ class Seated(NamedTuple):
 
 
 class NameTaken(Refusal):
-    pass
+    """The refusal for a name that another character already has."""
 
 
 def require_room(arrivals: Sequence[Character], others: Sequence[Seated], user_id: int) -> None:
-    """`others` are all at the arrivals' table, and their players' characters elsewhere on its server.
+    """Refuse new characters whose names are taken, or that would pass a limit.
 
+    `others` are the characters at their table, and their players' characters elsewhere on its server.
     NPCs are counted apart from players' characters, so that no refusal gives their number away.
     """
     names: defaultdict[tuple[int | None, bool], dict[str, str]] = defaultdict(dict)
     for other in others:
         names[other.owner_id, other.is_template][key(other.name)] = other.name
-    players = sum(each.table_id == arrivals[0].table_id and each.owner_id is not None for each in others)
-    for each in arrivals:
-        peers = names[each.owner_id, each.status is Status.TEMPLATE]
-        if taken := peers.get(key(each.name)):
-            raise NameTaken(f"{_whose(each, user_id)} called {taken} already.")
-        peers[key(each.name)] = each.name
-        if each.status is Status.TEMPLATE and len(peers) > limits.TEMPLATES:
+    players = sum(other.table_id == arrivals[0].table_id and other.owner_id is not None for other in others)
+    for arrival in arrivals:
+        peers = names[arrival.owner_id, arrival.is_template]
+        if taken := peers.get(key(arrival.name)):
+            raise NameTaken(f"{_describe_holder(arrival, user_id)} called {taken} already.")
+        peers[key(arrival.name)] = arrival.name
+        if arrival.is_template and len(peers) > limits.TEMPLATES:
             raise Refusal(f"A table has room for {limits.TEMPLATES} templates. Remove some first.")
-        if each.is_npc:
+        if arrival.is_npc:
             if len(peers) > limits.NPCS_PER_TABLE:
                 raise Refusal(f"A table has room for {limits.NPCS_PER_TABLE} NPCs. Remove some first.")
             continue
@@ -48,8 +51,8 @@ def require_room(arrivals: Sequence[Character], others: Sequence[Seated], user_i
             raise Refusal(f"A table has room for {limits.CHARACTERS_PER_TABLE:,} players' characters.")
 
 
-def _whose(character: Character, user_id: int) -> str:
+def _describe_holder(character: Character, user_id: int) -> str:
     if character.is_npc:
-        return f"This table has {'a template' if character.status is Status.TEMPLATE else 'an NPC'}"
+        return f"This table has {'a template' if character.is_template else 'an NPC'}"
     holder = "You have" if character.owner_id == user_id else f"{character.owner_name} has"
     return f"{holder} a character on this server"

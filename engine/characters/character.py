@@ -35,6 +35,8 @@ class Status(StrEnum):
 
 
 class Origin(StrEnum):
+    """How a character's numbers were arrived at."""
+
     ROLLED = "rolled"
     ENTERED = "entered"
     IMPORTED = "imported"
@@ -47,6 +49,8 @@ class _Owner(FrozenModel):
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Character:
+    """A player's character or an NPC: its identity, its game's sheet, and the `Parts` that every game shares."""
+
     id: int = 0  # 0 until it is stored
     table_id: int
     owner_id: int | None  # None for an NPC
@@ -77,6 +81,7 @@ class Character:
             object.__setattr__(self, "sheet", sheet)
 
     def but(self, **changes: Any) -> Self:
+        """Return a copy with these fields changed."""
         return replace(self, **changes)
 
     @property
@@ -86,7 +91,7 @@ class Character:
 
     @property
     def is_present(self) -> bool:
-        """Whether Everyone takes it in."""
+        """Whether a command for Everyone includes this character."""
         return self.active and not self.parts.away
 
     @property
@@ -96,6 +101,7 @@ class Character:
 
     @property
     def traits(self) -> Sequence[Trait]:
+        """The attributes and skills that the character can check."""
         own = self.game.checks.traits(self.sheet)
         return (*own, *self.borrowed) if self.borrowed else own
 
@@ -106,17 +112,22 @@ class Character:
         return number(self.game.checks.number(self.sheet, trait))
 
     def borrowing_from(self, party: Sequence["Character"]) -> Self:
+        """Return the character able to try the skills that these party members have added to their own sheets."""
         own = self.game.checks.traits(self.sheet)
-        known, borrowed = {name for trait in own for name in trait.keys}, dict[object, Trait]()
-        others = (each.traits for each in party if each.game.id == self.game.id)
-        for trait in (trait for theirs in others if theirs is not own for trait in theirs):
-            if known.isdisjoint(trait.keys):
-                borrowed.setdefault(trait.keys, trait)
+        known = {name for trait in own for name in trait.keys}
+        borrowed: dict[object, Trait] = {}
+        for member in party:
+            traits = member.traits if member.game.id == self.game.id else ()
+            if traits is own:  # sheets with no skills of their own share one list
+                continue
+            for trait in traits:
+                if known.isdisjoint(trait.keys):
+                    borrowed.setdefault(trait.keys, trait)
         return self.but(borrowed=tuple(borrowed.values()))
 
     @property
     def unhelped(self) -> Self:
-        """For a roll that is not their own next check: a hidden one, or a rival's."""
+        """The character without the help that waits for their next check, for a hidden roll or a rival's."""
         return self.with_parts(help={}) if self.parts.help else self
 
     @property
@@ -125,41 +136,43 @@ class Character:
 
     @property
     def numbers(self) -> dict[str, int]:
-        """What dice can take from the sheet."""
+        """The numbers on the sheet that dice notation can name, by name and by alias."""
         checks = self.game.checks
         known = self.sheet.numbers()
         values = {
-            each: known[each.name] if each.name in known else checks.number(self.sheet, each) for each in self.traits
+            trait: known[trait.name] if trait.name in known else checks.number(self.sheet, trait)
+            for trait in self.traits
         }
         return known | {name: value for trait, value in values.items() for name in (trait.name, *trait.aliases)}
 
     @property
     def remarks(self) -> list[str]:
-        """What a GM would want to know of one from elsewhere, since only GMs can make up such things in play."""
+        """Notes for a GM on an imported character: whatever it has that only a GM could have given."""
         made = self.sheet.made_weapons if isinstance(self.sheet, Armed) else ()
         weapons = [f"{weapon.name} (damage {weapon.dice or weapon.damage})" for weapon in made]
         lists = {**self.game.display.remarks(self.sheet), "Made-up weapons": weapons}
         if isinstance(self.sheet, SheetWithHouseRules) and (house_rule_editor := self.game.house_rule_editor):
-            ours = self.game.blank.rules.house
-            foreign = (each for each in self.sheet.kept.rules if ours.without(each) == ours)
+            local = self.game.blank.rules.house
+            foreign = (rule for rule in self.sheet.kept.rules if local.without(rule) == local)
             lists["House rules from elsewhere"] = [
-                f"{each.name} ({house_rule_editor.in_words(each)})" for each in foreign
+                f"{rule.name} ({house_rule_editor.in_words(rule)})" for rule in foreign
             ]
         return [f"{title}: {listed(names)}." for title, names in lists.items() if names]
 
     @property
     def own_counters(self) -> dict[str, Counter]:
-        """Under names that their game, which may have changed, has not taken."""
+        """The counters that the player added. One whose name the game has since taken gets a 2 after it."""
         taken = self.game.counters(self.sheet) if self.game.counters and self.parts.counters else ()
-        keys = {key(each.name) for each in taken}
-        return {f"{name} 2" if key(name) in keys else name: each for name, each in self.parts.counters.items()}
+        keys = {key(reading.name) for reading in taken}
+        return {f"{name} 2" if key(name) in keys else name: counter for name, counter in self.parts.counters.items()}
 
     @property
     def portable_sheet(self) -> Sheet:
+        """The sheet as it is stored or exported, with the house rules that it and the bag rely on."""
         return self.sheet.with_kept_rules(self.parts.bag)
 
     def under(self, game: Game[Any]) -> Self:
-        """Under another version of its game."""
+        """Return the character with their sheet read by another version of their game."""
         sheet = game.load(self.portable_sheet.model_dump_json()).with_party(self.sheet.party_values())
         return self.but(game=game, sheet=sheet.with_current_names())
 
@@ -181,10 +194,12 @@ class Character:
 
     @property
     def is_unmet(self) -> bool:
+        """Whether this is an NPC whom players in this channel have not been shown."""
         return self.is_npc and not self.known_as
 
     @property
     def public_name(self) -> str:
+        """The name that players in this channel know the character by."""
         return (self.known_as or "Someone") if self.is_npc else self.name
 
     def seen_from(self, *channel_ids: int) -> Self:
@@ -204,6 +219,7 @@ class Character:
 
     @property
     def is_down(self) -> bool:
+        """Whether the character is dead or out of action."""
         parts, fights = self.parts, self.game.fights
         if self.status is Status.DEAD or any(effect.mark is Mark.DOWN for effect in parts.effects.values()):
             return True
@@ -218,34 +234,35 @@ class Character:
         return self.game.fights is not None and self.game.fights.health(self.sheet).is_hurt
 
     def health(self, in_public: bool) -> str:
-        """Players see a word for an NPC's health, never a number."""
+        """Describe the character's health. In public, an NPC's is a word and never a number."""
         if self.status is Status.DEAD:
             return self.status.value
         if self.game.fights is None:
             return ""
         if self.is_npc and in_public:
-            return "down" if self.is_down else "hurt" if self.is_hurt else "unhurt"
+            if self.is_down:
+                return "down"
+            return "hurt" if self.is_hurt else "unhurt"
         numbers = self.game.fights.health(self.sheet).numbers
-        if (extra := self.parts).is_stand_in:
-            most = extra.hit_points
-            numbers = f"{extra.wounds} damage" if most is None else f"HP {max(0, most - extra.wounds)}/{most}"
+        if self.parts.is_stand_in:
+            maximum, wounds = self.parts.hit_points, self.parts.wounds
+            numbers = f"{wounds} damage" if maximum is None else f"HP {max(0, maximum - wounds)}/{maximum}"
         return f"{numbers}, down" if self.is_down else numbers
 
     def modifiers(self, traits: Collection[str]) -> tuple[Modifier, ...]:
-        """What its effects add to a roll that uses these."""
-        applying = (
-            (name, each)
-            for name, each in self.parts.effects.items()
-            if not each.on or self._now_called(each.on) in traits
+        """Return what the character's effects add to a roll that uses these traits."""
+        return tuple(
+            Modifier(amount=effect.modifier, name=name)
+            for name, effect in self.parts.effects.items()
+            if effect.modifier and (not effect.on or self._current_name(effect.on) in traits)
         )
-        return tuple(Modifier(amount=each.modifier, name=name) for name, each in applying if each.modifier)
 
-    def _now_called(self, trait: str) -> str:
-        """A new version of their game may have made that name an alias."""
+    def _current_name(self, trait: str) -> str:
+        """Return a trait's name now, since a new version of the game may have made the old one an alias."""
         return found.name if (found := exact(trait, self.traits)) else trait
 
     def planning(self, plan: Plan) -> Plan:
-        """With all that the character itself brings to it."""
+        """Return the plan with the character's effects and any help added as modifiers."""
         if not (self.parts.effects or self.parts.help):
             return plan
         helpers = (Modifier(amount=amount, name="help") for amount in self.parts.help.values())
@@ -293,7 +310,7 @@ class Character:
             try:
                 self.game.round_trip(sheet)
             except Refusal as refusal:  # its words are about a file
-                raise ValueError("the sheet no longer holds together") from refusal
+                raise ValueError("the sheet is no longer valid") from refusal
             self.game.display.sections(sheet)  # a forged change can leave a key that only a file's reader would match
         owner = document["owner"] or {"id": None, "name": ""}
         return self.but(
@@ -318,6 +335,7 @@ class Character:
 
 
 def character_name(typed: str) -> str:
+    """Clean a new character's name, and refuse one that can't be used."""
     name = read_name(typed)
     if key(name) == key(EVERYONE):
         raise Refusal(f"{EVERYONE} means the whole party in commands. Pick another name.")
@@ -336,6 +354,7 @@ def require_in_play(character: Character) -> None:
 
 
 def require_same_game(first: Character, second: Character, doing: str) -> None:
+    """Refuse two characters of different games. `doing` ends the refusal."""
     if first.game.id != second.game.id and not (first.parts.is_stand_in or second.parts.is_stand_in):
         raise Refusal(
             f"These characters are of different games, {first.game.name} and {second.game.name}, so they can't {doing}."
@@ -343,6 +362,7 @@ def require_same_game(first: Character, second: Character, doing: str) -> None:
 
 
 def require_able(character: Character, by_gm: bool, doing: str) -> None:
+    """Refuse a character who is dead, has no sheet or, unless a GM acts for them, is down."""
     require_alive(character)
     if character.parts.is_stand_in:
         raise Refusal(f"{character.name} has no sheet, and so can't {doing}.")

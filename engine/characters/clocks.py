@@ -1,4 +1,4 @@
-"""A table's clocks: segments that a GM fills as something draws near."""
+"""A table's progress clocks, whose segments a GM fills."""
 
 from collections.abc import Sequence
 
@@ -12,23 +12,28 @@ USUAL_SIZE = 4
 
 
 def listed(party: Party) -> list[Named]:
-    return [Named(name, f"{each.filled}/{each.size}") for name, each in party.clocks.items()]
+    """Return each clock's name, described by how full it is."""
+    return [Named(name, f"{clock.filled}/{clock.size}") for name, clock in party.clocks.items()]
 
 
 def with_id(party: Party, clock_id: int) -> tuple[str, Clock] | None:
-    return next(((name, each) for name, each in party.clocks.items() if each.id == clock_id), None)
+    """Return the name and the clock with this id, or None."""
+    return next(((name, clock) for name, clock in party.clocks.items() if clock.id == clock_id), None)
 
 
 def face(clock: Clock) -> str:
+    """Draw a clock as filled and empty circles."""
     return f"{'●' * clock.filled}{'○' * (clock.size - clock.filled)} {clock.filled}/{clock.size}"
 
 
 def moved(clock: Clock, change: int, size: int | None = None) -> Clock:
+    """Return the clock filled or emptied by `change` segments, and resized if `size` is given."""
     size = size or clock.size
     return clock.but(size=size, filled=max(0, min(size, clock.filled + change)))
 
 
 def shown(clock: Clock, channel_id: int) -> Clock:
+    """Return the clock as visible in this channel too."""
     return clock.but(shown_in=tuple(dict.fromkeys((channel_id, *clock.shown_in)))[: limits.CLOCKS])
 
 
@@ -46,7 +51,8 @@ def steps(before: Clock | None, after: Clock | None, here: Sequence[int]) -> lis
 
 
 def setting(party: Party, name: str, clock: Clock | None) -> Party:
-    clocks = {other: each for other, each in {**party.clocks, name: clock}.items() if each}
+    """Return the party with this clock under this name or, for None, without the named clock."""
+    clocks = {other: kept for other, kept in {**party.clocks, name: clock}.items() if kept}
     if len(clocks) > limits.CLOCKS:
         raise Refusal(f"A table has room for {limits.CLOCKS} clocks. Tap Remove on one first.")
     return party.but(clocks=clocks)

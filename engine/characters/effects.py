@@ -25,23 +25,30 @@ END_WITH_THE_FIGHT = (*_LAST_A_TURN, Mark.COVER)
 
 
 def listed(character: Character) -> list[Named]:
+    """Return each effect's name, described by what it does."""
     return [Named(name, details(effect)) for name, effect in character.parts.effects.items()]
 
 
 def details(effect: Effect) -> str:
-    modifier = f"{signed(effect.modifier)} {'to defend' if effect.on == DEFENCE else effect.on}".strip()
-    length = "last turn" if effect.rounds == 0 else f"{count(effect.rounds or 0, 'turn')} left"
-    parts = [modifier if effect.modifier else "", effect.damage and f"{effect.damage} damage a turn"]
-    return ", ".join(filter(None, [*parts, "" if effect.rounds is None or effect.mark else length]))
+    """Describe what an effect does, and how long it lasts."""
+    parts = []
+    if effect.modifier:
+        parts.append(f"{signed(effect.modifier)} {'to defend' if effect.on == DEFENCE else effect.on}".strip())
+    if effect.damage:
+        parts.append(f"{effect.damage} damage a turn")
+    if effect.rounds is not None and not effect.mark:
+        parts.append(f"{count(effect.rounds, 'turn')} left" if effect.rounds else "last turn")
+    return ", ".join(parts)
 
 
 def in_words(character: Character, in_public: bool) -> list[str]:
-    """An NPC's show by name only."""
-    shown = (each for each in listed(character) if character.parts.effects[each.name].mark is not Mark.DOWN)
-    return [
-        f"{each.name} ({each.about})" if each.about and not (in_public and character.is_npc) else each.name
-        for each in shown
-    ]
+    """Describe each of a character's effects. In public, an NPC's have only their names."""
+    phrases = []
+    for name, effect in character.parts.effects.items():
+        if effect.mark is not Mark.DOWN:
+            about = "" if in_public and character.is_npc else details(effect)
+            phrases.append(f"{name} ({about})" if about else name)
+    return phrases
 
 
 def targets(character: Character) -> list[Named]:
@@ -66,7 +73,7 @@ def adding(
     damage: Node | None = None,
     rounds: int | None = None,
 ) -> Character:
-    """In place of any of the same name."""
+    """Return the character with a new effect, which replaces any of the same name."""
     if on and not modifier:
         raise Refusal("on says which skill a modifier is for. Give a modifier too, or leave it out.")
     target = _find_target(character, on) if on else ""
@@ -76,7 +83,7 @@ def adding(
     if earlier := exact(name, listed(character)):
         character = removing(character, earlier.name, by_gm)
     effect = Effect(modifier=modifier, on=target, damage=notation, rounds=rounds, by_player=not by_gm)
-    if sum(each.mark is None for each in character.parts.effects.values()) >= limits.EFFECTS:
+    if sum(other.mark is None for other in character.parts.effects.values()) >= limits.EFFECTS:
         raise Refusal(f"{character.name} has room for {limits.EFFECTS} effects. Remove one first.")
     return character.with_parts(effects={**character.parts.effects, name: effect})
 
@@ -92,47 +99,52 @@ def with_new_effects(character: Character, new_effects: Sequence[NewEffect]) -> 
 
 
 def removing(character: Character, typed: str, by_gm: bool) -> Character:
+    """Return the character without the named effect. A player can remove only one that they added."""
     name = pick(typed, listed(character), "effect", f"{character.name} has none like it.", option="name").name
     if not (by_gm or character.parts.effects[name].by_player):
         raise Refusal(f"{name} was not put there by you, so only a GM can change or remove it.")
     return character.with_parts(
-        effects={other: each for other, each in character.parts.effects.items() if other != name}
+        effects={other: kept for other, kept in character.parts.effects.items() if other != name}
     )
 
 
 def marked(character: Character, mark: Mark, weapon: str = "", modifier: int = 0) -> Character:
+    """Return the character with one of the conditions that a fight's rules give, such as cover."""
     character.game.checks.require_usable(typed_modifier(modifier))
     name = f"Dropped {weapon}" if mark is Mark.DROPPED else _NAMES[mark]
     on = weapon or (DEFENCE if mark is Mark.COVER else "")
     effect = Effect(mark=mark, modifier=modifier, on=on, rounds=1 if mark in _LAST_A_TURN else None)
-    others = {other: each for other, each in character.parts.effects.items() if key(other) != key(name)}
+    others = {other: kept for other, kept in character.parts.effects.items() if key(other) != key(name)}
     return character.with_parts(effects={**others, name: effect})
 
 
 def unmarked(character: Character, *marks: Mark, weapon: str | None = None) -> Character:
+    """Return the character without these conditions. `weapon` limits that to conditions on one weapon."""
     effects = character.parts.effects.items()
     return character.with_parts(
-        effects={name: each for name, each in effects if not (each.mark in marks and weapon in (None, each.on))}
+        effects={name: effect for name, effect in effects if not (effect.mark in marks and weapon in (None, effect.on))}
     )
 
 
 def expired(character: Character) -> Character:
-    """Without those that were on their last turn."""
-    return character.with_parts(effects={name: e for name, e in character.parts.effects.items() if e.rounds != 0})
+    """Return the character without the effects that were on their last turn."""
+    return character.with_parts(
+        effects={name: effect for name, effect in character.parts.effects.items() if effect.rounds != 0}
+    )
 
 
 def dropped(character: Character) -> list[str]:
-    """The weapons that must be taken up again before they can be used."""
-    return [each.on for each in character.parts.effects.values() if each.mark is Mark.DROPPED]
+    """Return the weapons that the character has dropped, and must equip again to use."""
+    return [effect.on for effect in character.parts.effects.values() if effect.mark is Mark.DROPPED]
 
 
 def has(character: Character, mark: Mark) -> bool:
-    return any(each.mark is mark for each in character.parts.effects.values())
+    return any(effect.mark is mark for effect in character.parts.effects.values())
 
 
 def following(character: Character, skill: str, new_name: str) -> Character:
-    """With the effects that are on a skill moved to its new name."""
+    """Return the character with the effects on a skill moved to its new name."""
     effects = character.parts.effects.items()
     return character.with_parts(
-        effects={name: each.but(on=new_name) if each.on == skill else each for name, each in effects}
+        effects={name: effect.but(on=new_name) if effect.on == skill else effect for name, effect in effects}
     )

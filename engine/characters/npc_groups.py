@@ -16,21 +16,22 @@ class NpcGroup(Named):
 
 
 def new_names(typed: str, how_many: int, existing: Sequence[Character]) -> list[str]:
-    """The name itself for one, if it is free; otherwise the next free numbers."""
-    name, taken = character_name(typed), {key(each.name) for each in existing if each.is_npc}
+    """Return names for new NPCs: the name itself for one, if it is free, and otherwise the next free numbers."""
+    name, taken = character_name(typed), {key(npc.name) for npc in existing if npc.is_npc}
     if how_many == 1 and not taken & {key(name), key(f"{name} 1")}:
         return [name]
     numbered = (f"{name} {number}" for number in count(1))
-    return [character_name(each) for each in islice((each for each in numbered if key(each) not in taken), how_many)]
+    free = (candidate for candidate in numbered if key(candidate) not in taken)
+    return [character_name(free_name) for free_name in islice(free, how_many)]
 
 
 def groups_among(characters: Sequence[Character], fallen_too: bool = False) -> list[NpcGroup]:
-    """A band is those who stand, however few."""
+    """Return the groups of numbered NPCs. Members who are down are left out, unless `fallen_too`."""
     by_name: dict[str, list[Character]] = {}
     for character in characters:
         if character.is_npc and not character.is_template and (name := group_name_of(character.name)):
             by_name.setdefault(name, []).append(character)
-    standing = {name: [each for each in members if fallen_too or not each.is_down] for name, members in by_name.items()}
+    standing = {name: [npc for npc in members if fallen_too or not npc.is_down] for name, members in by_name.items()}
     return [
         NpcGroup(f"All {name}", counted(len(members), "NPC"), (name, f"{name}s", f"All {name}s"), tuple(members))
         for name, members in standing.items()

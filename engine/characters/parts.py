@@ -13,6 +13,8 @@ BEST_DEFENCE, ASK_ME = "best", "ask"
 
 
 class Effect(FrozenModel):
+    """A condition on a character, such as poison or a blessing."""
+
     modifier: int = 0
     on: str = ""  # the one trait that the modifier is for
     damage: str = ""  # a number or dice, at the start of each of their turns
@@ -22,6 +24,8 @@ class Effect(FrozenModel):
 
 
 class Counter(FrozenModel):
+    """A tracked number, with its maximum if it has one."""
+
     now: int
     most: int | None = None
 
@@ -30,6 +34,8 @@ class Counter(FrozenModel):
 
 
 class Clock(FrozenModel):
+    """A progress clock, of `size` segments."""
+
     id: RowId  # what its buttons hold
     size: int
     filled: int = 0
@@ -40,6 +46,8 @@ class Clock(FrozenModel):
 
 
 class Parts(FrozenModel):
+    """What a character has in every game, apart from the game's own sheet."""
+
     rolls: dict[str, str] = {}  # saved rolls: each name's notation
     effects: dict[str, Effect] = {}
     bag: dict[str, int] = {}
@@ -58,7 +66,7 @@ class Parts(FrozenModel):
 
     @property
     def may_lapse(self) -> bool:
-        """Whether their next roll ends anything."""
+        """Whether the character's next roll ends anything: help, being away, or the chance to spend XP."""
         return bool(self.help or self.away or self.amendable)
 
     def checked(self) -> Self:

@@ -21,8 +21,8 @@ def one_line(text: str) -> str:
 
 
 def read_name(typed: str, what: str = "A name", longest: int = limits.NAME_LENGTH) -> str:
-    # A spaced dot would be read as the start of a suggestion's details.
     """Clean a new name, and refuse one that is empty or too long. `what` starts the refusal."""
+    # A spaced dot would be read as the start of a suggestion's details.
     name = one_line(typed).replace(" ·", "·")
     if len(name) > longest:
         raise Refusal(f"{what} can have at most {longest} characters, and that has {len(name):,}.")

@@ -21,12 +21,12 @@ def signed(value: int) -> str:
 
 
 def plus(value: int) -> str:
-    """A term in a sum: `+ 5` or `− 40`."""
+    """Format a term in a sum, as `+ 5` or `− 40`."""
     return f"{'−' if value < 0 else '+'} {abs(value)}"
 
 
 def percent(chance: float) -> str:
-    """A whole percent, in which 0% and 100% mean certain."""
+    """Format a chance as a whole percent. 0% and 100% are kept for certainties."""
     if 0 < chance < 0.01:
         return "<1%"
     if 0.99 < chance < 1:
@@ -50,17 +50,17 @@ def listed(names: Iterable[str], last: str = "and") -> str:
 
 
 def quoted(typed: str) -> str:
-    """What someone typed, cut to a length that a message can repeat."""
+    """Put what someone typed in quotes, cut to a length that a message can repeat."""
     return f"“{clipped(typed, 60)}”"
 
 
 def units(text: str) -> int:
-    """Its length in UTF-16, which is the most that Discord may take it to be."""
+    """Return a text's length in UTF-16 code units, which is the most that Discord may count."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def head(text: str, length: int) -> str:
-    """As much of the start as fits in so many units."""
+    """Return as much of the start of a text as fits in this many UTF-16 code units."""
     return text[:length].encode("utf-16-le", "surrogatepass")[: 2 * length].decode("utf-16-le", "ignore")
 
 

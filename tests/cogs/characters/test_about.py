@@ -40,7 +40,7 @@ async def test_a_story_and_a_portrait_are_kept_shown_printed_and_exported(table)
     await alex.use("track", name="Arrows", max=20)
     pages = PdfReader(BytesIO((await (await alex.use("character print")).file())[1])).pages
     assert (len(pages[0].images), "20/20" in pages[0].extract_text()) == (1, True)
-    assert all(each in pages[1].extract_text() for each in ("gold ×200", "*Quiet*", "Owes Orrin"))
+    assert all(words in pages[1].extract_text() for words in ("gold ×200", "*Quiet*", "Owes Orrin"))
 
     exported = json.loads((await (await alex.use("character export")).file())[1])
     await table.admin.bring(exported)
@@ -103,7 +103,7 @@ async def test_the_dead_do_not_heal_and_only_a_gm_brings_them_back(table):
 async def test_a_check_is_rolled_from_the_sheet_with_no_typing(table):
     alex = table.alex
     page = await alex.pick(await alex.tap(await alex.use("sheet"), "Skills"), "Roll Intuition", "Touchy Stuff")
-    options = {each["label"]: each["value"] for each in page.find("How hard")[1]["options"]}
+    options = {option["label"]: option["value"] for option in page.find("How hard")[1]["options"]}
     table.dice.load(75)
     await alex.pick(page, "How hard", options["Very Difficult · 36%"])
     assert table.sam.sees()[-1].startswith("Mika · Touchy Stuff · Very Difficult\nFailure")

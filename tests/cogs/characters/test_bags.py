@@ -108,9 +108,9 @@ async def test_a_gift_from_or_to_someone_unmet_stays_unnamed_once_they_are_met(t
     await table.gm.use("check", skill="wit", character="ashby")
     log = (await table.alex.use("log")).text
     assert ("Someone gives to Mika" in log, "Mika gives to Someone" in log, log.count("Ashby")) == (True, True, 1)
-    theirs = (await table.alex.use("log", character="ashby")).text
+    players_log = (await table.alex.use("log", character="ashby")).text
     recap = (await (await table.alex.use("log", character="ashby", recap=True)).file())[1].decode()
-    assert ("wine" in theirs + recap, "rope" in theirs + recap) == (False, False)
+    assert ("wine" in players_log + recap, "rope" in players_log + recap) == (False, False)
     assert "Ashby · a gift · wine 1 → 0" in (await table.gm.use("log")).text
 
 

@@ -79,7 +79,7 @@ async def test_a_printed_sheet_is_one_page(table, document, words):
     name, data = await (await table.alex.use("character print")).file()
     [page] = PdfReader(io.BytesIO(data)).pages
     text = "".join(page.extract_text().split())
-    assert [each for each in words if "".join(each.split()) not in text] == []
+    assert [word for word in words if "".join(word.split()) not in text] == []
     assert name.removesuffix(".pdf").replace("-", "").isalnum()
 
 

@@ -21,10 +21,10 @@ CAST = [
     ],
 )
 def test_a_list_holds_names_bands_and_everyone_and_a_whole_name_wins(typed, names):
-    assert [each.name for each in find_many(typed, CAST)] == names
+    assert [found.name for found in find_many(typed, CAST)] == names
 
 
 def test_a_question_about_one_name_keeps_the_others():
     with pytest.raises(Unclear) as raised:
         find_many("bob, mik, rat 2", CAST)
-    assert [each.name for each in find_many(raised.value.choices["Miko"], CAST)] == ["Bob", "Miko", "Rat 2"]
+    assert [found.name for found in find_many(raised.value.choices["Miko"], CAST)] == ["Bob", "Miko", "Rat 2"]

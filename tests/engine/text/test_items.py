@@ -54,7 +54,7 @@ def test_things_and_their_counts(typed, expected):
     ("typed", "meant"),
     [
         ("10 foot pole", [Item("foot pole", 10)]),
-        *((each, [Item("gold", 5)]) for each in ("gold 5", "gold: 5", "gold +5", "gold (5)", "+5 gold")),
+        *((typed, [Item("gold", 5)]) for typed in ("gold 5", "gold: 5", "gold +5", "gold (5)", "+5 gold")),
         ("two handed swords", [Item("handed swords", 2)]),
         ("One Ring", [Item("Ring", 1)]),
         ("six shooter", [Item("shooter", 6)]),
@@ -68,7 +68,7 @@ def test_things_and_their_counts(typed, expected):
 def test_what_may_be_one_name_is_asked_about_unless_the_bag_knows(typed, meant):
     with pytest.raises(Unclear) as unclear:
         read(f"torch, {typed}")
-    counted, whole = (read(each)[1:] for each in unclear.value.choices.values())
+    counted, whole = (read(typed)[1:] for typed in unclear.value.choices.values())
     assert (counted, len(whole), typed.endswith(whole[0].name)) == (meant, 1, True)
     assert read(typed, [typed]) == [Item(typed)]
 

@@ -58,8 +58,8 @@ def test_anything_else_offers_the_closest(typed):
     ],
 )
 def test_a_difficulty_can_follow_or_lead_the_skill(sample, typed, trait, difficulty):
-    who = character(sample)
-    wanted = read_check(who.game, who.traits, typed, None)
+    roller = character(sample)
+    wanted = read_check(roller.game, roller.traits, typed, None)
     assert (wanted.trait.name, str(wanted.difficulty)) == (trait, difficulty)
 
 
@@ -74,14 +74,14 @@ def test_a_difficulty_can_follow_or_lead_the_skill(sample, typed, trait, difficu
     ],
 )
 def test_a_mistyped_skill_keeps_its_difficulty(typed, rest):
-    who = character(MIKA)
-    assert split(who.game, typed, who.traits).difficulty == rest
+    roller = character(MIKA)
+    assert split(roller.game, typed, roller.traits).difficulty == rest
 
 
 def test_two_different_difficulties_are_not_guessed_between():
-    who = character(MIKA)
+    roller = character(MIKA)
     with pytest.raises(Unclear, match="two difficulties"):
-        read_check(who.game, who.traits, "prowl insane", "moderate")
+        read_check(roller.game, roller.traits, "prowl insane", "moderate")
 
 
 def test_a_shared_name_is_told_apart_by_its_owner():
