@@ -206,7 +206,7 @@ class Undoing:
                 continue
             ids = [character.id for character in await self._work.characters.of_game(game.id)]
             for character in (await self._work.characters.by_ids(ids, deleted_too=True)).values():
-                after = character.but(sheet=character.sheet.keyed_for(game.blank))
+                after = character.but(sheet=character.sheet.keyed_for(game.blank)).under(game)
                 changes.append(Change(character, after, ChangeMode.AUTOMATIC))
         return changes
 

@@ -154,7 +154,7 @@ async def test_words_that_used_to_puzzle(table):
     await table.gm.use("award", points=1)
     assert "Damage taken: in full" in await table.alex.sheet()
     assert (await table.alex.use("sheet", public=True)).labels == ["Refresh"]
-    assert "Mika · too little to show" in (await table.gm.use("downtime", time="1 hour")).text
+    assert "Mika · still down" in (await table.gm.use("downtime", time="1 hour")).text
     assert (await table.gm.use("luck")).text.startswith("The table’s luck")
     assert (await table.alex.use("help", topic="sheet")).text.startswith("Tablehand · /sheet")
     assert "An attribute: raw physical power." in (await table.alex.use("rules", topic="strength")).text

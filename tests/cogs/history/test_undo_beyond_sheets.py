@@ -183,3 +183,14 @@ async def test_a_bare_undo_asks_after_damage_that_had_no_effect(table):
     table.dice.load(6, 6, 6)
     await table.gm.use("damage", character="Orrin", amount=1)
     assert (await table.gm.use("undo")).text.startswith("Undo which?")
+
+
+async def test_a_rename_that_is_redone_carries_the_value_for_good(table):
+    gm = table.gm
+    await gm.use("game import", file=game_file(HARBOUR))
+    await table.sam.bring(like(ODA, skills={"gossip": 2}))
+    for new_entry in ('Rumour = { aliases = ["Gossip"],', "Rumour = {"):
+        await gm.tap(await gm.use("game import", file=game_file(HARBOUR, "Gossip = {", new_entry)), "Replace")
+        undone = await gm.use("undo")
+        await gm.tap(undone, "Redo")
+    assert "Rumour 2" in await table.sam.sheet()
