@@ -14,7 +14,7 @@ from engine.combat.encounter import Encounter, encounter_in
 from engine.combat.order import Order
 from engine.journal.edits import Delta
 from tests.playing import controls_of, markup_of
-from tests.random_play.play import COIN, SECRET, NothingToPick, move
+from tests.random_play.play import COIN, MOVES, SECRET, NothingToPick, move
 from tests.snapshots import read_tables, require_same, snapshot
 
 
@@ -157,6 +157,26 @@ async def check_undo_then_redo(play):
     before = await snapshot(play.table)
     if undo_id := await _undo(play, play.pick(await _recent_changes(play)), "Undo both", "Undo all", "Delete"):
         await _redo(play, [undo_id], before)
+
+
+@move(10)
+async def check_a_move_then_undo(play):
+    """Undoing all that a move did leaves the table as it was, unless the move threw dice or erased something."""
+    before = await snapshot(play.table)
+    moves = [move for name, move in sorted(MOVES.items()) if move.is_ordinary and not name.startswith("check_")]
+    await play.random.choices(moves, [move.weight for move in moves])[0].function(play)
+    action_ids = [row.id for row in await play.new_actions()]
+    lines = await play.table.rows(
+        "SELECT action_id, kind, cause_id, channel_id, roll, mode FROM lines JOIN actions ON actions.id = action_id "
+        f"WHERE action_id IN ({', '.join(map(str, [0, *action_ids]))})"
+    )
+    is_final = play.was_erased or any(line.roll or line.mode == "permanent" for line in lines)
+    if is_final or any(line.channel_id != play.channel.id or line.kind in ("exchange", "draft") for line in lines):
+        return
+    following = {line.action_id for line in lines if line.cause_id in action_ids and line.kind != "redo"}
+    for action_id in reversed([action_id for action_id in action_ids if action_id not in following]):
+        await _undo(play, action_id, "Delete")
+    require_same(before, await snapshot(play.table), "a move and its undo changed something")
 
 
 @move(3)

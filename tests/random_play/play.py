@@ -33,6 +33,10 @@ class Move:
     is_secret: bool
     reads_secrets: bool
 
+    @property
+    def is_ordinary(self):
+        return not (self.is_secret or self.reads_secrets)
+
 
 def move(weight=1, is_secret=False, reads_secrets=False):
     """Register an async function of a `Play` as a move. It must make its choices with `play.random` or `play.pick`.

@@ -41,10 +41,11 @@ class Scenario:
     steps: list
 
     @classmethod
-    def from_seed(cls, seed, length=STEPS):
-        """The seed decides the game and, one time in four, that it is played in two worlds."""
+    def from_seed(cls, seed, length=STEPS, only=()):
+        """The seed decides the game and, one time in four, that it is played in two worlds. `only` limits its moves."""
         source, in_two_worlds = random.Random(seed), seed % 4 == 3
         names = sorted(name for name, move in MOVES.items() if not (in_two_worlds and move.reads_secrets))
+        names = [name for name in names if name in only] or names
         # Each scenario favours some moves, so that rare ones meet each other.
         weights = [MOVES[name].weight * source.choice([0.3, 1, 1, 3]) for name in names]
         steps = [Step(source.choices(names, weights)[0], source.getrandbits(32)) for _ in range(length)]

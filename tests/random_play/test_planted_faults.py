@@ -1,0 +1,100 @@
+"""Each invariant of random play catches a fault that is planted for it."""
+
+from dataclasses import replace
+
+import pytest
+
+from cogs.combat import turns
+from engine.combat import upkeep
+from engine.files import table_file
+from engine.journal import expiry, reversal
+from engine.journal.actions import Change, ChangeMode, Kind, Visibility
+from engine.journal.state import TableState
+from engine.transaction import Transaction
+from storage import store
+from tests.random_play.play import COIN
+from tests.random_play.runner import Runner, Scenario
+
+pytestmark = pytest.mark.slow
+
+
+def rule_that_adds(find_goods):
+    """Return a patch that makes a consequence rule put goods in the party's bag after some actions."""
+
+    def rule(scene, action):
+        party = scene.state.party
+        goods = find_goods(party.bag, action)
+        return [Change(party, party.with_bag(party.bag | goods), ChangeMode.AUTOMATIC)] if goods else []
+
+    return expiry, "back_from_away", rule
+
+
+def crash_on_a_gift(bag, action):
+    return bag["nothing"] if action.kind is Kind.GIFT else {}
+
+
+def coin_for_a_gift(bag, action):
+    return {COIN: bag.get(COIN, 0) + 1} if action.kind is Kind.GIFT else {}
+
+
+def mark_of_the_first_undo(bag, action):
+    is_first = action.kind is Kind.UNDO and "mark" not in bag
+    return {"mark": 1 + action.events[0].about_action % 9973} if is_first else {}
+
+
+def coins_for_a_secret(bag, action):
+    return {COIN: 100} if action.kind is Kind.CLOCK and action.visibility is Visibility.HIDDEN else {}
+
+
+def redo_nothing(holder, key, target, sign, move_count=reversal._move_count):
+    return move_count(holder, key, target, min(sign, 0))
+
+
+def all_in_public(transaction, action):
+    return replace(action, visibility=Visibility.PUBLIC)
+
+
+def without_entities(state):
+    return TableState(state.table, state.characters)
+
+
+async def no_turn(work, encounter):
+    return None
+
+
+FAULTS = {
+    "unexpected error": (rule_that_adds(crash_on_a_gift), ["give_money"]),
+    "money is not conserved": (rule_that_adds(coin_for_a_gift), ["give_money"]),
+    "Undo then Redo changed": ((reversal, "_move_count", redo_nothing), ["damage", "check_undo_then_redo"]),
+    "a move and its undo": ((reversal, "_set", lambda *arguments: None), ["check_a_move_then_undo"]),
+    "the order of two undos": (rule_that_adds(mark_of_the_first_undo), ["damage", "check_undo_in_either_order"]),
+    "nobody is up": ((upkeep, "turn_to_pass", lambda *arguments: None), ["start_a_fight", "remove_a_fighter"]),
+    "Next did nothing": ((turns, "_pass_turn", no_turn), ["start_a_fight", "check_that_the_fight_goes_on"]),
+    "an export imported as": ((table_file, "write_party", lambda party: {}), ["check_export_then_import"]),
+    "the cache differs": ((store, "trimmed", without_entities), ["ask"]),
+    "a player read a secret": ((Transaction, "_with_public_names", all_in_public), ["write_in_secret", "look_around"]),
+    "tell two worlds apart": (rule_that_adds(coins_for_a_secret), ["write_in_secret", "take_from_the_party"]),
+}
+
+
+@pytest.mark.parametrize("problem", FAULTS)
+async def test_a_planted_fault_is_caught(sqlite_template, monkeypatch, problem):
+    patch, moves = FAULTS[problem]
+    monkeypatch.setattr(*patch)
+    runner = Runner(sqlite_template)
+    first_seed = 3 if "worlds" in problem else 0
+    for seed in range(first_seed, 24, 4):
+        if failure := await runner.run(Scenario.from_seed(seed, 15, only=moves)):
+            break
+    assert failure
+    assert problem in failure.kind
+
+
+async def test_a_failure_is_shrunk_to_the_steps_that_matter(sqlite_template, monkeypatch):
+    monkeypatch.setattr(*rule_that_adds(coin_for_a_gift))
+    runner = Runner(sqlite_template)
+    failure = await runner.run(Scenario.from_seed(0, 40, only=["give_money", "check", "damage", "add_an_effect"]))
+    shrunk = await runner.shrink(failure)
+    assert len(shrunk.scenario.steps) <= 2 < len(failure.scenario.steps)
+    assert str(shrunk).startswith("FAILED seed 0 (d100, ")
+    assert "give_money | " in str(shrunk).splitlines()[-1]
