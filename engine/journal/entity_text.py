@@ -87,7 +87,7 @@ def _setting(edit: Edit, names: Names) -> str:
         case "players_may_enter":
             return f"free entry and import for {'everyone' if after else 'GMs only'}"
         case "game_files" if before and after:
-            return f"another version of {names.game(name)} is in use"
+            return f"{names.game(name)} is replaced with another version"
         case "game_files":
             return f"the game {names.game(name)} is {'added' if after else 'removed'}"
         case "earlier_channels":

@@ -123,7 +123,7 @@ CASES = [
     (
         [GAME, alex("character import", file=upload(ODA))],
         gm("game import", "Replace", file=NEW_VERSION),
-        "The table · another version of Harbour Watch is in use",
+        "The table · Harbour Watch is replaced with another version",
     ),
     ([GAME], gm("game remove", game="harbour"), "The table · the game Harbour Watch is added"),
     ([], gm("clock", name="Alarm", change=1), "Party · the clock Alarm is removed"),
