@@ -359,7 +359,7 @@ async def write_a_note(play):
 
 @move(2)
 async def move_a_clock(play):
-    await play.use(play.gm, "clock", name="Alarm", change=play.pick([1, 2, -1]), secret=play.pick([None, False, True]))
+    await play.use(play.gm, "clock", name="Alarm", change=play.pick([1, 2, -1]), secret=play.chance(0.3))
 
 
 @move(1)
