@@ -23,6 +23,7 @@ class EntityKind(StrEnum):
     ASK = "ask"
     OFFER = "offer"
     DRAFT = "draft"
+    GM_ROLL = "gm roll"
 
 
 ENTITY_NAMES = {
@@ -34,6 +35,7 @@ ENTITY_NAMES = {
     EntityKind.ASK: "A request to roll",
     EntityKind.OFFER: "A lucky roll’s gain",
     EntityKind.DRAFT: "A draft",
+    EntityKind.GM_ROLL: "A saved roll",
 }
 """What the log calls each kind."""
 

@@ -7,7 +7,7 @@ from typing import Any
 from engine.actors import Actor
 from engine.characters.character import Character, Status
 from engine.characters.drafts import SavedDraft
-from engine.checks import offers
+from engine.checks import gm_rolls, offers
 from engine.combat import upkeep
 from engine.dice.rolls import Dice
 from engine.errors import Refusal, Remedy
@@ -44,6 +44,7 @@ class Transaction:
         if action.kind in REVERSALS:
             upkeep.require_consistent_fights(self.state)
             _require_one_draft_each(self.state)
+            gm_rolls.require_room(self.state, action)
         _require_games(self.state, action)
         if action.kind in REVERSALS and action.consequences:
             # Redo switches whole actions and never replays an undo's own changes, so these need an action.

@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.ui import board, changes, pickers, results
-from cogs.ui.addresses import ROLL_AGAIN, ROLL_SAVED
+from cogs.ui.addresses import ROLL_AGAIN, ROLL_GM_SAVED, ROLL_SAVED
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button
@@ -17,6 +17,7 @@ from cogs.ui.controls import control, control_anywhere, entered
 from cogs.ui.options import RollName, Text, anywhere
 from engine.characters import saved_rolls
 from engine.characters.character import Character
+from engine.checks import gm_rolls
 from engine.dice.odds import QUICK, odds_of
 from engine.dice.reading import Request, looks_like_dice, read_stored
 from engine.dice.rolling import Roller
@@ -28,7 +29,7 @@ from storage.post_commit import SubjectKind
 
 async def suggest_saved(ctx: Context, typed: str) -> Sequence[Named]:
     """Nothing for dice, since a tap on a suggestion would replace them."""
-    return [] if looks_like_dice(typed) else search(typed, saved_rolls.listed(ctx.active))
+    return [] if looks_like_dice(typed) else search(typed, saved_rolls.listed(ctx.active, await ctx.gm_rolls()))
 
 
 async def roll_dice(
@@ -70,14 +71,22 @@ async def roll_dice(
 
 
 async def _save(ctx: Context, name: str, typed: str, overwrite: bool) -> None:
+    """Save a roll on the actor's character or, for a GM with none, at the table."""
     async with ctx.write() as work:
-        if (who := await work.characters.active()) is None:
+        character = await work.characters.active()
+        if character is None and not ctx.is_gm:
             raise pickers.no_character()
+        own_rolls = gm_rolls.listed(work.state, ctx.actor.user_id) if ctx.is_gm else []
         with reading("expression"):
-            request = saved_rolls.request_for(typed, who)
-        action = await work.record(changing(Kind.SAVE, who, saved_rolls.save_roll(who, name, request, overwrite)))
+            request = saved_rolls.request_for(typed, character, own_rolls)
+        if character:
+            action = changing(Kind.SAVE, character, saved_rolls.save_roll(character, name, request, overwrite))
+        else:
+            action = gm_rolls.save(work.scene, name, request, overwrite)
+        action = await work.record(action)
+    lines = changes.lines_of(action, in_public=False) if character else [f"{name} is {request}"]
     hint = "/dice offers it from now on, and /character rolls lists them all."
-    await changes.report(ctx, "Roll saved", action, [hint], undo="Undo")
+    await ctx.reply.private(changes.card("Roll saved", action, [*lines, hint], undo="Undo"))
 
 
 class FreeDice(commands.Cog):
@@ -97,7 +106,7 @@ class FreeDice(commands.Cog):
         Args:
             expression: Such as d20, 2d6+3, 1d20+5 adv, 4d6kh3, 6d10t7, 4dF or 2d6+wit. A label can follow
             private: Keep it out of the channel. GMs can still find it in the log
-            save: Don't roll it now, but keep it on your character under this name
+            save: Don't roll it now, but keep it under this name
             overwrite: With save, replace a roll of that name. I ask if I need to know
         """
         if save:
@@ -106,7 +115,7 @@ class FreeDice(commands.Cog):
         reply_to(interaction).expects_public = not private
         who = ctx.active if (ctx := await table_if_any(interaction)) else None
         with reading("expression"):
-            request = saved_rolls.request_for(expression, who)
+            request = saved_rolls.request_for(expression, who, await ctx.gm_rolls() if ctx else ())
         await roll_dice(interaction, request, who, Visibility.PRIVATE if private else Visibility.PUBLIC)
 
     @control(ROLL_SAVED)
@@ -116,6 +125,13 @@ class FreeDice(commands.Cog):
             raise Refusal(f"{who.name} no longer has that roll.")
         visibility = Visibility.HIDDEN if who.is_npc else Visibility.PUBLIC
         await roll_dice(ctx.interaction, saved_rolls.request_for(name, who), who, visibility)
+
+    @control(ROLL_GM_SAVED, not_for_players="/character rolls lists your character's.")
+    async def roll_gm_saved(self, ctx: Context) -> None:
+        name, saved = entered(ctx.interaction)[0], await ctx.gm_rolls()
+        if not exact(name, saved):
+            raise Refusal("You no longer have that roll.")
+        await roll_dice(ctx.interaction, saved_rolls.request_for(name, None, saved), None, Visibility.HIDDEN)
 
     @control_anywhere(ROLL_AGAIN)
     async def again(self, interaction: Interaction, action_id: int) -> None:

@@ -51,6 +51,8 @@ async def _pages(held: Holdings) -> AsyncIterator[Page]:
         yield "characters", starmap(_character_entry, characters)
     async for drafts in held.drafts():
         yield "drafts", (draft.model_dump() for draft in drafts)
+    async for rolls in held.gm_rolls():
+        yield "saved-rolls", (roll.model_dump(include={"name", "notation", "removed"}) for roll in rolls)
     async for notes in held.request_notes():
         yield "notes-on-requests", notes
     async for retries in held.retries():

@@ -32,6 +32,7 @@ LIST_PAGE = Address[int, int]("roster.page")
 
 ROLL_FROM_SHEET = Address[int]("check.sheet")
 SPEND_XP = Address[int, int]("check.xp")
+ROLL_GM_SAVED = Address[[]]("dice.gm")
 ROLL_SAVED = Address[int]("dice.saved")
 
 SETTLE_OFFER = Address[int, int]("offer")

@@ -13,7 +13,7 @@ from cogs.ui.app import App, Interaction
 from cogs.ui.responder import Responder
 from engine.actors import Actor, Caller
 from engine.characters.character import Character
-from engine.checks import rolling
+from engine.checks import gm_rolls, rolling
 from engine.checks.groups import GroupCheck
 from engine.dice.rolls import Dice
 from engine.errors import Refusal, reading
@@ -22,6 +22,7 @@ from engine.journal.actions import Action, Rolled
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.tables import TableSettings
+from engine.text.names import Named
 from engine.text.parsing import one_line
 from engine.text.wording import percent
 from storage.errors import StaleState, Unavailable
@@ -221,6 +222,13 @@ class Context:
             return recorded
         async with self.write() as work:
             return await work.record(action)
+
+    async def gm_rolls(self) -> list[Named]:
+        """Return the rolls that the actor has saved as a GM, apart from any character."""
+        if not self.is_gm:
+            return []
+        async with self.read() as work:
+            return gm_rolls.listed(work.state, self.actor.user_id)
 
     async def permitted(self, character_id: int) -> Character:
         """Return a character that the actor may act on, or refuse."""

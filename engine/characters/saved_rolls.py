@@ -12,41 +12,45 @@ from engine.text.names import Named, exact, key, matches
 from engine.text.wording import quoted
 
 
-def listed(character: Character | None) -> list[Named]:
-    """Return the character's saved rolls, and then their game's that they have not replaced."""
+def listed(character: Character | None, gm_rolls: Sequence[Named] = ()) -> list[Named]:
+    """Return the character's saved rolls, then a GM's own, and then the game's. Of two namesakes, the first is kept."""
     if character is None:
-        return []
-    own_keys = set(map(key, character.parts.rolls))
-    games_rolls = {name: notation for name, notation in character.game.rolls.items() if key(name) not in own_keys}
-    return [Named(name, notation) for name, notation in (character.parts.rolls | games_rolls).items()]
+        return list(gm_rolls)
+    rolls = [Named(name, notation) for name, notation in character.parts.rolls.items()]
+    others = (*gm_rolls, *(Named(name, notation) for name, notation in character.game.rolls.items()))
+    by_key: dict[str, Named] = {}
+    for roll in (*rolls, *others):
+        by_key.setdefault(key(roll.name), roll)
+    return list(by_key.values())
 
 
 def save_roll(character: Character, name: str, request: Request, overwrite: bool = False) -> Character:
     """Save a roll under a name. If another roll has that name, ask first, unless told to overwrite it."""
-    if starts_with_dice(name):
-        raise Refusal(f"{name} would be read as dice. Give the roll another name.")
-    if len(str(request)) > limits.SAVED_ROLL_LENGTH:
-        raise Refusal("That is too long to save. Save it with fewer repeats, or a shorter label.")
-    if not overwrite and (existing := exact(name, listed(character))) and existing.about != str(request):
-        raise _name_in_use(character, existing)
+    require_savable(name, request, listed(character), character.name, overwrite)
     rolls = {other: notation for other, notation in character.parts.rolls.items() if key(other) != key(name)}
     if len(rolls) >= limits.SAVED_ROLLS:
         raise Refusal(f"A character has room for {limits.SAVED_ROLLS} saved rolls. Remove one, or reuse its name.")
     return character.with_parts(rolls={**rolls, name: str(request)})
 
 
-def _name_in_use(character: Character, existing: Named) -> Unclear:
-    """Return the question whether to replace a saved roll, or to save the new one under a numbered name."""
-    saved = listed(character)
+def require_savable(name: str, request: Request, saved: Sequence[Named], holder: str, overwrite: bool) -> None:
+    """Refuse a name or a roll that can't be saved. If the name is in use, ask whether to replace or to number it."""
+    if starts_with_dice(name):
+        raise Refusal(f"{name} would be read as dice. Give the roll another name.")
+    if len(str(request)) > limits.SAVED_ROLL_LENGTH:
+        raise Refusal("That is too long to save. Save it with fewer repeats, or a shorter label.")
+    existing = exact(name, saved)
+    if overwrite or existing is None or existing.about == str(request):
+        return
     stem = existing.name[: limits.SKILL_NAME_LENGTH - 4].rstrip()
     free_name = next(name for number in itertools.count(2) if not exact(name := f"{stem} {number}", saved))
     question = Unclear(
-        f"{character.name} already has {existing.name} saved, as {existing.about}.",
+        f"{holder} already has {existing.name} saved, as {existing.about}.",
         {"Replace it": existing.name, f"Save as {free_name}": free_name},
         option="save",
     )
     question.others = {"overwrite": True}
-    return question
+    raise question
 
 
 def remove_roll(character: Character, name: str) -> Character:
@@ -56,10 +60,10 @@ def remove_roll(character: Character, name: str) -> Character:
     )
 
 
-def request_for(typed: str, character: Character | None) -> Request:
-    """Parse dice, in which the name of one of the character's saved rolls may stand for its dice."""
+def request_for(typed: str, character: Character | None, gm_rolls: Sequence[Named] = ()) -> Request:
+    """Parse dice, in which the name of a character's or a GM's saved roll may stand for its dice."""
     numbers = character.numbers if character else None
-    saved = listed(character)
+    saved = listed(character, gm_rolls)
     if not saved or looks_like_dice(typed):
         return read(typed, numbers, saved)
     found = matches(typed, saved)

@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.characters.character import Character
 from engine.characters.drafts import SavedDraft
+from engine.checks.gm_rolls import GmRoll, has_room_for
 from engine.combat.encounter import Encounter, encounter_in
 from engine.entities import Entity
 from engine.errors import Refusal, Remedy
@@ -63,6 +64,8 @@ def arrival(state: TableState, importer: TableImporter, settings: TableSettings,
             if (entity.user_id, entity.draft.game) in drafts:  # a player keeps the draft that they have here
                 entity = entity.but(removed=True)
             drafts.add((entity.user_id, entity.draft.game))
+        elif isinstance(entity, GmRoll) and not has_room_for(state.after(changes), entity):
+            entity = entity.but(removed=True)
         changes.append(Change(None, entity))
         if entity.is_live and _is_reachable(live.channel_id, importer.destination):
             in_play.append(live)

@@ -12,6 +12,7 @@ from engine.characters import creation
 from engine.characters.drafts import SavedDraft
 from engine.characters.ids import SHORT_IDS, Renumbering
 from engine.checks.asks import Ask
+from engine.checks.gm_rolls import GmRoll
 from engine.checks.groups import GroupCheck
 from engine.combat.attack import Attack
 from engine.combat.encounter import Encounter
@@ -21,6 +22,7 @@ from engine.dice.reading import MOST_ROLLS, read_back
 from engine.dice.rolls import Redaction, Roll, Throw
 from engine.entities import Entity, EntityKind
 from engine.errors import Refusal
+from engine.files import parts_file
 from engine.files.deltas import imported_delta, require
 from engine.files.records import ActionRecord, LineRecord
 from engine.games import Games, is_id
@@ -139,6 +141,8 @@ def validate_entity(entity: Entity, games: Games, path: str) -> None:
                 _require_attack(entity, games)
             case Ask():
                 _require_request(entity.check, games)
+            case GmRoll():
+                _require_saved_roll(entity, games)
             case SavedDraft() if entity.is_live:
                 _require_draft(entity.draft, games)
 
@@ -172,6 +176,11 @@ def _require_request(check: GroupCheck, games: Games) -> None:
     if check.damage_roll:
         _require_thrown(check.damage_roll)
         _require_describable(check.damage_roll, games)
+
+
+def _require_saved_roll(roll: GmRoll, games: Games) -> None:
+    parts = parts_file.read({"saved-rolls": {roll.name: roll.notation}}, next(iter(games.values())))
+    require(roll.name in parts.rolls)
 
 
 def _require_draft(draft: Draft, games: Games) -> None:

@@ -106,8 +106,7 @@ async def _clear_entities(database: Database, erasure: Erasure, table_id: int) -
     last: tuple[str, int] = ("", 0)
     while rows := (await database.execute(page.where(key > last))).all():
         last = rows[-1].kind, rows[-1].id
-        # Their drafts went at once, so any that is here was begun since.
-        found = [entity_from(row) for row in rows if row.kind != EntityKind.DRAFT]
+        found = [entity_from(row) for row in rows if row.kind not in forgetting.DELETED_AT_ONCE]
         if keys := [(entity.KIND.value, entity.id) for entity in found if erasure.entity(entity) != entity]:
             async with database.write() as connection:
                 await forgetting.lock_servers(connection, tables.c.id == table_id)

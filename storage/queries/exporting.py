@@ -19,7 +19,7 @@ from engine.tables import Table
 from storage import loading
 from storage.database import Database
 from storage.queries.base import on_server
-from storage.queries.forgetting import pending_erasure
+from storage.queries.forgetting import DELETED_AT_ONCE, pending_erasure
 from storage.queries.games import text_of
 from storage.queries.reader import JOURNAL
 from storage.queries.staging import IN_SIGHT, has_arrived, import_stands, is_kept, redacted
@@ -136,7 +136,7 @@ class Export:
             yield "entities", map(table_file.write_entity, filter(None, map(self._erased_entity, page)))
 
     def _erased_entity(self, row: Row[Any]) -> Mapping[Any, Any] | None:
-        if self._erasure is None or row.kind == EntityKind.DRAFT:  # a forgotten user's drafts are deleted at once
+        if self._erasure is None or row.kind in DELETED_AT_ONCE:
             return row._mapping
         entity = self._erasure.entity(entity_from(row))
         return {**row._mapping, "document": entity.model_dump_json()} if entity else None

@@ -17,6 +17,9 @@ from storage.queries.tables import advance_version
 from storage.rows import entity_from, entity_row, table_from
 from storage.schema import actions, characters, entities, lines, pending_deletions, retries, staged_imports, tables
 
+DELETED_AT_ONCE = (EntityKind.DRAFT, EntityKind.GM_ROLL)
+"""The entities that are one user's alone. Any that is found later was made since they were forgotten."""
+
 
 async def tables_run_by(connection: AsyncConnection, user_id: int) -> list[Table]:
     """Return the tables that name this user as a GM."""
@@ -38,7 +41,7 @@ async def forget(connection: AsyncConnection, user_id: int) -> tuple[int, list[i
     await _give_up_imports(connection, user_id)
     await _remove_as_gm(connection, user_id)
     await execute(delete(retries).where(retries.c.user_id == user_id))
-    await execute(delete(entities).where(entities.c.owner_id == user_id, entities.c.kind == EntityKind.DRAFT))
+    await execute(delete(entities).where(entities.c.owner_id == user_id, entities.c.kind.in_(DELETED_AT_ONCE)))
     last_line_id = await connection.scalar(select(func.max(lines.c.id))) or 0
     deletion_id = await staging.begin_deletion(connection, user_id=user_id, last_line_id=last_line_id)
     await execute(

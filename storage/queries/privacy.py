@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from engine.characters.character import Character
 from engine.characters.drafts import SavedDraft
 from engine.checks.asks import Ask
+from engine.checks.gm_rolls import GmRoll
 from engine.entities import Entity, EntityKind
 from engine.journal.actions import Visibility
 from engine.journal.lines import Line
@@ -58,6 +59,10 @@ class Holdings:
     async def drafts(self) -> AsyncIterator[Iterable[Draft]]:
         async for page in self._entities(SavedDraft):
             yield (saved.draft for saved in page)
+
+    async def gm_rolls(self) -> AsyncIterator[Iterable[GmRoll]]:
+        async for page in self._entities(GmRoll):
+            yield page
 
     async def request_notes(self) -> AsyncIterator[Iterable[str]]:
         is_forgotten = select(pending_deletions.c.id).where(pending_deletions.c.user_id == self.user_id).exists()
