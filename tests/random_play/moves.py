@@ -287,6 +287,38 @@ async def hand_over(play):
 
 
 @move(1)
+async def make_an_npc_of_a_character(play):
+    await play.use(play.gm, "character give", character=play.player_character().name, npc=True)
+
+
+@move(1)
+async def load_a_bestiary(play):
+    rows = f"name,{play.skill()}\n{play.pick(['Rat', 'Imp'])},{play.number(1, 2)}\nTroll,1"
+    await play.use(play.gm, "character import", file=("beasts.csv", rows.encode()))
+
+
+@move(1)
+async def use_a_template(play):
+    template = play.character(status=Status.TEMPLATE)
+    name = f"{template.name} (template)" if play.chance(0.5) else template.name
+    command, options = play.pick(
+        [
+            ("npc add", {"name": template.name}),
+            ("npc remove", {"name": name}),
+            ("sheet", {"character": name}),
+            ("character equip", {"character": name, "item": play.pick(play.game.items)}),
+        ]
+    )
+    await play.use(play.gm, command, **options)
+
+
+@move(0.5)
+async def gm_imports_a_character(play):
+    file = "boss.json", json.dumps(like(play.game.character, name=play.pick(["Duke", "Baron"]))).encode()
+    await play.confirm(play.gm, await play.use(play.gm, "character import", file=file), play.pick(["An NPC", "A temp"]))
+
+
+@move(1)
 async def delete_a_character(play):
     character = play.player_character()
     player = play.player_of(character)
@@ -355,6 +387,32 @@ async def roll_and_reveal(play):
 @move(1)
 async def write_a_note(play):
     await play.use(play.anyone(), "note", text=f"Day {play.number(1, 99)}")
+
+
+@move(2)
+async def whisper(play):
+    """Only Sam and the GM are ever sent the word that Alex must not read."""
+    character = play.player_character()
+    text = SECRET if character.owner_id == play.table.sam.id else "Psst"
+    if play.chance(0.3):
+        await play.use(play.player_of(character), "note", text=text, to="GM")
+    elif play.chance(0.5):
+        await play.use(play.gm, "note", text=text, to=character.reference)
+    else:
+        await play.use(play.gm, "roll", skill="1d20")
+        await play.use(play.gm, "reveal", to=character.reference)
+    await play.tap_any(play.table.alex.at(play.channel), "whisper.read")
+
+
+@move(1)
+async def nudge(play):
+    await play.confirm(play.gm, await play.use(play.gm, "party"), "Nudge")
+
+
+@move(1)
+async def gm_saves_a_roll(play):
+    await play.use(play.gm, "dice", expression=f"{play.number(1, 4)}d6", save="Trap", overwrite=True)
+    await play.use(play.gm, play.pick(["character rolls", "party"]))
 
 
 @move(2)
