@@ -92,8 +92,8 @@ async def test_a_template_is_unhurt_and_not_offered_for_play(duel):
     await gm.use("npc add", name="Guard", like="guard")
     sheet = await gm.sheet(character="Guard (NPC)")
     assert ("HP 14/14" in sheet, "Spear" in sheet, "Dazed" in sheet) == (True, True, False)
-    for _ in range(2):
-        await gm.use("npc remove", name="Guard")
+    await gm.tap(await gm.use("npc remove", name="Guard"), "Guard (NPC)")
+    await gm.use("npc remove", name="Guard")
     assert "Guard" not in str(await gm.suggestions("npc add", "like"))
 
 
