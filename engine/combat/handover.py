@@ -14,6 +14,7 @@ from engine.errors import Refusal
 from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Visibility, changing
 from engine.journal.events import HandedOver
 from engine.journal.state import Scene
+from engine.rules.sheets import Sheet
 
 _PARTS_FOR_A_PLAYER = ("bag", "defence")
 _PARTS_FOR_AN_NPC = (*_PARTS_FOR_A_PLAYER, "rolls", "counters", "description", "languages", "portrait")
@@ -29,7 +30,9 @@ def to_player(scene: Scene, character: Character, user_id: int, user_name: str) 
         return changing(Kind.GIVE, character, character.but(status=Status.IN_PLAY, **seat), announced=True)
     if character.parts.is_stand_in:
         raise Refusal(f"{character.name} has no sheet. Make an NPC, if they need one.")
-    copy = _copy(scene, character, _PARTS_FOR_A_PLAYER).but(**seat)
+    sheet = character.portable_sheet.without_npc_secrets()
+    sheet = character.game.load(sheet.model_dump_json(include=set(sheet.HANDED_OVER)))
+    copy = _copy(scene, character, sheet, _PARTS_FOR_A_PLAYER).but(**seat)
     return _replacing(scene, character, copy)
 
 
@@ -38,7 +41,7 @@ def to_npc(scene: Scene, character: Character) -> Action:
     if character.is_npc:
         raise Refusal(f"{character.name} is an NPC already.")
     require_alive(character)
-    copy = _copy(scene, character, _PARTS_FOR_AN_NPC).introduced_in(scene.actor.channel_id)
+    copy = _copy(scene, character, character.sheet, _PARTS_FOR_AN_NPC).introduced_in(scene.actor.channel_id)
     for name, lines in fields.written(character):
         copy = copy.but(sheet=copy.sheet.with_text(name, lines))
     for encounter in scene.state.live(Encounter):
@@ -47,9 +50,8 @@ def to_npc(scene: Scene, character: Character) -> Action:
     return _replacing(scene, character, copy)
 
 
-def _copy(scene: Scene, original: Character, part_names: tuple[str, ...]) -> Character:
-    """Return a new character with no owner, and with only the fields that may be handed over."""
-    sheet = original.portable_sheet.without_npc_secrets()
+def _copy(scene: Scene, original: Character, sheet: Sheet, part_names: tuple[str, ...]) -> Character:
+    """Return a new character with no owner, and with this sheet and only these of the original's parts."""
     effects = {
         name: Effect(**{field: getattr(effect, field) for field in _EFFECT_FIELDS})
         for name, effect in original.parts.effects.items()
@@ -60,7 +62,7 @@ def _copy(scene: Scene, original: Character, part_names: tuple[str, ...]) -> Cha
         owner_id=None,
         name=original.name,
         game=original.game,
-        sheet=original.game.load(sheet.model_dump_json(include=set(sheet.HANDED_OVER))),
+        sheet=sheet,
         parts=Parts(effects=effects, **{name: getattr(original.parts, name) for name in part_names}),
         origin=Origin.ENTERED,
     )

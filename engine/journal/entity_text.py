@@ -16,6 +16,7 @@ _MADE_ENDED_AND_RESTORED = {
     EntityKind.ATTACK: ("made", "withdrawn", "on again"),
     EntityKind.OFFER: ("offered", "settled", "offered again"),
     EntityKind.DRAFT: ("begun", "discarded", "restored"),
+    EntityKind.GM_ROLL: ("saved", "removed", "restored"),
 }
 
 

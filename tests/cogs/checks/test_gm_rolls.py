@@ -54,7 +54,9 @@ async def test_they_travel_in_a_table_file_and_are_erased_with_their_gm(table):
     await gm.use("dice", expression="3d6+77", save="Zyzzyva")
     name, data = await (await gm.use("table export")).file()
     await gm.tap(await gm.use("table erase"), "Erase")
-    assert (await gm.use("table import", file=upload(json.loads(data.replace(b"3d6", b"1+" * 600))))).refused("entities")
+    assert (await gm.use("table import", file=upload(json.loads(data.replace(b"3d6", b"1+" * 600))))).refused(
+        "entities"
+    )
     await gm.use("table import", file=(name, data))
     assert await saved(gm) == ["Zyzzyva · [3d6 + 77]"]
 

@@ -106,6 +106,14 @@ async def test_one_tap_makes_all_of_an_npcs_attacks(table):
     assert "1d2" not in seen
 
 
+async def test_an_npcs_fields_stay_behind_but_a_leavers_go_with_it(table):
+    await write_oath(table.alex, "Keep the gate")
+    await table.gm.use("character give", character="Ida", npc=True)
+    assert "Keep the gate" in (await table.gm.tap(await table.gm.use("sheet", character="Ida"), "Story")).text
+    await table.gm.use("character give", character="Ida", user=table.sam)
+    assert "Keep the gate" not in (await table.sam.tap(await table.sam.use("sheet"), "Story")).text
+
+
 async def test_no_road_gives_a_player_an_npcs_attacks(table):
     await table.sam.bring(like(IDA, name="Ren", **{"attacks-of": "wight", "weapon": "Grip"}))
     await table.gm.use("character give", character="Wight", user=table.alex)
