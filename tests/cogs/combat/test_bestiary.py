@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.cogs.test_secrets import MARK, Snoop
 from tests.samples import HARBOUR, MIKA, game_file, like, upload
 
 ROWS = "name,HP,weapon,notes\nGoblin,6,dagger,Flees\nOgre,40,,\n"
@@ -89,3 +90,13 @@ async def test_a_gms_own_character_joins_the_table_and_a_player_is_not_asked(tab
     assert "Ren joins the table" in (await table.gm.tap(question, "My own")).text
     assert (await table.alex.use("character import", file=upload(MIKA), npc=True)).refused("Only this table's GMs")
     assert "Mika joins the table" in (await table.alex.use("character import", file=upload(MIKA))).text
+
+
+async def test_no_button_on_a_templates_sheet_tells_the_channel_of_it(table):
+    await table.alex.bring(MIKA)
+    await load(table.gm, "name,HP\nZyzzyva,7919")
+    snoop = Snoop(table, table.gm, [])
+    snoop.tapped.update({("secret.reveal:", "Reveal"): 3})  # as if used up: that one is meant to tell
+    await snoop.read("/sheet", await table.gm.use("sheet", character="zyzzyva"))
+    assert len(snoop.tapped) > 5
+    assert not MARK.search("\n".join(table.alex.sees()))
