@@ -111,7 +111,7 @@ async def test_the_database_and_the_buttons_that_point_into_it(tmp_path):
             return (await (await discord.tap(IDS["buttons"][button], IDS["server"], IDS[person])).answer()).text
 
         assert_shows(await use("other gm", "npc list", "other channel"), "Keeper")
-        assert_shows(await use("alex", "sheet", public=True), "1 set rolled", *SHEETS["Mika"])
+        assert_shows(await use("alex", "sheet", public=True), "rolled 1 set of attributes", *SHEETS["Mika"])
         assert_shows(await use("sam", "sheet", public=True), *SHEETS["Orrin"])
         assert_shows(await use("gm", "log"), "follows them", "4d6kh3", "the vault", "HP 42/42 → 33/42")
         assert "follows them" not in await use("alex", "log")

@@ -111,7 +111,7 @@ class About(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters)
     async def away(self, interaction: Interaction, character: Characters | None = None, back: bool = False) -> None:
-        """Leave a character out of Everyone until they next act.
+        """Mark a character as away, so that commands for Everyone skip them until they next act.
 
         Args:
             character: Who; your active character, unless you say
@@ -121,7 +121,7 @@ class About(commands.Cog):
         async with ctx.write() as work:
             chosen = await pickers.one(ctx, work, character)
             if not chosen.active:
-                raise Refusal(f"{chosen.name} is not in the party, so Everyone leaves them out already.")
+                raise Refusal(f"{chosen.name} is not in the party, so commands for Everyone skip them already.")
             action = await work.record(changing(Kind.AWAY, chosen, chosen.with_parts(away=not back), announced=True))
-        more = [] if back else ["Everyone leaves them out until they next act."]
+        more = [] if back else ["Commands for Everyone skip them until they next act."]
         await changes.report(ctx, "Back" if back else "Away", action, more)

@@ -117,7 +117,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
     @app_commands.command()
     @suggests(character=suggest_holders)
     async def add(self, interaction: Interaction, item: Text, character: Characters | None = None) -> None:
-        """Put things in a bag. The table is told.
+        """Add items or money to a bag. Everyone sees the change.
 
         Args:
             item: Such as rope, 200 gold or 2d6 gems, with commas between. For several, end with each or split
@@ -141,14 +141,14 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
             shown += changes.lines_of(action, in_public)
             if added.remainder:
                 shown.append(f"{keeper.name} gets what did not split evenly.")
-            return shown if action.changes else [*shown, "That comes to nothing."]
+            return shown if action.changes else [*shown, "The amount is 0, so nothing was added."]
 
         await changes.report(ctx, "Into the bag", action, undo="Undo", lines=lines)
 
     @app_commands.command()
     @suggests(item=suggest_items, character=suggest_holders)
     async def drop(self, interaction: Interaction, item: Text, character: Characters | None = None) -> None:
-        """Spend, use up or lose things. The table is told.
+        """Spend, use up or lose items. Everyone sees the change.
 
         Args:
             item: Such as rope, 20 gold, or all arrows
@@ -167,7 +167,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
     async def give(
         self, interaction: Interaction, item: Text, to: Characters, character: Characters | None = None
     ) -> None:
-        """Hand things over, or share them out.
+        """Give items to someone, or share them out.
 
         Args:
             item: Such as rope, 20 gold, or everything. For several, end it with each or split
@@ -181,10 +181,10 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
                 named = find_owners(to, await work.characters.in_sight(), work.state.party, ctx.is_gm)
             takers = await _in_full(ctx, work, [taker for taker in named if taker.key != giver.key])
             if not takers:
-                raise Refusal(f"{giver.name} has it already. Name someone else in to.")
+                raise Refusal(f"{giver.name} has it already. Give it to someone else.")
             if len(takers) < len(named):
                 raise Refusal(
-                    f"{giver.name} can't be both giver and taker. Give it to Party, and share it out from there."
+                    f"{giver.name} can't both give and receive it. Give it to Party, and share it out from there."
                 )
             party = await work.characters.party()
             with reading("item"):

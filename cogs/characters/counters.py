@@ -92,18 +92,18 @@ class Counters(commands.Cog):
         character: Characters | None = None,
         remove: bool = False,
     ) -> None:
-        """Make or move a counter, such as arrows or Sanity.
+        """Create or change a counter, such as arrows or Sanity.
 
         Args:
             name: What it counts
             change: Such as -1, 5 or -1d6. Dice are rolled once for all
-            most: Its top. A new one starts there, unless the change is upward. 0 takes the top away
+            most: Its maximum, or 0 for none. A new counter starts there, unless the change is positive
             character: Whose, or Party; your active character's, unless you say
             remove: Stop tracking it
         """
         ctx = await at_table(interaction)
         if remove and (change or most):
-            raise Refusal("remove takes no change and no max. Leave out one or the other.")
+            raise Refusal("To remove a counter, leave out change and max.")
         async with ctx.write() as work:
             wanted: list[Change[Character | Party]]
             if await _means_party(ctx, work, name, character):

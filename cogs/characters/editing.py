@@ -70,7 +70,7 @@ class Editing(commands.Cog):
         remove: bool = False,
         character: Characters | None = None,
     ) -> None:
-        """Write in or invent a skill of your own, or rename or remove one.
+        """Add a custom skill to your sheet, or rename or remove one.
 
         Args:
             name: The skill
@@ -105,10 +105,10 @@ class Editing(commands.Cog):
         """GM: correct a number on a sheet.
 
         Args:
-            character: Whose sheet: a character, a band, a list, or Everyone
+            character: Whose sheet: a character, an NPC group, a list, or Everyone
             trait: An attribute, a skill, health or points
             value: What it should be
-            meaning: For a d6 attribute: a change in play, or a correction of its start. I ask if I need to know
+            meaning: For a d6 attribute: whether it changed in play, or its starting value was wrong
         """
         ctx = await as_gm(interaction, "/character spend spends your own points.")
         async with ctx.write() as work:
@@ -128,7 +128,7 @@ class Editing(commands.Cog):
         skill: Text | None = None,
         damage: WeaponDamage | None = None,
     ) -> None:
-        """Take up a weapon, armour or a shield. The table is told.
+        """Equip a weapon, armour or a shield. Everyone sees the change.
 
         Args:
             item: One from the list, or the name of a weapon that a GM makes up

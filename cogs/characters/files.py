@@ -33,7 +33,7 @@ class Files(commands.Cog):
     @app_commands.command(name="print")
     @suggests(character=suggest.characters)
     async def print_sheet(self, interaction: Interaction, character: Characters | None = None) -> None:
-        """Get a PDF of a sheet, with room for pencil. The bag and the story follow it.
+        """Get a printable PDF of a sheet, with the bag and the story.
 
         Args:
             character: Which; your active character, unless you say

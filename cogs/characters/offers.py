@@ -37,7 +37,7 @@ class Offers(commands.Cog):
                 luck, gain = rolled.earns_xp, f"{character.game.require_experience().EARNED} XP"
             text = f"{character.name}’s {luck} earns {gain}, if a GM agrees."
             if offer_id is None:
-                full = f"{limits.XP_OFFERS} offers of theirs are waiting already, so a GM gives this one with /award."
+                full = f"They have {limits.XP_OFFERS} rewards waiting already, so a GM gives this one with /award."
                 await ctx.reply.public(notice(f"{text} {full}"))
             else:
                 await ctx.reply.public(
@@ -56,7 +56,7 @@ class Offers(commands.Cog):
         offer = await work.load(Offer, offer_id)
         character = offer and offer.is_live and work.state.in_play(offer.character_id)
         if not (offer and character) or character.is_npc:
-            return notice("That offer has been settled.")
+            return notice("A GM has decided on that reward.")
         gain = f"+1 die in {offer.skill}" if offer.skill else f"{character.game.require_experience().EARNED} XP"
         return _offer_card(f"{character.name}’s lucky roll earns {gain}, if a GM agrees.", offer_id)
 
@@ -65,11 +65,11 @@ class Offers(commands.Cog):
         async with ctx.write() as work:
             offer = await work.load(Offer, offer_id)
             if offer is None or not offer.is_live:
-                raise Refusal("That offer has already been settled.")
+                raise Refusal("A GM has already decided on that reward.")
             character = await work.characters.permitted(offer.character_id)
             action = await work.record(offers.settle(offer, character, bool(agreed)))
         if action.character_changes:
-            card = changes.card("A critical pays off", action, changes.lines_of(action, True), tone=Tone.GOOD)
+            card = changes.card("Reward for a critical", action, changes.lines_of(action, True), tone=Tone.GOOD)
         else:
             outcome = "can go no higher" if agreed else "stays as it is"
             card = changes.card("", action, [f"{character.public_name}’s {offer.skill or 'XP'} {outcome}."])

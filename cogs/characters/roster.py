@@ -167,7 +167,7 @@ class Roster(commands.Cog):
         """
         ctx = await as_gm(interaction, "Ask one of them to hand it over.")
         if bool(user) == npc:
-            raise Refusal("Pick its new player in user, or else make it an NPC with npc:True.")
+            raise Refusal("Pick its new player in the user option, or make it an NPC with npc:True.")
         if user and user.bot:
             raise Refusal("A bot can't play a character. Pick a person.")
         async with ctx.write() as work:
@@ -179,7 +179,7 @@ class Roster(commands.Cog):
             action = await work.record(action)
         given = action.changes[0].after
         if chosen.is_npc:
-            left_behind = "Its story, portrait, counters, saved rolls and past awards are left behind."
+            left_behind = "Its story, portrait, counters, saved rolls and past awards were not handed over."
             await ctx.reply.private(changes.card("", action, [left_behind], undo="Undo"))
         more = [] if given.active or npc else ["/character use makes it their active character."]
         lines = [*changes.lines_of(action, in_public=True), *more]

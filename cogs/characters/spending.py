@@ -29,7 +29,7 @@ FILL_POOL = Address[int, str]("spend.fill")
 def _pools_card(character: Character, done: Sequence[str] = ()) -> Card:
     """Return the sheet's page with a button for each pool that has points. `done` says what was just spent."""
     pools = character.game.require_points().pools(character.sheet)
-    lines = [*done, "Tap a pool to spend the points left in it." if pools else "No points are left to spend."]
+    lines = [*done, "Tap a button to spend those points." if pools else "No points are left to spend."]
     buttons = [Button(pool.label, OPEN_POOL(character.id, pool.key, 0), Style.success) for pool in pools]
     return frame.page_card(character, frame.POINTS, [Block(lines)], [buttons])
 
@@ -73,7 +73,7 @@ class Spending(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters)
     async def spend(self, interaction: Interaction, character: Characters | None = None) -> None:
-        """Spend skill points that were kept or awarded.
+        """Spend unspent skill points.
 
         Args:
             character: Whose; your active character's, unless you say

@@ -9,7 +9,7 @@ from storage.work import Work
 
 
 def provenance(character: Character, sets: int) -> str:
-    """Whose it is, and where its numbers came from. `sets` is how many its owner has rolled at this table."""
+    """Say whose a character is and how it was made. `sets` is how often its player has rolled attributes here."""
     if character.is_template:
         return f"Template · {character.game.name}"
     if character.is_npc:
@@ -20,9 +20,9 @@ def provenance(character: Character, sets: int) -> str:
     elif not character.set_number:
         origin = "Made by the rules"
     elif sets >= character.set_number:
-        origin = f"{count(sets, 'set')} rolled at this table"
+        origin = f"Player has rolled {count(sets, 'set')} of attributes at this table"
     else:
-        origin = f"Came from elsewhere, after {count(character.set_number, 'set')} rolled"
+        origin = f"Came from elsewhere, after its player rolled {count(character.set_number, 'set')} of attributes"
     retired = "" if character.status is Status.IN_PLAY else f" · {character.status.capitalize()}"
     return f"Played by {character.owner_name} · {character.game.name} · {origin}{retired}"
 

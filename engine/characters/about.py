@@ -20,7 +20,7 @@ _SIDE = 256  # pixels
 _BYTES_PER_LINE = 1500
 _HINTS = {
     "description": "How they look and who they are. A public sheet shows it.",
-    "languages": "Those that they know, by name.",
+    "languages": "The languages that they know.",
     "notes": "Only their player and the GMs can read these.",
 }
 

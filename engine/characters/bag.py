@@ -76,9 +76,9 @@ def changed(bag: Bag, item: str, by: int) -> dict[str, int]:
     if held + by < 0:
         raise Refusal(f"That takes {-by:,} {name}, and the bag holds {held:,}.")
     if held + by > limits.LARGEST_COUNT:
-        raise Refusal(f"A bag holds at most {limits.LARGEST_COUNT:,} of one thing.")
+        raise Refusal(f"A bag holds at most {limits.LARGEST_COUNT:,} of one item.")
     if by and not held and len(bag) >= limits.BAG_ITEMS:
-        raise Refusal(f"A bag has room for {limits.BAG_ITEMS} kinds of thing, and this one has no room for {name}.")
+        raise Refusal(f"A bag has room for {limits.BAG_ITEMS} different items, and this one has no room for {name}.")
     contents = {**bag, name: held + by}
     return {name: amount for name, amount in contents.items() if amount}
 
@@ -95,5 +95,5 @@ def checked(bag: Bag) -> dict[str, int]:
             raise Refusal(f"That would leave {amount:,} {name} in a bag.")
     piles = {name: amount for name, amount in bag.items() if amount}
     if len(piles) > limits.BAG_ITEMS:
-        raise Refusal(f"A bag has room for {limits.BAG_ITEMS} kinds of thing.")
+        raise Refusal(f"A bag has room for {limits.BAG_ITEMS} different items.")
     return piles

@@ -76,7 +76,7 @@ def find_character(typed: str, listed: Sequence[Listed]) -> Character:
             return entry.character
     if typed.startswith("id:") and not matches(typed, listed):
         raise Refusal("That character is no longer one that you can pick.")
-    hint = "The list that appears as you type has those that this command can take."
+    hint = "Pick a character from the list that appears as you type."
     return pick(typed, listed, "character", hint).character
 
 
@@ -168,7 +168,7 @@ def _find_members(name: str, listed: Sequence[Listed], fallen_too: bool) -> Sequ
 def _present_party(characters: Sequence[Character]) -> list[Character]:
     party = [character for character in characters if character.is_present]
     if not party and any(character.active for character in characters):
-        raise Refusal("The whole party is away. Name those whom you mean.")
+        raise Refusal("The whole party is away. Name the characters that you mean.")
     if not party:
         raise Refusal("Nobody at this table has an active character yet.", Remedy.PLAYERS_NEED_CHARACTERS)
     if len(party) > limits.PARTY:

@@ -43,7 +43,7 @@ def value_of(character: Character, name: str) -> int | None:
 
 def _change_game_counter(character: Character, counter: Reading, change: int, most: int | None) -> Character:
     if most is not None and most != counter.most:
-        raise Refusal(f"{character.game.name} sets the top of {counter.name}. Leave out max.")
+        raise Refusal(f"{character.game.name} sets the maximum of {counter.name}. Leave out max.")
     top = limits.LARGEST_NUMBER if counter.most is None else counter.most
     now = min(_changed_value(character, counter.name, counter.value, change), top)
     return character.but(sheet=character.game.require_editing().correct(character.sheet, counter.name, now, None))
@@ -98,7 +98,7 @@ def _require_not_on_sheet(character: Character, name: str) -> None:
     """Refuse a counter for health, XP or skill points, which have commands of their own."""
     game = character.game
     if is_health(character, name):
-        raise Refusal("Health is no counter like the rest.", Remedy.HURT_OR_HEAL)
+        raise Refusal("Health can't be changed like other counters.", Remedy.HURT_OR_HEAL)
     if name in character.own_counters or name in _game_counters(character):
         return
     if game.experience and key(name) in ("xp", "exp", "experience"):

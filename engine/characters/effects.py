@@ -75,7 +75,7 @@ def adding(
 ) -> Character:
     """Return the character with a new effect, which replaces any of the same name."""
     if on and not modifier:
-        raise Refusal("on says which skill a modifier is for. Give a modifier too, or leave it out.")
+        raise Refusal("The on option says which skill a modifier applies to. Give a modifier too, or leave it out.")
     target = _find_target(character, on) if on else ""
     if not character.sheet.is_derived(target) or exact(target, character.traits):
         character.game.checks.require_usable(typed_modifier(modifier))
@@ -102,7 +102,7 @@ def removing(character: Character, typed: str, by_gm: bool) -> Character:
     """Return the character without the named effect. A player can remove only one that they added."""
     name = pick(typed, listed(character), "effect", f"{character.name} has none like it.", option="name").name
     if not (by_gm or character.parts.effects[name].by_player):
-        raise Refusal(f"{name} was not put there by you, so only a GM can change or remove it.")
+        raise Refusal(f"{name} was not added by you, so only a GM can change or remove it.")
     return character.with_parts(
         effects={other: kept for other, kept in character.parts.effects.items() if other != name}
     )

@@ -57,4 +57,4 @@ def _one_or_several(typed: str, items: Sequence[ListItem], unconfirmed: Sequence
     if not any(unquoted(item.name) or item.name.startswith("id:") for item in items):
         choices[f"One fighter, {typed}"] = f'"{typed}"'
     names = listed((quoted(item.name) for item in unconfirmed), "or")
-    return Unclear(f"Nobody here is called {names}. Whom shall I add, with no sheet?", choices)
+    return Unclear(f"Nobody here is called {names}. Who should be added, with no sheet?", choices)

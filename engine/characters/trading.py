@@ -178,7 +178,7 @@ def _shares(goods: Bag, item: Item, taker_count: int) -> Bag:
     shares = {name: count // taker_count for name, count in goods.items() if count >= taker_count}
     if not shares:
         name = next(iter(goods))
-        raise Refusal(f"{goods[name]:,} {name} won't go round {taker_count} of them.")
+        raise Refusal(f"{goods[name]:,} {name} won't go round {taker_count} characters.")
     return shares
 
 
@@ -190,7 +190,7 @@ def _find_goods(holder: Holder, items: list[Item], index: int) -> Bag:
     """Return what one entry names, under the bag's own names. Ask if the item or its count is in doubt."""
     item = items[index]
     if item.dice:
-        raise Refusal(f"Dice can count only what is added. Roll {item.dice} first, and give the number.")
+        raise Refusal(f"Dice work only when you add items. Roll {item.dice} first, and give the number.")
     if _is_everything(holder, item):
         if not holder.bag:
             raise Refusal(f"{holder.name}’s bag is empty.")

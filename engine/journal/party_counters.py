@@ -59,7 +59,7 @@ def track(party: Party, game: Game[Any], name: str, amount: int, most: int | Non
     """Return the change that someone asks for by hand. A loss of more than it holds is refused, unless rolled."""
     counter = _counter(party, game, name)
     if most is not None and most != counter.most:
-        raise Refusal(f"{game.name} sets the top of {name}. Leave out max.")
+        raise Refusal(f"{game.name} sets the maximum of {name}. Leave out max.")
     if counter.now + amount < 0 and not is_rolled:
         raise Refusal(f"The party’s {name} is at {counter.now:,}, and can't go down by {-amount:,}.")
     return move(party, game, name, amount)

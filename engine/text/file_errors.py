@@ -72,7 +72,7 @@ class InvalidFile(Refusal):
                 break
             lines.append(line)
         if len(lines) < len(self.mistakes):
-            lines.append("There are more. Mend these, and send the file again.")
+            lines.append("There are more. Fix these, and send the file again.")
         return "\n".join(lines)
 
     @classmethod

@@ -49,7 +49,7 @@ async def test_another_tables_gm_cannot_use_this_tables_controls(table):
     _, other_gm = await table.other_table()
     table.dice.load(6, 6, 6, 6, 1, 2, 3)
     offer = await table.sam.use("check", skill="stealth")
-    assert (await tap_as(other_gm, offer, "Decline")).refused("settled")
+    assert (await tap_as(other_gm, offer, "Decline")).refused("already decided")
     assert (await tap_as(other_gm, await table.gm.use("setup"), "Keep free")).refused("changed tables")
     assert "4 → 5" in (await table.gm.tap(offer, "Agree")).text
 

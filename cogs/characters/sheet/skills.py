@@ -47,7 +47,7 @@ def _skill_lines(character: Character) -> list[str]:
     trained.sort(key=lambda skill: -skills[skill])
     lines = phone_lines((f"{skill.name} {character.listed_number(skill)}" for skill in trained), LAYOUT_WIDTH)
     if len(trained) < len(skills):
-        lines.append("Any other skill is at 0, and you can still try it.")
+        lines.append("Any other skill is at 0, and can still be tried.")
     return lines or ["Pick what to roll."]
 
 

@@ -81,7 +81,7 @@ async def test_someone_away_is_out_of_everyone_until_they_act(table):
     assert (table.pinged(), "Mika" in card.text) == ([table.sam.id], False)
     await table.alex.tap(card, "Roll")
     assert "Mika" in (await table.gm.use("roll", skill="awareness")).text
-    assert "ended already" in (await table.alex.use("undo", change="away")).text
+    assert "changes nothing" in (await table.alex.use("undo", change="away")).text
 
 
 async def test_the_dead_do_not_heal_and_only_a_gm_brings_them_back(table):

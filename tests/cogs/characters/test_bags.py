@@ -138,7 +138,7 @@ async def test_rolled_loot_is_shown_logged_and_split_with_the_remainder_going_to
     await table.gm.tap(card, "Undo")
     assert await bag(table.sam) == await bag(table.sam, character="party") == ["It is empty."]
     table.dice.load(1)
-    assert "comes to nothing" in (await table.sam.use("bag add", item="1d4-1 ryo")).text
+    assert "nothing was added" in (await table.sam.use("bag add", item="1d4-1 ryo")).text
 
 
 async def test_a_second_pile_is_asked_about(table):

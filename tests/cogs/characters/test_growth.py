@@ -22,7 +22,7 @@ async def test_a_critical_offers_one_die_and_one_gm_tap_grants_it_once(table):
     message, twin = fumble.find("Agree")
     assert "Stealth 4 → 5" in (await table.gm.tap(fluke, "Agree")).text
     assert fumble.labels == []
-    assert (await table.gm.send_control(message, twin["custom_id"])).refused("already been settled")
+    assert (await table.gm.send_control(message, twin["custom_id"])).refused("already decided")
     assert "criticals +1" in (await table.alex.open_sheet("More", "Advancement")).text
 
 
@@ -105,7 +105,7 @@ async def test_rest_ends_what_a_fight_left_and_says_so(table):
     await table.gm.use("fight set", character="orrin", down=True)
     await table.gm.use("fight end")
     assert "\nDown\n" in await table.alex.sheet()
-    assert "Dazed ends · Down ends" in (await table.gm.use("downtime", time="3 months")).text
+    assert "Dazed ends · back up" in (await table.gm.use("downtime", time="3 months")).text
     assert "Down" not in await table.alex.sheet()
 
 

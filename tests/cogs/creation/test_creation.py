@@ -22,7 +22,7 @@ async def test_by_suggestion_it_takes_two_taps_with_no_set_up(bare_table):
     await alex.tap(screen, "Finish")
     [card] = bare_table.sam.sees()
     assert "Mika joins the table" in card
-    assert "1 set rolled at this table" in card
+    assert "rolled 1 set of attributes at this table" in card
     assert "Left to spend" not in await alex.sheet()
 
 
@@ -87,8 +87,13 @@ async def test_five_people_create_at_once(table):
 
 async def test_sets_that_were_rolled_for_another_game_are_not_counted(table):
     await table.alex.use("newchar", name="First", quick=True)
-    assert "1 set rolled" in (await table.alex.use("newchar", name="Second", game="chaos", quick=True)).text
-    assert ["1 set rolled" in await table.alex.sheet(character=name) for name in ("First", "Second")] == [True, True]
+    assert (
+        "rolled 1 set of attributes" in (await table.alex.use("newchar", name="Second", game="chaos", quick=True)).text
+    )
+    assert ["rolled 1 set of attributes" in await table.alex.sheet(character=name) for name in ("First", "Second")] == [
+        True,
+        True,
+    ]
 
 
 async def test_starting_over_is_counted_and_so_are_deleted_characters(table):
@@ -101,8 +106,8 @@ async def test_starting_over_is_counted_and_so_are_deleted_characters(table):
     assert screen.text == before
     screen = await alex.tap(await alex.tap(screen, "Start over"), "Roll a new set")
     assert screen.text != before
-    assert "3 sets rolled at this table" in (await alex.use("newchar", quick=True)).text
-    assert "3 sets rolled at this table" in await alex.sheet()
+    assert "rolled 3 sets of attributes at this table" in (await alex.use("newchar", quick=True)).text
+    assert "rolled 3 sets of attributes at this table" in await alex.sheet()
 
 
 async def test_a_double_tap_counts_once(table):

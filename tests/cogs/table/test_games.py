@@ -158,7 +158,7 @@ async def test_counters_rolls_and_corrections(table):
     assert "Favours 3 → 1" in (await table.alex.use("track", name="favours", change=-2)).text
     assert (await table.alex.use("track", name="favours", change=-2)).refused("can't go down")
     assert (await table.alex.use("track", name="favours", remove=True)).refused("can't be removed")
-    assert (await table.alex.use("track", name="health", change=-2)).refused("no counter")
+    assert (await table.alex.use("track", name="health", change=-2)).refused("like other counters")
     await table.alex.use("track", name="Rope", max=3)
     table.dice.load(2, 3, 4)
     assert "Total 50" in (await table.alex.use("dice", expression="bribe")).text
@@ -257,7 +257,7 @@ async def test_a_game_belongs_to_its_table(table):
     assert "− 2 Hard" in (await check(table, "brawl hard")).text
     away = table.elsewhere(table.alex)
     assert (await away.use("character import", file=upload(ODA))).refused("no game called “harbour”")
-    for changes, words in ((('"harbour"', '"anime"'), "built-in"), (('"harbour"', '"port"'), "too alike")):
+    for changes, words in ((('"harbour"', '"anime"'), "built-in"), (('"harbour"', '"port"'), "too similar")):
         assert (await teach(table.gm, *changes)).refused(words)
     await gm.use("setup", game="anime")
     await gm.use("game remove", game="harbour")

@@ -82,7 +82,7 @@ async def test_a_draft_and_an_offer_come_back(table):
     await table.alex.use("check", skill="stealth")
     draft = (await table.sam.use("newchar", name="Half-made")).text.rpartition("\n")[0]
     await restore(table.gm)
-    assert "A critical pays off" in (await table.gm.tap(table.gm.newest(), "Agree")).all_text
+    assert "Reward for a critical" in (await table.gm.tap(table.gm.newest(), "Agree")).all_text
     assert draft in (await table.sam.use("newchar")).text
 
 
