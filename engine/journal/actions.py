@@ -94,10 +94,10 @@ class ChangeMode(StrEnum):
 
 
 TOLD_BY_EVENTS = (Kind.EXCHANGE, Kind.TURN, Kind.FIGHT, Kind.GIFT, Kind.HELP, Kind.HANDOVER)
-"""The log shows their events, and leaves out their rolls and changes."""
+"""Kinds of action for which the log shows the events, and leaves out the rolls and changes."""
 
 WITHOUT_CHANGES = (Kind.NOTE, Kind.WHISPER, Kind.SESSION, Kind.REVEAL, Kind.TABLE)
-"""They need change no entity, and can still be undone."""
+"""Kinds of action that can be undone even if they change no entity."""
 
 CREATIONS = (Kind.CREATE, Kind.IMPORT, Kind.TABLE, Kind.NPC)
 REVERSALS = (Kind.UNDO, Kind.REDO)
@@ -111,7 +111,7 @@ class Rolled:
 
     @classmethod
     def by(cls, character: Character, roll: Roll, is_telling: bool = False) -> "Rolled":
-        """Players see at most the total of an NPC's."""
+        """Return a character's roll. Players see at most the total of an NPC's."""
         veil = Redaction.RESULT if is_telling or roll.telling else Redaction.NUMBERS
         return cls(character, roll.but(veil=veil) if character.is_npc else roll)
 
@@ -123,29 +123,36 @@ class Rolled:
 
     @property
     def _player(self) -> Character | None:
-        who = self.character
-        return who if who and self.roll.game and not who.is_npc and who.status is not Status.DELETED else None
+        """The player's character who made this check, or None for an NPC's roll or for free dice."""
+        character = self.character
+        if character is None or not self.roll.game or character.is_npc or character.status is Status.DELETED:
+            return None
+        return character
 
     @property
     def earns_offer(self) -> bool:
         """Whether this is a critical that may raise a player's skill."""
-        who = self._player
-        return bool(
-            self.roll.critical and who and who.game.training and who.game.training.can_raise(who.sheet, self.skill)
-        )
+        character = self._player
+        if not (self.roll.critical and character and character.game.training):
+            return False
+        return character.game.training.can_raise(character.sheet, self.skill)
 
     @property
     def earns_xp(self) -> str:
-        """Why, if it does."""
-        who = self._player
-        return who.game.experience.earns(who.sheet, self.roll) if who and who.game.experience else ""
+        """The reason why this roll earns XP, or "" if it earns none."""
+        character = self._player
+        if not (character and character.game.experience):
+            return ""
+        return character.game.experience.earns(character.sheet, self.roll)
 
     @property
     def xp_cost(self) -> int:
-        """What would make a success of it, if it failed and its player can pay."""
-        who = self._player
-        cost = who.game.require_experience().cost(self.roll) if who and who.xp and self.roll.success is False else 0
-        return cost if who and cost <= who.xp else 0
+        """The XP that would turn this failed roll into a success, or 0 if its character can't pay that."""
+        character = self._player
+        if not (character and character.xp and self.roll.success is False):
+            return 0
+        cost = character.game.require_experience().cost(self.roll)
+        return cost if cost <= character.xp else 0
 
     @property
     def has_consequences(self) -> bool:
@@ -280,7 +287,7 @@ def gift(goods: dict[str, int], changes: Sequence[Change[Character | Party]]) ->
 
 
 def _named_in_story(holder: Character | Party, visibility: Visibility) -> Character | None:
-    """An NPC whom players have not met is left out, so that a log for that NPC never finds the gift."""
+    """Return the character to name in a gift's line. An unmet NPC is left out, so that its log never finds it."""
     if isinstance(holder, Party) or (visibility is Visibility.PUBLIC and holder.is_unmet):
         return None
     return holder

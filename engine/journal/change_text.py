@@ -1,4 +1,4 @@
-"""What a change did, in words."""
+"""What a change did to a character or the party, in words."""
 
 from typing import Any
 
@@ -26,32 +26,37 @@ _DEFENCES = {"": "none", ASK_ME: "asked each time", BEST_DEFENCE: "their best"}
 
 
 def describe_change(delta: Delta, name: str = "") -> list[str]:
-    """`name` is the one that the words will follow, which is the old one again if a rename has been undone."""
+    """Return what a change did to a character or the party, in phrases that follow its name.
+
+    `name` is that name, which is the old one again if a rename has been undone.
+    """
     if delta.created:
         return ["joined the table"]
-    found = []
+    phrases = []
     if edit := delta.edit(NAME):
-        found.append(f"renamed to {edit.after}" if name == edit.before else f"renamed from {edit.before}")
+        phrases.append(f"renamed to {edit.after}" if name == edit.before else f"renamed from {edit.before}")
     if edit := delta.edit(STATUS):
-        found.append(_STATUS[edit.after])
+        phrases.append(_STATUS[edit.after])
     if edit := delta.edit(OWNER):
-        found.append(f"now played by {edit.after['name']}" if edit.after else "now an NPC")
+        phrases.append(f"now played by {edit.after['name']}" if edit.after else "now an NPC")
     if delta.edit(TABLE):
-        found.append("moved to this table")
-    found += [moved(was, now) for was, now in delta.readings]
-    if not found and (edit := delta.edit(ACTIVE)):
-        found.append("now active" if edit.after else "no longer active")
-    found += dict.fromkeys(words for edit in delta.edits if (words := _part(edit)))
-    return found
+        phrases.append("moved to this table")
+    phrases += [moved(was, now) for was, now in delta.readings]
+    if not phrases and (edit := delta.edit(ACTIVE)):
+        phrases.append("now active" if edit.after else "no longer active")
+    phrases += dict.fromkeys(words for edit in delta.edits if (words := _part(edit)))
+    return phrases
 
 
 def moved(was: Reading | None, now: Reading | None) -> str:
+    """Describe one number or item on a sheet, before and after."""
     if was:
         return labelled(_label(was), f"{_value(was)} → {_value(now) if now else 'none'}")
     return f"{_label(now)}: {_value(now)}" if now else ""
 
 
 def _part(edit: Edit) -> str:
+    """Describe an edit to a part that no game owns, such as the bag. Any other edit has no words here."""
     name, before, after = edit.path[-1], edit.before, edit.after
     match edit.path[1] if edit.path[0] == "parts" else edit.path[0]:
         case "rolls":
@@ -66,10 +71,10 @@ def _part(edit: Edit) -> str:
         case "counters" if edit.path[0] == "counters":
             return _party_counter(*(PartyCounter.model_validate(value) if value else None for value in (before, after)))
         case "counters":
-            was, now = (Counter.model_validate(each) if each else None for each in (before, after))
+            was, now = (Counter.model_validate(value) if value else None for value in (before, after))
             return f"{name} {f'{was} → ' if was else ''}{now}" if now else f"no longer tracks {name}"
         case "clocks":
-            return _clock(name, *(Clock.model_validate(each) if each else None for each in (before, after)))
+            return _clock(name, *(Clock.model_validate(value) if value else None for value in (before, after)))
         case "description" | "languages" | "notes" | "portrait":
             return f"{name} changed"
         case "away":
@@ -90,7 +95,7 @@ def _party_counter(before: PartyCounter | None, after: PartyCounter | None) -> s
 
 
 def _clock(name: str, was: Clock | None, now: Clock | None) -> str:
-    """Where it has passed into or out of secret, nothing of the secret side."""
+    """Describe a change to a clock. If it has become secret, say nothing of how full it is."""
     if now is None:
         return f"the clock {name} is removed"
     return f"the clock {name} is hidden" if was and was.shown_in and not now.shown_in else f"{name} {face(now)}"
@@ -115,16 +120,16 @@ def _value(reading: Reading) -> str:
 
 
 def changes_of_game(character: Character, game: Game[Any]) -> str:
-    """What would show differently on a sheet under a new version of its game."""
-    after, found = character.under(game), []
+    """Describe what would show differently on a sheet under a new version of its game."""
+    after, phrases = character.under(game), []
     pairs, names = delta_between(character, after).readings, game.require_editing().correctable(after.sheet)
     gained = {now.name: now for was, now in pairs if now and not was}
     for was, now in ((was, now) for was, now in pairs if was):
         if now is None and (renamed := exact(was.name, names)) and renamed.name in gained:
-            found.append(f"{was.name} {_value(was)} becomes {renamed.name} {_value(gained.pop(renamed.name))}")
+            phrases.append(f"{was.name} {_value(was)} becomes {renamed.name} {_value(gained.pop(renamed.name))}")
         else:
-            found.append(moved(was, now) if now else f"{was.name} {_value(was)} goes out of sight")
+            phrases.append(moved(was, now) if now else f"{was.name} {_value(was)} goes out of sight")
     old, new = character.sheet.numbers(), after.sheet.numbers()
     derived = (name for name in new if name in old and old[name] != new[name] and not exact(name, names))
-    found += [f"{name} {number(old[name])} → {number(new[name])}" for name in derived]
-    return ", ".join([*found, *(f"gains {name}" for name in gained)])
+    phrases += [f"{name} {number(old[name])} → {number(new[name])}" for name in derived]
+    return ", ".join([*phrases, *(f"gains {name}" for name in gained)])

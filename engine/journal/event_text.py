@@ -25,7 +25,7 @@ _NAME_THEIR_DEFENCE = (Verdict.PARRIED, Verdict.DODGED, Verdict.EVADED, Verdict.
 
 
 def describe_event(line: Line) -> list[str]:
-    """The line's parts, of which the first says who or what."""
+    """Return an event's line in parts, of which the first says who or what."""
     match line.event:
         case Struck() as blow:
             victim = line.other_name if blow.victim is Side.ATTACKER else line.name
@@ -75,5 +75,6 @@ def describe_tick(event: Hurt | PassedOver, name: str) -> list[str]:
     return [name, f"suffers {event.effect}", *_harm(event.harm, "")]
 
 
-def _harm(harm: Harm, whose: str) -> list[str]:
-    return [*([whose + moved(*harm.health)] if harm.health else []), *([f"{whose}is down"] if harm.fell else [])]
+def _harm(harm: Harm, prefix: str) -> list[str]:
+    parts = [prefix + moved(*harm.health)] if harm.health else []
+    return [*parts, f"{prefix}is down"] if harm.fell else parts

@@ -16,7 +16,7 @@ class Harm(FrozenModel):
 
 
 class Struck(FrozenModel):
-    """The line's character is the target, and its other the attacker."""
+    """A blow was settled. The line's character is the target, and its other character the attacker."""
 
     kind: Literal["struck"] = "struck"
     weapon: str
@@ -28,7 +28,7 @@ class Struck(FrozenModel):
 
 
 class Hurt(FrozenModel):
-    """By an effect, or else by a GM's word."""
+    """Someone took damage outside an attack: from the named effect, or else from a GM."""
 
     kind: Literal["hurt"] = "hurt"
     effect: str = ""
@@ -46,7 +46,7 @@ class Fought(FrozenModel):
 
 
 class Gave(FrozenModel):
-    """The line's character is the giver."""
+    """Goods were handed over. The line's character is the giver."""
 
     kind: Literal["gave"] = "gave"
     goods: dict[str, int]
@@ -55,21 +55,21 @@ class Gave(FrozenModel):
 
 
 class HandedOver(FrozenModel):
-    """The line's character is the player's, which took an NPC's place or gave way to one."""
+    """A handover. The line's character is the player's, which took an NPC's place or gave way to one."""
 
     kind: Literal["handed over"] = "handed over"
     to_npc: bool = False
 
 
 class Helped(FrozenModel):
-    """The line's character is the helper. With no amount, they are trying to."""
+    """The line's character helped another's next check or, with no amount, tried to."""
 
     kind: Literal["helped"] = "helped"
     amount: int | None = None
 
 
 class Noted(FrozenModel):
-    """Its words are the action's note."""
+    """A note was written. Its words are the action's note."""
 
     kind: Literal["noted"] = "noted"
 

@@ -45,39 +45,57 @@ class Session(Named):
 
 
 def split_into_sessions(edges: Iterable[Edge]) -> list[Session]:
-    """One that a GM started runs through any gap. What follows its end that evening is still part of it."""
+    """Return the sessions that these edges divide a story into, oldest first."""
+    groups = _grouped_by_session(edges)
+    ends = [*(group[0].point for group in groups[1:]), _FOR_EVER]
+    sessions: list[Session] = []
+    marked_count, name_uses = 0, Counter[str]()
+    for group, end in zip(groups, ends, strict=False):
+        marks = [edge.mark for edge in group if edge.mark]
+        marked_count += bool(marks)
+        name = _session_name(group, marked_count)
+        name_uses[key(name)] += 1
+        uses = name_uses[key(name)]
+        session = Session(
+            f"{name} ({uses})" if uses > 1 else name,
+            place=len(sessions) + 1,
+            start=group[0].point,
+            end=end,
+            latest_at=group[-1].point.at,
+            is_marked=bool(marks),
+            has_ended=any(mark.ends for mark in marks),
+        )
+        sessions.append(session)
+    return sessions
+
+
+def _grouped_by_session(edges: Iterable[Edge]) -> list[list[Edge]]:
+    """Group the edges. A session that a GM started runs through any gap, and keeps what follows its end that day."""
     groups: list[list[Edge]] = []
     is_open = False
     for edge in edges:
-        if not groups or (not edge.mark.ends if edge.mark else not is_open):
+        starts_one = not edge.mark.ends if edge.mark else not is_open
+        if starts_one or not groups:
             groups.append([])
         groups[-1].append(edge)
-        is_open = not edge.mark.ends if edge.mark else is_open
-    found, marked, uses = list[Session](), 0, Counter[str]()
-    for group, end in zip(groups, [*(each[0].point for each in groups[1:]), _FOR_EVER], strict=False):
-        start, marks = group[0].point, [each for each in group if each.mark]
-        marked += bool(marks)
-        name = next((each.name for each in reversed(marks) if each.name), "") or (
-            f"Session {marked}" if group[0].mark else f"{datetime.fromtimestamp(start.at, UTC):%d %B %Y}".lstrip("0")
-        )
-        uses[key(name)] += 1
-        found.append(
-            Session(
-                f"{name} ({n})" if (n := uses[key(name)]) > 1 else name,
-                place=len(found) + 1,
-                start=start,
-                end=end,
-                latest_at=group[-1].point.at,
-                is_marked=bool(marks),
-                has_ended=any(each.mark and each.mark.ends for each in marks),
-            )
-        )
-    return found
+        if edge.mark:
+            is_open = not edge.mark.ends
+    return groups
 
 
-def whole_campaign(found: list[Session]) -> Session:
+def _session_name(group: list[Edge], number: int) -> str:
+    """Return the last name that a GM gave it, or else its number if a GM marked its first line, or else its date."""
+    if names := [edge.name for edge in group if edge.mark and edge.name]:
+        return names[-1]
+    if group[0].mark:
+        return f"Session {number}"
+    return f"{datetime.fromtimestamp(group[0].point.at, UTC):%d %B %Y}".lstrip("0")
+
+
+def whole_campaign(sessions: list[Session]) -> Session:
+    """Return one session that spans all of these."""
     return replace(
-        found[0],
+        sessions[0],
         name="The whole campaign",
         aliases=("whole campaign", "campaign", "all"),
         place=0,
@@ -85,7 +103,9 @@ def whole_campaign(found: list[Session]) -> Session:
     )
 
 
-def previous(found: list[Session], now: int) -> Session | None:
-    """The one to tell of as another starts. A few rolls while people were arriving are not it."""
-    is_warming_up = len(found) > 1 and not found[-1].is_marked and now - found[-1].latest_at < GAP
-    return found[-2] if is_warming_up else found[-1] if found else None
+def previous(sessions: list[Session], now: int) -> Session | None:
+    """Return the session to recap as another starts. A few rolls while people were arriving don't count as one."""
+    is_warming_up = len(sessions) > 1 and not sessions[-1].is_marked and now - sessions[-1].latest_at < GAP
+    if is_warming_up:
+        return sessions[-2]
+    return sessions[-1] if sessions else None

@@ -18,7 +18,7 @@ E = TypeVar("E", bound=Entity)
 
 @dataclass(frozen=True, slots=True)
 class TableState:
-    """It is never changed in place, so a reader keeps a consistent view while others commit.
+    """A table's settings, characters and live entities. It is immutable, so a reader keeps a consistent view.
 
     It may also hold deleted characters and finished entities that one command has asked for.
     """

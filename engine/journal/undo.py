@@ -26,7 +26,7 @@ from engine.journal.reversal import Switches
 MOST_AT_ONCE = 6
 
 ANYONES = (Kind.BAG, Kind.GIFT, Kind.HELP, Kind.NOTE, Kind.WHISPER, Kind.SESSION, Kind.REVEAL)
-"""Whoever did these can undo them, though they are to no sheet of their own."""
+"""Kinds of action that a player can undo after making them, even if they changed another's sheet or none."""
 
 ONLY_GMS = (Kind.ATTACK, Kind.EXCHANGE, Kind.TURN, Kind.DAMAGE, Kind.INITIATIVE)
 

@@ -66,8 +66,12 @@ class Reversals(Queries):
     def _is_about(self, key: EntityKey) -> ColumnElement[bool]:
         if key.kind is EntityKind.CHARACTER:
             return lines.c.character_id == key.id
-        is_its = (lines.c.entity_id == key.id) & (lines.c.entity == key.kind)
-        return is_its if key.kind is EntityKind.CHANNEL else is_its & (lines.c.table_id + 0 == self._table_id)
+        is_this_entity = (lines.c.entity_id == key.id) & (lines.c.entity == key.kind)
+        return (
+            is_this_entity
+            if key.kind is EntityKind.CHANNEL
+            else is_this_entity & (lines.c.table_id + 0 == self._table_id)
+        )
 
     @staticmethod
     def _touching(rows: Any, entity: Journalled, paths: Collection[Path]) -> list[RecordedChange]:
