@@ -195,18 +195,21 @@ class Undoing:
             after = await self._settled(before, after)
             changes.append(undo.change_between(before, after))
             if isinstance(after, Table):
-                changes += await self._sheets_for(after.settings)
+                changes += await self._sheets_for(after.settings, is_redo=switches[entity_lines[0].action_id])
         return changes
 
-    async def _sheets_for(self, settings: TableSettings) -> list[Change[Any]]:
-        """Return the changes that rename each sheet's values for the version of a game that an undo brings back."""
+    async def _sheets_for(self, settings: TableSettings, is_redo: bool) -> list[Change[Any]]:
+        """Return the changes that rename each sheet's values for the version of a game that comes back.
+
+        A redo follows that version's aliases, as replacing the game did. An undo follows the present one's backwards.
+        """
         current, changes = self._work.table.settings, []
         for game in settings.from_files:
             if current.game_files.get(game.id, game.digest) == game.digest:
                 continue
             ids = [character.id for character in await self._work.characters.of_game(game.id)]
             for character in (await self._work.characters.by_ids(ids, deleted_too=True)).values():
-                after = character.but(sheet=character.sheet.keyed_for(game.blank)).under(game)
+                after = character.under(game) if is_redo else character.but(sheet=character.sheet.keyed_for(game.blank))
                 changes.append(Change(character, after, ChangeMode.AUTOMATIC))
         return changes
 

@@ -194,3 +194,14 @@ async def test_a_rename_that_is_redone_carries_the_value_for_good(table):
         undone = await gm.use("undo")
         await gm.tap(undone, "Redo")
     assert "Rumour 2" in await table.sam.sheet()
+
+
+async def test_undo_and_redo_of_a_replacement_keep_a_value_that_it_put_out_of_sight(table):
+    gm = table.gm
+    await gm.use("game import", file=game_file(HARBOUR, "Gossip = {", 'Rumour = { aliases = ["Gossip"],'))
+    await table.sam.bring(like(ODA, skills={"rumour": 2}))
+    await gm.tap(await gm.use("game import", file=game_file(HARBOUR)), "Replace")
+    before, undone = await snapshot(table), await gm.use("undo")
+    assert "Rumour 2" in await table.sam.sheet()
+    await gm.tap(undone, "Redo")
+    require_same(before, await snapshot(table), "Redo changed a value")
