@@ -15,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.conftest import memory_folder, migrate
+from tests.random_play.play import MOVES
 from tests.random_play.runner import STEPS, Runner, Scenario
 
 
@@ -25,7 +26,7 @@ async def play(template, arguments):
     runner, failures = Runner(template), Counter()
     deadline = time.monotonic() + 60 * arguments.minutes
     for seed in count(arguments.seed):
-        if failure := await runner.run(Scenario.from_seed(seed, arguments.steps)):
+        if failure := await runner.run(Scenario.from_seed(seed, arguments.steps, arguments.only)):
             failures[failure.kind] += 1
             if failures[failure.kind] <= 3:  # one fault must not use up the run
                 failure = await runner.shrink(failure, arguments.shrink)
@@ -48,6 +49,7 @@ def main():
     parser.add_argument("--minutes", type=float, default=0, help="how long to go on starting scenarios")
     parser.add_argument("--steps", type=int, default=STEPS, help="the length of each scenario")
     parser.add_argument("--shrink", type=int, default=80, help="the most runs to spend on shrinking a failure")
+    parser.add_argument("--only", nargs="+", default=(), choices=MOVES, metavar="MOVE", help="play only these moves")
     arguments = parser.parse_args()
     with TemporaryDirectory(prefix="tablehand-play-", dir=memory_folder()) as folder:
         sys.exit(0 if asyncio.run(play(Path(folder) / "tablehand.db", arguments)) else 1)

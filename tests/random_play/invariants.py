@@ -8,12 +8,15 @@ import re
 
 from pydantic_core import to_jsonable_python
 
+from cogs.ui import board
+from engine.actors import Actor
 from engine.characters.character import Status
-from engine.combat.attack import awaited_attack
+from engine.checks.asks import Ask
+from engine.combat.attack import Attack, awaited_attack
 from engine.combat.encounter import Encounter, encounter_in
 from engine.combat.order import Order
 from engine.journal.edits import Delta
-from tests.playing import controls_of, markup_of
+from tests.playing import Posted, controls_of, markup_of
 from tests.random_play.play import COIN, MOVES, SECRET, NothingToPick, move
 from tests.snapshots import read_tables, require_same, snapshot
 
@@ -122,6 +125,36 @@ async def check_that_the_fight_goes_on(play):
     await play.tap(play.gm, *buttons[-1])
     after = encounter_in((await read_tables(play.table))[0], play.channel.id)
     assert after.turn != encounter.turn, "the fight is stuck: Next did nothing"
+
+
+# Cards
+
+
+@move(6)
+async def check_that_cards_are_true(play):
+    """Drawing the card of a fight, an attack, an ask or a clock again changes nothing while it is in play."""
+    app, state = play.table.env.bot, play.state
+    in_play = {
+        *(("fight", encounter.card_id()) for encounter in state.live(Encounter)),
+        *(("attack", attack.id) for attack in state.live(Attack)),
+        *(("ask", ask_id) for ask_id in sorted(ask.id for ask in state.live(Ask))[-3:]),
+        *(("clock", clock.id) for clock in state.party.clocks.values()),
+    }
+    rows = await play.table.rows(f"SELECT * FROM cards WHERE NOT private AND channel_id = {play.channel.id}")
+    row = play.pick(
+        row for row in sorted(rows) if (row.kind, row.subject_id) in in_play and row.id not in play.secret_ids
+    )
+    message = Posted(play.channel, play.gm.member, row.id)
+    before = _as_shown(message)
+    viewer = Actor(0, 0, "", play.channel.id, 0, state.table, False, play.table.channel.id)
+    await board._edit(app, viewer, board._track(app, viewer, await app.store.card_in(viewer, row.id)))
+    require_same(before, _as_shown(message), f"a card of the kind {row.kind} is out of date")
+
+
+def _as_shown(message):
+    """Return a message's lines, less its pings, and its buttons."""
+    lines = re.sub(r"<@\d+>\s*", "", message.all_text).splitlines()
+    return {"lines": dict(enumerate(lines)), "labels": message.labels}
 
 
 # Undo

@@ -12,6 +12,7 @@ from engine.journal.actions import Change, ChangeMode, Kind, Visibility
 from engine.journal.state import TableState
 from engine.transaction import Transaction
 from storage import store
+from storage.post_commit import PostCommitTasks
 from tests.random_play.play import COIN
 from tests.random_play.runner import Runner, Scenario
 
@@ -70,6 +71,10 @@ FAULTS = {
     "the order of two undos": (rule_that_adds(mark_of_the_first_undo), ["damage", "check_undo_in_either_order"]),
     "nobody is up": ((upkeep, "turn_to_pass", lambda *arguments: None), ["start_a_fight", "remove_a_fighter"]),
     "Next did nothing": ((turns, "_pass_turn", no_turn), ["start_a_fight", "check_that_the_fight_goes_on"]),
+    "out of date": (
+        (PostCommitTasks, "_note_character", lambda *arguments: None),
+        ["start_a_fight", "damage", "check_that_cards_are_true"],
+    ),
     "an export imported as": ((table_file, "write_party", lambda party: {}), ["check_export_then_import"]),
     "the cache differs": ((store, "trimmed", without_entities), ["ask"]),
     "a player read a secret": ((Transaction, "_with_public_names", all_in_public), ["write_in_secret", "look_around"]),
