@@ -46,10 +46,12 @@ from cogs.hosting.memory import limit_spare_memory
 from cogs.hosting.signals import on_stop_signal
 from cogs.privacy.cog import Privacy
 from cogs.table.clocks import Clocks
+from cogs.table.draws import Draws
 from cogs.table.games import GameFiles
 from cogs.table.house import HouseRules
 from cogs.table.moving import Moving
 from cogs.table.party import Party
+from cogs.table.random_tables import RandomTableForms
 from cogs.table.setup import Setup
 from cogs.table.transfer import Transfer
 from cogs.ui.board import Board
@@ -70,10 +72,10 @@ log = logging.getLogger("tablehand")
 
 # In the order that the reference lists their commands.
 COGS = (
-    Creation, Checks, Amending, FreeDice, Chances, Sheets, Characters, Bags, Counters, Party, Attacks,
+    Creation, Checks, Amending, FreeDice, Draws, Chances, Sheets, Characters, Bags, Counters, Party, Attacks,
     Notes, Log, Undo, Luck, Help, Rules, Privacy,
     Setup, Moving, Asks, Reveals, Npcs, Fights, Effects, Health, Growth, Offers, Clocks, Sessions,
-    HouseRules, GameFiles, Transfer,
+    HouseRules, RandomTableForms, GameFiles, Transfer,
     Board, Questions, Router,
 )  # fmt: skip
 

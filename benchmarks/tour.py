@@ -89,6 +89,8 @@ async def rules_of_their_own(table: Table) -> None:
     await use(gm, "house weapon", "Harpoon", name="Harpoon", skill="Blade", damage="4")
     await use(gm, "house armour", "Oilskin", name="Oilskin", hp=10, cover="half")
     await use(gm, "house difficulty", "Stormy", name="Stormy", value=-30)
+    await use(gm, "draw", "51 cards left", name="Playing cards")
+    await use(gm, "house random-table", "only GMs", name="Playing cards", players=False)
     await use(gm, "house list", "Harpoon")
     await use(gm, "house remove", "Sailing", name="Sailing")
     await use(gm, "game export", "toml", game="d20")

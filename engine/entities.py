@@ -24,6 +24,9 @@ class EntityKind(StrEnum):
     OFFER = "offer"
     DRAFT = "draft"
     GM_ROLL = "gm roll"
+    RANDOM_TABLE = "random table"
+    ROWS = "rows"
+    DECK = "deck"
 
 
 ENTITY_NAMES = {
@@ -36,8 +39,14 @@ ENTITY_NAMES = {
     EntityKind.OFFER: "A lucky roll’s gain",
     EntityKind.DRAFT: "A draft",
     EntityKind.GM_ROLL: "A saved roll",
+    EntityKind.RANDOM_TABLE: "A random table",
+    EntityKind.ROWS: "A random table",
+    EntityKind.DECK: "A deck",
 }
 """What the log calls each kind."""
+
+OF_RANDOM_TABLES = (EntityKind.RANDOM_TABLE, EntityKind.ROWS, EntityKind.DECK)
+"""These are read only when they are needed, and never cached. An action's event says what it did to them."""
 
 
 class EntityKey(NamedTuple):

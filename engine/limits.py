@@ -39,6 +39,7 @@ RANDOM_ROW_LENGTH = 1000
 RANDOM_TABLE_TEXT = 250_000
 BRACKETS_IN_A_ROW = 20
 NESTED_DRAWS = 200  # that one row can lead to, with itself
+DRAWN_TEXT = 2000  # one row, with its brackets filled in
 DRAWS_AT_ONCE = 20
 OLD_RANDOM_TABLES = 20  # the latest replacements and removals, whose rows are kept for an undo
 MODIFIER = 1000

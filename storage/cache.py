@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 from engine import limits
 from engine.characters.character import Character, Status
 from engine.checks.asks import Ask
+from engine.entities import OF_RANDOM_TABLES
 from engine.journal.state import TableState
 
 MOST_BYTES = 32 * 2**20
@@ -76,6 +77,7 @@ def trimmed(state: TableState) -> TableState:
     finished = [key for key, entity in state.entities.items() if not entity.is_live]
     open_asks = sorted(ask.key for ask in state.live(Ask))
     dropped = {*finished[:-_MOST_FINISHED], *open_asks[: -limits.OPEN_ASKS]}
+    dropped.update(key for key in state.entities if key.kind in OF_RANDOM_TABLES)
     entities = {key: entity for key, entity in state.entities.items() if key not in dropped}
     return TableState(state.table, characters, entities)
 

@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, case, select, union_all
 
 from engine import limits
 from engine.characters.character import Character, Status
+from engine.entities import OF_RANDOM_TABLES
 from engine.errors import Refusal
 from engine.journal.state import TableState
 from engine.tables import Table
@@ -38,7 +39,7 @@ _CHARACTERS_BY_ID = select(characters).where(characters.c.id.in_(bindparam("ids"
 
 _LIVE = select(entities).where(entities.c.table_id == bindparam("table_id"), entities.c.live, has_arrived(entities))
 _LATEST_ASKS = _LIVE.where(entities.c.kind == "ask").order_by(entities.c.id.desc()).limit(limits.OPEN_ASKS).subquery()
-_ENTITIES = union_all(_LIVE.where(entities.c.kind != "ask"), select(_LATEST_ASKS))
+_ENTITIES = union_all(_LIVE.where(entities.c.kind.not_in(("ask", *OF_RANDOM_TABLES))), select(_LATEST_ASKS))
 _ENTITY = select(entities).where(
     entities.c.table_id == bindparam("table_id"),
     entities.c.kind == bindparam("kind"),

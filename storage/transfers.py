@@ -18,6 +18,7 @@ from storage.commits import refusal_for
 from storage.errors import AlreadyDone
 from storage.queries import importing
 from storage.queries.exporting import Export, snapshot
+from storage.random_tables import RandomTables
 from storage.store import Store
 from storage.work import Work
 
@@ -68,6 +69,7 @@ class StagedImport:
         work.include([*in_full, *outlines])
         work.saved_by_a_job.update(outline.key for outline in outlines)
 
+        await RandomTables(work).require_room([live.entity for live in importer.live_entities])
         arrived = arrival.arrival(work.state, importer, settings, self._id)
         await work.record(arrived.action)
         cast = [work.state.characters[outline.id] for outline in outlines]

@@ -22,6 +22,7 @@ from storage import loading
 from storage.post_commit import Subject, SubjectKind
 from storage.queries.games import with_games
 from storage.queries.reversals import Reversals
+from storage.random_tables import RandomTables
 from storage.schema import tables
 from storage.work import Work
 
@@ -69,6 +70,7 @@ class Undoing:
                 later_ids.update(newly_undone)
                 lines += await self._later_lines(conflict, chosen[0], len(later_ids))
                 switches |= dict.fromkeys(newly_undone, False)
+        await RandomTables(self._work).require_consistent([change.after for change in changes])
         action = undo.reversing(chosen[0], lines, switches, changes, self._actor.channel_id)
         in_order = dict.fromkeys(line.action_id for line in lines if line.action_id in later_ids)
         return UndoPlan(action, lines, list(in_order))

@@ -25,6 +25,7 @@ from engine.journal.lines import Line
 from engine.text.names import Named
 from engine.text.wording import quoted
 from storage.post_commit import Subject, SubjectKind
+from storage.random_tables import RandomTables
 from storage.work import Work
 
 READ_ASK = Address[int]("ask.read")
@@ -47,7 +48,7 @@ async def _beyond_doubt(ctx: Context) -> str | None:
     """The table's latest secret, if it is the actor's roll and this channel has not seen it."""
     async with ctx.read() as work:
         latest = await work.history.latest_secret()
-        if latest is None or latest.revealed or not latest.roll:
+        if latest is None or latest.revealed or not (latest.roll or (latest.kind is Kind.DRAW and not latest.undone)):
             return None
         if latest.ask_id is None:
             return str(latest.action_id) if latest.actor_id == ctx.actor.user_id else None
@@ -121,12 +122,13 @@ async def _reveal(ctx: Context, picked: str, through: int | None = None) -> Card
     async with ctx.write() as work:
         secrets = await _unseen_lines(ctx, work, picked, through)
         lucky = reveals.first_shown_rolls(work.scene, secrets)
-        action = await work.record(reveals.reveal(work.scene, secrets))
+        action = reveals.reveal(work.scene, secrets)
+        counted = await RandomTables(work).revealing(secrets)
+        action = await work.record(replace(action, changes=[*action.changes, *counted]))
         work.post_commit.note_lucky_rolls(lucky, work.state, action.id)
-    # A note's card must also be marked if the note itself is undone.
-    is_note = secrets[0].kind is Kind.NOTE
-    subject = Subject(SubjectKind.ACTION, secrets[0].action_id) if is_note else Subject(SubjectKind.REVEAL, action.id)
-    return await board.draw(ctx, subject)
+    if secrets[0].kind in (Kind.NOTE, Kind.DRAW):  # its card must also be marked if the secret itself is undone
+        return await board.draw(ctx, Subject(SubjectKind.ACTION, secrets[0].action_id))
+    return await board.draw(ctx, Subject(SubjectKind.REVEAL, action.id))
 
 
 async def _read_ask(ctx: Context, ask_id: int) -> Card:
@@ -146,10 +148,10 @@ class Reveals(commands.Cog):
     async def reveal(
         self, interaction: Interaction, roll: JournalEntry | None = None, to: Characters | None = None
     ) -> None:
-        """GM: show the channel a secret roll, just as it fell, or a secret note.
+        """GM: show the channel a secret roll, just as it fell, or a secret note or draw.
 
         Args:
-            roll: A hidden or blind roll, a secret note, or a word of either; your latest roll, unless you say
+            roll: A hidden or blind roll, a secret note or draw, or a word of one; your latest roll, unless you say
             to: Show it only to this character's player, or to a list
         """
         ctx = await as_gm(interaction, _WAIT)

@@ -38,6 +38,7 @@ To find a command, give /help a `topic`, such as `delete` or `XP`.""",
 /ask asks everyone for a check, in one message.
 /roll makes a hidden check, and /reveal shows it later.
 /clock makes a progress clock.
+/house random-table keeps a table or a deck, and /draw draws from it.
 /session start and /session end mark a session, and post its recap.
 /award gives points or XP, and /downtime passes time.
 /character set corrects a sheet, and /undo takes back any change.
@@ -70,6 +71,7 @@ Players never see an NPC's numbers.""",
 /character equip changes your weapon or armour.
 /character spend spends points, and /character print makes a PDF.
 /attack attacks out of turn, and /defend picks your defence in advance, if your game has any.
+/draw deals a playing card, or draws from a table that your GM has opened.
 /odds shows your chances, and /rules the game's rules.
 /note adds to the story, and /log reads it back.
 /luck compares your rolls with fair dice.

@@ -6,6 +6,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.history import story
+from cogs.public.draw_card import draw_card
 from cogs.ui import pickers, results, suggest
 from cogs.ui.addresses import READ_WHISPER_PICKED, REVEAL_PICKED, Address
 from cogs.ui.app import Interaction
@@ -17,10 +18,11 @@ from cogs.ui.controls import control
 from cogs.ui.entries import entries, lead, summary
 from cogs.ui.options import Characters, Text
 from cogs.ui.text import bold, gms_changed, joined, marked, when
-from engine.journal.actions import REVEALABLE, REVERSALS, Kind, Visibility
+from engine.journal.actions import DRAWING, REVEALABLE, REVERSALS, Kind, Visibility
 from engine.journal.events import Whispered
 from engine.journal.lines import Line
 from engine.text.names import pick
+from engine.views.draws import draw_view
 from storage.post_commit import SubjectKind
 from storage.work import Work
 
@@ -112,9 +114,12 @@ class Log(commands.Cog):
     async def draw(self, work: Work, action_id: int) -> Card:
         """Redraw the card of an action that has since been undone or revealed."""
         lines = await work.history.of_actions([action_id])
+        if view := draw_view(lines):
+            return draw_card(view)
+        lines = [line for line in lines if not line.is_change_to_a_random_table]
         if lines and lines[0].kind in REVERSALS and lines[0].undone:
             return notice("This has been redone." if lines[0].kind is Kind.UNDO else "This has been undone.")
-        if lines and (lines[0].undone or any(line.delta for line in lines)):
+        if lines and (lines[0].undone or lines[0].kind in DRAWING or any(line.delta for line in lines)):
             described = [line for line in lines if line.is_change_to_a_holder]
             described = described or [line for line in lines if not line.roll][:1]
             shown = [joined([bold(lead(line)), *summary(replace(line, undone=False))]) for line in described]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.public.draw_card import draw_card
 from cogs.public.whisper_card import whisper_card
 from cogs.ui import board, results, whispering
 from cogs.ui.addresses import READ_WHISPER, READ_WHISPER_PICKED, UNDO
@@ -19,6 +20,7 @@ from engine.errors import Refusal
 from engine.journal import whispers
 from engine.journal.actions import Action, Happened, Kind, Visibility
 from engine.journal.events import Noted, Whispered
+from engine.views.draws import draw_view
 from engine.views.whispers import whisper_view
 from storage.post_commit import SubjectKind
 from storage.work import Work
@@ -49,7 +51,9 @@ async def _read(ctx: Context, whisper_id: int) -> Card:
         card = Card("Whisper", [whisper.note])
     elif rolls := results.from_journal(secrets):
         card = results.result_card(rolls, secrets[0].note)
-    elif secrets:
+    elif view := draw_view(secrets):
+        card = draw_card(view)
+    elif secrets and secrets[0].kind is Kind.NOTE:
         card = results.secret_card(secrets)
     else:
         raise Refusal("What that whisper held has been withdrawn.")

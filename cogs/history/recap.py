@@ -13,7 +13,7 @@ from cogs.ui.entries import lead, summary
 from engine.characters import bag
 from engine.journal.actions import REVEALABLE, REVERSALS, Kind
 from engine.journal.change_text import describe_change
-from engine.journal.events import Fought, Helped, Hurt, Struck
+from engine.journal.events import Drew, Fought, Helped, Hurt, Struck
 from engine.journal.lines import Line
 from engine.journal.sessions import Session
 from engine.rules.fighting import Side
@@ -33,6 +33,7 @@ _LEFT_OUT = (
     Kind.SETUP,
     Kind.HOUSE,
     Kind.GAME,
+    Kind.SHUFFLE,
 )
 _GAINS = (Kind.AWARD, Kind.CRITICAL)
 _VOLUME = 140_000  # letters in one PDF: some 500 rolls, which take 75 MB to typeset
@@ -92,6 +93,9 @@ class Recap:
             self._count(line)
         if first.kind in REVEALABLE and first.roll:
             self.moments += _rolls(lines)
+        elif isinstance(first.event, Drew):
+            rows = [*(row.text for row in first.event.rows), *(["revealed later"] if first.revealed else [])]
+            self.moments.append(Moment(first.at, lead(first), " · ".join(rows)))
         elif first.kind in (Kind.CHECK, Kind.NOTE) or (
             any(line.event for line in lines) and first.kind is not Kind.DAMAGE
         ):

@@ -22,7 +22,7 @@ from engine.combat.attack import Attack
 from engine.combat.encounter import Encounter
 from engine.errors import Refusal
 from engine.journal import undo
-from engine.journal.actions import CREATIONS, REVERSALS, WITHOUT_CHANGES, Action, Kind, Visibility
+from engine.journal.actions import CREATIONS, DRAWING, REVERSALS, WITHOUT_CHANGES, Action, Kind, Visibility
 from engine.journal.edits import STATUS
 from engine.journal.entity_text import Names
 from engine.journal.lines import Line
@@ -149,6 +149,7 @@ async def _words_of(ctx: Context, action: Action, action_ids: Sequence[int]) -> 
     async with ctx.read() as work:
         reader = ctx.actor.onlooker() if action.visibility is Visibility.PUBLIC else ctx.actor
         lines = await History(work.execute, reader).of_actions(action_ids)
+    lines = [line for line in lines if not line.is_change_to_a_random_table]
     told = [joined([lead(line), *summary(replace(line, undone=False))]) for line in lines]
     return list(dict.fromkeys(text if action.kind is Kind.REDO else marked("~~{}~~", text) for text in told))
 
@@ -172,7 +173,7 @@ def _deletion_question(action_id: int, plan: UndoPlan) -> Card | None:
 
 async def _clash_question(work: Work, action_id: int, plan: UndoPlan) -> Card:
     lines: list[Line] = await work.history.of_actions([action_id, *plan.later_ids])
-    found = entries([line for line in reversed(lines) if line.delta])
+    found = entries([line for line in reversed(lines) if line.delta or line.kind in DRAWING])
     label = "Undo both" if len(plan.later_ids) == 1 else f"Undo all {len(plan.later_ids) + 1}"
     buttons = [Button(label, UNDO_TOGETHER(action_id, plan.later_ids[-1]), Style.danger), Button("Keep", CANCEL())]
     shown = [joined([entry.text, when(entry.lines[0].at)]) for entry in reversed(found)]

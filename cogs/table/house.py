@@ -1,42 +1,51 @@
-"""/house: a table's own skills, weapons, armour and difficulties, in a built-in game."""
+"""/house: a table's random tables, and its own skills, weapons, armour and difficulties in a built-in game."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.table import sheets
+from cogs.table import draws, random_tables, sheets
 from cogs.ui import changes, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card, Tone
 from cogs.ui.context import Context, as_gm, at_table
+from cogs.ui.files import fetch
 from cogs.ui.options import Text, WeaponDamage
 from cogs.ui.text import bold, joined
+from engine.draws.catalog import Listing
 from engine.errors import Refusal
 from engine.journal.actions import Kind, changing_settings
+from engine.random_tables import parsing
 from engine.rules.game import Game
 from engine.rules.house import ARMOUR, DIFFICULTY, SHIELD, SKILL, WEAPON, Rule
 from engine.text.names import Named, key, pick, search
+from engine.text.spreadsheets import read_text
 
 _INSTEAD = "/house list shows this table's house rules."
 
 
-def _rules(ctx: Context) -> dict[Named, tuple[Game[Any], Rule]]:
-    """Under names that tell apart those which share one."""
-    found = [(ctx.games[game_id], rule) for game_id, house in ctx.settings.added.items() for rule in house.rules]
-    names = [key(rule.name) for _, rule in found]
-    return {
-        Named(
-            f"{rule.name} ({game.id} {rule.kind})" if names.count(key(rule.name)) > 1 else rule.name,
-            game.require_house_rule_editor().in_words(rule),
-            (rule.name,),
-        ): (game, rule)
-        for game, rule in found
-    }
+async def _removable(ctx: Context) -> dict[Named, tuple[Game[Any], Rule] | Listing]:
+    """Return the house rules and the actor's random tables, under labels that tell apart any that share a name."""
+    rules = [(ctx.games[game_id], rule) for game_id, house in ctx.settings.added.items() for rule in house.rules]
+    listings = (await random_tables.catalog_of(ctx)).open_to(ctx.actor)
+    uses = Counter(key(name) for name in (*(rule.name for _, rule in rules), *(listing.name for listing in listings)))
+
+    def label(name: str, kind: str, about: str) -> Named:
+        return Named(f"{name} ({kind})" if uses[key(name)] > 1 else name, about, (name,))
+
+    found: dict[Named, tuple[Game[Any], Rule] | Listing] = {}
+    for game, rule in rules:
+        found[label(rule.name, f"{game.id} {rule.kind}", game.require_house_rule_editor().in_words(rule))] = game, rule
+    for listing in listings:
+        found[label(listing.name, "random table", listing.about)] = listing
+    return found
 
 
 async def _suggest_listed(kinds: Sequence[str], ctx: Context, typed: str) -> Sequence[Named]:
@@ -48,8 +57,9 @@ async def _suggest_options(kind: str, ctx: Context, typed: str) -> Sequence[Name
     return suggest.in_a_list(typed, ctx.game(suggest.filled(ctx, "game")).require_house_rule_editor().options(kind))
 
 
-async def suggest_rules(ctx: Context, typed: str) -> Sequence[Named]:
-    return search(typed, list(_rules(ctx)))
+async def suggest_removable(ctx: Context, typed: str) -> Sequence[Named]:
+    found = (await _removable(ctx)).items()
+    return search(typed, [label for label, entry in found if not isinstance(entry, Listing) or entry.is_own])
 
 
 async def _rule(
@@ -72,7 +82,7 @@ async def _rule(
     await ctx.reply.public(replace(changes.card("House rule", action, lines, "Undo (GM)", Tone.GOOD), footer=footer))
 
 
-class HouseRules(commands.GroupCog, name="house", description="This table's changes to a built-in game"):
+class HouseRules(commands.GroupCog, name="house", description="This table's house rules, random tables and decks"):
     @app_commands.command()
     @suggests(attribute=partial(_suggest_options, SKILL), game=suggest.games)
     async def skill(
@@ -145,9 +155,35 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
         """
         await _rule(interaction, game, DIFFICULTY, name, None, value)
 
+    @app_commands.command(name="random-table")
+    @suggests(name=draws.suggest_tables)
+    async def random_table(
+        self,
+        interaction: Interaction,
+        name: Text,
+        file: discord.Attachment | None = None,
+        deck: bool | None = None,
+        players: bool | None = None,
+    ) -> None:
+        """GM: make or replace a random table or a deck, for /draw.
+
+        Args:
+            name: A new one, or one to replace
+            file: Text or CSV, with one row to a line. With no file, you get a form to paste into
+            deck: Each card is drawn only once, until it is shuffled
+            players: Let players draw from it. Only GMs can, unless you say
+        """
+        ctx = await as_gm(interaction, random_tables.INSTEAD)
+        if file is None:
+            await random_tables.begin(ctx, random_tables.Submission(name, "", deck, players))
+            return
+        text = read_text(await fetch(file, parsing.MOST_BYTES))
+        is_spreadsheet = file.filename.lower().endswith((".csv", ".tsv"))
+        await random_tables.save(ctx, random_tables.Submission(name, text, deck, players, is_spreadsheet))
+
     @app_commands.command(name="list")
     async def list_rules(self, interaction: Interaction) -> None:
-        """List this table's house rules."""
+        """List this table's house rules, random tables and decks."""
         ctx, lines = await at_table(interaction), list[str]()
         for game_id, house in ctx.settings.added.items():
             game = ctx.games[game_id]
@@ -155,18 +191,24 @@ class HouseRules(commands.GroupCog, name="house", description="This table's chan
                 bold(game.name),
                 *(f"{each.name}: {game.require_house_rule_editor().in_words(each)}" for each in house.rules),
             ]
-        await ctx.reply.private(Card("House rules", lines or ["None yet. A GM adds one with /house skill, say."]))
+        lines = lines or ["None yet. A GM adds one with /house skill, say."]
+        await ctx.reply.private(Card("House rules", [*lines, *await random_tables.list_lines(ctx)]))
 
     @app_commands.command()
-    @suggests(name=suggest_rules)
+    @suggests(name=suggest_removable)
     async def remove(self, interaction: Interaction, name: Text) -> None:
-        """GM: remove a house rule. Whoever has points in it, or carries it, keeps it.
+        """GM: remove a house rule or a random table. Whoever has a house skill or item keeps it.
 
         Args:
             name: Which
         """
         ctx = await as_gm(interaction, _INSTEAD)
-        game, rule = _rules(ctx)[pick(name, list(_rules(ctx)), "house rule", _INSTEAD, option="name")]
+        removable = await _removable(ctx)
+        chosen = removable[pick(name, list(removable), "house rule", _INSTEAD, option="name")]
+        if isinstance(chosen, Listing):
+            await random_tables.remove(ctx, chosen.name)
+            return
+        game, rule = chosen
         house = ctx.settings.added[game.id]
         for weapon in (each for each in house.of(WEAPON) if rule.kind == SKILL and rule.name in each.uses):
             raise Refusal(f"{weapon.name} uses {rule.name}. Remove that weapon, or give it another skill, first.")

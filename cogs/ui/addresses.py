@@ -38,3 +38,6 @@ ROLL_SAVED = Address[int]("dice.saved")
 SETTLE_OFFER = Address[int, int]("offer")
 
 OPEN_NUMBERS = Address[int, int, int]("npc.numbers")
+
+DRAW_AGAIN = Address[str, int, int]("draw.again")
+SHUFFLE = Address[str, int]("draw.shuffle")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.results import outcome
 from engine.entities import EntityKind
-from engine.journal.actions import Kind
+from engine.journal.actions import DRAWING, Kind
 from engine.journal.entity_text import describe_entity_change
 from engine.journal.event_text import describe_event
 from engine.journal.lines import Line
@@ -97,6 +97,8 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
     """Group lines, newest first, into entries to pick from. A tag keeps two that read alike apart."""
     groups: dict[tuple[bool, int], list[Line]] = {}
     for line in lines:
+        if line.is_change_to_a_random_table:
+            continue
         if line.ask_id and line.roll:
             groups.setdefault((True, line.ask_id), []).insert(0, line)
         groups.setdefault((False, line.action_id), []).insert(0, line)
@@ -109,7 +111,9 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
             subject, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
         elif first.kind is Kind.WHISPER:
             subject, parts = lead(first), parts or ["a secret"]
-        text = f"{subject}: {', '.join(filter(None, parts))}".replace(" ·", ",")
+        elif first.kind in DRAWING:
+            subject = lead(first)
+        text = f"{subject}: {', '.join(filter(None, parts))}".removesuffix(": ").replace(" ·", ",")
         name = f"{clipped(text, 88)} #{'a' if is_ask else ''}{first.action_id % TAGS}"
         found.append(Entry(name, lines=(first, *others), text=text, is_ask=is_ask))
     return found

@@ -140,6 +140,7 @@ def _require_house_rule(game_id: str, rule: Rule) -> None:
 
 def _entity_edit(edit: Edit, kind: EntityKind, ids: Renumbering) -> Edit:
     entity_type = ENTITY_TYPES[kind]
+    require(kind is not EntityKind.ROWS)
     require(edit.path[0] not in ("id", *entity_type.UNJOURNALLED))
     if entity_type is Party and edit.path[0] == "clocks":
         for clock in filter(None, (edit.before, edit.after)):

@@ -20,15 +20,29 @@ from engine.dice import display
 from engine.dice.operations import MOST_DICE, MOST_SIDES
 from engine.dice.reading import MOST_ROLLS, read_back
 from engine.dice.rolls import Redaction, Roll, Throw
-from engine.entities import Entity, EntityKind
+from engine.draws.entities import StoredRows
+from engine.entities import OF_RANDOM_TABLES, Entity, EntityKind
 from engine.errors import Refusal
 from engine.files import parts_file
 from engine.files.deltas import imported_delta, require
 from engine.files.records import ActionRecord, LineRecord
 from engine.games import Games, is_id
 from engine.journal.actions import REVEALABLE, REVERSALS, ChangeMode, Kind
-from engine.journal.events import Amended, Imported, Marked, Noted, Revealed, Reversed, Whispered
+from engine.journal.events import (
+    Amended,
+    Drew,
+    Imported,
+    Marked,
+    Noted,
+    Prepared,
+    Revealed,
+    Reversed,
+    Shuffled,
+    Whispered,
+)
 from engine.journal.lines import ABOUT_AN_ACTION
+from engine.random_tables.ranges import totals_of
+from engine.random_tables.rows import Rows, read_row
 from engine.rules.sheets import Draft
 
 _LONGEST_NOTATION = 1000
@@ -36,6 +50,8 @@ _MOST_TERMS = 100
 
 _ONLY_EVENT = {Kind.NOTE: Noted, Kind.SESSION: Marked}
 """Actions that hold nothing but this event."""
+
+_DRAWING_EVENTS = {Kind.DRAW: Drew, Kind.SHUFFLE: Shuffled, Kind.RANDOM_TABLE: Prepared}
 
 _LINKING_KINDS: dict[type, tuple[Kind, ...]] = {
     Revealed: (Kind.REVEAL, Kind.WHISPER),
@@ -64,6 +80,9 @@ def validate_action(action: ActionRecord, games: Games, ids: Renumbering, table_
             _require_thrown(roll)
         if action.kind in _ONLY_EVENT:
             require(told and all(isinstance(line.event, _ONLY_EVENT[action.kind]) for line in told))
+        elif action.kind in _DRAWING_EVENTS:  # its event is missing if whoever drew has been forgotten
+            require(all(isinstance(line.event, _DRAWING_EVENTS[action.kind]) for line in told if not line.delta))
+            require(all(line.entity in OF_RANDOM_TABLES for line in told if line.delta))
         elif action.kind is Kind.WHISPER:
             require(all(isinstance(line.event, Whispered | Revealed) for line in lines))
         elif action.kind in REVEALABLE:
@@ -143,8 +162,18 @@ def validate_entity(entity: Entity, games: Games, path: str) -> None:
                 _require_request(entity.check, games)
             case GmRoll():
                 _require_saved_roll(entity, games)
+            case StoredRows():
+                _require_rows(entity.rows)
             case SavedDraft() if entity.is_live:
                 _require_draft(entity.draft, games)
+
+
+def _require_rows(rows: Rows) -> None:
+    for text in rows.checked().texts:
+        read_row(text)
+    if rows.roll:
+        require(len(rows.highs) == len(rows.texts) and list(rows.highs) == sorted(set(rows.highs)))
+        require(rows.highs[-1] == totals_of(rows.roll)[1][-1])
 
 
 def _require_fight(encounter: Encounter) -> None:

@@ -80,6 +80,9 @@ class Kind(StrEnum):
     CHANNEL = "channel"
     HOUSE = "house"
     GAME = "game"
+    RANDOM_TABLE = "random table"
+    DRAW = "draw"
+    SHUFFLE = "shuffle"
     UNDO = "undo"
     REDO = "redo"
     UPKEEP = "upkeep"  # what the table's rules made follow from an undo or a redo
@@ -96,12 +99,15 @@ class ChangeMode(StrEnum):
 TOLD_BY_EVENTS = (Kind.EXCHANGE, Kind.TURN, Kind.FIGHT, Kind.GIFT, Kind.HELP, Kind.HANDOVER)
 """Kinds of action for which the log shows the events, and leaves out the rolls and changes."""
 
-WITHOUT_CHANGES = (Kind.NOTE, Kind.WHISPER, Kind.SESSION, Kind.REVEAL, Kind.TABLE)
+DRAWING = (Kind.RANDOM_TABLE, Kind.DRAW, Kind.SHUFFLE)
+"""Kinds of action that are about a random table or a deck."""
+
+WITHOUT_CHANGES = (*DRAWING, Kind.NOTE, Kind.WHISPER, Kind.SESSION, Kind.REVEAL, Kind.TABLE)
 """Kinds of action that can be undone even if they change no entity."""
 
 CREATIONS = (Kind.CREATE, Kind.IMPORT, Kind.TABLE, Kind.NPC)
 REVERSALS = (Kind.UNDO, Kind.REDO)
-REVEALABLE = (Kind.CHECK, Kind.DICE, Kind.REPEAT, Kind.NOTE)
+REVEALABLE = (Kind.CHECK, Kind.DICE, Kind.REPEAT, Kind.NOTE, Kind.DRAW)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.entities import EntityKind
+from engine.entities import OF_RANDOM_TABLES, EntityKind
 from engine.games import games_under
 from engine.journal.change_text import describe_change
 from engine.journal.edits import REMOVED, Delta, Edit
@@ -39,6 +39,8 @@ NO_NAMES = Names()
 
 def describe_entity_change(kind: EntityKind, delta: Delta, name: str = "", names: Names = NO_NAMES) -> list[str]:
     """Return what a change did to a character or any other entity, in phrases that follow its name."""
+    if kind in OF_RANDOM_TABLES:
+        return []
     if kind in (EntityKind.CHARACTER, EntityKind.PARTY):
         return describe_change(delta, name)
     if removed := delta.edit(REMOVED):

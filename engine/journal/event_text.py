@@ -4,6 +4,7 @@ from engine.characters import bag
 from engine.journal.actions import Kind
 from engine.journal.change_text import moved
 from engine.journal.events import (
+    Drew,
     Fought,
     Gave,
     HandedOver,
@@ -13,15 +14,20 @@ from engine.journal.events import (
     Imported,
     Marked,
     PassedOver,
+    Preparation,
+    Prepared,
     Revealed,
+    Shuffled,
     Struck,
     Whispered,
 )
 from engine.journal.lines import Line
 from engine.rules.fighting import Side, Verdict, verdict_in_words
-from engine.text.wording import count, signed
+from engine.text.wording import clipped, count, signed
 
 _NAME_THEIR_DEFENCE = (Verdict.PARRIED, Verdict.DODGED, Verdict.EVADED, Verdict.ENTANGLED)
+_PREPARATIONS = {Preparation.OPENED: "opened to players", Preparation.CLOSED: "closed to players"}
+_LONGEST_DRAW = 300
 
 
 def describe_event(line: Line) -> list[str]:
@@ -42,6 +48,13 @@ def describe_event(line: Line) -> list[str]:
             return [line.name, f"shrugs off {line.amount} damage"]
         case Hurt() | PassedOver():
             return describe_tick(line.event, line.name)
+        case Drew() as drew:
+            rows = clipped("; ".join(row.text for row in drew.rows), _LONGEST_DRAW)
+            return [f"{line.name} draws from {drew.name}", rows]
+        case Shuffled() as shuffled:
+            return [f"{line.name} shuffles {shuffled.name}"]
+        case Prepared() as prepared:
+            return [f"The random table {prepared.name}", _PREPARATIONS.get(prepared.what, prepared.what.value)]
         case Imported():
             return ["A table file is imported"]
         case Whispered():

@@ -1,9 +1,11 @@
 """Lines of the journal that are neither a roll nor a change. They hold nothing of an NPC's sheet."""
 
+from enum import StrEnum
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from engine import limits
 from engine.characters.ids import CharacterId
 from engine.frozen import FrozenModel
 from engine.rules.fighting import Side, Verdict
@@ -115,6 +117,41 @@ class Imported(FrozenModel):
     kind: Literal["imported"] = "imported"
 
 
+class DrawnRow(FrozenModel):
+    text: str  # with its brackets filled in
+    rolls: tuple[tuple[str, int], ...] = ()  # the notation and total of the roll that picked it, and of its own dice
+
+
+class Drew(FrozenModel):
+    """A draw from a random table or a deck."""
+
+    kind: Literal["drew"] = "drew"
+    name: str
+    rows: tuple[DrawnRow, ...] = Field(min_length=1, max_length=limits.DRAWS_AT_ONCE)
+    left: int | None = None  # for a deck, the count that the draw's audience may know
+
+
+class Shuffled(FrozenModel):
+    kind: Literal["shuffled"] = "shuffled"
+    name: str
+
+
+class Preparation(StrEnum):
+    MADE = "made"
+    REPLACED = "replaced"
+    REMOVED = "removed"
+    OPENED = "opened"  # to players
+    CLOSED = "closed"
+
+
+class Prepared(FrozenModel):
+    """A GM changed a random table."""
+
+    kind: Literal["prepared"] = "prepared"
+    name: str
+    what: Preparation
+
+
 Event = Annotated[
     Struck
     | Hurt
@@ -129,6 +166,9 @@ Event = Annotated[
     | Revealed
     | Amended
     | Reversed
+    | Drew
+    | Shuffled
+    | Prepared
     | Imported,
     Field(discriminator="kind"),
 ]

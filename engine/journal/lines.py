@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from engine.dice.rolls import Roll
-from engine.entities import EntityKey, EntityKind
+from engine.entities import OF_RANDOM_TABLES, EntityKey, EntityKind
 from engine.journal.actions import ChangeMode, Kind, Visibility
 from engine.journal.edits import Delta
 from engine.journal.events import Event
@@ -58,6 +58,11 @@ class Line:
     @property
     def is_direct_change(self) -> bool:
         return self.delta is not None and self.mode is ChangeMode.DIRECT
+
+    @property
+    def is_change_to_a_random_table(self) -> bool:
+        """Whether it is a change to a random table or a deck, which is never shown: its action's event is."""
+        return self.entity is not None and self.entity.kind in OF_RANDOM_TABLES
 
     @property
     def is_change_to_a_holder(self) -> bool:

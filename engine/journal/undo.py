@@ -9,6 +9,7 @@ from typing import Any
 from engine.actors import Actor
 from engine.characters.character import Character
 from engine.journal.actions import (
+    DRAWING,
     REVERSALS,
     WITHOUT_CHANGES,
     Action,
@@ -28,7 +29,7 @@ MOST_AT_ONCE = 6
 ANYONES = (Kind.BAG, Kind.GIFT, Kind.HELP, Kind.NOTE, Kind.WHISPER, Kind.SESSION, Kind.REVEAL)
 """Kinds of action that a player can undo after making them, even if they changed another's sheet or none."""
 
-ONLY_GMS = (Kind.ATTACK, Kind.EXCHANGE, Kind.TURN, Kind.DAMAGE, Kind.INITIATIVE)
+ONLY_GMS = (Kind.ATTACK, Kind.EXCHANGE, Kind.TURN, Kind.DAMAGE, Kind.INITIATIVE, *DRAWING)
 
 ORGANISERS = (Kind.SETUP, Kind.CHANNEL)
 """A member with Manage Server can undo their own, as they could make them, without being a GM."""
@@ -58,6 +59,10 @@ def why_not(line: Line, actor: Actor, manages_server: bool) -> str | None:
         return None
     if line.kind in (Kind.TURN, Kind.INITIATIVE):
         return "Only a GM can undo a change to the order of a fight."
+    if line.kind is Kind.DRAW and line.visibility is Visibility.PUBLIC:
+        return "Only a GM can undo a draw."
+    if line.kind in DRAWING:
+        return "Only a GM can undo someone else's change."
     if line.kind in ONLY_GMS:
         return "Only a GM can undo damage."
     if not is_own:

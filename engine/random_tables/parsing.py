@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
+from engine import limits
 from engine.errors import Refusal
 from engine.random_tables import ranges
 from engine.random_tables.layout import Line, read_lines
@@ -42,6 +44,19 @@ def parse_table(text: str, name: str, is_deck: bool, is_spreadsheet: bool = Fals
     if _is_numbered(lines, is_deck):
         return _numbered_table(lines, is_deck, roll)
     return _plain_table(lines, name, is_deck)
+
+
+def as_text(rows: Rows, name: str, is_deck: bool) -> str:
+    """Return text that parses to the same rows. A short list is left with no numbers, unless it needs them."""
+    if rows.roll:
+        lows = [ranges.totals_of(rows.roll)[1][0], *(high + 1 for high in rows.highs[:-1])]
+        spans = [str(low) if low == high else f"{low} to {high}" for low, high in zip(lows, rows.highs, strict=True)]
+        return "\n".join([f"Roll {rows.roll}", *map("{}: {}".format, spans, rows.texts)])
+    text = "\n".join(rows.texts)
+    with suppress(Refusal):
+        if len(text) <= limits.TYPED_LENGTH and parse_table(text, name, is_deck).rows == rows:
+            return text
+    return "\n".join(f"{number}. {row}" for number, row in enumerate(rows.texts, 1))
 
 
 def _is_numbered(lines: Sequence[Line], is_deck: bool) -> bool:
@@ -129,6 +144,8 @@ def _require_one_row_a_line(body: Sequence[Line]) -> None:
 def _dice_in(headings: Sequence[Line]) -> str | None:
     """Return the dice in the nearest heading that names any."""
     for line in reversed(headings):
+        if re.fullmatch(r"Roll [\d(]+d\S+(?: [-+−×/] \S+)*", line.whole):  # as `as_text` writes any dice
+            return line.whole.removeprefix("Roll ")
         if found := _DICE.search(line.whole):
             return f"{found[1]}d{found[2]}{found[3]}"
     return None

@@ -78,9 +78,9 @@ def rolled_rows(rows: Sequence[NumberedRow], roll: str | None) -> Rows:
     """Return numbered rows with their dice, which are inferred if not given. Every total must pick exactly one row."""
     rows = in_order(rows)
     roll = roll or _inferred_dice(rows)
-    roll, totals = _totals_of(roll)
+    roll, totals = totals_of(roll)
     if roll in ("1d10", "1d100", "1d1000") and (rows[0].span.low, rows[-1].span.high) == (0, totals[-1] - 1):
-        roll, totals = _totals_of(f"{roll}-1")  # the die is read as its faces are printed, from 0
+        roll, totals = totals_of(f"{roll}-1")  # the die is read as its faces are printed, from 0
     for row in rows:
         if not row.span.has_any(totals):
             raise Refusal(f"{row.place} can never come up on {roll}, which gives {_words(totals[0], totals[-1])}.")
@@ -101,7 +101,7 @@ def rolled_rows(rows: Sequence[NumberedRow], roll: str | None) -> Rows:
 
 def one_row_for_each_total(rows: Rows, roll: str, place: str) -> Rows:
     """Return rows that have no numbers as a table for these dice, which the heading at `place` names."""
-    roll, totals = _totals_of(roll)
+    roll, totals = totals_of(roll)
     if len(totals) != len(rows.texts):
         raise Refusal(
             f"{place} names {roll}, which needs {len(totals):,} rows, and I found {len(rows.texts):,}. "
@@ -160,7 +160,7 @@ def _inferred_dice(rows: Sequence[NumberedRow]) -> str:
     raise WhichDice(question, [*several, one_die])
 
 
-def _totals_of(typed: str) -> tuple[str, list[int]]:
+def totals_of(typed: str) -> tuple[str, list[int]]:
     """Return a roll's notation, and every total that it can give, lowest first."""
     try:
         node = read_amount(typed)

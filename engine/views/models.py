@@ -106,3 +106,25 @@ class WhisperView:
     id: int
     sender: str
     recipients: tuple[str, ...]  # none if it is for the GMs
+
+
+@dataclass(frozen=True)
+class DrawnRowView:
+    text: str
+    rolls: tuple[tuple[str, int], ...]  # each notation, with its total
+
+
+@dataclass(frozen=True, kw_only=True)
+class DrawView:
+    """The rows that one draw gave, with nothing of the table's other rows."""
+
+    id: int
+    name: str
+    token: str  # stands for the name in a button
+    drawn_by: str
+    rows: tuple[DrawnRowView, ...]
+    is_deck: bool
+    left: int | None
+    is_secret: bool  # only a GM's reading of the journal gives such a view
+    was_secret: bool
+    is_imported: bool

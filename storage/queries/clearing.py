@@ -101,7 +101,7 @@ async def _clear_shared_documents(database: Database, user_id: int) -> None:
 
 async def _clear_entities(database: Database, erasure: Erasure, table_id: int) -> None:
     key = tuple_(entities.c.kind, entities.c.id)
-    at_table = select(entities).where(entities.c.table_id == table_id)
+    at_table = select(entities).where(entities.c.table_id == table_id, entities.c.kind != EntityKind.ROWS)
     page = at_table.order_by(entities.c.kind, entities.c.id).limit(_DOCUMENTS_AT_ONCE)
     last: tuple[str, int] = ("", 0)
     while rows := (await database.execute(page.where(key > last))).all():

@@ -132,8 +132,10 @@ class Export:
         channel_id = case((entities.c.live, func.coalesce(_CARD_CHANNEL, _FIRST_CHANNEL))).label("channel_id")
         here = entities.c.table_id == self.table.id, entities.c.kind != EntityKind.PARTY, import_stands(entities)
         query = select(*entities.c["kind", "id", "document"], channel_id).where(*here)
-        async for page in pages(self._connection, query.order_by(*entities.c["live", "kind", "id"])):
-            yield "entities", map(table_file.write_entity, filter(None, map(self._erased_entity, page)))
+        query, is_big = query.order_by(*entities.c["live", "kind", "id"]), entities.c.kind == EntityKind.ROWS
+        for part, big_rows in ((query.where(is_big), True), (query.where(~is_big), False)):
+            async for page in pages(self._connection, part, big_rows):
+                yield "entities", map(table_file.write_entity, filter(None, map(self._erased_entity, page)))
 
     def _erased_entity(self, row: Row[Any]) -> Mapping[Any, Any] | None:
         if self._erasure is None or row.kind in DELETED_AT_ONCE:

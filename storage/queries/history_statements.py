@@ -17,6 +17,7 @@ from sqlalchemy import (
     TextClause,
     and_,
     bindparam,
+    case,
     cast,
     desc,
     func,
@@ -29,7 +30,7 @@ from sqlalchemy import (
 from engine.characters.character import Status
 from engine.entities import EntityKind
 from engine.journal import undo
-from engine.journal.actions import CREATIONS, REVEALABLE, TOLD_BY_EVENTS, WITHOUT_CHANGES, Kind, Visibility
+from engine.journal.actions import CREATIONS, DRAWING, REVEALABLE, TOLD_BY_EVENTS, WITHOUT_CHANGES, Kind, Visibility
 from engine.journal.sessions import GAP
 from storage.queries.reader import (
     IS_DIRECT_CHANGE,
@@ -223,7 +224,16 @@ def _spellings(word: str) -> Sequence[str]:
 
 
 def _contains_any(spellings: Sequence[str]) -> ColumnElement[bool]:
-    texts = (actions.c.note, actions.c.actor_name, actions.c.kind, characters.c.name, lines.c.roll, lines.c.delta)
+    drawn = case((actions.c.kind.in_(DRAWING), lines.c.event))
+    texts = (
+        actions.c.note,
+        actions.c.actor_name,
+        actions.c.kind,
+        characters.c.name,
+        lines.c.roll,
+        lines.c.delta,
+        drawn,
+    )
     return or_(*(text.icontains(spelling, autoescape=True) for text in texts for spelling in spellings))
 
 

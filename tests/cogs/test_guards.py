@@ -29,7 +29,7 @@ async def test_every_gm_command_refuses_a_player_and_says_what_to_do_instead(tab
         AppCommandOptionType.user: table.sam,
         AppCommandOptionType.attachment: upload({}),
     }
-    assert len(for_gms) == 31
+    assert len(for_gms) == 32
     for command in for_gms:
         options = {each.name: fillers.get(each.type, "mika") for each in command.parameters if each.required}
         options |= {name: text for name, text in (("amount", "1"), ("time", "1 day")) if name in options}

@@ -55,6 +55,7 @@ async def plant(table):
     await table.sam.use("note", text="zyzzyva", to="GM")
     await gm.use("clock", name="Zyzzyva", secret=True)
     await gm.use("clock", name="Alarm", secret=False)
+    await plant_in_random_tables(table)
     await gm.use("session end")
     await gm.use("npc add", name="Zyzzyva model")
     await gm.use("npc keep", character="zyzzyva model")
@@ -80,11 +81,32 @@ async def plant(table):
     await gm.use("sheet", character="zyzzyva rex")
 
 
+async def plant_in_random_tables(table):
+    gm = table.gm
+    await gm.use("house random-table", name="Zyzzyva", file=("rows.txt", b"A zyzzyva\n7919"), deck=True)
+    await gm.use("house random-table", name="Awareness", file=("rows.txt", b"{Zyzzyva lair}"), players=True)
+    await gm.use("house random-table", name="Ogre", file=("rows.txt", b"An ogre\nzyzzyva"))
+    await gm.use("house random-table", name="Mika", file=("rows.txt", b"2-4 zyzzyva\n5-8 7919"))
+    await gm.use("house random-table", name="Mika", file=("rows.txt", b"1 zyzzyva\n3 7919"))
+    table.dice.load(1)
+    await gm.use("draw", name="ogre")
+    await gm.use("draw", name="zyzzyva", secret=True)
+    await gm.use("reveal", roll="draws", to="orrin")
+    await gm.tap(await gm.use("draw", name="zyzzyva", secret=True), "Undo")
+    await gm.use("house list")
+
+
 async def plant_in_a_game_from_a_file(table):
     gm, alex = table.gm, table.alex
     template = 'Zyzzyvan = { health = 7919, guard = -6841, favours = 5323, weapon = "Fists" }'
-    changes = ("[npcs]", f"# zyzzyva\n[npcs]\n{template}", "[fight]", '[fight]\narmour = "favours"')
-    await gm.use("game import", file=game_file(HARBOUR, *changes))
+    changes = (
+        "[npcs]",
+        f"# zyzzyva\n[npcs]\n{template}",
+        "[fight]",
+        '[fight]\narmour = "favours"',
+    )
+    random_tables = ("[npcs]", '[random_tables]\nZyzzyvas = ["zyzzyva"]\n[npcs]')
+    await gm.use("game import", file=game_file(HARBOUR, *changes, *random_tables))
     await alex.bring(ODA)
     await gm.use("npc add", name="Eel", like="zyzzyvan")
     await gm.use("attack", target="oda", character="eel")
@@ -221,6 +243,8 @@ async def play_in_public(table, secretly):
         await secretly(number)
         dice.reseed(number)
 
+    # Its cards are all alike, so that only the count could tell of a secret draw.
+    await gm.use("house random-table", name="Awareness", file=("rows.txt", b"Blank\n" * 900), deck=True, players=True)
     await step(0)
     await alex.bring(like(MIKA, skills={"hit points": 900}, weapon="katana", points={"extra": 9}))
     await step(1)
@@ -233,7 +257,10 @@ async def play_in_public(table, secretly):
     await alex.use("attack", target="ogre")
     await alex.use("check", skill="awareness", against="ogre")
     await alex.use("check", skill="tuchy")
+    await alex.use("draw", name="awareness", count=2)
     await step(4)
+    await gm.tap(await gm.use("draw", name="awareness"), "Shuffle")
+    await gm.use("undo")
     await alex.use("character equip", item="bow")
     await gm.use("ask", skill="will")
     dice.reseed(await secretly(5))
@@ -272,6 +299,10 @@ def many_secrets(table):
         await gm.use("clock", name=f"Doom {number}", change=1, secret=True)
         await aside.use("session start", name=f"Plot {number}")
         await aside.use("note", text="aside")
+        await gm.use("house random-table", name=f"Zyz {number}", file=("rows.txt", b"hush"), deck=True)
+        await gm.tap(await gm.use("draw", name=f"Zyz {number}", secret=True), "Shuffle")
+        await gm.use("draw", name="awareness", secret=True, count=3)
+        await aside.use("draw", name="awareness")
         if number > 1:
             await aside.use("note", text="hush", to="ren")
             await aside.use("reveal", roll=(await gm.suggestions("reveal", "roll", "hush"))[0], to="ren")

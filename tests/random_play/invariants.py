@@ -17,6 +17,7 @@ from engine.combat.encounter import Encounter, encounter_in
 from engine.combat.order import Order
 from engine.journal.edits import Delta
 from tests.playing import Posted, controls_of, markup_of
+from tests.random_play import draws
 from tests.random_play.play import COIN, MOVES, SECRET, NothingToPick, move
 from tests.snapshots import read_tables, require_same, snapshot
 
@@ -25,6 +26,7 @@ async def check_step(play, states):
     """Check what needs no interaction. `states` are the server's tables, read afresh."""
     _check_cache(play, states)
     await _check_money(play)
+    await draws.check_decks(play, states[0])
     for state in states:
         _check_characters(state)
     for encounter in states[0].live(Encounter):

@@ -30,6 +30,7 @@ NEEDED = {
     ("fight add", "character"): {"initiative": 3},
     ("fight set", "character"): {"cover": 1},
     ("house armour", "cover"): {"name": "Barrel", "hp": 5},
+    ("house random-table", "name"): {"file": ("rows.txt", b"Rain")},
     ("house weapon", "name"): {"damage": 3},
     ("house weapon", "skill"): {"name": "Brush", "damage": 3},
     ("newchar", "draft"): {"name": "Another"},

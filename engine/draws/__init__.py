@@ -1,0 +1,1 @@
+"""A table's random tables and decks: keeping them, and drawing from them."""
