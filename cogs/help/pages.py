@@ -86,7 +86,7 @@ For a built-in game, /house skill adds a skill for everyone, and /house weapon a
 difficulties too.""",
 }
 _PLAYERS, _GMS = ("Playing", "More", "Dice"), ("Running a game", "Fights", "Your own game")
-_COMMAND = re.compile(r"(?<!\S)/([a-z]+)( [a-z]+)?")
+_COMMAND = re.compile(r"(?<!\S)/([a-z]+)( [a-z-]+)?")
 
 
 def _offered(ctx: Context) -> list[list[Named]]:

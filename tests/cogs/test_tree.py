@@ -86,7 +86,7 @@ def commands_named_in(*folders):
         found
         for file in files
         if file.parent.name != "starters" or len(folders) == 1
-        for found in re.findall(r"""(?<![^ "'`(])/([a-z]{3,}+)(?!/)( [a-z]+)?""", file.read_text("utf-8"))
+        for found in re.findall(r"""(?<![^ "'`(])/([a-z]{3,}+)(?!/)( [a-z-]+)?""", file.read_text("utf-8"))
     }
 
 
@@ -101,7 +101,7 @@ async def test_cards_and_help_name_only_commands_that_exist_and_help_names_them_
     assert named - {command.qualified_name for command in tree.walk_commands()} == set()
     page = await table.gm.use("help")
     pages = "".join([(await table.gm.tap(page, label)).text for label in page.labels])
-    tappable = dict(re.findall(r"</([a-z ]+):(\d+)>", pages))
+    tappable = dict(re.findall(r"</([a-z -]+):(\d+)>", pages))
     assert tappable.keys() <= {each.qualified_name for each in table.commands}
     assert {each.name for each in tree.get_commands()} - {name.split()[0] for name in tappable} == set()
     assert tappable["bag add"] == str(next(each.id for each in await tree.fetch_commands() if each.name == "bag"))
