@@ -5,6 +5,7 @@ import re
 
 from pydantic_core import to_jsonable_python
 
+from engine.draws.entities import EVERYONE, Deck, RandomTable
 from storage import loading
 
 
@@ -25,6 +26,7 @@ async def snapshot(table):
         tables[f"table {place}"] = {
             "channels": sorted(channel for channel, table_id in table_ids.items() if table_id == state.table.id),
             "settings": state.table.journal_fields(),
+            "random tables": await _random_tables(table, state),
             "party": state.party.journal_fields() | {"id": None},
             **{
                 f"{character.name} of {character.owner_name}": character.journal_fields() | {"table": None}
@@ -64,3 +66,14 @@ def _differences(first, second, path):
             yield from _differences(first.get(key), second.get(key), f"{path}/{key}")
     elif first != second:
         yield f"  {path}: {str(first)[:300]}  !=  {str(second)[:300]}"
+
+
+async def _random_tables(table, state):
+    """Return a table's random tables, and the cards that are out with whether everyone saw them, less any ids."""
+    rows = await table.rows(f"SELECT kind, document FROM entities WHERE table_id = {state.table.id} AND live")
+    tables = [RandomTable.model_validate_json(row.document) for row in rows if row.kind == RandomTable.KIND]
+    decks = [Deck.model_validate_json(row.document) for row in rows if row.kind == Deck.KIND]
+    return {
+        "tables": {own.name: [own.players_may_draw, own.version and own.version.size] for own in tables},
+        "out": {card: audience == EVERYONE for deck in decks for card, audience in deck.out.items()},
+    }

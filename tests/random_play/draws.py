@@ -1,6 +1,5 @@
 """Moves on random tables and decks, and the rule that a deck deals no card twice before a shuffle."""
 
-from engine.draws.entities import EVERYONE, Deck, RandomTable
 from engine.journal.events import EVENTS, Drew, Preparation, Prepared, Shuffled
 from tests.random_play.play import SECRET, move
 
@@ -83,14 +82,3 @@ async def check_decks(play, state):
         elif isinstance(event, Drew) and event.name in ("Omens", "Vision"):
             dealt += [row.text.split()[0] for row in event.rows]
             assert len(set(dealt)) == len(dealt), f"a card was dealt twice\n  {dealt}"
-
-
-async def snapshot(play, state):
-    """Return a table's random tables, and the cards that are out with whether everyone saw them, less any ids."""
-    rows = await play.table.rows(f"SELECT kind, document FROM entities WHERE table_id = {state.table.id} AND live")
-    tables = [RandomTable.model_validate_json(row.document) for row in rows if row.kind == RandomTable.KIND]
-    decks = [Deck.model_validate_json(row.document) for row in rows if row.kind == Deck.KIND]
-    return {
-        "tables": {table.name: [table.players_may_draw, table.version and table.version.size] for table in tables},
-        "out": {card: audience == EVERYONE for deck in decks for card, audience in deck.out.items()},
-    }
