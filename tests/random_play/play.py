@@ -165,10 +165,11 @@ class Play:
         return await self._interact(person, f"/{command} {typed}", person.use(command, **options))
 
     async def tap(self, person, message, control):
-        """Tap a button, or pick a random entry of a menu."""
-        entry = self.pick(control["options"]) if "options" in control else None
-        label = entry["label"] if entry else control.get("label")
-        sending = person.send_control(message, control["custom_id"], entry and [entry["value"]])
+        """Tap a button, or pick from a menu at random, as many entries as it asks for."""
+        options = control.get("options", [])
+        entries = self.random.sample(options, max(1, control.get("min_values", 1))) if options else []
+        label = ", ".join(entry["label"] for entry in entries) or control.get("label")
+        sending = person.send_control(message, control["custom_id"], [entry["value"] for entry in entries])
         return await self._interact(person, f"taps {label} ({control['custom_id'].split(':')[0]})", sending)
 
     async def tap_any(self, person, prefix="", latest=10):
