@@ -88,12 +88,10 @@ class Paged(Generic[T]):
         ]
 
 
-def menu_rows(
-    character: Character, page: str, number: int, verb: str, address: Callable[[int], str], options: Sequence[Named]
-) -> list[Row]:
-    """Return one page of menus for any number of options, with buttons for the other pages.
+def menus_for(verb: str, address: Callable[[int], str], options: Sequence[Named]) -> list[Menu]:
+    """Return a menu of the options or, if one can't hold them, several in alphabetical order.
 
-    Options that don't fit one menu are sorted and split evenly. `address` is given each menu's index.
+    `address` is given each menu's index, since no two controls in a message may share an address.
     """
     if len(options) <= MOST_OPTIONS:
         return [Menu(f"{verb}…", address(0), options)] if options else []
@@ -103,7 +101,14 @@ def menu_rows(
     for index, start in enumerate(range(0, len(options), size)):
         group = options[start : start + size]
         menus.append(Menu(f"{verb} {group[0].name[:30]} to {group[-1].name[:30]}…", address(index), group))
-    paged = Paged(menus, _MENUS_PER_PAGE, number)
+    return menus
+
+
+def menu_rows(
+    character: Character, page: str, number: int, verb: str, address: Callable[[int], str], options: Sequence[Named]
+) -> list[Row]:
+    """Return one page of the menus for any number of options, with buttons for the other pages."""
+    paged = Paged(menus_for(verb, address, options), _MENUS_PER_PAGE, number)
     return [*paged.shown, paged.buttons(character, page)]
 
 

@@ -7,13 +7,13 @@ from discord.ext import commands
 
 from cogs.characters.sheet import frame
 from cogs.ui.addresses import Address
-from cogs.ui.cards import LAYOUT_WIDTH, MOST_OPTIONS, Block, Button, Card, Menu, phone_lines
+from cogs.ui.cards import LAYOUT_WIDTH, MOST_OPTIONS, Block, Button, Card, Menu, Row, phone_lines
 from cogs.ui.context import Context
 from cogs.ui.controls import control, entered
 from cogs.ui.text import bold, joined
 from engine import limits
 from engine.characters.character import Character
-from engine.checks.reading import find_trait
+from engine.errors import Refusal
 from engine.rules.plans import Plan
 from engine.rules.screens import Form, TextField
 from engine.rules.sheets import Trait
@@ -22,22 +22,25 @@ from engine.text.parsing import read_number
 from engine.text.wording import listed
 
 PICK_SKILL = Address[int, int]("sheet.skill")
-PICK_DIFFICULTY = Address[int]("sheet.check")
-OPEN_OPTIONS = Address[int, int]("sheet.options")
-FILL_OPTIONS = Address[int, int]("sheet.options.fill")
+PICK_SECOND = Address[int, int, int]("sheet.second")
+# These take the character, and the short ids of two traits. The second is 0 unless the check adds two together.
+PICK_DIFFICULTY = Address[int, int, int]("sheet.check")
+OPEN_OPTIONS = Address[int, int, int]("sheet.options")
+FILL_OPTIONS = Address[int, int, int]("sheet.options.fill")
 
-_SEPARATOR = " · "  # no name contains it
+_SEPARATOR = " · "
+_NO_DIFFICULTY = "·"  # a menu's value can't be empty
 
 
 @dataclass(frozen=True, kw_only=True)
 class _DifficultyOption(Named):
-    """A menu entry that shows a difficulty and its chance, and sends the check to roll."""
+    """A menu entry that shows a difficulty and its chance, and sends only the difficulty."""
 
-    check: str
+    difficulty: str
 
     @property
     def value(self) -> str:
-        return self.check
+        return self.difficulty or _NO_DIFFICULTY
 
 
 def _skill_lines(character: Character) -> list[str]:
@@ -72,15 +75,22 @@ async def _difficulty_card(ctx: Context, character: Character, trait: Trait) -> 
     options = []
     for plan in plans[:MOST_OPTIONS]:  # any others can be typed into the form
         label = _SEPARATOR.join(filter(None, (str(plan.difficulty) or "Roll", await ctx.chance(character, plan))))
-        check = _SEPARATOR.join(filter(None, (trait.name, ", ".join(plan.difficulty.switches) or str(plan.difficulty))))
-        options.append(_DifficultyOption(label, descriptions.get(str(plan.difficulty), ""), check=check))
+        difficulty = ", ".join(plan.difficulty.switches) or str(plan.difficulty)
+        options.append(_DifficultyOption(label, descriptions.get(str(plan.difficulty), ""), difficulty=difficulty))
     lines = [
         joined([bold(f"{trait.name} {game.checks.value(character.sheet, trait)}"), trait.about]),
         f"Pick a difficulty to roll {'in secret' if character.is_npc else 'for the channel to see'}.",
     ]
-    menu = Menu("How hard?", PICK_DIFFICULTY(character.id), options)
-    button = Button("Modifier, opponent or note", OPEN_OPTIONS(character.id, frame.short_id(trait.name)))
-    return frame.page_card(character, frame.SKILLS, [Block(lines)], [menu, [button]])
+    first_id = frame.short_id(trait.names[0])
+    second_id = frame.short_id(trait.names[1]) if trait.parts else 0
+    rows: list[Row] = []
+    if game.pairs_traits and not trait.parts:
+        # Without the party's custom skills, all that a game can have fits in one message.
+        others = [option for option in _trait_options(character.but(borrowed=())) if option.name != trait.name]
+        rows += frame.menus_for("Add a second trait", partial(PICK_SECOND, character.id, first_id), others)
+    rows.append(Menu("How hard?", PICK_DIFFICULTY(character.id, first_id, second_id), options))
+    rows.append([Button("Modifier, opponent or note", OPEN_OPTIONS(character.id, first_id, second_id))])
+    return frame.page_card(character, frame.SKILLS, [Block(lines)], rows)
 
 
 def _options_form(character: Character, trait: Trait) -> Form:
@@ -102,6 +112,18 @@ async def _check(ctx: Context, character: Character, skill: str, **options: str 
     await frame.run(ctx, "roll" if character.is_npc else "check", skill=skill, character=character.reference, **options)
 
 
+async def _begin_check(ctx: Context, character_id: int, first_id: int, second_id: int = 0) -> tuple[Character, Trait]:
+    """Begin a tap that is about a check, and return the character and the trait, or pair of traits, to roll."""
+    await frame.begin_tap(ctx, character_id, frame.SKILLS)
+    character = await ctx.permitted_to_check(character_id)
+    trait = frame.find_by_short_id(first_id, character.traits, "skill")
+    if second_id:
+        if not character.game.pairs_traits:
+            raise Refusal(f"{character.game.name} no longer adds two traits together.")
+        trait = trait.paired_with(frame.find_by_short_id(second_id, character.traits, "skill"))
+    return character, trait
+
+
 class Skills(commands.Cog):
     @frame.draws_page(frame.SKILLS)
     async def draw_skills(self, ctx: Context, character: Character, page_number: int) -> Card:
@@ -118,28 +140,28 @@ class Skills(commands.Cog):
 
     @control(PICK_SKILL)
     async def pick_skill(self, ctx: Context, character_id: int, menu: int) -> None:
-        await frame.begin_tap(ctx, character_id, frame.SKILLS)
-        character = await ctx.permitted_to_check(character_id)
-        trait = find_trait(entered(ctx.interaction)[0], character.traits)
+        character, trait = await _begin_check(ctx, character_id, frame.short_id(entered(ctx.interaction)[0]))
         await ctx.reply.update(await _difficulty_card(ctx, character, trait))
 
+    @control(PICK_SECOND)
+    async def pick_second(self, ctx: Context, character_id: int, first_id: int, menu: int) -> None:
+        character, pair = await _begin_check(ctx, character_id, first_id, frame.short_id(entered(ctx.interaction)[0]))
+        await ctx.reply.update(await _difficulty_card(ctx, character, pair))
+
     @control(PICK_DIFFICULTY)
-    async def pick_difficulty(self, ctx: Context, character_id: int) -> None:
-        character = await frame.begin_tap(ctx, character_id, frame.SKILLS)
-        skill, _, difficulty = entered(ctx.interaction)[0].partition(_SEPARATOR)
-        await _check(ctx, character, skill, difficulty=difficulty)
+    async def pick_difficulty(self, ctx: Context, character_id: int, first_id: int, second_id: int) -> None:
+        character, trait = await _begin_check(ctx, character_id, first_id, second_id)
+        difficulty = entered(ctx.interaction)[0]
+        await _check(ctx, character, trait.name, difficulty="" if difficulty == _NO_DIFFICULTY else difficulty)
 
     @control(OPEN_OPTIONS)
-    async def open_options(self, ctx: Context, character_id: int, trait_id: int) -> None:
-        character = await ctx.permitted_to_check(character_id)
-        trait = frame.find_by_short_id(trait_id, character.traits, "skill")
-        await ctx.reply.form(_options_form(character, trait), FILL_OPTIONS(character_id, trait_id))
+    async def open_options(self, ctx: Context, character_id: int, first_id: int, second_id: int) -> None:
+        character, trait = await _begin_check(ctx, character_id, first_id, second_id)
+        await ctx.reply.form(_options_form(character, trait), FILL_OPTIONS(character_id, first_id, second_id))
 
     @control(FILL_OPTIONS)
-    async def fill_options(self, ctx: Context, character_id: int, trait_id: int) -> None:
-        await frame.begin_tap(ctx, character_id, frame.SKILLS)
-        character = await ctx.permitted_to_check(character_id)
-        trait = frame.find_by_short_id(trait_id, character.traits, "skill")
+    async def fill_options(self, ctx: Context, character_id: int, first_id: int, second_id: int) -> None:
+        character, trait = await _begin_check(ctx, character_id, first_id, second_id)
         difficulty, typed_modifier, against, note = map(str.strip, entered(ctx.interaction))
         modifier = read_number(typed_modifier or "0", "A modifier", -limits.MODIFIER, limits.MODIFIER)
         await _check(ctx, character, trait.name, difficulty=difficulty, modifier=modifier, against=against, note=note)

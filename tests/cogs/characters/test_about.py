@@ -114,5 +114,5 @@ async def test_an_npc_rolls_from_its_sheet_in_secret(table):
     page = await table.gm.pick(
         await table.gm.tap(await table.gm.use("sheet", character="spy"), "Skills"), "Roll", "Aim"
     )
-    assert "Spy · Aim · Average" in (await table.gm.pick(page, "How hard", "Aim · Average")).all_text
+    assert "Spy · Aim · Average" in (await table.gm.pick(page, "How hard", "Average")).all_text
     assert "Spy" not in "".join(table.alex.sees())

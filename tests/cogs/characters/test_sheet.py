@@ -3,7 +3,7 @@
 import pytest
 
 from tests.playing import controls_of, pdf_text, text_of
-from tests.samples import FIGHTER, HARBOUR, MIKA, ODA, game_file, like
+from tests.samples import FIGHTER, GAME_FILES, HARBOUR, MIKA, ODA, game_file, like
 
 
 @pytest.fixture
@@ -41,6 +41,28 @@ async def test_a_check_takes_a_modifier_an_opponent_and_a_note(table):
     assert "Ren" in answer(await check("", "", "ren", ""))
     assert (await check("", "lots", "", "")).refused("A modifier must be a whole number")
     assert (await check("", "5000", "", "")).refused("A modifier must be from")
+
+
+async def test_two_traits_are_added_together_in_a_game_that_does_so(table):
+    await table.gm.use("game import", file=game_file(GAME_FILES["watch"]))
+    player = table.person("Kim")
+    await player.use("newchar", name="Pim", game="watch", quick=True)
+    page = await player.open_sheet("Skills")
+    first, second, *_ = options_of(page, "Roll")
+    page = await player.pick(await player.pick(page, "Roll", first), "Add a second", second)
+    await player.pick(page, "How hard", next(iter(options_of(page, "How hard").values())))
+    assert player.newest().text.startswith(f"Pim · {first} + {second}")
+
+
+async def test_every_entry_of_the_difficulty_menu_rolls_what_it_says(table):
+    await table.gm.use("game import", file=game_file(HARBOUR))
+    await table.admin.bring(ODA)
+    for entry in ("Easy", "Even", "Hard", "Edge"):
+        page = await table.admin.pick(await table.admin.open_sheet("Skills"), "Roll", "Small Boats")
+        [label] = [label for label, value in options_of(page, "How hard").items() if value == entry]
+        await table.admin.pick(page, "How hard", entry)
+        assert entry in table.alex.newest().text
+        assert f"{label.rpartition(' · ')[2]} chance" in table.alex.newest().text
 
 
 async def test_the_menus_reach_every_trait_of_a_large_game(table):
@@ -228,7 +250,7 @@ async def test_a_player_types_only_newchar_and_sheet_for_a_whole_evening(table):
     sheet = await kim.use("sheet")
 
     sheet = await kim.pick(await kim.tap(sheet, "Skills"), "Roll", "Awareness")
-    sheet = await kim.pick(sheet, "How hard", "Awareness · Very Easy")
+    sheet = await kim.pick(sheet, "How hard", "Very Easy")
     assert gm.newest().text.startswith("Pim · Awareness · Very Easy")
 
     sheet = await kim.tap(await kim.tap(await kim.tap(sheet, "Overview"), "More"), "Saved rolls")

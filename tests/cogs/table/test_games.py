@@ -102,7 +102,7 @@ async def test_what_no_formula_uses_is_refused(table):
     assert (await table.gm.use("ask", skill="brawl +1")).refused("no use for a modifier")
     assert (await check(table, "brawl")).text.startswith("Oda · Brawl\n")
     page = await table.alex.pick(await table.alex.tap(await table.alex.use("sheet"), "Skills"), "Roll", "Brawl")
-    assert "Oda · Brawl\n" in (await table.alex.pick(page, "How hard", "Brawl")).all_text
+    assert "Oda · Brawl\n" in (await table.alex.pick(page, "How hard", "·")).all_text
 
 
 async def test_what_only_shows_at_a_roll_is_answered_plainly(table):
