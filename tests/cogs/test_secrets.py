@@ -203,7 +203,8 @@ async def snoop_on(table, person):
     # Those that change nothing go first, while the planted rolls are still the newest in the log.
     commands = sorted(table.commands, key=lambda command: command.name not in ("log", "luck", "export"))
     planted = [each for message in table.channel.history(viewer=table.gm.member) for each in controls_of(message)]
-    ids = [str(row.id) for row in await table.rows("SELECT id FROM actions")]
+    # An admin who undoes the naming of the GMs becomes one, which is announced as naming oneself is.
+    ids = [str(row.id) for row in await table.rows("SELECT id FROM actions WHERE kind != 'setup'")]
     ids += [f"id:{row.id}" for row in await table.rows("SELECT id FROM characters")]
     snoop = Snoop(table, person, ids, ("Ogre", await table.reference("Zyzzyva 1")))
     await snoop.try_everything(commands, planted)
