@@ -28,10 +28,7 @@ async def snapshot(table):
             "settings": state.table.journal_fields(),
             "random tables": await _random_tables(table, state),
             "party": state.party.journal_fields() | {"id": None},
-            **{
-                f"{character.name} of {character.owner_name}": character.journal_fields() | {"table": None}
-                for character in characters
-            },
+            **{_label(character): character.journal_fields() | {"table": None} for character in characters},
             **_entities_by_kind(state),
         }
     names = {str(row.id): row.name for row in await table.rows("SELECT id, name FROM characters")}
@@ -77,3 +74,8 @@ async def _random_tables(table, state):
         "tables": {own.name: [own.players_may_draw, own.version and own.version.size] for own in tables},
         "out": {card: audience == EVERYONE for deck in decks for card, audience in deck.out.items()},
     }
+
+
+def _label(character):
+    """Return a name that tells a character from any namesake. An NPC can share its template's name."""
+    return f"{character.name} of {'the bestiary' if character.is_template else character.owner_name}"
