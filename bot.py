@@ -21,9 +21,10 @@ from cogs.characters.counters import Counters
 from cogs.characters.growth import Growth
 from cogs.characters.offers import Offers
 from cogs.characters.sheet.cog import Sheets
-from cogs.checks.amending import Amending
+from cogs.checks.actions import Actions
 from cogs.checks.asks import Asks
 from cogs.checks.dice import FreeDice
+from cogs.checks.follow_ups import FollowUps
 from cogs.checks.odds import Chances
 from cogs.checks.reveals import Reveals
 from cogs.checks.rolls import Checks
@@ -72,8 +73,8 @@ log = logging.getLogger("tablehand")
 
 # In the order that the reference lists their commands.
 COGS = (
-    Creation, Checks, Amending, FreeDice, Draws, Chances, Sheets, Characters, Bags, Counters, Party, Attacks,
-    Notes, Log, Undo, Luck, Help, Rules, Privacy,
+    Creation, Checks, FollowUps, Actions, FreeDice, Draws, Chances, Sheets, Characters, Bags, Counters, Party,
+    Attacks, Notes, Log, Undo, Luck, Help, Rules, Privacy,
     Setup, Moving, Asks, Reveals, Npcs, Fights, Effects, Health, Growth, Offers, Clocks, Sessions,
     HouseRules, RandomTableForms, GameFiles, Transfer,
     Board, Questions, Router,

@@ -13,8 +13,9 @@ from engine.dice.rolls import Dice
 from engine.errors import Refusal, Remedy
 from engine.games import BUILT_IN
 from engine.journal import expiry, party_counters
-from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Happened, Kind, Rolled
+from engine.journal.actions import CHECKS, REVERSALS, Action, Change, ChangeMode, Happened, Kind, Rolled
 from engine.journal.state import Scene, TableState
+from engine.play.consequences import with_consequences
 from engine.tables import Table
 
 
@@ -37,6 +38,8 @@ class Transaction:
         An action that leaves no line in the journal gets no id.
         """
         before = self.state
+        if action.kind in CHECKS:
+            action = with_consequences(self.scene, action)
         changes = party_counters.moved_to_party(before.party, action.changes)
         action = replace(action, id=self._next_id, changes=self._with_ids(changes))
         self.state = before.after(action.changes)
@@ -137,7 +140,7 @@ def introduced_by(action: Action, actor: Actor) -> set[int]:
     if not actor.is_gm:
         return set()
     introduced = set(action.introduces)
-    if action.kind in (Kind.CHECK, Kind.DICE) and action.is_seen:
+    if action.kind in (*CHECKS, Kind.DICE) and action.is_seen:
         introduced.update(rolled.character.id for rolled in action.rolls if rolled.character)
     return introduced
 

@@ -77,7 +77,7 @@ class PostCommitTasks:
         if action.ask_id:
             self._outdate(SubjectKind.ASK, action.ask_id)
         if action.visibility is Visibility.PUBLIC and action.kind is not Kind.EXCHANGE:  # its own card offers them
-            self.note_lucky_rolls(list(action.rolls), state, action.id)
+            self.note_lucky_rolls(list(action.first_rolls), state, action.id)
         if action.visibility is Visibility.PRIVATE and action.tells_owners:
             changed = (change.after for change in action.character_changes if change.mode is ChangeMode.DIRECT)
             self.changed_unseen += [
@@ -96,6 +96,7 @@ class PostCommitTasks:
     def _note_referred_action(self, action_id: int, is_reversed: bool) -> None:
         self._outdate(SubjectKind.ACTION, action_id)
         self._outdate(SubjectKind.CHECK, action_id)
+        self._outdate(SubjectKind.ASK, action_id)  # an action that asks for saves shares their card
         if is_reversed:
             self._outdate(SubjectKind.REVEAL, action_id)
             self._outdate(SubjectKind.WHISPER, action_id)

@@ -13,7 +13,7 @@ from engine.combat.encounter import Encounter
 from engine.entities import EntityKey, EntityKind
 from engine.errors import Refusal, Remedy
 from engine.journal import undo
-from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind
+from engine.journal.actions import CHECKS, REVERSALS, Action, Change, ChangeMode, Kind
 from engine.journal.edits import Journalled
 from engine.journal.lines import Line
 from engine.journal.reversal import Conflict, switched
@@ -27,6 +27,8 @@ from storage.schema import tables
 from storage.work import Work
 
 _MOST_STORIES = 3
+_PAID_FOR = (Kind.SPEND, Kind.XP, Kind.ACTION, Kind.FOLLOW_UP)
+_FOLLOWED_UP = (*CHECKS, Kind.EXCHANGE, Kind.FOLLOW_UP, Kind.ASK, Kind.DAMAGE)
 _UNDONE_ALREADY = "That has been undone already."
 
 
@@ -56,12 +58,16 @@ class Undoing:
         if chosen[0].undone:
             raise Refusal("That has been redone already." if chosen[0].kind is Kind.UNDO else _UNDONE_ALREADY)
         lines = await self._permitted(switches)
+        await self._require_still_possible(lines, switches)
         later_ids: set[int] = set()
         newly_undone = [action_id]
         while True:
-            following = [line for line in await self._following(newly_undone, lines) if line.action_id not in switches]
-            switches |= {line.action_id: False for line in following}
-            lines = sorted((*lines, *following), key=lambda line: line.id)
+            while newly_undone:
+                following = await self._following(newly_undone, lines)
+                following = [line for line in following if line.action_id not in switches]
+                newly_undone = list(dict.fromkeys(line.action_id for line in following))
+                switches |= dict.fromkeys(newly_undone, False)
+                lines = sorted((*lines, *following), key=lambda line: line.id)
             try:
                 changes = await self._changes(lines, switches)
                 break
@@ -80,7 +86,7 @@ class Undoing:
         stale = self._work.post_commit.stale
         stale.update(Subject(SubjectKind.ASK, line.ask_id) for line in plan.lines if line.ask_id)
         for about in filter(None, (line.about_action for line in plan.lines)):
-            stale.update((Subject(SubjectKind.ACTION, about), Subject(SubjectKind.CHECK, about)))
+            stale.update(Subject(kind, about) for kind in (SubjectKind.ACTION, SubjectKind.CHECK, SubjectKind.ASK))
         marks = await self._queries.sessions_since(plan.lines[0].id, _MOST_STORIES)
         stale.update(Subject(SubjectKind.STORY, mark) for mark in marks)
         return await self._work.record(plan.action)
@@ -145,8 +151,8 @@ class Undoing:
         for character in own if lines[0].kind not in undo.ANYONES else ():
             if is_under_attack(self._work.state, character.id):
                 raise Refusal(f"{character.name} has an attack to answer first. A GM can call it off on its card.")
-        if lines[0].kind in (Kind.SPEND, Kind.XP) and await self._queries.has_played_since(lines[0].action_id):
-            raise Refusal(f"Play has gone on since {own[0].name} spent that, so only a GM can undo that.")
+        if lines[0].kind in _PAID_FOR and await self._queries.has_played_since(lines[0].action_id):
+            raise Refusal(f"Play has gone on since {lines[0].name} did that, so only a GM can undo that.")
 
     async def _following(self, action_ids: Collection[int], lines: Sequence[Line]) -> list[Line]:
         """Return the lines of what followed from these actions, and goes with them.
@@ -155,12 +161,32 @@ class Undoing:
         """
         blows = {line.action_id for line in lines if line.kind is Kind.EXCHANGE}
         current = {encounter.turn.action_id for encounter in self._work.state.live(Encounter)}
-        return [
+        return await self._follow_ups(action_ids, lines) + [
             line
             for line in await self._queries.lines_caused_by(action_ids)
             if line.kind is not Kind.TURN
             or (self._actor.is_gm and line.action_id in current and line.cause_id not in blows)
         ]
+
+    async def _follow_ups(self, action_ids: Collection[int], lines: Sequence[Line]) -> list[Line]:
+        """Return the lines of the standing follow-ups that rest on these actions, if the actor may undo them too."""
+        rolls = {line.action_id for line in lines if line.action_id in action_ids and line.kind in _FOLLOWED_UP}
+        linked = await self._queries.lines_linked_to(rolls, Kind.FOLLOW_UP) if rolls else []
+        standing = {line.action_id: False for line in linked if not line.undone}
+        return await self._permitted(standing) if standing else []
+
+    async def _require_still_possible(self, lines: Sequence[Line], switches: dict[int, bool]) -> None:
+        """Refuse to redo a follow-up or a reveal that no longer fits the roll that it is about."""
+        for action_id, group in groupby(lines, lambda line: line.action_id):
+            action_lines = list(group)
+            if not switches[action_id] or action_lines[0].kind not in (Kind.FOLLOW_UP, Kind.REVEAL):
+                continue
+            about = {line.about_action for line in action_lines if line.about_action}
+            undone = [line for line in await self._queries.lines_of(about - switches.keys()) if line.undone]
+            others = await self._queries.lines_linked_to(about, action_lines[0].kind)
+            standing = [line for line in others if not line.undone and line.action_id not in switches]
+            if reason := undo.why_not_again(action_lines, undone, standing):
+                raise Refusal(reason)
 
     async def _later_lines(self, conflict: Conflict, chosen: Line, so_far: int) -> list[Line]:
         """Return the lines of the later actions that would settle a conflict, if the actor may undo them too."""

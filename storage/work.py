@@ -120,6 +120,7 @@ class Work:
         for change in action.changes:
             if isinstance(change.after, Entity) and change.before and change.after.is_live > change.before.is_live:
                 await self.load_characters(change.after.character_ids)
+        await self.load_characters(rolled.character.id for rolled in action.rolls if rolled.character)
         await self.characters.require_room([change.after for change in action.character_changes if _arrives(change)])
         recorded_before = len(self._transaction.actions)
         recorded = self._transaction.record(action)

@@ -5,105 +5,32 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.checks.amending import spend_buttons
-from cogs.checks.reveals import READ_ASK, load_ask
-from cogs.ui import board, changes, nudging, pickers, results, suggest
-from cogs.ui.addresses import UNDO, Address
+from cogs.checks import publishing
+from cogs.checks.follow_ups import load_check
+from cogs.checks.saves import load_ask, record_answer, roll_for_npcs
+from cogs.public import ask_card
+from cogs.ui import board, nudging, pickers, roll_lines, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
+from cogs.ui.cards import Card, Tone
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
-from cogs.ui.entries import summary
 from cogs.ui.options import Characters, PublicAmount, PublicModifier, PublicNote, PublicText
-from cogs.ui.text import bold, joined
 from engine.characters.character import Character
-from engine.characters.choosing import is_everyone, listing, require_one_game
+from engine.characters.choosing import is_everyone, require_one_game
 from engine.checks import asks, groups
 from engine.checks.asks import Ask
 from engine.checks.groups import GroupCheck
-from engine.combat import harm
 from engine.dice.amounts import roll_amount
 from engine.dice.reading import looks_like_dice
 from engine.dice.tree import Node
 from engine.errors import Refusal
-from engine.journal.actions import Action, Kind
-from engine.journal.lines import Line
 from engine.text.parsing import read_note
-from engine.text.wording import signed
+from engine.views.asks import ask_view
+from engine.views.checks import follow_up_views
 from storage.post_commit import SubjectKind
+from storage.queries.follow_ups import RollRecords
 from storage.work import Work
-
-ANSWER = Address[int]("ask.roll")
-ANSWER_FOR = Address[int]("ask.for")
-CLOSE = Address[int]("ask.close")
-NUDGE = Address[int]("ask.nudge")
-
-_WITH_WORKING = 12  # more results than this are shown only as a name and a word
-
-
-def _tally(shown: Sequence[results.Shown]) -> list[str]:
-    judged = [each.roll.success for each in shown if each.roll.outcome]
-    return [bold(f"{sum(map(bool, judged))} of {len(judged)} passed")] if len(judged) > 1 else []
-
-
-def _damage_lines(ask: Ask, lines: Sequence[Line]) -> list[str]:
-    """Return what the ask's damage did, as far as these lines tell it. Of an NPC, players learn only that it fell."""
-    damage = [line for line in lines if line.kind is Kind.DAMAGE and not line.roll and line.character_id]
-    told = {line.character_id for line in damage}
-    fallen = [line for line in lines if line.roll and line.character_id in ask.felled.keys() - told]
-    return [
-        *(joined([line.name, *summary(line)]) for line in damage),
-        *(joined([line.name, "down"]) for line in fallen),
-    ]
-
-
-def _buttons(ask: Ask, is_waiting: bool, has_dealt_damage: bool) -> list[Button]:
-    buttons = []
-    if ask.is_live:
-        buttons.append(Button("Roll", ANSWER(ask.id), Style.primary if is_waiting else Style.secondary))
-        buttons.append(Button("Close (GM)", CLOSE(ask.id)))
-    if ask.is_live and is_waiting:
-        buttons.append(Button("Nudge (GM)", NUDGE(ask.id)))
-    if ask.blind:
-        buttons.append(Button("Read (GM)", READ_ASK(ask.id)))
-    if has_dealt_damage and ask.action_id and not ask.removed:
-        buttons.append(Button("Undo (GM)", UNDO(ask.action_id)))
-    return buttons
-
-
-def _card(
-    ask: Ask, shown: Sequence[results.Shown], unanswered: Sequence[Character], damage: Sequence[str], spending: Row
-) -> Card:
-    check, lines = ask.check, results.note_lines(ask.note)
-    request = f"{check.skill} · {check.difficulty}" if check.difficulty else check.skill
-    if check.damage is not None:
-        dice = f" · {results.working(results.Shown('', check.damage_roll))}" if check.damage_roll else ""
-        lines.append(f"{check.damage} damage to those who fail{', and half to the rest' if check.half else ''}{dice}")
-    waiting = listing([character for character in unanswered if not ask.why_left_out(character)], for_gm=False)
-    if waiting:
-        names = ", ".join(entry.name for entry in waiting)
-        lines.append(joined([bold("Yet to roll" if ask.is_live else "Did not roll"), names], ": "))
-    for result in shown:
-        if result.roll == result.roll.without_result():
-            lines.append(joined([bold(result.name), "has rolled"]))
-        else:
-            lines += results.member_lines(result, request)[: 2 if len(shown) <= _WITH_WORKING else 1]
-    lines += [*_tally(shown), *damage]
-    for character in unanswered:
-        if reason := ask.why_left_out(character):
-            lines.append(f"{character.public_name} is left out. {reason}")
-    footer = ["Undone."] if ask.removed else ["Closed."] if ask.closed else []
-    if ask.blind:
-        footer.append("Blind: only GMs can read the results, until they reveal them.")
-    has_dealt_damage = any(check.damage_for(result.roll) for result in shown)
-    rows: list[Row] = [_buttons(ask, bool(waiting), has_dealt_damage), spending]
-    if waiting and ask.is_live:
-        rows.append(Menu("GM: roll for someone absent…", ANSWER_FOR(ask.id), waiting))
-    title = f"{'Everyone roll' if check.members is None else 'Roll'} {request}"
-    title += f" · {signed(check.modifier)}" if check.modifier else ""
-    ping = list(filter(None, (entry.character.owner_id for entry in waiting))) if check.pings and ask.is_live else []
-    return Card(title, lines, rows, Tone.SECRET if ask.blind else Tone.PLAIN, " ".join(footer), ping=ping)
 
 
 async def _whose_roll(ctx: Context, work: Work, ask: Ask, chosen: str | None) -> Character:
@@ -119,27 +46,20 @@ async def _whose_roll(ctx: Context, work: Work, ask: Ask, chosen: str | None) ->
     return character.borrowing_from(await work.characters.party())
 
 
-async def _answer(work: Work, ask_id: int, character: Character) -> Action | None:
-    """Record one character's roll, and return the damage that followed from it, if any."""
-    action = await work.record(asks.answer(work.scene, await load_ask(work, ask_id), character))
-    damage = harm.damage_from_ask(work.scene, await load_ask(work, ask_id), action.rolls[0])
-    return damage and await work.record(damage)
-
-
 def _read(
-    ctx: Context, those: Sequence[Character], skill: str, difficulty: str | None, modifier: int, damage: bool
+    ctx: Context, members: Sequence[Character], skill: str, difficulty: str | None, modifier: int, damage: bool
 ) -> tuple[GroupCheck, str]:
-    """The check, and a label that came with its dice."""
+    """Return the check, and a label that came with its dice."""
     if not looks_like_dice(skill):
-        return groups.read(ctx.settings.default_game, those, skill, difficulty, modifier), ""
-    check, label, is_judged = groups.read_dice(those, skill)
+        return groups.read(ctx.settings.default_game, members, skill, difficulty, modifier), ""
+    check, label, is_judged = groups.read_dice(members, skill)
     if difficulty or modifier or (damage and not is_judged):
         raise Refusal("With dice, put any modifier and the number to reach in with them, as in 2d6+1>=7.")
     return check, label
 
 
 def _with_damage(ctx: Context, check: GroupCheck, asked: Sequence[Character], amount: Node, half: bool) -> GroupCheck:
-    require_one_game([each for each in asked if not check.why_not(each)], f"{amount} damage")
+    require_one_game([member for member in asked if not check.why_not(member)], f"{amount} damage")
     total, roll = roll_amount(amount, ctx.dice)
     return check.but(damage=total, damage_roll=roll, half=half)
 
@@ -151,7 +71,7 @@ async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
             rollers = [await _whose_roll(ctx, work, ask, chosen)] if ask.is_live else []
         await ctx.compute_group_odds(ask.check, rollers)
     async with ctx.write() as work:
-        await _answer(work, ask_id, await _whose_roll(ctx, work, await load_ask(work, ask_id), chosen))
+        await record_answer(work, ask_id, await _whose_roll(ctx, work, await load_ask(work, ask_id), chosen))
     await board.refresh(ctx, SubjectKind.ASK, ask_id)
 
 
@@ -192,47 +112,54 @@ class Asks(commands.Cog):
         async with ctx.write() as work:
             named = await pickers.many(ctx, work, character) if character and not is_everyone(character) else None
             party = await work.characters.party()
-            those = [each.borrowing_from(party) for each in named or party if named or each.is_present]
-            check, label = _read(ctx, those, skill, difficulty, modifier, bool(damage))
-            check = (_with_damage(ctx, check, those, damage, half) if damage else check).but(
-                members=named and tuple(member.id for member in those if not (member.is_npc and check.why_not(member))),
+            members = [member.borrowing_from(party) for member in named or party if named or member.is_present]
+            check, label = _read(ctx, members, skill, difficulty, modifier, bool(damage))
+            check = (_with_damage(ctx, check, members, damage, half) if damage else check).but(
+                members=named
+                and tuple(member.id for member in members if not (member.is_npc and check.why_not(member))),
                 seen_in=tuple(filter(None, (ctx.actor.channel_id, ctx.actor.open_to))),
                 pings=bool(named) or not ctx.actor.in_private_thread,  # there, a ping would add the whole party to it
             )
             purpose = read_note(", ".join(filter(None, (label, note))))  # the two share one limit
-            ask_id = (await work.record(asks.ask_for(work.scene, check, purpose, blind))).id
-            npcs = [member for member in those if member.is_npc and member.id in (check.members or ())]
-            dealt = [await _answer(work, ask_id, npc) for npc in npcs if not npc.is_down]
-        await board.show(ctx, SubjectKind.ASK, ask_id)
-        if numbers := [line for action in dealt if action for line in changes.lines_of(action, in_public=False)]:
-            await ctx.reply.private(Card("Damage to NPCs", numbers, tone=Tone.SECRET))
+            action = await work.record(asks.ask_for(work.scene, check, purpose, blind))
+            answers = await roll_for_npcs(work, action)
+        await board.show(ctx, SubjectKind.ASK, action.id)
+        await publishing.show_npc_changes(ctx, answers)
 
     @board.draws(SubjectKind.ASK)
     async def draw(self, work: Work, ask_id: int) -> Card:
         ask = await load_ask(work, ask_id)
         lines = await work.history.of_ask(ask_id) if ask.answered else []
-        answers = [line for line in lines if line.kind is not Kind.DAMAGE]
-        # Damage has fallen by then, and XP can't take that back.
-        spending = await spend_buttons(work, answers, named=True) if ask.check.damage is None else []
-        shown = results.from_journal(answers)
-        return _card(ask, shown, ask.yet_to_roll(work.scene), _damage_lines(ask, lines), spending[:10])
+        cause = await load_check(work, ask_id) if ask.is_a_save else None
+        if cause and cause.steps[0].rolls[0].follow_up:  # a follow-up's roll is on the card of the roll that it follows
+            cause = None
+        return ask_card.draw(ask_view(work.scene, ask, lines, await RollRecords(work).open_answers(ask), cause))
 
-    @control(ANSWER)
+    @control(ask_card.GM_FOLLOW_UPS, not_for_players="An NPC's numbers stay secret.")
+    async def list_follow_ups(self, ctx: Context, ask_id: int) -> None:
+        async with ctx.read() as work:
+            rolls = (await RollRecords(work).open_answers(await load_ask(work, ask_id))).values()
+        views = [view for roll in rolls for view in follow_up_views(roll, True, f" ({roll.character.name})")]
+        if not views:
+            raise Refusal("These rolls offer no follow-up beyond those on the card.")
+        await ctx.reply.private(Card("Follow-ups", rows=[roll_lines.follow_up_buttons(views)], tone=Tone.SECRET))
+
+    @control(ask_card.ANSWER)
     async def answer(self, ctx: Context, ask_id: int) -> None:
         await _roll(ctx, ask_id, None)
 
-    @control(ANSWER_FOR, not_for_players="Tap Roll for your own character.")
+    @control(ask_card.ANSWER_FOR, not_for_players="Tap Roll for your own character.")
     async def answer_for(self, ctx: Context, ask_id: int) -> None:
         await _roll(ctx, ask_id, entered(ctx.interaction)[0])
 
-    @control(NUDGE, not_for_players="Tap Roll for your own character.")
+    @control(ask_card.NUDGE, not_for_players="Tap Roll for your own character.")
     async def nudge(self, ctx: Context, ask_id: int) -> None:
         async with ctx.read() as work:
             ask = await load_ask(work, ask_id)
             waiting = ask.waiting_on(work.scene)
         await nudging.nudge(ctx, [(f"Roll {ask.check.skill}", waiting)])
 
-    @control(CLOSE, not_for_players="Tap Roll for your own character.")
+    @control(ask_card.CLOSE, not_for_players="Tap Roll for your own character.")
     async def close(self, ctx: Context, ask_id: int) -> None:
         async with ctx.write() as work:
             await work.record(asks.close(await load_ask(work, ask_id)))

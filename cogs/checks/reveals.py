@@ -6,7 +6,9 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import board, results, whispering
+from cogs.checks.saves import load_ask
+from cogs.public import ask_card
+from cogs.ui import board, results, roll_lines, whispering
 from cogs.ui.addresses import READ_SECRET, REVEAL, REVEAL_PICKED, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -20,15 +22,16 @@ from engine.checks import reveals
 from engine.checks.asks import Ask
 from engine.errors import Refusal, Unclear, reading
 from engine.journal import whispers
-from engine.journal.actions import REVEALABLE, Kind, Visibility
+from engine.journal.actions import CHECKS, REVEALABLE, Kind, Visibility
 from engine.journal.lines import Line
+from engine.play.consequences import on_first_reveal
 from engine.text.names import Named
 from engine.text.wording import quoted
+from engine.views.checks import Step, change_views, check_view
 from storage.post_commit import Subject, SubjectKind
 from storage.random_tables import RandomTables
 from storage.work import Work
 
-READ_ASK = Address[int]("ask.read")
 REVEAL_ASK = Address[int, int]("ask.reveal")
 
 _CANDIDATES = 5
@@ -56,12 +59,6 @@ async def _beyond_doubt(ctx: Context) -> str | None:
         # An answer that comes late to an old ask is newer than a secret that the GM may mean.
         is_newest = ask and not await work.history.other_secrets_since(ask.id)
         return f"ask:{ask.id}" if ask and is_newest and ask.asker_id == ctx.actor.user_id else None
-
-
-async def load_ask(work: Work, ask_id: int) -> Ask:
-    if ask := await work.load(Ask, ask_id):
-        return ask
-    raise Refusal("That request is not one of this table's any more.")
 
 
 def _shortlist(found: Sequence[Entry]) -> list[Entry]:
@@ -122,7 +119,7 @@ async def _reveal(ctx: Context, picked: str, through: int | None = None) -> Card
     async with ctx.write() as work:
         secrets = await _unseen_lines(ctx, work, picked, through)
         lucky = reveals.first_shown_rolls(work.scene, secrets)
-        action = reveals.reveal(work.scene, secrets)
+        action = on_first_reveal(work.scene, reveals.reveal(work.scene, secrets), secrets)
         counted = await RandomTables(work).revealing(secrets)
         action = await work.record(replace(action, changes=[*action.changes, *counted]))
         work.post_commit.note_lucky_rolls(lucky, work.state, action.id)
@@ -181,9 +178,12 @@ class Reveals(commands.Cog):
             return notice("This was shown by mistake, and has been withdrawn.")
         first = shown[0]
         card = results.result_card(rolls, first.note)
+        if len({line.action_id for line in shown}) == 1 and first.kind in CHECKS:
+            card = roll_lines.check_card(check_view([Step.of_lines(shown)], first.note))
+        changes = roll_lines.change_lines(change_views(Step.of_lines(links), names_roller=True))
         noun = "repeat roll" if first.kind is Kind.REPEAT else "roll"
         origin = marked("*Revealed: a {} {}, made on {}*", first.visibility, noun, when(first.at, "f"))
-        return replace(card, lines=[*card.lines, joined([origin, first.imported and "from a file"])])
+        return replace(card, lines=[*card.lines, *changes, joined([origin, first.imported and "from a file"])])
 
     @control(REVEAL)
     async def reveal_tapped(self, ctx: Context, action_id: int) -> None:
@@ -203,8 +203,11 @@ class Reveals(commands.Cog):
 
     @control(READ_SECRET, not_for_players=_WAIT)
     async def read(self, ctx: Context, action_id: int) -> None:
-        await board.show(ctx, SubjectKind.ACTION, action_id, private=True)
+        async with ctx.read() as work:
+            lines = await work.history.of_actions([action_id])
+        is_public_check = lines and lines[0].kind in CHECKS and lines[0].visibility is Visibility.PUBLIC
+        await board.show(ctx, SubjectKind.CHECK if is_public_check else SubjectKind.ACTION, action_id, private=True)
 
-    @control(READ_ASK, not_for_players=_WAIT)
+    @control(ask_card.READ, not_for_players=_WAIT)
     async def read_ask(self, ctx: Context, ask_id: int) -> None:
         await ctx.reply.private(await _read_ask(ctx, ask_id))

@@ -1,12 +1,11 @@
 """/check, in public or blind, and /roll, which only the GM sees."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.checks import dice
+from cogs.checks import dice, publishing
 from cogs.ui import board, changes, pickers, results, suggest
 from cogs.ui.addresses import ROLL_FROM_SHEET
 from cogs.ui.app import Interaction
@@ -22,12 +21,11 @@ from engine.checks import rolling
 from engine.checks.helping import attempt as attempt_to_help
 from engine.checks.reading import read_check
 from engine.dice.reading import looks_like_dice, read
-from engine.dice.rolls import Redaction
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Rolled, Visibility
 from engine.journal.event_text import describe_event
 from engine.text.names import Named, search
-from storage.post_commit import Subject, SubjectKind
+from storage.post_commit import SubjectKind
 from storage.queries.retries import Options
 
 
@@ -65,23 +63,13 @@ async def _rolls(
 
 
 async def _publish(ctx: Context, rolls: Sequence[Rolled], note: str) -> None:
-    action = await ctx.record(Action(Kind.CHECK, Visibility.PUBLIC, rolls, note=note))
-    is_redacted = any(each.roll.veil is not Redaction.NOTHING for each in rolls)
-    if rolls[0].xp_cost:
-        await board.show(ctx, SubjectKind.CHECK, ctx.actor.interaction_id)
-    else:
-        card = results.result_card(results.from_rolls(action.rolls, in_public=True), note)
-        await ctx.reply.public(
-            replace(card, rows=[[results.working_button(ctx.actor.interaction_id)]]) if is_redacted else card
-        )
-    if is_redacted and ctx.is_gm:
-        await ctx.reply.private(results.result_card(results.from_rolls(rolls, in_public=False), both_sides=True))
+    await publishing.show_public(ctx, await ctx.record(Action(Kind.CHECK, Visibility.PUBLIC, rolls, note=note)))
 
 
 async def _hide(ctx: Context, rolls: Sequence[Rolled], note: str, left_out: Sequence[str] = ()) -> None:
-    await ctx.record(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note))
-    card = await board.draw(ctx, Subject(SubjectKind.ACTION, ctx.actor.interaction_id), ctx.actor)
-    await ctx.reply.private(replace(card, lines=[*left_out, *card.lines]))
+    await publishing.show_hidden(
+        ctx, await ctx.record(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note)), left_out
+    )
 
 
 async def _help(

@@ -2,10 +2,12 @@
 
 from cogs.public import attack_card
 from cogs.ui.cards import Card, Tone
+from cogs.ui.roll_lines import follow_up_buttons
 from cogs.ui.text import bold, joined, marked
 from engine.combat.attack import Attack
 from engine.rules.fighting import verdict_in_words
-from engine.views.fights import attack_view
+from engine.views.fights import attack_follow_ups, attack_view
+from storage.queries.follow_ups import RollRecords
 from storage.work import Work
 
 
@@ -13,8 +15,8 @@ async def details_card(work: Work, attack: Attack) -> Card:
     characters = await work.characters.by_ids(attack.character_ids, deleted_too=True)
     fights = work.table.settings.games[attack.game].require_fights()
     lines: list[str] = []
-    for index, result in sorted(attack.results.items()):
-        blow = attack.blows[index]
+    for index in sorted(attack.results):
+        blow, result = attack.blows[index], attack.result_of(index)
         verdict = verdict_in_words(result.verdict)
         if len(attack.blows) > 1:
             verdict = f"{blow.attacker.name} → {blow.target.name} · {verdict}"
@@ -28,4 +30,5 @@ async def details_card(work: Work, attack: Attack) -> Card:
             if text := fights.describe_step(happening, False):
                 lines.append(joined([bold(name), text]))
     footer = " · ".join(f"{fighter.name} now: {fighter.health(in_public=False)}" for fighter in characters.values())
-    return Card(attack_card.title(attack_view(work.scene, attack)), lines, tone=Tone.SECRET, footer=footer)
+    buttons = follow_up_buttons(attack_follow_ups(attack, await RollRecords(work).open_blows(attack), for_gms=True))
+    return Card(attack_card.title(attack_view(work.scene, attack)), lines, [buttons], Tone.SECRET, footer)

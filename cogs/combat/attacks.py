@@ -29,6 +29,7 @@ from engine.rules.sheets import Option
 from engine.text.names import Named, pick, search
 from engine.views.fights import attack_view
 from storage.post_commit import SubjectKind
+from storage.queries.follow_ups import RollRecords
 from storage.work import Work
 
 _ASK = Option("Ask me", "choose each time", ("none",), id=ASK_ME)
@@ -56,9 +57,7 @@ async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
 
 async def suggest_switches(ctx: Context, typed: str) -> Sequence[Named]:
     async with ctx.read() as work:
-        return suggest.in_a_list(
-            typed, (await _attackers(ctx, work, suggest.filled(ctx, "character")))[0].game.switches
-        )
+        return suggest.in_a_list(typed, (await _attackers(ctx, work, suggest.filled(ctx, "character")))[0].switches)
 
 
 def _standing_defences(character: Character) -> list[Option]:
@@ -167,7 +166,7 @@ class Attacks(commands.Cog):
             attack = await _load(work, attack_id)
         except Refusal as gone:
             return notice(str(gone))
-        view = attack_view(work.scene, attack)
+        view = attack_view(work.scene, attack, await RollRecords(work).open_blows(attack))
         encounter = encounter_in(work.state, work.actor.channel_id)
         return attack_card.draw(view, await users_to_ping(work, view.waiting_for, encounter))
 

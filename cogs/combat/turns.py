@@ -127,7 +127,7 @@ def _attack_form(ctx: Context, attackers: list[Character], targets: list[Charact
         SelectField("targets", "Whom", target_views(targets), most=limits.BLOWS),
         SelectField("weapon", "With", tuple(usable)),
     ]
-    if switches := attacker.game.switches:
+    if switches := tuple(attacker.game.switches if len(attackers) > 1 else attacker.switches):
         selects.append(SelectField("switches", "Switches", switches, 0, len(switches)))
     return Form("more", "More", "Attack", (TextField("Modifier", "0"),), tuple(selects))
 

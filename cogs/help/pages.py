@@ -27,6 +27,7 @@ _PAGES = {
 **3.** /sheet does the rest with buttons: checks, saved rolls, your bag, counters and printing.
 
 /dice rolls anything.
+/do performs a move, a spell or a rest, if your game has them.
 /party shows how everyone is, and what is waiting on you.
 /undo takes back a mistake.
 In a fight, tap **Join**. On your turn, tap an enemy.

@@ -18,7 +18,7 @@ from cogs.ui.controls import control
 from cogs.ui.entries import entries, lead, summary
 from cogs.ui.options import Characters, Text
 from cogs.ui.text import bold, gms_changed, joined, marked, when
-from engine.journal.actions import DRAWING, REVEALABLE, REVERSALS, Kind, Visibility
+from engine.journal.actions import CHECKS, DRAWING, REVEALABLE, REVERSALS, Kind, Visibility
 from engine.journal.events import Whispered
 from engine.journal.lines import Line
 from engine.text.names import pick
@@ -119,7 +119,8 @@ class Log(commands.Cog):
         lines = [line for line in lines if not line.is_change_to_a_random_table]
         if lines and lines[0].kind in REVERSALS and lines[0].undone:
             return notice("This has been redone." if lines[0].kind is Kind.UNDO else "This has been undone.")
-        if lines and (lines[0].undone or lines[0].kind in DRAWING or any(line.delta for line in lines)):
+        is_a_change = lines and lines[0].kind not in CHECKS
+        if is_a_change and (lines[0].undone or lines[0].kind in DRAWING or any(line.delta for line in lines)):
             described = [line for line in lines if line.is_change_to_a_holder]
             described = described or [line for line in lines if not line.roll][:1]
             shown = [joined([bold(lead(line)), *summary(replace(line, undone=False))]) for line in described]

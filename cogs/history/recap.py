@@ -91,8 +91,11 @@ class Recap:
             self.moments.append(Moment(first.at, "Afterwards", weight=Weight.HEADING))
         for line in lines:
             self._count(line)
-        if first.kind in REVEALABLE and first.roll:
+        if first.kind is Kind.FOLLOW_UP and any(isinstance(line.event, Struck) for line in lines):
+            self.moments += [self._event(line) for line in lines if isinstance(line.event, Struck)]
+        elif first.kind in (*REVEALABLE, Kind.FOLLOW_UP) and first.roll:
             self.moments += _rolls(lines)
+            self.moments += [_plain_moment(line) for line in lines if line.is_change_to_a_holder and summary(line)]
         elif isinstance(first.event, Drew):
             rows = [*(row.text for row in first.event.rows), *(["revealed later"] if first.revealed else [])]
             self.moments.append(Moment(first.at, lead(first), " · ".join(rows)))
@@ -227,7 +230,14 @@ def _rolls(lines: Sequence[Line]) -> list[Moment]:
     moments = []
     for sides in [shown] if shown[0].roll.opposed else ([rolled] for rolled in shown):
         rivals = [f"{rival.name}: {results.outcome(rival.roll)}" for rival in sides[1:] if len(sides) > 2]
-        rest = " · ".join([*helping, results.outcome(sides[0].roll), *(["revealed later"] if first.revealed else [])])
+        rest = " · ".join(
+            [
+                *helping,
+                *filter(None, [sides[0].roll.follow_up]),
+                results.outcome(sides[0].roll),
+                *(["revealed later"] if first.revealed else []),
+            ]
+        )
         moments.append(
             Moment(first.at, results.heading(sides), rest, first.note, [results.working(sides[0]), *rivals], weight)
         )

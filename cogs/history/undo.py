@@ -25,6 +25,7 @@ from engine.journal import undo
 from engine.journal.actions import CREATIONS, DRAWING, REVERSALS, WITHOUT_CHANGES, Action, Kind, Visibility
 from engine.journal.edits import STATUS
 from engine.journal.entity_text import Names
+from engine.journal.events import Stopped
 from engine.journal.lines import Line
 from engine.journal.sessions import GAP
 from engine.journal.state import TableState
@@ -149,9 +150,15 @@ async def _words_of(ctx: Context, action: Action, action_ids: Sequence[int]) -> 
     async with ctx.read() as work:
         reader = ctx.actor.onlooker() if action.visibility is Visibility.PUBLIC else ctx.actor
         lines = await History(work.execute, reader).of_actions(action_ids)
-    lines = [line for line in lines if not line.is_change_to_a_random_table]
-    told = [joined([lead(line), *summary(replace(line, undone=False))]) for line in lines]
+    told = [joined([lead(line), *summary(replace(line, undone=False))]) for line in lines if _is_told(line)]
     return list(dict.fromkeys(text if action.kind is Kind.REDO else marked("~~{}~~", text) for text in told))
+
+
+def _is_told(line: Line) -> bool:
+    """Return whether an undo quotes this line. Changes are told as the undo's own, and a follow-up by its roll."""
+    return (
+        not line.delta and not isinstance(line.event, Stopped) and (line.kind is not Kind.FOLLOW_UP or bool(line.roll))
+    )
 
 
 def _deletion_question(action_id: int, plan: UndoPlan) -> Card | None:

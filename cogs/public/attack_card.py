@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from cogs.public import turn_card
 from cogs.ui.addresses import SETTLE_OFFER, UNDO, Address
 from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
+from cogs.ui.roll_lines import follow_up_buttons
 from cogs.ui.text import bold, joined, marked
 from engine.characters.parts import BEST_DEFENCE
 from engine.rules.fighting import verdict_in_words
@@ -28,7 +29,7 @@ def draw(attack: AttackView, ping: Sequence[int]) -> Card:
     """Draw an attack. While a turn waits for it, its card shows the fight too."""
     questions = _questions(attack)
     lines = [*questions, *_result_lines(attack)]
-    rows = [*_answer_rows(attack), _other_buttons(attack)]
+    rows = [*_answer_rows(attack), follow_up_buttons(attack.follow_ups), _other_buttons(attack)]
     if attack.fight and attack.fight.turn:
         lines += ["", bold(f"Round {attack.fight.turn.round}"), *turn_card.fighter_lines(attack.fight.fighters)]
         rows.append(turn_card.fight_buttons(attack.fight))

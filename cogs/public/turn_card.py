@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from cogs.ui.addresses import UNDO, Address
-from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone, notice
+from cogs.ui.addresses import DO, DO_PICKED, LIST_ACTIONS, UNDO, Address, short_id
+from cogs.ui.cards import MOST_OPTIONS, Button, Card, Menu, Row, Style, Tone, notice
 from cogs.ui.text import bold, joined
 from engine.text.wording import count, together
 from engine.views.models import FighterView, FightView, TargetView, TurnView
@@ -22,7 +22,7 @@ END = Address[int]("fight.end")
 PICK_UP = Address[int, int]("fight.pickup")
 CLEAR_FALLEN = Address[int]("fight.clear")
 
-_MOST_BUTTONS = 9
+_MOST_BUTTONS, _MOST_ACTION_BUTTONS = 9, 5
 
 
 def present_turn(fight: FightView, ping: Sequence[int]) -> Card:
@@ -30,7 +30,7 @@ def present_turn(fight: FightView, ping: Sequence[int]) -> Card:
     if fight.turn is None:
         footer = "Players tap Join. A GM adds NPCs with /fight add, then taps Next to begin."
         return Card("Fight · Getting ready", fighter_lines(fight.fighters), [fight_buttons(fight)], Tone.FIGHT, footer)
-    rows = [*_attack_rows(fight), fight_buttons(fight)]
+    rows = [*_with_actions(fight, _attack_rows(fight)), fight_buttons(fight)]
     footer = ""
     if fight.is_won:
         footer = "Only one side is left standing."
@@ -98,6 +98,22 @@ def _heading(turn: TurnView) -> str:
 
 def _tick_lines(turn: TurnView) -> list[str]:
     return [joined([bold(name), *rest]) for name, *rest in turn.ticks]
+
+
+def _with_actions(fight: FightView, rows: list[Row]) -> list[Row]:
+    """Add the actions of whoever is up to these rows, whose last has End turn. An NPC's are listed in private."""
+    *attacks, ending = rows
+    here = fight.id, fight.revision
+    if not (fight.actions or fight.has_npc_actions):
+        return rows
+    if 0 < len(fight.actions) <= _MOST_ACTION_BUTTONS and len(fight.foes) <= _MOST_BUTTONS:
+        names = [action.name for action in fight.actions]
+        buttons = [Button(name, DO(fight.actor_id, short_id(name), *here), Style.primary) for name in names]
+        return [*attacks, buttons, ending]
+    if 0 < len(fight.actions) <= MOST_OPTIONS and len(fight.foes) <= _MOST_BUTTONS:
+        return [*attacks, Menu("Or an action…", DO_PICKED(fight.actor_id, *here, 0), fight.actions), ending]
+    assert isinstance(ending, list)
+    return [*attacks, [*ending, Button("Actions", LIST_ACTIONS(*here))]]
 
 
 def _attack_rows(fight: FightView) -> list[Row]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.results import outcome
 from engine.entities import EntityKind
-from engine.journal.actions import DRAWING, Kind
+from engine.journal.actions import CHECKS, DRAWING, Kind
 from engine.journal.entity_text import describe_entity_change
 from engine.journal.event_text import describe_event
 from engine.journal.lines import Line
@@ -33,6 +33,9 @@ _CAUSES = {
     Kind.DOWNTIME: "downtime",
     Kind.CRITICAL: "gained by a critical",
     Kind.XP: "spent on a check",
+    Kind.CHECK: "from a roll",
+    Kind.ACTION: "from an action",
+    Kind.FOLLOW_UP: "from a follow-up",
     Kind.GIFT: "a gift",
     Kind.HANDOVER: "handed over",
     Kind.UNDO: "undo",
@@ -65,8 +68,8 @@ def summary(line: Line) -> list[str]:
         assert line.roll is not None
         how = "opposed" if line.roll.opposed else str(line.roll.difficulty or "")
         result = outcome(line.roll) or ("blind" if line.is_secret else "")
-        what = line.roll.what or "A new set of attributes"
-        parts = [what, how, result, _CAUSES[line.kind] if line.kind is Kind.REPEAT else ""]
+        what = line.roll.title or "A new set of attributes"
+        parts = [what, how, line.roll.follow_up, result, _CAUSES[line.kind] if line.kind is Kind.REPEAT else ""]
     return [part for part in (*parts, line.note and f"“{line.note}”") if part]
 
 
@@ -105,7 +108,7 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
     found = []
     for (is_ask, _), group in groups.items():
         # What an action did to characters says more than what it did to an attack or a fight.
-        first, *others = [line for line in group if line.character_id] or group
+        first, *others = _one_for_each_character(group) or group
         subject, parts = f"{first.name} and {len(others)} more" if others else first.name, summary(first)
         if is_ask:
             subject, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
@@ -117,6 +120,17 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
         name = f"{clipped(text, 88)} #{'a' if is_ask else ''}{first.action_id % TAGS}"
         found.append(Entry(name, lines=(first, *others), text=text, is_ask=is_ask))
     return found
+
+
+def _one_for_each_character(lines: Sequence[Line]) -> list[Line]:
+    """Return the lines that are about characters, leaving out all but the first of a check's for each."""
+    about_characters = [line for line in lines if line.character_id]
+    if lines[0].kind not in (*CHECKS, Kind.FOLLOW_UP):
+        return about_characters
+    first_lines: dict[tuple[int, int | None], Line] = {}
+    for line in about_characters:
+        first_lines.setdefault((line.action_id, line.character_id), line)
+    return list(first_lines.values())
 
 
 async def find_entries(typed: str, searcher: Searcher) -> tuple[list[Entry], bool]:

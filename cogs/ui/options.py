@@ -119,6 +119,7 @@ StoryNote = Transform[str, TextOption(partial(read_note, longest=limits.STORY_NO
 
 Amount = Transform[Node, TextOption(read_amount)]
 PublicAmount = Transform[Node, TextOption(read_amount, Secrecy.PUBLIC)]
+AmountOrZero = Transform[Node, TextOption(partial(read_amount, least=0))]
 WeaponDamage = Transform[Node, TextOption(read_weapon_damage)]
 CounterChange = Transform[Node, TextOption(read_change)]
 Minutes = Transform[int, TextOption(durations.read)]

@@ -11,12 +11,12 @@ from engine.dice.rolls import Dice, Modifier
 from engine.entities import Document, EntityKey, EntityKind, NestedFields, Path
 from engine.errors import Refusal, Remedy
 from engine.frozen import FrozenModel
-from engine.rules.fighting import Armed, Mark
+from engine.rules.fighting import DEFENCE, Armed, Mark
 from engine.rules.game import Game
 from engine.rules.house import SheetWithHouseRules
 from engine.rules.plans import Plan
 from engine.rules.sheets import Sheet, Trait
-from engine.text.names import exact, key
+from engine.text.names import Named, exact, key
 from engine.text.parsing import read_name
 from engine.text.wording import listed, number
 
@@ -127,8 +127,17 @@ class Character:
 
     @property
     def unhelped(self) -> Self:
-        """The character without the help that waits for their next check, for a hidden roll or a rival's."""
+        """The character without what a check uses up, for a roll that uses nothing up: a hidden one, or a rival's."""
+        if self.parts.has_counted_effects and not self.is_npc:
+            lasting = {name: effect for name, effect in self.parts.effects.items() if not effect.checks}
+            return self.with_parts(help={}, effects=lasting)
         return self.with_parts(help={}) if self.parts.help else self
+
+    @property
+    def switches(self) -> Sequence[Named]:
+        """The game's switches that this sheet is allowed now."""
+        allows = self.game.allows_switch
+        return [switch for switch in self.game.switches if allows is None or allows(self.sheet, switch.name)]
 
     @property
     def xp(self) -> int:
@@ -250,11 +259,14 @@ class Character:
         return f"{numbers}, down" if self.is_down else numbers
 
     def modifiers(self, traits: Collection[str]) -> tuple[Modifier, ...]:
-        """Return what the character's effects add to a roll that uses these traits."""
+        """Return what its effects add to a roll that uses these. One that lasts for some checks adds only to those."""
+        is_a_check = bool(traits) and DEFENCE not in traits
         return tuple(
             Modifier(amount=effect.modifier, name=name)
             for name, effect in self.parts.effects.items()
-            if effect.modifier and (not effect.on or self._current_name(effect.on) in traits)
+            if effect.modifier
+            and (is_a_check or not effect.checks)
+            and (not effect.on or self._current_name(effect.on) in traits)
         )
 
     def _current_name(self, trait: str) -> str:

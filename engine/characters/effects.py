@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from engine import limits
 from engine.characters.character import Character
 from engine.characters.parts import Effect
-from engine.dice.rolls import typed_modifier
+from engine.dice.consequences import NewEffect
+from engine.dice.rolls import Roll, typed_modifier
 from engine.dice.tree import Node
 from engine.errors import Refusal
-from engine.rules.consequences import NewEffect
 from engine.rules.fighting import DEFENCE, Mark
 from engine.text.names import Named, exact, key, pick
 from engine.text.wording import count, signed
@@ -38,6 +38,8 @@ def details(effect: Effect) -> str:
         parts.append(f"{effect.damage} damage a turn")
     if effect.rounds is not None and not effect.mark:
         parts.append(f"{count(effect.rounds, 'turn')} left" if effect.rounds else "last turn")
+    if effect.checks:
+        parts.append(f"for {count(effect.checks, 'check')}")
     return ", ".join(parts)
 
 
@@ -93,9 +95,22 @@ def with_new_effects(character: Character, new_effects: Sequence[NewEffect]) -> 
     for new in new_effects:
         others = {name: effect for name, effect in character.parts.effects.items() if key(name) != key(new.name)}
         if sum(effect.mark is None for effect in others.values()) < limits.EFFECTS:
-            effect = Effect(modifier=new.modifier, on=new.on, damage=new.damage, rounds=new.rounds)
+            effect = Effect(modifier=new.modifier, on=new.on, damage=new.damage, rounds=new.rounds, checks=new.checks)
             character = character.with_parts(effects=others | {new.name: effect})
     return character
+
+
+def after_check(character: Character, roll: Roll) -> Character:
+    """Return the character with one check fewer left on each effect that the roll counts against."""
+    applied = {modifier.name for modifier in roll.modifiers}
+    remaining = {}
+    for name, effect in character.parts.effects.items():
+        counts_any_check = not effect.modifier or character.sheet.is_derived(effect.on)
+        if not (effect.checks and (name in applied or (roll.what and counts_any_check))):
+            remaining[name] = effect
+        elif effect.checks > 1:
+            remaining[name] = effect.but(checks=effect.checks - 1)
+    return character.with_parts(effects=remaining)
 
 
 def removing(character: Character, typed: str, by_gm: bool) -> Character:

@@ -19,6 +19,7 @@ class Effect(FrozenModel):
     on: str = ""  # the one trait that the modifier is for
     damage: str = ""  # a number or dice, at the start of each of their turns
     rounds: int | None = None  # their turns that are yet to begin under it
+    checks: int | None = None  # how many more it lasts for
     by_player: bool = False  # and so theirs to remove
     mark: Mark | None = None  # if a fight's rules put it there
 
@@ -58,7 +59,7 @@ class Parts(FrozenModel):
     portrait: tuple[str, ...] = ()  # a small JPEG, in lines of Base64
     away: bool = False
     help: dict[CharacterKey, int] = {}  # what each helper adds to the next check
-    amendable: RowId | None = None  # the failed check on which XP can still be spent
+    amendable: RowId | None = None  # their latest check, if its card offers XP and must be redrawn when that changes
     defence: str = ""  # a standing one, by name. With none, a player is asked and an NPC takes its best
     is_stand_in: bool = False  # a fighter with no sheet, whose health is the two below
     hit_points: int | None = None
@@ -68,6 +69,11 @@ class Parts(FrozenModel):
     def may_lapse(self) -> bool:
         """Whether the character's next roll ends anything: help, being away, or the chance to spend XP."""
         return bool(self.help or self.away or self.amendable)
+
+    @property
+    def has_counted_effects(self) -> bool:
+        """Whether any effect ends after some checks."""
+        return bool(self.effects) and any(effect.checks for effect in self.effects.values())
 
     def checked(self) -> Self:
         """Return these parts without empty piles. Refuses counts that are out of range, and too much of anything."""

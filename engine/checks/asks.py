@@ -20,6 +20,7 @@ class Ask(Entity):
     note: str = ""
     blind: bool = False
     closed: bool = False
+    is_a_save: bool = False  # one of a game's actions made it
     felled: dict[CharacterId, bool] = {}  # NPCs whom its damage put down, which is all that players learn of it
     answered: dict[CharacterId, RowId] = {}  # the action that holds each roll
 

@@ -1,6 +1,7 @@
 """One check for a group, whose members may have different skills and even different games."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from engine.characters.character import Character
@@ -8,6 +9,7 @@ from engine.characters.choosing import require_one_game
 from engine.characters.ids import ChannelId, CharacterId
 from engine.checks import rolling
 from engine.checks.reading import read_check, read_parts, read_switches, split
+from engine.dice.consequences import TargetAmounts
 from engine.dice.reading import read as read_request
 from engine.dice.reading import read_stored
 from engine.dice.rolling import Roller
@@ -36,6 +38,13 @@ class GroupCheck(FrozenModel):
     damage: int | None = None  # for those who fail
     damage_roll: Roll | None = None
     half: bool = False  # for those who pass
+    on_failure: TargetAmounts | None = None  # whatever else falls on those who fail
+    hides_difficulty: bool = False  # it comes from an NPC's numbers
+
+    @property
+    def has_stakes(self) -> bool:
+        """Whether anything falls on those who answer."""
+        return self.damage is not None or self.on_failure is not None
 
     def damage_for(self, roll: Roll) -> int:
         """Return the damage that falls on whoever made this roll."""
@@ -44,6 +53,10 @@ class GroupCheck(FrozenModel):
         if self.half:
             return (self.damage or 0) // 2
         return 0
+
+    def falls_on(self, roll: Roll) -> bool:
+        """Return whether anything falls on whoever made this roll."""
+        return bool(self.damage_for(roll) or (self.on_failure and not roll.success))
 
     def for_member(self, member: Character) -> Plan:
         trait = exact_trait(self.skill, member.traits, member.game.pairs_traits)
@@ -57,7 +70,7 @@ class GroupCheck(FrozenModel):
         )
         plan = Plan(trait, member.game.checks.difficulty(self.typed_difficulty, trait), typed_modifier(self.modifier))
         member.game.checks.require_usable(plan.modifiers)
-        return plan.switching(switches)
+        return replace(plan.switching(switches), is_secret=self.hides_difficulty)
 
     def rolled_by(self, member: Character, dice: Dice) -> Rolled:
         if not self.is_dice:

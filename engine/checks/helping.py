@@ -1,17 +1,17 @@
-"""Helping with someone's next check, and spending XP on one's own last."""
+"""Helping with someone's next check."""
 
-from engine.characters.character import Character, Status, require_in_play, require_same_game
+from engine.characters.character import Character, require_in_play, require_same_game
 from engine.checks import rolling
 from engine.checks.reading import read_check, read_parts
 from engine.dice.rolls import Dice
 from engine.errors import Refusal
-from engine.journal.actions import Action, Change, Happened, Kind, Rolled, Visibility
-from engine.journal.events import Amended, Helped
-from engine.journal.lines import Line
+from engine.journal.actions import Action, Change, Happened, Kind, Visibility
+from engine.journal.events import Helped
 from engine.text.wording import count
 
 
-def _require_room(helper: Character, other: Character) -> None:
+def require_room(helper: Character, other: Character) -> None:
+    """Refuse help that this character can't give to that one."""
     require_same_game(helper, other, "help each other")
     require_in_play(other)
     most = helper.game.need(helper.game.helping, "rule for helping").most
@@ -33,7 +33,7 @@ def attempt(
     helper: Character, other: Character, skill: str, difficulty: str | None, modifier: int, note: str, dice: Dice
 ) -> list[Action]:
     """The helper's check, if the game has them make one, and then any help that comes of it."""
-    _require_room(helper, other)
+    require_room(helper, other)
     game, rule = helper.game, helper.game.need(helper.game.helping, "rule for helping")
     plan = read_check(game, helper.traits, skill, difficulty, modifier)
     if rule.lends:
@@ -45,17 +45,8 @@ def attempt(
     return [check, _helping(helper, other, rule.on_success)] if rolled.roll.success else [check]
 
 
-def price(character: Character | None, check: Line) -> int:
-    """The XP that this character can spend on this check now, if any."""
-    is_open = character and character.status is Status.IN_PLAY and character.parts.amendable == check.action_id
-    return Rolled(character, check.roll).xp_cost if is_open and check.roll else 0
-
-
-def spending(character: Character, xp: int, check: Line, helped: Character | None) -> Action:
-    """Spend XP on a check. `helped` is whom the check was meant to help."""
-    changes = [Change(character, character.but(sheet=character.game.require_experience().add(character.sheet, -xp)))]
-    if helped and character.game.helping:
-        _require_room(character, helped)
-        changes += _helping(character, helped, character.game.helping.on_success).changes
-    events = [Happened(Amended(), character, about_action=check.action_id)]
-    return Action(Kind.XP, Visibility.PUBLIC, changes=changes, events=events, amount=xp, ask_id=check.ask_id)
+def with_help_if(succeeded: bool, helper: Character, other: Character) -> Character:
+    """Return whom a check was made to help, with or without that help, now that a follow-up has turned it."""
+    others = {helper_id: amount for helper_id, amount in other.parts.help.items() if helper_id != str(helper.id)}
+    given = {str(helper.id): helper.game.helping.on_success} if succeeded and helper.game.helping else {}
+    return other.with_parts(help=others | given)

@@ -53,7 +53,7 @@ def earned_by(scene: Scene, rolls: Sequence[Rolled], mode: ChangeMode) -> list[C
 
 def earned_in_public(scene: Scene, action: Action) -> list[Change[Any]]:
     """Make the offers that a public action's rolls earn. A secret roll makes its offer when it is revealed."""
-    return earned_by(scene, action.rolls, ChangeMode.PERMANENT) if action.visibility is Visibility.PUBLIC else []
+    return earned_by(scene, action.first_rolls, ChangeMode.PERMANENT) if action.visibility is Visibility.PUBLIC else []
 
 
 def settle(offer: Offer, character: Character, agreed: bool) -> Action:

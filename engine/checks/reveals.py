@@ -19,7 +19,9 @@ def reveal(scene: Scene, secrets: Sequence[Line]) -> Action:
     """Reveal these lines' actions in this channel. Criticals among them make their offers the first time."""
     events = []
     unmet = []
-    for action_id, character_id in dict.fromkeys((line.action_id, line.character_id) for line in secrets):
+    for action_id, character_id in dict.fromkeys(
+        (line.action_id, line.character_id) for line in secrets if not line.delta
+    ):
         character = scene.state.characters.get(character_id or 0)
         character = character and character.seen_from(*scene.actor.here)
         events.append(Happened(Revealed(), character, about_action=action_id))

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.characters.character import Character, require_able, require_same_game
 from engine.checks.reading import find_traits, read_parts
+from engine.dice.replay import starting_with
 from engine.dice.rolls import Dice, Redaction, typed_modifier
 from engine.errors import Refusal, reading
 from engine.journal.actions import Rolled
@@ -59,11 +60,7 @@ def oppose_each(
     pairs = [oppose(character, plan, *rivals[0], dice)]
     for rival, trait in rivals[1:]:
         same = [face for each in pairs[0][0].roll.throws for face in each.faces]
-        pairs.append(oppose(character, plan, rival, trait, _starting_with(same, dice)))
+        pairs.append(oppose(character, plan, rival, trait, starting_with(same, dice)))
     worst = max((ours for ours, _ in pairs), key=lambda ours: (not ours.roll.success, ours.roll.rival or 0))
     first = worst if len(pairs) == 1 else Rolled(character, worst.roll.but(chance=None))
     return [first, *(theirs for _, theirs in pairs)]
-
-
-def _starting_with(faces: list[int], dice: Dice) -> Dice:
-    return lambda sides: faces.pop(0) if faces else dice(sides)

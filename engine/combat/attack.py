@@ -8,6 +8,7 @@ from pydantic import model_validator
 from engine.characters.character import Character
 from engine.characters.ids import CharacterId, RowId
 from engine.combat.encounter import Encounter
+from engine.dice.rolls import Roll
 from engine.entities import Entity, EntityKind
 from engine.frozen import FrozenModel
 from engine.journal.state import TableState
@@ -46,6 +47,7 @@ class Result(FrozenModel):
     happenings: tuple[Happening, ...] = ()
     offers_counter: bool = False
     action_id: RowId | None = None
+    check: Roll | None = None  # the attacker's whole roll, if it missed and can be followed up
 
 
 class Attack(Entity):
@@ -63,14 +65,19 @@ class Attack(Entity):
     turn_id: RowId | None = None  # the action that began the turn which its last answer ends
     results: dict[int, Result] = {}
     applied: dict[int, bool] = {}  # an undo takes a blow out of here, and leaves its dice in `results`
+    followed_up: dict[int, Result] = {}  # in place of a miss in `results`
     called_off: dict[int, bool] = {}
     counters_closed: dict[int, bool] = {}
 
     @model_validator(mode="after")
     def _require_known_blows(self) -> Self:
-        if not self.applied.keys() <= self.results.keys() <= set(range(len(self.blows))):
+        if not self.applied.keys() | self.followed_up.keys() <= self.results.keys() <= set(range(len(self.blows))):
             raise ValueError("it has a result for a blow that it lacks")
         return self
+
+    def result_of(self, index: int) -> Result:
+        """Return what came of a blow that has been answered, after any follow-ups."""
+        return self.followed_up.get(index) or self.results[index]
 
     @property
     def waiting(self) -> dict[int, Blow]:

@@ -1,13 +1,14 @@
 """Hurting and healing anyone, by their game's rules or, with no sheet, by a plain tally."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from engine import limits
 from engine.characters import effects
 from engine.characters.character import Character, require_alive
 from engine.checks.asks import Ask
-from engine.dice.rolls import Dice
+from engine.checks.ledger import Ledger, Share
+from engine.dice.consequences import TargetAmounts
+from engine.dice.rolls import Dice, Roll
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Happened, Kind, Rolled, visibility_for
 from engine.journal.events import Harm, Hurt
@@ -79,14 +80,48 @@ def damaging(
     return action, [working for _, _, working in results]
 
 
+def afflict(
+    ledger: Ledger, character_id: int, target: TargetAmounts, outcome_of: int | None, share: Share = Share.ALL
+) -> None:
+    """Do to one character all that an action does to its targets."""
+    if target.damage and Share.OWN in share:
+        after, _ = hurt(ledger[character_id], target.damage, False, ledger.scene.dice)
+        ledger.put(after, outcome_of=outcome_of)
+    if target.heal and Share.OWN in share:
+        ledger.put(healed(ledger[character_id], target.heal), outcome_of=outcome_of)
+    ledger.apply(character_id, target.amounts, outcome_of, share)
+
+
+def settle_answer(ledger: Ledger, ask: Ask, character_id: int, roll: Roll) -> list[Happening]:
+    """Do to a character whatever an ask does to one who made this roll, and return the damage's working."""
+    before = ledger[character_id]
+    after, working = hurt(before, ask.check.damage_for(roll), False, ledger.scene.dice)
+    ledger.put(after, outcome_of=0)
+    if ask.check.on_failure and not roll.success:
+        afflict(ledger, character_id, ask.check.on_failure, 0)
+    has_fallen = ledger[character_id].is_down and not before.is_down
+    if before.is_npc and has_fallen != (character_id in ask.felled):
+        others = {felled_id: True for felled_id in ask.felled if felled_id != character_id}
+        ledger.changes.append(Change(ask, ask.but(felled=others | {character_id: True} if has_fallen else others)))
+    return working
+
+
 def damage_from_ask(scene: Scene, ask: Ask, answer: Rolled) -> Action | None:
-    """Return the damage that an ask deals to whoever gave this answer, if it deals any."""
+    """Return what an ask does to whoever gave this answer, if it does anything."""
     amount = ask.check.damage_for(answer.roll)
-    if not (amount and answer.character):
+    ledger = Ledger(scene)
+    victim = ledger.get(answer.character.id) if answer.character else None
+    if victim is None or not ask.check.falls_on(answer.roll):
         return None
-    [victim] = scene.characters([answer.character.id]).values()
-    action, _ = damaging([(victim, amount)], False, scene.dice)
-    changes = list(action.changes)
-    if victim.is_npc and action.fallen:
-        changes.append(Change(ask, ask.but(felled=ask.felled | {victim.id: True})))
-    return replace(action, changes=changes, cause_id=ask.action_id, ask_id=ask.id)
+    working = settle_answer(ledger, ask, victim.id, answer.roll)
+    is_shrugged_off = amount and ledger[victim.id] == victim
+    return Action(
+        Kind.DAMAGE,
+        visibility_for([victim], announced=True),
+        rolls=[Rolled.by(victim, step.roll) for step in working if step.roll],
+        changes=ledger.changes,
+        events=[*([Happened(Hurt(), victim)] if is_shrugged_off else []), *ledger.events],
+        amount=amount,
+        cause_id=ask.action_id,
+        ask_id=ask.id,
+    )

@@ -72,6 +72,11 @@ class Order:
         ]
 
     @cached_property
+    def acting_while_down(self) -> list[Character]:
+        """Those whose turn it is, who are down and can still use it."""
+        return [character for character in self.up if acts_while_down(character)]
+
+    @cached_property
     def listed(self) -> list[Character]:
         """Everyone, in this round's order: those who have acted, those who are up, and those to come."""
         up = {character.id for character in self.up}
@@ -84,10 +89,14 @@ class Order:
         return sorted(self.present([member for place in self.places for member in place]), key=stage)
 
     def next_turn(self) -> Turn:
-        """Return the turn after this one. Those who are down are passed over, unless all are."""
+        """Return the turn after this one. Those who are down are passed over, unless they can still act or all are."""
         if not self.characters:
             raise Refusal("Nobody is in this fight yet.", Remedy.ADD_FIGHTERS)
-        standing = [character.id for character in self.characters.values() if not character.is_down]
+        standing = [
+            character.id
+            for character in self.characters.values()
+            if not character.is_down or acts_while_down(character)
+        ]
         able = set(standing or self.characters)
         turn = Turn(round=max(1, self.turn.round), done=(*self.turn.done, *self.place_of(self.turn.character_id)))
         while True:
@@ -114,6 +123,14 @@ class Order:
         foes, attackers = self.targets()[0], len(self.acting)
         start = (self.turn.round - 1) * attackers
         return [foes[(start + offset) % len(foes)] for offset in range(min(attackers, len(foes)))]
+
+
+def acts_while_down(character: Character) -> bool:
+    """Return whether this is a player's character who is down, and has an action for that."""
+    actions = character.game.actions
+    if actions is None or character.is_npc or not character.is_down:
+        return False
+    return bool(actions.available(character.sheet, is_down=True))
 
 
 def is_passed_over(character: Character) -> bool:

@@ -12,10 +12,10 @@ from engine.text.parsing import read_number, within
 from engine.text.wording import quoted
 
 
-def read_amount(typed: str) -> Node:
+def read_amount(typed: str, least: int = 1) -> Node:
     """Parse an amount as someone typed it."""
     if not any(character.isalpha() for character in typed):
-        return read_number(typed, "An amount", 1, limits.LARGEST_AMOUNT)
+        return read_number(typed, "An amount", least, limits.LARGEST_AMOUNT)
     request = read(typed, can_repeat=False)
     if len(request.expressions) > 1 or is_comparison(request.expressions[0]) or request.label:
         raise Refusal("An amount is a number, or one roll with nothing after it, such as 2d6+1.")

@@ -130,9 +130,7 @@ class Roller:
         """Roll a pool, record it, and return the dice that it keeps."""
         sized = self.sized(pool)
         raw_faces: list[int] = []
-        dice: list[RolledDie] = []
-        for _ in range(sized.count):
-            dice += self._roll_with_bursts(sized, raw_faces)
+        dice = self._roll_dice(pool, sized, raw_faces)
         if pool.selector:
             worst_first = sorted(dice, key=lambda die: die.value, reverse=not sized.keeps_highest)
             for die in worst_first[: len(dice) - sized.kept_count(len(dice))]:
@@ -142,6 +140,13 @@ class Roller:
             self.throws.append(Throw(sides=sides, faces=tuple(raw_faces)))
         self.pools[id(pool)] = sized, dice
         return [die for die in dice if die.kept]
+
+    def _roll_dice(self, pool: Pool, sized: SizedPool, raw_faces: list[int]) -> list[RolledDie]:
+        """Roll each of a pool's dice, and return them with those that their bursts add."""
+        dice: list[RolledDie] = []
+        for _ in range(sized.count):
+            dice += self._roll_with_bursts(sized, raw_faces)
+        return dice
 
     def _roll_with_bursts(self, sized: SizedPool, raw_faces: list[int]) -> list[RolledDie]:
         """Roll one die, and return it with any dice that its bursts add."""

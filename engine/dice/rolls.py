@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pydantic import Field
 
+from engine.dice.consequences import Consequences, RollState
 from engine.frozen import FrozenModel
 from engine.text.wording import number, plus
 
@@ -122,11 +123,24 @@ class Roll(FrozenModel):
     outcome: Outcome | None = None
     chance: float | None = None
     critical: str = ""
-    spent: int = 0  # XP included in the total and the outcome. It is stored with the action, and never here
+    spent: int = 0  # XP included in the total and the outcome
     opposed: bool = False
     is_rivals: bool = False  # this is the rival's side of an opposed check
     telling: bool = False  # even its total would give away a secret sheet, given what else is public
     veil: Redaction = Redaction.NOTHING
+    action: str = ""  # the name of the game's action that it is part of
+    total_name: str = ""  # what the total is, if it is not what was rolled, such as a margin
+    shown: str = ""  # the game file's words for it, in place of its working
+    public_text: str | None = None  # its outcome's text with no numbers, if that has any
+    consequences: Consequences | None = None
+    state: RollState | None = None  # if it can be followed up
+    follow_up: str = ""  # the one that made it of an earlier roll
+    discarded: "Roll | None" = None  # what that follow-up rolled, if the earlier roll was better and stands
+
+    @property
+    def title(self) -> str:
+        """What was attempted: the action, the trait, or both."""
+        return f"{self.action} · {self.what}" if self.action and self.what else self.action or self.what
 
     @property
     def success(self) -> bool | None:
@@ -138,9 +152,30 @@ class Roll(FrozenModel):
         if self.veil is Redaction.RESULT:
             return self.without_result()
         if self.veil is Redaction.NUMBERS:
-            return self.but(throws=(), terms={}, steps=(), modifiers=(), chance=None, critical="")
+            return self.without_numbers()
         return self.but(chance=None) if self.veil is Redaction.CHANCE else self
+
+    def without_numbers(self) -> "Roll":
+        """Return the roll with its total and its outcome, and nothing that they were worked out from."""
+        outcome = self.outcome
+        if outcome and self.public_text is not None:
+            outcome = outcome.but(text=self.public_text)
+        return self.but(
+            throws=(),
+            terms={},
+            steps=(),
+            modifiers=(),
+            chance=None,
+            critical="",
+            outcome=outcome,
+            shown="",
+            consequences=None,
+            state=None,
+            discarded=self.discarded and self.discarded.without_numbers(),
+        )
 
     def without_result(self) -> "Roll":
         """Return only what was attempted, with no dice, total or outcome."""
-        return Roll(what=self.what, game=self.game, difficulty=self.difficulty, opposed=self.opposed)
+        return Roll(
+            what=self.what, game=self.game, difficulty=self.difficulty, opposed=self.opposed, action=self.action
+        )

@@ -66,6 +66,7 @@ class _EffectEntry(_NamedEntry):
     on: Annotated[str, text_parsed_by(lambda typed: clipped(one_line(typed), limits.NAME_LENGTH))] = ""
     damage: Annotated[str, text_parsed_by(lambda typed: typed and str(read_amount(typed)))] = ""
     rounds: Natural | None = None
+    checks: Positive | None = None
     by_player: Flag = False
     mark: Annotated[Mark, text_parsed_by(_read_mark)] | None = None
 

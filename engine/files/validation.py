@@ -27,7 +27,7 @@ from engine.files import parts_file
 from engine.files.deltas import imported_delta, require
 from engine.files.records import ActionRecord, LineRecord
 from engine.games import Games, is_id
-from engine.journal.actions import REVEALABLE, REVERSALS, ChangeMode, Kind
+from engine.journal.actions import CHECKS, REVEALABLE, REVERSALS, ChangeMode, Kind
 from engine.journal.events import (
     Amended,
     Drew,
@@ -35,6 +35,7 @@ from engine.journal.events import (
     Marked,
     Noted,
     Prepared,
+    RestsOn,
     Revealed,
     Reversed,
     Shuffled,
@@ -55,7 +56,8 @@ _DRAWING_EVENTS = {Kind.DRAW: Drew, Kind.SHUFFLE: Shuffled, Kind.RANDOM_TABLE: P
 
 _LINKING_KINDS: dict[type, tuple[Kind, ...]] = {
     Revealed: (Kind.REVEAL, Kind.WHISPER),
-    Amended: (Kind.XP,),
+    Amended: (Kind.XP, Kind.FOLLOW_UP),
+    RestsOn: (Kind.FOLLOW_UP,),
     Reversed: REVERSALS,
     Imported: (Kind.TABLE,),
 }
@@ -85,15 +87,15 @@ def validate_action(action: ActionRecord, games: Games, ids: Renumbering, table_
             require(all(line.entity in OF_RANDOM_TABLES for line in told if line.delta))
         elif action.kind is Kind.WHISPER:
             require(all(isinstance(line.event, Whispered | Revealed) for line in lines))
-        elif action.kind in REVEALABLE:
+        elif action.kind in (*REVEALABLE, Kind.FOLLOW_UP):
             require(lines[0].roll)
-            require(all((roll.game is None) == (action.kind is not Kind.CHECK) for roll in rolls))
-            require(action.kind is Kind.CHECK or len(rolls) <= MOST_ROLLS)
+            require(all((roll.game is None) == (action.kind in (Kind.DICE, Kind.REPEAT)) for roll in rolls))
+            require(action.kind in (*CHECKS, Kind.FOLLOW_UP) or len(rolls) <= MOST_ROLLS)
             for roll in rolls:
                 _require_describable(roll, games)
         elif action.kind is Kind.DECLARE and any(line.delta for line in told):
             require(any(line.entity is EntityKind.ATTACK for line in lines))
-        if any(isinstance(line.event, Amended) for line in lines):
+        if action.kind is Kind.XP and any(isinstance(line.event, Amended) for line in lines):
             require(0 < (action.amount or 0) <= limits.LARGEST_NUMBER)
         return lines
 
@@ -189,7 +191,7 @@ def _require_attack(attack: Attack, games: Games) -> None:
         require(abs(blow.strike.weapon.damage) <= limits.LARGEST_NUMBER and len(blow.strike.modifiers) <= _MOST_TERMS)
         require(all(abs(modifier.amount) <= limits.LARGEST_NUMBER for modifier in blow.strike.modifiers))
     fights = games[attack.game].fights
-    for result in attack.results.values():
+    for result in (*attack.results.values(), *attack.followed_up.values()):
         for happening in result.happenings:
             if happening.roll:
                 _require_thrown(happening.roll)

@@ -67,7 +67,9 @@ class Kind(StrEnum):
     ABOUT = "about"
     AWAY = "away"
     HELP = "help"
-    XP = "xp"
+    XP = "xp"  # from before spending XP was a follow-up
+    FOLLOW_UP = "follow-up"
+    ACTION = "action"  # one of a game's, with no dice. One with dice is a check
     CLOCK = "clock"
     NOTE = "note"
     WHISPER = "whisper"
@@ -102,12 +104,13 @@ TOLD_BY_EVENTS = (Kind.EXCHANGE, Kind.TURN, Kind.FIGHT, Kind.GIFT, Kind.HELP, Ki
 DRAWING = (Kind.RANDOM_TABLE, Kind.DRAW, Kind.SHUFFLE)
 """Kinds of action that are about a random table or a deck."""
 
-WITHOUT_CHANGES = (*DRAWING, Kind.NOTE, Kind.WHISPER, Kind.SESSION, Kind.REVEAL, Kind.TABLE)
+WITHOUT_CHANGES = (*DRAWING, Kind.NOTE, Kind.WHISPER, Kind.SESSION, Kind.REVEAL, Kind.TABLE, Kind.FOLLOW_UP)
 """Kinds of action that can be undone even if they change no entity."""
 
 CREATIONS = (Kind.CREATE, Kind.IMPORT, Kind.TABLE, Kind.NPC)
 REVERSALS = (Kind.UNDO, Kind.REDO)
-REVEALABLE = (Kind.CHECK, Kind.DICE, Kind.REPEAT, Kind.NOTE, Kind.DRAW)
+CHECKS = (Kind.CHECK, Kind.ACTION)
+REVEALABLE = (*CHECKS, Kind.DICE, Kind.REPEAT, Kind.NOTE, Kind.DRAW)
 
 
 @dataclass(frozen=True)
@@ -152,13 +155,19 @@ class Rolled:
         return character.game.experience.earns(character.sheet, self.roll)
 
     @property
-    def xp_cost(self) -> int:
-        """The XP that would turn this failed roll into a success, or 0 if its character can't pay that."""
-        character = self._player
-        if not (character and character.xp and self.roll.success is False):
-            return 0
-        cost = character.game.require_experience().cost(self.roll)
-        return cost if cost <= character.xp else 0
+    def offers_xp(self) -> bool:
+        """Whether its player can spend XP on it."""
+        player = self._player
+        rules = player.game.consequences if player and player.xp else None
+        return bool(player and rules and rules.follow_ups(player.sheet, self.roll, False, {}))
+
+    @property
+    def changes_sheets(self) -> bool:
+        """Whether it has consequences, or counts against an effect that lasts for some checks."""
+        character = self.character
+        if character is None or self.roll.game is None:
+            return False
+        return self.roll.consequences is not None or character.parts.has_counted_effects
 
     @property
     def has_consequences(self) -> bool:
@@ -166,8 +175,8 @@ class Rolled:
         character = self.character
         if character is None:
             return False
-        may_expire = character.is_npc or character.parts.may_lapse
-        return bool(may_expire or self.earns_offer or self.earns_xp or self.xp_cost)
+        may_expire = character.is_npc or character.parts.may_lapse or self.changes_sheets
+        return bool(may_expire or self.earns_offer or self.earns_xp or self.offers_xp)
 
 
 @dataclass(frozen=True)
@@ -177,10 +186,12 @@ class Change(Generic[J]):
     before: J | None  # None for a new one
     after: J
     mode: ChangeMode = ChangeMode.DIRECT
+    outcome_of: int | None = None  # set if a roll's outcome made it, and a follow-up may take it back: 0, or the blow
 
     @cached_property
     def delta(self) -> Delta:
-        return delta_between(self.before, self.after)
+        delta = delta_between(self.before, self.after)
+        return delta if self.outcome_of is None else delta.but(outcome_of=self.outcome_of)
 
 
 @dataclass(frozen=True)
@@ -217,6 +228,11 @@ class Action:
         return [change for change in self.changes if isinstance(change.after, Character)]
 
     @property
+    def first_rolls(self) -> Sequence[Rolled]:
+        """Its rolls, unless they only restate earlier ones, as a follow-up's do."""
+        return () if self.kind is Kind.FOLLOW_UP else self.rolls
+
+    @property
     def fallen(self) -> set[int]:
         """The characters whom it put down."""
         changes = self.character_changes
@@ -232,7 +248,9 @@ class Action:
         """Whether it changes nothing, so that recording it need not wait for the table's lock."""
         if self.changes or self.introduces:
             return False
-        return not (self.is_seen and any(rolled.has_consequences for rolled in self.rolls))
+        if self.is_seen:
+            return not any(rolled.has_consequences for rolled in self.rolls)
+        return not any(rolled.changes_sheets for rolled in self.rolls)
 
 
 def _fell(before: Character, after: Character) -> bool:

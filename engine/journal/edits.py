@@ -37,6 +37,7 @@ class Delta(FrozenModel):
     created: bool = False
     edits: tuple[Edit, ...] = ()
     readings: tuple[tuple[Reading | None, Reading | None], ...] = ()  # what a sheet showed before and after
+    outcome_of: int | None = None  # as on `Change`
 
     def edit(self, path: Path) -> Edit | None:
         """Return the edit to this path, if there is one."""

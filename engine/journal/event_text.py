@@ -4,6 +4,7 @@ from engine.characters import bag
 from engine.journal.actions import Kind
 from engine.journal.change_text import moved
 from engine.journal.events import (
+    Amended,
     Drew,
     Fought,
     Gave,
@@ -18,7 +19,9 @@ from engine.journal.events import (
     Prepared,
     Revealed,
     Shuffled,
+    Stopped,
     Struck,
+    Targeted,
     Whispered,
 )
 from engine.journal.lines import Line
@@ -76,9 +79,24 @@ def describe_event(line: Line) -> list[str]:
             return [f"{line.name} tries to help {line.other_name}"]
         case Helped() as helped:
             return [f"{line.name} helps {line.other_name}", f"{signed(helped.amount or 0)} on their next check"]
+        case Amended() as follow_up if follow_up.name:
+            return [line.name, follow_up.name]
+        case Targeted() as targeted:
+            return [f"{line.other_name} targets {line.name}", *describe_target(targeted)]
+        case Stopped() as stopped:
+            return [line.name, *describe_stopped(stopped)]
         case Marked() as mark:
             return ["The session ends" if mark.ends else "A session starts"]
     return [line.name]
+
+
+def describe_target(event: Targeted) -> list[str]:
+    """Return what players learn of what an action did to an NPC."""
+    return [*filter(None, [event.health]), *event.effects]
+
+
+def describe_stopped(event: Stopped) -> list[str]:
+    return [f"{name} is at its limit" for name in event.names]
 
 
 def describe_tick(event: Hurt | PassedOver, name: str) -> list[str]:

@@ -99,9 +99,34 @@ class Revealed(FrozenModel):
 
 
 class Amended(FrozenModel):
-    """XP was spent on the check that the line is about. The action has the amount."""
+    """The roll that the line is about was followed up. With no name, XP was spent, and the action has the amount."""
 
     kind: Literal["amended"] = "amended"
+    name: str = ""
+    blow: int = 0  # in an attack
+    threw_dice: bool = False
+    replaces_outcome: bool = False
+
+
+class RestsOn(FrozenModel):
+    """This follow-up stands only while the action that the line is about does, such as an earlier follow-up."""
+
+    kind: Literal["rests on"] = "rests on"
+
+
+class Targeted(FrozenModel):
+    """The line's character is a target of its other's action. Of an NPC, this has all that players learn."""
+
+    kind: Literal["targeted"] = "targeted"
+    health: str = ""
+    effects: tuple[str, ...] = ()
+
+
+class Stopped(FrozenModel):
+    """A consequence took these numbers of a player's character to their limits, and no further."""
+
+    kind: Literal["stopped"] = "stopped"
+    names: tuple[str, ...]
 
 
 class Reversed(FrozenModel):
@@ -165,6 +190,9 @@ Event = Annotated[
     | Marked
     | Revealed
     | Amended
+    | RestsOn
+    | Targeted
+    | Stopped
     | Reversed
     | Drew
     | Shuffled

@@ -10,7 +10,7 @@ from engine.journal.state import Scene
 
 def used_up_by_rolls(scene: Scene, action: Action) -> list[Change[Any]]:
     """Use up help, and open or close the chance to spend XP. A hidden roll does neither, or its target would know."""
-    if not action.is_seen:
+    if not action.is_seen or action.kind is Kind.FOLLOW_UP:
         return []
     first_rolls = {rolled.character.id: rolled for rolled in reversed(action.rolls) if rolled.character}
     changes = []
@@ -28,7 +28,7 @@ def _after_roll(character: Character, rolled: Rolled, action: Action) -> Charact
             name = rolled.character.public_name
             raise Refusal(f"The help for {name} changed just then. Nothing was rolled, so try again.")
         character = character.with_parts(help={})
-    can_spend_xp = is_own_check and action.visibility is Visibility.PUBLIC and rolled.xp_cost
+    can_spend_xp = is_own_check and action.visibility is Visibility.PUBLIC and rolled.offers_xp
     amendable = action.id if can_spend_xp else None
     return character if amendable == character.parts.amendable else character.with_parts(amendable=amendable)
 

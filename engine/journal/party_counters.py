@@ -100,6 +100,7 @@ def moved_to_party(party: Party, changes: Sequence[Change[Any]]) -> list[Change[
         values = party.counter_values
         result.append(replace(change, before=before and before.with_party(values), after=after.with_party(values)))
         for name, amount in after.sheet.party_changes().items():
-            result.append(move(party, after.game, name, amount - earlier.get(name, 0), change.mode))
+            moved = move(party, after.game, name, amount - earlier.get(name, 0), change.mode)
+            result.append(replace(moved, outcome_of=change.outcome_of))
             party = result[-1].after
     return result

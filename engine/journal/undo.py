@@ -8,6 +8,7 @@ from typing import Any
 
 from engine.actors import Actor
 from engine.characters.character import Character
+from engine.entities import EntityKind
 from engine.journal.actions import (
     DRAWING,
     REVERSALS,
@@ -20,7 +21,7 @@ from engine.journal.actions import (
     Visibility,
 )
 from engine.journal.edits import ACTIVE, Journalled, delta_between
-from engine.journal.events import Reversed
+from engine.journal.events import Amended, Reversed, Struck, Targeted
 from engine.journal.lines import Line
 from engine.journal.reversal import Switches
 
@@ -29,11 +30,12 @@ MOST_AT_ONCE = 6
 ANYONES = (Kind.BAG, Kind.GIFT, Kind.HELP, Kind.NOTE, Kind.WHISPER, Kind.SESSION, Kind.REVEAL)
 """Kinds of action that a player can undo after making them, even if they changed another's sheet or none."""
 
-ONLY_GMS = (Kind.ATTACK, Kind.EXCHANGE, Kind.TURN, Kind.DAMAGE, Kind.INITIATIVE, *DRAWING)
+ONLY_GMS = (Kind.CHECK, Kind.ATTACK, Kind.EXCHANGE, Kind.TURN, Kind.DAMAGE, Kind.INITIATIVE, *DRAWING)
 
 ORGANISERS = (Kind.SETUP, Kind.CHANNEL)
 """A member with Manage Server can undo their own, as they could make them, without being a GM."""
 
+_THREW_DICE = "Dice were thrown for that, so only a GM can undo it."
 _BOOKKEEPING = (ACTIVE[0], "known_in")
 
 
@@ -63,6 +65,8 @@ def why_not(line: Line, actor: Actor, manages_server: bool) -> str | None:
         return "Only a GM can undo a draw."
     if line.kind in DRAWING:
         return "Only a GM can undo someone else's change."
+    if line.kind is Kind.CHECK:
+        return _THREW_DICE
     if line.kind in ONLY_GMS:
         return "Only a GM can undo damage."
     if not is_own:
@@ -78,15 +82,54 @@ def why_not_for_a_player(lines: Sequence[Line], characters: Mapping[int, Charact
     kind = lines[0].kind
     if kind is Kind.GIFT and any(line.is_npc for line in changes):
         return "Only a GM can take back what was given to an NPC."
-    for index, line in enumerate(changes):
+    if any(isinstance(line.event, Amended) and line.event.threw_dice for line in lines):
+        return _THREW_DICE
+    if kind in (Kind.ACTION, Kind.FOLLOW_UP) and any(_touches_another(line, lines[0].character_id) for line in lines):
+        return "That touched someone else, so only a GM can undo it."
+    for line in changes:
         character = characters.get(line.character_id or 0)
         if line.is_npc or (character and character.is_npc):
             return "That character is an NPC now, so only a GM can undo that."
-        is_help_that_xp_bought = kind is Kind.XP and index > 0
-        if kind in ANYONES or is_help_that_xp_bought:
+        if kind in ANYONES or (kind in (Kind.XP, Kind.FOLLOW_UP) and _is_only_help(line)):
             continue
         if character is None or not actor.may_act_for(character):
             return "That was a change to a character who is not yours at this table, so only a GM can undo that."
+    return None
+
+
+def _touches_another(line: Line, character_id: int | None) -> bool:
+    if line.entity and line.entity.kind is EntityKind.ASK:
+        return True
+    if isinstance(line.event, Struck):
+        return line.event.victim is not None
+    is_touched = isinstance(line.event, Targeted) or (line.is_direct_change and not _is_only_help(line))
+    return is_touched and line.character_id not in (None, character_id)
+
+
+def _is_only_help(line: Line) -> bool:
+    return line.delta is not None and all(edit.path[:2] == ("parts", "help") for edit in line.delta.edits)
+
+
+def why_not_again(lines: Sequence[Line], needed: Sequence[Line], others: Sequence[Line]) -> str | None:
+    """Return why a follow-up or a reveal can't be redone.
+
+    Of the actions that it is about, `needed` has those that are undone. `others` has the lines of the standing
+    actions of its own kind that are about any of them.
+    """
+    if needed:
+        return "What that followed from has been undone since, so it can't be redone."
+    about = {line.about_action for line in lines if line.about_action}
+    if lines[0].kind is Kind.REVEAL:
+        is_applied_twice = all(any(line.is_change_to_a_holder for line in reveal) for reveal in (lines, others))
+        return "That has been revealed again since, so it can't be redone." if is_applied_twice else None
+    rolls = {(line.about_action, line.event.blow) for line in lines if isinstance(line.event, Amended)}
+    for line in others:
+        if (
+            isinstance(line.event, Amended)
+            and (line.about_action, line.event.blow) in rolls
+            and line.action_id not in about
+        ):
+            return "That roll has been followed up in another way since, so this can't be redone."
     return None
 
 

@@ -8,10 +8,10 @@ from typing import Generic, Self, TypeVar
 from pydantic import Field
 
 from engine import limits
+from engine.dice.consequences import NewEffect
 from engine.dice.rolls import Modifier, Roll, Worked
 from engine.errors import Refusal, Unclear
 from engine.frozen import FrozenModel
-from engine.rules.consequences import NewEffect
 from engine.rules.sheets import Reading, Sheet
 from engine.text.names import Named, exact, key, pick
 from engine.text.parsing import read_name
@@ -156,6 +156,7 @@ class Exchange(Generic[S]):
     victim: Side | None = None  # who was hit
     happenings: list[Happening] = field(default_factory=list)
     dealt: int = 0  # before anything of the victim's lessens it
+    check: Roll | None = None  # the attacker's whole roll, in a game where it has consequences or follow-ups
     offers_counter: bool = False
     effects: Effects = no_effects
     new_effects: list[NewEffect] = field(default_factory=list)  # on the target

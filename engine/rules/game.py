@@ -8,6 +8,7 @@ from engine.dice.rolls import Dice, Difficulty, Modifier, Outcome, Roll, Throw
 from engine.dice.tree import Node
 from engine.errors import Refusal, Remedy
 from engine.random_tables.rows import FixedTable
+from engine.rules.consequences import ActionRules, ConsequenceRules
 from engine.rules.fighting import Effects, Exchange, Happening, Health, Strike, Weapon
 from engine.rules.house import HouseRuleEditor
 from engine.rules.plans import Level, Plan
@@ -183,9 +184,6 @@ class Experience(Protocol[S]):
     def earns(self, sheet: S, roll: Roll) -> str:
         """Return why this roll earns XP, such as "natural 1", or "" if it does not."""
 
-    def cost(self, roll: Roll) -> int:
-        """Return the XP that would turn this failed check into a success."""
-
     def amend(self, roll: Roll, xp: int) -> Roll:
         """Return either side's roll as it stands once the acting side has spent this XP."""
 
@@ -299,9 +297,13 @@ class Game(Option, Generic[S]):
     points: Points[S] | None = None
     training: Training[S] | None = None
     experience: Experience[S] | None = None
+    consequences: ConsequenceRules[S] | None = None
+    actions: ActionRules[S] | None = None
     helping: Helping[S] | None = None
     gear: Gear[S] | None = None
     fights: Fights[S] | None = None
+    # What comes of a strike by one sheet at another, once a follow-up has changed its `Exchange.check`.
+    resolve_again: Callable[[Strike, Roll, S, S, Dice], Exchange[S]] | None = None
     files: Files[S] | None = None
     house_rule_editor: HouseRuleEditor | None = None
     settings: tuple[Setting, ...] = ()
@@ -309,6 +311,8 @@ class Game(Option, Generic[S]):
     defences_costing_an_action: tuple[str, ...] = ()
     about_defences: str = ""  # what someone who must pick one should know
     switches: tuple[Named, ...] = ()
+    allows_switch: Callable[[S, str], bool] | None = None  # if any switch is not always allowed
+    has_follow_ups: bool = False  # of its own, which any roll may offer, rather than only spending XP
     takes_numbers: bool = False  # any number is a difficulty
     pairs_traits: bool = False  # a check may add two traits together
     listed_number: Callable[[S, Trait], str] | None = None  # a trait's number on a sheet, if that is not the plain one

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from engine.dice.rolls import Difficulty, Modifier
+from engine.dice.rolls import Difficulty, Modifier, Roll
 from engine.rules.sheets import Trait
 from engine.text.names import Named
 
@@ -21,6 +21,13 @@ class Plan:
     trait: Trait
     difficulty: Difficulty
     modifiers: tuple[Modifier, ...] = ()
+    action: str = ""  # the name of the game's action, if it is one. Its trait then may have no name
+    amount: Roll | int | None = None  # that the action was given
+    is_secret: bool = False  # its difficulty comes from an NPC's numbers
+
+    @property
+    def amount_total(self) -> int:
+        return max(0, (self.amount.total if isinstance(self.amount, Roll) else self.amount) or 0)
 
     def switching(self, switches: tuple[str, ...]) -> "Plan":
         """Return the plan with these switches, such as advantage, turned on."""

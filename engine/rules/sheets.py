@@ -10,11 +10,11 @@ from typing import Any, ClassVar, Self, cast
 from pydantic import Field
 
 from engine import limits
+from engine.dice.consequences import NewEffect
 from engine.dice.reading import starts_with_dice
 from engine.dice.rolls import Dice, Throw
 from engine.errors import Refusal
 from engine.frozen import FrozenModel
-from engine.rules.consequences import NewEffect
 from engine.text.names import Named, exact, matches
 from engine.text.parsing import one_line, read_name
 from engine.text.wording import number

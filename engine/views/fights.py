@@ -14,12 +14,17 @@ from engine.dice.rolls import sum_of
 from engine.journal.actions import Rolled
 from engine.journal.event_text import describe_tick
 from engine.journal.state import Scene
+from engine.play.actions import available_actions
+from engine.play.follow_ups import OpenRoll
 from engine.rules.fighting import Side, Verdict
+from engine.text.names import Named
+from engine.views.checks import follow_up_views
 from engine.views.models import (
     AttackView,
     BlowView,
     FighterView,
     FightView,
+    FollowUpView,
     OfferView,
     StepView,
     TargetView,
@@ -35,7 +40,7 @@ def target_views(characters: Sequence[Character]) -> tuple[TargetView, ...]:
 
 def fighter_views(order: Order) -> tuple[FighterView, ...]:
     """Return everyone in a fight, in this round's order."""
-    up = {character.id for character in order.up if not character.is_down}
+    up = {character.id for character in order.up if not character.is_down or character in order.acting_while_down}
     places = {member: index for index, place in enumerate(order.places) for member in place}
     has_begun = order.turn.character_id is not None
     return tuple(
@@ -76,6 +81,7 @@ def fight_view(scene: Scene, encounter: Encounter) -> FightView:
     gear = first.game.gear if first and not first.parts.is_stand_in else None
     weapons = gear.attacks(first.sheet) if gear and first else ()
     dropped = [weapon for character in order.acting for weapon in effects.dropped(character)]
+    player = next((character for character in (*order.acting, *order.acting_while_down) if not character.is_npc), None)
     return FightView(
         id=view.id,
         revision=view.revision,
@@ -87,17 +93,33 @@ def fight_view(scene: Scene, encounter: Encounter) -> FightView:
         foes=target_views(foes),
         others=target_views(others),
         is_won=not foes and any(fighter.is_down for fighter in view.fighters),
+        actor_id=player.id if player else 0,
+        actions=tuple(Named(action.name, action.about) for action in available_actions(player)) if player else (),
+        has_npc_actions=any(npc.is_npc and npc.game.actions and not npc.parts.is_stand_in for npc in order.acting),
         player_id=order.up[0].owner_id if order.up else None,
     )
 
 
-def attack_view(scene: Scene, attack: Attack) -> AttackView:
+def attack_follow_ups(
+    attack: Attack, open_rolls: Sequence[OpenRoll], for_gms: bool = False
+) -> tuple[FollowUpView, ...]:
+    """Return what an attack's misses offer: in public, or else those that only GMs may know of."""
+    views: list[FollowUpView] = []
+    for roll in open_rolls:
+        blow = attack.blows[roll.blow]
+        suffix = f" ({blow.attacker.name}: {blow.strike.weapon.name} at {blow.target.name})"
+        views += follow_up_views(roll, for_gms, suffix if len(attack.blows) > 1 else "")
+    return tuple(views)
+
+
+def attack_view(scene: Scene, attack: Attack, open_rolls: Sequence[OpenRoll] = ()) -> AttackView:
     targets = scene.characters(blow.target.id for blow in attack.waiting.values())
     waiting = [(blow, targets[blow.target.id]) for blow in attack.waiting.values() if blow.target.id in targets]
     first = attack.blows[0]
-    standing = [(attack.blows[index], attack.results[index]) for index in attack.applied]
+    standing = [(attack.blows[index], attack.result_of(index)) for index in attack.applied]
     # Whether a blow got through to an NPC is itself a clue to its numbers, so any hit can be undone.
-    hits = [result for _, result in standing if result.victim is not None or result.verdict is Verdict.BOTCHED]
+    hits = [result for blow, result in standing if _changed_anything(blow, result)]
+    hits += attack.followed_up.values()
     turn_of = [fight for fight in scene.state.live(Encounter) if awaited_attack(scene.state, fight) == attack]
     return AttackView(
         id=attack.id,
@@ -111,13 +133,20 @@ def attack_view(scene: Scene, attack: Attack) -> AttackView:
         offers_counter=bool(attack.open_counters),
         has_secret_details=any(blow.attacker.is_npc or blow.target.is_npc for blow, _ in standing),
         undo_id=hits[-1].action_id if hits else None,
+        follow_ups=attack_follow_ups(attack, open_rolls),
         offers=_offer_views(scene, standing),
         fight=fight_view(scene, turn_of[0]) if turn_of else None,
     )
 
 
+def _changed_anything(blow: Blow, result: Result) -> bool:
+    if result.victim is not None or result.verdict is Verdict.BOTCHED:
+        return True
+    return not blow.attacker.is_npc and any(step.kind in ("moved", "effect") for step in result.happenings)
+
+
 def _blow_view(scene: Scene, attack: Attack, index: int) -> BlowView:
-    blow, result = attack.blows[index], attack.results.get(index)
+    blow, result = attack.blows[index], attack.result_of(index) if index in attack.results else None
     if result is None:
         weapon, is_waiting = blow.strike.weapon.name, index in attack.waiting
         return BlowView(attacker=blow.attacker.name, target=blow.target.name, weapon=weapon, is_waiting=is_waiting)

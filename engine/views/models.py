@@ -17,6 +17,17 @@ class TargetView(Named):
         return f"id:{self.id}"
 
 
+@dataclass(frozen=True)
+class FollowUpView:
+    """A follow-up that a roll offers."""
+
+    label: str
+    action_id: int
+    blow: int = 0
+    taken: int = 0  # how many the roll has had, standing or not
+    suffix: str = ""  # whose it is, on a card with several rolls
+
+
 @dataclass(frozen=True, kw_only=True)
 class FighterView:
     name: str
@@ -50,6 +61,9 @@ class FightView:
     foes: tuple[TargetView, ...] = ()
     others: tuple[TargetView, ...] = ()
     is_won: bool = False
+    actor_id: int = 0  # the player's character whose `actions` these are
+    actions: tuple[Named, ...] = ()
+    has_npc_actions: bool = False  # NPCs are up, in a game that has actions
     player_id: int | None = None  # whose turn it is, unless it is an NPC's
 
 
@@ -96,6 +110,7 @@ class AttackView:
     has_secret_details: bool
     undo_id: int | None  # the latest action that landed a blow
     offers: tuple[OfferView, ...]
+    follow_ups: tuple[FollowUpView, ...]
     fight: FightView | None  # the one whose turn is waiting for this attack
 
 
@@ -128,3 +143,87 @@ class DrawView:
     is_secret: bool  # only a GM's reading of the journal gives such a view
     was_secret: bool
     is_imported: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollView:
+    """One roll, in words."""
+
+    name: str
+    request: str  # what was attempted, and at which difficulty
+    outcome: str
+    text: str
+    working: str
+    success: bool | None
+    is_opposed: bool
+    is_blind: bool  # it has no result to show yet
+    has_working: bool  # more than a total
+    was_impossible: bool
+    follow_up: str  # the one that made it of an earlier roll
+    discarded: str  # what that follow-up rolled, if the earlier roll stands
+
+
+@dataclass(frozen=True)
+class ChangeView:
+    """What a roll did to one character, or to the party."""
+
+    name: str  # empty for whoever rolled
+    phrases: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RollStepView:
+    """A roll with any rivals', or one of its follow-ups."""
+
+    rolls: tuple[RollView, ...]
+    changes: tuple[ChangeView, ...]
+    is_undone: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckView:
+    """A check, or one of a game's actions."""
+
+    id: int
+    title: str
+    note: str
+    steps: tuple[RollStepView, ...]
+    follow_ups: tuple[FollowUpView, ...]
+    has_details: bool
+    has_secret_details: bool
+    undo_id: int | None  # the latest step, if it can be undone
+    undo_needs_a_gm: bool
+
+
+@dataclass(frozen=True)
+class AnswerView:
+    """One character's answer to an ask."""
+
+    rolls: tuple[RollView, ...]  # as it fell, and after each follow-up
+    changes: tuple[ChangeView, ...]
+    is_undone: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskView:
+    id: int
+    title: str
+    request: str
+    note: str
+    stakes: str
+    cause: CheckView | None  # the action that asked for these saves
+    waiting: tuple[TargetView, ...]
+    left_out: tuple[str, ...]
+    answers: tuple[AnswerView, ...]
+    damage: tuple[ChangeView, ...]
+    follow_ups: tuple[FollowUpView, ...]
+    has_gm_follow_ups: bool  # whether there may be any, which says nothing of an NPC's numbers
+    is_blind: bool
+    is_closed: bool
+    is_undone: bool
+    undo_id: int | None
+    player_ids: tuple[int, ...]  # whom it pings
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.is_closed or self.is_undone)

@@ -77,6 +77,10 @@ class History:
         """Return these actions' lines, oldest first, less the changes that followed by rule."""
         return await self._lines(statements.of_actions(self._scope), ids=list(action_ids))
 
+    async def with_follow_ups(self, action_id: int) -> list[Line]:
+        """Return a roll's lines and then those of the follow-ups that are about it, standing or not."""
+        return await self._lines(statements.with_follow_ups(self._scope), action=action_id)
+
     async def whisper(self, action_id: int) -> list[Line]:
         """Return all of a whisper's lines, whoever the reader is, with its words left out."""
         lines = await self._lines(statements.of_actions(Scope(True, False, has_table=True)), ids=[action_id])

@@ -30,7 +30,17 @@ from sqlalchemy import (
 from engine.characters.character import Status
 from engine.entities import EntityKind
 from engine.journal import undo
-from engine.journal.actions import CREATIONS, DRAWING, REVEALABLE, TOLD_BY_EVENTS, WITHOUT_CHANGES, Kind, Visibility
+from engine.journal.actions import (
+    CHECKS,
+    CREATIONS,
+    DRAWING,
+    REVEALABLE,
+    TOLD_BY_EVENTS,
+    WITHOUT_CHANGES,
+    Kind,
+    Visibility,
+)
+from engine.journal.lines import ABOUT_AN_ACTION
 from engine.journal.sessions import GAP
 from storage.queries.reader import (
     IS_DIRECT_CHANGE,
@@ -100,7 +110,9 @@ def _last_written(scope: Scope, *conditions: Condition) -> Query:
 
 
 def _last_secrets(scope: Scope, *conditions: Condition) -> Query:
-    secrets = _readable(scope, actions.c.table_id).where(IS_SECRET, _IS_DIRECT, *conditions)
+    secrets = _readable(scope, actions.c.table_id).where(
+        IS_SECRET, _IS_DIRECT, IS_ROLL | actions.c.kind.not_in(CHECKS), *conditions
+    )
     return secrets.order_by(*map(desc, _TIME_ORDER)).limit(_LIMIT)
 
 
@@ -121,8 +133,18 @@ def of_actions(scope: Scope) -> Query:
 
 @cache
 def of_ask(scope: Scope) -> Query:
-    """Select the answers to "ask", and the damage that they led to."""
-    return _by_action(scope, actions.c.ask_id == _ASK, actions.c.kind.in_((Kind.CHECK, Kind.DICE, Kind.DAMAGE)))
+    """Select the answers to "ask", their follow-ups, and the damage that they led to."""
+    kinds = Kind.CHECK, Kind.DICE, Kind.FOLLOW_UP, Kind.DAMAGE
+    return _by_action(scope, actions.c.ask_id == _ASK, actions.c.kind.in_(kinds))
+
+
+@cache
+def with_follow_ups(scope: Scope) -> Query:
+    """Select the lines of "action", and of each follow-up that is about it."""
+    action_id, links = _number("action"), lines.alias()
+    linking = select(links.c.action_id).where(links.c.entity_id == action_id, links.c.entity == ABOUT_AN_ACTION)
+    is_wanted = (actions.c.id == action_id) | (actions.c.kind == Kind.FOLLOW_UP)
+    return _by_action(scope, lines.c.action_id.in_(linking.union(select(action_id))), is_wanted)
 
 
 @cache
@@ -152,7 +174,7 @@ def between(scope: Scope, of_a_character: bool) -> Query:
 def rolls(scope: Scope, only_own: bool) -> Query:
     """Select the latest rolls. The reader's own are their characters', and those that they made for no player."""
     is_own = (lines.c.owner_id == READER) | (lines.c.owner_id.is_(None) & (actions.c.actor_id == READER))
-    query = _last_written(scope, IS_ROLL, is_own if only_own else true())
+    query = _last_written(scope, IS_ROLL, actions.c.kind != Kind.FOLLOW_UP, is_own if only_own else true())
     return query.with_only_columns(lines.c.roll, actions.c.visibility, REVEALED_HERE | WHISPERED)
 
 

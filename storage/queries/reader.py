@@ -35,7 +35,7 @@ _NOBODY = -1
 _OTHERS = characters.alias("others")
 _JOURNAL_WITH_OTHERS = JOURNAL.outerjoin(_OTHERS, (_OTHERS.c.id == lines.c.other_id) & is_kept(_OTHERS))
 
-# The standing actions that are about a line's action: its reveals, and XP that was spent on it.
+# The standing actions that are about a line's action: its reveals, and XP from before that was a follow-up.
 _LINKS, _LINKING = lines.alias("links"), actions.alias("linking")
 _ABOUT_IT = (
     select()

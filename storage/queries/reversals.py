@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, ColumnElement, bindparam, select
 from engine.entities import EntityKey, EntityKind, Path
 from engine.journal.actions import REVERSALS, ChangeMode, Kind, Visibility
 from engine.journal.edits import OWNER, STATUS, Delta, Journalled
-from engine.journal.lines import Line
+from engine.journal.lines import ABOUT_AN_ACTION, Line
 from engine.journal.reversal import RecordedChange
 from storage.queries.base import Queries, on_server
 from storage.queries.reader import IS_CHANGE, IS_ROLL, JOURNAL, REVEALED_ANYWHERE, Reader, all_lines
@@ -22,6 +22,9 @@ _EARLIER_CHANGES = 50
 _IDS = bindparam("ids", expanding=True, type_=BigInteger)
 _OF_ACTIONS = all_lines().where(lines.c.action_id.in_(_IDS)).order_by(lines.c.id)
 _CAUSED_BY = all_lines().where(actions.c.cause_id.in_(_IDS), ~actions.c.undone).order_by(lines.c.id)
+_LINKS = lines.alias("linked")
+_LINKING = select(_LINKS.c.action_id).where(_LINKS.c.entity_id.in_(_IDS), _LINKS.c.entity == ABOUT_AN_ACTION)
+_LINKED_TO = all_lines().where(lines.c.action_id.in_(_LINKING)).order_by(lines.c.id)
 # A sheet that is saved again under a new version of its game has the same values, if under other names.
 _IS_REFIT = (actions.c.kind == Kind.GAME) & lines.c.character_id.is_not(None)
 _CHANGES = (
@@ -45,6 +48,11 @@ class Reversals(Queries):
         """Return the lines of the standing actions at this table that followed from these."""
         found = await self._lines(_CAUSED_BY, action_ids)
         return [line for line in found if line.table_id == self._table_id and line.kind not in REVERSALS]
+
+    async def lines_linked_to(self, action_ids: Collection[int], kind: Kind) -> list[Line]:
+        """Return the lines of this table's actions of one kind that are about any of these, standing or not."""
+        found = await self._lines(_LINKED_TO, action_ids)
+        return [line for line in found if line.table_id == self._table_id and line.kind is kind]
 
     async def history_of(self, entity: Journalled, first: Line, paths: Collection[Path]) -> list[RecordedChange]:
         """Return an entity's changes to these values: all from this line on, and a few before it."""
@@ -88,7 +96,9 @@ class Reversals(Queries):
         """Return whether any character that the action changed has rolled or been struck since, in any channel."""
         changed = lines.alias()
         is_later = (lines.c.character_id == changed.c.character_id) & (lines.c.id > changed.c.id)
+        is_later &= lines.c.action_id != action_id
         is_play = IS_ROLL | (lines.c.event.is_not(None) & lines.c.entity.is_(None)) | (actions.c.kind == Kind.DAMAGE)
+        is_play &= ~(actions.c.undone & actions.c.kind.in_((Kind.ACTION, Kind.FOLLOW_UP)))
         # Hidden rolls don't count, or a refusal would give them away.
         is_known = (actions.c.visibility != Visibility.HIDDEN) | REVEALED_ANYWHERE
         since = changed.join(lines, is_later).join(actions, actions.c.id == lines.c.action_id)

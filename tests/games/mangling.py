@@ -102,7 +102,7 @@ def exercise(text, rng):
         assert character_file.read(read_json(written), {game.id: game}).sheet.numbers() == sheet.numbers()
         with suppress(Refusal):
             roll = rolling.roll(character, rng.choice(game.plans(rng.choice(character.traits))), dice).roll
-            assert game.checks.describe_roll(roll).startswith("Rolled ")
+            assert game.checks.describe_roll(roll).casefold().startswith(f"{roll.total_name or 'rolled'} ".casefold())
             assert len(roll.model_dump_json()) < 20_000
             game.fights.initiative(sheet, dice)
         for weapon in game.gear.weapons(sheet) if game.gear else ():

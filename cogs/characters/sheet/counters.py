@@ -3,7 +3,7 @@
 from discord.ext import commands
 
 from cogs.characters.sheet import frame
-from cogs.ui.addresses import Address
+from cogs.ui.addresses import Address, short_id
 from cogs.ui.cards import Block, Button, Card, Menu, Row
 from cogs.ui.context import Context
 from cogs.ui.controls import control, entered
@@ -53,7 +53,7 @@ async def _find(ctx: Context, character: Character, shared: int, counter_id: int
 
 
 def _row(character: Character, page_number: int, counter: Named, shared: bool) -> Row:
-    arguments = character.id, page_number, int(shared), frame.short_id(counter.name)
+    arguments = character.id, page_number, int(shared), short_id(counter.name)
     name = clipped(f"Party {counter.name}" if shared else counter.name, _LONGEST_LABEL)
     return [
         Button("−", STEP(*arguments, -1)),
@@ -138,5 +138,5 @@ class CounterPage(commands.Cog):
     @control(REMOVE)
     async def remove(self, ctx: Context, character_id: int, page_number: int) -> None:
         character = await frame.begin_tap(ctx, character_id, frame.COUNTERS, page_number)
-        counter = await _find(ctx, character, False, frame.short_id(entered(ctx.interaction)[0]))
+        counter = await _find(ctx, character, False, short_id(entered(ctx.interaction)[0]))
         await frame.run(ctx, "track", name=counter.name, remove=True, character=character.reference)

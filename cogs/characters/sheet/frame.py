@@ -1,6 +1,5 @@
 """What every page of a sheet shares: its tabs, paging, and running a command from one of its controls."""
 
-import zlib
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,14 +7,14 @@ from functools import partial
 from math import ceil
 from typing import Any, Generic, TypeVar
 
-from cogs.ui.addresses import Address
+from cogs.ui.addresses import Address, short_id
 from cogs.ui.app import serves
 from cogs.ui.cards import MOST_OPTIONS, Block, Button, Card, Menu, Row, Style
 from cogs.ui.context import Context
 from cogs.ui.questions import find_command, run_command
 from engine.characters.character import Character
 from engine.errors import Refusal
-from engine.text.names import Named, key
+from engine.text.names import Named
 from storage.errors import Unavailable
 
 T = TypeVar("T")
@@ -110,11 +109,6 @@ def menu_rows(
     """Return one page of the menus for any number of options, with buttons for the other pages."""
     paged = Paged(menus_for(verb, address, options), _MENUS_PER_PAGE, number)
     return [*paged.shown, paged.buttons(character, page)]
-
-
-def short_id(name: str) -> int:
-    """Return a number that stands for a name in a control's address, which has no room for the name itself."""
-    return zlib.crc32(key(name).encode())
 
 
 def find_by_short_id(wanted: int, options: Iterable[N], what: str) -> N:

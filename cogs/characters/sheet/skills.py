@@ -6,8 +6,13 @@ from functools import partial
 from discord.ext import commands
 
 from cogs.characters.sheet import frame
+<<<<<<< HEAD
 from cogs.ui.addresses import Address
 from cogs.ui.cards import LAYOUT_WIDTH, MOST_OPTIONS, Block, Button, Card, Menu, Row, phone_lines
+=======
+from cogs.ui.addresses import Address, short_id
+from cogs.ui.cards import LAYOUT_WIDTH, MOST_OPTIONS, Block, Button, Card, Menu, phone_lines
+>>>>>>> b3d856c (Give game files consequences, follow-ups and actions)
 from cogs.ui.context import Context
 from cogs.ui.controls import control, entered
 from cogs.ui.text import bold, joined
@@ -70,7 +75,7 @@ async def _difficulty_card(ctx: Context, character: Character, trait: Trait) -> 
     plans = list(game.plans(trait))
     if default not in plans:
         plans.append(default)
-    plans += [default.switching((switch.name,)) for switch in game.switches]
+    plans += [default.switching((switch.name,)) for switch in character.switches]
 
     options = []
     for plan in plans[:MOST_OPTIONS]:  # any others can be typed into the form
@@ -81,6 +86,7 @@ async def _difficulty_card(ctx: Context, character: Character, trait: Trait) -> 
         joined([bold(f"{trait.name} {game.checks.value(character.sheet, trait)}"), trait.about]),
         f"Pick a difficulty to roll {'in secret' if character.is_npc else 'for the channel to see'}.",
     ]
+<<<<<<< HEAD
     first_id = frame.short_id(trait.names[0])
     second_id = frame.short_id(trait.names[1]) if trait.parts else 0
     rows: list[Row] = []
@@ -91,6 +97,11 @@ async def _difficulty_card(ctx: Context, character: Character, trait: Trait) -> 
     rows.append(Menu("How hard?", PICK_DIFFICULTY(character.id, first_id, second_id), options))
     rows.append([Button("Modifier, opponent or note", OPEN_OPTIONS(character.id, first_id, second_id))])
     return frame.page_card(character, frame.SKILLS, [Block(lines)], rows)
+=======
+    menu = Menu("How hard?", PICK_DIFFICULTY(character.id), options)
+    button = Button("Modifier, opponent or note", OPEN_OPTIONS(character.id, short_id(trait.name)))
+    return frame.page_card(character, frame.SKILLS, [Block(lines)], [menu, [button]])
+>>>>>>> b3d856c (Give game files consequences, follow-ups and actions)
 
 
 def _options_form(character: Character, trait: Trait) -> Form:

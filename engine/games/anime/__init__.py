@@ -32,6 +32,7 @@ def game(choices: HouseRules, house: House) -> Game[AnimeSheet]:
         editing=editing,
         points=points,
         experience=experience,
+        consequences=experience,
         helping=Helping(most=2, on_success=10),
         gear=gear,
         fights=fights,

@@ -1,12 +1,20 @@
-"""Implements the `Experience` protocol for the d100 game. Each XP that is spent moves one's own roll by 2."""
+"""Implements the `Experience` and `ConsequenceRules` protocols for the d100 game, whose one follow-up is to spend XP.
+
+Each XP that is spent moves one's own roll by 2.
+"""
+
+from collections.abc import Mapping, Sequence
 
 from engine import limits
-from engine.dice.rolls import Roll, pass_or_fail
+from engine.dice.consequences import Amounts, Consequences
+from engine.dice.rolls import Dice, Roll, pass_or_fail
 from engine.games.anime.checks import PER_XP, shortfall
 from engine.games.anime.sheet import AnimeSheet
+from engine.rules.consequences import FollowUp, Move
 from engine.text.parsing import within
 
 EARNED = 10
+_XP, _SPEND = "XP", "Spend XP"
 
 
 def held(sheet: AnimeSheet) -> int:
@@ -27,7 +35,7 @@ def earns(sheet: AnimeSheet, roll: Roll) -> str:
     return ""
 
 
-def cost(roll: Roll) -> int:
+def _cost(roll: Roll) -> int:
     return shortfall(roll) // PER_XP + 1
 
 
@@ -36,3 +44,22 @@ def amend(roll: Roll, xp: int) -> Roll:
         return roll.but(rival=(roll.rival or 0) + PER_XP * xp, outcome=pass_or_fail(False))
     total = (roll.total or 0) + PER_XP * (xp if roll.opposed else -xp)
     return roll.but(spent=xp, total=total, outcome=pass_or_fail(True))
+
+
+def apply(sheet: AnimeSheet, amounts: Amounts) -> tuple[AnimeSheet, Sequence[Move]]:
+    after = add(sheet, amounts.change.get(_XP, 0))
+    return after, [Move(_XP, sheet.xp, after.xp)]
+
+
+def follow_ups(sheet: AnimeSheet, roll: Roll, is_npc: bool, used_up: Mapping[str, int]) -> Sequence[FollowUp]:
+    if is_npc or not sheet.xp or roll.success is not False or (cost := _cost(roll)) > sheet.xp:
+        return ()
+    return [FollowUp(_SPEND, f"Spend {cost:,} XP")]
+
+
+def follow_up(
+    name: str, rolls: Sequence[Roll], sheet: AnimeSheet, without_outcome: AnimeSheet, dice: Dice
+) -> Sequence[Roll]:
+    cost = _cost(rolls[0])
+    own, *rivals = (amend(roll, cost) for roll in rolls)
+    return [own.but(consequences=Consequences(cost={_XP: cost})), *rivals]

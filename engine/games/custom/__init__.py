@@ -7,10 +7,12 @@ the protocols in `engine.rules.game` from that rulebook.
 from functools import lru_cache
 
 from engine.games.custom import display, editing, files
+from engine.games.custom.actions import Actions
 from engine.games.custom.checks import Checks
 from engine.games.custom.creation import Creation
 from engine.games.custom.fights import Fights
 from engine.games.custom.file_schema import FormulaEntry, GameFile, Outcome, read_game_file
+from engine.games.custom.follow_ups import FollowUps
 from engine.games.custom.gear import gear
 from engine.games.custom.random_tables import read_random_tables
 from engine.games.custom.rulebook import Rulebook, digest_of
@@ -40,6 +42,7 @@ def _game(book: Rulebook) -> Game[CustomSheet]:
     blank = CustomSheet(rules=book)
     checks = Checks(book)
     creation = Creation(blank, book.creation_rules)
+    fights = Fights(checks, creation)
     text = file.model_dump_json(exclude_defaults=True)
     return Game(
         file.name,
@@ -58,7 +61,12 @@ def _game(book: Rulebook) -> Game[CustomSheet]:
         counters=CustomSheet.counters,
         helping=Helping(most=2, on_success=book.help) if book.help else None,
         gear=gear if book.weapons or book.npc_attacks else None,
-        fights=Fights(checks, creation),
+        fights=fights,
+        resolve_again=fights.resolve_again,
+        consequences=FollowUps(book),
+        actions=Actions(checks) if file.actions else None,
+        has_follow_ups=bool(file.after),
+        allows_switch=checks.allows_switch,
         files=files,
         topics=topics(book),
         switches=book.switches,

@@ -4,14 +4,20 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from engine.dice.consequences import RollState
+from engine.dice.display import describe_roll as describe_dice
 from engine.dice.odds import Odds, odds_after
-from engine.dice.rolls import Dice, Difficulty, Modifier, Outcome, Roll, Worked, pass_or_fail, sum_of
-from engine.dice.tree import Name, Node, Operation
+from engine.dice.rolls import Dice, Difficulty, Modifier, Outcome, Redaction, Roll, Worked, pass_or_fail, sum_of
+from engine.dice.tree import Node
 from engine.errors import Refusal, Unclear
+from engine.games.custom.attempt import Attempt
+from engine.games.custom.choices import Choice, total_cost
 from engine.games.custom.evaluation import Evaluator, in_words
-from engine.games.custom.formulas import ATTRIBUTE, DIFFICULTY, MODIFIER, SKILL, VALUE
+from engine.games.custom.formulas import AMOUNT, ATTRIBUTE, DIFFICULTY, MODIFIER, SKILL, VALUE, middle_face
+from engine.games.custom.roll_rules import RollRules
 from engine.games.custom.rulebook import Rulebook, numbered
 from engine.games.custom.sheet import CustomSheet
+from engine.games.custom.stats import SKILLS
 from engine.games.custom.traits import listed_value, numbers_for_check, plain_value
 from engine.rules.plans import Level, Plan
 from engine.rules.sheets import Trait
@@ -20,6 +26,7 @@ from engine.text.wording import listed, number, quoted
 
 BUDGET = 250_000
 _MOST_REMEMBERED = 4096
+_FACES_SHOWN = 30
 _NUMBER = re.compile(r"(?i)(?:(?:vs|against|dc|tn|difficulty)\.?:? ?)?([+−-]? ?\d+)")
 
 _Key = tuple[object, ...]
@@ -46,8 +53,11 @@ class Checks:
         return self.book.levels
 
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
+        return self.read_difficulty(typed, DIFFICULTY in self.book.check.uses)
+
+    def read_difficulty(self, typed: str | None, has_difficulty: bool) -> Difficulty:
+        """Parse a difficulty for a roll, which may be one that has no use for it."""
         book = self.book
-        has_difficulty = DIFFICULTY in book.check.uses
         if not typed:
             return book.default if has_difficulty else Difficulty(name="", value=0)
         as_number = _NUMBER.fullmatch(typed)
@@ -84,137 +94,141 @@ class Checks:
             remedy = f"Remove {modifiers[0].name} first" if modifiers[0].name else "Leave it out"
             raise Refusal(f"{self.book.file.name} has no use for a modifier. {remedy}.")
 
+    def allows_switch(self, sheet: CustomSheet, name: str) -> bool:
+        """Return whether a switch's `when` holds on this sheet."""
+        return sheet.holds(self.book.play.switches[name].when)
+
+    def _require_usable_switch(self, name: str, rules: RollRules, plan: Plan, also_used: Collection[str]) -> None:
+        switch = self.book.play.switches[name]
+        in_follow_ups = any(name in follow_up.uses for follow_up in rules.follow_ups)
+        is_used = name in rules.all_uses or name in also_used or in_follow_ups
+        if plan.trait.name:
+            is_usable = is_used or bool(switch.cost or switch.consequences)
+        else:
+            is_usable = is_used and switch.uses.isdisjoint(self.book.play.line_names.difference(dict(rules.lines)))
+        if not is_usable:
+            place = plan.action or self.book.file.name
+            raise Refusal(f"No formula in {place} uses {name}, so it would change nothing. Leave it out.")
+
     def _inputs(self, sheet: CustomSheet, plan: Plan, also_used: Collection[str] = ()) -> dict[str, int]:
-        """Return every number that the check's formulas, and any that use `also_used`, need before dice are rolled."""
-        book, trait, switches = self.book, plan.trait, plan.difficulty.switches
-        self.require_usable(plan.modifiers)
+        """Return every number that the roll's formulas, and any that use `also_used`, need before dice are rolled."""
+        book, rules, switches = self.book, self.book.rules_of(plan.action), plan.difficulty.switches
+        if not plan.action:  # an action that has no use for effects' modifiers is made without them
+            self.require_usable(plan.modifiers)
         for name in switches:
-            if name not in book.check.uses and name not in also_used:
-                raise Refusal(f"No formula in {book.file.name} uses {name}, so it would change nothing. Leave it out.")
-        return numbers_for_check(sheet, trait, [*book.inputs, *also_used]) | {
+            self._require_usable_switch(name, rules, plan, also_used)
+        numbers = numbers_for_check(sheet, plan.trait, [*rules.inputs, *also_used]) | {
             DIFFICULTY: plan.difficulty.value or 0,
             MODIFIER: sum_of(plan.modifiers),
-            **{switch.name: int(switch.name in switches) for switch in book.switches},
+            **{name: int(name in switches) for name in book.play.switches},
+            **dict.fromkeys(book.play.follow_ups, 0),
         }
+        if plan.amount is not None:
+            numbers[AMOUNT] = plan.amount_total
+        return numbers
 
-    def _key(self, *sides: Mapping[str, int]) -> _Key:
-        return self.book.digest, *(tuple(map(numbers.get, self.book.inputs)) for numbers in sides)
+    def _key(self, action: str, *sides: Mapping[str, int]) -> _Key:
+        inputs = self.book.rules_of(action).inputs
+        return self.book.digest, action, *(tuple(map(numbers.get, inputs)) for numbers in sides)
 
     def odds_job(self, sides: Sequence[tuple[CustomSheet, Plan]]) -> Callable[[], None] | None:
+        action = sides[0][1].action
+        rules = self.book.rules_of(action)
         inputs = [self._inputs(sheet, plan) for sheet, plan in sides]
-        cache_key = self._key(*inputs)
+        cache_key = self._key(action, *inputs)
 
         def compute() -> None:
-            _odds_cache[cache_key] = self._chances(*inputs)
+            _odds_cache[cache_key] = _chances(rules, *inputs)
             if len(_odds_cache) > _MOST_REMEMBERED:
                 del _odds_cache[next(iter(_odds_cache))]
 
-        return None if cache_key in _odds_cache else compute
-
-    def _chances(self, inputs: dict[str, int], rival_inputs: dict[str, int] | None = None) -> tuple[float, ...] | None:
-        """Compute the chance of success and, if unopposed, of each outcome. Return None if that is too much work."""
-        check = self.book.check
-        if rival_inputs is not None:
-            own = self._odds(check.opposed or 0, inputs)
-            rival = None if own is None else self._odds(check.opposed or 0, rival_inputs)
-            return None if own is None or rival is None else (own.beating(rival),)
-        odds = self._odds(check.outcome_index, inputs)
-        if odds is None:
-            return None
-        successes = {index for index, rule in enumerate(check.outcome_rules) if rule.outcome.success}
-        by_outcome = [odds.chance(index.__eq__) for index in range(len(check.outcome_rules))]
-        return odds.chance(successes.__contains__), *by_outcome
-
-    def _odds(self, formula: Node, inputs: dict[str, int]) -> Odds | None:
-        try:
-            return odds_after(formula, tuple(inputs.items()), BUDGET, self.book.check.lines)
-        except KeyError:  # a number that this sheet can't work out
-            return None
+        has_chance = not action or (rules.weakest_success and len(rules.outcome_rules) > 1 and rules.pools)
+        return compute if has_chance and cache_key not in _odds_cache else None
 
     def chance(self, sheet: CustomSheet, plan: Plan) -> float | None:
-        chances = _odds_cache.get(self._key(self._inputs(sheet, plan)))
+        chances = _odds_cache.get(self._key(plan.action, self._inputs(sheet, plan)))
         return chances[0] if chances else None
 
     def outcomes(self, sheet: CustomSheet, plan: Plan) -> list[tuple[Outcome, float]]:
-        found = _odds_cache.get(self._key(self._inputs(sheet, plan))) or ()
-        return list(zip((rule.outcome for rule in self.book.check.outcome_rules), found[1:], strict=False))
+        found = _odds_cache.get(self._key(plan.action, self._inputs(sheet, plan))) or ()
+        outcomes = (rule.outcome for rule in self.book.rules_of(plan.action).outcome_rules)
+        return list(zip(outcomes, found[1:], strict=False))
 
-    def roll_lines(
-        self, sheet: CustomSheet, plan: Plan, dice: Dice, also_used: Collection[str] = (), apart: Collection[str] = ()
-    ) -> tuple[Roll, Evaluator]:
-        """Roll the lines of [roll], and return the roll, with no outcome yet, and the evaluator that holds them.
+    def attempt(
+        self,
+        sheet: CustomSheet,
+        plan: Plan,
+        dice: Dice,
+        also_used: Collection[str] = (),
+        secret: Collection[str] = (),
+        is_opposed: bool = False,
+    ) -> tuple[Roll, Attempt]:
+        """Make a roll, unless the sheet can't pay for it. Return it, and the attempt that still holds its lines.
 
-        `also_used` has the names in any formula that is to follow. `apart` has the lines that may be hidden from
-        players, into which no other line is inlined.
+        `also_used` has the names in any formula that is to follow, and `secret` those that players must not learn.
         """
-        check = self.book.check
+        book, rules = self.book, self.book.rules_of(plan.action)
+        action = book.play.actions.get(plan.action)
+        choices = [switch for name in plan.difficulty.switches if (switch := book.play.switches[name])]
+        choices += [action.choice] if action else []
         numbers = self._inputs(sheet, plan, also_used)
-        evaluator = Evaluator(numbers, dice, _labels(plan, numbers))
-        steps = []
-        for name, formula in check.lines:
-            step = evaluator.step(name, formula, holds=True)
-            sum_line = check.inlined_in.get(name)
-            if sum_line and sum_line not in apart and step.notation:
-                evaluator.inlined_lines[name] = (
-                    f"({step.notation})" if isinstance(formula, Operation) else step.notation
-                )
-            else:
-                steps.append(step)
-        roll = Roll(
-            game=self.book.file.id,
-            what=plan.trait.name,
-            difficulty=plan.difficulty or None,
-            modifiers=plan.modifiers,
-            steps=tuple(steps),
-            throws=tuple(evaluator.roller.throws),
-            total=evaluator.roller.held[check.total_line].total,
+        state = RollState.model_construct(
+            digest=book.digest,
+            numbers=numbers,
+            labels=_labels(plan, numbers),
+            checked=_checked(sheet, plan.trait),
+            secret=tuple(sorted(secret)),
+            dice={},
+            additions=(),
+            outcome_index=0,
         )
-        return roll, evaluator
+        attempt = Attempt(book, rules, state, dice)
+        cost = self._cost(attempt, sheet, choices) if choices else {}
+        roll = Roll(
+            game=book.file.id,
+            what=plan.trait.name,
+            action=plan.action,
+            difficulty=plan.difficulty or None,
+            modifiers=plan.modifiers if MODIFIER in rules.all_uses else (),
+        )
+        attempt.roll_lines()
+        roll = roll.but(total=attempt.opposed_total(), opposed=True) if is_opposed else attempt.judge(roll)
+        consequences = attempt.consequences(sheet, roll, choices, action.target if action else None)
+        return attempt.finish(roll, sheet, consequences.but(cost=cost) if cost else consequences), attempt
 
-    def with_outcome(self, roll: Roll, evaluator: Evaluator) -> Roll:
-        """Return the roll with the first outcome whose condition holds."""
-        check = self.book.check
-        tried = []
-        for rule in check.outcome_rules:
-            tried.append(rule)
-            if rule.when is None or evaluator.value(rule.when).total:
-                break
-        reached = tried[-1]
-        # A plain failure has no condition of its own, so show what a success needed.
-        shown = reached if reached.when is not None or reached.outcome.success else check.weakest_success
-        steps = list(roll.steps)
-        for rule in tried:
-            if rule.when is not None and (rule is shown or rule.has_dice):
-                notation = evaluator.condition(rule.when, check.total_line)
-                steps.append(Worked(name=rule.outcome.name, notation=notation, is_needed=rule.outcome.success))
-        return roll.but(steps=tuple(steps), throws=tuple(evaluator.roller.throws), outcome=reached.outcome)
+    @staticmethod
+    def _cost(attempt: Attempt, sheet: CustomSheet, choices: Sequence[Choice]) -> dict[str, int]:
+        names = [name for choice in choices for name in choice.uses_before_dice]
+        evaluator = Evaluator(sheet.numbers(names) | attempt.state.numbers, middle_face)
+        return total_cost(choices, sheet, lambda _, formula: evaluator.value(formula).total, attempt.state.checked)
 
     def roll(self, sheet: CustomSheet, plan: Plan, dice: Dice) -> Roll:
-        roll, evaluator = self.roll_lines(sheet, plan, dice)
-        known = _odds_cache.get(self._key(evaluator.roller.numbers))
-        return self.with_outcome(roll.but(chance=known[0]) if known else roll, evaluator)
+        rules = self.book.rules_of(plan.action)
+        secret = rules.with_dependents({DIFFICULTY}) if plan.is_secret else ()
+        roll, attempt = self.attempt(sheet, plan, dice, secret=secret)
+        if known := _odds_cache.get(self._key(plan.action, attempt.state.numbers)):
+            roll = roll.but(chance=known[0])
+        if isinstance(plan.amount, Roll):
+            step = Worked(name=AMOUNT, notation=describe_dice(plan.amount, _FACES_SHOWN), value=plan.amount_total)
+            roll = roll.but(steps=(*roll.steps[:99], step), throws=(*plan.amount.throws, *roll.throws)[:100])
+        if plan.is_secret:
+            difficulty = Difficulty(name="", switches=plan.difficulty.switches) or None
+            roll = roll.but(difficulty=difficulty, veil=Redaction.NUMBERS)
+        return roll
 
     def oppose(
         self, sheet: CustomSheet, plan: Plan, rival: CustomSheet, rival_plan: Plan, dice: Dice
     ) -> tuple[Roll, Roll]:
-        opposed = self.book.check.opposed
-        if opposed is None:
+        if self.book.check.opposed is None:
             raise Refusal(f"{self.book.file.name} has no opposed checks. Its file can add opposed, under [check].")
-        chances = _odds_cache.get(self._key(self._inputs(sheet, plan), self._inputs(rival, rival_plan)))
-        roll = self._roll_one_side(sheet, plan, opposed, dice)
-        rival_roll = self._roll_one_side(rival, rival_plan, opposed, dice)
+        chances = _odds_cache.get(self._key("", self._inputs(sheet, plan), self._inputs(rival, rival_plan)))
+        roll, _ = self.attempt(sheet, plan, dice, is_opposed=True)
+        rival_roll, _ = self.attempt(rival, rival_plan, dice, is_opposed=True)
         won = (roll.total or 0) > (rival_roll.total or 0)
         return (
             roll.but(rival=rival_roll.total, outcome=pass_or_fail(won), chance=chances[0] if chances else None),
-            rival_roll.but(rival=roll.total, outcome=pass_or_fail(not won)),
+            rival_roll.but(rival=roll.total, outcome=pass_or_fail(not won), state=None),
         )
-
-    def _roll_one_side(self, sheet: CustomSheet, plan: Plan, opposed: Node, dice: Dice) -> Roll:
-        roll, evaluator = self.roll_lines(sheet, plan, dice)
-        step = evaluator.step("opposed", opposed)
-        is_already_shown = isinstance(opposed, Name) and opposed.name in self.book.file.roll
-        steps = roll.steps if is_already_shown else (*roll.steps, step)
-        return roll.but(steps=steps, throws=tuple(evaluator.roller.throws), total=step.value)
 
     @staticmethod
     def describe_roll(roll: Roll) -> str:
@@ -223,8 +237,39 @@ class Checks:
             if parts and roll.steps[0].value == roll.total:  # its name and value would only say the total again
                 parts[0] = roll.steps[0].notation
             against = "" if roll.rival is None else f" against {number(roll.rival)}"
-            parts.insert(0, f"Rolled {number(roll.total)}{against}")
+            total_name = roll.total_name[:1].upper() + roll.total_name[1:]
+            parts.insert(0, f"{total_name or 'Rolled'} {number(roll.total)}{against}")
         return " · ".join(filter(None, parts))
+
+
+def _chances(
+    rules: RollRules, inputs: dict[str, int], rival_inputs: dict[str, int] | None = None
+) -> tuple[float, ...] | None:
+    """Compute the chance of success and, if unopposed, of each outcome. Return None if that is too much work."""
+    if rival_inputs is not None:
+        own = _odds(rules, rules.opposed or 0, inputs)
+        rival = None if own is None else _odds(rules, rules.opposed or 0, rival_inputs)
+        return None if own is None or rival is None else (own.beating(rival),)
+    odds = _odds(rules, rules.outcome_index, inputs)
+    if odds is None:
+        return None
+    successes = {index for index, rule in enumerate(rules.outcome_rules) if rule.outcome.success}
+    by_outcome = [odds.chance(index.__eq__) for index in range(len(rules.outcome_rules))]
+    return odds.chance(successes.__contains__), *by_outcome
+
+
+def _odds(rules: RollRules, formula: Node, inputs: dict[str, int]) -> Odds | None:
+    try:
+        return odds_after(formula, tuple(inputs.items()), BUDGET, rules.lines)
+    except KeyError:  # a number that this sheet can't work out
+        return None
+
+
+def _checked(sheet: CustomSheet, trait: Trait) -> dict[str, tuple[str, ...]]:
+    """Return the stats that the keys `skill` and `attribute` stand for in a check of this trait."""
+    stats = sheet.stats
+    skills = tuple(name for name in trait.names if name in stats and stats[name].kind == SKILLS)
+    return {SKILL: skills, ATTRIBUTE: trait.basis}
 
 
 def _labels(plan: Plan, numbers: Mapping[str, int]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from engine.dice.consequences import NewEffect
 from engine.dice.rolls import Dice
 from engine.dice.tree import has_dice
 from engine.errors import Refusal
@@ -11,7 +12,6 @@ from engine.games.custom.consequences import ConsequenceRule, apply_consequences
 from engine.games.custom.formulas import Formulas, at
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import CLASSES, COUNTERS, ON_THE_SHEET, PARTY, Stats
-from engine.rules.consequences import NewEffect
 
 
 @dataclass(frozen=True)

@@ -6,23 +6,30 @@ moves a sheet's numbers by those. `apply_consequences` does the last two for one
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from engine import limits
+from engine.dice.amounts import read_amount
+from engine.dice.consequences import Amounts, NewEffect
 from engine.dice.rolls import Dice
 from engine.dice.tree import Node, names_in
 from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.editing import refill_full_counters
 from engine.games.custom.evaluation import Evaluator
-from engine.games.custom.formulas import ATTRIBUTE, SKILL, Formulas, at
+from engine.games.custom.formulas import ATTRIBUTE, SKILL, Formulas, Scope, at
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import CLASSES, DERIVED, Stats, require_name
-from engine.rules.consequences import Amounts, Move, NewEffect
+from engine.rules.consequences import Move
 from engine.text.names import key
 
 Parse = Callable[[str], Node]
-Evaluate = Callable[[Node], int]
+Evaluate = Callable[[str, Node], int]
+"""Returns the total of a formula, given what a card would call it."""
+
+Checked = Mapping[str, Collection[str]]
+"""The stats that the keys `skill` and `attribute` stand for."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +44,8 @@ class EffectRule:
     def work_out(self, evaluate: Evaluate) -> NewEffect:
         numbers = {}
         for name, formula in self.numbers.items():
-            low = -limits.LARGEST_NUMBER if name == "modifier" else 1
-            numbers[name] = max(low, min(limits.LARGEST_NUMBER, evaluate(formula)))
+            low, high = (-limits.MODIFIER, limits.MODIFIER) if name == "modifier" else (1, limits.LARGEST_NUMBER)
+            numbers[name] = max(low, min(high, evaluate(f"{self.name} {name}", formula)))
         return NewEffect(name=self.name, on=self.on, damage=self.damage, **numbers)
 
 
@@ -58,24 +65,26 @@ class ConsequenceRule:
     def formulas(self) -> list[Node]:
         return [*self.change.values(), *self.set.values(), *(self.effect.numbers.values() if self.effect else ())]
 
-    @property
+    @cached_property
     def uses(self) -> frozenset[str]:
         """Every name in its formulas."""
         return frozenset(name for formula in self.formulas for name in names_in(formula))
 
-    def work_out(self, evaluate: Evaluate, checked: Mapping[str, Collection[str]] | None = None) -> Amounts:
-        """Evaluate every formula once. `checked` has the stats that `skill` and `attribute` stand for."""
-
-        def by_stat(formulas: Mapping[str, Node]) -> dict[str, int]:
-            amounts: dict[str, int] = {}
-            for name, formula in formulas.items():
-                stats = (checked or {}).get(name, ()) if name in (SKILL, ATTRIBUTE) else (name,)
-                amounts |= dict.fromkeys(stats, evaluate(formula))
-            return amounts
-
-        change, values = by_stat(self.change), by_stat(self.set)
+    def work_out(self, evaluate: Evaluate, checked: Checked | None = None) -> Amounts:
+        """Evaluate every formula once."""
+        change = work_out_amounts(self.change, evaluate, checked or {})
+        values = work_out_amounts(self.set, evaluate, checked or {})
         effect = self.effect.work_out(evaluate) if self.effect else None
         return Amounts(change=change, set=values, refill=self.refill, effect=effect)
+
+
+def work_out_amounts(formulas: Mapping[str, Node], evaluate: Evaluate, checked: Checked) -> dict[str, int]:
+    """Return each formula's total, by the name of each stat that it is for."""
+    amounts: dict[str, int] = {}
+    for name, formula in formulas.items():
+        if stats := checked.get(name, ()) if name in (SKILL, ATTRIBUTE) else (name,):
+            amounts |= dict.fromkeys(stats, evaluate(" and ".join(stats), formula))
+    return amounts
 
 
 class Applied(NamedTuple):
@@ -90,11 +99,12 @@ def read_consequences(
     entry: file_schema.Changes, formulas: Formulas, stats: Stats, usable: Collection[str], rule: str
 ) -> ConsequenceRule:
     """Parse an entry's consequences. Their formulas can use the `usable` names, which `rule` describes."""
+    return read_rule(entry, stats, Scope(formulas, usable, rule))
 
-    def parse(typed: str) -> Node:
-        return formulas.read(typed, usable, rule)
 
-    has_check = SKILL in usable
+def read_rule(entry: file_schema.Changes, stats: Stats, scope: Scope) -> ConsequenceRule:
+    """Parse an entry's consequences in this scope."""
+    formulas, parse, has_check = scope.formulas, scope.read, SKILL in scope.usable
     with at("change"):
         change = read_amounts(entry.change, stats, parse, has_check)
     with at("set"):
@@ -142,30 +152,39 @@ def _read_effect(entry: file_schema.Effect, formulas: Formulas, stats: Stats, pa
         options = [stat.trait for stat in stats.listed if stat.can_check or stat.kind == DERIVED]
         on = require_name(entry.on, options, "a skill, an attribute or a derived number") if entry.on else ""
     with at("damage"):
-        damage = str(formulas.read(entry.damage, (), "only numbers and dice")) if entry.damage else ""
+        damage = str(read_amount(str(formulas.read(entry.damage, (), "only numbers and dice")))) if entry.damage else ""
     return EffectRule(entry.name, on, damage, numbers)
 
 
 def apply_amounts(amounts: Amounts, sheet: CustomSheet) -> Applied:
-    """Move a sheet's numbers, each as far as its limits allow. A maximum follows the numbers that it rests on."""
-    names = {*amounts.change, *amounts.set, *amounts.refill}
+    """Move a sheet's numbers, each as far as its limits allow. A maximum follows the numbers that it rests on.
+
+    A name that the sheet lacks is passed over, since the amounts may be from an earlier version of the game.
+    """
+    change, values = _by_present_name(amounts.change, sheet), _by_present_name(amounts.set, sheet)
+    refilled = _by_present_name(dict.fromkeys(amounts.refill, 0), sheet)
+    names = list(change | values | refilled)
     needed = sheet.stats.needed_for(names)
-    before, _ = sheet.evaluate(needed)
-    moves = []
-    for stat in needed:
-        if stat.name not in names or stat.kind == DERIVED:
-            continue
-        _, tops = sheet.evaluate(sheet.stats.needed_for([stat.name]))
-        high = tops.get(stat.name, stat.high)
-        wanted = amounts.set.get(stat.name, before[stat.name] + amounts.change.get(stat.name, 0))
-        if stat.name in amounts.refill:
-            wanted = high
-        value = max(stat.low, min(high, wanted))
-        if value != before[stat.name] or value != wanted:
-            moves.append(Move(name=stat.name, before=before[stat.name], after=value, stopped=value != wanted))
-        if value != sheet.numbers([stat.name])[stat.name]:
-            sheet = refill_full_counters(sheet, sheet.with_values({stat.name: value}))
-    return Applied(sheet, tuple(moves), amounts.effect)
+    before, tops = sheet.evaluate(needed)
+    wanted = {name: values.get(name, before[name] + change.get(name, 0)) for name in names}
+
+    def moved(current: CustomSheet, numbers: Mapping[str, int], maximums: Mapping[str, int]) -> CustomSheet:
+        for name in refilled:
+            wanted[name] = maximums.get(name, before[name])
+        limited = {name: sheet.stats[name].clamp(min(wanted[name], maximums.get(name, wanted[name]))) for name in names}
+        return current.with_values({name: value for name, value in limited.items() if value != numbers[name]})
+
+    # The first pass may move a maximum, which the second then goes by.
+    after = refill_full_counters(sheet, moved(sheet, before, tops))
+    after = moved(after, *after.evaluate(needed))
+    numbers, _ = after.evaluate(needed)
+    moves = (Move(name, before[name], numbers[name], numbers[name] != wanted[name]) for name in names)
+    return Applied(after, tuple(move for move in moves if move.stopped or move.before != move.after), amounts.effect)
+
+
+def _by_present_name(amounts: Mapping[str, int], sheet: CustomSheet) -> dict[str, int]:
+    found = ((sheet.stats.get(name) or sheet.stats.with_key(key(name)), amount) for name, amount in amounts.items())
+    return {stat.name: amount for stat, amount in found if stat and stat.kind not in (DERIVED, CLASSES)}
 
 
 def apply_consequences(
@@ -173,4 +192,4 @@ def apply_consequences(
 ) -> Applied:
     """Work out consequences on a sheet as it is now, with any `extra` names such as `damage`, and apply them."""
     evaluator = Evaluator({**sheet.numbers(rule.uses), **(extra or {})}, dice)
-    return apply_amounts(rule.work_out(lambda formula: evaluator.value(formula).total), sheet)
+    return apply_amounts(rule.work_out(lambda _, formula: evaluator.value(formula).total), sheet)

@@ -20,8 +20,14 @@ _COMPARISON_WORDS = {"≥": "at least", "≤": "at most", ">": "over", "<": "und
 class Evaluator:
     """Evaluates formulas with one sheet's numbers, and keeps the dice that they threw."""
 
-    def __init__(self, numbers: Mapping[str, int], dice: Dice, labels: Mapping[str, str] | None = None) -> None:
-        self.roller = Roller(dice, numbers)
+    def __init__(
+        self,
+        numbers: Mapping[str, int],
+        dice: Dice,
+        labels: Mapping[str, str] | None = None,
+        roller: Roller | None = None,
+    ) -> None:
+        self.roller = roller or Roller(dice, numbers)
         self.inlined_lines: dict[str, str] = {}  # the text of lines that are shown where they are used
         self._labels = labels or {}  # what to call the names that a check provides
         self._room = _ROOM  # characters that the card still has room for

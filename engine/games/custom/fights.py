@@ -6,13 +6,14 @@ from functools import cached_property
 
 from engine import limits
 from engine.dice.rolls import FAILURE, SUCCESS, Dice, Difficulty, Roll, Worked, sum_of
-from engine.dice.tree import has_dice, names_in
+from engine.dice.tree import names_in
 from engine.errors import Refusal
 from engine.games.custom import display
 from engine.games.custom.checks import Checks
 from engine.games.custom.consequences import ConsequenceRule, apply_amounts
 from engine.games.custom.creation import Creation, distribute
 from engine.games.custom.evaluation import Evaluator, in_words
+from engine.games.custom.follow_ups import FollowUps
 from engine.games.custom.formulas import DIFFICULTY, MODIFIER
 from engine.games.custom.gear import damage_formula, gear
 from engine.games.custom.hits import DAMAGE, WoundCounters
@@ -40,7 +41,10 @@ _DEFEND, _NO_DEFENCE = "Defend", "No defence"
 def _describe_roll(roll: Roll) -> str:
     if roll.outcome:
         name = "" if roll.outcome in (SUCCESS, FAILURE) else roll.outcome.name  # the verdict says as much
-        return " · ".join(filter(None, (roll.what, name, Checks.describe_roll(roll), roll.outcome.text)))
+        working = roll.shown or Checks.describe_roll(roll)
+        if discarded := roll.discarded:
+            working = f"{discarded.shown or Checks.describe_roll(discarded)}, so the earlier roll stands"
+        return " · ".join(filter(None, (roll.follow_up or roll.what, name, working, roll.outcome.text)))
     if steps := in_words(roll.steps):
         return " ".join(steps).replace("damage:", roll.what)
     return "" if roll.total is None else f"{roll.what} {roll.total}"
@@ -138,13 +142,29 @@ class Fights:
         effects: Effects = no_effects,
     ) -> Exchange[CustomSheet]:
         exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target}, effects=effects)
-        formula = damage_formula(attacker, strike.weapon)
         if strike.weapon.skill:
             evaluator, secret = self._roll_to_hit(exchange, strike, defence == _DEFEND, dice)
         else:
-            evaluator, secret = Evaluator(attacker.numbers(names_in(formula)), dice), set()
+            numbers = attacker.numbers(names_in(damage_formula(attacker, strike.weapon)))
+            evaluator, secret = Evaluator(numbers, dice), set()
+        return self._with_damage(exchange, strike, evaluator, secret, dice)
+
+    def resolve_again(
+        self, strike: Strike, check: Roll, attacker: CustomSheet, target: CustomSheet, dice: Dice
+    ) -> Exchange[CustomSheet]:
+        """Return what comes of an attack that missed, now that a follow-up has changed its check."""
+        exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target})
+        attempt = FollowUps(self.checks.book).replayed(check, dice)
+        secret = self._record_check(exchange, check, set(attempt.state.secret), [])
+        return self._with_damage(exchange, strike, attempt.evaluator, secret, dice)
+
+    def _with_damage(
+        self, exchange: Exchange[CustomSheet], strike: Strike, evaluator: Evaluator, secret: set[str], dice: Dice
+    ) -> Exchange[CustomSheet]:
+        """Roll and deal the damage of a blow that hit."""
         if exchange.verdict is not Verdict.HIT:
             return exchange
+        formula = damage_formula(exchange.sheets[Side.ATTACKER], strike.weapon)
         earlier_throws = len(evaluator.roller.throws)
         step = evaluator.step("damage", formula)
         exchange.victim = Side.TARGET
@@ -188,23 +208,34 @@ class Fights:
         )
         plan = Plan(trait, difficulty.but(switches=strike.switches), modifiers)
         used_in_damage = names_in(damage_formula(attacker, strike.weapon))
-        roll, evaluator = self.checks.roll_lines(attacker, plan, dice, used_in_damage, secret)
-        roll = self.checks.with_outcome(roll, evaluator)
-        assert roll.outcome is not None
-        exchange.verdict = Verdict.HIT if roll.success else Verdict.MISS
-        if len(book.check.outcome_rules) > 2:  # with two, its name would only say hit or miss again
-            exchange.outcome = roll.outcome.name
+        roll, attempt = self.checks.attempt(attacker, plan, dice, used_in_damage, secret)
+        return attempt.evaluator, self._record_check(exchange, roll, secret, defence_steps)
 
-        secret |= {rule.outcome.name for rule in book.check.outcome_rules if secret & names_in(rule.when or 0)}
-        total = None if book.check.total_line in secret else roll.total
-        roll = roll.but(steps=(*defence_steps, *roll.steps), total=total, difficulty=None, modifiers=())
+    def _record_check(
+        self, exchange: Exchange[CustomSheet], roll: Roll, secret: set[str], defence_steps: Sequence[Worked]
+    ) -> set[str]:
+        """Record an attack's check and set its verdict. Return the secret names, with the outcomes that use them."""
+        outcome_rules = self.checks.book.check.outcome_rules
+        assert roll.outcome is not None
+        exchange.check = roll
+        exchange.verdict = Verdict.HIT if roll.success else Verdict.MISS
+        if len(outcome_rules) > 2:  # with two, its name would only say hit or miss again
+            exchange.outcome = roll.outcome.name
+        secret = secret | {rule.outcome.name for rule in outcome_rules if secret & names_in(rule.when or 0)}
+        roll = roll.but(
+            steps=(*defence_steps, *roll.steps),
+            difficulty=None,
+            modifiers=(),
+            consequences=None,
+            state=None,
+            discarded=roll.discarded and roll.discarded.but(steps=(), throws=(), difficulty=None, modifiers=()),
+        )
         self._record_roll(exchange, roll, secret | {step.name for step in defence_steps})
-        return evaluator, secret
+        return secret
 
     def _record_roll(self, exchange: Exchange[CustomSheet], roll: Roll, secret: set[str]) -> None:
         """Record the attacker's roll, which its player can read, and apart from it the steps that are secret."""
-        lines_with_dice = {name for name, formula in self.checks.book.check.lines if has_dice(formula)}
-        has_secret_dice = bool(secret & {"damage", *lines_with_dice})
+        has_secret_dice = bool(secret & {"damage", *self.checks.book.check.lines_with_dice})
         open_steps = tuple(step for step in roll.steps if step.name not in secret)
         exchange.rolled(Side.ATTACKER, roll.but(steps=open_steps, throws=() if has_secret_dice else roll.throws))
         if secret_steps := tuple(step for step in roll.steps if step.name in secret):
@@ -229,7 +260,7 @@ class Fights:
     def _apply_hit(self, exchange: Exchange[CustomSheet], hit: ConsequenceRule, damage: int, dice: Dice) -> None:
         sheet = exchange.sheets[Side.TARGET]
         evaluator = Evaluator(sheet.numbers(hit.uses) | {DAMAGE: damage}, dice)
-        amounts = hit.work_out(lambda formula: evaluator.value(formula).total)
+        amounts = hit.work_out(lambda _, formula: evaluator.value(formula).total)
         if throws := tuple(evaluator.roller.throws):
             exchange.rolled(Side.TARGET, Roll(game=self.checks.book.file.id, what="Hit", throws=throws))
         health_name = sheet.stats.health.name if sheet.stats.health else ""
@@ -248,13 +279,15 @@ class Fights:
     @staticmethod
     def describe_step(happening: Happening, redacted: bool) -> str:
         if happening.roll:
-            return _describe_roll(happening.roll.but(steps=()) if redacted else happening.roll)
+            return _describe_roll(happening.roll.without_numbers() if redacted else happening.roll)
         if happening.kind == "down":
             return "is down"
         if happening.kind == "effect":
             return f"gets {happening.name}"
         if redacted:
             return ""
+        if happening.kind == "stopped":
+            return f"{happening.name} is at its limit"
         if happening.kind == "moved":
             return f"{happening.name} {happening.numbers['before']:,} → {happening.numbers['after']:,}"
         if happening.steps:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_v
 from engine import limits
 from engine.errors import Refusal
 from engine.text.file_errors import PROBLEMS, InvalidFile, Mistakes, Path
-from engine.text.file_models import FileModel, parsed_by, validate
+from engine.text.file_models import FileModel, at_most, parsed_by, validate
 from engine.text.names import Named, did_you_mean, key
 from engine.text.parsing import one_line, read_name, read_number
 from engine.text.wording import clipped, quoted
@@ -17,7 +17,8 @@ from engine.text.wording import clipped, quoted
 FORMAT = 1
 ID = "[a-z0-9][a-z0-9-]{0,31}"
 MOST_THINGS, MOST_OUTCOMES, MOST_LINES = 300, 20, 30
-MOST_CLASSES, MOST_FIELDS, MOST_ATTACKS = 75, 20, 10
+MOST_CLASSES, MOST_FIELDS, MOST_ATTACKS, MOST_TRAITS = 75, 20, 10, 25
+MOST_ACTIONS, MOST_FOLLOW_UPS, MOST_TIMES, MOST_REROLLED_LINES, MOST_AMOUNTS = 200, 20, 10, 5, 40
 
 
 class InvalidGameFile(InvalidFile):
@@ -51,6 +52,7 @@ Name = Annotated[str, _checked(lambda typed: read_name(typed, "A name", limits.S
 Text = Annotated[str, _checked(one_line), Field(max_length=1000)]
 Formula = Annotated[str, _checked(str.strip)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Amounts = Annotated[dict[Name, Formula], Field(max_length=MOST_AMOUNTS)]
 Aliases = Annotated[Names, Field(max_length=10)]
 
 
@@ -114,8 +116,8 @@ class Effect(_TomlTable):
 class Changes(_TomlTable):
     """What can be done to any sheet, whether of whoever acts or of a target."""
 
-    change: dict[Name, Formula] = {}
-    set: dict[Name, Formula] = {}
+    change: Amounts = {}
+    set: Amounts = {}
     effect: Effect | None = None
 
 
@@ -123,6 +125,37 @@ class Consequences(Changes):
     """What follows for a character from a switch, an outcome, an action, a follow-up, a class or a hit."""
 
     refill: Names = ()
+
+
+class Target(Changes):
+    """What an action does to each of its targets."""
+
+    damage: Formula | None = None
+    heal: Formula | None = None
+    save: Text | None = None
+    difficulty: Formula | None = None
+    half: bool = False
+
+
+class Choice(Consequences, NamedEntry):
+    """Something that a player chooses to use: a switch, a follow-up or an action."""
+
+    when: Formula | None = None
+    cost: Amounts = {}
+
+
+class Switch(Choice):
+    """An entry under [switches]."""
+
+
+class FollowUp(Choice):
+    """An entry under [after]."""
+
+    reroll: Annotated[dict[Name, Formula], Field(max_length=MOST_REROLLED_LINES)] = {}
+    most: Formula | None = None
+    add: Amounts = {}
+    keep_better: bool = False
+    times: Annotated[Number, Field(ge=1, le=MOST_TIMES)] = 1
 
 
 class Attribute(NamedEntry):
@@ -204,9 +237,10 @@ class Check(_TomlTable):
     help: Annotated[Number, Field(ge=0, le=20)] | None = None
     traits: Annotated[Number, Field(ge=1, le=2)] = 1
     listed: Formula | None = None
+    show: Text = ""
 
 
-class Outcome(NamedEntry):
+class Outcome(Consequences, NamedEntry):
     """One of the [[outcomes]]."""
 
     SHORTHAND_KEY = ""
@@ -214,6 +248,34 @@ class Outcome(NamedEntry):
     when: Formula | None = None
     success: bool = False
     text: Text = ""
+
+
+class ActionOutcome(Outcome):
+    """One of an action's own outcomes."""
+
+    target: Target | None = None
+
+
+def _read_traits(value: object) -> object:
+    if isinstance(value, bool):
+        return value
+    names = [value] if isinstance(value, str) else value
+    if not (isinstance(names, list) and 0 < len(names) <= MOST_TRAITS and all(isinstance(name, str) for name in names)):
+        raise Refusal(f"this must be a trait's name in quotes, a list of up to {MOST_TRAITS}, or true for any trait.")
+    return tuple(one_line(name) for name in names)
+
+
+class Action(Choice):
+    """An entry under [actions]."""
+
+    check: Annotated[bool | tuple[str, ...], parsed_by(_read_traits)] = False
+    difficulty: Formula | None = None
+    roll: Annotated[dict[Name, FormulaEntry], Field(max_length=MOST_LINES)] = {}
+    outcomes: Annotated[list[ActionOutcome], Field(max_length=MOST_OUTCOMES)] = []
+    target: Target | None = None
+    after: Annotated[Names, Field(max_length=MOST_FOLLOW_UPS)] | None = None
+    while_down: bool = False
+    show: Text = ""
 
 
 class Fight(_TomlTable):
@@ -288,9 +350,11 @@ class GameFile(_TomlTable):
     creation: Creation = Creation()
     difficulties: dict[Name, Difficulty] = {}
     check: Check = Check()
-    switches: dict[Name, NamedEntry] = {}
+    switches: dict[Name, Switch] = {}
     roll: Annotated[dict[Name, FormulaEntry], Field(min_length=1, max_length=MOST_LINES)]
     outcomes: Annotated[list[Outcome], Field(min_length=1, max_length=MOST_OUTCOMES)]
+    after: Annotated[dict[Name, FollowUp], Field(max_length=MOST_FOLLOW_UPS)] = {}
+    actions: Annotated[dict[Name, Action], at_most(MOST_ACTIONS)] = {}
     rolls: dict[Name, FormulaEntry] = {}
     fight: Fight = Fight()
     weapons: dict[Name, Weapon] = {}
@@ -301,8 +365,8 @@ class GameFile(_TomlTable):
 def read_game_file(document: dict[str, Any]) -> GameFile:
     """Check a parsed game file's keys and types, or raise InvalidGameFile with all of its mistakes."""
     tables = {heading: table for heading, table in document.items() if isinstance(table, dict)}
-    uncounted = ("creation", "check", "fight", "roll")
-    things = sum(len(table) for heading, table in tables.items() if key(heading) not in (*uncounted, "randomtables"))
+    uncounted = ("creation", "check", "fight", "roll", "actions", "randomtables")
+    things = sum(len(table) for heading, table in tables.items() if key(heading) not in uncounted)
     if things > MOST_THINGS:
         raise Refusal(f"A game can name at most {MOST_THINGS} things, and this one has {things:,}.")
     with Mistakes(InvalidGameFile) as mistakes:

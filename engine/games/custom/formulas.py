@@ -1,6 +1,7 @@
 """Parsing a game file's formulas, and limiting how much work they can ask for."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 
 from engine.dice.grammar import is_reserved, read_formula
 from engine.dice.rolling import Roller
@@ -12,10 +13,12 @@ from engine.text.names import Named, key
 GIVEN = VALUE, SKILL, ATTRIBUTE, DIFFICULTY, MODIFIER = ("value", "skill", "attribute", "difficulty", "modifier")
 """The names that every check provides to its formulas."""
 
-NEW_WORDS = ("damage",)
+AMOUNT, FACE, SUCCESS = "amount", "face", "success"
+NEW_WORDS = ("damage", AMOUNT, FACE, SUCCESS)
 """Names that only some formulas have. A file may use them as names of its own, which then win."""
 
 MOST_STEPS = 5000
+_MOST_LETTERS_IN_BRACES = 25_000
 
 
 at = InvalidGameFile.at
@@ -38,24 +41,52 @@ class Formulas:
         self.names = {name: name for name in GIVEN}
         self._headings = dict.fromkeys(GIVEN, "")
         self.steps = 0
+        self._letters_in_braces = 0
 
     def declare(self, heading: str, named: Named) -> None:
         """Add a name and its aliases from under a heading of the file. Refuse one that is reserved or in use."""
         with at(heading, named.name):
             for name in (named.name, *named.aliases):
-                if is_reserved(name.replace(" ", "_")) or key(name) in GIVEN:
-                    raise Refusal(f"{name} already means something in formulas. Give it another name.")
+                _require_unreserved(name)
                 if (other := self.names.setdefault(key(name), named.name)) in self._headings:
                     raise Refusal(f"{other} is under [{self._headings[other]}] already. Give one of them another name.")
         self._headings[named.name] = heading
+
+    def require_free(self, name: str) -> None:
+        """Refuse a name that only some formulas are to have, if it is reserved or in use."""
+        _require_unreserved(name)
+        if other := self.names.get(key(name)):
+            raise Refusal(f"{other} is under [{self._headings[other]}] already. Give one of them another name.")
 
     def new_words(self, *words: str) -> set[str]:
         """Return those of these words, such as `damage`, that the file has not taken as names of its own."""
         return {word for word in words if word not in self.names}
 
-    def read(self, typed: str, usable: Collection[str], rule: str, dice: bool = True) -> Node:
-        """Parse a formula that may use only the `usable` names, which `rule` describes for the refusal."""
-        node = read_formula(typed, {word: word for word in NEW_WORDS if word in usable} | self.names)
+    def _parse(self, typed: str, usable: Collection[str], local: Mapping[str, str] | None) -> Node:
+        return read_formula(
+            typed, {word: word for word in NEW_WORDS if word in usable} | self.names | dict(local or {})
+        )
+
+    def read_in_text(self, typed: str, usable: Collection[str], local: Mapping[str, str]) -> Node | None:
+        """Parse what a text has in curly brackets, or return None if that is no usable formula without dice."""
+        self._letters_in_braces += len(typed) + 2
+        if self._letters_in_braces > _MOST_LETTERS_IN_BRACES:
+            raise Refusal(f"A game's texts can have {_MOST_LETTERS_IN_BRACES:,} characters in curly brackets in all.")
+        try:
+            node = self._parse(typed.strip(), usable, local)
+            _is_constant(node)
+        except Refusal:
+            return None
+        return None if has_dice(node) or any(name not in usable for name in names_in(node)) else node
+
+    def read(
+        self, typed: str, usable: Collection[str], rule: str, dice: bool = True, local: Mapping[str, str] | None = None
+    ) -> Node:
+        """Parse a formula that may use only the `usable` names, which `rule` describes for the refusal.
+
+        `local` has, by key, any names that only this part of the file has.
+        """
+        node = self._parse(typed, usable, local)
         self.steps += steps_in(node)
         if self.steps > MOST_STEPS:
             raise Refusal(f"A game's formulas can have {MOST_STEPS:,} names, dice and operators in all.")
@@ -66,6 +97,24 @@ class Formulas:
         if _is_constant(node):
             Roller(middle_face, {}).value(node)
         return node
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The names that the formulas in one place of a file can use. See `Formulas.read`."""
+
+    formulas: Formulas
+    usable: Collection[str]
+    rule: str
+    local: Mapping[str, str] = field(default_factory=dict)
+
+    def read(self, typed: str, dice: bool = True) -> Node:
+        return self.formulas.read(typed, self.usable, self.rule, dice, self.local)
+
+
+def _require_unreserved(name: str) -> None:
+    if is_reserved(name.replace(" ", "_")) or key(name) in GIVEN:
+        raise Refusal(f"{name} already means something in formulas. Give it another name.")
 
 
 def _is_constant(node: Node) -> bool:

@@ -1,16 +1,21 @@
 """How a roll is made and judged in a custom game: its lines of formulas, and the outcomes that they lead to."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from engine.dice.rolls import Outcome
-from engine.dice.tree import Call, Name, Node, Operation, has_dice, names_in, walk
+from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, has_dice, names_in, walk
 from engine.errors import Refusal
 from engine.games.custom import file_schema
-from engine.games.custom.formulas import DIFFICULTY, GIVEN, Formulas, at
-from engine.games.custom.stats import ON_THE_SHEET
-from engine.text.names import Named
+from engine.games.custom.card_text import CardText, read_card_text
+from engine.games.custom.consequences import ConsequenceRule, read_rule
+from engine.games.custom.follow_up_rules import FollowUpRule
+from engine.games.custom.formulas import DIFFICULTY, GIVEN, Scope, at
+from engine.games.custom.stats import ON_THE_SHEET, Stats
+from engine.games.custom.targets import TargetRule
+from engine.text.names import key
 
 IN_A_CHECK = f"{ON_THE_SHEET}, the switches, the lines of [roll] that are above it, and {', '.join(GIVEN)}"
 
@@ -25,6 +30,9 @@ class OutcomeRule:
     outcome: Outcome
     when: Node | None
     has_dice: bool
+    text: CardText
+    consequences: ConsequenceRule
+    target: TargetRule | None = None
 
     @property
     def condition_in_words(self) -> str:
@@ -32,43 +40,104 @@ class OutcomeRule:
 
 
 class RollRules:
-    """A roll's lines and outcomes, with what can be known of them before any die is rolled."""
+    """A roll's lines and outcomes, with what can be known of them before any die is rolled.
 
-    def __init__(self, lines: Lines, outcome_rules: Sequence[OutcomeRule], opposed: Node | None = None) -> None:
+    Most of that is found on first use, since each of a file's actions has its own, and may share long lines.
+    """
+
+    def __init__(
+        self,
+        lines: Lines,
+        outcome_rules: Sequence[OutcomeRule],
+        opposed: Node | None = None,
+        show: CardText | None = None,
+        follow_ups: Sequence[FollowUpRule] = (),
+        uses: set[str] | None = None,
+    ) -> None:
         self.lines = lines
         self.outcome_rules = outcome_rules
         self.opposed = opposed  # what the two sides of an opposed check compare
+        self.show = show or CardText()
+        self.follow_ups = follow_ups
         conditions = [rule.when for rule in outcome_rules if rule.when is not None]
         self.formulas = [*(formula for _, formula in lines), *conditions, opposed or 0]
-        self.uses: set[str] = set().union(*map(names_in, self.formulas))  # every name in them
+        self.uses: set[str] = set().union(*map(names_in, self.formulas)) if uses is None else uses  # every name in them
+        self.also_uses: frozenset[str] = frozenset()  # the names in the rest of its action
         self.outcome_index = _first_that_holds(conditions)  # one formula that picks the outcome, for the odds
         self.weakest_success = next((rule for rule in reversed(outcome_rules) if rule.outcome.success), None)
-        self._lines_with_dice = {name for name, formula in lines if has_dice(formula)}
-        self.inlined_in = self._find_inlined_lines()
-        self.total_line = self._find_total_line()
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The numbers that its odds depend on."""
+        return sorted(self.uses.difference(name for name, _ in self.lines))
+
+    @cached_property
+    def line_uses(self) -> set[str]:
+        """Every name in its lines."""
+        return set().union(*self._names_in_lines.values())
+
+    @cached_property
+    def all_uses(self) -> set[str]:
+        """Every name in its formulas, its words and its consequences."""
+        parts = [part for rule in self.outcome_rules for part in (rule.text, rule.consequences, rule.target) if part]
+        return self.uses.union(self.also_uses, self.show.uses, *(part.uses for part in parts))
+
+    @cached_property
+    def pools(self) -> dict[int, tuple[str, int]]:
+        """By the id of each pool in it, the name of the pool's formula and the pool's index there."""
+        conditions = [(f"when {index}", rule.when or 0) for index, rule in enumerate(self.outcome_rules)]
+        return {
+            id(pool): (name, index)
+            for name, formula in (*self.lines, *conditions, ("when opposed", self.opposed or 0))
+            for index, pool in enumerate(node for node in walk(formula) if isinstance(node, Pool))
+        }
+
+    @cached_property
+    def _names_in_lines(self) -> dict[str, set[str]]:
+        return {name: names_in(formula) for name, formula in self.lines}
+
+    @cached_property
+    def lines_with_dice(self) -> set[str]:
+        return {name for name, formula in self.lines if has_dice(formula)}
+
+    @cached_property
+    def lines_of_only_dice(self) -> set[str]:
+        return {name for name, formula in self.lines if _is_only_dice(formula)}
 
     def with_dependents(self, names: set[str]) -> set[str]:
         """Return these names, and every line that depends on one of them."""
         names = set(names)
-        for name, formula in self.lines:
-            if names & names_in(formula):
+        for name, used in self._names_in_lines.items():
+            if names & used:
                 names.add(name)
         return names
 
-    def _find_inlined_lines(self) -> dict[str, str]:
-        """Map each line of dice that is used only once, in a sum, to that sum's line. A card shows it there."""
+    def lines_behind(self, line: str) -> set[str]:
+        """Return the lines whose dice count as this line's: itself or, if it throws none, those that it uses."""
+        lines = {line}
+        for name, used in reversed(self._names_in_lines.items()):
+            if name in lines and name not in self.lines_with_dice:
+                lines |= used
+        return lines
+
+    @cached_property
+    def inlined_in(self) -> dict[str, str]:
+        """Each line of dice that is used only once, in a sum, with that sum's line. A card shows it there."""
         uses = Counter(node.name for formula in self.formulas for node in walk(formula) if isinstance(node, Name))
         inlined = {}
         for name, formula in self.lines:
-            for term in _terms_of_sum(formula):
-                if isinstance(term, Name) and term.name in self._lines_with_dice and uses[term.name] == 1:
+            for _, term in _terms_of_sum(formula):
+                if isinstance(term, Name) and term.name in self.lines_with_dice and uses[term.name] == 1:
                     inlined[term.name] = name
         return inlined
 
-    def _find_total_line(self) -> str:
-        """Return the line whose value a card gives as what was rolled: the last that success is judged by."""
+    @cached_property
+    def total_line(self) -> str:
+        """The line whose value a card gives as what was rolled: the last that success is judged by, if it has any."""
         formulas = dict(self.lines)
-        random_lines = self.with_dependents(self._lines_with_dice)
+        if not formulas:
+            return ""
+        random_lines = self.with_dependents(self.lines_with_dice)
         condition = self.weakest_success.when if self.weakest_success else None
         judged = names_in(condition or self.outcome_index) & random_lines
         line = [name for name in formulas if name in (judged or random_lines or formulas)][-1]
@@ -82,24 +151,42 @@ class RollRules:
                     return rolled.name
         return line
 
+    @cached_property
+    def total_is_a_margin(self) -> bool:
+        """Whether the total line sets its dice against a number, as `4dF + value - difficulty` and `value - 3d6` do."""
+        if key(self.total_line) in ("total", "roll", "result"):  # the difficulty is then only a penalty
+            return False
+        random_lines = self.with_dependents(self.lines_with_dice)
+        targets = self.with_dependents({DIFFICULTY})
+        dice_signs, has_target = set(), False
+        for sign, term in _terms_of_sum(dict(self.lines)[self.total_line]):
+            if has_dice(term) or names_in(term) & random_lines:
+                dice_signs.add(sign)
+            elif sign < 0 and names_in(term) & targets:
+                has_target = True
+        return has_target or dice_signs == {-1}
 
-def read_lines(entries: Mapping[str, file_schema.FormulaEntry], formulas: Formulas, inputs: Collection[str]) -> Lines:
-    """Declare and parse the lines of [roll], each of which can use these inputs and the lines above it."""
-    for name, entry in entries.items():
-        formulas.declare("roll", Named(name, entry.about, entry.aliases))
-    usable = set(inputs)
+
+def read_lines(entries: Mapping[str, str], scope: Scope) -> Lines:
+    """Parse a roll's lines, each of which can use the scope's names and the lines above it."""
+    usable = set(scope.usable)
     lines = []
-    for name, entry in entries.items():
+    for name, typed in entries.items():
         with at("roll", name):
-            lines.append((name, formulas.read(entry.formula, usable, IN_A_CHECK)))
+            lines.append((name, replace(scope, usable=usable).read(typed)))
         usable.add(name)
     return lines
 
 
+def read_show(typed: str, scope: Scope) -> CardText:
+    """Parse a `text` or a `show`."""
+    return read_card_text(typed, scope.formulas, scope.usable, scope.local)
+
+
 def read_outcomes(
-    entries: Sequence[file_schema.Outcome], formulas: Formulas, usable: Collection[str]
+    entries: Sequence[file_schema.Outcome], stats: Stats, scope: Scope, after_dice: Scope
 ) -> list[OutcomeRule]:
-    """Parse [[outcomes]], whose conditions can use these names."""
+    """Parse outcomes. Their conditions are in `scope`, and their words and consequences in `after_dice`."""
     rules = []
     for position, entry in enumerate(entries, 1):
         is_last = position == len(entries)
@@ -108,9 +195,11 @@ def read_outcomes(
                 raise Refusal("The last outcome is whatever is left, so it has no when.")
             if not is_last and entry.when is None:
                 raise Refusal("This is missing. Only the last outcome has none.")
-            when = None if entry.when is None else formulas.read(entry.when, usable, IN_A_CHECK)
+            when = None if entry.when is None else scope.read(entry.when)
         outcome = Outcome(name=entry.name, success=entry.success, text=entry.text or entry.about)
-        rules.append(OutcomeRule(outcome, when, has_dice(when or 0)))
+        with at("outcomes", position):
+            text, consequences = read_show(outcome.text, after_dice), read_rule(entry, stats, after_dice)
+        rules.append(OutcomeRule(outcome, when, has_dice(when or 0), text, consequences))
     return rules
 
 
@@ -122,7 +211,14 @@ def _first_that_holds(conditions: Sequence[Node]) -> Node:
     return formula
 
 
-def _terms_of_sum(node: Node) -> list[Node]:
+def _terms_of_sum(node: Node) -> list[tuple[int, Node]]:
+    """Return the terms of a sum, each with 1 if it is added or −1 if it is taken away."""
     if isinstance(node, Operation) and node.symbol in "+−":
-        return [*_terms_of_sum(node.left), node.right]
-    return [node]
+        return [*_terms_of_sum(node.left), (1 if node.symbol == "+" else -1, node.right)]
+    return [(1, node)]
+
+
+def _is_only_dice(node: Node) -> bool:
+    if isinstance(node, Call) and node.function == "if":
+        return all(map(_is_only_dice, node.arguments[1:]))
+    return _is_only_dice(node.inner) if isinstance(node, Bracketed) else isinstance(node, Pool)

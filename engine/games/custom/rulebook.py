@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 from engine.dice.reading import read_stored, starts_with_dice
 from engine.dice.rolls import Difficulty
-from engine.dice.tree import Bracketed, Node, Operation, Pool, is_comparison, walk
+from engine.dice.tree import Bracketed, Node, Operation, Pool, is_comparison
 from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.classes import read_classes
 from engine.games.custom.creation_rules import CreationRules
-from engine.games.custom.formulas import ATTRIBUTE, GIVEN, MODIFIER, SKILL, VALUE, Formulas, at, steps_in
+from engine.games.custom.formulas import ATTRIBUTE, MODIFIER, SKILL, VALUE, Formulas, at
 from engine.games.custom.hits import read_hit
-from engine.games.custom.roll_rules import IN_A_CHECK, RollRules, read_lines, read_outcomes
+from engine.games.custom.play_rules import PlayRules
+from engine.games.custom.roll_rules import RollRules
 from engine.games.custom.stats import ON_THE_SHEET, Stats, require_name
 from engine.games.custom.weapon_rules import WeaponReader
 from engine.rules.plans import Level
@@ -20,7 +21,6 @@ from engine.text.names import Named, exact, key
 from engine.text.parsing import read_number
 from engine.text.wording import number
 
-MOST_CHECK_STEPS, MOST_POOLS = 1500, 60
 _FIGHT_FORMULAS = ("initiative", "defence", "armour", "recovery", "down")
 
 
@@ -43,12 +43,9 @@ class Rulebook:
         self.traits = self.stats.traits
         self.pairs_traits = file.check.traits > 1
         self.fields = self._read_fields()
-        self.switches = self._read_switches()
-
-        known_before_dice = {*self.stats, *file.switches, *GIVEN}
-        self._known_after_dice = {*known_before_dice, *file.roll}
-        self.check = self._read_check(known_before_dice)
-        self.inputs = sorted(self.check.uses & known_before_dice)  # the numbers that a check's odds depend on
+        self.switches = tuple(Named(name, entry.about, entry.aliases) for name, entry in file.switches.items())
+        self.play = PlayRules(file, self.stats, self._formulas)
+        self.check = self.play.check
 
         self.difficulty_values = {name: entry.value for name, entry in file.difficulties.items()}
         self.levels = self._read_difficulties()
@@ -58,7 +55,7 @@ class Rulebook:
         self.hit = read_hit(file, self.stats, self._formulas)
         self.classes = read_classes(file, self.stats, self._formulas)
         self.listed = self._read_listed()
-        weapons = WeaponReader(file, self.stats, self._formulas, self._known_after_dice)
+        weapons = WeaponReader(file, self.stats, self._formulas, self.play.known_after_dice)
         self.weapons = weapons.read(("weapons",), file.weapons)
         self.npc_attacks = weapons.read_npc_attacks()
         self.rolls = {name: self._saved_roll(name, entry.formula) for name, entry in file.rolls.items()}
@@ -75,25 +72,11 @@ class Rulebook:
         """Return whether formulas know this name."""
         return key(name) in self._formulas.names
 
-    def _read_switches(self) -> tuple[Named, ...]:
-        switches = tuple(Named(name, entry.about, entry.aliases) for name, entry in self.file.switches.items())
-        for switch in switches:
-            self._formulas.declare("switches", switch)
-        return switches
-
-    def _read_check(self, inputs: set[str]) -> RollRules:
-        lines = read_lines(self.file.roll, self._formulas, inputs)
-        outcome_rules = read_outcomes(self.file.outcomes, self._formulas, self._known_after_dice)
-        opposed = None
-        if self.file.check.opposed is not None:
-            with at("check", "opposed"):
-                opposed = self._formulas.read(self.file.check.opposed, self._known_after_dice, IN_A_CHECK)
-        check = RollRules(lines, outcome_rules, opposed)
-        pools = sum(isinstance(node, Pool) for formula in check.formulas for node in walk(formula))
-        steps = sum(map(steps_in, check.formulas)) + self.stats.steps(self.stats.needed_for(check.uses))
-        if steps > MOST_CHECK_STEPS or pools > MOST_POOLS:
-            raise Refusal(f"roll: a check can take {MOST_CHECK_STEPS:,} names and operators, and {MOST_POOLS} pools.")
-        return check
+    def rules_of(self, action: str) -> RollRules:
+        """Return the lines and outcomes of the named action or, for no name, of a plain check."""
+        if action and action not in self.play.actions:
+            raise Refusal(f"{self.file.name} has no action called {action} now.")
+        return self.play.actions[action].rules if action else self.check
 
     def _read_difficulties(self) -> list[Level]:
         levels: list[Level] = []

@@ -7,6 +7,7 @@ from typing import Self
 from pydantic import Field
 
 from engine import limits
+from engine.dice.consequences import NewEffect
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice
 from engine.dice.tree import Node, names_in
@@ -24,7 +25,6 @@ from engine.games.custom.stats import (
     Stats,
 )
 from engine.games.custom.weapon_rules import WeaponRule
-from engine.rules.consequences import NewEffect
 from engine.rules.fighting import Armed
 from engine.rules.sheets import Count, Reading
 from engine.text.names import Named, exact, key

@@ -23,7 +23,7 @@ async def test_xp_turns_a_failure_at_its_exact_cost_once(table):
     await table.alex.tap(card, "Spend")
     assert "Success · 20 XP spent\nRolled 75 − 10 skill − 40 for 20 XP = 25, needed below 27" in card.text
     assert (await table.alex.send_control(message, button["custom_id"])).refused("no longer")
-    assert ("XP 5" in await table.alex.sheet(), card.labels) == (True, [])
+    assert ("XP 5" in await table.alex.sheet(), card.labels) == (True, ["Undo"])
     assert "Very Difficult · Success · 20 XP spent" in (await table.sam.use("log")).text
     await table.alex.use("undo")
     assert ("Failure" in card.text, card.labels) == (True, ["Spend 20 XP"])
@@ -162,3 +162,12 @@ async def test_an_offer_past_the_cap_closes_none_that_wait(table, monkeypatch):
     await roll(table, table.sam, 1)
     assert "gives this one with /award" in table.gm.newest().text
     assert "XP 3 → 13" in (await table.gm.tap(first, "Agree")).text
+
+
+async def test_a_spend_button_from_an_earlier_release_still_works(table):
+    card = await roll(table, table.alex, 75)
+    message, button = card.find("Spend 20 XP")
+    check_id = button["custom_id"].split(":")[1]
+    assert (await table.alex.send_control(message, f"check.xp:{check_id}:19")).refused("no longer")
+    await table.alex.send_control(message, f"check.xp:{check_id}:20")
+    assert ("20 XP spent" in card.text, "XP 5" in await table.alex.sheet()) == (True, True)

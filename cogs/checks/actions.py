@@ -1,0 +1,287 @@
+"""/do, and the buttons and menus that perform a game's actions from a sheet or from a turn's card."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from discord import app_commands
+from discord.ext import commands
+
+from cogs.checks import publishing
+from cogs.checks.saves import asked_by, roll_for_npcs
+from cogs.ui import board, pickers, suggest
+from cogs.ui.addresses import DO, DO_PICKED, LIST_ACTIONS, Address, short_id
+from cogs.ui.app import Interaction
+from cogs.ui.autocomplete import suggests
+from cogs.ui.cards import MOST_OPTIONS, Card, Menu
+from cogs.ui.context import Context, at_table, reply_to
+from cogs.ui.controls import control, entered
+from cogs.ui.options import AmountOrZero, Characters, CheckText, Modifier
+from engine import limits
+from engine.characters.character import Character
+from engine.characters.choosing import listing
+from engine.combat.encounter import Encounter, encounter_in
+from engine.combat.order import Order
+from engine.combat.turns import pass_turn
+from engine.combat.upkeep import may_take_turn
+from engine.dice.amounts import read_amount, stored_amount
+from engine.dice.tree import Node
+from engine.errors import Refusal
+from engine.journal.actions import Action
+from engine.play import actions
+from engine.play.actions import ActionOptions
+from engine.rules.consequences import GameAction
+from engine.rules.screens import Form, SelectField, TextField
+from engine.text.names import Named, exact, search
+from engine.text.parsing import one_line
+from storage.post_commit import SubjectKind
+from storage.queries.retries import Options, Retry
+from storage.work import Work
+
+DO_AS_FILLED = Address[int]("do.fill")
+
+_MOST_MENUS = 5
+
+
+class TappedTurn(NamedTuple):
+    """The turn on whose card an action was chosen."""
+
+    fight_id: int
+    revision: int
+
+
+@dataclass(frozen=True)
+class ActionRequest:
+    """An action as someone asked for it."""
+
+    action: str
+    targets: str | None = None
+    options: ActionOptions = field(default_factory=ActionOptions)
+    turn: TappedTurn | None = None
+
+
+async def perform(ctx: Context, character: Character, request: ActionRequest) -> None:
+    """Perform an action and show its card, or first open a form for whatever it must be told."""
+    options = request.options
+    if options.is_secret:
+        ctx.require_gm("Leave out secret.")
+    action = actions.find_action(character, request.action, ctx.is_gm)
+    ctx.settled["action"] = action.name
+    async with ctx.read() as work:
+        if request.turn:
+            _require_turn(work, request.turn, character)
+        targets = await pickers.rivals(ctx, work, request.targets, "target") if request.targets else []
+        actions.require_options_fit(action, options, targets)
+        form = await _form_for_missing(ctx, work, character, action, request)
+    if form:
+        stored = {**_as_options(character, action, request, targets), "asked": form.key}
+        await ctx.reply.form(form, DO_AS_FILLED(await work.retries.add(Retry(choices=(stored,)))))
+        return
+    character = await pickers.able_to_try(ctx, character, options.skill) if options.skill else character
+    plan = actions.plan_action(character, action, options, ctx.dice)
+    await ctx.compute_odds((actions.as_it_acts(character, plan, options.is_secret), plan))
+    async with ctx.write() as work:
+        encounter = _require_turn(work, request.turn, character) if request.turn else None
+        ends_turn = encounter and len(Order.of(work.scene, encounter).acting) <= 1
+        character = await work.characters.permitted_to_check(character.id)
+        actions.find_action(character, action.name, ctx.is_gm)
+        targets = await work.characters.in_full(targets)
+        recorded = await work.record(actions.perform(work.scene, character, plan, targets, options.is_secret))
+        answers = await roll_for_npcs(work, recorded)
+        if ends_turn and (encounter := encounter_in(work.state, ctx.actor.channel_id)):
+            await work.record(pass_turn(work.scene, encounter, cause_id=recorded.id))
+    await _show(ctx, recorded, answers)
+
+
+async def _show(ctx: Context, action: Action, answers: Sequence[Action]) -> None:
+    if not action.is_seen:
+        await publishing.show_hidden(ctx, action)
+    elif ask := asked_by(action):
+        await board.show(ctx, SubjectKind.ASK, ask.id)
+        roller = action.rolls[0].character
+        await publishing.show_to_gm(ctx, action, bool(roller and roller.is_npc))
+        await publishing.show_npc_changes(ctx, answers)
+    else:
+        await publishing.show_public(ctx, action)
+
+
+def _open_turn(work: Work, turn: TappedTurn) -> Encounter:
+    encounter = encounter_in(work.state, work.actor.channel_id)
+    if encounter is None or (encounter.id, encounter.revision) != turn:
+        raise Refusal("That turn is over. /do performs an action at any time.")
+    if not may_take_turn(work.scene, encounter):
+        raise Refusal("Only the player whose turn it is, or a GM, can do that.")
+    return encounter
+
+
+def _able_on_turn(work: Work, encounter: Encounter) -> list[Character]:
+    order = Order.of(work.scene, encounter)
+    return [*order.acting, *order.acting_while_down]
+
+
+def _require_turn(work: Work, turn: TappedTurn, character: Character) -> Encounter:
+    encounter = _open_turn(work, turn)
+    if all(able.id != character.id for able in _able_on_turn(work, encounter)):
+        raise Refusal(f"{character.public_name} can't act on this turn.")
+    return encounter
+
+
+async def _form_for_missing(
+    ctx: Context, work: Work, character: Character, action: GameAction, request: ActionRequest
+) -> Form | None:
+    """Return a form for the targets, the skill and the amount that the action lacks. Its key lists which it has."""
+    selects, text_fields = [], {}
+    if action.has_targets and not request.targets:
+        encounter = encounter_in(work.state, ctx.actor.channel_id)
+        in_sight = await work.characters.in_sight()
+        fighting = encounter.character_ids if encounter else ()
+        in_sight.sort(key=lambda other: (other.id not in fighting, other.id == character.id))
+        selects.append(SelectField("targets", "On whom", tuple(listing(in_sight, ctx.is_gm)), most=limits.BLOWS))
+        if len(in_sight) > MOST_OPTIONS:
+            selects, text_fields["targets"] = [], TextField("On whom", hint="Their names, as in Mika, Ren.")
+    if actions.needs_skill(character, action, request.options.skill):
+        traits = action.traits or character.traits
+        if len(traits) > MOST_OPTIONS:
+            text_fields["skill"] = TextField("Check what", hint="A skill or an attribute.")
+        else:
+            choices = tuple(Named(trait.name, character.game.checks.value(character.sheet, trait)) for trait in traits)
+            selects.append(SelectField("skill", "Check what", choices))
+    if action.takes_amount and request.options.amount is None:
+        text_fields["amount"] = TextField("Amount", hint=action.about or "A number, or dice such as 1d6.")
+    asked = [*(select.key for select in selects), *text_fields]
+    return Form(" ".join(asked), "", action.name, tuple(text_fields.values()), tuple(selects)) if asked else None
+
+
+def _as_options(
+    character: Character, action: GameAction, request: ActionRequest, targets: Sequence[Character]
+) -> Options:
+    """Return a request as it is stored while its form is open."""
+    options, (fight_id, revision) = request.options, request.turn or (0, 0)
+    return {
+        "character": character.id,
+        "action": action.name,
+        "targets": ",".join(target.reference for target in targets),
+        "skill": options.skill,
+        "difficulty": options.difficulty,
+        "modifier": options.modifier,
+        "amount": None if options.amount is None else str(options.amount),
+        "secret": options.is_secret,
+        "fight": fight_id,
+        "revision": revision,
+    }
+
+
+def _filled_in(stored: dict[str, Any], values: Sequence[str]) -> ActionRequest:
+    """Return a stored request with what was entered in its form."""
+    given = dict(zip(stored["asked"].split(), map(one_line, values), strict=True))
+    if empty := [name for name, value in given.items() if not value]:
+        raise Refusal(f"{stored['action']} needs its {empty[0]}. Nothing was rolled, so try again.")
+    amount: Node | None = None if stored["amount"] is None else stored_amount(stored["amount"])
+    options = ActionOptions(
+        skill=" ".join(filter(None, (given.get("skill"), stored["skill"]))) or None,
+        difficulty=stored["difficulty"],
+        modifier=stored["modifier"],
+        amount=read_amount(given["amount"], least=0) if "amount" in given else amount,
+        is_secret=stored["secret"],
+    )
+    targets = given.get("targets") or stored["targets"] or None
+    return ActionRequest(stored["action"], targets, options, _tapped(stored["fight"], stored["revision"]))
+
+
+def _tapped(fight_id: int, revision: int) -> TappedTurn | None:
+    return TappedTurn(fight_id, revision) if fight_id else None
+
+
+async def suggest_actions(ctx: Context, typed: str) -> Sequence[Named]:
+    return search(typed, actions.available_actions(await suggest.first_named(ctx)))
+
+
+async def suggest_skills(ctx: Context, typed: str) -> Sequence[Named]:
+    character = await suggest.first_named(ctx)
+    action = exact(suggest.filled(ctx, "action") or "", actions.available_actions(character))
+    traits = (action.traits or character.traits) if action and action.has_check else ()
+    return search(
+        typed, [Named(trait.name, aliases=trait.aliases) for trait in (traits if action else character.traits)]
+    )
+
+
+async def suggest_difficulties(ctx: Context, typed: str) -> Sequence[Named]:
+    character = await suggest.first_named(ctx)
+    return search(typed, [*character.game.checks.difficulties(), *character.switches])
+
+
+class Actions(commands.Cog):
+    @app_commands.command()
+    @suggests(
+        action=suggest_actions,
+        target=suggest.several_rivals,
+        character=suggest.characters,
+        skill=suggest_skills,
+        difficulty=suggest_difficulties,
+    )
+    async def do(
+        self,
+        interaction: Interaction,
+        action: CheckText,
+        target: Characters | None = None,
+        character: Characters | None = None,
+        skill: CheckText | None = None,
+        difficulty: CheckText | None = None,
+        modifier: Modifier = 0,
+        amount: AmountOrZero | None = None,
+        secret: bool = False,
+    ) -> None:
+        """Perform one of your game's actions, such as a move, a spell or a rest.
+
+        Args:
+            action: Which one
+            target: On whom. For several, as in Mika, Ren
+            character: Who does it; your active character, unless you say
+            skill: What to check, if the action lets you choose. A switch can follow it
+            difficulty: How hard, or a switch such as advantage
+            modifier: Added as to a check
+            amount: A number or dice, if the action asks for one
+            secret: GM: only GMs can read it, until it is revealed
+        """
+        reply_to(interaction).expects_public = not secret
+        ctx = await at_table(interaction)
+        request = ActionRequest(action, target, ActionOptions(skill, difficulty, modifier, amount, secret))
+        await perform(ctx, await pickers.look_up(ctx, character), request)
+
+    @control(DO)
+    async def do_tapped(self, ctx: Context, character_id: int, name_id: int, fight_id: int, revision: int) -> None:
+        character = await ctx.permitted(character_id)
+        listed = character.game.actions.listed if character.game.actions else ()
+        name = next((action.name for action in listed if short_id(action.name) == name_id), None)
+        if name is None:
+            raise Refusal(f"{character.game.name} no longer has that action.")
+        await perform(ctx, character, ActionRequest(name, turn=_tapped(fight_id, revision)))
+
+    @control(DO_PICKED)
+    async def do_picked(self, ctx: Context, character_id: int, fight_id: int, revision: int, menu: int) -> None:
+        request = ActionRequest(entered(ctx.interaction)[0], turn=_tapped(fight_id, revision))
+        await perform(ctx, await ctx.permitted(character_id), request)
+
+    @control(DO_AS_FILLED)
+    async def do_as_filled(self, ctx: Context, retry_id: int) -> None:
+        [stored] = (await ctx.app.store.retries(ctx.actor).get(retry_id)).choices
+        character = await ctx.permitted(int(stored["character"] or 0))
+        await perform(ctx, character, _filled_in(stored, entered(ctx.interaction)))
+
+    @control(LIST_ACTIONS)
+    async def list_actions(self, ctx: Context, fight_id: int, revision: int) -> None:
+        """Show in private the actions of whoever is up, when a turn's card has no room for them or may not."""
+        async with ctx.read() as work:
+            able = _able_on_turn(work, _open_turn(work, TappedTurn(fight_id, revision)))
+        menus = []
+        for character in able:
+            available = actions.available_actions(character)
+            for start in range(0, len(available), MOST_OPTIONS):
+                page = available[start : start + MOST_OPTIONS]
+                prompt = f"{character.name}: {page[0].name} to {page[-1].name}…" if start else f"{character.name}…"
+                menus.append(Menu(prompt, DO_PICKED(character.id, fight_id, revision, start), page))
+        if not menus:
+            raise Refusal("They have no action that they can use now.")
+        lines = ["Tap End turn once they have all acted." if len(able) > 1 else "An action ends the turn."]
+        footer = "/do has the rest." if len(menus) > _MOST_MENUS else ""
+        await ctx.reply.private(Card("Actions", lines, menus[:_MOST_MENUS], footer=footer))

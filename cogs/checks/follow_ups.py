@@ -1,0 +1,125 @@
+"""A public check's card after it is sent: redrawing it, its Details, and its follow-ups."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from discord.ext import commands
+
+from cogs.checks.saves import asked_by, roll_for_npcs
+from cogs.public import check_card
+from cogs.ui import board, roll_lines
+from cogs.ui.addresses import FOLLOW_UP, ROLL_DETAILS, SPEND_XP, short_id
+from cogs.ui.cards import Card, notice
+from cogs.ui.context import Context
+from cogs.ui.controls import control
+from cogs.ui.text import bold, joined
+from engine.errors import Refusal
+from engine.journal.actions import Action
+from engine.play import follow_ups
+from engine.play.follow_ups import OpenRoll, RollRecord
+from engine.rules.consequences import FollowUp
+from engine.views.checks import check_view, follow_up_views, steps_of
+from engine.views.models import CheckView
+from engine.views.rolls import working
+from storage.post_commit import SubjectKind
+from storage.queries.follow_ups import RollRecords
+from storage.work import Work
+
+_GONE = "This is no longer in the log."
+
+
+async def load_check(work: Work, action_id: int) -> CheckView | None:
+    """Return a check as the reader may see it. In private it has only the follow-ups that are for GMs alone."""
+    lines = await work.history.with_follow_ups(action_id)
+    steps = steps_of(lines, action_id)
+    if not steps:
+        return None
+    records = await RollRecords(work).of_actions([action_id])
+    roll = follow_ups.open_roll(work.scene, records[0]) if records else None
+    return check_view(steps, lines[0].note, follow_up_views(roll, for_gms=work.actor.is_gm))
+
+
+def _offer(roll: OpenRoll | None, is_gm: bool, is_wanted: Callable[[FollowUp], bool]) -> FollowUp | None:
+    offers = roll.offers() if roll else ()
+    return next((offer for offer in offers if is_wanted(offer) and (is_gm or not offer.for_gms)), None)
+
+
+async def _take(work: Work, roll: OpenRoll, offer: FollowUp) -> Action:
+    has_stakes = roll.ask and roll.ask.check.has_stakes
+    damage = await RollRecords(work).ask_damage(roll.ask.id, roll.character.id) if roll.ask and has_stakes else []
+    action = await work.record(follow_ups.take(work.scene, roll, offer.name, damage))
+    await roll_for_npcs(work, action)
+    return action
+
+
+async def _follow_up(
+    ctx: Context, action_id: int, blow: int, taken: int | None, is_wanted: Callable[[FollowUp], bool]
+) -> None:
+    """Take the follow-up that was tapped. `taken` is how many the roll had then, so that a double tap takes one."""
+    action = None
+    async with ctx.write() as work:
+        records = await RollRecords(work).of_actions([action_id])
+        if not records or not await work.history.of_actions([action_id]):
+            raise Refusal(_GONE)
+        record = records[0]
+        roll = follow_ups.open_roll(work.scene, record, blow)
+        if roll and not ctx.actor.may_act_for(roll.character):
+            if roll.character.is_npc:
+                raise Refusal("Only a GM can follow up an NPC's roll.")
+            raise Refusal(f"{roll.character.name} is not yours. Only their player or a GM can do that.")
+        offer = _offer(roll, ctx.is_gm, is_wanted)
+        if roll and offer and taken in (None, len(record.follow_ups(blow))):
+            action = await _take(work, roll, offer)
+    if action or await board.tapped_subject(ctx) is None:  # a card with a subject is up to date already
+        await _redraw_tapped(ctx, record)
+    if action is None:
+        raise Refusal(
+            "That is no longer offered. A follow-up is open until its character rolls again, while it can be paid for."
+        )
+    if ask := asked_by(action):
+        await board.show(ctx, SubjectKind.ASK, ask.id)
+
+
+async def _redraw_tapped(ctx: Context, record: RollRecord) -> None:
+    tapped = ctx.interaction.message
+    assert tapped is not None
+    if tapped.flags.ephemeral and await board.tapped_subject(ctx) is None:  # a GM's list of secret follow-ups
+        await ctx.reply.remove_buttons()
+        return
+    first = record.first
+    kind, subject_id = (SubjectKind.ASK, first.ask_id) if first.ask_id else (SubjectKind.CHECK, first.action_id)
+    await board.refresh(ctx, kind, subject_id, private=tapped.flags.ephemeral, unless_known=True)
+
+
+class FollowUps(commands.Cog):
+    @board.draws(SubjectKind.CHECK)
+    async def draw(self, work: Work, action_id: int) -> Card:
+        check = await load_check(work, action_id)
+        if check is None:
+            return notice(_GONE)
+        if not work.actor.is_gm:
+            return check_card.draw(check)
+        buttons = [*roll_lines.follow_up_buttons(check.follow_ups), *roll_lines.other_buttons(check)]
+        return replace(roll_lines.check_card(check, both_sides=True), rows=[buttons])
+
+    @control(FOLLOW_UP)
+    async def follow_up(self, ctx: Context, action_id: int, blow: int, taken: int, label_id: int) -> None:
+        await _follow_up(ctx, action_id, blow, taken, lambda offer: short_id(offer.label) == label_id)
+
+    @control(SPEND_XP)
+    async def spend(self, ctx: Context, action_id: int, xp: int) -> None:
+        await _follow_up(ctx, action_id, 0, None, lambda offer: offer.label == f"Spend {xp:,} XP")
+
+    @control(ROLL_DETAILS)
+    async def details(self, ctx: Context, action_id: int) -> None:
+        async with ctx.read() as work:
+            steps = steps_of(await work.history.with_follow_ups(action_id), action_id)
+        if not steps:
+            raise Refusal(_GONE)
+        lines = [
+            joined([bold(shown.roll.follow_up or shown.name), working(shown, in_full=True)], ": ")
+            for step in steps
+            for shown in step.shown
+            if step is steps[0] or not step.is_undone
+        ]
+        await ctx.reply.private(Card(check_view(steps, "").title, lines))

@@ -1,0 +1,48 @@
+"""Answering with the card of a roll that has just been recorded."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cogs.public import check_card
+from cogs.ui import board, changes
+from cogs.ui.cards import Card, Tone
+from cogs.ui.context import Context
+from engine.journal.actions import Action
+from engine.views.checks import Step, check_view, first_follow_up_views
+from storage.post_commit import Subject, SubjectKind
+
+
+async def show_public(ctx: Context, action: Action) -> None:
+    """Show the channel a check or a game's action, with no query. A GM also gets whatever the channel can't see."""
+    rolled = action.rolls[0]
+    character = rolled.character
+    assert character is not None
+    if action.changes:
+        async with ctx.read() as work:
+            character = (await work.characters.by_ids([character.id])).get(character.id, character)
+    view = check_view([Step.in_public(action, ctx.is_gm)], action.note, first_follow_up_views(action, character))
+    card = check_card.draw(view)
+    # Any other card has nothing to keep up to date but its follow-ups, which are checked when they are tapped.
+    if action.changes or rolled.offers_xp or (view.has_secret_details and rolled.roll.state):
+        card = replace(card, subject=Subject(SubjectKind.CHECK, action.id))
+    await ctx.reply.public(card)
+    await show_to_gm(ctx, action, view.has_secret_details)
+
+
+async def show_to_gm(ctx: Context, action: Action, has_secret_details: bool) -> None:
+    """Show a GM the NPCs' numbers in a public roll that they made."""
+    if ctx.is_gm and (has_secret_details or any(change.after.is_npc for change in action.character_changes)):
+        await board.show(ctx, SubjectKind.CHECK, action.id, private=True)
+
+
+async def show_hidden(ctx: Context, action: Action, left_out: Sequence[str] = ()) -> None:
+    """Show a GM their hidden roll."""
+    card = await board.draw(ctx, Subject(SubjectKind.ACTION, action.id), ctx.actor)
+    await ctx.reply.private(replace(card, lines=[*left_out, *card.lines]))
+
+
+async def show_npc_changes(ctx: Context, actions: Sequence[Action]) -> None:
+    """Show a GM what these answers to an ask did to NPCs."""
+    lines = [line for action in actions for line in changes.lines_of(action, in_public=False)]
+    if ctx.is_gm and lines:
+        await ctx.reply.private(Card("Damage to NPCs", lines, tone=Tone.SECRET))

@@ -1,0 +1,156 @@
+"""Collecting the changes that one roll's consequences make to characters, and taking an outcome's back."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from enum import Flag, auto
+from typing import Any
+
+from engine.characters import effects
+from engine.characters.character import Character
+from engine.characters.parts import Effect
+from engine.dice.consequences import Amounts, paying
+from engine.dice.rolls import Roll
+from engine.entities import EntityKind
+from engine.errors import Refusal
+from engine.journal.actions import Change, ChangeMode, Happened
+from engine.journal.edits import Delta
+from engine.journal.events import Stopped
+from engine.journal.lines import Line
+from engine.journal.state import Scene
+from engine.rules.consequences import Move
+
+
+class Share(Flag):
+    """Which numbers a consequence is to move now. A secret roll leaves what players can see until it is revealed."""
+
+    NONE = 0
+    OWN = auto()
+    PARTY = auto()
+    ALL = OWN | PARTY
+
+
+class Ledger:
+    """The characters as an action has left them so far, with its changes and events."""
+
+    def __init__(self, scene: Scene, known: Mapping[int, Character] | None = None) -> None:
+        self.scene = scene
+        self.changes: list[Change[Any]] = []
+        self.events: list[Happened] = []
+        self._characters = dict(known or {})
+
+    def get(self, character_id: int | None) -> Character | None:
+        """Return a character as it now stands, or None if it is not in play."""
+        if character_id and character_id not in self._characters:
+            self._characters |= self.scene.characters([character_id])
+        return self._characters.get(character_id or 0)
+
+    def __getitem__(self, character_id: int) -> Character:
+        character = self.get(character_id)
+        assert character is not None
+        return character
+
+    def put(self, after: Character, mode: ChangeMode = ChangeMode.DIRECT, outcome_of: int | None = None) -> None:
+        """Record a change to a character. It joins their last change, if that is of the same sort."""
+        before = self[after.id]
+        if after is before:
+            return
+        self._characters[after.id] = after
+        for index, change in reversed(list(enumerate(self.changes))):
+            if change.after.key == after.key:
+                if (change.mode, change.outcome_of) != (mode, outcome_of):
+                    break
+                self.changes[index] = replace(change, after=after)
+                return
+        self.changes.append(Change(before, after, mode, outcome_of))
+
+    def apply(
+        self, character_id: int, amounts: Amounts, outcome_of: int | None = None, share: Share = Share.ALL
+    ) -> Sequence[Move]:
+        """Apply amounts to a character, and note what stopped at a limit. `outcome_of` is as on `Change`."""
+        before = self[character_id]
+        amounts = _share_of(amounts, before, share)
+        after, moves = _moved(before, amounts)
+        stopped = [move.name for move in moves if move.stopped]
+        if effect := amounts.effect:
+            after = effects.with_new_effects(after, [effect])
+            stopped += [] if effect.name in after.parts.effects else ["Effects"]
+        self.put(after, outcome_of=outcome_of)
+        if stopped and not before.is_npc:
+            self.events.append(Happened(Stopped(names=tuple(stopped)), before))
+        return moves
+
+    def pay(self, character_id: int, cost: Mapping[str, int], share: Share = Share.ALL) -> Sequence[Move]:
+        """Take a cost, or refuse if it can no longer be paid."""
+        before = self[character_id]
+        after, moves = _moved(before, _share_of(paying(cost), before, share))
+        for move in moves:
+            if move.stopped:
+                raise Refusal(f"{move.name} changed just then, and is now too low. Nothing was rolled.")
+        self.put(after)
+        return moves
+
+    def apply_own(self, character_id: int, roll: Roll, blow: int = 0, share: Share = Share.ALL) -> list[Move]:
+        """Apply all that a roll does to whoever made it, other than its cost."""
+        if roll.consequences is None:
+            return []
+        moves = [move for amounts in roll.consequences.own for move in self.apply(character_id, amounts, None, share)]
+        return [*moves, *self.apply(character_id, roll.consequences.outcome, blow, share)]
+
+    def count_check(self, character_id: int, roll: Roll) -> None:
+        """Count a roll against the effects that last for some checks."""
+        character = self[character_id]
+        if character.parts.has_counted_effects:
+            self.put(effects.after_check(character, roll), ChangeMode.AUTOMATIC)
+
+    def take_back(self, lines: Iterable[Line], roller_id: int) -> None:
+        """Reverse the changes in these lines, as far as limits allow. The party's go through the roller's sheet."""
+        for line in reversed(list(lines)):
+            if line.delta is None or line.entity is None:
+                continue
+            if line.entity.kind is EntityKind.PARTY:
+                counters = [
+                    edit for edit in line.delta.edits if edit.path[0] == "counters" and edit.before and edit.after
+                ]
+                change = {edit.after["name"]: edit.before["now"] - edit.after["now"] for edit in counters}
+                self.put(_moved(self[roller_id], Amounts(change=change))[0])
+            elif character := self.get(line.character_id):
+                self.put(_without(character, line.delta))
+
+
+def _moved(character: Character, amounts: Amounts) -> tuple[Character, Sequence[Move]]:
+    rules = character.game.consequences
+    if rules is None or character.parts.is_stand_in or not (amounts.change or amounts.set or amounts.refill):
+        return character, ()
+    sheet, moves = rules.apply(character.sheet, amounts)
+    return character.but(sheet=sheet), moves
+
+
+def _share_of(amounts: Amounts, character: Character, share: Share) -> Amounts:
+    if share is Share.ALL or not amounts:
+        return amounts
+    party = {counter.name for counter in character.sheet.party_counters()}
+
+    def is_shared(name: str) -> bool:
+        return (Share.PARTY if name in party else Share.OWN) in share
+
+    return Amounts(
+        change={name: amount for name, amount in amounts.change.items() if is_shared(name)},
+        set={name: value for name, value in amounts.set.items() if is_shared(name)},
+        refill=tuple(filter(is_shared, amounts.refill)),
+        effect=amounts.effect if Share.OWN in share else None,
+    )
+
+
+def _without(character: Character, delta: Delta) -> Character:
+    pairs = [(before, after) for before, after in delta.readings if before and after and not after.item]
+    character, _ = _moved(
+        character, Amounts(change={after.name: before.value - after.value for before, after in pairs})
+    )
+    for edit in delta.edits:
+        if edit.path == ("parts", "wounds"):
+            character = character.with_parts(wounds=max(0, character.parts.wounds + edit.before - edit.after))
+        elif edit.path[:2] == ("parts", "effects"):
+            remaining = {name: effect for name, effect in character.parts.effects.items() if name != edit.path[2]}
+            earlier = {edit.path[2]: Effect.model_validate(edit.before)} if edit.before else {}
+            character = character.with_parts(effects=remaining | earlier)
+    return character

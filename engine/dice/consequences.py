@@ -1,0 +1,98 @@
+"""What a roll does to sheets, with every formula worked out, and what it keeps so that it can be followed up."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import Field
+
+from engine import limits
+from engine.frozen import FrozenModel
+
+_Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
+_Length = Annotated[int, Field(ge=1, le=limits.LARGEST_NUMBER)]
+_Amount = Annotated[int, Field(ge=0, le=limits.LARGEST_AMOUNT)]
+
+
+class NewEffect(FrozenModel):
+    """An effect that is to be put on a character."""
+
+    name: _Name
+    modifier: int = Field(0, ge=-limits.MODIFIER, le=limits.MODIFIER)
+    on: _Name = ""
+    damage: str = ""
+    rounds: _Length | None = None
+    checks: _Length | None = None
+
+
+class Amounts(FrozenModel):
+    """What is to be done to one sheet, by the names of its numbers."""
+
+    change: dict[str, int] = {}
+    set: dict[str, int] = {}
+    refill: tuple[str, ...] = ()
+    effect: NewEffect | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.change or self.set or self.refill or self.effect)
+
+
+def paying(cost: Mapping[str, int]) -> Amounts:
+    """Return the amounts that take a cost off a sheet."""
+    return Amounts(change={name: -amount for name, amount in cost.items()})
+
+
+class Save(FrozenModel):
+    """The check that lets a target escape."""
+
+    trait: str
+    difficulty: str | None = None  # as someone would type it
+    rests_on_sheet: bool = False  # its difficulty comes from the numbers of whoever acts
+    half: bool = False  # a target who passes still takes half of the damage
+
+
+class TargetAmounts(FrozenModel):
+    """What is to be done to each target of an action."""
+
+    damage: _Amount | None = None
+    heal: _Amount | None = None
+    amounts: Amounts = Amounts()
+    save: Save | None = None
+
+
+class Consequences(FrozenModel):
+    """All that follows from one roll, in the order in which it is applied."""
+
+    cost: dict[str, int] = {}
+    own: tuple[Amounts, ...] = ()  # of its switches, its action or its follow-up
+    targets: TargetAmounts | None = None
+    outcome: Amounts = Amounts()
+    outcome_targets: TargetAmounts | None = None
+    replaces_outcome: bool = False  # a follow-up changed the outcome, whose earlier consequences are taken back
+
+    def __bool__(self) -> bool:
+        return any(self.__dict__.values())
+
+
+class Addition(FrozenModel):
+    """An amount that a follow-up has added to one line of a roll."""
+
+    line: str
+    amount: int
+    follow_up: str
+
+
+RecordedDice = dict[str, tuple[tuple[int, ...], ...]]
+"""For each pool, the random numbers behind each of its dice, with those of the die's rerolls and bursts."""
+
+
+class RollState(FrozenModel):
+    """All that is needed to work a roll out again, whatever has happened to the sheet since."""
+
+    digest: str  # of the game file that it was rolled by
+    numbers: dict[str, int]
+    labels: dict[str, str] = {}  # what a card calls the names that a check provides
+    checked: dict[str, tuple[str, ...]] = {}  # the stats that `skill` and `attribute` stand for
+    secret: tuple[str, ...] = ()  # the names that would give away someone else's numbers
+    dice: RecordedDice = {}
+    additions: tuple[Addition, ...] = ()
+    outcome_index: int = 0

@@ -1,0 +1,72 @@
+"""Rolling formulas so that they can be worked out again with the same dice, or with some of those thrown again."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from engine.dice.consequences import RecordedDice
+from engine.dice.operations import SizedPool
+from engine.dice.rolling import RolledDie, Roller
+from engine.dice.rolls import Dice
+from engine.dice.tree import Die, Pool
+
+
+class FallenDie(NamedTuple):
+    """A die's value, and where it is in `RecordedDice`."""
+
+    value: int
+    formula: str  # the name of the formula that its pool is in
+    pool: str
+    position: int
+    offset: int  # above 0 for a die that a burst added
+
+
+class RecordingRoller(Roller):
+    """A roller that uses recorded dice as far as they go, and records any more that it throws."""
+
+    def __init__(
+        self, dice: Dice, numbers: Mapping[str, int], pools: Mapping[int, tuple[str, int]], recorded: RecordedDice
+    ) -> None:
+        """`pools` has, by the id of each pool that is to be recorded, its formula's name and its index there."""
+        super().__init__(dice, numbers)
+        self.recorded = dict(recorded)
+        self.fallen: list[FallenDie] = []
+        self._pool_places = pools
+
+    def _roll_dice(self, pool: Pool, sized: SizedPool, raw_faces: list[int]) -> list[RolledDie]:
+        if id(pool) not in self._pool_places:
+            return super()._roll_dice(pool, sized, raw_faces)
+        formula, index = self._pool_places[id(pool)]
+        pool_key = f"{formula}:{index}:{sized.sides}"
+        earlier, fresh_dice = self.recorded.get(pool_key, ()), self._dice
+        numbers_per_throw = 2 if sized.sides is Die.TENS_AND_UNITS else 1
+        dice, recorded = [], []
+        for position in range(sized.count):
+            start, offset = len(raw_faces), 0
+            self._dice = starting_with(earlier[position], fresh_dice) if position < len(earlier) else fresh_dice
+            for die in self._roll_with_bursts(sized, raw_faces):
+                dice.append(die)
+                self.fallen.append(FallenDie(die.value, formula, pool_key, position, offset))
+                offset += numbers_per_throw * sum(map(len, die.throws))
+            recorded.append(tuple(raw_faces[start:]))
+        self._dice = fresh_dice
+        self.recorded[pool_key] = (*recorded, *earlier[sized.count :])
+        return dice
+
+
+def starting_with(faces: Sequence[int], dice: Dice) -> Dice:
+    """Return dice that show these faces first."""
+    waiting = list(reversed(faces))
+
+    def throw(sides: int) -> int:
+        face = waiting.pop() if waiting else 0
+        return face if 1 <= face <= sides else dice(sides)
+
+    return throw
+
+
+def without(recorded: RecordedDice, dice: Iterable[FallenDie]) -> RecordedDice:
+    """Return the record without these dice and their bursts, so that they are thrown again."""
+    pools = {pool_key: list(numbers) for pool_key, numbers in recorded.items()}
+    for die in dice:
+        pools[die.pool][die.position] = pools[die.pool][die.position][: die.offset]
+    return {pool_key: tuple(numbers) for pool_key, numbers in pools.items()}

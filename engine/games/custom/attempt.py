@@ -1,0 +1,195 @@
+"""Working out one roll in a custom game: its lines, its outcome, its consequences and the words on its card."""
+
+from collections.abc import Collection, Sequence
+
+from engine.dice.consequences import Amounts, Consequences, RollState, paying
+from engine.dice.operations import Value
+from engine.dice.replay import FallenDie, RecordingRoller
+from engine.dice.rolls import Dice, Roll, Worked
+from engine.dice.tree import Name, Node, Operation, has_dice
+from engine.errors import Refusal
+from engine.games.custom.choices import Choice
+from engine.games.custom.consequences import apply_amounts
+from engine.games.custom.evaluation import Evaluator
+from engine.games.custom.formulas import DIFFICULTY, SUCCESS
+from engine.games.custom.roll_rules import OutcomeRule, RollRules
+from engine.games.custom.rulebook import Rulebook
+from engine.games.custom.sheet import CustomSheet
+from engine.games.custom.targets import TargetRule
+from engine.text.wording import number, plus
+
+MOST_DICE_TO_FOLLOW_UP = 100
+_MOST_STEPS_KEPT = 100
+_FACES_SHOWN = 30
+
+
+class Attempt:
+    """One roll in progress. It starts from a `RollState`, which has no dice yet unless the roll is being redone."""
+
+    def __init__(self, book: Rulebook, rules: RollRules, state: RollState, dice: Dice) -> None:
+        self.book, self.rules, self.state = book, rules, state
+        self._recorder = RecordingRoller(dice, state.numbers, rules.pools, state.dice) if rules.follow_ups else None
+        self.evaluator = Evaluator(state.numbers, dice, state.labels, self._recorder)
+        self._steps: list[Worked] = []
+        self._outcome_rule: OutcomeRule | None = None
+
+    @property
+    def fallen(self) -> Sequence[FallenDie]:
+        """The dice of its lines, if it has any follow-ups."""
+        return self._recorder.fallen if self._recorder else ()
+
+    def evaluate(self, name: str, formula: Node) -> int:
+        """Return a formula's total. One with dice is kept under this name, to be shown."""
+        if not has_dice(formula):
+            return self.evaluator.value(formula).total
+        self._steps.append(self.evaluator.step(name, formula))
+        return self._steps[-1].value or 0
+
+    def see(self, sheet: CustomSheet, names: Collection[str], success: bool | None = None) -> None:
+        """Let later formulas read these names from this sheet, and `success` as given."""
+        numbers = {**self.evaluator.roller.numbers, **sheet.numbers(names)}
+        if SUCCESS in self.book.play.new_words:
+            numbers[SUCCESS] = int(bool(success))
+        self.evaluator.roller.numbers = numbers
+
+    def replay(self) -> None:
+        """Work out its lines from their recorded dice, with nothing to show."""
+        for name, formula in self.rules.lines:
+            self.evaluator.roller.held[name] = self.evaluator.value(formula)
+            self._add_to(name)
+
+    def _add_to(self, line: str) -> str:
+        """Add to a line what follow-ups have added, and return that as it is shown."""
+        held, shown = self.evaluator.roller.held, ""
+        for addition in self.state.additions:
+            if addition.line == line:
+                held[line] = Value(held[line].total + addition.amount, held[line].dice)
+                shown += f" {plus(addition.amount)} {addition.follow_up}"
+        return shown
+
+    def roll_lines(self) -> None:
+        """Work out its lines. One that may be secret has no other line shown inside it."""
+        evaluator = self.evaluator
+        for name, formula in self.rules.lines:
+            step = evaluator.step(name, formula, holds=True)
+            if added := self._add_to(name):
+                step = step.but(notation=step.notation + added, value=evaluator.roller.held[name].total)
+            sum_line = self.rules.inlined_in.get(name)
+            if sum_line and sum_line not in self.state.secret and step.notation:
+                is_a_sum = added or isinstance(formula, Operation)
+                evaluator.inlined_lines[name] = f"({step.notation})" if is_a_sum else step.notation
+            else:
+                self._steps.append(step)
+
+    def judge(self, roll: Roll) -> Roll:
+        """Return the roll with its total, and the first outcome whose condition holds."""
+        rules, evaluator = self.rules, self.evaluator
+        tried = []
+        for rule in rules.outcome_rules:
+            tried.append(rule)
+            if rule.when is None or evaluator.value(rule.when).total:
+                break
+        has_total = rules.lines_with_dice or not roll.action
+        if has_total and rules.total_line not in self.state.secret:
+            total_name = rules.total_line if rules.total_is_a_margin else ""
+            roll = roll.but(total=evaluator.roller.held[rules.total_line].total, total_name=total_name)
+        if not tried:
+            return roll
+        reached = self._outcome_rule = tried[-1]
+        # A plain failure has no condition of its own, so show what a success needed.
+        shown = reached if reached.when is not None or reached.outcome.success else rules.weakest_success
+        for rule in tried:
+            if rule.when is not None and (rule is shown or rule.has_dice):
+                notation = evaluator.condition(rule.when, rules.total_line)
+                self._steps.append(Worked(name=rule.outcome.name, notation=notation, is_needed=rule.outcome.success))
+        return roll.but(outcome=reached.outcome)
+
+    def opposed_total(self) -> int:
+        """Return what this side of an opposed check compares."""
+        opposed = self.rules.opposed or 0
+        step = self.evaluator.step("opposed", opposed)
+        if not (isinstance(opposed, Name) and opposed.name in self.book.file.roll):
+            self._steps.append(step)
+        return step.value or 0
+
+    @property
+    def outcome_index(self) -> int:
+        return self.rules.outcome_rules.index(self._outcome_rule) if self._outcome_rule else 0
+
+    def consequences(
+        self,
+        sheet: CustomSheet,
+        roll: Roll,
+        choices: Sequence[Choice],
+        target: TargetRule | None = None,
+        with_outcome: bool = True,
+    ) -> Consequences:
+        """Work out what follows from these choices and from the outcome, all on the sheet as it is given."""
+        outcome = self._outcome_rule if with_outcome else None
+        parts = [*(choice.consequences for choice in choices), target]
+        parts += [outcome.consequences, outcome.target] if outcome else []
+        names = [name for part in parts if part for name in part.uses]
+        if not any(parts):
+            return Consequences()
+        self.see(sheet, names, roll.success)
+        checked = self.state.checked
+        own = [choice.consequences.work_out(self.evaluate, checked) for choice in choices]
+        outcome_target = outcome.target if outcome else None
+        return Consequences(
+            own=tuple(filter(None, own)),
+            targets=target.work_out(self.evaluate, checked) if target else None,
+            outcome=outcome.consequences.work_out(self.evaluate, checked) if outcome else Amounts(),
+            outcome_targets=outcome_target.work_out(self.evaluate, checked) if outcome_target else None,
+        )
+
+    def finish(self, roll: Roll, sheet: CustomSheet, consequences: Consequences | None = None) -> Roll:
+        """Return the roll with its working, its consequences, its words, and what a follow-up would need."""
+        state = None
+        if self._recorder and len(self.fallen) <= MOST_DICE_TO_FOLLOW_UP:
+            state = self.state.but(dice=self._recorder.recorded, outcome_index=self.outcome_index)
+        roll = roll.but(
+            steps=tuple(self._steps[:_MOST_STEPS_KEPT]),
+            throws=tuple(self.evaluator.roller.throws[:_MOST_STEPS_KEPT]),
+            consequences=consequences or None,
+            state=state,
+        )
+        return self._with_words(roll, sheet)
+
+    def _with_words(self, roll: Roll, sheet: CustomSheet) -> Roll:
+        show, rule = self.rules.show, self._outcome_rule
+        text = rule.text if rule and rule.text.has_formulas else None
+        if not (show or text):
+            return roll
+        names = show.uses | text.uses if text else show.uses
+        on_sheet = [name for name in names if name in sheet.stats]
+        if on_sheet and roll.consequences:
+            sheet = _after(sheet, roll.consequences)
+        self.see(sheet, on_sheet, roll.success)
+        secret: Collection[str] = self.state.secret
+        if roll.opposed:  # it has a rival in place of a difficulty, and no outcome yet
+            secret = self.rules.with_dependents({DIFFICULTY, SUCCESS})
+        roll = roll.but(shown=show.write(self._write, secret))
+        if text and roll.outcome:
+            outcome = roll.outcome.but(text=text.write(self._write, secret))
+            roll = roll.but(outcome=outcome, public_text=text.write(self._write, text.uses))
+        return roll
+
+    def _write(self, formula: Node) -> str:
+        """Write a formula's value for a card: the faces of a line that is only dice, and otherwise the total."""
+        try:
+            value = self.evaluator.value(formula)
+        except Refusal:
+            return "?"
+        if not (isinstance(formula, Name) and formula.name in self.rules.lines_of_only_dice):
+            return number(value.total)
+        faces = ", ".join(map(number, value.dice[:_FACES_SHOWN])) or "no dice"
+        if len(value.dice) > _FACES_SHOWN:
+            faces += f" and {len(value.dice) - _FACES_SHOWN} more"
+        added = value.total - sum(value.dice)
+        return f"{faces} {plus(added)}" if added else faces
+
+
+def _after(sheet: CustomSheet, consequences: Consequences) -> CustomSheet:
+    for amounts in (paying(consequences.cost), *consequences.own, consequences.outcome):
+        sheet = apply_amounts(amounts, sheet).sheet if amounts else sheet
+    return sheet

@@ -1,0 +1,84 @@
+"""What a switch, a follow-up and an action share: a player chooses it, so it has a `when` and a `cost`."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine import limits
+from engine.dice.tree import Node, has_dice, names_in
+from engine.errors import Refusal
+from engine.games.custom import file_schema
+from engine.games.custom.consequences import (
+    Checked,
+    ConsequenceRule,
+    Evaluate,
+    read_amounts,
+    read_rule,
+    work_out_amounts,
+)
+from engine.games.custom.formulas import Scope, at
+from engine.games.custom.sheet import CustomSheet
+from engine.games.custom.stats import Stats
+from engine.text.wording import listed, number
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """When something may be chosen, what it costs, and what follows from it."""
+
+    name: str
+    when: Node | None
+    cost: Mapping[str, Node]
+    consequences: ConsequenceRule
+
+    def __bool__(self) -> bool:
+        return bool(self.when is not None or self.cost or self.consequences)
+
+    @cached_property
+    def uses_before_dice(self) -> frozenset[str]:
+        """Every name in its `when` and its `cost`."""
+        return frozenset(name for formula in (self.when or 0, *self.cost.values()) for name in names_in(formula))
+
+    @cached_property
+    def uses(self) -> frozenset[str]:
+        return self.uses_before_dice | self.consequences.uses
+
+
+def read_choice(
+    name: str, entry: file_schema.Choice, stats: Stats, when: Scope, cost: Scope, after_dice: Scope, has_check: bool
+) -> Choice:
+    """Parse an entry's `when`, `cost` and consequences, each in its own scope."""
+
+    def parse_cost(typed: str) -> Node:
+        formula = cost.read(typed)
+        if has_dice(formula):
+            raise Refusal("A cost is paid before any die is rolled, so it can't have dice. Put this under change.")
+        return formula
+
+    with at("when"):
+        condition = None if entry.when is None else when.read(entry.when, dice=False)
+    with at("cost"):
+        costs = read_amounts(entry.cost, stats, parse_cost, has_check)
+    return Choice(name, condition, costs, read_rule(entry, stats, after_dice))
+
+
+def total_cost(choices: Collection[Choice], sheet: CustomSheet, evaluate: Evaluate, checked: Checked) -> dict[str, int]:
+    """Return what these cost together. Refuse if one is not allowed, or if the sheet can't pay."""
+    cost: dict[str, int] = {}
+    for choice in choices:
+        if choice.when is not None and not evaluate("when", choice.when):
+            raise Refusal(f"{choice.name} can't be used now. It needs: {choice.when}.")
+        for name, amount in work_out_amounts(choice.cost, evaluate, checked).items():
+            if amount > 0:
+                cost[name] = min(cost.get(name, 0) + amount, 2 * limits.LARGEST_NUMBER + 1)
+    held = sheet.numbers(cost) if cost else {}
+    for name, amount in cost.items():
+        if held[name] - amount < max(0, sheet.stats[name].low):
+            paid_for = listed(choice.name for choice in choices if choice.cost)
+            raise Refusal(f"{paid_for} would cost {amount:,} {name}, and {name} is at {number(held[name])}.")
+    return cost
+
+
+def describe_cost(cost: Iterable[tuple[str, object]]) -> str:
+    """Write a cost, such as "1 Oil, 2 Luck"."""
+    return ", ".join(f"{amount} {name}" for name, amount in cost)

@@ -1,0 +1,146 @@
+"""Offering and taking a custom game's follow-ups."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from engine import limits
+from engine.dice.consequences import Addition, Amounts, RollState
+from engine.dice.replay import FallenDie, without
+from engine.dice.rolls import Dice, Roll, pass_or_fail
+from engine.dice.tree import Node
+from engine.errors import Refusal
+from engine.games.custom.attempt import Attempt
+from engine.games.custom.choices import describe_cost, total_cost
+from engine.games.custom.consequences import apply_amounts
+from engine.games.custom.display import DAMAGE_TAKEN
+from engine.games.custom.follow_up_rules import FollowUpRule
+from engine.games.custom.formulas import DIFFICULTY, FACE, SUCCESS, middle_face
+from engine.games.custom.rulebook import Rulebook
+from engine.games.custom.sheet import CustomSheet
+from engine.games.custom.stats import PARTY
+from engine.rules.consequences import FollowUp, Move
+
+
+@dataclass(frozen=True)
+class FollowUps:
+    """Implements the `ConsequenceRules` protocol for a custom game."""
+
+    book: Rulebook
+
+    def apply(self, sheet: CustomSheet, amounts: Amounts) -> tuple[CustomSheet, Sequence[Move]]:
+        if DAMAGE_TAKEN in amounts.change and DAMAGE_TAKEN not in sheet.stats:  # damage is being taken back
+            sheet = sheet.but(wounds=max(0, min(limits.LARGEST_NUMBER, sheet.wounds + amounts.change[DAMAGE_TAKEN])))
+        applied = apply_amounts(amounts, sheet)
+        return applied.sheet, applied.moves
+
+    def replayed(self, roll: Roll, dice: Dice = middle_face) -> Attempt:
+        """Return a roll that has a state, with its lines worked out again."""
+        assert roll.state is not None
+        attempt = Attempt(self.book, self.book.rules_of(roll.action), roll.state, dice)
+        attempt.replay()
+        return attempt
+
+    def follow_ups(
+        self, sheet: CustomSheet, roll: Roll, is_npc: bool, used_up: Mapping[str, int]
+    ) -> Sequence[FollowUp]:
+        state = roll.state
+        if state is None or state.digest != self.book.digest:
+            return ()
+        try:
+            attempt = self.replayed(roll)
+        except Refusal:
+            return ()
+        offers = []
+        for rule in attempt.rules.follow_ups:
+            if state.numbers.get(rule.name, 0) + used_up.get(rule.name, 0) >= rule.times:
+                continue
+            try:
+                cost, rerolled = self._terms(rule, attempt, roll, sheet)
+            except Refusal:
+                continue
+            if rule.reroll and not (rerolled or rule.add or rule.name in attempt.rules.uses):
+                continue
+            label = f"{rule.name} ({describe_cost(cost.items())})" if cost else rule.name
+            offers.append(FollowUp(rule.name, label, self._rests_on_a_secret(rule, state, is_npc)))
+        return offers
+
+    def _rests_on_a_secret(self, rule: FollowUpRule, state: RollState, is_npc: bool) -> bool:
+        if not rule.uses_to_offer.isdisjoint(state.secret):
+            return True
+        if not is_npc:
+            return False
+        party = (stat.name for stat in self.book.stats.of_kind(PARTY))
+        public = {*party, *self.book.play.follow_ups, *self.book.play.switches, *self.book.play.new_words & {SUCCESS}}
+        public |= {DIFFICULTY} if self.book.has_name(FACE) else {DIFFICULTY, FACE}
+        return not public.issuperset((*rule.uses_to_offer, *rule.choice.cost))
+
+    def _terms(
+        self, rule: FollowUpRule, attempt: Attempt, roll: Roll, sheet: CustomSheet
+    ) -> tuple[dict[str, int], list[FallenDie]]:
+        """Return what a follow-up costs, and the dice that it throws again. Refuse if it is not allowed."""
+        attempt.see(sheet, rule.uses_to_offer, roll.success)
+        cost = total_cost([rule.choice], sheet, attempt.evaluate, attempt.state.checked)
+        chosen: list[FallenDie] = []
+        for line, condition in rule.reroll.items():
+            lines = attempt.rules.lines_behind(line)
+            dice = [die for die in attempt.fallen if die.formula in lines and die not in chosen]
+            faces = {face for face in {die.value for die in dice} if self._holds_for(face, condition, attempt)}
+            chosen += [die for die in dice if die.value in faces]
+        if rule.most is not None:
+            most = max(0, attempt.evaluate("most", rule.most))
+            chosen = sorted(_without_lost_bursts(chosen), key=lambda die: die.value)[:most]
+        return cost, chosen
+
+    def _holds_for(self, face: int, condition: Node, attempt: Attempt) -> bool:
+        roller = attempt.evaluator.roller
+        if not self.book.has_name(FACE):
+            roller.numbers = {**roller.numbers, FACE: face}
+        return bool(attempt.evaluator.value(condition).total)
+
+    def follow_up(
+        self, name: str, rolls: Sequence[Roll], sheet: CustomSheet, without_outcome: CustomSheet, dice: Dice
+    ) -> Sequence[Roll]:
+        old, *rivals = rolls
+        rule, replayed = self.book.play.follow_ups[name], self.replayed(old, dice)
+        cost, rerolled = self._terms(rule, replayed, old, sheet)
+        state = replayed.state
+        additions = [
+            Addition(line=line, amount=replayed.evaluate(name, formula), follow_up=name)
+            for line, formula in rule.add.items()
+        ]
+        numbers = state.numbers | {name: state.numbers.get(name, 0) + 1}
+        changed = state.but(
+            numbers=numbers, dice=without(state.dice, rerolled), additions=(*state.additions, *additions)
+        )
+        attempt, roll = self._worked_again(old, changed, dice)
+        is_worse = old.success and not roll.success if old.opposed else attempt.outcome_index > state.outcome_index
+        discarded = None
+        if rule.keep_better and is_worse:
+            discarded = attempt.finish(roll, sheet).but(state=None)
+            attempt, roll = self._worked_again(old, state, dice)
+            attempt.state = state.but(numbers=numbers)
+            attempt.evaluator.roller.numbers = numbers
+        is_new_outcome = attempt.outcome_index != state.outcome_index
+        sheet = without_outcome if is_new_outcome else sheet
+        consequences = attempt.consequences(sheet, roll, [rule.choice], with_outcome=is_new_outcome)
+        roll = attempt.finish(roll, sheet, consequences.but(cost=cost, replaces_outcome=is_new_outcome))
+        total = roll.total or 0
+        rivals = [rival.but(rival=total, outcome=pass_or_fail((rival.total or 0) >= total)) for rival in rivals]
+        return [roll.but(follow_up=name, discarded=discarded), *rivals]
+
+    def _worked_again(self, old: Roll, state: RollState, dice: Dice) -> tuple[Attempt, Roll]:
+        attempt = Attempt(self.book, self.book.rules_of(old.action), state, dice)
+        attempt.roll_lines()
+        roll = old.but(chance=None, shown="", public_text=None, discarded=None)
+        if not old.opposed:
+            return attempt, attempt.judge(roll)
+        total = attempt.opposed_total()
+        return attempt, roll.but(total=total, outcome=pass_or_fail(total > (old.rival or 0)))
+
+
+def _without_lost_bursts(dice: Sequence[FallenDie]) -> list[FallenDie]:
+    """Leave out each die that is lost anyway, since the die whose burst added it is among these."""
+    first: dict[tuple[str, int], FallenDie] = {}
+    for die in dice:
+        first.setdefault((die.pool, die.position), die)
+    return list(first.values())

@@ -1,0 +1,223 @@
+"""Parsing all that is rolled or chosen in a custom game: its check, switches, follow-ups and actions."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from engine.dice.tree import Node, Pool, names_in, walk
+from engine.errors import Refusal
+from engine.games.custom import file_schema
+from engine.games.custom.choices import Choice, read_choice
+from engine.games.custom.follow_up_rules import FollowUpRule, read_follow_up
+from engine.games.custom.formulas import (
+    AMOUNT,
+    DIFFICULTY,
+    GIVEN,
+    MODIFIER,
+    SUCCESS,
+    Formulas,
+    Scope,
+    at,
+    steps_in,
+)
+from engine.games.custom.roll_rules import IN_A_CHECK, Lines, RollRules, read_lines, read_outcomes, read_show
+from engine.games.custom.stats import ON_THE_SHEET, Stats, require_name, require_trait
+from engine.games.custom.targets import TargetRule, read_target
+from engine.rules.consequences import GameAction
+from engine.text.names import Named, exact, key
+
+MOST_CHECK_STEPS, MOST_POOLS = 1500, 60
+_IN_AN_ACTION = f"{ON_THE_SHEET}, the switches, its own lines, amount, difficulty, modifier, and those of its check"
+
+
+@dataclass(frozen=True, eq=False)
+class ActionRule:
+    """A parsed action."""
+
+    listed: GameAction
+    choice: Choice
+    rules: RollRules
+    difficulty: str | Node | None  # the name of one under [difficulties], or a formula
+    target: TargetRule | None
+
+
+class PlayRules:
+    """A game's check, switches, follow-ups and actions, each of whose formulas can use names from the others."""
+
+    def __init__(self, file: file_schema.GameFile, stats: Stats, formulas: Formulas) -> None:
+        self._file, self._stats, self._formulas = file, stats, formulas
+        for heading, entries in (("switches", file.switches), ("after", file.after), ("roll", file.roll)):
+            for name, entry in entries.items():
+                formulas.declare(heading, Named(name, entry.about, entry.aliases))
+        self.new_words = formulas.new_words(AMOUNT, SUCCESS)
+        self._on_sheet = Scope(formulas, stats, ON_THE_SHEET)
+        self.known_before_dice = {*stats, *file.switches, *file.after, *GIVEN}
+        self.known_after_dice = {*self.known_before_dice, *file.roll}
+        self._action_lines = self._spell_action_lines()
+        self.line_names = {*file.roll, *self._action_lines.values()}
+
+        self.follow_ups = self._read_follow_ups()
+        self.check = self._read_check()
+        self._check_size = _size_of(self.check.formulas)
+        self.switches = {name: self._read_switch(name, entry) for name, entry in file.switches.items()}
+        self.actions: dict[str, ActionRule] = {}
+        self._action_keys: dict[str, str] = {}
+        for name, action in file.actions.items():
+            with at("actions", name):
+                self.actions[name] = self._read_action(name, action)
+
+    def _spell_action_lines(self) -> dict[str, str]:
+        """Return one spelling for each name that actions give their lines, by key, so that a follow-up can name it."""
+        spellings = {key(name): name for name in self._file.roll}
+        for action in self._file.actions.values():
+            for name in action.roll:
+                spellings.setdefault(key(name), name)
+        return spellings
+
+    def _after_dice(self, scope: Scope) -> Scope:
+        return replace(scope, usable={*scope.usable, *self.new_words & {SUCCESS}})
+
+    def _read_follow_ups(self) -> dict[str, FollowUpRule]:
+        usable = {*self.known_after_dice, *self.line_names, *self.new_words & {SUCCESS}}
+        local = {name: line for name, line in self._action_lines.items() if name not in self._formulas.names}
+        scope = Scope(self._formulas, usable, f"{IN_A_CHECK}, and success", local)
+        aliases = {name: entry.aliases for name, entry in self._file.roll.items()}
+        lines = [Named(name, aliases=aliases.get(name, ())) for name in self._action_lines.values()]
+        rules = {}
+        for name, entry in self._file.after.items():
+            with at("after", name):
+                rules[name] = read_follow_up(name, entry, self._stats, scope, lines)
+        return rules
+
+    def _fitting(self, lines: Collection[str]) -> list[FollowUpRule]:
+        """Return the follow-ups that name no other lines than these."""
+        others = self.line_names.difference(lines)
+        return [rule for rule in self.follow_ups.values() if rule.uses.isdisjoint(others)]
+
+    def _read_check(self) -> RollRules:
+        file = self._file
+        scope = Scope(self._formulas, self.known_before_dice, IN_A_CHECK)
+        lines = read_lines({name: entry.formula for name, entry in file.roll.items()}, scope)
+        scope = replace(scope, usable=self.known_after_dice)
+        outcome_rules = read_outcomes(file.outcomes, self._stats, scope, self._after_dice(scope))
+        with at("check", "opposed"):
+            opposed = None if file.check.opposed is None else scope.read(file.check.opposed)
+        with at("check", "show"):
+            show = read_show(file.check.show, self._after_dice(scope))
+        check = RollRules(lines, outcome_rules, opposed, show, self._fitting(file.roll))
+        self._require_quick(*_size_of(check.formulas), check.uses, "roll: a check")
+        return check
+
+    def _require_quick(self, steps: int, pools: int, uses: Collection[str], what: str) -> None:
+        if steps + self._stats.steps(self._stats.needed_for(uses)) > MOST_CHECK_STEPS or pools > MOST_POOLS:
+            raise Refusal(f"{what} can take {MOST_CHECK_STEPS:,} names and operators, and {MOST_POOLS} pools.")
+
+    def _read_switch(self, name: str, entry: file_schema.Switch) -> Choice:
+        before_dice = Scope(self._formulas, self.known_before_dice, f"{ON_THE_SHEET}, and {', '.join(GIVEN)}")
+        after_dice = self._after_dice(Scope(self._formulas, self.known_after_dice, IN_A_CHECK))
+        with at("switches", name):
+            return read_choice(name, entry, self._stats, self._on_sheet, before_dice, after_dice, has_check=True)
+
+    def _read_difficulty(self, typed: str, scope: Scope) -> str | Node:
+        levels = [Named(name, aliases=entry.aliases) for name, entry in self._file.difficulties.items()]
+        level = exact(typed, levels) if typed[:1].isalpha() else None
+        return level.name if level else scope.read(typed, dice=False)
+
+    def _read_target(self, entry: file_schema.Target | None, scope: Scope) -> TargetRule | None:
+        if entry is None:
+            return None
+        with at("target"):
+            if entry.difficulty is not None and DIFFICULTY not in self.check.uses:
+                raise Refusal("No formula of the game's check uses difficulty, so leave it out.")
+            return read_target(entry, self._stats, scope, self._file.check.traits > 1, self._read_difficulty)
+
+    def _read_action(self, name: str, entry: file_schema.Action) -> ActionRule:
+        for spelling in (name, *entry.aliases):
+            if (other := self._action_keys.setdefault(key(spelling), name)) != name:
+                raise Refusal(f"{other} has that name already. Give one of them another.")
+        has_check = bool(entry.check)
+        with at("check"):
+            typed_traits = () if isinstance(entry.check, bool) else entry.check
+            traits = tuple(require_trait(typed, self._stats, self._file.check.traits > 1) for typed in typed_traits)
+        amount = self.new_words & {AMOUNT}
+        with_amount = Scope(self._formulas, {*self._stats, *amount}, f"{ON_THE_SHEET}, and amount")
+        without_check = {*self._stats, *self._file.switches, *self._file.after, DIFFICULTY, MODIFIER}
+        scope = Scope(self._formulas, (self.known_after_dice if has_check else without_check) | amount, _IN_AN_ACTION)
+        own_lines, scope = self._read_own_lines(entry, scope)
+        after_dice = self._after_dice(scope)
+        rules = self._read_roll(entry, own_lines, scope, after_dice)
+        choice = read_choice(name, entry, self._stats, self._on_sheet, with_amount, after_dice, has_check)
+        with at("difficulty"):
+            difficulty = None if entry.difficulty is None else self._read_difficulty(entry.difficulty, with_amount)
+        target = self._read_target(entry.target, after_dice)
+        outcome_targets = [rule.target for rule in rules.outcome_rules if rule.target]
+        if target and target.save and any(other.save for other in outcome_targets):
+            raise Refusal("The action's target has a save, so those of its outcomes can't have one too.")
+
+        targets = [*outcome_targets, *([target] if target else [])]
+        rules.also_uses = choice.uses.union(target.uses if target else ())
+        in_difficulty = set() if difficulty is None or isinstance(difficulty, str) else names_in(difficulty)
+        listed = GameAction(
+            name,
+            entry.about,
+            entry.aliases,
+            has_check=has_check,
+            traits=traits,
+            has_targets=bool(targets),
+            has_save=any(rule.save for rule in targets),
+            takes_amount=bool(amount.difference(dict(own_lines)) & (rules.all_uses | in_difficulty)),
+            while_down=entry.while_down,
+        )
+        return ActionRule(listed, choice, rules, difficulty, target)
+
+    def _read_own_lines(self, entry: file_schema.Action, scope: Scope) -> tuple[Lines, Scope]:
+        """Parse an action's `roll`, and return its lines with the scope of whatever comes after them."""
+        local: dict[str, str] = {}
+        for typed in entry.roll:
+            with at("roll", typed):
+                if key(typed) in local:
+                    raise Refusal("This is given twice.")
+                if entry.check or self._action_lines[key(typed)] not in self._file.roll:
+                    self._formulas.require_free(typed)
+                local[key(typed)] = self._action_lines[key(typed)]
+        scope = replace(scope, usable=set(scope.usable).difference(local), local=local)
+        lines = read_lines({local[key(typed)]: line.formula for typed, line in entry.roll.items()}, scope)
+        return lines, replace(scope, usable={*scope.usable, *local.values()})
+
+    def _read_roll(self, entry: file_schema.Action, own_lines: Lines, scope: Scope, after_dice: Scope) -> RollRules:
+        base = self.check if entry.check else RollRules((), ())
+        outcome_rules = read_outcomes(entry.outcomes, self._stats, scope, after_dice)
+        for index, outcome in enumerate(entry.outcomes):
+            with at("outcomes", index + 1):
+                target = self._read_target(outcome.target, after_dice)
+            outcome_rules[index] = replace(outcome_rules[index], target=target)
+        with at("show"):
+            show = read_show(entry.show, after_dice) or base.show
+        lines = [*base.lines, *own_lines]
+        own_formulas = [*(formula for _, formula in own_lines), *(rule.when or 0 for rule in outcome_rules)]
+        uses = set().union(*map(names_in, own_formulas), base.line_uses if outcome_rules else base.uses)
+        rules = RollRules(lines, outcome_rules or base.outcome_rules, None, show, self._offered(entry, lines), uses)
+        steps, pools = _size_of(own_formulas)
+        if entry.check:
+            steps, pools = steps + self._check_size[0], pools + self._check_size[1]
+        if own_formulas:
+            self._require_quick(steps, pools, uses, "An action, with its check,")
+        return rules
+
+    def _offered(self, entry: file_schema.Action, lines: Lines) -> Sequence[FollowUpRule]:
+        fitting = self._fitting([name for name, _ in lines])
+        if entry.after is None:
+            return fitting if entry.check else ()
+        known = [Named(name, aliases=follow_up.aliases) for name, follow_up in self._file.after.items()]
+        with at("after"):
+            names = [require_name(typed, known, "a follow-up under [after]") for typed in entry.after]
+            for name in names:
+                needs_check = not self.follow_ups[name].uses.isdisjoint(set(GIVEN) - {DIFFICULTY, MODIFIER})
+                if self.follow_ups[name] not in fitting or (needs_check and not entry.check):
+                    raise Refusal(f"{name} uses a line or a check that this action does not roll.")
+        return [rule for rule in fitting if rule.name in names]
+
+
+def _size_of(formulas: Sequence[Node]) -> tuple[int, int]:
+    """Return how many names and operators these formulas have, and how many pools."""
+    pools = sum(isinstance(node, Pool) for formula in formulas for node in walk(formula))
+    return sum(map(steps_in, formulas)), pools

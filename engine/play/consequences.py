@@ -1,0 +1,136 @@
+"""Adding to a check or a game's action all that its rolls do to the table, at once or when they are revealed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from engine.characters.character import Character
+from engine.checks.asks import Ask
+from engine.checks.groups import GroupCheck
+from engine.checks.ledger import Ledger, Share
+from engine.combat.harm import afflict
+from engine.dice.consequences import TargetAmounts, paying
+from engine.dice.rolls import Roll
+from engine.errors import Refusal
+from engine.journal.actions import Action, Change, Happened, Rolled, Visibility
+from engine.journal.events import Targeted
+from engine.journal.lines import Line
+from engine.journal.state import Scene
+
+
+def with_consequences(scene: Scene, action: Action) -> Action:
+    """Return a check or a game's action with the changes that its rolls make now."""
+    rolls = [rolled for rolled in action.rolls if rolled.changes_sheets]
+    if not rolls:
+        return action
+    ledger, is_public = Ledger(scene), action.visibility is Visibility.PUBLIC
+    targets = [happened.character for happened in action.events if isinstance(happened.event, Targeted)]
+    for rolled in rolls:
+        roll, character = rolled.roll, _as_it_stands(ledger, rolled)
+        if character is None:
+            continue
+        if character.is_npc or (action.is_seen and not roll.is_rivals):
+            ledger.count_check(character.id, roll)
+        if roll.consequences is None:
+            continue
+        share = _share_now(character.is_npc, is_public)
+        ledger.pay(character.id, roll.consequences.cost, Share.ALL if action.is_seen else share)
+        ledger.apply_own(character.id, roll, share=share)
+        shares = {target.id: _share_now(target.is_npc, is_public) for target in targets if target}
+        apply_to_targets(ledger, character, roll, shares)
+    events = [_with_health(ledger, happened, action.rolls[0].roll) for happened in action.events]
+    return replace(action, changes=[*action.changes, *ledger.changes], events=[*events, *ledger.events])
+
+
+def _share_now(is_npc: bool, is_public: bool) -> Share:
+    if is_public:
+        return Share.ALL
+    return Share.OWN if is_npc else Share.NONE
+
+
+def _as_it_stands(ledger: Ledger, rolled: Rolled) -> Character | None:
+    """Return whoever rolled, or None if they are out of play. Refuse if their sheet has changed since the roll."""
+    assert rolled.character is not None
+    character = ledger.get(rolled.character.id)
+    if character and character.journal_fields()["sheet"] != rolled.character.journal_fields()["sheet"]:
+        raise Refusal(f"The sheet of {character.public_name} changed just then. Nothing was rolled, so try again.")
+    return character
+
+
+def _with_health(ledger: Ledger, happened: Happened, roll: Roll) -> Happened:
+    """Give the event for an NPC whom a roll has hurt or healed the word that players may know of its health."""
+    if not (isinstance(happened.event, Targeted) and happened.character and happened.character.is_npc):
+        return happened
+    target = ledger.get(happened.character.id)
+    parts = [part for part, _ in _target_parts(roll) if part.save is None]
+    effects = tuple(part.amounts.effect.name for part in parts if part.amounts.effect)
+    shows_health = target and any(part.damage is not None or part.heal is not None for part in parts)
+    health = target.health(in_public=True) if target and shows_health else ""
+    return replace(happened, event=Targeted(health=health, effects=effects))
+
+
+def targeted_events(ledger: Ledger, roller: Character, roll: Roll, target_ids: Sequence[int]) -> list[Happened]:
+    """Return an event for each NPC among these targets that says what players may know of the roll's effect on it."""
+    targets = filter(None, map(ledger.get, target_ids))
+    events = [_with_health(ledger, Happened(Targeted(), target, roller), roll) for target in targets]
+    return [happened for happened in events if happened.event != Targeted()]
+
+
+def _target_parts(roll: Roll) -> list[tuple[TargetAmounts, int | None]]:
+    """Return what a roll does to its targets, each with its `Change.outcome_of`."""
+    if roll.consequences is None:
+        return []
+    parts = (roll.consequences.targets, None), (roll.consequences.outcome_targets, 0)
+    return [(part, outcome_of) for part, outcome_of in parts if part]
+
+
+def apply_to_targets(ledger: Ledger, roller: Character, roll: Roll, shares: dict[int, Share]) -> None:
+    """Apply a roll to each of these targets, by id. Where it allows a save, ask those who have a sheet for one."""
+    targets = [target for target in map(ledger.get, shares) if target]
+    for part, outcome_of in _target_parts(roll):
+        saving = [target for target in targets if part.save and not target.parts.is_stand_in]
+        for target in targets:
+            if target not in saving:
+                afflict(ledger, target.id, part, outcome_of, shares[target.id])
+        if saving:
+            ledger.changes.append(Change(None, _ask_for_saves(ledger.scene, roller, part, saving)))
+
+
+def _ask_for_saves(scene: Scene, roller: Character, part: TargetAmounts, targets: Sequence[Character]) -> Ask:
+    """Return the ask for a save. It has the id of the action that makes it, as any ask does."""
+    assert part.save is not None
+    hides_difficulty = roller.is_npc and part.save.rests_on_sheet
+    difficulty = roller.game.checks.difficulty(part.save.difficulty, None)
+    check = GroupCheck(
+        skill=part.save.trait,
+        typed_difficulty=part.save.difficulty,
+        difficulty=None if hides_difficulty else difficulty,
+        hides_difficulty=hides_difficulty,
+        members=tuple(target.id for target in targets),
+        seen_in=tuple(filter(None, (scene.actor.channel_id, scene.actor.open_to))),
+        pings=True,
+        damage=part.damage,
+        half=part.save.half,
+        on_failure=TargetAmounts(heal=part.heal, amounts=part.amounts) if part.heal or part.amounts else None,
+    )
+    action_id = scene.action_id
+    return Ask(id=action_id, action_id=action_id, check=check, asker_id=scene.actor.user_id, is_a_save=True)
+
+
+def on_first_reveal(scene: Scene, reveal: Action, secrets: Sequence[Line]) -> Action:
+    """Return a reveal with the changes that its rolls kept back, for those that no channel has been shown."""
+    ledger = Ledger(scene)
+    unseen = [line for line in secrets if not line.revealed_anywhere]
+    for _, group in groupby(unseen, lambda line: line.action_id):
+        lines = list(group)
+        targets = [line for line in lines if isinstance(line.event, Targeted)]
+        shares = {line.character_id or 0: ~_share_now(line.is_npc, False) for line in targets}
+        for line in lines:
+            if not (line.roll and line.roll.consequences and (roller := ledger.get(line.character_id))):
+                continue
+            share = ~_share_now(line.is_npc, False)
+            if line.visibility is Visibility.HIDDEN:
+                ledger.apply(roller.id, paying(line.roll.consequences.cost), share=share)
+            ledger.apply_own(roller.id, line.roll, share=share)
+            apply_to_targets(ledger, roller, line.roll, shares)
+    return replace(reveal, changes=[*reveal.changes, *ledger.changes], events=[*reveal.events, *ledger.events])

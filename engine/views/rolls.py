@@ -1,0 +1,128 @@
+"""Putting rolls into words. What their reader may see has been decided before they get here."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.dice import display as dice_display
+from engine.dice.rolls import Redaction, Roll
+from engine.journal.actions import Rolled
+from engine.journal.lines import Line
+from engine.rules.game import Game
+from engine.text.wording import listed, number, percent
+from engine.views.models import RollView
+
+FACES_SHOWN = 100
+_LONGEST_LIST_OF_NAMES = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """A roll as one reader may see it, with the name by which they know whoever made it."""
+
+    name: str
+    roll: Roll
+    game: Game[Any] | None = None
+
+
+def from_rolls(rolls: Iterable[Rolled], in_public: bool) -> list[Shown]:
+    """Return characters' rolls as the channel may see them, or else as a GM may."""
+    shown = []
+    for rolled in rolls:
+        if character := rolled.character:
+            name, roll = (
+                (character.public_name, rolled.roll.in_public()) if in_public else (character.name, rolled.roll)
+            )
+            shown.append(Shown(name, roll, character.game))
+    return shown
+
+
+def from_journal(lines: Iterable[Line]) -> list[Shown]:
+    return [Shown(line.name, line.roll, line.game) for line in lines if line.roll]
+
+
+def outcome(roll: Roll) -> str:
+    """Return the result in a word or two."""
+    has_total = roll.total is not None and (not roll.game or roll.success is None) and not roll.shown
+    parts = (
+        f"Total {number(roll.total or 0)}" if has_total else "",
+        roll.outcome.name if roll.outcome else "",
+        roll.critical,
+        f"{roll.spent:,} XP spent" if roll.spent else "",
+        *_dealt(roll),
+    )
+    return " · ".join(filter(None, parts))
+
+
+def _dealt(roll: Roll) -> list[str]:
+    """Return how much an action hurts and heals its targets, unless they are asked to save against that."""
+    parts = (roll.consequences.targets, roll.consequences.outcome_targets) if roll.consequences else ()
+    phrases = []
+    for part in parts:
+        if part and not part.save:
+            phrases += [] if part.damage is None else [f"{part.damage:,} damage"]
+            phrases += [] if part.heal is None else [f"Heals {part.heal:,}"]
+    return phrases
+
+
+def working(shown: Shown, most_faces: int = FACES_SHOWN, in_full: bool = False) -> str:
+    """Return the line that says how a roll came out: its game file's own words, unless it is wanted `in_full`."""
+    roll = shown.roll
+    if roll.shown and not in_full:
+        against = [] if roll.rival is None else [f"{number(roll.total or 0)} against {number(roll.rival)}"]
+        parts = [roll.shown, *against, *map(str, roll.modifiers)]
+    else:
+        parts = [shown.game.checks.describe_roll(roll) if shown.game else dice_display.describe_roll(roll, most_faces)]
+    if roll.chance is not None:
+        parts.append(f"{percent(roll.chance)} chance")
+    return " · ".join(filter(None, parts))
+
+
+def request_of(roll: Roll) -> str:
+    """Return what was attempted, and at which difficulty."""
+    return f"{roll.title} · {roll.difficulty}" if roll.difficulty else roll.title
+
+
+def heading(shown: Sequence[Shown]) -> str:
+    """Return the title of a result: who rolled what, and against whom."""
+    first, *others = shown
+    if first.roll.opposed and len(others) == 1:
+        return f"{first.name} · {first.roll.what} · against {others[0].name}’s {others[0].roll.what}"
+    if first.roll.opposed and others:
+        return f"{first.name} · {first.roll.what} · against {len(others)} rivals"
+    if first.roll.game is None and all(result.name == first.name for result in others):
+        repeats = Counter(result.roll.what for result in shown)
+        dice = (f"{count} rolls of {notation}" if count > 1 else notation for notation, count in repeats.items())
+        return f"{first.name} · {'; '.join(dice)}"
+    return f"{_rollers(shown)} · {request_of(first.roll)}"
+
+
+def _rollers(shown: Sequence[Shown]) -> str:
+    """Return the names of those who rolled or, if they would crowd a title, how many they are."""
+    if len(shown) == 1:
+        return shown[0].name
+    if all(result.roll.veil is Redaction.NUMBERS for result in shown):
+        return f"{len(shown)} NPCs"
+    names = listed(result.name for result in shown)
+    return names if len(names) <= _LONGEST_LIST_OF_NAMES else f"{len(shown)} characters"
+
+
+def roll_view(shown: Shown) -> RollView:
+    roll = shown.roll
+    is_blind = roll == roll.without_result() and not roll.action
+    discarded = roll.discarded
+    return RollView(
+        name=shown.name,
+        request=request_of(roll),
+        outcome=outcome(roll),
+        text=roll.outcome.text if roll.outcome else "",
+        working="" if is_blind else working(shown),
+        success=roll.success,
+        is_opposed=roll.opposed,
+        is_blind=is_blind,
+        has_working=bool(roll.throws or roll.steps),
+        was_impossible=roll.chance == 0 and not roll.success and not roll.follow_up,
+        follow_up=roll.follow_up,
+        discarded=f"{outcome(discarded)} · {working(Shown('', discarded, shown.game))}" if discarded else "",
+    )

@@ -1,0 +1,155 @@
+"""/do, and a game's actions on a turn's card."""
+
+import pytest
+
+from tests.vigil import MISS, numbers, rolling, seat, teach, with_keys
+
+
+@pytest.fixture
+async def table(table):
+    return await seat(table)
+
+
+async def do(table, faces, action, person=None, **options):
+    return await rolling(table, faces, (person or table.alex).use("do", action=action, **options))
+
+
+async def test_costs_are_paid_until_one_cannot_be(table):
+    await table.gm.use("damage", character="ren", amount=4)
+    card = await do(table, (3,), "mend", target="ren")
+    assert card.text.splitlines() == [
+        "Ida · Mend → Ren",
+        "Heals 6",
+        "Healing: 1d4 (3) + 3 Soul = 6",
+        "Oil 3/3 → 2/3",
+        "Ren · Health 1/5 → 5/5",
+    ]
+    assert (await table.alex.tap(card, "Undo")).refused("only a GM")
+    await do(table, (1, 2), "flare", target="ren")
+    assert await numbers(table, "Ida", "Oil") == (0,)
+    assert (await do(table, (), "mend", target="ren")).refused("Mend would cost 1 Oil, and Oil is at 0")
+    assert "Mend" not in "".join(await table.alex.suggestions("do", "action"))
+    await do(table, (), "camp")
+    assert await numbers(table, "Ida", "Oil") == (3,)
+
+
+async def test_guard_soaks_a_hit_and_only_a_gm_undoes_it_after_that(table):
+    card = await do(table, (), "brace")
+    assert (card.text, card.labels) == ("Ida · Brace\nGuard 0/3 → 2/3", ["Undo"])
+    again = await do(table, (), "brace")
+    assert "Guard 2/3 → 3/3 · Guard is at its limit" in again.text.replace("\n", " · ")
+    await table.alex.tap(again, "Undo")
+    hit = await table.gm.use("damage", character="ida", amount=3)
+    assert await numbers(table, "Ida", "Guard", "Health") == (0, 4)
+    assert (await table.alex.tap(card, "Undo")).refused("only a GM")
+    await table.gm.tap(hit, "Undo")
+    assert await numbers(table, "Ida", "Guard", "Health") == (2, 5)
+
+
+async def test_a_save_is_asked_on_the_same_card_and_undone_with_it(table):
+    await table.gm.use("npc add", name="Wight")
+    assert (await do(table, (), "flare", target="wight")).refused("ight")
+    await table.gm.use("check", skill="eye", character="wight")
+    card = await do(table, (2, 2, 3), "flare", target="wight, ren")
+    assert table.pinged() == [table.sam.id]
+    assert "Ida · Flare → Wight and Ren\nDamage: 2d6 (2, 2) = 4\nOil 3/3 → 1/3\n\nRoll Eye · vs 1" in card.text
+    await rolling(table, (6, 1), table.sam.tap(card, "Roll"))
+    assert (await numbers(table, "Wight", "Health"), await numbers(table, "Ren", "Health")) == ((5,), (3,))
+    assert ("9" not in card.text, len(card.messages)) == (True, 1)
+    assert (await table.alex.tap(card, "Undo")).refused("only a GM")
+    await table.gm.tap(card, "Undo")
+    assert (await numbers(table, "Wight", "Health"), await numbers(table, "Ren", "Health")) == ((9,), (5,))
+    assert (await numbers(table, "Ida", "Oil"), "Undone" in card.text) == ((3,), True)
+
+
+async def test_what_is_missing_is_asked_for_before_any_die(table):
+    form = await do(table, (), "hold fast", modifier=1)
+    assert list(form.blanks) == ["Check what", "Amount"]
+    card = await rolling(table, (4, 1, 2, 3, 4), table.alex.submit(form, ["Soul"], "1d6"))
+    assert card.text.startswith("Ida · Hold fast · Soul\nShaken\nRolled 1, 2, 3, 4: 0 hits · + 1 modifier · 52% chance")
+    assert await numbers(table, "Ida", "Strain", "XP") == (4, 0)
+    await rolling(table, (6, 2, 2), table.alex.tap(card, "Push"))
+    assert ("Resolve (+1, for 1 check)" in card.text, await numbers(table, "Ida", "Strain")) == (True, (1,))
+    await rolling(table, MISS, table.gm.use("roll", skill="wards", character="ida"))
+    assert "+ 1 Resolve" in (await rolling(table, (6,) * 6, table.alex.use("check", skill="wards"))).text
+    await rolling(table, (6,) * 5, table.alex.use("check", skill="wards"))
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"action": "brace", "target": "ren"}, "has no target"),
+        ({"action": "brace", "amount": "2"}, "no use for an amount"),
+        ({"action": "brace", "modifier": 2}, "no use for a modifier"),
+        ({"action": "brace", "skill": "eye"}, "checks no skill"),
+        ({"action": "brace", "secret": True}, "Only this table's GMs"),
+        ({"action": "brace", "character": "ren"}, "Ren"),
+        ({"action": "rally"}, "only for someone who is down"),
+        ({"action": "hold fast", "skill": "eye", "amount": "1d6"}, "checks Soul or Wards"),
+        ({"action": "hold fast", "skill": "soul hard", "amount": "1d6"}, "no use for a difficulty"),
+    ],
+)
+async def test_nothing_that_was_typed_is_dropped(table, options, words):
+    assert (await rolling(table, (), table.alex.use("do", **options))).refused(words)
+
+
+async def test_a_secret_action_reaches_players_when_it_is_revealed(table):
+    await teach(table, *with_keys("[actions.Drain]\ntarget = { damage = 2 }\nchange = { XP = 1, Renown = -1 }"))
+    await table.gm.use("npc add", name="Wight")
+    seen = table.alex.sees()
+    assert (await do(table, (), "drain", table.gm, character="wight", target="ida", secret=True)).private
+    assert (await numbers(table, "Wight", "XP", "Renown"), await numbers(table, "Ida", "Health")) == ((1, 2), (5,))
+    assert table.alex.sees() == seen
+    shown = await table.gm.use("reveal")
+    assert ("Wight · Drain → Ida" in shown.text, "XP" in shown.text) == (True, False)
+    assert (await numbers(table, "Wight", "XP", "Renown"), await numbers(table, "Ida", "Health")) == ((1, 1), (3,))
+
+
+async def test_a_save_against_an_npcs_number_does_not_show_it(table):
+    await teach(
+        table,
+        *with_keys('[actions.Howl]\ntarget = { save = "Wards", difficulty = "arm + 74", change = { Strain = 2 } }'),
+    )
+    await table.gm.use("npc add", name="Wight")
+    await do(table, (), "howl", table.gm, character="wight", target="ida")
+    card = table.alex.newest()
+    await rolling(table, MISS, table.alex.tap(card, "Roll"))
+    assert await numbers(table, "Ida", "Strain") == (2,)
+    assert "77" not in "".join(table.alex.sees()) + (await table.alex.use("log")).text
+
+
+async def test_an_action_on_a_turn_ends_it_and_someone_down_keeps_their_turn(table):
+    await teach(table, 'initiative = "1d6 + eye"\neach_round = true', 'initiative = "health"')
+    await table.gm.use("damage", character="ren", amount=1)
+    await table.gm.use("fight start")
+    for person in (table.alex, table.sam):
+        await person.play("Join")
+    await table.gm.play("Next")
+    turn = table.alex.newest()
+    assert (await table.sam.tap(turn, "Brace")).refused("not yours")
+    message, button = turn.find("Brace")
+    form = await table.alex.tap(turn, "Mend")
+    await rolling(table, (1,), table.alex.submit(form, [await table.reference("Ren")]))
+    assert "Round 1 · Ren" in table.alex.newest().text
+    assert (await table.alex.send_control(message, button["custom_id"])).refused("That turn is over")
+    turn = table.sam.newest()
+    await table.gm.use("damage", character="ida", amount=9)
+    await table.sam.tap(turn, "End turn")
+    turn = table.alex.newest()
+    assert ("Round 2 · Ida" in turn.text, turn.labels[:2]) == (True, ["Rally", "End turn"])
+    assert (await do(table, (), "brace")).refused("is down")
+    card = await rolling(table, (6,), table.alex.tap(turn, "Rally"))
+    assert card.text == "Ida · Rally\nBack up\nRolled 6 · 17% chance\nHealth 0/5 → 1/5"
+    assert "Round 2 · Ren" in table.alex.newest().text
+
+
+async def test_an_npcs_actions_are_listed_only_for_a_gm(table):
+    await table.gm.use("npc add", name="Wight")
+    fight = await table.gm.use("fight start")
+    await table.gm.use("fight add", character="wight")
+    await table.gm.tap(fight, "Next")
+    turn = table.gm.newest()
+    assert ("Brace" in turn.labels, (await table.alex.tap(turn, "Actions")).refused("Only the player")) == (False, True)
+    await table.gm.pick(await table.gm.tap(turn, "Actions"), "Wight", "Brace")
+    assert (await numbers(table, "Wight", "Guard"), "Round 2" in table.gm.newest().text) == ((2,), True)
+    assert "Guard" not in "".join(table.alex.sees()[-3:])

@@ -1,0 +1,208 @@
+"""A game file's consequences and follow-ups, on checks, asks and attacks."""
+
+import pytest
+
+from storage.store import Store
+from tests.vigil import MISS, numbers, rolling, seat, teach, with_keys
+
+PUSHED = (6, 1, 2, 2)
+
+
+@pytest.fixture
+async def table(table):
+    return await seat(table)
+
+
+async def check(table, faces=MISS, skill="wards", person=None, **options):
+    return await rolling(table, faces, (person or table.alex).use("check", skill=skill, **options))
+
+
+async def test_chances_are_exact_and_a_switch_has_its_consequence(table):
+    cases = [("wards", 5, 60), ("wards effort", 6, 67), ("eye + wards", 4, 52), ("wards hard", 5, 20)]
+    for skill, dice, chance in cases:
+        assert f"{chance}% chance" in (await check(table, (6,) * dice, skill)).text
+    assert await numbers(table, "Ida", "Strain", "XP") == (1, 0)
+    await table.alex.use("track", name="strain", change=5)
+    assert (await check(table, (), "wards effort")).refused("Effort can't be used now")
+
+
+async def test_a_push_replaces_the_outcome_and_a_gm_can_undo_it(table):
+    card = await check(table)
+    assert card.text.splitlines() == [
+        "Ida · Wards · Plain",
+        "Failure",
+        "A hard lesson. You have 1 XP.",
+        "Rolled 1, 2, 3, 4, 5: 0 hits · 60% chance",
+        "XP 0 → 1",
+    ]
+    assert card.labels == ["Push", "Pull rank (1 Renown)", "Details", "Undo (GM)"]
+    assert (await table.sam.tap(card, "Push")).refused("not yours")
+    await table.restart()
+    await rolling(table, PUSHED, table.alex.tap(card, "Push"))
+    assert card.text.splitlines()[1:] == [
+        "Success",
+        "Push: Rolled 1, 6, 1, 2, 2: 1 hits",
+        "Strain 0/6 → 2/6 · XP 1 → 0",
+        "Before: Failure · Rolled 1, 2, 3, 4, 5: 0 hits · 60% chance",
+        "XP 0 → 1",
+    ]
+    details = await table.sam.tap(card, "Details")
+    assert (details.private, "Push: Rolled 1 · pool: 5d6 (1, 6, 1, 2, 2)" in details.text) == (True, True)
+    assert (await table.alex.tap(card, "Undo")).refused("only a GM")
+    undone = await table.gm.tap(card, "Undo")
+    assert await numbers(table, "Ida", "XP", "Strain") == (1, 0)
+    assert (card.text.splitlines()[1], "Push" in card.labels, "· Undone" in card.text) == ("Failure", False, True)
+    await rolling(table, (), table.gm.tap(undone, "Redo"))
+    assert (await numbers(table, "Ida", "XP", "Strain"), card.text.splitlines()[1]) == ((0, 2), "Success")
+
+
+async def test_undoing_a_check_takes_its_follow_ups_and_leaves_the_roll(table):
+    card = await check(table)
+    assert (await table.alex.tap(card, "Undo")).refused("Dice were thrown")
+    message, undo = card.find("Undo")
+    await rolling(table, PUSHED, table.alex.tap(card, "Push"))
+    await table.gm.send_control(message, undo["custom_id"])
+    assert await numbers(table, "Ida", "XP", "Strain") == (0, 0)
+    assert ("The roll stands" in card.text, card.labels) == (True, ["Details"])
+
+
+async def test_a_follow_up_with_no_dice_is_its_players_to_undo_and_is_offered_again(table):
+    card = await check(table, skill="wards hard")
+    message, button = card.find("Pull rank")
+    await table.alex.tap(card, "Pull rank")
+    assert (await table.alex.send_control(message, button["custom_id"])).refused("no longer")
+    await table.alex.tap(card, "Pull rank")
+    assert (await numbers(table, "Ida", "Renown", "XP"), card.labels) == ((0, 0), ["Details", "Undo"])
+    undone = await table.alex.tap(card, "Undo")
+    assert (await numbers(table, "Ida", "Renown", "XP"), "Pull rank (1 Renown)" in card.labels) == ((1, 1), True)
+    await rolling(table, PUSHED, table.alex.tap(card, "Push"))
+    assert "Rolled 1, 6, 1, 2, 2: 2 hits" in card.text
+    assert (await table.gm.tap(undone, "Redo")).refused("in another way")
+
+
+async def test_a_check_with_no_consequence_takes_no_lock_and_its_button_closes_at_the_next_roll(table, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Store, "write", None)
+        first = await check(table, (6,) * 5)
+        second = await check(table, (6,) * 5)
+    await table.gm.use("roll", skill="eye", character="ida")
+    await table.alex.use("do", action="brace")
+    assert "no longer offered" in (await table.alex.tap(first, "Pull rank")).all_text
+    assert first.labels == ["Details"]
+    await table.alex.use("character rename", name="Idris")
+    await table.alex.tap(second, "Pull rank")
+    assert ("6 hits" in second.text, await numbers(table, "Idris", "Renown")) == (True, (1,))
+
+
+async def test_a_roll_keeps_its_numbers_and_is_closed_by_a_new_game_file(table):
+    card = await check(table)
+    await table.gm.use("character set", character="ida", trait="soul", value=1)
+    await rolling(table, (2, 2, 2, 2), table.alex.tap(card, "Push"))
+    assert await numbers(table, "Ida", "XP", "Strain") == (1, 1)
+    await teach(table, "Hard = 2", "Hard = 3")
+    assert "no longer offered" in (await table.alex.tap(card, "Pull rank")).all_text
+
+
+async def test_what_an_outcome_gave_and_has_been_spent_is_taken_back_only_to_0(table):
+    card = await check(table)
+    await table.alex.use("track", name="xp", change=-1)
+    await rolling(table, PUSHED, table.alex.tap(card, "Push"))
+    assert await numbers(table, "Ida", "XP", "Strain") == (0, 2)
+
+
+async def test_a_secret_roll_waits_for_its_first_reveal(table):
+    await teach(table, "change = { Strain = 1 }", "cost = { Oil = 1 }, change = { Strain = 1 }")
+    blind = await check(table, (*MISS, 1), "wards effort", blind=True)
+    assert (blind.labels, "Oil 3/3 → 2/3" in blind.text) == (["Read (GM)"], True)
+    assert await numbers(table, "Ida", "Oil", "Strain", "XP") == (2, 0, 0)
+    shown = await table.gm.tap(await table.gm.tap(blind, "Read"), "Reveal")
+    assert ("Ida · Strain 0/6 → 1/6 · XP 0 → 1" in shown.text, shown.labels) == (True, [])
+    undone = await table.gm.use("undo")
+    assert await numbers(table, "Ida", "Oil", "Strain", "XP") == (2, 0, 0)
+    await table.gm.tap(await table.gm.tap(blind, "Read"), "Reveal")
+    assert (await table.gm.tap(undone, "Redo")).refused("revealed again")
+    await table.gm.at(table.thread()).use("reveal", roll="wards")
+    assert await numbers(table, "Ida", "Oil", "Strain", "XP") == (2, 1, 1)
+
+    await rolling(table, (*MISS, 1), table.gm.use("roll", skill="wards effort", character="ren"))
+    assert await numbers(table, "Ren", "Oil", "Strain", "XP") == (3, 0, 0)
+    await table.gm.use("reveal")
+    assert await numbers(table, "Ren", "Oil", "Strain", "XP") == (2, 1, 1)
+
+
+async def test_an_npcs_consequences_apply_at_once_and_stay_secret(table):
+    await teach(table, "cost = { Renown = 1 }", "cost = { XP = 1 }")
+    await table.gm.use("npc add", name="Wight")
+    await rolling(table, MISS, table.gm.use("roll", skill="blades", character="wight"))
+    assert await numbers(table, "Wight", "XP") == (1,)
+    reply = await check(table, MISS, "blades", table.gm, character="wight")
+    public = table.alex.newest()
+    assert public.text.splitlines() == ["Wight · Blades · Plain", "Failure", "A hard lesson.", "Rolled 0"]
+    assert (public.labels, "Pull rank (1 XP)" in reply.labels) == (["Push", "Details (GM)"], True)
+    assert (await table.alex.tap(public, "Push")).refused("Only a GM")
+    _, button = reply.find("Pull rank")
+    assert (await table.alex.send_control(public.messages[0], button["custom_id"])).refused("Only a GM")
+    await table.gm.tap(reply, "Pull rank")
+    assert ("Pull rank: Rolled 1" in public.text, await numbers(table, "Wight", "XP")) == (True, (0,))
+    assert "XP" not in "".join(table.alex.sees()[-1:]) + (await table.alex.use("log")).text
+
+
+async def test_a_pushed_save_gives_back_its_damage_and_goes_with_its_ask(table):
+    card = await table.gm.use("ask", skill="wards", damage=4, half=True)
+    await rolling(table, MISS, table.alex.tap(card, "Roll"))
+    assert await numbers(table, "Ida", "Health", "XP") == (1, 1)
+    await rolling(table, PUSHED, table.alex.tap(card, "Push (Ida)"))
+    assert await numbers(table, "Ida", "Health", "XP", "Strain") == (3, 0, 2)
+    assert "Ida · Success\nPush: Rolled 1, 6, 1, 2, 2: 1 hits\nBefore: Failure" in card.text
+    await table.gm.tap(card, "Undo")
+    assert await numbers(table, "Ida", "Health", "XP", "Strain") == (5, 1, 0)
+
+
+async def test_an_attack_that_missed_can_be_pushed_into_a_hit(table):
+    await table.gm.use("npc add", name="Wight")
+    await check(table, (6,) * 5, "blades", table.gm, character="wight")
+    card = await rolling(table, (3, 1), table.alex.use("attack", target="wight", switches="effort"))
+    assert ("Miss" in card.text, "Push" in card.labels) == (True, True)
+    assert await numbers(table, "Ida", "Strain", "XP") == (1, 1)
+    await rolling(table, (6,), table.alex.tap(card, "Push"))
+    assert ("Hit · Wight: hurt" in card.text, "Push" in card.labels) == (True, False)
+    assert (await numbers(table, "Wight", "Health"), await numbers(table, "Ida", "Strain", "XP")) == ((7,), (2, 0))
+    assert (await table.alex.tap(card, "Undo")).refused("only a GM")
+    await table.gm.tap(card, "Undo")
+    assert (await numbers(table, "Wight", "Health"), await numbers(table, "Ida", "Strain", "XP")) == ((9,), (1, 1))
+    assert ("Miss" in card.text, "Push" in card.labels) == (True, False)
+
+
+async def test_a_follow_up_that_rests_on_an_npcs_defence_is_for_gms(table):
+    await teach(table, *with_keys('[after.Close]\nwhen = "hits + 1 = difficulty"\nadd = { hits = 1 }'))
+    await table.gm.use("npc add", name="Wight")
+    await check(table, (6,) * 5, "blades", table.gm, character="wight")
+    card = await rolling(table, (3,), table.alex.use("attack", target="wight"))
+    assert "Close" not in card.labels
+    await table.gm.tap(await table.gm.tap(card, "Details (GM)"), "Close")
+    assert "Hit" in card.text
+
+
+async def test_a_push_can_make_a_helper_and_turn_an_opposed_check(table):
+    await teach(table, "traits = 2", 'traits = 2\nopposed = "hits"')
+    await rolling(table, PUSHED, table.sam.tap(await check(table, person=table.sam, helping="ida"), "Push"))
+    assert "+ 1 help" in (await check(table, (6,) * 6)).text
+    card = await check(table, (*MISS, *MISS), against="ren")
+    await rolling(table, PUSHED, table.alex.tap(card, "Push"))
+    assert "Success\nPush: Rolled 1, 6, 1, 2, 2: 1 hits · 1 against 0" in card.text
+
+
+async def test_a_table_file_carries_a_pushed_roll_and_its_undo(table):
+    await rolling(table, PUSHED, table.alex.tap(await check(table), "Push"))
+    await table.alex.use("do", action="mend", target="ren")
+    await table.alex.use("do", action="flare", target="ren")
+    await table.alex.use("do", action="brace")
+    await table.sam.tap(await rolling(table, (3,), table.sam.use("attack", target="ida")), "Pull rank")
+    exported = await (await table.gm.use("table export")).file()
+    gm = table.elsewhere(table.gm)
+    reply = await gm.use("table import", file=exported)
+    assert "2 characters" in reply.text, reply.all_text
+    log = await gm.use("log")
+    assert "Ida · Wards · Plain · Push · Success" in log.text + (await gm.tap(log, "Older")).text
+    await gm.use("undo", change=next(iter((await gm.choices("undo", "change", "strain")).values())))
+    assert "Strain 0/6" in await gm.sheet(character="ida")
