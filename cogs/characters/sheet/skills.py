@@ -6,13 +6,8 @@ from functools import partial
 from discord.ext import commands
 
 from cogs.characters.sheet import frame
-<<<<<<< HEAD
-from cogs.ui.addresses import Address
-from cogs.ui.cards import LAYOUT_WIDTH, MOST_OPTIONS, Block, Button, Card, Menu, Row, phone_lines
-=======
 from cogs.ui.addresses import Address, short_id
-from cogs.ui.cards import LAYOUT_WIDTH, MOST_OPTIONS, Block, Button, Card, Menu, phone_lines
->>>>>>> b3d856c (Give game files consequences, follow-ups and actions)
+from cogs.ui.cards import LAYOUT_WIDTH, MOST_OPTIONS, Block, Button, Card, Menu, Row, phone_lines
 from cogs.ui.context import Context
 from cogs.ui.controls import control, entered
 from cogs.ui.text import bold, joined
@@ -86,9 +81,8 @@ async def _difficulty_card(ctx: Context, character: Character, trait: Trait) -> 
         joined([bold(f"{trait.name} {game.checks.value(character.sheet, trait)}"), trait.about]),
         f"Pick a difficulty to roll {'in secret' if character.is_npc else 'for the channel to see'}.",
     ]
-<<<<<<< HEAD
-    first_id = frame.short_id(trait.names[0])
-    second_id = frame.short_id(trait.names[1]) if trait.parts else 0
+    first_id = short_id(trait.names[0])
+    second_id = short_id(trait.names[1]) if trait.parts else 0
     rows: list[Row] = []
     if game.pairs_traits and not trait.parts:
         # Without the party's custom skills, all that a game can have fits in one message.
@@ -97,11 +91,6 @@ async def _difficulty_card(ctx: Context, character: Character, trait: Trait) -> 
     rows.append(Menu("How hard?", PICK_DIFFICULTY(character.id, first_id, second_id), options))
     rows.append([Button("Modifier, opponent or note", OPEN_OPTIONS(character.id, first_id, second_id))])
     return frame.page_card(character, frame.SKILLS, [Block(lines)], rows)
-=======
-    menu = Menu("How hard?", PICK_DIFFICULTY(character.id), options)
-    button = Button("Modifier, opponent or note", OPEN_OPTIONS(character.id, short_id(trait.name)))
-    return frame.page_card(character, frame.SKILLS, [Block(lines)], [menu, [button]])
->>>>>>> b3d856c (Give game files consequences, follow-ups and actions)
 
 
 def _options_form(character: Character, trait: Trait) -> Form:
@@ -151,12 +140,12 @@ class Skills(commands.Cog):
 
     @control(PICK_SKILL)
     async def pick_skill(self, ctx: Context, character_id: int, menu: int) -> None:
-        character, trait = await _begin_check(ctx, character_id, frame.short_id(entered(ctx.interaction)[0]))
+        character, trait = await _begin_check(ctx, character_id, short_id(entered(ctx.interaction)[0]))
         await ctx.reply.update(await _difficulty_card(ctx, character, trait))
 
     @control(PICK_SECOND)
     async def pick_second(self, ctx: Context, character_id: int, first_id: int, menu: int) -> None:
-        character, pair = await _begin_check(ctx, character_id, first_id, frame.short_id(entered(ctx.interaction)[0]))
+        character, pair = await _begin_check(ctx, character_id, first_id, short_id(entered(ctx.interaction)[0]))
         await ctx.reply.update(await _difficulty_card(ctx, character, pair))
 
     @control(PICK_DIFFICULTY)
