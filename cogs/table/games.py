@@ -35,6 +35,7 @@ from engine.journal.actions import Action, Change, ChangeMode, Kind, changing_se
 from engine.journal.change_text import changes_of_game
 from engine.rules.game import Game
 from engine.tables import TableSettings
+from engine.text.file_errors import InvalidFile
 from engine.text.names import Named, search
 from engine.text.wording import clipped, count, listed
 from storage.queries.games import GAME_CACHE
@@ -108,6 +109,19 @@ def _in_words(rename: renames.Rename) -> str:
     return f"{rename.old} is now {rename.new}"
 
 
+def _refusal_card(refusal: Refusal) -> Card:
+    """Return the card for a file that was refused. If its mistakes don't all fit, it has them as a file too."""
+    shown = str(refusal).splitlines()
+    mistakes = refusal.lines if isinstance(refusal, InvalidFile) else shown
+    if mistakes == shown:
+        advice = "Put those right" if len(shown) > 1 else "Put that right"
+        return Card("", [*shown, f"Nothing was saved. {advice}, and send it again."])
+    advice = (
+        f"Nothing was saved. The file here lists {count(len(mistakes), 'mistake')}. Put those right, and send it again."
+    )
+    return Card("", [*shown[:-1], advice], file=File("mistakes.txt", "\n".join(mistakes).encode()))
+
+
 def _some(names: Sequence[str]) -> str:
     return listed(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"])
 
@@ -175,7 +189,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
             ctx.settings.with_game(game)  # refuses a clash before the slow work
             lines = await _reviewed(ctx, game)
         except Refusal as refusal:
-            await ctx.reply.private(Card("", [str(refusal), "Nothing was saved. Put that right, and send it again."]))
+            await ctx.reply.private(_refusal_card(refusal))
             return
         if game.id not in was:
             await _save(ctx, game, text)

@@ -14,7 +14,8 @@ from engine.text.wording import clipped
 Path = tuple[str | int, ...]
 """The keys that lead to a value, and its positions in lists, counted from 1."""
 
-MOST_MISTAKES = 20
+MOST_MISTAKES = 100  # after which a file is read no further
+_MOST_IN_A_MESSAGE = 20
 _LONGEST_MESSAGE = 1800  # Discord takes 2,000
 
 UNKNOWN_FIELD = "I don't know this field. Check its spelling, or remove it."
@@ -64,10 +65,14 @@ class InvalidFile(Refusal):
                 place += ("." if place else "") + clipped(step, limits.NAME_LENGTH)
         return place or "The file"
 
+    @property
+    def lines(self) -> list[str]:
+        """Every mistake with its place, even if the message has no room for them all."""
+        return [f"{self.place(mistake.path)}: {mistake.problem}" for mistake in self.mistakes]
+
     def _message(self) -> str:
         lines: list[str] = []
-        for mistake in self.mistakes[:MOST_MISTAKES]:
-            line = f"{self.place(mistake.path)}: {mistake.problem}"
+        for line in self.lines[:_MOST_IN_A_MESSAGE]:
             if lines and len("\n".join([*lines, line])) > _LONGEST_MESSAGE:
                 break
             lines.append(line)
@@ -82,7 +87,7 @@ class InvalidFile(Refusal):
         try:
             yield
         except Refusal as refusal:
-            raise cls(_mistakes_in(refusal, path)) from None
+            raise cls(mistakes_in(refusal, path)) from None
 
 
 class Mistakes:
@@ -103,7 +108,7 @@ class Mistakes:
         self.extend([Mistake(path, problem)])
 
     def extend(self, mistakes: Iterable[Mistake]) -> None:
-        """Record these mistakes. Once there are more than can be shown, raise at once, to bound the work."""
+        """Record these mistakes. Once there are too many, raise at once, to bound the work."""
         self._found.extend(mistakes)
         if len(self._found) > MOST_MISTAKES:
             raise self._error(self._found) from None
@@ -114,10 +119,11 @@ class Mistakes:
         try:
             yield
         except Refusal as refusal:
-            self.extend(_mistakes_in(refusal, path))
+            self.extend(mistakes_in(refusal, path))
 
 
-def _mistakes_in(refusal: Refusal, path: Path) -> list[Mistake]:
+def mistakes_in(refusal: Refusal, path: Path) -> list[Mistake]:
+    """Return what a refusal that was raised at this place says is wrong."""
     if isinstance(refusal, InvalidFile):
         return [Mistake((*path, *mistake.path), mistake.problem) for mistake in refusal.mistakes]
     return [Mistake(path, explain(refusal))]
@@ -134,7 +140,7 @@ def translate(error: ValidationError, problems: Mapping[str, str] = PROBLEMS) ->
         context = details.get("ctx", {})
         cause = next(iter(getattr(context.get("error"), "args", ())), None)
         if isinstance(cause, Refusal):
-            mistakes += _mistakes_in(cause, path)
+            mistakes += mistakes_in(cause, path)
         elif details["type"] in problems:
             mistakes.append(Mistake(path, problems[details["type"]].format(**context)))
         else:

@@ -5,7 +5,15 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ModelWrapValidatorHandler, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ModelWrapValidatorHandler,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from engine import limits
 from engine.errors import Refusal
@@ -50,9 +58,20 @@ class FileModel(FrozenModel):
         hint = did_you_mean(typed, [Named(name) for name in cls.file_keys()])
         return f"I don't know {quoted(typed)}.{hint}" if hint else UNKNOWN_FIELD
 
+    @classmethod
+    def meant_by(cls, typed: str) -> str | None:
+        """Return the key as whose value an unknown key's is to be checked, if any."""
+        return None
+
+    @classmethod
+    def prepare(cls, value: object, context: object) -> object:
+        """Return the value to read, given the context that `validate` was called with."""
+        return value
+
     @model_validator(mode="wrap")
     @classmethod
-    def _match_keys(cls, value: object, validate_fields: ModelWrapValidatorHandler[Self]) -> Self:
+    def _match_keys(cls, value: object, validate_fields: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
+        value = cls.prepare(value, info.context)
         try:
             with Mistakes() as mistakes:
                 given = value if isinstance(value, dict) else cls.expand_shorthand(value)
@@ -68,17 +87,20 @@ class FileModel(FrozenModel):
     def _with_proper_keys(cls, given: Mapping[str, object], mistakes: Mistakes) -> dict[str, object]:
         names = {key(name): name for name in cls.file_keys()}
         fields: dict[str, object] = {}
+        misspelt: dict[str, object] = {}
         for typed, value in given.items():
             if value is None:
                 continue
             name = names.get(cls.SPELLINGS.get(key(typed), key(typed)))
             if name is None:
                 mistakes.add((typed,), cls.describe_unknown_key(typed))
+                if meant := cls.meant_by(typed):
+                    misspelt[meant] = value
             elif name in fields:
                 mistakes.add((typed,), f"{name} is given twice.")
             else:
                 fields[name] = value
-        return fields
+        return misspelt | fields
 
 
 def validate(model: type[M], value: object, context: object = None) -> M:

@@ -112,6 +112,8 @@ def search(typed: str, options: Sequence[N]) -> list[N]:
 def did_you_mean(typed: str, options: Sequence[Named]) -> str:
     """Return a sentence to add to a refusal, if any name comes close."""
     near = search(typed, [Named(option.name, aliases=option.aliases) for option in options])
+    if not near and len(wanted := key(typed)) > 2:  # one wrong letter in a short name scores too low above
+        near = [option for option in options if any(OSA.distance(wanted, name) == 1 for name in option.keys)]
     return f" Did you mean {near[0].name}?" if near else ""
 
 

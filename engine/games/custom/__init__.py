@@ -1,24 +1,23 @@
 """Custom games: those that a GM adds to a table with one TOML file.
 
-`toml` parses the text, `file_schema` checks its keys, and `rulebook` parses its formulas. The other modules implement
-the protocols in `engine.rules.game` from that rulebook.
+`toml` parses the text, `file_schema` checks its keys, and `rulebook` parses its formulas; `loading` runs the three.
+The other modules implement the protocols in `engine.rules.game` from that rulebook.
 """
 
 from functools import lru_cache
 
-from engine.games.custom import display, editing, files
+from engine.games.custom import display, editing, files, loading
 from engine.games.custom.actions import Actions
 from engine.games.custom.checks import Checks
 from engine.games.custom.creation import Creation
 from engine.games.custom.fights import Fights
-from engine.games.custom.file_schema import FormulaEntry, GameFile, Outcome, read_game_file
+from engine.games.custom.file_schema import FormulaEntry, GameFile, Outcome
 from engine.games.custom.follow_ups import FollowUps
 from engine.games.custom.gear import gear
 from engine.games.custom.random_tables import read_random_tables
 from engine.games.custom.rulebook import Rulebook, digest_of
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.templates import template
-from engine.games.custom.toml import read_toml
 from engine.games.custom.topics import topics
 from engine.games.custom.traits import on_the_sheet
 from engine.rules.game import Game, Helping
@@ -26,7 +25,7 @@ from engine.rules.game import Game, Helping
 
 def load_game(text: str) -> Game[CustomSheet]:
     """Return the game that a file describes, or refuse the file. This may take a good part of a second."""
-    return _game(Rulebook(read_game_file(read_toml(text)), digest_of(text)))
+    return loading.load(text, lambda file: _game(Rulebook(file, digest_of(text))))
 
 
 @lru_cache(maxsize=64)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from engine.dice.consequences import NewEffect
 from engine.dice.rolls import Dice
 from engine.dice.tree import has_dice
-from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.consequences import ConsequenceRule, apply_consequences, read_consequences
 from engine.games.custom.formulas import Formulas, at
+from engine.games.custom.mistakes import report
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import CLASSES, COUNTERS, ON_THE_SHEET, PARTY, Stats
 
@@ -53,6 +53,6 @@ def read_classes(file: file_schema.GameFile, stats: Stats, formulas: Formulas) -
 def _require_fit_for_creation(consequences: ConsequenceRule, stats: Stats) -> None:
     for name, formula in {**consequences.change, **consequences.set, **dict.fromkeys(consequences.refill, 0)}.items():
         if stats[name].kind == PARTY:
-            raise Refusal(f"{name} is the party's, and a class changes only its own character.")
+            report(f"{name} is the party's, and a class changes only its own character.", name)
         if stats[name].kind != COUNTERS and has_dice(formula):
-            raise Refusal(f"A class can roll dice only for a counter, and {name} is not one.")
+            report(f"A class can roll dice only for a counter, and {name} is not one.", name)

@@ -4,7 +4,7 @@
 moves a sheet's numbers by those. `apply_consequences` does the last two for one sheet.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from engine.games.custom.editing import refill_full_counters
 from engine.games.custom.evaluation import Evaluator
 from engine.games.custom.formulas import ATTRIBUTE, SKILL, Formulas, Scope, at
 from engine.games.custom.sheet import CustomSheet
+from engine.games.custom.mistakes import checking, has_mistakes, report
 from engine.games.custom.stats import CLASSES, DERIVED, Stats, require_name
 from engine.rules.consequences import Move
 from engine.text.names import key
@@ -109,22 +110,31 @@ def read_rule(entry: file_schema.Changes, stats: Stats, scope: Scope) -> Consequ
         change = read_amounts(entry.change, stats, parse, has_check)
     with at("set"):
         values = read_amounts(entry.set, stats, parse, has_check)
-        if both := change.keys() & values.keys():
-            raise Refusal(f"{min(both)} is under change as well. Keep one of the two.")
+        for name in sorted(change.keys() & values.keys()):
+            report(f"{name} is under change as well. Keep one of the two.", name)
     with at("refill"):
-        with_maximum = [stat.trait for stat in stats.listed if stat.top is not None]
-        typed_names = entry.refill if isinstance(entry, file_schema.Consequences) else ()
-        refill = tuple(require_name(typed, with_maximum, "a counter that has a max") for typed in typed_names)
+        refill = _read_refill(entry.refill, stats) if isinstance(entry, file_schema.Consequences) else ()
     with at("effect"):
         effect = _read_effect(entry.effect, formulas, stats, parse) if entry.effect else None
     return ConsequenceRule(change, values, refill, effect)
+
+
+def _read_refill(typed_names: Sequence[str], stats: Stats) -> tuple[str, ...]:
+    names = []
+    for position, typed in enumerate(typed_names, 1):
+        if (stat := stats.with_key(key(typed))) and has_mistakes((stat.kind, stat.name)):
+            continue
+        with checking(position):
+            refillable = [stat.trait for stat in stats.listed if stat.top is not None]
+            names.append(require_name(typed, refillable, "a counter that has a max"))
+    return tuple(names)
 
 
 def read_amounts(entries: Mapping[str, str], stats: Stats, parse: Parse, has_check: bool) -> dict[str, Node]:
     """Parse a table such as `{ Oil = 1 }`, and return it keyed by the proper names of stored numbers."""
     amounts = {}
     for typed, formula in entries.items():
-        with at(typed):
+        with checking(typed):
             is_checked = has_check and key(typed) in (SKILL, ATTRIBUTE)
             name = key(typed) if is_checked else _stored_name(typed, stats)
             if name in amounts:
@@ -148,10 +158,11 @@ def _read_effect(entry: file_schema.Effect, formulas: Formulas, stats: Stats, pa
         if (typed := getattr(entry, name)) is not None:
             with at(name):
                 numbers[name] = parse(typed)
-    with at("on"):
+    on = damage = ""
+    with checking("on"):
         options = [stat.trait for stat in stats.listed if stat.can_check or stat.kind == DERIVED]
         on = require_name(entry.on, options, "a skill, an attribute or a derived number") if entry.on else ""
-    with at("damage"):
+    with checking("damage"):
         damage = str(read_amount(str(formulas.read(entry.damage, (), "only numbers and dice")))) if entry.damage else ""
     return EffectRule(entry.name, on, damage, numbers)
 

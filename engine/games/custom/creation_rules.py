@@ -5,7 +5,8 @@ from engine.dice.rolling import Roller
 from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.games.custom import file_schema
-from engine.games.custom.formulas import Formulas, at, middle_face
+from engine.games.custom.formulas import Formulas, middle_face
+from engine.games.custom.mistakes import checking, has_mistakes, report
 from engine.games.custom.stats import ATTRIBUTES, CHOSEN_FIRST, SKILLS, Stat, Stats, chosen_first
 from engine.rules.sheets import FREE_ENTRY, Option
 from engine.text.wording import count, listed, number
@@ -20,21 +21,24 @@ class CreationRules:
         given = self.given = file.creation
         ways = [way for way in ("roll", "array", "points") if getattr(given, way) is not None]
         if len(ways) > 1:
-            raise Refusal(f"creation: it has {listed(ways)}, and can have only one of them.")
-        if given.assign and given.roll is None:
-            raise Refusal("creation, assign: this places rolled results, so it needs a roll.")
+            report(f"it has {listed(ways)}, and can have only one of them.", "creation")
+        if given.assign and given.roll is None and not has_mistakes(("creation", "roll")):
+            report("this places rolled results, so it needs a roll.", "creation", "assign")
         # The attributes that have no roll of their own.
         self.placed = [stat for stat in stats.of_kind(ATTRIBUTES) if file.attributes[stat.name].roll is None]
         self.rolls = self._read_rolls(file, stats, formulas, has_a_way=bool(ways))
-        with at("creation", "skill_points"):
+        with checking("creation", "skill_points"):
             self.skill_points = formulas.read(given.skill_points, chosen_first(file), CHOSEN_FIRST, dice=False)
             if self.skill_points != 0 and not stats.of_kind(SKILLS):
                 raise Refusal("There is nothing to spend them on. Add [skills].")
-        with at("creation", "array"):
-            self.array = None if given.array is None else _place_array(list(given.array), self.placed)
+        self.array: dict[str, int] | None = None
+        has_ranges = not has_mistakes((ATTRIBUTES,))
+        if given.array is not None and has_ranges:
+            with checking("creation", "array"):
+                self.array = _place_array(list(given.array), self.placed)
         room = sum(stat.high - stat.low for stat in self.placed)
-        if not 0 <= (given.points or 0) <= room:
-            raise Refusal(f"creation, points: the attributes have room for 0 to {room:,}, counted from each one's min.")
+        if has_ranges and not 0 <= (given.points or 0) <= room:
+            report(f"the attributes have room for 0 to {room:,}, counted from each one's min.", "creation", "points")
         self.methods = [FREE_ENTRY]
         if ways or self.rolls:
             self.methods.insert(0, Option("Guided", self._in_words(), id="guided"))
@@ -50,11 +54,12 @@ class CreationRules:
             if typed is None:
                 continue
             place = ("creation",) if own_roll is None else (ATTRIBUTES, stat.name)
-            with at(*place, "roll"):
+            with checking(*place, "roll"):
                 if self.placed and not has_a_way:
                     raise Refusal(f"{self.placed[0].name} has no roll. Add one, or a roll or an array to [creation].")
                 rolls[stat.name] = formulas.read(typed, (), "only dice and numbers")
-                _require_fit(stat, rolls[stat.name], is_worth_trying=len(rolls) <= _MOST_RANGES_TRIED)
+                if not has_mistakes((ATTRIBUTES, stat.name), (*place, "roll")):
+                    _require_fit(stat, rolls[stat.name], is_worth_trying=len(rolls) <= _MOST_RANGES_TRIED)
         return rolls
 
     def _in_words(self) -> str:

@@ -4,15 +4,25 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, get_args
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 
 from engine import limits
 from engine.errors import Refusal
-from engine.text.file_errors import PROBLEMS, InvalidFile, Mistakes, Path
-from engine.text.file_models import FileModel, at_most, parsed_by, validate
-from engine.text.names import Named, did_you_mean, key
+from engine.games.custom.mistakes import StopReading, checking, report
+from engine.text.file_errors import PROBLEMS, InvalidFile
+from engine.text.file_models import FileModel, M, at_most, parsed_by, validate
+from engine.text.names import Named, did_you_mean, key, search
 from engine.text.parsing import one_line, read_name, read_number
-from engine.text.wording import clipped, quoted
+from engine.text.wording import quoted
 
 FORMAT = 1
 ID = "[a-z0-9][a-z0-9-]{0,31}"
@@ -20,14 +30,8 @@ MOST_THINGS, MOST_OUTCOMES, MOST_LINES = 300, 20, 30
 MOST_CLASSES, MOST_FIELDS, MOST_ATTACKS, MOST_TRAITS = 75, 20, 10, 25
 MOST_ACTIONS, MOST_FOLLOW_UPS, MOST_TIMES, MOST_REROLLED_LINES, MOST_AMOUNTS = 200, 20, 10, 5, 40
 
-
-class InvalidGameFile(InvalidFile):
-    """A refusal that lists a game file's mistakes."""
-
-    @staticmethod
-    def place(path: Path) -> str:
-        """Write a path by its headings and names, such as `outcomes, 2, when`."""
-        return ", ".join(clipped(str(step), limits.SKILL_NAME_LENGTH) for step in path) or "At the top of the file"
+_FORGIVING = "forgiving"  # the context in which a file that has mistakes is read again, for the sake of its formulas
+_HARMLESS = "1"  # a name, a number and a formula
 
 
 def _checked(parse: Callable[[str], object]) -> BeforeValidator:
@@ -83,6 +87,42 @@ class _TomlTable(FileModel):
             hint = f" It goes under [{heading}]."
         hint = hint or f" Here you can have {', '.join(cls.file_keys())}."
         return f"I don't know {quoted(typed)}.{hint}"
+
+    @classmethod
+    def meant_by(cls, typed: str) -> str | None:
+        return next((near.name for near in search(typed, [Named(name) for name in cls.file_keys()])), None)
+
+    @classmethod
+    def prepare(cls, value: object, context: object) -> object:
+        """When forgiving, take each key for the nearest right one, and fill in any that is missing."""
+        if context != _FORGIVING:
+            return value
+        if not isinstance(value, dict):
+            try:
+                value = cls.expand_shorthand(value)
+            except Refusal:
+                value = {}
+        spelt = {cls.SPELLINGS.get(key(typed), key(typed)): given for typed, given in value.items()}
+        fields = {name: spelt[key(name)] for name in cls.file_keys() if key(name) in spelt}
+        for typed, given in spelt.items():
+            if meant := cls.meant_by(typed):
+                fields.setdefault(meant, given)
+        return {name: _HARMLESS for name, field in cls.model_fields.items() if field.is_required()} | fields
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _forgive(cls, value: object, validate_field: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
+        """When forgiving, drop a table's wrong entries, and replace any other wrong value."""
+        try:
+            return validate_field(value)
+        except ValidationError as error:
+            if info.context != _FORGIVING:
+                raise
+            wrong = {details["loc"][0] for details in error.errors() if details["loc"]}
+        if isinstance(value, dict) and (wrong or cls is GameFile):
+            return validate_field({name: entry for name, entry in value.items() if name not in wrong})
+        field = cls.model_fields[info.field_name or ""]
+        return validate_field(_HARMLESS) if field.is_required() else field.default
 
 
 def _heading_that_takes(typed: str) -> str | None:
@@ -302,7 +342,7 @@ class Weapon(NamedEntry):
 class Attacks(_TomlTable):
     """The one key of an entry under [npcs] whose type does not depend on the rest of the file."""
 
-    attacks: Annotated[dict[Name, Weapon], Field(max_length=MOST_ATTACKS)]
+    attacks: Annotated[dict[Name, Weapon], Field(max_length=MOST_ATTACKS)] = {}
 
 
 class RandomTable(_TomlTable):
@@ -363,18 +403,29 @@ class GameFile(_TomlTable):
 
 
 def read_game_file(document: dict[str, Any]) -> GameFile:
-    """Check a parsed game file's keys and types, or raise InvalidGameFile with all of its mistakes."""
+    """Check a parsed game file's keys and types, and report all of their mistakes."""
     tables = {heading: table for heading, table in document.items() if isinstance(table, dict)}
     uncounted = ("creation", "check", "fight", "roll", "actions", "randomtables")
     things = sum(len(table) for heading, table in tables.items() if key(heading) not in uncounted)
     if things > MOST_THINGS:
         raise Refusal(f"A game can name at most {MOST_THINGS} things, and this one has {things:,}.")
-    with Mistakes(InvalidGameFile) as mistakes:
-        for heading, table in tables.items():
-            last_spellings = {key(name): name for name in table}
-            for name in table:
-                if last_spellings[key(name)] != name:
-                    mistakes.add((heading,), f"{quoted(name)} is given twice.")
-        with mistakes.at():
-            file = validate(GameFile, document)
-    return file
+    for heading, table in tables.items():
+        _report_repeated_names(table, heading)
+    return read_table(GameFile, document)
+
+
+def _report_repeated_names(table: dict[str, Any], heading: str) -> None:
+    first_spellings: dict[str, str] = {}
+    for name in table:
+        if first_spellings.setdefault(key(name), name) != name:
+            report(f"{quoted(name)} is given twice.", heading, name)
+
+
+def read_table(model: type[M], value: object) -> M:
+    """Read part of a file as this model. Report its mistakes, and return it with harmless values in their place."""
+    with checking():
+        return validate(model, value)
+    try:
+        return validate(model, value, context=_FORGIVING)
+    except InvalidFile:
+        raise StopReading from None

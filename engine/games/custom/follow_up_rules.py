@@ -9,6 +9,7 @@ from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.choices import Choice, read_choice
 from engine.games.custom.formulas import FACE, Scope, at, steps_in
+from engine.games.custom.mistakes import checking, has_mistakes, report
 from engine.games.custom.stats import Stats, require_name
 from engine.text.names import Named
 
@@ -58,8 +59,8 @@ def read_follow_up(
     with at("reroll"):
         reroll = _by_line(entry.reroll, lines, parse_reroll)
     with at("most"):
-        if entry.most is not None and not reroll:
-            raise Refusal("This limits a reroll, and there is none.")
+        if entry.most is not None and not entry.reroll:
+            report("This limits a reroll, and there is none.")
         most = None if entry.most is None else scope.read(entry.most, dice=False)
     with at("add"):
         add = _by_line(entry.add, lines, scope.read)
@@ -69,7 +70,7 @@ def read_follow_up(
 def _by_line(entries: Mapping[str, str], lines: list[Named], parse: Callable[[str], Node]) -> dict[str, Node]:
     formulas = {}
     for typed, formula in entries.items():
-        with at(typed):
+        with checking(typed):
             line = require_name(typed, lines, "a line of a roll")
             if line in formulas:
                 raise Refusal(f"{line} is given twice.")

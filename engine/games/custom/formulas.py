@@ -7,7 +7,8 @@ from engine.dice.grammar import is_reserved, read_formula
 from engine.dice.rolling import Roller
 from engine.dice.tree import Name, Node, Operation, Pool, children, has_dice, names_in, walk
 from engine.errors import Refusal
-from engine.games.custom.file_schema import InvalidGameFile
+from engine.games.custom.mistakes import StopReading, checking, report
+from engine.games.custom.mistakes import at as at
 from engine.text.names import Named, key
 
 GIVEN = VALUE, SKILL, ATTRIBUTE, DIFFICULTY, MODIFIER = ("value", "skill", "attribute", "difficulty", "modifier")
@@ -19,9 +20,6 @@ NEW_WORDS = ("damage", AMOUNT, FACE, SUCCESS)
 
 MOST_STEPS = 5000
 _MOST_LETTERS_IN_BRACES = 25_000
-
-
-at = InvalidGameFile.at
 
 
 def middle_face(sides: int) -> int:
@@ -44,13 +42,13 @@ class Formulas:
         self._letters_in_braces = 0
 
     def declare(self, heading: str, named: Named) -> None:
-        """Add a name and its aliases from under a heading of the file. Refuse one that is reserved or in use."""
-        with at(heading, named.name):
-            for name in (named.name, *named.aliases):
+        """Add a name and its aliases from under a heading of the file. Report one that is reserved or in use."""
+        for name in (named.name, *named.aliases):
+            with checking(heading, named.name):
                 _require_unreserved(name)
                 if (other := self.names.setdefault(key(name), named.name)) in self._headings:
                     raise Refusal(f"{other} is under [{self._headings[other]}] already. Give one of them another name.")
-        self._headings[named.name] = heading
+        self._headings.setdefault(named.name, heading)
 
     def require_free(self, name: str) -> None:
         """Refuse a name that only some formulas are to have, if it is reserved or in use."""
@@ -82,14 +80,21 @@ class Formulas:
     def read(
         self, typed: str, usable: Collection[str], rule: str, dice: bool = True, local: Mapping[str, str] | None = None
     ) -> Node:
-        """Parse a formula that may use only the `usable` names, which `rule` describes for the refusal.
+        """Parse a formula that may use only the `usable` names, which `rule` describes.
 
-        `local` has, by key, any names that only this part of the file has.
+        `local` has, by key, any names that only this part of the file has. A formula with a mistake is reported, and
+        read as 1 so that the rest of the file can be checked.
         """
-        node = self._parse(typed, usable, local)
-        self.steps += steps_in(node)
+        node: Node = 1
+        with checking():
+            node = self._checked(self._parse(typed, usable, local), usable, rule, dice)
         if self.steps > MOST_STEPS:
-            raise Refusal(f"A game's formulas can have {MOST_STEPS:,} names, dice and operators in all.")
+            report(f"A game's formulas can have {MOST_STEPS:,} names, dice and operators in all.")
+            raise StopReading
+        return node
+
+    def _checked(self, node: Node, usable: Collection[str], rule: str, dice: bool) -> Node:
+        self.steps += steps_in(node)
         if unusable := [name for name in names_in(node) if name not in usable]:
             raise Refusal(f"{min(unusable)} can't be used here. This can use {rule}.")
         if not dice and has_dice(node):

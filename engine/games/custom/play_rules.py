@@ -20,6 +20,7 @@ from engine.games.custom.formulas import (
     steps_in,
 )
 from engine.games.custom.roll_rules import IN_A_CHECK, Lines, RollRules, read_lines, read_outcomes, read_show
+from engine.games.custom.mistakes import checking, has_mistakes, report
 from engine.games.custom.stats import ON_THE_SHEET, Stats, require_name, require_trait
 from engine.games.custom.targets import TargetRule, read_target
 from engine.rules.consequences import GameAction
@@ -104,12 +105,13 @@ class PlayRules:
         with at("check", "show"):
             show = read_show(file.check.show, self._after_dice(scope))
         check = RollRules(lines, outcome_rules, opposed, show, self._fitting(file.roll))
-        self._require_quick(*_size_of(check.formulas), check.uses, "roll: a check")
+        with at("roll"):
+            self._check_quick(*_size_of(check.formulas), check.uses, "a check")
         return check
 
-    def _require_quick(self, steps: int, pools: int, uses: Collection[str], what: str) -> None:
+    def _check_quick(self, steps: int, pools: int, uses: Collection[str], what: str) -> None:
         if steps + self._stats.steps(self._stats.needed_for(uses)) > MOST_CHECK_STEPS or pools > MOST_POOLS:
-            raise Refusal(f"{what} can take {MOST_CHECK_STEPS:,} names and operators, and {MOST_POOLS} pools.")
+            report(f"{what} can take {MOST_CHECK_STEPS:,} names and operators, and {MOST_POOLS} pools.")
 
     def _read_switch(self, name: str, entry: file_schema.Switch) -> Choice:
         before_dice = Scope(self._formulas, self.known_before_dice, f"{ON_THE_SHEET}, and {', '.join(GIVEN)}")
@@ -126,18 +128,20 @@ class PlayRules:
         if entry is None:
             return None
         with at("target"):
-            if entry.difficulty is not None and DIFFICULTY not in self.check.uses:
-                raise Refusal("No formula of the game's check uses difficulty, so leave it out.")
+            may_use_it = DIFFICULTY in self.check.uses or has_mistakes(("roll",), ("outcomes",))
+            if entry.difficulty is not None and not may_use_it:
+                report("No formula of the game's check uses difficulty, so leave it out.", "difficulty")
             return read_target(entry, self._stats, scope, self._file.check.traits > 1, self._read_difficulty)
 
     def _read_action(self, name: str, entry: file_schema.Action) -> ActionRule:
         for spelling in (name, *entry.aliases):
             if (other := self._action_keys.setdefault(key(spelling), name)) != name:
-                raise Refusal(f"{other} has that name already. Give one of them another.")
+                report(f"{other} has that name already. Give one of them another.")
         has_check = bool(entry.check)
-        with at("check"):
-            typed_traits = () if isinstance(entry.check, bool) else entry.check
-            traits = tuple(require_trait(typed, self._stats, self._file.check.traits > 1) for typed in typed_traits)
+        traits = []
+        for position, typed in enumerate(() if isinstance(entry.check, bool) else entry.check, 1):
+            with checking("check", position):
+                traits.append(require_trait(typed, self._stats, self._file.check.traits > 1))
         amount = self.new_words & {AMOUNT}
         with_amount = Scope(self._formulas, {*self._stats, *amount}, f"{ON_THE_SHEET}, and amount")
         without_check = {*self._stats, *self._file.switches, *self._file.after, DIFFICULTY, MODIFIER}
@@ -151,7 +155,7 @@ class PlayRules:
         target = self._read_target(entry.target, after_dice)
         outcome_targets = [rule.target for rule in rules.outcome_rules if rule.target]
         if target and target.save and any(other.save for other in outcome_targets):
-            raise Refusal("The action's target has a save, so those of its outcomes can't have one too.")
+            report("The action's target has a save, so those of its outcomes can't have one too.")
 
         targets = [*outcome_targets, *([target] if target else [])]
         rules.also_uses = choice.uses.union(target.uses if target else ())
@@ -161,7 +165,7 @@ class PlayRules:
             entry.about,
             entry.aliases,
             has_check=has_check,
-            traits=traits,
+            traits=tuple(traits),
             has_targets=bool(targets),
             has_save=any(rule.save for rule in targets),
             takes_amount=bool(amount.difference(dict(own_lines)) & (rules.all_uses | in_difficulty)),
@@ -173,12 +177,12 @@ class PlayRules:
         """Parse an action's `roll`, and return its lines with the scope of whatever comes after them."""
         local: dict[str, str] = {}
         for typed in entry.roll:
-            with at("roll", typed):
+            with checking("roll", typed):
                 if key(typed) in local:
                     raise Refusal("This is given twice.")
                 if entry.check or self._action_lines[key(typed)] not in self._file.roll:
                     self._formulas.require_free(typed)
-                local[key(typed)] = self._action_lines[key(typed)]
+            local[key(typed)] = self._action_lines[key(typed)]
         scope = replace(scope, usable=set(scope.usable).difference(local), local=local)
         lines = read_lines({local[key(typed)]: line.formula for typed, line in entry.roll.items()}, scope)
         return lines, replace(scope, usable={*scope.usable, *local.values()})
@@ -200,7 +204,7 @@ class PlayRules:
         if entry.check:
             steps, pools = steps + self._check_size[0], pools + self._check_size[1]
         if own_formulas:
-            self._require_quick(steps, pools, uses, "An action, with its check,")
+            self._check_quick(steps, pools, uses, "An action, with its check,")
         return rules
 
     def _offered(self, entry: file_schema.Action, lines: Lines) -> Sequence[FollowUpRule]:
@@ -208,9 +212,11 @@ class PlayRules:
         if entry.after is None:
             return fitting if entry.check else ()
         known = [Named(name, aliases=follow_up.aliases) for name, follow_up in self._file.after.items()]
-        with at("after"):
-            names = [require_name(typed, known, "a follow-up under [after]") for typed in entry.after]
-            for name in names:
+        names = []
+        for position, typed in enumerate(entry.after, 1):
+            with checking("after", position):
+                name = require_name(typed, known, "a follow-up under [after]")
+                names.append(name)
                 needs_check = not self.follow_ups[name].uses.isdisjoint(set(GIVEN) - {DIFFICULTY, MODIFIER})
                 if self.follow_ups[name] not in fitting or (needs_check and not entry.check):
                     raise Refusal(f"{name} uses a line or a check that this action does not roll.")

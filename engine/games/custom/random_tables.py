@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from engine.errors import Refusal
-from engine.games.custom.file_schema import InvalidGameFile, RandomTable
+from engine.games.custom.file_schema import RandomTable
+from engine.games.custom.mistakes import checking, has_mistakes, report
 from engine.random_tables.ranges import NumberedRow, WhichDice, read_span, rolled_rows
 from engine.random_tables.references import require_bounded
 from engine.random_tables.rows import FixedTable, Rows, read_row, read_table_name, require_room
 from engine.random_tables.standard import PLAYING_CARDS
-from engine.text.file_errors import Mistakes
 from engine.text.file_models import read_text
 from engine.text.names import Named, did_you_mean, key
 
@@ -18,22 +18,23 @@ _HEADING = "random_tables"
 def read_random_tables(entries: Mapping[str, RandomTable]) -> tuple[FixedTable, ...]:
     """Return a file's tables. Their rows may name only each other and the playing cards."""
     tables = []
-    with Mistakes(InvalidGameFile) as mistakes:
-        for name, entry in entries.items():
-            with mistakes.at(_HEADING, name):
-                rows = _read_rows(entry)
-                tables.append(FixedTable(read_table_name(name), rows, entry.deck, entry.players, *rows.references()))
+    for name, entry in entries.items():
+        with checking(_HEADING, name):
+            rows = _read_rows(entry)
+            tables.append(FixedTable(read_table_name(name), rows, entry.deck, entry.players, *rows.references()))
     known = {key(table.name): table for table in (PLAYING_CARDS, *tables)}
+    for table in tables:
+        for reference in table.references:
+            if key(reference) not in known and not has_mistakes((_HEADING, reference)):
+                hint = did_you_mean(reference, [Named(other.name) for other in known.values()])
+                problem = f"{table.name} draws from {reference}, which is not under [{_HEADING}].{hint}"
+                report(problem, _HEADING, table.name, reference)
 
     def links(name: str) -> tuple[list[str], int]:
         table = known[key(name)]
-        for reference in table.references:
-            if key(reference) not in known:
-                hint = did_you_mean(reference, [Named(other.name) for other in known.values()])
-                raise Refusal(f"{name} draws from {reference}, which is not under [{_HEADING}].{hint}")
-        return [known[key(reference)].name for reference in table.references], table.most_references
+        return [known[key(other)].name for other in table.references if key(other) in known], table.most_references
 
-    with InvalidGameFile.at(_HEADING):
+    with checking(_HEADING):
         require_bounded((table.name for table in tables), links)
     return tuple(tables)
 
@@ -56,5 +57,6 @@ def _read_rows(entry: RandomTable) -> Rows:
 
 
 def _read_text(place: int | str, row: object) -> str:
-    with InvalidGameFile.at("rows", place):
+    with checking("rows", place):
         return read_row(read_text(row))
+    return "?"

@@ -13,6 +13,7 @@ from engine.games.custom.card_text import CardText, read_card_text
 from engine.games.custom.consequences import ConsequenceRule, read_rule
 from engine.games.custom.follow_up_rules import FollowUpRule
 from engine.games.custom.formulas import DIFFICULTY, GIVEN, Scope, at
+from engine.games.custom.mistakes import checking, report
 from engine.games.custom.stats import ON_THE_SHEET, Stats
 from engine.games.custom.targets import TargetRule
 from engine.text.names import key
@@ -192,9 +193,9 @@ def read_outcomes(
         is_last = position == len(entries)
         with at("outcomes", position, "when"):
             if is_last and entry.when is not None:
-                raise Refusal("The last outcome is whatever is left, so it has no when.")
+                report("The last outcome is whatever is left, so it has no when.")
             if not is_last and entry.when is None:
-                raise Refusal("This is missing. Only the last outcome has none.")
+                report("This is missing. Only the last outcome has none.")
             when = None if entry.when is None else scope.read(entry.when)
         outcome = Outcome(name=entry.name, success=entry.success, text=entry.text or entry.about)
         with at("outcomes", position):

@@ -12,6 +12,7 @@ from engine.games.custom.classes import read_classes
 from engine.games.custom.creation_rules import CreationRules
 from engine.games.custom.formulas import ATTRIBUTE, MODIFIER, SKILL, VALUE, Formulas, at
 from engine.games.custom.hits import read_hit
+from engine.games.custom.mistakes import checking
 from engine.games.custom.play_rules import PlayRules
 from engine.games.custom.roll_rules import RollRules
 from engine.games.custom.stats import ON_THE_SHEET, Stats, require_name
@@ -81,7 +82,7 @@ class Rulebook:
     def _read_difficulties(self) -> list[Level]:
         levels: list[Level] = []
         for name, entry in self.file.difficulties.items():
-            with at("difficulties", name):
+            with checking("difficulties", name):
                 _require_new_name(name, entry, (*levels, *self.switches))
             about = f"{number(entry.value)}: {entry.about}" if entry.about else number(entry.value)
             levels.append(Level(name, about, entry.aliases))
@@ -89,13 +90,13 @@ class Rulebook:
 
     def _read_default_difficulty(self) -> Difficulty:
         typed = self.file.check.default or next(iter(self.difficulty_values), "")
-        if not typed:
-            return Difficulty(name="", value=0)
-        with at("check", "default"):
-            if not exact(typed, self.levels) and not typed[0].isalpha():
-                return numbered(typed)
-            name = require_name(typed, self.levels, "a number, or a name under [difficulties]")
-            return Difficulty(name=name, value=self.difficulty_values[name])
+        if typed:
+            with checking("check", "default"):
+                if not exact(typed, self.levels) and not typed[0].isalpha():
+                    return numbered(typed)
+                name = require_name(typed, self.levels, "a number, or a name under [difficulties]")
+                return Difficulty(name=name, value=self.difficulty_values[name])
+        return Difficulty(name="", value=0)
 
     def _sheet_formula(self, heading: str, name: str, typed: str | None) -> Node | None:
         """Parse a formula that can use only the names on the sheet."""
@@ -113,7 +114,7 @@ class Rulebook:
     def _read_fields(self) -> list[Named]:
         fields: list[Named] = []
         for name, entry in self.file.fields.items():
-            with at("fields", name):
+            with checking("fields", name):
                 _require_new_name(name, entry, fields)
             fields.append(Named(name, entry.about, entry.aliases))
         return fields
@@ -126,7 +127,7 @@ class Rulebook:
         node = self._sheet_formula("rolls", name, typed) or 0
         if isinstance(node, Operation) and is_comparison(node) and isinstance(node.left, Pool):
             node = Operation(Bracketed(node.left), node.symbol, node.right)
-        with at("rolls", name):
+        with checking("rolls", name):
             if starts_with_dice(name) or key(name).isdecimal():
                 raise Refusal("That name would be read as dice. Give the roll another.")
             request = read_stored(str(node), dict.fromkeys((*self.stats, *self._formulas.names), 1))

@@ -10,6 +10,7 @@ from engine.dice.tree import Node, Pool, has_dice, names_in, walk
 from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.formulas import Formulas, at, steps_in
+from engine.games.custom.mistakes import checking, has_mistakes, report
 from engine.rules.sheets import Trait, exact_trait
 from engine.text.names import Named, did_you_mean, exact, key
 from engine.text.wording import quoted
@@ -113,18 +114,18 @@ class Stats(dict[str, Stat]):
 
     def _in_dependency_order(self) -> dict[str, Stat]:
         by_name = {stat.name: stat for stat in self.listed}
-        try:
-            return {name: by_name[name] for name in TopologicalSorter(self._uses).static_order()}
-        except CycleError as error:
-            cycle = error.args[1][::-1]
-            with at(by_name[cycle[0]].kind, cycle[0]):
-                raise Refusal(f"it rests on itself: {' → '.join(cycle[:9])}.") from None
+        while True:
+            try:
+                return {name: by_name[name] for name in TopologicalSorter(self._uses).static_order()}
+            except CycleError as error:
+                cycle = error.args[1][::-1]
+            report(f"it rests on itself: {' → '.join(cycle[:9])}.", by_name[cycle[0]].kind, cycle[0])
+            self._uses[cycle[0]] = []
 
     def _find_health(self, file: file_schema.GameFile) -> Stat | None:
         names = [name for name, counter in file.counters.items() if counter.health]
-        if len(names) > 1:
-            with at(COUNTERS, names[1], "health"):
-                raise Refusal(f"{names[0]} is the health already, and there can be only one.")
+        for name in names[1:]:
+            report(f"{names[0]} is the health already, and there can be only one.", COUNTERS, name, "health")
         return self[names[0]] if names else None
 
     def _check_counters_are_quick(self) -> None:
@@ -132,9 +133,9 @@ class Stats(dict[str, Stat]):
         formulas = [formula for counter in counters for formula in counter.formulas]
         pools = [node for formula in formulas for node in walk(formula) if isinstance(node, Pool)]
         if sum(pool.count if isinstance(pool.count, int) else 1 for pool in pools) > MOST_COUNTER_DICE:
-            raise Refusal(f"counters: they can roll {MOST_COUNTER_DICE} dice in all.")
+            report(f"they can roll {MOST_COUNTER_DICE} dice in all.", COUNTERS)
         if self.steps(self.needed_for(counter.name for counter in counters)) > _MOST_COUNTER_STEPS + 2 * len(self):
-            raise Refusal(f"counters: their formulas, with those that they use, pass {_MOST_COUNTER_STEPS} operators.")
+            report(f"their formulas, with those that they use, pass {_MOST_COUNTER_STEPS} operators.", COUNTERS)
 
     def with_key(self, key: str) -> Stat | None:
         """Return the stat whose name, or one of whose aliases, has this key."""
@@ -188,7 +189,8 @@ class _Reader:
         return Stat(trait, ATTRIBUTES, given.min, given.max, given.min)
 
     def skill(self, name: str, given: file_schema.Skill) -> Stat:
-        with at(SKILLS, name, "attribute"):
+        basis: tuple[str, ...] = ()
+        with checking(SKILLS, name, "attribute"):
             basis = (require_name(given.attribute, self.attributes, "an attribute"),) if given.attribute else ()
         with at(SKILLS, name, "start"):
             start = self.formulas.read(given.start, chosen_first(self.file), CHOSEN_FIRST, dice=False)
@@ -210,8 +212,8 @@ class _Reader:
         top, start = read("max", given.max), read("start", given.start)
         keeps_top = top is not None and has_dice(top)
         if given.health and top is None:  # or healing would have no end
-            if start is None:
-                raise Refusal(f"counters, {name}: health needs a max, or everyone would start at 0, and be down.")
+            if start is None and not has_mistakes((COUNTERS, name)):
+                report("health needs a max, or everyone would start at 0, and be down.", COUNTERS, name)
             top, start, keeps_top = start, None, True
         return Stat(
             Trait(name, given.about, given.aliases),
@@ -246,5 +248,5 @@ def _class(name: str, given: file_schema.Class) -> Stat:
 
 
 def _require_range(kind: str, name: str, low: int, high: int) -> None:
-    if low > high:
-        raise Refusal(f"{kind}, {name}: its min, {low}, is above its max, {high}.")
+    if low > high and not has_mistakes((kind, name, "min"), (kind, name, "max")):
+        report(f"its min, {low}, is above its max, {high}.", kind, name, "min")

@@ -11,6 +11,7 @@ from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.consequences import Checked, ConsequenceRule, Evaluate, read_rule
 from engine.games.custom.formulas import Scope, at
+from engine.games.custom.mistakes import checking, has_mistakes, report
 from engine.games.custom.stats import Stats, require_trait
 
 _DAMAGE, _HEALING, _DIFFICULTY = "Damage", "Healing", "Difficulty"
@@ -54,13 +55,14 @@ def read_target(
                 formulas[name] = scope.read(typed)
     consequences = read_rule(entry, stats, scope)
     if entry.half and entry.damage is None:
-        raise Refusal("half needs a damage to halve.")
+        report("half needs a damage to halve.", "half")
     if entry.save is None:
         if entry.difficulty is not None or entry.half:
-            raise Refusal('difficulty and half are for a save. Name what the targets roll, as in save = "Wits".')
+            report('difficulty and half are for a save. Name what the targets roll, as in save = "Wits".')
         return TargetRule(formulas, consequences, None)
-    with at("save"):
-        save = Save(trait=require_trait(entry.save, stats, in_pairs).name, half=entry.half)
+    save = Save(trait="", half=entry.half)
+    with checking("save"):
+        save = save.but(trait=require_trait(entry.save, stats, in_pairs).name)
     if entry.difficulty is not None:
         with at("difficulty"):
             difficulty = read_difficulty(entry.difficulty, scope)

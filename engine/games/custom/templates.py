@@ -8,8 +8,9 @@ from engine.dice.reading import looks_like_dice
 from engine.errors import Refusal
 from engine.games.custom.formulas import at
 from engine.games.custom.gear import weapon_rules
+from engine.games.custom.mistakes import checking, has_mistakes, report
 from engine.games.custom.sheet import CustomSheet, stored_value
-from engine.games.custom.stats import CLASSES, DERIVED, Stat, require_name
+from engine.games.custom.stats import CLASSES, DERIVED, KINDS, Stat, require_name
 from engine.games.custom.weapon_rules import ATTACKS
 from engine.rules.sheets import Trait, read_field_text
 from engine.text.names import Named, key
@@ -27,11 +28,13 @@ def template(blank: CustomSheet, name: str, given: dict[str, Any]) -> CustomShee
     for typed, value in given.items():
         if key(typed) == ATTACKS and isinstance(value, dict):
             continue
-        with at("npcs", name, typed[: limits.SKILL_NAME_LENGTH]):
+        with checking("npcs", name, typed[: limits.SKILL_NAME_LENGTH]):
             if key(typed) not in options_by_key:
                 require_name(typed, options, "a name on the sheet, or weapon, class or attacks")
             sheet = _with_entry(sheet, options_by_key[key(typed)], str(value))
-    _require_counters_fit(sheet, f"npcs, {name}, ")
+    if not has_mistakes(("npcs", name), *((kind,) for kind in KINDS)):
+        with at("npcs", name):
+            _check_counters_fit(sheet)
     return sheet
 
 
@@ -44,20 +47,21 @@ def with_numbers(sheet: CustomSheet, values: Mapping[str, int]) -> CustomSheet:
     """Return the sheet with these of its `numbers`, set as an entry under [npcs] would set them."""
     for name, value in values.items():
         sheet = _with_stat(sheet, sheet.stats[name], str(value))
-    _require_counters_fit(sheet)
+    _check_counters_fit(sheet)
     return sheet
 
 
-def _require_counters_fit(sheet: CustomSheet, place: str = "") -> None:
+def _check_counters_fit(sheet: CustomSheet) -> None:
     for counter in sheet.counters():
         wanted = stored_value(sheet.values, sheet.stats[counter.name]) or 0
         if wanted > counter.value:
-            raise Refusal(f"{place}{counter.name}: its max comes to {counter.value}, so it can't be {wanted}.")
+            report(f"its max comes to {counter.value}, so it can't be {wanted}.", counter.name)
 
 
 def _with_entry(sheet: CustomSheet, option: Named, typed: str) -> CustomSheet:
     if isinstance(option, Trait):
-        return _with_stat(sheet, sheet.stats[option.name], typed)
+        stat = sheet.stats[option.name]
+        return sheet if has_mistakes((stat.kind, stat.name)) else _with_stat(sheet, stat, typed)
     if option not in _OTHER_KEYS:
         return sheet.with_text(option.name, read_field_text(typed))
     if option.name == "weapon":

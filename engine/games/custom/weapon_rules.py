@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from engine.dice.tree import Node
 from engine.games.custom import file_schema
 from engine.games.custom.formulas import Formulas, at
+from engine.games.custom.mistakes import checking
 from engine.games.custom.stats import ON_THE_SHEET, Stats, require_trait
 from engine.text.file_errors import Path
-from engine.text.file_models import validate
 from engine.text.names import Named, key
 
 ATTACKS = "attacks"
@@ -51,7 +51,7 @@ class WeaponReader:
             if ATTACKS not in values or (self.stats.with_key(ATTACKS) and not isinstance(values[ATTACKS], dict)):
                 continue
             with at("npcs", name):
-                entries = validate(file_schema.Attacks, {ATTACKS: values[ATTACKS]}).attacks
+                entries = file_schema.read_table(file_schema.Attacks, {ATTACKS: values[ATTACKS]}).attacks
             aliases = values.get("aliases", [])
             aliases = tuple(map(str, aliases if isinstance(aliases, list) else [aliases]))
             if entries:
@@ -59,7 +59,8 @@ class WeaponReader:
         return found
 
     def _weapon(self, path: Path, name: str, given: file_schema.Weapon) -> WeaponRule:
-        with at(*path, "skill"):
+        skill = ""
+        with checking(*path, "skill"):
             skill = require_trait(given.skill, self.stats, self.file.check.traits > 1).name if given.skill else ""
         with at(*path, "damage"):
             usable = self.known_after_dice if given.skill else self.stats

@@ -132,3 +132,10 @@ async def test_no_road_gives_a_player_an_npcs_attacks(table):
     assert "Sword" in " ".join(seen)
     assert not any(secret in text for text in seen for secret in ("Grip", "Chill", "1d2"))
     assert "Wight’s Chill: 1d2 damage" in (await table.gm.use("rules", topic="NPCs")).text
+
+
+async def test_mistakes_that_do_not_fit_in_a_message_come_as_a_file(bare_table):
+    derived = "".join(f'Spare{index} = "sole"\n' for index in range(60))
+    reply = await teach(bare_table.admin, "[counters]", f"[derived]\n{derived}[counters]")
+    assert reply.refused("lists 60 mistakes")
+    assert (await reply.file())[1].decode().splitlines()[-1].startswith("Line 81, derived, Spare59: I don't know")

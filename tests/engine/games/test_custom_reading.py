@@ -200,4 +200,4 @@ def test_one_refusal_lists_every_wrong_key_and_type():
             edited(HARBOUR, "min = -2", "min = 2.5", "[skills]", "[skils]", "success = true", 'success = "maybe"')
         )
     places = [line.partition(": ")[0] for line in str(refusal.value).splitlines()]
-    assert places == ["skils", "attributes, Nerve, min", "outcomes, 1, success"]
+    assert [place.split(", ", 1)[1] for place in places] == ["attributes, Nerve, min", "skils", "outcomes, 1, success"]
