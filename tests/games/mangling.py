@@ -10,16 +10,19 @@ from contextlib import suppress
 
 from engine.characters.character import Character, Origin
 from engine.checks import rolling
-from engine.combat import npcs
+from engine.combat import attacks, harm, npcs
+from engine.combat.turns import pass_turn
 from engine.errors import Refusal
 from engine.files import character_file
 from engine.games import starter_texts
 from engine.games.custom import load_game
 from engine.games.custom.review import Review
+from engine.journal.actions import Action, Change, Kind, Visibility, changing, changing_settings
 from engine.rules.fighting import Strike
 from engine.rules.sheets import Draft
 from engine.text.json_files import read_json
-from tests.samples import GAME_FILES, Dice
+from tests.engine.playing import Tabletop
+from tests.samples import GAME_FILES, Dice, check
 
 _NUMBERS = ["0", "-1", "1", "7", "66", "999", "1000000", "-1000000", "999999999", "1e9", "2.5", "nan", "0x" + "f" * 900]
 _PARTS = [
@@ -37,6 +40,7 @@ _PARTS = [
         "1/skill",
     ),
     *("count(9d9>3)", "highest(5)", "not ", " and ", " * ", " / ", "(", ")", "-", "if(1d2=1,1d6,0)", "modifier", "0"),
+    *("damage", "1/damage", "(damage)d6", "amount", "face", "success", "renown", "warden"),
 ]
 _VALUES = [
     "[]",
@@ -109,7 +113,80 @@ def exercise(text, rng):
             with suppress(Refusal):
                 exchange = game.fights.resolve(Strike(weapon=weapon), sheet, sheet, "Defend", dice)
                 assert "".join(game.fights.describe_step(happening, False) for happening in exchange.happenings)
+    play(game, sheets[-2:] + sheets[:1], rng)
     return True
+
+
+def play(game, sheets, rng):
+    """Play a few moves in a fight. Each must leave sheets that can be saved, and an undo of it must restore them."""
+    table = Tabletop()
+    table.dice.reseed(rng.random())
+    try:
+        settings = table.state.table.settings.with_game(game)
+        made = [
+            Character(table_id=1, owner_id=owner_id, name=name, game=game, sheet=sheet, origin=Origin.ROLLED)
+            for owner_id, name, sheet in zip((1, 2, None), "ABC", sheets, strict=True)
+        ]
+        created = [Change(None, character.with_starting_values(table.dice)) for character in made]
+    except Refusal:
+        return
+    table.record(changing_settings(Kind.GAME, table.state.table, settings))
+    table.record(Action(Kind.CREATE, Visibility.PUBLIC, changes=created))
+    table.fight(A=3, B=2, C=1)
+    for _ in range(12):
+        before = numbers_at(table)
+        actor, other = (table[name] for name in rng.sample("ABC", 2))
+        try:
+            action = table.record(rng.choice(_MOVES)(table, actor, other, rng))
+        except Refusal:
+            continue
+        for character in table.state.characters.values():
+            assert game.round_trip(character.sheet).values == character.sheet.values
+            assert game.display.sections(character.sheet)
+        if action.id and rng.random() < 0.5:
+            table.undo(action)
+            assert numbers_at(table) == before
+
+
+def numbers_at(table):
+    return [character.numbers for character in table.state.characters.values()]
+
+
+def _attack(table, actor, other, rng):
+    return attacks.attack(table.scene, [actor], [other], attacks.AttackOptions())
+
+
+def _damage(table, actor, other, rng):
+    return harm.damaging([(actor, rng.choice([1, 3, 100_000]))], rng.random() < 0.5, table.dice)[0]
+
+
+def _heal(table, actor, other, rng):
+    return changing(Kind.HEAL, actor, harm.healed(actor, rng.choice([1, 100_000])))
+
+
+def _next_turn(table, actor, other, rng):
+    return pass_turn(table.scene, table.encounter)
+
+
+def _check(table, actor, other, rng):
+    names = [trait.name for trait in rng.choices(actor.borrowing_from([other]).traits, k=rng.choice([1, 2]))]
+    rolled = check(actor.borrowing_from([other]), " + ".join(names), None, 0, table.dice)
+    return Action(Kind.CHECK, Visibility.PUBLIC, [rolled])
+
+
+def _add_skill(table, actor, other, rng):
+    sheet = actor.game.editing.add_skill(actor.sheet, rng.choice(["Knots", "Maps"]), actor.traits[0].name)
+    return changing(Kind.SKILL, actor, actor.but(sheet=sheet))
+
+
+def _set_number(table, actor, other, rng):
+    name = rng.choice(actor.game.editing.correctable(actor.sheet)).name
+    return changing(
+        Kind.SET, actor, actor.but(sheet=actor.game.editing.correct(actor.sheet, name, rng.choice([0, 1, 3]), None))
+    )
+
+
+_MOVES = [_attack, _damage, _heal, _next_turn, _next_turn, _check, _add_skill, _set_number]
 
 
 if __name__ == "__main__":
