@@ -176,7 +176,9 @@ class Parser(PoolParser):
             self.refuse("dice, a number or a name")
         typed = self.typed[word.start() : word.end()]
         if key(typed) not in self.names:
-            hint = did_you_mean(typed, [Named(name.replace(" ", "_")) for name in self.names.values()])
+            names = [name.replace(" ", "_") for name in self.names.values()]
+            is_call = self.typed[word.end() :].lstrip().startswith("(")
+            hint = did_you_mean(typed, [Named(name) for name in (sorted(_RESERVED) if is_call else names)])
             raise Refusal(f"I don't know {quoted(typed)}.{hint}")
         return Name(self.names[key(typed)], typed)
 

@@ -12,12 +12,14 @@ from engine.characters.character import Character, Origin
 from engine.checks import rolling
 from engine.combat import attacks, harm, npcs
 from engine.combat.turns import pass_turn
+from engine.dice.rolls import Roll
 from engine.errors import Refusal
 from engine.files import character_file
 from engine.games import starter_texts
 from engine.games.custom import load_game
 from engine.games.custom.review import Review
 from engine.journal.actions import Action, Change, Kind, Visibility, changing, changing_settings
+from engine.play import actions
 from engine.rules.fighting import Strike
 from engine.rules.sheets import Draft
 from engine.text.json_files import read_json
@@ -171,6 +173,7 @@ def _next_turn(table, actor, other, rng):
 def _check(table, actor, other, rng):
     names = [trait.name for trait in rng.choices(actor.borrowing_from([other]).traits, k=rng.choice([1, 2]))]
     rolled = check(actor.borrowing_from([other]), " + ".join(names), None, 0, table.dice)
+    _follow_up(table, actor, rolled.roll)
     return Action(Kind.CHECK, Visibility.PUBLIC, [rolled])
 
 
@@ -186,7 +189,29 @@ def _set_number(table, actor, other, rng):
     )
 
 
-_MOVES = [_attack, _damage, _heal, _next_turn, _next_turn, _check, _add_skill, _set_number]
+def _perform(table, actor, other, rng):
+    """Perform one of the game's actions, and try each follow-up of its roll."""
+    available = actions.available_actions(actor)
+    if not available:
+        raise Refusal("It has none.")
+    action = actions.find_action(actor, rng.choice(available).name, by_gm=True)
+    skill = rng.choice(action.traits or actor.traits).name if action.has_check else None
+    options = actions.ActionOptions(skill, amount=rng.choice([0, 2, 100_000]) if action.takes_amount else None)
+    plan = actions.plan_action(actor, action, options, table.dice)
+    performed = actions.perform(table.scene, actor, plan, [other] if action.has_targets else [], is_secret=False)
+    _follow_up(table, actor, performed.rolls[0].roll)
+    return performed
+
+
+def _follow_up(table, actor, roll):
+    rules = actor.game.consequences
+    for offer in rules.follow_ups(actor.sheet, roll, actor.is_npc, {}) if rules else ():
+        with suppress(Refusal):
+            [after] = rules.follow_up(offer.name, [roll], actor.sheet, actor.sheet, table.dice)
+            assert Roll.model_validate_json(after.model_dump_json()) == after
+
+
+_MOVES = [_perform, _perform, _attack, _damage, _heal, _next_turn, _next_turn, _check, _add_skill, _set_number]
 
 
 if __name__ == "__main__":

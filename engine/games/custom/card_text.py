@@ -34,6 +34,11 @@ class CardText:
         """Every name in its formulas."""
         return frozenset(name for clause in self.clauses for name in _names_in(clause))
 
+    @property
+    def braces_as_written(self) -> list[str]:
+        """Whatever it has in curly brackets that is no formula."""
+        return _IN_BRACES.findall("".join(part for clause in self.clauses for part in clause if isinstance(part, str)))
+
     def write(self, value_of: Callable[[Node], str], secret: Collection[str] = ()) -> str:
         """Return the text with its formulas' values, and without any clause that uses a `secret` name."""
         shown = [clause for clause in self.clauses if _names_in(clause).isdisjoint(secret)] if secret else self.clauses

@@ -19,8 +19,8 @@ from engine.games.custom import file_schema
 from engine.games.custom.editing import refill_full_counters
 from engine.games.custom.evaluation import Evaluator
 from engine.games.custom.formulas import ATTRIBUTE, SKILL, Formulas, Scope, at
-from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.mistakes import checking, has_mistakes, report
+from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import CLASSES, DERIVED, Stats, require_name
 from engine.rules.consequences import Move
 from engine.text.names import key

@@ -104,8 +104,9 @@ class _TomlTable(FileModel):
                 value = {}
         spelt = {cls.SPELLINGS.get(key(typed), key(typed)): given for typed, given in value.items()}
         fields = {name: spelt[key(name)] for name in cls.file_keys() if key(name) in spelt}
+        known = set(map(key, fields))
         for typed, given in spelt.items():
-            if meant := cls.meant_by(typed):
+            if typed not in known and (meant := cls.meant_by(typed)):
                 fields.setdefault(meant, given)
         return {name: _HARMLESS for name, field in cls.model_fields.items() if field.is_required()} | fields
 

@@ -9,7 +9,7 @@ from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.choices import Choice, read_choice
 from engine.games.custom.formulas import FACE, Scope, at, steps_in
-from engine.games.custom.mistakes import checking, has_mistakes, report
+from engine.games.custom.mistakes import checking, report
 from engine.games.custom.stats import Stats, require_name
 from engine.text.names import Named
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from engine.games.custom import file_schema, toml
 from engine.games.custom.mistakes import Collector, InvalidGameFile, collecting
@@ -31,7 +31,7 @@ def load(text: str, build: Callable[[file_schema.GameFile], T]) -> T:
         if parsed.document is not None:
             collector.ignore_inside(_paths_with_syntax_errors(parsed))
             file = file_schema.read_game_file(parsed.document)
-            collector.ignore_inside(mistake.path for mistake in collector.found if len(mistake.path) > 1)
+            collector.ignore_inside(_replaced_places(collector.found, parsed.document))
             built = build(file)
     if collector.found or parsed.errors:
         raise _refusal(parsed, collector)
@@ -48,6 +48,18 @@ def _paths_with_syntax_errors(parsed: toml.Parsed) -> list[Path]:
     replaced = {error.first_line for error in parsed.errors}
     last_on_line = {line: path for path, line in lines_of_keys(parsed.text, _normalise).items() if line in replaced}
     return list(last_on_line.values())
+
+
+def _replaced_places(mistakes: list[Mistake], document: dict[str, Any]) -> list[Path]:
+    """Return the places of wrong keys and types, and each heading that lacks entries which are under a misspelling."""
+    places = [mistake.path for mistake in mistakes if len(mistake.path) > 1]
+    headings = set(map(_normalise, document))
+    for mistake in mistakes:
+        typed = str(mistake.path[0]) if len(mistake.path) == 1 else ""
+        meant = file_schema.GameFile.meant_by(typed) if typed else None
+        if meant and key(meant) != _normalise(typed) and key(meant) in headings:
+            places.append((meant,))
+    return places
 
 
 def _normalised(path: Path) -> Path:

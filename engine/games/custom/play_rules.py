@@ -19,8 +19,8 @@ from engine.games.custom.formulas import (
     at,
     steps_in,
 )
-from engine.games.custom.roll_rules import IN_A_CHECK, Lines, RollRules, read_lines, read_outcomes, read_show
 from engine.games.custom.mistakes import checking, has_mistakes, report
+from engine.games.custom.roll_rules import IN_A_CHECK, Lines, RollRules, read_lines, read_outcomes, read_show
 from engine.games.custom.stats import ON_THE_SHEET, Stats, require_name, require_trait
 from engine.games.custom.targets import TargetRule, read_target
 from engine.rules.consequences import GameAction

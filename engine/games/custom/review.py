@@ -17,7 +17,7 @@ from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
 from engine.text.names import key
-from engine.text.wording import fine_percent, listed, number, percent
+from engine.text.wording import fine_percent, listed, number, percent, quoted
 
 _MOST_TRIALS, _MOST_ROWS, _MOST_NAMES = 60, 6, 12
 
@@ -144,10 +144,14 @@ def _warnings(game: Game[CustomSheet]) -> Iterator[str]:
     book: Rulebook = game.blank.rules
     weapons = [*book.weapons.values(), *(weapon for npc in book.npc_attacks for weapon in npc.weapons.values())]
     in_damage = {name for weapon in weapons for name in names_in(weapon.damage)}
+    rolls = [book.check, *(action.rules for action in book.play.actions.values())]
+    in_rolls = {name for rules in rolls for name in rules.all_uses}
+    in_rolls.update(name for follow_up in book.play.follow_ups.values() for name in follow_up.uses)
     if not book.check.weakest_success:
         yield "No outcome has success = true, so every check fails."
     for switch in book.switches:
-        if switch.name not in book.check.uses | in_damage:
+        rule = book.play.switches[switch.name]
+        if switch.name not in in_rolls | in_damage and not (rule.cost or rule.consequences):
             yield f"No formula uses {switch.name}, so a check with it is refused."
     if DIFFICULTY not in book.check.uses and (book.levels or book.fight["defence"] is not None):
         yield "No formula uses difficulty, so a check with one is refused, and defence does nothing."
@@ -157,8 +161,11 @@ def _warnings(game: Game[CustomSheet]) -> Iterator[str]:
         yield "No formula uses value, skill or attribute, so every skill rolls alike."
     if is_comparison(book.fight["defence"] or 0):
         yield "defence is a comparison, so an attack's difficulty is only ever 0 or 1."
-    if any("{" in rule.outcome.text for rule in book.check.outcome_rules):
-        yield "An outcome's text is shown as it is written: no number goes into its curly brackets."
+    texts = [text for rules in rolls for text in (rules.show, *(rule.text for rule in rules.outcome_rules))]
+    for braces in list(dict.fromkeys(braces for text in texts for braces in text.braces_as_written))[:_MOST_NAMES]:
+        yield f"{quoted(braces)} is shown as it is written, since it has dice, or a name that can't be used there."
+    if book.hit is not None and book.has_name("damage"):
+        yield "The file has its own name damage, so hit can't tell how much was dealt. Give that another name."
     for name, sheet in list(game.templates.items())[:_MOST_NAMES]:
         attributes = book.stats.of_kind(ATTRIBUTES)
         if left_out := [stat.name for stat in attributes if stat.low and stored_value(sheet.values, stat) is None]:

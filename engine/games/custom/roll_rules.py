@@ -7,13 +7,12 @@ from functools import cached_property
 
 from engine.dice.rolls import Outcome
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, has_dice, names_in, walk
-from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.card_text import CardText, read_card_text
 from engine.games.custom.consequences import ConsequenceRule, read_rule
 from engine.games.custom.follow_up_rules import FollowUpRule
 from engine.games.custom.formulas import DIFFICULTY, GIVEN, Scope, at
-from engine.games.custom.mistakes import checking, report
+from engine.games.custom.mistakes import report
 from engine.games.custom.stats import ON_THE_SHEET, Stats
 from engine.games.custom.targets import TargetRule
 from engine.text.names import key

@@ -53,6 +53,8 @@ class Rulebook:
         self.default = self._read_default_difficulty()
         self.creation_rules = CreationRules(file, self.stats, self._formulas)
         self.fight = {name: self._sheet_formula("fight", name, getattr(file.fight, name)) for name in _FIGHT_FORMULAS}
+        with at("fight", "down"):
+            self.stats.check_quick(self.fight["down"])
         self.hit = read_hit(file, self.stats, self._formulas)
         self.classes = read_classes(file, self.stats, self._formulas)
         self.listed = self._read_listed()
@@ -109,7 +111,9 @@ class Rulebook:
             return None
         with at("check", "listed"):
             usable, rule = {*self.stats, VALUE, SKILL, ATTRIBUTE}, f"{ON_THE_SHEET}, value, skill and attribute"
-            return self._formulas.read(typed.removeprefix("+"), usable, rule, dice=False)
+            formula = self._formulas.read(typed.removeprefix("+"), usable, rule, dice=False)
+            self.stats.check_quick(formula)
+        return formula
 
     def _read_fields(self) -> list[Named]:
         fields: list[Named] = []

@@ -21,6 +21,7 @@ ON_THE_SHEET = "the names on the sheet"
 CHOSEN_FIRST = "attributes and classes"
 MOST_COUNTER_DICE = 200
 _MOST_EXTENDED = 16
+_MOST_LISTED_STEPS = 150
 _MOST_COUNTER_STEPS = 300  # every list of characters works these out for each
 
 
@@ -136,6 +137,13 @@ class Stats(dict[str, Stat]):
             report(f"they can roll {MOST_COUNTER_DICE} dice in all.", COUNTERS)
         if self.steps(self.needed_for(counter.name for counter in counters)) > _MOST_COUNTER_STEPS + 2 * len(self):
             report(f"their formulas, with those that they use, pass {_MOST_COUNTER_STEPS} operators.", COUNTERS)
+
+    def check_quick(self, formula: Node | None) -> None:
+        """Report a formula that is too long to be worked out for every fighter, weapon or trait in a list."""
+        if formula is not None:
+            steps = steps_in(formula) + self.steps(self.needed_for(names_in(formula)))
+            if steps > _MOST_LISTED_STEPS:
+                report(f"With the formulas that it uses, this can have {_MOST_LISTED_STEPS} names and operators.")
 
     def with_key(self, key: str) -> Stat | None:
         """Return the stat whose name, or one of whose aliases, has this key."""

@@ -7,11 +7,10 @@ from functools import cached_property
 from engine import limits
 from engine.dice.consequences import Save, TargetAmounts
 from engine.dice.tree import Node, names_in
-from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.consequences import Checked, ConsequenceRule, Evaluate, read_rule
 from engine.games.custom.formulas import Scope, at
-from engine.games.custom.mistakes import checking, has_mistakes, report
+from engine.games.custom.mistakes import checking, report
 from engine.games.custom.stats import Stats, require_trait
 
 _DAMAGE, _HEALING, _DIFFICULTY = "Damage", "Healing", "Difficulty"

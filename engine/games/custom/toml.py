@@ -36,9 +36,12 @@ _COMMON_MISTAKES = (
     (r"\{[^}]*$", "what is in curly brackets must all be on one line, and end with }"),
     (r"= *[+-]?\d+ +[^\W\d]+ *=", "put a comma between two values"),
     (r",\s*\}", "remove the comma before the }"),
-    (r"= *(True|False|TRUE|FALSE|[Yy]es|[Nn]o)\s*($|[,}])", "write true or false, in small letters"),
     (
-        r"(^|[{,\[])\s*[^\s=,{}\[\]]*([^\x00-\x7f]|['&/()]| +[^\s=,{}\[\]])[^=,{}\[\]]*?(=|(?<=\D)\]$)",
+        r"= *(?!(true|false)\b)(?i:tru\w*|ture|fa[ls]\w*|flase|yes|no)\s*($|[,}])",
+        "write true or false, in small letters",
+    ),
+    (
+        r"(^|[{,\[])\s*+[^\s=,{}\[\]]*([^\x00-\x7f]|['&/()]| +[^\s=,{}\[\]])[^=,{}\[\]]*?(=|(?<=\D)\]$)",
         'a name with a space, an accent or a sign in it needs quotes, as in "Small Boats"',
     ),
     (

@@ -67,4 +67,5 @@ class WeaponReader:
             damage = self.formulas.read(given.damage, usable, f"{ON_THE_SHEET}, and with a skill those of its check")
         with at(*path, "when"):
             when = None if given.when is None else self.formulas.read(given.when, self.stats, ON_THE_SHEET, dice=False)
+            self.stats.check_quick(when)
         return WeaponRule(name, given.about, given.aliases, skill=skill, damage=damage, when=when)

@@ -53,7 +53,7 @@ async def test_the_longest_fields_can_all_be_read(table):
     await teach(table.gm, "[fields]", "[fields]\n" + "\n".join(f'"{name}" = ""' for name in names))
     await table.sam.bring(like(IDA, name="Ren", fields={name: f"{'word ' * 58}end {name[-1]}" for name in names}))
     story = await table.sam.tap(await table.sam.use("sheet"), "Story")
-    assert "end A" in story.text
+    assert all(f"end {name[-1]}" in story.all_text for name in names)
     form = await table.sam.tap(story, "Edit Bond P")
     assert form.blanks["Bond S"].endswith("end S")
 
@@ -139,3 +139,27 @@ async def test_mistakes_that_do_not_fit_in_a_message_come_as_a_file(bare_table):
     reply = await teach(bare_table.admin, "[counters]", f"[derived]\n{derived}[counters]")
     assert reply.refused("lists 60 mistakes")
     assert (await reply.file())[1].decode().splitlines()[-1].startswith("Line 81, derived, Spare59: I don't know")
+
+
+async def test_the_table_file_carries_fields_attacks_and_a_rerolled_round(table):
+    await write_oath(table.alex, "Keep the light")
+    await table.alex.use("character skill", name="Lockpicks", attributes="eye")
+    await table.gm.use("fight start", character="Ida, Wight")
+    for _ in range(3):
+        await table.gm.play("Next")
+    await table.gm.use("damage", character="Ida", amount=1)
+    gm = table.elsewhere(table.gm)
+    reply = await gm.use("table import", file=await (await table.gm.use("table export")).file())
+    if "Import" in " ".join(reply.labels):
+        await gm.tap(reply, "Import")
+    ida = json.loads((await (await gm.use("character export", character="Ida")).file())[1])
+    assert (ida["class"], ida["fields"], ida["skills"]["Lockpicks"]) == ("Lampwright", {"Oath": "Keep the light"}, 0)
+    assert "Chill" in await gm.sheet(character="Wight")
+
+
+async def test_a_forgotten_players_fields_are_gone(table):
+    await write_oath(table.alex, "Keep the light")
+    stored = "SELECT sheet FROM characters UNION ALL SELECT delta FROM lines"
+    assert "Keep the light" in str(await table.rows(stored))
+    await table.alex.tap(await table.alex.use("privacy forget"), "Erase")
+    assert "Keep the light" not in str(await table.rows(stored))

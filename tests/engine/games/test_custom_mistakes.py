@@ -21,6 +21,7 @@ MISTAKES = [
     ("set = { Wards = 1 }", 'set = { Wards = "1d4" }', "only for a counter"),
     ('Oath = { about = "what you swore" }', "Oath = [1]", "curly brackets"),
     ('"4 + arm"', '"4 + amr"', "Did you mean Arm?"),
+    ("max = 3, start = 0 }", "max = 3, check = ture }", "write true or false"),
     ("Strain = { max = 6,", 'Strain = { max = "strain",', "rests on itself"),
     ("XP = { start = 0 }", "XP: 0", "not a colon"),
     ("Renown = { max = 10,", 'Renown = { max = "arm",', "only the party's other counters"),
@@ -28,6 +29,7 @@ MISTAKES = [
     ('listed = "attribute + skill"', 'listed = "1d6"', "can't have dice"),
     ("Hard = 2", "Effort = 2", "has that name already"),
     ("effort + modifier)d6", "efort + modifier)d6", "Did you mean Effort?"),
+    ("count(pool = 6)", "cuont(pool = 6)", "Did you mean count?"),
     ('"hits >= difficulty"', '"hit >= difficulty"', "Did you mean hits?"),
     ('"1d6 + eye"', '"1d6 +"', ""),
     ("each_round = true", 'each_round = "often"', "true or false"),
@@ -69,6 +71,17 @@ def test_a_value_that_is_broken_over_several_lines_is_one_mistake():
         WATCH, "Arm = { min = 1, ", "Arm = {\n min = 1,\n ", "[3, 2, 1]", "[\n 3,\n 2\n 1,\n]", "+ eye", "+ ey"
     )
     assert [line.split(",")[0] for line in refusal_of(text)] == ["Line 6", "Line 37", f"Line {line_of('+ eye') + 6}"]
+
+
+def test_a_formula_that_lists_work_out_again_and_again_must_be_short():
+    long = f'[derived]\nLong = "{"arm+" * 70}arm"\nLonger = "{"long+" * 10}1"\n[counters]'
+    changes = ('"oil > 0"', '"longer"', "defence = 1", 'down = "longer"', '"attribute + skill"', '"longer"')
+    lines = refusal_of(edited(WATCH, "[counters]", long, *changes))
+    assert [line.split(", ", 1)[1].split(":")[0] for line in lines] == [
+        "check, listed",
+        "fight, down",
+        "weapons, Flame, when",
+    ]
 
 
 def test_a_file_with_hundreds_of_mistakes_is_read_only_so_far():

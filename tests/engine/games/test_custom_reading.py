@@ -167,6 +167,8 @@ def test_a_clean_file_raises_no_doubts():
         ("if(edge, 3d6kh2, 2d6)", "2d6", "No formula uses Edge"),
         (" - difficulty", "", "No formula uses difficulty"),
         ('"guard"', '"1d6 < guard"', "only ever 0 or 1"),
+        ("names a price.", "names a price of {totl}.", "“{totl}” is shown as it is written"),
+        ("[fight]", '[party]\nDamage = 3\n[fight]\nhit = { change = { Health = "-damage" } }', "its own name damage"),
         ("wits = 0, ", "", "Smuggler leaves out Wits"),
         (" + modifier", "", "No formula uses modifier"),
         ("dice + attribute", "dice + attribute + 0 / (skill - 2)", "Some checks can't be rolled"),
