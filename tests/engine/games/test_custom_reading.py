@@ -13,7 +13,7 @@ from engine.games.custom import load_game
 from engine.games.custom.review import Review
 from engine.games.custom.toml import text_of
 from tests.games.mangling import exercise, mangled
-from tests.samples import HARBOUR, WATCH, character, edited
+from tests.samples import GAME_FILES, HARBOUR, WATCH, character, edited
 
 
 def parsed_file(data):
@@ -186,7 +186,9 @@ def test_a_game_in_which_no_check_can_be_rolled_is_refused():
 def test_a_mangled_file_is_refused_or_plays():
     rng, played = random.Random(0), 0
     for _ in range(250):
-        played += exercise(mangled(rng.choice([HARBOUR, WATCH, WATCH, *starter_texts().values()]), rng), rng)
+        played += exercise(
+            mangled(rng.choice([HARBOUR, WATCH, *[GAME_FILES["lantern"]] * 3, *starter_texts().values()]), rng), rng
+        )
     assert 25 < played < 225
 
 
