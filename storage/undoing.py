@@ -13,7 +13,7 @@ from engine.combat.encounter import Encounter
 from engine.entities import EntityKey, EntityKind
 from engine.errors import Refusal, Remedy
 from engine.journal import undo
-from engine.journal.actions import CHECKS, REVERSALS, Action, Change, ChangeMode, Kind
+from engine.journal.actions import CHECKS, REVERSALS, Action, Change, ChangeMode, Kind, Visibility
 from engine.journal.edits import Journalled
 from engine.journal.lines import Line
 from engine.journal.reversal import Conflict, switched
@@ -169,10 +169,21 @@ class Undoing:
         ]
 
     async def _follow_ups(self, action_ids: Collection[int], lines: Sequence[Line]) -> list[Line]:
-        """Return the lines of the standing follow-ups that rest on these actions, if the actor may undo them too."""
+        """Return the lines of the standing follow-ups that rest on these actions, if the actor may undo them too.
+
+        A reveal goes with a secret roll if it applied the consequences of that roll alone.
+        """
         rolls = {line.action_id for line in lines if line.action_id in action_ids and line.kind in _FOLLOWED_UP}
         linked = await self._queries.lines_linked_to(rolls, Kind.FOLLOW_UP) if rolls else []
         standing = {line.action_id: False for line in linked if not line.undone}
+        secrets = {
+            line.action_id for line in lines if line.action_id in rolls and line.visibility is not Visibility.PUBLIC
+        }
+        reveals = await self._queries.lines_linked_to(secrets, Kind.REVEAL) if secrets else []
+        shared = {line.action_id for line in reveals if line.about_action not in (None, *secrets)}
+        for line in reveals:
+            if line.is_change_to_a_holder and not line.undone and line.action_id not in shared:
+                standing[line.action_id] = False
         return await self._permitted(standing) if standing else []
 
     async def _require_still_possible(self, lines: Sequence[Line], switches: dict[int, bool]) -> None:

@@ -192,6 +192,12 @@ def _tapped(fight_id: int, revision: int) -> TappedTurn | None:
     return TappedTurn(fight_id, revision) if fight_id else None
 
 
+def _tapped_request(character: Character, name: str, turn: TappedTurn | None) -> ActionRequest:
+    """Return the request that a tap makes. From an NPC's sheet it is secret if it can be, as a check from there is."""
+    is_secret = character.is_npc and turn is None and not actions.find_action(character, name, True).has_save
+    return ActionRequest(name, options=ActionOptions(is_secret=is_secret), turn=turn)
+
+
 async def suggest_actions(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, actions.available_actions(await suggest.first_named(ctx)))
 
@@ -255,12 +261,12 @@ class Actions(commands.Cog):
         name = next((action.name for action in listed if short_id(action.name) == name_id), None)
         if name is None:
             raise Refusal(f"{character.game.name} no longer has that action.")
-        await perform(ctx, character, ActionRequest(name, turn=_tapped(fight_id, revision)))
+        await perform(ctx, character, _tapped_request(character, name, _tapped(fight_id, revision)))
 
     @control(DO_PICKED)
     async def do_picked(self, ctx: Context, character_id: int, fight_id: int, revision: int, menu: int) -> None:
-        request = ActionRequest(entered(ctx.interaction)[0], turn=_tapped(fight_id, revision))
-        await perform(ctx, await ctx.permitted(character_id), request)
+        character, name = await ctx.permitted(character_id), entered(ctx.interaction)[0]
+        await perform(ctx, character, _tapped_request(character, name, _tapped(fight_id, revision)))
 
     @control(DO_AS_FILLED)
     async def do_as_filled(self, ctx: Context, retry_id: int) -> None:

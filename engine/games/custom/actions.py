@@ -48,7 +48,7 @@ class Actions:
 
     def require_allowed(self, sheet: CustomSheet, name: str) -> None:
         action = self.checks.book.play.actions[name]
-        _least_cost(action, sheet, sheet.numbers(action.choice.uses_before_dice))
+        _least_cost(action, sheet, sheet.numbers())
 
     def plan(
         self,
@@ -85,4 +85,4 @@ def _least_cost(action: ActionRule, sheet: CustomSheet, numbers: dict[str, int])
     choice = action.choice
     if action.listed.takes_amount and AMOUNT in choice.uses_before_dice:
         choice = replace(choice, cost={})
-    return total_cost([choice], sheet, lambda _, formula: evaluator.value(formula).total, {})
+    return total_cost([choice], sheet, lambda _, formula: evaluator.value(formula).total, {}, numbers)

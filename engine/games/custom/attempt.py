@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from engine.dice.consequences import Amounts, Consequences, RollState, paying
+from engine.dice.consequences import Consequences, RollState, paying
 from engine.dice.operations import Value
 from engine.dice.replay import FallenDie, RecordingRoller
 from engine.dice.rolls import Dice, Roll, Worked
@@ -21,6 +21,7 @@ from engine.text.wording import number, plus
 MOST_DICE_TO_FOLLOW_UP = 100
 _MOST_STEPS_KEPT = 100
 _FACES_SHOWN = 30
+_NO_CONSEQUENCES = Consequences()
 
 
 class Attempt:
@@ -128,17 +129,16 @@ class Attempt:
         outcome = self._outcome_rule if with_outcome else None
         parts = [*(choice.consequences for choice in choices), target]
         parts += [outcome.consequences, outcome.target] if outcome else []
-        names = [name for part in parts if part for name in part.uses]
         if not any(parts):
-            return Consequences()
-        self.see(sheet, names, roll.success)
+            return _NO_CONSEQUENCES
+        self.see(sheet, [name for part in parts if part for name in part.uses], roll.success)
         checked = self.state.checked
         own = [choice.consequences.work_out(self.evaluate, checked) for choice in choices]
         outcome_target = outcome.target if outcome else None
-        return Consequences(
+        return _NO_CONSEQUENCES.but(
             own=tuple(filter(None, own)),
             targets=target.work_out(self.evaluate, checked) if target else None,
-            outcome=outcome.consequences.work_out(self.evaluate, checked) if outcome else Amounts(),
+            outcome=outcome.consequences.work_out(self.evaluate, checked) if outcome else _NO_CONSEQUENCES.outcome,
             outcome_targets=outcome_target.work_out(self.evaluate, checked) if outcome_target else None,
         )
 

@@ -27,6 +27,7 @@ from engine.text.wording import listed, number, quoted
 BUDGET = 250_000
 _MOST_REMEMBERED = 4096
 _FACES_SHOWN = 30
+_BLANK_STATE = RollState(digest="", numbers={})  # a copy is quicker to make than a new one
 _NUMBER = re.compile(r"(?i)(?:(?:vs|against|dc|tn|difficulty)\.?:? ?)?([+−-]? ?\d+)")
 
 _Key = tuple[object, ...]
@@ -172,15 +173,12 @@ class Checks:
         choices = [switch for name in plan.difficulty.switches if (switch := book.play.switches[name])]
         choices += [action.choice] if action else []
         numbers = self._inputs(sheet, plan, also_used)
-        state = RollState.model_construct(
+        state = _BLANK_STATE.but(
             digest=book.digest,
             numbers=numbers,
             labels=_labels(plan, numbers),
             checked=_checked(sheet, plan.trait),
             secret=tuple(sorted(secret)),
-            dice={},
-            additions=(),
-            outcome_index=0,
         )
         attempt = Attempt(book, rules, state, dice)
         cost = self._cost(attempt, sheet, choices) if choices else {}

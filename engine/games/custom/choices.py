@@ -62,8 +62,17 @@ def read_choice(
     return Choice(name, condition, costs, read_rule(entry, stats, after_dice))
 
 
-def total_cost(choices: Collection[Choice], sheet: CustomSheet, evaluate: Evaluate, checked: Checked) -> dict[str, int]:
-    """Return what these cost together. Refuse if one is not allowed, or if the sheet can't pay."""
+def total_cost(
+    choices: Collection[Choice],
+    sheet: CustomSheet,
+    evaluate: Evaluate,
+    checked: Checked,
+    held: Mapping[str, int] | None = None,
+) -> dict[str, int]:
+    """Return what these cost together. Refuse if one is not allowed, or if the sheet can't pay.
+
+    `held` has all of the sheet's numbers, if they have been worked out already.
+    """
     cost: dict[str, int] = {}
     for choice in choices:
         if choice.when is not None and not evaluate("when", choice.when):
@@ -71,7 +80,7 @@ def total_cost(choices: Collection[Choice], sheet: CustomSheet, evaluate: Evalua
         for name, amount in work_out_amounts(choice.cost, evaluate, checked).items():
             if amount > 0:
                 cost[name] = min(cost.get(name, 0) + amount, 2 * limits.LARGEST_NUMBER + 1)
-    held = sheet.numbers(cost) if cost else {}
+    held = held or sheet.numbers(cost)
     for name, amount in cost.items():
         if held[name] - amount < max(0, sheet.stats[name].low):
             paid_for = listed(choice.name for choice in choices if choice.cost)

@@ -20,6 +20,7 @@ from engine.text.names import key
 from engine.text.wording import fine_percent, listed, number, percent, quoted
 
 _MOST_TRIALS, _MOST_ROWS, _MOST_NAMES = 60, 6, 12
+_TITLES = {"npcs": "NPCs", "after": "Follow-ups"}
 
 
 @dataclass
@@ -40,7 +41,9 @@ class Review:
         numbers = sample.numbers()
         names = dict.fromkeys((trait.name, *trait.basis))
         self.subject = " on ".join(f"{name} {number(numbers.get(name, 0))}" for name in names)
-        unseen = [rule.outcome for rule in book.check.outcome_rules]
+        # No first roll reaches an outcome that waits for a follow-up.
+        later = set(book.play.follow_ups)
+        unseen = [rule.outcome for rule in book.check.outcome_rules if later.isdisjoint(names_in(rule.when or 0))]
         failures: list[Refusal] = []
         tried = 0
         shown = self.game.plans(trait)[:_MOST_ROWS]
@@ -49,7 +52,8 @@ class Review:
                 break
             tried += 1
             try:
-                checks.roll(sheet, plan, middle_face)
+                if not any(book.play.switches[name] for name in plan.difficulty.switches):  # it may not be allowed
+                    checks.roll(sheet, plan, middle_face)
                 if work_out := checks.odds_job([(sheet, plan)]):
                     work_out()
             except Refusal as refusal:
@@ -102,9 +106,9 @@ def _best_trait(sheet: CustomSheet) -> Trait:
 
 def _list_names(book: Rulebook) -> Iterator[str]:
     """Yield a line for each heading of the file, with the first names under it."""
-    for heading in (*KINDS, "fields", "difficulties", "switches", "rolls", "weapons", "npcs"):
+    for heading in (*KINDS, "fields", "difficulties", "switches", "after", "actions", "rolls", "weapons", "npcs"):
         if names := list(getattr(book.file, heading)):
-            title = "NPCs" if heading == "npcs" else heading.capitalize()
+            title = _TITLES.get(heading, heading.capitalize())
             more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
             yield f"{title}: {', '.join(names[:_MOST_NAMES])}{more}"
 
@@ -166,6 +170,9 @@ def _warnings(game: Game[CustomSheet]) -> Iterator[str]:
         yield f"{quoted(braces)} is shown as it is written, since it has dice, or a name that can't be used there."
     if book.hit is not None and book.has_name("damage"):
         yield "The file has its own name damage, so hit can't tell how much was dealt. Give that another name."
+    offered = {rule.name for rules in rolls for rule in rules.follow_ups}
+    for name in (name for name in book.play.follow_ups if name not in offered):
+        yield f"No roll has all the lines that {name} uses, or lists it under after, so it is never offered."
     for name, sheet in list(game.templates.items())[:_MOST_NAMES]:
         attributes = book.stats.of_kind(ATTRIBUTES)
         if left_out := [stat.name for stat in attributes if stat.low and stored_value(sheet.values, stat) is None]:

@@ -1,5 +1,6 @@
 """The pages of rules that describe a custom game, made from its file."""
 
+from engine.games.custom import rule_text
 from engine.games.custom.formulas import DIFFICULTY
 from engine.games.custom.rulebook import Rulebook
 from engine.games.custom.stats import ATTRIBUTES, CLASSES, COUNTERS, DERIVED, PARTY, SKILLS, Stat
@@ -27,6 +28,7 @@ def topics(book: Rulebook) -> tuple[Topic, ...]:
     pages = {
         "About": {file.name: [file.about], "Credit": [file.credit]},
         "Checks": _checks(book),
+        "Actions": _actions(book),
         "The sheet": _sheet(book),
         "Making a character": _creation(book),
         "Fights": _fights(book),
@@ -47,7 +49,14 @@ def _checks(book: Rulebook) -> _Page:
     outcomes = []
     for rule in check.outcome_rules:
         success = "a success" if rule.outcome.success else ""
-        outcomes.append(_describe(Named(rule.outcome.name, rule.outcome.text), rule.condition_in_words, success))
+        outcomes.append(
+            _describe(
+                Named(rule.outcome.name, rule.outcome.text),
+                rule.condition_in_words,
+                success,
+                *rule_text.of_consequences(rule.consequences),
+            )
+        )
     difficulties = [_describe(level) for level in book.levels]
     if DIFFICULTY in check.uses:
         difficulties.append(f"Unless you say: {book.default or 0}. Any number will do too.")
@@ -55,7 +64,13 @@ def _checks(book: Rulebook) -> _Page:
         "The roll": [_describe(Named(name, book.file.roll[name].about), str(formula)) for name, formula in check.lines],
         "Outcomes: the first that fits": outcomes,
         "Difficulties": difficulties,
-        "Switches, to type after the skill": [_describe(switch) for switch in book.switches],
+        "Switches, to type after the skill": [
+            _describe(switch, *rule_text.of_choice(book.play.switches[switch.name])) for switch in book.switches
+        ],
+        "Follow-ups, which are buttons on a result": [
+            _describe(Named(name, book.file.after[name].about), *rule_text.of_follow_up(rule))
+            for name, rule in book.play.follow_ups.items()
+        ],
     }
     if book.pairs_traits:
         page["Two traits"] = ["A check can add two traits together. Type a plus between them."]
@@ -64,6 +79,15 @@ def _checks(book: Rulebook) -> _Page:
     if book.help:
         page["Helping"] = [f"A helper's success adds {book.help} to the modifier."]
     return page
+
+
+def _actions(book: Rulebook) -> _Page:
+    actions = book.play.actions.values()
+    return {
+        "What a character can do": [
+            _describe(action.listed, *rule_text.of_action(action, book.check)) for action in actions
+        ]
+    }
 
 
 def _sheet(book: Rulebook) -> _Page:

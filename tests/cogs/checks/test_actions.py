@@ -97,12 +97,15 @@ async def test_a_secret_action_reaches_players_when_it_is_revealed(table):
     await teach(table, *with_keys("[actions.Drain]\ntarget = { damage = 2 }\nchange = { XP = 1, Renown = -1 }"))
     await table.gm.use("npc add", name="Wight")
     seen = table.alex.sees()
-    assert (await do(table, (), "drain", table.gm, character="wight", target="ida", secret=True)).private
+    secret = await do(table, (), "drain", table.gm, character="wight", target="ida", secret=True)
+    assert secret.private
     assert (await numbers(table, "Wight", "XP", "Renown"), await numbers(table, "Ida", "Health")) == ((1, 2), (5,))
     assert table.alex.sees() == seen
     shown = await table.gm.use("reveal")
     assert ("Wight · Drain → Ida" in shown.text, "XP" in shown.text) == (True, False)
     assert (await numbers(table, "Wight", "XP", "Renown"), await numbers(table, "Ida", "Health")) == ((1, 1), (3,))
+    await table.gm.tap(secret, "Undo")
+    assert (await numbers(table, "Wight", "XP", "Renown"), await numbers(table, "Ida", "Health")) == ((0, 2), (5,))
 
 
 async def test_a_save_against_an_npcs_number_does_not_show_it(table):
