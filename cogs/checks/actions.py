@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from discord import app_commands
@@ -75,6 +76,7 @@ async def perform(ctx: Context, character: Character, request: ActionRequest) ->
         form = await _form_for_missing(ctx, work, character, action, request)
     if form:
         stored = {**_as_options(character, action, request, targets), "asked": form.key}
+        stored["from_sheet"] = ctx.reply.redraw_tapped is not None
         await ctx.reply.form(form, DO_AS_FILLED(await work.retries.add(Retry(choices=(stored,)))))
         return
     character = await pickers.able_to_try(ctx, character, options.skill) if options.skill else character
@@ -272,6 +274,8 @@ class Actions(commands.Cog):
     async def do_as_filled(self, ctx: Context, retry_id: int) -> None:
         [stored] = (await ctx.app.store.retries(ctx.actor).get(retry_id)).choices
         character = await ctx.permitted(int(stored["character"] or 0))
+        if stored["from_sheet"]:
+            ctx.reply.redraw_tapped = partial(ctx.app.handlers["sheet overview"], ctx, character.id)
         await perform(ctx, character, _filled_in(stored, entered(ctx.interaction)))
 
     @control(LIST_ACTIONS)

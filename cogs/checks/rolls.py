@@ -7,21 +7,21 @@ from discord.ext import commands
 
 from cogs.checks import dice, publishing
 from cogs.ui import board, changes, pickers, results, suggest
-from cogs.ui.addresses import ROLL_FROM_SHEET
+from cogs.ui.addresses import CHECK_AGAIN
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Tone
 from cogs.ui.context import Context, at_table, reply_to
-from cogs.ui.controls import control, entered
+from cogs.ui.controls import control
 from cogs.ui.options import Characters, CheckText, Modifier, Note, PublicNote, PublicText, Text
-from cogs.ui.questions import offer_commands
+from cogs.ui.questions import offer_commands, run_command
 from engine.characters.character import Character, require_able
 from engine.checks import groups as group_checks
-from engine.checks import rolling
+from engine.checks import repeating, rolling
 from engine.checks.helping import attempt as attempt_to_help
 from engine.checks.reading import read_check
 from engine.dice.reading import looks_like_dice, read
-from engine.errors import Refusal, reading
+from engine.errors import Refusal, Remedy, reading
 from engine.journal.actions import Action, Kind, Rolled, Visibility
 from engine.journal.event_text import describe_event
 from engine.text.names import Named, search
@@ -161,14 +161,24 @@ class Checks(commands.Cog):
         else:
             await _publish(ctx, rolls, note)
 
-    @control(ROLL_FROM_SHEET)
-    async def roll_from_sheet(self, ctx: Context, character_id: int) -> None:
-        (skill, _, level) = entered(ctx.interaction)[0].partition(" · ")
-        who = await ctx.permitted_to_check(character_id)
-        require_able(who, ctx.is_gm, "make a check")
-        who = who.unhelped if who.is_npc else who
-        rolled = await ctx.roll(who, read_check(who.game, who.traits, skill, level))
-        await (_hide if who.is_npc else _publish)(ctx, [rolled], "")
+    @control(CHECK_AGAIN)
+    async def check_again(self, ctx: Context, action_id: int) -> None:
+        """Make the same check for the same character or, if that is someone else's, for the tapper's own."""
+        lines = await ctx.app.store.lines_of(ctx.actor.onlooker(), action_id)
+        first = lines[0] if lines else None
+        if not (first and first.roll and first.character_id) or first.is_secret or first.is_npc:
+            raise Refusal("I no longer have that check.", Remedy.MAKE_CHECK)
+        async with ctx.read() as work:
+            rollers = (await work.characters.by_ids([first.character_id])).values()
+        character = next(filter(ctx.actor.may_act_for, rollers), ctx.active)
+        if character is None:
+            raise pickers.no_character()
+        if character.game.id != first.roll.game:
+            raise Refusal(f"That check is from another game than {character.name}’s.", Remedy.MAKE_CHECK)
+        # Someone else's note is not copied, so that they can still erase it.
+        note = first.note if first.actor_id == ctx.actor.user_id else ""
+        options = {**repeating.options_of(first.roll)._asdict(), "character": character.reference, "note": note}
+        await run_command(ctx.interaction, self.check, options)
 
     @app_commands.command()
     @suggests(

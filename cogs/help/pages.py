@@ -24,7 +24,7 @@ _PAGES = {
     Named("Playing", "your first character and check", ("player", "start")): """
 **1.** /newchar makes your character. Tap **Suggest**, then **Finish**.
 **2.** /check rolls a skill. Start typing, and the list shows your chance.
-**3.** /sheet does the rest with buttons: checks, saved rolls, your bag, counters and printing.
+**3.** /sheet does the rest with buttons: checks, actions, saved rolls, your bag, counters and printing.
 
 /dice rolls anything.
 /do performs a move, a spell or a rest, if your game has them.

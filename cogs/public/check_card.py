@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cogs.ui import roll_lines
-from cogs.ui.addresses import READ_SECRET
+from cogs.ui.addresses import CHECK_AGAIN, READ_SECRET
 from cogs.ui.cards import Button, Card
 from engine.views.models import CheckView
 
@@ -11,4 +11,6 @@ from engine.views.models import CheckView
 def draw(check: CheckView) -> Card:
     secret_details = [Button("Details (GM)", READ_SECRET(check.id))] if check.has_secret_details else []
     buttons = [*roll_lines.follow_up_buttons(check.follow_ups), *roll_lines.other_buttons(check), *secret_details]
+    if check.can_roll_again:
+        buttons.append(Button("Roll again", CHECK_AGAIN(check.id)))
     return replace(roll_lines.check_card(check), rows=[buttons] if buttons else ())

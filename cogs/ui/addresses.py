@@ -38,7 +38,7 @@ ROLL_AGAIN = Address[int]("dice.again")
 
 LIST_PAGE = Address[int, int]("roster.page")
 
-ROLL_FROM_SHEET = Address[int]("check.sheet")
+CHECK_AGAIN = Address[int]("check.again")
 ROLL_DETAILS = Address[int]("check.details")
 FOLLOW_UP = Address[int, int, int, int]("check.after")
 SPEND_XP = Address[int, int]("check.xp")  # on cards from before that was a follow-up

@@ -148,7 +148,15 @@ def check_view(steps: Sequence[Step], note: str, follow_ups: tuple[FollowUpView,
         has_secret_details=any(roll.veil is not Redaction.NOTHING for roll in rolls),
         undo_id=latest.action_id if latest and _can_be_undone(latest) else None,
         undo_needs_a_gm=bool(latest and _needs_a_gm(latest)),
+        can_roll_again=_is_plain_check(first),
     )
+
+
+def _is_plain_check(step: Step) -> bool:
+    """Return whether this is a check with nothing secret in it, and no opponent, action or helping."""
+    roll = step.shown[0].roll
+    is_helping = any(isinstance(fact.detail, Helped) for fact in step.facts)
+    return roll.veil is Redaction.NOTHING and not (roll.opposed or roll.action or is_helping)
 
 
 def _can_be_undone(step: Step) -> bool:

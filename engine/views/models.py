@@ -193,6 +193,7 @@ class CheckView:
     has_secret_details: bool
     undo_id: int | None  # the latest step, if it can be undone
     undo_needs_a_gm: bool
+    can_roll_again: bool
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from cogs.characters import about
 from cogs.characters.sheet import frame, rolls
 from cogs.ui import pickers, suggest
 from cogs.ui.addresses import OPEN_NUMBERS, Address
-from cogs.ui.app import Interaction
+from cogs.ui.app import Interaction, serves
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import LAYOUT_WIDTH, Block, Button, Card, Row, Style, phone_lines, section_lines
 from cogs.ui.context import Context, at_table, reply_to
@@ -107,6 +107,11 @@ class Overview(commands.Cog):
         if not character.parts.is_stand_in:
             blocks += _number_blocks(character)
         return frame.page_card(character, frame.OVERVIEW, blocks, _controls(character), footer)
+
+    @serves("sheet overview")
+    async def redraw_overview(self, ctx: Context, character_id: int) -> Card | None:
+        """Return the first page afresh, for another package's form that was opened from it."""
+        return await frame.redraw(ctx, character_id, frame.OVERVIEW)
 
     @control(frame.TURN_TO)
     async def turn_to(self, ctx: Context, character_id: int, page: str, page_number: int) -> None:

@@ -1,4 +1,6 @@
-"""The page of a sheet for saved rolls, and the menu of them on its first page."""
+"""The pages of a sheet for the game's actions and for saved rolls, and their menus on its first page."""
+
+from functools import partial
 
 from discord.ext import commands
 
@@ -13,8 +15,10 @@ from engine.characters import saved_rolls
 from engine.characters.character import Character
 from engine.errors import Refusal
 from engine.journal.actions import Kind, changing
+from engine.play.actions import available_actions
 from engine.rules.screens import Form, TextField
 
+PICK_ACTION = Address[int, int]("sheet.action")
 OPEN_SAVE = Address[int]("rolls.form")
 FILL_SAVE = Address[int]("rolls.fill")
 REMOVE = Address[int]("rolls.remove")
@@ -31,11 +35,13 @@ _SAVE_FORM = Form(
 
 
 def shortcuts(character: Character) -> list[Row]:
-    """Return the first page's menu of saved rolls, or a button for their page if one menu can't hold them."""
-    rolls = saved_rolls.listed(character)
-    if len(rolls) > MOST_OPTIONS:
-        return [[frame.link(character, frame.SAVED_ROLLS)]]
-    return [Menu("Saved rolls…", ROLL_SAVED(character.id), rolls)] if rolls else []
+    """Return the first page's menus of actions and saved rolls. A list that is too long gets a button instead."""
+    menus = {
+        frame.ACTIONS: Menu("Actions…", PICK_ACTION(character.id, 0), available_actions(character)),
+        frame.SAVED_ROLLS: Menu("Saved rolls…", ROLL_SAVED(character.id), saved_rolls.listed(character)),
+    }
+    rows: list[Row] = [menu for menu in menus.values() if 0 < len(menu.options) <= MOST_OPTIONS]
+    return [*rows, [frame.link(character, page) for page, menu in menus.items() if len(menu.options) > MOST_OPTIONS]]
 
 
 def _card(ctx: Context, character: Character, page_number: int, footer: str = "") -> Card:
@@ -55,6 +61,21 @@ def _is_active(ctx: Context, character: Character) -> bool:
 
 
 class Rolls(commands.Cog):
+    @frame.draws_page(frame.ACTIONS)
+    async def draw_actions(self, ctx: Context, character: Character, page_number: int) -> Card:
+        actions = available_actions(character)
+        menus = frame.menu_rows(
+            character, frame.ACTIONS, page_number, "Use", partial(PICK_ACTION, character.id), actions
+        )
+        hint = "These are the actions that you can use now." if actions else "You can't use any action now."
+        return frame.page_card(character, frame.ACTIONS, [Block([hint])], menus)
+
+    @control(PICK_ACTION)
+    async def pick_action(self, ctx: Context, character_id: int, menu: int) -> None:
+        character = await frame.begin_tap(ctx, character_id, frame.OVERVIEW)
+        action = entered(ctx.interaction)[0]
+        await frame.run(ctx, "do", action=action, character=character.reference, secret=character.is_npc)
+
     @frame.draws_page(frame.SAVED_ROLLS)
     async def draw_saved_rolls(self, ctx: Context, character: Character, page_number: int) -> Card:
         return _card(ctx, character, page_number)

@@ -21,14 +21,14 @@ async def test_a_critical_offers_one_die_and_one_gm_tap_grants_it_once(table):
     await table.restart()
     message, twin = fumble.find("Agree")
     assert "Stealth 4 → 5" in (await table.gm.tap(fluke, "Agree")).text
-    assert fumble.labels == []
+    assert fumble.labels == ["Roll again"]
     assert (await table.gm.send_control(message, twin["custom_id"])).refused("already decided")
     assert "criticals +1" in (await table.alex.open_sheet("More", "Advancement")).text
 
 
 async def test_an_offer_can_be_declined_and_attributes_earn_none(table):
     table.dice.load(*FLUKE, *FLUKE)
-    assert (await table.alex.use("check", skill="mind")).labels == []
+    assert (await table.alex.use("check", skill="mind")).labels == ["Roll again"]
     await table.gm.tap(await table.alex.use("check", skill="stealth"), "Decline")
     assert "Stealth 4" in await table.alex.sheet()
 

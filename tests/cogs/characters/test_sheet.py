@@ -1,9 +1,13 @@
 """The buttons, menus and forms on a character's sheet."""
 
+import re
+from itertools import product
+
 import pytest
 
+from tests import vigil
 from tests.playing import controls_of, pdf_text, text_of
-from tests.samples import FIGHTER, GAME_FILES, HARBOUR, MIKA, ODA, game_file, like
+from tests.samples import FIGHTER, GAME_FILES, HARBOUR, IDA, MIKA, ODA, game_file, like
 
 
 @pytest.fixture
@@ -77,6 +81,30 @@ async def test_the_menus_reach_every_trait_of_a_large_game(table):
         page = await table.admin.tap(page, "Next")
     assert len({name for name in offered if name.startswith("Lore")}) == 120
     assert {"Brawl", "Wits"} <= offered
+
+
+async def test_an_action_is_picked_on_the_first_page_which_then_shows_its_result(table):
+    await vigil.teach(table)
+    await table.alex.bring(IDA)
+    page = await table.alex.use("sheet")
+    before = page.text
+    page = await table.alex.pick(page, "Actions", "Brace")
+    assert table.sam.newest().text.startswith("Ida · Brace")
+    assert before != page.text == (await table.alex.use("sheet")).text
+    form = await table.alex.pick(page, "Actions", "Mend")
+    before = page.text
+    assert "Ida · Mend → Ida" in answer(await table.alex.submit(form, [await table.reference("Ida")]))
+    assert before != page.text == (await table.alex.use("sheet")).text
+
+
+async def test_a_long_list_of_actions_has_a_page_of_its_own(table):
+    pairs = product("abcdef", "abcde")
+    actions = "".join(f"\nStance{first}{second} = {{ change = {{ Guard = 1 }} }}" for first, second in pairs)
+    await vigil.teach(table, "[actions]", f"[actions]{actions}")
+    await table.alex.bring(IDA)
+    page = await table.alex.open_sheet("Actions")
+    await table.alex.pick(page, "Use Stance", "Stancefe")
+    assert table.sam.newest().text.startswith("Ida · Stancefe")
 
 
 async def test_counters_are_made_changed_and_removed(table):
@@ -243,43 +271,63 @@ async def test_a_public_sheet_is_dated_and_its_owner_can_refresh_it(table):
 
 async def test_a_player_types_only_newchar_and_sheet_for_a_whole_evening(table):
     gm, kim = table.gm, table.person("Kim")
+    actions = '[actions]\n"Call in a debt" = { change = { Favours = 1 } }\n[fight]'
+    await gm.tap(await gm.use("game import", file=game_file(HARBOUR, "[fight]", actions)), "Make it")
     draft = await kim.use("newchar", name="Pim")
     await kim.tap(await kim.tap(draft, "Suggest"), "Finish")
-    await gm.use("award", points=3, character="Pim")
+    await gm.use("award", points=1, character="Pim")
     await gm.use("bag add", item="90 gold", character="Party")
     sheet = await kim.use("sheet")
 
-    sheet = await kim.pick(await kim.tap(sheet, "Skills"), "Roll", "Awareness")
-    sheet = await kim.pick(sheet, "How hard", "Very Easy")
-    assert gm.newest().text.startswith("Pim · Awareness · Very Easy")
+    async def turn_to(*labels):
+        for label in labels:
+            await kim.tap(sheet, label)
 
-    sheet = await kim.tap(await kim.tap(await kim.tap(sheet, "Overview"), "More"), "Saved rolls")
-    sheet = await kim.tap(await kim.fill(sheet, "Save a roll", "Sling", "1d4+1"), "Overview")
+    await turn_to("Skills")
+    await kim.pick(sheet, "Roll", "Gossip")
+    await kim.pick(sheet, "How hard", "Hard")
+    first_check = gm.newest()
+    assert first_check.text.startswith("Pim · Gossip · Hard")
+    assert (await kim.tap(first_check, "Roll again")).text.startswith("Pim · Gossip · Hard")
+
+    await turn_to("Overview")
+    await kim.pick(sheet, "Actions", "Call in a debt")
+    assert gm.newest().text.startswith("Pim · Call in a debt")
+
+    await turn_to("More", "Saved rolls")
+    await kim.fill(sheet, "Save a roll", "Sling", "1d4+1")
+    await turn_to("Overview")
     table.dice.load(3)
     await kim.pick(sheet, "Saved rolls", "Sling")
     assert "Total 4" in gm.newest().text
 
-    sheet = await kim.fill(await kim.tap(await kim.tap(sheet, "Bag"), "Party bag"), "Take", ["gold"], "30")
-    sheet = await kim.fill(await kim.tap(sheet, "Bag"), "Add", "rope")
+    await turn_to("Bag", "Party bag")
+    await kim.fill(sheet, "Take", ["gold"], "30")
+    await turn_to("Bag")
+    await kim.fill(sheet, "Add", "rope")
     assert "gold ×30\nrope ×1" in sheet.text
 
-    sheet = await kim.tap(await kim.tap(sheet, "Overview"), "Counters")
-    sheet = await kim.tap(await kim.fill(sheet, "New counter", "Stones", "10", ""), "−")
-    sheet = await kim.tap(sheet, "Overview")
+    await turn_to("Overview", "Counters")
+    await kim.fill(sheet, "New counter", "Stones", "10", "")
+    await kim.fill(sheet, "Stones", "-1", "")
+    await turn_to("Overview")
     assert "Stones 9/10" in sheet.text
 
-    await gm.use("npc add", name="Rat", strength="weak")
+    await gm.use("npc add", name="Rat", like="Smuggler")
     await gm.use("fight start", character="Rat")
     await kim.play("Join")
     await gm.play("Next")
     if "Rat" not in kim.newest().labels:
         await gm.play("End turn")
-    assert "Pim" in (await kim.play("Rat")).all_text
+    assert "Pim attacks Rat" in (await kim.play("Rat")).all_text
     await gm.use("fight end")
 
-    sheet = await kim.fill(await kim.tap(await kim.tap(sheet, "Overview"), "Spend points"), "Extra", "Juggling 3")
+    await turn_to("Overview", "Spend points")
+    form = await kim.tap(sheet, "Skills ·")
+    [skills] = form.blanks.values()
+    await kim.submit(form, re.sub(r"\b[01]\b", lambda rank: str(int(rank[0]) + 1), skills, count=1))
     assert "No points are left" in sheet.text
 
-    printed = await kim.tap(await kim.tap(await kim.tap(sheet, "Overview"), "More"), "Print")
-    text = pdf_text((await printed.file())[1])
-    assert all(words in text for words in ("Pim", "Juggling", "gold ×30"))
+    await turn_to("Overview", "More")
+    printed = pdf_text((await (await kim.tap(sheet, "Print")).file())[1])
+    assert all(words in printed for words in ("Pim", "Stones", "gold ×30"))

@@ -35,7 +35,7 @@ async def test_a_push_replaces_the_outcome_and_a_gm_can_undo_it(table):
         "Rolled 1, 2, 3, 4, 5: 0 hits · 60% chance",
         "XP 0 → 1",
     ]
-    assert card.labels == ["Push", "Pull rank (1 Renown)", "Details", "Undo (GM)"]
+    assert card.labels == ["Push", "Pull rank (1 Renown)", "Details", "Undo (GM)", "Roll again"]
     assert (await table.sam.tap(card, "Push")).refused("not yours")
     await table.restart()
     await rolling(table, PUSHED, table.alex.tap(card, "Push"))
@@ -63,7 +63,7 @@ async def test_undoing_a_check_takes_its_follow_ups_and_leaves_the_roll(table):
     await rolling(table, PUSHED, table.alex.tap(card, "Push"))
     await table.gm.send_control(message, undo["custom_id"])
     assert await numbers(table, "Ida", "XP", "Strain") == (0, 0)
-    assert ("The roll stands" in card.text, card.labels) == (True, ["Details"])
+    assert ("The roll stands" in card.text, card.labels) == (True, ["Details", "Roll again"])
 
 
 async def test_a_follow_up_with_no_dice_is_its_players_to_undo_and_is_offered_again(table):
@@ -72,7 +72,7 @@ async def test_a_follow_up_with_no_dice_is_its_players_to_undo_and_is_offered_ag
     await table.alex.tap(card, "Pull rank")
     assert (await table.alex.send_control(message, button["custom_id"])).refused("no longer")
     await table.alex.tap(card, "Pull rank")
-    assert (await numbers(table, "Ida", "Renown", "XP"), card.labels) == ((0, 0), ["Details", "Undo"])
+    assert (await numbers(table, "Ida", "Renown", "XP"), card.labels) == ((0, 0), ["Details", "Undo", "Roll again"])
     undone = await table.alex.tap(card, "Undo")
     assert (await numbers(table, "Ida", "Renown", "XP"), "Pull rank (1 Renown)" in card.labels) == ((1, 1), True)
     await rolling(table, PUSHED, table.alex.tap(card, "Push"))
@@ -88,7 +88,7 @@ async def test_a_check_with_no_consequence_takes_no_lock_and_its_button_closes_a
     await table.gm.use("roll", skill="eye", character="ida")
     await table.alex.use("do", action="brace")
     assert "no longer offered" in (await table.alex.tap(first, "Pull rank")).all_text
-    assert first.labels == ["Details"]
+    assert first.labels == ["Details", "Roll again"]
     await table.alex.use("character rename", name="Idris")
     await table.alex.tap(second, "Pull rank")
     assert ("6 hits" in second.text, await numbers(table, "Idris", "Renown")) == (True, (1,))

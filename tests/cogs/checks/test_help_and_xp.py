@@ -23,21 +23,21 @@ async def test_xp_turns_a_failure_at_its_exact_cost_once(table):
     await table.alex.tap(card, "Spend")
     assert "Success · 20 XP spent\nRolled 75 − 10 skill − 40 for 20 XP = 25, needed below 27" in card.text
     assert (await table.alex.send_control(message, button["custom_id"])).refused("no longer")
-    assert ("XP 5" in await table.alex.sheet(), card.labels) == (True, ["Undo"])
+    assert ("XP 5" in await table.alex.sheet(), card.labels) == (True, ["Undo", "Roll again"])
     assert "Very Difficult · Success · 20 XP spent" in (await table.sam.use("log")).text
     await table.alex.use("undo")
-    assert ("Failure" in card.text, card.labels) == (True, ["Spend 20 XP"])
+    assert ("Failure" in card.text, card.labels) == (True, ["Spend 20 XP", "Roll again"])
 
 
 async def test_the_offer_lasts_until_the_next_roll_and_while_it_can_be_paid(table):
-    assert (await roll(table, table.sam, 75)).labels == []
+    assert (await roll(table, table.sam, 75)).labels == ["Roll again"]
     first = await roll(table, table.alex, 37)
     await table.gm.use("roll", skill="wit", character="mika")
-    assert first.labels == ["Spend 1 XP"]
+    assert first.labels == ["Spend 1 XP", "Roll again"]
     second = await roll(table, table.alex, 75)
-    assert first.labels == []
+    assert first.labels == ["Roll again"]
     assert "XP 25 → 0" in (await table.gm.use("award", xp=-99, character="mika")).text
-    assert second.labels == []
+    assert second.labels == ["Roll again"]
     assert (await roll(table, table.sam, 37, blind=True)).labels == ["Read (GM)"]
 
 
@@ -145,7 +145,7 @@ async def test_help_can_be_undone_until_it_is_used(table):
 async def test_the_dead_spend_nothing(table):
     card = await roll(table, table.alex, 75)
     await table.gm.use("character retire", character="mika", dead=True)
-    assert card.labels == []
+    assert card.labels == ["Roll again"]
 
 
 async def test_an_open_ask_keeps_up_with_who_is_there(table):

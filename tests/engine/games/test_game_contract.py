@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 from engine.characters.character import Character, Origin
-from engine.checks import rolling
+from engine.checks import repeating, rolling
 from engine.checks.reading import read_check
 from engine.errors import Refusal
 from engine.files import character_file
@@ -220,6 +220,23 @@ def test_every_trait_checks_at_every_difficulty_by_its_own_name(game):
             assert row.name.endswith(str(roll.difficulty))
             assert 0 <= roll.chance == game.checks.chance(character.sheet, Plan(trait, roll.difficulty)) <= 1
             assert not roll.throws or game.checks.describe_roll(roll).startswith("Rolled ")
+
+
+def test_a_recorded_check_reads_back_as_the_same_check(game):
+    character = as_character(game, walk_through_creation(game, random.Random(0))[1])
+    trait = character.traits[-1]
+    difficulties = [None, *(level.name for level in game.checks.difficulties()), "Insane -90", "vs 3", "vs -2"]
+    switches = ["", *(switch.name for switch in game.switches)]
+    compared = 0
+    for difficulty, switch, modifier in product(difficulties, switches, (0, -1)):
+        try:
+            plan = read_check(game, character.traits, f"{trait.name} {switch}", difficulty, modifier)
+            roll = rolling.roll(character, plan, Dice()).roll
+        except Refusal:
+            continue
+        assert read_check(game, character.traits, *repeating.options_of(roll)) == plan
+        compared += 1
+    assert compared
 
 
 def test_an_opposed_check_has_one_winner_and_a_veiled_side_can_be_worded(game):
