@@ -144,7 +144,7 @@ async def check_that_cards_are_true(play):
     }
     rows = await play.table.rows(f"SELECT * FROM cards WHERE NOT private AND channel_id = {play.channel.id}")
     row = play.pick(
-        row for row in sorted(rows) if (row.kind, row.subject_id) in in_play and row.id not in play.secret_ids
+        row for row in sorted(rows) if (row.kind, row.subject_id) in in_play and row.id not in play.outdated_ids
     )
     message = Posted(play.channel, play.gm.member, row.id)
     before = _as_shown(message)

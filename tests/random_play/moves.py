@@ -354,6 +354,7 @@ async def move_to_the_other_table(play):
 async def forget_a_player(play):
     player = play.player()
     await play.confirm(player, await play.use(player, "privacy forget"), "Erase")
+    play.outdated_ids.update(row.id for row in await play.table.rows("SELECT id FROM cards"))
     play.was_erased = True
 
 

@@ -71,6 +71,7 @@ class Play:
         self.state = None  # the table as the last step left it
         self.action_ids = []  # oldest first, without those of secret moves
         self.secret_ids = set()  # the actions and messages of secret moves
+        self.outdated_ids = set()  # cards from before a player was forgotten, which edits no message
         self.unjournalled_money = 0  # what came or went with a whole character or an erasure
         self.counted_ids = set()
         self.was_erased = False  # whether this step erased a player or the table

@@ -9,6 +9,6 @@ from tests.random_play.runner import Runner, Scenario
 async def test_random_play_keeps_every_invariant(sqlite_template, seed):
     runner = Runner(sqlite_template)
     if failure := await runner.run(Scenario.from_seed(seed)):
-        pytest.fail(str(await runner.shrink(failure)), pytrace=False)
+        pytest.fail(str(await runner.shrink(failure, most_runs=30)), pytrace=False)
     outcomes = runner.outcomes.values()
     assert sum(counts["done"] for counts in outcomes) > sum(counts["refused"] for counts in outcomes)

@@ -183,7 +183,17 @@ CHANGE_NOTHING = (
 FINAL = ("roll", "privacy forget", "table erase")
 """Dice are never unrolled, and an erasure is final."""
 
-TESTED_ELSEWHERE = ("note", "reveal", "session end", "session start", "table import", "undo")
+TESTED_ELSEWHERE = (
+    "do",
+    "draw",
+    "house random-table",
+    "note",
+    "reveal",
+    "session end",
+    "session start",
+    "table import",
+    "undo",
+)
 """They change the story and not the table, or have a test file of their own."""
 
 
