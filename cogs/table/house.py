@@ -50,7 +50,7 @@ async def _removable(ctx: Context) -> dict[Named, tuple[Game[Any], Rule] | Listi
 
 async def _suggest_listed(kinds: Sequence[str], ctx: Context, typed: str) -> Sequence[Named]:
     house_rule_editor = ctx.game(suggest.filled(ctx, "game")).require_house_rule_editor()
-    return search(typed, [each for kind in kinds for each in house_rule_editor.listed(kind)])
+    return search(typed, [entry for kind in kinds for entry in house_rule_editor.listed(kind)])
 
 
 async def _suggest_options(kind: str, ctx: Context, typed: str) -> Sequence[Named]:
@@ -189,7 +189,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's hous
             game = ctx.games[game_id]
             lines += [
                 bold(game.name),
-                *(f"{each.name}: {game.require_house_rule_editor().in_words(each)}" for each in house.rules),
+                *(f"{rule.name}: {game.require_house_rule_editor().in_words(rule)}" for rule in house.rules),
             ]
         lines = lines or ["None yet. A GM adds one with /house skill, say."]
         await ctx.reply.private(Card("House rules", [*lines, *await random_tables.list_lines(ctx)]))
@@ -210,9 +210,11 @@ class HouseRules(commands.GroupCog, name="house", description="This table's hous
             return
         game, rule = chosen
         house = ctx.settings.added[game.id]
-        for weapon in (each for each in house.of(WEAPON) if rule.kind == SKILL and rule.name in each.uses):
-            raise Refusal(f"{weapon.name} uses {rule.name}. Remove that weapon, or give it another skill, first.")
-        await sheets.refit(ctx, game.id, lambda each: each)  # so that each keeps the rule as it now stands
+        for weapon in house.of(WEAPON):
+            if rule.kind == SKILL and rule.name in weapon.uses:
+                raise Refusal(f"{weapon.name} uses {rule.name}. Remove that weapon, or give it another skill, first.")
+        # Each sheet keeps the rule as it now stands.
+        await sheets.refit(ctx, game.id, lambda character: character)
         async with ctx.write() as work:
             settings = work.table.settings.with_house(game.id, house.without(rule))
             action = await work.record(changing_settings(Kind.HOUSE, work.table, settings, announced=True))

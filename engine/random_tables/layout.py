@@ -17,7 +17,7 @@ from engine.text.wording import quoted
 
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
 _LINE_END = re.compile("\r\n|[\r\n\x0b\x0c\u2028\u2029]")
-_RULE = re.compile(r"[-=_─—|:+* \t]{3,}")
+_RULE = re.compile(r"(?=.*[-=_─—*])[-=_─—|:+* \t]{3,}")
 _BULLET = re.compile(r"[-*+–—·] +|[•◦▪●○■‣⁃\uf0b7\uf0a7] *")
 _MARKDOWN_HEADING = re.compile(r"#{1,6} +(.*)")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
@@ -31,7 +31,8 @@ _DATE = re.compile(
 )
 _CELL_JOINER = " · "
 _NO_DELIMITER = "\x1f"
-_MOST_LINES = 20 * limits.RANDOM_ROWS
+_MOST_COLUMNS = 50
+_MOST_LINES = 10 * limits.RANDOM_ROWS
 _MOST_TITLE_ROWS = 3
 
 
@@ -45,6 +46,7 @@ class Line(NamedTuple):
     is_bullet: bool = False
     is_indented: bool = False
     is_in_cells: bool = False
+    cells: Sequence[str] = ()  # those that are filled, if there are several and no span
 
     @property
     def place(self) -> str:
@@ -53,8 +55,10 @@ class Line(NamedTuple):
 
 def read_lines(text: str, is_spreadsheet: bool) -> list[Line]:
     """Return the lines that have something in them. `is_spreadsheet` says that the text was saved as CSV."""
-    lines = _LINE_END.split(_INVISIBLE.sub("", text))
-    if sum(map(bool, lines)) > _MOST_LINES:
+    lines = ["" if line.startswith("```") else line for line in _LINE_END.split(_INVISIBLE.sub("", text))]
+    while lines and not lines[-1].strip(" \t,;"):
+        lines.pop()
+    if len(lines) > _MOST_LINES:
         raise Refusal(f"A random table can have at most {limits.RANDOM_ROWS:,} rows, and that has far more.")
     if rows := _markdown_cells(lines) or _spreadsheet_cells("\n".join(lines), is_spreadsheet):
         found = _lines_of_cells(rows)
@@ -62,7 +66,7 @@ def read_lines(text: str, is_spreadsheet: bool) -> list[Line]:
         found = [_line(number, line) for number, line in enumerate(lines, 1) if not _RULE.fullmatch(line)]
     # A rule under the first lines marks a heading, in Markdown and in plain text alike.
     underlined = {number for number, line in enumerate(lines) if _RULE.fullmatch(line)}
-    found = [line for line in found if line.whole and not line.whole.startswith("```")]
+    found = [line for line in found if line.whole]
     first_underlined = next((line for line in found[:_MOST_TITLE_ROWS] if line.number in underlined), None)
     if first_underlined and not first_underlined.span and len(underlined) <= _MOST_TITLE_ROWS:
         return [line._replace(is_heading=True) if line.number <= first_underlined.number else line for line in found]
@@ -102,7 +106,7 @@ def _date_refusal(number: int, date: str) -> Refusal:
 
 
 def _markdown_cells(lines: Sequence[str]) -> list[spreadsheets.Row]:
-    filled = [line for line in lines if line.strip() and not line.startswith("```")]
+    filled = [line for line in lines if line.strip()]
     if sum("|" in line for line in filled) < max(2, len(filled) - _MOST_TITLE_ROWS, len(filled) / 2):
         return []
     rows = []
@@ -141,6 +145,8 @@ def _lines_of_cells(rows: Sequence[spreadsheets.Row]) -> list[Line]:
     grid = [[row.cells[index] if index < len(row.cells) else "" for index in used] for row in rows]
     if not used:
         return []
+    if len(used) > _MOST_COLUMNS:
+        raise Refusal(f"A random table can have at most {_MOST_COLUMNS} columns. Put one row on each line.")
     if len(used) == 1:
         return [_line(row.number, cells[0])._replace(is_in_cells=True) for row, cells in zip(rows, grid, strict=True)]
     grid = _with_ranges_first(grid)
@@ -155,7 +161,8 @@ def _lines_of_cells(rows: Sequence[spreadsheets.Row]) -> list[Line]:
         if span := _span_in(cells[0]):
             lines.append(Line(row.number, whole, span, text, is_marked=True, is_in_cells=True))
         elif text:
-            lines.append(Line(row.number, whole, is_indented=not cells[0], is_in_cells=True))
+            filled = [cell for cell in cells if cell]
+            lines.append(Line(row.number, whole, is_indented=not cells[0], is_in_cells=True, cells=filled))
         else:
             lines.append(_line(row.number, whole)._replace(is_in_cells=True))
     return lines
@@ -174,6 +181,10 @@ def _with_ranges_first(grid: list[list[str]]) -> list[list[str]]:
     joined = [f"{low}-{high}" if _span_in(low) and high else low for low, high, *_ in grid]
     if len(grid[0]) > 2 and follow_on(joined):
         return [[both, *cells[2:]] for both, cells in zip(joined, grid, strict=True)]
-    if not any(_span_in(cells[0]) for cells in grid) and follow_on([cells[-1] for cells in grid]):
+    is_named = re.fullmatch(r"(?i)roll|[0-9]*d[0-9%]+", grid[0][-1])
+    has_ranges = any(span.low != span.high for cells in grid if (span := _span_in(cells[-1])))
+    if (is_named or (has_ranges and not any(_span_in(cells[0]) for cells in grid))) and follow_on(
+        [cells[-1] for cells in grid]
+    ):
         return [[cells[-1], *cells[:-1]] for cells in grid]
     return grid

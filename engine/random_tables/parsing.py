@@ -88,6 +88,9 @@ def _numbered_table(lines: Sequence[Line], is_deck: bool, roll: str) -> ParsedTa
     headings = list(takewhile(lambda line: line.span is None, lines))
     if len(headings) > _MOST_HEADINGS:
         raise Refusal(f"{headings[0].place} and those after it have no numbers, but later rows do. Number them all.")
+    for line in [heading for heading in headings if len(heading.cells) > 1][1:]:
+        if not _names_columns(line, ()):
+            raise Refusal(f"{line.place} has no number, but later rows do. Number it, or take it out.")
     body: list[Line] = []
     joined, previous = [], lines[0]
     for line in lines[len(headings) :]:
@@ -96,7 +99,7 @@ def _numbered_table(lines: Sequence[Line], is_deck: bool, roll: str) -> ParsedTa
         elif any(line.whole == heading.whole for heading in headings):  # it is repeated on the next page
             continue
         elif not body[-1].text or _continues(previous, line):
-            body[-1] = body[-1]._replace(text=_rejoined(body[-1].text, line.whole))
+            body[-1] = body[-1]._replace(text=_rejoined(body[-1].text, line))
             joined.append(line.number)
         else:
             raise Refusal(f"{line.place} has no number, but others do. Number it, or join it to the row above.")
@@ -125,9 +128,11 @@ def _continues(previous: Line, line: Line) -> bool:
     return may_wrap and (line.whole[0].islower() or len(previous.whole) >= _FULL_LINE)
 
 
-def _rejoined(start: str, rest: str) -> str:
+def _rejoined(start: str, rest: Line) -> str:
     """Join a wrapped line. A hyphen at the break stays, since it may be the word's own."""
-    return start + rest if re.search(r"\w-$", start) else f"{start} {rest}".strip()
+    if len(start) > limits.RANDOM_ROW_LENGTH:
+        raise Refusal(f"{rest.place} goes on from a row that has over {limits.RANDOM_ROW_LENGTH:,} characters already.")
+    return start + rest.whole if re.fullmatch(r"\w-", start[-2:]) else f"{start} {rest.whole}".strip()
 
 
 def _require_one_row_a_line(body: Sequence[Line]) -> None:
@@ -174,7 +179,7 @@ def _plain_table(lines: Sequence[Line], name: str, is_deck: bool) -> ParsedTable
     joined = []
     for line in unmarked:
         if has_bullets and not line.is_bullet:
-            body[-1] = body[-1]._replace(whole=_rejoined(body[-1].whole, line.whole))
+            body[-1] = body[-1]._replace(whole=_rejoined(body[-1].whole, line))
             joined.append(line.number)
         else:
             body.append(line)
@@ -202,11 +207,23 @@ def _heading_count(lines: Sequence[Line], name: str) -> int:
     for index, line in enumerate(lines[:-1]):
         rest = lines[index + 1 :]
         is_above_bullets = not line.is_bullet and rest[0].is_bullet and sum(other.is_bullet for other in rest) > 1
-        is_set_apart = rest[0].number > line.number + 1 and _is_one_block(rest)
-        is_by_words = not line.is_bullet and _reads_as_a_heading(line.whole, name, len(rest))
+        is_set_apart = index == 0 and not line.cells and rest[0].number > line.number + 1 and _is_one_block(rest)
+        is_by_words = not line.is_bullet and (
+            _reads_as_a_heading(line.whole, name, len(rest)) or _names_columns(line, rest)
+        )
         if index == _MOST_HEADINGS or not (line.is_heading or is_above_bullets or is_set_apart or is_by_words):
             return index
-    return max(0, len(lines) - 1)
+    is_last_a_heading = lines and (_reads_as_a_heading(lines[-1].whole, "", 0) or _names_columns(lines[-1], ()))
+    return len(lines) if is_last_a_heading else max(0, len(lines) - 1)
+
+
+def _names_columns(line: Line, rest: Sequence[Line]) -> bool:
+    """Return whether these cells have columns' usual names, or stand above a column of numbers."""
+    usual = sum(_reads_as_a_heading(cell, "", 0) and not _DICE.search(cell) for cell in line.cells)
+    if usual and (2 * usual > len(line.cells) or key(line.cells[0]) in _HEADING_WORDS):
+        return True
+    has_no_number = len(line.cells) > 1 and not re.search(r"\d", line.whole)
+    return has_no_number and len(rest) > 1 and all(any(map(str.isdecimal, other.cells)) for other in rest)
 
 
 def _is_one_block(lines: Sequence[Line]) -> bool:

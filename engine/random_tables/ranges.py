@@ -12,7 +12,7 @@ from engine.errors import Refusal, explain
 from engine.random_tables.rows import Rows
 from engine.text.wording import number, quoted
 
-_NUMBER = r"[-−]?[0-9]{1,6}"
+_NUMBER = r"[-−]?\d{1,6}"
 RANGE = (
     rf"(?:(?P<at_most>≤|<=) ?|(?P<at_least>≥|>=) ?)?(?P<low>{_NUMBER})(?:\.0)?"
     rf"(?: ?(?:[-‐-―−~]|--|\.\.|to) ?(?P<high>{_NUMBER})(?![0-9]|,[0-9]{{3}}\b|d[0-9%])"

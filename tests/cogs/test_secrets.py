@@ -331,7 +331,7 @@ async def as_a_player_sees_it(url, secrets):
         shown = [each for message in table.channel.history(viewer=table.alex.member) for each in controls_of(message)]
         await snoop.try_everything(table.commands, shown)
     # Discord's ids and our random ones are long. A short one would be a count, and is compared.
-    return [re.sub(r"\d{15,}|#a?\d{1,4}\b", "ID", each) for each in "\n".join(snoop.seen).splitlines()]
+    return [re.sub(r"\d{15,}|<t:\d+|#a?\d{1,4}\b", "ID", each) for each in "\n".join(snoop.seen).splitlines()]
 
 
 @pytest.mark.slow
