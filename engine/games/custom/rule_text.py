@@ -49,7 +49,8 @@ def of_action(action: ActionRule, check: RollRules) -> list[str]:
     """Describe an action, less the lines and outcomes that it shares with the game's `check`."""
     phrases = ["only while down"] if action.listed.while_down else []
     if action.listed.has_check:
-        phrases.append(f"checks {listed((trait.name for trait in action.listed.traits), 'or') or 'any trait'}")
+        traits = [trait.name for trait in action.listed.traits] or ["any trait"]
+        phrases.append(f"checks {listed(traits, 'or')}")
     if action.difficulty is not None:
         phrases.append(f"difficulty {action.difficulty}")
     own_lines = action.rules.lines[len(check.lines) if action.listed.has_check else 0 :]
