@@ -40,6 +40,9 @@ _Bindings = tuple[tuple[str, Value], ...]
 _TOTAL = 1
 _DICE = 2
 
+# How far above its threshold a comparison's result changes. That of = or ≠ changes in both places.
+_BOUNDARY_OFFSETS = {"≥": (0,), "<": (0,), ">": (1,), "≤": (1,)}
+
 
 def _children_with_needs(node: Node, needs: int) -> list[tuple[Node, int]]:
     """Return each child of a node with what is needed from it, given what is needed from the node."""
@@ -85,13 +88,17 @@ class _DiceSummariser:
         functions = {node.function for node in all_nodes if isinstance(node, Call)}
         self._needs_lowest = "lowest" in functions
         self._needs_highest = "highest" in functions
-        thresholds = [node.value for node in all_nodes if isinstance(node, Count)]
+        counts = [node for node in all_nodes if isinstance(node, Count)]
+        thresholds = [count.value for count in counts]
         self._needs_every_face = any(has_dice(node) or not names_in(node) <= numbers.keys() for node in thresholds)
         self._boundaries: list[int] = []  # the faces at which the result of some count changes
         if not self._needs_every_face:
             roller = Roller(lambda _: 1, numbers)
-            values = [roller.value(threshold).total for threshold in thresholds]
-            self._boundaries = sorted({value + step for value in values for step in (0, 1)})
+            boundaries = set()
+            for count in counts:
+                threshold = roller.value(count.value).total
+                boundaries |= {threshold + offset for offset in _BOUNDARY_OFFSETS.get(count.symbol, (0, 1))}
+            self._boundaries = sorted(boundaries)
 
     def summarise(self, dice: tuple[int, ...]) -> tuple[int, ...]:
         """Return the dice in order, each lowered to the nearest boundary unless its exact face is needed."""
