@@ -93,7 +93,7 @@ class TableKind:
 
 async def seat_in_a_game_from_a_file(table: Table) -> None:
     """Set up a table with its own copy of the d20 starter, and health enough for any evening."""
-    text = D20.replace('"10 + might * 2"', "10000")
+    text = D20.replace("10 + might * 2", "10000")
     await table.use(table.gm, "game import", "ready", file=("game.toml", f"{text}# {table.gm}".encode()))
     await seat_from_files(table, D20_SHEET)
 

@@ -78,7 +78,8 @@ Players never see an NPC's numbers.""",
 /luck compares your rolls with fair dice.
 /privacy export and /privacy forget show or erase your data.""",
     Named("Your own game", "starters, game files and house rules", ("starter",)): """
-/setup offers six starters, one for each common way of rolling. To make one your own:
+/setup offers nine starters. Type a game that you know there, such as D&D 5e or Fate, to find the one like it.
+To make one your own:
 **1.** /game export gives you its text file.
 **2.** Change its names, numbers and formulas. Its comments say how.
 **3.** /game import checks it, and shows its odds. Send it again whenever you like: no value is lost.

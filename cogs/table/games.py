@@ -166,7 +166,7 @@ async def suggest_own(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def suggest_files(ctx: Context, typed: str) -> Sequence[Named]:
-    return search(typed, [game for game in ctx.games.with_starters() if game.digest])
+    return [game for game in ctx.games.search(typed) if game.digest]
 
 
 class GameFiles(commands.GroupCog, name="game", description="Teach this table another game"):

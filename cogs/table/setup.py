@@ -24,7 +24,7 @@ from engine.errors import Refusal
 from engine.games import starter_texts
 from engine.journal.actions import Kind, changing_settings
 from engine.tables import GameMasters, Table, TableSettings
-from engine.text.names import Named, pick, search
+from engine.text.names import Named, pick
 from storage.store import TableLookup
 from storage.work import Work
 
@@ -181,7 +181,7 @@ async def _revise(ctx: Context, table_id: int, revise: Callable[[TableSettings],
 
 
 async def suggest_games_and_starters(ctx: Context, typed: str) -> Sequence[Named]:
-    return search(typed, ctx.games.with_starters())
+    return ctx.games.search(typed)
 
 
 class Setup(commands.Cog):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -10,11 +11,22 @@ from engine.games import anime, chaos, custom
 from engine.rules.game import Game
 from engine.rules.house import NO_HOUSE, House
 from engine.rules.sheets import HouseRules
-from engine.text.names import pick
+from engine.text.names import matches, pick, search
 from engine.text.wording import listed
 
 BUILT_IN: dict[str, Callable[[HouseRules, House], Game[Any]]] = {anime.ID: anime.game, chaos.ID: chaos.game}
-STARTERS = ("2d6", "d20", "percentile", "ladder", "best-die", "successes")
+STARTERS = {
+    "2d6": ("Apocalypse World", "Powered by the Apocalypse", "PbtA", "Dungeon World", "Monster of the Week"),
+    "d20": ("D&D 5e", "D&D", "DnD 5e", "DnD", "5e", "Dungeons & Dragons", "Dungeons and Dragons"),
+    "percentile": ("Call of Cthulhu", "Cthulhu", "CoC", "Basic Roleplaying", "BRP"),
+    "ladder": ("Fate", "Fate Core", "Fate Accelerated", "Fudge"),
+    "best-die": ("Blades in the Dark", "BitD", "Forged in the Dark", "FitD"),
+    "successes": ("Shadowrun",),
+    "push": ("Year Zero", "Year Zero Engine", "YZE", "Mutant: Year Zero", "Forbidden Lands"),
+    "wild-die": ("Savage Worlds", "SWADE"),
+    "hunger": ("Vampire 5e", "Vampire", "Vampire: The Masquerade", "Vampire the Masquerade", "VtM", "V5"),
+}
+"""Each starter's id, and the games that it plays like. As aliases in its file, they would clash with a GM's copy."""
 
 
 class Games(dict[str, Game[Any]]):
@@ -28,10 +40,22 @@ class Games(dict[str, Game[Any]]):
         taken = {name for game in self.values() for name in game.keys}
         return [*self.values(), *(game for game in starters() if taken.isdisjoint(game.keys))]
 
+    def search(self, typed: str) -> list[Game[Any]]:
+        """Return the games and starters that come close to what was typed, best first."""
+        games = {game.id: game for game in self.with_starters()}
+        return [games[found.id] for found in search(typed, _also_by_likeness(games.values()))]
+
     def find(self, typed: str, starters_too: bool = False) -> Game[Any]:
         """Return the game that was typed, or refuse by listing those that there are."""
         known = self.with_starters() if starters_too else list(self.values())
-        return pick(typed, known, "game", f"There are {listed(game.id for game in known)}. A GM can add others.")
+        hint = f"There are {listed(game.id for game in known)}. A GM can add others."
+        found = pick(typed, known if matches(typed, list(self.values())) else _also_by_likeness(known), "game", hint)
+        return next(game for game in known if game.id == found.id)
+
+
+def _also_by_likeness(games: Iterable[Game[Any]]) -> list[Game[Any]]:
+    """Return the games to look among, in which each starter also answers to the games that it plays like."""
+    return [replace(game, aliases=(*game.aliases, *STARTERS.get(game.id, ()))) for game in games]
 
 
 def is_id(typed: str) -> bool:

@@ -41,11 +41,17 @@ def describe_change(delta: Delta, name: str = "") -> list[str]:
         phrases.append(f"now played by {edit.after['name']}" if edit.after else "now an NPC")
     if delta.edit(TABLE):
         phrases.append("moved to this table")
-    phrases += [moved(was, now) for was, now in delta.readings]
+    readings = [(was, now) for was, now in delta.readings if not _stays_empty(was, now)] or delta.readings
+    phrases += [moved(was, now) for was, now in readings]
     if not phrases and (edit := delta.edit(ACTIVE)):
         phrases.append("now active" if edit.after else "no longer active")
     phrases += dict.fromkeys(words for edit in delta.edits if (words := _part(edit)))
     return phrases
+
+
+def _stays_empty(was: Reading | None, now: Reading | None) -> bool:
+    """Return whether a counter only came into use or went out of it, with nothing in it, as in 0/0 → 0/3."""
+    return bool(was and now and was.value == now.value == 0 and 0 in (was.most, now.most))
 
 
 def moved(was: Reading | None, now: Reading | None) -> str:

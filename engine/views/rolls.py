@@ -10,7 +10,7 @@ from engine.dice.rolls import Redaction, Roll
 from engine.journal.actions import Rolled
 from engine.journal.lines import Line
 from engine.rules.game import Game
-from engine.text.wording import listed, number, percent
+from engine.text.wording import listed, number, percent, signed
 from engine.views.models import RollView
 
 FACES_SHOWN = 100
@@ -71,7 +71,8 @@ def working(shown: Shown, most_faces: int = FACES_SHOWN, in_full: bool = False) 
     roll = shown.roll
     if roll.shown and not in_full:
         against = [] if roll.rival is None else [f"{number(roll.total or 0)} against {number(roll.rival)}"]
-        parts = [roll.shown, *against, *map(str, roll.modifiers)]
+        modifiers = ", ".join(f"{signed(modifier.amount)} {modifier.name}".strip() for modifier in roll.modifiers)
+        parts = [roll.shown, *against, modifiers and f"with {modifiers}"]
     else:
         parts = [shown.game.checks.describe_roll(roll) if shown.game else dice_display.describe_roll(roll, most_faces)]
     if roll.chance is not None:

@@ -8,6 +8,7 @@ from engine.dice.replay import FallenDie, RecordingRoller
 from engine.dice.rolls import Dice, Roll, Worked
 from engine.dice.tree import Name, Node, Operation, has_dice
 from engine.errors import Refusal
+from engine.games.custom.card_text import Placeholder
 from engine.games.custom.choices import Choice
 from engine.games.custom.consequences import apply_amounts
 from engine.games.custom.evaluation import Evaluator
@@ -16,7 +17,7 @@ from engine.games.custom.roll_rules import OutcomeRule, RollRules
 from engine.games.custom.rulebook import Rulebook
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.targets import TargetRule
-from engine.text.wording import number, plus
+from engine.text.wording import number, plus, signed
 
 MOST_DICE_TO_FOLLOW_UP = 100
 _MOST_STEPS_KEPT = 100
@@ -174,15 +175,24 @@ class Attempt:
             roll = roll.but(outcome=outcome, public_text=text.write(self._write, text.uses))
         return roll
 
-    def _write(self, formula: Node) -> str:
-        """Write a formula's value for a card: the faces of a line that is only dice, and otherwise the total."""
+    def _write(self, placeholder: Placeholder) -> str | None:
+        """Write a value for a card: the faces of a line that is only dice, and otherwise the total.
+
+        A condition gives no text if it holds, and None if it does not.
+        """
+        formula = placeholder.formula
         try:
             value = self.evaluator.value(formula)
         except Refusal:
-            return "?"
+            return None if placeholder.is_condition else "?"
+        if placeholder.is_condition:
+            return "" if value.total else None
         if not (isinstance(formula, Name) and formula.name in self.rules.lines_of_only_dice):
-            return number(value.total)
-        faces = ", ".join(map(number, value.dice[:_FACES_SHOWN])) or "no dice"
+            return signed(value.total) if placeholder.is_signed else number(value.total)
+        written = (
+            signed(face) if placeholder.is_signed and face else number(face) for face in value.dice[:_FACES_SHOWN]
+        )
+        faces = ", ".join(written) or "no dice"
         if len(value.dice) > _FACES_SHOWN:
             faces += f" and {len(value.dice) - _FACES_SHOWN} more"
         added = value.total - sum(value.dice)

@@ -11,9 +11,20 @@ from engine.text.wording import clipped
 
 _IN_BRACES = re.compile(r"(\{[^{}]*\})")
 _AFTER_A_CLAUSE = re.compile(r"(?<=[.!?;·] )")
+_CONDITION, _SIGNED = "when ", "+"
 _LONGEST = 1500
 
-_Part = str | Node
+
+@dataclass(frozen=True)
+class Placeholder:
+    """A formula in curly brackets: a value to show, with or without its sign, or a condition for its clause."""
+
+    formula: Node
+    is_signed: bool
+    is_condition: bool
+
+
+_Part = str | Placeholder
 
 
 @dataclass(frozen=True)
@@ -39,26 +50,40 @@ class CardText:
         """Whatever it has in curly brackets that is no formula."""
         return _IN_BRACES.findall("".join(part for clause in self.clauses for part in clause if isinstance(part, str)))
 
-    def write(self, value_of: Callable[[Node], str], secret: Collection[str] = ()) -> str:
-        """Return the text with its formulas' values, and without any clause that uses a `secret` name."""
-        shown = [clause for clause in self.clauses if _names_in(clause).isdisjoint(secret)] if secret else self.clauses
-        text = "".join(part if isinstance(part, str) else value_of(part) for clause in shown for part in clause)
+    def write(self, value_of: Callable[[Placeholder], str | None], secret: Collection[str] = ()) -> str:
+        """Return the text with its values, leaving out each clause that uses a `secret` name or has a value of None."""
+        shown = []
+        for clause in self.clauses:
+            if secret and not _names_in(clause).isdisjoint(secret):
+                continue
+            pieces = [part if isinstance(part, str) else value_of(part) for part in clause]
+            if None not in pieces:
+                shown.append("".join(filter(None, pieces)))
+        text = "".join(shown)
         return clipped(text if len(shown) == len(self.clauses) else text.rstrip(" ;·"), _LONGEST)
 
 
 def _names_in(clause: tuple[_Part, ...]) -> set[str]:
-    return {name for part in clause if not isinstance(part, str) for name in names_in(part)}
+    return {name for part in clause if not isinstance(part, str) for name in names_in(part.formula)}
 
 
 def read_card_text(typed: str, formulas: Formulas, usable: Collection[str], lines: Mapping[str, str]) -> CardText:
     """Parse a text. Curly brackets that hold anything but a formula with no dice stay as they are written."""
     clauses: list[list[_Part]] = [[]]
     for index, piece in enumerate(_IN_BRACES.split(typed)):
-        formula = formulas.read_in_text(piece[1:-1], usable, lines) if index % 2 else None
-        if formula is not None:
-            clauses[-1].append(formula)
+        placeholder = _read_placeholder(piece[1:-1], formulas, usable, lines) if index % 2 else None
+        if placeholder:
+            clauses[-1].append(placeholder)
         elif piece:
             first, *others = _AFTER_A_CLAUSE.split(piece)
             clauses[-1].append(first)
             clauses += [[words] for words in others]
     return CardText(tuple(tuple(clause) for clause in clauses if clause))
+
+
+def _read_placeholder(
+    typed: str, formulas: Formulas, usable: Collection[str], lines: Mapping[str, str]
+) -> Placeholder | None:
+    prefix = next((prefix for prefix in (_CONDITION, _SIGNED) if typed.startswith(prefix)), "")
+    formula = formulas.read_in_text(typed.removeprefix(prefix), usable, lines)
+    return None if formula is None else Placeholder(formula, prefix == _SIGNED, prefix == _CONDITION)

@@ -64,15 +64,20 @@ def draft_summary(sheet: CustomSheet) -> list[Section]:
     return [Section("So far", tuple(rows))] if rows else []
 
 
+def _counter_rows(sheet: CustomSheet) -> list[tuple[str, str]]:
+    """Return a row for each counter but those whose maximum is 0, such as another class's spell slots."""
+    return [(counter.name, describe_reading(counter)) for counter in sheet.counters() if counter.most != 0]
+
+
 def _status_section(sheet: CustomSheet) -> Section:
     """Return the section at the top of a sheet: health, the other counters, the weapon and unspent points."""
     reading = health(sheet)
-    rows = [(counter.name, describe_reading(counter)) for counter in sheet.counters() if counter.name != reading.name]
+    rows = [(name, value) for name, value in _counter_rows(sheet) if name != reading.name]
     if chosen := sheet.chosen_class:
         rows.insert(0, (CLASS, chosen.name))
     for weapon in held_weapons(sheet):
         label = "Attack" if weapon.name in own_attacks(sheet) else "Weapon"
-        rows.append((label, f"{weapon.name} ({usual_damage(sheet, weapon)} damage)"))
+        rows.append((label, f"{weapon.name} ({usual_damage(sheet, weapon)})"))
     if sheet.points:
         rows.append(("Skill points to spend", str(sheet.points)))
     note = "down" if is_down(sheet) else ""
@@ -112,7 +117,7 @@ def introduction(sheet: CustomSheet) -> Sequence[Section]:
     shown = [stats_section(sheet, ATTRIBUTES)]
     if chosen := sheet.chosen_class:
         shown.insert(0, Section(CLASS, value=chosen.name))
-    if counters := tuple((counter.name, describe_reading(counter)) for counter in sheet.counters()):
+    if counters := tuple(_counter_rows(sheet)):
         shown.append(Section("Starts with", counters))
     return shown
 

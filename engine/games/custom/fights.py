@@ -45,6 +45,8 @@ def _describe_roll(roll: Roll) -> str:
         if discarded := roll.discarded:
             working = f"{discarded.shown or Checks.describe_roll(discarded)}, so the earlier roll stands"
         return " · ".join(filter(None, (roll.follow_up or roll.what, name, working, roll.outcome.text)))
+    if roll.shown:
+        return roll.shown
     if steps := in_words(roll.steps):
         return " ".join(steps).replace("damage:", roll.what)
     return "" if roll.total is None else f"{roll.what} {roll.total}"
@@ -170,8 +172,10 @@ class Fights:
         exchange.victim = Side.TARGET
         exchange.dealt = max(0, min(limits.LARGEST_AMOUNT, step.value or 0))
         roll = self._roll("Damage", step, evaluator, earlier_throws)
+        if self.checks.book.check.show and not roll.throws:  # such a game's cards show no formulas
+            roll = roll.but(shown=f"Damage {exchange.dealt:,}")
         if secret & names_in(formula):
-            self._record_roll(exchange, roll.but(total=None), {"damage"})
+            self._record_roll(exchange, roll.but(total=None, shown=""), {"damage"})
         else:
             self._record_roll(exchange, roll.but(total=exchange.dealt), set())
         self._wound(exchange, exchange.dealt, False, dice)

@@ -31,8 +31,8 @@ class CustomGear(BaseGear[CustomSheet]):
 
     def describe(self, sheet: CustomSheet, weapon: Weapon) -> Named:
         listed = weapon_rules(sheet).get(weapon.name, Named(""))
-        details = f"{usual_damage(sheet, weapon)} damage, {weapon.skill or 'always hits'}"
-        return Named(weapon.name, f"{details}, {listed.about}" if listed.about else details, listed.aliases)
+        details = dict.fromkeys((usual_damage(sheet, weapon), weapon.skill or "always hits", listed.about))
+        return Named(weapon.name, ", ".join(filter(None, details)), listed.aliases)
 
     def add_made_up_weapon(self, sheet: CustomSheet, name: str, skill: str, damage: Node) -> CustomSheet:
         if isinstance(damage, int):
@@ -113,14 +113,22 @@ def damage_formula(sheet: CustomSheet, weapon: Weapon) -> Node:
 
 
 def usual_damage(sheet: CustomSheet, weapon: Weapon) -> str:
-    """Write a weapon's damage with the sheet's numbers in it, leaving out what only a special roll adds."""
+    """Write a weapon's damage with the sheet's numbers in it, leaving out what only a special roll adds.
+
+    Damage that comes from the roll has no such number, so the weapon's `about` is given if it has one.
+    """
     formula = damage_formula(sheet, weapon)
     numbers = sheet.numbers(names_in(formula))
     roller = Roller(middle_face, numbers)
 
+    names_from_the_roll = []
+
     def substitute(node: Any) -> str | None:
-        if isinstance(node, Name) and node.name in numbers:
-            return number(numbers[node.name])
+        if isinstance(node, Name | Bracketed) and not has_dice(node) and names_in(node) <= numbers.keys():
+            with suppress(Refusal):
+                return number(roller.value(node).total)
+        if isinstance(node, Name):
+            names_from_the_roll.append(node.name)
         if isinstance(node, Call) and node.function == "if":
             condition, if_true, branch = node.arguments
             with suppress(Refusal, KeyError):  # a condition that depends on the roll counts as false
@@ -132,7 +140,9 @@ def usual_damage(sheet: CustomSheet, weapon: Weapon) -> str:
     def write(node: Node) -> str:
         return str(with_dice(node, roller, 1, substitute))
 
-    return write(formula).replace("+ −", "− ").replace(" + 0", "")
+    damage = write(formula).replace("+ −", "− ").replace(" + 0", "")
+    about = weapon_rules(sheet).get(weapon.name, Named("")).about
+    return about if names_from_the_roll and about else f"{damage} damage"
 
 
 gear = CustomGear()

@@ -111,7 +111,8 @@ class Rulebook:
             return None
         with at("check", "listed"):
             usable, rule = {*self.stats, VALUE, SKILL, ATTRIBUTE}, f"{ON_THE_SHEET}, value, skill and attribute"
-            formula = self._formulas.read(typed.removeprefix("+"), usable, rule, dice=False)
+            without_prefix = typed[1:] if typed.startswith(("+", "d(")) else typed
+            formula = self._formulas.read(without_prefix, usable, rule, dice=False)
             self.stats.check_quick(formula)
         return formula
 

@@ -41,7 +41,7 @@ def plain_value(sheet: CustomSheet, trait: Trait) -> int:
 
 
 def listed_value(sheet: CustomSheet, trait: Trait) -> str:
-    """Write what the file's `listed` makes of a trait, or else its own number. A leading + shows the sign."""
+    """Write what the file's `listed` makes of a trait, or else its own number. It can lead with + or d."""
     formula = sheet.rules.listed
     if formula is None:
         return number(plain_value(sheet, trait))
@@ -49,7 +49,10 @@ def listed_value(sheet: CustomSheet, trait: Trait) -> str:
         value = Roller(middle_face, numbers_for_check(sheet, trait, names_in(formula))).value(formula).total
     except (Refusal, KeyError):
         return "?"
-    return signed(value) if sheet.rules.file.check.listed.startswith("+") else number(value)
+    typed = sheet.rules.file.check.listed or ""
+    if typed.startswith("d("):
+        return f"d{value}"
+    return signed(value) if typed.startswith("+") else number(value)
 
 
 def on_the_sheet(sheet: CustomSheet, trait: Trait) -> str:

@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 
+from engine.games import STARTERS
 from tests import vigil
 from tests.playing import controls_of, pdf_text, text_of
 from tests.samples import FIGHTER, GAME_FILES, HARBOUR, IDA, MIKA, ODA, game_file, like
@@ -153,7 +154,7 @@ async def test_the_partys_counters_are_on_the_page_too(table):
     assert "Party Heat 3/9" in (await table.admin.send_control(page.messages[0], plus["custom_id"])).labels
 
 
-@pytest.mark.parametrize("starter", ["2d6", "best-die", "d20", "ladder", "percentile", "successes"])
+@pytest.mark.parametrize("starter", STARTERS)
 async def test_every_page_opens_and_every_counter_moves_in_a_starter_game(table, starter):
     await table.gm.use("setup", game=starter)
     player = table.person("Kim")

@@ -1,0 +1,76 @@
+"""A session of the 2d6 starter."""
+
+import pytest
+
+from tests.starters.sessions import Session, card
+
+IDA = {"class": "schemer", "attributes": {"nerve": 1, "force": 0, "wits": 2, "charm": -1}}
+MOVES = [
+    ("schemer", "Take a Risk", {"skill": "charm"}, -1, ["come through clean", "names a price", "danger finds you"]),
+    ("schemer", "Fight", {"skill": "nerve", "target": "ren"}, 1, ["6/6 → 4/6", "4/6 → 2/6", "where they want you"]),
+    ("schemer", "Size Up", {}, 2, ["two questions", "one question", "too late"]),
+    ("schemer", "Sway", {"skill": "force"}, 0, ["go along", "want something", "turn against"]),
+    ("schemer", "Lend a Hand", {"skill": "wits", "target": "ren"}, 2, ["Ren · Forward", "their danger", "in the way"]),
+    ("schemer", "Slip Away", {"skill": "nerve"}, 1, ["without a trace", "leave something", "cornered"]),
+    ("schemer", "Patch Up", {"target": "ren"}, 2, ["much better", "hold for now", "worse than it looked"]),
+    ("bruiser", "Break Through", {}, 0, ["Forward (+1", "Health 6/6 → 5/6", "everyone heard"]),
+    ("fixer", "Know Someone", {}, -1, ["glad to help", "you owe them", "all too well"]),
+    ("schemer", "Think Ahead", {}, 2, ["just the thing", "close enough", "in your bag"]),
+]
+
+
+@pytest.fixture
+async def session(table):
+    return await Session.start(table, "2d6", IDA)
+
+
+@pytest.mark.parametrize(("playbook", "move", "options", "stat", "results"), MOVES)
+async def test_each_move_has_its_own_three_results(table, playbook, move, options, stat, results):
+    session = await Session.start(table, "2d6", IDA | {"class": playbook})
+    forward = 0
+    for total, outcome, words in zip((10, 7, 6), ("Full success", "Mixed success", "Miss"), results, strict=True):
+        dice = total - stat - forward
+        reply = await session.do(move, dice // 2, dice - dice // 2, **options)
+        assert card(reply)[1].startswith(outcome)
+        assert f" = {total} · " in reply.text
+        assert words in reply.text
+        assert ("XP 0 → 1" in reply.text) == (outcome == "Miss")
+        forward = card(reply)[-1].startswith("Forward (+1")
+
+
+async def test_a_move_takes_only_its_own_stats(session):
+    assert card(await session.do("sway", 4, 4, skill="charm")) == [
+        "Ida · Sway · Charm",
+        "Mixed success",
+        "They want something first.",
+        "2d6 (4, 4) −1 = 7 · 42% chance",
+    ]
+    assert (await session.do("sway", skill="wits")).refused("Sway checks Charm or Force")
+
+
+async def test_forward_lasts_for_one_roll(session):
+    await session.do("size up", 4, 4)
+    assert card(await session.check("force", 3, 3))[-1] == "2d6 (3, 3) +1 = 7 · with +1 Forward · 72% chance"
+    assert card(await session.check("force", 3, 4))[-1] == "2d6 (3, 4) +0 = 7 · 58% chance"
+
+
+async def test_luck_turns_a_miss_and_takes_back_its_xp(session):
+    miss = await session.check("force", 1, 2)
+    assert card(miss)[-1] == "XP 0 → 1"
+    lucky = await session.tap(miss, "Get Lucky (1 Luck)")
+    assert card(lucky)[1:4] == ["Full success", "Get Lucky: 2d6 (1, 2) +7 = 10", "Luck 3/3 → 2/3 · XP 1 → 0"]
+
+
+async def test_five_xp_buy_an_advance(session):
+    await session.gm.use("award", xp=6, character="ida")
+    assert card(await session.do("advance"))[-1] == "XP 6 → 1"
+
+
+async def test_a_playbook_raises_a_stat_and_keeps_its_move_to_itself(session):
+    assert (await session.do("break through")).refused("bruiser")
+    draft = await session.ren.pick(await session.ren.use("newchar", name="Ivo"), "Pick a class", "Bruiser")
+    await session.ren.tap(await session.ren.tap(draft, "Suggest"), "Finish")
+    stats = await session.ren.suggestions("check", "skill", character="ivo")
+    values = [int(stat.split("[")[1].split()[0].replace("−", "-")) for stat in stats]
+    values[1] -= 1
+    assert sorted(values) == [-1, 0, 1, 2]

@@ -1,0 +1,153 @@
+"""A session of the d20 starter."""
+
+import pytest
+
+from tests.starters.sessions import Session, card
+
+ATTRIBUTES = {"might": 1, "grace": 2, "mind": 3, "heart": 2}
+WIZARD = {"class": "wizard", "attributes": ATTRIBUTES, "skills": {"stealth": 1}, "counters": {"level": 4}}
+CLERIC = {"class": "cleric", "attributes": ATTRIBUTES}
+
+
+@pytest.fixture
+async def session(table):
+    """Ida has 12 + 3 × 6 = 30 hit points and Defence 12. Ren has 12 hit points."""
+    return await Session.start(table, "d20", WIZARD, CLERIC)
+
+
+async def test_proficiency_is_added_to_a_trained_skill_and_grows_with_a_level(session):
+    assert card(await session.check("stealth hard", 11)) == [
+        "Ida · Stealth · Hard",
+        "Success",
+        "d20 (11) +4 = 15 · 50% chance",
+    ]
+    assert card(await session.check("archery hard", 11))[1:] == ["Failure", "d20 (11) +2 = 13 · 40% chance"]
+    levelled = (await session.do("level up")).text
+    for change in ("Level 4 → 5", "Hit Points 30/30 → 36/36", "High Slot 1/1 → 2/2"):
+        assert change in levelled
+    assert card(await session.check("stealth hard", 11))[2] == "d20 (11) +5 = 16 · 55% chance"
+
+
+async def test_a_class_is_proficient_in_its_own_save(session):
+    assert card(await session.check("mind save 13", 8))[1:] == ["Success", "d20 (8) +5 = 13 · 65% chance"]
+    assert card(await session.check("heart save 13", 8))[1:] == ["Failure", "d20 (8) +2 = 10 · 50% chance"]
+
+
+async def test_advantage_and_disadvantage_show_both_dice_and_cancel(session):
+    assert card(await session.check("stealth hard adv", 4, 17))[2] == "d20 (4, 17) +4 = 21 · 75% chance"
+    assert card(await session.check("stealth hard dis", 4, 17))[2] == "d20 (4, 17) +4 = 8 · 25% chance"
+    assert card(await session.check("stealth hard adv dis", 4))[2] == "d20 (4) +4 = 8 · 50% chance"
+
+
+async def test_a_20_hits_and_doubles_the_damage_dice(session):
+    await session.meet("Ogre")
+    attack = await session.use(session.ida, "attack", 20, 3, 6, target="ogre", weapon="sword")
+    assert "Critical success · d20 (20) +1 = 21" in attack.text
+    assert "Damage 2d8 (3, 6) + 1 Might = 10" in attack.text
+    assert card(await session.check("stealth 2", 1))[1] == "Fumble"
+
+
+async def test_a_class_gives_its_own_weapon_and_counters(session):
+    sheet = await session.ida.sheet()
+    for words in ("Class: Wizard", "Fire Bolt (1d10 damage)", "Spell Slot 4/4"):
+        assert words in sheet
+    assert "Second Wind" not in sheet
+    assert (await session.do("heal", target="ren")).refused("cleric")
+
+
+async def test_a_rogue_adds_dice_with_advantage_and_a_fighter_gets_a_second_wind(table):
+    session = await Session.start(table, "d20", WIZARD | {"class": "rogue"}, CLERIC | {"class": "fighter"})
+    attack = await session.use(session.ida, "attack", 3, 18, 1, 2, 3, target="ren", switches="adv")
+    assert "Ren: Hit Points 4/12" in attack.text  # 1, and 2 for Grace, and 2 + 3
+    assert "4/12 → 10/12" in (await session.use(session.ren, "do", 5, action="second wind")).text
+
+
+async def test_a_heal_costs_a_spell_slot_until_there_are_none(session):
+    await session.gm.use("damage", character="ida", amount=20)
+    healed = await session.use(session.ren, "do", 5, action="heal", target="ida")
+    assert card(healed)[-2:] == ["Spell Slot 2/2 → 1/2", "Ida · Hit Points 10/30 → 17/30"]
+    await session.use(session.ren, "do", 1, action="heal", target="ida")
+    assert (await session.use(session.ren, "do", action="heal", target="ida")).refused("Spell Slot is at 0")
+
+
+async def test_a_fireball_is_rolled_once_and_a_save_halves_it(session):
+    await session.meet("Goblin")
+    fireball = await session.do("fireball", 1, 2, 3, 4, 5, 1, 1, 10, target="goblin, ren")
+    for words in ("7d6 (1, 2, 3, 4, 5, 1, 1) = 17", "High Slot 1/1 → 0/1", "Grace Save · vs 13", "Goblin · down"):
+        assert words in fireball.text
+    saved = await session.tap(fireball, "Roll", 11, person=session.ren)
+    assert "Ren · Hit Points 12/12 → 4/12" in card(saved)
+
+
+async def test_a_blessing_adds_to_an_allys_rolls(session):
+    assert card(await session.use(session.ren, "do", 3, action="bless", target="ida")) == [
+        "Ren · Bless → Ida",
+        "Rolled 3",
+        "Spell Slot 2/2 → 1/2",
+        "Ida · Blessed (+3, 10 turns left)",
+    ]
+    assert card(await session.check("stealth hard", 8))[1:] == [
+        "Success",
+        "d20 (8) +7 = 15 · with +3 Blessed · 65% chance",
+    ]
+
+
+async def test_temporary_hit_points_go_first_and_do_not_add_up(session):
+    assert card(await session.do("ward", 3))[1:] == ["1d4 (3) +4 = 7", "Temp HP 0 → 7 · Spell Slot 4/4 → 3/4"]
+    assert "Temp HP" not in (await session.do("ward", 1)).text
+    hurt = (await session.gm.use("damage", character="ida", amount=10)).text
+    assert "Temp HP 7 → 0" in hurt
+    assert "Hit Points 27/30" in hurt
+
+
+@pytest.mark.parametrize(
+    ("faces", "outcome", "change"),
+    [
+        ([10, 9, 19, 12], "Stable", "Death Saves Made 2/3 → 3/3"),
+        ([9, 2, 5], "Dead", "Death Saves Failed 2/3 → 3/3"),
+        ([9, 1], "Dead", "Death Saves Failed 1/3 → 3/3"),
+        ([1, 20], "Back on your feet", "Hit Points 0/30 → 1/30"),
+    ],
+)
+async def test_death_saves_end_in_one_of_three_ways(session, faces, outcome, change):
+    await session.gm.use("damage", character="ida", amount=40)
+    for face in faces:
+        save = await session.do("death save", face)
+    assert card(save)[1:3] == [outcome, f"Rolled {faces[-1]} · 55% chance"]
+    assert change in save.text
+    assert (await session.do("death save")).refused("Death Save")
+
+
+async def test_damage_fails_a_death_save_and_any_healing_clears_the_tally(session):
+    await session.gm.use("damage", character="ida", amount=30)
+    await session.do("death save", 15)
+    assert "Death Saves Failed 0 → 1" in (await session.gm.use("damage", character="ida", amount=1)).text
+    await session.gm.use("heal", character="ida", amount=2)
+    assert "Death Saves" not in await session.ida.sheet()
+    await session.gm.use("damage", character="ida", amount=2)
+    assert "Death Saves Made 0/3\nDeath Saves Failed 0/3" in await session.ida.sheet()
+
+
+async def test_going_down_to_a_spell_says_nothing_of_empty_tallies(session):
+    fireball = await session.do("fireball", 2, 2, 2, 2, 2, 2, 2, target="ren")
+    assert card(await session.tap(fireball, "Roll", 2, person=session.ren))[-1] == "Ren · Hit Points 12/12 → 0/12"
+
+
+async def test_a_short_rest_spends_hit_dice_and_a_long_rest_restores_everything(session):
+    await session.gm.use("damage", character="ida", amount=20)
+    await session.do("ward", 1)
+    assert card(await session.do("short rest", 3, 5, amount=2))[1:] == [
+        "Rolled 3, 5 · Might +2",
+        "Hit Points 10/30 → 20/30",
+        "Hit Dice 4/4 → 2/4",
+    ]
+    rested = (await session.do("long rest")).text
+    for change in ("Hit Points 20/30 → 30/30", "Hit Dice 2/4 → 4/4", "Spell Slot 3/4 → 4/4", "Temp HP 5 → 0"):
+        assert change in rested
+
+
+async def test_a_monster_makes_both_of_its_attacks_at_once(session):
+    await session.gm.use("npc add", name="Cave Bear")
+    attack = await session.use(session.gm, "attack", 6, 5, 15, 2, 3, character="cave bear", target="ida")
+    assert card(attack)[0] == "Cave Bear attacks Ida · Bite · Claws"
+    assert "Hit Points 12/30" in await session.ida.sheet()  # less 5 + 4, and 2 + 3 + 4

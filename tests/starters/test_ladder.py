@@ -1,0 +1,52 @@
+"""A session of the ladder starter. A die that is loaded with 1, 2 or 3 shows minus, blank or plus."""
+
+import pytest
+
+from tests.starters.sessions import Session, card, follow_ups
+
+IDA = {"attributes": {"bold": 2, "swift": 3, "sly": 2, "sharp": 1, "warm": 1}}
+
+
+@pytest.fixture
+async def session(table):
+    return await Session.start(table, "ladder", IDA)
+
+
+async def test_aspects_are_written_on_the_sheet(session):
+    story = await session.ida.open_sheet("Story")
+    written = await session.ida.fill(story, "Edit Concept", "Disgraced cartographer", "Owes everyone", "", "")
+    assert "Concept\nDisgraced cartographer\nTrouble\nOwes everyone" in written.text
+
+
+async def test_each_invoke_adds_two_for_a_twist(session):
+    roll = await session.check("bold", 1, 1, 2, 3)
+    assert card(roll) == ["Ida · Bold · Tricky", "Failure", "4dF (−1, −1, 0, +1) +2 = +1 · 38% chance"]
+    once = await session.tap(roll, "Invoke for 2")
+    assert card(once)[1:4] == ["Success", "Invoke for 2: 4dF (−1, −1, 0, +1) +4 = +3 · Shifts: 1", "Twists 3 → 2"]
+    twice = await session.tap(once, "Invoke for 2")
+    assert card(twice)[1] == "Flourish"
+    assert "+6 = +5 · Shifts: 3" in twice.text
+
+
+async def test_an_invoke_rerolls_all_four_dice_and_an_earlier_bonus_stands(session):
+    invoked = await session.tap(await session.check("bold", 1, 1, 1, 1), "Invoke for 2")
+    rerolled = await session.tap(invoked, "Invoke to Reroll", 2, 2, 1, 2)
+    assert card(rerolled)[1:4] == ["Success", "Invoke to Reroll: 4dF (0, 0, −1, 0) +4 = +3 · Shifts: 1", "Twists 2 → 1"]
+
+
+async def test_an_opening_is_a_free_invoke_for_anyone(session):
+    made = await session.use(session.ren, "do", 2, 2, 2, 2, action="make an opening", skill="sly")
+    assert "Openings 0 → 1" in made.text
+    invoked = await session.tap(await session.check("bold", 2, 2, 2, 2), "Free Invoke")
+    assert card(invoked)[1] == "Success"
+    assert "Openings 1 → 0" in invoked.text
+    assert "Twists 3" in await session.ida.sheet()
+
+
+async def test_a_refresh_raises_twists_to_three_and_never_lowers_them(session):
+    await session.ida.use("track", name="fate points", change=-3)
+    assert follow_ups(await session.check("bold", 1, 1, 1, 1)) == []
+    assert card(await session.do("refresh"))[-1] == "Twists 0 → 3"
+    assert card(await session.do("accept a compel"))[-1] == "Twists 3 → 4"
+    await session.gm.use("damage", character="ida", amount=2)
+    assert card(await session.do("refresh"))[1:] == ["Stress 3/5 → 5/5"]

@@ -1,0 +1,82 @@
+"""A session of the percentile starter."""
+
+import pytest
+
+from tests.starters.sessions import Session, card, follow_ups
+
+IDA = {
+    "attributes": {"body": 48, "reflexes": 50, "reason": 50, "will": 60},
+    "skills": {"search": 50},
+    "counters": {"luck": 40},
+}
+
+
+@pytest.fixture
+async def session(table):
+    return await Session.start(table, "percentile", IDA)
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "outcome", "line"),
+    [
+        ("search", [25], "Strong success", "Rolled 25 against 50 · 50% chance"),
+        ("search bonus", [74, 4], "Success", "Rolled 34 against 50 · Bonus die: 74 or 34 · 75% chance"),
+        ("search bonus", [100, 1], "Superb success", "Rolled 10 against 50 · Bonus die: 100 or 10 · 75% chance"),
+        ("search penalty", [30, 10], "Fumble", "Rolled 100 against 50 · Penalty die: 30 or 100 · 25% chance"),
+        ("search double bonus", [91, 8, 5], "Success", "Rolled 41 against 50 · Bonus die: 91 or 41 · 88% chance"),
+        ("search double penalty", [5, 6, 2], "Failure", "Rolled 55 against 50 · Penalty die: 5 or 55 · 12% chance"),
+        ("search bonus penalty", [74], "Failure", "Rolled 74 against 50 · 50% chance"),
+    ],
+)
+async def test_bonus_and_penalty_dice_replace_the_tens(session, typed, faces, outcome, line):
+    assert card(await session.check(typed, *faces))[1:] == [outcome, line]
+
+
+async def test_a_failure_is_pushed_once_and_then_luck_cannot_mend_it(session):
+    pushed = await session.tap(await session.check("search", 70), "Push", 55)
+    assert card(pushed)[1:3] == ["Failure", "Push: Rolled 55 against 50 · You pushed, so it goes badly"]
+    assert follow_ups(pushed) == []
+
+
+async def test_a_push_throws_the_bonus_dice_again(session):
+    pushed = await session.tap(await session.check("search double bonus", 70, 8, 9), "Push", 92, 7, 3)
+    assert card(pushed)[1:3] == ["Strong success", "Push: Rolled 22 against 50 · Bonus die: 92 or 22"]
+
+
+async def test_luck_buys_the_difference(session):
+    spent = await session.tap(await session.check("search", 57), "Spend Luck (7 Luck)")
+    assert card(spent)[1:4] == ["Success", "Spend Luck: Rolled 50 against 50", "Luck 40/99 → 33/99"]
+    assert follow_ups(await session.check("search", 84)) == ["Push"]
+
+
+@pytest.mark.parametrize(("typed", "face"), [("search", 100), ("search hard", 96), ("sanity", 61), ("luck", 41)])
+async def test_a_fumble_sanity_and_luck_offer_no_second_chance(session, typed, face):
+    assert follow_ups(await session.check(typed, face)) == []
+
+
+async def test_a_sanity_roll_takes_its_loss(session):
+    passed = await session.do("sanity roll", 6, 60, amount="1d6")
+    assert card(passed)[1:] == ["Success", "Rolled 60 against 60 · 60% chance"]
+    failed = await session.do("sanity roll", 4, 61, amount="1d6")
+    assert card(failed)[1:] == ["Failure", "Rolled 61 against 60 · 60% chance", "Sanity 60/99 → 56/99"]
+    assert card(await session.do("horror roll", 9, 1, amount="1d10"))[-1] == "Sanity 56/99 → 55/99"
+    shattered = card(await session.do("horror roll", 9, 90, amount="1d10"))
+    assert (shattered[2].startswith("Check Reason"), shattered[-1]) == (True, "Sanity 55/99 → 46/99")
+
+
+async def test_a_skill_improves_on_a_roll_over_it(session):
+    assert card(await session.do("improve", 50, skill="search"))[1] == "No change"
+    improved = await session.do("improve", 51, 7, skill="search")
+    assert card(improved)[1:] == ["Improved", "Rolled 51 against 50 · 50% chance", "Search 50 → 57"]
+    assert card(await session.do("improve", 99, skill="body"))[1] == "Only a skill can improve"
+
+
+async def test_a_skill_of_ones_own_is_checked_and_improves(session):
+    assert "Latin: 0" in (await session.ida.use("character skill", name="Latin")).text
+    assert card(await session.do("improve", 40, 9, skill="latin"))[-1] == "Latin 0 → 9"
+    assert card(await session.check("latin", 9))[1:] == ["Success", "Rolled 9 against 9 · 9% chance"]
+
+
+async def test_first_aid_heals_on_a_success(session):
+    await session.gm.use("damage", character="ren", amount=3)
+    assert card(await session.do("first aid", 30, target="ren"))[-1] == "Ren · Health 7/10 → 8/10"

@@ -1,0 +1,33 @@
+"""A session of the push starter."""
+
+import pytest
+
+from tests.starters.sessions import Session, card
+
+IDA = {"attributes": {"strength": 4, "agility": 4, "wits": 3, "empathy": 2}, "skills": {"tinker": 2}}
+
+
+@pytest.fixture
+async def session(table):
+    return await Session.start(table, "push", IDA)
+
+
+async def test_a_push_keeps_sixes_and_ones_and_the_ones_do_harm(session):
+    roll = await session.check("tinker hard gear", 1, 6, 3, 1, 4, 1, 5)
+    assert card(roll)[1:] == ["Failure", "Sixes: 1 · Base 1, 6, 3 · Skill 1, 4 · Gear 1, 5 · 33% chance"]
+    pushed = await session.tap(roll, "Push", 1, 6, 1, 2)  # the base 3, both skill dice, and the gear 5
+    assert card(pushed)[1:3] == ["Success", "Push: Sixes: 2 · Base 1, 6, 1 · Skill 6, 1 · Gear 1, 2"]
+    for change in ("Health 6/6 → 4/6", "Grit 0/10 → 2/10", "Kit 2/3 → 1/3"):
+        assert change in pushed.text
+    assert "Push" not in pushed.labels
+    assert "Grit 2/10 → 1/10" in (await session.check("empathy determined", 2, 2, 2, 2)).text
+    assert "Kit 1/3 → 3/3" in (await session.do("repair", 6, 6, 2, 2, 2)).text
+    assert card(await session.do("rest"))[-1] == "Health 4/6 → 6/6"
+
+
+async def test_ones_do_no_harm_without_a_push(session):
+    assert card(await session.check("empathy", 1, 1))[1:] == ["Failure", "Sixes: 0 · Base 1, 1 · 31% chance"]
+
+
+async def test_a_penalty_takes_skill_dice_first(session):
+    assert "Sixes: 1 · Base 2, 6 · with −3" in (await session.check("tinker -3", 2, 6)).text

@@ -1,0 +1,77 @@
+"""A session of the wild-die starter."""
+
+import pytest
+
+from tests.starters.sessions import Session, card, follow_ups
+
+IDA = {"attributes": {"agility": 3, "smarts": 2, "spirit": 2, "strength": 2, "vigour": 2}, "skills": {"fighting": 3}}
+
+
+@pytest.fixture
+async def session(table):
+    """Ida has Agility d8, Fighting d8 and Toughness 5."""
+    return await Session.start(table, "wild-die", IDA)
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "outcome", "line"),
+    [
+        ("agility", [2, 4], "Success", "Total 4 · Trait die 2 · Wild die 4 · 81% chance"),
+        ("agility", [2, 6, 2], "Raise", "Total 8 · Trait die 2 · Wild die 6, 2 · 81% chance"),
+        ("agility", [8, 4, 1], "Two raises", "Total 12 · Trait die 8, 4 · Wild die 1 · 81% chance"),
+        ("agility", [1, 1], "Critical failure", "Total 1 · Trait die 1 · Wild die 1 · 81% chance"),
+        ("repair", [3, 5], "Failure", "Total 3 · Trait die 3 · Wild die 5 · Penalty −2 · 32% chance"),
+    ],
+)
+async def test_the_higher_die_counts_and_each_four_over_is_a_raise(session, typed, faces, outcome, line):
+    assert card(await session.check(typed, *faces))[1:] == [outcome, line]
+
+
+async def test_a_reroll_keeps_the_better(session):
+    better = await session.tap(await session.check("agility", 2, 3), "Reroll (1 Luck)", 5, 2)
+    assert card(better)[1:4] == ["Success", "Reroll: Total 5 · Trait die 5 · Wild die 2", "Luck 3 → 2"]
+    worse = await session.tap(better, "Reroll (1 Luck)", 3, 2)
+    assert card(worse)[1] == "Success"
+    assert "The earlier roll was better, and stands." in card(worse)
+    assert card(await session.do("new session"))[-1] == "Luck 1 → 3"
+    assert follow_ups(await session.check("agility", 1, 1)) == []
+
+
+@pytest.mark.parametrize(
+    ("hits", "shaken", "wounds"), [([4], 0, 0), ([8], 1, 0), ([5, 4], 1, 0), ([5, 5], 1, 1), ([13], 1, 2)]
+)
+async def test_damage_shakes_and_then_wounds(session, hits, shaken, wounds):
+    for amount in hits:
+        await session.gm.use("damage", character="ida", amount=amount)
+    assert f"Shaken {shaken}/1 · Wounds {wounds}/4" in await session.ida.sheet()
+
+
+async def test_wounds_hinder_and_are_soaked_and_being_shaken_is_shaken_off(session):
+    await session.gm.use("damage", character="ida", amount=13)
+    soaked = await session.do("soak", 6, 1, 2)
+    assert card(soaked)[1:3] == ["Soaked", "Total 5 · Trait die 6, 1 · Wild die 2 · Penalty −2 · 31% chance"]
+    assert "Wounds 2/4 → 1/4" in soaked.text
+    assert card(await session.do("shake it off", 4, 2))[1] == "Still Shaken"
+    assert card(await session.do("shake it off", 5, 2))[-1] == "Shaken 1/1 → 0/1"
+
+
+async def test_a_raise_adds_a_die_of_damage_and_one_wound_fells_an_extra(session):
+    await session.meet("Thug")
+    attack = await session.use(session.ida, "attack", 8, 1, 2, 2, 3, 4, target="thug")  # 9 against Parry 5
+    assert "Thug: down" in attack.text  # 9 against Toughness 5
+
+
+async def test_initiative_is_drawn_again_each_round(session):
+    await session.use(session.gm, "fight start", 40, 7, character="ida, ren")
+    await session.gm.play("Next")
+    await session.ida.play("End turn")
+    await session.tap(session.ren.newest(), "End turn", 3, 50, person=session.ren)
+    turn = session.gm.newest().text
+    assert "Round 2" in turn
+    assert turn.index("Ren") < turn.index("Ida")
+
+
+async def test_the_sheet_gives_traits_and_damage_as_dice(session):
+    sheet = await session.ida.sheet()
+    assert "Agility 3 (d8)" in sheet
+    assert "Sabre (1d6! + 1d6! damage)" in sheet
