@@ -85,11 +85,11 @@ async def end_the_fight(play):
 
 @move(2)
 async def add_a_fighter(play):
-    _fight(play)
+    fighter_ids = _fight(play).character_ids
     if play.chance(0.3):
         await play.use(play.gm, "fight add", character="Door", initiative=play.number(1, 90), hit_points=5)
     else:
-        await play.use(play.gm, "fight add", character=play.names())
+        await play.use(play.gm, "fight add", character=play.character(lambda other: other.id not in fighter_ids).name)
 
 
 @move(2)
@@ -137,6 +137,8 @@ async def attack(play):
 
 @move(7)
 async def answer_an_attack(play):
+    if not play.controls(play.gm, ("attack.answer", "attack.counter"), latest=60):
+        await play.use(play.gm, "attack", character=play.npc().name, target=play.player_character().name)
     await play.tap_any(play.gm if play.chance(0.8) else play.player(), ("attack.answer", "attack.counter"), latest=60)
 
 

@@ -49,7 +49,7 @@ class Scenario:
         # Each scenario favours some moves, so that rare ones meet each other.
         weights = [MOVES[name].weight * source.choice([0.3, 1, 1, 3]) for name in names]
         steps = [Step(source.choices(names, weights)[0], source.getrandbits(32)) for _ in range(length)]
-        if source.random() < 0.7:
+        if steps[0].seed % 10 < 7:  # the same at any length, so that a short scenario is the start of a long one
             steps[0] = Step("start_a_fight", steps[0].seed)
         return cls(seed, list(GAMES)[seed % len(GAMES)], in_two_worlds, steps)
 
