@@ -137,6 +137,8 @@ def _require_no_conflict(edits: Sequence[_RecordedEdit], targets: Sequence[_Reco
             is_handover = later.path == OWNER and later.edit.before is None
             # The copy that took its place would keep whatever was undone on the original.
             is_handover |= later.change.kind is Kind.HANDOVER and later.path == STATUS
+            # Goods that one of the two has given or been given since would be doubled or lost.
+            is_handover |= target.change.kind is Kind.HANDOVER and later.change.kind is Kind.GIFT
             if not is_handover and (later.path != target.path or later.commutes_with(target)):
                 continue
             if later.change.mode is ChangeMode.PERMANENT:

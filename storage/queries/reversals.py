@@ -87,7 +87,9 @@ class Reversals(Queries):
         found = []
         for row in rows:
             edits = Delta.model_validate_json(row.delta).edits
-            if edits := tuple(edit for edit in edits if entity.current_path(edit.path) in wanted):
+            if row.kind != Kind.GIFT:
+                edits = tuple(edit for edit in edits if entity.current_path(edit.path) in wanted)
+            if edits:
                 mode = ChangeMode(row.mode or ChangeMode.DIRECT)
                 found.append(RecordedChange(row.action_id, Kind(row.kind), mode, Delta(edits=edits), not row.undone))
         return found

@@ -132,3 +132,13 @@ async def test_an_npc_that_is_left_out_is_named_only_to_the_gm(table, command, o
     assert "Zyzzyva · left out" in reply.text
     assert "Orrin · left out" in table.alex.newest().text
     assert "Zyzzyva" not in "".join(table.alex.sees())
+
+
+async def test_undoing_a_handover_takes_back_what_its_player_gave_away(table):
+    await table.gm.use("npc add", name="Porter")
+    await table.gm.use("bag add", item="30 silver", character="porter")
+    handed_over = await table.gm.use("character give", character="porter", user=table.admin)
+    await table.admin.use("bag give", item="30 silver", to="party")
+    await table.gm.tap(await table.gm.tap(handed_over, "Undo"), "Undo both")
+    assert "silver ×30" in (await table.gm.use("bag show", character="porter")).text
+    assert "silver" not in (await table.gm.use("bag show", character="party")).text
