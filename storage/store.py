@@ -169,7 +169,7 @@ class Store:
 
     async def lines_of(self, caller: Caller, action_id: int) -> list[Line]:
         """Return one action as the caller may see it, at a table or in a direct message."""
-        return await History(self.database.execute, caller).of_actions([action_id])
+        return await History[Line](self.database.execute, caller).of_actions([action_id])
 
     async def open_table(self, guild_id: int, home_channel_id: int, settings: TableSettings) -> TableState:
         """Return a channel's own table: a new one with these settings, unless the channel had one before."""

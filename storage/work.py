@@ -12,6 +12,7 @@ from engine.dice.rolls import Dice
 from engine.entities import Entity, EntityKey
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import Action
+from engine.journal.lines import Line, PublicLine
 from engine.journal.state import Scene, TableState
 from engine.tables import ChannelLink, Table, TableSettings
 from engine.transaction import Transaction
@@ -24,7 +25,7 @@ from storage.queries import games, journal, tables
 from storage.queries.base import Execute
 from storage.queries.characters import Characters
 from storage.queries.drafts import Drafts
-from storage.queries.history import History
+from storage.queries.history import History, public_history
 from storage.queries.retries import Retries
 from storage.rows import character_row, entity_row
 
@@ -75,14 +76,19 @@ class Work:
         return Characters(self)
 
     @cached_property
-    def history(self) -> History:
+    def history(self) -> History[Line]:
         """The committed journal, as the actor may read it."""
         return History(self.execute, self.actor)
 
     @cached_property
-    def story(self) -> History:
+    def channel_history(self) -> History[PublicLine]:
+        """The committed journal, as anyone in this channel may read it."""
+        return public_history(self.execute, self.actor)
+
+    @cached_property
+    def story(self) -> History[PublicLine]:
         """What everyone in this channel and its public threads has seen."""
-        return History(self.execute, self.actor.onlooker(), as_story=True)
+        return public_history(self.execute, self.actor, as_story=True)
 
     @property
     def drafts(self) -> Drafts:

@@ -1,11 +1,10 @@
 """The Story page of a sheet, with /character about and away."""
 
-from collections.abc import Sequence
-
 from discord import app_commands
 from discord.ext import commands
 
 from cogs.characters.sheet import frame
+from cogs.public.report_card import Hint
 from cogs.ui import changes, pickers, printing, suggest
 from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
@@ -16,11 +15,14 @@ from cogs.ui.controls import control, entered, uploaded
 from cogs.ui.files import fetch
 from cogs.ui.options import Characters
 from cogs.ui.queues import Requester
+from cogs.ui.sheet_lines import story_lines
 from cogs.ui.text import bold
 from engine.characters import about, fields
 from engine.characters.character import Character
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, changing, visibility_for
+from engine.views import reports
+from engine.views.sheets import story_of
 
 OPEN_ABOUT = Address[int]("about.form")
 FILL_ABOUT = Address[int]("about.fill")
@@ -32,17 +34,8 @@ def portrait(character: Character) -> File | None:
     return File("portrait.jpg", about.picture(character)) if character.parts.portrait else None
 
 
-def story_lines(character: Character, texts: Sequence[str]) -> list[str]:
-    """Return the game's fields and these texts, such as the description, under headings. Empty ones are left out."""
-    lines: list[str] = [line for name, text in fields.written(character) for line in (bold(name), *text)]
-    for name in texts:
-        if text := getattr(character.parts, name):
-            lines += [bold(name.capitalize()), *text]
-    return lines
-
-
 def story_card(character: Character, problem: str = "") -> Card:
-    lines = story_lines(character, list(about.TEXTS))
+    lines = story_lines(story_of(character, list(about.TEXTS)))
     if not lines:
         lines = ["Tap Edit to add a description, languages, notes and a portrait."]
     blocks = [Block(lines, portrait(character))]
@@ -123,5 +116,5 @@ class About(commands.Cog):
             if not chosen.active:
                 raise Refusal(f"{chosen.name} is not in the party, so commands for Everyone skip them already.")
             action = await work.record(changing(Kind.AWAY, chosen, chosen.with_parts(away=not back), announced=True))
-        more = [] if back else ["Commands for Everyone skip them until they next act."]
-        await changes.report(ctx, "Back" if back else "Away", action, more)
+        hints: list[Hint] = [] if back else ["Commands for Everyone skip them until they next act."]
+        await changes.announce(ctx, reports.of_changes(action), "Back" if back else "Away", hints)

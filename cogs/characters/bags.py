@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import changes, pickers, results, suggest
+from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card
 from cogs.ui.context import Context, at_table
 from cogs.ui.options import Characters, Text
-from cogs.ui.text import marked
 from engine.characters import bag, trading
 from engine.characters.bag import Bag
 from engine.characters.character import Character
@@ -22,7 +21,7 @@ from engine.characters.trading import holder_of
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Rolled, changing_each, gift, visibility_for
 from engine.text.names import Named, search
-from engine.text.wording import listed
+from engine.views import reports
 from storage.work import Work
 
 
@@ -68,12 +67,6 @@ async def _holder(ctx: Context, work: Work, typed: str | None) -> BagOwner:
 
 def _is_npc(owner: BagOwner) -> bool:
     return isinstance(owner, Character) and owner.is_npc
-
-
-def _names(owners: Sequence[BagOwner], for_gm: bool) -> list[str]:
-    characters = listing([owner for owner in owners if isinstance(owner, Character)], for_gm)
-    names = {entry.character.key: entry.name for entry in characters}
-    return [names.get(owner.key, Party.name) for owner in owners]
 
 
 def _gm_only_gear(ctx: Context) -> list[Named]:
@@ -135,15 +128,8 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
                 bag_changes = _keep_remainder(bag_changes, keeper, added.remainder)
             rolls = [Rolled(None, roll) for roll in added.rolls]
             action = await work.record(Action(Kind.BAG, visibility_for(chosen, announced=True), rolls, bag_changes))
-
-        def lines(in_public: bool) -> list[str]:
-            shown = [f"{results.outcome(roll)} · {results.working(results.Shown('', roll))}" for roll in added.rolls]
-            shown += changes.lines_of(action, in_public)
-            if added.remainder:
-                shown.append(f"{keeper.name} gets what did not split evenly.")
-            return shown if action.changes else [*shown, "The amount is 0, so nothing was added."]
-
-        await changes.report(ctx, "Into the bag", action, undo="Undo", lines=lines)
+        report = reports.of_loot(action, keeper if added.remainder else None)
+        await changes.announce(ctx, report, "Into the bag", undo="Undo")
 
     @app_commands.command()
     @suggests(item=suggest_items, character=suggest_holders)
@@ -160,7 +146,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
             with reading("item"):
                 bag_changes = _bag_changes(chosen, trading.drop_items(list(map(holder_of, chosen)), item))
             action = await work.record(changing_each(Kind.BAG, bag_changes, announced=True))
-        await changes.report(ctx, "Out of the bag", action, undo="Undo")
+        await changes.announce(ctx, reports.of_changes(action), "Out of the bag", undo="Undo")
 
     @app_commands.command()
     @suggests(item=suggest_items, to=suggest_takers, character=suggest_holders)
@@ -194,14 +180,9 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
             after = [holder.with_bag(contents) for holder, contents in zip(after, bags, strict=True)]
             bag_changes = list(map(Change, [giver, *takers], after))
             action = await work.record(gift(goods, bag_changes))
-
-        def lines(in_public: bool) -> list[str]:
-            giver_name, *taker_names = _names([giver, *takers], for_gm=ctx.is_gm and not in_public)
-            goods_text = ", ".join(bag.in_words(goods)) + (" each" if len(takers) > 1 else "")
-            summary = marked("**{}** gives {} to **{}**.", giver_name, goods_text, listed(taker_names))
-            return [summary, *changes.lines_of(action, in_public or not ctx.is_gm)]
-
-        await changes.report(ctx, "Handed over", action, undo="Undo", lines=lines)
+        await changes.announce(
+            ctx, reports.of_gift(action, giver, takers, goods, ctx.is_gm), "Handed over", undo="Undo"
+        )
 
     @app_commands.command()
     @suggests(character=suggest_holders)

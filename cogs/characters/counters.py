@@ -6,7 +6,7 @@ from typing import Any
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import changes, pickers, results, suggest
+from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card
@@ -24,6 +24,7 @@ from engine.journal.actions import Action, Change, Kind, Rolled, visibility_for
 from engine.rules.game import Game
 from engine.text.names import Named, exact, matches, pick, search
 from engine.text.wording import listed
+from engine.views import reports
 from storage.work import Work
 
 _PARTY = Named(Party.name, "the counters that everyone shares", ("the party", Party.reference))
@@ -125,8 +126,7 @@ class Counters(commands.Cog):
             rolls = [Rolled(None, roll)] if roll else []
             action = await work.record(Action(Kind.TRACK, visibility_for(owners, True), rolls, wanted))
         if action.changes or roll:
-            working = [results.working(results.Shown("", roll))] if roll else []
-            await changes.report(ctx, "Counter", action, working, undo="Undo")
+            await changes.announce(ctx, reports.of_changes(action), "Counter", undo="Undo")
             return
         lines = [
             f"{owner.name} · {counter.name} {counter.about}"

@@ -17,6 +17,7 @@ from engine.dice.tree import Node
 from engine.errors import Refusal, reading
 from engine.journal.actions import Change, Kind, changing, changing_each
 from engine.text.names import Named, pick, search
+from engine.views import reports
 
 
 async def suggest_correctable(ctx: Context, typed: str) -> Sequence[Named]:
@@ -92,10 +93,10 @@ class Editing(commands.Cog):
                 after = chosen.but(sheet=chosen.game.require_editing().add_skill(chosen.sheet, name, attributes))
             action = await work.record(changing(Kind.SKILL, chosen, after))
         if rename or remove:
-            await changes.report(ctx, "Skill renamed" if rename else "Skill removed", action, undo="Undo")
+            await changes.confirm(ctx, "Skill renamed" if rename else "Skill removed", action, undo="Undo")
         else:
             hints = ["/character spend puts extra points on it."] if chosen.game.points else []
-            await changes.report(ctx, "New skill", action, hints)
+            await changes.confirm(ctx, "New skill", action, hints)
 
     @app_commands.command(name="set")
     @suggests(character=suggest.several_sheets, trait=suggest_correctable, meaning=suggest_meanings)
@@ -116,7 +117,7 @@ class Editing(commands.Cog):
             require_one_game(chosen, f"{trait} {value}")
             corrected = [Change(target, _corrected(target, trait, value, meaning)) for target in chosen]
             action = await work.record(changing_each(Kind.SET, corrected, announced=False))
-        await changes.report(ctx, "Sheet changed", action, undo="Undo")
+        await changes.confirm(ctx, "Sheet changed", action, undo="Undo")
 
     @app_commands.command()
     @suggests(item=suggest_items, character=suggest.several_sheets, skill=suggest_weapon_skills)
@@ -145,4 +146,4 @@ class Editing(commands.Cog):
                 chosen, lambda wearer: Change(wearer, _equipped(ctx, wearer, item, skill, damage))
             )
             action = await work.record(changing_each(Kind.EQUIP, equipped, announced=True))
-        await changes.report(ctx, "Equipped", action, left_out=left_out)
+        await changes.announce(ctx, reports.of_changes(action, left_out), "Equipped")

@@ -6,7 +6,8 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import changes, pickers, results, suggest
+from cogs.public.report_card import Hint
+from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.context import Context, as_gm
@@ -20,6 +21,7 @@ from engine.journal.actions import Action, Change, Kind, changing_each, visibili
 from engine.text import durations
 from engine.text.names import Named
 from engine.text.wording import count
+from engine.views import reports
 
 
 async def suggest_times(ctx: Context, typed: str) -> Sequence[Named]:
@@ -62,12 +64,12 @@ class Growth(commands.Cog):
             action = await work.record(
                 replace(changing_each(Kind.AWARD, sheet_changes, True), note=note, amount=points or xp)
             )
-        more = results.note_lines(note)
+        hints: list[Hint] = []
         if points > 0:
-            more.append("Spend points with /character spend.")
+            hints.append("Spend points with /character spend.")
         if xp > 0 and any(recipient.game.experience for recipient in chosen):
-            more.append("A failed check offers to spend XP.")
-        await changes.report(ctx, awards.describe_awards(given, points, xp), action, more, left_out=left_out)
+            hints.append("A failed check offers to spend XP.")
+        await changes.announce(ctx, reports.of_award(action, given, points, xp, left_out), hints=hints)
 
     @app_commands.command()
     @suggests(time=suggest_times, character=suggest.characters_or_everyone, train=suggest.traits)
@@ -93,5 +95,5 @@ class Growth(commands.Cog):
             rested, left_out = pickers.for_each(chosen, lambda member: Change(member, pass_time(member, time, train)))
             visibility = visibility_for([change.after for change in rested], announced=True)
             action = await work.record(Action(Kind.DOWNTIME, visibility, changes=rested, amount=time))
-        more = [] if action.changes else ["No sheet changes."]
-        await changes.report(ctx, f"Time passes · {durations.describe(time)}", action, more, left_out=left_out)
+        hints: list[Hint] = [] if action.changes else ["No sheet changes."]
+        await changes.announce(ctx, reports.of_downtime(action, left_out), hints=hints)

@@ -6,7 +6,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import changes, introductions
+from cogs.public import sheet_card
+from cogs.ui import changes
 from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Style, Tone, notice
@@ -22,6 +23,7 @@ from engine.errors import Refusal
 from engine.files import bestiary, character_file
 from engine.journal.actions import Action, Change, Kind, visibility_for
 from engine.text.wording import count
+from engine.views.sheets import introduction_view
 from storage.queries.retries import Retry
 
 IMPORT_AS = Address[int, str]("import.as")
@@ -63,7 +65,7 @@ async def _add(ctx: Context, character: Character, role: str) -> Action:
 async def _report(ctx: Context, action: Action) -> None:
     character = action.changes[0].after
     if not character.is_npc:
-        await ctx.reply.public(introductions.introduction(character, more=character.remarks))
+        await ctx.reply.public(sheet_card.introduction(introduction_view(character, is_from_elsewhere=True)))
         return
     title = "Template added" if character.status is Status.TEMPLATE else "NPC ready"
     lines = [bold(character.name), *character.remarks, "Players see nothing yet. /sheet shows the rest."]

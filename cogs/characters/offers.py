@@ -1,28 +1,22 @@
 """What the table is told after a commit: a critical's offer, which a GM settles, and a change made unseen."""
 
-from dataclasses import replace
-
 from discord.ext import commands
 
-from cogs.ui import board, changes
+from cogs.public import notices, report_card
+from cogs.ui import board
 from cogs.ui.addresses import SETTLE_OFFER
 from cogs.ui.board import draws
-from cogs.ui.cards import Button, Card, Style, Tone, notice
+from cogs.ui.cards import PublicCard, Tone
 from cogs.ui.context import Context
 from cogs.ui.controls import control
 from cogs.ui.handling import announces
-from engine import limits
 from engine.checks import offers
 from engine.checks.offers import Offer
 from engine.errors import Refusal
-from engine.text.wording import listed
+from engine.views import reports
+from engine.views.table import offer_view
 from storage.post_commit import Subject, SubjectKind
 from storage.work import Work
-
-
-def _offer_card(text: str, offer_id: int) -> Card:
-    agree = Button("Agree (GM)", SETTLE_OFFER(offer_id, 1), Style.success)
-    return notice(text, agree, Button("Decline (GM)", SETTLE_OFFER(offer_id, 0)))
 
 
 class Offers(commands.Cog):
@@ -32,33 +26,25 @@ class Offers(commands.Cog):
             character = rolled.character
             assert character is not None
             if rolled.earns_offer:
-                luck, gain = rolled.roll.critical, f"+1 die in {rolled.skill}"
+                offer = offer_view(offer_id or 0, character, rolled.skill, rolled.roll.critical)
             else:
-                luck, gain = rolled.earns_xp, f"{character.game.require_experience().EARNED} XP"
-            text = f"{character.name}’s {luck} earns {gain}, if a GM agrees."
-            if offer_id is None:
-                full = f"They have {limits.XP_OFFERS} rewards waiting already, so a GM gives this one with /award."
-                await ctx.reply.public(notice(f"{text} {full}"))
-            else:
-                await ctx.reply.public(
-                    replace(_offer_card(text, offer_id), subject=Subject(SubjectKind.OFFER, offer_id))
-                )
+                offer = offer_view(offer_id or 0, character, "", rolled.earns_xp)
+            card = notices.reward_offered(offer)
+            await ctx.reply.public(card.showing(Subject(SubjectKind.OFFER, offer_id)) if offer_id else card)
 
     @announces("changed_unseen")
     async def tell_owners(self, ctx: Context) -> None:
         changed = ctx.post_commit.changed_unseen
-        names = listed(character.name for character in changed)
-        text = f"{ctx.actor.name} has made a change to {names}. Your /log shows it."
-        await ctx.reply.public(Card("", [text], ping=ctx.may_ping(character.owner_id for character in changed)))
+        card = notices.changed_in_private(ctx.actor, [character.public_name for character in changed])
+        await ctx.reply.public(card.pinging(ctx.may_ping(character.owner_id for character in changed)))
 
     @draws(SubjectKind.OFFER)
-    async def draw(self, work: Work, offer_id: int) -> Card:
+    async def draw(self, work: Work, offer_id: int) -> PublicCard:
         offer = await work.load(Offer, offer_id)
         character = offer and offer.is_live and work.state.in_play(offer.character_id)
         if not (offer and character) or character.is_npc:
-            return notice("A GM has decided on that reward.")
-        gain = f"+1 die in {offer.skill}" if offer.skill else f"{character.game.require_experience().EARNED} XP"
-        return _offer_card(f"{character.name}’s lucky roll earns {gain}, if a GM agrees.", offer_id)
+            return notices.fixed("A GM has decided on that reward.")
+        return notices.reward_offered(offer_view(offer_id, character, offer.skill))
 
     @control(SETTLE_OFFER, not_for_players="Ask one of them to tap it.")
     async def settle(self, ctx: Context, offer_id: int, agreed: int) -> None:
@@ -69,12 +55,11 @@ class Offers(commands.Cog):
             character = await work.characters.permitted(offer.character_id)
             action = await work.record(offers.settle(offer, character, bool(agreed)))
         if action.character_changes:
-            card = changes.card("Reward for a critical", action, changes.lines_of(action, True), tone=Tone.GOOD)
+            card = report_card.draw(reports.of_changes(action).public, "Reward for a critical", tone=Tone.GOOD)
         else:
-            outcome = "can go no higher" if agreed else "stays as it is"
-            card = changes.card("", action, [f"{character.public_name}’s {offer.skill or 'XP'} {outcome}."])
+            card = notices.reward_not_given(offer_view(offer_id, character, offer.skill), bool(agreed), action.id)
         if (tapped := await board.tapped_subject(ctx)) and tapped.kind is not SubjectKind.OFFER:  # it was on a result
             await board.refresh(ctx, *tapped)
             await ctx.reply.public(card)
         else:
-            await ctx.reply.update(replace(card, subject=Subject(SubjectKind.OFFER, offer_id)))
+            await ctx.reply.update(card.showing(Subject(SubjectKind.OFFER, offer_id)))

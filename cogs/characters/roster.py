@@ -6,11 +6,12 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.public import notices, report_card
 from cogs.ui import changes, pickers, suggest
-from cogs.ui.addresses import CANCEL, LIST_PAGE, Address
+from cogs.ui.addresses import CANCEL, LET_IN, LIST_PAGE, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, Style, notice
+from cogs.ui.cards import Button, Style, notice
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
 from cogs.ui.lists import list_card
@@ -22,8 +23,9 @@ from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Visibility, changing, deleting
 from engine.text.names import Named, search
 from engine.text.parsing import one_line
+from engine.views import reports
+from engine.views.sheets import introduction_view
 
-LET_IN = Address[int, int]("roster.move")
 CONFIRM_DELETE = Address[int]("roster.delete")
 
 
@@ -59,21 +61,21 @@ class Roster(commands.Cog):
                 chosen = find_character(character, mine)
             require_alive(chosen)
             if chosen.table_id != ctx.actor.table.id:
-                card = notice(
-                    f"{ctx.actor.name} would like to bring {chosen.name} from another table.",
-                    Button("Let them in (GM)", LET_IN(chosen.id, ctx.actor.user_id), Style.success),
-                )
+                card = notices.asks_to_move(ctx.actor, chosen.public_name, chosen.id)
             elif chosen.status is Status.RETIRED:
                 await work.record(
                     changing(Kind.RETURN, chosen, chosen.but(status=Status.IN_PLAY, active=True), announced=True)
                 )
-                card = notice(f"{chosen.name} is out of retirement, and back in the party.")
+                card = notices.out_of_retirement(chosen.public_name)
             else:
                 await work.record(
                     Action(Kind.USE, Visibility.PRIVATE, changes=[Change(chosen, chosen.but(active=True))])
                 )
                 card = None
-        await ctx.reply.send(card or notice(f"{chosen.name} is now your active character here."), private=card is None)
+        if card:
+            await ctx.reply.public(card)
+        else:
+            await ctx.reply.private(notice(f"{chosen.name} is now your active character here."))
 
     @control(LET_IN, not_for_players="Ask one of them to tap it.")
     async def let_in(self, ctx: Context, character_id: int, owner_id: int) -> None:
@@ -85,7 +87,7 @@ class Roster(commands.Cog):
             require_alive(character)
             moved = character.but(table_id=ctx.actor.table.id, status=Status.IN_PLAY, active=True)
             await work.record(changing(Kind.MOVE, character, moved.with_starting_values(ctx.dice), announced=True))
-        await ctx.reply.update(Card("", [f"{character.name} has moved to this table.", *moved.remarks]))
+        await ctx.reply.update(notices.has_moved(introduction_view(moved, is_from_elsewhere=True)))
 
     @app_commands.command()
     @suggests(character=suggest.sheets)
@@ -102,7 +104,7 @@ class Roster(commands.Cog):
             made = await work.record(changing(Kind.RENAME, chosen, chosen.but(name=name), announced=True))
         still_known = chosen.is_npc and chosen.known_as
         more = [f"Players still see {chosen.known_as}, until you next name this NPC in public."] if still_known else []
-        await changes.report(ctx, "Renamed", made, more=more)
+        await changes.announce(ctx, reports.of_changes(made), "Renamed", private_remarks=more)
 
     @app_commands.command()
     @suggests(character=suggest.characters)
@@ -142,6 +144,7 @@ class Roster(commands.Cog):
                 raise Refusal(
                     "An NPC is not in the party. /fight remove takes one out of a fight, and /npc remove deletes it."
                 )
+            title: report_card.Title
             if chosen.status is Status.DEAD and dead is False:
                 is_first = all(member.owner_id != chosen.owner_id for member in await work.characters.party())
                 title, kind = "Back from the dead", Kind.RETURN
@@ -149,9 +152,10 @@ class Roster(commands.Cog):
             else:
                 require_alive(chosen)
                 status = Status.DEAD if dead else Status.RETIRED
-                title, kind, after = status.capitalize(), Kind.RETIRE, chosen.but(status=status, active=False)
+                title = "Dead" if dead else "Retired"
+                kind, after = Kind.RETIRE, chosen.but(status=status, active=False)
             made = await work.record(changing(kind, chosen, after, announced=True))
-        await changes.report(ctx, title, made)
+        await changes.announce(ctx, reports.of_changes(made), title)
 
     @app_commands.command()
     @suggests(character=suggest.characters)
@@ -181,6 +185,7 @@ class Roster(commands.Cog):
         if chosen.is_npc:
             left_behind = "Its story, portrait, counters, saved rolls and past awards were not handed over."
             await ctx.reply.private(changes.card("", action, [left_behind], undo="Undo"))
-        more = [] if given.active or npc else ["/character use makes it their active character."]
-        lines = [*changes.lines_of(action, in_public=True), *more]
-        await ctx.reply.public(changes.card("Handed over", action, lines))
+        hints: list[report_card.Hint] = []
+        if not (given.active or npc):
+            hints.append("/character use makes it their active character.")
+        await ctx.reply.public(report_card.draw(reports.of_changes(action).public, "Handed over", hints))

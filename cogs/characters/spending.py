@@ -6,7 +6,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.characters.sheet import frame
-from cogs.ui import changes, pickers, suggest
+from cogs.ui import pickers, suggest
 from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -15,10 +15,12 @@ from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
 from cogs.ui.options import Characters
 from cogs.ui.remedies import in_words
+from cogs.ui.report_lines import change_lines
 from engine.characters.character import Character
 from engine.errors import Refusal, Unclear
 from engine.journal.actions import Kind, changing
 from engine.rules.screens import Form
+from engine.views.reports import change_view
 from storage.queries.retries import Retry
 
 OPEN_POOL = Address[int, str, int]("spend.form")
@@ -53,7 +55,9 @@ async def _spend(ctx: Context, character_id: int, key: str, values: Sequence[str
     except Refusal as refusal:
         await _offer_form_again(ctx, refusal, character_id, key, values)
     else:
-        await ctx.reply.update(_pools_card(change.after, changes.change_lines(change, in_public=False)))
+        await ctx.reply.update(
+            _pools_card(change.after, change_lines(filter(None, [change_view(change, in_public=False)])))
+        )
 
 
 async def _offer_form_again(ctx: Context, refusal: Refusal, character_id: int, key: str, values: Sequence[str]) -> None:

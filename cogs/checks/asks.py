@@ -6,13 +6,13 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.checks import publishing
-from cogs.checks.follow_ups import load_check
+from cogs.checks.follow_ups import load_public_check
 from cogs.checks.saves import load_ask, record_answer, roll_for_npcs
 from cogs.public import ask_card
 from cogs.ui import board, nudging, pickers, roll_lines, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Card, Tone
+from cogs.ui.cards import Card, PublicCard, Tone
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
 from cogs.ui.options import Characters, PublicAmount, PublicModifier, PublicNote, PublicText
@@ -127,10 +127,10 @@ class Asks(commands.Cog):
         await publishing.show_npc_changes(ctx, answers)
 
     @board.draws(SubjectKind.ASK)
-    async def draw(self, work: Work, ask_id: int) -> Card:
+    async def draw(self, work: Work, ask_id: int) -> PublicCard:
         ask = await load_ask(work, ask_id)
-        lines = await work.history.of_ask(ask_id) if ask.answered else []
-        cause = await load_check(work, ask_id) if ask.is_a_save else None
+        lines = await work.channel_history.of_ask(ask_id) if ask.answered else []
+        cause = await load_public_check(work, ask_id) if ask.is_a_save else None
         if cause and cause.steps[0].rolls[0].follow_up:  # a follow-up's roll is on the card of the roll that it follows
             cause = None
         return ask_card.draw(ask_view(work.scene, ask, lines, await RollRecords(work).open_answers(ask), cause))
@@ -157,7 +157,7 @@ class Asks(commands.Cog):
         async with ctx.read() as work:
             ask = await load_ask(work, ask_id)
             waiting = ask.waiting_on(work.scene)
-        await nudging.nudge(ctx, [(f"Roll {ask.check.skill}", waiting)])
+        await nudging.nudge(ctx, [("A roll", waiting)])
 
     @control(ask_card.CLOSE, not_for_players="Tap Roll for your own character.")
     async def close(self, ctx: Context, ask_id: int) -> None:

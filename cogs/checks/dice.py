@@ -2,16 +2,15 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
 
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.public import journal_cards
 from cogs.ui import board, changes, pickers, results
 from cogs.ui.addresses import ROLL_AGAIN, ROLL_GM_SAVED, ROLL_SAVED
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button
 from cogs.ui.context import Context, at_table, caller_of, reply_to, saving, table_if_any
 from cogs.ui.controls import control, control_anywhere, entered
 from cogs.ui.options import RollName, Text, anywhere
@@ -24,6 +23,7 @@ from engine.dice.rolling import Roller
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Kind, Rolled, Visibility, changing
 from engine.text.names import Named, exact, search
+from engine.views.rolls import public_dice
 from storage.post_commit import SubjectKind
 
 
@@ -64,10 +64,11 @@ async def roll_dice(
     if ctx and visibility is not Visibility.PUBLIC:
         await board.show(ctx, SubjectKind.ACTION, interaction.id, private=True)
         return
-    card = results.result_card([results.Shown(who.name if who else caller.name, each.roll) for each in rolls], note)
-    title = f"{card.title} · Repeat" if kind is Kind.REPEAT else card.title
-    card = replace(card, title=title, rows=[[Button("Roll again", ROLL_AGAIN(interaction.id))]])
-    await reply_to(interaction).send(card, private=visibility is not Visibility.PUBLIC)
+    shown, is_repeat = public_dice(rolls, caller), kind is Kind.REPEAT
+    if visibility is Visibility.PUBLIC:
+        await reply_to(interaction).public(journal_cards.dice(shown, note, interaction.id, is_repeat))
+    else:
+        await reply_to(interaction).private(results.dice_card(shown, note, interaction.id, is_repeat))
 
 
 async def _save(ctx: Context, name: str, typed: str, overwrite: bool) -> None:
@@ -84,7 +85,7 @@ async def _save(ctx: Context, name: str, typed: str, overwrite: bool) -> None:
         else:
             action = gm_rolls.save(work.scene, name, request, overwrite)
         action = await work.record(action)
-    lines = changes.lines_of(action, in_public=False) if character else [f"{name} is {request}"]
+    lines = changes.private_lines(action) if character else [f"{name} is {request}"]
     hint = "/dice offers it from now on, and /character rolls lists them all."
     await ctx.reply.private(changes.card("Roll saved", action, [*lines, hint], undo="Undo"))
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from discord.ext import commands
 
 from cogs.checks.saves import asked_by, roll_for_npcs
-from cogs.public import check_card
+from cogs.public import check_card, notices
 from cogs.ui import board, roll_lines
 from cogs.ui.addresses import FOLLOW_UP, ROLL_DETAILS, SPEND_XP, short_id
-from cogs.ui.cards import Card, notice
+from cogs.ui.cards import Card, PublicCard, notice
 from cogs.ui.context import Context
 from cogs.ui.controls import control
 from cogs.ui.text import bold, joined
@@ -18,8 +18,8 @@ from engine.journal.actions import Action
 from engine.play import follow_ups
 from engine.play.follow_ups import OpenRoll, RollRecord
 from engine.rules.consequences import FollowUp
-from engine.views.checks import check_view, follow_up_views, steps_of
-from engine.views.models import CheckView
+from engine.views.checks import check_view, steps_of, stored_check, stored_public_check
+from engine.views.models import PublicCheck
 from engine.views.rolls import working
 from storage.post_commit import SubjectKind
 from storage.queries.follow_ups import RollRecords
@@ -28,15 +28,15 @@ from storage.work import Work
 _GONE = "This is no longer in the log."
 
 
-async def load_check(work: Work, action_id: int) -> CheckView | None:
-    """Return a check as the reader may see it. In private it has only the follow-ups that are for GMs alone."""
-    lines = await work.history.with_follow_ups(action_id)
-    steps = steps_of(lines, action_id)
-    if not steps:
-        return None
+async def _open_roll(work: Work, action_id: int) -> OpenRoll | None:
     records = await RollRecords(work).of_actions([action_id])
-    roll = follow_ups.open_roll(work.scene, records[0]) if records else None
-    return check_view(steps, lines[0].note, follow_up_views(roll, for_gms=work.actor.is_gm))
+    return follow_ups.open_roll(work.scene, records[0]) if records else None
+
+
+async def load_public_check(work: Work, action_id: int) -> PublicCheck | None:
+    """Return a check as the channel may see it, with the follow-ups that are still open."""
+    lines = await work.channel_history.with_follow_ups(action_id)
+    return stored_public_check(lines, action_id, await _open_roll(work, action_id))
 
 
 def _offer(roll: OpenRoll | None, is_gm: bool, is_wanted: Callable[[FollowUp], bool]) -> FollowUp | None:
@@ -93,12 +93,17 @@ async def _redraw_tapped(ctx: Context, record: RollRecord) -> None:
 
 class FollowUps(commands.Cog):
     @board.draws(SubjectKind.CHECK)
-    async def draw(self, work: Work, action_id: int) -> Card:
-        check = await load_check(work, action_id)
+    async def draw(self, work: Work, action_id: int) -> PublicCard:
+        check = await load_public_check(work, action_id)
+        return check_card.draw(check) if check else notices.fixed("This is no longer in the log.")
+
+    @board.draws_in_private(SubjectKind.CHECK)
+    async def draw_in_private(self, work: Work, action_id: int) -> Card:
+        """Draw a check for a GM, with the NPCs' numbers and the follow-ups that rest on them."""
+        lines = await work.history.with_follow_ups(action_id)
+        check = stored_check(lines, action_id, await _open_roll(work, action_id), for_gms=work.actor.is_gm)
         if check is None:
             return notice(_GONE)
-        if not work.actor.is_gm:
-            return check_card.draw(check)
         buttons = [*roll_lines.follow_up_buttons(check.follow_ups), *roll_lines.other_buttons(check)]
         return replace(roll_lines.check_card(check, both_sides=True), rows=[buttons])
 

@@ -8,7 +8,7 @@ from cogs.ui import board, changes
 from cogs.ui.cards import Card, Tone
 from cogs.ui.context import Context
 from engine.journal.actions import Action
-from engine.views.checks import Step, check_view, first_follow_up_views
+from engine.views.checks import new_public_check
 from storage.post_commit import Subject, SubjectKind
 
 
@@ -20,11 +20,11 @@ async def show_public(ctx: Context, action: Action) -> None:
     if action.changes:
         async with ctx.read() as work:
             character = (await work.characters.by_ids([character.id])).get(character.id, character)
-    view = check_view([Step.in_public(action, ctx.is_gm)], action.note, first_follow_up_views(action, character))
+    view = new_public_check(action, character, ctx.is_gm)
     card = check_card.draw(view)
     # Any other card has nothing to keep up to date but its follow-ups, which are checked when they are tapped.
     if action.changes or rolled.offers_xp or (view.has_secret_details and rolled.roll.state):
-        card = replace(card, subject=Subject(SubjectKind.CHECK, action.id))
+        card = card.showing(Subject(SubjectKind.CHECK, action.id))
     await ctx.reply.public(card)
     await show_to_gm(ctx, action, view.has_secret_details)
 
@@ -37,12 +37,12 @@ async def show_to_gm(ctx: Context, action: Action, has_secret_details: bool) -> 
 
 async def show_hidden(ctx: Context, action: Action, left_out: Sequence[str] = ()) -> None:
     """Show a GM their hidden roll."""
-    card = await board.draw(ctx, Subject(SubjectKind.ACTION, action.id), ctx.actor)
+    card = await board.draw_for_actor(ctx, Subject(SubjectKind.ACTION, action.id))
     await ctx.reply.private(replace(card, lines=[*left_out, *card.lines]))
 
 
 async def show_npc_changes(ctx: Context, actions: Sequence[Action]) -> None:
     """Show a GM what these answers to an ask did to NPCs."""
-    lines = [line for action in actions for line in changes.lines_of(action, in_public=False)]
+    lines = [line for action in actions for line in changes.private_lines(action)]
     if ctx.is_gm and lines:
         await ctx.reply.private(Card("Damage to NPCs", lines, tone=Tone.SECRET))

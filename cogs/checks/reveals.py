@@ -7,17 +7,17 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.checks.saves import load_ask
-from cogs.public import ask_card
-from cogs.ui import board, results, roll_lines, whispering
+from cogs.public import ask_card, journal_cards
+from cogs.ui import board, results, whispering
 from cogs.ui.addresses import READ_SECRET, REVEAL, REVEAL_PICKED, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, Tone, notice
+from cogs.ui.cards import Button, Card, PublicCard, Tone
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
 from cogs.ui.entries import Entry, find_entries
 from cogs.ui.options import Characters, JournalEntry
-from cogs.ui.text import joined, marked, when
+from cogs.ui.text import joined, when
 from engine.checks import reveals
 from engine.checks.asks import Ask
 from engine.errors import Refusal, Unclear, reading
@@ -27,7 +27,6 @@ from engine.journal.lines import Line
 from engine.play.consequences import on_first_reveal
 from engine.text.names import Named
 from engine.text.wording import quoted
-from engine.views.checks import Step, change_views, check_view
 from storage.post_commit import Subject, SubjectKind
 from storage.random_tables import RandomTables
 from storage.work import Work
@@ -114,7 +113,7 @@ async def _whisper(ctx: Context, picked: str, to: str) -> None:
     await whispering.announce(ctx, action, recipients)
 
 
-async def _reveal(ctx: Context, picked: str, through: int | None = None) -> Card:
+async def _reveal(ctx: Context, picked: str, through: int | None = None) -> PublicCard:
     """Reveal a secret in this channel, and return its card."""
     async with ctx.write() as work:
         secrets = await _unseen_lines(ctx, work, picked, through)
@@ -170,20 +169,10 @@ class Reveals(commands.Cog):
             await ctx.reply.public(await _reveal(ctx, picked))
 
     @board.draws(SubjectKind.REVEAL)
-    async def draw(self, work: Work, action_id: int) -> Card:
-        links = [line for line in await work.history.of_actions([action_id]) if not line.undone]
-        shown = await work.history.of_actions([line.about_action or 0 for line in links])
-        rolls = results.from_journal(shown)
-        if not rolls:
-            return notice("This was shown by mistake, and has been withdrawn.")
-        first = shown[0]
-        card = results.result_card(rolls, first.note)
-        if len({line.action_id for line in shown}) == 1 and first.kind in CHECKS:
-            card = roll_lines.check_card(check_view([Step.of_lines(shown)], first.note))
-        changes = roll_lines.change_lines(change_views(Step.of_lines(links), names_roller=True))
-        noun = "repeat roll" if first.kind is Kind.REPEAT else "roll"
-        origin = marked("*Revealed: a {} {}, made on {}*", first.visibility, noun, when(first.at, "f"))
-        return replace(card, lines=[*card.lines, *changes, joined([origin, first.imported and "from a file"])])
+    async def draw(self, work: Work, action_id: int) -> PublicCard:
+        links = [line for line in await work.channel_history.of_actions([action_id]) if not line.undone]
+        shown = await work.channel_history.of_actions([line.about_action or 0 for line in links])
+        return journal_cards.reveal(links, shown)
 
     @control(REVEAL)
     async def reveal_tapped(self, ctx: Context, action_id: int) -> None:

@@ -6,11 +6,11 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.checks import dice, publishing
-from cogs.ui import board, changes, pickers, results, suggest
+from cogs.public import journal_cards
+from cogs.ui import board, pickers, suggest
 from cogs.ui.addresses import CHECK_AGAIN
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Tone
 from cogs.ui.context import Context, at_table, reply_to
 from cogs.ui.controls import control
 from cogs.ui.options import Characters, CheckText, Modifier, Note, PublicNote, PublicText, Text
@@ -23,7 +23,6 @@ from engine.checks.reading import read_check
 from engine.dice.reading import looks_like_dice, read
 from engine.errors import Refusal, Remedy, reading
 from engine.journal.actions import Action, Kind, Rolled, Visibility
-from engine.journal.event_text import describe_event
 from engine.text.names import Named, search
 from storage.post_commit import SubjectKind
 from storage.queries.retries import Options
@@ -84,14 +83,13 @@ async def _help(
             raise Refusal(f"Players here have not met {other.name}, so nobody can help them yet.")
         attempt = attempt_to_help(helper, other, skill, difficulty, modifier, note, ctx.dice)
         actions = [await work.record(each) for each in attempt]
-    told_of = await ctx.app.store.lines_of(ctx.actor.onlooker(), actions[-1].id)
+    async with ctx.read() as work:
+        lines = await work.channel_history.of_actions([actions[-1].id])
     if actions[0].rolls:
         await board.show(ctx, SubjectKind.CHECK, actions[0].id)
-    for line in (each for each in told_of if each.event and each.kind is Kind.HELP):
-        title, *words = describe_event(line)
-        await ctx.reply.public(
-            changes.card(title, actions[-1], [*results.note_lines(line.note), *words], tone=Tone.GOOD)
-        )
+    for line in lines:
+        if line.event and line.kind is Kind.HELP:
+            await ctx.reply.public(journal_cards.help_given(line))
 
 
 async def _roll_dice(ctx: Context, typed: str, character: str | None, note: str) -> None:

@@ -7,11 +7,11 @@ from discord.ext import commands
 
 from cogs.combat.attack_details import details_card
 from cogs.combat.pings import users_to_ping
-from cogs.public import attack_card
+from cogs.public import attack_card, notices
 from cogs.ui import board, changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Card, notice
+from cogs.ui.cards import PublicCard, notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
 from cogs.ui.options import Characters, Modifier, PublicText, Text
@@ -158,14 +158,13 @@ class Attacks(commands.Cog):
         async with ctx.write() as work:
             chosen = await pickers.several(ctx, work, character)
             action = await work.record(changing_each(Kind.DEFENCE, _standing(chosen, defence), announced=False))
-        await changes.report(ctx, "Standing defence", action)
+        await changes.confirm(ctx, "Standing defence", action)
 
     @board.draws(SubjectKind.ATTACK)
-    async def draw(self, work: Work, attack_id: int) -> Card:
-        try:
-            attack = await _load(work, attack_id)
-        except Refusal as gone:
-            return notice(str(gone))
+    async def draw(self, work: Work, attack_id: int) -> PublicCard:
+        attack = await work.load(Attack, attack_id)
+        if attack is None:
+            return notices.fixed("That attack is off: someone in it is no longer at this table.")
         view = attack_view(work.scene, attack, await RollRecords(work).open_blows(attack))
         encounter = encounter_in(work.state, work.actor.channel_id)
         return attack_card.draw(view, await users_to_ping(work, view.waiting_for, encounter))

@@ -14,6 +14,7 @@ from engine.characters import effects
 from engine.characters.choosing import require_one_game
 from engine.journal.actions import Change, Kind, changing_each
 from engine.text.names import Named, search
+from engine.views import reports
 
 
 async def suggest_effects(ctx: Context, typed: str) -> Sequence[Named]:
@@ -59,7 +60,7 @@ class Effects(commands.GroupCog, name="effect", description="Poison, blessings a
                 for target in chosen
             ]
             action = await work.record(changing_each(Kind.EFFECT, made, announced=True))
-        await changes.report(ctx, "Effect", action, undo="Undo")
+        await changes.announce(ctx, reports.of_changes(action), "Effect", undo="Undo")
 
     @app_commands.command()
     @suggests(name=suggest_effects, character=suggest.several)
@@ -77,4 +78,4 @@ class Effects(commands.GroupCog, name="effect", description="Poison, blessings a
                 await pickers.require_not_under_attack(ctx, work, target)
             made, _ = pickers.for_each(chosen, lambda target: Change(target, effects.removing(target, name, ctx.is_gm)))
             action = await work.record(changing_each(Kind.EFFECT, made, announced=True))
-        await changes.report(ctx, "Effect ended", action, undo="Undo")
+        await changes.announce(ctx, reports.of_changes(action), "Effect ended", undo="Undo")

@@ -1,14 +1,13 @@
 """/fight: starting, filling, ordering and ending a fight."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from discord import app_commands
 from discord.ext import commands
 
 from cogs.combat.turns import Turns, live_subject
 from cogs.public import turn_card
-from cogs.ui import board, changes, pickers, suggest
+from cogs.ui import board, changes, pickers, rendering, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import notice
@@ -101,7 +100,9 @@ async def _end(ctx: Context, fight_id: int | None = None) -> None:
     # Someone with no sheet has gone with the fight, and is shown as they were.
     order = Order(encounter.but(turn=Turn(character_id=0, round=2)), {**before, **after})
     card = turn_card.fight_over(encounter.turn.round, fighter_views(order), ended.id, has_fallen_npcs)
-    await ctx.reply.public(replace(card, subject=Subject(SubjectKind.ACTION, ended.id)))
+    if len(rendering.messages(card.card)) == 1:  # the fighters are not in the journal, so Show all could not list them
+        card = card.showing(Subject(SubjectKind.ACTION, ended.id))
+    await ctx.reply.public(card)
 
 
 class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in this channel"):
@@ -210,7 +211,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             if not awaited_attack(work.state, encounter):
                 await work.record(fights.repost(encounter))
             subject = live_subject(work, require_encounter(work.scene))
-        await ctx.reply.public(replace(await board.draw(ctx, subject), ping=()))
+        await ctx.reply.public((await board.draw(ctx, subject)).pinging(()))
 
     @app_commands.command()
     async def end(self, interaction: Interaction) -> None:
@@ -235,4 +236,6 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             more.append("/bag give with item:everything hands it over. Then tap again, or use /npc remove.")
         else:
             await ctx.reply.remove_buttons()
-        await changes.report(ctx, "Cleared away", action, more if fallen else ["No fallen NPCs are left."], undo="Undo")
+        await changes.confirm(
+            ctx, "Cleared away", action, more if fallen else ["No fallen NPCs are left."], undo="Undo"
+        )

@@ -6,13 +6,12 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import changes, pickers, results, suggest
+from cogs.ui import changes, pickers, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Tone
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.options import Amount, Characters
-from cogs.ui.text import bold, joined
 from engine.characters.character import Character
 from engine.characters.choosing import find_many, require_one_game
 from engine.combat import harm
@@ -21,8 +20,8 @@ from engine.dice.rolls import Roll
 from engine.dice.tree import Node
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, Rolled, visibility_for
-from engine.rules.fighting import Happening
 from engine.text.names import Named
+from engine.views import reports
 from storage.work import Work
 
 
@@ -33,32 +32,6 @@ def _amount(ctx: Context, amount: Node, chosen: Sequence[Character], of: str) ->
 
 async def _record(work: Work, action: Action, roll: Roll | None) -> Action:
     return await work.record(replace(action, rolls=[Rolled(None, roll), *action.rolls]) if roll else action)
-
-
-async def _report(
-    ctx: Context,
-    title: str,
-    roll: Roll | None,
-    action: Action,
-    wanted: Sequence[Change[Character]],
-    workings: Sequence[Sequence[Happening]],
-) -> None:
-    def lines(in_public: bool) -> list[str]:
-        shown = [results.working(results.Shown("", roll))] if roll else []
-        for change, working in zip(wanted, workings, strict=True):
-            if change.before and not (in_public and change.after.is_npc):
-                old, new = (version.health(in_public=False) for version in (change.before, change.after))
-                shown.append(joined([bold(change.after.name), f"{old} → {new}" if old != new else f"{new}, as before"]))
-                steps = [
-                    change.after.game.require_fights().describe_step(step, False)
-                    for step in working
-                    if step.kind != "down"
-                ]
-                shown += [" · ".join(step[:1].upper() + step[1:] for step in steps)] if steps else []
-        return shown
-
-    tone = Tone.FIGHT if action.kind is Kind.DAMAGE else Tone.GOOD
-    await changes.report(ctx, title, action, undo="Undo (GM)", tone=tone, lines=lines)
 
 
 async def suggest_patients(ctx: Context, typed: str) -> Sequence[Named]:
@@ -84,7 +57,8 @@ class Health(commands.Cog):
             total, roll = _amount(ctx, amount, chosen, "damage")
             wanted, workings = harm.damaging([(victim, total) for victim in chosen], direct, ctx.dice)
             action = await _record(work, wanted, roll)
-        await _report(ctx, f"{total} damage", roll, action, wanted.changes, workings)
+        report = reports.of_damage(action, total, wanted.changes, workings)
+        await changes.announce(ctx, report, undo="Undo (GM)", tone=Tone.FIGHT)
 
     @app_commands.command()
     @suggests(character=suggest_patients)
@@ -113,5 +87,5 @@ class Health(commands.Cog):
             action = await _record(
                 work, Action(Kind.HEAL, visibility_for(chosen, True), changes=wanted, amount=total), roll
             )
-        by = "" if ctx.is_gm else f" · from {ctx.actor.name}"
-        await _report(ctx, f"{total} healing{by}", roll, action, wanted, [()] * len(wanted))
+        report = reports.of_healing(action, total, wanted, None if ctx.is_gm else ctx.actor)
+        await changes.announce(ctx, report, undo="Undo (GM)", tone=Tone.GOOD)

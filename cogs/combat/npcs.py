@@ -165,7 +165,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
             with reading("name"):
                 chosen = choosing.find_many(name, await _npcs_and_templates(work), fallen_too=True)
             made = await work.record(deleting(chosen))
-        await changes.report(ctx, "Removed", made, undo="Undo")
+        await changes.confirm(ctx, "Removed", made, undo="Undo")
 
     @app_commands.command()
     @suggests(character=suggest_single_npcs)
@@ -179,7 +179,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         async with ctx.write() as work:
             chosen = await pickers.one(ctx, work, character)
             action = await work.record(changing(Kind.TEMPLATE, chosen, npcs.as_template(chosen)))
-        await changes.report(ctx, "Template kept", action, [f"/npc add name:{chosen.name} makes more."], undo="Undo")
+        await changes.confirm(ctx, "Template kept", action, [f"/npc add name:{chosen.name} makes more."], undo="Undo")
 
     @control(OPEN_NUMBERS, not_for_players="An NPC's numbers stay secret.")
     async def open_numbers(self, ctx: Context, action_id: int, character_id: int, retry_id: int) -> None:
@@ -207,4 +207,4 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
                 again = OPEN_NUMBERS(action_id, character_id, await work.retries.add(Retry(typed=tuple(typed))))
             await ctx.reply.private(notice(in_words(refusal), Button("Put it right", again, Style.primary)))
         else:
-            await changes.report(ctx, "Numbers set", action, undo="Undo")
+            await changes.confirm(ctx, "Numbers set", action, undo="Undo")

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 from discord.ext import commands
 
 from cogs.combat.pings import users_to_ping
-from cogs.public import turn_card
+from cogs.public import notices, turn_card
 from cogs.ui import board, pickers
-from cogs.ui.cards import Card, notice
+from cogs.ui.cards import PublicCard
 from cogs.ui.context import Context
 from cogs.ui.controls import control, entered
 from cogs.ui.handling import announces
@@ -134,16 +134,16 @@ def _attack_form(ctx: Context, attackers: list[Character], targets: list[Charact
 
 class Turns(commands.Cog):
     @board.draws(SubjectKind.FIGHT)
-    async def draw(self, work: Work, subject_id: int) -> Card:
+    async def draw(self, work: Work, subject_id: int) -> PublicCard:
         encounter = work.state.get(Encounter, encounter_id_of(subject_id))
         if encounter is None or not encounter.is_live:
-            return notice("This fight is over.")
+            return notices.fixed("This fight is over.")
         order = Order.of(work.scene, encounter)
         if subject_id != encounter.card_id():
             for revision, turn in encounter.past_turns.items():
                 if encounter.card_id(revision) == subject_id:
                     return turn_card.past_turn(turn_view(order, turn))
-            return notice("The fight goes on below.")
+            return notices.fixed("The fight goes on below.")
         if awaited_attack(work.state, encounter):
             return turn_card.past_turn(turn_view(order, encounter.turn))
         view = fight_view(work.scene, encounter)

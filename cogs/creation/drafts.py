@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cogs.ui import introductions
-from cogs.ui.cards import Card
+from cogs.public import sheet_card
+from cogs.ui.cards import PublicCard
 from cogs.ui.context import Context
 from engine.characters import creation, effects
 from engine.characters.character import Character, Origin
@@ -13,6 +13,7 @@ from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
 from engine.rules.game import Game
 from engine.rules.sheets import FREE_ENTRY, Draft, Option, Sheet
 from engine.text.names import key, pick
+from engine.views.sheets import introduction_view
 from storage.work import Work
 
 
@@ -87,7 +88,7 @@ async def named(ctx: Context, work: Work, draft: Draft, name: str) -> Draft:
     return draft.but(name=name)
 
 
-async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: Sequence[Rolled] = ()) -> Card:
+async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: Sequence[Rolled] = ()) -> PublicCard:
     """Store the character, delete the draft, and return the card that introduces them."""
     if draft.method == FREE_ENTRY.id:
         ctx.require_may_enter()
@@ -98,4 +99,4 @@ async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: S
     await work.record(
         Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character), work.drafts.finishing(draft_id)])
     )
-    return introductions.introduction(character, sets)
+    return sheet_card.introduction(introduction_view(character, sets))

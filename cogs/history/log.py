@@ -1,28 +1,26 @@
 """/log: the journal, paged, or saved as a recap."""
 
-from dataclasses import replace
-
 from discord import app_commands
 from discord.ext import commands
 
 from cogs.history import story
-from cogs.public.draw_card import draw_card
+from cogs.public import journal_cards
 from cogs.ui import pickers, results, suggest
+from cogs.ui.action_card import action_card
 from cogs.ui.addresses import READ_WHISPER_PICKED, REVEAL_PICKED, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.board import draws
-from cogs.ui.cards import Button, Card, Menu, Row, notice
+from cogs.ui.board import draws, draws_in_private
+from cogs.ui.cards import Button, Card, Menu, PublicCard, Row
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
 from cogs.ui.entries import entries, lead, summary
 from cogs.ui.options import Characters, Text
-from cogs.ui.text import bold, gms_changed, joined, marked, when
-from engine.journal.actions import CHECKS, DRAWING, REVEALABLE, REVERSALS, Kind, Visibility
+from cogs.ui.text import bold, gms_changed, joined, when
+from engine.journal.actions import REVEALABLE, Visibility
 from engine.journal.events import Whispered
 from engine.journal.lines import Line
 from engine.text.names import pick
-from engine.views.draws import draw_view
 from storage.post_commit import SubjectKind
 from storage.work import Work
 
@@ -111,20 +109,9 @@ class Log(commands.Cog):
         await _send_recap(ctx, None, character_id)
 
     @draws(SubjectKind.ACTION)
-    async def draw(self, work: Work, action_id: int) -> Card:
-        """Redraw the card of an action that has since been undone or revealed."""
-        lines = await work.history.of_actions([action_id])
-        if view := draw_view(lines):
-            return draw_card(view)
-        lines = [line for line in lines if not line.is_change_to_a_random_table]
-        if lines and lines[0].kind in REVERSALS and lines[0].undone:
-            return notice("This has been redone." if lines[0].kind is Kind.UNDO else "This has been undone.")
-        is_a_change = lines and lines[0].kind not in CHECKS
-        if is_a_change and (lines[0].undone or lines[0].kind in DRAWING or any(line.delta for line in lines)):
-            described = [line for line in lines if line.is_change_to_a_holder]
-            described = described or [line for line in lines if not line.roll][:1]
-            shown = [joined([bold(lead(line)), *summary(replace(line, undone=False))]) for line in described]
-            if lines[0].undone:
-                return Card("Undone", [marked("~~{}~~", text) for text in shown])
-            return Card("Changed", shown)
-        return results.secret_card(lines) if lines else notice("This is no longer in the log.")
+    async def draw(self, work: Work, action_id: int) -> PublicCard:
+        return journal_cards.action(await work.channel_history.of_actions([action_id]))
+
+    @draws_in_private(SubjectKind.ACTION)
+    async def draw_in_private(self, work: Work, action_id: int) -> Card:
+        return action_card(await work.history.of_actions([action_id]))

@@ -5,15 +5,15 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.public.draw_card import draw_card
 from cogs.public.whisper_card import whisper_card
 from cogs.ui import board, results, whispering
 from cogs.ui.addresses import READ_WHISPER, READ_WHISPER_PICKED, UNDO
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, Tone
+from cogs.ui.cards import Button, Card, PublicCard, Tone
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
+from cogs.ui.draw_card import draw_card
 from cogs.ui.entries import picked_id
 from cogs.ui.options import Characters, StoryNote
 from engine.errors import Refusal
@@ -87,11 +87,15 @@ class Notes(commands.Cog):
         await board.show(ctx, SubjectKind.ACTION, interaction.id, private=secret)
 
     @board.draws(SubjectKind.WHISPER)
-    async def draw(self, work: Work, whisper_id: int) -> Card:
-        """Draw the channel's card or, for the sender, one that has the words too."""
+    async def draw(self, work: Work, whisper_id: int) -> PublicCard:
+        return whisper_card(whisper_view(await work.history.whisper(whisper_id)))
+
+    @board.draws_in_private(SubjectKind.WHISPER)
+    async def draw_in_private(self, work: Work, whisper_id: int) -> Card:
+        """Draw the sender's card, which has the words too."""
         view = whisper_view(await work.history.whisper(whisper_id))
-        card = whisper_card(view)
-        own_lines = await work.history.of_actions([whisper_id]) if view and work.actor.user_id else []
+        card = whisper_card(view).card
+        own_lines = await work.history.of_actions([whisper_id]) if view else []
         if not own_lines:
             return card
         buttons = [Button("Read", READ_WHISPER(whisper_id)), Button("Undo", UNDO(whisper_id))]

@@ -7,42 +7,39 @@ from itertools import groupby
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.history.recap import Moment, Recap, Weight, tally
+from cogs.public import notices, story_card
 from cogs.ui import board, printing
-from cogs.ui.addresses import CONTINUE_STORY, Address
+from cogs.ui.addresses import CONTINUE_STORY
 from cogs.ui.app import Interaction
-from cogs.ui.cards import Button, Card, File, Style, notice
+from cogs.ui.cards import Button, Card, File, PublicCard, Style, notice
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control
 from cogs.ui.files import file_name, send_files, text_files
 from cogs.ui.options import SessionName
 from cogs.ui.queues import Requester
-from cogs.ui.text import bold, joined, marked, when
+from cogs.ui.recap import Recap
 from engine.errors import Refusal
 from engine.journal import sessions
 from engine.journal.actions import Action, Happened, Kind, Visibility
 from engine.journal.events import Marked
-from engine.journal.lines import Line
+from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import Point, Session
 from engine.text.names import Named, search
 from storage.post_commit import SubjectKind
-from storage.queries.history import LINES_AT_ONCE, History
+from storage.queries.history import LINES_AT_ONCE, History, public_history
 from storage.work import Work
-
-SAVE_STORY = Address[int, int]("session.recap")
 
 _MOST_MOMENTS = 25_000
 _MOST_PRINTED = 3000
-_ON_A_CARD = 10
 
 
-def _private_story(work: Work) -> History:
+def _private_story(work: Work) -> History[PublicLine]:
     """Return the story for a recap that only the caller gets. A GM's has any story that is yet to be continued here."""
     actor, table = work.actor, work.table
     if not actor.is_gm:
         return work.story
     as_if_continued = table.but(settings=table.settings.continuing_story(actor.channel_id))
-    return History(work.execute, replace(actor, table=as_if_continued).onlooker(), as_story=True)
+    return public_history(work.execute, replace(actor, table=as_if_continued), as_story=True)
 
 
 async def sessions_for_a_recap(ctx: Context) -> list[Session]:
@@ -60,13 +57,13 @@ def _point(line: Line) -> Point:
     return Point(int(line.at.timestamp()), line.id)
 
 
-async def _with_secrets_where_revealed(work: Work, actions: list[list[Line]]) -> list[list[Line]]:
+async def _with_secrets_where_revealed(work: Work, actions: list[list[PublicLine]]) -> list[list[PublicLine]]:
     """Put each revealed secret in the place of its reveal, since it belongs to the session that heard it."""
     told = []
     for lines in actions:
         first = lines[0]
         if first.kind is Kind.REVEAL and not first.undone:
-            audience = History(work.execute, work.actor.onlooker(first.channel_id))
+            audience = public_history(work.execute, work.actor.in_channel(first.channel_id))
             secrets = await audience.of_actions([line.about_action or 0 for line in lines])
             secrets = [replace(line, at=first.at) for line in secrets]
             told += [list(group) for _, group in groupby(secrets, lambda line: line.action_id)]
@@ -75,10 +72,12 @@ async def _with_secrets_where_revealed(work: Work, actions: list[list[Line]]) ->
     return told
 
 
-async def _actions_in(story: History, session: Session, character_id: int) -> AsyncIterator[list[list[Line]]]:
+async def _actions_in(
+    story: History[PublicLine], session: Session, character_id: int
+) -> AsyncIterator[list[list[PublicLine]]]:
     """Yield a session's actions, each as its lines, a few at a time so that other commands get their turn."""
     position = Point(session.started_at, session.start.line_id - 1)
-    unfinished: list[Line] = []
+    unfinished: list[PublicLine] = []
     while True:
         lines = await story.between(position, session.end, character_id)
         actions = [list(group) for _, group in groupby([*unfinished, *lines], lambda line: line.action_id)]
@@ -89,7 +88,7 @@ async def _actions_in(story: History, session: Session, character_id: int) -> As
         yield actions
 
 
-async def _recap(work: Work, story: History, session: Session, character_id: int = 0) -> Recap:
+async def _recap(work: Work, story: History[PublicLine], session: Session, character_id: int = 0) -> Recap:
     """Return the recap of a session, or of one character's part in it."""
     recap = Recap(session)
     async for actions in _actions_in(story, session, character_id):
@@ -120,48 +119,6 @@ async def send_recap(ctx: Context, session: Session | None, character_id: int = 
         printed = await printing.recap_pdf(Requester.of(ctx.interaction), volume)
         file = File(file_name(str(volume["name"]), "pdf"), printed.data)
         await ctx.reply.private(Card("", ["And as a PDF.", *printed.gaps], file=file))
-
-
-def _highlights(recap: Recap) -> list[Moment]:
-    """Return the moments for a card, in order: notes and key moments, or else the latest of the rest."""
-    moments = [moment for moment in recap.moments if moment.weight in (Weight.NOTE, Weight.KEY)]
-    moments = moments or [moment for moment in recap.moments if moment.weight is Weight.PLAIN]
-    notes_last = sorted(range(len(moments)), key=lambda index: moments[index].weight is Weight.NOTE)
-    return [moments[index] for index in sorted(notes_last[-_ON_A_CARD:])]
-
-
-def _moment_line(moment: Moment) -> str:
-    if moment.weight is Weight.NOTE:
-        text = marked("*{}*", moment.rest)
-    else:
-        text = joined([bold(moment.lead), moment.rest, moment.purpose and f"“{moment.purpose}”"])
-    return joined([when(moment.at, "t"), text], " ")
-
-
-def _summary_lines(recap: Recap) -> list[str]:
-    lines: list[str] = [recap.people] if recap.people else []
-    lines += map(_moment_line, _highlights(recap))
-    for title, items in (("Loot", recap.loot), ("Gains", recap.gains)):
-        if items:
-            lines += [bold(title), *items[:_ON_A_CARD]]
-        if len(items) > _ON_A_CARD:
-            lines.append(f"and {len(items) - _ON_A_CARD} more")
-    return lines
-
-
-async def _story_card(work: Work, title: str, session: Session | None, heading: str = "") -> Card:
-    """Return a card with a session's highlights. `heading` introduces one that is not the session in the title."""
-    recap = await _recap(work, work.story, session) if session else None
-    if not (session and recap and recap.moments):
-        hint = "/note adds a line to the story, and /session end tells it."
-        return Card(title, [hint if heading else "Nothing happened."])
-    lines = _summary_lines(recap)
-    if heading:
-        lines.insert(0, marked("**{} · {}**", heading, session.name))
-    counts = tally(recap)
-    footer = f"The recap has all of it: {counts}." if counts else "The recap has all of it."
-    save = Button("Save recap", SAVE_STORY(session.started_at, session.place), Style.primary)
-    return Card(title, lines, [[save]], footer=footer)
 
 
 async def _mark(interaction: Interaction, name: str, ends: bool) -> None:
@@ -196,18 +153,17 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
         await _mark(interaction, name, ends=True)
 
     @board.draws(SubjectKind.STORY)
-    async def draw(self, work: Work, action_id: int) -> Card:
+    async def draw(self, work: Work, action_id: int) -> PublicCard:
         mark = next(iter(await work.story.of_actions([action_id])), None)
         if mark is None or mark.undone:
-            return notice("That was undone.")
+            return notices.fixed("That was undone.")
         *before, session = (session for session in await work.story.sessions() if session.start <= _point(mark))
         if mark.event == Marked(ends=True):
-            return await _story_card(work, f"{session.name} · The story", session)
-        return await _story_card(
-            work, f"{session.name} begins", sessions.previous(before, session.started_at), "Previously"
-        )
+            return story_card.session_ended(await _recap(work, work.story, session))
+        previous = sessions.previous(before, session.started_at)
+        return story_card.session_begun(session, await _recap(work, work.story, previous) if previous else None)
 
-    @control(SAVE_STORY)
+    @control(story_card.SAVE_STORY)
     async def save(self, ctx: Context, started_at: int, place: int) -> None:
         begun = [session for session in (await sessions_for_a_recap(ctx))[:-1] if session.started_at <= started_at]
         same = (session for session in begun if (session.started_at, session.place) == (started_at, place))

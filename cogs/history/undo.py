@@ -1,22 +1,21 @@
 """/undo, and the Undo and Redo buttons. The journal holds what each action changed, so no command needs an inverse."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.ui import changes
+from cogs.ui import changes, report_lines
 from cogs.ui.addresses import CANCEL, UNDO, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
-from cogs.ui.entries import Entry, entries, find_entries, lead, summary
+from cogs.ui.entries import Entry, entries, find_entries
 from cogs.ui.options import JournalEntry
-from cogs.ui.text import joined, marked, when
+from cogs.ui.text import joined, when
 from engine.characters.character import Status
 from engine.combat.attack import Attack
 from engine.combat.encounter import Encounter
@@ -26,12 +25,12 @@ from engine.journal.actions import CREATIONS, DRAWING, REVERSALS, WITHOUT_CHANGE
 from engine.journal.edits import STATUS
 from engine.journal.entity_text import Names
 from engine.journal.events import Stopped
-from engine.journal.lines import Line
+from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import GAP
 from engine.journal.state import TableState
 from engine.text.names import Named
 from engine.text.wording import count, listed, quoted
-from storage.queries.history import History
+from engine.views import reports
 from storage.undoing import Undoing, UndoPlan
 from storage.work import Work
 
@@ -134,24 +133,27 @@ def _names(ctx: Context, before: TableState, after: TableState) -> Names:
 
 
 async def _report(ctx: Context, action: Action, plan: UndoPlan, names: Names) -> None:
-    is_redo = action.kind is Kind.REDO
-    words = await _words_of(ctx, action, [line.action_id for line in plan.lines if line.kind in WITHOUT_CHANGES])
-    lines = partial(changes.lines_of, action, names=names)
-    if not (words or lines(False)):
-        words = ["That changes nothing as things stand now."]
-    title, button = ("Redone", "Undo") if is_redo else ("Undone", "Redo")
-    await changes.report(ctx, title, action, words, undo=button, lines=lines)
-
-
-async def _words_of(ctx: Context, action: Action, action_ids: Sequence[int]) -> list[str]:
-    """Return the notes, reveals and session marks that were switched, as the undo's audience may read them."""
-    if not action_ids:
-        return []
+    """Say what was undone or redone. Notes, reveals and session marks are quoted, as its audience may read them."""
+    is_redo, report = action.kind is Kind.REDO, reports.of_undo(action, names)
+    quoted_ids = [line.action_id for line in plan.lines if line.kind in WITHOUT_CHANGES]
+    switched: list[PublicLine] = []
+    remarks: list[str] = []
     async with ctx.read() as work:
-        reader = ctx.actor.onlooker() if action.visibility is Visibility.PUBLIC else ctx.actor
-        lines = await History(work.execute, reader).of_actions(action_ids)
-    told = [joined([lead(line), *summary(replace(line, undone=False))]) for line in lines if _is_told(line)]
-    return list(dict.fromkeys(text if action.kind is Kind.REDO else marked("~~{}~~", text) for text in told))
+        if quoted_ids and action.visibility is Visibility.PUBLIC:
+            switched = list(filter(_is_told, await work.channel_history.of_actions(quoted_ids)))
+        elif quoted_ids:
+            lines = list(filter(_is_told, await work.history.of_actions(quoted_ids)))
+            remarks = report_lines.quoted(lines, is_struck_out=not is_redo)
+    is_empty = not (switched or remarks or report.private.lines)
+    await changes.announce(
+        ctx,
+        report,
+        "Redone" if is_redo else "Undone",
+        ["That changes nothing as things stand now."] if is_empty else [],
+        "Undo" if is_redo else "Redo",
+        switched=switched,
+        private_remarks=remarks,
+    )
 
 
 def _is_told(line: Line) -> bool:

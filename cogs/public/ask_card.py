@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from cogs.public.publishing import publish
 from cogs.ui import roll_lines
 from cogs.ui.addresses import UNDO, Address
-from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
+from cogs.ui.cards import Button, Card, Menu, PublicCard, Row, Style, Tone
 from cogs.ui.text import bold, joined, marked
 from engine.views.models import AnswerView, AskView
 
@@ -18,7 +19,7 @@ GM_FOLLOW_UPS = Address[int]("ask.after")
 _WITH_WORKING = 12  # more results than this are shown only as a name and a word
 
 
-def draw(ask: AskView) -> Card:
+def draw(ask: AskView) -> PublicCard:
     """Draw an ask. One that an action made is headed by that action."""
     title, lines = ask.title, roll_lines.note_lines(ask.note)
     if ask.cause:
@@ -39,7 +40,7 @@ def draw(ask: AskView) -> Card:
     if ask.waiting and ask.is_open:
         rows.append(Menu("GM: roll for someone absent…", ANSWER_FOR(ask.id), ask.waiting))
     tone = Tone.SECRET if ask.is_blind else Tone.PLAIN
-    return Card(title, lines, rows, tone, " ".join(footer), ping=list(ask.player_ids) if ask.is_open else [])
+    return publish(Card(title, lines, rows, tone, " ".join(footer), ping=list(ask.player_ids) if ask.is_open else []))
 
 
 def _answer_lines(answer: AnswerView, request: str, in_full: bool) -> list[str]:

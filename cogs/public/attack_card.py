@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from cogs.public import turn_card
+from cogs.public.publishing import publish
 from cogs.ui.addresses import SETTLE_OFFER, UNDO, Address
-from cogs.ui.cards import Button, Card, Menu, Row, Style, Tone
+from cogs.ui.cards import Button, Card, Menu, PublicCard, Row, Style, Tone
 from cogs.ui.roll_lines import follow_up_buttons
 from cogs.ui.text import bold, joined, marked
 from engine.characters.parts import BEST_DEFENCE
@@ -25,7 +26,7 @@ BEST = Option("My best", "whichever defence has the better odds", ("best",), id=
 _MOST_OFFERS = 2
 
 
-def draw(attack: AttackView, ping: Sequence[int]) -> Card:
+def draw(attack: AttackView, ping: Sequence[int]) -> PublicCard:
     """Draw an attack. While a turn waits for it, its card shows the fight too."""
     questions = _questions(attack)
     lines = [*questions, *_result_lines(attack)]
@@ -33,7 +34,7 @@ def draw(attack: AttackView, ping: Sequence[int]) -> Card:
     if attack.fight and attack.fight.turn:
         lines += ["", bold(f"Round {attack.fight.turn.round}"), *turn_card.fighter_lines(attack.fight.fighters)]
         rows.append(turn_card.fight_buttons(attack.fight))
-    return Card(title(attack), lines, rows, Tone.FIGHT, attack.about_defences if questions else "", ping=ping)
+    return publish(Card(title(attack), lines, rows, Tone.FIGHT, attack.about_defences if questions else "", ping=ping))
 
 
 def title(attack: AttackView) -> str:

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
+from cogs.public.publishing import publish
 from cogs.ui import roll_lines
 from cogs.ui.addresses import CHECK_AGAIN, READ_SECRET
-from cogs.ui.cards import Button, Card
-from engine.views.models import CheckView
+from cogs.ui.cards import Button, PublicCard
+from engine.views.models import PublicCheck
 
 
-def draw(check: CheckView) -> Card:
+def draw(check: PublicCheck) -> PublicCard:
     secret_details = [Button("Details (GM)", READ_SECRET(check.id))] if check.has_secret_details else []
     buttons = [*roll_lines.follow_up_buttons(check.follow_ups), *roll_lines.other_buttons(check), *secret_details]
     if check.can_roll_again:
         buttons.append(Button("Roll again", CHECK_AGAIN(check.id)))
-    return replace(roll_lines.check_card(check), rows=[buttons] if buttons else ())
+    return publish(replace(roll_lines.check_card(check), rows=[buttons] if buttons else ()))

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from cogs.public.publishing import publish
 from cogs.ui.addresses import DO, DO_PICKED, LIST_ACTIONS, UNDO, Address, short_id
-from cogs.ui.cards import MOST_OPTIONS, Button, Card, Menu, Row, Style, Tone, notice
+from cogs.ui.cards import MOST_OPTIONS, Button, Card, Menu, PublicCard, Row, Style, Tone, notice
 from cogs.ui.text import bold, joined
 from engine.text.wording import count, together
 from engine.views.models import FighterView, FightView, TargetView, TurnView
@@ -25,11 +26,13 @@ CLEAR_FALLEN = Address[int]("fight.clear")
 _MOST_BUTTONS, _MOST_ACTION_BUTTONS = 9, 5
 
 
-def present_turn(fight: FightView, ping: Sequence[int]) -> Card:
+def present_turn(fight: FightView, ping: Sequence[int]) -> PublicCard:
     """Draw a fight whose turn is open, or that has yet to begin."""
     if fight.turn is None:
         footer = "Players tap Join. A GM adds NPCs with /fight add, then taps Next to begin."
-        return Card("Fight · Getting ready", fighter_lines(fight.fighters), [fight_buttons(fight)], Tone.FIGHT, footer)
+        return publish(
+            Card("Fight · Getting ready", fighter_lines(fight.fighters), [fight_buttons(fight)], Tone.FIGHT, footer)
+        )
     rows = [*_with_actions(fight, _attack_rows(fight)), fight_buttons(fight)]
     footer = ""
     if fight.is_won:
@@ -39,30 +42,30 @@ def present_turn(fight: FightView, ping: Sequence[int]) -> Card:
         footer = f"Tap a foe to attack · {fight.weapon}" if fight.weapon else "Tap a foe to attack"
     ticks = _tick_lines(fight.turn)
     lines = [*ticks, *([""] if ticks else []), *fighter_lines(fight.fighters)]
-    return Card(_heading(fight.turn), lines, rows, Tone.FIGHT, footer, ping=ping)
+    return publish(Card(_heading(fight.turn), lines, rows, Tone.FIGHT, footer, ping=ping))
 
 
-def past_turn(turn: TurnView) -> Card:
+def past_turn(turn: TurnView) -> PublicCard:
     """Draw a turn that is over, or that is waiting for an attack on another message."""
     if not turn.round:
-        return notice("The fight begins.")
-    return Card("", [_heading(turn), *_tick_lines(turn)])
+        return publish(notice("The fight begins."))
+    return publish(Card("", [_heading(turn), *_tick_lines(turn)]))
 
 
-def fight_over(rounds: int, fighters: Sequence[FighterView], action_id: int, has_fallen_npcs: bool) -> Card:
+def fight_over(rounds: int, fighters: Sequence[FighterView], action_id: int, has_fallen_npcs: bool) -> PublicCard:
     title = f"The fight is over · {count(rounds, 'round')}" if rounds else "The fight is over"
     buttons = [Button("Clear the fallen NPCs (GM)", CLEAR_FALLEN(action_id))] if has_fallen_npcs else []
-    return Card(title, fighter_lines(fighters), [[*buttons, Button("Undo (GM)", UNDO(action_id))]], Tone.FIGHT)
+    return publish(Card(title, fighter_lines(fighters), [[*buttons, Button("Undo (GM)", UNDO(action_id))]], Tone.FIGHT))
 
 
-def joined_the_fight(fighters: Sequence[TargetView]) -> Card:
+def joined_the_fight(fighters: Sequence[TargetView]) -> PublicCard:
     verb = "joins" if len(fighters) == 1 else "join"
-    return notice(f"{together([fighter.name for fighter in fighters])} {verb} the fight.")
+    return publish(notice(f"{together([fighter.name for fighter in fighters])} {verb} the fight."))
 
 
-def left_the_fight(fighters: Sequence[TargetView]) -> Card:
+def left_the_fight(fighters: Sequence[TargetView]) -> PublicCard:
     verb = "is" if len(fighters) == 1 else "are"
-    return notice(f"{together([fighter.name for fighter in fighters])} {verb} out of the fight.")
+    return publish(notice(f"{together([fighter.name for fighter in fighters])} {verb} out of the fight."))
 
 
 def fighter_lines(fighters: Sequence[FighterView]) -> list[str]:

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.public import clock_card
+from cogs.public.clock_card import REMOVE, TICK
 from cogs.ui import board
-from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, Style, Tone, notice
+from cogs.ui.cards import Card, PublicCard
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control
 from cogs.ui.options import Text
 from cogs.ui.questions import offer_commands
-from cogs.ui.text import bold
 from engine import limits
 from engine.characters import clocks
 from engine.characters.counters import name_among
@@ -22,13 +22,11 @@ from engine.characters.parts import Clock
 from engine.errors import reading
 from engine.journal.actions import Action, Change, Kind, Visibility
 from engine.text.names import Named, search
+from engine.views.table import clock_view, public_clock_view
 from storage.ids import new_id
 from storage.post_commit import SubjectKind
 from storage.queries.retries import Options
 from storage.work import Work
-
-TICK = Address[int, int]("clock.tick")
-REMOVE = Address[int]("clock.remove")
 
 _INSTEAD = "/party shows the clocks."
 
@@ -118,23 +116,14 @@ class Clocks(commands.Cog):
         await board.show(ctx, SubjectKind.CLOCK, clock.id, private=not clock.is_seen_from(*ctx.actor.here))
 
     @board.draws(SubjectKind.CLOCK)
-    async def draw(self, work: Work, clock_id: int) -> Card:
-        found = clocks.with_id(work.state.party, clock_id)
-        if found is None or not (work.actor.is_gm or found[1].is_seen_from(*work.actor.here)):
-            return notice("This clock has been put away.")
-        name, clock = found
-        is_full = clock.filled == clock.size
-        buttons = [
-            Button("− (GM)", TICK(clock_id, -1), disabled=not clock.filled),
-            Button("+ (GM)", TICK(clock_id, 1), Style.primary, disabled=is_full),
-            Button("Remove (GM)", REMOVE(clock_id)),
-        ]
-        lines = [clocks.face(clock), *([bold("Full")] if is_full else [])]
-        if clock.is_seen_from(*work.actor.here):
-            return Card(name, lines, [buttons], Tone.BAD if is_full else Tone.PLAIN)
-        return Card(
-            name, lines, [buttons], Tone.SECRET, "Players here can't see it. /clock with secret:False shows them."
-        )
+    async def draw(self, work: Work, clock_id: int) -> PublicCard:
+        return clock_card.draw(public_clock_view(work.state.party, clock_id, work.actor.here))
+
+    @board.draws_in_private(SubjectKind.CLOCK)
+    async def draw_in_private(self, work: Work, clock_id: int) -> Card:
+        seen = public_clock_view(work.state.party, clock_id, work.actor.here)
+        secret = clock_view(work.state.party, clock_id) if work.actor.is_gm and not seen else None
+        return clock_card.draw_secret(secret) if secret else clock_card.draw(seen).card
 
     @control(TICK, not_for_players=_INSTEAD)
     async def tick(self, ctx: Context, clock_id: int, change: int) -> None:

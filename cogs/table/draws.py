@@ -1,14 +1,14 @@
 """/draw, with its Draw again and Shuffle buttons."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.public import notices
 from cogs.ui import board
-from cogs.ui.addresses import DRAW_AGAIN, SHUFFLE, UNDO
+from cogs.ui.addresses import DRAW_AGAIN, SHUFFLE
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Style, notice
@@ -23,7 +23,7 @@ from engine.errors import Refusal
 from engine.journal.actions import Visibility
 from engine.text.names import Named, pick, search
 from engine.text.parsing import within
-from storage.post_commit import Subject, SubjectKind
+from storage.post_commit import SubjectKind
 from storage.random_tables import RandomTables
 
 
@@ -88,8 +88,8 @@ class Draws(commands.Cog):
             if not listing.is_deck:
                 raise Refusal(f"{listing.name} is no longer a deck, so there is nothing to shuffle.")
             action = await work.record(decks.shuffling(ctx.actor, listing, await tables.decks(listing), bool(secret)))
-        is_secret = action.visibility is Visibility.HIDDEN
-        words = f"{ctx.actor.name} shuffles {listing.name}, and every card is back."
-        again = Button("Draw", DRAW_AGAIN(token, 1, int(is_secret)), Style.primary)
-        card = notice(words, again, Button("Undo (GM)", UNDO(action.id)))
-        await ctx.reply.send(replace(card, subject=Subject(SubjectKind.ACTION, action.id)), private=is_secret)
+        deck = Named(listing.name)
+        if action.visibility is Visibility.HIDDEN:
+            await ctx.reply.private(notices.shuffle_card(deck, token, ctx.actor, action.id, is_secret=True))
+        else:
+            await ctx.reply.public(notices.shuffled(deck, token, ctx.actor, action.id))

@@ -10,12 +10,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.public import notices
 from cogs.table import sheets
 from cogs.ui import changes
 from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, File, Menu, Row, Style, Tone, notice
+from cogs.ui.cards import Button, Card, File, Menu, Row, Style, Tone
 from cogs.ui.context import Context, as_gm, at_table, context_of
 from cogs.ui.controls import control, entered
 from cogs.ui.files import fetch
@@ -228,9 +229,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         text = self._offered_text(ctx, digest, old_digest)
         action = await _save(ctx, game := await ctx.run_in_worker(load_game, text), text)
         await ctx.reply.update(changes.card("", action, [f"{game.name} is replaced."], undo="Undo"))
-        await ctx.reply.public(
-            changes.card("", action, [f"{ctx.actor.name} has changed the rules of {game.name}. /rules has them."])
-        )
+        await ctx.reply.public(notices.game_replaced(game, ctx.actor, action.id))
 
     @control(MAKE_DEFAULT, not_for_players=_INSTEAD)
     async def make_default(self, ctx: Context, table_id: int, game_id: str) -> None:
@@ -240,9 +239,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
                 raise Refusal("That game is no longer at this table. /game list shows those that are.")
             await work.record(changing_settings(Kind.SETUP, table, table.settings.but(game=game_id), announced=True))
         await ctx.reply.remove_buttons()
-        await ctx.reply.public(
-            notice(f"This table now plays {ctx.games[game_id].name}. Older characters keep theirs, so use /newchar.")
-        )
+        await ctx.reply.public(notices.game_chosen(ctx.games[game_id]))
 
     @app_commands.command()
     @suggests(game=suggest_files)

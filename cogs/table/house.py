@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,15 +9,16 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.public import notices
 from cogs.table import draws, random_tables, sheets
-from cogs.ui import changes, suggest
+from cogs.ui import suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Card, Tone
+from cogs.ui.cards import Card
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.files import fetch
 from cogs.ui.options import Text, WeaponDamage
-from cogs.ui.text import bold, joined
+from cogs.ui.text import bold
 from engine.draws.catalog import Listing
 from engine.errors import Refusal
 from engine.journal.actions import Kind, changing_settings
@@ -27,6 +27,7 @@ from engine.rules.game import Game
 from engine.rules.house import ARMOUR, DIFFICULTY, SHIELD, SKILL, WEAPON, Rule
 from engine.text.names import Named, key, pick, search
 from engine.text.spreadsheets import read_text
+from engine.views.table import house_rule_view
 
 _INSTEAD = "/house list shows this table's house rules."
 
@@ -77,9 +78,7 @@ async def _rule(
     async with ctx.write() as work:
         settings = work.table.settings.with_rule(chosen.id, rule)
         action = await work.record(changing_settings(Kind.HOUSE, work.table, settings, announced=True))
-    lines = [joined([bold(rule.name), chosen.require_house_rule_editor().in_words(rule)], ": ")]
-    footer = f"{chosen.name}, at this table · By {ctx.actor.name}"
-    await ctx.reply.public(replace(changes.card("House rule", action, lines, "Undo (GM)", Tone.GOOD), footer=footer))
+    await ctx.reply.public(notices.house_rule_made(house_rule_view(chosen, rule), ctx.actor, action.id))
 
 
 class HouseRules(commands.GroupCog, name="house", description="This table's house rules, random tables and decks"):
@@ -218,6 +217,6 @@ class HouseRules(commands.GroupCog, name="house", description="This table's hous
         async with ctx.write() as work:
             settings = work.table.settings.with_house(game.id, house.without(rule))
             action = await work.record(changing_settings(Kind.HOUSE, work.table, settings, announced=True))
-        words = "is as the book has it again" if rule.is_change else "is no longer a house rule"
-        keeping = "" if rule.is_change or rule.kind == DIFFICULTY else " Any sheet that has it keeps it."
-        await ctx.reply.public(changes.card("", action, [f"{rule.name} {words}.{keeping}"], undo="Undo (GM)"))
+        sheets_keep_it = not rule.is_change and rule.kind != DIFFICULTY
+        view = house_rule_view(game, rule)
+        await ctx.reply.public(notices.house_rule_removed(view, rule.is_change, sheets_keep_it, action.id))

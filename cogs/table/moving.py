@@ -6,7 +6,7 @@ from typing import Any
 
 from discord.ext import commands
 
-from cogs.ui import changes
+from cogs.public import notices
 from cogs.ui.addresses import CONTINUE_STORY, Address
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, channel_exists, home_channel_id
@@ -106,5 +106,4 @@ class Moving(commands.Cog):
             settings = table.settings.continuing_story(channel_id)
             action = await work.record(changing_settings(Kind.SETUP, table, settings, announced=True))
         await ctx.reply.remove_buttons()
-        words = f"{ctx.actor.name} has continued the story here. /log and recaps now hold what was public in it."
-        await ctx.reply.public(changes.card("", action, [words]))
+        await ctx.reply.public(notices.story_continued(ctx.actor, action.id))

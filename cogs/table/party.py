@@ -6,6 +6,7 @@ from typing import NamedTuple
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.public import notices
 from cogs.ui import nudging
 from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
@@ -34,8 +35,9 @@ class Wait(NamedTuple):
     """Something that play is waiting for."""
 
     subject: Subject
-    what: str  # in words that give nothing of its scene away
+    what: notices.Wait  # in words that give nothing of its scene away
     characters: Sequence[Character]  # with none, it waits on a GM
+    link: str = ""  # those words, as a link to its card
 
 
 def _line(character: Character) -> str:
@@ -49,7 +51,7 @@ def _waits(ctx: Context, work: Work) -> list[Wait]:
     for encounter in work.state.live(Encounter):
         if not awaited_attack(work.state, encounter):
             up = Order.of(work.scene, encounter).up
-            what = "A turn" if up else "A fight, to begin"
+            what: notices.Wait = "A turn" if up else "A fight, to begin"
             waits.append(Wait(Subject(SubjectKind.FIGHT, encounter.card_id()), what, up))
     for attack in work.state.live(Attack):
         if targets := list(work.scene.characters(blow.target.id for blow in attack.waiting.values()).values()):
@@ -77,17 +79,17 @@ async def _waits_on_actor(ctx: Context, work: Work) -> list[tuple[Wait, int | No
     for wait in waits:
         if card := cards.get(wait.subject):
             ids = ctx.actor.table.guild_id, card.channel_id, card.message_id
-            wait = wait._replace(what=marked("[{}](https://discord.com/channels/{}/{}/{})", wait.what, *ids))
+            wait = wait._replace(link=marked("[{}](https://discord.com/channels/{}/{}/{})", wait.what, *ids))
         linked.append((wait, card.channel_id if card else None))
     return linked
 
 
 def _wait_line(wait: Wait) -> str:
     names = [character.name for character in wait.characters]
-    return joined([wait.what, together(names) if names else ""])
+    return joined([wait.link or wait.what, together(names) if names else ""])
 
 
-def _to_nudge(ctx: Context, waits: Sequence[tuple[Wait, int | None]]) -> list[tuple[str, Sequence[Character]]]:
+def _to_nudge(ctx: Context, waits: Sequence[tuple[Wait, int | None]]) -> list[tuple[notices.Wait, Sequence[Character]]]:
     """Return what waits on players in this channel. To name what waits in another would give its scene away."""
     here = [wait for wait, channel_id in waits if channel_id == ctx.actor.channel_id]
     return [(wait.what, wait.characters) for wait in here if any(character.owner_id for character in wait.characters)]

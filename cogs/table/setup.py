@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.public import notices
 from cogs.table import moving
 from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
@@ -17,7 +18,7 @@ from cogs.ui.controls import control, entered, picked_from
 from cogs.ui.gate import ExpiringCache
 from cogs.ui.handling import announces
 from cogs.ui.options import Text
-from cogs.ui.text import Markup, bold, gms_changed, gms_of, marked
+from cogs.ui.text import bold, gms_changed, gms_of, marked, whose_table
 from engine import limits
 from engine.combat.encounter import Encounter
 from engine.errors import Refusal
@@ -141,13 +142,9 @@ def with_gms(settings: TableSettings, gms: GameMasters) -> TableSettings:
     return settings.but(gms=gms)
 
 
-def _whose(table: Table) -> str:
-    return Markup(f"the table of <#{table.main_channel_id}>") if table.home_channel_id else "the server’s own table"
-
-
 def _card(interaction: Interaction, table: Table) -> Card:
     settings = table.settings
-    lines: list[str] = [marked("This channel belongs to {}.", _whose(table)), marked("**GMs:** {}", gms_of(table))]
+    lines: list[str] = [marked("This channel belongs to {}.", whose_table(table)), marked("**GMs:** {}", gms_of(table))]
     lines += gms_changed(settings)
     lines.append(marked("**Game:** {}", settings.default_game.name))
     rows: list[Row] = [
@@ -244,10 +241,7 @@ class Setup(commands.Cog):
     @announces("new_gms")
     async def announce_gms(self, ctx: Context) -> None:
         """Players should always know who can read the secrets."""
-        table = ctx.actor.table
-        lines = [marked("This channel now belongs to {}.", _whose(table))] if ctx.post_commit.new_table else []
-        lines.append(marked("**GMs:** {}", gms_of(table)))
-        await ctx.reply.public(Card("This table’s GMs", lines, footer=f"Changed by {ctx.actor.name}"))
+        await ctx.reply.public(notices.new_gms(ctx.actor.table, ctx.actor, ctx.post_commit.new_table))
 
     @control(SET_GMS)
     async def set_gms(self, ctx: Context, table_id: int) -> None:

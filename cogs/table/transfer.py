@@ -9,6 +9,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.public import notices
 from cogs.table import setup
 from cogs.table.uploads import Uploads
 from cogs.ui import board
@@ -79,7 +80,7 @@ async def _import(ctx: Context, parts: Sequence[Part]) -> None:
     ctx = await at_table(ctx.interaction)
     await ctx.reply.private(_report(ctx, importer, arrived))
     if importer.action_count > importer.sealed_count:
-        await ctx.reply.public(notice(f"{ctx.actor.name} has imported a log from a file. /log marks its lines."))
+        await ctx.reply.public(notices.log_imported(ctx.actor))
     await _post_cards(ctx, arrived)
 
 
@@ -164,4 +165,4 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
             work.on_commit(partial(tables.erase, table=work.table))
         await ctx.app.store.clear(table_id)
         await ctx.reply.update(notice("The table is erased."))
-        await ctx.reply.public(notice(f"{ctx.actor.name} has erased this table. Its GMs and its channels stay."))
+        await ctx.reply.public(notices.table_erased(ctx.actor))

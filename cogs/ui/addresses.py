@@ -57,3 +57,4 @@ OPEN_NUMBERS = Address[int, int, int]("npc.numbers")
 
 DRAW_AGAIN = Address[str, int, int]("draw.again")
 SHUFFLE = Address[str, int]("draw.shuffle")
+LET_IN = Address[int, int]("roster.move")

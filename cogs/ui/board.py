@@ -14,7 +14,7 @@ from discord.ext import commands
 from cogs.ui import rendering, transport
 from cogs.ui.addresses import SHOW_WHOLE, Address
 from cogs.ui.app import App, serves
-from cogs.ui.cards import Button, Card, Style, notice
+from cogs.ui.cards import Button, Card, PublicCard, Style, notice
 from cogs.ui.context import Context, context_of
 from cogs.ui.controls import control
 from cogs.ui.rendering import Message
@@ -35,9 +35,14 @@ CONTINUE = Address[[]]("card.continue")
 _WAIT_FOR_OTHERS = 10.0  # seconds
 
 
-def draws(kind: SubjectKind) -> Callable[[Callable[[Any, Work, int], Awaitable[Card]]], Any]:
-    """Mark the method that draws this kind of subject, given its id."""
+def draws(kind: SubjectKind) -> Callable[[Callable[[Any, Work, int], Awaitable[PublicCard]]], Any]:
+    """Mark the method that draws this kind of subject for the channel, given its id."""
     return serves(("drawing", kind))
+
+
+def draws_in_private(kind: SubjectKind) -> Callable[[Callable[[Any, Work, int], Awaitable[Card]]], Any]:
+    """Mark the method that draws this kind of subject for one person, if they may see more than the channel."""
+    return serves(("drawing in private", kind))
 
 
 def finds_live_card(method: Callable[[Any, Work], Awaitable[Subject | None]]) -> Any:
@@ -45,20 +50,38 @@ def finds_live_card(method: Callable[[Any, Work], Awaitable[Subject | None]]) ->
     return serves("live card")(method)
 
 
+async def _draw_public(app: App, subject: Subject, onlooker: Actor) -> PublicCard:
+    async with app.store.read(onlooker) as work:
+        card: PublicCard = await app.handlers["drawing", subject.kind](work, subject.id)
+    return card.showing(subject)
+
+
 async def _draw(app: App, subject: Subject, viewer: Actor) -> Card:
+    """Draw a subject for one person or, if the viewer is an onlooker, for the channel."""
+    drawer = app.handlers.get(("drawing in private", subject.kind)) if viewer.user_id else None
+    if drawer is None:
+        return (await _draw_public(app, subject, viewer.onlooker() if viewer.user_id else viewer)).card
     async with app.store.read(viewer) as work:
-        card: Card = await app.handlers["drawing", subject.kind](work, subject.id)
+        card: Card = await drawer(work, subject.id)
     return replace(card, subject=subject)
 
 
-async def draw(ctx: Context, subject: Subject, viewer: Actor | None = None) -> Card:
-    """Draw a subject for a viewer, or by default for anyone in this channel."""
-    return await _draw(ctx.app, subject, viewer or ctx.actor.onlooker())
+async def draw(ctx: Context, subject: Subject) -> PublicCard:
+    """Draw a subject for anyone in this channel."""
+    return await _draw_public(ctx.app, subject, ctx.actor.onlooker())
+
+
+async def draw_for_actor(ctx: Context, subject: Subject) -> Card:
+    """Draw a subject with all that the actor may see."""
+    return await _draw(ctx.app, subject, ctx.actor)
 
 
 async def show(ctx: Context, kind: SubjectKind, subject_id: int, private: bool = False) -> None:
     """Answer with a subject's card, in a new message."""
-    await ctx.reply.send(await draw(ctx, Subject(kind, subject_id), ctx.actor if private else None), private=private)
+    if private:
+        await ctx.reply.private(await draw_for_actor(ctx, Subject(kind, subject_id)))
+    else:
+        await ctx.reply.public(await draw(ctx, Subject(kind, subject_id)))
 
 
 async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
@@ -70,7 +93,7 @@ async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
         return
     viewer = ctx.actor.onlooker(channel_id)
     try:
-        card = await _post(ctx.app, viewer, subject, rendering.messages(await draw(ctx, subject, viewer)))
+        card = await _post(ctx.app, viewer, subject, rendering.messages(await _draw(ctx.app, subject, viewer)))
     except discord.NotFound:
         return  # the channel has been deleted
     except MissingPermission as error:
@@ -297,7 +320,7 @@ class Board(commands.Cog):
     @control(SHOW_WHOLE)
     async def show_whole(self, ctx: Context) -> None:
         posted = await _require_tapped(ctx)
-        card = await draw(ctx, posted.subject, ctx.actor if posted.private else None)
+        card = await _draw(ctx.app, posted.subject, ctx.actor if posted.private else ctx.actor.onlooker())
         await ctx.reply.private(replace(card, rows=(), ping=(), subject=None))
 
     @control(CONTINUE)

@@ -1,5 +1,6 @@
 """The contents of a reply, as plain values that `rendering` turns into Discord's JSON."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -11,7 +12,7 @@ from engine.rules.screens import Section
 from engine.tables import GameMasters
 from engine.text.names import Named
 from engine.text.wording import labelled
-from storage.post_commit import Subject
+from storage.post_commit import Subject as Subject
 
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25
@@ -87,6 +88,22 @@ class Card:
     ping: Sequence[int] = ()  # the only users whom it may notify
     subject: Subject | None = None  # what it shows, if that can change: it is then redrawn
     blocks: Sequence[Block] = ()
+
+
+class PublicCard(ABC):
+    """A card that the whole channel may read. Only `cogs.public` can make one."""
+
+    @property
+    @abstractmethod
+    def card(self) -> Card: ...
+
+    @abstractmethod
+    def showing(self, subject: Subject) -> "PublicCard":
+        """Return it as the card of this subject, so that it is redrawn when that changes."""
+
+    @abstractmethod
+    def pinging(self, user_ids: Sequence[int]) -> "PublicCard":
+        """Return it with these users, and no others, to be notified."""
 
 
 def notice(text: str, *buttons: Button) -> Card:

@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 
-from cogs.ui.cards import Card
+from cogs.public import notices
 from cogs.ui.context import Context
 from cogs.ui.pings import already_here
-from cogs.ui.text import joined
 from engine import limits
 from engine.characters.character import Character
 from engine.errors import Refusal
-from engine.text.wording import together
 
 
-async def nudge(ctx: Context, waits: Sequence[tuple[str, Sequence[Character]]]) -> None:
+async def nudge(ctx: Context, waits: Sequence[tuple[notices.Wait, Sequence[Character]]]) -> None:
     """Post what is waiting, and ping the players of the characters that it waits on, unless they were just nudged."""
     owner_ids = {character.owner_id for _, characters in waits for character in characters}
     owner_ids -= {None, ctx.actor.user_id}
@@ -24,10 +22,10 @@ async def nudge(ctx: Context, waits: Sequence[tuple[str, Sequence[Character]]]) 
     due = [user_id for user_id in present if not ctx.app.recent_nudges.get((ctx.actor.table.id, user_id))]
     if not due:
         raise Refusal(f"They have just been nudged. Each player can be nudged once in {limits.NUDGE_MINUTES} minutes.")
-    lines = ["Still waiting:"]
-    for what, characters in waits:
-        if names := [character.name for character in characters if character.owner_id in due]:
-            lines.append(joined([what, together(names)]))
+    named = [
+        (wait, [character.public_name for character in characters if character.owner_id in due])
+        for wait, characters in waits
+    ]
     for user_id in due:
         ctx.app.recent_nudges.put((ctx.actor.table.id, user_id), True)
-    await ctx.reply.public(Card("", lines, ping=due))
+    await ctx.reply.public(notices.still_waiting(named).pinging(due))

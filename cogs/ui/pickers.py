@@ -149,21 +149,21 @@ class LeftOut(NamedTuple):
     """A character for whom a command was refused, while it went ahead for others."""
 
     character: Character
-    refusal: Refusal
+    reason: str
 
     @property
     def line(self) -> str:
-        return joined([bold(self.character.name), f"left out: {in_words(self.refusal)}"])
+        return joined([bold(self.character.name), f"left out: {self.reason}"])
 
 
 def for_each(characters: Sequence[Character], do: Callable[[Character], T]) -> tuple[list[T], list[LeftOut]]:
     """Return the results for the characters that `do` accepts, and the rest. Refuse if it accepts none."""
-    done, left_out = [], []
+    done, refused = [], []
     for character in characters:
         try:
             done.append(do(character))
         except Refusal as refusal:
-            left_out.append(LeftOut(character, refusal))
+            refused.append((character, refusal))
     if not done:
-        raise left_out[0].refusal
-    return done, left_out
+        raise refused[0][1]
+    return done, [LeftOut(character, in_words(refusal)) for character, refusal in refused]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, cast
 import discord
 
 from cogs.ui import rendering, transport
-from cogs.ui.cards import Card
+from cogs.ui.cards import Card, PublicCard
 from cogs.ui.rendering import Json, Message
 from cogs.ui.secrecy import Secrecy
 from cogs.ui.transport import DISCORD_FAILURES as DISCORD_FAILURES
@@ -94,26 +94,27 @@ class Responder:
         self._timer.cancel()
 
     async def private(self, card: Card) -> None:
-        await self.send(card, private=True)
+        """Show a card to the user alone."""
+        await self._send(card, private=True)
 
-    async def public(self, card: Card) -> None:
-        await self.send(card, private=False)
+    async def public(self, card: PublicCard) -> None:
+        """Show a card to the whole channel."""
+        await self._send(card.card, private=False)
 
-    async def send(self, card: Card, *, private: bool) -> None:
+    async def _send(self, card: Card, *, private: bool) -> None:
         """Show a card in a new message, or in several if it is long."""
-        redraw, self.redraw_tapped = self.redraw_tapped, None
-        if redraw and self.can_update and (redrawn := await redraw()):
-            await self.update(redrawn)
         first, *rest = rendering.messages(card)
         async with self._lock:
             await self._deliver(self._send_message, first, card.subject, private)
             for message in rest:
                 await self._deliver(self._send_message, message, None, private)
 
-    async def update(self, card: Card) -> None:
-        """Put a card in place of the message whose control was used."""
+    async def update(self, card: Card | PublicCard) -> None:
+        """Put a card in place of the message whose control was used. Only a PublicCard can replace a public one."""
         tapped = self._interaction.message
-        if tapped is None:
+        may_be_public = isinstance(card, PublicCard)
+        card = card.card if isinstance(card, PublicCard) else card
+        if tapped is None or not (may_be_public or tapped.flags.ephemeral):
             await self.private(card)
             return
         first, *rest = rendering.replacement(card, tapped.flags.components_v2)

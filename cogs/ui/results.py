@@ -36,6 +36,13 @@ def result_card(shown: Sequence[Shown], note: str = "", both_sides: bool = False
     return Card(heading(shown), [*note_lines(note), *_dice_lines(shown)], tone=tone)
 
 
+def dice_card(shown: Sequence[Shown], note: str, action_id: int, is_repeat: bool) -> Card:
+    """Draw free dice that have just been rolled."""
+    card = result_card(shown, note)
+    title = f"{card.title} · Repeat" if is_repeat else card.title
+    return replace(card, title=title, rows=[[Button("Roll again", ROLL_AGAIN(action_id))]])
+
+
 def secret_card(lines: Sequence[Line]) -> Card:
     """Draw a roll that the channel was not shown, as the journal's reader may see it now."""
     first, shown = lines[0], from_journal(lines)

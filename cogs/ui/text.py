@@ -59,6 +59,11 @@ def bar(fraction: float, width: int = 10) -> Markup:
     return Markup(f"`{'█' * filled}{'░' * (width - filled)}`")
 
 
+def whose_table(table: Table) -> str:
+    """Return which table this is, with a link to its channel if it is a channel's."""
+    return Markup(f"the table of <#{table.main_channel_id}>") if table.home_channel_id else "the server’s own table"
+
+
 def gms_of(table: Table) -> str:
     """Return a table's GMs, as mentions."""
     gms = table.settings.gms

@@ -1,7 +1,6 @@
 """The `to` option of /note and /reveal: finding who is meant, and telling them that they have a whisper."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from cogs.ui import board, pickers, suggest
 from cogs.ui.context import Context
@@ -49,4 +48,4 @@ async def announce(ctx: Context, whisper: Action, addressed: Sequence[Character]
     named_gms = ctx.settings.gms.users if ctx.settings.gms else ()
     user_ids = [character.owner_id for character in addressed] if addressed else named_gms
     card = await board.draw(ctx, Subject(SubjectKind.WHISPER, whisper.id))
-    await ctx.reply.public(replace(card, ping=await already_here(ctx, user_ids)))
+    await ctx.reply.public(card.pinging(await already_here(ctx, user_ids)))

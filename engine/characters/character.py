@@ -16,7 +16,7 @@ from engine.rules.game import Game
 from engine.rules.house import SheetWithHouseRules
 from engine.rules.plans import Plan
 from engine.rules.sheets import Sheet, Trait
-from engine.text.names import Named, exact, key
+from engine.text.names import Named, PublicName, exact, key
 from engine.text.parsing import read_name
 from engine.text.wording import listed, number
 
@@ -207,9 +207,9 @@ class Character:
         return self.is_npc and not self.known_as
 
     @property
-    def public_name(self) -> str:
+    def public_name(self) -> PublicName:
         """The name that players in this channel know the character by."""
-        return (self.known_as or "Someone") if self.is_npc else self.name
+        return PublicName((self.known_as or "Someone") if self.is_npc else self.name)
 
     def seen_from(self, *channel_ids: int) -> Self:
         """Return it as players know it in the first of these channels where it has appeared."""

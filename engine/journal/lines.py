@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NewType
 
 from engine.dice.rolls import Roll
 from engine.entities import OF_RANDOM_TABLES, EntityKey, EntityKind
@@ -56,6 +56,10 @@ class Line:
         return self.visibility in (Visibility.BLIND, Visibility.HIDDEN) and not (self.revealed or self.whispered)
 
     @property
+    def is_repeat(self) -> bool:
+        return self.kind is Kind.REPEAT
+
+    @property
     def is_direct_change(self) -> bool:
         return self.delta is not None and self.mode is ChangeMode.DIRECT
 
@@ -69,3 +73,7 @@ class Line:
         """Whether it is a direct change to a character or to the party, which the log tells in full."""
         kinds = (EntityKind.CHARACTER, EntityKind.PARTY)
         return self.is_direct_change and self.entity is not None and self.entity.kind in kinds
+
+
+PublicLine = NewType("PublicLine", Line)
+"""A line as anyone in the channel may read it."""

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TypeVar
+from typing import NewType, TypeVar
 
 from rapidfuzz.distance import OSA, JaroWinkler
 
@@ -18,6 +18,9 @@ _WORD = re.compile(r"\w+")
 _QUOTED = re.compile(r'["“]((?:(?!["”] ?[,，、;；]).)+)["”]')  # not `"Wolf", "Bear"`, which is two
 _CLOSE = 0.8
 _MOST_OFFERED, _MOST_WORDS = 5, 30
+
+PublicName = NewType("PublicName", str)
+"""A character's name as the channel knows it, which for an NPC may not be its real one."""
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,18 @@ from engine.checks.groups import GroupCheck
 from engine.journal.actions import Kind
 from engine.journal.change_text import describe_change
 from engine.journal.event_text import describe_event
-from engine.journal.lines import Line
+from engine.journal.lines import Line, PublicLine
 from engine.journal.state import Scene
 from engine.play.follow_ups import OpenRoll
 from engine.text.wording import signed
 from engine.views.checks import change_views, follow_up_views, steps_of
 from engine.views.fights import target_views
-from engine.views.models import AnswerView, AskView, ChangeView, CheckView, FollowUpView
+from engine.views.models import AnswerView, AskView, ChangeView, FollowUpView, PublicCheck
 from engine.views.rolls import Shown, roll_view, working
 
 
 def ask_view(
-    scene: Scene, ask: Ask, lines: Sequence[Line], open_rolls: Mapping[int, OpenRoll], cause: CheckView | None
+    scene: Scene, ask: Ask, lines: Sequence[PublicLine], open_rolls: Mapping[int, OpenRoll], cause: PublicCheck | None
 ) -> AskView:
     """Return an ask, given its lines as the channel may read them, and its answers that are open by their ids."""
     check = ask.check

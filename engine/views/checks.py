@@ -8,17 +8,17 @@ from typing import NamedTuple
 from engine.characters.character import Character
 from engine.characters.party import Party
 from engine.dice.rolls import Redaction
-from engine.journal.actions import Action, ChangeMode, Kind
+from engine.journal.actions import CHECKS, Action, ChangeMode, Kind
 from engine.journal.change_text import describe_change
 from engine.journal.edits import Delta
 from engine.journal.event_text import describe_stopped, describe_target
 from engine.journal.events import Amended, Event, Helped, Stopped, Targeted
-from engine.journal.lines import Line
+from engine.journal.lines import Line, PublicLine
 from engine.play.follow_ups import OpenRoll
 from engine.rules.consequences import FollowUp
 from engine.rules.sheets import Reading
 from engine.text.wording import together
-from engine.views.models import ChangeView, CheckView, FollowUpView, RollStepView
+from engine.views.models import ChangeView, CheckView, FollowUpView, PublicCheck, RollStepView
 from engine.views.rolls import Shown, from_journal, from_rolls, heading, roll_view
 
 
@@ -157,6 +157,31 @@ def _is_plain_check(step: Step) -> bool:
     roll = step.shown[0].roll
     is_helping = any(isinstance(fact.detail, Helped) for fact in step.facts)
     return roll.veil is Redaction.NOTHING and not (roll.opposed or roll.action or is_helping)
+
+
+def new_public_check(action: Action, character: Character, by_gm: bool) -> PublicCheck:
+    """Return a check that has just been recorded, for the channel. `character` is as the roll has left them."""
+    return PublicCheck(
+        check_view([Step.in_public(action, by_gm)], action.note, first_follow_up_views(action, character))
+    )
+
+
+def stored_check(lines: Sequence[Line], action_id: int, roll: OpenRoll | None, for_gms: bool) -> CheckView | None:
+    """Return a check from the journal. With `for_gms` it has only the follow-ups that are for GMs alone."""
+    steps = steps_of(lines, action_id)
+    return check_view(steps, lines[0].note, follow_up_views(roll, for_gms)) if steps else None
+
+
+def stored_public_check(lines: Sequence[PublicLine], action_id: int, roll: OpenRoll | None) -> PublicCheck | None:
+    """Return a check from the journal, for the channel."""
+    check = stored_check(lines, action_id, roll, for_gms=False)
+    return PublicCheck(check) if check else None
+
+
+def reveal_view(lines: Sequence[Line]) -> CheckView | None:
+    """Return the check in a revealed secret's lines, if they hold just one."""
+    is_one_check = len({line.action_id for line in lines}) == 1 and lines[0].kind in CHECKS
+    return check_view([Step.of_lines(lines)], lines[0].note) if is_one_check else None
 
 
 def _can_be_undone(step: Step) -> bool:

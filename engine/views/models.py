@@ -1,8 +1,11 @@
-"""Public views of a table. Every name is the one that the channel knows, and no number is an NPC's."""
+"""Views: what cards are drawn from. In one for the channel, no name or number is a secret."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NewType
 
 from engine.rules.fighting import Verdict
+from engine.rules.screens import Section
 from engine.text.names import Named
 
 
@@ -91,9 +94,13 @@ class BlowView:
 
 @dataclass(frozen=True)
 class OfferView:
+    """A reward that a lucky roll has earned, if a GM agrees."""
+
     id: int
     name: str
     gain: str
+    skill: str = ""
+    cause: str = "lucky roll"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -228,3 +235,76 @@ class AskView:
     @property
     def is_open(self) -> bool:
         return not (self.is_closed or self.is_undone)
+
+
+@dataclass(frozen=True)
+class GiftView:
+    giver: str
+    items: str
+    takers: str
+
+
+@dataclass(frozen=True)
+class ReportView:
+    """What an action changed, as one reader may see it."""
+
+    undo_id: int  # 0 if there is nothing to undo
+    title: str  # unless the command gives one
+    gift: GiftView | None
+    lines: tuple[ChangeView, ...]
+    note: str
+
+
+@dataclass(frozen=True)
+class ConditionView:
+    """How a character is just now."""
+
+    health: Sequence[Section]  # none for someone with no sheet
+    status: str  # such as Down or, with no sheet, their health
+    counters: Sequence[str]
+    notes: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PublicSheetView:
+    """A player's sheet, with no bag or notes."""
+
+    id: int
+    name: str
+    provenance: str
+    condition: ConditionView
+    sections: Sequence[Section]
+    story: Sequence[tuple[str, Sequence[str]]]
+    portrait: bytes | None
+
+
+@dataclass(frozen=True)
+class IntroductionView:
+    """A player's character who has just joined the table."""
+
+    name: str
+    provenance: str
+    sections: Sequence[Section]
+    remarks: Sequence[str]
+
+
+@dataclass(frozen=True)
+class HouseRuleView:
+    name: str
+    meaning: str
+    game: str
+
+
+@dataclass(frozen=True)
+class ClockView:
+    id: int
+    name: str
+    face: str
+    filled: int
+    size: int
+
+
+# A GM is shown these views too, with their secrets. Only those that were made for the channel have these types.
+PublicReport = NewType("PublicReport", ReportView)
+PublicCheck = NewType("PublicCheck", CheckView)
+PublicClock = NewType("PublicClock", ClockView)

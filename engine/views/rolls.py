@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NewType
 
+from engine.actors import Caller
 from engine.dice import display as dice_display
 from engine.dice.rolls import Redaction, Roll
 from engine.journal.actions import Rolled
@@ -24,6 +25,16 @@ class Shown:
     name: str
     roll: Roll
     game: Game[Any] | None = None
+
+
+PublicRoll = NewType("PublicRoll", Shown)
+"""A roll as anyone in the channel may see it."""
+
+
+def public_dice(rolls: Iterable[Rolled], roller: Caller) -> list[PublicRoll]:
+    """Return free dice as the channel may see them. They are a character's if they took a number from its sheet."""
+    names = ((rolled.character.public_name if rolled.character else roller.name, rolled.roll) for rolled in rolls)
+    return [PublicRoll(Shown(name, roll.in_public())) for name, roll in names]
 
 
 def from_rolls(rolls: Iterable[Rolled], in_public: bool) -> list[Shown]:

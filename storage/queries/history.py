@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Generic, TypeVar, cast
 
 from engine.actors import Actor, Caller
 from engine.dice.rolls import Roll
 from engine.journal import sessions
 from engine.journal.actions import REVERSALS, Kind
 from engine.journal.events import Marked
-from engine.journal.lines import Line
+from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import Edge, Point, Session
 from engine.tables import TableSettings
 from storage.queries import history_statements as statements
@@ -20,7 +20,10 @@ from storage.queries.reader import Reader
 LINES_AT_ONCE = 200
 
 
-class History:
+L = TypeVar("L", bound=Line)
+
+
+class History(Generic[L]):
     """The committed journal of the caller's table, or of direct messages if they are at none."""
 
     def __init__(self, execute: Execute, caller: Caller, as_story: bool = False) -> None:
@@ -36,10 +39,13 @@ class History:
     async def _rows(self, query: Query, **parameters: object) -> Sequence[Any]:
         return (await self._execute(query, self._parameters | parameters)).all()
 
-    async def _lines(self, query: Query, **parameters: object) -> list[Line]:
-        return self._reader.lines(await self._rows(query, **parameters), self._settings.games)
+    async def _lines(self, query: Query, **parameters: object) -> list[L]:
+        return self._lines_from(await self._rows(query, **parameters))
 
-    async def _entries(self, query: Query, most: int | None, **parameters: object) -> list[Line]:
+    def _lines_from(self, rows: Sequence[Any]) -> list[L]:
+        return cast("list[L]", self._reader.lines(rows, self._settings.games))
+
+    async def _entries(self, query: Query, most: int | None, **parameters: object) -> list[L]:
         """Return the lines of the first `most` entries. An entry is an action, or all the answers to an ask."""
         if most is None:
             return await self._lines(query, limit=LINES_AT_ONCE, **parameters)
@@ -50,14 +56,14 @@ class History:
             if len(rows) < limit or (len(entry_ids) > most and not has_asks):
                 break
         wanted = set(entry_ids[:most])
-        return self._reader.lines([row for row in rows if _entry_id(row) in wanted], self._settings.games)
+        return self._lines_from([row for row in rows if _entry_id(row) in wanted])
 
-    async def page(self, skip: int, most: int, character_id: int | None) -> list[Line]:
+    async def page(self, skip: int, most: int, character_id: int | None) -> list[L]:
         """Return some of the log, newest first."""
         query = statements.log_page(self._scope, bool(character_id))
         return await self._lines(query, offset=skip, limit=most, character=character_id)
 
-    async def between(self, start: Point, end: Point, character_id: int = 0) -> list[Line]:
+    async def between(self, start: Point, end: Point, character_id: int = 0) -> list[L]:
         """Return the first LINES_AT_ONCE lines between two points. For a character, those of actions that name it."""
         query = statements.between(self._scope, bool(character_id))
         points = {"start_at": start.at, "start_line": start.line_id, "end_at": end.at, "end_line": end.line_id}
@@ -73,20 +79,20 @@ class History:
             edges.setdefault(Point(at, line_id), Edge(Point(at, line_id)))
         return sessions.split_into_sessions(sorted(edges.values()))
 
-    async def of_actions(self, action_ids: Collection[int]) -> list[Line]:
+    async def of_actions(self, action_ids: Collection[int]) -> list[L]:
         """Return these actions' lines, oldest first, less the changes that followed by rule."""
         return await self._lines(statements.of_actions(self._scope), ids=list(action_ids))
 
-    async def with_follow_ups(self, action_id: int) -> list[Line]:
+    async def with_follow_ups(self, action_id: int) -> list[L]:
         """Return a roll's lines and then those of the follow-ups that are about it, standing or not."""
         return await self._lines(statements.with_follow_ups(self._scope), action=action_id)
 
-    async def whisper(self, action_id: int) -> list[Line]:
+    async def whisper(self, action_id: int) -> list[L]:
         """Return all of a whisper's lines, whoever the reader is, with its words left out."""
         lines = await self._lines(statements.of_actions(Scope(True, False, has_table=True)), ids=[action_id])
         return [replace(line, note="") for line in lines if line.kind is Kind.WHISPER]
 
-    async def of_ask(self, ask_id: int) -> list[Line]:
+    async def of_ask(self, ask_id: int) -> list[L]:
         """Return an ask's answers, and the damage that they led to."""
         return await self._lines(statements.of_ask(self._scope), ask=ask_id)
 
@@ -95,11 +101,11 @@ class History:
         rows = await self._rows(statements.rolls(self._scope, only_mine), limit=most)
         return [self._reader.redacted(Roll.model_validate_json(roll), *secrecy) for roll, *secrecy in rows]
 
-    async def secrets(self, words: Sequence[str] = (), tag: int | None = None, most: int | None = None) -> list[Line]:
+    async def secrets(self, words: Sequence[str] = (), tag: int | None = None, most: int | None = None) -> list[L]:
         """Return the latest secrets that this channel has not been shown. A search reaches back to the start."""
         return await self._entries(statements.unrevealed_secrets(self._scope, Search(tuple(words), tag)), most)
 
-    async def latest_secret(self) -> Line | None:
+    async def latest_secret(self) -> L | None:
         """Return the latest secret, even if it is revealed or undone, so that revealing twice shows no older one."""
         latest = await self._lines(statements.any_secrets(self._scope, outside_an_ask=False), limit=1)
         return latest[0] if latest else None
@@ -117,7 +123,7 @@ class History:
         only_mine: bool = False,
         current: Collection[int] = (),
         kinds_left_out: tuple[Kind, ...] = REVERSALS,
-    ) -> list[Line]:
+    ) -> list[L]:
         """Return the latest changes that still stand. A search reaches back to the start.
 
         Of turns and declared attacks it has only those in `current`: the turns' actions, and the attacks.
@@ -138,6 +144,11 @@ class History:
         in_the_roll = f'"game":"{game_id}"' if game_id else ""
         [(total,)] = await self._rows(statements.SETS_ROLLED, user=user_id, game=in_the_roll)
         return int(total)
+
+
+def public_history(execute: Execute, actor: Actor, as_story: bool = False) -> History[PublicLine]:
+    """Return the journal as anyone in the actor's channel may read it."""
+    return History(execute, actor.onlooker(), as_story)
 
 
 def _entry_id(row: Any) -> int:

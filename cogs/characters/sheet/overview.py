@@ -7,42 +7,22 @@ from discord.ext import commands
 
 from cogs.characters import about
 from cogs.characters.sheet import frame, rolls
+from cogs.public import sheet_card
 from cogs.ui import pickers, suggest
-from cogs.ui.addresses import OPEN_NUMBERS, Address
+from cogs.ui.addresses import OPEN_NUMBERS
 from cogs.ui.app import Interaction, serves
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import LAYOUT_WIDTH, Block, Button, Card, Row, Style, phone_lines, section_lines
+from cogs.ui.cards import LAYOUT_WIDTH, Block, Button, Card, PublicCard, Row, Style, phone_lines, section_lines
 from cogs.ui.context import Context, at_table, reply_to
 from cogs.ui.controls import control
-from cogs.ui.introductions import provenance_of
+from cogs.ui.introductions import provenance_of, sets_rolled
 from cogs.ui.options import Characters
-from cogs.ui.text import bold, marked, when
-from engine.characters import effects
-from engine.characters.character import Character, Status
-from engine.errors import Refusal
-from engine.text.wording import signed
-
-REFRESH_PUBLIC = Address[int]("sheet.refresh")
+from cogs.ui.sheet_lines import condition_lines
+from cogs.ui.text import bold
+from engine.characters.character import Character
+from engine.views.sheets import condition_view, public_sheet_view
 
 _sections, _lines = partial(section_lines, width=LAYOUT_WIDTH), partial(phone_lines, width=LAYOUT_WIDTH)
-
-
-def _condition_lines(character: Character) -> list[str]:
-    """Return the lines for health, counters, effects, help and being away."""
-    parts = character.parts
-    if parts.is_stand_in:
-        health = [character.health(in_public=False), "They have no sheet."]
-    else:
-        health = _sections(character.game.display.sections(character.sheet)[:1])
-        if character.is_down:
-            health.append(bold("Dead" if character.status is Status.DEAD else "Down"))
-    return [
-        *health,
-        *_lines(f"{name} {counter}" for name, counter in character.own_counters.items()),
-        *(f"Effect: {effect}" for effect in effects.in_words(character, False)),
-        *([f"Helped: {signed(sum(parts.help.values()))} on their next check"] if parts.help else []),
-        *(["Away, until they next act"] if parts.away else []),
-    ]
 
 
 def _number_blocks(character: Character) -> list[Block]:
@@ -66,20 +46,10 @@ def _controls(character: Character) -> list[Row]:
     return [*rolls.shortcuts(character), buttons]
 
 
-async def _public_card(ctx: Context, character: Character) -> Card:
-    """Return the sheet as the channel may see it: one dated page, with no bag or notes."""
-    if character.is_npc:
-        raise Refusal("An NPC's sheet stays secret. Leave out public to read it yourself.")
+async def _public_card(ctx: Context, character: Character) -> PublicCard:
     async with ctx.read() as work:
-        footer = await provenance_of(work, character)
-    blocks = [
-        Block(_condition_lines(character), about.portrait(character)),
-        Block(_sections(character.game.display.sections(character.sheet)[1:])),
-        Block(about.story_lines(character, ("description", "languages"))),
-        Block([marked("*As of {}*", when(ctx.interaction.created_at, "f"))]),
-    ]
-    # It is not redrawn unasked, since that would show the channel changes that were made in private.
-    return Card(character.name, rows=[[Button("Refresh", REFRESH_PUBLIC(character.id))]], footer=footer, blocks=blocks)
+        sets = await sets_rolled(work, character)
+    return sheet_card.draw(public_sheet_view(character, sets), ctx.interaction.created_at)
 
 
 class Overview(commands.Cog):
@@ -96,14 +66,16 @@ class Overview(commands.Cog):
         ctx = await at_table(interaction)
         async with ctx.read() as work:
             shown = await pickers.one(ctx, work, character, templates_too=True)
-        card = await _public_card(ctx, shown) if public else await frame.draw(ctx, shown, frame.OVERVIEW)
-        await ctx.reply.send(card, private=not public)
+        if public:
+            await ctx.reply.public(await _public_card(ctx, shown))
+        else:
+            await ctx.reply.private(await frame.draw(ctx, shown, frame.OVERVIEW))
 
     @frame.draws_page(frame.OVERVIEW)
     async def draw_overview(self, ctx: Context, character: Character, page_number: int) -> Card:
         async with ctx.read() as work:
             footer = await provenance_of(work, character)
-        blocks = [Block(_condition_lines(character), about.portrait(character))]
+        blocks = [Block(condition_lines(condition_view(character)), about.portrait(character))]
         if not character.parts.is_stand_in:
             blocks += _number_blocks(character)
         return frame.page_card(character, frame.OVERVIEW, blocks, _controls(character), footer)
@@ -117,6 +89,6 @@ class Overview(commands.Cog):
     async def turn_to(self, ctx: Context, character_id: int, page: str, page_number: int) -> None:
         await ctx.reply.update(await frame.draw(ctx, await ctx.permitted(character_id), page, page_number))
 
-    @control(REFRESH_PUBLIC)
+    @control(sheet_card.REFRESH)
     async def refresh_public(self, ctx: Context, character_id: int) -> None:
         await ctx.reply.update(await _public_card(ctx, await ctx.permitted(character_id)))

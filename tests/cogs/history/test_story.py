@@ -167,7 +167,7 @@ async def test_a_posted_story_loses_what_is_undone_and_loot_is_net(table):
 
 
 async def test_a_long_recap_is_printed_in_volumes(table, monkeypatch):
-    monkeypatch.setattr("cogs.history.recap._VOLUME", 250)
+    monkeypatch.setattr("cogs.ui.recap._VOLUME", 250)
     await table.gm.use("session start", name="Long")
     for text in ("one", "two", "three"):
         await table.alex.use("note", text=text)

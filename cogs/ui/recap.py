@@ -14,7 +14,7 @@ from engine.characters import bag
 from engine.journal.actions import REVEALABLE, REVERSALS, Kind
 from engine.journal.change_text import describe_change
 from engine.journal.events import Drew, Fought, Helped, Hurt, Struck
-from engine.journal.lines import Line
+from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import Session
 from engine.rules.fighting import Side
 from engine.text.wording import count, listed
@@ -76,7 +76,7 @@ class Recap:
     _carried: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     _fallen: defaultdict[int, dict[int | None, str]] = field(default_factory=lambda: defaultdict(dict))  # by channel
 
-    def add(self, lines: Sequence[Line]) -> None:
+    def add(self, lines: Sequence[PublicLine]) -> None:
         """Add one action to the story."""
         lines = [line for line in lines if not line.delta or not line.entity or line.is_change_to_a_holder] or lines
         first = lines[0]

@@ -1,0 +1,123 @@
+"""Short messages for the whole channel."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from cogs.public.publishing import publish
+from cogs.ui.addresses import DRAW_AGAIN, LET_IN, SETTLE_OFFER, UNDO
+from cogs.ui.cards import Button, Card, PublicCard, Style, Tone, notice
+from cogs.ui.report_lines import undoable_card
+from cogs.ui.text import bold, gms_of, joined, marked, whose_table
+from engine import limits
+from engine.actors import Caller
+from engine.tables import Table
+from engine.text.names import Named, PublicName
+from engine.text.wording import listed, together
+from engine.views.models import HouseRuleView, IntroductionView, OfferView
+
+Fixed = Literal[
+    "A GM has decided on that reward.",
+    "That attack is off: someone in it is no longer at this table.",
+    "That was undone.",
+    "The fight goes on below.",
+    "This fight is over.",
+    "This is no longer in the log.",
+]
+Wait = Literal["A roll", "An attack to answer", "A turn", "A fight, to begin", "A lucky roll’s gain, to agree"]
+
+
+def fixed(text: Fixed) -> PublicCard:
+    """Return a card that says one of a few set things."""
+    return publish(notice(text))
+
+
+def new_gms(table: Table, changed_by: Caller, is_another_table: bool) -> PublicCard:
+    lines = [marked("This channel now belongs to {}.", whose_table(table))] if is_another_table else []
+    lines.append(marked("**GMs:** {}", gms_of(table)))
+    return publish(Card("This table’s GMs", lines, footer=f"Changed by {changed_by.name}"))
+
+
+def game_replaced(game: Named, gm: Caller, action_id: int) -> PublicCard:
+    return _undoable(f"{gm.name} has changed the rules of {game.name}. /rules has them.", action_id)
+
+
+def game_chosen(game: Named) -> PublicCard:
+    return publish(notice(f"This table now plays {game.name}. Older characters keep theirs, so use /newchar."))
+
+
+def house_rule_made(rule: HouseRuleView, gm: Caller, action_id: int) -> PublicCard:
+    card = undoable_card("House rule", action_id, [joined([bold(rule.name), rule.meaning], ": ")], "Undo (GM)")
+    return publish(replace(card, tone=Tone.GOOD, footer=f"{rule.game}, at this table · By {gm.name}"))
+
+
+def house_rule_removed(rule: HouseRuleView, was_a_change: bool, sheets_keep_it: bool, action_id: int) -> PublicCard:
+    words = "is as the book has it again" if was_a_change else "is no longer a house rule"
+    keeping = " Any sheet that has it keeps it." if sheets_keep_it else ""
+    return _undoable(f"{rule.name} {words}.{keeping}", action_id, "Undo (GM)")
+
+
+def log_imported(gm: Caller) -> PublicCard:
+    return publish(notice(f"{gm.name} has imported a log from a file. /log marks its lines."))
+
+
+def table_erased(by: Caller) -> PublicCard:
+    return publish(notice(f"{by.name} has erased this table. Its GMs and its channels stay."))
+
+
+def story_continued(gm: Caller, action_id: int) -> PublicCard:
+    text = f"{gm.name} has continued the story here. /log and recaps now hold what was public in it."
+    return _undoable(text, action_id)
+
+
+def shuffled(deck: Named, token: str, gm: Caller, action_id: int) -> PublicCard:
+    return publish(shuffle_card(deck, token, gm, action_id, is_secret=False))
+
+
+def shuffle_card(deck: Named, token: str, gm: Caller, action_id: int, is_secret: bool) -> Card:
+    buttons = [
+        Button("Draw", DRAW_AGAIN(token, 1, int(is_secret)), Style.primary),
+        Button("Undo (GM)", UNDO(action_id)),
+    ]
+    card = undoable_card("", action_id, [f"{gm.name} shuffles {deck.name}, and every card is back."])
+    return replace(card, rows=[buttons])
+
+
+def asks_to_move(player: Caller, name: PublicName, character_id: int) -> PublicCard:
+    let_in = Button("Let them in (GM)", LET_IN(character_id, player.user_id), Style.success)
+    return publish(notice(f"{player.name} would like to bring {name} from another table.", let_in))
+
+
+def has_moved(character: IntroductionView) -> PublicCard:
+    return publish(Card("", [f"{character.name} has moved to this table.", *character.remarks]))
+
+
+def out_of_retirement(name: PublicName) -> PublicCard:
+    return publish(notice(f"{name} is out of retirement, and back in the party."))
+
+
+def changed_in_private(by: Caller, names: Sequence[PublicName]) -> PublicCard:
+    return publish(notice(f"{by.name} has made a change to {listed(names)}. Your /log shows it."))
+
+
+def still_waiting(waits: Sequence[tuple[Wait, Sequence[PublicName]]]) -> PublicCard:
+    return publish(Card("", ["Still waiting:", *(joined([wait, together(names)]) for wait, names in waits if names)]))
+
+
+def reward_offered(offer: OfferView) -> PublicCard:
+    """Return the card for a reward that a GM must agree. One with no id is past the cap on those that can wait."""
+    text = f"{offer.name}’s {offer.cause} earns {offer.gain}, if a GM agrees."
+    if not offer.id:
+        full = f"They have {limits.XP_OFFERS} rewards waiting already, so a GM gives this one with /award."
+        return publish(notice(f"{text} {full}"))
+    agree = Button("Agree (GM)", SETTLE_OFFER(offer.id, 1), Style.success)
+    return publish(notice(text, agree, Button("Decline (GM)", SETTLE_OFFER(offer.id, 0))))
+
+
+def reward_not_given(offer: OfferView, was_agreed: bool, action_id: int) -> PublicCard:
+    outcome = "can go no higher" if was_agreed else "stays as it is"
+    return _undoable(f"{offer.name}’s {offer.skill or 'XP'} {outcome}.", action_id)
+
+
+def _undoable(text: str, action_id: int, undo: str = "") -> PublicCard:
+    return publish(undoable_card("", action_id, [text], undo))

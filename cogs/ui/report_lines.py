@@ -1,0 +1,48 @@
+"""Drawing a report of what an action changed, for whichever reader it was made for."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from cogs.ui.addresses import UNDO
+from cogs.ui.cards import Button, Card, Tone, phone_lines
+from cogs.ui.entries import lead, summary
+from cogs.ui.roll_lines import note_lines
+from cogs.ui.text import bold, joined, marked
+from engine.journal.lines import Line
+from engine.views.models import ChangeView, ReportView
+from storage.post_commit import Subject, SubjectKind
+
+
+def change_lines(changes: Iterable[ChangeView]) -> list[str]:
+    """Return a line for each change, or a heading and some lines for one with several phrases."""
+    lines: list[str] = []
+    for change in changes:
+        if not change.name:
+            lines += change.phrases
+        elif len(change.phrases) > 1:
+            lines += [bold(change.name), *phone_lines(change.phrases)]
+        else:
+            lines.append(joined([bold(change.name), *change.phrases]))
+    return lines
+
+
+def quoted(lines: Sequence[Line], is_struck_out: bool) -> list[str]:
+    """Return the notes, reveals and other lines that an undo or a redo has switched."""
+    texts = dict.fromkeys(joined([lead(line), *summary(replace(line, undone=False))]) for line in lines)
+    return [marked("~~{}~~", text) if is_struck_out else text for text in texts]
+
+
+def undoable_card(title: str, undo_id: int, lines: Sequence[str], undo: str = "", tone: Tone = Tone.PLAIN) -> Card:
+    """Return a card that is marked if the action with this id is undone. `undo` labels a button that does that."""
+    if not undo_id:
+        return Card(title, lines, tone=tone)
+    rows = [[Button(undo, UNDO(undo_id))]] if undo else []
+    return Card(title, lines, rows, tone, subject=Subject(SubjectKind.ACTION, undo_id))
+
+
+def report_card(report: ReportView, title: str, more: Sequence[str], undo: str, tone: Tone) -> Card:
+    """Draw a report, with `more` lines after it."""
+    lines = [*change_lines(report.lines), *note_lines(report.note), *more]
+    if gift := report.gift:
+        lines.insert(0, marked("**{}** gives {} to **{}**.", gift.giver, gift.items, gift.takers))
+    return undoable_card(title or report.title, report.undo_id, lines, undo, tone)
