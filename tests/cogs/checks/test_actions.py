@@ -66,7 +66,7 @@ async def test_what_is_missing_is_asked_for_before_any_die(table):
     form = await do(table, (), "hold fast", modifier=1)
     assert list(form.blanks) == ["Check what", "Amount"]
     card = await rolling(table, (4, 1, 2, 3, 4), table.alex.submit(form, ["Soul"], "1d6"))
-    assert card.text.startswith("Ida · Hold fast · Soul\nShaken\nRolled 1, 2, 3, 4: 0 hits · + 1 modifier · 52% chance")
+    assert card.text.startswith("Ida · Hold fast · Soul\nShaken\nRolled 1, 2, 3, 4: 0 hits · with +1 · 52% chance")
     assert await numbers(table, "Ida", "Strain", "XP") == (4, 0)
     await rolling(table, (6, 2, 2), table.alex.tap(card, "Push"))
     assert ("Resolve (+1, for 1 check)" in card.text, await numbers(table, "Ida", "Strain")) == (True, (1,))

@@ -186,7 +186,7 @@ async def test_a_follow_up_that_rests_on_an_npcs_defence_is_for_gms(table):
 async def test_a_push_can_make_a_helper_and_turn_an_opposed_check(table):
     await teach(table, "traits = 2", 'traits = 2\nopposed = "hits"')
     await rolling(table, PUSHED, table.sam.tap(await check(table, person=table.sam, helping="ida"), "Push"))
-    assert "+ 1 help" in (await check(table, (6,) * 6)).text
+    assert "with +1 help" in (await check(table, (6,) * 6)).text
     card = await check(table, (*MISS, *MISS), against="ren")
     await rolling(table, PUSHED, table.alex.tap(card, "Push"))
     assert "Success\nPush: Rolled 1, 6, 1, 2, 2: 1 hits · 1 against 0" in card.text
