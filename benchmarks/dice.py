@@ -21,8 +21,8 @@ _LARGEST = [
 
 def roll(typed: str) -> None:
     roller = Roller(lambda sides: random.randint(1, sides), _NUMBERS)
-    for each in [roller.roll(expression) for expression in read(typed, _NUMBERS).expressions]:
-        describe_roll(each, 100)
+    for result in [roller.roll(expression) for expression in read(typed, _NUMBERS).expressions]:
+        describe_roll(result, 100)
 
 
 if __name__ == "__main__":

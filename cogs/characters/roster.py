@@ -56,9 +56,9 @@ class Roster(commands.Cog):
         ctx = await at_table(interaction)
         async with ctx.write() as work:
             with reading("character"):
-                mine = listing(await work.characters.mine_on_server(), for_gm=False)
-                await pickers.require_own(ctx, work, [character], mine)
-                chosen = find_character(character, mine)
+                own = listing(await work.characters.mine_on_server(), for_gm=False)
+                await pickers.require_own(ctx, work, [character], own)
+                chosen = find_character(character, own)
             require_alive(chosen)
             if chosen.table_id != ctx.actor.table.id:
                 card = notices.asks_to_move(ctx.actor, chosen.public_name, chosen.id)
@@ -116,9 +116,9 @@ class Roster(commands.Cog):
         """
         ctx = await at_table(interaction)
         chosen = await pickers.look_up(ctx, character)
-        whose = "" if chosen.owner_id in (None, ctx.actor.user_id) else f", played by {chosen.owner_name}"
+        player = "" if chosen.owner_id in (None, ctx.actor.user_id) else f", played by {chosen.owner_name}"
         yes = Button("Delete", CONFIRM_DELETE(chosen.id), Style.danger)
-        await ctx.reply.private(notice(f"Delete {chosen.name}{whose}?", yes, Button("Keep", CANCEL())))
+        await ctx.reply.private(notice(f"Delete {chosen.name}{player}?", yes, Button("Keep", CANCEL())))
 
     @control(CONFIRM_DELETE)
     async def confirm_delete(self, ctx: Context, character_id: int) -> None:

@@ -28,7 +28,7 @@ from storage.post_commit import SubjectKind
 
 
 async def suggest_saved(ctx: Context, typed: str) -> Sequence[Named]:
-    """Nothing for dice, since a tap on a suggestion would replace them."""
+    """Suggest saved rolls. There are none while dice are typed, since a tap would replace them."""
     return [] if looks_like_dice(typed) else search(typed, saved_rolls.listed(ctx.active, await ctx.gm_rolls()))
 
 
@@ -41,19 +41,19 @@ async def roll_dice(
     kind: Kind = Kind.DICE,
     keeps_note: bool = True,
 ) -> None:
-    """The roll is the character's if it takes a number from their sheet.
+    """Roll, record and show free dice. The roll is the character's if it takes a number from their sheet.
 
-    Someone else's note is shown and not kept, so that they can still erase it.
+    Without `keeps_note` the note is shown and not stored, so that whoever first wrote it can still erase it.
     """
     ctx, caller = await table_if_any(interaction), await caller_of(interaction)
-    who = character if request.names else None
-    numbers = who.numbers if who else {}
+    sheet_owner = character if request.names else None
+    numbers = sheet_owner.numbers if sheet_owner else {}
     roller, rolls = Roller(interaction.client.dice, numbers), []
     for expression in request.expressions:
         roll = roller.roll(expression)
         if roll.outcome and (odds := await asyncio.to_thread(odds_of, expression, numbers, QUICK)):
             roll = roll.but(chance=odds.chance())
-        rolls.append(Rolled.by(who, roll) if who else Rolled(None, roll))
+        rolls.append(Rolled.by(sheet_owner, roll) if sheet_owner else Rolled(None, roll))
     note = ", ".join(filter(None, (request.label, note)))
     action = Action(kind, visibility, rolls, note=note if keeps_note else "")
     if ctx:
@@ -114,18 +114,18 @@ class FreeDice(commands.Cog):
             await _save(await at_table(interaction), save, expression, overwrite)
             return
         reply_to(interaction).expects_public = not private
-        who = ctx.active if (ctx := await table_if_any(interaction)) else None
+        roller = ctx.active if (ctx := await table_if_any(interaction)) else None
         with reading("expression"):
-            request = saved_rolls.request_for(expression, who, await ctx.gm_rolls() if ctx else ())
-        await roll_dice(interaction, request, who, Visibility.PRIVATE if private else Visibility.PUBLIC)
+            request = saved_rolls.request_for(expression, roller, await ctx.gm_rolls() if ctx else ())
+        await roll_dice(interaction, request, roller, Visibility.PRIVATE if private else Visibility.PUBLIC)
 
     @control(ROLL_SAVED)
     async def roll_saved(self, ctx: Context, character_id: int) -> None:
-        who = await ctx.permitted(character_id)
-        if not exact(name := entered(ctx.interaction)[0], saved_rolls.listed(who)):
-            raise Refusal(f"{who.name} no longer has that roll.")
-        visibility = Visibility.HIDDEN if who.is_npc else Visibility.PUBLIC
-        await roll_dice(ctx.interaction, saved_rolls.request_for(name, who), who, visibility)
+        roller = await ctx.permitted(character_id)
+        if not exact(name := entered(ctx.interaction)[0], saved_rolls.listed(roller)):
+            raise Refusal(f"{roller.name} no longer has that roll.")
+        visibility = Visibility.HIDDEN if roller.is_npc else Visibility.PUBLIC
+        await roll_dice(ctx.interaction, saved_rolls.request_for(name, roller), roller, visibility)
 
     @control(ROLL_GM_SAVED, not_for_players="/character rolls lists your character's.")
     async def roll_gm_saved(self, ctx: Context) -> None:
@@ -136,18 +136,20 @@ class FreeDice(commands.Cog):
 
     @control_anywhere(ROLL_AGAIN)
     async def again(self, interaction: Interaction, action_id: int) -> None:
-        """With the numbers of the same character, if that is the actor's to roll, or else of their own."""
+        """Repeat a roll, with the same character's numbers if the actor may roll for it, or else with their own."""
         ctx = await table_if_any(interaction)
         lines = await interaction.client.store.lines_of(await caller_of(interaction), action_id)
         if not lines or not lines[0].roll:
             raise Refusal("I no longer have that roll. Type it again with /dice.")
-        first, who = lines[0], ctx.active if ctx else None
+        first, roller = lines[0], ctx.active if ctx else None
         if ctx and first.visibility is Visibility.HIDDEN:
             ctx.require_gm("/dice rolls your own.")
         if ctx and first.character_id:
             async with ctx.read() as work:
-                theirs = (await work.characters.by_ids([first.character_id])).values()
-            who = next(filter(ctx.actor.may_act_for, theirs), who)
-        request = read_stored("; ".join(line.roll.what for line in lines if line.roll), who.numbers if who else None)
+                found = (await work.characters.by_ids([first.character_id])).values()
+            roller = next(filter(ctx.actor.may_act_for, found), roller)
+        request = read_stored(
+            "; ".join(line.roll.what for line in lines if line.roll), roller.numbers if roller else None
+        )
         is_theirs = first.actor_id == interaction.user.id
-        await roll_dice(interaction, request, who, first.visibility, first.note, Kind.REPEAT, keeps_note=is_theirs)
+        await roll_dice(interaction, request, roller, first.visibility, first.note, Kind.REPEAT, keeps_note=is_theirs)

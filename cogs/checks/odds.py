@@ -43,24 +43,24 @@ async def suggest_skills_and_rolls(ctx: Context, typed: str) -> Sequence[Named]:
     return [*search(typed, saved_rolls.listed(ctx.active)), *await suggest.traits(ctx, typed)]
 
 
-async def _skill_card(ctx: Context, who: Character, plans: Sequence[Plan]) -> Card:
-    game, trait, lines = who.game, plans[0].trait, list[str]()
+async def _skill_card(ctx: Context, character: Character, plans: Sequence[Plan]) -> Card:
+    game, trait, lines = character.game, plans[0].trait, list[str]()
     abouts = {level.name: level.about for level in game.checks.difficulties()}
     for plan in plans[:MOST_OPTIONS]:
-        await ctx.compute_odds((who, plan))
-        planned, about = who.planning(plan), abouts.get(plan.difficulty.name)
-        chance = game.checks.chance(who.sheet, planned)
+        await ctx.compute_odds((character, plan))
+        planned, about = character.planning(plan), abouts.get(plan.difficulty.name)
+        chance = game.checks.chance(character.sheet, planned)
         figure = ["Too large for exact odds:"] if chance is None else [bar(chance), bold(percent(chance))]
         lines.append(joined([*figure, plan.difficulty, about and f"({about})"], " "))
-        outcomes = game.slow_odds.outcomes(who.sheet, planned) if game.slow_odds else ()
-        lines += phone_lines(f"{each.name}: {fine_percent(share)}" for each, share in outcomes)
+        outcomes = game.slow_odds.outcomes(character.sheet, planned) if game.slow_odds else ()
+        lines += phone_lines(f"{outcome.name}: {fine_percent(share)}" for outcome, share in outcomes)
     lines += ["Add a difficulty to see any other."] if len(plans) > MOST_OPTIONS else []
-    value = " ".join([game.checks.value(who.sheet, trait), *map(str, who.planning(plans[0]).modifiers)])
-    return Card(f"{who.name} · {trait.title} {value} · Odds", lines)
+    value = " ".join([game.checks.value(character.sheet, trait), *map(str, character.planning(plans[0]).modifiers)])
+    return Card(f"{character.name} · {trait.title} {value} · Odds", lines)
 
 
 def _rows(odds: Odds) -> list[tuple[str, float, float]]:
-    """Each range of totals, with its chance and the chance of that or more."""
+    """Return a row for each range of totals, with its chance and the chance of that or more."""
     totals, so_far, likely = list(odds.chances), 0.0, []
     for total, chance in odds.chances.items():
         likely += [total] if so_far + chance > _TAIL and so_far < 1 - _TAIL else []
@@ -91,13 +91,15 @@ def _chart(odds: Odds) -> list[str]:
     return [bold(" · ".join([f"Mean {mean}", *ends])), Markup("```\n" + "\n".join(table) + "\n```")]
 
 
-async def _dice_card(requester: Requester, request: Request, who: Character | None) -> Card:
+async def _dice_card(requester: Requester, request: Request, character: Character | None) -> Card:
     expressions = list(dict.fromkeys(request.expressions))
     if len(expressions) > _MOST_KINDS:
         raise Refusal(f"I give the odds of {_MOST_KINDS} different rolls at a time.")
     lines: list[str] = []
     for expression in expressions:
-        if (odds := await _QUEUE.run(requester, odds_of, expression, who.numbers if who else {}, THOROUGH)) is None:
+        if (
+            odds := await _QUEUE.run(requester, odds_of, expression, character.numbers if character else {}, THOROUGH)
+        ) is None:
             raise Refusal(f"I can't work out exact odds for {expression}: it is too large, or may divide by zero.")
         lines += [bold(str(expression))] if len(expressions) > 1 else []
         chance = [joined([bar(odds.chance()), bold(f"{fine_percent(odds.chance())} chance")], " ")]
@@ -118,15 +120,15 @@ class Chances(commands.Cog):
             character: Whose; your active character's, unless you say
         """
         ctx = await at_table(interaction) if character else await table_if_any(interaction)
-        who = await pickers.look_up(ctx, character) if ctx and character else ctx.active if ctx else None
+        roller = await pickers.look_up(ctx, character) if ctx and character else ctx.active if ctx else None
         if ctx and not (looks_like_dice(skill) or contains_dice(skill)):
-            who = await pickers.able_to_try(ctx, who or await pickers.look_up(ctx, None), skill)
+            roller = await pickers.able_to_try(ctx, roller or await pickers.look_up(ctx, None), skill)
         with reading("skill"):
-            wanted = read_roll_or_check(skill, who)
+            wanted = read_roll_or_check(skill, roller)
         if isinstance(wanted, Request):
-            card = await _dice_card(Requester.of(interaction), wanted, who)
+            card = await _dice_card(Requester.of(interaction), wanted, roller)
         else:
             assert ctx
-            assert who
-            card = await _skill_card(ctx, who, wanted)
+            assert roller
+            card = await _skill_card(ctx, roller, wanted)
         await reply_to(interaction).private(card)

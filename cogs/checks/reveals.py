@@ -47,7 +47,7 @@ async def suggest_secrets(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def _beyond_doubt(ctx: Context) -> str | None:
-    """The table's latest secret, if it is the actor's roll and this channel has not seen it."""
+    """Return the table's latest secret, if it is the actor's roll and this channel has not seen it."""
     async with ctx.read() as work:
         latest = await work.history.latest_secret()
         if latest is None or latest.revealed or not (latest.roll or (latest.kind is Kind.DRAW and not latest.undone)):

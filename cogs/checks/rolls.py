@@ -37,28 +37,30 @@ async def suggest_rival_skills(ctx: Context, typed: str) -> Sequence[Named]:
 
 async def _rolls(
     ctx: Context,
-    who: Character,
+    roller: Character,
     skill: str,
     difficulty: str | None,
     modifier: int,
     against: str | None,
     against_skill: str | None,
 ) -> Sequence[Rolled]:
-    who = await pickers.able_to_try(ctx, who, skill)
+    roller = await pickers.able_to_try(ctx, roller, skill)
     if against is None:
         if against_skill:
             raise Refusal("against_skill needs a rival. Name one in against.")
-        return [await ctx.roll(who, read_check(who.game, who.traits, skill, difficulty, modifier))]
+        return [await ctx.roll(roller, read_check(roller.game, roller.traits, skill, difficulty, modifier))]
     async with ctx.read() as work:
         named, party = await pickers.rivals(ctx, work, against, "against"), await work.characters.party()
-    rivals = [each for each in named if each.id != who.id] or named
-    ctx.settled["against"] = ", ".join(each.reference for each in rivals)
-    plan = rolling.read_opposed(who, skill, difficulty, modifier)
-    known = (each if ctx.actor.may_act_for(each) else who for each in rivals)
-    traits = [rolling.rival_trait(who.game, plan, against_skill, each.borrowing_from(party).traits) for each in known]
-    if len(rivals) == 1 and rivals[0].game is who.game:
-        await ctx.compute_odds((who, plan), (rivals[0].unhelped, rolling.rival_plan(rivals[0], traits[0])))
-    return rolling.oppose_each(who, plan, list(zip(rivals, traits, strict=True)), ctx.dice)
+    rivals = [rival for rival in named if rival.id != roller.id] or named
+    ctx.settled["against"] = ", ".join(rival.reference for rival in rivals)
+    plan = rolling.read_opposed(roller, skill, difficulty, modifier)
+    known = (rival if ctx.actor.may_act_for(rival) else roller for rival in rivals)
+    traits = [
+        rolling.rival_trait(roller.game, plan, against_skill, rival.borrowing_from(party).traits) for rival in known
+    ]
+    if len(rivals) == 1 and rivals[0].game is roller.game:
+        await ctx.compute_odds((roller, plan), (rivals[0].unhelped, rolling.rival_plan(rivals[0], traits[0])))
+    return rolling.oppose_each(roller, plan, list(zip(rivals, traits, strict=True)), ctx.dice)
 
 
 async def _publish(ctx: Context, rolls: Sequence[Rolled], note: str) -> None:
@@ -72,17 +74,17 @@ async def _hide(ctx: Context, rolls: Sequence[Rolled], note: str, left_out: Sequ
 
 
 async def _help(
-    ctx: Context, who: Character, whom: str, skill: str, difficulty: str | None, modifier: int, note: str
+    ctx: Context, roller: Character, helped: str, skill: str, difficulty: str | None, modifier: int, note: str
 ) -> None:
-    if who.game.slow_odds:
-        await ctx.compute_odds((who, read_check(who.game, who.traits, skill, difficulty, modifier)))
+    if roller.game.slow_odds:
+        await ctx.compute_odds((roller, read_check(roller.game, roller.traits, skill, difficulty, modifier)))
     async with ctx.write() as work:
-        helper = await work.characters.permitted_to_check(who.id)
-        other = await pickers.rival(ctx, work, whom, "helping")
+        helper = await work.characters.permitted_to_check(roller.id)
+        other = await pickers.rival(ctx, work, helped, "helping")
         if other.is_unmet:
             raise Refusal(f"Players here have not met {other.name}, so nobody can help them yet.")
         attempt = attempt_to_help(helper, other, skill, difficulty, modifier, note, ctx.dice)
-        actions = [await work.record(each) for each in attempt]
+        actions = [await work.record(step) for step in attempt]
     async with ctx.read() as work:
         lines = await work.channel_history.of_actions([actions[-1].id])
     if actions[0].rolls:
@@ -93,13 +95,13 @@ async def _help(
 
 
 async def _roll_dice(ctx: Context, typed: str, character: str | None, note: str) -> None:
-    who = await pickers.look_up(ctx, character) if character else ctx.active
+    roller = await pickers.look_up(ctx, character) if character else ctx.active
     with reading("skill"):
-        request = read(typed, who.numbers if who else None)
+        request = read(typed, roller.numbers if roller else None)
     if character and not request.names:
         raise Refusal("Those dice take no number from a sheet. Leave out character, or name one, as in 2d6+wit.")
     if ctx.is_gm:
-        await dice.roll_dice(ctx.interaction, request, who, Visibility.HIDDEN, note)
+        await dice.roll_dice(ctx.interaction, request, roller, Visibility.HIDDEN, note)
     else:  # other bots have taught players to type /roll
         choices: dict[str, Options] = {
             f"Roll {request.expressions[0]} in public": {"expression": f"{typed} # {note}" if note else typed}
@@ -145,14 +147,14 @@ class Checks(commands.Cog):
         """
         reply_to(interaction).expects_public = True
         ctx = await at_table(interaction)
-        who = await pickers.look_up(ctx, character)
-        require_able(who, ctx.is_gm, "make a check")
+        roller = await pickers.look_up(ctx, character)
+        require_able(roller, ctx.is_gm, "make a check")
         if helping:
             if against or against_skill or blind:
                 raise Refusal("Help is given in the open, and against nobody. Leave out against and blind.")
-            await _help(ctx, who, helping, skill, difficulty, modifier, note)
+            await _help(ctx, roller, helping, skill, difficulty, modifier, note)
             return
-        rolls = await _rolls(ctx, who, skill, difficulty, modifier, against, against_skill)
+        rolls = await _rolls(ctx, roller, skill, difficulty, modifier, against, against_skill)
         if blind:
             await ctx.record(Action(Kind.CHECK, Visibility.BLIND, rolls, note=note))
             await board.show(ctx, SubjectKind.ACTION, interaction.id)
@@ -217,7 +219,7 @@ class Checks(commands.Cog):
         ctx.require_gm("/check rolls for your own character, and with blind:True only GMs read the result.")
         async with ctx.read() as work:
             party = await work.characters.party()
-            chosen = [each.unhelped.borrowing_from(party) for each in await pickers.many(ctx, work, character)]
+            chosen = [member.unhelped.borrowing_from(party) for member in await pickers.many(ctx, work, character)]
         if character and len(chosen) == 1:
             await _hide(ctx, await _rolls(ctx, chosen[0], skill, difficulty, modifier, against, against_skill), note)
             return
@@ -225,5 +227,5 @@ class Checks(commands.Cog):
             raise Refusal("In an opposed check, one rolls against one or several. Name that one in character.")
         group = group_checks.read(ctx.settings.default_game, chosen, skill, difficulty, modifier)
         await ctx.compute_group_odds(group, chosen)
-        rolls, left_out = pickers.for_each(chosen, lambda who: group.rolled_by(who, ctx.dice))
+        rolls, left_out = pickers.for_each(chosen, lambda member: group.rolled_by(member, ctx.dice))
         await _hide(ctx, rolls, note, [skipped.line for skipped in left_out])

@@ -183,7 +183,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
 
     @control(OPEN_NUMBERS, not_for_players="An NPC's numbers stay secret.")
     async def open_numbers(self, ctx: Context, action_id: int, character_id: int, retry_id: int) -> None:
-        """`retry_id` names the typing of a refused try, or is 0."""
+        """Open the form for an NPC's numbers. `retry_id` names the text of a refused try, or is 0."""
         async with ctx.read() as work:
             form = npcs.numbers_form((await _made_by(work, action_id, character_id))[0])
             typed = (await work.retries.get(retry_id)).typed if retry_id else ()

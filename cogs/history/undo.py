@@ -214,7 +214,7 @@ class Undo(commands.Cog):
 
     @control(UNDO)
     async def undo_tapped(self, ctx: Context, action_id: int) -> None:
-        """Redo is this same control, on the undo's own action."""
+        """Undo an action from its button. Redo is this same control, on the undo's own action."""
         await _take_back(ctx, action_id)
 
     @control(UNDO_TOGETHER)

@@ -32,10 +32,10 @@ _INSTEAD = "/party shows the clocks."
 
 
 async def suggest_clocks(ctx: Context, typed: str) -> Sequence[Named]:
-    """By name alone, since a label may be sent as the option of a public command."""
+    """Suggest clocks by name alone, since a label may be sent as the option of a public command."""
     async with ctx.read() as work:
         found = clocks.listed(work.state.party) if ctx.is_gm else []
-    return [Named(each.name) for each in search(typed, found)]
+    return [Named(clock.name) for clock in search(typed, found)]
 
 
 async def _set(ctx: Context, work: Work, name: str, clock: Clock | None) -> None:
@@ -62,12 +62,15 @@ async def _tapped(ctx: Context, clock_id: int, change: int | None) -> None:
 
 
 async def _asked_if_secret(ctx: Context, typed: str, given: Options) -> bool:
-    """A new name may be a secret clock's, half remembered, and posting it would give that away."""
+    """Ask whether a new clock is secret, if the table has secret ones, and return whether it asked.
+
+    A new name may be a secret clock's, half remembered, and posting it would give that away.
+    """
     async with ctx.read() as work:
         party = work.state.party
     with reading("name"):
         name = name_among(typed, clocks.listed(party), "clock")
-    secrets = [other for other, each in party.clocks.items() if not each.is_seen_from(*ctx.actor.here)]
+    secrets = [other for other, clock in party.clocks.items() if not clock.is_seen_from(*ctx.actor.here)]
     if name in party.clocks or not secrets:
         return False
     choices: dict[str, Options] = {

@@ -38,7 +38,7 @@ CONFIRM = Address[int, int]("setup.confirm")
 
 class _ChannelsThatHoldTables(app_commands.Transformer):
     type = discord.AppCommandOptionType.channel
-    channel_types = [discord.ChannelType[each] for each in ("text", "news", "forum", "media", "voice")]
+    channel_types = [discord.ChannelType[kind] for kind in ("text", "news", "forum", "media", "voice")]
 
     async def transform(self, interaction: discord.Interaction, value: object, /) -> object:
         return value
@@ -240,7 +240,7 @@ class Setup(commands.Cog):
 
     @announces("new_gms")
     async def announce_gms(self, ctx: Context) -> None:
-        """Players should always know who can read the secrets."""
+        """Tell the channel who the GMs now are, since they can read the secrets."""
         await ctx.reply.public(notices.new_gms(ctx.actor.table, ctx.actor, ctx.post_commit.new_table))
 
     @control(SET_GMS)

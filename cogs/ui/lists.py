@@ -21,8 +21,8 @@ async def list_card(ctx: Context, npcs: bool, page: int) -> Card:
         if npcs:
             found += await _templates(ctx, work)
         else:
-            mine = await work.characters.mine_on_server()
-            found += [character for character in mine if character.table_id != ctx.actor.table.id]
+            own = await work.characters.mine_on_server()
+            found += [character for character in own if character.table_id != ctx.actor.table.id]
         pages = (len(found) - 1) // _PAGE + 1
         page = min(page, pages - 1)
         shown = await work.characters.in_full(found[page * _PAGE :][:_PAGE])

@@ -89,10 +89,10 @@ class GroupCheck(FrozenModel):
 def read(
     game: Game[Any], members: Sequence[Character], skill: str, difficulty: str | None, modifier: int
 ) -> GroupCheck:
-    """The one check that is meant. Those of `game` are asked first."""
+    """Parse the one check that is meant for a whole group. Members who play `game` are tried first."""
     group = _read(game, members, skill, difficulty, modifier)
     if group.modifier:
-        able = [each for each in members if not group.but(modifier=0).why_not(each)]
+        able = [member for member in members if not group.but(modifier=0).why_not(member)]
         require_one_game(able, f"A modifier of {signed(group.modifier)}")
         for first in able[:1]:
             group = group.but(modifier_game=first.game.id)
@@ -101,8 +101,8 @@ def read(
 
 
 def read_dice(members: Sequence[Character], typed: str) -> tuple[GroupCheck, str, bool]:
-    """The check, its label, and whether it is passed or failed."""
-    numbers = {name: value for each in members if not each.is_npc for name, value in each.numbers.items()}
+    """Parse dice for a group, and return the check, its label, and whether it is passed or failed."""
+    numbers = {name: value for member in members if not member.is_npc for name, value in member.numbers.items()}
     with reading("skill"):
         request = read_request(typed, numbers)
     if len(request.expressions) > 1:
@@ -115,7 +115,7 @@ def _read(
     game: Game[Any], members: Sequence[Character], skill: str, difficulty: str | None, modifier: int
 ) -> GroupCheck:
     ordered = sorted(members, key=lambda member: member.game.id != game.id)
-    readers = {(each.game.id, tuple(each.traits)): each.game for each in ordered}
+    readers = {(member.game.id, tuple(member.traits)): member.game for member in ordered}
     readings: dict[str, GroupCheck] = {}
     refusals = []
     for (_, traits), rules in (readers or {(game.id, tuple(game.checks.traits(None))): game}).items():
@@ -140,8 +140,8 @@ def _read(
     first, *others = readings.values()
     if others:
         choices = {
-            name: " ".join((name, *(each.difficulty or Difficulty(name="")).switches))
-            for name, each in readings.items()
+            name: " ".join((name, *(check.difficulty or Difficulty(name="")).switches))
+            for name, check in readings.items()
         }
         with reading("skill", difficulty=first.typed_difficulty, modifier=first.modifier):
             raise Unclear("That fits different skills on different sheets. Which?", choices)

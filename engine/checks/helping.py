@@ -32,7 +32,7 @@ def _helping(helper: Character, other: Character, amount: int, note: str = "") -
 def attempt(
     helper: Character, other: Character, skill: str, difficulty: str | None, modifier: int, note: str, dice: Dice
 ) -> list[Action]:
-    """The helper's check, if the game has them make one, and then any help that comes of it."""
+    """Return the helper's check, if the game has them make one, and then any help that comes of it."""
     require_room(helper, other)
     game, rule = helper.game, helper.game.need(helper.game.helping, "rule for helping")
     plan = read_check(game, helper.traits, skill, difficulty, modifier)

@@ -28,13 +28,16 @@ def read_opposed(character: Character, skill: str, difficulty: str | None, modif
 
 
 def rival_trait(game: Game[Any], plan: Plan, typed: str | None, known: Sequence[Trait]) -> Trait:
-    """`known` leaves out a sheet that the actor may not read, whose own skills it would give away."""
+    """Return the trait that opposes a check.
+
+    `known` leaves out a sheet that the actor may not read, whose own skills it would give away.
+    """
     with reading("against_skill"):
         return find_traits(game, typed, known) if typed else plan.trait
 
 
 def rival_plan(rival: Character, trait: Trait) -> Plan:
-    """With the rival's own version of the trait, if they have one by that name."""
+    """Return the opponent's side of a check, with their own version of the trait if they have one."""
     trait = (exact_trait(trait.name, rival.traits, rival.game.pairs_traits) or trait).as_typed(trait.title)
     return Plan(trait, rival.game.checks.difficulty(None, trait))
 
@@ -46,21 +49,24 @@ def oppose(character: Character, plan: Plan, rival: Character, trait: Trait, dic
     require_able(rival.but(name=rival.public_name), True, "be checked against")
     theirs_planned = rival.unhelped.planning(rival_plan(rival, trait))
     both = character.game.checks.oppose(character.sheet, character.planning(plan), rival.sheet, theirs_planned, dice)
-    ours, theirs = (each.but(opposed=True, difficulty=None) for each in both)
-    theirs = theirs.but(is_rivals=True)
+    own_roll, rival_roll = (roll.but(opposed=True, difficulty=None) for roll in both)
+    rival_roll = rival_roll.but(is_rivals=True)
     if character.owner_id != rival.owner_id:
-        ours, theirs = ours.but(veil=Redaction.CHANCE), theirs.but(veil=Redaction.NUMBERS)
-    return Rolled.by(character, ours), Rolled.by(rival, theirs)
+        own_roll, rival_roll = own_roll.but(veil=Redaction.CHANCE), rival_roll.but(veil=Redaction.NUMBERS)
+    return Rolled.by(character, own_roll), Rolled.by(rival, rival_roll)
 
 
 def oppose_each(
     character: Character, plan: Plan, rivals: Sequence[tuple[Character, Trait]], dice: Dice
 ) -> list[Rolled]:
-    """One roll against each of theirs, as in an ambush. It comes first, as it fared against the best of them."""
+    """Roll once against each opponent's roll, as in an ambush.
+
+    The character's roll comes first in the result, as it fared against the best of them.
+    """
     pairs = [oppose(character, plan, *rivals[0], dice)]
     for rival, trait in rivals[1:]:
-        same = [face for each in pairs[0][0].roll.throws for face in each.faces]
+        same = [face for throw in pairs[0][0].roll.throws for face in throw.faces]
         pairs.append(oppose(character, plan, rival, trait, starting_with(same, dice)))
-    worst = max((ours for ours, _ in pairs), key=lambda ours: (not ours.roll.success, ours.roll.rival or 0))
+    worst = max((own for own, _ in pairs), key=lambda own_side: (not own_side.roll.success, own_side.roll.rival or 0))
     first = worst if len(pairs) == 1 else Rolled(character, worst.roll.but(chance=None))
-    return [first, *(theirs for _, theirs in pairs)]
+    return [first, *(rival_side for _, rival_side in pairs)]

@@ -183,7 +183,7 @@ def reversing(
 
 
 def _visibility(lines: Sequence[Line], channel_id: int) -> Visibility:
-    """An undo is no more open than any of what it undoes, and what happened in another channel stays there."""
+    """Return who may see an undo: no more people than saw any of what it undoes, in this channel."""
     if any(line.visibility is Visibility.HIDDEN for line in lines):
         return Visibility.HIDDEN
     seen = (Visibility.PUBLIC, Visibility.BLIND)

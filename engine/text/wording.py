@@ -35,12 +35,12 @@ def percent(chance: float) -> str:
 
 
 def fine_percent(chance: float) -> str:
-    """To a tenth."""
+    """Return a chance as a percent, to one decimal place."""
     return "<0.1%" if 0 < chance < 0.001 else ">99.9%" if 0.999 < chance < 1 else f"{chance:.1%}".replace(".0%", "%")
 
 
 def labelled(label: str, value: str) -> str:
-    """`Blade 12`, but `Weapon: Katana`."""
+    """Join a label to its value, as in `Blade 12` or `Weapon: Katana`."""
     return f"{label}: {value}" if value[:1].isalpha() else f"{label} {value}"
 
 

@@ -185,7 +185,7 @@ def reveal_view(lines: Sequence[Line]) -> CheckView | None:
 
 
 def _can_be_undone(step: Step) -> bool:
-    """Whether an NPC's sheet changed is a clue to its numbers, so that counts only for a reader who can see it."""
+    """Return whether the step changed anything that its reader can see, since an NPC's change is a clue."""
     for fact in step.facts:
         if isinstance(fact.detail, Delta | Amended):
             return True

@@ -23,7 +23,7 @@ async def tap_as(person, reply, label):
 
 
 async def test_every_gm_command_refuses_a_player_and_says_what_to_do_instead(table):
-    for_gms = [each for each in table.commands if each.description.startswith("GM:")]
+    for_gms = [command for command in table.commands if command.description.startswith("GM:")]
     fillers = {
         AppCommandOptionType.integer: 1,
         AppCommandOptionType.user: table.sam,
@@ -31,7 +31,11 @@ async def test_every_gm_command_refuses_a_player_and_says_what_to_do_instead(tab
     }
     assert len(for_gms) == 32
     for command in for_gms:
-        options = {each.name: fillers.get(each.type, "mika") for each in command.parameters if each.required}
+        options = {
+            parameter.name: fillers.get(parameter.type, "mika")
+            for parameter in command.parameters
+            if parameter.required
+        }
         options |= {name: text for name, text in (("amount", "1"), ("time", "1 day")) if name in options}
         reply = await table.alex.use(command.qualified_name, **options)
         assert reply.refused("Only this table's GMs can do that. ")
@@ -75,8 +79,8 @@ async def test_undoing_something_from_a_side_scene_does_not_publish_it(table):
 
 async def test_a_table_import_leaves_active_characters_active(table):
     exported = json.loads((await (await table.gm.use("table export")).file())[1])
-    for each in exported["characters"]:
-        each["character"]["name"] += " II"
+    for character in exported["characters"]:
+        character["character"]["name"] += " II"
     await table.gm.use("table import", file=upload(exported))
     assert (await table.alex.sheet()).startswith("Mika\n")
 

@@ -58,7 +58,7 @@ class Walk:
         for message in reply.messages:
             assert_fits(message, road)
         if reply.result.modal:
-            boxes = [each["component"] for each in reply.result.modal["components"]]
+            boxes = [component["component"] for component in reply.result.modal["components"]]
             typed = [
                 [box["options"][0]["value"]]
                 if "options" in box
@@ -69,11 +69,11 @@ class Walk:
             ]
             await self.check(f"{road} > form", self.person.submit(reply, *typed))
         for message in reply.messages:
-            for each in controls_of(message):
-                address = each["custom_id"]
+            for control in controls_of(message):
+                address = control["custom_id"]
                 self.tapped[kind := re.sub(r"\d+", "", address)] += 1
-                if self.tapped[kind] <= 2 and not each.get("disabled") and not address.startswith(LEFT_ALONE):
-                    values = [option["value"] for option in each.get("options", [])][: each.get("min_values", 1)]
+                if self.tapped[kind] <= 2 and not control.get("disabled") and not address.startswith(LEFT_ALONE):
+                    values = [option["value"] for option in control.get("options", [])][: control.get("min_values", 1)]
                     await self.check(f"{road} > {kind}", self.person.send_control(message, address, values))
 
     async def command(self, command):
@@ -91,13 +91,13 @@ class Walk:
             AppCommandOptionType.attachment: upload(like(MIKA, name=self.text)),
         }
         usual = {
-            each.display_name: others.get(each.type, sensible.get(each.display_name, "1"))
-            for each in command.parameters
-            if each.required
+            parameter.display_name: others.get(parameter.type, sensible.get(parameter.display_name, "1"))
+            for parameter in command.parameters
+            if parameter.required
         }
         name = command.qualified_name
         await self.check(name, self.person.use(name, **usual))
-        for option in (each for each in command.parameters if each.type is AppCommandOptionType.string):
+        for option in (parameter for parameter in command.parameters if parameter.type is AppCommandOptionType.string):
             await self.check(f"{name} {option.name}", self.person.use(name, **usual | {option.display_name: self.text}))
             if option.autocomplete:
                 await self.person.choices(name, option.display_name, self.text)
@@ -107,7 +107,7 @@ def assert_fits(message, road):
     assert "went wrong" not in markup_of(message), road
     assert units(message.content) <= 2000, road
     for embed in message.embeds:
-        title, description, footer = (each or "" for each in (embed.title, embed.description, embed.footer.text))
+        title, description, footer = (part or "" for part in (embed.title, embed.description, embed.footer.text))
         assert (units(title) <= 256, units(description) <= 4096, units(footer) <= 2048) == (True,) * 3, road
         assert units(title + description + footer) <= 6000, road
         assert not title.endswith("…") or title[:-2] in description, road
@@ -115,8 +115,8 @@ def assert_fits(message, road):
     # Only a refusal's echo of what was typed may be cut short.
     body = "\n".join([message.content, *(embed.description or "" for embed in message.embeds)])
     assert not re.search("…(?!”)", body), road
-    for each in controls_of(message):
-        assert (units(each.get("label", "")) <= 80, len(each["custom_id"]) <= 100) == (True, True), road
+    for control in controls_of(message):
+        assert (units(control.get("label", "")) <= 80, len(control["custom_id"]) <= 100) == (True, True), road
 
 
 @pytest.fixture
@@ -142,9 +142,9 @@ async def table(table, monkeypatch):
     ]
     cast += [model.but(name=f"{'_' * 56} {n}", owner_id=None) for n in range(limits.NPCS_PER_TABLE - 1)]
     async with store.write(Actor(1, table.gm.id, "Gail", table.channel.id, 0, here, is_gm=True), table.dice, 1) as work:
-        await work.record(Action(Kind.TABLE, Visibility.HIDDEN, changes=[Change(None, each) for each in cast]))
-    table.party = [each.name for each in cast if each.active]
-    await table.gm.use("fight start", character=", ".join(["Everyone", *(each.name for each in cast[-9:])]))
+        await work.record(Action(Kind.TABLE, Visibility.HIDDEN, changes=[Change(None, member) for member in cast]))
+    table.party = [member.name for member in cast if member.active]
+    await table.gm.use("fight start", character=", ".join(["Everyone", *(member.name for member in cast[-9:])]))
     return table
 
 

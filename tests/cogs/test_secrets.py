@@ -141,9 +141,9 @@ class Snoop:
                     self.look(road, "".join(page.extract_text() for page in PdfReader(io.BytesIO(data)).pages))
                 elif not attachment.filename.endswith(".png"):
                     self.look(road, attachment.filename + data.decode())
-            for each in controls_of(message):
-                kind = re.sub(r"\d+", "", each["custom_id"]), each.get("label")
-                await self.tap(message, each, kind, times=8 if kind[1] == "Older" else 3)
+            for button in controls_of(message):
+                kind = re.sub(r"\d+", "", button["custom_id"]), button.get("label")
+                await self.tap(message, button, kind, times=8 if kind[1] == "Older" else 3)
 
     async def tap(self, message, control, kind, times=1):
         """Each kind of control a few times, which turns pages but does not go round for ever."""
@@ -162,20 +162,22 @@ class Snoop:
 
     async def try_command(self, command):
         name, person = command.qualified_name, self.person
-        required = {each.display_name: self.filler(each) for each in command.parameters if each.required}
-        texts = [each for each in command.parameters if each.type is AppCommandOptionType.string]
+        required = {
+            parameter.display_name: self.filler(parameter) for parameter in command.parameters if parameter.required
+        }
+        texts = [parameter for parameter in command.parameters if parameter.type is AppCommandOptionType.string]
         tries = [
             {},
             *(
-                {each.display_name: True}
-                for each in command.parameters
-                if each.type is AppCommandOptionType.boolean and each.display_name != "here"
+                {parameter.display_name: True}
+                for parameter in command.parameters
+                if parameter.type is AppCommandOptionType.boolean and parameter.display_name != "here"
             ),
         ]
-        for parameter in (each for each in texts if each.autocomplete):
+        for parameter in (option for option in texts if option.autocomplete):
             rival = {"against": "Ogre"} if parameter.display_name.startswith("against_") else {}
             fillings = [{other.display_name: probe for other in texts if other != parameter} for probe in self.named]
-            for typed, filled in [("", {}), ("zyz", {}), *(("", each) for each in fillings)]:
+            for typed, filled in [("", {}), ("zyz", {}), *(("", filling) for filling in fillings)]:
                 self.look(
                     f"/{name} {parameter.display_name}",
                     json.dumps(await person.choices(name, parameter.display_name, typed, **filled)),
@@ -202,7 +204,7 @@ class Snoop:
 async def snoop_on(table, person):
     # Those that change nothing go first, while the planted rolls are still the newest in the log.
     commands = sorted(table.commands, key=lambda command: command.name not in ("log", "luck", "export"))
-    planted = [each for message in table.channel.history(viewer=table.gm.member) for each in controls_of(message)]
+    planted = [control for message in table.channel.history(viewer=table.gm.member) for control in controls_of(message)]
     # An admin who undoes the naming of the GMs becomes one, which is announced as naming oneself is.
     ids = [str(row.id) for row in await table.rows("SELECT id FROM actions WHERE kind != 'setup'")]
     ids += [f"id:{row.id}" for row in await table.rows("SELECT id FROM characters")]
@@ -328,18 +330,20 @@ async def as_a_player_sees_it(url, secrets):
         await table.name_gm(table.gm_role)
         await play_in_public(table, secrets(table))
         snoop = Snoop(table, table.alex, [f"id:{n}" for n in range(1, 4)], ("Ogre", "Spy1 1"))
-        shown = [each for message in table.channel.history(viewer=table.alex.member) for each in controls_of(message)]
+        shown = [
+            control for message in table.channel.history(viewer=table.alex.member) for control in controls_of(message)
+        ]
         await snoop.try_everything(table.commands, shown)
     # Discord's ids and our random ones are long. A short one would be a count, and is compared.
-    return [re.sub(r"\d{15,}|<t:\d+|#a?\d{1,4}\b", "ID", each) for each in "\n".join(snoop.seen).splitlines()]
+    return [re.sub(r"\d{15,}|<t:\d+|#a?\d{1,4}\b", "ID", line) for line in "\n".join(snoop.seen).splitlines()]
 
 
 @pytest.mark.slow
 async def test_a_player_sees_the_same_in_two_worlds_that_differ_only_in_their_secrets(tmp_path, logged_errors):
     plain, secretive = [
-        await as_a_player_sees_it(f"sqlite:///{tmp_path}/{each.__name__}.db", each)
-        for each in (few_secrets, many_secrets)
+        await as_a_player_sees_it(f"sqlite:///{tmp_path}/{secrets.__name__}.db", secrets)
+        for secrets in (few_secrets, many_secrets)
     ]
     assert len(plain) > 500
-    for one, other in zip(plain, secretive, strict=True):
-        assert one == other
+    for plain_text, other in zip(plain, secretive, strict=True):
+        assert plain_text == other

@@ -69,7 +69,7 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
     await table.gm.use("house skill", name="Sailing")
     await table.gm.use("game import", file=game_file(HARBOUR))
     for command in table.commands:
-        for option in (each.display_name for each in command.parameters if each.autocomplete):
+        for option in (parameter.display_name for parameter in command.parameters if parameter.autocomplete):
             offered = await table.gm.suggestions(command.qualified_name, option)
             assert offered or option == "switches" or (option, sample["game"]) == ("meaning", "anime"), (
                 command.name,
@@ -81,7 +81,7 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
 
 def commands_named_in(*folders):
     """Each as the one or two words after its slash."""
-    files = [each for folder in folders for each in (ROOT / folder).rglob("*") if each.suffix in (".py", ".toml")]
+    files = [path for folder in folders for path in (ROOT / folder).rglob("*") if path.suffix in (".py", ".toml")]
     return {
         found
         for file in files
@@ -92,7 +92,7 @@ def commands_named_in(*folders):
 
 async def test_cards_and_help_name_only_commands_that_exist_and_help_names_them_all(table):
     tree = table.env.bot.tree
-    groups = {each.name for each in tree.get_commands() if isinstance(each, Group)}
+    groups = {command.name for command in tree.get_commands() if isinstance(command, Group)}
     named = {
         f"{first}{second}" if first in groups else first
         for first, second in commands_named_in("cogs") | commands_named_in("engine/games/starters")
@@ -102,9 +102,11 @@ async def test_cards_and_help_name_only_commands_that_exist_and_help_names_them_
     page = await table.gm.use("help")
     pages = "".join([(await table.gm.tap(page, label)).text for label in page.labels])
     tappable = dict(re.findall(r"</([a-z -]+):(\d+)>", pages))
-    assert tappable.keys() <= {each.qualified_name for each in table.commands}
-    assert {each.name for each in tree.get_commands()} - {name.split()[0] for name in tappable} == set()
-    assert tappable["bag add"] == str(next(each.id for each in await tree.fetch_commands() if each.name == "bag"))
+    assert tappable.keys() <= {command.qualified_name for command in table.commands}
+    assert {command.name for command in tree.get_commands()} - {name.split()[0] for name in tappable} == set()
+    assert tappable["bag add"] == str(
+        next(command.id for command in await tree.fetch_commands() if command.name == "bag")
+    )
 
 
 async def test_a_players_help_names_no_command_that_is_a_gms(table):
@@ -112,9 +114,9 @@ async def test_a_players_help_names_no_command_that_is_a_gms(table):
     pages = "".join([(await table.alex.tap(page, label)).text for label in page.labels])
     assert page.labels == ["Playing", "More", "Dice"]
     assert [
-        each.name
-        for each in table.commands
-        if each.description.startswith("GM") and f"/{each.qualified_name}:" in pages
+        command.name
+        for command in table.commands
+        if command.description.startswith("GM") and f"/{command.qualified_name}:" in pages
     ] == []
 
 
@@ -179,7 +181,7 @@ async def test_deferring_keeps_each_answers_visibility(table, monkeypatch):
         await table.alex.tap(card, "Roll"),
         await table.alex.tap(card, "Roll"),
     ]
-    first_answers = [each.json["type"] for each in table.env.http_requests if each.path.endswith("/callback")]
+    first_answers = [request.json["type"] for request in table.env.http_requests if request.path.endswith("/callback")]
     assert first_answers[-6:] == [5, 5, 5, 5, 6, 6], "each was deferred"
     assert "Will" in replies[0].text
     assert "xyzzy" in replies[2].all_text

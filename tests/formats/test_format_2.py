@@ -20,13 +20,13 @@ async def campaign(tmp_path, logged_errors):
 
 @pytest.mark.slow
 async def test_the_database_reads_as_it_did_and_its_buttons_work(campaign):
-    for who, command, options, was in PLAYED["readings"]:
-        now = await read(campaign.person(who, "table"), command, options)
-        assert (lost(was, now), "butler" in now) == (set(), "butler" in was), (who, command, options)
+    for name, command, options, was in PLAYED["readings"]:
+        now = await read(campaign.person(name, "table"), command, options)
+        assert (lost(was, now), "butler" in now) == (set(), "butler" in was), (name, command, options)
     recap = await campaign.person("alex", "table").use("log", recap=True)
     assert lost(PLAYED["recap"], (await recap.file())[1].decode()) == set()
-    for who, address, was in PLAYED["taps"]:
-        person = campaign.person(who, "table")
+    for name, address, was in PLAYED["taps"]:
+        person = campaign.person(name, "table")
         campaign.dice.reseed(0)
         was = was.replace("HP 5/25", "HP 8/25")  # a card now has the health that the blow left, before the next tick
         assert lost(was, (await person.send_control((await person.use("help")).messages[0], address)).text) == set()

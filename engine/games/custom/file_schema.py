@@ -94,7 +94,7 @@ class _TomlTable(FileModel):
 
     @classmethod
     def prepare(cls, value: object, context: object) -> object:
-        """When forgiving, take each key for the nearest right one, and fill in any that is missing."""
+        """Correct misspelled keys and fill in missing ones, when reading on past a file's mistakes."""
         if context != _FORGIVING:
             return value
         if not isinstance(value, dict):
@@ -113,7 +113,7 @@ class _TomlTable(FileModel):
     @field_validator("*", mode="wrap")
     @classmethod
     def _forgive(cls, value: object, validate_field: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
-        """When forgiving, drop a table's wrong entries, and replace any other wrong value."""
+        """Drop a table's wrong entries and replace any other wrong value, when reading on past a file's mistakes."""
         try:
             return validate_field(value)
         except ValidationError as error:

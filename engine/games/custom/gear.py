@@ -58,7 +58,7 @@ class CustomGear(BaseGear[CustomSheet]):
         raise Refusal("They have no weapon. A GM can make one up for them.", Remedy.EQUIP)
 
     def attacks(self, sheet: CustomSheet) -> Sequence[Weapon]:
-        """Of an NPC's attacks, leave out any that it may not use now, unless that would leave none."""
+        """Return an NPC's attacks, less any that it may not use now, unless that would leave none."""
         weapons = held_weapons(sheet)
         if len(weapons) < 2:
             return weapons
@@ -71,7 +71,7 @@ class CustomGear(BaseGear[CustomSheet]):
             raise Refusal(f"{rule.name} can be used only when {rule.when}.")
 
     def in_use(self, sheet: CustomSheet) -> Sequence[str]:
-        """The file's first weapon is everyone's, and an NPC's attacks are part of it, so neither goes into a bag."""
+        """Return the equipped items that belong in a bag: not the file's first weapon, nor an NPC's attacks."""
         no_objects = [*list(sheet.rules.weapons)[:1], *own_attacks(sheet)]
         return [weapon.name for weapon in held_weapons(sheet) if weapon.name not in (*no_objects, UNARMED)]
 

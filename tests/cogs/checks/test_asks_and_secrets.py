@@ -117,10 +117,10 @@ async def test_the_largest_rolls_fit(table, typed):
 
 async def test_private_and_hidden_dice_stay_so_when_rolled_again(table):
     seen = table.sam.sees()
-    mine = await table.alex.tap(await table.alex.use("dice", expression="d20", private=True), "Roll again")
+    own = await table.alex.tap(await table.alex.use("dice", expression="d20", private=True), "Roll again")
     await table.gm.tap(await table.gm.use("roll", skill="2d6+1"), "Roll again")
     assert table.sam.sees() == seen
-    await table.alex.tap(mine, "Reveal")
+    await table.alex.tap(own, "Reveal")
     assert "a private repeat roll" in table.sam.sees()[-1]
 
 
@@ -171,10 +171,10 @@ async def test_luck_is_honest_about_small_samples_and_counts_only_what_i_may_rea
     await table.sam.use("check", skill="touchy stuff")
     await table.alex.use("check", skill="touchy stuff", blind=True)
     await table.gm.use("roll", skill="touchy stuff", character="mika")
-    mine = await table.alex.use("luck")
-    assert "1 of 2 passed, and their chances add up to 1.5\nToo few to tell" in mine.text
-    assert "1–10: 1 (0.2)" in mine.text
-    assert (await mine.file())[1].startswith(b"\x89PNG")
+    own = await table.alex.use("luck")
+    assert "1 of 2 passed, and their chances add up to 1.5\nToo few to tell" in own.text
+    assert "1–10: 1 (0.2)" in own.text
+    assert (await own.file())[1].startswith(b"\x89PNG")
     assert "2 of 3 passed" in (await table.alex.use("luck", table=True)).text
     assert "4 of 5 passed" in (await table.gm.use("luck", table=True)).text
 

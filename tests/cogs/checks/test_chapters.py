@@ -54,8 +54,8 @@ async def test_an_ask_can_be_for_dice(table):
     for person, face in ((table.alex, 5), (table.sam, 4)):
         table.dice.load(face)
         await person.tap(card, "Roll")
-    for each in ("“the ledge”", "Mika · Total 15 · Success", "Ren · Total 14 · Failure", "1 of 2 passed"):
-        assert each in card.text
+    for words in ("“the ledge”", "Mika · Total 15 · Success", "Ren · Total 14 · Failure", "1 of 2 passed"):
+        assert words in card.text
     await table.gm.use("npc add", name="Lurker")
     assert "Lurker · Total" in (await table.gm.use("ask", skill="2d6", character="lurker")).text
     blind = await table.gm.use("ask", skill="d100", blind=True)
@@ -74,12 +74,12 @@ async def test_an_ambush_is_one_roll_against_each_of_theirs(table):
     text = (
         await table.gm.use("roll", skill="prowl", character="spy", against="everyone", against_skill="awareness")
     ).text
-    for each in (
+    for words in (
         "Spy · Prowl · against 2 rivals\nBeats 1 of 2\nRolled 50",
         "Mika · Awareness · Success",
         "Ren · Awareness · Failure",
     ):
-        assert each in text
+        assert words in text
     assert table.dice.thrown == 3
 
 

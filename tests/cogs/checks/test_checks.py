@@ -82,10 +82,10 @@ async def test_a_hidden_roll_leaves_no_trace(table):
     seen, log = table.alex.sees(), (await table.alex.use("log")).text
     table.dice.load(10, 90, 75)
     everyone = await table.gm.use("roll", skill="awareness")
-    one = await table.gm.use("roll", skill="touchy-stuff very-difficult", character="mika")
+    single = await table.gm.use("roll", skill="touchy-stuff very-difficult", character="mika")
     assert "Mika · Success" in everyone.text
     assert "Ren · Failure" in everyone.text
-    assert one.text.startswith(RESULT)
+    assert single.text.startswith(RESULT)
     assert table.alex.sees() == [*seen, log]
     assert (await table.alex.use("log")).text == log
 

@@ -18,10 +18,10 @@ async def table(table):
 async def test_a_number_comes_from_my_sheet_and_a_repeat_takes_the_tappers_own(table):
     await table.sam.bring(like(MIKA, name="Ren", skills={"touchy stuff": 3}))
     table.dice.load(75, 75)
-    mine = await table.alex.use("dice", expression="1d100 - touchy stuff")
-    assert mine.text == "Mika · 1d100 − Touchy Stuff\nTotal 65\n1d100 (75) − Touchy Stuff (10)"
-    assert "Total 72" in (await table.sam.tap(mine, "Roll again")).text
-    assert (await table.admin.tap(mine, "Roll again")).refused("no sheet")
+    own = await table.alex.use("dice", expression="1d100 - touchy stuff")
+    assert own.text == "Mika · 1d100 − Touchy Stuff\nTotal 65\n1d100 (75) − Touchy Stuff (10)"
+    assert "Total 72" in (await table.sam.tap(own, "Roll again")).text
+    assert (await table.admin.tap(own, "Roll again")).refused("no sheet")
 
 
 async def test_an_npcs_number_stays_secret_when_its_dice_are_revealed(table):

@@ -45,7 +45,7 @@ async def test_a_modifier_for_a_party_of_both_games_goes_to_one(table, command):
     if command == "ask":
         assert (await table.sam.tap(card, "Roll")).refused("not asked")
         await table.alex.tap(card, "Roll")
-    assert [each in card.text for each in ("+ 10 modifier", "hush", "Orrin")] == [True, True, False]
+    assert [words in card.text for words in ("+ 10 modifier", "hush", "Orrin")] == [True, True, False]
 
 
 async def test_damage_for_a_party_of_both_games_goes_to_one(table):

@@ -19,7 +19,7 @@ async def test_a_gms_ask_is_theirs_and_is_revealed_whole(table):
     for person in (table.alex, table.sam):
         await person.tap(card, "Roll")
     revealed = (await table.gm.use("reveal")).text
-    assert [each in revealed for each in ("Mika", "Ren", "Wit", "Deceive")] == [True, True, True, False]
+    assert [words in revealed for words in ("Mika", "Ren", "Wit", "Deceive")] == [True, True, True, False]
     assert "has rolled" not in card.text
 
 

@@ -7,7 +7,7 @@ async def test_npcs_are_numbered_copied_whole_and_removed_together(duel):
     await gm.use("npc add", name="Clone", count=2, like="mika")
     assert "Clone 3" in (await gm.use("npc add", name="Clone", strength="boss")).text
     sheet = await gm.sheet(character="clone 2")
-    assert all(each in sheet for each in ("HP 25/25", "Blade 12", "Katana", "unknown to players"))
+    assert all(words in sheet for words in ("HP 25/25", "Blade 12", "Katana", "unknown to players"))
     assert (await gm.use("sheet", character="clone 2", public=True)).refused("stays secret")
     await gm.use("npc remove", name="All Clone · [3 NPCs]")
     assert "no NPCs" in (await gm.use("npc list")).text
@@ -64,7 +64,7 @@ async def test_all_a_bands_numbers_are_on_one_form(duel):
         form, attributes.replace("Luck 50", "Luck 9"), form.blanks["Skills"].replace("Pints", "Points")
     )
     sheet = await duel.gm.sheet(character="rat 2")
-    assert all(each in sheet for each in ("HP 3/3", "Luck 9"))
+    assert all(words in sheet for words in ("HP 3/3", "Luck 9"))
 
 
 async def test_a_d6_npcs_skills_follow_the_attributes_on_the_form(table):
@@ -75,7 +75,7 @@ async def test_a_d6_npcs_skills_follow_the_attributes_on_the_form(table):
         form.blanks["Skills"].replace("Aim 3", "Aim 1"),
     )
     sheet = await table.gm.sheet(character="ogre")
-    assert all(each in sheet for each in ("Strike 6", "Aim 1"))
+    assert all(words in sheet for words in ("Strike 6", "Aim 1"))
 
 
 async def test_a_template_is_unhurt_and_not_offered_for_play(duel):
@@ -112,9 +112,9 @@ async def test_d6_npcs_can_be_hurt_with_no_trace(table):
     await table.alex.bring(ORRIN)
     await table.gm.use("npc add", name="Spy", game="chaos")
     reply = await table.gm.use("damage", character="Orrin, Spy", amount=30)
-    assert [each.ephemeral for each in reply.messages] == [True, False]
+    assert [message.ephemeral for message in reply.messages] == [True, False]
     seen = table.alex.sees()[-1] + (await table.alex.use("log")).text
     assert not any(word in seen for word in ("Spy", "Someone"))
     await table.gm.use("undo")
-    assert ["Injury 0" in await table.gm.sheet(character=each) for each in ("orrin", "spy")] == [True, True]
-    assert not any("Spy" in each or "Someone" in each for each in table.alex.sees())
+    assert ["Injury 0" in await table.gm.sheet(character=name) for name in ("orrin", "spy")] == [True, True]
+    assert not any("Spy" in text or "Someone" in text for text in table.alex.sees())

@@ -36,13 +36,13 @@ async def test_an_evening_is_told_as_it_happened(table):
     await gm.use("award", xp=15, character="ren", note="nerve")
     await gm.tap(await gm.use("bag add", item="crown", character="mika"), "Undo")
     card = await gm.use("session end")
-    for each in (
+    for words in (
         "With Ren and Mika, run by Gail",
         ":t> *Rain on the *roof*.*",
         "2 rounds · Guard fell",
         "Mika · gold ×100",
     ):
-        assert each in card.text
+        assert words in card.text
 
     saved = await alex.tap(card, "Save recap")
     name, data = await saved.file()
@@ -77,7 +77,7 @@ async def test_an_evening_is_told_as_it_happened(table):
         ],
     )
     printed = PdfReader(BytesIO((await saved.file(1))[1])).pages[0].extract_text()
-    assert all(each in printed for each in ("The vault job", "Rain on the *roof*.", "1:05", "Mika attacks Guard"))
+    assert all(words in printed for words in ("The vault job", "Rain on the *roof*.", "1:05", "Mika attacks Guard"))
 
     await table.env.advance_time(24 * HOUR)
     await alex.use("dice", expression="d6")
@@ -91,8 +91,8 @@ async def test_six_quiet_hours_part_sessions_unless_a_gm_has_started_one(table):
             await table.gm.use(command, name="By post")
         await table.env.advance_time(7 * HOUR)
     choices = list((await table.sam.choices("log", "session")).values())
-    told = [await recap(table.sam, session=each) for each in choices]
-    assert [[each for each in ("one", "two", "three", "four") if f"` {each} " in text] for text in told] == [
+    told = [await recap(table.sam, session=choice) for choice in choices]
+    assert [[word for word in ("one", "two", "three", "four") if f"` {word} " in text] for text in told] == [
         ["three", "four"],
         ["two"],
         ["one"],
@@ -115,9 +115,9 @@ async def test_it_takes_in_public_threads_and_nothing_that_was_secret(table):
     for person in (table.sam, table.gm):
         text = await recap(person, session="whole")
         found = [
-            each
-            for each in ("open scene", "open roll", "closed", "side", "Side", "hidden", "blind", "butler")
-            if each in text
+            words
+            for words in ("open scene", "open roll", "closed", "side", "Side", "hidden", "blind", "butler")
+            if words in text
         ]
         assert found == ["open scene", "open roll"]
     assert "butler" not in (await table.sam.use("log")).text
@@ -161,9 +161,9 @@ async def test_a_posted_story_loses_what_is_undone_and_loot_is_net(table):
     await table.alex.use("bag add", item="20 Gold")
     await table.alex.use("note", text="We met Bob")
     cards = [await table.gm.use("session end"), await table.gm.use("session start")]
-    assert [("Bob" in each.text, "Loot" in each.text) for each in cards] == [(True, False)] * 2
+    assert [("Bob" in card.text, "Loot" in card.text) for card in cards] == [(True, False)] * 2
     await table.gm.use("undo", change="met Bob")
-    assert ["Bob" in each.text for each in cards] == [False, False]
+    assert ["Bob" in card.text for card in cards] == [False, False]
 
 
 async def test_a_long_recap_is_printed_in_volumes(table, monkeypatch):
@@ -176,7 +176,7 @@ async def test_a_long_recap_is_printed_in_volumes(table, monkeypatch):
         name: PdfReader(BytesIO(data)).pages[0].extract_text() for name, data in [await saved.file(n) for n in (1, 2)]
     }
     assert {
-        name: [each for each in ("one", "two", "three") if f"{each} (" in text] for name, text in volumes.items()
+        name: [word for word in ("one", "two", "three") if f"{word} (" in text] for name, text in volumes.items()
     } == {
         "long-1-of-2.pdf": ["one", "two"],
         "long-2-of-2.pdf": ["three"],

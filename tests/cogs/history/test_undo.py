@@ -36,7 +36,7 @@ async def test_a_later_change_to_something_else_stands(table):
     await table.gm.tap(hit, "Undo")
     await table.gm.use("undo", change="awarded")
     sheet = await table.alex.sheet()
-    assert all(each in sheet for each in ("HP 20/20", "Bow", "Wit 7", "Extra points 9"))
+    assert all(words in sheet for words in ("HP 20/20", "Bow", "Wit 7", "Extra points 9"))
     assert (hit.text, hit.labels) == ("Undone\n~~Mika · damaged · HP 20/20 → 15/20~~", [])
     assert award.text.startswith("Undone")
 
@@ -202,7 +202,7 @@ async def test_a_suggestion_counts_all_whom_its_change_was_to(table, monkeypatch
     for name, count in (("Rat", 1), ("Bandit", 9), ("Wolf", 1)):
         await table.gm.use("npc add", name=name, count=count)
     found = await table.gm.suggestions("undo", "change")
-    assert [each.partition(":")[0] for each in found] == ["Wolf", "Bandit 1 and 8 more"]
+    assert [label.partition(":")[0] for label in found] == ["Wolf", "Bandit 1 and 8 more"]
 
 
 async def test_an_undone_rename_is_struck_out_as_it_was_read(table):

@@ -14,7 +14,7 @@ async def everything_stored(table):
     """Every row; and for SQLite every byte on the disk too."""
     rows = [await table.rows(f"SELECT * FROM {name}") for name in metadata.tables]
     file = table.env.bot.store.database.file
-    return repr(rows) + "".join(each.read_text("latin-1") for each in (file.parent.iterdir() if file else ()))
+    return repr(rows) + "".join(path.read_text("latin-1") for path in (file.parent.iterdir() if file else ()))
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ async def leaver(table):
 
 async def test_an_export_holds_my_data_from_every_server_and_nobody_elses_sheet(table, leaver):
     text = (await (await leaver.use("privacy export")).file())[1].decode()
-    assert [each["character"]["name"] for each in json.loads(text)["characters"]] == ["Quuxa", "Quuxb"]
+    assert [character["character"]["name"] for character in json.loads(text)["characters"]] == ["Quuxa", "Quuxb"]
     assert all(words in text for words in ("Quuxc", "Quux label", "Quux note", "Quux retry", "Quux ask"))
 
 

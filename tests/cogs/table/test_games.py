@@ -128,7 +128,7 @@ async def test_guided_creation(table):
     table.dice.load(4)
     await table.sam.tap(draft, "Finish")
     sheet = await table.sam.sheet()
-    assert all(each in sheet for each in ("Favours 4", "Muscle 2", "Gossip 1", "Skill points to spend 1"))
+    assert all(words in sheet for words in ("Favours 4", "Muscle 2", "Gossip 1", "Skill points to spend 1"))
     pools = await table.sam.use("character spend")
     assert (await table.sam.fill(pools, "Skills ", "Brawl 2\nGossip 2")).refused("2 points, and you have 1")
     assert "Brawl 1 → 2" in (await table.sam.fill(pools, "Skills ", "Brawl 2\nGossip 1")).text
@@ -187,14 +187,16 @@ async def test_a_fight_keeps_an_npcs_numbers_from_players(table):
         "Oda · Damage 1d6 (3) + 2 Muscle = 5",
     ]
     working = (await table.gm.tap(hit, "Details")).text
-    assert all(each in working for each in ("71 − 70 = 1", "− 1 defence = 10", "takes 4 (5 − 1 armour)", "Health 5/9"))
+    assert all(
+        words in working for words in ("71 − 70 = 1", "− 1 defence = 10", "takes 4 (5 − 1 armour)", "Health 5/9")
+    )
     table.dice.load(6, 6, 6)
     back = (await table.gm.play("Oda")).text
     assert "Hit · Oda: Health 3/10" in back
-    assert not any(each in back for each in ("Muscle", "Brawl 1", "Rolled", "(6"))
+    assert not any(words in back for words in ("Muscle", "Brawl 1", "Rolled", "(6"))
     assert "Oda attacks Smuggler · Boathook · Clean · Hit" in (await table.sam.use("log")).text
-    mine = (await (await table.alex.use("privacy export")).file())[1].decode()
-    assert "defence" not in mine
+    own = (await (await table.alex.use("privacy export")).file())[1].decode()
+    assert "defence" not in own
     assert "Smuggler" not in await table.alex.suggestions("rules", "topic", "npc")
     assert (await table.alex.use("rules", topic="NPCs")).refused("no skill or rule")
     assert "Smuggler: nerve 1" in (await table.gm.use("rules", topic="NPCs")).text
@@ -231,7 +233,7 @@ async def test_replacing_asks_first_and_loses_no_value(table):
     await teach(table.gm)
     for player in (table.alex, table.sam):
         sheet = await player.sheet()
-        assert all(each in sheet for each in ("Brawl 1", "Muscle 2", "Health 10/10"))
+        assert all(words in sheet for words in ("Brawl 1", "Muscle 2", "Health 10/10"))
 
 
 async def test_an_old_replace_button_overwrites_nothing_newer(table):
@@ -299,7 +301,7 @@ async def test_a_files_words_stay_words(table):
     reply = await check(table, "brawl", 3, 3)
     assert words.replace("@e", "@\u200be") in reply.text
     text = pdf_text((await (await table.alex.use("character print")).file())[1])
-    assert all(each in text for each in ("#panic(2)", "#panic(3)", "Muscle"))
+    assert all(words in text for words in ("#panic(2)", "#panic(3)", "Muscle"))
 
 
 @pytest.mark.parametrize("starter", STARTERS)

@@ -77,8 +77,8 @@ async def test_what_would_fail_later_is_refused_now_and_leaves_nothing(table, do
             )
         ),
         *(
-            (each, {"kind": "set"})
-            for each in (
+            (forged, {"kind": "set"})
+            for forged in (
                 change(),
                 change("status", before="in play", after="undead"),
                 change("owner", after="me"),
@@ -172,10 +172,10 @@ async def test_back_stops_at_a_forged_loop_of_turns(table, document):
 async def test_no_id_in_a_file_reaches_another_table(table, document):
     stranger = table.elsewhere(table.sam)
     await stranger.bring(like(MIKA, name="Theirs"))
-    [(theirs, their_table)] = await table.rows("SELECT id, table_id FROM characters")
+    [(their_id, their_table)] = await table.rows("SELECT id, table_id FROM characters")
     [(our_table,)] = await table.rows(f"SELECT id FROM tables WHERE id != {their_table}")
     their_log = await whole_log(stranger)
-    document = json.loads(json.dumps(document).replace(document["characters"][0]["id"], str(theirs)))
+    document = json.loads(json.dumps(document).replace(document["characters"][0]["id"], str(their_id)))
     document["log"][0]["channel-id"] = str(stranger.channel.id)
     move = change("table", before=their_table, after=our_table)
     assert "1 character" in (await table.gm.use("table import", file=with_line(document, move, "set", note="x1"))).text

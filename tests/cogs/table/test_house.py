@@ -70,7 +70,7 @@ async def test_armour_that_is_changed_keeps_its_damage(table):
     for name in ("plastic", "buckler"):
         await table.gm.use("house remove", name=name)
     sheet = await table.alex.sheet()
-    assert all(each in sheet for each in ("(15/20 HP)", "Buckler (5/5 HP)", "Parry +35"))
+    assert all(words in sheet for words in ("(15/20 HP)", "Buckler (5/5 HP)", "Parry +35"))
     assert (await table.gm.use("house armour", name="Mail", hp=5, cover="full", game="chaos")).refused("no armour")
 
 

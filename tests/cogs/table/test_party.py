@@ -19,12 +19,14 @@ async def test_it_shows_how_everyone_is_and_links_to_what_waits_on_me(table):
     await table.gm.use("effect add", name="Dazed", character="ren")
     await table.sam.tap(ask := await table.gm.use("ask", skill="wit"), "Roll")
     await table.alex.use("attack", target="ren")
-    alex, sam, gm = [await party(each) for each in (table.alex, table.sam, table.gm)]
+    alex, sam, gm = [await party(person) for person in (table.alex, table.sam, table.gm)]
     assert (
         f"[A roll](https://discord.com/channels/{table.guild.id}/{table.channel.id}/{ask.messages[0].id}) · Mika"
         in alex
     )
-    assert [("A roll" in each, "An attack" in each, "Spy" in each, "Dazed" in each) for each in (alex, sam, gm)] == [
+    assert [
+        ("A roll" in person, "An attack" in person, "Spy" in person, "Dazed" in person) for person in (alex, sam, gm)
+    ] == [
         (True, False, False, True),
         (False, True, False, True),
         (True, True, True, True),

@@ -7,10 +7,10 @@ async def is_gm(person):
 
 async def test_admins_are_gms_only_until_one_is_named_and_the_change_is_announced(bare_table):
     table = bare_table
-    assert [await is_gm(each) for each in (table.admin, table.gm)] == [True, False]
+    assert [await is_gm(person) for person in (table.admin, table.gm)] == [True, False]
     assert (await table.alex.use("setup", gm=table.alex)).refused("Manage Server")
     await table.name_gm(table.gm_role)
-    assert [await is_gm(each) for each in (table.admin, table.gm)] == [False, True]
+    assert [await is_gm(person) for person in (table.admin, table.gm)] == [False, True]
     assert f"<@&{table.gm_role.id}>" in table.sam.sees()[0]
     assert "You are not a GM here" in (await table.admin.use("setup")).text
 
@@ -34,7 +34,7 @@ async def test_the_tables_game_is_only_the_default(table):
 async def test_a_channel_can_be_its_own_table_join_another_and_come_back(table):
     await table.alex.bring(MIKA)
     channel, other_gm = await table.other_table()
-    assert [await is_gm(each) for each in (other_gm, table.gm.at(channel), other_gm.at(table.channel))] == [
+    assert [await is_gm(person) for person in (other_gm, table.gm.at(channel), other_gm.at(table.channel))] == [
         True,
         False,
         False,

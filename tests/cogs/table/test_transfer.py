@@ -53,8 +53,12 @@ async def test_a_table_moves_to_another_server_whole(table):
     assert "left out 1 GM role" in reply.text
     assert not reply.messages[1].ephemeral, "the new GMs are announced"
     again, own = await exported(host), {"id": None, "known-in": None}
-    assert [each | own for each in again["characters"]] == [each | own for each in sent["characters"]]
-    assert not {each["id"] for each in again["characters"]} & {each["id"] for each in sent["characters"]}
+    assert [character | own for character in again["characters"]] == [
+        character | own for character in sent["characters"]
+    ]
+    assert not {character["id"] for character in again["characters"]} & {
+        character["id"] for character in sent["characters"]
+    }
     assert "hush" in (await host.use("log")).text
     assert again["settings"].pop("offered-stories") == {str(host.channel.id): [str(table.channel.id)]}
     assert again["settings"] == {**sent["settings"], "gm-roles": [], "gm-users": [str(host.id), str(table.sam.id)]}
@@ -106,7 +110,7 @@ async def side(table):
 
 async def test_after_an_erase_everyone_reads_what_they_read_before(table, side):
     readers = [table.gm, table.alex, table.sam, table.sam.at(side), table.admin]
-    before = [await whole_log(each) for each in readers]
+    before = [await whole_log(reader) for reader in readers]
     assert len(set(map(tuple, before))) == len(readers)
     assert all(words in "".join(before[0]) for words in ("Ghost · Wit", "Rover · Will", "never shown"))
     file = await (await table.gm.use("table export")).file()
@@ -115,7 +119,7 @@ async def test_after_an_erase_everyone_reads_what_they_read_before(table, side):
     reply = await table.gm.use("table import", file=file)
     assert "has imported a log" in reply.all_text
     assert not reply.messages[-1].ephemeral
-    after = [await whole_log(each) for each in readers]
+    after = [await whole_log(reader) for reader in readers]
     assert all("joined the table" in line for line in after[0][:3])
     after[0] = after[0][3:]
     assert all(" · from a file" in line for log in after for line in log)
@@ -137,13 +141,13 @@ async def test_a_fights_story_effects_and_templates_return(brawl):  # noqa: F811
     assert "2 characters, 1 NPC," in (await gm.use("table import", file=upload(sent))).text
     assert [line.replace(" · from a file", "") for line in await whole_log(brawl.sam)] == before
     assert "Poison" in await brawl.sam.sheet()
-    assert [each["template"] for each in (await exported(gm))["characters"]] == [False] * 3 + [True]
+    assert [character["template"] for character in (await exported(gm))["characters"]] == [False] * 3 + [True]
 
 
 async def test_taking_an_npc_out_of_the_file_does_not_publish_its_wounds(brawl):  # noqa: F811
     await brawl.gm.use("damage", character="Mika, Rat 1", amount="2")
     document = await exported(brawl.gm)
-    document["characters"] = [each for each in document["characters"] if each["owner"]]
+    document["characters"] = [character for character in document["characters"] if character["owner"]]
     await erase(brawl.gm)
     await brawl.gm.use("table import", file=upload(document))
     seen = [["".join(await whole_log(reader)).count("Gail · damaged")] for reader in (brawl.gm, brawl.sam)]

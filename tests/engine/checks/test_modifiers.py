@@ -11,8 +11,8 @@ SOLDIER = like(MIKA, write_ins={"Catch-22": 1, "Area 51 Lore": 1, "Sector -7": 1
 
 
 def read(sample, skill, difficulty=None, modifier=0):
-    who = character(sample)
-    plan = read_check(who.game, who.traits, skill, difficulty, modifier)
+    roller = character(sample)
+    plan = read_check(roller.game, roller.traits, skill, difficulty, modifier)
     return plan.trait.name, str(plan.difficulty), sum_of(plan.modifiers)
 
 
@@ -47,7 +47,10 @@ def test_a_modifier_anywhere(sample, options, expected):
 def test_a_dash_that_could_part_a_difficulty_asks(typed):
     with pytest.raises(Unclear) as raised:
         read(ORRIN, typed)
-    assert [read(ORRIN, each)[1:] for each in raised.value.choices.values()] == [("Above Average", 0), ("Average", -4)]
+    assert [read(ORRIN, choice)[1:] for choice in raised.value.choices.values()] == [
+        ("Above Average", 0),
+        ("Average", -4),
+    ]
 
 
 @pytest.mark.parametrize("typed", ["touchy +1.5", "touchy +1d4", "touchy +5000", "touchy +10%x"])
