@@ -94,7 +94,7 @@ def _check_blows(journal: Rows, struck: Rows) -> Iterator[str]:
     attacks = [Attack.model_validate_json(row.document) for row in struck]
     settled = Counter(result.action_id for attack in attacks for result in attack.results.values())
     if told != settled or set(told.values()) - {BAND}:
-        yield "a band's blows and the journal disagree"
+        yield "a group's blows and the journal disagree"
     if any(attack.waiting for attack in attacks):
         yield "a blow was left unsettled"
 

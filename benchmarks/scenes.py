@@ -78,7 +78,7 @@ async def seat_from_files(table: Table, sheet: Json = SHEET) -> None:
 
 @dataclass(frozen=True)
 class TableKind:
-    """How one kind of table plays. `seat` gives its players characters called NAMES, and its GM a band of Bandits."""
+    """How one kind of table plays. `seat` gives its players characters called NAMES, and its GM a group of Bandits."""
 
     seat: Callable[[Table], Awaitable[None]]
     skill: str

@@ -14,6 +14,8 @@ Document = dict[str, Any]
 
 
 class EntityKind(StrEnum):
+    """The kinds of thing that the journal can change."""
+
     CHARACTER = "character"
     PARTY = "party"
     TABLE = "table"
@@ -50,6 +52,8 @@ OF_RANDOM_TABLES = (EntityKind.RANDOM_TABLE, EntityKind.ROWS, EntityKind.DECK)
 
 
 class EntityKey(NamedTuple):
+    """Identifies one character or other entity."""
+
     kind: EntityKind
     id: int
 

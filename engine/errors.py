@@ -37,7 +37,7 @@ class Remedy(StrEnum):
 
 
 class Refusal(Exception):
-    """Nothing was done. The message names the cause, and it or the remedy names the way forward."""
+    """Raised to refuse a user's request, with nothing done. Its message names the cause."""
 
     def __init__(self, message: str, remedy: Remedy | None = None) -> None:
         super().__init__(message)

@@ -8,6 +8,8 @@ _set = object.__setattr__
 
 
 class FrozenModel(BaseModel):
+    """An immutable pydantic model. `but` returns a copy with some fields changed."""
+
     # A validation error may be logged, so it must not quote a secret roll.
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 

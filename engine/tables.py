@@ -18,6 +18,8 @@ from engine.text.names import key
 
 
 class GameMasters(FrozenModel):
+    """The users and roles who are a table's GMs."""
+
     users: tuple[int, ...] = ()
     roles: tuple[int, ...] = ()
 
@@ -37,6 +39,8 @@ class GameMasters(FrozenModel):
 
 
 class TableSettings(FrozenModel):
+    """A table's game, GMs, house rules and other choices."""
+
     game: str = next(iter(BUILT_IN))
     gms: GameMasters | None = None  # None until one is named; until then, whoever can manage the server
     gms_changed_at: int | None = None  # shown to all, since the announcement may have been in a private channel

@@ -1,3 +1,5 @@
+"""The errors that storage raises."""
+
 from engine.errors import Refusal, Remedy
 
 
@@ -14,6 +16,8 @@ class StaleState(Exception):
 
 
 class AlreadyDone(Refusal):
+    """Raised when an interaction's action has been stored before."""
+
     def __init__(self) -> None:
         super().__init__("Discord sent me that twice, and it counted once.", Remedy.READ_LOG)
 

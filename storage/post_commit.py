@@ -21,6 +21,8 @@ _MOST_ASKS = 5
 
 
 class SubjectKind(StrEnum):
+    """The kinds of thing that a card can show and be redrawn for."""
+
     ACTION = "action"
     ASK = "ask"
     ATTACK = "attack"
@@ -49,6 +51,8 @@ class LuckyRoll(NamedTuple):
 
 @dataclass
 class PostCommitTasks:
+    """The cards to redraw and the announcements to make once a commit has succeeded."""
+
     stale: set[Subject] = field(default_factory=set)  # their cards are no longer true
     turns: set[int] = field(default_factory=set)  # fights whose turn needs a new message
     offers: list[LuckyRoll] = field(default_factory=list)

@@ -34,6 +34,8 @@ _UNDONE_ALREADY = "That has been undone already."
 
 @dataclass(frozen=True)
 class UndoPlan:
+    """An undo that has been worked out and not yet recorded."""
+
     action: Action
     lines: list[Line]  # of every action that it switches, oldest first
     later_ids: list[int]  # the later actions that must be undone with the chosen one, oldest first

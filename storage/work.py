@@ -37,7 +37,7 @@ def _no_dice(sides: int) -> int:
 
 
 class Work:
-    """Reads come from the table's cached state where they can. Nothing is written until the store commits it."""
+    """One command's access to its table. It reads from the cached state, and collects changes for one commit."""
 
     def __init__(
         self,

@@ -205,7 +205,7 @@ class Checks(commands.Cog):
             skill: A skill or an attribute, or dice such as 2d6+1
             difficulty: How hard; the game's middling one, unless you say
             modifier: Added to the target in the d100 game, to the dice in the d6 game, or as your game says
-            character: A character, an NPC, a band or a list; the whole party, unless you say
+            character: A character, an NPC, a group or a list; the whole party, unless you say
             against: A rival, or for an ambush several, to make the check opposed
             against_skill: The rival's skill; the same one, unless you say
             note: For your own eyes. It stays hidden if you reveal the roll

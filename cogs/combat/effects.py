@@ -42,7 +42,7 @@ class Effects(commands.GroupCog, name="effect", description="Poison, blessings a
 
         Args:
             name: Such as Poisoned. Players see the name, even on an NPC
-            character: Who: a character, a band, a list, or Everyone; your active character, unless you say
+            character: Who: a character, a group, a list, or Everyone; your active character, unless you say
             modifier: Added to every check and fight roll
             on: The one skill that the modifier is for, or a derived number for it to change
             damage: A number or dice, taken directly at the start of each of their turns
@@ -69,7 +69,7 @@ class Effects(commands.GroupCog, name="effect", description="Poison, blessings a
 
         Args:
             name: The effect
-            character: Whose: a character, a band, a list, or Everyone; your active character's, unless you say
+            character: Whose: a character, a group, a list, or Everyone; your active character's, unless you say
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:

@@ -132,7 +132,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
         """GM: put someone in the order. An NPC's name becomes public.
 
         Args:
-            character: An NPC, a band, a list or Everyone; or, with an initiative, the name of someone with no sheet
+            character: An NPC, a group, a list or Everyone; or, with an initiative, the name of someone with no sheet
             initiative: In place of a roll
             hit_points: For someone with no sheet. Without them, they stand until you put them down
         """
@@ -165,7 +165,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
         """GM: change a fighter's place, surprise them, give them cover, or put them down or back up.
 
         Args:
-            character: A fighter, a band, a list, Everyone, or All NPCs
+            character: A fighter, a group, a list, Everyone, or All NPCs
             initiative: Their new initiative
             reroll: Roll their initiative again
             surprised: They miss round 1
@@ -187,7 +187,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
         """GM: take someone out of the fight, and call off attacks that wait on them.
 
         Args:
-            character: A fighter, a band or a list
+            character: A fighter, a group or a list
         """
         ctx = await as_gm(interaction, "Tell them if your character leaves.")
         async with ctx.write() as work:

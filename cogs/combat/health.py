@@ -47,7 +47,7 @@ class Health(commands.Cog):
         """GM: hurt someone outside an attack, by their game's rules.
 
         Args:
-            character: Who: a character, a band, a list, or Everyone
+            character: Who: a character, a group, a list, or Everyone
             amount: A number or dice, before whatever lessens it in their game. Dice are rolled once for all
             direct: Nothing lessens it, such as Toughness, the Endurance roll or a game's armour
         """

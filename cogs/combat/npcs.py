@@ -155,10 +155,10 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
     @app_commands.command()
     @suggests(name=suggest_npcs)
     async def remove(self, interaction: Interaction, name: Characters) -> None:
-        """GM: delete an NPC, a whole numbered band, or a template. It can be undone.
+        """GM: delete an NPC, a whole numbered group, or a template. It can be undone.
 
         Args:
-            name: An NPC, a band such as All Bandit, a template, or a list
+            name: An NPC, a group such as All Bandit, a template, or a list
         """
         ctx = await as_gm(interaction, "/character delete deletes your own.")
         async with ctx.write() as work:

@@ -16,7 +16,7 @@ MOST_KEPT = 2 * table_file.MOST_PARTS
 
 
 class Uploads:
-    """Each table's parts of one export, for an hour after the latest came."""
+    """Holds the parts of a table file that each table has uploaded, for an hour after the latest came."""
 
     def __init__(self) -> None:
         self._waiting: dict[int, tuple[list[Part], asyncio.TimerHandle]] = {}  # by table, oldest first

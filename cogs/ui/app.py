@@ -40,6 +40,8 @@ def serves(role: Hashable) -> Callable[[F], F]:
 
 
 class App(commands.AutoShardedBot):
+    """The bot, with the store, the dice and the in-memory state that every command shares."""
+
     tree_type: type[app_commands.CommandTree[Any]] = app_commands.CommandTree
 
     def __init__(

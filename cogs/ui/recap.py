@@ -143,6 +143,7 @@ class Recap:
 
     @property
     def people(self) -> str:
+        """Who played and who ran the session, as a phrase."""
         named = (("With", self.players), ("run by" if self.players else "Run by", self.gms))
         return ", ".join(f"{words} {listed(names)}" for words, names in named if names)
 

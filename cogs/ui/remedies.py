@@ -8,6 +8,8 @@ from engine.errors import Refusal, Remedy, explain
 
 
 class Way(NamedTuple):
+    """How to put a refusal right: a sentence, and perhaps a button that runs a command."""
+
     words: str
     label: str = ""  # of a button that runs the command
     command: str = ""

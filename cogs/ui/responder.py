@@ -51,6 +51,8 @@ class Sent(NamedTuple):
 
 
 class Responder:
+    """Sends one interaction's answers, and remembers what has been sent and saved."""
+
     def __init__(self, interaction: discord.Interaction[Any], can_use_channel: bool) -> None:
         self._interaction = interaction
         self._can_use_channel = can_use_channel

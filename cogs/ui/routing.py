@@ -16,6 +16,8 @@ from engine.errors import Refusal
 
 
 class Tree(app_commands.CommandTree[App]):
+    """The command tree, which passes every slash command through `handling.handle`."""
+
     async def _call(self, interaction: Interaction) -> None:
         """Run a command or its autocomplete. discord.py has no public hook that wraps a command."""
         _replace_surrogates(cast("dict[str, Any]", interaction.data).get("options", []))

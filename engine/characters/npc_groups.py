@@ -12,6 +12,8 @@ from engine.text.wording import group_name_of
 
 @dataclass(frozen=True)
 class NpcGroup(Named):
+    """Numbered NPCs of one name, such as Bandit 1 to 3, which can be picked together."""
+
     members: tuple[Character, ...] = ()
 
 

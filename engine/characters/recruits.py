@@ -14,6 +14,8 @@ _MOST_OFFERED = 5
 
 
 class Recruits(NamedTuple):
+    """Those to add to a fight: characters that exist, and names for new fighters with no sheet."""
+
     existing: list[Character]
     new_names: list[str]
 

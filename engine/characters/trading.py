@@ -28,12 +28,16 @@ class Holder:
 
 
 class Added(NamedTuple):
+    """The bags after items were added, what did not split evenly, and any dice that were rolled for amounts."""
+
     bags: list[Bag]  # in the order of the holders
     remainder: dict[str, int]  # what did not split evenly, and is in none of those bags
     rolls: list[Roll]
 
 
 class Given(NamedTuple):
+    """The items that each taker got, and the bags afterwards, the giver's first."""
+
     goods: dict[str, int]  # what each taker got
     bags: list[Bag]  # the giver's, and then each taker's
 

@@ -12,6 +12,8 @@ from engine.journal.state import Scene, TableState
 
 
 class Ask(Entity):
+    """A GM's request that some characters make a check, and who has answered it."""
+
     KIND = EntityKind.ASK
 
     check: GroupCheck

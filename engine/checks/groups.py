@@ -26,6 +26,8 @@ from engine.text.wording import signed
 
 
 class GroupCheck(FrozenModel):
+    """One check for several characters, as it was typed, so that each one's own game can read it."""
+
     skill: str  # its proper name, or else dice
     is_dice: bool = False
     typed_difficulty: str | None = None  # since each game reads it in its own way

@@ -69,7 +69,7 @@ class Pile:
 
 
 def shuffling(actor: Actor, listing: Listing, decks: Sequence[Deck], secret: bool) -> Action:
-    """Return the action that puts every card back. `secret` gives way if players have a count that it would change."""
+    """Return the action that puts every card back. It is public, even if `secret`, when players can see the count."""
     was_seen = any(audience in (EVERYONE, actor.channel_id) for deck in decks for audience in deck.out.values())
     return Action(
         Kind.SHUFFLE,

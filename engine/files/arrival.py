@@ -20,6 +20,8 @@ from engine.tables import TableSettings
 
 @dataclass(frozen=True)
 class Arrival:
+    """What importing a table file did."""
+
     action: Action
     in_play: list[LiveEntity]  # those whose cards can be posted again
     ended_fights: int  # fights in channels that this table does not have

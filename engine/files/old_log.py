@@ -35,7 +35,7 @@ class _Described(NamedTuple):
 
 
 class OldFileConverter:
-    """It must be given the characters and the asks before the log, and the log in order."""
+    """Converts a format 2 table file's log. Give it the characters and the asks first, and the log in order."""
 
     def __init__(self, file_format: int) -> None:
         self.party_id: int | None = None

@@ -54,6 +54,8 @@ class Batch:
 
 @dataclass(frozen=True)
 class Destination:
+    """The table and the channel that a file is being imported into."""
+
     table_id: int
     guild_id: int
     channel_id: int
@@ -63,6 +65,8 @@ class Destination:
 
 
 class LiveEntity(NamedTuple):
+    """A fight, ask or other entity that an import is to put back in play."""
+
     entity: Entity
     channel_id: int | None  # where its card was
     size: int

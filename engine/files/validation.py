@@ -186,6 +186,7 @@ def _require_fight(encounter: Encounter) -> None:
 
 
 def _require_attack(attack: Attack, games: Games) -> None:
+    """Refuse an imported attack whose numbers are out of range, or whose steps can't be shown."""
     require(is_id(attack.game) and 1 <= len(attack.blows) <= limits.BLOWS)
     for blow in attack.blows:
         require(abs(blow.strike.weapon.damage) <= limits.LARGEST_NUMBER and len(blow.strike.modifiers) <= _MOST_TERMS)

@@ -19,6 +19,8 @@ J = TypeVar("J", bound=Journalled, covariant=True)
 
 
 class Visibility(StrEnum):
+    """Who may read an action in the journal."""
+
     PUBLIC = "public"  # whoever reads that channel
     PRIVATE = "private"  # the actor, the sheet's owner and the GMs
     BLIND = "blind"  # the channel knows of it, and only GMs read the result
@@ -26,6 +28,8 @@ class Visibility(StrEnum):
 
 
 class Kind(StrEnum):
+    """What sort of thing an action did. These values are stored."""
+
     CHECK = "check"
     DICE = "dice"
     REPEAT = "repeat"
@@ -115,12 +119,14 @@ REVEALABLE = (*CHECKS, Kind.DICE, Kind.REPEAT, Kind.NOTE, Kind.DRAW)
 
 @dataclass(frozen=True)
 class Rolled:
+    """A roll, and the character who made it, if any did."""
+
     character: Character | None
     roll: Roll
 
     @classmethod
     def by(cls, character: Character, roll: Roll, is_telling: bool = False) -> "Rolled":
-        """Return a character's roll. Players see at most the total of an NPC's."""
+        """Return a character's roll. Players see only the total of an NPC's, or with `is_telling` not even that."""
         veil = Redaction.RESULT if is_telling or roll.telling else Redaction.NUMBERS
         return cls(character, roll.but(veil=veil) if character.is_npc else roll)
 

@@ -13,6 +13,8 @@ from engine.rules.sheets import Reading
 
 
 class Harm(FrozenModel):
+    """What damage left of its victim, as players may see it."""
+
     health: tuple[Reading, Reading] | None = None  # a player's, before and after
     fell: bool = False
 
@@ -38,10 +40,14 @@ class Hurt(FrozenModel):
 
 
 class PassedOver(FrozenModel):
+    """A fighter's turn was skipped."""
+
     kind: Literal["passed over"] = "passed over"
 
 
 class Fought(FrozenModel):
+    """A fight began or ended."""
+
     kind: Literal["fought"] = "fought"
     rounds: int | None = None  # None as it begins
     down: tuple[CharacterId, ...] | None = None  # as it ended

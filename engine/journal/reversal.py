@@ -68,6 +68,7 @@ class _RecordedEdit:
 
     @property
     def amount(self) -> int:
+        """How far the edit moved its count."""
         before, after = self.values
         if self.count_field:
             before, after = before[self.count_field], after[self.count_field]

@@ -32,6 +32,8 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Session(Named):
+    """One session of play in a channel, and where it lies in the journal."""
+
     place: int  # counts from 1
     start: Point
     end: Point  # the next one's start

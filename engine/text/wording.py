@@ -65,6 +65,7 @@ def head(text: str, length: int) -> str:
 
 
 def clipped(text: str, length: int) -> str:
+    """Return the text, cut to this length with an ellipsis if it is longer."""
     return text if units(text[: length + 1]) <= length else head(text, length - 1) + "…"
 
 

@@ -28,7 +28,7 @@ class _Work(Protocol):
 
 
 class Characters:
-    """Lists give players' inactive characters without their sheets. `in_full` reads those that are chosen."""
+    """Finds the table's characters. Lists leave out inactive ones' sheets, which `in_full` then reads."""
 
     def __init__(self, work: _Work) -> None:
         self._work = work

@@ -10,6 +10,8 @@ from engine.rules.sheets import Draft
 
 
 class Drafts:
+    """Reads and saves the actor's unfinished characters."""
+
     def __init__(self, scene: Scene, record: Callable[[Action], Awaitable[Action]]) -> None:
         self._saved = scene.state.live(SavedDraft)
         self._user_id = scene.actor.user_id

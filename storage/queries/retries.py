@@ -27,7 +27,7 @@ class Retry(FrozenModel):
 
 
 class Retries:
-    """They need no table, since dice can be asked about anywhere. Each write is a transaction of its own."""
+    """Stores refused commands, so that a question's button can run one again. Each write commits by itself."""
 
     def __init__(self, database: Database, caller: Caller) -> None:
         self._database, self._at = database, caller.at

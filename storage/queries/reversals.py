@@ -35,6 +35,8 @@ _CHANGES = (
 
 
 class Reversals(Queries):
+    """The queries that planning an undo needs."""
+
     async def _lines(self, query: Any, ids: Collection[int]) -> list[Line]:
         reader = Reader(None, self._actor.channel_id, is_gm=True)
         rows = await self._execute(query, {"ids": list(ids), **reader.parameters})

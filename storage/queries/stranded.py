@@ -28,7 +28,7 @@ _HAS_BEEN_USED = (
 
 
 class StrandedTable(NamedTuple):
-    """All that an admin who is not its GM may know of it."""
+    """A table with no channel left, as an admin who is not its GM may see it."""
 
     table: Table
     last_played_at: int | None  # in the open

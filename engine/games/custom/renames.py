@@ -32,6 +32,8 @@ _SCALAR = r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[-+\w.]+)"""
 
 
 class Rename(NamedTuple):
+    """A name in a game file that a new version seems to have replaced with another."""
+
     heading: str
     old: str
     new: str
