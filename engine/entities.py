@@ -78,7 +78,7 @@ class Entity(FrozenModel):
 
     @property
     def is_live(self) -> bool:
-        """Whether play still depends on it, so that it is loaded with its table."""
+        """Whether it is loaded with its table and kept in memory. Any other is read only when it is needed."""
         return not self.removed
 
     @property

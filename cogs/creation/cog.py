@@ -203,6 +203,7 @@ class Creation(commands.Cog):
 
     @control(screens.FILL_FORM)
     async def fill_form(self, ctx: Context, draft_id: int, form_key: str) -> None:
+        """Apply a submitted form to a draft."""
         await _fill(ctx, draft_id, form_key, lambda _: entered(ctx.interaction))
 
     @control(screens.SETTLE)

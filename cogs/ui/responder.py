@@ -105,6 +105,9 @@ class Responder:
 
     async def _send(self, card: Card, *, private: bool) -> None:
         """Show a card in a new message, or in several if it is long."""
+        redraw, self.redraw_tapped = self.redraw_tapped, None
+        if redraw and self.can_update and (redrawn := await redraw()):
+            await self.update(redrawn)
         first, *rest = rendering.messages(card)
         async with self._lock:
             await self._deliver(self._send_message, first, card.subject, private)

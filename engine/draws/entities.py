@@ -37,6 +37,7 @@ class StoredRows(Entity):
 
     @property
     def is_live(self) -> bool:
+        """False, since rows can be large and so are never kept in memory with the table."""
         return False
 
 

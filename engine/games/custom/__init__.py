@@ -43,13 +43,14 @@ def _game(book: Rulebook) -> Game[CustomSheet]:
     creation = Creation(blank, book.creation_rules)
     fights = Fights(checks, creation)
     text = file.model_dump_json(exclude_defaults=True)
+    outcomes = len(file.outcomes) + sum(len(action.outcomes or ()) for action in file.actions.values())
     return Game(
         file.name,
         file.about,
         file.aliases,
         id=file.id,
         digest=book.digest,
-        weight=40_000 + 4 * len(text) + 1500 * len(book.stats) + 300 * book.steps,
+        weight=40_000 + 4 * len(text) + 1500 * len(book.stats) + 300 * book.steps + 3500 * outcomes,
         blank=blank,
         creation=creation,
         checks=checks,
