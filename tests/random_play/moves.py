@@ -5,7 +5,7 @@ import json
 from engine.characters.character import Status
 from engine.combat.encounter import encounter_in
 from tests.random_play.invariants import money
-from tests.random_play.play import COIN, SECRET, NothingToPick, move
+from tests.random_play.play import COIN, FILES, SECRET, NothingToPick, move
 from tests.samples import HARBOUR, game_file, like
 
 NAMES = ["Mika", "Ren", "Ivo", "Tam", "Ogre", "Wolf", "Rat 1", "Rat 3"]
@@ -436,12 +436,47 @@ async def look_around(play):
     play.suggested += await player.suggestions(command, option)
 
 
+# A game file's actions and follow-ups
+
+
+def _action(play):
+    """Pick an action, with the options that it needs."""
+    if play.game.id != "watch":
+        raise NothingToPick
+    return play.pick(
+        [
+            {"action": "brace"},
+            {"action": "camp"},
+            {"action": "rally"},
+            {"action": "mend", "target": play.names()},
+            {"action": "flare", "target": play.names()},
+            {"action": "hold fast", "skill": "soul", "amount": play.pick(["2", "1d4"])},
+        ]
+    )
+
+
+@move(6)
+async def perform_an_action(play):
+    options, character = _action(play), play.character()
+    await play.use(play.player_of(character), "do", character=character.name, **options)
+
+
+@move(1, is_secret=True)
+async def perform_a_secret_action(play):
+    await play.use(play.gm, "do", character=play.player_character().name, secret=True, action="brace")
+
+
+@move(6)
+async def follow_up_a_roll(play):
+    await play.tap_any(play.anyone(), "check.after")
+
+
 # Rules
 
 
 @move(2)
 async def change_a_house_rule(play):
-    if play.game.id == "harbour":
+    if play.game.id in FILES:
         raise NothingToPick
     command, options = play.pick(
         [

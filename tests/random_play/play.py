@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 from engine.characters.character import Status
 from tests.playing import Person, controls_of
-from tests.samples import FIGHTER, HARBOUR, ODA, ORRIN, game_file, like
+from tests.samples import FIGHTER, HARBOUR, IDA, ODA, ORRIN, game_file, like
+from tests.vigil import VIGIL
 
 SECRET = "Zyzzyva"
 """The word in every secret that no player may ever read."""
@@ -21,7 +22,11 @@ GAMES = {
     "file": SimpleNamespace(
         id="harbour", character=ODA, skills=["brawl", "gossip", "nerve"], items=["fists", "boathook"]
     ),
+    "actions": SimpleNamespace(
+        id="watch", character=IDA, skills=["wards", "wards effort", "eye + blades"], items=["sword", "flame"]
+    ),
 }
+FILES = {"harbour": HARBOUR, "watch": VIGIL}
 
 MOVES = {}
 
@@ -84,9 +89,9 @@ class Play:
         await table.name_gm(table.gm_role)
         await table.admin.at(self.other_channel).use("setup", here=True)
         await table.admin.at(self.other_channel).use("setup", gm=table.gm_role)
-        if self.game.id == "harbour":
+        if self.game.id in FILES:
             for channel in (table.channel, self.other_channel):
-                await self.use(table.gm.at(channel), "game import", file=game_file(HARBOUR))
+                await self.use(table.gm.at(channel), "game import", file=game_file(FILES[self.game.id]))
         await self.use(table.gm, "setup", game=self.game.id)
         self.secret_ids.update(row.id for row in await table.rows("SELECT id FROM actions"))
         await table.alex.bring(like(self.game.character, name="Mika"))
