@@ -76,12 +76,13 @@ def _damage(ask: Ask, lines: Sequence[Line]) -> tuple[ChangeView, ...]:
     views = []
     harm = [line for line in lines if line.kind is Kind.DAMAGE and not line.roll]
     for (_, name), group in groupby(harm, lambda line: (line.action_id, line.name)):
-        phrases, is_undone = [], False
+        phrases, is_undone, is_damaged = [], False, False
         for line in group:
             phrases += describe_event(line)[1:] if line.event else describe_change(line.delta) if line.delta else []
-            is_undone = line.undone
+            is_undone, is_damaged = line.undone, is_damaged or bool(line.delta and line.amount)
         if phrases:
-            views.append(ChangeView(name, (*phrases, "undone") if is_undone else tuple(phrases)))
+            cause = ["damaged"] if is_damaged else []
+            views.append(ChangeView(name, (*cause, *phrases, *(["undone"] if is_undone else []))))
     fallen = {line.character_id: line.name for line in lines if line.roll and line.character_id in ask.felled}
     told = {line.character_id for line in harm}
     return (*views, *(ChangeView(name, ("down",)) for fallen_id, name in fallen.items() if fallen_id not in told))

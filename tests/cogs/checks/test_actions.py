@@ -71,7 +71,7 @@ async def test_what_is_missing_is_asked_for_before_any_die(table):
     await rolling(table, (6, 2, 2), table.alex.tap(card, "Push"))
     assert ("Resolve (+1, for 1 check)" in card.text, await numbers(table, "Ida", "Strain")) == (True, (1,))
     await rolling(table, MISS, table.gm.use("roll", skill="wards", character="ida"))
-    assert "+ 1 Resolve" in (await rolling(table, (6,) * 6, table.alex.use("check", skill="wards"))).text
+    assert "+1 Resolve" in (await rolling(table, (6,) * 6, table.alex.use("check", skill="wards"))).text
     await rolling(table, (6,) * 5, table.alex.use("check", skill="wards"))
 
 
