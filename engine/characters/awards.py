@@ -35,7 +35,7 @@ def _add_xp(character: Character, xp: int) -> tuple[Character, int]:
     if held is None:
         after = character.but(sheet=character.game.require_experience().add(character.sheet, xp))
         return after, after.xp - character.xp
-    after = counters.change_counter(character, "XP", max(xp, -held), None)
+    after = counters.change_counter(character, "XP", max(xp, min(0, -held)), None)
     return after, (counters.value_of(after, "XP") or 0) - held
 
 

@@ -7,7 +7,7 @@ from engine.errors import Refusal, Remedy, Unclear
 from engine.rules.sheets import Reading
 from engine.text.names import Named, exact, key, matches, pick, typo_of
 from engine.text.parsing import read_name
-from engine.text.wording import quoted
+from engine.text.wording import grouped, quoted
 
 
 def _game_counters(character: Character) -> dict[str, Reading]:
@@ -24,9 +24,7 @@ def listed(character: Character) -> list[Named]:
     }
     aliases = {}
     if counters:
-        aliases = {
-            number.name: number.aliases for number in character.game.require_editing().correctable(character.sheet)
-        }
+        aliases = {named.name: named.aliases for named in character.game.require_editing().correctable(character.sheet)}
     counters |= character.own_counters
     return [Named(name, str(counter), aliases.get(name, ())) for name, counter in counters.items()]
 
@@ -45,14 +43,14 @@ def _change_game_counter(character: Character, counter: Reading, change: int, mo
     if most is not None and most != counter.most:
         raise Refusal(f"{character.game.name} sets the maximum of {counter.name}. Leave out max.")
     top = limits.LARGEST_NUMBER if counter.most is None else counter.most
-    now = min(_changed_value(character, counter.name, counter.value, change), top)
+    now = min(_changed_value(character, counter.name, counter.value, change, counter.least), top)
     return character.but(sheet=character.game.require_editing().correct(character.sheet, counter.name, now, None))
 
 
-def _changed_value(character: Character, name: str, now: int, change: int) -> int:
-    """Return the value after a change, and refuse if it would be below 0."""
-    if now + change < 0:
-        raise Refusal(f"{character.name}’s {name} is at {now:,}, and can't go down by {-change:,}.")
+def _changed_value(character: Character, name: str, now: int, change: int, least: int = 0) -> int:
+    """Return the value after a change, and refuse if it would be below `least`."""
+    if now + change < least:
+        raise Refusal(f"{character.name}’s {name} is at {grouped(now)}, and can't go down by {-change:,}.")
     return now + change
 
 
@@ -72,7 +70,7 @@ def change_counter(
 ) -> Character:
     """Change a counter by an amount, making it first if it is new. `most` sets its maximum, and 0 removes that.
 
-    A loss of more than it holds is refused, unless the loss was rolled: then the counter stops at 0.
+    A loss of more than it holds is refused, unless the loss was rolled: then the counter stops at its minimum.
     """
     known, shared = listed(character), [Named(counter.name) for counter in character.sheet.party_counters()]
     name = name_among(typed, [*known, *shared], "counter")
@@ -80,7 +78,8 @@ def change_counter(
         raise Refusal(f"{name} is the party’s counter. Give a new one another name.")
     _require_not_on_sheet(character, name)
     if reading := _game_counters(character).get(name):
-        return _change_game_counter(character, reading, max(change, -reading.value) if is_rolled else change, most)
+        change = max(change, reading.least - reading.value) if is_rolled else change
+        return _change_game_counter(character, reading, change, most)
     return _change_own_counter(character, name, change, most, is_rolled)
 
 

@@ -8,6 +8,7 @@ from engine.characters.ids import ChannelId, CharacterKey, RowId
 from engine.errors import Refusal
 from engine.frozen import FrozenModel
 from engine.rules.fighting import Mark
+from engine.text.wording import grouped
 
 BEST_DEFENCE, ASK_ME = "best", "ask"
 
@@ -31,7 +32,7 @@ class Counter(FrozenModel):
     most: int | None = None
 
     def __str__(self) -> str:
-        return f"{self.now:,}" if self.most is None else f"{self.now:,}/{self.most:,}"
+        return grouped(self.now) if self.most is None else f"{grouped(self.now)}/{self.most:,}"
 
 
 class Clock(FrozenModel):

@@ -74,6 +74,10 @@ def read_formula(typed: str, names: Mapping[str, str]) -> Node:
         spaced_name = "".join(last_word + next_word)
         if " " in spaced_name and key(spaced_name) in names:
             raise Refusal(f"In a formula, write {spaced_name} as {spaced_name.replace(' ', '_')}.")
+        if parser.rest.lstrip().startswith(("&", "|")):
+            raise Refusal("Join conditions with “and” or “or”, as in total > 6 and total < 10.")
+        if parser.comparison_operator():
+            raise Refusal("Compare two things at a time, as in total > 6 and total < 10.")
         parser.refuse("an operator")
     fractions.require_no_decimals(formula)
     return formula

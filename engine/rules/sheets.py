@@ -297,6 +297,7 @@ class Reading(FrozenModel):
 
     name: str
     value: int
+    least: int = Field(default=0, exclude=True)  # a counter's minimum, which the journal has no use for
     most: int | None = None
     item: str = ""  # what is held or worn
     unit: Unit = Unit.NONE

@@ -16,6 +16,11 @@ def number(value: int) -> str:
     return str(value).replace("-", "−")
 
 
+def grouped(value: int) -> str:
+    """Write a number with commas between its thousands, such as "−1,200"."""
+    return f"{value:,}".replace("-", "−")
+
+
 def signed(value: int) -> str:
     return f"{value:+}".replace("-", "−")
 

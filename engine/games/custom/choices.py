@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine import limits
+from engine.dice.rolling import Roller
 from engine.dice.tree import Node, has_dice, names_in
 from engine.errors import Refusal
 from engine.games.custom import file_schema
@@ -16,7 +17,7 @@ from engine.games.custom.consequences import (
     read_rule,
     work_out_amounts,
 )
-from engine.games.custom.formulas import Scope, at
+from engine.games.custom.formulas import Scope, at, middle_face
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import Stats
 from engine.text.wording import listed, number
@@ -53,6 +54,8 @@ def read_choice(
         formula = cost.read(typed)
         if has_dice(formula):
             raise Refusal("A cost is paid before any die is rolled, so it can't have dice. Put this under change.")
+        if not names_in(formula) and Roller(middle_face, {}).value(formula).total < 0:
+            raise Refusal("A cost is taken away, so write it with no minus. To gain something, use change.")
         return formula
 
     with at("when"):

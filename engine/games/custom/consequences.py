@@ -125,6 +125,8 @@ def _read_refill(typed_names: Sequence[str], stats: Stats) -> tuple[str, ...]:
         if (stat := stats.with_key(key(typed))) and has_mistakes((stat.kind, stat.name)):
             continue
         with checking(position):
+            if stat and stat.top is None:
+                raise Refusal(f"{stat.name} is not a counter that has a max, so it can't be refilled. Use set.")
             refillable = [stat.trait for stat in stats.listed if stat.top is not None]
             names.append(require_name(typed, refillable, "a counter that has a max"))
     return tuple(names)

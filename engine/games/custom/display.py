@@ -12,7 +12,7 @@ from engine.games.custom.traits import on_the_sheet
 from engine.rules.screens import Section
 from engine.rules.sheets import Reading, Unit
 from engine.text.names import exact, key
-from engine.text.wording import clipped, number
+from engine.text.wording import clipped, grouped, number
 
 DAMAGE_TAKEN, CLASS = "Damage taken", "Class"
 _TEXT_IN_THE_LOG = 60
@@ -37,7 +37,7 @@ def is_down(sheet: CustomSheet) -> bool:
 
 def describe_reading(reading: Reading) -> str:
     """Write a value with its maximum, such as "7/12"."""
-    return f"{reading.value:,}" + ("" if reading.most is None else f"/{reading.most:,}")
+    return grouped(reading.value) + ("" if reading.most is None else f"/{reading.most:,}")
 
 
 def stats_section(sheet: CustomSheet, kind: str) -> Section:

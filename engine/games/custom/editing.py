@@ -48,7 +48,7 @@ def correct(sheet: CustomSheet, name: str, value: int, meaning: str | None) -> C
         most = sheet.counters([stat])[0].most
         if most is not None and value > most and f"{name} max" in _stored_maximums(sheet):
             raise Refusal(f"{name} has a top of {most:,}. Set {name} max first.")
-        return sheet.with_values({name: within(value, name, 0, stat.high if most is None else most)})
+        return sheet.with_values({name: within(value, name, stat.low, stat.high if most is None else most)})
     part = "fixed" if stat.kind == DERIVED else "values"
     return refill_full_counters(sheet, sheet.with_values({name: forms.require_within(stat, value)}, part))
 

@@ -45,6 +45,17 @@ def _checked(parse: Callable[[str], object]) -> BeforeValidator:
     return parsed_by(parse_value)
 
 
+def _written_as(example: str) -> BeforeValidator:
+    """Make a validator that refuses anything but a table, and gives this example of one."""
+
+    def require_table(value: object) -> object:
+        if not isinstance(value, dict):
+            raise Refusal(f"this takes name = value in curly brackets, such as {example}.")
+        return value
+
+    return parsed_by(require_table)
+
+
 def _id(typed: str) -> str:
     if not re.fullmatch(ID, made := re.sub(r"[\s_]+", "-", typed.strip().lower())):
         raise ValueError('this must be up to 32 plain letters, digits and hyphens, such as "harbour".')
@@ -56,7 +67,8 @@ Name = Annotated[str, _checked(lambda typed: read_name(typed, "A name", limits.S
 Text = Annotated[str, _checked(one_line), Field(max_length=1000)]
 Formula = Annotated[str, _checked(str.strip)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
-Amounts = Annotated[dict[Name, Formula], Field(max_length=MOST_AMOUNTS)]
+Amount = Annotated[Formula, BeforeValidator(lambda value: int(value) if isinstance(value, bool) else value)]
+Amounts = Annotated[dict[Name, Amount], Field(max_length=MOST_AMOUNTS), _written_as("{ Luck = 1 }")]
 Aliases = Annotated[Names, Field(max_length=10)]
 
 
@@ -66,6 +78,8 @@ class _TomlTable(FileModel):
     model_config = ConfigDict(alias_generator=None)
 
     SHORTHAND_KEY: ClassVar[str] = ""
+    SYNONYMS: ClassVar[dict[str, str]] = {}  # likely guesses at its keys, which are refused with the right key
+    ADVICE: ClassVar[dict[str, str]] = {}  # what to do in place of a key that it lacks
     SPELLINGS = {"armor": "armour", "defense": "defence", "alias": "aliases", "outcome": "outcomes"}
     PROBLEMS = {
         **PROBLEMS,
@@ -82,7 +96,9 @@ class _TomlTable(FileModel):
 
     @classmethod
     def describe_unknown_key(cls, typed: str) -> str:
-        hint = did_you_mean(typed, [Named(name) for name in cls.file_keys()])
+        if advice := cls.ADVICE.get(key(typed)):
+            return advice
+        hint = did_you_mean(cls.SYNONYMS.get(key(typed), typed), [Named(name) for name in cls.file_keys()])
         if not hint and cls is GameFile and (heading := _heading_that_takes(typed)):
             hint = f" It goes under [{heading}]."
         hint = hint or f" Here you can have {', '.join(cls.file_keys())}."
@@ -90,7 +106,10 @@ class _TomlTable(FileModel):
 
     @classmethod
     def meant_by(cls, typed: str) -> str | None:
-        return next((near.name for near in search(typed, [Named(name) for name in cls.file_keys()])), None)
+        if key(typed) in cls.ADVICE:
+            return None
+        nearest = search(cls.SYNONYMS.get(key(typed), typed), [Named(name) for name in cls.file_keys()])
+        return next((near.name for near in nearest), None)
 
     @classmethod
     def prepare(cls, value: object, context: object) -> object:
@@ -192,9 +211,9 @@ class Switch(Choice):
 class FollowUp(Choice):
     """An entry under [after]."""
 
-    reroll: Annotated[dict[Name, Formula], Field(max_length=MOST_REROLLED_LINES)] = {}
+    reroll: Annotated[dict[Name, Amount], Field(max_length=MOST_REROLLED_LINES), _written_as("{ pool = 1 }")] = {}
     most: Formula | None = None
-    add: Amounts = {}
+    add: Annotated[dict[Name, Amount], Field(max_length=MOST_AMOUNTS), _written_as("{ total = 2 }")] = {}
     keep_better: bool = False
     times: Annotated[Number, Field(ge=1, le=MOST_TIMES)] = 1
 
@@ -233,6 +252,7 @@ class Counter(NamedEntry):
     """An entry under [counters]."""
 
     SHORTHAND_KEY = "max"
+    min: Annotated[Number, Field(le=0)] = 0
     max: Formula | None = None
     start: Formula | None = None
     check: bool = False
@@ -284,6 +304,7 @@ class Check(_TomlTable):
 class Outcome(Consequences, NamedEntry):
     """One of the [[outcomes]]."""
 
+    ADVICE = {"cost": "An outcome has no cost. To take something away, write change = { Luck = -1 }."}
     SHORTHAND_KEY = ""
     name: Name
     when: Formula | None = None
@@ -309,9 +330,15 @@ def _read_traits(value: object) -> object:
 class Action(Choice):
     """An entry under [actions]."""
 
+    SYNONYMS = {"text": "show", "skill": "check", "attribute": "check", "description": "about"}
+    ADVICE = {
+        "heal": 'This goes in target = { heal = "1d6" }. To heal whoever acts, use change or refill.',
+        "damage": 'This goes in target = { damage = "1d6" }.',
+        "save": "This goes in target = { … }, beside what happens to those who fail.",
+    }
     check: Annotated[bool | tuple[str, ...], parsed_by(_read_traits)] = False
     difficulty: Formula | None = None
-    roll: Annotated[dict[Name, FormulaEntry], Field(max_length=MOST_LINES)] = {}
+    roll: Annotated[dict[Name, FormulaEntry], Field(max_length=MOST_LINES), _written_as('{ die = "1d6" }')] = {}
     outcomes: Annotated[list[ActionOutcome], Field(max_length=MOST_OUTCOMES)] = []
     target: Target | None = None
     after: Annotated[Names, Field(max_length=MOST_FOLLOW_UPS)] | None = None
@@ -334,6 +361,7 @@ class Fight(_TomlTable):
 class Weapon(NamedEntry):
     """An entry under [weapons]."""
 
+    ADVICE = {"cost": "A weapon has no cost. Write it under [actions], with a cost and a target's damage."}
     SHORTHAND_KEY = "damage"
     damage: Formula
     skill: Text | None = None
@@ -349,6 +377,7 @@ class Attacks(_TomlTable):
 class RandomTable(_TomlTable):
     """An entry under [random_tables]. It may be written as its list of rows alone."""
 
+    SYNONYMS = {"dice": "roll", "die": "roll", "entries": "rows", "results": "rows"}
     rows: list[Any] | dict[str, Any]
     roll: Formula | None = None
     deck: bool = False
@@ -375,6 +404,14 @@ def _known_format(found: int) -> int:
 class GameFile(_TomlTable):
     """A whole game file."""
 
+    SYNONYMS = {
+        **dict.fromkeys(("stats", "abilities"), "attributes"),
+        **dict.fromkeys(("tracks", "resources"), "counters"),
+        **dict.fromkeys(("moves", "spells", "rests"), "actions"),
+        **dict.fromkeys(("monsters", "enemies"), "npcs"),
+        "playbooks": "classes",
+        "followups": "after",
+    }
     format: Annotated[Number, AfterValidator(_known_format)]
     id: Annotated[str, _checked(_id)]
     name: Name

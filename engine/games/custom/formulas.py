@@ -1,9 +1,10 @@
 """Parsing a game file's formulas, and limiting how much work they can ask for."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from engine.dice.grammar import is_reserved, read_formula
+from engine.dice.grammar import MAX_FORMULA_LENGTH, is_reserved, read_formula
 from engine.dice.rolling import Roller
 from engine.dice.tree import Name, Node, Operation, Pool, children, has_dice, names_in, walk
 from engine.errors import Refusal
@@ -20,6 +21,7 @@ NEW_WORDS = ("damage", AMOUNT, FACE, SUCCESS)
 
 MOST_STEPS = 5000
 _MOST_LETTERS_IN_BRACES = 25_000
+_NAME_OF_A_MAX = re.compile(r"(?i)\bmax[_.](\w+)|\b(\w+)[_.]max\b")
 
 
 def middle_face(sides: int) -> int:
@@ -87,11 +89,20 @@ class Formulas:
         """
         node: Node = 1
         with checking():
+            self._refuse_name_of_a_max(typed, local or {})
             node = self._checked(self._parse(typed, usable, local), usable, rule, dice)
         if self.steps > MOST_STEPS:
             report(f"A game's formulas can have {MOST_STEPS:,} names, dice and operators in all.")
             raise StopReading
         return node
+
+    def _refuse_name_of_a_max(self, typed: str, local: Mapping[str, str]) -> None:
+        """Refuse a name such as `hp_max`, for which the nearest name, `hp`, would be the wrong advice."""
+        for match in _NAME_OF_A_MAX.finditer(typed[:MAX_FORMULA_LENGTH]):
+            name = self.names.get(key(match[1] or match[2]), "")
+            is_declared = key(match[0]) in self.names or key(match[0]) in local
+            if self._headings.get(name) in ("counters", "party") and not is_declared:
+                raise Refusal(f"A formula can't read the max of {name}. Use refill, or name that max under [derived].")
 
     def _checked(self, node: Node, usable: Collection[str], rule: str, dice: bool) -> Node:
         self.steps += steps_in(node)

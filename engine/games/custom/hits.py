@@ -58,7 +58,7 @@ class WoundCounters:
         values = {}
         for reading in self.readings(sheet):
             if self.rises[reading.name]:
-                value = max(0, reading.value - amount)
+                value = min(reading.value, max(0, reading.value - amount))
             else:
                 value = min(reading.most or 0, reading.value + amount)
             if value != reading.value:

@@ -5,22 +5,37 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 
 from engine.dice.rolls import Difficulty, typed_modifier
-from engine.dice.tree import is_comparison, names_in
+from engine.dice.tree import Operation, is_comparison, names_in
 from engine.errors import Refusal
 from engine.games.custom.checks import Checks
 from engine.games.custom.creation import Creation
 from engine.games.custom.formulas import DIFFICULTY, MODIFIER, middle_face
+from engine.games.custom.roll_rules import RollRules
+from engine.games.custom.rule_text import of_consequences
 from engine.games.custom.rulebook import Rulebook
 from engine.games.custom.sheet import CustomSheet, stored_value
 from engine.games.custom.stats import ATTRIBUTES, KINDS, PARTY, SKILLS, Stat
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
-from engine.text.names import key
+from engine.text.names import Named, did_you_mean, exact, key
 from engine.text.wording import fine_percent, listed, number, percent, quoted
 
 _MOST_TRIALS, _MOST_ROWS, _MOST_NAMES = 60, 6, 12
-_TITLES = {"npcs": "NPCs", "after": "Follow-ups"}
+_MOST_PLAIN_LINES = 3
+_TITLES = {"npcs": "NPCs", "after": "Follow-ups", "random_tables": "Random tables"}
+_HEADINGS = (
+    *KINDS,
+    "fields",
+    "difficulties",
+    "switches",
+    "after",
+    "actions",
+    "rolls",
+    "weapons",
+    "npcs",
+    "random_tables",
+)
 
 
 @dataclass
@@ -83,12 +98,13 @@ class Review:
             check.append(f"{rule.outcome.name}{' (a success)' if needs_saying else ''} {rule.condition_in_words}")
         if DIFFICULTY in book.check.uses:
             check.append(f"With no difficulty given: {book.default or 0}")
+        fight = [f"{name.capitalize()}: {formula}" for name, formula in book.fight.items() if formula is not None]
+        if book.hit:
+            fight.append(f"Hit: {'; '.join(of_consequences(book.hit))}")
         return {
             "As I understood it": [*_list_names(book), f"Making a character: {book.creation_rules.methods[0].about}"],
             "A check": check,
-            "A fight": [
-                f"{name.capitalize()}: {formula}" for name, formula in book.fight.items() if formula is not None
-            ],
+            "A fight": fight,
             f"Odds for {self.subject}": self.odds,
             "Worth a look": self.doubts,
         }
@@ -106,7 +122,7 @@ def _best_trait(sheet: CustomSheet) -> Trait:
 
 def _list_names(book: Rulebook) -> Iterator[str]:
     """Yield a line for each heading of the file, with the first names under it."""
-    for heading in (*KINDS, "fields", "difficulties", "switches", "after", "actions", "rolls", "weapons", "npcs"):
+    for heading in _HEADINGS:
         if names := list(getattr(book.file, heading)):
             title = _TITLES.get(heading, heading.capitalize())
             more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
@@ -167,7 +183,9 @@ def _warnings(game: Game[CustomSheet]) -> Iterator[str]:
         yield "defence is a comparison, so an attack's difficulty is only ever 0 or 1."
     texts = [text for rules in rolls for text in (rules.show, *(rule.text for rule in rules.outcome_rules))]
     for braces in list(dict.fromkeys(braces for text in texts for braces in text.braces_as_written))[:_MOST_NAMES]:
-        yield f"{quoted(braces)} is shown as it is written, since it has dice, or a name that can't be used there."
+        yield _why_shown_as_written(braces, book)
+    if not book.check.show and _has_long_working(book.check):
+        yield "Cards will show the check's formulas. To put it in your own words, add show under [check]."
     if book.hit is not None and book.has_name("damage"):
         yield "The file has its own name damage, so hit can't tell how much was dealt. Give that another name."
     offered = {rule.name for rules in rolls for rule in rules.follow_ups}
@@ -179,6 +197,23 @@ def _warnings(game: Game[CustomSheet]) -> Iterator[str]:
             yield f"{name} leaves out {listed(left_out[:_MOST_NAMES])}, and so has the least."
     if book.weapons and not book.stats.health and book.fight["down"] is None:
         yield "No counter has health = true, so damage is tallied and puts nobody down."
+
+
+def _why_shown_as_written(braces: str, book: Rulebook) -> str:
+    """Say why some curly brackets in a card's text are no formula, with the nearest name if one is misspelt."""
+    typed, start = braces[1:-1].strip(), f"{quoted(braces)} is shown as it is written, since"
+    if key(typed) in map(key, book.file.random_tables):
+        return f"{start} a card can't draw from a table. Use /draw."
+    names = [Named(name.replace(" ", "_")) for name in sorted({*book.play.known_after_dice, *book.play.line_names})]
+    hint = did_you_mean(typed, names) if typed.isidentifier() and not exact(typed, names) else ""
+    return f"{start} it has dice, or a name that can't be used there.{hint}"
+
+
+def _has_long_working(check: RollRules) -> bool:
+    """Return whether a card with no `show` would have many lines, or a formula for what was needed."""
+    needed = check.weakest_success.when if check.weakest_success else None
+    is_compound = isinstance(needed, Operation) and needed.symbol in ("and", "or")
+    return is_compound or len(check.lines) - len(check.inlined_in) > _MOST_PLAIN_LINES
 
 
 def has_same_creation_rules(old: Game[CustomSheet], new: Game[CustomSheet]) -> bool:

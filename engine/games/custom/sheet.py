@@ -190,7 +190,8 @@ class CustomSheet(Armed):
         """Return each counter's value and maximum."""
         names = [stat.name for stat in (self.stats.of_kind(COUNTERS) if only is None else only)]
         numbers, tops = self.evaluate(self.stats.needed_for(names))
-        return [Reading(name=name, value=numbers[name], most=tops.get(name)) for name in names]
+        stats = self.stats
+        return [Reading(name=name, value=numbers[name], least=stats[name].low, most=tops.get(name)) for name in names]
 
     def evaluate(self, stats: Iterable[Stat], dice: Dice | None = None) -> tuple[dict[str, int], dict[str, int]]:
         """Return these stats' numbers, and the counters' maximums. A stat with nothing stored is as it would start.

@@ -219,6 +219,8 @@ class _Reader:
 
         top, start = read("max", given.max), read("start", given.start)
         keeps_top = top is not None and has_dice(top)
+        if given.health and given.min:
+            report("Health stops at 0, so leave this out.", COUNTERS, name, "min")
         if given.health and top is None:  # or healing would have no end
             if start is None and not has_mistakes((COUNTERS, name)):
                 report("health needs a max, or everyone would start at 0, and be down.", COUNTERS, name)
@@ -226,7 +228,7 @@ class _Reader:
         return Stat(
             Trait(name, given.about, given.aliases),
             COUNTERS,
-            low=0,
+            low=given.min,
             formula=start or 0,
             top=top,
             keeps_top=keeps_top,

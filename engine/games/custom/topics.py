@@ -95,7 +95,8 @@ def _sheet(book: Rulebook) -> _Page:
     counters = []
     for stat in stats.of_kind(COUNTERS):
         down = "at 0 you are down" if stat is stats.health and book.fight["down"] is None else ""
-        counters.append(_describe(stat.trait, _top(stat), _start(stat), down))
+        least = f"as low as {number(stat.low)}" if stat.low else ""
+        counters.append(_describe(stat.trait, _top(stat), least, _start(stat), down))
     return {
         "Attributes": [
             _describe(stat.trait, f"{number(stat.low)} to {number(stat.high)}") for stat in stats.of_kind(ATTRIBUTES)

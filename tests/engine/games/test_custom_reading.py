@@ -168,6 +168,7 @@ def test_a_clean_file_raises_no_doubts():
         (" - difficulty", "", "No formula uses difficulty"),
         ('"guard"', '"1d6 < guard"', "only ever 0 or 1"),
         ("names a price.", "names a price of {totl}.", "“{totl}” is shown as it is written"),
+        ("names a price.", "names a price of {totl}.", "Did you mean total?"),
         ("[fight]", '[party]\nDamage = 3\n[fight]\nhit = { change = { Health = "-damage" } }', "its own name damage"),
         ("wits = 0, ", "", "Smuggler leaves out Wits"),
         (" + modifier", "", "No formula uses modifier"),
@@ -196,6 +197,10 @@ def test_the_game_in_the_docs_is_as_they_say():
     page = (Path(__file__).parents[3] / "docs" / "game-files.md").read_text("utf-8")
     game, pia = (re.search(rf"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("toml", "json"))
     assert character(json.loads(pia), {"couriers": load_game(game)}).health(in_public=False) == "Health 5/8"
+    additions = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[1]
+    for text in (game, game + additions):
+        list((review := Review(load_game(text))).trials())
+        assert review.doubts == []
 
 
 def test_one_refusal_lists_every_wrong_key_and_type():
