@@ -48,6 +48,12 @@ outcomes = [{ name = "Back up", when = "die = 6", success = true, set = { Health
 
 [fight]""",
 )
+WITH_TABLES = f"""{VIGIL}
+[random_tables]
+Patrol = ["A lost child", "{{1d3}} drunks", "An open gate, in {{Weather}}"]
+Weather = {{ roll = "1d6", rows = {{ "1-4" = "drizzle", "5-6" = "frost" }} }}
+Portents = {{ deck = true, rows = ["The Bell", "The Rope"] }}
+"""
 MISS = (1, 2, 3, 4, 5)
 
 

@@ -7,7 +7,8 @@ import pytest
 from engine.games.custom import load_game
 from engine.games.custom.loading import RefusedGameFile
 from engine.games.custom.toml_lines import lines_of_keys
-from tests.samples import GAME_FILES, WATCH, edited
+from tests.samples import WATCH, edited
+from tests.vigil import WITH_TABLES
 
 # What to break, what to put there, and words that its mistake must have.
 MISTAKES = [
@@ -67,7 +68,7 @@ def test_all_of_them_are_reported_at_once_in_order(line_end):
 
 
 def test_mistakes_in_consequences_follow_ups_actions_and_tables_are_all_reported():
-    lantern = GAME_FILES["lantern"]
+    text = WITH_TABLES
     typos = {
         "change = { Strain = 1 }": ("Strain", "Stain"),
         "change = { XP = 1 }": ("change", "chnage"),
@@ -76,19 +77,19 @@ def test_mistakes_in_consequences_follow_ups_actions_and_tables_are_all_reported
         "cost = { Renown": ("Renown", "Renoun"),
         "add = { hits": ("hits", "hit"),
         '"1d4 + soul"': ("soul", "suol"),
+        'refill = ["Health"': ("Health", "Helth"),
         'save = "Eye"': ("Eye", "Eey"),
         'check = ["Soul", "Wards"]': ("Wards", "Ward"),
         "modifier = 1, checks = 1": ("checks", "chekcs"),
         '{ Strain = "amount" }': ("amount", "amuont"),
         '"die = 6"': ("die", "dei"),
-        'refill = ["Health"': ("Health", "Helth"),
         "in {Weather}": ("Weather", "Wether"),
         "deck = true": ("deck", "dekc"),
     }
-    lines = refusal_of(edited(lantern, *(part for old, typo in typos.items() for part in (old, old.replace(*typo)))))
+    lines = refusal_of(edited(text, *(part for old, typo in typos.items() for part in (old, old.replace(*typo)))))
     found = [re.fullmatch(r"Line (\d+), .* Did you mean (\w+)\?", line).groups() for line in lines]
     assert [(int(number), name.lower()) for number, name in found] == [
-        (lantern[: lantern.index(old)].count("\n") + 1, right.lower()) for old, (right, _) in typos.items()
+        (text[: text.index(old)].count("\n") + 1, right.lower()) for old, (right, _) in typos.items()
     ]
 
 

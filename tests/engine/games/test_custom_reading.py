@@ -13,7 +13,8 @@ from engine.games.custom import load_game
 from engine.games.custom.review import Review
 from engine.games.custom.toml import text_of
 from tests.games.mangling import exercise, mangled
-from tests.samples import GAME_FILES, HARBOUR, WATCH, character, edited
+from tests.samples import HARBOUR, WATCH, character, edited
+from tests.vigil import WITH_TABLES
 
 
 def parsed_file(data):
@@ -188,7 +189,7 @@ def test_a_mangled_file_is_refused_or_plays():
     rng, played = random.Random(0), 0
     for _ in range(250):
         played += exercise(
-            mangled(rng.choice([HARBOUR, WATCH, *[GAME_FILES["lantern"]] * 3, *starter_texts().values()]), rng), rng
+            mangled(rng.choice([HARBOUR, WATCH, *[WITH_TABLES] * 3, *starter_texts().values()]), rng), rng
         )
     assert 25 < played < 225
 
