@@ -5,11 +5,11 @@ docs/adding-a-game.md walks through it.
 
 from math import comb
 
-from engine.dice.rolls import Difficulty, Roll, pass_or_fail, sum_of, throw
+from engine.dice.rolls import Difficulty, Roll, modifier_total, pass_or_fail, throw
 from engine.rules.game import Game
 from engine.rules.plans import Level
 from engine.rules.screens import Form, Section, Step, TextField
-from engine.rules.sheets import Option, Reading, Sheet, Trait
+from engine.rules.sheets import Option, Sheet, SheetValue, Trait
 from engine.text.names import pick
 from engine.text.parsing import read_number
 
@@ -60,7 +60,7 @@ class Checks:
         return Difficulty(name=name, value=HEADS_NEEDED[name])
 
     def coins(self, sheet, plan):
-        return max(1, sheet.coins[plan.trait.name] + sum_of(plan.modifiers))
+        return max(1, sheet.coins[plan.trait.name] + modifier_total(plan.modifiers))
 
     def require_usable(self, modifiers):
         pass
@@ -102,7 +102,7 @@ class Display:
     introduction = sections
 
     def readings(self, sheet):
-        return [Reading(name=name, value=coins) for name, coins in sheet.coins.items()]
+        return [SheetValue(name=name, value=coins) for name, coins in sheet.coins.items()]
 
     def gains(self, sheet):
         return ()

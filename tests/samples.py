@@ -82,7 +82,7 @@ def check(roller, skill, difficulty, modifier, dice):
     return rolling.roll(roller, read_check(roller.game, roller.traits, skill, difficulty, modifier), dice)
 
 
-def reckoned(roller, *sides):
+def with_odds(roller, *sides):
     """Does the slow work for a check's chance, as a cog would."""
     if roller.game.slow_odds and (job := roller.game.slow_odds.odds_job([(side.sheet, plan) for side, plan in sides])):
         job()

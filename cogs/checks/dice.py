@@ -17,7 +17,7 @@ from cogs.ui.options import RollName, Text, anywhere
 from engine.characters import saved_rolls
 from engine.characters.character import Character
 from engine.checks import gm_rolls
-from engine.dice.odds import QUICK, odds_of
+from engine.dice.odds import QUICK, cached_odds
 from engine.dice.reading import Request, looks_like_dice, read_stored
 from engine.dice.rolling import Roller
 from engine.errors import Refusal, reading
@@ -51,7 +51,7 @@ async def roll_dice(
     roller, rolls = Roller(interaction.client.dice, numbers), []
     for expression in request.expressions:
         roll = roller.roll(expression)
-        if roll.outcome and (odds := await asyncio.to_thread(odds_of, expression, numbers, QUICK)):
+        if roll.outcome and (odds := await asyncio.to_thread(cached_odds, expression, numbers, QUICK)):
             roll = roll.but(chance=odds.chance())
         rolls.append(Rolled.by(sheet_owner, roll) if sheet_owner else Rolled(None, roll))
     note = ", ".join(filter(None, (request.label, note)))

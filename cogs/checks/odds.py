@@ -19,7 +19,7 @@ from engine.characters.character import Character
 from engine.checks.odds import read_roll_or_check
 from engine.dice.display import phrases_for
 from engine.dice.notation import contains_dice
-from engine.dice.odds import THOROUGH, Odds, odds_of
+from engine.dice.odds import THOROUGH, Odds, cached_odds
 from engine.dice.reading import Request, looks_like_dice
 from engine.dice.tree import is_comparison
 from engine.errors import Refusal, reading
@@ -98,7 +98,9 @@ async def _dice_card(requester: Requester, request: Request, character: Characte
     lines: list[str] = []
     for expression in expressions:
         if (
-            odds := await _QUEUE.run(requester, odds_of, expression, character.numbers if character else {}, THOROUGH)
+            odds := await _QUEUE.run(
+                requester, cached_odds, expression, character.numbers if character else {}, THOROUGH
+            )
         ) is None:
             raise Refusal(f"I can't work out exact odds for {expression}: it is too large, or may divide by zero.")
         lines += [bold(str(expression))] if len(expressions) > 1 else []

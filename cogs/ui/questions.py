@@ -12,7 +12,7 @@ from cogs.ui.arguments import Command, parse_arguments
 from cogs.ui.cards import Button, notice
 from cogs.ui.context import caller_of, context_of, reply_to, retrying_if_stale
 from cogs.ui.controls import control_anywhere
-from cogs.ui.remedies import WAYS
+from cogs.ui.remedies import REMEDY_TEXTS
 from engine.errors import Remedy, Unclear
 from storage.queries.retries import Options, Retry
 
@@ -67,7 +67,7 @@ class Questions(commands.Cog):
 
     @control_anywhere(TAKE_REMEDY)
     async def take_remedy(self, interaction: Interaction, remedy: str) -> None:
-        await run_command(interaction, find_command(interaction, WAYS[Remedy(remedy)].command), {})
+        await run_command(interaction, find_command(interaction, REMEDY_TEXTS[Remedy(remedy)].command), {})
 
     @control_anywhere(CANCEL)
     async def cancel(self, interaction: Interaction) -> None:

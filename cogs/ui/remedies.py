@@ -7,7 +7,7 @@ from cogs.ui.cards import Button, Card, Style, notice
 from engine.errors import Refusal, Remedy, explain
 
 
-class Way(NamedTuple):
+class RemedyText(NamedTuple):
     """How to put a refusal right: a sentence, and perhaps a button that runs a command."""
 
     words: str
@@ -15,41 +15,43 @@ class Way(NamedTuple):
     command: str = ""
 
 
-WAYS = {
-    Remedy.NEW_CHARACTER: Way("/newchar makes one.", "Make a character", "newchar"),
-    Remedy.PLAYERS_NEED_CHARACTERS: Way("Players make one with /newchar."),
-    Remedy.LIST_CHARACTERS: Way("/character list shows yours.", "List them", "character list"),
-    Remedy.RETURN_FROM_RETIREMENT: Way("Their player brings them back with /character use."),
-    Remedy.RAISE_THE_DEAD: Way("Only a GM can bring them back, with /character retire and dead:False."),
-    Remedy.HURT_OR_HEAL: Way("/damage and /heal move it."),
-    Remedy.AWARD: Way("A GM gives and takes back XP and points with /award."),
-    Remedy.EQUIP: Way("/character equip does that."),
-    Remedy.REMOVE_ROLL: Way("/character rolls removes a saved roll."),
-    Remedy.REMOVE_EFFECT: Way("/effect remove ends an effect."),
-    Remedy.ROLL_DICE: Way("/dice rolls it."),
-    Remedy.START_FIGHT: Way("A GM starts one with /fight start."),
-    Remedy.SHOW_FIGHT: Way("/fight show brings it back, and /fight end ends it.", "Show the fight", "fight show"),
-    Remedy.ADD_FIGHTERS: Way("Tap Join, or add someone with /fight add."),
-    Remedy.REMOVE_FIGHTERS: Way("A GM can make room with /fight remove."),
-    Remedy.IMPORT_TABLE: Way("A GM can bring it in with /table import."),
-    Remedy.IMPORT_CHARACTER: Way("For one character, use /character import."),
-    Remedy.EDIT_GAME_FILE: Way("/game export gives you the file, and /game import takes it back."),
-    Remedy.IMPORT_GAME: Way("A GM can add it with /game import."),
-    Remedy.REMOVE_GAME: Way("Use a table that has none, or /game remove it."),
-    Remedy.CHOOSE_GAME: Way("Pick another in /setup first."),
-    Remedy.MAKE_CHECK: Way("/check makes a check of your own."),
-    Remedy.LEAVE_FIGHT: Way("Tap again once it is over, or once a GM there has used /fight remove."),
-    Remedy.CORRECT_SHEET: Way("A GM can put it right with /character set."),
-    Remedy.READ_LOG: Way("/log shows it.", "Read the log", "log"),
-    Remedy.READ_ABOUT_GROWTH: Way("/rules growth says how its characters improve."),
+REMEDY_TEXTS = {
+    Remedy.NEW_CHARACTER: RemedyText("/newchar makes one.", "Make a character", "newchar"),
+    Remedy.PLAYERS_NEED_CHARACTERS: RemedyText("Players make one with /newchar."),
+    Remedy.LIST_CHARACTERS: RemedyText("/character list shows yours.", "List them", "character list"),
+    Remedy.RETURN_FROM_RETIREMENT: RemedyText("Their player brings them back with /character use."),
+    Remedy.RAISE_THE_DEAD: RemedyText("Only a GM can bring them back, with /character retire and dead:False."),
+    Remedy.HURT_OR_HEAL: RemedyText("/damage and /heal move it."),
+    Remedy.AWARD: RemedyText("A GM gives and takes back XP and points with /award."),
+    Remedy.EQUIP: RemedyText("/character equip does that."),
+    Remedy.REMOVE_ROLL: RemedyText("/character rolls removes a saved roll."),
+    Remedy.REMOVE_EFFECT: RemedyText("/effect remove ends an effect."),
+    Remedy.ROLL_DICE: RemedyText("/dice rolls it."),
+    Remedy.START_FIGHT: RemedyText("A GM starts one with /fight start."),
+    Remedy.SHOW_FIGHT: RemedyText(
+        "/fight show brings it back, and /fight end ends it.", "Show the fight", "fight show"
+    ),
+    Remedy.ADD_FIGHTERS: RemedyText("Tap Join, or add someone with /fight add."),
+    Remedy.REMOVE_FIGHTERS: RemedyText("A GM can make room with /fight remove."),
+    Remedy.IMPORT_TABLE: RemedyText("A GM can bring it in with /table import."),
+    Remedy.IMPORT_CHARACTER: RemedyText("For one character, use /character import."),
+    Remedy.EDIT_GAME_FILE: RemedyText("/game export gives you the file, and /game import takes it back."),
+    Remedy.IMPORT_GAME: RemedyText("A GM can add it with /game import."),
+    Remedy.REMOVE_GAME: RemedyText("Use a table that has none, or /game remove it."),
+    Remedy.CHOOSE_GAME: RemedyText("Pick another in /setup first."),
+    Remedy.MAKE_CHECK: RemedyText("/check makes a check of your own."),
+    Remedy.LEAVE_FIGHT: RemedyText("Tap again once it is over, or once a GM there has used /fight remove."),
+    Remedy.CORRECT_SHEET: RemedyText("A GM can put it right with /character set."),
+    Remedy.READ_LOG: RemedyText("/log shows it.", "Read the log", "log"),
+    Remedy.READ_ABOUT_GROWTH: RemedyText("/rules growth says how its characters improve."),
 }
 
 
 def in_words(refusal: Refusal) -> str:
-    return f"{explain(refusal)} {WAYS[refusal.remedy].words}" if refusal.remedy else explain(refusal)
+    return f"{explain(refusal)} {REMEDY_TEXTS[refusal.remedy].words}" if refusal.remedy else explain(refusal)
 
 
 def refusal_card(refusal: Refusal) -> Card:
-    if refusal.remedy and (label := WAYS[refusal.remedy].label):
+    if refusal.remedy and (label := REMEDY_TEXTS[refusal.remedy].label):
         return notice(in_words(refusal), Button(label, TAKE_REMEDY(refusal.remedy), Style.primary))
     return notice(in_words(refusal))

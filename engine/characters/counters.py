@@ -4,13 +4,13 @@ from engine import limits
 from engine.characters.character import Character
 from engine.characters.parts import Counter
 from engine.errors import Refusal, Remedy, Unclear
-from engine.rules.sheets import Reading
+from engine.rules.sheets import SheetValue
 from engine.text.names import Named, exact, key, matches, pick, typo_of
 from engine.text.parsing import read_name
 from engine.text.wording import grouped, quoted
 
 
-def _game_counters(character: Character) -> dict[str, Reading]:
+def _game_counters(character: Character) -> dict[str, SheetValue]:
     """Return the counters that the character's game defines, by name."""
     if character.game.counters is None:
         return {}
@@ -39,7 +39,7 @@ def value_of(character: Character, name: str) -> int | None:
     return character.own_counters[found.name].now
 
 
-def _change_game_counter(character: Character, counter: Reading, change: int, most: int | None) -> Character:
+def _change_game_counter(character: Character, counter: SheetValue, change: int, most: int | None) -> Character:
     if most is not None and most != counter.most:
         raise Refusal(f"{character.game.name} sets the maximum of {counter.name}. Leave out max.")
     top = limits.LARGEST_NUMBER if counter.most is None else counter.most

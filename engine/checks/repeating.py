@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.dice.rolls import Roll, sum_of
+from engine.dice.rolls import Roll, modifier_total
 
 
 class CheckOptions(NamedTuple):
@@ -16,4 +16,4 @@ class CheckOptions(NamedTuple):
 def options_of(roll: Roll) -> CheckOptions:
     """Return the options that ask for the same check. Effects and help are left out, since they may have ended."""
     typed_modifiers = [modifier for modifier in roll.modifiers if not modifier.name]
-    return CheckOptions(roll.what, str(roll.difficulty or ""), sum_of(typed_modifiers))
+    return CheckOptions(roll.what, str(roll.difficulty or ""), modifier_total(typed_modifiers))

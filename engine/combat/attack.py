@@ -12,7 +12,7 @@ from engine.dice.rolls import Roll
 from engine.entities import Entity, EntityKind
 from engine.frozen import FrozenModel
 from engine.journal.state import TableState
-from engine.rules.fighting import Happening, Side, Strike, Verdict
+from engine.rules.fighting import ExchangeStep, Side, Strike, Verdict
 
 
 class Combatant(FrozenModel):
@@ -44,7 +44,7 @@ class Result(FrozenModel):
     verdict: Verdict
     victim: Side | None = None
     health: str = ""  # the victim's as the blow left it, as players may see it
-    happenings: tuple[Happening, ...] = ()
+    happenings: tuple[ExchangeStep, ...] = ()
     offers_counter: bool = False
     action_id: RowId | None = None
     check: Roll | None = None  # the attacker's whole roll, if it missed and can be followed up

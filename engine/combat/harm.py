@@ -13,7 +13,7 @@ from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Happened, Kind, Rolled, visibility_for
 from engine.journal.events import Harm, Hurt
 from engine.journal.state import Scene
-from engine.rules.fighting import Happening, Mark, Side
+from engine.rules.fighting import ExchangeStep, Mark, Side
 
 
 def tallied(character: Character, amount: int) -> Character:
@@ -23,7 +23,7 @@ def tallied(character: Character, amount: int) -> Character:
     return character.with_parts(wounds=max(0, min(limits.LARGEST_NUMBER, wounds + amount)))
 
 
-def hurt(character: Character, amount: int, direct: bool, dice: Dice) -> tuple[Character, list[Happening]]:
+def hurt(character: Character, amount: int, direct: bool, dice: Dice) -> tuple[Character, list[ExchangeStep]]:
     """Return the character after damage that comes from no attack, with the steps that worked it out."""
     if character.parts.is_stand_in or not amount:
         return tallied(character, amount), []
@@ -66,7 +66,7 @@ def harm_between(before: Character, after: Character) -> Harm:
 
 def damaging(
     victims: Sequence[tuple[Character, int]], direct: bool, dice: Dice
-) -> tuple[Action, list[list[Happening]]]:
+) -> tuple[Action, list[list[ExchangeStep]]]:
     """Return the action that deals each victim their amount, and the steps that worked out each injury."""
     results = [(victim, *hurt(victim, amount, direct, dice)) for victim, amount in victims]
     action = Action(
@@ -92,7 +92,7 @@ def afflict(
     ledger.apply(character_id, target.amounts, outcome_of, share)
 
 
-def settle_answer(ledger: Ledger, ask: Ask, character_id: int, roll: Roll) -> list[Happening]:
+def settle_answer(ledger: Ledger, ask: Ask, character_id: int, roll: Roll) -> list[ExchangeStep]:
     """Do to a character whatever an ask does to one who made this roll, and return the damage's working."""
     before = ledger[character_id]
     after, working = hurt(before, ask.check.damage_for(roll), False, ledger.scene.dice)

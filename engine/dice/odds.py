@@ -66,7 +66,7 @@ def _short_of_certain(chance: float) -> float:
     return min(max(chance, 1e-12), 1 - 1e-12)
 
 
-def odds_of(node: Node, numbers: Mapping[str, int], budget: int) -> Odds | None:
+def cached_odds(node: Node, numbers: Mapping[str, int], budget: int) -> Odds | None:
     """Return the odds of an expression as `odds_after` does, using a cache."""
     names = names_in(node)
     used_numbers = tuple((name, number) for name, number in numbers.items() if name in names)

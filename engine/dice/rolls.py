@@ -75,7 +75,7 @@ def typed_modifier(amount: int) -> tuple[Modifier, ...]:
     return (Modifier(amount=amount),) if amount else ()
 
 
-def sum_of(modifiers: Iterable[Modifier]) -> int:
+def modifier_total(modifiers: Iterable[Modifier]) -> int:
     """Return the total of the modifiers."""
     return sum(modifier.amount for modifier in modifiers)
 
@@ -96,7 +96,7 @@ def pass_or_fail(passed: bool) -> Outcome:
     return SUCCESS if passed else FAILURE
 
 
-class Worked(FrozenModel):
+class FormulaStep(FrozenModel):
     """One formula of a roll, written out with its numbers and dice, so that it survives changes to the game file.
 
     One with no value is the condition of an outcome.
@@ -117,7 +117,7 @@ class Roll(FrozenModel):
     modifiers: tuple[Modifier, ...] = ()
     throws: tuple[Throw, ...] = ()
     terms: dict[str, int] = Field(default_factory=dict)  # the numbers that its description is built from
-    steps: tuple[Worked, ...] = ()
+    steps: tuple[FormulaStep, ...] = ()
     total: int | None = None
     rival: int | None = None  # the other side's total
     outcome: Outcome | None = None

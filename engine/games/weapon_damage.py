@@ -1,6 +1,6 @@
 """A weapon's damage as it was typed, a number or dice, in the form that a game keeps."""
 
-from engine.dice.odds import QUICK, odds_of
+from engine.dice.odds import QUICK, cached_odds
 from engine.dice.tree import Node, Pool
 from engine.errors import Refusal, Unclear
 
@@ -22,7 +22,7 @@ def as_number_of_d6(damage: Node) -> int:
 
 
 def _ask_for_number(damage: Node, rule: str, per_unit: float, unit: str) -> Refusal:
-    odds = odds_of(damage, {}, QUICK)
+    odds = cached_odds(damage, {}, QUICK)
     if odds is None:
         return Refusal(f"{rule} Give one in place of {damage}.")
     nearest = f"{max(1, int(odds.mean / per_unit + 0.5))}{unit}"

@@ -10,7 +10,7 @@ from engine.characters.party import PartyCounter
 from engine.journal.edits import ACTIVE, NAME, OWNER, STATUS, TABLE, Delta, Edit, delta_between
 from engine.rules.fighting import Mark
 from engine.rules.game import Game
-from engine.rules.sheets import Reading, Unit
+from engine.rules.sheets import SheetValue, Unit
 from engine.text.durations import describe
 from engine.text.names import exact
 from engine.text.wording import dice_count, labelled, number, signed
@@ -49,12 +49,12 @@ def describe_change(delta: Delta, name: str = "") -> list[str]:
     return phrases
 
 
-def _stays_empty(was: Reading | None, now: Reading | None) -> bool:
+def _stays_empty(was: SheetValue | None, now: SheetValue | None) -> bool:
     """Return whether a counter only came into use or went out of it, with nothing in it, as in 0/0 → 0/3."""
     return bool(was and now and was.value == now.value == 0 and 0 in (was.most, now.most))
 
 
-def moved(was: Reading | None, now: Reading | None) -> str:
+def moved(was: SheetValue | None, now: SheetValue | None) -> str:
     """Describe one number or item on a sheet, before and after."""
     if was:
         return labelled(_label(was), f"{_value(was)} → {_value(now) if now else 'none'}")
@@ -107,11 +107,11 @@ def _clock(name: str, was: Clock | None, now: Clock | None) -> str:
     return f"the clock {name} is hidden" if was and was.shown_in and not now.shown_in else f"{name} {face(now)}"
 
 
-def _label(reading: Reading) -> str:
+def _label(reading: SheetValue) -> str:
     return f"{reading.name} training" if reading.unit is Unit.MINUTES else reading.name
 
 
-def _value(reading: Reading) -> str:
+def _value(reading: SheetValue) -> str:
     if reading.unit is Unit.MINUTES:
         return describe(reading.value)
     if reading.unit is Unit.ITEM:

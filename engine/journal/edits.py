@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 from engine.characters.character import Character
 from engine.entities import Entity, NestedFields, Path
 from engine.frozen import FrozenModel
-from engine.rules.sheets import Reading
+from engine.rules.sheets import SheetValue
 
 Journalled = Character | Entity
 """Anything that a change can be made to."""
@@ -36,7 +36,7 @@ class Delta(FrozenModel):
 
     created: bool = False
     edits: tuple[Edit, ...] = ()
-    readings: tuple[tuple[Reading | None, Reading | None], ...] = ()  # what a sheet showed before and after
+    readings: tuple[tuple[SheetValue | None, SheetValue | None], ...] = ()  # what a sheet showed before and after
     outcome_of: int | None = None  # as on `Change`
 
     def edit(self, path: Path) -> Edit | None:
@@ -53,12 +53,12 @@ def delta_between(before: Journalled | None, after: Journalled) -> Delta:
     return Delta(created=before is None, edits=edits)
 
 
-def _moved_readings(before: Character, after: Character) -> tuple[tuple[Reading | None, Reading | None], ...]:
+def _moved_readings(before: Character, after: Character) -> tuple[tuple[SheetValue | None, SheetValue | None], ...]:
     old, new = _readings(before), _readings(after)
     return tuple((old.get(name), new.get(name)) for name in new | old if old.get(name) != new.get(name))
 
 
-def _readings(character: Character) -> dict[tuple[object, ...], Reading]:
+def _readings(character: Character) -> dict[tuple[object, ...], SheetValue]:
     readings = character.game.display.readings(character.sheet)
     return {(reading.name, reading.unit, bool(reading.item)): reading for reading in readings}
 

@@ -9,13 +9,13 @@ from engine import limits
 from engine.characters.ids import CharacterId
 from engine.frozen import FrozenModel
 from engine.rules.fighting import Side, Verdict
-from engine.rules.sheets import Reading
+from engine.rules.sheets import SheetValue
 
 
 class Harm(FrozenModel):
     """What damage left of its victim, as players may see it."""
 
-    health: tuple[Reading, Reading] | None = None  # a player's, before and after
+    health: tuple[SheetValue, SheetValue] | None = None  # a player's, before and after
     fell: bool = False
 
 

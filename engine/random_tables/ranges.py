@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from engine.dice.amounts import read_amount
-from engine.dice.odds import THOROUGH, odds_of
+from engine.dice.odds import THOROUGH, cached_odds
 from engine.errors import Refusal, explain
 from engine.random_tables.rows import Rows
 from engine.text.wording import number, quoted
@@ -166,7 +166,7 @@ def totals_of(typed: str) -> tuple[str, list[int]]:
         node = read_amount(typed)
     except Refusal as refusal:
         raise Refusal(f"I can't roll {quoted(typed)}. {explain(refusal)}") from None
-    odds = None if isinstance(node, int) else odds_of(node, {}, THOROUGH)
+    odds = None if isinstance(node, int) else cached_odds(node, {}, THOROUGH)
     if odds is None or odds.open_ended:
         raise Refusal(f"A table needs dice with a lowest and a highest total, such as 2d6, and not {quoted(typed)}.")
     return str(node), list(odds.chances)

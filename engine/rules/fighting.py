@@ -9,10 +9,10 @@ from pydantic import Field
 
 from engine import limits
 from engine.dice.consequences import NewEffect
-from engine.dice.rolls import Modifier, Roll, Worked
+from engine.dice.rolls import FormulaStep, Modifier, Roll
 from engine.errors import Refusal, Unclear
 from engine.frozen import FrozenModel
-from engine.rules.sheets import Reading, Sheet
+from engine.rules.sheets import Sheet, SheetValue
 from engine.text.names import Named, exact, key, pick
 from engine.text.parsing import read_name
 
@@ -33,7 +33,7 @@ class Health:
 
     is_hurt: bool
     numbers: str
-    reading: Reading
+    reading: SheetValue
 
 
 class Weapon(FrozenModel):
@@ -135,7 +135,7 @@ def verdict_in_words(verdict: Verdict) -> str:
     return "Tie: nobody is hit" if verdict is Verdict.TIED else verdict.capitalize()
 
 
-class Happening(FrozenModel):
+class ExchangeStep(FrozenModel):
     """One step of an exchange, stored as facts, which its game puts into words when it is shown."""
 
     side: Side
@@ -143,7 +143,7 @@ class Happening(FrozenModel):
     name: str = ""
     numbers: dict[str, int] = {}
     roll: Roll | None = None
-    steps: tuple[Worked, ...] = ()  # working that holds both sides' numbers
+    steps: tuple[FormulaStep, ...] = ()  # working that holds both sides' numbers
 
 
 @dataclass
@@ -154,7 +154,7 @@ class Exchange(Generic[S]):
     verdict: Verdict = Verdict.HIT
     outcome: str = ""  # its game's name for how the blow went, if it has one
     victim: Side | None = None  # who was hit
-    happenings: list[Happening] = field(default_factory=list)
+    happenings: list[ExchangeStep] = field(default_factory=list)
     dealt: int = 0  # before anything of the victim's lessens it
     check: Roll | None = None  # the attacker's whole roll, in a game where it has consequences or follow-ups
     offers_counter: bool = False
@@ -164,7 +164,7 @@ class Exchange(Generic[S]):
 
     def note(self, side: Side, kind: str, name: str = "", **numbers: int) -> None:
         """Record a step that has no roll."""
-        self.happenings.append(Happening(side=side, kind=kind, name=name, numbers=numbers))
+        self.happenings.append(ExchangeStep(side=side, kind=kind, name=name, numbers=numbers))
 
     def mark(self, side: Side, mark: Mark) -> None:
         """Put a condition on one side, and record that as a step."""
@@ -173,7 +173,7 @@ class Exchange(Generic[S]):
 
     def rolled(self, side: Side, roll: Roll) -> int:
         """Record a roll as a step, and return its total."""
-        self.happenings.append(Happening(side=side, kind="roll", roll=roll))
+        self.happenings.append(ExchangeStep(side=side, kind="roll", roll=roll))
         return roll.total or 0
 
     @property

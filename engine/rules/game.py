@@ -9,11 +9,11 @@ from engine.dice.tree import Node
 from engine.errors import Refusal, Remedy
 from engine.random_tables.rows import FixedTable
 from engine.rules.consequences import ActionRules, ConsequenceRules
-from engine.rules.fighting import Effects, Exchange, Happening, Health, Strike, Weapon
+from engine.rules.fighting import Effects, Exchange, ExchangeStep, Health, Strike, Weapon
 from engine.rules.house import HouseRuleEditor
 from engine.rules.plans import Level, Plan
 from engine.rules.screens import Form, Section, Step, Topic
-from engine.rules.sheets import Answers, Draft, Option, Reading, Setting, Sheet, Trait
+from engine.rules.sheets import Answers, Draft, Option, Setting, Sheet, SheetValue, Trait
 from engine.text.names import Named
 
 S = TypeVar("S", bound=Sheet)
@@ -94,7 +94,7 @@ class Display(Protocol[S_in]):
     def sections(self, sheet: S_in) -> Sequence[Section]:
         """Return the whole sheet, as sections to draw."""
 
-    def readings(self, sheet: S_in) -> Sequence[Reading]:
+    def readings(self, sheet: S_in) -> Sequence[SheetValue]:
         """Return every value that the log should mention if it changes."""
 
     def introduction(self, sheet: S_in) -> Sequence[Section]:
@@ -260,7 +260,7 @@ class Fights(Protocol[S]):
     def damage(self, sheet: S, amount: int, direct: bool, dice: Dice, effects: Effects) -> Exchange[S]:
         """Apply damage that comes from no attack. Direct damage is not lessened by armour or toughness."""
 
-    def describe_step(self, happening: Happening, redacted: bool) -> str:
+    def describe_step(self, happening: ExchangeStep, redacted: bool) -> str:
         """Describe one step of an exchange, in words to follow a name.
 
         If `redacted`, the words give away none of that sheet's numbers, and may be empty.
@@ -293,7 +293,7 @@ class Game(Option, Generic[S]):
     display: Display[S]
     slow_odds: SlowOdds[S] | None = None
     editing: Editing[S] | None = None
-    counters: Callable[[S], Sequence[Reading]] | None = None  # which `editing` moves
+    counters: Callable[[S], Sequence[SheetValue]] | None = None  # which `editing` moves
     points: Points[S] | None = None
     training: Training[S] | None = None
     experience: Experience[S] | None = None

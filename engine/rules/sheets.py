@@ -95,7 +95,7 @@ class Sheet(FrozenModel):
         """Return the values that `with_party` was given."""
         return {}
 
-    def party_counters(self) -> Sequence["Reading"]:
+    def party_counters(self) -> Sequence["SheetValue"]:
         """Return the counters that its game gives the whole party, as this sheet sees them."""
         return ()
 
@@ -292,7 +292,7 @@ class Unit(StrEnum):
     ITEM = "item"  # it has no number
 
 
-class Reading(FrozenModel):
+class SheetValue(FrozenModel):
     """One value that a sheet shows, such as HP. The journal keeps those that a change moved."""
 
     name: str

@@ -10,7 +10,7 @@ from engine.combat import defences
 from engine.combat.attack import Attack, Blow, Result, awaited_attack
 from engine.combat.encounter import Encounter, Turn
 from engine.combat.order import Order
-from engine.dice.rolls import sum_of
+from engine.dice.rolls import modifier_total
 from engine.journal.actions import Rolled
 from engine.journal.event_text import describe_tick
 from engine.journal.state import Scene
@@ -126,7 +126,7 @@ def attack_view(scene: Scene, attack: Attack, open_rolls: Sequence[OpenRoll] = (
         blows=tuple(_blow_view(scene, attack, index) for index in range(len(attack.blows))),
         is_counter=first.strike.is_counter,
         switches=first.strike.switches,
-        modifier=0 if first.attacker.is_npc else sum_of(first.strike.modifiers),
+        modifier=0 if first.attacker.is_npc else modifier_total(first.strike.modifiers),
         defences=tuple(dict.fromkeys(name for blow, target in waiting for name in defences.offered(blow, target))),
         about_defences=scene.state.table.settings.games[attack.game].about_defences,
         waiting_for=tuple(target.owner_id for _, target in waiting),

@@ -15,7 +15,7 @@ from engine.journal.actions import REVERSALS, Action, Change, ChangeMode
 from engine.journal.change_text import describe_change
 from engine.journal.edits import STATUS
 from engine.journal.entity_text import NO_NAMES, Names, describe_entity_change
-from engine.rules.fighting import Happening
+from engine.rules.fighting import ExchangeStep
 from engine.text import durations
 from engine.text.wording import listed
 from engine.views.models import ChangeView, GiftView, PublicReport, ReportView
@@ -153,7 +153,7 @@ def _names(owners: Sequence[BagOwner], for_gm: bool) -> list[str]:
 
 
 def of_damage(
-    action: Action, amount: int, wanted: Sequence[Change[Character]], steps: Sequence[Sequence[Happening]]
+    action: Action, amount: int, wanted: Sequence[Change[Character]], steps: Sequence[Sequence[ExchangeStep]]
 ) -> Report:
     """Report damage. `wanted` has a change for every victim, even one that came to nothing, and `steps` its working."""
     return _of_health(action, f"{amount} damage", wanted, steps)
@@ -166,7 +166,7 @@ def of_healing(action: Action, amount: int, wanted: Sequence[Change[Character]],
 
 
 def _of_health(
-    action: Action, title: str, wanted: Sequence[Change[Character]], steps: Sequence[Sequence[Happening]]
+    action: Action, title: str, wanted: Sequence[Change[Character]], steps: Sequence[Sequence[ExchangeStep]]
 ) -> Report:
     def lines(in_public: bool) -> list[ChangeView]:
         views = _dice(action)
@@ -178,7 +178,7 @@ def _of_health(
     return _report(action, lines, title)
 
 
-def _health_views(before: Character, after: Character, steps: Sequence[Happening]) -> list[ChangeView]:
+def _health_views(before: Character, after: Character, steps: Sequence[ExchangeStep]) -> list[ChangeView]:
     old, new = before.health(in_public=False), after.health(in_public=False)
     views = [ChangeView(after.name, (f"{old} → {new}" if old != new else f"{new}, as before",))]
     phrases = [after.game.require_fights().describe_step(step, False) for step in steps if step.kind != "down"]

@@ -13,7 +13,7 @@ from cogs.ui import responder
 from cogs.ui.addresses import Address
 from cogs.ui.controls import control
 from cogs.ui.gate import RateLimit
-from cogs.ui.remedies import WAYS
+from cogs.ui.remedies import REMEDY_TEXTS
 from engine.errors import Remedy
 from storage.errors import Unavailable
 from tests.samples import GAMES, HARBOUR, MIKA, ORRIN, game_file
@@ -125,7 +125,7 @@ def test_the_engine_and_storage_name_no_command():
 
 
 def test_every_remedy_has_words():
-    assert set(WAYS) == set(Remedy)
+    assert set(REMEDY_TEXTS) == set(Remedy)
 
 
 async def test_rules_look_up_skills_and_mark_house_rulings(table):

@@ -11,7 +11,7 @@ import pytest
 from engine.checks.reading import read_check
 from engine.games import STARTERS, games_under, starter_texts, starters
 from engine.games.custom import load_game
-from tests.samples import HARBOUR, character, edited, game_file, reckoned
+from tests.samples import HARBOUR, character, edited, game_file, with_odds
 
 GAMES = games_under({}, {}, starters())
 OLD_FILES = sorted((Path(__file__).parent / "2.0.0").glob("*.toml"))
@@ -88,7 +88,7 @@ def chances_of(starter, values, typed):
     attributes = dict.fromkeys(game.blank.rules.file.attributes, 3)
     roller = character({"game": starter, "name": "Ida", "attributes": attributes, **values}, GAMES)
     plan = read_check(game, roller.traits, typed, None, 0)
-    reckoned(roller, (roller, plan))
+    with_odds(roller, (roller, plan))
     return game.checks.chance(roller.sheet, plan), [chance for _, chance in game.slow_odds.outcomes(roller.sheet, plan)]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.dice.rolls import Dice, Difficulty, Modifier, Roll, pass_or_fail, sum_of, throw
+from engine.dice.rolls import Dice, Difficulty, Modifier, Roll, modifier_total, pass_or_fail, throw
 from engine.errors import Refusal, Unclear
 from engine.games.anime import book
 from engine.games.anime.sheet import AnimeSheet
@@ -70,7 +70,7 @@ class Checks:
     def chance(self, sheet: AnimeSheet, plan: Plan) -> float:
         if plan.difficulty.value is None:
             return 1
-        return min(100, max(0, sum(_terms(sheet, plan).values()) + sum_of(plan.modifiers) - 1)) / 100
+        return min(100, max(0, sum(_terms(sheet, plan).values()) + modifier_total(plan.modifiers) - 1)) / 100
 
     def roll(self, sheet: AnimeSheet, plan: Plan, dice: Dice) -> Roll:
         roll = Roll(game=book.GAME_ID, what=plan.trait.name, difficulty=plan.difficulty, modifiers=plan.modifiers)
@@ -139,4 +139,4 @@ def shortfall(roll: Roll) -> int:
 
 def _threshold(roll: Roll) -> int:
     """Return the target plus the skill. A die below this succeeds."""
-    return sum(roll.terms.values()) + sum_of(roll.modifiers)
+    return sum(roll.terms.values()) + modifier_total(roll.modifiers)

@@ -8,7 +8,7 @@ from engine.games.anime.checks import MORONIC, OTHER_SKILL_BASE
 from engine.games.anime.gear import gear
 from engine.games.anime.sheet import AnimeSheet, WornItem
 from engine.rules.screens import Section
-from engine.rules.sheets import Reading, Trait, Unit
+from engine.rules.sheets import SheetValue, Trait, Unit
 from engine.text.wording import count, number, signed
 
 
@@ -68,21 +68,21 @@ def _describe_worn(worn: WornItem, listed: Mapping[str, book.Protection]) -> str
     return f"{worn.name} ({worn.hp}/{listed[worn.name].hp} HP)" if worn.hp else f"{worn.name} (destroyed)"
 
 
-def readings(sheet: AnimeSheet) -> Sequence[Reading]:
+def readings(sheet: AnimeSheet) -> Sequence[SheetValue]:
     weapon = gear.in_hand(sheet)
     slots = (("Armour", sheet.armour, sheet.rules.armour), ("Shield", sheet.shield, sheet.rules.shields))
     numbers = sheet.attributes | dict.fromkeys(sheet.rules.skills, 0) | sheet.skills
     numbers |= {name: sheet.unspent(pool) for name, pool in book.POOLS.items()}
     return [
-        Reading(name="HP", value=sheet.hp, most=sheet.max_hp),
-        Reading(name="Weapon", item=weapon.name, value=weapon.damage, unit=Unit.DAMAGE),
+        SheetValue(name="HP", value=sheet.hp, most=sheet.max_hp),
+        SheetValue(name="Weapon", item=weapon.name, value=weapon.damage, unit=Unit.DAMAGE),
         *(
-            Reading(name=slot, item=worn.name, value=worn.hp, most=listed[worn.name].hp)
+            SheetValue(name=slot, item=worn.name, value=worn.hp, most=listed[worn.name].hp)
             for slot, worn, listed in slots
             if worn
         ),
-        Reading(name="XP", value=sheet.xp, unit=Unit.EXPERIENCE),
-        *(Reading(name=name, value=value) for name, value in numbers.items()),
+        SheetValue(name="XP", value=sheet.xp, unit=Unit.EXPERIENCE),
+        *(SheetValue(name=name, value=value) for name, value in numbers.items()),
     ]
 
 

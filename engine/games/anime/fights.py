@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.dice.rolls import Dice, Modifier, Roll, sum_of, throw
+from engine.dice.rolls import Dice, Modifier, Roll, modifier_total, throw
 from engine.games.anime import book
 from engine.games.anime.gear import gear
 from engine.games.anime.sheet import MOST_WOUNDS, AnimeSheet, WornItem
@@ -11,7 +11,7 @@ from engine.rules.fighting import (
     UNARMED,
     Effects,
     Exchange,
-    Happening,
+    ExchangeStep,
     Health,
     Mark,
     Side,
@@ -20,7 +20,7 @@ from engine.rules.fighting import (
     Weapon,
     no_effects,
 )
-from engine.rules.sheets import Reading
+from engine.rules.sheets import SheetValue
 from engine.text.wording import number, plus
 
 PARRY, DODGE, ENTANGLE, COUNTERSTRIKE, NO_DEFENCE = "Parry", "Dodge", "Entangle", "Counterstrike", "No defence"
@@ -42,12 +42,12 @@ def is_down(sheet: AnimeSheet) -> bool:
 
 def health(sheet: AnimeSheet) -> Health:
     hp, most = sheet.hp, sheet.max_hp
-    return Health(hp < most, f"HP {hp}/{most}", Reading(name="HP", value=hp, most=most))
+    return Health(hp < most, f"HP {hp}/{most}", SheetValue(name="HP", value=hp, most=most))
 
 
 def _roll(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:
     die = throw(dice, 1, 100)
-    total = die.total + sum(terms.values()) + sum_of(modifiers)
+    total = die.total + sum(terms.values()) + modifier_total(modifiers)
     return Roll(game=book.GAME_ID, what=what, throws=(die,), terms=terms, modifiers=modifiers, total=total)
 
 
@@ -154,7 +154,7 @@ def _wound(exchange: Exchange[AnimeSheet], side: Side, amount: int, toughness: i
         exchange.note(side, "down")
 
 
-def describe_step(happening: Happening, redacted: bool) -> str:
+def describe_step(happening: ExchangeStep, redacted: bool) -> str:
     name, numbers = happening.name, happening.numbers
     if happening.roll:
         return _describe_roll(happening.roll, redacted)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from engine.dice.rolls import Dice, Difficulty, Modifier, Roll, Throw, pass_or_fail, sum_of, throw
+from engine.dice.rolls import Dice, Difficulty, Modifier, Roll, Throw, modifier_total, pass_or_fail, throw
 from engine.games.chaos import book
 from engine.games.chaos.sheet import ChaosSheet
 from engine.games.common import no_such_difficulty
@@ -94,7 +94,7 @@ def pool_size(terms: dict[str, int], modifiers: Sequence[Modifier] = ()) -> int:
     """Return how many dice to roll, or refuse a modifier that is too large."""
     for modifier in modifiers:
         within(modifier.amount, "A modifier in dice", -MOST_MODIFIER, MOST_MODIFIER)
-    return max(1, min(_LARGEST_POOL, sum(terms.values()) + sum_of(modifiers)))
+    return max(1, min(_LARGEST_POOL, sum(terms.values()) + modifier_total(modifiers)))
 
 
 def helper_dice(sheet: ChaosSheet, plan: Plan) -> int:

@@ -6,7 +6,7 @@ from engine.games.chaos import book, checks
 from engine.games.chaos.gear import gear
 from engine.games.chaos.sheet import ChaosSheet
 from engine.rules.screens import Section
-from engine.rules.sheets import Reading, Unit
+from engine.rules.sheets import SheetValue, Unit
 from engine.text.durations import describe
 from engine.text.wording import dice_count, percent, signed
 
@@ -29,13 +29,13 @@ def sections(sheet: ChaosSheet) -> Sequence[Section]:
     return [*shown, Section("Training", trained)] if trained else shown
 
 
-def readings(sheet: ChaosSheet) -> Sequence[Reading]:
+def readings(sheet: ChaosSheet) -> Sequence[SheetValue]:
     weapon = gear.in_hand(sheet)
     return [
-        Reading(name="Injury", value=sheet.injury),
-        Reading(name="Weapon", item=weapon.name, value=weapon.damage, unit=Unit.DICE),
-        *(Reading(name=trait.name, value=sheet.dice(trait)) for trait in (*book.ATTRIBUTES, *sheet.skills)),
-        *(Reading(name=name, value=minutes, unit=Unit.MINUTES) for name, minutes in sheet.training.items()),
+        SheetValue(name="Injury", value=sheet.injury),
+        SheetValue(name="Weapon", item=weapon.name, value=weapon.damage, unit=Unit.DICE),
+        *(SheetValue(name=trait.name, value=sheet.dice(trait)) for trait in (*book.ATTRIBUTES, *sheet.skills)),
+        *(SheetValue(name=name, value=minutes, unit=Unit.MINUTES) for name, minutes in sheet.training.items()),
     ]
 
 

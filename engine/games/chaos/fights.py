@@ -11,7 +11,7 @@ from engine.rules.fighting import (
     DEFENCE,
     Effects,
     Exchange,
-    Happening,
+    ExchangeStep,
     Health,
     Mark,
     Side,
@@ -19,7 +19,7 @@ from engine.rules.fighting import (
     Verdict,
     no_effects,
 )
-from engine.rules.sheets import Reading
+from engine.rules.sheets import SheetValue
 from engine.text.durations import DAY
 from engine.text.wording import dice_count
 
@@ -43,7 +43,7 @@ def is_down(sheet: ChaosSheet) -> bool:
 
 def health(sheet: ChaosSheet) -> Health:
     lost = f" (−{dice_count(sheet.dice_lost)})" if sheet.dice_lost and not sheet.is_down else ""
-    return Health(sheet.injury > 0, f"Injury {sheet.injury}{lost}", Reading(name="Injury", value=sheet.injury))
+    return Health(sheet.injury > 0, f"Injury {sheet.injury}{lost}", SheetValue(name="Injury", value=sheet.injury))
 
 
 def initiative(sheet: ChaosSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
@@ -121,7 +121,7 @@ def _injure(exchange: Exchange[ChaosSheet], taken: int, **working: int) -> None:
         exchange.note(Side.TARGET, "down")
 
 
-def describe_step(happening: Happening, redacted: bool) -> str:
+def describe_step(happening: ExchangeStep, redacted: bool) -> str:
     numbers = happening.numbers
     if roll := happening.roll:
         if redacted and roll.telling:

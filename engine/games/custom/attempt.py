@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from engine.dice.consequences import Consequences, RollState, paying
 from engine.dice.operations import Value
 from engine.dice.replay import FallenDie, RecordingRoller
-from engine.dice.rolls import Dice, Roll, Worked
+from engine.dice.rolls import Dice, FormulaStep, Roll
 from engine.dice.tree import Name, Node, Operation, has_dice
 from engine.errors import Refusal
 from engine.games.custom.card_text import Placeholder
@@ -32,7 +32,7 @@ class Attempt:
         self.book, self.rules, self.state = book, rules, state
         self._recorder = RecordingRoller(dice, state.numbers, rules.pools, state.dice) if rules.follow_ups else None
         self.evaluator = Evaluator(state.numbers, dice, state.labels, self._recorder)
-        self._steps: list[Worked] = []
+        self._steps: list[FormulaStep] = []
         self._outcome_rule: OutcomeRule | None = None
 
     @property
@@ -103,7 +103,9 @@ class Attempt:
         for rule in tried:
             if rule.when is not None and (rule is shown or rule.has_dice):
                 notation = evaluator.condition(rule.when, rules.total_line)
-                self._steps.append(Worked(name=rule.outcome.name, notation=notation, is_needed=rule.outcome.success))
+                self._steps.append(
+                    FormulaStep(name=rule.outcome.name, notation=notation, is_needed=rule.outcome.success)
+                )
         return roll.but(outcome=reached.outcome)
 
     def opposed_total(self) -> int:

@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from engine.dice.consequences import RollState
 from engine.dice.display import describe_roll as describe_dice
 from engine.dice.odds import Odds, odds_after
-from engine.dice.rolls import Dice, Difficulty, Modifier, Outcome, Redaction, Roll, Worked, pass_or_fail, sum_of
+from engine.dice.rolls import (
+    Dice,
+    Difficulty,
+    FormulaStep,
+    Modifier,
+    Outcome,
+    Redaction,
+    Roll,
+    modifier_total,
+    pass_or_fail,
+)
 from engine.dice.tree import Node
 from engine.errors import Refusal, Unclear
 from engine.games.custom.attempt import Attempt
@@ -120,7 +130,7 @@ class Checks:
             self._require_usable_switch(name, rules, plan, also_used)
         numbers = numbers_for_check(sheet, plan.trait, [*rules.inputs, *also_used]) | {
             DIFFICULTY: plan.difficulty.value or 0,
-            MODIFIER: sum_of(plan.modifiers),
+            MODIFIER: modifier_total(plan.modifiers),
             **{name: int(name in switches) for name in book.play.switches},
             **dict.fromkeys(book.play.follow_ups, 0),
         }
@@ -207,7 +217,7 @@ class Checks:
         if known := _odds_cache.get(self._key(plan.action, attempt.state.numbers)):
             roll = roll.but(chance=known[0])
         if isinstance(plan.amount, Roll):
-            step = Worked(name=AMOUNT, notation=describe_dice(plan.amount, _FACES_SHOWN), value=plan.amount_total)
+            step = FormulaStep(name=AMOUNT, notation=describe_dice(plan.amount, _FACES_SHOWN), value=plan.amount_total)
             roll = roll.but(steps=(*roll.steps[:99], step), throws=(*plan.amount.throws, *roll.throws)[:100])
         if plan.is_secret:
             difficulty = Difficulty(name="", switches=plan.difficulty.switches) or None

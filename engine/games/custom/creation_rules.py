@@ -1,6 +1,6 @@
 """What a custom game's file says about making a character."""
 
-from engine.dice.odds import QUICK, odds_of
+from engine.dice.odds import QUICK, cached_odds
 from engine.dice.rolling import Roller
 from engine.dice.tree import Node
 from engine.errors import Refusal
@@ -73,7 +73,7 @@ class CreationRules:
 
 def _require_fit(stat: Stat, roll: Node, is_worth_trying: bool) -> None:
     """Refuse a roll that can fall outside the stat's range. One that explodes, or is not tried, is clamped later."""
-    odds = odds_of(roll, {}, QUICK) if is_worth_trying else None
+    odds = cached_odds(roll, {}, QUICK) if is_worth_trying else None
     for end in (Roller(middle_face, {}).value(roll).total, *(odds.ends if odds else ())):
         if end is not None and not stat.low <= end <= stat.high:
             span = f"{number(stat.low)} to {number(stat.high)}"

@@ -10,7 +10,7 @@ from engine.games.custom.sheet import CustomSheet, stored_value
 from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
 from engine.games.custom.traits import on_the_sheet
 from engine.rules.screens import Section
-from engine.rules.sheets import Reading, Unit
+from engine.rules.sheets import SheetValue, Unit
 from engine.text.names import exact, key
 from engine.text.wording import clipped, grouped, number
 
@@ -18,10 +18,10 @@ DAMAGE_TAKEN, CLASS = "Damage taken", "Class"
 _TEXT_IN_THE_LOG = 60
 
 
-def health(sheet: CustomSheet) -> Reading:
+def health(sheet: CustomSheet) -> SheetValue:
     """Return the health counter or, in a game with none, the damage taken."""
     stat = sheet.stats.health
-    return sheet.counters([stat])[0] if stat else Reading(name=DAMAGE_TAKEN, value=sheet.wounds)
+    return sheet.counters([stat])[0] if stat else SheetValue(name=DAMAGE_TAKEN, value=sheet.wounds)
 
 
 def is_down(sheet: CustomSheet) -> bool:
@@ -35,7 +35,7 @@ def is_down(sheet: CustomSheet) -> bool:
     return (health(sheet).value if value is None else value) <= 0
 
 
-def describe_reading(reading: Reading) -> str:
+def describe_reading(reading: SheetValue) -> str:
     """Write a value with its maximum, such as "7/12"."""
     return grouped(reading.value) + ("" if reading.most is None else f"/{reading.most:,}")
 
@@ -92,13 +92,13 @@ def sections(sheet: CustomSheet) -> Sequence[Section]:
     return [_status_section(sheet), *(section for section in (*stat_sections, party) if section.rows)]
 
 
-def readings(sheet: CustomSheet) -> Sequence[Reading]:
+def readings(sheet: CustomSheet) -> Sequence[SheetValue]:
     readings = sheet.counters()
     if not sheet.stats.health:
         readings.insert(0, health(sheet))
     names = [stat.name for stat in sheet.stats.listed if stat.kind in (ATTRIBUTES, SKILLS)]
     numbers = sheet.numbers(names)
-    readings += [Reading(name=name, value=numbers[name]) for name in names]
+    readings += [SheetValue(name=name, value=numbers[name]) for name in names]
     if weapons := held_weapons(sheet):
         readings.append(_item("Weapon", ", ".join(weapon.name for weapon in weapons)))
     if chosen := sheet.chosen_class:
@@ -106,11 +106,11 @@ def readings(sheet: CustomSheet) -> Sequence[Reading]:
     for field, lines in sheet.text_fields():
         if lines:
             readings.append(_item(field.name, f"“{clipped(' '.join(lines), _TEXT_IN_THE_LOG)}”"))
-    return [*readings, Reading(name="Skill points", value=sheet.points)]
+    return [*readings, SheetValue(name="Skill points", value=sheet.points)]
 
 
-def _item(name: str, item: str) -> Reading:
-    return Reading(name=name, item=item, value=0, unit=Unit.ITEM)
+def _item(name: str, item: str) -> SheetValue:
+    return SheetValue(name=name, item=item, value=0, unit=Unit.ITEM)
 
 
 def introduction(sheet: CustomSheet) -> Sequence[Section]:

@@ -7,7 +7,7 @@ from typing import Any
 from engine.dice.display import faces_of, with_dice
 from engine.dice.operations import Value
 from engine.dice.rolling import Roller
-from engine.dice.rolls import Dice, Worked
+from engine.dice.rolls import Dice, FormulaStep
 from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, Prefixed, children, has_dice
 from engine.games.custom.formulas import DIFFICULTY
 from engine.games.custom.sheet import cannot_work_out
@@ -39,10 +39,10 @@ class Evaluator:
         except KeyError as missing:
             raise cannot_work_out(missing.args[0]) from None
 
-    def step(self, name: str, node: Node, holds: bool = False) -> Worked:
+    def step(self, name: str, node: Node, holds: bool = False) -> FormulaStep:
         """Evaluate a formula as a named step to show. If it `holds`, later formulas can use it by that name."""
         value = self.value(node)
-        step = Worked(name=name, notation=self.notation(node), value=value.total)
+        step = FormulaStep(name=name, notation=self.notation(node), value=value.total)
         if holds:
             self.roller.held[name] = value
         return step
@@ -86,12 +86,12 @@ class Evaluator:
         return None
 
 
-def in_words(steps: Iterable[Worked]) -> list[str]:
+def in_words(steps: Iterable[FormulaStep]) -> list[str]:
     """Describe each step that has anything to show."""
     return [words for step in steps if (words := _describe_step(step))]
 
 
-def _describe_step(step: Worked) -> str:
+def _describe_step(step: FormulaStep) -> str:
     if step.value is None:
         return _describe_condition(step)
     value = number(step.value)
@@ -101,7 +101,7 @@ def _describe_step(step: Worked) -> str:
     return f"{step.name}: {step.notation} = {value}" if step.notation else f"{step.name}: {value}"
 
 
-def _describe_condition(step: Worked) -> str:
+def _describe_condition(step: FormulaStep) -> str:
     if not step.notation:
         return ""
     sign, _, rest = step.notation.partition(" ")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine import limits
-from engine.dice.rolls import FAILURE, SUCCESS, Dice, Difficulty, Roll, Worked, sum_of
+from engine.dice.rolls import FAILURE, SUCCESS, Dice, Difficulty, FormulaStep, Roll, modifier_total
 from engine.dice.tree import names_in
 from engine.errors import Refusal
 from engine.games.custom import display
@@ -23,7 +23,7 @@ from engine.rules.fighting import (
     DEFENCE,
     Effects,
     Exchange,
-    Happening,
+    ExchangeStep,
     Health,
     Side,
     Strike,
@@ -97,13 +97,13 @@ class Fights:
             reading.value != (reading.most or 0), f"{reading.name} {display.describe_reading(reading)}", reading
         )
 
-    def _fight_step(self, sheet: CustomSheet, name: str, dice: Dice) -> tuple[Worked, Evaluator]:
+    def _fight_step(self, sheet: CustomSheet, name: str, dice: Dice) -> tuple[FormulaStep, Evaluator]:
         """Evaluate one of the formulas under [fight] on this sheet."""
         node = self.checks.book.fight[name] or 0
         evaluator = Evaluator(sheet.numbers(names_in(node)), dice)
         return evaluator.step(name, node), evaluator
 
-    def _roll(self, what: str, step: Worked, evaluator: Evaluator, since: int = 0) -> Roll:
+    def _roll(self, what: str, step: FormulaStep, evaluator: Evaluator, since: int = 0) -> Roll:
         """Make a roll from one evaluated step, with the dice that were thrown from index `since` on."""
         throws = tuple(evaluator.roller.throws[since:])
         return Roll(game=self.checks.book.file.id, what=what, steps=(step,), throws=throws, total=step.value)
@@ -111,7 +111,7 @@ class Fights:
     def initiative(self, sheet: CustomSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
         roll = self._roll("Initiative", *self._fight_step(sheet, "initiative", dice))
         modifiers = effects(Side.ATTACKER, ())
-        return roll.but(modifiers=modifiers, total=(roll.total or 0) + sum_of(modifiers)), 0
+        return roll.but(modifiers=modifiers, total=(roll.total or 0) + modifier_total(modifiers)), 0
 
     def _trait_for(self, sheet: CustomSheet, weapon: Weapon) -> Trait | None:
         return exact_trait(weapon.skill, sheet.stats.traits, self.checks.book.pairs_traits)
@@ -216,7 +216,7 @@ class Fights:
         return attempt.evaluator, self._record_check(exchange, roll, secret, defence_steps)
 
     def _record_check(
-        self, exchange: Exchange[CustomSheet], roll: Roll, secret: set[str], defence_steps: Sequence[Worked]
+        self, exchange: Exchange[CustomSheet], roll: Roll, secret: set[str], defence_steps: Sequence[FormulaStep]
     ) -> set[str]:
         """Record an attack's check and set its verdict. Return the secret names, with the outcomes that use them."""
         outcome_rules = self.checks.book.check.outcome_rules
@@ -243,7 +243,7 @@ class Fights:
         open_steps = tuple(step for step in roll.steps if step.name not in secret)
         exchange.rolled(Side.ATTACKER, roll.but(steps=open_steps, throws=() if has_secret_dice else roll.throws))
         if secret_steps := tuple(step for step in roll.steps if step.name in secret):
-            exchange.happenings.append(Happening(side=Side.ATTACKER, kind="working", steps=secret_steps))
+            exchange.happenings.append(ExchangeStep(side=Side.ATTACKER, kind="working", steps=secret_steps))
 
     def _wound(self, exchange: Exchange[CustomSheet], amount: int, direct: bool, dice: Dice) -> None:
         """Take damage, less armour unless it is direct, off the target's health, or else apply the file's `hit`."""
@@ -281,7 +281,7 @@ class Fights:
             exchange.note(Side.TARGET, "effect", applied.effect.name)
 
     @staticmethod
-    def describe_step(happening: Happening, redacted: bool) -> str:
+    def describe_step(happening: ExchangeStep, redacted: bool) -> str:
         if happening.roll:
             return _describe_roll(happening.roll.without_numbers() if redacted else happening.roll)
         if happening.kind == "down":

@@ -10,7 +10,7 @@ from engine.games.custom.consequences import ConsequenceRule, apply_consequences
 from engine.games.custom.formulas import Formulas, at, middle_face
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import ATTRIBUTES, COUNTERS, ON_THE_SHEET, SKILLS, Stats
-from engine.rules.sheets import Reading
+from engine.rules.sheets import SheetValue
 
 DAMAGE = "damage"
 
@@ -50,7 +50,7 @@ class WoundCounters:
                 rises[after.name] = after.value > before.value
         return cls(rises)
 
-    def readings(self, sheet: CustomSheet) -> list[Reading]:
+    def readings(self, sheet: CustomSheet) -> list[SheetValue]:
         return sheet.counters(stat for stat in sheet.stats.of_kind(COUNTERS) if stat.name in self.rises)
 
     def healed(self, sheet: CustomSheet, amount: int) -> CustomSheet:

@@ -26,7 +26,7 @@ from engine.games.custom.stats import (
 )
 from engine.games.custom.weapon_rules import WeaponRule
 from engine.rules.fighting import Armed
-from engine.rules.sheets import Count, Reading
+from engine.rules.sheets import Count, SheetValue
 from engine.text.names import Named, exact, key
 
 
@@ -154,7 +154,7 @@ class CustomSheet(Armed):
     def party_values(self) -> Mapping[str, int]:
         return self.party
 
-    def party_counters(self) -> list[Reading]:
+    def party_counters(self) -> list[SheetValue]:
         return self.counters(self.stats.of_kind(PARTY)) if self.rules.file.party else []
 
     def party_changes(self) -> Mapping[str, int]:
@@ -186,12 +186,14 @@ class CustomSheet(Armed):
         """Return the named numbers, or all, with any that they depend on. One whose formula fails is left out."""
         return self.evaluate(self.stats.values() if names is None else self.stats.needed_for(names))[0]
 
-    def counters(self, only: Iterable[Stat] | None = None) -> list[Reading]:
+    def counters(self, only: Iterable[Stat] | None = None) -> list[SheetValue]:
         """Return each counter's value and maximum."""
         names = [stat.name for stat in (self.stats.of_kind(COUNTERS) if only is None else only)]
         numbers, tops = self.evaluate(self.stats.needed_for(names))
         stats = self.stats
-        return [Reading(name=name, value=numbers[name], least=stats[name].low, most=tops.get(name)) for name in names]
+        return [
+            SheetValue(name=name, value=numbers[name], least=stats[name].low, most=tops.get(name)) for name in names
+        ]
 
     def evaluate(self, stats: Iterable[Stat], dice: Dice | None = None) -> tuple[dict[str, int], dict[str, int]]:
         """Return these stats' numbers, and the counters' maximums. A stat with nothing stored is as it would start.

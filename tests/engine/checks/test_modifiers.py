@@ -3,7 +3,7 @@
 import pytest
 
 from engine.checks.reading import read_check
-from engine.dice.rolls import sum_of
+from engine.dice.rolls import modifier_total
 from engine.errors import Refusal, Unclear
 from tests.samples import MIKA, ORRIN, character, like
 
@@ -13,7 +13,7 @@ SOLDIER = like(MIKA, write_ins={"Catch-22": 1, "Area 51 Lore": 1, "Sector -7": 1
 def read(sample, skill, difficulty=None, modifier=0):
     roller = character(sample)
     plan = read_check(roller.game, roller.traits, skill, difficulty, modifier)
-    return plan.trait.name, str(plan.difficulty), sum_of(plan.modifiers)
+    return plan.trait.name, str(plan.difficulty), modifier_total(plan.modifiers)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from engine.dice.amounts import read_amount
 from engine.dice.display import describe_roll, in_words
-from engine.dice.odds import THOROUGH, odds_of
+from engine.dice.odds import THOROUGH, cached_odds
 from engine.dice.reading import looks_like_dice, read, read_stored
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Roll, Throw
@@ -235,7 +235,7 @@ def test_the_limits_themselves_are_allowed(typed):
 )
 def test_each_spelling_has_the_known_range_and_mean(spellings, least, most, mean):
     for typed in spellings:
-        odds = odds_of(read(typed).expressions[0], {}, THOROUGH)
+        odds = cached_odds(read(typed).expressions[0], {}, THOROUGH)
         assert odds.ends == (least, most)
         assert mean is None or odds.mean == pytest.approx(mean, abs=0.005)
 

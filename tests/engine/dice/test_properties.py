@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from engine.dice.display import describe_roll, in_words
 from engine.dice.grammar import is_reserved, read_formula
-from engine.dice.odds import QUICK, THOROUGH, odds_after, odds_of
+from engine.dice.odds import QUICK, THOROUGH, cached_odds, odds_after
 from engine.dice.reading import read, read_back, read_stored
 from engine.dice.rolling import Roller
 from engine.errors import Refusal, Unclear
@@ -96,7 +96,7 @@ def check_any_text(typed):
         assert len(describe_roll(roll, 100) + in_words(roll)) < 6000
         assert describe_roll(roll, 100) != roll.what or "if(" in roll.what
     assert_nothing_unread(typed, request)
-    odds = odds_of(request.expressions[0], NUMBERS, QUICK)
+    odds = cached_odds(request.expressions[0], NUMBERS, QUICK)
     assert odds is None or sum(odds.chances.values()) == pytest.approx(1)
     return True
 
@@ -156,7 +156,7 @@ def test_formulas(typed, total):
 )
 def test_a_name_in_a_suffix_means_what_its_number_would(typed, same_as):
     numbers = {"again": 8, "keep": 2}
-    named, literal = (odds_of(parse_formula(text, numbers), numbers, THOROUGH) for text in (typed, same_as))
+    named, literal = (cached_odds(parse_formula(text, numbers), numbers, THOROUGH) for text in (typed, same_as))
     assert named.chances == pytest.approx(literal.chances, abs=1e-9)
 
 
@@ -187,12 +187,12 @@ def test_reserved_names():
 
 @pytest.mark.parametrize("typed", ["1000d1000", "1d1000000", "500d6kh250", "1d6/(1d2-1)", "1d1000*1d1000*1d1000"])
 def test_past_the_budget_there_are_no_odds(typed):
-    assert odds_of(read(typed).expressions[0], {}, QUICK) is None
+    assert cached_odds(read(typed).expressions[0], {}, QUICK) is None
 
 
 def test_only_certainty_is_0_or_1():
     chances = [
-        odds_of(read(typed).expressions[0], {}, THOROUGH).chance()
+        cached_odds(read(typed).expressions[0], {}, THOROUGH).chance()
         for typed in ("(2d6)>=2", "2d6>12", "(40d6)>40", "1d6!>=200")
     ]
     assert chances[:2] == [1, 0]

@@ -8,7 +8,7 @@ from engine.checks import rolling
 from engine.checks.reading import read_check
 from engine.games import games_under, starters
 from engine.games.custom import load_game
-from tests.samples import GAME_FILES, MIKA, ODA, ORRIN, Dice, character, like, reckoned
+from tests.samples import GAME_FILES, MIKA, ODA, ORRIN, Dice, character, like, with_odds
 
 GAMES = games_under({}, {}, [*starters(), *map(load_game, GAME_FILES.values())])
 
@@ -20,7 +20,7 @@ def character_in(game, **values):
 
 def planned(subject, typed):
     plan = read_check(subject.game, subject.traits, typed)
-    reckoned(subject, (subject, plan))
+    with_odds(subject, (subject, plan))
     return plan
 
 
@@ -109,7 +109,7 @@ def test_a_file_can_say_the_d100_games_opposed_checks():
     chances = []
     for subject, rival in pairs:
         plan = rolling.read_opposed(subject, "touchy", None, 5)
-        reckoned(subject, (subject, plan), (rival, rolling.rival_plan(rival, plan.trait)))
+        with_odds(subject, (subject, plan), (rival, rolling.rival_plan(rival, plan.trait)))
         chances.append(rolling.oppose(subject, plan, rival, plan.trait, Dice())[0].roll.chance)
     assert chances[0] == pytest.approx(chances[1])
 

@@ -7,7 +7,7 @@ import pytest
 from engine.checks.reading import read_check
 from engine.games.custom import load_game
 from engine.rules.fighting import Side, Strike
-from tests.samples import HARBOUR, ODA, Dice, character, edited, reckoned
+from tests.samples import HARBOUR, ODA, Dice, character, edited, with_odds
 
 NEW_WORDS = ["damage", "amount", "face", "success", "class", "attacks", "party", "fields", "hit", "down", "when"]
 
@@ -19,7 +19,7 @@ def played(text):
         ODA | {"attributes": dict(zip(game.blank.rules.file.attributes, (-1, 2, -1), strict=True))}, {"harbour": game}
     )
     plan = read_check(game, oda.traits, "brawl hard")
-    reckoned(oda, (oda, plan))
+    with_odds(oda, (oda, plan))
     smuggler = game.templates["Smuggler"]
     strike = Strike(weapon=game.gear.weapons(oda.sheet)[-1])
     exchange = game.fights.resolve(strike, oda.sheet, smuggler, "Defend", Dice(6, 6))

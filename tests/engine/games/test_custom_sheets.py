@@ -9,7 +9,7 @@ from engine.errors import Refusal, Unclear
 from engine.games import games_under
 from engine.games.custom import load_game
 from engine.rules.sheets import Draft
-from tests.samples import IDA, WATCH, Dice, character, edited, like, reckoned
+from tests.samples import IDA, WATCH, Dice, character, edited, like, with_odds
 
 
 def watch(*changes):
@@ -22,7 +22,7 @@ def ida(*changes, document=IDA):
 
 def chance(player, typed):
     plan = player.planning(read_check(player.game, player.traits, typed))
-    reckoned(player, (player, plan))
+    with_odds(player, (player, plan))
     return round(100 * player.game.checks.chance(player.sheet, plan))
 
 

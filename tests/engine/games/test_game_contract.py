@@ -22,7 +22,7 @@ from engine.tables import TableSettings
 from engine.text.json_files import read_json
 from engine.text.names import exact
 from tests import coin_game
-from tests.samples import GAME_FILES, GAMES, Dice, reckoned
+from tests.samples import GAME_FILES, GAMES, Dice, with_odds
 
 AWKWARD_NAMES = ["Cooking", "Blades", "Zoë’s *art*", "剣道", "a_b", "#1 fan", 'say "hi"', "7 seas"]
 
@@ -213,7 +213,7 @@ def test_every_trait_checks_at_every_difficulty_by_its_own_name(game):
         assert all(exact(name, traits) == trait for name in (trait.name, *trait.aliases))
         for row in game.checks.difficulties():
             plan = read_check(game, traits, f"{trait.name} {row.name}")
-            reckoned(character, (character, plan))
+            with_odds(character, (character, plan))
             roll = rolling.roll(character, plan, Dice()).roll
             assert (roll.game, roll.what) == (game.id, trait.name)
             assert roll.difficulty == game.checks.difficulty(str(roll.difficulty), trait)
