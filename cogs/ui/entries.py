@@ -70,6 +70,8 @@ def summary(line: Line) -> list[str]:
         result = outcome(line.roll) or ("blind" if line.is_secret else "")
         what = line.roll.title or "A new set of attributes"
         parts = [what, how, line.roll.follow_up, result, _CAUSES[line.kind] if line.kind is Kind.REPEAT else ""]
+        if line.undone and line.kind is Kind.FOLLOW_UP:  # any other roll stands, whatever happens to its changes
+            parts.append("undone")
     return [part for part in (*parts, line.note and f"“{line.note}”") if part]
 
 

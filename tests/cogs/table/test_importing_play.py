@@ -99,7 +99,7 @@ async def test_spent_xp_a_reveal_and_an_undo_can_all_be_taken_back_afterwards(ta
 
     assert "Success" in "".join(await whole_log(alex))
     await gm.use("undo", change="xp")
-    assert "Success" not in "".join(await whole_log(alex))
+    assert "Success · 6 XP spent · undone" in "".join(await whole_log(alex))
     assert "1d20" in "".join(await whole_log(alex))
     await gm.tap(await gm.use("undo", change="reveal"), "Undo 1")
     assert "1d20" not in "".join(await whole_log(alex))

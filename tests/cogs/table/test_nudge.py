@@ -17,7 +17,7 @@ async def test_a_nudge_pings_those_who_have_not_rolled_and_not_twice_running(tab
     ask = await table.gm.use("ask", skill="wit")
     await table.alex.tap(ask, "Roll")
     assert (await table.alex.tap(ask, "Nudge")).refused("Only this table's GMs")
-    assert (await table.gm.tap(ask, "Nudge")).text == f"<@{table.sam.id}> Still waiting:\nRoll Wit · Ren"
+    assert (await table.gm.tap(ask, "Nudge")).text == f"<@{table.sam.id}> Still waiting:\nA roll · Ren"
     assert table.pinged() == [table.sam.id]
     party = await table.gm.use("party")
     assert (await table.gm.tap(party, "Nudge")).refused("once in 5 minutes")
