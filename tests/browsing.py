@@ -14,8 +14,13 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 
 
 class Phone:
-    def __init__(self, page):
+    def __init__(self, page, urls):
         self.page = page
+        self.urls = urls
+        self.open("table")
+
+    def open(self, channel):
+        self.page.goto(self.urls[channel])
         self._settle()
 
     def _settle(self):
@@ -46,6 +51,11 @@ class Phone:
         self.page.locator("#channel-message-list").get_by_role("button", name=re.compile(f"^{label}")).last.click()
         self._settle()
 
+    def pick(self, prompt, label):
+        self.page.locator("#channel-message-list").get_by_role("combobox").filter(has_text=prompt).last.click()
+        self.page.locator(".select-option:visible").filter(has_text=label).first.click()
+        self._settle()
+
     @property
     def latest(self):
         return self.page.locator("#channel-message-list .channel-message").last
@@ -59,13 +69,13 @@ class Phone:
 def demo_on_a_phone(command=(sys.executable, "bot.py", "demo"), folder=ROOT, scale=1):
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as demo:
         try:
-            url = next(line.strip() for line in demo.stdout if "http://127.0.0.1" in line)
+            printed_urls = (line.strip() for line in demo.stdout if "http://127.0.0.1" in line)
+            urls = {channel: next(printed_urls) for channel in ("table", "long-winter")}
             with sync_playwright() as playwright:
                 chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
                 browser = playwright.chromium.launch(executable_path=chromium, args=_QUIET)
                 page = browser.new_page(viewport={"width": 390, "height": 844}, device_scale_factor=scale)
-                page.goto(url)
-                yield Phone(page)
+                yield Phone(page, urls)
                 browser.close()
         finally:
             demo.terminate()

@@ -20,7 +20,7 @@ def test_a_visitor_can_play_the_demo_as_a_player_and_as_the_gm():
 
     with demo_on_a_phone() as phone:
         phone.use("check", skill="touchy-stuff very-difficult")
-        assert "needed below 27 (Agility 67 − 40) · 36% chance" in phone.latest.inner_text()
+        assert "needed below 27 (Agility 67 − 40) · 36% chance" in phone.channel
         phone.use("newchar", name="Yuki")
         phone.tap("Suggest")
         phone.tap("Finish")
@@ -30,3 +30,24 @@ def test_a_visitor_can_play_the_demo_as_a_player_and_as_the_gm():
         phone.be("Sam")
         assert "Yuki joins the table" in phone.channel
         assert "· Awareness ·" not in phone.channel
+
+
+@pytest.mark.browser
+def test_the_second_channel_opens_on_a_pushed_roll_and_a_draw_that_a_visitor_can_repeat():
+    from tests.browsing import demo_on_a_phone
+
+    with demo_on_a_phone() as phone:
+        phone.open("long-winter")
+        assert phone.channel.count("Push: Sixes:") == phone.channel.count("Drawn by Alex") == 1
+        phone.tap("Push")
+        assert "Ida · Scout" in phone.latest.inner_text()
+        assert "Push: Sixes:" in phone.latest.inner_text()
+        phone.tap("Draw again")
+        assert phone.channel.count("Drawn by Alex") == 2
+        phone.use("sheet")
+        phone.pick("Actions", "Repair")
+        assert "Ida · Repair" in phone.latest.inner_text()
+        assert "Poacher" not in phone.channel
+        phone.be("GM")
+        phone.use("npc add", name="Poacher")
+        assert "Rifle" in phone.latest.inner_text()
