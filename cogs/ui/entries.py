@@ -35,7 +35,7 @@ _CAUSES = {
     Kind.XP: "spent on a check",
     Kind.CHECK: "from a roll",
     Kind.ACTION: "from an action",
-    Kind.FOLLOW_UP: "from a follow-up",
+    Kind.FOLLOW_UP: "after a roll",
     Kind.GIFT: "a gift",
     Kind.HANDOVER: "handed over",
     Kind.UNDO: "undo",

@@ -20,6 +20,7 @@ async def test_a_push_keeps_sixes_and_ones_and_the_ones_do_harm(session):
     for change in ("Health 6/6 → 4/6", "Grit 0/10 → 2/10", "Kit 2/3 → 1/3"):
         assert change in pushed.text
     assert "Push" not in pushed.labels
+    assert "Ida · after a roll · Health 6/6 → 4/6" in (await session.use(session.ida, "log")).text
     assert "Grit 2/10 → 1/10" in (await session.check("empathy determined", 2, 2, 2, 2)).text
     assert "Kit 1/3 → 3/3" in (await session.do("repair", 6, 6, 2, 2, 2)).text
     assert card(await session.do("rest"))[-1] == "Health 4/6 → 6/6"
