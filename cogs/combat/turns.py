@@ -59,6 +59,7 @@ def _tapped_encounter(work: Work, fight_id: int, revision: int) -> Encounter | N
 
 
 async def _take_turn(ctx: Context, fight_id: int, revision: int, move: Move) -> None:
+    """Do what a button on a turn's card does, such as attack or pass, and redraw the card."""
     async with ctx.write() as work:
         encounter = _tapped_encounter(work, fight_id, revision)
         attack = await move(work, encounter) if encounter else None

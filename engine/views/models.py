@@ -214,6 +214,8 @@ class AnswerView:
 
 @dataclass(frozen=True, kw_only=True)
 class AskView:
+    """A GM's request for a check, with its answers so far, as the channel may see it."""
+
     id: int
     title: str
     request: str

@@ -43,6 +43,7 @@ def _normalise(name: str) -> str:
 
 
 def _paths_with_syntax_errors(parsed: toml.Parsed) -> list[Path]:
+    """Return the keys whose values were not valid TOML, and so were replaced with placeholders."""
     if not parsed.errors:
         return []
     replaced = {error.first_line for error in parsed.errors}

@@ -132,7 +132,10 @@ def _turn(old: Document, order: Document, fighters: dict[int, Document]) -> Docu
 
 
 def _add_turn_actions(fight: Any, old_turns: list[Document], turns: list[Document]) -> None:
-    """Journal each passing of the turn, in the action that holds its ticks if it had any, and fill in the turns."""
+    """Journal each passing of the turn, in the action that holds its effects' damage if there is one.
+
+    It fills in the action id of each of `turns`.
+    """
     if turns[0]["round"]:  # an attack ends only a turn that has an id, though nothing goes back from this one
         turns[0]["action_id"] = action_id("turn", fight.id, -1)
     line_id, at = _beginning(fight)
