@@ -180,7 +180,7 @@ def _apply(
             _replace_slice(holder[key], target, redo)
         else:
             linked = _linked_edits(edits, target)
-            if holder.get(key) == _replayed(linked, standing):
+            if _is_same(holder.get(key), _replayed(linked, standing)):
                 _set(holder, target.path, _replayed(linked, afterwards))
             elif not target.is_automatic:
                 raise Refusal("That has changed since.")
@@ -249,6 +249,13 @@ def _replayed(linked: Sequence[_RecordedEdit], standing: set[int]) -> Any:
     """Return the value that the standing edits leave. An automatic one applies only to the value that it found."""
     value = linked[0].edit.before
     for recorded in linked:
-        if recorded.index in standing and (not recorded.is_automatic or value == recorded.edit.before):
+        if recorded.index in standing and (not recorded.is_automatic or _is_same(value, recorded.edit.before)):
             value = recorded.edit.after
     return value
+
+
+def _is_same(first: Any, second: Any) -> bool:
+    """Compare two values. A field that was added since one of them was recorded is None in the other."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        return all(first.get(name) == second.get(name) for name in first.keys() | second.keys())
+    return bool(first == second)

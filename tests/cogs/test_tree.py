@@ -71,7 +71,8 @@ async def test_every_suggestion_list_fills_for_a_gm_and_survives_nonsense(table,
     for command in table.commands:
         for option in (parameter.display_name for parameter in command.parameters if parameter.autocomplete):
             offered = await table.gm.suggestions(command.qualified_name, option)
-            assert offered or option == "switches" or (option, sample["game"]) == ("meaning", "anime"), (
+            only_in_game_files = option == "switches" or command.name == "do"
+            assert offered or only_in_game_files or (option, sample["game"]) == ("meaning", "anime"), (
                 command.name,
                 option,
             )

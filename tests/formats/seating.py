@@ -73,5 +73,5 @@ def words(text):
 
 
 def lost(was, now):
-    """Return the words that a text no longer has, other than mentions, times, links and an empty bag's hint."""
-    return words(re.sub(r"<.*?>|\(https.*?\)|/bag add puts things in it", "", was)) - words(now)
+    """Return the words that a text no longer has, other than mentions, times, links and two reworded phrases."""
+    return words(re.sub(r"<.*?>|\(https.*?\)|/bag add puts things in it|A critical pays off", "", was)) - words(now)

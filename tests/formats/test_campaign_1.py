@@ -104,6 +104,10 @@ CHANGED = {
     "take a counterstrike": "Orrin counterstrikes Troll Evade",  # an NPC now defends by itself
     "d6 join": "Round 1 Orrin Vex Injury 15",
     "d6 next turn": "Round 1 Goblin 2",
+    "agree to an offer": "Orrin Stealth 4 5",
+    "gains": "Ren Awarded 2 points bravery 12 the heist",
+    "spend from a pool": "Ren Guns 0 2 Extra points 14 12",
+    "spend points": "out of date",  # it was on a private sheet, which Discord does not keep
 }
 
 

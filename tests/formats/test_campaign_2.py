@@ -77,8 +77,9 @@ async def test_the_answer_to_the_waiting_attack_passes_the_turn(campaign):
 
 
 async def test_undo_takes_the_latest_change_and_not_an_old_reveal_or_turn(campaign):
-    reply = await campaign.person("gm", "table").use("undo")
-    assert reply.text == "Undone\nHound · back in play"
+    gm = campaign.person("gm", "table")
+    question = await gm.use("undo")  # it asks, since the last thing that the GM did was damage with no effect
+    assert (await gm.tap(question, "Bring Hound back")).text == "Undone\nHound · back in play"
 
 
 @pytest.mark.parametrize(

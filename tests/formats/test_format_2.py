@@ -27,9 +27,10 @@ async def test_the_database_reads_as_it_did_and_its_buttons_work(campaign):
     assert lost(PLAYED["recap"], (await recap.file())[1].decode()) == set()
     for name, address, was in PLAYED["taps"]:
         person = campaign.person(name, "table")
+        public_message = (await campaign.person("gm", "table").use("dice", expression="1d1")).messages[0]
         campaign.dice.reseed(0)
         was = was.replace("HP 5/25", "HP 8/25")  # a card now has the health that the blow left, before the next tick
-        assert lost(was, (await person.send_control((await person.use("help")).messages[0], address)).text) == set()
+        assert lost(was, (await person.send_control(public_message, address)).text) == set()
 
 
 async def test_the_table_file_comes_back_whole(table):
