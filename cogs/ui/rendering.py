@@ -272,7 +272,8 @@ def modal(form: Form, custom_id: str, typed: Sequence[str] = ()) -> Json:
             "max_length": text_field.longest or _MAX_TEXT_INPUT,
         }
         if value := typed[index] if typed else text_field.value:
-            text_input["value"] = value
+            text_input["value"] = head(value, _MAX_TEXT_INPUT)  # an option can hold more than a form can
+            text_input["max_length"] = max(text_input["max_length"], units(text_input["value"]))
         fields.append((text_field.label, text_field.hint, text_input))
     if form.upload:
         upload = {"type": _FILE_UPLOAD, "required": False, "min_values": 0, "max_values": 1}

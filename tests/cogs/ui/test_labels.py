@@ -8,7 +8,7 @@ from discord import AppCommandOptionType
 from cogs.ui import handling, questions
 from engine.text.labels import without_details
 from tests.playing import seated
-from tests.samples import HARBOUR, MIKA, ORRIN, game_file, like
+from tests.samples import HARBOUR, MIKA, ODA, ORRIN, game_file, like
 
 EXTRA = "qzx"
 # What each command needs besides the option that is being walked. Any other required text is a character's name.
@@ -24,6 +24,11 @@ NEEDED = {
     ("character equip", "character"): {"item": "katana"},
     ("character set", "meaning"): {"character": "Orrin", "trait": "mind", "value": 3},
     ("character skill", "attributes"): {"character": "Orrin"},
+    ("do", "action"): {"character": "Una", "target": "Ivo", "skill": "brawl"},
+    **{
+        ("do", option): {"action": "Tend", "character": "Una", "target": "Ivo", "skill": "brawl"}
+        for option in ("target", "character", "skill", "difficulty")
+    },
     ("downtime", "train"): {"character": "Orrin"},
     ("effect add", "on"): {"modifier": 1},
     ("effect remove", "character"): {"name": "Dazed"},
@@ -35,6 +40,7 @@ NEEDED = {
     ("house weapon", "skill"): {"name": "Brush", "damage": 3},
     ("newchar", "draft"): {"name": "Another"},
 }
+ACTION = "[actions.Tend]\ncheck = true\ntarget = { heal = 1 }\n"
 GOES_LAST = ("fight remove", "npc keep", "npc remove", "character retire", "character give", "game remove", "setup")
 
 
@@ -44,7 +50,8 @@ async def prepare(table):
     await gm.bring(MIKA)
     await table.alex.bring(like(MIKA, name="Ren"))
     await table.sam.bring(ORRIN)
-    await gm.use("game import", file=game_file(HARBOUR))
+    await gm.use("game import", file=game_file(HARBOUR, "[fight]", ACTION + "[fight]"))
+    await table.admin.bring(like(ODA, name="Una"))
     for name in ("Oda", "Ivo"):
         await gm.use("npc add", name=name, game="harbour")
     await gm.use("npc add", name="Ogre", strength="boss")
