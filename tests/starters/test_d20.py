@@ -76,7 +76,7 @@ async def test_a_fireball_is_rolled_once_and_a_save_halves_it(session):
     for words in ("7d6 (1, 2, 3, 4, 5, 1, 1) = 17", "High Slot 1/1 → 0/1", "Grace Save · vs 13", "Goblin · down"):
         assert words in fireball.text
     saved = await session.tap(fireball, "Roll", 11, person=session.ren)
-    assert "Ren · Hit Points 12/12 → 4/12" in card(saved)
+    assert "Ren · damaged · Hit Points 12/12 → 4/12" in card(saved)
 
 
 async def test_a_blessing_adds_to_an_allys_rolls(session):
@@ -130,7 +130,10 @@ async def test_damage_fails_a_death_save_and_any_healing_clears_the_tally(sessio
 
 async def test_going_down_to_a_spell_says_nothing_of_empty_tallies(session):
     fireball = await session.do("fireball", 2, 2, 2, 2, 2, 2, 2, target="ren")
-    assert card(await session.tap(fireball, "Roll", 2, person=session.ren))[-1] == "Ren · Hit Points 12/12 → 0/12"
+    assert (
+        card(await session.tap(fireball, "Roll", 2, person=session.ren))[-1]
+        == "Ren · damaged · Hit Points 12/12 → 0/12"
+    )
 
 
 async def test_a_short_rest_spends_hit_dice_and_a_long_rest_restores_everything(session):

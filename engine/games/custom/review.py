@@ -203,7 +203,7 @@ def _why_shown_as_written(braces: str, book: Rulebook) -> str:
     """Say why some curly brackets in a card's text are no formula, with the nearest name if one is misspelt."""
     typed, start = braces[1:-1].strip(), f"{quoted(braces)} is shown as it is written, since"
     if key(typed) in map(key, book.file.random_tables):
-        return f"{start} a card can't draw from a table. Use /draw."
+        return f"{start} a card can't draw from a table, so draw from it separately."
     names = [Named(name.replace(" ", "_")) for name in sorted({*book.play.known_after_dice, *book.play.line_names})]
     hint = did_you_mean(typed, names) if typed.isidentifier() and not exact(typed, names) else ""
     return f"{start} it has dice, or a name that can't be used there.{hint}"

@@ -36,6 +36,7 @@ def compare_with_brute_force(node, lines=()):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [0, 150])
 def test_the_odds_agree_with_rolling_in_every_possible_way(start):
     compared = 0
@@ -45,6 +46,7 @@ def test_the_odds_agree_with_rolling_in_every_possible_way(start):
     assert compared > 90
 
 
+@pytest.mark.slow
 def test_the_odds_of_named_formulas_agree_with_rolling_in_every_possible_way():
     compared = 0
     for rng in map(random.Random, range(150)):

@@ -185,6 +185,7 @@ def test_a_game_in_which_no_check_can_be_rolled_is_refused():
         reviewed("dice + attribute", "600d6 + 600d6 + attribute")
 
 
+@pytest.mark.slow
 def test_a_mangled_file_is_refused_or_plays():
     rng, played = random.Random(0), 0
     for _ in range(250):

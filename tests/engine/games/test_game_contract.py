@@ -152,6 +152,7 @@ def assert_round_trips(game, sheet):
         assert character_file.read(read_json(data), {game.id: game}).sheet.model_dump() == sheet.model_dump()
 
 
+@pytest.mark.slow
 def test_random_walks_through_creation_end_in_a_legal_sheet(game):
     for seed in range(25 if game.digest else 80):
         draft, sheet = walk_through_creation(game, random.Random(seed))
@@ -197,6 +198,7 @@ def test_a_sheet_is_whole_at_a_table_that_lacks_its_house_rules():
     assert kept == {"Sailing", "Slings", "Sling", "Silk", "Harpoon"}
 
 
+@pytest.mark.slow
 def test_a_character_in_any_state_comes_back_whole(game):
     for seed in range(40 if game.digest else 120):
         rng = random.Random(seed)
