@@ -16,7 +16,7 @@ from storage.schema import actions, characters, entities, lines
 
 PARTY, BAND, GOLD = 5, 3, 100_000
 _FOLLOWED = (("sheet", "wounds"), ("parts", "bag"), ("parts", "effects"))
-# Rolls, events and changes.
+# Rolls, events and direct changes. A check can also have one that follows by rule, such as an offer of XP.
 _SHAPES = {Kind.CHECK: (1, 0, 0), Kind.DAMAGE: (0, 0, PARTY), Kind.GIFT: (0, 1, 2), Kind.EFFECT: (0, 0, PARTY)}
 
 Rows = Sequence[Any]
@@ -27,7 +27,7 @@ async def broken(address: str, confirmed: set[int]) -> list[str]:
     database = Database(address)
     async with database.read() as connection:
         queries = (
-            select(actions.c.id, actions.c.kind, *lines.c["table_id", "character_id", "roll", "event", "delta"])
+            select(actions.c.id, actions.c.kind, *lines.c["table_id", "character_id", "roll", "event", "delta", "mode"])
             .outerjoin(lines)
             .order_by(lines.c.id),
             select(characters),
@@ -50,7 +50,7 @@ async def broken(address: str, confirmed: set[int]) -> list[str]:
 def _check_actions_are_whole(journal: Rows) -> Iterator[str]:
     shapes = defaultdict[tuple[int, Kind], list[int]](lambda: [0, 0, 0])
     for line in journal:
-        for place, held in enumerate((line.roll, line.event, line.delta)):
+        for place, held in enumerate((line.roll, line.event, line.delta and not line.mode)):
             shapes[line.id, line.kind][place] += bool(held)
     for (_, kind), shape in shapes.items():
         if not any(shape) or tuple(shape) != _SHAPES.get(kind, tuple(shape)):
