@@ -43,12 +43,14 @@ _ABOUT_IT = (
     .where(_LINKS.c.entity_id == actions.c.id, _LINKS.c.entity == ABOUT_AN_ACTION, ~_LINKING.c.undone)
     .correlate(actions, lines)
 )
+# With + 0, SQLite finds a link by its action, and does not go through all of the character's lines.
+_IS_OF_THE_CHARACTER = _LINKS.c.character_id + 0 == lines.c.character_id
 _REVEALS = _ABOUT_IT.add_columns(_LINKS.c.public_name).where(_LINKING.c.kind == Kind.REVEAL)
 _REVEALS_HERE = _REVEALS.where((_LINKING.c.channel_id == _CHANNEL) | _LINKING.c.channel_id.in_(_EARLIER))
 _IS_NOT_PUBLIC = actions.c.visibility != Visibility.PUBLIC
 REVEALED_ANYWHERE = _IS_NOT_PUBLIC & _REVEALS.exists()
 REVEALED_HERE = _IS_NOT_PUBLIC & _REVEALS_HERE.exists()
-_NAME_AS_REVEALED = _REVEALS_HERE.where(_LINKS.c.character_id == lines.c.character_id).limit(1).scalar_subquery()
+_NAME_AS_REVEALED = _REVEALS_HERE.where(_IS_OF_THE_CHARACTER).limit(1).scalar_subquery()
 _XP_SPENT = _ABOUT_IT.add_columns(_LINKING.c.amount).where(_LINKING.c.kind == Kind.XP).limit(1).scalar_subquery()
 
 # A whisper has a line for each recipient, and a line that links to each secret that it shares.
@@ -63,7 +65,7 @@ _WHISPERS = _ABOUT_IT.add_columns(_LINKS.c.public_name).where(
     _LINKING.c.kind == Kind.WHISPER, ~_LINKING.c.sealed, _IS_TO_THE_READER
 )
 WHISPERED = _IS_NOT_PUBLIC & _WHISPERS.exists()
-_NAME_AS_WHISPERED = _WHISPERS.where(_LINKS.c.character_id == lines.c.character_id).limit(1).scalar_subquery()
+_NAME_AS_WHISPERED = _WHISPERS.where(_IS_OF_THE_CHARACTER).limit(1).scalar_subquery()
 
 _OPEN_TO_PLAYERS = (EntityKind.CHARACTER, EntityKind.PARTY, EntityKind.TABLE)
 """The entities whose deltas hold nothing secret beyond what `may_read` keeps back."""

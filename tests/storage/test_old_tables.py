@@ -53,6 +53,7 @@ async def steps_of_each_read(store):
 async def test_more_rolls_in_an_evening_add_nothing_to_read(store):
     check = Action(Kind.CHECK, Visibility.PUBLIC, [Rolled(await create(store), A_ROLL.rolls[0].roll)])
     caller, steps = await actor(store), []
+    await store.append(caller, dataclasses.replace(check, visibility=Visibility.HIDDEN), next(ids))
     for seconds in (range(1, 50), range(50, 5000)):
         commit = Commit()
         for at in seconds:
