@@ -7,7 +7,7 @@ from cogs.public.report_card import Hint, Title, UndoLabel
 from cogs.ui import report_lines
 from cogs.ui.cards import Card, Tone
 from cogs.ui.context import Context
-from engine.journal.actions import REVERSALS, Action, Visibility
+from engine.journal.actions import Action, Visibility
 from engine.journal.lines import PublicLine
 from engine.views.reports import Report, change_views
 
@@ -19,8 +19,7 @@ def private_lines(action: Action) -> list[str]:
 
 def card(title: str, action: Action, lines: Sequence[str], undo: str = "", tone: Tone = Tone.PLAIN) -> Card:
     """Return a private card that is marked if its action is undone. `undo` labels a button that does that."""
-    undo_id = action.id if action.changes or action.kind in REVERSALS else 0
-    return report_lines.undoable_card(title, undo_id, lines, undo, tone)
+    return report_lines.undoable_card(title, action.undo_id, lines, undo, tone)
 
 
 async def confirm(ctx: Context, title: str, action: Action, more: Sequence[str] = (), undo: str = "") -> None:

@@ -250,6 +250,11 @@ class Action:
         return self.visibility in (Visibility.PUBLIC, Visibility.BLIND)
 
     @property
+    def undo_id(self) -> int:
+        """The id for its card's Undo button, or 0 if it changed nothing."""
+        return self.id if self.changes or self.kind in REVERSALS else 0
+
+    @property
     def is_plain(self) -> bool:
         """Whether it changes nothing, so that recording it need not wait for the table's lock."""
         if self.changes or self.introduces:

@@ -11,7 +11,7 @@ from engine.characters.choosing import listing
 from engine.characters.holders import BagOwner
 from engine.characters.party import Party
 from engine.entities import ENTITY_NAMES, EntityKind
-from engine.journal.actions import REVERSALS, Action, Change, ChangeMode
+from engine.journal.actions import Action, Change, ChangeMode
 from engine.journal.change_text import describe_change
 from engine.journal.edits import STATUS
 from engine.journal.entity_text import NO_NAMES, Names, describe_entity_change
@@ -40,10 +40,9 @@ def _report(
     gift: Callable[[bool], GiftView | None] = lambda in_public: None,
 ) -> Report:
     """Return both views. `lines` and `gift` are told whether they are for the channel."""
-    undo_id = action.id if action.changes or action.kind in REVERSALS else 0
 
     def view(in_public: bool) -> ReportView:
-        return ReportView(undo_id, title, gift(in_public), tuple(lines(in_public)), action.note)
+        return ReportView(action.undo_id, title, gift(in_public), tuple(lines(in_public)), action.note)
 
     return Report(action, view(False), PublicReport(view(True)))
 
