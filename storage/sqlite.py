@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from storage.errors import Unusable
+from storage.errors import Unavailable, Unusable
 
 _BRIEFLY = 0.1
 # With rare checkpoints, a page is copied once for many commits.
@@ -52,6 +52,14 @@ def require_version() -> None:
             f"Tablehand needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
             "Use a newer Python or system, or set DATABASE_URL to a PostgreSQL address."
         )
+
+
+def require_openable(file: Path) -> None:
+    """Raise unless SQLite can open the file. When aiosqlite can't, its thread may print a traceback as we exit."""
+    try:
+        sqlite3.connect(file).close()
+    except sqlite3.OperationalError as error:
+        raise Unavailable(str(error)) from error
 
 
 @contextmanager

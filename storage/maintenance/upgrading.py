@@ -48,6 +48,7 @@ async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
     if database.file:
         sqlite.require_version()
         database.file.parent.mkdir(parents=True, exist_ok=True)
+        sqlite.require_openable(database.file)
     async with database.read() as connection:
         found = await connection.run_sync(revision)
         if database.file:

@@ -34,7 +34,8 @@ async def test_trouble_with_discord(discord, tmp_path, database_url):
         await dropped.close(code=4000)
         await until(lambda: discord.shards[0].socket is not dropped)
         assert "Rolled" in (await ask(discord, "check", skill="wit")).text
-    assert (len(twice.messages), await count(database_url, CHECKS)) == (1, 4)
+    # The dice are real, and a natural 1 is followed by a second message, which offers XP.
+    assert (twice.text.count("Rolled"), await count(database_url, CHECKS)) == (1, 4)
     assert discord.repeated_answers == 0
     assert "Unexpected error" not in bot.log
 

@@ -41,7 +41,7 @@ async def test_a_bad_setting_gets_plain_instructions(discord, tmp_path, settings
     bot = await launch(discord, tmp_path, **settings)
     assert await bot.exit_status() == status
     assert words in bot.log
-    assert not any(word in bot.log for word in ("Traceback", "hunter2", "Unclosed"))
+    assert not any(word in bot.log for word in ("Traceback", "hunter2", "Unclosed")), bot.log
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Unix signals")
