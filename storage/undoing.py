@@ -27,7 +27,7 @@ from storage.schema import tables
 from storage.work import Work
 
 _MOST_STORIES = 3
-_PAID_FOR = (Kind.SPEND, Kind.XP, Kind.ACTION, Kind.FOLLOW_UP)
+_PAID_FOR = (Kind.SPEND, Kind.ACTION, Kind.FOLLOW_UP)
 _FOLLOWED_UP = (*CHECKS, Kind.EXCHANGE, Kind.FOLLOW_UP, Kind.ASK, Kind.DAMAGE)
 _UNDONE_ALREADY = "That has been undone already."
 

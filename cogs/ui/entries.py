@@ -32,7 +32,6 @@ _CAUSES = {
     Kind.AWARD: "awarded",
     Kind.DOWNTIME: "downtime",
     Kind.CRITICAL: "gained by a critical",
-    Kind.XP: "spent on a check",
     Kind.CHECK: "from a roll",
     Kind.ACTION: "from an action",
     Kind.FOLLOW_UP: "after a roll",

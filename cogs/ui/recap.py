@@ -25,7 +25,6 @@ _LEFT_OUT = (
     Kind.ATTRIBUTES,
     Kind.INITIATIVE,
     Kind.DEFENCE,
-    Kind.XP,
     Kind.AWAY,
     Kind.ASK,
     Kind.DECLARE,

@@ -92,12 +92,8 @@ def _bars(sides: int, seen: Counter[int]) -> tuple[Bar, ...]:
 
 
 def outcomes(rolls: Sequence[Roll]) -> CheckStatistics:
-    """Return statistics for the rolls that had a known chance. One that spent XP counts as failed."""
-    checks = [
-        (bool(roll.success) and not roll.spent, roll.chance)
-        for roll in rolls
-        if roll.throws and roll.chance is not None
-    ]
+    """Return statistics for the rolls that had a known chance."""
+    checks = [(bool(roll.success), roll.chance) for roll in rolls if roll.throws and roll.chance is not None]
     return CheckStatistics(
         checks=len(checks),
         passed=sum(passed for passed, _ in checks),

@@ -12,6 +12,8 @@ Document = dict[str, Any]
 AUTOMATIC_KINDS = ("turn", "fight")
 """The changes in these actions were made by a rule: ticks, and what ends with a fight."""
 
+_PER_XP = 2
+
 
 def settings(old: Document) -> Document:
     """Convert a table's stored settings."""
@@ -94,21 +96,44 @@ def reveal_action(secret: Document, channel_id: int) -> Document:
 def reveal_lines(secret_id: int, secret_lines: Sequence[Document]) -> list[Document]:
     """Return the lines of a reveal, apart from their public names: one for each character in the secret."""
     owners = {old.get("character_id"): old.get("owner_id") for old in secret_lines}
-    return [_link("revealed", secret_id, character_id, owner_id) for character_id, owner_id in owners.items()]
+    link = {"event": {"kind": "revealed"}, "entity": "action", "entity_id": secret_id}
+    return [link | {"character_id": character_id, "owner_id": owner_id} for character_id, owner_id in owners.items()]
 
 
-def amended_line(check_id: int, spending_line: Document) -> Document:
-    """Return the line that links spent XP to its check, apart from its public name.
+def offers_xp(action: Document, lines: Sequence[Document]) -> bool:
+    """Return whether XP could be spent on this action: a public check that failed, in the d100 game."""
+    roll = lines[0].get("roll") or {}
+    is_open_check = (action["kind"], action["visibility"], roll.get("game")) == ("check", "public", "anime")
+    return is_open_check and not (roll.get("outcome") or {}).get("success")
 
-    It belongs to the first standing "xp" action after the check whose first line is of the same character.
-    The check's own `amount` must then be cleared.
+
+def spent_xp(xp: int, check: Document | None, check_lines: Sequence[Document]) -> tuple[Document, list[Document]]:
+    """Return the columns that make a follow-up of an "xp" action, and the lines that go before its own.
+
+    `check` is the latest action that offered XP to the same character, if the log still has one.
+    Format 2 stored no amended roll, but kept the XP in the check's `amount`, which must be cleared.
     """
-    return _link("amended", check_id, spending_line.get("character_id"), spending_line.get("owner_id"))
+    if check is None:
+        return {"kind": "spend", "amount": None, "ask_id": None}, []
+    own, *rivals = (line for line in check_lines if line.get("roll"))
+    roll, shift = own["roll"], _PER_XP * xp
+    success = {
+        "total": roll.get("total", 0) + (shift if roll.get("opposed") else -shift),
+        "outcome": {"name": "Success", "success": True},
+        "spent": xp,
+        "consequences": {"cost": {"XP": xp}},
+    }
+    lines = [_about(own) | {"roll": roll | success}]
+    for rival in rivals:
+        failure = {"rival": rival["roll"].get("rival", 0) + shift, "outcome": {"name": "Failure", "success": False}}
+        lines.append(_about(rival) | {"roll": rival["roll"] | failure})
+    event = {"kind": "amended", "name": "Spend XP"}
+    lines.append(_about(own) | {"event": event, "entity": "action", "entity_id": check["id"]})
+    return {"kind": "follow-up", "amount": None, "ask_id": check.get("ask_id")}, lines
 
 
-def _link(kind: str, action_id: int, character_id: int | None, owner_id: int | None) -> Document:
-    about = {"entity": "action", "entity_id": action_id}
-    return {"character_id": character_id, "owner_id": owner_id, "event": {"kind": kind}, **about}
+def _about(line: Document) -> Document:
+    return {name: line.get(name) for name in ("character_id", "owner_id", "public_name")}
 
 
 def ask(old: Document, answered: Mapping[int, int]) -> Document:

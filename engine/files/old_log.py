@@ -22,6 +22,7 @@ NOWHERE = 1
 """No channel has this id."""
 
 _MOST_REVEALS = 500
+_MOST_FAILED_CHECKS = 100
 _ASKS_WITH_ANSWERS = 50  # older asks get no card, so nothing needs to know who answered them
 
 
@@ -45,7 +46,7 @@ class OldFileConverter:
         self._ids_by_name: dict[str, int | None] = {}  # None for a name that several have
         self._requests: dict[int, Document] = {}  # by ask
         self._answers: dict[int, dict[int, int]] = {}  # by ask, each character's action
-        self._amended_checks: dict[int, int] = {}  # by character, a check whose XP is yet to be met in the log
+        self._failed_checks: dict[int, tuple[Document, list[Document]]] = {}  # each character's latest, with its rolls
         self._failed_answers: dict[int, Document] = {}  # by character, an answer whose damage is yet to be met
 
     def note_character(self, old_id: int, character: Character) -> None:
@@ -81,7 +82,7 @@ class OldFileConverter:
                 raise ValueError
             lines = [self._line(_with_column_names(line), action["kind"]) for line in action["lines"]]
             self._link_answers(action, lines, map(_with_column_names, answers))
-            lines += self._links_to_checks(action, lines)
+            self._convert_xp(action, lines)
             actions = [self._entry(action, lines)]
             for channel_id in dict.fromkeys(int(reveal["channel-id"]) for reveal in reveals):
                 reveal = format_2.reveal_action(action, channel_id) | {"id": next(self._action_ids)}
@@ -108,15 +109,19 @@ class OldFileConverter:
             if failed and failed["at"] == action["at"]:
                 action["ask_id"] = failed["ask_id"]
 
-    def _links_to_checks(self, action: Document, lines: list[Document]) -> list[Document]:
-        """Return the line that ties spent XP to its check, if this action spent any."""
-        if action["kind"] == Kind.CHECK and action.pop("amount", None):
-            for character_id in self._characters.keys() & {line.get("character_id") for line in lines}:
-                self._amended_checks[character_id] = action["id"]
-        if action["kind"] != Kind.XP or action.get("undone"):
-            return []
-        check_id = self._amended_checks.pop(lines[0].get("character_id", 0), None)
-        return [format_2.amended_line(check_id, lines[0])] if check_id else []
+    def _convert_xp(self, action: Document, lines: list[Document]) -> None:
+        """Make a follow-up of an action that spent XP, or remember a check on which a later one may spend it."""
+        character_id = lines[0].get("character_id", 0)
+        if action["kind"] == "xp":
+            columns, added = format_2.spent_xp(action["amount"], *self._failed_checks.get(character_id, (None, ())))
+            action |= columns
+            lines[:0] = added
+        elif format_2.offers_xp(action, lines):
+            action.pop("amount", None)
+            self._failed_checks.pop(character_id, None)  # so that the oldest stays first
+            self._failed_checks[character_id] = {"id": action["id"], "ask_id": action.get("ask_id")}, lines[:2]
+            if len(self._failed_checks) > _MOST_FAILED_CHECKS:
+                del self._failed_checks[next(iter(self._failed_checks))]
 
     def _entry(self, action: Document, lines: Iterable[Document]) -> Document:
         """Return an action as the file would list it, with public names on its lines."""

@@ -56,7 +56,7 @@ _DRAWING_EVENTS = {Kind.DRAW: Drew, Kind.SHUFFLE: Shuffled, Kind.RANDOM_TABLE: P
 
 _LINKING_KINDS: dict[type, tuple[Kind, ...]] = {
     Revealed: (Kind.REVEAL, Kind.WHISPER),
-    Amended: (Kind.XP, Kind.FOLLOW_UP),
+    Amended: (Kind.FOLLOW_UP,),
     RestsOn: (Kind.FOLLOW_UP,),
     Reversed: REVERSALS,
     Imported: (Kind.TABLE,),
@@ -95,8 +95,6 @@ def validate_action(action: ActionRecord, games: Games, ids: Renumbering, table_
                 _require_describable(roll, games)
         elif action.kind is Kind.DECLARE and any(line.delta for line in told):
             require(any(line.entity is EntityKind.ATTACK for line in lines))
-        if action.kind is Kind.XP and any(isinstance(line.event, Amended) for line in lines):
-            require(0 < (action.amount or 0) <= limits.LARGEST_NUMBER)
         return lines
 
 

@@ -71,7 +71,6 @@ class Kind(StrEnum):
     ABOUT = "about"
     AWAY = "away"
     HELP = "help"
-    XP = "xp"  # from before spending XP was a follow-up
     FOLLOW_UP = "follow-up"
     ACTION = "action"  # one of a game's, with no dice. One with dice is a check
     CLOCK = "clock"

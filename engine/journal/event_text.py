@@ -79,7 +79,7 @@ def describe_event(line: Line) -> list[str]:
             return [f"{line.name} tries to help {line.other_name}"]
         case Helped() as helped:
             return [f"{line.name} helps {line.other_name}", f"{signed(helped.amount or 0)} on their next check"]
-        case Amended() as follow_up if follow_up.name:
+        case Amended() as follow_up:
             return [line.name, follow_up.name]
         case Targeted() as targeted:
             return [f"{line.other_name} targets {line.name}", *describe_target(targeted)]

@@ -105,10 +105,10 @@ class Revealed(FrozenModel):
 
 
 class Amended(FrozenModel):
-    """The roll that the line is about was followed up. With no name, XP was spent, and the action has the amount."""
+    """The roll that the line is about was followed up."""
 
     kind: Literal["amended"] = "amended"
-    name: str = ""
+    name: str
     blow: int = 0  # in an attack
     threw_dice: bool = False
     replaces_outcome: bool = False

@@ -90,7 +90,7 @@ def why_not_for_a_player(lines: Sequence[Line], characters: Mapping[int, Charact
         character = characters.get(line.character_id or 0)
         if line.is_npc or (character and character.is_npc):
             return "That character is an NPC now, so only a GM can undo that."
-        if kind in ANYONES or (kind in (Kind.XP, Kind.FOLLOW_UP) and _is_only_help(line)):
+        if kind in ANYONES or (kind is Kind.FOLLOW_UP and _is_only_help(line)):
             continue
         if character is None or not actor.may_act_for(character):
             return "That was a change to a character who is not yours at this table, so only a GM can undo that."

@@ -184,9 +184,6 @@ class Experience(Protocol[S]):
     def earns(self, sheet: S, roll: Roll) -> str:
         """Return why this roll earns XP, such as "natural 1", or "" if it does not."""
 
-    def amend(self, roll: Roll, xp: int) -> Roll:
-        """Return either side's roll as it stands once the acting side has spent this XP."""
-
 
 @dataclass(frozen=True)
 class Helping(Generic[S]):

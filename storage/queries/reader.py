@@ -35,7 +35,7 @@ _NOBODY = -1
 _OTHERS = characters.alias("others")
 _JOURNAL_WITH_OTHERS = JOURNAL.outerjoin(_OTHERS, (_OTHERS.c.id == lines.c.other_id) & is_kept(_OTHERS))
 
-# The standing actions that are about a line's action: its reveals, and XP from before that was a follow-up.
+# The standing actions that are about a line's action, such as its reveals.
 _LINKS, _LINKING = lines.alias("links"), actions.alias("linking")
 _ABOUT_IT = (
     select()
@@ -51,7 +51,6 @@ _IS_NOT_PUBLIC = actions.c.visibility != Visibility.PUBLIC
 REVEALED_ANYWHERE = _IS_NOT_PUBLIC & _REVEALS.exists()
 REVEALED_HERE = _IS_NOT_PUBLIC & _REVEALS_HERE.exists()
 _NAME_AS_REVEALED = _REVEALS_HERE.where(_IS_OF_THE_CHARACTER).limit(1).scalar_subquery()
-_XP_SPENT = _ABOUT_IT.add_columns(_LINKING.c.amount).where(_LINKING.c.kind == Kind.XP).limit(1).scalar_subquery()
 
 # A whisper has a line for each recipient, and a line that links to each secret that it shares.
 _RECIPIENTS = lines.alias("recipients")
@@ -87,7 +86,6 @@ def all_lines() -> Select[*tuple[Any, ...]]:
             case((_IS_NOT_PUBLIC, _NAME_AS_REVEALED)).label("name_as_revealed"),
             WHISPERED.label("whispered"),
             case((_IS_NOT_PUBLIC, _NAME_AS_WHISPERED)).label("name_as_whispered"),
-            case((actions.c.kind == Kind.CHECK, _XP_SPENT)).label("xp_spent"),
         )
         .select_from(_JOURNAL_WITH_OTHERS)
         .where(IN_SIGHT)
@@ -151,8 +149,6 @@ class Reader:
     def _line(self, row: Any, games: Games) -> Line:
         roll = Roll.model_validate_json(row.roll) if row.roll else None
         game = games[roll.game] if roll and roll.game else None
-        if roll and game and game.experience and row.xp_spent:
-            roll = game.experience.amend(roll, row.xp_spent)
         entity = _entity_of(row)
         return Line(
             id=row.line_id,

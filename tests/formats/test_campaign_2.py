@@ -40,11 +40,26 @@ def entries(log):
     return [line for line in log.splitlines() if " · <t:" in line]
 
 
+def with_spent_xp_as_a_follow_up(old_entries):
+    """Return an old log as it is worded now: a check stands as it fell, and spending XP has a line of its own."""
+    check = "Mika · Touchy Stuff · Moderate"
+    reworded = {
+        "Mika · spent on a check · XP 90 → 85": ["Mika · after a roll · XP 90 → 85", f"{check} · Success · 5 XP spent"],
+        f"{check} · Success · 5 XP spent · “the chest”": [f"{check} · Failure · “the chest”"],
+        "Mika · spent on a check · XP 90 → 85 · undone": [
+            "Mika · after a roll · XP 90 → 85 · undone",
+            f"{check} · Success · 5 XP spent · undone",
+        ],
+    }
+    parts = (entry.partition(" · <t:") for entry in old_entries)
+    return [new + separator + time for old, separator, time in parts for new in reworded.get(old, [old])]
+
+
 async def test_every_log_reads_as_it_did_for_each_person_in_each_channel(campaign):
     for channel, readers in PLAYED["logs"].items():
         for user, was in readers.items():
             now = await read(campaign.person(user, channel), "log", {})
-            assert entries(now) == entries(was), (channel, user)
+            assert entries(now) == with_spent_xp_as_a_follow_up(entries(was)), (channel, user)
 
 
 async def test_sheets_the_party_a_draft_and_the_recap_read_as_they_did(campaign):
@@ -99,10 +114,25 @@ async def test_an_old_change_can_be_undone(campaign, action, words):
     assert words in reply.all_text
 
 
-async def test_undoing_spent_xp_takes_it_off_its_check(campaign):
-    await undo(campaign, "xp")
-    log = entries(await read(campaign.person("alex", "table"), "log", {}))
-    assert ["Failure" in line for line in log if "the chest" in line] == [True]
+async def test_spent_xp_can_be_taken_off_its_check_and_put_back(campaign):
+    async def spendings():
+        log = entries(await read(campaign.person("alex", "table"), "log", {}))
+        return ["undone" if "undone" in line else "stands" for line in log if "5 XP spent" in line]
+
+    undone = await undo(campaign, "xp")
+    assert await spendings() == ["undone", "undone"]
+    assert "XP 90 → 85" in (await campaign.person("gm", "table").tap(undone, "Redo")).all_text
+    assert await spendings() == ["stands", "undone"]
+
+
+async def test_the_table_file_has_its_spent_xp_as_follow_ups_too(table):
+    def about_xp(log):
+        lines = (line.replace(" · from a file", "").partition(" · <t:")[0] for line in log)
+        return [line for line in lines if "XP" in line or "Touchy Stuff" in line]
+
+    await table.gm.use("table import", file=("table.json", (FILES / "table.json").read_bytes()))
+    expected = with_spent_xp_as_a_follow_up(entries(PLAYED["logs"]["table"]["gm"]))
+    assert about_xp(entries(await read(table.gm, "log", {}))) == about_xp(expected)
 
 
 async def test_undoing_an_old_hit_marks_its_card(campaign):

@@ -39,7 +39,7 @@ def _cost(roll: Roll) -> int:
     return shortfall(roll) // PER_XP + 1
 
 
-def amend(roll: Roll, xp: int) -> Roll:
+def _amended(roll: Roll, xp: int) -> Roll:
     if roll.is_rivals:
         return roll.but(rival=(roll.rival or 0) + PER_XP * xp, outcome=pass_or_fail(False))
     total = (roll.total or 0) + PER_XP * (xp if roll.opposed else -xp)
@@ -61,5 +61,5 @@ def follow_up(
     name: str, rolls: Sequence[Roll], sheet: AnimeSheet, without_outcome: AnimeSheet, dice: Dice
 ) -> Sequence[Roll]:
     cost = _cost(rolls[0])
-    own, *rivals = (amend(roll, cost) for roll in rolls)
+    own, *rivals = (_amended(roll, cost) for roll in rolls)
     return [own.but(consequences=Consequences(cost={_XP: cost})), *rivals]

@@ -8,7 +8,16 @@ from alembic import op
 
 from engine.files import format_2
 from engine.files.format_2 import Document
-from storage.migrations.from_format_2.rows import action_id, add_lines, execute_for_each, insert, log, pages, select
+from storage.migrations.from_format_2.rows import (
+    action_id,
+    add_lines,
+    add_lines_before,
+    execute_for_each,
+    insert,
+    log,
+    pages,
+    select,
+)
 from storage.migrations.rewriting import document
 
 _SPACING = 16
@@ -172,25 +181,37 @@ def _reveal_lines(reveal: Any, secret_lines: list[Any]) -> list[Document]:
     return [link | place | {"public_name": names[link["character_id"]]} for link in links]
 
 
-def link_spent_xp() -> None:
-    """Move the XP that was spent on a check from the check's own row to a link from the spending."""
-    op.execute("""
-        CREATE TABLE xp_lines AS
-        SELECT lines.id, action_id, lines.table_id, character_id, owner_id, public_name, kind
+def convert_spent_xp() -> None:
+    """Make a follow-up of each spending of XP. This must come before any other line is added."""
+    spendings = """
+        SELECT lines.id, action_id, lines.table_id, character_id, amount
         FROM actions JOIN lines ON lines.id = (SELECT min(id + 0) FROM lines AS own WHERE own.action_id = actions.id)
-        WHERE (kind = 'xp' AND NOT undone) OR (kind = 'check' AND amount > 0)
-    """)
-    op.create_index("ix_xp_lines_id", "xp_lines", ["id"])
-    check_ids: dict[int, int] = {}  # by character, until the spending that follows it
-    for first_lines in pages("spent XP", "SELECT * FROM xp_lines"):
-        links = []
+        WHERE kind = 'xp'
+    """
+    op.execute(f"CREATE TABLE spendings AS {spendings}")
+    op.create_index("ix_spendings_id", "spendings", ["id"])
+    save = "UPDATE actions SET kind = :kind, amount = :amount, ask_id = :ask_id WHERE id = :id"
+    for first_lines in pages("spent XP", "SELECT * FROM spendings"):
         for line in first_lines:
-            if line.kind == "check":
-                check_ids[line.character_id] = line.action_id
-            elif check_id := check_ids.pop(line.character_id, None):
-                place = {"action_id": line.action_id, "table_id": line.table_id, "after": line.id}
-                link = format_2.amended_line(check_id, line._asdict())
-                links.append(link | place | {"public_name": line.public_name})
-        add_lines(links)
-    op.drop_table("xp_lines")
+            columns, added = format_2.spent_xp(line.amount, *_check_before(line))
+            execute_for_each(save, [columns | {"id": line.action_id}])
+            add_lines_before(line, added)
+    op.drop_table("spendings")
     op.execute("UPDATE actions SET amount = NULL WHERE kind = 'check' AND amount IS NOT NULL")
+
+
+def _check_before(spending: Any) -> tuple[Document | None, list[Document]]:
+    """Return the check on which this line's XP was spent, with its rolls. It was the character's latest in public."""
+    latest_check = """
+        SELECT actions.id, kind, visibility, (SELECT min(ask_id) FROM answers WHERE action_id = actions.id) AS ask_id
+        FROM lines JOIN actions ON actions.id = lines.action_id
+        WHERE character_id = :character_id AND lines.id < :id AND kind || '' = 'check' AND visibility = 'public'
+        AND lines.id + 0 = (SELECT min(id + 0) FROM lines AS own WHERE own.action_id = actions.id)
+        ORDER BY lines.id DESC LIMIT 1
+    """
+    rolls = "SELECT * FROM lines WHERE action_id = :id AND roll IS NOT NULL ORDER BY id + 0"
+    for check in select(latest_check, character_id=spending.character_id, id=spending.id):
+        lines = [line._asdict() | {"roll": json.loads(line.roll)} for line in select(rolls, id=check.id)]
+        if format_2.offers_xp(check._asdict(), lines):
+            return check._asdict(), lines
+    return None, []

@@ -19,7 +19,7 @@ _SECONDS_BETWEEN_REPORTS = 5
 
 _LINE_COLUMNS = (
     *("action_id", "table_id", "character_id", "owner_id", "public_name"),
-    *("delta", "event", "entity", "entity_id"),
+    *("roll", "delta", "event", "entity", "entity_id"),
 )
 _FIRST_FREE_ID = """
     SELECT taken.id + 1 FROM lines AS taken
@@ -70,11 +70,21 @@ def insert(table: str, rows: Sequence[Document]) -> None:
 
 def add_lines(lines: Sequence[Document]) -> None:
     """Insert each line at the first free id after the line that its "after" names."""
-    rows = []
-    for line in lines:
-        documents = {name: document(line[name]) for name in ("delta", "event") if name in line}
-        rows.append(dict.fromkeys(_LINE_COLUMNS) | line | documents)
-    execute_for_each(_ADD_LINE, rows)
+    execute_for_each(_ADD_LINE, [_line_row(line) for line in lines])
+
+
+def add_lines_before(first_line: Any, lines: Sequence[Document]) -> None:
+    """Put lines at the start of an action. Its first line must still have a gap after it."""
+    place = {"action_id": first_line.action_id, "table_id": first_line.table_id}
+    execute_for_each(
+        "UPDATE lines SET id = :new WHERE id = :old", [{"old": first_line.id, "new": first_line.id + len(lines)}]
+    )
+    insert("lines", [_line_row(line | place) | {"id": line_id} for line_id, line in enumerate(lines, first_line.id)])
+
+
+def _line_row(line: Document) -> Document:
+    documents = {name: document(line[name]) for name in ("roll", "delta", "event") if name in line}
+    return dict.fromkeys(_LINE_COLUMNS) | line | documents
 
 
 def entity_row(

@@ -59,7 +59,7 @@ async def test_what_would_fail_later_is_refused_now_and_leaves_nothing(table, do
         ({"roll": DIE, "mode": "automatic"}, {}),
         ({"event": {"kind": "reversed"}}, {"kind": "undo"}),
         ({"event": {"kind": "reversed"}, "entity": "action", "entity-id": 1}, {"kind": "bag"}),
-        ({"event": {"kind": "amended"}, "entity": "action", "entity-id": 1}, {"kind": "xp", "amount": -5}),
+        ({"event": {"kind": "amended"}, "entity": "action", "entity-id": 1}, {"kind": "follow-up"}),
         (change("name", before="A", after="B"), {"kind": "declare"}),
         *(
             (change(*path, **edit) | {"entity": entity, "entity-id": 1, "character-id": None}, {"kind": "set"})
