@@ -6,6 +6,7 @@ import gc
 import logging
 import os
 import secrets
+import socket
 import sys
 from collections.abc import Coroutine
 from pathlib import Path
@@ -217,6 +218,10 @@ def run_demo(port: int | None) -> None:
         import demo
     except ModuleNotFoundError:
         raise Unusable('The demo needs more packages. Use ./run demo, or pip install ".[demo]"') from None
+    try:
+        socket.create_server(("127.0.0.1", port or 0)).close()
+    except (OSError, OverflowError):
+        raise Unusable(f"Port {port} is in use, or can't be opened. Give another, or leave out --port.") from None
     asyncio.run(demo.play(make_demo_bot, port))
 
 

@@ -1,7 +1,10 @@
+import socket
+
 import pytest
 import simcord
 
-from bot import make_demo_bot
+from bot import make_demo_bot, run_demo
+from storage.errors import Unusable
 from tests.playing import Table
 
 
@@ -12,6 +15,13 @@ async def test_the_demo_never_locks_a_viewer_out_though_its_clock_stands_still(s
         replies = [await viewer.use("dice", expression="d6") for _ in range(125)]
         assert "Total" in replies[-1].text
     await bot.store.database.close()
+
+
+def test_a_port_that_is_busy_or_does_not_exist_is_refused_in_plain_words():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        for port in (listener.getsockname()[1], 65_536, -1):
+            with pytest.raises(Unusable, match=f"Port {port} is in use, or can't be opened"):
+                run_demo(port)
 
 
 @pytest.mark.browser
