@@ -1,9 +1,6 @@
 """Describing a roll for its card: how each die fell, and how its notation was read."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import fields, is_dataclass, replace
-from functools import partial
-from typing import Any
+from collections.abc import Iterator
 
 from engine.dice.operations import SizedPool
 from engine.dice.reading import read_back
@@ -17,9 +14,8 @@ from engine.dice.tree import (
     Node,
     Pool,
     SuccessCount,
-    children,
+    Write,
     is_comparison,
-    replace_parameters,
     walk,
 )
 from engine.errors import Refusal
@@ -53,40 +49,30 @@ def describe_roll(roll: Roll, most_faces: int) -> str:
     except (Refusal, LookupError):  # a redacted roll has neither its dice nor its numbers
         return roll.what
 
-    def name_with_value(node: Any) -> str | None:
-        return f"{node} ({number(roll.terms[node.name])})" if isinstance(node, Name) else None
-
     faces_per_pool = max(1, most_faces // max(1, len(roller.pools)))
-    return str(with_dice(expression, roller, faces_per_pool, name_with_value))
+
+    def write(part: Node | Die) -> str:
+        if isinstance(part, Name):
+            return f"{part} ({number(roll.terms[part.name])})"
+        return with_dice(part, roller, faces_per_pool, write)
+
+    return write(expression)
 
 
-def with_dice(node: Any, roller: Roller, max_faces: int, override: Callable[[Any], str | None]) -> Any:
-    """Return a copy of a tree, only for printing, in which each pool is replaced by text that shows how it fell.
+def with_dice(node: Node | Die, roller: Roller, max_faces: int, write: Write) -> str:
+    """Return a node as text and, if it is a pool, with how its dice fell.
 
     Args:
-        node: The tree, or any field of one of its nodes.
+        node: The node.
         roller: The roller that rolled it.
-        max_faces: The most dice to show for one pool.
-        override: Gives the text to show for a node, or None to show it in the usual way.
+        max_faces: The most dice to show.
+        write: Gives the text of each part inside the node, and usually calls this function in turn.
     """
-    if (text := override(node)) is not None:
-        return text
-    convert = partial(with_dice, roller=roller, max_faces=max_faces, override=override)
-    if isinstance(node, Pool | SuccessCount):
-        pool = node.pool if isinstance(node, SuccessCount) else node
-        shown: Any = pool
-        if children(pool):
-            shown = replace(replace_parameters(pool, convert), count=convert(pool.count), sides=convert(pool.sides))
-        if isinstance(node, SuccessCount):
-            shown = replace(replace_parameters(node, convert), pool=shown)
-        if id(pool) not in roller.pools:  # it is in the branch of an `if` that was not taken
-            return str(shown)
-        return f"{shown} ({faces_of(*roller.pools[id(pool)], max_faces)})"
-    if isinstance(node, tuple):
-        return tuple(map(convert, node))
-    if is_dataclass(node) and not isinstance(node, type):
-        return replace(node, **{field.name: convert(getattr(node, field.name)) for field in fields(node)})
-    return node
+    if isinstance(node, (int, Die)):
+        return str(node)
+    # A pool is missing here if it is in the branch of an `if` that was not taken.
+    rolled = roller.pools.get(id(node.pool if isinstance(node, SuccessCount) else node))
+    return f"{node.notation(write)} ({faces_of(*rolled, max_faces)})" if rolled else node.notation(write)
 
 
 def faces_of(sized: SizedPool, dice: list[RolledDie], max_faces: int) -> str:
@@ -94,13 +80,13 @@ def faces_of(sized: SizedPool, dice: list[RolledDie], max_faces: int) -> str:
     if sized.pool.sort:
         dice = sorted(dice, key=lambda die: die.value, reverse=sized.pool.sort == "sd")
     kept = _format_dice(sized, [die for die in dice if die.kept], max_faces) or "none"
-    dropped = _format_dice(sized, [die for die in dice if not die.kept], max_faces)
-    return f"{kept}; dropped {dropped}" if dropped else kept
+    dropped = [die for die in dice if not die.kept]
+    return f"{kept}; dropped {_format_dice(sized, dropped, max_faces)}" if dropped else kept
 
 
 def _format_dice(sized: SizedPool, dice: list[RolledDie], max_faces: int) -> str:
     separator = " " if sized.sides is Die.FATE else ", "
-    text = separator.join(_format_die(sized, die) for die in dice[:max_faces])
+    text = separator.join([_format_die(sized, die) for die in dice[:max_faces]])
     if len(dice) > max_faces:
         text += f" and {len(dice) - max_faces} more"
     return text
@@ -108,9 +94,9 @@ def _format_dice(sized: SizedPool, dice: list[RolledDie], max_faces: int) -> str
 
 def _format_die(sized: SizedPool, die: RolledDie) -> str:
     """Return one die as text, with marks for its rerolls, bursts, limits and score."""
-    is_plain = die.throws == [[die.value]] and not die.score and sized.sides is not Die.FATE and not sized.pool.burst
-    if is_plain:
-        return str(die.value)
+    mark = _SCORE_MARKS.get(die.score or 0, "")
+    if die.throws == [[die.value]]:
+        return _format_face(sized, die.value, die.can_burst) + mark
     total = sum(faces[-1] for faces in die.throws)
     if len(die.throws) <= _MAX_THROWS_SHOWN:
         text = "+".join(_format_throw(sized, faces, die.can_burst) for faces in die.throws)
@@ -118,16 +104,20 @@ def _format_die(sized: SizedPool, die: RolledDie) -> str:
         text = f"{_format_throw(sized, die.throws[0], die.can_burst)}+⋯={total}"
     if die.value != total:
         text += f" as {die.value}"
-    return text + _SCORE_MARKS.get(die.score or 0, "")
+    return text + mark
 
 
 def _format_throw(sized: SizedPool, faces: list[int], can_burst: bool) -> str:
     """Return a throw and its rerolls as text, such as `1→6!`."""
-    symbols = [_FATE_SYMBOLS[face] if sized.sides is Die.FATE else str(face) for face in faces]
-    if len(symbols) > _MAX_THROWS_SHOWN:
-        symbols = [symbols[0], "⋯", symbols[-1]]
-    mark = "!" if can_burst and sized.bursts(faces[-1]) else ""
-    return "→".join(symbols) + mark
+    rerolled = [_format_face(sized, face, can_burst=False) for face in faces[:-1]]
+    if len(faces) > _MAX_THROWS_SHOWN:
+        rerolled = [rerolled[0], "⋯"]
+    return "→".join((*rerolled, _format_face(sized, faces[-1], can_burst)))
+
+
+def _format_face(sized: SizedPool, face: int, can_burst: bool) -> str:
+    symbol = _FATE_SYMBOLS[face] if sized.sides is Die.FATE else str(face)
+    return f"{symbol}!" if can_burst and sized.bursts(face) else symbol
 
 
 def in_words(roll: Roll) -> str:

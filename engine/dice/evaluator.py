@@ -141,12 +141,8 @@ class OddsEvaluator:
         has_endless_bursts = any(isinstance(node, Pool) and node.burst in ("!", "!!") for node in all_nodes)
         self._ignored_chance = NEGLIGIBLE if has_endless_bursts else 0.0
         self._costs: dict[int, int] = {}  # the steps to evaluate a node once, by its id
-        self._ids_with_dice: set[int] = set()
         for node in reversed(all_nodes):
-            child_ids = [id(child) for child in children(node)]
-            self._costs[id(node)] = 2 + sum(self._costs[child_id] for child_id in child_ids)
-            if isinstance(node, Pool) or not self._ids_with_dice.isdisjoint(child_ids):
-                self._ids_with_dice.add(id(node))
+            self._costs[id(node)] = 2 + sum(self._costs[id(child)] for child in children(node))
 
     def total_chances(self, definitions: Sequence[Definition], node: Node) -> dict[int, float]:
         """Return the chance of each total of the node, once the definitions have been rolled in order."""
@@ -177,7 +173,7 @@ class OddsEvaluator:
 
     def _evaluate(self, node: Node, needs: int) -> Distribution:
         """Return the distribution of a node, with values merged where they differ only in what is not needed."""
-        if needs == _TOTAL and id(node) not in self._ids_with_dice:
+        if needs == _TOTAL and not has_dice(node):
             self._budget.spend(self._costs.get(id(node), 1))
             self._roller.held = self._bindings
             return {Value(self._roller.value(node).total): 1.0}

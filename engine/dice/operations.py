@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.dice.tree import COMPARISONS, Die, Faces, Pool, evaluated
@@ -21,6 +22,12 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "×": operator.mul,
     "/": operator.floordiv,
 }
+_CONDITIONS: dict[str, Callable[[int, int], int]] = {
+    **COMPARISONS,
+    "and": lambda left, right: left and right,
+    "or": lambda left, right: left or right,
+}
+_TOTAL = operator.attrgetter("total")
 _D66_FACES = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
 
 
@@ -31,33 +38,35 @@ class Value(NamedTuple):
     dice: tuple[int, ...] = ()
 
 
+plain = lru_cache(maxsize=1024)(Value)
+"""Returns the value of a number with no dice. Formulas need many, and making one takes longer than finding it."""
+
+_FALSE, _TRUE = Value(0), Value(1)
+
+
 def apply_operator(left: Value, symbol: str, right: Value) -> Value:
     """Return the result of a binary operator. True is 1, false is 0, and division rounds down."""
-    if symbol in COMPARISONS:
-        return Value(int(COMPARISONS[symbol](left.total, right.total)))
-    if symbol == "and":
-        return Value(1 if left.total and right.total else 0)
-    if symbol == "or":
-        return Value(1 if left.total or right.total else 0)
+    if symbol in _CONDITIONS:
+        return _TRUE if _CONDITIONS[symbol](left.total, right.total) else _FALSE
     if symbol == "/" and right.total == 0:
         raise Refusal(DIVIDES_BY_ZERO)
     total = _ARITHMETIC[symbol](left.total, right.total)
     if abs(total) > MAX_TOTAL:
         raise Refusal(TOTAL_TOO_LARGE)
-    return Value(total, left.dice + right.dice)
+    return Value(total, left.dice + right.dice) if left.dice or right.dice else plain(total)
 
 
 def apply_prefix(symbol: str, value: Value) -> Value:
     """Return the result of `not`, or of a minus sign."""
     if symbol == "not":
-        return Value(int(not value.total))
+        return _FALSE if value.total else _TRUE
     return Value(-value.total, value.dice)
 
 
 def count_matching(value: Value, symbol: str, threshold: Value) -> Value:
     """Return how many of a value's dice pass the comparison with the threshold."""
     compare = COMPARISONS[symbol]
-    return Value(sum(compare(die, threshold.total) for die in value.dice))
+    return plain(sum([compare(die, threshold.total) for die in value.dice]))
 
 
 def apply_function(function: str, arguments: Sequence[Value]) -> Value:
@@ -65,32 +74,42 @@ def apply_function(function: str, arguments: Sequence[Value]) -> Value:
     first = arguments[0]
     match function:
         case "min":
-            return min(arguments, key=lambda value: value.total)
+            return min(arguments, key=_TOTAL)
         case "max":
-            return max(arguments, key=lambda value: value.total)
+            return max(arguments, key=_TOTAL)
         case "abs":
             return Value(abs(first.total), first.dice)
         case "highest":
-            return Value(max(first.dice, default=0))
+            return plain(max(first.dice, default=0))
         case _:
-            return Value(min(first.dice, default=0))
+            return plain(min(first.dice, default=0))
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class SizedPool:
     """A pool whose count, sides and parameters are known numbers. Creating one refuses a pool that can't be rolled."""
 
     pool: Pool
     count: int
     sides: int | Die
+    faces: Sequence[int] = field(init=False, compare=False)  # of one die, from lowest to highest
+    burst_faces: Faces | None = field(init=False, compare=False)  # None if the pool does not burst
 
     def __post_init__(self) -> None:
         if self.count > MOST_DICE:
             raise Refusal(TOO_MANY_DICE)
-        if isinstance(self.sides, int) and not 1 <= self.sides <= MOST_SIDES:
+        if isinstance(self.sides, Die):
+            self.faces = range(-1, 2) if self.sides is Die.FATE else _D66_FACES
+        elif 1 <= self.sides <= MOST_SIDES:
+            self.faces = range(1, self.sides + 1)
+        else:
             raise Refusal(f"A die can have 1 to {MOST_SIDES:,} sides.")
+        self.burst_faces = (self.pool.bursts_on or Faces("=", self.faces[-1])) if self.pool.burst else None
         if (self.pool.reroll or self.pool.burst) and self._never_stops():
             raise Refusal(f"Every face of {self.pool} would be rolled again, for ever.")
+
+    def __str__(self) -> str:
+        return f"{self.count}d{self.sides}{self.pool.suffixes(str)}"
 
     def _never_stops(self) -> bool:
         """Return whether every face is rerolled or bursts, without end."""
@@ -110,28 +129,13 @@ class SizedPool:
         nearby = {evaluated(condition.value) + step for condition in conditions for step in (-1, 0, 1)}
         return [self.faces[0], self.faces[-1], *(face for face in nearby if face in self.faces)]
 
-    @property
-    def faces(self) -> Sequence[int]:
-        """The faces of one die, from lowest to highest."""
-        if isinstance(self.sides, Die):
-            return range(-1, 2) if self.sides is Die.FATE else _D66_FACES
-        return range(1, self.sides + 1)
-
-    @property
-    def burst_faces(self) -> Faces | None:
-        """The faces that burst, or None if the pool does not burst."""
-        if not self.pool.burst:
-            return None
-        return self.pool.bursts_on or Faces("=", self.faces[-1])
-
     def rerolls(self, face: int) -> bool:
         """Return whether a die that shows this face is rerolled."""
         return self.pool.reroll is not None and face in self.pool.reroll
 
     def bursts(self, face: int) -> bool:
         """Return whether a die that shows this face bursts."""
-        burst_faces = self.burst_faces
-        return burst_faces is not None and face in burst_faces
+        return self.burst_faces is not None and face in self.burst_faces
 
     def clamp(self, value: int) -> int:
         """Return a die's value, held within the pool's minimum and maximum."""

@@ -4,16 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from engine.dice import fractions, operations
-from engine.dice.operations import SizedPool, Value
+from engine.dice.operations import SizedPool, Value, plain
 from engine.dice.rolls import Dice, Roll, Throw, pass_or_fail
 from engine.dice.tree import (
     ROUNDING_FUNCTIONS,
-    Bracketed,
     Call,
     Count,
     Die,
     Faces,
-    Labelled,
     Name,
     Node,
     Operation,
@@ -27,7 +25,7 @@ from engine.dice.tree import (
 from engine.errors import Refusal
 
 
-@dataclass
+@dataclass(slots=True)
 class RolledDie:
     """One die of a pool, after it has been rolled."""
 
@@ -67,26 +65,24 @@ class Roller:
 
     def value(self, node: Node) -> Value:
         """Evaluate a node, rolling any dice in it."""
-        match node:
-            case int():
-                return Value(node)
-            case Name():
-                return self.held.get(node.name) or Value(self.numbers[node.name])
-            case Bracketed() | Labelled():
-                return self.value(node.inner)
-            case Prefixed():
-                return operations.apply_prefix(node.symbol, self.value(node.inner))
-            case Operation():
-                return operations.apply_operator(self.value(node.left), node.symbol, self.value(node.right))
-            case Call():
-                return self._call(node)
-            case Pool():
-                kept = tuple(die.value for die in self._roll_pool(node))
-                return Value(sum(kept), kept)
-            case SuccessCount():
-                return self._count_successes(node)
-            case Count():
-                return self._count(node)
+        if isinstance(node, Name):  # the commonest kinds come first, and `match` would take twice as long
+            return self.held.get(node.name) or plain(self.numbers[node.name])
+        if isinstance(node, Operation):
+            return operations.apply_operator(self.value(node.left), node.symbol, self.value(node.right))
+        if isinstance(node, int):
+            return plain(node)
+        if isinstance(node, Call):
+            return self._call(node)
+        if isinstance(node, Pool):
+            kept = tuple([die.value for die in self._roll_pool(node)])
+            return Value(sum(kept), kept)
+        if isinstance(node, Prefixed):
+            return operations.apply_prefix(node.symbol, self.value(node.inner))
+        if isinstance(node, Count):
+            return self._count(node)
+        if isinstance(node, SuccessCount):
+            return self._count_successes(node)
+        return self.value(node.inner)
 
     def sized(self, pool: Pool) -> SizedPool:
         """Evaluate a pool's count, sides and parameters, without rolling the pool itself."""
@@ -95,13 +91,13 @@ class Roller:
         return SizedPool(replace_parameters(pool, self._total), count, sides)
 
     def _total(self, node: Node) -> int:
-        return self.value(node).total
+        return node if isinstance(node, int) else self.value(node).total
 
     def _call(self, call: Call) -> Value:
         if call.function == "if":
             condition, if_true, if_false = call.arguments
             dice_left_before = self._dice_left
-            is_true = bool(self._total(condition))
+            is_true = bool(self.value(condition).total)
             if self._dice_left == dice_left_before:
                 self.taken[id(call)] = is_true
             return self.value(if_true if is_true else if_false)
@@ -150,16 +146,14 @@ class Roller:
 
     def _roll_with_bursts(self, sized: SizedPool, raw_faces: list[int]) -> list[RolledDie]:
         """Roll one die, and return it with any dice that its bursts add."""
-        throws = [self._throw_with_rerolls(sized, raw_faces)]
-        while sized.bursts(throws[-1][-1]):
-            throws.append(self._throw_with_rerolls(sized, raw_faces))
-            if sized.pool.burst == "!o":
-                break
+        faces = self._throw_with_rerolls(sized, raw_faces)
+        dice = [RolledDie(sized.clamp(faces[-1]), [faces])]
+        while dice[-1].can_burst and sized.bursts(faces[-1]):
+            faces = self._throw_with_rerolls(sized, raw_faces)
+            dice.append(RolledDie(sized.clamp(faces[-1]), [faces], can_burst=sized.pool.burst != "!o"))
         if sized.pool.burst == "!!":
+            throws = [die.throws[0] for die in dice]
             return [RolledDie(sized.clamp(sum(faces[-1] for faces in throws)), throws)]
-        dice = [RolledDie(sized.clamp(faces[-1]), [faces]) for faces in throws]
-        if sized.pool.burst == "!o" and len(dice) > 1:
-            dice[-1].can_burst = False
         return dice
 
     def _throw_with_rerolls(self, sized: SizedPool, raw_faces: list[int]) -> list[int]:

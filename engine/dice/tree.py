@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from engine.text.wording import number
 
@@ -12,6 +12,27 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge, "=": operator.eq, "≠": operator.ne,
 }  # fmt: skip
 ROUNDING_FUNCTIONS = ("floor", "ceil", "round")
+
+Write = Callable[[Any], str]
+"""Returns the text for one part of a node: another node, a number or a `Die`."""
+
+
+@dataclass(frozen=True, slots=True)
+class _BaseNode:
+    """Any node but a plain number."""
+
+    has_dice: bool = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        inside = children(cast("Node", self))
+        object.__setattr__(self, "has_dice", isinstance(self, Pool) or any(map(has_dice, inside)))
+
+    def notation(self, write: Write) -> str:
+        """Return the node as text, with `write` giving the text of each part directly inside it."""
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return self.notation(str)
 
 
 class Die(StrEnum):
@@ -21,7 +42,7 @@ class Die(StrEnum):
     TENS_AND_UNITS = "66"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Faces:
     """The faces that a suffix applies to, as a comparison with a number, such as the <3 in 2d6ro<3."""
 
@@ -31,15 +52,15 @@ class Faces:
     def __contains__(self, face: int) -> bool:
         return COMPARISONS[self.symbol](face, evaluated(self.value))
 
-    def notation(self, default_symbol: str) -> str:
+    def notation(self, default_symbol: str, write: Write) -> str:
         """Return the comparison as text, without its symbol if a number alone would mean the same."""
         if isinstance(self.value, int) and self.value < 0:
             return f"{self.symbol}{number(self.value)}"
-        return str(self.value) if self.symbol == default_symbol else f"{self.symbol}{self.value}"
+        return write(self.value) if self.symbol == default_symbol else self.symbol + write(self.value)
 
 
-@dataclass(frozen=True)
-class Pool:
+@dataclass(frozen=True, slots=True)
+class Pool(_BaseNode):
     """Some dice of one kind, with the suffixes that reroll, burst, limit, keep and sort them, such as 4d6ro1kh3."""
 
     count: "int | Bracketed"
@@ -59,25 +80,29 @@ class Pool:
         """Whether bursts leave the total with no limit."""
         return self.burst == "!!" or (self.burst == "!" and not self.selector.startswith("k"))
 
-    def __str__(self) -> str:
-        text = f"{self.count}d{self.sides}"
+    def notation(self, write: Write) -> str:
+        return f"{write(self.count)}d{write(self.sides)}{self.suffixes(write)}"
+
+    def suffixes(self, write: Write) -> str:
+        """Return the text that follows the number of sides."""
+        text = ""
         if self.reroll:
             text += "rr" if self.keeps_rerolling else "ro"
-            text += self.reroll.notation("=")
+            text += self.reroll.notation("=", write)
         text += self.burst
         if self.bursts_on:
-            text += self.bursts_on.notation("=")
+            text += self.bursts_on.notation("=", write)
         if self.minimum is not None:
-            text += f"min{self.minimum}"
+            text += f"min{write(self.minimum)}"
         if self.maximum is not None:
-            text += f"max{self.maximum}"
+            text += f"max{write(self.maximum)}"
         if self.selector:
-            text += f"{self.selector}{self.selected}"
+            text += f"{self.selector}{write(self.selected)}"
         return text + self.sort
 
 
-@dataclass(frozen=True)
-class SuccessCount:
+@dataclass(frozen=True, slots=True)
+class SuccessCount(_BaseNode):
     """The number of a pool's dice that hit, less the number that miss, such as 6d10t7f1."""
 
     pool: Pool
@@ -85,12 +110,12 @@ class SuccessCount:
     miss: Faces | None = None
     double: Faces | None = None  # the hits that count twice
 
-    def __str__(self) -> str:
-        text = f"{self.pool}t{self.hit.notation('≥')}"
+    def notation(self, write: Write) -> str:
+        text = f"{self.pool.notation(write)}t{self.hit.notation('≥', write)}"
         if self.miss:
-            text += f"f{self.miss.notation('≤')}"
+            text += f"f{self.miss.notation('≤', write)}"
         if self.double:
-            text += f"ds{self.double.notation('≥')}"
+            text += f"ds{self.double.notation('≥', write)}"
         return text
 
     def score(self, face: int) -> int:
@@ -103,82 +128,82 @@ class SuccessCount:
         return score
 
 
-@dataclass(frozen=True)
-class Count:
+@dataclass(frozen=True, slots=True)
+class Count(_BaseNode):
     """The number of kept dice in any expression that pass a comparison, such as count(2d6 + 1d8 ≥ Skill)."""
 
     inner: "Node"
     symbol: str
     value: "Node"
 
-    def __str__(self) -> str:
-        return f"count({self.inner} {self.symbol} {self.value})"
+    def notation(self, write: Write) -> str:
+        return f"count({write(self.inner)} {self.symbol} {write(self.value)})"
 
 
-@dataclass(frozen=True)
-class Name:
+@dataclass(frozen=True, slots=True)
+class Name(_BaseNode):
     """A reference to a number on a sheet, or to a named formula in a game file."""
 
     name: str
     written: str = field(default="", compare=False)  # its spelling in a formula, which allows no spaces
 
-    def __str__(self) -> str:
+    def notation(self, write: Write) -> str:
         return self.written or self.name
 
 
-@dataclass(frozen=True)
-class Operation:
+@dataclass(frozen=True, slots=True)
+class Operation(_BaseNode):
     """A binary operator with its two operands."""
 
     left: "Node"
     symbol: str  # + − × /, a comparison, and, or
     right: "Node"
 
-    def __str__(self) -> str:
-        return f"{self.left} {self.symbol} {self.right}"
+    def notation(self, write: Write) -> str:
+        return f"{write(self.left)} {self.symbol} {write(self.right)}"
 
 
-@dataclass(frozen=True)
-class Prefixed:
+@dataclass(frozen=True, slots=True)
+class Prefixed(_BaseNode):
     """A minus sign or `not`, with its operand."""
 
     symbol: str  # − or not
     inner: "Node"
 
-    def __str__(self) -> str:
-        return f"not {self.inner}" if self.symbol == "not" else f"−{self.inner}"
+    def notation(self, write: Write) -> str:
+        return ("not " if self.symbol == "not" else "−") + write(self.inner)
 
 
-@dataclass(frozen=True)
-class Call:
+@dataclass(frozen=True, slots=True)
+class Call(_BaseNode):
     """A function with its arguments, such as max(1d8, 1d6)."""
 
     function: str
     arguments: tuple["Node", ...]
 
-    def __str__(self) -> str:
-        return f"{self.function}({', '.join(map(str, self.arguments))})"
+    def notation(self, write: Write) -> str:
+        return f"{self.function}({', '.join(map(write, self.arguments))})"
 
 
-@dataclass(frozen=True)
-class Bracketed:
+@dataclass(frozen=True, slots=True)
+class Bracketed(_BaseNode):
     """An expression in brackets."""
 
     inner: "Node"
 
-    def __str__(self) -> str:
-        return f"({self.inner})"
+    def notation(self, write: Write) -> str:
+        return f"({write(self.inner)})"
 
 
-@dataclass(frozen=True)
-class Labelled:
+@dataclass(frozen=True, slots=True)
+class Labelled(_BaseNode):
     """An expression with a label, such as 3d6[fire]."""
 
     inner: "Node"
     label: str
 
-    def __str__(self) -> str:
-        return f"{self.inner}[{self.label}]"
+    def notation(self, write: Write) -> str:
+        return f"{write(self.inner)}[{self.label}]"
 
 
 Node = int | Pool | SuccessCount | Count | Name | Operation | Prefixed | Call | Bracketed | Labelled
@@ -195,17 +220,13 @@ def evaluated(parameter: Parameter) -> int:
     return parameter
 
 
-def _suffixes(node: Pool | SuccessCount) -> dict[str, Faces | Parameter | None]:
-    """Return the fields that can hold a parameter, by name."""
+def _suffixes(node: Pool | SuccessCount) -> dict[str, Faces | Parameter]:
+    """Return the fields that hold a parameter, by name."""
     if isinstance(node, SuccessCount):
-        return {"hit": node.hit, "miss": node.miss, "double": node.double}
-    return {
-        "reroll": node.reroll,
-        "bursts_on": node.bursts_on,
-        "minimum": node.minimum,
-        "maximum": node.maximum,
-        "selected": node.selected,
-    }
+        names: tuple[str, ...] = ("hit", "miss", "double")
+    else:
+        names = ("reroll", "bursts_on", "minimum", "maximum", "selected")
+    return {name: suffix for name in names if (suffix := getattr(node, name))}
 
 
 def formula_parameters(node: Pool | SuccessCount) -> list[Bracketed]:
@@ -227,8 +248,10 @@ def replace_parameters(node: PoolOrCount, convert: Callable[[Bracketed], Any]) -
 
 def children(node: Node) -> list[Node]:
     """Return the nodes directly inside this one, leaving out plain numbers."""
-    parts: tuple[Node | Die, ...] = ()
+    parts: tuple[Node | Die, ...]
     match node:
+        case int() | Name():
+            return []
         case Operation():
             parts = node.left, node.right
         case Call():
@@ -241,7 +264,7 @@ def children(node: Node) -> list[Node]:
             parts = node.inner, node.value
         case Prefixed() | Bracketed() | Labelled():
             parts = (node.inner,)
-    return [part for part in parts if not isinstance(part, int | Die)]
+    return [part for part in parts if not isinstance(part, (int, Die))]
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -258,7 +281,7 @@ def names_in(node: Node) -> set[str]:
 
 def has_dice(node: Node) -> bool:
     """Return whether the expression has any dice in it."""
-    return isinstance(node, Pool) or any(map(has_dice, children(node)))
+    return not isinstance(node, int) and node.has_dice
 
 
 def is_comparison(node: Node) -> bool:

@@ -1,14 +1,12 @@
 """Evaluating a custom game's formulas, and writing down how each came out."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import Any
 
 from engine.dice.display import faces_of, with_dice
 from engine.dice.operations import Value
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, FormulaStep
-from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, Prefixed, children, has_dice
+from engine.dice.tree import Bracketed, Call, Die, Name, Node, Operation, Pool, Prefixed, children, has_dice
 from engine.games.custom.formulas import DIFFICULTY
 from engine.games.custom.sheet import cannot_work_out
 from engine.text.wording import number, plus
@@ -59,31 +57,31 @@ class Evaluator:
         self._room -= len(text)
         return text if self._room >= 0 else ""
 
-    def _write(self, node: Node) -> str:
-        return str(with_dice(node, self.roller, _FACES_SHOWN, self._substitute))
-
-    def _substitute(self, node: Any) -> str | None:
-        """Return the text to show in place of one part of a formula, or None to show it as usual."""
-        numbers = self.roller.numbers
-        match node:
-            case Name() if node.name in numbers:
+    def _write(self, node: Node | Die) -> str:
+        """Write one part of a formula, with numbers in place of the sheet's names, and only the branches taken."""
+        roller, numbers = self.roller, self.roller.numbers
+        if isinstance(node, Name):
+            if node.name in numbers:
                 return f"{number(numbers[node.name])} {self._labels.get(node.name, node.name)}".strip()
-            case Name():
-                return self.inlined_lines.get(node.name, node.name)
-            case Operation(symbol="+" | "−", right=Name(name=name)) if name in numbers:
+            return self.inlined_lines.get(node.name, node.name)
+        if isinstance(node, Operation):
+            if node.symbol in "+−" and isinstance(node.right, Name) and (name := node.right.name) in numbers:
                 amount = numbers[name] if node.symbol == "+" else -numbers[name]
                 before = self._write(node.left)
                 return f"{before} {plus(amount)} {self._labels.get(name, name)}".strip() if amount else before
-            case Pool(count=Bracketed()) | Pool(sides=Bracketed()) if id(node) in self.roller.pools and not any(
-                map(has_dice, children(node))
-            ):
-                sized, fallen = self.roller.pools[id(node)]
-                plain = replace(sized.pool, count=sized.count, sides=sized.sides)
-                return f"{plain} ({faces_of(sized, fallen, _FACES_SHOWN)})"
-            case Call(function="if", arguments=(_, if_true, if_false)) if id(node) in self.roller.taken:
-                taken = if_true if self.roller.taken[id(node)] else if_false
-                return f"({self._write(taken)})" if isinstance(taken, Operation | Prefixed) else self._write(taken)
-        return None
+        elif isinstance(node, Call) and id(node) in roller.taken:
+            taken = node.arguments[1 if roller.taken[id(node)] else 2]
+            return f"({self._write(taken)})" if isinstance(taken, (Operation, Prefixed)) else self._write(taken)
+        elif isinstance(node, Pool) and id(node) in roller.pools and _is_sized_by_numbers(node):
+            sized, fallen = roller.pools[id(node)]
+            return f"{sized} ({faces_of(sized, fallen, _FACES_SHOWN)})"
+        return with_dice(node, roller, _FACES_SHOWN, self._write)
+
+
+def _is_sized_by_numbers(pool: Pool) -> bool:
+    """Return whether a pool's count or sides is a formula, and no formula in the pool has dice."""
+    has_formula = isinstance(pool.count, Bracketed) or isinstance(pool.sides, Bracketed)
+    return has_formula and not any(map(has_dice, children(pool)))
 
 
 def in_words(steps: Iterable[FormulaStep]) -> list[str]:

@@ -123,7 +123,7 @@ def usual_damage(sheet: CustomSheet, weapon: Weapon) -> str:
 
     names_from_the_roll = []
 
-    def substitute(node: Any) -> str | None:
+    def write(node: Any) -> str:
         if isinstance(node, Name | Bracketed) and not has_dice(node) and names_in(node) <= numbers.keys():
             with suppress(Refusal):
                 return number(roller.value(node).total)
@@ -135,10 +135,7 @@ def usual_damage(sheet: CustomSheet, weapon: Weapon) -> str:
                 if not has_dice(condition) and roller.value(condition).total:
                     branch = if_true
             return write(Bracketed(branch) if isinstance(branch, Operation) else branch)
-        return None
-
-    def write(node: Node) -> str:
-        return str(with_dice(node, roller, 1, substitute))
+        return with_dice(node, roller, 1, write)
 
     damage = write(formula).replace("+ −", "− ").replace(" + 0", "")
     about = weapon_rules(sheet).get(weapon.name, Named("")).about
