@@ -51,6 +51,10 @@ def oppose(character: Character, plan: Plan, rival: Character, trait: Trait, dic
     both = character.game.checks.oppose(character.sheet, character.planning(plan), rival.sheet, theirs_planned, dice)
     own_roll, rival_roll = (roll.but(opposed=True, difficulty=None) for roll in both)
     rival_roll = rival_roll.but(is_rivals=True)
+    if rival.is_npc and rival_roll.total_is_copied:
+        own_roll = own_roll.but(rival_is_secret=True)
+    if character.is_npc and own_roll.total_is_copied:
+        rival_roll = rival_roll.but(rival_is_secret=True)
     if character.owner_id != rival.owner_id:
         own_roll, rival_roll = own_roll.but(veil=Redaction.CHANCE), rival_roll.but(veil=Redaction.NUMBERS)
     return Rolled.by(character, own_roll), Rolled.by(rival, rival_roll)

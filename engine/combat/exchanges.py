@@ -6,6 +6,7 @@ from typing import Any
 from engine.characters import effects
 from engine.characters.character import Character
 from engine.checks.ledger import Ledger
+from engine.checks.secrecy import without_leaks
 from engine.combat import defences
 from engine.combat.attack import Attack, Blow, Result
 from engine.combat.encounter import fighter_ids
@@ -45,6 +46,7 @@ def resolve(scene: Scene, attack: Attack, tapped: Mapping[int, str]) -> Action |
         for character in after.values():
             ledger.put(character)
         if check := exchange.check:
+            check = without_leaks(check, attacker, against_npc=target.is_npc)
             ledger.count_check(attacker.id, check)
             paid = ledger.pay(attacker.id, check.consequences.cost if check.consequences else {})
             _note_moves(exchange, check, [*paid, *ledger.apply_own(attacker.id, check, index)])
@@ -88,7 +90,11 @@ def _note_moves(exchange: Exchange[Sheet], check: Roll, moves: Sequence[Move]) -
             exchange.note(Side.ATTACKER, "moved", move.name, before=move.before, after=move.after)
         if move.stopped:
             exchange.note(Side.ATTACKER, "stopped", move.name)
-    for amounts in (*check.consequences.own, check.consequences.outcome) if check.consequences else ():
+    if check.consequences is None:
+        return
+    for name in check.consequences.left_out:
+        exchange.note(Side.ATTACKER, "left out", name)
+    for amounts in (*check.consequences.own, check.consequences.outcome):
         if amounts.effect:
             exchange.note(Side.ATTACKER, "effect", amounts.effect.name)
 

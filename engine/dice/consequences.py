@@ -1,6 +1,6 @@
 """What a roll does to sheets, with every formula worked out, and what it keeps so that it can be followed up."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated
 
 from pydantic import Field
@@ -35,6 +35,14 @@ class Amounts(FrozenModel):
     def __bool__(self) -> bool:
         return bool(self.change or self.set or self.refill or self.effect)
 
+    def without(self, names: Collection[str]) -> "Amounts":
+        """Return these amounts, less those for the named numbers and effect."""
+        return self.but(
+            change={name: amount for name, amount in self.change.items() if name not in names},
+            set={name: value for name, value in self.set.items() if name not in names},
+            effect=None if self.effect and self.effect.name in names else self.effect,
+        )
+
 
 def paying(cost: Mapping[str, int]) -> Amounts:
     """Return the amounts that take a cost off a sheet."""
@@ -59,6 +67,16 @@ class TargetAmounts(FrozenModel):
     save: Save | None = None
 
 
+class Copies(FrozenModel):
+    """The names of the consequences that would show an NPC's number, if it is an NPC who rolls or is rolled against."""
+
+    in_cost: tuple[str, ...] = ()  # party counters that are paid by the roller's numbers, with no dice
+    to_party: tuple[str, ...] = ()  # party counters that are otherwise moved by them
+    to_targets: tuple[str, ...] = ()  # whatever any outcome's targets get from them
+    to_party_by_targets: tuple[str, ...] = ()  # the party counters among those
+    of_difficulty: tuple[str, ...] = ()  # whatever the roller gets from a secret difficulty
+
+
 class Consequences(FrozenModel):
     """All that follows from one roll, in the order in which it is applied."""
 
@@ -68,9 +86,16 @@ class Consequences(FrozenModel):
     outcome: Amounts = Amounts()
     outcome_targets: TargetAmounts | None = None
     replaces_outcome: bool = False  # a follow-up changed the outcome, whose earlier consequences are taken back
+    copies: Copies | None = None  # until `without_leaks` has dealt with them
+    left_out: tuple[str, ...] = ()  # the names of those that it took out
 
     def __bool__(self) -> bool:
         return any(self.__dict__.values())
+
+
+def describe_left_out(name: str) -> str:
+    """Say that a consequence was not applied."""
+    return f"{name} is left alone, as it would show an NPC’s number"
 
 
 class Addition(FrozenModel):

@@ -127,6 +127,8 @@ class Roll(FrozenModel):
     opposed: bool = False
     is_rivals: bool = False  # this is the rival's side of an opposed check
     telling: bool = False  # even its total would give away a secret sheet, given what else is public
+    total_is_copied: bool = False  # from the sheet, with no dice, so it is as secret as the sheet
+    rival_is_secret: bool = False  # the other side is an NPC, whose total is copied
     veil: Redaction = Redaction.NOTHING
     action: str = ""  # the name of the game's action that it is part of
     total_name: str = ""  # what the total is, if it is not what was rolled, such as a margin
@@ -151,9 +153,10 @@ class Roll(FrozenModel):
         """Return the roll without whatever is hidden from players."""
         if self.veil is Redaction.RESULT:
             return self.without_result()
+        roll = self.but(rival=None) if self.rival_is_secret else self
         if self.veil is Redaction.NUMBERS:
-            return self.without_numbers()
-        return self.but(chance=None) if self.veil is Redaction.CHANCE else self
+            return roll.without_numbers()
+        return roll.but(chance=None) if self.veil is Redaction.CHANCE else roll
 
     def without_numbers(self) -> "Roll":
         """Return the roll with its total and its outcome, and nothing that they were worked out from."""
@@ -161,6 +164,7 @@ class Roll(FrozenModel):
         if outcome and self.public_text is not None:
             outcome = outcome.but(text=self.public_text)
         return self.but(
+            total=None if self.total_is_copied else self.total,
             throws=(),
             terms={},
             steps=(),

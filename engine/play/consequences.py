@@ -8,6 +8,7 @@ from engine.characters.character import Character
 from engine.checks.asks import Ask
 from engine.checks.groups import GroupCheck
 from engine.checks.ledger import Ledger, Share
+from engine.checks.secrecy import without_leaks
 from engine.combat.harm import afflict
 from engine.dice.consequences import TargetAmounts, paying
 from engine.dice.rolls import Roll
@@ -20,12 +21,16 @@ from engine.journal.state import Scene
 
 def with_consequences(scene: Scene, action: Action) -> Action:
     """Return a check or a game's action with the changes that its rolls make now."""
-    rolls = [rolled for rolled in action.rolls if rolled.changes_sheets]
-    if not rolls:
+    if not any(rolled.changes_sheets for rolled in action.rolls):
         return action
     ledger, is_public = Ledger(scene), action.visibility is Visibility.PUBLIC
-    targets = [happened.character for happened in action.events if isinstance(happened.event, Targeted)]
-    for rolled in rolls:
+    targeted = (happened.character for happened in action.events if isinstance(happened.event, Targeted))
+    targets = list(filter(None, targeted))
+    rolls = [
+        replace(rolled, roll=without_leaks(rolled.roll, rolled.character, targets)) if rolled.character else rolled
+        for rolled in action.rolls
+    ]
+    for rolled in (rolled for rolled in rolls if rolled.changes_sheets):
         roll, character = rolled.roll, _as_it_stands(ledger, rolled)
         if character is None:
             continue
@@ -36,10 +41,10 @@ def with_consequences(scene: Scene, action: Action) -> Action:
         share = _share_now(character.is_npc, is_public)
         ledger.pay(character.id, roll.consequences.cost, Share.ALL if action.is_seen else share)
         ledger.apply_own(character.id, roll, share=share)
-        shares = {target.id: _share_now(target.is_npc, is_public) for target in targets if target}
+        shares = {target.id: _share_now(target.is_npc, is_public) for target in targets}
         apply_to_targets(ledger, character, roll, shares)
     events = [_with_health(ledger, happened, action.rolls[0].roll) for happened in action.events]
-    return replace(action, changes=[*action.changes, *ledger.changes], events=[*events, *ledger.events])
+    return replace(action, rolls=rolls, changes=[*action.changes, *ledger.changes], events=[*events, *ledger.events])
 
 
 def _share_now(is_npc: bool, is_public: bool) -> Share:

@@ -9,6 +9,7 @@ from engine.characters.character import Character
 from engine.checks import helping
 from engine.checks.asks import Ask
 from engine.checks.ledger import Ledger, Share
+from engine.checks.secrecy import without_leaks
 from engine.combat import exchanges, harm
 from engine.combat.attack import Attack
 from engine.dice.rolls import Dice, Roll
@@ -137,6 +138,9 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
     trial = Ledger(scene)
     trial.take_back(outcome_lines, character.id)
     new, *rivals = rules.follow_up(name, roll.rolls, character.sheet, trial[character.id].sheet, dice)
+    target_ids = [line.character_id or 0 for line in roll.record.lines if isinstance(line.event, Targeted)]
+    against_npc = roll.attack is None or roll.attack.blows[roll.blow].target.is_npc
+    new = without_leaks(new, character, scene.characters(target_ids).values(), against_npc)
 
     ledger = Ledger(scene)
     replaces_outcome = bool(new.consequences and new.consequences.replaces_outcome)
@@ -148,7 +152,6 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
         rolls = exchanges.resolve_again(ledger, roll.attack, roll.blow, new, moves)
     else:
         rolls = [Rolled(character, new), *_rivals(scene, roll, rivals)]
-        target_ids = [line.character_id or 0 for line in roll.record.lines if isinstance(line.event, Targeted)]
         apply_to_targets(ledger, character, new, dict.fromkeys(target_ids, Share.ALL))
         ledger.events += targeted_events(ledger, character, new, target_ids)
     if roll.ask and replaces_outcome and not roll.ask.removed:

@@ -7,6 +7,7 @@ from typing import Any, NewType
 
 from engine.actors import Caller
 from engine.dice import display as dice_display
+from engine.dice.consequences import describe_left_out
 from engine.dice.rolls import Redaction, Roll
 from engine.journal.actions import Rolled
 from engine.journal.lines import Line
@@ -62,6 +63,7 @@ def outcome(roll: Roll) -> str:
         roll.critical,
         f"{roll.spent:,} XP spent" if roll.spent else "",
         *_dealt(roll),
+        *map(describe_left_out, roll.consequences.left_out if roll.consequences else ()),
     )
     return " · ".join(filter(None, parts))
 

@@ -10,7 +10,8 @@ from discord import AppCommandOptionType
 from pypdf import PdfReader
 
 from tests.playing import controls_of, markup_of, seated
-from tests.samples import HARBOUR, MIKA, ODA, ORRIN, game_file, like, upload
+from tests.samples import HARBOUR, IDA, MIKA, ODA, ORRIN, game_file, like, upload
+from tests.vigil import VIGIL, with_keys
 
 # The first is in secret names and notes, and the rest are numbers that only NPCs and secret rolls have.
 MARK = re.compile(r"zyzzyva|(?<!\d)(7,?919|6,?841|5323|777001)(?!\d)", re.IGNORECASE)
@@ -266,10 +267,57 @@ async def play_in_public(table, secretly):
     await gm.use("undo")
     await alex.use("character equip", item="bow")
     await gm.use("ask", skill="will")
-    dice.reseed(await secretly(5))
+    world = await secretly(5)
+    dice.reseed(world)
     await alex.use("check", skill="languages", blind=True)
     await alex.tap(await gm.use("ask", skill="languages", blind=True), "Roll")
     await step(6)
+    await meet_a_file_that_copies_an_npcs_number(table, 40 + world)
+
+
+COPYING = """
+[after.Gloat]
+change = { Renown = "xp" }
+
+[actions.Hex]
+target = { change = { XP = "xp" }, effect = { name = "Hexed", rounds = "xp" } }
+
+[actions.Soothe]
+target = { heal = "xp" }
+
+[actions.Bribe]
+cost = { Renown = "xp - 40" }
+
+[actions.Howl]
+target = { save = "Wards", difficulty = "xp", damage = 1 }
+"""
+
+
+async def meet_a_file_that_copies_an_npcs_number(table, number):
+    """The NPC's XP is its defence and its save's difficulty, and is too high for any roll to reach."""
+    gm, alex = table.gm, table.alex
+    changes = (
+        *with_keys(COPYING),
+        *("defence = 1", 'defence = "xp"'),
+        *("max = 10, start = 2", "start = 2"),
+        *("change = { XP = 1 }\ntext", 'change = { XP = "1d4 + difficulty", Renown = "xp" }\ntext'),
+    )
+    await gm.use("game import", file=game_file(VIGIL, *changes))
+    await alex.bring(IDA)
+    await gm.use("npc add", name="Wight", game="watch")
+    await gm.use("character set", character="wight", trait="xp", value=number)
+    table.dice.reseed(7)
+    await gm.tap(await gm.use("check", skill="eye 9", character="wight"), "Gloat")
+    for action in ("hex", "soothe"):
+        await gm.use("do", action=action, character="wight", target="ida")
+    await gm.use("do", action="bribe", character="wight")
+    await gm.use("do", action="howl", character="wight", target="ida")
+    await alex.tap(alex.newest(), "Roll")
+    assert "Miss" in (await alex.use("attack", target="wight")).text
+    await gm.use("attack", character="wight", target="ida")
+    await alex.sheet()
+    await alex.use("character export")
+    await alex.use("character use", character="mika")
 
 
 def few_secrets(table):

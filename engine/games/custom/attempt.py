@@ -2,19 +2,20 @@
 
 from collections.abc import Collection, Sequence
 
-from engine.dice.consequences import Consequences, RollState, paying
+from engine.dice.consequences import Consequences, Copies, RollState, paying
 from engine.dice.operations import Value
 from engine.dice.replay import FallenDie, RecordingRoller
 from engine.dice.rolls import Dice, FormulaStep, Roll
-from engine.dice.tree import Name, Node, Operation, has_dice
+from engine.dice.tree import Name, Node, Operation, has_dice, names_in
 from engine.errors import Refusal
 from engine.games.custom.card_text import Placeholder
 from engine.games.custom.choices import Choice
-from engine.games.custom.consequences import apply_amounts
+from engine.games.custom.consequences import ConsequenceRule, apply_amounts
 from engine.games.custom.evaluation import Evaluator
 from engine.games.custom.formulas import DIFFICULTY, SUCCESS
 from engine.games.custom.roll_rules import OutcomeRule, RollRules
 from engine.games.custom.rulebook import Rulebook
+from engine.games.custom.secrecy import Sources
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.targets import TargetRule
 from engine.text.wording import number, plus, signed
@@ -23,6 +24,7 @@ MOST_DICE_TO_FOLLOW_UP = 100
 _MOST_STEPS_KEPT = 100
 _FACES_SHOWN = 30
 _NO_CONSEQUENCES = Consequences()
+_NO_COPIES = Copies()
 
 
 class Attempt:
@@ -41,11 +43,14 @@ class Attempt:
         return self._recorder.fallen if self._recorder else ()
 
     def evaluate(self, name: str, formula: Node) -> int:
-        """Return a formula's total. One with dice is kept under this name, to be shown."""
-        if not has_dice(formula):
+        """Return a formula's total. One with dice is kept under this name, to be shown, unless it is secret."""
+        if not has_dice(formula) or self._is_secret(formula):
             return self.evaluator.value(formula).total
         self._steps.append(self.evaluator.step(name, formula))
         return self._steps[-1].value or 0
+
+    def _is_secret(self, formula: Node) -> bool:
+        return bool(self.state.secret) and not names_in(formula).isdisjoint(self.state.secret)
 
     def see(self, sheet: CustomSheet, names: Collection[str], success: bool | None = None) -> None:
         """Let later formulas read these names from this sheet, and `success` as given."""
@@ -95,6 +100,7 @@ class Attempt:
         if has_total and rules.total_line not in self.state.secret:
             total_name = rules.total_line if rules.total_is_a_margin else ""
             roll = roll.but(total=evaluator.roller.held[rules.total_line].total, total_name=total_name)
+            roll = self._with_total_marked(roll, Name(rules.total_line))
         if not tried:
             return roll
         reached = self._outcome_rule = tried[-1]
@@ -108,13 +114,17 @@ class Attempt:
                 )
         return roll.but(outcome=reached.outcome)
 
-    def opposed_total(self) -> int:
-        """Return what this side of an opposed check compares."""
+    def _with_total_marked(self, roll: Roll, formula: Node) -> Roll:
+        is_copied = self.rules.sources(self.book.stats).copies_sheet(formula)
+        return roll.but(total_is_copied=True) if is_copied else roll
+
+    def oppose(self, roll: Roll) -> Roll:
+        """Return the roll with the total that this side of an opposed check compares."""
         opposed = self.rules.opposed or 0
         step = self.evaluator.step("opposed", opposed)
         if not (isinstance(opposed, Name) and opposed.name in self.book.file.roll):
             self._steps.append(step)
-        return step.value or 0
+        return self._with_total_marked(roll.but(total=step.value, opposed=True), opposed)
 
     @property
     def outcome_index(self) -> int:
@@ -132,7 +142,7 @@ class Attempt:
         outcome = self._outcome_rule if with_outcome else None
         parts = [*(choice.consequences for choice in choices), target]
         parts += [outcome.consequences, outcome.target] if outcome else []
-        if not any(parts):
+        if not (any(parts) or any(choices) or self.rules.targets):
             return _NO_CONSEQUENCES
         self.see(sheet, [name for part in parts if part for name in part.uses], roll.success)
         checked = self.state.checked
@@ -143,7 +153,26 @@ class Attempt:
             targets=target.work_out(self.evaluate, checked) if target else None,
             outcome=outcome.consequences.work_out(self.evaluate, checked) if outcome else _NO_CONSEQUENCES.outcome,
             outcome_targets=outcome_target.work_out(self.evaluate, checked) if outcome_target else None,
+            copies=self._copies(choices, outcome.consequences if outcome else ConsequenceRule(), target),
         )
+
+    def _copies(self, choices: Sequence[Choice], outcome: ConsequenceRule, target: TargetRule | None) -> Copies | None:
+        """Return the consequences that would give away the roller's numbers or a secret difficulty, if any would."""
+        stats, secret = self.book.stats, self.state.secret
+        sources = Sources(stats, self.rules.lines, secret) if secret else self.rules.sources(stats)
+        rules = [*(choice.consequences for choice in choices), outcome]
+        own = [pair for rule in rules for pair in rule.named_formulas]
+        on_targets = [pair for rule in (target, *self.rules.targets) if rule for pair in rule.named_formulas]
+        # A player knows their own dice, so those don't hide a difficulty.
+        of_difficulty = [name for name, formula in own if self._is_secret(formula)]
+        copies = _NO_COPIES.but(
+            in_cost=tuple(sources.copied_to_party(pair for choice in choices for pair in choice.cost.items())),
+            to_party=tuple(sources.copied_to_party(own)),
+            to_targets=tuple(name for name, formula in on_targets if sources.copies_sheet(formula)),
+            to_party_by_targets=tuple(sources.copied_to_party(on_targets)),
+            of_difficulty=tuple(stat for name in of_difficulty for stat in self.state.checked.get(name, (name,))),
+        )
+        return copies if any(copies.__dict__.values()) else None
 
     def finish(self, roll: Roll, sheet: CustomSheet, consequences: Consequences | None = None) -> Roll:
         """Return the roll with its working, its consequences, its words, and what a follow-up would need."""
@@ -202,6 +231,7 @@ class Attempt:
 
 
 def _after(sheet: CustomSheet, consequences: Consequences) -> CustomSheet:
+    secret = consequences.copies.of_difficulty if consequences.copies else ()
     for amounts in (paying(consequences.cost), *consequences.own, consequences.outcome):
-        sheet = apply_amounts(amounts, sheet).sheet if amounts else sheet
+        sheet = apply_amounts(amounts.without(secret), sheet).sheet if amounts else sheet
     return sheet

@@ -200,12 +200,15 @@ class Checks:
             modifiers=plan.modifiers if MODIFIER in rules.all_uses else (),
         )
         attempt.roll_lines()
-        roll = roll.but(total=attempt.opposed_total(), opposed=True) if is_opposed else attempt.judge(roll)
+        roll = attempt.oppose(roll) if is_opposed else attempt.judge(roll)
         consequences = attempt.consequences(sheet, roll, choices, action.target if action else None)
         return attempt.finish(roll, sheet, consequences.but(cost=cost) if cost else consequences), attempt
 
     @staticmethod
     def _cost(attempt: Attempt, sheet: CustomSheet, choices: Sequence[Choice]) -> dict[str, int]:
+        for choice in choices:
+            if not choice.uses_before_dice.isdisjoint(attempt.state.secret):
+                raise Refusal(f"{choice.name} can't be used here, since its cost would show a secret difficulty.")
         names = [name for choice in choices for name in choice.uses_before_dice]
         evaluator = Evaluator(sheet.numbers(names) | attempt.state.numbers, middle_face)
         return total_cost(choices, sheet, lambda _, formula: evaluator.value(formula).total, attempt.state.checked)

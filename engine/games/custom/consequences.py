@@ -62,14 +62,16 @@ class ConsequenceRule:
     def __bool__(self) -> bool:
         return bool(self.change or self.set or self.refill or self.effect)
 
-    @property
-    def formulas(self) -> list[Node]:
-        return [*self.change.values(), *self.set.values(), *(self.effect.numbers.values() if self.effect else ())]
+    @cached_property
+    def named_formulas(self) -> list[tuple[str, Node]]:
+        """Each formula, with the name of the number or the effect that it is for."""
+        in_effect = [(self.effect.name, formula) for formula in self.effect.numbers.values()] if self.effect else []
+        return [*self.change.items(), *self.set.items(), *in_effect]
 
     @cached_property
     def uses(self) -> frozenset[str]:
         """Every name in its formulas."""
-        return frozenset(name for formula in self.formulas for name in names_in(formula))
+        return frozenset(name for _, formula in self.named_formulas for name in names_in(formula))
 
     def work_out(self, evaluate: Evaluate, checked: Checked | None = None) -> Amounts:
         """Evaluate every formula once."""

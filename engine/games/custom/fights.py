@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine import limits
+from engine.dice.consequences import describe_left_out
 from engine.dice.rolls import FAILURE, SUCCESS, Dice, Difficulty, FormulaStep, Roll, modifier_total
 from engine.dice.tree import names_in
 from engine.errors import Refusal
@@ -288,6 +289,8 @@ class Fights:
             return "is down"
         if happening.kind == "effect":
             return f"gets {happening.name}"
+        if happening.kind == "left out":
+            return describe_left_out(happening.name)
         if redacted:
             return ""
         if happening.kind == "stopped":

@@ -134,8 +134,8 @@ class FollowUps:
         roll = old.but(chance=None, shown="", public_text=None, discarded=None)
         if not old.opposed:
             return attempt, attempt.judge(roll)
-        total = attempt.opposed_total()
-        return attempt, roll.but(total=total, outcome=pass_or_fail(total > (old.rival or 0)))
+        roll = attempt.oppose(roll)
+        return attempt, roll.but(outcome=pass_or_fail((roll.total or 0) > (old.rival or 0)))
 
 
 def _without_lost_bursts(dice: Sequence[FallenDie]) -> list[FallenDie]:

@@ -8,6 +8,8 @@ from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.consequences import ConsequenceRule, apply_consequences, read_consequences
 from engine.games.custom.formulas import Formulas, at, middle_face
+from engine.games.custom.mistakes import report
+from engine.games.custom.secrecy import Sources
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import ATTRIBUTES, COUNTERS, ON_THE_SHEET, SKILLS, Stats
 from engine.rules.sheets import SheetValue
@@ -24,7 +26,10 @@ def read_hit(file: file_schema.GameFile, stats: Stats, formulas: Formulas) -> Co
         return None
     with at("fight", "hit"):
         usable = {*stats, *formulas.new_words(DAMAGE)}
-        return read_consequences(file.fight.hit, formulas, stats, usable, f"{ON_THE_SHEET}, and {DAMAGE}")
+        hit = read_consequences(file.fight.hit, formulas, stats, usable, f"{ON_THE_SHEET}, and {DAMAGE}")
+        for name in Sources(stats, secret=formulas.new_words(DAMAGE)).copied_to_party(hit.named_formulas):
+            report(f"{name} would show players the numbers of an NPC who is hit. Move it by a plain number, or dice.")
+    return hit
 
 
 @dataclass(frozen=True)

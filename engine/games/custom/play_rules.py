@@ -153,11 +153,10 @@ class PlayRules:
         with at("difficulty"):
             difficulty = None if entry.difficulty is None else self._read_difficulty(entry.difficulty, with_amount)
         target = self._read_target(entry.target, after_dice)
-        outcome_targets = [rule.target for rule in rules.outcome_rules if rule.target]
-        if target and target.save and any(other.save for other in outcome_targets):
+        if target and target.save and any(other.save for other in rules.targets):
             report("The action's target has a save, so those of its outcomes can't have one too.")
 
-        targets = [*outcome_targets, *([target] if target else [])]
+        targets = [*rules.targets, *([target] if target else [])]
         rules.also_uses = choice.uses.union(target.uses if target else ())
         in_difficulty = set() if difficulty is None or isinstance(difficulty, str) else names_in(difficulty)
         listed = GameAction(

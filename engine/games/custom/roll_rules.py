@@ -13,6 +13,7 @@ from engine.games.custom.consequences import ConsequenceRule, read_rule
 from engine.games.custom.follow_up_rules import FollowUpRule
 from engine.games.custom.formulas import DIFFICULTY, GIVEN, Scope, at
 from engine.games.custom.mistakes import report
+from engine.games.custom.secrecy import Sources
 from engine.games.custom.stats import ON_THE_SHEET, Stats
 from engine.games.custom.targets import TargetRule
 from engine.text.names import key
@@ -65,6 +66,13 @@ class RollRules:
         self.also_uses: frozenset[str] = frozenset()  # the names in the rest of its action
         self.outcome_index = _first_that_holds(conditions)  # one formula that picks the outcome, for the odds
         self.weakest_success = next((rule for rule in reversed(outcome_rules) if rule.outcome.success), None)
+        self.targets = [rule.target for rule in outcome_rules if rule.target]
+        self._sources: Sources | None = None
+
+    def sources(self, stats: Stats) -> Sources:
+        """Return where its lines come from, in a game with these stats."""
+        self._sources = self._sources or Sources(stats, self.lines)
+        return self._sources
 
     @cached_property
     def inputs(self) -> list[str]:

@@ -31,6 +31,12 @@ class TargetRule:
     def uses(self) -> frozenset[str]:
         return self.consequences.uses.union(*map(names_in, self.formulas.values()))
 
+    @property
+    def named_formulas(self) -> list[tuple[str, Node]]:
+        """Its formulas with what each is for, but for its damage, which is never secret, and its save's difficulty."""
+        healing = [(name, formula) for name, formula in self.formulas.items() if name == _HEALING]
+        return [*healing, *self.consequences.named_formulas]
+
     def work_out(self, evaluate: Evaluate, checked: Checked) -> TargetAmounts:
         """Evaluate every formula once, for all the targets."""
         values = {name: evaluate(name, formula) for name, formula in self.formulas.items()}
