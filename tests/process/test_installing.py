@@ -15,28 +15,50 @@ PYTHONS = os.environ.get("TEST_PYTHONS", sys.executable).split(os.pathsep)
 
 
 @pytest.fixture(params=[(python, source) for python in PYTHONS for source in ("wheel", "git")], ids="-".join)
-def installed(request, tmp_path):
+def install(request, tmp_path):
     python, source = request.param
     subprocess.run([python, "-m", "venv", tmp_path / "venv"], check=True)
     programs = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
     pip = [programs / "pip", "--quiet"]
-    wanted = f"git+{ROOT.as_uri()}"
+    wanted = ROOT.as_uri().replace("file://", "git+file://localhost")  # after a name, older pips need a host
     if source == "wheel":
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT], check=True)
         [wanted] = tmp_path.glob("*.whl")
-    subprocess.run([*pip, "install", "--constraint", ROOT / "constraints.txt", wanted], check=True)
-    no_token = subprocess.run([programs / "tablehand"], cwd=tmp_path, env={}, capture_output=True, text=True)
-    assert "needs a Discord token" in no_token.stderr
-    return str(programs / "python")
+        wanted = wanted.as_uri()
+
+    def install(extras=""):
+        requirement = f"tablehand{extras} @ {wanted}"
+        subprocess.run([*pip, "install", "--constraint", ROOT / "constraints.txt", requirement], check=True)
+        return programs
+
+    return install
 
 
-async def test_an_installed_tablehand_plays(installed, discord, tmp_path):
-    async with running(discord, tmp_path, python=installed) as bot:
+def refusal_of(*command, folder):
+    return subprocess.run(command, cwd=folder, env={}, capture_output=True, text=True).stderr
+
+
+async def test_an_installed_tablehand_plays(install, discord, tmp_path):
+    programs = install()
+    assert "needs a Discord token" in refusal_of(programs / "tablehand", folder=tmp_path)
+    assert "The demo needs more packages" in refusal_of(programs / "tablehand", "demo", folder=tmp_path)
+    async with running(discord, tmp_path, python=str(programs / "python")) as bot:
         assert "joins the table" in (await ask(discord, "newchar", name="Orrin", game="chaos", quick=True)).text
         assert "Rolled" in (await ask(discord, "check", skill="stealth 4")).text
         assert "ready to print" in (await ask(discord, "character print")).text
     assert await bot.exit_status() == 0
     assert (tmp_path / "tablehand.db").exists()
+
+
+@pytest.mark.browser
+def test_an_installed_demo_plays_in_both_its_channels(install, tmp_path):
+    from tests.browsing import demo_on_a_phone
+
+    with demo_on_a_phone((install("[demo]") / "tablehand", "demo"), tmp_path) as phone:
+        phone.use("check", skill="touchy-stuff very-difficult")
+        assert "36% chance" in phone.channel
+        phone.open("long-winter")
+        assert "Drawn by Alex" in phone.channel
 
 
 def test_the_launcher_sets_up_a_clone_that_asked_for_windows_line_endings(tmp_path):
