@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from itertools import chain, pairwise
@@ -13,7 +13,7 @@ from cogs.ui.entries import lead, summary
 from engine.characters import bag
 from engine.journal.actions import REVEALABLE, REVERSALS, Kind
 from engine.journal.change_text import describe_change
-from engine.journal.events import Drew, Fought, Helped, Hurt, Struck
+from engine.journal.events import Amended, Drew, Fought, Helped, Hurt, Struck
 from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import Session
 from engine.rules.fighting import Side
@@ -72,6 +72,7 @@ class Recap:
     gms: dict[str, None] = field(default_factory=dict)
     gains: list[str] = field(default_factory=list)
     _is_imported: bool = False
+    _roll_places: dict[int, int] = field(default_factory=dict)  # by action, the index of its moment
     _carried: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     _fallen: defaultdict[int, dict[int | None, str]] = field(default_factory=lambda: defaultdict(dict))  # by channel
 
@@ -93,7 +94,7 @@ class Recap:
         if first.kind is Kind.FOLLOW_UP and any(isinstance(line.event, Struck) for line in lines):
             self.moments += [self._event(line) for line in lines if isinstance(line.event, Struck)]
         elif first.kind in (*REVEALABLE, Kind.FOLLOW_UP) and first.roll:
-            self.moments += _rolls(lines)
+            self._add_rolls(lines)
             self.moments += [_plain_moment(line) for line in lines if line.is_change_to_a_holder and summary(line)]
         elif isinstance(first.event, Drew):
             rows = [*(row.text for row in first.event.rows), *(["revealed later"] if first.revealed else [])]
@@ -104,6 +105,18 @@ class Recap:
             self.moments += [self._event(line) for line in lines if line.event]
         elif first.kind not in (Kind.TURN, Kind.EXCHANGE, Kind.FIGHT, Kind.GIFT):
             self.moments += [_plain_moment(line) for line in lines if not line.roll and (line.event or summary(line))]
+
+    def _add_rolls(self, lines: Sequence[Line]) -> None:
+        """Add an action's rolls. A follow-up joins the roll that it is about, so that one moment tells how it ended."""
+        moments = _rolls(lines)
+        followed_id = next((line.about_action for line in lines if isinstance(line.event, Amended)), None)
+        if followed_id in self._roll_places:
+            place, latest = self._roll_places[followed_id], moments[0]
+            roll = self.moments[place]
+            self.moments[place] = replace(roll, rest=f"{roll.rest} → {latest.rest}", dice=[*roll.dice, *latest.dice])
+        else:
+            self._roll_places[lines[0].action_id] = len(self.moments)
+            self.moments += moments
 
     def _count(self, line: Line) -> None:
         """Add a line to the lists of players, loot, gains and the fallen."""

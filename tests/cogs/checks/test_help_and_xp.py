@@ -29,6 +29,16 @@ async def test_xp_turns_a_failure_at_its_exact_cost_once(table):
     assert ("Failure" in card.text, card.labels) == (True, ["Spend 20 XP", "Roll again"])
 
 
+async def test_a_sessions_story_tells_how_a_check_ended(table):
+    card = await roll(table, table.alex, 75, note="the vault")
+    spent = await table.alex.tap(card, "Spend")
+    story = await table.gm.use("session end")
+    assert "Very Difficult · Failure → Success · 20 XP spent · “the vault”" in story.text
+    assert "all of it: 1 roll." in story.text
+    await table.alex.tap(spent, "Undo")
+    assert "Very Difficult · Failure · “the vault”" in story.text
+
+
 async def test_the_offer_lasts_until_the_next_roll_and_while_it_can_be_paid(table):
     assert (await roll(table, table.sam, 75)).labels == ["Roll again"]
     first = await roll(table, table.alex, 37)
