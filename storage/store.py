@@ -127,7 +127,7 @@ class Store:
             await self._commit(server, work)
 
     async def _commit(self, server: CachedServer, work: Work) -> None:
-        commit, version = work.to_commit(), server.version
+        commit, version = await work.to_commit(), server.version
         if not (commit.rows or commit.jobs):
             return
         assert version is not None

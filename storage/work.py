@@ -1,6 +1,7 @@
 """A unit of work: one table's state as a command reads it, and the changes that it is to commit."""
 
-from collections.abc import Collection, Iterable, Mapping
+import asyncio
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
@@ -30,6 +31,9 @@ from storage.queries.retries import Retries
 from storage.rows import character_row, entity_row
 
 E = TypeVar("E", bound=Entity)
+T = TypeVar("T")
+
+_MOST_ON_THE_LOOP = 4  # characters, since the largest game file takes about 10 ms for each
 
 
 def _no_dice(sides: int) -> int:
@@ -121,6 +125,10 @@ class Work:
             self.include([] if key in self.state.entities else [entity])
             await self.load_characters(entity.character_ids)
 
+    async def compute(self, character_count: int, job: Callable[[], T]) -> T:
+        """Run the engine on this many characters: in a thread if they are many, so that other tables go on."""
+        return job() if character_count <= _MOST_ON_THE_LOOP else await asyncio.to_thread(job)
+
     async def record(self, action: Action) -> Action:
         """Apply an action and all that follows from it. Returns it as recorded, less changes that changed nothing."""
         for change in action.changes:
@@ -129,7 +137,7 @@ class Work:
         await self.load_characters(rolled.character.id for rolled in action.rolls if rolled.character)
         await self.characters.require_room([change.after for change in action.character_changes if _arrives(change)])
         recorded_before = len(self._transaction.actions)
-        recorded = self._transaction.record(action)
+        recorded = await self.compute(len(action.events), partial(self._transaction.record, action))
         for done in self._transaction.actions[recorded_before:]:
             self.post_commit.note_action(done, self.state, self.actor)
         return recorded
@@ -157,8 +165,12 @@ class Work:
         self._jobs.append(job)
         self.outdates_cache = True
 
-    def to_commit(self) -> Commit:
+    async def to_commit(self) -> Commit:
         """Return everything that is to be written."""
+        changed = sum(len(action.character_changes) for action in self._transaction.actions)
+        return await self.compute(changed, self._to_commit)
+
+    def _to_commit(self) -> Commit:
         commit = Commit()
         changed: dict[EntityKey, Any] = {}  # each as it first was
         for action in self._transaction.actions:

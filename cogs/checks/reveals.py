@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from discord import app_commands
 from discord.ext import commands
@@ -118,7 +119,8 @@ async def _reveal(ctx: Context, picked: str, through: int | None = None) -> Publ
     async with ctx.write() as work:
         secrets = await _unseen_lines(ctx, work, picked, through)
         lucky = reveals.first_shown_rolls(work.scene, secrets)
-        action = on_first_reveal(work.scene, reveals.reveal(work.scene, secrets), secrets)
+        reveal = reveals.reveal(work.scene, secrets)
+        action = await work.compute(len(secrets), partial(on_first_reveal, work.scene, reveal, secrets))
         counted = await RandomTables(work).revealing(secrets)
         action = await work.record(replace(action, changes=[*action.changes, *counted]))
         work.post_commit.note_lucky_rolls(lucky, work.state, action.id)

@@ -1,5 +1,7 @@
 """Recording answers to an ask, whether a GM made it or an action that allows a save."""
 
+import asyncio
+
 from engine.characters.character import Character
 from engine.checks import asks
 from engine.checks.asks import Ask
@@ -36,4 +38,5 @@ async def roll_for_npcs(work: Work, action: Action) -> list[Action]:
     for character in ask.yet_to_roll(work.scene) if ask else ():
         if ask and character.is_npc and not ask.why_left_out(character):
             recorded += await record_answer(work, ask.id, character)
+            await asyncio.sleep(0)  # other tables go on between answers
     return recorded

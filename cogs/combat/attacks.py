@@ -1,6 +1,7 @@
 """/attack, and the target's answer."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from discord import app_commands
 from discord.ext import commands
@@ -142,7 +143,8 @@ class Attacks(commands.Cog):
             targets = await pickers.rivals(ctx, work, target, "target")
             named = [fighter.id for fighter in (*targets, *(attackers if character else ()))]
             options = AttackOptions(weapon, modifier, switches or "")
-            action = await work.record(attacks.attack(work.scene, attackers, targets, options, named))
+            attack = partial(attacks.attack, work.scene, attackers, targets, options, named)
+            action = await work.record(await work.compute(max(len(attackers), len(targets)), attack))
         await board.show(ctx, SubjectKind.ATTACK, attacks.declared_in(action).id)
 
     @app_commands.command()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from discord import app_commands
 from discord.ext import commands
@@ -55,7 +56,8 @@ class Health(commands.Cog):
         async with ctx.write() as work:
             chosen = await pickers.many(ctx, work, character)
             total, roll = _amount(ctx, amount, chosen, "damage")
-            wanted, workings = harm.damaging([(victim, total) for victim in chosen], direct, ctx.dice)
+            victims = [(victim, total) for victim in chosen]
+            wanted, workings = await work.compute(len(victims), partial(harm.damaging, victims, direct, ctx.dice))
             action = await _record(work, wanted, roll)
         report = reports.of_damage(action, total, wanted.changes, workings)
         await changes.announce(ctx, report, undo="Undo (GM)", tone=Tone.FIGHT)

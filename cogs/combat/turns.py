@@ -1,6 +1,7 @@
 """The buttons on a turn's message."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from discord.ext import commands
 
@@ -98,7 +99,9 @@ def _strike(target_ids: list[int] | None, options: AttackOptions) -> Move:
     """Return the move that attacks these targets. With no ids, the blows are spread among the foes."""
 
     async def strike(work: Work, encounter: Encounter) -> Attack | None:
-        action = attacks.attack_on_turn(work.scene, encounter, target_ids, options)
+        attack = partial(attacks.attack_on_turn, work.scene, encounter, target_ids, options)
+        group = Order(encounter, {}).place_of(encounter.turn.character_id)
+        action = await work.compute(len(group), attack)
         if action is None:
             return None
         declared = attacks.declared_in(await work.record(action))

@@ -35,6 +35,10 @@ class RollRecord:
     def first(self) -> Line:
         return self.lines[0]
 
+    @property
+    def target_ids(self) -> list[int]:
+        return [line.character_id or 0 for line in self.lines if isinstance(line.event, Targeted)]
+
     def entity_id(self, kind: EntityKind) -> int | None:
         """Return the id of the attack or the ask that the action changed, if it changed one."""
         return next((line.entity.id for line in self.lines if line.entity and line.entity.kind is kind), None)
@@ -138,7 +142,7 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
     trial = Ledger(scene)
     trial.take_back(outcome_lines, character.id)
     new, *rivals = rules.follow_up(name, roll.rolls, character.sheet, trial[character.id].sheet, dice)
-    target_ids = [line.character_id or 0 for line in roll.record.lines if isinstance(line.event, Targeted)]
+    target_ids = roll.record.target_ids
     against_npc = roll.attack is None or roll.attack.blows[roll.blow].target.is_npc
     new = without_leaks(new, character, scene.characters(target_ids).values(), against_npc)
 
