@@ -111,13 +111,14 @@ async def _export(table: Table, command: str) -> None:
 
 
 async def _print(table: Table) -> None:
-    """Print sheets, five at a time."""
+    """Have five players print their sheets at once."""
 
-    async def sheets(first: int) -> None:
-        for number in range(first, PDFS, 5):
-            await table.use(number // 50 + 1, "character print", "ready to print", character=f"Elder {number}")
+    async def sheets(user: int) -> None:
+        first = (user - 1) * 50
+        for number in range(first, first + PDFS // 5):
+            await table.use(user, "character print", "ready to print", character=f"Elder {number}")
 
-    await asyncio.gather(*map(sheets, range(5)))
+    await asyncio.gather(*map(sheets, range(1, 6)))
 
 
 async def _measure(other: Table, bot: Bot, name: str, work: Awaitable[object]) -> tuple[float, float]:
