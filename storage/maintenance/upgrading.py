@@ -2,15 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, inspect, select
 
 from storage import sqlite
 from storage.database import Database
@@ -25,63 +20,54 @@ _MIGRATION_LOCK = 0x7AB1E
 
 async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
     """Migrate a database to the latest format, all or nothing. SQLite is backed up first."""
-    config = Config()
-    config.set_main_option("script_location", str(migrations).replace("%", "%%"))
-    scripts = ScriptDirectory.from_config(config)
-
-    def revision(connection: Connection) -> str | None:
-        found = MigrationContext.configure(connection).get_current_revision()
-        if found and found not in {script.revision for script in scripts.walk_revisions()}:
-            raise Unusable(
-                f"This database (format {found}) was written by a newer Tablehand, and has been left untouched. "
-                "Upgrade Tablehand, or restore a backup."
-            )
-        return found
-
-    def migrate(connection: Connection) -> None:
-        if revision(connection) != scripts.get_current_head():
-            config.attributes["connection"] = connection
-            with _checked_by_hand(connection) if database.file else nullcontext():
-                command.upgrade(config, "head")
-            log.info("Migrated the database to format %s", scripts.get_current_head())
-
+    formats = _known_formats(migrations)
     if database.file:
         sqlite.require_version()
         database.file.parent.mkdir(parents=True, exist_ok=True)
         sqlite.require_openable(database.file)
     async with database.read() as connection:
-        found = await connection.run_sync(revision)
+        found = await connection.run_sync(_stored_format, formats)
         if database.file:
             await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-    if found == scripts.get_current_head():
+    if found == formats[-1]:
         return
     copy = None
     if found and database.file:
-        copy = await asyncio.to_thread(back_up, database.file, None, f"before-{scripts.get_current_head()}")
+        copy = await asyncio.to_thread(back_up, database.file, None, f"before-{formats[-1]}")
         log.info("Backed up the database to %s", copy)
     is_migrated = False
     try:
         async with database.maintenance_transaction() as connection:
             if not database.file:  # of several processes starting at once, one migrates and the rest wait
                 await connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            await connection.run_sync(migrate)
+            await connection.run_sync(_migrate, migrations, formats)
             is_migrated = True
     finally:
         if copy and not is_migrated:  # the database is as it was, and a host that restarts us would fill its disk
             copy.unlink()
 
 
-@contextmanager
-def _checked_by_hand(connection: Connection) -> Iterator[None]:
-    """Check foreign keys and keep id counters around a migration, since SQLite drops both in a rebuild."""
-    execute = connection.exec_driver_sql
-    has_counters = execute("SELECT 1 FROM sqlite_master WHERE name = 'sqlite_sequence'").first()
-    counters = execute("SELECT seq, name FROM sqlite_sequence").all() if has_counters else []
-    yield
-    for counter in counters:
-        execute("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", tuple(counter))
-    if orphan := execute("PRAGMA foreign_key_check").first():
+def _known_formats(migrations: Path) -> list[str]:
+    """Return the migrations' revisions, oldest first. Each is the start of its file's name."""
+    return sorted(script.name.partition("_")[0] for script in migrations.glob("versions/[0-9]*.py"))
+
+
+def _stored_format(connection: Connection, formats: Sequence[str]) -> str | None:
+    """Return the database's format, or None if it is new. Raise if that is not one of `formats`."""
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    found: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if found and found not in formats:
         raise Unusable(
-            f"Upgrading would leave rows in {orphan.table} without their {orphan.parent}, so the database has been "
-            "left untouched. Go back to the release that you had, and report this."
+            f"This database (format {found}) was written by a newer Tablehand, and has been left untouched. "
+            "Upgrade Tablehand, or restore a backup."
         )
+    return found
+
+
+def _migrate(connection: Connection, migrations: Path, formats: Sequence[str]) -> None:
+    from storage.maintenance.migrating import run_migrations  # Alembic takes 9 MB, and few starts need it
+
+    if _stored_format(connection, formats) != formats[-1]:
+        run_migrations(connection, migrations)
+        log.info("Migrated the database to format %s", formats[-1])
