@@ -55,7 +55,8 @@ def portrait_from(data: bytes) -> tuple[str, ...]:
             pixels = image.width * image.height
         if pixels > _MEGAPIXELS[image.format or ""] * 10**6:
             raise Image.DecompressionBombError
-        image.thumbnail((4 * _SIDE, 4 * _SIDE))
+        # A smooth filter would first copy the whole picture. The second shrinking, below, is smooth.
+        image.thumbnail((4 * _SIDE, 4 * _SIDE), Image.Resampling.NEAREST)
         upright = ImageOps.exif_transpose(image).convert("RGBA")
     except Image.DecompressionBombError:
         raise Refusal("That picture has too many pixels. Shrink it to 2,000 a side.") from None
