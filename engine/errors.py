@@ -1,6 +1,6 @@
 """Errors in words fit for a player. Their text is plain: markup in it is escaped when it is shown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import StrEnum, auto
 
@@ -42,6 +42,14 @@ class Refusal(Exception):
     def __init__(self, message: str, remedy: Remedy | None = None) -> None:
         super().__init__(message)
         self.remedy = remedy
+
+
+class StaleRoll(Exception):
+    """Raised when a sheet has changed since a roll was made from it. The roll is to be made again, with these faces."""
+
+    def __init__(self, faces: Sequence[int]) -> None:
+        super().__init__("a sheet changed between a roll and its commit")
+        self.faces = faces
 
 
 class Unclear(Refusal):

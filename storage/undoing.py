@@ -184,7 +184,7 @@ class Undoing:
         reveals = await self._queries.lines_linked_to(secrets, Kind.REVEAL) if secrets else []
         shared = {line.action_id for line in reveals if line.about_action not in (None, *secrets)}
         for line in reveals:
-            if line.is_change_to_a_holder and not line.undone and line.action_id not in shared:
+            if line.is_direct_change and not line.undone and line.action_id not in shared:
                 standing[line.action_id] = False
         return await self._permitted(standing) if standing else []
 

@@ -42,6 +42,7 @@ from storage.work import Work
 DO_AS_FILLED = Address[int]("do.fill")
 
 _MOST_MENUS = 5
+_SAVES_WAIT = "Its targets are asked to roll when you reveal it."
 
 
 class TappedTurn(NamedTuple):
@@ -84,7 +85,7 @@ async def perform(ctx: Context, character: Character, request: ActionRequest) ->
     await ctx.compute_odds((actions.as_it_acts(character, plan, options.is_secret), plan))
     async with ctx.write() as work:
         encounter = _require_turn(work, request.turn, character) if request.turn else None
-        ends_turn = encounter and len(Order.of(work.scene, encounter).acting) <= 1
+        ends_turn = encounter and len(Order.of(work.scene, encounter).able) <= 1
         character = await work.characters.permitted_to_check(character.id)
         actions.find_action(character, action.name, ctx.is_gm)
         targets = await work.characters.in_full(targets)
@@ -97,7 +98,9 @@ async def perform(ctx: Context, character: Character, request: ActionRequest) ->
 
 async def _show(ctx: Context, action: Action, answers: Sequence[Action]) -> None:
     if not action.is_seen:
-        await publishing.show_hidden(ctx, action)
+        consequences = action.rolls[0].roll.consequences
+        has_save = consequences is not None and consequences.has_save
+        await publishing.show_hidden(ctx, action, [_SAVES_WAIT] if has_save else [])
     elif ask := asked_by(action):
         await board.show(ctx, SubjectKind.ASK, ask.id)
         roller = action.rolls[0].character
@@ -116,14 +119,9 @@ def _open_turn(work: Work, turn: TappedTurn) -> Encounter:
     return encounter
 
 
-def _able_on_turn(work: Work, encounter: Encounter) -> list[Character]:
-    order = Order.of(work.scene, encounter)
-    return [*order.acting, *order.acting_while_down]
-
-
 def _require_turn(work: Work, turn: TappedTurn, character: Character) -> Encounter:
     encounter = _open_turn(work, turn)
-    if all(able.id != character.id for able in _able_on_turn(work, encounter)):
+    if all(able.id != character.id for able in Order.of(work.scene, encounter).able):
         raise Refusal(f"{character.public_name} can't act on this turn.")
     return encounter
 
@@ -195,8 +193,8 @@ def _tapped(fight_id: int, revision: int) -> TappedTurn | None:
 
 
 def _tapped_request(character: Character, name: str, turn: TappedTurn | None) -> ActionRequest:
-    """Return the request that a tap makes. From an NPC's sheet it is secret if it can be, as a check from there is."""
-    is_secret = character.is_npc and turn is None and not actions.find_action(character, name, True).has_save
+    """Return the request that a tap makes. From an NPC's sheet it is secret, as a check from there is."""
+    is_secret = character.is_npc and turn is None
     return ActionRequest(name, options=ActionOptions(is_secret=is_secret), turn=turn)
 
 
@@ -282,7 +280,7 @@ class Actions(commands.Cog):
     async def list_actions(self, ctx: Context, fight_id: int, revision: int) -> None:
         """Show in private the actions of whoever is up, when a turn's card has no room for them or may not."""
         async with ctx.read() as work:
-            able = _able_on_turn(work, _open_turn(work, TappedTurn(fight_id, revision)))
+            able = Order.of(work.scene, _open_turn(work, TappedTurn(fight_id, revision))).able
         menus = []
         for character in able:
             available = actions.available_actions(character)

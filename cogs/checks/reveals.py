@@ -7,7 +7,8 @@ from functools import partial
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.checks.saves import load_ask
+from cogs.checks import publishing
+from cogs.checks.saves import asked_by, load_ask, roll_for_npcs
 from cogs.public import ask_card, journal_cards
 from cogs.ui import board, results, whispering
 from cogs.ui.addresses import READ_SECRET, REVEAL, REVEAL_PICKED, Address
@@ -114,8 +115,8 @@ async def _whisper(ctx: Context, picked: str, to: str) -> None:
     await whispering.announce(ctx, action, recipients)
 
 
-async def _reveal(ctx: Context, picked: str, through: int | None = None) -> PublicCard:
-    """Reveal a secret in this channel, and return its card."""
+async def _reveal(ctx: Context, picked: str, through: int | None = None) -> None:
+    """Reveal a secret in this channel, and ask for any saves that waited for that."""
     async with ctx.write() as work:
         secrets = await _unseen_lines(ctx, work, picked, through)
         lucky = reveals.first_shown_rolls(work.scene, secrets)
@@ -124,9 +125,17 @@ async def _reveal(ctx: Context, picked: str, through: int | None = None) -> Publ
         counted = await RandomTables(work).revealing(secrets)
         action = await work.record(replace(action, changes=[*action.changes, *counted]))
         work.post_commit.note_lucky_rolls(lucky, work.state, action.id)
+        answers = await roll_for_npcs(work, action)
+    subject = Subject(SubjectKind.REVEAL, action.id)
     if secrets[0].kind in (Kind.NOTE, Kind.DRAW):  # its card must also be marked if the secret itself is undone
-        return await board.draw(ctx, Subject(SubjectKind.ACTION, secrets[0].action_id))
-    return await board.draw(ctx, Subject(SubjectKind.REVEAL, action.id))
+        subject = Subject(SubjectKind.ACTION, secrets[0].action_id)
+    card = await board.draw(ctx, subject)
+    if through:  # the tapped card now shows all the answers, with a button for any that are still secret
+        await ctx.reply.update(await _read_ask(ctx, int(picked.removeprefix("ask:"))))
+    await ctx.reply.public(card)
+    if ask := asked_by(action):
+        await board.show(ctx, SubjectKind.ASK, ask.id)
+        await publishing.show_npc_changes(ctx, answers)
 
 
 async def _read_ask(ctx: Context, ask_id: int) -> Card:
@@ -168,7 +177,7 @@ class Reveals(commands.Cog):
         if to:
             await _whisper(ctx, picked, to)
         else:
-            await ctx.reply.public(await _reveal(ctx, picked))
+            await _reveal(ctx, picked)
 
     @board.draws(SubjectKind.REVEAL)
     async def draw(self, work: Work, action_id: int) -> PublicCard:
@@ -178,19 +187,18 @@ class Reveals(commands.Cog):
 
     @control(REVEAL)
     async def reveal_tapped(self, ctx: Context, action_id: int) -> None:
-        await ctx.reply.public(await _reveal(ctx, str(action_id)))
+        await _reveal(ctx, str(action_id))
 
     @control(REVEAL_PICKED, not_for_players=_WAIT)
     async def reveal_picked(self, ctx: Context) -> None:
-        await ctx.reply.public(await _reveal(ctx, entered(ctx.interaction)[0]))
+        await _reveal(ctx, entered(ctx.interaction)[0])
 
     @control(REVEAL_ASK, not_for_players=_WAIT)
     async def reveal_ask(self, ctx: Context, ask_id: int, through: int = 0) -> None:
-        card = await _reveal(ctx, f"ask:{ask_id}", through) if through else None
-        # What was tapped now shows all the answers, with a button for any that are still secret.
-        await ctx.reply.update(await _read_ask(ctx, ask_id))
-        if card:
-            await ctx.reply.public(card)
+        if through:
+            await _reveal(ctx, f"ask:{ask_id}", through)
+        else:
+            await ctx.reply.update(await _read_ask(ctx, ask_id))
 
     @control(READ_SECRET, not_for_players=_WAIT)
     async def read(self, ctx: Context, action_id: int) -> None:

@@ -15,8 +15,9 @@ from engine.actors import Actor, Caller
 from engine.characters.character import Character
 from engine.checks import gm_rolls, rolling
 from engine.checks.groups import GroupCheck
+from engine.dice.replay import starting_with
 from engine.dice.rolls import Dice
-from engine.errors import Refusal, reading
+from engine.errors import Refusal, StaleRoll, reading
 from engine.games import Games
 from engine.journal.actions import Action, Rolled
 from engine.rules.game import Game
@@ -129,7 +130,8 @@ class Context:
 
     @property
     def dice(self) -> Dice:
-        return self.app.dice
+        dice: Dice = self.interaction.extras.get("dice", self.app.dice)
+        return dice
 
     @property
     def is_gm(self) -> bool:
@@ -274,13 +276,15 @@ async def at_table(interaction: Interaction) -> Context:
 
 
 async def retrying_if_stale(interaction: Interaction, run: Callable[[], Awaitable[None]]) -> None:
-    """Run a command or a control, and run it again if another process changed its server first."""
+    """Run a command or a control, and run it again if another command or process changed what it read."""
     for attempt in range(_MOST_ATTEMPTS):
         try:
             return await run()
-        except StaleState:
+        except (StaleState, StaleRoll) as stale:
             if reply_to(interaction).saved:
                 break
+            if isinstance(stale, StaleRoll):  # the dice stand, or two quick taps would reroll a failure
+                interaction.extras["dice"] = starting_with(stale.faces, interaction.client.dice)
             interaction.extras.pop("context", None)
             await asyncio.sleep(random.uniform(0, _BACKOFF_SECONDS * (attempt + 1)))
     raise Unavailable("another process keeps changing this server")

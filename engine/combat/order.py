@@ -76,6 +76,11 @@ class Order:
         """Those whose turn it is, who are down and can still use it."""
         return [character for character in self.up if acts_while_down(character)]
 
+    @property
+    def able(self) -> list[Character]:
+        """Those whose turn it is, and who can attack or perform an action."""
+        return [*self.acting, *self.acting_while_down]
+
     @cached_property
     def listed(self) -> list[Character]:
         """Everyone, in this round's order: those who have acted, those who are up, and those to come."""
@@ -126,11 +131,12 @@ class Order:
 
 
 def acts_while_down(character: Character) -> bool:
-    """Return whether this is a player's character who is down, and has an action for that."""
+    """Return whether this character is down, and has an action that keeps their turn."""
     actions = character.game.actions
-    if actions is None or character.is_npc or not character.is_down:
+    if actions is None or character.parts.is_stand_in or not character.is_down:
         return False
-    return bool(actions.available(character.sheet, is_down=True))
+    available = actions.available(character.sheet, is_down=True)
+    return any(action.keeps_npcs_turn or not character.is_npc for action in available)
 
 
 def is_passed_over(character: Character) -> bool:

@@ -26,11 +26,7 @@ def pass_turn(scene: Scene, encounter: Encounter, cause_id: int | None = None) -
         order = _next_turn(order, effects, scene.dice)
         effects.begin_turn(order)
         order = Order(order.encounter, effects.characters)
-        if (
-            order.acting
-            or order.acting_while_down
-            or all(character.is_down for character in effects.characters.values())
-        ):
+        if order.able or all(character.is_down for character in effects.characters.values()):
             break
     turn = order.turn.but(action_id=scene.action_id, ticks=tuple(effects.ticks))
     reordered = order.encounter.but(turn=encounter.turn)

@@ -92,6 +92,10 @@ class Consequences(FrozenModel):
     def __bool__(self) -> bool:
         return any(self.__dict__.values())
 
+    @property
+    def has_save(self) -> bool:
+        return any(part and part.save for part in (self.targets, self.outcome_targets))
+
 
 def describe_left_out(name: str) -> str:
     """Say that a consequence was not applied."""

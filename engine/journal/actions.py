@@ -233,6 +233,11 @@ class Action:
         return [change for change in self.changes if isinstance(change.after, Character)]
 
     @property
+    def faces(self) -> list[int]:
+        """The faces of all its dice, in the order in which they were thrown."""
+        return [face for rolled in self.rolls for throw in rolled.roll.throws for face in throw.faces]
+
+    @property
     def first_rolls(self) -> Sequence[Rolled]:
         """Its rolls, unless they only restate earlier ones, as a follow-up's do."""
         return () if self.kind is Kind.FOLLOW_UP else self.rolls

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.characters.character import Character
-from engine.errors import Refusal
+from engine.errors import StaleRoll
 from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind, Rolled, Visibility
 from engine.journal.state import Scene
 
@@ -25,8 +25,7 @@ def _after_roll(character: Character, rolled: Rolled, action: Action) -> Charact
     is_own_check = action.kind is Kind.CHECK and rolled is action.rolls[0]
     if is_own_check and rolled.character and rolled.character.parts.help:
         if rolled.character.parts.help != character.parts.help:
-            name = rolled.character.public_name
-            raise Refusal(f"The help for {name} changed just then. Nothing was rolled, so try again.")
+            raise StaleRoll(action.faces)
         character = character.with_parts(help={})
     can_spend_xp = is_own_check and action.visibility is Visibility.PUBLIC and rolled.offers_xp
     amendable = action.id if can_spend_xp else None

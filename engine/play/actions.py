@@ -65,8 +65,6 @@ def require_options_fit(action: GameAction, options: ActionOptions, targets: Seq
         raise Refusal(f"An action can have at most {limits.BLOWS} targets.")
     if options.amount is not None and not action.takes_amount:
         raise Refusal(f"{action.name} has no use for an amount. Leave it out.")
-    if options.is_secret and action.has_save:
-        raise Refusal(f"{action.name} asks its targets to roll, so it can't be secret.")
 
 
 def plan_action(character: Character, action: GameAction, options: ActionOptions, dice: Dice) -> Plan:

@@ -12,8 +12,8 @@ from engine.checks.secrecy import without_leaks
 from engine.combat.harm import afflict
 from engine.dice.consequences import TargetAmounts, paying
 from engine.dice.rolls import Roll
-from engine.errors import Refusal
-from engine.journal.actions import Action, Change, Happened, Rolled, Visibility
+from engine.errors import StaleRoll
+from engine.journal.actions import Action, Change, Happened, Visibility
 from engine.journal.events import Targeted
 from engine.journal.lines import Line
 from engine.journal.state import Scene
@@ -31,9 +31,12 @@ def with_consequences(scene: Scene, action: Action) -> Action:
         for rolled in action.rolls
     ]
     for rolled in (rolled for rolled in rolls if rolled.changes_sheets):
-        roll, character = rolled.roll, _as_it_stands(ledger, rolled)
+        assert rolled.character is not None
+        roll, character = rolled.roll, ledger.get(rolled.character.id)
         if character is None:
             continue
+        if _has_changed(rolled.character, character):
+            raise StaleRoll(action.faces)
         if character.is_npc or (action.is_seen and not roll.is_rivals):
             ledger.count_check(character.id, roll)
         if roll.consequences is None:
@@ -42,7 +45,7 @@ def with_consequences(scene: Scene, action: Action) -> Action:
         ledger.pay(character.id, roll.consequences.cost, Share.ALL if action.is_seen else share)
         ledger.apply_own(character.id, roll, share=share)
         shares = {target.id: _share_now(target.is_npc, is_public) for target in targets}
-        apply_to_targets(ledger, character, roll, shares)
+        apply_to_targets(ledger, character, roll, shares, asks_saves=is_public)
     events = [_with_health(ledger, happened, action.rolls[0].roll) for happened in action.events]
     return replace(action, rolls=rolls, changes=[*action.changes, *ledger.changes], events=[*events, *ledger.events])
 
@@ -53,13 +56,11 @@ def _share_now(is_npc: bool, is_public: bool) -> Share:
     return Share.OWN if is_npc else Share.NONE
 
 
-def _as_it_stands(ledger: Ledger, rolled: Rolled) -> Character | None:
-    """Return whoever rolled, or None if they are out of play. Refuse if their sheet has changed since the roll."""
-    assert rolled.character is not None
-    character = ledger.get(rolled.character.id)
-    if character and character.journal_fields()["sheet"] != rolled.character.journal_fields()["sheet"]:
-        raise Refusal(f"The sheet of {character.public_name} changed just then. Nothing was rolled, so try again.")
-    return character
+def _has_changed(as_rolled: Character, now: Character) -> bool:
+    """Return whether the sheet that a roll was made from has changed, or an effect that the roll is to use up."""
+    if as_rolled.parts.has_counted_effects and as_rolled.parts.effects != now.parts.effects:
+        return True
+    return bool(as_rolled.journal_fields()["sheet"] != now.journal_fields()["sheet"])
 
 
 def _with_health(ledger: Ledger, happened: Happened, roll: Roll) -> Happened:
@@ -89,15 +90,20 @@ def _target_parts(roll: Roll) -> list[tuple[TargetAmounts, int | None]]:
     return [(part, outcome_of) for part, outcome_of in parts if part]
 
 
-def apply_to_targets(ledger: Ledger, roller: Character, roll: Roll, shares: dict[int, Share]) -> None:
-    """Apply a roll to each of these targets, by id. Where it allows a save, ask those who have a sheet for one."""
+def apply_to_targets(
+    ledger: Ledger, roller: Character, roll: Roll, shares: dict[int, Share], asks_saves: bool = True
+) -> None:
+    """Apply a roll to each of these targets, by id. Where it allows a save, ask those who have a sheet for one.
+
+    A secret roll is applied without `asks_saves`, and asks when it is revealed.
+    """
     targets = [target for target in map(ledger.get, shares) if target]
     for part, outcome_of in _target_parts(roll):
         saving = [target for target in targets if part.save and not target.parts.is_stand_in]
         for target in targets:
             if target not in saving:
                 afflict(ledger, target.id, part, outcome_of, shares[target.id])
-        if saving:
+        if saving and asks_saves:
             ledger.changes.append(Change(None, _ask_for_saves(ledger.scene, roller, part, saving)))
 
 

@@ -54,9 +54,9 @@ class GameAction(Named):
     has_check: bool = False
     traits: tuple[Trait, ...] = ()  # those that its check can be of; none for any
     has_targets: bool = False
-    has_save: bool = False
     takes_amount: bool = False
     while_down: bool = False
+    keeps_npcs_turn: bool = False  # an NPC who is down has a turn for it, as a player does
 
 
 class ActionRules(Protocol[S_in]):

@@ -81,7 +81,7 @@ def fight_view(scene: Scene, encounter: Encounter) -> FightView:
     gear = first.game.gear if first and not first.parts.is_stand_in else None
     weapons = gear.attacks(first.sheet) if gear and first else ()
     dropped = [weapon for character in order.acting for weapon in effects.dropped(character)]
-    player = next((character for character in (*order.acting, *order.acting_while_down) if not character.is_npc), None)
+    player = next((character for character in order.able if not character.is_npc), None)
     return FightView(
         id=view.id,
         revision=view.revision,
@@ -95,7 +95,7 @@ def fight_view(scene: Scene, encounter: Encounter) -> FightView:
         is_won=not foes and any(fighter.is_down for fighter in view.fighters),
         actor_id=player.id if player else 0,
         actions=tuple(Named(action.name, action.about) for action in available_actions(player)) if player else (),
-        has_npc_actions=any(npc.is_npc and npc.game.actions and not npc.parts.is_stand_in for npc in order.acting),
+        has_npc_actions=any(npc.is_npc and npc.game.actions and not npc.parts.is_stand_in for npc in order.able),
         player_id=order.up[0].owner_id if order.up else None,
     )
 

@@ -327,6 +327,12 @@ def _read_traits(value: object) -> object:
     return tuple(one_line(name) for name in names)
 
 
+def _read_while_down(value: object) -> object:
+    if not (isinstance(value, bool) or (isinstance(value, str) and key(value) == "players")):
+        raise Refusal('this must be true, or "players" if NPCs who are down are to lose their turns.')
+    return value
+
+
 class Action(Choice):
     """An entry under [actions]."""
 
@@ -342,7 +348,7 @@ class Action(Choice):
     outcomes: Annotated[list[ActionOutcome], Field(max_length=MOST_OUTCOMES)] = []
     target: Target | None = None
     after: Annotated[Names, Field(max_length=MOST_FOLLOW_UPS)] | None = None
-    while_down: bool = False
+    while_down: Annotated[bool | str, parsed_by(_read_while_down)] = False
     show: Text = ""
 
 

@@ -166,9 +166,9 @@ class PlayRules:
             has_check=has_check,
             traits=tuple(traits),
             has_targets=bool(targets),
-            has_save=any(rule.save for rule in targets),
             takes_amount=bool(amount.difference(dict(own_lines)) & (rules.all_uses | in_difficulty)),
-            while_down=entry.while_down,
+            while_down=bool(entry.while_down),
+            keeps_npcs_turn=entry.while_down is True,
         )
         return ActionRule(listed, choice, rules, difficulty, target)
 

@@ -108,6 +108,47 @@ async def test_a_secret_action_reaches_players_when_it_is_revealed(table):
     assert (await numbers(table, "Wight", "XP", "Renown"), await numbers(table, "Ida", "Health")) == ((0, 2), (5,))
 
 
+async def test_a_secret_action_asks_for_its_saves_when_it_is_revealed(table):
+    await table.gm.use("npc add", name="Wight")
+    await table.gm.use("check", skill="eye", character="wight")
+    seen = table.alex.sees()
+    secret = await do(table, (2, 2), "flare", table.gm, character="ida", target="wight, ren", secret=True)
+    assert (secret.private, "asked to roll when" in secret.text, table.alex.sees()) == (True, True, seen)
+    await rolling(table, (3,), table.gm.use("reveal"))
+    ask = table.sam.newest()
+    await rolling(table, (1, 1), table.sam.tap(ask, "Roll"))
+    assert (await numbers(table, "Wight", "Health"), await numbers(table, "Ren", "Health")) == ((5,), (1,))
+    await table.gm.tap(ask, "Undo")
+    assert (await numbers(table, "Wight", "Health"), await numbers(table, "Ren", "Health")) == ((9,), (5,))
+    assert await numbers(table, "Ida", "Oil") == (3,)
+
+
+async def test_undoing_an_npcs_secret_action_takes_back_the_saves_that_its_reveal_asked_for(table):
+    await teach(table, *with_keys('[actions.Howl]\nchange = { XP = 1 }\ntarget = { save = "Eye", damage = 2 }'))
+    await table.gm.use("npc add", name="Wight")
+    secret = await do(table, (), "howl", table.gm, character="wight", target="ida", secret=True)
+    await table.gm.use("reveal")
+    await rolling(table, (1, 1), table.alex.tap(table.alex.newest(), "Roll"))
+    assert await numbers(table, "Ida", "Health") == (3,)
+    await table.gm.tap(secret, "Undo")
+    assert await numbers(table, "Ida", "Health") == (5,)
+
+
+@pytest.mark.parametrize(("while_down", "next_up"), [("true", "Round 1 · Wight"), ('"players"', "Round 2 · Ida")])
+async def test_an_npc_who_is_down_keeps_its_turn_unless_the_action_is_for_players(table, while_down, next_up):
+    initiative = 'initiative = "1d6 + eye"\neach_round = true', 'initiative = "eye"'
+    await teach(table, *initiative, "while_down = true", f"while_down = {while_down}")
+    await table.gm.use("npc add", name="Wight")
+    await table.gm.tap(await table.gm.use("fight start", character="ida, wight"), "Next")
+    await table.gm.use("damage", character="wight", amount=9)
+    await table.alex.play("End turn")
+    turn = table.gm.newest()
+    assert next_up in turn.text
+    if while_down == "true":
+        await rolling(table, (6,), table.gm.pick(await table.gm.tap(turn, "Actions"), "Wight", "Rally"))
+        assert (await numbers(table, "Wight", "Health"), "Round 2 · Ida" in table.gm.newest().text) == ((1,), True)
+
+
 async def test_a_save_against_an_npcs_number_does_not_show_it(table):
     await teach(
         table,

@@ -2,6 +2,8 @@
 
 import pytest
 
+from cogs.ui.context import Context
+from storage.ids import new_id
 from storage.store import Store
 from tests.vigil import MISS, numbers, rolling, seat, teach, with_keys
 
@@ -92,6 +94,22 @@ async def test_a_check_with_no_consequence_takes_no_lock_and_its_button_closes_a
     await table.alex.use("character rename", name="Idris")
     await table.alex.tap(second, "Pull rank")
     assert ("6 hits" in second.text, await numbers(table, "Idris", "Renown")) == (True, (1,))
+
+
+@pytest.mark.parametrize(("skill", "dice", "strain"), [("wards", 5, 0), ("wards effort", 6, 2)])
+async def test_overlapping_checks_both_go_through_and_keep_their_dice(table, monkeypatch, skill, dice, strain):
+    record = Context.record
+
+    async def record_after_a_twin(ctx, action):
+        monkeypatch.setattr(Context, "record", record)
+        async with ctx.app.store.write(ctx.actor, ctx.dice, new_id()) as work:
+            await work.record(action)
+        return await record(ctx, action)
+
+    monkeypatch.setattr(Context, "record", record_after_a_twin)
+    await check(table, (2,) * dice, skill)
+    assert await numbers(table, "Ida", "XP", "Strain") == (2, strain)
+    assert "You have 2 XP" in "".join(table.alex.sees())
 
 
 async def test_a_roll_keeps_its_numbers_and_is_closed_by_a_new_game_file(table):
