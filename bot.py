@@ -68,6 +68,7 @@ from storage.maintenance import retention
 from storage.maintenance.backup import back_up
 from storage.maintenance.backup_schedule import BackupSchedule
 from storage.maintenance.copying import copy_to_postgres
+from storage.maintenance.upgrading import require_upgraded
 from storage.store import Store
 
 log = logging.getLogger("tablehand")
@@ -196,6 +197,7 @@ async def erase_server(settings: Settings, guild_id: int) -> None:
     """Erase everything that is stored for one Discord server."""
     database = Database(settings.database_url.get_secret_value())
     try:
+        await require_upgraded(database)
         is_valid_id = 0 < guild_id < 2**63
         if not is_valid_id or not await retention.erase(database, guild_id):
             raise Unusable(f"This database holds no server {guild_id}.")

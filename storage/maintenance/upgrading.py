@@ -47,6 +47,16 @@ async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
             copy.unlink()
 
 
+async def require_upgraded(database: Database) -> None:
+    """Refuse unless the database has this release's format. An earlier release may still be running on it."""
+    if database.file and not database.file.exists():
+        raise Unusable(f"There is no database at {database.file}.")
+    formats = _known_formats(MIGRATIONS)
+    async with database.read() as connection:
+        if await connection.run_sync(_stored_format, formats) != formats[-1]:
+            raise Unusable("This release has not used that database yet. Start the bot once, and then try again.")
+
+
 def _known_formats(migrations: Path) -> list[str]:
     """Return the migrations' revisions, oldest first. Each is the start of its file's name."""
     return sorted(script.name.partition("_")[0] for script in migrations.glob("versions/[0-9]*.py"))

@@ -1,6 +1,7 @@
 """Starting, stopping, backing up and moving."""
 
 import asyncio
+import json
 import logging
 import shutil
 import signal
@@ -10,8 +11,8 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks import payloads
-from benchmarks.process import launch, running
+from benchmarks import migration, payloads
+from benchmarks.process import ROOT, launch, running
 from benchmarks.seeding import seed
 from benchmarks.stand_in import TOKEN, StandIn
 from bot import EXIT_MISCONFIGURED, EXIT_TRY_AGAIN
@@ -122,6 +123,20 @@ async def test_the_host_can_erase_one_server(discord, tmp_path, database_url):
         assert (
             await count(database_url, "characters") == await count(database_url, "characters WHERE owner_id = 3") == 1
         )
+
+
+async def test_erasing_a_server_leaves_a_missing_database_or_an_earlier_releases_alone(discord, tmp_path):
+    released, file = ROOT / "tests" / "formats" / "2", tmp_path / "tablehand.db"
+    server_id = str(json.loads((released / "played.json").read_text("utf-8"))["server"])
+    erasing = await launch(discord, tmp_path, "erase-server", server_id)
+    assert (await erasing.exit_status(), "no database" in erasing.log) == (EXIT_MISCONFIGURED, True)
+    assert not file.exists()
+
+    shutil.copy(released / "tablehand.db", file)
+    before = migration.contents(file)
+    erasing = await launch(discord, tmp_path, "erase-server", server_id)
+    assert (await erasing.exit_status(), "Start the bot once" in erasing.log) == (EXIT_MISCONFIGURED, True)
+    assert migration.contents(file) == before
 
 
 async def test_a_backup_taken_under_load_restores(discord, tmp_path, sqlite_url):
