@@ -149,7 +149,7 @@ class StandIn(Gateway):
         return await self._deliver(payloads.interaction(next(self._ids), kind, data, guild, user, admin), shard)
 
     async def tap(
-        self, custom_id: str, guild: int, user: int, admin: bool = False, message: Json | None = None
+        self, custom_id: str, guild: int, user: int, admin: bool = False, message: Json | None = None, shard: int = 0
     ) -> Exchange:
         """Tap a button. By default it is on the newest message that has it, or else on a blank one."""
         holders = (
@@ -160,7 +160,7 @@ class StandIn(Gateway):
         message = message or next(holders, None) or self._post(self.channel_id or guild, {})
         data = {"custom_id": custom_id, "component_type": 2}
         payload = payloads.interaction(next(self._ids), _COMPONENT, data, guild, user, admin)
-        return await self._deliver({**payload, "message": message}, 0)
+        return await self._deliver({**payload, "message": message}, shard)
 
     async def _deliver(self, payload: Json, shard: int) -> Exchange:
         channel_id = self.channel_id or int(payload["guild_id"])

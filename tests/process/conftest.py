@@ -12,6 +12,7 @@ from storage.database import Database
 
 GUILD = GUILDS[0]
 PLAYERS = [GUILD + seat for seat in range(1, 6)]
+PLACEHOLDERS = ("Here it is.", "I have answered in private.")
 
 
 @pytest.fixture
@@ -27,7 +28,10 @@ async def seat_players(address):
 
 async def ask(discord, command, user=PLAYERS[0], guild=GUILD, shard=0, **options):
     """The finished exchange. User 1 is the GM."""
-    return await (await discord.send(command, options, guild, user, admin=user == 1, shard=shard)).answer()
+    exchange = await (await discord.send(command, options, guild, user, admin=user == 1, shard=shard)).answer()
+    # On a slow machine the bot defers, and may then have to answer in a follow-up.
+    await until(lambda: exchange.messages[-1].get("content") not in PLACEHOLDERS)
+    return exchange
 
 
 def newest_with(discord, label):

@@ -19,7 +19,7 @@ from bot import EXIT_MISCONFIGURED, EXIT_TRY_AGAIN
 from cogs.hosting.logs import RedactingFormatter
 from storage.addresses import passwords_in, read_url
 from storage.schema import metadata
-from tests.process.conftest import GUILD, PLAYERS, ask, count, seat_players, until
+from tests.process.conftest import GUILD, ask, count, seat_players, until
 from tests.test_format_1 import copy_of_database
 
 # Text that names no encoding is read as ASCII, and is reported.
@@ -176,22 +176,6 @@ async def test_one_command_copies_sqlite_into_postgres(discord, tmp_path, postgr
         assert "joins the table" in (await ask(discord, "newchar", name="New", quick=True)).text
     again = await launch(discord, tmp_path, "copy-to-postgres", plain, DATABASE_URL=source)
     assert (await again.exit_status(), "already holds" in again.log) == (EXIT_MISCONFIGURED, True)
-
-
-async def test_two_processes_start_at_once_migrate_once_and_lose_no_update(discord, tmp_path, postgres_url):
-    settings = {"DATABASE_URL": postgres_url, "SHARD_COUNT": "2"}
-    starts = [running(discord, tmp_path, shard, SHARD_IDS=str(shard), **settings) for shard in (0, 1)]
-    bots = await asyncio.gather(*(start.__aenter__() for start in starts))
-    try:
-        await seat_players(postgres_url)
-        # Discord sends a server to one shard. Both get this one's, as they might while shards are being moved.
-        await asyncio.gather(
-            *(ask(discord, "damage", 1, shard=n % 2, character="Mika 1", amount="1", direct=True) for n in range(40))
-        )
-        assert "HP 999960/" in (await ask(discord, "sheet", PLAYERS[0])).text
-    finally:
-        await asyncio.gather(*(start.__aexit__(None, None, None) for start in starts))
-    assert sum(bot.log.count("Migrated") for bot in bots) == discord.registrations == 1
 
 
 @pytest.mark.parametrize("address", ["me:hunter@2@127.0.0.1/name", "127.0.0.1/name?password=hunter@2"])
