@@ -19,7 +19,8 @@ def draw_card(draw: DrawView) -> Card:
     facts = [f"Drawn by {draw.drawn_by}{', from a file' if draw.is_imported else ''}"]
     if draw.left is not None:
         facts.append(f"{count(draw.left, 'card')} left")
-    buttons = [Button("Draw again", DRAW_AGAIN(draw.token, len(draw.rows), int(draw.is_secret)), Style.primary)]
+    label = "Draw again (GM)" if draw.is_for_gms and not draw.is_secret else "Draw again"
+    buttons = [Button(label, DRAW_AGAIN(draw.token, len(draw.rows), int(draw.is_secret)), Style.primary)]
     if draw.is_deck:
         buttons.append(Button("Shuffle (GM)", SHUFFLE(draw.token, int(draw.is_secret))))
     if draw.is_secret:

@@ -98,7 +98,8 @@ class Recap:
             self.moments += [_plain_moment(line) for line in lines if line.is_change_to_a_holder and summary(line)]
         elif isinstance(first.event, Drew):
             rows = [*(row.text for row in first.event.rows), *(["revealed later"] if first.revealed else [])]
-            self.moments.append(Moment(first.at, lead(first), " · ".join(rows)))
+            weight = Weight.KEY if first.revealed else Weight.PLAIN
+            self.moments.append(Moment(first.at, lead(first), " · ".join(rows), weight=weight))
         elif first.kind in (Kind.CHECK, Kind.NOTE) or (
             any(line.event for line in lines) and first.kind is not Kind.DAMAGE
         ):

@@ -67,7 +67,7 @@ class _Drawing:
         left = None
         if pile:
             left = len(pile.left) if self._secret else pile.left_as_seen_in(self._scene.actor.channel_id)
-        event = Drew(name=listing.name, rows=tuple(results), left=left)
+        event = Drew(name=listing.name, rows=tuple(results), left=left, is_for_gms=not listing.players_may_draw)
         if len(event.model_dump_json()) > _LONGEST_EVENT:
             raise Refusal("That is more text than one draw can show. Draw fewer at once.")
         return Action(

@@ -160,6 +160,7 @@ class Drew(FrozenModel):
     name: str
     rows: tuple[DrawnRow, ...] = Field(min_length=1, max_length=limits.DRAWS_AT_ONCE)
     left: int | None = None  # for a deck, the count that the draw's audience may know
+    is_for_gms: bool = False  # players could not draw from the table
 
 
 class Shuffled(FrozenModel):

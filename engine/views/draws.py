@@ -21,6 +21,7 @@ def draw_view(lines: Sequence[Line]) -> DrawView | None:
                 drawn_by=line.actor_name or "Someone",
                 rows=tuple(DrawnRowView(row.text, row.rolls) for row in line.event.rows),
                 is_deck=line.event.left is not None,
+                is_for_gms=line.event.is_for_gms,
                 # A secret draw's count takes in other secret draws.
                 left=None if was_secret and not line.is_secret else line.event.left,
                 is_secret=line.is_secret,

@@ -146,6 +146,7 @@ class DrawView:
     drawn_by: str
     rows: tuple[DrawnRowView, ...]
     is_deck: bool
+    is_for_gms: bool
     left: int | None
     is_secret: bool  # only a GM's reading of the journal gives such a view
     was_secret: bool

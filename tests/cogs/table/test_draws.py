@@ -173,3 +173,20 @@ async def test_two_processes_that_deal_the_same_card_cannot_both_commit(table):
         for store in stores:
             await store.database.close()
     assert shown(await deal(table))[0] == "Crow"
+
+
+async def test_a_draw_from_a_table_that_players_cannot_use_marks_its_button_for_gms(table):
+    await make(table.gm, "Villains", "Duke")
+    assert (await table.gm.use("draw", name="villains")).labels == ["Draw again (GM)"]
+    await table.gm.tap(await table.gm.use("draw", name="villains", secret=True), "Reveal")
+    assert table.alex.newest().labels == ["Draw again (GM)"]
+    assert (await deal(table)).labels == ["Draw again", "Shuffle (GM)"]
+
+
+async def test_a_revealed_draw_is_on_the_card_that_ends_a_session(table):
+    await table.gm.use("note", text="They set out")
+    await table.gm.tap(await deal(table, secret=True), "Reveal")
+    await deal(table, secret=True)
+    story = (await table.gm.use("session end")).text
+    assert "Gail draws from Omens · Key · revealed later" in story
+    assert "Well" not in story
