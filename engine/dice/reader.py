@@ -1,5 +1,6 @@
 """The parser for the dice in a roll as players type it. Where that has two readings, it asks."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NoReturn
@@ -34,6 +35,7 @@ _MAX_NAME_LENGTH = 80
 _UNLIMITED = 10**18
 _CONDITION = rf"(?:{COMPARISON}-?)?\d+"
 _SPACE_BEFORE_SUFFIX = rf" (?=(?:t|f|ds|ie|ir|r[or]|min?|max?){_CONDITION}|t\(|ie(?:$| ?[+;#]| [a-z]{{1,2}}\d))"
+_NUMERATOR = re.compile(r"(?<![\w.])(\d+) ?/ ?$")
 _BARE_REROLL = rf" ?r({_CONDITION})"
 # After a space, an e with no number could start a label.
 _BARE_BURST = rf" ?e({_CONDITION})|e(?!{LETTER})| e(?=$| ?[+;#]| [a-z]{{1,2}}\d)"
@@ -123,7 +125,28 @@ class ExpressionReader(Parser):
         self._atom_starts.pop()
         if isinstance(node, Pool | SuccessCount):
             self.pools.append((start, self.position, node))
+            self._ask_if_a_fraction(start)
         return node
+
+    def _ask_if_a_fraction(self, pool_start: int) -> None:
+        """Ask about the pool that was just read if it ends a fraction, as in 1/2d6. As a division, that is 0."""
+        dividend = _NUMERATOR.search(self.typed, 0, pool_start)
+        pool = dividend and re.fullmatch(r"(\d+) ?(.+)", self.typed[pool_start : self.position])
+        if not (dividend and pool) or self.in_stored_text:
+            return
+        numerator, denominator, die = int(dividend[1]), int(pool[1]), pool[2]
+        if not 0 < numerator < denominator:
+            return
+        fraction = f"{numerator}/{denominator}"
+        scaling = f"/{denominator}" if numerator == 1 else f"*{fraction}"
+        readings = {
+            f"ceil(1{die}{scaling})": f"{fraction} of a die, rounded up",
+            f"1{die}{scaling}": f"{fraction} of a die, rounded down",
+            f"{denominator}{die}{scaling}": f"{fraction} of {denominator} dice",
+            f"{numerator}/({denominator}{die})": f"{numerator} divided by the dice",
+        }
+        question = f"{fraction} could be a fraction, or {denominator} the number of dice. Which do you mean?"
+        self.ask(question, dividend.start(), self.position, readings)
 
     def end_of_sheet_name(self) -> int | None:
         """Return the end of the longest name from the sheet that starts here. It may have spaces in it."""

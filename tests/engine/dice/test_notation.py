@@ -71,6 +71,7 @@ def roll(typed, dice):
         ("2#d20", "1d20", [1, 2], [1, 2]),
         ("1 d20", "1d20", [3], [3]),
         ("30 d1", "30d1", [1] * 30, [30]),
+        ("100/2d6", "100 / 2d6", [3, 4], [14]),
         ("2d6*(1/2)", "2d6 / 2", [3, 4], [3]),
         ("1/2*2d6", "1 × 2d6 / 2", [3, 4], [3]),
         ("(1/2)*2d6*3", "2d6 × 3 / 2", [3, 4], [10]),
@@ -270,6 +271,12 @@ def test_comparisons_that_are_of_the_total(typed):
         ("3d6e6", ["3d6!o6", "3d6!6"]),
         ("6d6 e", ["6d6!o", "6d6!"]),
         ("5d10 t8 e9", ["5d10!o≥9t8", "5d10!≥9t8", "5d10!9t8"]),
+        ("1/2d6", ["ceil(1d6 / 2)", "1d6 / 2", "2d6 / 2", "1 / (2d6)"]),
+        (
+            "2d6 + 1/2 d6 fire",
+            [f"2d6 + {half} # fire" for half in ("ceil(1d6 / 2)", "1d6 / 2", "2d6 / 2", "1 / (2d6)")],
+        ),
+        ("2/3d10", ["ceil(1d10 × 2 / 3)", "1d10 × 2 / 3", "3d10 × 2 / 3", "2 / (3d10)"]),
         ("2d6 r1", ["2d6ro1", "2d6rr1"]),
         ("(stealth) d6", ["(Stealth)d6", "1d6 # stealth"]),
         ("2d6+st", ["2d6 + Stealth", "2d6 + Strength"]),
@@ -321,3 +328,7 @@ def test_an_amount_is_never_repeated_so_a_space_in_it_needs_no_question():
 
 def test_a_great_many_dice_are_shortened():
     assert describe_roll(roll("500d100", Dice())[0], 100).endswith(" and 400 more)")
+
+
+def test_a_saved_division_by_dice_is_not_asked_about():
+    assert str(read_stored("1 / 2d6", SHEET)) == "1 / 2d6"
