@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ _DATE = re.compile(
     r"|[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}(?:[ T][0-9:]+)?",
     re.IGNORECASE,
 )
+_SCIENTIFIC = re.compile(r"^[0-9](?:[.,][0-9]{1,15})?[Ee]\+0[0-5](?![0-9A-Za-z])")
 _CELL_JOINER = " · "
 _NO_DELIMITER = "\x1f"
 _MOST_COLUMNS = 50
@@ -80,8 +82,13 @@ def _clean(number: int, text: str) -> str:
         raise Refusal(f"Row {number} is too long. A row can have {limits.RANDOM_ROW_LENGTH:,} characters.") from None
 
 
+def _with_plain_number(text: str) -> str:
+    """Rewrite a number that leads the text in a spreadsheet's scientific format, so that 1.2E+01 is 12."""
+    return _SCIENTIFIC.sub(lambda found: f"{Decimal(found[0].replace(',', '.')).normalize():f}", text)
+
+
 def _line(number: int, typed: str) -> Line:
-    whole = _clean(number, typed)
+    whole = _with_plain_number(_clean(number, typed))
     if heading := _MARKDOWN_HEADING.fullmatch(whole):
         return Line(number, heading[1], is_heading=True)
     bullet = _BULLET.match(whole)
@@ -136,13 +143,13 @@ def _spreadsheet_cells(text: str, is_spreadsheet: bool) -> list[spreadsheets.Row
 
 
 def _span_in(cell: str) -> Span | None:
-    found = _CELL.fullmatch(" ".join(cell.strip("*").split()))
+    found = _CELL.fullmatch(_with_plain_number(" ".join(cell.strip("*").split())))
     return Span.of(found) if found else None
 
 
 def _lines_of_cells(rows: Sequence[spreadsheets.Row]) -> list[Line]:
     used = sorted({index for row in rows for index, cell in enumerate(row.cells) if cell})
-    grid = [[row.cells[index] if index < len(row.cells) else "" for index in used] for row in rows]
+    grid = [[_with_plain_number(row.cells[index]) if index < len(row.cells) else "" for index in used] for row in rows]
     if not used:
         return []
     if len(used) > _MOST_COLUMNS:

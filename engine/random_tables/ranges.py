@@ -14,7 +14,7 @@ from engine.text.wording import number, quoted
 
 _NUMBER = r"[-−]?\d{1,6}"
 RANGE = (
-    rf"(?:(?P<at_most>≤|<=) ?|(?P<at_least>≥|>=) ?)?(?P<low>{_NUMBER})(?:\.0)?"
+    rf"(?:(?P<at_most>≤|<=) ?|(?P<at_least>≥|>=) ?)?(?P<low>{_NUMBER})(?:\.00?)?"
     rf"(?: ?(?:[-‐-―−~]|--|\.\.|to) ?(?P<high>{_NUMBER})(?![0-9]|,[0-9]{{3}}\b|d[0-9%])"
     r"|(?P<or_more>\+| or (?:more|higher|above)\b)|(?P<or_less> or (?:less|fewer|lower|below)\b))?"
 )
