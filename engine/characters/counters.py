@@ -54,12 +54,16 @@ def _changed_value(character: Character, name: str, now: int, change: int, least
     return now + change
 
 
+def _is_quoted(typed: str) -> bool:
+    return typed.startswith(('"', "“"))
+
+
 def name_among(typed: str, known: list[Named], what: str) -> str:
     """Return the known name that was typed, or else a new name. Ask about a likely misspelling, unless it is quoted."""
     name = read_name(typed.strip('"“”'), f"A {what}'s name", limits.SKILL_NAME_LENGTH)
     if found := exact(name, known):
         return found.name
-    if not typed.startswith(('"', "“")) and (near := typo_of(name, known) or next(iter(matches(name, known)), None)):
+    if not _is_quoted(typed) and (near := typo_of(name, known) or next(iter(matches(name, known)), None)):
         choices = {near.name: near.name, f"A new one, {name}": f'"{name}"'}
         raise Unclear(f"Is {quoted(name)} {near.name}, or a new {what}?", choices)
     return name
@@ -77,6 +81,9 @@ def change_counter(
     if exact(name, shared) and not exact(name, known):
         raise Refusal(f"{name} is the party’s counter. Give a new one another name.")
     _require_not_on_sheet(character, name)
+    if not (exact(name, known) or _is_quoted(typed)) and (trait := exact(name, character.traits)):
+        question = f"{trait.name} is on {character.name}’s sheet, and a counter would not change it. Make one?"
+        raise Unclear(question, {f"A new counter, {name}": f'"{name}"'})
     if reading := _game_counters(character).get(name):
         change = max(change, reading.least - reading.value) if is_rolled else change
         return _change_game_counter(character, reading, change, most)

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.characters import counters
-from engine.errors import Refusal
+from engine.errors import Refusal, Unclear
 from tests.samples import MIKA, ORRIN, character, like
 
 
@@ -40,3 +40,12 @@ def test_tracking(typed, change, most, name, shown):
 def test_what_cannot_be_tracked(typed, change, reason):
     with pytest.raises(Refusal, match=reason):
         counters.change_counter(ARCHER, typed, change, None)
+
+
+@pytest.mark.parametrize(("sample", "typed"), [(MIKA, "climb"), (MIKA, "Luck"), (ORRIN, "stealth")])
+def test_a_counter_with_the_name_of_a_skill_or_attribute_is_made_only_once_that_is_confirmed(sample, typed):
+    with pytest.raises(Unclear, match="a counter would not change it") as raised:
+        counters.change_counter(character(sample), typed, 3, None)
+    [confirmed] = raised.value.choices.values()
+    made = counters.change_counter(character(sample), confirmed, 3, None)
+    assert counters.change_counter(made, typed, -1, None).parts.counters[typed].now == 2
