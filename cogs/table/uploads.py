@@ -8,6 +8,7 @@ from tempfile import TemporaryFile
 import discord
 
 from cogs.ui.files import fetch
+from engine.errors import Refusal
 from engine.files import table_file
 from engine.files.table_file import Part
 
@@ -15,11 +16,16 @@ KEPT_SECONDS = 60 * 60
 MOST_KEPT = 2 * table_file.MOST_PARTS
 
 
+def _belong_together(part: Part, other: Part) -> bool:
+    """Return whether these are different parts of one export."""
+    return (part.export_id, part.total) == (other.export_id, other.total) and part.number != other.number
+
+
 class Uploads:
     """Holds the parts of a table file that each table has uploaded, for an hour after the latest came."""
 
     def __init__(self) -> None:
-        self._waiting: dict[int, tuple[list[Part], asyncio.TimerHandle]] = {}  # by table, oldest first
+        self._waiting: dict[int, tuple[list[Part], asyncio.TimerHandle]] = {}  # by table
 
     @asynccontextmanager
     async def gathering(self, table_id: int, attachment: discord.Attachment) -> AsyncIterator[list[Part]]:
@@ -28,12 +34,13 @@ class Uploads:
         try:
             await asyncio.to_thread(file.write, await fetch(attachment, table_file.MOST_BYTES))
             new = await asyncio.to_thread(table_file.read_part, file)
+            self._require_room(table_id, new)
         except BaseException:
             file.close()
             raise
         parts = [new]
         for old in self._take(table_id):
-            if (old.export_id, old.total) == (new.export_id, new.total) and old.number != new.number:
+            if _belong_together(old, new):
                 parts.append(old)
             else:
                 old.file.close()
@@ -48,9 +55,17 @@ class Uploads:
         if len(parts) == new.total:
             self._drop(table_id)
 
+    def _require_room(self, table_id: int, new: Part) -> None:
+        """Refuse a part that would have to wait, if too many are waiting. One that completes its file never waits."""
+        own, _ = self._waiting.get(table_id, ([], None))
+        gathered = 1 + sum(_belong_together(old, new) for old in own)
+        at_other_tables = sum(len(parts) for parts, _ in self._waiting.values()) - len(own)
+        if gathered < new.total and gathered + at_other_tables > MOST_KEPT:
+            raise Refusal(
+                "I am holding too many parts of other tables' files just now. Send this part again in a few minutes."
+            )
+
     def _keep(self, table_id: int, parts: list[Part]) -> None:
-        while sum(len(kept) for kept, _ in self._waiting.values()) + len(parts) > MOST_KEPT:
-            self._drop(next(iter(self._waiting)))
         self._waiting[table_id] = parts, asyncio.get_running_loop().call_later(KEPT_SECONDS, self._drop, table_id)
 
     def _take(self, table_id: int) -> list[Part]:

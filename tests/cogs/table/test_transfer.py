@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from cogs.table import uploads
 from cogs.ui import transfers
 from engine.files import streams
 from tests.cogs.characters.test_files import VETERAN
@@ -238,6 +239,20 @@ async def test_parts_are_sent_in_any_order_and_nothing_arrives_until_the_last(ta
     await host.use("character rename", character="duke", name="Earl")
     assert "2 characters, 1 NPC" in (await host.use("table import", file=first)).text
     assert len(await whole_log(host)) == 2 + 3 + 1 + len(await whole_log(table.gm))
+
+
+async def test_one_tables_uploads_never_push_out_the_parts_that_another_is_waiting_with(table, side, monkeypatch):
+    whole = await (await table.gm.use("table export")).file()
+    monkeypatch.setattr(streams, "PART_TEXT", 3000)
+    reply = await table.gm.use("table export")
+    last, *others = [await reply.file(place) for place in range(len(reply.messages))]
+    monkeypatch.setattr(uploads, "MOST_KEPT", len(others))
+    early, late = table.elsewhere(table.admin), table.elsewhere(table.admin)
+    for part in others:
+        await early.use("table import", file=part)
+    assert (await late.use("table import", file=last)).refused("Send this part again")
+    assert "Table imported" in (await late.use("table import", file=whole)).text
+    assert "Table imported" in (await early.use("table import", file=last)).text
 
 
 async def test_a_rush_of_transfers_is_turned_away_plainly(table, monkeypatch):
