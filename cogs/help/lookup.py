@@ -31,7 +31,7 @@ _KEYWORDS = {
     "undo": "mistake oops revert redo cancel",
     "privacy forget": "delete data gdpr",
     "privacy export": "data gdpr",
-    "setup": "config dm admin",
+    "setup": "config dm admin move another channel",
     "npc add": "monster enemy foe create",
     "fight start": "combat initiative encounter battle",
     "effect add": "condition status buff",
@@ -43,7 +43,7 @@ _KEYWORDS = {
     "game remove": "delete",
     "house remove": "delete",
     "table erase": "delete reset",
-    "table export": "backup",
+    "table export": "backup move another server",
 }
 _FILLER_WORDS = {"a", "an", "the", "my", "i", "to", "how", "do", "can", "of"}
 _WORD = re.compile(r"\w+")

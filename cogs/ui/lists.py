@@ -27,7 +27,11 @@ async def list_card(ctx: Context, npcs: bool, page: int) -> Card:
         page = min(page, pages - 1)
         shown = await work.characters.in_full(found[page * _PAGE :][:_PAGE])
     lines = [_list_line(ctx, character) for character in shown if not character.is_template]
-    if templates := [_template_line(character) for character in shown if character.is_template]:
+    templates = [_template_line(character) for character in shown if character.is_template]
+    title = "NPCs" if npcs else "Characters"
+    if not lines:
+        title, lines = "Templates", templates
+    elif templates:
         lines += [marked("__**{}**__", "Templates"), *templates]
     if not found:
         return notice("This table has no NPCs. /npc add makes some.") if npcs else refusal_card(pickers.no_character())
@@ -35,7 +39,6 @@ async def list_card(ctx: Context, npcs: bool, page: int) -> Card:
         Button("Previous", LIST_PAGE(int(npcs), page - 1), disabled=page == 0),
         Button("Next", LIST_PAGE(int(npcs), page + 1), disabled=page == pages - 1),
     ]
-    title = "NPCs" if npcs else "Characters"
     return Card(title, lines) if pages == 1 else Card(title, lines, [buttons], footer=f"Page {page + 1} of {pages}")
 
 

@@ -100,3 +100,9 @@ async def test_no_button_on_a_templates_sheet_tells_the_channel_of_it(table):
     await snoop.read("/sheet", await table.gm.use("sheet", character="zyzzyva"))
     assert len(snoop.tapped) > 5
     assert not MARK.search("\n".join(table.alex.sees()))
+
+
+async def test_a_list_of_nothing_but_templates_is_titled_so(table):
+    await table.gm.use("npc add", name="Wolf")
+    await table.gm.use("npc keep", character="wolf")
+    assert (await table.gm.use("npc list")).text == "Templates\nWolf · HP 14/14"

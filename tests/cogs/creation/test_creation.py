@@ -238,3 +238,9 @@ async def test_refused_typing_can_be_dropped(table):
     screen = await alex.fill(await alex.tap(await alex.use("newchar", name="Mika"), "Next"), "Extra", "Cooking 999")
     await alex.tap(await alex.tap(screen, "Drop that typing"), "Finish")
     assert "Cooking" not in await alex.sheet()
+
+
+async def test_an_unknown_draft_option_is_refused_with_or_without_a_draft(table):
+    assert (await table.alex.use("newchar", draft="banana")).refused("Rename or Discard")
+    await table.alex.use("newchar", name="Mika")
+    assert (await table.alex.use("newchar", draft="banana")).refused("Rename or Discard")

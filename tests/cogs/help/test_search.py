@@ -25,6 +25,8 @@ async def test_everyday_words_find_commands(table):
         "inventory": ["bag add", "sheet"],
         "initative": ["fight start"],
         "bag": ["bag add", "bag drop", "bag give", "bag show"],
+        "move table": ["setup", "table export"],
+        "another channel": ["setup"],
         "macros": ["character rolls"],
     }
     for topic, names in expected.items():
