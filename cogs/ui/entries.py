@@ -55,14 +55,9 @@ def summary(line: Line) -> list[str]:
     elif line.delta:
         time = durations.describe(line.amount or 0) if line.kind is Kind.DOWNTIME else ""
         cause = "taken back" if line.kind is Kind.AWARD and (line.amount or 0) < 0 else _CAUSES.get(line.kind, "")
-        parts = [
-            cause,
-            time,
-            ", ".join(
-                describe_entity_change(line.entity.kind if line.entity else EntityKind.CHARACTER, line.delta, line.name)
-            ),
-            "undone" if line.undone else "",
-        ]
+        kind = line.entity.kind if line.entity else EntityKind.CHARACTER
+        phrases = describe_entity_change(kind, line.delta, line.name, line.names)
+        parts = [cause, time, ", ".join(phrases), "undone" if line.undone else ""]
     else:
         assert line.roll is not None
         how = "opposed" if line.roll.opposed else str(line.roll.difficulty or "")
@@ -115,7 +110,7 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
             subject, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
         elif first.kind is Kind.WHISPER:
             subject, parts = lead(first), parts or ["a secret"]
-        elif first.kind in DRAWING:
+        elif first.kind in (*DRAWING, Kind.SESSION):
             subject = lead(first)
         text = f"{subject}: {', '.join(filter(None, parts))}".removesuffix(": ").replace(" ·", ",")
         name = f"{clipped(text, 88)} #{'a' if is_ask else ''}{first.action_id % TAGS}"

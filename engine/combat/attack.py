@@ -13,6 +13,7 @@ from engine.entities import Entity, EntityKind
 from engine.frozen import FrozenModel
 from engine.journal.state import TableState
 from engine.rules.fighting import ExchangeStep, Side, Strike, Verdict
+from engine.text.wording import together
 
 
 class Combatant(FrozenModel):
@@ -74,6 +75,13 @@ class Attack(Entity):
         if not self.applied.keys() | self.followed_up.keys() <= self.results.keys() <= set(range(len(self.blows))):
             raise ValueError("it has a result for a blow that it lacks")
         return self
+
+    @property
+    def title(self) -> str:
+        """What to call it, such as "Mika’s attack on Ren"."""
+        attackers = list(dict.fromkeys(blow.attacker.name for blow in self.blows))
+        targets = list(dict.fromkeys(blow.target.name for blow in self.blows))
+        return f"{together(attackers)}’s attack on {together(targets)}"
 
     def result_of(self, index: int) -> Result:
         """Return what came of a blow that has been answered, after any follow-ups."""

@@ -24,7 +24,7 @@ _MADE_ENDED_AND_RESTORED = {
 class Names:
     """What to call the characters and games that a change holds by id."""
 
-    characters: Mapping[int, str] = field(default_factory=dict)  # as players know them
+    characters: Mapping[int, str] = field(default_factory=dict)  # as the reader knows them
     games: Mapping[str, Game[Any]] = field(default_factory=lambda: games_under({}))
 
     def character(self, character_id: int | str) -> str:
@@ -48,6 +48,13 @@ def describe_entity_change(kind: EntityKind, delta: Delta, name: str = "", names
         return [ended if removed.after else made if delta.created else restored]
     describe = _setting if kind is EntityKind.TABLE else _entity_edit
     return list(dict.fromkeys(phrase for edit in delta.edits if (phrase := describe(edit, names))))
+
+
+def fighter_ids_in(delta: Delta) -> set[int]:
+    """Return the characters whom the description of this change to a fight names."""
+    fighters = {int(edit.path[1]) for edit in delta.edits if edit.path[0] == "fighters"}
+    turn = delta.edit(("turn",))
+    return fighters | {turn.after["character_id"]} if turn and turn.after["character_id"] else fighters
 
 
 def _entity_edit(edit: Edit, names: Names) -> str:

@@ -8,6 +8,7 @@ from engine.dice.rolls import Roll
 from engine.entities import OF_RANDOM_TABLES, EntityKey, EntityKind
 from engine.journal.actions import ChangeMode, Kind, Visibility
 from engine.journal.edits import Delta
+from engine.journal.entity_text import NO_NAMES, Names
 from engine.journal.events import Event
 from engine.rules.game import Game
 
@@ -46,6 +47,7 @@ class Line:
     delta: Delta | None = None
     mode: ChangeMode = ChangeMode.DIRECT
     entity: EntityKey | None = None  # what the delta changed
+    names: Names = NO_NAMES  # of the fighters and games that the delta holds by id
     event: Event | None = None
     about_action: int | None = None
     other_id: int | None = None

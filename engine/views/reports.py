@@ -10,8 +10,9 @@ from engine.characters.character import Character, Status
 from engine.characters.choosing import listing
 from engine.characters.holders import BagOwner
 from engine.characters.party import Party
+from engine.combat.attack import Attack
 from engine.entities import ENTITY_NAMES, EntityKind
-from engine.journal.actions import Action, Change, ChangeMode
+from engine.journal.actions import REVERSALS, Action, Change, ChangeMode
 from engine.journal.change_text import describe_change
 from engine.journal.edits import STATUS
 from engine.journal.entity_text import NO_NAMES, Names, describe_entity_change
@@ -21,7 +22,7 @@ from engine.text.wording import listed
 from engine.views.models import ChangeView, GiftView, PublicReport, ReportView
 from engine.views.rolls import Shown, outcome, working
 
-_HAVE_THEIR_OWN_CARDS = (EntityKind.ATTACK, EntityKind.OFFER, EntityKind.ASK)
+_HAVE_THEIR_OWN_CARDS = {EntityKind.ATTACK, EntityKind.OFFER, EntityKind.ASK}
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ def change_view(change: Change[Any], in_public: bool, names: Names = NO_NAMES) -
     before, after = change.before, change.after
     if not isinstance(after, Character):
         phrases = describe_entity_change(after.KIND, change.delta, names=names)
-        return ChangeView(ENTITY_NAMES[after.KIND], tuple(phrases)) if phrases else None
+        name = after.title if isinstance(after, Attack) else ENTITY_NAMES[after.KIND]
+        return ChangeView(name, tuple(phrases)) if phrases else None
     if after.is_npc and in_public:
         return ChangeView(before.name, ("an NPC again",)) if before and not before.is_npc else None
     unseen = "still down" if after.has_sheet_loaded and after.is_down else "too little to show on the sheet"
@@ -70,13 +72,14 @@ def change_view(change: Change[Any], in_public: bool, names: Names = NO_NAMES) -
 
 
 def change_views(action: Action, in_public: bool, names: Names = NO_NAMES) -> list[ChangeView]:
-    """Return what an action changed. What it did to an attack or an offer is left to that one's card."""
+    """Return what an action changed. An attack, an offer or an ask has its own card, but an undo names its attack."""
     changes = [change for change in action.changes if change.mode is ChangeMode.DIRECT]
     if successor := _successor(changes):
         role = "now an NPC" if successor.is_npc else f"now played by {successor.owner_name}"
         return [ChangeView(successor.name, (role,))]
     if any(isinstance(change.after, Character) for change in changes):
-        changes = [change for change in changes if change.after.key.kind not in _HAVE_THEIR_OWN_CARDS]
+        left_out = _HAVE_THEIR_OWN_CARDS - {EntityKind.ATTACK} if action.kind in REVERSALS else _HAVE_THEIR_OWN_CARDS
+        changes = [change for change in changes if change.after.key.kind not in left_out]
     return list(filter(None, (change_view(change, in_public, names) for change in changes)))
 
 

@@ -15,6 +15,7 @@ from engine.tables import TableSettings
 from storage.queries import history_statements as statements
 from storage.queries.base import Execute
 from storage.queries.history_statements import Query, Scope, Search
+from storage.queries.naming import add_names
 from storage.queries.reader import Reader
 
 LINES_AT_ONCE = 200
@@ -30,6 +31,7 @@ class History(Generic[L]):
         actor = caller if isinstance(caller, Actor) else None
         is_gm = bool(actor and actor.is_gm)
         self._execute = execute
+        self._table = actor.table if actor else None
         self._settings = actor.table.settings if actor else TableSettings()
         self._scope = Scope(is_gm, as_story, has_table=actor is not None)
         earlier = self._settings.earlier_channels.get(caller.channel_id, ())
@@ -40,10 +42,13 @@ class History(Generic[L]):
         return (await self._execute(query, self._parameters | parameters)).all()
 
     async def _lines(self, query: Query, **parameters: object) -> list[L]:
-        return self._lines_from(await self._rows(query, **parameters))
+        return await self._lines_from(await self._rows(query, **parameters))
 
-    def _lines_from(self, rows: Sequence[Any]) -> list[L]:
-        return cast("list[L]", self._reader.lines(rows, self._settings.games))
+    async def _lines_from(self, rows: Sequence[Any]) -> list[L]:
+        lines = self._reader.lines(rows, self._settings.games)
+        if self._table:
+            await add_names(self._execute, self._table, lines)
+        return cast("list[L]", lines)
 
     async def _entries(self, query: Query, most: int | None, **parameters: object) -> list[L]:
         """Return the lines of the first `most` entries. An entry is an action, or all the answers to an ask."""
@@ -56,7 +61,7 @@ class History(Generic[L]):
             if len(rows) < limit or (len(entry_ids) > most and not has_asks):
                 break
         wanted = set(entry_ids[:most])
-        return self._lines_from([row for row in rows if _entry_id(row) in wanted])
+        return await self._lines_from([row for row in rows if _entry_id(row) in wanted])
 
     async def page(self, skip: int, most: int, character_id: int | None) -> list[L]:
         """Return some of the log, newest first."""

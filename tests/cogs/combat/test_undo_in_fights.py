@@ -185,3 +185,28 @@ async def test_a_refused_undo_names_the_character_whose_later_change_is_in_the_w
     gift = await duel.alex.use("bag give", item="9 gold", to="Ren")
     await duel.sam.use("bag drop", item="5 gold")
     assert (await duel.alex.tap(gift, "Undo")).refused("Ren: ")
+
+
+async def test_the_changes_to_undo_name_fighters_and_attacks(brawl):
+    gm = brawl.gm
+    await gm.use("npc add", name="Imp")
+    await gm.use("fight add", character="imp")
+    await gm.use("npc remove", name="imp")
+    await gm.use("fight remove", character="rat 2")
+    await gm.use("attack", character="rat 1", target="ren")
+    assert [change.partition(" #")[0] for change in await gm.suggestions("undo", "change")][:5] == [
+        "Rat 1’s attack on Ren: made",
+        "The fight: Rat 2 leaves",
+        "Imp: deleted",
+        "The fight: Imp joins",
+        "The fight: Mika is up, in round 1",
+    ]
+
+
+async def test_undoing_an_attack_names_it_as_the_channel_knew_it(brawl):
+    await brawl.gm.use("character rename", character="rat 1", name="The King")
+    brawl.dice.load(80, 1)
+    await brawl.gm.tap(await brawl.alex.play("Rat 1"), "Undo")
+    seen = "\n".join(brawl.sam.sees())
+    assert "Mika’s attack on Rat 1 · " in seen
+    assert "King" not in seen

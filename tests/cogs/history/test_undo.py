@@ -209,3 +209,15 @@ async def test_an_undone_rename_is_struck_out_as_it_was_read(table):
     renamed = await table.alex.use("character rename", name="Ghost")
     await table.alex.use("undo")
     assert renamed.text == "Undone\n~~Ghost · renamed from Mika~~"
+
+
+async def test_the_log_calls_a_game_from_a_file_by_its_name(table):
+    await table.gm.use("setup", game="lamplight")
+    assert "its game is now Lamplight, the game Lamplight is added" in (await table.gm.use("log")).text
+
+
+async def test_a_sessions_start_and_end_are_told_apart_among_the_changes_to_undo(table):
+    await table.gm.use("session start")
+    await table.gm.use("session end")
+    changes = [change.partition(" #")[0] for change in await table.gm.suggestions("undo", "change")]
+    assert changes[:2] == ["The session ends", "A session starts"]
