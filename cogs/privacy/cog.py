@@ -1,6 +1,7 @@
 """/privacy: everything that is held about a user, and erasing it."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from itertools import starmap
 
 from discord import app_commands
@@ -9,15 +10,23 @@ from discord.ext import commands
 from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, notice
-from cogs.ui.context import reply_to, saving
+from cogs.ui.context import Context, now, reply_to, saving
 from cogs.ui.controls import control_anywhere
+from cogs.ui.handling import follow_up
 from cogs.ui.transfers import exporting
+from engine.actors import Actor
 from engine.characters.character import Character
+from engine.combat import fights
+from engine.combat.encounter import Encounter
+from engine.errors import Refusal
 from engine.files import character_file
 from engine.journal.change_text import describe_change
 from engine.journal.event_text import describe_event
 from engine.journal.lines import Line
+from storage.errors import StaleState
+from storage.post_commit import PostCommitTasks
 from storage.queries.exporting import Page
+from storage.queries.forgetting import InterruptedFight
 from storage.queries.privacy import Holdings
 
 CONFIRM_FORGET = Address[[]]("privacy.forget")
@@ -61,6 +70,18 @@ async def _pages(held: Holdings) -> AsyncIterator[Page]:
         yield "log", map(_line_entry, lines)
 
 
+async def _resume(interaction: Interaction, fight: InterruptedFight) -> None:
+    """Move on a fight that has lost a fighter. It is done in nobody's name, so that it stores nothing of the user."""
+    state = await interaction.client.store.state_of(fight.guild_id, fight.table_id)
+    nobody = Actor(interaction.id, user_id=0, name="", channel_id=0, at=now(), table=state.table, is_gm=False)
+    ctx = Context(interaction, nobody, None, PostCommitTasks())
+    async with ctx.write() as work:
+        encounter = work.state.get(Encounter, fight.encounter_id)
+        if encounter and (action := fights.resume_after_erasure(work.scene, encounter)):
+            await work.record(action)
+    await follow_up(ctx)
+
+
 @app_commands.allowed_contexts(guilds=True, dms=True)
 class Privacy(commands.GroupCog, name="privacy", description="Your own data, on every server"):
     @app_commands.command()
@@ -95,7 +116,10 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data, on 
     @control_anywhere(CONFIRM_FORGET)
     async def confirm_forget(self, interaction: Interaction) -> None:
         async with saving(interaction) as store:
-            await store.forget(interaction.user.id)
+            interrupted = await store.forget(interaction.user.id)
         await reply_to(interaction).update(
             notice("It is erased. Messages in Discord stay, as does anything now on other people's sheets.")
         )
+        for fight in interrupted:
+            with suppress(Refusal, StaleState):  # its table has just been erased, or someone there has just acted
+                await _resume(interaction, fight)

@@ -85,7 +85,7 @@ async def _run_and_follow_up(interaction: Interaction, run: Callable[[], Awaitab
         failed = True
         await _report(interaction, error)
     if ctx := context_of(interaction):
-        await _follow_up(ctx, failed)
+        await follow_up(ctx, failed)
     if reply.private_failure:
         await _report(interaction, reply.private_failure)
     elif not reply.opened_form and interaction.client.lost_answers.pop(_sender(interaction)):
@@ -106,7 +106,7 @@ def _admit(interaction: Interaction) -> None:
         raise Refusal(f"Slow down: that is over {limit} in a minute. Try again in {count(ceil(wait), 'second')}.")
 
 
-async def _follow_up(ctx: Context, failed: bool) -> None:
+async def follow_up(ctx: Context, failed: bool = False) -> None:
     """Make the announcements that the commit calls for, and then bring the table's cards up to date."""
     for part in _ANNOUNCEMENTS:
         if getattr(ctx.post_commit, part):

@@ -7,10 +7,11 @@ from typing import Any
 from engine.characters import effects
 from engine.characters.character import Character
 from engine.combat import initiative
-from engine.combat.attack import Attack
+from engine.combat.attack import Attack, awaited_attack
 from engine.combat.encounter import Encounter, encounter_in
 from engine.combat.harm import back_up
 from engine.combat.order import Order
+from engine.combat.turns import pass_turn
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Rolled, Visibility, visibility_for
 from engine.journal.events import Fought
@@ -143,3 +144,12 @@ def _attacks_called_off(
 def repost(encounter: Encounter) -> Action:
     """Move the turn to a new message. Nothing in it is journalled."""
     return Action(Kind.FIGHT, Visibility.PUBLIC, changes=[Change(encounter, encounter.reposted())])
+
+
+def resume_after_erasure(scene: Scene, encounter: Encounter) -> Action | None:
+    """Return the action that gives a fight a new turn's message once a fighter is erased, unless an attack has it."""
+    if awaited_attack(scene.state, encounter):
+        return None
+    order = Order.of(scene, encounter)
+    was_their_turn = encounter.turn.character_id and order.characters and not order.up
+    return pass_turn(scene, encounter) if was_their_turn else repost(encounter)

@@ -132,7 +132,7 @@ def turn_to_pass(before: TableState, scene: Scene, action: Action) -> Action | N
 
 
 def _touches(action: Action, encounter: Encounter) -> bool:
-    """Return whether the action changed this fight or a fighter. A turn left empty by an erasure waits for that."""
+    """Return whether the action changed this fight or a fighter."""
     changed = [change.after for change in (*action.changes, *action.consequences)]
     return any(
         entity.key == encounter.key or (isinstance(entity, Character) and entity.id in encounter.fighters)

@@ -1,7 +1,7 @@
 """Forgetting a user: the one short transaction that hides all of their data, and rewriting what they shared."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Row, delete, func, select, union, update
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -21,14 +21,30 @@ DELETED_AT_ONCE = (EntityKind.DRAFT, EntityKind.GM_ROLL)
 """The entities that are one user's alone. Any that is found later was made since they were forgotten."""
 
 
+class InterruptedFight(NamedTuple):
+    """A fight that a forgotten user's character was in."""
+
+    guild_id: int
+    table_id: int
+    encounter_id: int
+
+
+class Forgotten(NamedTuple):
+    """What forgetting a user has changed, and what is left to do."""
+
+    deletion_id: int  # of the rows that are hidden and have yet to be deleted
+    guild_ids: list[int]
+    fights: list[InterruptedFight]
+
+
 async def tables_run_by(connection: AsyncConnection, user_id: int) -> list[Table]:
     """Return the tables that name this user as a GM."""
     rows = await connection.execute(select(tables).where(tables.c.settings.contains(str(user_id))))
     return [table for table in map(table_from, rows) if table.settings.gms and user_id in table.settings.gms.users]
 
 
-async def forget(connection: AsyncConnection, user_id: int) -> tuple[int, list[int]]:
-    """Erase what is small or in play, and hide the rest. Returns the pending deletion's id, and the servers changed."""
+async def forget(connection: AsyncConnection, user_id: int) -> Forgotten:
+    """Erase what is small or in play, and hide the rest."""
     execute, is_theirs = connection.execute, characters.c.owner_id == user_id
     their_tables = union(
         select(characters.c.table_id).where(is_theirs),
@@ -51,12 +67,17 @@ async def forget(connection: AsyncConnection, user_id: int) -> tuple[int, list[i
     erasure = Erasure(
         frozenset([user_id]), frozenset((await execute(select(characters.c.id).where(is_theirs))).scalars())
     )
+    fights = []
     for table_id in table_ids:
         live = select(entities).where(entities.c.table_id == table_id, entities.c.live)
         latest_asks = live.where(entities.c.kind == EntityKind.ASK).order_by(entities.c.id.desc())
         for query in (live.where(entities.c.kind != EntityKind.ASK), latest_asks.limit(limits.OPEN_ASKS)):
             await erase_from_entities(connection, erasure, (await execute(query)).all())
-    return deletion_id, guild_ids
+        encounters = live.where(entities.c.kind == EntityKind.ENCOUNTER).join(tables, tables.c.id == table_id)
+        for row in await execute(encounters.add_columns(tables.c.guild_id)):
+            if row.guild_id in guild_ids and not erasure.character_ids.isdisjoint(entity_from(row).character_ids):
+                fights.append(InterruptedFight(row.guild_id, table_id, row.id))
+    return Forgotten(deletion_id, guild_ids, fights)
 
 
 async def lock_servers(connection: AsyncConnection, which_tables: Any) -> list[int]:

@@ -109,8 +109,7 @@ def _order(state, encounter):
 
 def _check_fight(play, state, encounter):
     order = _order(state, encounter)
-    holder_id = encounter.turn.character_id
-    if holder_id in play.counted_ids:  # the turn of someone who has been erased waits for Next
+    if encounter.turn.character_id:
         assert order.up or not order.characters, "the fight is stuck: nobody is up"
 
 

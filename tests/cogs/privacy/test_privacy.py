@@ -68,8 +68,26 @@ async def test_forgetting_asks_first_then_leaves_no_trace_and_breaks_nobody_else
     assert all(
         words in log for words in ("Someone attacks Ren", "Ren · Wit · opposed", "Ren · Will", "Party gives to Ren")
     )
-    await table.gm.tap(await table.gm.use("fight show"), "Next")
+    await table.gm.play("Next")
     assert "Round 1 · Heir\nRen · HP 40/50\n▶ Heir" in table.gm.newest().text
+
+
+@pytest.mark.parametrize(("rat_taps", "turn_after"), [("Ren", "Round 1 · Rat"), ("End turn", "Round 2 · Mika")])
+async def test_a_fight_does_not_wait_for_the_answer_or_the_turn_of_a_forgotten_player(table, rat_taps, turn_after):
+    await table.alex.bring(like(MIKA, weapon="katana"))
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await table.gm.use("npc add", name="Rat")
+    table.dice.load(90, 10, 50)
+    await table.gm.tap(await table.gm.use("fight start", character="everyone, rat"), "Next")
+    await table.alex.play("End turn")
+    await table.gm.play(rat_taps)
+    leaver = table.elsewhere(table.sam)
+    await leaver.tap(await leaver.use("privacy forget"), "Erase my data")
+    turn = table.gm.newest()
+    assert turn_after in turn.text
+    assert "Ren" not in turn.text
+    assert "End turn" in turn.labels
+    assert str(leaver.id) not in await everything_stored(table)
 
 
 async def test_forgetting_leaves_no_trace_in_an_imported_table_or_in_the_cache(table, leaver):
