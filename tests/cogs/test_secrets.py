@@ -255,6 +255,7 @@ async def play_in_public(table, secretly):
     await table.sam.bring(like(MIKA, name="Ren"))
     await gm.use("npc add", name="Ogre", strength="boss")
     await gm.use("npc add", name="Zyzzyva 1")
+    await gm.use("npc add", name="Squire")
     await step(2)
     await gm.tap(await gm.use("fight start", character="ogre, everyone"), "Next")
     await step(3)
@@ -272,6 +273,12 @@ async def play_in_public(table, secretly):
     await alex.use("check", skill="languages", blind=True)
     await alex.tap(await gm.use("ask", skill="languages", blind=True), "Roll")
     await step(6)
+    assert "Still waiting" in (await gm.tap(await gm.use("party"), "Nudge")).text
+    await gm.use("character give", character="squire", user=alex)
+    assert "Squire" in (await alex.use("character use", character="squire")).text
+    assert "Played by Alex" in await alex.sheet()
+    for command in ("bag show", "character export", "character rolls"):
+        await alex.use(command)
     await meet_a_file_that_copies_an_npcs_number(table, 40 + world)
 
 
@@ -363,6 +370,11 @@ def many_secrets(table):
             await gm.use("character skill", name="Zyzzyva lore", character="ogre")
             await gm.use("character equip", item="Zyzzyva blade", skill="blade", damage=3, character="ogre")
             await gm.use("character equip", item="unarmed", character="ogre")
+        if number == 3:
+            await gm.submit(await gm.use("character about", character="squire"), *["hush"] * 3)
+            await gm.use("track", name="Hush", max=7, character="squire")
+            await gm.use("roll", skill="wit", character="squire", note="hush")
+            await aside.use("check", skill="wit", character="squire")
         if number == 4:
             await gm.use("character rename", character="ogre", name="The King")
         if number > 1:
