@@ -45,7 +45,7 @@ def draw(ask: AskView) -> PublicCard:
 
 def _answer_lines(answer: AnswerView, request: str, in_full: bool) -> list[str]:
     *earlier, roll = answer.rolls
-    changes = roll_lines.change_lines(answer.changes)
+    changes = roll_lines.step_change_lines(answer.changes)
     if roll.is_blind:
         return [joined([bold(roll.name), "has rolled"]), *changes]
     lines = roll_lines.member_lines(roll, request)

@@ -11,7 +11,7 @@ from cogs.ui.report_lines import undoable_card
 from cogs.ui.text import joined, marked, when
 from engine.journal.event_text import describe_event
 from engine.journal.lines import PublicLine
-from engine.views.checks import Step, change_views, reveal_view
+from engine.views.checks import Step, reveal_view, step_change_views
 from engine.views.rolls import PublicRoll
 
 
@@ -37,7 +37,7 @@ def reveal(links: Sequence[PublicLine], shown: Sequence[PublicLine]) -> PublicCa
         return publish(notice("This was shown by mistake, and has been withdrawn."))
     first, check = shown[0], reveal_view(shown)
     card = roll_lines.check_card(check) if check else results.result_card(rolls, first.note)
-    changes = roll_lines.change_lines(change_views(Step.of_lines(links), names_roller=True))
+    changes = roll_lines.step_change_lines(step_change_views(Step.of_lines(links), names_roller=True))
     noun = "repeat roll" if first.is_repeat else "roll"
     origin = marked("*Revealed: a {} {}, made on {}*", first.visibility, noun, when(first.at, "f"))
     return publish(replace(card, lines=[*card.lines, *changes, joined([origin, first.imported and "from a file"])]))

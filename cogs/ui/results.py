@@ -49,7 +49,7 @@ def secret_card(lines: Sequence[Line]) -> Card:
     if not shown:
         return note_card(first)
     if first.is_secret and first.visibility is Visibility.BLIND and shown[0].roll == shown[0].roll.without_result():
-        paid = roll_lines.change_lines(check_view([Step.of_lines(lines)], "").steps[0].changes)
+        paid = roll_lines.step_change_lines(check_view([Step.of_lines(lines)], "").steps[0].changes)
         cast = [*note_lines(first.note), "The dice are cast. Only a GM can read them.", *([] if first.undone else paid)]
         return Card(heading(shown), cast, [[Button("Read (GM)", READ_SECRET(first.action_id))]], Tone.SECRET)
     if first.kind in CHECKS:

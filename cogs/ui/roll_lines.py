@@ -68,11 +68,11 @@ def member_lines(roll: RollView, asked: str) -> list[str]:
 
 
 def _changes_of(step: RollStepView) -> list[str]:
-    lines = change_lines(step.changes)
+    lines = step_change_lines(step.changes)
     return [marked("~~{}~~", line) for line in lines] if step.is_undone else lines
 
 
-def change_lines(changes: Sequence[ChangeView]) -> list[str]:
+def step_change_lines(changes: Sequence[ChangeView]) -> list[str]:
     lines: list[str] = []
     for change in changes:
         lines += [joined([bold(change.name), *change.phrases])] if change.name else phone_lines(change.phrases)

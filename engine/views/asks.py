@@ -12,7 +12,7 @@ from engine.journal.lines import Line, PublicLine
 from engine.journal.state import Scene
 from engine.play.follow_ups import OpenRoll
 from engine.text.wording import signed
-from engine.views.checks import change_views, follow_up_views, steps_of
+from engine.views.checks import follow_up_views, step_change_views, steps_of
 from engine.views.fights import target_views
 from engine.views.models import AnswerView, AskView, ChangeView, FollowUpView, PublicCheck
 from engine.views.rolls import Shown, roll_view, working
@@ -36,7 +36,7 @@ def ask_view(
         if not steps:
             continue
         standing = [steps[0], *(step for step in steps[1:] if not step.is_undone)]
-        changes = [view for step in steps if not step.is_undone for view in change_views(step)]
+        changes = [view for step in steps if not step.is_undone for view in step_change_views(step)]
         rolls = tuple(roll_view(step.shown[0]) for step in standing)
         answers.append(AnswerView(rolls, tuple(changes), steps[0].is_undone))
         follow_ups += follow_up_views(open_rolls.get(action_id), suffix=f" ({rolls[0].name})")

@@ -81,7 +81,7 @@ def steps_of(lines: Sequence[Line], action_id: int) -> list[Step]:
     return steps if steps and steps[0].action_id == action_id else []
 
 
-def change_views(step: Step, names_roller: bool = False) -> tuple[ChangeView, ...]:
+def step_change_views(step: Step, names_roller: bool = False) -> tuple[ChangeView, ...]:
     """Return what a step did to each character and to the party."""
     by_holder: dict[tuple[int | None, str], list[Delta | Event]] = {}
     for fact in sorted(step.facts, key=lambda fact: fact.character_id != step.roller_id):
@@ -110,7 +110,7 @@ def _merged(deltas: Sequence[Delta]) -> Delta:
 
 
 def step_view(step: Step) -> RollStepView:
-    return RollStepView(tuple(map(roll_view, step.shown)), change_views(step), step.is_undone)
+    return RollStepView(tuple(map(roll_view, step.shown)), step_change_views(step), step.is_undone)
 
 
 def follow_up_views(roll: OpenRoll | None, for_gms: bool = False, suffix: str = "") -> tuple[FollowUpView, ...]:
