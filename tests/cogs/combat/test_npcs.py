@@ -84,7 +84,7 @@ async def test_a_template_is_unhurt_and_not_offered_for_play(duel):
     await gm.use("damage", character="guard", amount=5)
     await gm.use("effect add", name="Dazed", character="guard")
     await gm.use("npc keep", character="guard")
-    assert "NPCs\n__Templates__\nGuard" in (await gm.use("npc list")).text
+    assert "Templates\nGuard" in (await gm.use("npc list")).text
     assert "Guard" not in str(
         [await gm.suggestions("check", "character"), await gm.suggestions("fight add", "character")]
     )

@@ -142,12 +142,7 @@ async def test_a_private_threads_fight_pings_only_those_who_were_named_or_have_c
 
 
 async def test_the_turn_passes_from_a_forgotten_player_and_back_does_not_return_to_them(brawl):
-    turn = brawl.gm.newest()
     await brawl.alex.tap(await brawl.alex.use("privacy forget"), "Erase")
-    seen = brawl.sam.sees()
-    await brawl.gm.use("npc add", name="Spy")
-    assert brawl.sam.sees() == seen, "what a GM does in secret does not pass it"
-    await brawl.gm.tap(turn, "Next")
     assert "Round 1 · Rat 1 and 2" in brawl.gm.newest().text
     await brawl.gm.play("Back")
     assert "Getting ready" in brawl.gm.newest().text

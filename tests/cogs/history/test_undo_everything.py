@@ -92,8 +92,8 @@ CASES = [
         gm("fight end", "Clear"),
         "Rat 1 · back in play / Rat 2 · back in play",
     ),
-    ([], gm("attack", character="Rat 1", target="Ren"), "An attack · withdrawn"),
-    ([], gm("attack", "Call off", character="Rat 1", target="Ren"), "An attack · on again"),
+    ([], gm("attack", character="Rat 1", target="Ren"), "Rat 1’s attack on Ren · withdrawn"),
+    ([], gm("attack", "Call off", character="Rat 1", target="Ren"), "Rat 1’s attack on Ren · on again"),
     ([], alex("defend", defence="Dodge"), "Mika · standing defence: none"),
     ([], gm("damage", character="Ren", amount=5, direct=True), "Ren · HP 20/25 → 25/25"),
     (
