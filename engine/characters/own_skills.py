@@ -85,7 +85,6 @@ def _replace_name(node: Any, old: str, new: str) -> Any:
     if isinstance(node, tuple):
         return tuple(_replace_name(part, old, new) for part in node)
     if is_dataclass(node) and not isinstance(node, type):
-        return replace(
-            node, **{field.name: _replace_name(getattr(node, field.name), old, new) for field in fields(node)}
-        )
+        names = [field.name for field in fields(node) if field.init]
+        return replace(node, **{name: _replace_name(getattr(node, name), old, new) for name in names})
     return node
