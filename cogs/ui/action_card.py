@@ -9,6 +9,7 @@ from cogs.ui.draw_card import draw_card
 from cogs.ui.entries import lead, summary
 from cogs.ui.text import bold, joined, marked
 from engine.journal.actions import CHECKS, DRAWING, REVERSALS, Kind
+from engine.journal.events import HandedOver
 from engine.journal.lines import Line
 from engine.views.draws import draw_view
 
@@ -22,7 +23,8 @@ def action_card(lines: Sequence[Line]) -> Card:
         return notice("This has been redone." if lines[0].kind is Kind.UNDO else "This has been undone.")
     is_a_change = lines and lines[0].kind not in CHECKS
     if is_a_change and (lines[0].undone or lines[0].kind in DRAWING or any(line.delta for line in lines)):
-        described = [line for line in lines if line.is_change_to_a_holder]
+        described = [line for line in lines if isinstance(line.event, HandedOver)]
+        described = described or [line for line in lines if line.is_change_to_a_holder]
         described = described or [line for line in lines if not line.roll][:1]
         shown = [joined([bold(lead(line)), *summary(replace(line, undone=False))]) for line in described]
         if lines[0].undone:

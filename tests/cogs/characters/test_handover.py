@@ -142,3 +142,11 @@ async def test_undoing_a_handover_takes_back_what_its_player_gave_away(table):
     await table.gm.tap(await table.gm.tap(handed_over, "Undo"), "Undo both")
     assert "silver ×30" in (await table.gm.use("bag show", character="porter")).text
     assert "silver" not in (await table.gm.use("bag show", character="party")).text
+
+
+async def test_the_cards_of_an_undone_handover_tell_of_no_deletion(table):
+    await table.gm.use("npc add", name="Squire")
+    await table.gm.use("character give", character="squire", user=table.alex)
+    await table.gm.use("undo")
+    struck_out = [text for text in table.gm.sees() if "~~" in text]
+    assert set(struck_out) == {"Undone\n~~Squire · is handed to a player~~"}
