@@ -1,11 +1,13 @@
 """What a roll does to sheets, with every formula worked out, and what it keeps so that it can be followed up."""
 
-from collections.abc import Collection, Mapping
-from typing import Annotated
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, InstanceOf
 
 from engine import limits
+from engine.dice.operations import Value
 from engine.frozen import FrozenModel
 
 _Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
@@ -114,6 +116,24 @@ RecordedDice = dict[str, tuple[tuple[int, ...], ...]]
 """For each pool, the random numbers behind each of its dice, with those of the die's rerolls and bursts."""
 
 
+class FallenDie(NamedTuple):
+    """A die's value, and where it is in `RecordedDice`."""
+
+    value: int
+    formula: str  # the name of the formula that its pool is in
+    pool: str
+    position: int
+    offset: int  # above 0 for a die that a burst added
+
+
+@dataclass(frozen=True, slots=True)
+class LineValues:
+    """What a roll's lines came to. These follow from the rest of its state, so a comparison ignores them."""
+
+    by_name: Mapping[str, Value] = field(default_factory=dict, compare=False)
+    fallen: Sequence[FallenDie] = field(default=(), compare=False)
+
+
 class RollState(FrozenModel):
     """All that is needed to work a roll out again, whatever has happened to the sheet since."""
 
@@ -125,3 +145,4 @@ class RollState(FrozenModel):
     dice: RecordedDice = {}
     additions: tuple[Addition, ...] = ()
     outcome_index: int = 0
+    lines: InstanceOf[LineValues] = Field(default=LineValues(), exclude=True)  # empty once it has been stored

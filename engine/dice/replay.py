@@ -1,23 +1,12 @@
 """Rolling formulas so that they can be worked out again with the same dice, or with some of those thrown again."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
-from engine.dice.consequences import RecordedDice
+from engine.dice.consequences import FallenDie, RecordedDice
 from engine.dice.operations import SizedPool
 from engine.dice.rolling import RolledDie, Roller
 from engine.dice.rolls import Dice
 from engine.dice.tree import Die, Pool
-
-
-class FallenDie(NamedTuple):
-    """A die's value, and where it is in `RecordedDice`."""
-
-    value: int
-    formula: str  # the name of the formula that its pool is in
-    pool: str
-    position: int
-    offset: int  # above 0 for a die that a burst added
 
 
 class RecordingRoller(Roller):

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from engine.dice.consequences import Consequences, Copies, RollState, paying
+from engine.dice.consequences import Consequences, Copies, FallenDie, LineValues, RollState, paying
 from engine.dice.operations import Value
-from engine.dice.replay import FallenDie, RecordingRoller
+from engine.dice.replay import RecordingRoller
 from engine.dice.rolls import Dice, FormulaStep, Roll
 from engine.dice.tree import Name, Node, Operation, has_dice, names_in
 from engine.errors import Refusal
@@ -60,7 +60,11 @@ class Attempt:
         self.evaluator.roller.numbers = numbers
 
     def replay(self) -> None:
-        """Work out its lines from their recorded dice, with nothing to show."""
+        """Work out its lines from their recorded dice, with nothing to show. A fresh roll still has their values."""
+        if self._recorder and self.state.lines.by_name:
+            self._recorder.held.update(self.state.lines.by_name)
+            self._recorder.fallen += self.state.lines.fallen
+            return
         for name, formula in self.rules.lines:
             self.evaluator.roller.held[name] = self.evaluator.value(formula)
             self._add_to(name)
@@ -76,17 +80,17 @@ class Attempt:
 
     def roll_lines(self) -> None:
         """Work out its lines. One that may be secret has no other line shown inside it."""
-        evaluator = self.evaluator
+        evaluator, held = self.evaluator, self.evaluator.roller.held
         for name, formula in self.rules.lines:
-            step = evaluator.step(name, formula, holds=True)
-            if added := self._add_to(name):
-                step = step.but(notation=step.notation + added, value=evaluator.roller.held[name].total)
+            held[name] = evaluator.value(formula)
+            notation, added = evaluator.notation(formula), self._add_to(name)
+            notation += added
             sum_line = self.rules.inlined_in.get(name)
-            if sum_line and sum_line not in self.state.secret and step.notation:
+            if sum_line and sum_line not in self.state.secret and notation:
                 is_a_sum = added or isinstance(formula, Operation)
-                evaluator.inlined_lines[name] = f"({step.notation})" if is_a_sum else step.notation
+                evaluator.inlined_lines[name] = f"({notation})" if is_a_sum else notation
             else:
-                self._steps.append(step)
+                self._steps.append(FormulaStep(name=name, notation=notation, value=held[name].total))
 
     def judge(self, roll: Roll) -> Roll:
         """Return the roll with its total, and the first outcome whose condition holds."""
@@ -178,7 +182,10 @@ class Attempt:
         """Return the roll with its working, its consequences, its words, and what a follow-up would need."""
         state = None
         if self._recorder and len(self.fallen) <= MOST_DICE_TO_FOLLOW_UP:
-            state = self.state.but(dice=self._recorder.recorded, outcome_index=self.outcome_index)
+            # A follow-up changes the numbers that the lines may use, so only a first roll keeps their values.
+            is_first = not any(self.state.numbers.get(rule.name) for rule in self.rules.follow_ups)
+            lines = LineValues(dict(self._recorder.held), tuple(self.fallen)) if is_first else LineValues()
+            state = self.state.but(dice=self._recorder.recorded, outcome_index=self.outcome_index, lines=lines)
         roll = roll.but(
             steps=tuple(self._steps[:_MOST_STEPS_KEPT]),
             throws=tuple(self.evaluator.roller.throws[:_MOST_STEPS_KEPT]),

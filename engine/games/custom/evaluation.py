@@ -37,17 +37,16 @@ class Evaluator:
         except KeyError as missing:
             raise cannot_work_out(missing.args[0]) from None
 
-    def step(self, name: str, node: Node, holds: bool = False) -> FormulaStep:
-        """Evaluate a formula as a named step to show. If it `holds`, later formulas can use it by that name."""
+    def step(self, name: str, node: Node) -> FormulaStep:
+        """Evaluate a formula as a named step to show."""
         value = self.value(node)
-        step = FormulaStep(name=name, notation=self.notation(node), value=value.total)
-        if holds:
-            self.roller.held[name] = value
-        return step
+        return FormulaStep(name=name, notation=self.notation(node), value=value.total)
 
     def condition(self, when: Node, headline: str) -> str:
         """Write out an outcome's condition. One that compares the roll's total is written from its sign on."""
-        if isinstance(when, Operation) and when.symbol in _COMPARISON_WORDS and when.left == Name(headline):
+        if not (isinstance(when, Operation) and when.symbol in _COMPARISON_WORDS):
+            return self.notation(when)
+        if isinstance(when.left, Name) and when.left.name == headline:
             return f"{when.symbol} {self.notation(when.right).removesuffix(f' {DIFFICULTY}')}"
         return self.notation(when)
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from engine import limits
-from engine.dice.consequences import Addition, Amounts, RollState
-from engine.dice.replay import FallenDie, without
+from engine.dice.consequences import Addition, Amounts, FallenDie, RollState
+from engine.dice.replay import without
 from engine.dice.rolls import Dice, Roll, pass_or_fail
 from engine.dice.tree import Node
 from engine.errors import Refusal
