@@ -3,6 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from engine import limits
@@ -10,8 +11,10 @@ from engine.characters.character import Character, Status
 from engine.checks.asks import Ask
 from engine.entities import OF_RANDOM_TABLES
 from engine.journal.state import TableState
+from engine.rules.game import Game
 
 MOST_BYTES = 32 * 2**20
+MOST_GAME_BYTES = 56 * 2**20  # for those tables' games from files
 
 _MOST_FINISHED = 6  # entities that are kept a little longer, since their cards are about to be drawn
 
@@ -35,13 +38,20 @@ class CachedServer:
         self.tables.clear()
 
 
+class _Entry(NamedTuple):
+    server: CachedServer
+    size: int
+    games: tuple[Game[Any], ...]
+
+
 class StateCache:
     """Drops the table that was used longest ago when it is full. A server stays for as long as anything uses it."""
 
     def __init__(self) -> None:
         self._servers: WeakValueDictionary[int, CachedServer] = WeakValueDictionary()
-        self._recent: OrderedDict[int, tuple[CachedServer, int]] = OrderedDict()  # by table id, each with its size
-        self.size = 0
+        self._recent: OrderedDict[int, _Entry] = OrderedDict()  # by table id
+        self._tables_by_game: dict[str, int] = {}  # how many have each, by its digest
+        self.size = self.games_size = 0
 
     def server(self, guild_id: int) -> CachedServer:
         server = self._servers.get(guild_id)
@@ -56,15 +66,26 @@ class StateCache:
         return state
 
     def put(self, server: CachedServer, state: TableState) -> None:
-        table_id, size = state.table.id, _estimated_size(state)
+        table_id, entry = state.table.id, _Entry(server, _estimated_size(state), state.table.settings.from_files)
         server.tables[table_id] = state
-        _, earlier_size = self._recent.pop(table_id, (None, 0))
-        self._recent[table_id] = server, size
-        self.size += size - earlier_size
-        while self.size > MOST_BYTES and len(self._recent) > 1:
-            oldest_id, (its_server, its_size) = self._recent.popitem(last=False)
-            its_server.tables.pop(oldest_id, None)
-            self.size -= its_size
+        if earlier := self._recent.pop(table_id, None):
+            self._count(earlier, -1)
+        self._recent[table_id] = entry
+        self._count(entry, 1)
+        while (self.size > MOST_BYTES or self.games_size > MOST_GAME_BYTES) and len(self._recent) > 1:
+            oldest_id, oldest = self._recent.popitem(last=False)
+            oldest.server.tables.pop(oldest_id, None)
+            self._count(oldest, -1)
+
+    def _count(self, entry: _Entry, sign: int) -> None:
+        """Add a table to the sizes or, with −1, take it off. A game counts once, however many tables have it."""
+        self.size += sign * entry.size
+        for game in entry.games:
+            tables_before = self._tables_by_game.pop(game.digest, 0)
+            if tables_after := tables_before + sign:
+                self._tables_by_game[game.digest] = tables_after
+            if not (tables_before and tables_after):
+                self.games_size += sign * game.weight
 
 
 def trimmed(state: TableState) -> TableState:
@@ -83,9 +104,8 @@ def trimmed(state: TableState) -> TableState:
 
 
 def _estimated_size(state: TableState) -> int:
-    """Return about how many bytes the state holds, with the games that it keeps in memory."""
-    games = sum(game.weight for game in state.table.settings.from_files)
-    return 4000 + games + 5000 * len(state.entities) + sum(map(_character_size, state.characters.values()))
+    """Return about how many bytes the state holds, apart from its games."""
+    return 4000 + 5000 * len(state.entities) + sum(map(_character_size, state.characters.values()))
 
 
 def _character_size(character: Character) -> int:

@@ -40,7 +40,7 @@ def rules_page(game):
     lines += [
         f"How Tablehand plays {game.about}, in our own words. Its id is `{game.id}`, and `/rules` shows the same text."
     ]
-    for topic in game.topics:
+    for topic in game.topics():
         lines += ["", f"## {topic.name}"]
         for source, rules in topic.parts:
             lines += ["", f"**{source}**", "", *(f"- {line}" for line in rules)]

@@ -29,7 +29,7 @@ def _game(ctx: Context, typed: str | None) -> Game[Any]:
 
 
 def _topics(ctx: Context, game: Game[Any]) -> list[Topic]:
-    return [topic for topic in game.topics if ctx.is_gm or not topic.for_gms]
+    return [topic for topic in game.topics() if ctx.is_gm or not topic.for_gms]
 
 
 def _entries(ctx: Context, game: Game[Any]) -> list[Named]:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from typing import Any
 
 from engine.games import anime, chaos, custom
+from engine.games.custom import starters as starters
+from engine.games.custom.starter_files import STARTERS as STARTERS
+from engine.games.custom.starter_files import starter_texts as starter_texts
 from engine.rules.game import Game
 from engine.rules.house import NO_HOUSE, House
 from engine.rules.sheets import HouseRules
@@ -15,18 +17,6 @@ from engine.text.names import matches, pick, search
 from engine.text.wording import listed
 
 BUILT_IN: dict[str, Callable[[HouseRules, House], Game[Any]]] = {anime.ID: anime.game, chaos.ID: chaos.game}
-STARTERS = {
-    "2d6": ("Apocalypse World", "Powered by the Apocalypse", "PbtA", "Dungeon World", "Monster of the Week"),
-    "d20": ("D&D 5e", "D&D", "DnD 5e", "DnD", "5e", "Dungeons & Dragons", "Dungeons and Dragons"),
-    "percentile": ("Call of Cthulhu", "Cthulhu", "CoC", "Basic Roleplaying", "BRP"),
-    "ladder": ("Fate", "Fate Core", "Fate Accelerated", "Fudge"),
-    "best-die": ("Blades in the Dark", "BitD", "Forged in the Dark", "FitD"),
-    "successes": ("Shadowrun",),
-    "push": ("Year Zero", "Year Zero Engine", "YZE", "Mutant: Year Zero", "Forbidden Lands"),
-    "wild-die": ("Savage Worlds", "SWADE"),
-    "hunger": ("Vampire 5e", "Vampire", "Vampire: The Masquerade", "Vampire the Masquerade", "VtM", "V5"),
-}
-"""Each starter's id, and the games that it plays like. As aliases in its file, they would clash with a GM's copy."""
 
 
 class Games(dict[str, Game[Any]]):
@@ -77,16 +67,3 @@ def games_under(
 @lru_cache(maxsize=256)  # keyed on content, so it is never stale
 def _built_in_game(game_id: str, choices: tuple[tuple[str, str], ...], house: House) -> Game[Any]:
     return BUILT_IN[game_id](dict(choices), house)
-
-
-@cache
-def starter_texts() -> dict[str, str]:
-    """Return the text of each starter's file, by its digest."""
-    texts = (files(__name__).joinpath("starters", f"{starter}.toml").read_text("utf-8") for starter in STARTERS)
-    return {custom.rulebook.digest_of(text): text for text in texts}
-
-
-@cache
-def starters() -> list[Game[Any]]:
-    """Return the starters: the games from files that ship with the bot."""
-    return list(map(custom.load_game, starter_texts().values()))

@@ -304,7 +304,7 @@ class Game(Option, Generic[S]):
     files: Files[S] | None = None
     house_rule_editor: HouseRuleEditor | None = None
     settings: tuple[Setting, ...] = ()
-    topics: tuple[Topic, ...] = ()
+    topics: Callable[[], Sequence[Topic]] = tuple  # written when they are asked for
     defences_costing_an_action: tuple[str, ...] = ()
     about_defences: str = ""  # what someone who must pick one should know
     switches: tuple[Named, ...] = ()
@@ -318,7 +318,7 @@ class Game(Option, Generic[S]):
     templates: Mapping[str, S] = field(default_factory=dict)
     random_tables: tuple[FixedTable, ...] = ()
     digest: str = ""  # of its file, if it is from one
-    weight: int = 0  # about how many bytes it holds
+    weight: int = 0  # about how many bytes it holds that no other game shares
     plans_read: dict[object, Plan] = field(default_factory=dict)  # a few, by what was typed
 
     def load(self, document: str) -> S:

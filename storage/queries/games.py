@@ -17,9 +17,14 @@ from storage.queries.base import Execute
 from storage.schema import game_files, upsert
 from storage.slow_work import SLOW_WORK
 
+MOST_BYTES = 4 * 2**20
+
 
 class GameCache:
-    """The games that were used lately, up to a size. It is keyed by a file's digest, so nothing in it is stale."""
+    """Finds any game that is in memory, such as a cached table's, and keeps the latest few there itself.
+
+    It is keyed by a file's digest, so nothing in it is stale.
+    """
 
     def __init__(self) -> None:
         self._latest: OrderedDict[str, Game[Any]] = OrderedDict()
@@ -31,7 +36,7 @@ class GameCache:
         self.weight += 0 if game.digest in self._latest else game.weight
         self._latest[game.digest] = game
         self._latest.move_to_end(game.digest)
-        while self.weight > limits.GAME_BYTES:
+        while self.weight > MOST_BYTES and len(self._latest) > 1:
             self.weight -= self._latest.popitem(last=False)[1].weight
         return game
 

@@ -134,7 +134,7 @@ async def test_rules_look_up_skills_and_mark_house_rulings(table):
     assert "Chaos RPG" in (await table.alex.use("rules", topic="fluke")).text
     for game in GAMES.values():
         card = await table.alex.use("rules", game=game.id)
-        for topic in game.topics:
+        for topic in game.topics():
             text = (await table.alex.pick(card, "Look up", topic.name)).text
             assert text.partition("Our rulings\n")[2].splitlines()[:-1] == list(topic.parts[-1][1]) != []
 

@@ -13,12 +13,11 @@ from engine.actors import Actor
 from engine.dice.rolls import Roll
 from engine.errors import Refusal
 from engine.games.custom import load_game
-from engine.journal.actions import Action, Change, Kind, Rolled, Visibility
-from engine.limits import GAME_BYTES
+from engine.journal.actions import Action, Change, Kind, Rolled, Visibility, changing_settings
 from storage.database import Database
 from storage.errors import AlreadyDone, StaleState
 from storage.maintenance.upgrading import upgrade
-from storage.queries.games import GameCache
+from storage.queries.games import MOST_BYTES, GameCache
 from storage.store import Store, TableLookup
 from tests.samples import HARBOUR, MIKA, Dice, character
 
@@ -156,6 +155,30 @@ async def test_the_cache_stays_within_its_size_and_loses_nothing(stores, monkeyp
     assert [await wounds_and_lines(store, guild_id) for guild_id in range(1, 11)] == [([1], 2)] * 10
 
 
+async def test_the_cache_counts_a_game_once_and_keeps_games_within_their_size(stores, monkeypatch):
+    store, weight = stores[0], load_game(HARBOUR).weight
+    monkeypatch.setattr("storage.cache.MOST_GAME_BYTES", 2.5 * weight)
+
+    async def add_game(guild_id, file_text):
+        async def decide(work):
+            game = load_game(file_text)
+            work.keep_game_files({game.digest: file_text})
+            await work.record(changing_settings(Kind.GAME, work.table, work.table.settings.with_game(game)))
+
+        await write(store, decide, guild_id)
+        await actor(store, guild_id)
+
+    def cached():
+        return [guild_id for guild_id in range(1, 7) if store.cache.server(guild_id).tables]
+
+    for guild_id in range(1, 5):
+        await add_game(guild_id, HARBOUR)
+    assert (cached(), store.cache.games_size) == ([1, 2, 3, 4], pytest.approx(weight, rel=0.05))
+    for guild_id in (5, 6):
+        await add_game(guild_id, f"{HARBOUR}# {guild_id}")
+    assert (cached(), store.cache.games_size) == ([5, 6], pytest.approx(2 * weight, rel=0.05))
+
+
 async def test_an_erased_characters_id_is_never_used_again(stores):
     first = await create(stores[0])
     await stores[0].forget(1)
@@ -172,5 +195,5 @@ async def test_commits_are_durable(stores):
 def test_a_thousand_games_stay_within_the_cache():
     cache, game = GameCache(), load_game(HARBOUR)
     kept = [weakref.ref(cache.put(replace(game, digest=str(n)))) for n in range(1000)]
-    assert 100 < sum(reference() is not None for reference in kept) <= GAME_BYTES // game.weight < 1000
+    assert 10 < sum(reference() is not None for reference in kept) <= MOST_BYTES // game.weight < 1000
     assert (cache.get("0"), cache.get("999").digest) == (None, "999")

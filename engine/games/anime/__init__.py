@@ -40,6 +40,6 @@ def game(choices: HouseRules, house: House) -> Game[AnimeSheet]:
         about_defences="Entangle can lock their weapon. Counterstrike can hit back, and costs your next turn.",
         files=files,
         settings=(book.METHOD, book.SCALE),
-        topics=(*_TOPICS, *house_topic(house_rule_editor, house)),
+        topics=lambda: (*_TOPICS, *house_topic(house_rule_editor, house)),
         house_rule_editor=house_rule_editor,
     )

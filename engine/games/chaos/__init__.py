@@ -35,6 +35,6 @@ def game(choices: HouseRules, house: House) -> Game[ChaosSheet]:
         gear=gear,
         fights=fights,
         files=files,
-        topics=(*_TOPICS, *house_topic(house_rule_editor, house)),
+        topics=lambda: (*_TOPICS, *house_topic(house_rule_editor, house)),
         house_rule_editor=house_rule_editor,
     )

@@ -4,7 +4,8 @@
 The other modules implement the protocols in `engine.rules.game` from that rulebook.
 """
 
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache, partial
 
 from engine.games.custom import display, editing, files, loading
 from engine.games.custom.actions import Actions
@@ -16,7 +17,9 @@ from engine.games.custom.follow_ups import FollowUps
 from engine.games.custom.gear import gear
 from engine.games.custom.random_tables import read_random_tables
 from engine.games.custom.rulebook import Rulebook, digest_of
+from engine.games.custom.sharing import reading_starters, weight_of
 from engine.games.custom.sheet import CustomSheet
+from engine.games.custom.starter_files import starter_texts
 from engine.games.custom.templates import template
 from engine.games.custom.topics import topics
 from engine.games.custom.traits import on_the_sheet
@@ -25,7 +28,20 @@ from engine.rules.game import Game, Helping
 
 def load_game(text: str) -> Game[CustomSheet]:
     """Return the game that a file describes, or refuse the file. This may take a good part of a second."""
-    return loading.load(text, lambda file: _game(Rulebook(file, digest_of(text))))
+    starters()  # so that it can share their parts
+    return _load(text)
+
+
+@cache
+def starters() -> list[Game[CustomSheet]]:
+    """Return the starters: the games from files that ship with the bot."""
+    with reading_starters():
+        return list(map(_load, starter_texts().values()))
+
+
+def _load(text: str) -> Game[CustomSheet]:
+    game = loading.load(text, lambda file: _game(Rulebook(file.with_shared_entries(), digest_of(text))))
+    return replace(game, weight=weight_of(game))
 
 
 @lru_cache(maxsize=64)
@@ -42,15 +58,12 @@ def _game(book: Rulebook) -> Game[CustomSheet]:
     checks = Checks(book)
     creation = Creation(blank, book.creation_rules)
     fights = Fights(checks, creation)
-    text = file.model_dump_json(exclude_defaults=True)
-    outcomes = len(file.outcomes) + sum(len(action.outcomes or ()) for action in file.actions.values())
     return Game(
         file.name,
         file.about,
         file.aliases,
         id=file.id,
         digest=book.digest,
-        weight=40_000 + 4 * len(text) + 1500 * len(book.stats) + 300 * book.steps + 3500 * outcomes,
         blank=blank,
         creation=creation,
         checks=checks,
@@ -68,7 +81,7 @@ def _game(book: Rulebook) -> Game[CustomSheet]:
         has_follow_ups=bool(file.after),
         allows_switch=checks.allows_switch,
         files=files,
-        topics=topics(book),
+        topics=partial(topics, book),
         switches=book.switches,
         takes_numbers=True,
         pairs_traits=book.pairs_traits,

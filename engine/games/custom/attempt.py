@@ -119,7 +119,7 @@ class Attempt:
         return roll.but(outcome=reached.outcome)
 
     def _with_total_marked(self, roll: Roll, formula: Node) -> Roll:
-        is_copied = self.rules.sources(self.book.stats).copies_sheet(formula)
+        is_copied = self.book.sources(self.rules).copies_sheet(formula)
         return roll.but(total_is_copied=True) if is_copied else roll
 
     def oppose(self, roll: Roll) -> Roll:
@@ -163,7 +163,7 @@ class Attempt:
     def _copies(self, choices: Sequence[Choice], outcome: ConsequenceRule, target: TargetRule | None) -> Copies | None:
         """Return the consequences that would give away the roller's numbers or a secret difficulty, if any would."""
         stats, secret = self.book.stats, self.state.secret
-        sources = Sources(stats, self.rules.lines, secret) if secret else self.rules.sources(stats)
+        sources = Sources(stats, self.rules.lines, secret) if secret else self.book.sources(self.rules)
         rules = [*(choice.consequences for choice in choices), outcome]
         own = [pair for rule in rules for pair in rule.named_formulas]
         on_targets = [pair for rule in (target, *self.rules.targets) if rule for pair in rule.named_formulas]

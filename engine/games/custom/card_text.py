@@ -7,6 +7,7 @@ from functools import cached_property
 
 from engine.dice.tree import Node, names_in
 from engine.games.custom.formulas import Formulas
+from engine.games.custom.sharing import shared
 from engine.text.wording import clipped
 
 _IN_BRACES = re.compile(r"(\{[^{}]*\})")
@@ -78,7 +79,7 @@ def read_card_text(typed: str, formulas: Formulas, usable: Collection[str], line
             first, *others = _AFTER_A_CLAUSE.split(piece)
             clauses[-1].append(first)
             clauses += [[words] for words in others]
-    return CardText(tuple(tuple(clause) for clause in clauses if clause))
+    return shared(CardText(tuple(tuple(clause) for clause in clauses if clause)))
 
 
 def _read_placeholder(

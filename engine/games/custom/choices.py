@@ -18,6 +18,7 @@ from engine.games.custom.consequences import (
     work_out_amounts,
 )
 from engine.games.custom.formulas import Scope, at, middle_face
+from engine.games.custom.sharing import shared
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import Stats
 from engine.text.wording import listed, number
@@ -62,7 +63,7 @@ def read_choice(
         condition = None if entry.when is None else when.read(entry.when, dice=False)
     with at("cost"):
         costs = read_amounts(entry.cost, stats, parse_cost, has_check)
-    return Choice(name, condition, costs, read_rule(entry, stats, after_dice))
+    return shared(Choice(name, condition, costs, read_rule(entry, stats, after_dice)))
 
 
 def total_cost(

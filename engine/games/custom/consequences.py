@@ -20,6 +20,7 @@ from engine.games.custom.editing import refill_full_counters
 from engine.games.custom.evaluation import Evaluator
 from engine.games.custom.formulas import ATTRIBUTE, SKILL, Formulas, Scope, at
 from engine.games.custom.mistakes import checking, has_mistakes, report
+from engine.games.custom.sharing import shared
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import CLASSES, DERIVED, Stats, require_name
 from engine.rules.consequences import Move
@@ -81,6 +82,9 @@ class ConsequenceRule:
         return Amounts(change=change, set=values, refill=self.refill, effect=effect)
 
 
+_NO_CONSEQUENCES = ConsequenceRule()
+
+
 def work_out_amounts(formulas: Mapping[str, Node], evaluate: Evaluate, checked: Checked) -> dict[str, int]:
     """Return each formula's total, by the name of each stat that it is for."""
     amounts: dict[str, int] = {}
@@ -118,7 +122,7 @@ def read_rule(entry: file_schema.Changes, stats: Stats, scope: Scope) -> Consequ
         refill = _read_refill(entry.refill, stats) if isinstance(entry, file_schema.Consequences) else ()
     with at("effect"):
         effect = _read_effect(entry.effect, formulas, stats, parse) if entry.effect else None
-    return ConsequenceRule(change, values, refill, effect)
+    return shared(ConsequenceRule(change, values, refill, effect) or _NO_CONSEQUENCES)
 
 
 def _read_refill(typed_names: Sequence[str], stats: Stats) -> tuple[str, ...]:

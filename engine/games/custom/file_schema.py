@@ -1,8 +1,9 @@
 """The keys and types that a game file may hold, as pydantic models. docs/game-files.md describes them."""
 
 import re
+import sys
 from collections.abc import Callable
-from typing import Annotated, Any, ClassVar, get_args
+from typing import Annotated, Any, ClassVar, Self, get_args
 
 from pydantic import (
     AfterValidator,
@@ -18,6 +19,7 @@ from pydantic import (
 from engine import limits
 from engine.errors import Refusal
 from engine.games.custom.mistakes import StopReading, checking, report
+from engine.games.custom.sharing import shared
 from engine.text.file_errors import PROBLEMS, InvalidFile
 from engine.text.file_models import FileModel, M, at_most, parsed_by, validate
 from engine.text.names import Named, did_you_mean, key, search
@@ -444,6 +446,17 @@ class GameFile(_TomlTable):
     weapons: dict[Name, Weapon] = {}
     npcs: dict[Name, dict[str, Any]] = {}
     random_tables: Annotated[dict[Name, RandomTable], Field(max_length=limits.RANDOM_TABLES)] = {}
+
+    def with_shared_entries(self) -> Self:
+        """Return the file with a starter's copy of each heading and entry that it has in common with one."""
+        headings = {}
+        for heading, value in self:
+            if isinstance(value, dict):
+                value = {sys.intern(name): shared(entry, heading, name) for name, entry in value.items()}
+            elif isinstance(value, list):
+                value = [shared(entry, heading) for entry in value]
+            headings[heading] = shared(value, heading)
+        return self.but(**headings)
 
 
 def read_game_file(document: dict[str, Any]) -> GameFile:

@@ -10,6 +10,7 @@ from engine.games.custom import file_schema
 from engine.games.custom.choices import Choice, read_choice
 from engine.games.custom.formulas import FACE, Scope, at, steps_in
 from engine.games.custom.mistakes import checking, report
+from engine.games.custom.sharing import shared
 from engine.games.custom.stats import Stats, require_name
 from engine.text.names import Named
 
@@ -64,7 +65,7 @@ def read_follow_up(
         most = None if entry.most is None else scope.read(entry.most, dice=False)
     with at("add"):
         add = _by_line(entry.add, lines, scope.read)
-    return FollowUpRule(choice, reroll, most, add, entry.keep_better, entry.times)
+    return shared(FollowUpRule(choice, reroll, most, add, entry.keep_better, entry.times))
 
 
 def _by_line(entries: Mapping[str, str], lines: list[Named], parse: Callable[[str], Node]) -> dict[str, Node]:

@@ -10,6 +10,7 @@ from engine.dice.tree import Name, Node, Operation, Pool, children, has_dice, na
 from engine.errors import Refusal
 from engine.games.custom.mistakes import StopReading, checking, report
 from engine.games.custom.mistakes import at as at
+from engine.games.custom.sharing import shared
 from engine.text.names import Named, key
 
 GIVEN = VALUE, SKILL, ATTRIBUTE, DIFFICULTY, MODIFIER = ("value", "skill", "attribute", "difficulty", "modifier")
@@ -94,7 +95,7 @@ class Formulas:
         if self.steps > MOST_STEPS:
             report(f"A game's formulas can have {MOST_STEPS:,} names, dice and operators in all.")
             raise StopReading
-        return node
+        return shared(node)
 
     def _refuse_name_of_a_max(self, typed: str, local: Mapping[str, str]) -> None:
         """Refuse a name such as `hp_max`, for which the nearest name, `hp`, would be the wrong advice."""

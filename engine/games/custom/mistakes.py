@@ -95,6 +95,12 @@ def at(*path: str | int) -> Iterator[None]:
         collector.path = outer
 
 
+def current_path() -> Path:
+    """Return the place in the file that is being read."""
+    collector = _collector.get()
+    return collector.path if collector else ()
+
+
 @contextmanager
 def checking(*path: str | int) -> Iterator[None]:
     """Do as `at` does, but record a refusal from the block and carry on after it."""

@@ -20,7 +20,16 @@ from engine.games.custom.formulas import (
     steps_in,
 )
 from engine.games.custom.mistakes import checking, has_mistakes, report
-from engine.games.custom.roll_rules import IN_A_CHECK, Lines, RollRules, read_lines, read_outcomes, read_show
+from engine.games.custom.roll_rules import (
+    IN_A_CHECK,
+    Lines,
+    RollRules,
+    formulas_of,
+    read_lines,
+    read_outcomes,
+    read_show,
+)
+from engine.games.custom.sharing import shared
 from engine.games.custom.stats import ON_THE_SHEET, Stats, require_name, require_trait
 from engine.games.custom.targets import TargetRule, read_target
 from engine.rules.consequences import GameAction
@@ -51,8 +60,6 @@ class PlayRules:
                 formulas.declare(heading, Named(name, entry.about, entry.aliases))
         self.new_words = formulas.new_words(AMOUNT, SUCCESS)
         self._on_sheet = Scope(formulas, stats, ON_THE_SHEET)
-        self.known_before_dice = {*stats, *file.switches, *file.after, *GIVEN}
-        self.known_after_dice = {*self.known_before_dice, *file.roll}
         self._action_lines = self._spell_action_lines()
         self.line_names = {*file.roll, *self._action_lines.values()}
 
@@ -65,6 +72,16 @@ class PlayRules:
         for name, action in file.actions.items():
             with at("actions", name):
                 self.actions[name] = self._read_action(name, action)
+
+    @property
+    def known_before_dice(self) -> set[str]:
+        """The names that a check's first line can use."""
+        return {*self._stats, *self._file.switches, *self._file.after, *GIVEN}
+
+    @property
+    def known_after_dice(self) -> set[str]:
+        """The names that a check's outcomes can use."""
+        return {*self.known_before_dice, *self._file.roll}
 
     def _spell_action_lines(self) -> dict[str, str]:
         """Return one spelling for each name that actions give their lines, by key, so that a follow-up can name it."""
@@ -104,7 +121,8 @@ class PlayRules:
             opposed = None if file.check.opposed is None else scope.read(file.check.opposed)
         with at("check", "show"):
             show = read_show(file.check.show, self._after_dice(scope))
-        check = RollRules(lines, outcome_rules, opposed, show, self._fitting(file.roll))
+        uses = frozenset[str]().union(*map(names_in, formulas_of(lines, outcome_rules, opposed)))
+        check = shared(RollRules(lines, outcome_rules, uses, opposed, show, self._fitting(file.roll)), "check")
         with at("roll"):
             self._check_quick(*_size_of(check.formulas), check.uses, "a check")
         return check
@@ -157,7 +175,7 @@ class PlayRules:
             report("The action's target has a save, so those of its outcomes can't have one too.")
 
         targets = [*rules.targets, *([target] if target else [])]
-        rules.also_uses = choice.uses.union(target.uses if target else ())
+        rules = shared(replace(rules, also_uses=shared(choice.uses.union(target.uses if target else ()))))
         in_difficulty = set() if difficulty is None or isinstance(difficulty, str) else names_in(difficulty)
         listed = GameAction(
             name,
@@ -170,7 +188,7 @@ class PlayRules:
             while_down=bool(entry.while_down),
             keeps_npcs_turn=entry.while_down is True,
         )
-        return ActionRule(listed, choice, rules, difficulty, target)
+        return ActionRule(shared(listed), choice, rules, difficulty, target)
 
     def _read_own_lines(self, entry: file_schema.Action, scope: Scope) -> tuple[Lines, Scope]:
         """Parse an action's `roll`, and return its lines with the scope of whatever comes after them."""
@@ -187,18 +205,20 @@ class PlayRules:
         return lines, replace(scope, usable={*scope.usable, *local.values()})
 
     def _read_roll(self, entry: file_schema.Action, own_lines: Lines, scope: Scope, after_dice: Scope) -> RollRules:
-        base = self.check if entry.check else RollRules((), ())
+        base = self.check if entry.check else RollRules((), (), frozenset())
         outcome_rules = read_outcomes(entry.outcomes, self._stats, scope, after_dice)
         for index, outcome in enumerate(entry.outcomes):
             with at("outcomes", index + 1):
                 target = self._read_target(outcome.target, after_dice)
-            outcome_rules[index] = replace(outcome_rules[index], target=target)
+                outcome_rules[index] = shared(replace(outcome_rules[index], target=target))
         with at("show"):
             show = read_show(entry.show, after_dice) or base.show
         lines = [*base.lines, *own_lines]
         own_formulas = [*(formula for _, formula in own_lines), *(rule.when or 0 for rule in outcome_rules)]
-        uses = set().union(*map(names_in, own_formulas), base.line_uses if outcome_rules else base.uses)
-        rules = RollRules(lines, outcome_rules or base.outcome_rules, None, show, self._offered(entry, lines), uses)
+        uses = frozenset[str]().union(*map(names_in, own_formulas), base.line_uses if outcome_rules else base.uses)
+        rules = RollRules(
+            lines, outcome_rules or base.outcome_rules, shared(uses), None, show, self._offered(entry, lines)
+        )
         steps, pools = _size_of(own_formulas)
         if entry.check:
             steps, pools = steps + self._check_size[0], pools + self._check_size[1]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from engine.dice.rolls import Outcome
@@ -13,7 +13,7 @@ from engine.games.custom.consequences import ConsequenceRule, read_rule
 from engine.games.custom.follow_up_rules import FollowUpRule
 from engine.games.custom.formulas import DIFFICULTY, GIVEN, Scope, at
 from engine.games.custom.mistakes import report
-from engine.games.custom.secrecy import Sources
+from engine.games.custom.sharing import shared
 from engine.games.custom.stats import ON_THE_SHEET, Stats
 from engine.games.custom.targets import TargetRule
 from engine.text.names import key
@@ -40,39 +40,37 @@ class OutcomeRule:
         return "otherwise" if self.when is None else f"if {self.when}"
 
 
+@dataclass(frozen=True, eq=False)
 class RollRules:
     """A roll's lines and outcomes, with what can be known of them before any die is rolled.
 
     Most of that is found on first use, since each of a file's actions has its own, and may share long lines.
     """
 
-    def __init__(
-        self,
-        lines: Lines,
-        outcome_rules: Sequence[OutcomeRule],
-        opposed: Node | None = None,
-        show: CardText | None = None,
-        follow_ups: Sequence[FollowUpRule] = (),
-        uses: set[str] | None = None,
-    ) -> None:
-        self.lines = lines
-        self.outcome_rules = outcome_rules
-        self.opposed = opposed  # what the two sides of an opposed check compare
-        self.show = show or CardText()
-        self.follow_ups = follow_ups
-        conditions = [rule.when for rule in outcome_rules if rule.when is not None]
-        self.formulas = [*(formula for _, formula in lines), *conditions, opposed or 0]
-        self.uses: set[str] = set().union(*map(names_in, self.formulas)) if uses is None else uses  # every name in them
-        self.also_uses: frozenset[str] = frozenset()  # the names in the rest of its action
-        self.outcome_index = _first_that_holds(conditions)  # one formula that picks the outcome, for the odds
-        self.weakest_success = next((rule for rule in reversed(outcome_rules) if rule.outcome.success), None)
-        self.targets = [rule.target for rule in outcome_rules if rule.target]
-        self._sources: Sources | None = None
+    lines: Lines
+    outcome_rules: Sequence[OutcomeRule]
+    uses: frozenset[str]  # every name in its formulas
+    opposed: Node | None = None  # what the two sides of an opposed check compare
+    show: CardText = field(default_factory=CardText)
+    follow_ups: Sequence[FollowUpRule] = ()
+    also_uses: frozenset[str] = frozenset()  # the names in the rest of its action
 
-    def sources(self, stats: Stats) -> Sources:
-        """Return where its lines come from, in a game with these stats."""
-        self._sources = self._sources or Sources(stats, self.lines)
-        return self._sources
+    @property
+    def formulas(self) -> list[Node]:
+        return formulas_of(self.lines, self.outcome_rules, self.opposed)
+
+    @property
+    def outcome_index(self) -> Node:
+        """One formula that picks the outcome, for the odds."""
+        return _first_that_holds([rule.when for rule in self.outcome_rules if rule.when is not None])
+
+    @cached_property
+    def weakest_success(self) -> OutcomeRule | None:
+        return next((rule for rule in reversed(self.outcome_rules) if rule.outcome.success), None)
+
+    @cached_property
+    def targets(self) -> list[TargetRule]:
+        return [rule.target for rule in self.outcome_rules if rule.target]
 
     @cached_property
     def inputs(self) -> list[str]:
@@ -85,7 +83,7 @@ class RollRules:
         return set().union(*self._names_in_lines.values())
 
     @cached_property
-    def all_uses(self) -> set[str]:
+    def all_uses(self) -> frozenset[str]:
         """Every name in its formulas, its words and its consequences."""
         parts = [part for rule in self.outcome_rules for part in (rule.text, rule.consequences, rule.target) if part]
         return self.uses.union(self.also_uses, self.show.uses, *(part.uses for part in parts))
@@ -175,6 +173,12 @@ class RollRules:
         return has_target or dice_signs == {-1}
 
 
+def formulas_of(lines: Lines, outcome_rules: Sequence[OutcomeRule], opposed: Node | None = None) -> list[Node]:
+    """Return the formulas of these lines and of these outcomes' conditions, and the one for opposed checks."""
+    conditions = [rule.when for rule in outcome_rules if rule.when is not None]
+    return [*(formula for _, formula in lines), *conditions, opposed or 0]
+
+
 def read_lines(entries: Mapping[str, str], scope: Scope) -> Lines:
     """Parse a roll's lines, each of which can use the scope's names and the lines above it."""
     usable = set(scope.usable)
@@ -207,7 +211,7 @@ def read_outcomes(
         outcome = Outcome(name=entry.name, success=entry.success, text=entry.text or entry.about)
         with at("outcomes", position):
             text, consequences = read_show(outcome.text, after_dice), read_rule(entry, stats, after_dice)
-        rules.append(OutcomeRule(outcome, when, has_dice(when or 0), text, consequences))
+            rules.append(shared(OutcomeRule(outcome, when, has_dice(when or 0), text, consequences)))
     return rules
 
 

@@ -56,7 +56,7 @@ def of_action(action: ActionRule, check: RollRules) -> list[str]:
     own_lines = action.rules.lines[len(check.lines) if action.listed.has_check else 0 :]
     phrases += [f"{name} = {formula}" for name, formula in own_lines]
     phrases += [*of_choice(action.choice), *_of_target(action.target)]
-    for rule in action.rules.outcome_rules if action.rules.outcome_rules is not check.outcome_rules else ():
+    for rule in action.rules.outcome_rules if action.rules.outcome_rules != check.outcome_rules else ():
         results = ", ".join([*of_consequences(rule.consequences), *_of_target(rule.target)])
         phrases.append(f"{rule.outcome.name} {rule.condition_in_words}" + (f" ({results})" if results else ""))
     return phrases

@@ -15,6 +15,7 @@ from engine.games.custom.hits import read_hit
 from engine.games.custom.mistakes import checking
 from engine.games.custom.play_rules import PlayRules
 from engine.games.custom.roll_rules import RollRules
+from engine.games.custom.secrecy import Sources
 from engine.games.custom.stats import ON_THE_SHEET, Stats, require_name
 from engine.games.custom.weapon_rules import WeaponReader
 from engine.rules.plans import Level
@@ -40,6 +41,7 @@ class Rulebook:
         self.file = file
         self.digest = digest
         self._formulas = Formulas()
+        self._sources: dict[RollRules, Sources] = {}
         self.stats = Stats(file, self._formulas)
         self.traits = self.stats.traits
         self.pairs_traits = file.check.traits > 1
@@ -62,7 +64,6 @@ class Rulebook:
         self.weapons = weapons.read(("weapons",), file.weapons)
         self.npc_attacks = weapons.read_npc_attacks()
         self.rolls = {name: self._saved_roll(name, entry.formula) for name, entry in file.rolls.items()}
-        self.steps = self._formulas.steps
 
     @property
     def help(self) -> int:
@@ -80,6 +81,12 @@ class Rulebook:
         if action and action not in self.play.actions:
             raise Refusal(f"{self.file.name} has no action called {action} now.")
         return self.play.actions[action].rules if action else self.check
+
+    def sources(self, rules: RollRules) -> Sources:
+        """Return where a roll's lines come from. Other games may share the rules, so this is not kept with them."""
+        if rules not in self._sources:
+            self._sources[rules] = Sources(self.stats, rules.lines)
+        return self._sources[rules]
 
     def _read_difficulties(self) -> list[Level]:
         levels: list[Level] = []

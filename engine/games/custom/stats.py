@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from engine import limits
@@ -11,6 +12,7 @@ from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.formulas import Formulas, at, steps_in
 from engine.games.custom.mistakes import checking, has_mistakes, report
+from engine.games.custom.sharing import shared
 from engine.rules.sheets import Trait, exact_trait
 from engine.text.names import Named, did_you_mean, exact, key
 from engine.text.wording import quoted
@@ -52,6 +54,11 @@ class Stat:
     def formulas(self) -> list[Node]:
         return [self.formula] if self.top is None else [self.formula, self.top]
 
+    @cached_property
+    def uses(self) -> tuple[str, ...]:
+        """Every name in its formulas."""
+        return tuple(sorted(set().union(*map(names_in, self.formulas))))
+
     def clamp(self, value: int) -> int:
         """Return the value that is nearest to this one within the stat's range."""
         return max(self.low, min(self.high, value))
@@ -81,10 +88,11 @@ class Stats(dict[str, Stat]):
     """All of a game's stats by name, ordered so that each comes after those that it depends on."""
 
     def __init__(self, file: file_schema.GameFile, formulas: Formulas) -> None:
-        self.listed = _Reader(file, formulas).read_all()  # in the file's order
-        self._uses = {stat.name: sorted(set().union(*map(names_in, stat.formulas))) for stat in self.listed}
+        # In the file's order.
+        self.listed = [shared(stat, stat.kind, stat.name) for stat in _Reader(file, formulas).read_all()]
+        self._uses = {stat.name: stat.uses for stat in self.listed}
         super().__init__(self._in_dependency_order())
-        self._places = {name: place for place, name in enumerate(self)}
+        self._places = shared({name: place for place, name in enumerate(self)}, "places")
         self.health = self._find_health(file)
         self.traits = tuple(stat.trait for stat in self.listed if stat.can_check)
         self._extended: dict[tuple[tuple[str, str], ...], Stats] = {}
@@ -99,7 +107,7 @@ class Stats(dict[str, Stat]):
             extended.update({stat.name: stat for stat in own})
             extended.listed = [*self.listed, *own]
             extended.traits = (*self.traits, *(stat.trait for stat in own))
-            extended._uses = self._uses | {stat.name: [] for stat in own}
+            extended._uses = self._uses | {stat.name: () for stat in own}
             extended._places = {name: place for place, name in enumerate(extended)}
             if len(self._extended) >= _MOST_EXTENDED:
                 self._extended.clear()
@@ -121,7 +129,7 @@ class Stats(dict[str, Stat]):
             except CycleError as error:
                 cycle = error.args[1][::-1]
             report(f"it rests on itself: {' → '.join(cycle[:9])}.", by_name[cycle[0]].kind, cycle[0])
-            self._uses[cycle[0]] = []
+            self._uses[cycle[0]] = ()
 
     def _find_health(self, file: file_schema.GameFile) -> Stat | None:
         names = [name for name, counter in file.counters.items() if counter.health]

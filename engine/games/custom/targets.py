@@ -11,6 +11,7 @@ from engine.games.custom import file_schema
 from engine.games.custom.consequences import Checked, ConsequenceRule, Evaluate, read_rule
 from engine.games.custom.formulas import Scope, at
 from engine.games.custom.mistakes import checking, report
+from engine.games.custom.sharing import shared
 from engine.games.custom.stats import Stats, require_trait
 
 _DAMAGE, _HEALING, _DIFFICULTY = "Damage", "Healing", "Difficulty"
@@ -64,7 +65,7 @@ def read_target(
     if entry.save is None:
         if entry.difficulty is not None or entry.half:
             report('difficulty and half are for a save. Name what the targets roll, as in save = "Wits".')
-        return TargetRule(formulas, consequences, None)
+        return shared(TargetRule(formulas, consequences, None))
     save = Save(trait="", half=entry.half)
     with checking("save"):
         save = save.but(trait=require_trait(entry.save, stats, in_pairs).name)
@@ -76,4 +77,4 @@ def read_target(
         else:
             formulas[_DIFFICULTY] = difficulty
             save = save.but(rests_on_sheet=bool(names_in(difficulty)))
-    return TargetRule(formulas, consequences, save)
+    return shared(TargetRule(formulas, consequences, save))

@@ -103,7 +103,9 @@ def parse(text: str) -> Parsed:
     errors: list[SyntaxMistake] = []
     for _ in range(min(MOST_MISTAKES, _MOST_PARSED // (len(plain) + 1))):
         try:
-            return Parsed(tomllib.loads(mended := "\n".join(lines)), mended, errors)
+            document = tomllib.loads(mended := "\n".join(lines))
+            repr(document)  # fails on a huge number in hexadecimal, which would otherwise fail wherever it was shown
+            return Parsed(document, mended, errors)
         except tomllib.TOMLDecodeError as error:
             cause, _, place = str(error).rpartition(" (at ")
             number = int(found[0]) if (found := re.search(r"\d+", place)) else len(lines)

@@ -7,6 +7,7 @@ from engine.dice.tree import Node
 from engine.games.custom import file_schema
 from engine.games.custom.formulas import Formulas, at
 from engine.games.custom.mistakes import checking
+from engine.games.custom.sharing import shared
 from engine.games.custom.stats import ON_THE_SHEET, Stats, require_trait
 from engine.text.file_errors import Path
 from engine.text.names import Named, key
@@ -41,7 +42,7 @@ class WeaponReader:
 
     def read(self, path: Path, entries: Mapping[str, file_schema.Weapon]) -> dict[str, WeaponRule]:
         """Return the weapons that are listed at this place in the file."""
-        return {name: self._weapon((*path, name), name, entry) for name, entry in entries.items()}
+        return {name: shared(self._weapon((*path, name), name, entry), *path, name) for name, entry in entries.items()}
 
     def read_npc_attacks(self) -> list[NpcAttacks]:
         """Return the attacks of each NPC that has any. A number on the sheet called Attacks wins over the key."""

@@ -165,4 +165,4 @@ def test_the_report_and_the_rules_cover_the_new_keys():
     assert [doubt for doubt in review.doubts if "Wight" not in doubt] == [
         "“{exp}” is shown as it is written, since it has dice, or a name that can't be used there. Did you mean XP?"
     ]
-    assert "costs 2 Oil; on each target: damage 2d6, difficulty 1, Eye saves for half" in str(game.topics)
+    assert "costs 2 Oil; on each target: damage 2d6, difficulty 1, Eye saves for half" in str(game.topics())
