@@ -3,18 +3,24 @@
 import itertools
 import json
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
 
 from sqlalchemy import insert, make_url, select
 
-from benchmarks.players import D20_SHEET, SHEET
+from benchmarks.players import SHEET
 from engine.actors import Actor
+from engine.characters import creation
 from engine.characters.character import Character, Origin, Status
 from engine.checks import rolling
 from engine.checks.reading import read_check
 from engine.files import character_file
 from engine.games.custom import load_game
+from engine.games.custom.formulas import middle_face
 from engine.journal.actions import Action, Change, Kind, Visibility, changing_settings
+from engine.rules.game import Game
+from engine.rules.sheets import Draft
 from engine.text.json_files import read_json
 from storage.commits import Commit, commit_together
 from storage.database import Database
@@ -24,13 +30,25 @@ from storage.queries import journal
 from storage.schema import characters
 from storage.store import Store, TableLookup
 
+_load_game = lru_cache(maxsize=1)(load_game)
+
+
+def suggested_sheet(game: Game[Any]) -> Any:
+    """Return the sheet that a game suggests for a new character whose dice all fall in the middle."""
+    draft, _ = creation.with_dice(game, Draft(game=game.id, method=game.creation.methods()[0].id), middle_face)
+    return game.creation.finish(draft.but(answers=game.creation.suggest(draft))).with_starting_values(middle_face)
+
 
 async def seed(
-    address: str, players: Sequence[tuple[int, int]], rolls_each: int = 0, game_file: str = "", first_id: int = 1
+    address: str,
+    players: Sequence[tuple[int, int]],
+    rolls_each: int = 0,
+    game_file: Callable[[int], str] | None = None,
+    first_id: int = 1,
 ) -> None:
     """Give each (server, user) a character, and rolls that are interleaved as after months of play.
 
-    With the d20 starter as `game_file`, each table plays a version of its own.
+    `game_file` gives the text of each server's game, if that is not the built-in one.
     """
     store, ids, faces = Store(Database(address)), itertools.count(first_id), random.Random(0)
     await upgrade(store.database)
@@ -43,19 +61,21 @@ async def seed(
         lookup = TableLookup(guild, guild)
         table = (await store.find_table(lookup)).table
         if game_file:
-            game = load_game(text := f"{game_file}# {guild}")
+            game = _load_game(text := game_file(guild))
             async with store.write(Actor(next(ids), guild, "GM", guild, 0, table, is_gm=True), dice, next(ids)) as work:
                 work.keep_game_files({game.digest: text})
                 await work.record(changing_settings(Kind.GAME, table, table.settings.with_game(game)))
             table = (await store.find_table(lookup)).table
-        document = json.dumps(D20_SHEET if game_file else SHEET).encode()
-        imported = character_file.read(read_json(document), table.settings.games)
+            sheet = suggested_sheet(game)
+        else:
+            imported = character_file.read(read_json(json.dumps(SHEET).encode()), table.settings.games)
+            game, sheet = imported.game, imported.sheet.with_starting_values(lambda sides: sides)
         blank = Character(
             table_id=table.id,
             owner_id=0,
-            name=imported.name,
-            game=imported.game,
-            sheet=imported.sheet.with_starting_values(lambda sides: sides),
+            name="Mika",
+            game=game,
+            sheet=sheet,
             origin=Origin.IMPORTED,
             active=True,
         )
