@@ -1,5 +1,6 @@
 """Carrying out pending deletions and removing failed imports, in transactions so short that play hardly waits."""
 
+import math
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -58,7 +59,7 @@ async def clear(database: Database, deletion_id: int) -> None:
 
 async def _delete(database: Database, table: Table, condition: ColumnElement[bool]) -> None:
     """Delete rows in batches. They differ a hundredfold in size, so each batch is sized by how long the last took."""
-    batch_size = _FEWEST_ROWS
+    batch_size, quickest = _FEWEST_ROWS, math.inf
     key = tuple_(*table.primary_key) if len(table.primary_key) > 1 else table.primary_key.columns[0]
     while True:
         rows = (await database.execute(select(*table.primary_key).where(condition).limit(batch_size))).all()
@@ -70,7 +71,9 @@ async def _delete(database: Database, table: Table, condition: ColumnElement[boo
             await connection.execute(delete(table).where(condition, key.in_(keys)))
         if len(rows) < batch_size:
             return
-        was_quick = time.monotonic() - started < _QUICK_SECONDS
+        seconds = time.monotonic() - started
+        quickest = min(quickest, seconds)  # about what a commit costs however few its rows, which a slow disk raises
+        was_quick = seconds - quickest < _QUICK_SECONDS
         batch_size = min(_MOST_ROWS, 2 * batch_size) if was_quick else max(_FEWEST_ROWS, batch_size // 2)
 
 

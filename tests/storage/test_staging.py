@@ -8,6 +8,8 @@ import json
 import time
 from contextlib import suppress
 from functools import partial
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
@@ -266,3 +268,13 @@ def test_whatever_is_stored_either_travels_or_is_meant_to_stay_behind():
     for name, record in travels.items():
         left = set(metadata.tables[name].c.keys()) - set(record.model_fields) - made_afresh
         assert left == (in_the_character_file if name == "characters" else set())
+
+
+async def test_erasing_on_a_slow_disk_still_deletes_many_rows_in_each_commit(store, monkeypatch):
+    await bring_in(store, partial(asyncio.sleep, 0))
+    readings = itertools.count(step=0.25)  # every commit seems to take this long
+    monkeypatch.setattr(clearing, "time", SimpleNamespace(monotonic=partial(next, readings)))
+    with patch.object(store.database, "write", wraps=store.database.write) as transactions:
+        await erase_table(store, await actor(store))
+    assert await wounds_and_lines(store) == ([], 0)
+    assert transactions.call_count < 30  # for 3,000 rows
