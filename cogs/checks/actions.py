@@ -283,7 +283,7 @@ class Actions(commands.Cog):
             able = Order.of(work.scene, _open_turn(work, TappedTurn(fight_id, revision))).able
         menus = []
         for character in able:
-            available = actions.available_actions(character)
+            available = actions.actions_on_turn(character)
             for start in range(0, len(available), MOST_OPTIONS):
                 page = available[start : start + MOST_OPTIONS]
                 prompt = f"{character.name}: {page[0].name} to {page[-1].name}…" if start else f"{character.name}…"

@@ -37,12 +37,8 @@ _INSTEAD = "/newchar makes a character of your own."
 async def _models(ctx: Context, work: Work) -> list[Listed]:
     """Return what can be copied. Of namesakes, a kept template wins, then a game file's, and then a character."""
     found = listing(await work.characters.templates(), for_gm=True)
+    found += pickers.file_templates(ctx, found)
     names = {entry.keys[0] for entry in found}
-    for game in sorted(ctx.games.values(), key=lambda game: game.id != ctx.settings.game):
-        for model in npcs.templates_of(ctx.actor.table.id, game):
-            name = f"{model.name} ({game.id})" if key(model.name) in names else model.name
-            found.append(Listed(name, f"template in {game.name}", character=model))
-            names.add(key(name))
     characters = listing(await work.characters.readable(), for_gm=True)
     return found + [entry for entry in characters if entry.keys[0] not in names]
 

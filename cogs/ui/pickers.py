@@ -12,8 +12,9 @@ from engine.characters import choosing
 from engine.characters.character import EVERYONE, Character
 from engine.characters.choosing import Listed, find_character, find_many, identify, is_everyone, listing, split_list
 from engine.combat.attack import is_under_attack
+from engine.combat.npcs import templates_of
 from engine.errors import Refusal, Remedy, Unclear, reading
-from engine.text.names import Named, exact, matches
+from engine.text.names import Named, exact, key, matches
 from storage.work import Work
 
 T = TypeVar("T")
@@ -67,6 +68,17 @@ async def require_own_list(ctx: Context, work: Work, typed: str, own: Sequence[C
         listed = listing(own, for_gm=False)
         names = [item.name for item in split_list(typed, listed) if not matches(item.name, others)]
         await require_own(ctx, work, names, listed)
+
+
+def file_templates(ctx: Context, others: Sequence[Named]) -> list[Listed]:
+    """Return, to a GM, the templates in the table's game files. One whose name is taken has its game's id after it."""
+    found, names = [], {entry.keys[0] for entry in others}
+    for game in sorted(ctx.games.values(), key=lambda game: game.id != ctx.settings.game) if ctx.is_gm else ():
+        for template in templates_of(ctx.actor.table.id, game):
+            name = f"{template.name} ({game.id})" if key(template.name) in names else template.name
+            found.append(Listed(name, f"template in {game.name}", character=template))
+            names.add(key(name))
+    return found
 
 
 async def one(

@@ -18,6 +18,7 @@ from engine.journal.events import Stopped
 from engine.journal.lines import Line
 from engine.journal.state import Scene
 from engine.rules.consequences import Move
+from engine.rules.sheets import Unit
 
 
 class Share(Flag):
@@ -119,7 +120,7 @@ class Ledger:
 
 def _moved(character: Character, amounts: Amounts) -> tuple[Character, Sequence[Move]]:
     rules = character.game.consequences
-    if rules is None or character.parts.is_stand_in or not (amounts.change or amounts.set or amounts.refill):
+    if rules is None or character.parts.is_stand_in or not amounts.changes_sheet:
         return character, ()
     sheet, moves = rules.apply(character.sheet, amounts)
     return character.but(sheet=sheet), moves
@@ -137,15 +138,17 @@ def _share_of(amounts: Amounts, character: Character, share: Share) -> Amounts:
         change={name: amount for name, amount in amounts.change.items() if is_shared(name)},
         set={name: value for name, value in amounts.set.items() if is_shared(name)},
         refill=tuple(filter(is_shared, amounts.refill)),
+        ticks=amounts.ticks if Share.OWN in share else {},
         effect=amounts.effect if Share.OWN in share else None,
     )
 
 
 def _without(character: Character, delta: Delta) -> Character:
     pairs = [(before, after) for before, after in delta.readings if before and after and not after.item]
-    character, _ = _moved(
-        character, Amounts(change={after.name: before.value - after.value for before, after in pairs})
-    )
+    change = {after.name: before.value - after.value for before, after in pairs}
+    readings = [(before or after, before is not None) for before, after in delta.readings]
+    ticks = {reading.name: was_ticked for reading, was_ticked in readings if reading and reading.unit is Unit.TICK}
+    character, _ = _moved(character, Amounts(change=change, ticks=ticks))
     for edit in delta.edits:
         if edit.path == ("parts", "wounds"):
             character = character.with_parts(wounds=max(0, character.parts.wounds + edit.before - edit.after))

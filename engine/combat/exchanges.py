@@ -95,6 +95,8 @@ def _note_moves(exchange: Exchange[Sheet], check: Roll, moves: Sequence[Move]) -
     for name in check.consequences.left_out:
         exchange.note(Side.ATTACKER, "left out", name)
     for amounts in (*check.consequences.own, check.consequences.outcome):
+        for name, is_ticked in amounts.ticks.items():
+            exchange.note(Side.ATTACKER, "ticked" if is_ticked else "unticked", name)
         if amounts.effect:
             exchange.note(Side.ATTACKER, "effect", amounts.effect.name)
 

@@ -136,7 +136,7 @@ def acts_while_down(character: Character) -> bool:
     if actions is None or character.parts.is_stand_in or not character.is_down:
         return False
     available = actions.available(character.sheet, is_down=True)
-    return any(action.keeps_npcs_turn or not character.is_npc for action in available)
+    return any(action.in_fight and (action.keeps_npcs_turn or not character.is_npc) for action in available)
 
 
 def is_passed_over(character: Character) -> bool:

@@ -32,10 +32,15 @@ class Amounts(FrozenModel):
     change: dict[str, int] = {}
     set: dict[str, int] = {}
     refill: tuple[str, ...] = ()
+    ticks: dict[str, bool] = {}  # skills to tick or untick
     effect: NewEffect | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.change or self.set or self.refill or self.effect)
+        return self.changes_sheet or self.effect is not None
+
+    @property
+    def changes_sheet(self) -> bool:
+        return bool(self.change or self.set or self.refill or self.ticks)
 
     def without(self, names: Collection[str]) -> "Amounts":
         """Return these amounts, less those for the named numbers and effect."""

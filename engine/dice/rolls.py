@@ -141,8 +141,10 @@ class Roll(FrozenModel):
 
     @property
     def title(self) -> str:
-        """What was attempted: the action, the trait, or both."""
-        return f"{self.action} · {self.what}" if self.action and self.what else self.action or self.what
+        """What was attempted: the action, the trait, or both. An action such as Sanity Roll names its own trait."""
+        if self.action and self.what and not f"{self.action} ".startswith(f"{self.what} "):
+            return f"{self.action} · {self.what}"
+        return self.action or self.what
 
     @property
     def success(self) -> bool | None:

@@ -56,6 +56,8 @@ def _stays_empty(was: SheetValue | None, now: SheetValue | None) -> bool:
 
 def moved(was: SheetValue | None, now: SheetValue | None) -> str:
     """Describe one number or item on a sheet, before and after."""
+    if (reading := was or now) and reading.unit is Unit.TICK:
+        return f"{reading.name} {'ticked' if now else 'unticked'}"
     if was:
         return labelled(_label(was), f"{_value(was)} → {_value(now) if now else 'none'}")
     return f"{_label(now)}: {_value(now)}" if now else ""
@@ -121,7 +123,7 @@ def _value(reading: SheetValue) -> str:
     amount = (
         dice_count(reading.value) if reading.unit is Unit.DICE else f"{number(reading.value)} {reading.unit}".strip()
     )
-    amount += "" if reading.most is None else f"/{reading.most}"
+    amount += f"/{reading.most}" if reading.most else ""
     return f"{reading.item} ({amount})" if reading.item else amount
 
 

@@ -39,6 +39,11 @@ def available_actions(character: Character) -> Sequence[GameAction]:
     return actions.available(character.sheet, character.is_down)
 
 
+def actions_on_turn(character: Character) -> list[GameAction]:
+    """Return the available actions that a turn in a fight offers."""
+    return [action for action in available_actions(character) if action.in_fight]
+
+
 def find_action(character: Character, typed: str, by_gm: bool) -> GameAction:
     """Return the action that was typed, or refuse one that the character can't perform now."""
     actions = character.game.need(character.game.actions, "actions")

@@ -56,6 +56,7 @@ class GameAction(Named):
     has_targets: bool = False
     takes_amount: bool = False
     while_down: bool = False
+    in_fight: bool = True  # a turn's card offers it
     keeps_npcs_turn: bool = False  # an NPC who is down has a turn for it, as a player does
 
 

@@ -24,6 +24,7 @@ class Plan:
     action: str = ""  # the name of the game's action, if it is one. Its trait then may have no name
     amount: Roll | int | None = None  # that the action was given
     is_secret: bool = False  # its difficulty comes from an NPC's numbers
+    is_attack: bool = False
 
     @property
     def amount_total(self) -> int:

@@ -289,6 +289,7 @@ class Unit(StrEnum):
     DICE = "dice"
     EXPERIENCE = "xp"
     MINUTES = "minutes"  # of training
+    TICK = "tick"  # beside a skill, which has no such reading while it is unticked
     ITEM = "item"  # it has no number
 
 

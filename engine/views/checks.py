@@ -16,7 +16,7 @@ from engine.journal.events import Amended, Event, Helped, Stopped, Targeted
 from engine.journal.lines import Line, PublicLine
 from engine.play.follow_ups import OpenRoll
 from engine.rules.consequences import FollowUp
-from engine.rules.sheets import SheetValue
+from engine.rules.sheets import SheetValue, Unit
 from engine.text.wording import together
 from engine.views.models import ChangeView, CheckView, FollowUpView, PublicCheck, RollStepView
 from engine.views.rolls import Shown, from_journal, from_rolls, heading, roll_view
@@ -100,11 +100,12 @@ def step_change_views(step: Step, names_roller: bool = False) -> tuple[ChangeVie
 
 def _merged(deltas: Sequence[Delta]) -> Delta:
     """Return several changes to one sheet as one, in which each number goes from its first value to its last."""
-    readings: dict[str, tuple[SheetValue | None, SheetValue | None]] = {}
+    readings: dict[tuple[str, Unit], tuple[SheetValue | None, SheetValue | None]] = {}
     for delta in deltas:
         for before, after in delta.readings:
             if reading := after or before:
-                readings[reading.name] = readings.get(reading.name, (before,))[0], after
+                name = reading.name, reading.unit
+                readings[name] = readings.get(name, (before,))[0], after
     edits = tuple(edit for delta in deltas for edit in delta.edits)
     return Delta(edits=edits, readings=tuple(pair for pair in readings.values() if pair[0] != pair[1]))
 

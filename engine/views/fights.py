@@ -14,7 +14,7 @@ from engine.dice.rolls import modifier_total
 from engine.journal.actions import Rolled
 from engine.journal.event_text import describe_tick
 from engine.journal.state import Scene
-from engine.play.actions import available_actions
+from engine.play.actions import actions_on_turn
 from engine.play.follow_ups import OpenRoll
 from engine.rules.fighting import Side, Verdict
 from engine.text.names import Named
@@ -94,7 +94,7 @@ def fight_view(scene: Scene, encounter: Encounter) -> FightView:
         others=target_views(others),
         is_won=not foes and any(fighter.is_down for fighter in view.fighters),
         actor_id=player.id if player else 0,
-        actions=tuple(Named(action.name, action.about) for action in available_actions(player)) if player else (),
+        actions=tuple(Named(action.name, action.about) for action in actions_on_turn(player)) if player else (),
         has_npc_actions=any(npc.is_npc and npc.game.actions and not npc.parts.is_stand_in for npc in order.able),
         player_id=order.up[0].owner_id if order.up else None,
     )

@@ -136,7 +136,7 @@ def roll_view(shown: Shown) -> RollView:
         is_opposed=roll.opposed,
         is_blind=is_blind,
         has_working=bool(roll.throws or roll.steps),
-        was_impossible=roll.chance == 0 and not roll.success and not roll.follow_up,
+        was_impossible=roll.chance == 0 and not (roll.success or roll.follow_up or roll.action),
         follow_up=roll.follow_up,
         discarded=f"{outcome(discarded)} · {working(Shown('', discarded, shown.game))}" if discarded else "",
     )

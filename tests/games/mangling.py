@@ -42,7 +42,7 @@ _PARTS = [
         "1/skill",
     ),
     *("count(9d9>3)", "highest(5)", "not ", " and ", " * ", " / ", "(", ")", "-", "if(1d2=1,1d6,0)", "modifier", "0"),
-    *("damage", "1/damage", "(damage)d6", "amount", "face", "success", "renown", "warden"),
+    *("damage", "1/damage", "(damage)d6", "amount", "face", "success", "attack", "ticked", "renown", "warden"),
 ]
 _VALUES = [
     "[]",

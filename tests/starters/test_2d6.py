@@ -63,7 +63,9 @@ async def test_luck_turns_a_miss_and_takes_back_its_xp(session):
 
 async def test_five_xp_buy_an_advance(session):
     await session.gm.use("award", xp=6, character="ida")
-    assert card(await session.do("advance"))[-1] == "XP 6 → 1"
+    assert card(await session.do("advance wits"))[1:] == ["XP 6 → 1 · Wits 2 → 3"]
+    await session.gm.use("award", xp=6, character="ida")
+    assert (await session.do("advance wits")).refused("Advance Wits can't be used now")
 
 
 async def test_a_playbook_raises_a_stat_and_keeps_its_move_to_itself(session):

@@ -44,7 +44,12 @@ async def test_a_20_hits_and_doubles_the_damage_dice(session):
     attack = await session.use(session.ida, "attack", 20, 3, 6, target="ogre", weapon="sword")
     assert "Critical success · d20 (20) +1 = 21" in attack.text
     assert "Damage 2d8 (3, 6) + 1 Might = 10" in attack.text
-    assert card(await session.check("stealth 2", 1))[1] == "Fumble"
+    assert "Fumble" in (await session.use(session.ida, "attack", 1, target="ogre", modifier=15)).text
+
+
+async def test_a_20_and_a_1_decide_no_other_check(session):
+    assert card(await session.check("stealth 2", 1))[1:] == ["Success", "d20 (1) +4 = 5 · 100% chance"]
+    assert card(await session.check("stealth 25", 20))[1:3] == ["Failure", "d20 (20) +4 = 24 · 0% chance"]
 
 
 async def test_a_class_gives_its_own_weapon_and_counters(session):
@@ -58,6 +63,7 @@ async def test_a_class_gives_its_own_weapon_and_counters(session):
 async def test_a_rogue_adds_dice_with_advantage_and_a_fighter_gets_a_second_wind(table):
     session = await Session.start(table, "d20", WIZARD | {"class": "rogue"}, CLERIC | {"class": "fighter"})
     attack = await session.use(session.ida, "attack", 3, 18, 1, 2, 3, target="ren", switches="adv")
+    assert card(attack)[3] == "Ida · against Defence 16"
     assert "Ren: Hit Points 4/12" in attack.text  # 1, and 2 for Grace, and 2 + 3
     assert "4/12 → 10/12" in (await session.use(session.ren, "do", 5, action="second wind")).text
 
@@ -106,7 +112,7 @@ async def test_temporary_hit_points_go_first_and_do_not_add_up(session):
         ([10, 9, 19, 12], "Stable", "Death Saves Made 2/3 → 3/3"),
         ([9, 2, 5], "Dead", "Death Saves Failed 2/3 → 3/3"),
         ([9, 1], "Dead", "Death Saves Failed 1/3 → 3/3"),
-        ([1, 20], "Back on your feet", "Hit Points 0/30 → 1/30"),
+        ([1, 20], "Back on your feet", "Hit Points 0/30 → 1/30\nDeath Saves Failed 2/3 → 0"),
     ],
 )
 async def test_death_saves_end_in_one_of_three_ways(session, faces, outcome, change):

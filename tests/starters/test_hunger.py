@@ -20,10 +20,10 @@ async def test_any_two_traits_make_a_pool(session):
     assert card(await session.check("wits + stealth", 6, 2, 9, 3)) == [
         "Ida · Wits + Stealth · Simple",
         "Success",
-        "Successes: 2 · Dice 6, 2 · Hunger dice 9, 3 · 69% chance",
+        "2 successes · Dice 6, 2 · Hunger dice 9, 3 · 69% chance",
     ]
     assert "Dice 2, 3, 4 · Hunger dice 5, 5" in (await session.check("strength + resolve", 2, 3, 4, 5, 5)).text
-    assert "Successes: 1 · Hunger dice 7 · " in (await session.check("charisma", 7)).text
+    assert "1 success · Hunger dice 7 · " in (await session.check("charisma", 7)).text
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ async def test_any_two_traits_make_a_pool(session):
 async def test_hunger_dice_colour_a_critical_and_a_failure(session, faces, outcome, successes):
     roll = await session.check("wits + stealth", *faces)
     assert card(roll)[1] == outcome
-    assert f"Successes: {successes} · " in roll.text
+    assert f"\n{successes} success" in roll.text
 
 
 async def test_a_rouse_check_raises_hunger_under_six_and_feeding_slakes_it(session):
@@ -57,6 +57,6 @@ async def test_willpower_rerolls_three_failed_dice_and_never_a_hunger_die(sessio
     rerolled = await session.tap(roll, "Reroll Three (1 Willpower)", 6, 7, 2)
     assert card(rerolled)[1:4] == [
         "Success",
-        "Reroll Three: Successes: 2 · Dice 6, 5, 7, 2 · Hunger dice 1, 4",
+        "Reroll Three: 2 successes · Dice 6, 5, 7, 2 · Hunger dice 1, 4",
         "Willpower 4/4 → 3/4",
     ]

@@ -21,17 +21,17 @@ async def test_aspects_are_written_on_the_sheet(session):
 async def test_each_invoke_adds_two_for_a_twist(session):
     roll = await session.check("bold", 1, 1, 2, 3)
     assert card(roll) == ["Ida · Bold · Tricky", "Failure", "4dF (−1, −1, 0, +1) +2 = +1 · 38% chance"]
-    once = await session.tap(roll, "Invoke for 2")
-    assert card(once)[1:4] == ["Success", "Invoke for 2: 4dF (−1, −1, 0, +1) +4 = +3 · Shifts: 1", "Twists 3 → 2"]
+    once = await session.tap(roll, "Invoke for 2 (1 Twist)")
+    assert card(once)[1:4] == ["Success", "Invoke for 2: 4dF (−1, −1, 0, +1) +4 = +3 · 1 shift", "Twists 3 → 2"]
     twice = await session.tap(once, "Invoke for 2")
     assert card(twice)[1] == "Flourish"
-    assert "+6 = +5 · Shifts: 3" in twice.text
+    assert "+6 = +5 · 3 shifts" in twice.text
 
 
 async def test_an_invoke_rerolls_all_four_dice_and_an_earlier_bonus_stands(session):
     invoked = await session.tap(await session.check("bold", 1, 1, 1, 1), "Invoke for 2")
     rerolled = await session.tap(invoked, "Invoke to Reroll", 2, 2, 1, 2)
-    assert card(rerolled)[1:4] == ["Success", "Invoke to Reroll: 4dF (0, 0, −1, 0) +4 = +3 · Shifts: 1", "Twists 2 → 1"]
+    assert card(rerolled)[1:4] == ["Success", "Invoke to Reroll: 4dF (0, 0, −1, 0) +4 = +3 · 1 shift", "Twists 2 → 1"]
 
 
 async def test_an_opening_is_a_free_invoke_for_anyone(session):

@@ -1,5 +1,7 @@
 """A session of the percentile starter."""
 
+import json
+
 import pytest
 
 from tests.starters.sessions import Session, card, follow_ups
@@ -29,7 +31,7 @@ async def session(table):
     ],
 )
 async def test_bonus_and_penalty_dice_replace_the_tens(session, typed, faces, outcome, line):
-    assert card(await session.check(typed, *faces))[1:] == [outcome, line]
+    assert card(await session.check(typed, *faces))[1:3] == [outcome, line]
 
 
 async def test_a_failure_is_pushed_once_and_then_luck_cannot_mend_it(session):
@@ -56,7 +58,7 @@ async def test_a_fumble_sanity_and_luck_offer_no_second_chance(session, typed, f
 
 async def test_a_sanity_roll_takes_its_loss(session):
     passed = await session.do("sanity roll", 6, 60, amount="1d6")
-    assert card(passed)[1:] == ["Success", "Rolled 60 against 60 · 60% chance"]
+    assert card(passed) == ["Ida · Sanity Roll · Plain", "Success", "Rolled 60 against 60 · 60% chance"]
     failed = await session.do("sanity roll", 4, 61, amount="1d6")
     assert card(failed)[1:] == ["Failure", "Rolled 61 against 60 · 60% chance", "Sanity 60/99 → 56/99"]
     assert card(await session.do("horror roll", 9, 1, amount="1d10"))[-1] == "Sanity 56/99 → 55/99"
@@ -64,17 +66,44 @@ async def test_a_sanity_roll_takes_its_loss(session):
     assert (shattered[2].startswith("Check Reason"), shattered[-1]) == (True, "Sanity 55/99 → 46/99")
 
 
-async def test_a_skill_improves_on_a_roll_over_it(session):
+async def test_a_missed_attack_can_be_bought_with_luck_and_not_pushed(session):
+    missed = await session.use(session.ida, "attack", 30, target="ren")
+    assert [label for label in missed.labels if label.startswith(("Push", "Spend"))] == ["Spend Luck (5 Luck)"]
+    assert "Fight ticked" in (await session.use(session.ida, "attack", 25, 1, target="ren")).text
+
+
+async def test_only_a_skill_that_is_passed_unaided_is_ticked(session):
+    await session.check("search bonus", 74, 4)
+    await session.tap(await session.check("search", 57), "Spend Luck")
+    await session.check("body", 1)
+    assert "Ticked" not in await session.ida.sheet()
+    assert "Search ticked" in (await session.tap(await session.check("search", 70), "Push", 50)).text
+    assert card(await session.check("search", 50))[1:] == ["Success", "Rolled 50 against 50 · 50% chance"]
+    await session.check("search bonus", 74, 4)
+    dodged = await session.check("dodge", 20)
+    assert "Ticked: Dodge, Search" in await session.ida.sheet()
+    await session.gm.tap(dodged, "Undo")
+    exported = json.loads((await (await session.ida.use("character export")).file())[1])
+    await session.ren.bring(exported | {"name": "Ivo"})
+    assert "Ticked: Search" in await session.ren.sheet(character="ivo")
+
+
+async def test_a_ticked_skill_improves_on_a_roll_over_it(session):
+    assert card(await session.do("improve", 99, skill="search"))[1] == "Not ticked"
+    await session.check("search", 50)
     assert card(await session.do("improve", 50, skill="search"))[1] == "No change"
+    await session.check("search", 50)
     improved = await session.do("improve", 51, 7, skill="search")
-    assert card(improved)[1:] == ["Improved", "Rolled 51 against 50 · 50% chance", "Search 50 → 57"]
-    assert card(await session.do("improve", 99, skill="body"))[1] == "Only a skill can improve"
+    assert card(improved)[1:3] == ["Improved", "Rolled 51 against 50 · 50% chance"]
+    assert " · ".join(card(improved)[3:]) == "Search 50 → 57 · Search unticked"
+    assert "Ticked" not in await session.ida.sheet()
 
 
 async def test_a_skill_of_ones_own_is_checked_and_improves(session):
     assert "Latin: 0" in (await session.ida.use("character skill", name="Latin")).text
-    assert card(await session.do("improve", 40, 9, skill="latin"))[-1] == "Latin 0 → 9"
-    assert card(await session.check("latin", 9))[1:] == ["Success", "Rolled 9 against 9 · 9% chance"]
+    assert card(await session.check("latin easy", 20))[-1] == "Latin ticked"
+    assert "Latin 0 → 9" in (await session.do("improve", 40, 9, skill="latin")).text
+    assert card(await session.check("latin", 9))[1:3] == ["Success", "Rolled 9 against 9 · 9% chance"]
 
 
 async def test_first_aid_heals_on_a_success(session):

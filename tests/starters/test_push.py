@@ -14,9 +14,9 @@ async def session(table):
 
 async def test_a_push_keeps_sixes_and_ones_and_the_ones_do_harm(session):
     roll = await session.check("tinker hard gear", 1, 6, 3, 1, 4, 1, 5)
-    assert card(roll)[1:] == ["Failure", "Sixes: 1 · Base 1, 6, 3 · Skill 1, 4 · Gear 1, 5 · 33% chance"]
+    assert card(roll)[1:] == ["Failure", "1 six · Base 1, 6, 3 · Skill 1, 4 · Gear 1, 5 · 33% chance"]
     pushed = await session.tap(roll, "Push", 1, 6, 1, 2)  # the base 3, both skill dice, and the gear 5
-    assert card(pushed)[1:3] == ["Success", "Push: Sixes: 2 · Base 1, 6, 1 · Skill 6, 1 · Gear 1, 2"]
+    assert card(pushed)[1:3] == ["Success", "Push: 2 sixes · Base 1, 6, 1 · Skill 6, 1 · Gear 1, 2"]
     for change in ("Health 6/6 → 4/6", "Grit 0/10 → 2/10", "Kit 2/3 → 1/3"):
         assert change in pushed.text
     assert "Push" not in pushed.labels
@@ -26,9 +26,21 @@ async def test_a_push_keeps_sixes_and_ones_and_the_ones_do_harm(session):
     assert card(await session.do("rest"))[-1] == "Health 4/6 → 6/6"
 
 
+async def test_a_turn_offers_no_rest_or_repair(session):
+    await session.gm.tap(await session.gm.use("fight start", character="everyone"), "Next")
+    assert [label for label in session.ida.newest().labels if label in ("First Aid", "Rest", "Repair")] == ["First Aid"]
+
+
+async def test_a_monster_has_its_own_weapon_and_its_attack_counts_sixes(session):
+    await session.gm.use("npc add", name="Wolf")
+    await session.use(session.gm, "attack", 6, 6, 2, 3, 4, character="wolf", target="ida")
+    seen = session.ida.newest().text
+    assert ("Wolf attacks Ida · Bite" in seen, "Sixes 2" in seen, "Health 4/6" in seen) == (True, True, True)
+
+
 async def test_ones_do_no_harm_without_a_push(session):
-    assert card(await session.check("empathy", 1, 1))[1:] == ["Failure", "Sixes: 0 · Base 1, 1 · 31% chance"]
+    assert card(await session.check("empathy", 1, 1))[1:] == ["Failure", "0 sixes · Base 1, 1 · 31% chance"]
 
 
 async def test_a_penalty_takes_skill_dice_first(session):
-    assert "Sixes: 1 · Base 2, 6 · with −3" in (await session.check("tinker -3", 2, 6)).text
+    assert "1 six · Base 2, 6 · with −3" in (await session.check("tinker -3", 2, 6)).text

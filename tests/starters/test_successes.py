@@ -14,9 +14,9 @@ async def session(table):
 
 async def test_an_edge_rerolls_the_misses_once_and_a_rest_brings_it_back(session):
     roll = await session.check("hack", 5, 1, 4, 2, 3)
-    assert card(roll) == ["Ida · Hack · Tricky", "Failure", "Hits: 1 · Rolled 5, 1, 4, 2, 3 · 54% chance"]
+    assert card(roll) == ["Ida · Hack · Tricky", "Failure", "1 hit · Rolled 5, 1, 4, 2, 3 · 54% chance"]
     rerolled = await session.tap(roll, "Reroll Misses (1 Edge)", 6, 2, 5, 4)
-    assert card(rerolled)[1:4] == ["Success", "Reroll Misses: Hits: 3 · Rolled 5, 6, 2, 5, 4", "Edge 2/2 → 1/2"]
+    assert card(rerolled)[1:4] == ["Success", "Reroll Misses: 3 hits · Rolled 5, 6, 2, 5, 4", "Edge 2/2 → 1/2"]
     assert follow_ups(rerolled) == []
     assert card(await session.do("rest"))[-1] == "Edge 1/2 → 2/2"
 

@@ -1,5 +1,6 @@
 """/sheet, its first page, and the copy that can be shown to the channel."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from discord import app_commands
@@ -8,7 +9,7 @@ from discord.ext import commands
 from cogs.characters import about
 from cogs.characters.sheet import frame, rolls
 from cogs.public import sheet_card
-from cogs.ui import pickers, suggest
+from cogs.ui import pickers
 from cogs.ui.addresses import OPEN_NUMBERS
 from cogs.ui.app import Interaction, serves
 from cogs.ui.autocomplete import suggests
@@ -19,8 +20,12 @@ from cogs.ui.introductions import provenance_of, sets_rolled
 from cogs.ui.options import Characters
 from cogs.ui.sheet_lines import condition_lines
 from cogs.ui.text import bold
-from engine.characters.character import Character
-from engine.views.sheets import condition_view, public_sheet_view
+from engine.characters.character import Character, Status
+from engine.characters.choosing import Listed, find_character, listing
+from engine.errors import reading
+from engine.text.names import Named, search
+from engine.views.sheets import condition_view, provenance, public_sheet_view
+from storage.work import Work
 
 _sections, _lines = partial(section_lines, width=LAYOUT_WIDTH), partial(phone_lines, width=LAYOUT_WIDTH)
 
@@ -52,9 +57,36 @@ async def _public_card(ctx: Context, character: Character) -> PublicCard:
     return sheet_card.draw(public_sheet_view(character, sets), ctx.interaction.created_at)
 
 
+async def _listed(ctx: Context, work: Work) -> list[Listed]:
+    listed = listing(await work.characters.readable(templates_too=True), ctx.is_gm)
+    return [*listed, *pickers.file_templates(ctx, listed)]
+
+
+async def suggest_sheets(ctx: Context, typed: str) -> Sequence[Named]:
+    async with ctx.read() as work:
+        return search(typed, await _listed(ctx, work))
+
+
+async def _find(ctx: Context, work: Work, typed: str | None) -> Character:
+    """Return the named or active character, or for a GM a template. One in a game's file has no id."""
+    if typed and ctx.is_gm:
+        with reading("character"):
+            found = find_character(typed, await _listed(ctx, work))
+        if not found.id:
+            return pickers.about(ctx, [found.but(status=Status.TEMPLATE)])[0]
+    return await pickers.one(ctx, work, typed, templates_too=True)
+
+
+def _file_template_card(template: Character) -> Card:
+    """Return a template from a game's file on one card with no controls, since only the file can change it."""
+    lines = section_lines(template.game.display.sections(template.sheet))
+    footer = f"{provenance(template, 0)} · /npc add makes NPCs of it, and the game’s file changes it."
+    return Card(template.name, lines, footer=footer)
+
+
 class Overview(commands.Cog):
     @app_commands.command()
-    @suggests(character=suggest.sheets)
+    @suggests(character=suggest_sheets)
     async def sheet(self, interaction: Interaction, character: Characters | None = None, public: bool = False) -> None:
         """Open a character's sheet. From there you can roll, use the bag, track counters and more.
 
@@ -65,9 +97,11 @@ class Overview(commands.Cog):
         reply_to(interaction).expects_public = public
         ctx = await at_table(interaction)
         async with ctx.read() as work:
-            shown = await pickers.one(ctx, work, character, templates_too=True)
+            shown = await _find(ctx, work, character)
         if public:
             await ctx.reply.public(await _public_card(ctx, shown))
+        elif not shown.id:
+            await ctx.reply.private(_file_template_card(shown))
         else:
             await ctx.reply.private(await frame.draw(ctx, shown, frame.OVERVIEW))
 

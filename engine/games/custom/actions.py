@@ -42,7 +42,7 @@ class Actions:
             except Refusal:
                 continue
             is_fixed = not (action.listed.takes_amount and AMOUNT in action.choice.uses_before_dice)
-            details = filter(None, (describe_cost(cost.items()) if is_fixed else "", action.listed.about))
+            details = filter(None, (describe_cost(cost, sheet.stats) if is_fixed else "", action.listed.about))
             found.append(replace(action.listed, about=" · ".join(details)))
         return found
 

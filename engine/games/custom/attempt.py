@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from engine.dice.consequences import Consequences, Copies, FallenDie, LineValues, RollState, paying
+from engine.dice.consequences import Amounts, Consequences, Copies, FallenDie, LineValues, RollState, paying
 from engine.dice.operations import Value
 from engine.dice.replay import RecordingRoller
 from engine.dice.rolls import Dice, FormulaStep, Roll
@@ -12,7 +12,7 @@ from engine.games.custom.card_text import Placeholder
 from engine.games.custom.choices import Choice
 from engine.games.custom.consequences import ConsequenceRule, apply_amounts
 from engine.games.custom.evaluation import Evaluator
-from engine.games.custom.formulas import DIFFICULTY, SUCCESS
+from engine.games.custom.formulas import DIFFICULTY, SKILL, SUCCESS
 from engine.games.custom.roll_rules import OutcomeRule, RollRules
 from engine.games.custom.rulebook import Rulebook
 from engine.games.custom.secrecy import Sources
@@ -102,8 +102,7 @@ class Attempt:
                 break
         has_total = rules.lines_with_dice or not roll.action
         if has_total and rules.total_line not in self.state.secret:
-            total_name = rules.total_line if rules.total_is_a_margin else ""
-            roll = roll.but(total=evaluator.roller.held[rules.total_line].total, total_name=total_name)
+            roll = roll.but(total=evaluator.roller.held[rules.total_line].total, total_name=rules.total_name)
             roll = self._with_total_marked(roll, Name(rules.total_line))
         if not tried:
             return roll
@@ -155,10 +154,18 @@ class Attempt:
         return _NO_CONSEQUENCES.but(
             own=tuple(filter(None, own)),
             targets=target.work_out(self.evaluate, checked) if target else None,
-            outcome=outcome.consequences.work_out(self.evaluate, checked) if outcome else _NO_CONSEQUENCES.outcome,
+            outcome=self._outcome_amounts(outcome.consequences, sheet) if outcome else _NO_CONSEQUENCES.outcome,
             outcome_targets=outcome_target.work_out(self.evaluate, checked) if outcome_target else None,
             copies=self._copies(choices, outcome.consequences if outcome else ConsequenceRule(), target),
         )
+
+    def _outcome_amounts(self, rule: ConsequenceRule, sheet: CustomSheet) -> Amounts:
+        """Work out an outcome's consequences. A tick that the skill has already is none, so the check stays quick."""
+        amounts = rule.work_out(self.evaluate, self.state.checked)
+        if rule.tick is None:
+            return amounts
+        is_ticked, skills = bool(self.evaluate("tick", rule.tick)), self.state.checked.get(SKILL, ())
+        return amounts.but(ticks={name: is_ticked for name in skills if sheet.has_tick([name]) != is_ticked})
 
     def _copies(self, choices: Sequence[Choice], outcome: ConsequenceRule, target: TargetRule | None) -> Copies | None:
         """Return the consequences that would give away the roller's numbers or a secret difficulty, if any would."""

@@ -1,11 +1,11 @@
 """A game file's `text` and `show`: words for a card, with formulas in curly brackets."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.dice.tree import Node, names_in
+from engine.dice.tree import Name, Node, names_in
 from engine.games.custom.formulas import Formulas
 from engine.games.custom.sharing import shared
 from engine.text.wording import clipped
@@ -66,6 +66,17 @@ class CardText:
 
 def _names_in(clause: tuple[_Part, ...]) -> set[str]:
     return {name for part in clause if not isinstance(part, str) for name in names_in(part.formula)}
+
+
+def with_lines(text: CardText, names: Sequence[str]) -> CardText:
+    """Return a text with a clause for each of these lines of a roll, such as "Omen 3". One alone is "Rolled 3"."""
+    clauses = list(text.clauses)
+    for name in names:
+        if clauses:
+            clauses[-1] += (" · ",)
+        label = name[:1].upper() + name[1:] if text or len(names) > 1 else "Rolled"
+        clauses.append((f"{label} ", Placeholder(Name(name), is_signed=False, is_condition=False)))
+    return CardText(tuple(clauses)) if names else text
 
 
 def read_card_text(typed: str, formulas: Formulas, usable: Collection[str], lines: Mapping[str, str]) -> CardText:

@@ -18,12 +18,12 @@ from engine.dice.rolls import (
     modifier_total,
     pass_or_fail,
 )
-from engine.dice.tree import Node
+from engine.dice.tree import Node, names_in
 from engine.errors import Refusal, Unclear
 from engine.games.custom.attempt import Attempt
 from engine.games.custom.choices import Choice, total_cost
 from engine.games.custom.evaluation import Evaluator, in_words
-from engine.games.custom.formulas import AMOUNT, ATTRIBUTE, DIFFICULTY, MODIFIER, SKILL, VALUE, middle_face
+from engine.games.custom.formulas import AMOUNT, ATTACK, ATTRIBUTE, DIFFICULTY, MODIFIER, SKILL, VALUE, middle_face
 from engine.games.custom.roll_rules import RollRules
 from engine.games.custom.rulebook import Rulebook, numbered
 from engine.games.custom.sheet import CustomSheet
@@ -134,6 +134,8 @@ class Checks:
             **{name: int(name in switches) for name in book.play.switches},
             **dict.fromkeys(book.play.follow_ups, 0),
         }
+        for word in book.play.check_words if also_used else book.play.check_words_in_use:
+            numbers[word] = int(plan.is_attack if word == ATTACK else sheet.has_tick(plan.trait.names))
         if plan.amount is not None:
             numbers[AMOUNT] = plan.amount_total
         return numbers
@@ -162,8 +164,11 @@ class Checks:
 
     def outcomes(self, sheet: CustomSheet, plan: Plan) -> list[tuple[Outcome, float]]:
         found = _odds_cache.get(self._key(plan.action, self._inputs(sheet, plan))) or ()
-        outcomes = (rule.outcome for rule in self.book.rules_of(plan.action).outcome_rules)
-        return list(zip(outcomes, found[1:], strict=False))
+        chances = zip(self.book.rules_of(plan.action).outcome_rules, found[1:], strict=False)
+        # An outcome that only an attack can have is none of this check's.
+        for_attacks = self.book.play.check_words & {ATTACK}
+        possible = [(rule, chance) for rule, chance in chances if chance or not for_attacks & names_in(rule.when or 0)]
+        return [(rule.outcome, chance) for rule, chance in possible]
 
     def attempt(
         self,

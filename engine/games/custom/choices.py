@@ -1,6 +1,6 @@
 """What a switch, a follow-up and an action share: a player chooses it, so it has a `when` and a `cost`."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -88,10 +88,15 @@ def total_cost(
     for name, amount in cost.items():
         if held[name] - amount < max(0, sheet.stats[name].low):
             paid_for = listed(choice.name for choice in choices if choice.cost)
-            raise Refusal(f"{paid_for} would cost {amount:,} {name}, and {name} is at {number(held[name])}.")
+            price = describe_cost({name: amount}, sheet.stats)
+            raise Refusal(f"{paid_for} would cost {price}, and {name} is at {number(held[name])}.")
     return cost
 
 
-def describe_cost(cost: Iterable[tuple[str, object]]) -> str:
-    """Write a cost, such as "1 Oil, 2 Luck"."""
-    return ", ".join(f"{amount} {name}" for name, amount in cost)
+def describe_cost(cost: Mapping[str, object], stats: Stats | None = None) -> str:
+    """Write a cost, such as "1 Oil, 2 Luck". One of a plural takes its singular, if that is among its aliases."""
+    phrases = []
+    for name, amount in cost.items():
+        has_singular = amount == 1 and stats and name.removesuffix("s") in stats[name].trait.aliases
+        phrases.append(f"{amount} {name.removesuffix('s') if has_singular else name}")
+    return ", ".join(phrases)

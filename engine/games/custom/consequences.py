@@ -59,9 +59,10 @@ class ConsequenceRule:
     set: Mapping[str, Node] = field(default_factory=dict)
     refill: tuple[str, ...] = ()
     effect: EffectRule | None = None
+    tick: Node | None = None  # an outcome's: whether the skill that was checked is then ticked
 
     def __bool__(self) -> bool:
-        return bool(self.change or self.set or self.refill or self.effect)
+        return bool(self.change or self.set or self.refill or self.effect or self.tick is not None)
 
     @cached_property
     def named_formulas(self) -> list[tuple[str, Node]]:
@@ -72,7 +73,8 @@ class ConsequenceRule:
     @cached_property
     def uses(self) -> frozenset[str]:
         """Every name in its formulas."""
-        return frozenset(name for _, formula in self.named_formulas for name in names_in(formula))
+        formulas = [self.tick or 0, *(formula for _, formula in self.named_formulas)]
+        return frozenset(name for formula in formulas for name in names_in(formula))
 
     def work_out(self, evaluate: Evaluate, checked: Checked | None = None) -> Amounts:
         """Evaluate every formula once."""
@@ -198,6 +200,7 @@ def apply_amounts(amounts: Amounts, sheet: CustomSheet) -> Applied:
     after = moved(after, *after.evaluate(needed))
     numbers, _ = after.evaluate(needed)
     moves = (Move(name, before[name], numbers[name], numbers[name] != wanted[name]) for name in names)
+    after = after.with_ticks(amounts.ticks) if amounts.ticks else after
     return Applied(after, tuple(move for move in moves if move.stopped or move.before != move.after), amounts.effect)
 
 

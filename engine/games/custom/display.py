@@ -78,6 +78,8 @@ def _status_section(sheet: CustomSheet) -> Section:
     for weapon in held_weapons(sheet):
         label = "Attack" if weapon.name in own_attacks(sheet) else "Weapon"
         rows.append((label, f"{weapon.name} ({usual_damage(sheet, weapon)})"))
+    if ticked := sheet.ticked_skills:
+        rows.append(("Ticked", ", ".join(ticked)))
     if sheet.points:
         rows.append(("Skill points to spend", str(sheet.points)))
     note = "down" if is_down(sheet) else ""
@@ -99,6 +101,7 @@ def readings(sheet: CustomSheet) -> Sequence[SheetValue]:
     names = [stat.name for stat in sheet.stats.listed if stat.kind in (ATTRIBUTES, SKILLS)]
     numbers = sheet.numbers(names)
     readings += [SheetValue(name=name, value=numbers[name]) for name in names]
+    readings += [SheetValue(name=name, value=1, unit=Unit.TICK) for name in sheet.ticked_skills]
     if weapons := held_weapons(sheet):
         readings.append(_item("Weapon", ", ".join(weapon.name for weapon in weapons)))
     if chosen := sheet.chosen_class:

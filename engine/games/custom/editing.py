@@ -102,6 +102,7 @@ def _without_skill(sheet: CustomSheet, name: str) -> CustomSheet:
     return sheet.but(
         own_skills={other: attribute for other, attribute in sheet.own_skills.items() if other != name},
         values={other: value for other, value in sheet.values.items() if other != key(name)},
+        ticks={other: 1 for other in sheet.ticks if other != key(name)},
     )
 
 
@@ -112,6 +113,7 @@ def rename_skill(sheet: CustomSheet, name: str, typed: str) -> CustomSheet:
         own_skills=without.own_skills | {new_name: sheet.own_skills[name]},
         made_weapons=tuple(made.but(skill=new_name) if made.skill == name else made for made in sheet.made_weapons),
     )
+    renamed = renamed.with_ticks({new_name: sheet.has_tick([name])})
     return renamed.with_values({new_name: sheet.values.get(key(name), 0)})
 
 

@@ -35,6 +35,7 @@ from engine.rules.fighting import (
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait, exact_trait
 from engine.text.durations import DAY
+from engine.text.wording import number
 
 _DEFEND, _NO_DEFENCE = "Defend", "No defence"
 
@@ -51,6 +52,13 @@ def _describe_roll(roll: Roll) -> str:
     if steps := in_words(roll.steps):
         return " ".join(steps).replace("damage:", roll.what)
     return "" if roll.total is None else f"{roll.what} {roll.total}"
+
+
+def _describe_values(steps: Sequence[FormulaStep]) -> str:
+    """Write the values of an attack's secret steps with no formulas, such as "against Defence 3 · Margin 2"."""
+    values = [(step.name, step.value) for step in steps if step.value is not None]
+    text = " · ".join(f"{name[:1].upper()}{name[1:]} {number(value)}" for name, value in values)
+    return f"against {text}" if values and values[0][0] == "defence" else text
 
 
 @dataclass(frozen=True)
@@ -211,7 +219,7 @@ class Fights:
             *effects(Side.ATTACKER, trait.names),
             *(modifier.but(amount=-modifier.amount) for modifier in cover),
         )
-        plan = Plan(trait, difficulty.but(switches=strike.switches), modifiers)
+        plan = Plan(trait, difficulty.but(switches=strike.switches), modifiers, is_attack=True)
         used_in_damage = names_in(damage_formula(attacker, strike.weapon))
         roll, attempt = self.checks.attempt(attacker, plan, dice, used_in_damage, secret)
         return attempt.evaluator, self._record_check(exchange, roll, secret, defence_steps)
@@ -244,7 +252,8 @@ class Fights:
         open_steps = tuple(step for step in roll.steps if step.name not in secret)
         exchange.rolled(Side.ATTACKER, roll.but(steps=open_steps, throws=() if has_secret_dice else roll.throws))
         if secret_steps := tuple(step for step in roll.steps if step.name in secret):
-            exchange.happenings.append(ExchangeStep(side=Side.ATTACKER, kind="working", steps=secret_steps))
+            kind = "against" if self.checks.book.check.show else "working"  # such a game's cards show no formulas
+            exchange.happenings.append(ExchangeStep(side=Side.ATTACKER, kind=kind, steps=secret_steps))
 
     def _wound(self, exchange: Exchange[CustomSheet], amount: int, direct: bool, dice: Dice) -> None:
         """Take damage, less armour unless it is direct, off the target's health, or else apply the file's `hit`."""
@@ -295,8 +304,12 @@ class Fights:
             return ""
         if happening.kind == "stopped":
             return f"{happening.name} is at its limit"
+        if happening.kind in ("ticked", "unticked"):
+            return f"{happening.name} {happening.kind}"
         if happening.kind == "moved":
             return f"{happening.name} {happening.numbers['before']:,} → {happening.numbers['after']:,}"
+        if happening.kind == "against":
+            return _describe_values(happening.steps)
         if happening.steps:
             return " · ".join(["Working", *in_words(happening.steps)])
         dealt, armour = happening.numbers["dealt"], happening.numbers["armour"]

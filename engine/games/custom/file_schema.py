@@ -311,6 +311,7 @@ class Outcome(Consequences, NamedEntry):
     name: Name
     when: Formula | None = None
     success: bool = False
+    tick: Amount | None = None
     text: Text = ""
 
 
@@ -351,6 +352,7 @@ class Action(Choice):
     target: Target | None = None
     after: Annotated[Names, Field(max_length=MOST_FOLLOW_UPS)] | None = None
     while_down: Annotated[bool | str, parsed_by(_read_while_down)] = False
+    in_fight: bool = True
     show: Text = ""
 
 

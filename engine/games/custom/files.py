@@ -46,6 +46,7 @@ class _SheetFile(ArmedSheetFile):
     class_name: _StoredName = Field("", alias="class")
     fields: Annotated[dict[str, _Lines], at_most(_MOST_TEXTS)] = {}
     own_skills: Annotated[dict[_OwnSkillName, _StoredName], at_most(limits.OWN_SKILLS)] = {}
+    ticks: _StoredNumbers = {}
     attacks_of: _StoredName = ""
     kept_class: _StoredName = ""
     kept_fields: Annotated[dict[_StoredName, _Lines], at_most(_MOST_TEXTS)] = {}
@@ -76,6 +77,7 @@ def write(sheet: CustomSheet) -> dict[str, object]:
         "class": chosen.name if chosen else "",
         "fields": {field.name: "\n".join(lines) for field, lines in sheet.text_fields() if lines},
         "own-skills": sheet.own_skills,
+        "ticks": sheet.ticks,
         "attacks-of": sheet.attacks_of,
         "kept-class": "" if chosen else sheet.class_key,
         "kept-fields": kept_texts,
@@ -94,7 +96,7 @@ def read(blank: CustomSheet, document: Mapping[str, object]) -> CustomSheet:
     """Return the sheet that a character file's fields describe."""
     file = validate(_SheetFile, document)
     own_skills = {key(name): (name, key(attribute)) for name, attribute in file.own_skills.items()}
-    blank = blank.but(own_skills=dict(own_skills.values()), attacks_of=key(file.attacks_of))
+    blank = blank.but(own_skills=dict(own_skills.values()), attacks_of=key(file.attacks_of), ticks=file.ticks)
     with Mistakes() as mistakes:
         with mistakes.at():
             blank = _with_class_and_texts(blank, file)

@@ -14,7 +14,7 @@ from engine.games.custom.choices import describe_cost, total_cost
 from engine.games.custom.consequences import apply_amounts
 from engine.games.custom.display import DAMAGE_TAKEN
 from engine.games.custom.follow_up_rules import FollowUpRule
-from engine.games.custom.formulas import DIFFICULTY, FACE, SUCCESS, middle_face
+from engine.games.custom.formulas import ATTACK, DIFFICULTY, FACE, SUCCESS, middle_face
 from engine.games.custom.rulebook import Rulebook
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import PARTY
@@ -60,7 +60,7 @@ class FollowUps:
                 continue
             if rule.reroll and not (rerolled or rule.add or rule.name in attempt.rules.uses):
                 continue
-            label = f"{rule.name} ({describe_cost(cost.items())})" if cost else rule.name
+            label = f"{rule.name} ({describe_cost(cost, sheet.stats)})" if cost else rule.name
             offers.append(FollowUp(rule.name, label, self._rests_on_a_secret(rule, state, is_npc)))
         return offers
 
@@ -71,6 +71,7 @@ class FollowUps:
             return False
         party = (stat.name for stat in self.book.stats.of_kind(PARTY))
         public = {*party, *self.book.play.follow_ups, *self.book.play.switches, *self.book.play.new_words & {SUCCESS}}
+        public |= self.book.play.check_words & {ATTACK}
         public |= {DIFFICULTY} if self.book.has_name(FACE) else {DIFFICULTY, FACE}
         return not public.issuperset((*rule.uses_to_offer, *rule.choice.cost))
 

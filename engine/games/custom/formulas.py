@@ -17,7 +17,8 @@ GIVEN = VALUE, SKILL, ATTRIBUTE, DIFFICULTY, MODIFIER = ("value", "skill", "attr
 """The names that every check provides to its formulas."""
 
 AMOUNT, FACE, SUCCESS = "amount", "face", "success"
-NEW_WORDS = ("damage", AMOUNT, FACE, SUCCESS)
+ATTACK, TICKED = "attack", "ticked"
+NEW_WORDS = ("damage", AMOUNT, FACE, SUCCESS, ATTACK, TICKED)
 """Names that only some formulas have. A file may use them as names of its own, which then win."""
 
 MOST_STEPS = 5000

@@ -3,17 +3,20 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from engine.dice.tree import Node, Pool, names_in, walk
+from engine.dice.tree import Node, Pool, has_dice, names_in, walk
 from engine.errors import Refusal
 from engine.games.custom import file_schema
+from engine.games.custom.card_text import with_lines
 from engine.games.custom.choices import Choice, read_choice
 from engine.games.custom.follow_up_rules import FollowUpRule, read_follow_up
 from engine.games.custom.formulas import (
     AMOUNT,
+    ATTACK,
     DIFFICULTY,
     GIVEN,
     MODIFIER,
     SUCCESS,
+    TICKED,
     Formulas,
     Scope,
     at,
@@ -61,6 +64,7 @@ class PlayRules:
         self.new_words = formulas.new_words(AMOUNT, SUCCESS)
         self._on_sheet = Scope(formulas, stats, ON_THE_SHEET)
         self._action_lines = self._spell_action_lines()
+        self.check_words = formulas.new_words(ATTACK, TICKED).difference(self._action_lines)
         self.line_names = {*file.roll, *self._action_lines.values()}
 
         self.follow_ups = self._read_follow_ups()
@@ -72,16 +76,24 @@ class PlayRules:
         for name, action in file.actions.items():
             with at("actions", name):
                 self.actions[name] = self._read_action(name, action)
+        self.check_words_in_use = tuple(filter(self._is_used, self.check_words))
 
     @property
     def known_before_dice(self) -> set[str]:
         """The names that a check's first line can use."""
-        return {*self._stats, *self._file.switches, *self._file.after, *GIVEN}
+        return {*self._stats, *self._file.switches, *self._file.after, *GIVEN, *self.check_words}
 
     @property
     def known_after_dice(self) -> set[str]:
         """The names that a check's outcomes can use."""
         return {*self.known_before_dice, *self._file.roll}
+
+    def _is_used(self, name: str) -> bool:
+        rolls = (self.check, *(action.rules for action in self.actions.values()))
+        uses: list[Collection[str]] = [rules.all_uses for rules in rolls]
+        uses += [switch.uses for switch in self.switches.values()]
+        uses += [follow_up.uses for follow_up in self.follow_ups.values()]
+        return any(name in names for names in uses)
 
     def _spell_action_lines(self) -> dict[str, str]:
         """Return one spelling for each name that actions give their lines, by key, so that a follow-up can name it."""
@@ -187,6 +199,7 @@ class PlayRules:
             takes_amount=bool(amount.difference(dict(own_lines)) & (rules.all_uses | in_difficulty)),
             while_down=bool(entry.while_down),
             keeps_npcs_turn=entry.while_down is True,
+            in_fight=entry.in_fight,
         )
         return ActionRule(shared(listed), choice, rules, difficulty, target)
 
@@ -212,7 +225,9 @@ class PlayRules:
                 target = self._read_target(outcome.target, after_dice)
                 outcome_rules[index] = shared(replace(outcome_rules[index], target=target))
         with at("show"):
-            show = read_show(entry.show, after_dice) or base.show
+            show = read_show(entry.show, after_dice)
+        if not show and (base.show or not entry.check):  # else its lines are shown in full, as the check's are
+            show = with_lines(base.show, _lines_to_show(own_lines))
         lines = [*base.lines, *own_lines]
         own_formulas = [*(formula for _, formula in own_lines), *(rule.when or 0 for rule in outcome_rules)]
         uses = frozenset[str]().union(*map(names_in, own_formulas), base.line_uses if outcome_rules else base.uses)
@@ -236,10 +251,17 @@ class PlayRules:
             with checking("after", position):
                 name = require_name(typed, known, "a follow-up under [after]")
                 names.append(name)
-                needs_check = not self.follow_ups[name].uses.isdisjoint(set(GIVEN) - {DIFFICULTY, MODIFIER})
+                of_a_check = {*GIVEN, *self.check_words} - {DIFFICULTY, MODIFIER}
+                needs_check = not self.follow_ups[name].uses.isdisjoint(of_a_check)
                 if self.follow_ups[name] not in fitting or (needs_check and not entry.check):
                     raise Refusal(f"{name} uses a line or a check that this action does not roll.")
         return [rule for rule in fitting if rule.name in names]
+
+
+def _lines_to_show(lines: Lines) -> list[str]:
+    """Return the lines that throw dice, and the last of all if there are any."""
+    with_dice = [name for name, formula in lines if has_dice(formula)]
+    return list(dict.fromkeys((*with_dice, lines[-1][0]))) if with_dice else []
 
 
 def _size_of(formulas: Sequence[Node]) -> tuple[int, int]:

@@ -56,8 +56,8 @@ class Review:
         numbers = sample.numbers()
         names = dict.fromkeys((trait.name, *trait.basis))
         self.subject = " on ".join(f"{name} {number(numbers.get(name, 0))}" for name in names)
-        # No first roll reaches an outcome that waits for a follow-up.
-        later = set(book.play.follow_ups)
+        # No first roll reaches an outcome that waits for a follow-up, an attack or a tick.
+        later = {*book.play.follow_ups, *book.play.check_words}
         unseen = [rule.outcome for rule in book.check.outcome_rules if later.isdisjoint(names_in(rule.when or 0))]
         failures: list[Refusal] = []
         tried = 0

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from engine.dice.rolls import Outcome
-from engine.dice.tree import Bracketed, Call, Name, Node, Operation, Pool, has_dice, names_in, walk
+from engine.dice.tree import Bracketed, Call, Count, Name, Node, Operation, Pool, has_dice, names_in, walk
 from engine.games.custom import file_schema
 from engine.games.custom.card_text import CardText, read_card_text
 from engine.games.custom.consequences import ConsequenceRule, read_rule
@@ -158,7 +158,14 @@ class RollRules:
         return line
 
     @cached_property
-    def total_is_a_margin(self) -> bool:
+    def total_name(self) -> str:
+        """The total line's name, if "Rolled" would misdescribe it: a margin or, beside a `show`, a count of dice."""
+        counts = {name for name, formula in self.lines if any(isinstance(node, Count) for node in walk(formula))}
+        is_a_count = self.show and self.total_line in self.with_dependents(counts)
+        return self.total_line if is_a_count or self._total_is_a_margin else ""
+
+    @property
+    def _total_is_a_margin(self) -> bool:
         """Whether the total line sets its dice against a number, as `4dF + value - difficulty` and `value - 3d6` do."""
         if key(self.total_line) in ("total", "roll", "result"):  # the difficulty is then only a penalty
             return False
@@ -211,6 +218,9 @@ def read_outcomes(
         outcome = Outcome(name=entry.name, success=entry.success, text=entry.text or entry.about)
         with at("outcomes", position):
             text, consequences = read_show(outcome.text, after_dice), read_rule(entry, stats, after_dice)
+            if entry.tick is not None:
+                with at("tick"):
+                    consequences = replace(consequences, tick=after_dice.read(entry.tick, dice=False))
             rules.append(shared(OutcomeRule(outcome, when, has_dice(when or 0), text, consequences)))
     return rules
 

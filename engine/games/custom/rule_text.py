@@ -13,13 +13,15 @@ def of_consequences(rule: ConsequenceRule) -> list[str]:
     phrases = [f"{name} changes by {formula}" for name, formula in rule.change.items()]
     phrases += [f"{name} becomes {formula}" for name, formula in rule.set.items()]
     phrases += [f"refills {listed(rule.refill)}"] if rule.refill else []
+    if rule.tick is not None:
+        phrases.append(f"the skill is then ticked if {rule.tick}" if rule.tick else "unticks the skill")
     return [*phrases, f"gives {rule.effect.name}"] if rule.effect else phrases
 
 
 def of_choice(choice: Choice) -> list[str]:
     phrases = [] if choice.when is None else [f"only if {choice.when}"]
     if choice.cost:
-        phrases.append(f"costs {describe_cost(choice.cost.items())}")
+        phrases.append(f"costs {describe_cost(choice.cost)}")
     return [*phrases, *of_consequences(choice.consequences)]
 
 
@@ -48,6 +50,7 @@ def _of_target(rule: TargetRule | None) -> list[str]:
 def of_action(action: ActionRule, check: RollRules) -> list[str]:
     """Describe an action, less the lines and outcomes that it shares with the game's `check`."""
     phrases = ["only while down"] if action.listed.while_down else []
+    phrases += [] if action.listed.in_fight else ["not on a turn in a fight"]
     if action.listed.has_check:
         traits = [trait.name for trait in action.listed.traits] or ["any trait"]
         phrases.append(f"checks {listed(traits, 'or')}")

@@ -49,6 +49,7 @@ class CustomSheet(Armed):
         "rested",
         "class_key",
         "own_skills",
+        "ticks",
     )
 
     weapon: str = ""  # empty for the file's first, or for all of an NPC's own attacks
@@ -61,6 +62,7 @@ class CustomSheet(Armed):
     class_key: str = Field(default="", exclude_if=not_)
     texts: dict[str, tuple[str, ...]] = Field(default={}, exclude_if=not_)  # the lines in each of the file's [fields]
     own_skills: dict[str, str] = Field(default={}, exclude_if=not_)  # each one's attribute, by name
+    ticks: dict[str, int] = Field(default={}, exclude_if=not_)  # 1 for each skill that is ticked
     attacks_of: str = Field(default="", exclude_if=not_)  # the key of the entry under [npcs] whose attacks it has
     bonuses: dict[str, int] = Field(default={}, exclude=True)  # from its character's effects, by name; never stored
     party: Mapping[str, int] = Field(default={}, exclude=True)  # the party's counters, by key; never stored
@@ -97,6 +99,21 @@ class CustomSheet(Armed):
         is_made_up = any(weapon.name == self.weapon for weapon in self.made_weapons)
         keeps_weapon = is_made_up or exact(self.weapon, self.rules.weapons.values())
         return self.but(attacks_of="", weapon=self.weapon if keeps_weapon else "")
+
+    @property
+    def ticked_skills(self) -> list[str]:
+        skills = self.stats.of_kind(SKILLS) if self.ticks else ()
+        return [stat.name for stat in skills if stored_value(self.ticks, stat)]
+
+    def has_tick(self, names: Iterable[str]) -> bool:
+        """Return whether any of these traits is ticked."""
+        stats = (self.stats[name] for name in names if name in self.stats)
+        return bool(self.ticks) and any(stored_value(self.ticks, stat) for stat in stats)
+
+    def with_ticks(self, ticks: Mapping[str, bool]) -> Self:
+        """Return the sheet with these skills ticked or unticked, less any that it no longer has."""
+        stored = self.with_values({name: int(ticks[name]) for name in ticks if name in self.stats}, "ticks").ticks
+        return self.but(ticks={name: 1 for name in stored if stored[name]})
 
     def holds(self, condition: Node | None) -> bool:
         """Return whether a formula on the sheet is true. No formula is true, and one that fails is false."""

@@ -149,6 +149,32 @@ async def test_an_npc_who_is_down_keeps_its_turn_unless_the_action_is_for_player
         assert (await numbers(table, "Wight", "Health"), "Round 2 · Ida" in table.gm.newest().text) == ((1,), True)
 
 
+@pytest.mark.parametrize(
+    ("keys", "faces", "line"),
+    [
+        ('roll = { die = "2d6" }', (3, 4), "Rolled 3, 4"),
+        ('roll = { size = "soul - 1", dice = "(size)d6", total = "dice + eye" }', (3, 4), "Dice 3, 4 · Total 9"),
+        ('check = "Eye"\nroll = { omen = "1d4" }', (6, 1, 3), "Rolled 6, 1: 1 hits · Omen 3 · 31% chance"),
+    ],
+)
+async def test_an_actions_own_roll_shows_no_formula(table, keys, faces, line):
+    await teach(table, *with_keys(f"[actions.Scry]\n{keys}"))
+    assert (await do(table, faces, "scry")).text.splitlines()[-1] == line
+
+
+async def test_a_gm_opens_the_sheet_of_a_game_files_template(table):
+    assert any(name.startswith("Wight") for name in await table.gm.suggestions("sheet", "character"))
+    sheet = await table.gm.use("sheet", character="wight")
+    assert (sheet.private, sheet.labels) == (True, [])
+    for words in ("9/9", "Arm 3", "Blades 2", "Grip", "/npc add"):
+        assert words in sheet.text
+    assert (await table.gm.use("sheet", character="wight", public=True)).refused("NPC")
+    assert "9/9" not in (await table.alex.use("sheet", character="wight")).text
+    assert not await table.alex.suggestions("sheet", "character", "wight")
+    await table.gm.use("npc add", name="Wight")
+    assert "Numbers" in (await table.gm.use("sheet", character="wight")).labels
+
+
 async def test_a_save_against_an_npcs_number_does_not_show_it(table):
     await teach(
         table,

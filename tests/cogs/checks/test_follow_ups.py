@@ -49,7 +49,7 @@ async def test_a_push_replaces_the_outcome_and_a_gm_can_undo_it(table):
         "XP 0 → 1",
     ]
     details = await table.sam.tap(card, "Details")
-    assert (details.private, "Push: Rolled 1 · pool: 5d6 (1, 6, 1, 2, 2)" in details.text) == (True, True)
+    assert (details.private, "Push: Hits 1 · pool: 5d6 (1, 6, 1, 2, 2)" in details.text) == (True, True)
     assert (await table.alex.tap(card, "Undo")).refused("only a GM")
     undone = await table.gm.tap(card, "Undo")
     assert await numbers(table, "Ida", "XP", "Strain") == (1, 0)
@@ -155,13 +155,13 @@ async def test_an_npcs_consequences_apply_at_once_and_stay_secret(table):
     assert await numbers(table, "Wight", "XP") == (1,)
     reply = await check(table, MISS, "blades", table.gm, character="wight")
     public = table.alex.newest()
-    assert public.text.splitlines() == ["Wight · Blades · Plain", "Failure", "A hard lesson.", "Rolled 0"]
+    assert public.text.splitlines() == ["Wight · Blades · Plain", "Failure", "A hard lesson.", "Hits 0"]
     assert (public.labels, "Pull rank (1 XP)" in reply.labels) == (["Push", "Details (GM)"], True)
     assert (await table.alex.tap(public, "Push")).refused("Only a GM")
     _, button = reply.find("Pull rank")
     assert (await table.alex.send_control(public.messages[0], button["custom_id"])).refused("Only a GM")
     await table.gm.tap(reply, "Pull rank")
-    assert ("Pull rank: Rolled 1" in public.text, await numbers(table, "Wight", "XP")) == (True, (0,))
+    assert ("Pull rank: Hits 1" in public.text, await numbers(table, "Wight", "XP")) == (True, (0,))
     assert "XP" not in "".join(table.alex.sees()[-1:]) + (await table.alex.use("log")).text
 
 

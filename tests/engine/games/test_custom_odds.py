@@ -53,9 +53,9 @@ def test_harbour(typed, expected, percent):
     ("game", "values", "typed", "expected"),
     [
         ("2d6", {"Nerve": 1}, "nerve", [27.78, 44.44, 27.78]),
-        ("d20", {"Might": 3, "Melee": 2}, "melee 15", [5, 5, 55, 35]),
-        ("d20", {"Might": 5}, "might hard advantage", [9.75, 0.25, 70, 20]),
-        ("d20", {"Might": 5}, "might hard adv dis", [5, 5, 50, 40]),
+        ("d20", {"Might": 3, "Melee": 2}, "melee 15", [60, 40]),
+        ("d20", {"Might": 5}, "might hard advantage", [79.75, 20.25]),
+        ("d20", {"Might": 5}, "might hard adv dis", [55, 45]),
         ("percentile", {"Search": 53}, "search", [1, 10, 16, 27, 46]),
         ("ladder", {"Bold": 2}, "bold 2", [6.17, 32.10, 23.46, 38.27]),
         ("best-die", {"Creep": 2}, "creep", [2.78, 27.78, 44.44, 25]),

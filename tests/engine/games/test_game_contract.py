@@ -221,7 +221,8 @@ def test_every_trait_checks_at_every_difficulty_by_its_own_name(game):
             assert roll.difficulty == game.checks.difficulty(str(roll.difficulty), trait)
             assert row.name.endswith(str(roll.difficulty))
             assert 0 <= roll.chance == game.checks.chance(character.sheet, Plan(trait, roll.difficulty)) <= 1
-            assert not roll.throws or game.checks.describe_roll(roll).startswith("Rolled ")
+            lead = roll.total_name.capitalize() or "Rolled"
+            assert not roll.throws or game.checks.describe_roll(roll).startswith(f"{lead} ")
 
 
 def test_a_recorded_check_reads_back_as_the_same_check(game):
