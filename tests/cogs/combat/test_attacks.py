@@ -109,7 +109,7 @@ async def test_only_the_right_person_answers_and_only_once_and_an_undone_attack_
     await duel.sam.tap(attack, "No defence")
     assert "HP 14/25" in await duel.sam.sheet()
     undone = await duel.gm.tap(attack, "Undo")
-    assert (undone.private, undone.text) == (False, "Undone\nRen · HP 14/25 → 25/25")
+    assert (undone.private, undone.text) == (False, "Undone\nMika’s attack on Ren · taken back\nRen · HP 14/25 → 25/25")
     assert (await duel.sam.send_control(message, button["custom_id"])).refused("already")
     assert (attack.text.splitlines()[1:], attack.labels) == (["~~Hit~~ · Undone"], [])
 

@@ -20,7 +20,7 @@ async def test_a_spreadsheet_is_loaded_in_private_and_undone_whole(table):
     assert (await load(table.alex)).refused("Only this table's GMs")
     loaded = await load(table.gm)
     assert loaded.text.startswith("2 templates added\nGoblin, Ogre")
-    assert await listed(table.gm) == ["__Templates__", "Goblin · HP 6/6", "Ogre · HP 40/40"]
+    assert await listed(table.gm) == ["Goblin · HP 6/6", "Ogre · HP 40/40"]
     undone = await table.gm.tap(await table.gm.tap(loaded, "Undo"), "Delete")
     assert "no NPCs" in (await table.gm.use("npc list")).text
     await table.gm.tap(undone, "Redo")
@@ -37,7 +37,7 @@ async def test_a_spreadsheet_is_all_or_nothing_and_can_be_sent_again_with_more_r
     assert "passed over 2 rows" in (await load(table.gm, ROWS + "Troll")).text
     monkeypatch.setattr("engine.limits.TEMPLATES", 4)
     assert (await load(table.gm, "name\nImp\nWolf")).refused("room for 4")
-    assert len(await listed(table.gm)) == 1 + 3
+    assert len(await listed(table.gm)) == 3
 
 
 async def test_a_template_is_read_changed_and_removed_but_never_played(table):
