@@ -75,8 +75,8 @@ class Transaction:
             if change.before is None and not change.after.id:
                 change = replace(change, after=change.after.but(id=self._new_id()))
             if isinstance(change.after, Character) and change.after.id not in self.state.characters:
-                last_place = max((character.place for character in self.state.characters.values()), default=0)
-                change = replace(change, after=change.after.but(place=last_place + len(numbered) + 1))
+                place = self.state.last_place(self._actor) + len(numbered) + 1
+                change = replace(change, after=change.after.but(place=place))
             if change.before != change.after:
                 numbered.append(change)
         return numbered

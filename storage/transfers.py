@@ -39,8 +39,7 @@ async def destination(work: Work, head: Part, channel_exists: bool) -> Destinati
     own_table_id, channels = await loading.read_channels(work.execute, table.guild_id)
     is_on_this_server = channel_exists and head.guild_id == table.guild_id
     has_channel = is_on_this_server and channels.get(head.channel_id or 0, own_table_id) == table.id
-    last_place = max((character.place for character in work.state.characters.values()), default=0)
-    return Destination(table.id, table.guild_id, actor.channel_id, has_channel, last_place, actor.at)
+    return Destination(table.id, table.guild_id, actor.channel_id, has_channel, work.state.last_place(actor), actor.at)
 
 
 class StagedImport:

@@ -62,6 +62,11 @@ class TableState:
                 return character
         return None
 
+    def last_place(self, actor: Actor) -> int:
+        """Return a place in lists that no earlier character comes after, even a deleted one, which the state lacks."""
+        # Interactions' ids rise with time.
+        return max([actor.interaction_id, *(character.place for character in self.characters.values())])
+
     def including(self, values: Iterable[Journalled]) -> "TableState":
         """Return the state with these added, or in place of their earlier versions. Sheets see the party's counters."""
         table = self.table

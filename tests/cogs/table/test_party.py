@@ -33,6 +33,17 @@ async def test_it_shows_how_everyone_is_and_links_to_what_waits_on_me(table):
     ]
 
 
+async def test_a_character_who_is_brought_back_is_listed_before_those_made_since(table):
+    names = [f"Guard {letter}" for letter in "ABCDEF"]
+    removals = []
+    for name in names:
+        await table.gm.use("npc add", name=name)
+        removals.append(await table.gm.use("npc remove", name=name))
+    for removal in removals:
+        await table.gm.tap(removal, "Undo")
+    assert sorted(names, key=(await party(table.gm)).index) == names
+
+
 async def test_a_private_threads_ask_and_clock_reach_nobody_outside_it(table):
     aside = table.gm.at(table.thread(private=True))
     assert "<@" not in (await aside.use("ask", skill="wit")).text
