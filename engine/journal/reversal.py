@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
+from engine.characters.character import Character
 from engine.entities import Document, Path
 from engine.errors import Refusal
 from engine.journal.actions import ChangeMode, Kind
@@ -93,7 +94,8 @@ def switched(entity: Journalled, history: Sequence[RecordedChange], switches: Sw
     try:
         _apply(document, edits, targets, switches)
         after = entity.with_journal_fields(document)
-        _require_no_new_debt(document, targets)
+        if isinstance(entity, Character):
+            _require_no_new_debt(entity, document, targets)
         return after
     except (AttributeError, LookupError, TypeError, ValueError, Refusal) as error:
         reason = str(error) if isinstance(error, Refusal) else "A later change rests on that one."
@@ -187,10 +189,10 @@ def _apply(
         standing = afterwards
 
 
-def _require_no_new_debt(document: Document, targets: Sequence[_RecordedEdit]) -> None:
-    """Refuse to take a count below 0, unless the changes that were switched had it as low."""
-    counts = [target for target in targets if target.count_field == ""]
-    for path in {target.path for target in counts}:
+def _require_no_new_debt(character: Character, document: Document, targets: Sequence[_RecordedEdit]) -> None:
+    """Refuse to put a count into debt, unless the changes that were switched had it as low."""
+    counts = [target for target in targets if target.count_field == "" and target.path[0] == "sheet"]
+    for path in {target.path for target in counts if character.sheet.can_be_in_debt(target.path[1:])}:
         recorded = [value or 0 for target in counts if target.path == path for value in target.values]
         if (_holder(document, path).get(path[-1]) or 0) < min(0, *recorded):
             raise Refusal("Some of that has been used since.")

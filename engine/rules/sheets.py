@@ -127,6 +127,10 @@ class Sheet(FrozenModel):
         """
         return None
 
+    def can_be_in_debt(self, path: tuple[str, ...]) -> bool:
+        """Return whether the count at `path` may be below 0 by its game's rules, though never by an undo."""
+        return False
+
     def current_path(self, path: tuple[str, ...]) -> tuple[str, ...]:
         """Return the path where the value that was once stored at `path` is stored now."""
         return path

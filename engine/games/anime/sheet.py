@@ -84,6 +84,9 @@ class AnimeSheet(SheetWithHouseRules):
                 return "hp"
         return None
 
+    def can_be_in_debt(self, path: tuple[str, ...]) -> bool:
+        return path[0] == "points"
+
     def counts(self) -> Iterator[Count]:
         yield Count("Damage taken", self.wounds, high=MOST_WOUNDS)
         yield Count("XP", self.xp)

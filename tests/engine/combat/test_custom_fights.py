@@ -70,6 +70,19 @@ def test_one_hit_of_several_is_undone_by_its_amount_even_past_0():
     assert numbers(table, "Health") == [1]
 
 
+def test_a_hit_is_redone_and_a_heal_undone_though_that_takes_health_further_below_0():
+    table = table_with(f"{HIT}\n", "")
+    first = table.record(harm.damaging([(table["Ida"], 3)], True, table.dice)[0])
+    heal = table.change("Ida", lambda ida: harm.healed(ida, 2), Kind.HEAL)
+    table.record(harm.damaging([(table["Ida"], 4)], True, table.dice)[0])
+    table.undo(heal)
+    assert table["Ida"].sheet.values["health"] == 5 - 3 - 4
+    table.undo(first)
+    assert numbers(table, "Health") == [1]
+    table.redo(first)
+    assert table["Ida"].sheet.values["health"] == 5 - 3 - 4
+
+
 def test_a_hit_comes_after_armour_and_only_if_something_gets_through():
     table = table_with(HIT, 'armour = 2\nhit = { change = { XP = "damage + 1d4" }, effect = { name = "Sore" } }')
     damage(table, 2)

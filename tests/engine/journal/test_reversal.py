@@ -152,6 +152,16 @@ def test_one_award_of_several_is_undone_alone(table):
     assert [(gain.points, gain.note) for gain in table["Mika"].sheet.awards] == [(4, "tower")]
 
 
+def test_an_award_is_not_undone_once_its_points_are_spent(table):
+    def set_points(points, kind):
+        return table.change("Mika", lambda mika: mika.but(sheet=mika.sheet.but(points={"Extra": points})), kind)
+
+    award, spending = set_points(3, Kind.AWARD), set_points(1, Kind.SPEND)
+    with pytest.raises(Conflict, match="used since") as conflict:
+        table.undo(award)
+    assert conflict.value.action_ids == [spending.id]
+
+
 def test_the_party_is_undone_like_any_other_entity(table):
     def change(**fields):
         party = table.state.party
