@@ -76,3 +76,9 @@ async def test_a_playbook_raises_a_stat_and_keeps_its_move_to_itself(session):
     values = [int(stat.split("[")[1].split()[0].replace("−", "-")) for stat in stats]
     values[1] -= 1
     assert sorted(values) == [-1, 0, 1, 2]
+
+
+async def test_an_npcs_attack_leaves_out_words_that_are_meant_for_a_player(session):
+    await session.gm.use("npc add", name="Heavy")
+    attack = await session.use(session.gm, "attack", 4, 4, character="heavy", target="ida")
+    assert card(attack)[2] == "Heavy · Force · Mixed success · Rolled 9"

@@ -292,8 +292,9 @@ class Fights:
 
     @staticmethod
     def describe_step(happening: ExchangeStep, redacted: bool) -> str:
-        if happening.roll:
-            return _describe_roll(happening.roll.without_numbers() if redacted else happening.roll)
+        if roll := happening.roll:
+            # An outcome's text speaks to whoever rolled, so players are not shown an NPC's.
+            return _describe_roll(roll.but(public_text="").without_numbers() if redacted else roll)
         if happening.kind == "down":
             return "is down"
         if happening.kind == "effect":
