@@ -16,8 +16,8 @@ from engine.views.rolls import PublicRoll
 
 
 def action(lines: Sequence[PublicLine]) -> PublicCard:
-    """Draw one action as it stands now."""
-    return publish(action_card(lines))
+    """Draw one action as it stands now. It has no lines if it was erased, or is a secret whose reveal was undone."""
+    return publish(action_card(lines) if lines else notice("This has been withdrawn."))
 
 
 def dice(rolls: Sequence[PublicRoll], note: str, action_id: int, is_repeat: bool) -> PublicCard:

@@ -29,7 +29,7 @@ FORM_ID_SEPARATOR = "#"
 """Comes between a form's address and the number that makes each opening of it unique."""
 
 _ALREADY_ANSWERED = 40060
-_PUBLIC_PLACEHOLDER = "Here it is."
+_PUBLIC_PLACEHOLDER = "My answer is below."
 _PRIVATE_PLACEHOLDER = "I have answered in private."
 
 Editor = Callable[[Message], Awaitable[object]]

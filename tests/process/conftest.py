@@ -12,7 +12,7 @@ from storage.database import Database
 
 GUILD = GUILDS[0]
 PLAYERS = [GUILD + seat for seat in range(1, 6)]
-PLACEHOLDERS = ("Here it is.", "I have answered in private.")
+PLACEHOLDERS = ("My answer is below.", "I have answered in private.")
 
 
 @pytest.fixture

@@ -74,3 +74,11 @@ async def test_a_blind_check_is_redrawn_once_it_is_revealed(table):
     card = await table.alex.use("check", skill="wit", blind=True)
     await table.gm.tap(await table.gm.tap(card, "Read"), "Reveal")
     assert ("Rolled" in card.text, card.labels) == (True, [])
+
+
+async def test_undoing_the_reveal_of_a_note_withdraws_its_card(table):
+    shown = await table.gm.tap(await table.gm.use("note", text="The butler did it", secret=True), "Reveal")
+    assert "The butler did it" in shown.all_text
+    await table.gm.use("undo")
+    assert "This has been withdrawn." in table.alex.sees()
+    assert "butler" not in "".join(table.alex.sees())
