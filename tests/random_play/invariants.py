@@ -8,7 +8,9 @@ import re
 
 from pydantic_core import to_jsonable_python
 
+from cogs.public.ask_card import GM_FOLLOW_UPS
 from cogs.ui import board
+from cogs.ui.addresses import FOLLOW_UP
 from engine.actors import Actor
 from engine.characters.character import Status
 from engine.checks.asks import Ask
@@ -146,10 +148,19 @@ async def check_that_cards_are_true(play):
         row for row in sorted(rows) if (row.kind, row.subject_id) in in_play and row.id not in play.outdated_ids
     )
     message = Posted(play.channel, play.gm.member, row.id)
-    before = _as_shown(message)
+    before, follow_ups = _as_shown(message), _follow_up_labels(message)
     viewer = Actor(0, 0, "", play.channel.id, 0, state.table, False, play.table.channel.id)
     await board._edit(app, viewer, board._track(app, viewer, await app.store.card_in(viewer, row.id)))
+    # No card is edited just because a character has rolled again. A tap on a follow-up that this closed removes it.
+    closed = follow_ups - _follow_up_labels(message)
+    before["labels"] = [label for label in before["labels"] if label not in closed]
     require_same(before, _as_shown(message), f"a card of the kind {row.kind} is out of date")
+
+
+def _follow_up_labels(message):
+    addresses = FOLLOW_UP.name, GM_FOLLOW_UPS.name
+    buttons = controls_of(message.messages[0])
+    return {button["label"] for button in buttons if button["custom_id"].split(":")[0] in addresses}
 
 
 def _as_shown(message):
