@@ -82,7 +82,7 @@ async def measure(discord: StandIn, bot: Bot, loads: Mapping[str, Load], rounds:
         return discord.send(kind.command, dict(kind.options), *kind.players[number % len(kind.players)])
 
     for kind in loads.values():
-        await load(discord, partial(send, kind), len(kind.players), kind.expected)
+        await load(discord, partial(send, kind), len(kind.players), "")
     costs: dict[str, list[Cost]] = {name: [] for name in loads}
     for _ in range(rounds):
         for name, kind in loads.items():
