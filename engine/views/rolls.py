@@ -124,7 +124,7 @@ def _rollers(shown: Sequence[Shown]) -> str:
 
 def roll_view(shown: Shown) -> RollView:
     roll = shown.roll
-    is_blind = roll == roll.without_result() and not roll.action
+    is_blind = not (roll.action or roll.throws) and roll == roll.without_result()
     discarded = roll.discarded
     return RollView(
         name=shown.name,

@@ -37,6 +37,10 @@ class Choice:
         return bool(self.when is not None or self.cost or self.consequences)
 
     @cached_property
+    def why_not_allowed(self) -> str:
+        return f"{self.name} can't be used now. It needs: {self.when}."
+
+    @cached_property
     def uses_before_dice(self) -> frozenset[str]:
         """Every name in its `when` and its `cost`."""
         return frozenset(name for formula in (self.when or 0, *self.cost.values()) for name in names_in(formula))
@@ -80,7 +84,7 @@ def total_cost(
     cost: dict[str, int] = {}
     for choice in choices:
         if choice.when is not None and not evaluate("when", choice.when):
-            raise Refusal(f"{choice.name} can't be used now. It needs: {choice.when}.")
+            raise Refusal(choice.why_not_allowed)
         for name, amount in work_out_amounts(choice.cost, evaluate, checked).items():
             if amount > 0:
                 cost[name] = min(cost.get(name, 0) + amount, 2 * limits.LARGEST_NUMBER + 1)

@@ -195,9 +195,10 @@ def apply_amounts(amounts: Amounts, sheet: CustomSheet) -> Applied:
         limited = {name: sheet.stats[name].clamp(min(wanted[name], maximums.get(name, wanted[name]))) for name in names}
         return current.with_values({name: value for name, value in limited.items() if value != numbers[name]})
 
-    # The first pass may move a maximum, which the second then goes by.
-    after = refill_full_counters(sheet, moved(sheet, before, tops))
-    after = moved(after, *after.evaluate(needed))
+    after = moved(sheet, before, tops)
+    if sheet.stats.any_depend_on(names):  # a maximum may have moved, and a second pass goes by the new one
+        after = refill_full_counters(sheet, after)
+        after = moved(after, *after.evaluate(needed))
     numbers, _ = after.evaluate(needed)
     moves = (Move(name, before[name], numbers[name], numbers[name] != wanted[name]) for name in names)
     after = after.with_ticks(amounts.ticks) if amounts.ticks else after

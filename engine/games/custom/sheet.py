@@ -29,6 +29,8 @@ from engine.rules.fighting import Armed
 from engine.rules.sheets import Count, SheetValue
 from engine.text.names import Named, exact, key
 
+_MOST_REMEMBERED = 6  # about as many as one check asks for
+
 
 class CustomSheet(Armed):
     """A sheet that keeps every value that it was ever given, whether or not the game's file still names it.
@@ -38,6 +40,8 @@ class CustomSheet(Armed):
     The party's counters are read and set like any other number, with `numbers`, `counters` and `with_values`. They are
     not stored here: recording a change to the sheet moves them on the party. See `engine.journal.party_counters`.
     """
+
+    __slots__ = ("_remembered",)  # the latest results of `numbers`. A changed copy starts with none
 
     HANDED_OVER = (
         *Armed.HANDED_OVER,
@@ -201,7 +205,14 @@ class CustomSheet(Armed):
 
     def numbers(self, names: Iterable[str] | None = None) -> dict[str, int]:
         """Return the named numbers, or all, with any that they depend on. One whose formula fails is left out."""
-        return self.evaluate(self.stats.values() if names is None else self.stats.needed_for(names))[0]
+        if names is None:
+            return self.evaluate(self.stats.values())[0]
+        remembered: dict[tuple[str, ...], dict[str, int]] = getattr(self, "_remembered", {})
+        if (numbers := remembered.get(names := tuple(names))) is None:
+            numbers = self.evaluate(self.stats.needed_for(names))[0]
+            latest = list(remembered.items())[1 - _MOST_REMEMBERED :]
+            object.__setattr__(self, "_remembered", dict([*latest, (names, numbers)]))
+        return dict(numbers)
 
     def counters(self, only: Iterable[Stat] | None = None) -> list[SheetValue]:
         """Return each counter's value and maximum."""

@@ -161,6 +161,10 @@ class Stats(dict[str, Stat]):
         """Return the stats under one heading, in the file's order."""
         return [stat for stat in self.listed if stat.kind == kind]
 
+    def any_depend_on(self, names: Collection[str]) -> bool:
+        """Return whether any stat's formulas use one of these names."""
+        return any(name in names for uses in self._uses.values() for name in uses)
+
     def needed_for(self, names: Iterable[str]) -> list[Stat]:
         """Return the stats among these names, with all that they depend on, in an order fit for evaluating."""
         waiting, found = [name for name in names if name in self], set()

@@ -9,7 +9,7 @@ from engine.errors import Refusal, Unclear
 from engine.games import games_under
 from engine.games.custom import load_game
 from engine.rules.sheets import Draft
-from tests.samples import IDA, WATCH, Dice, character, edited, like, with_odds
+from tests.samples import HARBOUR, IDA, WATCH, Dice, character, edited, like, with_odds
 
 
 def watch(*changes):
@@ -195,3 +195,13 @@ def test_a_renamed_class_or_field_outlasts_its_alias():
 def test_a_mistake_in_a_character_file_is_named(given, words):
     with pytest.raises(Refusal, match=words):
         ida(document=like(IDA, **given))
+
+
+def test_a_sheets_remembered_numbers_reach_no_copy_of_it():
+    sheet = load_game(HARBOUR).blank.with_values({"Muscle": 1})
+    sheet.numbers(["Muscle"])["Muscle"] = 9
+    assert (sheet.numbers(["Muscle"]), sheet.with_values({"Muscle": 2}).numbers(["Muscle"])) == (
+        {"Muscle": 1},
+        {"Muscle": 2},
+    )
+    assert sheet == sheet.but()
