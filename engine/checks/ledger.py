@@ -94,7 +94,9 @@ class Ledger:
         """Apply all that a roll does to whoever made it, other than its cost."""
         if roll.consequences is None:
             return []
-        moves = [move for amounts in roll.consequences.own for move in self.apply(character_id, amounts, None, share)]
+        moves: list[Move] = []
+        for amounts in roll.consequences.own:
+            moves += self.apply(character_id, amounts, blow if amounts.follows_roll else None, share)
         return [*moves, *self.apply(character_id, roll.consequences.outcome, blow, share)]
 
     def count_check(self, character_id: int, roll: Roll) -> None:

@@ -34,6 +34,7 @@ class Amounts(FrozenModel):
     refill: tuple[str, ...] = ()
     ticks: dict[str, bool] = {}  # skills to tick or untick
     effect: NewEffect | None = None
+    follows_roll: bool = False  # a switch's or an action's, from the roll's lines, so replaced as an outcome's are
 
     def __bool__(self) -> bool:
         return self.changes_sheet or self.effect is not None
@@ -92,7 +93,7 @@ class Consequences(FrozenModel):
     targets: TargetAmounts | None = None
     outcome: Amounts = Amounts()
     outcome_targets: TargetAmounts | None = None
-    replaces_outcome: bool = False  # a follow-up changed the outcome, whose earlier consequences are taken back
+    replaces_outcome: bool = False  # a follow-up changed the outcome or its numbers, so the earlier ones are taken back
     copies: Copies | None = None  # until `without_leaks` has dealt with them
     left_out: tuple[str, ...] = ()  # the names of those that it took out
 
@@ -102,6 +103,13 @@ class Consequences(FrozenModel):
     @property
     def has_save(self) -> bool:
         return any(part and part.save for part in (self.targets, self.outcome_targets))
+
+    @property
+    def target_parts(self) -> list[tuple[TargetAmounts, int | None]]:
+        """What it does to its targets, each with its `Change.outcome_of`."""
+        follows_roll = self.targets and self.targets.amounts.follows_roll
+        parts = (self.targets, 0 if follows_roll else None), (self.outcome_targets, 0)
+        return [(part, outcome_of) for part, outcome_of in parts if part]
 
 
 def describe_left_out(name: str) -> str:

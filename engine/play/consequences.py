@@ -83,11 +83,7 @@ def targeted_events(ledger: Ledger, roller: Character, roll: Roll, target_ids: S
 
 
 def _target_parts(roll: Roll) -> list[tuple[TargetAmounts, int | None]]:
-    """Return what a roll does to its targets, each with its `Change.outcome_of`."""
-    if roll.consequences is None:
-        return []
-    parts = (roll.consequences.targets, None), (roll.consequences.outcome_targets, 0)
-    return [(part, outcome_of) for part, outcome_of in parts if part]
+    return roll.consequences.target_parts if roll.consequences else []
 
 
 def apply_to_targets(

@@ -114,7 +114,7 @@ def _open_check(scene: Scene, record: RollRecord) -> OpenRoll | None:
     rolls = [line.roll for line in steps[-1] if line.roll]
     # Targets who have been asked to save may have answered, and that can't be taken back.
     consequences = [line.roll.consequences for lines in steps for line in lines if line.roll and line.roll.consequences]
-    has_asked = any(part.outcome_targets and part.outcome_targets.save for part in consequences)
+    has_asked = any(part.save and outcome_of == 0 for step in consequences for part, outcome_of in step.target_parts)
     if not rolls or has_asked or (ask and ask.check.has_stakes and rolls[0].state is None):
         return None
     return replace(found, rolls=rolls)

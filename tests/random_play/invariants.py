@@ -17,6 +17,7 @@ from engine.checks.asks import Ask
 from engine.combat.attack import Attack, awaited_attack
 from engine.combat.encounter import Encounter, encounter_in
 from engine.combat.order import Order
+from engine.dice.rolls import Roll
 from engine.journal.edits import Delta
 from tests.playing import Posted, controls_of, markup_of
 from tests.random_play import draws
@@ -167,6 +168,25 @@ def _as_shown(message):
     """Return a message's lines, less its pings, and its buttons."""
     lines = re.sub(r"<@\d+>\s*", "", message.all_text).splitlines()
     return {"lines": dict(enumerate(lines)), "labels": message.labels}
+
+
+# Follow-ups
+
+
+@move(3)
+async def check_that_consequences_follow_the_roll(play):
+    """Tally copies its hits to the sheet, so the sheet must have those of the roll that stands."""
+    if play.game.id != "watch":
+        raise NothingToPick
+    character = play.player_character()
+    card = await play.use(play.gm, "do", character=character.name, action="tally")
+    if play.was_refused:
+        return
+    await play.confirm(play.gm, card, *play.random.sample(["Push", "Pull rank"], 2))
+    [row] = await play.table.rows("SELECT roll FROM lines WHERE roll IS NOT NULL ORDER BY id DESC LIMIT 1")
+    hits = Roll.model_validate_json(row.roll).total
+    numbers = (await read_tables(play.table))[0].characters[character.id].sheet.numbers()
+    assert (numbers["XP"], numbers["Guard"]) == (hits, min(hits, 3)), "consequences are those of an earlier roll"
 
 
 # Undo

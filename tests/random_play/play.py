@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 from engine.characters.character import Status
 from tests.playing import Person, controls_of
-from tests.samples import FIGHTER, HARBOUR, IDA, ODA, ORRIN, game_file, like
-from tests.vigil import VIGIL
+from tests.samples import FIGHTER, HARBOUR, IDA, ODA, ORRIN, edited, game_file, like
+from tests.vigil import VIGIL, with_keys
 
 SECRET = "Zyzzyva"
 """The word in every secret that no player may ever read."""
@@ -26,7 +26,13 @@ GAMES = {
         id="watch", character=IDA, skills=["wards", "wards effort", "eye + blades"], items=["sword", "flame"]
     ),
 }
-FILES = {"harbour": HARBOUR, "watch": VIGIL}
+_TALLY = """
+[actions.Tally]
+check = "Wards"
+set = { Guard = "min(hits, 3)" }
+outcomes = [{ name = "Done", set = { XP = "hits" } }]
+"""
+FILES = {"harbour": HARBOUR, "watch": edited(VIGIL, *with_keys(_TALLY))}
 
 MOVES = {}
 

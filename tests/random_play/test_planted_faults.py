@@ -7,6 +7,7 @@ import pytest
 from cogs.combat import turns
 from engine.combat import upkeep
 from engine.files import table_file
+from engine.games.custom.attempt import Attempt
 from engine.journal import expiry, reversal
 from engine.journal.actions import Change, ChangeMode, Kind, Visibility
 from engine.journal.state import TableState
@@ -76,6 +77,10 @@ FAULTS = {
         ["start_a_fight", "damage", "check_that_cards_are_true"],
     ),
     "an export imported as": ((table_file, "write_party", lambda party: {}), ["check_export_then_import"]),
+    "those of an earlier roll": (
+        (Attempt, "follows_roll", lambda *_: False),
+        ["check_that_consequences_follow_the_roll"],
+    ),
     "the cache differs": ((store, "trimmed", without_entities), ["ask"]),
     "a player read a secret": ((Transaction, "_with_public_names", all_in_public), ["write_in_secret", "look_around"]),
     "tell two worlds apart": (rule_that_adds(coins_for_a_secret), ["write_in_secret", "take_from_the_party"]),
@@ -87,7 +92,7 @@ async def test_a_planted_fault_is_caught(sqlite_template, monkeypatch, problem):
     patch, moves = FAULTS[problem]
     monkeypatch.setattr(*patch)
     runner = Runner(sqlite_template)
-    first_seed = 3 if "worlds" in problem else 0
+    first_seed = 3 if "worlds" in problem or "earlier roll" in problem else 0
     for seed in range(first_seed, 24, 4):
         if failure := await runner.run(Scenario.from_seed(seed, 15, only=moves)):
             break

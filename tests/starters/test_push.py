@@ -44,3 +44,13 @@ async def test_ones_do_no_harm_without_a_push(session):
 
 async def test_a_penalty_takes_skill_dice_first(session):
     assert "1 six · Base 2, 6 · with −3" in (await session.check("tinker -3", 2, 6)).text
+
+
+async def test_a_pushed_success_counts_its_new_sixes(session):
+    await session.gm.use("damage", character="ren", amount=5)
+    aid = await session.do("first aid", 6, 2, target="ren")
+    pushed = await session.tap(aid, "Push", 6)
+    assert "Success · Heals 2" in pushed.text
+    assert "Health 3/6" in await session.ren.sheet()
+    await session.gm.tap(pushed, "Undo")
+    assert "Health 2/6" in await session.ren.sheet()

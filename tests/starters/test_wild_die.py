@@ -55,6 +55,13 @@ async def test_wounds_hinder_and_are_soaked_and_being_shaken_is_shaken_off(sessi
     assert card(await session.do("shake it off", 5, 2))[-1] == "Shaken 1/1 → 0/1"
 
 
+@pytest.mark.parametrize(("first", "second"), [((6, 1, 2), (6, 5, 2)), ((6, 5, 2), (6, 1, 2))])
+async def test_a_rerolled_soak_counts_the_better_roll(session, first, second):
+    await session.gm.use("damage", character="ida", amount=13)
+    await session.tap(await session.do("soak", *first), "Reroll", *second)
+    assert "Shaken 0/1 · Wounds 0/4" in await session.ida.sheet()
+
+
 async def test_a_raise_adds_a_die_of_damage_and_one_wound_fells_an_extra(session):
     await session.meet("Thug")
     attack = await session.use(session.ida, "attack", 8, 1, 2, 2, 3, 4, target="thug")  # 9 against Parry 5

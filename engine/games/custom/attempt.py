@@ -149,15 +149,35 @@ class Attempt:
             return _NO_CONSEQUENCES
         self.see(sheet, [name for part in parts if part for name in part.uses], roll.success)
         checked = self.state.checked
-        own = [choice.consequences.work_out(self.evaluate, checked) for choice in choices]
+        own = []
+        for choice in choices:
+            amounts = choice.consequences.work_out(self.evaluate, checked)
+            is_follow_up = any(choice is rule.choice for rule in self.rules.follow_ups)
+            follows_roll = not is_follow_up and self.follows_roll(choice.consequences)
+            own.append(amounts.but(follows_roll=True) if follows_roll else amounts)
+        targets = target.work_out(self.evaluate, checked) if target else None
+        if targets and self.follows_roll(target):
+            targets = targets.but(amounts=targets.amounts.but(follows_roll=True))
         outcome_target = outcome.target if outcome else None
         return _NO_CONSEQUENCES.but(
             own=tuple(filter(None, own)),
-            targets=target.work_out(self.evaluate, checked) if target else None,
+            targets=targets,
             outcome=self._outcome_amounts(outcome.consequences, sheet) if outcome else _NO_CONSEQUENCES.outcome,
             outcome_targets=outcome_target.work_out(self.evaluate, checked) if outcome_target else None,
             copies=self._copies(choices, outcome.consequences if outcome else ConsequenceRule(), target),
         )
+
+    def follows_roll(self, rule: ConsequenceRule | TargetRule | None) -> bool:
+        """Return whether these consequences use anything that a follow-up can change."""
+        if not (rule and self.rules.follow_ups):
+            return False
+        play = self.book.play
+        return not rule.uses.isdisjoint((*self.evaluator.roller.held, *play.follow_ups, *play.new_words & {SUCCESS}))
+
+    @property
+    def outcome_parts(self) -> list[ConsequenceRule | TargetRule | None]:
+        """Its outcome's consequences and `target`."""
+        return [self._outcome_rule.consequences, self._outcome_rule.target] if self._outcome_rule else []
 
     def _outcome_amounts(self, rule: ConsequenceRule, sheet: CustomSheet) -> Amounts:
         """Work out an outcome's consequences. A tick that the skill has already is none, so the check stays quick."""

@@ -10,7 +10,7 @@ from engine.dice.rolls import Dice, Roll, pass_or_fail
 from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.games.custom.attempt import Attempt
-from engine.games.custom.choices import describe_cost, total_cost
+from engine.games.custom.choices import Choice, describe_cost, total_cost
 from engine.games.custom.consequences import apply_amounts
 from engine.games.custom.display import DAMAGE_TAKEN
 from engine.games.custom.follow_up_rules import FollowUpRule
@@ -18,6 +18,7 @@ from engine.games.custom.formulas import ATTACK, DIFFICULTY, FACE, SUCCESS, midd
 from engine.games.custom.rulebook import Rulebook
 from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import PARTY
+from engine.games.custom.targets import TargetRule
 from engine.rules.consequences import FollowUp, Move
 
 
@@ -121,13 +122,33 @@ class FollowUps:
             attempt, roll = self._worked_again(old, state, dice)
             attempt.state = state.but(numbers=numbers)
             attempt.evaluator.roller.numbers = numbers
-        is_new_outcome = attempt.outcome_index != state.outcome_index
-        sheet = without_outcome if is_new_outcome else sheet
-        consequences = attempt.consequences(sheet, roll, [rule.choice], with_outcome=is_new_outcome)
-        roll = attempt.finish(roll, sheet, consequences.but(cost=cost, replaces_outcome=is_new_outcome))
+        choices, target = self._following_the_roll(attempt, old.action)
+        parts = [*attempt.outcome_parts, *(choice.consequences for choice in choices), target]
+        earlier, lines = replayed.evaluator.roller.held, attempt.evaluator.roller.held
+        changed_names = {name, *(line for line in lines if lines[line] != earlier[line])}
+        if roll.success != old.success:
+            changed_names.add(SUCCESS)
+        has_new_numbers = any(part and part.uses & changed_names for part in parts)
+        replaces_outcome = has_new_numbers or attempt.outcome_index != state.outcome_index
+        if replaces_outcome:
+            sheet = without_outcome
+            consequences = attempt.consequences(sheet, roll, [rule.choice, *choices], target)
+        else:
+            consequences = attempt.consequences(sheet, roll, [rule.choice], with_outcome=False)
+        roll = attempt.finish(roll, sheet, consequences.but(cost=cost, replaces_outcome=replaces_outcome))
         total = roll.total or 0
         rivals = [rival.but(rival=total, outcome=pass_or_fail((rival.total or 0) >= total)) for rival in rivals]
         return [roll.but(follow_up=name, discarded=discarded), *rivals]
+
+    def _following_the_roll(self, attempt: Attempt, action_name: str) -> tuple[list[Choice], TargetRule | None]:
+        """Return a roll's switches, its action and the action's `target`, less those that no follow-up changes."""
+        play = self.book.play
+        choices = [switch for name, switch in play.switches.items() if attempt.state.numbers.get(name)]
+        target = None
+        if action := play.actions.get(action_name):
+            choices.append(action.choice)
+            target = action.target if attempt.follows_roll(action.target) else None
+        return [choice for choice in choices if attempt.follows_roll(choice.consequences)], target
 
     def _worked_again(self, old: Roll, state: RollState, dice: Dice) -> tuple[Attempt, Roll]:
         attempt = Attempt(self.book, self.book.rules_of(old.action), state, dice)

@@ -3,6 +3,7 @@
 import pytest
 
 from cogs.ui.context import Context
+from engine.journal.actions import Kind, changing
 from storage.ids import new_id
 from storage.store import Store
 from tests.vigil import MISS, numbers, rolling, seat, teach, with_keys
@@ -110,6 +111,63 @@ async def test_overlapping_checks_both_go_through_and_keep_their_dice(table, mon
     await check(table, (2,) * dice, skill)
     assert await numbers(table, "Ida", "XP", "Strain") == (2, strain)
     assert "You have 2 XP" in "".join(table.alex.sees())
+
+
+async def test_a_check_that_overlaps_a_change_to_its_help_keeps_its_dice(table, monkeypatch):
+    await check(table, (6,) * 5, person=table.sam, helping="ida")
+    record = Context.record
+
+    async def record_after_the_help_has_gone(ctx, action):
+        monkeypatch.setattr(Context, "record", record)
+        async with ctx.app.store.write(ctx.actor, ctx.dice, new_id()) as work:
+            ida = await work.characters.active()
+            await work.record(changing(Kind.SET, ida, ida.with_parts(help={})))
+        return await record(ctx, action)
+
+    monkeypatch.setattr(Context, "record", record_after_the_help_has_gone)
+    card = await check(table, (6, 2, 3, 4, 5, 6))
+    assert card.text.splitlines()[2] == "Rolled 6, 2, 3, 4, 5: 1 hits · 60% chance"
+
+
+@pytest.mark.parametrize(
+    ("keys", "skill"),
+    [
+        ('outcomes = [{ name = "Done", change = { Renown = "hits" } }]', "wards"),
+        ('outcomes = [{ name = "Done", change = { Renown = "count(pool = 6)" } }]', "wards"),
+        ('change = { Renown = "hits" }', "wards"),
+        ('target = { change = { Renown = "hits" } }', "wards"),
+        ('change = { Renown = "1 + (hits > 0)" }\ntarget = { change = { Renown = 1 } }', "wards"),
+        ("", "wards boast"),
+        ('change = { Renown = "3 * success" }\ndifficulty = 2', "wards"),
+    ],
+)
+async def test_consequences_that_use_the_roll_follow_it(table, keys, skill):
+    rules = f"[after.Again]\nreroll = {{ pool = true }}\ntimes = 2\n[actions.Sing]\ncheck = true\n{keys}"
+    await teach(table, *with_keys(rules), "[switches]", '[switches]\nBoast = { change = { Renown = "hits" } }')
+    options = {"target": "ren"} if "target" in keys else {}
+    card = await rolling(table, (6, 2, 2, 2, 2), table.alex.use("do", action="sing", skill=skill, **options))
+    await rolling(table, (6, 6, 2, 2, 2), table.alex.tap(card, "Again"))
+    before = await numbers(table, "Ida", "Renown")
+    await rolling(table, (6, 6, 6, 2, 2), table.alex.tap(card, "Again"))
+    assert await numbers(table, "Ida", "Renown") == (2 + 3,)
+    await table.gm.tap(card, "Undo")
+    assert await numbers(table, "Ida", "Renown") == before
+
+
+async def test_consequences_whose_numbers_are_unchanged_keep_their_dice(table):
+    outcomes = 'outcomes = [{ name = "Done", change = { XP = "1d6 + count(pool = 6)" } }]'
+    await teach(table, *with_keys(f'[actions.Sing]\ncheck = "Wards"\nchange = {{ Renown = "1d4" }}\n{outcomes}'))
+    card = await rolling(table, (6, 2, 2, 2, 2, 3, 4), table.alex.use("do", action="sing"))
+    await rolling(table, (), table.alex.tap(card, "Pull rank"))
+    assert await numbers(table, "Ida", "XP", "Renown") == (5, 4)
+
+
+@pytest.mark.parametrize(("damage", "is_offered"), [("hits", False), ("2", True)])
+async def test_a_roll_is_closed_once_targets_are_saving_against_its_lines(table, damage, is_offered):
+    target = f'target = {{ save = "Eye", damage = "{damage}" }}'
+    await teach(table, *with_keys(f'[actions.Sing]\ncheck = "Wards"\n{target}'))
+    card = await rolling(table, (6,) * 5, table.alex.use("do", action="sing", target="ren"))
+    assert ("Pull rank (1 Renown)" in card.labels) == is_offered
 
 
 async def test_a_roll_keeps_its_numbers_and_is_closed_by_a_new_game_file(table):
