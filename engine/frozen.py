@@ -1,10 +1,17 @@
 """The base of everything that is stored as a document."""
 
+from functools import lru_cache
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
 _set = object.__setattr__
+
+
+@lru_cache(maxsize=1024)
+def _shared_set(fields: frozenset[str]) -> set[str]:
+    """Return one set for all copies with these fields, since it can be as large as the rest of a model."""
+    return set(fields)
 
 
 class FrozenModel(BaseModel):
@@ -19,7 +26,7 @@ class FrozenModel(BaseModel):
         # As model_copy does, in a third of the time. A check makes a dozen of these.
         copy = object.__new__(type(self))
         _set(copy, "__dict__", self.__dict__ | changes)
-        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__ | changes.keys())
+        _set(copy, "__pydantic_fields_set__", _shared_set(frozenset((*self.__pydantic_fields_set__, *changes))))
         _set(copy, "__pydantic_extra__", None)
         _set(copy, "__pydantic_private__", None)
         return copy

@@ -201,7 +201,7 @@ class PlayRules:
             keeps_npcs_turn=entry.while_down is True,
             in_fight=entry.in_fight,
         )
-        return ActionRule(shared(listed), choice, rules, difficulty, target)
+        return shared(ActionRule(shared(listed), choice, rules, difficulty, target))
 
     def _read_own_lines(self, entry: file_schema.Action, scope: Scope) -> tuple[Lines, Scope]:
         """Parse an action's `roll`, and return its lines with the scope of whatever comes after them."""
