@@ -246,8 +246,10 @@ async def check_a_move_then_undo(play):
 
 @move(3)
 async def check_undo_in_either_order(play):
-    """Two actions are independent if each can be undone alone, both before the other and after it."""
+    """Two actions are independent if each can be undone alone, in either order, and neither has passed a turn."""
     before, action_ids = await snapshot(play.table), await _recent_changes(play)
+    causes = {row.cause_id for row in await play.table.rows("SELECT cause_id FROM actions WHERE kind = 'turn'")}
+    action_ids = [action_id for action_id in action_ids if action_id not in causes]
     first = play.pick(action_ids)
     second = play.pick(action_id for action_id in action_ids if action_id != first)
     results = []
