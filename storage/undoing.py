@@ -10,6 +10,7 @@ from sqlalchemy import select
 from engine.characters.character import Character
 from engine.combat.attack import Attack, is_under_attack
 from engine.combat.encounter import Encounter
+from engine.combat.order import Order
 from engine.entities import EntityKey, EntityKind
 from engine.errors import Refusal, Remedy
 from engine.journal import undo
@@ -94,7 +95,7 @@ class Undoing:
         return await self._work.record(plan.action)
 
     async def go_back(self, encounter: Encounter) -> Action:
-        """Undo the passing of the turn, and go on back past the turns of anyone who has left the fight since."""
+        """Undo the passing of the turn, and go on back past any turn that nobody is left to take."""
         turn_ids: list[int] = []
         turn = encounter.turn
         while turn.action_id and turn.action_id not in turn_ids:  # a forged file could make a loop
@@ -104,8 +105,7 @@ class Undoing:
             if edit is None:
                 break
             turn = turn.model_validate(edit.before)
-            holder_id = turn.character_id
-            if holder_id is None or (self._work.state.in_play(holder_id) and holder_id in encounter.character_ids):
+            if Order.of(self._work.scene, encounter.but(turn=turn)).can_go_on:
                 plan = await self.plan(turn_ids[0], turn_ids[1:])
                 if plan.later_ids:
                     raise Refusal(

@@ -62,6 +62,11 @@ class Order:
         place = self.present(self.place_of(self.turn.character_id))
         return [character for character in place if self.is_yet_to_act(character.id, self.turn)]
 
+    @property
+    def can_go_on(self) -> bool:
+        """Whether someone is up, or the fight has yet to begin."""
+        return self.turn.character_id is None or bool(self.up)
+
     @cached_property
     def acting(self) -> list[Character]:
         """Those whose turn it is, and who can use it."""

@@ -122,11 +122,10 @@ def turn_to_pass(before: TableState, scene: Scene, action: Action) -> Action | N
             continue
         attack = _attack_just_closed(before, scene.state, encounter, action)
         is_spent = attack is not None and bool(attack.results)
-        holder_id = encounter.turn.character_id
-        if not is_spent and scene.state.in_play(holder_id) and holder_id in encounter.character_ids:
+        if not (is_spent or _touches(action, encounter)):
             continue
         order = Order.of(scene, encounter)
-        if order.characters and (is_spent or (not order.up and _touches(action, encounter))):
+        if order.characters and (is_spent or not order.up):
             return pass_turn(scene, encounter, cause_id=action.id or None)
     return None
 

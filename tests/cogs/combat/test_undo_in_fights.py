@@ -148,6 +148,19 @@ async def test_the_turn_passes_from_a_forgotten_player_and_back_does_not_return_
     assert "Getting ready" in brawl.gm.newest().text
 
 
+@pytest.mark.parametrize(("way", "shown"), [("Back", "Getting ready"), ("undo", "Round 1 · Rat 1 and 2")])
+async def test_no_turn_goes_back_to_someone_who_left_and_rejoined_for_the_next_round(brawl, way, shown):
+    gm = brawl.gm
+    await gm.use("fight remove", character="Mika")
+    await gm.use("fight add", character="Mika", initiative=1000)
+    if way == "Back":
+        await gm.tap(await gm.use("fight show"), "Back")
+    else:
+        [turn] = await brawl.rows("SELECT id FROM actions WHERE kind = 'turn' AND cause_id IS NOT NULL")
+        await gm.use("undo", change=str(turn.id))
+    assert shown in (await gm.use("fight show")).text
+
+
 async def test_redo_brings_back_what_ended_because_a_fight_was_undone(duel):
     gm = duel.gm
     await gm.use("npc add", name="Rat")
