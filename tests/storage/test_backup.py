@@ -135,6 +135,14 @@ def test_what_a_kill_cut_short_is_deleted(file, live):
     assert days_kept(schedule) == [1, 3]
 
 
+def test_what_a_kill_cut_short_is_not_spared_in_place_of_the_last_good_backup(file, live, monkeypatch):
+    schedule = schedule_after(file, 1)
+    (schedule.folder / f"tablehand-{day(29)}.db.partial").write_bytes(b"half")
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=2**20))
+    schedule.catch_up(day(30))
+    assert [path.name for path in schedule.folder.iterdir()] == [f"tablehand-{day(1)}.db"]
+
+
 def test_a_backup_that_would_fill_the_disk_is_not_begun(file, live, monkeypatch, caplog):
     schedule = schedule_after(file, 3)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=2**20))

@@ -14,6 +14,7 @@ from engine.dice.rolls import Roll
 from engine.errors import Refusal
 from engine.games.custom import load_game
 from engine.journal.actions import Action, Change, Kind, Rolled, Visibility, changing_settings
+from storage import loading
 from storage.database import Database
 from storage.errors import AlreadyDone, StaleState
 from storage.maintenance.upgrading import upgrade
@@ -115,6 +116,21 @@ async def test_a_process_never_shows_what_the_other_has_changed_since(stores):
     for wounds in range(1, 5):
         await wound(stores[wounds % 2], mika.id)
         assert [(await wounds_and_lines(store))[0] for store in stores] == [[wounds], [wounds]]
+
+
+async def test_a_table_that_the_other_process_changes_while_it_is_being_read_is_read_again(stores, monkeypatch):
+    mika, read_table = await create(stores[1]), loading.read_table
+    renaming = Action(Kind.RENAME, Visibility.PUBLIC, changes=[Change(mika, mika.but(name="Mi"))])
+
+    async def read_and_be_overtaken(*arguments):
+        monkeypatch.setattr(loading, "read_table", read_table)
+        state = await read_table(*arguments)
+        await write(stores[1], lambda work: work.record(renaming))
+        return state
+
+    monkeypatch.setattr(loading, "read_table", read_and_be_overtaken)
+    state = await stores[0].find_table(TableLookup(1, 2))
+    assert state.characters[mika.id].name == "Mi"
 
 
 async def test_a_change_that_was_decided_on_stale_state_is_not_saved(stores):

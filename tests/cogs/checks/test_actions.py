@@ -28,6 +28,7 @@ async def test_costs_are_paid_until_one_cannot_be(table):
     await do(table, (1, 2), "flare", target="ren")
     assert await numbers(table, "Ida", "Oil") == (0,)
     assert (await do(table, (), "mend", target="ren")).refused("Mend would cost 1 Oil, and Oil is at 0")
+    assert (await do(table, (), "mend")).result.modal is None, "it is refused before it asks for a target"
     assert "Mend" not in "".join(await table.alex.suggestions("do", "action"))
     await do(table, (), "camp")
     assert await numbers(table, "Ida", "Oil") == (3,)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cogs.ui.addresses import FOLLOW_UP, short_id
 from cogs.ui.context import Context
 from engine.journal.actions import Kind, changing
 from storage.ids import new_id
@@ -206,6 +207,13 @@ async def test_a_secret_roll_waits_for_its_first_reveal(table):
     assert await numbers(table, "Ren", "Oil", "Strain", "XP") == (2, 1, 1)
 
 
+async def test_a_blind_roll_cannot_be_pushed(table):
+    blind = await check(table, blind=True)
+    [row] = await table.rows("SELECT id FROM actions WHERE visibility = 'blind'")
+    push = FOLLOW_UP(row.id, 0, 0, short_id("Push"))
+    assert (await table.alex.send_control(blind.messages[0], push)).refused("no longer offered")
+
+
 async def test_an_npcs_consequences_apply_at_once_and_stay_secret(table):
     await teach(table, "cost = { Renown = 1 }", "cost = { XP = 1 }")
     await table.gm.use("npc add", name="Wight")
@@ -255,7 +263,10 @@ async def test_a_follow_up_that_rests_on_an_npcs_defence_is_for_gms(table):
     await check(table, (6,) * 5, "blades", table.gm, character="wight")
     card = await rolling(table, (3,), table.alex.use("attack", target="wight"))
     assert "Close" not in card.labels
-    await table.gm.tap(await table.gm.tap(card, "Details (GM)"), "Close")
+    details = await table.gm.tap(card, "Details (GM)")
+    _, button = details.find("Close")
+    assert (await table.alex.send_control(card.messages[0], button["custom_id"])).refused("no longer offered")
+    await table.gm.tap(details, "Close")
     assert "Hit" in card.text
 
 

@@ -69,7 +69,8 @@ async def test_someone_whom_a_tick_puts_down_is_passed_over_and_an_npcs_shows_by
     assert "Rat 1 · unhurt · Burning\n" in brawl.alex.newest().text
     await brawl.alex.play("End turn")
     assert "Round 1 · Ren\nRat 1 · suffers Burning · is down" in brawl.alex.newest().text
-    seen = "".join([(await brawl.alex.use("log")).text, *brawl.alex.sees()])
+    _, exported = await (await brawl.alex.use("privacy export")).file()
+    seen = "".join([(await brawl.alex.use("log")).text, exported.decode(), *brawl.alex.sees()])
     assert not any(secret in seen for secret in ("+ 776", "Total 777", "−33"))
 
 

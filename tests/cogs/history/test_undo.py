@@ -63,6 +63,21 @@ async def test_one_hit_of_several_is_undone_alone(table):
     assert "HP 17/20" in await table.alex.sheet()
 
 
+async def test_a_player_cannot_redo_their_own_change_once_a_gm_has_undone_it(table):
+    await table.alex.use("character equip", item="bow")
+    _, redo = (await table.gm.use("undo", change="bow")).find("Redo")
+    assert (await table.alex.send_control(table.alex.newest().messages[0], redo["custom_id"])).refused("Only a GM")
+
+
+async def test_an_undo_does_not_tell_this_channel_what_was_done_in_another(table):
+    thread = table.thread(private=True)
+    table.env.backend.add_thread_member(thread.id, table.alex.id)
+    assert not (await table.alex.at(thread).use("character equip", item="bow")).private
+    undone = await table.alex.use("undo", change="bow")
+    assert (undone.private, "Bow" in undone.text) == (True, True)
+    assert "Bow" not in "".join([(await table.sam.use("log")).text, *table.sam.sees()])
+
+
 async def test_a_player_cannot_undo_damage_by_undoing_what_lies_under_it(table):
     await table.alex.use("character equip", item="plastic full armour")
     await table.sam.bring(like(MIKA, name="Ren", weapon="dagger"))

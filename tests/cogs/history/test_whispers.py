@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.playing import Person
 from tests.samples import MIKA, like
 
 
@@ -153,6 +154,16 @@ async def test_whispers_travel_in_a_table_file(table):
     logs = [await log_of(person) for person in (table.alex, table.sam, table.gm)]
     seen = [[words in log for words in ("Ren · Wit", "A trap", "I pocket it")] for log in logs]
     assert seen == [[True, True, False], [False, False, True], [True, True, True]]
+
+
+async def test_a_whisper_that_is_imported_on_another_server_is_for_its_gms_alone(table):
+    await table.gm.use("roll", skill="wit", character="ren")
+    await table.gm.use("reveal", to="mika")
+    gm = table.elsewhere(table.gm)
+    alex = Person(gm.channel.guild.add_member(table.alex.member.user), gm.channel)
+    await gm.use("table import", file=await (await table.gm.use("table export")).file())
+    assert (await alex.sheet()).startswith("Mika")
+    assert ["Ren · Wit" in await log_of(reader) for reader in (gm, alex)] == [True, False]
 
 
 @pytest.mark.parametrize("forgotten", ["gm", "alex"])

@@ -82,6 +82,14 @@ async def test_a_secret_draw_is_left_out_of_the_count_until_it_is_revealed(table
     assert "Key · revealed later" in (await (await table.sam.use("log", recap=True)).file())[1].decode()
 
 
+async def test_a_reveal_in_a_private_thread_leaves_the_channels_count_alone(table):
+    await deal(table, secret=True)
+    aside = table.gm.at(table.thread(private=True))
+    [secret] = (await aside.choices("reveal", "roll")).values()
+    assert shown(await aside.use("reveal", roll=secret)) == ["Key", "Drawn by Gail · Revealed"]
+    assert shown(await deal(table, table.alex)) == ["Well", "Drawn by Alex · 2 cards left"]
+
+
 async def test_undoing_a_reveal_withdraws_it_and_undoing_a_revealed_draw_puts_the_card_back(table):
     secret = await deal(table, secret=True)
     revealed = await table.gm.tap(secret, "Reveal")

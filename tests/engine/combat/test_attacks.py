@@ -153,6 +153,12 @@ def test_an_npcs_blow_shows_players_none_of_its_numbers(table):
     assert (blow.victim_health, [step.text for step in blow.steps if step.name == "Bandit 1"]) == ("hurt", ["Parry 10"])
 
 
+@pytest.mark.parametrize(("attacker", "shown"), [("Ren", 15), ("Bandit 1", 0)])
+def test_only_a_players_attack_shows_its_modifier(table, attacker, shown):
+    declared = table.record(attacks.attack(table.scene, [table[attacker]], [table["Mika"]], AttackOptions(modifier=15)))
+    assert view(table, attacks.declared_in(declared).id).modifier == shown
+
+
 def test_nobody_attacks_themselves(table):
     with pytest.raises(Refusal, match="itself"):
         attacks.attack(table.scene, [table["Mika"]], [table["Mika"]], AttackOptions())

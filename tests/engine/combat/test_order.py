@@ -53,6 +53,11 @@ def test_a_group_rolls_once_and_acts_together():
     assert table.next(3) == [(1, "Rat 1, Rat 2"), (1, "Ann"), (2, "Rat 1, Rat 2")]
 
 
+def test_a_players_character_acts_alone_though_a_stored_fight_has_it_in_a_group(table):
+    table.change("Rat 2", lambda rat: rat.but(owner_id=7, owner_name="Sam"))
+    assert table.next(3) == [(1, "Bo"), (1, "Rat 2"), (1, "Rat 1")]
+
+
 def test_next_and_back_cross_rounds(table):
     assert table.next(4) == [(1, "Bo"), (1, "Rat 1, Rat 2"), (1, "Cy"), (2, "Ann")]
     table.back()
