@@ -57,11 +57,21 @@ class CardText:
         for clause in self.clauses:
             if secret and not _names_in(clause).isdisjoint(secret):
                 continue
-            pieces = [part if isinstance(part, str) else value_of(part) for part in clause]
-            if None not in pieces:
-                shown.append("".join(filter(None, pieces)))
+            if (written := _write_clause(clause, value_of)) is not None:
+                shown.append(written)
         text = "".join(shown)
         return clipped(text if len(shown) == len(self.clauses) else text.rstrip(" ;·"), _LONGEST)
+
+
+def _write_clause(clause: tuple[_Part, ...], value_of: Callable[[Placeholder], str | None]) -> str | None:
+    """Return a clause with its values, or None if any of them is None."""
+    text = ""
+    for part in clause:
+        piece = part if isinstance(part, str) else value_of(part)
+        if piece is None:
+            return None
+        text += piece
+    return text
 
 
 def _names_in(clause: tuple[_Part, ...]) -> set[str]:
