@@ -73,10 +73,10 @@ class Health(commands.Cog):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
+            patients = await (work.characters.readable() if ctx.is_gm else work.characters.party())
             with reading("character"):
-                chosen = find_many(
-                    character, await (work.characters.readable() if ctx.is_gm else work.characters.party()), ctx.is_gm
-                )
+                await pickers.require_no_npc(ctx, work, character, patients)
+                chosen = find_many(character, patients, ctx.is_gm)
             chosen = await pickers.named(ctx, work, chosen)
             if not ctx.is_gm:
                 if (healer := await work.characters.active()) is None:

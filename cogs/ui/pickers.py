@@ -70,6 +70,15 @@ async def require_own_list(ctx: Context, work: Work, typed: str, own: Sequence[C
         await require_own(ctx, work, names, listed)
 
 
+async def require_no_npc(ctx: Context, work: Work, typed: str, allowed: Sequence[Character]) -> None:
+    """Refuse a player whose list names an NPC that they know of, in place of one of these characters."""
+    if not ctx.is_gm:
+        listed = listing(allowed, for_gm=False)
+        names = [item.name for item in split_list(typed, listed) if not is_everyone(item.name)]
+        npcs = [character for character in await work.characters.in_sight() if character.is_npc]
+        choosing.require_own([name for name in names if not identify(name, listed)], listed, npcs)
+
+
 def file_templates(ctx: Context, others: Sequence[Named]) -> list[Listed]:
     """Return, to a GM, the templates in the table's game files. One whose name is taken has its game's id after it."""
     found, names = [], {entry.keys[0] for entry in others}

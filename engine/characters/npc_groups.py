@@ -18,11 +18,15 @@ class NpcGroup(Named):
 
 
 def new_names(typed: str, how_many: int, existing: Sequence[Character]) -> list[str]:
-    """Return names for new NPCs: the name itself for one, if it is free, and otherwise the next free numbers."""
+    """Return names for new NPCs: the name itself for one, if it is free, and otherwise the next free numbers.
+
+    A name that ends in a number, such as Ghoul 1, counts on from it.
+    """
     name, taken = character_name(typed), {key(npc.name) for npc in existing if npc.is_npc}
     if how_many == 1 and not taken & {key(name), key(f"{name} 1")}:
         return [name]
-    numbered = (f"{name} {number}" for number in count(1))
+    stem, first = name.rsplit(" ", 1) if group_name_of(name) else (name, "1")
+    numbered = (f"{stem} {number:0{len(first)}}" for number in count(int(first)))
     free = (candidate for candidate in numbered if key(candidate) not in taken)
     return [character_name(free_name) for free_name in islice(free, how_many)]
 

@@ -4,6 +4,7 @@ Undo is for mistakes. It must not be a way to cheat, or to lose what came later.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from engine.actors import Actor
@@ -172,6 +173,11 @@ def reversing(
     is_of_a_reversal = chosen.kind in REVERSALS
     if is_of_a_reversal:
         events.append(Happened(Reversed(), about_action=chosen.action_id))
+    # A handover swaps a character for a copy. Its own line says that it is undone, so the log tells of no deletion.
+    swapped = {line.entity for line in lines if line.kind is Kind.HANDOVER}
+    changes = [
+        replace(change, mode=ChangeMode.AUTOMATIC) if change.after.key in swapped else change for change in changes
+    ]
     return Action(
         Kind.REDO if chosen.kind is Kind.UNDO else Kind.UNDO,
         _visibility(lines, channel_id),

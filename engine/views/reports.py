@@ -12,7 +12,7 @@ from engine.characters.holders import BagOwner
 from engine.characters.party import Party
 from engine.combat.attack import Attack
 from engine.entities import ENTITY_NAMES, EntityKind
-from engine.journal.actions import REVERSALS, Action, Change, ChangeMode
+from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind
 from engine.journal.change_text import describe_change
 from engine.journal.edits import STATUS
 from engine.journal.entity_text import NO_NAMES, Names, describe_entity_change
@@ -74,21 +74,23 @@ def change_view(change: Change[Any], in_public: bool, names: Names = NO_NAMES) -
 def change_views(action: Action, in_public: bool, names: Names = NO_NAMES) -> list[ChangeView]:
     """Return what an action changed. An attack, an offer or an ask has its own card, but an undo names its attack."""
     changes = [change for change in action.changes if change.mode is ChangeMode.DIRECT]
-    if successor := _successor(changes):
+    views: list[ChangeView | None] = []
+    if action.kind in (Kind.HANDOVER, *REVERSALS) and (successor := _successor(action.changes)):
         role = "now an NPC" if successor.is_npc else f"now played by {successor.owner_name}"
-        return [ChangeView(successor.name, (role,))]
+        views.append(ChangeView(successor.name, (role,)))
+        changes = [change for change in changes if not change.delta.edit(STATUS)]
     if any(isinstance(change.after, Character) for change in changes):
         left_out = _HAVE_THEIR_OWN_CARDS - {EntityKind.ATTACK} if action.kind in REVERSALS else _HAVE_THEIR_OWN_CARDS
         changes = [change for change in changes if change.after.key.kind not in left_out]
-    return list(filter(None, (change_view(change, in_public, names) for change in changes)))
+    views += [change_view(change, in_public, names) for change in changes]
+    return list(filter(None, views))
 
 
 def _successor(changes: Sequence[Change[Any]]) -> Character | None:
-    """Return the character who is left in play, if these changes are just a handover, or its undo or redo."""
-    pair = [change.after for change in changes if isinstance(change.after, Character)]
+    """Return the character who is left in play, if these changes hold a handover, or its undo or redo."""
+    swapped = [change for change in changes if change.delta.edit(STATUS)]
+    pair = [change.after for change in swapped if isinstance(change.after, Character)]
     if len(pair) != 2 or pair[0].name != pair[1].name or pair[0].is_npc == pair[1].is_npc:
-        return None
-    if not all(change.delta.edit(STATUS) for change in changes):
         return None
     remaining = [character for character in pair if character.status is not Status.DELETED]
     return remaining[0] if len(remaining) == 1 else None

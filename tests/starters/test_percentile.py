@@ -109,3 +109,8 @@ async def test_a_skill_of_ones_own_is_checked_and_improves(session):
 async def test_first_aid_heals_on_a_success(session):
     await session.gm.use("damage", character="ren", amount=3)
     assert card(await session.do("first aid", 30, target="ren"))[-1] == "Ren · Health 7/10 → 8/10"
+
+
+async def test_an_opposed_check_is_told_in_the_games_own_words(session):
+    opposed = await session.use(session.ida, "check", 30, 70, skill="search", against="ren")
+    assert card(opposed)[1:] == ["Success", "Rolled 30 against 50 · 20 against −20"]

@@ -232,8 +232,8 @@ class Attempt:
             sheet = _after(sheet, roll.consequences)
         self.see(sheet, on_sheet, roll.success)
         secret: Collection[str] = self.state.secret
-        if roll.opposed:  # it has a rival in place of a difficulty, and no outcome yet
-            secret = self.rules.with_dependents({DIFFICULTY, SUCCESS})
+        if roll.opposed:  # it has a rival in place of a difficulty, and no outcome yet. What it compares can be shown
+            secret = self.rules.with_dependents({DIFFICULTY, SUCCESS}) - names_in(self.rules.opposed or 0)
         roll = roll.but(shown=show.write(self._write, secret))
         if text and roll.outcome:
             outcome = roll.outcome.but(text=text.write(self._write, secret))

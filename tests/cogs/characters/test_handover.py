@@ -150,3 +150,16 @@ async def test_the_cards_of_an_undone_handover_tell_of_no_deletion(table):
     await table.gm.use("undo")
     struck_out = [text for text in table.gm.sees() if "~~" in text]
     assert set(struck_out) == {"Undone\n~~Squire · is handed to a player~~"}
+
+
+async def test_the_log_of_an_undone_handover_tells_of_no_deletion(table):
+    await table.gm.use("npc add", name="Squire")
+    await table.gm.use("character give", character="squire", user=table.alex)
+    undone = await table.gm.use("undo")
+    assert undone.text == "Undone\nSquire · now an NPC"
+    assert "Squire · is handed to a player · undone" in (await table.alex.use("log")).text
+    assert (await table.gm.tap(undone, "Redo")).text == "Redone\nSquire · now played by Alex"
+    for person in (table.gm, table.alex):
+        log = (await person.use("log")).text
+        assert [words for words in ("deleted", "back in play", "undone") if words in log] == []
+    assert (await table.gm.use("undo")).text == "Undone\nSquire · now an NPC"

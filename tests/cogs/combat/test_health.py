@@ -70,3 +70,12 @@ async def test_damage_gives_each_their_health_and_then_one_line_of_working(brawl
         "Rat 2 · HP 14/14 → HP 0/14, down",
         "Takes 99, and loses their last 14 HP",
     ]
+
+
+async def test_a_player_who_heals_an_npc_in_sight_is_told_that_only_a_gm_can(duel):
+    await duel.gm.use("npc add", name="Spy")
+    await duel.gm.use("check", skill="wit", character="spy")
+    await duel.gm.use("character rename", character="spy", name="Traitor")
+    for typed in ("spy", "Ren, Spy"):
+        assert (await duel.alex.use("heal", character=typed, amount=5)).refused("Spy is an NPC, so only a GM can")
+    assert (await duel.alex.use("heal", character="traitor", amount=5)).refused("no character")

@@ -118,3 +118,10 @@ async def test_d6_npcs_can_be_hurt_with_no_trace(table):
     await table.gm.use("undo")
     assert ["Injury 0" in await table.gm.sheet(character=name) for name in ("orrin", "spy")] == [True, True]
     assert not any("Spy" in text or "Someone" in text for text in table.alex.sees())
+
+
+async def test_npcs_from_a_numbered_name_take_the_next_free_numbers(duel):
+    assert "Ghoul 1, Ghoul 2\n" in (await duel.gm.use("npc add", name="Ghoul 1", count=2)).text
+    await duel.gm.use("npc keep", character="Ghoul 1")
+    assert "Ghoul 1, Ghoul 3\n" in (await duel.gm.use("npc add", name="Ghoul 1", count=2)).text
+    assert "Unit 731, Unit 732\n" in (await duel.gm.use("npc add", name="Unit 731", count=2)).text
