@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.results import outcome
 from engine.entities import EntityKind
-from engine.journal.actions import CHECKS, DRAWING, Kind
+from engine.journal.actions import CHECKS, DRAWING, Kind, Visibility
 from engine.journal.entity_text import describe_entity_change
 from engine.journal.event_text import describe_event
 from engine.journal.lines import Line
@@ -61,7 +61,7 @@ def summary(line: Line) -> list[str]:
     else:
         assert line.roll is not None
         how = "opposed" if line.roll.opposed else str(line.roll.difficulty or "")
-        result = outcome(line.roll) or ("blind" if line.is_secret else "")
+        result = outcome(line.roll) or ("blind" if line.is_secret and line.visibility is Visibility.BLIND else "")
         what = line.roll.title or "A new set of attributes"
         parts = [what, how, line.roll.follow_up, result, _CAUSES[line.kind] if line.kind is Kind.REPEAT else ""]
         if line.undone and line.kind is Kind.FOLLOW_UP:  # any other roll stands, whatever happens to its changes

@@ -224,3 +224,9 @@ async def test_an_npcs_actions_are_listed_only_for_a_gm(table):
     await table.gm.pick(await table.gm.tap(turn, "Actions"), "Wight", "Brace")
     assert (await numbers(table, "Wight", "Guard"), "Round 2" in table.gm.newest().text) == ((2,), True)
     assert "Guard" not in "".join(table.alex.sees()[-3:])
+
+
+async def test_a_secret_action_with_no_outcome_is_not_listed_as_blind(table):
+    await table.gm.use("do", action="brace", character="ida", secret=True)
+    [listed] = await table.gm.suggestions("reveal", "roll")
+    assert listed.startswith("Ida: Brace #")
