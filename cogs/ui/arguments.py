@@ -9,7 +9,7 @@ from discord.app_commands.transformers import CommandParameter
 
 from cogs.ui.app import Interaction
 from cogs.ui.context import reply_to
-from cogs.ui.options import secrecy_of
+from cogs.ui.options import CharactersOption, secrecy_of
 from engine.errors import Refusal, Unclear
 from engine.text import labels
 from engine.text.names import key
@@ -33,6 +33,7 @@ async def parse_arguments(interaction: Interaction, command: Command, options: M
             continue
         if options_are_shown:
             reply.secrecy = max(reply.secrecy, secrecy_of(parameter._annotation, value))
+            reply.may_name_an_npc |= isinstance(parameter._annotation, CharactersOption)
         try:
             arguments[parameter.name] = await _parse(interaction, parameter, value)
         except Unclear as unclear:

@@ -80,6 +80,10 @@ class CheckOption(TextOption):
         return Secrecy.SECRET_FOR_NPCS if _SIGNED_NUMBER_OR_DETAILS.search(value) else Secrecy.PUBLIC
 
 
+class CharactersOption(TextOption):
+    """Names of characters. Whether they are secret is known only once cogs.ui.pickers has looked them up."""
+
+
 class EntryQuery(NamedTuple):
     """A journal entry as someone named it."""
 
@@ -105,7 +109,7 @@ def _name(what: str, longest: int) -> TextOption:
 Text = Transform[str, TextOption()]
 PublicText = Transform[str, TextOption(secrecy=Secrecy.PUBLIC)]
 CheckText = Transform[str, CheckOption()]
-Characters = Transform[str, TextOption(secrecy=Secrecy.PUBLIC)]  # cogs.ui.pickers hides a name that is secret
+Characters = Transform[str, CharactersOption(secrecy=Secrecy.PUBLIC)]
 
 CharacterName = Transform[str, TextOption(character_name)]
 SkillName = Transform[str, _name("A skill's name", limits.SKILL_NAME_LENGTH)]

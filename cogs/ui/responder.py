@@ -64,6 +64,7 @@ class Responder:
         self.started_at = time.perf_counter()
         self.expects_public = False
         self.secrecy = Secrecy.PUBLIC  # of the options, which Discord shows to whoever sees the first answer
+        self.may_name_an_npc = False  # known before any lookup, which the timer may not wait for
         self.is_about_npc = False
         self.unannounced: set[int] = set()  # NPCs whom the options name, and the channel does not know by that name
         self.saved = False
@@ -255,7 +256,7 @@ class Responder:
     async def _defer_slow_work(self) -> None:
         async with self._lock:
             try:
-                await self._defer(self.expects_public and not self.hides_options)
+                await self._defer(self.expects_public and not (self.hides_options or self.may_name_an_npc))
             except DISCORD_FAILURES as error:
                 log.warning("Could not defer an interaction: %s", error)
 

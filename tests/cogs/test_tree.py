@@ -162,9 +162,8 @@ async def test_an_unknown_control_is_answered(table):
     assert (await table.alex.send_control(page.messages[0], "retired:1")).refused("out of date")
 
 
-async def test_deferring_keeps_each_answers_visibility(table, monkeypatch):
-    await table.alex.bring(MIKA)
-    card = await table.gm.use("ask", skill="wit")
+def defer_everything(table, monkeypatch):
+    """Make each interaction defer before it has found its table."""
     find_table = table.env.bot.store.find_table
 
     async def slowly(lookup):
@@ -173,6 +172,27 @@ async def test_deferring_keeps_each_answers_visibility(table, monkeypatch):
 
     monkeypatch.setattr(responder, "DEFER_AFTER", 0)
     monkeypatch.setattr(table.env.bot.store, "find_table", slowly)
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("check", {"skill": "wit", "character": "Ogre", "modifier": 5}),
+        ("check", {"skill": "wit", "helping": "Ogre"}),
+        ("do", {"action": "hex", "target": "Ogre"}),
+        ("sheet", {"character": "Ogre", "public": True}),
+    ],
+)
+async def test_options_that_may_be_about_an_npc_are_not_shown_by_deferring(table, monkeypatch, command, options):
+    await table.gm.use("npc add", name="Ogre")
+    defer_everything(table, monkeypatch)
+    assert (await table.gm.use(command, **options)).messages[0].ephemeral
+
+
+async def test_deferring_keeps_each_answers_visibility(table, monkeypatch):
+    await table.alex.bring(MIKA)
+    card = await table.gm.use("ask", skill="wit")
+    defer_everything(table, monkeypatch)
     before = len(table.sam.sees())
     replies = [
         await table.gm.use("roll", skill="will"),
