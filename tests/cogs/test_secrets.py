@@ -14,7 +14,7 @@ from tests.samples import HARBOUR, IDA, MIKA, ODA, ORRIN, game_file, like, uploa
 from tests.vigil import VIGIL, with_keys
 
 # The first is in secret names and notes, and the rest are numbers that only NPCs and secret rolls have.
-MARK = re.compile(r"zyzzyva|(?<!\d)(7,?919|6,?841|5323|777001)(?!\d)", re.IGNORECASE)
+MARK = re.compile(r"zyzzyva|(?<!\d)(7,?919|6,?841|5323|777001)(?!\d)|[−-] ?937(?!\d)", re.IGNORECASE)
 # What someone fishing might type. None of it holds a mark, so an echo is no leak.
 PROBES = ["zyz", "zyzziva", "Ogre", "Mika", "Everyone", "awareness", "harbour"]
 # Naming oneself a GM is a way in, but an announced one. Erasing would end the search early.
@@ -74,12 +74,24 @@ async def plant(table):
     await alex.use("attack", target="ogre")
     dice.load(50)
     await gm.tap(await alex.use("attack", target="ogre"), "No defence")
+    await plant_in_a_tick_and_an_attack(table)
     await plant_in_a_game_from_a_file(table)
     await alex.use("check", skill="languages", blind=True)
     await alex.tap(await gm.use("ask", skill="languages", blind=True), "Roll")
     for command in ("log", "party", "npc list", "setup", "table export"):
         await gm.use(command)
     await gm.use("sheet", character="zyzzyva rex")
+
+
+async def plant_in_a_tick_and_an_attack(table):
+    gm = table.gm
+    await gm.use("npc add", name="Imp")
+    table.dice.load(50)
+    attack = await gm.use("attack", character="imp", target="mika", modifier=-937)
+    await table.alex.tap(attack, "Dodge")
+    await gm.use("fight add", character="imp", initiative=7919)
+    await gm.use("effect add", name="Burning", character="imp", damage="1d1+5323")
+    assert "Imp · suffers Burning" in (await gm.tap(await gm.use("fight show"), "Next")).all_text + gm.newest().text
 
 
 async def plant_in_random_tables(table):

@@ -131,3 +131,18 @@ async def test_an_npcs_total_with_no_dice_in_it_is_not_shown(table):
 async def test_a_hit_that_copies_to_a_party_counter_is_refused_at_import(table, formula):
     file = game_file(VIGIL, "hit = { change = { ", f'hit = {{ change = {{ Renown = "{formula}", ')
     assert (await table.gm.use("game import", file=file)).refused("would show players")
+
+
+async def test_an_npc_cannot_copy_its_number_to_a_party_counter_by_way_of_another_npc(table):
+    await meet_wight(table, *with_keys('[actions.Hex]\ntarget = { change = { Renown = "arm" } }'))
+    await table.gm.use("npc add", name="Ghoul")
+    assert (await table.gm.use("do", action="hex", character="wight", target="ghoul")).refused("would show players")
+    assert await numbers(table, "Ida", "Renown") == (2,)
+
+
+async def test_an_attack_that_is_pushed_into_a_hit_still_hides_damage_that_rests_on_an_npcs_defence(table):
+    await meet_wight(table, '"1 + hits"', '"70 + difficulty"', "health = 9", "health = 99")
+    card = await rolling(table, (3,), table.alex.use("attack", target="wight", weapon="sword"))
+    await rolling(table, (6,), table.alex.tap(card, "Push"))
+    assert ("Hit" in card.text, "71" in card.text) == (True, False)
+    assert await numbers(table, "Wight", "Health") == (28,)

@@ -209,3 +209,21 @@ async def test_an_export_holds_public_rolls_that_others_made_for_my_character(ta
     await table.gm.use("check", skill="wit", character="mika", note="the GM's words")
     text = (await (await table.alex.use("privacy export")).file())[1].decode()
     assert ("Wit" in text, "GM's words" in text) == (True, False)
+
+
+async def test_an_export_leaves_out_my_rolls_in_a_log_that_was_imported_for_gms_alone(table):
+    await table.alex.bring(MIKA)
+    await table.alex.use("check", skill="wit", note="on the stairs")
+    file = await (await table.gm.use("table export")).file()
+    assert "for GMs alone" in (await table.elsewhere(table.admin).use("table import", file=file)).text
+    _, data = await (await table.alex.use("privacy export")).file()
+    assert sum("Wit" in str(line) for line in json.loads(data)["log"]) == 1
+
+
+async def test_forgetting_one_user_keeps_other_users_drafts_and_saved_rolls(table):
+    await table.sam.use("newchar", name="Unfinished")
+    await table.gm.use("dice", expression="3d6", save="Trap")
+    before = await table.rows("SELECT * FROM entities ORDER BY id")
+    await table.alex.tap(await table.alex.use("privacy forget"), "Erase my data")
+    assert len(before) == 2
+    assert await table.rows("SELECT * FROM entities ORDER BY id") == before

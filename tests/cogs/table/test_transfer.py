@@ -217,6 +217,15 @@ async def test_an_export_from_a_side_channel_introduces_nobody_at_the_table(tabl
     assert "Spy" in "".join(await table.alex.at(aside).suggestions("attack", "target"))
 
 
+async def test_an_export_from_a_private_thread_introduces_nobody_on_another_server(table):
+    in_thread = table.gm.at(table.thread(private=True))
+    await table.gm.use("npc add", name="Spy")
+    await in_thread.use("check", skill="wit", character="spy")
+    host = table.elsewhere(table.admin)
+    await host.use("table import", file=upload(await exported(in_thread)))
+    assert "unknown to players here" in await host.sheet(character="spy")
+
+
 async def test_a_big_table_is_compressed(table, side, monkeypatch):
     monkeypatch.setattr(streams, "PART_BYTES", 8000)
     name, data = await (await table.gm.use("table export")).file()

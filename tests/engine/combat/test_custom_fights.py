@@ -201,3 +201,12 @@ def test_an_npc_of_a_class_starts_under_its_effect():
     )
     [made] = npcs.making(table["Wight"], "Guard", 1, None, [], table.dice).changes
     assert made.after.parts.effects == {"Drilled": Effect(modifier=3)}
+
+
+def test_an_attackers_roll_holds_no_dice_that_were_counted_from_the_targets_defence():
+    table = table_with('"1 + hits"', '"(difficulty)d4"', "defence = 1", 'defence = "eye"')
+    set_numbers(table, "Wight", Eye=1)
+    attack = strike(table, "Ida", "Wight", 6, 3, weapon="sword")
+    check, damage_roll = (step.roll for step in attack.results[0].happenings if step.roll)
+    assert table["Wight"].numbers["Health"] == 9 - 3
+    assert (len(check.throws), damage_roll.throws) == (1, ())

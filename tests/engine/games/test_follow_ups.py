@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.dice.rolls import Difficulty
+from engine.dice.rolls import Difficulty, Redaction
 from engine.errors import Refusal
 from engine.games.custom import load_game
 from engine.games.custom.review import Review
@@ -166,3 +166,11 @@ def test_the_report_and_the_rules_cover_the_new_keys():
         "“{exp}” is shown as it is written, since it has dice, or a name that can't be used there. Did you mean XP?"
     ]
     assert "costs 2 Oil; on each target: damage 2d6, difficulty 1, Eye saves for half" in str(game.topics())
+
+
+def test_a_discarded_roll_is_redacted_like_the_roll_that_stands():
+    game = small(more="[after.Again]\nreroll = { total = 1 }\nkeep_better = true")
+    roll = followed(game, *first_roll(game, 4, 5), 1, 2).but(veil=Redaction.NUMBERS)
+    discarded = roll.in_public().discarded
+    assert roll.discarded.throws[0].faces == (1, 2)
+    assert (discarded.total, discarded.throws, discarded.steps) == (3, (), ())
