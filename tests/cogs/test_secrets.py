@@ -91,7 +91,10 @@ async def plant_in_a_tick_and_an_attack(table):
     await table.alex.tap(attack, "Dodge")
     await gm.use("fight add", character="imp", initiative=7919)
     await gm.use("effect add", name="Burning", character="imp", damage="1d1+5323")
-    assert "Imp · suffers Burning" in (await gm.tap(await gm.use("fight show"), "Next")).all_text + gm.newest().text
+    await gm.use("fight add", character="mika", initiative=9000)
+    await gm.tap(await gm.use("fight show"), "Next")
+    await table.alex.play("End turn")  # so that the tick is part of a player's own action
+    assert "Imp · suffers Burning" in table.alex.newest().text
 
 
 async def plant_in_random_tables(table):

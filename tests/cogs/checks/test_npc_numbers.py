@@ -146,3 +146,11 @@ async def test_an_attack_that_is_pushed_into_a_hit_still_hides_damage_that_rests
     await rolling(table, (6,), table.alex.tap(card, "Push"))
     assert ("Hit" in card.text, "71" in card.text) == (True, False)
     assert await numbers(table, "Wight", "Health") == (28,)
+
+
+async def test_an_actions_options_do_not_show_its_targets_new_name(table):
+    await meet_wight(table, *with_keys("[actions.Hex]\ntarget = { damage = 1 }"))
+    await table.gm.use("character rename", character="wight", name="Aldric")
+    reply = await table.gm.use("do", action="hex", character="ida", target="aldric")
+    assert reply.messages[0].ephemeral
+    assert table.alex.newest().text.startswith("Ida · Hex → Wight")
