@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 DAY = 24 * 60 * 60
 KEPT_DAYS = 30
+_IDS_PER_LOG_LINE = 40
 
 
 async def mark(database: Database, application_id: int, guild_ids: Collection[int], removed_at: int | None) -> None:
@@ -79,8 +80,9 @@ async def _report_other_applications_servers(
     query = select(servers.c.id).where(servers.c.has_bot, servers.c.application_id.is_distinct_from(application_id))
     async with database.read() as connection:
         ids = [str(guild_id) for guild_id in sorted(await connection.scalars(query)) if is_ours(guild_id)]
-    if ids:
-        log.warning("Keeping servers that this application was not the last to be seen on: %s", ", ".join(ids))
+    for start in range(0, len(ids), _IDS_PER_LOG_LINE):
+        listed = ", ".join(ids[start : start + _IDS_PER_LOG_LINE])
+        log.warning("Keeping servers that this application was not the last to be seen on: %s", listed)
 
 
 async def _expire(database: Database, guild_id: int, removed_at: int) -> None:

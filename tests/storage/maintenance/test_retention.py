@@ -46,6 +46,16 @@ async def test_another_application_loses_no_server_even_if_it_shares_one(databas
     assert "2, 3, 4" in caplog.text
 
 
+async def test_many_kept_servers_are_all_logged_on_short_lines(database, caplog):
+    guild_ids = range(10**18, 10**18 + 501)
+    await migrated(database, guild_ids)
+    await left_after(database, OTHER, on=[], days=[1])
+    warnings = [message for message in caplog.messages if message.startswith("Keeping servers")]
+    assert max(map(len, warnings)) < 1000
+    listed = [int(guild_id) for warning in warnings for guild_id in warning.partition(": ")[2].split(", ")]
+    assert listed == list(guild_ids)
+
+
 async def test_a_removal_from_before_the_upgrade_keeps_its_date(database):
     await migrated(database, [1, 2], removed=[3])
     assert await left_after(database, OURS, on=[1, 2], days=[1, 29]) == {1, 2, 3}
