@@ -244,6 +244,8 @@ def _may_hold_password(argument: str) -> bool:
 def _backup_target(argument: str) -> Path:
     if _may_hold_password(argument):
         raise argparse.ArgumentTypeError("not a file or a folder")
+    if argument.endswith(("/", os.sep)) and not Path(argument).is_dir():  # Path drops the slash
+        raise argparse.ArgumentTypeError("there is no such folder")
     return Path(argument)
 
 

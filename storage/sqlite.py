@@ -57,9 +57,12 @@ def require_version() -> None:
 def require_openable(file: Path) -> None:
     """Raise unless SQLite can open the file. When aiosqlite can't, its thread may print a traceback as we exit."""
     try:
-        sqlite3.connect(file).close()
+        with closing(sqlite3.connect(file)) as connection:
+            connection.execute("SELECT count(*) FROM sqlite_master")
     except sqlite3.OperationalError as error:
         raise Unavailable(str(error)) from error
+    except sqlite3.DatabaseError as error:
+        raise Unusable(f"I can't read {file}: {error}. Check DATABASE_URL, or restore a backup.") from error
 
 
 @contextmanager

@@ -139,6 +139,24 @@ async def test_erasing_a_server_leaves_a_missing_database_or_an_earlier_releases
     assert migration.contents(file) == before
 
 
+@pytest.mark.parametrize("damage", [lambda data: b"not a database" * 100, lambda data: data[:5000]])
+async def test_a_damaged_database_is_left_alone_and_not_worth_a_restart(discord, tmp_path, sqlite_url, damage):
+    await seat_players(sqlite_url)
+    file = tmp_path / "tablehand.db"
+    damaged = damage(file.read_bytes())
+    file.write_bytes(damaged)
+    bot = await launch(discord, tmp_path)
+    assert (await refusal(bot), "restore a backup" in bot.log) == (EXIT_MISCONFIGURED, True), bot.log
+    assert file.read_bytes() == damaged
+
+
+async def test_a_backup_into_a_missing_folder_is_refused(discord, tmp_path, sqlite_url):
+    await seat_players(sqlite_url)
+    backup = await launch(discord, tmp_path, "backup", "missing/")
+    assert (await backup.exit_status(), "no such folder" in backup.log) == (2, True)
+    assert not (tmp_path / "missing").exists()
+
+
 async def test_a_backup_taken_under_load_restores(discord, tmp_path, sqlite_url):
     await seat_players(sqlite_url)
     async with running(discord, tmp_path):
