@@ -83,7 +83,8 @@ def working(shown: Shown, most_faces: int = FACES_SHOWN, in_full: bool = False) 
     """Return the line that says how a roll came out: its game file's own words, unless it is wanted `in_full`."""
     roll = shown.roll
     if roll.shown and not in_full:
-        against = [] if roll.rival is None else [f"{number(roll.total or 0)} against {number(roll.rival)}"]
+        total = f"{roll.total_name.capitalize()} {number(roll.total or 0)}".strip()
+        against = [] if roll.rival is None else [f"{total} against {number(roll.rival)}"]
         modifiers = ", ".join(f"{signed(modifier.amount)} {modifier.name}".strip() for modifier in roll.modifiers)
         parts = [roll.shown, *against, modifiers and f"with {modifiers}"]
     else:

@@ -113,4 +113,10 @@ async def test_first_aid_heals_on_a_success(session):
 
 async def test_an_opposed_check_is_told_in_the_games_own_words(session):
     opposed = await session.use(session.ida, "check", 30, 70, skill="search", against="ren")
-    assert card(opposed)[1:] == ["Success", "Rolled 30 against 50 · 20 against −20"]
+    assert card(opposed)[1:] == ["Success", "Rolled 30 against 50 · Margin 20 against −20"]
+
+
+async def test_an_npcs_side_of_an_opposed_check_is_called_a_margin(session):
+    await session.gm.use("npc add", name="Ghoul")
+    opposed = await session.use(session.gm, "check", 30, 70, skill="search", character="ghoul", against="ren")
+    assert card(opposed)[2].startswith("Margin ")

@@ -125,9 +125,12 @@ class Attempt:
         """Return the roll with the total that this side of an opposed check compares."""
         opposed = self.rules.opposed or 0
         step = self.evaluator.step("opposed", opposed)
-        if not (isinstance(opposed, Name) and opposed.name in self.book.file.roll):
+        if isinstance(opposed, Name) and opposed.name in self.book.file.roll:
+            total_name = self.rules.total_name if opposed.name == self.rules.total_line else ""
+        else:
+            total_name = "margin" if isinstance(opposed, Operation) and opposed.symbol == "−" else "score"
             self._steps.append(step)
-        return self._with_total_marked(roll.but(total=step.value, opposed=True), opposed)
+        return self._with_total_marked(roll.but(total=step.value, total_name=total_name, opposed=True), opposed)
 
     @property
     def outcome_index(self) -> int:
