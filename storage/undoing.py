@@ -62,6 +62,7 @@ class Undoing:
             raise Refusal("That has been redone already." if chosen[0].kind is Kind.UNDO else _UNDONE_ALREADY)
         lines = await self._permitted(switches)
         await self._require_still_possible(lines, switches)
+        await self._require_damage_to_fit(lines, switches)
         later_ids: set[int] = set()
         newly_undone = [action_id]
         while True:
@@ -200,6 +201,13 @@ class Undoing:
             standing = [line for line in others if not line.undone and line.action_id not in switches]
             if reason := undo.why_not_again(action_lines, undone, standing):
                 raise Refusal(reason)
+
+    async def _require_damage_to_fit(self, lines: Sequence[Line], switches: dict[int, bool]) -> None:
+        """Refuse a redo that would leave someone with an ask's damage for a result that they no longer have."""
+        for ask_id in {line.ask_id for line in lines if line.ask_id and switches[line.action_id]}:
+            found = await self._queries.damage_and_follow_ups(ask_id)
+            if undo.has_outdated_damage([line for line in found if switches.get(line.action_id, not line.undone)]):
+                raise Refusal("That roll's result or its damage has changed since, so this can't be redone.")
 
     async def _later_lines(self, conflict: Conflict, chosen: Line, so_far: int) -> list[Line]:
         """Return the lines of the later actions that would settle a conflict, if the actor may undo them too."""

@@ -134,6 +134,21 @@ def why_not_again(lines: Sequence[Line], needed: Sequence[Line], others: Sequenc
     return None
 
 
+def has_outdated_damage(standing: Sequence[Line]) -> bool:
+    """Return whether an ask's damage to someone stands beside a follow-up that they took while it was undone.
+
+    `standing` has the lines of one ask's damage and follow-ups. A follow-up links to the damage that it allowed for.
+    """
+    links = {(line.action_id, line.about_action) for line in standing}
+    follow_ups = [line for line in standing if isinstance(line.event, Amended)]
+    return any(
+        damage.character_id == follow_up.character_id and (follow_up.action_id, damage.action_id) not in links
+        for damage in standing
+        if damage.kind is Kind.DAMAGE
+        for follow_up in follow_ups
+    )
+
+
 def is_half_erased(lines: Sequence[Line]) -> bool:
     """Return whether this is a gift with one side erased, so that undoing the rest would make or lose goods."""
     if lines[0].kind is not Kind.GIFT:

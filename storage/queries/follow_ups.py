@@ -12,15 +12,12 @@ from engine.journal.actions import Kind, Visibility
 from engine.journal.events import Amended
 from engine.journal.lines import Line
 from engine.play.follow_ups import OpenRoll, RollRecord, open_roll
-from storage.queries.reader import IS_ROLL, all_lines
+from storage.queries.reader import IS_ROLL
 from storage.queries.reversals import Reversals
 from storage.schema import actions, lines
 from storage.work import Work
 
 _IDS = bindparam("ids", expanding=True, type_=BigInteger)
-_ASKS_DAMAGE = (
-    all_lines().where(actions.c.ask_id.in_(_IDS), actions.c.kind == Kind.DAMAGE, ~actions.c.undone).order_by(lines.c.id)
-)
 # A hidden roll closes nothing, or its character's player would know of it. Nor does a roll that a turn makes.
 _LATEST_ROLLS = (
     select(lines.c.character_id, func.max(lines.c.id).label("line_id"))
@@ -64,7 +61,8 @@ class RollRecords(Reversals):
 
     async def ask_damage(self, ask_id: int, character_id: int) -> list[Line]:
         """Return the lines of what an ask has done to one character, if that still stands."""
-        found = [line for line in await self._lines(_ASKS_DAMAGE, [ask_id]) if line.table_id == self._table_id]
+        after_answers = await self.damage_and_follow_ups(ask_id)
+        found = [line for line in after_answers if line.kind is Kind.DAMAGE and not line.undone]
         action_ids = {line.action_id for line in found if line.character_id == character_id}
         return [line for line in found if line.action_id in action_ids]
 

@@ -24,6 +24,11 @@ _OF_ACTIONS = all_lines().where(lines.c.action_id.in_(_IDS)).order_by(lines.c.id
 _CAUSED_BY = all_lines().where(actions.c.cause_id.in_(_IDS), ~actions.c.undone).order_by(lines.c.id)
 _LINKS = lines.alias("linked")
 _LINKING = select(_LINKS.c.action_id).where(_LINKS.c.entity_id.in_(_IDS), _LINKS.c.entity == ABOUT_AN_ACTION)
+_AFTER_ANSWERS = (
+    all_lines()
+    .where(actions.c.ask_id.in_(_IDS), actions.c.kind.in_((Kind.DAMAGE, Kind.FOLLOW_UP)))
+    .order_by(lines.c.id)
+)
 _LINKED_TO = all_lines().where(lines.c.action_id.in_(_LINKING)).order_by(lines.c.id)
 # A sheet that is saved again under a new version of its game has the same values, if under other names.
 _IS_REFIT = (actions.c.kind == Kind.GAME) & lines.c.character_id.is_not(None)
@@ -55,6 +60,10 @@ class Reversals(Queries):
         """Return the lines of this table's actions of one kind that are about any of these, standing or not."""
         found = await self._lines(_LINKED_TO, action_ids)
         return [line for line in found if line.table_id == self._table_id and line.kind is kind]
+
+    async def damage_and_follow_ups(self, ask_id: int) -> list[Line]:
+        """Return the lines of what an ask has done and of its answers' follow-ups, standing or not."""
+        return [line for line in await self._lines(_AFTER_ANSWERS, [ask_id]) if line.table_id == self._table_id]
 
     async def history_of(self, entity: Journalled, first: Line, paths: Collection[Path]) -> list[RecordedChange]:
         """Return an entity's changes to these values: all from this line on, and a few before it."""

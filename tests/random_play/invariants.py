@@ -189,6 +189,23 @@ async def check_that_consequences_follow_the_roll(play):
     assert (numbers["XP"], numbers["Guard"]) == (hits, min(hits, 3)), "consequences are those of an earlier roll"
 
 
+@move(3)
+async def check_that_a_save_does_the_damage_of_the_roll_that_stands(play):
+    """An answer that is followed up between an Undo and a Redo of its ask can't bring back the old damage."""
+    if play.game.id != "watch":
+        raise NothingToPick
+    character = play.player_character()
+    card = await play.use(play.gm, "ask", skill=play.skill(), character=character.name, damage=1)
+    if play.was_refused:
+        return
+    await play.confirm(play.player_of(character), card, "Roll")
+    damage_ids = [row.id for row in await play.new_actions() if row.kind == "damage"]
+    undo_id = await _undo(play, play.pick(damage_ids))
+    await play.confirm(play.gm, card, "Push")
+    if undo_id and any(row.kind == "follow-up" for row in await play.new_actions()):
+        assert not await _undo(play, undo_id), "the damage of an earlier roll was redone"
+
+
 # Undo
 
 

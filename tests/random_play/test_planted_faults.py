@@ -8,7 +8,7 @@ from cogs.combat import turns
 from engine.combat import upkeep
 from engine.files import table_file
 from engine.games.custom.attempt import Attempt
-from engine.journal import expiry, reversal
+from engine.journal import expiry, reversal, undo
 from engine.journal.actions import Change, ChangeMode, Kind, Visibility
 from engine.journal.state import TableState
 from engine.transaction import Transaction
@@ -80,6 +80,10 @@ FAULTS = {
     "those of an earlier roll": (
         (Attempt, "follows_roll", lambda *_: False),
         ["check_that_consequences_follow_the_roll"],
+    ),
+    "damage of an earlier roll": (
+        (undo, "has_outdated_damage", lambda lines: False),
+        ["check_that_a_save_does_the_damage_of_the_roll_that_stands"],
     ),
     "the cache differs": ((store, "trimmed", without_entities), ["ask"]),
     "a player read a secret": ((Transaction, "_with_public_names", all_in_public), ["write_in_secret", "look_around"]),

@@ -242,6 +242,40 @@ async def test_a_pushed_save_gives_back_its_damage_and_goes_with_its_ask(table):
     assert await numbers(table, "Ida", "Health", "XP", "Strain") == (5, 1, 0)
 
 
+@pytest.mark.parametrize("whole_ask", [True, False])
+async def test_a_saves_damage_is_not_redone_once_the_save_has_been_pushed(table, whole_ask):
+    card = await table.gm.use("ask", skill="wards", damage=4, half=True)
+    await rolling(table, MISS, table.alex.tap(card, "Roll"))
+    await (table.gm.tap(card, "Undo") if whole_ask else table.gm.use("undo", change="damaged"))
+    await rolling(table, PUSHED, table.alex.tap(card, "Push (Ida)"))
+    health = (5,) if whole_ask else (3,)
+    assert await numbers(table, "Ida", "Health") == health
+    assert (await table.gm.play("Redo")).refused("has changed since, so this")
+    assert await numbers(table, "Ida", "Health") == health
+
+
+async def test_a_push_is_not_redone_on_top_of_damage_that_it_did_not_allow_for(table):
+    card = await table.gm.use("ask", skill="wards", damage=4, half=True)
+    await rolling(table, MISS, table.alex.tap(card, "Roll"))
+    await table.gm.use("undo", change="damaged")
+    damage_undone = table.gm.newest()
+    await rolling(table, PUSHED, table.alex.tap(card, "Push (Ida)"))
+    await table.gm.use("undo", change="push")
+    push_undone = table.gm.newest()
+    await table.gm.tap(damage_undone, "Redo")
+    assert (await table.gm.tap(push_undone, "Redo")).refused("has changed since, so this")
+    assert await numbers(table, "Ida", "Health") == (1,)
+
+
+async def test_a_pushed_save_is_redone_with_its_ask(table):
+    card = await table.gm.use("ask", skill="wards", damage=4, half=True)
+    await rolling(table, MISS, table.alex.tap(card, "Roll"))
+    await rolling(table, PUSHED, table.alex.tap(card, "Push (Ida)"))
+    await table.gm.tap(card, "Undo")
+    await table.gm.play("Redo")
+    assert await numbers(table, "Ida", "Health", "Strain") == (3, 2)
+
+
 async def test_an_attack_that_missed_can_be_pushed_into_a_hit(table):
     await table.gm.use("npc add", name="Wight")
     await check(table, (6,) * 5, "blades", table.gm, character="wight")
@@ -276,7 +310,7 @@ async def test_a_push_can_make_a_helper_and_turn_an_opposed_check(table):
     assert "with +1 help" in (await check(table, (6,) * 6)).text
     card = await check(table, (*MISS, *MISS), against="ren")
     await rolling(table, PUSHED, table.alex.tap(card, "Push"))
-    assert "Success\nPush: Rolled 1, 6, 1, 2, 2: 1 hits · 1 against 0" in card.text
+    assert "Success\nPush: Rolled 1, 6, 1, 2, 2: 1 hits · Hits 1 against 0" in card.text
 
 
 async def test_a_table_file_carries_a_pushed_roll_and_its_undo(table):
