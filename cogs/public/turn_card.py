@@ -69,16 +69,16 @@ def left_the_fight(fighters: Sequence[TargetView]) -> PublicCard:
 
 
 def fighter_lines(fighters: Sequence[FighterView]) -> list[str]:
-    """Return a line for each fighter. Those of one group who are down share a line."""
+    """Return a line for each fighter. Those of one group who are down share a line, unless it is their turn."""
     lines: list[str] = []
     for _, group in groupby(fighters, lambda fighter: fighter.place):
         members = list(group)
-        down = [member.name for member in members if member.is_down]
+        down = [member for member in members if member.is_down and not member.is_up]
         if len(down) < 2:
             lines += map(_fighter_line, members)
         else:
-            lines += [_fighter_line(member) for member in members if not member.is_down]
-            lines.append(joined([together(down), "down"]))
+            lines += [_fighter_line(member) for member in members if member not in down]
+            lines.append(joined([together([member.name for member in down]), "down"]))
     return lines
 
 

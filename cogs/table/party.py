@@ -50,7 +50,7 @@ def _waits(ctx: Context, work: Work) -> list[Wait]:
     waits = []
     for encounter in work.state.live(Encounter):
         if not awaited_attack(work.state, encounter):
-            up = Order.of(work.scene, encounter).up
+            up = Order.of(work.scene, encounter).named_for(encounter.turn)
             what: notices.Wait = "A turn" if up else "A fight, to begin"
             waits.append(Wait(Subject(SubjectKind.FIGHT, encounter.card_id()), what, up))
     for attack in work.state.live(Attack):

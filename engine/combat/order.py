@@ -62,6 +62,12 @@ class Order:
         place = self.present(self.place_of(self.turn.character_id))
         return [character for character in place if self.is_yet_to_act(character.id, self.turn)]
 
+    def named_for(self, turn: Turn) -> list[Character]:
+        """Return whose turn this is, or was: those of its place who stand or, if none does, whoever began it."""
+        place = self.up if turn == self.turn else self.present(self.place_of(turn.character_id))
+        standing = [character for character in place if not character.is_down]
+        return standing or [character for character in place if character.id == turn.character_id] or place
+
     @property
     def can_go_on(self) -> bool:
         """Whether someone is up, or the fight has yet to begin."""

@@ -40,7 +40,7 @@ def target_views(characters: Sequence[Character]) -> tuple[TargetView, ...]:
 
 def fighter_views(order: Order) -> tuple[FighterView, ...]:
     """Return everyone in a fight, in this round's order."""
-    up = {character.id for character in order.up if not character.is_down or character in order.acting_while_down}
+    up = {character.id for character in (*order.named_for(order.turn), *order.acting_while_down)}
     places = {member: index for index, place in enumerate(order.places) for member in place}
     has_begun = order.turn.character_id is not None
     return tuple(
@@ -60,9 +60,7 @@ def fighter_views(order: Order) -> tuple[FighterView, ...]:
 
 def turn_view(order: Order, turn: Turn) -> TurnView:
     """Return the present turn, or one of the last few."""
-    place = order.up if turn == order.turn else order.present(order.place_of(turn.character_id))
-    names = [character.public_name for character in place if not character.is_down]
-    names = names or [character.public_name for character in place]
+    names = [character.public_name for character in order.named_for(turn)]
     ticks = [
         tuple(describe_tick(tick.event, order.characters[tick.character_id].public_name))
         for tick in turn.ticks

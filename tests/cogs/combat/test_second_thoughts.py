@@ -228,3 +228,13 @@ async def test_a_players_attack_never_introduces_an_npcs_new_name(brawl):
     await brawl.gm.use("character rename", character="rat 1", name="Wererat")
     assert "Mika attacks Rat 1" in (await brawl.alex.use("attack", target="rat 1")).text
     assert "Wererat" not in "".join(brawl.sam.sees())
+
+
+async def test_the_turn_stays_marked_on_an_npc_who_falls_beside_a_fallen_groupmate(brawl):
+    await brawl.gm.use("damage", character="rat 1", amount=50)
+    assert await turns(brawl, 1) == ["Round 1 · Rat 2"]
+    turn = brawl.gm.newest()
+    assert "· Rat 2\n" in (await brawl.gm.use("party")).text.split("A turn")[1]
+    await brawl.gm.use("damage", character="rat 2", amount=50)
+    assert turn.text.splitlines()[1] == "Round 1 · Rat 2"
+    assert "Rat 1 · down\n▶ Rat 2 · down" in turn.text
