@@ -20,6 +20,7 @@ from cogs.ui.context import Context, as_gm, at_table, channel_exists, is_gm
 from cogs.ui.controls import control
 from cogs.ui.transfers import exporting, turn
 from engine.characters.character import Status
+from engine.checks.asks import Ask
 from engine.combat.encounter import Encounter
 from engine.entities import EntityKind
 from engine.errors import Refusal
@@ -85,9 +86,12 @@ async def _import(ctx: Context, parts: Sequence[Part]) -> None:
 
 
 async def _post_cards(ctx: Context, arrived: Arrival) -> None:
-    """Post the cards of the latest offers, asks and attacks again. Each fight's turn follows them."""
+    """Post the cards of the latest offers, attacks and unfinished asks again. Each fight's turn follows them."""
+    async with ctx.read() as work:
+        finished = {ask.key for ask in work.state.live(Ask) if ask.answered and not ask.yet_to_roll(work.scene)}
+    waiting = [live for live in arrived.in_play if live.entity.key not in finished]
     for kind, subject_kind in reversed(_CARDS.items()):
-        for live in [live for live in arrived.in_play if live.entity.KIND is kind][-_MOST_CARDS_OF_A_KIND:]:
+        for live in [live for live in waiting if live.entity.KIND is kind][-_MOST_CARDS_OF_A_KIND:]:
             await board.show_in(ctx, Subject(subject_kind, live.entity.id), live.channel_id or 0)
     ctx.post_commit.turns.update(live.entity.id for live in arrived.in_play if isinstance(live.entity, Encounter))
 

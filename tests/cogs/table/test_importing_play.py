@@ -171,3 +171,14 @@ async def test_a_change_of_status_or_settings_from_the_file_is_undone_alone(tabl
     now = await exported(table.gm)
     assert (now["characters"][0]["retired"], now["characters"][0]["deleted"]) == (False, False)
     assert now["settings"]["game"] == "anime"
+
+
+async def test_an_ask_that_everyone_has_answered_is_not_posted_again(fight):
+    answered = await fight.gm.use("ask", skill="awareness", damage=1, note="a trap")
+    await fight.alex.tap(answered, "Roll")
+    await fight.sam.tap(answered, "Roll")
+    await fight.gm.use("ask", skill="awareness", note="a twig")
+    host = fight.elsewhere(fight.admin)
+    await host.use("table import", file=upload(await exported(fight.gm)))
+    posted = "".join(host.sees())
+    assert ("a trap" in posted, "a twig" in posted) == (False, True)
