@@ -110,6 +110,8 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
             subject, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
         elif first.kind is Kind.WHISPER:
             subject, parts = lead(first), parts or ["a secret"]
+        elif first.kind is Kind.HANDOVER:  # its lines are of the original and of the copy that replaces it
+            subject, parts = first.name, [_CAUSES[first.kind]]
         elif first.kind in (*DRAWING, Kind.SESSION):
             subject = lead(first)
         text = f"{subject}: {', '.join(filter(None, parts))}".removesuffix(": ").replace(" ·", ",")

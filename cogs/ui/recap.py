@@ -68,7 +68,7 @@ class Recap:
 
     session: Session
     moments: list[Moment] = field(default_factory=list)
-    players: dict[str, None] = field(default_factory=dict)
+    players: dict[int, str] = field(default_factory=dict)  # by character, its latest name
     gms: dict[str, None] = field(default_factory=dict)
     gains: list[str] = field(default_factory=list)
     _is_imported: bool = False
@@ -122,7 +122,7 @@ class Recap:
     def _count(self, line: Line) -> None:
         """Add a line to the lists of players, loot, gains and the fallen."""
         if line.character_id and not line.is_npc and (line.roll or line.event) and line.kind is not Kind.GIFT:
-            self.players[line.name] = None
+            self.players[line.character_id] = line.name
         if line.kind in (Kind.BAG, Kind.GIFT):
             for name, count_moved in _items_moved(line).items():
                 self._carried[line.name][bag.name_in(self._carried[line.name], name)] += count_moved
@@ -157,7 +157,8 @@ class Recap:
     @property
     def people(self) -> str:
         """Who played and who ran the session, as a phrase."""
-        named = (("With", self.players), ("run by" if self.players else "Run by", self.gms))
+        players = dict.fromkeys(self.players.values())
+        named = (("With", players), ("run by" if players else "Run by", self.gms))
         return ", ".join(f"{words} {listed(names)}" for words, names in named if names)
 
     @property

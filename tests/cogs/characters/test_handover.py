@@ -139,7 +139,9 @@ async def test_undoing_a_handover_takes_back_what_its_player_gave_away(table):
     await table.gm.use("bag add", item="30 silver", character="porter")
     handed_over = await table.gm.use("character give", character="porter", user=table.admin)
     await table.admin.use("bag give", item="30 silver", to="party")
-    await table.gm.tap(await table.gm.tap(handed_over, "Undo"), "Undo both")
+    question = await table.gm.tap(handed_over, "Undo")
+    assert "Porter: handed over · " in question.text
+    await table.gm.tap(question, "Undo both")
     assert "silver ×30" in (await table.gm.use("bag show", character="porter")).text
     assert "silver" not in (await table.gm.use("bag show", character="party")).text
 

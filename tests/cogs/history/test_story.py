@@ -229,3 +229,10 @@ async def test_a_blind_ask_is_offered_with_all_its_answers_however_far_apart(tab
         await table.gm.use("roll", skill="1d6")
     await table.sam.tap(asked, "Roll")
     assert (await table.gm.suggestions("reveal", "roll"))[0].startswith("A blind ask, 2 answers")
+
+
+async def test_a_renamed_character_is_counted_once_among_the_players(table):
+    await table.sam.use("check", skill="wit")
+    await table.sam.use("character rename", name="Renata")
+    await table.sam.use("check", skill="wit")
+    assert "With Renata\n" in await recap(table.sam)
