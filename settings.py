@@ -148,6 +148,6 @@ def _setting_meant_by(name: str, value: str, unset: list[str]) -> str | None:
 def _describe_errors(error: ValidationError) -> str:
     lines = []
     for problem in error.errors():
-        name = str(problem["loc"][0]).upper() if problem["loc"] else "Settings"
-        lines.append(f"{name}: {problem['msg']}")
+        message = problem["msg"].removeprefix("Value error, ")
+        lines.append(f"{str(problem['loc'][0]).upper()}: {message}" if problem["loc"] else message)
     return "\n".join(lines)
