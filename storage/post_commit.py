@@ -143,6 +143,10 @@ class PostCommitTasks:
         affects_asks = _as_asked(before) != _as_asked(after) if before else not after.is_npc
         if affects_asks:
             self._note_open_asks(state)
+        elif before and after.is_npc and (before.status, before.is_down) != (after.status, after.is_down):
+            for ask in state.live(Ask):
+                if after.id in ask.character_ids:
+                    self._outdate(SubjectKind.ASK, ask.id)
         check_id = before.parts.amendable if before else None
         if check_id and _as_spender(before) != _as_spender(after):  # that check's card offers to spend XP
             self._outdate(SubjectKind.CHECK, check_id)
