@@ -34,6 +34,7 @@ class Blow(FrozenModel):
     attacker: Combatant
     target: Combatant
     strike: Strike
+    made_while_down: bool = False  # as a GM may rule, so the attacker's fall does not call it off
 
     def side(self, side: Side) -> Combatant:
         return self.attacker if side is Side.ATTACKER else self.target

@@ -191,4 +191,6 @@ def _blow(scene: Scene, attacker: Character, target: Character, weapon: Weapon, 
         is_counter=options.is_counter,
     )
     strike = attacker.game.require_fights().declare(attacker.sheet, strike)
-    return Blow(attacker=Combatant.of(attacker), target=Combatant.of(target), strike=strike)
+    return Blow(
+        attacker=Combatant.of(attacker), target=Combatant.of(target), strike=strike, made_while_down=attacker.is_down
+    )

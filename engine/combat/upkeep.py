@@ -31,7 +31,8 @@ def call_off_stranded_attacks(scene: Scene, action: Action) -> list[Change[Any]]
 
 
 def _without_the_fallen(attack: Attack, fallen: set[int]) -> Attack:
-    return attack.calling_off(lambda blow: blow.attacker.id in fallen).closing_counters(fallen)
+    attack = attack.calling_off(lambda blow: blow.attacker.id in fallen and not blow.made_while_down)
+    return attack.closing_counters(fallen)
 
 
 def clear_those_in_no_fight(scene: Scene, action: Action) -> list[Change[Any]]:

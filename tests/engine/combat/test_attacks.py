@@ -138,6 +138,14 @@ def test_an_attacker_who_falls_strikes_no_more_until_that_is_undone(table):
     assert list(table.state.get(Attack, attack_id).waiting) == [0, 1, 2]
 
 
+def test_an_attack_that_a_gm_made_for_someone_who_was_down_outlasts_a_redo_of_their_fall(table):
+    fall = table.record(harm.damaging([(table["Bandit 2"], 99)], True, table.dice)[0])
+    declared = table.record(attacks.attack(table.scene, [table["Bandit 2"]], [table["Mika"]], AttackOptions()))
+    table.undo(fall)
+    table.redo(fall)
+    assert table.state.get(Attack, attacks.declared_in(declared).id).waiting
+
+
 def test_an_attack_never_outlives_its_fight(table):
     _, attack_id = strike(table, "Mika")
     fall = table.record(harm.damaging([(table["Bandit 2"], 99)], True, table.dice)[0])
