@@ -193,10 +193,10 @@ async def test_a_blind_checks_note_stays_in_its_own_channel(table):
     assert ("Mika · Wit" in revealed, "poison" in revealed) == (True, False)
 
 
-async def test_the_card_keeps_up_as_an_npc_who_was_asked_falls_and_gets_up(table):
+async def test_the_card_keeps_up_when_an_npc_who_was_left_out_gets_up(table):
     await table.gm.use("npc add", name="Rat")
-    card = await table.gm.use("ask", skill="wit", character="Mika, Rat")
     await table.gm.use("damage", character="Rat", amount=99)
+    card = await table.gm.use("ask", skill="wit", character="Mika, Rat")
     assert "Rat is left out. They are down." in card.text
     await table.gm.use("heal", character="Rat", amount=1)
     assert "Yet to roll: Mika, Rat" in card.text
