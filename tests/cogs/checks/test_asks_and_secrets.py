@@ -195,6 +195,7 @@ async def test_a_blind_checks_note_stays_in_its_own_channel(table):
 
 async def test_the_card_keeps_up_when_an_npc_who_was_left_out_gets_up(table):
     await table.gm.use("npc add", name="Rat")
+    await table.gm.use("check", skill="wit", character="Rat")
     await table.gm.use("damage", character="Rat", amount=99)
     card = await table.gm.use("ask", skill="wit", character="Mika, Rat")
     assert "Rat is left out. They are down." in card.text
