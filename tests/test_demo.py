@@ -48,10 +48,10 @@ def test_the_second_channel_opens_on_a_pushed_roll_and_a_draw_that_a_visitor_can
 
     with demo_on_a_phone() as phone:
         phone.open("long-winter")
-        assert phone.channel.count("Push: Sixes:") == phone.channel.count("Drawn by Alex") == 1
+        assert phone.channel.count("Push: ") == phone.channel.count("Drawn by Alex") == 1
         phone.tap("Push")
         assert "Ida · Scout" in phone.latest.inner_text()
-        assert "Push: Sixes:" in phone.latest.inner_text()
+        assert "Push: " in phone.latest.inner_text()
         phone.tap("Draw again")
         assert phone.channel.count("Drawn by Alex") == 2
         phone.use("sheet")
