@@ -25,6 +25,7 @@ class Remedy(StrEnum):
     REMOVE_FIGHTERS = auto()
     IMPORT_TABLE = auto()
     IMPORT_CHARACTER = auto()
+    RENAME_OR_JOIN = auto()
     EDIT_GAME_FILE = auto()
     IMPORT_GAME = auto()
     REMOVE_GAME = auto()

@@ -129,6 +129,8 @@ class PostCommitTasks:
             case Table() if before:
                 self.new_gms |= before.settings.gms != after.settings.gms
                 self._note_open_asks(state)  # what was asked for may have gone
+                if before.settings.game_files != after.settings.game_files:
+                    self._note_new_rules(state)
             case ChannelLink():
                 self.new_gms = self.new_table = True
 
@@ -150,13 +152,20 @@ class PostCommitTasks:
         check_id = before.parts.amendable if before else None
         if check_id and _as_spender(before) != _as_spender(after):  # that check's card offers to spend XP
             self._outdate(SubjectKind.CHECK, check_id)
-            for ask in state.entities.values():
-                if isinstance(ask, Ask) and ask.answered.get(after.id) == check_id:
-                    self._outdate(SubjectKind.ASK, ask.id)
+            for entity in state.entities.values():
+                if isinstance(entity, Ask) and entity.answered.get(after.id) == check_id:
+                    self._outdate(SubjectKind.ASK, entity.id)
 
     def _note_encounter(self, encounter: Encounter, state: TableState) -> None:
         self._outdate(SubjectKind.FIGHT, encounter.card_id())
         if attack := awaited_attack(state, encounter):  # that attack's card shows the fight
+            self._outdate(SubjectKind.ATTACK, attack.id)
+
+    def _note_new_rules(self, state: TableState) -> None:
+        """Note the cards that show numbers which a game's file works out, though no sheet has changed."""
+        for encounter in state.live(Encounter):
+            self._note_encounter(encounter, state)
+        for attack in state.live(Attack):
             self._outdate(SubjectKind.ATTACK, attack.id)
 
     def _note_open_asks(self, state: TableState) -> None:

@@ -79,7 +79,8 @@ async def _last_thing_done(ctx: Context) -> int | None:
             first.kind is Kind.EXCHANGE and first.is_npc
         )
         is_recent = ctx.actor.at - latest.at.timestamp() < GAP
-        if not (is_mine and is_recent) or first.kind in CREATIONS or undo.why_not(first, ctx.actor, ctx.manages_server):
+        is_new_character = first.kind in CREATIONS and first.kind is not Kind.TABLE
+        if not (is_mine and is_recent) or is_new_character or undo.why_not(first, ctx.actor, ctx.manages_server):
             return None
         return None if await work.history.has_rolled_since(latest.id, first.action_id) else first.action_id
 

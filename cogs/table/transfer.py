@@ -19,11 +19,12 @@ from cogs.ui.cards import Button, Card, Style, Tone, notice
 from cogs.ui.context import Context, as_gm, at_table, channel_exists, is_gm
 from cogs.ui.controls import control
 from cogs.ui.transfers import exporting, turn
+from engine.characters.capacity import NameTaken
 from engine.characters.character import Status
 from engine.checks.asks import Ask
 from engine.combat.encounter import Encounter
 from engine.entities import EntityKind
-from engine.errors import Refusal
+from engine.errors import Refusal, Remedy
 from engine.files import table_file
 from engine.files.arrival import Arrival, merged_settings
 from engine.files.table_file import Part
@@ -67,7 +68,10 @@ async def _import(ctx: Context, parts: Sequence[Part]) -> None:
     async with transfers.staged_import(ctx.app.store, importer) as staged:
         await _stage(staged, importer.characters())
         async with ctx.read() as work:
-            await work.characters.require_room(importer.cast)
+            try:
+                await work.characters.require_room(importer.cast)
+            except NameTaken as refusal:
+                raise Refusal(str(refusal), Remedy.RENAME_OR_JOIN) from None
             importer.party.added_to(work.state.party)
         await _stage(staged, importer.log())
         await _stage(staged, importer.entities())

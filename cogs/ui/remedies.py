@@ -35,6 +35,10 @@ REMEDY_TEXTS = {
     Remedy.REMOVE_FIGHTERS: RemedyText("A GM can make room with /fight remove."),
     Remedy.IMPORT_TABLE: RemedyText("A GM can bring it in with /table import."),
     Remedy.IMPORT_CHARACTER: RemedyText("For one character, use /character import."),
+    Remedy.RENAME_OR_JOIN: RemedyText(
+        "Rename that one with /character rename, and import again. "
+        "To play another channel's table here, use /setup join instead."
+    ),
     Remedy.EDIT_GAME_FILE: RemedyText("/game export gives you the file, and /game import takes it back."),
     Remedy.IMPORT_GAME: RemedyText("A GM can add it with /game import."),
     Remedy.REMOVE_GAME: RemedyText("Use a table that has none, or /game remove it."),

@@ -8,6 +8,7 @@ from cogs.ui.cards import Button, Card, Tone, phone_lines
 from cogs.ui.entries import lead, summary
 from cogs.ui.roll_lines import note_lines
 from cogs.ui.text import bold, joined, marked
+from engine.journal.actions import Kind
 from engine.journal.lines import Line
 from engine.views.models import ChangeView, ReportView
 from storage.post_commit import Subject, SubjectKind
@@ -28,8 +29,14 @@ def change_lines(changes: Iterable[ChangeView]) -> list[str]:
 
 def quoted(lines: Sequence[Line], is_struck_out: bool) -> list[str]:
     """Return the notes, reveals and other lines that an undo or a redo has switched."""
-    texts = dict.fromkeys(joined([lead(line), *summary(replace(line, undone=False))]) for line in lines)
+    texts = dict.fromkeys(_quotation(line, is_struck_out) for line in lines)
     return [marked("~~{}~~", text) if is_struck_out else text for text in texts]
+
+
+def _quotation(line: Line, is_struck_out: bool) -> str:
+    if is_struck_out and line.kind is Kind.REVEAL:  # its names are part of what is being withdrawn
+        return "A secret is revealed"
+    return joined([lead(line), *summary(replace(line, undone=False))])
 
 
 def undoable_card(title: str, undo_id: int, lines: Sequence[str], undo: str = "", tone: Tone = Tone.PLAIN) -> Card:

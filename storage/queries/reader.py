@@ -45,12 +45,14 @@ _ABOUT_IT = (
 )
 # With + 0, SQLite finds a link by its action, and does not go through all of the character's lines.
 _IS_OF_THE_CHARACTER = _LINKS.c.character_id + 0 == lines.c.character_id
+_IS_OF_THE_OTHER = _LINKS.c.character_id + 0 == lines.c.other_id
 _REVEALS = _ABOUT_IT.add_columns(_LINKS.c.public_name).where(_LINKING.c.kind == Kind.REVEAL)
 _REVEALS_HERE = _REVEALS.where((_LINKING.c.channel_id == _CHANNEL) | _LINKING.c.channel_id.in_(_EARLIER))
 _IS_NOT_PUBLIC = actions.c.visibility != Visibility.PUBLIC
 REVEALED_ANYWHERE = _IS_NOT_PUBLIC & _REVEALS.exists()
 REVEALED_HERE = _IS_NOT_PUBLIC & _REVEALS_HERE.exists()
 _NAME_AS_REVEALED = _REVEALS_HERE.where(_IS_OF_THE_CHARACTER).limit(1).scalar_subquery()
+_OTHER_AS_REVEALED = _REVEALS_HERE.where(_IS_OF_THE_OTHER).limit(1).scalar_subquery()
 
 # A whisper has a line for each recipient, and a line that links to each secret that it shares.
 _RECIPIENTS = lines.alias("recipients")
@@ -86,6 +88,7 @@ def all_lines() -> Select[*tuple[Any, ...]]:
             case((_IS_NOT_PUBLIC, _NAME_AS_REVEALED)).label("name_as_revealed"),
             WHISPERED.label("whispered"),
             case((_IS_NOT_PUBLIC, _NAME_AS_WHISPERED)).label("name_as_whispered"),
+            case((_IS_NOT_PUBLIC & lines.c.other_id.is_not(None), _OTHER_AS_REVEALED)).label("other_as_revealed"),
         )
         .select_from(_JOURNAL_WITH_OTHERS)
         .where(IN_SIGHT)
@@ -206,7 +209,8 @@ class Reader:
     def _other_name(self, row: Any) -> str:
         if row.other_name is None:  # there is none, or they have been erased
             return "Someone"
-        return str((row.other_name if self.is_gm else row.other_public_name) or "Someone")
+        name = row.other_name if self.is_gm else row.other_as_revealed or row.other_public_name
+        return str(name or "Someone")
 
     def _delta(self, row: Any, entity: EntityKey | None) -> Delta | None:
         if not row.delta:

@@ -22,6 +22,7 @@ from engine.journal.edits import Delta
 from tests.playing import Posted, controls_of, markup_of
 from tests.random_play import draws
 from tests.random_play.play import COIN, MOVES, SECRET, NothingToPick, move
+from tests.samples import HARBOUR, game_file
 from tests.snapshots import read_tables, require_same, snapshot
 
 
@@ -156,6 +157,18 @@ async def check_that_cards_are_true(play):
     closed = follow_ups - _follow_up_labels(message)
     before["labels"] = [label for label in before["labels"] if label not in closed]
     require_same(before, _as_shown(message), f"a card of the kind {row.kind} is out of date")
+
+
+@move(1)
+async def check_that_cards_follow_the_rules(play):
+    """Replacing a game, or undoing that, changes the numbers on cards, though it may change no sheet."""
+    if play.game.id != "harbour":
+        raise NothingToPick
+    file = game_file(HARBOUR, "8 + muscle", f"{play.number(4, 12)} + muscle")
+    await play.confirm(play.gm, await play.use(play.gm, "game import", file=file), "Replace")
+    await check_that_cards_are_true(play)
+    await _undo(play, play.pick(row.id for row in (await play.new_actions())[:1]))
+    await check_that_cards_are_true(play)
 
 
 def _follow_up_labels(message):
@@ -295,6 +308,19 @@ async def check_export_then_import(play):
 
 
 # Secrets
+
+
+@move(1)
+async def check_that_an_undone_reveal_names_nobody(play):
+    name = f"Lurker {play.number(100, 999)}"
+    await play.use(play.gm, "npc add", name=name)
+    if play.was_refused:
+        return
+    card = await play.use(play.gm, "roll", skill=play.skill(), character=name)
+    await play.confirm(play.gm, card, "Reveal")
+    reveal_id = play.pick(row.id for row in await play.new_actions() if row.kind == "reveal")
+    if await _undo(play, reveal_id):
+        assert name not in "\n".join(play.table.alex.at(play.channel).sees()), "an undone reveal names its NPC"
 
 
 def seen_by_a_player(play):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from cogs.combat import turns
+from cogs.ui import report_lines
 from engine.combat import upkeep
 from engine.files import table_file
 from engine.games.custom.attempt import Attempt
@@ -76,6 +77,14 @@ FAULTS = {
         (PostCommitTasks, "_note_character", lambda *arguments: None),
         ["start_a_fight", "damage", "check_that_cards_are_true"],
     ),
+    "kind fight is out of date": (
+        (PostCommitTasks, "_note_new_rules", lambda *arguments: None),
+        ["check_that_cards_follow_the_rules"],
+    ),
+    "an undone reveal names": (
+        (report_lines, "_quotation", lambda line, is_struck_out: line.name),
+        ["check_that_an_undone_reveal_names_nobody"],
+    ),
     "an export imported as": ((table_file, "write_party", lambda party: {}), ["check_export_then_import"]),
     "those of an earlier roll": (
         (Attempt, "follows_roll", lambda *_: False),
@@ -97,6 +106,8 @@ async def test_a_planted_fault_is_caught(sqlite_template, monkeypatch, problem):
     monkeypatch.setattr(*patch)
     runner = Runner(sqlite_template)
     first_seed = 3 if "worlds" in problem or "earlier roll" in problem else 0
+    if "kind fight" in problem:  # only this seed's game is replaced
+        first_seed = 2
     for seed in range(first_seed, 24, 4):
         if failure := await runner.run(Scenario.from_seed(seed, 15, only=moves)):
             break

@@ -137,7 +137,7 @@ async def test_undo_takes_back_all_of_an_import_and_redo_brings_it_back(fight):
         )
 
     async def undo_import():
-        return await gm.tap(await gm.tap(await gm.use("undo"), "Undo the import"), "Undo the import")
+        return await gm.tap(await gm.use("undo"), "Undo the import")
 
     imported = (["Mika", "Ren"], [{"bag": {"gold": 30}}], "chaos", True, 1)
     await gm.use("table import", file=upload(document))
