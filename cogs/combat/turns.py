@@ -47,10 +47,17 @@ def live_subject(work: Work, encounter: Encounter) -> Subject:
     return Subject(SubjectKind.FIGHT, encounter.card_id())
 
 
-def _tapped_encounter(work: Work, fight_id: int, revision: int) -> Encounter | None:
+async def _require_at_this_table(work: Work, fight_id: int) -> None:
+    """Refuse a tap on another table's fight, so that its card still works when the channel is that table's again."""
+    if await work.load(Encounter, fight_id) is None:
+        raise Refusal("That fight is not at this table. If it was paused, it goes on when the channel comes back.")
+
+
+async def _tapped_encounter(work: Work, fight_id: int, revision: int) -> Encounter | None:
     """Return the fight, unless this is a double tap or a tap on an old message. Refuses anyone whose turn it is not."""
     encounter = encounter_in(work.state, work.actor.channel_id)
     if encounter is None or (encounter.id, encounter.revision) != (fight_id, revision):
+        await _require_at_this_table(work, fight_id)
         return None
     if may_take_turn(work.scene, encounter):
         return encounter
@@ -62,7 +69,7 @@ def _tapped_encounter(work: Work, fight_id: int, revision: int) -> Encounter | N
 async def _take_turn(ctx: Context, fight_id: int, revision: int, move: Move) -> None:
     """Do what a button on a turn's card does, such as attack or pass, and redraw the card."""
     async with ctx.write() as work:
-        encounter = _tapped_encounter(work, fight_id, revision)
+        encounter = await _tapped_encounter(work, fight_id, revision)
         attack = await move(work, encounter) if encounter else None
     if attack and not attack.waiting:
         await board.refresh(ctx, SubjectKind.ATTACK, attack.id)
@@ -168,6 +175,7 @@ class Turns(commands.Cog):
     @control(turn_card.JOIN)
     async def join(self, ctx: Context, fight_id: int) -> None:
         async with ctx.write() as work:
+            await _require_at_this_table(work, fight_id)
             encounter, character = require_encounter(work.scene, fight_id), await work.characters.active()
             if character is None and ctx.is_gm:
                 raise Refusal("Join is for your own character. /fight add brings in anyone else.")
@@ -203,7 +211,7 @@ class Turns(commands.Cog):
     @control(turn_card.MORE)
     async def more(self, ctx: Context, fight_id: int, revision: int) -> None:
         async with ctx.read() as work:
-            encounter = _tapped_encounter(work, fight_id, revision)
+            encounter = await _tapped_encounter(work, fight_id, revision)
         order = Order.of(work.scene, encounter) if encounter else None
         targets = [target for side in order.targets() for target in side] if order and order.acting else []
         if order and targets:

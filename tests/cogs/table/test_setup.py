@@ -1,3 +1,5 @@
+import pytest
+
 from tests.samples import MIKA
 
 
@@ -93,3 +95,17 @@ async def test_moving_a_channel_in_mid_fight_asks_first_and_the_fight_waits(tabl
     assert (await table.gm.at(channel).use("fight show")).refused("no fight")
     await gm.use("setup", here=True)
     assert "Mika" in (await gm.use("fight show")).all_text
+
+
+@pytest.mark.parametrize("label", ["Next", "Join"])
+async def test_a_paused_fights_card_is_kept_for_when_its_channel_comes_back(table, label):
+    channel, gm = await table.other_table()
+    await table.alex.at(channel).bring(MIKA)
+    card = await gm.use("fight start", character="mika")
+    before = card.text, card.labels
+    await gm.tap(await gm.use("setup", join=table.channel), "Move it anyway")
+    assert (await table.gm.at(channel).tap(card, label)).refused("when the channel comes back")
+    assert (card.text, card.labels) == before
+    await gm.use("setup", here=True)
+    await gm.tap(card, "Next")
+    assert "Round 1 · Mika" in gm.newest().text
