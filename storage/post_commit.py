@@ -94,6 +94,12 @@ class PostCommitTasks:
                 offer = open_offer(state, rolled, action_id)
                 self.offers.append(LuckyRoll(rolled, offer.id if offer else None))
 
+    def note_erasure(self, attack_ids: list[int], state: TableState) -> None:
+        """Add the cards that may be waiting for a forgotten user's characters. An erasure is not in the journal."""
+        for attack_id in attack_ids:
+            self._outdate(SubjectKind.ATTACK, attack_id)
+        self._note_open_asks(state)
+
     def _outdate(self, kind: SubjectKind, subject_id: int) -> None:
         self.stale.add(Subject(kind, subject_id))
 

@@ -183,16 +183,16 @@ class Store:
         async with snapshot(self.database) as connection:
             yield privacy.Holdings(connection, user_id)
 
-    async def forget(self, user_id: int) -> list[forgetting.InterruptedFight]:
-        """Erase everything that is held about a user, and return the fights that their characters were in."""
+    async def forget(self, user_id: int) -> list[forgetting.InterruptedTable]:
+        """Erase everything that is held about a user, and return the tables where they played."""
         async with self.database.write() as connection:
-            deletion_id, guild_ids, fights = await forgetting.forget(connection, user_id)
+            deletion_id, guild_ids, interrupted = await forgetting.forget(connection, user_id)
         for server in map(self.cache.server, guild_ids):
             with suppress(Unavailable):  # its version has moved on, so the next interaction drops it instead
                 async with _locked(server):
                     server.forget()
         await self.clear(deletion_id)
-        return fights
+        return interrupted
 
     async def clear(self, deletion_id: int) -> None:
         """Delete an erased table, a forgotten user's rows, or an import that failed."""

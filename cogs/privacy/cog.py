@@ -26,7 +26,7 @@ from engine.journal.lines import Line
 from storage.errors import StaleState
 from storage.post_commit import PostCommitTasks
 from storage.queries.exporting import Page
-from storage.queries.forgetting import InterruptedFight
+from storage.queries.forgetting import InterruptedTable
 from storage.queries.privacy import Holdings
 
 CONFIRM_FORGET = Address[[]]("privacy.forget")
@@ -70,15 +70,18 @@ async def _pages(held: Holdings) -> AsyncIterator[Page]:
         yield "log", map(_line_entry, lines)
 
 
-async def _resume(interaction: Interaction, fight: InterruptedFight) -> None:
-    """Move on a fight that has lost a fighter. It is done in nobody's name, so that it stores nothing of the user."""
-    state = await interaction.client.store.state_of(fight.guild_id, fight.table_id)
+async def _resume(interaction: Interaction, table: InterruptedTable) -> None:
+    """Move on the fights and redraw the cards that wait for the user, in nobody's name so as to store nothing."""
+    state = await interaction.client.store.state_of(table.guild_id, table.table_id)
     nobody = Actor(interaction.id, user_id=0, name="", channel_id=0, at=now(), table=state.table, is_gm=False)
     ctx = Context(interaction, nobody, None, PostCommitTasks())
-    async with ctx.write() as work:
-        encounter = work.state.get(Encounter, fight.encounter_id)
-        if encounter and (action := fights.resume_after_erasure(work.scene, encounter)):
-            await work.record(action)
+    ctx.post_commit.note_erasure(table.attack_ids, state)
+    for encounter_id in table.encounter_ids:
+        with suppress(StaleState):  # someone there has just acted
+            async with ctx.write() as work:
+                encounter = work.state.get(Encounter, encounter_id)
+                if encounter and (action := fights.resume_after_erasure(work.scene, encounter)):
+                    await work.record(action)
     await follow_up(ctx)
 
 
@@ -120,6 +123,6 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data, on 
         await reply_to(interaction).update(
             notice("It is erased. Messages in Discord stay, as does anything now on other people's sheets.")
         )
-        for fight in interrupted:
-            with suppress(Refusal, StaleState):  # its table has just been erased, or someone there has just acted
-                await _resume(interaction, fight)
+        for table in interrupted:
+            with suppress(Refusal):  # the table has just been erased
+                await _resume(interaction, table)

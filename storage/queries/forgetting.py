@@ -21,12 +21,13 @@ DELETED_AT_ONCE = (EntityKind.DRAFT, EntityKind.GM_ROLL)
 """The entities that are one user's alone. Any that is found later was made since they were forgotten."""
 
 
-class InterruptedFight(NamedTuple):
-    """A fight that a forgotten user's character was in."""
+class InterruptedTable(NamedTuple):
+    """A table where a forgotten user played, with the fights and attacks that their characters were in."""
 
     guild_id: int
     table_id: int
-    encounter_id: int
+    encounter_ids: list[int]
+    attack_ids: list[int]
 
 
 class Forgotten(NamedTuple):
@@ -34,7 +35,7 @@ class Forgotten(NamedTuple):
 
     deletion_id: int  # of the rows that are hidden and have yet to be deleted
     guild_ids: list[int]
-    fights: list[InterruptedFight]
+    interrupted: list[InterruptedTable]
 
 
 async def tables_run_by(connection: AsyncConnection, user_id: int) -> list[Table]:
@@ -67,17 +68,20 @@ async def forget(connection: AsyncConnection, user_id: int) -> Forgotten:
     erasure = Erasure(
         frozenset([user_id]), frozenset((await execute(select(characters.c.id).where(is_theirs))).scalars())
     )
-    fights = []
+    interrupted = []
     for table_id in table_ids:
+        guild_id = await connection.scalar(select(tables.c.guild_id).where(tables.c.id == table_id))
         live = select(entities).where(entities.c.table_id == table_id, entities.c.live)
+        in_combat = await execute(live.where(entities.c.kind.in_((EntityKind.ENCOUNTER, EntityKind.ATTACK))))
+        theirs = [row for row in in_combat if not erasure.character_ids.isdisjoint(entity_from(row).character_ids)]
         latest_asks = live.where(entities.c.kind == EntityKind.ASK).order_by(entities.c.id.desc())
         for query in (live.where(entities.c.kind != EntityKind.ASK), latest_asks.limit(limits.OPEN_ASKS)):
             await erase_from_entities(connection, erasure, (await execute(query)).all())
-        encounters = live.where(entities.c.kind == EntityKind.ENCOUNTER).join(tables, tables.c.id == table_id)
-        for row in await execute(encounters.add_columns(tables.c.guild_id)):
-            if row.guild_id in guild_ids and not erasure.character_ids.isdisjoint(entity_from(row).character_ids):
-                fights.append(InterruptedFight(row.guild_id, table_id, row.id))
-    return Forgotten(deletion_id, guild_ids, fights)
+        if guild_id in guild_ids:
+            encounter_ids = [row.id for row in theirs if row.kind == EntityKind.ENCOUNTER]
+            attack_ids = [row.id for row in theirs if row.kind == EntityKind.ATTACK]
+            interrupted.append(InterruptedTable(guild_id, table_id, encounter_ids, attack_ids))
+    return Forgotten(deletion_id, guild_ids, interrupted)
 
 
 async def lock_servers(connection: AsyncConnection, which_tables: Any) -> list[int]:

@@ -227,3 +227,17 @@ async def test_forgetting_one_user_keeps_other_users_drafts_and_saved_rolls(tabl
     await table.alex.tap(await table.alex.use("privacy forget"), "Erase my data")
     assert len(before) == 2
     assert await table.rows("SELECT * FROM entities ORDER BY id") == before
+
+
+async def test_cards_stop_waiting_for_a_forgotten_players_character(table):
+    await table.alex.bring(like(MIKA, name="Quuxa"))
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await table.gm.use("npc add", name="Ogre")
+    await table.gm.use("attack", character="ogre", target="quuxa")
+    attack = table.gm.newest()
+    await table.gm.use("ask", skill="wit")
+    ask = table.gm.newest()
+    assert ("Quuxa" in attack.text, "Dodge" in attack.labels, "Quuxa" in ask.text) == (True, True, True)
+    await table.alex.tap(await table.alex.use("privacy forget"), "Erase my data")
+    assert ("Quuxa" in attack.text, attack.labels) == (False, [])
+    assert "Yet to roll: Ren\n" in ask.text + "\n"
