@@ -123,10 +123,14 @@ class FollowUps(commands.Cog):
             steps = steps_of(await work.history.with_follow_ups(action_id), action_id)
         if not steps:
             raise Refusal(_GONE)
+        check, tapped = check_view(steps, ""), ctx.interaction.message
+        if ctx.is_gm and check.has_secret_details and tapped and not tapped.flags.ephemeral:
+            await board.show(ctx, SubjectKind.CHECK, action_id, private=True)  # its own Details has the working
+            return
         lines = [
             joined([bold(shown.roll.follow_up or shown.name), working(shown, in_full=True)], ": ")
             for step in steps
             for shown in step.shown
             if step is steps[0] or not step.is_undone
         ]
-        await ctx.reply.private(Card(check_view(steps, "").title, lines))
+        await ctx.reply.private(Card(check.title, lines))

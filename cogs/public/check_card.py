@@ -10,8 +10,9 @@ from engine.views.models import PublicCheck
 
 
 def draw(check: PublicCheck) -> PublicCard:
-    secret_details = [Button("Details (GM)", READ_SECRET(check.id))] if check.has_secret_details else []
-    buttons = [*roll_lines.follow_up_buttons(check.follow_ups), *roll_lines.other_buttons(check), *secret_details]
+    buttons = [*roll_lines.follow_up_buttons(check.follow_ups), *roll_lines.other_buttons(check)]
+    if check.has_secret_details and not check.has_details:  # otherwise Details shows them to a GM
+        buttons.append(Button("Details (GM)", READ_SECRET(check.id)))
     if check.can_roll_again:
         buttons.append(Button("Roll again", CHECK_AGAIN(check.id)))
     return publish(replace(roll_lines.check_card(check), rows=[buttons] if buttons else ()))

@@ -160,3 +160,13 @@ async def test_a_monster_makes_both_of_its_attacks_at_once(session):
     attack = await session.use(session.gm, "attack", 6, 5, 15, 2, 3, character="cave bear", target="ida")
     assert card(attack)[0] == "Cave Bear attacks Ida · Bite · Claws"
     assert "Hit Points 12/30" in await session.ida.sheet()  # less 5 + 4, and 2 + 3 + 4
+
+
+async def test_an_opposed_check_has_one_details_button_which_shows_only_a_gm_both_sides(session):
+    opposed = await session.use(session.ida, "check", 11, 7, skill="stealth", against="ren")
+    assert opposed.labels == ["Details"]
+    for_player, for_gm = await session.ida.tap(opposed, "Details"), await session.gm.tap(opposed, "Details")
+    assert (for_player.private, "(11)" in for_player.text, "(7)" in for_player.text) == (True, True, False)
+    assert (for_gm.private, "Ren: d20 (7) +2 = 9" in for_gm.text) == (True, True)
+    working = (await session.gm.tap(for_gm, "Details")).text
+    assert ("(7)" in working, working == for_gm.text) == (True, False)
