@@ -45,7 +45,7 @@ def describe_change(delta: Delta, name: str = "") -> list[str]:
     phrases += [moved(was, now) for was, now in readings]
     if not phrases and (edit := delta.edit(ACTIVE)):
         phrases.append("now active" if edit.after else "no longer active")
-    phrases += dict.fromkeys(words for edit in delta.edits if (words := _part(edit)))
+    phrases += dict.fromkeys(words for edit in delta.edits if (words := _stowed(edit, delta) or _part(edit)))
     return phrases
 
 
@@ -61,6 +61,17 @@ def moved(was: SheetValue | None, now: SheetValue | None) -> str:
     if was:
         return labelled(_label(was), f"{_value(was)} → {_value(now) if now else 'none'}")
     return f"{_label(now)}: {_value(now)}" if now else ""
+
+
+def _stowed(edit: Edit, delta: Delta) -> str:
+    """Describe gear that went into the bag or left it as it was swapped. Any other edit has no words here."""
+    if edit.path[:2] != ("parts", "bag"):
+        return ""
+    name, gain = edit.path[-1], (edit.after or 0) - (edit.before or 0)
+    swapped = {reading.item.casefold() for pair in delta.readings for reading in pair if reading}
+    if abs(gain) != 1 or name.casefold() not in swapped:
+        return ""
+    return f"{name} goes into the bag" if gain > 0 else f"{name} leaves the bag"
 
 
 def _part(edit: Edit) -> str:

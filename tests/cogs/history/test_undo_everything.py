@@ -152,7 +152,11 @@ CASES = [
     ),
     ([], alex("character away"), "Mika · back"),
     ([], alex("character delete", "Delete"), "Mika · back in play"),
-    ([], alex("character equip", item="bow"), "Mika / Weapon: Bow (10 damage) → Katana (10 damage) / Katana 1 → 0"),
+    (
+        [],
+        alex("character equip", item="bow"),
+        "Mika / Weapon: Bow (10 damage) → Katana (10 damage) / Katana leaves the bag",
+    ),
     ([], alex("character rename", name="Mi"), "Mika · renamed from Mi"),
     ([], alex("character skill", name="Juggling"), "Mika · Juggling 0 → none"),
     ([gm("award", points=3)], alex("character spend", "Extra", ("Guns 2",)), "Mika / Guns 2 → 0 · Extra points 1 → 3"),
