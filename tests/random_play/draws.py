@@ -67,7 +67,7 @@ async def draw_from_a_secret_deck(play):
 
 
 async def check_decks(play, state):
-    """Among the draws that stand, none repeats a card since the last shuffle or removal that stands."""
+    """Among the draws that stand, none repeats a card since the deck was last shuffled or made anew."""
     rows = await play.table.rows(
         "SELECT event, kind, undone FROM lines JOIN actions ON actions.id = action_id "
         f"WHERE lines.table_id = {state.table.id} AND event IS NOT NULL "
@@ -77,7 +77,7 @@ async def check_decks(play, state):
         return
     dealt = []
     for event in (EVENTS.validate_json(row.event) for row in rows if not row.undone):
-        if event in (Shuffled(name="Omens"), Prepared(name="Omens", what=Preparation.REMOVED)):
+        if event in (Shuffled(name="Omens"), Prepared(name="Omens", what=Preparation.MADE)):
             dealt.clear()
         elif isinstance(event, Drew) and event.name in ("Omens", "Vision"):
             dealt += [row.text.split()[0] for row in event.rows]

@@ -532,7 +532,9 @@ async def prepare_in_secret(play):
 
 @move(2, is_secret=True)
 async def roll_in_secret(play):
-    await play.use(play.gm, "roll", skill=play.skill(), character=play.character().name, note=SECRET)
+    # A roll's consequences change an NPC's sheet at once, and a handover would rightly show its new numbers.
+    roller = play.character(lambda character: not (character.is_npc and character.game.has_follow_ups))
+    await play.use(play.gm, "roll", skill=play.skill(), character=roller.name, note=SECRET)
 
 
 @move(2, is_secret=True)
