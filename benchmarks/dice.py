@@ -11,7 +11,7 @@ _NUMBERS = {f"A skill with a long name {n}": n for n in range(70)}
 _LARGEST = [
     "1000d1000000",
     "20 50d1000000dl25",
-    "20 " + "+".join(["d9"] * 50),
+    "20#" + "+".join(["d9"] * 50),
     "400d6ro1!!min2kh200t4f1",
     "d6+" + "+".join(["a skill with a long name 69"] * 7),
     "(" * 10 + "+".join(["12d6k9"] * 25) + ")" * 10,

@@ -96,6 +96,9 @@ async def rules_of_their_own(table: Table) -> None:
     await use(gm, "game export", "toml", game="d20")
     await use(gm, "game import", "Torch and Twenty", file=table.discord.received[-1])
     await use(gm, "game list", "Torch and Twenty")
+    await use(gm, "npc add", "Cave Bear", name="Cave Bear", like="Cave Bear")
+    await use(gm, "do", "Long Rest", action="Long Rest", character="Cave Bear")
+    await use(gm, "npc remove", "Cave Bear", name="Cave Bear")
     await use(gm, "game remove", "Torch and Twenty", game="d20")
 
 
