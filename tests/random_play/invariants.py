@@ -191,7 +191,7 @@ async def check_that_consequences_follow_the_roll(play):
     """Tally copies its hits to the sheet, so the sheet must have those of the roll that stands."""
     if play.game.id != "watch":
         raise NothingToPick
-    character = play.player_character()
+    character = play.character(lambda character: character.active)  # a fresh load leaves out other players' sheets
     card = await play.use(play.gm, "do", character=character.name, action="tally")
     if play.was_refused:
         return
