@@ -21,11 +21,12 @@ class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     def but(self, **changes: object) -> Self:
-        if not changes.keys() <= self.__dict__.keys():
+        values = self.__dict__ | changes
+        if len(values) > len(self.__dict__):
             raise TypeError(f"{type(self).__name__} has no {changes.keys() - self.__dict__.keys()}")
-        # As model_copy does, in a third of the time. A check makes a dozen of these.
+        # As model_copy does, in a third of the time. A check makes several of these.
         copy = object.__new__(type(self))
-        _set(copy, "__dict__", self.__dict__ | changes)
+        _set(copy, "__dict__", values)
         _set(copy, "__pydantic_fields_set__", _shared_set(frozenset((*self.__pydantic_fields_set__, *changes))))
         _set(copy, "__pydantic_extra__", None)
         _set(copy, "__pydantic_private__", None)

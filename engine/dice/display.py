@@ -22,7 +22,7 @@ from engine.errors import Refusal
 from engine.text.wording import number
 
 _FATE_SYMBOLS = {-1: "−", 0: "▢", 1: "+"}
-_SCORE_MARKS = {2: "✓✓", 1: "✓", -1: "✗"}
+_SCORE_MARKS: dict[int | None, str] = {2: "✓✓", 1: "✓", -1: "✗"}
 _MAX_THROWS_SHOWN = 5  # for one die
 _BURST_PHRASES = {"!": "adds another die", "!o": "adds another die, once", "!!": "rolls again and adds to that die"}
 _SELECTOR_PHRASES = {
@@ -79,14 +79,20 @@ def faces_of(sized: SizedPool, dice: list[RolledDie], max_faces: int) -> str:
     """Return a pool's dice as text, such as `6, 4, 3; dropped 1`."""
     if sized.pool.sort:
         dice = sorted(dice, key=lambda die: die.value, reverse=sized.pool.sort == "sd")
-    kept = _format_dice(sized, [die for die in dice if die.kept], max_faces) or "none"
-    dropped = [die for die in dice if not die.kept]
-    return f"{kept}; dropped {_format_dice(sized, dropped, max_faces)}" if dropped else kept
+    kept, dropped = dice, []
+    if sized.pool.selector:
+        kept, dropped = [die for die in dice if die.kept], [die for die in dice if not die.kept]
+    text = _format_dice(sized, kept, max_faces) if kept else "none"
+    return f"{text}; dropped {_format_dice(sized, dropped, max_faces)}" if dropped else text
 
 
 def _format_dice(sized: SizedPool, dice: list[RolledDie], max_faces: int) -> str:
-    separator = " " if sized.sides is Die.FATE else ", "
-    text = separator.join([_format_die(sized, die) for die in dice[:max_faces]])
+    if sized.sides is Die.FATE:
+        text = " ".join([_format_die(sized, die) for die in dice[:max_faces]])
+    elif sized.pool.is_simple:
+        text = ", ".join([f"{die.value}{_SCORE_MARKS.get(die.score, '')}" for die in dice[:max_faces]])
+    else:
+        text = ", ".join([_format_die(sized, die) for die in dice[:max_faces]])
     if len(dice) > max_faces:
         text += f" and {len(dice) - max_faces} more"
     return text
@@ -94,7 +100,7 @@ def _format_dice(sized: SizedPool, dice: list[RolledDie], max_faces: int) -> str
 
 def _format_die(sized: SizedPool, die: RolledDie) -> str:
     """Return one die as text, with marks for its rerolls, bursts, limits and score."""
-    mark = _SCORE_MARKS.get(die.score or 0, "")
+    mark = _SCORE_MARKS.get(die.score, "")
     if die.throws == [[die.value]]:
         return _format_face(sized, die.value, die.can_burst) + mark
     total = sum(faces[-1] for faces in die.throws)

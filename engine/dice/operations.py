@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from engine.dice.tree import COMPARISONS, Die, Faces, Pool, evaluated
@@ -46,8 +47,8 @@ _FALSE, _TRUE = Value(0), Value(1)
 
 def apply_operator(left: Value, symbol: str, right: Value) -> Value:
     """Return the result of a binary operator. True is 1, false is 0, and division rounds down."""
-    if symbol in _CONDITIONS:
-        return _TRUE if _CONDITIONS[symbol](left.total, right.total) else _FALSE
+    if condition := _CONDITIONS.get(symbol):
+        return _TRUE if condition(left.total, right.total) else _FALSE
     if symbol == "/" and right.total == 0:
         raise Refusal(DIVIDES_BY_ZERO)
     total = _ARITHMETIC[symbol](left.total, right.total)
@@ -65,8 +66,7 @@ def apply_prefix(symbol: str, value: Value) -> Value:
 
 def count_matching(value: Value, symbol: str, threshold: Value) -> Value:
     """Return how many of a value's dice pass the comparison with the threshold."""
-    compare = COMPARISONS[symbol]
-    return plain(sum([compare(die, threshold.total) for die in value.dice]))
+    return plain(sum(map(COMPARISONS[symbol], value.dice, repeat(threshold.total))))
 
 
 def apply_function(function: str, arguments: Sequence[Value]) -> Value:
@@ -94,16 +94,20 @@ class SizedPool:
     sides: int | Die
     faces: Sequence[int] = field(init=False, compare=False)  # of one die, from lowest to highest
     burst_faces: Faces | None = field(init=False, compare=False)  # None if the pool does not burst
+    numbers_per_throw: int = field(init=False, compare=False)  # the random numbers that one face takes
 
     def __post_init__(self) -> None:
         if self.count > MOST_DICE:
             raise Refusal(TOO_MANY_DICE)
-        if isinstance(self.sides, Die):
-            self.faces = range(-1, 2) if self.sides is Die.FATE else _D66_FACES
-        elif 1 <= self.sides <= MOST_SIDES:
+        self.numbers_per_throw = 1
+        if isinstance(self.sides, int):
+            if not 1 <= self.sides <= MOST_SIDES:
+                raise Refusal(f"A die can have 1 to {MOST_SIDES:,} sides.")
             self.faces = range(1, self.sides + 1)
+        elif self.sides is Die.FATE:
+            self.faces = range(-1, 2)
         else:
-            raise Refusal(f"A die can have 1 to {MOST_SIDES:,} sides.")
+            self.faces, self.numbers_per_throw = _D66_FACES, 2
         self.burst_faces = (self.pool.bursts_on or Faces("=", self.faces[-1])) if self.pool.burst else None
         if (self.pool.reroll or self.pool.burst) and self._never_stops():
             raise Refusal(f"Every face of {self.pool} would be rolled again, for ever.")

@@ -6,7 +6,7 @@ from engine.dice.consequences import FallenDie, RecordedDice
 from engine.dice.operations import SizedPool
 from engine.dice.rolling import RolledDie, Roller
 from engine.dice.rolls import Dice
-from engine.dice.tree import Die, Pool
+from engine.dice.tree import Pool
 
 
 class RecordingRoller(Roller):
@@ -22,20 +22,23 @@ class RecordingRoller(Roller):
         self._pool_places = pools
 
     def _roll_dice(self, pool: Pool, sized: SizedPool, raw_faces: list[int]) -> list[RolledDie]:
-        if id(pool) not in self._pool_places:
+        place = self._pool_places.get(id(pool))
+        if place is None:
             return super()._roll_dice(pool, sized, raw_faces)
-        formula, index = self._pool_places[id(pool)]
+        formula, index = place
         pool_key = f"{formula}:{index}:{sized.sides}"
         earlier, fresh_dice = self.recorded.get(pool_key, ()), self._dice
-        numbers_per_throw = 2 if sized.sides is Die.TENS_AND_UNITS else 1
         dice, recorded = [], []
         for position in range(sized.count):
             start, offset = len(raw_faces), 0
-            self._dice = starting_with(earlier[position], fresh_dice) if position < len(earlier) else fresh_dice
-            for die in self._roll_with_bursts(sized, raw_faces):
-                dice.append(die)
+            if earlier:
+                self._dice = starting_with(earlier[position], fresh_dice) if position < len(earlier) else fresh_dice
+            with_bursts = self._roll_with_bursts(sized, raw_faces)
+            for die in with_bursts:
                 self.fallen.append(FallenDie(die.value, formula, pool_key, position, offset))
-                offset += numbers_per_throw * sum(map(len, die.throws))
+                if pool.burst:
+                    offset += sized.numbers_per_throw * sum(map(len, die.throws))
+            dice += with_bursts
             recorded.append(tuple(raw_faces[start:]))
         self._dice = fresh_dice
         self.recorded[pool_key] = (*recorded, *earlier[sized.count :])

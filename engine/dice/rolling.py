@@ -4,17 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from engine.dice import fractions, operations
-from engine.dice.operations import SizedPool, Value, plain
+from engine.dice.operations import SizedPool, Value, apply_operator, plain
 from engine.dice.rolls import Dice, Roll, Throw, pass_or_fail
 from engine.dice.tree import (
     ROUNDING_FUNCTIONS,
+    Bracketed,
     Call,
     Count,
-    Die,
     Faces,
+    Labelled,
     Name,
     Node,
     Operation,
+    Parameter,
     Pool,
     Prefixed,
     SuccessCount,
@@ -56,7 +58,7 @@ class Roller:
         outcome = None
         if isinstance(expression, Operation) and is_comparison(expression):
             value = self.value(expression.left)
-            result = operations.apply_operator(value, expression.symbol, self.value(expression.right))
+            result = apply_operator(value, expression.symbol, self.value(expression.right))
             outcome = pass_or_fail(bool(result.total))
         else:
             value = self.value(expression)
@@ -65,33 +67,35 @@ class Roller:
 
     def value(self, node: Node) -> Value:
         """Evaluate a node, rolling any dice in it."""
-        if isinstance(node, Name):  # the commonest kinds come first, and `match` would take twice as long
+        # The commonest kinds come first. `isinstance` would take longer, and `match` twice as long.
+        if type(node) is Name:
             return self.held.get(node.name) or plain(self.numbers[node.name])
-        if isinstance(node, Operation):
-            return operations.apply_operator(self.value(node.left), node.symbol, self.value(node.right))
-        if isinstance(node, int):
+        if type(node) is Operation:
+            return apply_operator(self.value(node.left), node.symbol, self.value(node.right))
+        if type(node) is int:
             return plain(node)
-        if isinstance(node, Call):
+        if type(node) is Call:
             return self._call(node)
-        if isinstance(node, Pool):
+        if type(node) is Count:
+            return self._count(node)
+        if type(node) is Pool:
             kept = tuple([die.value for die in self._roll_pool(node)])
             return Value(sum(kept), kept)
+        if isinstance(node, (Bracketed, Labelled)):
+            return self.value(node.inner)
         if isinstance(node, Prefixed):
             return operations.apply_prefix(node.symbol, self.value(node.inner))
-        if isinstance(node, Count):
-            return self._count(node)
-        if isinstance(node, SuccessCount):
-            return self._count_successes(node)
-        return self.value(node.inner)
+        assert isinstance(node, SuccessCount)
+        return self._count_successes(node)
 
     def sized(self, pool: Pool) -> SizedPool:
         """Evaluate a pool's count, sides and parameters, without rolling the pool itself."""
         count = max(0, self._total(pool.count))
-        sides = pool.sides if isinstance(pool.sides, Die) else self._total(pool.sides)
-        return SizedPool(replace_parameters(pool, self._total), count, sides)
+        sides = self._total(pool.sides) if isinstance(pool.sides, Bracketed) else pool.sides
+        return SizedPool(replace_parameters(pool, self._total) if pool.has_formula_suffix else pool, count, sides)
 
-    def _total(self, node: Node) -> int:
-        return node if isinstance(node, int) else self.value(node).total
+    def _total(self, parameter: Parameter) -> int:
+        return parameter if isinstance(parameter, int) else self.value(parameter.inner).total
 
     def _call(self, call: Call) -> Value:
         if call.function == "if":
@@ -116,7 +120,7 @@ class Roller:
     def _count(self, node: Count) -> Value:
         value = self.value(node.inner)
         threshold = self.value(node.value)
-        if isinstance(node.inner, Pool):
+        if type(node.inner) is Pool:
             _, dice = self.pools[id(node.inner)]
             for die in dice:
                 die.score = int(die.kept and die.value in Faces(node.symbol, threshold.total))
@@ -127,14 +131,15 @@ class Roller:
         sized = self.sized(pool)
         raw_faces: list[int] = []
         dice = self._roll_dice(pool, sized, raw_faces)
-        if pool.selector:
-            worst_first = sorted(dice, key=lambda die: die.value, reverse=not sized.keeps_highest)
-            for die in worst_first[: len(dice) - sized.kept_count(len(dice))]:
-                die.kept = False
         if raw_faces:
-            sides = 6 if sized.sides is Die.TENS_AND_UNITS else len(sized.faces)
+            sides = 6 if sized.numbers_per_throw == 2 else len(sized.faces)
             self.throws.append(Throw(sides=sides, faces=tuple(raw_faces)))
         self.pools[id(pool)] = sized, dice
+        if not (pool.selector and dice):
+            return dice
+        worst_first = sorted(dice, key=lambda die: die.value, reverse=not sized.keeps_highest)
+        for die in worst_first[: len(dice) - sized.kept_count(len(dice))]:
+            die.kept = False
         return [die for die in dice if die.kept]
 
     def _roll_dice(self, pool: Pool, sized: SizedPool, raw_faces: list[int]) -> list[RolledDie]:
@@ -146,6 +151,9 @@ class Roller:
 
     def _roll_with_bursts(self, sized: SizedPool, raw_faces: list[int]) -> list[RolledDie]:
         """Roll one die, and return it with any dice that its bursts add."""
+        if sized.pool.is_simple:
+            face = self._throw(sized, raw_faces)
+            return [RolledDie(face, [[face]])]
         faces = self._throw_with_rerolls(sized, raw_faces)
         dice = [RolledDie(sized.clamp(faces[-1]), [faces])]
         while dice[-1].can_burst and sized.bursts(faces[-1]):
@@ -168,7 +176,7 @@ class Roller:
         self._dice_left -= 1
         if self._dice_left < 0:
             raise Refusal(operations.TOO_MANY_DICE)
-        if sized.sides is Die.TENS_AND_UNITS:
+        if sized.numbers_per_throw == 2:
             tens, units = self._dice(6), self._dice(6)
             raw_faces += tens, units
             return 10 * tens + units

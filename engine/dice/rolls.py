@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -96,7 +97,7 @@ def pass_or_fail(passed: bool) -> Outcome:
     return SUCCESS if passed else FAILURE
 
 
-class FormulaStep(FrozenModel):
+class FormulaStep(NamedTuple):
     """One formula of a roll, written out with its numbers and dice, so that it survives changes to the game file.
 
     One with no value is the condition of an outcome.

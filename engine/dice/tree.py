@@ -25,7 +25,7 @@ class _BaseNode:
 
     def __post_init__(self) -> None:
         inside = children(cast("Node", self))
-        object.__setattr__(self, "has_dice", isinstance(self, Pool) or any(map(has_dice, inside)))
+        object.__setattr__(self, "has_dice", any(map(has_dice, inside)))
 
     def notation(self, write: Write) -> str:
         """Return the node as text, with `write` giving the text of each part directly inside it."""
@@ -74,6 +74,17 @@ class Pool(_BaseNode):
     selector: str = ""  # kh, kl, dh or dl
     selected: "Parameter" = 0  # how many dice the selector keeps or drops
     sort: str = ""  # s shows the lowest die first, and sd the highest
+    is_simple: bool = field(init=False, repr=False, compare=False)  # each die is thrown once, and counts as it falls
+    has_formula_suffix: bool = field(init=False, repr=False, compare=False)  # such as kh(keep)
+    is_sized_by_numbers: bool = field(init=False, repr=False, compare=False)  # by formulas, none of which has dice
+
+    def __post_init__(self) -> None:
+        has_limits = self.minimum is not None or self.maximum is not None
+        is_sized_by_formula = isinstance(self.count, Bracketed) or isinstance(self.sides, Bracketed)
+        object.__setattr__(self, "has_dice", True)
+        object.__setattr__(self, "is_sized_by_numbers", is_sized_by_formula and not any(map(has_dice, children(self))))
+        object.__setattr__(self, "is_simple", not (self.reroll or self.burst or has_limits))
+        object.__setattr__(self, "has_formula_suffix", bool(formula_parameters(self)))
 
     @property
     def is_open_ended(self) -> bool:

@@ -178,7 +178,7 @@ class Trait(Named):
     @property
     def names(self) -> tuple[str, ...]:
         """Its own name or, if it is a pair, the names of both."""
-        return tuple(part.name for part in self.parts) or (self.name,)
+        return tuple(part.name for part in self.parts) if self.parts else (self.name,)
 
     def paired_with(self, other: "Trait") -> "Trait":
         """Return the trait that checks both. It rests on the attributes that are named, or else on the skills' own."""

@@ -54,7 +54,7 @@ class Attempt:
 
     def see(self, sheet: CustomSheet, names: Collection[str], success: bool | None = None) -> None:
         """Let later formulas read these names from this sheet, and `success` as given."""
-        numbers = {**self.evaluator.roller.numbers, **sheet.numbers(names)}
+        numbers = {**self.evaluator.roller.numbers, **(sheet.numbers(names) if names else {})}
         if SUCCESS in self.book.play.new_words:
             numbers[SUCCESS] = int(bool(success))
         self.evaluator.roller.numbers = numbers
@@ -81,16 +81,17 @@ class Attempt:
     def roll_lines(self) -> None:
         """Work out its lines. One that may be secret has no other line shown inside it."""
         evaluator, held = self.evaluator, self.evaluator.roller.held
+        fixed_notation, inlined_in = self.rules.fixed_notation, self.rules.inlined_in
         for name, formula in self.rules.lines:
             held[name] = evaluator.value(formula)
-            notation, added = evaluator.notation(formula), self._add_to(name)
-            notation += added
-            sum_line = self.rules.inlined_in.get(name)
+            added = self._add_to(name) if self.state.additions else ""
+            notation = evaluator.notation(formula, fixed_notation.get(name)) + added
+            sum_line = inlined_in.get(name)
             if sum_line and sum_line not in self.state.secret and notation:
                 is_a_sum = added or isinstance(formula, Operation)
                 evaluator.inlined_lines[name] = f"({notation})" if is_a_sum else notation
             else:
-                self._steps.append(FormulaStep(name=name, notation=notation, value=held[name].total))
+                self._steps.append(FormulaStep(name, notation, held[name].total))
 
     def judge(self, roll: Roll) -> Roll:
         """Return the roll with its total, and the first outcome whose condition holds."""
@@ -100,26 +101,22 @@ class Attempt:
             tried.append(rule)
             if rule.when is None or evaluator.value(rule.when).total:
                 break
+        fields: dict[str, object] = {}
         has_total = rules.lines_with_dice or not roll.action
         if has_total and rules.total_line not in self.state.secret:
-            roll = roll.but(total=evaluator.roller.held[rules.total_line].total, total_name=rules.total_name)
-            roll = self._with_total_marked(roll, Name(rules.total_line))
+            fields = {"total": evaluator.roller.held[rules.total_line].total, "total_name": rules.total_name}
+            if self.book.sources(rules).line_copies_sheet(rules.total_line):
+                fields["total_is_copied"] = True
         if not tried:
-            return roll
+            return roll.but(**fields)
         reached = self._outcome_rule = tried[-1]
         # A plain failure has no condition of its own, so show what a success needed.
         shown = reached if reached.when is not None or reached.outcome.success else rules.weakest_success
         for rule in tried:
             if rule.when is not None and (rule is shown or rule.has_dice):
                 notation = evaluator.condition(rule.when, rules.total_line)
-                self._steps.append(
-                    FormulaStep(name=rule.outcome.name, notation=notation, is_needed=rule.outcome.success)
-                )
-        return roll.but(outcome=reached.outcome)
-
-    def _with_total_marked(self, roll: Roll, formula: Node) -> Roll:
-        is_copied = self.book.sources(self.rules).copies_sheet(formula)
-        return roll.but(total_is_copied=True) if is_copied else roll
+                self._steps.append(FormulaStep(rule.outcome.name, notation, is_needed=rule.outcome.success))
+        return roll.but(outcome=reached.outcome, **fields)
 
     def oppose(self, roll: Roll) -> Roll:
         """Return the roll with the total that this side of an opposed check compares."""
@@ -130,7 +127,8 @@ class Attempt:
         else:
             total_name = "margin" if isinstance(opposed, Operation) and opposed.symbol == "−" else "score"
             self._steps.append(step)
-        return self._with_total_marked(roll.but(total=step.value, total_name=total_name, opposed=True), opposed)
+        roll = roll.but(total=step.value, total_name=total_name, opposed=True)
+        return roll.but(total_is_copied=True) if self.book.sources(self.rules).copies_sheet(opposed) else roll
 
     @property
     def outcome_index(self) -> int:
@@ -146,6 +144,8 @@ class Attempt:
     ) -> Consequences:
         """Work out what follows from these choices and from the outcome, all on the sheet as it is given."""
         outcome = self._outcome_rule if with_outcome else None
+        if not (choices or target or self.rules.targets or (outcome and outcome.consequences)):
+            return _NO_CONSEQUENCES
         parts = [*(choice.consequences for choice in choices), target]
         parts += [outcome.consequences, outcome.target] if outcome else []
         if not (any(parts) or any(choices) or self.rules.targets):
@@ -216,32 +216,30 @@ class Attempt:
             is_first = not any(self.state.numbers.get(rule.name) for rule in self.rules.follow_ups)
             lines = LineValues(dict(self._recorder.held), tuple(self.fallen)) if is_first else LineValues()
             state = self.state.but(dice=self._recorder.recorded, outcome_index=self.outcome_index, lines=lines)
-        roll = roll.but(
-            steps=tuple(self._steps[:_MOST_STEPS_KEPT]),
-            throws=tuple(self.evaluator.roller.throws[:_MOST_STEPS_KEPT]),
-            consequences=consequences or None,
-            state=state,
-        )
-        return self._with_words(roll, sheet)
+        steps = tuple(self._steps[:_MOST_STEPS_KEPT])
+        throws = tuple(self.evaluator.roller.throws[:_MOST_STEPS_KEPT])
+        consequences = consequences if consequences is not _NO_CONSEQUENCES and consequences else None
+        words = self._words(roll, sheet, consequences)
+        return roll.but(steps=steps, throws=throws, consequences=consequences, state=state, **words)
 
-    def _with_words(self, roll: Roll, sheet: CustomSheet) -> Roll:
+    def _words(self, roll: Roll, sheet: CustomSheet, consequences: Consequences | None) -> dict[str, object]:
+        """Return the roll's fields that hold the file's `show` and `text`, written for the sheet as it will be."""
         show, rule = self.rules.show, self._outcome_rule
         text = rule.text if rule and rule.text.has_formulas else None
         if not (show or text):
-            return roll
-        names = show.uses | text.uses if text else show.uses
-        on_sheet = [name for name in names if name in sheet.stats]
-        if on_sheet and roll.consequences:
-            sheet = _after(sheet, roll.consequences)
+            return {}
+        on_sheet = sheet.stats.keys() & (show.uses | text.uses if text else show.uses)
+        if on_sheet and consequences:
+            sheet = _after(sheet, consequences)
         self.see(sheet, on_sheet, roll.success)
         secret: Collection[str] = self.state.secret
         if roll.opposed:  # it has a rival in place of a difficulty, and no outcome yet. What it compares can be shown
             secret = self.rules.with_dependents({DIFFICULTY, SUCCESS}) - names_in(self.rules.opposed or 0)
-        roll = roll.but(shown=show.write(self._write, secret))
+        fields: dict[str, object] = {"shown": show.write(self._write, secret)}
         if text and roll.outcome:
-            outcome = roll.outcome.but(text=text.write(self._write, secret))
-            roll = roll.but(outcome=outcome, public_text=text.write(self._write, text.uses))
-        return roll
+            fields["outcome"] = roll.outcome.but(text=text.write(self._write, secret))
+            fields["public_text"] = text.write(self._write, text.uses)
+        return fields
 
     def _write(self, placeholder: Placeholder) -> str | None:
         """Write a value for a card: the faces of a line that is only dice, and otherwise the total.
@@ -255,12 +253,13 @@ class Attempt:
             return None if placeholder.is_condition else "?"
         if placeholder.is_condition:
             return "" if value.total else None
-        if not (isinstance(formula, Name) and formula.name in self.rules.lines_of_only_dice):
+        if not (type(formula) is Name and formula.name in self.rules.lines_of_only_dice):
             return signed(value.total) if placeholder.is_signed else number(value.total)
-        written = (
-            signed(face) if placeholder.is_signed and face else number(face) for face in value.dice[:_FACES_SHOWN]
-        )
-        faces = ", ".join(written) or "no dice"
+        shown = value.dice[:_FACES_SHOWN]
+        if placeholder.is_signed:
+            faces = ", ".join([signed(face) if face else "0" for face in shown]) or "no dice"
+        else:
+            faces = ", ".join(map(number, shown)) or "no dice"
         if len(value.dice) > _FACES_SHOWN:
             faces += f" and {len(value.dice) - _FACES_SHOWN} more"
         added = value.total - sum(value.dice)

@@ -142,7 +142,7 @@ class Checks:
 
     def _key(self, action: str, *sides: Mapping[str, int]) -> _Key:
         inputs = self.book.rules_of(action).inputs
-        return self.book.digest, action, *(tuple(map(numbers.get, inputs)) for numbers in sides)
+        return self.book.digest, action, *[tuple(map(numbers.get, inputs)) for numbers in sides]
 
     def odds_job(self, sides: Sequence[tuple[CustomSheet, Plan]]) -> Callable[[], None] | None:
         action = sides[0][1].action

@@ -6,7 +6,7 @@ from engine.dice.display import faces_of, with_dice
 from engine.dice.operations import Value
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, FormulaStep
-from engine.dice.tree import Bracketed, Call, Die, Name, Node, Operation, Pool, Prefixed, children, has_dice
+from engine.dice.tree import Call, Die, Name, Node, Operation, Pool, Prefixed
 from engine.games.custom.formulas import DIFFICULTY
 from engine.games.custom.sheet import cannot_work_out
 from engine.text.wording import number, plus
@@ -50,37 +50,37 @@ class Evaluator:
             return f"{when.symbol} {self.notation(when.right).removesuffix(f' {DIFFICULTY}')}"
         return self.notation(when)
 
-    def notation(self, node: Node) -> str:
-        """Write out an evaluated formula with its numbers and dice, or return "" once the card is full."""
-        text = self._write(node) if self._room > 0 else ""
+    def notation(self, node: Node, known: str | None = None) -> str:
+        """Write out an evaluated formula with its numbers and dice, unless that text is `known` already.
+
+        Return "" once the card is full.
+        """
+        text = (known or self._write(node)) if self._room > 0 else ""
         self._room -= len(text)
         return text if self._room >= 0 else ""
 
     def _write(self, node: Node | Die) -> str:
         """Write one part of a formula, with numbers in place of the sheet's names, and only the branches taken."""
         roller, numbers = self.roller, self.roller.numbers
-        if isinstance(node, Name):
+        if type(node) is Name:
             if node.name in numbers:
                 return f"{number(numbers[node.name])} {self._labels.get(node.name, node.name)}".strip()
             return self.inlined_lines.get(node.name, node.name)
-        if isinstance(node, Operation):
-            if node.symbol in "+−" and isinstance(node.right, Name) and (name := node.right.name) in numbers:
+        if type(node) is int:
+            return str(node)
+        if type(node) is Operation:
+            if node.symbol in "+−" and type(node.right) is Name and (name := node.right.name) in numbers:
                 amount = numbers[name] if node.symbol == "+" else -numbers[name]
                 before = self._write(node.left)
                 return f"{before} {plus(amount)} {self._labels.get(name, name)}".strip() if amount else before
-        elif isinstance(node, Call) and id(node) in roller.taken:
+            return node.notation(self._write)
+        if type(node) is Call and id(node) in roller.taken:
             taken = node.arguments[1 if roller.taken[id(node)] else 2]
             return f"({self._write(taken)})" if isinstance(taken, (Operation, Prefixed)) else self._write(taken)
-        elif isinstance(node, Pool) and id(node) in roller.pools and _is_sized_by_numbers(node):
+        if type(node) is Pool and id(node) in roller.pools and node.is_sized_by_numbers:
             sized, fallen = roller.pools[id(node)]
             return f"{sized} ({faces_of(sized, fallen, _FACES_SHOWN)})"
         return with_dice(node, roller, _FACES_SHOWN, self._write)
-
-
-def _is_sized_by_numbers(pool: Pool) -> bool:
-    """Return whether a pool's count or sides is a formula, and no formula in the pool has dice."""
-    has_formula = isinstance(pool.count, Bracketed) or isinstance(pool.sides, Bracketed)
-    return has_formula and not any(map(has_dice, children(pool)))
 
 
 def in_words(steps: Iterable[FormulaStep]) -> list[str]:

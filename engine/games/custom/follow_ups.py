@@ -1,6 +1,6 @@
 """Offering and taking a custom game's follow-ups."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from engine import limits
@@ -9,7 +9,7 @@ from engine.dice.replay import without
 from engine.dice.rolls import Dice, Roll, pass_or_fail
 from engine.dice.tree import Node
 from engine.errors import Refusal
-from engine.games.custom.attempt import Attempt
+from engine.games.custom.attempt import MOST_DICE_TO_FOLLOW_UP, Attempt
 from engine.games.custom.choices import Choice, describe_cost, total_cost
 from engine.games.custom.consequences import apply_amounts
 from engine.games.custom.display import DAMAGE_TAKEN
@@ -56,10 +56,11 @@ class FollowUps:
             if state.numbers.get(rule.name, 0) + used_up.get(rule.name, 0) >= rule.times:
                 continue
             try:
-                cost, rerolled = self._terms(rule, attempt, roll, sheet)
+                cost = self._cost(rule, attempt, roll, sheet)
+                only_rerolls = rule.reroll and not (rule.add or rule.name in attempt.rules.uses)
+                if only_rerolls and not (_most_dice(rule, attempt) and any(self._matching_dice(rule, attempt))):
+                    continue
             except Refusal:
-                continue
-            if rule.reroll and not (rerolled or rule.add or rule.name in attempt.rules.uses):
                 continue
             label = f"{rule.name} ({describe_cost(cost, sheet.stats)})" if cost else rule.name
             offers.append(FollowUp(rule.name, label, self._rests_on_a_secret(rule, state, is_npc)))
@@ -76,22 +77,29 @@ class FollowUps:
         public |= {DIFFICULTY} if self.book.has_name(FACE) else {DIFFICULTY, FACE}
         return not public.issuperset((*rule.uses_to_offer, *rule.choice.cost))
 
-    def _terms(
-        self, rule: FollowUpRule, attempt: Attempt, roll: Roll, sheet: CustomSheet
-    ) -> tuple[dict[str, int], list[FallenDie]]:
-        """Return what a follow-up costs, and the dice that it throws again. Refuse if it is not allowed."""
+    @staticmethod
+    def _cost(rule: FollowUpRule, attempt: Attempt, roll: Roll, sheet: CustomSheet) -> dict[str, int]:
+        """Return what a follow-up costs, or refuse if it is not allowed. The attempt then sees the sheet."""
         attempt.see(sheet, rule.uses_to_offer, roll.success)
-        cost = total_cost([rule.choice], sheet, attempt.evaluate, attempt.state.checked)
-        chosen: list[FallenDie] = []
+        return total_cost([rule.choice], sheet, attempt.evaluate, attempt.state.checked)
+
+    def _matching_dice(self, rule: FollowUpRule, attempt: Attempt) -> Iterator[FallenDie]:
+        """Yield each die for which a follow-up's `reroll` holds."""
         for line, condition in rule.reroll.items():
-            lines = attempt.rules.lines_behind(line)
-            dice = [die for die in attempt.fallen if die.formula in lines and die not in chosen]
-            faces = {face for face in {die.value for die in dice} if self._holds_for(face, condition, attempt)}
-            chosen += [die for die in dice if die.value in faces]
-        if rule.most is not None:
-            most = max(0, attempt.evaluate("most", rule.most))
-            chosen = sorted(_without_lost_bursts(chosen), key=lambda die: die.value)[:most]
-        return cost, chosen
+            lines, holds_by_face = attempt.rules.lines_behind(line), {}
+            for die in attempt.fallen:
+                if die.formula not in lines:
+                    continue
+                if die.value not in holds_by_face:
+                    holds_by_face[die.value] = self._holds_for(die.value, condition, attempt)
+                if holds_by_face[die.value]:
+                    yield die
+
+    def _dice_to_reroll(self, rule: FollowUpRule, attempt: Attempt) -> list[FallenDie]:
+        dice = list(dict.fromkeys(self._matching_dice(rule, attempt)))
+        if rule.most is None:
+            return dice
+        return sorted(_without_lost_bursts(dice), key=lambda die: die.value)[: _most_dice(rule, attempt)]
 
     def _holds_for(self, face: int, condition: Node, attempt: Attempt) -> bool:
         roller = attempt.evaluator.roller
@@ -104,7 +112,8 @@ class FollowUps:
     ) -> Sequence[Roll]:
         old, *rivals = rolls
         rule, replayed = self.book.play.follow_ups[name], self.replayed(old, dice)
-        cost, rerolled = self._terms(rule, replayed, old, sheet)
+        cost = self._cost(rule, replayed, old, sheet)
+        rerolled = self._dice_to_reroll(rule, replayed)
         state = replayed.state
         additions = [
             Addition(line=line, amount=replayed.evaluate(name, formula), follow_up=name)
@@ -158,6 +167,11 @@ class FollowUps:
             return attempt, attempt.judge(roll)
         roll = attempt.oppose(roll)
         return attempt, roll.but(outcome=pass_or_fail((roll.total or 0) > (old.rival or 0)))
+
+
+def _most_dice(rule: FollowUpRule, attempt: Attempt) -> int:
+    """Return how many dice a follow-up may throw again."""
+    return MOST_DICE_TO_FOLLOW_UP if rule.most is None else max(0, attempt.evaluate("most", rule.most))
 
 
 def _without_lost_bursts(dice: Sequence[FallenDie]) -> list[FallenDie]:

@@ -10,8 +10,9 @@ from engine.dice.tree import Bracketed, Call, Count, Name, Node, Operation, Pool
 from engine.games.custom import file_schema
 from engine.games.custom.card_text import CardText, read_card_text
 from engine.games.custom.consequences import ConsequenceRule, read_rule
+from engine.games.custom.evaluation import Evaluator
 from engine.games.custom.follow_up_rules import FollowUpRule
-from engine.games.custom.formulas import DIFFICULTY, GIVEN, Scope, at
+from engine.games.custom.formulas import DIFFICULTY, GIVEN, Scope, at, middle_face
 from engine.games.custom.mistakes import report
 from engine.games.custom.sharing import shared
 from engine.games.custom.stats import ON_THE_SHEET, Stats
@@ -121,6 +122,8 @@ class RollRules:
     def lines_behind(self, line: str) -> set[str]:
         """Return the lines whose dice count as this line's: itself or, if it throws none, those that it uses."""
         lines = {line}
+        if line in self.lines_with_dice:
+            return lines
         for name, used in reversed(self._names_in_lines.items()):
             if name in lines and name not in self.lines_with_dice:
                 lines |= used
@@ -136,6 +139,17 @@ class RollRules:
                 if isinstance(term, Name) and term.name in self.lines_with_dice and uses[term.name] == 1:
                     inlined[term.name] = name
         return inlined
+
+    @cached_property
+    def fixed_notation(self) -> dict[str, str]:
+        """The working of each line that reads the same in every roll, as `count(pool ≥ 5)` does."""
+        names = {name for name, _ in self.lines}.difference(self.inlined_in)
+        fixed = {}
+        for name, formula in self.lines:
+            has_branches = any(isinstance(node, Call) and node.function == "if" for node in walk(formula))
+            if self._names_in_lines[name] <= names and not (has_dice(formula) or has_branches):
+                fixed[name] = Evaluator({}, middle_face).notation(formula)
+        return fixed
 
     @cached_property
     def total_line(self) -> str:

@@ -32,6 +32,10 @@ class Sources:
         """Return whether a formula rests on the sheet's numbers with no dice to hide them."""
         return self._source(formula) is Source.SHEET
 
+    def line_copies_sheet(self, name: str) -> bool:
+        """Return `copies_sheet` for one of the roll's lines."""
+        return self._by_name.get(name) is Source.SHEET
+
     def copied_to_party(self, formulas: Iterable[tuple[str, Node]]) -> list[str]:
         """Return the party counters among these names whose formulas copy the sheet."""
         return [name for name, formula in formulas if self.is_party(name) and self.copies_sheet(formula)]
