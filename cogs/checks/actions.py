@@ -25,7 +25,7 @@ from engine.combat.encounter import Encounter, encounter_in
 from engine.combat.order import Order
 from engine.combat.turns import pass_turn
 from engine.combat.upkeep import may_take_turn
-from engine.dice.amounts import read_amount, stored_amount
+from engine.dice.amounts import read_typed_amount, stored_amount
 from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.journal.actions import Action
@@ -181,7 +181,7 @@ def _filled_in(stored: dict[str, Any], values: Sequence[str]) -> ActionRequest:
         skill=" ".join(filter(None, (given.get("skill"), stored["skill"]))) or None,
         difficulty=stored["difficulty"],
         modifier=stored["modifier"],
-        amount=read_amount(given["amount"], least=0) if "amount" in given else amount,
+        amount=read_typed_amount(given["amount"], least=0) if "amount" in given else amount,
         is_secret=stored["secret"],
     )
     targets = given.get("targets") or stored["targets"] or None

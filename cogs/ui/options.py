@@ -14,7 +14,7 @@ from cogs.ui.entries import picked_id
 from cogs.ui.secrecy import Secrecy
 from engine import limits
 from engine.characters.character import character_name
-from engine.dice.amounts import read_amount, read_change, read_weapon_damage
+from engine.dice.amounts import read_change, read_typed_amount, read_weapon_damage
 from engine.dice.tree import Node
 from engine.errors import Refusal
 from engine.text import durations
@@ -121,9 +121,9 @@ Note = Transform[str, TextOption(read_note)]
 PublicNote = Transform[str, TextOption(read_note, Secrecy.PUBLIC)]
 StoryNote = Transform[str, TextOption(partial(read_note, longest=limits.STORY_NOTE))]
 
-Amount = Transform[Node, TextOption(read_amount)]
-PublicAmount = Transform[Node, TextOption(read_amount, Secrecy.PUBLIC)]
-AmountOrZero = Transform[Node, TextOption(partial(read_amount, least=0))]
+Amount = Transform[Node, TextOption(read_typed_amount)]
+PublicAmount = Transform[Node, TextOption(read_typed_amount, Secrecy.PUBLIC)]
+AmountOrZero = Transform[Node, TextOption(partial(read_typed_amount, least=0))]
 WeaponDamage = Transform[Node, TextOption(read_weapon_damage)]
 CounterChange = Transform[Node, TextOption(read_change)]
 Minutes = Transform[int, TextOption(durations.read)]

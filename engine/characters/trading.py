@@ -9,7 +9,7 @@ from engine.characters import bag
 from engine.characters.bag import Bag
 from engine.characters.character import Character
 from engine.characters.party import Party
-from engine.dice.amounts import read_amount, roll_amount
+from engine.dice.amounts import read_typed_amount, roll_amount
 from engine.dice.rolls import Dice, Roll
 from engine.errors import Refusal, Remedy, Unclear
 from engine.text.items import Item, Pile, Sharing, question_about, read_items
@@ -66,7 +66,7 @@ def add_items(holders: Sequence[Holder], typed: str, dice: Dice, gm_only: Sequen
         for holder in holders:
             _require_allowed(_pile_name(holder.bag, item.name, item.pile), gm_only)
         _ask_about_similar_pile(items, index, [item.name], holders)
-    amounts = [read_amount(item.dice) if item.dice else item.amount or 1 for item in items]
+    amounts = [read_typed_amount(item.dice) if item.dice else item.amount or 1 for item in items]
 
     bags = [holder.bag for holder in holders]
     remainder: dict[str, int] = {}

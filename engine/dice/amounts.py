@@ -6,20 +6,31 @@ from engine import limits
 from engine.dice.reading import read, read_stored
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice, Roll
-from engine.dice.tree import Node, Operation, Prefixed, is_comparison
+from engine.dice.tree import Node, Operation, Prefixed, has_dice, is_comparison, walk
 from engine.errors import Refusal, Unclear
 from engine.text.parsing import read_number, within
 from engine.text.wording import quoted
 
 
 def read_amount(typed: str, least: int = 1) -> Node:
-    """Parse an amount as someone typed it."""
+    """Parse an amount. One that is typed in a command goes through `read_typed_amount`."""
     if not any(character.isalpha() for character in typed):
         return read_number(typed, "An amount", least, limits.LARGEST_AMOUNT)
     request = read(typed, can_repeat=False)
     if len(request.expressions) > 1 or is_comparison(request.expressions[0]) or request.label:
         raise Refusal("An amount is a number, or one roll with nothing after it, such as 2d6+1.")
     return request.expressions[0]
+
+
+def read_typed_amount(typed: str, least: int = 1) -> Node:
+    """Parse an amount in a command. Refuse one that divides by dice, since some games write two amounts that way."""
+    amount = read_amount(typed, least)
+    if any(isinstance(node, Operation) and node.symbol == "/" and has_dice(node.right) for node in walk(amount)):
+        raise Refusal(
+            f"{quoted(typed)} divides by dice. If it means one amount for a success and another for a failure, "
+            "give only one of them, such as 1d6."
+        )
+    return amount
 
 
 def stored_amount(notation: str) -> Node:
@@ -41,7 +52,7 @@ def read_weapon_damage(typed: str) -> Node:
     """Parse a weapon's damage: a number, which may be 0, or dice. `3 dice` is 3d6."""
     if not any(letter.isalpha() for letter in typed):
         return read_number(typed, "Damage")
-    return read_amount(re.sub(r"(?i)^(\d+) ?dic?e$", r"\1d6", typed))
+    return read_typed_amount(re.sub(r"(?i)^(\d+) ?dic?e$", r"\1d6", typed))
 
 
 def read_change(typed: str) -> Node:
@@ -49,8 +60,8 @@ def read_change(typed: str) -> Node:
     if not any(letter.isalpha() for letter in typed):
         return read_number(typed, "A change", -limits.LARGEST_NUMBER)
     if not typed.startswith(("-", "−")):
-        return read_amount(typed)
-    amount = read_amount(typed[1:])
+        return read_typed_amount(typed)
+    amount = read_typed_amount(typed[1:])
     if isinstance(amount, Operation) and amount.symbol in "+−":
         choices = {f"Take away all of {amount}": f"-({amount})", f"The sum −{amount}": f"(-{amount})"}
         raise Unclear(f"Does the minus in {quoted(typed)} apply to all of it?", choices)
