@@ -105,8 +105,12 @@ class Ledger:
         if character.parts.has_counted_effects:
             self.put(effects.after_check(character, roll), ChangeMode.AUTOMATIC)
 
-    def take_back(self, lines: Iterable[Line], roller_id: int) -> None:
-        """Reverse the changes in these lines, as far as limits allow. The party's go through the roller's sheet."""
+    def take_back(self, lines: Iterable[Line], roller_id: int) -> list[Move]:
+        """Reverse the changes in these lines, as far as limits allow, and return how the roller's numbers moved.
+
+        The party's go through the roller's sheet.
+        """
+        rollers_moves: list[Move] = []
         for line in reversed(list(lines)):
             if line.delta is None or line.entity is None:
                 continue
@@ -115,9 +119,15 @@ class Ledger:
                     edit for edit in line.delta.edits if edit.path[0] == "counters" and edit.before and edit.after
                 ]
                 change = {edit.after["name"]: edit.before["now"] - edit.after["now"] for edit in counters}
-                self.put(_moved(self[roller_id], Amounts(change=change))[0])
+                after, moves = _moved(self[roller_id], Amounts(change=change))
             elif character := self.get(line.character_id):
-                self.put(_without(character, line.delta))
+                after, moves = _without(character, line.delta)
+            else:
+                continue
+            self.put(after)
+            if after.id == roller_id:
+                rollers_moves += [move._replace(stopped=False) for move in moves]
+        return rollers_moves
 
 
 def _moved(character: Character, amounts: Amounts) -> tuple[Character, Sequence[Move]]:
@@ -145,12 +155,12 @@ def _share_of(amounts: Amounts, character: Character, share: Share) -> Amounts:
     )
 
 
-def _without(character: Character, delta: Delta) -> Character:
+def _without(character: Character, delta: Delta) -> tuple[Character, Sequence[Move]]:
     pairs = [(before, after) for before, after in delta.readings if before and after and not after.item]
     change = {after.name: before.value - after.value for before, after in pairs}
     readings = [(before or after, before is not None) for before, after in delta.readings]
     ticks = {reading.name: was_ticked for reading, was_ticked in readings if reading and reading.unit is Unit.TICK}
-    character, _ = _moved(character, Amounts(change=change, ticks=ticks))
+    character, moves = _moved(character, Amounts(change=change, ticks=ticks))
     for edit in delta.edits:
         if edit.path == ("parts", "wounds"):
             character = character.with_parts(wounds=max(0, character.parts.wounds + edit.before - edit.after))
@@ -158,4 +168,4 @@ def _without(character: Character, delta: Delta) -> Character:
             remaining = {name: effect for name, effect in character.parts.effects.items() if name != edit.path[2]}
             earlier = {edit.path[2]: Effect.model_validate(edit.before)} if edit.before else {}
             character = character.with_parts(effects=remaining | earlier)
-    return character
+    return character, moves

@@ -75,12 +75,20 @@ def resolve_again(ledger: Ledger, attack: Attack, index: int, check: Roll, moves
     after = _sides_after(exchange, sides, ())
     for character in after.values():
         ledger.put(character)
-    _note_moves(exchange, check, moves)
+    _note_moves(exchange, check, _net(moves))
     ledger.events.append(Happened(_event(blow, "", exchange, sides, after), target, attacker))
     result = _result(exchange, after, ledger.scene.action_id)
     result = result.but(happenings=(*attack.result_of(index).happenings, *result.happenings))
     ledger.changes.append(Change(attack, attack.but(followed_up=attack.followed_up | {index: result})))
     return [Rolled.by(sides[side], roll) for side, roll in exchange.rolls]
+
+
+def _net(moves: Sequence[Move]) -> list[Move]:
+    """Return one move for each number, so that what is taken back and then applied again is not told twice."""
+    net: dict[str, Move] = {}
+    for move in moves:
+        net[move.name] = move._replace(before=net.get(move.name, move).before)
+    return list(net.values())
 
 
 def _note_moves(exchange: Exchange[Sheet], check: Roll, moves: Sequence[Move]) -> None:

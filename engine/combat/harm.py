@@ -58,9 +58,14 @@ def back_up(character: Character) -> Character:
 
 def harm_between(before: Character, after: Character) -> Harm:
     """Return what the log may say of an injury: a player's health before and after, and whether they fell."""
-    old, new = (character.game.require_fights().health(character.sheet).reading for character in (before, after))
+    old, new = (character.game.require_fights().health(character.sheet) for character in (before, after))
+    fell = after.is_down and not before.is_down
+    if after.is_npc:
+        return Harm(fell=fell)
     return Harm(
-        health=(old, new) if old != new and not after.is_npc else None, fell=after.is_down and not before.is_down
+        health=(old.reading, new.reading) if old.reading != new.reading else None,
+        counters=tuple((was, now) for was, now in zip(old.counters, new.counters, strict=True) if was != now),
+        fell=fell,
     )
 
 

@@ -107,5 +107,6 @@ def describe_tick(event: Hurt | PassedOver, name: str) -> list[str]:
 
 
 def _harm(harm: Harm, prefix: str) -> list[str]:
-    parts = [prefix + moved(*harm.health)] if harm.health else []
+    moves = [moved(*pair) for pair in (harm.health, *harm.counters) if pair]
+    parts = [prefix + ", ".join(moves)] if moves else []
     return [*parts, f"{prefix}is down"] if harm.fell else parts

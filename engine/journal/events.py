@@ -16,6 +16,8 @@ class Harm(FrozenModel):
     """What damage left of its victim, as players may see it."""
 
     health: tuple[SheetValue, SheetValue] | None = None  # a player's, before and after
+    # The same for each counter that moved, in a game whose hits move counters in place of health.
+    counters: tuple[tuple[SheetValue, SheetValue], ...] = Field(default=(), exclude_if=lambda counters: not counters)
     fell: bool = False
 
 

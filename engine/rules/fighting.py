@@ -34,6 +34,7 @@ class Health:
     is_hurt: bool
     numbers: str
     reading: SheetValue
+    counters: Sequence[SheetValue] = ()  # those that hits move, in a game with no health counter
 
 
 class Weapon(FrozenModel):

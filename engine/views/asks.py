@@ -31,12 +31,18 @@ def ask_view(
     answers: list[AnswerView] = []
     follow_ups: list[FollowUpView] = []
     has_dealt_damage = False
+    harm = [line for line in lines if line.kind is Kind.DAMAGE and not line.roll]
+    untold = harm
     for action_id in answer_ids:
         steps = steps_of(lines, action_id)
         if not steps:
             continue
         standing = [steps[0], *(step for step in steps[1:] if not step.is_undone)]
-        changes = [view for step in steps if not step.is_undone for view in step_change_views(step)]
+        changes = [] if steps[0].is_undone else list(step_change_views(steps[0]))
+        if len(standing) > 1:  # a follow-up may have taken damage back, so the damage is told first
+            changes += _damage([line for line in untold if line.character_id == steps[0].roller_id], is_named=False)
+            untold = [line for line in untold if line.character_id != steps[0].roller_id]
+        changes += [view for step in standing[1:] for view in step_change_views(step)]
         rolls = tuple(roll_view(step.shown[0]) for step in standing)
         answers.append(AnswerView(rolls, tuple(changes), steps[0].is_undone))
         follow_ups += follow_up_views(open_rolls.get(action_id), suffix=f" ({rolls[0].name})")
@@ -52,7 +58,7 @@ def ask_view(
         waiting=target_views(waiting),
         left_out=tuple(f"{name} is left out. {reason}" for name, reason in left_out if reason),
         answers=tuple(answers),
-        damage=_damage(ask, lines),
+        damage=(*_damage(untold), *_falls(ask, lines, harm)),
         follow_ups=tuple(follow_ups),
         has_gm_follow_ups=any(line.is_npc and line.action_id in open_rolls for line in lines)
         or (check.hides_difficulty and bool(open_rolls)),
@@ -71,10 +77,9 @@ def _stakes(check: GroupCheck) -> str:
     return f"{check.damage} damage to those who fail{', and half to the rest' if check.half else ''}{dice}"
 
 
-def _damage(ask: Ask, lines: Sequence[Line]) -> tuple[ChangeView, ...]:
-    """Return what the ask did to those who answered. Of an NPC, players learn only that it fell."""
+def _damage(harm: Sequence[Line], is_named: bool = True) -> list[ChangeView]:
+    """Return what an ask did to those who answered, given the lines of its damage."""
     views = []
-    harm = [line for line in lines if line.kind is Kind.DAMAGE and not line.roll]
     for (_, name), group in groupby(harm, lambda line: (line.action_id, line.name)):
         phrases, is_undone, is_damaged = [], False, False
         for line in group:
@@ -82,7 +87,12 @@ def _damage(ask: Ask, lines: Sequence[Line]) -> tuple[ChangeView, ...]:
             is_undone, is_damaged = line.undone, is_damaged or bool(line.delta and line.amount)
         if phrases:
             cause = ["damaged"] if is_damaged else []
-            views.append(ChangeView(name, (*cause, *phrases, *(["undone"] if is_undone else []))))
+            views.append(ChangeView(name if is_named else "", (*cause, *phrases, *(["undone"] if is_undone else []))))
+    return views
+
+
+def _falls(ask: Ask, lines: Sequence[Line], harm: Sequence[Line]) -> list[ChangeView]:
+    """Return the NPCs whom the ask felled, which is all that players learn of their damage."""
     fallen = {line.character_id: line.name for line in lines if line.roll and line.character_id in ask.felled}
     told = {line.character_id for line in harm}
-    return (*views, *(ChangeView(name, ("down",)) for fallen_id, name in fallen.items() if fallen_id not in told))
+    return [ChangeView(name, ("down",)) for fallen_id, name in fallen.items() if fallen_id not in told]

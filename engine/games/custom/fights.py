@@ -99,8 +99,9 @@ class Fights:
 
     def health(self, sheet: CustomSheet) -> Health:
         if counters := self._wound_counters:
-            words = (f"{reading.name} {display.describe_reading(reading)}" for reading in counters.readings(sheet))
-            return Health(counters.healed(sheet, 1) is not sheet, ", ".join(words), display.health(sheet))
+            readings = counters.readings(sheet)
+            words = (f"{reading.name} {display.describe_reading(reading)}" for reading in readings)
+            return Health(counters.healed(sheet, 1) is not sheet, ", ".join(words), display.health(sheet), readings)
         reading = display.health(sheet)
         return Health(
             reading.value != (reading.most or 0), f"{reading.name} {display.describe_reading(reading)}", reading
