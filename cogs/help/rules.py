@@ -18,7 +18,7 @@ from cogs.ui.text import bold
 from engine.rules.game import Game
 from engine.rules.screens import Topic
 from engine.rules.sheets import Trait
-from engine.text.names import Named, exact, matches, pick, search
+from engine.text.names import Named, exact, key, matches, pick, search
 from engine.text.wording import listed
 
 LOOK_UP = Address[str]("rules")
@@ -28,8 +28,8 @@ def _game(ctx: Context, typed: str | None) -> Game[Any]:
     return ctx.active.game if ctx.active and not typed else ctx.game(typed)
 
 
-def _topics(ctx: Context, game: Game[Any]) -> list[Topic]:
-    return [topic for topic in game.topics() if ctx.is_gm or not topic.for_gms]
+def _topics(ctx: Context, game: Game[Any], in_menu: bool = True) -> list[Topic]:
+    return [topic for topic in game.topics() if topic.in_menu == in_menu and (ctx.is_gm or not topic.for_gms)]
 
 
 def _entries(ctx: Context, game: Game[Any]) -> list[Named]:
@@ -37,7 +37,16 @@ def _entries(ctx: Context, game: Game[Any]) -> list[Named]:
     traits = game.checks.traits(None)
     topics = [topic for topic in _topics(ctx, game) if not exact(topic.name, traits)]
     difficulties = [level for level in game.checks.difficulties() if level.about and game.digest]
-    return [*topics, *traits, *game.switches, *difficulties]
+    entries = [*topics, *traits, *game.switches, *difficulties]
+    by_key: dict[str, Named] = {}
+    for topic in _topics(ctx, game, in_menu=False):
+        by_key.setdefault(key(topic.name), topic)
+    taken = {key(entry.name) for entry in entries}
+    return [*entries, *(topic for name, topic in by_key.items() if name not in taken)]
+
+
+def _topic_lines(topic: Topic) -> list[str]:
+    return [line for source, rules in topic.parts for line in (bold(source), *rules)]
 
 
 def _describe_trait(game: Game[Any], trait: Trait) -> list[str]:
@@ -60,11 +69,15 @@ def _rules_card(ctx: Context, game: Game[Any], entry: Named | None) -> Card:
     about = game.about if game.digest else f"This is {game.about}."
     lines: list[str] = [about, "Pick a rule below, or type a skill's name in /rules."]
     if isinstance(entry, Topic):
-        lines = [line for source, rules in entry.parts for line in (bold(source), *rules)]
+        lines = _topic_lines(entry)
     elif isinstance(entry, Trait):
         lines = _describe_trait(game, entry)
     elif entry:
         lines = [entry.about or "Type it after a skill."]
+    if entry:  # an action may share its name with a skill, as First Aid does
+        for topic in _topics(ctx, game, in_menu=False):
+            if key(topic.name) == key(entry.name) and topic != entry:
+                lines += _topic_lines(topic)
     topics = [Named(topic.name) for topic in _topics(ctx, game)]
     menu = [Menu("Look up a rule…", LOOK_UP(game.id), topics)] if topics else []
     return Card(entry.name if entry else "Rules", lines, menu, footer=game.name)

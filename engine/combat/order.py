@@ -146,7 +146,7 @@ def acts_while_down(character: Character) -> bool:
     actions = character.game.actions
     if actions is None or character.parts.is_stand_in or not character.is_down:
         return False
-    available = actions.available(character.sheet, is_down=True)
+    available = [action for action in actions.available(character.sheet, is_down=True) if not action.while_up]
     return any(action.in_fight and (action.keeps_npcs_turn or not character.is_npc) for action in available)
 
 

@@ -50,7 +50,7 @@ def find_action(character: Character, typed: str, by_gm: bool) -> GameAction:
     action = pick(typed, actions.listed, "action", option="action")
     require_in_play(character)
     require_able(character, by_gm or action.while_down, "do that")
-    if action.while_down and not character.is_down:
+    if not (action.while_up or character.is_down):
         raise Refusal(f"{action.name} is only for someone who is down, and {character.name} is not.")
     actions.require_allowed(character.sheet, action.name)
     return action

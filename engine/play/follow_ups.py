@@ -19,6 +19,7 @@ from engine.journal.events import Amended, Helped, RestsOn, Targeted
 from engine.journal.lines import Line
 from engine.journal.state import Scene
 from engine.play.consequences import apply_to_targets, targeted_events
+from engine.play.offers import offered
 from engine.rules.consequences import FollowUp
 from engine.rules.fighting import Verdict
 
@@ -71,11 +72,9 @@ class OpenRoll:
         return [lines for _, lines in self.record.follow_ups(self.blow) if not lines[0].undone]
 
     def offers(self) -> Sequence[FollowUp]:
-        rules, follow_ups = self.character.game.consequences, self.record.follow_ups(self.blow)
-        if rules is None:
-            return ()
+        follow_ups = self.record.follow_ups(self.blow)
         used_up = Counter(event.name for event, lines in follow_ups if event.threw_dice and lines[0].undone)
-        offers = rules.follow_ups(self.character.sheet, self.rolls[0], self.character.is_npc, used_up)
+        offers = offered(self.character, self.rolls[0], used_up)
         if self.attack and not (self.character.is_npc or self.attack.blows[self.blow].target.is_npc):
             return [offer._replace(for_gms=False) for offer in offers]
         return offers
@@ -150,7 +149,7 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
     replaces_outcome = bool(new.consequences and new.consequences.replaces_outcome)
     moves = list(ledger.pay(character.id, new.consequences.cost if new.consequences else {}))
     if replaces_outcome:
-        ledger.take_back(outcome_lines, character.id)
+        moves += ledger.take_back(outcome_lines, character.id)
     moves += ledger.apply_own(character.id, new, roll.blow)
     if roll.attack:
         rolls = exchanges.resolve_again(ledger, roll.attack, roll.blow, new, moves)

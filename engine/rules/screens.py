@@ -71,6 +71,7 @@ class Topic(Named):
 
     parts: tuple[tuple[str, tuple[str, ...]], ...] = ()
     for_gms: bool = False
+    in_menu: bool = True  # or else it is found only by its name
 
     @classmethod
     def of(

@@ -15,7 +15,7 @@ from engine.journal.event_text import describe_stopped, describe_target
 from engine.journal.events import Amended, Event, Helped, Stopped, Targeted
 from engine.journal.lines import Line, PublicLine
 from engine.play.follow_ups import OpenRoll
-from engine.rules.consequences import FollowUp
+from engine.play.offers import offered
 from engine.rules.sheets import SheetValue, Unit
 from engine.text.wording import together
 from engine.views.models import ChangeView, CheckView, FollowUpView, PublicCheck, RollStepView
@@ -125,8 +125,7 @@ def follow_up_views(roll: OpenRoll | None, for_gms: bool = False, suffix: str = 
 
 def first_follow_up_views(action: Action, character: Character) -> tuple[FollowUpView, ...]:
     """Return what a roll that has just been recorded offers in public. `character` is as the roll has left them."""
-    rules, roll = character.game.consequences, action.rolls[0].roll
-    offers: Sequence[FollowUp] = rules.follow_ups(character.sheet, roll, character.is_npc, {}) if rules else ()
+    offers = offered(character, action.rolls[0].roll, {})
     return tuple(FollowUpView(offer.label, action.id) for offer in offers if not offer.for_gms)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.starters.sessions import Session, card
+from tests.starters.sessions import Session, card, follow_ups
 
 IDA = {"class": "schemer", "attributes": {"nerve": 1, "force": 0, "wits": 2, "charm": -1}}
 MOVES = [
@@ -69,7 +69,7 @@ async def test_five_xp_buy_an_advance(session):
 
 
 async def test_a_playbook_raises_a_stat_and_keeps_its_move_to_itself(session):
-    assert (await session.do("break through")).refused("bruiser")
+    assert (await session.do("break through")).refused("Break Through is only for the class Bruiser.")
     draft = await session.ren.pick(await session.ren.use("newchar", name="Ivo"), "Pick a class", "Bruiser")
     await session.ren.tap(await session.ren.tap(draft, "Suggest"), "Finish")
     stats = await session.ren.suggestions("check", "skill", character="ivo")
@@ -82,3 +82,27 @@ async def test_an_npcs_attack_leaves_out_words_that_are_meant_for_a_player(sessi
     await session.gm.use("npc add", name="Heavy")
     attack = await session.use(session.gm, "attack", 4, 4, character="heavy", target="ida")
     assert card(attack)[2] == "Heavy · Force · Mixed success · Rolled 9"
+
+
+@pytest.mark.parametrize(
+    ("faces", "offers"), [((3, 3, 1, 1), []), ((1, 1, 6, 6), []), ((1, 1, 3, 3), ["Get Lucky (1 Luck)"])]
+)
+async def test_luck_is_offered_on_an_opposed_check_only_if_it_wins_it(session, faces, offers):
+    assert follow_ups(await session.use(session.ida, "check", *faces, skill="wits", against="ren")) == offers
+
+
+async def test_an_attacks_card_tells_that_luck_took_back_the_xp_for_missing(session):
+    missed = await session.use(session.ida, "attack", 1, 1, target="ren")
+    assert "XP 1 → 0" in (await session.tap(missed, "Get Lucky")).text
+
+
+async def test_rules_finds_a_move_or_a_follow_up_and_gives_its_purpose_first(session):
+    move = await session.ida.use("rules", topic="size up")
+    assert card(move)[0] == "Size Up"
+    assert move.text.index("When you study") < move.text.index("checks Wits")
+    assert "costs 1 Luck" in (await session.ida.use("rules", topic="get lucky")).text
+    assert (
+        "Size Up: When you study a place or a person; checks Wits"
+        in (await session.ida.use("rules", topic="actions")).all_text
+    )
+    assert "Size Up" not in str(move.find("Look up")[1]["options"])

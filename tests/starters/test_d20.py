@@ -57,7 +57,7 @@ async def test_a_class_gives_its_own_weapon_and_counters(session):
     for words in ("Class: Wizard", "Fire Bolt (1d10 damage)", "Spell Slot 4/4"):
         assert words in sheet
     assert "Second Wind" not in sheet
-    assert (await session.do("heal", target="ren")).refused("cleric")
+    assert (await session.do("heal", target="ren")).refused("Heal is only for the class Cleric.")
 
 
 async def test_a_rogue_adds_dice_with_advantage_and_a_fighter_gets_a_second_wind(table):

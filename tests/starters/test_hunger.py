@@ -60,3 +60,12 @@ async def test_willpower_rerolls_three_failed_dice_and_never_a_hunger_die(sessio
         "Reroll Three: 2 successes · Dice 6, 5, 7, 2 · Hunger dice 1, 4",
         "Willpower 4/4 → 3/4",
     ]
+
+
+async def test_a_rerolled_surge_attack_tells_its_hunger_once(session):
+    missed = await session.use(session.ida, "attack", *[2] * 6, target="ren", switches="surge")
+    rerolled = await session.tap(missed, "Reroll Three", 2, 2, 2)
+    assert rerolled.text.count("Hunger 2 → 3") == 1
+    missed = await session.use(session.ida, "attack", *[2] * 6, target="ren", switches="surge")
+    rerolled = await session.tap(missed, "Reroll Three", 7, 7)
+    assert rerolled.text.count("Hunger 3 → 4") == 1

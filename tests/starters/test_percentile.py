@@ -120,3 +120,38 @@ async def test_an_npcs_side_of_an_opposed_check_is_called_a_margin(session):
     await session.gm.use("npc add", name="Ghoul")
     opposed = await session.use(session.gm, "check", 30, 70, skill="search", character="ghoul", against="ren")
     assert card(opposed)[2].startswith("Margin ")
+
+
+@pytest.mark.parametrize(("mine", "theirs"), [(10, 5), (60, 35), (60, 50)])
+async def test_luck_is_not_offered_where_it_cannot_win_an_opposed_check(session, mine, theirs):
+    assert follow_ups(await session.use(session.ida, "check", mine, theirs, skill="search", against="ren")) == ["Push"]
+
+
+async def test_luck_wins_an_opposed_check_that_both_failed(session):
+    lost = await session.use(session.ida, "check", 60, 55, skill="search", against="ren")
+    won = await session.tap(lost, "Spend Luck (10 Luck)")
+    assert (card(won)[1], follow_ups(won)) == ("Success", [])
+
+
+async def test_a_check_that_no_roll_can_pass_is_not_pushed(session):
+    assert follow_ups(await session.check("persuade hard", 50)) == []
+
+
+@pytest.mark.parametrize("amount", ["1/1d6", "0/1d6", "1d6/1d20", "1 / (1d4+1)"])
+async def test_an_amount_that_divides_by_dice_is_refused(session, amount):
+    form = await session.ida.use("do", action="horror roll")
+    for reply in (
+        await session.ida.submit(form, amount),
+        await session.do("horror roll", amount=amount),
+        await session.use(session.gm, "damage", character="ida", amount=amount),
+        await session.use(session.gm, "ask", skill="sanity", damage=amount),
+        await session.use(session.ida, "track", name="sanity", change=f"-{amount}"),
+    ):
+        assert reply.refused("divides by dice")
+    assert "Sanity 60/99 → 57/99" in (await session.do("sanity roll", 6, 90, amount="1d6/2")).text
+
+
+async def test_rules_gives_both_a_skill_and_the_action_of_its_name(session):
+    text = (await session.ida.use("rules", topic="first aid")).text
+    assert "A skill" in text
+    assert "Someone regains 1 Health" in text

@@ -82,3 +82,41 @@ async def test_the_sheet_gives_traits_and_damage_as_dice(session):
     sheet = await session.ida.sheet()
     assert "Agility 3 (d8)" in sheet
     assert "Sabre (1d6! + 1d6! damage)" in sheet
+
+
+async def test_the_hit_that_puts_someone_down_is_soaked(session):
+    await session.gm.use("damage", character="ida", amount=21)
+    assert any(name.startswith("Soak") for name in await session.ida.choices("do", "action"))
+    assert (await session.do("shake it off")).refused("is down")
+    soaked = await session.tap(await session.do("soak", 2, 3), "Reroll", 6, 1, 2)
+    assert "Wounds 4/4 → 3/4" in soaked.text
+    assert card(await session.check("agility", 7, 2))[1] == "Success"
+
+
+async def test_someone_who_could_soak_still_loses_their_turn_while_down(session):
+    fight = await session.use(session.gm, "fight start", 40, 7, character="ida, ren")
+    await session.gm.use("damage", character="ida", amount=21)
+    await session.gm.tap(fight, "Next")
+    assert "Round 1 · Ren" in session.gm.newest().text
+
+
+async def test_an_asks_card_tells_damage_before_the_reroll_that_took_it_back(session):
+    ask = await session.gm.use("ask", skill="athletics", damage="9", half=True)
+    await session.tap(ask, "Roll", 2, 3)
+    await session.tap(ask, "Reroll", 3, 5)
+    text = session.ida.newest().text
+    assert text.count("Wounds 0/4 → 1/4") == 1
+    assert text.index("Wounds 0/4 → 1/4") < text.index("Wounds 1/4 → 0/4")
+
+
+async def test_a_recap_gives_a_players_wounds_and_not_an_npcs(session):
+    await session.meet("Captain")
+    for target in ("ren", "captain"):
+        await session.use(session.ida, "attack", 7, 2, 5, 5, target=target)
+    recap = (await (await session.gm.use("log", recap=True)).file())[1].decode()
+    assert "Ren Shaken 0/1 → 1/1, Wounds 0/4 → 1/4" in recap
+    assert recap.count("Wounds") == 1
+
+
+async def test_a_refusal_names_the_counter_that_is_at_nothing(session):
+    assert (await session.do("soak")).refused("Soak can't be used now, since Wounds is 0.")

@@ -33,7 +33,11 @@ class Actions:
         return [action.listed for action in self.checks.book.play.actions.values()]
 
     def available(self, sheet: CustomSheet, is_down: bool) -> Sequence[GameAction]:
-        actions = [action for action in self.checks.book.play.actions.values() if action.listed.while_down == is_down]
+        actions = [
+            action
+            for action in self.checks.book.play.actions.values()
+            if (action.listed.while_down if is_down else action.listed.while_up)
+        ]
         numbers = sheet.numbers() if actions else {}
         found = []
         for action in actions:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from engine import limits
 from engine.dice.rolling import Roller
-from engine.dice.tree import Node, has_dice, names_in
+from engine.dice.tree import Name, Node, has_dice, names_in
 from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.consequences import (
@@ -20,7 +20,7 @@ from engine.games.custom.consequences import (
 from engine.games.custom.formulas import Scope, at, middle_face
 from engine.games.custom.sharing import shared
 from engine.games.custom.sheet import CustomSheet
-from engine.games.custom.stats import Stats
+from engine.games.custom.stats import CLASSES, Stats
 from engine.text.wording import listed, number
 
 
@@ -84,7 +84,7 @@ def total_cost(
     cost: dict[str, int] = {}
     for choice in choices:
         if choice.when is not None and not evaluate("when", choice.when):
-            raise Refusal(choice.why_not_allowed)
+            raise Refusal(_why_not_allowed(choice, sheet.stats))
         for name, amount in work_out_amounts(choice.cost, evaluate, checked).items():
             if amount > 0:
                 cost[name] = min(cost.get(name, 0) + amount, 2 * limits.LARGEST_NUMBER + 1)
@@ -95,6 +95,16 @@ def total_cost(
             price = describe_cost({name: amount}, sheet.stats)
             raise Refusal(f"{paid_for} would cost {price}, and {name} is at {number(held[name])}.")
     return cost
+
+
+def _why_not_allowed(choice: Choice, stats: Stats) -> str:
+    """Say why a choice's `when` fails: in words if it is one name on the sheet, and otherwise with its formula."""
+    if not (isinstance(choice.when, Name) and choice.when.name in stats):
+        return choice.why_not_allowed
+    name = choice.when.name
+    if stats[name].kind == CLASSES:
+        return f"{choice.name} is only for the class {name}."
+    return f"{choice.name} can't be used now, since {name} is 0."
 
 
 def describe_cost(cost: Mapping[str, object], stats: Stats | None = None) -> str:

@@ -331,9 +331,14 @@ def _read_traits(value: object) -> object:
 
 
 def _read_while_down(value: object) -> object:
-    if not (isinstance(value, bool) or (isinstance(value, str) and key(value) == "players")):
-        raise Refusal('this must be true, or "players" if NPCs who are down are to lose their turns.')
-    return value
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, str) and key(value) in ("players", "too"):
+        return key(value)
+    raise Refusal(
+        'this must be true, or "players" if NPCs who are down are to lose their turns, '
+        'or "too" if it is also for those who are not down.'
+    )
 
 
 class Action(Choice):

@@ -198,6 +198,7 @@ class PlayRules:
             has_targets=bool(targets),
             takes_amount=bool(amount.difference(dict(own_lines)) & (rules.all_uses | in_difficulty)),
             while_down=bool(entry.while_down),
+            while_up=entry.while_down in (False, "too"),
             keeps_npcs_turn=entry.while_down is True,
             in_fight=entry.in_fight,
         )

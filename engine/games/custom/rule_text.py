@@ -49,7 +49,9 @@ def _of_target(rule: TargetRule | None) -> list[str]:
 
 def of_action(action: ActionRule, check: RollRules) -> list[str]:
     """Describe an action, less the lines and outcomes that it shares with the game's `check`."""
-    phrases = ["only while down"] if action.listed.while_down else []
+    phrases = []
+    if action.listed.while_down:
+        phrases.append("even while down" if action.listed.while_up else "only while down")
     phrases += [] if action.listed.in_fight else ["not on a turn in a fight"]
     if action.listed.has_check:
         traits = [trait.name for trait in action.listed.traits] or ["any trait"]

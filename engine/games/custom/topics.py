@@ -1,5 +1,7 @@
 """The pages of rules that describe a custom game, made from its file."""
 
+from dataclasses import replace
+
 from engine.games.custom import rule_text
 from engine.games.custom.formulas import DIFFICULTY
 from engine.games.custom.rulebook import Rulebook
@@ -36,12 +38,32 @@ def topics(book: Rulebook) -> tuple[Topic, ...]:
         "NPCs": _npcs(book),
     }
     made = [Topic.of(name, page, _ALIASES.get(name, ()), for_gms=name == "NPCs") for name, page in pages.items()]
-    return tuple(topic for topic in made if topic.parts)
+    return tuple(topic for topic in (*made, *_single_rules(book)) if topic.parts)
+
+
+def _single_rules(book: Rulebook) -> list[Topic]:
+    """Return a topic for each action and follow-up. There may be too many for a menu."""
+    rules: list[tuple[Named, str, list[str]]] = [
+        (action.listed, "An action", rule_text.of_action(action, book.check)) for action in book.play.actions.values()
+    ]
+    for name, rule in book.play.follow_ups.items():
+        entry = book.file.after[name]
+        named = Named(name, entry.about, entry.aliases)
+        rules.append((named, "A follow-up, which is a button on a result", rule_text.of_follow_up(rule)))
+    return [
+        replace(Topic.of(named.name, {heading: [named.about, *phrases]}, named.aliases), in_menu=False)
+        for named, heading, phrases in rules
+    ]
 
 
 def _describe(named: Named, *details: object) -> str:
     """Write a name, and after it each detail that is not empty and its description."""
     return f"{named.name}: {'; '.join(map(str, filter(None, (*details, named.about))))}".rstrip(": ")
+
+
+def _describe_purpose_first(named: Named, details: list[str]) -> str:
+    """Write a name, its description and then its details."""
+    return _describe(Named(named.name), named.about.removesuffix(".") if details else named.about, *details)
 
 
 def _checks(book: Rulebook) -> _Page:
@@ -68,7 +90,7 @@ def _checks(book: Rulebook) -> _Page:
             _describe(switch, *rule_text.of_choice(book.play.switches[switch.name])) for switch in book.switches
         ],
         "Follow-ups, which are buttons on a result": [
-            _describe(Named(name, book.file.after[name].about), *rule_text.of_follow_up(rule))
+            _describe_purpose_first(Named(name, book.file.after[name].about), rule_text.of_follow_up(rule))
             for name, rule in book.play.follow_ups.items()
         ],
     }
@@ -85,7 +107,7 @@ def _actions(book: Rulebook) -> _Page:
     actions = book.play.actions.values()
     return {
         "What a character can do": [
-            _describe(action.listed, *rule_text.of_action(action, book.check)) for action in actions
+            _describe_purpose_first(action.listed, rule_text.of_action(action, book.check)) for action in actions
         ]
     }
 

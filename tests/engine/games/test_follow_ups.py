@@ -4,10 +4,12 @@ import pytest
 
 from engine.dice.rolls import Difficulty, Redaction
 from engine.errors import Refusal
+from engine.games import games_under
 from engine.games.custom import load_game
 from engine.games.custom.review import Review
+from engine.play.offers import offered
 from engine.rules.plans import Plan
-from tests.samples import Dice, edited
+from tests.samples import Dice, character, edited
 from tests.vigil import VIGIL
 
 GAME = """
@@ -174,3 +176,25 @@ def test_a_discarded_roll_is_redacted_like_the_roll_that_stands():
     discarded = roll.in_public().discarded
     assert roll.discarded.throws[0].faces == (1, 2)
     assert (discarded.total, discarded.throws, discarded.steps) == (3, (), ())
+
+
+@pytest.mark.parametrize(
+    ("keys", "rivals_faces", "is_offered"),
+    [
+        ("add = { total = 2 }", (1, 1), False),
+        ("reroll = { total = 1 }", (1, 1), False),
+        ('change = { Luck = "1d4" }', (1, 1), True),
+        ("reroll = { total = 1 }", (6, 6), True),
+        ('add = { total = "1d8" }', (6, 6), True),
+        ("add = { total = 2 }", (3, 4), True),
+        ("add = { total = 2 }", (4, 4), False),
+        ("add = { total = 2 }\ntimes = 3\ncost = { Luck = 2 }", (4, 5), True),
+        ("add = { total = 2 }\ntimes = 3\ncost = { Luck = 2 }", (5, 5), False),
+    ],
+)
+def test_an_opposed_check_offers_a_better_total_only_if_that_can_win_it(keys, rivals_faces, is_offered):
+    game = small(more=f'check = {{ opposed = "total" }}\n[after.Again]\n{keys}')
+    ida = character({"game": "small", "name": "Ida", "attributes": {"arm": 2}}, games_under({}, {}, [game]))
+    plan = Plan(ida.traits[0], Difficulty(name="", value=0))
+    roll, _ = game.checks.oppose(ida.sheet, plan, ida.sheet, plan, Dice(3, 3, *rivals_faces))
+    assert bool(offered(ida, roll, {})) == is_offered
