@@ -23,6 +23,9 @@ LONGEST_TEXT = 2000
 _TO_A_MARK = re.compile(r'[^][{},:"]*+(?:"(?:[^"\\]++|\\.)*+"?)?\s*+([][{},:]?)', re.DOTALL)
 MAYBE_THOUSANDS = re.compile(r"[+−-]?[1-9][0-9]{0,2}(?:\.[0-9]{3})+")
 SURROGATE = re.compile(r"[\ud800-\udfff]")
+# What is left of a number, a word or a \u code when the file ends inside it.
+_UNFINISHED = re.compile(r"(?:-|\.|[eE][+-]?|t|tru?|f|fa|fals?|n|nul?|\\?u[0-9a-fA-F]{0,4})?\s*")
+_CUT_SHORT = "ends too soon, so it was cut short or lacks a closing quote or bracket"
 _HALF = "holds a \\u code that is only half a character. Remove it."
 
 
@@ -58,6 +61,8 @@ def refusing_bad_json(lines_before: int = 0, columns_before: int = 0) -> Iterato
         where = f"line {lines_before + error.lineno}, column {error.colno + columns_before * (error.lineno == 1)}"
         raise Refusal(f"The file is not valid JSON at {where}: {_describe_syntax_error(error)}.") from None
     except UnicodeDecodeError as error:
+        if error.reason in ("unexpected end of data", "truncated data"):
+            raise Refusal(f"The file {_CUT_SHORT}.") from None
         line = lines_before + error.object.count(b"\n", 0, error.start) + 1
         raise Refusal(f"Line {line} of the file is not Unicode text. Save it as UTF-8 and try again.") from None
     except RecursionError:
@@ -71,6 +76,10 @@ def _describe_syntax_error(error: json.JSONDecodeError) -> str:
     found = error.doc[error.pos : error.pos + 1]
     if not error.doc.strip():
         return "it is empty"
+    if _is_cut_short(error):
+        return f"it {_CUT_SHORT}"
+    if error.msg.startswith("Invalid control character"):
+        return "close the quotes, or write a line break as \\n and a tab as \\t"
     if found in ("}", "]") and error.doc[: error.pos].rstrip().endswith(","):
         return "remove the comma before this bracket"
     if found.isdigit() and re.search(r"[0-9],$", error.doc[max(0, error.pos - 2) : error.pos]):
@@ -78,6 +87,12 @@ def _describe_syntax_error(error: json.JSONDecodeError) -> str:
     if found in ("“", "”", "„", "'"):
         return 'use straight double quotes (")'
     return {"/": "remove the comment", "`": "remove the ``` marks"}.get(found, error.msg)
+
+
+def _is_cut_short(error: json.JSONDecodeError) -> bool:
+    if error.msg.startswith("Unterminated"):
+        return True
+    return error.msg != "Extra data" and _UNFINISHED.fullmatch(error.doc, error.pos) is not None
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -91,3 +91,24 @@ def test_marks_inside_text_are_not_counted(monkeypatch):
     monkeypatch.setattr(json_files, "MOST_MARKS", 3)
     note = '\\"[{,:}]' * 200 + "🐉\\"
     assert read_json(json.dumps({"note": note}).encode())["note"] == note
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_a_file_that_is_cut_off_anywhere_is_said_to_be(encoding):
+    data = '{"name": "Zoë 🐉 \\u00e9\\ud83d\\udc09\\n", "log": [true, false, null, -1.5e+3, {}]\n}'.encode(encoding)
+    for length in range(4, len(data)):
+        with pytest.raises(Refusal, match="cut short"):
+            read_json(data[:length])
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'{"name": "Ida,\n"game": "d20"}', "line 1, column 15: close the quotes"),
+        (b'{"name": Ida}', "Expecting value"),
+        (b'{"name": "Ida"} t', "Extra data"),
+    ],
+)
+def test_a_typing_mistake_is_not_taken_for_a_cut(data, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_json(data)
