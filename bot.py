@@ -60,10 +60,11 @@ from cogs.ui.board import Board
 from cogs.ui.questions import Questions
 from cogs.ui.routing import Router
 from engine.dice.rolls import Dice
-from settings import Settings, load_settings
+from settings import Settings, load_settings, read_address
+from storage import sqlite
 from storage.addresses import describe, passwords_in, read_url
 from storage.database import Database
-from storage.errors import Unavailable, Unusable
+from storage.errors import CopyFailed, Damaged, Unavailable, Unusable
 from storage.maintenance import retention
 from storage.maintenance.backup import back_up
 from storage.maintenance.backup_schedule import BackupSchedule
@@ -267,14 +268,17 @@ def _run_command(arguments: argparse.Namespace, formatter: RedactingFormatter) -
         run_demo(arguments.port)
         return
     settings = load_settings()
-    formatter.hide([settings.token, *passwords_in(read_url(settings.database_url.get_secret_value()))])
+    url = read_url(settings.database_url.get_secret_value())
+    formatter.hide([settings.token, *passwords_in(url)])
     start_logging(formatter)
+    if url.get_backend_name() == "sqlite":
+        sqlite.require_own_log(Path(str(url.database)))
     if arguments.command == "backup":
         back_up_database(settings, arguments.target)
     elif arguments.command == "erase-server":
         asyncio.run(erase_server(settings, arguments.id))
     elif arguments.command == "copy-to-postgres":
-        formatter.hide(passwords_in(read_url(arguments.address)))
+        formatter.hide(passwords_in(read_address(arguments.address, "The address after copy-to-postgres")))
         run_loop(copy_database(settings, arguments.address))
     else:
         run_loop(serve(settings))
@@ -290,6 +294,10 @@ def main() -> None:
         _run_command(_parse_arguments(), formatter)
     except (Unusable, PermissionError) as error:
         _exit(EXIT_MISCONFIGURED, formatter.redact(str(error)))
+    except Damaged as error:
+        _exit(EXIT_MISCONFIGURED, formatter.redact(f"I can't use the database: {error}."))
+    except CopyFailed as error:
+        _exit(EXIT_TRY_AGAIN, formatter.redact(str(error)))
     except Unavailable as error:
         _exit(EXIT_TRY_AGAIN, formatter.redact(f"I can't use the database: {error}. Check DATABASE_URL."))
     except _CONNECTION_ERRORS as error:

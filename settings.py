@@ -11,7 +11,9 @@ from typing import Annotated, Self
 from dotenv.parser import Binding, parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from sqlalchemy import URL
 
+from storage.addresses import read_url
 from storage.errors import Unusable
 from storage.maintenance.backup_schedule import DEFAULT_DAYS
 
@@ -35,10 +37,10 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr = SecretStr("")
     database_url: SecretStr = SecretStr("sqlite:///tablehand.db")
-    backup_days: int = Field(default=DEFAULT_DAYS, ge=0, le=3650)
-    commands_per_minute: int = Field(default=120, ge=0)
-    shard_count: int | None = Field(default=None, ge=1)
-    shard_ids: Annotated[list[int] | None, NoDecode] = None
+    backup_days: int = Field(default=DEFAULT_DAYS, ge=0, le=3650, description="a number from 0 to 3650, in digits")
+    commands_per_minute: int = Field(default=120, ge=0, description="a whole number in digits, or 0 for no limit")
+    shard_count: int | None = Field(default=None, ge=1, description="a whole number from 1 up, in digits")
+    shard_ids: Annotated[list[int] | None, NoDecode] = Field(default=None, description="a list of numbers, such as 0,1")
 
     @property
     def token(self) -> str:
@@ -91,7 +93,18 @@ def load_settings() -> Settings:
     for name in os.environ.keys() - _NAMES:
         if os.environ[name] and (matches := get_close_matches(name, unset, cutoff=_ALIKE_IN_ENVIRONMENT)):
             raise Unusable(f"The environment sets {name}, which I don't know. Set {matches[0]} instead.")
+    read_address(settings.database_url.get_secret_value(), "DATABASE_URL")
     return settings
+
+
+def read_address(address: str, origin: str) -> URL:
+    """Parse a database address. A refusal starts with `origin`, which says where the host wrote it."""
+    try:
+        return read_url(address)
+    except Unusable as error:
+        lacks_a_slash = re.match(r"sqlite:/{0,2}[^/]", address)
+        advice = "A SQLite address has three slashes, as in sqlite:///tablehand.db" if lacks_a_slash else error
+        raise Unusable(f"{origin} is not right. {advice}") from None
 
 
 def _parse_env_file(text: str) -> dict[int, Binding]:
@@ -148,6 +161,9 @@ def _setting_meant_by(name: str, value: str, unset: list[str]) -> str | None:
 def _describe_errors(error: ValidationError) -> str:
     lines = []
     for problem in error.errors():
-        message = problem["msg"].removeprefix("Value error, ")
-        lines.append(f"{str(problem['loc'][0]).upper()}: {message}" if problem["loc"] else message)
-    return "\n".join(lines)
+        if problem["loc"]:
+            name = str(problem["loc"][0])
+            lines.append(f"{name.upper()} must be {Settings.model_fields[name].description}.")
+        else:
+            lines.append(problem["msg"].removeprefix("Value error, "))
+    return "\n".join(dict.fromkeys(lines))

@@ -11,12 +11,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from storage import postgres, sqlite
 from storage.addresses import read_url
-from storage.errors import Unavailable
+from storage.errors import Damaged, Unavailable
 
 TIMEOUT = 5.0
 """Seconds to wait for a lock or a connection, before telling the player that nothing was saved."""
 
 _SCRUB_AGAIN_AFTER = 2.0
+_POSTGRES_DAMAGE = ("XX001", "XX002")  # data_corrupted and index_corrupted
 _NO_LIMITS = text(
     "SELECT set_config(name, '0', true) FROM pg_settings WHERE name ~ '^(lock|statement|.*transaction.*)_timeout$'"
 )
@@ -142,4 +143,7 @@ async def _reporting_outages(may_have_saved: bool = False) -> AsyncIterator[None
         if not (from_driver or isinstance(error, exc.DBAPIError | exc.TimeoutError | OSError)):
             raise
         cause = getattr(error, "orig", error)
-        raise Unavailable(str(cause).partition("\n")[0] or type(cause).__name__, may_have_saved) from error
+        reason = str(cause).partition("\n")[0] or type(cause).__name__
+        if sqlite.reports_damage(cause) or getattr(cause, "sqlstate", None) in _POSTGRES_DAMAGE:
+            raise Damaged(reason) from error
+        raise Unavailable(reason, may_have_saved) from error

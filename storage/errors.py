@@ -11,6 +11,17 @@ class Unavailable(Exception):
         self.may_have_saved = may_have_saved
 
 
+class Damaged(Unavailable):
+    """The database is corrupt, which no wait or restart will mend. The message is for the host."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__(f"it is damaged ({detail}). Stop the bot and restore a backup, as docs/hosting.md describes")
+
+
+class CopyFailed(Exception):
+    """A copy to PostgreSQL met an outage, and can be tried again. The message is for the host."""
+
+
 class StaleState(Exception):
     """Another process changed the server first. Nothing was saved, and the command can simply be run again."""
 

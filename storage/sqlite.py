@@ -1,8 +1,10 @@
 """SQLite's connections, its lock against a second bot, and its write-ahead log."""
 
+import os
 import sqlite3
+import struct
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,10 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from storage.errors import Unavailable, Unusable
 
 _BRIEFLY = 0.1
+_FORMAT_VERSIONS = slice(18, 20)  # in the file's header
+_WAL_FORMAT = b"\x02\x02"
+_LOG_HEADER = struct.Struct(">8xI4x8s8x")  # the size of a page, and the salt of the frames that count
+_FRAME_HEADER = struct.Struct(">4xI8s8x")  # the database's pages if this frame commits, and its salt
 # With rare checkpoints, a page is copied once for many commits.
 PRAGMAS = ("synchronous=FULL", "secure_delete=ON", "wal_autocheckpoint=5000")
 
@@ -63,6 +69,81 @@ def require_openable(file: Path) -> None:
         raise Unavailable(str(error)) from error
     except sqlite3.DatabaseError as error:
         raise Unusable(f"I can't read {file}: {error}. Check DATABASE_URL, or restore a backup.") from error
+
+
+def reports_damage(error: BaseException) -> bool:
+    """Return whether this is SQLite's error for a corrupt file."""
+    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return primary_code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_sound(connection: sqlite3.Connection) -> bool:
+    """Read the whole database, and return whether it is undamaged."""
+    try:
+        # quick_check would not compare the indexes with the rows.
+        return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+    except sqlite3.DatabaseError as error:
+        if reports_damage(error):
+            return False
+        raise
+
+
+def require_own_log(file: Path) -> None:
+    """Raise if the write-ahead log beside the file was left by another database. Neither is changed.
+
+    SQLite replays any log that it finds into a restored backup, and deletes one whose database is missing.
+    Call this before the process connects, because closing the file drops the process's locks on it.
+    """
+    file = file.resolve()
+    log = file.with_name(f"{file.name}-wal")
+    if not log.is_file() or log.stat().st_size == 0:
+        return
+    move_log = f"move {log.name} and {file.name}-shm to another folder, and try again"
+    if not file.is_file() or file.stat().st_size == 0:
+        raise Unusable(
+            f"{file} is missing or empty, but {log.name} is there and may hold its latest changes. "
+            f"If you moved the database, put it back. To restore a backup or start afresh, {move_log}."
+        )
+    if not _fits_log(file, log):
+        raise Unusable(
+            f"{file} does not match the {log.name} beside it, so I have changed neither. If you have just restored "
+            f"a backup, that log is the old database's and would damage it: {move_log}. "
+            "Otherwise the database is damaged, so restore a backup, as docs/hosting.md describes."
+        )
+
+
+def _fits_log(file: Path, log: Path) -> bool:
+    """Return whether the log can be this file's own."""
+    with file.open("rb") as opened:
+        if opened.read(_FORMAT_VERSIONS.stop)[_FORMAT_VERSIONS] != _WAL_FORMAT:
+            return False  # our backups are not in WAL mode, and such a file never writes a log
+    status = file.stat()
+    if max(status.st_mtime, status.st_ctime) <= log.stat().st_mtime:
+        return True
+    # A checkpoint came last, or a copy in WAL mode was put here, such as a backup by release 2.0.0.
+    fewest_pages = min(_committed_sizes(log), default=0)
+    try:
+        # A read-only connection sees the log's changes without applying them.
+        with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as connection:
+            [(pages,)] = connection.execute("PRAGMA page_count")
+            return pages >= fewest_pages and is_sound(connection)
+    except sqlite3.DatabaseError as error:
+        if reports_damage(error):
+            return False
+        raise Unavailable(str(error)) from error
+
+
+def _committed_sizes(log: Path) -> Iterator[int]:
+    """Yield how many pages the log's database had after each commit in it."""
+    with log.open("rb") as opened, suppress(struct.error):  # raised at the end of the file
+        page_size, log_salt = _LOG_HEADER.unpack(opened.read(_LOG_HEADER.size))
+        while True:
+            pages, salt = _FRAME_HEADER.unpack(opened.read(_FRAME_HEADER.size))
+            if salt != log_salt:
+                return
+            if pages:
+                yield pages
+            opened.seek(page_size, os.SEEK_CUR)
 
 
 @contextmanager

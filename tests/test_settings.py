@@ -76,3 +76,23 @@ def test_the_example_file_gives_the_defaults(load):
 def test_a_file_in_another_encoding_is_refused(load):
     with pytest.raises(Unusable, match="UTF-8"):
         load("DISCORD_TOKEN=abc", "utf-16")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("DATABASE_URL=hunter2.db", "^DATABASE_URL.*sqlite:///"),
+        ("DATABASE_URL=sqlite://hunter2.db", "^DATABASE_URL.*three slashes"),
+        ("DATABASE_URL=postgres://host/name password=hunter2", "^DATABASE_URL"),
+        ("BACKUP_DAYS=hunter2", r"^BACKUP_DAYS must be a number from 0 to 3650, in digits\.$"),
+        ("BACKUP_DAYS=-1", "^BACKUP_DAYS must be"),
+        ("COMMANDS_PER_MINUTE=1.5", "^COMMANDS_PER_MINUTE must be a whole number"),
+        ("SHARD_COUNT=0", "^SHARD_COUNT must be a whole number"),
+        ("SHARD_IDS=a,b", r"^SHARD_IDS must be [^\n]*0,1\.$"),
+        ("SHARD_IDS=1", "^SHARD_IDS needs SHARD_COUNT"),
+    ],
+)
+def test_a_bad_value_is_refused_by_the_settings_name_and_never_quoted(load, line, words):
+    with pytest.raises(Unusable, match=words) as raised:
+        load(line)
+    assert "hunter2" not in str(raised.value)

@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from threading import Event
 
-from storage.errors import Unusable
+from storage import sqlite
+from storage.errors import Damaged, Unusable
 
 PARTIAL_SUFFIX = ".partial"
 _PAGES_PER_STEP = 1024
@@ -39,10 +40,11 @@ def back_up(source: Path, target: Path | None = None, label: str = "backup", can
         partial.unlink(missing_ok=True)
         _copy(source, partial, cancel or Event())
         return partial.rename(target)  # only once it is closed, as Windows requires
-    except (sqlite3.Error, OSError) as error:
+    except (sqlite3.Error, OSError, Damaged) as error:
         with suppress(OSError):
             partial.unlink()
-        raise Unusable(f"The backup to {target} failed: {error}.") from None
+        reason = Damaged(str(error)) if sqlite.reports_damage(error) else error
+        raise Unusable(f"I can't back up {source} to {target}: {reason}.") from None
 
 
 def _unused_path(folder: Path, stem: str) -> Path:
@@ -83,9 +85,11 @@ def _require_space(source: Path, target: Path, size: int) -> None:
 
 
 def _finish(copy: sqlite3.Connection, cancel: Event) -> None:
-    """Make the copy a single file with no write-ahead log, and raise if it is damaged."""
+    """Make the copy a single file with no write-ahead log, and raise if it is damaged.
+
+    Checking the copy takes no lock on the live database. `sqlite.require_own_log` knows a backup by its journal mode.
+    """
     copy.set_progress_handler(cancel.is_set, _STATEMENT_STEPS_PER_CHECK)
     copy.execute("PRAGMA journal_mode=DELETE")
-    [(verdict,)] = copy.execute("PRAGMA quick_check(1)")
-    if verdict != "ok":
-        raise sqlite3.DatabaseError("the database is damaged, so restore an earlier backup")
+    if not sqlite.is_sound(copy):
+        raise Damaged("its copy failed SQLite's integrity check")

@@ -1,11 +1,12 @@
 """Copying a SQLite installation into PostgreSQL."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from sqlalchemy import func, insert, select, text
 
 from storage.database import Database
-from storage.errors import Unusable
+from storage.errors import CopyFailed, Damaged, Unavailable, Unusable
 from storage.maintenance.upgrading import upgrade
 from storage.schema import metadata
 
@@ -17,10 +18,29 @@ async def copy_to_postgres(source: Database, target: Database, progress: Callabl
 
     `progress` is told a table's name, the rows copied and the rows in all.
     """
-    if not source.file or not source.file.is_file() or target.file:
-        raise Unusable("DATABASE_URL must name the existing SQLite file, and the address given must be PostgreSQL.")
+    if not source.file or not source.file.is_file():
+        raise Unusable("DATABASE_URL must name the existing SQLite file.")
+    if target.file:
+        raise Unusable("The address after copy-to-postgres must be PostgreSQL's (postgres://…).")
     await upgrade(source)
-    await upgrade(target)
+    with _advising("Check the address after copy-to-postgres, and that you have created that database."):
+        await upgrade(target)
+    with _advising("The SQLite file still holds everything, so you can try again."):
+        await _copy_rows(source, target, progress)
+
+
+@contextmanager
+def _advising(advice: str) -> Iterator[None]:
+    """Raise an outage as CopyFailed, with this advice."""
+    try:
+        yield
+    except Damaged:
+        raise
+    except Unavailable as error:
+        raise CopyFailed(f"I can't copy to PostgreSQL: {error}. {advice}") from error
+
+
+async def _copy_rows(source: Database, target: Database, progress: Callable[[str, int, int], None]) -> None:
     # Holding the source's write lock keeps the copy consistent.
     async with source.write() as old, target.maintenance_transaction() as new:
         for table in metadata.sorted_tables:

@@ -18,6 +18,7 @@ from benchmarks.stand_in import TOKEN, StandIn
 from bot import EXIT_MISCONFIGURED, EXIT_TRY_AGAIN
 from cogs.hosting.logs import RedactingFormatter
 from storage.addresses import passwords_in, read_url
+from storage.maintenance.backup import back_up
 from storage.schema import metadata
 from tests.process.conftest import GUILD, ask, count, seat_players, until
 from tests.test_format_1 import copy_of_database
@@ -148,6 +149,48 @@ async def test_a_damaged_database_is_left_alone_and_not_worth_a_restart(discord,
     bot = await launch(discord, tmp_path)
     assert (await refusal(bot), "restore a backup" in bot.log) == (EXIT_MISCONFIGURED, True), bot.log
     assert file.read_bytes() == damaged
+
+
+async def test_no_command_replays_a_killed_bots_log_into_a_restored_backup(discord, tmp_path, sqlite_url):
+    await seat_players(sqlite_url)
+    file, log = tmp_path / "tablehand.db", tmp_path / "tablehand.db-wal"
+    backup = back_up(file)
+    async with running(discord, tmp_path) as killed:
+        await ask(discord, "damage", 1, character="everyone", amount="7", direct=True)
+        killed.process.kill()
+    shutil.copy(backup, file)
+    stale = log.read_bytes()
+    for arguments in ([], ["backup"], ["erase-server", "1"], ["copy-to-postgres", "postgres://127.0.0.1/name"]):
+        bot = await launch(discord, tmp_path, *arguments)
+        assert (await refusal(bot), "move tablehand.db-wal" in bot.log) == (EXIT_MISCONFIGURED, True), bot.log
+        assert (file.read_bytes(), log.read_bytes()) == (backup.read_bytes(), stale)
+    log.rename(tmp_path / "moved")
+    async with running(discord, tmp_path):
+        assert "HP 1000000/" in (await ask(discord, "sheet")).text
+
+
+async def test_damage_past_the_first_page_is_not_worth_a_restart_either(discord, tmp_path, sqlite_url):
+    await seat_players(sqlite_url)
+    file = tmp_path / "tablehand.db"
+    with closing(sqlite3.connect(file)) as database:
+        [(page, size)] = database.execute(
+            "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name LIKE '%index_alembic%'"
+        )
+    with file.open("r+b") as damaged:
+        damaged.seek((page - 2) * size)  # the table comes just before its index
+        damaged.write(b"\xff" * 2 * size)
+    bot = await launch(discord, tmp_path)
+    assert (await refusal(bot), "restore a backup" in bot.log) == (EXIT_MISCONFIGURED, True), bot.log
+
+
+async def test_a_mistake_in_the_address_to_copy_to_is_not_blamed_on_the_setting(
+    discord, tmp_path, sqlite_url, postgres_url
+):
+    await seat_players(sqlite_url)
+    for address, status in ((f"{postgres_url}_missing", EXIT_TRY_AGAIN), ("name", EXIT_MISCONFIGURED)):
+        copying = await launch(discord, tmp_path, "copy-to-postgres", address)
+        assert await copying.exit_status() == status
+        assert ("copy-to-postgres" in copying.log, "DATABASE_URL" in copying.log) == (True, False), copying.log
 
 
 async def test_a_backup_into_a_missing_folder_is_refused(discord, tmp_path, sqlite_url):

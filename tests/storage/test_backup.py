@@ -176,6 +176,18 @@ def test_a_damaged_database_never_replaces_the_last_good_backup(file, live, capl
     schedule.catch_up(day(30))
     assert days_kept(schedule) == [3]
     assert "No backup was made" in caplog.text
+    assert "is damaged" in caplog.text
+
+
+def test_a_copy_whose_index_disagrees_with_its_rows_is_no_backup(file, live, caplog):
+    live.executescript("CREATE TABLE names (name UNIQUE); INSERT INTO names VALUES ('Quux')")
+    schedule = schedule_after(file, 3)
+    live.close()
+    file.write_bytes(file.read_bytes().replace(b"Quux", b"Quuz", 1))
+    for number in range(4, 20):
+        schedule.catch_up(day(number))
+    assert days_kept(schedule) == [3]
+    assert "restore a backup" in caplog.text
 
 
 def test_an_old_backup_that_cannot_be_deleted_does_not_stop_new_ones(file, live, monkeypatch):
