@@ -8,7 +8,7 @@ from engine.actors import Actor
 from engine.characters.character import Character, Status
 from engine.characters.drafts import SavedDraft
 from engine.checks import gm_rolls, offers
-from engine.combat import upkeep
+from engine.combat import handover, upkeep
 from engine.dice.rolls import Dice
 from engine.errors import Refusal, Remedy
 from engine.games import BUILT_IN
@@ -92,6 +92,7 @@ class Transaction:
             expiry.used_up_by_rolls,
             expiry.back_from_away,
             offers.earned_in_public,
+            with_before(handover.keep_places),
             upkeep.call_off_stranded_attacks,
             upkeep.clear_those_in_no_fight,
             upkeep.ping_those_who_came,

@@ -17,7 +17,7 @@ from engine.journal import undo
 from engine.journal.actions import CHECKS, REVERSALS, Action, Change, ChangeMode, Kind, Visibility
 from engine.journal.edits import Journalled
 from engine.journal.lines import Line
-from engine.journal.reversal import Conflict, switched
+from engine.journal.reversal import CHANGED_SINCE_HANDOVER, Conflict, switched
 from engine.tables import ChannelLink, Table, TableSettings
 from storage import loading
 from storage.post_commit import Subject, SubjectKind
@@ -30,6 +30,7 @@ from storage.work import Work
 _MOST_STORIES = 3
 _PAID_FOR = (Kind.SPEND, Kind.ACTION, Kind.FOLLOW_UP)
 _FOLLOWED_UP = (*CHECKS, Kind.EXCHANGE, Kind.FOLLOW_UP, Kind.ASK, Kind.DAMAGE)
+_NO_REDO = "So that can't be redone."
 _UNDONE_ALREADY = "That has been undone already."
 
 
@@ -63,6 +64,7 @@ class Undoing:
         lines = await self._permitted(switches)
         await self._require_still_possible(lines, switches)
         await self._require_damage_to_fit(lines, switches)
+        await self._require_copies_to_fit(lines, switches)
         later_ids: set[int] = set()
         newly_undone = [action_id]
         while True:
@@ -209,12 +211,22 @@ class Undoing:
             if undo.has_outdated_damage([line for line in found if switches.get(line.action_id, not line.undone)]):
                 raise Refusal("That roll's result or its damage has changed since, so this can't be redone.")
 
+    async def _require_copies_to_fit(self, lines: Sequence[Line], switches: dict[int, bool]) -> None:
+        """Refuse to redo a handover if a change that its original had before it has been undone or redone since."""
+        for line in lines:
+            if not (switches[line.action_id] and undo.is_of_an_original(line)):
+                continue
+            flipped = undo.left_switched(await self._queries.switched_since(line), switches)
+            for other in await self._queries.lines_of(flipped):
+                if other.id < line.id and other.entity == line.entity and other.is_direct_change:
+                    raise Refusal(f"{line.name}: {CHANGED_SINCE_HANDOVER} {_NO_REDO}")
+
     async def _later_lines(self, conflict: Conflict, chosen: Line, so_far: int) -> list[Line]:
         """Return the lines of the later actions that would settle a conflict, if the actor may undo them too."""
         if not conflict.action_ids:
             raise Refusal(str(conflict))
         if chosen.kind is Kind.UNDO:
-            raise Refusal(f"{conflict} So that can't be redone.")
+            raise Refusal(f"{conflict} {_NO_REDO}")
         if so_far >= undo.MOST_AT_ONCE:
             raise Refusal("Too much has changed on top of that to undo it.", Remedy.CORRECT_SHEET)
         try:
@@ -236,7 +248,8 @@ class Undoing:
             if before is None:
                 continue
             paths = {edit.path for line in entity_lines if line.delta for edit in line.delta.edits}
-            history = await self._queries.history_of(before, entity_lines[0], paths)
+            is_swapped = any(line.kind is Kind.HANDOVER for line in entity_lines)
+            history = await self._queries.history_of(before, entity_lines[0], None if is_swapped else paths)
             try:
                 after = switched(before, history, switches)
             except Conflict as conflict:

@@ -4,16 +4,18 @@ Either way the original is deleted, and a copy of the fields listed here takes i
 the new holder, from the sheet or from its history, and an undo brings the original back whole.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from engine.characters import fields
 from engine.characters.character import Character, Origin, Status, require_alive
 from engine.characters.parts import Effect, Parts
 from engine.combat.encounter import Encounter
+from engine.combat.order import Order
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Visibility, changing
 from engine.journal.events import HandedOver
-from engine.journal.state import Scene
+from engine.journal.state import Scene, TableState
 from engine.rules.sheets import Sheet
 
 _PARTS_FOR_A_PLAYER = ("bag", "defence")
@@ -80,8 +82,7 @@ def _places_in_fights(scene: Scene, original: Character, copy: Character) -> lis
     changes: list[Change[Any]] = []
     for encounter in scene.state.live(Encounter):
         is_here = encounter.channel_id == scene.actor.channel_id
-        known_name = original.seen_from(encounter.channel_id).public_name
-        if original.id not in encounter.character_ids or not (is_here or known_name == original.name):
+        if original.id not in encounter.character_ids or not _may_be_named_in(scene, encounter, original):
             continue
         fighter = encounter.fighters[original.id].but(group="")
         if original.id in encounter.turn.done:
@@ -92,3 +93,55 @@ def _places_in_fights(scene: Scene, original: Character, copy: Character) -> lis
         # An undo leaves the copy listed, and it is passed over as any deleted fighter is.
         changes.append(Change(encounter, after, ChangeMode.PERMANENT))
     return changes
+
+
+def _may_be_named_in(scene: Scene, encounter: Encounter, character: Character) -> bool:
+    """Return whether a fight is in this channel, or in one that knows the character by its present name."""
+    is_here = encounter.channel_id == scene.actor.channel_id
+    return is_here or character.seen_from(encounter.channel_id).public_name == character.name
+
+
+def keep_places(before: TableState, scene: Scene, action: Action) -> list[Change[Any]]:
+    """Give whoever comes back, as a handover is undone or redone, the place in each fight of the one who goes."""
+    changes: list[Change[Any]] = []
+    for encounter in scene.state.live(Encounter) if action.successors else ():
+        after, earlier = encounter, before.get(Encounter, encounter.id) or encounter
+        for old_id, new_id in action.successors.items():
+            old, new = before.characters[old_id], scene.state.characters[new_id]
+            if old_id not in earlier.fighters or old_id not in encounter.fighters:
+                continue
+            if new_id not in encounter.character_ids and not _may_be_named_in(scene, encounter, old):
+                continue
+            after = _in_place_of(scene, earlier, after, old_id, new_id)
+            if new.is_npc and new.name == old.name and encounter.channel_id not in new.known_in:
+                known = new.introduced_in(encounter.channel_id)
+                changes.append(Change(new, known, ChangeMode.AUTOMATIC))
+                scene = replace(scene, state=scene.state.including([known]))
+        if after != encounter:
+            changes.append(Change(encounter, after, ChangeMode.AUTOMATIC))
+    return changes
+
+
+def _in_place_of(scene: Scene, earlier: Encounter, encounter: Encounter, old_id: int, new_id: int) -> Encounter:
+    """Return the fight with one fighter as far through the round as another was, and at their initiative.
+
+    `earlier` is the fight before this undo, which may have taken back what the last one did here.
+    """
+    turn, listed = encounter.turn, encounter.fighters.get(new_id)
+    fighter = earlier.fighters[old_id].but(group=listed.group if listed else "")
+    done = tuple(fighter_id for fighter_id in turn.done if fighter_id != new_id)
+    source = earlier if earlier.turn.action_id == turn.action_id else encounter
+    if turn.character_id == new_id or Order(source, {}).is_yet_to_act(old_id, source.turn):
+        turn = turn.but(done=done)
+    elif new_id not in turn.done:
+        turn = turn.but(done=(*done, new_id))
+    # `done` now says whether they have acted, and unlike a later first round it lets Back return to their turn.
+    fighter = fighter.but(first_round=min(fighter.first_round, turn.round))
+    after = encounter.with_fighters({new_id: fighter}).but(turn=turn)
+    if old_id in after.unpinged or (scene.actor.in_private_thread and not listed):
+        after = after.but(unpinged=tuple(dict.fromkeys((*after.unpinged, new_id))))
+    if turn.character_id != old_id or Order.of(scene, after).up:
+        return after
+    # A group's turn has yet to begin for its other members, so it is passed to them in the usual way.
+    taken_over = after.but(turn=turn.but(character_id=new_id))
+    return taken_over if len(Order.of(scene, taken_over).up) == 1 else after

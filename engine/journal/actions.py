@@ -1,7 +1,7 @@
 """What the journal holds: actions, each with its rolls, changes and events."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -226,6 +226,7 @@ class Action:
     channel_id: int | None = None  # where it happened, if not where it was asked for
     introduces: Collection[int] = ()  # NPCs whom it names to the channel by their present names
     consequences: Sequence[Change[Any]] = ()  # what the table's rules added when it was recorded
+    successors: Mapping[int, int] = field(default_factory=dict)  # who takes whose place, as a handover is switched
     tells_owners: bool = True  # of a private change that someone else made to their character
 
     @property

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
-from engine.characters.character import Character
+from engine.characters.character import Character, Status
 from engine.entities import Document, Path
 from engine.errors import Refusal
 from engine.journal.actions import ChangeMode, Kind
@@ -18,6 +18,8 @@ from engine.journal.edits import ACTIVE, OWNER, STATUS, Delta, Edit, Journalled
 
 _ABSOLUTE = (Kind.SET, Kind.SKILL)
 """These set a number, or add or remove a skill. They don't move a count by an amount."""
+
+CHANGED_SINCE_HANDOVER = "That character has changed since the handover, and the change would be lost."
 
 Switches = Mapping[int, bool]
 """Action ids, each with whether that action is to stand: False undoes it, and True redoes it."""
@@ -60,6 +62,15 @@ class _RecordedEdit:
         return self.change.mode is ChangeMode.AUTOMATIC or self.path == ACTIVE
 
     @property
+    def is_swap(self) -> bool:
+        """Whether this is how a handover deleted its original, or made the copy that took its place."""
+        return self.change.kind is Kind.HANDOVER and self.path == STATUS
+
+    def swaps_out(self, stands: bool) -> bool:
+        """Return whether this is a handover that leaves the character deleted, if it stands or if it does not."""
+        return self.is_swap and (self.edit.after if stands else self.edit.before) == Status.DELETED
+
+    @property
     def is_insertion(self) -> bool:
         return self.edit.at is not None and not self.edit.before
 
@@ -84,11 +95,14 @@ def switched(entity: Journalled, history: Sequence[RecordedChange], switches: Sw
     """Return the entity with these actions undone or redone.
 
     `history` is oldest first. It has those actions' changes, all later ones to the same values, and some earlier ones.
+    If one of them is a handover, that means all later ones to any value.
     Raises Conflict if later actions would have to go too, and Refusal if nothing would help.
     """
     edits = _recorded_edits(entity, history)
     targets = [edit for edit in edits if edit.change.action_id in switches]
     targets = [edit for edit in targets if edit.change.mode is not ChangeMode.PERMANENT]
+    _require_not_swapped_out(edits, targets, switches)
+    _require_nothing_left_behind(edits, targets, switches)
     _require_no_conflict(edits, targets, switches)
     document = to_jsonable_python(entity.journal_fields())
     try:
@@ -130,6 +144,31 @@ def _later_standing(
             yield later
 
 
+def _require_not_swapped_out(
+    edits: Sequence[_RecordedEdit], targets: Sequence[_RecordedEdit], switches: Switches
+) -> None:
+    """Refuse to redo a change to a character whose place another has taken, since nobody would see it."""
+    if not any(switches[target.change.action_id] and not target.is_automatic for target in targets):
+        return
+    if any(edit.swaps_out(edit.stands) and edit.change.action_id not in switches for edit in edits):
+        raise Conflict("That character has changed hands since.", [])
+
+
+def _require_nothing_left_behind(
+    edits: Sequence[_RecordedEdit], targets: Sequence[_RecordedEdit], switches: Switches
+) -> None:
+    """Refuse to swap a character out while later changes to it stand, since the other of the pair lacks them."""
+    conflicting = {
+        later.change.action_id: None
+        for target in targets
+        if target.swaps_out(switches[target.change.action_id])
+        for later in _later_standing(edits, target, switches)
+        if later.change.mode is not ChangeMode.PERMANENT  # these could not go, and only tidy up after rolls
+    }
+    if conflicting:
+        raise Conflict(CHANGED_SINCE_HANDOVER, list(conflicting))
+
+
 def _require_no_conflict(edits: Sequence[_RecordedEdit], targets: Sequence[_RecordedEdit], switches: Switches) -> None:
     conflicting: dict[int, None] = {}
     for target in targets:
@@ -139,9 +178,7 @@ def _require_no_conflict(edits: Sequence[_RecordedEdit], targets: Sequence[_Reco
             # Undoing what was done to an NPC before it was handed over would give its player a secret.
             is_handover = later.path == OWNER and later.edit.before is None
             # The copy that took its place would keep whatever was undone on the original.
-            is_handover |= later.change.kind is Kind.HANDOVER and later.path == STATUS
-            # Goods that one of the two has given or been given since would be doubled or lost.
-            is_handover |= target.change.kind is Kind.HANDOVER and later.change.kind is Kind.GIFT
+            is_handover |= later.is_swap
             if not is_handover and (later.path != target.path or later.commutes_with(target)):
                 continue
             if later.change.mode is ChangeMode.PERMANENT:

@@ -5,10 +5,11 @@ Undo is for mistakes. It must not be a way to cheat, or to lose what came later.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from engine.actors import Actor
-from engine.characters.character import Character
+from engine.characters.character import Character, Status
 from engine.entities import EntityKind
 from engine.journal.actions import (
     DRAWING,
@@ -21,7 +22,7 @@ from engine.journal.actions import (
     Kind,
     Visibility,
 )
-from engine.journal.edits import ACTIVE, Journalled, delta_between
+from engine.journal.edits import ACTIVE, STATUS, Journalled, delta_between
 from engine.journal.events import Amended, Reversed, Struck, Targeted
 from engine.journal.lines import Line
 from engine.journal.reversal import Switches
@@ -169,6 +170,32 @@ def switches_for(lines: Sequence[Line]) -> dict[int, bool]:
     }
 
 
+def is_of_an_original(line: Line) -> bool:
+    """Return whether this is the line in which a handover deleted the character that it copied."""
+    status = line.delta.edit(STATUS) if line.kind is Kind.HANDOVER and line.delta else None
+    return status is not None and status.after == Status.DELETED
+
+
+def left_switched(reversals: Sequence[Line], switches: Switches) -> set[int]:
+    """Return the actions that these undos and redos, and then these switches, leave other than they found them."""
+    flipped = set(switches)
+    for _, lines in groupby(reversals, lambda line: line.action_id):
+        flipped ^= switches_for(list(lines)).keys()
+    return flipped
+
+
+def _successors(lines: Sequence[Line], changes: Sequence[Change[Any]]) -> dict[int, int]:
+    """Return, for each character whom switching these handovers deletes, the one that comes back in its place."""
+    chains: list[set[int]] = []  # a character may have changed hands more than once
+    for _, of_one in groupby((line for line in lines if line.kind is Kind.HANDOVER), lambda line: line.action_id):
+        pair = {line.character_id for line in of_one if line.character_id}
+        chains = [*(chain for chain in chains if not chain & pair), pair.union(*filter(pair.intersection, chains))]
+    statuses = {change.after.id: edit for change in changes if (edit := change.delta.edit(STATUS))}
+    gone = {character_id for character_id, edit in statuses.items() if edit.after == Status.DELETED}
+    back = {character_id for character_id, edit in statuses.items() if edit.before == Status.DELETED}
+    return {old: new for chain in chains for old in chain & gone for new in chain & back}
+
+
 def change_between(before: Journalled, after: Journalled) -> Change[Any]:
     """Return one entity's part of an undo. The log tells it unless only bookkeeping has changed."""
     is_told = any(edit.path[0] not in _BOOKKEEPING for edit in delta_between(before, after).edits)
@@ -199,6 +226,7 @@ def reversing(
         changes=changes,
         events=events,
         cause_id=chosen.action_id if is_of_a_reversal else None,
+        successors=_successors(lines, changes) if swapped else {},
         tells_owners=any(line.visibility is Visibility.PRIVATE or line.channel_id == channel_id for line in lines),
     )
 

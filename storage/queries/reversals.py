@@ -65,8 +65,8 @@ class Reversals(Queries):
         """Return the lines of what an ask has done and of its answers' follow-ups, standing or not."""
         return [line for line in await self._lines(_AFTER_ANSWERS, [ask_id]) if line.table_id == self._table_id]
 
-    async def history_of(self, entity: Journalled, first: Line, paths: Collection[Path]) -> list[RecordedChange]:
-        """Return an entity's changes to these values: all from this line on, and a few before it."""
+    async def history_of(self, entity: Journalled, first: Line, paths: Collection[Path] | None) -> list[RecordedChange]:
+        """Return an entity's changes to these values, or to any: all from this line on, and a few before it."""
         # An import's own changes restate what its log led to, so a history has one or the other.
         without_repeats = actions.c.kind != Kind.TABLE if first.imported else actions.c.import_id.is_(None)
         changes, first_line_id = _CHANGES.where(self._is_about(entity.key), without_repeats), first.id
@@ -93,17 +93,23 @@ class Reversals(Queries):
         )
 
     @staticmethod
-    def _touching(rows: Any, entity: Journalled, paths: Collection[Path]) -> list[RecordedChange]:
-        wanted = {OWNER, STATUS, *map(entity.current_path, paths)}
+    def _touching(rows: Any, entity: Journalled, paths: Collection[Path] | None) -> list[RecordedChange]:
+        wanted = {OWNER, STATUS, *map(entity.current_path, paths or ())}
         found = []
         for row in rows:
             edits = Delta.model_validate_json(row.delta).edits
-            if row.kind != Kind.GIFT:
+            if paths is not None:
                 edits = tuple(edit for edit in edits if entity.current_path(edit.path) in wanted)
             if edits:
                 mode = ChangeMode(row.mode or ChangeMode.DIRECT)
                 found.append(RecordedChange(row.action_id, Kind(row.kind), mode, Delta(edits=edits), not row.undone))
         return found
+
+    async def switched_since(self, line: Line) -> list[Line]:
+        """Return the lines of the undos and redos that have changed this line's character since it."""
+        later = select(lines.c.action_id).where(lines.c.character_id == line.character_id, lines.c.id > line.id)
+        found = await self._execute(later.join(actions).where(actions.c.kind.in_(REVERSALS)))
+        return await self.lines_of(set(found.scalars()))
 
     async def has_played_since(self, action_id: int) -> bool:
         """Return whether any character that the action changed has rolled or been struck since, in any channel."""

@@ -66,7 +66,8 @@ async def test_nothing_that_a_gm_wrote_goes_with_an_npc_even_after_an_undo_and_a
 async def test_what_a_gm_writes_between_an_undo_and_a_redo_stays_behind(table):
     undone = await table.gm.tap(await table.gm.use("character give", character="guide", user=table.sam), "Undo")
     await write_secrets(table.gm)
-    await table.gm.tap(undone, "Redo")
+    assert (await table.gm.tap(undone, "Redo")).refused("changed since the handover")
+    await table.gm.use("character give", character="guide", user=table.sam)
     assert "Zyzzyva" not in await all_that_is_shown_to(table.sam)
 
 
@@ -100,7 +101,7 @@ async def test_a_leavers_character_becomes_an_npc_that_outlasts_their_data(table
     assert (await table.alex.use("sheet")).refused("no character")
     await table.gm.submit(await table.gm.use("character about", character="mika"), "Tall", "", "Zyzzyva", [])
 
-    undone = await table.gm.use("undo", change="handed over")
+    undone = await table.gm.tap(await table.gm.use("undo", change="handed over"), "Undo both")
     assert (await exported(table.alex, "mika"))["notes"] == "My diary"
     await table.gm.tap(undone, "Redo")
     await table.alex.tap(await table.alex.use("privacy forget"), "Erase")
@@ -165,3 +166,132 @@ async def test_the_log_of_an_undone_handover_tells_of_no_deletion(table):
         log = (await person.use("log")).text
         assert [words for words in ("deleted", "back in play", "undone") if words in log] == []
     assert (await table.gm.use("undo")).text == "Undone\nSquire · now an NPC"
+
+
+LATER_CHANGES = [
+    ("damage", {"amount": 3, "direct": True}),
+    ("bag add", {"item": "crown"}),
+    ("effect add", {"name": "Limping", "modifier": -5}),
+    ("character rename", {"name": "Lich"}),
+]
+
+
+@pytest.fixture(params=["guide", "mika"])
+def name(request):
+    """The character who changes hands: an NPC, or a player's."""
+    return request.param
+
+
+async def hand_over(table, name):
+    """Return the handover as a change for /undo."""
+    to = {"user": table.sam} if name == "guide" else {"npc": True}
+    await table.gm.use("character give", character=name, **to)
+    return next(value for words, value in (await table.gm.choices("undo", "change")).items() if "handed" in words)
+
+
+@pytest.mark.parametrize(("command", "options"), LATER_CHANGES)
+async def test_a_handover_is_not_redone_over_a_later_change(table, name, command, options):
+    gm = table.gm
+    undone = await gm.use("undo", change=await hand_over(table, name))
+    await gm.use(command, character=name, **options)
+    assert (await gm.tap(undone, "Redo")).refused("changed since the handover")
+    await gm.use("undo")
+    assert "Redone" in (await gm.tap(undone, "Redo")).all_text
+
+
+@pytest.mark.parametrize(("command", "options"), LATER_CHANGES)
+async def test_a_later_change_is_undone_and_redone_with_a_handover(table, name, command, options):
+    gm, later_name = table.gm, "lich" if command == "character rename" else name
+    before = await exported(gm, name)
+    given = await hand_over(table, name)
+    await gm.use(command, character=name, **options)
+    after = await exported(gm, later_name)
+    undone = await gm.tap(await gm.use("undo", change=given), "Undo both")
+    assert ("changes nothing" in undone.all_text, await exported(gm, name)) == (False, before)
+    await gm.tap(undone, "Redo")
+    assert await exported(gm, later_name) == after
+
+
+async def test_a_handover_is_not_redone_once_an_earlier_change_is_undone(table, name):
+    gm = table.gm
+    await gm.use("bag add", item="crown", character=name)
+    undone = await gm.use("undo", change=await hand_over(table, name))
+    taken_back = await gm.use("undo", change="crown")
+    assert (await gm.tap(undone, "Redo")).refused("changed since the handover")
+    await gm.tap(taken_back, "Redo")
+    assert "Redone" in (await gm.tap(undone, "Redo")).all_text
+
+
+async def test_a_change_is_not_redone_to_one_who_has_been_swapped_out(table, name):
+    gm = table.gm
+    given = await hand_over(table, name)
+    await gm.use("bag add", item="crown", character=name)
+    of_the_copy = await gm.use("undo")
+    undone = await gm.use("undo", change=given)
+    assert (await gm.tap(of_the_copy, "Redo")).refused("changed hands since")
+    await gm.use("bag add", item="orb", character=name)
+    of_the_original = await gm.use("undo")
+    await gm.tap(undone, "Redo")
+    assert (await gm.tap(of_the_original, "Redo")).refused("changed hands since")
+
+
+@pytest.fixture
+async def gm(table):
+    """The GM, on Mika's turn in a fight whose order is Mika, Guide, Rat."""
+    await table.gm.use("npc add", name="Rat")
+    await table.gm.use("fight start")
+    for fighter, initiative in (("mika", 30), ("guide", 20), ("rat", 10)):
+        await table.gm.use("fight add", character=fighter, initiative=initiative)
+    await table.gm.tap(await table.gm.use("fight show"), "Next")
+    return table.gm
+
+
+async def turns(gm, *taps):
+    """Return whose turn it is now, and after each of these taps."""
+    titles = [(await gm.use("fight show")).text.splitlines()[0]]
+    for label in taps:
+        await gm.tap(await gm.use("fight show"), label)
+        titles += await turns(gm)
+    return [title.removeprefix("Round ") for title in titles]
+
+
+@pytest.mark.parametrize("passed", [0, 1, 2])
+@pytest.mark.parametrize("switches", [1, 2, 3])
+async def test_undoing_or_redoing_a_handover_moves_no_turn(table, gm, passed, switches):
+    card = await gm.use("character give", character="guide", user=table.sam)
+    await turns(gm, *["Next"] * passed)
+    for label in ("Undo", "Redo", "Undo")[:switches]:
+        card = await gm.tap(card, label)
+    order = ["1 · Mika", "1 · Guide", "1 · Rat", "2 · Mika", "2 · Guide"]
+    assert await turns(gm, "Next", "Next") == order[passed : passed + 3]
+
+
+async def test_a_turn_that_a_redone_handover_takes_over_can_be_gone_back_from(table, gm):
+    undone = await gm.use("undo", change=await hand_over(table, "guide"))
+    await turns(gm, "Next")
+    await gm.tap(undone, "Redo")
+    assert await turns(gm, "Next", "Back", "Back") == ["1 · Guide", "1 · Rat", "1 · Guide", "1 · Mika"]
+
+
+@pytest.mark.parametrize("switches", [1, 2])
+async def test_a_new_initiative_outlasts_the_undo_of_a_handover(table, gm, switches):
+    card = await gm.use("character give", character="guide", user=table.sam)
+    await gm.use("fight set", character="guide", initiative=5)
+    for label in ("Undo", "Redo")[:switches]:
+        card = await gm.tap(card, label)
+    assert await turns(gm, "Next", "Next") == ["1 · Mika", "1 · Rat", "1 · Guide"]
+
+
+async def test_a_fight_that_began_after_a_handover_keeps_its_fighter(table):
+    given = await hand_over(table, "guide")
+    await table.gm.use("fight start", character="guide")
+    await table.gm.use("undo", change=given)
+    assert (await turns(table.gm, "Next"))[1] == "1 · Guide"
+
+
+async def test_two_handovers_that_are_undone_together_leave_the_turn_where_it_is(table, gm):
+    first = await hand_over(table, "guide")
+    await gm.use("character give", character="guide", npc=True)
+    await turns(gm, "Next")
+    await gm.tap(await gm.use("undo", change=first), "Undo both")
+    assert await turns(gm, "Next") == ["1 · Guide", "1 · Rat"]
