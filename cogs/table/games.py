@@ -27,6 +27,7 @@ from engine.characters.character import Character
 from engine.characters.drafts import SavedDraft
 from engine.characters.own_skills import broken_references
 from engine.characters.party import Party
+from engine.checks.asks import Ask
 from engine.errors import Refusal
 from engine.games import starter_texts
 from engine.games.custom import load_game, renames, toml
@@ -66,13 +67,18 @@ async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
     sheet_count = 0
     async with ctx.read() as work:
         drafts = len(_drafts_in(work, new.id))
+        asked = [(ask.check, member) for ask in work.state.live(Ask) for member in ask.waiting_on(work.scene)]
         if words := party_counters.describe_replacement(work.state.party, ctx.games[new.id], new):
             changed[clipped(words, 600)] = [Party.name]
     async for character in sheets.characters_of(ctx, new.id):
         sheet_count += 1
         if words := await ctx.run_in_worker(changes_of_game, character, new):
             changed.setdefault(clipped(words, 600), []).append(character.name)
-        if references := await ctx.run_in_worker(broken_references, character, new):
+        references = await ctx.run_in_worker(broken_references, character, new)
+        for check, member in asked:
+            if member.id == character.id and await ctx.run_in_worker(check.is_broken_by, member, new):
+                references.append(f"the open ask for {check.skill}")
+        if references:
             broken.setdefault(clipped(listed(references), 600), []).append(character.name)
     lines = _by_character(changed) or [f"No number changes on the {count(sheet_count, 'sheet')} in this game."]
     if drafts and not has_same_creation_rules(ctx.games[new.id], new):

@@ -87,6 +87,10 @@ class GroupCheck(FrozenModel):
             return refusal
         return None
 
+    def is_broken_by(self, member: Character, new: Game[Any]) -> bool:
+        """Return whether a member could not make this check under a new version of their game."""
+        return self.why_not(member.under(new)) is not None
+
 
 def read(
     game: Game[Any], members: Sequence[Character], skill: str, difficulty: str | None, modifier: int

@@ -151,4 +151,6 @@ def changes_of_game(character: Character, game: Game[Any]) -> str:
     old, new = character.sheet.numbers(), after.sheet.numbers()
     derived = (name for name in new if name in old and old[name] != new[name] and not exact(name, names))
     phrases += [f"{name} {number(old[name])} → {number(new[name])}" for name in derived]
+    if after.is_down != character.is_down:
+        phrases.append("goes down" if after.is_down else "is no longer down")
     return ", ".join([*phrases, *(f"gains {name}" for name in gained)])

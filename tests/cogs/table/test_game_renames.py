@@ -69,3 +69,18 @@ def test_an_alias_is_added_however_the_entry_is_written(entry):
 def test_an_alias_that_cannot_be_added_is_refused_with_the_way_to_do_it():
     with pytest.raises(Refusal, match="Put Brawl in the aliases of Gossip"):
         renames.with_alias(game_file(HARBOUR)[1].decode(), Rename("skills", "Brawl", "Gossip"))
+
+
+async def test_it_names_an_open_ask_whose_trait_would_be_gone(table):
+    await table.gm.use("ask", skill="gossip")
+    question = await table.gm.use("game import", file=game_file(HARBOUR, *RENAMED))
+    assert "the open ask for Gossip" in question.all_text
+    question = await table.gm.pick(question, "Yes, it is a rename", "Gossip is now Rumours")
+    assert "open ask" not in question.all_text
+
+
+async def test_it_says_who_would_fall_or_get_up(table):
+    question = await table.gm.use("game import", file=game_file(HARBOUR, "[fight]", '[fight]\ndown = "Health > 0"'))
+    assert ("goes down" in question.all_text, "No number changes" in question.all_text) == (True, False)
+    await table.gm.tap(question, "Replace")
+    assert "is no longer down" in (await table.gm.use("game import", file=game_file(HARBOUR))).all_text
