@@ -21,7 +21,7 @@ from storage.database import TIMEOUT, Database
 from storage.errors import StaleState, Unavailable
 from storage.post_commit import Subject
 from storage.queries import clearing, forgetting, journal, privacy, tables
-from storage.queries.cards import CardSearch, Posted, find_cards, read_card
+from storage.queries.cards import CardSearch, Posted, delete_cards, find_cards, read_card
 from storage.queries.exporting import snapshot
 from storage.queries.history import History
 from storage.queries.retries import Retries
@@ -155,6 +155,11 @@ class Store:
     async def remember(self, actor: Actor, posted: Sequence[Posted]) -> None:
         """Store what these messages show."""
         await self._commits.submit(Commit({Write.SAVE_CARD: [card.row(actor.table.id) for card in posted]}))
+
+    async def forget_cards(self, actor: Actor, posted: Sequence[Posted]) -> None:
+        """Stop redrawing these messages."""
+        async with self.database.write() as connection:
+            await delete_cards(connection.execute, actor.table.id, [card.message_id for card in posted])
 
     async def card_in(self, actor: Actor, message_id: int) -> Posted | None:
         """Return what one of the table's messages shows, if it has a subject."""

@@ -8,19 +8,21 @@ from discord.ext import commands
 from cogs.combat.turns import Turns, live_subject
 from cogs.public import turn_card
 from cogs.ui import board, changes, pickers, rendering, suggest
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import notice
+from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
 from cogs.ui.options import Characters, Initiative, Modifier
+from cogs.ui.text import marked
 from engine import limits
 from engine.characters import bag, choosing
 from engine.characters.character import Character
 from engine.characters.recruits import find_recruits
 from engine.combat import fights, npcs
 from engine.combat.attack import awaited_attack
-from engine.combat.encounter import Turn, encounter_in, fighter_ids, require_encounter
+from engine.combat.encounter import Encounter, Turn, encounter_in, fighter_ids, require_encounter
 from engine.combat.order import Order
 from engine.errors import Refusal, reading
 from engine.journal.actions import deleting
@@ -31,6 +33,9 @@ from engine.views.fights import fighter_views, target_views
 from storage.post_commit import Subject, SubjectKind
 from storage.work import Work
 
+END_ELSEWHERE = Address[int]("fight.end elsewhere")
+
+_MOST_OFFERED = 5  # one row of buttons
 _THE_NPCS = Named("All NPCs", "in this fight", ("NPCs",))
 _NOT_YOURS_TO_END = "/fight show brings the turn's message back."
 
@@ -103,6 +108,15 @@ async def _end(ctx: Context, fight_id: int | None = None) -> None:
     if len(rendering.messages(card.card)) == 1:  # the fighters are not in the journal, so Show all could not list them
         card = card.showing(Subject(SubjectKind.ACTION, ended.id))
     await ctx.reply.public(card)
+
+
+def _fights_elsewhere(encounters: Sequence[Encounter]) -> Card:
+    """Offer to end other channels' fights, since a channel that is deleted or has left the table can't end its own."""
+    lines, buttons = ["There is no fight in this channel. You can end one of this table's others from here."], []
+    for number, encounter in enumerate(encounters, 1):
+        lines.append(marked("**Fight {}** · <#{}>", str(number), encounter.channel_id))
+        buttons.append(Button(f"End fight {number}", END_ELSEWHERE(encounter.id), Style.danger))
+    return Card("", lines, [buttons])
 
 
 class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in this channel"):
@@ -216,7 +230,22 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
     @app_commands.command()
     async def end(self, interaction: Interaction) -> None:
         """GM: end this channel's fight. Wounds stay."""
-        await _end(await as_gm(interaction, _NOT_YOURS_TO_END))
+        ctx = await as_gm(interaction, _NOT_YOURS_TO_END)
+        async with ctx.read() as work:
+            elsewhere = [] if encounter_in(work.state, ctx.actor.channel_id) else work.state.live(Encounter)
+        if elsewhere:
+            await ctx.reply.private(_fights_elsewhere(elsewhere[:_MOST_OFFERED]))
+        else:
+            await _end(ctx)
+
+    @control(END_ELSEWHERE, not_for_players=_NOT_YOURS_TO_END)
+    async def end_elsewhere(self, ctx: Context, fight_id: int) -> None:
+        async with ctx.write() as work:
+            encounter = work.state.get(Encounter, fight_id)
+            if encounter is None or not encounter.is_live:
+                raise Refusal("That fight is over.")
+            action = await work.record(fights.end(work.scene, encounter))
+        await ctx.reply.private(changes.card("", action, ["That fight is over."], undo="Undo"))
 
     @control(turn_card.END, not_for_players=_NOT_YOURS_TO_END)
     async def end_tapped(self, ctx: Context, fight_id: int) -> None:

@@ -1,5 +1,6 @@
 """Moving a campaign to another channel: bringing back a table that has none, and continuing a story."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -7,21 +8,29 @@ from typing import Any
 from discord.ext import commands
 
 from cogs.public import notices
+from cogs.ui import board
 from cogs.ui.addresses import CONTINUE_STORY, Address
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, channel_exists, home_channel_id
 from cogs.ui.controls import control
 from cogs.ui.text import gms_of, joined, marked, when
-from engine.combat.encounter import Encounter, encounter_in
+from engine.checks.asks import Ask
+from engine.combat import fights
+from engine.combat.attack import Attack
+from engine.combat.encounter import encounter_in
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, Visibility, changing_settings
+from engine.journal.state import Scene
 from engine.tables import ChannelLink, Table
+from storage.post_commit import Subject, SubjectKind
 from storage.queries.stranded import StrandedTable, stranded_tables
+from storage.store import TableLookup
 from storage.work import Work
 
 BRING_BACK = Address[int]("setup.bring back")
 
 _MOST_OFFERED = 20
+_MOST_REPOSTED = 10
 _BUTTONS_IN_A_ROW = 5
 
 
@@ -75,11 +84,33 @@ def _taking_up_the_story(ctx: Context, work: Work) -> list[Change[Any]]:
     settings = table.settings.offering_story(channel_id, old_channel_id)
     if channel_exists(ctx.interaction, old_channel_id):  # it may be private, so it is for a GM to make its story public
         return [Change(table, table.but(settings=settings))]
-    found: list[Change[Any]] = [Change(table, table.but(settings=settings.continuing_story(channel_id)))]
-    fight = encounter_in(work.state, old_channel_id)
-    if fight and not encounter_in(work.state, channel_id):
-        found.append(Change(fight, fight.but(channel_id=channel_id)))
+    continued = Change(table, table.but(settings=settings.continuing_story(channel_id)))
+    return [continued, *fights.brought_over(work.state, [old_channel_id], channel_id)]
+
+
+async def _out_of_reach(ctx: Context, channel_ids: Sequence[int]) -> list[int]:
+    """Return those of these channels that have been deleted, or that belong to another table."""
+    table, found = ctx.actor.table, []
+    for channel_id in channel_ids:
+        state = await ctx.app.store.find_table(TableLookup(table.guild_id, channel_id))
+        if state.table.id != table.id or not channel_exists(ctx.interaction, channel_id):
+            found.append(channel_id)
     return found
+
+
+async def _bring_over_cards(ctx: Context, scene: Scene, old_channel_ids: Sequence[int]) -> None:
+    """Post here the asks and attacks that wait in these channels, and stop redrawing their cards there."""
+    state, channel_id = scene.state, home_channel_id(ctx.interaction)
+    fight = encounter_in(state, channel_id)
+    attacks = [attack for attack in state.live(Attack) if attack.encounter_id in (None, fight and fight.id)]
+    waiting = [Subject(SubjectKind.ASK, ask.id) for ask in state.live(Ask) if ask.waiting_on(scene)]
+    waiting += [Subject(SubjectKind.ATTACK, attack.id) for attack in attacks]
+    posted = await ctx.app.store.cards_showing(ctx.actor, waiting)
+    left = [card for card in posted if card.channel_id in old_channel_ids and not card.private]
+    if left:
+        await ctx.app.store.forget_cards(ctx.actor, left)
+    for subject in list(dict.fromkeys(card.subject for card in left))[-_MOST_REPOSTED:]:
+        await board.show_in(ctx, subject, channel_id)
 
 
 class Moving(commands.Cog):
@@ -93,17 +124,26 @@ class Moving(commands.Cog):
             move_id = await move_channel(ctx, work)
             story = _taking_up_the_story(ctx, work)
             await work.record(Action(Kind.SETUP, Visibility.PRIVATE, changes=story, cause_id=move_id))
-        ctx.post_commit.turns.update(change.after.id for change in story if isinstance(change.after, Encounter))
-        await ctx.reply.update(notice("That table is back, and this channel belongs to it."))
+        words, settings = "That table is back, and this channel belongs to it.", work.table.settings
+        if ctx.actor.channel_id in settings.offered_stories:
+            words += " Its old channel may be private, so its story and any fight there wait for one of its GMs."
+            await ctx.reply.update(notice(words, Button("Continue the story here", CONTINUE_STORY(), Style.primary)))
+        else:
+            await ctx.reply.update(notice(words))
+            continued = settings.earlier_channels.get(home_channel_id(ctx.interaction), ())
+            await _bring_over_cards(at_another_table(ctx, work.table), work.scene, continued)
 
     @control(CONTINUE_STORY, not_for_players="Ask one of them to tap it.")
     async def continue_story(self, ctx: Context, /) -> None:
         channel_id = ctx.actor.channel_id
+        left = await _out_of_reach(ctx, ctx.settings.offered_stories.get(channel_id, ()))
         async with ctx.write() as work:
             table = work.table
             if channel_id not in table.settings.offered_stories:
                 raise Refusal("No story is waiting to be continued in this channel.")
-            settings = table.settings.continuing_story(channel_id)
-            action = await work.record(changing_settings(Kind.SETUP, table, settings, announced=True))
+            action = changing_settings(Kind.SETUP, table, table.settings.continuing_story(channel_id), announced=True)
+            fight = fights.brought_over(work.state, left, channel_id)
+            action = await work.record(replace(action, changes=[*action.changes, *fight]))
         await ctx.reply.remove_buttons()
         await ctx.reply.public(notices.story_continued(ctx.actor, action.id))
+        await _bring_over_cards(at_another_table(ctx, work.table), work.scene, left)

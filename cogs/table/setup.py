@@ -108,7 +108,10 @@ async def _question(ctx: Context, request: _Request, destination: Table) -> Card
     lines, request_id = [], ctx.actor.interaction_id
     buttons = [Button("Move it anyway", CONFIRM(request_id, 0), Style.danger)]
     if destination.id != ctx.actor.table.id and await _leaves_a_fight(ctx):
-        lines.append("A fight is going on here. It stays at this table, and stops until this channel comes back.")
+        lines.append(
+            "A fight is going on here. It stays at this table, and stops until this channel comes back or a GM "
+            "continues the story in another. /fight end ends it from any of the table's channels."
+        )
     if is_gm(ctx.interaction, destination.settings) and not is_gm(ctx.interaction, after):
         lines.append("Once a GM is named, Manage Server no longer makes you one, and you will see no secrets.")
         buttons = [

@@ -15,7 +15,7 @@ from engine.combat.turns import pass_turn
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Rolled, Visibility, visibility_for
 from engine.journal.events import Fought
-from engine.journal.state import Scene
+from engine.journal.state import Scene, TableState
 from engine.rules.fighting import Mark
 
 
@@ -123,13 +123,23 @@ def remove(scene: Scene, chosen: Sequence[Character]) -> Action:
 
 
 def end(scene: Scene, encounter: Encounter) -> Action:
-    """End a fight, and call off the attacks that its fighters are part of."""
+    """End a fight, and call off the attacks that its fighters are part of. Another channel's is ended in private."""
     fighters = Order.of(scene, encounter).characters
     down = tuple(fighter.id for fighter in fighters.values() if fighter.is_down)
     changes: list[Change[Any]] = [Change(encounter, encounter.but(removed=True))]
     changes += _attacks_called_off(scene, fighters, [encounter], ChangeMode.AUTOMATIC)
     events = [Happened(Fought(rounds=encounter.turn.round, down=down))]
-    return Action(Kind.FIGHT, Visibility.PUBLIC, changes=changes, events=events)
+    is_here = encounter.channel_id == scene.actor.channel_id
+    return Action(Kind.FIGHT, Visibility.PUBLIC if is_here else Visibility.PRIVATE, changes=changes, events=events)
+
+
+def brought_over(state: TableState, old_channel_ids: Sequence[int], channel_id: int) -> list[Change[Any]]:
+    """Return the change that moves the first fight in any of these channels to another, unless that has one."""
+    encounter = next(filter(None, (encounter_in(state, old_id) for old_id in old_channel_ids)), None)
+    if encounter is None or encounter_in(state, channel_id):
+        return []
+    # With a new revision, the turn's message in the old channel shows nothing of what happens next.
+    return [Change(encounter, encounter.but(channel_id=channel_id).reposted())]
 
 
 def _attacks_called_off(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, delete, select
 
 from storage.post_commit import Subject, SubjectKind
 from storage.queries.base import Execute
@@ -52,6 +52,10 @@ async def read_card(execute: Execute, table_id: int, message_id: int) -> Posted 
     """Return what one message shows, if it has a subject."""
     row = (await execute(_BY_MESSAGE, {"table_id": table_id, "message_id": message_id})).first()
     return _posted_from(row) if row else None
+
+
+async def delete_cards(execute: Execute, table_id: int, message_ids: Collection[int]) -> None:
+    await execute(delete(cards).where(cards.c.table_id == table_id, cards.c.id.in_(message_ids)))
 
 
 async def find_cards(execute: Execute, searches: Sequence[CardSearch]) -> list[list[Posted]]:

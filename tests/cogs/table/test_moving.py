@@ -118,3 +118,66 @@ async def test_the_story_of_a_channel_that_still_exists_waits_for_a_gm(table):
     admin = table.admin.at(table.guild.create_text_channel("new"))
     await admin.tap(await admin.use("setup", here=True), "Bring back")
     assert (await recap(admin), known(await recap(gm.at(admin.channel)))) == ("", ["we got in", "shown later"])
+
+
+@pytest.fixture
+async def in_mid_fight(table):
+    """The GM of a channel's own table, at which a guard is up and Mika has been asked for a roll."""
+    channel, gm = await table.other_table()
+    await table.alex.at(channel).bring(MIKA)
+    await gm.use("npc add", name="Guard")
+    await gm.use("ask", skill="wit", note="The omen")
+    await gm.use("fight start", character="mika")
+    await gm.use("fight add", character="guard", initiative=500)
+    await gm.tap(await gm.use("fight show"), "Next")
+    return gm
+
+
+async def brought_back(table, gm):
+    """Return the GM in a new channel that their table is brought back to, and the card that says so."""
+    gm = gm.at(table.guild.create_text_channel("new"))
+    return gm, await gm.tap(await gm.use("setup", here=True), "Bring back")
+
+
+async def test_a_fight_and_an_ask_come_along_when_a_gm_continues_the_story(table, in_mid_fight):
+    await in_mid_fight.tap(await in_mid_fight.use("setup", here=False), "Move it anyway")
+    gm, card = await brought_back(table, in_mid_fight)
+    alex = table.alex.at(gm.channel)
+    assert (await alex.use("fight show")).refused("no fight")
+    assert [words for words in ("Guard", "omen") if words in "".join(alex.sees())] == []
+
+    continued = await gm.tap(card, "Continue the story here")
+    assert "Round 1 · Guard" in (await alex.use("fight show")).text
+    await alex.tap(continued, "Roll")
+    await gm.use("fight end")
+    assert "Nothing." in (await alex.use("party")).text
+
+
+async def test_an_attack_is_answered_in_the_new_channel_and_the_old_one_learns_nothing(table, in_mid_fight):
+    await in_mid_fight.play("Mika")
+    await in_mid_fight.tap(await in_mid_fight.use("setup", here=False), "Move it anyway")
+    onlooker = table.sam.at(in_mid_fight.channel)
+    seen = onlooker.sees()
+    gm, card = await brought_back(table, in_mid_fight)
+    continued = await gm.tap(card, "Continue the story here")
+    await table.alex.at(gm.channel).tap(continued, "Dodge")
+    assert "Dodge" not in "".join((await gm.use("fight show")).labels)
+    assert set(onlooker.sees()) <= {*seen, "The fight goes on below."}
+
+
+async def test_an_ask_comes_back_from_a_deleted_channel(table, in_mid_fight):
+    table.env.backend.delete_channel(in_mid_fight.channel.id)
+    await table.env.settle()
+    gm, _ = await brought_back(table, in_mid_fight)
+    assert "The omen" in "".join(table.alex.at(gm.channel).sees())
+
+
+async def test_a_gm_ends_a_fight_that_was_left_behind_from_any_of_the_tables_channels(table, in_mid_fight):
+    gm = in_mid_fight.at(table.guild.create_text_channel("annex"))
+    await gm.use("setup", join=in_mid_fight.channel)
+    await in_mid_fight.tap(await in_mid_fight.use("setup", here=False), "Move it anyway")
+    alex = table.alex.at(gm.channel)
+    seen = alex.sees()
+    await gm.tap(await gm.use("fight end"), "End fight 1")
+    assert alex.sees() == seen
+    assert (await gm.use("fight end")).refused("no fight")
