@@ -123,7 +123,7 @@ class Character:
             for trait in traits:
                 if known.isdisjoint(trait.keys):
                     borrowed.setdefault(trait.keys, trait)
-        return self.but(borrowed=tuple(borrowed.values()))
+        return self.but(borrowed=tuple(borrowed.values())) if borrowed or self.borrowed else self
 
     @property
     def unhelped(self) -> Self:

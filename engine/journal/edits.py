@@ -55,7 +55,8 @@ def delta_between(before: Journalled | None, after: Journalled) -> Delta:
 
 def _moved_readings(before: Character, after: Character) -> tuple[tuple[SheetValue | None, SheetValue | None], ...]:
     old, new = _readings(before), _readings(after)
-    return tuple((old.get(name), new.get(name)) for name in new | old if old.get(name) != new.get(name))
+    pairs = [(old.get(name), new.get(name)) for name in new | old]
+    return tuple([(was, now) for was, now in pairs if was is not now and was != now])
 
 
 def _readings(character: Character) -> dict[tuple[object, ...], SheetValue]:

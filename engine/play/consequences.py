@@ -60,6 +60,8 @@ def _has_changed(as_rolled: Character, now: Character) -> bool:
     """Return whether the sheet that a roll was made from has changed, or an effect that the roll is to use up."""
     if as_rolled.parts.has_counted_effects and as_rolled.parts.effects != now.parts.effects:
         return True
+    if as_rolled.sheet is now.sheet:
+        return False
     return bool(as_rolled.journal_fields()["sheet"] != now.journal_fields()["sheet"])
 
 

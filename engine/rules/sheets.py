@@ -306,3 +306,9 @@ class SheetValue(FrozenModel):
     most: int | None = None
     item: str = ""  # what is held or worn
     unit: Unit = Unit.NONE
+
+
+@lru_cache(maxsize=4096)
+def sheet_value(name: str, value: int, least: int = 0, most: int | None = None) -> SheetValue:
+    """Return a plain number's `SheetValue`. Sharing equal ones makes two sheets quick to compare."""
+    return SheetValue(name=name, value=value, least=least, most=most)

@@ -10,7 +10,7 @@ from engine.dice.tree import Name, Node, Operation, has_dice, names_in
 from engine.errors import Refusal
 from engine.games.custom.card_text import Placeholder
 from engine.games.custom.choices import Choice
-from engine.games.custom.consequences import ConsequenceRule, apply_amounts
+from engine.games.custom.consequences import NO_CONSEQUENCE_RULE, ConsequenceRule, apply_amounts
 from engine.games.custom.evaluation import Evaluator
 from engine.games.custom.formulas import DIFFICULTY, SKILL, SUCCESS
 from engine.games.custom.roll_rules import OutcomeRule, RollRules
@@ -153,7 +153,7 @@ class Attempt:
         self.see(sheet, [name for part in parts if part for name in part.uses], roll.success)
         checked = self.state.checked
         own = []
-        for choice in choices:
+        for choice in (choice for choice in choices if choice.consequences):
             amounts = choice.consequences.work_out(self.evaluate, checked)
             is_follow_up = any(choice is rule.choice for rule in self.rules.follow_ups)
             follows_roll = not is_follow_up and self.follows_roll(choice.consequences)
@@ -162,12 +162,13 @@ class Attempt:
         if targets and self.follows_roll(target):
             targets = targets.but(amounts=targets.amounts.but(follows_roll=True))
         outcome_target = outcome.target if outcome else None
+        outcome_rule = outcome.consequences if outcome else NO_CONSEQUENCE_RULE
         return _NO_CONSEQUENCES.but(
             own=tuple(filter(None, own)),
             targets=targets,
-            outcome=self._outcome_amounts(outcome.consequences, sheet) if outcome else _NO_CONSEQUENCES.outcome,
+            outcome=self._outcome_amounts(outcome_rule, sheet) if outcome_rule else _NO_CONSEQUENCES.outcome,
             outcome_targets=outcome_target.work_out(self.evaluate, checked) if outcome_target else None,
-            copies=self._copies(choices, outcome.consequences if outcome else ConsequenceRule(), target),
+            copies=self._copies(choices, outcome_rule, target),
         )
 
     def follows_roll(self, rule: ConsequenceRule | TargetRule | None) -> bool:
@@ -188,11 +189,14 @@ class Attempt:
         if rule.tick is None:
             return amounts
         is_ticked, skills = bool(self.evaluate("tick", rule.tick)), self.state.checked.get(SKILL, ())
-        return amounts.but(ticks={name: is_ticked for name in skills if sheet.has_tick([name]) != is_ticked})
+        ticks = {name: is_ticked for name in skills if sheet.has_tick([name]) != is_ticked}
+        return amounts.but(ticks=ticks) if ticks else amounts
 
     def _copies(self, choices: Sequence[Choice], outcome: ConsequenceRule, target: TargetRule | None) -> Copies | None:
         """Return the consequences that would give away the roller's numbers or a secret difficulty, if any would."""
         stats, secret = self.book.stats, self.state.secret
+        if not (secret or target or self.rules.targets or self.book.file.party):
+            return None
         sources = Sources(stats, self.rules.lines, secret) if secret else self.book.sources(self.rules)
         rules = [*(choice.consequences for choice in choices), outcome]
         own = [pair for rule in rules for pair in rule.named_formulas]

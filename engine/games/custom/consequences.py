@@ -78,13 +78,16 @@ class ConsequenceRule:
 
     def work_out(self, evaluate: Evaluate, checked: Checked | None = None) -> Amounts:
         """Evaluate every formula once."""
+        if not (self.named_formulas or self.refill or self.effect):
+            return _NO_AMOUNTS
         change = work_out_amounts(self.change, evaluate, checked or {})
         values = work_out_amounts(self.set, evaluate, checked or {})
         effect = self.effect.work_out(evaluate) if self.effect else None
         return Amounts(change=change, set=values, refill=self.refill, effect=effect)
 
 
-_NO_CONSEQUENCES = ConsequenceRule()
+NO_CONSEQUENCE_RULE = ConsequenceRule()
+_NO_AMOUNTS = Amounts()
 
 
 def work_out_amounts(formulas: Mapping[str, Node], evaluate: Evaluate, checked: Checked) -> dict[str, int]:
@@ -124,7 +127,7 @@ def read_rule(entry: file_schema.Changes, stats: Stats, scope: Scope) -> Consequ
         refill = _read_refill(entry.refill, stats) if isinstance(entry, file_schema.Consequences) else ()
     with at("effect"):
         effect = _read_effect(entry.effect, formulas, stats, parse) if entry.effect else None
-    return shared(ConsequenceRule(change, values, refill, effect) or _NO_CONSEQUENCES)
+    return shared(ConsequenceRule(change, values, refill, effect) or NO_CONSEQUENCE_RULE)
 
 
 def _read_refill(typed_names: Sequence[str], stats: Stats) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from engine.games.custom.sheet import CustomSheet, stored_value
 from engine.games.custom.stats import ATTRIBUTES, COUNTERS, DERIVED, SKILLS
 from engine.games.custom.traits import on_the_sheet
 from engine.rules.screens import Section
-from engine.rules.sheets import SheetValue, Unit
+from engine.rules.sheets import SheetValue, Unit, sheet_value
 from engine.text.names import exact, key
 from engine.text.wording import clipped, grouped, number
 
@@ -21,7 +21,7 @@ _TEXT_IN_THE_LOG = 60
 def health(sheet: CustomSheet) -> SheetValue:
     """Return the health counter or, in a game with none, the damage taken."""
     stat = sheet.stats.health
-    return sheet.counters([stat])[0] if stat else SheetValue(name=DAMAGE_TAKEN, value=sheet.wounds)
+    return sheet.counters([stat])[0] if stat else sheet_value(DAMAGE_TAKEN, sheet.wounds)
 
 
 def is_down(sheet: CustomSheet) -> bool:
@@ -100,7 +100,7 @@ def readings(sheet: CustomSheet) -> Sequence[SheetValue]:
         readings.insert(0, health(sheet))
     names = [stat.name for stat in sheet.stats.listed if stat.kind in (ATTRIBUTES, SKILLS)]
     numbers = sheet.numbers(names)
-    readings += [SheetValue(name=name, value=numbers[name]) for name in names]
+    readings += [sheet_value(name, numbers[name]) for name in names]
     readings += [SheetValue(name=name, value=1, unit=Unit.TICK) for name in sheet.ticked_skills]
     if weapons := held_weapons(sheet):
         readings.append(_item("Weapon", ", ".join(weapon.name for weapon in weapons)))
@@ -109,7 +109,7 @@ def readings(sheet: CustomSheet) -> Sequence[SheetValue]:
     for field, lines in sheet.text_fields():
         if lines:
             readings.append(_item(field.name, f"“{clipped(' '.join(lines), _TEXT_IN_THE_LOG)}”"))
-    return [*readings, SheetValue(name="Skill points", value=sheet.points)]
+    return [*readings, sheet_value("Skill points", sheet.points)]
 
 
 def _item(name: str, item: str) -> SheetValue:

@@ -26,7 +26,7 @@ from engine.games.custom.stats import (
 )
 from engine.games.custom.weapon_rules import WeaponRule
 from engine.rules.fighting import Armed
-from engine.rules.sheets import Count, SheetValue
+from engine.rules.sheets import Count, SheetValue, sheet_value
 from engine.text.names import Named, exact, key
 
 _MOST_REMEMBERED = 6  # about as many as one check asks for
@@ -219,9 +219,7 @@ class CustomSheet(Armed):
         names = [stat.name for stat in (self.stats.of_kind(COUNTERS) if only is None else only)]
         numbers, tops = self.evaluate(self.stats.needed_for(names))
         stats = self.stats
-        return [
-            SheetValue(name=name, value=numbers[name], least=stats[name].low, most=tops.get(name)) for name in names
-        ]
+        return [sheet_value(name, numbers[name], stats[name].low, tops.get(name)) for name in names]
 
     def evaluate(self, stats: Iterable[Stat], dice: Dice | None = None) -> tuple[dict[str, int], dict[str, int]]:
         """Return these stats' numbers, and the counters' maximums. A stat with nothing stored is as it would start.
@@ -241,6 +239,9 @@ class CustomSheet(Armed):
 
         for stat in stats:
             value = self._given_value(stat)
+            if value is not None and stat.kind in (ATTRIBUTES, SKILLS):  # most are, and nothing else bears on these
+                numbers[stat.name] = value if stat.low <= value <= stat.high else stat.clamp(value)
+                continue
             if stat.top is not None:
                 top = stored_value(self.fixed, stat) if stat.is_on_sheet else None
                 if top is None and stat.keeps_top:

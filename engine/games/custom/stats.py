@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 
 from engine import limits
 from engine.dice.tree import Node, Pool, has_dice, names_in, walk
@@ -41,7 +42,7 @@ class Stat:
     starts_full: bool = False
     can_check: bool = True
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.trait.name
 
@@ -163,7 +164,7 @@ class Stats(dict[str, Stat]):
 
     def any_depend_on(self, names: Collection[str]) -> bool:
         """Return whether any stat's formulas use one of these names."""
-        return any(name in names for uses in self._uses.values() for name in uses)
+        return not set(names).isdisjoint(chain.from_iterable(self._uses.values()))
 
     def needed_for(self, names: Iterable[str]) -> list[Stat]:
         """Return the stats among these names, with all that they depend on, in an order fit for evaluating."""
