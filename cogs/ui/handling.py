@@ -22,7 +22,7 @@ from cogs.ui.text import Markup, joined
 from cogs.ui.transport import DISCORD_FAILURES, MissingPermission, is_invalid_request
 from engine.errors import Refusal
 from engine.text.wording import count
-from storage.errors import Unavailable
+from storage.errors import Damaged, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -163,6 +163,9 @@ def _describe_error(error: BaseException, saved: bool) -> str:
     outcome = (
         "That was saved; /log shows any roll or change." if saved else "Nothing was saved, so try again in a moment."
     )
+    if isinstance(error, Damaged):
+        log.error("The database can't be used: %s", error)
+        return "My database is damaged. Please tell the bot's host, who can restore a backup."
     if isinstance(error, Unavailable):
         log.warning("The database is unavailable: %s", error)
         if error.may_have_saved:

@@ -15,7 +15,7 @@ from cogs.ui.controls import control
 from cogs.ui.gate import RateLimit
 from cogs.ui.remedies import REMEDY_TEXTS
 from engine.errors import Remedy
-from storage.errors import Unavailable
+from storage.errors import Damaged, Unavailable
 from tests.samples import GAMES, HARBOUR, MIKA, ORRIN, game_file
 
 ROOT = Path(__file__).parents[2]
@@ -155,6 +155,15 @@ async def test_a_failure_after_the_commit_says_that_it_was_saved(table, monkeypa
 
     monkeypatch.setattr("cogs.ui.board.remember", fail)
     assert "That was saved" in (await table.gm.use("ask", skill="wit")).all_text
+
+
+async def test_a_damaged_database_is_not_called_a_passing_fault(table, monkeypatch, logged_errors):
+    async def fail(*_):
+        raise Damaged("database disk image is malformed")
+
+    monkeypatch.setattr(table.env.bot.store, "find_table", fail)
+    assert (await table.alex.use("party")).refused("damaged. Please tell the bot's host")
+    assert "restore a backup" in logged_errors.pop()
 
 
 async def test_an_unknown_control_is_answered(table):
