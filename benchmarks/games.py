@@ -29,6 +29,7 @@ class Load(NamedTuple):
     options: Mapping[str, Any]
     command: str = "check"
     expected: str = "% chance"
+    by_gm: bool = False
 
 
 class Cost(NamedTuple):
@@ -79,7 +80,9 @@ async def measure(discord: StandIn, bot: Bot, loads: Mapping[str, Load], rounds:
     """Run the loads by turns, after one command from each player that brings its table into memory."""
 
     def send(kind: Load, number: int) -> Awaitable[Exchange]:
-        return discord.send(kind.command, dict(kind.options), *kind.players[number % len(kind.players)])
+        return discord.send(
+            kind.command, dict(kind.options), *kind.players[number % len(kind.players)], admin=kind.by_gm
+        )
 
     for kind in loads.values():
         await load(discord, partial(send, kind), len(kind.players), "")
@@ -118,11 +121,14 @@ async def main(rounds: int) -> None:
             players = await seat(100 * place + 1, 100, partial(lambda text, _: text, TEXTS[game.id]))
             in_starters[game.id] = Load(players, {"skill": best_skill(game)})
 
-        endless_edge = edited(TEXTS["successes"], {"1 + cool / 2": "10000"})
-        with_edge = await seat(1001, 100, lambda _: endless_edge)
+        endless_counters = edited(TEXTS["successes"], {"1 + cool / 2": "10000", "8 + brawn / 2": "10000"})
+        hardy = await seat(1001, 100, lambda _: endless_counters)
         changes = {
-            "/track of a counter": Load(with_edge, {"name": "Edge", "change": "-1"}, "track", "Edge"),
-            "a check that spends it": Load(with_edge, {"skill": "hack overdrive"}, expected="Edge"),
+            "a check that spends Edge": Load(hardy, {"skill": "hack overdrive"}, expected="Edge"),
+            "/damage of 2d6": Load(hardy, {"character": "Mika 1", "amount": "2d6"}, "damage", "Health", by_gm=True),
+            "/heal of 1d4": Load(hardy, {"character": "Mika 1", "amount": "1d4"}, "heal", "Health"),
+            "/track of 1d4 Edge": Load(hardy, {"name": "Edge", "change": "-1d4"}, "track", "Edge"),
+            "/track of 1 Edge": Load(hardy, {"name": "Edge", "change": "-1"}, "track", "Edge"),
         }
 
         in_own_games, options = await seat(2001, TABLES, own_game), {"skill": "stealth", "difficulty": "hard"}
