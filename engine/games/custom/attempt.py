@@ -1,12 +1,12 @@
 """Working out one roll in a custom game: its lines, its outcome, its consequences and the words on its card."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from engine.dice.consequences import Amounts, Consequences, Copies, FallenDie, LineValues, RollState, paying
-from engine.dice.operations import Value
+from engine.dice.operations import Value, plain
 from engine.dice.replay import RecordingRoller
 from engine.dice.rolls import Dice, FormulaStep, Roll
-from engine.dice.tree import Name, Node, Operation, has_dice, names_in
+from engine.dice.tree import Name, Node, Operation, names_in
 from engine.errors import Refusal
 from engine.games.custom.card_text import Placeholder
 from engine.games.custom.choices import Choice
@@ -44,7 +44,9 @@ class Attempt:
 
     def evaluate(self, name: str, formula: Node) -> int:
         """Return a formula's total. One with dice is kept under this name, to be shown, unless it is secret."""
-        if not has_dice(formula) or self._is_secret(formula):
+        if isinstance(formula, int):
+            return formula
+        if not formula.has_dice or self._is_secret(formula):
             return self.evaluator.value(formula).total
         self._steps.append(self.evaluator.step(name, formula))
         return self._steps[-1].value or 0
@@ -78,11 +80,15 @@ class Attempt:
                 shown += f" {plus(addition.amount)} {addition.follow_up}"
         return shown
 
-    def roll_lines(self) -> None:
-        """Work out its lines. One that may be secret has no other line shown inside it."""
+    def roll_lines(self, known_lines: Mapping[str, FormulaStep]) -> None:
+        """Work out its lines, apart from any that are known. One that may be secret has no other shown inside it."""
         evaluator, held = self.evaluator, self.evaluator.roller.held
         fixed_notation, inlined_in = self.rules.fixed_notation, self.rules.inlined_in
         for name, formula in self.rules.lines:
+            if known := known_lines.get(name):
+                held[name] = plain(known.value or 0)
+                self._steps.append(FormulaStep(name, evaluator.notation(formula, known.notation), known.value))
+                continue
             held[name] = evaluator.value(formula)
             added = self._add_to(name) if self.state.additions else ""
             notation = evaluator.notation(formula, fixed_notation.get(name)) + added
@@ -215,10 +221,10 @@ class Attempt:
     def finish(self, roll: Roll, sheet: CustomSheet, consequences: Consequences | None = None) -> Roll:
         """Return the roll with its working, its consequences, its words, and what a follow-up would need."""
         state = None
-        if self._recorder and len(self.fallen) <= MOST_DICE_TO_FOLLOW_UP:
+        if self._recorder and len(self._recorder.fallen) <= MOST_DICE_TO_FOLLOW_UP:
             # A follow-up changes the numbers that the lines may use, so only a first roll keeps their values.
-            is_first = not any(self.state.numbers.get(rule.name) for rule in self.rules.follow_ups)
-            lines = LineValues(dict(self._recorder.held), tuple(self.fallen)) if is_first else LineValues()
+            is_first = not any(map(self.state.numbers.get, self.book.play.follow_ups))
+            lines = LineValues(dict(self._recorder.held), tuple(self._recorder.fallen)) if is_first else LineValues()
             state = self.state.but(dice=self._recorder.recorded, outcome_index=self.outcome_index, lines=lines)
         steps = tuple(self._steps[:_MOST_STEPS_KEPT])
         throws = tuple(self.evaluator.roller.throws[:_MOST_STEPS_KEPT])

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from engine.dice.consequences import RollState
 from engine.dice.display import describe_roll as describe_dice
 from engine.dice.odds import Odds, odds_after
 from engine.dice.rolls import (
@@ -23,11 +22,11 @@ from engine.errors import Refusal, Unclear
 from engine.games.custom.attempt import Attempt
 from engine.games.custom.choices import Choice, total_cost
 from engine.games.custom.evaluation import Evaluator, in_words
-from engine.games.custom.formulas import AMOUNT, ATTACK, ATTRIBUTE, DIFFICULTY, MODIFIER, SKILL, VALUE, middle_face
+from engine.games.custom.formulas import AMOUNT, ATTACK, DIFFICULTY, MODIFIER, middle_face
+from engine.games.custom.preparation import prepare
 from engine.games.custom.roll_rules import RollRules
 from engine.games.custom.rulebook import Rulebook, numbered
 from engine.games.custom.sheet import CustomSheet
-from engine.games.custom.stats import SKILLS
 from engine.games.custom.traits import listed_value, numbers_for_check, plain_value
 from engine.rules.plans import Level, Plan
 from engine.rules.sheets import Trait
@@ -37,7 +36,6 @@ from engine.text.wording import listed, number, quoted
 BUDGET = 250_000
 _MOST_REMEMBERED = 4096
 _FACES_SHOWN = 30
-_BLANK_STATE = RollState(digest="", numbers={})  # a copy is quicker to make than a new one
 _NUMBER = re.compile(r"(?i)(?:(?:vs|against|dc|tn|difficulty)\.?:? ?)?([+−-]? ?\d+)")
 
 _Key = tuple[object, ...]
@@ -187,24 +185,10 @@ class Checks:
         action = book.play.actions.get(plan.action)
         choices = [switch for name in plan.difficulty.switches if (switch := book.play.switches[name])]
         choices += [action.choice] if action else []
-        numbers = self._inputs(sheet, plan, also_used)
-        state = _BLANK_STATE.but(
-            digest=book.digest,
-            numbers=numbers,
-            labels=_labels(plan, numbers),
-            checked=_checked(sheet, plan.trait),
-            secret=tuple(sorted(secret)),
-        )
+        roll, state, known_lines = prepare(book, sheet, plan, self._inputs(sheet, plan, also_used), secret)
         attempt = Attempt(book, rules, state, dice)
         cost = self._cost(attempt, sheet, choices) if choices else {}
-        roll = Roll(
-            game=book.file.id,
-            what=plan.trait.name,
-            action=plan.action,
-            difficulty=plan.difficulty or None,
-            modifiers=plan.modifiers if MODIFIER in rules.all_uses else (),
-        )
-        attempt.roll_lines()
+        attempt.roll_lines(known_lines)
         roll = attempt.oppose(roll) if is_opposed else attempt.judge(roll)
         consequences = attempt.consequences(sheet, roll, choices, action.target if action else None)
         return attempt.finish(roll, sheet, consequences.but(cost=cost) if cost else consequences), attempt
@@ -279,24 +263,3 @@ def _odds(rules: RollRules, formula: Node, inputs: dict[str, int]) -> Odds | Non
         return odds_after(formula, tuple(inputs.items()), BUDGET, rules.lines)
     except KeyError:  # a number that this sheet can't work out
         return None
-
-
-def _checked(sheet: CustomSheet, trait: Trait) -> dict[str, tuple[str, ...]]:
-    """Return the stats that the keys `skill` and `attribute` stand for in a check of this trait."""
-    stats = sheet.stats
-    skills = tuple(name for name in trait.names if name in stats and stats[name].kind == SKILLS)
-    return {SKILL: skills, ATTRIBUTE: trait.basis}
-
-
-def _labels(plan: Plan, numbers: Mapping[str, int]) -> dict[str, str]:
-    """Return what a card calls each of the names that a check provides, such as "Brawl" for `value`."""
-    trait, difficulty = plan.trait, plan.difficulty
-    skills = [part.name for part in trait.parts or (trait,) if not part.is_attribute]
-    modifier_names = dict.fromkeys(modifier.name or MODIFIER for modifier in plan.modifiers)
-    return {
-        VALUE: " and ".join(trait.names),
-        SKILL: " and ".join(skills) if numbers[SKILL] else SKILL,
-        ATTRIBUTE: " and ".join(trait.basis) or ATTRIBUTE,
-        DIFFICULTY: difficulty.name if difficulty.name and not difficulty.numbered else DIFFICULTY,
-        MODIFIER: ", ".join(modifier_names) or MODIFIER,
-    }

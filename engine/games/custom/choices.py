@@ -6,7 +6,7 @@ from functools import cached_property
 
 from engine import limits
 from engine.dice.rolling import Roller
-from engine.dice.tree import Name, Node, has_dice, names_in
+from engine.dice.tree import Name, Node, Operation, has_dice, names_in
 from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.consequences import (
@@ -37,6 +37,11 @@ class Choice:
         return bool(self.when is not None or self.cost or self.consequences)
 
     @cached_property
+    def conditions(self) -> list[Node]:
+        """The parts of its `when` that must all hold, so that trying them can stop at the first that fails."""
+        return [] if self.when is None else _joined_by_and(self.when)
+
+    @cached_property
     def why_not_allowed(self) -> str:
         return f"{self.name} can't be used now. It needs: {self.when}."
 
@@ -48,6 +53,12 @@ class Choice:
     @cached_property
     def uses(self) -> frozenset[str]:
         return self.uses_before_dice | self.consequences.uses
+
+
+def _joined_by_and(formula: Node) -> list[Node]:
+    if isinstance(formula, Operation) and formula.symbol == "and":
+        return [*_joined_by_and(formula.left), *_joined_by_and(formula.right)]
+    return [formula]
 
 
 def read_choice(
@@ -83,11 +94,14 @@ def total_cost(
     """
     cost: dict[str, int] = {}
     for choice in choices:
-        if choice.when is not None and not evaluate("when", choice.when):
-            raise Refusal(_why_not_allowed(choice, sheet.stats))
+        for condition in choice.conditions:
+            if not evaluate("when", condition):
+                raise Refusal(_why_not_allowed(choice, sheet.stats))
         for name, amount in work_out_amounts(choice.cost, evaluate, checked).items():
             if amount > 0:
                 cost[name] = min(cost.get(name, 0) + amount, 2 * limits.LARGEST_NUMBER + 1)
+    if not cost:
+        return cost
     held = held or sheet.numbers(cost)
     for name, amount in cost.items():
         if held[name] - amount < max(0, sheet.stats[name].low):

@@ -51,12 +51,13 @@ class FollowUps:
             attempt = self.replayed(roll)
         except Refusal:
             return ()
+        attempt.see(sheet, attempt.rules.uses_to_offer, roll.success)
         offers = []
         for rule in attempt.rules.follow_ups:
             if state.numbers.get(rule.name, 0) + used_up.get(rule.name, 0) >= rule.times:
                 continue
             try:
-                cost = self._cost(rule, attempt, roll, sheet)
+                cost = total_cost([rule.choice], sheet, attempt.evaluate, state.checked)
                 only_rerolls = rule.reroll and not (rule.add or rule.name in attempt.rules.uses)
                 if only_rerolls and not (_most_dice(rule, attempt) and any(self._matching_dice(rule, attempt))):
                     continue
@@ -67,7 +68,7 @@ class FollowUps:
         return offers
 
     def _rests_on_a_secret(self, rule: FollowUpRule, state: RollState, is_npc: bool) -> bool:
-        if not rule.uses_to_offer.isdisjoint(state.secret):
+        if state.secret and not rule.uses_to_offer.isdisjoint(state.secret):
             return True
         if not is_npc:
             return False
@@ -76,12 +77,6 @@ class FollowUps:
         public |= self.book.play.check_words & {ATTACK}
         public |= {DIFFICULTY} if self.book.has_name(FACE) else {DIFFICULTY, FACE}
         return not public.issuperset((*rule.uses_to_offer, *rule.choice.cost))
-
-    @staticmethod
-    def _cost(rule: FollowUpRule, attempt: Attempt, roll: Roll, sheet: CustomSheet) -> dict[str, int]:
-        """Return what a follow-up costs, or refuse if it is not allowed. The attempt then sees the sheet."""
-        attempt.see(sheet, rule.uses_to_offer, roll.success)
-        return total_cost([rule.choice], sheet, attempt.evaluate, attempt.state.checked)
 
     def _matching_dice(self, rule: FollowUpRule, attempt: Attempt) -> Iterator[FallenDie]:
         """Yield each die for which a follow-up's `reroll` holds."""
@@ -112,9 +107,10 @@ class FollowUps:
     ) -> Sequence[Roll]:
         old, *rivals = rolls
         rule, replayed = self.book.play.follow_ups[name], self.replayed(old, dice)
-        cost = self._cost(rule, replayed, old, sheet)
-        rerolled = self._dice_to_reroll(rule, replayed)
         state = replayed.state
+        replayed.see(sheet, rule.uses_to_offer, old.success)
+        cost = total_cost([rule.choice], sheet, replayed.evaluate, state.checked)
+        rerolled = self._dice_to_reroll(rule, replayed)
         additions = [
             Addition(line=line, amount=replayed.evaluate(name, formula), follow_up=name)
             for line, formula in rule.add.items()
@@ -124,7 +120,7 @@ class FollowUps:
             numbers=numbers, dice=without(state.dice, rerolled), additions=(*state.additions, *additions)
         )
         attempt, roll = self._worked_again(old, changed, dice)
-        is_worse = old.success and not roll.success if old.opposed else attempt.outcome_index > state.outcome_index
+        is_worse = (roll.total or 0) < (old.total or 0) if old.opposed else attempt.outcome_index > state.outcome_index
         discarded = None
         if rule.keep_better and is_worse:
             discarded = attempt.finish(roll, sheet).but(state=None)
@@ -161,7 +157,7 @@ class FollowUps:
 
     def _worked_again(self, old: Roll, state: RollState, dice: Dice) -> tuple[Attempt, Roll]:
         attempt = Attempt(self.book, self.book.rules_of(old.action), state, dice)
-        attempt.roll_lines()
+        attempt.roll_lines({})
         roll = old.but(chance=None, shown="", public_text=None, discarded=None)
         if not old.opposed:
             return attempt, attempt.judge(roll)

@@ -81,13 +81,18 @@ class RollRules:
     @cached_property
     def line_uses(self) -> set[str]:
         """Every name in its lines."""
-        return set().union(*self._names_in_lines.values())
+        return set().union(*self.names_in_lines.values())
 
     @cached_property
     def all_uses(self) -> frozenset[str]:
         """Every name in its formulas, its words and its consequences."""
         parts = [part for rule in self.outcome_rules for part in (rule.text, rule.consequences, rule.target) if part]
         return self.uses.union(self.also_uses, self.show.uses, *(part.uses for part in parts))
+
+    @cached_property
+    def uses_to_offer(self) -> tuple[str, ...]:
+        """Every name that decides which of its follow-ups are offered."""
+        return tuple({name for follow_up in self.follow_ups for name in follow_up.uses_to_offer})
 
     @cached_property
     def pools(self) -> dict[int, tuple[str, int]]:
@@ -100,12 +105,18 @@ class RollRules:
         }
 
     @cached_property
-    def _names_in_lines(self) -> dict[str, set[str]]:
+    def names_in_lines(self) -> dict[str, set[str]]:
+        """The names that each line uses."""
         return {name: names_in(formula) for name, formula in self.lines}
 
     @cached_property
     def lines_with_dice(self) -> set[str]:
         return {name for name, formula in self.lines if has_dice(formula)}
+
+    @cached_property
+    def random_lines(self) -> set[str]:
+        """The lines that have dice, or that depend on one that has."""
+        return self.with_dependents(self.lines_with_dice)
 
     @cached_property
     def lines_of_only_dice(self) -> set[str]:
@@ -114,7 +125,7 @@ class RollRules:
     def with_dependents(self, names: set[str]) -> set[str]:
         """Return these names, and every line that depends on one of them."""
         names = set(names)
-        for name, used in self._names_in_lines.items():
+        for name, used in self.names_in_lines.items():
             if names & used:
                 names.add(name)
         return names
@@ -124,7 +135,7 @@ class RollRules:
         lines = {line}
         if line in self.lines_with_dice:
             return lines
-        for name, used in reversed(self._names_in_lines.items()):
+        for name, used in reversed(self.names_in_lines.items()):
             if name in lines and name not in self.lines_with_dice:
                 lines |= used
         return lines
@@ -147,7 +158,7 @@ class RollRules:
         fixed = {}
         for name, formula in self.lines:
             has_branches = any(isinstance(node, Call) and node.function == "if" for node in walk(formula))
-            if self._names_in_lines[name] <= names and not (has_dice(formula) or has_branches):
+            if self.names_in_lines[name] <= names and not (has_dice(formula) or has_branches):
                 fixed[name] = Evaluator({}, middle_face).notation(formula)
         return fixed
 
@@ -157,7 +168,7 @@ class RollRules:
         formulas = dict(self.lines)
         if not formulas:
             return ""
-        random_lines = self.with_dependents(self.lines_with_dice)
+        random_lines = self.random_lines
         condition = self.weakest_success.when if self.weakest_success else None
         judged = names_in(condition or self.outcome_index) & random_lines
         line = [name for name in formulas if name in (judged or random_lines or formulas)][-1]
@@ -183,7 +194,7 @@ class RollRules:
         """Whether the total line sets its dice against a number, as `4dF + value - difficulty` and `value - 3d6` do."""
         if key(self.total_line) in ("total", "roll", "result"):  # the difficulty is then only a penalty
             return False
-        random_lines = self.with_dependents(self.lines_with_dice)
+        random_lines = self.random_lines
         targets = self.with_dependents({DIFFICULTY})
         dice_signs, has_target = set(), False
         for sign, term in _terms_of_sum(dict(self.lines)[self.total_line]):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.dice.rolls import Difficulty, Redaction
+from engine.dice.rolls import Difficulty, Modifier, Redaction
 from engine.errors import Refusal
 from engine.games import games_under
 from engine.games.custom import load_game
@@ -198,3 +198,33 @@ def test_an_opposed_check_offers_a_better_total_only_if_that_can_win_it(keys, ri
     plan = Plan(ida.traits[0], Difficulty(name="", value=0))
     roll, _ = game.checks.oppose(ida.sheet, plan, ida.sheet, plan, Dice(3, 3, *rivals_faces))
     assert bool(offered(ida, roll, {})) == is_offered
+
+
+@pytest.mark.parametrize(("faces", "total"), [((1, 1), 6), ((4, 4), 8)])
+def test_a_lost_opposed_check_keeps_the_higher_of_its_two_totals(faces, total):
+    game = small(more='check = { opposed = "total" }\n[after.Again]\nreroll = { total = 1 }\nkeep_better = true')
+    sheet = game.blank.with_starting_values(Dice())
+    plan = Plan(game.checks.traits(sheet)[0], Difficulty(name="", value=0))
+    roll, _ = game.checks.oppose(sheet, plan, sheet, plan, Dice(3, 3, 6, 6))
+    assert followed(game, sheet, roll, *faces).total == total
+
+
+def test_rolls_with_the_same_numbers_each_have_their_own_names_and_dice():
+    game = small('size = "value + modifier", total = "(size)d6"')
+    sheet = game.blank.with_starting_values(Dice())
+    blades = game.checks.traits(sheet)[1]
+
+    def working(modifier, *faces):
+        plan = Plan(blades, Difficulty(name="", value=0), (modifier,))
+        return game.checks.describe_roll(game.checks.roll(sheet, plan, Dice(*faces)))
+
+    blessed, helped = Modifier(amount=1, name="Bless"), Modifier(amount=1, name="help")
+    assert working(blessed, 5).startswith("Rolled 5 · size: 0 Blades + 1 Bless = 1 · total: 1d6 (5) = 5")
+    assert working(blessed, 2).startswith("Rolled 2 · size: 0 Blades + 1 Bless = 1 · total: 1d6 (2) = 2")
+    assert working(helped, 2).startswith("Rolled 2 · size: 0 Blades + 1 help = 1 · total: 1d6 (2) = 2")
+
+
+def test_a_pool_of_no_dice_is_thrown_once_a_follow_up_gives_it_some():
+    game = small('extra = "(again)d6", total = "1d6 + extra + extra"', "[after.Again]")
+    sheet, roll = first_roll(game, 2)
+    assert (roll.total, followed(game, sheet, roll, 3).total) == (2, 8)
