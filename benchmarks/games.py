@@ -120,6 +120,9 @@ async def main(rounds: int) -> None:
         for place, game in enumerate(starters(), 1):
             players = await seat(100 * place + 1, 100, partial(lambda text, _: text, TEXTS[game.id]))
             in_starters[game.id] = Load(players, {"skill": best_skill(game)})
+        # A miss in this game marks XP, so its plain check needs a row of its own.
+        moves = in_starters["2d6"]
+        in_starters["2d6 with no misses"] = moves._replace(options={**moves.options, "modifier": 3})
 
         endless_counters = edited(TEXTS["successes"], {"1 + cool / 2": "10000", "8 + brawn / 2": "10000"})
         hardy = await seat(1001, 100, lambda _: endless_counters)

@@ -52,9 +52,13 @@ class Amounts(FrozenModel):
         )
 
 
+NO_AMOUNTS = Amounts()
+"""A changed copy of this is quicker to make than a new one, whose defaults pydantic copies."""
+
+
 def paying(cost: Mapping[str, int]) -> Amounts:
     """Return the amounts that take a cost off a sheet."""
-    return Amounts(change={name: -amount for name, amount in cost.items()})
+    return NO_AMOUNTS.but(change={name: -amount for name, amount in cost.items()})
 
 
 class Save(FrozenModel):

@@ -15,6 +15,8 @@ from engine.tables import Table
 
 E = TypeVar("E", bound=Entity)
 
+_EMPTY_PARTY = Party(id=0)  # a copy is quicker to make than a new one
+
 
 @dataclass(frozen=True, slots=True)
 class TableState:
@@ -29,7 +31,7 @@ class TableState:
 
     @property
     def party(self) -> Party:
-        return self.get(Party, self.table.id) or Party(id=self.table.id)
+        return self.get(Party, self.table.id) or _EMPTY_PARTY.but(id=self.table.id)
 
     def get(self, entity_type: type[E], entity_id: int) -> E | None:
         return cast("E | None", self.entities.get(EntityKey(entity_type.KIND, entity_id)))

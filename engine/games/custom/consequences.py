@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from engine import limits
 from engine.dice.amounts import read_amount
-from engine.dice.consequences import Amounts, NewEffect
+from engine.dice.consequences import NO_AMOUNTS, Amounts, NewEffect
 from engine.dice.rolls import Dice
 from engine.dice.tree import Node, names_in
 from engine.errors import Refusal
@@ -79,15 +79,14 @@ class ConsequenceRule:
     def work_out(self, evaluate: Evaluate, checked: Checked | None = None) -> Amounts:
         """Evaluate every formula once."""
         if not (self.named_formulas or self.refill or self.effect):
-            return _NO_AMOUNTS
+            return NO_AMOUNTS
         change = work_out_amounts(self.change, evaluate, checked or {})
         values = work_out_amounts(self.set, evaluate, checked or {})
         effect = self.effect.work_out(evaluate) if self.effect else None
-        return Amounts(change=change, set=values, refill=self.refill, effect=effect)
+        return NO_AMOUNTS.but(change=change, set=values, refill=self.refill, effect=effect)
 
 
 NO_CONSEQUENCE_RULE = ConsequenceRule()
-_NO_AMOUNTS = Amounts()
 
 
 def work_out_amounts(formulas: Mapping[str, Node], evaluate: Evaluate, checked: Checked) -> dict[str, int]:
@@ -209,6 +208,8 @@ def apply_amounts(amounts: Amounts, sheet: CustomSheet) -> Applied:
 
 
 def _by_present_name(amounts: Mapping[str, int], sheet: CustomSheet) -> dict[str, int]:
+    if not amounts:
+        return {}
     found = ((sheet.stats.get(name) or sheet.stats.with_key(key(name)), amount) for name, amount in amounts.items())
     return {stat.name: amount for stat, amount in found if stat and stat.kind not in (DERIVED, CLASSES)}
 

@@ -29,7 +29,7 @@ from engine.rules.fighting import Armed
 from engine.rules.sheets import Count, SheetValue, sheet_value
 from engine.text.names import Named, exact, key
 
-_MOST_REMEMBERED = 6  # about as many as one check asks for
+_MOST_REMEMBERED = 8  # about as many as one check asks for
 
 
 class CustomSheet(Armed):
@@ -210,8 +210,8 @@ class CustomSheet(Armed):
         remembered: dict[tuple[str, ...], dict[str, int]] = getattr(self, "_remembered", {})
         if (numbers := remembered.get(names := tuple(names))) is None:
             numbers = self.evaluate(self.stats.needed_for(names))[0]
-            latest = list(remembered.items())[1 - _MOST_REMEMBERED :]
-            object.__setattr__(self, "_remembered", dict([*latest, (names, numbers)]))
+            latest = remembered if len(remembered) < _MOST_REMEMBERED else {}
+            object.__setattr__(self, "_remembered", latest | {names: numbers})
         return dict(numbers)
 
     def counters(self, only: Iterable[Stat] | None = None) -> list[SheetValue]:
