@@ -1,6 +1,7 @@
 """The entry points for parsing dice: as a player types them, and as they were stored."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.dice.notation import looks_like_dice, starts_with_dice
 from engine.dice.reader import Numbers
@@ -49,7 +50,12 @@ def read_stored(notation: str, numbers: Numbers | None) -> Request:
 
 def read_back(roll: Roll) -> Node:
     """Return the tree of a recorded roll, exactly as it was rolled."""
-    reader = RequestReader(one_line(roll.what), roll.terms, is_stored=True)
+    return _read_recorded(roll.what, tuple(roll.terms.items()))
+
+
+@lru_cache(maxsize=32)  # a card may show twenty rolls of the same dice
+def _read_recorded(notation: str, terms: tuple[tuple[str, int], ...]) -> Node:
+    reader = RequestReader(one_line(notation), dict(terms), is_stored=True)
     # A record shows its divisions in the order that gave its total.
     reader.rewrites_fractions = False
     return reader.request().expressions[0]
