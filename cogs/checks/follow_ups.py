@@ -127,10 +127,9 @@ class FollowUps(commands.Cog):
         if ctx.is_gm and check.has_secret_details and tapped and not tapped.flags.ephemeral:
             await board.show(ctx, SubjectKind.CHECK, action_id, private=True)  # its own Details has the working
             return
-        lines = [
-            joined([bold(shown.roll.follow_up or shown.name), working(shown, in_full=True)], ": ")
-            for step in steps
-            for shown in step.shown
-            if step is steps[0] or not step.is_undone
-        ]
+        lines: list[str] = []
+        for step in (step for step in steps if step is steps[0] or not step.is_undone):
+            for shown in step.shown:
+                result, *formulas = working(shown, in_full=True).split(" · ")
+                lines += [joined([bold(shown.roll.follow_up or shown.name), result], ": "), *formulas]
         await ctx.reply.private(Card(check.title, lines))

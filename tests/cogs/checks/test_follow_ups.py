@@ -51,7 +51,7 @@ async def test_a_push_replaces_the_outcome_and_a_gm_can_undo_it(table):
         "XP 0 → 1",
     ]
     details = await table.sam.tap(card, "Details")
-    assert (details.private, "Push: Hits 1 · pool: 5d6 (1, 6, 1, 2, 2)" in details.text) == (True, True)
+    assert (details.private, "Push: Hits 1\npool: 5d6 (1, 6, 1, 2, 2)" in details.text) == (True, True)
     assert (await table.alex.tap(card, "Undo")).refused("only a GM")
     undone = await table.gm.tap(card, "Undo")
     assert await numbers(table, "Ida", "XP", "Strain") == (1, 0)
