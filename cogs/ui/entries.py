@@ -56,7 +56,7 @@ def summary(line: Line) -> list[str]:
         time = durations.describe(line.amount or 0) if line.kind is Kind.DOWNTIME else ""
         cause = "taken back" if line.kind is Kind.AWARD and (line.amount or 0) < 0 else _CAUSES.get(line.kind, "")
         kind = line.entity.kind if line.entity else EntityKind.CHARACTER
-        phrases = describe_entity_change(kind, line.delta, line.name, line.names)
+        phrases = describe_entity_change(kind, line.delta, line.name, line.names, line.kind is Kind.UNDO)
         parts = [cause, time, ", ".join(phrases), "undone" if line.undone else ""]
     else:
         assert line.roll is not None

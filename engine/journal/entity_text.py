@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from engine.entities import OF_RANDOM_TABLES, EntityKind
@@ -37,7 +38,9 @@ class Names:
 NO_NAMES = Names()
 
 
-def describe_entity_change(kind: EntityKind, delta: Delta, name: str = "", names: Names = NO_NAMES) -> list[str]:
+def describe_entity_change(
+    kind: EntityKind, delta: Delta, name: str = "", names: Names = NO_NAMES, is_undo: bool = False
+) -> list[str]:
     """Return what a change did to a character or any other entity, in phrases that follow its name."""
     if kind in OF_RANDOM_TABLES:
         return []
@@ -46,7 +49,7 @@ def describe_entity_change(kind: EntityKind, delta: Delta, name: str = "", names
     if removed := delta.edit(REMOVED):
         made, ended, restored = _MADE_ENDED_AND_RESTORED.get(kind, ("made", "withdrawn", "restored"))
         return [ended if removed.after else made if delta.created else restored]
-    describe = _setting if kind is EntityKind.TABLE else _entity_edit
+    describe = partial(_setting, is_undo=is_undo) if kind is EntityKind.TABLE else _entity_edit
     return list(dict.fromkeys(phrase for edit in delta.edits if (phrase := describe(edit, names))))
 
 
@@ -87,7 +90,7 @@ def _fighter(before: dict[str, Any] | None, after: dict[str, Any] | None) -> str
     return "has a different initiative"
 
 
-def _setting(edit: Edit, names: Names) -> str:
+def _setting(edit: Edit, names: Names, is_undo: bool) -> str:
     name, before, after = edit.path[-1], edit.before, edit.after
     match edit.path[0]:
         case "game":
@@ -96,6 +99,8 @@ def _setting(edit: Edit, names: Names) -> str:
             return "its GMs changed"
         case "players_may_enter":
             return f"free entry and import for {'everyone' if after else 'GMs only'}"
+        case "game_files" if before and after and is_undo:
+            return f"{names.game(name)} is back to its earlier version"
         case "game_files" if before and after:
             return f"{names.game(name)} is replaced with another version"
         case "game_files":

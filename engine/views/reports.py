@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.actors import Caller
 from engine.characters import awards, bag
-from engine.characters.character import Character, Status
+from engine.characters.character import Character
 from engine.characters.choosing import listing
 from engine.characters.holders import BagOwner
 from engine.characters.party import Party
@@ -58,11 +58,13 @@ def _dice(action: Action, with_total: bool = False) -> list[ChangeView]:
     return [_sentence(f"{outcome(dice.roll)} · {working(dice)}" if with_total else working(dice)) for dice in shown]
 
 
-def change_view(change: Change[Any], in_public: bool, names: Names = NO_NAMES) -> ChangeView | None:
+def change_view(
+    change: Change[Any], in_public: bool, names: Names = NO_NAMES, is_undo: bool = False
+) -> ChangeView | None:
     """Return what one change did. In public, nothing of an NPC's."""
     before, after = change.before, change.after
     if not isinstance(after, Character):
-        phrases = describe_entity_change(after.KIND, change.delta, names=names)
+        phrases = describe_entity_change(after.KIND, change.delta, names=names, is_undo=is_undo)
         name = after.title if isinstance(after, Attack) else ENTITY_NAMES[after.KIND]
         return ChangeView(name, tuple(phrases)) if phrases else None
     if after.is_npc and in_public:
@@ -75,25 +77,30 @@ def change_views(action: Action, in_public: bool, names: Names = NO_NAMES) -> li
     """Return what an action changed. An attack, an offer or an ask has its own card, but an undo names its attack."""
     changes = [change for change in action.changes if change.mode is ChangeMode.DIRECT]
     views: list[ChangeView | None] = []
-    if action.kind in (Kind.HANDOVER, *REVERSALS) and (successor := _successor(action.changes)):
-        role = "now an NPC" if successor.is_npc else f"now played by {successor.owner_name}"
-        views.append(ChangeView(successor.name, (role,)))
+    if successors := _successors(action):
+        views += [_new_role(change, in_public) for change in successors]
         changes = [change for change in changes if not change.delta.edit(STATUS)]
     if any(isinstance(change.after, Character) for change in changes):
         left_out = _HAVE_THEIR_OWN_CARDS - {EntityKind.ATTACK} if action.kind in REVERSALS else _HAVE_THEIR_OWN_CARDS
         changes = [change for change in changes if change.after.key.kind not in left_out]
-    views += [change_view(change, in_public, names) for change in changes]
+    views += [change_view(change, in_public, names, action.kind is Kind.UNDO) for change in changes]
     return list(filter(None, views))
 
 
-def _successor(changes: Sequence[Change[Any]]) -> Character | None:
-    """Return the character who is left in play, if these changes hold a handover, or its undo or redo."""
-    swapped = [change for change in changes if change.delta.edit(STATUS)]
-    pair = [change.after for change in swapped if isinstance(change.after, Character)]
-    if len(pair) != 2 or pair[0].name != pair[1].name or pair[0].is_npc == pair[1].is_npc:
-        return None
-    remaining = [character for character in pair if character.status is not Status.DELETED]
-    return remaining[0] if len(remaining) == 1 else None
+def _successors(action: Action) -> list[Change[Character]]:
+    """Return the changes to those who are left in play by a handover, or by its undo or redo."""
+    changes = [change for change in action.changes if isinstance(change.after, Character)]
+    if action.kind is Kind.HANDOVER:
+        return [change for change in changes if change.before is None]
+    return [change for change in changes if change.after.id in action.successors.values()]
+
+
+def _new_role(change: Change[Character], in_public: bool) -> ChangeView:
+    """Say who holds a character now. The channel knows an NPC by the name that it was handed over with."""
+    successor, handed_over = change.after, change.before or change.after
+    if not successor.is_npc:
+        return ChangeView(successor.name, (f"now played by {successor.owner_name}",))
+    return ChangeView(handed_over.name if in_public else successor.name, ("now an NPC",))
 
 
 LeftOut = Sequence[tuple[Character, str]]

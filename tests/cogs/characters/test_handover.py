@@ -295,3 +295,13 @@ async def test_two_handovers_that_are_undone_together_leave_the_turn_where_it_is
     await turns(gm, "Next")
     await gm.tap(await gm.use("undo", change=first), "Undo both")
     assert await turns(gm, "Next") == ["1 · Guide", "1 · Rat"]
+
+
+async def test_the_card_tells_of_a_handover_that_is_undone_with_an_earlier_rename(table):
+    await table.gm.use("character rename", character="guide", name="Duke")
+    await table.gm.use("character give", character="duke", user=table.alex)
+    question = await table.gm.use("undo", change="Guide")
+    undone = await table.gm.tap(question, "Undo both")
+    assert ("Guide · now an NPC" in undone.all_text, "changes nothing" in undone.all_text) == (True, False)
+    assert "Guide" not in "".join(table.sam.sees())
+    assert "Duke · now played by" in (await table.gm.tap(undone, "Redo")).all_text

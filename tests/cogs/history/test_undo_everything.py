@@ -123,7 +123,7 @@ CASES = [
     (
         [GAME, alex("character import", file=upload(ODA))],
         gm("game import", "Replace", file=NEW_VERSION),
-        "The table · Harbour Watch is replaced with another version",
+        "The table · Harbour Watch is back to its earlier version",
     ),
     ([GAME], gm("game remove", game="harbour"), "The table · the game Harbour Watch is added"),
     ([], gm("clock", name="Alarm", change=1), "Party · the clock Alarm is removed"),
