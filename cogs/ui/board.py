@@ -293,7 +293,11 @@ async def restore_live_card(ctx: Context) -> None:
         return
     ctx.app.being_restored.add(subject)
     try:
-        if any(not posted.private for posted in await ctx.app.store.cards_showing(ctx.actor, [subject])):
+        # A turn's card that is newer than the live one was posted after the backup that has since been restored,
+        # and by then the live one had been rewritten.
+        after = tapped.posted.message_id if tapped.posted.subject.kind is SubjectKind.FIGHT else 0
+        showing = await ctx.app.store.cards_showing(ctx.actor, [subject])
+        if any(not posted.private and posted.message_id > after for posted in showing):
             return
         await show(ctx, *subject)
         await remember(ctx)

@@ -236,3 +236,13 @@ async def test_the_recap_has_a_line_for_each_exchange_and_leaves_out_what_was_un
     recap = (await (await brawl.sam.use("log", recap=True)).file())[1].decode()
     assert "Mika attacks Rat 1** · Katana · answer: Parry · Hit · Rat 1 is down" in recap
     assert ("attacks Ren" in recap, "Strike" in recap) == (False, False)
+
+
+async def test_a_tap_on_a_turn_from_after_a_restored_backup_posts_the_present_turn(brawl):
+    backed_up, (_, button) = brawl.gm.newest(), brawl.gm.newest().find("Next")
+    later = await brawl.gm.use("dice", expression="1d6")  # stands for a message that the database has no record of
+    address, revision = button["custom_id"].rsplit(":", 1)
+    tapped = await brawl.gm.send_control(later.messages[0], f"{address}:{int(revision) + 2}")
+    assert "The fight goes on below." in tapped.all_text
+    assert brawl.gm.newest().messages[0].id != backed_up.messages[0].id
+    assert (whose_turn(brawl), "Next" in brawl.gm.newest().labels) == ("Round 1 · Mika", True)
