@@ -50,6 +50,7 @@ class TableSettings(FrozenModel):
     game_files: dict[str, str] = {}  # the digest of each game's file
     earlier_channels: dict[int, tuple[int, ...]] = {}  # for a channel, those whose story it continues
     offered_stories: dict[int, tuple[int, ...]] = {}  # the same, in GMs' recaps alone until one of them continues it
+    brought_back_to: int | None = None  # the channel that last took it in when it had none
     from_files: tuple[Any, ...] = Field(default=(), exclude=True)  # those games, which storage fills in
 
     def but(self, **changes: object) -> Self:
@@ -104,6 +105,11 @@ class TableSettings(FrozenModel):
                 earlier_channels=_with_channels(self.earlier_channels, channel_id, story), offered_stories=offered
             )
         return self
+
+    def choosing_story(self, channel_id: int, old_channel_id: int) -> "TableSettings":
+        """Return these settings with one old channel's story made public in another, and no other left waiting."""
+        others = {other_id: story for other_id, story in self.offered_stories.items() if other_id != channel_id}
+        return self.but(offered_stories=others).offering_story(channel_id, old_channel_id).continuing_story(channel_id)
 
     def with_stories_of(self, other: "TableSettings") -> "TableSettings":
         """Return these settings with the other's continued and waiting stories as well."""
@@ -182,7 +188,9 @@ class Table(Entity):
 
     @property
     def main_channel_id(self) -> int | None:
-        """The channel that it began in or, if its story has moved on since, the latest to take that up."""
+        """The channel that it was last brought back to, or the latest to take up its first channel's story, or that."""
+        if self.settings.brought_back_to:
+            return self.settings.brought_back_to
         stories = (*self.settings.offered_stories.items(), *self.settings.earlier_channels.items())
         successors = [channel_id for channel_id, earlier in stories if self.home_channel_id in earlier]
         return successors[-1] if successors else self.home_channel_id
@@ -214,6 +222,7 @@ class Table(Entity):
             game=document["game"],
             gms=document["gms"],
             gms_changed_at=self.settings.gms_changed_at,
+            brought_back_to=self.settings.brought_back_to,
             players_may_enter=document["players_may_enter"],
             game_files=game_files,
             earlier_channels=document["earlier_channels"],

@@ -15,6 +15,7 @@ from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
 from cogs.ui.options import Characters, Initiative, Modifier
+from cogs.ui.stories import CONTINUE_A_STORY
 from cogs.ui.text import marked
 from engine import limits
 from engine.characters import bag, choosing
@@ -116,7 +117,7 @@ def _fights_elsewhere(encounters: Sequence[Encounter]) -> Card:
     for number, encounter in enumerate(encounters, 1):
         lines.append(marked("**Fight {}** · <#{}>", str(number), encounter.channel_id))
         buttons.append(Button(f"End fight {number}", END_ELSEWHERE(encounter.id), Style.danger))
-    return Card("", lines, [buttons])
+    return Card("", lines, [buttons, [CONTINUE_A_STORY]])
 
 
 class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in this channel"):

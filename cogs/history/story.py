@@ -8,10 +8,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.public import notices, story_card
-from cogs.ui import board, printing
-from cogs.ui.addresses import CONTINUE_STORY
+from cogs.ui import board, printing, stories
 from cogs.ui.app import Interaction
-from cogs.ui.cards import Button, Card, File, PublicCard, Style, notice
+from cogs.ui.cards import Card, File, PublicCard
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control
 from cogs.ui.files import file_name, send_files, text_files
@@ -111,7 +110,7 @@ async def send_recap(ctx: Context, session: Session | None, character_id: int = 
     await send_files(ctx.reply, words, text_files(session.name, "md", recap.markdown()))
     if ctx.is_gm and ctx.actor.channel_id in ctx.settings.offered_stories:
         words = "A GM's recaps here take in the story from this campaign's old channel. Players' don't yet."
-        await ctx.reply.private(notice(words, Button("Continue the story here", CONTINUE_STORY(), Style.primary)))
+        await ctx.reply.private(stories.offer(ctx, await stories.to_continue(ctx), [words]))
     if len(recap.moments) > _MOST_PRINTED:
         await ctx.reply.private(Card("", [f"A PDF has room for {_MOST_PRINTED:,} lines. Pick one session to get one."]))
         return

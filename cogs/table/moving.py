@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
 
 from discord.ext import commands
 
 from cogs.public import notices
-from cogs.ui import board
-from cogs.ui.addresses import CONTINUE_STORY, Address
-from cogs.ui.cards import Button, Card, Style, notice
-from cogs.ui.context import Context, channel_exists, home_channel_id
+from cogs.ui import board, stories
+from cogs.ui.addresses import CONTINUE_CHOSEN_STORY, CONTINUE_STORY, Address
+from cogs.ui.cards import Button, Card, Style
+from cogs.ui.context import Context, channel_exists, home_channel_id, is_gm
 from cogs.ui.controls import control
 from cogs.ui.text import gms_of, joined, marked, when
 from engine.checks.asks import Ask
@@ -21,13 +20,15 @@ from engine.combat.encounter import encounter_in
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, Visibility, changing_settings
 from engine.journal.state import Scene
+from engine.journal.stories import Story
 from engine.tables import ChannelLink, Table
 from storage.post_commit import Subject, SubjectKind
+from storage.queries.stories import channels_ever_at, stories_at
 from storage.queries.stranded import StrandedTable, stranded_tables
-from storage.store import TableLookup
 from storage.work import Work
 
 BRING_BACK = Address[int]("setup.bring back")
+BRING_BACK_WITH_STORY = Address[int, int]("setup.bring back with story")  # a table, and the story's channel
 
 _MOST_OFFERED = 20
 _MOST_REPOSTED = 10
@@ -60,90 +61,121 @@ async def _stranded(ctx: Context) -> list[StrandedTable]:
         )
 
 
+async def _stories_of(ctx: Context, table: Table) -> list[Story]:
+    """Return the stories of a stranded table's channels, without those of their private threads."""
+    async with ctx.read() as work:
+        channel_ids = await channels_ever_at(work.execute, table)
+        return [story for story in await stories_at(work.execute, table) if story.channel_id in channel_ids]
+
+
+async def _story_to_bring_along(ctx: Context, table: Table) -> Story | None:
+    """Return the story that one tap can bring back with a table: its only one, if players played in it.
+
+    The caller must be one of its GMs, and the channel must have been deleted.
+    """
+    found = await _stories_of(ctx, table) if is_gm(ctx.interaction, table.settings) else []
+    if len(found) == 1 and found[0].entries_by_players and not channel_exists(ctx.interaction, found[0].channel_id):
+        return found[0]
+    return None
+
+
 async def offer_stranded_tables(ctx: Context) -> None:
     """Offer to bring back each of the server's tables that has no channel left, if there are any."""
     stranded = (await _stranded(ctx))[:_MOST_OFFERED]
     if not stranded:
         return
-    lines: list[str] = ["Bring one back, and this channel joins it, with its characters, its GMs and its story."]
+    lines: list[str] = ["Bring one back, and this channel joins it, with its characters and its GMs."]
     buttons = []
     for number, (table, last_played_at) in enumerate(stranded, 1):
         played = last_played_at and marked("last played {}", when(datetime.fromtimestamp(last_played_at, UTC), "D"))
         lines.append(joined([marked("**Table {}**", str(number)), marked("GMs: {}", gms_of(table)), played or ""]))
-        buttons.append(Button(f"Bring back table {number}", BRING_BACK(table.id), Style.primary))
+        address = BRING_BACK(table.id)
+        if story := await _story_to_bring_along(ctx, table):
+            lines.append(marked("Its story comes too, for all here to read: {}", stories.describe(ctx, story)))
+            address = BRING_BACK_WITH_STORY(table.id, story.channel_id)
+        buttons.append(Button(f"Bring back table {number}", address, Style.primary))
     rows = [buttons[start : start + _BUTTONS_IN_A_ROW] for start in range(0, len(buttons), _BUTTONS_IN_A_ROW)]
     await ctx.reply.private(Card("Tables with no channel left", lines, rows))
 
 
-def _taking_up_the_story(ctx: Context, work: Work) -> list[Change[Any]]:
-    """Return the changes that carry a stranded table's story, and its fight, over to this channel."""
-    table, channel_id = work.table, home_channel_id(ctx.interaction)
-    old_channel_id = table.main_channel_id
-    if old_channel_id is None or old_channel_id == channel_id:
-        return []
-    settings = table.settings.offering_story(channel_id, old_channel_id)
-    if channel_exists(ctx.interaction, old_channel_id):  # it may be private, so it is for a GM to make its story public
-        return [Change(table, table.but(settings=settings))]
-    continued = Change(table, table.but(settings=settings.continuing_story(channel_id)))
-    return [continued, *fights.brought_over(work.state, [old_channel_id], channel_id)]
-
-
-async def _out_of_reach(ctx: Context, channel_ids: Sequence[int]) -> list[int]:
-    """Return those of these channels that have been deleted, or that belong to another table."""
-    table, found = ctx.actor.table, []
-    for channel_id in channel_ids:
-        state = await ctx.app.store.find_table(TableLookup(table.guild_id, channel_id))
-        if state.table.id != table.id or not channel_exists(ctx.interaction, channel_id):
-            found.append(channel_id)
-    return found
-
-
-async def _bring_over_cards(ctx: Context, scene: Scene, old_channel_ids: Sequence[int]) -> None:
-    """Post here the asks and attacks that wait in these channels, and stop redrawing their cards there."""
-    state, channel_id = scene.state, home_channel_id(ctx.interaction)
+async def _bring_over_cards(ctx: Context, scene: Scene, old_channel_ids: Sequence[int], channel_id: int) -> None:
+    """Post in a channel the asks and attacks that wait in these old ones, and stop redrawing their cards there."""
+    state = scene.state
     fight = encounter_in(state, channel_id)
     attacks = [attack for attack in state.live(Attack) if attack.encounter_id in (None, fight and fight.id)]
-    waiting = [Subject(SubjectKind.ASK, ask.id) for ask in state.live(Ask) if ask.waiting_on(scene)]
-    waiting += [Subject(SubjectKind.ATTACK, attack.id) for attack in attacks]
+    asks = {Subject(SubjectKind.ASK, ask.id): ask for ask in state.live(Ask) if ask.waiting_on(scene)}
+    waiting = [*asks, *(Subject(SubjectKind.ATTACK, attack.id) for attack in attacks)]
     posted = await ctx.app.store.cards_showing(ctx.actor, waiting)
     left = [card for card in posted if card.channel_id in old_channel_ids and not card.private]
     if left:
         await ctx.app.store.forget_cards(ctx.actor, left)
-    for subject in list(dict.fromkeys(card.subject for card in left))[-_MOST_REPOSTED:]:
+    shown = {card.subject for card in posted}  # an imported ask may have no card
+    subjects = [
+        subject for subject, ask in asks.items() if subject not in shown and {*ask.check.seen_in} & {*old_channel_ids}
+    ]
+    for subject in list(dict.fromkeys([*subjects, *(card.subject for card in left)]))[-_MOST_REPOSTED:]:
         await board.show_in(ctx, subject, channel_id)
+
+
+async def _bring_back(ctx: Context, table_id: int, story_channel_id: int | None = None) -> None:
+    """Give this channel to a stranded table. It continues no story but the one that the tapped card described."""
+    require_manage_server(ctx)
+    table = next((stranded.table for stranded in await _stranded(ctx) if stranded.table.id == table_id), None)
+    if table is None:
+        raise Refusal("That table has a channel again, or has been erased. /setup join adds this channel to one.")
+    channel_id, by_gm = home_channel_id(ctx.interaction), is_gm(ctx.interaction, table.settings)
+    found = await _stories_of(ctx, table)
+    only_id = found[0].channel_id if len(found) == 1 else None
+    old_ids: Sequence[int] = ()
+    state = await ctx.app.store.state_of(table.guild_id, table_id)
+    async with at_another_table(ctx, state.table).write() as work:
+        move_id = await move_channel(ctx, work)
+        settings = work.table.settings.but(brought_back_to=channel_id)
+        if only_id and only_id == story_channel_id and by_gm:
+            settings = settings.choosing_story(channel_id, only_id)
+            old_ids = settings.earlier_channels.get(channel_id, ())
+        elif only_id:
+            settings = settings.offering_story(channel_id, only_id)
+        changes = [
+            Change(work.table, work.table.but(settings=settings)),
+            *fights.brought_over(work.state, old_ids, channel_id),
+        ]
+        await work.record(Action(Kind.SETUP, Visibility.PRIVATE, changes=changes, cause_id=move_id))
+    ctx, lines = at_another_table(ctx, work.table), ["That table is back, and this channel belongs to it."]
+    waiting = [story for story in found if story.channel_id not in ctx.actor.here]
+    if waiting and not by_gm:
+        lines.append("Its story and any fight wait for one of its GMs, who can continue them here from /setup.")
+    await ctx.reply.update(stories.offer(ctx, waiting if by_gm else [], lines))
+    await _bring_over_cards(ctx, work.scene, old_ids, channel_id)
 
 
 class Moving(commands.Cog):
     @control(BRING_BACK)
     async def bring_back(self, ctx: Context, table_id: int) -> None:
-        require_manage_server(ctx)
-        if all(stranded.table.id != table_id for stranded in await _stranded(ctx)):
-            raise Refusal("That table has a channel again, or has been erased. /setup join adds this channel to one.")
-        state = await ctx.app.store.state_of(ctx.actor.table.guild_id, table_id)
-        async with at_another_table(ctx, state.table).write() as work:
-            move_id = await move_channel(ctx, work)
-            story = _taking_up_the_story(ctx, work)
-            await work.record(Action(Kind.SETUP, Visibility.PRIVATE, changes=story, cause_id=move_id))
-        words, settings = "That table is back, and this channel belongs to it.", work.table.settings
-        if ctx.actor.channel_id in settings.offered_stories:
-            words += " Its old channel may be private, so its story and any fight there wait for one of its GMs."
-            await ctx.reply.update(notice(words, Button("Continue the story here", CONTINUE_STORY(), Style.primary)))
-        else:
-            await ctx.reply.update(notice(words))
-            continued = settings.earlier_channels.get(home_channel_id(ctx.interaction), ())
-            await _bring_over_cards(at_another_table(ctx, work.table), work.scene, continued)
+        await _bring_back(ctx, table_id)
+
+    @control(BRING_BACK_WITH_STORY)
+    async def bring_back_with_story(self, ctx: Context, table_id: int, story_channel_id: int) -> None:
+        await _bring_back(ctx, table_id, story_channel_id)
 
     @control(CONTINUE_STORY, not_for_players="Ask one of them to tap it.")
-    async def continue_story(self, ctx: Context, /) -> None:
+    async def offer_stories(self, ctx: Context, /) -> None:
+        found = await stories.to_continue(ctx)
+        if not found:
+            raise Refusal("This table has no story to continue, from a channel that was deleted or has left it.")
+        await ctx.reply.private(stories.offer(ctx, found))
+
+    @control(CONTINUE_CHOSEN_STORY, not_for_players="Ask one of them to tap it.")
+    async def continue_story(self, ctx: Context, old_channel_id: int) -> None:
         channel_id = ctx.actor.channel_id
-        left = await _out_of_reach(ctx, ctx.settings.offered_stories.get(channel_id, ()))
+        if all(story.channel_id != old_channel_id for story in await stories.to_continue(ctx)):
+            raise Refusal("That story is not waiting to be continued in this channel.")
+        left = await stories.out_of_reach(ctx, (old_channel_id, *ctx.settings.earlier_channels.get(old_channel_id, ())))
         async with ctx.write() as work:
-            table = work.table
-            if channel_id not in table.settings.offered_stories:
-                raise Refusal("No story is waiting to be continued in this channel.")
-            action = changing_settings(Kind.SETUP, table, table.settings.continuing_story(channel_id), announced=True)
+            settings = work.table.settings.choosing_story(channel_id, old_channel_id)
+            action = changing_settings(Kind.SETUP, work.table, settings, announced=True)
             fight = fights.brought_over(work.state, left, channel_id)
             action = await work.record(replace(action, changes=[*action.changes, *fight]))
         await ctx.reply.remove_buttons()
         await ctx.reply.public(notices.story_continued(ctx.actor, action.id))
-        await _bring_over_cards(at_another_table(ctx, work.table), work.scene, left)
+        await _bring_over_cards(at_another_table(ctx, work.table), work.scene, left, channel_id)

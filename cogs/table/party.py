@@ -11,8 +11,9 @@ from cogs.ui import nudging
 from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, phone_lines
-from cogs.ui.context import Context, at_table
+from cogs.ui.context import Context, at_table, is_deleted
 from cogs.ui.controls import control
+from cogs.ui.stories import CONTINUE_A_STORY
 from cogs.ui.text import bold, joined, marked
 from engine.characters import bag, clocks, effects
 from engine.characters.character import Character, Status
@@ -38,6 +39,7 @@ class Wait(NamedTuple):
     what: notices.Wait  # in words that give nothing of its scene away
     characters: Sequence[Character]  # with none, it waits on a GM
     link: str = ""  # those words, as a link to its card
+    is_stranded: bool = False  # its card's channel has been deleted
 
 
 def _line(character: Character) -> str:
@@ -84,9 +86,22 @@ async def _waits_on_actor(ctx: Context, work: Work) -> list[tuple[Wait, int | No
     return linked
 
 
+async def _with_stranded_marked(ctx: Context, waits: Sequence[tuple[Wait, int | None]]) -> list[Wait]:
+    """Unlink what waits in a deleted channel. Only a GM can do anything about that, so nobody else is told of it."""
+    elsewhere = {channel_id for _, channel_id in waits if channel_id and channel_id != ctx.actor.channel_id}
+    deleted = {channel_id for channel_id in elsewhere if await is_deleted(ctx.interaction, channel_id)}
+    return [
+        wait._replace(link="", is_stranded=True) if channel_id in deleted else wait
+        for wait, channel_id in waits
+        if ctx.is_gm or channel_id not in deleted
+    ]
+
+
 def _wait_line(wait: Wait) -> str:
     names = [character.name for character in wait.characters]
-    return joined([wait.link or wait.what, together(names) if names else ""])
+    return joined(
+        [wait.link or wait.what, together(names) if names else "", wait.is_stranded and "in a deleted channel"]
+    )
 
 
 def _to_nudge(ctx: Context, waits: Sequence[tuple[Wait, int | None]]) -> list[tuple[notices.Wait, Sequence[Character]]]:
@@ -109,7 +124,8 @@ class Party(commands.Cog):
             party, shared = await work.characters.party(), work.state.party
             npcs = [npc for npc in await work.characters.readable() if npc.is_npc and npc.status is Status.IN_PLAY]
             waits = await _waits_on_actor(ctx, work)
-        waiting = [_wait_line(wait) for wait, _ in waits]
+        listed = await _with_stranded_marked(ctx, waits)
+        waiting = list(map(_wait_line, listed))
         games = [ctx.settings.default_game, *(character.game for character in party)]
         counters = [f"{counter.name} {counter.about}" for counter in party_counters.listed(shared, games)]
         faces = [
@@ -126,6 +142,8 @@ class Party(commands.Cog):
             *_section("NPCs", list(map(_line, npcs)), _MOST_NPCS, "/npc list"),
         ]
         buttons = [Button("Nudge", NUDGE())] if ctx.is_gm and _to_nudge(ctx, waits) else []
+        if any(wait.is_stranded for wait in listed):
+            buttons.append(CONTINUE_A_STORY)
         await ctx.reply.private(Card("The party", lines, [buttons]))
 
     @control(NUDGE, not_for_players="/party shows what is waiting on you.")

@@ -18,6 +18,7 @@ from cogs.ui.controls import control, entered, picked_from
 from cogs.ui.gate import ExpiringCache
 from cogs.ui.handling import announces
 from cogs.ui.options import Text
+from cogs.ui.stories import CONTINUE_A_STORY
 from cogs.ui.text import bold, gms_changed, gms_of, marked, whose_table
 from engine import limits
 from engine.combat.encounter import Encounter
@@ -166,8 +167,11 @@ def _card(interaction: Interaction, table: Table) -> Card:
     label = (
         "Keep free entry and import to GMs" if settings.players_may_enter else "Let players use free entry and import"
     )
-    rows.append([Button(label, SET_ENTRY(table.id, int(not settings.players_may_enter)))])
-    if not is_gm(interaction, settings):
+    entry = Button(label, SET_ENTRY(table.id, int(not settings.players_may_enter)))
+    if is_gm(interaction, settings):
+        rows.append([entry, CONTINUE_A_STORY])
+    else:
+        rows.append([entry])
         lines.append(bold("You are not a GM here, so you see no secrets."))
     return Card("Table set-up", lines, rows)
 

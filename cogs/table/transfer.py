@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import discord
@@ -12,8 +13,8 @@ from discord.ext import commands
 from cogs.public import notices
 from cogs.table import setup
 from cogs.table.uploads import Uploads
-from cogs.ui import board
-from cogs.ui.addresses import CANCEL, CONTINUE_STORY, Address
+from cogs.ui import board, stories
+from cogs.ui.addresses import CANCEL, Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, Tone, notice
 from cogs.ui.context import Context, as_gm, at_table, channel_exists, is_gm
@@ -29,11 +30,13 @@ from engine.files import table_file
 from engine.files.arrival import Arrival, merged_settings
 from engine.files.table_file import Part
 from engine.files.table_importer import Batch, TableImporter
+from engine.journal.stories import is_side_channel
 from engine.tables import GameMasters, TableSettings
 from engine.text.wording import count, listed
 from storage import transfers
 from storage.post_commit import Subject, SubjectKind
 from storage.queries import tables
+from storage.queries.stories import stories_at
 from storage.transfers import StagedImport
 
 CONFIRM_ERASE = Address[int]("table.erase")
@@ -79,11 +82,12 @@ async def _import(ctx: Context, parts: Sequence[Part]) -> None:
             if not is_gm(ctx.interaction, work.table.settings):
                 raise Refusal("You have just stopped being a GM here, so nothing was imported.")
             settings = merged_settings(work.table.settings, importer.settings)
-            if head.channel_id and head.channel_id != ctx.actor.parent_channel_id and importer.action_count:
+            has_its_story = importer.action_count and not head.is_from_side_channel
+            if head.channel_id and head.channel_id != ctx.actor.parent_channel_id and has_its_story:
                 settings = settings.offering_story(ctx.actor.channel_id, head.channel_id)
             arrived = await staged.finish(work, _with_merged_gms(ctx, settings, importer.settings))
     ctx = await at_table(ctx.interaction)
-    await ctx.reply.private(_report(ctx, importer, arrived))
+    await ctx.reply.private(await _report(ctx, importer, arrived))
     if importer.action_count > importer.sealed_count:
         await ctx.reply.public(notices.log_imported(ctx.actor))
     await _post_cards(ctx, arrived)
@@ -100,7 +104,7 @@ async def _post_cards(ctx: Context, arrived: Arrival) -> None:
     ctx.post_commit.turns.update(live.entity.id for live in arrived.in_play if isinstance(live.entity, Encounter))
 
 
-def _report(ctx: Context, importer: TableImporter, arrived: Arrival) -> Card:
+async def _report(ctx: Context, importer: TableImporter, arrived: Arrival) -> Card:
     players = sum(not character.is_npc for character in importer.cast)
     npcs = sum(character.is_npc and character.status is not Status.TEMPLATE for character in importer.cast)
     entries = count(importer.action_count, "entry", "entries")
@@ -115,11 +119,14 @@ def _report(ctx: Context, importer: TableImporter, arrived: Arrival) -> Card:
         lines.append(
             f"I left out {count(len(left_out), 'GM role')} that this server does not have. /setup names others."
         )
-    if ctx.actor.channel_id not in ctx.settings.offered_stories:
-        return Card("Table imported", lines, tone=Tone.GOOD)
-    lines.append("GMs' recaps here hold its story. Continue it, and all here can read what was public in its channel.")
-    button = Button("Continue the story here", CONTINUE_STORY(), Style.primary)
-    return Card("Table imported", lines, [[button]], Tone.GOOD)
+    is_waiting = ctx.actor.channel_id in ctx.settings.offered_stories
+    found = await stories.to_continue(ctx) if ctx.is_gm and (is_waiting or importer.head.is_from_side_channel) else []
+    return replace(stories.offer(ctx, found, lines, "Table imported"), tone=Tone.GOOD)
+
+
+async def _in_side_channel(ctx: Context) -> bool:
+    async with ctx.read() as work:
+        return is_side_channel(await stories_at(work.execute, work.table), [ctx.actor.parent_channel_id])
 
 
 class Transfer(commands.GroupCog, name="table", description="GM: move or erase the whole campaign"):
@@ -131,11 +138,10 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
         """GM: save the settings, characters, NPCs and log as a file."""
         ctx = await as_gm(interaction, "/character export saves your own character.")
         words = "Here is the whole table. It holds secrets, so keep it to GMs. /table import reads it on any Tablehand."
-        async with (
-            exporting(interaction, "table", words) as write,
-            transfers.exporting(ctx.app.store, ctx.actor) as export,
-        ):
-            await write(table_file.write_head(export.table, ctx.actor), export.pages())
+        async with exporting(interaction, "table", words) as write:
+            in_side_channel = await _in_side_channel(ctx)
+            async with transfers.exporting(ctx.app.store, ctx.actor) as export:
+                await write(table_file.write_head(export.table, ctx.actor, in_side_channel), export.pages())
 
     @app_commands.command(name="import")
     async def import_table(self, interaction: Interaction, file: discord.Attachment) -> None:

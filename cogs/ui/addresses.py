@@ -31,6 +31,7 @@ UNDO = Address[int]("undo")
 REVEAL = Address[int]("secret.reveal")
 REVEAL_PICKED = Address[[]]("secret.pick")
 CONTINUE_STORY = Address[[]]("story.continue")
+CONTINUE_CHOSEN_STORY = Address[int]("story.continue chosen")  # its channel
 READ_SECRET = Address[int]("secret.read")
 READ_WHISPER = Address[int]("whisper.read")
 READ_WHISPER_PICKED = Address[[]]("whisper.pick")

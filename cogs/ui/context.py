@@ -11,6 +11,7 @@ import discord
 
 from cogs.ui.app import App, Interaction
 from cogs.ui.responder import Responder
+from cogs.ui.transport import DISCORD_FAILURES
 from engine.actors import Actor, Caller
 from engine.characters.character import Character
 from engine.checks import gm_rolls, rolling
@@ -93,6 +94,18 @@ def channel_exists(interaction: Interaction, channel_id: int) -> bool:
     """Return whether this server still has a channel. Where only the commands are installed, any is taken to."""
     guild = interaction.client.get_guild(interaction.guild_id or 0)
     return guild is None or guild.unavailable or guild.get_channel(channel_id) is not None
+
+
+async def is_deleted(interaction: Interaction, channel_id: int) -> bool:
+    """Return whether a channel or a thread has been deleted. An archived thread is not cached, so Discord is asked."""
+    guild = interaction.guild
+    if channel_exists(interaction, channel_id) or (guild and guild.get_thread(channel_id)):
+        return False
+    try:
+        await interaction.client.fetch_channel(channel_id)
+    except DISCORD_FAILURES as error:
+        return isinstance(error, discord.NotFound)
+    return False
 
 
 def _in_private_thread(interaction: Interaction) -> bool:

@@ -56,7 +56,9 @@ def arrival(state: TableState, importer: TableImporter, settings: TableSettings,
     for live in importer.live_entities:
         entity = live.entity
         if isinstance(entity, Encounter):
-            if entity.channel_id in fight_channels or not _is_reachable(entity.channel_id, importer.destination):
+            # After an export from a side channel, each fight waits for a GM to continue its channel's story.
+            is_kept = importer.head.is_from_side_channel or _is_reachable(entity.channel_id, importer.destination)
+            if entity.channel_id in fight_channels or not is_kept:
                 entity = entity.but(removed=True)
                 ended_fights += 1
             elif encounter_in(state, entity.channel_id):

@@ -39,7 +39,7 @@ SECTIONS = ("games", "old-games", "characters", "party", "entities", "asks", "lo
 """The file's lists. Only formats 1 and 2 have `asks`."""
 
 
-def write_head(table: Table, actor: Actor) -> dict[str, object]:
+def write_head(table: Table, actor: Actor, in_side_channel: bool = False) -> dict[str, object]:
     """Return all of the file but its lists, for an export that this actor asks for."""
     settings, gms = table.settings, table.settings.gms or GameMasters()
     added = {game: write_house(house) for game, house in settings.added.items()}
@@ -49,6 +49,7 @@ def write_head(table: Table, actor: Actor) -> dict[str, object]:
         "server": str(table.guild_id),
         "channel": str(actor.parent_channel_id),
         **({"thread": str(actor.channel_id)} if actor.open_to else {}),
+        **({"side-channel": True} if in_side_channel else {}),
         "settings": {
             "game": settings.game,
             "players-may-enter": settings.players_may_enter,
@@ -114,6 +115,7 @@ class Part:
     sections: frozenset[str]
     number: int
     total: int
+    is_from_side_channel: bool = False  # players played more in another, so the export's may be private
 
 
 def _require_known_format(found: int) -> int:
@@ -157,6 +159,7 @@ class _Head(FileModel):
     server: _Id | None = None
     channel: _Id | None = None
     thread: _Id | None = None
+    side_channel: bool = False
     settings: _Settings
     part: _PartNumber = 1
     parts: _PartNumber = 1
@@ -187,7 +190,7 @@ def read_part(file: IO[bytes]) -> Part:
             settings = _read_settings(head.settings)
     section_keys = frozenset(map(key, sections))
     ids = head.export, head.server, head.channel, head.thread
-    return Part(file, head.format, *ids, settings, section_keys, head.part, head.parts)
+    return Part(file, head.format, *ids, settings, section_keys, head.part, head.parts, head.side_channel)
 
 
 def _read_settings(given: _Settings) -> TableSettings:

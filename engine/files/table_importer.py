@@ -107,7 +107,9 @@ class TableImporter:
         self._live_text = 0
         self._converter = OldFileConverter(self.head.format) if self.head.format < FORMAT else None
         earlier = self.settings.earlier_channels.get(self.head.channel_id or 0, ())
-        moved = () if destination.has_the_files_channel else (self.head.channel_id, self.head.thread_id, *earlier)
+        # What a side channel knew comes only when a GM continues its story.
+        self.replaces_channel = not (destination.has_the_files_channel or self.head.is_from_side_channel)
+        moved = (self.head.channel_id, self.head.thread_id, *earlier) if self.replaces_channel else ()
         self._ids = Renumbering(secret_key, dict.fromkeys(filter(None, moved), destination.channel_id))
 
     @property
@@ -185,7 +187,7 @@ class TableImporter:
         columns = {name: value for name, value in columns.items() if value != ""}
         columns.setdefault("id", -len(self._character_ids) - 1)  # format 1 gives none
         known_in = columns.get("known-in", {})
-        if fields.known_as and not self.destination.has_the_files_channel and isinstance(known_in, dict):
+        if fields.known_as and self.replaces_channel and isinstance(known_in, dict):
             columns["known-in"] = known_in | {str(self.destination.channel_id): fields.known_as}
         record = CharacterRecord.read(columns, entry.path, self._ids)
         if status is Status.TEMPLATE and record.owner_id:

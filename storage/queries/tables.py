@@ -54,6 +54,9 @@ async def erase(connection: AsyncConnection, table: Table) -> None:
         old_table = select(tables.c.id).where(tables.c.id == earlier["table_id"], tables.c.guild_id == table.guild_id)
         await connection.execute(update(characters).where(*still_here, old_table.exists()).values(earlier))
     await staging.begin_deletion(connection, table.id)
-    kept = TableSettings(gms=table.settings.gms, gms_changed_at=table.settings.gms_changed_at)
+    settings = table.settings
+    kept = TableSettings(
+        gms=settings.gms, gms_changed_at=settings.gms_changed_at, brought_back_to=settings.brought_back_to
+    )
     successor_id = await open_table(connection, table.guild_id, table.home_channel_id or _NO_HOME_CHANNEL, kept)
     await connection.execute(update(channels).where(channels.c.table_id == table.id).values(table_id=successor_id))

@@ -25,6 +25,16 @@ async def play_a_session(table, gm, alex, private_channel):
     await gm.use("session end")
 
 
+async def choose_story(gm, label):
+    return await gm.tap(await gm.tap(await gm.use("setup"), "Continue a story"), label)
+
+
+async def delete(table, *channels):
+    for channel in channels:
+        table.env.backend.delete_channel(channel.id)
+    await table.env.settle()
+
+
 def known(text):
     return [words for words in ("we got in", "shown later", "a traitor", "a side scene", "only mine") if words in text]
 
@@ -36,15 +46,15 @@ async def test_gms_get_the_recap_at_once_and_players_when_the_story_is_continued
     sam, public = joined(table.sam, host), ["we got in", "shown later"]
     assert (known(await recap(host)), await recap(sam), await whole_log(sam)) == (public, "", [])
 
-    _, button = reply.find("Continue the story here")
+    _, button = reply.find("Continue story 1")
     assert (await sam.send_control((await sam.use("help")).messages[0], button["custom_id"])).refused("GMs")
-    await host.tap(reply, "Continue the story here")
+    await host.tap(reply, "Continue story 1")
     assert (known(await recap(sam)), known("".join(await whole_log(sam)))) == (public, public)
     assert await whole_log(sam.at(host.channel.guild.create_text_channel("lobby"))) == []
     await host.use("undo")
     assert await recap(sam) == ""
 
-    await host.tap(await host.use("log", recap=True), "Continue the story here")
+    await host.tap(await host.use("log", recap=True), "Continue story 1")
     begun = (await host.use("session start")).text
     assert all(words in begun for words in ("Session 2 begins", "Previously", "we got in"))
 
@@ -54,7 +64,7 @@ async def test_a_story_that_has_moved_once_moves_again_whole(table):
     gm = table.gm
     for words in ("second home", "third home"):
         host = table.elsewhere(table.admin)
-        await host.tap(await host.use("table import", file=upload(await exported(gm))), "Continue the story here")
+        await host.tap(await host.use("table import", file=upload(await exported(gm))), "Continue story 1")
         await host.use("note", text=words)
         gm = host
     story = await recap(joined(table.sam, gm))
@@ -87,7 +97,9 @@ async def test_a_table_whose_channel_is_deleted_is_brought_back_with_its_story_a
     _, button = offer.find("Bring back")
     assert (await alex.send_control((await alex.use("help")).messages[0], button["custom_id"])).refused("Manage Server")
 
-    await admin.tap(offer, "Bring back")
+    back = await admin.tap(offer, "Bring back")
+    assert (back.labels, await recap(admin), "Guard" in "".join(alex.sees())) == ([], "", False)
+    await choose_story(stranded.at(new), "Continue story 1")
     assert [await is_gm(person) for person in (admin, stranded.at(new))] == [False, True]
     assert known(await recap(admin)) == ["we got in", "shown later"]
     assert "Touchy" in await alex.sheet()
@@ -104,6 +116,7 @@ async def test_a_table_can_be_brought_back_twice(table, stranded):
         channel = table.guild.create_text_channel(name)
         admin = table.admin.at(channel)
         await admin.tap(await admin.use("setup", here=True), "Bring back")
+        await choose_story(stranded.at(channel), "Continue story 1")
         await admin.use("note", text=f"in the {name}")
         story = await recap(admin)
         table.env.backend.delete_channel(channel.id)
@@ -166,8 +179,8 @@ async def test_an_attack_is_answered_in_the_new_channel_and_the_old_one_learns_n
 
 
 async def test_an_ask_comes_back_from_a_deleted_channel(table, in_mid_fight):
-    table.env.backend.delete_channel(in_mid_fight.channel.id)
-    await table.env.settle()
+    await table.alex.at(in_mid_fight.channel).use("note", text="we got in")
+    await delete(table, in_mid_fight.channel)
     gm, _ = await brought_back(table, in_mid_fight)
     assert "The omen" in "".join(table.alex.at(gm.channel).sees())
 
@@ -181,3 +194,107 @@ async def test_a_gm_ends_a_fight_that_was_left_behind_from_any_of_the_tables_cha
     await gm.tap(await gm.use("fight end"), "End fight 1")
     assert alex.sees() == seen
     assert (await gm.use("fight end")).refused("no fight")
+
+
+async def prepare(gm):
+    """Try out a fight and an ask, as in a channel that only the GM can see."""
+    await gm.use("note", text="a traitor")
+    await gm.use("npc add", name="Zyzzyva")
+    await gm.use("check", skill="wit", character="zyzzyva")
+    await gm.use("ask", skill="wit", note="Zyzzyva stirs")
+    await gm.tap(await gm.use("fight start", character="zyzzyva"), "Next")
+
+
+async def play(gm, alex):
+    await alex.use("note", text="we got in")
+    await gm.use("npc add", name="Guard")
+    await gm.use("ask", skill="wit", note="The omen")
+    await gm.tap(await gm.use("fight start", character="mika, guard"), "Next")
+
+
+async def learnt_by(player):
+    text = "".join([*player.sees(), *await whole_log(player), await recap(player), (await player.use("party")).text])
+    return [words for words in ("a traitor", "Zyzzyva", "we got in", "Guard", "The omen") if words in text]
+
+
+@pytest.fixture
+async def two_channels(table):
+    """The GM in the private channel that a table began in, and in the one that it is played in."""
+    channel, gm = await table.other_table()
+    in_play = gm.at(table.guild.create_text_channel("play"))
+    await in_play.use("setup", join=channel)
+    await table.alex.at(in_play.channel).bring(MIKA)
+    await prepare(gm)
+    await play(in_play, table.alex.at(in_play.channel))
+    return gm, in_play
+
+
+@pytest.mark.parametrize("play_channel_leaves", [False, True])
+async def test_a_gm_chooses_between_the_stories_of_two_channels(table, two_channels, play_channel_leaves):
+    in_private, in_play = two_channels
+    if play_channel_leaves:
+        await in_play.tap(await in_play.use("setup", here=False), "Move it anyway")
+    await delete(table, in_private.channel, *([] if play_channel_leaves else [in_play.channel]))
+    gm, card = await brought_back(table, in_private)
+    alex = table.alex.at(gm.channel)
+    assert await learnt_by(table.sam.at(gm.channel)) == []
+    await table.restart()
+    assert f"the table of <#{gm.channel.id}>" in (await gm.use("setup", here=True)).text
+    first, second = card.text.splitlines()[-2:]
+    assert (f"played by <@{alex.id}>" in first, "only GMs posted there" in second) == (True, True)
+
+    await gm.tap(card, "Continue story 1")
+    assert await learnt_by(alex) == ["we got in", "Guard", "The omen"]
+    assert "Round 1" in (await alex.use("fight show")).text
+
+
+async def test_a_story_that_only_gms_wrote_is_not_brought_back_unasked(table):
+    channel, gm = await table.other_table()
+    await prepare(gm)
+    await delete(table, channel)
+    gm, card = await brought_back(table, gm)
+    assert ("only GMs posted there" in card.text, await learnt_by(table.alex.at(gm.channel))) == (True, [])
+
+
+async def test_one_tap_brings_back_the_only_story_which_the_offer_describes(table):
+    channel, gm = await table.other_table()
+    await play_a_session(table, gm, table.alex.at(channel), table.channel)
+    await delete(table, channel)
+    gm = gm.at(table.guild.create_text_channel("new"))
+    offer = await gm.use("setup", here=True)
+    assert f"played by <@{table.alex.id}>" in offer.all_text
+    await gm.tap(offer, "Bring back")
+    assert known(await recap(table.sam.at(gm.channel))) == ["we got in", "shown later"]
+
+
+async def test_an_export_from_a_private_channel_shows_the_imports_channel_nothing_of_it(table, two_channels):
+    host = table.elsewhere(table.admin)
+    card = await host.use("table import", file=upload(await exported(two_channels[0])))
+    alex = joined(table.alex, host)
+    assert await learnt_by(alex) == []
+    await host.tap(card, "Continue story 1")
+    assert await learnt_by(alex) == ["we got in", "Guard", "The omen"]
+    assert all(words in "".join(alex.sees()) for words in ("Round 1", "The omen"))
+
+
+async def test_the_story_of_a_deleted_channel_of_the_servers_table_is_continued_from_party(table):
+    old = table.guild.create_text_channel("old")
+    await table.alex.bring(MIKA)
+    await play(table.gm.at(old), table.alex.at(old))
+    await delete(table, old)
+    party = await table.gm.use("party")
+    assert (party.text.count("in a deleted channel"), "discord.com" in party.all_text) == (2, False)
+    assert "Nothing." in (await table.alex.use("party")).text
+
+    offer = await table.gm.tap(party, "Continue a story")
+    message, button = offer.find("Continue the story here")
+    await table.gm.tap(offer, "Continue the story here")
+    assert await learnt_by(table.alex) == ["we got in", "Guard", "The omen"]
+    assert "deleted" not in (await table.gm.use("party")).text
+    assert (await table.gm.send_control(message, button["custom_id"])).refused("not waiting")
+
+
+async def test_a_channel_that_is_still_at_the_table_is_not_offered(table):
+    await table.gm.at(table.guild.create_text_channel("prep")).use("note", text="a traitor")
+    await table.gm.at(table.thread(private=True)).use("note", text="a side scene")
+    assert (await table.gm.tap(await table.gm.use("setup"), "Continue a story")).refused("no story to continue")
