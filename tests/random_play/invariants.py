@@ -292,6 +292,46 @@ async def check_undo_in_either_order(play):
     require_same(*results, "the order of two undos mattered")
 
 
+async def _hand_over(play, npc):
+    """Give an NPC to a player, and return the id of that action."""
+    await play.use(play.gm, "character give", character=npc.name, user=play.player())
+    return play.pick(row.id for row in await play.new_actions() if row.kind == "handover")
+
+
+async def _money_in_play(play):
+    characters = (await read_tables(play.table))[0].characters.values()
+    purses = await _purses(play)
+    return sum(purses[character.id] for character in characters if character.status is Status.IN_PLAY)
+
+
+@move(2)
+async def check_that_redoing_a_handover_loses_nothing(play):
+    npc = play.npc()
+    if undo_id := await _undo(play, await _hand_over(play, npc)):
+        await play.use(play.gm, "bag add", item=f"3 {COIN}", character=npc.name)
+        before = await _money_in_play(play)
+        await _undo(play, undo_id)
+        assert await _money_in_play(play) == before, "redoing a handover lost what the NPC had gained since"
+
+
+@move(2)
+async def check_that_undoing_a_handover_keeps_the_turn(play):
+    async def is_up():
+        state = (await read_tables(play.table))[0]
+        up = _order(state, encounter_in(state, play.channel.id)).up
+        return any(character.name == npc.name and not character.is_down for character in up)
+
+    encounter = play.pick(filter(None, [encounter_in(play.state, play.channel.id)]))
+    npc = play.character(lambda character: character.is_npc and character.id in encounter.character_ids)
+    handover_id = await _hand_over(play, npc)
+    for _ in encounter.character_ids:
+        if await is_up():
+            await _undo(play, handover_id)
+            assert await is_up(), "undoing a handover cost that character the turn"
+            return
+        await play.tap(play.gm, *play.pick(play.controls(play.gm, "fight.next", latest=1000)[-1:]))
+
+
 # Export
 
 
