@@ -81,7 +81,7 @@ async def test_a_former_player_cannot_undo_anything_on_an_npc(table):
     await table.gm.use("character give", character="stranger", user=table.sam)
     [handover] = (await table.gm.choices("undo", "change", "handed")).values()
     added = await table.sam.use("bag add", item="rope")
-    await table.gm.use("undo", change=handover)
+    await table.gm.tap(await table.gm.use("undo", change=handover), "Undo both")
     await table.gm.use("character rename", character="stranger", name="Aldric")
     await table.sam.use("undo")
     assert "Aldric" not in await seen_by(table.sam)
