@@ -106,9 +106,11 @@ class Reversals(Queries):
         return found
 
     async def switched_since(self, line: Line) -> list[Line]:
-        """Return the lines of the undos and redos that have changed this line's character since it."""
-        later = select(lines.c.action_id).where(lines.c.character_id == line.character_id, lines.c.id > line.id)
-        found = await self._execute(later.join(actions).where(actions.c.kind.in_(REVERSALS)))
+        """Return the lines of the undos and redos, since this line, of earlier actions that changed its character."""
+        earlier = select(lines.c.action_id).where(lines.c.character_id == line.character_id, lines.c.id < line.id)
+        is_link = _LINKS.c.entity == ABOUT_AN_ACTION, _LINKS.c.entity_id.in_(earlier), _LINKS.c.id > line.id
+        later = select(_LINKS.c.action_id).join(actions, actions.c.id == _LINKS.c.action_id)
+        found = await self._execute(later.where(*is_link, actions.c.kind.in_(REVERSALS)))
         return await self.lines_of(set(found.scalars()))
 
     async def has_played_since(self, action_id: int) -> bool:

@@ -305,3 +305,13 @@ async def test_the_card_tells_of_a_handover_that_is_undone_with_an_earlier_renam
     assert ("Guide · now an NPC" in undone.all_text, "changes nothing" in undone.all_text) == (True, False)
     assert "Guide" not in "".join(table.sam.sees())
     assert "Duke · now played by" in (await table.gm.tap(undone, "Redo")).all_text
+
+
+async def test_a_handover_that_was_undone_with_its_npcs_making_is_redone_with_it(table):
+    gm = table.gm
+    await gm.use("npc add", name="Ogre")
+    [made] = [value for words, value in (await gm.choices("undo", "change")).items() if "Ogre" in words]
+    await gm.use("character give", character="ogre", user=table.sam)
+    undone = await gm.tap(await gm.use("undo", change=made), "Undo both")
+    assert "Redone" in (await gm.tap(undone, "Redo")).all_text
+    assert "Ogre" in await table.sam.sheet(character="ogre")
