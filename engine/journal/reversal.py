@@ -107,9 +107,10 @@ def switched(entity: Journalled, history: Sequence[RecordedChange], switches: Sw
     document = to_jsonable_python(entity.journal_fields())
     try:
         _apply(document, edits, targets, switches)
-        after = entity.with_journal_fields(document)
-        if isinstance(entity, Character):
-            _require_no_new_debt(entity, document, targets)
+        if not isinstance(entity, Character):
+            return entity.with_journal_fields(document)
+        after = entity.with_journal_fields(document, _restored_counts(document, targets))
+        _require_no_new_debt(entity, document, targets)
         return after
     except (AttributeError, LookupError, TypeError, ValueError, Refusal) as error:
         reason = str(error) if isinstance(error, Refusal) else "A later change rests on that one."
@@ -224,6 +225,12 @@ def _apply(
             elif not target.is_automatic:
                 raise Refusal("That has changed since.")
         standing = afterwards
+
+
+def _restored_counts(document: Document, targets: Sequence[_RecordedEdit]) -> set[Path]:
+    """Return the paths of the counts that now hold a value that one of the switched changes recorded."""
+    counts = (target for target in targets if target.count_field == "")
+    return {target.path for target in counts if _holder(document, target.path).get(target.path[-1]) in target.values}
 
 
 def _require_no_new_debt(character: Character, document: Document, targets: Sequence[_RecordedEdit]) -> None:

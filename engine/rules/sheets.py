@@ -153,6 +153,10 @@ class Sheet(FrozenModel):
             if count.value > count.high:
                 raise Refusal(f"{count.name} would go above {number(count.high)}.")
 
+    def with_stored_values(self, other: Self, paths: Collection[tuple[str, ...]]) -> Self:
+        """Return the sheet with the other's values at these paths, if its game keeps a value that is out of range."""
+        return self
+
     def normalised(self) -> Self:
         """Return the sheet without the zero entries that it normally leaves out."""
         return self

@@ -156,6 +156,10 @@ class CustomSheet(Armed):
                 low = -limits.LARGEST_NUMBER if stat is self.stats.health else stat.low
                 yield Count(stat.name, value, low, tops.get(stat.name, stat.high))
 
+    def with_stored_values(self, other: Self, paths: Collection[tuple[str, ...]]) -> Self:
+        taken = {name: value for name, value in other.values.items() if ("values", name) in paths}
+        return self.but(values=self.values | taken) if taken else self
+
     def named_numbers(self) -> Sequence[Named]:
         return [stat.trait for stat in self.stats.listed if stat.kind in (DERIVED, COUNTERS, PARTY)]
 

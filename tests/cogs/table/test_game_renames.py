@@ -84,3 +84,16 @@ async def test_it_says_who_would_fall_or_get_up(table):
     assert ("goes down" in question.all_text, "No number changes" in question.all_text) == (True, False)
     await table.gm.tap(question, "Replace")
     assert "is no longer down" in (await table.gm.use("game import", file=game_file(HARBOUR))).all_text
+
+
+@pytest.mark.parametrize("is_hurt_first", [False, True])
+async def test_damage_is_undone_and_redone_under_a_lowered_maximum(table, is_hurt_first):
+    gm = table.gm
+    await gm.use("heal", character="oda", amount=3)
+    hit = await gm.use("damage", character="oda", amount=8, direct=True) if is_hurt_first else None
+    await gm.tap(await gm.use("game import", file=game_file(HARBOUR, "8 + muscle", "4")), "Replace")
+    hit = hit or await gm.use("damage", character="oda", amount=2, direct=True)
+    undone = await gm.tap(hit, "Undo")
+    assert "Health 4/4" in await table.alex.sheet()
+    await gm.tap(undone, "Redo")
+    assert "Health 2/4" in await table.alex.sheet()
