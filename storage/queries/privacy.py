@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Character
@@ -80,13 +80,25 @@ class Holdings:
         async for page in pages(self.connection, query.order_by(*NEWEST_FIRST)):
             yield (Retry.model_validate_json(row.retry) for row in page)
 
+    async def _continued_stories(self) -> list[tuple[int, int]]:
+        """Return each table and channel where a GM has opened to players an imported log that this user is in."""
+        imported_at = select(actions.c.table_id).where(actions.c.actor_id == self.user_id, actions.c.sealed)
+        rows = await self.connection.execute(select(*tables.c["id", "settings"]).where(tables.c.id.in_(imported_at)))
+        stories = [(row.id, story) for row in rows for story in settings_from(row.settings).earlier_channels.values()]
+        return [(table_id, channel_id) for table_id, story in stories for channel_id in story]
+
     async def lines(self) -> AsyncIterator[Iterable[Line]]:
         """Yield pages of their log, read as a player, since their rights at each table are not known here."""
-        reader, games = Reader(self.user_id, None), TableSettings().games
+        continued = await self._continued_stories()
+        channel_ids = tuple({channel_id for _, channel_id in continued})
+        reader, games = Reader(self.user_id, None, earlier_channel_ids=channel_ids), TableSettings().games
         acted = lines.c.action_id.in_(select(actions.c.id).where(actions.c.actor_id == self.user_id))
         their_sheets = lines.c.character_id.in_(select(characters.c.id).where(characters.c.owner_id == self.user_id))
         is_public = (actions.c.visibility == Visibility.PUBLIC) & ~actions.c.sealed
         readable = may_read(is_gm=False) | ((lines.c.owner_id == self.user_id) & is_public & lines.c.mode.is_(None))
+        # The same file may have been imported at another table, where its story has not been continued.
+        is_continued = tuple_(actions.c.table_id, actions.c.channel_id).in_(continued)
+        readable &= ~(actions.c.sealed & actions.c.channel_id.in_(channel_ids)) | is_continued
         still_theirs = (acted & ~ACTOR_FORGOTTEN) | their_sheets
         is_told = lines.c.entity.is_(None) | lines.c.entity.in_((EntityKind.PARTY, EntityKind.TABLE))
         query = all_lines().where(still_theirs, readable, is_told, at_a_table(lines)).order_by(lines.c.id)

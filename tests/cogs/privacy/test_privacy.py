@@ -220,6 +220,20 @@ async def test_an_export_leaves_out_my_rolls_in_a_log_that_was_imported_for_gms_
     assert sum("Wit" in str(line) for line in json.loads(data)["log"]) == 1
 
 
+async def test_an_export_has_my_imported_lines_at_each_table_that_has_continued_their_story(table):
+    await table.alex.bring(MIKA)
+    await table.alex.use("note", text="on the stairs")
+    await table.alex.use("check", skill="wit", blind=True)
+    file = await (await table.gm.use("table export")).file()
+    await table.elsewhere(table.admin).use("table import", file=file)
+    gm = table.elsewhere(table.admin)
+    await gm.tap(await gm.use("table import", file=file), "Continue the story")
+    _, data = await (await table.alex.use("privacy export")).file()
+    log = [str(line) for line in json.loads(data)["log"]]
+    assert sum("on the stairs" in line for line in log) == 2
+    assert [line for line in log if "Success" in line or "Failure" in line] == []
+
+
 async def test_forgetting_one_user_keeps_other_users_drafts_and_saved_rolls(table):
     await table.sam.use("newchar", name="Unfinished")
     await table.gm.use("dice", expression="3d6", save="Trap")
