@@ -30,3 +30,7 @@ async def test_an_edge_spent_before_the_roll_adds_three_dice_and_allows_no_rerol
 async def test_damage_that_comes_from_the_roll_shows_no_formula(session):
     assert "Fists (1 damage a hit)" in await session.ida.sheet()
     assert "Ida · Damage 2" in card(await session.use(session.ida, "attack", 5, 6, target="ren"))
+
+
+async def test_a_penalty_that_leaves_no_dice_is_no_mishap(session):
+    assert card(await session.check("cool -3"))[1] == "Failure"
