@@ -119,7 +119,9 @@ class Creation(commands.Cog):
         wanted = ctx.game(game).id if game else None
         async with ctx.write() as work:
             draft_id, draft, resumed = await drafts.resume_or_begin(ctx, work, wanted, name)
-            draft, rules = _reuse_draft(ctx, draft, name, draft_action), ctx.games[draft.game]
+            found, rules = draft, ctx.games[draft.game]
+            draft = _reuse_draft(ctx, found, name, draft_action)
+            resumed = resumed and draft is found
             if name is not None:
                 draft = await drafts.named(ctx, work, draft, name)
             method_id = drafts.find_method(ctx, rules, method).id if method else None
@@ -143,7 +145,7 @@ class Creation(commands.Cog):
         if unsettled:
             remark = SETTLE_FIRST
         elif resumed and not rolls:
-            remark = "You had one under way, so here it is, with the same dice."
+            remark = f"You had one under way, so here it is{', with the same dice' if draft.throws else ''}."
         await ctx.reply.private(screen(ctx, draft_id, draft, remark))
 
     @control(screens.GO)

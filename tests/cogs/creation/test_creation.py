@@ -244,3 +244,9 @@ async def test_an_unknown_draft_option_is_refused_with_or_without_a_draft(table)
     assert (await table.alex.use("newchar", draft="banana")).refused("Rename or Discard")
     await table.alex.use("newchar", name="Mika")
     assert (await table.alex.use("newchar", draft="banana")).refused("Rename or Discard")
+
+
+async def test_a_discarded_draft_is_not_said_to_be_under_way(table):
+    await table.alex.use("newchar", name="Bo", method="free")
+    assert "You had one under way, so here it is.\n" in (await table.alex.use("newchar")).text
+    assert "under way" not in (await table.alex.use("newchar", draft="Discard")).text
