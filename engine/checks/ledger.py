@@ -38,6 +38,7 @@ class Ledger:
         self.changes: list[Change[Any]] = []
         self.events: list[Happened] = []
         self._characters = dict(known or {})
+        self._to_take_back: list[tuple[int, Amounts]] = []  # each with its character's id
 
     def get(self, character_id: int | None) -> Character | None:
         """Return a character as it now stands, or None if it is not in play."""
@@ -110,7 +111,6 @@ class Ledger:
 
         The party's go through the roller's sheet.
         """
-        rollers_moves: list[Move] = []
         for line in reversed(list(lines)):
             if line.delta is None or line.entity is None:
                 continue
@@ -119,13 +119,26 @@ class Ledger:
                     edit for edit in line.delta.edits if edit.path[0] == "counters" and edit.before and edit.after
                 ]
                 change = {edit.after["name"]: edit.before["now"] - edit.after["now"] for edit in counters}
-                after, moves = _moved(self[roller_id], Amounts(change=change))
+                self._to_take_back.append((roller_id, Amounts(change=change)))
             elif character := self.get(line.character_id):
-                after, moves = _without(character, line.delta)
-            else:
-                continue
+                self.put(_without_wounds_and_effects(character, line.delta))
+                self._to_take_back.append((character.id, _reversed_amounts(line.delta)))
+        return self.take_back_the_rest(roller_id)
+
+    def take_back_the_rest(self, roller_id: int) -> list[Move]:
+        """Take back whatever a limit has stopped so far, and return how the roller's numbers moved.
+
+        A gain that has been spent then comes out of the new outcome's, so that it is not had twice.
+        """
+        rollers_moves: list[Move] = []
+        waiting, self._to_take_back = self._to_take_back, []
+        for character_id, amounts in waiting:
+            after, moves = _moved(self[character_id], amounts)
             self.put(after)
-            if after.id == roller_id:
+            stopped = (move for move in moves if move.stopped and move.name in amounts.change)
+            if rest := {move.name: amounts.change[move.name] - (move.after - move.before) for move in stopped}:
+                self._to_take_back.append((character_id, Amounts(change=rest)))
+            if character_id == roller_id:
                 rollers_moves += [move._replace(stopped=False) for move in moves]
         return rollers_moves
 
@@ -155,12 +168,15 @@ def _share_of(amounts: Amounts, character: Character, share: Share) -> Amounts:
     )
 
 
-def _without(character: Character, delta: Delta) -> tuple[Character, Sequence[Move]]:
+def _reversed_amounts(delta: Delta) -> Amounts:
     pairs = [(before, after) for before, after in delta.readings if before and after and not after.item]
     change = {after.name: before.value - after.value for before, after in pairs}
     readings = [(before or after, before is not None) for before, after in delta.readings]
     ticks = {reading.name: was_ticked for reading, was_ticked in readings if reading and reading.unit is Unit.TICK}
-    character, moves = _moved(character, Amounts(change=change, ticks=ticks))
+    return Amounts(change=change, ticks=ticks)
+
+
+def _without_wounds_and_effects(character: Character, delta: Delta) -> Character:
     for edit in delta.edits:
         if edit.path == ("parts", "wounds"):
             character = character.with_parts(wounds=max(0, character.parts.wounds + edit.before - edit.after))
@@ -168,4 +184,4 @@ def _without(character: Character, delta: Delta) -> tuple[Character, Sequence[Mo
             remaining = {name: effect for name, effect in character.parts.effects.items() if name != edit.path[2]}
             earlier = {edit.path[2]: Effect.model_validate(edit.before)} if edit.before else {}
             character = character.with_parts(effects=remaining | earlier)
-    return character, moves
+    return character

@@ -151,6 +151,7 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
     if replaces_outcome:
         moves += ledger.take_back(outcome_lines, character.id)
     moves += ledger.apply_own(character.id, new, roll.blow)
+    moves += ledger.take_back_the_rest(character.id)
     if roll.attack:
         rolls = exchanges.resolve_again(ledger, roll.attack, roll.blow, new, moves)
     else:
@@ -159,6 +160,7 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
         ledger.events += targeted_events(ledger, character, new, target_ids)
     if roll.ask and replaces_outcome and not roll.ask.removed:
         harm.settle_answer(ledger, roll.ask, character.id, new)
+    ledger.take_back_the_rest(character.id)
     if helped and new.success != roll.rolls[0].success:
         ledger.put(helping.with_help_if(bool(new.success), character, ledger[helped.id]))
 
