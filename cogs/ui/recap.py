@@ -92,7 +92,9 @@ class Recap:
         for line in lines:
             self._count(line)
         if first.kind is Kind.FOLLOW_UP and any(isinstance(line.event, Struck) for line in lines):
-            self.moments += [self._event(line) for line in lines if isinstance(line.event, Struck)]
+            names = [line.event.name for line in lines if isinstance(line.event, Amended)]
+            blows = (self._event(line) for line in lines if isinstance(line.event, Struck))
+            self.moments += [replace(blow, rest=" · ".join([*names, blow.rest])) for blow in blows]
         elif first.kind in (*REVEALABLE, Kind.FOLLOW_UP) and first.roll:
             self._add_rolls(lines)
             self.moments += [_plain_moment(line) for line in lines if line.is_change_to_a_holder and summary(line)]
@@ -245,17 +247,11 @@ def _rolls(lines: Sequence[Line]) -> list[Moment]:
     moments = []
     for sides in [shown] if shown[0].roll.opposed else ([rolled] for rolled in shown):
         rivals = [f"{rival.name}: {results.outcome(rival.roll)}" for rival in sides[1:] if len(sides) > 2]
-        rest = " · ".join(
-            [
-                *helping,
-                *filter(None, [sides[0].roll.follow_up]),
-                results.outcome(sides[0].roll),
-                *(["revealed later"] if first.revealed else []),
-            ]
-        )
-        moments.append(
-            Moment(first.at, results.heading(sides), rest, first.note, [results.working(sides[0]), *rivals], weight)
-        )
+        roll = sides[0].roll
+        parts = [*helping, roll.follow_up, results.outcome(roll), "revealed later" if first.revealed else ""]
+        rest = " · ".join(filter(None, parts))
+        dice = list(filter(None, [results.working(sides[0]), *rivals]))
+        moments.append(Moment(first.at, results.heading(sides), rest, first.note, dice, weight))
     return moments
 
 

@@ -134,6 +134,16 @@ class Order:
         foes = [character for character in others if character.is_npc != is_npcs_turn]
         return foes, [character for character in others if character.is_npc == is_npcs_turn]
 
+    @property
+    def is_won(self) -> bool:
+        """Whether someone is down, and those who are up have either no foe left or nobody left to act for them."""
+        foes, allies = self.targets()
+        is_up_side_beaten = not (allies or self.able) and all(character.is_down for character in self.up)
+        is_one_side = len({character.is_npc for character in self.listed}) == 1
+        if is_one_side and len(foes) > 1:
+            return False
+        return any(character.is_down for character in self.listed) and (not foes or is_up_side_beaten)
+
     def spread(self) -> list[Character]:
         """Return as many foes as there are attackers, and not the same ones each round."""
         foes, attackers = self.targets()[0], len(self.acting)

@@ -90,7 +90,7 @@ def fight_view(scene: Scene, encounter: Encounter) -> FightView:
         dropped_weapon=dropped[0] if dropped else "",
         foes=target_views(foes),
         others=target_views(others),
-        is_won=not foes and any(fighter.is_down for fighter in view.fighters),
+        is_won=order.is_won,
         actor_id=player.id if player else 0,
         actions=tuple(Named(action.name, action.about) for action in actions_on_turn(player)) if player else (),
         has_npc_actions=any(npc.is_npc and npc.game.actions and not npc.parts.is_stand_in for npc in order.able),

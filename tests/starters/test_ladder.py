@@ -50,3 +50,32 @@ async def test_a_refresh_raises_twists_to_three_and_never_lowers_them(session):
     assert card(await session.do("accept a compel"))[-1] == "Twists 3 → 4"
     await session.gm.use("damage", character="ida", amount=2)
     assert card(await session.do("refresh"))[1:] == ["Stress 3/5 → 5/5"]
+
+
+async def test_an_opening_that_pays_for_its_own_invoke_is_not_had_twice(session):
+    made = await session.use(session.ida, "do", 2, 2, 2, 3, action="make an opening", skill="sly")
+    assert (card(made)[1], "Openings 0 → 1" in made.text) == ("Success", True)
+    assert card(await session.tap(made, "Free Invoke"))[1] == "Flourish"
+    assert "Openings 1" in (await session.ida.use("party")).text
+
+
+async def test_a_fight_can_be_ended_once_a_follow_up_fells_the_foe_who_is_up(session):
+    gm = session.gm
+    await gm.use("npc add", name="Thug", like="Lackey")
+    await gm.use("fight start", character="Ida, Thug")
+    await gm.use("fight set", character="Ida", initiative=20)
+    await gm.use("fight show")
+    await gm.play("Next")
+    session.table.dice.load(1, 2, 2, 2)
+    await session.tap(await session.ida.play("Thug"), "Invoke for 2")
+    assert ("▶ Thug · down" in gm.newest().text, "End the fight (GM)" in gm.newest().labels) == (True, True)
+    await gm.play("End the fight")
+    _, recap = await (await gm.use("log", recap=True)).file()
+    assert "Invoke for 2" in recap.decode()
+
+
+async def test_an_action_with_no_dice_has_no_empty_parts_in_a_recap(session):
+    await session.do("accept a compel")
+    _, recap = await (await session.gm.use("log", recap=True)).file()
+    lines = recap.decode().splitlines()
+    assert lines[lines.index("- `0:00` **Ida · Accept a Compel**") + 1].startswith("- `0:00` **Ida**")
