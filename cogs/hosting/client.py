@@ -10,6 +10,7 @@ from discord.gateway import ReconnectWebSocket
 from cogs.hosting import departures, registration
 from cogs.ui.app import App
 from cogs.ui.routing import Tree
+from engine.text.wording import count
 from storage.maintenance.upgrading import upgrade
 
 log = logging.getLogger(__name__)
@@ -41,7 +42,7 @@ class Tablehand(App):
         self.shards[shard_id]._parent._handled_exceptions += (ReconnectWebSocket,)
 
     async def on_ready(self) -> None:
-        log.info("Ready, on %s servers", len(self.guilds))
+        log.info("Ready, on %s", count(len(self.guilds), "server"))
         if not self.sweep_servers.is_running():
             self.sweep_servers.start()
 
@@ -49,6 +50,7 @@ class Tablehand(App):
         await departures.note(self, guild.id, removed=False)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        log.info("Removed from the server %s", guild.id)
         await departures.note(self, guild.id, removed=True)
 
     @tasks.loop(hours=12)

@@ -64,7 +64,10 @@ def offer(ctx: Context, stories: Sequence[Story], lines: Sequence[str] = (), tit
     """Return a card with these lines, and then a button to continue each story. It is for GMs alone."""
     if not stories:
         return Card(title, lines)
-    lines = [*lines, "Continue a story, and all here can read what was public in its channel. Its fight comes too."]
+    lines = [
+        *lines,
+        "Continue a story, and all here can read what was public in its channel. Any fight comes too.",
+    ]
     buttons = []
     for number, story in enumerate(stories[:_MOST_OFFERED], 1):
         name, label = f"Story {number}", f"Continue story {number} here"

@@ -36,8 +36,8 @@ class BackupSchedule:
             return
         if newest := _newest_finished(self._daily_backups()):
             raise Unusable(
-                f"{self.database_file} is missing or empty, but it has backups. To restore the newest, copy {newest} "
-                f"to that name. To start afresh, move or delete {self.folder}."
+                f"{self.database_file} is missing or empty, but it has backups. To restore the newest daily one, copy "
+                f"{newest} to that name. To start afresh, move or delete {self.folder}."
             )
 
     async def run(self) -> None:
