@@ -6,6 +6,7 @@ from tests.random_play.runner import Runner, Scenario
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 async def test_random_play_keeps_every_invariant(sqlite_template, seed):
     runner = Runner(sqlite_template)
     if failure := await runner.run(Scenario.from_seed(seed, length=65)):

@@ -257,6 +257,7 @@ async def turns(gm, *taps):
 
 @pytest.mark.parametrize("passed", [0, 1, 2])
 @pytest.mark.parametrize("switches", [1, 2, 3])
+@pytest.mark.slow
 async def test_undoing_or_redoing_a_handover_moves_no_turn(table, gm, passed, switches):
     card = await gm.use("character give", character="guide", user=table.sam)
     await turns(gm, *["Next"] * passed)

@@ -155,6 +155,7 @@ async def test_the_partys_counters_are_on_the_page_too(table):
 
 
 @pytest.mark.parametrize("starter", STARTERS)
+@pytest.mark.slow
 async def test_every_page_opens_and_every_counter_moves_in_a_starter_game(table, starter):
     await table.gm.use("setup", game=starter)
     player = table.person("Kim")

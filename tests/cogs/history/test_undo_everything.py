@@ -210,6 +210,7 @@ async def table(table):
 
 
 @pytest.mark.parametrize(("earlier", "mistake", "card"), CASES, ids=[case[1].command for case in CASES])
+@pytest.mark.slow
 async def test_a_bare_undo_takes_back_the_mistake_and_redo_brings_it_back(table, earlier, mistake, card):
     person = getattr(table, mistake.by)
     for step in earlier:

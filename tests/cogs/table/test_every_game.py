@@ -6,6 +6,7 @@ from engine.games import STARTERS
 
 
 @pytest.mark.parametrize("game", ["anime", "chaos", *STARTERS])
+@pytest.mark.slow
 async def test_the_partys_bag_and_clocks_work_in_every_game(table, game):
     gm, alex = table.gm, table.alex
     await gm.use("setup", game=game)

@@ -305,6 +305,7 @@ async def test_a_files_words_stay_words(table):
 
 
 @pytest.mark.parametrize("starter", STARTERS)
+@pytest.mark.slow
 async def test_a_starter_is_picked_in_setup_and_is_the_tables_to_change(bare_table, starter):
     gm, player = bare_table.admin, bare_table.alex
     await gm.use("setup", game=starter)

@@ -41,6 +41,7 @@ async def everything(table):
     return {name: await table.rows(f"SELECT * FROM {name}") for name in metadata.tables if name != "servers"}
 
 
+@pytest.mark.slow
 async def test_what_would_fail_later_is_refused_now_and_leaves_nothing(table, document):
     before = await everything(table)
     first_id = document["log"][0]["id"]

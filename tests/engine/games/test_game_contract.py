@@ -177,6 +177,7 @@ def test_random_walks_place_exactly_the_pool_of_d6():
 
 
 @pytest.mark.parametrize("house", [{}, *HOUSE])
+@pytest.mark.slow
 def test_random_walks_spend_exactly_the_points_that_the_d100s_gave(house):
     walks = rolled_walks(games_under(house)["anime"])
     assert len(walks) > 10
@@ -185,6 +186,7 @@ def test_random_walks_spend_exactly_the_points_that_the_d100s_gave(house):
         assert sum(sheet.skills.values()) == sum(n // 2 for n in sheet.attributes.values()) + draft.throws[1].total
 
 
+@pytest.mark.slow
 def test_a_sheet_is_whole_at_a_table_that_lacks_its_house_rules():
     kept = set()
     for game, seed in product(games_with_house_rules(), range(100)):
