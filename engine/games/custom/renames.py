@@ -46,6 +46,11 @@ class _Entry(NamedTuple):
     named: Named
     is_health: bool = False
 
+    @property
+    def names(self) -> list[tuple[bool, str]]:
+        """Its own key and then its aliases', each with whether it is a field's, since fields have names apart."""
+        return [(self.heading == _FIELDS, name) for name in self.named.keys]
+
 
 def _entries(game: Game[Any]) -> list[_Entry]:
     stats = game.blank.stats
@@ -53,19 +58,14 @@ def _entries(game: Game[Any]) -> list[_Entry]:
     return [*numbers, *(_Entry(_FIELDS, field) for field in game.blank.rules.fields)]
 
 
-def _only_in(game: Game[Any], other: Game[Any]) -> list[_Entry]:
-    """Return a game's entries that the other knows by none of their names. Fields have names of their own."""
-
-    def keys_of(entry: _Entry) -> set[tuple[bool, str]]:
-        return {(entry.heading == _FIELDS, name) for name in entry.named.keys}
-
-    others_keys = {name for entry in _entries(other) for name in keys_of(entry)}
-    return [entry for entry in _entries(game) if others_keys.isdisjoint(keys_of(entry))]
-
-
 def possible_renames(old: Game[Any], new: Game[Any]) -> list[Rename]:
     """Pair each name that has left the file with each that is new under the same heading, likeliest first."""
-    gone, added = _only_in(old, new)[:_MOST_COMPARED], _only_in(new, old)[:_MOST_COMPARED]
+    old_entries, new_entries = _entries(old), _entries(new)
+    new_names = {name for entry in new_entries for name in entry.names}
+    old_names = {entry.names[0] for entry in old_entries}
+    # A value is stored under its entry's own name, so an alias that both versions have does not keep it.
+    gone = [entry for entry in old_entries if entry.names[0] not in new_names][:_MOST_COMPARED]
+    added = [entry for entry in new_entries if old_names.isdisjoint(entry.names)][:_MOST_COMPARED]
     pairs = [(before, after) for before in gone for after in added if before.heading == after.heading]
 
     def likelihood(pair: tuple[_Entry, _Entry]) -> tuple[bool, float]:

@@ -97,3 +97,13 @@ async def test_damage_is_undone_and_redone_under_a_lowered_maximum(table, is_hur
     assert "Health 4/4" in await table.alex.sheet()
     await gm.tap(undone, "Redo")
     assert "Health 2/4" in await table.alex.sheet()
+
+
+@pytest.mark.parametrize("entry", ['Spot = { aliases = ["Perception"], max = 2 }', "Perception = { max = 2 }"])
+def test_an_alias_that_both_versions_have_does_not_hide_a_rename(entry):
+    text = game_file(HARBOUR)[1].decode()
+    old = load_game(text.replace("[skills]\n", '[skills]\nNotice = { aliases = ["Perception"], max = 2 }\n'))
+    new = text.replace("[skills]\n", f"[skills]\n{entry}\n")
+    [rename] = renames.possible_renames(old, load_game(new))
+    assert rename == Rename("skills", "Notice", entry.split()[0])
+    assert renames.possible_renames(old, load_game(renames.with_alias(new, rename))) == []
