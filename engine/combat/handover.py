@@ -10,6 +10,7 @@ from typing import Any
 from engine.characters import fields
 from engine.characters.character import Character, Origin, Status, require_alive
 from engine.characters.parts import Effect, Parts
+from engine.combat.attack import awaited_attack
 from engine.combat.encounter import Encounter
 from engine.combat.order import Order
 from engine.errors import Refusal
@@ -85,7 +86,7 @@ def _places_in_fights(scene: Scene, original: Character, copy: Character) -> lis
         if original.id not in encounter.character_ids or not _may_be_named_in(scene, encounter, original):
             continue
         fighter = encounter.fighters[original.id].but(group="")
-        if original.id in encounter.turn.done:
+        if original.id in encounter.turn.done or _has_struck(scene.state, encounter, original.id):
             fighter = fighter.but(first_round=encounter.turn.round + 1)
         after = encounter.with_fighters({copy.id: fighter})
         if is_here and scene.actor.in_private_thread:
@@ -93,6 +94,15 @@ def _places_in_fights(scene: Scene, original: Character, copy: Character) -> lis
         # An undo leaves the copy listed, and it is passed over as any deleted fighter is.
         changes.append(Change(encounter, after, ChangeMode.PERMANENT))
     return changes
+
+
+def _has_struck(state: TableState, encounter: Encounter, character_id: int) -> bool:
+    """Return whether a fighter has used the present turn, which still waits for an answer to another blow."""
+    attack = awaited_attack(state, encounter)
+    if attack is None or character_id not in Order(encounter, {}).place_of(encounter.turn.character_id):
+        return False
+    is_countered = attack.blows[0].strike.is_counter
+    return is_countered or any(attack.blows[index].attacker.id == character_id for index in attack.results)
 
 
 def _may_be_named_in(scene: Scene, encounter: Encounter, character: Character) -> bool:
@@ -113,6 +123,8 @@ def keep_places(before: TableState, scene: Scene, action: Action) -> list[Change
             if new_id not in encounter.character_ids and not _may_be_named_in(scene, encounter, old):
                 continue
             after = _in_place_of(scene, earlier, after, old_id, new_id)
+            if _has_struck(before, earlier, old_id):
+                after = after.with_fighters({new_id: after.fighters[new_id].but(first_round=after.turn.round + 1)})
             if new.is_npc and new.name == old.name and encounter.channel_id not in new.known_in:
                 known = new.introduced_in(encounter.channel_id)
                 changes.append(Change(new, known, ChangeMode.AUTOMATIC))

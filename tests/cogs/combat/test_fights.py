@@ -246,3 +246,22 @@ async def test_a_tap_on_a_turn_from_after_a_restored_backup_posts_the_present_tu
     assert "The fight goes on below." in tapped.all_text
     assert brawl.gm.newest().messages[0].id != backed_up.messages[0].id
     assert (whose_turn(brawl), "Next" in brawl.gm.newest().labels) == ("Round 1 · Mika", True)
+
+
+@pytest.mark.parametrize("is_redone", [False, True])
+async def test_an_npc_who_is_handed_over_after_its_blow_does_not_act_again_that_round(brawl, is_redone):
+    gm, kim = brawl.gm, brawl.person("Kim")
+    await brawl.alex.play("End turn")
+    if is_redone:
+        await gm.use("character give", character="Rat 1", user=kim)
+        undone = await gm.use("undo")
+        await gm.use("fight show")
+    await gm.play("Spread")
+    card = gm.newest()
+    brawl.dice.load(1, 100)
+    await brawl.alex.tap(card, "Dodge")
+    assert "Rat 1 → Mika" in card.text
+    await (gm.tap(undone, "Redo") if is_redone else gm.use("character give", character="Rat 1", user=kim))
+    await brawl.sam.tap(card, "Dodge")
+    assert "Rat 1" in (await kim.sheet())
+    assert whose_turn(brawl) == "Round 1 · Ren"
