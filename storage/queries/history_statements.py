@@ -183,7 +183,8 @@ def own_rolls_since(scope: Scope) -> Query:
     """Select the reader's rolls after "line", and damage that had no effect, less those that belong to "action"."""
     action_id = _number("action")
     is_later = lines.c.id > _number("line"), actions.c.id != action_id, actions.c.ask_id.is_distinct_from(action_id)
-    is_roll = actions.c.kind.in_(REVEALABLE) & IS_ROLL
+    is_taken_back = (actions.c.kind == Kind.ACTION) & actions.c.undone  # it had no dice, so nothing of it stands
+    is_roll = actions.c.kind.in_(REVEALABLE) & IS_ROLL & ~is_taken_back
     is_damage = (actions.c.kind == Kind.DAMAGE) & ~actions.c.undone & actions.c.cause_id.is_(None)
     return _last_written(scope, *is_later, actions.c.actor_id == READER, is_roll | is_damage)
 

@@ -170,3 +170,10 @@ async def test_an_opposed_check_has_one_details_button_which_shows_only_a_gm_bot
     assert (for_gm.private, "Ren: d20 (7) +2 = 9" in for_gm.text) == (True, True)
     working = (await session.gm.tap(for_gm, "Details")).text
     assert ("(7)" in working, working == for_gm.text) == (True, False)
+
+
+async def test_each_undo_goes_one_action_further_back(session):
+    await session.do("level up")
+    await session.do("level up")
+    assert "Level 6 → 5" in (await session.ida.use("undo")).text
+    assert "Level 5 → 4" in (await session.ida.use("undo")).text
