@@ -76,7 +76,10 @@ _CAN_BE_UNDONE = (_HAS_EDITS | actions.c.kind.in_(WITHOUT_CHANGES)) & ~actions.c
 
 # The log leaves out the rolls and changes that an event already describes, and whatever follows by rule.
 _IS_DETAIL = actions.c.kind.in_(TOLD_BY_EVENTS) & lines.c.event.is_(None)
-_IS_LISTED_ANYWAY = ((actions.c.kind == Kind.GIFT) & IS_OF_AN_NPC) | ((actions.c.kind == Kind.FIGHT) & IS_ROLL)
+_EVENTS = lines.alias("events")
+_HAS_EVENT = select(_EVENTS.c.id).where(_EVENTS.c.action_id == actions.c.id, _EVENTS.c.event.is_not(None)).exists()
+_IS_UNTOLD_GIFT = (actions.c.kind == Kind.GIFT) & (IS_OF_AN_NPC | ~_HAS_EVENT)  # its event goes if its giver is erased
+_IS_LISTED_ANYWAY = _IS_UNTOLD_GIFT | ((actions.c.kind == Kind.FIGHT) & IS_ROLL)
 _IS_IN_THE_LOG = (
     (~_IS_DETAIL | _IS_LISTED_ANYWAY)
     & _IS_DIRECT

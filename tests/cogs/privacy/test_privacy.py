@@ -255,3 +255,13 @@ async def test_cards_stop_waiting_for_a_forgotten_players_character(table):
     await table.alex.tap(await table.alex.use("privacy forget"), "Erase my data")
     assert ("Quuxa" in attack.text, attack.labels) == (False, [])
     assert "Yet to roll: Ren\n" in ask.text + "\n"
+
+
+async def test_a_gift_from_a_forgotten_player_stays_in_its_takers_log(table):
+    await table.alex.bring(like(MIKA, bag={"gold": 50}))
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await table.alex.use("bag give", item="50 gold", to="ren")
+    assert "gold 0 → 50" not in (await table.sam.use("log")).text
+    await table.alex.tap(await table.alex.use("privacy forget"), "Erase")
+    log = (await table.sam.use("log", character="ren")).text
+    assert ("gold 0 → 50" in log, "Mika" in log) == (True, False)
