@@ -47,6 +47,7 @@ class Tablehand(App):
             self.sweep_servers.start()
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        log.info("Added to the server %s", guild.id)
         await departures.note(self, guild.id, removed=False)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
