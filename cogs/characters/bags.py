@@ -168,10 +168,12 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
             takers = await _in_full(ctx, work, [taker for taker in named if taker.key != giver.key])
             if not takers:
                 raise Refusal(f"{giver.name} has it already. Give it to someone else.")
-            if len(takers) < len(named):
-                raise Refusal(
-                    f"{giver.name} can't both give and receive it. Give it to Party, and share it out from there."
-                )
+            with reading("item"):
+                if len(takers) < len(named) and not trading.is_for_each(holder_of(giver), item):
+                    raise Refusal(
+                        f"{giver.name} can't both give and receive it. End it with each to give that much to the "
+                        "others, or give it to Party and share it out from there."
+                    )
             party = await work.characters.party()
             with reading("item"):
                 holders = [holder_of(taker, is_secret=_is_npc(taker) and not ctx.is_gm) for taker in takers]

@@ -120,6 +120,11 @@ def give_items(giver: Holder, takers: Sequence[Holder], typed: str) -> Given:
     return Given(goods, [givers_bag, *bags])
 
 
+def is_for_each(giver: Holder, typed: str) -> bool:
+    """Return whether each taker is to get the typed amounts, so that it does not matter how many takers there are."""
+    return all(item.sharing is Sharing.EACH for item in _read_items(typed, [giver]))
+
+
 def with_goods(contents: Bag, goods: Bag) -> Bag:
     """Return a bag with each of these counts added to it."""
     for name, count in goods.items():

@@ -160,3 +160,11 @@ async def test_a_player_cannot_act_for_everyone(table):
         for named in ("Everyone", "Mika, everyone"):
             assert (await table.alex.use(command, character=named, **options)).refused("Only a GM can do that for")
     assert (await table.alex.use("track", name="XP", change=5)).refused("/award")
+
+
+async def test_a_gift_for_each_to_everyone_leaves_out_its_giver(table):
+    kim, lee = table.person("Kim"), table.person("Lee")
+    await kim.bring(like(MIKA, name="Purse", bag={"florin": 50}))
+    await lee.bring(like(MIKA, name="Pauper"))
+    assert (await kim.use("bag give", item="8 florin split", to="Everyone")).refused("both give and receive")
+    assert "Pauper · florin 0 → 2" in (await kim.use("bag give", item="2 florin each", to="Everyone")).text
