@@ -147,6 +147,9 @@ class Recap:
             return Moment(line.at, "A fight", weight=Weight.HEADING)
         # A GM's damage has no event, and on an NPC is a secret.
         down = line.event.down or ()
+        for channel_id, earlier in list(self._fallen.items()):  # the fight may have come here from another channel
+            if not earlier.keys().isdisjoint(down):
+                fallen = self._fallen.pop(channel_id) | fallen
         ending = [f"it ends with {len(down)} down"] if set(down) - fallen.keys() else []
         result = [*summary(line), *([f"{listed(fallen.values())} fell"] if fallen else []), *ending]
         return Moment(line.at, lead(line), " · ".join(result), weight=Weight.KEY, ends_fight=True)

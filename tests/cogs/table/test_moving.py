@@ -298,3 +298,34 @@ async def test_a_channel_that_is_still_at_the_table_is_not_offered(table):
     await table.gm.at(table.guild.create_text_channel("prep")).use("note", text="a traitor")
     await table.gm.at(table.thread(private=True)).use("note", text="a side scene")
     assert (await table.gm.tap(await table.gm.use("setup"), "Continue a story")).refused("no story to continue")
+
+
+async def test_a_follow_up_stays_open_when_its_ask_comes_along(table):
+    channel, gm = await table.other_table()
+    alex, sam = table.alex.at(channel), table.sam.at(channel)
+    await gm.use("setup", game="2d6")
+    for player, name in ((alex, "Ida"), (sam, "Ren")):
+        await player.use("newchar", name=name, quick=True)
+    ask = await gm.use("ask", skill="wits", damage=2)
+    table.dice.load(1, 1)
+    await alex.tap(ask, "Roll")
+    await delete(table, channel)
+    gm, card = await brought_back(table, gm)
+    alex = table.alex.at(gm.channel)
+    assert "Full success" in (await alex.tap(card, "Get Lucky")).all_text
+    assert "Health 9/9" in await alex.sheet()
+
+
+async def test_a_fights_recap_names_those_who_fell_before_it_moved(table):
+    channel, gm = await table.other_table()
+    await gm.use("setup", game="2d6")
+    await table.alex.at(channel).use("newchar", name="Ida", quick=True)
+    await gm.use("npc add", name="Thug")
+    await gm.use("character set", character="thug", trait="health", value=1)
+    await gm.use("fight start", character="Ida, Thug")
+    table.dice.load(6, 6)
+    await table.alex.at(channel).use("attack", target="thug")
+    await delete(table, channel)
+    gm, _ = await brought_back(table, gm)
+    await gm.use("fight end")
+    assert "Thug fell" in await recap(gm)
