@@ -58,7 +58,7 @@ class BaseGear(ABC, Generic[A]):
     def require_available(self, sheet: A, typed: str) -> None:
         return None
 
-    def in_use(self, sheet: A) -> Sequence[str]:
+    def in_use(self, sheet: A, damaged_too: bool = False) -> Sequence[str]:
         name = self.in_hand(sheet).name
         return [] if name == UNARMED else [name]
 

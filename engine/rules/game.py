@@ -215,8 +215,11 @@ class Gear(Protocol[S]):
     def weapon_skills(self, sheet: S) -> Sequence[Named]:
         """Return the skills that a made-up weapon can use."""
 
-    def in_use(self, sheet: S) -> Sequence[str]:
-        """Return the names of the equipped items that would be worth keeping if they were put away."""
+    def in_use(self, sheet: S, damaged_too: bool = False) -> Sequence[str]:
+        """Return the names of the equipped items that would be worth keeping if they were put away.
+
+        With `damaged_too`, also return those that are damaged but still work.
+        """
 
     def equip(self, sheet: S, item: str, by_gm: bool) -> S:
         """Return the sheet with this item equipped."""

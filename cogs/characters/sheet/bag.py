@@ -52,7 +52,7 @@ def _has_gear(character: Character) -> bool:
 
 
 def _in_use_line(character: Character) -> str:
-    in_use = character.game.require_gear().in_use(character.sheet) if _has_gear(character) else ()
+    in_use = character.game.require_gear().in_use(character.sheet, damaged_too=True) if _has_gear(character) else ()
     return joined([bold("In use"), ", ".join(in_use)], ": ") if in_use else ""
 
 

@@ -33,10 +33,13 @@ class AnimeGear(BaseGear[AnimeSheet]):
         items = (*super().items(sheet), *sheet.rules.shields.values(), *sheet.rules.armour.values(), *UNEQUIP_CHOICES)
         return list({item.name: item for item in items}.values())  # a kept house rule may share a newer one's name
 
-    def in_use(self, sheet: AnimeSheet) -> Sequence[str]:
+    def in_use(self, sheet: AnimeSheet, damaged_too: bool = False) -> Sequence[str]:
         slots = ((sheet.armour, sheet.rules.armour), (sheet.shield, sheet.rules.shields))
-        undamaged = [worn.name for worn, listed in slots if worn and worn.hp == listed[worn.name].hp]
-        return [*super().in_use(sheet), *undamaged]
+        names = list(super().in_use(sheet))
+        for worn, listed in slots:
+            if worn and (worn.hp == listed[worn.name].hp or (damaged_too and worn.hp > 0)):
+                names.append(worn.name)
+        return names
 
     def equip(self, sheet: AnimeSheet, item: str, by_gm: bool) -> AnimeSheet:
         if all(weapon.name != item for weapon in sheet.made_weapons):

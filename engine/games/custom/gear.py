@@ -70,7 +70,7 @@ class CustomGear(BaseGear[CustomSheet]):
         if rule and not sheet.holds(rule.when) and not exact(typed, [Named(made.name) for made in sheet.made_weapons]):
             raise Refusal(f"{rule.name} can be used only when {rule.when}.")
 
-    def in_use(self, sheet: CustomSheet) -> Sequence[str]:
+    def in_use(self, sheet: CustomSheet, damaged_too: bool = False) -> Sequence[str]:
         """Return the equipped items that belong in a bag: not the file's first weapon, nor an NPC's attacks."""
         no_objects = [*list(sheet.rules.weapons)[:1], *own_attacks(sheet)]
         return [weapon.name for weapon in held_weapons(sheet) if weapon.name not in (*no_objects, UNARMED)]

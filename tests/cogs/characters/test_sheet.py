@@ -333,3 +333,9 @@ async def test_a_player_types_only_newchar_and_sheet_for_a_whole_evening(table):
     await turn_to("Overview", "More")
     printed = pdf_text((await (await kim.tap(sheet, "Print")).file())[1])
     assert all(words in printed for words in ("Pim", "Stones", "gold ×30"))
+
+
+async def test_damaged_armour_is_still_in_use(table):
+    kim = table.person("Kim")
+    await kim.bring(like(MIKA, name="Dented", armour={"name": "plastic full armor", "hp": 3}))
+    assert "Plastic full armour" in (await kim.open_sheet("Bag")).text
