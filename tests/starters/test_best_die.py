@@ -62,3 +62,9 @@ async def test_the_crew_shares_its_counters(session):
     await session.use(session.ren, "do", action="lie low")
     await session.ren.use("track", name="Rep", change=1, character="Party")
     assert "Coin 5 · Heat 0/9 · Rep 3/12" in await session.ida.sheet()
+
+
+async def test_the_strain_of_pushing_counts_toward_being_overwhelmed(session):
+    await session.ida.use("track", name="strain", change=7)
+    lines = card(await session.do("resist", 4, 1, 1, skill="scrap push"))
+    assert (lines[1], lines[-1]) == ("Overwhelmed", "Strain 7/9 → 0/9 · Scars 0/4 → 1/4")
