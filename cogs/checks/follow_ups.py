@@ -130,6 +130,8 @@ class FollowUps(commands.Cog):
         lines: list[str] = []
         for step in (step for step in steps if step is steps[0] or not step.is_undone):
             for shown in step.shown:
-                result, *formulas = working(shown, in_full=True).split(" · ")
+                discarded = shown.roll.discarded
+                result, *formulas = working(replace(shown, roll=discarded or shown.roll), in_full=True).split(" · ")
                 lines += [joined([bold(shown.roll.follow_up or shown.name), result], ": "), *formulas]
+                lines += [roll_lines.EARLIER_ROLL_STANDS] if discarded else []
         await ctx.reply.private(Card(check.title, lines))

@@ -8,6 +8,7 @@ from cogs.ui.text import bold, joined, marked
 from engine.views.models import ChangeView, CheckView, FollowUpView, RollStepView, RollView
 
 DONE = "Done."  # for an action with nothing else to show
+EARLIER_ROLL_STANDS = "The earlier roll was better, and stands."
 _MOST_FOLLOW_UPS = 10
 
 
@@ -51,7 +52,7 @@ def _result_lines(rolls: Sequence[RollView], both_sides: bool) -> list[str]:
 def working_lines(roll: RollView) -> list[str]:
     """Return how a roll came out, after the name of any follow-up that made it so."""
     if roll.discarded:
-        return [joined([bold(roll.follow_up), roll.discarded], ": "), "The earlier roll was better, and stands."]
+        return [joined([bold(roll.follow_up), roll.discarded], ": "), EARLIER_ROLL_STANDS]
     return [joined([bold(roll.follow_up), roll.working], ": ") if roll.follow_up else roll.working]
 
 

@@ -120,3 +120,10 @@ async def test_a_recap_gives_a_players_wounds_and_not_an_npcs(session):
 
 async def test_a_refusal_names_the_counter_that_is_at_nothing(session):
     assert (await session.do("soak")).refused("Soak can't be used now, since Wounds is 0.")
+
+
+async def test_details_has_the_dice_of_a_reroll_that_was_worse(session):
+    worse = await session.tap(await session.check("agility", 5, 4), "Reroll", 1, 2)
+    first, reroll = (await session.tap(worse, "Details")).text.split("Reroll: ")
+    assert ("trait: 1d" in first, "(5) = 5" in first) == (True, True)
+    assert ("(1) = 1" in reroll, "(5)" in reroll, reroll.endswith("was better, and stands.")) == (True, False, True)

@@ -234,7 +234,8 @@ class Checks:
     def describe_roll(roll: Roll) -> str:
         parts = in_words(roll.steps)
         if roll.total is not None:
-            if parts and roll.steps[0].value == roll.total:  # its name and value would only say the total again
+            # If the first line is the total, its name and value would only say that again.
+            if parts and [step for step in roll.steps if step.value == roll.total] == [roll.steps[0]]:
                 parts[0] = roll.steps[0].notation
             against = "" if roll.rival is None else f" against {number(roll.rival)}"
             total_name = roll.total_name[:1].upper() + roll.total_name[1:]
