@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.results import outcome
 from engine.entities import EntityKind
 from engine.journal.actions import CHECKS, DRAWING, Kind, Visibility
+from engine.journal.edits import merged
 from engine.journal.entity_text import describe_entity_change
 from engine.journal.event_text import describe_event
 from engine.journal.lines import Line
@@ -121,13 +122,15 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
 
 
 def _one_for_each_character(lines: Sequence[Line]) -> list[Line]:
-    """Return the lines that are about characters, leaving out all but the first of a check's for each."""
+    """Return the lines that are about characters, with a check's changes to each, or to the party, as one."""
     about_characters = [line for line in lines if line.character_id]
     if lines[0].kind not in (*CHECKS, Kind.FOLLOW_UP):
         return about_characters
     first_lines: dict[tuple[int, int | None], Line] = {}
-    for line in about_characters:
-        first_lines.setdefault((line.action_id, line.character_id), line)
+    for line in about_characters or [line for line in lines if line.is_change_to_a_holder]:
+        first = first_lines.setdefault((line.action_id, line.character_id), line)
+        if first is not line and first.delta and line.delta:
+            first_lines[line.action_id, line.character_id] = replace(first, delta=merged([first.delta, line.delta]))
     return list(first_lines.values())
 
 

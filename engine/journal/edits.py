@@ -1,7 +1,7 @@
 """Working out what a change did to an entity, value by value, so that one part can be undone while another stands."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 from engine.characters.character import Character
 from engine.entities import Entity, NestedFields, Path
 from engine.frozen import FrozenModel
-from engine.rules.sheets import SheetValue
+from engine.rules.sheets import SheetValue, Unit
 
 Journalled = Character | Entity
 """Anything that a change can be made to."""
@@ -42,6 +42,24 @@ class Delta(FrozenModel):
     def edit(self, path: Path) -> Edit | None:
         """Return the edit to this path, if there is one."""
         return next((edit for edit in self.edits if edit.path == path), None)
+
+
+def merged(deltas: Sequence[Delta]) -> Delta:
+    """Return several changes to one entity as one to show, in which each value goes from its first to its last."""
+    readings: dict[tuple[str, Unit], tuple[SheetValue | None, SheetValue | None]] = {}
+    edits: dict[tuple[Path, int | None], Edit] = {}
+    for delta in deltas:
+        for before, after in delta.readings:
+            if reading := after or before:
+                name = reading.name, reading.unit
+                readings[name] = readings.get(name, (before,))[0], after
+        for edit in delta.edits:
+            earlier = edits.get((edit.path, edit.at))
+            edits[edit.path, edit.at] = edit.but(before=earlier.before) if earlier else edit
+    return Delta(
+        edits=tuple(edit for edit in edits.values() if edit.before != edit.after),
+        readings=tuple(pair for pair in readings.values() if pair[0] != pair[1]),
+    )
 
 
 def delta_between(before: Journalled | None, after: Journalled) -> Delta:

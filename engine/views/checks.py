@@ -10,13 +10,12 @@ from engine.characters.party import Party
 from engine.dice.rolls import Redaction
 from engine.journal.actions import CHECKS, Action, ChangeMode, Kind
 from engine.journal.change_text import describe_change
-from engine.journal.edits import Delta
+from engine.journal.edits import Delta, merged
 from engine.journal.event_text import describe_stopped, describe_target
 from engine.journal.events import Amended, Event, Helped, Stopped, Targeted
 from engine.journal.lines import Line, PublicLine
 from engine.play.follow_ups import OpenRoll
 from engine.play.offers import offered
-from engine.rules.sheets import SheetValue, Unit
 from engine.text.wording import together
 from engine.views.models import ChangeView, CheckView, FollowUpView, PublicCheck, RollStepView
 from engine.views.rolls import Shown, from_journal, from_rolls, heading, roll_view
@@ -88,7 +87,7 @@ def step_change_views(step: Step, names_roller: bool = False) -> tuple[ChangeVie
         by_holder.setdefault((fact.character_id, fact.name), []).append(fact.detail)
     views = []
     for (character_id, name), details in by_holder.items():
-        phrases = describe_change(_merged([detail for detail in details if isinstance(detail, Delta)]))
+        phrases = describe_change(merged([detail for detail in details if isinstance(detail, Delta)]))
         for detail in details:
             phrases += describe_target(detail) if isinstance(detail, Targeted) else []
             phrases += describe_stopped(detail) if isinstance(detail, Stopped) else []
@@ -96,18 +95,6 @@ def step_change_views(step: Step, names_roller: bool = False) -> tuple[ChangeVie
             is_named = names_roller or character_id != step.roller_id
             views.append(ChangeView(name if is_named else "", tuple(dict.fromkeys(phrases))))
     return tuple(views)
-
-
-def _merged(deltas: Sequence[Delta]) -> Delta:
-    """Return several changes to one sheet as one, in which each number goes from its first value to its last."""
-    readings: dict[tuple[str, Unit], tuple[SheetValue | None, SheetValue | None]] = {}
-    for delta in deltas:
-        for before, after in delta.readings:
-            if reading := after or before:
-                name = reading.name, reading.unit
-                readings[name] = readings.get(name, (before,))[0], after
-    edits = tuple(edit for delta in deltas for edit in delta.edits)
-    return Delta(edits=edits, readings=tuple(pair for pair in readings.values() if pair[0] != pair[1]))
 
 
 def step_view(step: Step) -> RollStepView:

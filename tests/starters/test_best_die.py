@@ -68,3 +68,4 @@ async def test_the_strain_of_pushing_counts_toward_being_overwhelmed(session):
     await session.ida.use("track", name="strain", change=7)
     lines = card(await session.do("resist", 4, 1, 1, skill="scrap push"))
     assert (lines[1], lines[-1]) == ("Overwhelmed", "Strain 7/9 → 0/9 · Scars 0/4 → 1/4")
+    assert "Strain 7/9 → 0/9, Scars 0/4 → 1/4" in (await session.gm.suggestions("undo", "change"))[0]

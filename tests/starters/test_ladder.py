@@ -55,8 +55,10 @@ async def test_a_refresh_raises_twists_to_three_and_never_lowers_them(session):
 async def test_an_opening_that_pays_for_its_own_invoke_is_not_had_twice(session):
     made = await session.use(session.ida, "do", 2, 2, 2, 3, action="make an opening", skill="sly")
     assert (card(made)[1], "Openings 0 → 1" in made.text) == ("Success", True)
-    assert card(await session.tap(made, "Free Invoke"))[1] == "Flourish"
+    invoked = await session.tap(made, "Free Invoke")
+    assert (card(invoked)[1], "→ 2" in invoked.text) == ("Flourish", False)
     assert "Openings 1" in (await session.ida.use("party")).text
+    assert [entry for entry in await session.gm.suggestions("undo", "change") if "more" in entry] == []
 
 
 async def test_a_fight_can_be_ended_once_a_follow_up_fells_the_foe_who_is_up(session):
