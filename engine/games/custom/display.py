@@ -59,7 +59,8 @@ def draft_summary(sheet: CustomSheet) -> list[Section]:
         dice |= {name: str(formula) for name, formula in rule.set.items() if has_dice(formula)}
         dice |= {name: "to be rolled" for name, formula in rule.change.items() if has_dice(formula)}
         sheet = sheet.with_class_applied([stat.name for stat in counters], middle_face)
-    rows = [(counter.name, dice.get(counter.name, describe_reading(counter))) for counter in sheet.counters()]
+    in_use = [counter for counter in sheet.counters() if counter.most != 0 or counter.name in dice]
+    rows = [(counter.name, dice.get(counter.name, describe_reading(counter))) for counter in in_use]
     rows += stats_section(sheet, DERIVED).rows
     return [Section("So far", tuple(rows))] if rows else []
 
