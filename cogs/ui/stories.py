@@ -52,7 +52,7 @@ def describe(ctx: Context, story: Story) -> Markup:
     exists = channel_exists(ctx.interaction, story.channel_id)
     return joined(
         [
-            marked("<#{}>", story.channel_id) if exists else "a channel or thread that is gone",
+            marked("<#{}>", story.channel_id) if exists else "a channel or thread that is not on this server now",
             who if story.entries_by_players else Markup("**only GMs posted there**"),
             marked("{} to {}", first, last),
             count(story.entries, "entry", "entries"),

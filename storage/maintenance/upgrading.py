@@ -31,7 +31,7 @@ async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
             await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
     if found == formats[-1]:
         return
-    if found is None:
+    if found is None and database.file:
         log.info("The database is new. If you expected your data in it, check DATABASE_URL")
     copy = None
     if found and database.file:
