@@ -8,7 +8,7 @@ from pydantic import Field
 
 from engine.dice.consequences import Consequences, RollState
 from engine.frozen import FrozenModel
-from engine.text.wording import number, plus
+from engine.text.wording import number, plus, signed
 
 Dice = Callable[[int], int]
 """Given a number of sides, returns a face from 1 to that number."""
@@ -79,6 +79,12 @@ def typed_modifier(amount: int) -> tuple[Modifier, ...]:
 def modifier_total(modifiers: Iterable[Modifier]) -> int:
     """Return the total of the modifiers."""
     return sum(modifier.amount for modifier in modifiers)
+
+
+def describe_modifiers(modifiers: Iterable[Modifier]) -> str:
+    """Return a phrase such as "with −2 Poison, +1", or "" for no modifiers."""
+    phrases = ", ".join(f"{signed(modifier.amount)} {modifier.name}".strip() for modifier in modifiers)
+    return phrases and f"with {phrases}"
 
 
 class Outcome(FrozenModel):

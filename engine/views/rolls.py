@@ -8,11 +8,11 @@ from typing import Any, NewType
 from engine.actors import Caller
 from engine.dice import display as dice_display
 from engine.dice.consequences import describe_left_out
-from engine.dice.rolls import Redaction, Roll
+from engine.dice.rolls import Redaction, Roll, describe_modifiers
 from engine.journal.actions import Rolled
 from engine.journal.lines import Line
 from engine.rules.game import Game
-from engine.text.wording import listed, number, percent, signed
+from engine.text.wording import listed, number, percent
 from engine.views.models import RollView
 
 FACES_SHOWN = 100
@@ -85,8 +85,7 @@ def working(shown: Shown, most_faces: int = FACES_SHOWN, in_full: bool = False) 
     if roll.shown and not in_full:
         total = f"{roll.total_name.capitalize()} {number(roll.total or 0)}".strip()
         against = [] if roll.rival is None else [f"{total} against {number(roll.rival)}"]
-        modifiers = ", ".join(f"{signed(modifier.amount)} {modifier.name}".strip() for modifier in roll.modifiers)
-        parts = [roll.shown, *against, modifiers and f"with {modifiers}"]
+        parts = [roll.shown, *against, describe_modifiers(roll.modifiers)]
     else:
         parts = [shown.game.checks.describe_roll(roll) if shown.game else dice_display.describe_roll(roll, most_faces)]
     if roll.chance is not None:

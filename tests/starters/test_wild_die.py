@@ -127,3 +127,15 @@ async def test_details_has_the_dice_of_a_reroll_that_was_worse(session):
     first, reroll = (await session.tap(worse, "Details")).text.split("Reroll: ")
     assert ("trait: 1d" in first, "(5) = 5" in first) == (True, True)
     assert ("(1) = 1" in reroll, "(5)" in reroll, reroll.endswith("was better, and stands.")) == (True, False, True)
+
+
+async def test_an_attack_names_its_attackers_modifiers_and_never_an_npcs(session):
+    gm = session.gm
+    await gm.use("npc add", name="Gob")
+    await gm.use("fight start", character="Ida, Gob")
+    await gm.use("effect add", name="Poison", character="Ida, Gob", modifier=-2)
+    assert "with −2 Poison" in (await session.ida.use("attack", target="Gob")).text
+    assert "with −2" not in (await gm.use("attack", character="Gob", target="Ida")).text
+    await gm.use("fight set", character="Gob", cover=3)
+    session.table.dice.load(1, 2)
+    assert "with " not in (await session.ida.use("attack", target="Gob")).text

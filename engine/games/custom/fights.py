@@ -6,7 +6,7 @@ from functools import cached_property
 
 from engine import limits
 from engine.dice.consequences import describe_left_out
-from engine.dice.rolls import FAILURE, SUCCESS, Dice, Difficulty, FormulaStep, Roll, modifier_total
+from engine.dice.rolls import FAILURE, SUCCESS, Dice, Difficulty, FormulaStep, Roll, describe_modifiers, modifier_total
 from engine.dice.tree import names_in
 from engine.errors import Refusal
 from engine.games.custom import display
@@ -46,7 +46,8 @@ def _describe_roll(roll: Roll) -> str:
         working = roll.shown or Checks.describe_roll(roll)
         if discarded := roll.discarded:
             working = f"{discarded.shown or Checks.describe_roll(discarded)}, so the earlier roll stands"
-        return " · ".join(filter(None, (roll.follow_up or roll.what, name, working, roll.outcome.text)))
+        modifiers = describe_modifiers(roll.modifiers) if roll.shown else ""
+        return " · ".join(filter(None, (roll.follow_up or roll.what, name, working, modifiers, roll.outcome.text)))
     if roll.shown:
         return roll.shown
     if steps := in_words(roll.steps):
@@ -239,7 +240,7 @@ class Fights:
         roll = roll.but(
             steps=(*defence_steps, *roll.steps),
             difficulty=None,
-            modifiers=(),
+            modifiers=() if MODIFIER in secret else roll.modifiers,
             consequences=None,
             state=None,
             discarded=roll.discarded and roll.discarded.but(steps=(), throws=(), difficulty=None, modifiers=()),
