@@ -115,6 +115,10 @@ def _check_fight(play, state, encounter):
     order = _order(state, encounter)
     if encounter.turn.character_id:
         assert order.up or not order.characters, "the fight is stuck: nobody is up"
+        sides = {character.is_npc for character in order.listed}
+        standing = {character.is_npc for character in order.listed if not character.is_down}
+        if len(sides) == 2 and order.up and not order.acting_while_down:
+            assert order.is_won == (len(standing) < 2), "a fight is won when only one side stands, and only then"
 
 
 @move(3)
@@ -290,6 +294,18 @@ async def check_undo_in_either_order(play):
         if len(undo_ids) < 2:
             return
     require_same(*results, "the order of two undos mattered")
+
+
+@move(2)
+async def check_that_damage_is_undone_under_a_new_maximum(play):
+    if play.game.id != "harbour":
+        raise NothingToPick
+    character = play.character(lambda character: character.active and not character.is_down)
+    file = game_file(HARBOUR, "8 + muscle", str(play.number(3, 6)))
+    await play.confirm(play.gm, await play.use(play.gm, "game import", file=file), "Replace")
+    await play.use(play.gm, "damage", character=character.name, amount=1, direct=True)
+    damage_id = play.pick(row.id for row in await play.new_actions() if row.kind == "damage")
+    assert await _undo(play, damage_id), "fresh damage could not be undone"
 
 
 async def _hand_over(play, npc):
