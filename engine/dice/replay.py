@@ -45,6 +45,18 @@ class RecordingRoller(Roller):
         return dice
 
 
+class WatchedDice:
+    """Dice that remember whether any was thrown."""
+
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+        self.were_thrown = False
+
+    def __call__(self, sides: int) -> int:
+        self.were_thrown = True
+        return self._dice(sides)
+
+
 def starting_with(faces: Sequence[int], dice: Dice) -> Dice:
     """Return dice that show these faces first."""
     waiting = list(reversed(faces))

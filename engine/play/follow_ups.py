@@ -12,7 +12,8 @@ from engine.checks.ledger import Ledger, Share
 from engine.checks.secrecy import without_leaks
 from engine.combat import exchanges, harm
 from engine.combat.attack import Attack
-from engine.dice.rolls import Dice, Roll
+from engine.dice.replay import WatchedDice
+from engine.dice.rolls import Roll
 from engine.entities import EntityKind
 from engine.journal.actions import Action, Happened, Kind, Rolled, Visibility
 from engine.journal.events import Amended, Helped, RestsOn, Targeted
@@ -121,21 +122,9 @@ def _open_check(scene: Scene, record: RollRecord) -> OpenRoll | None:
     return replace(found, rolls=rolls)
 
 
-class _CountingDice:
-    """Dice that remember whether any was thrown."""
-
-    def __init__(self, dice: Dice) -> None:
-        self._dice = dice
-        self.were_thrown = False
-
-    def __call__(self, sides: int) -> int:
-        self.were_thrown = True
-        return self._dice(sides)
-
-
 def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = ()) -> Action:
     """Take an offered follow-up. `ask_damage` has the lines of what the roll's ask has done to its character."""
-    character, dice = roll.character, _CountingDice(scene.dice)
+    character, dice = roll.character, WatchedDice(scene.dice)
     scene = replace(scene, dice=dice)
     rules = character.game.need(character.game.consequences, "follow-ups")
     helped = _helped_by(scene, roll)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.characters.character import Character
 from engine.dice.consequences import paying
+from engine.dice.replay import WatchedDice
 from engine.dice.rolls import Roll
 from engine.errors import Refusal
 from engine.rules.consequences import ConsequenceRules, FollowUp
@@ -49,12 +50,12 @@ class _Trials:
 
     def _try(self, name: str, roll: Roll, sheet: Sheet) -> Roll | None:
         """Return the roll as a follow-up would leave it, or None if that depends on dice."""
-        dice = _FixedDice(1)
+        dice = WatchedDice(lambda _: 1)
         [low] = self.rules.follow_up(name, [roll], sheet, sheet, dice)
         if not dice.were_thrown:
             return low
         # Dice that only its consequences throw leave the roll's own state the same.
-        [high] = self.rules.follow_up(name, [roll], sheet, sheet, _FixedDice(3))
+        [high] = self.rules.follow_up(name, [roll], sheet, sheet, lambda sides: min(3, sides))
         return low if low.state and low.state == high.state and not (low.discarded or high.discarded) else None
 
     def _can_win(self, tried: Roll | None, sheet: Sheet) -> bool:
@@ -70,15 +71,3 @@ class _Trials:
             if self.combined > _MOST_COMBINED or self._can_win(self._try(offer.name, tried, sheet), sheet):
                 return True
         return False
-
-
-@dataclass
-class _FixedDice:
-    """Dice that all show one face, as far as their sides allow, and remember whether any was thrown."""
-
-    face: int
-    were_thrown: bool = False
-
-    def __call__(self, sides: int) -> int:
-        self.were_thrown = True
-        return min(self.face, sides)
