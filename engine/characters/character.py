@@ -314,7 +314,10 @@ class Character:
         return identity | {"sheet": NestedFields(sheet), "parts": NestedFields(self.parts.__dict__)}
 
     def with_journal_fields(self, document: Document, restored: Collection[Path] = ()) -> Self:
-        """`restored` has the paths that hold a value that they once had, whose range may have narrowed since."""
+        """Return the character with these fields, or refuse if they are not valid.
+
+        `restored` has the paths that hold a value that they once had, whose range may have narrowed since.
+        """
         kept = self.portable_sheet.model_dump(mode="json", include={"kept"})
         sheet = self.game.load(json.dumps(document["sheet"] | kept)).with_party(self.sheet.party_values())
         sheet.check_counts(self.sheet.with_stored_values(sheet, [path[1:] for path in restored if path[0] == "sheet"]))
