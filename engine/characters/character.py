@@ -114,15 +114,14 @@ class Character:
     def borrowing_from(self, party: Sequence["Character"]) -> Self:
         """Return the character able to try the skills that these party members have added to their own sheets."""
         own = self.game.checks.traits(self.sheet)
-        known = {name for trait in own for name in trait.keys}
+        lists = (member.traits for member in party if member.game.id == self.game.id)
+        # Sheets with no skills of their own share one list.
+        others = [trait for traits in lists if traits is not own for trait in traits]
+        known = {name for trait in own for name in trait.keys} if others else set()
         borrowed: dict[object, Trait] = {}
-        for member in party:
-            traits = member.traits if member.game.id == self.game.id else ()
-            if traits is own:  # sheets with no skills of their own share one list
-                continue
-            for trait in traits:
-                if known.isdisjoint(trait.keys):
-                    borrowed.setdefault(trait.keys, trait)
+        for trait in others:
+            if known.isdisjoint(trait.keys):
+                borrowed.setdefault(trait.keys, trait)
         return self.but(borrowed=tuple(borrowed.values())) if borrowed or self.borrowed else self
 
     @property

@@ -69,6 +69,8 @@ class Ledger:
         self, character_id: int, amounts: Amounts, outcome_of: int | None = None, share: Share = Share.ALL
     ) -> Sequence[Move]:
         """Apply amounts to a character, and note what stopped at a limit. `outcome_of` is as on `Change`."""
+        if not amounts:
+            return ()
         before = self[character_id]
         amounts = _share_of(amounts, before, share)
         after, moves = _moved(before, amounts)

@@ -46,6 +46,8 @@ class Delta(FrozenModel):
 
 def merged(deltas: Sequence[Delta]) -> Delta:
     """Return several changes to one entity as one to show, in which each value goes from its first to its last."""
+    if len(deltas) == 1:
+        return deltas[0]
     readings: dict[tuple[str, Unit], tuple[SheetValue | None, SheetValue | None]] = {}
     edits: dict[tuple[Path, int | None], Edit] = {}
     for delta in deltas:

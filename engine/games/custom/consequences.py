@@ -191,20 +191,25 @@ def apply_amounts(amounts: Amounts, sheet: CustomSheet) -> Applied:
     before, tops = sheet.evaluate(needed)
     wanted = {name: values.get(name, before[name] + change.get(name, 0)) for name in names}
 
-    def moved(current: CustomSheet, numbers: Mapping[str, int], maximums: Mapping[str, int]) -> CustomSheet:
+    def limited(maximums: Mapping[str, int]) -> dict[str, int]:
         for name in refilled:
             wanted[name] = maximums.get(name, before[name])
-        limited = {name: sheet.stats[name].clamp(min(wanted[name], maximums.get(name, wanted[name]))) for name in names}
-        return current.with_values({name: value for name, value in limited.items() if value != numbers[name]})
+        return {name: sheet.stats[name].clamp(min(wanted[name], maximums.get(name, wanted[name]))) for name in names}
 
-    after = moved(sheet, before, tops)
+    numbers = limited(tops)
+    after = _with_changed(sheet, before, numbers)
     if sheet.stats.any_depend_on(names):  # a maximum may have moved, and a second pass goes by the new one
         after = refill_full_counters(sheet, after)
-        after = moved(after, *after.evaluate(needed))
-    numbers, _ = after.evaluate(needed)
+        numbers, tops = after.evaluate(needed)
+        after = _with_changed(after, numbers, limited(tops))
+        numbers, _ = after.evaluate(needed)
     moves = (Move(name, before[name], numbers[name], numbers[name] != wanted[name]) for name in names)
     after = after.with_ticks(amounts.ticks) if amounts.ticks else after
     return Applied(after, tuple(move for move in moves if move.stopped or move.before != move.after), amounts.effect)
+
+
+def _with_changed(sheet: CustomSheet, old: Mapping[str, int], new: Mapping[str, int]) -> CustomSheet:
+    return sheet.with_values({name: value for name, value in new.items() if value != old[name]})
 
 
 def _by_present_name(amounts: Mapping[str, int], sheet: CustomSheet) -> dict[str, int]:
