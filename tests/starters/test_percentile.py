@@ -113,13 +113,18 @@ async def test_first_aid_heals_on_a_success(session):
 
 async def test_an_opposed_check_is_told_in_the_games_own_words(session):
     opposed = await session.use(session.ida, "check", 30, 70, skill="search", against="ren")
-    assert card(opposed)[1:] == ["Success", "Rolled 30 against 50 · Margin 20 against −20"]
+    assert card(opposed)[1:] == ["Success", "Rolled 30 against 50 · Score 21 against 0"]
 
 
-async def test_an_npcs_side_of_an_opposed_check_is_called_a_margin(session):
+@pytest.mark.parametrize(("mine", "theirs", "result"), [(55, 90, "Failure"), (50, 90, "Success"), (50, 50, "Failure")])
+async def test_only_a_roll_that_passes_wins_an_opposed_check(session, mine, theirs, result):
+    assert card(await session.use(session.ida, "check", mine, theirs, skill="search", against="ren"))[1] == result
+
+
+async def test_an_npcs_side_of_an_opposed_check_is_called_a_score(session):
     await session.gm.use("npc add", name="Ghoul")
     opposed = await session.use(session.gm, "check", 30, 70, skill="search", character="ghoul", against="ren")
-    assert card(opposed)[2].startswith("Margin ")
+    assert card(opposed)[2].startswith("Score ")
 
 
 @pytest.mark.parametrize(("mine", "theirs"), [(10, 5), (60, 35), (60, 50)])
