@@ -144,6 +144,11 @@ class Ledger:
                 rollers_moves += [move._replace(stopped=False) for move in moves]
         return rollers_moves
 
+    def spent_gains(self, character_id: int) -> list[str]:
+        """Return the names of this character's numbers that are too low for a gain to be taken back in full."""
+        waiting = (amounts.change for owner_id, amounts in self._to_take_back if owner_id == character_id)
+        return [name for change in waiting for name, amount in change.items() if amount < 0]
+
 
 def _moved(character: Character, amounts: Amounts) -> tuple[Character, Sequence[Move]]:
     rules = character.game.consequences

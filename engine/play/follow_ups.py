@@ -15,6 +15,7 @@ from engine.combat.attack import Attack
 from engine.dice.replay import WatchedDice
 from engine.dice.rolls import Roll
 from engine.entities import EntityKind
+from engine.errors import Refusal
 from engine.journal.actions import Action, Happened, Kind, Rolled, Visibility
 from engine.journal.events import Amended, Helped, RestsOn, Targeted
 from engine.journal.lines import Line
@@ -23,6 +24,7 @@ from engine.play.consequences import apply_to_targets, targeted_events
 from engine.play.offers import offered
 from engine.rules.consequences import FollowUp
 from engine.rules.fighting import Verdict
+from engine.text.wording import listed
 
 
 @dataclass(frozen=True)
@@ -152,6 +154,11 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
     if roll.ask and replaces_outcome and not roll.ask.removed:
         harm.settle_answer(ledger, roll.ask, character.id, new)
     ledger.take_back_the_rest(character.id)
+    # A refusal must not depend on how dice fell, or tapping again would reroll them.
+    if spent := (trial if dice.were_thrown else ledger).spent_gains(character.id):
+        raise Refusal(
+            f"The roll stands: {name} can take back the {listed(spent)} that it gave, and too little is left."
+        )
     if helped and new.success != roll.rolls[0].success:
         ledger.put(helping.with_help_if(bool(new.success), character, ledger[helped.id]))
 

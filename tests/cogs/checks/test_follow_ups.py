@@ -180,9 +180,13 @@ async def test_a_roll_keeps_its_numbers_and_is_closed_by_a_new_game_file(table):
     assert "no longer offered" in (await table.alex.tap(card, "Pull rank")).all_text
 
 
-async def test_what_an_outcome_gave_and_has_been_spent_is_taken_back_only_to_0(table):
+async def test_a_roll_stands_while_what_its_outcome_gave_is_spent(table):
     card = await check(table)
     await table.alex.use("track", name="xp", change=-1)
+    for label in ("Push", "Pull rank"):
+        assert "take back the XP that it gave" in (await table.alex.tap(card, label)).all_text
+    assert await numbers(table, "Ida", "XP", "Strain", "Renown") == (0, 0, 2)
+    await table.alex.use("undo")
     await rolling(table, PUSHED, table.alex.tap(card, "Push"))
     assert await numbers(table, "Ida", "XP", "Strain") == (0, 2)
 
