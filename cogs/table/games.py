@@ -150,18 +150,20 @@ async def _change_games(work: Work, settings: TableSettings, discarding_drafts_i
 
 async def _save(ctx: Context, game: Game[Any], text: str) -> Action:
     """Add or replace a game, and fill in what its sheets now lack."""
+    old = ctx.games[game.id] if game.id in ctx.settings.game_files else None
 
     def settled(character: Character) -> Character:
+        if old:
+            character = character.under(old).replacing_game(character.game)
         with suppress(Refusal):  # their formulas fail, as their sheet will show
             return character.with_starting_values(ctx.dice)
         return character
 
     async with ctx.write() as work:
         settings = work.table.settings
-        is_replacement = game.id in settings.game_files
-        starts_again = is_replacement and not has_same_creation_rules(settings.games[game.id], game)
+        starts_again = old and not has_same_creation_rules(old, game)
         action = await _change_games(
-            work, settings.with_game(GAME_CACHE.put(game)), game.id if starts_again else "", is_replacement
+            work, settings.with_game(GAME_CACHE.put(game)), game.id if starts_again else "", announced=old is not None
         )
         work.keep_game_files({game.digest: text})
     await sheets.refit(context_of(ctx.interaction) or ctx, game.id, settled)  # the write has read the new rules

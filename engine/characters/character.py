@@ -184,6 +184,11 @@ class Character:
         sheet = game.load(self.portable_sheet.model_dump_json()).with_party(self.sheet.party_values())
         return self.but(game=game, sheet=sheet.with_current_names())
 
+    def replacing_game(self, game: Game[Any]) -> Self:
+        """Return the character as a new version of their game leaves them. A higher maximum is not a wound."""
+        after = self.under(game)
+        return after.but(sheet=after.sheet.with_counters_kept_full(self.sheet))
+
     def with_party(self, values: Mapping[str, int]) -> Self:
         """Return it with its sheet seeing these values of the party's counters."""
         sheet = self.sheet.with_party(values) if self.has_sheet_loaded else self.sheet

@@ -140,7 +140,7 @@ def _value(reading: SheetValue) -> str:
 
 def changes_of_game(character: Character, game: Game[Any]) -> str:
     """Describe what would show differently on a sheet under a new version of its game."""
-    after, phrases = character.under(game), []
+    after, phrases = character.replacing_game(game), []
     pairs, names = delta_between(character, after).readings, game.require_editing().correctable(after.sheet)
     gained = {now.name: now for was, now in pairs if now and not was}
     for was, now in ((was, now) for was, now in pairs if was):

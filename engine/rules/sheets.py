@@ -59,6 +59,10 @@ class Sheet(FrozenModel):
         """Return the sheet with each value under a name that another version of its game knows, if it has one."""
         return self
 
+    def with_counters_kept_full(self, before: Self) -> Self:
+        """Return the sheet with each counter full that was full under an earlier version of its game."""
+        return self
+
     def with_starting_values(self, dice: Dice) -> Self:
         """Return the sheet with anything that its game rolls once for a new character, if it lacks that."""
         return self

@@ -330,6 +330,16 @@ class CustomSheet(Armed):
         is_untouched = without.numbers([stat.name])[stat.name] == self.values[keys[0]]
         return without.with_values({stat.name: old_values[0]}) if is_untouched else self
 
+    def with_counters_kept_full(self, before: Self) -> Self:
+        full_keys = {key(counter.name) for counter in before.counters() if counter.value == counter.most}
+        raised = {}
+        for counter in self.counters():
+            stat = self.stats[counter.name]
+            # A value above a lowered maximum stays stored, so that undoing the new version brings it back.
+            if stat.starts_full and counter.value < (counter.most or 0) and full_keys.intersection(stat.trait.keys):
+                raised[counter.name] = counter.most or 0
+        return self.with_values(raised) if raised else self
+
     def with_starting_values(self, dice: Dice) -> Self:
         """Return the sheet with every value that it lacks evaluated or rolled, and stored."""
         sheet = self.with_current_names()
