@@ -63,7 +63,7 @@ async def _import(ctx: Context, parts: Sequence[Part]) -> None:
     head = parts[0]
     async with ctx.read() as work:
         destination = await transfers.destination(work, head, channel_exists(ctx.interaction, head.channel_id or 0))
-    importer = TableImporter(parts, destination, secrets.token_bytes())
+    importer = await asyncio.to_thread(TableImporter, parts, destination, secrets.token_bytes())
     await asyncio.to_thread(importer.read_games)
     await asyncio.to_thread(importer.read_party)
     # Clashes are refused now as well as at the end, since the log may take a minute.
@@ -82,7 +82,7 @@ async def _import(ctx: Context, parts: Sequence[Part]) -> None:
             if not is_gm(ctx.interaction, work.table.settings):
                 raise Refusal("You have just stopped being a GM here, so nothing was imported.")
             settings = merged_settings(work.table.settings, importer.settings)
-            has_its_story = importer.action_count and not head.is_from_side_channel
+            has_its_story = importer.action_count and not importer.head.is_from_side_channel
             if head.channel_id and head.channel_id != ctx.actor.parent_channel_id and has_its_story:
                 settings = settings.offering_story(ctx.actor.channel_id, head.channel_id)
             arrived = await staged.finish(work, _with_merged_gms(ctx, settings, importer.settings))

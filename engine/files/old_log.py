@@ -1,5 +1,6 @@
 """Converting the log and the asks of a format 1 or format 2 table file into entries of the present format."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -13,7 +14,7 @@ from engine.errors import Refusal
 from engine.files import format_1, format_2
 from engine.files.format_2 import Document
 from engine.files.streams import Entry
-from engine.journal.actions import Kind
+from engine.journal.actions import Kind, Visibility
 from engine.text.file_models import hyphenated
 from engine.text.json_files import LONGEST_TEXT
 from engine.text.wording import clipped
@@ -162,6 +163,17 @@ class OldFileConverter:
             "lines": [{"character-id": character_id, **({"delta": {}} if roll is None else {"roll": roll})}],
             "reveals": [{"channel-id": NOWHERE}] if old.get("revealed") else [],
         }
+
+
+def is_side_channel(log: Iterable[Entry], channel_id: int) -> bool:
+    """Return whether a format 2 log shows that players played more in another channel. A later file says so itself."""
+    entries_by_channel: Counter[int] = Counter()
+    for entry in log:
+        with _refusing_nonsense(entry, "a line of a log"):
+            action = _with_column_names(entry.value)
+            if action["visibility"] in (Visibility.PUBLIC, Visibility.BLIND) and not action.get("by_gm"):
+                entries_by_channel[action.get("parent_id") or action["channel_id"]] += 1
+    return entries_by_channel[channel_id] < max(entries_by_channel.values(), default=0)
 
 
 @contextmanager

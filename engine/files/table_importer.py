@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -15,7 +15,7 @@ from engine.entities import Entity, EntityKind
 from engine.entity_types import ENTITY_TYPES
 from engine.errors import Refusal
 from engine.files import character_file, streams
-from engine.files.old_log import NOWHERE, OldFileConverter
+from engine.files.old_log import NOWHERE, OldFileConverter, is_side_channel
 from engine.files.records import ActionRecord, CharacterRecord, EntityRecord, PartyRecord, Row, sanitised
 from engine.files.streams import Entry
 from engine.files.table_file import FORMAT, Part
@@ -92,7 +92,10 @@ _CHARACTER_KEYS = [field.alias or name for name, field in CharacterRecord.model_
 
 
 class TableImporter:
-    """Call `read_games`, `read_party`, `characters`, `log` and `entities`, in that order."""
+    """Reads a table file. Call `read_games`, `read_party`, `characters`, `log` and `entities`, in that order.
+
+    Each of these may take seconds, and so may creating it.
+    """
 
     def __init__(self, parts: Sequence[Part], destination: Destination, secret_key: bytes) -> None:
         self.head, self.destination = parts[0], destination
@@ -106,6 +109,8 @@ class TableImporter:
         self._live: defaultdict[EntityKind, deque[LiveEntity]] = defaultdict(deque)
         self._live_text = 0
         self._converter = OldFileConverter(self.head.format) if self.head.format < FORMAT else None
+        if self.head.format == 2 and is_side_channel(self._entries("log"), self.head.channel_id or 0):
+            self.head = replace(self.head, is_from_side_channel=True)
         earlier = self.settings.earlier_channels.get(self.head.channel_id or 0, ())
         # What a side channel knew comes only when a GM continues its story.
         self.replaces_channel = not (destination.has_the_files_channel or self.head.is_from_side_channel)

@@ -135,6 +135,19 @@ async def test_the_table_file_has_its_spent_xp_as_follow_ups_too(table):
     assert about_xp(entries(await read(table.gm, "log", {}))) == about_xp(expected)
 
 
+@pytest.mark.parametrize(("channel", "known"), [("table", {"Stranger", "Guard 1"}), ("side", set())])
+async def test_a_table_file_from_a_side_channel_introduces_nobody(table, channel, known):
+    document = json.loads((FILES / "table.json").read_bytes())
+    if channel == "side":
+        [troll] = [entry for entry in document["characters"] if entry["character"]["name"] == "Troll"]
+        [document["channel"]] = troll["known-in"]
+        troll["known-as"] = "Troll"
+    await table.gm.use("table import", file=("table.json", json.dumps(document).encode()))
+    await table.alex.use("newchar", name="Newcomer", quick=True)
+    rivals = " ".join(await table.alex.suggestions("check", "against"))
+    assert {name for name in ("Stranger", "Guard 1", "Troll", "Pedlar") if name in rivals} == known
+
+
 async def test_undoing_an_old_hit_marks_its_card(campaign):
     await undo(campaign, "exchange")
     assert "Undone" in (await press(campaign, "working")).text
