@@ -68,7 +68,7 @@ from storage.errors import CopyFailed, Damaged, Unavailable, Unusable
 from storage.maintenance import retention
 from storage.maintenance.backup import back_up
 from storage.maintenance.backup_schedule import BackupSchedule
-from storage.maintenance.copying import copy_to_postgres
+from storage.maintenance.copying import copy_to_postgres, require_not_copied
 from storage.maintenance.upgrading import require_upgraded
 from storage.store import Store
 
@@ -128,6 +128,7 @@ async def serve(settings: Settings) -> None:
     log.info("Using the database at %s", describe(database.url))
     backups = BackupSchedule(database.file, settings.backup_days) if database.file else None
     if backups:
+        require_not_copied(backups.database_file)
         backups.require_database()
     # By default the collector keeps rescanning the libraries and every command in flight, which slows replies.
     gc.freeze()

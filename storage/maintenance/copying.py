@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from sqlalchemy import func, insert, select, text
 
@@ -27,6 +28,20 @@ async def copy_to_postgres(source: Database, target: Database, progress: Callabl
         await upgrade(target)
     with _advising("The SQLite file still holds everything, so you can try again."):
         await _copy_rows(source, target, progress)
+    _marker(source.file).write_text(f"{source.file.name} has been copied to PostgreSQL.\n", encoding="utf-8")
+
+
+def require_not_copied(file: Path) -> None:
+    """Raise if this SQLite file has been copied to PostgreSQL, since play would otherwise be split between the two."""
+    if _marker(file).exists():
+        raise Unusable(
+            f"{file} has been copied to PostgreSQL, so set DATABASE_URL to that address. "
+            f"To go back to SQLite, without anything that was played since the copy, delete {_marker(file)}."
+        )
+
+
+def _marker(file: Path) -> Path:
+    return Path(f"{file.resolve()}-copied")
 
 
 @contextmanager

@@ -238,6 +238,13 @@ async def test_one_command_copies_sqlite_into_postgres(discord, tmp_path, postgr
     again = await launch(discord, tmp_path, "copy-to-postgres", plain, DATABASE_URL=source)
     assert (await again.exit_status(), "already holds" in again.log) == (EXIT_MISCONFIGURED, True)
 
+    left_behind = await launch(discord, tmp_path, DATABASE_URL=source)
+    assert (await refusal(left_behind), "has been copied" in left_behind.log) == (EXIT_MISCONFIGURED, True)
+    [marker] = tmp_path.glob("*-copied")
+    marker.unlink()
+    async with running(discord, tmp_path, DATABASE_URL=source):
+        assert "Old" in (await ask(discord, "sheet")).text
+
 
 @pytest.mark.parametrize("address", ["me:hunter@2@127.0.0.1/name", "127.0.0.1/name?password=hunter@2"])
 def test_the_log_hides_the_token_and_the_password_whoever_quotes_them(address):
