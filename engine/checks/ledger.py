@@ -14,7 +14,7 @@ from engine.entities import EntityKind
 from engine.errors import Refusal
 from engine.journal.actions import Change, ChangeMode, Happened
 from engine.journal.edits import Delta
-from engine.journal.events import Stopped
+from engine.journal.events import Fell, Stopped
 from engine.journal.lines import Line
 from engine.journal.state import Scene
 from engine.rules.consequences import Move
@@ -143,6 +143,15 @@ class Ledger:
             if character_id == roller_id:
                 rollers_moves += [move._replace(stopped=False) for move in moves]
         return rollers_moves
+
+    def falls(self) -> list[Happened]:
+        """Return an event for each player's character whom the changes so far have put down."""
+        at_first: dict[int, Character] = {}
+        for change in self.changes:
+            if isinstance(change.before, Character) and not change.before.is_npc:
+                at_first.setdefault(change.before.id, change.before)
+        fallen = (before for before in at_first.values() if self[before.id].is_down and not before.is_down)
+        return [Happened(Fell(), character) for character in fallen]
 
     def spent_gains(self, character_id: int) -> list[str]:
         """Return the names of this character's numbers that are too low for a gain to be taken back in full."""

@@ -6,6 +6,7 @@ from engine.journal.change_text import moved
 from engine.journal.events import (
     Amended,
     Drew,
+    Fell,
     Fought,
     Gave,
     HandedOver,
@@ -85,6 +86,8 @@ def describe_event(line: Line) -> list[str]:
             return [f"{line.other_name} targets {line.name}", *describe_target(targeted)]
         case Stopped() as stopped:
             return [line.name, *describe_stopped(stopped)]
+        case Fell():
+            return [line.name, "is down"]
         case Marked() as mark:
             return ["The session ends" if mark.ends else "A session starts"]
     return [line.name]

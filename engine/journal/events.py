@@ -137,6 +137,12 @@ class Stopped(FrozenModel):
     names: tuple[str, ...]
 
 
+class Fell(FrozenModel):
+    """A roll's consequences put a player's character down."""
+
+    kind: Literal["fell"] = "fell"
+
+
 class Reversed(FrozenModel):
     """The action that the line is about was undone, or redone."""
 
@@ -202,6 +208,7 @@ Event = Annotated[
     | RestsOn
     | Targeted
     | Stopped
+    | Fell
     | Reversed
     | Drew
     | Shuffled

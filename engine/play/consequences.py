@@ -47,7 +47,8 @@ def with_consequences(scene: Scene, action: Action) -> Action:
         shares = {target.id: _share_now(target.is_npc, is_public) for target in targets}
         apply_to_targets(ledger, character, roll, shares, asks_saves=is_public)
     events = [_with_health(ledger, happened, action.rolls[0].roll) for happened in action.events]
-    return replace(action, rolls=rolls, changes=[*action.changes, *ledger.changes], events=[*events, *ledger.events])
+    events += [*ledger.events, *ledger.falls()]
+    return replace(action, rolls=rolls, changes=[*action.changes, *ledger.changes], events=events)
 
 
 def _share_now(is_npc: bool, is_public: bool) -> Share:
@@ -142,4 +143,5 @@ def on_first_reveal(scene: Scene, reveal: Action, secrets: Sequence[Line]) -> Ac
                 ledger.apply(roller.id, paying(line.roll.consequences.cost), share=share)
             ledger.apply_own(roller.id, line.roll, share=share)
             apply_to_targets(ledger, roller, line.roll, shares)
-    return replace(reveal, changes=[*reveal.changes, *ledger.changes], events=[*reveal.events, *ledger.events])
+    events = [*reveal.events, *ledger.events, *ledger.falls()]
+    return replace(reveal, changes=[*reveal.changes, *ledger.changes], events=events)

@@ -154,6 +154,8 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
     if roll.ask and replaces_outcome and not roll.ask.removed:
         harm.settle_answer(ledger, roll.ask, character.id, new)
     ledger.take_back_the_rest(character.id)
+    if not roll.attack:  # an attack's card says who is down
+        ledger.events += ledger.falls()
     # A refusal must not depend on how dice fell, or tapping again would reroll them.
     if spent := (trial if dice.were_thrown else ledger).spent_gains(character.id):
         raise Refusal(

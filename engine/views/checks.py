@@ -12,7 +12,7 @@ from engine.journal.actions import CHECKS, Action, ChangeMode, Kind
 from engine.journal.change_text import describe_change
 from engine.journal.edits import Delta, merged
 from engine.journal.event_text import describe_stopped, describe_target
-from engine.journal.events import Amended, Event, Helped, Stopped, Targeted
+from engine.journal.events import Amended, Event, Fell, Helped, Stopped, Targeted
 from engine.journal.lines import Line, PublicLine
 from engine.play.follow_ups import OpenRoll
 from engine.play.offers import offered
@@ -91,6 +91,7 @@ def step_change_views(step: Step, names_roller: bool = False) -> tuple[ChangeVie
         for detail in details:
             phrases += describe_target(detail) if isinstance(detail, Targeted) else []
             phrases += describe_stopped(detail) if isinstance(detail, Stopped) else []
+            phrases += ["Down"] if isinstance(detail, Fell) else []
         if phrases:
             is_named = names_roller or character_id != step.roller_id
             views.append(ChangeView(name if is_named else "", tuple(dict.fromkeys(phrases))))

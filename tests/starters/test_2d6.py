@@ -106,3 +106,11 @@ async def test_rules_finds_a_move_or_a_follow_up_and_gives_its_purpose_first(ses
         in (await session.ida.use("rules", topic="actions")).all_text
     )
     assert "Size Up" not in str(move.find("Look up")[1]["options"])
+
+
+async def test_a_move_that_takes_the_last_of_their_health_says_that_they_are_down(session):
+    await session.gm.use("character set", character="ida", trait="health", value=1)
+    fought = await session.do("fight", 3, 4, skill="force", target="ren")
+    assert "Health 1/6 → 0/6 · Down" in card(fought)
+    assert "Ida · is down" in (await session.ren.use("log")).text
+    assert "is down" not in (await session.gm.tap(fought, "Undo")).all_text
