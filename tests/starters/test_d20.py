@@ -119,7 +119,7 @@ async def test_death_saves_end_in_one_of_three_ways(session, faces, outcome, cha
     await session.gm.use("damage", character="ida", amount=40)
     for face in faces:
         save = await session.do("death save", face)
-    assert card(save)[1:3] == [outcome, f"Rolled {faces[-1]} · 55% chance"]
+    assert (card(save)[1], f"Rolled {faces[-1]} · 55% chance" in card(save)) == (outcome, True)
     assert change in save.text
     assert (await session.do("death save")).refused("Death Save")
 
@@ -177,3 +177,24 @@ async def test_each_undo_goes_one_action_further_back(session):
     await session.do("level up")
     assert "Level 6 → 5" in (await session.ida.use("undo")).text
     assert "Level 5 → 4" in (await session.ida.use("undo")).text
+
+
+async def test_death_saves_that_healing_cleared_do_not_come_back(session):
+    await session.gm.use("damage", character="ida", amount=40)
+    await session.do("death save", 1)
+    healed = await session.gm.use("heal", character="ida", amount=3)
+    await session.gm.tap(healed, "Undo")
+    assert "Death Saves Failed 2/3" in await session.ida.sheet()
+    await session.gm.use("heal", character="ida", amount=3)
+    await session.gm.use("character set", character="ida", trait="hp", value=0)
+    assert card(await session.do("death save", 9))[-1] == "Death Saves Failed 0/3 → 1/3"
+
+
+async def test_a_level_gives_its_hit_points_to_the_wounded_too(session):
+    await session.gm.use("damage", character="ida", amount=1)
+    assert "Hit Points 29/30 → 35/36" in (await session.do("level up")).text
+
+
+async def test_a_level_that_a_gm_sets_keeps_full_counters_full(session):
+    await session.gm.use("character set", character="ida", trait="level", value=5)
+    assert "Hit Points 36/36" in await session.ida.sheet()

@@ -16,7 +16,7 @@ from engine.dice.rolls import Dice
 from engine.dice.tree import Node, names_in
 from engine.errors import Refusal
 from engine.games.custom import file_schema
-from engine.games.custom.editing import refill_full_counters
+from engine.games.custom.editing import with_new_maximums
 from engine.games.custom.evaluation import Evaluator
 from engine.games.custom.formulas import ATTRIBUTE, SKILL, Formulas, Scope, at
 from engine.games.custom.mistakes import checking, has_mistakes, report
@@ -199,7 +199,7 @@ def apply_amounts(amounts: Amounts, sheet: CustomSheet) -> Applied:
     numbers = limited(tops)
     after = _with_changed(sheet, before, numbers)
     if sheet.stats.any_depend_on(names):  # a maximum may have moved, and a second pass goes by the new one
-        after = refill_full_counters(sheet, after)
+        after = with_new_maximums(sheet, after)
         numbers, tops = after.evaluate(needed)
         after = _with_changed(after, numbers, limited(tops))
         numbers, _ = after.evaluate(needed)

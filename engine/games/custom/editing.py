@@ -38,28 +38,42 @@ def correct(sheet: CustomSheet, name: str, value: int, meaning: str | None) -> C
     if name not in sheet.stats:
         stat = _stored_maximums(sheet)[name]
         part = "tops" if stored_value(sheet.fixed, stat) is None else "fixed"
-        return refill_full_counters(sheet, sheet.with_values({stat.name: within(value, name, 1)}, part))
+        return with_new_maximums(sheet, sheet.with_values({stat.name: within(value, name, 1)}, part))
     stat = sheet.stats[name]
     if stat.kind == CLASSES:
         other_class = "" if stat is sheet.chosen_class else sheet.class_key
         class_key = key(name) if forms.require_within(stat, value) else other_class
-        return refill_full_counters(sheet, sheet.but(class_key=class_key))
+        return with_new_maximums(sheet, sheet.but(class_key=class_key))
     if stat.kind == COUNTERS:
         most = sheet.counters([stat])[0].most
         if most is not None and value > most and f"{name} max" in _stored_maximums(sheet):
             raise Refusal(f"{name} has a top of {most:,}. Set {name} max first.")
-        return sheet.with_values({name: within(value, name, stat.low, stat.high if most is None else most)})
+        return with_counters(sheet, {name: within(value, name, stat.low, stat.high if most is None else most)})
     part = "fixed" if stat.kind == DERIVED else "values"
-    return refill_full_counters(sheet, sheet.with_values({name: forms.require_within(stat, value)}, part))
+    return with_new_maximums(sheet, sheet.with_values({name: forms.require_within(stat, value)}, part))
 
 
-def refill_full_counters(before: CustomSheet, after: CustomSheet) -> CustomSheet:
-    """Keep each full counter full when its maximum changes. Otherwise growing stronger would look like a wound."""
-    refilled = {}
+def with_new_maximums(before: CustomSheet, after: CustomSheet) -> CustomSheet:
+    """Return the changed sheet with each counter fitted to its maximum, if that has moved.
+
+    A full counter stays full, or growing stronger would look like a wound. Any other loses what no longer fits.
+    """
+    values = {}
     for old, new in zip(before.counters(), after.counters(), strict=True):
-        if old.value == old.most and new.most != old.most and after.stats[new.name].starts_full:
-            refilled[new.name] = new.most or 0
-    return after.with_values(refilled)
+        if new.most is None or new.most == old.most:
+            continue
+        stat, kept = after.stats[new.name], min(old.value, new.most)
+        if old.value == old.most and stat.starts_full:
+            values[new.name] = new.most
+        elif (stored_value(after.values, stat) or 0) > kept:
+            values[new.name] = kept
+    return after.with_values(values)
+
+
+def with_counters(sheet: CustomSheet, values: Mapping[str, int]) -> CustomSheet:
+    """Return the sheet with these counters set, and any whose maximum rests on them fitted to it."""
+    after = sheet.with_values(values)
+    return with_new_maximums(sheet, after) if sheet.stats.any_depend_on(values) else after
 
 
 def template_numbers(sheet: CustomSheet) -> Sequence[Named]:
@@ -142,7 +156,7 @@ def spend(sheet: CustomSheet, key: str, values: Sequence[str]) -> CustomSheet:
     if cost > sheet.points:
         raise Refusal(f"That comes to {count(cost, 'point')}, and you have {sheet.points}.")
     raised = {name: value for name, value in wanted.items() if value != numbers[name]}
-    return refill_full_counters(sheet, sheet.with_values(raised)).but(points=sheet.points - cost)
+    return with_new_maximums(sheet, sheet.with_values(raised)).but(points=sheet.points - cost)
 
 
 def award(sheet: CustomSheet, points: int, note: str) -> CustomSheet:

@@ -13,6 +13,7 @@ from engine.games.custom import display
 from engine.games.custom.checks import Checks
 from engine.games.custom.consequences import ConsequenceRule, apply_amounts
 from engine.games.custom.creation import Creation, distribute
+from engine.games.custom.editing import with_counters
 from engine.games.custom.evaluation import Evaluator, in_words
 from engine.games.custom.follow_ups import FollowUps
 from engine.games.custom.formulas import DIFFICULTY, MODIFIER
@@ -333,7 +334,7 @@ class Fights:
         overkill = max(0, -(stored_value(sheet.values, stat) or 0))
         start = reading.value if by > 0 else reading.value - overkill
         value = max(-limits.LARGEST_NUMBER, min(reading.most or 0, start + by))
-        return sheet.with_values({reading.name: value}) if value != start else sheet
+        return with_counters(sheet, {reading.name: value}) if value != start else sheet
 
     def heal(self, sheet: CustomSheet, amount: int) -> CustomSheet:
         healed = self._with_health_moved(sheet, amount)

@@ -7,6 +7,7 @@ from engine import limits
 from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.consequences import ConsequenceRule, apply_consequences, read_consequences
+from engine.games.custom.editing import with_counters
 from engine.games.custom.formulas import Formulas, at, middle_face
 from engine.games.custom.mistakes import report
 from engine.games.custom.secrecy import Sources
@@ -68,4 +69,4 @@ class WoundCounters:
                 value = min(reading.most or 0, reading.value + amount)
             if value != reading.value:
                 values[reading.name] = value
-        return sheet.with_values(values) if values else sheet
+        return with_counters(sheet, values) if values else sheet
