@@ -17,7 +17,7 @@ from engine.journal import undo
 from engine.journal.actions import CHECKS, REVERSALS, Action, Change, ChangeMode, Kind, Visibility
 from engine.journal.edits import Journalled
 from engine.journal.lines import Line
-from engine.journal.reversal import CHANGED_SINCE_HANDOVER, Conflict, switched
+from engine.journal.reversal import CHANGED_SINCE_HANDOVER, Conflict, hit_dependents, switched
 from engine.tables import ChannelLink, Table, TableSettings
 from storage import loading
 from storage.post_commit import Subject, SubjectKind
@@ -248,6 +248,7 @@ class Undoing:
             if before is None:
                 continue
             paths = {edit.path for line in entity_lines if line.delta for edit in line.delta.edits}
+            paths |= {dependent for path in paths for dependent in hit_dependents(before, path)}
             is_swapped = any(line.kind is Kind.HANDOVER for line in entity_lines)
             history = await self._queries.history_of(before, entity_lines[0], None if is_swapped else paths)
             try:

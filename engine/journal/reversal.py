@@ -19,6 +19,8 @@ from engine.journal.edits import ACTIVE, OWNER, STATUS, Delta, Edit, Journalled
 _ABSOLUTE = (Kind.SET, Kind.SKILL)
 """These set a number, or add or remove a skill. They don't move a count by an amount."""
 
+_HITS = (Kind.DAMAGE, Kind.EXCHANGE, Kind.ATTACK)
+
 CHANGED_SINCE_HANDOVER = "That character has changed since the handover, and the change would be lost."
 
 Switches = Mapping[int, bool]
@@ -94,8 +96,8 @@ class _RecordedEdit:
 def switched(entity: Journalled, history: Sequence[RecordedChange], switches: Switches) -> Journalled:
     """Return the entity with these actions undone or redone.
 
-    `history` is oldest first. It has those actions' changes, all later ones to the same values, and some earlier ones.
-    If one of them is a handover, that means all later ones to any value.
+    `history` is oldest first. It has those actions' changes, all later ones to the same values or to their
+    `hit_dependents`, and some earlier ones. If one of them is a handover, it has all later ones to any value.
     Raises Conflict if later actions would have to go too, and Refusal if nothing would help.
     """
     edits = _recorded_edits(entity, history)
@@ -104,6 +106,7 @@ def switched(entity: Journalled, history: Sequence[RecordedChange], switches: Sw
     _require_not_swapped_out(edits, targets, switches)
     _require_nothing_left_behind(edits, targets, switches)
     _require_no_conflict(edits, targets, switches)
+    _require_no_dependent_hit(entity, edits, targets, switches)
     document = to_jsonable_python(entity.journal_fields())
     try:
         _apply(document, edits, targets, switches)
@@ -187,6 +190,27 @@ def _require_no_conflict(edits: Sequence[_RecordedEdit], targets: Sequence[_Reco
             conflicting[later.change.action_id] = None
     if conflicting:
         raise Conflict("A later change is to the same thing.", list(conflicting))
+
+
+def hit_dependents(entity: Journalled, path: Path) -> list[Path]:
+    """Return the paths of the other values whose change by a hit depends on this one, as health does on a shield."""
+    if not (isinstance(entity, Character) and path[0] == "sheet"):
+        return []
+    return [("sheet", *dependent) for dependent in entity.sheet.hit_dependents(path[1:])]
+
+
+def _require_no_dependent_hit(
+    entity: Journalled, edits: Sequence[_RecordedEdit], targets: Sequence[_RecordedEdit], switches: Switches
+) -> None:
+    """Refuse to change a counter that decided what a later hit did, since an undo works no hit out again."""
+    conflicting: dict[int, None] = {}
+    for target in (target for target in targets if not target.is_automatic):
+        dependents = hit_dependents(entity, target.path)
+        for later in _later_standing(edits, target, switches) if dependents else ():
+            if later.change.kind in _HITS and later.path in dependents:
+                conflicting[later.change.action_id] = None
+    if conflicting:
+        raise Conflict("What a later hit did depends on that.", list(conflicting))
 
 
 def _latest_on_the_same_values(

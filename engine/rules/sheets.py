@@ -123,6 +123,10 @@ class Sheet(FrozenModel):
         """Return the sheet without anything that only an NPC may have."""
         return self
 
+    def hit_dependents(self, path: tuple[str, ...]) -> Collection[tuple[str, ...]]:
+        """Return the paths of the other values whose change by a hit depends on the value at this path."""
+        return ()
+
     def count_field(self, path: tuple[str, ...]) -> str | None:
         """Say whether the value stored at `path`, such as ("points", "Extra"), is a count that changes by amounts.
 

@@ -198,3 +198,21 @@ async def test_a_level_gives_its_hit_points_to_the_wounded_too(session):
 async def test_a_level_that_a_gm_sets_keeps_full_counters_full(session):
     await session.gm.use("character set", character="ida", trait="level", value=5)
     assert "Hit Points 36/36" in await session.ida.sheet()
+
+
+async def test_a_hit_that_used_up_temporary_hit_points_is_undone_only_with_the_hit_after_it(session):
+    await session.ren.use("track", name="temp hp", change=6)
+    first = await session.gm.use("damage", character="ren", amount=6)
+    await session.gm.use("damage", character="ren", amount=12)
+    question = await session.gm.tap(first, "Undo")
+    assert "They can only be undone together" in question.text
+    await session.gm.tap(question, "Undo both")
+    sheet = await session.ren.sheet()
+    assert ("Hit Points 12/12" in sheet, "Temp HP 6" in sheet) == (True, True)
+
+
+async def test_one_of_two_hits_to_hit_points_is_undone_alone(session):
+    first = await session.gm.use("damage", character="ren", amount=3)
+    await session.gm.use("damage", character="ren", amount=4)
+    await session.gm.tap(first, "Undo")
+    assert "Hit Points 8/12" in await session.ren.sheet()

@@ -139,3 +139,9 @@ async def test_an_attack_names_its_attackers_modifiers_and_never_an_npcs(session
     await gm.use("fight set", character="Gob", cover=3)
     session.table.dice.load(1, 2)
     assert "with " not in (await session.ida.use("attack", target="Gob")).text
+
+
+async def test_the_hit_that_shook_someone_is_undone_only_with_the_wound_that_followed(session):
+    first = await session.gm.use("damage", character="ida", amount=5)
+    await session.gm.use("damage", character="ida", amount=5)
+    assert "They can only be undone together" in (await session.gm.tap(first, "Undo")).text

@@ -137,6 +137,14 @@ class CustomSheet(Armed):
                 return "" if stat and stat.kind in (SKILLS, COUNTERS) else None
         return None
 
+    def hit_dependents(self, path: tuple[str, ...]) -> Collection[tuple[str, ...]]:
+        stat = self.stats.with_key(path[-1]) if path[0] == "values" else None
+        if self.rules.hit is None or stat is None or stat.kind != COUNTERS:
+            return ()
+        formulas = {**self.rules.hit.change, **self.rules.hit.set}
+        names = [name for name, formula in formulas.items() if name != stat.name and stat.name in names_in(formula)]
+        return [self.current_path(("values", key(name))) for name in names]
+
     def current_path(self, path: tuple[str, ...]) -> tuple[str, ...]:
         match path:
             case ("values" | "tops" | "fixed" as part, old_key) if stat := self.stats.with_key(old_key):
