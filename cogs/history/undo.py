@@ -24,7 +24,7 @@ from engine.journal import undo
 from engine.journal.actions import CREATIONS, DRAWING, REVERSALS, WITHOUT_CHANGES, Action, Kind, Visibility
 from engine.journal.edits import STATUS
 from engine.journal.entity_text import Names
-from engine.journal.events import Fell, Stopped
+from engine.journal.events import Remark
 from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import GAP
 from engine.journal.state import TableState
@@ -160,9 +160,7 @@ async def _report(ctx: Context, action: Action, plan: UndoPlan, names: Names) ->
 def _is_told(line: Line) -> bool:
     """Return whether an undo quotes this line. Changes are told as the undo's own, and a follow-up by its roll."""
     return (
-        not line.delta
-        and not isinstance(line.event, Stopped | Fell)
-        and (line.kind is not Kind.FOLLOW_UP or bool(line.roll))
+        not line.delta and not isinstance(line.event, Remark) and (line.kind is not Kind.FOLLOW_UP or bool(line.roll))
     )
 
 

@@ -14,7 +14,7 @@ from engine.entities import EntityKind
 from engine.errors import Refusal
 from engine.journal.actions import Change, ChangeMode, Happened
 from engine.journal.edits import Delta
-from engine.journal.events import Fell, Stopped
+from engine.journal.events import Fell, LeftAlone, Stopped
 from engine.journal.lines import Line
 from engine.journal.state import Scene
 from engine.rules.consequences import Move
@@ -101,6 +101,26 @@ class Ledger:
         for amounts in roll.consequences.own:
             moves += self.apply(character_id, amounts, blow if amounts.follows_roll else None, share)
         return [*moves, *self.apply(character_id, roll.consequences.outcome, blow, share)]
+
+    def noting_what_waits(self, character_id: int, roll: Roll, waiting: Share) -> Roll:
+        """Return a secret roll with the present value of each of the roller's numbers that its reveal is to set."""
+        consequences, character = roll.consequences, self[character_id]
+        if consequences is None:
+            return roll
+        shares = (_share_of(amounts, character, waiting) for amounts in (*consequences.own, consequences.outcome))
+        names = {name for amounts in shares for name in amounts.set}
+        set_from = {name: value for name, value in character.sheet.numbers().items() if name in names}
+        return roll.but(consequences=consequences.but(set_from=set_from))
+
+    def without_outdated(self, character_id: int, roll: Roll) -> Roll:
+        """Return a secret roll that sets no number which has changed since it was rolled, and note any such."""
+        assert roll.consequences is not None
+        character = self[character_id]
+        numbers = character.sheet.numbers()
+        changed = tuple(name for name, was in roll.consequences.set_from.items() if numbers.get(name, was) != was)
+        if changed:
+            self.events.append(Happened(LeftAlone(names=changed), character))
+        return roll.but(consequences=roll.consequences.without_setting(changed))
 
     def count_check(self, character_id: int, roll: Roll) -> None:
         """Count a roll against the effects that last for some checks."""

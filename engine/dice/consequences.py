@@ -51,6 +51,9 @@ class Amounts(FrozenModel):
             effect=None if self.effect and self.effect.name in names else self.effect,
         )
 
+    def without_setting(self, names: Collection[str]) -> "Amounts":
+        return self.but(set={name: value for name, value in self.set.items() if name not in names})
+
 
 NO_AMOUNTS = Amounts()
 """A changed copy of this is quicker to make than a new one, whose defaults pydantic copies."""
@@ -100,9 +103,15 @@ class Consequences(FrozenModel):
     replaces_outcome: bool = False  # a follow-up changed the outcome or its numbers, so the earlier ones are taken back
     copies: Copies | None = None  # until `without_leaks` has dealt with them
     left_out: tuple[str, ...] = ()  # the names of those that it took out
+    set_from: dict[str, int] = {}  # on a secret roll, what each number that it has yet to set was when it was rolled
 
     def __bool__(self) -> bool:
         return any(self.__dict__.values())
+
+    def without_setting(self, names: Collection[str]) -> "Consequences":
+        """Return these consequences, with none of the roller's named numbers set."""
+        own = tuple(amounts.without_setting(names) for amounts in self.own)
+        return self.but(own=own, outcome=self.outcome.without_setting(names))
 
     @property
     def has_save(self) -> bool:

@@ -14,10 +14,12 @@ from engine.journal.events import (
     Helped,
     Hurt,
     Imported,
+    LeftAlone,
     Marked,
     PassedOver,
     Preparation,
     Prepared,
+    Remark,
     Revealed,
     Shuffled,
     Stopped,
@@ -84,10 +86,8 @@ def describe_event(line: Line) -> list[str]:
             return [line.name, follow_up.name]
         case Targeted() as targeted:
             return [f"{line.other_name} targets {line.name}", *describe_target(targeted)]
-        case Stopped() as stopped:
-            return [line.name, *describe_stopped(stopped)]
-        case Fell():
-            return [line.name, "is down"]
+        case Stopped() | LeftAlone() | Fell() as remark:
+            return [line.name, *describe_remark(remark)]
         case Marked() as mark:
             return ["The session ends" if mark.ends else "A session starts"]
     return [line.name]
@@ -98,7 +98,11 @@ def describe_target(event: Targeted) -> list[str]:
     return [*filter(None, [event.health]), *event.effects]
 
 
-def describe_stopped(event: Stopped) -> list[str]:
+def describe_remark(event: Remark) -> list[str]:
+    if isinstance(event, Fell):
+        return ["Down"]
+    if isinstance(event, LeftAlone):
+        return [f"{name} is left alone, as it has changed since the roll" for name in event.names]
     return [f"{name} is at its limit" for name in event.names]
 
 

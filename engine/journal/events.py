@@ -137,6 +137,13 @@ class Stopped(FrozenModel):
     names: tuple[str, ...]
 
 
+class LeftAlone(FrozenModel):
+    """A secret roll did not set these numbers when it was revealed, because they had changed since it was rolled."""
+
+    kind: Literal["left alone"] = "left alone"
+    names: tuple[str, ...]
+
+
 class Fell(FrozenModel):
     """A roll's consequences put a player's character down."""
 
@@ -208,6 +215,7 @@ Event = Annotated[
     | RestsOn
     | Targeted
     | Stopped
+    | LeftAlone
     | Fell
     | Reversed
     | Drew
@@ -217,3 +225,7 @@ Event = Annotated[
     Field(discriminator="kind"),
 ]
 EVENTS: TypeAdapter[Event] = TypeAdapter(Event)
+
+
+Remark = Stopped | LeftAlone | Fell
+"""What a card says about a roll's consequences, beside the changes themselves."""

@@ -13,7 +13,7 @@ from engine.combat.harm import afflict
 from engine.dice.consequences import TargetAmounts, paying
 from engine.dice.rolls import Roll
 from engine.errors import StaleRoll
-from engine.journal.actions import Action, Change, Happened, Visibility
+from engine.journal.actions import Action, Change, Happened, Rolled, Visibility
 from engine.journal.events import Targeted
 from engine.journal.lines import Line
 from engine.journal.state import Scene
@@ -46,6 +46,8 @@ def with_consequences(scene: Scene, action: Action) -> Action:
         ledger.apply_own(character.id, roll, share=share)
         shares = {target.id: _share_now(target.is_npc, is_public) for target in targets}
         apply_to_targets(ledger, character, roll, shares, asks_saves=is_public)
+    if not is_public:
+        rolls = [_noting_what_waits(ledger, rolled) for rolled in rolls]
     events = [_with_health(ledger, happened, action.rolls[0].roll) for happened in action.events]
     events += [*ledger.events, *ledger.falls()]
     return replace(action, rolls=rolls, changes=[*action.changes, *ledger.changes], events=events)
@@ -55,6 +57,14 @@ def _share_now(is_npc: bool, is_public: bool) -> Share:
     if is_public:
         return Share.ALL
     return Share.OWN if is_npc else Share.NONE
+
+
+def _noting_what_waits(ledger: Ledger, rolled: Rolled) -> Rolled:
+    character = ledger.get(rolled.character.id) if rolled.character else None
+    if character is None:
+        return rolled
+    waiting = ~_share_now(character.is_npc, is_public=False)
+    return replace(rolled, roll=ledger.noting_what_waits(character.id, rolled.roll, waiting))
 
 
 def _has_changed(as_rolled: Character, now: Character) -> bool:
@@ -139,9 +149,10 @@ def on_first_reveal(scene: Scene, reveal: Action, secrets: Sequence[Line]) -> Ac
             if not (line.roll and line.roll.consequences and (roller := ledger.get(line.character_id))):
                 continue
             share = ~_share_now(line.is_npc, False)
+            roll = ledger.without_outdated(roller.id, line.roll)
             if line.visibility is Visibility.HIDDEN:
                 ledger.apply(roller.id, paying(line.roll.consequences.cost), share=share)
-            ledger.apply_own(roller.id, line.roll, share=share)
-            apply_to_targets(ledger, roller, line.roll, shares)
+            ledger.apply_own(roller.id, roll, share=share)
+            apply_to_targets(ledger, roller, roll, shares)
     events = [*reveal.events, *ledger.events, *ledger.falls()]
     return replace(reveal, changes=[*reveal.changes, *ledger.changes], events=events)

@@ -11,8 +11,8 @@ from engine.dice.rolls import Redaction
 from engine.journal.actions import CHECKS, Action, ChangeMode, Kind
 from engine.journal.change_text import describe_change
 from engine.journal.edits import Delta, merged
-from engine.journal.event_text import describe_stopped, describe_target
-from engine.journal.events import Amended, Event, Fell, Helped, Stopped, Targeted
+from engine.journal.event_text import describe_remark, describe_target
+from engine.journal.events import Amended, Event, Helped, Remark, Targeted
 from engine.journal.lines import Line, PublicLine
 from engine.play.follow_ups import OpenRoll
 from engine.play.offers import offered
@@ -90,8 +90,7 @@ def step_change_views(step: Step, names_roller: bool = False) -> tuple[ChangeVie
         phrases = describe_change(merged([detail for detail in details if isinstance(detail, Delta)]))
         for detail in details:
             phrases += describe_target(detail) if isinstance(detail, Targeted) else []
-            phrases += describe_stopped(detail) if isinstance(detail, Stopped) else []
-            phrases += ["Down"] if isinstance(detail, Fell) else []
+            phrases += describe_remark(detail) if isinstance(detail, Remark) else []
         if phrases:
             is_named = names_roller or character_id != step.roller_id
             views.append(ChangeView(name if is_named else "", tuple(dict.fromkeys(phrases))))

@@ -112,5 +112,5 @@ async def test_a_move_that_takes_the_last_of_their_health_says_that_they_are_dow
     await session.gm.use("character set", character="ida", trait="health", value=1)
     fought = await session.do("fight", 3, 4, skill="force", target="ren")
     assert "Health 1/6 → 0/6 · Down" in card(fought)
-    assert "Ida · is down" in (await session.ren.use("log")).text
-    assert "is down" not in (await session.gm.tap(fought, "Undo")).all_text
+    assert "Ida · Down" in (await session.ren.use("log")).text
+    assert "Down" not in (await session.gm.tap(fought, "Undo")).all_text

@@ -69,3 +69,14 @@ async def test_a_rerolled_surge_attack_tells_its_hunger_once(session):
     missed = await session.use(session.ida, "attack", *[2] * 6, target="ren", switches="surge")
     rerolled = await session.tap(missed, "Reroll Three", 7, 7)
     assert rerolled.text.count("Hunger 3 → 4") == 1
+
+
+@pytest.mark.parametrize(
+    ("rise", "line", "hunger"),
+    [(0, "Hunger 2/5 → 1/5", 1), (2, "Hunger is left alone, as it has changed since the roll", 4)],
+)
+async def test_a_secret_feeding_overwrites_no_hunger_that_came_later(session, rise, line, hunger):
+    await session.gm.use("do", action="feed", amount=1, character="ida", secret=True)
+    await session.ida.use("track", name="hunger", change=rise)
+    assert line in (await session.gm.use("reveal")).text
+    assert f"Hunger {hunger}/5" in await session.ida.sheet()
