@@ -78,7 +78,7 @@ def attack_on_turn(
     if awaited_attack(scene.state, encounter) or not order.acting:
         return None
     if target_ids is None:
-        targets = order.spread()
+        targets = order.spread(sum(len(weapons_of(attacker, options.weapon)) for attacker in order.acting))
     else:
         foes, others = order.targets()
         targets = [target for target in (*foes, *others) if target.id in target_ids]

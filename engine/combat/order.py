@@ -144,11 +144,10 @@ class Order:
             return False
         return any(character.is_down for character in self.listed) and (not foes or is_up_side_beaten)
 
-    def spread(self) -> list[Character]:
-        """Return as many foes as there are attackers, and not the same ones each round."""
-        foes, attackers = self.targets()[0], len(self.acting)
-        start = (self.turn.round - 1) * attackers
-        return [foes[(start + offset) % len(foes)] for offset in range(min(attackers, len(foes)))]
+    def spread(self, blows: int) -> list[Character]:
+        """Return a foe for each of this many blows, if there are enough, and not the same ones each round."""
+        foes, start = self.targets()[0], (self.turn.round - 1) * blows
+        return [foes[(start + offset) % len(foes)] for offset in range(min(blows, len(foes)))]
 
 
 def acts_while_down(character: Character) -> bool:
