@@ -79,8 +79,15 @@ def _with_stat(sheet: CustomSheet, stat: Stat, typed: str) -> CustomSheet:
     value = {stat.name: read_number(typed, stat.name, stat.low, stat.high)}
     if stat.kind != DERIVED:
         sheet = sheet.with_values(value)
-    if stat.kind == DERIVED or stat is sheet.stats.health:
+    if stat.kind == DERIVED or _is_health(sheet, stat):
         sheet = sheet.with_values(value, "fixed")
     if stat.keeps_top:
         sheet = sheet.with_values(value, "tops")
     return sheet
+
+
+def _is_health(sheet: CustomSheet, stat: Stat) -> bool:
+    """Return whether this is the health counter or, in a game with none, one that starts full and that hits move."""
+    if sheet.stats.health or sheet.rules.hit is None:
+        return stat is sheet.stats.health
+    return stat.starts_full and stat.name in sheet.rules.hit.change

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests import vigil
 from tests.cogs.test_secrets import MARK, Snoop
 from tests.samples import HARBOUR, MIKA, game_file, like, upload
 
@@ -106,3 +107,11 @@ async def test_a_list_of_nothing_but_templates_is_titled_so(table):
     await table.gm.use("npc add", name="Wolf")
     await table.gm.use("npc keep", character="wolf")
     assert (await table.gm.use("npc list")).text == "Templates\nWolf · HP 14/14"
+
+
+async def test_a_template_starts_unhurt_in_a_game_with_no_health_counter(table):
+    await vigil.teach(
+        table, ", health = true }", " }", "each_round = true", 'down = "health = 0"', "health = 9", "health = 2"
+    )
+    await table.gm.use("npc add", name="wight")
+    assert "Health 2/2" in await table.gm.sheet(character="wight")
