@@ -76,8 +76,15 @@ def find_character(typed: str, listed: Sequence[Listed]) -> Character:
             return entry.character
     if typed.startswith("id:") and not matches(typed, listed):
         raise Refusal("That character is no longer one that you can pick.")
+    if not exact(typed, listed) and _names_several(typed, listed):
+        raise Refusal("That takes one character at a time, so name just one.")
     hint = "Pick a character from the list that appears as you type."
     return pick(typed, listed, "character", hint).character
+
+
+def _names_several(typed: str, listed: Sequence[Listed]) -> bool:
+    names = [name.strip() for name in typed.split(",")]
+    return is_everyone(typed) or (len(names) > 1 and all(identify(name, listed) for name in names))
 
 
 def choices(characters: Sequence[Character], fallen_too: bool = False) -> list[Named]:
