@@ -129,7 +129,7 @@ def _require_turn(work: Work, turn: TappedTurn, character: Character) -> Encount
 async def _form_for_missing(
     ctx: Context, work: Work, character: Character, action: GameAction, request: ActionRequest
 ) -> Form | None:
-    """Return a form for the targets, the skill and the amount that the action lacks. Its key lists which it has."""
+    """Return a form for the targets, the skill and the amount that the action lacks. Its key lists its fields."""
     selects, text_fields = [], {}
     if action.has_targets and not request.targets:
         encounter = encounter_in(work.state, ctx.actor.channel_id)
@@ -148,6 +148,9 @@ async def _form_for_missing(
             selects.append(SelectField("skill", "Check what", choices))
     if action.takes_amount and request.options.amount is None:
         text_fields["amount"] = TextField("Amount", hint=action.about or "A number, or dice such as 1d6.")
+    has_options = character.game.checks.difficulties() or character.switches
+    if (selects or text_fields) and action.has_check and has_options and request.options.difficulty is None:
+        text_fields["difficulty"] = TextField("Difficulty or switch", hint="Leave it empty for the usual.")
     asked = [*(select.key for select in selects), *text_fields]
     return Form(" ".join(asked), "", action.name, tuple(text_fields.values()), tuple(selects)) if asked else None
 
@@ -174,12 +177,12 @@ def _as_options(
 def _filled_in(stored: dict[str, Any], values: Sequence[str]) -> ActionRequest:
     """Return a stored request with what was entered in its form."""
     given = dict(zip(stored["asked"].split(), map(one_line, values), strict=True))
-    if empty := [name for name, value in given.items() if not value]:
+    if empty := [name for name, value in given.items() if not value and name != "difficulty"]:
         raise Refusal(f"{stored['action']} needs its {empty[0]}. Nothing was rolled, so try again.")
     amount: Node | None = None if stored["amount"] is None else stored_amount(stored["amount"])
     options = ActionOptions(
         skill=" ".join(filter(None, (given.get("skill"), stored["skill"]))) or None,
-        difficulty=stored["difficulty"],
+        difficulty=given.get("difficulty") or stored["difficulty"],
         modifier=stored["modifier"],
         amount=read_typed_amount(given["amount"], least=0) if "amount" in given else amount,
         is_secret=stored["secret"],

@@ -81,3 +81,8 @@ async def test_an_action_with_no_dice_has_no_empty_parts_in_a_recap(session):
     _, recap = await (await session.gm.use("log", recap=True)).file()
     lines = recap.decode().splitlines()
     assert lines[lines.index("- `0:00` **Ida · Accept a Compel**") + 1].startswith("- `0:00` **Ida**")
+
+
+async def test_an_actions_form_takes_a_difficulty(session):
+    form = await session.ida.use("do", action="make an opening")
+    assert card(await session.ida.submit(form, ["Sly"], "4"))[0].endswith("vs 4")
