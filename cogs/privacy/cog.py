@@ -55,7 +55,7 @@ def _line_entry(line: Line) -> dict[str, object]:
     return {**written, **{name: value for name, value in details.items() if value}}
 
 
-async def _pages(held: Holdings) -> AsyncIterator[Page]:
+async def _pages(held: Holdings, channel_id: int | None) -> AsyncIterator[Page]:
     async for characters in held.characters():
         yield "characters", starmap(_character_entry, characters)
     async for drafts in held.drafts():
@@ -66,7 +66,7 @@ async def _pages(held: Holdings) -> AsyncIterator[Page]:
         yield "notes-on-requests", notes
     async for retries in held.retries():
         yield "refused-commands", (retry.model_dump(exclude_defaults=True) for retry in retries)
-    async for lines in held.lines():
+    async for lines in held.lines(channel_id):
         yield "log", map(_line_entry, lines)
 
 
@@ -97,7 +97,7 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data, on 
         store = interaction.client.store
         async with exporting(interaction, "my data", words) as write, store.holdings(interaction.user.id) as held:
             servers = [str(table.guild_id) for table in await held.gm_of()]
-            await write({"user": str(held.user_id), "gm-on-servers": servers}, _pages(held))
+            await write({"user": str(held.user_id), "gm-on-servers": servers}, _pages(held, interaction.channel_id))
 
     @app_commands.command()
     async def forget(self, interaction: Interaction) -> None:

@@ -80,7 +80,7 @@ _EVENTS = lines.alias("events")
 _HAS_EVENT = select(_EVENTS.c.id).where(_EVENTS.c.action_id == actions.c.id, _EVENTS.c.event.is_not(None)).exists()
 _IS_UNTOLD_GIFT = (actions.c.kind == Kind.GIFT) & (IS_OF_AN_NPC | ~_HAS_EVENT)  # its event goes if its giver is erased
 _IS_LISTED_ANYWAY = _IS_UNTOLD_GIFT | ((actions.c.kind == Kind.FIGHT) & IS_ROLL)
-_IS_IN_THE_LOG = (
+IS_IN_THE_LOG = (
     (~_IS_DETAIL | _IS_LISTED_ANYWAY)
     & _IS_DIRECT
     & (lines.c.entity.is_(None) | lines.c.entity.in_((EntityKind.PARTY, EntityKind.TABLE)))
@@ -154,7 +154,7 @@ def with_follow_ups(scope: Scope) -> Query:
 def log_page(scope: Scope, of_a_character: bool) -> Query:
     """Select the log's lines, newest first, after skipping "offset"."""
     chosen = _names_the_character(lines) if of_a_character else true()
-    return _last_written(scope, _IS_IN_THE_LOG, chosen).offset(bindparam("offset", type_=Integer))
+    return _last_written(scope, IS_IN_THE_LOG, chosen).offset(bindparam("offset", type_=Integer))
 
 
 @cache

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement, select, tuple_
+from sqlalchemy import ColumnElement, func, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Character
@@ -13,14 +13,15 @@ from engine.characters.drafts import SavedDraft
 from engine.checks.asks import Ask
 from engine.checks.gm_rolls import GmRoll
 from engine.entities import Entity, EntityKind
-from engine.journal.actions import Visibility
+from engine.journal.actions import Kind, Visibility
 from engine.journal.lines import Line
 from engine.rules.sheets import Draft
 from engine.tables import Table, TableSettings
 from storage.queries.exporting import pages
 from storage.queries.forgetting import tables_run_by
 from storage.queries.games import with_games
-from storage.queries.reader import Reader, all_lines, may_read
+from storage.queries.history_statements import IS_IN_THE_LOG
+from storage.queries.reader import IS_OWN, WHISPERED, Reader, all_lines, may_read
 from storage.queries.retries import NEWEST_FIRST, Retry
 from storage.queries.staging import ACTOR_FORGOTTEN, at_a_table, has_arrived, is_kept
 from storage.rows import character_from, settings_from
@@ -80,15 +81,26 @@ class Holdings:
         async for page in pages(self.connection, query.order_by(*NEWEST_FIRST)):
             yield (Retry.model_validate_json(row.retry) for row in page)
 
+    @property
+    def _was_there(self) -> ColumnElement[bool]:
+        """The condition on actions that show that they could see a channel. A turn can be passed from another."""
+        return (actions.c.actor_id == self.user_id) & (actions.c.kind != Kind.TURN)
+
     async def _continued_stories(self) -> list[tuple[int, int]]:
         """Return each table and channel where a GM has opened to players an imported log that this user is in."""
-        imported_at = select(actions.c.table_id).where(actions.c.actor_id == self.user_id, actions.c.sealed)
-        rows = await self.connection.execute(select(*tables.c["id", "settings"]).where(tables.c.id.in_(imported_at)))
+        imported = select(*actions.c["table_id", "channel_id"]).where(self._was_there, actions.c.sealed).distinct()
+        places = {(row.table_id, row.channel_id) for row in await self.connection.execute(imported)}
+        table_ids = {table_id for table_id, _ in places}
+        rows = await self.connection.execute(select(*tables.c["id", "settings"]).where(tables.c.id.in_(table_ids)))
         stories = [(row.id, story) for row in rows for story in settings_from(row.settings).earlier_channels.values()]
-        return [(table_id, channel_id) for table_id, story in stories for channel_id in story]
+        return list(places & {(table_id, channel_id) for table_id, story in stories for channel_id in story})
 
-    async def lines(self) -> AsyncIterator[Iterable[Line]]:
-        """Yield pages of their log, read as a player, since their rights at each table are not known here."""
+    async def lines(self, asked_in: int | None = None) -> AsyncIterator[Iterable[Line]]:
+        """Yield pages of their log, read as a player, since their rights at each table are not known here.
+
+        They are taken to have seen the channel `asked_in`, and any other up to the last thing that they did there.
+        Of the rest, they get only what /log shows them anywhere.
+        """
         continued = await self._continued_stories()
         channel_ids = tuple({channel_id for _, channel_id in continued})
         reader, games = Reader(self.user_id, None, earlier_channel_ids=channel_ids), TableSettings().games
@@ -101,6 +113,11 @@ class Holdings:
         readable &= ~(actions.c.sealed & actions.c.channel_id.in_(channel_ids)) | is_continued
         still_theirs = (acted & ~ACTOR_FORGOTTEN) | their_sheets
         is_told = lines.c.entity.is_(None) | lines.c.entity.in_((EntityKind.PARTY, EntityKind.TABLE))
-        query = all_lines().where(still_theirs, readable, is_told, at_a_table(lines)).order_by(lines.c.id)
+        visits = select(actions.c.channel_id, func.max(lines.c.id).label("last_line_id")).join_from(actions, lines)
+        seen = visits.where(self._was_there).group_by(actions.c.channel_id).subquery()
+        is_seen = acted | (actions.c.channel_id == asked_in) | (lines.c.id <= seen.c.last_line_id)
+        is_known = is_seen | ((IS_OWN | WHISPERED) & IS_IN_THE_LOG)
+        query = all_lines().outerjoin(seen, seen.c.channel_id == actions.c.channel_id)
+        query = query.where(still_theirs, readable, is_known, is_told, at_a_table(lines)).order_by(lines.c.id)
         async for page in pages(self.connection, query.params(reader.parameters)):
             yield reader.lines(page, games)

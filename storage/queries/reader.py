@@ -15,7 +15,7 @@ from sqlalchemy import BigInteger, ColumnElement, Row, Select, bindparam, case, 
 from engine.dice.rolls import Roll
 from engine.entities import ENTITY_NAMES, EntityKey, EntityKind
 from engine.games import Games
-from engine.journal.actions import ChangeMode, Kind, Visibility
+from engine.journal.actions import CHECKS, ChangeMode, Kind, Visibility
 from engine.journal.edits import Delta
 from engine.journal.events import EVENTS
 from engine.journal.lines import ABOUT_AN_ACTION, Line
@@ -68,6 +68,11 @@ _WHISPERS = _ABOUT_IT.add_columns(_LINKS.c.public_name).where(
 WHISPERED = _IS_NOT_PUBLIC & _WHISPERS.exists()
 _NAME_AS_WHISPERED = _WHISPERS.where(_IS_OF_THE_CHARACTER).limit(1).scalar_subquery()
 
+_IS_A_WHISPER = (actions.c.kind == Kind.WHISPER) & lines.c.entity.is_(None) & ~actions.c.undone
+_IS_THE_READERS = (actions.c.actor_id == READER) | ((IS_CHANGE | _IS_A_WHISPER) & (lines.c.owner_id == READER))
+IS_OWN = _IS_THE_READERS & (actions.c.visibility != Visibility.HIDDEN) & ~actions.c.sealed
+"""What a player reads in any channel: what they did, changes to their sheets, and whispers to them."""
+
 _OPEN_TO_PLAYERS = (EntityKind.CHARACTER, EntityKind.PARTY, EntityKind.TABLE)
 """The entities whose deltas hold nothing secret beyond what `may_read` keeps back."""
 
@@ -112,13 +117,10 @@ def may_read(is_gm: bool, as_story: bool = False) -> ColumnElement[bool]:
     is_shown = is_posted & ((is_here & ~actions.c.sealed) | is_continued_here)
     if not as_story:
         is_shown |= REVEALED_HERE | WHISPERED
-    is_a_whisper = (actions.c.kind == Kind.WHISPER) & lines.c.entity.is_(None) & ~actions.c.undone
-    is_mine = (actions.c.actor_id == READER) | ((IS_CHANGE | is_a_whisper) & (lines.c.owner_id == READER))
-    is_own = is_mine & (actions.c.visibility != Visibility.HIDDEN) & ~actions.c.sealed
     # A GM's damage may fall on NPCs that nobody has met, and an effect's dice are an NPC's numbers.
     is_secret_harm = (actions.c.kind == Kind.DAMAGE) | ((actions.c.kind == Kind.TURN) & IS_ROLL)
     is_an_npcs_sheet = IS_OF_AN_NPC & (IS_CHANGE | is_secret_harm)
-    return (is_shown | is_own) & ~is_an_npcs_sheet & lines.c.mode.is_(None)
+    return (is_shown | IS_OWN) & ~is_an_npcs_sheet & lines.c.mode.is_(None)
 
 
 @dataclass(frozen=True)
@@ -194,7 +196,8 @@ class Reader:
             return row.kind == Kind.NOTE and not row.undone
         here = (self.channel_id or _NOBODY, *self.earlier_channel_ids)
         was_said_here = row.channel_id in here or (self.as_story and row.parent_id in here)
-        return bool(was_said_here or not row.roll or (self.user_id and row.actor_id == self.user_id))
+        is_on_a_roll = row.roll or row.kind in CHECKS
+        return bool(was_said_here or not is_on_a_roll or (self.user_id and row.actor_id == self.user_id))
 
     def _name(self, row: Any, entity: EntityKey | None) -> str:
         """Return the name on a line: for a player the one that its audience saw, and for a GM the present one."""

@@ -75,6 +75,7 @@ async def plant(table):
     dice.load(50)
     await gm.tap(await alex.use("attack", target="ogre"), "No defence")
     await plant_in_a_tick_and_an_attack(table)
+    await plant_in_a_private_thread(table)
     await plant_in_a_game_from_a_file(table)
     await alex.use("check", skill="languages", blind=True)
     await alex.tap(await gm.use("ask", skill="languages", blind=True), "Roll")
@@ -95,6 +96,15 @@ async def plant_in_a_tick_and_an_attack(table):
     await gm.tap(await gm.use("fight show"), "Next")
     await table.alex.play("End turn")  # so that the tick is part of a player's own action
     assert "Imp · suffers Burning" in table.alex.newest().text
+
+
+async def plant_in_a_private_thread(table):
+    """What is done there is public, and is done to the player's own character."""
+    gm = table.gm.at(table.thread(private=True))
+    await gm.use("npc add", name="Zyzzyva lich")
+    await gm.use("character equip", item="Zyzzyva scythe", skill="blade", damage=3, character="zyzzyva lich")
+    await gm.tap(await gm.use("attack", character="zyzzyva lich", target="mika"), "No defence")
+    await gm.use("check", skill="wit", character="mika", against="zyzzyva lich", modifier=-937, note="zyzzyva")
 
 
 async def plant_in_random_tables(table):

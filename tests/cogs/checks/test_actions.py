@@ -230,3 +230,11 @@ async def test_a_secret_action_with_no_outcome_is_not_listed_as_blind(table):
     await table.gm.use("do", action="brace", character="ida", secret=True)
     [listed] = await table.gm.suggestions("reveal", "roll")
     assert listed.startswith("Ida: Brace #")
+
+
+async def test_a_checks_note_stays_in_its_channel_though_the_check_changes_a_sheet(table):
+    gm = table.gm.at(table.thread(private=True))
+    await rolling(table, MISS, gm.use("check", skill="wards", character="ida", note="The Lich watches"))
+    log = (await table.alex.use("log")).text
+    exported = (await (await table.alex.use("privacy export")).file())[1].decode()
+    assert ("XP 0 → 1" in log, "Lich" in log, "Lich" in exported) == (True, False, False)

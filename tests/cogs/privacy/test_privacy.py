@@ -211,6 +211,44 @@ async def test_an_export_holds_public_rolls_that_others_made_for_my_character(ta
     assert ("Wit" in text, "GM's words" in text) == (True, False)
 
 
+async def my_log(person):
+    return json.loads((await (await person.use("privacy export")).file())[1])["log"]
+
+
+async def test_an_export_has_only_my_sheets_changes_from_a_channel_that_i_may_not_have_seen(table):
+    await table.alex.bring(MIKA)
+    gm = table.gm.at(table.thread(private=True))
+    await gm.use("npc add", name="Lich")
+    await gm.tap(await gm.use("attack", character="lich", target="mika"), "No defence")
+    await gm.use("check", skill="wit", character="mika", against="lich")
+    await gm.use("check", skill="wit", character="lich", helping="mika", note="Lich lore")
+    await gm.use("bag add", item="rope", character="mika")
+    await gm.use("note", text="A seal", to="mika")
+    log = await my_log(table.alex)
+    assert [line["kind"] for line in log] == ["import", "bag", "whisper"]
+    assert "Lich" not in str(log)
+
+
+async def test_an_export_has_what_was_done_to_my_character_in_a_channel_until_i_last_acted_there(table):
+    await table.alex.bring(MIKA)
+    await table.gm.use("check", skill="wit", character="mika")
+    await table.alex.use("dice", expression="d6")
+    await table.gm.use("check", skill="will", character="mika")
+    log = str(await my_log(table.elsewhere(table.alex)))
+    assert ("Wit" in log, "Will" in log) == (True, False)
+
+
+async def test_an_export_leaves_out_a_story_of_the_gms_that_was_continued_after_an_import(table):
+    await table.alex.bring(MIKA)
+    prep = table.gm.at(table.guild.create_text_channel("prep"))
+    await prep.use("npc add", name="Lich")
+    await prep.tap(await prep.use("attack", character="lich", target="mika"), "No defence")
+    gm = table.elsewhere(table.admin)
+    stories = await gm.use("table import", file=await (await table.gm.use("table export")).file())
+    await gm.tap(stories, "Continue story 2")
+    assert "Lich" not in str(await my_log(table.alex))
+
+
 async def test_an_export_leaves_out_my_rolls_in_a_log_that_was_imported_for_gms_alone(table):
     await table.alex.bring(MIKA)
     await table.alex.use("check", skill="wit", note="on the stairs")
