@@ -93,8 +93,11 @@ class Entry(Named):
         return f"ask:{self.id}" if self.is_ask else str(self.id)
 
 
-def entries(lines: Sequence[Line]) -> list[Entry]:
-    """Group lines, newest first, into entries to pick from. A tag keeps two that read alike apart."""
+def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
+    """Group lines, newest first, into entries to pick from. A tag keeps two that read alike apart.
+
+    An entry of several lines is worded as the first that holds the words, or else as its first.
+    """
     groups: dict[tuple[bool, int], list[Line]] = {}
     for line in lines:
         if line.is_change_to_a_random_table:
@@ -106,7 +109,8 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
     for (is_ask, _), group in groups.items():
         # What an action did to characters says more than what it did to an attack or a fight.
         first, *others = _one_for_each_character(group) or group
-        subject, parts = f"{first.name} and {len(others)} more" if others else first.name, summary(first)
+        shown = _first_holding(words, [first, *others]) if words and others else first
+        subject, parts = f"{shown.name} and {len(others)} more" if others else shown.name, summary(shown)
         if is_ask:
             subject, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
         elif first.kind is Kind.WHISPER:
@@ -119,6 +123,10 @@ def entries(lines: Sequence[Line]) -> list[Entry]:
         name = f"{clipped(text, 88)} #{'a' if is_ask else ''}{first.action_id % TAGS}"
         found.append(Entry(name, lines=(first, *others), text=text, is_ask=is_ask))
     return found
+
+
+def _first_holding(words: Sequence[str], lines: Sequence[Line]) -> Line:
+    return next((line for line in lines if _holds(" ".join([line.name, *summary(line)]), words)), lines[0])
 
 
 def _one_for_each_character(lines: Sequence[Line]) -> list[Line]:
@@ -137,14 +145,15 @@ def _one_for_each_character(lines: Sequence[Line]) -> list[Line]:
 async def find_entries(typed: str, searcher: Searcher) -> tuple[list[Entry], bool]:
     """Return the entries that match the text, however old, and whether the one found is surely the one meant."""
     if tag := re.search(r"#(a?)([0-9]{1,4})$", typed.strip()):
-        tagged = [entry for entry in entries(await searcher((), int(tag[2]), None)) if entry.is_ask == bool(tag[1])]
+        listed = entries(await searcher((), int(tag[2]), None))
+        tagged = [entry for entry in listed if entry.name.endswith(f"#{tag[1]}{int(tag[2])}")]
         found = [entry for entry in tagged if key(entry.name) == key(typed)] or tagged
         return found, len(found) == 1
     words = re.findall(r"\w+", typed.casefold())
-    recent = entries(await searcher((), None, None if typed else MOST_OPTIONS))
-    older = entries(await searcher(words[:_MOST_WORDS], None, None)) if words else []
+    recent = entries(await searcher((), None, None if typed else MOST_OPTIONS), words)
+    older = entries(await searcher(words[:_MOST_WORDS], None, None), words) if words else []
     distinct = {entry.value: entry for entry in recent + older}
-    found = [entry for entry in distinct.values() if _holds(entry, words)]
+    found = [entry for entry in distinct.values() if _holds(_text(entry), words)]
     whole = [entry for entry in found if not entry.is_one_answer] or found
     if len(whole) == 1 and words and set(words) <= set(re.findall(r"\w+", _text(whole[0]))):
         return whole, True
@@ -155,8 +164,8 @@ def _text(entry: Entry) -> str:
     return " ".join([entry.text, *(line.name for line in entry.lines)]).casefold()
 
 
-def _holds(entry: Entry, words: Sequence[str]) -> bool:
-    return all(word in _text(entry) for word in words)
+def _holds(text: str, words: Sequence[str]) -> bool:
+    return all(word in text.casefold() for word in words)
 
 
 def picked_id(typed: str) -> int | None:

@@ -1,7 +1,8 @@
 """Reading one table's journal, as one reader may see it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Generic, TypeVar, cast
 
 from engine.actors import Actor, Caller
@@ -19,6 +20,7 @@ from storage.queries.naming import add_names
 from storage.queries.reader import Reader
 
 LINES_AT_ONCE = 200
+_MOST_FOUND = 50  # entries, by one search
 
 
 L = TypeVar("L", bound=Line)
@@ -50,17 +52,24 @@ class History(Generic[L]):
             await add_names(self._execute, self._table, lines)
         return cast("list[L]", lines)
 
-    async def _entries(self, query: Query, most: int | None, **parameters: object) -> list[L]:
-        """Return the lines of the first `most` entries. An entry is an action, or all the answers to an ask."""
-        if most is None:
-            return await self._lines(query, limit=LINES_AT_ONCE, **parameters)
-        for limit in (2 * most + 1, LINES_AT_ONCE):  # most have a line or two, but an ask's may lie far apart
-            rows = await self._rows(query, limit=limit, **parameters)
-            entry_ids = list(dict.fromkeys(map(_entry_id, rows)))
-            has_asks = any(_entry_id(row) != row.id for row in rows)
-            if len(rows) < limit or (len(entry_ids) > most and not has_asks):
+    async def _entries(
+        self, statement: Callable[[Search], Query], search: Search, most: int | None, **parameters: object
+    ) -> list[L]:
+        """Return every line of the latest entries that a search finds. An entry is an action, or an ask's answers."""
+        for limit in (2 * most + 1, LINES_AT_ONCE) if most else (LINES_AT_ONCE,):
+            rows = await self._rows(statement(search), limit=limit, **parameters)
+            wanted = list(dict.fromkeys(map(_entry_id, rows)))
+            if len(rows) < limit or len(wanted) > (most or 0):  # most entries have a line or two
                 break
-        wanted = set(entry_ids[:most])
+        if rows and search != Search():  # it found only the lines that match
+            whole = await self._rows(statement(Search(by_id=True)), ids=wanted[: most or _MOST_FOUND], **parameters)
+            return await self._lines_from(whole[::-1])
+        # The limit may have cut the last entry, and any ask, since its answers may lie far apart.
+        cut = {wanted[-1], *(row.ask_id for row in rows if row.roll)} if len(rows) == limit else set()
+        wanted = wanted[:most]
+        if ids := list(cut.intersection(wanted)):
+            whole = await self._rows(statement(Search(by_id=True)), ids=ids, **parameters)
+            rows = list({row.line_id: row for row in (*rows, *whole[::-1])}.values())
         return await self._lines_from([row for row in rows if _entry_id(row) in wanted])
 
     async def page(self, skip: int, most: int, character_id: int | None) -> list[L]:
@@ -108,7 +117,7 @@ class History(Generic[L]):
 
     async def secrets(self, words: Sequence[str] = (), tag: int | None = None, most: int | None = None) -> list[L]:
         """Return the latest secrets that this channel has not been shown. A search reaches back to the start."""
-        return await self._entries(statements.unrevealed_secrets(self._scope, Search(tuple(words), tag)), most)
+        return await self._entries(partial(statements.unrevealed_secrets, self._scope), Search(tuple(words), tag), most)
 
     async def latest_secret(self) -> L | None:
         """Return the latest secret, even if it is revealed or undone, so that revealing twice shows no older one."""
@@ -133,8 +142,8 @@ class History(Generic[L]):
 
         Of turns and declared attacks it has only those in `current`: the turns' actions, and the attacks.
         """
-        query = statements.standing_changes(self._scope, Search(tuple(words), tag), only_mine, kinds_left_out)
-        return await self._entries(query, most, current=list(current))
+        statement = partial(statements.standing_changes, self._scope, only_own=only_mine, kinds_left_out=kinds_left_out)
+        return await self._entries(statement, Search(tuple(words), tag), most, current=list(current))
 
     async def has_rolled_since(self, line_id: int, action_id: int) -> bool:
         """Return whether the caller has made a roll since this line, other than as part of this action."""

@@ -68,9 +68,11 @@ def _number(name: str) -> ColumnElement[int]:
 
 
 _TABLE, _CHARACTER, _ASK = _number("table"), _number("character"), _number("ask")
+_IDS = bindparam("ids", expanding=True)
 _LIMIT = bindparam("limit", type_=Integer)
 _TIME_ORDER = actions.c.at, lines.c.id
 _IS_DIRECT = lines.c.mode.is_(None)
+_TELLS_A_SECRET = IS_SECRET, IS_ROLL | actions.c.kind.not_in(CHECKS)
 _HAS_EDITS = IS_DIRECT_CHANGE & (lines.c.delta != "{}")  # a change from a format 1 table file is only words
 _CAN_BE_UNDONE = (_HAS_EDITS | actions.c.kind.in_(WITHOUT_CHANGES)) & ~actions.c.undone & _IS_DIRECT
 
@@ -100,6 +102,7 @@ class Search(NamedTuple):
 
     words: tuple[str, ...] = ()
     tag: int | None = None
+    by_id: bool = False  # in place of those, it finds every line of the actions and asks in "ids", oldest first
 
 
 def _readable(scope: Scope, table_id: ColumnElement[Any]) -> Query:
@@ -113,9 +116,7 @@ def _last_written(scope: Scope, *conditions: Condition) -> Query:
 
 
 def _last_secrets(scope: Scope, *conditions: Condition) -> Query:
-    secrets = _readable(scope, actions.c.table_id).where(
-        IS_SECRET, _IS_DIRECT, IS_ROLL | actions.c.kind.not_in(CHECKS), *conditions
-    )
+    secrets = _readable(scope, actions.c.table_id).where(*_TELLS_A_SECRET, _IS_DIRECT, *conditions)
     return secrets.order_by(*map(desc, _TIME_ORDER)).limit(_LIMIT)
 
 
@@ -131,7 +132,7 @@ def _names_the_character(rows: FromClause) -> ColumnElement[bool]:
 @cache
 def of_actions(scope: Scope) -> Query:
     """Select the lines of the actions in "ids"."""
-    return _by_action(scope, lines.c.action_id.in_(bindparam("ids", expanding=True)))
+    return _by_action(scope, lines.c.action_id.in_(_IDS))
 
 
 @cache
@@ -195,7 +196,11 @@ def own_rolls_since(scope: Scope) -> Query:
 @lru_cache(maxsize=16)
 def unrevealed_secrets(scope: Scope, search: Search) -> Query:
     """Select the latest secrets that this channel has not been shown."""
-    return _last_secrets(scope, actions.c.kind.in_(REVEALABLE), ~actions.c.undone, ~REVEALED_HERE, _matching(search))
+    is_unseen = actions.c.kind.in_(REVEALABLE), ~actions.c.undone, ~REVEALED_HERE
+    if search.by_id:
+        is_wanted = actions.c.id.in_(_IDS) | (actions.c.ask_id.in_(_IDS) & IS_ROLL)
+        return _by_action(scope, is_wanted, *_TELLS_A_SECRET, *is_unseen)
+    return _last_secrets(scope, *is_unseen, _matching(search))
 
 
 @cache
@@ -212,10 +217,8 @@ def standing_changes(scope: Scope, search: Search, only_own: bool, kinds_left_ou
     is_current = actions.c.id.in_(current) | lines.c.entity_id.in_(current)
     is_deleted_since = actions.c.kind.in_(CREATIONS) & characters.c.status.is_not_distinct_from(Status.DELETED)
     as_a_player = (~actions.c.by_gm & actions.c.kind.not_in(undo.ONLY_GMS)) | actions.c.kind.in_(undo.ORGANISERS)
-    return _last_written(
-        scope,
+    conditions = (
         IS_NO_ROLL,
-        _matching(search),
         _CAN_BE_UNDONE,
         ~is_deleted_since,
         ~_is_used_help(),
@@ -223,6 +226,9 @@ def standing_changes(scope: Scope, search: Search, only_own: bool, kinds_left_ou
         actions.c.kind.not_in((Kind.TURN, Kind.DECLARE)) | is_current,
         (actions.c.actor_id == READER) & as_a_player if only_own else true(),
     )
+    if search.by_id:
+        return _by_action(scope, lines.c.action_id.in_(_IDS), *conditions)
+    return _last_written(scope, _matching(search), *conditions)
 
 
 def _is_used_help() -> ColumnElement[bool]:

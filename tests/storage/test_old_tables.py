@@ -18,6 +18,7 @@ READS = {
     "secrets": lambda work: work.history.secrets(),
     "latest secret": lambda work: work.history.latest_secret(),
     "changes": lambda work: work.history.changes(),
+    "a secret that is searched for": lambda work: work.history.secrets(["e"]),
     "sets rolled": lambda work: work.history.sets_rolled(1),
     "an ask's answers": lambda work: work.history.of_ask(1),
     "some actions": lambda work: work.history.of_actions([1, 2, 3]),

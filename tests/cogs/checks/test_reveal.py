@@ -82,3 +82,17 @@ async def test_undoing_the_reveal_of_a_note_withdraws_its_card(table):
     await table.gm.use("undo")
     assert "This has been withdrawn." in table.alex.sees()
     assert "butler" not in "".join(table.alex.sees())
+
+
+@pytest.mark.parametrize("lines_at_once", [1, 200])
+async def test_a_secret_of_several_says_so_however_it_is_found(table, monkeypatch, lines_at_once):
+    monkeypatch.setattr("storage.queries.history.LINES_AT_ONCE", lines_at_once)
+    await table.gm.use("roll", skill="will")
+    assert (await table.gm.suggestions("reveal", "roll", "ren"))[0].startswith("Ren and 1 more: Will")
+    card = await table.gm.use("ask", skill="wit", blind=True)
+    for person in (table.alex, table.sam):
+        await person.tap(card, "Roll")
+    for typed in ("", "ren"):
+        assert (await table.gm.suggestions("reveal", "roll", typed))[0].startswith("A blind ask, 2 answers")
+    [answer] = [label for label in await table.gm.suggestions("reveal", "roll") if label.startswith("Ren: Wit")]
+    assert await table.gm.suggestions("reveal", "roll", answer[-5:]) == [answer]

@@ -236,3 +236,22 @@ async def test_a_sessions_start_and_end_are_told_apart_among_the_changes_to_undo
     await table.gm.use("session end")
     changes = [change.partition(" #")[0] for change in await table.gm.suggestions("undo", "change")]
     assert changes[:2] == ["The session ends", "A session starts"]
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("damage", {"character": "everyone", "amount": 6}),
+        ("award", {"xp": 10}),
+        ("bag add", {"character": "everyone", "item": "10 gold each"}),
+        ("bag give", {"character": "mika", "to": "ren", "item": "rope"}),
+    ],
+)
+@pytest.mark.parametrize("lines_at_once", [1, 200])
+async def test_a_change_to_several_says_so_however_it_is_found(table, monkeypatch, command, options, lines_at_once):
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await table.alex.use("bag add", item="rope")
+    await table.gm.use(command, **options)
+    monkeypatch.setattr("storage.queries.history.LINES_AT_ONCE", lines_at_once)
+    assert (await table.gm.suggestions("undo", "change", "ren"))[0].startswith("Ren and 1 more: ")
+    assert (await table.gm.suggestions("undo", "change"))[0].startswith("Mika and 1 more: ")
