@@ -38,6 +38,11 @@ class Actor(Caller):
         is_a_thread = self.parent_channel_id not in (0, self.channel_id)
         return self.parent_channel_id if is_a_thread and not self.in_private_thread else None
 
+    @property
+    def seen_in(self) -> tuple[int, ...]:
+        """The channels whose readers can read what is posted here."""
+        return tuple(filter(None, (self.channel_id, self.open_to)))
+
     def in_channel(self, channel_id: int) -> "Actor":
         """Return the same user, acting in another of the table's channels."""
         if channel_id == self.channel_id:

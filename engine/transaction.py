@@ -9,6 +9,7 @@ from engine.characters.character import Character, Status
 from engine.characters.drafts import SavedDraft
 from engine.checks import gm_rolls, offers
 from engine.combat import handover, upkeep
+from engine.combat.attack import Attack
 from engine.dice.rolls import Dice
 from engine.errors import Refusal, Remedy
 from engine.games import BUILT_IN
@@ -69,7 +70,7 @@ class Transaction:
         return self.actions[-1]
 
     def _with_ids(self, changes: Sequence[Change[Any]]) -> list[Change[Any]]:
-        """Give new entities their ids, and drop the changes that change nothing."""
+        """Give new entities their ids and places, and drop the changes that change nothing."""
         numbered: list[Change[Any]] = []
         for change in changes:
             if change.before is None and not change.after.id:
@@ -77,6 +78,8 @@ class Transaction:
             if isinstance(change.after, Character) and change.after.id not in self.state.characters:
                 place = self.state.last_place(self._actor) + len(numbered) + 1
                 change = replace(change, after=change.after.but(place=place))
+            if change.before is None and isinstance(change.after, Attack) and not change.after.seen_in:
+                change = replace(change, after=change.after.but(seen_in=self._actor.seen_in))
             if change.before != change.after:
                 numbered.append(change)
         return numbered

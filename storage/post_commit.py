@@ -11,7 +11,7 @@ from engine.checks.asks import Ask
 from engine.checks.offers import Offer, open_offer
 from engine.combat.attack import Attack, awaited_attack
 from engine.combat.encounter import Encounter
-from engine.journal.actions import Action, Change, ChangeMode, Kind, Rolled, Visibility
+from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind, Rolled, Visibility
 from engine.journal.events import Reversed
 from engine.journal.state import TableState
 from engine.tables import ChannelLink, Table
@@ -58,6 +58,7 @@ class PostCommitTasks:
     offers: list[LuckyRoll] = field(default_factory=list)
     changed_unseen: list[Character] = field(default_factory=list)  # by someone other than their player, in private
     introduced: set[int] = field(default_factory=set)  # NPCs whose names the channel is about to read
+    missing_cards: bool = False  # an undo may have brought something to this channel that has no card in it
     new_gms: bool = False  # the table has other GMs, which its players must be told
     new_table: bool = False  # the channel belongs to another table
     has_new_settings: bool = False  # by which the stale cards must be drawn
@@ -67,6 +68,7 @@ class PostCommitTasks:
         self.turns |= other.turns
         self.offers += other.offers
         self.changed_unseen += other.changed_unseen
+        self.missing_cards |= other.missing_cards
         self.new_gms |= other.new_gms
         self.new_table |= other.new_table
 
@@ -75,6 +77,7 @@ class PostCommitTasks:
         self.introduced |= introduced_by(action, actor)
         for change in (*action.changes, *action.consequences):
             self._note_change(change, state)
+            self.missing_cards |= action.kind in REVERSALS and _may_arrive(change, actor)
         for happened in action.events:
             if happened.about_action:
                 self._note_referred_action(happened.about_action, isinstance(happened.event, Reversed))
@@ -137,6 +140,8 @@ class PostCommitTasks:
                 self._note_open_asks(state)  # what was asked for may have gone
                 if before.settings.game_files != after.settings.game_files:
                     self._note_new_rules(state)
+                if before.settings.earlier_channels != after.settings.earlier_channels:
+                    self._note_moved_story(state)
             case ChannelLink():
                 self.new_gms = self.new_table = True
 
@@ -174,9 +179,26 @@ class PostCommitTasks:
         for attack in state.live(Attack):
             self._outdate(SubjectKind.ATTACK, attack.id)
 
+    def _note_moved_story(self, state: TableState) -> None:
+        """Note the cards whose channels may have gained or lost what they show."""
+        for attack in state.live(Attack):
+            self._outdate(SubjectKind.ATTACK, attack.id)
+        for ask in state.live(Ask):
+            self._outdate(SubjectKind.ASK, ask.id)
+
     def _note_open_asks(self, state: TableState) -> None:
         for ask_id in sorted(ask.id for ask in state.live(Ask))[-_MOST_ASKS:]:
             self._outdate(SubjectKind.ASK, ask_id)
+
+
+def _may_arrive(change: Change[Any], actor: Actor) -> bool:
+    """Return whether this moves a story, or opens again something that was made in another channel."""
+    before, after = change.before, change.after
+    if before and isinstance(after, Table):
+        return bool(before.settings.earlier_channels != after.settings.earlier_channels)
+    if before and isinstance(after, Attack | Ask | Offer):
+        return after.is_live and not before.is_live and actor.channel_id not in after.seen_in
+    return False
 
 
 def _as_asked(character: Character | None) -> object:

@@ -8,7 +8,7 @@ from discord.ext import commands
 from cogs.checks import publishing
 from cogs.checks.follow_ups import load_public_check
 from cogs.checks.saves import load_ask, record_answer, roll_for_npcs
-from cogs.public import ask_card
+from cogs.public import ask_card, notices
 from cogs.ui import board, nudging, pickers, roll_lines, suggest
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
@@ -25,6 +25,7 @@ from engine.dice.amounts import roll_amount
 from engine.dice.reading import looks_like_dice
 from engine.dice.tree import Node
 from engine.errors import Refusal
+from engine.play.waiting import is_elsewhere, require_here
 from engine.text.parsing import read_note
 from engine.views.asks import ask_view
 from engine.views.checks import follow_up_views
@@ -64,6 +65,12 @@ def _with_damage(ctx: Context, check: GroupCheck, asked: Sequence[Character], am
     return check.but(damage=total, damage_roll=roll, half=half)
 
 
+async def _load_here(work: Work, ask_id: int) -> Ask:
+    ask = await load_ask(work, ask_id)
+    require_here(work.scene, ask)
+    return ask
+
+
 async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
     if ctx.settings.game_files:  # the chance may take long, so it is found before the table is locked
         async with ctx.read() as work:
@@ -71,7 +78,7 @@ async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
             rollers = [await _whose_roll(ctx, work, ask, chosen)] if ask.is_live else []
         await ctx.compute_group_odds(ask.check, rollers)
     async with ctx.write() as work:
-        await record_answer(work, ask_id, await _whose_roll(ctx, work, await load_ask(work, ask_id), chosen))
+        await record_answer(work, ask_id, await _whose_roll(ctx, work, await _load_here(work, ask_id), chosen))
     await board.refresh(ctx, SubjectKind.ASK, ask_id)
 
 
@@ -117,7 +124,7 @@ class Asks(commands.Cog):
             check = (_with_damage(ctx, check, members, damage, half) if damage else check).but(
                 members=named
                 and tuple(member.id for member in members if not (member.is_npc and check.why_not(member))),
-                seen_in=tuple(filter(None, (ctx.actor.channel_id, ctx.actor.open_to))),
+                seen_in=ctx.actor.seen_in,
                 pings=bool(named) or not ctx.actor.in_private_thread,  # there, a ping would add the whole party to it
             )
             purpose = read_note(", ".join(filter(None, (label, note))))  # the two share one limit
@@ -129,6 +136,8 @@ class Asks(commands.Cog):
     @board.draws(SubjectKind.ASK)
     async def draw(self, work: Work, ask_id: int) -> PublicCard:
         ask = await load_ask(work, ask_id)
+        if is_elsewhere(work.scene, ask):
+            return notices.fixed("This is no longer part of this channel’s story.")
         lines = await work.channel_history.of_ask(ask_id) if ask.answered else []
         cause = await load_public_check(work, ask_id) if ask.is_a_save else None
         if cause and cause.steps[0].rolls[0].follow_up:  # a follow-up's roll is on the card of the roll that it follows
@@ -155,12 +164,12 @@ class Asks(commands.Cog):
     @control(ask_card.NUDGE, not_for_players="Tap Roll for your own character.")
     async def nudge(self, ctx: Context, ask_id: int) -> None:
         async with ctx.read() as work:
-            ask = await load_ask(work, ask_id)
+            ask = await _load_here(work, ask_id)
             waiting = ask.waiting_on(work.scene)
         await nudging.nudge(ctx, [("A roll", waiting)])
 
     @control(ask_card.CLOSE, not_for_players="Tap Roll for your own character.")
     async def close(self, ctx: Context, ask_id: int) -> None:
         async with ctx.write() as work:
-            await work.record(asks.close(await load_ask(work, ask_id)))
+            await work.record(asks.close(await _load_here(work, ask_id)))
         await board.refresh(ctx, SubjectKind.ASK, ask_id)

@@ -25,6 +25,7 @@ from engine.combat.encounter import encounter_in
 from engine.combat.order import Order
 from engine.errors import Refusal, reading
 from engine.journal.actions import Action, Change, Kind, changing_each, visibility_for
+from engine.play.waiting import is_elsewhere, require_here
 from engine.rules.game import weapon_items
 from engine.rules.sheets import Option
 from engine.text.names import Named, pick, search
@@ -110,6 +111,7 @@ def _callers_targets(ctx: Context, work: Work, attack: Attack) -> list[Character
 
 async def _load(work: Work, attack_id: int) -> Attack:
     if attack := await work.load(Attack, attack_id):
+        require_here(work.scene, attack)
         return attack
     raise Refusal("That attack is off: someone in it is no longer at this table.")
 
@@ -167,6 +169,8 @@ class Attacks(commands.Cog):
         attack = await work.load(Attack, attack_id)
         if attack is None:
             return notices.fixed("That attack is off: someone in it is no longer at this table.")
+        if is_elsewhere(work.scene, attack):
+            return notices.fixed("This is no longer part of this channel’s story.")
         view = attack_view(work.scene, attack, await RollRecords(work).open_blows(attack))
         encounter = encounter_in(work.state, work.actor.channel_id)
         return attack_card.draw(view, await users_to_ping(work, view.waiting_for, encounter))

@@ -22,6 +22,7 @@ Fixed = Literal[
     "That was undone.",
     "The fight goes on below.",
     "This fight is over.",
+    "This is no longer part of this channel’s story.",
     "This is no longer in the log.",
 ]
 Wait = Literal["A roll", "An attack to answer", "A turn", "A fight, to begin", "A lucky roll’s gain, to agree"]

@@ -7,22 +7,21 @@ from datetime import UTC, datetime
 from discord.ext import commands
 
 from cogs.public import notices
-from cogs.ui import board, stories
+from cogs.table.waits import post_missing_cards, waits_in
+from cogs.ui import stories
 from cogs.ui.addresses import CONTINUE_CHOSEN_STORY, CONTINUE_STORY, Address
 from cogs.ui.cards import Button, Card, Style
 from cogs.ui.context import Context, channel_exists, home_channel_id, is_gm
 from cogs.ui.controls import control
+from cogs.ui.handling import announces
 from cogs.ui.text import gms_of, joined, marked, when
-from engine.checks.asks import Ask
 from engine.combat import fights
-from engine.combat.attack import Attack
-from engine.combat.encounter import encounter_in
+from engine.combat.encounter import Encounter
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, Visibility, changing_settings
 from engine.journal.state import Scene
 from engine.journal.stories import Story
 from engine.tables import ChannelLink, Table
-from storage.post_commit import Subject, SubjectKind
 from storage.queries.stories import channels_ever_at, stories_at
 from storage.queries.stranded import StrandedTable, stranded_tables
 from storage.work import Work
@@ -31,7 +30,6 @@ BRING_BACK = Address[int]("setup.bring back")
 BRING_BACK_WITH_STORY = Address[int, int]("setup.bring back with story")  # a table, and the story's channel
 
 _MOST_OFFERED = 20
-_MOST_REPOSTED = 10
 _BUTTONS_IN_A_ROW = 5
 
 
@@ -99,22 +97,16 @@ async def offer_stranded_tables(ctx: Context) -> None:
 
 
 async def _bring_over_cards(ctx: Context, scene: Scene, old_channel_ids: Sequence[int], channel_id: int) -> None:
-    """Post in a channel the asks and attacks that wait in these old ones, and stop redrawing their cards there."""
-    state = scene.state
-    fight = encounter_in(state, channel_id)
-    attacks = [attack for attack in state.live(Attack) if attack.encounter_id in (None, fight and fight.id)]
-    asks = {Subject(SubjectKind.ASK, ask.id): ask for ask in state.live(Ask) if ask.waiting_on(scene)}
-    waiting = [*asks, *(Subject(SubjectKind.ATTACK, attack.id) for attack in attacks)]
-    posted = await ctx.app.store.cards_showing(ctx.actor, waiting)
-    left = [card for card in posted if card.channel_id in old_channel_ids and not card.private]
-    if left:
+    """Post in a channel what waited in these old ones and their threads, and stop redrawing its cards there."""
+    waits = [wait for wait in waits_in(scene) if channel_id in wait.channel_ids] if old_channel_ids else []
+    left_in = {}
+    for wait in waits:
+        seen_in = () if isinstance(wait.entity, Encounter) else wait.entity.seen_in
+        left_in[wait.subject] = {*old_channel_ids, *(seen_in if {*seen_in} & {*old_channel_ids} else ())}
+    posted = await ctx.app.store.cards_showing(ctx.actor, left_in)
+    if left := [card for card in posted if card.channel_id in left_in[card.subject] and not card.private]:
         await ctx.app.store.forget_cards(ctx.actor, left)
-    shown = {card.subject for card in posted}  # an imported ask may have no card
-    subjects = [
-        subject for subject, ask in asks.items() if subject not in shown and {*ask.check.seen_in} & {*old_channel_ids}
-    ]
-    for subject in list(dict.fromkeys([*subjects, *(card.subject for card in left)]))[-_MOST_REPOSTED:]:
-        await board.show_in(ctx, subject, channel_id)
+    await post_missing_cards(ctx, waits, channel_id)
 
 
 async def _bring_back(ctx: Context, table_id: int, story_channel_id: int | None = None) -> None:
@@ -150,6 +142,12 @@ async def _bring_back(ctx: Context, table_id: int, story_channel_id: int | None 
 
 
 class Moving(commands.Cog):
+    @announces("missing_cards")
+    async def post_arrivals(self, ctx: Context) -> None:
+        async with ctx.read() as work:
+            waits = waits_in(work.scene)
+        await post_missing_cards(ctx, waits, ctx.actor.channel_id)
+
     @control(BRING_BACK)
     async def bring_back(self, ctx: Context, table_id: int) -> None:
         await _bring_back(ctx, table_id)

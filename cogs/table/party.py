@@ -1,17 +1,17 @@
 """/party: how everyone is, and what is waiting on me."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from discord import app_commands
 from discord.ext import commands
 
 from cogs.public import notices
+from cogs.table.waits import Wait, post_missing_cards, waits_in, with_cards
 from cogs.ui import nudging
 from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, phone_lines
-from cogs.ui.context import Context, at_table, is_deleted
+from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
 from cogs.ui.stories import CONTINUE_A_STORY
 from cogs.ui.text import bold, joined, marked
@@ -19,27 +19,15 @@ from engine.characters import bag, clocks, effects
 from engine.characters.character import Character, Status
 from engine.checks.asks import Ask
 from engine.checks.offers import Offer
-from engine.combat.attack import Attack, awaited_attack
-from engine.combat.encounter import Encounter
-from engine.combat.order import Order
+from engine.combat.attack import Attack
+from engine.errors import Refusal
 from engine.journal import party_counters
 from engine.text.wording import together
-from storage.post_commit import Subject, SubjectKind
-from storage.work import Work
 
 _MOST_ASKS, _MOST_NPCS, _MOST_ITEMS = 10, 20, 12
 
 NUDGE = Address[[]]("party.nudge")
-
-
-class Wait(NamedTuple):
-    """Something that play is waiting for."""
-
-    subject: Subject
-    what: notices.Wait  # in words that give nothing of its scene away
-    characters: Sequence[Character]  # with none, it waits on a GM
-    link: str = ""  # those words, as a link to its card
-    is_stranded: bool = False  # its card's channel has been deleted
+POST_CARDS = Address[[]]("party.post cards")
 
 
 def _line(character: Character) -> str:
@@ -47,66 +35,43 @@ def _line(character: Character) -> str:
     return joined([bold(character.name), *parts])
 
 
-def _waits(ctx: Context, work: Work) -> list[Wait]:
-    """Return the turns, attacks, asks and offers that the actor may know to be waiting."""
-    waits = []
-    for encounter in work.state.live(Encounter):
-        if not awaited_attack(work.state, encounter):
-            up = Order.of(work.scene, encounter).named_for(encounter.turn)
-            what: notices.Wait = "A turn" if up else "A fight, to begin"
-            waits.append(Wait(Subject(SubjectKind.FIGHT, encounter.card_id()), what, up))
-    for attack in work.state.live(Attack):
-        if targets := list(work.scene.characters(blow.target.id for blow in attack.waiting.values()).values()):
-            waits.append(Wait(Subject(SubjectKind.ATTACK, attack.id), "An attack to answer", targets))
-    for ask in sorted(work.state.live(Ask), key=lambda ask: -ask.id)[:_MOST_ASKS]:
-        # An ask of the whole party in a side scene is for those who can see it.
-        is_known = ctx.is_gm or ask.check.members or not set(ctx.actor.here).isdisjoint(ask.check.seen_in)
-        if is_known and (waiting := ask.waiting_on(work.scene)):
-            waits.append(Wait(Subject(SubjectKind.ASK, ask.id), "A roll", waiting))
-    for offer in work.state.live(Offer) if ctx.is_gm else ():
-        if offer.character_id in work.state.characters:
-            waits.append(Wait(Subject(SubjectKind.OFFER, offer.id), "A lucky roll’s gain, to agree", []))
-    return waits
+def _may_know(ctx: Context, wait: Wait) -> bool:
+    match wait.entity:
+        case Attack():
+            return bool(wait.characters)  # or else it only offers a Counterstrike
+        case Ask() as ask:  # one of the whole party in a side scene is for those who can see it
+            return bool(ctx.is_gm or ask.check.members or not set(ctx.actor.here).isdisjoint(ask.seen_in))
+        case Offer():
+            return ctx.is_gm
+    return True
 
 
-async def _waits_on_actor(ctx: Context, work: Work) -> list[tuple[Wait, int | None]]:
-    """Return what waits on the actor, or for a GM on anyone. Each has a link to its card, and that card's channel."""
+async def _waits_on_actor(ctx: Context) -> list[Wait]:
+    """Return what waits on the actor, or for a GM on anyone. Only a GM is told of what waits in a deleted channel."""
+    async with ctx.read() as work:
+        waits = waits_in(work.scene)
+    older_asks = [wait.subject for wait in waits if isinstance(wait.entity, Ask)][_MOST_ASKS:]
     waits = [
-        wait._replace(characters=list(filter(ctx.actor.may_act_for, wait.characters))) for wait in _waits(ctx, work)
+        wait._replace(characters=list(filter(ctx.actor.may_act_for, wait.characters)))
+        for wait in waits
+        if wait.subject not in older_asks and _may_know(ctx, wait)
     ]
-    waits = [wait for wait in waits if wait.characters or ctx.is_gm]
-    posted = await ctx.app.store.cards_showing(ctx.actor, [wait.subject for wait in waits])
-    cards = {card.subject: card for card in posted if not card.private}
-    linked: list[tuple[Wait, int | None]] = []
-    for wait in waits:
-        if card := cards.get(wait.subject):
-            ids = ctx.actor.table.guild_id, card.channel_id, card.message_id
-            wait = wait._replace(link=marked("[{}](https://discord.com/channels/{}/{}/{})", wait.what, *ids))
-        linked.append((wait, card.channel_id if card else None))
-    return linked
+    waits = await with_cards(ctx, [wait for wait in waits if wait.characters or ctx.is_gm])
+    return [wait for wait in waits if ctx.is_gm or not wait.is_stranded]
 
 
-async def _with_stranded_marked(ctx: Context, waits: Sequence[tuple[Wait, int | None]]) -> list[Wait]:
-    """Unlink what waits in a deleted channel. Only a GM can do anything about that, so nobody else is told of it."""
-    elsewhere = {channel_id for _, channel_id in waits if channel_id and channel_id != ctx.actor.channel_id}
-    deleted = {channel_id for channel_id in elsewhere if await is_deleted(ctx.interaction, channel_id)}
-    return [
-        wait._replace(link="", is_stranded=True) if channel_id in deleted else wait
-        for wait, channel_id in waits
-        if ctx.is_gm or channel_id not in deleted
-    ]
-
-
-def _wait_line(wait: Wait) -> str:
+def _wait_line(ctx: Context, wait: Wait) -> str:
+    what: str = wait.what
+    if wait.card:
+        ids = ctx.actor.table.guild_id, wait.card.channel_id, wait.card.message_id
+        what = marked("[{}](https://discord.com/channels/{}/{}/{})", what, *ids)
     names = [character.name for character in wait.characters]
-    return joined(
-        [wait.link or wait.what, together(names) if names else "", wait.is_stranded and "in a deleted channel"]
-    )
+    return joined([what, together(names) if names else "", wait.is_stranded and "in a deleted channel"])
 
 
-def _to_nudge(ctx: Context, waits: Sequence[tuple[Wait, int | None]]) -> list[tuple[notices.Wait, Sequence[Character]]]:
+def _to_nudge(ctx: Context, waits: Sequence[Wait]) -> list[tuple[notices.Wait, Sequence[Character]]]:
     """Return what waits on players in this channel. To name what waits in another would give its scene away."""
-    here = [wait for wait, channel_id in waits if channel_id == ctx.actor.channel_id]
+    here = [wait for wait in waits if wait.is_in(ctx.actor.channel_id)]
     return [(wait.what, wait.characters) for wait in here if any(character.owner_id for character in wait.characters)]
 
 
@@ -123,9 +88,8 @@ class Party(commands.Cog):
         async with ctx.read() as work:
             party, shared = await work.characters.party(), work.state.party
             npcs = [npc for npc in await work.characters.readable() if npc.is_npc and npc.status is Status.IN_PLAY]
-            waits = await _waits_on_actor(ctx, work)
-        listed = await _with_stranded_marked(ctx, waits)
-        waiting = list(map(_wait_line, listed))
+        waits = await _waits_on_actor(ctx)
+        waiting = [_wait_line(ctx, wait) for wait in waits]
         games = [ctx.settings.default_game, *(character.game for character in party)]
         counters = [f"{counter.name} {counter.about}" for counter in party_counters.listed(shared, games)]
         faces = [
@@ -142,12 +106,19 @@ class Party(commands.Cog):
             *_section("NPCs", list(map(_line, npcs)), _MOST_NPCS, "/npc list"),
         ]
         buttons = [Button("Nudge", NUDGE())] if ctx.is_gm and _to_nudge(ctx, waits) else []
-        if any(wait.is_stranded for wait in listed):
+        if any(wait.lacks_card_in(ctx.actor.channel_id) for wait in waits):
+            buttons.append(Button("Post missing cards", POST_CARDS()))
+        if any(wait.is_stranded for wait in waits):
             buttons.append(CONTINUE_A_STORY)
         await ctx.reply.private(Card("The party", lines, [buttons]))
 
     @control(NUDGE, not_for_players="/party shows what is waiting on you.")
     async def nudge(self, ctx: Context) -> None:
-        async with ctx.read() as work:
-            waits = await _waits_on_actor(ctx, work)
-        await nudging.nudge(ctx, _to_nudge(ctx, waits))
+        await nudging.nudge(ctx, _to_nudge(ctx, await _waits_on_actor(ctx)))
+
+    @control(POST_CARDS)
+    async def post_cards(self, ctx: Context) -> None:
+        waits = [wait for wait in await _waits_on_actor(ctx) if wait.lacks_card_in(ctx.actor.channel_id)]
+        if not waits:
+            raise Refusal("Nothing that waits in this channel is missing its card now.")
+        await post_missing_cards(ctx, waits, ctx.actor.channel_id)

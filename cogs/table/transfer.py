@@ -97,11 +97,12 @@ async def _post_cards(ctx: Context, arrived: Arrival) -> None:
     """Post the cards of the latest offers, attacks and unfinished asks again. Each fight's turn follows them."""
     async with ctx.read() as work:
         finished = {ask.key for ask in work.state.live(Ask) if ask.answered and not ask.yet_to_roll(work.scene)}
-    waiting = [live for live in arrived.in_play if live.entity.key not in finished]
+    waiting = [(entity, channel_id) for entity, channel_id in arrived.in_play if entity.key not in finished]
     for kind, subject_kind in reversed(_CARDS.items()):
-        for live in [live for live in waiting if live.entity.KIND is kind][-_MOST_CARDS_OF_A_KIND:]:
-            await board.show_in(ctx, Subject(subject_kind, live.entity.id), live.channel_id or 0)
-    ctx.post_commit.turns.update(live.entity.id for live in arrived.in_play if isinstance(live.entity, Encounter))
+        of_this_kind = [(entity, channel_id) for entity, channel_id in waiting if entity.KIND is kind]
+        for entity, channel_id in of_this_kind[-_MOST_CARDS_OF_A_KIND:]:
+            await board.show_in(ctx, Subject(subject_kind, entity.id), channel_id)
+    ctx.post_commit.turns.update(entity.id for entity, _ in arrived.in_play if isinstance(entity, Encounter))
 
 
 async def _report(ctx: Context, importer: TableImporter, arrived: Arrival) -> Card:

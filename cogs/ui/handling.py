@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 _LATE_AFTER = 1.0  # seconds. An older interaction might expire before the responder's timer defers it
 # Fields of PostCommitTasks, in the order they are announced.
-_ANNOUNCEMENTS = ("new_gms", "turns", "offers", "changed_unseen")
+_ANNOUNCEMENTS = ("new_gms", "missing_cards", "turns", "offers", "changed_unseen")
 _LOST_ANSWER = (
     "Discord did not take my answer to something that you did earlier, but it was saved. "
     "/log shows it, and /undo takes back a change that you have now made twice."

@@ -38,6 +38,10 @@ class Ask(Entity):
     def owner_id(self) -> int | None:
         return self.asker_id
 
+    @property
+    def seen_in(self) -> tuple[int, ...]:
+        return self.check.seen_in
+
     def has_answer_for(self, character: Character, state: TableState) -> bool:
         """Return whether this character has answered or, if the party was asked, any character of the same player."""
         if self.check.members is not None:

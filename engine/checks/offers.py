@@ -5,7 +5,7 @@ from typing import Any
 
 from engine import limits
 from engine.characters.character import Character
-from engine.characters.ids import CharacterId, RowId
+from engine.characters.ids import ChannelId, CharacterId, RowId
 from engine.entities import Entity, EntityKind
 from engine.journal.actions import Action, Change, ChangeMode, Kind, Rolled, Visibility
 from engine.journal.state import Scene, TableState
@@ -19,6 +19,7 @@ class Offer(Entity):
     character_id: CharacterId
     skill: str | None = None  # None for XP
     action_id: RowId | None = None  # the roll that earned it
+    seen_in: tuple[ChannelId, ...] = ()  # where it was earned, and a public thread's parent
 
     @property
     def character_ids(self) -> Collection[int]:
@@ -45,9 +46,8 @@ def earned_by(scene: Scene, rolls: Sequence[Rolled], mode: ChangeMode) -> list[C
         others = (*scene.state.live(Offer), *offers)
         waiting = sum(offer.character_id == rolled.character.id and offer.skill == skill for offer in others)
         if waiting < (1 if skill else limits.XP_OFFERS):
-            offers.append(
-                Offer(id=scene.new_id(), character_id=rolled.character.id, skill=skill, action_id=scene.action_id)
-            )
+            offer = Offer(id=scene.new_id(), character_id=rolled.character.id, skill=skill, action_id=scene.action_id)
+            offers.append(offer.but(seen_in=scene.actor.seen_in))
     return [Change(None, offer, mode) for offer in offers]
 
 

@@ -10,10 +10,11 @@ from engine.checks.gm_rolls import GmRoll, has_room_for
 from engine.combat.encounter import Encounter, encounter_in
 from engine.entities import Entity
 from engine.errors import Refusal, Remedy
-from engine.files.table_importer import Destination, LiveEntity, TableImporter
+from engine.files.table_importer import Destination, TableImporter
 from engine.journal.actions import Action, Change, Happened, Kind, Visibility
 from engine.journal.events import Imported
 from engine.journal.state import TableState
+from engine.play.waiting import Waiting, channels_of
 from engine.rules.house import SHIELD
 from engine.tables import TableSettings
 
@@ -23,7 +24,7 @@ class Arrival:
     """What importing a table file did."""
 
     action: Action
-    in_play: list[LiveEntity]  # those whose cards can be posted again
+    in_play: list[tuple[Entity, int]]  # those whose cards can be posted again, each with its channel
     ended_fights: int  # fights in channels that this table does not have
 
 
@@ -50,7 +51,7 @@ def arrival(state: TableState, importer: TableImporter, settings: TableSettings,
         Change(state.party, importer.party.added_to(state.party)),
     ]
     changes += [Change(None, character) for character in _seated(state, importer.cast)]
-    in_play, ended_fights = [], 0
+    ended_fights = 0
     fight_channels: set[int] = set()
     drafts = {(saved.user_id, saved.draft.game) for saved in state.live(SavedDraft)}
     for live in importer.live_entities:
@@ -71,15 +72,24 @@ def arrival(state: TableState, importer: TableImporter, settings: TableSettings,
         elif isinstance(entity, GmRoll) and not has_room_for(state.after(changes), entity):
             entity = entity.but(removed=True)
         changes.append(Change(None, entity))
-        if entity.is_live and _is_reachable(live.channel_id, importer.destination):
-            in_play.append(live)
+    in_play = _in_play(state.after(changes), [change.after for change in changes], importer.destination)
     link = Happened(Imported(), about_action=import_id)
     return Arrival(Action(Kind.TABLE, Visibility.HIDDEN, changes=changes, events=[link]), in_play, ended_fights)
 
 
-def _is_reachable(channel_id: int | None, destination: Destination) -> bool:
+def _in_play(state: TableState, arrived: Sequence[object], destination: Destination) -> list[tuple[Entity, int]]:
+    """Return those that wait in one of this table's channels, each with the first such channel."""
+    found: list[tuple[Entity, int]] = []
+    for entity in arrived:
+        if isinstance(entity, Waiting | Encounter) and entity.is_live:
+            reachable = [place for place in channels_of(state, entity) if _is_reachable(place, destination)]
+            found += [(entity, place) for place in reachable[:1]]
+    return found
+
+
+def _is_reachable(channel_id: int, destination: Destination) -> bool:
     """Return whether a channel from the file is one of this table's. They all are if the export's own channel is."""
-    return channel_id is not None and (destination.has_the_files_channel or channel_id == destination.channel_id)
+    return destination.has_the_files_channel or channel_id == destination.channel_id
 
 
 def _seated(state: TableState, cast: Sequence[Character]) -> list[Character]:

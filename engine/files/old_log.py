@@ -70,8 +70,7 @@ class OldFileConverter:
         with _refusing_nonsense(entry, "a request to roll"):
             old = _with_column_names(entry.value)
             document = format_2.ask(old, self._answers.get(old["id"], {}))
-            channel_id = next(iter(old["request"].get("seen_in", ())), None)
-            return {"kind": "ask", "id": old["id"], "channel-id": channel_id, "document": document}
+            return {"kind": "ask", "id": old["id"], "document": document}
 
     def actions(self, entry: Entry) -> list[Document]:
         """Return an entry of the log as an action, followed by one for each time that it was revealed."""

@@ -194,7 +194,6 @@ class EntityRecord(Record):
 
     kind: EntityKind
     id: RowId
-    channel_id: Annotated[ChannelId, Field(gt=0, lt=2**63)] | None = None  # where its card is, if it is live
 
 
 class LineRecord(Record):

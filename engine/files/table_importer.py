@@ -68,7 +68,6 @@ class LiveEntity(NamedTuple):
     """A fight, ask or other entity that an import is to put back in play."""
 
     entity: Entity
-    channel_id: int | None  # where its card was
     size: int
 
 
@@ -282,7 +281,7 @@ class TableImporter:
             entity = validate(entity_type, document, context=self._ids).but(id=record.id)
         validate_entity(entity, self.settings.games, entry.path)
         if entity.is_live:
-            self._keep_live(LiveEntity(entity, record.channel_id, len(entry.text)))
+            self._keep_live(LiveEntity(entity, len(entry.text)))
         yield "entities", entity
 
     def _keep_live(self, live: LiveEntity) -> None:

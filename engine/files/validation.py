@@ -42,6 +42,7 @@ from engine.journal.events import (
     Whispered,
 )
 from engine.journal.lines import ABOUT_AN_ACTION
+from engine.play.waiting import Waiting
 from engine.random_tables.ranges import totals_of
 from engine.random_tables.rows import Rows, read_row
 from engine.rules.sheets import Draft
@@ -153,6 +154,8 @@ def validate_entity(entity: Entity, games: Games, path: str) -> None:
     """Refuse an entity that has the right types, but that no play could have led to."""
     with _refusing(path, "something"):
         require(entity.owner_id is None or 0 < entity.owner_id < 2**63)
+        if isinstance(entity, Waiting):
+            require(all(0 < channel_id < 2**63 for channel_id in entity.seen_in) and len(entity.seen_in) <= 2)
         match entity:
             case Encounter():
                 _require_fight(entity)

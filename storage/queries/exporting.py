@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from sqlalchemy import Row, Select, Text, case, cast, func, select
+from sqlalchemy import Row, Select, Text, cast, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Status
@@ -24,7 +24,7 @@ from storage.queries.games import text_of
 from storage.queries.reader import JOURNAL
 from storage.queries.staging import IN_SIGHT, has_arrived, import_stands, is_kept, redacted
 from storage.rows import character_from, entity_from
-from storage.schema import actions, cards, characters, entities, game_files, lines
+from storage.schema import actions, characters, entities, game_files, lines
 
 _PAGE_ROWS, _PAGE_BIG_ROWS = 200, 20
 _MOST_IDS = 1000
@@ -55,23 +55,6 @@ async def pages(
     async with connection.stream(query) as result:
         async for page in result.partitions(_PAGE_BIG_ROWS if big_rows else _PAGE_ROWS):
             yield page
-
-
-_CARD_CHANNEL = (
-    select(cards.c.channel_id)
-    .where(cards.c.table_id == entities.c.table_id, cards.c.subject_id == entities.c.id, ~cards.c.private)
-    .order_by(cards.c.id.desc())
-    .limit(1)
-    .scalar_subquery()
-)
-_FIRST_CHANNEL = (
-    select(actions.c.channel_id)
-    .select_from(lines.join(actions))
-    .where(lines.c.entity_id == entities.c.id, lines.c.entity == entities.c.kind)
-    .order_by(lines.c.id)
-    .limit(1)
-    .scalar_subquery()
-)
 
 
 class Export:
@@ -129,9 +112,8 @@ class Export:
 
     async def _entities(self) -> AsyncIterator[Page]:
         """Yield every entity but the party. The live ones come last, so that an import keeps them in play."""
-        channel_id = case((entities.c.live, func.coalesce(_CARD_CHANNEL, _FIRST_CHANNEL))).label("channel_id")
         here = entities.c.table_id == self.table.id, entities.c.kind != EntityKind.PARTY, import_stands(entities)
-        query = select(*entities.c["kind", "id", "document"], channel_id).where(*here)
+        query = select(*entities.c["kind", "id", "document"]).where(*here)
         query, is_big = query.order_by(*entities.c["live", "kind", "id"]), entities.c.kind == EntityKind.ROWS
         for part, big_rows in ((query.where(is_big), True), (query.where(~is_big), False)):
             async for page in pages(self._connection, part, big_rows):

@@ -7,7 +7,15 @@ from typing import Any
 from alembic import op
 
 from engine.files import format_2
-from storage.migrations.from_format_2.rows import add_lines, entity_row, execute_for_each, insert, pages, select
+from storage.migrations.from_format_2.rows import (
+    add_lines,
+    card_channels,
+    entity_row,
+    execute_for_each,
+    insert,
+    pages,
+    select,
+)
 
 _ANSWERS = """
     SELECT answers.ask_id, answers.character_id, answers.action_id, actions.at, lines.id AS line_id, lines.roll
@@ -74,5 +82,8 @@ def _journal_blind_ask(ask: Any) -> None:
 
 def _entity(ask: Any, answers: list[Any]) -> format_2.Document:
     old = ask._asdict() | {"request": json.loads(ask.request), "blind": bool(ask.blind), "closed": bool(ask.closed)}
+    shown_in = card_channels(ask.table_id, "ask", ask.id)
+    if not set(shown_in) <= set(old["request"].get("seen_in", ())):  # format 1 kept none, and an import kept the file's
+        old["request"]["seen_in"] = shown_in
     fields = format_2.ask(old, {answer.character_id: answer.action_id for answer in answers})
     return entity_row(ask.table_id, "ask", fields, not ask.closed, ask.asker_id, ask.import_id)

@@ -64,6 +64,7 @@ def _entity(blows: Sequence[Any]) -> Document:
         links["encounter_id"] = fight.id
         if json.loads(fight.turn_order).get("waiting_on") == first.attack_id:
             links["turn_id"] = json.loads(fight.document)["turn"]["action_id"]
+    links["seen_in"] = list(filter(None, channel_ids))[:1]
     channel_ids += [blow.parent_id for blow in blows]
     settled = {index: blow for index, blow in enumerate(blows) if blow.result}
     fields = {

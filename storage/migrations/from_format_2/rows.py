@@ -87,6 +87,15 @@ def _line_row(line: Document) -> Document:
     return dict.fromkeys(_LINE_COLUMNS) | line | documents
 
 
+def card_channels(table_id: int, kind: str, subject_id: int) -> list[int]:
+    """Return the channel of a subject's first public card, if it has one."""
+    query = """
+        SELECT channel_id FROM cards WHERE table_id = :table_id AND kind = :kind AND subject_id = :id AND NOT private
+        ORDER BY id LIMIT 1
+    """
+    return [row.channel_id for row in select(query, table_id=table_id, kind=kind, id=subject_id)]
+
+
 def entity_row(
     table_id: int,
     kind: str,

@@ -9,7 +9,7 @@ from alembic import op
 
 from engine.files import format_2
 from storage.migrations.from_format_2 import asks, attacks, fights, journal
-from storage.migrations.from_format_2.rows import entity_row, execute_for_each, insert, pages
+from storage.migrations.from_format_2.rows import card_channels, entity_row, execute_for_each, insert, pages
 from storage.migrations.rewriting import document
 
 revision = "0003"
@@ -86,11 +86,14 @@ def _convert_parties() -> None:
 def _convert_offers() -> None:
     def offer(row: Any) -> format_2.Document:
         fields = {"id": row.id, "character_id": row.character_id, "skill": row.skill, "action_id": row.action_id}
+        fields["seen_in"] = card_channels(row.table_id, "offer", row.id) or list(filter(None, [row.channel_id]))
         return entity_row(row.table_id, "offer", fields)
 
-    for rows in pages(
-        "offers", "SELECT offers.*, table_id FROM offers JOIN characters ON characters.id = character_id"
-    ):
+    query = """
+        SELECT offers.*, table_id, (SELECT channel_id FROM actions WHERE actions.id = offers.action_id) AS channel_id
+        FROM offers JOIN characters ON characters.id = character_id
+    """
+    for rows in pages("offers", query):
         insert("entities", [offer(row) for row in rows])
 
 

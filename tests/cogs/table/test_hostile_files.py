@@ -164,7 +164,7 @@ async def test_back_stops_at_a_forged_loop_of_turns(table, document):
     turn = {"character_id": 404, "round": 1, "action_id": 7}
     fight = {"channel_id": document["channel"], "turn": turn | {"character_id": document["characters"][0]["id"]}}
     fight["fighters"] = {document["characters"][0]["id"]: {"initiative": 1}}
-    document["entities"] = [{"kind": "encounter", "id": 1, "channel-id": document["channel"], "document": fight}]
+    document["entities"] = [{"kind": "encounter", "id": 1, "document": fight}]
     line = change("turn", before=turn, after=turn) | {"entity": "encounter", "entity-id": 1, "character-id": None}
     await table.gm.use("table import", file=with_line(document, line, "turn"))
     assert (await table.gm.play("Back")).refused("no earlier turn")

@@ -2,10 +2,12 @@
 
 import pytest
 
+from tests.cogs.characters.test_growth import FLUKE
+from tests.cogs.table.test_importing_play import card as latest
 from tests.cogs.table.test_importing_play import joined
 from tests.cogs.table.test_setup import is_gm
 from tests.cogs.table.test_transfer import exported, whole_log
-from tests.samples import FIGHTER, MIKA, upload
+from tests.samples import FIGHTER, MIKA, ORRIN, like, upload
 
 
 async def recap(person):
@@ -329,3 +331,111 @@ async def test_a_fights_recap_names_those_who_fell_before_it_moved(table):
     gm, _ = await brought_back(table, gm)
     await gm.use("fight end")
     assert "Thug fell" in await recap(gm)
+
+
+@pytest.fixture(params=["alone", "in a fight", "with no cards"])
+async def waiting(table, request):
+    """The GM in a channel where an offer, an ask that Ida has answered and an attack on Ren all wait."""
+    old = table.guild.create_text_channel("old")
+    gm, alex, sam = table.gm.at(old), table.alex.at(old), table.sam.at(old)
+    await gm.use("setup", game="chaos")
+    await alex.bring(like(ORRIN, name="Ida"))
+    await sam.bring(like(ORRIN, name="Ren"))
+    await gm.use("npc add", name="Rat")
+    table.dice.load(*FLUKE)
+    await alex.use("check", skill="stealth")
+    table.dice.load(2, 3, 4)
+    await alex.tap(await gm.use("ask", skill="stealth", blind=True, note="The omen"), "Roll")
+    if request.param == "in a fight":
+        await gm.tap(await gm.use("fight start", character="Everyone, Rat"), "Next")
+    await gm.use("attack", character="Rat", target="Ren")
+    if request.param == "with no cards":
+        async with table.env.bot.store.database.write() as connection:
+            await connection.exec_driver_sql("DELETE FROM cards")
+        await table.restart()
+    return gm
+
+
+async def continued_in(table, name):
+    gm = table.gm.at(table.guild.create_text_channel(name))
+    await gm.tap(await gm.tap(await gm.use("setup"), "Continue a story"), "Continue the story")
+    return gm
+
+
+async def answer_everything(gm, sam):
+    """Check that the attack, the ask and the offer wait in this channel, and answer each."""
+    party = await gm.use("party")
+    assert party.text.count("discord.com") == party.text.count(f"/{gm.channel.id}/") >= 3
+    assert party.labels == ["Nudge"]
+    nudged = await gm.tap(party, "Nudge")
+    assert all(words in nudged.text for words in ("An attack to answer", "A roll"))
+    await sam.tap(latest(sam, "How does Ren"), "Take it")
+    assert "Rat attacks Ren" in "".join(await whole_log(sam))
+    await sam.tap(latest(sam, "The omen"), "Roll")
+    assert all(f"{name} · has rolled" in latest(sam, "The omen").text for name in ("Ida", "Ren"))
+    assert "Reward for a critical" in (await gm.tap(latest(gm, "+1"), "Agree")).all_text
+
+
+async def test_what_waits_comes_with_a_story_that_was_exported_from_a_side_channel(table, waiting):
+    host = table.elsewhere(table.admin)
+    offer = await host.use("table import", file=upload(await exported(table.gm)))
+    sam = joined(table.sam, host)
+    assert [words for words in ("Rat", "omen", "Ida") if words in "".join(sam.sees())] == []
+    await host.tap(offer, "Continue")
+    await answer_everything(host, sam)
+
+
+async def test_what_waits_follows_a_story_that_is_undone_and_continued_elsewhere(table, waiting):
+    await delete(table, waiting.channel)
+    wrong = await continued_in(table, "wrong")
+    attack, ask = latest(wrong, "How does Ren"), latest(wrong, "The omen")
+    taps = [attack.find("Take it"), ask.find("Roll")]
+    await wrong.use("undo")
+    assert (attack.labels, ask.labels) == ([], [])
+    assert (await wrong.use("party")).text.count("in a deleted channel") >= 3
+    right = await continued_in(table, "right")
+    for message, button in taps:
+        assert (await table.sam.at(wrong.channel).send_control(message, button["custom_id"])).refused("no longer")
+    await answer_everything(right, table.sam.at(right.channel))
+    assert (attack.labels, ask.labels) == ([], [])
+
+
+async def test_what_waits_comes_back_when_continuing_is_redone(table, waiting):
+    await delete(table, waiting.channel)
+    first = await continued_in(table, "first")
+    undone = await first.use("undo")
+    await (await continued_in(table, "second")).use("undo")
+    await first.tap(undone, "Redo")
+    await answer_everything(first, table.sam.at(first.channel))
+
+
+@pytest.mark.parametrize("is_from_side_channel", [False, True])
+async def test_what_waits_is_exported_from_where_its_story_is_now(table, waiting, is_from_side_channel):
+    await delete(table, waiting.channel)
+    await (await continued_in(table, "wrong")).use("undo")
+    right = await continued_in(table, "right")
+    host = table.elsewhere(table.admin)
+    offer = await host.use("table import", file=upload(await exported(table.gm if is_from_side_channel else right)))
+    await host.tap(offer, "Continue")
+    await answer_everything(host, joined(table.sam, host))
+
+
+async def test_an_ask_that_is_opened_again_after_its_story_has_moved_gets_a_card(table, waiting):
+    await waiting.tap(latest(waiting, "The omen"), "Close")
+    await delete(table, waiting.channel)
+    gm = await continued_in(table, "new")
+    await gm.use("undo", change=next(iter((await gm.choices("undo", "change", "closed")).values())))
+    await answer_everything(gm, table.sam.at(gm.channel))
+
+
+async def test_an_attack_whose_card_could_not_be_posted_gets_one_from_party(table):
+    await table.alex.bring(MIKA)
+    await table.gm.use("npc add", name="Rat")
+    for path in ("/interactions/*/callback", "/channels/*/messages"):
+        table.env.inject_error("POST", path, status=404, code=10062, times=None)
+    await table.gm.member.slash(table.channel, "attack", character="Rat", target="Mika")
+    table.env.backend.faults.clear()
+    assert "Post missing cards" not in (await table.alex.at(table.thread()).use("party")).labels
+    party = await table.alex.use("party")
+    assert "Rat attacks Mika" in (await table.alex.tap(party, "Post missing cards")).text
+    assert (await table.alex.tap(party, "Post missing cards")).refused("Nothing")

@@ -1,0 +1,85 @@
+"""What play is waiting for, and posting the cards of it that a channel lacks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cogs.public import notices
+from cogs.ui import board
+from cogs.ui.context import Context, is_deleted
+from engine.characters.character import Character
+from engine.checks.asks import Ask
+from engine.checks.offers import Offer
+from engine.combat.attack import Attack, awaited_attack
+from engine.combat.encounter import Encounter
+from engine.combat.order import Order
+from engine.journal.state import Scene
+from engine.play.waiting import Waiting, channels_of
+from storage.post_commit import Subject, SubjectKind
+from storage.queries.cards import Posted
+
+_MOST_POSTED_OF_A_KIND = 10
+
+
+class Wait(NamedTuple):
+    """Something that play is waiting for."""
+
+    entity: Waiting | Encounter
+    subject: Subject
+    what: notices.Wait  # in words that give nothing of its scene away
+    characters: Sequence[Character]  # with none, it waits on a GM
+    channel_ids: Sequence[int]  # where it can be answered
+    card: Posted | None = None  # in one of those
+    is_stranded: bool = False  # its channel has been deleted
+
+    def is_in(self, channel_id: int) -> bool:
+        return self.card.channel_id == channel_id if self.card else channel_id in self.channel_ids
+
+    def lacks_card_in(self, channel_id: int) -> bool:
+        return self.card is None and channel_id in self.channel_ids
+
+
+def waits_in(scene: Scene) -> list[Wait]:
+    """Return the table's turns, attacks, asks and offers. The asks are newest first."""
+    state, waits = scene.state, []
+
+    def add(entity: Waiting | Encounter, subject: Subject, what: notices.Wait, characters: Sequence[Character]) -> None:
+        waits.append(Wait(entity, subject, what, characters, channels_of(state, entity)))
+
+    for fight in state.live(Encounter):
+        if not awaited_attack(state, fight):
+            up = Order.of(scene, fight).named_for(fight.turn)
+            add(fight, Subject(SubjectKind.FIGHT, fight.card_id()), "A turn" if up else "A fight, to begin", up)
+    for attack in state.live(Attack):
+        targets = list(scene.characters(blow.target.id for blow in attack.waiting.values()).values())
+        add(attack, Subject(SubjectKind.ATTACK, attack.id), "An attack to answer", targets)
+    for ask in sorted(state.live(Ask), key=lambda ask: -ask.id):
+        if waiting := ask.waiting_on(scene):
+            add(ask, Subject(SubjectKind.ASK, ask.id), "A roll", waiting)
+    for offer in state.live(Offer):
+        if offer.character_id in state.characters:
+            add(offer, Subject(SubjectKind.OFFER, offer.id), "A lucky roll’s gain, to agree", [])
+    return waits
+
+
+async def with_cards(ctx: Context, waits: Sequence[Wait]) -> list[Wait]:
+    """Give each its latest card that can still be tapped, if it has one, and mark those that no channel can answer."""
+    posted = await ctx.app.store.cards_showing(ctx.actor, [wait.subject for wait in waits])
+    elsewhere = {channel_id for wait in waits for channel_id in wait.channel_ids} - {ctx.actor.channel_id}
+    deleted = {channel_id for channel_id in elsewhere if await is_deleted(ctx.interaction, channel_id)}
+    found = []
+    for wait in waits:
+        remaining = set(wait.channel_ids) - deleted
+        cards = [card for card in posted if card.subject == wait.subject and card.channel_id in remaining]
+        card = next((card for card in reversed(cards) if not card.private), None)
+        found.append(wait._replace(card=card, is_stranded=bool(wait.channel_ids) and not remaining))
+    return found
+
+
+async def post_missing_cards(ctx: Context, waits: Sequence[Wait], channel_id: int) -> None:
+    """Post in a channel the latest of these that can be answered there and have no card. Any turn comes last."""
+    here = [wait for wait in waits if channel_id in wait.channel_ids]
+    missing = [wait.subject for wait in await with_cards(ctx, here) if wait.card is None]
+    for kind in (SubjectKind.OFFER, SubjectKind.ASK, SubjectKind.ATTACK, SubjectKind.FIGHT):
+        subjects = [subject for subject in missing if subject.kind is kind]
+        for subject in (sorted(subjects) if kind is SubjectKind.ASK else subjects)[-_MOST_POSTED_OF_A_KIND:]:
+            await board.show_in(ctx, subject, channel_id)
