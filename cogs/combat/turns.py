@@ -28,7 +28,7 @@ from engine.rules.game import weapon_items
 from engine.rules.screens import Form, SelectField, TextField
 from engine.text.names import Named
 from engine.text.parsing import read_number
-from engine.views.fights import fight_view, target_views, turn_view
+from engine.views.fights import fight_view, past_turn_view, target_views, turn_view
 from storage.post_commit import Subject, SubjectKind
 from storage.undoing import Undoing
 from storage.work import Work
@@ -149,14 +149,14 @@ class Turns(commands.Cog):
         encounter = work.state.get(Encounter, encounter_id_of(subject_id))
         if encounter is None or not encounter.is_live:
             return notices.fixed("This fight is over.")
-        order = Order.of(work.scene, encounter)
         if subject_id != encounter.card_id():
             for revision, turn in encounter.past_turns.items():
                 if encounter.card_id(revision) == subject_id:
-                    return turn_card.past_turn(turn_view(order, turn))
+                    await work.load_characters([turn.character_id or 0])
+                    return turn_card.past_turn(past_turn_view(work.scene, encounter, turn))
             return notices.fixed("The fight goes on below.")
         if awaited_attack(work.state, encounter):
-            return turn_card.past_turn(turn_view(order, encounter.turn))
+            return turn_card.past_turn(turn_view(Order.of(work.scene, encounter), encounter.turn))
         view = fight_view(work.scene, encounter)
         return turn_card.present_turn(view, await users_to_ping(work, [view.player_id], encounter))
 

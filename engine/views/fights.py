@@ -69,6 +69,15 @@ def turn_view(order: Order, turn: Turn) -> TurnView:
     return TurnView(round=turn.round, names=tuple(names), ticks=tuple(ticks))
 
 
+def past_turn_view(scene: Scene, encounter: Encounter, turn: Turn) -> TurnView:
+    """Return an earlier turn. If its fighter has gone since, it keeps the name that the channel knew them by."""
+    order = Order.of(scene, encounter)
+    gone = scene.state.characters.get(turn.character_id or 0)
+    if gone and not order.named_for(turn):
+        order = Order(encounter, {gone.id: gone.seen_from(*scene.actor.here)})
+    return turn_view(order, turn)
+
+
 def fight_view(scene: Scene, encounter: Encounter) -> FightView:
     order = Order.of(scene, encounter)
     view = FightView(id=encounter.id, revision=encounter.revision, fighters=fighter_views(order), turn=None)

@@ -265,3 +265,24 @@ async def test_an_npc_who_is_handed_over_after_its_blow_does_not_act_again_that_
     await brawl.sam.tap(card, "Dodge")
     assert "Rat 1" in (await kim.sheet())
     assert whose_turn(brawl) == "Round 1 · Ren"
+
+
+@pytest.mark.parametrize("how", ["given away", "made an NPC", "removed", "retired"])
+async def test_a_turns_card_keeps_the_name_of_a_fighter_who_goes_during_it(duel, how):
+    gm, name = duel.gm, "Monk" if how in ("given away", "removed") else "Mika"
+    await gm.use("npc add", name="Monk")
+    await gm.use("fight start", character="Everyone, Monk")
+    await gm.use("fight set", character=name, initiative=999)
+    await gm.play("Next")
+    card = gm.newest()
+    match how:
+        case "given away":
+            await gm.use("character give", character=name, user=duel.person("Kit"))
+        case "made an NPC":
+            await gm.use("character give", character=name, npc=True)
+        case "removed":
+            await gm.use("character rename", character=name, name="Vampire")
+            await gm.use("fight remove", character="Vampire")
+        case "retired":
+            await gm.use("character retire", character=name)
+    assert (card.text, card.labels) == (f"Round 1 · {name}", [])
