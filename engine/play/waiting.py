@@ -36,4 +36,4 @@ def is_elsewhere(scene: Scene, entity: Waiting) -> bool:
 
 def require_here(scene: Scene, entity: Waiting) -> None:
     if is_elsewhere(scene, entity):
-        raise Refusal("That is no longer part of this channel’s story. /party shows what is waiting.")
+        raise Refusal("That is no longer part of this channel’s story.")
