@@ -11,6 +11,7 @@ from engine.journal.actions import CHECKS, DRAWING, Kind, Visibility
 from engine.journal.edits import merged
 from engine.journal.entity_text import describe_entity_change
 from engine.journal.event_text import describe_event
+from engine.journal.events import Whispered
 from engine.journal.lines import Line
 from engine.text import durations
 from engine.text.names import Named, key, search
@@ -55,10 +56,9 @@ def summary(line: Line) -> list[str]:
         parts = [*describe_event(line)[1:], "undone" if line.undone else ""]
     elif line.delta:
         time = durations.describe(line.amount or 0) if line.kind is Kind.DOWNTIME else ""
-        cause = "taken back" if line.kind is Kind.AWARD and (line.amount or 0) < 0 else _CAUSES.get(line.kind, "")
         kind = line.entity.kind if line.entity else EntityKind.CHARACTER
         phrases = describe_entity_change(kind, line.delta, line.name, line.names, line.kind is Kind.UNDO)
-        parts = [cause, time, ", ".join(phrases), "undone" if line.undone else ""]
+        parts = [_cause(line), time, ", ".join(phrases), "undone" if line.undone else ""]
     else:
         assert line.roll is not None
         how = "opposed" if line.roll.opposed else str(line.roll.difficulty or "")
@@ -68,6 +68,12 @@ def summary(line: Line) -> list[str]:
         if line.undone and line.kind is Kind.FOLLOW_UP:  # any other roll stands, whatever happens to its changes
             parts.append("undone")
     return [part for part in (*parts, line.note and f"“{line.note}”") if part]
+
+
+def _cause(line: Line) -> str:
+    if line.source:
+        return f"attacked by {line.source}" if line.kind is Kind.EXCHANGE else f"from {line.source}"
+    return "taken back" if line.kind is Kind.AWARD and (line.amount or 0) < 0 else _CAUSES.get(line.kind, "")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,12 +115,14 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
     for (is_ask, _), group in groups.items():
         # What an action did to characters says more than what it did to an attack or a fight.
         first, *others = _one_for_each_character(group) or group
-        shown = _first_holding(words, [first, *others]) if words and others else first
-        subject, parts = f"{shown.name} and {len(others)} more" if others else shown.name, summary(shown)
+        shown = _first_holding(words, [first, *others, *group]) if words and len(group) > 1 else first
+        more = len(others) + bool(first.character_id and not shown.character_id)
+        subject, parts = _and_more(shown.name, more), summary(shown)
         if is_ask:
             subject, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
         elif first.kind is Kind.WHISPER:
-            subject, parts = lead(first), parts or ["a secret"]
+            recipients = [line for line in others if isinstance(line.event, Whispered)]
+            subject, parts = _and_more(lead(first), len(recipients)), summary(first) or ["a secret"]
         elif first.kind is Kind.HANDOVER:  # its lines are of the original and of the copy that replaces it
             subject, parts = first.name, [_CAUSES[first.kind]]
         elif first.kind in (*DRAWING, Kind.SESSION):
@@ -125,6 +133,10 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
     return found
 
 
+def _and_more(name: str, more: int) -> str:
+    return f"{name} and {more} more" if more else name
+
+
 def _first_holding(words: Sequence[str], lines: Sequence[Line]) -> Line:
     return next((line for line in lines if _holds(" ".join([line.name, *summary(line)]), words)), lines[0])
 
@@ -132,7 +144,7 @@ def _first_holding(words: Sequence[str], lines: Sequence[Line]) -> Line:
 def _one_for_each_character(lines: Sequence[Line]) -> list[Line]:
     """Return the lines that are about characters, with a check's changes to each, or to the party, as one."""
     about_characters = [line for line in lines if line.character_id]
-    if lines[0].kind not in (*CHECKS, Kind.FOLLOW_UP):
+    if lines[0].kind not in (*CHECKS, Kind.FOLLOW_UP, Kind.REVEAL):
         return about_characters
     first_lines: dict[tuple[int, int | None], Line] = {}
     for line in about_characters or [line for line in lines if line.is_change_to_a_holder]:

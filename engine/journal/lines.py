@@ -48,6 +48,7 @@ class Line:
     mode: ChangeMode = ChangeMode.DIRECT
     entity: EntityKey | None = None  # what the delta changed
     names: Names = NO_NAMES  # of the fighters and games that the delta holds by id
+    source: str = ""  # the check, action or attacker that made the change. Only a list of changes has it
     event: Event | None = None
     about_action: int | None = None
     other_id: int | None = None

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar, cast
 from engine.actors import Actor, Caller
 from engine.dice.rolls import Roll
 from engine.journal import sessions
-from engine.journal.actions import REVERSALS, Kind
+from engine.journal.actions import CHECKS, REVERSALS, Kind
 from engine.journal.events import Marked
 from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import Edge, Point, Session
@@ -143,7 +143,22 @@ class History(Generic[L]):
         Of turns and declared attacks it has only those in `current`: the turns' actions, and the attacks.
         """
         statement = partial(statements.standing_changes, self._scope, only_own=only_mine, kinds_left_out=kinds_left_out)
-        return await self._entries(statement, Search(tuple(words), tag), most, current=list(current))
+        found = await self._entries(statement, Search(tuple(words), tag), most, current=list(current))
+        named = CHECKS if most else (*CHECKS, Kind.EXCHANGE)  # hits are common, so a short list saves that query
+        await self._add_sources([line for line in found if line.kind in named])
+        return found
+
+    async def _add_sources(self, changes: Sequence[L]) -> None:
+        """Name the check, action or attacker that made each of these changes."""
+        ids = list({change.action_id for change in changes})
+        lines = await self._lines(statements.sources(self._scope), ids=ids) if ids else []
+        first_lines = {line.action_id: line for line in reversed(lines)}
+        for change in changes:
+            line = first_lines.get(change.action_id)
+            if line and line.roll:
+                change.source = line.roll.action or line.roll.what
+            elif line and change.character_id not in (None, line.other_id):
+                change.source = line.other_name
 
     async def has_rolled_since(self, line_id: int, action_id: int) -> bool:
         """Return whether the caller has made a roll since this line, other than as part of this action."""

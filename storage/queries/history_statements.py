@@ -89,6 +89,17 @@ IS_IN_THE_LOG = (
 )
 
 
+# What a change came from: its check's roll, or the name of its attacker. Only a GM can search for an exchange.
+_SIBLINGS, _ATTACKERS = lines.alias("siblings"), characters.alias("attackers")
+_OF_THE_ACTION = select().select_from(_SIBLINGS).where(_SIBLINGS.c.action_id == actions.c.id).limit(1)
+_ITS_ROLL = _OF_THE_ACTION.add_columns(_SIBLINGS.c.roll).where(_SIBLINGS.c.roll.is_not(None)).order_by(_SIBLINGS.c.id)
+_ITS_ATTACKER = _OF_THE_ACTION.add_columns(_ATTACKERS.c.name).join(_ATTACKERS, _ATTACKERS.c.id == _SIBLINGS.c.other_id)
+_SOURCE = case(
+    (_HAS_EDITS & actions.c.kind.in_(CHECKS), _ITS_ROLL.scalar_subquery()),
+    (_HAS_EDITS & (actions.c.kind == Kind.EXCHANGE), _ITS_ATTACKER.scalar_subquery()),
+)
+
+
 class Scope(NamedTuple):
     """All that decides the shape of a reader's statements."""
 
@@ -133,6 +144,13 @@ def _names_the_character(rows: FromClause) -> ColumnElement[bool]:
 def of_actions(scope: Scope) -> Query:
     """Select the lines of the actions in "ids"."""
     return _by_action(scope, lines.c.action_id.in_(_IDS))
+
+
+@cache
+def sources(scope: Scope) -> Query:
+    """Select the rolls of the checks in "ids", and the blows of the exchanges."""
+    is_source = case((actions.c.kind.in_(CHECKS), IS_ROLL), else_=lines.c.other_id.is_not(None))
+    return of_actions(scope).where(is_source)
 
 
 @cache
@@ -265,6 +283,7 @@ def _contains_any(spellings: Sequence[str]) -> ColumnElement[bool]:
         lines.c.roll,
         lines.c.delta,
         drawn,
+        _SOURCE,
     )
     return or_(*(text.icontains(spelling, autoescape=True) for text in texts for spelling in spellings))
 

@@ -238,3 +238,20 @@ async def test_a_checks_note_stays_in_its_channel_though_the_check_changes_a_she
     log = (await table.alex.use("log")).text
     exported = (await (await table.alex.use("privacy export")).file())[1].decode()
     assert ("XP 0 → 1" in log, "Lich" in log, "Lich" in exported) == (True, False, False)
+
+
+async def test_the_changes_to_undo_are_named_and_found_by_their_action(table, monkeypatch):
+    await table.gm.use("damage", character="ren", amount=4)
+    await do(table, (3,), "mend", target="ren")
+    await do(table, (), "camp")
+    assert (await table.gm.suggestions("undo", "change"))[1].startswith("Ida and 1 more: from Mend, Oil 3/3 → 2/3")
+    await table.gm.use("award", xp=1)
+    monkeypatch.setattr("storage.queries.history.LINES_AT_ONCE", 1)
+    assert (await table.gm.suggestions("undo", "change", "mend"))[0].startswith("Ida and 1 more: from Mend")
+    assert (await table.alex.suggestions("undo", "change", "camp"))[0].startswith("Ida: from Camp")
+
+
+async def test_a_reveal_that_changes_its_roller_counts_them_once(table):
+    await rolling(table, MISS, table.gm.use("roll", skill="wards", character="ida"))
+    await table.gm.use("reveal")
+    assert (await table.gm.suggestions("undo", "change"))[0].startswith("Ida: ")

@@ -255,3 +255,20 @@ async def test_a_change_to_several_says_so_however_it_is_found(table, monkeypatc
     monkeypatch.setattr("storage.queries.history.LINES_AT_ONCE", lines_at_once)
     assert (await table.gm.suggestions("undo", "change", "ren"))[0].startswith("Ren and 1 more: ")
     assert (await table.gm.suggestions("undo", "change"))[0].startswith("Mika and 1 more: ")
+
+
+async def test_a_gm_finds_a_hit_by_its_attacker(table, monkeypatch):
+    await table.gm.use("npc add", name="Ogre")
+    await table.alex.tap(await table.gm.use("attack", character="ogre", target="mika"), "No defence")
+    await table.gm.use("character rename", character="ogre", name="Vampire")
+    monkeypatch.setattr("storage.queries.history.LINES_AT_ONCE", 2)
+    for value in (1, 2):
+        await table.gm.use("character set", character="mika", trait="wit", value=value)
+    assert (await table.gm.suggestions("undo", "change", "vampire"))[1].startswith("Mika: attacked by Vampire, HP")
+    assert await table.alex.suggestions("undo", "change", "vampire") == []
+
+
+async def test_a_whisper_to_several_says_so_among_the_changes(table):
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await table.gm.use("note", text="Run", to="everyone")
+    assert (await table.gm.suggestions("undo", "change", "ren"))[0].startswith("Gail whispers to Mika and 1 more")
