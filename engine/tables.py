@@ -11,7 +11,7 @@ from engine.entities import Document, Entity, EntityKind
 from engine.errors import Refusal, Remedy
 from engine.frozen import FrozenModel
 from engine.games import BUILT_IN, Games, games_under, starter_texts
-from engine.rules.game import Game
+from engine.rules.game import FormerNames, Game
 from engine.rules.house import NO_HOUSE, SKILL, WEAPON, House, Rule
 from engine.rules.sheets import HouseRules
 from engine.text.names import key
@@ -48,6 +48,7 @@ class TableSettings(FrozenModel):
     house: dict[str, dict[str, str]] = {}  # each game's choices
     added: dict[str, House] = {}  # and its other house rules
     game_files: dict[str, str] = {}  # the digest of each game's file
+    former_names: dict[str, FormerNames] = {}  # by game, and outside the journal, so that they outlast an undo
     earlier_channels: dict[int, tuple[int, ...]] = {}  # for a channel, those whose story it continues
     offered_stories: dict[int, tuple[int, ...]] = {}  # the same, in GMs' recaps alone until one of them continues it
     brought_back_to: int | None = None  # the channel that last took it in when it had none
@@ -145,7 +146,15 @@ class TableSettings(FrozenModel):
             raise Refusal(f"A table has room for {limits.GAMES} games from files. Remove one first.")
         if sum(kept.weight for kept in (*others.from_files, game)) > limits.GAME_BYTES:
             raise Refusal("This table's games are very large, and it has no room for this one. Remove one first.")
-        return others.but(game_files={**self.game_files, game.id: game.digest}, from_files=(*others.from_files, game))
+        added = others.but(game_files={**self.game_files, game.id: game.digest}, from_files=(*others.from_files, game))
+        return added.with_former_names(game.id, game.former_names)
+
+    def with_former_names(self, game_id: str, names: FormerNames) -> "TableSettings":
+        """Return the settings with a game's former names. Those of a few removed games are kept for an undo."""
+        by_game = {**self.former_names, game_id: names[: limits.FORMER_NAMES]}
+        removed = [other for other in by_game if other not in self.game_files]
+        forgotten = removed[: -limits.OLD_GAME_FILES]
+        return self.but(former_names={game: kept for game, kept in by_game.items() if kept and game not in forgotten})
 
     def playing(self, game: Game[Any]) -> "TableSettings":
         """Return the settings with this as the table's game.
@@ -225,6 +234,7 @@ class Table(Entity):
             brought_back_to=self.settings.brought_back_to,
             players_may_enter=document["players_may_enter"],
             game_files=game_files,
+            former_names=self.settings.former_names,
             earlier_channels=document["earlier_channels"],
             offered_stories=document["offered_stories"],
             from_files=tuple(game for game in self.settings.from_files if game_files.get(game.id) == game.digest),

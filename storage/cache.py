@@ -50,7 +50,7 @@ class StateCache:
     def __init__(self) -> None:
         self._servers: WeakValueDictionary[int, CachedServer] = WeakValueDictionary()
         self._recent: OrderedDict[int, _Entry] = OrderedDict()  # by table id
-        self._tables_by_game: dict[str, int] = {}  # how many have each, by its digest
+        self._tables_by_game: dict[object, int] = {}  # how many have each, by its identity
         self.size = self.games_size = 0
 
     def server(self, guild_id: int) -> CachedServer:
@@ -81,9 +81,9 @@ class StateCache:
         """Add a table to the sizes or, with −1, take it off. A game counts once, however many tables have it."""
         self.size += sign * entry.size
         for game in entry.games:
-            tables_before = self._tables_by_game.pop(game.digest, 0)
+            tables_before = self._tables_by_game.pop(game.identity, 0)
             if tables_after := tables_before + sign:
-                self._tables_by_game[game.digest] = tables_after
+                self._tables_by_game[game.identity] = tables_after
             if not (tables_before and tables_after):
                 self.games_size += sign * game.weight
 

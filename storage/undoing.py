@@ -21,7 +21,7 @@ from engine.journal.reversal import CHANGED_SINCE_HANDOVER, Conflict, hit_depend
 from engine.tables import ChannelLink, Table, TableSettings
 from storage import loading
 from storage.post_commit import Subject, SubjectKind
-from storage.queries.games import with_games
+from storage.queries.games import with_games, with_names_kept
 from storage.queries.reversals import Reversals
 from storage.random_tables import RandomTables
 from storage.schema import tables
@@ -258,21 +258,18 @@ class Undoing:
             after = await self._settled(before, after)
             changes.append(undo.change_between(before, after))
             if isinstance(after, Table):
-                changes += await self._sheets_for(after.settings, is_redo=switches[entity_lines[0].action_id])
+                changes += await self._sheets_for(after.settings)
         return changes
 
-    async def _sheets_for(self, settings: TableSettings, is_redo: bool) -> list[Change[Any]]:
-        """Return the changes that rename each sheet's values for the version of a game that comes back.
-
-        A redo follows that version's aliases, as replacing the game did. An undo follows the present one's backwards.
-        """
+    async def _sheets_for(self, settings: TableSettings) -> list[Change[Any]]:
+        """Return the changes that rename each sheet's values for the version of a game that comes back."""
         current, changes = self._work.table.settings, []
         for game in settings.from_files:
             if current.game_files.get(game.id, game.digest) == game.digest:
                 continue
             ids = [character.id for character in await self._work.characters.of_game(game.id)]
             for character in (await self._work.characters.by_ids(ids, deleted_too=True)).values():
-                after = character.under(game) if is_redo else character.but(sheet=character.sheet.keyed_for(game.blank))
+                after = character.but(sheet=character.sheet.keyed_for(game.blank)).under(game)
                 changes.append(Change(character, after, ChangeMode.AUTOMATIC))
         return changes
 
@@ -301,7 +298,7 @@ class Undoing:
         work = self._work
         if isinstance(after, Table):
             settings = await with_games(work.execute, after.id, after.settings)
-            return after.but(settings=settings.checked())
+            return after.but(settings=await with_names_kept(work.table, settings.checked()))
         is_leaving = isinstance(after, Character) and after.table_id != work.table.id
         if not isinstance(after, Character | ChannelLink) or not (is_leaving or isinstance(after, ChannelLink)):
             return after

@@ -30,7 +30,7 @@ from engine.characters.party import Party
 from engine.checks.asks import Ask
 from engine.errors import Refusal
 from engine.games import starter_texts
-from engine.games.custom import load_game, renames, toml
+from engine.games.custom import in_place_of, load_game, renames, toml
 from engine.games.custom.review import Review, has_same_creation_rules
 from engine.journal import party_counters
 from engine.journal.actions import Action, Change, ChangeMode, Kind, changing_settings
@@ -50,6 +50,13 @@ RENAME = Address[str, str]("game.rename")
 _INSTEAD = "/rules shows the rules, and /game list the games."
 _OUT_OF_DATE = "That is out of date, so nothing was replaced. Send the file again with /game import."
 _KEPT_SECONDS, _MOST_KEPT, _MOST_NAMED, _MOST_RENAMES = 3600, 40, 10, 25
+
+
+async def _load(ctx: Context, text: str) -> Game[Any]:
+    """Return the game in a file, as this table would have it."""
+    game = await ctx.run_in_worker(load_game, text)
+    is_new = game.id not in ctx.settings.game_files
+    return game if is_new else await ctx.run_in_worker(in_place_of, ctx.games[game.id], game)
 
 
 async def _reviewed(ctx: Context, game: Game[Any]) -> list[str]:
@@ -194,7 +201,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         ctx = await as_gm(interaction, _INSTEAD)
         try:
             text = toml.text_of(await fetch(file, toml.MOST_BYTES))
-            game, was = await ctx.run_in_worker(load_game, text), ctx.settings.game_files
+            game, was = await _load(ctx, text), ctx.settings.game_files
             ctx.settings.with_game(game)  # refuses a clash before the slow work
             lines = await _reviewed(ctx, game)
         except Refusal as refusal:
@@ -221,13 +228,13 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
     async def rename(self, ctx: Context, digest: str, old_digest: str) -> None:
         """Add an alias to the file that is on offer, and ask again."""
         text = self._offered_text(ctx, digest, old_digest)
-        game = await ctx.run_in_worker(load_game, text)
+        game = await _load(ctx, text)
         possible = await ctx.run_in_worker(renames.possible_renames, ctx.games[game.id], game)
         rename = next((rename for rename in possible if _in_words(rename) == entered(ctx.interaction)[0]), None)
         if rename is None:
             raise Refusal(_OUT_OF_DATE)
         text = await ctx.run_in_worker(renames.with_alias, text, rename)
-        game = await ctx.run_in_worker(load_game, text)
+        game = await _load(ctx, text)
         self._offered.put((ctx.actor.table.id, game.digest), text)
         note = f"{rename.old} is now in the aliases of {rename.new}. After Replace, /game export has the file with it."
         await ctx.reply.update(await _replace_question(ctx, game, [note]))
@@ -235,7 +242,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
     @control(REPLACE, not_for_players=_INSTEAD)
     async def replace(self, ctx: Context, digest: str, old_digest: str) -> None:
         text = self._offered_text(ctx, digest, old_digest)
-        action = await _save(ctx, game := await ctx.run_in_worker(load_game, text), text)
+        action = await _save(ctx, game := await _load(ctx, text), text)
         await ctx.reply.update(changes.card("", action, [f"{game.name} is replaced."], undo="Undo"))
         await ctx.reply.public(notices.game_replaced(game, ctx.actor, action.id))
 

@@ -151,7 +151,9 @@ class Character:
             trait: known[trait.name] if trait.name in known else checks.number(self.sheet, trait)
             for trait in self.traits
         }
-        return known | {name: value for trait, value in values.items() for name in (trait.name, *trait.aliases)}
+        others = {named: known[named.name] for named in self.sheet.named_numbers() if named.name in known}
+        pairs = (*others.items(), *values.items())
+        return known | {name: value for named, value in pairs for name in (named.name, *named.aliases)}
 
     @property
     def remarks(self) -> list[str]:
@@ -186,7 +188,7 @@ class Character:
 
     def replacing_game(self, game: Game[Any]) -> Self:
         """Return the character as a new version of their game leaves them. A higher maximum is not a wound."""
-        after = self.under(game)
+        after = self.but(sheet=self.sheet.keyed_for(game.blank, merges=True)).under(game)
         return after.but(sheet=after.sheet.with_counters_kept_full(self.sheet))
 
     def with_party(self, values: Mapping[str, int]) -> Self:

@@ -35,7 +35,8 @@ def merged_settings(current: TableSettings, imported: TableSettings) -> TableSet
     for game in imported.from_files:
         if current.game_files.get(game.id, game.digest) != game.digest:
             raise Refusal(f"This table has another version of {game.name}.", Remedy.REMOVE_GAME)
-        merged = merged.with_game(game)
+        names = dict.fromkeys((*current.former_names.get(game.id, ()), *game.former_names))
+        merged = merged.with_game(game).with_former_names(game.id, tuple(names))
     for game_id, house in imported.added.items():
         for rule in house.rules:
             editor = merged.games[game_id].require_house_rule_editor()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import IO, Annotated, Any
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from engine import limits
 from engine.actors import Actor
@@ -55,6 +55,7 @@ def write_head(table: Table, actor: Actor, in_side_channel: bool = False) -> dic
             "players-may-enter": settings.players_may_enter,
             "house-rules": settings.house,
             **({"house-additions": added} if added else {}),
+            **({"former-names": settings.former_names} if settings.former_names else {}),
             "gm-users": list(map(str, gms.users)),
             "gm-roles": list(map(str, gms.roles)),
             **_write_stories("earlier-channels", settings.earlier_channels),
@@ -135,8 +136,11 @@ def _read_id(value: object) -> int:
 
 
 _Id = Annotated[int, parsed_by(_read_id)]
+_Name = Annotated[Text, Field(min_length=1, max_length=limits.NAME_LENGTH)]
 _Channels = Annotated[tuple[_Id, ...], at_most(limits.EARLIER_CHANNELS)]
 _Stories = Annotated[dict[_Id, _Channels], at_most(limits.EARLIER_CHANNELS)]
+_Names = Annotated[tuple[_Name, ...], Field(min_length=2), at_most(limits.NAMES_OF_AN_ENTRY + 1)]
+_FormerNames = Annotated[tuple[_Names, ...], at_most(limits.FORMER_NAMES)]
 _PartNumber = Annotated[int, between(1, MOST_PARTS)]
 
 
@@ -145,6 +149,7 @@ class _Settings(FileModel):
     players_may_enter: Flag = True
     house_rules: dict[str, dict[str, Text | None] | None] = {}
     house_additions: dict[str, Annotated[list[RuleEntry], at_most(sum(MOST.values()))] | None] = {}
+    former_names: Annotated[dict[_Name, _FormerNames], at_most(limits.GAMES + limits.OLD_GAME_FILES)] = {}
     gm_users: Annotated[tuple[_Id, ...], at_most(limits.GMS)] = ()
     gm_roles: Annotated[tuple[_Id, ...], at_most(limits.GMS)] = ()
     earlier_channels: _Stories = {}
@@ -198,6 +203,7 @@ def _read_settings(given: _Settings) -> TableSettings:
     settings = TableSettings(
         gms=GameMasters(users=given.gm_users, roles=given.gm_roles) or None,
         players_may_enter=given.players_may_enter,
+        former_names=given.former_names,
         earlier_channels=given.earlier_channels,
         offered_stories=given.offered_stories,
     )

@@ -130,6 +130,8 @@ class TableImporter:
         for entry in self._entries("games"):
             with InvalidFile.at(entry.path):
                 game = self._read_game(entry)
+                if former_names := self.settings.former_names.get(game.id):
+                    game = load_game(self.game_texts[game.digest], former_names)
                 if game.id in self.settings.game_files:
                     raise Refusal(f"{game.id} is given twice.")
                 self.settings = self.settings.with_game(game)

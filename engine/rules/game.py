@@ -21,6 +21,9 @@ S_in = TypeVar("S_in", bound=Sheet, contravariant=True)
 S_out = TypeVar("S_out", bound=Sheet, covariant=True)
 Part = TypeVar("Part")
 
+FormerNames = tuple[tuple[str, ...], ...]
+"""For each entry of a game file that was renamed or has gone: its part of the file, its latest name, and its others."""
+
 
 class Creation(Protocol[S_out]):
     """How a game makes a character: it rolls all the dice first, and then asks for choices step by step."""
@@ -321,8 +324,14 @@ class Game(Option, Generic[S]):
     templates: Mapping[str, S] = field(default_factory=dict)
     random_tables: tuple[FixedTable, ...] = ()
     digest: str = ""  # of its file, if it is from one
+    former_names: FormerNames = ()  # from the versions of that file that its table has had
     weight: int = 0  # about how many bytes it holds that no other game shares
     plans_read: dict[object, Plan] = field(default_factory=dict)  # a few, by what was typed
+
+    @property
+    def identity(self) -> tuple[str, FormerNames]:
+        """What tables must have in common to share one copy of a game from a file."""
+        return self.digest, self.former_names
 
     def load(self, document: str) -> S:
         """Return the sheet that this stored JSON holds."""

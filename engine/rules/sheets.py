@@ -55,8 +55,11 @@ class Sheet(FrozenModel):
         """Return the sheet with each value under the name that its game now gives it."""
         return self
 
-    def keyed_for(self, other: Self) -> Self:
-        """Return the sheet with each value under a name that another version of its game knows, if it has one."""
+    def keyed_for(self, other: Self, merges: bool = False) -> Self:
+        """Return the sheet with each value under the name that another version of its game gives it.
+
+        With `merges`, a number that has taken another's name as an alias may take its value too.
+        """
         return self
 
     def with_counters_kept_full(self, before: Self) -> Self:

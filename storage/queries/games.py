@@ -10,8 +10,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine import limits
 from engine.errors import Refusal
-from engine.games.custom import load_game
-from engine.rules.game import Game
+from engine.games.custom import in_place_of, load_game
+from engine.rules.game import FormerNames, Game
 from engine.tables import Table, TableSettings
 from storage.queries.base import Execute
 from storage.schema import game_files, upsert
@@ -23,28 +23,26 @@ MOST_BYTES = 4 * 2**20
 class GameCache:
     """Finds any game that is in memory, such as a cached table's, and keeps the latest few there itself.
 
-    It is keyed by a file's digest, so nothing in it is stale.
+    It is keyed by a file's digest and the game's former names, so nothing in it is stale.
     """
 
     def __init__(self) -> None:
-        self._latest: OrderedDict[str, Game[Any]] = OrderedDict()
-        self._in_use: WeakValueDictionary[str, Game[Any]] = WeakValueDictionary()
+        self._latest: OrderedDict[object, Game[Any]] = OrderedDict()
+        self._in_use: WeakValueDictionary[object, Game[Any]] = WeakValueDictionary()
         self.weight = 0
 
     def put(self, game: Game[Any]) -> Game[Any]:
-        game = self._in_use.setdefault(game.digest, game)
-        self.weight += 0 if game.digest in self._latest else game.weight
-        self._latest[game.digest] = game
-        self._latest.move_to_end(game.digest)
+        game = self._in_use.setdefault(game.identity, game)
+        self.weight += 0 if game.identity in self._latest else game.weight
+        self._latest[game.identity] = game
+        self._latest.move_to_end(game.identity)
         while self.weight > MOST_BYTES and len(self._latest) > 1:
             self.weight -= self._latest.popitem(last=False)[1].weight
         return game
 
-    def get(self, digest: str) -> Game[Any] | None:
-        if digest in self._latest:
-            self._latest.move_to_end(digest)
-            return self._latest[digest]
-        return self.put(game) if (game := self._in_use.get(digest)) else None
+    def get(self, digest: str, former_names: FormerNames = ()) -> Game[Any] | None:
+        game = self._in_use.get((digest, former_names))
+        return self.put(game) if game else None
 
 
 GAME_CACHE = GameCache()
@@ -61,15 +59,26 @@ async def text_of(execute: Execute, table_id: int, digest: str) -> str:
 async def with_games(execute: Execute, table_id: int, settings: TableSettings) -> TableSettings:
     """Return the settings with the games that they name loaded."""
     games = []
-    for digest in settings.game_files.values():
-        games.append(GAME_CACHE.get(digest) or await _load(execute, table_id, digest))
+    for game_id, digest in settings.game_files.items():
+        names = settings.former_names.get(game_id, ())
+        games.append(GAME_CACHE.get(digest, names) or await _load(execute, table_id, digest, names))
     return settings.with_loaded_games(games) if games else settings
 
 
-async def _load(execute: Execute, table_id: int, digest: str) -> Game[Any]:
+async def _load(execute: Execute, table_id: int, digest: str, names: FormerNames) -> Game[Any]:
     text = await text_of(execute, table_id, digest)
     async with SLOW_WORK.turn(table_id):
-        return GAME_CACHE.get(digest) or GAME_CACHE.put(await SLOW_WORK.run(load_game, text))
+        return GAME_CACHE.get(digest, names) or GAME_CACHE.put(await SLOW_WORK.run(load_game, text, names))
+
+
+async def with_names_kept(table: Table, settings: TableSettings) -> TableSettings:
+    """Return new settings for a table, in which each game that changes version remembers the present one's names."""
+    for game in settings.from_files:
+        if table.settings.game_files.get(game.id, game.digest) != game.digest:
+            async with SLOW_WORK.turn(table.id):
+                successor = await SLOW_WORK.run(in_place_of, table.settings.games[game.id], game)
+            settings = settings.with_game(GAME_CACHE.put(successor))
+    return settings
 
 
 async def add_files(connection: AsyncConnection, table: Table, texts: Mapping[str, str]) -> None:

@@ -308,6 +308,30 @@ async def check_that_damage_is_undone_under_a_new_maximum(play):
     assert await _undo(play, damage_id), "fresh damage could not be undone"
 
 
+@move(2)
+async def check_that_undoing_renames_loses_nothing(play):
+    """However a rename's alias comes and goes, undoing each version leaves every sheet showing what it did."""
+    if play.game.id != "harbour":
+        raise NothingToPick
+
+    async def shown():
+        characters = (await read_tables(play.table))[0].characters.values()
+        return {character.id: character.sheet.numbers() for character in characters if character.has_sheet_loaded}
+
+    await play.confirm(play.gm, await play.use(play.gm, "game import", file=game_file(HARBOUR)), "Replace")
+    before = await shown()
+    names = {"Gossip": f"Rumour {play.number(1, 999)}", "Health": f"Grit {play.number(1, 999)}"}
+    for has_aliases in play.random.sample([True, False], 2):
+        text = HARBOUR
+        for old, new in names.items():
+            text = text.replace(f"{old} = {{", f'"{new}" = {{' + (f' aliases = "{old}",' if has_aliases else ""))
+        await play.confirm(play.gm, await play.use(play.gm, "game import", file=game_file(text)), "Replace")
+    rows = await play.table.rows("SELECT action_id FROM lines WHERE delta LIKE '%game_files%' ORDER BY id DESC LIMIT 2")
+    for row in rows:
+        assert await _undo(play, row.action_id), "a rename could not be undone"
+    require_same(before, await shown(), "undoing a rename lost a value")
+
+
 async def _hand_over(play, npc):
     """Give an NPC to a player, and return the id of that action."""
     await play.use(play.gm, "character give", character=npc.name, user=play.player())

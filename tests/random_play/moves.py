@@ -499,6 +499,8 @@ async def replace_the_game(play):
             ("8 + muscle", "4 + muscle"),
             ('Gossip = { attribute = "Wits",', 'Rumour = { aliases = ["Gossip"], attribute = "Wits",'),
             ("Health = {", 'Grit = { aliases = ["Health"],'),
+            ("Gossip = {", "Rumour = {"),
+            ("Health = {", "Grit = {"),
             ('Favours = { start = "1d4" }', 'Favours = { start = "1d4" }\nLuck = { max = "3" }'),
         ]
     )

@@ -14,6 +14,7 @@ from engine.games.custom.creation import Creation
 from engine.games.custom.fights import Fights
 from engine.games.custom.file_schema import FormulaEntry, GameFile, Outcome
 from engine.games.custom.follow_ups import FollowUps
+from engine.games.custom.former_names import after_replacing
 from engine.games.custom.gear import gear
 from engine.games.custom.random_tables import read_random_tables
 from engine.games.custom.rulebook import Rulebook, digest_of
@@ -23,13 +24,20 @@ from engine.games.custom.starter_files import starter_texts
 from engine.games.custom.templates import template
 from engine.games.custom.topics import topics
 from engine.games.custom.traits import on_the_sheet
-from engine.rules.game import Game, Helping
+from engine.rules.game import FormerNames, Game, Helping
 
 
-def load_game(text: str) -> Game[CustomSheet]:
+def load_game(text: str, former_names: FormerNames = ()) -> Game[CustomSheet]:
     """Return the game that a file describes, or refuse the file. This may take a good part of a second."""
     starters()  # so that it can share their parts
-    return _load(text)
+    return _load(text, former_names)
+
+
+def in_place_of(old: Game[CustomSheet], new: Game[CustomSheet]) -> Game[CustomSheet]:
+    """Return a version of a game for the table that has had the old one. This may take as long as loading it."""
+    file = new.blank.rules.file
+    former_names = after_replacing(old.former_names, old.blank.rules.file, file)
+    return new if former_names == new.former_names else _weighed(_game(Rulebook(file, new.digest, former_names)))
 
 
 @cache
@@ -39,8 +47,12 @@ def starters() -> list[Game[CustomSheet]]:
         return list(map(_load, starter_texts().values()))
 
 
-def _load(text: str) -> Game[CustomSheet]:
-    game = loading.load(text, lambda file: _game(Rulebook(file.with_shared_entries(), digest_of(text))))
+def _load(text: str, former_names: FormerNames = ()) -> Game[CustomSheet]:
+    digest = digest_of(text)
+    return _weighed(loading.load(text, lambda file: _game(Rulebook(file.with_shared_entries(), digest, former_names))))
+
+
+def _weighed(game: Game[CustomSheet]) -> Game[CustomSheet]:
     return replace(game, weight=weight_of(game))
 
 
@@ -64,6 +76,7 @@ def _game(book: Rulebook) -> Game[CustomSheet]:
         file.aliases,
         id=file.id,
         digest=book.digest,
+        former_names=book.former_names,
         blank=blank,
         creation=creation,
         checks=checks,

@@ -10,6 +10,7 @@ from engine.errors import Refusal
 from engine.games.custom import file_schema
 from engine.games.custom.classes import read_classes
 from engine.games.custom.creation_rules import CreationRules
+from engine.games.custom.former_names import DIFFICULTIES, FIELDS, NPCS, WEAPONS, FormerAliases
 from engine.games.custom.formulas import ATTRIBUTE, MODIFIER, SKILL, VALUE, Formulas, at
 from engine.games.custom.hits import read_hit
 from engine.games.custom.mistakes import checking
@@ -18,6 +19,7 @@ from engine.games.custom.roll_rules import RollRules
 from engine.games.custom.secrecy import Sources
 from engine.games.custom.stats import ON_THE_SHEET, Stats, require_name
 from engine.games.custom.weapon_rules import WeaponReader
+from engine.rules.game import FormerNames
 from engine.rules.plans import Level
 from engine.text.names import Named, exact, key
 from engine.text.parsing import read_number
@@ -37,21 +39,23 @@ class Rulebook:
     Each heading of the file has its own reader, which declares its names before any formula that uses them is read.
     """
 
-    def __init__(self, file: file_schema.GameFile, digest: str) -> None:
+    def __init__(self, file: file_schema.GameFile, digest: str, former_names: FormerNames = ()) -> None:
         self.file = file
         self.digest = digest
+        self.former_names = former_names
+        former = FormerAliases(file, former_names)
         self._formulas = Formulas()
         self._sources: dict[RollRules, Sources] = {}
-        self.stats = Stats(file, self._formulas)
+        self.stats = Stats(file, self._formulas, former)
         self.traits = self.stats.traits
         self.pairs_traits = file.check.traits > 1
-        self.fields = self._read_fields()
+        self.fields = [former.added_to(field, FIELDS) for field in self._read_fields()]
         self.switches = tuple(Named(name, entry.about, entry.aliases) for name, entry in file.switches.items())
         self.play = PlayRules(file, self.stats, self._formulas)
         self.check = self.play.check
 
         self.difficulty_values = {name: entry.value for name, entry in file.difficulties.items()}
-        self.levels = self._read_difficulties()
+        self.levels = [former.added_to(level, DIFFICULTIES) for level in self._read_difficulties()]
         self.default = self._read_default_difficulty()
         self.creation_rules = CreationRules(file, self.stats, self._formulas)
         self.fight = {name: self._sheet_formula("fight", name, getattr(file.fight, name)) for name in _FIGHT_FORMULAS}
@@ -61,8 +65,9 @@ class Rulebook:
         self.classes = read_classes(file, self.stats, self._formulas)
         self.listed = self._read_listed()
         weapons = WeaponReader(file, self.stats, self._formulas, self.play.known_after_dice)
-        self.weapons = weapons.read(("weapons",), file.weapons)
-        self.npc_attacks = weapons.read_npc_attacks()
+        listed = weapons.read(("weapons",), file.weapons)
+        self.weapons = {name: former.added_to(weapon, WEAPONS) for name, weapon in listed.items()}
+        self.npc_attacks = [former.added_to(attacks, NPCS) for attacks in weapons.read_npc_attacks()]
         self.rolls = {name: self._saved_roll(name, entry.formula) for name, entry in file.rolls.items()}
 
     @property

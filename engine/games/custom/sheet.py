@@ -1,6 +1,7 @@
 """A character's sheet in a custom game."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from operator import not_
 from typing import Self
 
@@ -10,7 +11,7 @@ from engine import limits
 from engine.dice.consequences import NewEffect
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice
-from engine.dice.tree import Node, names_in
+from engine.dice.tree import Node, has_dice, names_in
 from engine.errors import Refusal
 from engine.games.custom.formulas import middle_face
 from engine.games.custom.stats import (
@@ -284,67 +285,66 @@ class CustomSheet(Armed):
     def with_current_names(self) -> Self:
         aliased = [stat for stat in self.stats.listed if stat.trait.aliases and stat.kind not in (PARTY, CLASSES)]
         sheet = self
-        for stat in aliased:
-            if stat.kind in (ATTRIBUTES, SKILLS):
-                sheet = sheet._with_late_alias(stat)
         for part in ("values", "tops", "fixed"):
             found = {stat.name: stored_value(getattr(sheet, part), stat) for stat in aliased}
             sheet = sheet.with_values({name: value for name, value in found.items() if value is not None}, part)
         for field, lines in sheet.text_fields():
             sheet = sheet.with_text(field.name, lines)
-        return sheet._with_references_renamed(lambda named: named.keys[0])
+        return sheet._with_current_references()
 
-    def _with_references_renamed(self, key_for: Callable[[Named], str]) -> Self:
-        """Return the sheet with its class, its attacks and its own skills' attributes under the keys that are given."""
+    def _with_current_references(self) -> Self:
+        """Return the sheet with its class, its attacks and its own skills' attributes under their present names."""
         chosen, attacks = self.chosen_class, exact(self.attacks_of, self.rules.npc_attacks)
         attributes = [stat.trait for stat in self.stats.of_kind(ATTRIBUTES)]
         own_skills = {
-            name: key_for(attribute) if (attribute := exact(stored, attributes)) else stored
+            name: attribute.keys[0] if (attribute := exact(stored, attributes)) else stored
             for name, stored in self.own_skills.items()
         }
         return self.but(
-            class_key=key_for(chosen.trait) if chosen else self.class_key,
-            attacks_of=key_for(attacks) if attacks else self.attacks_of,
+            class_key=chosen.trait.keys[0] if chosen else self.class_key,
+            attacks_of=attacks.keys[0] if attacks else self.attacks_of,
             own_skills=own_skills,
         )
 
-    def keyed_for(self, other: Self) -> Self:
-        sheet = self
-        for part in ("values", "tops", "fixed"):
-            values = dict(getattr(self, part))
-            for stat in self.stats.listed:
-                stored_key = next((key for key in stat.trait.keys if key in values), None)
-                known_key = next((key for key in stat.trait.keys if other.stats.with_key(key)), None)
-                if stored_key and known_key and not other.stats.with_key(stored_key):
-                    values[known_key] = values.pop(stored_key)
-            sheet = sheet.but(**{part: values})
-        known = [*(stat.trait for stat in other.stats.listed), *other.rules.npc_attacks]
-        texts = dict(self.texts)
-        for field, lines in self.text_fields():
-            if lines and not exact(self._text_key(field), other.rules.fields):
-                texts[_shared_key(field, other.rules.fields)] = texts.pop(self._text_key(field))
-        return sheet.but(texts=texts)._with_references_renamed(lambda named: _shared_key(named, known))
+    def keyed_for(self, other: Self, merges: bool = False) -> Self:
+        shown = {stat.trait.keys[0]: stat for stat in self.stats.listed}
+        parts = {part: dict(getattr(self, part)) for part in ("values", "tops", "fixed")}
+        for keys in (stat.trait.keys for stat in other.stats.listed if stat.trait.aliases):
+            if not (old_key := next((name for name in keys if name in shown), None)):
+                continue
+            # A rename with no alias left a value out of sight. It returns unless its successor has been used.
+            names = (name for name in keys if name == keys[0] or name not in shown[old_key].trait.keys)
+            hidden = [name for name in names if name in self.values and (merges or name not in shown)]
+            returning = next((name for name in hidden if name != old_key), None)
+            if returning and not self._is_as_it_started(shown[old_key]):
+                returning = None
+            for values in parts.values():
+                if returning is None:
+                    _swap(values, old_key, keys[0])
+                    continue
+                values.pop(old_key, None)
+                if returning in values:
+                    values[keys[0]] = values[returning] if returning in shown else values.pop(returning)
+        return self.but(**parts)
 
-    def _with_late_alias(self, stat: Stat) -> Self:
-        """Take back the value under a stat's old name, if the file renamed it and only later added the alias.
-
-        The new name then holds no more than its starting value.
-        """
-        keys = stat.trait.keys
-        old_values = [self.values[alias] for alias in keys if alias != keys[0] and alias in self.values]
-        if keys[0] not in self.values or not old_values:
-            return self
-        without = self.but(values={name: value for name, value in self.values.items() if name not in keys})
-        is_untouched = without.numbers([stat.name])[stat.name] == self.values[keys[0]]
-        return without.with_values({stat.name: old_values[0]}) if is_untouched else self
+    def _is_as_it_started(self, stat: Stat) -> bool:
+        """Return whether a stat has its starting value. One that starts at a roll is taken to."""
+        fresh = self.but(values={name: value for name, value in self.values.items() if name not in stat.trait.keys})
+        with suppress(Refusal):
+            fresh = fresh.with_starting_values(middle_face)
+        return has_dice(stat.formula) or fresh.numbers([stat.name]) == self.numbers([stat.name])
 
     def with_counters_kept_full(self, before: Self) -> Self:
         full_keys = {key(counter.name) for counter in before.counters() if counter.value == counter.most}
+        hidden_keys = {name for name in (*before.values, before.class_key) if not before.stats.with_key(name)}
         raised = {}
         for counter in self.counters():
             stat = self.stats[counter.name]
             # A value above a lowered maximum stays stored, so that undoing the new version brings it back.
-            if stat.starts_full and counter.value < (counter.most or 0) and full_keys.intersection(stat.trait.keys):
+            if not (stat.starts_full and counter.value < (counter.most or 0) and full_keys & {*stat.trait.keys}):
+                continue
+            # It only looked full if its value, or one that its maximum rests on, was out of sight.
+            if all(hidden_keys.isdisjoint(used.trait.keys) for used in self.stats.needed_for([stat.name])):
                 raised[counter.name] = counter.most or 0
         return self.with_values(raised) if raised else self
 
@@ -380,9 +380,13 @@ class CustomSheet(Armed):
         return next((weapon for weapon in weapons if self.holds(weapon.when)), weapons[0] if weapons else None)
 
 
-def _shared_key(named: Named, others: Sequence[Named]) -> str:
-    """Return the first of its keys that one of the others has too, or else its own."""
-    return next((name for name in named.keys if exact(name, others)), named.keys[0])
+def _swap(values: dict[str, int], old_key: str, new_key: str) -> None:
+    """Move a value to a new key. One that was there takes the old key, so that moving it back loses nothing."""
+    if old_key in values:
+        moved = values.pop(old_key)
+        if new_key in values:
+            values[old_key] = values[new_key]
+        values[new_key] = moved
 
 
 def stored_value(values: Mapping[str, int], stat: Stat) -> int | None:

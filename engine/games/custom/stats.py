@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
@@ -11,6 +11,7 @@ from engine import limits
 from engine.dice.tree import Node, Pool, has_dice, names_in, walk
 from engine.errors import Refusal
 from engine.games.custom import file_schema
+from engine.games.custom.former_names import SHEET, FormerAliases
 from engine.games.custom.formulas import Formulas, at, steps_in
 from engine.games.custom.mistakes import checking, has_mistakes, report
 from engine.games.custom.sharing import shared
@@ -88,9 +89,9 @@ def require_trait(typed: str, stats: "Stats", in_pairs: bool) -> Trait:
 class Stats(dict[str, Stat]):
     """All of a game's stats by name, ordered so that each comes after those that it depends on."""
 
-    def __init__(self, file: file_schema.GameFile, formulas: Formulas) -> None:
-        # In the file's order.
-        self.listed = [shared(stat, stat.kind, stat.name) for stat in _Reader(file, formulas).read_all()]
+    def __init__(self, file: file_schema.GameFile, formulas: Formulas, former: FormerAliases) -> None:
+        stats = (replace(stat, trait=former.added_to(stat.trait, SHEET)) for stat in _Reader(file, formulas).read_all())
+        self.listed = [shared(stat, stat.kind, stat.name) for stat in stats]  # in the file's order
         self._uses = {stat.name: stat.uses for stat in self.listed}
         super().__init__(self._in_dependency_order())
         self._places = shared({name: place for place, name in enumerate(self)}, "places")

@@ -6,6 +6,7 @@ from typing import Any
 from engine import limits
 from engine.dice.reading import looks_like_dice
 from engine.errors import Refusal
+from engine.games.custom.former_names import NPC_KEYS
 from engine.games.custom.formulas import at
 from engine.games.custom.gear import weapon_rules
 from engine.games.custom.mistakes import checking, has_mistakes, report
@@ -16,7 +17,7 @@ from engine.rules.sheets import Trait, read_field_text
 from engine.text.names import Named, key
 from engine.text.parsing import read_number
 
-_OTHER_KEYS = tuple(map(Named, ("weapon", "class", ATTACKS, "about", "aliases")))
+_OTHER_KEYS = tuple(map(Named, NPC_KEYS))
 
 
 def template(blank: CustomSheet, name: str, given: dict[str, Any]) -> CustomSheet:

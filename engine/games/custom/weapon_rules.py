@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.dice.tree import Node
 from engine.games.custom import file_schema
+from engine.games.custom.former_names import npc_aliases
 from engine.games.custom.formulas import Formulas, at
 from engine.games.custom.mistakes import checking
 from engine.games.custom.sharing import shared
@@ -53,10 +54,9 @@ class WeaponReader:
                 continue
             with at("npcs", name):
                 entries = file_schema.read_table(file_schema.Attacks, {ATTACKS: values[ATTACKS]}).attacks
-            aliases = values.get("aliases", [])
-            aliases = tuple(map(str, aliases if isinstance(aliases, list) else [aliases]))
             if entries:
-                found.append(NpcAttacks(name, "", aliases, weapons=self.read(("npcs", name, ATTACKS), entries)))
+                weapons = self.read(("npcs", name, ATTACKS), entries)
+                found.append(NpcAttacks(name, "", npc_aliases(given), weapons=weapons))
         return found
 
     def _weapon(self, path: Path, name: str, given: file_schema.Weapon) -> WeaponRule:

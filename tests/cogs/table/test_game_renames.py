@@ -5,11 +5,14 @@ import json
 import pytest
 
 from engine.errors import Refusal
-from engine.games.custom import load_game, renames
+from engine.games.custom import in_place_of, load_game, renames
 from engine.games.custom.renames import Rename
+from storage.queries.games import GameCache
 from tests.samples import HARBOUR, ODA, game_file
+from tests.snapshots import require_same, snapshot
 
 RENAMED = "Gossip =", "Rumours =", "Health =", "Vigour ="
+ALIASED = "Gossip = {", 'Rumours = { aliases = "Gossip",', "Health = {", 'Vigour = { aliases = "Health",'
 
 
 @pytest.fixture
@@ -26,6 +29,20 @@ async def values(table):
     text = (await (await table.alex.use("character export")).file())[1]
     document = json.loads(text)
     return document["skills"] | document["counters"]
+
+
+async def replace(table, *changes):
+    """Import a version of the game, and return the question that was answered with Replace."""
+    question = await table.gm.use("game import", file=game_file(HARBOUR, *changes))
+    text = question.all_text
+    await table.gm.tap(question, "Replace")
+    return text
+
+
+async def undo_replacements(table, count):
+    query = "SELECT action_id FROM lines JOIN actions ON actions.id = action_id WHERE kind = 'game' AND NOT undone"
+    for row in await table.rows(f"{query} AND delta LIKE '%game_files%' ORDER BY lines.id DESC LIMIT {count}"):
+        assert "earlier version" in (await table.gm.use("undo", change=str(row.action_id))).text
 
 
 async def test_it_asks_whether_that_is_a_rename_and_lists_what_would_break(table):
@@ -107,3 +124,96 @@ def test_an_alias_that_both_versions_have_does_not_hide_a_rename(entry):
     [rename] = renames.possible_renames(old, load_game(new))
     assert rename == Rename("skills", "Notice", entry.split()[0])
     assert renames.possible_renames(old, load_game(renames.with_alias(new, rename))) == []
+
+
+async def test_a_late_alias_brings_values_back_and_both_versions_are_undone(table):
+    before = await values(table)
+    await replace(table, *RENAMED)
+    assert "Vigour 10/10 → 7/10" in await replace(table, *ALIASED)
+    assert [(await values(table))[name] for name in ("Rumours", "Vigour")] == [2, 7]
+    await undo_replacements(table, 2)
+    assert await values(table) == before
+
+
+async def test_a_late_alias_leaves_a_value_that_was_used_and_never_comes_again(table):
+    await replace(table, *RENAMED)
+    await table.gm.use("damage", character="oda", amount=1, direct=True)
+    await replace(table, *ALIASED)
+    before, file = await snapshot(table), await (await table.gm.use("table export")).file()
+    await table.gm.tap(await table.gm.use("table erase"), "Erase everything")
+    await table.gm.use("table import", file=file)
+    require_same(before, await snapshot(table), "the import changed a value")
+    assert "Vigour 9/10" in await table.alex.sheet()
+    await table.gm.use("heal", character="oda", amount=1)
+    await replace(table, *ALIASED, "Vigour =", "Grit =", 'aliases = "Health"', 'aliases = "Vigour"')
+    assert "Grit 10/10" in await table.alex.sheet()
+
+
+async def test_undoing_all_that_came_after_a_forgotten_alias_brings_back_the_old_value(table):
+    await replace(table, *RENAMED)
+    hit = await table.gm.use("damage", character="oda", amount=1, direct=True)
+    await replace(table, *ALIASED)
+    await table.gm.tap(hit, "Undo")
+    await undo_replacements(table, 2)
+    assert "Health 7/10" in await table.alex.sheet()
+
+
+async def test_a_late_alias_for_what_a_maximum_rests_on_heals_nobody(table):
+    text = HARBOUR.replace("Muscle", "Might").replace("muscle", "might").replace("8 + might", "4 + 3 * might")
+    for version in (text, text.replace("Might = {", 'Might = { aliases = "Muscle",')):
+        await table.gm.tap(await table.gm.use("game import", file=game_file(version)), "Replace")
+    assert "Health 7/10" in await table.alex.sheet()
+
+
+async def test_two_skills_are_merged_and_parted_with_no_loss(table):
+    await table.gm.use("character set", character="oda", trait="brawl", value=0)
+    await replace(table, 'Gossip = { attribute = "Wits", max = 2 }', "", "Brawl = {", 'Brawl = { aliases = "Gossip",')
+    assert (await values(table))["Brawl"] == 2
+    await undo_replacements(table, 1)
+    assert (await values(table))["Gossip"] == 2
+
+
+@pytest.mark.parametrize("is_moved", [False, True])
+async def test_what_was_made_under_a_new_name_works_after_the_rename_is_undone(table, is_moved):
+    gm = table.gm
+    await replace(table, *ALIASED)
+    await gm.use("effect add", character="oda", name="Nosy", modifier=3, on="rumours")
+    await table.alex.use("dice", expression="1d6 + rumours + vigour", save="Pry")
+    await gm.use("character equip", character="oda", item="Slander", skill="Rumours", damage="1d4")
+    await gm.use("npc add", name="Smuggler", game="harbour")
+    await gm.use("ask", skill="rumours")
+    ask = gm.newest()
+    await undo_replacements(table, 1)
+    assert "Oda · Gossip" in (await table.alex.tap(ask, "Roll")).all_text + ask.all_text
+    if is_moved:
+        file = await (await gm.use("table export")).file()
+        await gm.tap(await gm.use("table erase"), "Erase everything")
+        await gm.use("table import", file=file)
+    await table.restart()
+    assert "Nosy" in (await table.alex.use("check", skill="gossip")).text
+    assert "Vigour (7)" in (await table.alex.use("dice", expression="Pry")).text
+    assert "Oda · Gossip" in (await gm.use("attack", character="oda", target="smuggler")).text
+
+
+async def test_a_rename_outlasts_its_alias_until_the_file_uses_the_old_name(table):
+    await replace(table, *ALIASED)
+    assert "would stop working" not in await replace(table, *RENAMED)
+    assert "Tipsy" in (await table.alex.use("check", skill="rumours")).text
+    await replace(table, "Gossip = {", "Rumours = { max = 2 }\nGossip = {")
+    assert "Tipsy" not in (await table.alex.use("check", skill="rumours")).text
+    assert "Rumours 2 goes out of sight" in await replace(table)
+
+
+async def test_a_weapon_stays_in_hand_when_its_rename_is_undone(table):
+    await table.gm.use("character equip", character="oda", item="Boathook")
+    await replace(table, "Boathook = {", 'Gaff = { aliases = "Boathook",')
+    await undo_replacements(table, 1)
+    assert "Weapon: Boathook" in await table.alex.sheet()
+
+
+def test_tables_with_one_file_share_no_former_names():
+    plain, renamed = (load_game(game_file(HARBOUR, *changes)[1].decode()) for changes in ((), ALIASED))
+    cache, remembering = GameCache(), in_place_of(renamed, plain)
+    assert (cache.put(remembering), cache.put(plain), cache.get(plain.digest)) == (remembering, plain, plain)
+    assert cache.get(plain.digest, remembering.former_names) is remembering
+    assert [bool(game.blank.stats.with_key("rumours")) for game in (remembering, plain)] == [True, False]

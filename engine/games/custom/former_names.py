@@ -1,0 +1,98 @@
+"""The names that have meant the same thing in the versions of a game file that one table has had.
+
+Sheets, effects, saved rolls, asks and secret rolls all store names. So a table's copy of a game takes each entry's
+former names as aliases, and none of those needs rewriting when a version comes or goes.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from engine import limits
+from engine.games.custom.file_schema import GameFile
+from engine.rules.game import FormerNames
+from engine.text.names import N, Named, key
+
+SHEET, FIELDS, DIFFICULTIES, WEAPONS, NPCS = "sheet", "fields", "difficulties", "weapons", "npcs"
+NPC_KEYS = ("weapon", "class", "attacks", "about", "aliases")
+
+
+def npc_aliases(given: dict[str, Any]) -> tuple[str, ...]:
+    """Return the aliases of an entry under [npcs]."""
+    aliases = {key(typed): value for typed, value in given.items()}.get("aliases", [])
+    return tuple(map(str, aliases if isinstance(aliases, list) else [aliases]))
+
+
+def _named(*headings: dict[str, Any]) -> list[Named]:
+    return [Named(name, aliases=entry.aliases) for entries in headings for name, entry in entries.items()]
+
+
+def _entries(file: GameFile) -> dict[str, list[Named]]:
+    """Return the entries whose names a table stores, by the part of the file in which those names are unique."""
+    return {
+        SHEET: _named(file.attributes, file.skills, file.derived, file.counters, file.party, file.classes),
+        FIELDS: _named(file.fields),
+        DIFFICULTIES: _named(file.difficulties),
+        WEAPONS: _named(file.weapons),
+        NPCS: [Named(name, aliases=npc_aliases(given)) for name, given in file.npcs.items()],
+    }
+
+
+class FormerAliases:
+    """The former names that each entry of a file answers to. A name that the file itself uses is never one."""
+
+    def __init__(self, file: GameFile, former_names: FormerNames) -> None:
+        self._aliases: dict[tuple[str, str], list[str]] = {}
+        if not former_names:
+            return
+        entries = _entries(file)
+        # A check or an entry under [npcs] can have any of these side by side.
+        together = [*entries[SHEET], *entries[FIELDS], *_named(file.difficulties, file.switches), *map(Named, NPC_KEYS)]
+        taken = {
+            part: {name for entry in (listed if part in (WEAPONS, NPCS) else together) for name in entry.keys}
+            for part, listed in entries.items()
+        }
+        for part, name, *others in (group for group in former_names if group[0] in taken):
+            free = (other for other in others if key(other) not in taken[part])
+            self._aliases.setdefault((part, key(name)), []).extend(free)
+
+    def added_to(self, named: N, part: str) -> N:
+        """Return an entry from this part of the file with its former names among its aliases."""
+        aliases = self._aliases.get((part, key(named.name)))
+        return replace(named, aliases=(*named.aliases, *aliases)) if aliases else named
+
+
+def after_replacing(former_names: FormerNames, old: GameFile, new: GameFile) -> FormerNames:
+    """Return what a table is to remember when one version of a file takes another's place, by an undo or otherwise."""
+    old_entries, groups = _entries(old), list[tuple[str, ...]]()
+    for part, entries in _entries(new).items():
+        known = [group[1:] for group in former_names if group[0] == part]
+        groups += [(part, *names) for names in _regrouped(known, old_entries[part], entries)]
+    groups.sort(key=lambda group: len(group) == 2)  # past the limit, names that merely left are forgotten first
+    return tuple(groups[: limits.FORMER_NAMES])
+
+
+def _regrouped(known: list[tuple[str, ...]], old: list[Named], new: list[Named]) -> list[tuple[str, ...]]:
+    """Return the names of each new entry that has had others, and then those of whatever has left the file."""
+    owners = {name: entry for entry in new for name in entry.keys}
+    new_names = {entry.keys[0] for entry in new}
+    earlier = {key(names[0]): names for names in known}
+    groups = []
+    for entry in old:
+        promoted = [alias for alias in entry.aliases if key(alias) in new_names]
+        groups.append((entry.name, *promoted, *earlier.pop(entry.keys[0], ())))
+    present, gone = {entry: [entry.name] for entry in new}, []
+    for names in (*groups, *earlier.values()):
+        if heir := next((owners[key(name)] for name in names if key(name) in owners), None):
+            for name in names:
+                present[owners.get(key(name), heir)].append(name)
+        else:
+            gone.append(_distinct(names))
+    return [*(names for names in map(_distinct, present.values()) if len(names) > 1), *gone]
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    by_key: dict[str, str] = {}
+    for name in names:
+        by_key.setdefault(key(name), name)
+    return tuple(by_key.values())[: limits.NAMES_OF_AN_ENTRY]
