@@ -72,6 +72,9 @@ class Ledger:
         if not amounts:
             return ()
         before = self[character_id]
+        names = (*amounts.change, *amounts.set, *amounts.refill)
+        if gone := tuple(name for name in names if not before.sheet.current_name(name)):
+            self.events.append(Happened(LeftAlone(names=gone, have_gone=True), before))
         amounts = _share_of(amounts, before, share)
         after, moves = _moved(before, amounts)
         stopped = [move.name for move in moves if move.stopped]
@@ -117,7 +120,8 @@ class Ledger:
         assert roll.consequences is not None
         character = self[character_id]
         numbers = character.sheet.numbers()
-        changed = tuple(name for name, was in roll.consequences.set_from.items() if numbers.get(name, was) != was)
+        set_from, current_name = roll.consequences.set_from, character.sheet.current_name
+        changed = tuple(name for name, was in set_from.items() if numbers.get(current_name(name), was) != was)
         if changed:
             self.events.append(Happened(LeftAlone(names=changed), character))
         return roll.but(consequences=roll.consequences.without_setting(changed))
@@ -193,7 +197,7 @@ def _share_of(amounts: Amounts, character: Character, share: Share) -> Amounts:
     party = {counter.name for counter in character.sheet.party_counters()}
 
     def is_shared(name: str) -> bool:
-        return (Share.PARTY if name in party else Share.OWN) in share
+        return (Share.PARTY if character.sheet.current_name(name) in party else Share.OWN) in share
 
     return Amounts(
         change={name: amount for name, amount in amounts.change.items() if is_shared(name)},

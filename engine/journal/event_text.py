@@ -101,6 +101,8 @@ def describe_target(event: Targeted) -> list[str]:
 def describe_remark(event: Remark) -> list[str]:
     if isinstance(event, Fell):
         return ["Down"]
+    if isinstance(event, LeftAlone) and event.have_gone:
+        return [f"{name} is left out, as it is no longer in the game" for name in event.names]
     if isinstance(event, LeftAlone):
         return [f"{name} is left alone, as it has changed since the roll" for name in event.names]
     return [f"{name} is at its limit" for name in event.names]

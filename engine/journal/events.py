@@ -142,6 +142,7 @@ class LeftAlone(FrozenModel):
 
     kind: Literal["left alone"] = "left alone"
     names: tuple[str, ...]
+    have_gone: bool = False  # a new version of the game lacks them, so nothing at all was done to them
 
 
 class Fell(FrozenModel):

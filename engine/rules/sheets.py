@@ -55,6 +55,10 @@ class Sheet(FrozenModel):
         """Return the sheet with each value under the name that its game now gives it."""
         return self
 
+    def current_name(self, name: str) -> str:
+        """Return a stored number's name now, or nothing if a new version of its game no longer stores it."""
+        return name
+
     def keyed_for(self, other: Self, merges: bool = False) -> Self:
         """Return the sheet with each value under the name that another version of its game gives it.
 

@@ -215,8 +215,7 @@ def _with_changed(sheet: CustomSheet, old: Mapping[str, int], new: Mapping[str, 
 def _by_present_name(amounts: Mapping[str, int], sheet: CustomSheet) -> dict[str, int]:
     if not amounts:
         return {}
-    found = ((sheet.stats.get(name) or sheet.stats.with_key(key(name)), amount) for name, amount in amounts.items())
-    return {stat.name: amount for stat, amount in found if stat and stat.kind not in (DERIVED, CLASSES)}
+    return {current: amount for name, amount in amounts.items() if (current := sheet.current_name(name))}
 
 
 def apply_consequences(

@@ -282,6 +282,10 @@ class CustomSheet(Armed):
             return int(self.class_key in stat.trait.keys)
         return stored_value(self.party if stat.kind == PARTY else self.values, stat)
 
+    def current_name(self, name: str) -> str:
+        stat = self.stats.get(name) or self.stats.with_key(key(name))
+        return stat.name if stat and stat.kind not in (DERIVED, CLASSES) else ""
+
     def with_current_names(self) -> Self:
         aliased = [stat for stat in self.stats.listed if stat.trait.aliases and stat.kind not in (PARTY, CLASSES)]
         sheet = self

@@ -217,3 +217,26 @@ def test_tables_with_one_file_share_no_former_names():
     assert (cache.put(remembering), cache.put(plain), cache.get(plain.digest)) == (remembering, plain, plain)
     assert cache.get(plain.digest, remembering.former_names) is remembering
     assert [bool(game.blank.stats.with_key("rumours")) for game in (remembering, plain)] == [True, False]
+
+
+CURSE = (
+    "[party]\nDoom = { max = 9, start = 0 }\n[actions.Curse]\nchange = { Doom = 1 }\n"
+    "target = { change = { Favours = -1 } }\n[fight]"
+)
+
+
+@pytest.mark.parametrize("roller", ["Oda", "Smuggler"])
+@pytest.mark.parametrize("has_aliases", [True, False])
+async def test_a_secret_roll_follows_a_rename_that_is_undone_or_says_what_has_gone(table, roller, has_aliases):
+    renamed = CURSE.replace("Doom", "Dread").replace("Favours", "Debts")
+    changes = ["[fight]", renamed, "Favours = {", "Debts = {"]
+    if has_aliases:
+        changes += ["Debts = {", 'Debts = { aliases = "Favours",', "Dread = {", 'Dread = { aliases = "Doom",']
+    await replace(table, "[fight]", CURSE)
+    await replace(table, *changes)
+    await table.gm.use("npc add", name="Smuggler", game="harbour")
+    await table.gm.use("do", action="curse", character=roller, target="oda", secret=True)
+    await undo_replacements(table, 1)
+    text = (await table.gm.use("reveal")).all_text
+    gone = [f"{name} is left out, as it is no longer in the game" for name in ("Dread", "Debts")]
+    assert all(words in text for words in (["Doom 0/9 → 1/9", "Favours 3 → 2"] if has_aliases else gone)), text
