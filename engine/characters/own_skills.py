@@ -10,7 +10,9 @@ from engine.characters.character import Character
 from engine.dice.reading import Request, read_stored
 from engine.dice.tree import Name
 from engine.errors import Refusal, Remedy
+from engine.rules.fighting import Armed
 from engine.rules.game import Game
+from engine.rules.sheets import exact_trait
 from engine.text.names import key, pick
 from engine.text.wording import listed
 
@@ -48,9 +50,10 @@ def remove_skill(character: Character, typed: str, by_gm: bool) -> Character:
 
 
 def broken_references(character: Character, new: Game[Any]) -> list[str]:
-    """Return a character's effects and saved rolls that work now, and would not under a new version of its game."""
+    """Return the effects, saved rolls and made-up weapons that work now, and would not under a new game file."""
     parts = character.parts
-    if not (parts.effects or parts.rolls):
+    weapons = character.sheet.made_weapons if isinstance(character.sheet, Armed) else ()
+    if not (parts.effects or parts.rolls or weapons):
         return []
     after = character.under(new)
     lost_keys = set(map(key, character.numbers)) - set(map(key, after.numbers))
@@ -58,6 +61,10 @@ def broken_references(character: Character, new: Game[Any]) -> list[str]:
     for name, notation in parts.rolls.items():
         if _parse(notation, character) and not _parse(notation, after):
             broken.append(f"the saved roll {name}")
+    for weapon in weapons:
+        could, can = (exact_trait(weapon.skill, one.traits, one.game.pairs_traits) for one in (character, after))
+        if could and not can:
+            broken.append(f"the weapon {weapon.name}")
     return broken
 
 

@@ -1,5 +1,6 @@
 """What a change did to a character or the party, in words."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from engine.characters.character import Character, Status
@@ -12,7 +13,7 @@ from engine.rules.fighting import Mark
 from engine.rules.game import Game
 from engine.rules.sheets import SheetValue, Unit
 from engine.text.durations import describe
-from engine.text.names import exact
+from engine.text.names import Named, exact
 from engine.text.wording import dice_count, labelled, number, signed
 
 _STATUS = {
@@ -138,10 +139,17 @@ def _value(reading: SheetValue) -> str:
     return f"{reading.item} ({amount})" if reading.item else amount
 
 
+def _says_something(reading: SheetValue, named: Sequence[Named]) -> bool:
+    """Return False for an empty tally that the game's file does not name, such as no damage taken."""
+    return bool(reading.value or reading.item or exact(reading.name, named))
+
+
 def changes_of_game(character: Character, game: Game[Any]) -> str:
     """Describe what would show differently on a sheet under a new version of its game."""
     after, phrases = character.replacing_game(game), []
     pairs, names = delta_between(character, after).readings, game.require_editing().correctable(after.sheet)
+    named = (*names, *character.game.require_editing().correctable(character.sheet))
+    pairs = tuple((was, now) for was, now in pairs if any(_says_something(one, named) for one in (was, now) if one))
     gained = {now.name: now for was, now in pairs if now and not was}
     for was, now in ((was, now) for was, now in pairs if was):
         if now is None and (renamed := exact(was.name, names)) and renamed.name in gained:
@@ -149,7 +157,8 @@ def changes_of_game(character: Character, game: Game[Any]) -> str:
         else:
             phrases.append(moved(was, now) if now else f"{was.name} {_value(was)} goes out of sight")
     old, new = character.sheet.numbers(), after.sheet.numbers()
-    derived = (name for name in new if name in old and old[name] != new[name] and not exact(name, names))
+    told_elsewhere = (*names, *(Named(counter.name) for counter in after.sheet.party_counters()))
+    derived = (name for name in new if name in old and old[name] != new[name] and not exact(name, told_elsewhere))
     phrases += [f"{name} {number(old[name])} → {number(new[name])}" for name in derived]
     if after.is_down != character.is_down:
         phrases.append("goes down" if after.is_down else "is no longer down")

@@ -240,3 +240,14 @@ async def test_a_secret_roll_follows_a_rename_that_is_undone_or_says_what_has_go
     text = (await table.gm.use("reveal")).all_text
     gone = [f"{name} is left out, as it is no longer in the game" for name in ("Dread", "Debts")]
     assert all(words in text for words in (["Doom 0/9 → 1/9", "Favours 3 → 2"] if has_aliases else gone)), text
+
+
+async def test_it_names_a_made_up_weapon_whose_skill_would_be_gone(table):
+    await table.gm.use("character equip", character="oda", item="Slander", skill="Gossip", damage="1d4")
+    assert "the weapon Slander" in await replace(table, *RENAMED)
+
+
+async def test_a_party_counter_is_listed_once_and_an_empty_tally_not_at_all(table):
+    await replace(table, "[fight]", "[party]\nDoom = { max = 9 }\n[fight]")
+    assert (await replace(table, "[fight]", "[party]\nDoom = { max = 3 }\n[fight]")).count("Doom 9") == 1
+    assert "Damage taken" not in await replace(table, ", health = true", "") + await replace(table)
