@@ -13,7 +13,7 @@ from engine.text.file_errors import InvalidFile, Mistakes, Path
 from engine.text.file_models import read_whole_number
 from engine.text.names import Named, did_you_mean, exact, key, matches
 from engine.text.spreadsheets import Row
-from engine.text.wording import quoted
+from engine.text.wording import listed, quoted
 
 _NAME = Named("name")
 _GEAR = (Named("weapon"), Named("armour", aliases=("armor",)), Named("shield"))
@@ -64,7 +64,10 @@ def _read_header(header: Row, numbers: Sequence[Named], game_name: str) -> dict[
             if not heading:
                 continue
             found = matches(heading, options) if len(heading) > 2 or exact(heading, options) else []
-            if len(found) != 1:
+            if len(found) > 1:
+                names = listed([option.name for option in found], "or")
+                mistakes.add((header.number,), f"{quoted(heading)} could be {names}. Write more of the name.")
+            elif not found:
                 hint = did_you_mean(heading, options) or " Remove that column, or call it notes."
                 mistakes.add((header.number,), f"a template in {game_name} has no {quoted(heading)}.{hint}")
             elif found[0] in columns.values():

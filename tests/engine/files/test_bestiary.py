@@ -78,3 +78,9 @@ def test_in_a_custom_game_health_is_its_maximum_too_and_a_derived_number_can_be_
     [eel] = read("name,health,guard,muscle\nEel,40,9,-1", load_game(HARBOUR))
     assert "40/40" in eel.health(in_public=False)
     assert (eel.numbers["Guard"], eel.numbers["Muscle"]) == (9, -1)
+
+
+def test_a_heading_that_starts_several_names_is_told_them_all():
+    with pytest.raises(Refusal, match=r"“STR” could be .*Strength") as refusal:
+        read("name,STR\nOgre,6", GAMES["chaos"])
+    assert "Strike" in str(refusal.value)
