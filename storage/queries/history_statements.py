@@ -68,7 +68,7 @@ def _number(name: str) -> ColumnElement[int]:
 
 
 _TABLE, _CHARACTER, _ASK = _number("table"), _number("character"), _number("ask")
-_IDS = bindparam("ids", expanding=True)
+_IDS = bindparam("ids", type_=BigInteger, expanding=True)
 _LIMIT = bindparam("limit", type_=Integer)
 _TIME_ORDER = actions.c.at, lines.c.id
 _IS_DIRECT = lines.c.mode.is_(None)
