@@ -1,10 +1,11 @@
 """The `to` option of /note and /reveal: finding who is meant, and telling them that they have a whisper."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cogs.ui import board, pickers, suggest
 from cogs.ui.context import Context
-from cogs.ui.pings import already_here
+from cogs.ui.pings import already_here, shut_out
 from engine.characters.character import Character
 from engine.characters.choosing import listing
 from engine.errors import Refusal, Unclear
@@ -44,8 +45,13 @@ async def announce(ctx: Context, whisper: Action, addressed: Sequence[Character]
 
     The private answer comes first, because Discord shows a command's options to whoever sees that.
     """
-    await board.show(ctx, SubjectKind.WHISPER, whisper.id, private=True)
+    subject = Subject(SubjectKind.WHISPER, whisper.id)
     named_gms = ctx.settings.gms.users if ctx.settings.gms else ()
     user_ids = [character.owner_id for character in addressed] if addressed else named_gms
-    card = await board.draw(ctx, Subject(SubjectKind.WHISPER, whisper.id))
-    await ctx.reply.public(card.pinging(await already_here(ctx, user_ids)))
+    pinged = await already_here(ctx, user_ids)
+    reached = set(pinged).difference(await shut_out(ctx, pinged if addressed else ()))
+    missed = [character.name for character in addressed if character.owner_id not in reached]
+    warnings = [f"{name}’s player may not see this channel, and will find it in /log." for name in missed]
+    own_card = await board.draw_for_actor(ctx, subject)
+    await ctx.reply.private(replace(own_card, lines=[*own_card.lines, *warnings]))
+    await ctx.reply.public((await board.draw(ctx, subject)).pinging(pinged))

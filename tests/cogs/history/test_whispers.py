@@ -1,5 +1,6 @@
 """Notes and secrets that only some players may read."""
 
+import discord
 import pytest
 
 from tests.playing import Person
@@ -138,9 +139,19 @@ async def test_a_whisper_stays_with_its_player_when_the_character_is_handed_over
 async def test_a_whisper_in_a_private_thread_pings_only_those_who_are_in_it(table):
     thread = table.thread(private=True)
     table.env.backend.add_thread_member(thread.id, table.sam.id)
-    await table.gm.at(thread).use("note", text="Hush", to="mika, ren")
+    reply = await table.gm.at(thread).use("note", text="Hush", to="mika, ren")
     assert table.pinged() == [table.sam.id]
+    assert "Mika’s player may not see this channel" in reply.all_text
     assert "Hush" in await log_of(table.alex)
+
+
+async def test_a_gm_is_told_whose_player_cannot_view_the_channel(table):
+    hidden = {table.alex.member: discord.PermissionOverwrite(view_channel=False)}
+    gm = table.gm.at(table.guild.create_text_channel("prep", overwrites=hidden))
+    reply, card = await whisper(gm, text="Hush", to="mika, ren")
+    assert "Mika’s player may not see this channel, and will find it in /log." in reply.all_text
+    assert ("Ren’s player" in reply.all_text, "may not see" in card.text) == (False, False)
+    assert "may not see" not in (await table.gm.use("note", text="Hush", to="mika")).all_text
 
 
 async def test_whispers_travel_in_a_table_file(table):
