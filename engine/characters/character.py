@@ -187,9 +187,8 @@ class Character:
         return self.but(game=game, sheet=sheet.with_current_names())
 
     def replacing_game(self, game: Game[Any]) -> Self:
-        """Return the character as a new version of their game leaves them. A higher maximum is not a wound."""
-        after = self.but(sheet=self.sheet.keyed_for(game.blank, merges=True)).under(game)
-        return after.but(sheet=after.sheet.with_counters_kept_full(self.sheet))
+        """Return the character as a new version of their game leaves them."""
+        return self.but(sheet=self.sheet.keyed_for(game.blank, merges=True)).under(game)
 
     def with_party(self, values: Mapping[str, int]) -> Self:
         """Return it with its sheet seeing these values of the party's counters."""

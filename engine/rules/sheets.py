@@ -66,10 +66,6 @@ class Sheet(FrozenModel):
         """
         return self
 
-    def with_counters_kept_full(self, before: Self) -> Self:
-        """Return the sheet with each counter full that was full under an earlier version of its game."""
-        return self
-
     def with_starting_values(self, dice: Dice) -> Self:
         """Return the sheet with anything that its game rolls once for a new character, if it lacks that."""
         return self

@@ -338,20 +338,6 @@ class CustomSheet(Armed):
             fresh = fresh.with_starting_values(middle_face)
         return has_dice(stat.formula) or fresh.numbers([stat.name]) == self.numbers([stat.name])
 
-    def with_counters_kept_full(self, before: Self) -> Self:
-        full_keys = {key(counter.name) for counter in before.counters() if counter.value == counter.most}
-        hidden_keys = {name for name in (*before.values, before.class_key) if not before.stats.with_key(name)}
-        raised = {}
-        for counter in self.counters():
-            stat = self.stats[counter.name]
-            # A value above a lowered maximum stays stored, so that undoing the new version brings it back.
-            if not (stat.starts_full and counter.value < (counter.most or 0) and full_keys & {*stat.trait.keys}):
-                continue
-            # It only looked full if its value, or one that its maximum rests on, was out of sight.
-            if all(hidden_keys.isdisjoint(used.trait.keys) for used in self.stats.needed_for([stat.name])):
-                raised[counter.name] = counter.most or 0
-        return self.with_values(raised) if raised else self
-
     def with_starting_values(self, dice: Dice) -> Self:
         """Return the sheet with every value that it lacks evaluated or rolled, and stored."""
         sheet = self.with_current_names()

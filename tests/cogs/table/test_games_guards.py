@@ -95,15 +95,15 @@ async def test_growing_stronger_heals_no_wound(table):
 
 
 @pytest.mark.parametrize("new_entry", ['Oil = { max = "lampwright * soul + 2"', 'Fuel = { aliases = ["Oil"], max = 5'])
-async def test_a_full_counter_stays_full_when_a_new_version_raises_its_maximum(table, new_entry):
+async def test_a_new_maximum_and_its_undo_move_no_counter(table, new_entry):
     await vigil.seat(table)
     await table.sam.use("track", name="oil", change=-1)
     name = new_entry.split()[0]
     asked = await table.gm.use(
         "game import", file=game_file(vigil.VIGIL, 'Oil = { max = "lampwright * soul"', new_entry)
     )
-    assert "5/5" in asked.text
+    assert "3/5" in asked.text
     replaced = await table.gm.tap(asked, "Replace")
-    assert [await vigil.numbers(table, who, name) for who in ("Ida", "Ren")] == [(5,), (2,)]
+    assert [await vigil.numbers(table, who, name) for who in ("Ida", "Ren")] == [(3,), (2,)]
     await table.gm.tap(replaced, "Undo")
     assert [await vigil.numbers(table, who, "Oil") for who in ("Ida", "Ren")] == [(3,), (2,)]
