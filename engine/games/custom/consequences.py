@@ -7,7 +7,7 @@ moves a sheet's numbers by those. `apply_consequences` does the last two for one
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from engine import limits
 from engine.dice.amounts import read_amount
@@ -25,6 +25,8 @@ from engine.games.custom.sheet import CustomSheet
 from engine.games.custom.stats import CLASSES, DERIVED, Stats, require_name
 from engine.rules.consequences import Move
 from engine.text.names import key
+
+N = TypeVar("N", bound=int)
 
 Parse = Callable[[str], Node]
 Evaluate = Callable[[str, Node], int]
@@ -204,7 +206,7 @@ def apply_amounts(amounts: Amounts, sheet: CustomSheet) -> Applied:
         after = _with_changed(after, numbers, limited(tops))
         numbers, _ = after.evaluate(needed)
     moves = (Move(name, before[name], numbers[name], numbers[name] != wanted[name]) for name in names)
-    after = after.with_ticks(amounts.ticks) if amounts.ticks else after
+    after = after.with_ticks(_by_present_name(amounts.ticks, sheet)) if amounts.ticks else after
     return Applied(after, tuple(move for move in moves if move.stopped or move.before != move.after), amounts.effect)
 
 
@@ -212,7 +214,7 @@ def _with_changed(sheet: CustomSheet, old: Mapping[str, int], new: Mapping[str, 
     return sheet.with_values({name: value for name, value in new.items() if value != old[name]})
 
 
-def _by_present_name(amounts: Mapping[str, int], sheet: CustomSheet) -> dict[str, int]:
+def _by_present_name(amounts: Mapping[str, N], sheet: CustomSheet) -> dict[str, N]:
     if not amounts:
         return {}
     return {current: amount for name, amount in amounts.items() if (current := sheet.current_name(name))}
