@@ -12,6 +12,7 @@ from engine.combat.attack import Attack, Blow, Result
 from engine.combat.encounter import fighter_ids
 from engine.combat.harm import harm_between, tallied
 from engine.dice.rolls import Dice, Roll
+from engine.errors import Refusal
 from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Rolled, Visibility
 from engine.journal.events import Harm, Struck
 from engine.journal.state import Scene
@@ -29,6 +30,7 @@ def resolve(scene: Scene, attack: Attack, tapped: Mapping[int, str]) -> Action |
     ledger = Ledger(scene, before)
     fighting = fighter_ids(scene.state)
     have_spent_action: set[int] = set()
+    have_paid: set[int] = set()
     results: dict[int, Result] = {}
     rolls: list[Rolled] = []
     events: list[Happened] = []
@@ -42,13 +44,19 @@ def resolve(scene: Scene, attack: Attack, tapped: Mapping[int, str]) -> Action |
             continue
         if defence in target.game.defences_costing_an_action:
             have_spent_action.add(target.id)
-        exchange, after = _exchange(blow, sides, defence, fighting, scene.dice)
+        try:
+            exchange, after = _exchange(blow, sides, defence, fighting, scene.dice)
+        except Refusal:
+            if attacker.id not in have_paid:
+                raise
+            raise Refusal(f"Each blow has its own cost, and {attacker.public_name} can't pay for them all.") from None
         for character in after.values():
             ledger.put(character)
         if check := exchange.check:
             check = without_leaks(check, attacker, against_npc=target.is_npc)
             ledger.count_check(attacker.id, check)
             paid = ledger.pay(attacker.id, check.consequences.cost if check.consequences else {})
+            have_paid |= {attacker.id} if paid else set()
             _note_moves(exchange, check, [*paid, *ledger.apply_own(attacker.id, check, index)])
         rolls += [Rolled.by(sides[side], roll) for side, roll in exchange.rolls]
         events.append(Happened(_event(blow, defence, exchange, sides, after), target, attacker))
