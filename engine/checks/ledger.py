@@ -1,6 +1,6 @@
 """Collecting the changes that one roll's consequences make to characters, and taking an outcome's back."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import Flag, auto
 from typing import Any
@@ -37,6 +37,7 @@ class Ledger:
         self.scene = scene
         self.changes: list[Change[Any]] = []
         self.events: list[Happened] = []
+        self.used_effects: Collection[tuple[int, str]] = ()  # by character id and name: these are not given again
         self._characters = dict(known or {})
         self._to_take_back: list[tuple[int, Amounts]] = []  # each with its character's id
 
@@ -72,13 +73,13 @@ class Ledger:
         if not amounts:
             return ()
         before = self[character_id]
-        names = (*amounts.change, *amounts.set, *amounts.refill)
+        names = (*amounts.change, *amounts.set, *amounts.refill, *amounts.ticks)
         if gone := tuple(name for name in names if not before.sheet.current_name(name)):
             self.events.append(Happened(LeftAlone(names=gone, have_gone=True), before))
         amounts = _share_of(amounts, before, share)
         after, moves = _moved(before, amounts)
         stopped = [move.name for move in moves if move.stopped]
-        if effect := amounts.effect:
+        if (effect := amounts.effect) and (outcome_of is None or (character_id, effect.name) not in self.used_effects):
             after = effects.with_new_effects(after, [effect])
             stopped += [] if effect.name in after.parts.effects else ["Effects"]
         self.put(after, outcome_of=outcome_of)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 
 from engine.characters.character import Character
 from engine.checks import helping
@@ -104,7 +104,8 @@ def _open_blow(scene: Scene, record: RollRecord, blow: int) -> OpenRoll | None:
     characters = scene.characters(side.id for side in sides)
     if result.check is None or result.verdict is not Verdict.MISS or len(characters) < len(sides):
         return None
-    return OpenRoll(record, characters[sides[0].id], [result.check], blow, attack)
+    attacker = characters[sides[0].id]
+    return None if attacker.is_down else OpenRoll(record, attacker, [result.check], blow, attack)
 
 
 def _open_check(scene: Scene, record: RollRecord) -> OpenRoll | None:
@@ -139,6 +140,7 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
     new = without_leaks(new, character, scene.characters(target_ids).values(), against_npc)
 
     ledger = Ledger(scene)
+    ledger.used_effects = _used_effects(scene, roll)
     replaces_outcome = bool(new.consequences and new.consequences.replaces_outcome)
     moves = list(ledger.pay(character.id, new.consequences.cost if new.consequences else {}))
     if replaces_outcome:
@@ -189,6 +191,18 @@ def _outcome_lines(roll: OpenRoll, ask_damage: Sequence[Line]) -> list[Line]:
         if any(isinstance(line.event, Amended) and line.event.replaces_outcome for line in later):
             lines = later
     return [line for line in lines if line.delta and line.delta.outcome_of == roll.blow]
+
+
+def _used_effects(scene: Scene, roll: OpenRoll) -> set[tuple[int, str]]:
+    """Return the character's id and the name of each effect that the roll's outcome gave, and that has ended since."""
+    is_given: dict[tuple[int, str], bool] = {}
+    for line in chain(roll.record.lines, *roll.standing):
+        for edit in line.delta.edits if line.delta and line.is_direct_change else ():
+            if edit.path[:2] == ("parts", "effects") and line.character_id:
+                is_given[line.character_id, edit.path[2]] = edit.after is not None
+    characters = scene.characters(character_id for character_id, _ in is_given)
+    held = {(character.id, name) for character in characters.values() for name in character.parts.effects}
+    return {effect for effect in is_given if is_given[effect]} - held
 
 
 def _rivals(scene: Scene, roll: OpenRoll, rolls: Sequence[Roll]) -> list[Rolled]:

@@ -114,3 +114,16 @@ async def test_a_move_that_takes_the_last_of_their_health_says_that_they_are_dow
     assert "Health 1/6 → 0/6 · Down" in card(fought)
     assert "Ida · Down" in (await session.ren.use("log")).text
     assert "Down" not in (await session.gm.tap(fought, "Undo")).all_text
+
+
+async def test_a_follow_up_does_not_give_again_a_forward_that_has_been_used(session):
+    helped = await session.use(session.ren, "do", 3, 3, action="lend a hand", skill="wits", target="ida")
+    assert "Forward" in (await session.check("wits", 3, 3)).text
+    assert "Full success" in (await session.tap(helped, "Get Lucky", person=session.ren)).text
+    assert "Forward" not in (await session.check("wits", 3, 3)).text
+
+
+async def test_a_follow_up_keeps_a_forward_that_has_not_been_used(session):
+    helped = await session.use(session.ren, "do", 3, 3, action="lend a hand", skill="wits", target="ida")
+    await session.tap(helped, "Get Lucky", person=session.ren)
+    assert "Forward" in (await session.check("wits", 3, 3)).text

@@ -280,6 +280,13 @@ async def test_a_pushed_save_is_redone_with_its_ask(table):
     assert await numbers(table, "Ida", "Health", "Strain") == (3, 2)
 
 
+async def test_someone_who_is_down_cannot_push_an_attack(table):
+    card = await rolling(table, (3,), table.alex.use("attack", target="ren"))
+    assert "Push" in card.labels
+    await table.gm.use("damage", character="ida", amount=5)
+    assert "no longer offered" in (await table.alex.tap(card, "Push")).all_text
+
+
 async def test_an_attack_that_missed_can_be_pushed_into_a_hit(table):
     await table.gm.use("npc add", name="Wight")
     await check(table, (6,) * 5, "blades", table.gm, character="wight")
