@@ -5,6 +5,7 @@ Any other value becomes what the changes that still stand would have made it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from pydantic_core import to_jsonable_python
 from engine.characters.character import Character, Status
 from engine.entities import Document, Path
 from engine.errors import Refusal
-from engine.journal.actions import ChangeMode, Kind
+from engine.journal.actions import CHECKS, ChangeMode, Kind
 from engine.journal.edits import ACTIVE, OWNER, STATUS, Delta, Edit, Journalled
 
 _ABSOLUTE = (Kind.SET, Kind.SKILL)
@@ -114,10 +115,13 @@ def switched(entity: Journalled, history: Sequence[RecordedChange], switches: Sw
             return entity.with_journal_fields(document)
         after = entity.with_journal_fields(document, _restored_counts(document, targets))
         _require_no_new_debt(entity, document, targets)
-        return after
     except (AttributeError, LookupError, TypeError, ValueError, Refusal) as error:
         reason = str(error) if isinstance(error, Refusal) else "A later change rests on that one."
         raise Conflict(reason, _latest_on_the_same_values(edits, targets, switches)) from None
+    for target in targets:
+        if target.change.kind in (*_HITS, *CHECKS) and not switches[target.change.action_id]:
+            _require_not_made_good(entity, document, list(_later_standing(edits, target, switches)), target)
+    return after
 
 
 def _recorded_edits(entity: Journalled, history: Sequence[RecordedChange]) -> list[_RecordedEdit]:
@@ -264,6 +268,33 @@ def _require_no_new_debt(character: Character, document: Document, targets: Sequ
         recorded = [value or 0 for target in counts if target.path == path for value in target.values]
         if (_holder(document, path).get(path[-1]) or 0) < min(0, *recorded):
             raise Refusal("Some of that has been used since.")
+
+
+def _require_not_made_good(
+    character: Character, document: Document, later_edits: Sequence[_RecordedEdit], target: _RecordedEdit
+) -> None:
+    """Refuse to undo a loss that has since been healed or refilled, since that would cancel a later loss instead.
+
+    Without the loss, the count would have passed its limit at that healing. `document` has the loss undone.
+    """
+    if target.count_field != "":
+        return
+    direction = 1 if target.amount < 0 else -1  # in which the undo moves the count
+    moved_since, furthest, healing = 0, 0, None
+    for later in reversed(later_edits):
+        if later.path == target.path and later.count_field == "":
+            if later.amount * direction > 0 and -moved_since * direction > furthest:
+                furthest, healing = -moved_since * direction, later
+            moved_since += later.amount
+    if healing is None:
+        return
+    at_healing = deepcopy(document)
+    holder, key = _holder(at_healing, target.path), target.path[-1]
+    holder[key] = (holder.get(key) or 0) + furthest * direction
+    try:
+        character.with_journal_fields(at_healing, _restored_counts(at_healing, [target]))
+    except (ValueError, Refusal):
+        raise Conflict("That has been made good since.", [healing.change.action_id]) from None
 
 
 def _holder(document: Document, path: Path) -> Document:

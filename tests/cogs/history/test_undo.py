@@ -1,6 +1,6 @@
 import pytest
 
-from tests.samples import MIKA, like
+from tests.samples import FIGHTER, MIKA, ORRIN, like
 
 
 @pytest.fixture
@@ -272,3 +272,27 @@ async def test_a_whisper_to_several_says_so_among_the_changes(table):
     await table.sam.bring(like(MIKA, name="Ren"))
     await table.gm.use("note", text="Run", to="everyone")
     assert (await table.gm.suggestions("undo", "change", "ren"))[0].startswith("Gail whispers to Mika and 1 more")
+
+
+@pytest.mark.parametrize(
+    ("character", "healing", "left"),
+    [(FIGHTER, 20, "HP 13/25"), (FIGHTER, 4, "HP 13/25"), (ORRIN, 10, "Injury 12")],
+    ids=["in full", "in part", "d6"],
+)
+async def test_undoing_a_hit_that_was_healed_cancels_no_later_hit(table, character, healing, left):
+    await table.sam.bring(like(character, name="Tess"))
+    first = await table.gm.use("damage", character="tess", amount=10, direct=True)
+    await table.gm.use("heal", character="tess", amount=healing)
+    await table.gm.use("damage", character="tess", amount=12, direct=True)
+    await table.gm.tap(await table.gm.tap(first, "Undo"), "Undo both")
+    assert left in await table.sam.sheet()
+
+
+async def test_a_hit_is_undone_alone_if_the_healing_since_was_needed_anyway(table):
+    await table.sam.bring(like(FIGHTER, name="Tess"))
+    await table.gm.use("damage", character="tess", amount=6, direct=True)
+    second = await table.gm.use("damage", character="tess", amount=10, direct=True)
+    await table.gm.use("heal", character="tess", amount=6)
+    await table.gm.use("damage", character="tess", amount=12, direct=True)
+    await table.gm.tap(second, "Undo")
+    assert "HP 13/25" in await table.sam.sheet()
