@@ -95,6 +95,7 @@ class Transaction:
             expiry.used_up_by_rolls,
             expiry.back_from_away,
             offers.earned_in_public,
+            offers.following_renames,
             with_before(handover.keep_places),
             upkeep.call_off_stranded_attacks,
             upkeep.clear_those_in_no_fight,

@@ -116,7 +116,7 @@ def reward_offered(offer: OfferView) -> PublicCard:
 
 
 def reward_not_given(offer: OfferView, was_agreed: bool, action_id: int) -> PublicCard:
-    outcome = "can go no higher" if was_agreed else "stays as it is"
+    outcome = "is at its highest, or is no longer on the sheet" if was_agreed else "stays as it is"
     return _undoable(f"{offer.name}’s {offer.skill or 'XP'} {outcome}.", action_id)
 
 

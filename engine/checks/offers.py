@@ -56,6 +56,18 @@ def earned_in_public(scene: Scene, action: Action) -> list[Change[Any]]:
     return earned_by(scene, action.first_rolls, ChangeMode.PERMANENT) if action.visibility is Visibility.PUBLIC else []
 
 
+def following_renames(scene: Scene, action: Action) -> list[Change[Any]]:
+    """Keep each open offer with its skill when a player renames that."""
+    changes: list[Change[Any]] = []
+    for change in action.character_changes if action.kind is Kind.SKILL else ():
+        assert change.before is not None
+        before, after = ({trait.name for trait in character.traits} for character in (change.before, change.after))
+        for offer in scene.state.live(Offer):
+            if offer.character_id == change.after.id and offer.skill in before - after:
+                changes += [Change(offer, offer.but(skill=name), ChangeMode.AUTOMATIC) for name in after - before]
+    return changes
+
+
 def settle(offer: Offer, character: Character, agreed: bool) -> Action:
     """Close an offer. If a GM agrees, the character has the gain, unless the skill can go no higher."""
     changes: list[Change[Any]] = [Change(offer, offer.but(removed=True))]

@@ -181,3 +181,14 @@ async def test_a_spend_button_from_an_earlier_release_still_works(table):
     assert (await table.alex.send_control(message, f"check.xp:{check_id}:19")).refused("no longer")
     await table.alex.send_control(message, f"check.xp:{check_id}:20")
     assert ("20 XP spent" in card.text, "XP 5" in await table.alex.sheet()) == (True, True)
+
+
+async def test_a_waiting_reward_follows_its_skills_rename(table):
+    kit = table.person("Kit")
+    await kit.bring({**ORRIN, "name": "Cato"})
+    await kit.use("character skill", name="Brawling", attributes="Strength, Endurance")
+    table.dice.load(6, 6, 6, 1, 1, 1)
+    fluke = await kit.use("check", skill="brawling")
+    await kit.use("character skill", name="Brawling", rename="Boxing")
+    await table.gm.tap(fluke, "Agree")
+    assert "Boxing 4" in await kit.sheet()
