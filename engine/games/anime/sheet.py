@@ -1,6 +1,7 @@
 """A d100 character, and what its skills give."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from operator import not_
 from typing import Self, cast
 
 from pydantic import Field, InstanceOf
@@ -9,8 +10,9 @@ from engine import limits
 from engine.frozen import FrozenModel
 from engine.games.anime import book
 from engine.games.common import without_zeros
-from engine.rules.house import SheetWithHouseRules
+from engine.rules.house import SKILL, WEAPON, House, SheetWithHouseRules
 from engine.rules.sheets import Count, Trait
+from engine.text.names import key
 
 MOST_WOUNDS = 10 * limits.LARGEST_NUMBER  # the most Hit Points, at the highest power scale
 
@@ -21,6 +23,7 @@ class WornItem(FrozenModel):
     name: str
     hp: int
     most: int | None = Field(default=None, exclude_if=lambda most: most is None)  # its full HP, if not the book's
+    excess: int = Field(default=0, exclude_if=not_)  # damage that no longer fits since its full HP was lowered
 
     @classmethod
     def new(cls, item: book.Protection) -> Self:
@@ -33,7 +36,11 @@ class WornItem(FrozenModel):
         change = item.hp - (self.most or book.FULL_HP.get(self.name, item.hp))
         if not change:
             return self
-        return self.new(item).but(hp=max(1, self.hp + change) if self.hp else 0)
+        return self.new(item).with_hp(self.hp - self.excess + change) if self.hp else self.new(item).but(hp=0)
+
+    def with_hp(self, hp: int) -> Self:
+        """Return the item with this many HP, but at least 1, since only a blow breaks it."""
+        return self.but(hp=max(1, hp), excess=max(0, 1 - hp))
 
 
 class Award(FrozenModel):
@@ -62,9 +69,33 @@ class AnimeSheet(SheetWithHouseRules):
     rested: int = 0  # minutes toward the next hour of healing
     armour: WornItem | None = None
     shield: WornItem | None = None
+    # The keys of write-ins that became house skills, and are write-ins again if those rules go. Never stored.
+    earlier_write_ins: frozenset[str] = Field(default=frozenset(), exclude=True)
+
+    @property
+    def worn(self) -> tuple[WornItem | None, WornItem | None]:
+        return self.armour, self.shield
 
     def names(self) -> set[str]:
-        return {*super().names(), *self.skills, *(worn.name for worn in (self.armour, self.shield) if worn)}
+        return {*super().names(), *self.skills, *(worn.name for worn in self.worn if worn)}
+
+    def from_json(self, document: str) -> Self:
+        sheet = super().from_json(document)
+        if not self.rules.house:
+            return sheet
+        # A sheet keeps a house skill's rule from the moment that it gains the skill. So with no rule, it came first.
+        unkept = {key(rule.name) for rule in self.rules.house.of(SKILL)} - {key(rule.name) for rule in sheet.kept.rules}
+        earlier = unkept.intersection(map(key, sheet.skills))
+        return sheet.but(earlier_write_ins=frozenset(earlier)) if earlier else sheet
+
+    def with_kept_rules(self, carried: Collection[str]) -> Self:
+        sheet = super().with_kept_rules(carried)
+        if not self.earlier_write_ins:
+            return sheet
+        needed = {key(skill) for rule in sheet.kept.of(WEAPON) for skill in rule.uses}
+        left_out = self.earlier_write_ins - needed
+        rules = (rule for rule in sheet.kept.rules if rule.kind != SKILL or key(rule.name) not in left_out)
+        return sheet.but(kept=House(rules=tuple(rules)))
 
     def with_house_rules(self) -> Self:
         sheet = super().with_house_rules()
@@ -100,7 +131,8 @@ class AnimeSheet(SheetWithHouseRules):
                 yield Count(f"{worn.name} HP", worn.hp, high=listed[worn.name].hp)
 
     def normalised(self) -> Self:
-        return self.with_skills({}).but(points=without_zeros(self.points))
+        armour, shield = (worn.with_hp(worn.hp - worn.excess) if worn and worn.hp else worn for worn in self.worn)
+        return self.with_skills({}).but(points=without_zeros(self.points), armour=armour, shield=shield)
 
     def skill(self, name: str) -> int:
         """Return a skill's points, which are 0 if the sheet lacks it."""

@@ -137,3 +137,29 @@ async def test_an_export_imports_after_removed_names_are_used_again(table):
     away = table.elsewhere(table.alex)
     await away.use("table import", file=await (await table.gm.use("table export")).file())
     assert "Sling (4 damage)\nArmour: Buckler (5/5 HP)" in await away.sheet()
+
+
+async def test_a_write_in_is_as_it_was_once_a_house_skill_of_its_name_is_undone(table):
+    await table.person("Kit").bring(like(FIGHTER, name="Tess", skills={"Sewing": 3}))
+    before = (await table.gm.use("odds", skill="sewing", character="tess")).text
+    rule = await table.gm.use("house skill", name="Sewing", attribute="Charisma")
+    await table.gm.use("bag add", item="needle", character="tess")
+    assert (await table.gm.use("odds", skill="sewing", character="tess")).text != before
+    await table.gm.tap(rule, "Undo")
+    assert (await table.gm.use("odds", skill="sewing", character="tess")).text == before
+
+
+async def test_armour_whose_hp_was_lowered_remembers_all_its_damage(table):
+    await table.gm.use("house armour", name="Kevlar", hp=30, cover="half")
+    kit = table.person("Kit")
+    await kit.bring(like(FIGHTER, name="Tess", skills={"hit points": 25}))
+    await kit.use("character equip", item="Kevlar")
+    await kit.use("defend", defence="No defence")
+    await table.gm.use("npc add", name="Imp", weapon="bow")
+    table.dice.load(50, 50)
+    hits = [await table.gm.use("attack", target="Tess", character="Imp") for _ in range(2)]
+    await table.gm.use("house armour", name="Kevlar", hp=15)
+    assert "Kevlar (1/15" in await kit.sheet()
+    for hit, left in zip(reversed(hits), ("Kevlar (4/15", "Kevlar (15/15"), strict=True):
+        await table.gm.tap(hit, "Undo")
+        assert left in await kit.sheet()
