@@ -115,7 +115,8 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
     for (is_ask, _), group in groups.items():
         # What an action did to characters says more than what it did to an attack or a fight.
         first, *others = _one_for_each_character(group) or group
-        shown = _first_holding(words, [first, *others, *group]) if words and len(group) > 1 else first
+        has_parts = len(group) > 1 and first.kind is not Kind.TABLE  # an import restates what its own log holds
+        shown = _first_holding(words, [first, *others, *group]) if words and has_parts else first
         more = len(others) + bool(first.character_id and not shown.character_id)
         subject, parts = _and_more(shown.name, more), summary(shown)
         if is_ask:

@@ -99,7 +99,7 @@ class Holdings:
         """Yield pages of their log, read as a player, since their rights at each table are not known here.
 
         They are taken to have seen the channel `asked_in`, and any other up to the last thing that they did there.
-        Of the rest, they get only what /log shows them anywhere.
+        Of the rest, they get only what the log shows them anywhere.
         """
         continued = await self._continued_stories()
         channel_ids = tuple({channel_id for _, channel_id in continued})
