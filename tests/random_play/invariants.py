@@ -245,7 +245,8 @@ async def _recent_changes(play):
     """Return the latest actions that stand and that changed something."""
     rows = await play.table.rows(
         "SELECT action_id FROM lines JOIN actions ON actions.id = action_id "
-        "WHERE delta IS NOT NULL AND mode IS NULL AND NOT undone"
+        "WHERE delta IS NOT NULL AND mode IS NULL AND NOT undone "
+        "AND (import_id IS NULL OR kind != 'setup')"  # undoing the GM's own naming would end play
     )
     standing = {row.action_id for row in rows}
     return [action_id for action_id in play.action_ids if action_id in standing][-play.pick([2, 5, 30]) :]
