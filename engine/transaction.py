@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine.actors import Actor
+from engine.characters import own_skills
 from engine.characters.character import Character, Status
 from engine.characters.drafts import SavedDraft
 from engine.checks import gm_rolls, offers
@@ -95,7 +96,7 @@ class Transaction:
             expiry.used_up_by_rolls,
             expiry.back_from_away,
             offers.earned_in_public,
-            offers.following_renames,
+            _follow_renamed_skills,
             with_before(handover.keep_places),
             upkeep.call_off_stranded_attacks,
             upkeep.clear_those_in_no_fight,
@@ -185,6 +186,18 @@ def _may_displace(change: Change[Character]) -> bool:
     if before is None or not before.active:
         return True
     return (before.owner_id, before.table_id, before.status) != (after.owner_id, after.table_id, after.status)
+
+
+def _follow_renamed_skills(scene: Scene, action: Action) -> list[Change[Any]]:
+    """Keep whatever names a player's own skill with it, when it is renamed or a rename is undone."""
+    changes: list[Change[Any]] = []
+    for change in action.character_changes if action.kind in (Kind.SKILL, *REVERSALS) else ():
+        if change.before and (names := own_skills.renamed_between(change.before, change.after)):
+            now = scene.state.characters[change.after.id]
+            followed = own_skills.following_reversal(change.before, now)
+            changes += [Change(now, followed, ChangeMode.AUTOMATIC)] if followed != now else []
+            changes += offers.following_rename(scene.state, now, *names)
+    return changes
 
 
 def _date_new_gms(scene: Scene, action: Action) -> list[Change[Any]]:

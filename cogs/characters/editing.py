@@ -86,7 +86,7 @@ class Editing(commands.Cog):
         async with ctx.write() as work:
             chosen = await pickers.one(ctx, work, character)
             if rename:
-                after = own_skills.rename_skill(chosen, name, rename)
+                after = own_skills.rename_skill(chosen, name, rename, ctx.actor.at)
             elif remove:
                 after = own_skills.remove_skill(chosen, name, ctx.is_gm)
             else:

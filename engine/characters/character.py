@@ -23,7 +23,7 @@ from engine.text.wording import listed, number
 EVERYONE = "Everyone"
 
 # A sheet's rules and party counters are its table's, and the house rules that it keeps follow from the rest of it.
-_UNJOURNALLED = ("rules", "party", "party_moves", "kept")
+_UNJOURNALLED = ("rules", "party", "party_moves", "kept", "earlier_write_ins")
 
 
 class Status(StrEnum):
@@ -103,7 +103,22 @@ class Character:
     def traits(self) -> Sequence[Trait]:
         """The attributes and skills that the character can check."""
         own = self.game.checks.traits(self.sheet)
-        return (*own, *self.borrowed) if self.borrowed else own
+        traits = (*own, *self.borrowed) if self.borrowed else own
+        return self._with_former_names(traits) if self.parts.former_skills else traits
+
+    def _with_former_names(self, traits: Sequence[Trait]) -> list[Trait]:
+        """Give each renamed skill its former names as aliases, since asks and old cards still use them."""
+        taken = {name for trait in traits for name in trait.keys}
+        aliases: dict[str, tuple[str, ...]] = {}
+        for former, renamed in self.parts.former_skills.items():
+            if key(former) not in taken:
+                aliases[renamed.name] = (*aliases.get(renamed.name, ()), former)
+        return [replace(trait, aliases=aliases[trait.name]) if trait.name in aliases else trait for trait in traits]
+
+    def skill_that_was(self, name: str, at: int = 0) -> str:
+        """Return the present name of the skill that had this name at that time, in Unix seconds."""
+        renamed = self.parts.former_skills.get(name)
+        return renamed.name if renamed and renamed.at >= at else name
 
     def listed_number(self, trait: Trait) -> str:
         """Return the number that the sheet shows beside a trait."""

@@ -7,6 +7,7 @@ from typing import Any
 from engine import limits
 from engine.characters import effects
 from engine.characters.character import Character
+from engine.characters.parts import RenamedSkill
 from engine.dice.reading import Request, read_stored
 from engine.dice.tree import Name
 from engine.errors import Refusal, Remedy
@@ -17,12 +18,45 @@ from engine.text.names import key, pick
 from engine.text.wording import listed
 
 
-def rename_skill(character: Character, typed: str, new_name: str) -> Character:
-    """Rename a skill, on the sheet and in every saved roll and effect that uses it."""
+def rename_skill(character: Character, typed: str, new_name: str, at: int) -> Character:
+    """Rename a skill, on the sheet and in all that uses it. `at` is the time, in Unix seconds."""
     skill = _find_own_skill(character, typed)
     renamed = character.but(sheet=character.game.require_editing().rename_skill(character.sheet, skill, new_name))
-    rolls = dict(character.parts.rolls)
-    for roll_name, request in _rolls_using(character, skill).items():
+    [new_name] = _own_names(renamed) - _own_names(character) or [skill]
+    former = {
+        name: earlier.but(name=new_name) if earlier.name == skill else earlier
+        for name, earlier in character.parts.former_skills.items()
+        if name not in (skill, new_name)
+    }
+    latest = [*former.items(), (skill, RenamedSkill(name=new_name, at=at))][-limits.OWN_SKILLS :]
+    return _with_uses_renamed(character, renamed, skill, new_name).with_parts(former_skills=dict(latest))
+
+
+def renamed_between(before: Character, after: Character) -> tuple[str, str] | None:
+    """Return the old name and the new, if one of a character's own skills has been renamed."""
+    if before.game.editing is None or not (before.has_sheet_loaded and after.has_sheet_loaded):
+        return None
+    old_names, new_names = _own_names(before), _own_names(after)
+    gone, added = old_names - new_names, new_names - old_names
+    return (gone.pop(), added.pop()) if len(gone) == len(added) == 1 else None
+
+
+def following_reversal(before: Character, after: Character) -> Character:
+    """Return a character after an undo or a redo of a rename, with what has come to use the other name renamed too."""
+    with suppress(Refusal):  # a saved roll can't be written with that name
+        if names := renamed_between(before, after):
+            return _with_uses_renamed(before, after, *names)
+    return after
+
+
+def _own_names(character: Character) -> set[str]:
+    return {skill.name for skill in character.game.require_editing().own_skills(character.sheet)}
+
+
+def _with_uses_renamed(before: Character, renamed: Character, skill: str, new_name: str) -> Character:
+    """Put a skill's new name in every saved roll, effect and made-up weapon that still has the old one."""
+    rolls = dict(renamed.parts.rolls)
+    for roll_name, request in _rolls_using(before.with_parts(rolls=rolls), skill).items():
         updated = _replace_name(request, skill, new_name)
         if _parse(str(updated), renamed) != updated or len(str(updated)) > limits.SAVED_ROLL_LENGTH:
             raise Refusal(
@@ -31,6 +65,9 @@ def rename_skill(character: Character, typed: str, new_name: str) -> Character:
                 Remedy.REMOVE_ROLL,
             )
         rolls[roll_name] = str(updated)
+    if isinstance(sheet := renamed.sheet, Armed):
+        weapons = (weapon.but(skill=new_name) if weapon.skill == skill else weapon for weapon in sheet.made_weapons)
+        renamed = renamed.but(sheet=sheet.but(made_weapons=tuple(weapons)))
     return effects.following(renamed.with_parts(rolls=rolls), skill, new_name)
 
 
@@ -46,7 +83,8 @@ def remove_skill(character: Character, typed: str, by_gm: bool) -> Character:
             f"{skill} is used by {listed(uses)}. Remove {'those' if len(uses) > 1 else 'that'} first.",
             Remedy.REMOVE_ROLL if rolls else Remedy.REMOVE_EFFECT,
         )
-    return character.but(sheet=sheet)
+    former = {name: renamed for name, renamed in character.parts.former_skills.items() if renamed.name != skill}
+    return character.but(sheet=sheet).with_parts(former_skills=former)
 
 
 def broken_references(character: Character, new: Game[Any]) -> list[str]:

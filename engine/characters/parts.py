@@ -35,6 +35,13 @@ class Counter(FrozenModel):
         return grouped(self.now) if self.most is None else f"{grouped(self.now)}/{self.most:,}"
 
 
+class RenamedSkill(FrozenModel):
+    """What became of a name that a player's own skill once had."""
+
+    name: str  # its present one
+    at: int  # in Unix seconds
+
+
 class Clock(FrozenModel):
     """A progress clock, of `size` segments."""
 
@@ -58,6 +65,7 @@ class Parts(FrozenModel):
     languages: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     portrait: tuple[str, ...] = ()  # a small JPEG, in lines of Base64
+    former_skills: dict[str, RenamedSkill] = {}  # by the former name, oldest first
     away: bool = False
     help: dict[CharacterKey, int] = {}  # what each helper adds to the next check
     amendable: RowId | None = None  # their latest check, if its card offers XP and must be redrawn when that changes

@@ -73,6 +73,7 @@ class Ledger:
         if not amounts:
             return ()
         before = self[character_id]
+        amounts = _by_present_skills(amounts, before)
         names = (*amounts.change, *amounts.set, *amounts.refill, *amounts.ticks)
         if gone := tuple(name for name in names if not before.sheet.current_name(name)):
             self.events.append(Happened(LeftAlone(names=gone, have_gone=True), before))
@@ -190,6 +191,18 @@ def _moved(character: Character, amounts: Amounts) -> tuple[Character, Sequence[
         return character, ()
     sheet, moves = rules.apply(character.sheet, amounts)
     return character.but(sheet=sheet), moves
+
+
+def _by_present_skills(amounts: Amounts, character: Character) -> Amounts:
+    """Return amounts with the present name of each own skill that has been renamed since they were worked out."""
+    if not character.parts.former_skills:
+        return amounts
+
+    def renamed(values: Mapping[str, int]) -> dict[str, int]:
+        is_present = character.sheet.current_name
+        return {name if is_present(name) else character.skill_that_was(name): values[name] for name in values}
+
+    return amounts.but(change=renamed(amounts.change), set=renamed(amounts.set), ticks=renamed(amounts.ticks))
 
 
 def _share_of(amounts: Amounts, character: Character, share: Share) -> Amounts:

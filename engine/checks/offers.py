@@ -56,16 +56,10 @@ def earned_in_public(scene: Scene, action: Action) -> list[Change[Any]]:
     return earned_by(scene, action.first_rolls, ChangeMode.PERMANENT) if action.visibility is Visibility.PUBLIC else []
 
 
-def following_renames(scene: Scene, action: Action) -> list[Change[Any]]:
-    """Keep each open offer with its skill when a player renames that."""
-    changes: list[Change[Any]] = []
-    for change in action.character_changes if action.kind is Kind.SKILL else ():
-        assert change.before is not None
-        before, after = ({trait.name for trait in character.traits} for character in (change.before, change.after))
-        for offer in scene.state.live(Offer):
-            if offer.character_id == change.after.id and offer.skill in before - after:
-                changes += [Change(offer, offer.but(skill=name), ChangeMode.AUTOMATIC) for name in after - before]
-    return changes
+def following_rename(state: TableState, character: Character, old: str, new: str) -> list[Change[Any]]:
+    """Return the change that keeps a character's open offer with its skill, which has been renamed."""
+    own = (offer for offer in state.live(Offer) if offer.character_id == character.id)
+    return [Change(offer, offer.but(skill=new), ChangeMode.AUTOMATIC) for offer in own if offer.skill == old]
 
 
 def settle(offer: Offer, character: Character, agreed: bool) -> Action:

@@ -12,7 +12,13 @@ from engine.journal.state import Scene
 def first_shown_rolls(scene: Scene, secrets: Sequence[Line]) -> list[Rolled]:
     """Return the rolls among these that no channel has been shown before."""
     unseen = (line for line in secrets if not line.revealed_anywhere)
-    return [Rolled(scene.state.characters.get(line.character_id or 0), line.roll) for line in unseen if line.roll]
+    rolls = []
+    for line in unseen:
+        character, roll = scene.state.characters.get(line.character_id or 0), line.roll
+        if roll and character and character.has_sheet_loaded:
+            roll = roll.but(what=character.skill_that_was(roll.what, int(line.at.timestamp())))
+        rolls += [Rolled(character, roll)] if roll else []
+    return rolls
 
 
 def reveal(scene: Scene, secrets: Sequence[Line]) -> Action:

@@ -12,7 +12,7 @@ from engine import limits
 from engine.characters import bag
 from engine.characters.character import Origin
 from engine.characters.ids import ChannelId, CharacterId, CharacterKey, Renumbering, RowId
-from engine.characters.parts import Clock
+from engine.characters.parts import Clock, RenamedSkill
 from engine.characters.party import Party, PartyCounter
 from engine.dice.rolls import Roll
 from engine.entities import EntityKind
@@ -140,7 +140,8 @@ class CharacterRecord(Record):
     known_in: Document[dict[DiscordId, Name]] = {}
     origin: Origin = Origin.IMPORTED
     set_number: int = Field(0, ge=0, le=limits.LARGEST_NUMBER)
-    # These two are no columns. They are the ids in its parts, which a character file leaves out.
+    # These are no columns. They are those of its parts that a character file leaves out.
+    former_skills: dict[Name, RenamedSkill] = Field({}, max_length=limits.OWN_SKILLS, exclude=True)
     helpers: list[CharacterKey] = Field([], max_length=limits.PARTY, exclude=True)
     amendable: RowId | None = Field(None, exclude=True)
 

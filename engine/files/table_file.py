@@ -86,6 +86,7 @@ def write_character(character: Character, row: Mapping[Any, Any]) -> dict[str, o
         "known-as": character.known_as,
         **({"helpers": list(parts.help)} if parts.help else {}),
         **({"amendable": str(parts.amendable)} if parts.amendable else {}),
+        **({"former-skills": parts.model_dump()["former_skills"]} if parts.former_skills else {}),
         "character": character_file.write(character),
     }
 

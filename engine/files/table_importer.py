@@ -202,7 +202,7 @@ class TableImporter:
         if self._converter:
             self._converter.note_character(_NUMBER.validate_python(columns["id"]), outline)
 
-        parts = imported.parts.but(amendable=record.amendable)
+        parts = imported.parts.but(amendable=record.amendable, former_skills=record.former_skills)
         if len(set(record.helpers)) == len(parts.help):
             parts = parts.but(help=dict(zip(dict.fromkeys(record.helpers), parts.help.values(), strict=True)))
         row = record.to_row() | {

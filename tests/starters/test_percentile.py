@@ -162,9 +162,9 @@ async def test_rules_gives_both_a_skill_and_the_action_of_its_name(session):
     assert "Someone regains 1 Health" in text
 
 
-async def test_a_reveal_says_so_if_the_skill_that_it_would_tick_has_been_renamed(session):
+async def test_a_reveal_ticks_a_skill_that_has_been_renamed(session):
     await session.ida.use("character skill", name="Latn")
     await session.gm.use("character set", character="ida", trait="latn", value=40)
     blind = await session.use(session.ida, "check", 10, skill="latn", blind=True)
     await session.ida.use("character skill", name="Latn", rename="Latin")
-    assert "Latn is left out" in (await session.gm.tap(await session.gm.tap(blind, "Read"), "Reveal")).text
+    assert "Latin ticked" in (await session.gm.tap(await session.gm.tap(blind, "Read"), "Reveal")).text

@@ -60,8 +60,7 @@ def own_skills(sheet: AnimeSheet) -> Sequence[Named]:
 
 def rename_skill(sheet: AnimeSheet, name: str, typed: str) -> AnimeSheet:
     new = own_skill_name(typed, [named for named in correctable(sheet) if named.name != name], 0)
-    weapons = tuple(weapon.but(skill=new) if weapon.skill == name else weapon for weapon in sheet.made_weapons)
-    return sheet.but(skills=rename_key(sheet.skills, name, new), made_weapons=weapons)
+    return sheet.but(skills=rename_key(sheet.skills, name, new))
 
 
 def remove_skill(sheet: AnimeSheet, name: str, by_gm: bool) -> AnimeSheet:

@@ -123,10 +123,7 @@ def _without_skill(sheet: CustomSheet, name: str) -> CustomSheet:
 def rename_skill(sheet: CustomSheet, name: str, typed: str) -> CustomSheet:
     without = _without_skill(sheet, name)
     new_name = _new_skill_name(without, typed, 0)
-    renamed = without.but(
-        own_skills=without.own_skills | {new_name: sheet.own_skills[name]},
-        made_weapons=tuple(made.but(skill=new_name) if made.skill == name else made for made in sheet.made_weapons),
-    )
+    renamed = without.but(own_skills=without.own_skills | {new_name: sheet.own_skills[name]})
     renamed = renamed.with_ticks({new_name: sheet.has_tick([name])})
     return renamed.with_values({new_name: sheet.values.get(key(name), 0)})
 

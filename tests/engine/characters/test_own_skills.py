@@ -23,14 +23,14 @@ def with_roll(typed, holder=COOK):
 )
 def test_saved_rolls_and_effects_follow_a_rename(typed, saved):
     inspired = effects.adding(with_roll(typed), "Inspired", True, modifier=5, on="cooking")
-    parts = rename_skill(inspired, "cooking", "Fine Baking").parts
+    parts = rename_skill(inspired, "cooking", "Fine Baking", at=0).parts
     assert (parts.rolls, parts.effects["Inspired"].on) == ({"Stew": saved}, "Fine Baking")
 
 
 def test_a_name_that_dice_cannot_hold_is_refused_while_a_roll_uses_the_skill():
-    assert "50 Soups" in rename_skill(COOK, "cooking", "50 Soups").numbers
+    assert "50 Soups" in rename_skill(COOK, "cooking", "50 Soups", at=0).numbers
     with pytest.raises(Refusal, match="The saved roll Stew uses Cooking"):
-        rename_skill(with_roll("d6+cooking"), "cooking", "50 Soups")
+        rename_skill(with_roll("d6+cooking"), "cooking", "50 Soups", at=0)
 
 
 def test_a_skill_that_is_in_use_is_not_removed():

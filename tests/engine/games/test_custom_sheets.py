@@ -152,7 +152,7 @@ def sworn():
 
 def test_a_skill_of_ones_own_is_checked_renamed_and_tried_by_others():
     player = sworn()
-    assert chance(player, "lockpicks") == chance(own_skills.rename_skill(player, "lock", "Keys"), "keys") == 60
+    assert chance(player, "lockpicks") == chance(own_skills.rename_skill(player, "lock", "Keys", at=0), "keys") == 60
     assert chance(ida().borrowing_from([player]), "lockpicks") == 31
     assert own_skills.remove_skill(player, "lock", by_gm=True).sheet.points == 3
     with pytest.raises(Refusal, match="only a GM"):
