@@ -20,9 +20,11 @@ class NpcGroup(Named):
 def new_names(typed: str, how_many: int, existing: Sequence[Character]) -> list[str]:
     """Return names for new NPCs: the name itself for one, if it is free, and otherwise the next free numbers.
 
-    A name that ends in a number, such as Ghoul 1, counts on from it.
+    A name that ends in a number, such as Ghoul 1, counts on from it. A name by which players still know a renamed
+    NPC is not free.
     """
-    name, taken = character_name(typed), {key(npc.name) for npc in existing if npc.is_npc}
+    name, npcs = character_name(typed), (character for character in existing if character.is_npc)
+    taken = {key(used) for npc in npcs for used in (npc.name, *npc.known_in.values())}
     if how_many == 1 and not taken & {key(name), key(f"{name} 1")}:
         return [name]
     stem, first = name.rsplit(" ", 1) if group_name_of(name) else (name, "1")

@@ -125,3 +125,10 @@ async def test_npcs_from_a_numbered_name_take_the_next_free_numbers(duel):
     await duel.gm.use("npc keep", character="Ghoul 1")
     assert "Ghoul 1, Ghoul 3\n" in (await duel.gm.use("npc add", name="Ghoul 1", count=2)).text
     assert "Unit 731, Unit 732\n" in (await duel.gm.use("npc add", name="Unit 731", count=2)).text
+
+
+async def test_a_new_npc_does_not_take_the_name_that_players_know_another_by(table):
+    await table.gm.use("npc add", name="Guard", count=2)
+    await table.gm.use("check", skill="wit", character="guard 2")
+    await table.gm.use("character rename", character="guard 2", name="Assassin")
+    assert "Guard 3" in (await table.gm.use("npc add", name="Guard")).text
