@@ -25,12 +25,14 @@ from cogs.ui.options import Text
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
 from engine.characters.drafts import SavedDraft
-from engine.characters.own_skills import broken_references
+from engine.characters.own_skills import broken_references, references_to, uses_name
 from engine.characters.party import Party
 from engine.checks.asks import Ask
+from engine.checks.groups import GroupCheck
 from engine.errors import Refusal
 from engine.games import starter_texts
 from engine.games.custom import in_place_of, load_game, renames, toml
+from engine.games.custom.former_names import SHEET, Reuse
 from engine.games.custom.review import Review, has_same_creation_rules
 from engine.journal import party_counters
 from engine.journal.actions import Action, Change, ChangeMode, Kind, changing_settings
@@ -38,7 +40,7 @@ from engine.journal.change_text import changes_of_game
 from engine.rules.game import Game
 from engine.tables import TableSettings
 from engine.text.file_errors import InvalidFile
-from engine.text.names import Named, search
+from engine.text.names import Named, key, search
 from engine.text.wording import clipped, count, listed
 from storage.queries.games import GAME_CACHE
 from storage.work import Work
@@ -55,8 +57,10 @@ _KEPT_SECONDS, _MOST_KEPT, _MOST_NAMED, _MOST_RENAMES = 3600, 40, 10, 25
 async def _load(ctx: Context, text: str) -> Game[Any]:
     """Return the game in a file, as this table would have it."""
     game = await ctx.run_in_worker(load_game, text)
-    is_new = game.id not in ctx.settings.game_files
-    return game if is_new else await ctx.run_in_worker(in_place_of, ctx.games[game.id], game)
+    if game.id not in ctx.settings.game_files:
+        return game
+    await ctx.run_in_worker(renames.reused_names, ctx.games[game.id], game)  # refuses a swap
+    return await ctx.run_in_worker(in_place_of, ctx.games[game.id], game)
 
 
 async def _reviewed(ctx: Context, game: Game[Any]) -> list[str]:
@@ -71,6 +75,9 @@ async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
     """Return what a new version of a game would change on the table's sheets, and what it would break."""
     changed: dict[str, list[str]] = {}
     broken: dict[str, list[str]] = {}
+    redirected: dict[str, list[str]] = {}
+    reused = await ctx.run_in_worker(renames.reused_names, ctx.games[new.id], new)
+    reused_keys = {key(reuse.name) for reuse in reused if reuse.part == SHEET}
     sheet_count = 0
     async with ctx.read() as work:
         drafts = len(_drafts_in(work, new.id))
@@ -87,11 +94,30 @@ async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
                 references.append(f"the open ask for {check.skill}")
         if references:
             broken.setdefault(clipped(listed(references), 600), []).append(character.name)
+        checks = [check for check, member in asked if member.id == character.id]
+        if reused_keys and (uses := await ctx.run_in_worker(_uses, character, checks, reused_keys)):
+            redirected.setdefault(clipped(listed(uses), 600), []).append(character.name)
     lines = _by_character(changed) or [f"No number changes on the {count(sheet_count, 'sheet')} in this game."]
     if drafts and not has_same_creation_rules(ctx.games[new.id], new):
         lines.append(f"{count(drafts, 'unfinished character')} will start again, since they are now made another way.")
     lines = [bold("What would change"), *lines, "A value whose name has left the file is kept, and returns with it."]
+    if reused:
+        lines += [bold("What would mean something else"), *map(_reuse_in_words, reused[:_MOST_RENAMES])]
+        lines += _by_character(redirected)
     return [*lines, bold("What would stop working"), *_by_character(broken)] if broken else lines
+
+
+def _uses(character: Character, asked: Sequence[GroupCheck], keys: set[str]) -> list[str]:
+    asks = [f"the open ask for {check.skill}" for check in asked if uses_name(check.skill, character, keys)]
+    return [*references_to(character, keys), *asks]
+
+
+def _reuse_in_words(reuse: Reuse) -> str:
+    return (
+        f"{reuse.name} has been a name of {reuse.former_owner}. Whatever still uses it will mean the new "
+        f"{reuse.new_owner}, even an older change that you undo or a secret that you reveal. "
+        "To avoid that, pick another name."
+    )
 
 
 def _by_character(names_by_words: dict[str, list[str]]) -> list[str]:

@@ -1,5 +1,6 @@
 """Renaming and removing a skill that a player added, and finding the saved rolls and effects that name a skill."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
@@ -104,6 +105,23 @@ def broken_references(character: Character, new: Game[Any]) -> list[str]:
         if could and not can:
             broken.append(f"the weapon {weapon.name}")
     return broken
+
+
+def references_to(character: Character, keys: Collection[str]) -> list[str]:
+    """Return the effects, saved rolls and made-up weapons that use a name with one of these keys."""
+    parts = character.parts
+    weapons = character.sheet.made_weapons if isinstance(character.sheet, Armed) else ()
+    return [
+        *(f"the effect {name}" for name, effect in parts.effects.items() if uses_name(effect.on, character, keys)),
+        *(f"the saved roll {name}" for name, notation in parts.rolls.items() if uses_name(notation, character, keys)),
+        *(f"the weapon {weapon.name}" for weapon in weapons if uses_name(weapon.skill, character, keys)),
+    ]
+
+
+def uses_name(text: str, character: Character, keys: Collection[str]) -> bool:
+    """Return whether a trait, a pair of them or some dice have a name with one of these keys."""
+    request = _parse(text, character) if text else None
+    return any(key(name) in keys for name in (*text.split("+"), *(request.names if request else ())))
 
 
 def _find_own_skill(character: Character, typed: str) -> str:

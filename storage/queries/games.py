@@ -72,11 +72,11 @@ async def _load(execute: Execute, table_id: int, digest: str, names: FormerNames
 
 
 async def with_names_kept(table: Table, settings: TableSettings) -> TableSettings:
-    """Return new settings for a table, in which each game that changes version remembers the present one's names."""
+    """Return the settings that an undo brings, with each game that changes version keeping the present one's names."""
     for game in settings.from_files:
         if table.settings.game_files.get(game.id, game.digest) != game.digest:
             async with SLOW_WORK.turn(table.id):
-                successor = await SLOW_WORK.run(in_place_of, table.settings.games[game.id], game)
+                successor = await SLOW_WORK.run(in_place_of, table.settings.games[game.id], game, True)
             settings = settings.with_game(GAME_CACHE.put(successor))
     return settings
 

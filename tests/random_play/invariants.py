@@ -311,7 +311,7 @@ async def check_that_damage_is_undone_under_a_new_maximum(play):
 
 @move(2)
 async def check_that_undoing_renames_loses_nothing(play):
-    """However a rename's alias comes and goes, undoing each version leaves every sheet showing what it did."""
+    """However an old name comes, goes or is reused, undoing each version leaves every sheet showing what it did."""
     if play.game.id != "harbour":
         raise NothingToPick
 
@@ -327,7 +327,9 @@ async def check_that_undoing_renames_loses_nothing(play):
         for old, new in names.items():
             text = text.replace(f"{old} = {{", f'"{new}" = {{' + (f' aliases = "{old}",' if has_aliases else ""))
         await play.confirm(play.gm, await play.use(play.gm, "game import", file=game_file(text)), "Replace")
-    rows = await play.table.rows("SELECT action_id FROM lines WHERE delta LIKE '%game_files%' ORDER BY id DESC LIMIT 2")
+    text = text.replace(' aliases = "Health",', "").replace("[counters]", "[counters]\nHealth = { start = 1 }")
+    await play.confirm(play.gm, await play.use(play.gm, "game import", file=game_file(text)), "Replace")
+    rows = await play.table.rows("SELECT action_id FROM lines WHERE delta LIKE '%game_files%' ORDER BY id DESC LIMIT 3")
     for row in rows:
         assert await _undo(play, row.action_id), "a rename could not be undone"
     require_same(before, await shown(), "undoing a rename lost a value")

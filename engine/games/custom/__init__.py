@@ -33,10 +33,10 @@ def load_game(text: str, former_names: FormerNames = ()) -> Game[CustomSheet]:
     return _load(text, former_names)
 
 
-def in_place_of(old: Game[CustomSheet], new: Game[CustomSheet]) -> Game[CustomSheet]:
+def in_place_of(old: Game[CustomSheet], new: Game[CustomSheet], is_undo: bool = False) -> Game[CustomSheet]:
     """Return a version of a game for the table that has had the old one. This may take as long as loading it."""
     file = new.blank.rules.file
-    former_names = after_replacing(old.former_names, old.blank.rules.file, file)
+    former_names = after_replacing(old.former_names, old.blank.rules.file, file, old.digest, new.digest, is_undo)
     return new if former_names == new.former_names else _weighed(_game(Rulebook(file, new.digest, former_names)))
 
 

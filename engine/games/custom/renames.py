@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from engine.errors import Refusal
 from engine.games.custom import load_game
+from engine.games.custom.former_names import Reuse, reuses
 from engine.games.custom.toml import read_toml
 from engine.rules.game import Game
 from engine.text.names import Named, exact, key
@@ -75,6 +76,18 @@ def possible_renames(old: Game[Any], new: Game[Any]) -> list[Rename]:
 
     pairs.sort(key=likelihood, reverse=True)
     return [Rename(before.heading, before.named.name, after.named.name) for before, after in pairs]
+
+
+def reused_names(old: Game[Any], new: Game[Any]) -> list[Reuse]:
+    """Return the former names that a new version gives to new entries. Refuse one that would mix up two values."""
+    found = list(reuses(old.former_names, old.blank.rules.file, new.blank.rules.file))
+    for reuse in found:
+        if not reuse.is_possible:
+            raise Refusal(
+                f"{reuse.name} has been a name of {reuse.former_owner} at this table, and giving it to another entry "
+                "would mix up the two. Pick another name."
+            )
+    return found
 
 
 def with_alias(text: str, rename: Rename) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from operator import not_
-from typing import Self
+from typing import Self, TypeVar
 
 from pydantic import Field
 
@@ -31,6 +31,8 @@ from engine.rules.sheets import Count, SheetValue, sheet_value
 from engine.text.names import Named, exact, key
 
 _MOST_REMEMBERED = 8  # about as many as one check asks for
+
+V = TypeVar("V")
 
 
 class CustomSheet(Armed):
@@ -148,7 +150,7 @@ class CustomSheet(Armed):
 
     def current_path(self, path: tuple[str, ...]) -> tuple[str, ...]:
         match path:
-            case ("values" | "tops" | "fixed" as part, old_key) if stat := self.stats.with_key(old_key):
+            case ("values" | "tops" | "fixed" | "ticks" as part, old_key) if stat := self.stats.with_key(old_key):
                 keys = stat.trait.keys
                 return part, next((key for key in keys if key in getattr(self, part)), keys[0])
             case ("texts", old_key) if field := exact(old_key, self.rules.fields):
@@ -289,7 +291,7 @@ class CustomSheet(Armed):
     def with_current_names(self) -> Self:
         aliased = [stat for stat in self.stats.listed if stat.trait.aliases and stat.kind not in (PARTY, CLASSES)]
         sheet = self
-        for part in ("values", "tops", "fixed"):
+        for part in ("values", "tops", "fixed", "ticks"):
             found = {stat.name: stored_value(getattr(sheet, part), stat) for stat in aliased}
             sheet = sheet.with_values({name: value for name, value in found.items() if value is not None}, part)
         for field, lines in sheet.text_fields():
@@ -311,14 +313,18 @@ class CustomSheet(Armed):
         )
 
     def keyed_for(self, other: Self, merges: bool = False) -> Self:
-        shown = {stat.trait.keys[0]: stat for stat in self.stats.listed}
-        parts = {part: dict(getattr(self, part)) for part in ("values", "tops", "fixed")}
+        # An entry that took another's former name has its value set aside while an undo gives the name back.
+        own, others = ([stat.trait for stat in sheet.stats.listed] for sheet in (self, other))
+        leaving = set() if merges else _absorbed(own, others)
+        parts = {part: _set_aside(getattr(self, part), leaving) for part in ("values", "tops", "fixed", "ticks")}
+        texts = _set_aside(self.texts, set() if merges else _absorbed(self.rules.fields, other.rules.fields))
+        shown = {stat.trait.keys[0]: stat for stat in self.stats.listed if stat.trait.keys[0] not in leaving}
         for keys in (stat.trait.keys for stat in other.stats.listed if stat.trait.aliases):
             if not (old_key := next((name for name in keys if name in shown), None)):
                 continue
             # A rename with no alias left a value out of sight. It returns unless its successor has been used.
             names = (name for name in keys if name == keys[0] or name not in shown[old_key].trait.keys)
-            hidden = [name for name in names if name in self.values and (merges or name not in shown)]
+            hidden = [name for name in names if name in parts["values"] and (merges or name not in shown)]
             returning = next((name for name in hidden if name != old_key), None)
             if returning and not self._is_as_it_started(shown[old_key]):
                 returning = None
@@ -329,7 +335,9 @@ class CustomSheet(Armed):
                 values.pop(old_key, None)
                 if returning in values:
                     values[keys[0]] = values[returning] if returning in shown else values.pop(returning)
-        return self.but(**parts)
+        arriving = _absorbed(others, own)
+        parts = {part: _brought_back(values, arriving) for part, values in parts.items()}
+        return self.but(**parts, texts=_brought_back(texts, _absorbed(other.rules.fields, self.rules.fields)))
 
     def _is_as_it_started(self, stat: Stat) -> bool:
         """Return whether a stat has its starting value. One that starts at a roll is taken to."""
@@ -368,6 +376,29 @@ class CustomSheet(Armed):
         """Return the file's first weapon that this sheet may use, or else its first, or None if it has none."""
         weapons: list[WeaponRule] = list(self.rules.weapons.values())
         return next((weapon for weapon in weapons if self.holds(weapon.when)), weapons[0] if weapons else None)
+
+
+def _absorbed(entries: Sequence[Named], others: Sequence[Named]) -> set[str]:
+    """Return the keys of the entries whose names another version of the file has as aliases of a different one."""
+    owners = {name: entry.keys[0] for entry in entries for name in entry.keys}
+    meant = {alias: owners.get(other.keys[0], alias) for other in others for alias in other.keys[1:]}
+    return {name for name in owners.values() if meant.get(name, name) != name}
+
+
+def _set_aside(values: Mapping[str, V], keys: Collection[str]) -> dict[str, V]:
+    """Return the values with these under keys that no entry answers to."""
+    moved = {_aside(name): values[name] for name in keys if name in values}
+    return {name: value for name, value in values.items() if name not in keys} | moved
+
+
+def _brought_back(values: Mapping[str, V], keys: Collection[str]) -> dict[str, V]:
+    """Return the values with any of these that were set aside under their own keys again."""
+    names = {_aside(name): name for name in keys if name not in values}
+    return {names.get(name, name): value for name, value in values.items()}
+
+
+def _aside(name: str) -> str:
+    return f"~{name}"[: limits.NAME_LENGTH]
 
 
 def _swap(values: dict[str, int], old_key: str, new_key: str) -> None:

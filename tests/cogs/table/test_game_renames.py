@@ -204,6 +204,88 @@ async def test_a_rename_outlasts_its_alias_until_the_file_uses_the_old_name(tabl
     assert "Rumours 2 goes out of sight" in await replace(table)
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ("Gossip =", "Rumours =", '"Small Boats" = {', 'Gossip = { aliases = "Small Boats",'),
+        ("Gossip =", "Rumours =", '"Small Boats" = {', '"Small Boats" = { aliases = "Gossip",'),
+        ("Gossip = {", "# {", '"Small Boats" = {', 'Gossip = { aliases = "Small Boats",'),
+    ],
+)
+async def test_a_former_name_cannot_pass_to_an_entry_that_the_table_has(table, changes):
+    await replace(table, *ALIASED)
+    reply = await table.gm.use("game import", file=game_file(HARBOUR, *changes))
+    assert "Gossip has been a name of Rumours" in reply.text
+    assert "Nothing was saved" in reply.text
+
+
+async def test_a_former_name_cannot_pass_between_party_counters(table):
+    await replace(table, "[fight]", "[party]\nDoom = 9\n[fight]")
+    await replace(table, "[fight]", '[party]\nDread = { max = 9, aliases = "Doom" }\n[fight]')
+    reply = await table.gm.use(
+        "game import", file=game_file(HARBOUR, "[fight]", "[party]\nDread = 9\nDoom = 3\n[fight]")
+    )
+    assert "Pick another name" in reply.text
+    assert "Nothing was saved" in reply.text
+
+
+async def test_it_lists_what_a_new_entry_would_take_with_a_former_name(table):
+    await table.gm.use("character equip", character="oda", item="Slander", skill="Gossip", damage="1d4")
+    await table.gm.use("ask", skill="gossip")
+    assert "something else" not in await replace(table, *ALIASED) + await replace(table) + await replace(
+        table, *ALIASED
+    )
+    text = await replace(table, *RENAMED, "[skills]", "[skills]\nGossip = { max = 2 }")
+    assert "Gossip has been a name of Rumours. Whatever still uses it will mean the new Gossip" in text
+    assert "the effect Tipsy, the saved roll Chat, the weapon Slander and the open ask for Gossip" in text
+
+
+@pytest.mark.parametrize("is_alias_dropped", [False, True])
+@pytest.mark.parametrize("is_renamed_again", [False, True])
+async def test_giving_a_former_name_to_a_new_entry_is_undone_and_redone_exactly(
+    table, is_alias_dropped, is_renamed_again
+):
+    async def shown():
+        document = json.loads((await (await table.alex.use("character export")).file())[1])
+        tipsy = [name for name in document["skills"] if "Tipsy" in (await table.alex.use("check", skill=name)).text]
+        return document["skills"], document["counters"], document.get("fields"), tipsy
+
+    async def bring_in(*changes):
+        states.append(await shown())
+        question = await table.gm.use("game import", file=game_file(HARBOUR, *changes))
+        cards.append(await table.gm.tap(question, "Replace"))
+
+    states, cards = [], []
+    await table.gm.use("heal", character="oda", amount=3)
+    await replace(table, "[fight]", "[fields]\nPast = {}\n[fight]")
+    await bring_in(*ALIASED, "[fight]", '[fields]\nHistory = { aliases = "Past" }\n[fight]')
+    if is_alias_dropped:
+        await bring_in(*RENAMED, "[fight]", "[fields]\nHistory = {}\n[fight]")
+    await bring_in(
+        *RENAMED,
+        *(("Rumours = {", 'Tales = { aliases = "Rumours",') if is_renamed_again else ()),
+        *("[skills]", '[skills]\nGossip = { max = 2, start = "1" }'),
+        *("[counters]", "[counters]\nHealth = { start = 4 }"),
+        *("[fight]", "[fields]\nHistory = {}\nPast = {}\n[fight]"),
+    )
+    await table.gm.use("track", character="oda", name="Health", change="+1")
+    story = await table.alex.tap(await table.alex.use("sheet"), "Story")
+    await table.alex.fill(story, "Edit History", "", "A sailor")
+    states.append(await shown())
+    assert (states[-1][1]["Health"], states[-1][2]) == (5, {"Past": "A sailor"})
+    undone = []
+    for card, state in zip(cards[::-1], states[-2::-1], strict=True):
+        undone.append(await table.gm.tap(card, "Undo"))
+        assert await shown() == state
+    file = await (await table.gm.use("table export")).file()
+    for card, state in zip(undone[::-1], states[1:], strict=True):
+        await table.gm.tap(card, "Redo")
+        assert await shown() == state
+    await table.gm.tap(await table.gm.use("table erase"), "Erase everything")
+    await table.gm.use("table import", file=file)
+    assert await shown() == states[0]
+
+
 async def test_a_weapon_stays_in_hand_when_its_rename_is_undone(table):
     await table.gm.use("character equip", character="oda", item="Boathook")
     await replace(table, "Boathook = {", 'Gaff = { aliases = "Boathook",')
