@@ -51,14 +51,23 @@ class Formulas:
             with checking(heading, named.name):
                 _require_unreserved(name)
                 if (other := self.names.setdefault(key(name), named.name)) in self._headings:
-                    raise Refusal(f"{other} is under [{self._headings[other]}] already. Give one of them another name.")
+                    raise self._clash(name, other, is_alias=name != named.name)
         self._headings.setdefault(named.name, heading)
 
     def require_free(self, name: str) -> None:
         """Refuse a name that only some formulas are to have, if it is reserved or in use."""
         _require_unreserved(name)
         if other := self.names.get(key(name)):
-            raise Refusal(f"{other} is under [{self._headings[other]}] already. Give one of them another name.")
+            raise self._clash(name, other)
+
+    def _clash(self, name: str, other: str, is_alias: bool = False) -> Refusal:
+        """Return the refusal for a name or an alias that another entry has as either."""
+        place = f"under [{self._headings[other]}] already"
+        if key(name) != key(other):
+            return Refusal(f"{name} is an alias of {other}, which is {place}. Remove that alias, or use another name.")
+        if is_alias:
+            return Refusal(f"its alias {name} is the name of an entry {place}. Remove that alias, or rename the entry.")
+        return Refusal(f"{other} is {place}. Give one of them another name.")
 
     def new_words(self, *words: str) -> set[str]:
         """Return those of these words, such as `damage`, that the file has not taken as names of its own."""
