@@ -132,6 +132,7 @@ async def main(rounds: int) -> None:
             "/heal of 1d4": Load(hardy, {"character": "Mika 1", "amount": "1d4"}, "heal", "Health"),
             "/track of 1d4 Edge": Load(hardy, {"name": "Edge", "change": "-1d4"}, "track", "Edge"),
             "/track of 1 Edge": Load(hardy, {"name": "Edge", "change": "-1"}, "track", "Edge"),
+            "/bag add of 1 gold": Load(hardy, {"item": "1 gold"}, "bag add", "gold"),
         }
 
         in_own_games, options = await seat(2001, TABLES, own_game), {"skill": "stealth", "difficulty": "hard"}
