@@ -16,12 +16,13 @@ async def _pages(ctx: Context, game_id: str) -> list[list[int]]:
 
 
 async def characters_of(ctx: Context, game_id: str) -> AsyncIterator[Character]:
-    """Yield each character and template of a game, in full."""
+    """Yield each character and template of a game, in full, apart from fighters who have no sheet."""
     for ids in await _pages(ctx, game_id):
         async with ctx.read() as work:
             page = await work.characters.by_ids(ids, deleted_too=True)
         for character in page.values():
-            yield character
+            if not character.parts.is_stand_in:
+                yield character
 
 
 async def refit(ctx: Context, game_id: str, revised: Callable[[Character], Character]) -> None:

@@ -317,7 +317,8 @@ async def check_that_undoing_renames_loses_nothing(play):
 
     async def shown():
         characters = (await read_tables(play.table))[0].characters.values()
-        return {character.id: character.sheet.numbers() for character in characters if character.has_sheet_loaded}
+        with_sheets = (one for one in characters if one.has_sheet_loaded and not one.parts.is_stand_in)
+        return {character.id: character.sheet.numbers() for character in with_sheets}
 
     await play.confirm(play.gm, await play.use(play.gm, "game import", file=game_file(HARBOUR)), "Replace")
     before = await shown()

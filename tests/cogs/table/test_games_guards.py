@@ -107,3 +107,10 @@ async def test_a_new_maximum_and_its_undo_move_no_counter(table, new_entry):
     assert [await vigil.numbers(table, who, name) for who in ("Ida", "Ren")] == [(3,), (2,)]
     await table.gm.tap(replaced, "Undo")
     assert [await vigil.numbers(table, who, "Oil") for who in ("Ida", "Ren")] == [(3,), (2,)]
+
+
+async def test_a_fighter_with_no_sheet_is_not_among_what_a_new_version_would_change(table):
+    await table.gm.use("fight start", character="Everyone")
+    await table.gm.use("fight add", character="Door", initiative=3, hit_points=5)
+    asked = await table.gm.use("game import", file=game_file(HARBOUR, "8 + muscle", "9 + muscle"))
+    assert ("Oda" in asked.text, "Door" in asked.text) == (True, False)
