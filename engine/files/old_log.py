@@ -165,14 +165,15 @@ class OldFileConverter:
 
 
 def is_side_channel(log: Iterable[Entry], channel_id: int) -> bool:
-    """Return whether a format 2 log shows that players played more in another channel. A later file says so itself."""
+    """Return whether a format 2 log has no play in this channel, or more in another. A later file says so itself."""
     entries_by_channel: Counter[int] = Counter()
     for entry in log:
         with _refusing_nonsense(entry, "a line of a log"):
             action = _with_column_names(entry.value)
             if action["visibility"] in (Visibility.PUBLIC, Visibility.BLIND) and not action.get("by_gm"):
                 entries_by_channel[action.get("parent_id") or action["channel_id"]] += 1
-    return entries_by_channel[channel_id] < max(entries_by_channel.values(), default=0)
+    here = entries_by_channel[channel_id]
+    return here == 0 or here < max(entries_by_channel.values())
 
 
 @contextmanager

@@ -117,7 +117,7 @@ class Part:
     sections: frozenset[str]
     number: int
     total: int
-    is_from_side_channel: bool = False  # players played more in another, so the export's may be private
+    is_from_side_channel: bool = False  # players played there little or never, so it may be private
 
 
 def _require_known_format(found: int) -> int:

@@ -41,6 +41,6 @@ def whole_stories(parts: Iterable[Story], earlier_channels: Mapping[int, Sequenc
 
 
 def is_side_channel(stories: Sequence[Story], channel_ids: Collection[int]) -> bool:
-    """Return whether players have played more in another channel than in any of these."""
-    here = (story.entries_by_players for story in stories if story.channel_id in channel_ids)
-    return max(here, default=0) < max((story.entries_by_players for story in stories), default=0)
+    """Return whether players have played in none of these channels, or more in another."""
+    here = max((story.entries_by_players for story in stories if story.channel_id in channel_ids), default=0)
+    return here == 0 or any(story.entries_by_players > here for story in stories)

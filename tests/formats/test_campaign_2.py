@@ -135,13 +135,17 @@ async def test_the_table_file_has_its_spent_xp_as_follow_ups_too(table):
     assert about_xp(entries(await read(table.gm, "log", {}))) == about_xp(expected)
 
 
-@pytest.mark.parametrize(("channel", "known"), [("table", {"Stranger", "Guard 1"}), ("side", set())])
+@pytest.mark.parametrize(
+    ("channel", "known"), [("table", {"Stranger", "Guard 1"}), ("side", set()), ("unplayed", set())]
+)
 async def test_a_table_file_from_a_side_channel_introduces_nobody(table, channel, known):
     document = json.loads((FILES / "table.json").read_bytes())
     if channel == "side":
         [troll] = [entry for entry in document["characters"] if entry["character"]["name"] == "Troll"]
         [document["channel"]] = troll["known-in"]
         troll["known-as"] = "Troll"
+    elif channel == "unplayed":
+        document["log"] = [action for action in document["log"] if action.get("by-gm")]
     await table.gm.use("table import", file=("table.json", json.dumps(document).encode()))
     await table.alex.use("newchar", name="Newcomer", quick=True)
     rivals = " ".join(await table.alex.suggestions("check", "against"))

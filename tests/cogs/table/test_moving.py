@@ -279,6 +279,17 @@ async def test_an_export_from_a_private_channel_shows_the_imports_channel_nothin
     assert all(words in "".join(alex.sees()) for words in ("Round 1", "The omen"))
 
 
+async def test_an_export_from_before_anyone_played_shows_the_imports_channel_nothing(table):
+    await prepare(table.gm)
+    await table.gm.use("clock", name="Zyzzyva wakes")
+    host = table.elsewhere(table.admin)
+    card = await host.use("table import", file=upload(await exported(table.gm)))
+    alex = joined(table.alex, host)
+    assert (await learnt_by(alex), "only GMs posted there" in card.text) == ([], True)
+    await host.tap(card, "Continue the story here")
+    assert "Round 1 · Zyzzyva" in (await alex.use("fight show")).text
+
+
 async def test_the_story_of_a_deleted_channel_of_the_servers_table_is_continued_from_party(table):
     old = table.guild.create_text_channel("old")
     await table.alex.bring(MIKA)
