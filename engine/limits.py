@@ -29,6 +29,7 @@ BLOWS = 50
 PARTY = 100
 GMS = 25
 NUDGE_MINUTES = 5  # between two nudges of one player at one table
+CHANNELS_SEEN_IN = 20  # by one clock, attack, ask or offer
 EARLIER_CHANNELS = 25  # whose stories one channel continues; and channels at a table that continue any
 GAMES = 20
 OLD_GAME_FILES = 20  # versions that were replaced or removed, kept so that an undo can bring one back

@@ -149,6 +149,8 @@ class Turns(commands.Cog):
         encounter = work.state.get(Encounter, encounter_id_of(subject_id))
         if encounter is None or not encounter.is_live:
             return notices.fixed("This fight is over.")
+        if encounter.channel_id != work.actor.channel_id:  # it would be drawn with another channel's names
+            return notices.fixed("This fight has moved to another channel.")
         if subject_id != encounter.card_id():
             for revision, turn in encounter.past_turns.items():
                 if encounter.card_id(revision) == subject_id:

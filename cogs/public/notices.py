@@ -21,6 +21,7 @@ Fixed = Literal[
     "That attack is off: someone in it is no longer at this table.",
     "That was undone.",
     "The fight goes on below.",
+    "This fight has moved to another channel.",
     "This fight is over.",
     "This is no longer part of this channel’s story.",
     "This is no longer in the log.",

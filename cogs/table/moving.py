@@ -102,7 +102,7 @@ async def _bring_over_cards(ctx: Context, scene: Scene, old_channel_ids: Sequenc
     left_in = {}
     for wait in waits:
         seen_in = () if isinstance(wait.entity, Encounter) else wait.entity.seen_in
-        left_in[wait.subject] = {*old_channel_ids, *(seen_in if {*seen_in} & {*old_channel_ids} else ())}
+        left_in[wait.subject] = {*old_channel_ids, *(seen_in if {*seen_in} & {*old_channel_ids} else ())} - {channel_id}
     posted = await ctx.app.store.cards_showing(ctx.actor, left_in)
     if left := [card for card in posted if card.channel_id in left_in[card.subject] and not card.private]:
         await ctx.app.store.forget_cards(ctx.actor, left)

@@ -34,7 +34,7 @@ def moved(clock: Clock, change: int, size: int | None = None) -> Clock:
 
 def shown(clock: Clock, channel_id: int) -> Clock:
     """Return the clock as visible in this channel too."""
-    return clock.but(shown_in=tuple(dict.fromkeys((channel_id, *clock.shown_in)))[: limits.CLOCKS])
+    return clock.but(shown_in=tuple(dict.fromkeys((channel_id, *clock.shown_in)))[: limits.CHANNELS_SEEN_IN])
 
 
 def steps(before: Clock | None, after: Clock | None, here: Sequence[int]) -> list[tuple[Clock | None, bool]]:

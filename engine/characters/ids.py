@@ -4,10 +4,14 @@ Validating a document with a `Renumbering` as its context replaces every id that
 """
 
 import hashlib
-from collections.abc import Callable, Mapping
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, ValidationInfo
+
+from engine import limits
+
+T = TypeVar("T")
 
 SHORT_IDS = 2**51
 """A fight's id must be below this, since its cards are numbered by a multiple of it."""
@@ -17,11 +21,12 @@ class Renumbering:
     """Gives the same new id each time for an old one. Its key is secret, so no file can aim at a row that exists.
 
     Every new id is below any that Discord gives an interaction, so what is imported sorts before what is played.
+    The channel `moved_to` takes the place of those in `moved`, of which the first is the export's.
     """
 
-    def __init__(self, key: bytes, moved_channels: Mapping[int, int]) -> None:
+    def __init__(self, key: bytes, moved: Sequence[int] = (), moved_to: int = 0) -> None:
         self._key = key
-        self._moved_channels = moved_channels
+        self.moved, self._moved_to = moved, moved_to
 
     def _scrambled(self, old: int, kind: bytes, bits: int) -> int:
         digest = hashlib.blake2b(str(old).encode(), digest_size=8, key=self._key, person=kind).digest()
@@ -35,11 +40,18 @@ class Renumbering:
         return self._scrambled(old, b"row", 50 if old < SHORT_IDS else 57)
 
     def channel(self, old: int) -> int:
-        return self._moved_channels.get(old, old)
+        return self._moved_to if old in self.moved else old
+
+    def channels(self, old: tuple[int, ...]) -> tuple[int, ...]:
+        """Return where something is seen now. The export's channel stays listed, so that it follows that story."""
+        others = [channel_id for channel_id in old if channel_id not in self.moved]
+        if len(others) == len(old):
+            return old
+        return tuple(dict.fromkeys((self._moved_to, self.moved[0], *others)))[: limits.CHANNELS_SEEN_IN]
 
 
-def _renumbered_by(renumber: Callable[[Renumbering, int], int]) -> AfterValidator:
-    def validator(old: int, info: ValidationInfo) -> int:
+def _renumbered_by(renumber: Callable[[Renumbering, T], T]) -> AfterValidator:
+    def validator(old: T, info: ValidationInfo) -> T:
         return renumber(info.context, old) if isinstance(info.context, Renumbering) else old
 
     return AfterValidator(validator)
@@ -56,6 +68,10 @@ RowId = Annotated[int, _renumbered_by(Renumbering.row)]
 
 ChannelId = Annotated[int, _renumbered_by(Renumbering.channel)]
 """A channel where something is in play. The export's channel becomes the import's, if the table lacks it."""
+
+RENUMBERED_CHANNELS = _renumbered_by(Renumbering.channels)
+ChannelIds = Annotated[tuple[int, ...], RENUMBERED_CHANNELS]
+"""The channels where something is seen. The import's joins them, if it takes the place of one."""
 
 CharacterKey = Annotated[str, AfterValidator(_character_key)]
 """A character's id, as text."""

@@ -4,7 +4,7 @@ from typing import Self
 
 from engine import limits
 from engine.characters import bag
-from engine.characters.ids import ChannelId, CharacterKey, RowId
+from engine.characters.ids import ChannelIds, CharacterKey, RowId
 from engine.errors import Refusal
 from engine.frozen import FrozenModel
 from engine.rules.fighting import Mark
@@ -48,7 +48,7 @@ class Clock(FrozenModel):
     id: RowId  # what its buttons hold
     size: int
     filled: int = 0
-    shown_in: tuple[ChannelId, ...] = ()  # channels. In none, it is a secret
+    shown_in: ChannelIds = ()  # channels. In none, it is a secret
 
     def is_seen_from(self, *channel_ids: int) -> bool:
         return not set(channel_ids).isdisjoint(self.shown_in)

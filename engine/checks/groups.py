@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.characters.character import Character
 from engine.characters.choosing import require_one_game
-from engine.characters.ids import ChannelId, CharacterId
+from engine.characters.ids import ChannelIds, CharacterId
 from engine.checks import rolling
 from engine.checks.reading import read_check, read_parts, read_switches, split
 from engine.dice.consequences import TargetAmounts
@@ -35,7 +35,7 @@ class GroupCheck(FrozenModel):
     modifier: int = 0
     modifier_game: str | None = None  # the one game in which that number means what was meant
     members: tuple[CharacterId, ...] | None = None  # None for whoever is in the party
-    seen_in: tuple[ChannelId, ...] = ()  # the channels whose readers can read it
+    seen_in: ChannelIds = ()  # the channels whose readers can read it
     pings: bool = False
     damage: int | None = None  # for those who fail
     damage_roll: Roll | None = None

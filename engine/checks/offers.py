@@ -5,7 +5,7 @@ from typing import Any
 
 from engine import limits
 from engine.characters.character import Character
-from engine.characters.ids import ChannelId, CharacterId, RowId
+from engine.characters.ids import ChannelIds, CharacterId, RowId
 from engine.entities import Entity, EntityKind
 from engine.journal.actions import Action, Change, ChangeMode, Kind, Rolled, Visibility
 from engine.journal.state import Scene, TableState
@@ -19,7 +19,7 @@ class Offer(Entity):
     character_id: CharacterId
     skill: str | None = None  # None for XP
     action_id: RowId | None = None  # the roll that earned it
-    seen_in: tuple[ChannelId, ...] = ()  # where it was earned, and a public thread's parent
+    seen_in: ChannelIds = ()  # where it was earned, and a public thread's parent
 
     @property
     def character_ids(self) -> Collection[int]:

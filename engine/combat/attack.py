@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import model_validator
 
 from engine.characters.character import Character
-from engine.characters.ids import ChannelId, CharacterId, RowId
+from engine.characters.ids import ChannelIds, CharacterId, RowId
 from engine.combat.encounter import Encounter
 from engine.dice.rolls import Roll
 from engine.entities import Entity, EntityKind
@@ -63,7 +63,7 @@ class Attack(Entity):
 
     game: str
     blows: tuple[Blow, ...]
-    seen_in: tuple[ChannelId, ...] = ()  # where it was made, and a public thread's parent
+    seen_in: ChannelIds = ()  # where it was made, and a public thread's parent
     encounter_id: RowId | None = None  # the fight that everyone in it is in, if there is one
     turn_id: RowId | None = None  # the action that began the turn which its last answer ends
     results: dict[int, Result] = {}

@@ -49,9 +49,10 @@ class Encounter(Entity):
     """A fight. Someone deleted, retired or dead stays listed and is passed over, so an undo brings them back."""
 
     KIND = EntityKind.ENCOUNTER
-    UNJOURNALLED = ("gm_id", "unpinged", "revision", "past_turns", "initiative_rolls")
+    UNJOURNALLED = ("imported_from", "gm_id", "unpinged", "revision", "past_turns", "initiative_rolls")
 
     channel_id: ChannelId
+    imported_from: int | None = None  # the export's channel, whose story it follows though the import's took it in
     gm_id: int | None = None  # who started it, and is pinged for its NPCs
     # In a private thread, fighters whom only Everyone put in. A ping would add their players to the thread.
     unpinged: tuple[CharacterId, ...] = ()

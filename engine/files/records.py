@@ -11,7 +11,7 @@ from pydantic import AfterValidator, ConfigDict, Field
 from engine import limits
 from engine.characters import bag
 from engine.characters.character import Origin
-from engine.characters.ids import ChannelId, CharacterId, CharacterKey, Renumbering, RowId
+from engine.characters.ids import RENUMBERED_CHANNELS, CharacterId, CharacterKey, Renumbering, RowId
 from engine.characters.parts import Clock, RenamedSkill
 from engine.characters.party import Party, PartyCounter
 from engine.dice.rolls import Roll
@@ -149,7 +149,7 @@ class CharacterRecord(Record):
 class ClockRecord(Clock):
     size: int = Field(ge=1, le=limits.SEGMENTS)
     filled: int = Field(0, ge=0, le=limits.SEGMENTS)
-    shown_in: tuple[Annotated[ChannelId, Field(gt=0, lt=2**63)], ...] = Field((), max_length=limits.CLOCKS)
+    shown_in: Annotated[tuple[DiscordId, ...], Field(max_length=limits.CHANNELS_SEEN_IN), RENUMBERED_CHANNELS] = ()
 
 
 class PartyCounterRecord(PartyCounter):

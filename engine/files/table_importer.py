@@ -11,6 +11,7 @@ from engine import limits
 from engine.characters.character import Character, Status
 from engine.characters.drafts import SavedDraft
 from engine.characters.ids import Renumbering
+from engine.combat.encounter import Encounter
 from engine.entities import Entity, EntityKind
 from engine.entity_types import ENTITY_TYPES
 from engine.errors import Refusal
@@ -114,7 +115,7 @@ class TableImporter:
         # What a side channel knew comes only when a GM continues its story.
         self.replaces_channel = not (destination.has_the_files_channel or self.head.is_from_side_channel)
         moved = (self.head.channel_id, self.head.thread_id, *earlier) if self.replaces_channel else ()
-        self._ids = Renumbering(secret_key, dict.fromkeys(filter(None, moved), destination.channel_id))
+        self._ids = Renumbering(secret_key, tuple(filter(None, moved)), destination.channel_id)
 
     @property
     def live_entities(self) -> list[LiveEntity]:
@@ -194,7 +195,8 @@ class TableImporter:
         columns.setdefault("id", -len(self._character_ids) - 1)  # format 1 gives none
         known_in = columns.get("known-in", {})
         if fields.known_as and self.replaces_channel and isinstance(known_in, dict):
-            columns["known-in"] = known_in | {str(self.destination.channel_id): fields.known_as}
+            channel_ids = filter(None, (self.head.channel_id, self.destination.channel_id))
+            columns["known-in"] = known_in | dict.fromkeys(map(str, channel_ids), fields.known_as)
         record = CharacterRecord.read(columns, entry.path, self._ids)
         if status is Status.TEMPLATE and record.owner_id:
             raise Refusal(f"{entry.path}.template: only an NPC can be one.")
@@ -281,6 +283,8 @@ class TableImporter:
         with InvalidFile.at(entry.path, "document"):
             document = sanitised(given.get("document"), multiline=entity_type is SavedDraft)
             entity = validate(entity_type, document, context=self._ids).but(id=record.id)
+        if isinstance(entity, Encounter) and validate(Encounter, document).channel_id in self._ids.moved:
+            entity = entity.but(imported_from=self.head.channel_id)
         validate_entity(entity, self.settings.games, entry.path)
         if entity.is_live:
             self._keep_live(LiveEntity(entity, len(entry.text)))

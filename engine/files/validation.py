@@ -155,7 +155,8 @@ def validate_entity(entity: Entity, games: Games, path: str) -> None:
     with _refusing(path, "something"):
         require(entity.owner_id is None or 0 < entity.owner_id < 2**63)
         if isinstance(entity, Waiting):
-            require(all(0 < channel_id < 2**63 for channel_id in entity.seen_in) and len(entity.seen_in) <= 2)
+            require(all(0 < channel_id < 2**63 for channel_id in entity.seen_in))
+            require(len(entity.seen_in) <= limits.CHANNELS_SEEN_IN)
         match entity:
             case Encounter():
                 _require_fight(entity)

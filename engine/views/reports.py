@@ -17,6 +17,7 @@ from engine.journal.change_text import describe_change
 from engine.journal.edits import STATUS
 from engine.journal.entity_text import NO_NAMES, Names, describe_entity_change
 from engine.rules.fighting import ExchangeStep
+from engine.tables import Table
 from engine.text import durations
 from engine.text.wording import listed
 from engine.views.models import ChangeView, GiftView, PublicReport, ReportView
@@ -80,7 +81,9 @@ def change_views(action: Action, in_public: bool, names: Names = NO_NAMES) -> li
     if successors := _successors(action):
         views += [_new_role(change, in_public) for change in successors]
         changes = [change for change in changes if not change.delta.edit(STATUS)]
-    if any(isinstance(change.after, Character) for change in changes):
+    if any(isinstance(change.after, Table) for change in changes):  # what moves with a story may be another channel's
+        changes = [change for change in changes if change.after.key.kind not in _HAVE_THEIR_OWN_CARDS]
+    elif any(isinstance(change.after, Character) for change in changes):
         left_out = _HAVE_THEIR_OWN_CARDS - {EntityKind.ATTACK} if action.kind in REVERSALS else _HAVE_THEIR_OWN_CARDS
         changes = [change for change in changes if change.after.key.kind not in left_out]
     views += [change_view(change, in_public, names, action.kind is Kind.UNDO) for change in changes]

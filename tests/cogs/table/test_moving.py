@@ -177,7 +177,7 @@ async def test_an_attack_is_answered_in_the_new_channel_and_the_old_one_learns_n
     continued = await gm.tap(card, "Continue the story here")
     await table.alex.at(gm.channel).tap(continued, "Dodge")
     assert "Dodge" not in "".join((await gm.use("fight show")).labels)
-    assert set(onlooker.sees()) <= {*seen, "The fight goes on below."}
+    assert set(onlooker.sees()) <= {*seen, "This fight has moved to another channel."}
 
 
 async def test_an_ask_comes_back_from_a_deleted_channel(table, in_mid_fight):
@@ -429,6 +429,79 @@ async def test_what_waits_is_exported_from_where_its_story_is_now(table, waiting
     offer = await host.use("table import", file=upload(await exported(table.gm if is_from_side_channel else right)))
     await host.tap(offer, "Continue")
     await answer_everything(host, joined(table.sam, host))
+
+
+async def imported_in_private(table, gm):
+    """Return a GM on another server, in the private channel that they import this table in and in the main one."""
+    host = table.elsewhere(table.admin)
+    in_private = host.at(host.channel.guild.create_text_channel("prep"))
+    await in_private.use("table import", file=upload(await exported(gm)))
+    return in_private, host
+
+
+async def test_what_waits_comes_with_a_story_that_was_imported_in_another_channel(table, waiting):
+    _, host = await imported_in_private(table, waiting)
+    await choose_story(host, "Continue")
+    await answer_everything(host, joined(table.sam, host))
+
+
+async def test_no_card_is_posted_twice_when_the_story_is_continued_where_it_was_imported(table, waiting):
+    gm, _ = await imported_in_private(table, waiting)
+    await choose_story(gm, "Continue")
+    assert "".join(gm.sees()).count("The omen") == 1
+
+
+@pytest.fixture
+async def arrived(table):
+    """The GM in the private channel that a fight and a clock were imported in, and in the main one."""
+    await table.alex.bring(MIKA)
+    await play(table.gm, table.alex)
+    await table.gm.use("clock", name="Tide")
+    return await imported_in_private(table, table.gm)
+
+
+async def test_a_fight_and_a_clock_come_with_a_story_that_was_imported_in_another_channel(table, arrived):
+    in_private, host = arrived
+    alex = joined(table.alex, host)
+    await in_private.use("clock", name="a traitor")
+    await in_private.use("character rename", character="guard", name="Zyzzyva")
+    await in_private.use("check", skill="wit", character="zyzzyva")
+    await in_private.use("ask", skill="wit", note="Zyzzyva stirs")
+    await choose_story(host, "Continue")
+    assert "Guard" in (await alex.use("fight show")).text
+    assert "Tide" in (await alex.use("party")).text
+    assert "Guard" in "".join(await alex.suggestions("attack", "target"))
+    assert await learnt_by(alex) == ["we got in", "Guard", "The omen"]
+
+    await host.use("undo")
+    assert (await alex.use("fight show")).refused("no fight")
+    assert "Tide" not in (await alex.use("party")).text
+    assert "Guard" not in "".join(await alex.suggestions("attack", "target"))
+    assert "Round 1" in (await in_private.use("fight show")).text
+
+
+async def test_no_name_comes_with_an_imported_fight_that_went_on_in_private(table, arrived):
+    in_private, host = arrived
+    alex = joined(table.alex, host)
+    await in_private.use("character rename", character="guard", name="Zyzzyva")
+    await in_private.use("npc add", name="a traitor")
+    await in_private.use("fight add", character="a traitor")
+    await in_private.use("attack", character="zyzzyva", target="mika")
+    await choose_story(host, "Continue")
+    assert "Round 1 · Guard" in (await alex.use("fight show")).text
+    assert await learnt_by(alex) == ["we got in", "Guard", "The omen"]
+    await host.use("undo")
+    assert "Zyzzyva" not in "".join(alex.sees())
+    assert "An attack to answer" in (await in_private.use("party")).text
+
+
+async def test_a_fight_begun_in_the_imports_channel_stays_there(table, arrived):
+    in_private, host = arrived
+    await in_private.use("fight end")
+    await prepare(in_private)
+    await choose_story(host, "Continue")
+    assert (await host.use("fight show")).refused("no fight")
+    assert await learnt_by(joined(table.alex, host)) == ["we got in", "Guard", "The omen"]
 
 
 async def test_an_ask_that_is_opened_again_after_its_story_has_moved_gets_a_card(table, waiting):
