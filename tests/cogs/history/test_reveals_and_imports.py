@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.samples import game_file
+from tests.cogs.table.test_importing_play import restore
+from tests.samples import MIKA, game_file
 
 
 @pytest.fixture
@@ -68,3 +69,11 @@ async def test_undo_straight_after_an_import_asks_once(close_calls):
     question = await gm.use("undo")
     assert "takes back the whole import" in question.text
     assert "Undone" in (await gm.tap(question, "Undo the import")).all_text
+
+
+async def test_a_table_import_is_listed_and_found_as_one(close_calls):
+    await restore(close_calls.gm)
+    await close_calls.alex.bring(MIKA)
+    listed = (await close_calls.gm.use("undo", change="import")).text
+    assert all(words in listed for words in ("A table import: Bo and 1 more", "Mika: imported"))
+    assert "Undo the import" in (await close_calls.gm.use("undo", change="table import")).labels
