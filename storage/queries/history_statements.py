@@ -54,7 +54,7 @@ from storage.queries.reader import (
     may_read,
 )
 from storage.queries.staging import IN_SIGHT, import_stands, redacted
-from storage.schema import IS_NO_ROLL, IS_RARE, IS_SECRET, actions, characters, lines
+from storage.schema import IS_NO_ROLL, IS_RARE, IS_SECRET, actions, characters, entities, lines
 
 Condition = ColumnElement[bool] | TextClause
 Query = Select[*tuple[Any, ...]]
@@ -89,14 +89,18 @@ IS_IN_THE_LOG = (
 )
 
 
-# What a change came from: its check's roll, or the name of its attacker. Only a GM can search for an exchange.
+# What a change came from: its check's roll, its attacker's name, or its ask. Only a GM can search for the last two.
 _SIBLINGS, _ATTACKERS = lines.alias("siblings"), characters.alias("attackers")
 _OF_THE_ACTION = select().select_from(_SIBLINGS).where(_SIBLINGS.c.action_id == actions.c.id).limit(1)
 _ITS_ROLL = _OF_THE_ACTION.add_columns(_SIBLINGS.c.roll).where(_SIBLINGS.c.roll.is_not(None)).order_by(_SIBLINGS.c.id)
 _ITS_ATTACKER = _OF_THE_ACTION.add_columns(_ATTACKERS.c.name).join(_ATTACKERS, _ATTACKERS.c.id == _SIBLINGS.c.other_id)
+_ITS_ASK = select(entities.c.document).where(
+    entities.c.table_id == lines.c.table_id, entities.c.kind == EntityKind.ASK, entities.c.id == lines.c.entity_id
+)
 _SOURCE = case(
     (_HAS_EDITS & actions.c.kind.in_(CHECKS), _ITS_ROLL.scalar_subquery()),
     (_HAS_EDITS & (actions.c.kind == Kind.EXCHANGE), _ITS_ATTACKER.scalar_subquery()),
+    (_HAS_EDITS & (actions.c.kind == Kind.ASK), _ITS_ASK.scalar_subquery()),
 )
 
 

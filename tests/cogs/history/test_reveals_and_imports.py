@@ -77,3 +77,14 @@ async def test_a_table_import_is_listed_and_found_as_one(close_calls):
     listed = (await close_calls.gm.use("undo", change="import")).text
     assert all(words in listed for words in ("A table import: Bo and 1 more", "Mika: imported"))
     assert "Undo the import" in (await close_calls.gm.use("undo", change="table import")).labels
+
+
+@pytest.mark.parametrize("words", ["twig", "wits"])
+async def test_an_ask_is_listed_and_found_by_its_skill_and_its_note(close_calls, words):
+    gm = close_calls.gm
+    await gm.use("ask", skill="wits", note="a twig")
+    for _ in range(3):
+        await gm.use("ask", skill="force")
+    [listed] = await gm.choices("undo", "change", words)
+    assert listed.startswith("A request to roll Wits: made, “a twig”")
+    assert "withdrawn" in (await gm.use("undo", change=words)).all_text
