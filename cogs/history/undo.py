@@ -183,7 +183,9 @@ def _deletion_question(action_id: int, plan: UndoPlan) -> Card | None:
 
 async def _clash_question(work: Work, action_id: int, plan: UndoPlan) -> Card:
     lines: list[Line] = await work.history.of_actions([action_id, *plan.later_ids])
-    found = entries([line for line in reversed(lines) if line.delta or line.kind in DRAWING])
+    changed = [line for line in reversed(lines) if line.delta or line.kind in DRAWING]
+    await work.history.add_sources(changed)
+    found = entries(changed)
     label = "Undo both" if len(plan.later_ids) == 1 else f"Undo all {len(plan.later_ids) + 1}"
     buttons = [Button(label, UNDO_TOGETHER(action_id, plan.later_ids[-1]), Style.danger), Button("Keep", CANCEL())]
     shown = [joined([entry.text, when(entry.lines[0].at)]) for entry in reversed(found)]

@@ -21,6 +21,7 @@ from storage.queries.reader import Reader
 
 LINES_AT_ONCE = 200
 _MOST_FOUND = 50  # entries, by one search
+_WITH_SOURCES = (*CHECKS, Kind.EXCHANGE)
 
 
 L = TypeVar("L", bound=Line)
@@ -144,12 +145,13 @@ class History(Generic[L]):
         """
         statement = partial(statements.standing_changes, self._scope, only_own=only_mine, kinds_left_out=kinds_left_out)
         found = await self._entries(statement, Search(tuple(words), tag), most, current=list(current))
-        named = CHECKS if most else (*CHECKS, Kind.EXCHANGE)  # hits are common, so a short list saves that query
-        await self._add_sources([line for line in found if line.kind in named])
+        named = CHECKS if most else _WITH_SOURCES  # hits are common, so a short list saves that query
+        await self.add_sources(found, named)
         return found
 
-    async def _add_sources(self, changes: Sequence[L]) -> None:
-        """Name the check, action or attacker that made each of these changes."""
+    async def add_sources(self, changes: Sequence[L], kinds: Collection[Kind] = _WITH_SOURCES) -> None:
+        """Name the check, action or attacker that made each of these changes, if it is of one of these kinds."""
+        changes = [change for change in changes if change.kind in kinds]
         ids = list({change.action_id for change in changes})
         lines = await self._lines(statements.sources(self._scope), ids=ids) if ids else []
         first_lines = {line.action_id: line for line in reversed(lines)}

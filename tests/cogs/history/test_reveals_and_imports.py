@@ -88,3 +88,13 @@ async def test_an_ask_is_listed_and_found_by_its_skill_and_its_note(close_calls,
     [listed] = await gm.choices("undo", "change", words)
     assert listed.startswith("A request to roll Wits: made, “a twig”")
     assert "withdrawn" in (await gm.use("undo", change=words)).all_text
+
+
+async def test_changes_that_go_together_are_named_as_in_the_list_of_changes(close_calls):
+    gm = close_calls.gm
+    close_calls.dice.load(6, 6)
+    await gm.use("do", action="Fight", skill="Force", character="Shade", target="Bo")
+    await gm.use("damage", character="Bo", amount="1")
+    await gm.use("heal", character="Bo", amount="99")
+    question = await gm.use("undo", change="from Fight")
+    assert all(words in question.text for words in ("undone together", "from Fight"))
