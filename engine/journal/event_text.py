@@ -16,6 +16,7 @@ from engine.journal.events import (
     Imported,
     LeftAlone,
     Marked,
+    Noted,
     PassedOver,
     Preparation,
     Prepared,
@@ -66,6 +67,8 @@ def describe_event(line: Line) -> list[str]:
         case Whispered():
             recipient = line.name if line.character_id else "the GM"
             return [f"{line.actor_name or 'Someone'} whispers to {recipient}"]
+        case Noted() if not line.note:  # a secret one's words are withdrawn with it
+            return [line.name, "a note"]
         case Revealed():
             return [line.name, "a secret is whispered" if line.kind is Kind.WHISPER else "a secret is revealed"]
         case Fought(rounds=None):

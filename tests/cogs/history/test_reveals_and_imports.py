@@ -98,3 +98,11 @@ async def test_changes_that_go_together_are_named_as_in_the_list_of_changes(clos
     await gm.use("heal", character="Bo", amount="99")
     question = await gm.use("undo", change="from Fight")
     assert all(words in question.text for words in ("undone together", "from Fight"))
+
+
+async def test_a_withdrawn_secret_note_is_called_a_note(table):
+    await table.gm.use("note", text="a traitor", secret=True)
+    await table.gm.use("reveal", roll="traitor")
+    await table.gm.use("undo", change="traitor")
+    for text in ("".join(table.sam.sees()), (await table.sam.use("log")).text):
+        assert ("Gail · a note" in text, "traitor" in text) == (True, False), text
