@@ -97,15 +97,15 @@ def channel_exists(interaction: Interaction, channel_id: int) -> bool:
 
 
 async def is_deleted(interaction: Interaction, channel_id: int) -> bool:
-    """Return whether a channel or a thread has been deleted. An archived thread is not cached, so Discord is asked."""
+    """Return whether a channel or a thread is not on this server. An archived one is uncached, so Discord is asked."""
     guild = interaction.guild
     if channel_exists(interaction, channel_id) or (guild and guild.get_thread(channel_id)):
         return False
     try:
-        await interaction.client.fetch_channel(channel_id)
+        channel = await interaction.client.fetch_channel(channel_id)
     except DISCORD_FAILURES as error:
         return isinstance(error, discord.NotFound)
-    return False
+    return isinstance(channel, discord.abc.PrivateChannel) or channel.guild.id != interaction.guild_id
 
 
 def _in_private_thread(interaction: Interaction) -> bool:

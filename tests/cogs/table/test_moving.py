@@ -445,6 +445,12 @@ async def test_what_waits_comes_with_a_story_that_was_imported_in_another_channe
     await answer_everything(host, joined(table.sam, host))
 
 
+async def test_what_was_imported_in_a_channel_that_is_deleted_is_marked_so(table, waiting):
+    in_private, host = await imported_in_private(table, waiting)
+    await delete(table, in_private.channel)
+    assert (await host.use("party")).text.count("in a deleted channel") >= 3
+
+
 async def test_no_card_is_posted_twice_when_the_story_is_continued_where_it_was_imported(table, waiting):
     gm, _ = await imported_in_private(table, waiting)
     await choose_story(gm, "Continue")
