@@ -134,20 +134,14 @@ def end(scene: Scene, encounter: Encounter) -> Action:
 
 
 def brought_over(state: TableState, old_channel_ids: Sequence[int], channel_id: int) -> list[Change[Any]]:
-    """Return the changes that move the first fight of any of these channels to another, unless that has one."""
+    """Return the change that moves the first fight of any of these channels to another, unless that has one."""
     left_behind = [encounter_in(state, old_id) for old_id in old_channel_ids]
     imported = [encounter for encounter in state.live(Encounter) if encounter.imported_from in old_channel_ids]
     encounter = next(filter(None, (*left_behind, *imported)), None)
     if encounter is None or encounter_in(state, channel_id):
         return []
     # With a new revision, the turn's message in the old channel shows nothing of what happens next.
-    changes: list[Change[Any]] = [Change(encounter, encounter.but(channel_id=channel_id).reposted())]
-    if encounter.channel_id not in old_channel_ids:
-        # An attack that was made since the import holds names which only the import's channel may know.
-        for attack in state.live(Attack):
-            if attack.encounter_id == encounter.id and set(attack.seen_in).isdisjoint(old_channel_ids):
-                changes.append(Change(attack, attack.without(encounter.fighters), ChangeMode.AUTOMATIC))
-    return changes
+    return [Change(encounter, encounter.but(channel_id=channel_id).reposted())]
 
 
 def _attacks_called_off(

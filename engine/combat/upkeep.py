@@ -21,6 +21,8 @@ def call_off_stranded_attacks(scene: Scene, action: Action) -> list[Change[Any]]
         encounter = scene.state.get(Encounter, attack.encounter_id or 0)
         fighters = set(encounter.character_ids) if encounter and encounter.is_live else set()
         gone = {member for member in attack.character_ids if not scene.state.in_play(member)}
+        if encounter and not _is_in_its_story(scene.state, attack, encounter):
+            fighters = set()
         if attack.encounter_id:
             gone |= set(attack.character_ids) - fighters
         after = _without_the_fallen(attack.without(gone), action.fallen)
@@ -28,6 +30,12 @@ def call_off_stranded_attacks(scene: Scene, action: Action) -> list[Change[Any]]
         if after is not attack:
             changes.append(Change(attack, after, ChangeMode.AUTOMATIC))
     return changes
+
+
+def _is_in_its_story(state: TableState, attack: Attack, encounter: Encounter) -> bool:
+    """Return whether an attack was made where its fight's channel can read it. If not, its names may be secret."""
+    story = {encounter.channel_id, *state.table.settings.earlier_channels.get(encounter.channel_id, ())}
+    return not attack.seen_in or not story.isdisjoint(attack.seen_in)
 
 
 def _without_the_fallen(attack: Attack, fallen: set[int]) -> Attack:

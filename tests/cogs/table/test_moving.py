@@ -501,6 +501,18 @@ async def test_no_name_comes_with_an_imported_fight_that_went_on_in_private(tabl
     assert "An attack to answer" in (await in_private.use("party")).text
 
 
+async def test_no_name_comes_with_a_fight_whose_move_is_redone(table, arrived):
+    in_private, host = arrived
+    alex = joined(table.alex, host)
+    await choose_story(host, "Continue")
+    undone = await host.use("undo")
+    await in_private.use("character rename", character="guard", name="Zyzzyva")
+    await in_private.use("attack", character="zyzzyva", target="mika")
+    assert "Redone" in (await host.tap(undone, "Redo")).all_text
+    assert "An attack to answer" not in (await alex.use("party")).text
+    assert "Zyzzyva" not in "".join(alex.sees())
+
+
 async def test_a_fight_begun_in_the_imports_channel_stays_there(table, arrived):
     in_private, host = arrived
     await in_private.use("fight end")
