@@ -132,7 +132,7 @@ class Character:
         lists = (member.traits for member in party if member.game.id == self.game.id)
         # Sheets with no skills of their own share one list.
         others = [trait for traits in lists if traits is not own for trait in traits]
-        known = {name for trait in own for name in trait.keys} if others else set()
+        known = {name for trait in self._with_former_names(own) for name in trait.keys} if others else set()
         borrowed: dict[object, Trait] = {}
         for trait in others:
             if known.isdisjoint(trait.keys):

@@ -55,7 +55,7 @@ def _own_names(character: Character) -> set[str]:
 
 
 def _with_uses_renamed(before: Character, renamed: Character, skill: str, new_name: str) -> Character:
-    """Put a skill's new name in every saved roll, effect and made-up weapon that still has the old one."""
+    """Put a skill's new name in every saved roll, effect, made-up weapon and tick that still has the old one."""
     rolls = dict(renamed.parts.rolls)
     for roll_name, request in _rolls_using(before.with_parts(rolls=rolls), skill).items():
         updated = _replace_name(request, skill, new_name)
@@ -66,10 +66,11 @@ def _with_uses_renamed(before: Character, renamed: Character, skill: str, new_na
                 Remedy.REMOVE_ROLL,
             )
         rolls[roll_name] = str(updated)
-    if isinstance(sheet := renamed.sheet, Armed):
+    sheet = renamed.sheet.with_tick_moved(skill, new_name)
+    if isinstance(sheet, Armed):
         weapons = (weapon.but(skill=new_name) if weapon.skill == skill else weapon for weapon in sheet.made_weapons)
-        renamed = renamed.but(sheet=sheet.but(made_weapons=tuple(weapons)))
-    return effects.following(renamed.with_parts(rolls=rolls), skill, new_name)
+        sheet = sheet.but(made_weapons=tuple(weapons))
+    return effects.following(renamed.but(sheet=sheet).with_parts(rolls=rolls), skill, new_name)
 
 
 def remove_skill(character: Character, typed: str, by_gm: bool) -> Character:

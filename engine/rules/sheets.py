@@ -66,6 +66,10 @@ class Sheet(FrozenModel):
         """
         return self
 
+    def with_tick_moved(self, skill: str, new_name: str) -> Self:
+        """Return the sheet with any tick that is under a skill's former name moved to its present one."""
+        return self
+
     def with_starting_values(self, dice: Dice) -> Self:
         """Return the sheet with anything that its game rolls once for a new character, if it lacks that."""
         return self

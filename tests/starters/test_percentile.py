@@ -168,3 +168,21 @@ async def test_a_reveal_ticks_a_skill_that_has_been_renamed(session):
     blind = await session.use(session.ida, "check", 10, skill="latn", blind=True)
     await session.ida.use("character skill", name="Latn", rename="Latin")
     assert "Latin ticked" in (await session.gm.tap(await session.gm.tap(blind, "Read"), "Reveal")).text
+
+
+async def test_a_tick_follows_the_undo_of_a_rename(session):
+    await session.ida.use("character skill", name="Occult")
+    await session.gm.use("character set", character="ida", trait="occult", value=60)
+    renamed = await session.ida.use("character skill", name="Occult", rename="Mythos")
+    await session.check("mythos", 40)
+    await session.ida.tap(renamed, "Undo")
+    assert "Ticked: Occult" in await session.ida.sheet()
+
+
+async def test_an_ask_rolls_a_renamed_skill_though_someone_else_has_its_old_name(session):
+    for player in (session.ida, session.ren):
+        await player.use("character skill", name="Occult")
+    await session.gm.use("character set", character="ida", trait="occult", value=60)
+    ask = await session.gm.use("ask", skill="occult", character="ida")
+    await session.ida.use("character skill", name="Occult", rename="Mythos")
+    assert "Rolled 40 against 60" in (await session.tap(ask, "Roll", 40)).all_text

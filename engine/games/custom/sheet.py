@@ -122,6 +122,9 @@ class CustomSheet(Armed):
         stored = self.with_values({name: int(ticks[name]) for name in ticks if name in self.stats}, "ticks").ticks
         return self.but(ticks={name: 1 for name in stored if stored[name]})
 
+    def with_tick_moved(self, skill: str, new_name: str) -> Self:
+        return self.but(ticks={key(new_name) if name == key(skill) else name: 1 for name in self.ticks})
+
     def holds(self, condition: Node | None) -> bool:
         """Return whether a formula on the sheet is true. No formula is true, and one that fails is false."""
         if condition is None:
