@@ -14,7 +14,7 @@ from engine.entities import EntityKind
 from engine.errors import Refusal
 from engine.journal.actions import Change, ChangeMode, Happened
 from engine.journal.edits import Delta
-from engine.journal.events import Fell, LeftAlone, Stopped
+from engine.journal.events import Fell, LeftAlone, Stopped, Unpaid
 from engine.journal.lines import Line
 from engine.journal.state import Scene
 from engine.rules.consequences import Move
@@ -97,6 +97,16 @@ class Ledger:
                 raise Refusal(f"{move.name} changed just then, and is now too low. Nothing was rolled.")
         self.put(after)
         return moves
+
+    def pay_late(self, character_id: int, cost: Mapping[str, int], share: Share) -> bool:
+        """Take a secret roll's cost as it is revealed. If it can no longer be paid, note that and return False."""
+        before = self[character_id]
+        _, moves = _moved(before, _share_of(paying(cost), before, share))
+        if too_low := tuple(move.name for move in moves if move.stopped):
+            self.events.append(Happened(Unpaid(names=too_low), before))
+            return False
+        self.apply(character_id, paying(cost), share=share)
+        return True
 
     def apply_own(self, character_id: int, roll: Roll, blow: int = 0, share: Share = Share.ALL) -> list[Move]:
         """Apply all that a roll does to whoever made it, other than its cost."""

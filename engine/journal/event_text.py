@@ -26,6 +26,7 @@ from engine.journal.events import (
     Stopped,
     Struck,
     Targeted,
+    Unpaid,
     Whispered,
 )
 from engine.journal.lines import Line
@@ -89,7 +90,7 @@ def describe_event(line: Line) -> list[str]:
             return [line.name, follow_up.name]
         case Targeted() as targeted:
             return [f"{line.other_name} targets {line.name}", *describe_target(targeted)]
-        case Stopped() | LeftAlone() | Fell() as remark:
+        case Stopped() | LeftAlone() | Unpaid() | Fell() as remark:
             return [line.name, *describe_remark(remark)]
         case Marked() as mark:
             return ["The session ends" if mark.ends else "A session starts"]
@@ -104,6 +105,8 @@ def describe_target(event: Targeted) -> list[str]:
 def describe_remark(event: Remark) -> list[str]:
     if isinstance(event, Fell):
         return ["Down"]
+    if isinstance(event, Unpaid):
+        return [f"{name} is now too low to pay for it, so nothing happens" for name in event.names]
     if isinstance(event, LeftAlone) and event.have_gone:
         return [f"{name} is left out, as it is no longer in the game" for name in event.names]
     if isinstance(event, LeftAlone):

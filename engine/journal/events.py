@@ -145,6 +145,13 @@ class LeftAlone(FrozenModel):
     have_gone: bool = False  # a new version of the game lacks them, so nothing at all was done to them
 
 
+class Unpaid(FrozenModel):
+    """A secret roll did nothing when it was revealed, because these numbers had become too low for its cost."""
+
+    kind: Literal["unpaid"] = "unpaid"
+    names: tuple[str, ...]
+
+
 class Fell(FrozenModel):
     """A roll's consequences put a player's character down."""
 
@@ -217,6 +224,7 @@ Event = Annotated[
     | Targeted
     | Stopped
     | LeftAlone
+    | Unpaid
     | Fell
     | Reversed
     | Drew
@@ -228,5 +236,5 @@ Event = Annotated[
 EVENTS: TypeAdapter[Event] = TypeAdapter(Event)
 
 
-Remark = Stopped | LeftAlone | Fell
+Remark = Stopped | LeftAlone | Unpaid | Fell
 """What a card says about a roll's consequences, beside the changes themselves."""

@@ -10,7 +10,7 @@ from engine.checks.groups import GroupCheck
 from engine.checks.ledger import Ledger, Share
 from engine.checks.secrecy import without_leaks
 from engine.combat.harm import afflict
-from engine.dice.consequences import TargetAmounts, paying
+from engine.dice.consequences import TargetAmounts
 from engine.dice.rolls import Roll
 from engine.errors import StaleRoll
 from engine.journal.actions import Action, Change, Happened, Rolled, Visibility
@@ -150,8 +150,9 @@ def on_first_reveal(scene: Scene, reveal: Action, secrets: Sequence[Line]) -> Ac
                 continue
             share = ~_share_now(line.is_npc, False)
             roll = ledger.without_outdated(roller.id, line.roll)
-            if line.visibility is Visibility.HIDDEN:
-                ledger.apply(roller.id, paying(line.roll.consequences.cost), share=share)
+            cost = line.roll.consequences.cost if line.visibility is Visibility.HIDDEN else {}
+            if not ledger.pay_late(roller.id, cost, share):
+                continue
             ledger.apply_own(roller.id, roll, share=share)
             apply_to_targets(ledger, roller, roll, shares)
     events = [*reveal.events, *ledger.events, *ledger.falls()]

@@ -232,3 +232,11 @@ async def test_spread_shares_out_every_attack_of_a_group(session):
     await session.gm.play("Spread")
     log = (await session.gm.use("log")).text
     assert (log.count(" attacks "), [f"attacks {name}" in log for name in ("Ida", "Ren", "Cal")]) == (4, [True] * 3)
+
+
+async def test_a_secret_spell_does_nothing_if_its_slot_has_been_spent_by_the_reveal(session):
+    await session.gm.use("damage", character="ida", amount=9)
+    await session.use(session.gm, "do", 4, action="heal", character="ren", target="ida", secret=True)
+    await session.ren.use("track", name="spell slot", change=-2)
+    assert "Spell Slot is now too low to pay for it" in (await session.gm.use("reveal")).text
+    assert "Hit Points 21/30" in await session.ida.sheet()
