@@ -1,6 +1,6 @@
 """Applying actions to a table's state, with everything that the table's rules make follow from them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -147,8 +147,20 @@ def introduced_by(action: Action, actor: Actor) -> set[int]:
         return set()
     introduced = set(action.introduces)
     if action.kind in (*CHECKS, Kind.DICE) and action.is_seen:
-        introduced.update(rolled.character.id for rolled in action.rolls if rolled.character)
+        rollers = (rolled.character for rolled in action.rolls if rolled.character)
+        introduced.update(roller.id for roller in rollers if roller.is_unmet)
     return introduced
+
+
+def introducing(action: Action, typed_ids: Collection[int]) -> Action:
+    """Return a public roll that also introduces the rollers whose present names a GM has just typed.
+
+    A renamed NPC who comes into a roll in any other way, such as by a tap, keeps the name that players know.
+    """
+    if not (typed_ids and action.kind in (*CHECKS, Kind.DICE) and action.is_seen):
+        return action
+    roller_ids = {rolled.character.id for rolled in action.rolls if rolled.character}
+    return replace(action, introduces=[*action.introduces, *roller_ids.intersection(typed_ids)])
 
 
 def _introduce(scene: Scene, action: Action) -> list[Change[Any]]:

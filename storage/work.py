@@ -16,7 +16,7 @@ from engine.journal.actions import Action
 from engine.journal.lines import Line, PublicLine
 from engine.journal.state import Scene, TableState
 from engine.tables import ChannelLink, Table, TableSettings
-from engine.transaction import Transaction
+from engine.transaction import Transaction, introducing
 from storage import loading
 from storage.commits import Commit, Job, Write
 from storage.database import Database
@@ -57,6 +57,7 @@ class Work:
         self.post_commit = PostCommitTasks()
         self.outdates_cache = False  # whether it changes more than this table's cached state shows
         self.saved_by_a_job: set[EntityKey] = set()  # changes to these are journalled, and their rows left alone
+        self.typed_ids: Collection[int] = ()  # the NPCs whom the command's options name
         self._database = database
         self._transaction = Transaction(state, actor, dice, new_id, first_id)
         self._jobs: list[Job] = []
@@ -136,6 +137,7 @@ class Work:
                 await self.load_characters(change.after.character_ids)
         await self.load_characters(rolled.character.id for rolled in action.rolls if rolled.character)
         await self.characters.require_room([change.after for change in action.character_changes if _arrives(change)])
+        action = introducing(action, self.typed_ids)
         recorded_before = len(self._transaction.actions)
         recorded = await self.compute(len(action.events), partial(self._transaction.record, action))
         for done in self._transaction.actions[recorded_before:]:

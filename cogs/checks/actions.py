@@ -84,6 +84,7 @@ async def perform(ctx: Context, character: Character, request: ActionRequest) ->
     plan = actions.plan_action(character, action, options, ctx.dice)
     await ctx.compute_odds((actions.as_it_acts(character, plan, options.is_secret), plan))
     async with ctx.write() as work:
+        work.typed_ids = {character.id}.intersection(work.typed_ids)  # a target keeps its old name, even as it saves
         encounter = _require_turn(work, request.turn, character) if request.turn else None
         ends_turn = encounter and len(Order.of(work.scene, encounter).able) <= 1
         character = await work.characters.permitted_to_check(character.id)

@@ -182,6 +182,7 @@ class Context:
             saving(self.interaction) as store,
             store.write(self.actor, self.dice, self._next_action_id()) as work,
         ):
+            work.typed_ids = self.reply.unannounced  # the same set, which grows as names are looked up
             yield work
         self.post_commit.add(work.post_commit)
         self.reply.unannounced -= work.post_commit.introduced
