@@ -102,8 +102,11 @@ class Roster(commands.Cog):
         async with ctx.write() as work:
             chosen = await pickers.one(ctx, work, character, templates_too=True)
             made = await work.record(changing(Kind.RENAME, chosen, chosen.but(name=name), announced=True))
-        still_known = chosen.is_npc and chosen.known_as
-        more = [f"Players still see {chosen.known_as}, until you next name this NPC in public."] if still_known else []
+        more = []
+        if chosen.is_npc and chosen.known_as:
+            more = [f"In this channel players still see {chosen.known_as}, until you next name this NPC in public."]
+        elif chosen.is_npc and chosen.known_in:
+            more = ["Players in other channels still see the name that they know, until you use this one there."]
         await changes.announce(ctx, reports.of_changes(made), "Renamed", private_remarks=more)
 
     @app_commands.command()

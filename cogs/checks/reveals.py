@@ -107,11 +107,14 @@ async def _unseen_lines(ctx: Context, work: Work, picked: str, through: int | No
 
 
 async def _whisper(ctx: Context, picked: str, to: str) -> None:
+    with reading("to", roll=picked):
+        async with ctx.read() as work:
+            recipients = await whispering.recipients(ctx, work, to)
+    are_here = await whispering.all_see_this_channel(ctx, recipients)
     async with ctx.write() as work:
         secrets = await _unseen_lines(ctx, work, picked)
-        with reading("to", roll=picked):
-            recipients = await whispering.recipients(ctx, work, to)
-        action = await work.record(whispers.secret_to_players(work.scene, secrets, recipients))
+        recipients = await work.characters.in_full(recipients)
+        action = await work.record(whispers.secret_to_players(work.scene, secrets, recipients, are_here))
     await whispering.announce(ctx, action, recipients)
 
 

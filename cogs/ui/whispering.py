@@ -40,6 +40,13 @@ async def recipients(ctx: Context, work: Work, typed: str) -> list[Character]:
     return await pickers.many(ctx, work, typed, "to")
 
 
+async def all_see_this_channel(ctx: Context, addressed: Sequence[Character]) -> bool:
+    """Return whether the player of each of these characters can read this channel, as far as can be told."""
+    user_ids = {character.owner_id for character in addressed}
+    members = await already_here(ctx, list(user_ids))
+    return user_ids == set(members) and not await shut_out(ctx, members)
+
+
 async def announce(ctx: Context, whisper: Action, addressed: Sequence[Character]) -> None:
     """Confirm a whisper in private, and then tell the channel of it. With nobody addressed, it is for the GMs.
 

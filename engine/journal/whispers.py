@@ -21,15 +21,18 @@ def note_to_players(text: str, recipients: Sequence[Character]) -> Action:
     return Action(Kind.WHISPER, Visibility.PRIVATE, note=text, events=_addressed_to(recipients))
 
 
-def secret_to_players(scene: Scene, secrets: Sequence[Line], recipients: Sequence[Character]) -> Action:
+def secret_to_players(scene: Scene, secrets: Sequence[Line], recipients: Sequence[Character], are_here: bool) -> Action:
     """Return the action that lets these characters' present players read secret rolls or a secret note.
 
-    It introduces nobody: an NPC is named as this channel already knows it.
+    It introduces nobody: an NPC is named as this channel already knows it. Unless the readers `are_here` to read this
+    channel, even that name may be a secret from them, so it has none.
     """
     events = _addressed_to(recipients)
     for action_id, character_id in dict.fromkeys((line.action_id, line.character_id) for line in secrets):
         roller = scene.state.characters.get(character_id or 0)
-        events.append(Happened(Revealed(), roller and roller.seen_from(*scene.actor.here), about_action=action_id))
+        if roller:
+            roller = roller.seen_from(*scene.actor.here) if are_here else roller.but(known_as=None)
+        events.append(Happened(Revealed(), roller, about_action=action_id))
     return Action(Kind.WHISPER, Visibility.PRIVATE, events=events)
 
 

@@ -154,6 +154,20 @@ async def test_a_gm_is_told_whose_player_cannot_view_the_channel(table):
     assert "may not see" not in (await table.gm.use("note", text="Hush", to="mika")).all_text
 
 
+async def test_a_roll_whispered_from_a_private_channel_has_no_name_that_only_that_channel_knows(table):
+    hidden = {table.alex.member: discord.PermissionOverwrite(view_channel=False)}
+    gm = table.gm.at(table.guild.create_text_channel("prep", overwrites=hidden))
+    await gm.use("npc add", name="Vampire")
+    await gm.use("check", skill="wit", character="Vampire")
+    assert (
+        "In this channel players still see" in (await gm.use("character rename", character="Vampire", name="Tom")).text
+    )
+    await gm.use("roll", skill="wit", character="Tom")
+    await gm.use("reveal", to="mika")
+    log = await log_of(table.alex)
+    assert ("Someone · Wit" in log, "Vampire" in log) == (True, False)
+
+
 async def test_whispers_travel_in_a_table_file(table):
     await table.gm.use("roll", skill="wit", character="ren")
     await table.gm.use("reveal", to="mika")
