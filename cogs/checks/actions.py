@@ -260,12 +260,15 @@ class Actions(commands.Cog):
 
     @control(DO)
     async def do_tapped(self, ctx: Context, character_id: int, name_id: int, fight_id: int, revision: int) -> None:
+        if turn := _tapped(fight_id, revision):  # first, since the character is whoever's turn it is
+            async with ctx.read() as work:
+                _open_turn(work, turn)
         character = await ctx.permitted(character_id)
         listed = character.game.actions.listed if character.game.actions else ()
         name = next((action.name for action in listed if short_id(action.name) == name_id), None)
         if name is None:
             raise Refusal(f"{character.game.name} no longer has that action.")
-        await perform(ctx, character, _tapped_request(character, name, _tapped(fight_id, revision)))
+        await perform(ctx, character, _tapped_request(character, name, turn))
 
     @control(DO_PICKED)
     async def do_picked(self, ctx: Context, character_id: int, fight_id: int, revision: int, menu: int) -> None:

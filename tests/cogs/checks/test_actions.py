@@ -197,7 +197,7 @@ async def test_an_action_on_a_turn_ends_it_and_someone_down_keeps_their_turn(tab
         await person.play("Join")
     await table.gm.play("Next")
     turn = table.alex.newest()
-    assert (await table.sam.tap(turn, "Brace")).refused("not yours")
+    assert (await table.sam.tap(turn, "Brace")).refused("whose turn it is")
     message, button = turn.find("Brace")
     form = await table.alex.tap(turn, "Mend")
     await rolling(table, (1,), table.alex.submit(form, [await table.reference("Ren")]))
