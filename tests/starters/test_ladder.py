@@ -86,3 +86,11 @@ async def test_an_action_with_no_dice_has_no_empty_parts_in_a_recap(session):
 async def test_an_actions_form_takes_a_difficulty(session):
     form = await session.ida.use("do", action="make an opening")
     assert card(await session.ida.submit(form, ["Sly"], "4"))[0].endswith("vs 4")
+
+
+async def test_an_action_on_someone_elses_turn_is_refused_as_that(session):
+    await session.gm.use("fight start", character="Everyone")
+    await session.gm.use("fight set", character="Ida", initiative=99)
+    await session.gm.play("Next")
+    assert "Accept a Compel" not in session.ida.newest().labels
+    assert (await session.ren.play("Make an Opening")).refused("whose turn it is")
