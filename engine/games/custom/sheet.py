@@ -1,9 +1,8 @@
 """A character's sheet in a custom game."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from operator import not_
-from typing import Self, TypeVar
+from typing import Self
 
 from pydantic import Field
 
@@ -11,9 +10,10 @@ from engine import limits
 from engine.dice.consequences import NewEffect
 from engine.dice.rolling import Roller
 from engine.dice.rolls import Dice
-from engine.dice.tree import Node, has_dice, names_in
+from engine.dice.tree import Node, names_in
 from engine.errors import Refusal
 from engine.games.custom.formulas import middle_face
+from engine.games.custom.rekeying import rekeyed_parts
 from engine.games.custom.stats import (
     ATTRIBUTES,
     CLASSES,
@@ -31,8 +31,6 @@ from engine.rules.sheets import Count, SheetValue, sheet_value
 from engine.text.names import Named, exact, key
 
 _MOST_REMEMBERED = 8  # about as many as one check asks for
-
-V = TypeVar("V")
 
 
 class CustomSheet(Armed):
@@ -316,38 +314,7 @@ class CustomSheet(Armed):
         )
 
     def keyed_for(self, other: Self, merges: bool = False) -> Self:
-        # An entry that took another's former name has its value set aside while an undo gives the name back.
-        own, others = ([stat.trait for stat in sheet.stats.listed] for sheet in (self, other))
-        leaving = set() if merges else _absorbed(own, others)
-        parts = {part: _set_aside(getattr(self, part), leaving) for part in ("values", "tops", "fixed", "ticks")}
-        texts = _set_aside(self.texts, set() if merges else _absorbed(self.rules.fields, other.rules.fields))
-        shown = {stat.trait.keys[0]: stat for stat in self.stats.listed if stat.trait.keys[0] not in leaving}
-        for keys in (stat.trait.keys for stat in other.stats.listed if stat.trait.aliases):
-            if not (old_key := next((name for name in keys if name in shown), None)):
-                continue
-            # A rename with no alias left a value out of sight. It returns unless its successor has been used.
-            names = (name for name in keys if name == keys[0] or name not in shown[old_key].trait.keys)
-            hidden = [name for name in names if name in parts["values"] and (merges or name not in shown)]
-            returning = next((name for name in hidden if name != old_key), None)
-            if returning and not self._is_as_it_started(shown[old_key]):
-                returning = None
-            for values in parts.values():
-                if returning is None:
-                    _swap(values, old_key, keys[0])
-                    continue
-                values.pop(old_key, None)
-                if returning in values:
-                    values[keys[0]] = values[returning] if returning in shown else values.pop(returning)
-        arriving = _absorbed(others, own)
-        parts = {part: _brought_back(values, arriving) for part, values in parts.items()}
-        return self.but(**parts, texts=_brought_back(texts, _absorbed(other.rules.fields, self.rules.fields)))
-
-    def _is_as_it_started(self, stat: Stat) -> bool:
-        """Return whether a stat has its starting value. One that starts at a roll is taken to."""
-        fresh = self.but(values={name: value for name, value in self.values.items() if name not in stat.trait.keys})
-        with suppress(Refusal):
-            fresh = fresh.with_starting_values(middle_face)
-        return has_dice(stat.formula) or fresh.numbers([stat.name]) == self.numbers([stat.name])
+        return self.but(**rekeyed_parts(self, other, merges))
 
     def with_starting_values(self, dice: Dice) -> Self:
         """Return the sheet with every value that it lacks evaluated or rolled, and stored."""
@@ -379,38 +346,6 @@ class CustomSheet(Armed):
         """Return the file's first weapon that this sheet may use, or else its first, or None if it has none."""
         weapons: list[WeaponRule] = list(self.rules.weapons.values())
         return next((weapon for weapon in weapons if self.holds(weapon.when)), weapons[0] if weapons else None)
-
-
-def _absorbed(entries: Sequence[Named], others: Sequence[Named]) -> set[str]:
-    """Return the keys of the entries whose names another version of the file has as aliases of a different one."""
-    owners = {name: entry.keys[0] for entry in entries for name in entry.keys}
-    meant = {alias: owners.get(other.keys[0], alias) for other in others for alias in other.keys[1:]}
-    return {name for name in owners.values() if meant.get(name, name) != name}
-
-
-def _set_aside(values: Mapping[str, V], keys: Collection[str]) -> dict[str, V]:
-    """Return the values with these under keys that no entry answers to."""
-    moved = {_aside(name): values[name] for name in keys if name in values}
-    return {name: value for name, value in values.items() if name not in keys} | moved
-
-
-def _brought_back(values: Mapping[str, V], keys: Collection[str]) -> dict[str, V]:
-    """Return the values with any of these that were set aside under their own keys again."""
-    names = {_aside(name): name for name in keys if name not in values}
-    return {names.get(name, name): value for name, value in values.items()}
-
-
-def _aside(name: str) -> str:
-    return f"~{name}"[: limits.NAME_LENGTH]
-
-
-def _swap(values: dict[str, int], old_key: str, new_key: str) -> None:
-    """Move a value to a new key. One that was there takes the old key, so that moving it back loses nothing."""
-    if old_key in values:
-        moved = values.pop(old_key)
-        if new_key in values:
-            values[old_key] = values[new_key]
-        values[new_key] = moved
 
 
 def stored_value(values: Mapping[str, int], stat: Stat) -> int | None:
