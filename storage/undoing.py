@@ -15,9 +15,10 @@ from engine.entities import EntityKey, EntityKind
 from engine.errors import Refusal, Remedy
 from engine.journal import undo
 from engine.journal.actions import CHECKS, REVERSALS, Action, Change, ChangeMode, Kind, Visibility
+from engine.journal.conflicts import CHANGED_SINCE_HANDOVER, Conflict, hit_dependents
 from engine.journal.edits import Journalled
 from engine.journal.lines import Line
-from engine.journal.reversal import CHANGED_SINCE_HANDOVER, Conflict, hit_dependents, switched
+from engine.journal.reversal import switched
 from engine.tables import ChannelLink, Table, TableSettings
 from storage import loading
 from storage.post_commit import Subject, SubjectKind

@@ -24,8 +24,8 @@ from engine.journal.actions import (
 )
 from engine.journal.edits import ACTIVE, STATUS, Journalled, delta_between
 from engine.journal.events import Amended, Reversed, Struck, Targeted
+from engine.journal.history import Switches
 from engine.journal.lines import Line
-from engine.journal.reversal import Switches
 
 MOST_AT_ONCE = 6
 

@@ -8,8 +8,8 @@ from sqlalchemy import BigInteger, ColumnElement, bindparam, select
 from engine.entities import EntityKey, EntityKind, Path
 from engine.journal.actions import REVERSALS, ChangeMode, Kind, Visibility
 from engine.journal.edits import OWNER, STATUS, Delta, Journalled
+from engine.journal.history import RecordedChange
 from engine.journal.lines import ABOUT_AN_ACTION, Line
-from engine.journal.reversal import RecordedChange
 from storage.queries.base import Queries, on_server
 from storage.queries.reader import IS_CHANGE, IS_ROLL, JOURNAL, REVEALED_ANYWHERE, Reader, all_lines
 from storage.queries.staging import IN_SIGHT

@@ -9,7 +9,8 @@ from engine.combat.order import Order
 from engine.combat.turns import pass_turn
 from engine.journal import undo
 from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind, Visibility
-from engine.journal.reversal import RecordedChange, switched
+from engine.journal.history import RecordedChange
+from engine.journal.reversal import switched
 from engine.journal.state import TableState
 from engine.tables import Table, TableSettings
 from engine.transaction import Transaction

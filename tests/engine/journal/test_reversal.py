@@ -9,7 +9,7 @@ from engine.characters.parts import Clock, Counter, Effect
 from engine.combat import harm
 from engine.errors import Refusal
 from engine.journal.actions import Action, Change, Kind, Visibility, changing_settings
-from engine.journal.reversal import Conflict
+from engine.journal.conflicts import Conflict
 from engine.rules.house import Rule
 from tests.engine.playing import Tabletop
 from tests.samples import MIKA, like

@@ -1,0 +1,102 @@
+"""One entity's recorded changes, read back from the journal as edits to single values."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from engine.characters.character import Status
+from engine.entities import Path
+from engine.journal.actions import ChangeMode, Kind
+from engine.journal.edits import ACTIVE, STATUS, Delta, Edit, Journalled
+
+_ABSOLUTE = (Kind.SET, Kind.SKILL)
+"""These set a number, or add or remove a skill. They don't move a count by an amount."""
+
+HITS = (Kind.DAMAGE, Kind.EXCHANGE, Kind.ATTACK)
+
+Switches = Mapping[int, bool]
+"""Action ids, each with whether that action is to stand: False undoes it, and True redoes it."""
+
+
+class RecordedChange(NamedTuple):
+    """One change to one entity, read back from the journal."""
+
+    action_id: int
+    kind: Kind
+    mode: ChangeMode
+    delta: Delta
+    stands: bool
+
+
+@dataclass(frozen=True)
+class RecordedEdit:
+    """One edit in an entity's history."""
+
+    index: int
+    change: RecordedChange
+    edit: Edit
+    path: Path  # where that value is stored now
+    count_field: str | None  # None unless the edit only moves a count
+
+    @property
+    def stands(self) -> bool:
+        return self.change.stands or self.change.mode is ChangeMode.PERMANENT
+
+    @property
+    def is_automatic(self) -> bool:
+        return self.change.mode is ChangeMode.AUTOMATIC or self.path == ACTIVE
+
+    @property
+    def is_swap(self) -> bool:
+        """Whether this is how a handover deleted its original, or made the copy that took its place."""
+        return self.change.kind is Kind.HANDOVER and self.path == STATUS
+
+    def swaps_out(self, stands: bool) -> bool:
+        """Return whether this is a handover that leaves the character deleted, if it stands or if it does not."""
+        return self.is_swap and (self.edit.after if stands else self.edit.before) == Status.DELETED
+
+    @property
+    def is_insertion(self) -> bool:
+        return self.edit.at is not None and not self.edit.before
+
+    @property
+    def values(self) -> tuple[Any, Any]:
+        return self.edit.before, self.edit.after
+
+    @property
+    def amount(self) -> int:
+        """How far the edit moved its count."""
+        before, after = self.values
+        if self.count_field:
+            before, after = before[self.count_field], after[self.count_field]
+        return (after or 0) - (before or 0)
+
+    def commutes_with(self, other: "RecordedEdit") -> bool:
+        are_counts = self.count_field is not None and other.count_field is not None
+        return are_counts or (self.is_insertion and other.is_insertion)
+
+
+def recorded_edits(entity: Journalled, history: Sequence[RecordedChange]) -> list[RecordedEdit]:
+    edits: list[RecordedEdit] = []
+    for change in history:
+        for edit in change.delta.edits:
+            path = entity.current_path(edit.path)
+            count_field = None if change.kind in _ABSOLUTE else entity.count_field(path)
+            if count_field and not _differ_only_in(count_field, edit.before, edit.after):
+                count_field = None
+            edits.append(RecordedEdit(len(edits), change, edit, path, count_field))
+    return edits
+
+
+def _differ_only_in(field: str, before: Any, after: Any) -> bool:
+    return isinstance(before, dict) and isinstance(after, dict) and before | {field: 0} == after | {field: 0}
+
+
+def later_standing(edits: Sequence[RecordedEdit], target: RecordedEdit, switches: Switches) -> Iterator[RecordedEdit]:
+    """Yield the edits after the target that will still stand, and that would not simply adapt to its going."""
+    for later in edits[target.index + 1 :]:
+        change = later.change
+        if change.action_id in switches or (later.is_automatic and later.count_field is None):
+            continue
+        if later.stands:
+            yield later
