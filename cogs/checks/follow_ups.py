@@ -76,7 +76,8 @@ async def _follow_up(
         await _redraw_tapped(ctx, record)
     if action is None:
         raise Refusal(
-            "That is no longer offered. A follow-up is open until its character rolls again, while it can be paid for."
+            "That is no longer offered. A follow-up is open while it can be paid for, until its character rolls again "
+            "or the game's file is replaced."
         )
     if ask := asked_by(action):
         await board.show(ctx, SubjectKind.ASK, ask.id)

@@ -111,7 +111,7 @@ def describe_remark(event: Remark) -> list[str]:
         return [f"{name} is left out, as it is no longer in the game" for name in event.names]
     if isinstance(event, LeftAlone):
         return [f"{name} is left alone, as it has changed since the roll" for name in event.names]
-    return [f"{name} is at its limit" for name in event.names]
+    return [f"{name} can go no further" for name in event.names]
 
 
 def describe_tick(event: Hurt | PassedOver, name: str) -> list[str]:

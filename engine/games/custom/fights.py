@@ -307,7 +307,7 @@ class Fights:
         if redacted:
             return ""
         if happening.kind == "stopped":
-            return f"{happening.name} is at its limit"
+            return f"{happening.name} can go no further"
         if happening.kind in ("ticked", "unticked"):
             return f"{happening.name} {happening.kind}"
         if happening.kind == "moved":

@@ -38,7 +38,7 @@ async def test_guard_soaks_a_hit_and_only_a_gm_undoes_it_after_that(table):
     card = await do(table, (), "brace")
     assert (card.text, card.labels) == ("Ida · Brace\nGuard 0/3 → 2/3", ["Undo"])
     again = await do(table, (), "brace")
-    assert "Guard 2/3 → 3/3 · Guard is at its limit" in again.text.replace("\n", " · ")
+    assert "Guard 2/3 → 3/3 · Guard can go no further" in again.text.replace("\n", " · ")
     await table.alex.tap(again, "Undo")
     hit = await table.gm.use("damage", character="ida", amount=3)
     assert await numbers(table, "Ida", "Guard", "Health") == (0, 4)
