@@ -66,6 +66,8 @@ async def _with_secrets_where_revealed(work: Work, actions: list[list[PublicLine
             secrets = await audience.of_actions([line.about_action or 0 for line in lines])
             secrets = [replace(line, at=first.at) for line in secrets]
             told += [list(group) for _, group in groupby(secrets, lambda line: line.action_id)]
+            if consequences := [line for line in lines if line.is_change_to_a_holder]:
+                told.append(consequences)
         elif first.kind is not Kind.REVEAL and not first.revealed:
             told.append(lines)
     return told

@@ -1,6 +1,7 @@
 """A session of the percentile starter."""
 
 import json
+import re
 
 import pytest
 
@@ -186,3 +187,10 @@ async def test_an_ask_rolls_a_renamed_skill_though_someone_else_has_its_old_name
     ask = await session.gm.use("ask", skill="occult", character="ida")
     await session.ida.use("character skill", name="Occult", rename="Mythos")
     assert "Rolled 40 against 60" in (await session.tap(ask, "Roll", 40)).all_text
+
+
+async def test_a_recap_has_what_a_secret_action_did_when_it_was_revealed(session):
+    await session.use(session.gm, "do", 99, action="horror roll", character="ida", amount=5, secret=True)
+    [loss] = re.findall(r"Sanity \d+/99 → \d+/99", (await session.gm.use("reveal")).text)
+    _, recap = await (await session.ren.use("log", recap=True)).file()
+    assert recap.decode().count(loss) == 1
