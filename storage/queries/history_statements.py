@@ -45,6 +45,7 @@ from engine.journal.sessions import GAP
 from storage.queries.reader import (
     IS_DIRECT_CHANGE,
     IS_OF_AN_NPC,
+    IS_OWN_CHANGE_ELSEWHERE,
     IS_ROLL,
     JOURNAL,
     READER,
@@ -78,15 +79,18 @@ _CAN_BE_UNDONE = (_HAS_EDITS | actions.c.kind.in_(WITHOUT_CHANGES)) & ~actions.c
 
 # The log leaves out the rolls and changes that an event already describes, and whatever follows by rule.
 _IS_DETAIL = actions.c.kind.in_(TOLD_BY_EVENTS) & lines.c.event.is_(None)
+_HITS_AND_GIFTS = Kind.EXCHANGE, Kind.TURN, Kind.GIFT
 _EVENTS = lines.alias("events")
 _HAS_EVENT = select(_EVENTS.c.id).where(_EVENTS.c.action_id == actions.c.id, _EVENTS.c.event.is_not(None)).exists()
 _IS_UNTOLD_GIFT = (actions.c.kind == Kind.GIFT) & (IS_OF_AN_NPC | ~_HAS_EVENT)  # its event goes if its giver is erased
 _IS_LISTED_ANYWAY = _IS_UNTOLD_GIFT | ((actions.c.kind == Kind.FIGHT) & IS_ROLL)
-IS_IN_THE_LOG = (
+_IS_IN_THE_LOG = (
     (~_IS_DETAIL | _IS_LISTED_ANYWAY)
     & _IS_DIRECT
     & (lines.c.entity.is_(None) | lines.c.entity.in_((EntityKind.PARTY, EntityKind.TABLE)))
 )
+# A player can't read the event of a hit or a gift in another channel, so they get the change to their sheet.
+IS_IN_A_PLAYERS_LOG = _IS_IN_THE_LOG | (IS_OWN_CHANGE_ELSEWHERE & actions.c.kind.in_(_HITS_AND_GIFTS))
 
 
 # What a change came from: its check's roll, its attacker's name, or its ask. Only a GM can search for the last two.
@@ -177,7 +181,8 @@ def with_follow_ups(scope: Scope) -> Query:
 def log_page(scope: Scope, of_a_character: bool) -> Query:
     """Select the log's lines, newest first, after skipping "offset"."""
     chosen = _names_the_character(lines) if of_a_character else true()
-    return _last_written(scope, IS_IN_THE_LOG, chosen).offset(bindparam("offset", type_=Integer))
+    is_listed = _IS_IN_THE_LOG if scope.is_gm else IS_IN_A_PLAYERS_LOG
+    return _last_written(scope, is_listed, chosen).offset(bindparam("offset", type_=Integer))
 
 
 @cache

@@ -20,7 +20,7 @@ from engine.tables import Table, TableSettings
 from storage.queries.exporting import pages
 from storage.queries.forgetting import tables_run_by
 from storage.queries.games import with_games
-from storage.queries.history_statements import IS_IN_THE_LOG
+from storage.queries.history_statements import IS_IN_A_PLAYERS_LOG
 from storage.queries.reader import IS_OWN, WHISPERED, Reader, all_lines, may_read
 from storage.queries.retries import NEWEST_FIRST, Retry
 from storage.queries.staging import ACTOR_FORGOTTEN, at_a_table, has_arrived, is_kept
@@ -116,7 +116,7 @@ class Holdings:
         visits = select(actions.c.channel_id, func.max(lines.c.id).label("last_line_id")).join_from(actions, lines)
         seen = visits.where(self._was_there).group_by(actions.c.channel_id).subquery()
         is_seen = acted | (actions.c.channel_id == asked_in) | (lines.c.id <= seen.c.last_line_id)
-        is_known = is_seen | ((IS_OWN | WHISPERED) & IS_IN_THE_LOG)
+        is_known = is_seen | ((IS_OWN | WHISPERED) & IS_IN_A_PLAYERS_LOG)
         query = all_lines().outerjoin(seen, seen.c.channel_id == actions.c.channel_id)
         query = query.where(still_theirs, readable, is_known, is_told, at_a_table(lines)).order_by(lines.c.id)
         async for page in pages(self.connection, query.params(reader.parameters)):

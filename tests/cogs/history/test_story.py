@@ -236,3 +236,17 @@ async def test_a_renamed_character_is_counted_once_among_the_players(table):
     await table.sam.use("character rename", name="Renata")
     await table.sam.use("check", skill="wit")
     assert "With Renata\n" in await recap(table.sam)
+
+
+async def test_a_players_log_has_a_gift_and_a_hit_from_another_channel_with_no_name(table):
+    await table.person("Kit").bring(like(FIGHTER, name="Tess"))
+    await table.gm.use("character give", character="Tess", user=table.sam)
+    gm = table.gm.at(table.guild.create_text_channel("prep"))
+    await gm.use("npc add", name="Zyzzyva", weapon="bow")
+    await gm.use("bag add", item="apple", character="Zyzzyva")
+    await gm.use("bag give", item="apple", character="Zyzzyva", to="Tess")
+    table.dice.load(50)
+    await gm.tap(await gm.use("attack", character="Zyzzyva", target="Tess"), "No defence")
+    log = (await table.sam.use("log")).text
+    assert ["apple 0 → 1" in log, "Tess · attacked · " in log, "Zyzzyva" in log] == [True, True, False]
+    assert "apple 0 → 1" not in (await table.alex.use("log")).text
