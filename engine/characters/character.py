@@ -227,6 +227,11 @@ class Character:
         return self.is_npc and not self.known_as
 
     @property
+    def is_named_on_sight(self) -> bool:
+        """Whether showing this channel an NPC it has not met may give its name: not if it is in disguise elsewhere."""
+        return self.is_unmet and all(known == self.name for known in self.known_in.values())
+
+    @property
     def public_name(self) -> PublicName:
         """The name that players in this channel know the character by."""
         return PublicName((self.known_as or "Someone") if self.is_npc else self.name)

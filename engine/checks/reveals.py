@@ -31,7 +31,7 @@ def reveal(scene: Scene, secrets: Sequence[Line]) -> Action:
         character = scene.state.characters.get(character_id or 0)
         character = character and character.seen_from(*scene.actor.here)
         events.append(Happened(Revealed(), character, about_action=action_id))
-        if character and character.is_unmet:
+        if character and character.is_named_on_sight:
             unmet.append(character.id)
     return Action(
         Kind.REVEAL,

@@ -141,7 +141,9 @@ def _declare(
     characters = {character.id: character for pair in pairs for character in (pair.attacker, pair.target)}
     introduced = []
     if scene.actor.is_gm:  # a player only ever names an NPC as the channel knows it
-        introduced = [character.id for character in characters.values() if character.is_unmet or character.id in named]
+        introduced = [
+            character.id for character in characters.values() if character.is_named_on_sight or character.id in named
+        ]
     for character_id in introduced:
         characters[character_id] = characters[character_id].introduced_in(scene.actor.channel_id)
     # Among several blows, those that always hit go without the modifier and the switches.

@@ -62,3 +62,11 @@ async def test_rolling_for_someone_absent_does_not_name_them(table):
 async def test_a_name_that_is_typed_in_a_public_roll_becomes_known(table, command, options, known):
     await table.gm.use(command, **options)
     assert await new_names_known(table) == known
+
+
+async def test_a_reveal_in_a_channel_that_has_not_met_them_gives_no_name(table):
+    channel = table.guild.create_text_channel("side")
+    gm = table.gm.at(channel)
+    assert (await gm.tap(await gm.use("roll", skill="stealth", character="Lich"), "Reveal")).text.startswith("Someone")
+    assert "Lich" not in "".join(await table.alex.at(channel).suggestions("attack", "target"))
+    assert (await gm.use("check", skill="stealth", character="Lich")).text.startswith("Lich")
