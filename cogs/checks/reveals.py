@@ -100,7 +100,10 @@ async def _unseen_lines(ctx: Context, work: Work, picked: str, through: int | No
     if lines and all(line.revealed for line in lines):
         raise Refusal("That has been revealed here already. /reveal lists the others.")
     if not (is_own or any(line.is_secret for line in lines)):
-        raise Refusal("That is not a secret roll of this table's. Pick one from the list in /reveal.")
+        raise Refusal(
+            "That is not a secret roll of this table's, or it has been undone. "
+            "Tap Redo on its undo, or pick one from the list in /reveal."
+        )
     secrets = [line for line in lines if not line.revealed]
     await work.load_characters(line.character_id or 0 for line in secrets)
     return secrets
