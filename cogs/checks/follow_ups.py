@@ -48,6 +48,7 @@ def _offer(roll: OpenRoll | None, is_gm: bool, is_wanted: Callable[[FollowUp], b
 async def _take(work: Work, roll: OpenRoll, offer: FollowUp) -> Action:
     has_stakes = roll.ask and roll.ask.check.has_stakes
     damage = await RollRecords(work).ask_damage(roll.ask.id, roll.character.id) if roll.ask and has_stakes else []
+    await RollRecords(work).require_reversible(follow_ups.changes_of_outcome(roll, damage))
     take = partial(follow_ups.take, work.scene, roll, offer.name, damage)
     action = await work.record(await work.compute(len(roll.record.target_ids), take))
     await roll_for_npcs(work, action)
@@ -76,8 +77,8 @@ async def _follow_up(
         await _redraw_tapped(ctx, record)
     if action is None:
         raise Refusal(
-            "That is no longer offered. A follow-up is open while it can be paid for, until its character rolls again "
-            "or the game's file is replaced."
+            "That is no longer offered. A follow-up closes when its character rolls again or can't pay, when the "
+            "game's file is replaced, and on an attack when its maker is down or its target has gone."
         )
     if ask := asked_by(action):
         await board.show(ctx, SubjectKind.ASK, ask.id)

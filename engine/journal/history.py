@@ -100,3 +100,17 @@ def later_standing(edits: Sequence[RecordedEdit], target: RecordedEdit, switches
             continue
         if later.stands:
             yield later
+
+
+def was_made_good_and_lost_again(entity: Journalled, history: Sequence[RecordedChange], action_id: int) -> bool:
+    """Return whether a count that an action moved has since been moved back, and then the same way again.
+
+    Reversing that action would then cancel the later change, as when a hit has been healed and another has landed.
+    """
+    edits = [edit for edit in recorded_edits(entity, history) if edit.count_field is not None and edit.stands]
+    for target in (edit for edit in edits if edit.change.action_id == action_id):
+        later = (edit for edit in edits if edit.path == target.path and edit.index > target.index)
+        same_way = [edit.amount * target.amount > 0 for edit in later if edit.change.action_id != action_id]
+        if False in same_way and True in same_way[same_way.index(False) :]:
+            return True
+    return False

@@ -131,7 +131,7 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
     scene = replace(scene, dice=dice)
     rules = character.game.need(character.game.consequences, "follow-ups")
     helped = _helped_by(scene, roll)
-    outcome_lines = _outcome_lines(roll, ask_damage)
+    outcome_lines = changes_of_outcome(roll, ask_damage)
     trial = Ledger(scene)
     trial.take_back(outcome_lines, character.id)
     new, *rivals = rules.follow_up(name, roll.rolls, character.sheet, trial[character.id].sheet, dice)
@@ -184,7 +184,7 @@ def _helped_by(scene: Scene, roll: OpenRoll) -> Character | None:
     return helped
 
 
-def _outcome_lines(roll: OpenRoll, ask_damage: Sequence[Line]) -> list[Line]:
+def changes_of_outcome(roll: OpenRoll, ask_damage: Sequence[Line]) -> list[Line]:
     """Return the changes that the roll's present outcome made."""
     lines = [*roll.record.lines, *ask_damage]
     for later in roll.standing:

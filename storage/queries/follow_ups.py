@@ -1,6 +1,6 @@
 """Reading rolls with their follow-ups. Nothing here is redacted, so none of it may reach a card."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import groupby
 
 from sqlalchemy import BigInteger, bindparam, func, select
@@ -8,8 +8,10 @@ from sqlalchemy import BigInteger, bindparam, func, select
 from engine.checks.asks import Ask
 from engine.combat.attack import Attack
 from engine.entities import EntityKind
+from engine.errors import Refusal
 from engine.journal.actions import Kind, Visibility
 from engine.journal.events import Amended
+from engine.journal.history import was_made_good_and_lost_again
 from engine.journal.lines import Line
 from engine.play.follow_ups import OpenRoll, RollRecord, open_roll
 from storage.queries.reader import IS_ROLL
@@ -65,6 +67,17 @@ class RollRecords(Reversals):
         found = [line for line in after_answers if line.kind is Kind.DAMAGE and not line.undone]
         action_ids = {line.action_id for line in found if line.character_id == character_id}
         return [line for line in found if line.action_id in action_ids]
+
+    async def require_reversible(self, changes: Sequence[Line]) -> None:
+        """Refuse a follow-up if taking back these changes of its outcome would cancel some later change instead."""
+        for line in changes:
+            character = self._work.state.characters.get(line.character_id or 0)
+            # An NPC's later changes may be secret, and a refusal would hint at them.
+            if character is None or character.is_npc or line.delta is None:
+                continue
+            history = await self.history_of(character, line, {edit.path for edit in line.delta.edits})
+            if was_made_good_and_lost_again(character, history, line.action_id):
+                raise Refusal(f"The roll stands, since too much has happened to {character.name} to take it back.")
 
     async def open_blows(self, attack: Attack) -> list[OpenRoll]:
         """Return the blows of an attack that missed and can be followed up."""

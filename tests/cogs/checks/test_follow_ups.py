@@ -280,6 +280,17 @@ async def test_a_pushed_save_is_redone_with_its_ask(table):
     assert await numbers(table, "Ida", "Health", "Strain") == (3, 2)
 
 
+@pytest.mark.parametrize("healing", [0, 2])
+async def test_a_pushed_save_refunds_its_own_damage_and_no_later_hit(table, healing):
+    card = await table.gm.use("ask", skill="wards", damage=2)
+    await rolling(table, MISS, table.alex.tap(card, "Roll"))
+    if healing:
+        await table.gm.use("heal", character="ida", amount=healing)
+    await table.gm.use("damage", character="ida", amount=1)
+    pushed = await rolling(table, () if healing else PUSHED, table.alex.tap(card, "Push (Ida)"))
+    assert ("The roll stands" in pushed.all_text, await numbers(table, "Ida", "Health")) == (bool(healing), (4,))
+
+
 async def test_someone_who_is_down_cannot_push_an_attack(table):
     card = await rolling(table, (3,), table.alex.use("attack", target="ren"))
     assert "Push" in card.labels
