@@ -303,7 +303,8 @@ class Character:
         if not (self.parts.effects or self.parts.help):
             return plan
         helpers = (Modifier(amount=amount, name="help") for amount in self.parts.help.values())
-        return replace(plan, modifiers=(*plan.modifiers, *self.modifiers(plan.trait.names), *helpers))
+        from_effects = self.modifiers(plan.trait.names_rolled(self.game.pairs_traits))
+        return replace(plan, modifiers=(*plan.modifiers, *from_effects, *helpers))
 
     def with_parts(self, **changes: object) -> Self:
         return self.but(parts=self.parts.but(**changes))

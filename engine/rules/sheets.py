@@ -199,6 +199,10 @@ class Trait(Named):
         """Its own name or, if it is a pair, the names of both."""
         return tuple(part.name for part in self.parts) if self.parts else (self.name,)
 
+    def names_rolled(self, pairs_traits: bool) -> tuple[str, ...]:
+        """Return the names whose effects count on its check. Where traits pair, a skill brings its attribute."""
+        return (*self.names, *self.basis) if pairs_traits else self.names
+
     def paired_with(self, other: "Trait") -> "Trait":
         """Return the trait that checks both. It rests on the attributes that are named, or else on the skills' own."""
         parts = (self, other)

@@ -80,3 +80,10 @@ async def test_a_secret_feeding_overwrites_no_hunger_that_came_later(session, ri
     await session.ida.use("track", name="hunger", change=rise)
     assert line in (await session.gm.use("reveal")).text
     assert f"Hunger {hunger}/5" in await session.ida.sheet()
+
+
+async def test_an_effect_on_an_attribute_counts_when_a_skill_brings_it(session):
+    await session.gm.use("effect add", name="Sore", character="ida", modifier=-2, on="dexterity")
+    for typed in ("stealth", "dexterity + stealth"):
+        assert "Sore" in (await session.check(typed, 7, 7, 7, 7)).text
+    assert "Sore" not in (await session.check("wits + stealth", 7, 7, 7, 7)).text

@@ -219,7 +219,7 @@ class Fights:
 
         modifiers = (
             *strike.modifiers,
-            *effects(Side.ATTACKER, trait.names),
+            *effects(Side.ATTACKER, trait.names_rolled(book.pairs_traits)),
             *(modifier.but(amount=-modifier.amount) for modifier in cover),
         )
         plan = Plan(trait, difficulty.but(switches=strike.switches), modifiers, is_attack=True)
@@ -302,6 +302,8 @@ class Fights:
             return "is down"
         if happening.kind == "effect":
             return f"gets {happening.name}"
+        if happening.kind == "no switches":
+            return f"goes without {happening.name}, which can't be used again now"
         if happening.kind == "left out":
             return describe_left_out(happening.name)
         if redacted:
