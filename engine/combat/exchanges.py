@@ -19,6 +19,7 @@ from engine.journal.state import Scene
 from engine.rules.consequences import Move
 from engine.rules.fighting import Exchange, Mark, Side, Verdict
 from engine.rules.sheets import Sheet
+from engine.text.wording import listed
 
 
 def resolve(scene: Scene, attack: Attack, tapped: Mapping[int, str]) -> Action | None:
@@ -30,7 +31,6 @@ def resolve(scene: Scene, attack: Attack, tapped: Mapping[int, str]) -> Action |
     ledger = Ledger(scene, before)
     fighting = fighter_ids(scene.state)
     have_spent_action: set[int] = set()
-    have_paid: set[int] = set()
     results: dict[int, Result] = {}
     rolls: list[Rolled] = []
     events: list[Happened] = []
@@ -47,16 +47,18 @@ def resolve(scene: Scene, attack: Attack, tapped: Mapping[int, str]) -> Action |
         try:
             exchange, after = _exchange(blow, sides, defence, fighting, scene.dice)
         except Refusal:
-            if attacker.id not in have_paid:
+            if not (results and blow.strike.switches):
                 raise
-            raise Refusal(f"Each blow has its own cost, and {attacker.public_name} can't pay for them all.") from None
+            # Dice have fallen for an earlier blow, and a refusal now would let them be thrown again.
+            plain_blow = blow.but(strike=blow.strike.but(switches=()))
+            exchange, after = _exchange(plain_blow, sides, defence, fighting, scene.dice)
+            exchange.note(Side.ATTACKER, "no switches", listed(blow.strike.switches))
         for character in after.values():
             ledger.put(character)
         if check := exchange.check:
             check = without_leaks(check, attacker, against_npc=target.is_npc)
             ledger.count_check(attacker.id, check)
             paid = ledger.pay(attacker.id, check.consequences.cost if check.consequences else {})
-            have_paid |= {attacker.id} if paid else set()
             _note_moves(exchange, check, [*paid, *ledger.apply_own(attacker.id, check, index)])
         rolls += [Rolled.by(sides[side], roll) for side, roll in exchange.rolls]
         events.append(Happened(_event(blow, defence, exchange, sides, after), target, attacker))

@@ -161,7 +161,7 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
     # A refusal must not depend on how dice fell, or tapping again would reroll them.
     if spent := (trial if dice.were_thrown else ledger).spent_gains(character.id):
         raise Refusal(
-            f"The roll stands: {name} can take back the {listed(spent)} that it gave, and too little is left."
+            f"The roll stands: {name} might have to take back the {listed(spent)} that it gave, and too little is left."
         )
     if helped and new.success != roll.rolls[0].success:
         ledger.put(helping.with_help_if(bool(new.success), character, ledger[helped.id]))

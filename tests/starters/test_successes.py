@@ -36,9 +36,9 @@ async def test_a_penalty_that_leaves_no_dice_is_no_mishap(session):
     assert card(await session.check("cool -3"))[1] == "Failure"
 
 
-async def test_an_attack_on_two_is_refused_if_only_one_blow_can_be_paid_for(session):
+async def test_a_later_blow_goes_without_a_switch_that_can_no_longer_be_paid_for(session):
     await session.meet("Enforcer")
     await session.gm.use("character set", character="ida", trait="edge", value=1)
-    refusal = await session.ida.use("attack", target="ren, enforcer", switches="overdrive")
-    assert refusal.refused("Each blow has its own cost")
-    assert "Edge 1/" in await session.ida.sheet()
+    attack = await session.ida.use("attack", target="ren, enforcer", switches="overdrive")
+    assert attack.all_text.count("goes without Overdrive") == 1
+    assert "Edge 0/" in await session.ida.sheet()
