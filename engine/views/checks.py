@@ -87,9 +87,11 @@ def step_change_views(step: Step, names_roller: bool = False) -> tuple[ChangeVie
         by_holder.setdefault((fact.character_id, fact.name), []).append(fact.detail)
     views = []
     for (character_id, name), details in by_holder.items():
-        phrases = describe_change(merged([detail for detail in details if isinstance(detail, Delta)]))
+        deltas = [detail for detail in details if isinstance(detail, Delta)]
+        phrases = describe_change(merged(deltas))
         for detail in details:
-            phrases += describe_target(detail) if isinstance(detail, Targeted) else []
+            if isinstance(detail, Targeted):  # a GM reads its effects in full among the changes
+                phrases += describe_target(detail.but(effects=()) if deltas else detail)
             phrases += describe_remark(detail) if isinstance(detail, Remark) else []
         if phrases:
             is_named = names_roller or character_id != step.roller_id
