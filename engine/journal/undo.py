@@ -122,7 +122,7 @@ def why_not_again(lines: Sequence[Line], needed: Sequence[Line], others: Sequenc
         return "What that followed from has been undone since, so it can't be redone."
     about = {line.about_action for line in lines if line.about_action}
     if lines[0].kind is Kind.REVEAL:
-        is_applied_twice = all(any(line.is_change_to_a_holder for line in reveal) for reveal in (lines, others))
+        is_applied_twice = all(any(line.is_direct_change for line in reveal) for reveal in (lines, others))
         return "That has been revealed again since, so it can't be redone." if is_applied_twice else None
     rolls = {(line.about_action, line.event.blow) for line in lines if isinstance(line.event, Amended)}
     for line in others:

@@ -240,3 +240,12 @@ async def test_a_secret_spell_does_nothing_if_its_slot_has_been_spent_by_the_rev
     await session.ren.use("track", name="spell slot", change=-2)
     assert "Spell Slot is now too low to pay for it" in (await session.gm.use("reveal")).text
     assert "Hit Points 21/30" in await session.ida.sheet()
+
+
+async def test_a_reveal_that_asked_for_saves_is_not_redone_once_it_has_been_revealed_again(session):
+    await session.gm.use("npc add", name="Witch", like="Ida")
+    await session.gm.use("do", action="fireball", character="witch", target="ren", secret=True)
+    await session.gm.use("reveal")
+    undone = await session.gm.use("undo")
+    await session.gm.use("reveal")
+    assert (await session.gm.tap(undone, "Redo")).refused("revealed again since")
