@@ -1,6 +1,5 @@
 """SQLite's connections, its lock against a second bot, and its write-ahead log."""
 
-import os
 import sqlite3
 import struct
 from collections.abc import Iterator
@@ -139,11 +138,11 @@ def _committed_sizes(log: Path) -> Iterator[int]:
         page_size, log_salt = _LOG_HEADER.unpack(opened.read(_LOG_HEADER.size))
         while True:
             pages, salt = _FRAME_HEADER.unpack(opened.read(_FRAME_HEADER.size))
-            if salt != log_salt:
+            is_whole = len(opened.read(page_size)) == page_size  # a power cut can tear the last frame
+            if salt != log_salt or not is_whole:
                 return
             if pages:
                 yield pages
-            opened.seek(page_size, os.SEEK_CUR)
 
 
 @contextmanager

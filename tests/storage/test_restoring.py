@@ -29,7 +29,7 @@ def file(tmp_path):
         shutil.copy(live, tmp_path / "copy.db")
         add_notes(200)
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        add_notes(1)
+        connection.execute("INSERT INTO notes VALUES (hex(zeroblob(5000)))")  # long, so that the database grows
         for suffix in ("", "-wal", "-shm"):
             shutil.copy(f"{live}{suffix}", f"{file}{suffix}")
     os.utime(log_of(file), (0, 0))
