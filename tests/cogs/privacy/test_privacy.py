@@ -218,14 +218,15 @@ async def my_log(person):
 async def test_an_export_has_only_my_sheets_changes_from_a_channel_that_i_may_not_have_seen(table):
     await table.alex.bring(MIKA)
     gm = table.gm.at(table.thread(private=True))
-    await gm.use("npc add", name="Lich")
+    await gm.use("npc add", name="Lich", weapon="bow")
+    table.dice.load(50)
     await gm.tap(await gm.use("attack", character="lich", target="mika"), "No defence")
     await gm.use("check", skill="wit", character="mika", against="lich")
     await gm.use("check", skill="wit", character="lich", helping="mika", note="Lich lore")
     await gm.use("bag add", item="rope", character="mika")
     await gm.use("note", text="A seal", to="mika")
     log = await my_log(table.alex)
-    assert [line["kind"] for line in log] == ["import", "bag", "whisper"]
+    assert [line["kind"] for line in log] == ["import", "exchange", "bag", "whisper"]
     assert "Lich" not in str(log)
 
 
