@@ -82,6 +82,8 @@ class Ledger:
         stopped = [move.name for move in moves if move.stopped]
         if (effect := amounts.effect) and (outcome_of is None or (character_id, effect.name) not in self.used_effects):
             after = effects.with_new_effects(after, [effect])
+            if effect.name in before.parts.effects and before.parts.effects == after.parts.effects:
+                stopped.append(effect.name)  # they have it already, and effects of one name don't add up
             stopped += [] if effect.name in after.parts.effects else ["Effects"]
         self.put(after, outcome_of=outcome_of)
         if stopped and not before.is_npc:

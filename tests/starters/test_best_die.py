@@ -69,3 +69,8 @@ async def test_the_strain_of_pushing_counts_toward_being_overwhelmed(session):
     lines = card(await session.do("resist", 4, 1, 1, skill="scrap push"))
     assert (lines[1], lines[-1]) == ("Overwhelmed", "Strain 7/9 → 0/9 · Scars 0/4 → 1/4")
     assert "Strain 7/9 → 0/9, Scars 0/4 → 1/4" in (await session.gm.suggestions("undo", "change"))[0]
+
+
+async def test_a_second_assist_says_that_it_adds_nothing(session):
+    await session.ren.use("do", action="assist", target="ida")
+    assert "Assisted can go no further" in (await session.ren.use("do", action="assist", target="ida")).text
