@@ -209,7 +209,7 @@ class Undo(commands.Cog):
                 like = f"I found no change like {quoted(change.text)} that you can undo." if change else _NOTHING
                 raise Refusal(like)
             if not is_sure:
-                question = "These fit." if change else "These are the latest changes that you can undo."
+                question = "These fit." if change else "These are the latest changes."
                 await ctx.reply.private(_candidates(question, found))
                 return
             action_id = found[0].id

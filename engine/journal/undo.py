@@ -3,7 +3,7 @@
 Undo is for mistakes. It must not be a way to cheat, or to lose what came later.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -205,11 +205,11 @@ def change_between(before: Journalled, after: Journalled) -> Change[Any]:
 
 
 def reversing(
-    chosen: Line, lines: Sequence[Line], switches: Switches, changes: Sequence[Change[Any]], channel_id: int
+    chosen: Line, lines: Sequence[Line], switches: Switches, changes: Sequence[Change[Any]], story: Collection[int]
 ) -> Action:
     """Return the action that records an undo or a redo. `chosen` is of the action that was asked for.
 
-    `lines` are those of every action that it switches.
+    `lines` are those of every action that it switches. `story` has this channel, and those that it continues.
     """
     events = [Happened(Reversed(redone=stands), about_action=action_id) for action_id, stands in switches.items()]
     is_of_a_reversal = chosen.kind in REVERSALS
@@ -222,19 +222,19 @@ def reversing(
     ]
     return Action(
         Kind.REDO if chosen.kind is Kind.UNDO else Kind.UNDO,
-        _visibility(lines, channel_id),
+        _visibility(lines, story),
         changes=changes,
         events=events,
         cause_id=chosen.action_id if is_of_a_reversal else None,
         successors=_successors(lines, changes) if swapped else {},
-        tells_owners=any(line.visibility is Visibility.PRIVATE or line.channel_id == channel_id for line in lines),
+        tells_owners=any(line.visibility is Visibility.PRIVATE or line.channel_id in story for line in lines),
     )
 
 
-def _visibility(lines: Sequence[Line], channel_id: int) -> Visibility:
+def _visibility(lines: Sequence[Line], story: Collection[int]) -> Visibility:
     """Return who may see an undo: no more people than saw any of what it undoes, in this channel."""
     if any(line.visibility is Visibility.HIDDEN for line in lines):
         return Visibility.HIDDEN
     seen = (Visibility.PUBLIC, Visibility.BLIND)
-    was_all_here = all(line.visibility in seen and line.channel_id == channel_id for line in lines)
+    was_all_here = all(line.visibility in seen and line.channel_id in story for line in lines)
     return Visibility.PUBLIC if was_all_here else Visibility.PRIVATE

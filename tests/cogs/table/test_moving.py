@@ -541,3 +541,13 @@ async def test_an_attack_whose_card_could_not_be_posted_gets_one_from_party(tabl
     party = await table.alex.use("party")
     assert "Rat attacks Mika" in (await table.alex.tap(party, "Post missing cards")).text
     assert (await table.alex.tap(party, "Post missing cards")).refused("Nothing")
+
+
+async def test_an_undo_of_what_a_continued_story_saw_is_announced(table):
+    old = table.guild.create_text_channel("old")
+    await table.alex.at(old).bring(MIKA)
+    await table.gm.at(old).use("bag add", item="rope", character="mika")
+    await delete(table, old)
+    await choose_story(table.gm, "Continue")
+    await table.gm.use("undo", change="rope")
+    assert "rope 1 → 0" in table.alex.sees()[-1]
