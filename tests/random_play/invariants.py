@@ -309,6 +309,19 @@ async def check_that_damage_is_undone_under_a_new_maximum(play):
     assert await _undo(play, damage_id), "fresh damage could not be undone"
 
 
+@move(1)
+async def check_that_undoing_a_healed_hit_cancels_no_later_hit(play):
+    character = play.character(lambda character: character.active and not (character.is_hurt or character.is_down))
+    await play.use(play.gm, "damage", character=character.name, amount=1, direct=True)
+    first_id = play.pick(row.id for row in await play.new_actions() if row.kind == "damage")
+    await play.use(play.gm, "heal", character=character.name, amount=5)
+    await play.use(play.gm, "damage", character=character.name, amount=1, direct=True)
+    before = (await read_tables(play.table))[0].characters[character.id]
+    await _undo(play, first_id, "Undo both", "Undo all")
+    after = (await read_tables(play.table))[0].characters[character.id]
+    assert after.is_hurt >= before.is_hurt, "undoing a hit that was healed cancelled a later one"
+
+
 @move(2)
 async def check_that_undoing_renames_loses_nothing(play):
     """However an old name comes, goes or is reused, undoing each version leaves every sheet showing what it did."""
@@ -405,6 +418,19 @@ async def check_that_an_undone_reveal_names_nobody(play):
     reveal_id = play.pick(row.id for row in await play.new_actions() if row.kind == "reveal")
     if await _undo(play, reveal_id):
         assert name not in "\n".join(play.table.alex.at(play.channel).sees()), "an undone reveal names its NPC"
+
+
+@move(1)
+async def check_that_a_tap_gives_away_no_new_name(play):
+    disguise, name = (f"{stem} {play.number(100, 999)}" for stem in ("Pedlar", "Fiend"))
+    await play.use(play.gm, "npc add", name=disguise)
+    await play.use(play.gm, "check", skill=play.skill(), character=disguise)
+    if play.was_refused:
+        return
+    await play.use(play.gm, "character rename", character=disguise, name=name)
+    gm = play.table.gm.at(play.pick([play.table.channel, play.thread]))
+    await play.confirm(gm, await play.use(gm, "roll", skill=play.skill(), character=name), "Reveal")
+    assert name not in "\n".join(play.table.alex.at(gm.channel).sees()), "a tap gave away a renamed NPC's name"
 
 
 def seen_by_a_player(play):

@@ -241,6 +241,19 @@ async def award(play):
     await play.use(play.gm, "award", **{play.pick(["points", "xp"]): play.pick([3, 20, -2])})
 
 
+@move(2)
+async def add_or_rename_an_own_skill(play):
+    character = play.player_character()
+    name, other = play.random.sample(["Knots", "Rigging", "Cookery"], 2)
+    player, options = play.player_of(character), {"character": character.name, "name": name}
+    if name in {trait.name for trait in character.traits}:
+        await play.use(player, "character skill", rename=other, **options)
+    else:
+        attributes = {"attributes": "Mind, Dexterity"} if character.game.id == "chaos" else {}
+        await play.use(player, "character skill", **attributes, **options)
+        await play.use(play.gm, "effect add", name="Knack", modifier=1, on=name, character=character.name)
+
+
 @move(1)
 async def save_a_roll(play):
     await play.use(play.player(), "dice", expression=f"{play.number(1, 4)}d6", save="Maul", overwrite=True)
