@@ -104,7 +104,8 @@ class Character:
         """The attributes and skills that the character can check."""
         own = self.game.checks.traits(self.sheet)
         traits = (*own, *self.borrowed) if self.borrowed else own
-        return self._with_former_names(traits) if self.parts.former_skills else traits
+        has_renamed_skills = self.has_sheet_loaded and self.parts.former_skills
+        return self._with_former_names(traits) if has_renamed_skills else traits
 
     def _with_former_names(self, traits: Sequence[Trait]) -> list[Trait]:
         """Give each renamed skill its former names as aliases, since asks and old cards still use them."""
