@@ -92,10 +92,8 @@ class TableSettings(FrozenModel):
 
     def offering_story(self, channel_id: int, old_channel_id: int) -> "TableSettings":
         """Return these settings with an old channel's story waiting to be continued in another, unless it has been."""
-        known = {channel_id, *self.earlier_channels.get(channel_id, ())}
-        story = [
-            old_id for old_id in (old_channel_id, *self.earlier_channels.get(old_channel_id, ())) if old_id not in known
-        ]
+        known = set(self.story_channels(channel_id))
+        story = [old_id for old_id in self.story_channels(old_channel_id) if old_id not in known]
         return self.but(offered_stories=_with_channels(self.offered_stories, channel_id, story)) if story else self
 
     def continuing_story(self, channel_id: int) -> "TableSettings":
@@ -148,6 +146,10 @@ class TableSettings(FrozenModel):
             raise Refusal("This table's games are very large, and it has no room for this one. Remove one first.")
         added = others.but(game_files={**self.game_files, game.id: game.digest}, from_files=(*others.from_files, game))
         return added.with_former_names(game.id, game.former_names)
+
+    def story_channels(self, channel_id: int) -> tuple[int, ...]:
+        """Return a channel, and then those whose story it continues."""
+        return channel_id, *self.earlier_channels.get(channel_id, ())
 
     def with_former_names(self, game_id: str, names: FormerNames) -> "TableSettings":
         """Return the settings with a game's former names. Those of a few removed games are kept for an undo."""

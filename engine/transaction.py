@@ -206,7 +206,7 @@ def _follow_renamed_skills(scene: Scene, action: Action) -> list[Change[Any]]:
     for change in action.character_changes if action.kind in (Kind.SKILL, *REVERSALS) else ():
         if change.before and (names := own_skills.renamed_between(change.before, change.after)):
             now = scene.state.characters[change.after.id]
-            followed = own_skills.following_reversal(change.before, now)
+            followed = own_skills.following_reversal(change.before, now, *names)
             changes += [Change(now, followed, ChangeMode.AUTOMATIC)] if followed != now else []
             changes += offers.following_rename(scene.state, now, *names)
     return changes

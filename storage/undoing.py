@@ -84,8 +84,7 @@ class Undoing:
                 lines += await self._later_lines(conflict, chosen[0], len(later_ids))
                 switches |= dict.fromkeys(newly_undone, False)
         await RandomTables(self._work).require_consistent([change.after for change in changes])
-        channel_id = self._actor.channel_id
-        story = channel_id, *self._work.table.settings.earlier_channels.get(channel_id, ())
+        story = self._work.table.settings.story_channels(self._actor.channel_id)
         action = undo.reversing(chosen[0], lines, switches, changes, story)
         in_order = dict.fromkeys(line.action_id for line in lines if line.action_id in later_ids)
         return UndoPlan(action, lines, list(in_order))

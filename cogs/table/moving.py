@@ -168,7 +168,7 @@ class Moving(commands.Cog):
         channel_id = ctx.actor.channel_id
         if all(story.channel_id != old_channel_id for story in await stories.to_continue(ctx)):
             raise Refusal("That story is not waiting to be continued in this channel.")
-        left = await stories.out_of_reach(ctx, (old_channel_id, *ctx.settings.earlier_channels.get(old_channel_id, ())))
+        left = await stories.out_of_reach(ctx, ctx.settings.story_channels(old_channel_id))
         async with ctx.write() as work:
             settings = work.table.settings.choosing_story(channel_id, old_channel_id)
             action = changing_settings(Kind.SETUP, work.table, settings, announced=True)

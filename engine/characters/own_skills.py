@@ -42,11 +42,10 @@ def renamed_between(before: Character, after: Character) -> tuple[str, str] | No
     return (gone.pop(), added.pop()) if len(gone) == len(added) == 1 else None
 
 
-def following_reversal(before: Character, after: Character) -> Character:
+def following_reversal(before: Character, after: Character, old: str, new: str) -> Character:
     """Return a character after an undo or a redo of a rename, with what has come to use the other name renamed too."""
     with suppress(Refusal):  # a saved roll can't be written with that name
-        if names := renamed_between(before, after):
-            return _with_uses_renamed(before, after, *names)
+        return _with_uses_renamed(before, after, old, new)
     return after
 
 

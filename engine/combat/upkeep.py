@@ -34,7 +34,7 @@ def call_off_stranded_attacks(scene: Scene, action: Action) -> list[Change[Any]]
 
 def _is_in_its_story(state: TableState, attack: Attack, encounter: Encounter) -> bool:
     """Return whether an attack was made where its fight's channel can read it. If not, its names may be secret."""
-    story = {encounter.channel_id, *state.table.settings.earlier_channels.get(encounter.channel_id, ())}
+    story = set(state.table.settings.story_channels(encounter.channel_id))
     return not attack.seen_in or not story.isdisjoint(attack.seen_in)
 
 

@@ -127,7 +127,7 @@ def _ask_for_saves(scene: Scene, roller: Character, part: TargetAmounts, targets
         difficulty=None if hides_difficulty else difficulty,
         hides_difficulty=hides_difficulty,
         members=tuple(target.id for target in targets),
-        seen_in=tuple(filter(None, (scene.actor.channel_id, scene.actor.open_to))),
+        seen_in=scene.actor.seen_in,
         pings=True,
         damage=part.damage,
         half=part.save.half,

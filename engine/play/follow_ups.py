@@ -86,8 +86,7 @@ class OpenRoll:
 def open_roll(scene: Scene, record: RollRecord, blow: int = 0) -> OpenRoll | None:
     """Return a check, or one blow of an attack, if it can be followed up. The state must have its attack or ask."""
     first = record.first
-    channel_id = scene.actor.channel_id
-    story_channel_ids = channel_id, *scene.state.table.settings.earlier_channels.get(channel_id, ())
+    story_channel_ids = scene.state.table.settings.story_channels(scene.actor.channel_id)
     if first.undone or first.visibility is not Visibility.PUBLIC or first.channel_id not in story_channel_ids:
         return None
     found = _open_blow(scene, record, blow) if first.kind is Kind.EXCHANGE else _open_check(scene, record)
