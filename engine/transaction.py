@@ -148,7 +148,7 @@ def introduced_by(action: Action, actor: Actor) -> set[int]:
     introduced = set(action.introduces)
     if action.kind in (*CHECKS, Kind.DICE) and action.is_seen:
         rollers = (rolled.character for rolled in action.rolls if rolled.character)
-        introduced.update(roller.id for roller in rollers if roller.is_named_on_sight)
+        introduced.update(roller.id for roller in rollers if roller.may_be_introduced)
     return introduced
 
 

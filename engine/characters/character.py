@@ -116,7 +116,7 @@ class Character:
                 aliases[renamed.name] = (*aliases.get(renamed.name, ()), former)
         return [replace(trait, aliases=aliases[trait.name]) if trait.name in aliases else trait for trait in traits]
 
-    def skill_that_was(self, name: str, at: int = 0) -> str:
+    def current_skill_name(self, name: str, at: int = 0) -> str:
         """Return the present name of the skill that had this name at that time, in Unix seconds."""
         renamed = self.parts.former_skills.get(name)
         return renamed.name if renamed and renamed.at >= at else name
@@ -228,7 +228,7 @@ class Character:
         return self.is_npc and not self.known_as
 
     @property
-    def is_named_on_sight(self) -> bool:
+    def may_be_introduced(self) -> bool:
         """Whether showing this channel an NPC it has not met may give its name: not if it is in disguise elsewhere."""
         return self.is_unmet and all(known == self.name for known in self.known_in.values())
 

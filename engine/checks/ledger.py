@@ -119,7 +119,7 @@ class Ledger:
             moves += self.apply(character_id, amounts, blow if amounts.follows_roll else None, share)
         return [*moves, *self.apply(character_id, roll.consequences.outcome, blow, share)]
 
-    def noting_what_waits(self, character_id: int, roll: Roll, waiting: Share) -> Roll:
+    def with_values_before_reveal(self, character_id: int, roll: Roll, waiting: Share) -> Roll:
         """Return a secret roll with the present value of each of the roller's numbers that its reveal is to set."""
         consequences, character = roll.consequences, self[character_id]
         if consequences is None:
@@ -212,7 +212,7 @@ def _by_present_skills(amounts: Amounts, character: Character) -> Amounts:
 
     def renamed(values: Mapping[str, int]) -> dict[str, int]:
         is_present = character.sheet.current_name
-        return {name if is_present(name) else character.skill_that_was(name): values[name] for name in values}
+        return {name if is_present(name) else character.current_skill_name(name): values[name] for name in values}
 
     return amounts.but(change=renamed(amounts.change), set=renamed(amounts.set), ticks=renamed(amounts.ticks))
 

@@ -16,7 +16,7 @@ def first_shown_rolls(scene: Scene, secrets: Sequence[Line]) -> list[Rolled]:
     for line in unseen:
         character, roll = scene.state.characters.get(line.character_id or 0), line.roll
         if roll and character and character.has_sheet_loaded:
-            roll = roll.but(what=character.skill_that_was(roll.what, int(line.at.timestamp())))
+            roll = roll.but(what=character.current_skill_name(roll.what, int(line.at.timestamp())))
         rolls += [Rolled(character, roll)] if roll else []
     return rolls
 
@@ -31,7 +31,7 @@ def reveal(scene: Scene, secrets: Sequence[Line]) -> Action:
         character = scene.state.characters.get(character_id or 0)
         character = character and character.seen_from(*scene.actor.here)
         events.append(Happened(Revealed(), character, about_action=action_id))
-        if character and character.is_named_on_sight:
+        if character and character.may_be_introduced:
             unmet.append(character.id)
     return Action(
         Kind.REVEAL,

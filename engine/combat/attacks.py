@@ -142,7 +142,7 @@ def _declare(
     introduced = []
     if scene.actor.is_gm:  # a player only ever names an NPC as the channel knows it
         introduced = [
-            character.id for character in characters.values() if character.is_named_on_sight or character.id in named
+            character.id for character in characters.values() if character.may_be_introduced or character.id in named
         ]
     for character_id in introduced:
         characters[character_id] = characters[character_id].introduced_in(scene.actor.channel_id)

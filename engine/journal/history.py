@@ -102,7 +102,7 @@ def later_standing(edits: Sequence[RecordedEdit], target: RecordedEdit, switches
             yield later
 
 
-def was_made_good_and_lost_again(entity: Journalled, history: Sequence[RecordedChange], action_id: int) -> bool:
+def was_restored_and_lost_again(entity: Journalled, history: Sequence[RecordedChange], action_id: int) -> bool:
     """Return whether a count that an action moved has since been moved back, and then the same way again.
 
     Reversing that action would then cancel the later change, as when a hit has been healed and another has landed.

@@ -42,7 +42,7 @@ def switched(entity: Journalled, history: Sequence[RecordedChange], switches: Sw
         raise Conflict(reason, latest_on_the_same_values(edits, targets, switches)) from None
     for target in targets:
         if target.change.kind in (*HITS, *CHECKS) and not switches[target.change.action_id]:
-            _require_not_made_good(entity, document, list(later_standing(edits, target, switches)), target)
+            _require_not_healed_since(entity, document, list(later_standing(edits, target, switches)), target)
     return after
 
 
@@ -84,7 +84,7 @@ def _require_no_new_debt(character: Character, document: Document, targets: Sequ
             raise Refusal("Some of that has been used since.")
 
 
-def _require_not_made_good(
+def _require_not_healed_since(
     character: Character, document: Document, later_edits: Sequence[RecordedEdit], target: RecordedEdit
 ) -> None:
     """Refuse to undo a loss that has since been healed or refilled, since that would cancel a later loss instead.

@@ -126,7 +126,7 @@ def perform(scene: Scene, character: Character, plan: Plan, targets: Sequence[Ch
     if not roll.modifiers:
         character = character.with_parts(help={})
     is_a_roll = bool(roll.throws or plan.trait.name)
-    unmet = [other.id for other in (character, *targets) if other.is_named_on_sight and not is_secret]
+    unmet = [other.id for other in (character, *targets) if other.may_be_introduced and not is_secret]
     return Action(
         Kind.CHECK if is_a_roll else Kind.ACTION,
         Visibility.HIDDEN if is_secret else Visibility.PUBLIC,

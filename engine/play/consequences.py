@@ -47,7 +47,7 @@ def with_consequences(scene: Scene, action: Action) -> Action:
         shares = {target.id: _share_now(target.is_npc, is_public) for target in targets}
         apply_to_targets(ledger, character, roll, shares, asks_saves=is_public)
     if not is_public:
-        rolls = [_noting_what_waits(ledger, rolled) for rolled in rolls]
+        rolls = [_with_values_before_reveal(ledger, rolled) for rolled in rolls]
     events = [_with_health(ledger, happened, action.rolls[0].roll) for happened in action.events]
     events += [*ledger.events, *ledger.falls()]
     return replace(action, rolls=rolls, changes=[*action.changes, *ledger.changes], events=events)
@@ -59,12 +59,12 @@ def _share_now(is_npc: bool, is_public: bool) -> Share:
     return Share.OWN if is_npc else Share.NONE
 
 
-def _noting_what_waits(ledger: Ledger, rolled: Rolled) -> Rolled:
+def _with_values_before_reveal(ledger: Ledger, rolled: Rolled) -> Rolled:
     character = ledger.get(rolled.character.id) if rolled.character else None
     if character is None:
         return rolled
     waiting = ~_share_now(character.is_npc, is_public=False)
-    return replace(rolled, roll=ledger.noting_what_waits(character.id, rolled.roll, waiting))
+    return replace(rolled, roll=ledger.with_values_before_reveal(character.id, rolled.roll, waiting))
 
 
 def _has_changed(as_rolled: Character, now: Character) -> bool:

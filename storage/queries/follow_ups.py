@@ -11,7 +11,7 @@ from engine.entities import EntityKind
 from engine.errors import Refusal
 from engine.journal.actions import Kind, Visibility
 from engine.journal.events import Amended
-from engine.journal.history import was_made_good_and_lost_again
+from engine.journal.history import was_restored_and_lost_again
 from engine.journal.lines import Line
 from engine.play.follow_ups import OpenRoll, RollRecord, open_roll
 from storage.queries.reader import IS_ROLL
@@ -76,7 +76,7 @@ class RollRecords(Reversals):
             if character is None or character.is_npc or line.delta is None:
                 continue
             history = await self.history_of(character, line, {edit.path for edit in line.delta.edits})
-            if was_made_good_and_lost_again(character, history, line.action_id):
+            if was_restored_and_lost_again(character, history, line.action_id):
                 raise Refusal(f"The roll stands, since too much has happened to {character.name} to take it back.")
 
     async def open_blows(self, attack: Attack) -> list[OpenRoll]:
