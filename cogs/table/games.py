@@ -12,11 +12,12 @@ from discord.ext import commands
 
 from cogs.public import notices
 from cogs.table import sheets
+from cogs.table.replace_preview import RENAME, REPLACE, drafts_in, rename_in_words, replace_question, short_list
 from cogs.ui import changes
-from cogs.ui.addresses import CANCEL, Address
+from cogs.ui.addresses import Address
 from cogs.ui.app import Interaction
 from cogs.ui.autocomplete import suggests
-from cogs.ui.cards import Button, Card, File, Menu, Row, Style, Tone
+from cogs.ui.cards import Button, Card, File, Style, Tone
 from cogs.ui.context import Context, as_gm, at_table, context_of
 from cogs.ui.controls import control, entered
 from cogs.ui.files import fetch
@@ -24,34 +25,25 @@ from cogs.ui.gate import ExpiringCache
 from cogs.ui.options import Text
 from cogs.ui.text import bold, joined
 from engine.characters.character import Character
-from engine.characters.drafts import SavedDraft
-from engine.characters.own_skills import broken_references, references_to, uses_name
-from engine.characters.party import Party
-from engine.checks.asks import Ask
-from engine.checks.groups import GroupCheck
 from engine.errors import Refusal
 from engine.games import starter_texts
 from engine.games.custom import in_place_of, load_game, renames, toml
-from engine.games.custom.former_names import SHEET, Reuse
 from engine.games.custom.review import Review, has_same_creation_rules
 from engine.journal import party_counters
 from engine.journal.actions import Action, Change, ChangeMode, Kind, changing_settings
-from engine.journal.change_text import changes_of_game
 from engine.rules.game import Game
 from engine.tables import TableSettings
 from engine.text.file_errors import InvalidFile
-from engine.text.names import Named, key, search
-from engine.text.wording import clipped, count, listed
+from engine.text.names import Named, search
+from engine.text.wording import clipped, count
 from storage.queries.games import GAME_CACHE
 from storage.work import Work
 
 MAKE_DEFAULT = Address[int, str]("game.default")
-REPLACE = Address[str, str]("game.replace")
-RENAME = Address[str, str]("game.rename")
 
 _INSTEAD = "/rules shows the rules, and /game list the games."
 _OUT_OF_DATE = "That is out of date, so nothing was replaced. Send the file again with /game import."
-_KEPT_SECONDS, _MOST_KEPT, _MOST_NAMED, _MOST_RENAMES = 3600, 40, 10, 25
+_KEPT_SECONDS, _MOST_KEPT = 3600, 40
 
 
 async def _load(ctx: Context, text: str) -> Game[Any]:
@@ -71,84 +63,6 @@ async def _reviewed(ctx: Context, game: Game[Any]) -> list[str]:
     return [line for heading, lines in review.parts.items() if lines for line in (bold(heading), *lines)]
 
 
-async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
-    """Return what a new version of a game would change on the table's sheets, and what it would break."""
-    changed: dict[str, list[str]] = {}
-    broken: dict[str, list[str]] = {}
-    redirected: dict[str, list[str]] = {}
-    reused = await ctx.run_in_worker(renames.reused_names, ctx.games[new.id], new)
-    reused_keys = {key(reuse.name) for reuse in reused if reuse.part == SHEET}
-    sheet_count = 0
-    async with ctx.read() as work:
-        drafts = len(_drafts_in(work, new.id))
-        asked = [(ask.check, member) for ask in work.state.live(Ask) for member in ask.waiting_on(work.scene)]
-        if words := party_counters.describe_replacement(work.state.party, ctx.games[new.id], new):
-            changed[clipped(words, 600)] = [Party.name]
-    async for character in sheets.characters_of(ctx, new.id):
-        sheet_count += 1
-        if words := await ctx.run_in_worker(changes_of_game, character, new):
-            changed.setdefault(clipped(words, 600), []).append(character.name)
-        references = await ctx.run_in_worker(broken_references, character, new)
-        for check, member in asked:
-            if member.id == character.id and await ctx.run_in_worker(check.is_broken_by, member, new):
-                references.append(f"the open ask for {check.skill}")
-        if references:
-            broken.setdefault(clipped(listed(references), 600), []).append(character.name)
-        checks = [check for check, member in asked if member.id == character.id]
-        if reused_keys and (uses := await ctx.run_in_worker(_uses, character, checks, reused_keys)):
-            redirected.setdefault(clipped(listed(uses), 600), []).append(character.name)
-    lines = _by_character(changed) or [f"No number changes on the {count(sheet_count, 'sheet')} in this game."]
-    if drafts and not has_same_creation_rules(ctx.games[new.id], new):
-        lines.append(f"{count(drafts, 'unfinished character')} will start again, since they are now made another way.")
-    lines = [bold("What would change"), *lines, "A value whose name has left the file is kept, and returns with it."]
-    if reused:
-        lines += [bold("What would mean something else"), *map(_reuse_in_words, reused[:_MOST_RENAMES])]
-        lines += _by_character(redirected)
-    return [*lines, bold("What would stop working"), *_by_character(broken)] if broken else lines
-
-
-def _uses(character: Character, asked: Sequence[GroupCheck], keys: set[str]) -> list[str]:
-    asks = [f"the open ask for {check.skill}" for check in asked if uses_name(check.skill, character, keys)]
-    return [*references_to(character, keys), *asks]
-
-
-def _reuse_in_words(reuse: Reuse) -> str:
-    return (
-        f"{reuse.name} has been a name of {reuse.former_owner}. Whatever still uses it will mean the new "
-        f"{reuse.new_owner}, even an older change that you undo or a secret that you reveal. "
-        "To avoid that, pick another name."
-    )
-
-
-def _by_character(names_by_words: dict[str, list[str]]) -> list[str]:
-    shown = list(names_by_words.items())[: 2 * _MOST_NAMED]
-    lines: list[str] = [joined([bold(_some(names)), words]) for words, names in shown]
-    left_out = len(names_by_words) - len(shown)
-    return [*lines, f"And {left_out} more like these."] if left_out else lines
-
-
-async def _replace_question(ctx: Context, game: Game[Any], review: Sequence[str]) -> Card:
-    """Return the card that asks whether to replace a game with this version, and whether it renames anything."""
-    old = ctx.games[game.id]
-    lines = [*await _what_changes(ctx, game), *review]
-    rows: list[Row] = []
-    label = "Replace"
-    if possible := (await ctx.run_in_worker(renames.possible_renames, old, game))[:_MOST_RENAMES]:
-        gone = list(dict.fromkeys(rename.old for rename in possible))
-        added = list(dict.fromkeys(rename.new for rename in possible))
-        question = f"The file no longer has {_some(gone)}, and now has {_some(added)}."
-        lines = [bold("Is this a rename?"), f"{question} Pick each rename below, so that its values are kept.", *lines]
-        options = [Named(_in_words(rename)) for rename in possible]
-        rows.append(Menu("Yes, it is a rename…", RENAME(game.digest, old.digest), options))
-        label = "Replace, with no rename"
-    rows.append([Button(label, REPLACE(game.digest, old.digest), Style.danger), Button("Keep the old one", CANCEL())])
-    return Card(f"Replace {old.name}?", lines, rows)
-
-
-def _in_words(rename: renames.Rename) -> str:
-    return f"{rename.old} is now {rename.new}"
-
-
 def _refusal_card(refusal: Refusal) -> Card:
     """Return the card for a file that was refused. If its mistakes don't all fit, it has them as a file too."""
     shown = str(refusal).splitlines()
@@ -162,18 +76,10 @@ def _refusal_card(refusal: Refusal) -> Card:
     return Card("", [*shown[:-1], advice], file=File("mistakes.txt", "\n".join(mistakes).encode()))
 
 
-def _some(names: Sequence[str]) -> str:
-    return listed(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"])
-
-
-def _drafts_in(work: Work, game_id: str) -> list[SavedDraft]:
-    return [saved for saved in work.state.live(SavedDraft) if saved.draft.game == game_id]
-
-
 async def _change_games(work: Work, settings: TableSettings, discarding_drafts_in: str, announced: bool) -> Action:
     """Record new games for the table, and discard the drafts in one of them."""
     action = changing_settings(Kind.GAME, work.table, settings, announced)
-    drafts = _drafts_in(work, discarding_drafts_in)
+    drafts = drafts_in(work, discarding_drafts_in)
     discarded = [Change(saved, saved.but(removed=True), ChangeMode.AUTOMATIC) for saved in drafts]
     party = work.state.party
     renamed = reduce(party_counters.renamed, settings.from_files, party)
@@ -241,7 +147,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
             card = Card(f"{game.name} is already just like that", lines)
         else:
             self._offered.put((ctx.actor.table.id, game.digest), text)
-            card = await _replace_question(ctx, game, lines)
+            card = await replace_question(ctx, game, lines)
         await ctx.reply.private(card)
 
     def _offered_text(self, ctx: Context, digest: str, old_digest: str) -> str:
@@ -256,14 +162,14 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         text = self._offered_text(ctx, digest, old_digest)
         game = await _load(ctx, text)
         possible = await ctx.run_in_worker(renames.possible_renames, ctx.games[game.id], game)
-        rename = next((rename for rename in possible if _in_words(rename) == entered(ctx.interaction)[0]), None)
+        rename = next((rename for rename in possible if rename_in_words(rename) == entered(ctx.interaction)[0]), None)
         if rename is None:
             raise Refusal(_OUT_OF_DATE)
         text = await ctx.run_in_worker(renames.with_alias, text, rename)
         game = await _load(ctx, text)
         self._offered.put((ctx.actor.table.id, game.digest), text)
         note = f"{rename.old} is now in the aliases of {rename.new}. After Replace, /game export has the file with it."
-        await ctx.reply.update(await _replace_question(ctx, game, [note]))
+        await ctx.reply.update(await replace_question(ctx, game, [note]))
 
     @control(REPLACE, not_for_players=_INSTEAD)
     async def replace(self, ctx: Context, digest: str, old_digest: str) -> None:
@@ -325,7 +231,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         async with ctx.write() as work:
             table, text = work.table, await work.game_file(chosen.digest)
             if names := [character.name for character in await work.characters.of_game(chosen.id)]:
-                raise Refusal(f"{chosen.name} is in use, by {_some(names)}. Delete them first.")
+                raise Refusal(f"{chosen.name} is in use, by {short_list(names)}. Delete them first.")
             if table.settings.game == chosen.id:
                 raise Refusal(f"{chosen.name} is in use as this table’s game. Pick another in /setup first.")
             await _change_games(work, table.settings.without_game(chosen.id), chosen.id, announced=False)
