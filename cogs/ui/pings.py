@@ -22,25 +22,29 @@ async def already_here(ctx: Context, user_ids: Iterable[int | None]) -> list[int
     return list(filter(None, members))
 
 
-async def shut_out(ctx: Context, user_ids: Iterable[int]) -> list[int]:
-    """Return the users who are known to lack View Channel here. Discord is asked only if the channel hides itself."""
+async def able_to_view(ctx: Context, user_ids: Iterable[int]) -> list[int]:
+    """Return the users who have View Channel here, leaving out any who can't be looked up.
+
+    Discord is asked only if the channel is hidden from somebody.
+    """
+    wanted = list(user_ids)
     channel = ctx.interaction.channel
     channel = channel.parent if isinstance(channel, discord.Thread) else channel
     if not isinstance(channel, discord.abc.GuildChannel) or not ctx.app.get_guild(channel.guild.id):
-        return []
-    if not any(overwrite.view_channel is False for overwrite in channel.overwrites.values()):
-        return []
-    wanted = list(user_ids)[:_MOST_LOOKUPS]
-    lacks = await asyncio.gather(*(_lacks_view(channel, user_id) for user_id in wanted))
-    return list(compress(wanted, lacks))
+        return wanted
+    has_denial = any(overwrite.view_channel is False for overwrite in channel.overwrites.values())
+    if channel.guild.default_role.permissions.view_channel and not has_denial:
+        return wanted
+    can_view = await asyncio.gather(*(_can_view(channel, user_id) for user_id in wanted[:_MOST_LOOKUPS]))
+    return list(compress(wanted, can_view))
 
 
-async def _lacks_view(channel: discord.abc.GuildChannel, user_id: int) -> bool:
+async def _can_view(channel: discord.abc.GuildChannel, user_id: int) -> bool:
     try:
         member = await channel.guild.fetch_member(user_id)  # members are not cached without a privileged intent
     except DISCORD_FAILURES:
         return False
-    return not channel.permissions_for(member).view_channel
+    return channel.permissions_for(member).view_channel
 
 
 async def _member_id(thread: discord.Thread, user_id: int) -> int | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cogs.ui import board, pickers, suggest
 from cogs.ui.context import Context
-from cogs.ui.pings import already_here, shut_out
+from cogs.ui.pings import able_to_view, already_here
 from engine.characters.character import Character
 from engine.characters.choosing import listing
 from engine.errors import Refusal, Unclear
@@ -41,10 +41,10 @@ async def recipients(ctx: Context, work: Work, typed: str) -> list[Character]:
 
 
 async def all_see_this_channel(ctx: Context, addressed: Sequence[Character]) -> bool:
-    """Return whether the player of each of these characters can read this channel, as far as can be told."""
+    """Return whether the player of each of these characters is known to be able to read this channel."""
     user_ids = {character.owner_id for character in addressed}
     members = await already_here(ctx, list(user_ids))
-    return user_ids == set(members) and not await shut_out(ctx, members)
+    return user_ids == set(await able_to_view(ctx, members))
 
 
 async def announce(ctx: Context, whisper: Action, addressed: Sequence[Character]) -> None:
@@ -56,7 +56,7 @@ async def announce(ctx: Context, whisper: Action, addressed: Sequence[Character]
     named_gms = ctx.settings.gms.users if ctx.settings.gms else ()
     user_ids = [character.owner_id for character in addressed] if addressed else named_gms
     pinged = await already_here(ctx, user_ids)
-    reached = set(pinged).difference(await shut_out(ctx, pinged if addressed else ()))
+    reached = await able_to_view(ctx, pinged) if addressed else []
     missed = [character.name for character in addressed if character.owner_id not in reached]
     warnings = [f"{name}’s player may not see this channel, and will find it in /log." for name in missed]
     own_card = await board.draw_for_actor(ctx, subject)

@@ -168,6 +168,30 @@ async def test_a_roll_whispered_from_a_private_channel_has_no_name_that_only_tha
     assert ("Someone · Wit" in log, "Vampire" in log) == (True, False)
 
 
+@pytest.mark.parametrize("doubt", ["the lookup fails", "too many to look up", "channels are hidden by default"])
+async def test_a_whisper_keeps_a_channels_names_from_a_player_who_is_not_known_to_see_it(table, doubt, monkeypatch):
+    overwrites = {table.alex.member: discord.PermissionOverwrite(view_channel=False)}
+    if doubt == "channels are hidden by default":
+        overwrites = {table.gm.member: discord.PermissionOverwrite(view_channel=True)}
+    gm = table.gm.at(table.guild.create_text_channel("prep", overwrites=overwrites))
+    await gm.use("npc add", name="Vampire")
+    await gm.use("check", skill="wit", character="Vampire")
+    await gm.use("roll", skill="wit", character="Vampire")
+    if doubt == "the lookup fails":
+        table.env.inject_error("GET", "/guilds/*/members/*", status=403, code=50001, times=None)
+    elif doubt == "too many to look up":
+        monkeypatch.setattr("cogs.ui.pings._MOST_LOOKUPS", 0)
+    else:
+        backend, everyone = table.env.backend, table.guild.default_role
+        permissions = backend.get_role(table.guild.id, everyone.id).permissions & ~discord.Permissions.view_channel.flag
+        backend.edit_role(table.guild.id, everyone.id, {"permissions": permissions})
+        await table.env.settle()
+    await gm.use("reveal", to="mika")
+    visible = {table.alex.member: discord.PermissionOverwrite(view_channel=True)}
+    log = await log_of(table.alex.at(table.guild.create_text_channel("play", overwrites=visible)))
+    assert ("Someone · Wit" in log, "Vampire" in log) == (True, False)
+
+
 async def test_whispers_travel_in_a_table_file(table):
     await table.gm.use("roll", skill="wit", character="ren")
     await table.gm.use("reveal", to="mika")
