@@ -43,15 +43,15 @@ class Actor(Caller):
         """The channels whose readers can read what is posted here."""
         return tuple(filter(None, (self.channel_id, self.open_to)))
 
-    def in_channel(self, channel_id: int) -> "Actor":
+    def in_channel(self, channel_id: int, parent_channel_id: int = 0) -> "Actor":
         """Return the same user, acting in another of the table's channels."""
         if channel_id == self.channel_id:
             return self
-        return replace(self, channel_id=channel_id, parent_channel_id=0)
+        return replace(self, channel_id=channel_id, parent_channel_id=parent_channel_id)
 
-    def onlooker(self, channel_id: int | None = None) -> "Actor":
-        """Return someone with no rights and nothing of their own, here or in another of the table's channels."""
-        return replace(self.in_channel(channel_id or self.channel_id), user_id=0, is_gm=False)
+    def onlooker(self) -> "Actor":
+        """Return someone with no rights and nothing of their own, in the same channel."""
+        return replace(self, user_id=0, is_gm=False)
 
     def may_act_for(self, character: Character) -> bool:
         return self.is_gm or character.owner_id == self.user_id

@@ -216,6 +216,7 @@ cards = Table(
     Column("subject_id", BigInteger, nullable=False),
     Column("private", Boolean, nullable=False),
     Column("behind", Boolean, nullable=False),
+    Column("parent_id", BigInteger),  # the channel's own id or, for a thread, its parent's
     Index(None, "table_id", "subject_id"),
 )
 

@@ -91,7 +91,7 @@ async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
     if channel_id == ctx.actor.channel_id:
         await show(ctx, *subject)
         return
-    viewer = ctx.actor.onlooker(channel_id)
+    viewer = ctx.actor.in_channel(channel_id).onlooker()
     try:
         card = await _post(ctx.app, viewer, subject, rendering.messages(await _draw(ctx.app, subject, viewer)))
     except discord.NotFound:
@@ -105,7 +105,7 @@ async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
 async def _post(app: App, viewer: Actor, subject: Subject, messages: list[Message]) -> TrackedCard:
     """Post a card in the viewer's channel without an interaction, and track it."""
     message_id = await transport.post_in_channel(app, viewer.channel_id, messages[0])
-    card = _track(app, viewer, Posted(subject, viewer.channel_id, message_id, private=False))
+    card = _track(app, viewer, Posted.by(viewer, subject, message_id))
     for message in messages[1:]:
         await transport.post_in_channel(app, viewer.channel_id, message)
     return card
@@ -119,7 +119,7 @@ async def refresh(
     assert tapped is not None
     known = await _tapped_card(ctx) if unless_known else None
     subject = known.posted.subject if known else Subject(kind, subject_id)
-    card = _track(ctx.app, ctx.actor, Posted(subject, ctx.actor.channel_id, tapped.id, private))
+    card = _track(ctx.app, ctx.actor, Posted.by(ctx.actor, subject, tapped.id, private))
     card.is_layout, card.offers_continue = tapped.flags.components_v2, False
     with ctx.app.redraws.writing(tapped.id, partial(_redraw, ctx.app, ctx.actor, card)):
         replaced, edit = await ctx.reply.update_without_edit(await _render(ctx.app, ctx.actor, card))
@@ -131,7 +131,8 @@ async def refresh(
 
 def _track(app: App, actor: Actor, posted: Posted) -> TrackedCard:
     """Note in memory what a message shows. If it is private, it is drawn for this actor."""
-    audience = Audience.of(actor if posted.private else actor.onlooker(posted.channel_id))
+    viewer = actor if posted.private else actor.in_channel(posted.channel_id, posted.parent_id).onlooker()
+    audience = Audience.of(viewer)
     card = _recall(app, actor, posted.message_id) or TrackedCard(actor.table.id, posted, audience)
     card.posted, card.audience = posted, audience
     app.recent_cards.put(posted.message_id, card)
@@ -183,7 +184,7 @@ def _cards_shown(ctx: Context) -> list[TrackedCard]:
         card = _recall(ctx.app, ctx.actor, sent.message_id)
         # A new message is in memory already if someone was quick to tap it, and may show something else by now.
         if sent.subject and (card is None or sent.message_id == tapped_id):
-            card = _track(ctx.app, ctx.actor, Posted(sent.subject, ctx.actor.channel_id, sent.message_id, sent.private))
+            card = _track(ctx.app, ctx.actor, Posted.by(ctx.actor, sent.subject, sent.message_id, sent.private))
             card.edit = sent.edit
         if card:
             cards[sent.message_id] = card

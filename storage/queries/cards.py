@@ -1,5 +1,6 @@
 """Which messages show each subject, so that they can be redrawn when it changes."""
 
+from engine.actors import Actor
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
@@ -25,13 +26,20 @@ class Posted(NamedTuple):
     channel_id: int
     message_id: int
     private: bool
+    parent_id: int = 0  # as `Actor.parent_channel_id`, since a thread's readers know what its parent has shown
     behind: bool = False  # Discord refused its last edit
+
+    @classmethod
+    def by(cls, actor: Actor, subject: Subject, message_id: int, private: bool = False) -> "Posted":
+        """Return a message in the actor's channel."""
+        return cls(subject, actor.channel_id, message_id, private, actor.parent_channel_id)
 
     def row(self, table_id: int) -> dict[str, object]:
         return {
             "id": self.message_id,
             "table_id": table_id,
             "channel_id": self.channel_id,
+            "parent_id": self.parent_id,
             "kind": self.subject.kind.value,
             "subject_id": self.subject.id,
             "private": self.private,
@@ -45,7 +53,8 @@ class CardSearch(NamedTuple):
 
 
 def _posted_from(row: Any) -> Posted:
-    return Posted(Subject(SubjectKind(row.kind), row.subject_id), row.channel_id, row.id, row.private, row.behind)
+    subject = Subject(SubjectKind(row.kind), row.subject_id)
+    return Posted(subject, row.channel_id, row.id, row.private, row.parent_id or 0, row.behind)
 
 
 async def read_card(execute: Execute, table_id: int, message_id: int) -> Posted | None:

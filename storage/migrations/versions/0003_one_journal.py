@@ -39,6 +39,7 @@ def upgrade() -> None:
 def _add_columns() -> None:
     op.add_column("servers", sa.Column("version", sa.BigInteger(), nullable=False, server_default="0"))
     op.add_column("game_files", sa.Column("used_at", sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column("cards", sa.Column("parent_id", sa.BigInteger()))
     op.add_column("actions", sa.Column("cause_id", sa.BigInteger()))
     op.add_column("actions", sa.Column("ask_id", sa.BigInteger()))
     op.add_column("lines", sa.Column("public_name", sa.Text()))
