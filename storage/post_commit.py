@@ -54,6 +54,7 @@ class PostCommitTasks:
     """The cards to redraw and the announcements to make once a commit has succeeded."""
 
     stale: set[Subject] = field(default_factory=set)  # their cards are no longer true
+    other_tables: set[int] = field(default_factory=set)  # those that a character has come from or gone to
     turns: set[int] = field(default_factory=set)  # fights whose turn needs a new message
     offers: list[LuckyRoll] = field(default_factory=list)
     changed_unseen: list[Character] = field(default_factory=list)  # by someone other than their player, in private
@@ -65,6 +66,7 @@ class PostCommitTasks:
 
     def add(self, other: "PostCommitTasks") -> None:
         self.stale |= other.stale
+        self.other_tables |= other.other_tables
         self.turns |= other.turns
         self.offers += other.offers
         self.changed_unseen += other.changed_unseen
@@ -152,6 +154,8 @@ class PostCommitTasks:
         for attack in state.live(Attack):  # its card offers the defences that each target has left
             if any(blow.target.id == after.id for blow in attack.waiting.values()):
                 self._outdate(SubjectKind.ATTACK, attack.id)
+        if before and before.table_id != after.table_id:
+            self.other_tables |= {before.table_id, after.table_id} - {state.table.id}
         # A character who arrives in a table file comes without its sheet.
         affects_asks = _as_asked(before) != _as_asked(after) if before else not after.is_npc
         if affects_asks:
@@ -187,8 +191,13 @@ class PostCommitTasks:
             self._outdate(SubjectKind.ASK, ask.id)
 
     def _note_open_asks(self, state: TableState) -> None:
-        for ask_id in sorted(ask.id for ask in state.live(Ask))[-_MOST_ASKS:]:
-            self._outdate(SubjectKind.ASK, ask_id)
+        self.stale.update(latest_asks(state))
+
+
+def latest_asks(state: TableState) -> list[Subject]:
+    """Return the few latest asks that are open, whose cards list who has yet to roll."""
+    ask_ids = sorted(ask.id for ask in state.live(Ask))
+    return [Subject(SubjectKind.ASK, ask_id) for ask_id in ask_ids[-_MOST_ASKS:]]
 
 
 def _may_arrive(change: Change[Any], actor: Actor) -> bool:
@@ -205,7 +214,8 @@ def _as_asked(character: Character | None) -> object:
     """Return all of a player's character that an ask's card depends on."""
     if character is None or character.is_npc:
         return None
-    return character.name, character.owner_id, character.status, character.is_present, character.is_down
+    seat = character.name, character.owner_id, character.table_id, character.status
+    return seat, character.is_present, character.is_down
 
 
 def _as_spender(character: Character | None) -> object:

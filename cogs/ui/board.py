@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -24,7 +24,7 @@ from cogs.ui.transport import DISCORD_FAILURES, MissingPermission
 from engine.actors import Actor
 from engine.errors import Refusal, Remedy
 from storage.errors import Unavailable
-from storage.post_commit import Subject, SubjectKind
+from storage.post_commit import Subject, SubjectKind, latest_asks
 from storage.queries.cards import Posted
 from storage.work import Work
 
@@ -126,7 +126,7 @@ async def refresh(
         card.edit = edit or card.edit
         if not replaced:
             card.unseen_by = ctx.actor.user_id if ctx.post_commit.stale else card.unseen_by
-            _request_redraw(ctx, card)
+            _request_redraw(ctx.app, ctx.actor, card)
 
 
 def _track(app: App, actor: Actor, posted: Posted) -> TrackedCard:
@@ -144,11 +144,11 @@ def _recall(app: App, actor: Actor, message_id: int) -> TrackedCard | None:
     return card if card and card.table_id == actor.table.id else None
 
 
-def _track_stored(ctx: Context, posted: Posted) -> TrackedCard:
+def _track_stored(app: App, actor: Actor, posted: Posted) -> TrackedCard:
     """Track a card that was read from the database, unless memory has it, which is never older."""
-    card = _recall(ctx.app, ctx.actor, posted.message_id)
+    card = _recall(app, actor, posted.message_id)
     if card is None:
-        card = _track(ctx.app, ctx.actor, posted)
+        card = _track(app, actor, posted)
         card.stored = posted
     return card
 
@@ -160,7 +160,7 @@ async def _tapped_card(ctx: Context) -> TrackedCard | None:
     if card := _recall(ctx.app, ctx.actor, tapped.id):
         return card
     posted = await ctx.app.store.card_in(ctx.actor, tapped.id)
-    return _track_stored(ctx, posted) if posted else _recall(ctx.app, ctx.actor, tapped.id)
+    return _track_stored(ctx.app, ctx.actor, posted) if posted else _recall(ctx.app, ctx.actor, tapped.id)
 
 
 async def tapped_subject(ctx: Context) -> Subject | None:
@@ -197,7 +197,7 @@ async def remember(ctx: Context) -> None:
     await _store(ctx.app, ctx.actor, moved)
     for card in moved:
         if ctx.app.recent_changes.made_by_another(card.posted.subject, ctx.interaction.id, ctx.reply.started_at):
-            _request_redraw(ctx, card)
+            _request_redraw(ctx.app, ctx.actor, card)
 
 
 async def _store(app: App, actor: Actor, cards: Iterable[TrackedCard]) -> None:
@@ -211,18 +211,27 @@ async def _store(app: App, actor: Actor, cards: Iterable[TrackedCard]) -> None:
 
 async def redraw_stale(ctx: Context) -> None:
     """Start redrawing the other cards of the subjects that this interaction changed."""
-    if not ctx.post_commit.stale:
+    await _redraw_subjects(ctx, ctx.actor, ctx.post_commit.stale)
+    for table_id in ctx.post_commit.other_tables:
+        state = await ctx.app.store.state_of(ctx.actor.table.guild_id, table_id)
+        await _redraw_subjects(ctx, replace(ctx.actor.onlooker(), table=state.table), latest_asks(state))
+
+
+async def _redraw_subjects(ctx: Context, actor: Actor, subjects: Collection[Subject]) -> None:
+    """Start redrawing the cards of these subjects at the actor's table, but for those that this interaction drew."""
+    if not subjects:
         return
-    ctx.app.recent_changes.note(ctx.post_commit.stale, ctx.interaction.id)
-    stale = await ctx.app.store.cards_showing(ctx.actor, ctx.post_commit.stale)
+    app = ctx.app
+    app.recent_changes.note(subjects, ctx.interaction.id)
+    stale = await app.store.cards_showing(actor, subjects)
     up_to_date = {sent.message_id for sent in ctx.reply.shown}
-    cards = [_track_stored(ctx, posted) for posted in stale if posted.message_id not in up_to_date]
-    await _store(ctx.app, ctx.actor, [card for card in cards if not _request_redraw(ctx, card)])
+    cards = [_track_stored(app, actor, posted) for posted in stale if posted.message_id not in up_to_date]
+    await _store(app, actor, [card for card in cards if not _request_redraw(app, actor, card)])
 
 
-def _request_redraw(ctx: Context, card: TrackedCard) -> bool:
+def _request_redraw(app: App, actor: Actor, card: TrackedCard) -> bool:
     """Queue a redraw. If the queue has no room, mark the card as behind and return False."""
-    queued = ctx.app.redraws.request(card.posted.message_id, partial(_redraw, ctx.app, ctx.actor, card))
+    queued = app.redraws.request(card.posted.message_id, partial(_redraw, app, actor, card))
     if not queued:
         card.posted = card.posted._replace(behind=True)
     return queued
@@ -305,7 +314,7 @@ async def restore_live_card(ctx: Context) -> None:
     except DISCORD_FAILURES as error:
         log.warning("Could not post a missing card: %s", error)
         tapped.offers_continue = True
-        _request_redraw(ctx, tapped)
+        _request_redraw(ctx.app, ctx.actor, tapped)
     finally:
         ctx.app.being_restored.discard(subject)
 

@@ -116,7 +116,8 @@ async def follow_up(ctx: Context, failed: bool = False) -> None:
                 failed = True
                 await _report(ctx.interaction, error)
     tapped = ctx.interaction.message
-    if not (tapped or ctx.post_commit.stale or any(sent.subject for sent in ctx.reply.shown)):
+    has_stale_cards = ctx.post_commit.stale or ctx.post_commit.other_tables
+    if not (tapped or has_stale_cards or any(sent.subject for sent in ctx.reply.shown)):
         return
     with suppress(Refusal):  # the table has just been erased, and its cards with it
         await board.remember(ctx)

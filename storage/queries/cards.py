@@ -1,11 +1,11 @@
 """Which messages show each subject, so that they can be redrawn when it changes."""
 
-from engine.actors import Actor
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, delete, select
 
+from engine.actors import Actor
 from storage.post_commit import Subject, SubjectKind
 from storage.queries.base import Execute
 from storage.schema import cards

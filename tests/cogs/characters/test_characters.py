@@ -158,3 +158,13 @@ async def test_words_that_used_to_puzzle(table):
     assert (await table.gm.use("luck")).text.startswith("The table’s luck")
     assert (await table.alex.use("help", topic="sheet")).text.startswith("Tablehand · /sheet")
     assert "An attribute: raw physical power." in (await table.alex.use("rules", topic="strength")).text
+
+
+async def test_an_ask_stops_waiting_for_a_character_who_moves_to_another_table(table):
+    await table.sam.bring(like(MIKA, name="Ren"))
+    ask = await table.gm.use("ask", skill="wit")
+    channel, other_gm = await table.other_table()
+    await other_gm.tap(await table.sam.at(channel).use("character use", character="Ren"), "Let them in")
+    assert ask.text.endswith("Yet to roll: Mika")
+    await other_gm.use("undo")
+    assert ask.text.endswith("Yet to roll: Mika, Ren")
