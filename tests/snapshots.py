@@ -5,6 +5,8 @@ import re
 
 from pydantic_core import to_jsonable_python
 
+from engine.characters.character import Status
+from engine.combat.encounter import Encounter
 from engine.draws.entities import EVERYONE, Deck, RandomTable
 from storage import loading
 
@@ -43,12 +45,24 @@ def _entities_by_kind(state):
     kinds = {}
     for entity in state.entities.values():
         if entity.is_live and entity != state.party:
-            kinds.setdefault(entity.KIND, []).append(to_jsonable_python(entity.journal_fields()))
+            kinds.setdefault(entity.KIND, []).append(
+                to_jsonable_python(_without_the_deleted(state, entity).journal_fields())
+            )
 
     def without_ids(fields):
         return sorted(re.sub(r"\d{15,}", "", json.dumps(fields)))
 
     return {kind: dict(enumerate(sorted(found, key=without_ids))) for kind, found in kinds.items()}
+
+
+def _without_the_deleted(state, entity):
+    """Return a fight less its deleted fighters, since one whom a handover swapped out has their successor's name."""
+    if not isinstance(entity, Encounter):
+        return entity
+    kept = {character.id for character in state.characters.values() if character.status is not Status.DELETED}
+    done, begun = (tuple(filter(kept.__contains__, ids)) for ids in (entity.turn.done, entity.turn.begun))
+    fighters = {fighter_id: fighter for fighter_id, fighter in entity.fighters.items() if fighter_id in kept}
+    return entity.but(fighters=fighters, turn=entity.turn.but(done=done, begun=begun))
 
 
 def require_same(first, second, problem):

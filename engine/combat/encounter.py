@@ -41,6 +41,7 @@ class Turn(FrozenModel):
     character_id: CharacterId | None = None  # None until the first turn
     round: int = 0
     done: tuple[CharacterId, ...] = ()  # those whose turn in this round is over
+    begun: tuple[CharacterId, ...] = ()  # those whose turn has begun and is not over. Their effects have ticked
     action_id: RowId | None = None  # the action that began it, which Back undoes
     ticks: tuple[Tick, ...] = ()
 

@@ -75,20 +75,17 @@ def _replacing(scene: Scene, original: Character, copy: Character) -> Action:
     deleted = original.but(status=Status.DELETED, active=False)
     changes = [Change(None, copy), Change(original, deleted), *_places_in_fights(scene, original, copy)]
     event = Happened(HandedOver(to_npc=copy.is_npc), original if copy.is_npc else copy)
-    return Action(Kind.HANDOVER, Visibility.PUBLIC, changes=changes, events=[event])
+    return Action(Kind.HANDOVER, Visibility.PUBLIC, changes=changes, events=[event], successors={original.id: copy.id})
 
 
 def _places_in_fights(scene: Scene, original: Character, copy: Character) -> list[Change[Any]]:
-    """Give the copy the original's initiative, except in another channel's fight that knows it by another name."""
+    """List the copy in the original's fights, except in another channel's fight that knows it by another name."""
     changes: list[Change[Any]] = []
     for encounter in scene.state.live(Encounter):
         is_here = encounter.channel_id == scene.actor.channel_id
         if original.id not in encounter.character_ids or not _may_be_named_in(scene, encounter, original):
             continue
-        fighter = encounter.fighters[original.id].but(group="")
-        if original.id in encounter.turn.done or _has_struck(scene.state, encounter, original.id):
-            fighter = fighter.but(first_round=encounter.turn.round + 1)
-        after = encounter.with_fighters({copy.id: fighter})
+        after = encounter.with_fighters({copy.id: encounter.fighters[original.id].but(group="")})
         if is_here and scene.actor.in_private_thread:
             after = after.but(unpinged=(*after.unpinged, copy.id))
         # An undo leaves the copy listed, and it is passed over as any deleted fighter is.
@@ -112,7 +109,7 @@ def _may_be_named_in(scene: Scene, encounter: Encounter, character: Character) -
 
 
 def keep_places(before: TableState, scene: Scene, action: Action) -> list[Change[Any]]:
-    """Give whoever comes back, as a handover is undone or redone, the place in each fight of the one who goes."""
+    """Give whoever arrives by a handover, or by its undo or redo, the place in each fight of the one who goes."""
     changes: list[Change[Any]] = []
     for encounter in scene.state.live(Encounter) if action.successors else ():
         after, earlier = encounter, before.get(Encounter, encounter.id) or encounter
@@ -137,7 +134,7 @@ def keep_places(before: TableState, scene: Scene, action: Action) -> list[Change
 def _in_place_of(scene: Scene, earlier: Encounter, encounter: Encounter, old_id: int, new_id: int) -> Encounter:
     """Return the fight with one fighter as far through the round as another was, and at their initiative.
 
-    `earlier` is the fight before this undo, which may have taken back what the last one did here.
+    `earlier` is the fight before this action, since an undo may have taken back what was last done here.
     """
     turn, listed = encounter.turn, encounter.fighters.get(new_id)
     fighter = earlier.fighters[old_id].but(group=listed.group if listed else "")
@@ -147,6 +144,8 @@ def _in_place_of(scene: Scene, earlier: Encounter, encounter: Encounter, old_id:
         turn = turn.but(done=done)
     elif new_id not in turn.done:
         turn = turn.but(done=(*done, new_id))
+    if old_id in source.turn.begun and new_id not in turn.begun:
+        turn = turn.but(begun=(*turn.begun, new_id))
     # `done` now says whether they have acted, and unlike a later first round it lets Back return to their turn.
     fighter = fighter.but(first_round=min(fighter.first_round, turn.round))
     after = encounter.with_fighters({new_id: fighter}).but(turn=turn)

@@ -120,7 +120,8 @@ class Order:
                 waiting = [member for member in place if self.is_yet_to_act(member, turn)]
                 for member in waiting:
                     if member in able and not self.is_surprised(member, turn.round):
-                        return turn.but(character_id=member)
+                        begun = self.turn.begun if turn.round == self.turn.round else ()
+                        return turn.but(character_id=member, begun=tuple(one for one in begun if one not in turn.done))
                 turn = turn.but(done=(*turn.done, *waiting))
             turn = Turn(round=turn.round + 1)
 

@@ -25,7 +25,8 @@ def pass_turn(scene: Scene, encounter: Encounter, cause_id: int | None = None) -
         effects.end_turn(order)
         order = _next_turn(order, effects, scene.dice)
         effects.begin_turn(order)
-        order = Order(order.encounter, effects.characters)
+        begun = tuple(dict.fromkeys((*order.turn.begun, *(character.id for character in order.up))))
+        order = Order(order.encounter.but(turn=order.turn.but(begun=begun)), effects.characters)
         if order.able or all(character.is_down for character in effects.characters.values()):
             break
     turn = order.turn.but(action_id=scene.action_id, ticks=tuple(effects.ticks))
@@ -77,7 +78,8 @@ class _TurnEffects:
 
     def begin_turn(self, order: Order) -> None:
         for character in order.up:
-            if character.parts.effects and not character.is_down:
+            # Someone who left a group during its turn takes the rest of that turn later.
+            if character.parts.effects and not character.is_down and character.id not in order.turn.begun:
                 self.characters[character.id] = self._counted_down(self._damaged(character))
 
     def _damaged(self, character: Character) -> Character:

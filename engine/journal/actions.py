@@ -226,7 +226,7 @@ class Action:
     channel_id: int | None = None  # where it happened, if not where it was asked for
     introduces: Collection[int] = ()  # NPCs whom it names to the channel by their present names
     consequences: Sequence[Change[Any]] = ()  # what the table's rules added when it was recorded
-    successors: Mapping[int, int] = field(default_factory=dict)  # who takes whose place, as a handover is switched
+    successors: Mapping[int, int] = field(default_factory=dict)  # who takes whose place, by a handover or its undo
     tells_owners: bool = True  # of a private change that someone else made to their character
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.characters.character import Character
 from engine.entities import Path
 from engine.errors import Refusal
-from engine.journal.actions import ChangeMode
+from engine.journal.actions import ChangeMode, Kind
 from engine.journal.edits import OWNER, Journalled
 from engine.journal.history import HITS, RecordedEdit, Switches, later_standing
 
@@ -58,9 +58,11 @@ def _require_nothing_left_behind(
 def _require_no_conflict(edits: Sequence[RecordedEdit], targets: Sequence[RecordedEdit], switches: Switches) -> None:
     conflicting: dict[int, None] = {}
     for target in targets:
-        if target.is_automatic:
+        if target.is_automatic and target.change.kind is not Kind.TURN:
             continue
         for later in later_standing(edits, target, switches):
+            if target.is_automatic and not later.is_swap:  # only a handover keeps what a turn's effects did
+                continue
             # Undoing what was done to an NPC before it was handed over would give its player a secret.
             is_handover = later.path == OWNER and later.edit.before is None
             # The copy that took its place would keep whatever was undone on the original.

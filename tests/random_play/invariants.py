@@ -281,7 +281,7 @@ async def check_a_move_then_undo(play):
 
 @move(3)
 async def check_undo_in_either_order(play):
-    """Two actions are independent if each can be undone alone, in either order, and neither has passed a turn."""
+    """Two actions are independent if each can be undone alone, in either order, and no turn is passed."""
     before, action_ids = await snapshot(play.table), await _recent_changes(play)
     causes = {row.cause_id for row in await play.table.rows("SELECT cause_id FROM actions WHERE kind = 'turn'")}
     action_ids = [action_id for action_id in action_ids if action_id not in causes]
@@ -290,9 +290,10 @@ async def check_undo_in_either_order(play):
     results = []
     for order in ((first, second), (second, first)):
         undo_ids = [undo_id for action_id in order if (undo_id := await _undo(play, action_id))]
+        has_passed_a_turn = any(row.kind == "turn" for row in await play.new_actions())
         results.append(await snapshot(play.table))
         await _redo(play, undo_ids, before)
-        if len(undo_ids) < 2:
+        if len(undo_ids) < 2 or has_passed_a_turn:
             return
     require_same(*results, "the order of two undos mattered")
 
@@ -317,7 +318,7 @@ async def check_that_undoing_a_healed_hit_cancels_no_later_hit(play):
     await play.use(play.gm, "heal", character=character.name, amount=5)
     await play.use(play.gm, "damage", character=character.name, amount=1, direct=True)
     before = (await read_tables(play.table))[0].characters[character.id]
-    await _undo(play, first_id, "Undo both", "Undo all")
+    await _undo(play, first_id, "Undo both")
     after = (await read_tables(play.table))[0].characters[character.id]
     assert after.is_hurt >= before.is_hurt, "undoing a hit that was healed cancelled a later one"
 

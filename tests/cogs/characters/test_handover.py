@@ -316,3 +316,41 @@ async def test_a_handover_that_was_undone_with_its_npcs_making_is_redone_with_it
     undone = await gm.tap(await gm.use("undo", change=made), "Undo both")
     assert "Redone" in (await gm.tap(undone, "Redo")).all_text
     assert "Ogre" in await table.sam.sheet(character="ogre")
+
+
+@pytest.mark.parametrize("switches", [0, 1, 2])
+async def test_a_handover_on_a_fighters_own_turn_does_not_begin_the_turn_again(table, gm, switches):
+    await gm.use("effect add", name="Poison", character="Guide", damage=2, rounds=3)
+    await turns(gm, "Next")
+    card = await gm.use("character give", character="Guide", user=table.sam)
+    for label in ("Undo", "Redo")[:switches]:
+        card = await gm.tap(card, label)
+    assert await turns(gm, "Next") == ["1 · Guide", "1 · Rat"]
+    sheet = await gm.sheet(character="Guide")
+    assert "HP 12/14" in sheet
+    assert "2 turns left" in sheet
+
+
+@pytest.mark.parametrize("way", ["character give", "fight set"])
+async def test_someone_who_leaves_a_group_during_its_turn_suffers_their_effects_once(table, way):
+    gm = table.gm
+    await gm.use("npc add", name="Rat", count=2)
+    await gm.use("effect add", name="Poison", character="All Rat", damage=2)
+    await gm.tap(await gm.use("fight start", character="All Rat"), "Next")
+    await gm.use(way, character="Rat 2", **{"user": table.sam} if way == "character give" else {"initiative": -50})
+    while (await turns(gm))[0] != "1 · Rat 2":
+        assert (await turns(gm, "Next"))[1].startswith("1 · ")
+    assert "HP 12/14" in await gm.sheet(character="Rat 2")
+
+
+async def test_back_does_not_pass_a_handover_that_would_keep_what_the_turn_did(table, gm):
+    await gm.use("effect add", name="Poison", character="Guide", damage=2)
+    await turns(gm, "Next")
+    await gm.use("character give", character="Guide", user=table.sam)
+    assert (await gm.tap(await gm.use("fight show"), "Back")).refused("Undo that first")
+
+
+async def test_going_back_costs_no_turn_to_someone_who_has_changed_hands_since_theirs(table, gm):
+    await turns(gm, "Next", "Next")
+    await gm.use("character give", character="Guide", user=table.sam)
+    assert await turns(gm, "Back", "Next") == ["1 · Rat", "1 · Mika", "1 · Guide"]

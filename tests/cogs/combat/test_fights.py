@@ -285,4 +285,6 @@ async def test_a_turns_card_keeps_the_name_of_a_fighter_who_goes_during_it(duel,
             await gm.use("fight remove", character="Vampire")
         case "retired":
             await gm.use("character retire", character=name)
-    assert (card.text, card.labels) == (f"Round 1 · {name}", [])
+    is_same_turn = how in ("given away", "made an NPC")
+    assert (card.text, card.labels) == ("The fight goes on below." if is_same_turn else f"Round 1 · {name}", [])
+    assert (f"Round 1 · {name}" in gm.newest().text) == is_same_turn

@@ -1,5 +1,7 @@
 """What is copied when an NPC is handed to a player."""
 
+from dataclasses import replace
+
 import pytest
 
 from engine.combat import handover
@@ -36,5 +38,6 @@ def test_it_stays_in_another_channels_fight_only_under_the_name_that_is_known_th
     table.add(MIKA)
     table.fight(Mika=10)
     table.change("Mika", lambda npc: npc.but(name=name))
-    table.record(handover.to_player(table.scene.in_channel(CHANNEL + 1), table[name], 7, "Sam"))
+    given = handover.to_player(table.scene.in_channel(CHANNEL + 1), table[name], 7, "Sam")
+    table.record(replace(given, channel_id=CHANNEL + 1))
     assert [fighter.public_name for fighter in table.order.listed] == fighters
