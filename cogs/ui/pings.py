@@ -31,7 +31,7 @@ async def able_to_view(ctx: Context, user_ids: Iterable[int]) -> list[int]:
     channel = ctx.interaction.channel
     channel = channel.parent if isinstance(channel, discord.Thread) else channel
     if not isinstance(channel, discord.abc.GuildChannel) or not ctx.app.get_guild(channel.guild.id):
-        return wanted
+        return []  # a server that has only the commands shows the bot no permissions
     has_denial = any(overwrite.view_channel is False for overwrite in channel.overwrites.values())
     if channel.guild.default_role.permissions.view_channel and not has_denial:
         return wanted

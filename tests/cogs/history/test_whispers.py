@@ -168,7 +168,9 @@ async def test_a_roll_whispered_from_a_private_channel_has_no_name_that_only_tha
     assert ("Someone · Wit" in log, "Vampire" in log) == (True, False)
 
 
-@pytest.mark.parametrize("doubt", ["the lookup fails", "too many to look up", "channels are hidden by default"])
+@pytest.mark.parametrize(
+    "doubt", ["the lookup fails", "too many to look up", "the bot is no member", "channels are hidden by default"]
+)
 async def test_a_whisper_keeps_a_channels_names_from_a_player_who_is_not_known_to_see_it(table, doubt, monkeypatch):
     overwrites = {table.alex.member: discord.PermissionOverwrite(view_channel=False)}
     if doubt == "channels are hidden by default":
@@ -181,6 +183,8 @@ async def test_a_whisper_keeps_a_channels_names_from_a_player_who_is_not_known_t
         table.env.inject_error("GET", "/guilds/*/members/*", status=403, code=50001, times=None)
     elif doubt == "too many to look up":
         monkeypatch.setattr("cogs.ui.pings._MOST_LOOKUPS", 0)
+    elif doubt == "the bot is no member":
+        monkeypatch.setattr(table.env.bot, "get_guild", lambda _: None)
     else:
         backend, everyone = table.env.backend, table.guild.default_role
         permissions = backend.get_role(table.guild.id, everyone.id).permissions & ~discord.Permissions.view_channel.flag
