@@ -48,8 +48,8 @@ def _offer(roll: OpenRoll | None, is_gm: bool, is_wanted: Callable[[FollowUp], b
 async def _take(work: Work, roll: OpenRoll, offer: FollowUp) -> Action:
     has_stakes = roll.ask and roll.ask.check.has_stakes
     damage = await RollRecords(work).ask_damage(roll.ask.id, roll.character.id) if roll.ask and has_stakes else []
-    await RollRecords(work).require_reversible(follow_ups.changes_of_outcome(roll, damage))
-    take = partial(follow_ups.take, work.scene, roll, offer.name, damage)
+    histories = await RollRecords(work).histories(follow_ups.changes_of_outcome(roll, damage))
+    take = partial(follow_ups.take, work.scene, roll, offer.name, damage, histories)
     action = await work.record(await work.compute(len(roll.record.target_ids), take))
     await roll_for_npcs(work, action)
     return action

@@ -4,6 +4,7 @@ A count, such as wounds or gold, moves by the recorded amount, so one hit of sev
 Any other value becomes what the changes that still stand would have made it.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
@@ -91,24 +92,59 @@ def _require_not_healed_since(
 
     Without the loss, the count would have passed its limit at that healing. `document` has the loss undone.
     """
-    if target.count_field != "":
-        return
-    direction = 1 if target.amount < 0 else -1  # in which the undo moves the count
+    amount, healing = _lost_since_healing(later_edits, target)
+    if healing and not _is_within_limits(character, _with_count_moved(document, target, -amount), target):
+        raise Conflict("That has been made good since.", [healing.change.action_id])
+
+
+def keeping_later_losses(character: Character, history: Sequence[RecordedChange], action_id: int) -> Character:
+    """Return a character who has been refunded an action's losses, less any of the refund that cancelled a later one.
+
+    That happens where the loss had been healed already, and another has come since.
+    """
+    edits = recorded_edits(character, history)
+    for target in (edit for edit in edits if edit.change.action_id == action_id):
+        amount, healing = _lost_since_healing(list(later_standing(edits, target, {action_id: False})), target)
+        if healing:
+            character = _losing_at_least(character, target, amount)
+    return character
+
+
+def _losing_at_least(character: Character, target: RecordedEdit, amount: int) -> Character:
+    """Move the target's count by as little as will leave it `amount` away from its limit."""
+    document, sign = to_jsonable_python(character.journal_fields()), 1 if amount > 0 else -1
+
+    def is_enough(steps: int) -> bool:
+        return _is_within_limits(character, _with_count_moved(document, target, steps * sign - amount), target)
+
+    steps = bisect_left(range(abs(amount)), True, key=is_enough)
+    return character.with_journal_fields(_with_count_moved(document, target, steps * sign)) if steps else character
+
+
+def _lost_since_healing(later_edits: Sequence[RecordedEdit], target: RecordedEdit) -> tuple[int, RecordedEdit | None]:
+    """Return how far the target's count has moved the same way again since it was most healed, and that healing."""
     moved_since, furthest, healing = 0, 0, None
-    for later in reversed(later_edits):
+    for later in reversed(later_edits) if target.count_field == "" else ():
         if later.path == target.path and later.count_field == "":
-            if later.amount * direction > 0 and -moved_since * direction > furthest:
-                furthest, healing = -moved_since * direction, later
+            if later.amount * target.amount < 0 and (moved_since - furthest) * target.amount > 0:
+                furthest, healing = moved_since, later
             moved_since += later.amount
-    if healing is None:
-        return
-    at_healing = deepcopy(document)
-    holder, key = _holder(at_healing, target.path), target.path[-1]
-    holder[key] = (holder.get(key) or 0) + furthest * direction
+    return furthest, healing
+
+
+def _with_count_moved(document: Document, target: RecordedEdit, amount: int) -> Document:
+    moved = deepcopy(document)
+    holder, key = _holder(moved, target.path), target.path[-1]
+    holder[key] = (holder.get(key) or 0) + amount
+    return moved
+
+
+def _is_within_limits(character: Character, document: Document, target: RecordedEdit) -> bool:
     try:
-        character.with_journal_fields(at_healing, _restored_counts(at_healing, [target]))
+        character.with_journal_fields(document, _restored_counts(document, [target]))
     except (ValueError, Refusal):
-        raise Conflict("That has been made good since.", [healing.change.action_id]) from None
+        return False
+    return True
 
 
 def _holder(document: Document, path: Path) -> Document:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby
+from typing import NamedTuple
 
 from engine.characters.character import Character
 from engine.checks import helping
@@ -18,7 +19,9 @@ from engine.entities import EntityKind
 from engine.errors import Refusal
 from engine.journal.actions import Action, Happened, Kind, Rolled, Visibility
 from engine.journal.events import Amended, Helped, RestsOn, Targeted
+from engine.journal.history import RecordedChange, was_restored_and_lost_again
 from engine.journal.lines import Line
+from engine.journal.reversal import keeping_later_losses
 from engine.journal.state import Scene
 from engine.play.consequences import apply_to_targets, targeted_events
 from engine.play.offers import offered
@@ -83,6 +86,14 @@ class OpenRoll:
         return offers
 
 
+class ChangeHistory(NamedTuple):
+    """What has happened to the values of one character that an action changed, from that action on."""
+
+    character_id: int
+    action_id: int
+    changes: Sequence[RecordedChange]
+
+
 def open_roll(scene: Scene, record: RollRecord, blow: int = 0) -> OpenRoll | None:
     """Return a check, or one blow of an attack, if it can be followed up. The state must have its attack or ask."""
     first = record.first
@@ -124,8 +135,15 @@ def _open_check(scene: Scene, record: RollRecord) -> OpenRoll | None:
     return replace(found, rolls=rolls)
 
 
-def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = ()) -> Action:
-    """Take an offered follow-up. `ask_damage` has the lines of what the roll's ask has done to its character."""
+def take(
+    scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line], histories: Sequence[ChangeHistory]
+) -> Action:
+    """Take an offered follow-up.
+
+    `ask_damage` has the lines of what the roll's ask has done to its character, and `histories` are of its
+    `changes_of_outcome`.
+    """
+    _require_reversible(scene, histories)
     character, dice = roll.character, WatchedDice(scene.dice)
     scene = replace(scene, dice=dice)
     rules = character.game.need(character.game.consequences, "follow-ups")
@@ -151,12 +169,14 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
     else:
         rolls = [Rolled(character, new), *_rivals(scene, roll, rivals)]
         apply_to_targets(ledger, character, new, dict.fromkeys(target_ids, Share.ALL))
-        ledger.events += targeted_events(ledger, character, new, target_ids)
     if roll.ask and replaces_outcome and not roll.ask.removed:
         harm.settle_answer(ledger, roll.ask, character.id, new)
     ledger.take_back_the_rest(character.id)
-    if not roll.attack:  # an attack's card says who is down
-        ledger.events += ledger.falls()
+    for character_id, action_id, changes in histories if replaces_outcome else ():
+        if (npc := ledger.get(character_id)) and npc.is_npc:
+            ledger.put(keeping_later_losses(npc, changes, action_id))
+    if not roll.attack:  # an attack's card says who is hurt or down
+        ledger.events += [*targeted_events(ledger, character, new, target_ids), *ledger.falls()]
     # A refusal must not depend on how dice fell, or tapping again would reroll them.
     if spent := (trial if dice.were_thrown else ledger).spent_gains(character.id):
         raise Refusal(
@@ -172,6 +192,17 @@ def take(scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line] = (
     links = [Happened(RestsOn(), about_action=action_id) for action_id in dict.fromkeys(earlier_ids)]
     events = [Happened(amended, character, about_action=first.action_id), *links, *ledger.events]
     return Action(Kind.FOLLOW_UP, Visibility.PUBLIC, rolls, ledger.changes, events=events, ask_id=first.ask_id)
+
+
+def _require_reversible(scene: Scene, histories: Sequence[ChangeHistory]) -> None:
+    """Refuse a follow-up if taking back its outcome would cancel some later change to a player's sheet instead.
+
+    An NPC's later changes may be secret, and a refusal would hint at them.
+    """
+    for character_id, action_id, changes in histories:
+        character = scene.state.characters[character_id]
+        if not character.is_npc and was_restored_and_lost_again(character, changes, action_id):
+            raise Refusal(f"The roll stands, since too much has happened to {character.name} to take it back.")
 
 
 def _helped_by(scene: Scene, roll: OpenRoll) -> Character | None:

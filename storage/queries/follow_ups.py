@@ -8,12 +8,10 @@ from sqlalchemy import BigInteger, bindparam, func, select
 from engine.checks.asks import Ask
 from engine.combat.attack import Attack
 from engine.entities import EntityKind
-from engine.errors import Refusal
 from engine.journal.actions import Kind, Visibility
 from engine.journal.events import Amended
-from engine.journal.history import was_restored_and_lost_again
 from engine.journal.lines import Line
-from engine.play.follow_ups import OpenRoll, RollRecord, open_roll
+from engine.play.follow_ups import ChangeHistory, OpenRoll, RollRecord, open_roll
 from storage.queries.reader import IS_ROLL
 from storage.queries.reversals import Reversals
 from storage.schema import actions, lines
@@ -68,16 +66,15 @@ class RollRecords(Reversals):
         action_ids = {line.action_id for line in found if line.character_id == character_id}
         return [line for line in found if line.action_id in action_ids]
 
-    async def require_reversible(self, changes: Sequence[Line]) -> None:
-        """Refuse a follow-up if taking back these changes of its outcome would cancel some later change instead."""
+    async def histories(self, changes: Sequence[Line]) -> list[ChangeHistory]:
+        """Return each of these changes to a character, with the later changes to the same values."""
+        found = []
         for line in changes:
             character = self._work.state.characters.get(line.character_id or 0)
-            # An NPC's later changes may be secret, and a refusal would hint at them.
-            if character is None or character.is_npc or line.delta is None:
-                continue
-            history = await self.history_of(character, line, {edit.path for edit in line.delta.edits})
-            if was_restored_and_lost_again(character, history, line.action_id):
-                raise Refusal(f"The roll stands, since too much has happened to {character.name} to take it back.")
+            if character and line.delta:
+                history = await self.history_of(character, line, {edit.path for edit in line.delta.edits})
+                found.append(ChangeHistory(character.id, line.action_id, history))
+        return found
 
     async def open_blows(self, attack: Attack) -> list[OpenRoll]:
         """Return the blows of an attack that missed and can be followed up."""
