@@ -10,10 +10,10 @@ from engine.characters.character import Character
 from engine.characters.parts import Effect
 from engine.dice.consequences import Amounts, paying
 from engine.dice.rolls import Roll
-from engine.entities import EntityKind
+from engine.entities import EntityKind, Path
 from engine.errors import Refusal
 from engine.journal.actions import Change, ChangeMode, Happened
-from engine.journal.edits import Delta
+from engine.journal.edits import Delta, delta_between
 from engine.journal.events import Fell, LeftAlone, Stopped, Unpaid
 from engine.journal.lines import Line
 from engine.journal.state import Scene
@@ -52,7 +52,13 @@ class Ledger:
         assert character is not None
         return character
 
-    def put(self, after: Character, mode: ChangeMode = ChangeMode.DIRECT, outcome_of: int | None = None) -> None:
+    def put(
+        self,
+        after: Character,
+        mode: ChangeMode = ChangeMode.DIRECT,
+        outcome_of: int | None = None,
+        set_paths: frozenset[Path] = frozenset(),
+    ) -> None:
         """Record a change to a character. It joins their last change, if that is of the same sort."""
         before = self[after.id]
         if after is before:
@@ -62,9 +68,9 @@ class Ledger:
             if change.after.key == after.key:
                 if (change.mode, change.outcome_of) != (mode, outcome_of):
                     break
-                self.changes[index] = replace(change, after=after)
+                self.changes[index] = replace(change, after=after, set_paths=change.set_paths | set_paths)
                 return
-        self.changes.append(Change(before, after, mode, outcome_of))
+        self.changes.append(Change(before, after, mode, outcome_of, set_paths))
 
     def apply(
         self, character_id: int, amounts: Amounts, outcome_of: int | None = None, share: Share = Share.ALL
@@ -85,7 +91,7 @@ class Ledger:
             if effect.name in before.parts.effects and before.parts.effects == after.parts.effects:
                 stopped.append(effect.name)  # they have it already, and effects of one name don't add up
             stopped += [] if effect.name in after.parts.effects else ["Effects"]
-        self.put(after, outcome_of=outcome_of)
+        self.put(after, outcome_of=outcome_of, set_paths=_set_paths(before, amounts))
         if stopped and not before.is_npc:
             self.events.append(Happened(Stopped(names=tuple(stopped)), before))
         return moves
@@ -203,6 +209,15 @@ def _moved(character: Character, amounts: Amounts) -> tuple[Character, Sequence[
         return character, ()
     sheet, moves = rules.apply(character.sheet, amounts)
     return character.but(sheet=sheet), moves
+
+
+def _set_paths(character: Character, amounts: Amounts) -> frozenset[Path]:
+    """Return the paths of the character's values that these amounts set or refill."""
+    if not (amounts.set or amounts.refill):
+        return frozenset()
+    after, _ = _moved(character, Amounts(set=amounts.set, refill=amounts.refill))
+    party_paths = (("party", name) for name in after.sheet.party_changes())
+    return frozenset((*(edit.path for edit in delta_between(character, after).edits), *party_paths))
 
 
 def _by_present_skills(amounts: Amounts, character: Character) -> Amounts:

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from engine.characters.character import Character, Status
 from engine.characters.party import Party
 from engine.dice.rolls import Redaction, Roll
+from engine.entities import Path
 from engine.errors import Refusal
 from engine.journal.edits import Delta, Journalled, delta_between
 from engine.journal.events import Event, Gave
@@ -192,10 +193,13 @@ class Change(Generic[J]):
     after: J
     mode: ChangeMode = ChangeMode.DIRECT
     outcome_of: int | None = None  # set if a roll's outcome made it, and a follow-up may take it back: 0, or the blow
+    set_paths: frozenset[Path] = frozenset()  # of the counts that a rule set or refilled, and did not move by an amount
 
     @cached_property
     def delta(self) -> Delta:
         delta = delta_between(self.before, self.after)
+        if self.set_paths:
+            delta = delta.but(edits=tuple(edit.but(is_set=edit.path in self.set_paths) for edit in delta.edits))
         return delta if self.outcome_of is None else delta.but(outcome_of=self.outcome_of)
 
 

@@ -29,6 +29,7 @@ class Edit(FrozenModel):
     before: Any = None
     after: Any = None
     at: int | None = None
+    is_set: bool = False  # a rule set this count to a value, so it does not add up with earlier changes
 
 
 class Delta(FrozenModel):

@@ -71,9 +71,10 @@ class RecordedEdit:
             before, after = before[self.count_field], after[self.count_field]
         return (after or 0) - (before or 0)
 
-    def commutes_with(self, other: "RecordedEdit") -> bool:
-        are_counts = self.count_field is not None and other.count_field is not None
-        return are_counts or (self.is_insertion and other.is_insertion)
+    def commutes_with(self, earlier: "RecordedEdit") -> bool:
+        """Return whether this edit to a value still makes sense once an earlier edit to it is undone or redone."""
+        are_counts = self.count_field is not None and earlier.count_field is not None
+        return (are_counts and not self.edit.is_set) or (self.is_insertion and earlier.is_insertion)
 
 
 def recorded_edits(entity: Journalled, history: Sequence[RecordedChange]) -> list[RecordedEdit]:

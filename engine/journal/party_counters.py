@@ -101,6 +101,8 @@ def moved_to_party(party: Party, changes: Sequence[Change[Any]]) -> list[Change[
         result.append(replace(change, before=before and before.with_party(values), after=after.with_party(values)))
         for name, amount in after.sheet.party_changes().items():
             moved = move(party, after.game, name, amount - earlier.get(name, 0), change.mode)
-            result.append(replace(moved, outcome_of=change.outcome_of))
+            is_set = ("party", name) in change.set_paths
+            set_paths = frozenset(edit.path for edit in moved.delta.edits) if is_set else frozenset()
+            result.append(replace(moved, outcome_of=change.outcome_of, set_paths=set_paths))
             party = result[-1].after
     return result

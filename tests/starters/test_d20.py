@@ -249,3 +249,27 @@ async def test_a_reveal_that_asked_for_saves_is_not_redone_once_it_has_been_reve
     undone = await session.gm.use("undo")
     await session.gm.use("reveal")
     assert (await session.gm.tap(undone, "Redo")).refused("revealed again since")
+
+
+async def test_a_hit_on_temporary_hit_points_is_undone_only_with_a_later_ward(session):
+    await session.do("ward", 3)
+    hit = await session.gm.use("damage", character="ida", amount=5)
+    await session.do("ward", 2)
+    await session.gm.tap(await session.gm.tap(hit, "Undo"), "Undo both")
+    assert "Temp HP 7" in await session.ida.sheet()
+
+
+async def test_a_slot_that_a_rest_gave_back_is_not_given_back_again_by_an_undo(session):
+    spent = await session.ida.use("track", name="spell slot", change=-1)
+    await session.do("long rest")
+    await session.do("ward", 2)
+    assert "Undo both" in (await session.gm.tap(spent, "Undo")).labels
+    assert "Spell Slot 3/4" in await session.ida.sheet()
+
+
+async def test_the_slot_of_a_spell_is_given_back_alone_after_a_ward(session):
+    spent = await session.ida.use("track", name="spell slot", change=-1)
+    await session.do("ward", 2)
+    await session.gm.tap(spent, "Undo")
+    sheet = await session.ida.sheet()
+    assert ("Spell Slot 3/4" in sheet, "Temp HP 6" in sheet) == (True, True)

@@ -291,6 +291,36 @@ async def test_a_pushed_save_refunds_its_own_damage_and_no_later_hit(table, heal
     assert ("The roll stands" in pushed.all_text, await numbers(table, "Ida", "Health")) == (bool(healing), (4,))
 
 
+@pytest.mark.parametrize(
+    ("healing", "later_hit", "new_damage", "health"),
+    [(0, 1, 0, 4), (2, 1, 0, 4), (1, 3, 0, 2), (2, 3, 1, 2), (2, 1, 3, 3)],
+)
+async def test_a_push_refunds_an_npc_the_outcomes_damage_and_no_later_hit(
+    table, healing, later_hit, new_damage, health
+):
+    outcomes = f"""outcomes = [
+      {{ name = "Struck", when = "hits >= 1", success = true, target = {{ damage = {new_damage} }} }},
+      {{ name = "Stung", target = {{ damage = 2 }} }},
+    ]"""
+    await teach(table, *with_keys(f'[actions.Sing]\ncheck = "Wards"\n{outcomes}'))
+    await table.gm.use("character give", character="ren", npc=True)
+    card = await rolling(table, MISS, table.alex.use("do", action="sing", target="ren"))
+    if healing:
+        await table.gm.use("heal", character="ren", amount=healing)
+    await table.gm.use("damage", character="ren", amount=later_hit)
+    await rolling(table, PUSHED, table.alex.tap(card, "Push"))
+    assert f"Health {health}/5" in await table.gm.sheet(character="ren")
+    assert "Ren · hurt" in card.text
+
+
+async def test_undoing_a_change_to_a_party_counter_does_not_move_what_was_set_since(table):
+    await teach(table, *with_keys("[actions.Boast]\nset = { Renown = 4 }"))
+    gained = await table.gm.use("track", name="renown", change=1, character="party")
+    await table.alex.use("do", action="boast")
+    assert "Undo both" in (await table.gm.tap(gained, "Undo")).labels
+    assert await numbers(table, "Ida", "Renown") == (4,)
+
+
 async def test_someone_who_is_down_cannot_push_an_attack(table):
     card = await rolling(table, (3,), table.alex.use("attack", target="ren"))
     assert "Push" in card.labels
