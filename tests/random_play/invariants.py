@@ -106,13 +106,13 @@ def _check_characters(state):
     assert all(character.status is Status.IN_PLAY for character in active), "an active character is not in play"
 
 
-def _order(state, encounter):
+def fight_order(state, encounter):
     characters = filter(None, map(state.in_play, encounter.character_ids))
     return Order(encounter, {character.id: character for character in characters})
 
 
 def _check_fight(play, state, encounter):
-    order = _order(state, encounter)
+    order = fight_order(state, encounter)
     if encounter.turn.character_id:
         assert order.up or not order.characters, "the fight is stuck: nobody is up"
         sides = {character.is_npc for character in order.listed}
@@ -125,7 +125,7 @@ def _check_fight(play, state, encounter):
 async def check_that_the_fight_goes_on(play):
     """The GM can pass the turn from a card that is in the channel already."""
     encounter = encounter_in(play.state, play.channel.id)
-    if not (encounter and _order(play.state, encounter).characters):
+    if not (encounter and fight_order(play.state, encounter).characters):
         raise NothingToPick
     if awaited_attack(play.state, encounter):
         await play.use(play.gm, "fight show")
@@ -171,7 +171,7 @@ async def check_that_cards_follow_the_rules(play):
     file = game_file(HARBOUR, "8 + muscle", f"{play.number(4, 12)} + muscle")
     await play.confirm(play.gm, await play.use(play.gm, "game import", file=file), "Replace")
     await check_that_cards_are_true(play)
-    await _undo(play, play.pick(row.id for row in (await play.new_actions())[:1]))
+    await undo_as_gm(play, play.pick(row.id for row in (await play.new_actions())[:1]))
     await check_that_cards_are_true(play)
 
 
@@ -217,16 +217,16 @@ async def check_that_a_save_does_the_damage_of_the_roll_that_stands(play):
         return
     await play.confirm(play.player_of(character), card, "Roll")
     damage_ids = [row.id for row in await play.new_actions() if row.kind == "damage"]
-    undo_id = await _undo(play, play.pick(damage_ids))
+    undo_id = await undo_as_gm(play, play.pick(damage_ids))
     await play.confirm(play.gm, card, "Push")
     if undo_id and any(row.kind == "follow-up" for row in await play.new_actions()):
-        assert not await _undo(play, undo_id), "the damage of an earlier roll was redone"
+        assert not await undo_as_gm(play, undo_id), "the damage of an earlier roll was redone"
 
 
 # Undo
 
 
-async def _undo(play, action_id, *agreements):
+async def undo_as_gm(play, action_id, *agreements):
     """Undo an action as the GM. Returns the undo's own id, or None if nothing was done."""
     earlier = {row.id for row in await play.new_actions()}
     play.table.dice.reseed(0)  # an undo can pass a turn, and so roll an effect's damage
@@ -237,7 +237,7 @@ async def _undo(play, action_id, *agreements):
 
 async def _redo(play, undo_ids, expected):
     for undo_id in reversed(undo_ids):
-        assert await _undo(play, undo_id), "Redo was refused straight after Undo"
+        assert await undo_as_gm(play, undo_id), "Redo was refused straight after Undo"
     require_same(expected, await snapshot(play.table), "Undo then Redo changed something")
 
 
@@ -255,7 +255,7 @@ async def _recent_changes(play):
 @move(7)
 async def check_undo_then_redo(play):
     before = await snapshot(play.table)
-    if undo_id := await _undo(play, play.pick(await _recent_changes(play)), "Undo both", "Undo all", "Delete"):
+    if undo_id := await undo_as_gm(play, play.pick(await _recent_changes(play)), "Undo both", "Undo all", "Delete"):
         await _redo(play, [undo_id], before)
 
 
@@ -275,7 +275,7 @@ async def check_a_move_then_undo(play):
         return
     following = {line.action_id for line in lines if line.cause_id in action_ids and line.kind != "redo"}
     for action_id in reversed([action_id for action_id in action_ids if action_id not in following]):
-        await _undo(play, action_id, "Delete")
+        await undo_as_gm(play, action_id, "Delete")
     require_same(before, await snapshot(play.table), "a move and its undo changed something")
 
 
@@ -289,7 +289,7 @@ async def check_undo_in_either_order(play):
     second = play.pick(action_id for action_id in action_ids if action_id != first)
     results = []
     for order in ((first, second), (second, first)):
-        undo_ids = [undo_id for action_id in order if (undo_id := await _undo(play, action_id))]
+        undo_ids = [undo_id for action_id in order if (undo_id := await undo_as_gm(play, action_id))]
         has_passed_a_turn = any(row.kind == "turn" for row in await play.new_actions())
         results.append(await snapshot(play.table))
         await _redo(play, undo_ids, before)
@@ -307,7 +307,7 @@ async def check_that_damage_is_undone_under_a_new_maximum(play):
     await play.confirm(play.gm, await play.use(play.gm, "game import", file=file), "Replace")
     await play.use(play.gm, "damage", character=character.name, amount=1, direct=True)
     damage_id = play.pick(row.id for row in await play.new_actions() if row.kind == "damage")
-    assert await _undo(play, damage_id), "fresh damage could not be undone"
+    assert await undo_as_gm(play, damage_id), "fresh damage could not be undone"
 
 
 @move(1)
@@ -318,7 +318,7 @@ async def check_that_undoing_a_healed_hit_cancels_no_later_hit(play):
     await play.use(play.gm, "heal", character=character.name, amount=5)
     await play.use(play.gm, "damage", character=character.name, amount=1, direct=True)
     before = (await read_tables(play.table))[0].characters[character.id]
-    await _undo(play, first_id, "Undo both")
+    await undo_as_gm(play, first_id, "Undo both")
     after = (await read_tables(play.table))[0].characters[character.id]
     assert after.is_hurt >= before.is_hurt, "undoing a hit that was healed cancelled a later one"
 
@@ -346,7 +346,7 @@ async def check_that_undoing_renames_loses_nothing(play):
     await play.confirm(play.gm, await play.use(play.gm, "game import", file=game_file(text)), "Replace")
     rows = await play.table.rows("SELECT action_id FROM lines WHERE delta LIKE '%game_files%' ORDER BY id DESC LIMIT 3")
     for row in rows:
-        assert await _undo(play, row.action_id), "a rename could not be undone"
+        assert await undo_as_gm(play, row.action_id), "a rename could not be undone"
     require_same(before, await shown(), "undoing a rename lost a value")
 
 
@@ -365,10 +365,10 @@ async def _money_in_play(play):
 @move(2)
 async def check_that_redoing_a_handover_loses_nothing(play):
     npc = play.npc()
-    if undo_id := await _undo(play, await _hand_over(play, npc)):
+    if undo_id := await undo_as_gm(play, await _hand_over(play, npc)):
         await play.use(play.gm, "bag add", item=f"3 {COIN}", character=npc.name)
         before = await _money_in_play(play)
-        await _undo(play, undo_id)
+        await undo_as_gm(play, undo_id)
         assert await _money_in_play(play) == before, "redoing a handover lost what the NPC had gained since"
 
 
@@ -376,7 +376,7 @@ async def check_that_redoing_a_handover_loses_nothing(play):
 async def check_that_undoing_a_handover_keeps_the_turn(play):
     async def is_up():
         state = (await read_tables(play.table))[0]
-        up = _order(state, encounter_in(state, play.channel.id)).up
+        up = fight_order(state, encounter_in(state, play.channel.id)).up
         return any(character.name == npc.name and not character.is_down for character in up)
 
     encounter = play.pick(filter(None, [encounter_in(play.state, play.channel.id)]))
@@ -384,7 +384,7 @@ async def check_that_undoing_a_handover_keeps_the_turn(play):
     handover_id = await _hand_over(play, npc)
     for _ in encounter.character_ids:
         if await is_up():
-            await _undo(play, handover_id)
+            await undo_as_gm(play, handover_id)
             assert await is_up(), "undoing a handover cost that character the turn"
             return
         await play.tap(play.gm, *play.pick(play.controls(play.gm, "fight.next", latest=1000)[-1:]))
@@ -417,7 +417,7 @@ async def check_that_an_undone_reveal_names_nobody(play):
     card = await play.use(play.gm, "roll", skill=play.skill(), character=name)
     await play.confirm(play.gm, card, "Reveal")
     reveal_id = play.pick(row.id for row in await play.new_actions() if row.kind == "reveal")
-    if await _undo(play, reveal_id):
+    if await undo_as_gm(play, reveal_id):
         assert name not in "\n".join(play.table.alex.at(play.channel).sees()), "an undone reveal names its NPC"
 
 

@@ -18,7 +18,7 @@ from cogs.ui import handling, questions
 from storage import ids
 from tests import discord_schema
 from tests.playing import seated
-from tests.random_play import invariants, moves  # noqa: F401  (importing them registers the moves)
+from tests.random_play import invariants, moves, sequences  # noqa: F401  (importing them registers the moves)
 from tests.random_play.play import GAMES, MOVES, NothingToPick, Play
 from tests.snapshots import read_tables
 

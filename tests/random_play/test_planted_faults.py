@@ -6,7 +6,11 @@ import pytest
 
 from cogs.combat import turns
 from cogs.ui import report_lines
+from engine import tables
+from engine.checks import ledger
+from engine.checks.ledger import Ledger
 from engine.combat import upkeep
+from engine.combat.order import Order
 from engine.files import table_file
 from engine.games.custom.attempt import Attempt
 from engine.journal import expiry, reversal, undo
@@ -94,6 +98,19 @@ FAULTS = {
         (undo, "has_outdated_damage", lambda lines: False),
         ["check_that_a_save_does_the_damage_of_the_roll_that_stands"],
     ),
+    "ticked twice": (
+        (Order, "turn", property(lambda order: order.encounter.turn.but(begun=()))),
+        ["start_a_fight", "check_that_an_effect_ticks_once_a_round"],
+    ),
+    "not paid for once": ((Ledger, "pay_late", lambda *_: True), ["check_that_a_secret_action_is_paid_for_once"]),
+    "that was set since": (
+        (ledger, "_set_paths", lambda *_: frozenset()),
+        ["check_that_an_undo_moves_no_counter_that_was_set_since"],
+    ),
+    "left its fight or its ask": (
+        (tables, "_with_channels", lambda stories, *_: stories),
+        ["check_that_a_story_brings_what_waits"],
+    ),
     "the cache differs": ((store, "trimmed", without_entities), ["ask"]),
     "a player read a secret": ((Transaction, "_with_public_names", all_in_public), ["write_in_secret", "look_around"]),
     "tell two worlds apart": (rule_that_adds(coins_for_a_secret), ["write_in_secret", "take_from_the_party"]),
@@ -105,7 +122,8 @@ async def test_a_planted_fault_is_caught(sqlite_template, monkeypatch, problem):
     patch, moves = FAULTS[problem]
     monkeypatch.setattr(*patch)
     runner = Runner(sqlite_template)
-    first_seed = 3 if "worlds" in problem or "earlier roll" in problem else 0
+    needs_actions = any(words in problem for words in ("worlds", "earlier roll", "paid for", "set since"))
+    first_seed = 3 if needs_actions else 0
     if "kind fight" in problem:  # only this seed's game is replaced
         first_seed = 2
     for seed in range(first_seed, 24, 4):

@@ -295,9 +295,7 @@ async def test_a_pushed_save_refunds_its_own_damage_and_no_later_hit(table, heal
     ("healing", "later_hit", "new_damage", "health"),
     [(0, 1, 0, 4), (2, 1, 0, 4), (1, 3, 0, 2), (2, 3, 1, 2), (2, 1, 3, 3)],
 )
-async def test_a_push_refunds_an_npc_the_outcomes_damage_and_no_later_hit(
-    table, healing, later_hit, new_damage, health
-):
+async def test_a_push_refunds_an_npc_its_damage_and_no_later_hit(table, healing, later_hit, new_damage, health):
     outcomes = f"""outcomes = [
       {{ name = "Struck", when = "hits >= 1", success = true, target = {{ damage = {new_damage} }} }},
       {{ name = "Stung", target = {{ damage = 2 }} }},

@@ -1,0 +1,123 @@
+"""Checks that each play a fixed sequence in which two features meet, from whatever state the table is in."""
+
+from engine.characters.character import Status
+from engine.checks.asks import Ask
+from engine.combat.encounter import encounter_in
+from engine.play.waiting import channels_of
+from tests.random_play.invariants import fight_order, undo_as_gm
+from tests.random_play.play import NothingToPick, move
+from tests.snapshots import read_tables
+
+
+async def _state(play):
+    return (await read_tables(play.table))[0]
+
+
+async def _number(play, character, name):
+    return (await _state(play)).characters[character.id].sheet.numbers()[name]
+
+
+async def _new_action_id(play, kind):
+    return play.pick([row.id for row in await play.new_actions() if row.kind == kind][-1:])
+
+
+def _watch_character(play):
+    if play.game.id != "watch":
+        raise NothingToPick
+    return play.character(lambda character: character.active and not character.is_down)
+
+
+@move(2)
+async def check_that_an_effect_ticks_once_a_round(play):
+    """A fighter who changes hands during their turn does not begin that turn again."""
+
+    async def now():
+        state = await _state(play)
+        in_play = (one for one in state.characters.values() if one.status is Status.IN_PLAY and one.has_sheet_loaded)
+        effect = play.pick(character.parts.effects[name] for character in in_play if name in character.parts.effects)
+        order = fight_order(state, encounter_in(state, play.channel.id))
+        return order.turn.round, any(name in fighter.parts.effects for fighter in order.up), effect.rounds
+
+    async def pass_the_turn():
+        await play.tap(play.gm, *play.pick(play.controls(play.gm, "fight.next", latest=1000)[-1:]))
+
+    encounter = play.pick(filter(None, [encounter_in(play.state, play.channel.id)]))
+    npc = play.character(lambda character: character.is_npc and character.id in encounter.character_ids)
+    name = f"Chill {play.number(100, 999)}"
+    await play.use(play.gm, "effect add", name=name, character=npc.name, rounds=9)
+    for _ in encounter.character_ids:
+        await pass_the_turn()
+        first_round, is_up, turns_left = await now()
+        if is_up:
+            break
+    else:
+        return
+    await play.use(play.gm, "character give", character=npc.name, user=play.player())
+    if play.chance(0.3):
+        await undo_as_gm(play, await _new_action_id(play, "handover"))
+    for _ in encounter.character_ids:
+        this_round, _, turns_left_now = await now()
+        if this_round != first_round:
+            return
+        assert turns_left_now == turns_left, "an effect ticked twice in one round"
+        await pass_the_turn()
+
+
+@move(2)
+async def check_that_a_secret_action_is_paid_for_once(play):
+    """Its cost waits for the reveal, however often that is undone and made again."""
+    character = _watch_character(play)
+    before = await _number(play, character, "Oil")
+    card = await play.use(play.gm, "do", character=character.name, action="mend", target=character.name, secret=True)
+    if play.was_refused:
+        return
+    assert await _number(play, character, "Oil") == before, "a secret action was paid for before its reveal"
+    message, reveal = card.find("Reveal")
+    await play.tap(play.gm, message, reveal)
+    if play.chance(0.5) and await undo_as_gm(play, await _new_action_id(play, "reveal")):
+        assert await _number(play, character, "Oil") == before, "an undone reveal kept its cost"
+    await play.tap(play.gm, message, reveal)
+    assert await _number(play, character, "Oil") == before - 1, "a secret action was not paid for once"
+
+
+@move(1)
+async def check_that_an_undo_moves_no_counter_that_was_set_since(play):
+    character = _watch_character(play)
+    await play.use(play.gm, "do", character=character.name, action="camp")
+    await play.use(play.gm, "track", character=character.name, name="strain", change=1)
+    earlier_id = play.pick(row.id for row in (await play.new_actions())[-1:])
+    await play.use(play.gm, "do", character=character.name, action="camp")
+    await play.use(play.gm, "track", character=character.name, name="strain", change=3)
+    before = await _number(play, character, "Strain")
+    await undo_as_gm(play, earlier_id)
+    assert await _number(play, character, "Strain") == before, "an undo moved a counter that was set since"
+
+
+@move(1)
+async def check_that_a_story_brings_what_waits(play):
+    """A deleted channel's fight and ask go on where its story is continued, and an undo sends them back."""
+
+    async def what_waits_in(channel):
+        state = await _state(play)
+        return bool(encounter_in(state, channel.id)), channel.id in channels_of(state, state.get(Ask, ask_id))
+
+    character = play.character(lambda character: character.active and not character.is_down)
+    old, new = (play.table.guild.create_text_channel(name) for name in ("old", "new"))
+    await play.use(play.gm.at(old), "ask", skill=play.skill(), character=character.name)
+    ask_id = await _new_action_id(play, "ask")
+    await play.use(play.player_of(character).at(old), "check", skill=play.skill())
+    await play.use(play.gm.at(old), "fight start", character=character.name)
+    expected = await what_waits_in(old)
+    play.table.env.backend.delete_channel(old.id)
+    await play.table.env.settle()
+    gm = play.gm.at(new)
+    stories = await play.confirm(gm, await play.use(gm, "setup"), "Continue a story")
+    card = await play.confirm(gm, stories, "Continue the story")
+    if card is stories:  # other stories wait too
+        return
+    assert await what_waits_in(new) == expected, "a continued story left its fight or its ask behind"
+    undone = await play.use(gm, "undo")
+    assert await what_waits_in(new) == (False, False), "an undone story left its fight or its ask here"
+    await play.confirm(gm, undone, "Redo")
+    assert await what_waits_in(new) == expected, "a redone story left its fight or its ask behind"
+    await play.use(gm, "fight end")
