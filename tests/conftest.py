@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 import pytest
 import pytest_asyncio
 from hypothesis import HealthCheck, settings
-from sqlalchemy import make_url
+from sqlalchemy import Engine, event, make_url
+from sqlalchemy.util import LRUCache
 
 from storage.database import Database
 from storage.maintenance.upgrading import upgrade
@@ -36,6 +37,28 @@ def pytest_collection_finish():
     # By default the collector keeps rescanning the libraries, which takes an eighth of a command test's time.
     gc.freeze()
     gc.set_threshold(20_000, 3, 3)
+
+
+class _CompiledStatements:
+    """One cache of compiled SQL for every SQLite engine. Each test's own would compile it all again."""
+
+    def __init__(self):
+        self._cache = LRUCache(2000)
+
+    def get(self, key):
+        return self._cache.get(key[1:])  # its first part is the engine's own dialect
+
+    def __setitem__(self, key, compiled):
+        self._cache[key[1:]] = compiled
+
+
+_COMPILED_STATEMENTS = _CompiledStatements()
+
+
+@event.listens_for(Engine, "engine_connect")
+def _share_compiled_statements(connection):
+    if connection.dialect.name == "sqlite":
+        connection.execution_options(compiled_cache=_COMPILED_STATEMENTS)
 
 
 @asynccontextmanager
