@@ -10,7 +10,6 @@ from engine.characters.character import Character, Status
 from engine.characters.drafts import SavedDraft
 from engine.checks import gm_rolls, offers
 from engine.combat import handover, upkeep
-from engine.combat.attack import Attack
 from engine.dice.rolls import Dice
 from engine.errors import Refusal, Remedy
 from engine.games import BUILT_IN
@@ -79,8 +78,6 @@ class Transaction:
             if isinstance(change.after, Character) and change.after.id not in self.state.characters:
                 place = self.state.last_place(self._actor) + len(numbered) + 1
                 change = replace(change, after=change.after.but(place=place))
-            if change.before is None and isinstance(change.after, Attack) and not change.after.seen_in:
-                change = replace(change, after=change.after.but(seen_in=self._actor.seen_in))
             if change.before != change.after:
                 numbered.append(change)
         return numbered

@@ -162,6 +162,7 @@ def _declare(
         id=scene.new_id(),
         game=pairs[0].attacker.game.id,
         blows=blows,
+        seen_in=scene.actor.seen_in,
         encounter_id=encounter.id if encounter and is_in_the_fight else None,
         turn_id=turn_id,
     )

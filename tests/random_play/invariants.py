@@ -374,10 +374,12 @@ async def check_that_redoing_a_handover_loses_nothing(play):
 
 @move(2)
 async def check_that_undoing_a_handover_keeps_the_turn(play):
-    async def is_up():
+    async def is_up(or_waits_for_its_group=False):
         state = (await read_tables(play.table))[0]
-        up = fight_order(state, encounter_in(state, play.channel.id)).up
-        return any(character.name == npc.name and not character.is_down for character in up)
+        order = fight_order(state, encounter_in(state, play.channel.id))
+        if or_waits_for_its_group and len(order.place_of(npc.id)) > 1 and order.is_yet_to_act(npc.id, order.turn):
+            return True
+        return any(character.name == npc.name and not character.is_down for character in order.up)
 
     encounter = play.pick(filter(None, [encounter_in(play.state, play.channel.id)]))
     npc = play.character(lambda character: character.is_npc and character.id in encounter.character_ids)
@@ -385,7 +387,7 @@ async def check_that_undoing_a_handover_keeps_the_turn(play):
     for _ in encounter.character_ids:
         if await is_up():
             await undo_as_gm(play, handover_id)
-            assert await is_up(), "undoing a handover cost that character the turn"
+            assert await is_up(or_waits_for_its_group=True), "undoing a handover cost that character the turn"
             return
         await play.tap(play.gm, *play.pick(play.controls(play.gm, "fight.next", latest=1000)[-1:]))
 

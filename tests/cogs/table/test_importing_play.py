@@ -182,3 +182,14 @@ async def test_an_ask_that_everyone_has_answered_is_not_posted_again(fight):
     await host.use("table import", file=upload(await exported(fight.gm)))
     posted = "".join(host.sees())
     assert ("a trap" in posted, "a twig" in posted) == (False, True)
+
+
+async def test_a_counterstrike_that_an_npc_earned_in_another_channel_is_still_offered(table):
+    await table.gm.use("setup", game="chaos")
+    aside = table.gm.at(table.thread(private=True))
+    await aside.use("npc add", name="Guard", count=2)
+    await aside.use("fight start", character="All Guard")
+    table.dice.load(1, 1, 1, 6, 6, 6)
+    await aside.use("attack", character="Guard 1", target="Guard 2")
+    await restore(table.gm)
+    assert "Guard 2 counterstrikes" in (await aside.tap(card(aside, "Parried"), "Counterstrike")).text
