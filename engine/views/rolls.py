@@ -59,13 +59,20 @@ def outcome(roll: Roll) -> str:
     has_total = roll.total is not None and (not roll.game or roll.success is None) and not roll.shown
     parts = (
         f"Total {number(roll.total or 0)}" if has_total else "",
-        roll.outcome.name if roll.outcome else "",
+        _outcome_name(roll),
         roll.critical,
         f"{roll.spent:,} XP spent" if roll.spent else "",
         *_dealt(roll),
         *map(describe_left_out, roll.consequences.left_out if roll.consequences else ()),
     )
     return " · ".join(filter(None, parts))
+
+
+def _outcome_name(roll: Roll) -> str:
+    # "Success" would mislead where both sides rolled a failure, and so scored the same.
+    if roll.is_rivals and roll.success and roll.rival is not None and roll.rival == roll.total:
+        return "Wins the tie"
+    return roll.outcome.name if roll.outcome else ""
 
 
 def _dealt(roll: Roll) -> list[str]:

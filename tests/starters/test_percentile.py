@@ -122,6 +122,12 @@ async def test_only_a_roll_that_passes_wins_an_opposed_check(session, mine, thei
     assert card(await session.use(session.ida, "check", mine, theirs, skill="search", against="ren"))[1] == result
 
 
+async def test_a_rival_who_also_failed_is_not_said_to_succeed(session):
+    await session.use(session.ida, "check", 60, 95, skill="search", against="ren")
+    log = (await session.gm.use("log")).text
+    assert ("Ren · Search · opposed · Wins the tie" in log, "Success" in log) == (True, False), log
+
+
 async def test_an_npcs_side_of_an_opposed_check_is_called_a_score(session):
     await session.gm.use("npc add", name="Ghoul")
     opposed = await session.use(session.gm, "check", 30, 70, skill="search", character="ghoul", against="ren")
