@@ -96,6 +96,7 @@ class Transaction:
             _follow_renamed_skills,
             with_before(handover.keep_places),
             upkeep.call_off_stranded_attacks,
+            upkeep.note_the_fallen,
             upkeep.clear_those_in_no_fight,
             upkeep.ping_those_who_came,
             with_before(upkeep.keep_fighters_known),

@@ -13,10 +13,9 @@ from cogs.ui.entries import lead, summary
 from engine.characters import bag
 from engine.journal.actions import REVEALABLE, REVERSALS, Kind
 from engine.journal.change_text import describe_change
-from engine.journal.events import Amended, Drew, Fought, Helped, Hurt, Struck
+from engine.journal.events import Amended, Drew, Fell, Fought, Helped, Struck, Targeted
 from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import Session
-from engine.rules.fighting import Side
 from engine.text.wording import count, listed
 
 _LEFT_OUT = (
@@ -74,7 +73,7 @@ class Recap:
     _is_imported: bool = False
     _roll_places: dict[int, int] = field(default_factory=dict)  # by action, the index of its moment
     _carried: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    _fallen: defaultdict[int, dict[int | None, str]] = field(default_factory=lambda: defaultdict(dict))  # by channel
+    _names: dict[int, str] = field(default_factory=dict)  # by character, NPCs too, its latest name
 
     def add(self, lines: Sequence[PublicLine]) -> None:
         """Add one action to the story."""
@@ -85,6 +84,7 @@ class Recap:
         self._is_imported |= first.imported
         if first.by_gm and first.actor_name:
             self.gms[first.actor_name] = None
+        self._names |= {line.character_id: line.name for line in lines if line.character_id}
         if first.kind in _LEFT_OUT:
             return
         if self.moments and self.moments[-1].ends_fight and not isinstance(first.event, Fought):
@@ -97,7 +97,7 @@ class Recap:
             self.moments += [replace(blow, rest=" · ".join([*names, blow.rest])) for blow in blows]
         elif first.kind in (*REVEALABLE, Kind.FOLLOW_UP) and first.roll:
             self._add_rolls(lines)
-            self.moments += [_plain_moment(line) for line in lines if line.is_change_to_a_holder and summary(line)]
+            self.moments += [_plain_moment(line) for line in lines if _is_consequence(line)]
         elif isinstance(first.event, Drew):
             rows = [*(row.text for row in first.event.rows), *(["revealed later"] if first.revealed else [])]
             weight = Weight.KEY if first.revealed else Weight.PLAIN
@@ -122,7 +122,7 @@ class Recap:
             self.moments += moments
 
     def _count(self, line: Line) -> None:
-        """Add a line to the lists of players, loot, gains and the fallen."""
+        """Add a line to the lists of players, loot and gains."""
         if line.character_id and not line.is_npc and (line.roll or line.event) and line.kind is not Kind.GIFT:
             self.players[line.character_id] = line.name
         if line.kind in (Kind.BAG, Kind.GIFT):
@@ -130,10 +130,6 @@ class Recap:
                 self._carried[line.name][bag.name_in(self._carried[line.name], name)] += count_moved
         if line.delta and line.kind in _GAINS:
             self.gains.append(" · ".join(filter(None, (line.name, ", ".join(describe_change(line.delta)), line.note))))
-        if isinstance(blow := line.event, Struck | Hurt) and blow.harm.fell:
-            is_attacker = isinstance(blow, Struck) and blow.victim is Side.ATTACKER
-            victim_id, name = (line.other_id, line.other_name) if is_attacker else (line.character_id, line.name)
-            self._fallen[line.channel_id][victim_id] = name
 
     def _event(self, line: Line) -> Moment:
         if line.kind is Kind.NOTE:
@@ -142,17 +138,19 @@ class Recap:
             )
         if not isinstance(line.event, Fought):
             return _plain_moment(line)
-        fallen = self._fallen.pop(line.channel_id, {})
         if line.event.rounds is None:
             return Moment(line.at, "A fight", weight=Weight.HEADING)
-        # A GM's damage has no event, and on an NPC is a secret.
-        down = line.event.down or ()
-        for channel_id, earlier in list(self._fallen.items()):  # the fight may have come here from another channel
-            if not earlier.keys().isdisjoint(down):
-                fallen = self._fallen.pop(channel_id) | fallen
-        ending = [f"it ends with {len(down)} down"] if set(down) - fallen.keys() else []
-        result = [*summary(line), *([f"{listed(fallen.values())} fell"] if fallen else []), *ending]
-        return Moment(line.at, lead(line), " · ".join(result), weight=Weight.KEY, ends_fight=True)
+        result = " · ".join(filter(None, [*summary(line), self._who_fell(line.event)]))
+        return Moment(line.at, lead(line), result, weight=Weight.KEY, ends_fight=True)
+
+    def _who_fell(self, ending: Fought) -> str:
+        """Return those who went down in a fight, as a phrase. Any whom this recap has no name for are counted."""
+        fallen_ids = dict.fromkeys((*ending.fallen, *(ending.down or ())))
+        names = [ending.fallen.get(fallen_id) or self._names.get(fallen_id, "") for fallen_id in fallen_ids]
+        named = list(dict.fromkeys(filter(None, names)))  # a handover's copy has its original's name
+        if unnamed := names.count(""):
+            named.append(count(unnamed, "other" if named else "fighter"))
+        return f"{listed(named)} fell" if named else ""
 
     @property
     def loot(self) -> list[str]:
@@ -224,6 +222,11 @@ def _escaped(text: str) -> str:
 def _items_moved(line: Line) -> Counter[str]:
     edits = (edit for edit in (line.delta.edits if line.delta else ()) if "bag" in edit.path[:2])
     return Counter({edit.path[-1]: (edit.after or 0) - (edit.before or 0) for edit in edits})
+
+
+def _is_consequence(line: Line) -> bool:
+    """Return whether a line says whom a roll was aimed at, or what it did."""
+    return isinstance(line.event, Targeted | Fell) or (line.is_change_to_a_holder and bool(summary(line)))
 
 
 def _plain_moment(line: Line) -> Moment:

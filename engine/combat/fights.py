@@ -128,9 +128,19 @@ def end(scene: Scene, encounter: Encounter) -> Action:
     down = tuple(fighter.id for fighter in fighters.values() if fighter.is_down)
     changes: list[Change[Any]] = [Change(encounter, encounter.but(removed=True))]
     changes += _attacks_called_off(scene, fighters, [encounter], ChangeMode.AUTOMATIC)
-    events = [Happened(Fought(rounds=encounter.turn.round, down=down))]
+    events = [Happened(Fought(rounds=encounter.turn.round, down=down, fallen=_fallen(scene, encounter)))]
     is_here = encounter.channel_id == scene.actor.channel_id
     return Action(Kind.FIGHT, Visibility.PUBLIC if is_here else Visibility.PRIVATE, changes=changes, events=events)
+
+
+def _fallen(scene: Scene, encounter: Encounter) -> dict[int, str]:
+    """Return whoever went down in a fight, each NPC with the name that its channel knows."""
+    there = scene.in_channel(encounter.channel_id)
+    names = dict.fromkeys(encounter.fallen, "")
+    for character in filter(None, map(scene.state.characters.get, encounter.fallen)):
+        if character.is_npc:
+            names[character.id] = character.seen_from(*there.actor.here).public_name
+    return names
 
 
 def brought_over(state: TableState, old_channel_ids: Sequence[int], channel_id: int) -> list[Change[Any]]:

@@ -10,7 +10,7 @@ from engine.combat.encounter import Encounter, encounter_in, fighter_ids
 from engine.combat.order import Order
 from engine.combat.turns import pass_turn
 from engine.errors import Refusal, Remedy
-from engine.journal.actions import Action, Change, ChangeMode, Kind
+from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind
 from engine.journal.state import Scene, TableState
 
 
@@ -41,6 +41,16 @@ def _is_in_its_story(state: TableState, attack: Attack, encounter: Encounter) ->
 def _without_the_fallen(attack: Attack, fallen: set[int]) -> Attack:
     attack = attack.calling_off(lambda blow: blow.attacker.id in fallen and not blow.made_while_down)
     return attack.closing_counters(fallen)
+
+
+def note_the_fallen(scene: Scene, action: Action) -> list[Change[Any]]:
+    """Add each fighter whom the action put down to their fight's list, whatever did it."""
+    changes = []
+    for encounter in scene.state.live(Encounter) if action.kind not in REVERSALS else ():
+        if fallen := action.fallen.intersection(encounter.character_ids).difference(encounter.fallen):
+            after = encounter.but(fallen=encounter.fallen | dict.fromkeys(sorted(fallen), True))
+            changes.append(Change(encounter, after, ChangeMode.AUTOMATIC))
+    return changes
 
 
 def clear_those_in_no_fight(scene: Scene, action: Action) -> list[Change[Any]]:

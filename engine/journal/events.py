@@ -53,6 +53,8 @@ class Fought(FrozenModel):
     kind: Literal["fought"] = "fought"
     rounds: int | None = None  # None as it begins
     down: tuple[CharacterId, ...] | None = None  # as it ended
+    # Whoever went down at any time in it. An NPC has its public name here. A player's is left out, as it can be erased.
+    fallen: dict[CharacterId, str] = Field(default={}, exclude_if=lambda fallen: not fallen)
 
 
 class Gave(FrozenModel):

@@ -273,3 +273,13 @@ async def test_the_slot_of_a_spell_is_given_back_alone_after_a_ward(session):
     await session.gm.tap(spent, "Undo")
     sheet = await session.ida.sheet()
     assert ("Spell Slot 3/4" in sheet, "Temp HP 6" in sheet) == (True, True)
+
+
+async def test_a_recap_tells_whom_an_action_hit_and_who_fell_to_it(session):
+    await session.gm.use("npc add", name="Goblin")
+    await session.gm.use("fight start", character="ida, goblin")
+    await session.do("fireball", *[6] * 7, 1, target="goblin")
+    await session.gm.use("fight end")
+    recap = (await (await session.ida.use("log", recap=True)).file())[1].decode()
+    assert "**Ida targets Goblin**" in recap
+    assert "**The fight is over** · Goblin fell" in recap
