@@ -11,6 +11,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Card
 from cogs.ui.context import Context, at_table
 from cogs.ui.options import Characters, Text
+from cogs.ui.text import bold, joined
 from engine.characters import bag, trading
 from engine.characters.bag import Bag
 from engine.characters.character import Character
@@ -19,7 +20,8 @@ from engine.characters.holders import PARTY_BAG, BagOwner, find_owners
 from engine.characters.party import Party
 from engine.characters.trading import holder_of
 from engine.errors import Refusal, reading
-from engine.journal.actions import Action, Change, Kind, Rolled, changing_each, gift, visibility_for
+from engine.journal.actions import Action, Change, Kind, Rolled, changing_each, visibility_for
+from engine.play import gifts
 from engine.text.names import Named, search
 from engine.views import reports
 from storage.work import Work
@@ -56,19 +58,6 @@ async def _holders(ctx: Context, work: Work, typed: str | None, adding: bool = F
         return await _in_full(ctx, work, find_owners(typed, readable, work.state.party, ctx.is_gm, not ctx.is_gm))
 
 
-async def _holder(ctx: Context, work: Work, typed: str | None) -> BagOwner:
-    """Return the owner of the one bag that is named."""
-    first, *others = await _holders(ctx, work, typed)
-    if others:
-        raise Refusal("That takes one bag at a time. Name one character, or Party.")
-    ctx.settled["character"] = first.reference
-    return first
-
-
-def _is_npc(owner: BagOwner) -> bool:
-    return isinstance(owner, Character) and owner.is_npc
-
-
 def _gm_only_gear(ctx: Context) -> list[Named]:
     """Return the weapons and armour that the caller may not add to a bag at this table."""
     if ctx.may_enter:
@@ -87,8 +76,14 @@ def _keep_remainder(bag_changes: list[Change[BagOwner]], keeper: BagOwner, remai
     return [*others, *_bag_changes([keeper], [trading.with_goods(contents, remainder)])]
 
 
+def _bags_card(owners: Sequence[BagOwner]) -> Card:
+    if len(owners) == 1:
+        return Card(f"{owners[0].name} · Bag", bag.in_words(owners[0].bag) or ["It is empty."])
+    return Card("Bags", [joined([bold(owner.name), ", ".join(bag.in_words(owner.bag)) or "empty"]) for owner in owners])
+
+
 async def suggest_holders(ctx: Context, typed: str) -> Sequence[Named]:
-    return [*search(typed, [PARTY_BAG]), *await suggest.several(ctx, typed)]
+    return [*search(typed, [PARTY_BAG]), *await suggest.several(ctx, typed, fallen_too=True)]
 
 
 async def suggest_takers(ctx: Context, typed: str) -> Sequence[Named]:
@@ -123,7 +118,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
                 added = trading.add_items(list(map(holder_of, chosen)), item, ctx.dice, _gm_only_gear(ctx))
             bag_changes = _bag_changes(chosen, added.bags)
             # Loot that is split between NPCs is secret, so it stays with them.
-            keeper = chosen[0] if all(map(_is_npc, chosen)) else work.state.party
+            keeper = chosen[0] if all(map(gifts.is_npc, chosen)) else work.state.party
             if added.remainder:
                 bag_changes = _keep_remainder(bag_changes, keeper, added.remainder)
             rolls = [Rolled(None, roll) for roll in added.rolls]
@@ -158,13 +153,18 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         Args:
             item: Such as rope, 20 gold, or everything. For several, end it with each or split
             to: A character, a list, Everyone, or Party
-            character: From whose bag, or Party; your active character's, unless you say
+            character: From whose bag, or Party; your active character's, unless you say. Several can give everything
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            giver = await _holder(ctx, work, character)
+            givers = await _holders(ctx, work, character)
+            if len(givers) == 1:
+                ctx.settled["character"] = givers[0].reference
             with reading("to"):
                 named = find_owners(to, await work.characters.in_sight(), work.state.party, ctx.is_gm)
+            if len(named) == 1:  # as when everyone gives to one of themselves
+                givers = [giver for giver in givers if giver.key != named[0].key] or givers
+            giver = givers[0]
             takers = await _in_full(ctx, work, [taker for taker in named if taker.key != giver.key])
             if not takers:
                 raise Refusal(f"{giver.name} has it already. Give it to someone else.")
@@ -174,17 +174,9 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
                         f"{giver.name} can't both give and receive it. End it with each to give that much to the "
                         "others, or give it to Party and share it out from there."
                     )
-            party = await work.characters.party()
-            with reading("item"):
-                holders = [holder_of(taker, is_secret=_is_npc(taker) and not ctx.is_gm) for taker in takers]
-                goods, bags = trading.give_items(holder_of(giver), holders, item)
-            after = [giver, *(trading.with_item_rules(taker, goods, giver, party) for taker in takers)]
-            after = [holder.with_bag(contents) for holder, contents in zip(after, bags, strict=True)]
-            bag_changes = list(map(Change, [giver, *takers], after))
-            action = await work.record(gift(goods, bag_changes))
-        await changes.announce(
-            ctx, reports.of_gift(action, giver, takers, goods, ctx.is_gm), "Handed over", undo="Undo"
-        )
+                gift = gifts.give(givers, takers, item, await work.characters.party(), ctx.is_gm)
+            action = await work.record(gift.action)
+        await changes.announce(ctx, reports.of_gift(action, gift, ctx.is_gm), "Handed over", undo="Undo")
 
     @app_commands.command()
     @suggests(character=suggest_holders)
@@ -192,9 +184,9 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
         """Look in a bag.
 
         Args:
-            character: Whose, or Party; your active character's, unless you say
+            character: Whose, a list, or Party; your active character's, unless you say
         """
         ctx = await at_table(interaction)
         async with ctx.read() as work:
-            holder = await _holder(ctx, work, character) if character or ctx.active else work.state.party
-        await ctx.reply.private(Card(f"{holder.name} · Bag", bag.in_words(holder.bag) or ["It is empty."]))
+            owners = await _holders(ctx, work, character) if character or ctx.active else [work.state.party]
+        await ctx.reply.private(_bags_card(owners))

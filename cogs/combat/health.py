@@ -14,7 +14,7 @@ from cogs.ui.cards import Tone
 from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.options import Amount, Characters
 from engine.characters.character import Character
-from engine.characters.choosing import find_many, require_one_game
+from engine.characters.choosing import find_many, listing, require_one_game
 from engine.combat import harm
 from engine.dice.amounts import roll_amount
 from engine.dice.rolls import Roll
@@ -35,8 +35,19 @@ async def _record(work: Work, action: Action, roll: Roll | None) -> Action:
     return await work.record(replace(action, rolls=[Rolled(None, roll), *action.rolls]) if roll else action)
 
 
+async def _patients(ctx: Context, work: Work) -> list[Character]:
+    """Return whom the caller may heal: for a GM anyone, and for a player any player's character in play."""
+    if ctx.is_gm:
+        return await work.characters.readable()
+    return [character for character in await work.characters.in_sight() if not character.is_npc]
+
+
 async def suggest_patients(ctx: Context, typed: str) -> Sequence[Named]:
-    return await (suggest.characters_or_everyone if ctx.is_gm else suggest.players)(ctx, typed)
+    if ctx.is_gm:
+        return await suggest.characters_or_everyone(ctx, typed, fallen_too=True)
+    async with ctx.read() as work:
+        patients = sorted(await _patients(ctx, work), key=lambda character: not character.active)
+    return suggest.in_a_list(typed, [suggest.PARTY, *listing(patients, for_gm=False)])
 
 
 class Health(commands.Cog):
@@ -65,7 +76,7 @@ class Health(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest_patients)
     async def heal(self, interaction: Interaction, character: Characters, amount: Amount) -> None:
-        """Heal someone. A player can heal anyone in the party, and the table is told.
+        """Heal someone. A player can heal any player's character, and the table is told.
 
         Args:
             character: Who: a character, a list, or Everyone
@@ -73,10 +84,10 @@ class Health(commands.Cog):
         """
         ctx = await at_table(interaction)
         async with ctx.write() as work:
-            patients = await (work.characters.readable() if ctx.is_gm else work.characters.party())
+            patients = await _patients(ctx, work)
             with reading("character"):
                 await pickers.require_no_npc(ctx, work, character, patients)
-                chosen = find_many(character, patients, ctx.is_gm)
+                chosen = find_many(character, patients, ctx.is_gm, fallen_too=True)
             chosen = await pickers.named(ctx, work, chosen)
             if not ctx.is_gm:
                 if (healer := await work.characters.active()) is None:

@@ -61,17 +61,17 @@ def in_a_list(typed: str, options: Sequence[Named]) -> list[Named]:
     return [Named(f"{before}, {option.name}", option.about) for option in search(last, options)]
 
 
-async def characters_or_everyone(ctx: Context, typed: str) -> Sequence[Named]:
+async def characters_or_everyone(ctx: Context, typed: str, fallen_too: bool = False) -> Sequence[Named]:
     """Suggest to a GM Everyone, groups of NPCs and characters, as a list."""
     if not ctx.is_gm:
         return []
     async with ctx.read() as work:
-        return in_a_list(typed, [PARTY, *choosing.choices(await work.characters.readable())])
+        return in_a_list(typed, [PARTY, *choosing.choices(await work.characters.readable(), fallen_too)])
 
 
-async def several(ctx: Context, typed: str) -> Sequence[Named]:
+async def several(ctx: Context, typed: str, fallen_too: bool = False) -> Sequence[Named]:
     """Suggest a list of characters to a GM, and to a player their own."""
-    return await characters_or_everyone(ctx, typed) if ctx.is_gm else await characters(ctx, typed)
+    return await characters_or_everyone(ctx, typed, fallen_too) if ctx.is_gm else await characters(ctx, typed)
 
 
 async def several_rivals(ctx: Context, typed: str) -> Sequence[Named]:
@@ -83,12 +83,6 @@ async def first_named(ctx: Context) -> Character:
     """Return the first character in the command's character option, or else the active one."""
     async with ctx.read() as work:
         return (await pickers.several(ctx, work, filled(ctx, "character"), templates_too=True))[0]
-
-
-async def players(ctx: Context, typed: str) -> Sequence[Named]:
-    """Suggest Everyone and the party's members, as a list."""
-    async with ctx.read() as work:
-        return in_a_list(typed, [PARTY, *listing(await work.characters.party(), for_gm=False)])
 
 
 async def rivals(ctx: Context, typed: str) -> Sequence[Named]:

@@ -16,7 +16,7 @@ PARTY_BAG = Named(Party.name, "the bag that everyone shares", ("the party",))
 def find_owners(
     typed: str, characters: Sequence[Character], party: Party, for_gm: bool, own_only: bool = False
 ) -> list[BagOwner]:
-    """Return the characters that are named and, if Party is among the names, the party."""
+    """Return the characters that are named and, if Party is among the names, the party. A group includes its fallen."""
     listed = listing(characters, for_gm)
     names = [name.strip() for name in typed.split(",")]
     others = []
@@ -29,5 +29,7 @@ def find_owners(
         if not (name and (is_party or name == party.reference)):
             others.append(name)
     if len(others) == len(names):
-        return list(find_many(typed, characters, for_gm, own_only=own_only))
-    return [party, *(find_many(", ".join(others), characters, for_gm, own_only=own_only) if any(others) else ())]
+        return list(find_many(typed, characters, for_gm, fallen_too=True, own_only=own_only))
+    if not any(others):
+        return [party]
+    return [party, *find_many(", ".join(others), characters, for_gm, fallen_too=True, own_only=own_only)]

@@ -12,7 +12,7 @@ from engine.dice.rolls import Redaction, Roll
 from engine.entities import Path
 from engine.errors import Refusal
 from engine.journal.edits import Delta, Journalled, delta_between
-from engine.journal.events import Event, Gave
+from engine.journal.events import Event
 from engine.tables import Table, TableSettings
 from engine.text.names import exact
 
@@ -316,22 +316,3 @@ def deleting(characters: Collection[Character]) -> Action:
     """Return the action that deletes these characters."""
     changes = [Change(character, character.but(status=Status.DELETED, active=False)) for character in characters]
     return Action(Kind.DELETE, visibility_for(characters, announced=False), changes=changes)
-
-
-def gift(goods: dict[str, int], changes: Sequence[Change[Character | Party]]) -> Action:
-    """Return the action that hands over goods. The giver's change comes first."""
-    holders = [change.after for change in changes]
-    visibility = visibility_for(holders, announced=True)
-    giver, *takers = holders
-    events = []
-    for taker in takers:
-        gave = Gave(goods=goods, from_party=isinstance(giver, Party), to_party=isinstance(taker, Party))
-        events.append(Happened(gave, _named_in_story(giver, visibility), _named_in_story(taker, visibility)))
-    return Action(Kind.GIFT, visibility, changes=changes, events=events)
-
-
-def _named_in_story(holder: Character | Party, visibility: Visibility) -> Character | None:
-    """Return the character to name in a gift's line. An unmet NPC is left out, so that its log never finds it."""
-    if isinstance(holder, Party) or (visibility is Visibility.PUBLIC and holder.is_unmet):
-        return None
-    return holder

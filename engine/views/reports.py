@@ -16,6 +16,7 @@ from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind
 from engine.journal.change_text import describe_change
 from engine.journal.edits import STATUS
 from engine.journal.entity_text import NO_NAMES, Names, describe_entity_change
+from engine.play.gifts import Gift
 from engine.rules.fighting import ExchangeStep
 from engine.tables import Table
 from engine.text import durations
@@ -149,15 +150,16 @@ def of_loot(action: Action, keeper_of_remainder: BagOwner | None) -> Report:
     return _report(action, lines)
 
 
-def of_gift(action: Action, giver: BagOwner, takers: Sequence[BagOwner], goods: bag.Bag, by_gm: bool) -> Report:
-    """Report items that one holder gave to others. A player who gives to an NPC reads no more than the channel."""
+def of_gift(action: Action, gift: Gift, by_gm: bool) -> Report:
+    """Report items that were handed over. A player who gives to an NPC reads no more than the channel."""
 
-    def gift(in_public: bool) -> GiftView:
-        giver_name, *taker_names = _names([giver, *takers], for_gm=by_gm and not in_public)
-        items = ", ".join(bag.in_words(goods)) + (" each" if len(takers) > 1 else "")
-        return GiftView(giver_name, items, listed(taker_names))
+    def view(in_public: bool) -> GiftView:
+        names = _names([*gift.givers, *gift.takers], for_gm=by_gm and not in_public)
+        givers, takers = names[: len(gift.givers)], names[len(gift.givers) :]
+        items = ", ".join(bag.in_words(gift.goods)) + (" each" if len(takers) > 1 else "")
+        return GiftView(listed(givers), items, listed(takers))
 
-    return _report(action, lambda in_public: change_views(action, in_public or not by_gm), gift=gift)
+    return _report(action, lambda in_public: change_views(action, in_public or not by_gm), gift=view)
 
 
 def _names(owners: Sequence[BagOwner], for_gm: bool) -> list[str]:

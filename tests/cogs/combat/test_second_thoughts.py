@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.samples import ORRIN
+from tests.samples import MIKA, ORRIN, like
 
 
 async def turns(table, count):
@@ -164,14 +164,56 @@ async def test_once_no_foe_stands_a_band_takes_one_line_and_a_gm_can_end_the_fig
     assert (await brawl.gm.send_control(message, button["custom_id"])).refused("That fight is over")
 
 
-@pytest.mark.parametrize(
-    ("felled", "told"), [("", ""), ("ren", " · it ends with 1 down"), ("all rat", " · it ends with 2 down")]
-)
-async def test_the_story_counts_those_who_fell_to_a_gms_damage(brawl, felled, told):
+@pytest.mark.parametrize(("felled", "told"), [("", ""), ("ren", " · Ren fell"), ("all rat", " · Rat 1 and Rat 2 fell")])
+async def test_the_story_names_those_who_fell_to_a_gms_damage(brawl, felled, told):
     if felled:
         await brawl.gm.use("damage", character=felled, amount=99)
     await brawl.gm.use("fight end")
     assert f"The fight is over · 1 round{told}\n" in (await brawl.gm.use("session end")).text
+
+
+async def test_the_story_names_those_who_got_up_or_left_but_not_a_fall_that_was_undone(brawl):
+    gm = brawl.gm
+    await gm.use("damage", character="ren", amount=99)
+    await gm.use("heal", character="ren", amount=999)
+    await gm.tap(await gm.use("damage", character="rat 2", amount=99), "Undo")
+    await gm.tap(await gm.tap(await gm.use("damage", character="rat 1", amount=99), "Undo"), "Redo")
+    await gm.use("character rename", character="rat 1", name="The Rat King")
+    await gm.use("fight remove", character="The Rat King")
+    await gm.use("fight end")
+    assert "The fight is over · 1 round · Ren and Rat 1 fell\n" in (await gm.use("session end")).text
+
+
+@pytest.mark.parametrize("felled", ["rat 1", "all rat"])
+async def test_a_group_is_looted_whole_whoever_is_down(brawl, felled):
+    gm = brawl.gm
+    await gm.use("bag add", item="3 silver each", character="all rat")
+    await gm.use("bag add", item="key", character="rat 1")
+    await gm.use("damage", character=felled, amount=99)
+    bags = ["Bags", "Rat 1 · silver ×3, key ×1", "Rat 2 · silver ×3"]
+    assert (await gm.use("bag show", character="all rat")).text.splitlines() == bags
+    assert (await gm.use("bag give", item="2 silver", character="all rat", to="party")).refused("only give everything")
+    looted = await gm.use("bag give", item="everything", character="all rat", to="party")
+    assert "Rat 1 and Rat 2" in looted.all_text
+    assert (await gm.use("bag show", character="party")).text.splitlines()[1:] == ["silver ×6", "key ×1"]
+    assert (await gm.use("bag give", item="everything", character="all rat", to="party")).refused("all empty")
+    await gm.tap(looted, "Undo")
+    assert "Rat 2 · silver ×3" in (await gm.use("bag show", character="all rat")).text
+    assert "It is empty." in (await gm.use("bag show", character="party")).text
+
+
+async def test_healing_a_group_takes_in_its_fallen(brawl):
+    await brawl.gm.use("damage", character="all rat", amount=99)
+    healed = (await brawl.gm.use("heal", character="all rat", amount=999)).all_text
+    assert ("Rat 1" in healed, "Rat 2" in healed) == (True, True)
+
+
+async def test_a_player_heals_a_character_who_is_not_their_players_active_one(brawl):
+    await brawl.gm.use("damage", character="ren", amount=3)
+    await brawl.sam.bring(like(MIKA, name="Oda"))
+    await brawl.sam.use("character use", character="oda")
+    assert "Ren · [Sam]" in await brawl.alex.suggestions("heal", "character", "re")
+    assert "Ren · HP" in (await brawl.alex.use("heal", character="ren", amount=2)).text
 
 
 async def test_clearing_the_fallen_spares_their_loot(brawl):
