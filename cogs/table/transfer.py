@@ -127,7 +127,8 @@ async def _report(ctx: Context, importer: TableImporter, arrived: Arrival) -> Ca
 
 async def _in_side_channel(ctx: Context) -> bool:
     async with ctx.read() as work:
-        return is_side_channel(await stories_at(work.execute, work.table), [ctx.actor.parent_channel_id])
+        plays = {story.channel_id: story.entries_by_players for story in await stories_at(work.execute, work.table)}
+    return is_side_channel(plays, ctx.actor.parent_channel_id)
 
 
 class Transfer(commands.GroupCog, name="table", description="GM: move or erase the whole campaign"):

@@ -164,16 +164,15 @@ class OldFileConverter:
         }
 
 
-def is_side_channel(log: Iterable[Entry], channel_id: int) -> bool:
-    """Return whether a format 2 log has no play in this channel, or more in another. A later file says so itself."""
+def plays_by_channel(log: Iterable[Entry]) -> Counter[int]:
+    """Return how many public entries players have made in each channel of a format 2 log."""
     entries_by_channel: Counter[int] = Counter()
     for entry in log:
         with _refusing_nonsense(entry, "a line of a log"):
             action = _with_column_names(entry.value)
             if action["visibility"] in (Visibility.PUBLIC, Visibility.BLIND) and not action.get("by_gm"):
                 entries_by_channel[action.get("parent_id") or action["channel_id"]] += 1
-    here = entries_by_channel[channel_id]
-    return here == 0 or here < max(entries_by_channel.values())
+    return entries_by_channel
 
 
 @contextmanager

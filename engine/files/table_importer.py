@@ -16,12 +16,13 @@ from engine.entities import Entity, EntityKind
 from engine.entity_types import ENTITY_TYPES
 from engine.errors import Refusal
 from engine.files import character_file, streams
-from engine.files.old_log import NOWHERE, OldFileConverter, is_side_channel
+from engine.files.old_log import NOWHERE, OldFileConverter, plays_by_channel
 from engine.files.records import ActionRecord, CharacterRecord, EntityRecord, PartyRecord, Row, sanitised
 from engine.files.streams import Entry
 from engine.files.table_file import FORMAT, Part
 from engine.files.validation import validate_action, validate_entity
 from engine.games.custom import load_game
+from engine.journal.stories import is_side_channel
 from engine.rules.game import Game
 from engine.text.file_errors import InvalidFile
 from engine.text.file_models import FileModel, Flag, Text, split_keys, validate
@@ -109,8 +110,9 @@ class TableImporter:
         self._live: defaultdict[EntityKind, deque[LiveEntity]] = defaultdict(deque)
         self._live_text = 0
         self._converter = OldFileConverter(self.head.format) if self.head.format < FORMAT else None
-        if self.head.format == 2 and is_side_channel(self._entries("log"), self.head.channel_id or 0):
-            self.head = replace(self.head, is_from_side_channel=True)
+        if self.head.format == 2:  # a later file says this itself
+            plays = plays_by_channel(self._entries("log"))
+            self.head = replace(self.head, is_from_side_channel=is_side_channel(plays, self.head.channel_id or 0))
         earlier = self.settings.earlier_channels.get(self.head.channel_id or 0, ())
         # What a side channel knew comes only when a GM continues its story.
         self.replaces_channel = not (destination.has_the_files_channel or self.head.is_from_side_channel)

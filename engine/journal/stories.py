@@ -1,6 +1,6 @@
 """Each channel's story, in enough detail for a GM to tell it from the others and choose which one to continue."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -40,7 +40,7 @@ def whole_stories(parts: Iterable[Story], earlier_channels: Mapping[int, Sequenc
     return sorted(found.values(), key=lambda story: (-story.entries_by_players, -story.entries, story.channel_id))
 
 
-def is_side_channel(stories: Sequence[Story], channel_ids: Collection[int]) -> bool:
-    """Return whether players have played in none of these channels, or more in another."""
-    here = max((story.entries_by_players for story in stories if story.channel_id in channel_ids), default=0)
-    return here == 0 or any(story.entries_by_players > here for story in stories)
+def is_side_channel(plays: Mapping[int, int], channel_id: int) -> bool:
+    """Return whether players have never played in a channel, or more in another. `plays` counts their entries."""
+    here = plays.get(channel_id, 0)
+    return here == 0 or here < max(plays.values())

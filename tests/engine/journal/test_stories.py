@@ -14,9 +14,10 @@ def test_of_two_channels_that_continue_each_other_the_later_has_the_story():
 
 
 def test_a_side_channel_is_one_where_players_played_less():
-    assert [is_side_channel([PREP, OLD, NEW], [channel_id]) for channel_id in (1, 2, 3, 4)] == [True, False, True, True]
+    plays = {story.channel_id: story.entries_by_players for story in (PREP, OLD, NEW)}
+    assert [is_side_channel(plays, channel_id) for channel_id in (1, 2, 3, 4)] == [True, False, True, True]
 
 
 def test_a_channel_where_no_player_has_played_is_a_side_channel():
-    assert is_side_channel([PREP], [1])
-    assert is_side_channel([], [1])
+    assert is_side_channel({1: 0}, 1)
+    assert is_side_channel({}, 1)
