@@ -12,6 +12,7 @@ from cogs.ui.cards import PublicCard
 from cogs.ui.context import Context
 from cogs.ui.controls import control, entered
 from cogs.ui.handling import announces
+from cogs.ui.live_card import finds_live_card
 from engine import limits
 from engine.characters import effects, equipping
 from engine.characters.character import Character
@@ -162,7 +163,7 @@ class Turns(commands.Cog):
         view = fight_view(work.scene, encounter)
         return turn_card.present_turn(view, await users_to_ping(work, [view.player_id], encounter))
 
-    @board.finds_live_card
+    @finds_live_card
     async def live_card(self, work: Work) -> Subject | None:
         encounter = encounter_in(work.state, work.actor.channel_id)
         return live_subject(work, encounter) if encounter else None

@@ -1,8 +1,7 @@
 """Keeps cards up to date. One Cog draws each kind of subject, and a commit that changes one has its cards redrawn."""
 
-import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Collection, Iterable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,15 +10,15 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from cogs.ui import rendering, transport
+from cogs.ui import posted_cards, rendering, transport
 from cogs.ui.addresses import SHOW_WHOLE, Address
 from cogs.ui.app import App, serves
 from cogs.ui.cards import Button, Card, PublicCard, Style, notice
-from cogs.ui.context import Context, context_of
+from cogs.ui.context import Context
 from cogs.ui.controls import control
 from cogs.ui.rendering import Message
 from cogs.ui.text import Markup
-from cogs.ui.tracking import Audience, TrackedCard
+from cogs.ui.tracking import TrackedCard
 from cogs.ui.transport import DISCORD_FAILURES, MissingPermission
 from engine.actors import Actor
 from engine.errors import Refusal, Remedy
@@ -32,8 +31,6 @@ log = logging.getLogger(__name__)
 
 CONTINUE = Address[[]]("card.continue")
 
-_WAIT_FOR_OTHERS = 10.0  # seconds
-
 
 def draws(kind: SubjectKind) -> Callable[[Callable[[Any, Work, int], Awaitable[PublicCard]]], Any]:
     """Mark the method that draws this kind of subject for the channel, given its id."""
@@ -43,11 +40,6 @@ def draws(kind: SubjectKind) -> Callable[[Callable[[Any, Work, int], Awaitable[P
 def draws_in_private(kind: SubjectKind) -> Callable[[Callable[[Any, Work, int], Awaitable[Card]]], Any]:
     """Mark the method that draws this kind of subject for one person, if they may see more than the channel."""
     return serves(("drawing in private", kind))
-
-
-def finds_live_card(method: Callable[[Any, Work], Awaitable[Subject | None]]) -> Any:
-    """Mark the method that returns the subject whose card play in the actor's channel can't go on without."""
-    return serves("live card")(method)
 
 
 async def _draw_public(app: App, subject: Subject, onlooker: Actor) -> PublicCard:
@@ -86,7 +78,7 @@ async def show(ctx: Context, kind: SubjectKind, subject_id: int, private: bool =
 
 async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
     """Post a subject's card in one of the table's channels, unless this interaction has shown it already."""
-    if any(card.posted.subject == subject for card in _cards_shown(ctx)):
+    if any(card.posted.subject == subject for card in posted_cards.shown(ctx)):
         return
     if channel_id == ctx.actor.channel_id:
         await show(ctx, *subject)
@@ -99,13 +91,13 @@ async def show_in(ctx: Context, subject: Subject, channel_id: int) -> None:
     except MissingPermission as error:
         await ctx.reply.private(notice(Markup(error)))
         return
-    await _store(ctx.app, ctx.actor, [card])
+    await posted_cards.save(ctx.app, ctx.actor, [card])
 
 
 async def _post(app: App, viewer: Actor, subject: Subject, messages: list[Message]) -> TrackedCard:
     """Post a card in the viewer's channel without an interaction, and track it."""
     message_id = await transport.post_in_channel(app, viewer.channel_id, messages[0])
-    card = _track(app, viewer, Posted.by(viewer, subject, message_id))
+    card = posted_cards.track(app, viewer, Posted.by(viewer, subject, message_id))
     for message in messages[1:]:
         await transport.post_in_channel(app, viewer.channel_id, message)
     return card
@@ -117,96 +109,38 @@ async def refresh(
     """Redraw the tapped message as this subject. With `unless_known`, it keeps any subject that it has."""
     tapped = ctx.interaction.message
     assert tapped is not None
-    known = await _tapped_card(ctx) if unless_known else None
+    known = await posted_cards.tapped(ctx) if unless_known else None
     subject = known.posted.subject if known else Subject(kind, subject_id)
-    card = _track(ctx.app, ctx.actor, Posted.by(ctx.actor, subject, tapped.id, private))
+    card = posted_cards.track(ctx.app, ctx.actor, Posted.by(ctx.actor, subject, tapped.id, private))
     card.is_layout, card.offers_continue = tapped.flags.components_v2, False
     with ctx.app.redraws.writing(tapped.id, partial(_redraw, ctx.app, ctx.actor, card)):
         replaced, edit = await ctx.reply.update_without_edit(await _render(ctx.app, ctx.actor, card))
         card.edit = edit or card.edit
         if not replaced:
             card.unseen_by = ctx.actor.user_id if ctx.post_commit.stale else card.unseen_by
-            _request_redraw(ctx.app, ctx.actor, card)
-
-
-def _track(app: App, actor: Actor, posted: Posted) -> TrackedCard:
-    """Note in memory what a message shows. If it is private, it is drawn for this actor."""
-    viewer = actor if posted.private else actor.in_channel(posted.channel_id, posted.parent_id).onlooker()
-    audience = Audience.of(viewer)
-    card = _recall(app, actor, posted.message_id) or TrackedCard(actor.table.id, posted, audience)
-    card.posted, card.audience = posted, audience
-    app.recent_cards.put(posted.message_id, card)
-    return card
-
-
-def _recall(app: App, actor: Actor, message_id: int) -> TrackedCard | None:
-    card = app.recent_cards.get(message_id)
-    return card if card and card.table_id == actor.table.id else None
-
-
-def _track_stored(app: App, actor: Actor, posted: Posted) -> TrackedCard:
-    """Track a card that was read from the database, unless memory has it, which is never older."""
-    card = _recall(app, actor, posted.message_id)
-    if card is None:
-        card = _track(app, actor, posted)
-        card.stored = posted
-    return card
-
-
-async def _tapped_card(ctx: Context) -> TrackedCard | None:
-    tapped = ctx.interaction.message
-    if tapped is None:
-        return None
-    if card := _recall(ctx.app, ctx.actor, tapped.id):
-        return card
-    posted = await ctx.app.store.card_in(ctx.actor, tapped.id)
-    return _track_stored(ctx.app, ctx.actor, posted) if posted else _recall(ctx.app, ctx.actor, tapped.id)
+            request_redraw(ctx.app, ctx.actor, card)
 
 
 async def tapped_subject(ctx: Context) -> Subject | None:
     """Return the subject that the tapped message shows, if it has one."""
-    card = await _tapped_card(ctx)
+    card = await posted_cards.tapped(ctx)
     return card.posted.subject if card else None
 
 
 async def catch_up(ctx: Context) -> None:
     """Redraw the tapped card after a refusal, if an edit of it has failed or its menu must be reset."""
-    card = await _tapped_card(ctx) if ctx.reply.can_update else None
+    card = await posted_cards.tapped(ctx) if ctx.reply.can_update else None
     if card and (card.posted.behind or ctx.reply.is_menu_pick):
         await refresh(ctx, *card.posted.subject, private=card.posted.private)
 
 
-def _cards_shown(ctx: Context) -> list[TrackedCard]:
-    """Track and return the cards with subjects that this interaction has sent or replaced."""
-    cards = {}
-    tapped_id = ctx.interaction.message and ctx.interaction.message.id
-    for sent in ctx.reply.shown:
-        card = _recall(ctx.app, ctx.actor, sent.message_id)
-        # A new message is in memory already if someone was quick to tap it, and may show something else by now.
-        if sent.subject and (card is None or sent.message_id == tapped_id):
-            card = _track(ctx.app, ctx.actor, Posted.by(ctx.actor, sent.subject, sent.message_id, sent.private))
-            card.edit = sent.edit
-        if card:
-            cards[sent.message_id] = card
-    return list(cards.values())
-
-
 async def remember(ctx: Context) -> None:
     """Store where this interaction has put cards. Redraw any whose subject changed before it could be found."""
-    moved = [card for card in _cards_shown(ctx) if card.posted != card.stored]
-    await _store(ctx.app, ctx.actor, moved)
+    moved = [card for card in posted_cards.shown(ctx) if card.posted != card.stored]
+    await posted_cards.save(ctx.app, ctx.actor, moved)
     for card in moved:
         if ctx.app.recent_changes.made_by_another(card.posted.subject, ctx.interaction.id, ctx.reply.started_at):
-            _request_redraw(ctx.app, ctx.actor, card)
-
-
-async def _store(app: App, actor: Actor, cards: Iterable[TrackedCard]) -> None:
-    """Write the cards that differ from their rows in the database."""
-    unsaved = [(card, card.posted) for card in cards if card.posted != card.stored]
-    if unsaved:
-        await app.store.remember(actor, [posted for _, posted in unsaved])
-    for card, posted in unsaved:
-        card.stored = posted
+            request_redraw(ctx.app, ctx.actor, card)
 
 
 async def redraw_stale(ctx: Context) -> None:
@@ -225,11 +159,11 @@ async def _redraw_subjects(ctx: Context, actor: Actor, subjects: Collection[Subj
     app.recent_changes.note(subjects, ctx.interaction.id)
     stale = await app.store.cards_showing(actor, subjects)
     up_to_date = {sent.message_id for sent in ctx.reply.shown}
-    cards = [_track_stored(app, actor, posted) for posted in stale if posted.message_id not in up_to_date]
-    await _store(app, actor, [card for card in cards if not _request_redraw(app, actor, card)])
+    cards = [posted_cards.track_stored(app, actor, posted) for posted in stale if posted.message_id not in up_to_date]
+    await posted_cards.save(app, actor, [card for card in cards if not request_redraw(app, actor, card)])
 
 
-def _request_redraw(app: App, actor: Actor, card: TrackedCard) -> bool:
+def request_redraw(app: App, actor: Actor, card: TrackedCard) -> bool:
     """Queue a redraw. If the queue has no room, mark the card as behind and return False."""
     queued = app.redraws.request(card.posted.message_id, partial(_redraw, app, actor, card))
     if not queued:
@@ -255,7 +189,7 @@ async def _redraw(app: App, actor: Actor, card: TrackedCard) -> None:
                 app.lost_answers.put((card.posted.channel_id, unseen_by), True)
         finally:
             card.posted = card.posted._replace(behind=not edited)
-            await _store(app, actor, [card])
+            await posted_cards.save(app, actor, [card])
 
 
 async def _edit(app: App, actor: Actor, card: TrackedCard) -> bool:
@@ -283,51 +217,8 @@ async def _post_copy(app: App, actor: Actor, card: TrackedCard) -> bool:
         copy = await _post(app, viewer, subject, rendering.messages(await _draw(app, subject, viewer)))
     except DISCORD_FAILURES:
         return False
-    await _store(app, actor, [copy])
+    await posted_cards.save(app, actor, [copy])
     return True
-
-
-async def restore_live_card(ctx: Context) -> None:
-    """After a tap on a public card, post the channel's live card if no message shows it.
-
-    If that fails too, the tapped card gets a Continue button, so that there is always something to tap.
-    """
-    tapped = await _tapped_card(ctx)
-    if tapped is None or tapped.posted.private:
-        return
-    if not ctx.post_commit.stale:
-        await _wait_for_other_changes(ctx)
-    async with ctx.app.store.read(ctx.actor.onlooker()) as work:
-        subject = await ctx.app.handlers["live card"](work)
-    if subject in (None, tapped.posted.subject) or subject in ctx.app.being_restored:
-        return
-    ctx.app.being_restored.add(subject)
-    try:
-        # A turn's card that is newer than the live one was posted after the backup that has since been restored,
-        # and by then the live one had been rewritten.
-        after = tapped.posted.message_id if tapped.posted.subject.kind is SubjectKind.FIGHT else 0
-        showing = await ctx.app.store.cards_showing(ctx.actor, [subject])
-        if any(not posted.private and posted.message_id > after for posted in showing):
-            return
-        await show(ctx, *subject)
-        await remember(ctx)
-    except DISCORD_FAILURES as error:
-        log.warning("Could not post a missing card: %s", error)
-        tapped.offers_continue = True
-        _request_redraw(ctx.app, ctx.actor, tapped)
-    finally:
-        ctx.app.being_restored.discard(subject)
-
-
-async def _wait_for_other_changes(ctx: Context) -> None:
-    """Wait for this table's interactions that have changed something, since one may be about to post the card."""
-    tasks = []
-    for task, interaction in ctx.app.in_flight.items():
-        other = context_of(interaction)
-        if other and other.actor.table.id == ctx.actor.table.id and other.post_commit.stale:
-            tasks.append(task)
-    if tasks:
-        await asyncio.wait(tasks, timeout=_WAIT_FOR_OTHERS)
 
 
 class Board(commands.Cog):
@@ -344,7 +235,7 @@ class Board(commands.Cog):
 
 
 async def _require_tapped(ctx: Context) -> Posted:
-    card = await _tapped_card(ctx)
+    card = await posted_cards.tapped(ctx)
     if card is None:
         raise Refusal("That card is out of date.", Remedy.READ_LOG)
     return card.posted

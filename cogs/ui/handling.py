@@ -16,6 +16,7 @@ from cogs.ui import board
 from cogs.ui.app import Interaction, serves
 from cogs.ui.cards import Card, notice
 from cogs.ui.context import Context, context_of, has_table, reply_to, retrying_if_stale
+from cogs.ui.live_card import restore_live_card
 from cogs.ui.remedies import refusal_card
 from cogs.ui.responder import Responder
 from cogs.ui.text import Markup, joined
@@ -125,7 +126,7 @@ async def follow_up(ctx: Context, failed: bool = False) -> None:
         if tapped and not tapped.flags.ephemeral:
             was_redrawn = any(sent.message_id == tapped.id for sent in ctx.reply.shown)
             if failed or (was_redrawn and not ctx.post_commit.stale):
-                await board.restore_live_card(ctx)
+                await restore_live_card(ctx)
 
 
 async def _report(interaction: Interaction, error: BaseException) -> None:

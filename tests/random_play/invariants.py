@@ -9,7 +9,7 @@ import re
 from pydantic_core import to_jsonable_python
 
 from cogs.public.ask_card import GM_FOLLOW_UPS
-from cogs.ui import board
+from cogs.ui import board, posted_cards
 from cogs.ui.addresses import FOLLOW_UP
 from engine.actors import Actor
 from engine.characters.character import Status
@@ -156,7 +156,7 @@ async def check_that_cards_are_true(play):
     message = Posted(play.channel, play.gm.member, row.id)
     before, follow_ups = _as_shown(message), _follow_up_labels(message)
     viewer = Actor(0, 0, "", play.channel.id, 0, state.table, False, play.table.channel.id)
-    await board._edit(app, viewer, board._track(app, viewer, await app.store.card_in(viewer, row.id)))
+    await board._edit(app, viewer, posted_cards.track(app, viewer, await app.store.card_in(viewer, row.id)))
     # No card is edited just because a character has rolled again. A tap on a follow-up that this closed removes it.
     closed = follow_ups - _follow_up_labels(message)
     before["labels"] = [label for label in before["labels"] if label not in closed]
