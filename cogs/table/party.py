@@ -24,7 +24,8 @@ from engine.errors import Refusal
 from engine.journal import party_counters
 from engine.text.wording import together
 
-_MOST_ASKS, _MOST_NPCS, _MOST_ITEMS = 10, 20, 12
+_MOST_ASKS, _MOST_NPCS, _MOST_ITEMS = 10, 20, 30
+_PARTY_BAG = "/bag show character:Party"
 
 NUDGE = Address[[]]("party.nudge")
 POST_CARDS = Address[[]]("party.post cards")
@@ -75,9 +76,10 @@ def _to_nudge(ctx: Context, waits: Sequence[Wait]) -> list[tuple[notices.Wait, S
     return [(wait.what, wait.characters) for wait in here if any(character.owner_id for character in wait.characters)]
 
 
-def _section(title: str, lines: Sequence[str], most: int = 0, rest: str = "") -> list[str]:
-    more = [f"and {len(lines) - most} more, which {rest} shows"] if 0 < most < len(lines) else []
-    return ["", marked("__**{}**__", title), *(lines[:most] if more else lines), *more] if lines else []
+def _section(title: str, lines: Sequence[str], left_out: int = 0, command: str = "") -> list[str]:
+    """Return a heading and its lines, and then how many entries were left out and which command shows them."""
+    more = [f"and {left_out} more, which {command} shows"] if left_out > 0 else []
+    return ["", marked("__**{}**__", title), *lines, *more] if lines else []
 
 
 class Party(commands.Cog):
@@ -97,13 +99,14 @@ class Party(commands.Cog):
             for name, clock in shared.clocks.items()
             if ctx.is_gm or clock.is_seen_from(*ctx.actor.here)
         ]
+        items = bag.in_words(shared.bag)
         lines = [
             *(list(map(_line, party)) or ["Nobody has a character here yet. /newchar makes one."]),
             *_section("Waiting" if ctx.is_gm else "Waiting on you", waiting or ["Nothing."]),
             *_section("The party’s counters", phone_lines(counters)),
             *_section("Clocks", faces),
-            *_section("The party’s bag", phone_lines(bag.in_words(shared.bag)), _MOST_ITEMS, "/bag show"),
-            *_section("NPCs", list(map(_line, npcs)), _MOST_NPCS, "/npc list"),
+            *_section("The party’s bag", phone_lines(items[:_MOST_ITEMS]), len(items) - _MOST_ITEMS, _PARTY_BAG),
+            *_section("NPCs", list(map(_line, npcs[:_MOST_NPCS])), len(npcs) - _MOST_NPCS, "/npc list"),
         ]
         buttons = [Button("Nudge", NUDGE())] if ctx.is_gm and _to_nudge(ctx, waits) else []
         if any(wait.lacks_card_in(ctx.actor.channel_id) for wait in waits):

@@ -76,3 +76,11 @@ async def test_a_secret_clock_leaves_no_trace_until_it_is_shown_nor_once_it_is_h
     await table.gm.tap(await table.gm.use("clock", name="ritual", change=1, secret=True), "+")
     text = await seen()
     assert (shown.text, "5/7" in text, "6/7" in text) == ("This clock has been put away.", False, False)
+
+
+async def test_a_long_bag_says_how_many_items_are_left_out(table):
+    for start in range(0, 40, 10):
+        items = ", ".join(f'"gem {letter}{start}"' for letter in "abcdefghij")
+        await table.gm.use("bag add", item=items, character="party")
+    text = (await table.gm.use("party")).text
+    assert (text.count("gem "), "and 10 more, which /bag show character:Party shows" in text) == (30, True)
