@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.checks.asks import Ask
-from engine.combat.attack import Attack, Blow, Combatant
+from engine.combat.attack import Attack, Blow, Combatant, Result
 from engine.combat.encounter import Encounter, Turn
 from engine.entities import Entity
 from engine.journal.edits import Delta, Edit
@@ -41,11 +41,18 @@ class Erasure:
         """Call off their blows, and keep only the verdicts of those that were answered. Other blows go on."""
         if self.character_ids.isdisjoint(attack.character_ids):
             return attack
-        blows, results = tuple(map(self._blow, attack.blows)), dict(attack.results)
-        for index, result in attack.results.items():
-            if not self.character_ids.isdisjoint((blows[index].attacker.id, blows[index].target.id)):
-                results[index] = result.but(health="", happenings=(), offers_counter=False)
-        return attack.without(self.character_ids).but(blows=blows, results=results)
+        results, followed_up = (
+            {index: self._result(attack.blows[index], result) for index, result in by_blow.items()}
+            for by_blow in (attack.results, attack.followed_up)
+        )
+        blows = tuple(map(self._blow, attack.blows))
+        return attack.without(self.character_ids).but(blows=blows, results=results, followed_up=followed_up)
+
+    def _result(self, blow: Blow, result: Result) -> Result:
+        """Return a blow's result, with only its verdict left if an erased character was in it."""
+        if self.character_ids.isdisjoint((blow.attacker.id, blow.target.id)):
+            return result
+        return Result(verdict=result.verdict, victim=result.victim, action_id=result.action_id)
 
     def _blow(self, blow: Blow) -> Blow:
         strike = _UNKNOWN_STRIKE if blow.attacker.id in self.character_ids else blow.strike
@@ -54,18 +61,21 @@ class Erasure:
     def _combatant(self, combatant: Combatant) -> Combatant:
         return combatant.but(name="Someone") if combatant.id in self.character_ids else combatant
 
-    def delta(self, document: str) -> str:
-        """Return a stored change to a table or a fight, without them."""
+    def delta(self, document: str, attack: Attack | None = None) -> str:
+        """Return a stored change to a table, a fight or this attack, without the erased users and characters."""
         delta = Delta.model_validate_json(document)
-        edits = tuple(map(self._edit, delta.edits))
+        edits = tuple(self._edit(edit, attack) for edit in delta.edits)
         return document if edits == delta.edits else delta.but(edits=edits).model_dump_json(exclude_defaults=True)
 
-    def _edit(self, edit: Edit) -> Edit:
+    def _edit(self, edit: Edit, attack: Attack | None) -> Edit:
         def without_them(value: Any) -> Any:
             if value and edit.path == ("gms",):
                 return value | {"users": [user_id for user_id in value["users"] if user_id not in self.user_ids]}
             if value and edit.path == ("turn",):
                 return self._turn(Turn.model_validate(value)).model_dump(mode="json")
+            if value and attack and edit.path[0] == "followed_up":
+                blow = attack.blows[int(edit.path[1])]
+                return self._result(blow, Result.model_validate(value)).model_dump(mode="json")
             return value
 
         return edit.but(before=without_them(edit.before), after=without_them(edit.after))

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, Table, delete, func, or_, select, tuple_, union, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.combat.attack import Attack
 from engine.entities import EntityKind
 from engine.erasure import Erasure
 from storage.database import Database
@@ -110,6 +111,7 @@ async def _clear_entities(database: Database, erasure: Erasure, table_id: int) -
     while rows := (await database.execute(page.where(key > last))).all():
         last = rows[-1].kind, rows[-1].id
         found = [entity_from(row) for row in rows if row.kind not in forgetting.DELETED_AT_ONCE]
+        await _clear_follow_ups(database, erasure, table_id, [one for one in found if isinstance(one, Attack)])
         if keys := [(entity.KIND.value, entity.id) for entity in found if erasure.entity(entity) != entity]:
             async with database.write() as connection:
                 await forgetting.lock_servers(connection, tables.c.id == table_id)
@@ -117,13 +119,27 @@ async def _clear_entities(database: Database, erasure: Erasure, table_id: int) -
                 await forgetting.erase_from_entities(connection, erasure, current.all())
 
 
-async def _clear_deltas(database: Database, erasure: Erasure, condition: ColumnElement[bool]) -> None:
+async def _clear_follow_ups(database: Database, erasure: Erasure, table_id: int, attacks: Sequence[Attack]) -> None:
+    """Take erased characters' rolls and health out of the stored changes by which these attacks were followed up."""
+    theirs = {attack.id: attack for attack in attacks if not erasure.character_ids.isdisjoint(attack.character_ids)}
+    if not theirs:
+        return
+    is_of_an_attack = (lines.c.entity == EntityKind.ATTACK) & (lines.c.table_id + 0 == table_id)
+    is_follow_up = is_of_an_attack & lines.c.delta.contains('"followed_up"')
+    followed_up = select(lines.c.entity_id).where(lines.c.entity_id.in_(theirs), is_follow_up).distinct()
+    for attack_id in (await database.execute(followed_up)).scalars().all():
+        await _clear_deltas(database, erasure, (lines.c.entity_id == attack_id) & is_follow_up, theirs[attack_id])
+
+
+async def _clear_deltas(
+    database: Database, erasure: Erasure, condition: ColumnElement[bool], attack: Attack | None = None
+) -> None:
     line_ids = (await database.execute(select(lines.c.id).where(condition))).scalars().all()
     for start in range(0, len(line_ids), _DOCUMENTS_AT_ONCE):
         batch = select(lines.c.id, lines.c.delta).where(lines.c.id.in_(line_ids[start : start + _DOCUMENTS_AT_ONCE]))
         async with database.write() as connection:
             for line_id, delta in (await connection.execute(batch.with_for_update())).all():
-                if (erased := erasure.delta(delta)) != delta:
+                if (erased := erasure.delta(delta, attack)) != delta:
                     await connection.execute(update(lines).where(lines.c.id == line_id).values(delta=erased))
 
 
