@@ -36,7 +36,11 @@ def switched(entity: Journalled, history: Sequence[RecordedChange], switches: Sw
         _apply(document, edits, targets, switches)
         if not isinstance(entity, Character):
             return entity.with_journal_fields(document)
-        after = entity.with_journal_fields(document, _restored_counts(document, targets))
+        # A redo may return a count to any value that it has held, though a new game file has narrowed its range.
+        is_redo = all(switches[target.change.action_id] for target in targets)
+        paths = {target.path for target in targets}
+        recorded = [edit for edit in edits if edit.path in paths] if is_redo else targets
+        after = entity.with_journal_fields(document, _restored_counts(document, recorded))
         _require_no_new_debt(entity, document, targets)
     except (AttributeError, LookupError, TypeError, ValueError, Refusal) as error:
         reason = str(error) if isinstance(error, Refusal) else "A later change rests on that one."
@@ -70,10 +74,10 @@ def _apply(
         standing = afterwards
 
 
-def _restored_counts(document: Document, targets: Sequence[RecordedEdit]) -> set[Path]:
-    """Return the paths of the counts that now hold a value that one of the switched changes recorded."""
-    counts = (target for target in targets if target.count_field == "")
-    return {target.path for target in counts if _holder(document, target.path).get(target.path[-1]) in target.values}
+def _restored_counts(document: Document, edits: Sequence[RecordedEdit]) -> set[Path]:
+    """Return the paths of the counts that now hold a value that one of these edits recorded."""
+    counts = (edit for edit in edits if edit.count_field == "")
+    return {edit.path for edit in counts if _holder(document, edit.path).get(edit.path[-1]) in edit.values}
 
 
 def _require_no_new_debt(character: Character, document: Document, targets: Sequence[RecordedEdit]) -> None:
