@@ -227,8 +227,13 @@ def reversing(
         events=events,
         cause_id=chosen.action_id if is_of_a_reversal else None,
         successors=_successors(lines, changes) if swapped else {},
-        tells_owners=any(line.visibility is Visibility.PRIVATE or line.channel_id in story for line in lines),
+        tells_owners=not all(_has_a_card_elsewhere(line, story) for line in lines),
     )
+
+
+def _has_a_card_elsewhere(line: Line, story: Collection[int]) -> bool:
+    """Return whether a line was posted in another channel, where its card will say that it is undone."""
+    return not (line.visibility is Visibility.PRIVATE or line.imported or line.channel_id in story)
 
 
 def _visibility(lines: Sequence[Line], story: Collection[int]) -> Visibility:

@@ -193,3 +193,13 @@ async def test_a_counterstrike_that_an_npc_earned_in_another_channel_is_still_of
     await aside.use("attack", character="Guard 1", target="Guard 2")
     await restore(table.gm)
     assert "Guard 2 counterstrikes" in (await aside.tap(card(aside, "Parried"), "Counterstrike")).text
+
+
+async def test_undoing_an_imported_change_to_a_players_sheet_tells_the_channel(table):
+    await table.alex.bring(FIGHTER)
+    await table.gm.use("damage", character="mika", amount=5, direct=True)
+    host = table.elsewhere(table.gm)
+    alex = joined(table.alex, host)
+    await host.use("table import", file=upload(await exported(table.gm)))
+    await host.use("undo", change="damaged")
+    assert "Mika" in alex.newest().text
