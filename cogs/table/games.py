@@ -169,7 +169,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         game = await _load(ctx, text)
         self._offered.put((ctx.actor.table.id, game.digest), text)
         note = f"{rename.old} is now in the aliases of {rename.new}. After Replace, /game export has the file with it."
-        await ctx.reply.update(await replace_question(ctx, game, [note]))
+        await ctx.reply.update(await replace_question(ctx, game, [note], has_renames=True))
 
     @control(REPLACE, not_for_players=_INSTEAD)
     async def replace(self, ctx: Context, digest: str, old_digest: str) -> None:

@@ -20,7 +20,7 @@ from engine.games.custom.review import has_same_creation_rules
 from engine.journal import party_counters
 from engine.journal.change_text import changes_of_game
 from engine.rules.game import Game
-from engine.text.names import Named, key
+from engine.text.names import Named, exact, key
 from engine.text.wording import clipped, count, listed
 from storage.work import Work
 
@@ -59,11 +59,19 @@ async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
     lines = _by_character(changed) or [f"No number changes on the {count(sheet_count, 'sheet')} in this game."]
     if drafts and not has_same_creation_rules(ctx.games[new.id], new):
         lines.append(f"{count(drafts, 'unfinished character')} will start again, since they are now made another way.")
+    if gone := _actions_gone(ctx.games[new.id], new):
+        lines.append(f"It no longer has the {'actions' if gone[1:] else 'action'} {short_list(gone)}.")
     lines = [bold("What would change"), *lines, "A value whose name has left the file is kept, and returns with it."]
     if reused:
         lines += [bold("What would mean something else"), *map(_reuse_in_words, reused[:_MOST_RENAMES])]
         lines += _by_character(redirected)
     return [*lines, bold("What would stop working"), *_by_character(broken)] if broken else lines
+
+
+def _actions_gone(old: Game[Any], new: Game[Any]) -> list[str]:
+    """Return the names of a game's actions that its new version lacks."""
+    before, after = (game.actions.listed if game.actions else () for game in (old, new))
+    return [action.name for action in before if not exact(action.name, after)]
 
 
 def _uses(character: Character, asked: Sequence[GroupCheck], keys: set[str]) -> list[str]:
@@ -86,7 +94,7 @@ def _by_character(names_by_words: dict[str, list[str]]) -> list[str]:
     return [*lines, f"And {left_out} more like these."] if left_out else lines
 
 
-async def replace_question(ctx: Context, game: Game[Any], review: Sequence[str]) -> Card:
+async def replace_question(ctx: Context, game: Game[Any], review: Sequence[str], has_renames: bool = False) -> Card:
     """Return the card that asks whether to replace a game with this version, and whether it renames anything."""
     old = ctx.games[game.id]
     lines = [*await _what_changes(ctx, game), *review]
@@ -99,7 +107,7 @@ async def replace_question(ctx: Context, game: Game[Any], review: Sequence[str])
         lines = [bold("Is this a rename?"), f"{question} Pick each rename below, so that its values are kept.", *lines]
         options = [Named(rename_in_words(rename)) for rename in possible]
         rows.append(Menu("Yes, it is a rename…", RENAME(game.digest, old.digest), options))
-        label = "Replace, with no rename"
+        label = "Replace, with no more renames" if has_renames else "Replace, with no rename"
     rows.append([Button(label, REPLACE(game.digest, old.digest), Style.danger), Button("Keep the old one", CANCEL())])
     return Card(f"Replace {old.name}?", lines, rows)
 

@@ -151,8 +151,9 @@ def changes_of_game(character: Character, game: Game[Any]) -> str:
     named = (*names, *character.game.require_editing().correctable(character.sheet))
     pairs = tuple((was, now) for was, now in pairs if any(_says_something(one, named) for one in (was, now) if one))
     gained = {now.name: now for was, now in pairs if now and not was}
+    renameable = [*names, *(field for field, _ in after.sheet.text_fields())]
     for was, now in ((was, now) for was, now in pairs if was):
-        if now is None and (renamed := exact(was.name, names)) and renamed.name in gained:
+        if now is None and (renamed := exact(was.name, renameable)) and renamed.name in gained:
             phrases.append(f"{was.name} {_value(was)} becomes {renamed.name} {_value(gained.pop(renamed.name))}")
         else:
             phrases.append(moved(was, now) if now else f"{was.name} {_value(was)} goes out of sight")

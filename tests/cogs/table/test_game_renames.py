@@ -50,6 +50,8 @@ async def test_it_asks_whether_that_is_a_rename_and_lists_what_would_break(table
     question = await table.gm.use("game import", file=game_file(HARBOUR, *RENAMED))
     assert all(words in question.all_text for words in ("Is this a rename?", "the effect Tipsy", "the saved roll Chat"))
     for rename in ("Health is now Vigour", "Gossip is now Rumours"):
+        label = "Replace, with no rename" if rename.startswith("Health") else "Replace, with no more renames"
+        assert label in question.labels
         question = await table.gm.pick(question, "Yes, it is a rename", rename)
     assert not any(words in question.all_text for words in ("Is this a rename?", "would stop working"))
     await table.gm.tap(question, "Replace")
@@ -333,3 +335,13 @@ async def test_a_party_counter_is_listed_once_and_an_empty_tally_not_at_all(tabl
     await replace(table, "[fight]", "[party]\nDoom = { max = 9 }\n[fight]")
     assert (await replace(table, "[fight]", "[party]\nDoom = { max = 3 }\n[fight]")).count("Doom 9") == 1
     assert "Damage taken" not in await replace(table, ", health = true", "") + await replace(table)
+
+
+async def test_a_redo_returns_health_that_is_above_a_maximum_lowered_since(table):
+    await table.gm.use("damage", character="oda", amount=40)
+    await table.gm.use("heal", character="oda", amount=40)
+    await table.gm.use("damage", character="oda", amount=1)
+    await table.gm.tap(await table.gm.use("game import", file=game_file(HARBOUR, "8 + muscle", "4")), "Replace")
+    before = await snapshot(table)
+    assert "Redone" in (await table.gm.tap(await table.gm.use("undo", change="healed"), "Redo")).text
+    require_same(before, await snapshot(table), "Undo then Redo changed something")
