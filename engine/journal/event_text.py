@@ -71,7 +71,8 @@ def describe_event(line: Line) -> list[str]:
         case Noted() if not line.note:  # a secret one's words are withdrawn with it
             return [line.name, "a note"]
         case Revealed():
-            return [line.name, "a secret is whispered" if line.kind is Kind.WHISPER else "a secret is revealed"]
+            verb = "whispered" if line.kind is Kind.WHISPER else "revealed"
+            return [line.name, f"{line.source or 'a secret'} is {verb}"]
         case Fought(rounds=None):
             return ["A fight begins"]
         case Fought() as fought:

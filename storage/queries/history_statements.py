@@ -93,7 +93,8 @@ _IS_IN_THE_LOG = (
 IS_IN_A_PLAYERS_LOG = _IS_IN_THE_LOG | (IS_OWN_CHANGE_ELSEWHERE & actions.c.kind.in_(_HITS_AND_GIFTS))
 
 
-# What a change came from: its check's roll, its attacker's name, or its ask. Only a GM can search for the last two.
+# What a change came from: the roll that it revealed or that made it, its attacker's name, or its ask.
+# Only a GM can search for the last two.
 _SIBLINGS, _ATTACKERS = lines.alias("siblings"), characters.alias("attackers")
 _OF_THE_ACTION = select().select_from(_SIBLINGS).where(_SIBLINGS.c.action_id == actions.c.id).limit(1)
 _ITS_ROLL = _OF_THE_ACTION.add_columns(_SIBLINGS.c.roll).where(_SIBLINGS.c.roll.is_not(None)).order_by(_SIBLINGS.c.id)
@@ -101,7 +102,9 @@ _ITS_ATTACKER = _OF_THE_ACTION.add_columns(_ATTACKERS.c.name).join(_ATTACKERS, _
 _ITS_ASK = select(entities.c.document).where(
     entities.c.table_id == lines.c.table_id, entities.c.kind == EntityKind.ASK, entities.c.id == lines.c.entity_id
 )
+_REVEALED_ROLL = select(_SIBLINGS.c.roll).where(_SIBLINGS.c.action_id == lines.c.entity_id).order_by(_SIBLINGS.c.id)
 _SOURCE = case(
+    ((actions.c.kind == Kind.REVEAL) & (lines.c.entity == ABOUT_AN_ACTION), _REVEALED_ROLL.limit(1).scalar_subquery()),
     (_HAS_EDITS & actions.c.kind.in_(CHECKS), _ITS_ROLL.scalar_subquery()),
     (_HAS_EDITS & (actions.c.kind == Kind.EXCHANGE), _ITS_ATTACKER.scalar_subquery()),
     (_HAS_EDITS & (actions.c.kind == Kind.ASK), _ITS_ASK.scalar_subquery()),
@@ -156,8 +159,8 @@ def of_actions(scope: Scope) -> Query:
 
 @cache
 def sources(scope: Scope) -> Query:
-    """Select the rolls of the checks in "ids", and the blows of the exchanges."""
-    is_source = case((actions.c.kind.in_(CHECKS), IS_ROLL), else_=lines.c.other_id.is_not(None))
+    """Select the rolls of the checks and free dice in "ids", and the blows of the exchanges."""
+    is_source = case((actions.c.kind.in_((*CHECKS, Kind.DICE)), IS_ROLL), else_=lines.c.other_id.is_not(None))
     return of_actions(scope).where(is_source)
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.samples import game_file
 from tests.starters.sessions import Session, card
 
 IDA = {"attributes": {"scrap": 2, "creep": 2, "rig": 1, "talk": 1, "watch": 0}}
@@ -74,3 +75,25 @@ async def test_the_strain_of_pushing_counts_toward_being_overwhelmed(session):
 async def test_a_second_assist_says_that_it_adds_nothing(session):
     await session.ren.use("do", action="assist", target="ida")
     assert "Assisted can go no further" in (await session.ren.use("do", action="assist", target="ida")).text
+
+
+async def _starter_text(session):
+    return (await (await session.gm.use("game export", game="best-die")).file())[1].decode()
+
+
+async def test_a_new_version_says_that_a_field_is_renamed_and_an_action_has_gone(session):
+    await session.ida.fill(await session.ida.open_sheet("Story"), "Edit Vice", "cards", "broken rib")
+    text = (await _starter_text(session)).replace("[actions.Payoff]", "[actions.Reward]")
+    wounds = 'Wounds = { about = "harm", aliases = ["Injuries"] }'
+    asked = await session.gm.use("game import", file=game_file(text, 'Injuries = "the harm that you carry"', wounds))
+    assert "Injuries “broken rib” becomes Wounds “broken rib”" in asked.text
+    assert "It no longer has the action Payoff." in asked.text
+
+
+async def test_undo_finds_an_old_reveal_by_what_it_revealed(session):
+    await session.gm.use("do", action="payoff", amount="4", character="Ida", secret=True)
+    await session.gm.use("reveal")
+    for _ in range(51):
+        await session.gm.use("note", text="Later")
+    [found] = await session.gm.suggestions("undo", "change", "payoff revealed")
+    assert found.startswith("Ida: Payoff is revealed")
