@@ -16,6 +16,7 @@ from engine.journal.lines import Line
 from engine.text import durations
 from engine.text.names import Named, key, search
 from engine.text.wording import clipped, count
+from engine.views.rolls import opposed_outcome
 from storage.queries.history_statements import TAGS
 
 Searcher = Callable[[Sequence[str], int | None, int | None], Awaitable[list[Line]]]
@@ -121,6 +122,8 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
         subject, parts = _and_more(shown.name, more), summary(shown)
         if is_ask:
             subject, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
+        elif len(sides := [line.roll for line in group if line.roll and line.roll.opposed]) > 2 and shown.roll:
+            parts = [opposed_outcome(sides) if part == outcome(shown.roll) else part for part in parts]
         elif first.kind is Kind.WHISPER:
             recipients = [line for line in others if isinstance(line.event, Whispered)]
             subject, parts = _and_more(lead(first), len(recipients)), summary(first) or ["a secret"]

@@ -17,6 +17,7 @@ from engine.journal.events import Amended, Drew, Fell, Fought, Helped, Struck, T
 from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import Session
 from engine.text.wording import count, listed
+from engine.views.rolls import opposed_outcome
 
 _LEFT_OUT = (
     *REVERSALS,
@@ -95,6 +96,9 @@ class Recap:
             names = [line.event.name for line in lines if isinstance(line.event, Amended)]
             blows = (self._event(line) for line in lines if isinstance(line.event, Struck))
             self.moments += [replace(blow, rest=" · ".join([*names, blow.rest])) for blow in blows]
+            attacker_ids = {line.other_id for line in lines if isinstance(line.event, Struck)}
+            costs = (line for line in lines if line.character_id in attacker_ids and line.delta)
+            self.moments += [_plain_moment(line) for line in costs if _is_consequence(line)]
         elif first.kind in (*REVEALABLE, Kind.FOLLOW_UP) and first.roll:
             self._add_rolls(lines)
             self.moments += [_plain_moment(line) for line in lines if _is_consequence(line)]
@@ -254,7 +258,8 @@ def _rolls(lines: Sequence[Line]) -> list[Moment]:
     for sides in [shown] if shown[0].roll.opposed else ([rolled] for rolled in shown):
         rivals = [f"{rival.name}: {results.outcome(rival.roll)}" for rival in sides[1:] if len(sides) > 2]
         roll = sides[0].roll
-        parts = [*helping, roll.follow_up, results.outcome(roll), "revealed later" if first.revealed else ""]
+        result = opposed_outcome([side.roll for side in sides])
+        parts = [*helping, roll.follow_up, result, "revealed later" if first.revealed else ""]
         rest = " · ".join(filter(None, parts))
         dice = list(filter(None, [results.working(sides[0]), *rivals]))
         moments.append(Moment(first.at, results.heading(sides), rest, first.note, dice, weight))

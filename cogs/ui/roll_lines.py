@@ -6,6 +6,7 @@ from cogs.ui.addresses import FOLLOW_UP, ROLL_DETAILS, UNDO, short_id
 from cogs.ui.cards import Button, Card, Style, Tone, phone_lines
 from cogs.ui.text import bold, joined, marked
 from engine.views.models import ChangeView, CheckView, FollowUpView, RollStepView, RollView
+from engine.views.rolls import describe_beaten
 
 DONE = "Done."  # for an action with nothing else to show
 EARLIER_ROLL_STANDS = "The earlier roll was better, and stands."
@@ -38,9 +39,8 @@ def check_card(check: CheckView, both_sides: bool = False) -> Card:
 def _result_lines(rolls: Sequence[RollView], both_sides: bool) -> list[str]:
     first, *others = rolls
     if first.is_opposed and len(others) > 1:
-        beaten = sum(not rival.success for rival in others)
         rivals = [line for rival in others for line in member_lines(rival, "")]
-        return [bold(f"Beats {beaten} of {len(others)}"), *working_lines(first), *rivals]
+        return [bold(describe_beaten([rival.success for rival in others])), *working_lines(first), *rivals]
     if others and not first.is_opposed:
         return [line for roll in rolls for line in member_lines(roll, first.request)]
     lines = [first.outcome and bold(first.outcome), first.text, *working_lines(first)]

@@ -68,6 +68,16 @@ def outcome(roll: Roll) -> str:
     return " · ".join(filter(None, parts))
 
 
+def opposed_outcome(sides: Sequence[Roll]) -> str:
+    """Return the first side's result or, against several rivals, how many of them it beats."""
+    first, *rivals = sides
+    return describe_beaten([rival.success for rival in rivals]) if len(rivals) > 1 else outcome(first)
+
+
+def describe_beaten(rivals_won: Sequence[bool | None]) -> str:
+    return f"Beats {sum(not has_won for has_won in rivals_won)} of {len(rivals_won)}"
+
+
 def _outcome_name(roll: Roll) -> str:
     # "Success" would mislead where both sides rolled a failure, and so scored the same.
     if roll.is_rivals and roll.success and roll.rival is not None and roll.rival == roll.total:

@@ -54,3 +54,25 @@ async def test_a_pushed_success_counts_its_new_sixes(session):
     assert "Health 3/6" in await session.ren.sheet()
     await session.gm.tap(pushed, "Undo")
     assert "Health 2/6" in await session.ren.sheet()
+
+
+async def test_a_recap_has_what_a_pushed_attack_cost_its_maker(table):
+    attributes = {"strength": 2, "agility": 4, "wits": 4, "empathy": 3}
+    session = await Session.start(table, "push", {"attributes": attributes})
+    await session.meet("Raider")
+    await session.tap(await session.use(session.ida, "attack", 2, 2, target="Raider"), "Push", 1, 1)
+    assert "4/4 → 2/4" in (await (await session.ida.use("log", recap=True)).file())[1].decode()
+
+
+@pytest.mark.parametrize("second_faces", [(6, 1), (2, 2)])
+async def test_forgetting_a_player_leaves_no_roll_of_theirs_in_a_pushed_attack(table, second_faces):
+    attributes = {"strength": 2, "agility": 4, "wits": 4, "empathy": 3}
+    session = await Session.start(table, "push", {"attributes": attributes})
+    await session.meet("Raider")
+    attack = await session.use(session.ida, "attack", 2, 2, target="Raider")
+    table.dice.load(*second_faces)
+    await session.ida.tap(attack, "Push")
+    stored = "SELECT document FROM entities WHERE kind = 'attack' UNION SELECT delta FROM lines WHERE entity = 'attack'"
+    assert sum("throws" in row.document for row in await table.rows(stored)) == 2
+    await session.ida.tap(await session.ida.use("privacy forget"), "Erase")
+    assert [row.document for row in await table.rows(stored) if "throws" in row.document] == []

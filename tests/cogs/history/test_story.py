@@ -250,3 +250,12 @@ async def test_a_players_log_has_a_gift_and_a_hit_from_another_channel_with_no_n
     log = (await table.sam.use("log")).text
     assert ["apple 0 → 1" in log, "Tess · attacked · " in log, "Zyzzyva" in log] == [True, True, False]
     assert "apple 0 → 1" not in (await table.alex.use("log")).text
+
+
+async def test_a_check_against_several_rivals_is_told_with_how_many_it_beat(table):
+    await table.gm.use("npc add", name="Guard", count=2)
+    table.dice.load(30, 99, 2)
+    await table.gm.use("roll", skill="touchy", character="ren", against="all guard")
+    assert "Beats 1 of 2" in (await table.gm.suggestions("reveal", "roll"))[0]
+    await table.gm.use("reveal")
+    assert "Beats 1 of 2" in await recap(table.alex)
