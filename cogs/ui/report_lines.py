@@ -51,5 +51,6 @@ def report_card(report: ReportView, title: str, more: Sequence[str], undo: str, 
     """Draw a report, with `more` lines after it."""
     lines = [*change_lines(report.lines), *note_lines(report.note), *more]
     if gift := report.gift:
-        lines.insert(0, marked("**{}** gives {} to **{}**.", gift.giver, gift.items, gift.takers))
+        verb = "give" if gift.has_several_givers else "gives"
+        lines.insert(0, marked("**{}** {} {} to **{}**.", gift.giver, verb, gift.items, gift.takers))
     return undoable_card(title or report.title, report.undo_id, lines, undo, tone)

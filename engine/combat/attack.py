@@ -1,6 +1,6 @@
 """An attack as it is stored: its blows, and what came of each."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Self
 
 from pydantic import model_validator
@@ -13,7 +13,7 @@ from engine.entities import Entity, EntityKind
 from engine.frozen import FrozenModel
 from engine.journal.state import TableState
 from engine.rules.fighting import ExchangeStep, Side, Strike, Verdict
-from engine.text.wording import together
+from engine.text.wording import count, together
 
 
 class Combatant(FrozenModel):
@@ -81,9 +81,20 @@ class Attack(Entity):
     @property
     def title(self) -> str:
         """What to call it, such as "Mika’s attack on Ren"."""
-        attackers = list(dict.fromkeys(blow.attacker.name for blow in self.blows))
-        targets = list(dict.fromkeys(blow.target.name for blow in self.blows))
-        return f"{together(attackers)}’s attack on {together(targets)}"
+        return self.title_of(range(len(self.blows)))
+
+    def title_of(self, indexes: Sequence[int]) -> str:
+        """Return what to call some of its blows."""
+        blows = [self.blows[index] for index in indexes]
+        attackers = list(dict.fromkeys(blow.attacker.name for blow in blows))
+        targets = list(dict.fromkeys(blow.target.name for blow in blows))
+        title = f"{together(attackers)}’s attack on {together(targets)}"
+        is_only_part = any(
+            blow.attacker.name in attackers and blow.target.name in targets
+            for index, blow in enumerate(self.blows)
+            if index not in indexes
+        )
+        return f"{count(len(blows), 'blow')} of {title}" if is_only_part else title
 
     def result_of(self, index: int) -> Result:
         """Return what came of a blow that has been answered, after any follow-ups."""

@@ -45,10 +45,12 @@ def _without_the_fallen(attack: Attack, fallen: set[int]) -> Attack:
 
 def note_the_fallen(scene: Scene, action: Action) -> list[Change[Any]]:
     """Add each fighter whom the action put down to their fight's list, whatever did it."""
+    fallen = set() if action.kind in REVERSALS else action.fallen
     changes = []
-    for encounter in scene.state.live(Encounter) if action.kind not in REVERSALS else ():
-        if fallen := action.fallen.intersection(encounter.character_ids).difference(encounter.fallen):
-            after = encounter.but(fallen=encounter.fallen | dict.fromkeys(sorted(fallen), True))
+    for encounter in scene.state.live(Encounter) if fallen else ():
+        fighters = {fighter_id: True for fighter_id in encounter.character_ids if fighter_id in fallen}
+        after = encounter.but(fallen=encounter.fallen | fighters)
+        if after.fallen != encounter.fallen:
             changes.append(Change(encounter, after, ChangeMode.AUTOMATIC))
     return changes
 

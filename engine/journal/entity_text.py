@@ -48,6 +48,7 @@ def describe_entity_change(
         return describe_change(delta, name)
     if removed := delta.edit(REMOVED):
         made, ended, restored = _MADE_ENDED_AND_RESTORED.get(kind, ("made", "withdrawn", "restored"))
+        ended = "withdrawn" if is_undo and kind is EntityKind.OFFER else ended
         return [ended if removed.after else made if delta.created else restored]
     describe = partial(_setting, is_undo=is_undo) if kind is EntityKind.TABLE else _entity_edit
     return list(dict.fromkeys(phrase for edit in delta.edits if (phrase := describe(edit, names))))

@@ -245,6 +245,7 @@ class GiftView:
     giver: str
     items: str
     takers: str
+    has_several_givers: bool = False
 
 
 @dataclass(frozen=True)

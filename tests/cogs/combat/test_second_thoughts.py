@@ -194,12 +194,22 @@ async def test_a_group_is_looted_whole_whoever_is_down(brawl, felled):
     assert (await gm.use("bag show", character="all rat")).text.splitlines() == bags
     assert (await gm.use("bag give", item="2 silver", character="all rat", to="party")).refused("only give everything")
     looted = await gm.use("bag give", item="everything", character="all rat", to="party")
-    assert "Rat 1 and Rat 2" in looted.all_text
+    assert "Rat 1 and Rat 2 give silver ×6, key ×1 to Party." in looted.all_text
     assert (await gm.use("bag show", character="party")).text.splitlines()[1:] == ["silver ×6", "key ×1"]
     assert (await gm.use("bag give", item="everything", character="all rat", to="party")).refused("all empty")
     await gm.tap(looted, "Undo")
     assert "Rat 2 · silver ×3" in (await gm.use("bag show", character="all rat")).text
     assert "It is empty." in (await gm.use("bag show", character="party")).text
+
+
+async def test_undoing_one_answer_names_only_that_blow(rats_up):
+    attack = await rats_up.gm.use("attack", character="all rat", target="mika, ren")
+    for player in (rats_up.alex, rats_up.sam):
+        rats_up.dice.load(90)
+        await player.tap(attack, "No defence")
+    undone = await rats_up.gm.use("undo")
+    assert "Rat 2’s attack on Ren · taken back" in undone.all_text
+    assert "Mika" not in undone.text
 
 
 async def test_healing_a_group_takes_in_its_fallen(brawl):
