@@ -294,18 +294,18 @@ def main() -> None:
     try:
         _run_command(_parse_arguments(), formatter)
     except (Unusable, PermissionError) as error:
-        _exit(EXIT_MISCONFIGURED, formatter.redact(str(error)))
+        _exit_with_message(EXIT_MISCONFIGURED, formatter.redact(str(error)))
     except Damaged as error:
-        _exit(EXIT_MISCONFIGURED, formatter.redact(f"I can't use the database: {error}."))
+        _exit_with_message(EXIT_MISCONFIGURED, formatter.redact(f"I can't use the database: {error}."))
     except CopyFailed as error:
-        _exit(EXIT_TRY_AGAIN, formatter.redact(str(error)))
+        _exit_with_message(EXIT_TRY_AGAIN, formatter.redact(str(error)))
     except Unavailable as error:
-        _exit(EXIT_TRY_AGAIN, formatter.redact(f"I can't use the database: {error}. Check DATABASE_URL."))
+        _exit_with_message(EXIT_TRY_AGAIN, formatter.redact(f"I can't use the database: {error}. Check DATABASE_URL."))
     except _CONNECTION_ERRORS as error:
-        _exit(EXIT_TRY_AGAIN, formatter.redact(f"I can't reach Discord: {error}"))
+        _exit_with_message(EXIT_TRY_AGAIN, formatter.redact(f"I can't reach Discord: {error}"))
 
 
-def _exit(status: int, message: str) -> NoReturn:
+def _exit_with_message(status: int, message: str) -> NoReturn:
     print(message, file=sys.stderr)
     sys.exit(status)
 
