@@ -244,6 +244,7 @@ def _may_hold_password(argument: str) -> bool:
 
 
 def _backup_target(argument: str) -> Path:
+    """Parse the backup command's target path, refusing a database address or a folder that does not exist."""
     if _may_hold_password(argument):
         raise argparse.ArgumentTypeError("not a file or a folder")
     if argument.endswith(("/", os.sep)) and not Path(argument).is_dir():  # Path drops the slash
@@ -265,6 +266,7 @@ def _parse_arguments() -> argparse.Namespace:
 
 
 def _run_command(arguments: argparse.Namespace, formatter: RedactingFormatter) -> None:
+    """Do what the command line asks: run the bot or the demo, or back up, copy or erase stored data."""
     if arguments.command == "demo":
         run_demo(arguments.port)
         return

@@ -115,7 +115,7 @@ async def play(make_bot: MakeBot, port: int | None) -> None:
 
 
 def _run_winter(make_bot: MakeBot, pipe: Connection) -> None:
-    """Serve the second channel, send its address down the pipe, and stop when the parent closes the pipe."""
+    """Serve the demo's second channel, send its URL down the pipe, and stop when the parent process closes the pipe."""
 
     async def serve() -> None:
         on_stop_signal(lambda: None)  # Ctrl-C reaches the parent too, which then closes the pipe
@@ -150,7 +150,7 @@ async def _serve(make_bot: MakeBot, channel_name: str, prepare: Prepare, port: i
 
 
 async def _prepare_table(channel: simcord.ChannelHandle, people: People) -> None:
-    """Make characters of the built-in games, and start a fight."""
+    """Fill the demo's first channel with characters of the built-in games, and start a fight there."""
     alex, sam, kim, gm = people
     await alex.slash(channel, "character import", file=("mika.json", json.dumps(_MIKA).encode()))
     await sam.slash(channel, "newchar", name="Ren", quick=True)
@@ -161,7 +161,7 @@ async def _prepare_table(channel: simcord.ChannelHandle, people: People) -> None
 
 
 async def _prepare_winter(channel: simcord.ChannelHandle, people: People) -> None:
-    """Set up the push starter, and play a pushed roll, a draw, and a roll that is left for the visitor to push."""
+    """Fill the demo's second channel with a starter game, its characters, and a few sample rolls and draws."""
     alex, sam, kim, gm = people
     await gm.slash(channel, "setup", game="push")
     await alex.slash(channel, "character import", file=("ida.json", json.dumps(_IDA).encode()))

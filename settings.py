@@ -122,6 +122,7 @@ def _parse_env_file(text: str) -> dict[int, Binding]:
 
 
 def _is_malformed(line: Binding) -> bool:
+    """Return whether a line of a .env file is neither blank, a comment nor a well-formed NAME=value."""
     if line.key is None:  # a comment, a blank line, or text that could not be parsed
         return line.error
     is_name = re.fullmatch(r"[\w.-]+", line.key)  # a bare address with an = in it parses as an assignment
@@ -159,6 +160,7 @@ def _setting_meant_by(name: str, value: str, unset: list[str]) -> str | None:
 
 
 def _describe_errors(error: ValidationError) -> str:
+    """Return a line for each invalid setting that says what it must be, without quoting its value."""
     lines = []
     for problem in error.errors():
         if problem["loc"]:
