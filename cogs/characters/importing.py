@@ -33,7 +33,7 @@ _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _FOR_PLAYERS = "A player imports their own character, from a JSON file."
 
 
-def _character(ctx: Context, imported: character_file.Imported, name: str | None) -> Character:
+def _character_from_file(ctx: Context, imported: character_file.Imported, name: str | None) -> Character:
     """Return a file's character, with no owner."""
     return Character(
         table_id=ctx.actor.table.id,
@@ -126,7 +126,7 @@ class Importing(commands.Cog):
             await _import_bestiary(ctx, file)
             return
         imported = character_file.read(await download(file, character_file.MOST_BYTES), ctx.games)
-        character = _character(ctx, imported, name)
+        character = _character_from_file(ctx, imported, name)
         if npc is None and ctx.is_gm:
             await _ask_whose(ctx, character)
         else:
@@ -136,6 +136,8 @@ class Importing(commands.Cog):
     async def import_as(self, ctx: Context, retry_id: int, role: str) -> None:
         retries = ctx.app.store.retries(ctx.actor)
         [document] = (await retries.get(retry_id)).typed
-        action = await _add(ctx, _character(ctx, character_file.read(json.loads(document), ctx.games), None), role)
+        action = await _add(
+            ctx, _character_from_file(ctx, character_file.read(json.loads(document), ctx.games), None), role
+        )
         await _report(ctx, action)
         await retries.discard(retry_id)

@@ -36,7 +36,7 @@ def _pools_card(character: Character, done: Sequence[str] = ()) -> Card:
     return frame.page_card(character, frame.POINTS, [Block(lines)], [buttons])
 
 
-def _pool(character: Character, key: str) -> Form:
+def _spending_form(character: Character, key: str) -> Form:
     """Return the form for spending one pool."""
     for form in character.game.require_points().pools(character.sheet):
         if form.key == key:
@@ -95,7 +95,7 @@ class Spending(commands.Cog):
         async with ctx.read() as work:
             character = await work.characters.permitted(character_id)
             typed = (await work.retries.get(retry_id)).typed if retry_id else ()
-        await ctx.reply.form(_pool(character, key), FILL_POOL(character_id, key), typed)
+        await ctx.reply.form(_spending_form(character, key), FILL_POOL(character_id, key), typed)
 
     @control(FILL_POOL)
     async def fill_pool(self, ctx: Context, character_id: int, key: str) -> None:

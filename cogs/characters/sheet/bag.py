@@ -35,7 +35,7 @@ _ADD_FORM = Form(
 )
 
 
-def _paged(contents: Bag, page_number: int) -> frame.Paged[str]:
+def _page_of_item_names(contents: Bag, page_number: int) -> frame.Paged[str]:
     return frame.Paged(list(contents), _ITEMS_PER_PAGE, page_number)
 
 
@@ -76,7 +76,7 @@ class _PartyBag(Named):
 
 def _item_form(verb: str, contents: Bag, page_number: int, recipients: Sequence[Named]) -> Form:
     """Return the form that asks for an item on one page of a bag, an amount and perhaps a recipient."""
-    items = tuple(Named(name, f"×{contents[name]:,}") for name in _paged(contents, page_number).shown)
+    items = tuple(Named(name, f"×{contents[name]:,}") for name in _page_of_item_names(contents, page_number).shown)
     if not items:
         raise Refusal("That bag is empty now.")
     menus = [SelectField("item", "Item", items)]
@@ -102,7 +102,7 @@ def _page_of(verb: str) -> str:
 class BagPages(commands.Cog):
     @frame.draws_page(frame.BAG)
     async def draw_bag(self, ctx: Context, character: Character, page_number: int) -> Card:
-        paged = _paged(character.bag, page_number)
+        paged = _page_of_item_names(character.bag, page_number)
         lines = [_in_use_line(character), *(_item_lines(character.bag, paged) or ["The bag is empty."])]
         rows: list[Row] = [paged.buttons(character, frame.BAG)]
         if not character.is_template:
@@ -114,7 +114,7 @@ class BagPages(commands.Cog):
     @frame.draws_page(frame.PARTY_BAG)
     async def draw_party_bag(self, ctx: Context, character: Character, page_number: int) -> Card:
         contents = await _party_bag(ctx)
-        paged = _paged(contents, page_number)
+        paged = _page_of_item_names(contents, page_number)
         lines = _item_lines(contents, paged) or ["It is empty. To put something in, tap Bag and then Give."]
         buttons = _form_buttons(character, paged, TAKE) if contents else []
         buttons += paged.buttons(character, frame.PARTY_BAG)

@@ -48,11 +48,11 @@ async def _counters(ctx: Context, character: Character, shared: bool) -> list[Na
         return list(party_counters.listed(work.state.party, [character.game]))
 
 
-async def _find(ctx: Context, character: Character, shared: int, counter_id: int) -> Named:
+async def _find_counter(ctx: Context, character: Character, shared: int, counter_id: int) -> Named:
     return frame.find_by_short_id(counter_id, await _counters(ctx, character, bool(shared)), "counter")
 
 
-def _row(character: Character, page_number: int, counter: Named, shared: bool) -> Row:
+def _counter_buttons(character: Character, page_number: int, counter: Named, shared: bool) -> Row:
     arguments = character.id, page_number, int(shared), short_id(counter.name)
     name = clipped(f"Party {counter.name}" if shared else counter.name, _LONGEST_LABEL)
     return [
@@ -69,7 +69,7 @@ def _change_form(character: Character, counter: Named, shared: bool) -> Form:
     return Form("counter", "", f"{counter.name} {counter.about}", tuple(fields))
 
 
-def _read_optional(typed: str, what: str, high: int = limits.LARGEST_NUMBER) -> int | None:
+def _read_optional_number(typed: str, what: str, high: int = limits.LARGEST_NUMBER) -> int | None:
     return read_number(typed, what, high=high) if typed.strip() else None
 
 
@@ -78,7 +78,7 @@ class CounterPage(commands.Cog):
     async def draw_counters(self, ctx: Context, character: Character, page_number: int) -> Card:
         entries = [(counter, shared) for shared in (False, True) for counter in await _counters(ctx, character, shared)]
         paged = frame.Paged(entries, _COUNTERS_PER_PAGE, page_number)
-        rows = [_row(character, paged.number, counter, shared) for counter, shared in paged.shown]
+        rows = [_counter_buttons(character, paged.number, counter, shared) for counter, shared in paged.shown]
         if character.own_counters:
             options = [Named(name) for name in character.own_counters]
             rows.append(Menu("Remove a counter…", REMOVE(character.id, paged.number), options))
@@ -95,7 +95,7 @@ class CounterPage(commands.Cog):
         self, ctx: Context, character_id: int, page_number: int, shared: int, counter_id: int, amount: int
     ) -> None:
         character = await frame.begin_tap(ctx, character_id, frame.COUNTERS, page_number)
-        counter = await _find(ctx, character, shared, counter_id)
+        counter = await _find_counter(ctx, character, shared, counter_id)
         owner = Party.reference if shared else character.reference
         await frame.run(ctx, "track", name=counter.name, change=str(amount), character=owner)
 
@@ -104,7 +104,7 @@ class CounterPage(commands.Cog):
         self, ctx: Context, character_id: int, page_number: int, shared: int, counter_id: int
     ) -> None:
         character = await frame.begin_tap(ctx, character_id, frame.COUNTERS, page_number)
-        form = _change_form(character, await _find(ctx, character, shared, counter_id), bool(shared))
+        form = _change_form(character, await _find_counter(ctx, character, shared, counter_id), bool(shared))
         await ctx.reply.form(form, FILL_CHANGE(character_id, page_number, shared, counter_id))
 
     @control(FILL_CHANGE)
@@ -112,9 +112,9 @@ class CounterPage(commands.Cog):
         self, ctx: Context, character_id: int, page_number: int, shared: int, counter_id: int
     ) -> None:
         character = await frame.begin_tap(ctx, character_id, frame.COUNTERS, page_number)
-        counter = await _find(ctx, character, shared, counter_id)
+        counter = await _find_counter(ctx, character, shared, counter_id)
         change, *typed_maximum = map(str.strip, entered(ctx.interaction))
-        maximum = _read_optional("".join(typed_maximum), "A maximum")
+        maximum = _read_optional_number("".join(typed_maximum), "A maximum")
         owner = Party.reference if shared else character.reference
         await frame.run(ctx, "track", name=counter.name, change=change, max=maximum, character=owner)
 
@@ -130,13 +130,13 @@ class CounterPage(commands.Cog):
         name = frame.require_filled(name.strip('"“”'), "a name")
         if existing := exact(name, counters.listed(character)):
             raise Refusal(f"{character.name} already has a counter called {existing.name}.")
-        maximum = _read_optional(typed_maximum, "A maximum") or 0
-        start = _read_optional(typed_start, "The starting value", maximum or limits.LARGEST_NUMBER)
+        maximum = _read_optional_number(typed_maximum, "A maximum") or 0
+        start = _read_optional_number(typed_start, "The starting value", maximum or limits.LARGEST_NUMBER)
         change = 0 if start is None else start - maximum  # /track starts a new counter at its maximum
         await frame.run(ctx, "track", name=f'"{name}"', change=str(change), max=maximum, character=character.reference)
 
     @control(REMOVE)
     async def remove(self, ctx: Context, character_id: int, page_number: int) -> None:
         character = await frame.begin_tap(ctx, character_id, frame.COUNTERS, page_number)
-        counter = await _find(ctx, character, False, short_id(entered(ctx.interaction)[0]))
+        counter = await _find_counter(ctx, character, False, short_id(entered(ctx.interaction)[0]))
         await frame.run(ctx, "track", name=counter.name, remove=True, character=character.reference)

@@ -51,7 +51,7 @@ def _controls(character: Character) -> list[Row]:
     return [*rolls.shortcuts(character), buttons]
 
 
-async def _public_card(ctx: Context, character: Character) -> PublicCard:
+async def _public_sheet_card(ctx: Context, character: Character) -> PublicCard:
     async with ctx.read() as work:
         sets = await sets_rolled(work, character)
     return sheet_card.draw(public_sheet_view(character, sets), ctx.interaction.created_at)
@@ -99,7 +99,7 @@ class Overview(commands.Cog):
         async with ctx.read() as work:
             shown = await _find(ctx, work, character)
         if public:
-            await ctx.reply.public(await _public_card(ctx, shown))
+            await ctx.reply.public(await _public_sheet_card(ctx, shown))
         elif not shown.id:
             await ctx.reply.private(_file_template_card(shown))
         else:
@@ -125,4 +125,4 @@ class Overview(commands.Cog):
 
     @control(sheet_card.REFRESH)
     async def refresh_public(self, ctx: Context, character_id: int) -> None:
-        await ctx.reply.update(await _public_card(ctx, await ctx.permitted(character_id)))
+        await ctx.reply.update(await _public_sheet_card(ctx, await ctx.permitted(character_id)))

@@ -44,19 +44,19 @@ def shortcuts(character: Character) -> list[Row]:
     return [*rows, [frame.link(character, page) for page, menu in menus.items() if len(menu.options) > MOST_OPTIONS]]
 
 
-def _card(ctx: Context, character: Character, page_number: int, footer: str = "") -> Card:
+def _saved_rolls_card(ctx: Context, character: Character, page_number: int, footer: str = "") -> Card:
     """Return the list of saved rolls. The rolls that the game supplies can be rolled, but not removed."""
     paged = frame.Paged(saved_rolls.listed(character), MOST_OPTIONS, page_number)
     lines = [joined([bold(roll.name), roll.about]) for roll in paged.shown]
     rows: list[Row] = [Menu("Roll one…", ROLL_SAVED(character.id), paged.shown)] if paged.shown else []
     if own_rolls := [roll for roll in paged.shown if roll.name in character.parts.rolls]:
         rows.append(Menu("Remove one…", REMOVE(character.id), own_rolls))
-    buttons = [Button("Save a roll", OPEN_SAVE(character.id))] if _is_active(ctx, character) else []
+    buttons = [Button("Save a roll", OPEN_SAVE(character.id))] if _is_users_active_character(ctx, character) else []
     rows.append([*buttons, *paged.buttons(character, frame.SAVED_ROLLS)])
     return frame.page_card(character, frame.SAVED_ROLLS, [Block(lines or ["None yet."])], rows, footer)
 
 
-def _is_active(ctx: Context, character: Character) -> bool:
+def _is_users_active_character(ctx: Context, character: Character) -> bool:
     return ctx.active is not None and ctx.active.id == character.id
 
 
@@ -78,7 +78,7 @@ class Rolls(commands.Cog):
 
     @frame.draws_page(frame.SAVED_ROLLS)
     async def draw_saved_rolls(self, ctx: Context, character: Character, page_number: int) -> Card:
-        return _card(ctx, character, page_number)
+        return _saved_rolls_card(ctx, character, page_number)
 
     @control(OPEN_SAVE)
     async def open_save(self, ctx: Context, character_id: int) -> None:
@@ -88,7 +88,7 @@ class Rolls(commands.Cog):
     @control(FILL_SAVE)
     async def fill_save(self, ctx: Context, character_id: int) -> None:
         character = await frame.begin_tap(ctx, character_id, frame.SAVED_ROLLS)
-        if not _is_active(ctx, character):
+        if not _is_users_active_character(ctx, character):
             raise Refusal(f"A roll is saved on your active character. Switch to {character.name} first.")
         name, dice = entered(ctx.interaction)
         await frame.run(
@@ -102,4 +102,4 @@ class Rolls(commands.Cog):
             character = await work.characters.permitted(character_id)
             after = saved_rolls.remove_roll(character, name)
             await work.record(changing(Kind.SAVE, character, after))
-        await ctx.reply.update(_card(ctx, after, 1, f"{name} is removed. /undo brings it back."))
+        await ctx.reply.update(_saved_rolls_card(ctx, after, 1, f"{name} is removed. /undo brings it back."))
