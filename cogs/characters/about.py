@@ -31,10 +31,12 @@ DROP_PORTRAIT = Address[int]("about.faceless")
 
 
 def portrait(character: Character) -> File | None:
+    """Return the character's portrait as a file to attach, or None if they have none."""
     return File("portrait.jpg", about.picture(character)) if character.parts.portrait else None
 
 
 def story_card(character: Character, problem: str = "") -> Card:
+    """Return the Story page of a sheet, with the character's texts and portrait, and any `problem` in bold."""
     lines = story_lines(story_of(character, list(about.TEXTS)))
     if not lines:
         lines = ["Tap Edit to add a description, languages, notes and a portrait."]
@@ -49,6 +51,7 @@ def story_card(character: Character, problem: str = "") -> Card:
 
 
 async def _save(ctx: Context, character_id: int, parts: dict[str, object], problem: str = "") -> None:
+    """Save changes to a character's story texts or portrait, and redraw the sheet's Story page."""
     async with ctx.write() as work:
         before = await work.characters.permitted(character_id)
         after = before.with_parts(**parts)
@@ -72,16 +75,18 @@ class About(commands.Cog):
 
     @frame.draws_page(frame.STORY)
     async def draw_story(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the Story page of a character's sheet."""
         return story_card(character)
 
     @control(OPEN_ABOUT)
     async def open_about(self, ctx: Context, character_id: int) -> None:
+        """Open the form that edits a character's description, languages, notes and portrait."""
         chosen = await ctx.permitted(character_id)
         await ctx.reply.form(about.form(chosen), FILL_ABOUT(chosen.id))
 
     @control(FILL_ABOUT)
     async def fill_about(self, ctx: Context, character_id: int) -> None:
-        """Save the form. The texts are saved even if the picture is refused."""
+        """Save the form with a character's story and portrait. The story is saved even if the picture is refused."""
         problem = ""
         parts: dict[str, object] = {
             name: about.read_text(name, typed)

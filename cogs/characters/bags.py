@@ -40,6 +40,7 @@ def _ask_whose_bag(readable: Sequence[Character], party: Party, adding: bool) ->
 
 
 async def _in_full(ctx: Context, work: Work, owners: Sequence[BagOwner]) -> list[BagOwner]:
+    """Return the bag owners with each character loaded in full, and the party first if it is among them."""
     characters = await pickers.named(ctx, work, [owner for owner in owners if isinstance(owner, Character)])
     return [*(owner for owner in owners if isinstance(owner, Party)), *characters]
 
@@ -66,6 +67,7 @@ def _gm_only_gear(ctx: Context) -> list[Named]:
 
 
 def _bag_changes(owners: Sequence[BagOwner], bags: Sequence[Bag]) -> list[Change[BagOwner]]:
+    """Return a change for each owner that replaces their bag with the corresponding one in `bags`."""
     return [Change(owner, owner.with_bag(contents)) for owner, contents in zip(owners, bags, strict=True)]
 
 
@@ -77,16 +79,19 @@ def _keep_remainder(bag_changes: list[Change[BagOwner]], keeper: BagOwner, remai
 
 
 def _bags_card(owners: Sequence[BagOwner]) -> Card:
+    """Return the card that lists what is in each owner's bag."""
     if len(owners) == 1:
         return Card(f"{owners[0].name} · Bag", bag.in_words(owners[0].bag) or ["It is empty."])
     return Card("Bags", [joined([bold(owner.name), ", ".join(bag.in_words(owner.bag)) or "empty"]) for owner in owners])
 
 
 async def suggest_holders(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the party's bag, and the characters whose bags the user may change."""
     return [*search(typed, [PARTY_BAG]), *await suggest.several(ctx, typed, fallen_too=True)]
 
 
 async def suggest_takers(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest who can be given items: the party's bag, Everyone, or characters that the user knows of."""
     return [*search(typed, [PARTY_BAG, suggest.PARTY]), *await suggest.several_rivals(ctx, typed)]
 
 

@@ -66,12 +66,14 @@ async def _find_party_counter(ctx: Context, work: Work, typed: str, remove: bool
 
 
 async def suggest_owners(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest whose counter to change: the party's, if it has any, or a character's."""
     async with ctx.read() as work:
         party = search(typed, [_PARTY]) if _party_counters(ctx, work) else []
     return [*party, *await suggest.several(ctx, typed)]
 
 
 async def suggest_counters(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the names of the chosen character's counters, and of the party's."""
     async with ctx.read() as work:
         known = list(_party_counters(ctx, work))
     character = suggest.filled(ctx, "character")

@@ -32,6 +32,7 @@ async def suggest_meanings(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def suggest_items(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the weapons, armour and other gear that the chosen character's game lists."""
     chosen = await suggest.first_named(ctx)
     return search(typed, chosen.game.require_gear().items(chosen.sheet))
 
@@ -52,7 +53,7 @@ def _equipped(ctx: Context, character: Character, item: str, skill: str | None, 
 
 
 def _corrected(character: Character, trait: str, value: int, meaning: str | None) -> Character:
-    """Set one number on a sheet."""
+    """Return the character with one number on their sheet, such as an attribute or a skill, set to `value`."""
     editing = character.game.require_editing()
     name = pick(trait, editing.correctable(character.sheet), "attribute or skill", option="trait").name
     with reading("meaning"):

@@ -63,6 +63,7 @@ async def _add(ctx: Context, character: Character, role: str) -> Action:
 
 
 async def _report(ctx: Context, action: Action) -> None:
+    """Announce an imported character: in public if it is a player's, and in private if it is an NPC or template."""
     character = action.changes[0].after
     if not character.is_npc:
         await ctx.reply.public(sheet_card.introduction(introduction_view(character, is_from_elsewhere=True)))
@@ -86,6 +87,7 @@ async def _ask_whose(ctx: Context, character: Character) -> None:
 
 
 async def _import_bestiary(ctx: Context, file: discord.Attachment) -> None:
+    """Add an NPC template for each row of an uploaded spreadsheet, and tell the GM which were added."""
     average = npcs.ready_made(ctx.actor.table.id, ctx.settings.default_game, None)
     templates = await ctx.run_in_worker(bestiary.read, await fetch(file, character_file.MOST_BYTES), average)
     async with ctx.write() as work:
@@ -134,6 +136,7 @@ class Importing(commands.Cog):
 
     @control(IMPORT_AS, not_for_players="Send the command again.")
     async def import_as(self, ctx: Context, retry_id: int, role: str) -> None:
+        """Finish importing a character once the GM has tapped whether it is an NPC, a template or their own."""
         retries = ctx.app.store.retries(ctx.actor)
         [document] = (await retries.get(retry_id)).typed
         action = await _add(

@@ -22,6 +22,7 @@ from storage.work import Work
 class Offers(commands.Cog):
     @announces("offers")
     async def announce_offers(self, ctx: Context) -> None:
+        """Post a card for each reward that a roll has just earned, for a GM to agree or decline."""
         for rolled, offer_id in ctx.post_commit.offers:
             character = rolled.character
             assert character is not None
@@ -34,12 +35,14 @@ class Offers(commands.Cog):
 
     @announces("changed_unseen")
     async def tell_owners(self, ctx: Context) -> None:
+        """Tell the channel which characters were just changed in private, and ping their players."""
         changed = ctx.post_commit.changed_unseen
         card = notices.changed_in_private(ctx.actor, [character.public_name for character in changed])
         await ctx.reply.public(card.pinging(ctx.may_ping(character.owner_id for character in changed)))
 
     @draws(SubjectKind.OFFER)
     async def draw(self, work: Work, offer_id: int) -> PublicCard:
+        """Return the public card of a reward that waits for a GM to agree, or a notice that it has been decided."""
         offer = await work.load(Offer, offer_id)
         character = offer and offer.is_live and work.state.in_play(offer.character_id)
         if not (offer and character) or character.is_npc:
@@ -48,6 +51,7 @@ class Offers(commands.Cog):
 
     @control(SETTLE_OFFER, not_for_players="Ask one of them to tap it.")
     async def settle(self, ctx: Context, offer_id: int, agreed: int) -> None:
+        """Handle a GM's tap that agrees or declines the reward for a roll, and show the outcome."""
         async with ctx.write() as work:
             offer = await work.load(Offer, offer_id)
             if offer is None or not offer.is_live:

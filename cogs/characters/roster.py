@@ -30,6 +30,7 @@ CONFIRM_DELETE = Address[int]("roster.delete")
 
 
 async def suggest_mine(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the user's own characters, from every table on this server."""
     async with ctx.read() as work:
         return search(typed, listing(await work.characters.mine_on_server(), for_gm=False))
 
@@ -43,6 +44,7 @@ class Roster(commands.Cog):
 
     @control(LIST_PAGE)
     async def turn_page(self, ctx: Context, npcs: int, page: int) -> None:
+        """Show another page of the list of characters or, if `npcs` is set, of NPCs."""
         await ctx.reply.update(await list_card(ctx, bool(npcs), page))
 
     @app_commands.command()
@@ -79,6 +81,7 @@ class Roster(commands.Cog):
 
     @control(LET_IN, not_for_players="Ask one of them to tap it.")
     async def let_in(self, ctx: Context, character_id: int, owner_id: int) -> None:
+        """Handle a GM's tap that lets a player move their character here from another table."""
         async with ctx.write() as work:
             character = await work.characters.at_another_table(character_id)
             if character is None or character.owner_id != owner_id:
@@ -125,6 +128,7 @@ class Roster(commands.Cog):
 
     @control(CONFIRM_DELETE)
     async def confirm_delete(self, ctx: Context, character_id: int) -> None:
+        """Delete a character once the user has tapped to confirm it."""
         async with ctx.write() as work:
             chosen = await work.characters.permitted(character_id)
             await pickers.require_not_under_attack(ctx, work, chosen)

@@ -46,6 +46,7 @@ class SavedRolls(commands.Cog):
 
     @control(REMOVE_GM_ROLL, not_for_players="/character rolls lists your character's.")
     async def remove_gm_roll(self, ctx: Context) -> None:
+        """Remove the saved roll that a GM picked from their own list, and redraw the list."""
         name = entered(ctx.interaction)[0]
         async with ctx.write() as work:
             await work.record(gm_rolls.remove(work.scene, name))

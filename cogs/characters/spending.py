@@ -37,7 +37,7 @@ def _pools_card(character: Character, done: Sequence[str] = ()) -> Card:
 
 
 def _spending_form(character: Character, key: str) -> Form:
-    """Return the form for spending one pool."""
+    """Return the form for spending one pool of skill points, or refuse if it has none left."""
     for form in character.game.require_points().pools(character.sheet):
         if form.key == key:
             return form
@@ -87,11 +87,12 @@ class Spending(commands.Cog):
 
     @frame.draws_page(frame.POINTS)
     async def draw_pools(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the sheet's page for spending skill points, with a button for each pool of them."""
         return _pools_card(character)
 
     @control(OPEN_POOL)
     async def open_pool(self, ctx: Context, character_id: int, key: str, retry_id: int) -> None:
-        """Open a pool's form. It is prefilled with the refused typing that `retry_id` names, unless that is 0."""
+        """Open the form that spends a pool of skill points, prefilled with refused typing unless `retry_id` is 0."""
         async with ctx.read() as work:
             character = await work.characters.permitted(character_id)
             typed = (await work.retries.get(retry_id)).typed if retry_id else ()
@@ -99,11 +100,12 @@ class Spending(commands.Cog):
 
     @control(FILL_POOL)
     async def fill_pool(self, ctx: Context, character_id: int, key: str) -> None:
+        """Handle the form that spends skill points from one pool."""
         await _spend(ctx, character_id, key, entered(ctx.interaction))
 
     @control(SETTLE)
     async def settle(self, ctx: Context, character_id: int, key: str, retry_id: int, choice: int) -> None:
-        """Spend points with the answer that was tapped."""
+        """Spend skill points as the user has just chosen, in answer to a question about what they typed."""
         async with ctx.write() as work:
             retry = await work.retries.take(retry_id)
         await _spend(ctx, character_id, key, [str(retry.choices[choice]["text"])])

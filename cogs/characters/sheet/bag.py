@@ -40,18 +40,22 @@ def _page_of_item_names(contents: Bag, page_number: int) -> frame.Paged[str]:
 
 
 def _item_lines(contents: Bag, paged: frame.Paged[str]) -> list[str]:
+    """Return a line of text for each item on one page of a bag."""
     return bag.in_words({name: contents[name] for name in paged.shown})
 
 
 def _form_buttons(character: Character, paged: frame.Paged[str], *verbs: str) -> list[Button]:
+    """Return a button for each verb, such as Add or Drop, that opens the form for doing that to a bag's items."""
     return [Button(verb, OPEN_FORM(character.id, paged.number, verb)) for verb in verbs]
 
 
 def _has_gear(character: Character) -> bool:
+    """Return whether the character can equip things: they have a sheet, and their game has equipment."""
     return character.game.gear is not None and not character.parts.is_stand_in
 
 
 def _in_use_line(character: Character) -> str:
+    """Return the line that lists what the character has equipped, or "" if there is nothing."""
     in_use = character.game.require_gear().in_use(character.sheet, damaged_too=True) if _has_gear(character) else ()
     return joined([bold("In use"), ", ".join(in_use)], ": ") if in_use else ""
 
@@ -69,6 +73,8 @@ async def _recipients(ctx: Context, giver: Character) -> list[Named]:
 
 
 class _PartyBag(Named):
+    """The menu entry that stands for the party's shared bag."""
+
     @property
     def value(self) -> str:
         return Party.reference
@@ -96,12 +102,14 @@ def _item_text(name: str, amount: str) -> str:
 
 
 def _page_of(verb: str) -> str:
+    """Return the name of the sheet page that has this verb's button: the party's bag for Take, or else the Bag page."""
     return frame.PARTY_BAG if verb == TAKE else frame.BAG
 
 
 class BagPages(commands.Cog):
     @frame.draws_page(frame.BAG)
     async def draw_bag(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the Bag page of a character's sheet."""
         paged = _page_of_item_names(character.bag, page_number)
         lines = [_in_use_line(character), *(_item_lines(character.bag, paged) or ["The bag is empty."])]
         rows: list[Row] = [paged.buttons(character, frame.BAG)]
@@ -113,6 +121,7 @@ class BagPages(commands.Cog):
 
     @frame.draws_page(frame.PARTY_BAG)
     async def draw_party_bag(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the page of a character's sheet that lists the party's shared bag."""
         contents = await _party_bag(ctx)
         paged = _page_of_item_names(contents, page_number)
         lines = _item_lines(contents, paged) or ["It is empty. To put something in, tap Bag and then Give."]
@@ -122,6 +131,7 @@ class BagPages(commands.Cog):
 
     @frame.draws_page(frame.EQUIPMENT)
     async def draw_equipment(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the page of a character's sheet with the menus of what they can equip."""
         items = character.game.require_gear().items(character.sheet)
         usable = [item for item in items if ctx.may_enter or equipping.may_use(character, item.name)]
         address = partial(EQUIP, character.id, page_number)
@@ -131,6 +141,7 @@ class BagPages(commands.Cog):
 
     @control(OPEN_FORM)
     async def open_form(self, ctx: Context, character_id: int, page_number: int, verb: str) -> None:
+        """Open the form that adds, drops, gives or takes an item, as `verb` says."""
         character = await frame.begin_tap(ctx, character_id, _page_of(verb), page_number)
         if verb == ADD:
             form = _ADD_FORM
@@ -141,6 +152,7 @@ class BagPages(commands.Cog):
 
     @control(FILL_FORM)
     async def fill_form(self, ctx: Context, character_id: int, page_number: int, verb: str) -> None:
+        """Handle the form that adds, drops, gives or takes an item, by running the matching /bag command."""
         owner = (await frame.begin_tap(ctx, character_id, _page_of(verb), page_number)).reference
         values = entered(ctx.interaction)
         if verb == ADD:
@@ -157,5 +169,6 @@ class BagPages(commands.Cog):
 
     @control(EQUIP)
     async def equip(self, ctx: Context, character_id: int, page_number: int, menu: int) -> None:
+        """Equip the item that was picked from a menu on the sheet's Equipment page."""
         character = await frame.begin_tap(ctx, character_id, frame.EQUIPMENT, page_number)
         await frame.run(ctx, "character equip", item=entered(ctx.interaction)[0], character=character.reference)

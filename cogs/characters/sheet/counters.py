@@ -49,10 +49,12 @@ async def _counters(ctx: Context, character: Character, shared: bool) -> list[Na
 
 
 async def _find_counter(ctx: Context, character: Character, shared: int, counter_id: int) -> Named:
+    """Return the character's counter, or if `shared` the party's, with this short id, or refuse if it has gone."""
     return frame.find_by_short_id(counter_id, await _counters(ctx, character, bool(shared)), "counter")
 
 
 def _counter_buttons(character: Character, page_number: int, counter: Named, shared: bool) -> Row:
+    """Return a counter's row of buttons: minus, plus, and one that opens a form for a larger change."""
     arguments = character.id, page_number, int(shared), short_id(counter.name)
     name = clipped(f"Party {counter.name}" if shared else counter.name, _LONGEST_LABEL)
     return [
@@ -63,6 +65,7 @@ def _counter_buttons(character: Character, page_number: int, counter: Named, sha
 
 
 def _change_form(character: Character, counter: Named, shared: bool) -> Form:
+    """Return the form that changes a counter by an amount and, if the character added it, sets its maximum."""
     fields = [TextField("Change by", hint="Such as -3, +5 or -1d6.")]
     if not shared and counter.name in character.own_counters:
         fields.append(TextField("New maximum", hint="Leave this empty to keep it. 0 removes the maximum."))
@@ -76,6 +79,7 @@ def _read_optional_number(typed: str, what: str, high: int = limits.LARGEST_NUMB
 class CounterPage(commands.Cog):
     @frame.draws_page(frame.COUNTERS)
     async def draw_counters(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the Counters page of a sheet, with a row of buttons for each counter."""
         entries = [(counter, shared) for shared in (False, True) for counter in await _counters(ctx, character, shared)]
         paged = frame.Paged(entries, _COUNTERS_PER_PAGE, page_number)
         rows = [_counter_buttons(character, paged.number, counter, shared) for counter, shared in paged.shown]
@@ -94,6 +98,7 @@ class CounterPage(commands.Cog):
     async def step(
         self, ctx: Context, character_id: int, page_number: int, shared: int, counter_id: int, amount: int
     ) -> None:
+        """Handle a tap on a counter's minus or plus button, which changes it by `amount`."""
         character = await frame.begin_tap(ctx, character_id, frame.COUNTERS, page_number)
         counter = await _find_counter(ctx, character, shared, counter_id)
         owner = Party.reference if shared else character.reference
@@ -103,6 +108,7 @@ class CounterPage(commands.Cog):
     async def open_change(
         self, ctx: Context, character_id: int, page_number: int, shared: int, counter_id: int
     ) -> None:
+        """Open the form that changes a counter's value or maximum."""
         character = await frame.begin_tap(ctx, character_id, frame.COUNTERS, page_number)
         form = _change_form(character, await _find_counter(ctx, character, shared, counter_id), bool(shared))
         await ctx.reply.form(form, FILL_CHANGE(character_id, page_number, shared, counter_id))
@@ -111,6 +117,7 @@ class CounterPage(commands.Cog):
     async def fill_change(
         self, ctx: Context, character_id: int, page_number: int, shared: int, counter_id: int
     ) -> None:
+        """Handle the form that changes a counter's value or maximum."""
         character = await frame.begin_tap(ctx, character_id, frame.COUNTERS, page_number)
         counter = await _find_counter(ctx, character, shared, counter_id)
         change, *typed_maximum = map(str.strip, entered(ctx.interaction))
@@ -120,11 +127,13 @@ class CounterPage(commands.Cog):
 
     @control(OPEN_NEW)
     async def open_new(self, ctx: Context, character_id: int, page_number: int) -> None:
+        """Open the form that makes a new counter."""
         await ctx.permitted(character_id)
         await ctx.reply.form(_NEW_FORM, FILL_NEW(character_id, page_number))
 
     @control(FILL_NEW)
     async def fill_new(self, ctx: Context, character_id: int, page_number: int) -> None:
+        """Handle the form that makes a new counter, with its name, maximum and starting value."""
         character = await frame.begin_tap(ctx, character_id, frame.COUNTERS, page_number)
         name, typed_maximum, typed_start = map(str.strip, entered(ctx.interaction))
         name = frame.require_filled(name.strip('"“”'), "a name")
@@ -137,6 +146,7 @@ class CounterPage(commands.Cog):
 
     @control(REMOVE)
     async def remove(self, ctx: Context, character_id: int, page_number: int) -> None:
+        """Remove the character's counter that was picked from the menu."""
         character = await frame.begin_tap(ctx, character_id, frame.COUNTERS, page_number)
         counter = await _find_counter(ctx, character, False, short_id(entered(ctx.interaction)[0]))
         await frame.run(ctx, "track", name=counter.name, remove=True, character=character.reference)

@@ -44,7 +44,7 @@ async def draw(ctx: Context, character: Character, page: str, number: int = 1) -
 
 
 def page_card(character: Character, page: str, blocks: Sequence[Block], rows: Sequence[Row], footer: str = "") -> Card:
-    """Return a page, with the tabs under its own controls."""
+    """Return the card for one page of a character's sheet, with the sheet's tabs under the page's own controls."""
     tabs = [
         Button(tab, TURN_TO(character.id, tab, 0), Style.primary if tab == page else Style.secondary) for tab in TABS
     ]
@@ -53,7 +53,7 @@ def page_card(character: Character, page: str, blocks: Sequence[Block], rows: Se
 
 
 def link(character: Character, page: str, style: Style = Style.secondary) -> Button:
-    """Return a button that turns to a page."""
+    """Return a button that opens the named page of a character's sheet."""
     return Button(page, TURN_TO(character.id, page, 1), style)
 
 
@@ -67,14 +67,17 @@ class Paged(Generic[T]):
 
     @property
     def last(self) -> int:
+        """The number of the last page, counting from 1."""
         return max(1, ceil(len(self.entries) / self.size))
 
     @property
     def number(self) -> int:
+        """The number of the page to show: the one that was wanted, or the nearest that exists."""
         return max(1, min(self.wanted, self.last))
 
     @property
     def shown(self) -> Sequence[T]:
+        """The entries on this page."""
         return self.entries[(self.number - 1) * self.size : self.number * self.size]
 
     def buttons(self, character: Character, page: str) -> list[Button]:
@@ -134,7 +137,7 @@ async def begin_tap(ctx: Context, character_id: int, page: str, number: int = 1)
 
 
 async def redraw(ctx: Context, character_id: int, page: str, number: int = 1) -> Card | None:
-    """Return a page as it now stands, or None if it can't be read, which must not cost the tap its answer."""
+    """Return a sheet's page as it now stands, or None if it can't be read, so that the tap is still answered."""
     with suppress(Refusal, Unavailable):
         return await draw(ctx, await ctx.permitted(character_id), page, number)
     return None

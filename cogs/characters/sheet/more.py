@@ -26,7 +26,7 @@ _SUBCOMMANDS = ("print", "export", "delete")  # of /character, which need no opt
 
 
 async def _draw_active(ctx: Context, character_id: int) -> Card | None:
-    """Return the first page of the tapper's active character, or of this one if they have none."""
+    """Return the sheet overview of the user's active character, or of `character_id` if they have none."""
     async with ctx.read() as work:
         active = await work.characters.active()
     return await frame.redraw(ctx, active.id if active else character_id, frame.OVERVIEW)
@@ -35,6 +35,7 @@ async def _draw_active(ctx: Context, character_id: int) -> Card | None:
 class More(commands.Cog):
     @frame.draws_page(frame.MORE)
     async def draw_more(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the More page of a sheet, with buttons such as Rename, Print, Export and Delete."""
         first_row = [frame.link(character, frame.SAVED_ROLLS)]
         if character.game.display.gains(character.sheet):
             first_row.append(Button("Advancement", SHOW_GAINS(character.id)))
@@ -53,6 +54,7 @@ class More(commands.Cog):
 
     @frame.draws_page(frame.SWITCH)
     async def draw_switch(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the page of a sheet on which a player picks another of their characters to play."""
         async with ctx.read() as work:
             own = await work.characters.mine_on_server()
         active_id = ctx.active.id if ctx.active else None
@@ -64,12 +66,14 @@ class More(commands.Cog):
 
     @control(SWITCH_TO)
     async def switch_to(self, ctx: Context, character_id: int, menu: int) -> None:
+        """Make the character that was picked from the menu the user's active one."""
         await ctx.permitted(character_id)
         ctx.reply.redraw_tapped = partial(_draw_active, ctx, character_id)
         await frame.run(ctx, "character use", character=entered(ctx.interaction)[0])
 
     @control(RUN)
     async def run(self, ctx: Context, character_id: int, subcommand: str) -> None:
+        """Run /character print, export or delete for a character, from the button on their sheet."""
         character = await frame.begin_tap(ctx, character_id, frame.MORE)
         if subcommand not in _SUBCOMMANDS:
             raise Refusal("That button is out of date. Open /sheet again.")
@@ -77,23 +81,27 @@ class More(commands.Cog):
 
     @control(SET_AWAY)
     async def set_away(self, ctx: Context, character_id: int, away: int) -> None:
+        """Mark a character as away or as back, from the button on their sheet."""
         character = await frame.begin_tap(ctx, character_id, frame.MORE)
         await frame.run(ctx, "character away", character=character.reference, back=not away)
 
     @control(OPEN_RENAME)
     async def open_rename(self, ctx: Context, character_id: int) -> None:
+        """Open the form that renames a character."""
         character = await ctx.permitted(character_id)
         field = TextField("Name", character.name, longest=limits.NAME_LENGTH)
         await ctx.reply.form(Form("rename", "", f"Rename {character.name}", (field,)), FILL_RENAME(character_id))
 
     @control(FILL_RENAME)
     async def fill_rename(self, ctx: Context, character_id: int) -> None:
+        """Handle the form that renames a character."""
         character = await frame.begin_tap(ctx, character_id, frame.MORE)
         name = frame.require_filled(entered(ctx.interaction)[0], "a name")
         await frame.run(ctx, "character rename", name=name, character=character.reference)
 
     @control(SHOW_GAINS)
     async def show_gains(self, ctx: Context, character_id: int) -> None:
+        """Show in private how a character has advanced since they were made."""
         character = await ctx.permitted(character_id)
         lines = section_lines(character.game.display.gains(character.sheet))
         await ctx.reply.private(Card(f"{character.name} · Advancement", lines or ["None since creation."]))

@@ -40,6 +40,7 @@ def _number_blocks(character: Character) -> list[Block]:
 
 
 def _controls(character: Character) -> list[Row]:
+    """Return the rows of menus and buttons for the first page of a character's sheet."""
     game, buttons = character.game, []
     if character.is_npc and game.editing and not character.parts.is_stand_in:
         buttons.append(Button("Numbers", OPEN_NUMBERS(0, character.id, 0)))
@@ -58,11 +59,13 @@ async def _public_sheet_card(ctx: Context, character: Character) -> PublicCard:
 
 
 async def _listed(ctx: Context, work: Work) -> list[Listed]:
+    """Return the characters and templates whose sheets the user may open, including those in game files."""
     listed = listing(await work.characters.readable(templates_too=True), ctx.is_gm)
     return [*listed, *pickers.file_templates(ctx, listed)]
 
 
 async def suggest_sheets(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the characters and templates whose sheets the user may open."""
     async with ctx.read() as work:
         return search(typed, await _listed(ctx, work))
 
@@ -107,6 +110,7 @@ class Overview(commands.Cog):
 
     @frame.draws_page(frame.OVERVIEW)
     async def draw_overview(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the first page of a character's sheet, with their condition, portrait and attributes."""
         async with ctx.read() as work:
             footer = await provenance_of(work, character)
         blocks = [Block(condition_lines(condition_view(character)), about.portrait(character))]
@@ -116,13 +120,15 @@ class Overview(commands.Cog):
 
     @serves("sheet overview")
     async def redraw_overview(self, ctx: Context, character_id: int) -> Card | None:
-        """Return the first page afresh, for another package's form that was opened from it."""
+        """Return a sheet's first page afresh, or None if it can't be read, after a form that was opened from it."""
         return await frame.redraw(ctx, character_id, frame.OVERVIEW)
 
     @control(frame.TURN_TO)
     async def turn_to(self, ctx: Context, character_id: int, page: str, page_number: int) -> None:
+        """Replace the tapped message with another page of the character's sheet."""
         await ctx.reply.update(await frame.draw(ctx, await ctx.permitted(character_id), page, page_number))
 
     @control(sheet_card.REFRESH)
     async def refresh_public(self, ctx: Context, character_id: int) -> None:
+        """Redraw the copy of a sheet that was shown to the channel, when its Refresh button is tapped."""
         await ctx.reply.update(await _public_sheet_card(ctx, await ctx.permitted(character_id)))

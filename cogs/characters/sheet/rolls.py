@@ -35,7 +35,7 @@ _SAVE_FORM = Form(
 
 
 def shortcuts(character: Character) -> list[Row]:
-    """Return the first page's menus of actions and saved rolls. A list that is too long gets a button instead."""
+    """Return the menus of actions and saved rolls for a sheet's first page. A list too long for one gets a button."""
     menus = {
         frame.ACTIONS: Menu("Actions…", PICK_ACTION(character.id, 0), available_actions(character)),
         frame.SAVED_ROLLS: Menu("Saved rolls…", ROLL_SAVED(character.id), saved_rolls.listed(character)),
@@ -63,6 +63,7 @@ def _is_users_active_character(ctx: Context, character: Character) -> bool:
 class Rolls(commands.Cog):
     @frame.draws_page(frame.ACTIONS)
     async def draw_actions(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the page of a sheet with menus of the game actions that the character can use now."""
         actions = available_actions(character)
         menus = frame.menu_rows(
             character, frame.ACTIONS, page_number, "Use", partial(PICK_ACTION, character.id), actions
@@ -72,21 +73,25 @@ class Rolls(commands.Cog):
 
     @control(PICK_ACTION)
     async def pick_action(self, ctx: Context, character_id: int, menu: int) -> None:
+        """Perform the game action that was picked from a sheet's menu, in secret if the character is an NPC."""
         character = await frame.begin_tap(ctx, character_id, frame.OVERVIEW)
         action = entered(ctx.interaction)[0]
         await frame.run(ctx, "do", action=action, character=character.reference, secret=character.is_npc)
 
     @frame.draws_page(frame.SAVED_ROLLS)
     async def draw_saved_rolls(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the page of a sheet that lists the character's saved rolls."""
         return _saved_rolls_card(ctx, character, page_number)
 
     @control(OPEN_SAVE)
     async def open_save(self, ctx: Context, character_id: int) -> None:
+        """Open the form that saves a dice roll under a name."""
         await ctx.permitted(character_id)
         await ctx.reply.form(_SAVE_FORM, FILL_SAVE(character_id))
 
     @control(FILL_SAVE)
     async def fill_save(self, ctx: Context, character_id: int) -> None:
+        """Handle the form that saves a dice roll under a name, on the user's active character."""
         character = await frame.begin_tap(ctx, character_id, frame.SAVED_ROLLS)
         if not _is_users_active_character(ctx, character):
             raise Refusal(f"A roll is saved on your active character. Switch to {character.name} first.")
@@ -97,6 +102,7 @@ class Rolls(commands.Cog):
 
     @control(REMOVE)
     async def remove_roll(self, ctx: Context, character_id: int) -> None:
+        """Remove the saved roll that was picked from the menu, and redraw the list."""
         name = entered(ctx.interaction)[0]
         async with ctx.write() as work:
             character = await work.characters.permitted(character_id)

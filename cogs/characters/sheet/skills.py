@@ -44,6 +44,7 @@ class _DifficultyOption(Named):
 
 
 def _skill_lines(character: Character) -> list[str]:
+    """Return the lines that list a character's trained skills with their numbers, highest first."""
     checks, sheet = character.game.checks, character.sheet
     skills = {trait: checks.number(sheet, trait) for trait in checks.traits(sheet) if not trait.is_attribute}
     trained = [skill for skill in skills if skills[skill] or character.game.listed_number]
@@ -55,6 +56,7 @@ def _skill_lines(character: Character) -> list[str]:
 
 
 def _trait_options(character: Character) -> list[Named]:
+    """Return a menu entry for each of a character's skills and attributes, with its value, in alphabetical order."""
     options = []
     for trait in sorted(character.traits, key=lambda trait: trait.name.casefold()):
         value = character.game.checks.value(character.sheet, trait)
@@ -94,6 +96,7 @@ async def _difficulty_card(ctx: Context, character: Character, trait: Trait) -> 
 
 
 def _options_form(character: Character, trait: Trait) -> Form:
+    """Return the form that asks for a check's difficulty, modifier, opponent and note."""
     game = character.game
     examples = [entry.name for entry in (*game.checks.difficulties()[:2], *game.switches[:1])]
     if game.takes_numbers:
@@ -127,6 +130,7 @@ async def _begin_check(ctx: Context, character_id: int, first_id: int, second_id
 class Skills(commands.Cog):
     @frame.draws_page(frame.SKILLS)
     async def draw_skills(self, ctx: Context, character: Character, page_number: int) -> Card:
+        """Return the Skills page of a sheet, with the menus for picking one to roll."""
         if character.parts.is_stand_in:
             return frame.page_card(character, frame.SKILLS, [Block(["They have no sheet."])], [])
         blocks = [Block(_skill_lines(character))]
@@ -140,27 +144,32 @@ class Skills(commands.Cog):
 
     @control(PICK_SKILL)
     async def pick_skill(self, ctx: Context, character_id: int, menu: int) -> None:
+        """Handle the pick of a skill or an attribute to roll, by asking how hard the check is."""
         character, trait = await _begin_check(ctx, character_id, short_id(entered(ctx.interaction)[0]))
         await ctx.reply.update(await _difficulty_card(ctx, character, trait))
 
     @control(PICK_SECOND)
     async def pick_second(self, ctx: Context, character_id: int, first_id: int, menu: int) -> None:
+        """Handle the pick of a second trait to add to a check, by asking how hard the check is."""
         character, pair = await _begin_check(ctx, character_id, first_id, short_id(entered(ctx.interaction)[0]))
         await ctx.reply.update(await _difficulty_card(ctx, character, pair))
 
     @control(PICK_DIFFICULTY)
     async def pick_difficulty(self, ctx: Context, character_id: int, first_id: int, second_id: int) -> None:
+        """Roll a check on the chosen trait, or pair of traits, at the difficulty that was picked from the menu."""
         character, trait = await _begin_check(ctx, character_id, first_id, second_id)
         difficulty = entered(ctx.interaction)[0]
         await _check(ctx, character, trait.name, difficulty="" if difficulty == _NO_DIFFICULTY else difficulty)
 
     @control(OPEN_OPTIONS)
     async def open_options(self, ctx: Context, character_id: int, first_id: int, second_id: int) -> None:
+        """Open the form that asks for a check's difficulty, modifier, opponent and note."""
         character, trait = await _begin_check(ctx, character_id, first_id, second_id)
         await ctx.reply.form(_options_form(character, trait), FILL_OPTIONS(character_id, first_id, second_id))
 
     @control(FILL_OPTIONS)
     async def fill_options(self, ctx: Context, character_id: int, first_id: int, second_id: int) -> None:
+        """Roll a check with the difficulty, modifier, opponent and note that were entered in its form."""
         character, trait = await _begin_check(ctx, character_id, first_id, second_id)
         difficulty, typed_modifier, against, note = map(str.strip, entered(ctx.interaction))
         modifier = read_number(typed_modifier or "0", "A modifier", -limits.MODIFIER, limits.MODIFIER)
