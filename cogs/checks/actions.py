@@ -189,10 +189,10 @@ def _filled_in(stored: dict[str, Any], values: Sequence[str]) -> ActionRequest:
         is_secret=stored["secret"],
     )
     targets = given.get("targets") or stored["targets"] or None
-    return ActionRequest(stored["action"], targets, options, _tapped(stored["fight"], stored["revision"]))
+    return ActionRequest(stored["action"], targets, options, _tapped_turn(stored["fight"], stored["revision"]))
 
 
-def _tapped(fight_id: int, revision: int) -> TappedTurn | None:
+def _tapped_turn(fight_id: int, revision: int) -> TappedTurn | None:
     return TappedTurn(fight_id, revision) if fight_id else None
 
 
@@ -260,7 +260,7 @@ class Actions(commands.Cog):
 
     @control(DO)
     async def do_tapped(self, ctx: Context, character_id: int, name_id: int, fight_id: int, revision: int) -> None:
-        if turn := _tapped(fight_id, revision):  # first, since the character is whoever's turn it is
+        if turn := _tapped_turn(fight_id, revision):  # first, since the character is whoever's turn it is
             async with ctx.read() as work:
                 _open_turn(work, turn)
         character = await ctx.permitted(character_id)
@@ -273,7 +273,7 @@ class Actions(commands.Cog):
     @control(DO_PICKED)
     async def do_picked(self, ctx: Context, character_id: int, fight_id: int, revision: int, menu: int) -> None:
         character, name = await ctx.permitted(character_id), entered(ctx.interaction)[0]
-        await perform(ctx, character, _tapped_request(character, name, _tapped(fight_id, revision)))
+        await perform(ctx, character, _tapped_request(character, name, _tapped_turn(fight_id, revision)))
 
     @control(DO_AS_FILLED)
     async def do_as_filled(self, ctx: Context, retry_id: int) -> None:

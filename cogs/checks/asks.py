@@ -47,7 +47,7 @@ async def _whose_roll(ctx: Context, work: Work, ask: Ask, chosen: str | None) ->
     return character.borrowing_from(await work.characters.party())
 
 
-def _read(
+def _parse_group_check(
     ctx: Context, members: Sequence[Character], skill: str, difficulty: str | None, modifier: int, damage: bool
 ) -> tuple[GroupCheck, str]:
     """Return the check, and a label that came with its dice."""
@@ -120,7 +120,7 @@ class Asks(commands.Cog):
             named = await pickers.many(ctx, work, character) if character and not is_everyone(character) else None
             party = await work.characters.party()
             members = [member.borrowing_from(party) for member in named or party if named or member.is_present]
-            check, label = _read(ctx, members, skill, difficulty, modifier, bool(damage))
+            check, label = _parse_group_check(ctx, members, skill, difficulty, modifier, bool(damage))
             check = (_with_damage(ctx, check, members, damage, half) if damage else check).but(
                 members=named
                 and tuple(member.id for member in members if not (member.is_npc and check.why_not(member))),

@@ -43,7 +43,7 @@ async def suggest_skills_and_rolls(ctx: Context, typed: str) -> Sequence[Named]:
     return [*search(typed, saved_rolls.listed(ctx.active)), *await suggest.traits(ctx, typed)]
 
 
-async def _skill_card(ctx: Context, character: Character, plans: Sequence[Plan]) -> Card:
+async def _check_odds_card(ctx: Context, character: Character, plans: Sequence[Plan]) -> Card:
     game, trait, lines = character.game, plans[0].trait, list[str]()
     abouts = {level.name: level.about for level in game.checks.difficulties()}
     for plan in plans[:MOST_OPTIONS]:
@@ -91,7 +91,7 @@ def _chart(odds: Odds) -> list[str]:
     return [bold(" · ".join([f"Mean {mean}", *ends])), Markup("```\n" + "\n".join(table) + "\n```")]
 
 
-async def _dice_card(requester: Requester, request: Request, character: Character | None) -> Card:
+async def _dice_odds_card(requester: Requester, request: Request, character: Character | None) -> Card:
     expressions = list(dict.fromkeys(request.expressions))
     if len(expressions) > _MOST_KINDS:
         raise Refusal(f"I give the odds of {_MOST_KINDS} different rolls at a time.")
@@ -128,9 +128,9 @@ class Chances(commands.Cog):
         with reading("skill"):
             wanted = read_roll_or_check(skill, roller)
         if isinstance(wanted, Request):
-            card = await _dice_card(Requester.of(interaction), wanted, roller)
+            card = await _dice_odds_card(Requester.of(interaction), wanted, roller)
         else:
             assert ctx
             assert roller
-            card = await _skill_card(ctx, roller, wanted)
+            card = await _check_odds_card(ctx, roller, wanted)
         await reply_to(interaction).private(card)

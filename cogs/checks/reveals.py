@@ -39,13 +39,13 @@ _CANDIDATES = 5
 _WAIT = "A GM can reveal it when the time comes."
 
 
-async def _search(ctx: Context, typed: str) -> tuple[list[Entry], bool]:
+async def _search_secrets(ctx: Context, typed: str) -> tuple[list[Entry], bool]:
     async with ctx.read() as work:
         return await find_entries(typed, work.history.secrets)
 
 
 async def suggest_secrets(ctx: Context, typed: str) -> Sequence[Named]:
-    return (await _search(ctx, typed))[0] if ctx.is_gm else []
+    return (await _search_secrets(ctx, typed))[0] if ctx.is_gm else []
 
 
 async def _beyond_doubt(ctx: Context) -> str | None:
@@ -170,7 +170,7 @@ class Reveals(commands.Cog):
         ctx = await as_gm(interaction, _WAIT)
         picked = (roll.text if roll.id else None) if roll else await _beyond_doubt(ctx)
         if picked is None:
-            found, is_sure = await _search(ctx, roll.text if roll else "")
+            found, is_sure = await _search_secrets(ctx, roll.text if roll else "")
             if not found:
                 like = f" like {quoted(roll.text)}" if roll else ""
                 raise Refusal(f"I found no secret roll{like} that this channel has not been shown already.")

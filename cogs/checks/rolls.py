@@ -35,7 +35,7 @@ async def suggest_rival_skills(ctx: Context, typed: str) -> Sequence[Named]:
     return await suggest.traits(ctx, typed)
 
 
-async def _rolls(
+async def _roll_check(
     ctx: Context,
     roller: Character,
     skill: str,
@@ -63,11 +63,13 @@ async def _rolls(
     return rolling.oppose_each(roller, plan, list(zip(rivals, traits, strict=True)), ctx.dice)
 
 
-async def _publish(ctx: Context, rolls: Sequence[Rolled], note: str) -> None:
+async def _record_and_show_public_check(ctx: Context, rolls: Sequence[Rolled], note: str) -> None:
     await publishing.show_public(ctx, await ctx.record(Action(Kind.CHECK, Visibility.PUBLIC, rolls, note=note)))
 
 
-async def _hide(ctx: Context, rolls: Sequence[Rolled], note: str, left_out: Sequence[str] = ()) -> None:
+async def _record_and_show_hidden_check(
+    ctx: Context, rolls: Sequence[Rolled], note: str, left_out: Sequence[str] = ()
+) -> None:
     await publishing.show_hidden(
         ctx, await ctx.record(Action(Kind.CHECK, Visibility.HIDDEN, rolls, note=note)), left_out
     )
@@ -154,12 +156,12 @@ class Checks(commands.Cog):
                 raise Refusal("Help is given in the open, and against nobody. Leave out against and blind.")
             await _help(ctx, roller, helping, skill, difficulty, modifier, note)
             return
-        rolls = await _rolls(ctx, roller, skill, difficulty, modifier, against, against_skill)
+        rolls = await _roll_check(ctx, roller, skill, difficulty, modifier, against, against_skill)
         if blind:
             await ctx.record(Action(Kind.CHECK, Visibility.BLIND, rolls, note=note))
             await board.show(ctx, SubjectKind.ACTION, interaction.id)
         else:
-            await _publish(ctx, rolls, note)
+            await _record_and_show_public_check(ctx, rolls, note)
 
     @control(CHECK_AGAIN)
     async def check_again(self, ctx: Context, action_id: int) -> None:
@@ -221,11 +223,13 @@ class Checks(commands.Cog):
             party = await work.characters.party()
             chosen = [member.unhelped.borrowing_from(party) for member in await pickers.many(ctx, work, character)]
         if character and len(chosen) == 1:
-            await _hide(ctx, await _rolls(ctx, chosen[0], skill, difficulty, modifier, against, against_skill), note)
+            await _record_and_show_hidden_check(
+                ctx, await _roll_check(ctx, chosen[0], skill, difficulty, modifier, against, against_skill), note
+            )
             return
         if against or against_skill:
             raise Refusal("In an opposed check, one rolls against one or several. Name that one in character.")
         group = group_checks.read(ctx.settings.default_game, chosen, skill, difficulty, modifier)
         await ctx.compute_group_odds(group, chosen)
         rolls, left_out = pickers.for_each(chosen, lambda member: group.rolled_by(member, ctx.dice))
-        await _hide(ctx, rolls, note, [skipped.line for skipped in left_out])
+        await _record_and_show_hidden_check(ctx, rolls, note, [skipped.line for skipped in left_out])
