@@ -98,6 +98,7 @@ async def perform(ctx: Context, character: Character, request: ActionRequest) ->
 
 
 async def _show(ctx: Context, action: Action, answers: Sequence[Action]) -> None:
+    """Reply with a game action's result: in private if it is hidden, or else in public with any saves it calls for."""
     if not action.is_seen:
         consequences = action.rolls[0].roll.consequences
         has_save = consequences is not None and consequences.has_save
@@ -112,6 +113,7 @@ async def _show(ctx: Context, action: Action, answers: Sequence[Action]) -> None
 
 
 def _open_turn(work: Work, turn: TappedTurn) -> Encounter:
+    """Return the fight whose turn was tapped, or refuse if that turn is over or is not the user's to take."""
     encounter = encounter_in(work.state, work.actor.channel_id)
     if encounter is None or (encounter.id, encounter.revision) != turn:
         raise Refusal("That turn is over. /do performs an action at any time.")
@@ -121,6 +123,7 @@ def _open_turn(work: Work, turn: TappedTurn) -> Encounter:
 
 
 def _require_turn(work: Work, turn: TappedTurn, character: Character) -> Encounter:
+    """Return the fight whose turn was tapped, or refuse unless the user and this character may still act on it."""
     encounter = _open_turn(work, turn)
     if all(able.id != character.id for able in Order.of(work.scene, encounter).able):
         raise Refusal(f"{character.public_name} can't act on this turn.")
@@ -159,7 +162,7 @@ async def _form_for_missing(
 def _as_options(
     character: Character, action: GameAction, request: ActionRequest, targets: Sequence[Character]
 ) -> Options:
-    """Return a request as it is stored while its form is open."""
+    """Return a request for a game action as plain values, to be stored while its form is open."""
     options, (fight_id, revision) = request.options, request.turn or (0, 0)
     return {
         "character": character.id,
@@ -193,20 +196,23 @@ def _filled_in(stored: dict[str, Any], values: Sequence[str]) -> ActionRequest:
 
 
 def _tapped_turn(fight_id: int, revision: int) -> TappedTurn | None:
+    """Return the turn that a button's arguments name, or None if `fight_id` is 0."""
     return TappedTurn(fight_id, revision) if fight_id else None
 
 
 def _tapped_request(character: Character, name: str, turn: TappedTurn | None) -> ActionRequest:
-    """Return the request that a tap makes. From an NPC's sheet it is secret, as a check from there is."""
+    """Return the request for a game action that was tapped. It is secret if it comes from an NPC's sheet."""
     is_secret = character.is_npc and turn is None
     return ActionRequest(name, options=ActionOptions(is_secret=is_secret), turn=turn)
 
 
 async def suggest_actions(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the game actions, such as moves or spells, that the chosen character can use now."""
     return search(typed, actions.available_actions(await suggest.first_named(ctx)))
 
 
 async def suggest_skills(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the traits that the chosen game action can check, or all the character's if none is chosen yet."""
     character = await suggest.first_named(ctx)
     action = exact(suggest.filled(ctx, "action") or "", actions.available_actions(character))
     traits = (action.traits or character.traits) if action and action.has_check else ()
@@ -216,6 +222,7 @@ async def suggest_skills(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def suggest_difficulties(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the difficulties of the chosen character's game, and switches such as advantage."""
     character = await suggest.first_named(ctx)
     return search(typed, [*character.game.checks.difficulties(), *character.switches])
 
@@ -260,6 +267,7 @@ class Actions(commands.Cog):
 
     @control(DO)
     async def do_tapped(self, ctx: Context, character_id: int, name_id: int, fight_id: int, revision: int) -> None:
+        """Perform the game action whose button was tapped. `name_id` is the short id of its name."""
         if turn := _tapped_turn(fight_id, revision):  # first, since the character is whoever's turn it is
             async with ctx.read() as work:
                 _open_turn(work, turn)
@@ -272,11 +280,13 @@ class Actions(commands.Cog):
 
     @control(DO_PICKED)
     async def do_picked(self, ctx: Context, character_id: int, fight_id: int, revision: int, menu: int) -> None:
+        """Perform the game action that was picked from a menu."""
         character, name = await ctx.permitted(character_id), entered(ctx.interaction)[0]
         await perform(ctx, character, _tapped_request(character, name, _tapped_turn(fight_id, revision)))
 
     @control(DO_AS_FILLED)
     async def do_as_filled(self, ctx: Context, retry_id: int) -> None:
+        """Handle the form that supplies a game action's missing targets, skill or amount, and perform the action."""
         [stored] = (await ctx.app.store.retries(ctx.actor).get(retry_id)).choices
         character = await ctx.permitted(int(stored["character"] or 0))
         if stored["from_sheet"]:

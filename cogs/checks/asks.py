@@ -35,6 +35,7 @@ from storage.work import Work
 
 
 async def _whose_roll(ctx: Context, work: Work, ask: Ask, chosen: str | None) -> Character:
+    """Return the character who is to roll for a GM's request: the chosen one, or else one of the user's own."""
     mine = [character for character in ask.yet_to_roll(work.scene) if character.owner_id == ctx.actor.user_id]
     if chosen:
         character = await pickers.one(ctx, work, chosen)
@@ -50,7 +51,7 @@ async def _whose_roll(ctx: Context, work: Work, ask: Ask, chosen: str | None) ->
 def _parse_group_check(
     ctx: Context, members: Sequence[Character], skill: str, difficulty: str | None, modifier: int, damage: bool
 ) -> tuple[GroupCheck, str]:
-    """Return the check, and a label that came with its dice."""
+    """Parse a skill or dice into a check for these characters, and return it with any label typed after the dice."""
     if not looks_like_dice(skill):
         return groups.read(ctx.settings.default_game, members, skill, difficulty, modifier), ""
     check, label, is_judged = groups.read_dice(members, skill)
@@ -60,18 +61,21 @@ def _parse_group_check(
 
 
 def _with_damage(ctx: Context, check: GroupCheck, asked: Sequence[Character], amount: Node, half: bool) -> GroupCheck:
+    """Roll the damage for those who fail a group check, and return the check with that damage attached."""
     require_one_game([member for member in asked if not check.why_not(member)], f"{amount} damage")
     total, roll = roll_amount(amount, ctx.dice)
     return check.but(damage=total, damage_roll=roll, half=half)
 
 
 async def _load_here(work: Work, ask_id: int) -> Ask:
+    """Load a GM's request for a check, or refuse if it has gone or is not part of this channel's story."""
     ask = await load_ask(work, ask_id)
     require_here(work.scene, ask)
     return ask
 
 
 async def _roll(ctx: Context, ask_id: int, chosen: str | None) -> None:
+    """Roll and record one character's answer to a GM's request for a check, and redraw the request's card."""
     if ctx.settings.game_files:  # the chance may take long, so it is found before the table is locked
         async with ctx.read() as work:
             ask = await load_ask(work, ask_id)
@@ -135,6 +139,7 @@ class Asks(commands.Cog):
 
     @board.draws(SubjectKind.ASK)
     async def draw(self, work: Work, ask_id: int) -> PublicCard:
+        """Return the public card of a GM's request for a check, with the answers so far."""
         ask = await load_ask(work, ask_id)
         if is_elsewhere(work.scene, ask):
             return notices.fixed("This is no longer part of this channel’s story.")
@@ -146,6 +151,7 @@ class Asks(commands.Cog):
 
     @control(ask_card.GM_FOLLOW_UPS, not_for_players="An NPC's numbers stay secret.")
     async def list_follow_ups(self, ctx: Context, ask_id: int) -> None:
+        """Show a GM, in private, buttons for the follow-ups to a request's rolls that its public card leaves out."""
         async with ctx.read() as work:
             rolls = (await RollRecords(work).open_answers(await load_ask(work, ask_id))).values()
         views = [view for roll in rolls for view in follow_up_views(roll, True, f" ({roll.character.name})")]
@@ -155,14 +161,17 @@ class Asks(commands.Cog):
 
     @control(ask_card.ANSWER)
     async def answer(self, ctx: Context, ask_id: int) -> None:
+        """Roll the requested check for the character of the player who tapped Roll."""
         await _roll(ctx, ask_id, None)
 
     @control(ask_card.ANSWER_FOR, not_for_players="Tap Roll for your own character.")
     async def answer_for(self, ctx: Context, ask_id: int) -> None:
+        """Roll the requested check for the character that a GM picked from the menu."""
         await _roll(ctx, ask_id, entered(ctx.interaction)[0])
 
     @control(ask_card.NUDGE, not_for_players="Tap Roll for your own character.")
     async def nudge(self, ctx: Context, ask_id: int) -> None:
+        """Ping the players who have yet to roll the requested check."""
         async with ctx.read() as work:
             ask = await _load_here(work, ask_id)
             waiting = ask.waiting_on(work.scene)
@@ -170,6 +179,7 @@ class Asks(commands.Cog):
 
     @control(ask_card.CLOSE, not_for_players="Tap Roll for your own character.")
     async def close(self, ctx: Context, ask_id: int) -> None:
+        """Close a request for a check, so that nobody else can roll, and redraw its card."""
         async with ctx.write() as work:
             await work.record(asks.close(await _load_here(work, ask_id)))
         await board.refresh(ctx, SubjectKind.ASK, ask_id)

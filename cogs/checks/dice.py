@@ -121,6 +121,7 @@ class FreeDice(commands.Cog):
 
     @control(ROLL_SAVED)
     async def roll_saved(self, ctx: Context, character_id: int) -> None:
+        """Roll the character's saved roll that was picked from a menu, hidden if they are an NPC."""
         roller = await ctx.permitted(character_id)
         if not exact(name := entered(ctx.interaction)[0], saved_rolls.listed(roller)):
             raise Refusal(f"{roller.name} no longer has that roll.")
@@ -129,6 +130,7 @@ class FreeDice(commands.Cog):
 
     @control(ROLL_GM_SAVED, not_for_players="/character rolls lists your character's.")
     async def roll_gm_saved(self, ctx: Context) -> None:
+        """Roll in secret the saved roll that a GM picked from their own list."""
         name, saved = entered(ctx.interaction)[0], await ctx.gm_rolls()
         if not exact(name, saved):
             raise Refusal("You no longer have that roll.")

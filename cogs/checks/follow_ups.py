@@ -30,6 +30,7 @@ _GONE = "This is no longer in the log."
 
 
 async def _open_roll(work: Work, action_id: int) -> OpenRoll | None:
+    """Return a recorded roll if it can still be followed up, as by pushing it, or else None."""
     records = await RollRecords(work).of_actions([action_id])
     return follow_ups.open_roll(work.scene, records[0]) if records else None
 
@@ -41,11 +42,13 @@ async def load_public_check(work: Work, action_id: int) -> PublicCheck | None:
 
 
 def _offer(roll: OpenRoll | None, is_gm: bool, is_wanted: Callable[[FollowUp], bool]) -> FollowUp | None:
+    """Return the first of a roll's follow-ups that `is_wanted` accepts and the user may take, or None."""
     offers = roll.offers() if roll else ()
     return next((offer for offer in offers if is_wanted(offer) and (is_gm or not offer.for_gms)), None)
 
 
 async def _take(work: Work, roll: OpenRoll, offer: FollowUp) -> Action:
+    """Apply and record a follow-up to a roll, such as pushing it, and have NPCs roll any saves that it calls for."""
     has_stakes = roll.ask and roll.ask.check.has_stakes
     damage = await RollRecords(work).ask_damage(roll.ask.id, roll.character.id) if roll.ask and has_stakes else []
     histories = await RollRecords(work).histories(follow_ups.changes_of_outcome(roll, damage))
@@ -85,6 +88,7 @@ async def _follow_up(
 
 
 async def _redraw_tapped(ctx: Context, record: RollRecord) -> None:
+    """Redraw the tapped card of a roll after a follow-up or, if it is a GM's private list, remove its buttons."""
     tapped = ctx.interaction.message
     assert tapped is not None
     if tapped.flags.ephemeral and await board.tapped_subject(ctx) is None:  # a GM's list of secret follow-ups
@@ -98,6 +102,7 @@ async def _redraw_tapped(ctx: Context, record: RollRecord) -> None:
 class FollowUps(commands.Cog):
     @board.draws(SubjectKind.CHECK)
     async def draw(self, work: Work, action_id: int) -> PublicCard:
+        """Return the public card of a check, with buttons for the follow-ups that are still open."""
         check = await load_public_check(work, action_id)
         return check_card.draw(check) if check else notices.fixed("This is no longer in the log.")
 
@@ -113,14 +118,17 @@ class FollowUps(commands.Cog):
 
     @control(FOLLOW_UP)
     async def follow_up(self, ctx: Context, action_id: int, blow: int, taken: int, label_id: int) -> None:
+        """Take the follow-up to a roll, such as pushing it, whose button was tapped."""
         await _follow_up(ctx, action_id, blow, taken, lambda offer: short_id(offer.label) == label_id)
 
     @control(SPEND_XP)
     async def spend(self, ctx: Context, action_id: int, xp: int) -> None:
+        """Spend XP on a failed check, from the Spend XP button that older cards have."""
         await _follow_up(ctx, action_id, 0, None, lambda offer: offer.label == f"Spend {xp:,} XP")
 
     @control(ROLL_DETAILS)
     async def details(self, ctx: Context, action_id: int) -> None:
+        """Show in private how a check and each of its follow-ups were worked out."""
         async with ctx.read() as work:
             steps = steps_of(await work.history.with_follow_ups(action_id), action_id)
         if not steps:

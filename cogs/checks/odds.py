@@ -38,12 +38,14 @@ _QUEUE = WorkerQueue(
 
 
 async def suggest_skills_and_rolls(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest saved rolls, skills and attributes, or nothing while dice are being typed."""
     if looks_like_dice(typed):
         return []
     return [*search(typed, saved_rolls.listed(ctx.active)), *await suggest.traits(ctx, typed)]
 
 
 async def _check_odds_card(ctx: Context, character: Character, plans: Sequence[Plan]) -> Card:
+    """Return the card that gives a character's chance of passing a check at each planned difficulty."""
     game, trait, lines = character.game, plans[0].trait, list[str]()
     abouts = {level.name: level.about for level in game.checks.difficulties()}
     for plan in plans[:MOST_OPTIONS]:
@@ -79,6 +81,7 @@ def _rows(odds: Odds) -> list[tuple[str, float, float]]:
 
 
 def _chart(odds: Odds) -> list[str]:
+    """Return the lines of a text bar chart of the chance of each dice total, headed by the mean and the range."""
     ends = [f"{word} {number(end)}" for word, end in zip(("Least", "Most"), odds.ends, strict=True) if end is not None]
     rows = _rows(odds)
     wide, highest = max(len(label) for label, _, _ in rows), max(chance for _, chance, _ in rows)
@@ -92,6 +95,7 @@ def _chart(odds: Odds) -> list[str]:
 
 
 async def _dice_odds_card(requester: Requester, request: Request, character: Character | None) -> Card:
+    """Return the card that gives the exact odds of each dice expression in a request, without rolling any."""
     expressions = list(dict.fromkeys(request.expressions))
     if len(expressions) > _MOST_KINDS:
         raise Refusal(f"I give the odds of {_MOST_KINDS} different rolls at a time.")

@@ -40,11 +40,13 @@ _WAIT = "A GM can reveal it when the time comes."
 
 
 async def _search_secrets(ctx: Context, typed: str) -> tuple[list[Entry], bool]:
+    """Return the log's secrets that match the text, and whether the one found is surely the one meant."""
     async with ctx.read() as work:
         return await find_entries(typed, work.history.secrets)
 
 
 async def suggest_secrets(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest to a GM the secret rolls, notes and draws that could be revealed."""
     return (await _search_secrets(ctx, typed))[0] if ctx.is_gm else []
 
 
@@ -63,12 +65,13 @@ async def _beyond_doubt(ctx: Context) -> str | None:
 
 
 def _shortlist(found: Sequence[Entry]) -> list[Entry]:
-    """Return the first few, less single answers to an ask that is listed whole."""
+    """Return the first few log entries to offer, leaving out single answers to a request that is listed whole."""
     ask_ids = {entry.id for entry in found if entry.is_ask}
     return [entry for entry in found if entry.is_ask or entry.lines[0].ask_id not in ask_ids][:_CANDIDATES]
 
 
 def _candidates(found: Sequence[Entry]) -> Card:
+    """Return the card that asks which secret to reveal, with a button for each of the first few."""
     lines, buttons = [], []
     for place, entry in enumerate(_shortlist(found), 1):
         address = REVEAL_ASK(entry.id, entry.lines[-1].action_id) if entry.is_ask else REVEAL(entry.id)
@@ -110,6 +113,7 @@ async def _unseen_lines(ctx: Context, work: Work, picked: str, through: int | No
 
 
 async def _whisper(ctx: Context, picked: str, to: str) -> None:
+    """Show the picked secret only to the players of the characters named in `to`, and tell them to read it."""
     with reading("to", roll=picked):
         async with ctx.read() as work:
             recipients = await whispering.recipients(ctx, work, to)
@@ -145,6 +149,7 @@ async def _reveal(ctx: Context, picked: str, through: int | None = None) -> None
 
 
 async def _read_ask(ctx: Context, ask_id: int) -> Card:
+    """Return a GM's private card of the rolls for a requested check, with a Reveal button if any is still secret."""
     async with ctx.read() as work:
         asked, lines = await load_ask(work, ask_id), await work.history.of_ask(ask_id)
     if not lines:
@@ -187,20 +192,24 @@ class Reveals(commands.Cog):
 
     @board.draws(SubjectKind.REVEAL)
     async def draw(self, work: Work, action_id: int) -> PublicCard:
+        """Return the public card of a secret roll that has been revealed."""
         links = [line for line in await work.channel_history.of_actions([action_id]) if not line.undone]
         shown = await work.channel_history.of_actions([line.about_action or 0 for line in links])
         return journal_cards.reveal(links, shown)
 
     @control(REVEAL)
     async def reveal_tapped(self, ctx: Context, action_id: int) -> None:
+        """Reveal to the channel the secret whose Reveal button was tapped."""
         await _reveal(ctx, str(action_id))
 
     @control(REVEAL_PICKED, not_for_players=_WAIT)
     async def reveal_picked(self, ctx: Context) -> None:
+        """Reveal to the channel the secret that was picked from a menu."""
         await _reveal(ctx, entered(ctx.interaction)[0])
 
     @control(REVEAL_ASK, not_for_players=_WAIT)
     async def reveal_ask(self, ctx: Context, ask_id: int, through: int = 0) -> None:
+        """Reveal a blind request's rolls up to the action `through` or, if that is 0, show them to the GM first."""
         if through:
             await _reveal(ctx, f"ask:{ask_id}", through)
         else:
@@ -208,6 +217,7 @@ class Reveals(commands.Cog):
 
     @control(READ_SECRET, not_for_players=_WAIT)
     async def read(self, ctx: Context, action_id: int) -> None:
+        """Show a GM, in private, a secret roll or the secret details of a public check."""
         async with ctx.read() as work:
             lines = await work.history.of_actions([action_id])
         is_public_check = lines and lines[0].kind in CHECKS and lines[0].visibility is Visibility.PUBLIC
@@ -215,4 +225,5 @@ class Reveals(commands.Cog):
 
     @control(ask_card.READ, not_for_players=_WAIT)
     async def read_ask(self, ctx: Context, ask_id: int) -> None:
+        """Show a GM, in private, the results of a blind request for a check."""
         await ctx.reply.private(await _read_ask(ctx, ask_id))

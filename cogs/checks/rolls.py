@@ -29,6 +29,7 @@ from storage.queries.retries import Options
 
 
 async def suggest_rival_skills(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest a skill for the opponent in a check: to a GM from the opponent's sheet, or else from the roller's."""
     if ctx.is_gm and (against := suggest.filled(ctx, "against")):
         async with ctx.read() as work:
             return search(typed, (await pickers.many(ctx, work, against))[0].traits)
@@ -44,6 +45,7 @@ async def _roll_check(
     against: str | None,
     against_skill: str | None,
 ) -> Sequence[Rolled]:
+    """Roll a check, opposed by any rivals named in `against`, and return its rolls without recording them."""
     roller = await pickers.able_to_try(ctx, roller, skill)
     if against is None:
         if against_skill:
@@ -78,6 +80,7 @@ async def _record_and_show_hidden_check(
 async def _help(
     ctx: Context, roller: Character, helped: str, skill: str, difficulty: str | None, modifier: int, note: str
 ) -> None:
+    """Have one character try to help another's next check, record that, and show the channel how it went."""
     if roller.game.slow_odds:
         await ctx.compute_odds((roller, read_check(roller.game, roller.traits, skill, difficulty, modifier)))
     async with ctx.write() as work:
@@ -97,6 +100,7 @@ async def _help(
 
 
 async def _roll_dice(ctx: Context, typed: str, character: str | None, note: str) -> None:
+    """Roll the dice typed into /roll in secret for a GM, or offer a player a button that rolls them in public."""
     roller = await pickers.look_up(ctx, character) if character else ctx.active
     with reading("skill"):
         request = read(typed, roller.numbers if roller else None)

@@ -12,13 +12,14 @@ from storage.work import Work
 
 
 async def load_ask(work: Work, ask_id: int) -> Ask:
+    """Return a GM's request for a check by its id, or refuse if this table no longer has it."""
     if ask := await work.load(Ask, ask_id):
         return ask
     raise Refusal("That request is not one of this table's any more.")
 
 
 def asked_by(action: Action) -> Ask | None:
-    """Return the ask that an action made, if it made one."""
+    """Return the request for a check that an action created, or None if it created none."""
     return next(
         (change.after for change in action.changes if isinstance(change.after, Ask) and not change.before), None
     )
