@@ -76,7 +76,7 @@ async def suggest_defences(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, _standing_defences(await suggest.first_named(ctx)))
 
 
-def _standing(characters: Sequence[Character], typed: str) -> list[Change[Character]]:
+def _default_defence_changes(characters: Sequence[Character], typed: str) -> list[Change[Character]]:
     with reading("defence"):
         return [
             Change(character, character.with_parts(defence=pick(typed, _standing_defences(character), "defence").id))
@@ -161,7 +161,9 @@ class Attacks(commands.Cog):
         ctx = await at_table(interaction)
         async with ctx.write() as work:
             chosen = await pickers.several(ctx, work, character)
-            action = await work.record(changing_each(Kind.DEFENCE, _standing(chosen, defence), announced=False))
+            action = await work.record(
+                changing_each(Kind.DEFENCE, _default_defence_changes(chosen, defence), announced=False)
+            )
         await changes.confirm(ctx, "Standing defence", action)
 
     @board.draws(SubjectKind.ATTACK)
@@ -187,7 +189,7 @@ class Attacks(commands.Cog):
     async def always(self, ctx: Context, attack_id: int) -> None:
         async with ctx.write() as work:
             attack = await _load(work, attack_id)
-            standing = _standing(_callers_targets(ctx, work, attack), entered(ctx.interaction)[0])
+            standing = _default_defence_changes(_callers_targets(ctx, work, attack), entered(ctx.interaction)[0])
             await work.record(
                 Action(
                     Kind.DEFENCE,

@@ -31,7 +31,7 @@ def _amount(ctx: Context, amount: Node, chosen: Sequence[Character], of: str) ->
     return roll_amount(amount, ctx.dice)
 
 
-async def _record(work: Work, action: Action, roll: Roll | None) -> Action:
+async def _record_with_roll(work: Work, action: Action, roll: Roll | None) -> Action:
     return await work.record(replace(action, rolls=[Rolled(None, roll), *action.rolls]) if roll else action)
 
 
@@ -69,7 +69,7 @@ class Health(commands.Cog):
             total, roll = _amount(ctx, amount, chosen, "damage")
             victims = [(victim, total) for victim in chosen]
             wanted, workings = await work.compute(len(victims), partial(harm.damaging, victims, direct, ctx.dice))
-            action = await _record(work, wanted, roll)
+            action = await _record_with_roll(work, wanted, roll)
         report = reports.of_damage(action, total, wanted.changes, workings)
         await changes.announce(ctx, report, undo="Undo (GM)", tone=Tone.FIGHT)
 
@@ -97,7 +97,7 @@ class Health(commands.Cog):
                 await pickers.require_not_under_attack(ctx, work, healer)
             total, roll = _amount(ctx, amount, chosen, "healing")
             wanted = [Change(patient, harm.healed(patient, total)) for patient in chosen]
-            action = await _record(
+            action = await _record_with_roll(
                 work, Action(Kind.HEAL, visibility_for(chosen, True), changes=wanted, amount=total), roll
             )
         report = reports.of_healing(action, total, wanted, None if ctx.is_gm else ctx.actor)

@@ -118,7 +118,7 @@ def _strike(target_ids: list[int] | None, options: AttackOptions) -> Move:
     return strike
 
 
-def _ids(picked: str) -> list[int]:
+def _parse_character_ids(picked: str) -> list[int]:
     return [int(reference.removeprefix("id:")) for reference in picked.split(",") if reference]
 
 
@@ -205,7 +205,9 @@ class Turns(commands.Cog):
 
     @control(turn_card.STRIKE_PICKED)
     async def strike_picked(self, ctx: Context, fight_id: int, revision: int) -> None:
-        await _take_turn(ctx, fight_id, revision, _strike(_ids(entered(ctx.interaction)[0]), AttackOptions()))
+        await _take_turn(
+            ctx, fight_id, revision, _strike(_parse_character_ids(entered(ctx.interaction)[0]), AttackOptions())
+        )
 
     @control(turn_card.SPREAD)
     async def spread(self, ctx: Context, fight_id: int, revision: int) -> None:
@@ -232,7 +234,7 @@ class Turns(commands.Cog):
             modifier=read_number(typed.strip() or "0", "A modifier", -limits.MODIFIER, limits.MODIFIER),
             switches="".join(switches),
         )
-        await _take_turn(ctx, fight_id, revision, _strike(_ids(targets), options))
+        await _take_turn(ctx, fight_id, revision, _strike(_parse_character_ids(targets), options))
 
     @control(turn_card.PICK_UP)
     async def pick_up(self, ctx: Context, fight_id: int, revision: int) -> None:
