@@ -12,6 +12,7 @@ from storage.work import Work
 
 
 async def details_card(work: Work, attack: Attack) -> Card:
+    """Return a GM's private card of how each blow of an attack was worked out, with the NPCs' numbers."""
     characters = await work.characters.by_ids(attack.character_ids, deleted_too=True)
     fights = work.table.settings.games[attack.game].require_fights()
     lines: list[str] = []

@@ -38,7 +38,7 @@ _ASK = Option("Ask me", "choose each time", ("none",), id=ASK_ME)
 
 
 async def _attackers(ctx: Context, work: Work, typed: str | None) -> list[Character]:
-    """Return those who are named, or else a GM's NPCs whose turn it is, or a player's own character."""
+    """Return who attacks: the named characters, or else a GM's NPCs whose turn it is, or the user's own character."""
     encounter = encounter_in(work.state, ctx.actor.channel_id)
     if typed is None and ctx.is_gm and encounter:
         acting = Order.of(work.scene, encounter).acting
@@ -49,6 +49,7 @@ async def _attackers(ctx: Context, work: Work, typed: str | None) -> list[Charac
 
 
 async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the attacker's weapons, without their numbers if the attacker is an NPC."""
     async with ctx.read() as work:
         attacker = (await _attackers(ctx, work, suggest.filled(ctx, "character")))[0]
     found = search(typed, weapon_items(attacker.game.require_gear(), attacker.sheet))
@@ -58,11 +59,13 @@ async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def suggest_switches(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the attacker's switches, such as advantage, completing the last of a list."""
     async with ctx.read() as work:
         return suggest.in_a_list(typed, (await _attackers(ctx, work, suggest.filled(ctx, "character")))[0].switches)
 
 
 def _standing_defences(character: Character) -> list[Option]:
+    """Return the ways in which a character can choose to always answer attacks, or refuse if there is no choice."""
     if not defences.has_a_choice(character):
         raise Refusal(f"In {character.game.name} an attack never waits for an answer, so there is nothing to choose.")
     return [
@@ -73,10 +76,12 @@ def _standing_defences(character: Character) -> list[Option]:
 
 
 async def suggest_defences(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the defences with which the chosen character can always answer attacks."""
     return search(typed, _standing_defences(await suggest.first_named(ctx)))
 
 
 def _default_defence_changes(characters: Sequence[Character], typed: str) -> list[Change[Character]]:
+    """Return the changes that make the typed defence each character's automatic answer to attacks."""
     with reading("defence"):
         return [
             Change(character, character.with_parts(defence=pick(typed, _standing_defences(character), "defence").id))
@@ -102,14 +107,17 @@ def _controlled_by_caller(ctx: Context, characters: Sequence[Character], doing: 
 
 
 def _controlled_among(ctx: Context, work: Work, ids: Iterable[int], doing: str) -> list[Character]:
+    """Return the characters with these ids that the caller acts for. `doing` words the refusal if there are none."""
     return _controlled_by_caller(ctx, list(work.scene.characters(ids).values()), doing)
 
 
 def _callers_targets(ctx: Context, work: Work, attack: Attack) -> list[Character]:
+    """Return the targets yet to answer an attack that the caller may answer for, or refuse if there are none."""
     return _controlled_among(ctx, work, (blow.target.id for blow in attack.waiting.values()), "answer this")
 
 
 async def _load(work: Work, attack_id: int) -> Attack:
+    """Load an attack, or refuse if it has gone or is not part of this channel's story."""
     if attack := await work.load(Attack, attack_id):
         require_here(work.scene, attack)
         return attack
@@ -168,6 +176,7 @@ class Attacks(commands.Cog):
 
     @board.draws(SubjectKind.ATTACK)
     async def draw(self, work: Work, attack_id: int) -> PublicCard:
+        """Return the public card of an attack, pinging those who must answer it."""
         attack = await work.load(Attack, attack_id)
         if attack is None:
             return notices.fixed("That attack is off: someone in it is no longer at this table.")
@@ -179,6 +188,7 @@ class Attacks(commands.Cog):
 
     @control(attack_card.ANSWER)
     async def answer(self, ctx: Context, attack_id: int, chosen: str) -> None:
+        """Answer an attack with the defence that was tapped, for each target that the user controls."""
         async with ctx.write() as work:
             attack = await _load(work, attack_id)
             tapped = {target.id: chosen for target in _callers_targets(ctx, work, attack)}
@@ -187,6 +197,7 @@ class Attacks(commands.Cog):
 
     @control(attack_card.ALWAYS)
     async def always(self, ctx: Context, attack_id: int) -> None:
+        """Make the picked defence the automatic one for the user's targets, and answer this attack with it."""
         async with ctx.write() as work:
             attack = await _load(work, attack_id)
             standing = _default_defence_changes(_callers_targets(ctx, work, attack), entered(ctx.interaction)[0])
@@ -203,6 +214,7 @@ class Attacks(commands.Cog):
 
     @control(attack_card.COUNTER)
     async def counter(self, ctx: Context, attack_id: int) -> None:
+        """Make the counterstrike that an attack has offered to the user's characters, and post its card."""
         async with ctx.write() as work:
             attack = await _load(work, attack_id)
             if not attack.open_counters:
@@ -214,6 +226,7 @@ class Attacks(commands.Cog):
 
     @control(attack_card.CALL_OFF)
     async def call_off(self, ctx: Context, attack_id: int) -> None:
+        """Cancel the blows of the user's attackers that are still waiting for an answer."""
         async with ctx.write() as work:
             attack = await _load(work, attack_id)
             own = _controlled_among(ctx, work, (blow.attacker.id for blow in attack.waiting.values()), "call it off")
@@ -222,6 +235,7 @@ class Attacks(commands.Cog):
 
     @control(attack_card.SHOW_DETAILS, not_for_players="An NPC's numbers stay secret.")
     async def show_details(self, ctx: Context, attack_id: int) -> None:
+        """Show a GM, in private, how an attack was worked out, with the NPCs' numbers."""
         async with ctx.read() as work:
             card = await details_card(work, await _load(work, attack_id))
         await ctx.reply.private(card)

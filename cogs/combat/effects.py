@@ -18,10 +18,12 @@ from engine.views import reports
 
 
 async def suggest_effects(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the effects that are on the chosen character."""
     return search(typed, effects.listed(await suggest.first_named(ctx)))
 
 
 async def suggest_targets(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the skills and derived numbers that an effect's modifier can apply to."""
     return search(typed, effects.targets(await suggest.first_named(ctx)))
 
 

@@ -42,6 +42,7 @@ _NOT_YOURS_TO_END = "/fight show brings the turn's message back."
 
 
 def _fighting_here(work: Work) -> Collection[int]:
+    """Return the ids of the characters in this channel's fight, or none if there is no fight."""
     encounter = encounter_in(work.state, work.actor.channel_id)
     return encounter.character_ids if encounter else ()
 
@@ -58,6 +59,7 @@ def _unnamed(typed: str, chosen: Sequence[Character]) -> list[int]:
 
 
 async def suggest_recruits(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest to a GM the characters who are not yet in this channel's fight, NPCs first."""
     if not ctx.is_gm:
         return []
     async with ctx.read() as work:
@@ -69,6 +71,7 @@ async def suggest_recruits(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def suggest_fighters(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest to a GM the characters who are in a fight at this table, and groups of them."""
     if not ctx.is_gm:
         return []
     async with ctx.read() as work:
@@ -79,6 +82,7 @@ async def suggest_fighters(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def _fighters(ctx: Context, work: Work, typed: str, among: Sequence[Character]) -> list[Character]:
+    """Return the characters in `among` that the text names, where "All NPCs" means those in this channel's fight."""
     fighting_npcs = [character for character in among if character.is_npc and character.id in _fighting_here(work)]
     if fighting_npcs and key(typed) in _THE_NPCS.keys:
         return fighting_npcs
@@ -97,6 +101,7 @@ async def _named_or_stand_in(ctx: Context, work: Work, typed: str, hit_points: i
 
 
 async def _end(ctx: Context, fight_id: int | None = None) -> None:
+    """End this channel's fight, and post the card that shows how each fighter came out of it."""
     async with ctx.write() as work:
         encounter = require_encounter(work.scene, fight_id)
         before = Order.of(work.scene, encounter).characters
@@ -241,6 +246,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
 
     @control(END_ELSEWHERE, not_for_players=_NOT_YOURS_TO_END)
     async def end_elsewhere(self, ctx: Context, fight_id: int) -> None:
+        """End a fight in another of the table's channels, from the button that offered to."""
         async with ctx.write() as work:
             encounter = work.state.get(Encounter, fight_id)
             if encounter is None or not encounter.is_live:
@@ -250,10 +256,12 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
 
     @control(turn_card.END, not_for_players=_NOT_YOURS_TO_END)
     async def end_tapped(self, ctx: Context, fight_id: int) -> None:
+        """End this channel's fight, from the button on its card."""
         await _end(ctx, fight_id)
 
     @control(turn_card.CLEAR_FALLEN, not_for_players="Ask one of them to tap it.")
     async def clear_fallen(self, ctx: Context, action_id: int) -> None:
+        """Delete the NPCs who were down when a fight ended, except any who carry items or are fighting again."""
         async with ctx.write() as work:
             fighting = fighter_ids(work.state)
             endings = (line.event for line in await work.history.of_actions([action_id]))

@@ -27,11 +27,13 @@ from storage.work import Work
 
 
 def _amount(ctx: Context, amount: Node, chosen: Sequence[Character], of: str) -> tuple[int, Roll | None]:
+    """Roll an amount of damage or healing, and return its total and any roll. Refuse if `chosen` mixes games."""
     require_one_game(chosen, f"{amount} {of}")
     return roll_amount(amount, ctx.dice)
 
 
 async def _record_with_roll(work: Work, action: Action, roll: Roll | None) -> Action:
+    """Record an action, with the dice roll for its amount, if there was one, ahead of its other rolls."""
     return await work.record(replace(action, rolls=[Rolled(None, roll), *action.rolls]) if roll else action)
 
 
@@ -43,6 +45,7 @@ async def _patients(ctx: Context, work: Work) -> list[Character]:
 
 
 async def suggest_patients(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the characters that the user may heal."""
     if ctx.is_gm:
         return await suggest.characters_or_everyone(ctx, typed, fallen_too=True)
     async with ctx.read() as work:

@@ -35,7 +35,7 @@ _INSTEAD = "/newchar makes a character of your own."
 
 
 async def _models(ctx: Context, work: Work) -> list[Listed]:
-    """Return what can be copied. Of namesakes, a kept template wins, then a game file's, and then a character."""
+    """Return what a new NPC can copy. Of namesakes, a kept template wins, then a game file's, then a character."""
     found = listing(await work.characters.templates(), for_gm=True)
     found += pickers.file_templates(ctx, found)
     names = {entry.keys[0] for entry in found}
@@ -44,6 +44,7 @@ async def _models(ctx: Context, work: Work) -> list[Listed]:
 
 
 async def suggest_models(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest to a GM the templates and characters that a new NPC can be copied from."""
     async with ctx.read() as work:
         return search(typed, await _models(ctx, work)) if ctx.is_gm else []
 
@@ -60,7 +61,7 @@ async def _made_by(work: Work, action_id: int, character_id: int) -> list[Charac
 async def _model(
     ctx: Context, work: Work, name: str, strength: str | None, like: str | None, game: str | None
 ) -> Character:
-    """Return what each new NPC is, but for its name and weapon."""
+    """Return the character that new NPCs are made from: a copy of `like`, a template of that name, or a stock one."""
     if like:
         if strength or game:
             raise Refusal("A copy takes its game and strength from the sheet in like. Give one or the other.")
@@ -78,10 +79,12 @@ async def _model(
 
 
 async def suggest_strengths(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest how strong a new NPC can be, from weak to boss."""
     return search(typed, STRENGTHS)
 
 
 async def suggest_weapons(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the weapons that the NPC being made could hold."""
     like = suggest.filled(ctx, "like")
     async with ctx.read() as work:
         model = await _model(
@@ -187,6 +190,7 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
 
     @control(FILL_NUMBERS, not_for_players="An NPC's numbers stay secret.")
     async def fill_numbers(self, ctx: Context, action_id: int, character_id: int) -> None:
+        """Handle the form that sets the numbers on NPCs' sheets. If it is refused, keep the typing for another try."""
         typed = entered(ctx.interaction)
         try:
             async with ctx.read() as work:

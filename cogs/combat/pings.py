@@ -7,7 +7,7 @@ from storage.work import Work
 
 
 async def users_to_ping(work: Work, player_ids: Iterable[int | None], encounter: Encounter | None) -> list[int]:
-    """Return these players, with a GM in place of None, which stands for an NPC's player."""
+    """Return the users that a fight's card pings, with GMs for None, less those it would add to a private thread."""
     wanted = list(player_ids)
     absent = {
         character.owner_id for character in work.scene.characters(encounter.unpinged if encounter else ()).values()
@@ -17,6 +17,7 @@ async def users_to_ping(work: Work, player_ids: Iterable[int | None], encounter:
 
 
 async def _gms(work: Work, encounter: Encounter | None) -> Sequence[int]:
+    """Return the GMs to ping for an NPC: the fight's own, or else the named ones, or the last to set a defence."""
     if encounter and encounter.gm_id:
         return [encounter.gm_id]
     gms = work.table.settings.gms

@@ -94,6 +94,7 @@ async def _go_back(work: Work, encounter: Encounter) -> None:
 
 
 async def _pick_up(work: Work, encounter: Encounter) -> None:
+    """Have each fighter whose turn it is equip again the weapon that they dropped, if they dropped one."""
     changes = [
         Change(fighter, equipping.equip(fighter, effects.dropped(fighter)[0], work.actor.is_gm, True))
         for fighter in Order.of(work.scene, encounter).acting
@@ -123,6 +124,7 @@ def _parse_character_ids(picked: str) -> list[int]:
 
 
 def _attack_form(ctx: Context, attackers: list[Character], targets: list[Character]) -> Form:
+    """Return the form that asks for an attack's targets, weapon, switches and modifier."""
     attacker = attackers[0]
     gear, sheet = attacker.game.require_gear(), attacker.sheet
     in_hand = gear.in_hand(sheet).name
@@ -147,6 +149,7 @@ def _attack_form(ctx: Context, attackers: list[Character], targets: list[Charact
 class Turns(commands.Cog):
     @board.draws(SubjectKind.FIGHT)
     async def draw(self, work: Work, subject_id: int) -> PublicCard:
+        """Return the public card of one turn of a fight: in full if it is the current turn, or else in brief."""
         encounter = work.state.get(Encounter, encounter_id_of(subject_id))
         if encounter is None or not encounter.is_live:
             return notices.fixed("This fight is over.")
@@ -165,11 +168,13 @@ class Turns(commands.Cog):
 
     @finds_live_card
     async def live_card(self, work: Work) -> Subject | None:
+        """Return the subject of the card that this channel's fight is waiting on, or None if there is no fight."""
         encounter = encounter_in(work.state, work.actor.channel_id)
         return live_subject(work, encounter) if encounter else None
 
     @announces("turns")
     async def post_turns(self, ctx: Context) -> None:
+        """Post the current card of each fight whose turn has just moved, in that fight's channel."""
         async with ctx.read() as work:
             moved = [encounter for encounter in work.state.live(Encounter) if encounter.id in ctx.post_commit.turns]
         for encounter in moved:
@@ -177,6 +182,7 @@ class Turns(commands.Cog):
 
     @control(turn_card.JOIN)
     async def join(self, ctx: Context, fight_id: int) -> None:
+        """Add the active character of the user who tapped Join to the fight."""
         async with ctx.write() as work:
             await _require_at_this_table(work, fight_id)
             encounter, character = require_encounter(work.scene, fight_id), await work.characters.active()
@@ -189,6 +195,7 @@ class Turns(commands.Cog):
 
     @control(turn_card.GO_NEXT)
     async def go_next(self, ctx: Context, fight_id: int, revision: int) -> None:
+        """Handle the Next button, which begins the fight or passes the turn to the next fighter."""
         await _take_turn(ctx, fight_id, revision, _pass_turn)
 
     @control(turn_card.END_TURN)
@@ -197,24 +204,29 @@ class Turns(commands.Cog):
 
     @control(turn_card.GO_BACK, not_for_players="Ask one of them to step back.")
     async def go_back(self, ctx: Context, fight_id: int, revision: int) -> None:
+        """Handle a GM's Back button, which calls off a waiting attack or else returns to the previous turn."""
         await _take_turn(ctx, fight_id, revision, _go_back)
 
     @control(turn_card.STRIKE)
     async def strike(self, ctx: Context, fight_id: int, revision: int, target_id: int) -> None:
+        """Have the fighters whose turn it is attack the target whose button was tapped."""
         await _take_turn(ctx, fight_id, revision, _strike([target_id], AttackOptions()))
 
     @control(turn_card.STRIKE_PICKED)
     async def strike_picked(self, ctx: Context, fight_id: int, revision: int) -> None:
+        """Have the fighters whose turn it is attack the target that was picked from the menu."""
         await _take_turn(
             ctx, fight_id, revision, _strike(_parse_character_ids(entered(ctx.interaction)[0]), AttackOptions())
         )
 
     @control(turn_card.SPREAD)
     async def spread(self, ctx: Context, fight_id: int, revision: int) -> None:
+        """Have the group whose turn it is attack, with their blows divided among the foes."""
         await _take_turn(ctx, fight_id, revision, _strike(None, AttackOptions()))
 
     @control(turn_card.MORE)
     async def more(self, ctx: Context, fight_id: int, revision: int) -> None:
+        """Open the form that chooses the targets, weapon and modifier for this turn's attack."""
         async with ctx.read() as work:
             encounter = await _tapped_encounter(work, fight_id, revision)
         order = Order.of(work.scene, encounter) if encounter else None
@@ -228,6 +240,7 @@ class Turns(commands.Cog):
 
     @control(turn_card.STRIKE_AS_FILLED)
     async def strike_as_filled(self, ctx: Context, fight_id: int, revision: int) -> None:
+        """Make this turn's attack with the targets, weapon, switches and modifier that were entered in its form."""
         targets, weapon, *switches, typed = entered(ctx.interaction)
         options = AttackOptions(
             weapon=None if weapon in ("", _AS_HELD.name, _EVERY_ATTACK.name) else weapon,
@@ -238,4 +251,5 @@ class Turns(commands.Cog):
 
     @control(turn_card.PICK_UP)
     async def pick_up(self, ctx: Context, fight_id: int, revision: int) -> None:
+        """Have the fighters whose turn it is pick up the weapons that they dropped."""
         await _take_turn(ctx, fight_id, revision, _pick_up)
