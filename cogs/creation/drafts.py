@@ -69,7 +69,7 @@ def cleared(ctx: Context, draft: Draft) -> Draft:
     return draft.but(method=method, dice={}, answers={}, shelved={}, refused={}, step=0)
 
 
-def _character(ctx: Context, draft: Draft, sheet: Sheet) -> Character:
+def _character_from_draft(ctx: Context, draft: Draft, sheet: Sheet) -> Character:
     return Character(
         table_id=ctx.actor.table.id,
         owner_id=ctx.actor.user_id,
@@ -84,7 +84,7 @@ def _character(ctx: Context, draft: Draft, sheet: Sheet) -> Character:
 
 async def named(ctx: Context, work: Work, draft: Draft, name: str) -> Draft:
     """Give the draft a name. Refuse if the name is taken, or there is no room for another character."""
-    await work.characters.require_room([_character(ctx, draft.but(name=name), ctx.games[draft.game].blank)])
+    await work.characters.require_room([_character_from_draft(ctx, draft.but(name=name), ctx.games[draft.game].blank)])
     return draft.but(name=name)
 
 
@@ -94,7 +94,7 @@ async def finish(ctx: Context, work: Work, draft_id: int, draft: Draft, rolls: S
         ctx.require_may_enter()
     sets = await work.history.sets_rolled(ctx.actor.user_id, draft.game) + len(rolls)
     sheet = ctx.games[draft.game].creation.finish(draft).with_starting_values(ctx.dice)
-    character = _character(ctx, draft, sheet).but(set_number=sets if draft.throws else 0)
+    character = _character_from_draft(ctx, draft, sheet).but(set_number=sets if draft.throws else 0)
     character = effects.with_new_effects(character, sheet.starting_effects(ctx.dice))
     await work.record(
         Action(Kind.CREATE, Visibility.PUBLIC, rolls, [Change(None, character), work.drafts.finishing(draft_id)])
