@@ -26,6 +26,7 @@ _RENAME, _DISCARD = Named("Rename", "give it the new name"), Named("Discard", "s
 
 
 async def suggest_methods(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the ways of making a character that the user may use in the chosen game."""
     return search(typed, drafts.methods(ctx, ctx.game(suggest.filled(ctx, "game"))))
 
 
@@ -150,11 +151,13 @@ class Creation(commands.Cog):
 
     @control(screens.GO)
     async def go(self, ctx: Context, draft_id: int, revision: int, by: int) -> None:
-        """Move back or forward by a number of steps."""
+        """Move a draft character back or forward by `by` steps of creation."""
         await _revise(ctx, draft_id, revision, lambda _, draft: draft.but(step=draft.step + by))
 
     @control(screens.SUGGEST)
     async def take_suggestion(self, ctx: Context, draft_id: int, revision: int) -> None:
+        """Fill in the rest of a draft character with the game's suggested choices."""
+
         def suggested(ctx: Context, draft: Draft) -> Draft:
             return creation.apply_suggestions(ctx.games[draft.game], draft)
 
@@ -162,7 +165,7 @@ class Creation(commands.Cog):
 
     @control(screens.PICK)
     async def answer(self, ctx: Context, draft_id: int, revision: int, pick_key: str) -> None:
-        """Apply what was picked in one of the menus."""
+        """Apply to a draft character what was picked in one of its step's menus."""
 
         def picked(ctx: Context, draft: Draft) -> Draft:
             return draft.but(answers=ctx.games[draft.game].creation.answer(draft, pick_key, entered(ctx.interaction)))
@@ -171,6 +174,8 @@ class Creation(commands.Cog):
 
     @control(screens.SWITCH_METHOD)
     async def switch_method(self, ctx: Context, draft_id: int, revision: int) -> None:
+        """Switch a draft character to the way of making it that was picked from the menu."""
+
         def switched(ctx: Context, draft: Draft) -> Draft:
             return draft.switched_to(drafts.find_method(ctx, ctx.games[draft.game], entered(ctx.interaction)[0]).id)
 
@@ -178,14 +183,17 @@ class Creation(commands.Cog):
 
     @control(screens.ASK_TO_START_OVER)
     async def ask_to_start_over(self, ctx: Context, draft_id: int, revision: int) -> None:
+        """Ask whether to roll new dice for a draft character, discard it or keep it."""
         await ctx.reply.update(screens.start_over_question(draft_id, revision))
 
     @control(screens.START_OVER)
     async def start_over(self, ctx: Context, draft_id: int, revision: int) -> None:
+        """Clear a draft character's answers, and roll it new dice."""
         await _revise(ctx, draft_id, revision, drafts.cleared)
 
     @control(screens.DISCARD)
     async def discard(self, ctx: Context, draft_id: int, revision: int) -> None:
+        """Delete a draft character, unless the tapped screen was out of date."""
         async with ctx.write() as work:
             draft = work.drafts.get(draft_id)
             if is_current := draft.revision == revision:
@@ -196,6 +204,7 @@ class Creation(commands.Cog):
 
     @control(screens.OPEN_FORM)
     async def open_form(self, ctx: Context, draft_id: int, form_key: str) -> None:
+        """Open one of a draft character's forms, prefilled with any typing that was refused."""
         async with ctx.read() as work:
             draft = work.drafts.get(draft_id)
         if form := creation.form_of(ctx.games[draft.game], draft, form_key):
@@ -222,16 +231,19 @@ class Creation(commands.Cog):
 
     @control(screens.DROP_TYPING)
     async def drop_typing(self, ctx: Context, draft_id: int, revision: int, form_key: str) -> None:
+        """Forget the refused text that was kept for one of a draft character's forms."""
         await _revise(ctx, draft_id, revision, lambda _, draft: draft.with_refused_input(form_key, None))
 
     @control(screens.OPEN_NAME)
     async def open_name(self, ctx: Context, draft_id: int) -> None:
+        """Open the form that names a draft character."""
         async with ctx.read() as work:
             draft = work.drafts.get(draft_id)
         await ctx.reply.form(screens.name_form(draft), screens.SET_NAME(draft_id))
 
     @control(screens.SET_NAME)
     async def set_name(self, ctx: Context, draft_id: int) -> None:
+        """Handle the form that names a draft character."""
         async with ctx.write() as work:
             draft, remark = await _try_name(ctx, work, work.drafts.get(draft_id), entered(ctx.interaction)[0])
             draft = await work.drafts.save(draft_id, draft)

@@ -64,6 +64,7 @@ def screen(ctx: Context, draft_id: int, draft: Draft, remark: str = "") -> Card:
 
 
 def _navigation(draft_id: int, draft: Draft, is_last_step: bool) -> list[Button]:
+    """Return the buttons under a step of character creation: Back, Suggest, Next or Finish, Name and Start over."""
     if is_last_step:
         forward = Button("Finish", FINISH(draft_id, draft.revision), Style.success)
     else:
