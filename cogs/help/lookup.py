@@ -59,7 +59,7 @@ def is_for_gms(command: Command) -> bool:
 
 def find_commands(app: App, typed: str) -> list[Command]:
     """Return the commands that fit every typed word, best first. If none does, allow for typos."""
-    words = _words(typed)
+    words = _normalized_words(typed)
     meaningful = [word for word in words if word not in _FILLER_WORDS] or words
     texts = {command: _searchable_words(command) for command in all_commands(app)}
     if found := _ranked(meaningful, texts):
@@ -68,7 +68,7 @@ def find_commands(app: App, typed: str) -> list[Command]:
     return _ranked([(typo_of(word, known) or Named(word)).name for word in meaningful], texts)
 
 
-def _words(text: str) -> list[str]:
+def _normalized_words(text: str) -> list[str]:
     return [key(word) for word in _WORD.findall(text)]
 
 
@@ -76,7 +76,7 @@ def _searchable_words(command: Command) -> list[list[str]]:
     """Return the words of a command's name, keywords, description and options' names, in that order."""
     options = " ".join(parameter.display_name for parameter in command.parameters)
     name = command.qualified_name
-    return [_words(text) for text in (name, _KEYWORDS.get(name, ""), command.description, options)]
+    return [_normalized_words(text) for text in (name, _KEYWORDS.get(name, ""), command.description, options)]
 
 
 def _ranked(words: list[str], texts: dict[Any, list[list[str]]]) -> list[Command]:
