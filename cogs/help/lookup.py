@@ -50,6 +50,7 @@ _WORD = re.compile(r"\w+")
 
 
 def all_commands(app: App) -> list[Command]:
+    """Return every slash command and subcommand, without the groups that hold them."""
     return [command for command in app.tree.walk_commands() if isinstance(command, app_commands.Command)]
 
 
@@ -80,6 +81,7 @@ def _searchable_words(command: Command) -> list[list[str]]:
 
 
 def _ranked(words: list[str], texts: dict[Any, list[list[str]]]) -> list[Command]:
+    """Return the commands whose texts hold every word, best first: a match in an earlier list of words counts more."""
     scores = {}
     for command, tiers in texts.items():
         ranks = [_first_tier_with(word, tiers) for word in words]

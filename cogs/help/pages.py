@@ -92,7 +92,7 @@ _COMMAND = re.compile(r"(?<!\S)/([a-z]+)( [a-z-]+)?")
 
 
 def _offered(ctx: Context) -> list[list[Named]]:
-    """Return the pages that this user is offered, as rows of buttons."""
+    """Return the help pages that this user is offered, grouped as their rows of buttons."""
     rows = (_PLAYERS, _GMS) if _sees_gm_pages(ctx) else (_PLAYERS,)
     return [[page for name in row for page in _PAGES if page.name == name] for row in rows]
 
@@ -108,6 +108,8 @@ def _mention(ctx: Context, name: str) -> Markup:
 
 
 def _card(ctx: Context, title: str, lines: Sequence[str]) -> Card:
+    """Return a help card with these lines, and a button for each help page that the user is offered."""
+
     def button(page: Named) -> Button:
         style = Style.primary if page.name == title else Style.secondary
         return Button(page.name, TURN_TO(list(_PAGES).index(page)), style)
@@ -116,6 +118,8 @@ def _card(ctx: Context, title: str, lines: Sequence[str]) -> Card:
 
 
 def _page_card(ctx: Context, page: Named) -> Card:
+    """Return the card of one help page, with the commands that it mentions made into links."""
+
     def link_command(found: re.Match[str]) -> str:
         first_word, next_word = found[1], found[2] or ""
         if isinstance(ctx.app.tree.get_command(first_word), app_commands.Group):
@@ -132,6 +136,7 @@ def _command_card(ctx: Context, command: Command) -> Card:
 
 
 def _summary(ctx: Context, command: Command) -> str:
+    """Return one line with a link to a command and its description."""
     return joined([_mention(ctx, command.qualified_name), command.description], " ")
 
 
@@ -155,6 +160,7 @@ def _topic_card(ctx: Context, topic: str) -> Card:
 
 
 async def suggest_topics(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the help pages and the commands that match the text."""
     pages = [page for row in _offered(ctx) for page in row]
     if not typed.strip():
         return pages
@@ -177,4 +183,5 @@ class Help(commands.Cog):
 
     @control(TURN_TO)
     async def turn_to(self, ctx: Context, page_index: int) -> None:
+        """Replace the tapped message with another help page."""
         await ctx.reply.update(_page_card(ctx, list(_PAGES)[page_index]))

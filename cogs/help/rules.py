@@ -25,15 +25,17 @@ LOOK_UP = Address[str]("rules")
 
 
 def _game(ctx: Context, typed: str | None) -> Game[Any]:
+    """Return the game that was typed, or else the active character's, or else the table's."""
     return ctx.active.game if ctx.active and not typed else ctx.game(typed)
 
 
 def _topics(ctx: Context, game: Game[Any], in_menu: bool = True) -> list[Topic]:
+    """Return the game's rule topics that the user may read: those in the /rules menu, or else those left out of it."""
     return [topic for topic in game.topics() if topic.in_menu == in_menu and (ctx.is_gm or not topic.for_gms)]
 
 
 def _entries(ctx: Context, game: Game[Any]) -> list[Named]:
-    """Return everything that can be looked up. A skill hides a rule of the same name."""
+    """Return the rules, traits, switches and difficulties that /rules can look up. A skill hides a rule of its name."""
     traits = game.checks.traits(None)
     topics = [topic for topic in _topics(ctx, game) if not exact(topic.name, traits)]
     difficulties = [level for level in game.checks.difficulties() if level.about and game.digest]
@@ -46,6 +48,7 @@ def _entries(ctx: Context, game: Game[Any]) -> list[Named]:
 
 
 def _topic_lines(topic: Topic) -> list[str]:
+    """Return a topic's rules as lines, each group under the name of its source in bold."""
     return [line for source, rules in topic.parts for line in (bold(source), *rules)]
 
 
@@ -66,6 +69,7 @@ def _describe_trait(game: Game[Any], trait: Trait) -> list[str]:
 
 
 def _rules_card(ctx: Context, game: Game[Any], entry: Named | None) -> Card:
+    """Return the card that explains one rule or skill or, if `entry` is None, introduces the game."""
     about = game.about if game.digest else f"This is {game.about}."
     lines: list[str] = [about, "Pick a rule below, or type a skill's name in /rules."]
     if isinstance(entry, Topic):
@@ -84,6 +88,7 @@ def _rules_card(ctx: Context, game: Game[Any], entry: Named | None) -> Card:
 
 
 async def suggest_rules(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the rules, skills and other entries that /rules can look up."""
     found = search(typed, _entries(ctx, _game(ctx, suggest.filled(ctx, "game"))))
     return [Named(entry.name, "rule" if isinstance(entry, Topic) else entry.about) for entry in found]
 
@@ -108,5 +113,6 @@ class Rules(commands.Cog):
 
     @control(LOOK_UP)
     async def look_up(self, ctx: Context, game_id: str) -> None:
+        """Show the rule that was picked from the menu."""
         game = ctx.games.find(game_id)
         await ctx.reply.update(_rules_card(ctx, game, pick(entered(ctx.interaction)[0], _topics(ctx, game), "rule")))
