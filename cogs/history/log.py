@@ -30,7 +30,7 @@ SAVE_RECAP = Address[int]("log.recap")
 _PAGE = 12
 
 
-async def _page(ctx: Context, character_id: int, page: int) -> Card:
+async def _log_page_card(ctx: Context, character_id: int, page: int) -> Card:
     async with ctx.read() as work:
         found = await work.history.page(page * _PAGE, _PAGE + 1, character_id)
     if not found and not page:
@@ -98,11 +98,11 @@ class Log(commands.Cog):
         if recap or session:
             await _send_recap(ctx, session, character_id)
         else:
-            await ctx.reply.private(await _page(ctx, character_id, 0))
+            await ctx.reply.private(await _log_page_card(ctx, character_id, 0))
 
     @control(TURN_PAGE)
     async def turn_page(self, ctx: Context, character_id: int, page: int) -> None:
-        await ctx.reply.update(await _page(ctx, character_id, page))
+        await ctx.reply.update(await _log_page_card(ctx, character_id, page))
 
     @control(SAVE_RECAP)
     async def save_recap(self, ctx: Context, character_id: int) -> None:

@@ -52,7 +52,7 @@ async def suggest_sessions(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, await sessions_for_a_recap(ctx))
 
 
-def _point(line: Line) -> Point:
+def _position_in_journal(line: Line) -> Point:
     return Point(int(line.at.timestamp()), line.id)
 
 
@@ -85,7 +85,7 @@ async def _actions_in(
         if len(lines) < LINES_AT_ONCE:
             yield actions
             return
-        unfinished, position = actions.pop(), _point(lines[-1])
+        unfinished, position = actions.pop(), _position_in_journal(lines[-1])
         yield actions
 
 
@@ -158,7 +158,9 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
         mark = next(iter(await work.story.of_actions([action_id])), None)
         if mark is None or mark.undone:
             return notices.fixed("That was undone.")
-        *before, session = (session for session in await work.story.sessions() if session.start <= _point(mark))
+        *before, session = (
+            session for session in await work.story.sessions() if session.start <= _position_in_journal(mark)
+        )
         if mark.event == Marked(ends=True):
             return story_card.session_ended(await _recap(work, work.story, session))
         previous = sessions.previous(before, session.started_at)

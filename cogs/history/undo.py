@@ -41,7 +41,7 @@ _CANDIDATES = 5
 _NOTHING = "You have no change to undo here. Rolls always stand, and only a GM can undo damage or a GM's change."
 
 
-def _within_rights(ctx: Context, found: Sequence[Entry]) -> list[Entry]:
+def _entries_user_may_undo(ctx: Context, found: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in found if not undo.why_not(entry.lines[0], ctx.actor, ctx.manages_server)]
 
 
@@ -51,15 +51,15 @@ def _current_ids(work: Work) -> list[int]:
     return [*turns, *(attack.id for attack in work.state.live(Attack) if not attack.results)]
 
 
-async def _search(ctx: Context, typed: str) -> tuple[list[Entry], bool]:
+async def _search_undoable(ctx: Context, typed: str) -> tuple[list[Entry], bool]:
     async with ctx.read() as work:
         searcher = partial(work.history.changes, only_mine=not ctx.is_gm, current=_current_ids(work))
         found, is_sure = await find_entries(typed, searcher)
-    return _within_rights(ctx, found), is_sure
+    return _entries_user_may_undo(ctx, found), is_sure
 
 
 async def suggest_changes(ctx: Context, typed: str) -> Sequence[Named]:
-    return (await _search(ctx, typed))[0]
+    return (await _search_undoable(ctx, typed))[0]
 
 
 async def _last_thing_done(ctx: Context) -> int | None:
@@ -204,7 +204,7 @@ class Undo(commands.Cog):
         ctx = await at_table(interaction)
         action_id = change.id if change else await _last_thing_done(ctx)
         if action_id is None:
-            found, is_sure = await _search(ctx, change.text if change else "")
+            found, is_sure = await _search_undoable(ctx, change.text if change else "")
             if not found:
                 like = f"I found no change like {quoted(change.text)} that you can undo." if change else _NOTHING
                 raise Refusal(like)
