@@ -53,6 +53,7 @@ async def _log_page_card(ctx: Context, character_id: int, page: int) -> Card:
 
 
 def _secrecy_label(line: Line) -> str:
+    """Return the label that marks a log line as secret, private, whispered or revealed, or "" if it needs none."""
     if line.whispered and not line.revealed:
         return "Whispered"
     if line.visibility not in (Visibility.HIDDEN, Visibility.BLIND):
@@ -63,12 +64,14 @@ def _secrecy_label(line: Line) -> str:
 
 
 def _lines(line: Line, with_dice: bool) -> list[str]:
+    """Return the text that /log shows for one journal line, followed by its dice if `with_dice` is set."""
     dice = [results.working(shown) for shown in results.from_journal([line]) if with_dice]
     parts = [_secrecy_label(line), bold(lead(line)), *summary(line), line.imported and "from a file", when(line.at)]
     return [joined(parts), *dice]
 
 
 async def _send_recap(ctx: Context, typed: str | None, character_id: int) -> None:
+    """Send the recap of the session that was typed, or else of the latest one."""
     found = await story.sessions_for_a_recap(ctx)
     session = pick(typed, found, "session", option="session") if typed else next(iter(found), None)
     await story.send_recap(ctx, session, character_id)
@@ -102,16 +105,20 @@ class Log(commands.Cog):
 
     @control(TURN_PAGE)
     async def turn_page(self, ctx: Context, character_id: int, page: int) -> None:
+        """Replace the tapped message with another page of the log."""
         await ctx.reply.update(await _log_page_card(ctx, character_id, page))
 
     @control(SAVE_RECAP)
     async def save_recap(self, ctx: Context, character_id: int) -> None:
+        """Send the user the latest session's recap, as Markdown and a PDF."""
         await _send_recap(ctx, None, character_id)
 
     @draws(SubjectKind.ACTION)
     async def draw(self, work: Work, action_id: int) -> PublicCard:
+        """Return the card of a logged action, as the whole channel may see it."""
         return journal_cards.action(await work.channel_history.of_actions([action_id]))
 
     @draws_in_private(SubjectKind.ACTION)
     async def draw_in_private(self, work: Work, action_id: int) -> Card:
+        """Return the card of a logged action, with all that this user may see."""
         return action_card(await work.history.of_actions([action_id]))

@@ -27,6 +27,7 @@ from storage.work import Work
 
 
 async def _whisper(ctx: Context, text: str, to: str) -> None:
+    """Record and announce a private note: from a GM to the named characters' players, or from a player to the GMs."""
     async with ctx.write() as work:
         if ctx.is_gm:
             recipients = await whispering.recipients(ctx, work, to)
@@ -88,11 +89,12 @@ class Notes(commands.Cog):
 
     @board.draws(SubjectKind.WHISPER)
     async def draw(self, work: Work, whisper_id: int) -> PublicCard:
+        """Return the public card that says whom a whisper is for, without its words."""
         return whisper_card(whisper_view(await work.history.whisper(whisper_id)))
 
     @board.draws_in_private(SubjectKind.WHISPER)
     async def draw_in_private(self, work: Work, whisper_id: int) -> Card:
-        """Draw the sender's card, which has the words too."""
+        """Return a whisper's card for its sender, which has the words too."""
         view = whisper_view(await work.history.whisper(whisper_id))
         card = whisper_card(view).card
         own_lines = await work.history.of_actions([whisper_id]) if view else []
@@ -104,8 +106,10 @@ class Notes(commands.Cog):
 
     @control(READ_WHISPER)
     async def read(self, ctx: Context, whisper_id: int) -> None:
+        """Show a whisper's contents in private to the user who tapped Read, if they may read it."""
         await ctx.reply.private(await _read(ctx, whisper_id))
 
     @control(READ_WHISPER_PICKED)
     async def read_picked(self, ctx: Context) -> None:
+        """Show in private the whisper that was picked from the log's menu."""
         await ctx.reply.private(await _read(ctx, picked_id(entered(ctx.interaction)[0]) or 0))

@@ -49,6 +49,7 @@ async def sessions_for_a_recap(ctx: Context) -> list[Session]:
 
 
 async def suggest_sessions(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the play sessions that a recap can cover, and the whole campaign."""
     return search(typed, await sessions_for_a_recap(ctx))
 
 
@@ -155,6 +156,7 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
 
     @board.draws(SubjectKind.STORY)
     async def draw(self, work: Work, action_id: int) -> PublicCard:
+        """Return the public card of a session's start or end, with the story of the previous session or of this one."""
         mark = next(iter(await work.story.of_actions([action_id])), None)
         if mark is None or mark.undone:
             return notices.fixed("That was undone.")
@@ -168,6 +170,7 @@ class Sessions(commands.GroupCog, name="session", description="Begin and end an 
 
     @control(story_card.SAVE_STORY)
     async def save(self, ctx: Context, started_at: int, place: int) -> None:
+        """Send the user the recap of the session whose Save recap button they tapped."""
         begun = [session for session in (await sessions_for_a_recap(ctx))[:-1] if session.started_at <= started_at]
         same = (session for session in begun if (session.started_at, session.place) == (started_at, place))
         await send_recap(ctx, next(same, begun[0] if begun else None))

@@ -52,6 +52,7 @@ def _current_ids(work: Work) -> list[int]:
 
 
 async def _search_undoable(ctx: Context, typed: str) -> tuple[list[Entry], bool]:
+    """Return the matching changes that the user may undo, and whether the one found is surely the one meant."""
     async with ctx.read() as work:
         searcher = partial(work.history.changes, only_mine=not ctx.is_gm, current=_current_ids(work))
         found, is_sure = await find_entries(typed, searcher)
@@ -59,6 +60,7 @@ async def _search_undoable(ctx: Context, typed: str) -> tuple[list[Entry], bool]
 
 
 async def suggest_changes(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the logged changes that the user may undo."""
     return (await _search_undoable(ctx, typed))[0]
 
 
@@ -86,6 +88,7 @@ async def _last_thing_done(ctx: Context) -> int | None:
 
 
 def _candidates(question: str, found: Sequence[Entry]) -> Card:
+    """Return the card that asks which change to undo, with a button for each of the first few."""
     lines, buttons = [question], []
     for place, entry in enumerate(found[:_CANDIDATES], 1):
         first = entry.lines[0]
@@ -182,6 +185,7 @@ def _deletion_question(action_id: int, plan: UndoPlan) -> Card | None:
 
 
 async def _clash_question(work: Work, action_id: int, plan: UndoPlan) -> Card:
+    """Return the card that asks whether to undo an action together with the later ones that depend on it."""
     lines: list[Line] = await work.history.of_actions([action_id, *plan.later_ids])
     changed = [line for line in reversed(lines) if line.delta or line.kind in DRAWING]
     await work.history.add_sources(changed)
@@ -222,8 +226,10 @@ class Undo(commands.Cog):
 
     @control(UNDO_TOGETHER)
     async def undo_together(self, ctx: Context, action_id: int, through: int) -> None:
+        """Undo an action and the later ones that depend on it, up to `through`, once the user has agreed."""
         await _take_back(ctx, action_id, agreed_through=through)
 
     @control(DELETE_MADE)
     async def delete_made(self, ctx: Context, action_id: int) -> None:
+        """Undo an action that created characters, once the user has agreed that this deletes them."""
         await _take_back(ctx, action_id, agreed_to_delete=True)
