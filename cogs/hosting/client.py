@@ -37,6 +37,7 @@ class Tablehand(App):
         log.info("Invite the bot to a server with %s", invite)
 
     async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
+        """Connect a shard, and have it retry if Discord closes the connection early in a reconnect."""
         await super().launch_shard(gateway, shard_id, initial=initial)
         # To discord.py, a close before HELLO is fatal during a reconnect. This has it pause and try again.
         self.shards[shard_id]._parent._handled_exceptions += (ReconnectWebSocket,)
@@ -56,6 +57,7 @@ class Tablehand(App):
 
     @tasks.loop(hours=12)
     async def sweep_servers(self) -> None:
+        """Catch up on servers that added or removed the bot unnoticed, and erase those whose grace period is over."""
         await departures.sweep(self)
 
     async def close(self) -> None:

@@ -16,6 +16,7 @@ class RedactingFormatter(logging.Formatter):
         self._secrets: set[str] = set()
 
     def hide(self, secrets: Iterable[str]) -> None:
+        """Add these secrets to those that are redacted from now on."""
         self._secrets.update(filter(None, secrets))
 
     def redact(self, text: str) -> str:
