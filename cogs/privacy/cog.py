@@ -33,6 +33,7 @@ CONFIRM_FORGET = Address[[]]("privacy.forget")
 
 
 def _character_entry(guild_id: int, character: Character) -> dict[str, object]:
+    """Return a character as an entry in the export of a user's personal data."""
     return {
         "server": str(guild_id),
         "your-name": character.owner_name,
@@ -43,6 +44,7 @@ def _character_entry(guild_id: int, character: Character) -> dict[str, object]:
 
 
 def _line_entry(line: Line) -> dict[str, object]:
+    """Return a log line as an entry in the export of a user's personal data."""
     written = {"at": line.at.isoformat(), "who": line.name, "kind": line.kind, "visibility": line.visibility}
     details = {
         "note": line.note,
@@ -56,6 +58,7 @@ def _line_entry(line: Line) -> dict[str, object]:
 
 
 async def _pages(held: Holdings, channel_id: int | None) -> AsyncIterator[Page]:
+    """Yield everything that is held about a user, a page at a time, each with the name of its export section."""
     async for characters in held.characters():
         yield "characters", starmap(_character_entry, characters)
     async for drafts in held.drafts():
@@ -71,7 +74,7 @@ async def _pages(held: Holdings, channel_id: int | None) -> AsyncIterator[Page]:
 
 
 async def _resume(interaction: Interaction, table: InterruptedTable) -> None:
-    """Move on the fights and redraw the cards that wait for the user, in nobody's name so as to store nothing."""
+    """Move on a table's fights and redraw its cards that waited for an erased user, acting in nobody's name."""
     state = await interaction.client.store.state_of(table.guild_id, table.table_id)
     nobody = Actor(interaction.id, user_id=0, name="", channel_id=0, at=now(), table=state.table, is_gm=False)
     ctx = Context(interaction, nobody, None, PostCommitTasks())
@@ -118,6 +121,7 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data, on 
 
     @control_anywhere(CONFIRM_FORGET)
     async def confirm_forget(self, interaction: Interaction) -> None:
+        """Erase the user's data on every server once they have confirmed, and move on any play that waited for them."""
         async with saving(interaction) as store:
             interrupted = await store.forget(interaction.user.id)
         await reply_to(interaction).update(
