@@ -41,14 +41,14 @@ def title(attack: AttackView) -> str:
     verb = "counterstrike" if attack.is_counter else "attack"
     if len({blow.attacker for blow in attack.blows}) == 1:
         verb += "s"
-    attackers = _names(blow.attacker for blow in attack.blows)
-    targets = _names(blow.target for blow in attack.blows)
+    attackers = _join_distinct_names(blow.attacker for blow in attack.blows)
+    targets = _join_distinct_names(blow.target for blow in attack.blows)
     weapons = dict.fromkeys(blow.weapon for blow in attack.blows)
     modifier = [signed(attack.modifier)] if attack.modifier else []
     return " · ".join([f"{attackers} {verb} {targets}", *weapons, *attack.switches, *modifier])
 
 
-def _names(names: Iterable[str]) -> str:
+def _join_distinct_names(names: Iterable[str]) -> str:
     return together(list(dict.fromkeys(names)))
 
 
@@ -56,7 +56,7 @@ def _questions(attack: AttackView) -> list[str]:
     waiting = [blow for blow in attack.blows if blow.is_waiting]
     lines: list[str] = []
     for target in dict.fromkeys(blow.target for blow in waiting):
-        attackers = _names(blow.attacker for blow in waiting if blow.target == target)
+        attackers = _join_distinct_names(blow.attacker for blow in waiting if blow.target == target)
         lines.append(marked("How does **{}** answer {}?", target, attackers))
     return lines
 

@@ -42,14 +42,14 @@ def present_turn(fight: FightView, ping: Sequence[int]) -> PublicCard:
         footer = f"Tap a foe to attack · {fight.weapon}" if fight.weapon else "Tap a foe to attack"
     ticks = _tick_lines(fight.turn)
     lines = [*ticks, *([""] if ticks else []), *fighter_lines(fight.fighters)]
-    return publish(Card(_heading(fight.turn), lines, rows, Tone.FIGHT, footer, ping=ping))
+    return publish(Card(_round_and_names_heading(fight.turn), lines, rows, Tone.FIGHT, footer, ping=ping))
 
 
 def past_turn(turn: TurnView) -> PublicCard:
     """Draw a turn that is over, or that is waiting for an attack on another message."""
     if not turn.round:
         return publish(notice("The fight begins."))
-    return publish(Card("", [_heading(turn), *_tick_lines(turn)]))
+    return publish(Card("", [_round_and_names_heading(turn), *_tick_lines(turn)]))
 
 
 def fight_over(rounds: int, fighters: Sequence[FighterView], action_id: int, has_fallen_npcs: bool) -> PublicCard:
@@ -95,7 +95,7 @@ def _fighter_line(fighter: FighterView) -> str:
     return joined([name, fighter.health, initiative, "surprised" if fighter.is_surprised else "", *fighter.effects])
 
 
-def _heading(turn: TurnView) -> str:
+def _round_and_names_heading(turn: TurnView) -> str:
     return f"Round {turn.round} · {together(turn.names) if turn.names else 'Someone'}"
 
 
