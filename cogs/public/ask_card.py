@@ -20,7 +20,7 @@ _WITH_WORKING = 12  # more results than this are shown only as a name and a word
 
 
 def draw(ask: AskView) -> PublicCard:
-    """Draw an ask. One that an action made is headed by that action."""
+    """Return the public card of a request for a check, headed by the game action that made it, if one did."""
     title, lines = ask.title, roll_lines.note_lines(ask.note)
     if ask.cause:
         cause = roll_lines.check_card(ask.cause)
@@ -44,6 +44,7 @@ def draw(ask: AskView) -> PublicCard:
 
 
 def _answer_lines(answer: AnswerView, request: str, in_full: bool) -> list[str]:
+    """Return the lines for one character's roll on a request's card, with its dice only if `in_full` is set."""
     *earlier, roll = answer.rolls
     changes = roll_lines.step_change_lines(answer.changes)
     if roll.is_blind:
@@ -56,11 +57,13 @@ def _answer_lines(answer: AnswerView, request: str, in_full: bool) -> list[str]:
 
 
 def _tally(answers: Sequence[AnswerView]) -> list[str]:
+    """Return a line such as "2 of 3 passed", or no lines unless several rolls have passed or failed."""
     judged = [answer.rolls[-1].success for answer in answers if answer.rolls[-1].success is not None]
     return [bold(f"{sum(map(bool, judged))} of {len(judged)} passed")] if len(judged) > 1 else []
 
 
 def _buttons(ask: AskView) -> list[Button]:
+    """Return the buttons for the card of a request for a check, such as Roll, Close and Nudge."""
     buttons = []
     if ask.is_open:
         buttons.append(Button("Roll", ANSWER(ask.id), Style.primary if ask.waiting else Style.secondary))

@@ -38,6 +38,7 @@ def draw(attack: AttackView, ping: Sequence[int]) -> PublicCard:
 
 
 def title(attack: AttackView) -> str:
+    """Return the heading of an attack's card: who attacks whom, with which weapons, switches and modifier."""
     verb = "counterstrike" if attack.is_counter else "attack"
     if len({blow.attacker for blow in attack.blows}) == 1:
         verb += "s"
@@ -53,6 +54,7 @@ def _join_distinct_names(names: Iterable[str]) -> str:
 
 
 def _questions(attack: AttackView) -> list[str]:
+    """Return a line for each target who has yet to defend, asking how they answer their attackers."""
     waiting = [blow for blow in attack.blows if blow.is_waiting]
     lines: list[str] = []
     for target in dict.fromkeys(blow.target for blow in waiting):
@@ -62,6 +64,7 @@ def _questions(attack: AttackView) -> list[str]:
 
 
 def _answer_rows(attack: AttackView) -> list[Row]:
+    """Return a button for each defence against an attack, and the menu that makes one automatic."""
     if not attack.defences:
         return []
     buttons = [Button(defence, ANSWER(attack.id, key(defence)), Style.primary) for defence in attack.defences]
@@ -70,6 +73,7 @@ def _answer_rows(attack: AttackView) -> list[Row]:
 
 
 def _result_lines(attack: AttackView) -> list[str]:
+    """Return the lines that tell how each blow of an attack came out."""
     if len(attack.blows) == 1:
         return _lines_of_only_blow(attack.blows[0])
     last_hits = {blow.victim: blow for blow in attack.blows if blow.victim and not blow.is_undone}
@@ -81,12 +85,14 @@ def _result_lines(attack: AttackView) -> list[str]:
 
 
 def _victims_state(blow: BlowView) -> str:
+    """Return a phrase for how the victim of a blow came out of it, such as "Bandit shrugs it off"."""
     if blow.is_shrugged_off:
         return f"{blow.victim} shrugs it off"
     return f"{blow.victim}: {blow.victim_health}" if blow.victim_health else f"{blow.victim} is hit"
 
 
 def _lines_of_only_blow(blow: BlowView) -> list[str]:
+    """Return the verdict and the steps of an attack that has just one blow."""
     if blow.verdict is None:
         return [] if blow.is_waiting else ["This attack was called off."]
     verdict = verdict_in_words(blow.verdict)
@@ -98,6 +104,7 @@ def _lines_of_only_blow(blow: BlowView) -> list[str]:
 
 
 def _lines_among_several(blow: BlowView, names_weapon: bool) -> list[str]:
+    """Return the verdict and the steps of one blow out of several, headed by who struck whom."""
     sides = f"{blow.attacker} → {blow.target}" + (f" · {blow.weapon}" if names_weapon else "")
     if blow.verdict is None:
         return [] if blow.is_waiting else [joined([sides, "This attack was called off."])]
@@ -110,6 +117,7 @@ def _lines_among_several(blow: BlowView, names_weapon: bool) -> list[str]:
 
 
 def _other_buttons(attack: AttackView) -> list[Button]:
+    """Return an attack card's buttons for calling off, counterstriking, details, undoing and agreeing rewards."""
     buttons = []
     if attack.waiting_for:
         buttons.append(Button("Call off", CALL_OFF(attack.id)))

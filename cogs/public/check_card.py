@@ -10,6 +10,7 @@ from engine.views.models import PublicCheck
 
 
 def draw(check: PublicCheck) -> PublicCard:
+    """Return the public card of a check, with its buttons for follow-ups, details and rolling again."""
     buttons = [*roll_lines.follow_up_buttons(check.follow_ups), *roll_lines.other_buttons(check)]
     if check.has_secret_details and not check.has_details:  # otherwise Details shows them to a GM
         buttons.append(Button("Details (GM)", READ_SECRET(check.id)))

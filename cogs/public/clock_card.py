@@ -24,6 +24,7 @@ def draw_secret(clock: ClockView) -> Card:
 
 
 def _card(clock: ClockView | None) -> Card:
+    """Return a progress clock's card with its GM buttons or, for None, a notice that it has been put away."""
     if clock is None:
         return notice("This clock has been put away.")
     is_full = clock.filled == clock.size

@@ -26,6 +26,7 @@ def dice(rolls: Sequence[PublicRoll], note: str, action_id: int, is_repeat: bool
 
 
 def help_given(line: PublicLine) -> PublicCard:
+    """Return the public card that tells of one character helping another's next check."""
     title, *words = describe_event(line)
     return publish(undoable_card(title, line.action_id, [*roll_lines.note_lines(line.note), *words], tone=Tone.GOOD))
 

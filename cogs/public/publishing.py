@@ -8,6 +8,8 @@ from cogs.ui.cards import Card, PublicCard, Subject
 
 @dataclass(frozen=True)
 class _Published(PublicCard):
+    """The concrete PublicCard: a wrapper that marks a card as fit for the whole channel."""
+
     _card: Card
 
     @property

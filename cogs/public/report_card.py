@@ -47,6 +47,6 @@ def draw(
     tone: Tone = Tone.PLAIN,
     switched: Sequence[PublicLine] = (),
 ) -> PublicCard:
-    """Draw a report. `switched` are lines that an undo or a redo quotes."""
+    """Return the public card of what a command changed. `switched` are log lines that an undo or a redo quotes."""
     more = [*report_lines.quoted(switched, is_struck_out=title == "Undone"), *hints]
     return publish(report_lines.report_card(report, title, more, undo, tone))

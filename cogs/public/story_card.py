@@ -27,6 +27,7 @@ def session_begun(session: Session, previous: Recap | None) -> PublicCard:
 
 
 def _card(title: str, recap: Recap, heading: list[str]) -> Card:
+    """Return the card that sums up a session's recap, with a button that saves all of it."""
     counts = tally(recap)
     footer = f"The recap has all of it: {counts}." if counts else "The recap has all of it."
     save = Button("Save recap", SAVE_STORY(recap.session.started_at, recap.session.place), Style.primary)
@@ -42,6 +43,7 @@ def _highlights(recap: Recap) -> list[Moment]:
 
 
 def _moment_line(moment: Moment) -> str:
+    """Return one event of a recap as a line of a card, starting with its time."""
     if moment.weight is Weight.NOTE:
         text = marked("*{}*", moment.rest)
     else:
@@ -50,6 +52,7 @@ def _moment_line(moment: Moment) -> str:
 
 
 def _summary_lines(recap: Recap) -> list[str]:
+    """Return a recap in short: who played, the highlights, the loot and the gains."""
     lines: list[str] = [recap.people] if recap.people else []
     lines += map(_moment_line, _highlights(recap))
     for title, items in (("Loot", recap.loot), ("Gains", recap.gains)):

@@ -53,17 +53,20 @@ def past_turn(turn: TurnView) -> PublicCard:
 
 
 def fight_over(rounds: int, fighters: Sequence[FighterView], action_id: int, has_fallen_npcs: bool) -> PublicCard:
+    """Return the public card that ends a fight, with each fighter's state and the GM's buttons."""
     title = f"The fight is over · {count(rounds, 'round')}" if rounds else "The fight is over"
     buttons = [Button("Clear the fallen NPCs (GM)", CLEAR_FALLEN(action_id))] if has_fallen_npcs else []
     return publish(Card(title, fighter_lines(fighters), [[*buttons, Button("Undo (GM)", UNDO(action_id))]], Tone.FIGHT))
 
 
 def joined_the_fight(fighters: Sequence[TargetView]) -> PublicCard:
+    """Return the public notice that these characters have joined the fight."""
     verb = "joins" if len(fighters) == 1 else "join"
     return publish(notice(f"{together([fighter.name for fighter in fighters])} {verb} the fight."))
 
 
 def left_the_fight(fighters: Sequence[TargetView]) -> PublicCard:
+    """Return the public notice that these characters are out of the fight."""
     verb = "is" if len(fighters) == 1 else "are"
     return publish(notice(f"{together([fighter.name for fighter in fighters])} {verb} out of the fight."))
 
@@ -83,6 +86,7 @@ def fighter_lines(fighters: Sequence[FighterView]) -> list[str]:
 
 
 def fight_buttons(fight: FightView) -> list[Button]:
+    """Return a fight's Join and Next buttons, and Back once it has begun."""
     here, join = (fight.id, fight.revision), Button("Join", JOIN(fight.id))
     if fight.turn is None:
         return [join, Button("Next", GO_NEXT(*here), Style.primary)]
@@ -90,6 +94,7 @@ def fight_buttons(fight: FightView) -> list[Button]:
 
 
 def _fighter_line(fighter: FighterView) -> str:
+    """Return a fighter's line in the turn order, with their health, initiative and effects."""
     name = bold(f"▶ {fighter.name}") if fighter.is_up else fighter.name
     initiative = "" if fighter.initiative is None else f"initiative {fighter.initiative}"
     return joined([name, fighter.health, initiative, "surprised" if fighter.is_surprised else "", *fighter.effects])
@@ -100,11 +105,12 @@ def _round_and_names_heading(turn: TurnView) -> str:
 
 
 def _tick_lines(turn: TurnView) -> list[str]:
+    """Return a line for each thing that effects, such as poison, did as the turn began."""
     return [joined([bold(name), *rest]) for name, *rest in turn.ticks]
 
 
 def _with_actions(fight: FightView, rows: list[Row]) -> list[Row]:
-    """Add the actions of whoever is up to these rows, whose last has End turn. An NPC's are listed in private."""
+    """Return a turn card's rows with controls added for the current fighter's game actions. End turn stays last."""
     *attacks, ending = rows
     here = fight.id, fight.revision
     if not (fight.actions or fight.has_npc_actions):
@@ -120,6 +126,7 @@ def _with_actions(fight: FightView, rows: list[Row]) -> list[Row]:
 
 
 def _attack_rows(fight: FightView) -> list[Row]:
+    """Return a turn card's controls for attacking each foe, and a last row that has End turn."""
     here = fight.id, fight.revision
     ending = [Button("End turn", END_TURN(*here))]
     if not fight.attackers or not (fight.foes or fight.others):

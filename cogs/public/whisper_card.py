@@ -8,7 +8,7 @@ from engine.views.models import WhisperView
 
 
 def whisper_card(whisper: WhisperView | None) -> PublicCard:
-    """Return the card. None stands for a whisper that has been undone or erased."""
+    """Return the public card that says whom a whisper is for or, for None, that it has been withdrawn."""
     if whisper is None:
         return publish(notice("That whisper has been withdrawn."))
     readers = listed(whisper.recipients) if whisper.recipients else "the GM"
