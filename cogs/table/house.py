@@ -63,7 +63,7 @@ async def suggest_removable(ctx: Context, typed: str) -> Sequence[Named]:
     return search(typed, [label for label, entry in found if not isinstance(entry, Listing) or entry.is_own])
 
 
-async def _rule(
+async def _save_house_rule(
     interaction: Interaction,
     game: str | None,
     kind: str,
@@ -94,7 +94,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's hous
             attribute: What it rests on: one or none in the d100 game, and one or more in the d6 game
             game: Which game; this table's, unless you say
         """
-        await _rule(interaction, game, SKILL, name, attribute, None)
+        await _save_house_rule(interaction, game, SKILL, name, attribute, None)
 
     @app_commands.command()
     @suggests(name=partial(_suggest_listed, [WEAPON]), skill=partial(_suggest_options, WEAPON), game=suggest.games)
@@ -116,7 +116,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's hous
         """
         ctx = await as_gm(interaction, _INSTEAD)
         amount = None if damage is None else ctx.game(game).require_house_rule_editor().weapon_damage(damage)
-        await _rule(interaction, game, WEAPON, name, skill, amount)
+        await _save_house_rule(interaction, game, WEAPON, name, skill, amount)
 
     @app_commands.command()
     @suggests(
@@ -140,7 +140,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's hous
             parry: For a shield: what it adds to Parry
             game: Which game; this table's, unless you say
         """
-        await _rule(interaction, game, ARMOUR, name, cover, hp, parry)
+        await _save_house_rule(interaction, game, ARMOUR, name, cover, hp, parry)
 
     @app_commands.command()
     @suggests(name=partial(_suggest_listed, [DIFFICULTY]), game=suggest.games)
@@ -152,7 +152,7 @@ class HouseRules(commands.GroupCog, name="house", description="This table's hous
             value: The shift in the d100 game, such as -30, or the dice in the d6 game
             game: Which game; this table's, unless you say
         """
-        await _rule(interaction, game, DIFFICULTY, name, None, value)
+        await _save_house_rule(interaction, game, DIFFICULTY, name, None, value)
 
     @app_commands.command(name="random-table")
     @suggests(name=draws.suggest_tables)

@@ -53,15 +53,15 @@ class Submission:
 _unsaved: ExpiringCache[tuple[int, int], Submission] = ExpiringCache(_KEPT_SECONDS, _MOST_KEPT)
 
 
-def _as_number(setting: bool | None) -> int:
+def _encode_optional_bool(setting: bool | None) -> int:
     return _UNSAID if setting is None else int(setting)
 
 
-def _as_setting(number: int) -> bool | None:
+def _decode_optional_bool(number: int) -> bool | None:
     return None if number == _UNSAID else bool(number)
 
 
-def _readers(listing: Listing) -> str:
+def _describe_who_may_draw(listing: Listing) -> str:
     return "players can draw" if listing.players_may_draw else "only GMs can draw"
 
 
@@ -74,7 +74,13 @@ async def list_lines(ctx: Context) -> list[str]:
     """Return the lines of /house list for the random tables that the actor may draw from."""
     listings = (await catalog_of(ctx)).open_to(ctx.actor)
     lines = [
-        joined([f"{listing.name}: {listing.about}", listing.game, not listing.players_may_draw and _readers(listing)])
+        joined(
+            [
+                f"{listing.name}: {listing.about}",
+                listing.game,
+                not listing.players_may_draw and _describe_who_may_draw(listing),
+            ]
+        )
         for listing in listings
     ]
     return [bold("Random tables and decks"), *lines] if lines else []
@@ -93,7 +99,7 @@ async def remove(ctx: Context, name: str) -> None:
         if any(catalog.referred_to(other, reference) is listing for reference in other.references)
     ]
     if users:
-        lines.append(f"It is named in the rows of {_some(users)}.")
+        lines.append(f"It is named in the rows of {_list_first_few(users)}.")
     await ctx.reply.private(changes.card("", action, lines, undo="Undo"))
 
 
@@ -102,18 +108,18 @@ async def _permit(ctx: Context, token: str, players: bool) -> None:
         catalog = await RandomTables(work).catalog()
         listing = by_token(token, catalog.open_to(ctx.actor))
         action = await work.record(editing.permitting(catalog, listing, players))
-    words = f"{listing.name}: {_readers(replace(listing, players_may_draw=players))} from it now."
+    words = f"{listing.name}: {_describe_who_may_draw(replace(listing, players_may_draw=players))} from it now."
     await ctx.reply.private(changes.card("", action, [words], undo="Undo"))
 
 
 async def _open_form(ctx: Context, submission: Submission) -> None:
     hint = "One to a line, with or without numbers such as 1-3. {2d4} rolls, and {Weather} draws from that."
     fields = TextField("Name", submission.name), TextField("Rows", submission.text, hint, multiline=True)
-    address = SUBMIT(_as_number(submission.deck), _as_number(submission.players))
+    address = SUBMIT(_encode_optional_bool(submission.deck), _encode_optional_bool(submission.players))
     await ctx.reply.form(Form("rows", "Rows", "A deck" if submission.deck else "A random table", fields), address)
 
 
-def _some(names: Sequence[str]) -> str:
+def _list_first_few(names: Sequence[str]) -> str:
     left_out = len(names) - _MOST_LISTED
     return listed([*names[:_MOST_LISTED], f"{left_out} more"] if left_out > 0 else names)
 
@@ -123,19 +129,21 @@ def _saved_card(action: Action, catalog: Catalog, listing: Listing, parsed: Pars
     rows = parsed.rows
     method = "" if listing.is_deck else f"rolled with {rows.roll}" if rows.roll else "all equally likely"
     lines: list[str] = [
-        joined([listing.about.capitalize(), method, _readers(listing)]),
+        joined([listing.about.capitalize(), method, _describe_who_may_draw(listing)]),
         f"First: {clipped(rows.texts[0], 100)}",
         f"Last: {clipped(rows.texts[-1], 100)}",
     ]
     if parsed.headings:
-        lines.append(f"Left out as a heading: {_some([quoted(heading) for heading in parsed.headings])}.")
+        lines.append(f"Left out as a heading: {_list_first_few([quoted(heading) for heading in parsed.headings])}.")
     if parsed.joined:
         noun = "line" if len(parsed.joined) == 1 else "lines"
-        lines.append(f"Joined to the row above: {noun} {_some([str(number) for number in parsed.joined])}.")
+        lines.append(f"Joined to the row above: {noun} {_list_first_few([str(number) for number in parsed.joined])}.")
     if parsed.kept_numbers:
         lines.append("The numbers that some rows start with are kept as part of their text.")
     if missing := catalog.missing_from(listing):
-        lines.append(f"Before you draw, make {count(len(missing), 'table')} that its rows name: {_some(missing)}.")
+        lines.append(
+            f"Before you draw, make {count(len(missing), 'table')} that its rows name: {_list_first_few(missing)}."
+        )
     token, players = name_hash(listing.name), listing.players_may_draw
     buttons = [
         Button("Draw", DRAW_AGAIN(token, 1, 0), Style.primary),
@@ -214,7 +222,7 @@ class RandomTableForms(commands.Cog):
         name, text = entered(ctx.interaction)
         if len(text) > _FULL_FORM:
             raise Refusal("A form holds 4,000 characters, so Discord may have cut that short. Send it as a text file.")
-        await save(ctx, Submission(name, text, _as_setting(deck), _as_setting(players)))
+        await save(ctx, Submission(name, text, _decode_optional_bool(deck), _decode_optional_bool(players)))
 
     @control(EDIT, not_for_players=INSTEAD)
     async def edit(self, ctx: Context, submission_id: int) -> None:

@@ -128,7 +128,7 @@ async def _carry_out(
     async with moving.at_another_table(ctx, destination).write() as work:
         move_id = await moving.move_channel(ctx, work)
         await _save(work, request.applied_to(work.table.settings), move_id)
-    await send(_card(ctx.interaction, work.table))
+    await send(_setup_card(ctx.interaction, work.table))
     if request.offers_stranded_tables:
         await moving.offer_stranded_tables(ctx)
 
@@ -146,7 +146,7 @@ def with_gms(settings: TableSettings, gms: GameMasters) -> TableSettings:
     return settings.but(gms=gms)
 
 
-def _card(interaction: Interaction, table: Table) -> Card:
+def _setup_card(interaction: Interaction, table: Table) -> Card:
     settings = table.settings
     lines: list[str] = [marked("This channel belongs to {}.", whose_table(table)), marked("**GMs:** {}", gms_of(table))]
     lines += gms_changed(settings)
@@ -181,7 +181,7 @@ async def _revise(ctx: Context, table_id: int, revise: Callable[[TableSettings],
         raise Refusal("This channel has changed tables since that card. Send /setup again.")
     async with ctx.write() as work:
         await _save(work, revise(work.table.settings))
-    await ctx.reply.update(_card(ctx.interaction, work.table))
+    await ctx.reply.update(_setup_card(ctx.interaction, work.table))
 
 
 async def suggest_games_and_starters(ctx: Context, typed: str) -> Sequence[Named]:

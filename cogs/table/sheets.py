@@ -9,7 +9,7 @@ from engine.journal.actions import Action, Change, ChangeMode, Kind, Visibility
 _AT_ONCE = 20
 
 
-async def _pages(ctx: Context, game_id: str) -> list[list[int]]:
+async def _character_id_batches(ctx: Context, game_id: str) -> list[list[int]]:
     async with ctx.read() as work:
         ids = [character.id for character in await work.characters.of_game(game_id)]
     return [ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE)]
@@ -17,7 +17,7 @@ async def _pages(ctx: Context, game_id: str) -> list[list[int]]:
 
 async def characters_of(ctx: Context, game_id: str) -> AsyncIterator[Character]:
     """Yield each character and template of a game, in full, apart from fighters who have no sheet."""
-    for ids in await _pages(ctx, game_id):
+    for ids in await _character_id_batches(ctx, game_id):
         async with ctx.read() as work:
             page = await work.characters.by_ids(ids, deleted_too=True)
         for character in page.values():
@@ -27,7 +27,7 @@ async def characters_of(ctx: Context, game_id: str) -> AsyncIterator[Character]:
 
 async def refit(ctx: Context, game_id: str, revised: Callable[[Character], Character]) -> None:
     """Save each sheet of a game as its rules now have it. Every sheet must stay whole, however far this gets."""
-    for ids in await _pages(ctx, game_id):
+    for ids in await _character_id_batches(ctx, game_id):
         async with ctx.write() as work:
             page = (await work.characters.by_ids(ids, deleted_too=True)).values()
             changes = [Change(old, old.but(sheet=revised(old).portable_sheet), ChangeMode.PERMANENT) for old in page]
