@@ -49,6 +49,7 @@ async def _set(ctx: Context, work: Work, name: str, clock: Clock | None) -> None
 
 
 async def _tapped(ctx: Context, clock_id: int, change: int | None) -> None:
+    """Move a progress clock by `change` segments, or remove it if that is None, and redraw the tapped card."""
     async with ctx.write() as work:
         party = work.state.party
         if found := clocks.with_id(party, clock_id):
@@ -120,18 +121,22 @@ class Clocks(commands.Cog):
 
     @board.draws(SubjectKind.CLOCK)
     async def draw(self, work: Work, clock_id: int) -> PublicCard:
+        """Return a progress clock's card as the channel may see it."""
         return clock_card.draw(public_clock_view(work.state.party, clock_id, work.actor.here))
 
     @board.draws_in_private(SubjectKind.CLOCK)
     async def draw_in_private(self, work: Work, clock_id: int) -> Card:
+        """Return a progress clock's card for one user. A GM sees it even if it is secret here."""
         seen = public_clock_view(work.state.party, clock_id, work.actor.here)
         secret = clock_view(work.state.party, clock_id) if work.actor.is_gm and not seen else None
         return clock_card.draw_secret(secret) if secret else clock_card.draw(seen).card
 
     @control(TICK, not_for_players=_INSTEAD)
     async def tick(self, ctx: Context, clock_id: int, change: int) -> None:
+        """Fill or clear segments of a progress clock, from its plus or minus button."""
         await _tapped(ctx, clock_id, change)
 
     @control(REMOVE, not_for_players=_INSTEAD)
     async def remove(self, ctx: Context, clock_id: int) -> None:
+        """Remove the progress clock whose Remove button was tapped."""
         await _tapped(ctx, clock_id, None)

@@ -28,12 +28,13 @@ from storage.random_tables import RandomTables
 
 
 async def suggest_tables(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the random tables and decks that the user may draw from."""
     async with ctx.read() as work:
         return search(typed, (await RandomTables(work).catalog()).open_to(ctx.actor))
 
 
 def by_token(token: str, listings: Sequence[Listing]) -> Listing:
-    """Return the table that a button names. A player can't tell one that has gone from one that is closed to them."""
+    """Return the random table whose name hashes to `token`, or refuse without saying if it is gone or just closed."""
     for listing in listings:
         if name_hash(listing.name) == token:
             return listing
@@ -41,6 +42,7 @@ def by_token(token: str, listings: Sequence[Listing]) -> Listing:
 
 
 async def _draw(ctx: Context, choose: Callable[[Sequence[Listing]], Listing], times: int, secret: bool) -> None:
+    """Draw from the random table or deck that `choose` picks and show the result, or offer to shuffle an empty deck."""
     if secret:
         ctx.require_gm("Leave out secret to draw in the open.")
     try:
@@ -78,10 +80,12 @@ class Draws(commands.Cog):
 
     @control(DRAW_AGAIN)
     async def draw_again(self, ctx: Context, token: str, times: int, secret: int) -> None:
+        """Draw from a random table or a deck, from a button. `token` is the hash of its name."""
         await _draw(ctx, partial(by_token, token), within(times, "A count", 1, limits.DRAWS_AT_ONCE), bool(secret))
 
     @control(SHUFFLE, not_for_players="Ask one to shuffle it.")
     async def shuffle(self, ctx: Context, token: str, secret: int) -> None:
+        """Put every drawn card back in a deck, and say so. `token` is the hash of its name."""
         async with ctx.write() as work:
             tables = RandomTables(work)
             listing = by_token(token, (await tables.catalog()).open_to(ctx.actor))

@@ -56,6 +56,7 @@ async def _load(ctx: Context, text: str) -> Game[Any]:
 
 
 async def _reviewed(ctx: Context, game: Game[Any]) -> list[str]:
+    """Run a game's trials off the event loop, and return the lines of the review that they produce."""
     review = Review(game)
     trials = review.trials()
     while await ctx.run_in_worker(next, trials, False) is not False:
@@ -110,10 +111,12 @@ async def _save(ctx: Context, game: Game[Any], text: str) -> Action:
 
 
 async def suggest_own(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the games that this table has added from files or starters."""
     return search(typed, ctx.settings.from_files)
 
 
 async def suggest_files(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the games that have a file to export: the table's own, and the starters."""
     return [game for game in ctx.games.search(typed) if game.digest]
 
 
@@ -151,6 +154,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
         await ctx.reply.private(card)
 
     def _offered_text(self, ctx: Context, digest: str, old_digest: str) -> str:
+        """Return the uploaded game file that waits to replace another, or refuse if the offer is out of date."""
         text = self._offered.get((ctx.actor.table.id, digest))
         if text is None or old_digest not in ctx.settings.game_files.values():
             raise Refusal(_OUT_OF_DATE)
@@ -158,7 +162,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
 
     @control(RENAME, not_for_players=_INSTEAD)
     async def rename(self, ctx: Context, digest: str, old_digest: str) -> None:
-        """Add an alias to the file that is on offer, and ask again."""
+        """Add the picked rename as an alias to the uploaded game file, and ask again whether to replace the game."""
         text = self._offered_text(ctx, digest, old_digest)
         game = await _load(ctx, text)
         possible = await ctx.run_in_worker(renames.possible_renames, ctx.games[game.id], game)
@@ -173,6 +177,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
 
     @control(REPLACE, not_for_players=_INSTEAD)
     async def replace(self, ctx: Context, digest: str, old_digest: str) -> None:
+        """Replace a game with the uploaded version once a GM has confirmed it, and tell the channel."""
         text = self._offered_text(ctx, digest, old_digest)
         action = await _save(ctx, game := await _load(ctx, text), text)
         await ctx.reply.update(changes.card("", action, [f"{game.name} is replaced."], undo="Undo"))
@@ -180,6 +185,7 @@ class GameFiles(commands.GroupCog, name="game", description="Teach this table an
 
     @control(MAKE_DEFAULT, not_for_players=_INSTEAD)
     async def make_default(self, ctx: Context, table_id: int, game_id: str) -> None:
+        """Make a game the one that this table's new characters are made for, and tell the channel."""
         async with ctx.write() as work:
             table = work.table
             if table.id != table_id or game_id not in table.settings.games:

@@ -50,15 +50,18 @@ async def _removable(ctx: Context) -> dict[Named, tuple[Game[Any], Rule] | Listi
 
 
 async def _suggest_listed(kinds: Sequence[str], ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest a game's existing entries of these kinds, such as weapons, for a house rule to change."""
     house_rule_editor = ctx.game(suggest.filled(ctx, "game")).require_house_rule_editor()
     return search(typed, [entry for kind in kinds for entry in house_rule_editor.listed(kind)])
 
 
 async def _suggest_options(kind: str, ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest what a house rule of this kind can use, such as a skill's attributes or a weapon's skill."""
     return suggest.in_a_list(typed, ctx.game(suggest.filled(ctx, "game")).require_house_rule_editor().options(kind))
 
 
 async def suggest_removable(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the house rules and the random tables that /house remove can remove."""
     found = (await _removable(ctx)).items()
     return search(typed, [label for label, entry in found if not isinstance(entry, Listing) or entry.is_own])
 
@@ -72,6 +75,7 @@ async def _save_house_rule(
     amount: int | None,
     parry: int | None = None,
 ) -> None:
+    """Add or change a house rule in a game, if the user is a GM, and announce it to the channel."""
     ctx = await as_gm(interaction, _INSTEAD)
     chosen = ctx.game(game)
     rule = chosen.require_house_rule_editor().rule(kind, name, uses, amount, parry)

@@ -39,6 +39,7 @@ def at_another_table(ctx: Context, table: Table) -> Context:
 
 
 def require_manage_server(ctx: Context) -> None:
+    """Refuse to move a channel between tables unless the user has Discord's Manage Server permission."""
     if not ctx.manages_server:
         raise Refusal("Moving a channel between tables takes Manage Server. You can change this table's settings.")
 
@@ -53,6 +54,7 @@ async def move_channel(ctx: Context, work: Work) -> int | None:
 
 
 async def _stranded(ctx: Context) -> list[StrandedTable]:
+    """Return this server's tables that have no channel left."""
     async with ctx.read() as work:
         return await stranded_tables(
             work.execute, work.table.guild_id, lambda channel_id: channel_exists(ctx.interaction, channel_id)
@@ -60,7 +62,7 @@ async def _stranded(ctx: Context) -> list[StrandedTable]:
 
 
 async def _stories_of(ctx: Context, table: Table) -> list[Story]:
-    """Return the stories of a stranded table's channels, without those of their private threads."""
+    """Return the stories played in each channel of a table that has none left, leaving out private threads."""
     async with ctx.read() as work:
         channel_ids = await channels_ever_at(work.execute, table)
         return [story for story in await stories_at(work.execute, table) if story.channel_id in channel_ids]
@@ -97,7 +99,7 @@ async def offer_stranded_tables(ctx: Context) -> None:
 
 
 async def _bring_over_cards(ctx: Context, scene: Scene, old_channel_ids: Sequence[int], channel_id: int) -> None:
-    """Post in a channel what waited in these old ones and their threads, and stop redrawing its cards there."""
+    """Post in a channel the cards that play waited on in the old channels, and stop redrawing the old copies."""
     waits = [wait for wait in waits_in(scene) if channel_id in wait.channel_ids] if old_channel_ids else []
     left_in = {}
     for wait in waits:
@@ -110,7 +112,7 @@ async def _bring_over_cards(ctx: Context, scene: Scene, old_channel_ids: Sequenc
 
 
 async def _bring_back(ctx: Context, table_id: int, story_channel_id: int | None = None) -> None:
-    """Give this channel to a stranded table. It continues no story but the one that the tapped card described."""
+    """Give this channel to a table that has none left, continuing only the story that the tapped card described."""
     require_manage_server(ctx)
     table = next((stranded.table for stranded in await _stranded(ctx) if stranded.table.id == table_id), None)
     if table is None:
@@ -144,20 +146,24 @@ async def _bring_back(ctx: Context, table_id: int, story_channel_id: int | None 
 class Moving(commands.Cog):
     @announces("missing_cards")
     async def post_arrivals(self, ctx: Context) -> None:
+        """Post a card for each turn, attack, request or reward that waits in this channel and has none."""
         async with ctx.read() as work:
             waits = waits_in(work.scene)
         await post_missing_cards(ctx, waits, ctx.actor.channel_id)
 
     @control(BRING_BACK)
     async def bring_back(self, ctx: Context, table_id: int) -> None:
+        """Give this channel to a table that has no channel left, without continuing its story."""
         await _bring_back(ctx, table_id)
 
     @control(BRING_BACK_WITH_STORY)
     async def bring_back_with_story(self, ctx: Context, table_id: int, story_channel_id: int) -> None:
+        """Give this channel to a table that has no channel left, and continue its old channel's story here."""
         await _bring_back(ctx, table_id, story_channel_id)
 
     @control(CONTINUE_STORY, not_for_players="Ask one of them to tap it.")
     async def offer_stories(self, ctx: Context, /) -> None:
+        """Show a GM the stories from deleted or departed channels that could be continued in this one."""
         found = await stories.to_continue(ctx)
         if not found:
             raise Refusal("This table has no story to continue, from a channel that was deleted or has left it.")
@@ -165,6 +171,7 @@ class Moving(commands.Cog):
 
     @control(CONTINUE_CHOSEN_STORY, not_for_players="Ask one of them to tap it.")
     async def continue_story(self, ctx: Context, old_channel_id: int) -> None:
+        """Continue an old channel's story in this one, bringing over its fight and whatever else was waiting."""
         channel_id = ctx.actor.channel_id
         if all(story.channel_id != old_channel_id for story in await stories.to_continue(ctx)):
             raise Refusal("That story is not waiting to be continued in this channel.")

@@ -37,6 +37,7 @@ def _character_status_line(character: Character) -> str:
 
 
 def _may_know(ctx: Context, wait: Wait) -> bool:
+    """Return whether /party may tell the user about this thing that play is waiting for."""
     match wait.entity:
         case Attack():
             return bool(wait.characters)  # or else it only offers a Counterstrike
@@ -62,6 +63,7 @@ async def _waits_on_actor(ctx: Context) -> list[Wait]:
 
 
 def _wait_line(ctx: Context, wait: Wait) -> str:
+    """Return the line that says what play is waiting for and from whom, with a link to its card if it has one."""
     what: str = wait.what
     if wait.card:
         ids = ctx.actor.table.guild_id, wait.card.channel_id, wait.card.message_id
@@ -117,10 +119,12 @@ class Party(commands.Cog):
 
     @control(NUDGE, not_for_players="/party shows what is waiting on you.")
     async def nudge(self, ctx: Context) -> None:
+        """Ping the players whom play in this channel is waiting on."""
         await nudging.nudge(ctx, _to_nudge(ctx, await _waits_on_actor(ctx)))
 
     @control(POST_CARDS)
     async def post_cards(self, ctx: Context) -> None:
+        """Post again the missing cards of whatever waits on the user, or for a GM on anyone, in this channel."""
         waits = [wait for wait in await _waits_on_actor(ctx) if wait.lacks_card_in(ctx.actor.channel_id)]
         if not waits:
             raise Refusal("Nothing that waits in this channel is missing its card now.")

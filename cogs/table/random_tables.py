@@ -40,7 +40,7 @@ _KEPT_SECONDS, _MOST_KEPT, _MOST_LISTED = 3600, 40, 8
 
 @dataclass(frozen=True)
 class Submission:
-    """What a GM has sent. A setting that is None stays as the table has it."""
+    """A random table or deck as a GM sent it, not yet parsed. A setting that is None stays as it was."""
 
     name: str
     text: str
@@ -66,6 +66,7 @@ def _describe_who_may_draw(listing: Listing) -> str:
 
 
 async def catalog_of(ctx: Context) -> Catalog:
+    """Return the catalog of this campaign's random tables and decks."""
     async with ctx.read() as work:
         return await RandomTables(work).catalog()
 
@@ -87,6 +88,7 @@ async def list_lines(ctx: Context) -> list[str]:
 
 
 async def remove(ctx: Context, name: str) -> None:
+    """Remove a random table or a deck, and tell the GM which others still refer to it."""
     async with ctx.write() as work:
         tables = RandomTables(work)
         catalog = await tables.catalog()
@@ -104,6 +106,7 @@ async def remove(ctx: Context, name: str) -> None:
 
 
 async def _permit(ctx: Context, token: str, players: bool) -> None:
+    """Set whether players may draw from a random table, and confirm it. `token` is the hash of its name."""
     async with ctx.write() as work:
         catalog = await RandomTables(work).catalog()
         listing = by_token(token, catalog.open_to(ctx.actor))
@@ -113,6 +116,7 @@ async def _permit(ctx: Context, token: str, players: bool) -> None:
 
 
 async def _open_form(ctx: Context, submission: Submission) -> None:
+    """Open the form for a random table's name and rows, prefilled from the submission."""
     hint = "One to a line, with or without numbers such as 1-3. {2d4} rolls, and {Weather} draws from that."
     fields = TextField("Name", submission.name), TextField("Rows", submission.text, hint, multiline=True)
     address = SUBMIT(_encode_optional_bool(submission.deck), _encode_optional_bool(submission.players))
@@ -125,7 +129,7 @@ def _list_first_few(names: Sequence[str]) -> str:
 
 
 def _saved_card(action: Action, catalog: Catalog, listing: Listing, parsed: ParsedTable) -> Card:
-    """Return the card that shows how the text was read, so that a wrong reading is plain at once."""
+    """Return the card that confirms a saved random table and shows how its text was read, so a misreading is plain."""
     rows = parsed.rows
     method = "" if listing.is_deck else f"rolled with {rows.roll}" if rows.roll else "all equally likely"
     lines: list[str] = [
@@ -155,18 +159,20 @@ def _saved_card(action: Action, catalog: Catalog, listing: Listing, parsed: Pars
 
 
 def _keep(ctx: Context, submission: Submission) -> int:
+    """Keep an unsaved random table in memory for a while, and return the id by which a button can fetch it."""
     _unsaved.put((ctx.actor.table.id, ctx.interaction.id), submission)
     return ctx.interaction.id
 
 
 def _kept(ctx: Context, submission_id: int) -> Submission:
+    """Return an unsaved random table that was kept in memory, or refuse if it has expired."""
     if submission := _unsaved.get((ctx.actor.table.id, submission_id)):
         return submission
     raise Refusal("I no longer have that text. Send it again with /house random-table.")
 
 
 async def begin(ctx: Context, blank: Submission) -> None:
-    """Answer the command when it has no file: change only who may draw, or else open the form."""
+    """Answer /house random-table when it has no file: change only who may draw, or else offer the rows for editing."""
     existing = (await catalog_of(ctx)).get(blank.name)
     if existing is None:
         await _open_form(ctx, blank)
@@ -187,7 +193,7 @@ async def begin(ctx: Context, blank: Submission) -> None:
 
 
 async def save(ctx: Context, submission: Submission, roll: str = "") -> None:
-    """Make or replace a table. If that fails, say why and keep the text for another try."""
+    """Make or replace a random table. If that fails, say why and keep the text for another try."""
     try:
         card = await _save(ctx, submission, roll)
     except Refusal as refusal:
@@ -204,6 +210,7 @@ async def save(ctx: Context, submission: Submission, roll: str = "") -> None:
 
 
 async def _save(ctx: Context, submission: Submission, roll: str) -> Card:
+    """Parse and store a random table or a deck, and return the card that confirms it."""
     name, is_deck = read_table_name(submission.name), submission.deck
     if is_deck is None:
         existing = (await catalog_of(ctx)).get(name)
@@ -219,6 +226,7 @@ async def _save(ctx: Context, submission: Submission, roll: str) -> Card:
 class RandomTableForms(commands.Cog):
     @control(SUBMIT, not_for_players=INSTEAD)
     async def submit(self, ctx: Context, deck: int, players: int) -> None:
+        """Handle the form with a random table's name and rows, by saving the table."""
         name, text = entered(ctx.interaction)
         if len(text) > _FULL_FORM:
             raise Refusal("A form holds 4,000 characters, so Discord may have cut that short. Send it as a text file.")
@@ -226,12 +234,15 @@ class RandomTableForms(commands.Cog):
 
     @control(EDIT, not_for_players=INSTEAD)
     async def edit(self, ctx: Context, submission_id: int) -> None:
+        """Open the form for a random table's rows again, with the text that was not saved."""
         await _open_form(ctx, _kept(ctx, submission_id))
 
     @control(CHOOSE_DICE, not_for_players=INSTEAD)
     async def choose_dice(self, ctx: Context, submission_id: int, dice: str) -> None:
+        """Save a random table once the GM has tapped which dice its rows are rolled with."""
         await save(ctx, _kept(ctx, submission_id), dice)
 
     @control(PERMIT, not_for_players=INSTEAD)
     async def permit(self, ctx: Context, token: str, players: int) -> None:
+        """Let players draw from a random table, or keep it to GMs, from the button on its card."""
         await _permit(ctx, token, bool(players))

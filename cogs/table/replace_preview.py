@@ -75,11 +75,13 @@ def _actions_gone(old: Game[Any], new: Game[Any]) -> list[str]:
 
 
 def _uses(character: Character, asked: Sequence[GroupCheck], keys: set[str]) -> list[str]:
+    """Return a phrase for each of a character's effects, rolls, weapons and requested checks that uses these names."""
     asks = [f"the open ask for {check.skill}" for check in asked if uses_name(check.skill, character, keys)]
     return [*references_to(character, keys), *asks]
 
 
 def _reuse_in_words(reuse: Reuse) -> str:
+    """Return the warning that a new game file gives a former name of one entry to another."""
     return (
         f"{reuse.name} has been a name of {reuse.former_owner}. Whatever still uses it will mean the new "
         f"{reuse.new_owner}, even an older change that you undo or a secret that you reveal. "
@@ -88,6 +90,7 @@ def _reuse_in_words(reuse: Reuse) -> str:
 
 
 def _by_character(names_by_words: dict[str, list[str]]) -> list[str]:
+    """Return a line for each description, headed by the characters it applies to, and a count of any left out."""
     shown = list(names_by_words.items())[: 2 * _MOST_NAMED]
     lines: list[str] = [joined([bold(short_list(names)), words]) for words, names in shown]
     left_out = len(names_by_words) - len(shown)
@@ -113,6 +116,7 @@ async def replace_question(ctx: Context, game: Game[Any], review: Sequence[str],
 
 
 def rename_in_words(rename: renames.Rename) -> str:
+    """Return a rename in a game file as a phrase, such as "Wit is now Cunning"."""
     return f"{rename.old} is now {rename.new}"
 
 
@@ -122,4 +126,5 @@ def short_list(names: Sequence[str]) -> str:
 
 
 def drafts_in(work: Work, game_id: str) -> list[SavedDraft]:
+    """Return the table's unfinished characters in one game."""
     return [saved for saved in work.state.live(SavedDraft) if saved.draft.game == game_id]

@@ -38,6 +38,8 @@ CONFIRM = Address[int, int]("setup.confirm")
 
 
 class _ChannelsThatHoldTables(app_commands.Transformer):
+    """The type of a slash command's option that takes a channel in which a table can be played."""
+
     type = discord.AppCommandOptionType.channel
     channel_types = [discord.ChannelType[kind] for kind in ("text", "news", "forum", "media", "voice")]
 
@@ -54,7 +56,7 @@ _MOST_SETTINGS = 2  # a message has five rows
 
 
 def organiser(ctx: Context) -> Context:
-    """Return the context, unless the caller is neither a GM nor a member with Manage Server."""
+    """Return the context unchanged for a GM or a member with Manage Server, and refuse anyone else."""
     if not (ctx.is_gm or ctx.interaction.permissions.manage_guild):
         raise Refusal("Only this table's GMs, and members with Manage Server, can do that. /help says what you can do.")
     return ctx
@@ -78,7 +80,7 @@ async def _destination(ctx: Context, here: bool | None, join_id: int | None) -> 
 
 @dataclass(frozen=True)
 class _Request:
-    """What someone has asked to change, which may have to wait for them to confirm it."""
+    """A change to a table's channel, game or GMs that was asked for in /setup, and may have to be confirmed."""
 
     from_table_id: int
     to_table_id: int
@@ -87,6 +89,7 @@ class _Request:
     offers_stranded_tables: bool = False
 
     def applied_to(self, settings: TableSettings) -> TableSettings:
+        """Return the settings with the requested game chosen and the requested GMs added."""
         if self.game_id:
             settings = settings.playing(settings.games.find(self.game_id, starters_too=True))
         if self.added_gms is not None:
@@ -125,6 +128,7 @@ async def _question(ctx: Context, request: _Request, destination: Table) -> Card
 async def _carry_out(
     ctx: Context, request: _Request, destination: Table, send: Callable[[Card], Awaitable[None]]
 ) -> None:
+    """Apply a /setup request, moving this channel to `destination` if need be, and send the new set-up card."""
     async with moving.at_another_table(ctx, destination).write() as work:
         move_id = await moving.move_channel(ctx, work)
         await _save(work, request.applied_to(work.table.settings), move_id)
@@ -134,6 +138,7 @@ async def _carry_out(
 
 
 async def _save(work: Work, settings: TableSettings, cause_id: int | None = None) -> None:
+    """Record a table's new settings, storing the file of any starter game that they add."""
     if settings.game_files != work.table.settings.game_files:
         work.keep_game_files(starter_texts())
     await work.record(replace(changing_settings(Kind.SETUP, work.table, settings), cause_id=cause_id))
@@ -147,6 +152,7 @@ def with_gms(settings: TableSettings, gms: GameMasters) -> TableSettings:
 
 
 def _setup_card(interaction: Interaction, table: Table) -> Card:
+    """Return the /setup card, which shows a table's GMs, game and options with the controls that change them."""
     settings = table.settings
     lines: list[str] = [marked("This channel belongs to {}.", whose_table(table)), marked("**GMs:** {}", gms_of(table))]
     lines += gms_changed(settings)
@@ -177,6 +183,7 @@ def _setup_card(interaction: Interaction, table: Table) -> Card:
 
 
 async def _revise(ctx: Context, table_id: int, revise: Callable[[TableSettings], TableSettings]) -> None:
+    """Change a table's settings from a control on its /setup card, if the user may, and redraw the card."""
     if organiser(ctx).actor.table.id != table_id:
         raise Refusal("This channel has changed tables since that card. Send /setup again.")
     async with ctx.write() as work:
@@ -226,6 +233,7 @@ class Setup(commands.Cog):
     async def _ask_or_carry_out(
         self, ctx: Context, request: _Request, destination: Table, send: Callable[[Card], Awaitable[None]]
     ) -> None:
+        """Apply a /setup request, or first ask the caller if it would leave a fight or unseat them as GM."""
         if question := await _question(ctx, request, destination):
             self._waiting.put((ctx.actor.user_id, ctx.actor.interaction_id), request)
             await send(question)
@@ -234,6 +242,7 @@ class Setup(commands.Cog):
 
     @control(CONFIRM)
     async def confirm(self, ctx: Context, request_id: int, names_caller: int) -> None:
+        """Apply a /setup request that the user has confirmed, making them a GM too if `names_caller` is set."""
         request = self._waiting.get((ctx.actor.user_id, request_id))
         if request is None or request.from_table_id != organiser(ctx).actor.table.id:
             raise Refusal("That is out of date, so nothing was changed. Send /setup again.")
@@ -252,6 +261,7 @@ class Setup(commands.Cog):
 
     @control(SET_GMS)
     async def set_gms(self, ctx: Context, table_id: int) -> None:
+        """Make the users and roles that were picked from the menu this table's GMs."""
         if any(user.get("bot") for user in picked_from(ctx.interaction, "users").values()):
             raise Refusal(_NO_BOTS)
         picked, roles = list(map(int, entered(ctx.interaction))), picked_from(ctx.interaction, "roles")
@@ -267,15 +277,18 @@ class Setup(commands.Cog):
 
     @control(SET_GAME)
     async def set_game(self, ctx: Context, table_id: int) -> None:
+        """Make the game that was picked from the menu the one for this table's new characters."""
         typed = entered(ctx.interaction)[0]
         await _revise(ctx, table_id, lambda settings: settings.playing(settings.games.find(typed, starters_too=True)))
 
     @control(SET_HOUSE_RULE)
     async def set_house_rule(self, ctx: Context, table_id: int, game_id: str, key: str) -> None:
+        """Set one of a game's optional rules to the choice that was picked from its menu."""
         [setting] = (setting for setting in ctx.games[game_id].settings if setting.key == key)
         choice = pick(entered(ctx.interaction)[0], setting.options, setting.name.lower())
         await _revise(ctx, table_id, lambda settings: settings.with_house_rule(game_id, key, choice.id))
 
     @control(SET_ENTRY)
     async def set_entry(self, ctx: Context, table_id: int, allowed: int) -> None:
+        """Set whether players, and not only GMs, may type in or import characters."""
         await _revise(ctx, table_id, lambda settings: settings.but(players_may_enter=bool(allowed)))

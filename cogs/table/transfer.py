@@ -55,11 +55,13 @@ def _with_merged_gms(ctx: Context, settings: TableSettings, imported: TableSetti
 
 
 async def _stage(staged: StagedImport, batches: Iterator[Batch]) -> None:
+    """Add each batch of an import to its staging area, producing the batches off the event loop."""
     while (batch := await asyncio.to_thread(next, batches, None)) is not None:
         await staged.add(batch)
 
 
 async def _import(ctx: Context, parts: Sequence[Part]) -> None:
+    """Import a campaign from the parts of its file into this table, report on it, and post its waiting cards."""
     head = parts[0]
     async with ctx.read() as work:
         destination = await transfers.destination(work, head, channel_exists(ctx.interaction, head.channel_id or 0))
@@ -106,6 +108,7 @@ async def _post_cards(ctx: Context, arrived: Arrival) -> None:
 
 
 async def _report(ctx: Context, importer: TableImporter, arrived: Arrival) -> Card:
+    """Return the card that tells a GM what a table import brought in, and what it left out."""
     players = sum(not character.is_npc for character in importer.cast)
     npcs = sum(character.is_npc and character.status is not Status.TEMPLATE for character in importer.cast)
     entries = count(importer.action_count, "entry", "entries")
@@ -126,6 +129,7 @@ async def _report(ctx: Context, importer: TableImporter, arrived: Arrival) -> Ca
 
 
 async def _in_side_channel(ctx: Context) -> bool:
+    """Return whether this is a side channel of the table, judging by how much players have played in each."""
     async with ctx.read() as work:
         plays = {story.channel_id: story.entries_by_players for story in await stories_at(work.execute, work.table)}
     return is_side_channel(plays, ctx.actor.parent_channel_id)
@@ -175,6 +179,7 @@ class Transfer(commands.GroupCog, name="table", description="GM: move or erase t
 
     @control(CONFIRM_ERASE)
     async def confirm_erase(self, ctx: Context, table_id: int) -> None:
+        """Erase the table's whole campaign for good once the user has confirmed it, and tell the channel."""
         if setup.organiser(ctx).actor.table.id != table_id:
             raise Refusal("That table is gone, or this channel has left it. Nothing was erased.")
         async with ctx.write() as work:

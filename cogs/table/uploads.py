@@ -66,14 +66,17 @@ class Uploads:
             )
 
     def _keep(self, table_id: int, parts: list[Part]) -> None:
+        """Hold a table's uploaded parts, and start the timer that discards them."""
         self._waiting[table_id] = parts, asyncio.get_running_loop().call_later(KEPT_SECONDS, self._drop, table_id)
 
     def _take(self, table_id: int) -> list[Part]:
+        """Remove and return a table's uploaded parts, cancelling their timer and leaving their files open."""
         parts, expiry = self._waiting.pop(table_id, ([], None))
         if expiry:
             expiry.cancel()
         return parts
 
     def _drop(self, table_id: int) -> None:
+        """Discard a table's uploaded parts, and close their temporary files."""
         for part in self._take(table_id):
             part.file.close()

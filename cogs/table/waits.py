@@ -32,14 +32,16 @@ class Wait(NamedTuple):
     is_stranded: bool = False  # its channel has been deleted
 
     def is_in(self, channel_id: int) -> bool:
+        """Return whether its card is in this channel or, if it has no card, whether it can be answered there."""
         return self.card.channel_id == channel_id if self.card else channel_id in self.channel_ids
 
     def lacks_card_in(self, channel_id: int) -> bool:
+        """Return whether it can be answered in this channel, but no message shows it."""
         return self.card is None and channel_id in self.channel_ids
 
 
 def waits_in(scene: Scene) -> list[Wait]:
-    """Return the table's turns, attacks, asks and offers. The asks are newest first."""
+    """Return all that a table is waiting for: turns, attacks, requested checks (newest first) and rewards to agree."""
     state, waits = scene.state, []
 
     def add(entity: Waiting | Encounter, subject: Subject, what: notices.Wait, characters: Sequence[Character]) -> None:
@@ -62,7 +64,7 @@ def waits_in(scene: Scene) -> list[Wait]:
 
 
 async def with_cards(ctx: Context, waits: Sequence[Wait]) -> list[Wait]:
-    """Give each its latest card that can still be tapped, if it has one, and mark those that no channel can answer."""
+    """Return the waits, each with its latest public card if it has one, and marked if its channels are all deleted."""
     posted = await ctx.app.store.cards_showing(ctx.actor, [wait.subject for wait in waits])
     elsewhere = {channel_id for wait in waits for channel_id in wait.channel_ids} - {ctx.actor.channel_id}
     deleted = {channel_id for channel_id in elsewhere if await is_deleted(ctx.interaction, channel_id)}
@@ -76,7 +78,7 @@ async def with_cards(ctx: Context, waits: Sequence[Wait]) -> list[Wait]:
 
 
 async def post_missing_cards(ctx: Context, waits: Sequence[Wait], channel_id: int) -> None:
-    """Post in a channel the latest of these that can be answered there and have no card. Any turn comes last."""
+    """Post in a channel the cards of the latest waits that can be answered there and have none. A turn comes last."""
     here = [wait for wait in waits if channel_id in wait.channel_ids]
     missing = [wait.subject for wait in await with_cards(ctx, here) if wait.card is None]
     for kind in (SubjectKind.OFFER, SubjectKind.ASK, SubjectKind.ATTACK, SubjectKind.FIGHT):
