@@ -41,7 +41,7 @@ def control(
 
 def entered(interaction: Interaction) -> list[str]:
     """Return a menu's picks, or the value of each field of a form. A field's picks are joined by commas."""
-    data = _data(interaction)
+    data = _raw_payload(interaction)
     if interaction.type is discord.InteractionType.modal_submit:
         fields = [label["component"] for label in data["components"]]
         return [field.get("value") or ",".join(field.get("values", ())) for field in fields]
@@ -50,15 +50,15 @@ def entered(interaction: Interaction) -> list[str]:
 
 def picked_from(interaction: Interaction, kind: Literal["users", "roles"]) -> dict[int, dict[str, Any]]:
     """Return Discord's details of the users or roles that were picked from a menu, by id."""
-    resolved = _data(interaction).get("resolved", {}).get(kind, {})
+    resolved = _raw_payload(interaction).get("resolved", {}).get(kind, {})
     return {int(picked_id): details for picked_id, details in resolved.items()}
 
 
 def uploaded(interaction: Interaction) -> discord.Attachment | None:
     """Return the file that was uploaded with a form, if there is one."""
-    files = _data(interaction).get("resolved", {}).get("attachments", {}).values()
+    files = _raw_payload(interaction).get("resolved", {}).get("attachments", {}).values()
     return next((discord.Attachment(data=file, state=interaction._state) for file in files), None)
 
 
-def _data(interaction: Interaction) -> dict[str, Any]:
+def _raw_payload(interaction: Interaction) -> dict[str, Any]:
     return cast("dict[str, Any]", interaction.data)

@@ -144,7 +144,7 @@ def _and_more(name: str, more: int) -> str:
 
 
 def _first_holding(words: Sequence[str], lines: Sequence[Line]) -> Line:
-    return next((line for line in lines if _holds(" ".join([line.name, *summary(line)]), words)), lines[0])
+    return next((line for line in lines if _contains_all_words(" ".join([line.name, *summary(line)]), words)), lines[0])
 
 
 def _one_for_each_character(lines: Sequence[Line]) -> list[Line]:
@@ -171,18 +171,18 @@ async def find_entries(typed: str, searcher: Searcher) -> tuple[list[Entry], boo
     recent = entries(await searcher((), None, None if typed else MOST_OPTIONS), words)
     older = entries(await searcher(words[:_MOST_WORDS], None, None), words) if words else []
     distinct = {entry.value: entry for entry in recent + older}
-    found = [entry for entry in distinct.values() if _holds(_text(entry), words)]
+    found = [entry for entry in distinct.values() if _contains_all_words(_searchable_text(entry), words)]
     whole = [entry for entry in found if not entry.is_one_answer] or found
-    if len(whole) == 1 and words and set(words) <= set(re.findall(r"\w+", _text(whole[0]))):
+    if len(whole) == 1 and words and set(words) <= set(re.findall(r"\w+", _searchable_text(whole[0]))):
         return whole, True
     return found or search(typed[:100], recent), False
 
 
-def _text(entry: Entry) -> str:
+def _searchable_text(entry: Entry) -> str:
     return " ".join([entry.text, *(line.name for line in entry.lines)]).casefold()
 
 
-def _holds(text: str, words: Sequence[str]) -> bool:
+def _contains_all_words(text: str, words: Sequence[str]) -> bool:
     return all(word in text.casefold() for word in words)
 
 

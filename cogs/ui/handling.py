@@ -89,11 +89,11 @@ async def _run_and_follow_up(interaction: Interaction, run: Callable[[], Awaitab
         await follow_up(ctx, failed)
     if reply.private_failure:
         await _report(interaction, reply.private_failure)
-    elif not reply.opened_form and interaction.client.lost_answers.pop(_sender(interaction)):
+    elif not reply.opened_form and interaction.client.lost_answers.pop(_channel_and_user_ids(interaction)):
         await _tell(interaction, notice(_LOST_ANSWER), about_saved_work=True)
 
 
-def _sender(interaction: Interaction) -> tuple[int, int]:
+def _channel_and_user_ids(interaction: Interaction) -> tuple[int, int]:
     return interaction.channel_id or 0, interaction.user.id
 
 
@@ -151,7 +151,7 @@ async def _tell(interaction: Interaction, card: Card, about_saved_work: bool) ->
     if failure:
         log.warning("Could not tell a user of a failure: %s", failure)
     if failure and about_saved_work:
-        interaction.client.lost_answers.put(_sender(interaction), True)
+        interaction.client.lost_answers.put(_channel_and_user_ids(interaction), True)
 
 
 def _describe_error(error: BaseException, saved: bool) -> str:

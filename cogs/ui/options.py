@@ -101,7 +101,7 @@ class EntryOption(TextOption):
         return Secrecy.SECRET if picked_id(value) is None else Secrecy.PUBLIC
 
 
-def _name(what: str, longest: int) -> TextOption:
+def _name_option(what: str, longest: int) -> TextOption:
     return TextOption(partial(read_name, what=what, longest=longest))
 
 
@@ -112,10 +112,10 @@ CheckText = Transform[str, CheckOption()]
 Characters = Transform[str, CharactersOption(secrecy=Secrecy.PUBLIC)]
 
 CharacterName = Transform[str, TextOption(character_name)]
-SkillName = Transform[str, _name("A skill's name", limits.SKILL_NAME_LENGTH)]
-EffectName = Transform[str, _name("An effect's name", limits.SKILL_NAME_LENGTH)]
-RollName = Transform[str, _name("A saved roll's name", limits.SKILL_NAME_LENGTH)]
-SessionName = Transform[str, _name("A session's name", limits.NAME_LENGTH)]
+SkillName = Transform[str, _name_option("A skill's name", limits.SKILL_NAME_LENGTH)]
+EffectName = Transform[str, _name_option("An effect's name", limits.SKILL_NAME_LENGTH)]
+RollName = Transform[str, _name_option("A saved roll's name", limits.SKILL_NAME_LENGTH)]
+SessionName = Transform[str, _name_option("A session's name", limits.NAME_LENGTH)]
 
 Note = Transform[str, TextOption(read_note)]
 PublicNote = Transform[str, TextOption(read_note, Secrecy.PUBLIC)]

@@ -115,7 +115,7 @@ class Recap:
 
     def _add_rolls(self, lines: Sequence[Line]) -> None:
         """Add an action's rolls. A follow-up joins the roll that it is about, so that one moment tells how it ended."""
-        moments = _rolls(lines)
+        moments = _roll_moments(lines)
         followed_id = next((line.about_action for line in lines if isinstance(line.event, Amended)), None)
         if followed_id in self._roll_places:
             place, latest = self._roll_places[followed_id], moments[0]
@@ -184,21 +184,33 @@ class Recap:
         return (line for earlier, line in pairwise(chain("-", self._markdown())) if line or earlier)
 
     def _markdown(self) -> Iterator[str]:
-        for line in (f"# {_escaped(self.session.name)}", self.dateline, _escaped(self.people), "## The story"):
+        for line in (
+            f"# {_escape_markdown(self.session.name)}",
+            self.dateline,
+            _escape_markdown(self.people),
+            "## The story",
+        ):
             yield from (line, "")
         for moment in self.moments:
-            start, subject, rest = f"`{self.clock(moment)}`", _escaped(moment.lead), _escaped(moment.rest)
+            start, subject, rest = (
+                f"`{self.clock(moment)}`",
+                _escape_markdown(moment.lead),
+                _escape_markdown(moment.rest),
+            )
             if moment.weight is Weight.HEADING:
                 yield from ("", f"### {subject}", "")
             elif moment.weight is Weight.NOTE:
                 yield from ("", f"> {start} {rest} ({subject})", "")
             else:
                 yield " · ".join(
-                    filter(None, (f"- {start} **{subject}**", rest, moment.purpose and f"“{_escaped(moment.purpose)}”"))
+                    filter(
+                        None,
+                        (f"- {start} **{subject}**", rest, moment.purpose and f"“{_escape_markdown(moment.purpose)}”"),
+                    )
                 )
-                yield from (f"  - {_escaped(dice)}" for dice in moment.dice)
+                yield from (f"  - {_escape_markdown(dice)}" for dice in moment.dice)
         for title, lines in (("Loot", self.loot), ("Gains", self.gains)):
-            yield from ("", f"## {title}", "", *(f"- {_escaped(item)}" for item in lines)) if lines else ()
+            yield from ("", f"## {title}", "", *(f"- {_escape_markdown(item)}" for item in lines)) if lines else ()
 
     def for_print(self) -> list[dict[str, object]]:
         """Return the data for each PDF. A long recap has several, since typesetting takes memory by the text."""
@@ -219,7 +231,7 @@ class Recap:
         ]
 
 
-def _escaped(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text)
 
 
@@ -250,7 +262,7 @@ def _plain_moment(line: Line) -> Moment:
     return Moment(line.at, subject, " · ".join(parts), line.note, weight=Weight.KEY if is_key else Weight.PLAIN)
 
 
-def _rolls(lines: Sequence[Line]) -> list[Moment]:
+def _roll_moments(lines: Sequence[Line]) -> list[Moment]:
     first, shown = lines[0], results.from_journal(lines)
     helping = [f"to help {line.other_name}" for line in lines if isinstance(line.event, Helped)]
     weight = Weight.KEY if first.note and first.kind is Kind.CHECK else Weight.PLAIN

@@ -155,7 +155,7 @@ def _container(card: Card, blocks: Sequence[Block]) -> Json:
             thumbnail = {"type": _THUMBNAIL, "media": {"url": f"attachment://{block.beside.name}"}}
             components.append({"type": _SECTION, "components": [text], "accessory": thumbnail})
         elif text["content"] and block.beside:
-            components.append({"type": _SECTION, "components": [text], "accessory": _button(block.beside)})
+            components.append({"type": _SECTION, "components": [text], "accessory": _button_json(block.beside)})
         elif text["content"]:
             components.append(text)
     if card.footer:
@@ -200,16 +200,16 @@ def _action_rows(rows: Sequence[Row]) -> list[Json]:
     groups: list[list[Json]] = []
     for row in rows:
         if isinstance(row, Menu):
-            groups.append([_menu(row)])
+            groups.append([_menu_json(row)])
         elif isinstance(row, PeopleMenu):
-            groups.append([_people_menu(row)])
+            groups.append([_people_menu_json(row)])
         else:
             for start in range(0, len(row), _BUTTONS_PER_ROW):
-                groups.append([_button(button) for button in row[start : start + _BUTTONS_PER_ROW]])
+                groups.append([_button_json(button) for button in row[start : start + _BUTTONS_PER_ROW]])
     return [{"type": _ACTION_ROW, "components": group} for group in groups]
 
 
-def _button(button: Button) -> Json:
+def _button_json(button: Button) -> Json:
     return {
         "type": _BUTTON,
         "label": clipped(button.label, 80),
@@ -219,18 +219,18 @@ def _button(button: Button) -> Json:
     }
 
 
-def _menu(menu: Menu) -> Json:
+def _menu_json(menu: Menu) -> Json:
     return {
         "type": _SELECT,
         "custom_id": menu.address,
         "placeholder": menu.prompt,
-        "options": _options(menu.options),
+        "options": _menu_options_json(menu.options),
         "min_values": menu.least,
         "max_values": menu.most,
     }
 
 
-def _people_menu(menu: PeopleMenu) -> Json:
+def _people_menu_json(menu: PeopleMenu) -> Json:
     chosen = [{"id": user_id, "type": "user"} for user_id in menu.chosen.users]
     chosen += [{"id": role_id, "type": "role"} for role_id in menu.chosen.roles]
     return {
@@ -243,7 +243,7 @@ def _people_menu(menu: PeopleMenu) -> Json:
     }
 
 
-def _options(options: Sequence[Named]) -> list[Json]:
+def _menu_options_json(options: Sequence[Named]) -> list[Json]:
     return [
         {"label": clipped(option.name, 100), "value": option.value, **_description(option.about)}
         for option in options[:MOST_OPTIONS]
@@ -258,7 +258,7 @@ def modal(form: Form, custom_id: str, typed: Sequence[str] = ()) -> Json:
     """Return a form's JSON. `typed` refills its text fields, after what was entered has been refused."""
     fields: list[tuple[str, str, Json]] = []  # each has a label, a hint and a component
     for select in form.picks:
-        options = _options(select.options)
+        options = _menu_options_json(select.options)
         options[0]["default"] = select.least > 0 and (select.most == 1 or len(options) == 1)
         limits = {"min_values": select.least, "max_values": min(select.most, len(options))}
         fields.append(
