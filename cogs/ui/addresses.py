@@ -9,7 +9,7 @@ P = ParamSpec("P")
 
 
 class Address(Generic[P]):
-    """The name is in messages that were sent long ago, so its meaning must not change."""
+    """The typed name that routes a button, menu or form to its handler. Old messages hold it, so it must not change."""
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -93,6 +93,7 @@ class App(commands.AutoShardedBot):
             super().dispatch(event, *arguments, **more)
 
     async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:
+        """Add a Cog, and register in `handlers` each of its methods that is marked with `serves`."""
         for name, method in inspect.getmembers(type(cog), lambda member: hasattr(member, "serves")):
             if method.serves in self.handlers:
                 raise ValueError(f"{method.serves} is served twice")

@@ -43,6 +43,7 @@ async def parse_arguments(interaction: Interaction, command: Command, options: M
 
 
 async def _parse(interaction: Interaction, parameter: CommandParameter, value: Any) -> Any:
+    """Convert one option's value with its transformer, first removing any details that a suggestion's label added."""
     if parameter.autocomplete and isinstance(value, str) and labels.SEPARATOR in value:
         value = await _without_bare_details(interaction, parameter, labels.without_details(value))
     try:

@@ -224,17 +224,19 @@ async def _post_copy(app: App, actor: Actor, card: TrackedCard) -> bool:
 class Board(commands.Cog):
     @control(SHOW_WHOLE)
     async def show_whole(self, ctx: Context) -> None:
+        """Show the user, in private, the whole of a tapped card that was too long for one message."""
         posted = await _require_tapped(ctx)
         card = await _draw(ctx.app, posted.subject, ctx.actor if posted.private else ctx.actor.onlooker())
         await ctx.reply.private(replace(card, rows=(), ping=(), subject=None))
 
     @control(CONTINUE)
     async def continue_play(self, ctx: Context) -> None:
-        """Take the button away. As after any tap that changes nothing, the live card is then restored."""
+        """Redraw the tapped card without its Continue button. The fight's missing card is then posted after the tap."""
         await refresh(ctx, *(await _require_tapped(ctx)).subject)
 
 
 async def _require_tapped(ctx: Context) -> Posted:
+    """Return the record of what the tapped message shows, or refuse if there is none."""
     card = await posted_cards.tapped(ctx)
     if card is None:
         raise Refusal("That card is out of date.", Remedy.READ_LOG)

@@ -32,6 +32,8 @@ class Tone(IntEnum):
 
 @dataclass(frozen=True)
 class Button:
+    """A button on a message. Its `address` is the custom id that routes a tap to its handler."""
+
     label: str
     address: str
     style: Style = Style.secondary
@@ -63,6 +65,8 @@ Row = Sequence[Button] | Menu | PeopleMenu
 
 @dataclass(frozen=True)
 class File:
+    """A file to attach to a message."""
+
     name: str
     data: bytes
 
@@ -95,15 +99,16 @@ class PublicCard(ABC):
 
     @property
     @abstractmethod
-    def card(self) -> Card: ...
+    def card(self) -> Card:
+        """The contents to send."""
 
     @abstractmethod
     def showing(self, subject: Subject) -> "PublicCard":
-        """Return it as the card of this subject, so that it is redrawn when that changes."""
+        """Return a copy that is tied to this subject, so that its message is redrawn when the subject changes."""
 
     @abstractmethod
     def pinging(self, user_ids: Sequence[int]) -> "PublicCard":
-        """Return it with these users, and no others, to be notified."""
+        """Return a copy that notifies these users, and no others."""
 
 
 def notice(text: str, *buttons: Button) -> Card:

@@ -63,6 +63,7 @@ def now() -> int:
 
 
 def _caller(interaction: Interaction) -> tuple[int, int, str, int, int]:
+    """Return a Caller's fields: the interaction's id, the user's id and name, the channel's id and the time."""
     user = interaction.user
     return interaction.id, user.id, one_line(user.display_name), interaction.channel_id or 0, now()
 
@@ -139,10 +140,12 @@ class Context:
 
     @property
     def reply(self) -> Responder:
+        """The responder that sends this interaction's answers."""
         return reply_to(self.interaction)
 
     @property
     def dice(self) -> Dice:
+        """The dice for this interaction. On a retry, they first repeat the faces that were already rolled."""
         dice: Dice = self.interaction.extras.get("dice", self.app.dice)
         return dice
 
@@ -152,19 +155,22 @@ class Context:
 
     @property
     def settings(self) -> TableSettings:
+        """The table's settings."""
         return self.actor.table.settings
 
     @property
     def games(self) -> Games:
+        """The games that this table can play."""
         return self.settings.games
 
     @property
     def may_enter(self) -> bool:
-        """Whether free entry and import are open to the actor."""
+        """Whether the actor may type in or import a character, rather than only roll one."""
         return self.settings.players_may_enter or self.is_gm
 
     @property
     def manages_server(self) -> bool:
+        """Whether the user has Discord's Manage Server permission."""
         return self.interaction.permissions.manage_guild
 
     def may_ping(self, user_ids: Iterable[int | None]) -> list[int]:
@@ -252,6 +258,7 @@ class Context:
             return await work.characters.permitted(character_id)
 
     async def permitted_to_check(self, character_id: int) -> Character:
+        """Return a character that the actor may act on, with the party's custom skills added for a check, or refuse."""
         async with self.read() as work:
             return await work.characters.permitted_to_check(character_id)
 

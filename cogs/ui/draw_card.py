@@ -10,7 +10,7 @@ _LONGEST_IN_BOLD = 100
 
 
 def draw_card(draw: DrawView) -> Card:
-    """Return the card: each row, with the dice that gave it below."""
+    """Return the card of a draw from a random table or a deck: each result, with the dice that gave it below."""
     lines: list[str] = []
     for row in draw.rows:
         lines.append(bold(row.text) if len(row.text) <= _LONGEST_IN_BOLD else row.text)

@@ -52,7 +52,7 @@ def lead(line: Line) -> str:
 
 
 def summary(line: Line) -> list[str]:
-    """Return the phrases that follow a line's `lead`."""
+    """Return the phrases that say what happened in a log line, to follow the name that it starts with."""
     if line.event:
         parts = [*describe_event(line)[1:], "undone" if line.undone else ""]
     elif line.delta:
@@ -72,6 +72,7 @@ def summary(line: Line) -> list[str]:
 
 
 def _cause(line: Line) -> str:
+    """Return a phrase for what caused a logged change, such as "healed" or "attacked by Ren", or "" for none."""
     if line.source:
         return f"attacked by {line.source}" if line.kind is Kind.EXCHANGE else f"from {line.source}"
     return "taken back" if line.kind is Kind.AWARD and (line.amount or 0) < 0 else _CAUSES.get(line.kind, "")
@@ -79,7 +80,7 @@ def _cause(line: Line) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Entry(Named):
-    """An action, or all the answers to one ask."""
+    """An item of the log that a user can pick: one action, or all the answers to one request for a check."""
 
     lines: tuple[Line, ...]  # oldest first
     text: str
@@ -87,6 +88,7 @@ class Entry(Named):
 
     @property
     def id(self) -> int:
+        """The id of the action or, if this entry is a whole request for a check, of the request."""
         first = self.lines[0]
         return (first.ask_id or 0) if self.is_ask else first.action_id
 
@@ -97,6 +99,7 @@ class Entry(Named):
 
     @property
     def value(self) -> str:
+        """The text that a menu or a suggestion sends when this entry is picked."""
         return f"ask:{self.id}" if self.is_ask else str(self.id)
 
 
@@ -140,10 +143,12 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
 
 
 def _and_more(name: str, more: int) -> str:
+    """Return a name followed by "and 2 more" or the like, or alone if `more` is 0."""
     return f"{name} and {more} more" if more else name
 
 
 def _first_holding(words: Sequence[str], lines: Sequence[Line]) -> Line:
+    """Return the first log line whose text contains all the words, or else the first line."""
     return next((line for line in lines if _contains_all_words(" ".join([line.name, *summary(line)]), words)), lines[0])
 
 

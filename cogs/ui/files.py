@@ -16,6 +16,7 @@ from engine.text.json_files import read_json
 
 
 async def fetch(attachment: discord.Attachment, most_bytes: int) -> bytes:
+    """Download an attachment's bytes, or refuse if it is over `most_bytes` or Discord will not give it."""
     if attachment.size > most_bytes:
         limit = f"{most_bytes // 2**20} MB" if most_bytes >= 2**20 else f"{most_bytes // 1024} KB"
         raise Refusal(f"That file has {attachment.size:,} bytes, and the limit is {limit}.")
@@ -26,10 +27,12 @@ async def fetch(attachment: discord.Attachment, most_bytes: int) -> bytes:
 
 
 async def download(attachment: discord.Attachment, most_bytes: int) -> dict[str, Any]:
+    """Download an attachment of at most `most_bytes`, and parse it as a JSON object."""
     return await asyncio.to_thread(read_json, await fetch(attachment, most_bytes))
 
 
 def file_name(name: str, extension: str) -> str:
+    """Return a safe file name: the words of `name` in lower case, joined by hyphens, and then the extension."""
     stem = "-".join(re.findall(r"[^\W_]+", name.lower()))[:60] or "character"
     return f"{stem}.{extension}"
 
@@ -51,5 +54,6 @@ def text_files(name: str, extension: str, lines: Iterable[str]) -> Iterator[File
 
 
 async def send_files(reply: Responder, text: str, files: Iterable[File]) -> None:
+    """Send each file in a private message of its own, with `text` on the first."""
     for place, file in enumerate(files):
         await reply.private(Card("", ["It goes on in this file." if place else text], file=file))

@@ -48,6 +48,7 @@ class InteractionClock:
 
 
 def _created_at(snowflake: int) -> float:
+    """Return the Unix time, in seconds, that a Discord id encodes."""
     return ((snowflake >> 22) + DISCORD_EPOCH) / 1000
 
 

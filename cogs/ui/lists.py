@@ -50,10 +50,12 @@ async def _templates(ctx: Context, work: Work) -> list[Character]:
 
 
 def _template_line(template: Character) -> str:
+    """Return an NPC template's line in a list: its name, and its health or that it is in the game's file."""
     return joined([bold(template.name), template.health(in_public=False) if template.id else "in the game’s file"])
 
 
 def _list_line(ctx: Context, character: Character) -> str:
+    """Return a character's line in a list: their name, player, health and status."""
     if character.table_id != ctx.actor.table.id:
         return joined([bold(character.name), "at another table"])
     state = "active" if character.active else "retired" if character.status is Status.RETIRED else ""

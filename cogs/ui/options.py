@@ -102,6 +102,7 @@ class EntryOption(TextOption):
 
 
 def _name_option(what: str, longest: int) -> TextOption:
+    """Return the type of an option that takes a name of at most `longest` characters. `what` is for its refusals."""
     return TextOption(partial(read_name, what=what, longest=longest))
 
 

@@ -26,7 +26,7 @@ def no_character() -> Refusal:
 
 
 def which_of(listed: Sequence[Named], question: str, option: str) -> Unclear:
-    """Return a question with a button for the first ten entries."""
+    """Return a question to raise, whose buttons each fill in `option` with one of the first ten entries."""
     question += f" For anyone else, send it again with {option}." if listed[10:] else ""
     return Unclear(question, {entry.name: entry.value for entry in listed[:10]}, option)
 
@@ -51,7 +51,7 @@ async def _load(ctx: Context, work: Work, found: Sequence[Character]) -> list[Ch
 
 
 async def among(ctx: Context, work: Work, typed: str, listed: Sequence[Listed]) -> Character:
-    """Return the one named character, out of these entries."""
+    """Return the character that the text names out of `listed`, loaded in full."""
     return (await named(ctx, work, [find_character(typed, listed)]))[0]
 
 
@@ -174,6 +174,7 @@ class LeftOut(NamedTuple):
 
     @property
     def line(self) -> str:
+        """The line of a reply that names the character, and says why they were left out."""
         return joined([bold(self.character.name), f"left out: {self.reason}"])
 
 

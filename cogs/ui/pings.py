@@ -48,6 +48,7 @@ async def _can_view(channel: discord.abc.GuildChannel, user_id: int) -> bool:
 
 
 async def _member_id(thread: discord.Thread, user_id: int) -> int | None:
+    """Return the user's id if they are a member of the thread, or None if they are not or Discord can't say."""
     try:
         await thread.fetch_member(user_id)
     except DISCORD_FAILURES:

@@ -60,6 +60,7 @@ async def run_command(interaction: Interaction, command: Command, options: Optio
 class Questions(commands.Cog):
     @control_anywhere(RETRY)
     async def retry(self, interaction: Interaction, retry_id: int, choice: int) -> None:
+        """Run a stored command again with the options of the answer that was tapped."""
         retries = interaction.client.store.retries(await caller_of(interaction))
         kept = await retries.take(retry_id)
         command = find_command(interaction, kept.command)
@@ -67,8 +68,10 @@ class Questions(commands.Cog):
 
     @control_anywhere(TAKE_REMEDY)
     async def take_remedy(self, interaction: Interaction, remedy: str) -> None:
+        """Run the command that a refusal's button offered as the way forward."""
         await run_command(interaction, find_command(interaction, REMEDY_TEXTS[Remedy(remedy)].command), {})
 
     @control_anywhere(CANCEL)
     async def cancel(self, interaction: Interaction) -> None:
+        """Replace a question with a notice that nothing was changed."""
         await reply_to(interaction).update(notice("Nothing was changed."))

@@ -65,6 +65,7 @@ class FairQueue:
             yield
 
     def _require_room(self, requester: Requester) -> None:
+        """Refuse if the user has too many jobs already, or the queue is full."""
         if sum(queued.user_id == requester.user_id for queued in self._requesters) >= self._per_user:
             raise Refusal(self._user_message)
         server_is_queued = any(queued.server_id == requester.server_id for queued in self._requesters)

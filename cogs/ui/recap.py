@@ -51,7 +51,7 @@ class Weight(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    """One entry in a recap."""
+    """One event in a session's recap, such as a roll, a note or the end of a fight."""
 
     at: datetime
     lead: str
@@ -136,6 +136,7 @@ class Recap:
             self.gains.append(" · ".join(filter(None, (line.name, ", ".join(describe_change(line.delta)), line.note))))
 
     def _event(self, line: Line) -> Moment:
+        """Return the recap's moment for a log line that is a note, the start or end of a fight, or another event."""
         if line.kind is Kind.NOTE:
             return Moment(
                 line.at, f"{line.name}, revealed later" if line.revealed else line.name, line.note, weight=Weight.NOTE
@@ -170,6 +171,7 @@ class Recap:
 
     @property
     def dateline(self) -> str:
+        """The line under the title that gives the session's date, and says if any of it was imported."""
         start = datetime.fromtimestamp(self.session.started_at, UTC)
         source = " Some or all of it is from a file." if self._is_imported else ""
         return f"{start:%A} {start.day} {start:%B %Y} (UTC). Times count from the start.{source}"
@@ -184,6 +186,7 @@ class Recap:
         return (line for earlier, line in pairwise(chain("-", self._markdown())) if line or earlier)
 
     def _markdown(self) -> Iterator[str]:
+        """Yield the recap's lines of Markdown, before repeated blank lines are removed."""
         for line in (
             f"# {_escape_markdown(self.session.name)}",
             self.dateline,
@@ -236,6 +239,7 @@ def _escape_markdown(text: str) -> str:
 
 
 def _items_moved(line: Line) -> Counter[str]:
+    """Return by how much a log line changed the count of each item in a bag. A loss is negative."""
     edits = (edit for edit in (line.delta.edits if line.delta else ()) if "bag" in edit.path[:2])
     return Counter({edit.path[-1]: (edit.after or 0) - (edit.before or 0) for edit in edits})
 
@@ -246,6 +250,7 @@ def _is_consequence(line: Line) -> bool:
 
 
 def _plain_moment(line: Line) -> Moment:
+    """Return the recap's moment for a log line that needs no special treatment, worded from its summary."""
     parts = summary(line)[: -1 if line.note else None]
     if line.kind is Kind.BAG:
         moved = _items_moved(line)
@@ -263,6 +268,7 @@ def _plain_moment(line: Line) -> Moment:
 
 
 def _roll_moments(lines: Sequence[Line]) -> list[Moment]:
+    """Return a recap's moments for one action's rolls: one for each, or a single one for an opposed check."""
     first, shown = lines[0], results.from_journal(lines)
     helping = [f"to help {line.other_name}" for line in lines if isinstance(line.event, Helped)]
     weight = Weight.KEY if first.note and first.kind is Kind.CHECK else Weight.PLAIN

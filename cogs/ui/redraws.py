@@ -14,6 +14,8 @@ Redraw = Callable[[], Awaitable[None]]
 
 @dataclass
 class _MessageState:
+    """How many edits of one message are under way, and the redraw that waits for them to end."""
+
     writers: int = 0  # how many drawings are being made or sent
     waiting: Redraw | None = None
 
@@ -58,6 +60,7 @@ class RedrawQueue:
             task.cancel()
 
     def _start_next(self, message_id: int) -> None:
+        """Start a message's waiting redraw if nothing is writing to it, or forget the message if none is to run."""
         state = self._messages[message_id]
         if state.writers:
             return
@@ -70,6 +73,7 @@ class RedrawQueue:
         task.add_done_callback(self.tasks.discard)
 
     async def _run(self, message_id: int, redraw: Redraw) -> None:
+        """Run one redraw, logging any failure, and then start the message's next."""
         try:
             await redraw()
         except Exception:

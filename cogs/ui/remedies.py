@@ -52,10 +52,12 @@ REMEDY_TEXTS = {
 
 
 def in_words(refusal: Refusal) -> str:
+    """Return a refusal's message for the user, followed by how to put it right if it has a remedy."""
     return f"{explain(refusal)} {REMEDY_TEXTS[refusal.remedy].words}" if refusal.remedy else explain(refusal)
 
 
 def refusal_card(refusal: Refusal) -> Card:
+    """Return the card that explains a refusal, with a button if its remedy is a command that can be run."""
     if refusal.remedy and (label := REMEDY_TEXTS[refusal.remedy].label):
         return notice(in_words(refusal), Button(label, TAKE_REMEDY(refusal.remedy), Style.primary))
     return notice(in_words(refusal))

@@ -41,6 +41,7 @@ class Message(NamedTuple):
 
     @property
     def pings(self) -> bool:
+        """Whether the message may notify any user."""
         return "users" in self.body["allowed_mentions"]
 
     def ephemeral(self) -> "Message":
@@ -111,12 +112,14 @@ def _render(card: Card, as_layout: bool) -> list[Message]:
 
 
 def _with_button(rows: Sequence[Row], button: Button) -> list[Row]:
+    """Return the rows with a button added to the last one, or in a new row if the last is a menu or there is none."""
     if rows and isinstance(rows[-1], Sequence):
         return [*rows[:-1], [*rows[-1], button]]
     return [*rows, [button]]
 
 
 def _page_message(card: Card, text: str) -> Message:
+    """Return the message for one page of a card's text: an embed if the card has a title, or else plain text."""
     if not card.title:
         return text_message(text)
     embed = {"title": clipped(escape(card.title), _MAX_TITLE), "description": text, "color": card.tone.value}
@@ -147,6 +150,7 @@ def _layout(card: Card) -> list[Message]:
 
 
 def _container(card: Card, blocks: Sequence[Block]) -> Json:
+    """Return the JSON of Discord's container component, holding a card's title, blocks and footer."""
     components: list[Json] = []
     for index, block in enumerate(blocks):
         heading = marked("### {}", card.title) if card.title and index == 0 else ""
@@ -197,6 +201,7 @@ def _split_line(text: str, size: int) -> Iterator[str]:
 
 
 def _action_rows(rows: Sequence[Row]) -> list[Json]:
+    """Return the JSON of Discord's action rows for these controls, wrapping buttons at five to a row."""
     groups: list[list[Json]] = []
     for row in rows:
         if isinstance(row, Menu):
@@ -251,6 +256,7 @@ def _menu_options_json(options: Sequence[Named]) -> list[Json]:
 
 
 def _description(text: str) -> Json:
+    """Return a component's "description" field, cut to Discord's limit, or an empty dict if there is no text."""
     return {"description": clipped(text, 100)} if text else {}
 
 

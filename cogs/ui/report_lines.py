@@ -28,12 +28,13 @@ def change_lines(changes: Iterable[ChangeView]) -> list[str]:
 
 
 def quoted(lines: Sequence[Line], is_struck_out: bool) -> list[str]:
-    """Return the notes, reveals and other lines that an undo or a redo has switched."""
+    """Return the text of log lines, such as notes and reveals, that were undone or redone, struck out if asked."""
     texts = dict.fromkeys(_quotation(line, is_struck_out) for line in lines)
     return [marked("~~{}~~", text) if is_struck_out else text for text in texts]
 
 
 def _quotation(line: Line, is_struck_out: bool) -> str:
+    """Return a log line's text as an undo or a redo quotes it. An undone reveal gives no details."""
     if is_struck_out and line.kind is Kind.REVEAL:  # its names are part of what is being withdrawn
         return "A secret is revealed"
     return joined([lead(line), *summary(replace(line, undone=False))])
@@ -48,7 +49,7 @@ def undoable_card(title: str, undo_id: int, lines: Sequence[str], undo: str = ""
 
 
 def report_card(report: ReportView, title: str, more: Sequence[str], undo: str, tone: Tone) -> Card:
-    """Draw a report, with `more` lines after it."""
+    """Return the card that reports what an action changed, with `more` lines after it and any Undo button."""
     lines = [*change_lines(report.lines), *note_lines(report.note), *more]
     if gift := report.gift:
         verb = "give" if gift.has_several_givers else "gives"

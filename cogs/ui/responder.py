@@ -36,6 +36,8 @@ Editor = Callable[[Message], Awaitable[object]]
 
 
 class _State(Enum):
+    """How far an interaction has been answered: not at all, only by deferring, or with a response."""
+
     UNANSWERED = auto()
     THINKING = auto()  # a deferred command, whose visibility is now fixed
     ANSWERED = auto()
@@ -76,6 +78,7 @@ class Responder:
 
     @property
     def hides_options(self) -> bool:
+        """Whether the command's options are secret, so that the first reply, which shows them, must be private."""
         return self.secrecy.must_hide(self.is_about_npc) or bool(self.unannounced)
 
     @property
@@ -206,6 +209,7 @@ class Responder:
             self.shown.append(Sent(message_id, subject, private=False, edit=None))
 
     async def _send_message(self, message: Message, subject: Subject | None, private: bool) -> Sent:
+        """Send one new message as the first response, an edit of the deferral or a follow-up, whichever fits."""
         if self._state is _State.UNANSWERED:
             if self.hides_options and not private:
                 await self._respond(Callback.MESSAGE, rendering.text_message(_PUBLIC_PLACEHOLDER).ephemeral().body)
@@ -228,6 +232,7 @@ class Responder:
         return Sent(message_id, subject, private, partial(webhook.edit, follow_up_id=message_id))
 
     async def _replace_tapped(self, message: Message, subject: Subject | None, private: bool) -> Sent:
+        """Put a message in place of the one whose control was used."""
         assert self._interaction.message is not None
         if message.file:
             await self._defer(in_public=False)
@@ -254,6 +259,7 @@ class Responder:
         self._deferring = asyncio.create_task(self._defer_slow_work())
 
     async def _defer_slow_work(self) -> None:
+        """Defer an interaction that has run long, in public only if nothing secret could show. A failure is logged."""
         async with self._lock:
             try:
                 await self._defer(self.expects_public and not (self.hides_options or self.may_name_an_npc))
@@ -261,6 +267,7 @@ class Responder:
                 log.warning("Could not defer an interaction: %s", error)
 
     async def _defer(self, in_public: bool) -> None:
+        """Tell Discord that the answer will come later, unless the interaction has had its first response."""
         if self._state is not _State.UNANSWERED:
             return
         self._thinking_in_public = in_public

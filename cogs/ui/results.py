@@ -69,6 +69,7 @@ def secret_card(lines: Sequence[Line]) -> Card:
 
 
 def note_card(note: Line) -> Card:
+    """Return the card of a story note, with Reveal and Undo buttons while it is secret."""
     if note.is_secret:
         rows = [[Button("Reveal", REVEAL(note.action_id)), Button("Undo", UNDO(note.action_id))]]
         return Card("Secret note", [note.note], rows, Tone.SECRET, "Only GMs can read this. It is kept in /log.")
@@ -77,6 +78,7 @@ def note_card(note: Line) -> Card:
 
 
 def _dice_lines(shown: Sequence[Shown]) -> list[str]:
+    """Return the lines that give each dice roll's result and faces, and say how any unusual notation was read."""
     workings = [working(result, FACES_SHOWN // len(shown)) for result in shown]
     lines: list[str] = [bold(outcome(shown[0].roll)), workings[0]]
     if len(shown) > 1:

@@ -14,6 +14,7 @@ _MOST_FOLLOW_UPS = 10
 
 
 def note_lines(note: str) -> list[str]:
+    """Return a note as one line in italics and quotes, or no lines if it is empty."""
     return [marked("*“{}”*", note)] if note else []
 
 
@@ -37,6 +38,7 @@ def check_card(check: CheckView, both_sides: bool = False) -> Card:
 
 
 def _result_lines(rolls: Sequence[RollView], both_sides: bool) -> list[str]:
+    """Return the lines that tell how a single, opposed or group check came out. `both_sides` adds a rival's dice."""
     first, *others = rolls
     if first.is_opposed and len(others) > 1:
         rivals = [line for rival in others for line in member_lines(rival, "")]
@@ -69,11 +71,13 @@ def member_lines(roll: RollView, asked: str) -> list[str]:
 
 
 def _changes_of(step: RollStepView) -> list[str]:
+    """Return the lines for what a roll or a follow-up changed, struck out if it has been undone."""
     lines = step_change_lines(step.changes)
     return [marked("~~{}~~", line) for line in lines] if step.is_undone else lines
 
 
 def step_change_lines(changes: Sequence[ChangeView]) -> list[str]:
+    """Return the lines for what a roll changed, with each named character's changes on one line."""
     lines: list[str] = []
     for change in changes:
         lines += [joined([bold(change.name), *change.phrases])] if change.name else phone_lines(change.phrases)
@@ -81,7 +85,7 @@ def step_change_lines(changes: Sequence[ChangeView]) -> list[str]:
 
 
 def follow_up_buttons(follow_ups: Sequence[FollowUpView]) -> list[Button]:
-    """Return a button for each. Its address holds its label, so that a tap never pays a cost that it did not show."""
+    """Return a button for each follow-up. Its address is tied to its label, so a tap never pays an unseen cost."""
     return [
         Button(
             view.label + view.suffix,

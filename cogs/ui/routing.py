@@ -49,6 +49,7 @@ class Router(commands.Cog):
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
+        """Pass a tap or a submitted form to the handler at its address."""
         _replace_surrogates(interaction.data)
         await handle(interaction, partial(_tap, interaction))
 

@@ -45,7 +45,7 @@ async def sheets(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def several_sheets(ctx: Context, typed: str) -> Sequence[Named]:
-    """Suggest what `several` does and, to a GM, templates."""
+    """Suggest to a player their own characters, and to a GM a list of any characters, groups or templates."""
     if not ctx.is_gm:
         return await characters(ctx, typed)
     async with ctx.read() as work:
@@ -53,7 +53,7 @@ async def several_sheets(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 def in_a_list(typed: str, options: Sequence[Named]) -> list[Named]:
-    """Complete the last of several names."""
+    """Suggest options that complete the last name in a comma-separated list, keeping the names before it."""
     whole = search(typed, options)
     before, comma, last = typed.rpartition(",")
     if not comma or matches(typed, options):
@@ -75,7 +75,7 @@ async def several(ctx: Context, typed: str, fallen_too: bool = False) -> Sequenc
 
 
 async def several_rivals(ctx: Context, typed: str) -> Sequence[Named]:
-    """Suggest a list of targets."""
+    """Suggest the characters that the user knows of, completing the last name in a list of targets."""
     return in_a_list(typed, await rivals(ctx, ""))
 
 
@@ -86,7 +86,7 @@ async def first_named(ctx: Context) -> Character:
 
 
 async def rivals(ctx: Context, typed: str) -> Sequence[Named]:
-    """Suggest all that the user knows of: this channel's fighters first, and their own characters last."""
+    """Suggest the characters that the user knows of: this channel's fighters first, and their own last."""
     async with ctx.read() as work:
         in_sight, fight = await work.characters.in_sight(), encounter_in(work.state, ctx.actor.channel_id)
     fighting = fight.character_ids if fight else []
@@ -95,6 +95,7 @@ async def rivals(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def games(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest the games that this table can play."""
     return search(typed, list(ctx.games.values()))
 
 
@@ -227,6 +228,7 @@ def _all_plans(game: Game[Any], trait: Trait) -> list[Plan]:
 
 
 async def party_difficulties(ctx: Context, typed: str) -> Sequence[Named]:
+    """Suggest difficulties and switches for a check that falls on the whole party unless a character is named."""
     return await difficulties(ctx, typed, for_party=True)
 
 
@@ -236,7 +238,7 @@ async def traits(ctx: Context, typed: str) -> Sequence[Named]:
 
 
 async def attribute_lists(ctx: Context, typed: str) -> Sequence[Named]:
-    """Complete the last of several attributes."""
+    """Suggest lists of attributes, keeping those already typed and completing the last."""
     [subject] = await _subjects(ctx, for_party=False)
     attributes = [trait for trait in subject.traits if trait.is_attribute]
     *before, last = re.split(r"[\W_]+", typed)

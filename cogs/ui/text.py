@@ -25,6 +25,7 @@ class Markup(str):
 
 
 def escape(text: object) -> Markup:
+    """Return text with its Discord markup and mentions made harmless. Markup is returned as it is."""
     if isinstance(text, Markup):
         return text
     plain = str(text)
@@ -43,6 +44,7 @@ def bold(text: str) -> Markup:
 
 
 def joined(parts: Iterable[object], separator: str = " · ") -> Markup:
+    """Escape the parts and join them with the separator, leaving out any that are empty or false."""
     return Markup(separator.join(escape(part) for part in parts if part))
 
 
@@ -51,10 +53,12 @@ def user_mention(user_id: int) -> Markup:
 
 
 def when(moment: datetime, style: str = "R") -> Markup:
+    """Return Discord's markup for a time, which each reader sees in their own zone. By default it is relative."""
     return Markup(f"<t:{int(moment.timestamp())}:{style}>")
 
 
 def bar(fraction: float, width: int = 10) -> Markup:
+    """Return a progress bar of block characters, filled to this fraction of its width."""
     filled = round(fraction * width)
     return Markup(f"`{'█' * filled}{'░' * (width - filled)}`")
 
@@ -74,5 +78,6 @@ def gms_of(table: Table) -> str:
 
 
 def gms_changed(settings: TableSettings) -> list[str]:
+    """Return a line that says when the table's GMs last changed, or no lines if they never have."""
     at = settings.gms_changed_at
     return [marked("*The GMs last changed {}.*", when(datetime.fromtimestamp(at, UTC)))] if at else []

@@ -26,7 +26,7 @@ class Audience(NamedTuple):
         return cls(viewer.user_id, viewer.is_gm, viewer.channel_id, viewer.parent_channel_id, viewer.in_private_thread)
 
     def at_table_of(self, actor: Actor) -> Actor:
-        """Return this audience as a viewer at the actor's table."""
+        """Return a copy of the actor with this audience's user, GM status and channel, keeping the actor's table."""
         return replace(actor, **self._asdict())
 
 
@@ -51,6 +51,7 @@ class RecentChanges:
         self._latest: ExpiringCache[Subject, tuple[int, float]] = ExpiringCache(seconds=60)
 
     def note(self, subjects: Iterable[Subject], interaction_id: int) -> None:
+        """Record that this interaction has just changed these subjects."""
         for subject in subjects:
             self._latest.put(subject, (interaction_id, time.perf_counter()))
 

@@ -43,6 +43,7 @@ def is_invalid_request(error: BaseException) -> bool:
 
 
 def _encode(message: Message) -> MultipartParameters:
+    """Return a message as a request's parameters: plain JSON, or a multipart form if it has a file."""
     if message.file is None:
         return MultipartParameters(message.body, None, None)
     upload = discord.File(BytesIO(message.file.data), message.file.name)
@@ -97,12 +98,14 @@ class Webhook(NamedTuple):
         await self._request(self._edit_route(None), Message({"components": []}))
 
     def _edit_route(self, follow_up_id: int | None) -> Route:
+        """Return the API route that edits a follow-up or, for None, the first response."""
         # discord.py queues requests by webhook_id and token. With no webhook_id, a rate-limited edit
         # does not hold up this interaction's follow-ups.
         path = f"/webhooks/{self.application_id}/{{webhook_token}}/messages/{follow_up_id or '@original'}"
         return Route("PATCH", path, webhook_token=self.token)
 
     async def _request(self, route: Route, message: Message, query: Json | None = None) -> int:
+        """Send a message to an API route, and return the id of the message in Discord's response."""
         payload, form, files = _encode(message)
         response = await async_context.get().request(
             route, self.session, payload=payload, multipart=form, files=files, params=query

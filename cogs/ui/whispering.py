@@ -34,7 +34,7 @@ def require_to_gm(typed: str) -> None:
 
 
 async def recipients(ctx: Context, work: Work, typed: str) -> list[Character]:
-    """Return the characters that a GM has addressed."""
+    """Return the characters that a GM has named to receive a whisper, or refuse if they addressed the GM."""
     if exact(typed, [_GM]) and not exact(typed, listing(await work.characters.readable(), for_gm=True)):
         raise Refusal("You are a GM. /note with secret:True keeps a note for the GMs alone.")
     return await pickers.many(ctx, work, typed, "to")

@@ -61,6 +61,7 @@ async def sheet_pdf(requester: Requester, character: Character, footer: str) -> 
 
 
 def _house_rule_lines(character: Character) -> list[str]:
+    """Return a line that describes each house rule on the character's sheet."""
     editor = character.game.house_rule_editor
     if not editor:
         return []
