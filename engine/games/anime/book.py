@@ -53,13 +53,13 @@ _WEAPONS = tuple(
 COVER = {size: range(low, high + 1) for size, (low, high) in _BOOK["cover"].items()}
 
 
-def _armour(name: str, size: str, hp: int, aliases: tuple[str, ...] = ()) -> Protection:
+def _make_armour(name: str, size: str, hp: int, aliases: tuple[str, ...] = ()) -> Protection:
     return Protection(
         name, f"{hp} HP, stops strikes of {COVER[size][0]}–{COVER[size][-1]}", aliases, hp, covers=COVER[size]
     )
 
 
-def _shield(name: str, hp: int, parry: int) -> Protection:
+def _make_shield(name: str, hp: int, parry: int) -> Protection:
     return Protection(name, f"{hp} HP, +{parry} Parry", (), hp, parry)
 
 
@@ -69,12 +69,12 @@ def _book_armour() -> dict[str, Protection]:
         for size, hp in sizes.items():
             name = f"{material} {size} armour"
             aliases = (f"{size} {material} armour", f"{size} {material} armor", f"{material} {size} armor")
-            armour[name] = _armour(name, size, hp, aliases)
+            armour[name] = _make_armour(name, size, hp, aliases)
     return armour
 
 
 _ARMOUR = _book_armour()
-_SHIELDS = {name: _shield(name, **shield) for name, shield in _BOOK["shields"].items()}
+_SHIELDS = {name: _make_shield(name, **shield) for name, shield in _BOOK["shields"].items()}
 FULL_HP = {name: item.hp for name, item in (_ARMOUR | _SHIELDS).items()}
 # The damage factor, in halves, by the highest natural roll that gives it.
 DAMAGE_HALVES: dict[int, int] = {int(highest): halves for highest, halves in _BOOK["damage-chart"].items()}
@@ -112,8 +112,10 @@ class Rules:
         self.armour = dict(_ARMOUR)
         for rule in house.of(ARMOUR):
             aliases = _ARMOUR[rule.name].aliases if rule.name in _ARMOUR else ()
-            self.armour[rule.name] = _armour(rule.name, rule.uses[0], rule.amount, aliases)
-        self.shields = _SHIELDS | {rule.name: _shield(rule.name, rule.amount, rule.parry) for rule in house.of(SHIELD)}
+            self.armour[rule.name] = _make_armour(rule.name, rule.uses[0], rule.amount, aliases)
+        self.shields = _SHIELDS | {
+            rule.name: _make_shield(rule.name, rule.amount, rule.parry) for rule in house.of(SHIELD)
+        }
 
     def under(self, house: House) -> "Rules":
         """Return these rules with another set of house rules."""

@@ -41,7 +41,7 @@ class Checks:
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
         word = key(typed or "Moderate")
         if found := _INSANE_NUMBER.fullmatch(word):
-            return _insane(int(found[1]), trait)
+            return _insane_difficulty(int(found[1]), trait)
         names = self._difficulties_matching(word, trait)
         if not names:
             raise no_such_difficulty(typed or "", book.NAME, [level.name for level in self.rules.levels])
@@ -114,7 +114,7 @@ class Checks:
         return f"{start}, target {target}: margin {margins}" if roll.opposed else f"{start}, needed below {target}"
 
 
-def _insane(amount: int, trait: Trait | None) -> Difficulty:
+def _insane_difficulty(amount: int, trait: Trait | None) -> Difficulty:
     """Return Insane with a typed number, or refuse a number outside the range for this trait."""
     low, high, column = (60, 150, "a skill with an attribute") if trait and trait.basis else (20, 100, "an Other Skill")
     if trait and not low <= amount <= high:

@@ -35,11 +35,11 @@ def earns(sheet: AnimeSheet, roll: Roll) -> str:
     return ""
 
 
-def _cost(roll: Roll) -> int:
+def _xp_needed_to_succeed(roll: Roll) -> int:
     return shortfall(roll) // PER_XP + 1
 
 
-def _amended(roll: Roll, xp: int) -> Roll:
+def _with_xp_spent(roll: Roll, xp: int) -> Roll:
     if roll.is_rivals:
         return roll.but(rival=(roll.rival or 0) + PER_XP * xp, outcome=pass_or_fail(False))
     total = (roll.total or 0) + PER_XP * (xp if roll.opposed else -xp)
@@ -52,7 +52,7 @@ def apply(sheet: AnimeSheet, amounts: Amounts) -> tuple[AnimeSheet, Sequence[Mov
 
 
 def follow_ups(sheet: AnimeSheet, roll: Roll, is_npc: bool, used_up: Mapping[str, int]) -> Sequence[FollowUp]:
-    if is_npc or not sheet.xp or roll.success is not False or (cost := _cost(roll)) > sheet.xp:
+    if is_npc or not sheet.xp or roll.success is not False or (cost := _xp_needed_to_succeed(roll)) > sheet.xp:
         return ()
     return [FollowUp(_SPEND, f"Spend {cost:,} XP")]
 
@@ -60,6 +60,6 @@ def follow_ups(sheet: AnimeSheet, roll: Roll, is_npc: bool, used_up: Mapping[str
 def follow_up(
     name: str, rolls: Sequence[Roll], sheet: AnimeSheet, without_outcome: AnimeSheet, dice: Dice
 ) -> Sequence[Roll]:
-    cost = _cost(rolls[0])
-    own, *rivals = (_amended(roll, cost) for roll in rolls)
+    cost = _xp_needed_to_succeed(rolls[0])
+    own, *rivals = (_with_xp_spent(roll, cost) for roll in rolls)
     return [own.but(consequences=Consequences(cost={_XP: cost})), *rivals]

@@ -45,14 +45,14 @@ def health(sheet: AnimeSheet) -> Health:
     return Health(hp < most, f"HP {hp}/{most}", SheetValue(name="HP", value=hp, most=most))
 
 
-def _roll(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:
+def _combat_roll(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:
     die = throw(dice, 1, 100)
     total = die.total + sum(terms.values()) + modifier_total(modifiers)
     return Roll(game=book.GAME_ID, what=what, throws=(die,), terms=terms, modifiers=modifiers, total=total)
 
 
 def initiative(sheet: AnimeSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
-    roll = _roll("Initiative", {"Wit": sheet.skill("Wit")}, effects(Side.ATTACKER, ["Wit"]), dice)
+    roll = _combat_roll("Initiative", {"Wit": sheet.skill("Wit")}, effects(Side.ATTACKER, ["Wit"]), dice)
     return roll, sheet.attributes["Agility"]
 
 
@@ -65,11 +65,11 @@ def defences(strike: Strike | None) -> Sequence[str]:
 
 
 def best_defence(strike: Strike, target: AnimeSheet) -> str:
-    parry = sum(_with_weapon(target, gear.in_hand(target)).values()) + target.shield_bonus
+    parry = sum(_weapon_skill_bonuses(target, gear.in_hand(target)).values()) + target.shield_bonus
     return PARRY if parry >= target.skill("Acrobatics") else DODGE
 
 
-def _with_weapon(sheet: AnimeSheet, weapon: Weapon) -> dict[str, int]:
+def _weapon_skill_bonuses(sheet: AnimeSheet, weapon: Weapon) -> dict[str, int]:
     """Return the skills that add to a roll made with this weapon."""
     return {"Combat": sheet.skill("Combat"), weapon.skill: sheet.skill(weapon.skill)}
 
@@ -78,17 +78,17 @@ def resolve(
     strike: Strike, attacker: AnimeSheet, target: AnimeSheet, defence: str, dice: Dice, effects: Effects = no_effects
 ) -> Exchange[AnimeSheet]:
     exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target})
-    terms = _with_weapon(attacker, strike.weapon)
-    blow = _roll("Strike", terms, strike.modifiers + effects(Side.ATTACKER, terms), dice)
+    terms = _weapon_skill_bonuses(attacker, strike.weapon)
+    blow = _combat_roll("Strike", terms, strike.modifiers + effects(Side.ATTACKER, terms), dice)
     strike_total = exchange.rolled(Side.ATTACKER, blow)
     if defence == NO_DEFENCE:
         _hit(exchange, Side.ATTACKER, strike.weapon, blow, shielded=False)
         return exchange
 
     weapon = gear.in_hand(target)
-    terms = {"Acrobatics": target.skill("Acrobatics")} if defence == DODGE else _with_weapon(target, weapon)
+    terms = {"Acrobatics": target.skill("Acrobatics")} if defence == DODGE else _weapon_skill_bonuses(target, weapon)
     shield = (Modifier(amount=target.shield_bonus, name="Shield"),) if defence == PARRY and target.shield_bonus else ()
-    reply = _roll(defence, terms, shield + effects(Side.TARGET, [*terms, DEFENCE]), dice)
+    reply = _combat_roll(defence, terms, shield + effects(Side.TARGET, [*terms, DEFENCE]), dice)
     defence_total = exchange.rolled(Side.TARGET, reply)
     if defence == COUNTERSTRIKE:
         exchange.mark(Side.TARGET, Mark.SPENT)

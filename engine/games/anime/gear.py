@@ -44,13 +44,15 @@ class AnimeGear(BaseGear[AnimeSheet]):
     def equip(self, sheet: AnimeSheet, item: str, by_gm: bool) -> AnimeSheet:
         if all(weapon.name != item for weapon in sheet.made_weapons):
             if item in sheet.rules.armour or item == _NO_ARMOUR.name:
-                return sheet.but(armour=_replace(sheet.armour, item, sheet.rules.armour, by_gm))
+                return sheet.but(armour=_equip_in_slot(sheet.armour, item, sheet.rules.armour, by_gm))
             if item in sheet.rules.shields or item == _NO_SHIELD.name:
-                return sheet.but(shield=_replace(sheet.shield, item, sheet.rules.shields, by_gm))
+                return sheet.but(shield=_equip_in_slot(sheet.shield, item, sheet.rules.shields, by_gm))
         return super().equip(sheet, item, by_gm)
 
 
-def _replace(worn: WornItem | None, item: str, listed: Mapping[str, book.Protection], by_gm: bool) -> WornItem | None:
+def _equip_in_slot(
+    worn: WornItem | None, item: str, listed: Mapping[str, book.Protection], by_gm: bool
+) -> WornItem | None:
     """Return what a slot holds once this item is equipped in it."""
     if worn and worn.hp < listed[worn.name].hp and not by_gm:
         raise Refusal(f"The {worn.name.lower()} has taken damage, so only a GM can replace or remove it.")
