@@ -58,13 +58,13 @@ class Checks:
         return odds(pool_size(pool_terms(sheet, plan.trait), plan.modifiers), plan.difficulty.value or 0)
 
     def roll(self, sheet: ChaosSheet, plan: Plan, dice: Dice) -> Roll:
-        roll, world = _roll(sheet, plan, dice), throw(dice, plan.difficulty.value or 0, 6)
+        roll, world = _roll_trait_pool(sheet, plan, dice), throw(dice, plan.difficulty.value or 0, 6)
         return _against(roll.but(difficulty=plan.difficulty, throws=(*roll.throws, world)), world)
 
     def oppose(
         self, sheet: ChaosSheet, plan: Plan, rival: ChaosSheet, rival_plan: Plan, dice: Dice
     ) -> tuple[Roll, Roll]:
-        roll, rival_roll = _roll(sheet, plan, dice), _roll(rival, rival_plan, dice)
+        roll, rival_roll = _roll_trait_pool(sheet, plan, dice), _roll_trait_pool(rival, rival_plan, dice)
         roll = _against(roll, rival_roll.throws[0])
         return roll, rival_roll.but(rival=roll.total, outcome=pass_or_fail(not roll.success))
 
@@ -75,7 +75,7 @@ class Checks:
         return f"Rolled {pool} against {world[0] if world else roll.rival}{pool_note(roll)}"
 
 
-def _roll(sheet: ChaosSheet, plan: Plan, dice: Dice) -> Roll:
+def _roll_trait_pool(sheet: ChaosSheet, plan: Plan, dice: Dice) -> Roll:
     return roll_pool(plan.trait.title, pool_terms(sheet, plan.trait), plan.modifiers, dice)
 
 

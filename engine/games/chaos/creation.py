@@ -25,7 +25,7 @@ _HUMAN_MOST = 7
 _LOW_POOL = 18
 
 
-def _scores(draft: Draft) -> dict[str, int]:
+def _attribute_scores(draft: Draft) -> dict[str, int]:
     if draft.method == ROLLED.id:
         return {name: ceil(pair.total / 2) for name, pair in zip(_ATTRIBUTES, draft.throws, strict=True)}
     return draft.answers.get(_SCORES, dict.fromkeys(_ATTRIBUTES, 1))
@@ -42,7 +42,7 @@ def _highest_score(draft: Draft) -> int:
     return _HUMAN_MOST if draft.method == POOL.id else book.MOST_AT_START
 
 
-def _fields(draft: Draft, form_key: str) -> list[NumberField]:
+def _attribute_fields(draft: Draft, form_key: str) -> list[NumberField]:
     names = _ATTRIBUTES_BY_FORM[form_key]
     return [NumberField(name, 1, _highest_score(draft), book.TRAITS[name].about) for name in names]
 
@@ -75,14 +75,14 @@ class Creation:
         return ()
 
     def steps(self, draft: Draft) -> Sequence[Step]:
-        scores = _scores(draft)
+        scores = _attribute_scores(draft)
         sections = display.dice_sections(self.blank.but(attributes=scores))
         if draft.method == ROLLED.id:
             pairs = ", ".join(f"{pair.faces[0]}+{pair.faces[1]}" for pair in draft.throws)
             return [Step("Attributes", f"Each attribute is 2d6, halved and rounded up: {pairs}.", sections)]
         title = f"Attributes, 1 to {_highest_score(draft)} dice each"
         forms = tuple(
-            number_form(form_key, ", ".join(names), title, _fields(draft, form_key), scores)
+            number_form(form_key, ", ".join(names), title, _attribute_fields(draft, form_key), scores)
             for form_key, names in _ATTRIBUTES_BY_FORM.items()
         )
         if draft.method == FREE_ENTRY.id:
@@ -97,9 +97,9 @@ class Creation:
 
     def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
         if key in _ATTRIBUTES_BY_FORM:
-            scores = _scores(draft) | read_number_form(_fields(draft, key), values)
+            scores = _attribute_scores(draft) | read_number_form(_attribute_fields(draft, key), values)
         else:
-            scores = add_amounts(_scores(draft), dict.fromkeys(values, 1 if key == _ADD else -1))
+            scores = add_amounts(_attribute_scores(draft), dict.fromkeys(values, 1 if key == _ADD else -1))
             for name, score in scores.items():
                 within(score, name, 1, _highest_score(draft))
         excess = -_dice_left(draft, scores)
@@ -109,14 +109,16 @@ class Creation:
 
     def suggest(self, draft: Draft) -> Answers:
         if draft.method != POOL.id:
-            return draft.answers or {_SCORES: _scores(draft) if draft.throws else dict.fromkeys(_ATTRIBUTES, 3)}
-        scores = dict(_scores(draft))
+            return draft.answers or {
+                _SCORES: _attribute_scores(draft) if draft.throws else dict.fromkeys(_ATTRIBUTES, 3)
+            }
+        scores = dict(_attribute_scores(draft))
         for _ in range(_dice_left(draft, scores)):
             lowest = min(book.BEST_FIRST, key=lambda name: scores[name])
             scores[lowest] += 1
         return {_SCORES: scores}
 
     def finish(self, draft: Draft) -> ChaosSheet:
-        if dice_left := _dice_left(draft, _scores(draft)):
+        if dice_left := _dice_left(draft, _attribute_scores(draft)):
             raise Refusal(f"You have {dice_count(dice_left)} left to place. Suggest will place them for you.")
-        return self.blank.but(attributes=_scores(draft))
+        return self.blank.but(attributes=_attribute_scores(draft))

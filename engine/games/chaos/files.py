@@ -29,18 +29,18 @@ _ATTRIBUTE_NAMES = [attribute.name for attribute in book.ATTRIBUTES]
 _StartingDice = Annotated[int, between(1, book.MOST_AT_START)]
 
 
-def _as_words(value: object) -> str:
+def _join_with_spaces(value: object) -> str:
     return " ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def _read_training(typed: str) -> int:
+def _read_training_minutes(typed: str) -> int:
     return min(MOST_TRAINING, durations.read(typed))
 
 
 class _SheetFile(BuiltInSheetFile):
     attributes: Annotated[dict[str, int], number_for_each(_ATTRIBUTE_NAMES, _StartingDice)]
-    invented: dict[str, Annotated[str, parsed_by(_as_words)]] = {}
-    training: dict[str, Annotated[int, text_parsed_by(_read_training)]] = {}
+    invented: dict[str, Annotated[str, parsed_by(_join_with_spaces)]] = {}
+    training: dict[str, Annotated[int, text_parsed_by(_read_training_minutes)]] = {}
     criticals: dict[str, Natural] = {}
     rulings: dict[str, Signed] = {}
     injury: Natural = 0
