@@ -37,7 +37,11 @@ def in_place_of(old: Game[CustomSheet], new: Game[CustomSheet], is_undo: bool = 
     """Return a version of a game for the table that has had the old one. This may take as long as loading it."""
     file = new.blank.rules.file
     former_names = after_replacing(old.former_names, old.blank.rules.file, file, old.digest, new.digest, is_undo)
-    return new if former_names == new.former_names else _weighed(_game(Rulebook(file, new.digest, former_names)))
+    return (
+        new
+        if former_names == new.former_names
+        else _with_memory_weight(_build_game(Rulebook(file, new.digest, former_names)))
+    )
 
 
 @cache
@@ -49,10 +53,12 @@ def starters() -> list[Game[CustomSheet]]:
 
 def _load(text: str, former_names: FormerNames = ()) -> Game[CustomSheet]:
     digest = digest_of(text)
-    return _weighed(loading.load(text, lambda file: _game(Rulebook(file.with_shared_entries(), digest, former_names))))
+    return _with_memory_weight(
+        loading.load(text, lambda file: _build_game(Rulebook(file.with_shared_entries(), digest, former_names)))
+    )
 
 
-def _weighed(game: Game[CustomSheet]) -> Game[CustomSheet]:
+def _with_memory_weight(game: Game[CustomSheet]) -> Game[CustomSheet]:
     return replace(game, weight=weight_of(game))
 
 
@@ -61,10 +67,10 @@ def missing_game(game_id: str) -> Game[CustomSheet]:
     """Return a stand-in for a game that a table lacks, so that its old rolls and deleted sheets can still be read."""
     roll, outcomes = {"none": FormulaEntry(formula="0")}, [Outcome(name="None")]
     file = GameFile.model_construct(format=1, id=game_id, name=game_id, attributes={}, roll=roll, outcomes=outcomes)
-    return _game(Rulebook(file, ""))
+    return _build_game(Rulebook(file, ""))
 
 
-def _game(book: Rulebook) -> Game[CustomSheet]:
+def _build_game(book: Rulebook) -> Game[CustomSheet]:
     file = book.file
     blank = CustomSheet(rules=book)
     checks = Checks(book)

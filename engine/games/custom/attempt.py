@@ -240,7 +240,7 @@ class Attempt:
             return {}
         on_sheet = sheet.stats.keys() & (show.uses | text.uses if text else show.uses)
         if on_sheet and consequences:
-            sheet = _after(sheet, consequences)
+            sheet = _sheet_after_consequences(sheet, consequences)
         self.see(sheet, on_sheet, roll.success)
         secret: Collection[str] = self.state.secret
         if roll.opposed:  # it has a rival in place of a difficulty, and no outcome yet. What it compares can be shown
@@ -276,7 +276,7 @@ class Attempt:
         return f"{faces} {plus(added)}" if added else faces
 
 
-def _after(sheet: CustomSheet, consequences: Consequences) -> CustomSheet:
+def _sheet_after_consequences(sheet: CustomSheet, consequences: Consequences) -> CustomSheet:
     secret = consequences.copies.of_difficulty if consequences.copies else ()
     for amounts in (paying(consequences.cost), *consequences.own, consequences.outcome):
         sheet = apply_amounts(amounts.without(secret), sheet).sheet if amounts else sheet

@@ -138,7 +138,7 @@ class Checks:
             numbers[AMOUNT] = plan.amount_total
         return numbers
 
-    def _key(self, action: str, *sides: Mapping[str, int]) -> _Key:
+    def _odds_cache_key(self, action: str, *sides: Mapping[str, int]) -> _Key:
         inputs = self.book.rules_of(action).inputs
         return self.book.digest, action, *[tuple(map(numbers.get, inputs)) for numbers in sides]
 
@@ -146,7 +146,7 @@ class Checks:
         action = sides[0][1].action
         rules = self.book.rules_of(action)
         inputs = [self._inputs(sheet, plan) for sheet, plan in sides]
-        cache_key = self._key(action, *inputs)
+        cache_key = self._odds_cache_key(action, *inputs)
 
         def compute() -> None:
             _odds_cache[cache_key] = _chances(rules, *inputs)
@@ -157,11 +157,11 @@ class Checks:
         return compute if has_chance and cache_key not in _odds_cache else None
 
     def chance(self, sheet: CustomSheet, plan: Plan) -> float | None:
-        chances = _odds_cache.get(self._key(plan.action, self._inputs(sheet, plan)))
+        chances = _odds_cache.get(self._odds_cache_key(plan.action, self._inputs(sheet, plan)))
         return chances[0] if chances else None
 
     def outcomes(self, sheet: CustomSheet, plan: Plan) -> list[tuple[Outcome, float]]:
-        found = _odds_cache.get(self._key(plan.action, self._inputs(sheet, plan))) or ()
+        found = _odds_cache.get(self._odds_cache_key(plan.action, self._inputs(sheet, plan))) or ()
         chances = zip(self.book.rules_of(plan.action).outcome_rules, found[1:], strict=False)
         # An outcome that only an attack can have is none of this check's.
         for_attacks = self.book.play.check_words & {ATTACK}
@@ -206,7 +206,7 @@ class Checks:
         rules = self.book.rules_of(plan.action)
         secret = rules.with_dependents({DIFFICULTY}) if plan.is_secret else ()
         roll, attempt = self.attempt(sheet, plan, dice, secret=secret)
-        if known := _odds_cache.get(self._key(plan.action, attempt.state.numbers)):
+        if known := _odds_cache.get(self._odds_cache_key(plan.action, attempt.state.numbers)):
             roll = roll.but(chance=known[0])
         if isinstance(plan.amount, Roll):
             step = FormulaStep(name=AMOUNT, notation=describe_dice(plan.amount, _FACES_SHOWN), value=plan.amount_total)
@@ -221,7 +221,7 @@ class Checks:
     ) -> tuple[Roll, Roll]:
         if self.book.check.opposed is None:
             raise Refusal(f"{self.book.file.name} has no opposed checks. Its file can add opposed, under [check].")
-        chances = _odds_cache.get(self._key("", self._inputs(sheet, plan), self._inputs(rival, rival_plan)))
+        chances = _odds_cache.get(self._odds_cache_key("", self._inputs(sheet, plan), self._inputs(rival, rival_plan)))
         roll, _ = self.attempt(sheet, plan, dice, is_opposed=True)
         rival_roll, _ = self.attempt(rival, rival_plan, dice, is_opposed=True)
         won = (roll.total or 0) > (rival_roll.total or 0)

@@ -39,7 +39,7 @@ class Choice:
     @cached_property
     def conditions(self) -> list[Node]:
         """The parts of its `when` that must all hold, so that trying them can stop at the first that fails."""
-        return [] if self.when is None else _joined_by_and(self.when)
+        return [] if self.when is None else _split_on_and(self.when)
 
     @cached_property
     def why_not_allowed(self) -> str:
@@ -55,9 +55,9 @@ class Choice:
         return self.uses_before_dice | self.consequences.uses
 
 
-def _joined_by_and(formula: Node) -> list[Node]:
+def _split_on_and(formula: Node) -> list[Node]:
     if isinstance(formula, Operation) and formula.symbol == "and":
-        return [*_joined_by_and(formula.left), *_joined_by_and(formula.right)]
+        return [*_split_on_and(formula.left), *_split_on_and(formula.right)]
     return [formula]
 
 

@@ -199,18 +199,18 @@ def apply_amounts(amounts: Amounts, sheet: CustomSheet) -> Applied:
         return {name: sheet.stats[name].clamp(min(wanted[name], maximums.get(name, wanted[name]))) for name in names}
 
     numbers = limited(tops)
-    after = _with_changed(sheet, before, numbers)
+    after = _with_changed_values(sheet, before, numbers)
     if sheet.stats.any_depend_on(names):  # a maximum may have moved, and a second pass goes by the new one
         after = with_new_maximums(sheet, after)
         numbers, tops = after.evaluate(needed)
-        after = _with_changed(after, numbers, limited(tops))
+        after = _with_changed_values(after, numbers, limited(tops))
         numbers, _ = after.evaluate(needed)
     moves = (Move(name, before[name], numbers[name], numbers[name] != wanted[name]) for name in names)
     after = after.with_ticks(_by_present_name(amounts.ticks, sheet)) if amounts.ticks else after
     return Applied(after, tuple(move for move in moves if move.stopped or move.before != move.after), amounts.effect)
 
 
-def _with_changed(sheet: CustomSheet, old: Mapping[str, int], new: Mapping[str, int]) -> CustomSheet:
+def _with_changed_values(sheet: CustomSheet, old: Mapping[str, int], new: Mapping[str, int]) -> CustomSheet:
     return sheet.with_values({name: value for name, value in new.items() if value != old[name]})
 
 

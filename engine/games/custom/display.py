@@ -104,16 +104,16 @@ def readings(sheet: CustomSheet) -> Sequence[SheetValue]:
     readings += [sheet_value(name, numbers[name]) for name in names]
     readings += [SheetValue(name=name, value=1, unit=Unit.TICK) for name in sheet.ticked_skills]
     if weapons := held_weapons(sheet):
-        readings.append(_item("Weapon", ", ".join(weapon.name for weapon in weapons)))
+        readings.append(_text_sheet_value("Weapon", ", ".join(weapon.name for weapon in weapons)))
     if chosen := sheet.chosen_class:
-        readings.append(_item(CLASS, chosen.name))
+        readings.append(_text_sheet_value(CLASS, chosen.name))
     for field, lines in sheet.text_fields():
         if lines:
-            readings.append(_item(field.name, f"“{clipped(' '.join(lines), _TEXT_IN_THE_LOG)}”"))
+            readings.append(_text_sheet_value(field.name, f"“{clipped(' '.join(lines), _TEXT_IN_THE_LOG)}”"))
     return [*readings, sheet_value("Skill points", sheet.points)]
 
 
-def _item(name: str, item: str) -> SheetValue:
+def _text_sheet_value(name: str, item: str) -> SheetValue:
     return SheetValue(name=name, item=item, value=0, unit=Unit.ITEM)
 
 

@@ -58,7 +58,7 @@ def _written_as(example: str) -> BeforeValidator:
     return parsed_by(require_table)
 
 
-def _id(typed: str) -> str:
+def _read_game_id(typed: str) -> str:
     if not re.fullmatch(ID, made := re.sub(r"[\s_]+", "-", typed.strip().lower())):
         raise ValueError('this must be up to 32 plain letters, digits and hyphens, such as "harbour".')
     return made
@@ -321,7 +321,7 @@ class ActionOutcome(Outcome):
     target: Target | None = None
 
 
-def _read_traits(value: object) -> object:
+def _validate_check_key(value: object) -> object:
     if isinstance(value, bool):
         return value
     names = [value] if isinstance(value, str) else value
@@ -330,7 +330,7 @@ def _read_traits(value: object) -> object:
     return tuple(one_line(name) for name in names)
 
 
-def _read_while_down(value: object) -> object:
+def _validate_while_down_key(value: object) -> object:
     if isinstance(value, bool):
         return value
     if isinstance(value, str) and key(value) in ("players", "too"):
@@ -350,13 +350,13 @@ class Action(Choice):
         "damage": 'This goes in target = { damage = "1d6" }.',
         "save": "This goes in target = { … }, beside what happens to those who fail.",
     }
-    check: Annotated[bool | tuple[str, ...], parsed_by(_read_traits)] = False
+    check: Annotated[bool | tuple[str, ...], parsed_by(_validate_check_key)] = False
     difficulty: Formula | None = None
     roll: Annotated[dict[Name, FormulaEntry], Field(max_length=MOST_LINES), _written_as('{ die = "1d6" }')] = {}
     outcomes: Annotated[list[ActionOutcome], Field(max_length=MOST_OUTCOMES)] = []
     target: Target | None = None
     after: Annotated[Names, Field(max_length=MOST_FOLLOW_UPS)] | None = None
-    while_down: Annotated[bool | str, parsed_by(_read_while_down)] = False
+    while_down: Annotated[bool | str, parsed_by(_validate_while_down_key)] = False
     in_fight: bool = True
     show: Text = ""
 
@@ -410,7 +410,7 @@ class RandomTable(_TomlTable):
         return rows
 
 
-def _known_format(found: int) -> int:
+def _require_known_format(found: int) -> int:
     if found != FORMAT:
         raise ValueError(f"this bot reads format {FORMAT}. Write format = {FORMAT}, or ask its host to upgrade it.")
     return found
@@ -427,8 +427,8 @@ class GameFile(_TomlTable):
         "playbooks": "classes",
         "followups": "after",
     }
-    format: Annotated[Number, AfterValidator(_known_format)]
-    id: Annotated[str, _checked(_id)]
+    format: Annotated[Number, AfterValidator(_require_known_format)]
+    id: Annotated[str, _checked(_read_game_id)]
     name: Name
     about: Text = ""
     credit: Text = ""

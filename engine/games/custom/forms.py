@@ -36,11 +36,11 @@ def number_forms(kind: str, stats: Sequence[Stat], numbers: Mapping[str, int]) -
         # The checksum keeps a form that was opened under one version of the file from being read under another.
         checksum = crc32(repr([stat.name for stat in group]).encode())
         label = "Type them in" if len(group) == len(stats) else clipped(f"Edit {group[0].name}…{group[-1].name}", 45)
-        forms.append(number_form(f"{kind}.{index}.{checksum}", label, title, map(_field, group), numbers))
+        forms.append(number_form(f"{kind}.{index}.{checksum}", label, title, map(_number_field_for, group), numbers))
     return tuple(forms)
 
 
-def _field(stat: Stat) -> NumberField:
+def _number_field_for(stat: Stat) -> NumberField:
     hints = []
     if stat.trait.is_attribute:
         hints.append(f"{number(stat.low)} to {number(stat.high)}")
@@ -55,7 +55,7 @@ def read_numbers(key: str, stats: Sequence[Stat], values: Sequence[str]) -> dict
     """Return the numbers that were typed into the form with this key, by each stat's name."""
     if "." in key:
         group = split_evenly(stats)[int(key.split(".")[1])]
-        return read_number_form(map(_field, group), values, skip_empty=True)
+        return read_number_form(map(_number_field_for, group), values, skip_empty=True)
     traits = [stat.trait for stat in stats]
     numbers = {}
     for entry in read_amounts("\n".join(values), lambda name: bool(exact(name, traits))):

@@ -38,7 +38,7 @@ def load(text: str, build: Callable[[file_schema.GameFile], T]) -> T:
     return built
 
 
-def _normalise(name: str) -> str:
+def _normalise_key(name: str) -> str:
     return file_schema.GameFile.SPELLINGS.get(key(name), key(name))
 
 
@@ -47,24 +47,24 @@ def _paths_with_syntax_errors(parsed: toml.Parsed) -> list[Path]:
     if not parsed.errors:
         return []
     replaced = {error.first_line for error in parsed.errors}
-    last_on_line = {line: path for path, line in lines_of_keys(parsed.text, _normalise).items() if line in replaced}
+    last_on_line = {line: path for path, line in lines_of_keys(parsed.text, _normalise_key).items() if line in replaced}
     return list(last_on_line.values())
 
 
 def _replaced_places(mistakes: list[Mistake], document: dict[str, Any]) -> list[Path]:
     """Return the places of wrong keys and types, and each heading that lacks entries which are under a misspelling."""
     places = [mistake.path for mistake in mistakes if len(mistake.path) > 1]
-    headings = set(map(_normalise, document))
+    headings = set(map(_normalise_key, document))
     for mistake in mistakes:
         typed = str(mistake.path[0]) if len(mistake.path) == 1 else ""
         meant = file_schema.GameFile.meant_by(typed) if typed else None
-        if meant and key(meant) != _normalise(typed) and key(meant) in headings:
+        if meant and key(meant) != _normalise_key(typed) and key(meant) in headings:
             places.append((meant,))
     return places
 
 
-def _normalised(path: Path) -> Path:
-    return tuple(_normalise(step) if isinstance(step, str) else step for step in path)
+def _normalise_path(path: Path) -> Path:
+    return tuple(_normalise_key(step) if isinstance(step, str) else step for step in path)
 
 
 def _line_of(path: Path, lines: dict[Path, int], misspelt: list[Path]) -> int:
@@ -84,10 +84,10 @@ def _refusal(parsed: toml.Parsed, collector: Collector) -> RefusedGameFile:
         (error.line, Mistake((f"Line {error.line}, {error.excerpt}",), error.problem)) for error in parsed.errors
     ]
     replaced = {error.first_line for error in parsed.errors}
-    lines = lines_of_keys(parsed.text, _normalise) if collector.found else {}
-    misspelt = [_normalised(mistake.path) for mistake in collector.found if mistake.path]
+    lines = lines_of_keys(parsed.text, _normalise_key) if collector.found else {}
+    misspelt = [_normalise_path(mistake.path) for mistake in collector.found if mistake.path]
     for mistake in collector.found:
-        line = _line_of(_normalised(mistake.path), lines, misspelt)
+        line = _line_of(_normalise_path(mistake.path), lines, misspelt)
         place = InvalidGameFile.place(mistake.path)
         if line not in replaced:
             located.append((line, Mistake((f"Line {line}, {place}" if line else place,), mistake.problem)))

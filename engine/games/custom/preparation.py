@@ -62,13 +62,13 @@ class _DieThrown(Exception):
     """A formula needs a die."""
 
 
-def _no_dice(sides: int) -> int:
+def _raise_die_thrown(sides: int) -> int:
     raise _DieThrown
 
 
 def _known_lines(rules: RollRules, state: RollState) -> dict[str, FormulaStep]:
     """Work out each line that no die affects. With these numbers, that may be true of a pool, as of 0d6."""
-    evaluator = Evaluator(state.numbers, _no_dice, state.labels)
+    evaluator = Evaluator(state.numbers, _raise_die_thrown, state.labels)
     steps: dict[str, FormulaStep] = {}
     unknown: set[str] = set()
     for name, formula in rules.lines:

@@ -53,8 +53,8 @@ class Sources:
             return min(branches)
         source = max(map(self._source, children(node)), default=Source.PUBLIC)
         # Dice that only decide yes or no hide nothing, as in `arm * (1d6 > 3)`.
-        return Source.PUBLIC if source is Source.DICE and _is_a_condition(node) else source
+        return Source.PUBLIC if source is Source.DICE and _is_boolean_expression(node) else source
 
 
-def _is_a_condition(node: Node) -> bool:
+def _is_boolean_expression(node: Node) -> bool:
     return is_comparison(node) or (isinstance(node, Operation | Prefixed) and node.symbol in ("and", "or", "not"))

@@ -202,7 +202,7 @@ class _Reader:
             *(self.derived(name, entry) for name, entry in self.file.derived.items()),
             *(self.counter(name, entry) for name, entry in self.file.counters.items()),
             *(self.party_counter(name, entry) for name, entry in self.file.party.items()),
-            *(_class(name, entry) for name, entry in self.file.classes.items()),
+            *(_class_stat(name, entry) for name, entry in self.file.classes.items()),
         ]
 
     def attribute(self, name: str, given: file_schema.Attribute) -> Stat:
@@ -267,7 +267,7 @@ def chosen_first(file: file_schema.GameFile) -> set[str]:
     return {*file.attributes, *file.classes}
 
 
-def _class(name: str, given: file_schema.Class) -> Stat:
+def _class_stat(name: str, given: file_schema.Class) -> Stat:
     return Stat(Trait(name, given.about, given.aliases), CLASSES, 0, 1, can_check=False)
 
 

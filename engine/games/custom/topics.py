@@ -29,13 +29,13 @@ def topics(book: Rulebook) -> tuple[Topic, ...]:
     file = book.file
     pages = {
         "About": {file.name: [file.about], "Credit": [file.credit]},
-        "Checks": _checks(book),
-        "Actions": _actions(book),
-        "The sheet": _sheet(book),
-        "Making a character": _creation(book),
-        "Fights": _fights(book),
-        "Growth": _growth(book),
-        "NPCs": _npcs(book),
+        "Checks": _checks_page(book),
+        "Actions": _actions_page(book),
+        "The sheet": _sheet_page(book),
+        "Making a character": _creation_page(book),
+        "Fights": _fights_page(book),
+        "Growth": _growth_page(book),
+        "NPCs": _npcs_page(book),
     }
     made = [Topic.of(name, page, _ALIASES.get(name, ()), for_gms=name == "NPCs") for name, page in pages.items()]
     return tuple(topic for topic in (*made, *_single_rules(book)) if topic.parts)
@@ -66,7 +66,7 @@ def _describe_purpose_first(named: Named, details: list[str]) -> str:
     return _describe(Named(named.name), named.about.removesuffix(".") if details else named.about, *details)
 
 
-def _checks(book: Rulebook) -> _Page:
+def _checks_page(book: Rulebook) -> _Page:
     check = book.check
     outcomes = []
     for rule in check.outcome_rules:
@@ -103,7 +103,7 @@ def _checks(book: Rulebook) -> _Page:
     return page
 
 
-def _actions(book: Rulebook) -> _Page:
+def _actions_page(book: Rulebook) -> _Page:
     actions = book.play.actions.values()
     return {
         "What a character can do": [
@@ -112,22 +112,25 @@ def _actions(book: Rulebook) -> _Page:
     }
 
 
-def _sheet(book: Rulebook) -> _Page:
+def _sheet_page(book: Rulebook) -> _Page:
     stats = book.stats
     counters = []
     for stat in stats.of_kind(COUNTERS):
         down = "at 0 you are down" if stat is stats.health and book.fight["down"] is None else ""
         least = f"as low as {number(stat.low)}" if stat.low else ""
-        counters.append(_describe(stat.trait, _top(stat), least, _start(stat), down))
+        counters.append(_describe(stat.trait, _describe_maximum(stat), least, _describe_starting_value(stat), down))
     return {
         "Attributes": [
             _describe(stat.trait, f"{number(stat.low)} to {number(stat.high)}") for stat in stats.of_kind(ATTRIBUTES)
         ],
-        "Skills": [_describe(stat.trait, *stat.trait.basis, _start(stat)) for stat in stats.of_kind(SKILLS)],
+        "Skills": [
+            _describe(stat.trait, *stat.trait.basis, _describe_starting_value(stat)) for stat in stats.of_kind(SKILLS)
+        ],
         "Worked out": [_describe(stat.trait, str(stat.formula)) for stat in stats.of_kind(DERIVED)],
         "Counters": counters,
         "Counters that the party shares": [
-            _describe(stat.trait, _top(stat), _start(stat)) for stat in stats.of_kind(PARTY)
+            _describe(stat.trait, _describe_maximum(stat), _describe_starting_value(stat))
+            for stat in stats.of_kind(PARTY)
         ],
         "Classes": [_describe(stat.trait) for stat in stats.of_kind(CLASSES)],
         "For you to write": [_describe(field) for field in book.fields],
@@ -135,15 +138,15 @@ def _sheet(book: Rulebook) -> _Page:
     }
 
 
-def _top(stat: Stat) -> str:
+def _describe_maximum(stat: Stat) -> str:
     return f"at most {stat.top}" if stat.top else ""
 
 
-def _start(stat: Stat) -> str:
+def _describe_starting_value(stat: Stat) -> str:
     return f"starts at {stat.formula}" if stat.formula else ""
 
 
-def _creation(book: Rulebook) -> _Page:
+def _creation_page(book: Rulebook) -> _Page:
     lines = [f"{book.creation_rules.methods[0].about}."]
     lines += [f"{name} is rolled on {entry.roll}." for name, entry in book.file.attributes.items() if entry.roll]
     if book.creation_rules.skill_points != 0:
@@ -155,34 +158,34 @@ def _creation(book: Rulebook) -> _Page:
     return {"By this game's file": lines}
 
 
-def _fights(book: Rulebook) -> _Page:
+def _fights_page(book: Rulebook) -> _Page:
     lines = [f"{label}: {book.fight[name]}" for name, label in _FIGHT_LABELS.items() if book.fight[name] is not None]
     if book.file.fight.each_round:
         lines.insert(1, "Initiative is rolled again each round.")
     return {
         "In a fight": lines,
-        "Weapons. Everyone starts with the first that they can use": list(map(_weapon, book.weapons.values())),
+        "Weapons. Everyone starts with the first that they can use": list(map(_describe_weapon, book.weapons.values())),
     }
 
 
-def _weapon(weapon: WeaponRule) -> str:
+def _describe_weapon(weapon: WeaponRule) -> str:
     condition = "" if weapon.when is None else f"only when {weapon.when}"
     return _describe(weapon, f"{weapon.damage} damage", weapon.skill or "always hits", condition)
 
 
-def _growth(book: Rulebook) -> _Page:
+def _growth_page(book: Rulebook) -> _Page:
     lines = ["A GM can set any number on a sheet."]
     if book.file.skills:
         lines.append("A GM can award skill points, for you to spend.")
     return {"By a GM's word": lines}
 
 
-def _npcs(book: Rulebook) -> _Page:
+def _npcs_page(book: Rulebook) -> _Page:
     lines = []
     for name, given in book.file.npcs.items():
         numbers = [f"{stat} {value}" for stat, value in given.items() if not isinstance(value, dict)]
         lines.append(f"{name}: {listed(numbers)}" if numbers else name)
         for attacks in book.npc_attacks:
             if attacks.name == name:
-                lines += [f"{name}’s {_weapon(weapon)}" for weapon in attacks.weapons.values()]
+                lines += [f"{name}’s {_describe_weapon(weapon)}" for weapon in attacks.weapons.values()]
     return {"Templates. An NPC that you add with one of these names has its numbers": lines}
