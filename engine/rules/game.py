@@ -32,7 +32,7 @@ class Creation(Protocol[S_out]):
         """Return the ways of making a character at this table, with the default first."""
 
     def roll(self, method: str, dice: Dice) -> tuple[Throw, ...]:
-        """Roll every die that the method needs."""
+        """Roll every die that this method of making a character needs."""
 
     def steps(self, draft: Draft) -> Sequence[Step]:
         """Return the screens to show for a draft, given its answers so far."""
@@ -120,7 +120,7 @@ class Editing(Protocol[S]):
         """Return the numbers that a GM can set."""
 
     def meanings(self) -> Sequence[Named]:
-        """Return the things that setting a number can mean, if there is more than one."""
+        """Return the reasons that a GM can give for setting a number, such as a typo, if the game tells any apart."""
 
     def correct(self, sheet: S, name: str, value: int, meaning: str | None) -> S:
         """Return the sheet with the named number set to this value."""
@@ -148,13 +148,13 @@ class Points(Protocol[S]):
     """How a game awards and spends skill points."""
 
     def pools(self, sheet: S) -> Sequence[Form]:
-        """Return a form for each pool that has points left."""
+        """Return a form for spending each pool of skill points that has any left."""
 
     def spend(self, sheet: S, key: str, values: Sequence[str]) -> S:
         """Return the sheet with points spent as typed into the form with this key."""
 
     def award(self, sheet: S, points: int, note: str) -> S:
-        """Return the sheet with these points added. A negative number takes back unspent points."""
+        """Return the sheet with skill points added. A negative number takes back unspent points."""
 
     def unspent_awards(self, sheet: S) -> int:
         """Return the points left in the pool that awards go into."""
@@ -359,29 +359,37 @@ class Game(Option, Generic[S]):
         return part
 
     def require_editing(self) -> Editing[S]:
+        """Return the game's rules for changing a sheet, or refuse if it has none."""
         return self.need(self.editing, "rules for changing a sheet")
 
     def require_points(self) -> Points[S]:
+        """Return the game's rules for skill points, or refuse if it has none."""
         return self.need(self.points, "skill points", Remedy.READ_ABOUT_GROWTH)
 
     def require_training(self) -> Training[S]:
+        """Return the game's rules for training, or refuse if it has none."""
         return self.need(self.training, "training", Remedy.READ_ABOUT_GROWTH)
 
     def require_experience(self) -> Experience[S]:
+        """Return the game's rules for XP, or refuse if it has none."""
         return self.need(self.experience, "XP", Remedy.READ_ABOUT_GROWTH)
 
     def require_house_rule_editor(self) -> HouseRuleEditor:
+        """Return what checks and describes the game's house rules, or refuse if it takes none."""
         return self.need(
             self.house_rule_editor, "house rules: its file is the place to change it", Remedy.EDIT_GAME_FILE
         )
 
     def require_gear(self) -> Gear[S]:
+        """Return the game's rules for weapons and armour, or refuse if it has none."""
         return self.need(self.gear, "weapons")
 
     def require_fights(self) -> Fights[S]:
+        """Return the game's rules for fights, or refuse if it has none."""
         return self.need(self.fights, "rules for fights")
 
     def require_files(self) -> Files[S]:
+        """Return the game's reader and writer of character files, or refuse if it has none."""
         return self.need(self.files, "character files")
 
 

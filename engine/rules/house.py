@@ -82,7 +82,7 @@ class HouseRuleEditor(Protocol):
         """Return what a rule of this kind can use, such as the skills for a weapon."""
 
     def listed(self, kind: str) -> Sequence[Named]:
-        """Return what there already is of this kind, in the book or by a house rule."""
+        """Return the existing entries of one kind, such as weapons, whether from the book or a house rule."""
 
     def weapon_damage(self, damage: Node) -> int:
         """Return the amount that a weapon's rule keeps for this number or these dice."""
@@ -106,6 +106,7 @@ class SheetWithHouseRules(Armed):
         return {self.weapon, *(weapon.skill for weapon in self.made_weapons)}
 
     def from_json(self, document: str) -> Self:
+        """Return the sheet that stored JSON holds, under its table's house rules and those that it has kept."""
         return super().from_json(document).with_house_rules()
 
     def with_house_rules(self) -> Self:
@@ -116,6 +117,7 @@ class SheetWithHouseRules(Armed):
         return self.but(rules=self.rules.under(house.for_sheet(self.kept, self.names())))
 
     def with_rules_for_items(self, items: Collection[str], giver: Sheet) -> Self:
+        """Return the sheet with copies of the giver's house rules for these items, if both play the same game."""
         if not isinstance(giver, SheetWithHouseRules) or type(giver) is not type(self):
             return self
         wanted = set(map(key, items))
@@ -126,6 +128,7 @@ class SheetWithHouseRules(Armed):
         return self.but(kept=self.kept.for_sheet(needed, ())).with_house_rules()
 
     def with_kept_rules(self, carried: Collection[str]) -> Self:
+        """Return the sheet with a copy of each house rule that adds something that it uses or carries."""
         house = self.rules.house
         if not house:
             return self
@@ -147,6 +150,7 @@ def write_house(house: House) -> list[dict[str, object]]:
 
 
 def _read_kind(typed: str) -> str:
+    """Return the kind of house rule that was typed, such as "weapon", or refuse an unknown one."""
     return choose(typed, [Named(kind) for kind in MOST]).name
 
 

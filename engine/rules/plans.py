@@ -28,6 +28,7 @@ class Plan:
 
     @property
     def amount_total(self) -> int:
+        """The rolled or typed amount that the action was given, or 0 if it is missing or negative."""
         return max(0, (self.amount.total if isinstance(self.amount, Roll) else self.amount) or 0)
 
     def switching(self, switches: tuple[str, ...]) -> "Plan":

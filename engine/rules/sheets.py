@@ -67,7 +67,7 @@ class Sheet(FrozenModel):
         return self
 
     def with_tick_moved(self, skill: str, new_name: str) -> Self:
-        """Return the sheet with any tick that is under a skill's former name moved to its present one."""
+        """Return the sheet with a skill's tick, the mark that it may improve, moved to the skill's new name."""
         return self
 
     def with_starting_values(self, dice: Dice) -> Self:
@@ -103,7 +103,7 @@ class Sheet(FrozenModel):
         return self
 
     def party_values(self) -> Mapping[str, int]:
-        """Return the values that `with_party` was given."""
+        """Return the stored values of the party's shared counters that this sheet sees, by key."""
         return {}
 
     def party_counters(self) -> Sequence["SheetValue"]:
@@ -178,6 +178,7 @@ class Sheet(FrozenModel):
 
 
 def _read(kind: type[Sheet], document: str) -> Sheet:
+    """Parse stored JSON as a sheet of this class, which has no rules attached yet."""
     return kind.model_validate_json(document)
 
 
@@ -241,6 +242,7 @@ class Option(Named):
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
+        """The normalised forms of its name, aliases and id, which typed text is matched against."""
         return Named(self.name, aliases=(*self.aliases, self.id)).keys
 
 
@@ -309,7 +311,7 @@ def read_field_text(typed: str) -> tuple[str, ...]:
 
 
 class Unit(StrEnum):
-    """What a reading's number counts."""
+    """What the number in a `SheetValue` counts, such as damage or minutes."""
 
     NONE = ""
     DAMAGE = "damage"
