@@ -64,6 +64,7 @@ def _make_shield(name: str, hp: int, parry: int) -> Protection:
 
 
 def _book_armour() -> dict[str, Protection]:
+    """Return every armour in the d100 game's book, by name."""
     armour = {}
     for material, sizes in _BOOK["armour"].items():
         for size, hp in sizes.items():

@@ -27,18 +27,22 @@ class Checks:
     rules: book.Rules
 
     def traits(self, sheet: AnimeSheet | None) -> Sequence[Trait]:
+        """Return the skills and attributes that this sheet can check or, with no sheet, that any can."""
         return sheet.traits if sheet else self.rules.traits
 
     def number(self, sheet: AnimeSheet, trait: Trait) -> int:
+        """Return an attribute's score or a skill's points on this sheet."""
         return sheet.attributes[trait.name] if trait.is_attribute else sheet.skill(trait.name)
 
     def value(self, sheet: AnimeSheet, trait: Trait) -> str:
+        """Return an attribute's score or a skill's points as text."""
         return str(self.number(sheet, trait))
 
     def difficulties(self) -> Sequence[Level]:
         return self.rules.levels
 
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
+        """Parse a typed difficulty, which is Moderate by default, or ask which one was meant."""
         word = key(typed or "Moderate")
         if found := _INSANE_NUMBER.fullmatch(word):
             return _insane_difficulty(int(found[1]), trait)
@@ -55,6 +59,7 @@ class Checks:
         return Difficulty(name=name, value=shift)
 
     def _difficulties_matching(self, word: str, trait: Trait | None) -> list[str]:
+        """Return the name of each difficulty that a typed word could mean for this trait."""
         levels = self.rules.levels
         if level := exact(word, levels):
             return [level.name]
@@ -65,14 +70,16 @@ class Checks:
         return [level.name for level in matches(word, levels)]
 
     def require_usable(self, modifiers: Sequence[Modifier]) -> None:
-        pass
+        """Do nothing, since the d100 game accepts any modifier."""
 
     def chance(self, sheet: AnimeSheet, plan: Plan) -> float:
+        """Return the chance, from 0 to 1, that the planned check succeeds."""
         if plan.difficulty.value is None:
             return 1
         return min(100, max(0, sum(_terms(sheet, plan).values()) + modifier_total(plan.modifiers) - 1)) / 100
 
     def roll(self, sheet: AnimeSheet, plan: Plan, dice: Dice) -> Roll:
+        """Roll 1d100 for a check, which succeeds below the target plus the skill. A Moronic one needs no die."""
         roll = Roll(game=book.GAME_ID, what=plan.trait.name, difficulty=plan.difficulty, modifiers=plan.modifiers)
         if plan.difficulty.value is None:
             return roll.but(chance=1.0, outcome=pass_or_fail(True))
@@ -83,6 +90,7 @@ class Checks:
     def oppose(
         self, sheet: AnimeSheet, plan: Plan, rival: AnimeSheet, rival_plan: Plan, dice: Dice
     ) -> tuple[Roll, Roll]:
+        """Roll both sides of an opposed check. The greater margin wins, and the rival wins a tie."""
         roll, rival_roll = self.roll(sheet, plan, dice), self.roll(rival, rival_plan, dice)
         margin = _threshold(roll) - roll.throws[0].total
         rival_margin = _threshold(rival_roll) - rival_roll.throws[0].total
@@ -123,7 +131,7 @@ def _insane_difficulty(amount: int, trait: Trait | None) -> Difficulty:
 
 
 def _terms(sheet: AnimeSheet, plan: Plan) -> dict[str, int]:
-    """Return the numbers that a check is judged by: its base, its difficulty's shift and the skill."""
+    """Return the numbers that a d100 check is judged by: its base, its difficulty's shift and the skill."""
     trait, shift = plan.trait, plan.difficulty.value or 0
     if trait.basis:
         return {trait.basis[0]: sheet.attributes[trait.basis[0]], "shift": shift, "skill": sheet.skill(trait.name)}

@@ -23,7 +23,7 @@ _EXTRA_WEIGHTS = {"Blade": 3, "Hit Points": 2, "Combat": 2, "Acrobatics": 1, "Aw
 
 
 def _scores(draft: Draft) -> dict[str, int]:
-    """Return the attributes as they have been placed, typed or rolled."""
+    """Return a new character's attribute scores as they have been placed, typed or rolled."""
     if _SCORES in draft.answers or not draft.throws:
         return draft.answers.get(_SCORES, {})
     rolled = draft.throws[0]
@@ -32,17 +32,19 @@ def _scores(draft: Draft) -> dict[str, int]:
 
 
 def _budgets(draft: Draft) -> dict[str, int]:
-    """Return the points in each pool. A character that is typed in has no budgets."""
+    """Return the skill points that a new character gets in each pool. One that is typed in has no budgets."""
     if not draft.throws:
         return {}
     return {**{name: score // 2 for name, score in _scores(draft).items()}, book.EXTRA: draft.throws[1].total}
 
 
 def _attribute_fields(form_key: str) -> list[NumberField]:
+    """Return a number field for each attribute on the creation form with this key."""
     return [NumberField(name, 1, 100) for name in _ATTRIBUTES_BY_FORM[form_key]]
 
 
 def _attributes_step(draft: Draft, summary: Section) -> Step:
+    """Return the creation screen on which attributes are shown, swapped or typed in."""
     scores, budgets = _scores(draft), _budgets(draft)
     if not draft.throws:
         forms = tuple(
@@ -77,6 +79,7 @@ def _pool_form(draft: Draft, sheet: AnimeSheet, pool: str) -> Form:
 
 
 def _skills_step(draft: Draft, sheet: AnimeSheet, summary: Section) -> Step:
+    """Return the creation screen on which skill points are spent, with a warning if HP is low."""
     prompt = "Type in the skills."
     if draft.throws:
         prompt = "Tap a pool to spend its points. What you leave is kept for later."
@@ -119,9 +122,11 @@ class Creation:
     blank: AnimeSheet
 
     def methods(self) -> Sequence[Option]:
+        """Return the ways of making a character: the table's rolling method, and then free entry."""
         return [*(option for option in book.METHOD.options if option.id == self.blank.rules.method), FREE_ENTRY]
 
     def roll(self, method: str, dice: Dice) -> tuple[Throw, ...]:
+        """Roll a new character's attributes and extra skill points on d100s. Free entry rolls nothing."""
         if method == FREE_ENTRY.id:
             return ()
         scores = throw(dice, 9 if method == book.DROP_LOWEST.id else 8, 100)
@@ -130,6 +135,7 @@ class Creation:
         return scores, throw(dice, 1, 100)
 
     def _sheet(self, draft: Draft) -> AnimeSheet:
+        """Build the sheet that the draft's attributes and skill purchases make so far."""
         left = {pool: budget - sum(draft.answers.get(pool, {}).values()) for pool, budget in _budgets(draft).items()}
         scores = _scores(draft)
         attributes = {name: scores.get(name, 0) for name in _ATTRIBUTES}
@@ -139,6 +145,7 @@ class Creation:
         return sheet
 
     def steps(self, draft: Draft) -> Sequence[Step]:
+        """Return the two screens of character creation: attributes, and then skills."""
         sheet = self._sheet(draft)
         bought = (("HP", str(sheet.max_hp)), ("Damage", f"+{sheet.damage_bonus}"), ("Speed", f"{sheet.speed} km/h"))
         left = f"{count(sum(sheet.points.values()), 'point')} left" if draft.throws else ""
@@ -146,6 +153,7 @@ class Creation:
         return _attributes_step(draft, summary), _skills_step(draft, sheet, summary)
 
     def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
+        """Return the draft's answers after a swap, a form of attributes or a form of skill points is submitted."""
         scores = _scores(draft)
         if key == SWAP:
             return _with_scores(draft, scores | read_swap(scores, values))
@@ -159,6 +167,7 @@ class Creation:
         return answers
 
     def suggest(self, draft: Draft) -> Answers:
+        """Return the draft's answers with any missing attributes filled in and its skill points spent as usual."""
         if not draft.throws:
             scores = {**dict.fromkeys(_ATTRIBUTES, 50), **_scores(draft)}
             usual = {name: _usual_spread(name, scores[name] // 2) for name in _ATTRIBUTES}
@@ -178,6 +187,7 @@ class Creation:
         return {**answers, book.EXTRA: add_amounts(answers.get(book.EXTRA, {}), extra)}
 
     def finish(self, draft: Draft) -> AnimeSheet:
+        """Return the finished sheet, armed for its best weapon skill, or refuse if an attribute is missing."""
         if missing := [name for name in _ATTRIBUTES if name not in _scores(draft)]:
             raise Refusal(f"{missing[0]} has no score yet. Go Back and type it in.")
         sheet = self._sheet(draft)

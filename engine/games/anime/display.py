@@ -23,6 +23,7 @@ def skill_sections(sheet: AnimeSheet) -> list[Section]:
 
 
 def _pool_section(sheet: AnimeSheet, pool: str, title: str, value: str, skills: Sequence[Trait]) -> Section:
+    """Return a sheet's section that lists these skills, noting any points left in the pool that buys them."""
     rows = tuple((skill.name, str(sheet.skill(skill.name))) for skill in skills)
     note = ""
     if unspent := sheet.unspent(pool):
@@ -31,6 +32,7 @@ def _pool_section(sheet: AnimeSheet, pool: str, title: str, value: str, skills: 
 
 
 def sections(sheet: AnimeSheet) -> Sequence[Section]:
+    """Return the whole d100 sheet as sections to draw: HP and gear, skills, derived numbers and unspent points."""
     weapon = gear.in_hand(sheet)
     strike = sheet.skill("Combat") + sheet.skill(weapon.skill)
     healed, hours = sheet.recovery
@@ -65,10 +67,12 @@ def sections(sheet: AnimeSheet) -> Sequence[Section]:
 
 
 def _describe_worn(worn: WornItem, listed: Mapping[str, book.Protection]) -> str:
+    """Write the name of armour or a shield, with its HP left or the word "destroyed"."""
     return f"{worn.name} ({worn.hp}/{listed[worn.name].hp} HP)" if worn.hp else f"{worn.name} (destroyed)"
 
 
 def readings(sheet: AnimeSheet) -> Sequence[SheetValue]:
+    """Return every value on the sheet that the log should mention if it changes."""
     weapon = gear.in_hand(sheet)
     slots = (("Armour", sheet.armour, sheet.rules.armour), ("Shield", sheet.shield, sheet.rules.shields))
     numbers = sheet.attributes | dict.fromkeys(sheet.rules.skills, 0) | sheet.skills
@@ -87,11 +91,13 @@ def readings(sheet: AnimeSheet) -> Sequence[SheetValue]:
 
 
 def introduction(sheet: AnimeSheet) -> Sequence[Section]:
+    """Return what the table is shown of a new character: HP and attributes."""
     scores = tuple((name, str(score)) for name, score in sheet.attributes.items())
     return [Section("HP", scores, f"{sheet.hp}/{sheet.max_hp}")]
 
 
 def gains(sheet: AnimeSheet) -> Sequence[Section]:
+    """Return a section for each award of skill points, newest first."""
     awards = [
         Section(
             "Awarded" if award.points > 0 else "Taken back", value=count(abs(award.points), "point"), note=award.note
@@ -103,6 +109,7 @@ def gains(sheet: AnimeSheet) -> Sequence[Section]:
 
 
 def chart(sheet: AnimeSheet) -> Sequence[Sequence[str]]:
+    """Return the rows of a printed sheet's chart: each attribute's target at each difficulty, under headings."""
     bases = {**sheet.attributes, "Other Skills (0 is Difficult)": OTHER_SKILL_BASE}
     return [
         ["Roll 1d100 − skill below", MORONIC, *sheet.rules.shifts],
@@ -114,4 +121,5 @@ def chart(sheet: AnimeSheet) -> Sequence[Sequence[str]]:
 
 
 def remarks(sheet: AnimeSheet) -> dict[str, list[str]]:
+    """Return what a GM should know about an imported sheet: the skills that its player added."""
     return {"Skills of their own": [skill.name for skill in sheet.write_ins]}

@@ -29,6 +29,7 @@ _FIXED_WORDS = {"spent": "spends their action on it", "locked": "has their weapo
 
 
 def npc(blank: AnimeSheet, strength: int) -> AnimeSheet:
+    """Return a ready-made NPC's sheet. `strength` is an index into `fighting.STRENGTHS`."""
     skills = dict.fromkeys(blank.rules.skills, book.NPCS["skill"][strength])
     return blank.but(
         attributes=dict.fromkeys(book.SKILL_WEIGHTS, book.NPCS["attribute"][strength]),
@@ -37,34 +38,41 @@ def npc(blank: AnimeSheet, strength: int) -> AnimeSheet:
 
 
 def is_down(sheet: AnimeSheet) -> bool:
+    """Return whether the character is at 0 HP."""
     return not sheet.hp
 
 
 def health(sheet: AnimeSheet) -> Health:
+    """Return how hurt the character is, as HP out of the maximum."""
     hp, most = sheet.hp, sheet.max_hp
     return Health(hp < most, f"HP {hp}/{most}", SheetValue(name="HP", value=hp, most=most))
 
 
 def _combat_roll(what: str, terms: dict[str, int], modifiers: tuple[Modifier, ...], dice: Dice) -> Roll:
+    """Roll 1d100, and add these skills and modifiers to it."""
     die = throw(dice, 1, 100)
     total = die.total + sum(terms.values()) + modifier_total(modifiers)
     return Roll(game=book.GAME_ID, what=what, throws=(die,), terms=terms, modifiers=modifiers, total=total)
 
 
 def initiative(sheet: AnimeSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
+    """Roll 1d100 + Wit for turn order, and return the roll with the Agility that breaks a tie."""
     roll = _combat_roll("Initiative", {"Wit": sheet.skill("Wit")}, effects(Side.ATTACKER, ["Wit"]), dice)
     return roll, sheet.attributes["Agility"]
 
 
 def declare(sheet: AnimeSheet, strike: Strike) -> Strike:
+    """Return a declared attack unchanged, since the d100 game neither refuses nor alters any."""
     return strike
 
 
 def defences(strike: Strike | None) -> Sequence[str]:
+    """Return the names of the defences that a target can pick, which are the same against every attack."""
     return PARRY, DODGE, ENTANGLE, COUNTERSTRIKE, NO_DEFENCE
 
 
 def best_defence(strike: Strike, target: AnimeSheet) -> str:
+    """Return Parry or Dodge, whichever the target has the higher bonus in."""
     parry = sum(_weapon_skill_bonuses(target, gear.in_hand(target)).values()) + target.shield_bonus
     return PARRY if parry >= target.skill("Acrobatics") else DODGE
 
@@ -77,6 +85,7 @@ def _weapon_skill_bonuses(sheet: AnimeSheet, weapon: Weapon) -> dict[str, int]:
 def resolve(
     strike: Strike, attacker: AnimeSheet, target: AnimeSheet, defence: str, dice: Dice, effects: Effects = no_effects
 ) -> Exchange[AnimeSheet]:
+    """Roll an attack against a defence, and return what happened, with both sheets as it leaves them."""
     exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target})
     terms = _weapon_skill_bonuses(attacker, strike.weapon)
     blow = _combat_roll("Strike", terms, strike.modifiers + effects(Side.ATTACKER, terms), dice)
@@ -155,6 +164,7 @@ def _wound(exchange: Exchange[AnimeSheet], side: Side, amount: int, toughness: i
 
 
 def describe_step(happening: ExchangeStep, redacted: bool) -> str:
+    """Describe one step of an attack or an injury. If `redacted`, leave out the sheet's own numbers."""
     name, numbers = happening.name, happening.numbers
     if happening.roll:
         return _describe_roll(happening.roll, redacted)
@@ -174,6 +184,7 @@ def describe_step(happening: ExchangeStep, redacted: bool) -> str:
 
 
 def _describe_roll(roll: Roll, redacted: bool) -> str:
+    """Write a combat roll's name and total, with its die and bonuses unless it is `redacted`."""
     total = number(roll.total or 0)
     terms = [f"{plus(amount)} {skill}" for skill, amount in roll.terms.items() if amount]
     terms += map(str, roll.modifiers)
@@ -183,6 +194,7 @@ def _describe_roll(roll: Roll, redacted: bool) -> str:
 
 
 def _describe_wound(dealt: int, toughness: int, lost: int) -> str:
+    """Write how much HP a blow took, with what Toughness stopped."""
     working = f" ({dealt} − {toughness} Toughness)" if toughness else ""
     taken = dealt - toughness
     if taken <= lost:
@@ -195,6 +207,7 @@ def _describe_wound(dealt: int, toughness: int, lost: int) -> str:
 def damage(
     sheet: AnimeSheet, amount: int, direct: bool, dice: Dice, effects: Effects = no_effects
 ) -> Exchange[AnimeSheet]:
+    """Apply damage that comes from no attack, less Toughness unless it is direct, and return what happened."""
     exchange = Exchange({Side.TARGET: sheet})
     _wound(exchange, Side.TARGET, amount, 0 if direct else sheet.toughness_bonus)
     return exchange
@@ -207,6 +220,7 @@ def heal(sheet: AnimeSheet, amount: int) -> AnimeSheet:
 
 
 def rest(sheet: AnimeSheet, minutes: int) -> AnimeSheet:
+    """Return the sheet healed by resting for this long. Minutes short of the next healing carry over."""
     healed, hours = sheet.recovery
     periods, carried = divmod(sheet.rested + minutes, hours * 60)
     return heal(sheet.but(rested=carried), periods * healed)

@@ -35,6 +35,8 @@ from engine.text.parsing import read_note, within
 
 
 class _AwardEntry(FileModel):
+    """An award of skill points in a character file."""
+
     points: Signed
     note: Annotated[str, text_parsed_by(read_note)] = ""
 
@@ -48,6 +50,7 @@ class _WornEntry(FileModel):
 
     @classmethod
     def expand_shorthand(cls, value: object) -> dict[str, object]:
+        """Read a bare string as the item's name."""
         return {"name": value} if isinstance(value, str) else super().expand_shorthand(value)
 
     def to_worn(self, listed: Mapping[str, book.Protection]) -> WornItem:
@@ -67,6 +70,8 @@ _Slot = Annotated[_WornEntry | None, BeforeValidator(lambda value: value or None
 
 
 class _SheetFile(BuiltInSheetFile):
+    """The fields of a d100 sheet in a character file."""
+
     SPELLINGS = {"armor": "armour"}
 
     attributes: Annotated[dict[str, int], number_for_each(book.SKILL_WEIGHTS, Annotated[int, between(1, 100)])]

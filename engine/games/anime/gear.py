@@ -18,22 +18,28 @@ class AnimeGear(BaseGear[AnimeSheet]):
     """Weapons, and the two slots for armour and a shield."""
 
     def listed_weapons(self, sheet: AnimeSheet) -> Sequence[Weapon]:
+        """Return the book's weapons, with those that house rules add or change."""
         return sheet.rules.weapons
 
     def reserved_names(self, sheet: AnimeSheet) -> Sequence[Named]:
+        """Return the book's own items, whose names a made-up weapon may not take."""
         return self.items(sheet.but(made_weapons=(), rules=book.BOOK))
 
     def describe(self, sheet: AnimeSheet, weapon: Weapon) -> Named:
+        """Return a weapon as a choice to pick, with its damage and its skill."""
         return Named(weapon.name, f"{weapon.damage} damage, {weapon.skill}")
 
     def weapon_skills(self, sheet: AnimeSheet) -> Sequence[Named]:
+        """Return the skills that a made-up weapon can use: those that rest on no attribute."""
         return (*sheet.rules.skills_of(None), *sheet.write_ins)
 
     def items(self, sheet: AnimeSheet) -> Sequence[Named]:
+        """Return every weapon, shield and armour that can be equipped, and the choices that take one off."""
         items = (*super().items(sheet), *sheet.rules.shields.values(), *sheet.rules.armour.values(), *UNEQUIP_CHOICES)
         return list({item.name: item for item in items}.values())  # a kept house rule may share a newer one's name
 
     def in_use(self, sheet: AnimeSheet, damaged_too: bool = False) -> Sequence[str]:
+        """Return the names of the equipped weapon and of undamaged armour or shield, or any unbroken if asked."""
         slots = ((sheet.armour, sheet.rules.armour), (sheet.shield, sheet.rules.shields))
         names = list(super().in_use(sheet))
         for worn, listed in slots:
@@ -42,6 +48,7 @@ class AnimeGear(BaseGear[AnimeSheet]):
         return names
 
     def equip(self, sheet: AnimeSheet, item: str, by_gm: bool) -> AnimeSheet:
+        """Return the sheet with a weapon, armour or a shield equipped. Only a GM may replace a damaged one."""
         if all(weapon.name != item for weapon in sheet.made_weapons):
             if item in sheet.rules.armour or item == _NO_ARMOUR.name:
                 return sheet.but(armour=_equip_in_slot(sheet.armour, item, sheet.rules.armour, by_gm))

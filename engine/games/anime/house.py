@@ -26,10 +26,12 @@ class HouseRuleEditor:
     is_kept: bool = False  # a weapon's skill may have been given an attribute since
 
     def options(self, kind: str) -> Sequence[Named]:
+        """Return what a house rule can use: attributes for a skill, skills for a weapon, or sizes for armour."""
         sizes = [Named(size, f"stops strikes of {rolls[0]}–{rolls[-1]}") for size, rolls in book.COVER.items()]
         return {SKILL: book.ATTRIBUTES, WEAPON: self.rules.skills_of(None), ARMOUR: sizes}.get(kind, ())
 
     def listed(self, kind: str) -> Sequence[Named]:
+        """Return the table's house skills, weapons, armour, shields or difficulties, according to `kind`."""
         rules = self.rules
         return {
             SKILL: [rules.skills[rule.name] for rule in rules.house.of(SKILL)],
@@ -40,9 +42,11 @@ class HouseRuleEditor:
         }[kind]  # type: ignore[return-value]
 
     def weapon_damage(self, damage: Node) -> int:
+        """Return a house weapon's damage as a fixed number, or refuse dice by offering their average."""
         return gear.damage_as_number(damage)
 
     def rule(self, kind: str, name: str, uses: str | None, amount: int | None, parry: int | None = None) -> Rule:
+        """Make a house rule from what a GM typed, or refuse it."""
         if kind == ARMOUR and (parry is not None or exact(name, self.listed(SHIELD))):
             kind = SHIELD
         if kind == DIFFICULTY and exact(name, [Named(MORONIC)]):
@@ -62,11 +66,13 @@ class HouseRuleEditor:
         return rule.but(is_change=is_in_book)
 
     def _reserved_names(self, kind: str) -> Sequence[Named]:
+        """Return the things whose names a new house rule of this kind may not take."""
         if kind in _GEAR:
             return [*UNEQUIP_CHOICES, *self.listed(WEAPON), *self.listed(ARMOUR), *self.listed(SHIELD)]
         return (*self.rules.traits, *book.OTHER_NUMBERS, *self.rules.levels)
 
     def _skill_rule(self, name: str, typed_attribute: str | None) -> Rule:
+        """Make the house rule that adds a skill, or refuse an attribute for one that a weapon uses."""
         if not typed_attribute:
             return Rule(kind=SKILL, name=name)
         attribute = pick(typed_attribute, book.ATTRIBUTES, "attribute", option="attribute")
@@ -92,6 +98,7 @@ class HouseRuleEditor:
             return rule.but(uses=(pick(size, self.options(ARMOUR), "cover", "It is quarter, half or full.").name,))
 
     def in_words(self, rule: Rule) -> str:
+        """Describe a house rule, in words to follow its name."""
         uses = "".join(rule.uses)
         return {
             SKILL: f"a skill of {uses}, bought with extra points" if uses else "an Other Skill",

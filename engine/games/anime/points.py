@@ -23,6 +23,7 @@ MOST_AWARDS = 200
 
 
 def pools(sheet: AnimeSheet) -> Sequence[Form]:
+    """Return a form for spending each pool of skill points that has any left."""
     forms = []
     for pool in (*book.SKILL_WEIGHTS, book.EXTRA):
         unspent = sheet.unspent(pool)
@@ -83,6 +84,7 @@ def _near_miss(sheet: AnimeSheet, typed: str) -> Trait | None:
 
 
 def _needs_quotes(sheet: AnimeSheet, name: str) -> bool:
+    """Return whether a player's own skill must be quoted in a list, so as not to be read as a typo or several."""
     return name not in sheet.rules.skills and (not is_plain(name) or bool(_near_miss(sheet, name)))
 
 
@@ -122,6 +124,7 @@ def buy(sheet: AnimeSheet, amounts: dict[str, int]) -> AnimeSheet:
 
 
 def spend(sheet: AnimeSheet, key: str, values: Sequence[str]) -> AnimeSheet:
+    """Return the sheet with skill points spent as typed into the form for the pool named by `key`."""
     amounts = read_pool(sheet, key, values)
     require_points(key, amounts, sheet.unspent(key))
     spent = with_points(buy(sheet, amounts), key, -sum(amounts.values()))
@@ -139,6 +142,7 @@ def with_points(sheet: AnimeSheet, pool: str, more: int) -> AnimeSheet:
 
 
 def award(sheet: AnimeSheet, points: int, note: str) -> AnimeSheet:
+    """Return the sheet with extra skill points awarded and noted. A negative number takes back unspent ones."""
     points = max(points, -sheet.unspent(book.EXTRA))
     if not points:
         raise Refusal("They have no extra points left to take back.")
@@ -149,4 +153,5 @@ def award(sheet: AnimeSheet, points: int, note: str) -> AnimeSheet:
 
 
 def unspent_awards(sheet: AnimeSheet) -> int:
+    """Return the extra skill points, which awards go into, that are left to spend."""
     return sheet.unspent(book.EXTRA)

@@ -74,12 +74,15 @@ class AnimeSheet(SheetWithHouseRules):
 
     @property
     def worn(self) -> tuple[WornItem | None, WornItem | None]:
+        """The armour and the shield, each of which may be None."""
         return self.armour, self.shield
 
     def names(self) -> set[str]:
+        """Return the names of its weapon, skills, armour and shield, any of which could be a house rule's."""
         return {*super().names(), *self.skills, *(worn.name for worn in self.worn if worn)}
 
     def from_json(self, document: str) -> Self:
+        """Return the sheet that stored JSON holds, noting which of the player's skills have become house skills."""
         sheet = super().from_json(document)
         if not self.rules.house:
             return sheet
@@ -89,6 +92,7 @@ class AnimeSheet(SheetWithHouseRules):
         return sheet.but(earlier_write_ins=frozenset(earlier)) if earlier else sheet
 
     def with_kept_rules(self, carried: Collection[str]) -> Self:
+        """Return the sheet with copies of the house rules that it uses, but not for skills that were its own first."""
         sheet = super().with_kept_rules(carried)
         if not self.earlier_write_ins:
             return sheet
@@ -98,6 +102,7 @@ class AnimeSheet(SheetWithHouseRules):
         return sheet.but(kept=House(rules=tuple(rules)))
 
     def with_house_rules(self) -> Self:
+        """Return the sheet under its table's and its kept house rules, with its armour's and shield's HP refitted."""
         sheet = super().with_house_rules()
         if not (sheet.armour or sheet.shield):
             return sheet
@@ -108,6 +113,7 @@ class AnimeSheet(SheetWithHouseRules):
         )
 
     def count_field(self, path: tuple[str, ...]) -> str | None:
+        """Return "" if `path` holds a number that changes by amounts, "hp" for armour or a shield, or else None."""
         match path:
             case ("wounds" | "xp" | "earlier_awards",) | ("skills" | "points", _):
                 return ""
@@ -116,9 +122,11 @@ class AnimeSheet(SheetWithHouseRules):
         return None
 
     def can_be_in_debt(self, path: tuple[str, ...]) -> bool:
+        """Return whether the number at `path` may be below 0, as only a pool of skill points may."""
         return path[0] == "points"
 
     def counts(self) -> Iterator[Count]:
+        """Yield each stored number that changes by amounts, such as wounds or XP, with its allowed range."""
         yield Count("Damage taken", self.wounds, high=MOST_WOUNDS)
         yield Count("XP", self.xp)
         yield Count("Points from earlier awards", self.earlier_awards)
@@ -131,6 +139,7 @@ class AnimeSheet(SheetWithHouseRules):
                 yield Count(f"{worn.name} HP", worn.hp, high=listed[worn.name].hp)
 
     def normalised(self) -> Self:
+        """Return the sheet without listed skills or pools at 0, and with excess damage taken off what it wears."""
         armour, shield = (worn.with_hp(worn.hp - worn.excess) if worn and worn.hp else worn for worn in self.worn)
         return self.with_skills({}).but(points=without_zeros(self.points), armour=armour, shield=shield)
 
@@ -173,14 +182,17 @@ class AnimeSheet(SheetWithHouseRules):
 
     @property
     def damage_bonus(self) -> int:
+        """What the Damage skill adds to the damage that it deals."""
         return self.skill("Damage") // 4
 
     @property
     def toughness_bonus(self) -> int:
+        """What the Toughness skill takes off the damage that it suffers."""
         return self.skill("Toughness") // 4
 
     @property
     def speed(self) -> int:
+        """The running speed in km/h."""
         return 5 + self.skill("Run") // 2
 
     @property
