@@ -27,18 +27,22 @@ class Checks:
     rules: book.Rules
 
     def traits(self, sheet: ChaosSheet | None) -> Sequence[Trait]:
+        """Return the skills and attributes that this sheet can check or, with no sheet, that any can."""
         return sheet.traits if sheet else self.rules.traits
 
     def number(self, sheet: ChaosSheet, trait: Trait) -> int:
+        """Return a trait's dice on this sheet, before Injury takes any."""
         return sheet.dice(trait)
 
     def value(self, sheet: ChaosSheet, trait: Trait) -> str:
+        """Describe the pool that a trait would roll now, after Injury, such as "3 dice"."""
         return dice_count(pool_size(pool_terms(sheet, trait)))
 
     def difficulties(self) -> Sequence[Level]:
         return self.rules.levels
 
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
+        """Parse a difficulty typed as a name or a number of dice, which is Average by default."""
         word, dice = typed or "Average", self.rules.dice
         names = [name for name in dice if book.without_number(name) == name]
         # Names ignore hyphens, but −3 is not 3. Only the names with no number may be cut short.
@@ -52,18 +56,22 @@ class Checks:
         raise no_such_difficulty(word, book.NAME, names, "the numbers 1 to 10, or ")
 
     def require_usable(self, modifiers: Sequence[Modifier]) -> None:
+        """Refuse a modifier that adds or removes too many dice."""
         pool_size({}, modifiers)
 
     def chance(self, sheet: ChaosSheet, plan: Plan) -> float:
+        """Return the chance, from 0 to 1, that the planned check's pool beats the difficulty's."""
         return odds(pool_size(pool_terms(sheet, plan.trait), plan.modifiers), plan.difficulty.value or 0)
 
     def roll(self, sheet: ChaosSheet, plan: Plan, dice: Dice) -> Roll:
+        """Roll a check's pool of d6s against the difficulty's pool. The higher total wins, and a tie fails."""
         roll, world = _roll_trait_pool(sheet, plan, dice), throw(dice, plan.difficulty.value or 0, 6)
         return _against(roll.but(difficulty=plan.difficulty, throws=(*roll.throws, world)), world)
 
     def oppose(
         self, sheet: ChaosSheet, plan: Plan, rival: ChaosSheet, rival_plan: Plan, dice: Dice
     ) -> tuple[Roll, Roll]:
+        """Roll both sides' pools in an opposed check. The higher total wins, and the rival wins a tie."""
         roll, rival_roll = _roll_trait_pool(sheet, plan, dice), _roll_trait_pool(rival, rival_plan, dice)
         roll = _against(roll, rival_roll.throws[0])
         return roll, rival_roll.but(rival=roll.total, outcome=pass_or_fail(not roll.success))

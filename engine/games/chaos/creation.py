@@ -39,15 +39,18 @@ def _dice_left(draft: Draft, scores: dict[str, int]) -> int:
 
 
 def _highest_score(draft: Draft) -> int:
+    """Return the most dice that an attribute can start with under the draft's method of creation."""
     return _HUMAN_MOST if draft.method == POOL.id else book.MOST_AT_START
 
 
 def _attribute_fields(draft: Draft, form_key: str) -> list[NumberField]:
+    """Return a number field for each attribute on the creation form with this key."""
     names = _ATTRIBUTES_BY_FORM[form_key]
     return [NumberField(name, 1, _highest_score(draft), book.TRAITS[name].about) for name in names]
 
 
 def _pool_menus(scores: dict[str, int], dice_left: int) -> tuple[SelectField, ...]:
+    """Return the menus that add a die to attributes or take one away while a character is made."""
     options = [Named(attribute.name, attribute.about) for attribute in book.ATTRIBUTES]
     can_rise = [option for option in options if scores[option.name] < _HUMAN_MOST]
     can_fall = [option for option in options if scores[option.name] > 1]
@@ -64,9 +67,11 @@ class Creation:
     blank: ChaosSheet
 
     def methods(self) -> Sequence[Option]:
+        """Return the ways of making a character: from a pool of dice, by rolling, or by free entry."""
         return POOL, ROLLED, FREE_ENTRY
 
     def roll(self, method: str, dice: Dice) -> tuple[Throw, ...]:
+        """Roll a new character's dice: 2d6 for each attribute, or a pool of 6d6 with one more if that is low."""
         if method == ROLLED.id:
             return tuple(throw(dice, 2, 6) for _ in _ATTRIBUTES)
         if method == POOL.id:
@@ -75,6 +80,7 @@ class Creation:
         return ()
 
     def steps(self, draft: Draft) -> Sequence[Step]:
+        """Return the one screen of character creation, on which attributes are shown or placed."""
         scores = _attribute_scores(draft)
         sections = display.dice_sections(self.blank.but(attributes=scores))
         if draft.method == ROLLED.id:
@@ -96,6 +102,7 @@ class Creation:
         return [Step("Attributes", prompt, sections, forms, _pool_menus(scores, dice_left))]
 
     def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
+        """Return the draft's answers with attributes typed in or moved by a die, or refuse to overspend the pool."""
         if key in _ATTRIBUTES_BY_FORM:
             scores = _attribute_scores(draft) | read_number_form(_attribute_fields(draft, key), values)
         else:
@@ -108,6 +115,7 @@ class Creation:
         return {_SCORES: scores}
 
     def suggest(self, draft: Draft) -> Answers:
+        """Return the draft's answers with the rest of its pool spread evenly, or 3 dice each in blank free entry."""
         if draft.method != POOL.id:
             return draft.answers or {
                 _SCORES: _attribute_scores(draft) if draft.throws else dict.fromkeys(_ATTRIBUTES, 3)
@@ -119,6 +127,7 @@ class Creation:
         return {_SCORES: scores}
 
     def finish(self, draft: Draft) -> ChaosSheet:
+        """Return the finished sheet, or refuse if dice are left to place."""
         if dice_left := _dice_left(draft, _attribute_scores(draft)):
             raise Refusal(f"You have {dice_count(dice_left)} left to place. Suggest will place them for you.")
         return self.blank.but(attributes=_attribute_scores(draft))

@@ -20,6 +20,7 @@ def dice_sections(sheet: ChaosSheet) -> tuple[Section, ...]:
 
 
 def sections(sheet: ChaosSheet) -> Sequence[Section]:
+    """Return the whole d6 sheet as sections to draw: Injury and weapon, attributes, skills and any training."""
     weapon = gear.in_hand(sheet)
     effect = f"every pool loses {dice_count(sheet.dice_lost)}" if sheet.dice_lost else ""
     effect = "down" if sheet.is_down else effect
@@ -30,6 +31,7 @@ def sections(sheet: ChaosSheet) -> Sequence[Section]:
 
 
 def readings(sheet: ChaosSheet) -> Sequence[SheetValue]:
+    """Return every value on the sheet that the log should mention if it changes."""
     weapon = gear.in_hand(sheet)
     return [
         SheetValue(name="Injury", value=sheet.injury),
@@ -40,10 +42,12 @@ def readings(sheet: ChaosSheet) -> Sequence[SheetValue]:
 
 
 def introduction(sheet: ChaosSheet) -> Sequence[Section]:
+    """Return what the table is shown of a new character: the attributes."""
     return dice_sections(sheet)[:1]
 
 
 def gains(sheet: ChaosSheet) -> Sequence[Section]:
+    """Return a section for each trait that has changed since creation, with the dice from each source."""
     sections = []
     for trait in (*book.ATTRIBUTES, *sheet.skills):
         sources = [(source, signed(dice)) for source, dice in sheet.gains(trait).items() if dice]
@@ -53,6 +57,7 @@ def gains(sheet: ChaosSheet) -> Sequence[Section]:
 
 
 def chart(sheet: ChaosSheet) -> Sequence[Sequence[str]]:
+    """Return the rows of a printed sheet's chart: each pool's chance against each difficulty, under headings."""
     difficulties = sheet.rules.dice
     rows = [["Chance against", *(f"{dice} {book.without_number(name)}" for name, dice in difficulties.items())]]
     for dice in range(1, 11):
@@ -62,4 +67,5 @@ def chart(sheet: ChaosSheet) -> Sequence[Sequence[str]]:
 
 
 def remarks(sheet: ChaosSheet) -> dict[str, list[str]]:
+    """Return what a GM should know about an imported sheet: the skills that its player invented."""
     return {"Skills of their own": list(sheet.invented)}

@@ -19,14 +19,17 @@ _CORRECTION = Named("Correction", "its starting value was mistyped", ("typo", "s
 
 
 def correctable(sheet: ChaosSheet) -> Sequence[Named]:
+    """Return the numbers that a GM can set: skills, attributes and Injury."""
     return (*sheet.traits, INJURY)
 
 
 def meanings() -> Sequence[Named]:
+    """Return the two reasons that a GM can give for setting an attribute: it changed in play, or was mistyped."""
     return _CHANGE, _CORRECTION
 
 
 def correct(sheet: ChaosSheet, name: str, value: int, meaning: str | None) -> ChaosSheet:
+    """Return the sheet with the named number set by a GM. For an attribute, ask why unless `meaning` says."""
     if name == INJURY.name:
         return sheet.but(injury=within(value, name))
     within(value, name, 1, book.MOST_AT_START)
@@ -47,10 +50,12 @@ def correct(sheet: ChaosSheet, name: str, value: int, meaning: str | None) -> Ch
 
 
 def template_numbers(sheet: ChaosSheet) -> Sequence[Named]:
+    """Return the numbers that a bestiary row can set: the skills and attributes."""
     return sheet.traits
 
 
 def with_template_numbers(sheet: ChaosSheet, numbers: Mapping[str, int]) -> ChaosSheet:
+    """Return the sheet with a bestiary row's numbers set, taking its attributes as starting values."""
     attributes_first = sorted(numbers, key=lambda name: name not in sheet.attributes)  # skills follow from them
     for name in attributes_first:
         sheet = correct(sheet, name, numbers[name], _CORRECTION.name)
@@ -70,6 +75,7 @@ def read_basis(attributes: str | None) -> tuple[str, ...]:
 
 
 def add_skill(sheet: ChaosSheet, name: str, attributes: str | None) -> ChaosSheet:
+    """Return the sheet with a newly invented skill, which must rest on two or more different attributes."""
     name = own_skill_name(name, correctable(sheet), len(sheet.invented))
     basis = read_basis(attributes)
     if len(basis) < 2 or len(set(basis)) < len(basis):
@@ -78,6 +84,7 @@ def add_skill(sheet: ChaosSheet, name: str, attributes: str | None) -> ChaosShee
 
 
 def own_skills(sheet: ChaosSheet) -> Sequence[Named]:
+    """Return the skills that the player invented."""
     return [skill for skill in sheet.skills if skill.name in sheet.invented]
 
 
@@ -88,6 +95,7 @@ def rename_skill(sheet: ChaosSheet, name: str, typed: str) -> ChaosSheet:
 
 
 def remove_skill(sheet: ChaosSheet, name: str, by_gm: bool) -> ChaosSheet:
+    """Return the sheet without an invented skill. Only a GM may remove one that has changed in play."""
     if not by_gm and name in sheet.training | sheet.criticals | sheet.rulings:
         raise Refusal(f"{name} has changed in play, so only a GM can remove it. You can rename it.")
     return _with_name(sheet, name, None)

@@ -33,43 +33,51 @@ _FIXED_WORDS = {
 
 
 def npc(blank: ChaosSheet, strength: int) -> ChaosSheet:
+    """Return a ready-made NPC's sheet. `strength` is an index into `fighting.STRENGTHS`."""
     dice = book.NPC_DICE[strength]
     return blank.but(attributes={attribute.name: dice for attribute in book.ATTRIBUTES})
 
 
 def is_down(sheet: ChaosSheet) -> bool:
+    """Return whether Injury has put the character out of action."""
     return sheet.is_down
 
 
 def health(sheet: ChaosSheet) -> Health:
+    """Return how hurt the character is, as Injury and the dice that it takes away."""
     lost = f" (−{dice_count(sheet.dice_lost)})" if sheet.dice_lost and not sheet.is_down else ""
     return Health(sheet.injury > 0, f"Injury {sheet.injury}{lost}", SheetValue(name="Injury", value=sheet.injury))
 
 
 def initiative(sheet: ChaosSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
+    """Roll the REACC pool for turn order, and return the roll with the REACC dice that break a tie."""
     roll = roll_pool(_REACC.name, pool_terms(sheet, _REACC), effects(Side.ATTACKER, [_REACC.name]), dice)
     return roll, sheet.dice(_REACC)
 
 
 def declare(sheet: ChaosSheet, strike: Strike) -> Strike:
+    """Return an attack as it will be played, or refuse a large modifier. A ranged counterattack is made unarmed."""
     pool_size({}, strike.modifiers)  # refuses a modifier that could not be rolled later
     is_possible = not strike.is_counter or strike.weapon.skill == _STRIKE.name
     return strike if is_possible else strike.but(weapon=sheet.rules.weapons[0])
 
 
 def defences(strike: Strike | None) -> Sequence[str]:
+    """Return the defences against an attack. Only Strike can be parried, and a counterattack must be evaded."""
     if strike and strike.is_counter:
         return (EVADE,)
     return (EVADE, TAKE_IT) if strike and strike.weapon.skill != _STRIKE.name else (PARRY, EVADE, TAKE_IT)
 
 
 def best_defence(strike: Strike, target: ChaosSheet) -> str:
+    """Return Parry if it is allowed and the target is at least as good at it, and otherwise Evade."""
     return PARRY if PARRY in defences(strike) and target.dice(_STRIKE) >= target.dice(book.TRAITS[EVADE]) else EVADE
 
 
 def resolve(
     strike: Strike, attacker: ChaosSheet, target: ChaosSheet, defence: str, dice: Dice, effects: Effects = no_effects
 ) -> Exchange[ChaosSheet]:
+    """Roll an attack against a defence, and any damage against Endurance, and return what happened."""
     exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target}, effects=effects)
     skill = book.TRAITS[strike.weapon.skill]
     blow = roll_pool(
@@ -122,6 +130,7 @@ def _injure(exchange: Exchange[ChaosSheet], taken: int, **working: int) -> None:
 
 
 def describe_step(happening: ExchangeStep, redacted: bool) -> str:
+    """Describe one step of an attack or an injury. If `redacted`, leave out the sheet's own numbers."""
     numbers = happening.numbers
     if roll := happening.roll:
         if redacted and roll.telling:
@@ -138,6 +147,7 @@ def describe_step(happening: ExchangeStep, redacted: bool) -> str:
 def damage(
     sheet: ChaosSheet, amount: int, direct: bool, dice: Dice, effects: Effects = no_effects
 ) -> Exchange[ChaosSheet]:
+    """Apply damage from no attack, and return what happened. Unless it is direct, Endurance is rolled against it."""
     exchange = Exchange({Side.TARGET: sheet}, effects=effects)
     if direct:
         _injure(exchange, amount)
@@ -147,10 +157,12 @@ def damage(
 
 
 def heal(sheet: ChaosSheet, amount: int) -> ChaosSheet:
+    """Return the sheet with its Injury lowered by this amount."""
     injury = max(0, sheet.injury - amount)
     return sheet.but(injury=injury, rested=sheet.rested if injury else 0)
 
 
 def rest(sheet: ChaosSheet, minutes: int) -> ChaosSheet:
+    """Return the sheet with 1 Injury healed for each full day of rest. Minutes left over carry forward."""
     days, carried = divmod(sheet.rested + minutes, DAY)
     return heal(sheet.but(rested=carried), days)

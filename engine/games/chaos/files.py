@@ -38,6 +38,8 @@ def _read_training_minutes(typed: str) -> int:
 
 
 class _SheetFile(BuiltInSheetFile):
+    """The fields of a d6 sheet in a character file."""
+
     attributes: Annotated[dict[str, int], number_for_each(_ATTRIBUTE_NAMES, _StartingDice)]
     invented: dict[str, Annotated[str, parsed_by(_join_with_spaces)]] = {}
     training: dict[str, Annotated[int, text_parsed_by(_read_training_minutes)]] = {}

@@ -22,9 +22,11 @@ class HouseRuleEditor:
     rules: book.Rules
 
     def options(self, kind: str) -> Sequence[Named]:
+        """Return what a house rule can use: attributes for a skill, or skills for a weapon."""
         return {SKILL: book.ATTRIBUTES, WEAPON: book.WEAPON_SKILLS}.get(kind, ())
 
     def listed(self, kind: str) -> Sequence[Named]:
+        """Return the table's house skills, weapons or difficulties, according to `kind`."""
         return {
             SKILL: [Named(rule.name, listed(rule.uses)) for rule in self.rules.house.of(SKILL)],
             WEAPON: [
@@ -34,9 +36,11 @@ class HouseRuleEditor:
         }.get(kind, [])
 
     def weapon_damage(self, damage: Node) -> int:
+        """Return a house weapon's damage as a number of d6, or refuse other dice by offering the nearest number."""
         return gear.damage_as_number(damage)
 
     def rule(self, kind: str, name: str, uses: str | None, amount: int | None, parry: int | None = None) -> Rule:
+        """Make a house rule for a skill, a weapon or a difficulty from what a GM typed, or refuse it."""
         name = rule_name(
             name, self.listed(kind), () if kind == WEAPON else (*self.rules.traits, INJURY, *self.rules.levels)
         )
@@ -54,6 +58,7 @@ class HouseRuleEditor:
         return rule.but(is_change=bool(exact(name, HouseRuleEditor(book.BOOK).listed(kind))))
 
     def in_words(self, rule: Rule) -> str:
+        """Describe a house rule, in words to follow its name."""
         if rule.kind == SKILL:
             return f"a skill from {listed(rule.uses)}"
         return f"a {rule.kind} of {dice_count(rule.amount)}" + "".join(f", used with {skill}" for skill in rule.uses)

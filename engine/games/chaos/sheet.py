@@ -35,15 +35,18 @@ class ChaosSheet(SheetWithHouseRules):
     rested: int = 0  # minutes toward the next day of healing
 
     def names(self) -> set[str]:
+        """Return the names that could be a house rule's: its weapon, made-up weapons' skills and changed traits."""
         return {*super().names(), *self.training, *self.criticals, *self.rulings}
 
     def count_field(self, path: tuple[str, ...]) -> str | None:
+        """Return "" if `path` holds a number that changes by amounts, such as Injury, and otherwise None."""
         match path:
             case ("injury",) | ("training" | "criticals", _):
                 return ""
         return None
 
     def counts(self) -> Iterator[Count]:
+        """Yield each stored number that changes by amounts, such as Injury, with its allowed range."""
         yield Count("Injury", self.injury)
         for trait, minutes in self.training.items():
             yield Count(f"Minutes of training in {trait}", minutes, high=MOST_TRAINING)
@@ -51,6 +54,7 @@ class ChaosSheet(SheetWithHouseRules):
             yield Count(f"Dice from criticals in {skill}", dice)
 
     def normalised(self) -> Self:
+        """Return the sheet without its zero entries for training and criticals."""
         return self.but(training=without_zeros(self.training), criticals=without_zeros(self.criticals))
 
     @property
