@@ -34,7 +34,7 @@ def load_game(text: str, former_names: FormerNames = ()) -> Game[CustomSheet]:
 
 
 def in_place_of(old: Game[CustomSheet], new: Game[CustomSheet], is_undo: bool = False) -> Game[CustomSheet]:
-    """Return a version of a game for the table that has had the old one. This may take as long as loading it."""
+    """Return the new version of a game with the former names that it inherits from the old. This may be slow."""
     file = new.blank.rules.file
     former_names = after_replacing(old.former_names, old.blank.rules.file, file, old.digest, new.digest, is_undo)
     return (
@@ -52,6 +52,7 @@ def starters() -> list[Game[CustomSheet]]:
 
 
 def _load(text: str, former_names: FormerNames = ()) -> Game[CustomSheet]:
+    """Parse a game file's text into a game that shares parts with the starters, and records its size in memory."""
     digest = digest_of(text)
     return _with_memory_weight(
         loading.load(text, lambda file: _build_game(Rulebook(file.with_shared_entries(), digest, former_names)))

@@ -30,9 +30,11 @@ class Actions:
 
     @cached_property
     def listed(self) -> Sequence[GameAction]:
+        """Every action in the game's file."""
         return [action.listed for action in self.checks.book.play.actions.values()]
 
     def available(self, sheet: CustomSheet, is_down: bool) -> Sequence[GameAction]:
+        """Return the actions that this sheet is allowed and can pay for now, each described with any fixed cost."""
         actions = [
             action
             for action in self.checks.book.play.actions.values()
@@ -51,6 +53,7 @@ class Actions:
         return found
 
     def require_allowed(self, sheet: CustomSheet, name: str) -> None:
+        """Refuse the named action if this sheet is not allowed it, or can't pay its least cost."""
         action = self.checks.book.play.actions[name]
         _least_cost(action, sheet, sheet.numbers())
 
@@ -63,6 +66,7 @@ class Actions:
         modifiers: tuple[Modifier, ...],
         amount: Roll | int | None,
     ) -> Plan:
+        """Return an action ready to roll, or refuse a difficulty or a modifier that it has no use for."""
         action = self.checks.book.play.actions[name]
         if modifiers and MODIFIER not in action.rules.all_uses:
             raise Refusal(f"{name} has no use for a modifier. Leave it out.")

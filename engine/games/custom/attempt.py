@@ -52,6 +52,7 @@ class Attempt:
         return self._steps[-1].value or 0
 
     def _is_secret(self, formula: Node) -> bool:
+        """Return whether a formula uses any name whose value players must not learn."""
         return bool(self.state.secret) and not names_in(formula).isdisjoint(self.state.secret)
 
     def see(self, sheet: CustomSheet, names: Collection[str], success: bool | None = None) -> None:
@@ -138,6 +139,7 @@ class Attempt:
 
     @property
     def outcome_index(self) -> int:
+        """The position of the outcome reached among the roll's outcomes, or 0 if none has been."""
         return self.rules.outcome_rules.index(self._outcome_rule) if self._outcome_rule else 0
 
     def consequences(
@@ -186,7 +188,7 @@ class Attempt:
 
     @property
     def outcome_parts(self) -> list[ConsequenceRule | TargetRule | None]:
-        """Its outcome's consequences and `target`."""
+        """The reached outcome's consequences for the roller and for targets, or nothing if none is reached."""
         return [self._outcome_rule.consequences, self._outcome_rule.target] if self._outcome_rule else []
 
     def _outcome_amounts(self, rule: ConsequenceRule, sheet: CustomSheet) -> Amounts:
@@ -277,6 +279,7 @@ class Attempt:
 
 
 def _sheet_after_consequences(sheet: CustomSheet, consequences: Consequences) -> CustomSheet:
+    """Return the sheet as a roll's cost and consequences would leave it, less any that reveal a difficulty."""
     secret = consequences.copies.of_difficulty if consequences.copies else ()
     for amounts in (paying(consequences.cost), *consequences.own, consequences.outcome):
         sheet = apply_amounts(amounts.without(secret), sheet).sheet if amounts else sheet

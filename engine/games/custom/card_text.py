@@ -75,6 +75,7 @@ def _write_clause(clause: tuple[_Part, ...], value_of: Callable[[Placeholder], s
 
 
 def _names_in(clause: tuple[_Part, ...]) -> set[str]:
+    """Return every name that the formulas in one clause of a card's text use."""
     return {name for part in clause if not isinstance(part, str) for name in names_in(part.formula)}
 
 
@@ -106,6 +107,7 @@ def read_card_text(typed: str, formulas: Formulas, usable: Collection[str], line
 def _read_placeholder(
     typed: str, formulas: Formulas, usable: Collection[str], lines: Mapping[str, str]
 ) -> Placeholder | None:
+    """Parse what a card's text has in curly brackets, or return None if it is no usable formula."""
     prefix = next((prefix for prefix in (_CONDITION, _SIGNED) if typed.startswith(prefix)), "")
     formula = formulas.read_in_text(typed.removeprefix(prefix), usable, lines)
     return None if formula is None else Placeholder(formula, prefix == _SIGNED, prefix == _CONDITION)

@@ -50,18 +50,22 @@ class Checks:
     book: Rulebook
 
     def traits(self, sheet: CustomSheet | None) -> Sequence[Trait]:
+        """Return what this sheet can check, with the player's own skills, or with no sheet what any can."""
         return sheet.stats.traits if sheet and sheet.own_skills else self.book.traits
 
     def number(self, sheet: CustomSheet, trait: Trait) -> int:
+        """Return a trait's own number on this sheet, or 0 if its formula fails."""
         return plain_value(sheet, trait)
 
     def value(self, sheet: CustomSheet, trait: Trait) -> str:
+        """Write a trait's number as the game's file lists it, such as "+3" or "d8"."""
         return listed_value(sheet, trait)
 
     def difficulties(self) -> Sequence[Level]:
         return self.book.levels
 
     def difficulty(self, typed: str | None, trait: Trait | None) -> Difficulty:
+        """Parse a difficulty typed as a name or a number, or return the file's default if none was typed."""
         return self.read_difficulty(typed, DIFFICULTY in self.book.check.uses)
 
     def read_difficulty(self, typed: str | None, has_difficulty: bool) -> Difficulty:
@@ -99,6 +103,7 @@ class Checks:
         return Unclear(message, {name: name for name in names})
 
     def require_usable(self, modifiers: Sequence[Modifier]) -> None:
+        """Refuse any modifier if no formula of the game's check uses one."""
         if modifiers and MODIFIER not in self.book.check.uses:
             remedy = f"Remove {modifiers[0].name} first" if modifiers[0].name else "Leave it out"
             raise Refusal(f"{self.book.file.name} has no use for a modifier. {remedy}.")
@@ -108,6 +113,7 @@ class Checks:
         return sheet.holds(self.book.play.switches[name].when)
 
     def _require_usable_switch(self, name: str, rules: RollRules, plan: Plan, also_used: Collection[str]) -> None:
+        """Refuse a switch, such as advantage, that would change nothing in the planned roll."""
         switch = self.book.play.switches[name]
         in_follow_ups = any(name in follow_up.uses for follow_up in rules.follow_ups)
         is_used = name in rules.all_uses or name in also_used or in_follow_ups
@@ -143,6 +149,7 @@ class Checks:
         return self.book.digest, action, *[tuple(map(numbers.get, inputs)) for numbers in sides]
 
     def odds_job(self, sides: Sequence[tuple[CustomSheet, Plan]]) -> Callable[[], None] | None:
+        """Return a function that computes and caches a roll's odds, or None if they are cached or it has none."""
         action = sides[0][1].action
         rules = self.book.rules_of(action)
         inputs = [self._inputs(sheet, plan) for sheet, plan in sides]
@@ -157,10 +164,12 @@ class Checks:
         return compute if has_chance and cache_key not in _odds_cache else None
 
     def chance(self, sheet: CustomSheet, plan: Plan) -> float | None:
+        """Return the planned roll's cached chance of success, or None if it has not been computed or cannot be."""
         chances = _odds_cache.get(self._odds_cache_key(plan.action, self._inputs(sheet, plan)))
         return chances[0] if chances else None
 
     def outcomes(self, sheet: CustomSheet, plan: Plan) -> list[tuple[Outcome, float]]:
+        """Return each outcome of the planned roll with its cached chance, or nothing if there are no odds yet."""
         found = _odds_cache.get(self._odds_cache_key(plan.action, self._inputs(sheet, plan))) or ()
         chances = zip(self.book.rules_of(plan.action).outcome_rules, found[1:], strict=False)
         # An outcome that only an attack can have is none of this check's.
@@ -195,6 +204,7 @@ class Checks:
 
     @staticmethod
     def _cost(attempt: Attempt, sheet: CustomSheet, choices: Sequence[Choice]) -> dict[str, int]:
+        """Return what a roll's switches and action cost, or refuse if one is not allowed or can't be paid for."""
         for choice in choices:
             if not choice.uses_before_dice.isdisjoint(attempt.state.secret):
                 raise Refusal(f"{choice.name} can't be used here, since its cost would show a secret difficulty.")
@@ -203,6 +213,7 @@ class Checks:
         return total_cost(choices, sheet, lambda _, formula: evaluator.value(formula).total, attempt.state.checked)
 
     def roll(self, sheet: CustomSheet, plan: Plan, dice: Dice) -> Roll:
+        """Roll a check or an action by the file's formulas, adding any cached odds and hiding a secret difficulty."""
         rules = self.book.rules_of(plan.action)
         secret = rules.with_dependents({DIFFICULTY}) if plan.is_secret else ()
         roll, attempt = self.attempt(sheet, plan, dice, secret=secret)
@@ -219,6 +230,7 @@ class Checks:
     def oppose(
         self, sheet: CustomSheet, plan: Plan, rival: CustomSheet, rival_plan: Plan, dice: Dice
     ) -> tuple[Roll, Roll]:
+        """Roll both sides of an opposed check, where the rival wins a tie, or refuse if the game has none."""
         if self.book.check.opposed is None:
             raise Refusal(f"{self.book.file.name} has no opposed checks. Its file can add opposed, under [check].")
         chances = _odds_cache.get(self._odds_cache_key("", self._inputs(sheet, plan), self._inputs(rival, rival_plan)))
@@ -260,6 +272,7 @@ def _chances(
 
 
 def _odds(rules: RollRules, formula: Node, inputs: dict[str, int]) -> Odds | None:
+    """Return the distribution of a formula over a roll's lines, or None if it is too costly or lacks a number."""
     try:
         return odds_after(formula, tuple(inputs.items()), BUDGET, rules.lines)
     except KeyError:  # a number that this sheet can't work out

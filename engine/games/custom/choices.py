@@ -43,6 +43,7 @@ class Choice:
 
     @cached_property
     def why_not_allowed(self) -> str:
+        """The message for when its `when` condition fails, which quotes that formula."""
         return f"{self.name} can't be used now. It needs: {self.when}."
 
     @cached_property
@@ -52,6 +53,7 @@ class Choice:
 
     @cached_property
     def uses(self) -> frozenset[str]:
+        """Every name in its condition, its cost and its consequences."""
         return self.uses_before_dice | self.consequences.uses
 
 

@@ -51,6 +51,7 @@ def read_classes(file: file_schema.GameFile, stats: Stats, formulas: Formulas) -
 
 
 def _require_fit_for_creation(consequences: ConsequenceRule, stats: Stats) -> None:
+    """Report a class that changes a party counter, or that rolls dice for anything but a counter."""
     for name, formula in {**consequences.change, **consequences.set, **dict.fromkeys(consequences.refill, 0)}.items():
         if stats[name].kind == PARTY:
             report(f"{name} is the party's, and a class changes only its own character.", name)

@@ -46,6 +46,7 @@ class EffectRule:
     numbers: Mapping[str, Node]  # modifier, rounds and checks, if given
 
     def work_out(self, evaluate: Evaluate) -> NewEffect:
+        """Evaluate the effect's formulas, and return the effect with each number clamped to its limits."""
         numbers = {}
         for name, formula in self.numbers.items():
             low, high = (-limits.MODIFIER, limits.MODIFIER) if name == "modifier" else (1, limits.LARGEST_NUMBER)
@@ -101,7 +102,7 @@ def work_out_amounts(formulas: Mapping[str, Node], evaluate: Evaluate, checked: 
 
 
 class Applied(NamedTuple):
-    """A sheet after some consequences. An effect is on the character and not the sheet, so the caller adds it."""
+    """The result of applying consequences: the sheet, how its numbers moved, and any effect for the caller to add."""
 
     sheet: CustomSheet
     moves: tuple[Move, ...]
@@ -132,6 +133,7 @@ def read_rule(entry: file_schema.Changes, stats: Stats, scope: Scope) -> Consequ
 
 
 def _read_refill(typed_names: Sequence[str], stats: Stats) -> tuple[str, ...]:
+    """Return the proper names of the counters under a `refill` key, reporting any name that has no maximum."""
     names = []
     for position, typed in enumerate(typed_names, 1):
         if (stat := stats.with_key(key(typed))) and has_mistakes((stat.kind, stat.name)):
@@ -158,6 +160,7 @@ def read_amounts(entries: Mapping[str, str], stats: Stats, parse: Parse, has_che
 
 
 def _stored_name(typed: str, stats: Stats) -> str:
+    """Return the proper name of a stat that a consequence may change, or refuse a derived number or a class."""
     name = require_name(typed, [stat.trait for stat in stats.listed], "an attribute, a skill or a counter")
     if stats[name].kind == DERIVED:
         raise Refusal(f"{name} comes from its formula, so it can't be changed. An effect can be on it.")
@@ -167,6 +170,7 @@ def _stored_name(typed: str, stats: Stats) -> str:
 
 
 def _read_effect(entry: file_schema.Effect, formulas: Formulas, stats: Stats, parse: Parse) -> EffectRule:
+    """Parse a game file's `effect`: its formulas, the stat that it is on, and its damage dice."""
     numbers = {}
     for name in ("modifier", "rounds", "checks"):
         if (typed := getattr(entry, name)) is not None:
@@ -215,6 +219,7 @@ def _with_changed_values(sheet: CustomSheet, old: Mapping[str, int], new: Mappin
 
 
 def _by_present_name(amounts: Mapping[str, N], sheet: CustomSheet) -> dict[str, N]:
+    """Return the amounts keyed by their stats' current names, less those that the game no longer stores."""
     if not amounts:
         return {}
     return {current: amount for name, amount in amounts.items() if (current := sheet.current_name(name))}

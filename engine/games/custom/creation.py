@@ -65,9 +65,11 @@ class Creation:
     creation_rules: CreationRules
 
     def methods(self) -> Sequence[Option]:
+        """Return the ways of making a character: the file's own if it has one, and then free entry."""
         return self.creation_rules.methods
 
     def roll(self, method: str, dice: Dice) -> tuple[Throw, ...]:
+        """Roll the dice for a new character's attributes. Free entry rolls nothing."""
         return () if method == FREE_ENTRY.id else tuple(self._roll_attributes(dice)[1])
 
     def _roll_attributes(self, dice: Dice) -> tuple[dict[str, int], list[Throw]]:
@@ -92,6 +94,7 @@ class Creation:
         return {stat.name: stat.low for stat in attributes} | array | rolled_scores
 
     def _scores(self, draft: Draft) -> dict[str, int]:
+        """Return the draft's attribute scores: the initial ones, overridden by the player's choices."""
         return self._initial_scores(draft) | draft.answers.get(ATTRIBUTES, {})
 
     def _with_attributes(self, draft: Draft) -> CustomSheet:
@@ -131,6 +134,7 @@ class Creation:
         return budget - sum(self._skills(draft).values()) + sum(self._skill_starts(draft).values())
 
     def _sheet(self, draft: Draft) -> CustomSheet:
+        """Build the sheet that the draft's class, attributes and skills make so far."""
         return self._with_attributes(draft).with_values(self._skills(draft))
 
     def _editable_stats(self, draft: Draft, kind: str) -> list[Stat]:
@@ -147,6 +151,7 @@ class Creation:
         return kind == ATTRIBUTES and draft.method != FREE_ENTRY.id and self.creation_rules.given.points is None
 
     def steps(self, draft: Draft) -> Sequence[Step]:
+        """Return the screens of character creation: any class, the attributes, and any skills to set."""
         steps = [self._step(draft, ATTRIBUTES)]
         if self.blank.stats.of_kind(CLASSES):
             steps.insert(0, class_step.step(class_step.with_chosen_class(self.blank, draft)))
@@ -155,6 +160,7 @@ class Creation:
         return steps
 
     def _step(self, draft: Draft, kind: str) -> Step:
+        """Return the creation screen for the attributes or for the skills, according to `kind`."""
         if draft.method == FREE_ENTRY.id:
             prompt = f"Type in the {kind}."
         elif kind == ATTRIBUTES:
@@ -187,6 +193,7 @@ class Creation:
         return number_forms, ()
 
     def answer(self, draft: Draft, key: str, values: Sequence[str]) -> Answers:
+        """Return the draft's answers after a form or menu is submitted, or refuse numbers that break the rules."""
         if key.startswith(CLASSES):
             return class_step.answer(self.blank, draft, values)
         kind = SKILLS if SKILLS in key else ATTRIBUTES
@@ -213,6 +220,7 @@ class Creation:
         return answered.answers
 
     def suggest(self, draft: Draft) -> Answers:
+        """Return the draft's answers with any class picked and, except in free entry, its points spent."""
         draft = draft.but(answers=class_step.suggest(self.blank, draft))
         if draft.method == FREE_ENTRY.id:
             return draft.answers
@@ -241,6 +249,7 @@ class Creation:
         return distribute_favouring(self._points_left(draft, ATTRIBUTES), scores, best_first)
 
     def finish(self, draft: Draft) -> CustomSheet:
+        """Return the finished sheet, or refuse if it lacks a class, has attribute points left, or overspends."""
         if self.blank.stats.of_kind(CLASSES) and not class_step.with_chosen_class(self.blank, draft).chosen_class:
             raise Refusal("You have no class yet. Tap Back to pick one, or Suggest.")
         if left := self._points_left(draft, ATTRIBUTES):

@@ -63,6 +63,7 @@ class CreationRules:
         return rolls
 
     def _in_words(self) -> str:
+        """Describe how the file has a new character's attributes set: by an array, by points or by rolling."""
         given = self.given
         if given.array is not None:
             return f"Place {listed(map(number, given.array))} among the attributes"

@@ -90,12 +90,14 @@ def _status_section(sheet: CustomSheet) -> Section:
 
 
 def sections(sheet: CustomSheet) -> Sequence[Section]:
+    """Return the whole sheet as sections to draw: status, attributes, skills, derived numbers and the party."""
     stat_sections = [stats_section(sheet, kind) for kind in (ATTRIBUTES, SKILLS, DERIVED)]
     party = Section("The party", tuple((counter.name, describe_reading(counter)) for counter in sheet.party_counters()))
     return [_status_section(sheet), *(section for section in (*stat_sections, party) if section.rows)]
 
 
 def readings(sheet: CustomSheet) -> Sequence[SheetValue]:
+    """Return every value on the sheet that the log should mention if it changes."""
     readings = sheet.counters()
     if not sheet.stats.health:
         readings.insert(0, health(sheet))
@@ -118,6 +120,7 @@ def _text_sheet_value(name: str, item: str) -> SheetValue:
 
 
 def introduction(sheet: CustomSheet) -> Sequence[Section]:
+    """Return what the table is shown of a new character: any class, the attributes and the counters."""
     shown = [stats_section(sheet, ATTRIBUTES)]
     if chosen := sheet.chosen_class:
         shown.insert(0, Section(CLASS, value=chosen.name))
@@ -127,10 +130,12 @@ def introduction(sheet: CustomSheet) -> Sequence[Section]:
 
 
 def gains(sheet: CustomSheet) -> Sequence[Section]:
+    """Return no sections, since a custom game does not record where a character's growth came from."""
     return ()
 
 
 def chart(sheet: CustomSheet) -> Sequence[Sequence[str]]:
+    """Return the rows of a printed sheet's chart: the check's formulas, outcomes, difficulties and skills."""
     book: Rulebook = sheet.rules
     rows = [["A check", book.file.about or "is worked out as"]]
     rows += [[name, book.file.roll[name].about or str(formula)] for name, formula in book.check.lines]
@@ -146,6 +151,7 @@ def chart(sheet: CustomSheet) -> Sequence[Sequence[str]]:
 
 
 def remarks(sheet: CustomSheet) -> dict[str, list[str]]:
+    """Return what a GM should know about an imported sheet: values that the game lacks, or that replace formulas."""
     known_keys = {name for stat in sheet.stats.listed if stat.is_on_sheet for name in stat.trait.keys}
     hidden = [name for name in sheet.values if name not in known_keys]
     hidden += [name for name in sheet.texts if not exact(name, sheet.rules.fields)]

@@ -25,16 +25,19 @@ def _stored_maximums(sheet: CustomSheet) -> dict[str, Stat]:
 
 
 def correctable(sheet: CustomSheet) -> Sequence[Named]:
+    """Return what a GM can set: attributes, skills, counters, classes, and any fixed number or stored maximum."""
     fixed = [stat for stat in sheet.stats.of_kind(DERIVED) if stored_value(sheet.fixed, stat) is not None]
     stats = [stat for stat in sheet.stats.listed if stat.is_on_sheet or stat.kind == CLASSES or stat in fixed]
     return [*(stat.trait for stat in stats), *map(Named, _stored_maximums(sheet))]
 
 
 def meanings() -> Sequence[Named]:
+    """Return nothing, since a custom game never asks a GM why a number is being set."""
     return ()
 
 
 def correct(sheet: CustomSheet, name: str, value: int, meaning: str | None) -> CustomSheet:
+    """Return the sheet with the named stat, class or maximum set by a GM, and its counters refitted."""
     if name not in sheet.stats:
         stat = _stored_maximums(sheet)[name]
         part = "tops" if stored_value(sheet.fixed, stat) is None else "fixed"
@@ -77,14 +80,17 @@ def with_counters(sheet: CustomSheet, values: Mapping[str, int]) -> CustomSheet:
 
 
 def template_numbers(sheet: CustomSheet) -> Sequence[Named]:
+    """Return the numbers that a bestiary row can set: attributes, skills, counters and derived numbers."""
     return templates.numbers(sheet)
 
 
 def with_template_numbers(sheet: CustomSheet, numbers: Mapping[str, int]) -> CustomSheet:
+    """Return the sheet with a bestiary row's numbers set, as an entry under [npcs] would set them."""
     return templates.with_numbers(sheet, numbers)
 
 
 def own_skills(sheet: CustomSheet) -> Sequence[Named]:
+    """Return the skills that the player added to the sheet."""
     return [stat.trait for stat in sheet.stats.of_kind(SKILLS) if stat.name not in sheet.rules.stats]
 
 
@@ -102,6 +108,7 @@ def _new_skill_name(sheet: CustomSheet, typed: str, own_so_far: int) -> str:
 
 
 def add_skill(sheet: CustomSheet, name: str, attributes: str | None) -> CustomSheet:
+    """Return the sheet with a new skill of the player's own at 0, asking for its attribute if it needs one."""
     name = _new_skill_name(sheet, name, len(sheet.own_skills))
     options = [stat.trait for stat in sheet.stats.of_kind(ATTRIBUTES)]
     skills = sheet.rules.stats.of_kind(SKILLS)
@@ -129,6 +136,7 @@ def rename_skill(sheet: CustomSheet, name: str, typed: str) -> CustomSheet:
 
 
 def remove_skill(sheet: CustomSheet, name: str, by_gm: bool) -> CustomSheet:
+    """Return the sheet without a player's own skill, refunding its points. Only a GM may remove one with points."""
     value = sheet.numbers([name])[name]
     if value and not by_gm:
         raise Refusal(f"{name} has points in it, so only a GM can remove it and give them back. You can rename it.")
@@ -139,12 +147,14 @@ def remove_skill(sheet: CustomSheet, name: str, by_gm: bool) -> CustomSheet:
 
 
 def pools(sheet: CustomSheet) -> Sequence[Form]:
+    """Return the form for spending skill points, or none if there are no points or no skill can rise."""
     numbers = sheet.numbers()
     skills = [stat for stat in sheet.stats.of_kind(SKILLS) if numbers[stat.name] < stat.high]
     return [forms.list_form(SKILLS, f"Skills · {sheet.points}", skills, numbers)] if sheet.points and skills else []
 
 
 def spend(sheet: CustomSheet, key: str, values: Sequence[str]) -> CustomSheet:
+    """Return the sheet with skills raised to the values typed into the form, paid for with skill points."""
     numbers = sheet.numbers()
     wanted = forms.read_numbers(SKILLS, sheet.stats.of_kind(SKILLS), values)
     cost = 0
@@ -157,10 +167,12 @@ def spend(sheet: CustomSheet, key: str, values: Sequence[str]) -> CustomSheet:
 
 
 def award(sheet: CustomSheet, points: int, note: str) -> CustomSheet:
+    """Return the sheet with skill points added. A negative number takes back unspent ones, down to 0."""
     if points < 0 and not sheet.points:
         raise Refusal("They have no points left to take back.")
     return sheet.but(points=within(max(0, sheet.points + points), "Skill points"))
 
 
 def unspent_awards(sheet: CustomSheet) -> int:
+    """Return the skill points that are left to spend."""
     return sheet.points

@@ -84,11 +84,12 @@ class Evaluator:
 
 
 def in_words(steps: Iterable[FormulaStep]) -> list[str]:
-    """Describe each step that has anything to show."""
+    """Describe each step of a roll's working that has anything to show."""
     return [words for step in steps if (words := _describe_step(step))]
 
 
 def _describe_step(step: FormulaStep) -> str:
+    """Write one step of a roll's working, such as "total: 4 + 2 = 6"."""
     if step.value is None:
         return _describe_condition(step)
     value = number(step.value)
@@ -99,6 +100,7 @@ def _describe_step(step: FormulaStep) -> str:
 
 
 def _describe_condition(step: FormulaStep) -> str:
+    """Write an outcome's condition for a roll's working, such as "needed at least 10"."""
     if not step.notation:
         return ""
     sign, _, rest = step.notation.partition(" ")

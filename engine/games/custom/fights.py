@@ -42,6 +42,7 @@ _DEFEND, _NO_DEFENCE = "Defend", "No defence"
 
 
 def _describe_roll(roll: Roll) -> str:
+    """Write one of a fight's rolls on a line: its working, and its outcome if it has one."""
     if roll.outcome:
         name = "" if roll.outcome in (SUCCESS, FAILURE) else roll.outcome.name  # the verdict says as much
         working = roll.shown or Checks.describe_roll(roll)
@@ -90,6 +91,7 @@ class Fights:
         return sheet.with_values({stat.name: trained[stat.name] for stat in skills})
 
     def is_down(self, sheet: CustomSheet) -> bool:
+        """Return whether the file's `down` condition holds or, if it has none, whether health is at 0."""
         return display.is_down(sheet)
 
     @cached_property
@@ -100,6 +102,7 @@ class Fights:
         return counters if counters and counters.rises else None
 
     def health(self, sheet: CustomSheet) -> Health:
+        """Return how hurt the character is, by the health counter, the counters that hits move, or damage taken."""
         if counters := self._wound_counters:
             readings = counters.readings(sheet)
             words = (f"{reading.name} {display.describe_reading(reading)}" for reading in readings)
@@ -121,14 +124,17 @@ class Fights:
         return Roll(game=self.checks.book.file.id, what=what, steps=(step,), throws=throws, total=step.value)
 
     def initiative(self, sheet: CustomSheet, dice: Dice, effects: Effects = no_effects) -> tuple[Roll, int]:
+        """Roll the file's formula for turn order, and return the roll with 0, since nothing breaks a tie."""
         roll = self._roll("Initiative", *self._fight_step(sheet, "initiative", dice))
         modifiers = effects(Side.ATTACKER, ())
         return roll.but(modifiers=modifiers, total=(roll.total or 0) + modifier_total(modifiers)), 0
 
     def _trait_for(self, sheet: CustomSheet, weapon: Weapon) -> Trait | None:
+        """Return the trait that a weapon attacks with, or None if the sheet has no such trait."""
         return exact_trait(weapon.skill, sheet.stats.traits, self.checks.book.pairs_traits)
 
     def declare(self, sheet: CustomSheet, strike: Strike) -> Strike:
+        """Return a declared attack unchanged, or refuse its weapon, modifiers or switches if they can't be used."""
         weapon = strike.weapon
         gear.require_available(sheet, weapon.name)
         if not weapon.skill and (strike.modifiers or strike.switches):
@@ -141,9 +147,11 @@ class Fights:
         return strike
 
     def defences(self, strike: Strike | None) -> Sequence[str]:
+        """Return the only defence that a custom game offers: Defend against an attack, or else No defence."""
         return (_DEFEND,) if strike else (_NO_DEFENCE,)
 
     def best_defence(self, strike: Strike, target: CustomSheet) -> str:
+        """Return Defend, which is the only defence against an attack in a custom game."""
         return _DEFEND
 
     def resolve(
@@ -155,6 +163,7 @@ class Fights:
         dice: Dice,
         effects: Effects = no_effects,
     ) -> Exchange[CustomSheet]:
+        """Roll an attack's check, unless its weapon always hits, deal any damage, and return what happened."""
         exchange = Exchange({Side.ATTACKER: attacker, Side.TARGET: target}, effects=effects)
         if strike.weapon.skill:
             evaluator, secret = self._roll_to_hit(exchange, strike, defence == _DEFEND, dice)
@@ -275,6 +284,7 @@ class Fights:
             exchange.note(Side.TARGET, "down")
 
     def _apply_hit(self, exchange: Exchange[CustomSheet], hit: ConsequenceRule, damage: int, dice: Dice) -> None:
+        """Apply the file's `hit` consequences for this damage to the target, and record them in the exchange."""
         sheet = exchange.sheets[Side.TARGET]
         evaluator = Evaluator(sheet.numbers(hit.uses) | {DAMAGE: damage}, dice)
         amounts = hit.work_out(lambda _, formula: evaluator.value(formula).total)
@@ -295,6 +305,7 @@ class Fights:
 
     @staticmethod
     def describe_step(happening: ExchangeStep, redacted: bool) -> str:
+        """Describe one step of an attack or an injury. If `redacted`, leave out the sheet's own numbers."""
         if roll := happening.roll:
             # An outcome's text speaks to whoever rolled, so players are not shown an NPC's.
             return _describe_roll(roll.but(public_text="").without_numbers() if redacted else roll)
@@ -324,6 +335,7 @@ class Fights:
     def damage(
         self, sheet: CustomSheet, amount: int, direct: bool, dice: Dice, effects: Effects = no_effects
     ) -> Exchange[CustomSheet]:
+        """Apply damage that comes from no attack, less armour unless it is direct, and return what happened."""
         exchange = Exchange({Side.TARGET: sheet})
         self._wound(exchange, amount, direct, dice)
         return exchange
@@ -339,12 +351,14 @@ class Fights:
         return with_counters(sheet, {reading.name: value}) if value != start else sheet
 
     def heal(self, sheet: CustomSheet, amount: int) -> CustomSheet:
+        """Return the sheet with its health, or the counters that hits move, restored by this amount."""
         healed = self._with_health_moved(sheet, amount)
         if counters := self._wound_counters:
             healed = counters.healed(healed, amount)
         return healed if self.health(healed).is_hurt else healed.but(rested=0)
 
     def rest(self, sheet: CustomSheet, minutes: int) -> CustomSheet:
+        """Return the sheet healed by the file's `recovery` for each full day. Minutes left over carry forward."""
         recovery = self.checks.book.fight["recovery"]
         if recovery is None:
             return sheet

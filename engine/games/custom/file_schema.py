@@ -37,7 +37,7 @@ _HARMLESS = "1"  # a name, a number and a formula
 
 
 def _checked(parse: Callable[[str], object]) -> BeforeValidator:
-    """Make the validator for a single value of any type, which this function reads as text."""
+    """Make the validator that passes a single value, as text, to `parse`, and refuses a list or a table."""
 
     def parse_value(value: object) -> object:
         if isinstance(value, dict | list):
@@ -59,6 +59,7 @@ def _written_as(example: str) -> BeforeValidator:
 
 
 def _read_game_id(typed: str) -> str:
+    """Return a game's id in lower case with hyphens, or raise ValueError if it is not a valid id."""
     if not re.fullmatch(ID, made := re.sub(r"[\s_]+", "-", typed.strip().lower())):
         raise ValueError('this must be up to 32 plain letters, digits and hyphens, such as "harbour".')
     return made
@@ -91,6 +92,7 @@ class _TomlTable(FileModel):
 
     @classmethod
     def expand_shorthand(cls, value: object) -> dict[str, object]:
+        """Return the table that a bare value stands for, or refuse it if this table has no such short form."""
         is_short = isinstance(value, str) if cls.SHORTHAND_KEY == "about" else not isinstance(value, list)
         if cls.SHORTHAND_KEY and is_short:
             return {cls.SHORTHAND_KEY: value}
@@ -98,6 +100,7 @@ class _TomlTable(FileModel):
 
     @classmethod
     def describe_unknown_key(cls, typed: str) -> str:
+        """Return the message for an unknown key, with advice, the likely key, or the keys that are allowed."""
         if advice := cls.ADVICE.get(key(typed)):
             return advice
         hint = did_you_mean(cls.SYNONYMS.get(key(typed), typed), [Named(name) for name in cls.file_keys()])
@@ -108,6 +111,7 @@ class _TomlTable(FileModel):
 
     @classmethod
     def meant_by(cls, typed: str) -> str | None:
+        """Return the key that an unknown one was probably meant to be, or None."""
         if key(typed) in cls.ADVICE:
             return None
         nearest = search(cls.SYNONYMS.get(key(typed), typed), [Named(name) for name in cls.file_keys()])
@@ -207,11 +211,11 @@ class Choice(Consequences, NamedEntry):
 
 
 class Switch(Choice):
-    """An entry under [switches]."""
+    """An option that a player can turn on for a roll, such as advantage, under a game file's [switches]."""
 
 
 class FollowUp(Choice):
-    """An entry under [after]."""
+    """Something that a player can do after a roll, such as a reroll, under a game file's [after]."""
 
     reroll: Annotated[dict[Name, Amount], Field(max_length=MOST_REROLLED_LINES), _written_as("{ pool = 1 }")] = {}
     most: Formula | None = None
@@ -221,7 +225,7 @@ class FollowUp(Choice):
 
 
 class Attribute(NamedEntry):
-    """An entry under [attributes]."""
+    """An attribute, such as Strength, as a game file's [attributes] defines it."""
 
     min: Number = 0
     max: Number = 100
@@ -229,7 +233,7 @@ class Attribute(NamedEntry):
 
 
 class Skill(NamedEntry):
-    """An entry under [skills]."""
+    """A skill, as a game file's [skills] defines it."""
 
     attribute: Name | None = None
     start: Formula = "0"
@@ -245,13 +249,13 @@ class FormulaEntry(NamedEntry):
 
 
 class Derived(FormulaEntry):
-    """An entry under [derived]."""
+    """A number that a formula works out from the sheet, under a game file's [derived]."""
 
     check: bool = False
 
 
 class Counter(NamedEntry):
-    """An entry under [counters]."""
+    """A number that rises and falls in play, such as HP, under a game file's [counters]."""
 
     SHORTHAND_KEY = "max"
     min: Annotated[Number, Field(le=0)] = 0
@@ -262,7 +266,7 @@ class Counter(NamedEntry):
 
 
 class PartyCounter(NamedEntry):
-    """An entry under [party]."""
+    """A counter that the whole party shares, under a game file's [party]."""
 
     SHORTHAND_KEY = "max"
     max: Formula | None = None
@@ -271,11 +275,11 @@ class PartyCounter(NamedEntry):
 
 
 class Class(NamedEntry, Consequences):
-    """An entry under [classes]."""
+    """A character class and what it does to a new character, under a game file's [classes]."""
 
 
 class Creation(_TomlTable):
-    """The [creation] table."""
+    """A game file's [creation] table, which says how a new character gets attributes and skills."""
 
     roll: Formula | None = None
     assign: bool = False
@@ -286,14 +290,14 @@ class Creation(_TomlTable):
 
 
 class Difficulty(NamedEntry):
-    """An entry under [difficulties]."""
+    """A named difficulty and its number, under a game file's [difficulties]."""
 
     SHORTHAND_KEY = "value"
     value: Number
 
 
 class Check(_TomlTable):
-    """The [check] table."""
+    """A game file's [check] table, which sets the default difficulty, opposed checks, helping and display."""
 
     default: Text | None = None
     opposed: Formula | None = None
@@ -304,7 +308,7 @@ class Check(_TomlTable):
 
 
 class Outcome(Consequences, NamedEntry):
-    """One of the [[outcomes]]."""
+    """One possible result of a roll, with its condition and consequences, under a game file's [[outcomes]]."""
 
     ADVICE = {"cost": "An outcome has no cost. To take something away, write change = { Luck = -1 }."}
     SHORTHAND_KEY = ""
@@ -322,6 +326,7 @@ class ActionOutcome(Outcome):
 
 
 def _validate_check_key(value: object) -> object:
+    """Validate an action's `check` in a game file, and return it as a bool or a tuple of traits' names."""
     if isinstance(value, bool):
         return value
     names = [value] if isinstance(value, str) else value
@@ -331,6 +336,7 @@ def _validate_check_key(value: object) -> object:
 
 
 def _validate_while_down_key(value: object) -> object:
+    """Validate an action's `while_down` in a game file, which must be a bool, "players" or "too"."""
     if isinstance(value, bool):
         return value
     if isinstance(value, str) and key(value) in ("players", "too"):
@@ -342,7 +348,7 @@ def _validate_while_down_key(value: object) -> object:
 
 
 class Action(Choice):
-    """An entry under [actions]."""
+    """Something that a character can do, such as a spell or a rest, under a game file's [actions]."""
 
     SYNONYMS = {"text": "show", "skill": "check", "attribute": "check", "description": "about"}
     ADVICE = {
@@ -362,7 +368,7 @@ class Action(Choice):
 
 
 class Fight(_TomlTable):
-    """The [fight] table."""
+    """A game file's [fight] table, which has the formulas for initiative, defence, armour and being hurt."""
 
     initiative: Formula = "1d20"
     defence: Formula | None = None
@@ -374,7 +380,7 @@ class Fight(_TomlTable):
 
 
 class Weapon(NamedEntry):
-    """An entry under [weapons]."""
+    """A weapon's damage, skill and condition of use, under a game file's [weapons] or an NPC's attacks."""
 
     ADVICE = {"cost": "A weapon has no cost. Write it under [actions], with a cost and a target's damage."}
     SHORTHAND_KEY = "damage"
@@ -384,7 +390,7 @@ class Weapon(NamedEntry):
 
 
 class Attacks(_TomlTable):
-    """The one key of an entry under [npcs] whose type does not depend on the rest of the file."""
+    """An NPC's own attacks, which are the one key under [npcs] whose type does not depend on the rest of the file."""
 
     attacks: Annotated[dict[Name, Weapon], Field(max_length=MOST_ATTACKS)] = {}
 
@@ -400,11 +406,13 @@ class RandomTable(_TomlTable):
 
     @classmethod
     def expand_shorthand(cls, value: object) -> dict[str, object]:
+        """Read a bare list as the table's rows."""
         return {"rows": value} if isinstance(value, list) else super().expand_shorthand(value)
 
     @field_validator("rows", mode="before")
     @classmethod
     def _require_rows(cls, rows: object) -> object:
+        """Refuse rows that are neither a list nor a table of ranges."""
         if not isinstance(rows, list | dict):
             raise ValueError('this must be a list, such as ["rain", "fog"], or ranges, such as { "1-4" = "rain" }.')
         return rows
@@ -479,6 +487,7 @@ def read_game_file(document: dict[str, Any]) -> GameFile:
 
 
 def _report_repeated_names(table: dict[str, Any], heading: str) -> None:
+    """Report each name under a game file's heading that repeats an earlier one in another spelling."""
     first_spellings: dict[str, str] = {}
     for name in table:
         if first_spellings.setdefault(key(name), name) != name:

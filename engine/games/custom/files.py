@@ -39,6 +39,8 @@ _MOST_TEXTS = 200  # with those that have left the game
 
 
 class _SheetFile(ArmedSheetFile):
+    """The fields of a custom game's sheet in a character file."""
+
     # The game's file gives the names and ranges in these three, so they are checked later.
     attributes: dict[str, object] = {}
     skills: dict[str, object] = {}
@@ -122,6 +124,7 @@ def read(blank: CustomSheet, document: Mapping[str, object]) -> CustomSheet:
 
 
 def _with_class_and_texts(sheet: CustomSheet, file: _SheetFile) -> CustomSheet:
+    """Return the sheet with the class and the text fields that a character file gives it."""
     class_name = file.kept_class
     texts = {key(name): lines for name, lines in file.kept_fields.items() if lines}
     with Mistakes() as mistakes:
@@ -166,4 +169,5 @@ def _with_weapons(sheet: CustomSheet, file: _SheetFile, mistakes: Mistakes) -> C
 
 
 def _as_name(typed: str) -> str:
+    """Return typed text on one line, cut to the length of a skill's name."""
     return one_line(typed)[: limits.SKILL_NAME_LENGTH]

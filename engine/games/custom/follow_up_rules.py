@@ -69,6 +69,7 @@ def read_follow_up(
 
 
 def _by_line(entries: Mapping[str, str], lines: list[Named], parse: Callable[[str], Node]) -> dict[str, Node]:
+    """Parse a follow-up's formulas, keyed by the proper name of the roll's line that each is for."""
     formulas = {}
     for typed, formula in entries.items():
         with checking(typed):

@@ -29,6 +29,7 @@ class FollowUps:
     book: Rulebook
 
     def apply(self, sheet: CustomSheet, amounts: Amounts) -> tuple[CustomSheet, Sequence[Move]]:
+        """Return the sheet with its numbers moved by these amounts as far as limits allow, and how each moved."""
         if DAMAGE_TAKEN in amounts.change and DAMAGE_TAKEN not in sheet.stats:  # damage is being taken back
             sheet = sheet.but(wounds=max(0, min(limits.LARGEST_NUMBER, sheet.wounds + amounts.change[DAMAGE_TAKEN])))
         applied = apply_amounts(amounts, sheet)
@@ -44,6 +45,7 @@ class FollowUps:
     def follow_ups(
         self, sheet: CustomSheet, roll: Roll, is_npc: bool, used_up: Mapping[str, int]
     ) -> Sequence[FollowUp]:
+        """Return the follow-ups, such as rerolls, that this sheet is allowed and can pay for on a roll now."""
         state = roll.state
         if state is None or state.digest != self.book.digest:
             return ()
@@ -68,6 +70,7 @@ class FollowUps:
         return offers
 
     def _rests_on_a_secret(self, rule: FollowUpRule, state: RollState, is_npc: bool) -> bool:
+        """Return whether offering a follow-up would reveal a secret difficulty or one of an NPC's numbers."""
         if state.secret and not rule.uses_to_offer.isdisjoint(state.secret):
             return True
         if not is_npc:
@@ -91,12 +94,14 @@ class FollowUps:
                     yield die
 
     def _dice_to_reroll(self, rule: FollowUpRule, attempt: Attempt) -> list[FallenDie]:
+        """Return the dice that a follow-up throws again, taking the lowest first if it has a limit."""
         dice = list(dict.fromkeys(self._matching_dice(rule, attempt)))
         if rule.most is None:
             return dice
         return sorted(_without_lost_bursts(dice), key=lambda die: die.value)[: _most_dice(rule, attempt)]
 
     def _holds_for(self, face: int, condition: Node, attempt: Attempt) -> bool:
+        """Return whether a reroll's condition is true of a die that shows this face."""
         roller = attempt.evaluator.roller
         if not self.book.has_name(FACE):
             roller.numbers = {**roller.numbers, FACE: face}
@@ -105,6 +110,7 @@ class FollowUps:
     def follow_up(
         self, name: str, rolls: Sequence[Roll], sheet: CustomSheet, without_outcome: CustomSheet, dice: Dice
     ) -> Sequence[Roll]:
+        """Take the named follow-up, such as a reroll, on the first roll, and return it and its rivals' rejudged."""
         old, *rivals = rolls
         rule, replayed = self.book.play.follow_ups[name], self.replayed(old, dice)
         state = replayed.state
@@ -156,6 +162,7 @@ class FollowUps:
         return [choice for choice in choices if attempt.follows_roll(choice.consequences)], target
 
     def _worked_again(self, old: Roll, state: RollState, dice: Dice) -> tuple[Attempt, Roll]:
+        """Evaluate and judge an earlier roll again from this state, and return the attempt with the new roll."""
         attempt = Attempt(self.book, self.book.rules_of(old.action), state, dice)
         attempt.roll_lines({})
         roll = old.but(chance=None, shown="", public_text=None, discarded=None)

@@ -24,6 +24,7 @@ def npc_aliases(given: dict[str, Any]) -> tuple[str, ...]:
 
 
 def _named(*headings: dict[str, Any]) -> list[Named]:
+    """Return the name and aliases of every entry under these headings of a game file."""
     return [Named(name, aliases=entry.aliases) for entries in headings for name, entry in entries.items()]
 
 
@@ -113,14 +114,17 @@ def after_replacing(
 
 
 def _in_version(part: str, digest: str) -> str:
+    """Return the label under which names are remembered for one part of one version of a game file."""
     return f"{part} {digest[:16]}"
 
 
 def _known(former_names: FormerNames, part: str) -> list[tuple[str, ...]]:
+    """Return the groups of names that are remembered for one part of a game file."""
     return [group[1:] for group in former_names if group[0] == part]
 
 
 def _owners(entries: list[Named]) -> dict[str, Named]:
+    """Map the key of every name and alias to the entry that has it."""
     return {name: entry for entry in entries for name in entry.keys}
 
 
@@ -154,6 +158,7 @@ def _regrouped(groups: list[tuple[str, ...]], new: list[Named]) -> list[tuple[st
 
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    """Return the first spelling of each name, up to the most that one entry may remember."""
     by_key: dict[str, str] = {}
     for name in names:
         by_key.setdefault(key(name), name)

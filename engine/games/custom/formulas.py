@@ -74,6 +74,7 @@ class Formulas:
         return {word for word in words if word not in self.names}
 
     def _parse(self, typed: str, usable: Collection[str], local: Mapping[str, str] | None) -> Node:
+        """Parse a formula with the file's names, any `local` ones, and the built-in words that are `usable`."""
         return read_formula(
             typed, {word: word for word in NEW_WORDS if word in usable} | self.names | dict(local or {})
         )
@@ -116,6 +117,7 @@ class Formulas:
                 raise Refusal(f"A formula can't read the max of {name}. Use refill, or name that max under [derived].")
 
     def _checked(self, node: Node, usable: Collection[str], rule: str, dice: bool) -> Node:
+        """Count a formula toward the file's size limit and return it, or refuse names or dice that it may not use."""
         self.steps += steps_in(node)
         if unusable := [name for name in names_in(node) if name not in usable]:
             raise Refusal(f"{min(unusable)} can't be used here. This can use {rule}.")
@@ -136,10 +138,12 @@ class Scope:
     local: Mapping[str, str] = field(default_factory=dict)
 
     def read(self, typed: str, dice: bool = True) -> Node:
+        """Parse a formula that may use only this scope's names, and dice only if `dice` is true."""
         return self.formulas.read(typed, self.usable, self.rule, dice, self.local)
 
 
 def _require_unreserved(name: str) -> None:
+    """Refuse a name that already has a built-in meaning in formulas."""
     if is_reserved(name.replace(" ", "_")) or key(name) in GIVEN:
         raise Refusal(f"{name} already means something in formulas. Give it another name.")
 

@@ -24,22 +24,27 @@ class CustomGear(BaseGear[CustomSheet]):
     """Weapons whose damage may be a formula. A listed one's `damage` is 0: `damage_formula` gives the real one."""
 
     def listed_weapons(self, sheet: CustomSheet) -> Sequence[Weapon]:
+        """Return the file's weapons and an NPC's own attacks, less those whose `when` fails on this sheet."""
         return [_as_weapon(rule) for rule in weapon_rules(sheet).values() if sheet.holds(rule.when)]
 
     def reserved_names(self, sheet: CustomSheet) -> Sequence[Named]:
+        """Return the file's weapons and an NPC's own attacks, whose names a made-up weapon may not take."""
         return list(weapon_rules(sheet).values())
 
     def describe(self, sheet: CustomSheet, weapon: Weapon) -> Named:
+        """Return a weapon as a choice to pick, with its usual damage, its skill and its description."""
         listed = weapon_rules(sheet).get(weapon.name, Named(""))
         details = dict.fromkeys((usual_damage(sheet, weapon), weapon.skill or "always hits", listed.about))
         return Named(weapon.name, ", ".join(filter(None, details)), listed.aliases)
 
     def add_made_up_weapon(self, sheet: CustomSheet, name: str, skill: str, damage: Node) -> CustomSheet:
+        """Return the sheet holding a new weapon of a GM's invention, whose damage is a number or dice."""
         if isinstance(damage, int):
             return super().add_made_up_weapon(sheet, name, skill, damage)
         return sheet.with_made_weapon(name, skill, 0, self.reserved_names(sheet), dice=str(damage))
 
     def weapon_skills(self, sheet: CustomSheet) -> Sequence[Named]:
+        """Return the traits that a made-up weapon can use, which are all that can be checked."""
         return sheet.stats.traits
 
     def weapons(self, sheet: CustomSheet) -> Sequence[Weapon]:
@@ -47,12 +52,14 @@ class CustomGear(BaseGear[CustomSheet]):
         return sorted(super().weapons(sheet), key=lambda weapon: weapon in sheet.made_weapons)
 
     def items(self, sheet: CustomSheet) -> Sequence[Named]:
+        """Return every weapon that can be equipped, and "All attacks" for an NPC that has its own."""
         return [*super().items(sheet), *([ALL_ATTACKS] if own_attacks(sheet) else [])]
 
     def equip(self, sheet: CustomSheet, item: str, by_gm: bool) -> CustomSheet:
         return sheet.but(weapon="" if item == ALL_ATTACKS.name and own_attacks(sheet) else item)
 
     def in_hand(self, sheet: CustomSheet) -> Weapon:
+        """Return the equipped weapon, or the first of an NPC's attacks, or refuse if there is none."""
         if weapons := held_weapons(sheet):
             return weapons[0]
         raise Refusal("They have no weapon. A GM can make one up for them.", Remedy.EQUIP)
@@ -66,6 +73,7 @@ class CustomGear(BaseGear[CustomSheet]):
         return [weapon for weapon in weapons if sheet.holds(rules[weapon.name].when)] or weapons
 
     def require_available(self, sheet: CustomSheet, typed: str) -> None:
+        """Refuse the typed weapon if the file lists it with a `when` that fails on this sheet."""
         rule = exact(typed, weapon_rules(sheet).values())
         if rule and not sheet.holds(rule.when) and not exact(typed, [Named(made.name) for made in sheet.made_weapons]):
             raise Refusal(f"{rule.name} can be used only when {rule.when}.")

@@ -41,7 +41,7 @@ class WoundCounters:
 
     @classmethod
     def found_on(cls, blank: CustomSheet, hit: ConsequenceRule) -> "WoundCounters":
-        """Find them by hitting a fresh sheet harder and harder. One that only absorbs damage starts at 0, and stays."""
+        """Find the counters that hits move, by hitting a fresh sheet harder and harder."""
         scores = [*blank.stats.of_kind(ATTRIBUTES), *blank.stats.of_kind(SKILLS)]
         fresh = sheet = blank.with_values({stat.name: stat.clamp(_TRIAL_SCORE) for stat in scores})
         for damage in _TRIAL_DAMAGE:
@@ -57,10 +57,11 @@ class WoundCounters:
         return cls(rises)
 
     def readings(self, sheet: CustomSheet) -> list[SheetValue]:
+        """Return the value and maximum, on this sheet, of each counter that hits move."""
         return sheet.counters(stat for stat in sheet.stats.of_kind(COUNTERS) if stat.name in self.rises)
 
     def healed(self, sheet: CustomSheet, amount: int) -> CustomSheet:
-        """Return the sheet with each of them moved back by this amount."""
+        """Return the sheet with each counter that hits move brought back toward its start by this amount."""
         values = {}
         for reading in self.readings(sheet):
             if self.rises[reading.name]:

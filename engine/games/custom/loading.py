@@ -18,6 +18,7 @@ class RefusedGameFile(InvalidFile):
 
     @staticmethod
     def place(path: Path) -> str:
+        """Return the text that says where a mistake is, which is the only step of its path."""
         return str(path[0])
 
 
@@ -80,6 +81,7 @@ def _line_of(path: Path, lines: dict[Path, int], misspelt: list[Path]) -> int:
 
 
 def _refusal(parsed: toml.Parsed, collector: Collector) -> RefusedGameFile:
+    """Return the refusal that lists all of a file's syntax errors and other mistakes, in the order of their lines."""
     located = [
         (error.line, Mistake((f"Line {error.line}, {error.excerpt}",), error.problem)) for error in parsed.errors
     ]

@@ -62,6 +62,7 @@ _collector: ContextVar[Collector | None] = ContextVar("game_file_mistakes", defa
 
 
 def _comparable(path: Path) -> Path:
+    """Return a path in a file with its keys normalised, so that different spellings compare equal."""
     return tuple(key(step) if isinstance(step, str) else step for step in path)
 
 
@@ -103,7 +104,7 @@ def current_path() -> Path:
 
 @contextmanager
 def checking(*path: str | int) -> Iterator[None]:
-    """Do as `at` does, but record a refusal from the block and carry on after it."""
+    """Mark the block as reading this part of a game file, and record a refusal from it and carry on."""
     try:
         with at(*path):
             yield

@@ -89,6 +89,7 @@ class PlayRules:
         return {*self.known_before_dice, *self._file.roll}
 
     def _is_used(self, name: str) -> bool:
+        """Return whether the check, or any action, switch or follow-up, uses this name."""
         rolls = (self.check, *(action.rules for action in self.actions.values()))
         uses: list[Collection[str]] = [rules.all_uses for rules in rolls]
         uses += [switch.uses for switch in self.switches.values()]
@@ -104,9 +105,11 @@ class PlayRules:
         return spellings
 
     def _after_dice(self, scope: Scope) -> Scope:
+        """Return the scope with `success` added, for formulas that are evaluated once the outcome is known."""
         return replace(scope, usable={*scope.usable, *self.new_words & {SUCCESS}})
 
     def _read_follow_ups(self) -> dict[str, FollowUpRule]:
+        """Parse the entries under the file's [after], by name."""
         usable = {*self.known_after_dice, *self.line_names, *self.new_words & {SUCCESS}}
         local = {name: line for name, line in self._action_lines.items() if name not in self._formulas.names}
         scope = Scope(self._formulas, usable, f"{IN_A_CHECK}, and success", local)
@@ -124,6 +127,7 @@ class PlayRules:
         return [rule for rule in self.follow_ups.values() if rule.uses.isdisjoint(others)]
 
     def _read_check(self) -> RollRules:
+        """Parse the file's [roll], [[outcomes]] and [check] into the rules of a plain check."""
         file = self._file
         scope = Scope(self._formulas, self.known_before_dice, IN_A_CHECK)
         lines = read_lines({name: entry.formula for name, entry in file.roll.items()}, scope)
@@ -140,21 +144,25 @@ class PlayRules:
         return check
 
     def _check_quick(self, steps: int, pools: int, uses: Collection[str], what: str) -> None:
+        """Report a roll whose formulas, with the stats that they use, have too many operators or pools of dice."""
         if steps + self._stats.steps(self._stats.needed_for(uses)) > MOST_CHECK_STEPS or pools > MOST_POOLS:
             report(f"{what} can take {MOST_CHECK_STEPS:,} names and operators, and {MOST_POOLS} pools.")
 
     def _read_switch(self, name: str, entry: file_schema.Switch) -> Choice:
+        """Parse the condition, cost and consequences of one entry under the file's [switches]."""
         before_dice = Scope(self._formulas, self.known_before_dice, f"{ON_THE_SHEET}, and {', '.join(GIVEN)}")
         after_dice = self._after_dice(Scope(self._formulas, self.known_after_dice, IN_A_CHECK))
         with at("switches", name):
             return read_choice(name, entry, self._stats, self._on_sheet, before_dice, after_dice, has_check=True)
 
     def _read_difficulty(self, typed: str, scope: Scope) -> str | Node:
+        """Return the name of the file's difficulty that was typed, or else parse the text as a formula."""
         levels = [Named(name, aliases=entry.aliases) for name, entry in self._file.difficulties.items()]
         level = exact(typed, levels) if typed[:1].isalpha() else None
         return level.name if level else scope.read(typed, dice=False)
 
     def _read_target(self, entry: file_schema.Target | None, scope: Scope) -> TargetRule | None:
+        """Parse what an action or an outcome does to its targets, or return None if it has no `target`."""
         if entry is None:
             return None
         with at("target"):
@@ -164,6 +172,7 @@ class PlayRules:
             return read_target(entry, self._stats, scope, self._file.check.traits > 1, self._read_difficulty)
 
     def _read_action(self, name: str, entry: file_schema.Action) -> ActionRule:
+        """Parse one entry under the file's [actions], reporting its mistakes."""
         for spelling in (name, *entry.aliases):
             if (other := self._action_keys.setdefault(key(spelling), name)) != name:
                 report(f"{other} has that name already. Give one of them another.")
@@ -219,6 +228,7 @@ class PlayRules:
         return lines, replace(scope, usable={*scope.usable, *local.values()})
 
     def _read_roll(self, entry: file_schema.Action, own_lines: Lines, scope: Scope, after_dice: Scope) -> RollRules:
+        """Build an action's roll from its own lines, outcomes and `show`, on top of the game's check if it has one."""
         base = self.check if entry.check else RollRules((), (), frozenset())
         outcome_rules = read_outcomes(entry.outcomes, self._stats, scope, after_dice)
         for index, outcome in enumerate(entry.outcomes):
@@ -243,6 +253,7 @@ class PlayRules:
         return rules
 
     def _offered(self, entry: file_schema.Action, lines: Lines) -> Sequence[FollowUpRule]:
+        """Return the follow-ups that an action offers: those that it lists, or else all that fit if it has a check."""
         fitting = self._fitting([name for name, _ in lines])
         if entry.after is None:
             return fitting if entry.check else ()

@@ -59,7 +59,7 @@ def prepare(
 
 
 class _DieThrown(Exception):
-    """A formula needs a die."""
+    """Raised when a formula that is being evaluated without dice turns out to need one."""
 
 
 def _raise_die_thrown(sides: int) -> int:

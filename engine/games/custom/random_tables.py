@@ -40,6 +40,7 @@ def read_random_tables(entries: Mapping[str, RandomTable]) -> tuple[FixedTable, 
 
 
 def _read_rows(entry: RandomTable) -> Rows:
+    """Parse a random table's rows, given as a list or by ranges of totals, or refuse them."""
     require_room(len(entry.rows))
     if isinstance(entry.rows, list):
         if entry.roll is not None:
@@ -57,6 +58,7 @@ def _read_rows(entry: RandomTable) -> Rows:
 
 
 def _read_text(place: int | str, row: object) -> str:
+    """Return the text of one row of a random table, or report its mistake and return "?"."""
     with checking("rows", place):
         return read_row(read_text(row))
     return "?"

@@ -72,18 +72,19 @@ def _absorbed(entries: Sequence[Named], others: Sequence[Named]) -> set[str]:
 
 
 def _set_aside(values: Mapping[str, V], keys: Collection[str]) -> dict[str, V]:
-    """Return the values with these under keys that no entry answers to."""
+    """Return the values with those under `keys` moved to hidden keys that no entry answers to."""
     moved = {_set_aside_key(name): values[name] for name in keys if name in values}
     return {name: value for name, value in values.items() if name not in keys} | moved
 
 
 def _brought_back(values: Mapping[str, V], keys: Collection[str]) -> dict[str, V]:
-    """Return the values with any of these that were set aside under their own keys again."""
+    """Return the values with any that were hidden for one of `keys` restored to that key, if it is free."""
     names = {_set_aside_key(name): name for name in keys if name not in values}
     return {names.get(name, name): value for name, value in values.items()}
 
 
 def _set_aside_key(name: str) -> str:
+    """Return the key under which a value is hidden while another entry has its name."""
     return f"~{name}"[: limits.NAME_LENGTH]
 
 

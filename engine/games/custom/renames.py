@@ -54,6 +54,7 @@ class _Entry(NamedTuple):
 
 
 def _entries(game: Game[Any]) -> list[_Entry]:
+    """Return every stat and text field in a custom game, since those are what values are stored for."""
     stats = game.blank.stats
     numbers = [_Entry(stat.kind, stat.trait, stat is stats.health) for stat in stats.listed]
     return [*numbers, *(_Entry(_FIELDS, field) for field in game.blank.rules.fields)]

@@ -130,6 +130,7 @@ def _list_names(book: Rulebook) -> Iterator[str]:
 
 
 def _odds_in_words(checks: Checks, sheet: CustomSheet, plan: Plan) -> str:
+    """Write a check's cached chance of success, with each outcome's if there are more than two."""
     if (chance := checks.chance(sheet, plan)) is None:
         return "too large for exact odds, so cards give no chance"
     outcomes = checks.outcomes(sheet, plan)

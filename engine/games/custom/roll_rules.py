@@ -58,6 +58,7 @@ class RollRules:
 
     @property
     def formulas(self) -> list[Node]:
+        """The formulas of its lines, of its outcomes' conditions, and for opposed checks."""
         return formulas_of(self.lines, self.outcome_rules, self.opposed)
 
     @property
@@ -67,10 +68,12 @@ class RollRules:
 
     @cached_property
     def weakest_success(self) -> OutcomeRule | None:
+        """The last listed outcome that counts as a success, or None if none does."""
         return next((rule for rule in reversed(self.outcome_rules) if rule.outcome.success), None)
 
     @cached_property
     def targets(self) -> list[TargetRule]:
+        """What its outcomes do to an action's targets, for each outcome that does anything."""
         return [rule.target for rule in self.outcome_rules if rule.target]
 
     @cached_property
@@ -111,6 +114,7 @@ class RollRules:
 
     @cached_property
     def lines_with_dice(self) -> set[str]:
+        """The names of the lines whose own formulas have dice."""
         return {name for name, formula in self.lines if has_dice(formula)}
 
     @cached_property
@@ -120,6 +124,7 @@ class RollRules:
 
     @cached_property
     def lines_of_only_dice(self) -> set[str]:
+        """The names of the lines that are a pool of dice with no arithmetic."""
         return {name for name, formula in self.lines if _is_only_dice(formula)}
 
     def with_dependents(self, names: set[str]) -> set[str]:
@@ -223,7 +228,7 @@ def read_lines(entries: Mapping[str, str], scope: Scope) -> Lines:
 
 
 def read_show(typed: str, scope: Scope) -> CardText:
-    """Parse a `text` or a `show`."""
+    """Parse a game file's `text` or `show`: words for a roll's card, with formulas in curly brackets."""
     return read_card_text(typed, scope.formulas, scope.usable, scope.local)
 
 
@@ -266,6 +271,7 @@ def _terms_of_sum(node: Node) -> list[tuple[int, Node]]:
 
 
 def _is_only_dice(node: Node) -> bool:
+    """Return whether a formula is a bare pool of dice, perhaps in brackets or in every branch of an `if`."""
     if isinstance(node, Call) and node.function == "if":
         return all(map(_is_only_dice, node.arguments[1:]))
     return _is_only_dice(node.inner) if isinstance(node, Bracketed) else isinstance(node, Pool)

@@ -10,6 +10,7 @@ from engine.text.wording import listed
 
 
 def of_consequences(rule: ConsequenceRule) -> list[str]:
+    """Describe consequences for a page of rules, as phrases such as "Luck changes by 1"."""
     phrases = [f"{name} changes by {formula}" for name, formula in rule.change.items()]
     phrases += [f"{name} becomes {formula}" for name, formula in rule.set.items()]
     phrases += [f"refills {listed(rule.refill)}"] if rule.refill else []
@@ -19,6 +20,7 @@ def of_consequences(rule: ConsequenceRule) -> list[str]:
 
 
 def of_choice(choice: Choice) -> list[str]:
+    """Describe the condition, cost and consequences of a switch, a follow-up or an action, as phrases."""
     phrases = [] if choice.when is None else [f"only if {choice.when}"]
     if choice.cost:
         phrases.append(f"costs {describe_cost(choice.cost)}")
@@ -26,6 +28,7 @@ def of_choice(choice: Choice) -> list[str]:
 
 
 def of_follow_up(rule: FollowUpRule) -> list[str]:
+    """Describe what a follow-up rerolls, adds and costs, as phrases for a page of rules."""
     most = "the" if rule.most is None else f"up to {rule.most} of the"
     phrases = [
         f"rerolls {most} dice of {line}" + ("" if isinstance(condition, int) else f" where {condition}")
@@ -38,6 +41,7 @@ def of_follow_up(rule: FollowUpRule) -> list[str]:
 
 
 def _of_target(rule: TargetRule | None) -> list[str]:
+    """Describe what an action does to each target in one phrase, or in none if there is no rule."""
     if rule is None:
         return []
     phrases = [f"{name.lower()} {formula}" for name, formula in rule.formulas.items()]

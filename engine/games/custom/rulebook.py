@@ -94,6 +94,7 @@ class Rulebook:
         return self._sources[rules]
 
     def _read_difficulties(self) -> list[Level]:
+        """Return the file's [difficulties] as choices to pick, reporting any name that is taken."""
         levels: list[Level] = []
         for name, entry in self.file.difficulties.items():
             with checking("difficulties", name):
@@ -119,6 +120,7 @@ class Rulebook:
             return None if typed is None else self._formulas.read(typed, self.stats, ON_THE_SHEET, may_roll)
 
     def _read_listed(self) -> Node | None:
+        """Parse the file's `listed`, the formula for the number shown beside each trait, if it has one."""
         if (typed := self.file.check.listed) is None:
             return None
         with at("check", "listed"):
@@ -129,6 +131,7 @@ class Rulebook:
         return formula
 
     def _read_fields(self) -> list[Named]:
+        """Return the file's [fields], which are texts that a player writes, reporting any repeated name."""
         fields: list[Named] = []
         for name, entry in self.file.fields.items():
             with checking("fields", name):
@@ -154,6 +157,7 @@ class Rulebook:
 
 
 def _require_new_name(name: str, entry: file_schema.NamedEntry, others: Sequence[Named]) -> None:
+    """Refuse an entry whose name or alias is already that of one of the others."""
     for spelling in (name, *entry.aliases):
         if other := exact(spelling, others):
             raise Refusal(f"{other.name} has that name already. Give one of them another.")

@@ -26,6 +26,7 @@ class Sources:
             self._by_name[name] = self._source(formula)
 
     def is_party(self, name: str) -> bool:
+        """Return whether this is the name of one of the party's shared counters."""
         return name in self._stats and self._stats[name].kind == PARTY
 
     def copies_sheet(self, formula: Node) -> bool:
@@ -33,7 +34,7 @@ class Sources:
         return self._source(formula) is Source.SHEET
 
     def line_copies_sheet(self, name: str) -> bool:
-        """Return `copies_sheet` for one of the roll's lines."""
+        """Return whether the named line of the roll rests on the sheet's numbers with no dice to hide them."""
         return self._by_name.get(name) is Source.SHEET
 
     def copied_to_party(self, formulas: Iterable[tuple[str, Node]]) -> list[str]:
@@ -41,6 +42,7 @@ class Sources:
         return [name for name, formula in formulas if self.is_party(name) and self.copies_sheet(formula)]
 
     def _source(self, node: Node) -> Source:
+        """Return whether a formula's result comes from public numbers, from the sheet's, or from dice."""
         if isinstance(node, Name):
             is_on_sheet = node.name in self._stats and not self.is_party(node.name)
             return self._by_name.get(node.name, Source.SHEET if is_on_sheet else Source.PUBLIC)

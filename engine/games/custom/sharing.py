@@ -55,6 +55,7 @@ def shared(part: T, *path: str | int) -> T:
 
 
 def _fingerprint(part: object) -> bytes:
+    """Return a hash of an object's type and repr."""
     # Equality would not do, since it ignores the order of a dict and how a formula spells a name.
     return hashlib.blake2b(ascii((type(part), part)).encode(), digest_size=16).digest()
 

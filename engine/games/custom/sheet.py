@@ -88,17 +88,21 @@ class CustomSheet(Armed):
         return stat if stat and stat.kind == CLASSES else None
 
     def text_fields(self) -> list[tuple[Named, tuple[str, ...]]]:
+        """Return each of the file's [fields], which a player writes in, with the lines that it holds."""
         return [(field, self.texts.get(self._text_key(field), ())) for field in self.rules.fields]
 
     def _text_key(self, field: Named) -> str:
+        """Return the key that a text field is stored under, which may be an alias's, or else its name's key."""
         return next((name for name in field.keys if name in self.texts), field.keys[0])
 
     def with_text(self, name: str, lines: tuple[str, ...]) -> Self:
+        """Return the sheet with the named text field holding these lines, or cleared if there are none."""
         field = next(field for field in self.rules.fields if field.name == name)
         texts = {other: text for other, text in self.texts.items() if other != self._text_key(field)}
         return self.but(texts=texts | {field.keys[0]: lines} if lines else texts)
 
     def without_npc_secrets(self) -> Self:
+        """Return the sheet without an NPC's own attacks, which a player may not be handed."""
         if not self.attacks_of:
             return self
         is_made_up = any(weapon.name == self.weapon for weapon in self.made_weapons)
@@ -121,6 +125,7 @@ class CustomSheet(Armed):
         return self.but(ticks={name: 1 for name in stored if stored[name]})
 
     def with_tick_moved(self, skill: str, new_name: str) -> Self:
+        """Return the sheet with a skill's tick, the mark that it may improve, moved to the skill's new name."""
         return self.but(ticks={key(new_name) if name == key(skill) else name: 1 for name in self.ticks})
 
     def holds(self, condition: Node | None) -> bool:
@@ -133,6 +138,7 @@ class CustomSheet(Armed):
             return False
 
     def count_field(self, path: tuple[str, ...]) -> str | None:
+        """Return "" if `path` holds a number that changes by amounts, such as a counter, and otherwise None."""
         match path:
             case ("wounds" | "points",):
                 return ""
@@ -142,6 +148,7 @@ class CustomSheet(Armed):
         return None
 
     def hit_dependents(self, path: tuple[str, ...]) -> Collection[tuple[str, ...]]:
+        """Return the paths of the other values whose change by the file's `hit` uses the counter at `path`."""
         stat = self.stats.with_key(path[-1]) if path[0] == "values" else None
         if self.rules.hit is None or stat is None or stat.kind != COUNTERS:
             return ()
@@ -150,6 +157,7 @@ class CustomSheet(Armed):
         return [self.current_path(("values", key(name))) for name in names]
 
     def current_path(self, path: tuple[str, ...]) -> tuple[str, ...]:
+        """Return where the value once stored at `path` is stored now, since its entry may have been renamed."""
         match path:
             case ("values" | "tops" | "fixed" | "ticks" as part, old_key) if stat := self.stats.with_key(old_key):
                 keys = stat.trait.keys
@@ -159,6 +167,7 @@ class CustomSheet(Armed):
         return path
 
     def counts(self) -> Iterator[Count]:
+        """Yield each stored number that changes by amounts, such as a counter, with its allowed range."""
         yield Count("Damage taken", self.wounds)
         yield Count("Skill points", self.points)
         tops = {counter.name: counter.most for counter in self.counters() if counter.most is not None}
@@ -169,16 +178,20 @@ class CustomSheet(Armed):
                 yield Count(stat.name, value, low, tops.get(stat.name, stat.high))
 
     def with_stored_values(self, other: Self, paths: Collection[tuple[str, ...]]) -> Self:
+        """Return the sheet with the other sheet's stored values at these paths, even if they are out of range."""
         taken = {name: value for name, value in other.values.items() if ("values", name) in paths}
         return self.but(values=self.values | taken) if taken else self
 
     def named_numbers(self) -> Sequence[Named]:
+        """Return the names of the game's derived numbers, counters and party counters."""
         return [stat.trait for stat in self.stats.listed if stat.kind in (DERIVED, COUNTERS, PARTY)]
 
     def is_derived(self, name: str) -> bool:
+        """Return whether this is the name of a number that the file works out by a formula, under [derived]."""
         return name in self.stats and self.stats[name].kind == DERIVED
 
     def with_bonuses(self, bonuses: Sequence[tuple[str, int]]) -> Self:
+        """Return the sheet with these effects' amounts, and no others, added to the derived numbers that they name."""
         totals: dict[str, int] = {}
         for name, amount in bonuses:
             if (stat := self.stats.with_key(key(name))) and stat.kind == DERIVED:
@@ -186,15 +199,19 @@ class CustomSheet(Armed):
         return self if totals == self.bonuses else self.but(bonuses=totals)
 
     def with_party(self, values: Mapping[str, int]) -> Self:
+        """Return the sheet seeing these values of the party's counters, with no pending changes to them."""
         return self if values == self.party and not self.party_moves else self.but(party=values, party_moves={})
 
     def party_values(self) -> Mapping[str, int]:
+        """Return the stored values of the party's shared counters that this sheet sees, by key."""
         return self.party
 
     def party_counters(self) -> list[SheetValue]:
+        """Return the value and maximum of each counter that the party shares, as this sheet sees it."""
         return self.counters(self.stats.of_kind(PARTY)) if self.rules.file.party else []
 
     def party_changes(self) -> Mapping[str, int]:
+        """Return the amounts, not yet recorded, by which rules have moved the party's counters, by name."""
         return self.party_moves
 
     def for_check_of(self, name: str) -> Self:
@@ -286,10 +303,12 @@ class CustomSheet(Armed):
         return stored_value(self.party if stat.kind == PARTY else self.values, stat)
 
     def current_name(self, name: str) -> str:
+        """Return the present name of a stat that may have been renamed, or "" if the game stores no such number."""
         stat = self.stats.get(name) or self.stats.with_key(key(name))
         return stat.name if stat and stat.kind not in (DERIVED, CLASSES) else ""
 
     def with_current_names(self) -> Self:
+        """Return the sheet with everything that is stored under an alias or a former name moved to its present one."""
         aliased = [stat for stat in self.stats.listed if stat.trait.aliases and stat.kind not in (PARTY, CLASSES)]
         sheet = self
         for part in ("values", "tops", "fixed", "ticks"):
@@ -314,6 +333,7 @@ class CustomSheet(Armed):
         )
 
     def keyed_for(self, other: Self, merges: bool = False) -> Self:
+        """Return the sheet with each value under the name that the other sheet's version of the game gives it."""
         return self.but(**rekeyed_parts(self, other, merges))
 
     def with_starting_values(self, dice: Dice) -> Self:
@@ -339,6 +359,7 @@ class CustomSheet(Armed):
         return sheet
 
     def starting_effects(self, dice: Dice) -> list[NewEffect]:
+        """Return any effect that the character's class puts a new character under."""
         chosen = self.chosen_class
         return self.rules.classes[chosen.name].effects(self, dice) if chosen else []
 

@@ -54,6 +54,7 @@ class Stat:
 
     @property
     def formulas(self) -> list[Node]:
+        """Its formula, and then that of its maximum if it has one."""
         return [self.formula] if self.top is None else [self.formula, self.top]
 
     @cached_property
@@ -124,6 +125,7 @@ class Stats(dict[str, Stat]):
         return Stat(trait, SKILLS, 0, max(1, high))
 
     def _in_dependency_order(self) -> dict[str, Stat]:
+        """Return the stats by name, each after those that its formulas use. Report and break any cycle."""
         by_name = {stat.name: stat for stat in self.listed}
         while True:
             try:
@@ -134,12 +136,14 @@ class Stats(dict[str, Stat]):
             self._uses[cycle[0]] = ()
 
     def _find_health(self, file: file_schema.GameFile) -> Stat | None:
+        """Return the counter that the file marks as health, if any, and report any second one."""
         names = [name for name, counter in file.counters.items() if counter.health]
         for name in names[1:]:
             report(f"{names[0]} is the health already, and there can be only one.", COUNTERS, name, "health")
         return self[names[0]] if names else None
 
     def _check_counters_are_quick(self) -> None:
+        """Report counters whose formulas have too many dice or operators in all."""
         counters = [*self.of_kind(COUNTERS), *self.of_kind(PARTY)]
         formulas = [formula for counter in counters for formula in counter.formulas]
         pools = [node for formula in formulas for node in walk(formula) if isinstance(node, Pool)]
@@ -206,11 +210,13 @@ class _Reader:
         ]
 
     def attribute(self, name: str, given: file_schema.Attribute) -> Stat:
+        """Make the stat for an entry under [attributes], reporting a min that is above its max."""
         _require_range(ATTRIBUTES, name, given.min, given.max)
         trait = Trait(name, given.about, given.aliases, (name,), is_attribute=True)
         return Stat(trait, ATTRIBUTES, given.min, given.max, given.min)
 
     def skill(self, name: str, given: file_schema.Skill) -> Stat:
+        """Make the stat for an entry under [skills], parsing its attribute and its starting formula."""
         basis: tuple[str, ...] = ()
         with checking(SKILLS, name, "attribute"):
             basis = (require_name(given.attribute, self.attributes, "an attribute"),) if given.attribute else ()
@@ -222,11 +228,14 @@ class _Reader:
         return Stat(Trait(name, given.about, given.aliases, basis), SKILLS, low, given.max, start)
 
     def derived(self, name: str, given: file_schema.Derived) -> Stat:
+        """Make the stat for an entry under [derived], parsing its formula."""
         with at(DERIVED, name):
             formula = self.formulas.read(given.formula, self.on_sheet, ON_THE_SHEET, dice=False)
         return Stat(Trait(name, given.about, given.aliases), DERIVED, formula=formula, can_check=given.check)
 
     def counter(self, name: str, given: file_schema.Counter) -> Stat:
+        """Make the stat for an entry under [counters], parsing its maximum and its start."""
+
         def read(field: str, typed: str | None) -> Node | None:
             with at(COUNTERS, name, field):
                 return None if typed is None else self.formulas.read(typed, self.on_sheet, ON_THE_SHEET)
@@ -251,6 +260,8 @@ class _Reader:
         )
 
     def party_counter(self, name: str, given: file_schema.PartyCounter) -> Stat:
+        """Make the stat for an entry under [party], parsing its maximum and its start."""
+
         def read(field: str, typed: str | None) -> Node | None:
             rule = "only the party's other counters"
             with at(PARTY, name, field):
@@ -268,9 +279,11 @@ def chosen_first(file: file_schema.GameFile) -> set[str]:
 
 
 def _class_stat(name: str, given: file_schema.Class) -> Stat:
+    """Make the stat for a character class, which formulas read as 1 for its members and otherwise 0."""
     return Stat(Trait(name, given.about, given.aliases), CLASSES, 0, 1, can_check=False)
 
 
 def _require_range(kind: str, name: str, low: int, high: int) -> None:
+    """Report a game file's entry whose min is above its max."""
     if low > high and not has_mistakes((kind, name, "min"), (kind, name, "max")):
         report(f"its min, {low}, is above its max, {high}.", kind, name, "min")

@@ -22,7 +22,7 @@ ReadDifficulty = Callable[[str, Scope], str | Node]
 
 @dataclass(frozen=True)
 class TargetRule:
-    """A parsed `target`."""
+    """A game file's parsed `target`: the damage, healing, save and consequences for each target of an action."""
 
     formulas: Mapping[str, Node]  # its damage, its healing and its save's difficulty, if it has them
     consequences: ConsequenceRule
@@ -30,6 +30,7 @@ class TargetRule:
 
     @cached_property
     def uses(self) -> frozenset[str]:
+        """Every name in its formulas and its consequences."""
         return self.consequences.uses.union(*map(names_in, self.formulas.values()))
 
     @property

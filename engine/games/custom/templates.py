@@ -45,7 +45,7 @@ def numbers(sheet: CustomSheet) -> list[Named]:
 
 
 def with_numbers(sheet: CustomSheet, values: Mapping[str, int]) -> CustomSheet:
-    """Return the sheet with these of its `numbers`, set as an entry under [npcs] would set them."""
+    """Return the sheet with these stats set as an entry under [npcs] would set them."""
     for name, value in values.items():
         sheet = _with_stat(sheet, sheet.stats[name], str(value))
     _check_counters_fit(sheet)
@@ -53,6 +53,7 @@ def with_numbers(sheet: CustomSheet, values: Mapping[str, int]) -> CustomSheet:
 
 
 def _check_counters_fit(sheet: CustomSheet) -> None:
+    """Report each counter that an NPC's template sets above its maximum."""
     for counter in sheet.counters():
         wanted = stored_value(sheet.values, sheet.stats[counter.name]) or 0
         if wanted > counter.value:
@@ -60,6 +61,7 @@ def _check_counters_fit(sheet: CustomSheet) -> None:
 
 
 def _with_entry(sheet: CustomSheet, option: Named, typed: str) -> CustomSheet:
+    """Return the sheet with one key of an NPC's template applied: a number, a text field, a weapon or a class."""
     if isinstance(option, Trait):
         stat = sheet.stats[option.name]
         return sheet if has_mistakes((stat.kind, stat.name)) else _with_stat(sheet, stat, typed)

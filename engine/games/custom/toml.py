@@ -64,6 +64,8 @@ def text_of(data: bytes) -> str:
 
 
 class SyntaxMistake(NamedTuple):
+    """A line of a game file that is not valid TOML, with what is wrong with it."""
+
     line: int
     first_line: int  # of the `name = value` that it is in
     excerpt: str

@@ -19,6 +19,8 @@ def lines_of_keys(text: str, normalise: Callable[[str], str]) -> dict[Path, int]
 
 
 class _Scanner:
+    """Walks the tokens of a valid TOML text, noting the line on which each key first appears."""
+
     def __init__(self, text: str, normalise: Callable[[str], str]) -> None:
         self._normalise = normalise
         self._lines: dict[Path, int] = {}
@@ -32,6 +34,7 @@ class _Scanner:
         self._tokens.reverse()
 
     def scan(self) -> dict[Path, int]:
+        """Return the first line of every TOML table, key and list entry, by its path."""
         table: Path = ()
         while self._tokens:
             if self._take("\n"):
@@ -50,6 +53,7 @@ class _Scanner:
         return is_next
 
     def _heading(self) -> Path:
+        """Read a TOML [table] or [[list]] heading after its first bracket, and return its path."""
         is_list, line = self._take("["), self._tokens[-1][1]
         path = self._key(())
         if is_list:
@@ -72,6 +76,7 @@ class _Scanner:
                 return path
 
     def _value(self, path: Path) -> None:
+        """Consume one TOML value, noting the line of each key and list entry inside it."""
         if self._take("{"):
             while not self._take("}"):
                 self._value(self._key(path))

@@ -67,6 +67,7 @@ def _describe_purpose_first(named: Named, details: list[str]) -> str:
 
 
 def _checks_page(book: Rulebook) -> _Page:
+    """Return the page of rules on checks: the roll, outcomes, difficulties, switches and follow-ups."""
     check = book.check
     outcomes = []
     for rule in check.outcome_rules:
@@ -104,6 +105,7 @@ def _checks_page(book: Rulebook) -> _Page:
 
 
 def _actions_page(book: Rulebook) -> _Page:
+    """Return the page of rules that describes each of the game's actions."""
     actions = book.play.actions.values()
     return {
         "What a character can do": [
@@ -113,6 +115,7 @@ def _actions_page(book: Rulebook) -> _Page:
 
 
 def _sheet_page(book: Rulebook) -> _Page:
+    """Return the page of rules that describes the game's stats, classes, text fields and saved rolls."""
     stats = book.stats
     counters = []
     for stat in stats.of_kind(COUNTERS):
@@ -147,6 +150,7 @@ def _describe_starting_value(stat: Stat) -> str:
 
 
 def _creation_page(book: Rulebook) -> _Page:
+    """Return the page of rules on making a character."""
     lines = [f"{book.creation_rules.methods[0].about}."]
     lines += [f"{name} is rolled on {entry.roll}." for name, entry in book.file.attributes.items() if entry.roll]
     if book.creation_rules.skill_points != 0:
@@ -159,6 +163,7 @@ def _creation_page(book: Rulebook) -> _Page:
 
 
 def _fights_page(book: Rulebook) -> _Page:
+    """Return the page of rules that lists the game's formulas for fights, and its weapons."""
     lines = [f"{label}: {book.fight[name]}" for name, label in _FIGHT_LABELS.items() if book.fight[name] is not None]
     if book.file.fight.each_round:
         lines.insert(1, "Initiative is rolled again each round.")
@@ -174,6 +179,7 @@ def _describe_weapon(weapon: WeaponRule) -> str:
 
 
 def _growth_page(book: Rulebook) -> _Page:
+    """Return the page of rules on how characters improve."""
     lines = ["A GM can set any number on a sheet."]
     if book.file.skills:
         lines.append("A GM can award skill points, for you to spend.")
@@ -181,6 +187,7 @@ def _growth_page(book: Rulebook) -> _Page:
 
 
 def _npcs_page(book: Rulebook) -> _Page:
+    """Return the page of rules that lists the game's ready-made NPCs, with their numbers and attacks."""
     lines = []
     for name, given in book.file.npcs.items():
         numbers = [f"{stat} {value}" for stat, value in given.items() if not isinstance(value, dict)]

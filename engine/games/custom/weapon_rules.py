@@ -60,6 +60,7 @@ class WeaponReader:
         return found
 
     def _weapon(self, path: Path, name: str, given: file_schema.Weapon) -> WeaponRule:
+        """Parse the skill, damage and condition of the weapon at this place in a game file."""
         skill = ""
         with checking(*path, "skill"):
             skill = require_trait(given.skill, self.stats, self.file.check.traits > 1).name if given.skill else ""
