@@ -66,4 +66,5 @@ def games_under(
 
 @lru_cache(maxsize=256)  # keyed on content, so it is never stale
 def _built_in_game(game_id: str, choices: tuple[tuple[str, str], ...], house: House) -> Game[Any]:
+    """Build a built-in game under a table's settings and house rules, and cache it."""
     return BUILT_IN[game_id](dict(choices), house)

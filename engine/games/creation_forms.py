@@ -27,7 +27,7 @@ class NumberField:
 
 
 def split_evenly(items: Sequence[T], most: int = FIELDS_PER_FORM) -> list[Sequence[T]]:
-    """Split items into the fewest groups of at most this size, with sizes as near as they can be."""
+    """Split items into the fewest groups of at most this size. All but the last are the same size."""
     if not items:
         return []
     size = ceil(len(items) / ceil(len(items) / most))

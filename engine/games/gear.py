@@ -47,18 +47,23 @@ class BaseGear(ABC, Generic[A]):
         return [*sheet.made_weapons, *listed]
 
     def items(self, sheet: A) -> Sequence[Named]:
+        """Return every weapon that the sheet can equip, as choices to pick from."""
         return [self.describe(sheet, weapon) for weapon in self.weapons(sheet)]
 
     def in_hand(self, sheet: A) -> Weapon:
+        """Return the weapon that the sheet has equipped."""
         return next(weapon for weapon in self.weapons(sheet) if weapon.name == sheet.weapon)
 
     def attacks(self, sheet: A) -> Sequence[Weapon]:
+        """Return the weapons that an attack uses unless one is named: by default, only the equipped one."""
         return [self.in_hand(sheet)]
 
     def require_available(self, sheet: A, typed: str) -> None:
-        return None
+        """Do nothing, since by default a sheet may use any of the game's weapons."""
+        return
 
     def in_use(self, sheet: A, damaged_too: bool = False) -> Sequence[str]:
+        """Return the equipped weapon's name in a list, which is empty if the character is unarmed."""
         name = self.in_hand(sheet).name
         return [] if name == UNARMED else [name]
 
@@ -66,5 +71,6 @@ class BaseGear(ABC, Generic[A]):
         return sheet.but(weapon=item)
 
     def add_made_up_weapon(self, sheet: A, name: str, skill: str, damage: Node) -> A:
+        """Return the sheet holding a new weapon of a GM's invention, or refuse its name or its damage."""
         number = self.check_damage(self.damage_as_number(damage))
         return sheet.with_made_weapon(name, skill, number, self.reserved_names(sheet))

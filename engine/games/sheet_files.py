@@ -65,12 +65,12 @@ def number_for_each(names: Iterable[str], number_type: object, default: object =
 
 
 def write_weapons(sheet: Armed) -> dict[str, object]:
-    """Return the fields for the weapon in hand and the made-up weapons."""
+    """Return a character file's fields for the weapon in hand and the made-up weapons."""
     return {"weapon": sheet.weapon, "made-weapons": [weapon.model_dump() for weapon in sheet.made_weapons]}
 
 
 def write_kept_rules(sheet: SheetWithHouseRules) -> dict[str, object]:
-    """Return the field for the house rules that the sheet relies on, if there are any."""
+    """Return a character file's field for the house rules that the sheet relies on, if there are any."""
     return {"house-rules": write_house(sheet.kept)} if sheet.kept else {}
 
 

@@ -22,6 +22,7 @@ def as_number_of_d6(damage: Node) -> int:
 
 
 def _ask_for_number(damage: Node, rule: str, per_unit: float, unit: str) -> Refusal:
+    """Return the refusal for unusable damage dice, which offers the number nearest to their average if it can."""
     odds = cached_odds(damage, {}, QUICK)
     if odds is None:
         return Refusal(f"{rule} Give one in place of {damage}.")
