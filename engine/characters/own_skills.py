@@ -23,7 +23,7 @@ def rename_skill(character: Character, typed: str, new_name: str, at: int) -> Ch
     """Rename a skill, on the sheet and in all that uses it. `at` is the time, in Unix seconds."""
     skill = _find_own_skill(character, typed)
     renamed = character.but(sheet=character.game.require_editing().rename_skill(character.sheet, skill, new_name))
-    [new_name] = _own_names(renamed) - _own_names(character) or [skill]
+    [new_name] = _own_skill_names(renamed) - _own_skill_names(character) or [skill]
     former = {
         name: earlier.but(name=new_name) if earlier.name == skill else earlier
         for name, earlier in character.parts.former_skills.items()
@@ -37,7 +37,7 @@ def renamed_between(before: Character, after: Character) -> tuple[str, str] | No
     """Return the old name and the new, if one of a character's own skills has been renamed."""
     if before.game.editing is None or not (before.has_sheet_loaded and after.has_sheet_loaded):
         return None
-    old_names, new_names = _own_names(before), _own_names(after)
+    old_names, new_names = _own_skill_names(before), _own_skill_names(after)
     gone, added = old_names - new_names, new_names - old_names
     return (gone.pop(), added.pop()) if len(gone) == len(added) == 1 else None
 
@@ -49,7 +49,7 @@ def following_reversal(before: Character, after: Character, old: str, new: str) 
     return after
 
 
-def _own_names(character: Character) -> set[str]:
+def _own_skill_names(character: Character) -> set[str]:
     return {skill.name for skill in character.game.require_editing().own_skills(character.sheet)}
 
 

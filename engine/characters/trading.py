@@ -64,7 +64,7 @@ def add_items(holders: Sequence[Holder], typed: str, dice: Dice, gm_only: Sequen
                 "or put a name that ends in “split” in quotes."
             )
         for holder in holders:
-            _require_allowed(_pile_name(holder.bag, item.name, item.pile), gm_only)
+            _require_not_gm_only(_pile_name(holder.bag, item.name, item.pile), gm_only)
         _ask_about_similar_pile(items, index, [item.name], holders)
     amounts = [read_typed_amount(item.dice) if item.dice else item.amount or 1 for item in items]
 
@@ -152,7 +152,7 @@ def _read_items(typed: str, holders: Sequence[Holder]) -> list[Item]:
     return read_items(typed, lambda name: any(bag.count(holder.bag, name) for holder in holders))
 
 
-def _require_allowed(name: str, gm_only: Sequence[Named]) -> None:
+def _require_not_gm_only(name: str, gm_only: Sequence[Named]) -> None:
     if any(bag.is_same(name, gear.name) for gear in gm_only):
         raise Refusal(f"At this table only a GM hands out weapons and armour, such as {name}.")
 

@@ -24,18 +24,18 @@ _LINES = 80  # that one blank of a form can hold
 _COPIED = ("rolls", "bag", "counters", *about.TEXTS, "portrait", "defence", "is_stand_in", "hit_points")
 
 
-def _nameless(table_id: int, game: Game[Any], sheet: Sheet) -> Character:
+def _unnamed_npc(table_id: int, game: Game[Any], sheet: Sheet) -> Character:
     return Character(table_id=table_id, owner_id=None, name="", game=game, sheet=sheet, origin=Origin.ENTERED)
 
 
 def ready_made(table_id: int, game: Game[Any], strength: str | None) -> Character:
     level = pick(strength or "average", STRENGTHS, "strength", "It is weak, average, tough or boss.", option="strength")
-    return _nameless(table_id, game, game.require_fights().npc(game.blank, STRENGTHS.index(level)))
+    return _unnamed_npc(table_id, game, game.require_fights().npc(game.blank, STRENGTHS.index(level)))
 
 
 def templates_of(table_id: int, game: Game[Any]) -> list[Character]:
     """Return the templates in a game's file."""
-    return [_nameless(table_id, game, sheet).but(name=name) for name, sheet in game.templates.items()]
+    return [_unnamed_npc(table_id, game, sheet).but(name=name) for name, sheet in game.templates.items()]
 
 
 def copy_of(original: Character) -> Character:
@@ -45,7 +45,7 @@ def copy_of(original: Character) -> Character:
     dropped = effects.dropped(original)
     for weapon in dropped[-1:] if gear and dropped and gear.in_hand(unhurt).name == UNARMED else ():
         unhurt = original.game.require_gear().equip(unhurt, weapon, by_gm=True)
-    return _nameless(original.table_id, original.game, unhurt).with_parts(
+    return _unnamed_npc(original.table_id, original.game, unhurt).with_parts(
         **{name: getattr(original.parts, name) for name in _COPIED}
     )
 

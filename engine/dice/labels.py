@@ -94,18 +94,18 @@ def read_words(roll: RollText, parse: Callable[[str], Node]) -> tuple[Node | Non
     if advantage := _ADVANTAGE.search(normalise(roll.words)):
         return _with_advantage(roll, advantage, parse)
     if roll.words[0] not in " [":
-        _refuse(roll.dice, roll.words)
+        _refuse_words_after_dice(roll.dice, roll.words)
     if isinstance(roll.first_pool, Pool):
         _ask_about_target(roll, roll.first_pool)
         _ask_about_fate_dice(roll, roll.first_pool)
     _ask_about_stray_suffixes(roll, parse)
     if not is_label(roll.words.strip()):
-        _refuse(roll.dice, roll.words)
+        _refuse_words_after_dice(roll.dice, roll.words)
     in_brackets = re.fullmatch(r" ?\[([^]]*)\] ?", roll.words)
     return None, in_brackets[1] if in_brackets else roll.words.strip()
 
 
-def _refuse(dice: str, words: str) -> NoReturn:
+def _refuse_words_after_dice(dice: str, words: str) -> NoReturn:
     raise Refusal(f"I read {dice}, but not {quoted(words.strip())}. If that is only a label, put # before it.")
 
 
@@ -115,7 +115,7 @@ def _with_advantage(roll: RollText, match: re.Match[str], parse: Callable[[str],
     if _ADVANTAGE.search(normalise(label)):
         raise Refusal("That says advantage or disadvantage more than once. Say it once, or not at all if they cancel.")
     if not is_label(label):
-        _refuse(roll.dice, label)
+        _refuse_words_after_dice(roll.dice, label)
     pool = roll.first_pool
     selector, function = ("kh", "max") if match["high"] else ("kl", "min")
     readings = {}
@@ -174,12 +174,12 @@ def _ask_about_stray_suffixes(roll: RollText, parse: Callable[[str], Node]) -> N
     if not suffixes:
         return
     if not label:
-        _refuse(roll.dice, roll.words)
+        _refuse_words_after_dice(roll.dice, roll.words)
     start, end = roll.first_pool_span
     dice = roll.with_first_pool(f"{roll.dice[start:end]} {suffixes}")
     try:
         parse(dice)
     except Refusal:
-        _refuse(roll.dice, roll.words)
+        _refuse_words_after_dice(roll.dice, roll.words)
     question = f"I can read {quoted(suffixes)} as part of the roll, but {quoted(label)} only as a label. Which is it?"
     roll.ask(question, {dice: "change the roll"}, label if is_label(label) else f"[{label}]")

@@ -55,7 +55,7 @@ class Catalog:
             if version := table.version:
                 listings[name_key] = Listing(
                     table.name,
-                    _size(version.size, version.is_deck),
+                    _describe_size(version.size, version.is_deck),
                     is_deck=version.is_deck,
                     players_may_draw=table.players_may_draw,
                     references=version.references,
@@ -121,14 +121,14 @@ def require_room(stored: Sequence[RandomTable]) -> None:
         raise Refusal(f"A table has room for {limits.RANDOM_TABLES} random tables. Remove one first.")
 
 
-def _size(size: int, is_deck: bool) -> str:
+def _describe_size(size: int, is_deck: bool) -> str:
     return f"a deck of {count(size, 'card')}" if is_deck else count(size, "row")
 
 
 def _fixed_listing(fixed: FixedTable, name: str, game: str) -> Listing:
     return Listing(
         name,
-        _size(len(fixed.rows.texts), fixed.is_deck),
+        _describe_size(len(fixed.rows.texts), fixed.is_deck),
         is_deck=fixed.is_deck,
         players_may_draw=fixed.players_may_draw,
         references=fixed.references,

@@ -119,7 +119,7 @@ def _table_edit(edit: Edit, ids: Renumbering) -> Edit:
                 require(is_id(game_id))
             case ("choices", name):
                 game_id, setting_key = name.split(" ")
-                [setting] = (option for option in _built_in()[game_id].settings if option.key == setting_key)
+                [setting] = (option for option in _built_in_games()[game_id].settings if option.key == setting_key)
                 require(any(option.id == value for option in setting.options))
             case ("house_rules", name):
                 _require_house_rule(name.split(" ")[0], Rule.model_validate(value))
@@ -127,12 +127,12 @@ def _table_edit(edit: Edit, ids: Renumbering) -> Edit:
 
 
 @cache
-def _built_in() -> Mapping[str, Any]:
+def _built_in_games() -> Mapping[str, Any]:
     return dict(TableSettings().games)
 
 
 def _require_house_rule(game_id: str, rule: Rule) -> None:
-    editor = _built_in()[game_id].require_house_rule_editor()
+    editor = _built_in_games()[game_id].require_house_rule_editor()
     if rule.kind != WEAPON:  # it may use a house skill, so an undo checks it against the table's other rules
         uses, parry = ", ".join(rule.uses) or None, rule.parry if rule.kind == SHIELD else None
         editor.rule(rule.kind, rule.name, uses, rule.amount, parry)

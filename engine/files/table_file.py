@@ -129,14 +129,14 @@ def _require_known_format(found: int) -> int:
 _Format = Annotated[Positive, AfterValidator(_require_known_format)]
 
 
-def _read_id(value: object) -> int:
+def _read_discord_id(value: object) -> int:
     text = str(value).strip()
     if not (text.isascii() and text.isdigit() and len(text) < 20 and 0 < int(text) < 2**63):
         raise Refusal("this must be a Discord id.")
     return int(text)
 
 
-_Id = Annotated[int, parsed_by(_read_id)]
+_Id = Annotated[int, parsed_by(_read_discord_id)]
 _Name = Annotated[Text, Field(min_length=1, max_length=limits.NAME_LENGTH)]
 _Channels = Annotated[tuple[_Id, ...], at_most(limits.EARLIER_CHANNELS)]
 _Stories = Annotated[dict[_Id, _Channels], at_most(limits.EARLIER_CHANNELS)]

@@ -167,12 +167,12 @@ def validate_entity(entity: Entity, games: Games, path: str) -> None:
             case GmRoll():
                 _require_saved_roll(entity, games)
             case StoredRows():
-                _require_rows(entity.rows)
+                _require_valid_random_table_rows(entity.rows)
             case SavedDraft() if entity.is_live:
                 _require_draft(entity.draft, games)
 
 
-def _require_rows(rows: Rows) -> None:
+def _require_valid_random_table_rows(rows: Rows) -> None:
     for text in rows.checked().texts:
         read_row(text)
     if rows.roll:

@@ -251,7 +251,7 @@ class Action:
     def fallen(self) -> set[int]:
         """The characters whom it put down."""
         changes = self.character_changes
-        return {change.after.id for change in changes if change.before and _fell(change.before, change.after)}
+        return {change.after.id for change in changes if change.before and _went_down(change.before, change.after)}
 
     @property
     def is_seen(self) -> bool:
@@ -273,7 +273,7 @@ class Action:
         return not any(rolled.changes_sheets for rolled in self.rolls)
 
 
-def _fell(before: Character, after: Character) -> bool:
+def _went_down(before: Character, after: Character) -> bool:
     return after.is_down and not before.is_down
 
 

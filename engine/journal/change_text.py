@@ -89,7 +89,9 @@ def _part(edit: Edit) -> str:
         case "bag":
             return f"{name} {before or 0:,} → {after or 0:,}"
         case "counters" if edit.path[0] == "counters":
-            return _party_counter(*(PartyCounter.model_validate(value) if value else None for value in (before, after)))
+            return _describe_party_counter_change(
+                *(PartyCounter.model_validate(value) if value else None for value in (before, after))
+            )
         case "counters":
             was, now = (Counter.model_validate(value) if value else None for value in (before, after))
             return f"{name} {f'{was} → ' if was else ''}{now}" if now else f"no longer tracks {name}"
@@ -108,7 +110,7 @@ def _part(edit: Edit) -> str:
     return ""
 
 
-def _party_counter(before: PartyCounter | None, after: PartyCounter | None) -> str:
+def _describe_party_counter_change(before: PartyCounter | None, after: PartyCounter | None) -> str:
     if before is None or after is None:  # it came, or went, with a table's import
         return f"{after.name} {after}" if after else ""
     return f"{after.name} {before} → {after}" if before.name == after.name else f"{before.name} becomes {after.name}"

@@ -50,7 +50,7 @@ def describe_entity_change(
         made, ended, restored = _MADE_ENDED_AND_RESTORED.get(kind, ("made", "withdrawn", "restored"))
         ended = "withdrawn" if is_undo and kind is EntityKind.OFFER else ended
         return [ended if removed.after else made if delta.created else restored]
-    describe = partial(_setting, is_undo=is_undo) if kind is EntityKind.TABLE else _entity_edit
+    describe = partial(_describe_setting_edit, is_undo=is_undo) if kind is EntityKind.TABLE else _entity_edit
     return list(dict.fromkeys(phrase for edit in delta.edits if (phrase := describe(edit, names))))
 
 
@@ -91,7 +91,7 @@ def _fighter(before: dict[str, Any] | None, after: dict[str, Any] | None) -> str
     return "has a different initiative"
 
 
-def _setting(edit: Edit, names: Names, is_undo: bool) -> str:
+def _describe_setting_edit(edit: Edit, names: Names, is_undo: bool) -> str:
     name, before, after = edit.path[-1], edit.before, edit.after
     match edit.path[0]:
         case "game":

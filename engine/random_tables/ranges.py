@@ -83,18 +83,20 @@ def rolled_rows(rows: Sequence[NumberedRow], roll: str | None) -> Rows:
         roll, totals = totals_of(f"{roll}-1")  # the die is read as its faces are printed, from 0
     for row in rows:
         if not row.span.has_any(totals):
-            raise Refusal(f"{row.place} can never come up on {roll}, which gives {_words(totals[0], totals[-1])}.")
+            raise Refusal(
+                f"{row.place} can never come up on {roll}, which gives {_describe_range(totals[0], totals[-1])}."
+            )
     first, last = rows[0], rows[-1]
     if first.span.low is not None and first.span.low > totals[0]:
-        missing = _words(totals[0], first.span.low - 1)
+        missing = _describe_range(totals[0], first.span.low - 1)
         raise Refusal(f"{first.place} is the lowest, and no row has {missing}, which {roll} can give.")
     require_no_gaps(rows, totals)
     if last.span.high is not None and last.span.high < totals[-1]:
-        missing = _words(last.span.high + 1, totals[-1])
+        missing = _describe_range(last.span.high + 1, totals[-1])
         raise Refusal(f"{last.place} is the highest, and no row has {missing}, which {roll} can give.")
     for row, end in ((first, first.span.low), (last, last.span.high)):
         if end is not None and not totals[0] <= end <= totals[-1]:
-            raise Refusal(f"{row.place} has {number(end)}, but {roll} gives {_words(totals[0], totals[-1])}.")
+            raise Refusal(f"{row.place} has {number(end)}, but {roll} gives {_describe_range(totals[0], totals[-1])}.")
     highs = [totals[-1] if row.span.high is None else row.span.high for row in rows]
     return Rows(texts=tuple(row.text for row in rows), roll=roll, highs=tuple(highs)).checked()
 
@@ -133,7 +135,7 @@ def require_no_gaps(rows: Sequence[NumberedRow], totals: Sequence[int] | None = 
     for lower, upper in pairwise(rows):
         skipped = range((lower.span.high or 0) + 1, upper.span.low or 0)
         if skipped and (totals is None or Span(skipped[0], skipped[-1]).has_any(totals)):
-            missing = _words(skipped[0], skipped[-1])
+            missing = _describe_range(skipped[0], skipped[-1])
             raise Refusal(f"{upper.place} leaves a gap after {lower.place.lower()}: no row has {missing}.")
 
 
@@ -156,7 +158,9 @@ def _inferred_dice(rows: Sequence[NumberedRow]) -> str:
     if (low, high) in _USUAL_DICE:
         return _USUAL_DICE[low, high]
     several = [f"{low}d{high // low}"] if low > 1 and high % low == 0 and high > low else []
-    question = f"The rows run from {_words(low, high)}. Unless a row is missing, I need to know which dice to roll."
+    question = (
+        f"The rows run from {_describe_range(low, high)}. Unless a row is missing, I need to know which dice to roll."
+    )
     raise WhichDice(question, [*several, one_die])
 
 
@@ -172,5 +176,5 @@ def totals_of(typed: str) -> tuple[str, list[int]]:
     return str(node), list(odds.chances)
 
 
-def _words(low: int, high: int) -> str:
+def _describe_range(low: int, high: int) -> str:
     return number(low) if low == high else f"{number(low)} to {number(high)}"

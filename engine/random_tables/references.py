@@ -20,18 +20,18 @@ def require_bounded(names: Iterable[str], links: Links) -> None:
             way = f", by way of {listed(others)}" if others else ""
             raise Refusal(f"{first} draws from itself{way}, so it might never end.")
         if len(path) >= limits.NESTED_DRAWS:
-            raise _too_many(path[0])
+            raise _too_many_draws_refusal(path[0])
         if name not in most_draws:
             targets, most_in_a_row = links(name)
             costliest = max((visit(target, (*path, name)) for target in targets), default=0)
             most_draws[name] = 1 + most_in_a_row * costliest
         if most_draws[name] > limits.NESTED_DRAWS:
-            raise _too_many(name)
+            raise _too_many_draws_refusal(name)
         return most_draws[name]
 
     for name in names:
         visit(name, ())
 
 
-def _too_many(name: str) -> Refusal:
+def _too_many_draws_refusal(name: str) -> Refusal:
     return Refusal(f"One row of {name} could lead to over {limits.NESTED_DRAWS} draws, which is the limit.")

@@ -39,14 +39,14 @@ def read_note(typed: str | None, longest: int = limits.NOTE_LENGTH) -> str:
     return note
 
 
-def _span(low: int, high: int) -> str:
+def _describe_range(low: int, high: int) -> str:
     return f"{low:,} to {high:,}".replace("-", "−")
 
 
 def within(value: int, what: str, low: int = 0, high: int = limits.LARGEST_NUMBER) -> int:
     """Return the value, or refuse it if it is out of range. `what` starts the refusal."""
     if not low <= value <= high:
-        raise Refusal(f"{what} must be from {_span(low, high)}, not {number(value)}.")
+        raise Refusal(f"{what} must be from {_describe_range(low, high)}, not {number(value)}.")
     return value
 
 
@@ -55,5 +55,5 @@ def read_number(typed: str, what: str, low: int = 0, high: int = limits.LARGEST_
     found = _WHOLE.fullmatch(unicodedata.normalize("NFKC", typed).replace("−", "-").strip())
     if not found:
         given = quoted(typed) if typed.strip() else "empty"
-        raise Refusal(f"{what} must be a whole number from {_span(low, high)}, not {given}.")
+        raise Refusal(f"{what} must be a whole number from {_describe_range(low, high)}, not {given}.")
     return within(int(found[1] + found[2]), what, low, high)

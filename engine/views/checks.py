@@ -136,7 +136,7 @@ def check_view(steps: Sequence[Step], note: str, follow_ups: tuple[FollowUpView,
         has_details=any(roll.shown and roll.steps for roll in rolls),
         has_secret_details=any(roll.veil is not Redaction.NOTHING for roll in rolls),
         undo_id=latest.action_id if latest and _can_be_undone(latest) else None,
-        undo_needs_a_gm=bool(latest and _needs_a_gm(latest)),
+        undo_needs_a_gm=bool(latest and _undo_needs_a_gm(latest)),
         can_roll_again=_is_plain_check(first),
     )
 
@@ -183,7 +183,7 @@ def _can_be_undone(step: Step) -> bool:
     return False
 
 
-def _needs_a_gm(step: Step) -> bool:
+def _undo_needs_a_gm(step: Step) -> bool:
     threw_dice = any(isinstance(fact.detail, Amended) and fact.detail.threw_dice for fact in step.facts)
     others = {fact.character_id for fact in step.facts} - {step.roller_id, None}
     return step.needs_a_gm or threw_dice or bool(others)

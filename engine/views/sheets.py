@@ -55,14 +55,14 @@ def story_of(character: Character, texts: Sequence[str]) -> list[tuple[str, Sequ
     return [*fields.written(character), *((heading, lines) for heading, lines in written if lines)]
 
 
-def _require_a_players(character: Character) -> None:
+def _require_player_character(character: Character) -> None:
     if character.is_npc:
         raise Refusal("An NPC's sheet stays secret. Leave out public to read it yourself.")
 
 
 def public_sheet_view(character: Character, sets: int) -> PublicSheetView:
     """Return a player's sheet with no bag or notes. Refuses an NPC's."""
-    _require_a_players(character)
+    _require_player_character(character)
     return PublicSheetView(
         id=character.id,
         name=character.name,
@@ -76,7 +76,7 @@ def public_sheet_view(character: Character, sets: int) -> PublicSheetView:
 
 def introduction_view(character: Character, sets: int = 0, is_from_elsewhere: bool = False) -> IntroductionView:
     """Return what the channel is told of a player's character who joins the table. Refuses an NPC."""
-    _require_a_players(character)
+    _require_player_character(character)
     sections = character.game.display.introduction(character.sheet)
     remarks = character.remarks if is_from_elsewhere else []
     return IntroductionView(character.name, provenance(character, sets), sections, remarks)
