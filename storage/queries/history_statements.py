@@ -64,11 +64,11 @@ TAGS = 9973
 """An action's id modulo this is its tag, which tells it from others that read alike."""
 
 
-def _number(name: str) -> ColumnElement[int]:
+def _bigint_parameter(name: str) -> ColumnElement[int]:
     return bindparam(name, type_=BigInteger)
 
 
-_TABLE, _CHARACTER, _ASK = _number("table"), _number("character"), _number("ask")
+_TABLE, _CHARACTER, _ASK = _bigint_parameter("table"), _bigint_parameter("character"), _bigint_parameter("ask")
 _IDS = bindparam("ids", type_=BigInteger, expanding=True)
 _LIMIT = bindparam("limit", type_=Integer)
 _TIME_ORDER = actions.c.at, lines.c.id
@@ -174,7 +174,7 @@ def of_ask(scope: Scope) -> Query:
 @cache
 def with_follow_ups(scope: Scope) -> Query:
     """Select the lines of "action", and of each follow-up that is about it."""
-    action_id, links = _number("action"), lines.alias()
+    action_id, links = _bigint_parameter("action"), lines.alias()
     linking = select(links.c.action_id).where(links.c.entity_id == action_id, links.c.entity == ABOUT_AN_ACTION)
     is_wanted = (actions.c.id == action_id) | (actions.c.kind == Kind.FOLLOW_UP)
     return _by_action(scope, lines.c.action_id.in_(linking.union(select(action_id))), is_wanted)
@@ -191,7 +191,10 @@ def log_page(scope: Scope, of_a_character: bool) -> Query:
 @cache
 def between(scope: Scope, of_a_character: bool) -> Query:
     """Select the lines between two points, oldest first. For a character, only those of actions that name it."""
-    start, end = (_number("start_at"), _number("start_line")), (_number("end_at"), _number("end_line"))
+    start, end = (
+        (_bigint_parameter("start_at"), _bigint_parameter("start_line")),
+        (_bigint_parameter("end_at"), _bigint_parameter("end_line")),
+    )
     query = _readable(scope, actions.c.table_id).where(
         actions.c.at.between(start[0], end[0]),
         tuple_(*_TIME_ORDER) > tuple_(*start),
@@ -215,8 +218,12 @@ def rolls(scope: Scope, only_own: bool) -> Query:
 @cache
 def own_rolls_since(scope: Scope) -> Query:
     """Select the reader's rolls after "line", and damage that had no effect, less those that belong to "action"."""
-    action_id = _number("action")
-    is_later = lines.c.id > _number("line"), actions.c.id != action_id, actions.c.ask_id.is_distinct_from(action_id)
+    action_id = _bigint_parameter("action")
+    is_later = (
+        lines.c.id > _bigint_parameter("line"),
+        actions.c.id != action_id,
+        actions.c.ask_id.is_distinct_from(action_id),
+    )
     is_taken_back = (actions.c.kind == Kind.ACTION) & actions.c.undone  # it had no dice, so nothing of it stands
     is_roll = actions.c.kind.in_(REVEALABLE) & IS_ROLL & ~is_taken_back
     is_damage = (actions.c.kind == Kind.DAMAGE) & ~actions.c.undone & actions.c.cause_id.is_(None)
@@ -322,7 +329,7 @@ def lines_after_gaps(scope: Scope) -> Query:
     """
     times = _seen(scope).add_columns(actions.c.at).limit(1)
     earliest, latest = times.order_by(actions.c.at), times.order_by(actions.c.at.desc())
-    start = earliest.where(actions.c.at >= _number("start_at"))
+    start = earliest.where(actions.c.at >= _bigint_parameter("start_at"))
     hops = select(start.label("at"), cast(-GAP, BigInteger).label("previous")).cte(recursive=True)
     next_time = func.coalesce(
         latest.where(actions.c.at > hops.c.at, actions.c.at < hops.c.at + GAP).correlate(hops).scalar_subquery(),
@@ -343,6 +350,8 @@ LAST_GM_TO_SET_A_DEFENCE = (
 SETS_ROLLED = (
     select(func.count())
     .select_from(lines.join(actions))
-    .where(actions.c.table_id == _TABLE, actions.c.actor_id == _number("user"), IS_RARE, import_stands(actions))
+    .where(
+        actions.c.table_id == _TABLE, actions.c.actor_id == _bigint_parameter("user"), IS_RARE, import_stands(actions)
+    )
     .where(actions.c.kind.in_((Kind.ATTRIBUTES, Kind.CREATE)), lines.c.roll.contains(bindparam("game", type_=Text)))
 )
