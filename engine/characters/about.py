@@ -38,7 +38,7 @@ def form(character: Character) -> Form:
 
 
 def read_text(name: str, typed: str) -> tuple[str, ...]:
-    """Split one of the `TEXTS` into clean lines, and refuse it if it is too long."""
+    """Split a typed description, language list or notes into clean lines, and refuse text that is too long."""
     lines = tuple(map(one_line, typed.strip().splitlines()))
     if (length := len("\n".join(lines))) > TEXTS[name]:
         raise Refusal(f"{name.capitalize()} can have at most {TEXTS[name]:,} characters, and that has {length:,}.")

@@ -30,7 +30,7 @@ def award(character: Character, points: int, xp: int, note: str = "") -> Award:
 
 
 def _add_xp(character: Character, xp: int) -> tuple[Character, int]:
-    """Return the character and the amount added. In a game from a file, XP is the counter of that name."""
+    """Return the character with XP added, and the amount really added. A game file's XP is a counter of that name."""
     held = counters.value_of(character, "XP") if character.game.counters else None
     if held is None:
         after = character.but(sheet=character.game.require_experience().add(character.sheet, xp))

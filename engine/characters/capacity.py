@@ -52,6 +52,7 @@ def require_room(arrivals: Sequence[Character], others: Sequence[Seated], user_i
 
 
 def _describe_holder(character: Character, user_id: int) -> str:
+    """Return the start of the refusal for a name that is taken, such as "This table has an NPC"."""
     if character.is_npc:
         return f"This table has {'a template' if character.is_template else 'an NPC'}"
     holder = "You have" if character.owner_id == user_id else f"{character.owner_name} has"

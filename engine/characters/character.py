@@ -27,6 +27,8 @@ _UNJOURNALLED = ("rules", "party", "party_moves", "kept", "earlier_write_ins")
 
 
 class Status(StrEnum):
+    """Whether a character is in play, retired, dead, a template or deleted."""
+
     IN_PLAY = "in play"
     RETIRED = "retired"
     DEAD = "dead"
@@ -43,6 +45,8 @@ class Origin(StrEnum):
 
 
 class _Owner(FrozenModel):
+    """The user who plays a character, as the journal records them."""
+
     id: int
     name: str
 
@@ -207,11 +211,12 @@ class Character:
         return self.but(sheet=self.sheet.keyed_for(game.blank, merges=True)).under(game)
 
     def with_party(self, values: Mapping[str, int]) -> Self:
-        """Return it with its sheet seeing these values of the party's counters."""
+        """Return the character with these values of the party's shared counters copied onto its sheet."""
         sheet = self.sheet.with_party(values) if self.has_sheet_loaded else self.sheet
         return self if sheet is self.sheet else self.but(sheet=sheet)
 
     def with_starting_values(self, dice: Dice) -> Self:
+        """Return the character with its game's starting values filled in, rolling any that are dice."""
         return self.but(sheet=self.sheet.with_starting_values(dice))
 
     @property
@@ -238,18 +243,18 @@ class Character:
         return PublicName((self.known_as or "Someone") if self.is_npc else self.name)
 
     def seen_from(self, *channel_ids: int) -> Self:
-        """Return it as players know it in the first of these channels where it has appeared."""
+        """Return the character with the name that players know it by, in the first of these channels to have met it."""
         if not self.known_in:
             return self
         names = (self.known_in[channel_id] for channel_id in channel_ids if channel_id in self.known_in)
         return self.but(known_as=next(names, None))
 
     def introduced_in(self, channel_id: int) -> Self:
-        """Return it as known by its present name in this channel."""
+        """Return the character marked as known to this channel's players by its present name."""
         return self.but(known_in={**self.known_in, channel_id: self.name}, known_as=self.name)
 
     def as_stored(self) -> Self:
-        """Return it without what was filled in for one command."""
+        """Return the character without the public name and borrowed skills that were filled in for one command."""
         return self.but(known_as=None, borrowed=()) if self.known_as or self.borrowed else self
 
     @property
@@ -285,7 +290,7 @@ class Character:
         return f"{numbers}, down" if self.is_down else numbers
 
     def modifiers(self, traits: Collection[str]) -> tuple[Modifier, ...]:
-        """Return what its effects add to a roll that uses these. One that lasts for some checks adds only to those."""
+        """Return the modifiers that the character's effects add to a roll of these traits."""
         is_a_check = bool(traits) and DEFENCE not in traits
         return tuple(
             Modifier(amount=effect.modifier, name=name)
@@ -308,6 +313,7 @@ class Character:
         return replace(plan, modifiers=(*plan.modifiers, *from_effects, *helpers))
 
     def with_parts(self, **changes: object) -> Self:
+        """Return a copy with these fields of its game-independent `Parts` changed, such as the bag or the effects."""
         return self.but(parts=self.parts.but(**changes))
 
     @property
@@ -324,9 +330,11 @@ class Character:
         return EntityKey(EntityKind.CHARACTER, self.id)
 
     def before_creation(self) -> Self:
+        """Return the character marked as deleted, which is how undoing its creation leaves it."""
         return self.but(status=Status.DELETED, active=False)
 
     def journal_fields(self) -> dict[str, Any]:
+        """Return the values that the journal compares to find what changed."""
         identity: dict[str, Any] = {
             "name": self.name,
             "status": self.status,
@@ -369,11 +377,13 @@ class Character:
         )
 
     def count_field(self, path: Path) -> str | None:
+        """Return "" if the value at a path is a count, the count's field if it is a record with one, or else None."""
         if path[0] == "sheet":
             return self.sheet.count_field(path[1:])
         return {"bag": "", "wounds": "", "counters": "now"}.get(path[1]) if path[0] == "parts" else None
 
     def current_path(self, path: Path) -> Path:
+        """Return the path at which a value that was journalled at `path` is stored now."""
         return ("sheet", *self.sheet.current_path(path[1:])) if path[0] == "sheet" else path
 
 
@@ -391,6 +401,7 @@ def require_alive(character: Character) -> None:
 
 
 def require_in_play(character: Character) -> None:
+    """Refuse a character who is dead, retired or otherwise out of play."""
     require_alive(character)
     if character.status is not Status.IN_PLAY:
         raise Refusal(f"{character.name} is retired.", Remedy.RETURN_FROM_RETIREMENT)

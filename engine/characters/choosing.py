@@ -20,12 +20,13 @@ _MOST_COMMAS_IN_A_NAME = limits.NAME_LENGTH
 
 @dataclass(frozen=True, kw_only=True)
 class Listed(Named):
-    """A character as one person's lists show it."""
+    """A character as an entry in a pick list, under the name that the list's reader knows it by."""
 
     character: Character
 
     @property
     def value(self) -> str:
+        """The text that picks this character: its id or, if it is not stored yet, its name."""
         return self.character.reference if self.character.id else self.name
 
 
@@ -61,6 +62,7 @@ def listing(characters: Sequence[Character], for_gm: bool) -> list[Listed]:
 
 
 def is_everyone(typed: str) -> bool:
+    """Return whether the typed text is the word Everyone, which stands for the whole party."""
     return key(typed).lstrip("@") == key(EVERYONE)
 
 
@@ -83,6 +85,7 @@ def find_character(typed: str, listed: Sequence[Listed]) -> Character:
 
 
 def _names_several(typed: str, listed: Sequence[Listed]) -> bool:
+    """Return whether the text is Everyone, or a list of several known characters."""
     names = [name.strip() for name in typed.split(",")]
     return is_everyone(typed) or (len(names) > 1 and all(identify(name, listed) for name in names))
 
@@ -173,6 +176,7 @@ def _find_members(name: str, listed: Sequence[Listed], fallen_too: bool) -> Sequ
 
 
 def _present_party(characters: Sequence[Character]) -> list[Character]:
+    """Return the active characters who are not away, and refuse if there are none or too many."""
     party = [character for character in characters if character.is_present]
     if not party and any(character.active for character in characters):
         raise Refusal("The whole party is away. Name the characters that you mean.")

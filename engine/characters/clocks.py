@@ -17,7 +17,7 @@ def listed(party: Party) -> list[Named]:
 
 
 def with_id(party: Party, clock_id: int) -> tuple[str, Clock] | None:
-    """Return the name and the clock with this id, or None."""
+    """Return the name and the state of the party's progress clock with this id, or None."""
     return next(((name, clock) for name, clock in party.clocks.items() if clock.id == clock_id), None)
 
 

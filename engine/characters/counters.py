@@ -40,6 +40,7 @@ def value_of(character: Character, name: str) -> int | None:
 
 
 def _change_game_counter(character: Character, counter: SheetValue, change: int, most: int | None) -> Character:
+    """Return the character with a counter that their game defines moved by an amount, up to its maximum."""
     if most is not None and most != counter.most:
         raise Refusal(f"{character.game.name} sets the maximum of {counter.name}. Leave out max.")
     top = limits.LARGEST_NUMBER if counter.most is None else counter.most
@@ -114,6 +115,7 @@ def _require_not_on_sheet(character: Character, name: str) -> None:
 
 
 def _change_own_counter(character: Character, name: str, change: int, most: int | None, is_rolled: bool) -> Character:
+    """Return the character with a counter that the player added moved by an amount, making it if it is new."""
     counters = character.own_counters
     if name in counters:
         value = counters[name].now

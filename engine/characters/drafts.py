@@ -5,7 +5,7 @@ from engine.rules.sheets import Draft
 
 
 class SavedDraft(Entity):
-    """A player has at most one for each game at a table.
+    """A player's unfinished character, as it is stored. A player has at most one for each game at a table.
 
     Its steps have their own Back button and its dice are never unrolled, so only discarding it can be undone.
     """

@@ -60,6 +60,7 @@ def targets(character: Character) -> list[Named]:
 
 
 def _find_target(character: Character, typed: str) -> str:
+    """Return the name of the skill or derived number that a typed effect is to modify."""
     options = targets(character)
     if not exact(typed, options) and (counter := exact(typed, character.sheet.named_numbers())):
         raise Refusal(f"{counter.name} is a counter, which an effect can't change. Pick a skill or a derived number.")
@@ -154,6 +155,7 @@ def dropped(character: Character) -> list[str]:
 
 
 def has(character: Character, mark: Mark) -> bool:
+    """Return whether the character is under a condition that a fight's rules give, such as cover."""
     return any(effect.mark is mark for effect in character.parts.effects.values())
 
 

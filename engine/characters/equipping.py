@@ -32,7 +32,7 @@ def may_use(character: Character, item: str) -> bool:
 
 
 def require_owned(character: Character, item: str) -> None:
-    """Refuse an item that `may_use` does not allow."""
+    """Refuse to let a character use gear that they don't own, at a table where only GMs hand it out."""
     if not may_use(character, item):
         raise Refusal(f"{character.name} has no {item}, and at this table only a GM hands out weapons and armour.")
 

@@ -15,7 +15,7 @@ _LONGEST_LABEL = 30
 
 
 def written(character: Character) -> list[tuple[str, tuple[str, ...]]]:
-    """Return the name and the lines of each field that is not empty."""
+    """Return the name and the lines of each free-text field on the character's sheet that is not empty."""
     return [(field.name, lines) for field, lines in character.sheet.text_fields() if lines]
 
 
@@ -35,7 +35,7 @@ def forms(character: Character) -> list[Form]:
 
 
 def form_with(character: Character, key: str) -> Form:
-    """Return the form with this key, or refuse if the game no longer has it."""
+    """Return the form with this key for editing a sheet's text fields, or refuse if the game no longer has it."""
     for form in forms(character):
         if form.key == key:
             return form

@@ -18,7 +18,7 @@ SHORT_IDS = 2**51
 
 
 class Renumbering:
-    """Gives the same new id each time for an old one. Its key is secret, so no file can aim at a row that exists.
+    """Maps the ids in an imported file to new ones, by a secret key so that no file can aim at an existing row.
 
     Every new id is below any that Discord gives an interaction, so what is imported sorts before what is played.
     The channel `moved_to` takes the place of those in `moved`, of which the first is the export's.
@@ -29,10 +29,12 @@ class Renumbering:
         self.moved, self._moved_to = moved, moved_to
 
     def _scrambled(self, old: int, kind: bytes, bits: int) -> int:
+        """Return a keyed hash of an old id, as a number from 2**bits up to twice that."""
         digest = hashlib.blake2b(str(old).encode(), digest_size=8, key=self._key, person=kind).digest()
         return (1 << bits) + int.from_bytes(digest) % (1 << bits)
 
     def character(self, old: int) -> int:
+        """Return the new id of an imported character."""
         return self._scrambled(old, b"character", 48)
 
     def row(self, old: int) -> int:
@@ -40,6 +42,7 @@ class Renumbering:
         return self._scrambled(old, b"row", 50 if old < SHORT_IDS else 57)
 
     def channel(self, old: int) -> int:
+        """Return the importing channel's id if it takes this channel's place, and otherwise the same id."""
         return self._moved_to if old in self.moved else old
 
     def channels(self, old: tuple[int, ...]) -> tuple[int, ...]:
@@ -51,6 +54,8 @@ class Renumbering:
 
 
 def _renumbered_by(renumber: Callable[[Renumbering, T], T]) -> AfterValidator:
+    """Return a pydantic validator that gives an id its new value when the context is a `Renumbering`."""
+
     def validator(old: T, info: ValidationInfo) -> T:
         return renumber(info.context, old) if isinstance(info.context, Renumbering) else old
 
@@ -58,6 +63,7 @@ def _renumbered_by(renumber: Callable[[Renumbering, T], T]) -> AfterValidator:
 
 
 def _character_key(old: str, info: ValidationInfo) -> str:
+    """Give a character's id, held as text, its new value when the validation context is a `Renumbering`."""
     return str(info.context.character(int(old))) if isinstance(info.context, Renumbering) else old
 
 

@@ -125,6 +125,7 @@ def uses_name(text: str, character: Character, keys: Collection[str]) -> bool:
 
 
 def _find_own_skill(character: Character, typed: str) -> str:
+    """Return the proper name of the typed skill, among those that the player added to the sheet."""
     skills = character.game.require_editing().own_skills(character.sheet)
     return pick(typed, skills, "skill of their own", "The sheet shows them.", option="name").name
 
@@ -137,6 +138,7 @@ def _parse(notation: str, character: Character) -> Request | None:
 
 
 def _rolls_using(character: Character, skill: str) -> dict[str, Request]:
+    """Return the character's saved rolls that name this skill, parsed and keyed by their names."""
     requests = {name: _parse(notation, character) for name, notation in character.parts.rolls.items()}
     return {name: request for name, request in requests.items() if request and skill in request.names}
 

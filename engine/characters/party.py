@@ -17,7 +17,7 @@ class PartyCounter(Counter):
 
 
 class Party(Entity):
-    """A table has exactly one, with the table's own id."""
+    """The bag, counters and progress clocks that a table's players share. It has the table's own id."""
 
     KIND = EntityKind.PARTY
     name: ClassVar[str] = "Party"
@@ -40,6 +40,7 @@ class Party(Entity):
         return next((stored_keys[name] for name in named.keys if name in stored_keys), named.keys[0])
 
     def with_counter(self, named: Named, counter: PartyCounter) -> Self:
+        """Return the party with this shared counter added or replaced, and refuse if there are too many."""
         counters = self.counters | {self.key_of(named): counter}
         if len(counters) > limits.PARTY_COUNTERS:
             raise Refusal(f"A table has room for {limits.PARTY_COUNTERS:,} party counters, over all of its games.")
@@ -49,9 +50,11 @@ class Party(Entity):
         return self.but(bag=bag)
 
     def count_field(self, path: Path) -> str | None:
+        """Return "" if the value at a path is a count, the count's field if it is a record with one, or else None."""
         return {"bag": "", "clocks": "filled", "counters": "now"}.get(path[0])
 
     def with_journal_fields(self, document: Document) -> Self:
+        """Return a copy with these fields, and refuse any clock, counter or item count that is out of range."""
         party = super().with_journal_fields(document)
         for name, clock in party.clocks.items():
             if not 0 <= clock.filled <= clock.size:

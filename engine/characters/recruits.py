@@ -54,6 +54,7 @@ def _require_unlike_others(name: str, known: Sequence[Named]) -> None:
 
 
 def _one_or_several(typed: str, items: Sequence[ListItem], unconfirmed: Sequence[ListItem]) -> Unclear:
+    """Return the question of whether unknown names in a list are several new fighters, or one with commas."""
     separately = ", ".join(f'"{item.name}"' if item in unconfirmed else item.name for item in items)
     choices = {"Add each of them": separately}
     if not any(unquoted(item.name) or item.name.startswith("id:") for item in items):

@@ -149,6 +149,7 @@ def with_item_rules(
 
 
 def _read_items(typed: str, holders: Sequence[Holder]) -> list[Item]:
+    """Parse a typed list of items, taking whole any name that is in one of the holders' bags."""
     return read_items(typed, lambda name: any(bag.count(holder.bag, name) for holder in holders))
 
 
@@ -192,6 +193,7 @@ def _shares(goods: Bag, item: Item, taker_count: int) -> Bag:
 
 
 def _is_everything(holder: Holder, item: Item) -> bool:
+    """Return whether the entry is the word "everything", and not an item of that name in the bag."""
     return key(item.name) == "everything" and not bag.count(holder.bag, item.name)
 
 
