@@ -28,6 +28,7 @@ class Ask(Entity):
 
     @property
     def is_live(self) -> bool:
+        """Whether the request is still open: neither closed nor undone."""
         return not (self.removed or self.closed)
 
     @property
@@ -80,7 +81,7 @@ def ask_for(scene: Scene, check: GroupCheck, note: str, blind: bool) -> Action:
 
 
 def answer(scene: Scene, ask: Ask, character: Character) -> Action:
-    """Roll one character's answer."""
+    """Return the action in which one character rolls the check that a GM asked for."""
     if not ask.is_live:
         raise Refusal("The GM has closed that request.", Remedy.MAKE_CHECK)
     is_asked = character.active if ask.check.members is None else character.id in ask.check.members
@@ -101,4 +102,5 @@ def answer(scene: Scene, ask: Ask, character: Character) -> Action:
 
 
 def close(ask: Ask) -> Action:
+    """Return the action that closes a GM's request for a roll to further answers."""
     return Action(Kind.ASK, Visibility.PUBLIC, changes=[Change(ask, ask.but(closed=True))], ask_id=ask.id)

@@ -25,6 +25,7 @@ class GmRoll(Entity):
 
 
 def _saved_by(state: TableState, user_id: int) -> list[GmRoll]:
+    """Return the rolls that a GM has saved at this table, sorted by name."""
     return sorted((roll for roll in state.live(GmRoll) if roll.user_id == user_id), key=lambda roll: key(roll.name))
 
 
@@ -53,6 +54,7 @@ def remove(scene: Scene, name: str) -> Action:
 
 
 def _removals(scene: Scene, name: str) -> list[Change[GmRoll]]:
+    """Return the changes that remove the actor's saved rolls of this name."""
     namesakes = [roll for roll in _saved_by(scene.state, scene.actor.user_id) if key(roll.name) == key(name)]
     return [Change(roll, roll.but(removed=True)) for roll in namesakes]
 

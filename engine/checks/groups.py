@@ -45,7 +45,7 @@ class GroupCheck(FrozenModel):
 
     @property
     def has_stakes(self) -> bool:
-        """Whether anything falls on those who answer."""
+        """Whether damage or another consequence depends on the check's result."""
         return self.damage is not None or self.on_failure is not None
 
     def damage_for(self, roll: Roll) -> int:
@@ -57,10 +57,11 @@ class GroupCheck(FrozenModel):
         return 0
 
     def falls_on(self, roll: Roll) -> bool:
-        """Return whether anything falls on whoever made this roll."""
+        """Return whether whoever made this roll suffers damage or another consequence."""
         return bool(self.damage_for(roll) or (self.on_failure and not roll.success))
 
     def for_member(self, member: Character) -> Plan:
+        """Return the plan for one character's roll of this check, or refuse if they can't make it."""
         trait = exact_trait(self.skill, member.traits, member.game.pairs_traits)
         if trait is None:
             raise Refusal(f"There is no {self.skill} on their sheet.")
@@ -75,12 +76,14 @@ class GroupCheck(FrozenModel):
         return replace(plan.switching(switches), is_secret=self.hides_difficulty)
 
     def rolled_by(self, member: Character, dice: Dice) -> Rolled:
+        """Roll this check, or its free dice, for one character."""
         if not self.is_dice:
             return rolling.roll(member, self.for_member(member), dice)
         [expression] = read_stored(self.skill, member.numbers).expressions
         return Rolled.by(member, Roller(dice, member.numbers).roll(expression))
 
     def why_not(self, member: Character) -> Refusal | None:
+        """Return the refusal that says why a character can't make this check, or None if they can."""
         try:
             read_stored(self.skill, member.numbers) if self.is_dice else self.for_member(member)
         except Refusal as refusal:
@@ -120,6 +123,7 @@ def read_dice(members: Sequence[Character], typed: str) -> tuple[GroupCheck, str
 def _read(
     game: Game[Any], members: Sequence[Character], skill: str, difficulty: str | None, modifier: int
 ) -> GroupCheck:
+    """Parse a check against each different sheet in a group, and ask if it names different skills on them."""
     ordered = sorted(members, key=lambda member: member.game.id != game.id)
     readers = {(member.game.id, tuple(member.traits)): member.game for member in ordered}
     readings: dict[str, GroupCheck] = {}

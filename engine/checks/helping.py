@@ -24,6 +24,7 @@ def require_room(helper: Character, other: Character) -> None:
 
 
 def _helping(helper: Character, other: Character, amount: int, note: str = "") -> Action:
+    """Return the action that adds a helper's bonus to another character's next check."""
     helped = other.with_parts(help={**other.parts.help, str(helper.id): amount})
     events = [Happened(Helped(amount=amount), helper, other)]
     return Action(Kind.HELP, Visibility.PUBLIC, changes=[Change(other, helped)], note=note, events=events)
@@ -46,7 +47,7 @@ def attempt(
 
 
 def with_help_if(succeeded: bool, helper: Character, other: Character) -> Character:
-    """Return whom a check was made to help, with or without that help, now that a follow-up has turned it."""
+    """Return the helped character with the helper's bonus if the helper's check now succeeds, or else without it."""
     others = {helper_id: amount for helper_id, amount in other.parts.help.items() if helper_id != str(helper.id)}
     given = {str(helper.id): helper.game.helping.on_success} if succeeded and helper.game.helping else {}
     return other.with_parts(help=others | given)

@@ -31,7 +31,7 @@ class Share(Flag):
 
 
 class Ledger:
-    """The characters as an action has left them so far, with its changes and events."""
+    """Collects the changes and events that an action's consequences cause, and tracks the characters so far."""
 
     def __init__(self, scene: Scene, known: Mapping[int, Character] | None = None) -> None:
         self.scene = scene
@@ -204,6 +204,7 @@ class Ledger:
 
 
 def _moved(character: Character, amounts: Amounts) -> tuple[Character, Sequence[Move]]:
+    """Return the character with amounts applied to their sheet by its game's rules, and how each number moved."""
     rules = character.game.consequences
     if rules is None or character.parts.is_stand_in or not amounts.changes_sheet:
         return character, ()
@@ -233,6 +234,7 @@ def _by_present_skills(amounts: Amounts, character: Character) -> Amounts:
 
 
 def _share_of(amounts: Amounts, character: Character, share: Share) -> Amounts:
+    """Return only the amounts in this share: those for the character's own sheet, for party counters, or both."""
     if share is Share.ALL or not amounts:
         return amounts
     party = {counter.name for counter in character.sheet.party_counters()}
@@ -250,6 +252,7 @@ def _share_of(amounts: Amounts, character: Character, share: Share) -> Amounts:
 
 
 def _reversed_amounts(delta: Delta) -> Amounts:
+    """Return the amounts that take back what a recorded change did to a sheet's numbers and skill ticks."""
     pairs = [(before, after) for before, after in delta.readings if before and after and not after.item]
     change = {after.name: before.value - after.value for before, after in pairs}
     readings = [(before or after, before is not None) for before, after in delta.readings]
@@ -258,6 +261,7 @@ def _reversed_amounts(delta: Delta) -> Amounts:
 
 
 def _without_wounds_and_effects(character: Character, delta: Delta) -> Character:
+    """Return the character with a recorded change's edits to their wounds and effects reversed."""
     for edit in delta.edits:
         if edit.path == ("parts", "wounds"):
             character = character.with_parts(wounds=max(0, character.parts.wounds + edit.before - edit.after))

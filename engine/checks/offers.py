@@ -12,7 +12,7 @@ from engine.journal.state import Scene, TableState
 
 
 class Offer(Entity):
-    """A skill has at most one open."""
+    """A skill increase or XP that a lucky roll earned, waiting for a GM to agree. A skill has at most one open."""
 
     KIND = EntityKind.OFFER
 
@@ -37,7 +37,7 @@ def open_offer(state: TableState, rolled: Rolled, action_id: int) -> Offer | Non
 
 
 def earned_by(scene: Scene, rolls: Sequence[Rolled], mode: ChangeMode) -> list[Change[Any]]:
-    """Return a new offer for each of these rolls that earns one, as far as there is room."""
+    """Return the changes that offer a skill increase or XP for each roll that earns one, as far as there is room."""
     offers: list[Offer] = []
     for rolled in rolls:
         if rolled.character is None or not (rolled.earns_offer or rolled.earns_xp):
@@ -71,6 +71,7 @@ def settle(offer: Offer, character: Character, agreed: bool) -> Action:
 
 
 def _with_gain(character: Character, skill: str | None) -> Character | None:
+    """Return the character with a skill raised or, with no skill, XP added. Return None if it can go no higher."""
     game, sheet = character.game, character.sheet
     if skill is None:
         experience = game.require_experience()

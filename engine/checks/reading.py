@@ -58,6 +58,7 @@ def split(game: Game[Any], typed: str, traits: Sequence[Trait]) -> Split:
 
 
 def _skill_and_difficulty(game: Game[Any], text: str, traits: Sequence[Trait]) -> tuple[str, str | None]:
+    """Split typed text into its likeliest skill and its difficulty, if it has one."""
     if not text or matches(text, traits):
         return text, None
     # Take the reading with the likeliest skill, even a mistyped one, so that a difficulty is never dropped unread.
@@ -95,6 +96,7 @@ def _as_pair(game: Game[Any], text: str, traits: Sequence[Trait]) -> tuple[str, 
 
 
 def _starts_only_a_trait(word: str, traits: Sequence[Trait], levels: Sequence[Named]) -> bool:
+    """Return whether a word starts a trait's name, and could not be part of a difficulty instead."""
     is_about_difficulty = matches(word, levels) or _AGAINST.fullmatch(word) or word.casefold() in ("at", "with")
     return bool(matches(word, traits)) and not is_about_difficulty
 
@@ -112,6 +114,7 @@ def _readings(game: Game[Any], text: str, traits: Sequence[Trait]) -> list[tuple
 
 
 def _within_limit(text: str) -> str:
+    """Return the text of a check unchanged, or refuse it if it is too long."""
     if len(text) > limits.NOTE_LENGTH:
         raise Refusal(f"A check can have at most {limits.NOTE_LENGTH} characters, and that has {len(text):,}.")
     return text
@@ -284,6 +287,7 @@ def read_check(
 
 
 def _read_check(game: Game[Any], traits: Sequence[Trait], skill: str, difficulty: str | None, modifier: int) -> Plan:
+    """Parse a check's options into a plan, with no cache. Ask if they name two difficulties."""
     trait, typed, modifier, switches = read_parts(game, traits, skill, difficulty, modifier)
     with reading("difficulty", skill=" ".join((trait.title, *switches)), modifier=modifier):
         given = list(dict.fromkeys(game.checks.difficulty(text or None, trait) for text in typed or [""]))

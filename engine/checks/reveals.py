@@ -10,7 +10,7 @@ from engine.journal.state import Scene
 
 
 def first_shown_rolls(scene: Scene, secrets: Sequence[Line]) -> list[Rolled]:
-    """Return the rolls among these that no channel has been shown before."""
+    """Return the rolls in these secret journal lines that have not been revealed in any channel before."""
     unseen = (line for line in secrets if not line.revealed_anywhere)
     rolls = []
     for line in unseen:

@@ -15,11 +15,13 @@ from engine.rules.sheets import Trait, exact_trait
 
 
 def roll(character: Character, plan: Plan, dice: Dice) -> Rolled:
+    """Roll a planned check for a character, with their effects and any help added."""
     require_able(character, True, "make a check")
     return Rolled.by(character, character.game.checks.roll(character.sheet, character.planning(plan), dice))
 
 
 def read_opposed(character: Character, skill: str, difficulty: str | None, modifier: int) -> Plan:
+    """Parse a character's side of an opposed check into a plan, and refuse any difficulty."""
     game = character.game
     trait, difficulties, modifier, switches = read_parts(game, character.traits, skill, difficulty, modifier)
     if difficulties:
@@ -43,6 +45,7 @@ def rival_plan(rival: Character, trait: Trait) -> Plan:
 
 
 def oppose(character: Character, plan: Plan, rival: Character, trait: Trait, dice: Dice) -> tuple[Rolled, Rolled]:
+    """Roll an opposed check, and return the character's roll and the rival's, each marked with what is secret."""
     require_same_game(character, rival, "be checked against each other")
     if character.id == rival.id:
         raise Refusal("A character can't be checked against itself. Pick someone else.")
