@@ -25,6 +25,7 @@ class Combatant(FrozenModel):
 
     @classmethod
     def of(cls, character: Character) -> Self:
+        """Return the character's id, public name and whether it is an NPC, as a blow stores them."""
         return cls(id=character.id, name=character.public_name, is_npc=character.is_npc)
 
 
@@ -37,11 +38,12 @@ class Blow(FrozenModel):
     made_while_down: bool = False  # as a GM may rule, so the attacker's fall does not call it off
 
     def side(self, side: Side) -> Combatant:
+        """Return the attacker or the target, whichever this side is."""
         return self.attacker if side is Side.ATTACKER else self.target
 
 
 class Result(FrozenModel):
-    """What came of a blow."""
+    """The outcome of one blow of an attack: its verdict, who was hurt, and the steps that decided it."""
 
     verdict: Verdict
     victim: Side | None = None
@@ -74,6 +76,7 @@ class Attack(Entity):
 
     @model_validator(mode="after")
     def _require_known_blows(self) -> Self:
+        """Raise ValueError if a result is for a blow that the attack lacks, or an applied blow has no result."""
         if not self.applied.keys() | self.followed_up.keys() <= self.results.keys() <= set(range(len(self.blows))):
             raise ValueError("it has a result for a blow that it lacks")
         return self
@@ -116,6 +119,7 @@ class Attack(Entity):
 
     @property
     def is_live(self) -> bool:
+        """Whether any blow still waits for a defence, or any target may still strike back."""
         is_all_answered = len(self.results) == len(self.blows)
         if is_all_answered and not any(result.offers_counter for result in self.results.values()):
             return False  # the usual case, and quick to tell
@@ -126,17 +130,17 @@ class Attack(Entity):
         return {combatant.id for blow in self.blows for combatant in (blow.attacker, blow.target)}
 
     def calling_off(self, is_off: Callable[[Blow], bool]) -> Self:
-        """Return it with those of its waiting blows called off for which `is_off` holds."""
+        """Return the attack with each unanswered blow for which `is_off` holds cancelled."""
         indexes = [index for index, blow in self.waiting.items() if is_off(blow)]
         return self.but(called_off=self.called_off | dict.fromkeys(indexes, True)) if indexes else self
 
     def closing_counters(self, defender_ids: Collection[int]) -> Self:
-        """Return it without the Counterstrikes that these defenders were offered."""
+        """Return the attack with these defenders' chances to strike back withdrawn."""
         indexes = [index for index, blow in self.open_counters.items() if blow.target.id in defender_ids]
         return self.but(counters_closed=self.counters_closed | dict.fromkeys(indexes, True)) if indexes else self
 
     def without(self, character_ids: Collection[int]) -> Self:
-        """Return it with everything called off that these characters are part of."""
+        """Return the attack with these characters' unanswered blows, and their chances to strike back, cancelled."""
         attack = self.calling_off(lambda blow: blow.attacker.id in character_ids or blow.target.id in character_ids)
         return attack.closing_counters(character_ids)
 

@@ -88,7 +88,7 @@ def attack_on_turn(
 
 
 def answer(scene: Scene, attack: Attack, tapped: Mapping[int, str]) -> Action:
-    """Answer with the defence whose key each of these targets has tapped."""
+    """Return the action that resolves an attack with the defence that each target tapped, keyed by their id."""
     if action := exchanges.resolve(scene, attack, tapped):
         return action
     raise Refusal("That defence can't answer this attack. Tap another.")
@@ -117,7 +117,7 @@ def declared_in(action: Action) -> Attack:
 
 
 def _paired(attackers: Sequence[Character], targets: Sequence[Character], typed_weapon: str | None) -> list[_Pair]:
-    """Pair them so that each attacker strikes at least once with each weapon, and each target is struck."""
+    """Pair attackers with targets, so that each attacker strikes with each weapon and each target is struck."""
     attacker_ids = {attacker.id for attacker in attackers}
     targets = [target for target in targets if target.id not in attacker_ids] or targets
     for attacker in attackers:
@@ -177,6 +177,7 @@ def _declare(
 
 
 def _blow(scene: Scene, attacker: Character, target: Character, weapon: Weapon, options: AttackOptions) -> Blow:
+    """Return one attacker's declared blow at one target, or refuse if they can't make it."""
     if attacker.id == target.id:
         raise Refusal("A character can't attack itself. Pick another target.")
     require_same_game(attacker, target, "fight each other")

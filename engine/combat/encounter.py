@@ -74,15 +74,15 @@ class Encounter(Entity):
         return self.gm_id
 
     def card_id(self, revision: int | None = None) -> int:
-        """Return the id of one of its messages, by default the latest."""
+        """Return the id of the card for one revision of the fight, by default the latest."""
         return card_id(self.id, self.revision if revision is None else revision)
 
     def with_fighters(self, fighters: dict[int, Fighter]) -> "Encounter":
-        """Return it with these fighters added or replaced."""
+        """Return the fight with these fighters added or replaced."""
         return self.but(fighters=self.fighters | fighters)
 
     def reposted(self, finished: Turn | None = None) -> "Encounter":
-        """Return it with its next revision. `finished` is the turn that the old message is to go on showing."""
+        """Return the fight at its next revision, for a new message. The old one goes on showing the `finished` turn."""
         past_turns = self.past_turns | ({self.revision: finished} if finished else {})
         return self.but(revision=self.revision + 1, past_turns=dict(list(past_turns.items())[-_REMEMBERED_TURNS:]))
 
@@ -93,10 +93,12 @@ def card_id(encounter_id: int, revision: int) -> int:
 
 
 def encounter_id_of(card_id: int) -> int:
+    """Return the id of the fight that a turn's card belongs to."""
     return card_id // _REVISIONS
 
 
 def encounter_in(state: TableState, channel_id: int) -> Encounter | None:
+    """Return the fight that is going on in this channel, or None."""
     return next((encounter for encounter in state.live(Encounter) if encounter.channel_id == channel_id), None)
 
 

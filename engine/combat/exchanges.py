@@ -122,6 +122,7 @@ def _note_moves(exchange: Exchange[Sheet], check: Roll, moves: Sequence[Move]) -
 def _event(
     blow: Blow, defence: str, exchange: Exchange[Sheet], before: dict[Side, Character], after: dict[Side, Character]
 ) -> Struck:
+    """Return the journal event that records how one blow came out, and the harm that it did."""
     victim = exchange.victim
     return Struck(
         weapon=blow.strike.weapon.name,
@@ -134,6 +135,7 @@ def _event(
 
 
 def _result(exchange: Exchange[Sheet], after: dict[Side, Character], action_id: int) -> Result:
+    """Return what an attack stores of one resolved blow: its verdict, its victim's health and its steps."""
     return Result(
         verdict=exchange.verdict,
         victim=exchange.victim,

@@ -37,6 +37,7 @@ def start(scene: Scene, fighters: Sequence[Character], unnamed: Collection[int] 
 
 
 def _with_unpinged(scene: Scene, encounter: Encounter, unnamed: Collection[int]) -> Encounter:
+    """Return the fight with these fighters marked as not to be pinged, if the actor is in a private thread."""
     return encounter.but(unpinged=(*encounter.unpinged, *unnamed)) if scene.actor.in_private_thread else encounter
 
 
@@ -93,6 +94,7 @@ def rule(scene: Scene, encounter: Encounter, chosen: Sequence[Character], ruling
 
 
 def _ruled(character: Character, ruling: Ruling) -> Character:
+    """Return the character with a GM's ruling on their cover, and on whether they are down, applied."""
     if ruling.cover:
         character = effects.marked(character, Mark.COVER, modifier=ruling.cover)
     elif ruling.cover == 0:

@@ -72,6 +72,7 @@ def _copy(scene: Scene, original: Character, sheet: Sheet, part_names: tuple[str
 
 
 def _replacing(scene: Scene, original: Character, copy: Character) -> Action:
+    """Return the handover action that deletes a character, and puts its copy in its place and its fights."""
     deleted = original.but(status=Status.DELETED, active=False)
     changes = [Change(None, copy), Change(original, deleted), *_places_in_fights(scene, original, copy)]
     event = Happened(HandedOver(to_npc=copy.is_npc), original if copy.is_npc else copy)

@@ -36,6 +36,7 @@ def enlist(
 
 
 def _fighter_for(order: Order, character: Character, given: int | None, dice: Dice, rolls: list[Rolled]) -> Fighter:
+    """Return a joining character's entry in a fight, with a given, earlier, shared or newly rolled initiative."""
     fighters = order.encounter.fighters
     group = (group_name_of(character.name) or "") if character.is_npc else ""
     if group and given is not None:

@@ -29,6 +29,7 @@ def _unnamed_npc(table_id: int, game: Game[Any], sheet: Sheet) -> Character:
 
 
 def ready_made(table_id: int, game: Game[Any], strength: str | None) -> Character:
+    """Return an unnamed NPC with the game's stock numbers for a typed strength, which is average by default."""
     level = pick(strength or "average", STRENGTHS, "strength", "It is weak, average, tough or boss.", option="strength")
     return _unnamed_npc(table_id, game, game.require_fights().npc(game.blank, STRENGTHS.index(level)))
 
@@ -63,6 +64,7 @@ def making(
 
 
 def as_template(npc: Character) -> Character:
+    """Return an NPC turned into a template for making others, unhurt and with no effects."""
     if not npc.is_npc:
         raise Refusal(f"{npc.name} is a player's. Make an NPC like them first, and keep that.")
     unhurt = copy_of(npc)
@@ -88,6 +90,7 @@ def adding_templates(templates: Sequence[Character], existing: Sequence[Characte
 
 
 def _contents(template: Character) -> object:
+    """Return a template's game, sheet and parts, for comparing it with another of the same name."""
     return template.game.id, template.portable_sheet.model_dump(), template.parts
 
 
@@ -99,6 +102,7 @@ def stand_in(scene: Scene, name: str, hit_points: int | None) -> Character:
 
 
 def numbers_form(npc: Character) -> Form:
+    """Return the form for editing an NPC's attributes and skills, prefilled."""
     numbers, traits = npc.numbers, {trait.name: trait for trait in npc.traits}
     names = [named.name for named in npc.game.require_editing().correctable(npc.sheet) if named.name in numbers]
     attributes = [name for name in names if name in traits and traits[name].is_attribute]

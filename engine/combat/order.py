@@ -13,13 +13,14 @@ from engine.rules.fighting import Mark
 
 @dataclass(frozen=True)
 class Order:
-    """A fight with its characters. A place is one fighter, or a group of NPCs who act together."""
+    """The turn order of a fight, with its characters. A place in it is one fighter, or NPCs who act together."""
 
     encounter: Encounter
     characters: Mapping[int, Character]  # those who are in it and in play
 
     @classmethod
     def of(cls, scene: Scene, encounter: Encounter) -> "Order":
+        """Return a fight's turn order, with its characters named as the fight's channel knows them."""
         return cls(encounter, scene.in_channel(encounter.channel_id).characters(encounter.character_ids))
 
     @property
@@ -45,6 +46,7 @@ class Order:
         return list(places.values())
 
     def place_of(self, character_id: int | None) -> list[int]:
+        """Return the ids of all who share this fighter's place in the order, or [] if they have none."""
         return next((place for place in self.places if character_id in place), [])
 
     def is_yet_to_act(self, character_id: int, turn: Turn) -> bool:
@@ -54,6 +56,7 @@ class Order:
         return round_number <= 1 and self.encounter.fighters[character_id].surprised
 
     def present(self, ids: Sequence[int]) -> list[Character]:
+        """Return the characters with these ids who are still in the fight and in play."""
         return [self.characters[character_id] for character_id in ids if character_id in self.characters]
 
     @cached_property
@@ -161,5 +164,5 @@ def acts_while_down(character: Character) -> bool:
 
 
 def is_passed_over(character: Character) -> bool:
-    """Return whether they spent this turn's action in advance."""
+    """Return whether a fighter's turn is skipped, because they spent its action in advance."""
     return any(effect.mark is Mark.SPENT and effect.rounds == 0 for effect in character.parts.effects.values())

@@ -72,17 +72,20 @@ class _TurnEffects:
         self._dice = dice
 
     def end_turn(self, order: Order) -> None:
+        """Remove the expired effects of those whose turn is ending."""
         for character in order.up:
             if character.parts.effects:
                 self.characters[character.id] = expired(self.characters[character.id])
 
     def begin_turn(self, order: Order) -> None:
+        """Deal the effects' damage to those whose turn is beginning, and count their effects down."""
         for character in order.up:
             # Someone who left a group during its turn takes the rest of that turn later.
             if character.parts.effects and not character.is_down and character.id not in order.turn.begun:
                 self.characters[character.id] = self._counted_down(self._damaged(character))
 
     def _damaged(self, character: Character) -> Character:
+        """Return the character after each effect's damage for this turn, and record the rolls and the harm."""
         for name, effect in character.parts.effects.items():
             if not effect.damage or effect.rounds == 0 or character.is_down:
                 continue
@@ -99,6 +102,7 @@ class _TurnEffects:
         return character
 
     def _counted_down(self, character: Character) -> Character:
+        """Return the character with a turn taken off each timed effect, and record if their turn is skipped."""
         effects = {
             name: effect.but(rounds=effect.rounds - 1) if effect.rounds else effect
             for name, effect in character.parts.effects.items()

@@ -39,6 +39,7 @@ def _is_in_its_story(state: TableState, attack: Attack, encounter: Encounter) ->
 
 
 def _without_the_fallen(attack: Attack, fallen: set[int]) -> Attack:
+    """Return the attack without the unanswered blows and the counterstrikes of those who have just gone down."""
     attack = attack.calling_off(lambda blow: blow.attacker.id in fallen and not blow.made_while_down)
     return attack.closing_counters(fallen)
 
@@ -72,6 +73,7 @@ def clear_those_in_no_fight(scene: Scene, action: Action) -> list[Change[Any]]:
 
 
 def _outside_a_fight(character: Character) -> Character:
+    """Return the character without the effects that end with a fight, or deleted if it has no sheet."""
     parts = character.parts
     if not character.has_sheet_loaded:  # an inactive character who left the fight earlier
         return character
