@@ -13,7 +13,7 @@ from engine.text.wording import quoted
 
 
 def read_amount(typed: str, least: int = 1) -> Node:
-    """Parse an amount. One that is typed in a command goes through `read_typed_amount`."""
+    """Parse an amount, such as damage, which is a whole number or one roll of dice."""
     if not any(character.isalpha() for character in typed):
         return read_number(typed, "An amount", least, limits.LARGEST_AMOUNT)
     request = read(typed, can_repeat=False)

@@ -27,7 +27,7 @@ class NewEffect(FrozenModel):
 
 
 class Amounts(FrozenModel):
-    """What is to be done to one sheet, by the names of its numbers."""
+    """The changes that a roll is to make to one character: numbers to move, set or refill, ticks and an effect."""
 
     change: dict[str, int] = {}
     set: dict[str, int] = {}
@@ -52,6 +52,7 @@ class Amounts(FrozenModel):
         )
 
     def without_setting(self, names: Collection[str]) -> "Amounts":
+        """Return these amounts, less any that set one of the named numbers to a value."""
         return self.but(set={name: value for name, value in self.set.items() if name not in names})
 
 
@@ -65,7 +66,7 @@ def paying(cost: Mapping[str, int]) -> Amounts:
 
 
 class Save(FrozenModel):
-    """The check that lets a target escape."""
+    """The saving throw that lets an action's target escape its consequences."""
 
     trait: str
     difficulty: str | None = None  # as someone would type it

@@ -87,6 +87,7 @@ def faces_of(sized: SizedPool, dice: list[RolledDie], max_faces: int) -> str:
 
 
 def _format_dice(sized: SizedPool, dice: list[RolledDie], max_faces: int) -> str:
+    """Return up to `max_faces` rolled dice as text, with a count of any that are left out."""
     if sized.sides is Die.FATE:
         text = " ".join([_format_die(sized, die) for die in dice[:max_faces]])
     elif sized.pool.is_simple:
@@ -122,12 +123,13 @@ def _format_throw(sized: SizedPool, faces: list[int], can_burst: bool) -> str:
 
 
 def _format_face(sized: SizedPool, face: int, can_burst: bool) -> str:
+    """Return one face as text, with a ! if it made the die burst."""
     symbol = _FATE_SYMBOLS[face] if sized.sides is Die.FATE else str(face)
     return f"{symbol}!" if can_burst and sized.bursts(face) else symbol
 
 
 def in_words(roll: Roll) -> str:
-    """Return `phrases_for` a recorded roll, or nothing if it is too redacted to parse."""
+    """Return in English what a recorded roll's notation does besides arithmetic, or "" if it is too redacted."""
     try:
         return phrases_for(read_back(roll))
     except Refusal:
@@ -143,6 +145,7 @@ def phrases_for(expression: Node) -> str:
 
 
 def _phrases(node: Node) -> Iterator[str]:
+    """Yield English phrases for what one node of a dice expression does besides arithmetic."""
     if isinstance(node, SuccessCount):
         misses = f", less each {_describe_faces(node.miss, node.pool)}" if node.miss else ""
         yield f"count {_describe_faces(node.hit, node.pool)}{misses}"
@@ -155,6 +158,7 @@ def _phrases(node: Node) -> Iterator[str]:
 
 
 def _pool_phrases(pool: Pool) -> Iterator[str]:
+    """Yield an English phrase for a pool's special dice, and for each reroll, burst, limit, keep or drop."""
     if isinstance(pool.sides, Die):
         yield "Fate dice" if pool.sides is Die.FATE else "two six-sided dice as tens and units"
     if pool.reroll:

@@ -168,6 +168,7 @@ class OddsEvaluator:
                     yield (*still_needed, (name, value)), case_chance * chance
 
     def _evaluate_with(self, bindings: _Bindings, node: Node, needs: int) -> Distribution:
+        """Return the distribution of a node, given these values for the named formulas before it."""
         self._bindings = dict(bindings)
         return self._evaluate(node, needs)
 
@@ -183,11 +184,13 @@ class OddsEvaluator:
         return sum_chances((self._needed_part(value, needs), chance) for value, chance in distribution.items())
 
     def _needed_part(self, value: Value, needs: int) -> Value:
+        """Return a value with its total or its dice blanked if they are not needed, so that outcomes can merge."""
         total = value.total if needs & _TOTAL else 0
         dice = self._summariser.summarise(value.dice) if needs & _DICE else ()
         return Value(total, dice)
 
     def _evaluate_unmerged(self, node: Node, needs: int) -> Distribution:
+        """Return the distribution of a node, before values that differ only in what is not needed are merged."""
         match node:
             case int():
                 return {Value(node): 1.0}
@@ -222,6 +225,7 @@ class OddsEvaluator:
                 return self._pool(node, None, needs)
 
     def _call(self, call: Call, needs: int) -> Distribution:
+        """Return the distribution of a function call, such as if, max or floor."""
         if call.function == "if":
             condition, if_true, if_false = call.arguments
             results = self._evaluate(condition, _TOTAL)
@@ -253,6 +257,8 @@ class OddsEvaluator:
         return self._flat_map(self._evaluate(pool.count, _TOTAL), with_count)
 
     def _sized_pool(self, sized: SizedPool, counting: SuccessCount | None, needs: int) -> Distribution:
+        """Return the distribution of a pool whose count and sides are known, using a cache."""
+
         def score(face: int) -> int:
             if counting:
                 return counting.score(face)
@@ -288,6 +294,7 @@ class OddsEvaluator:
     def _combine(
         self, first: Distribution, second: Distribution, combine: Callable[[Value, Value], Value]
     ) -> Distribution:
+        """Return the distribution of `combine` applied to two independent values, and charge the budget for it."""
         self._budget.spend(4 + 2 * len(first) * len(second))
         return combine_independent(first, second, combine)
 

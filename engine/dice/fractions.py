@@ -169,6 +169,7 @@ def rounded(call: Call, operands: Sequence[Value]) -> Value:
 
 
 def _exact_value(node: Node, operands: Iterator[Value]) -> Fraction:
+    """Evaluate arithmetic with no rounding, taking the value of each whole part from `operands` in order."""
     if not _may_be_fractional(node):
         return Fraction(next(operands).total)
     values = [_exact_value(part, operands) for part in _arithmetic_parts(node)]
@@ -178,6 +179,7 @@ def _exact_value(node: Node, operands: Iterator[Value]) -> Fraction:
 
 
 def _calculate(left: Fraction, symbol: str, right: Fraction) -> Fraction:
+    """Apply an arithmetic operator to two fractions, and refuse a division by zero or too large a result."""
     if symbol == "/" and not right:
         raise Refusal(DIVIDES_BY_ZERO)
     result = _ARITHMETIC[symbol](left, right)

@@ -99,12 +99,14 @@ class Parser(PoolParser):
         return node
 
     def _conjunction(self) -> Node:
+        """Parse conditions that are joined by `and`."""
         node = self._negation()
         while self.take(r" ?\band\b"):
             node = Operation(node, "and", self._negation())
         return node
 
     def _negation(self) -> Node:
+        """Parse a comparison, with any `not` before it."""
         if self.take(r" ?not\b"):
             return Prefixed("not", self._negation())
         return self.comparison()
@@ -129,6 +131,7 @@ class Parser(PoolParser):
         return node
 
     def _product(self) -> Node:
+        """Parse factors that are multiplied or divided."""
         factors = [("×", self.signed())]
         while operator := self.take(_PRODUCT_OPERATOR):
             factors.append(("/" if operator[1] == "/" else "×", self.signed()))
@@ -191,11 +194,13 @@ class Parser(PoolParser):
         return Bracketed(self._arguments(1, 1)[0])
 
     def _open_bracket(self) -> None:
+        """Count one more level of brackets, and refuse if they are nested too deeply."""
         self.depth += 1
         if self.depth > MAX_BRACKET_DEPTH:
             raise Refusal(f"Brackets can be nested at most {MAX_BRACKET_DEPTH} deep.")
 
     def _close_bracket(self, closing: str) -> None:
+        """Take the closing bracket and leave its level, or refuse if it is missing."""
         if not self.take(rf" ?\{closing}"):
             if self.rest:
                 self.refuse(closing)
@@ -221,6 +226,7 @@ class Parser(PoolParser):
         return Call("min" if keep[1] == "l" else "max", parts)
 
     def _count(self) -> Node:
+        """Parse the rest of a call such as count(6d10>=7), after its opening bracket."""
         self._open_bracket()
         start = self.position
         dice = self.sum()

@@ -80,6 +80,7 @@ def faces(rolls: Sequence[Roll]) -> list[Histogram]:
 
 
 def _bars(sides: int, seen: Counter[int]) -> tuple[Bar, ...]:
+    """Return a histogram's bars of seen and expected counts: one for each face, or ten ranges for a large die."""
     bar_count = sides if sides <= MAX_BARS else 10
     bars = []
     for index in range(bar_count):

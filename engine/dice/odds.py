@@ -58,16 +58,18 @@ class Odds:
         return self._limit(min(self.chances)), self._limit(max(self.chances))
 
     def _limit(self, total: int) -> int | None:
+        """Return the lowest or highest total as given, or None if it is only where endless bursts were cut off."""
         is_cut_off = self.open_ended and self.chances[total] < 1e-9
         return None if is_cut_off else total
 
 
 def _short_of_certain(chance: float) -> float:
+    """Clamp a probability so that it is never exactly 0 or 1."""
     return min(max(chance, 1e-12), 1 - 1e-12)
 
 
 def cached_odds(node: Node, numbers: Mapping[str, int], budget: int) -> Odds | None:
-    """Return the odds of an expression as `odds_after` does, using a cache."""
+    """Return the odds of each total of a dice expression, or None if they can't be found in budget, using a cache."""
     names = names_in(node)
     used_numbers = tuple((name, number) for name, number in numbers.items() if name in names)
     cached = _cached_quick_odds if budget <= QUICK else _cached_thorough_odds

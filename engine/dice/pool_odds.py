@@ -114,6 +114,7 @@ class PoolOdds:
         return self._sum_of_dice(sum_chances([*self._scored(non_bursting).items(), *with_added.items()]))
 
     def _clamped(self, faces: _FaceChances) -> _FaceChances:
+        """Return the chance of each face once the pool's minimum and maximum are applied."""
         return sum_chances((self._sized.clamp(face), chance) for face, chance in faces.items())
 
     def _value_of(self, face: int, count: int) -> Value:
@@ -122,15 +123,18 @@ class PoolOdds:
         return Value(self._score(face) * count, dice)
 
     def _scored(self, faces: _FaceChances) -> Distribution:
+        """Return the distribution of one kept die's value, given the chance of each face."""
         return sum_chances((self._value_of(face, 1), chance) for face, chance in faces.items())
 
     def _add(self, first: Value, second: Value) -> Value:
+        """Return the sum of two values, with a summary of their dice if the formula needs one."""
         if self._summarise is None:
             return Value(first.total + second.total)
         self._budget.spend(1 + len(first.dice) // 4)
         return Value(first.total + second.total, self._summarise(first.dice + second.dice))
 
     def _combine(self, first: Distribution, second: Distribution, combine: _Combine) -> Distribution:
+        """Return the distribution of `combine` applied to two independent values, and charge the budget for it."""
         self._budget.spend(1 + len(first) * len(second))
         return combine_independent(first, second, combine)
 
@@ -216,6 +220,7 @@ class PoolOdds:
 
 
 def _chances_after_rerolls(sized: SizedPool) -> _FaceChances:
+    """Return the chance of each face of one die, once the pool's rerolls are done."""
     sides = len(sized.faces)
     reroll_chance = sum(map(sized.rerolls, sized.faces)) / sides
     if sized.pool.keeps_rerolling:
@@ -224,6 +229,7 @@ def _chances_after_rerolls(sized: SizedPool) -> _FaceChances:
 
 
 def _as_values(faces: _FaceChances) -> Distribution:
+    """Return the chances of faces as a distribution of values, each with the face as its total."""
     return {Value(face): chance for face, chance in faces.items()}
 
 

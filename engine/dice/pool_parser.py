@@ -95,6 +95,7 @@ class PoolParser(ABC):
         return draft.pool
 
     def _sides(self, text: str) -> int | Bracketed | Die:
+        """Return the sides that the text after a d means. With no text, parse a formula in brackets or assume 6."""
         if not text:
             return self.bracket() if self.take(r"\(") else 6
         if text in ("f", "66"):
@@ -121,6 +122,7 @@ class PoolParser(ABC):
         return True
 
     def _pool_suffix(self, pool: Pool) -> Pool | None:
+        """Parse one reroll, burst, limit, keep, drop or sort suffix, and return the pool with it, or else None."""
         if not pool.reroll:
             for word, default_symbol in (("ro", "="), ("rr", "="), ("ir", "≤")):
                 if faces := self.faces(word, default_symbol):

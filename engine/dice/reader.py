@@ -100,6 +100,7 @@ class ExpressionReader(Parser):
         return replace(left, inner=count) if isinstance(left, Labelled) else count
 
     def _ask_total_or_count(self, start: int, middle: int) -> NoReturn:
+        """Raise the question of whether the comparison just read tests the total, or counts the dice."""
         dice = self.typed[start:middle]
         comparison = self.typed[middle : self.position].strip()
         gap = " " if dice.endswith("!") else ""
@@ -194,6 +195,7 @@ class ExpressionReader(Parser):
         return False
 
     def _ask_about_suffix(self, start: int, readings: Mapping[str, str]) -> NoReturn:
+        """Raise the question of which of these readings the ambiguous dice suffix just read has."""
         pool_start = self._atom_starts[-1]
         dice = self.typed[pool_start:start]
         question = f"Rollers differ on {quoted(self.typed[start : self.position].strip())}. Which do you mean?"

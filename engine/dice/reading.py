@@ -55,6 +55,7 @@ def read_back(roll: Roll) -> Node:
 
 @lru_cache(maxsize=32)  # a card may show twenty rolls of the same dice
 def _read_recorded(notation: str, terms: tuple[tuple[str, int], ...]) -> Node:
+    """Parse a recorded roll's notation with the sheet's numbers that it used, leaving its divisions in order."""
     reader = RequestReader(one_line(notation), dict(terms), is_stored=True)
     # A record shows its divisions in the order that gave its total.
     reader.rewrites_fractions = False

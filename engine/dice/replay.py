@@ -22,6 +22,7 @@ class RecordingRoller(Roller):
         self._pool_places = pools
 
     def _roll_dice(self, pool: Pool, sized: SizedPool, raw_faces: list[int]) -> list[RolledDie]:
+        """Roll a pool's dice, reusing any faces that were recorded for it, and record how they fell."""
         place = self._pool_places.get(id(pool))
         if place is None:
             return super()._roll_dice(pool, sized, raw_faces)

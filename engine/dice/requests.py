@@ -167,5 +167,6 @@ class RequestReader(ExpressionReader):
 
 
 def _require_room(used: int, wanted: int) -> None:
+    """Refuse unless `wanted` is at least 1, and that many more rolls fit on a card that has `used` already."""
     if not 1 <= wanted <= MOST_ROLLS - used:
         raise Refusal(f"A roll can be repeated 1 to {MOST_ROLLS} times, and one card holds {MOST_ROLLS} rolls.")

@@ -95,9 +95,11 @@ class Roller:
         return SizedPool(replace_parameters(pool, self._total) if pool.has_formula_suffix else pool, count, sides)
 
     def _total(self, parameter: Parameter) -> int:
+        """Return a pool's parameter as a number, evaluating it if it is a formula."""
         return parameter if isinstance(parameter, int) else self.value(parameter.inner).total
 
     def _call(self, call: Call) -> Value:
+        """Evaluate a function call, such as if, max or floor."""
         if call.function == "if":
             condition, if_true, if_false = call.arguments
             dice_left_before = self._dice_left
@@ -111,6 +113,7 @@ class Roller:
         return operations.apply_function(call.function, [self.value(argument) for argument in call.arguments])
 
     def _count_successes(self, node: SuccessCount) -> Value:
+        """Roll a pool, and return its hits less its misses."""
         dice = self._roll_pool(node.pool)
         counting = replace_parameters(node, self._total)
         for die in dice:
@@ -118,6 +121,7 @@ class Roller:
         return Value(sum(die.score or 0 for die in dice))
 
     def _count(self, node: Count) -> Value:
+        """Evaluate count(…), and return how many of its dice pass the comparison."""
         value = self.value(node.inner)
         threshold = self.value(node.value)
         if type(node.inner) is Pool:

@@ -19,7 +19,7 @@ Write = Callable[[Any], str]
 
 @dataclass(frozen=True, slots=True)
 class _BaseNode:
-    """Any node but a plain number."""
+    """The base class of every node in a dice expression's syntax tree, other than a plain number."""
 
     has_dice: bool = field(init=False, repr=False, compare=False)
 
