@@ -41,7 +41,7 @@ class Listing(Named):
 
 
 class Catalog:
-    """A table's own random table takes the place of a game's of the same name."""
+    """Every random table that a group can draw from, by name. A GM's own replaces a game's of the same name."""
 
     def __init__(self, settings: TableSettings, stored: Sequence[RandomTable]) -> None:
         self.stored = {key(table.name): table for table in stored}
@@ -84,6 +84,7 @@ class Catalog:
         return [reference for reference in listing.references if not self.referred_to(listing, reference)]
 
     def _links(self, name: str) -> tuple[list[str], int]:
+        """Return the random tables that the named one's rows draw from, and the most such draws in one row."""
         listing = self._listings[key(name)]
         targets = (self.referred_to(listing, reference) for reference in listing.references)
         return [target.name for target in targets if target], listing.most_references
@@ -126,6 +127,7 @@ def _describe_size(size: int, is_deck: bool) -> str:
 
 
 def _fixed_listing(fixed: FixedTable, name: str, game: str) -> Listing:
+    """Return the catalog's entry for a random table that comes with a game or with the bot."""
     return Listing(
         name,
         _describe_size(len(fixed.rows.texts), fixed.is_deck),

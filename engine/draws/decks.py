@@ -42,6 +42,7 @@ class Pile:
         self.left = self._without(self._out)
 
     def _without(self, card_keys: Iterable[str]) -> list[tuple[str, str]]:
+        """Return the hash and the text of each card in the deck, less one copy for each of these keys."""
         copies_out = Counter(card_key[:_HASH_LENGTH] for card_key in card_keys)
         left = []
         for card_hash, text in self._cards:
@@ -65,6 +66,7 @@ class Pile:
         return len(self._without(seen))
 
     def change(self) -> Change[Any]:
+        """Return the change that records the cards dealt so far as out of the deck."""
         return Change(self._deck, self._deck.but(out=self._deck.out | self._dealt))
 
 

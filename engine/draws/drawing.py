@@ -31,7 +31,7 @@ class Contents(NamedTuple):
 def draw(
     scene: Scene, catalog: Catalog, listing: Listing, times: int, secret: bool
 ) -> Generator[Listing, Contents, Action]:
-    """Return a draw's action. It yields each table as it first needs it, and is sent that table's contents."""
+    """Return the action that draws from a random table. Yield each table as it is needed, to be sent its contents."""
     try:
         catalog.require_drawable(listing)
         return (yield from _Drawing(scene, catalog, secret).action(listing, times))
@@ -45,6 +45,8 @@ def draw(
 
 
 class _Drawing:
+    """One draw from a random table in progress, with the rows and decks that it has loaded so far."""
+
     def __init__(self, scene: Scene, catalog: Catalog, secret: bool) -> None:
         self._scene, self._catalog, self._secret = scene, catalog, secret
         self._rows: dict[str, Rows] = {}
@@ -55,6 +57,7 @@ class _Drawing:
             self._audience = -scene.action_id
 
     def action(self, listing: Listing, times: int) -> Generator[Listing, Contents, Action]:
+        """Draw this many times, and return the action that records it. Yield each table that must be loaded."""
         yield from self._load(listing)
         pile = self._piles[name_hash(listing.deck_name)] if listing.is_deck else None
         if pile and len(pile.left) < times:
@@ -78,6 +81,7 @@ class _Drawing:
         )
 
     def _load(self, listing: Listing) -> Generator[Listing, Contents, None]:
+        """Yield a random table to be sent its rows and decks, and keep them, unless it is loaded already."""
         if listing.name in self._rows:
             return
         rows, decks = yield listing
@@ -107,6 +111,7 @@ class _Drawing:
         return text
 
     def _picked(self, listing: Listing, rolls: list[tuple[str, int]]) -> str:
+        """Deal a card or roll for a row, and return its text. Add any roll to `rolls`."""
         rows, dice = self._rows[listing.name], self._scene.dice
         if listing.is_deck:
             pile = self._piles[name_hash(listing.deck_name)]
@@ -120,6 +125,7 @@ class _Drawing:
         return rows.texts[face - 1]
 
     def _rolled(self, node: Node, rolls: list[tuple[str, int]]) -> int:
+        """Roll dice, add their notation and total to `rolls`, and return the total."""
         roll = self._roller.roll(node)
         rolls.append((roll.what, roll.total or 0))
         return roll.total or 0

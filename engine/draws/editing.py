@@ -23,7 +23,7 @@ def new_version(rows: Rows, is_deck: bool, rows_id: int) -> tuple[StoredRows, Ve
 
 
 def saving(settings: TableSettings, catalog: Catalog, name: str, version: Version, players: bool | None) -> Action:
-    """Return the action that gives a new or existing table this version. With no `players`, that setting stays."""
+    """Return the action that gives a new or existing random table these rows. With no `players`, that setting stays."""
     existing, before = catalog.get(name), catalog.stored.get(key(name))
     if players is None:
         players = bool(existing and existing.players_may_draw)
@@ -35,7 +35,7 @@ def saving(settings: TableSettings, catalog: Catalog, name: str, version: Versio
 
 
 def permitting(catalog: Catalog, listing: Listing, players: bool) -> Action:
-    """Return the action that says whether players may draw from a table."""
+    """Return the action that sets whether players may draw from a random table."""
     if listing.players_may_draw == players:
         readers = "Players" if players else "Only GMs"
         raise Refusal(f"{readers} can draw from {listing.name} already, so I changed nothing.")
@@ -45,7 +45,7 @@ def permitting(catalog: Catalog, listing: Listing, players: bool) -> Action:
 
 
 def removing(catalog: Catalog, listing: Listing, decks: Sequence[Deck]) -> Action:
-    """Return the action that removes a table, with the record of which of its cards are out."""
+    """Return the action that removes a random table, with the record of which of its cards are out."""
     if not listing.is_own:
         source = f"comes with {listing.game}, so edit that game's file" if listing.game else "is always there"
         raise Refusal(f"{listing.name} {source}. You can keep players from drawing from it.")
@@ -56,5 +56,6 @@ def removing(catalog: Catalog, listing: Listing, decks: Sequence[Deck]) -> Actio
 
 
 def _action(name: str, what: Preparation, changes: Sequence[Change[Any]]) -> Action:
+    """Return the GM-only action that records this edit to the named random table."""
     event = Happened(Prepared(name=name, what=what))
     return Action(Kind.RANDOM_TABLE, Visibility.HIDDEN, changes=changes, events=[event])

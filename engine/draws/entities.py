@@ -16,6 +16,7 @@ EVERYONE = 0
 
 
 def _renumbered(audience: int, info: ValidationInfo) -> int:
+    """Give the thread or secret draw that saw a card its new id, when a table file is being imported."""
     if not isinstance(info.context, Renumbering) or audience == EVERYONE:
         return audience
     return info.context.channel(audience) if audience > 0 else -info.context.row(-audience)
@@ -42,7 +43,7 @@ class StoredRows(Entity):
 
 
 class Version(FrozenModel):
-    """What can be known of a table's rows without reading them."""
+    """A summary of one version of a random table's rows, which saves reading them."""
 
     rows_id: RowId
     size: int = Field(ge=1, le=limits.RANDOM_ROWS)
@@ -61,6 +62,7 @@ class RandomTable(Entity):
     players_may_draw: bool = False
 
     def before_creation(self) -> Self:
+        """Return the random table removed and with no rows, which is how undoing its creation leaves it."""
         return self.but(removed=True, version=None)
 
 
