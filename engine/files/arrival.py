@@ -46,7 +46,7 @@ def merged_settings(current: TableSettings, imported: TableSettings) -> TableSet
 
 
 def arrival(state: TableState, importer: TableImporter, settings: TableSettings, import_id: int) -> Arrival:
-    """Return the import's action. The state must have each of the file's cast, as deleted."""
+    """Return the action that brings an imported file into play. The state must have its characters, as deleted."""
     changes: list[Change[Any]] = [
         Change(state.table, state.table.but(settings=settings)),
         Change(state.party, importer.party.added_to(state.party)),
@@ -79,7 +79,7 @@ def arrival(state: TableState, importer: TableImporter, settings: TableSettings,
 
 
 def _in_play(state: TableState, arrived: Sequence[object], destination: Destination) -> list[tuple[Entity, int]]:
-    """Return those that wait in one of this table's channels, each with the first such channel."""
+    """Return the imported fights, attacks, asks and offers that wait at this table, each with its channel."""
     found: list[tuple[Entity, int]] = []
     for entity in arrived:
         if isinstance(entity, Waiting | Encounter) and entity.is_live:
@@ -94,7 +94,7 @@ def _is_reachable(channel_id: int, destination: Destination) -> bool:
 
 
 def _seated(state: TableState, cast: Sequence[Character]) -> list[Character]:
-    """Return the cast with their statuses. A player who has an active character keeps it."""
+    """Return the imported characters with their statuses restored. A player who has an active character keeps it."""
     playing = {character.owner_id for character in state.characters.values() if character.active}
     seated = []
     for outline in cast:

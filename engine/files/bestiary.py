@@ -23,6 +23,8 @@ _THOUSANDS_SPACE = re.compile(r"(?<=\d)[\xa0\u202f](?=\d{3})")
 
 
 class InvalidBestiary(InvalidFile):
+    """A refusal that lists the mistakes in a spreadsheet of NPC templates, by row and column."""
+
     @staticmethod
     def place(path: Path) -> str:
         """Write a path as `Row 4, Strength`."""
@@ -30,7 +32,7 @@ class InvalidBestiary(InvalidFile):
 
 
 def read(data: bytes, average: Character) -> list[Character]:
-    """Return the file's templates, or raise a refusal that lists its mistakes.
+    """Return the NPC templates in a CSV file, or raise a refusal that lists its mistakes.
 
     `average` is the NPC whose numbers fill in for any that a row leaves out.
     """
@@ -90,6 +92,7 @@ def _cells_by_column(row: Row, columns: Mapping[int, Named]) -> dict[Named, str]
 
 
 def _read_template(cells: Mapping[Named, str], numbers: Sequence[Named], average: Character) -> Character:
+    """Return the NPC template that one spreadsheet row describes. `average` fills in what it leaves out."""
     template, given = average.but(status=Status.TEMPLATE), {}
     with Mistakes() as mistakes:
         if _NAME not in cells:
@@ -108,12 +111,14 @@ def _read_template(cells: Mapping[Named, str], numbers: Sequence[Named], average
 
 
 def _read_number(cell: str) -> int:
+    """Parse a spreadsheet cell as a whole number, and refuse dice."""
     if "d" in cell.casefold() and looks_like_dice(cell):
         raise Refusal(f"a template takes whole numbers, and {quoted(cell)} is dice.")
     return read_whole_number(_THOUSANDS_SPACE.sub(",", cell), low=-limits.LARGEST_NUMBER)
 
 
 def _equipped(template: Character, typed: str) -> Character:
+    """Return the template with the named weapon, armour or shield equipped, unless the name is "none"."""
     if key(typed) == "none":
         return template
     gear = template.game.require_gear()

@@ -33,6 +33,7 @@ class Imported:
 
 
 def _require_known_format(found: int) -> int:
+    """Return a character file's format number, or raise ValueError if it is newer than this bot reads."""
     if found > FORMAT:
         raise ValueError(f"this bot reads format {FORMAT}, and {found} is newer. Ask its host to upgrade it.")
     return found
@@ -42,13 +43,15 @@ Format = Annotated[Positive, AfterValidator(_require_known_format)]
 
 
 class _Head(FileModel):
-    """The fields that say how to read the rest."""
+    """The format and the game of a character file, which say how to read the rest."""
 
     format: Format = FORMAT
     game: Text
 
 
 class _Name(FileModel):
+    """The name field of a character file, which is validated apart from the rest."""
+
     name: Annotated[str, text_parsed_by(character_name)]
 
 
@@ -91,6 +94,7 @@ def read(document: Mapping[str, object], games: Games, lost_too: bool = False) -
 
 
 def _find_game(typed: str, games: Games, lost_too: bool) -> Game[Any]:
+    """Return the game that a character file names. Refuse one that the table lacks, unless `lost_too`."""
     if game := exact(typed, games.values()):
         return game
     if lost_too and is_id(typed):

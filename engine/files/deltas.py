@@ -31,6 +31,8 @@ _Channels = Annotated[tuple[DiscordId, ...], Field(max_length=limits.EARLIER_CHA
 
 
 class _Owner(FrozenModel):
+    """The id and the name of a character's player, as an imported change must hold them."""
+
     id: DiscordId
     name: Annotated[str, Field(max_length=100)]
 
@@ -46,6 +48,8 @@ class _CharacterFields(FrozenModel):
 
 
 class _GameMasters(FrozenModel):
+    """The users and roles who are a table's GMs, as an imported change must hold them."""
+
     users: Annotated[tuple[DiscordId, ...], Field(max_length=limits.GMS)] = ()
     roles: Annotated[tuple[DiscordId, ...], Field(max_length=limits.GMS)] = ()
 
@@ -84,6 +88,7 @@ def imported_delta(delta: Delta, kind: EntityKind, games: Games, ids: Renumberin
 
 
 def _character_edit(edit: Edit, games: Games, ids: Renumbering) -> Edit:
+    """Validate an imported edit to a character, and return it with new ids."""
     if edit.path == TABLE:  # with the tables' ids in it, undoing this would carry a character into any of them
         return Edit(path=TABLE)
     if edit.path[0] == "sheet":  # its game checks the whole sheet that an undo would leave
@@ -100,6 +105,7 @@ def _character_edit(edit: Edit, games: Games, ids: Renumbering) -> Edit:
 
 
 def _require_part(edit: Edit, games: Games) -> None:
+    """Raise an error unless both values of an imported edit to a character's bag, effects or the like are valid."""
     part = edit.path[1]
     for value in (edit.before, edit.after):
         if part == "portrait":
@@ -110,6 +116,7 @@ def _require_part(edit: Edit, games: Games) -> None:
 
 
 def _table_edit(edit: Edit, ids: Renumbering) -> Edit:
+    """Validate an imported edit to a table's settings, and return it with new ids."""
     edit = _typed_edit(edit, _TableFields, ids)
     for value in filter(None, (edit.before, edit.after)):
         match edit.path:
@@ -132,6 +139,7 @@ def _built_in_games() -> Mapping[str, Any]:
 
 
 def _require_house_rule(game_id: str, rule: Rule) -> None:
+    """Refuse an imported house rule that its built-in game would not accept. A weapon's is checked later."""
     editor = _built_in_games()[game_id].require_house_rule_editor()
     if rule.kind != WEAPON:  # it may use a house skill, so an undo checks it against the table's other rules
         uses, parry = ", ".join(rule.uses) or None, rule.parry if rule.kind == SHIELD else None
@@ -139,6 +147,7 @@ def _require_house_rule(game_id: str, rule: Rule) -> None:
 
 
 def _entity_edit(edit: Edit, kind: EntityKind, ids: Renumbering) -> Edit:
+    """Validate an imported edit to a fight, the party or another entity, and return it with new ids."""
     entity_type = ENTITY_TYPES[kind]
     require(kind is not EntityKind.ROWS)
     require(edit.path[0] not in ("id", *entity_type.UNJOURNALLED))

@@ -16,6 +16,7 @@ _DICE = [
 
 
 def difficulty(label: str) -> Document:
+    """Convert a difficulty's label in a format 1 file to the name and value that later formats hold."""
     name, _, amount = label.partition(" −")
     if amount:
         return {"name": name, "value": -int(amount), "numbered": True}
@@ -23,6 +24,7 @@ def difficulty(label: str) -> Document:
 
 
 def roll(old: Document) -> Document:
+    """Convert a roll's JSON from format 1 to the form that later formats hold."""
     new = {name: value for name, value in old.items() if name not in ("difficulty", "success", "terms")}
     if old["what"] == "A new set of attributes" and "total" not in old:
         del new["what"]

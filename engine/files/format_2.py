@@ -16,14 +16,14 @@ _PER_XP = 2
 
 
 def settings(old: Document) -> Document:
-    """Convert a table's stored settings."""
+    """Convert a table's stored settings from format 2 to format 3."""
     return {"game_files" if name == "taught" else name: value for name, value in old.items()}
 
 
 def line(
     old: Document, kind: str, party_id: int | None, table_id: int, is_active: bool, first_status: str = "in play"
 ) -> Document:
-    """Convert a line of an action of this kind, apart from its public names.
+    """Convert a journal line from format 2 to format 3, apart from its public names.
 
     `party_id` is the id of the character that held the party's things. `is_active` is whether the line's character is
     active now, and `first_status` is the status that it was created with.
@@ -46,11 +46,12 @@ def line(
 
 
 def _party_delta(old: Document) -> Document:
+    """Convert a format 2 change to the character that held the party's things into a change to the party."""
     return {"edits": [edit | {"path": edit["path"][1:]} for edit in old.get("edits", ())]}
 
 
 def _character_delta(old: Document, is_active: bool, first_status: str) -> Document:
-    """Turn `created` and `was_active` into edits.
+    """Convert a format 2 change to a character, turning its `created` and `was_active` into edits.
 
     Format 2 did not record whether a character was active after a change, so whether it is now stands in for that.
     """
@@ -133,11 +134,12 @@ def spent_xp(xp: int, check: Document | None, check_lines: Sequence[Document]) -
 
 
 def _about(line: Document) -> Document:
+    """Return the columns of a journal line that say which character it is about."""
     return {name: line.get(name) for name in ("character_id", "owner_id", "public_name")}
 
 
 def ask(old: Document, answered: Mapping[int, int]) -> Document:
-    """Convert an ask. `answered` holds the id of each answer's action, by character."""
+    """Convert a GM's request for a roll from format 2. `answered` holds each answer's action id, by character."""
     kept = {name: old[name] for name in ("id", "asker_id", "note", "blind", "closed") if old.get(name) is not None}
     return kept | {"check": old["request"], "answered": dict(answered)}
 

@@ -51,12 +51,14 @@ class OldFileConverter:
         self._failed_answers: dict[int, Document] = {}  # by character, an answer whose damage is yet to be met
 
     def note_character(self, old_id: int, character: Character) -> None:
+        """Remember a character's name and state under its id in the old file, for converting the log."""
         known_in = dict(character.known_in)
         self._characters[old_id] = _Described(character.name, character.is_npc, character.active, known_in)
         if self._format == 1 and character.status is not Status.DELETED:
             self._ids_by_name[character.name] = None if character.name in self._ids_by_name else old_id
 
     def note_asks(self, entries: Iterable[Entry]) -> None:
+        """Remember the old file's latest requests for rolls, so that the log's answers can be linked to them."""
         for entry in entries:
             with _refusing_nonsense(entry, "a request to roll"):
                 old = _with_column_names(entry.value)
@@ -90,6 +92,7 @@ class OldFileConverter:
             return actions
 
     def _line(self, old: Document, kind: str) -> Document:
+        """Convert one format 2 journal line, of an action of this kind, to the present format."""
         character = self._characters.get(old.get("character_id", 0))
         first_status = Status.TEMPLATE if kind == Kind.TEMPLATE else Status.IN_PLAY
         return format_2.line(old, kind, self.party_id, 0, bool(character and character.is_active), first_status)
@@ -177,6 +180,7 @@ def plays_by_channel(log: Iterable[Entry]) -> Counter[int]:
 
 @contextmanager
 def _refusing_nonsense(entry: Entry, expected: str) -> Iterator[None]:
+    """Turn an error from malformed data in the block into a refusal that says the entry is not as expected."""
     try:
         yield
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
@@ -190,4 +194,5 @@ def _with_column_names(entry: Any) -> Document:
 
 
 def _with_file_keys(row: Document) -> Document:
+    """Return a row with hyphens in its keys and no nulls, as a table file lists it."""
     return {hyphenated(name): value for name, value in row.items() if value is not None}

@@ -43,6 +43,7 @@ def _read_notation(typed: str) -> str:
 
 
 def _read_portrait(lines: object) -> tuple[str, ...]:
+    """Parse a portrait from a character file's list of Base64 lines."""
     if not isinstance(lines, list):
         raise Refusal(PROBLEMS["list_type"])
     encoded = "".join(map(str, lines))
@@ -50,6 +51,7 @@ def _read_portrait(lines: object) -> tuple[str, ...]:
 
 
 def _read_mark(typed: str) -> Mark:
+    """Parse the name of a condition that a fight's rules give, such as cover."""
     return Mark(choose(typed, [Named(mark) for mark in Mark]).name)
 
 
@@ -62,6 +64,8 @@ class _NamedEntry(FileModel):
 
 
 class _EffectEntry(_NamedEntry):
+    """One effect on a character, as a character file lists it."""
+
     modifier: Annotated[int, between(-limits.MODIFIER, limits.MODIFIER)] = 0
     on: Annotated[str, text_parsed_by(lambda typed: clipped(one_line(typed), limits.NAME_LENGTH))] = ""
     damage: Annotated[str, text_parsed_by(lambda typed: typed and str(read_amount(typed)))] = ""
@@ -72,6 +76,8 @@ class _EffectEntry(_NamedEntry):
 
 
 class _CounterEntry(_NamedEntry):
+    """One counter's value and maximum, as a character file lists them."""
+
     now: Natural | None = None
     most: Positive | None = None
 
@@ -83,6 +89,8 @@ class _CounterEntry(_NamedEntry):
 
 
 class _NoSheetEntry(FileModel):
+    """The hit points and wounds of a fighter with no sheet, as a character file lists them."""
+
     hit_points: Positive | None = None
     wounds: Natural = 0
 
@@ -94,6 +102,8 @@ _Lines = tuple[str, ...]
 
 
 class _PartsFile(FileModel):
+    """The fields of a character file that every game shares, such as the bag, effects and saved rolls."""
+
     saved_rolls: Annotated[dict[_Name, _Notation], at_most(limits.SAVED_ROLLS)] = {}
     effects: Annotated[dict[_Name, _EffectEntry], at_most(limits.EFFECTS + _MOST_MARKS)] = {}
     bag: Annotated[dict[_Name, _Quantity], at_most(limits.BAG_ITEMS)] = {}
@@ -112,7 +122,7 @@ KEYS = _PartsFile.file_keys()
 
 
 def write(parts: Parts) -> dict[str, object]:
-    """Return the fields for these parts, leaving out any that are empty."""
+    """Return a character file's fields for the bag, effects and other shared parts, leaving out any that are empty."""
     effects = {name: effect.model_dump(mode="json", exclude_defaults=True) for name, effect in parts.effects.items()}
     fields = {
         "saved-rolls": parts.rolls,

@@ -45,6 +45,8 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\
 
 
 class Record(FrozenModel):
+    """The base class for converting a database row to and from its entry in an exported table file."""
+
     model_config = ConfigDict(alias_generator=hyphenated, allow_inf_nan=False)
 
     @classmethod
@@ -70,6 +72,7 @@ class Record(FrozenModel):
             return validate(cls, sanitised(value), context=ids)
 
     def to_row(self) -> Row:
+        """Return the record as a database row, with its documents as JSON text."""
         row = {}
         for column in _columns(type(self)):
             value = getattr(self, column.name)
@@ -78,6 +81,8 @@ class Record(FrozenModel):
 
 
 class _Column(NamedTuple):
+    """One column of an exported row: its name, its key in the file, its default, and whether it holds JSON."""
+
     name: str
     alias: str
     default: object
@@ -86,6 +91,7 @@ class _Column(NamedTuple):
 
 @cache
 def _columns(record_type: type[Record]) -> list[_Column]:
+    """Return the database columns that a type of record holds."""
     return [
         _Column(name, field.alias or name, field.default, _IS_DOCUMENT in field.metadata)
         for name, field in record_type.model_fields.items()
@@ -94,6 +100,7 @@ def _columns(record_type: type[Record]) -> list[_Column]:
 
 
 def _safe_number(digits: str) -> int | str:
+    """Parse a JSON integer, but keep it as text if it is long enough for other tools to round it."""
     return int(digits) if len(digits) <= _MOST_SAFE_DIGITS else digits
 
 
@@ -102,6 +109,7 @@ parse_document = json.JSONDecoder(parse_int=_safe_number).decode
 
 
 def _as_json(document: object) -> str | None:
+    """Return a model or a plain value as JSON text, or None for an empty value."""
     if isinstance(document, FrozenModel):
         return document.model_dump_json(exclude_unset=True)
     return json.dumps(document) if document else None
@@ -147,19 +155,23 @@ class CharacterRecord(Record):
 
 
 class ClockRecord(Clock):
+    """A progress clock in a table file, with the limits that an import checks."""
+
     size: int = Field(ge=1, le=limits.SEGMENTS)
     filled: int = Field(0, ge=0, le=limits.SEGMENTS)
     shown_in: Annotated[tuple[DiscordId, ...], Field(max_length=limits.CHANNELS_SEEN_IN), RENUMBERED_CHANNELS] = ()
 
 
 class PartyCounterRecord(PartyCounter):
+    """A counter that the party shares, in a table file, with the limits that an import checks."""
+
     name: Name
     now: int = Field(ge=0, le=limits.LARGEST_NUMBER)
     most: int | None = Field(None, ge=0, le=limits.LARGEST_NUMBER)
 
 
 class PartyRecord(Record):
-    """What the party shares."""
+    """The party's bag, clocks and counters, as a table file lists them."""
 
     id: int | None = None  # format 2 kept it as a character, which its log refers to
     bag: dict[Name, Annotated[int, Field(ge=1, le=limits.LARGEST_COUNT)]] = Field({}, max_length=limits.BAG_ITEMS)
@@ -191,13 +203,15 @@ class PartyRecord(Record):
 
 
 class EntityRecord(Record):
-    """What stands beside an entity's document."""
+    """The kind and the id of an entity, which a table file lists beside its document."""
 
     kind: EntityKind
     id: RowId
 
 
 class LineRecord(Record):
+    """One journal line, which is a roll, a change or an event, as a table file lists it."""
+
     character_id: CharacterId | None = None
     owner_id: DiscordId | None = None
     former_owner_id: DiscordId | None = None
@@ -213,6 +227,8 @@ class LineRecord(Record):
 
 
 class ActionRecord(Record):
+    """One action in the journal, with its lines, as a table file lists it."""
+
     id: RowId
     at: int = Field(ge=0)
     kind: Kind

@@ -37,6 +37,7 @@ class PartWriter:
         self._begin()
 
     def _begin(self) -> None:
+        """Start a new compressed part, and write the head into it."""
         file = self._new_file()
         self._parts.append((file, gzip.GzipFile("", "wb", 4, file, mtime=0)))
         self._section, self._entries = "", 0
@@ -46,6 +47,7 @@ class PartWriter:
         self._parts[-1][1].write(text.encode())
 
     def _end_section(self) -> None:
+        """Write the bracket that closes the JSON list being written, if there is one."""
         self._write("\n ]" if self._section else "")
 
     def add(self, section: str, entries: Iterable[object]) -> None:
@@ -61,6 +63,7 @@ class PartWriter:
             self._entries += 1
 
     def _open(self, section: str) -> None:
+        """Start the JSON list of this name, closing the last one, unless it is the one being written."""
         if section != self._section:
             self._end_section()
             self._write(f",\n {json.dumps(section)}: [")
@@ -80,6 +83,8 @@ class PartWriter:
 
 
 class Entry(NamedTuple):
+    """One top-level field of a streamed JSON file, or one item in that field's list, with its source text."""
+
     name: str  # of its field
     place: int  # in that field's list, from 1. 0 is the field itself, and a list counts there as empty
     value: object
@@ -87,11 +92,13 @@ class Entry(NamedTuple):
 
     @property
     def path(self) -> str:
+        """Where the entry is in the file, such as `log[3]`, for a refusal to name."""
         return f"{self.name}[{self.place}]"
 
 
 @contextmanager
 def _unpacked(file: IO[bytes]) -> Iterator[IO[bytes] | gzip.GzipFile]:
+    """Yield the file from its start, decompressed if it is gzip, and refuse one that is damaged."""
     file.seek(0)
     is_packed = file.read(2) == b"\x1f\x8b"
     file.seek(0)
@@ -111,6 +118,7 @@ class _Cursor:
         file.seek(0)
 
     def _fill(self) -> None:
+        """Discard the text that has been consumed, and read on until the longest entry would fit or the file ends."""
         while not self._ended and len(self._text) - self._at <= LONGEST_ENTRY:
             consumed, data = self._text[: self._at], self._file.read(_CHUNK)
             self._columns = len(consumed) - consumed.rfind("\n") - 1 + (0 if "\n" in consumed else self._columns)

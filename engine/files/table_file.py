@@ -40,7 +40,7 @@ SECTIONS = ("games", "old-games", "characters", "party", "entities", "asks", "lo
 
 
 def write_head(table: Table, actor: Actor, in_side_channel: bool = False) -> dict[str, object]:
-    """Return all of the file but its lists, for an export that this actor asks for."""
+    """Return the format, origin and settings that start a table's export file, as JSON values."""
     settings, gms = table.settings, table.settings.gms or GameMasters()
     added = {game: write_house(house) for game, house in settings.added.items()}
     return {
@@ -65,6 +65,7 @@ def write_head(table: Table, actor: Actor, in_side_channel: bool = False) -> dic
 
 
 def _write_stories(name: str, stories: Mapping[int, tuple[int, ...]]) -> dict[str, object]:
+    """Return a table file's field of this name, for the channels whose stories each continues, unless it is empty."""
     written = {str(channel_id): list(map(str, earlier)) for channel_id, earlier in stories.items()}
     return {name: written} if written else {}
 
@@ -92,12 +93,12 @@ def write_character(character: Character, row: Mapping[Any, Any]) -> dict[str, o
 
 
 def write_party(party: Party) -> object:
-    """Return the one entry of `party`."""
+    """Return the party's bag, clocks and counters as a table file lists them."""
     return records.parse_document(party.model_dump_json(exclude={"id"}, exclude_defaults=True))
 
 
 def write_entity(row: Mapping[Any, Any]) -> dict[str, object]:
-    """Return an entry of `entities`."""
+    """Return an entity's database row as a table file lists it."""
     document = records.parse_document(row["document"])
     del document["id"]
     return records.EntityRecord.from_row(row) | {"document": document}
@@ -105,7 +106,7 @@ def write_entity(row: Mapping[Any, Any]) -> dict[str, object]:
 
 @dataclass(frozen=True)
 class Part:
-    """One uploaded file, and what its head says."""
+    """One uploaded part of an exported table, with the origin and the settings that its head gives."""
 
     file: IO[bytes]
     format: int
@@ -121,6 +122,7 @@ class Part:
 
 
 def _require_known_format(found: int) -> int:
+    """Return a table file's format number, or raise ValueError if it is newer than this bot reads."""
     if found > FORMAT:
         raise ValueError(f"this bot reads format {FORMAT}, and {found} is newer. Ask its host to upgrade it.")
     return found
@@ -146,6 +148,8 @@ _PartNumber = Annotated[int, between(1, MOST_PARTS)]
 
 
 class _Settings(FileModel):
+    """A table's game, GMs, house rules and other settings, as a table file lists them."""
+
     game: Text
     players_may_enter: Flag = True
     house_rules: dict[str, dict[str, Text | None] | None] = {}
@@ -158,7 +162,7 @@ class _Settings(FileModel):
 
 
 class _Head(FileModel):
-    """All of a part but its SECTIONS."""
+    """The fields of one part of a table file, other than its long lists."""
 
     format: _Format = 1
     export: _Id | None = None
@@ -172,6 +176,8 @@ class _Head(FileModel):
 
 
 class _Version(FileModel):
+    """The format number of a table file, which is validated before anything else."""
+
     format: _Format = 1
 
 
@@ -200,6 +206,7 @@ def read_part(file: IO[bytes]) -> Part:
 
 
 def _read_settings(given: _Settings) -> TableSettings:
+    """Return the settings that a table file describes, or raise a refusal that lists their mistakes."""
     built_in = list(TableSettings().games.values())
     settings = TableSettings(
         gms=GameMasters(users=given.gm_users, roles=given.gm_roles) or None,

@@ -46,7 +46,7 @@ _Rows = Iterator[tuple[str, Row | Entity]]
 
 @dataclass
 class Batch:
-    """What one short transaction stores."""
+    """The rows of an imported table file that one short transaction stores."""
 
     characters: list[Row]
     entities: list[Entity]
@@ -74,7 +74,7 @@ class LiveEntity(NamedTuple):
 
 
 class _CharacterEntry(FileModel):
-    """What stands beside a character's record in the file."""
+    """A character's own file, its public name and its status, as a table file lists them."""
 
     character: dict[str, object]
     known_as: Text = ""
@@ -125,6 +125,7 @@ class TableImporter:
         return [live for of_one_kind in self._live.values() for live in of_one_kind]
 
     def read_games(self) -> None:
+        """Parse the file's old and current game files, and add the current ones to the imported settings."""
         for entry in self._entries("old-games"):
             if entry.place > limits.OLD_GAME_FILES:
                 raise Refusal(f"A table file can hold at most {limits.OLD_GAME_FILES} old games.")
@@ -142,6 +143,7 @@ class TableImporter:
             raise Refusal(f"settings.game: the file has no game called {self.settings.game}.")
 
     def _read_game(self, entry: Entry) -> Game[Any]:
+        """Parse one entry as a game file, keep its text for storing, and return the game."""
         if not isinstance(entry.value, str):
             raise Refusal("this must be a game file's text.")
         if len(self.game_texts) >= limits.GAMES + limits.OLD_GAME_FILES:
@@ -154,27 +156,33 @@ class TableImporter:
         return game
 
     def characters(self) -> Iterator[Batch]:
+        """Return the file's characters as batches of rows to store."""
         return self._batches("characters", self._character_rows)
 
     def read_party(self) -> None:
+        """Read the party's bag, clocks and counters from the file into `party`."""
         if entry := next(self._entries("party"), None):
             self.party = PartyRecord.read(entry.value, entry.path, self._ids)
 
     def log(self) -> Iterator[Batch]:
+        """Yield the file's journal as batches of action and line rows to store."""
         if self._converter:
             self._converter.party_id = self.party.id
             self._converter.note_asks(self._entries("asks"))
         yield from self._batches("log", self._log_rows)
 
     def entities(self) -> Iterator[Batch]:
+        """Return the file's fights, asks and other entities as batches to store."""
         return self._batches("asks" if self._converter else "entities", self._entity_rows)
 
     def _entries(self, section: str) -> Iterator[Entry]:
+        """Yield the entries of one of the file's lists, across all of its parts."""
         for part in self._parts:
             if key(section) in part.sections:
                 yield from streams.section_entries(part.file, section)
 
     def _batches(self, section: str, rows_of: Callable[[Entry], _Rows]) -> Iterator[Batch]:
+        """Convert each entry of one of the file's lists with `rows_of`, and yield the rows in small batches."""
         batch, size = Batch([], [], [], []), 0
         for entry in self._entries(section):
             for list_name, row in rows_of(entry):
@@ -187,6 +195,7 @@ class TableImporter:
             yield batch
 
     def _character_rows(self, entry: Entry) -> _Rows:
+        """Validate one character's entry, and yield its row, marked as deleted until the import finishes."""
         with InvalidFile.at(entry.path):
             columns, rest = split_keys(read_json(entry.text.encode()), _CHARACTER_KEYS)
             fields = validate(_CharacterEntry, rest)
@@ -252,6 +261,7 @@ class TableImporter:
         return outline
 
     def _log_rows(self, entry: Entry) -> _Rows:
+        """Validate one entry of the log, and yield the rows of its actions and their lines."""
         values: Sequence[object] = self._converter.actions(entry) if self._converter else [entry.value]
         for index, value in enumerate(values):
             action = self._read_action(value, entry.path)
@@ -263,6 +273,7 @@ class TableImporter:
                 yield "lines", _bounded(line.to_row(), entry.path) | {"action_id": action.id}
 
     def _read_action(self, value: object, path: str) -> ActionRecord:
+        """Validate an action from the file and give it new ids. Seal it if it is from another server."""
         action = ActionRecord.read(value, path, self._ids)
         lines = validate_action(action, self.settings.games, self._ids, self.destination.table_id, path)
         orphans = [line for line in lines if line.character_id and line.character_id not in self._character_ids]
@@ -274,6 +285,7 @@ class TableImporter:
         return action.but(lines=lines, sealed=is_sealed, at=min(action.at, self.destination.now))
 
     def _entity_rows(self, entry: Entry) -> _Rows:
+        """Validate one entity's entry and yield the entity, remembering it if it is still in play."""
         value = self._converter.ask(entry) if self._converter else entry.value
         if not isinstance(value, dict):
             raise Refusal(f"{entry.path} must be a set of names and values in curly brackets.")

@@ -67,6 +67,7 @@ _LINKING_KINDS: dict[type, tuple[Kind, ...]] = {
 
 @contextmanager
 def _refusing(path: str, expected: str) -> Iterator[None]:
+    """Turn an error from bad data in the block into a refusal that says the entry could not have been recorded."""
     try:
         yield
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError, Refusal):
@@ -100,6 +101,7 @@ def validate_action(action: ActionRecord, games: Games, ids: Renumbering, table_
 
 
 def _validate_line(line: LineRecord, kind: Kind, games: Games, ids: Renumbering, table_id: int) -> LineRecord:
+    """Return an imported journal line with new ids, or raise an error if its parts don't fit together."""
     require([line.roll, line.delta, line.event].count(None) == 2)
     require(line.mode is None or (line.delta and line.mode is not ChangeMode.DIRECT))
     if type(line.event) in _LINKING_KINDS or line.entity == ABOUT_AN_ACTION:
@@ -118,6 +120,7 @@ def _validate_line(line: LineRecord, kind: Kind, games: Games, ids: Renumbering,
 
 
 def _require_thrown(roll: Roll) -> None:
+    """Raise ValueError if an imported roll is too large, or has dice or a chance that could not be real."""
     require(len(roll.what) <= _LONGEST_NOTATION and 0 <= (roll.chance or 0) <= 1)
     require(max(len(roll.terms) + len(roll.modifiers), len(roll.throws), len(roll.steps)) <= _MOST_TERMS)
     require(sum(len(throw.faces) for throw in roll.throws) <= 3 * MOST_DICE)  # with those that were rolled again
@@ -126,12 +129,13 @@ def _require_thrown(roll: Roll) -> None:
 
 
 def _require_real_dice(throw: Throw) -> None:
+    """Raise ValueError unless every face of an imported throw is one that its dice could show."""
     require(1 <= min(throw.faces) <= max(throw.faces) <= throw.sides <= MOST_SIDES)
     require(len(throw.dropped) <= len(throw.faces) and all(0 <= index < len(throw.faces) for index in throw.dropped))
 
 
 def _require_describable(roll: Roll, games: Games) -> None:
-    """Word a roll as a GM reads it and as players do."""
+    """Raise an error unless an imported roll can be put into words, both for a GM and for players."""
     require(not roll.game or is_id(roll.game))
     if not roll.game:
         _require_notation(roll.what, tuple(roll.terms.items()))
@@ -145,6 +149,7 @@ def _require_describable(roll: Roll, games: Games) -> None:
 
 @lru_cache(maxsize=100)
 def _require_notation(what: str, terms: tuple[tuple[str, int], ...]) -> None:
+    """Raise an error unless an imported roll's dice notation parses, is short enough and can be described."""
     roll = Roll(what=what, terms=dict(terms))
     require(len(str(read_back(roll))) <= _LONGEST_NOTATION)
     display.in_words(roll)
@@ -181,6 +186,7 @@ def _require_valid_random_table_rows(rows: Rows) -> None:
 
 
 def _require_fight(encounter: Encounter) -> None:
+    """Raise ValueError if an imported fight's ids, size or counts are out of range."""
     require(encounter.id < SHORT_IDS and 0 < encounter.channel_id < 2**63)
     require(len(encounter.fighters) <= limits.FIGHTERS_IN_ALL)
     numbers = [encounter.revision, encounter.turn.round, *encounter.past_turns]
@@ -204,6 +210,7 @@ def _require_attack(attack: Attack, games: Games) -> None:
 
 
 def _require_request(check: GroupCheck, games: Games) -> None:
+    """Raise an error if the check that an imported ask requests is out of range, or its damage roll is invalid."""
     require(len(check.skill) <= _LONGEST_NOTATION and abs(check.modifier) <= limits.LARGEST_NUMBER)
     require(0 <= (check.damage or 0) <= limits.LARGEST_NUMBER)
     require(len(check.members or ()) <= limits.CHARACTERS_PER_TABLE + limits.NPCS_PER_TABLE)
@@ -213,11 +220,13 @@ def _require_request(check: GroupCheck, games: Games) -> None:
 
 
 def _require_saved_roll(roll: GmRoll, games: Games) -> None:
+    """Raise an error unless a GM's imported saved roll has a valid name, and notation of a valid length."""
     parts = parts_file.read({"saved-rolls": {roll.name: roll.notation}}, next(iter(games.values())))
     require(roll.name in parts.rolls)
 
 
 def _require_draft(draft: Draft, games: Games) -> None:
+    """Raise an error unless an imported unfinished character is within limits, and its game can show its steps."""
     require(is_id(draft.game) and draft.step >= 0 and 0 <= draft.revision <= limits.LARGEST_COUNT)
     require(len(draft.name) <= limits.NAME_LENGTH and "\n" not in draft.name)
     for throws in draft.dice.values():
