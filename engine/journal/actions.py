@@ -255,7 +255,7 @@ class Action:
 
     @property
     def is_seen(self) -> bool:
-        """Whether the channel knows of it."""
+        """Whether the channel knows that the action happened, even if its result is secret."""
         return self.visibility in (Visibility.PUBLIC, Visibility.BLIND)
 
     @property
@@ -278,7 +278,7 @@ def _went_down(before: Character, after: Character) -> bool:
 
 
 def visibility_for(subjects: Iterable[Character | Party], announced: bool) -> Visibility:
-    """Return who may know of a change to these. What happens only to NPCs is for GMs alone."""
+    """Return who may know of a change to these characters or the party. One to NPCs only is for GMs alone."""
     if all(isinstance(subject, Character) and subject.is_npc for subject in subjects):
         return Visibility.HIDDEN
     return Visibility.PUBLIC if announced else Visibility.PRIVATE
@@ -302,6 +302,7 @@ def changing_each(kind: Kind, changes: Sequence[Change[Character | Party]], anno
 
 
 def _require_sheet_if_changed(before: Character, after: Character) -> None:
+    """Refuse to change the sheet of a fighter who has none, or to give that fighter to a player."""
     if before.parts.is_stand_in and (after.sheet != before.sheet or after.owner_id):
         raise Refusal(f"{before.name} has no sheet. Make an NPC, if they need one.")
 

@@ -124,10 +124,12 @@ def _clock(name: str, was: Clock | None, now: Clock | None) -> str:
 
 
 def _label(reading: SheetValue) -> str:
+    """Return what to call a sheet's value in the log: its name, with "training" after it for time spent."""
     return f"{reading.name} training" if reading.unit is Unit.MINUTES else reading.name
 
 
 def _value(reading: SheetValue) -> str:
+    """Return a sheet's value as text in its own unit, such as a time, an item, dice or 3/5."""
     if reading.unit is Unit.MINUTES:
         return describe(reading.value)
     if reading.unit is Unit.ITEM:

@@ -23,7 +23,7 @@ class Conflict(Refusal):
 def require_independent(
     entity: Journalled, edits: Sequence[RecordedEdit], targets: Sequence[RecordedEdit], switches: Switches
 ) -> None:
-    """Refuse to switch the targets if later edits that still stand depend on them."""
+    """Refuse to undo or redo the target edits if later edits that still stand depend on them."""
     _require_not_swapped_out(edits, targets, switches)
     _require_nothing_left_behind(edits, targets, switches)
     _require_no_conflict(edits, targets, switches)
@@ -56,6 +56,7 @@ def _require_nothing_left_behind(
 
 
 def _require_no_conflict(edits: Sequence[RecordedEdit], targets: Sequence[RecordedEdit], switches: Switches) -> None:
+    """Refuse to undo or redo the targets if a later edit to the same value, or a handover, rests on them."""
     conflicting: dict[int, None] = {}
     for target in targets:
         if target.is_automatic and target.change.kind is not Kind.TURN:

@@ -20,7 +20,7 @@ REMOVED = ("removed",)
 
 
 class Edit(FrozenModel):
-    """One value, before and after. None stands for nothing there.
+    """One value of an entity, before and after a change. None stands for nothing there.
 
     With `at`, the two are slices of a list, and the new one starts at that index.
     """
@@ -75,17 +75,20 @@ def delta_between(before: Journalled | None, after: Journalled) -> Delta:
 
 
 def _moved_readings(before: Character, after: Character) -> tuple[tuple[SheetValue | None, SheetValue | None], ...]:
+    """Return a before and after pair for each value shown on a character's sheet that differs."""
     old, new = _readings(before), _readings(after)
     pairs = [(old.get(name), new.get(name)) for name in new | old]
     return tuple([(was, now) for was, now in pairs if was is not now and was != now])
 
 
 def _readings(character: Character) -> dict[tuple[object, ...], SheetValue]:
+    """Return the values that a character's sheet shows, keyed so that two versions can be compared."""
     readings = character.game.display.readings(character.sheet)
     return {(reading.name, reading.unit, bool(reading.item)): reading for reading in readings}
 
 
 def _edits(prefix: Path, before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[Edit]:
+    """Yield an edit for each value that differs between two sets of fields, with `prefix` before its path."""
     for name, old in before.items():
         new = after[name]
         if old is new or old == new:
@@ -104,10 +107,12 @@ def _edits(prefix: Path, before: Mapping[str, Any], after: Mapping[str, Any]) ->
 
 
 def _edit(path: Path, before: object, after: object) -> Edit:
+    """Return the edit of one value, with both of its versions converted to JSON values."""
     return Edit(path=path, before=to_jsonable_python(before), after=to_jsonable_python(after))
 
 
 def _list_edits(path: Path, old: list[Any], new: list[Any]) -> Iterator[Edit]:
+    """Yield an edit for each slice in which two versions of a list differ."""
     matcher = SequenceMatcher(None, list(map(json.dumps, old)), list(map(json.dumps, new)), autojunk=False)
     for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if tag != "equal":

@@ -29,9 +29,11 @@ class Names:
     games: Mapping[str, Game[Any]] = field(default_factory=lambda: games_under({}))
 
     def character(self, character_id: int | str) -> str:
+        """Return the name of the character with this id, or "someone" if it is unknown."""
         return self.characters.get(int(character_id), "someone")
 
     def game(self, game_id: str) -> str:
+        """Return the name of the game with this id, or the id itself if it is unknown."""
         return self.games[game_id].name if game_id in self.games else game_id
 
 
@@ -62,6 +64,7 @@ def fighter_ids_in(delta: Delta) -> set[int]:
 
 
 def _entity_edit(edit: Edit, names: Names) -> str:
+    """Describe an edit to a fight, an attack, an ask or a channel for the log, or return "" if it has no words."""
     match edit.path[0]:
         case "turn" if edit.after["character_id"] in names.characters:
             return f"{names.character(edit.after['character_id'])} is up, in round {edit.after['round']}"

@@ -104,6 +104,7 @@ def describe_target(event: Targeted) -> list[str]:
 
 
 def describe_remark(event: Remark) -> list[str]:
+    """Return phrases that say a roll put someone down, or why some of its consequences were not fully applied."""
     if isinstance(event, Fell):
         return ["Down"]
     if isinstance(event, Unpaid):
@@ -123,6 +124,7 @@ def describe_tick(event: Hurt | PassedOver, name: str) -> list[str]:
 
 
 def _harm(harm: Harm, prefix: str) -> list[str]:
+    """Return phrases for the health that a victim lost and whether they went down, each after `prefix`."""
     moves = [moved(*pair) for pair in (harm.health, *harm.counters) if pair]
     parts = [prefix + ", ".join(moves)] if moves else []
     return [*parts, f"{prefix}is down"] if harm.fell else parts

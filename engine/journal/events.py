@@ -96,7 +96,7 @@ class Whispered(FrozenModel):
 
 
 class Marked(FrozenModel):
-    """A session's start or end. Its name is the action's note."""
+    """A GM marked a session's start or end. The session's name is the action's note."""
 
     kind: Literal["marked"] = "marked"
     ends: bool = False
@@ -174,6 +174,8 @@ class Imported(FrozenModel):
 
 
 class DrawnRow(FrozenModel):
+    """One result of a draw from a random table or a deck, with the rolls behind it."""
+
     text: str  # with its brackets filled in
     rolls: tuple[tuple[str, int], ...] = ()  # the notation and total of the roll that picked it, and of its own dice
 
@@ -189,11 +191,15 @@ class Drew(FrozenModel):
 
 
 class Shuffled(FrozenModel):
+    """The event of a deck's drawn cards all being put back."""
+
     kind: Literal["shuffled"] = "shuffled"
     name: str
 
 
 class Preparation(StrEnum):
+    """What a GM did to a random table: made, replaced or removed it, or opened or closed it to players."""
+
     MADE = "made"
     REPLACED = "replaced"
     REMOVED = "removed"

@@ -22,6 +22,7 @@ def used_up_by_rolls(scene: Scene, action: Action) -> list[Change[Any]]:
 
 
 def _after_roll(character: Character, rolled: Rolled, action: Action) -> Character:
+    """Return the character with help used up by their own check, and the chance to spend XP opened or closed."""
     is_own_check = action.kind is Kind.CHECK and rolled is action.rolls[0]
     if is_own_check and rolled.character and rolled.character.parts.help:
         if rolled.character.parts.help != character.parts.help:

@@ -40,10 +40,12 @@ class RecordedEdit:
 
     @property
     def stands(self) -> bool:
+        """Whether the edit is in effect: it has not been undone, or is one that never is."""
         return self.change.stands or self.change.mode is ChangeMode.PERMANENT
 
     @property
     def is_automatic(self) -> bool:
+        """Whether a rule made the edit, or it only changes which character is active."""
         return self.change.mode is ChangeMode.AUTOMATIC or self.path == ACTIVE
 
     @property
@@ -57,10 +59,12 @@ class RecordedEdit:
 
     @property
     def is_insertion(self) -> bool:
+        """Whether the edit adds items to a list, and removes none."""
         return self.edit.at is not None and not self.edit.before
 
     @property
     def values(self) -> tuple[Any, Any]:
+        """The value before the edit, and the value after it."""
         return self.edit.before, self.edit.after
 
     @property
@@ -78,6 +82,7 @@ class RecordedEdit:
 
 
 def recorded_edits(entity: Journalled, history: Sequence[RecordedChange]) -> list[RecordedEdit]:
+    """Flatten an entity's recorded changes into edits of single values, noting which of them only move a count."""
     edits: list[RecordedEdit] = []
     for change in history:
         for edit in change.delta.edits:

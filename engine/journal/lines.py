@@ -56,14 +56,17 @@ class Line:
 
     @property
     def is_secret(self) -> bool:
+        """Whether the line is blind or hidden, and has been neither revealed here nor whispered to the reader."""
         return self.visibility in (Visibility.BLIND, Visibility.HIDDEN) and not (self.revealed or self.whispered)
 
     @property
     def is_repeat(self) -> bool:
+        """Whether the line belongs to a repeat of an earlier roll of dice."""
         return self.kind is Kind.REPEAT
 
     @property
     def is_direct_change(self) -> bool:
+        """Whether the line is a change that someone chose, and not one that followed by rule."""
         return self.delta is not None and self.mode is ChangeMode.DIRECT
 
     @property

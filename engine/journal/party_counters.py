@@ -35,11 +35,13 @@ def listed(party: Party, games: Iterable[Game[Any]]) -> dict[Named, Game[Any]]:
 
 
 def _named(game: Game[Any], name: str) -> Named:
+    """Return the name and aliases of the game's number that has exactly this name."""
     numbers: Sequence[Named] = game.blank.named_numbers()
     return next(number for number in numbers if number.name == name)
 
 
 def _counter(party: Party, game: Game[Any], name: str) -> PartyCounter:
+    """Return the game's party counter of this name, as it stands at this table."""
     return next(counter for counter in counters_of(party, game) if counter.name == name)
 
 
@@ -56,7 +58,7 @@ def move(party: Party, game: Game[Any], name: str, amount: int, mode: ChangeMode
 
 
 def track(party: Party, game: Game[Any], name: str, amount: int, most: int | None, is_rolled: bool) -> Change[Party]:
-    """Return the change that someone asks for by hand. A loss of more than it holds is refused, unless rolled."""
+    """Return the change that moves a party counter by hand. Refuse a loss of more than it holds, unless rolled."""
     counter = _counter(party, game, name)
     if most is not None and most != counter.most:
         raise Refusal(f"{game.name} sets the maximum of {name}. Leave out max.")

@@ -54,6 +54,7 @@ def switched(entity: Journalled, history: Sequence[RecordedChange], switches: Sw
 def _apply(
     document: Document, edits: Sequence[RecordedEdit], targets: Sequence[RecordedEdit], switches: Switches
 ) -> None:
+    """Undo or redo each target edit in an entity's document, in place."""
     undone = [target for target in reversed(targets) if not switches[target.change.action_id]]
     redone = [target for target in targets if switches[target.change.action_id]]
     standing = {edit.index for edit in edits if edit.stands}
@@ -144,6 +145,7 @@ def _with_count_moved(document: Document, target: RecordedEdit, amount: int) -> 
 
 
 def _is_within_limits(character: Character, document: Document, target: RecordedEdit) -> bool:
+    """Return whether the document, in which the target's count has been moved, still makes a valid character."""
     try:
         character.with_journal_fields(document, _restored_counts(document, [target]))
     except (ValueError, Refusal):
@@ -159,6 +161,7 @@ def _holder(document: Document, path: Path) -> Document:
 
 
 def _move_count(holder: Document, key: str, target: RecordedEdit, sign: int) -> None:
+    """Redo (sign 1) or undo (sign −1) an edit to a count in place, by moving it the recorded amount."""
     if target.count_field:
         holder[key][target.count_field] += sign * target.amount
     else:
@@ -169,6 +172,7 @@ def _move_count(holder: Document, key: str, target: RecordedEdit, sign: int) -> 
 
 
 def _replace_slice(values: list[Any], target: RecordedEdit, redo: bool) -> None:
+    """Undo or redo an edit to part of a list in place, or raise ValueError if that part has changed since."""
     edit = target.edit
     old, new = (edit.before, edit.after) if redo else (edit.after, edit.before)
     start = min(edit.at or 0, len(values))
@@ -180,6 +184,7 @@ def _replace_slice(values: list[Any], target: RecordedEdit, redo: bool) -> None:
 
 
 def _set(holder: Document, path: Path, value: Any) -> None:
+    """Store a value under the path's last key, or remove that key if the value is None and the path is nested."""
     if value is None and len(path) > 1:
         holder.pop(path[-1], None)
     else:

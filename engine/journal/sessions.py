@@ -23,7 +23,7 @@ _FOR_EVER = Point(2**62, 0)
 
 
 class Edge(NamedTuple):
-    """A line that a GM marked, or else one that is a channel's first or follows a gap."""
+    """A journal line where a session may start or end: a GM's mark, a channel's first line, or one after a gap."""
 
     point: Point
     mark: Marked | None = None
@@ -86,7 +86,7 @@ def _grouped_by_session(edges: Iterable[Edge]) -> list[list[Edge]]:
 
 
 def _session_name(group: list[Edge], number: int) -> str:
-    """Return the last name that a GM gave it, or else its number if a GM marked its first line, or else its date."""
+    """Return the last name that a GM gave a session, or else its number if its start was marked, or else its date."""
     if names := [edge.name for edge in group if edge.mark and edge.name]:
         return names[-1]
     if group[0].mark:

@@ -92,6 +92,7 @@ class TableState:
         return TableState(table, characters, entities)
 
     def after(self, changes: Iterable[Change[Any]]) -> "TableState":
+        """Return the state with these changes applied."""
         return self.including(change.after for change in changes)
 
 
@@ -106,6 +107,7 @@ class Scene:
     action_id: int  # the id that the next action will have
 
     def in_channel(self, channel_id: int) -> "Scene":
+        """Return the same scene, with its actor acting in another of the table's channels."""
         return replace(self, actor=self.actor.in_channel(channel_id))
 
     def characters(self, ids: Iterable[int]) -> dict[int, Character]:

@@ -16,6 +16,7 @@ class Story:
     last_at: int
 
     def plus(self, other: "Story") -> "Story":
+        """Return this story with another's counts, players and span of time added to it."""
         return Story(
             self.channel_id,
             self.entries + other.entries,

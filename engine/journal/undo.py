@@ -100,6 +100,7 @@ def why_not_for_a_player(lines: Sequence[Line], characters: Mapping[int, Charact
 
 
 def _touches_another(line: Line, character_id: int | None) -> bool:
+    """Return whether a journal line makes an ask or hurts someone in a blow, or affects any other character."""
     if line.entity and line.entity.kind is EntityKind.ASK:
         return True
     if isinstance(line.event, Struck):
@@ -109,6 +110,7 @@ def _touches_another(line: Line, character_id: int | None) -> bool:
 
 
 def _is_only_help(line: Line) -> bool:
+    """Return whether a journal line changes nothing but the help that a character has for their next check."""
     return line.delta is not None and all(edit.path[:2] == ("parts", "help") for edit in line.delta.edits)
 
 

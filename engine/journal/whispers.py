@@ -37,6 +37,7 @@ def secret_to_players(scene: Scene, secrets: Sequence[Line], recipients: Sequenc
 
 
 def _addressed_to(recipients: Sequence[Character]) -> list[Happened]:
+    """Return a whisper's event for each recipient, and refuse an NPC or too many recipients."""
     if len(recipients) > limits.PARTY:
         raise Refusal(f"A whisper can go to at most {limits.PARTY} characters.")
     for recipient in recipients:
