@@ -54,12 +54,14 @@ def with_consequences(scene: Scene, action: Action) -> Action:
 
 
 def _share_now(is_npc: bool, is_public: bool) -> Share:
+    """Return which of a roll's consequences apply at once: all in public, or in secret only an NPC's own."""
     if is_public:
         return Share.ALL
     return Share.OWN if is_npc else Share.NONE
 
 
 def _with_values_before_reveal(ledger: Ledger, rolled: Rolled) -> Rolled:
+    """Return a secret roll with the present value of each of the roller's numbers that its reveal is to set."""
     character = ledger.get(rolled.character.id) if rolled.character else None
     if character is None:
         return rolled
@@ -96,6 +98,7 @@ def targeted_events(ledger: Ledger, roller: Character, roll: Roll, target_ids: S
 
 
 def _target_parts(roll: Roll) -> list[tuple[TargetAmounts, int | None]]:
+    """Return what a roll does to its targets, each with 0 if a follow-up can take it back and otherwise None."""
     return roll.consequences.target_parts if roll.consequences else []
 
 

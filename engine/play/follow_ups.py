@@ -40,6 +40,7 @@ class RollRecord:
 
     @property
     def first(self) -> Line:
+        """The first journal line of the roll's action."""
         return self.lines[0]
 
     @property
@@ -78,6 +79,7 @@ class OpenRoll:
         return [lines for _, lines in self.record.follow_ups(self.blow) if not lines[0].undone]
 
     def offers(self) -> Sequence[FollowUp]:
+        """Return the follow-ups, such as pushing the roll, that can still be taken on it."""
         follow_ups = self.record.follow_ups(self.blow)
         used_up = Counter(event.name for event, lines in follow_ups if event.threw_dice and lines[0].undone)
         offers = offered(self.character, self.rolls[0], used_up)
@@ -107,6 +109,7 @@ def open_roll(scene: Scene, record: RollRecord, blow: int = 0) -> OpenRoll | Non
 
 
 def _open_blow(scene: Scene, record: RollRecord, blow: int) -> OpenRoll | None:
+    """Return one blow of an attack if it missed and its attacker can still follow it up, or else None."""
     attack = scene.state.get(Attack, record.entity_id(EntityKind.ATTACK) or 0)
     if attack is None or blow not in attack.applied or attack.results[blow].action_id != record.first.action_id:
         return None
@@ -119,6 +122,7 @@ def _open_blow(scene: Scene, record: RollRecord, blow: int) -> OpenRoll | None:
 
 
 def _open_check(scene: Scene, record: RollRecord) -> OpenRoll | None:
+    """Return a recorded check with its latest rolls if it can still be followed up, or else None."""
     first = record.first
     character = scene.characters([first.character_id or 0]).get(first.character_id or 0)
     if first.kind not in (Kind.CHECK, Kind.ACTION) or character is None or character.is_npc != first.is_npc:
@@ -138,7 +142,7 @@ def _open_check(scene: Scene, record: RollRecord) -> OpenRoll | None:
 def take(
     scene: Scene, roll: OpenRoll, name: str, ask_damage: Sequence[Line], histories: Sequence[ChangeHistory]
 ) -> Action:
-    """Take an offered follow-up.
+    """Return the action that takes the named follow-up on a roll, such as pushing it, with all its consequences.
 
     `ask_damage` has the lines of what the roll's ask has done to its character, and `histories` are of its
     `changes_of_outcome`.

@@ -63,6 +63,7 @@ def _bags_to_empty(givers: Sequence[BagOwner], takers: Sequence[BagOwner], typed
 
 
 def _gave(giver: BagOwner, taker: BagOwner, goods: Bag, visibility: Visibility) -> Happened:
+    """Return the journal event for goods that one character or the party gave to another."""
     event = Gave(goods=goods, from_party=isinstance(giver, Party), to_party=isinstance(taker, Party))
     return Happened(event, _named_in_story(giver, visibility), _named_in_story(taker, visibility))
 

@@ -39,6 +39,7 @@ class _Trials:
     combined: int = 0
 
     def is_worth_offering(self, name: str, roll: Roll, sheet: Sheet) -> bool:
+        """Return whether a follow-up could win a lost opposed check, or does something besides raising its total."""
         try:
             tried = self._try(name, roll, sheet)
             if tried and (tried.total or 0) <= (roll.total or 0):

@@ -14,7 +14,7 @@ Waiting = Attack | Ask | Offer
 
 
 def channels_of(state: TableState, entity: Waiting | Encounter) -> tuple[int, ...]:
-    """Return the channels in which it can be answered, the latest to continue its story first.
+    """Return the channels where an attack, ask, offer or fight can be answered, its story's latest first.
 
     An attack in a fight is wherever the fight is.
     """
@@ -29,11 +29,12 @@ def channels_of(state: TableState, entity: Waiting | Encounter) -> tuple[int, ..
 
 
 def is_elsewhere(scene: Scene, entity: Waiting) -> bool:
-    """Return whether it is known to belong to other channels than this one."""
+    """Return whether an attack, an ask or an offer is known to belong to channels other than the actor's."""
     channel_ids = channels_of(scene.state, entity)
     return bool(channel_ids) and scene.actor.channel_id not in channel_ids
 
 
 def require_here(scene: Scene, entity: Waiting) -> None:
+    """Refuse an attack, an ask or an offer that belongs to channels other than the actor's."""
     if is_elsewhere(scene, entity):
         raise Refusal("That is no longer part of this channel’s story.")
