@@ -39,6 +39,8 @@ _MOST_TITLE_ROWS = 3
 
 
 class Line(NamedTuple):
+    """One line of a pasted random table, with the number or range that leads it and clues from its layout."""
+
     number: int
     whole: str  # with any number that leads it
     span: Span | None = None
@@ -52,6 +54,7 @@ class Line(NamedTuple):
 
     @property
     def place(self) -> str:
+        """How a refusal names the line, such as "Row 4"."""
         return f"Row {self.number}"
 
 
@@ -76,6 +79,7 @@ def read_lines(text: str, is_spreadsheet: bool) -> list[Line]:
 
 
 def _clean(number: int, text: str) -> str:
+    """Return a row's text on one line and without bold marks, or refuse it by its number if it is too long."""
     try:
         return _BOLD.sub(r"\1", one_line(text))
     except Refusal:
@@ -88,6 +92,7 @@ def _with_plain_number(text: str) -> str:
 
 
 def _line(number: int, typed: str) -> Line:
+    """Parse one line of a pasted random table into its bullet or heading mark, its leading range and its text."""
     whole = _with_plain_number(_clean(number, typed))
     if heading := _MARKDOWN_HEADING.fullmatch(whole):
         return Line(number, heading[1], is_heading=True)
@@ -105,6 +110,7 @@ def _line(number: int, typed: str) -> Line:
 
 
 def _date_refusal(number: int, date: str) -> Refusal:
+    """Return the refusal for a row whose range, such as 1-3, a spreadsheet has turned into a date."""
     return Refusal(
         f"Row {number} starts with {quoted(date)}, which is what a spreadsheet makes of a range such as 1-3. "
         "Format that column as text and type its ranges again, or write them as 1 to 3. "
@@ -113,6 +119,7 @@ def _date_refusal(number: int, date: str) -> Refusal:
 
 
 def _markdown_cells(lines: Sequence[str]) -> list[spreadsheets.Row]:
+    """Return the cells of each row if the lines are a Markdown table, and otherwise an empty list."""
     filled = [line for line in lines if line.strip()]
     if sum("|" in line for line in filled) < max(2, len(filled) - _MOST_TITLE_ROWS, len(filled) / 2):
         return []
@@ -143,11 +150,13 @@ def _spreadsheet_cells(text: str, is_spreadsheet: bool) -> list[spreadsheets.Row
 
 
 def _span_in(cell: str) -> Span | None:
+    """Return the number or range that is a cell's whole content, or None."""
     found = _CELL.fullmatch(_with_plain_number(" ".join(cell.strip("*").split())))
     return Span.of(found) if found else None
 
 
 def _lines_of_cells(rows: Sequence[spreadsheets.Row]) -> list[Line]:
+    """Convert spreadsheet rows to a random table's lines, each with any range and its other cells joined."""
     used = sorted({index for row in rows for index, cell in enumerate(row.cells) if cell})
     grid = [[_with_plain_number(row.cells[index]) if index < len(row.cells) else "" for index in used] for row in rows]
     if not used:

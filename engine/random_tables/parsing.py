@@ -78,6 +78,7 @@ def _is_numbered(lines: Sequence[Line], is_deck: bool) -> bool:
 
 
 def _row_text(line: Line, text: str) -> str:
+    """Clean the text of a random table's row, and name the line in any refusal."""
     try:
         return read_row(text)
     except Refusal as refusal:
@@ -85,6 +86,7 @@ def _row_text(line: Line, text: str) -> str:
 
 
 def _numbered_table(lines: Sequence[Line], is_deck: bool, roll: str) -> ParsedTable:
+    """Parse a random table or a deck whose rows start with numbers or ranges, rejoining wrapped lines."""
     headings = list(takewhile(lambda line: line.span is None, lines))
     if len(headings) > _MOST_HEADINGS:
         raise Refusal(f"{headings[0].place} and those after it have no numbers, but later rows do. Number them all.")
@@ -171,6 +173,7 @@ def _cards(numbered: Sequence[NumberedRow]) -> Rows:
 
 
 def _plain_table(lines: Sequence[Line], name: str, is_deck: bool) -> ParsedTable:
+    """Parse a random table or a deck whose rows have no numbers, leaving out its headings."""
     heading_count = _heading_count(lines, name)
     headings = [*lines[:heading_count], *(line for line in lines[heading_count:] if line.is_heading)]
     unmarked = [line for line in lines[heading_count:] if not line.is_heading]
@@ -227,6 +230,7 @@ def _names_columns(line: Line, rest: Sequence[Line]) -> bool:
 
 
 def _is_one_block(lines: Sequence[Line]) -> bool:
+    """Return whether these are at least three lines, with no blank line between them."""
     return len(lines) > 2 and lines[-1].number - lines[0].number == len(lines) - 1
 
 

@@ -50,10 +50,13 @@ class Span(NamedTuple):
         return start < len(totals) and (self.high is None or totals[start] <= self.high)
 
     def follows(self, earlier: "Span") -> bool:
+        """Return whether this range starts right after the earlier one ends."""
         return earlier.high is not None and self.low == earlier.high + 1
 
 
 class NumberedRow(NamedTuple):
+    """One row of a random table, with the range of totals that picks it."""
+
     place: str  # how a message names it, such as "Row 4"
     span: Span
     text: str
@@ -140,6 +143,7 @@ def require_no_gaps(rows: Sequence[NumberedRow], totals: Sequence[int] | None = 
 
 
 def _inferred_dice(rows: Sequence[NumberedRow]) -> str:
+    """Return the dice that a random table's ordered ranges are for, or raise WhichDice if several could fit."""
     low, high = rows[0].span.low, rows[-1].span.high
     if (low, high) == (11, 66) and all(end in _D66_TOTALS for row in rows for end in row.span):
         return "d66"

@@ -20,13 +20,13 @@ _WORD = re.compile(r"[^\W\d]{3}")
 
 
 class Reference(NamedTuple):
-    """Another table's name, in a row."""
+    """The name of another random table to draw from, written in curly brackets in a row."""
 
     name: str
 
 
 class Formula(NamedTuple):
-    """Dice, in a row."""
+    """Dice to roll, written in curly brackets in a random table's row."""
 
     node: Node
 
@@ -117,6 +117,7 @@ def _is_dice(text: str) -> bool:
 
 @lru_cache(maxsize=512)
 def _read_brackets(inside: str) -> Formula | Reference:
+    """Parse the text in a row's curly brackets as dice, or else as another random table's name."""
     if not _is_dice(inside):
         return Reference(read_name(inside, "A name in curly brackets", limits.NAME_LENGTH))
     try:
