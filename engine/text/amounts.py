@@ -21,7 +21,7 @@ _LONGEST_LINE = 1000
 
 
 class Amount(NamedTuple):
-    """A name with a number."""
+    """One entry that was typed into a form, such as `Blade 12`: a skill or other name, and its points."""
 
     name: str
     amount: int
@@ -60,11 +60,13 @@ def _read_if_certain(text: str, is_known: Callable[[str], bool]) -> Amount | Non
 
 
 def _read_any_name(text: str) -> Amount:
+    """Parse one entry such as `Blade 12`, whatever its name, or refuse it if it is not a name and a number."""
     if found := _NUMBER_FIRST.fullmatch(text) or _NAME_FIRST.fullmatch(text) or _RUN_TOGETHER.fullmatch(text):
         return _amount(found)
     raise Refusal(f"I can't read {quoted(text)}. Write one skill and its points on each line, like Blade 12.")
 
 
 def _amount(found: re.Match[str]) -> Amount:
+    """Return the name and the number that a pattern matched, and refuse a number that is not whole or in range."""
     what = found["name"][: limits.SKILL_NAME_LENGTH]
     return Amount(found["name"], read_number(found["amount"], what, -limits.LARGEST_NUMBER))

@@ -71,6 +71,7 @@ class InvalidFile(Refusal):
         return [f"{self.place(mistake.path)}: {mistake.problem}" for mistake in self.mistakes]
 
     def _message(self) -> str:
+        """Return as many of the mistakes as fit in one Discord message, and say so if there are more."""
         lines: list[str] = []
         for line in self.lines[:_MOST_IN_A_MESSAGE]:
             if lines and len("\n".join([*lines, line])) > _LONGEST_MESSAGE:

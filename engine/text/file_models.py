@@ -60,7 +60,7 @@ class FileModel(FrozenModel):
 
     @classmethod
     def meant_by(cls, typed: str) -> str | None:
-        """Return the key as whose value an unknown key's is to be checked, if any."""
+        """Return the known key that a mistyped one stands for, so that its value is still checked, or None."""
         return None
 
     @classmethod
@@ -71,6 +71,7 @@ class FileModel(FrozenModel):
     @model_validator(mode="wrap")
     @classmethod
     def _match_keys(cls, value: object, validate_fields: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
+        """Validate an object whose keys may be loosely spelt, and raise all of its mistakes together."""
         value = cls.prepare(value, info.context)
         try:
             with Mistakes() as mistakes:
@@ -85,6 +86,7 @@ class FileModel(FrozenModel):
 
     @classmethod
     def _with_proper_keys(cls, given: Mapping[str, object], mistakes: Mistakes) -> dict[str, object]:
+        """Return an object's non-null values under their proper keys, and record unknown or repeated keys."""
         names = {key(name): name for name in cls.file_keys()}
         fields: dict[str, object] = {}
         misspelt: dict[str, object] = {}
@@ -175,6 +177,7 @@ def read_whole_number(value: object, low: int = 0, high: int = limits.LARGEST_NU
 
 
 def _read_flag(value: object) -> bool:
+    """Read a value from a file as true or false, which may be in quotes."""
     word = key(str(value)) if isinstance(value, str | bool) else ""
     if word not in ("true", "false"):
         raise Refusal(PROBLEMS["bool_type"])

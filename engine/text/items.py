@@ -141,6 +141,7 @@ def _split_entries(text: str, is_known: IsKnown) -> list[str]:
 
 
 def _split_sharing(entry: str) -> tuple[str, Sharing | None]:
+    """Split a trailing "each" or "split" off a typed item, and return the rest with what it meant."""
     if found := _SHARING.search(entry):
         return entry[: found.start()], Sharing.SPLIT if found["split"] else Sharing.EACH
     return entry, None
@@ -202,6 +203,7 @@ def _split_count(typed: str) -> Item:
 
 
 def _checked_count(count: int) -> int:
+    """Return an item's count, or refuse it if it is below 1 or too large."""
     return within(count, "A count", 1, limits.LARGEST_COUNT)
 
 

@@ -90,12 +90,14 @@ def _describe_syntax_error(error: json.JSONDecodeError) -> str:
 
 
 def _is_cut_short(error: json.JSONDecodeError) -> bool:
+    """Return whether a JSON error means that the file ended too soon."""
     if error.msg.startswith("Unterminated"):
         return True
     return error.msg != "Extra data" and _UNFINISHED.fullmatch(error.doc, error.pos) is not None
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Build a JSON object from its pairs, and refuse repeated, broken or overlong keys, or too many."""
     if len(pairs) > MOST_FIELDS:
         raise Refusal(f"One pair of curly brackets can hold at most {MOST_FIELDS:,} fields.")
     seen = set()
@@ -122,6 +124,7 @@ def _check_values(container: dict[str, object] | list[object], path: Path) -> No
 
 
 def _problem_with(value: object) -> str:
+    """Return why a JSON text or number is unusable, or "" if it is fine."""
     if isinstance(value, str) and len(value) > LONGEST_TEXT:
         return f"text in a file can have at most {LONGEST_TEXT:,} characters."
     if isinstance(value, str) and SURROGATE.search(value):

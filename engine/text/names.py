@@ -33,10 +33,12 @@ class Named:
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
+        """The name and the aliases, normalised for comparing."""
         return key(self.name), *map(key, self.aliases)
 
     @cached_property
     def words(self) -> tuple[str, ...]:
+        """The first words of the description, normalised for searching."""
         return tuple(map(key, _WORD.findall(self.about)[:_MOST_WORDS]))
 
     @property
@@ -56,6 +58,7 @@ def key(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _key(name: str) -> str:
+    """Return a name without case, accents, spaces, hyphens, underscores or apostrophes, using a cache."""
     return _IGNORED.sub("", unicodedata.normalize("NFKD", name.casefold()).casefold())
 
 
@@ -150,4 +153,5 @@ def typo_of(typed: str, options: Iterable[N]) -> N | None:
 
 
 def _offer(options: Iterable[Named]) -> dict[str, str]:
+    """Return a question's choices: each option's name, mapped to the text that picks it."""
     return {option.name: option.value for option in options}

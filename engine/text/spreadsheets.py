@@ -17,7 +17,7 @@ _MOST_TITLE_ROWS = 20
 
 
 class Row(NamedTuple):
-    """One row that has something in it."""
+    """One row of a CSV file that is not empty, with its number."""
 
     number: int  # as a spreadsheet shows it
     cells: list[str]

@@ -5,14 +5,17 @@ from collections.abc import Iterable, Sequence
 
 
 def count(amount: int, noun: str, plural: str = "") -> str:
+    """Write an amount with its noun in the singular or the plural, such as "1 turn" or "3 turns"."""
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
 def dice_count(amount: int) -> str:
+    """Write a number of dice, such as "1 die" or "3 dice"."""
     return count(amount, "die", "dice")
 
 
 def number(value: int) -> str:
+    """Write a number with a true minus sign if it is negative."""
     return str(value).replace("-", "−")
 
 
@@ -22,6 +25,7 @@ def grouped(value: int) -> str:
 
 
 def signed(value: int) -> str:
+    """Write a number with its sign, such as "+2" or "−3"."""
     return f"{value:+}".replace("-", "−")
 
 
@@ -50,6 +54,7 @@ def labelled(label: str, value: str) -> str:
 
 
 def listed(names: Iterable[str], last: str = "and") -> str:
+    """Join one or more names as English does, such as "A, B and C"."""
     *others, final = names
     return f"{', '.join(others)} {last} {final}" if others else final
 
