@@ -71,6 +71,7 @@ def ask_view(
 
 
 def _stakes(check: GroupCheck) -> str:
+    """Describe the damage that those who fail a requested check take, or return "" if there is none."""
     if check.damage is None:
         return ""
     dice = f" · {working(Shown('', check.damage_roll))}" if check.damage_roll else ""

@@ -100,6 +100,7 @@ def step_change_views(step: Step, names_roller: bool = False) -> tuple[ChangeVie
 
 
 def step_view(step: Step) -> RollStepView:
+    """Return what a card shows of a roll or one follow-up: its dice, its changes and whether it is undone."""
     return RollStepView(tuple(map(roll_view, step.shown)), step_change_views(step), step.is_undone)
 
 

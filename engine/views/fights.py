@@ -79,6 +79,7 @@ def past_turn_view(scene: Scene, encounter: Encounter, turn: Turn) -> TurnView:
 
 
 def fight_view(scene: Scene, encounter: Encounter) -> FightView:
+    """Return what the channel may see of a fight: its fighters, whose turn it is, and what they can do."""
     order = Order.of(scene, encounter)
     view = FightView(id=encounter.id, revision=encounter.revision, fighters=fighter_views(order), turn=None)
     if order.turn.character_id is None or not order.characters:
@@ -120,6 +121,7 @@ def attack_follow_ups(
 
 
 def attack_view(scene: Scene, attack: Attack, open_rolls: Sequence[OpenRoll] = ()) -> AttackView:
+    """Return what the channel may see of an attack: its blows, the defences awaited, and its follow-ups."""
     targets = scene.characters(blow.target.id for blow in attack.waiting.values())
     waiting = [(blow, targets[blow.target.id]) for blow in attack.waiting.values() if blow.target.id in targets]
     first = attack.blows[0]
@@ -147,12 +149,14 @@ def attack_view(scene: Scene, attack: Attack, open_rolls: Sequence[OpenRoll] = (
 
 
 def _changed_anything(blow: Blow, result: Result) -> bool:
+    """Return whether a blow hurt someone, was botched, or changed the sheet of the player who struck it."""
     if result.victim is not None or result.verdict is Verdict.BOTCHED:
         return True
     return not blow.attacker.is_npc and any(step.kind in ("moved", "effect") for step in result.happenings)
 
 
 def _blow_view(scene: Scene, attack: Attack, index: int) -> BlowView:
+    """Return what the channel may see of one blow of an attack, whether or not it has been answered."""
     blow, result = attack.blows[index], attack.result_of(index) if index in attack.results else None
     if result is None:
         weapon, is_waiting = blow.strike.weapon.name, index in attack.waiting
@@ -172,6 +176,7 @@ def _blow_view(scene: Scene, attack: Attack, index: int) -> BlowView:
 
 
 def _public_steps(scene: Scene, attack: Attack, blow: Blow, result: Result) -> tuple[StepView, ...]:
+    """Return the lines that say how a blow was worked out, with NPCs' numbers left out."""
     fights = scene.state.table.settings.games[attack.game].fights
     if fights is None:  # its game has lost its rules for fights since
         return ()

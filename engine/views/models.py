@@ -33,6 +33,8 @@ class FollowUpView:
 
 @dataclass(frozen=True, kw_only=True)
 class FighterView:
+    """One fighter in a fight's turn order, as the channel may see them."""
+
     name: str
     place: int  # those who act together have the same one
     health: str
@@ -54,6 +56,8 @@ class TurnView:
 
 @dataclass(frozen=True, kw_only=True)
 class FightView:
+    """A fight as the channel may see it: its fighters, the turn, and the targets and actions on offer."""
+
     id: int
     revision: int
     fighters: tuple[FighterView, ...]
@@ -80,6 +84,8 @@ class StepView:
 
 @dataclass(frozen=True, kw_only=True)
 class BlowView:
+    """One attacker's strike at one target, and its result, as the channel may see it."""
+
     attacker: str
     target: str
     weapon: str
@@ -105,6 +111,8 @@ class OfferView:
 
 @dataclass(frozen=True, kw_only=True)
 class AttackView:
+    """An attack as the channel may see it: its blows, who must still defend, and what its buttons offer."""
+
     id: int
     blows: tuple[BlowView, ...]
     is_counter: bool
@@ -132,6 +140,8 @@ class WhisperView:
 
 @dataclass(frozen=True)
 class DrawnRowView:
+    """One result of a draw from a random table, with the rolls behind it."""
+
     text: str
     rolls: tuple[tuple[str, int], ...]  # each notation, with its total
 
@@ -242,6 +252,8 @@ class AskView:
 
 @dataclass(frozen=True)
 class GiftView:
+    """Who gave which items to whom, in words."""
+
     giver: str
     items: str
     takers: str
@@ -261,7 +273,7 @@ class ReportView:
 
 @dataclass(frozen=True)
 class ConditionView:
-    """How a character is just now."""
+    """A character's present health, counters and effects, in words."""
 
     health: Sequence[Section]  # none for someone with no sheet
     status: str  # such as Down or, with no sheet, their health
@@ -294,6 +306,8 @@ class IntroductionView:
 
 @dataclass(frozen=True)
 class HouseRuleView:
+    """A house rule's name, what it does and the game that it is for, in words."""
+
     name: str
     meaning: str
     game: str
@@ -301,6 +315,8 @@ class HouseRuleView:
 
 @dataclass(frozen=True)
 class ClockView:
+    """A progress clock as a card shows it, with its segments drawn as text."""
+
     id: int
     name: str
     face: str

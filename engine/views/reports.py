@@ -42,7 +42,7 @@ def _report(
     title: str = "",
     gift: Callable[[bool], GiftView | None] = lambda in_public: None,
 ) -> Report:
-    """Return both views. `lines` and `gift` are told whether they are for the channel."""
+    """Return an action's private and public reports. `lines` and `gift` are told whether they are for the channel."""
 
     def view(in_public: bool) -> ReportView:
         return ReportView(action.undo_id, title, gift(in_public), tuple(lines(in_public)), action.note)
@@ -51,6 +51,7 @@ def _report(
 
 
 def _sentence(text: str) -> ChangeView:
+    """Return a line of a report that is only this text, with no character's name before it."""
     return ChangeView("", (text,))
 
 
@@ -118,6 +119,7 @@ LeftOut = Sequence[tuple[Character, str]]
 
 
 def _with_left_out(action: Action, left_out: LeftOut, in_public: bool) -> list[ChangeView]:
+    """Return a report's lines for an action's changes, and then for each character it passed over and why."""
     skipped = [(character, why) for character, why in left_out if not (in_public and character.is_npc)]
     reasons = [ChangeView(character.name, (f"left out: {why}",)) for character, why in skipped]
     return [*change_views(action, in_public), *reasons]
@@ -134,11 +136,13 @@ def of_undo(action: Action, names: Names) -> Report:
 
 
 def of_award(action: Action, given: Sequence[awards.Award], points: int, xp: int, left_out: LeftOut) -> Report:
+    """Report an award of skill points or XP, with any characters who were left out."""
     title = awards.describe_awards(given, points, xp)
     return _report(action, lambda in_public: _with_left_out(action, left_out, in_public), title)
 
 
 def of_downtime(action: Action, left_out: LeftOut) -> Report:
+    """Report the passing of game time, with any characters who were left out."""
     title = f"Time passes · {durations.describe(action.amount or 0)}"
     return _report(action, lambda in_public: _with_left_out(action, left_out, in_public), title)
 
@@ -169,6 +173,7 @@ def of_gift(action: Action, gift: Gift, by_gm: bool) -> Report:
 
 
 def _names(owners: Sequence[BagOwner], for_gm: bool) -> list[str]:
+    """Return the names of these characters or the party, as a GM or else as players know them."""
     characters = listing([owner for owner in owners if isinstance(owner, Character)], for_gm)
     names = {entry.character.key: entry.name for entry in characters}
     return [names.get(owner.key, Party.name) for owner in owners]
@@ -190,6 +195,8 @@ def of_healing(action: Action, amount: int, wanted: Sequence[Change[Character]],
 def _of_health(
     action: Action, title: str, wanted: Sequence[Change[Character]], steps: Sequence[Sequence[ExchangeStep]]
 ) -> Report:
+    """Report damage or healing, with each character's health before and after. The channel sees no NPC's."""
+
     def lines(in_public: bool) -> list[ChangeView]:
         views = _dice(action)
         for change, victim_steps in zip(wanted, steps, strict=True):
@@ -201,6 +208,7 @@ def _of_health(
 
 
 def _health_views(before: Character, after: Character, steps: Sequence[ExchangeStep]) -> list[ChangeView]:
+    """Return a report's lines for one character's health before and after, and for how that was worked out."""
     old, new = before.health(in_public=False), after.health(in_public=False)
     views = [ChangeView(after.name, (f"{old} → {new}" if old != new else f"{new}, as before",))]
     phrases = [after.game.require_fights().describe_step(step, False) for step in steps if step.kind != "down"]

@@ -51,11 +51,12 @@ def from_rolls(rolls: Iterable[Rolled], in_public: bool) -> list[Shown]:
 
 
 def from_journal(lines: Iterable[Line]) -> list[Shown]:
+    """Return the rolls in these journal lines, each with its roller's name and its game."""
     return [Shown(line.name, line.roll, line.game) for line in lines if line.roll]
 
 
 def outcome(roll: Roll) -> str:
-    """Return the result in a word or two."""
+    """Return a roll's result in a few words: its total or outcome, any critical, and what it dealt."""
     has_total = roll.total is not None and (not roll.game or roll.success is None) and not roll.shown
     parts = (
         f"Total {number(roll.total or 0)}" if has_total else "",
@@ -79,6 +80,7 @@ def describe_beaten(rivals_won: Sequence[bool | None]) -> str:
 
 
 def _outcome_name(roll: Roll) -> str:
+    """Return the name of a roll's outcome, or "Wins the tie" for a rival who won on an equal total."""
     # "Success" would mislead where both sides rolled a failure, and so scored the same.
     if roll.is_rivals and roll.success and roll.rival is not None and roll.rival == roll.total:
         return "Wins the tie"
@@ -140,6 +142,7 @@ def _rollers(shown: Sequence[Shown]) -> str:
 
 
 def roll_view(shown: Shown) -> RollView:
+    """Return a roll in words for a card: what was attempted, its outcome, and how the dice fell."""
     roll = shown.roll
     is_blind = not (roll.action or roll.throws) and roll == roll.without_result()
     discarded = roll.discarded

@@ -11,6 +11,7 @@ from engine.views.models import ClockView, HouseRuleView, OfferView, PublicClock
 
 
 def house_rule_view(game: Game[Any], rule: Rule) -> HouseRuleView:
+    """Return a house rule in words for a card, with the name of its game."""
     return HouseRuleView(rule.name, game.require_house_rule_editor().in_words(rule), game.name)
 
 
