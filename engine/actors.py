@@ -19,7 +19,7 @@ class Caller:
 
 @dataclass(frozen=True, slots=True)
 class Actor(Caller):
-    """A caller at a table."""
+    """The user behind a command, with the gaming table that they are at and whether they are its GM."""
 
     table: Table
     is_gm: bool
@@ -54,4 +54,5 @@ class Actor(Caller):
         return replace(self, user_id=0, is_gm=False)
 
     def may_act_for(self, character: Character) -> bool:
+        """Return whether this user is a GM or the character's owner."""
         return self.is_gm or character.owner_id == self.user_id

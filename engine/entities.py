@@ -92,7 +92,7 @@ class Entity(FrozenModel):
         return None
 
     def before_creation(self) -> Self:
-        """Return it as it is once its creation has been undone."""
+        """Return the entity marked as removed, which is how undoing its creation leaves it."""
         return self.but(removed=True)
 
     def journal_fields(self) -> dict[str, Any]:

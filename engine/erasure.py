@@ -21,7 +21,7 @@ class Erasure:
     character_ids: frozenset[int]
 
     def entity(self, entity: Entity) -> Entity | None:
-        """Return an entity without them, or None if it is theirs alone, as a draft or an offer is."""
+        """Return an entity with the forgotten users taken out, or None if it is theirs alone, as a draft is."""
         is_theirs = entity.owner_id in self.user_ids
         match entity:
             case Encounter():
@@ -35,10 +35,11 @@ class Erasure:
         return None if is_theirs or not self.character_ids.isdisjoint(entity.character_ids) else entity
 
     def _turn(self, turn: Turn) -> Turn:
+        """Return a turn without its record of what effects did to the forgotten characters."""
         return turn.but(ticks=tuple(tick for tick in turn.ticks if tick.character_id not in self.character_ids))
 
     def _attack(self, attack: Attack) -> Attack:
-        """Call off their blows, and keep only the verdicts of those that were answered. Other blows go on."""
+        """Return an attack with the forgotten characters' blows called off or, if answered, cut to their verdicts."""
         if self.character_ids.isdisjoint(attack.character_ids):
             return attack
         results, followed_up = (
@@ -55,10 +56,12 @@ class Erasure:
         return Result(verdict=result.verdict, victim=result.victim, action_id=result.action_id)
 
     def _blow(self, blow: Blow) -> Blow:
+        """Return a blow with any forgotten character's name hidden, and their weapon too if they struck it."""
         strike = _UNKNOWN_STRIKE if blow.attacker.id in self.character_ids else blow.strike
         return blow.but(attacker=self._combatant(blow.attacker), target=self._combatant(blow.target), strike=strike)
 
     def _combatant(self, combatant: Combatant) -> Combatant:
+        """Return one side of a blow, renamed "Someone" if it is a forgotten character."""
         return combatant.but(name="Someone") if combatant.id in self.character_ids else combatant
 
     def delta(self, document: str, attack: Attack | None = None) -> str:

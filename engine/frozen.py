@@ -21,6 +21,7 @@ class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     def but(self, **changes: object) -> Self:
+        """Return a copy with these fields changed, without validating them."""
         values = self.__dict__ | changes
         if len(values) > len(self.__dict__):
             raise TypeError(f"{type(self).__name__} has no {changes.keys() - self.__dict__.keys()}")

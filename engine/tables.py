@@ -27,11 +27,13 @@ class GameMasters(FrozenModel):
         return len(self.users) + len(self.roles)
 
     def plus(self, other: "GameMasters") -> "GameMasters":
+        """Return these GMs with the other's users and roles added."""
         return GameMasters(
             users=tuple(dict.fromkeys(self.users + other.users)), roles=tuple(dict.fromkeys(self.roles + other.roles))
         )
 
     def minus(self, other: "GameMasters") -> "GameMasters":
+        """Return these GMs without the other's users and roles."""
         return GameMasters(
             users=tuple(user for user in self.users if user not in other.users),
             roles=tuple(role for role in self.roles if role not in other.roles),
@@ -55,12 +57,14 @@ class TableSettings(FrozenModel):
     from_files: tuple[Any, ...] = Field(default=(), exclude=True)  # those games, which storage fills in
 
     def but(self, **changes: object) -> Self:
+        """Return a copy with these fields changed, and with its cached games dropped."""
         changed = super().but(**changes)
         changed.__dict__.pop("games", None)
         return changed
 
     @cached_property
     def games(self) -> Games:
+        """The built-in games under this table's house rules, and its games from files, by id."""
         return games_under(self.house, self.added, self.from_files)
 
     def with_loaded_games(self, from_files: Sequence[Game[Any]]) -> Self:
@@ -71,7 +75,7 @@ class TableSettings(FrozenModel):
 
     @property
     def rules(self) -> object:
-        """All that a sheet's meaning rests on."""
+        """The added house rules and the game files, which are compared to tell whether the rules have changed."""
         return self.added, self.game_files
 
     @property
@@ -120,15 +124,19 @@ class TableSettings(FrozenModel):
         return self.but(earlier_channels=earlier, offered_stories=offered)
 
     def house_rules(self, game: str) -> HouseRules:
+        """Return the option that this table has chosen for each of a game's settings."""
         return self.house.get(game, {})
 
     def with_house_rule(self, game: str, key: str, choice: str) -> "TableSettings":
+        """Return the settings with an option chosen for one of a game's settings, such as its power scale."""
         return self.but(house={**self.house, game: {**self.house_rules(game), key: choice}})
 
     def with_house(self, game: str, house: House) -> "TableSettings":
+        """Return the settings with all of a game's added house rules replaced by these."""
         return self.but(added={other: rules for other, rules in {**self.added, game: house}.items() if rules})
 
     def with_rule(self, game: str, rule: Rule) -> "TableSettings":
+        """Return the settings with one house rule, such as a custom weapon, added to a game or replaced."""
         return self.with_house(game, self.added.get(game, NO_HOUSE).with_rule(rule))
 
     def with_game(self, game: Game[Any]) -> "TableSettings":
@@ -189,7 +197,7 @@ def _with_channels(
 
 
 class Table(Entity):
-    """A table. The journal records changes to its settings."""
+    """One gaming group on a server, with its settings. The journal records changes to those."""
 
     KIND = EntityKind.TABLE
 

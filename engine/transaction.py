@@ -31,6 +31,7 @@ class Transaction:
 
     @property
     def scene(self) -> Scene:
+        """What the rules are handed: the state so far, the actor, the dice and the next ids."""
         return Scene(self.state, self._actor, self._dice, self._new_id, self._next_id)
 
     def record(self, action: Action) -> Action:
@@ -83,6 +84,8 @@ class Transaction:
         return numbered
 
     def _with_consequences(self, before: TableState, action: Action) -> Action:
+        """Run each rule that follows an action, apply its changes, and return the action with them attached."""
+
         def with_before(rule: Callable[[TableState, Scene, Action], list[Change[Any]]]) -> _Rule:
             return lambda scene, action: rule(before, scene, action)
 
@@ -111,6 +114,7 @@ class Transaction:
         return action
 
     def _scene_of(self, action: Action) -> Scene:
+        """Return the scene in the channel where the action happens, which may not be the actor's."""
         return self.scene.in_channel(action.channel_id) if action.channel_id else self.scene
 
     def _with_public_names(self, action: Action) -> Action:
@@ -162,6 +166,7 @@ def introducing(action: Action, typed_ids: Collection[int]) -> Action:
 
 
 def _introduce(scene: Scene, action: Action) -> list[Change[Any]]:
+    """Return the changes that make the NPCs whom an action introduces known by name in the actor's channel."""
     channel_id = scene.actor.channel_id
     characters = filter(None, map(scene.state.characters.get, sorted(introduced_by(action, scene.actor))))
     return [
@@ -192,6 +197,7 @@ def _keep_one_active(scene: Scene, action: Action) -> list[Change[Any]]:
 
 
 def _may_displace(change: Change[Character]) -> bool:
+    """Return whether a change to an active character could leave its player with two that are active."""
     before, after = change.before, change.after
     if before is None or not before.active:
         return True
@@ -211,6 +217,7 @@ def _follow_renamed_skills(scene: Scene, action: Action) -> list[Change[Any]]:
 
 
 def _date_new_gms(scene: Scene, action: Action) -> list[Change[Any]]:
+    """Return the change that records when a table's GMs changed, if this action changed them."""
     for change in action.changes:
         table = change.after
         if isinstance(table, Table) and change.before and change.before.settings.gms != table.settings.gms:
@@ -237,6 +244,7 @@ def _require_games(state: TableState, action: Action) -> None:
 
 
 def _require_one_draft_each(state: TableState) -> None:
+    """Refuse a state in which a player has two unfinished characters in one game."""
     drafts = [(saved.user_id, saved.draft.game) for saved in state.live(SavedDraft)]
     if len(set(drafts)) < len(drafts):
         raise Refusal("You have begun another character in that game since. Discard that draft first.")
