@@ -28,11 +28,13 @@ class Batcher(Generic[Item, Result]):
         return await result
 
     async def _drain(self) -> None:
+        """Serve the waiting items, a batch at a time, until none is left."""
         while self._waiting:
             batch, self._waiting = self._waiting[:_LARGEST_BATCH], self._waiting[_LARGEST_BATCH:]
             await self._run(batch)
 
     async def _run(self, batch: list[tuple[Item, asyncio.Future[Result]]]) -> None:
+        """Serve one batch and resolve its futures. If it fails, except by an outage, try each item alone."""
         try:
             results = await self._serve([item for item, _ in batch])
         except Exception as error:

@@ -31,21 +31,25 @@ class CachedServer:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # held to load, and from deciding a change to its commit
 
     def table_id_of(self, channel_id: int) -> int:
+        """Return the id of the gaming table that a channel belongs to, by default the server's own."""
         return self.channels.get(channel_id, self.own_table_id)
 
     def forget(self) -> None:
+        """Drop the server's cached tables and version, so that they are read afresh."""
         self.version = None
         self.tables.clear()
 
 
 class _Entry(NamedTuple):
+    """What the cache tracks for one table: its server, its estimated size in bytes, and its games from files."""
+
     server: CachedServer
     size: int
     games: tuple[Game[Any], ...]
 
 
 class StateCache:
-    """Drops the table that was used longest ago when it is full. A server stays for as long as anything uses it."""
+    """A cache of gaming tables' state, bounded by size, that drops the table which was used longest ago."""
 
     def __init__(self) -> None:
         self._servers: WeakValueDictionary[int, CachedServer] = WeakValueDictionary()
@@ -54,6 +58,7 @@ class StateCache:
         self.size = self.games_size = 0
 
     def server(self, guild_id: int) -> CachedServer:
+        """Return a Discord server's cache entry, making an empty one if it has none."""
         server = self._servers.get(guild_id)
         if server is None:
             server = self._servers[guild_id] = CachedServer(guild_id)
@@ -66,6 +71,7 @@ class StateCache:
         return state
 
     def put(self, server: CachedServer, state: TableState) -> None:
+        """Cache a table's state, and drop the tables that were used longest ago until the cache fits its bounds."""
         table_id, entry = state.table.id, _Entry(server, _estimated_size(state), state.table.settings.from_files)
         server.tables[table_id] = state
         if earlier := self._recent.pop(table_id, None):
@@ -89,7 +95,7 @@ class StateCache:
 
 
 def trimmed(state: TableState) -> TableState:
-    """Return the state without what only one command needed."""
+    """Return a table's state fit for caching, without the deleted characters and old entities that a command loaded."""
     characters = {
         character.id: character
         for character in state.characters.values()
@@ -109,6 +115,7 @@ def _estimated_size(state: TableState) -> int:
 
 
 def _character_size(character: Character) -> int:
+    """Return about how many bytes a character takes in memory."""
     parts = character.parts
     if not character.has_sheet_loaded:
         return 600

@@ -41,6 +41,7 @@ class Commit:
     decided_on: tuple[int, int] | None = None  # the server and its version, if the commit changes a table's state
 
     def add(self, write: Write, *rows: Row) -> None:
+        """Queue rows to be written by one kind of statement."""
         if rows:
             self.rows.setdefault(write, []).extend(rows)
 
@@ -59,6 +60,7 @@ def _advancing_versions(database: Database) -> Executable:
 
 
 def _upsert(dialect: str, table: Table) -> Insert:
+    """Return an INSERT that updates the row if its primary key exists, leaving its `import_id` alone."""
     statement = (sqlite if dialect == "sqlite" else postgresql).insert(table)
     kept = {*table.primary_key.columns.keys(), "import_id"}
     new_values = {column.name: column for column in statement.excluded if column.name not in kept}
@@ -68,6 +70,7 @@ def _upsert(dialect: str, table: Table) -> Insert:
 
 @cache
 def _statements(dialect: str) -> dict[Write, Executable]:
+    """Return the SQL statement for each kind of write, in the order in which they must run."""
     return {
         Write.SAVE_SETTINGS: update(tables).where(tables.c.id == bindparam("row_id")),
         Write.SAVE_CHARACTER: _upsert(dialect, characters),
@@ -80,7 +83,7 @@ def _statements(dialect: str) -> dict[Write, Executable]:
 
 
 async def commit_together(database: Database, commits: Sequence[Commit]) -> list[bool]:
-    """Save these in one transaction. Returns, for each, whether it was saved: one that is out of date is left out."""
+    """Save several commits in one transaction, and return whether each was saved. A stale one is left out."""
     only_cards = all(commit.rows.keys() == {Write.SAVE_CARD} for commit in commits)
     has_jobs = any(commit.jobs for commit in commits)
     try:
@@ -103,6 +106,7 @@ def refusal_for(error: IntegrityError) -> Exception:
 
 
 async def _advance_versions(database: Database, connection: AsyncConnection, commits: Sequence[Commit]) -> list[bool]:
+    """Add 1 to the version of each commit's server if it is unchanged, and return whether each commit is current."""
     # A server's lock lets it have one such commit at a time.
     versions = [commit.decided_on for commit in commits if commit.decided_on]
     if not versions:
@@ -113,6 +117,7 @@ async def _advance_versions(database: Database, connection: AsyncConnection, com
 
 
 async def _write(connection: AsyncConnection, commits: Sequence[Commit]) -> None:
+    """Run the commits' jobs, and then write all of their rows with one statement for each kind."""
     for commit in commits:
         for job in commit.jobs:
             await job(connection)

@@ -93,6 +93,7 @@ class Database:
     async def _transaction(
         self, engine: AsyncEngine, postgres_settings: Executable | None
     ) -> AsyncIterator[AsyncConnection]:
+        """Yield a connection in a transaction that commits as the block ends, after running any PostgreSQL settings."""
         async with (
             _reporting_outages(),
             asyncio.timeout(2 * TIMEOUT) as waiting,
@@ -113,10 +114,12 @@ class Database:
             self._scrubbing = asyncio.create_task(self._keep_scrubbing())
 
     async def _try_to_scrub(self) -> bool:
+        """Try once to empty SQLite's write-ahead log, and return whether it worked. On PostgreSQL, return True."""
         async with self._write_lock:
             return self.file is None or await asyncio.to_thread(sqlite.empty_log, self.file)
 
     async def _keep_scrubbing(self) -> None:
+        """Try every few seconds to empty SQLite's write-ahead log, until that works."""
         while True:
             await asyncio.sleep(_SCRUB_AGAIN_AFTER)
             if await self._try_to_scrub():
@@ -131,6 +134,7 @@ class Database:
 
 @asynccontextmanager
 async def _reporting_outages(may_have_saved: bool = False) -> AsyncIterator[None]:
+    """Raise the block's connection and driver errors as Unavailable, or as Damaged if the database is corrupt."""
     try:
         yield
     except exc.IntegrityError:

@@ -36,7 +36,7 @@ class SubjectKind(StrEnum):
 
 
 class Subject(NamedTuple):
-    """What a card shows."""
+    """The kind and the id of the thing that a posted card shows, such as a fight or a clock."""
 
     kind: SubjectKind
     id: int
@@ -65,6 +65,7 @@ class PostCommitTasks:
     has_new_settings: bool = False  # by which the stale cards must be drawn
 
     def add(self, other: "PostCommitTasks") -> None:
+        """Merge another commit's cards to redraw and announcements to make into these."""
         self.stale |= other.stale
         self.other_tables |= other.other_tables
         self.turns |= other.turns
@@ -94,6 +95,7 @@ class PostCommitTasks:
             ]
 
     def note_lucky_rolls(self, rolls: list[Rolled], state: TableState, action_id: int) -> None:
+        """Queue an announcement for each roll that earns a skill increase or XP if a GM agrees."""
         for rolled in rolls:
             if rolled.earns_offer or rolled.earns_xp:
                 offer = open_offer(state, rolled, action_id)
@@ -106,9 +108,11 @@ class PostCommitTasks:
         self._note_open_asks(state)
 
     def _outdate(self, kind: SubjectKind, subject_id: int) -> None:
+        """Mark the cards that show this subject to be redrawn."""
         self.stale.add(Subject(kind, subject_id))
 
     def _note_referred_action(self, action_id: int, is_reversed: bool) -> None:
+        """Mark the cards of an earlier action to be redrawn, since a new event is about it."""
         self._outdate(SubjectKind.ACTION, action_id)
         self._outdate(SubjectKind.CHECK, action_id)
         self._outdate(SubjectKind.ASK, action_id)  # an action that asks for saves shares their card
@@ -117,6 +121,7 @@ class PostCommitTasks:
             self._outdate(SubjectKind.WHISPER, action_id)
 
     def _note_change(self, change: Change[Any], state: TableState) -> None:
+        """Note the cards to redraw and the announcements to make for a change to any entity."""
         before, after = change.before, change.after
         match after:
             case Character():
@@ -148,6 +153,7 @@ class PostCommitTasks:
                 self.new_gms = self.new_table = True
 
     def _note_character(self, before: Character | None, after: Character, state: TableState) -> None:
+        """Note the cards of fights, attacks, asks and checks that a change to a character makes out of date."""
         for encounter in state.live(Encounter):
             if after.id in encounter.fighters:
                 self._note_encounter(encounter, state)
@@ -172,6 +178,7 @@ class PostCommitTasks:
                     self._outdate(SubjectKind.ASK, entity.id)
 
     def _note_encounter(self, encounter: Encounter, state: TableState) -> None:
+        """Mark a fight's card to be redrawn, with that of any attack that its turn is waiting for."""
         self._outdate(SubjectKind.FIGHT, encounter.card_id())
         if attack := awaited_attack(state, encounter):  # that attack's card shows the fight
             self._outdate(SubjectKind.ATTACK, attack.id)
@@ -191,6 +198,7 @@ class PostCommitTasks:
             self._outdate(SubjectKind.ASK, ask.id)
 
     def _note_open_asks(self, state: TableState) -> None:
+        """Mark the cards of the latest open requests for rolls to be redrawn."""
         self.stale.update(latest_asks(state))
 
 
@@ -219,4 +227,5 @@ def _as_asked(character: Character | None) -> object:
 
 
 def _as_spender(character: Character | None) -> object:
+    """Return all of a character that a check's offer to spend XP depends on, for comparing."""
     return character and (character.xp, character.status, character.parts.amendable)

@@ -65,6 +65,7 @@ def _prepare(settings: str, connection: Any, entry: ConnectionPoolEntry, _: obje
 
 
 def _note_use(connection: Any, entry: ConnectionPoolEntry) -> None:
+    """Record when a connection went back to the pool, so that an idle one is pinged before its next use."""
     if connection is not None:
         entry.info["used_at"] = time.monotonic()
 

@@ -46,13 +46,16 @@ class RandomTables:
         self._parameters = {"table_id": work.table.id}
 
     async def stored(self) -> list[RandomTable]:
+        """Return the random tables that are stored for this group, without their rows."""
         documents = (await self._work.execute(_TABLES, self._parameters)).scalars()
         return [RandomTable.model_validate_json(document) for document in documents]
 
     async def catalog(self) -> Catalog:
+        """Return every random table that this group can draw from: its own, its games' and the playing cards."""
         return Catalog(self._work.table.settings, await self.stored())
 
     async def rows(self, listing: Listing) -> Rows:
+        """Return a random table's rows, reading them from the database if a GM made it."""
         if not isinstance(listing.rows, int):
             return listing.rows
         work = self._work
@@ -100,6 +103,7 @@ class RandomTables:
         return action
 
     async def _rows_ids(self) -> set[int]:
+        """Return the id of every stored version of this group's random tables' rows."""
         return set((await self._work.execute(_ROWS_IDS, self._parameters)).scalars())
 
     async def require_room(self, changed: Collection[object]) -> None:
@@ -119,6 +123,7 @@ class RandomTables:
 
 
 async def _store_rows(connection: AsyncConnection, table_id: int, stored: StoredRows, unused_ids: set[int]) -> None:
+    """Insert a new version of a random table's rows, and delete the old versions with these ids."""
     await connection.execute(insert(entities).values(entity_row(table_id, stored)))
     if unused_ids:
         of_rows = delete(entities).filter_by(table_id=table_id, kind=EntityKind.ROWS)

@@ -40,6 +40,7 @@ def _numbered(name: str, *columns: Any) -> Table:
 
 
 def _belongs_to(name: str, target: str, nullable: bool = False, index: bool = True) -> Column[int]:
+    """Return a foreign key column whose row is deleted with the row that it refers to."""
     return Column(name, BigInteger, ForeignKey(target, ondelete="CASCADE"), nullable=nullable, index=index)
 
 

@@ -52,6 +52,7 @@ def engine(url: URL, timeout: float, writes: bool, foreign_keys: bool = True) ->
 
 
 def require_version() -> None:
+    """Raise Unusable if this Python's SQLite is older than 3.35."""
     if sqlite3.sqlite_version_info < (3, 35):  # for RETURNING
         raise Unusable(
             f"Tablehand needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "

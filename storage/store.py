@@ -30,7 +30,7 @@ from storage.work import Work
 
 @dataclass(frozen=True, slots=True)
 class TableLookup:
-    """Where an interaction came from."""
+    """The Discord server and channel that an interaction came from, by which its gaming table is found."""
 
     guild_id: int
     channel_id: int  # a thread's parent
@@ -62,6 +62,7 @@ class Store:
             return await self._load(server, lookup)
 
     async def _forget_if_stale(self, server: CachedServer) -> None:
+        """Drop a server's cached tables if its version in the database has changed."""
         if server.version is not None and await self._versions.submit(server.guild_id) != server.version:
             server.forget()
 
@@ -86,6 +87,7 @@ class Store:
                 return state
 
     async def _load_server(self, server: CachedServer, lookup: TableLookup | None) -> None:
+        """Read a server's version and channels into the cache, first adding a new server if `lookup` is given."""
         while True:
             version = await self._versions.submit(server.guild_id)
             own_table_id, channels = await loading.read_channels(self.database.execute, server.guild_id)
@@ -127,6 +129,7 @@ class Store:
             await self._commit(server, work)
 
     async def _commit(self, server: CachedServer, work: Work) -> None:
+        """Save a unit of work's changes and update the cache. Raise StaleState if another process wrote first."""
         commit, version = await work.to_commit(), server.version
         if not (commit.rows or commit.jobs):
             return
@@ -153,7 +156,7 @@ class Store:
         return action
 
     async def remember(self, actor: Actor, posted: Sequence[Posted]) -> None:
-        """Store what these messages show."""
+        """Store what each of these posted messages shows, so that it can be redrawn when that changes."""
         await self._commits.submit(Commit({Write.SAVE_CARD: [card.row(actor.table.id) for card in posted]}))
 
     async def forget_cards(self, actor: Actor, posted: Sequence[Posted]) -> None:
@@ -170,6 +173,7 @@ class Store:
         return await self._card_searches.submit(CardSearch(actor.table.id, subjects))
 
     def retries(self, caller: Caller) -> Retries:
+        """Return the store of this caller's refused commands, which a button can run again."""
         return Retries(self.database, caller)
 
     async def lines_of(self, caller: Caller, action_id: int) -> list[Line]:
@@ -207,6 +211,7 @@ class Store:
 
 @asynccontextmanager
 async def _locked(server: CachedServer) -> AsyncIterator[None]:
+    """Hold a server's lock for the block, or raise Unavailable if the wait for it is too long."""
     try:
         async with asyncio.timeout(2 * TIMEOUT if server.lock.locked() else None):
             await server.lock.acquire()

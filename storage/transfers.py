@@ -49,6 +49,7 @@ class StagedImport:
         self._store, self._importer, self._id = store, importer, import_id
 
     async def add(self, batch: Batch) -> None:
+        """Store one batch of the file's rows out of sight, in its own transaction. Refuse a repeated id."""
         try:
             async with self._store.database.write() as connection:
                 await importing.add(connection, self._importer.destination.table_id, self._id, batch)

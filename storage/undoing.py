@@ -120,6 +120,7 @@ class Undoing:
         raise Refusal("There is no earlier turn to go back to.")
 
     def _require_rights(self, line: Line) -> None:
+        """Refuse if the actor may not undo or redo this line's action."""
         if reason := undo.why_not(line, self._actor, self._manages_server):
             raise Refusal(reason)
 
@@ -144,12 +145,14 @@ class Undoing:
         return lines
 
     async def _require_unanswered(self, lines: Sequence[Line]) -> None:
+        """Refuse to undo the declaring of an attack once dice have been rolled for it."""
         declared = next(line.entity for line in lines if line.entity and line.entity.kind is EntityKind.ATTACK)
         attack = await self._work.load(Attack, declared.id)
         if attack and attack.results:
             raise Refusal("Dice have been rolled for that attack, and rolls always stand. Its card can undo a hit.")
 
     async def _require_open_to_a_player(self, lines: Sequence[Line]) -> None:
+        """Refuse an undo that needs a GM, as when it touches another's character or play has gone on since."""
         changed = [line.character_id for line in lines if line.is_direct_change and line.character_id]
         characters = await self._work.characters.by_ids(changed, deleted_too=True)
         if reason := undo.why_not_for_a_player(lines, characters, self._actor):
@@ -237,6 +240,7 @@ class Undoing:
             raise Refusal(f"{conflict} Only a GM can undo both.", Remedy.READ_LOG) from None
 
     async def _changes(self, lines: Sequence[Line], switches: dict[int, bool]) -> list[Change[Any]]:
+        """Return the change that undoing or redoing these lines makes to each entity, or raise Conflict."""
         by_entity: dict[EntityKey, list[Line]] = {}
         for line in lines:
             if line.entity and line.mode is not ChangeMode.PERMANENT:
@@ -276,6 +280,7 @@ class Undoing:
         return changes
 
     async def _entity(self, key: EntityKey) -> Journalled | None:
+        """Load the present state of the character or other entity with this key, or return None if it is gone."""
         work = self._work
         if key.kind is EntityKind.CHANNEL:
             own_table_id, channels = await loading.read_channels(work.execute, work.table.guild_id)
@@ -296,7 +301,7 @@ class Undoing:
         return None
 
     async def _settled(self, before: Journalled, after: Journalled) -> Journalled:
-        """Check what the engine could not without reading more: game files, and other tables."""
+        """Return an entity as an undo leaves it, once any game files or other table that it needs are checked."""
         work = self._work
         if isinstance(after, Table):
             settings = await with_games(work.execute, after.id, after.settings)

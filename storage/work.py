@@ -37,6 +37,7 @@ _MOST_ON_THE_LOOP = 4  # characters, since the largest game file takes about 10 
 
 
 def _no_dice(sides: int) -> int:
+    """Raise AssertionError, in place of the dice that a read-only unit of work must never throw."""
     raise AssertionError("a unit of work that only reads throws no dice")
 
 
@@ -78,6 +79,7 @@ class Work:
 
     @property
     def characters(self) -> Characters:
+        """The queries that find this table's characters for the actor."""
         return Characters(self)
 
     @cached_property
@@ -97,10 +99,12 @@ class Work:
 
     @property
     def drafts(self) -> Drafts:
+        """The actor's unfinished characters, to read and save."""
         return Drafts(self.scene, self.record)
 
     @property
     def retries(self) -> Retries:
+        """The actor's refused commands, which a button can run again."""
         return Retries(self._database, self.actor)
 
     async def load_characters(self, ids: Iterable[int]) -> None:
@@ -121,6 +125,7 @@ class Work:
         return self.state.get(entity_type, entity_id)
 
     async def load_entity(self, key: EntityKey) -> None:
+        """Add an entity, live or not, and the characters that it refers to, to the state if it lacks them."""
         entity = self.state.entities.get(key) or await loading.read_entity(self.execute, self.table.id, *key)
         if entity:
             self.include([] if key in self.state.entities else [entity])
@@ -173,6 +178,7 @@ class Work:
         return await self.compute(changed, self._to_commit)
 
     def _to_commit(self) -> Commit:
+        """Build the commit: the journal's rows for each action, and the final state of all that they changed."""
         commit = Commit()
         changed: dict[EntityKey, Any] = {}  # each as it first was
         for action in self._transaction.actions:
@@ -187,6 +193,7 @@ class Work:
         return commit
 
     def _save(self, commit: Commit, before: Any, after: Any) -> None:
+        """Add to the commit the write that stores a changed character, table, channel link or other entity."""
         match after:
             case Character():
                 commit.add(Write.SAVE_CHARACTER, {"id": after.id, **character_row(after)})
@@ -207,6 +214,7 @@ class Work:
             self.include([character.but(sheet=character.game.load(character.portable_sheet.model_dump_json()))])
 
     def _note_new_settings(self, before: TableSettings, table: Table) -> None:
+        """Mark the cache as outdated by new settings, and queue the pruning of old game files if those changed."""
         self.outdates_cache = self.post_commit.has_new_settings = True  # every sheet is bound to the old rules
         if before.game_files != table.settings.game_files:
             self.on_commit(partial(games.prune_files, table=table, before=before, now=self.actor.at))
@@ -221,4 +229,5 @@ def _arrives(change: Any) -> bool:
 
 
 def _seat(character: Character) -> tuple[object, ...]:
+    """Return a character's name, owner, table and status, which decide whether there is room for it."""
     return character.name, character.owner_id, character.table_id, character.status

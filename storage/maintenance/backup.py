@@ -48,6 +48,7 @@ def back_up(source: Path, target: Path | None = None, label: str = "backup", can
 
 
 def _unused_path(folder: Path, stem: str) -> Path:
+    """Return a path for a .db file with this stem, numbered if need be so that it does not exist yet."""
     path, number = folder / f"{stem}.db", 1
     while path.exists():
         number += 1
@@ -56,6 +57,7 @@ def _unused_path(folder: Path, stem: str) -> Path:
 
 
 def _copy(source: Path, target: Path, cancel: Event) -> None:
+    """Copy a snapshot of a live SQLite database to a new file, and check the copy. Setting `cancel` stops it."""
     with closing(sqlite3.connect(source)) as live:
         # One read transaction pins a snapshot. Without it, every commit would restart the copy.
         live.execute("BEGIN")

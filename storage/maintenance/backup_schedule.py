@@ -78,6 +78,7 @@ class BackupSchedule:
                     log.warning("I can't delete an old backup, and will try again in an hour: %s", error)
 
     def _daily_backups(self) -> dict[Path, date]:
+        """Return the date of each daily backup file, finished or not."""
         return dict(self._find(self.folder, r"(\d{4}-\d\d-\d\d)"))
 
     def _upgrade_backups(self) -> dict[Path, date]:
@@ -96,5 +97,6 @@ class BackupSchedule:
 
 
 def _newest_finished(backups: dict[Path, date]) -> Path | None:
+    """Return the newest backup file that was not cut short, or None."""
     finished = [path for path in backups if path.suffix != PARTIAL_SUFFIX]
     return max(finished, key=lambda path: backups[path], default=None)

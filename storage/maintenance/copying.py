@@ -41,6 +41,7 @@ def require_not_copied(file: Path) -> None:
 
 
 def _marker(file: Path) -> Path:
+    """Return the path of the file that marks a SQLite database as having been copied to PostgreSQL."""
     return Path(f"{file.resolve()}-copied")
 
 
@@ -56,6 +57,7 @@ def _advising(advice: str) -> Iterator[None]:
 
 
 async def _copy_rows(source: Database, target: Database, progress: Callable[[str, int, int], None]) -> None:
+    """Copy every row and id counter from SQLite to PostgreSQL in one transaction. Refuse a target that has data."""
     # Holding the source's write lock keeps the copy consistent.
     async with source.write() as old, target.maintenance_transaction() as new:
         for table in metadata.sorted_tables:

@@ -23,7 +23,7 @@ _IDS_PER_LOG_LINE = 40
 
 
 async def mark(database: Database, application_id: int, guild_ids: Collection[int], removed_at: int | None) -> None:
-    """Record that this application is on these servers, or was until `removed_at`, even if they are yet to play."""
+    """Record that the bot is on these Discord servers, or was until `removed_at`, even if they are yet to play."""
     if not guild_ids:
         return
     facts = {"has_bot": True, "application_id": application_id, "removed_at": removed_at}
@@ -77,6 +77,7 @@ async def _adopt_removals(database: Database, application_id: int, rows: Sequenc
 async def _report_other_applications_servers(
     database: Database, application_id: int, is_ours: Callable[[int], bool]
 ) -> None:
+    """Log a warning that lists the servers whose data is kept because this bot was not the last one seen there."""
     query = select(servers.c.id).where(servers.c.has_bot, servers.c.application_id.is_distinct_from(application_id))
     async with database.read() as connection:
         ids = [str(guild_id) for guild_id in sorted(await connection.scalars(query)) if is_ours(guild_id)]

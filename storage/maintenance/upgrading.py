@@ -78,6 +78,7 @@ def _stored_format(connection: Connection, formats: Sequence[str]) -> str | None
 
 
 def _migrate(connection: Connection, migrations: Path, formats: Sequence[str]) -> None:
+    """Run the migrations, unless the database has reached the latest format meanwhile."""
     from storage.maintenance.migrating import run_migrations  # Alembic takes 9 MB, and few starts need it
 
     if _stored_format(connection, formats) != formats[-1]:

@@ -35,6 +35,7 @@ class Posted(NamedTuple):
         return cls(subject, actor.channel_id, message_id, private, actor.parent_channel_id)
 
     def row(self, table_id: int) -> dict[str, object]:
+        """Return the message's row for the `cards` table."""
         return {
             "id": self.message_id,
             "table_id": table_id,
@@ -48,11 +49,14 @@ class Posted(NamedTuple):
 
 
 class CardSearch(NamedTuple):
+    """A request for the messages at one gaming table that show any of these subjects."""
+
     table_id: int
     subjects: Collection[Subject]
 
 
 def _posted_from(row: Any) -> Posted:
+    """Return the posted message that a row of the `cards` table describes."""
     subject = Subject(SubjectKind(row.kind), row.subject_id)
     return Posted(subject, row.channel_id, row.id, row.private, row.parent_id or 0, row.behind)
 
@@ -64,6 +68,7 @@ async def read_card(execute: Execute, table_id: int, message_id: int) -> Posted 
 
 
 async def delete_cards(execute: Execute, table_id: int, message_ids: Collection[int]) -> None:
+    """Delete the records of what these messages show, so that they are no longer redrawn."""
     await execute(delete(cards).where(cards.c.table_id == table_id, cards.c.id.in_(message_ids)))
 
 

@@ -18,6 +18,8 @@ _NOT_PLAYABLE = (Status.DELETED, Status.TEMPLATE)
 
 
 class _Work(Protocol):
+    """The part of a command's unit of work that finding characters needs."""
+
     actor: Actor
     execute: Execute
 
@@ -35,6 +37,7 @@ class Characters:
         self._actor = work.actor
 
     def _with_status(self, *statuses: Status) -> list[Character]:
+        """Return the table's characters that have any of these statuses, named as the actor's channel knows them."""
         state = self._work.state
         return [
             character.seen_from(*self._actor.here)
@@ -43,15 +46,16 @@ class Characters:
         ]
 
     def _playable(self) -> list[Character]:
+        """Return the table's characters, including the retired and the dead, but no templates or deleted ones."""
         return self._with_status(Status.IN_PLAY, Status.RETIRED, Status.DEAD)
 
     async def readable(self, templates_too: bool = False) -> list[Character]:
-        """Return those whose sheets the actor may read and act on: their own, or for a GM all at the table."""
+        """Return the characters whose sheets the actor may read and act on: their own, or for a GM all."""
         found = [character for character in self._playable() if self._actor.may_act_for(character)]
         return [*found, *await self.templates()] if templates_too else found
 
     async def in_sight(self, retired_too: bool = False) -> list[Character]:
-        """Return those that the actor may name as a rival or a target, whose sheets may not be theirs to read."""
+        """Return the characters that the actor may name as a rival or a target, even if their sheets are secret."""
         found = self._playable() if retired_too else self._with_status(Status.IN_PLAY)
         return [character for character in found if self._actor.is_gm or not character.is_unmet]
 
@@ -61,6 +65,7 @@ class Characters:
         return [character for character in found if character.game.id == game_id]
 
     async def templates(self) -> list[Character]:
+        """Return the table's NPC templates if the actor is a GM, and otherwise none."""
         return self._with_status(Status.TEMPLATE) if self._actor.is_gm else []
 
     async def party(self) -> list[Character]:
@@ -68,10 +73,11 @@ class Characters:
         return [character for character in self._work.state.characters.values() if character.active]
 
     async def active(self) -> Character | None:
+        """Return the actor's active character, or None."""
         return self._work.state.active_character(self._actor.user_id)
 
     async def by_ids(self, ids: Collection[int], deleted_too: bool = False) -> dict[int, Character]:
-        """Return those of these that are at the table, in full. `deleted_too` takes in templates as well."""
+        """Return the table's characters with these ids, with their sheets. `deleted_too` takes in templates too."""
         await self._work.load_characters(ids)
         state = self._work.state
         found = [character for wanted in set(ids) if (character := state.characters.get(wanted))]
@@ -82,7 +88,7 @@ class Characters:
         }
 
     async def in_full(self, listed: Sequence[Character]) -> list[Character]:
-        """Return these with their sheets."""
+        """Return the same characters with their sheets loaded, and refuse if one has left the table."""
         outlines = {character.id for character in listed if not character.has_sheet_loaded}
         read = await self.by_ids(outlines) if outlines else {}
         if len(read) < len(outlines):
@@ -97,10 +103,11 @@ class Characters:
         return character
 
     async def permitted_to_check(self, character_id: int) -> Character:
-        """Return such a character with the party's own skills too, which anyone may try."""
+        """Return a character that the actor may act on, able to try the skills that party members have added."""
         return (await self.permitted(character_id)).borrowing_from(await self.party())
 
     async def _elsewhere(self, *conditions: ColumnElement[bool]) -> list[Character]:
+        """Return the matching characters at this server's other tables, less deleted ones and templates."""
         table = self._work.state.table
         query = select(characters).where(on_server(characters, table.guild_id), characters.c.table_id != table.id)
         query = query.where(characters.c.status.not_in(_NOT_PLAYABLE), *conditions).order_by(characters.c.place)

@@ -79,6 +79,7 @@ async def _delete(database: Database, table: Table, condition: ColumnElement[boo
 
 
 async def _clear_user(database: Database, deletion_id: int, user_id: int) -> None:
+    """Delete a forgotten user's journal lines and characters, and take them out of what they shared with others."""
     await _clear_shared_documents(database, user_id)  # first, since it finds their tables by their lines
     await _clear_lines(database)
     await _clear_characters(database, characters.c.table_id == deletion_id)
@@ -104,6 +105,7 @@ async def _clear_shared_documents(database: Database, user_id: int) -> None:
 
 
 async def _clear_entities(database: Database, erasure: Erasure, table_id: int) -> None:
+    """Take forgotten users out of one table's stored fights, attacks and other entities, a page at a time."""
     key = tuple_(entities.c.kind, entities.c.id)
     at_table = select(entities).where(entities.c.table_id == table_id, entities.c.kind != EntityKind.ROWS)
     page = at_table.order_by(entities.c.kind, entities.c.id).limit(_DOCUMENTS_AT_ONCE)
@@ -156,6 +158,7 @@ async def _clear_lines(database: Database) -> None:
 
 
 async def _clear_characters(database: Database, condition: ColumnElement[bool]) -> None:
+    """Delete the characters that meet the condition in batches, and blank their names in others' journal lines."""
     batch = select(characters.c.id).where(condition).limit(_DOCUMENTS_AT_ONCE)
     while ids := (await database.execute(batch)).scalars().all():
         names_them = lines.c.other_id.in_(ids) & lines.c.other_public_name.is_not(None)

@@ -27,6 +27,7 @@ class Drafts:
         return sum(saved.draft.game == game_id and not saved.draft.by_gm for saved in self._saved)
 
     def _mine(self, draft_id: int) -> SavedDraft:
+        """Return the actor's stored draft with this id, or refuse if it is finished or discarded."""
         for saved in self._saved:
             if (saved.id, saved.user_id) == (draft_id, self._user_id):
                 return saved
@@ -36,6 +37,7 @@ class Drafts:
         return self._mine(draft_id).draft
 
     async def _change(self, change: Change[SavedDraft]) -> Action:
+        """Record a change to a draft as a private action."""
         return await self._record(Action(Kind.DRAFT, Visibility.PRIVATE, changes=[change]))
 
     async def add(self, draft: Draft) -> int:

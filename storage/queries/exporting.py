@@ -58,7 +58,7 @@ async def pages(
 
 
 class Export:
-    """One table's lists, as its file has them. `channel_ids` are those whose names for NPCs go into `known-as`."""
+    """Reads one gaming table's lists for its export file. NPCs' `known-as` names come from `channel_ids`."""
 
     def __init__(self, connection: AsyncConnection, table: Table, channel_ids: Sequence[int]) -> None:
         self.table = table
@@ -73,6 +73,7 @@ class Export:
                 yield page
 
     async def _games(self) -> AsyncIterator[Page]:
+        """Yield the text of each game file that the table uses, and then of each old one that it keeps."""
         execute, table_id = self._connection.execute, self.table.id
         in_use = list(self.table.settings.game_files.values())
         for digest in in_use:
@@ -82,6 +83,7 @@ class Export:
             yield "old-games", [await text_of(execute, table_id, digest)]
 
     async def _characters(self) -> AsyncIterator[Page]:
+        """Yield pages of the table's characters as file entries, ending with those who moved to another table."""
         here = characters.c.table_id == self.table.id, has_arrived(characters), is_kept(characters)
         query = select(characters).where(*here).order_by(characters.c.place)
         async for page in pages(self._connection, query, big_rows=True):
@@ -89,6 +91,7 @@ class Export:
         yield "characters", map(self._character_entry, await self._departed())
 
     def _character_entry(self, row: Mapping[Any, Any]) -> object:
+        """Convert a character's database row to its entry in the table file."""
         character = character_from(row, self.table.settings).seen_from(*self._channel_ids)
         return table_file.write_character(character, row)
 
@@ -104,6 +107,7 @@ class Export:
         return list({row["id"]: defaults | row for row in rows if row["table_id"] == self.table.id}.values())
 
     async def _party(self) -> AsyncIterator[Page]:
+        """Yield the party's entry, unless its bag, clocks and counters are all empty."""
         party: Party | None = await loading.read_entity(
             self._connection.execute, self.table.id, EntityKind.PARTY, self.table.id
         )
@@ -120,12 +124,14 @@ class Export:
                 yield "entities", map(table_file.write_entity, filter(None, map(self._erased_entity, page)))
 
     def _erased_entity(self, row: Row[Any]) -> Mapping[Any, Any] | None:
+        """Return an entity's row without any users who are being forgotten, or None if it is theirs alone."""
         if self._erasure is None or row.kind in DELETED_AT_ONCE:
             return row._mapping
         entity = self._erasure.entity(entity_from(row))
         return {**row._mapping, "document": entity.model_dump_json()} if entity else None
 
     def _erased_line(self, row: Mapping[Any, Any]) -> Mapping[Any, Any]:
+        """Return a journal line's row without any users who are being forgotten."""
         if self._erasure and row["other_id"] in self._erasure.character_ids:
             return {**row, "other_public_name": None}
         if self._erasure and row["entity"] in (EntityKind.TABLE, EntityKind.ENCOUNTER):
@@ -133,6 +139,7 @@ class Export:
         return row
 
     async def _log(self) -> AsyncIterator[Page]:
+        """Yield pages of the table's journal as file entries, oldest action first."""
         line_ids = func.aggregate_strings(cast(lines.c.id, Text), ",").label("line_ids")
         by_action = select(line_ids).where(lines.c.table_id == self.table.id).group_by(lines.c.action_id)
         async for page in pages(self._connection, by_action.order_by(func.min(lines.c.id))):
@@ -140,7 +147,7 @@ class Export:
             yield "log", await self._actions(ids)
 
     async def _actions(self, line_ids: Sequence[int]) -> Iterator[object]:
-        """Fetch lines by their own ids: by their actions', PostgreSQL may scan them all for every page."""
+        """Return file entries for the actions with these lines, fetched by line id so that PostgreSQL scans nothing."""
         action_rows: dict[int, Mapping[Any, Any]] = {}
         line_rows: defaultdict[int, list[Mapping[Any, Any]]] = defaultdict(list)
         travels = lines.c.entity.is_distinct_from(EntityKind.CHANNEL)  # a file gives no channel to a table

@@ -45,7 +45,7 @@ async def tables_run_by(connection: AsyncConnection, user_id: int) -> list[Table
 
 
 async def forget(connection: AsyncConnection, user_id: int) -> Forgotten:
-    """Erase what is small or in play, and hide the rest."""
+    """Erase a user's data that is small or in play, and hide the rest until it can be deleted."""
     execute, is_theirs = connection.execute, characters.c.owner_id == user_id
     their_tables = union(
         select(characters.c.table_id).where(is_theirs),
@@ -106,6 +106,7 @@ async def _give_up_imports(connection: AsyncConnection, user_id: int) -> None:
 
 
 async def _remove_as_gm(connection: AsyncConnection, user_id: int) -> None:
+    """Take a user off the list of GMs at every table that names them."""
     for table in await tables_run_by(connection, user_id):
         # An empty list stays a list: falling back to the admins would show them the secrets unannounced.
         gms = (table.settings.gms or GameMasters()).minus(GameMasters(users=(user_id,)))
@@ -114,7 +115,7 @@ async def _remove_as_gm(connection: AsyncConnection, user_id: int) -> None:
 
 
 async def pending_erasure(connection: AsyncConnection) -> Erasure | None:
-    """Return all who are hidden and not yet deleted, if there are any."""
+    """Return the users who are being forgotten and their characters, or None if all have been deleted."""
     users = select(pending_deletions.c.user_id).where(pending_deletions.c.user_id.is_not(None))
     user_ids = frozenset((await connection.execute(users)).scalars())
     if not user_ids:

@@ -32,6 +32,7 @@ class GameCache:
         self.weight = 0
 
     def put(self, game: Game[Any]) -> Game[Any]:
+        """Keep a game as the latest used, and return it, or the same game's copy if one is in memory already."""
         game = self._in_use.setdefault(game.identity, game)
         self.weight += 0 if game.identity in self._latest else game.weight
         self._latest[game.identity] = game
@@ -66,6 +67,7 @@ async def with_games(execute: Execute, table_id: int, settings: TableSettings) -
 
 
 async def _load(execute: Execute, table_id: int, digest: str, names: FormerNames) -> Game[Any]:
+    """Read and parse one of a table's game files in the worker thread, and cache the game."""
     text = await text_of(execute, table_id, digest)
     async with SLOW_WORK.turn(table_id):
         return GAME_CACHE.get(digest, names) or GAME_CACHE.put(await SLOW_WORK.run(load_game, text, names))

@@ -42,12 +42,15 @@ class History(Generic[L]):
         self._parameters = {"table": actor and actor.table.id, **self._reader.parameters}
 
     async def _rows(self, query: Query, **parameters: object) -> Sequence[Any]:
+        """Run a query with the table's and the reader's parameters added, and return its rows."""
         return (await self._execute(query, self._parameters | parameters)).all()
 
     async def _lines(self, query: Query, **parameters: object) -> list[L]:
+        """Run a query, and return its rows as journal lines that are redacted for the reader."""
         return await self._lines_from(await self._rows(query, **parameters))
 
     async def _lines_from(self, rows: Sequence[Any]) -> list[L]:
+        """Convert rows to journal lines that are redacted for the reader, with the names in their changes filled in."""
         lines = self._reader.lines(rows, self._settings.games)
         if self._table:
             await add_names(self._execute, self._table, lines)
@@ -169,7 +172,7 @@ class History(Generic[L]):
         return bool(await self._rows(statements.own_rolls_since(self._scope), limit=1, line=line_id, action=action_id))
 
     async def last_gm_to_set_a_defence(self) -> list[int]:
-        """Return that GM, if there is one. It finds a GM who is one by role, and so is named nowhere."""
+        """Return a list of the id of the last GM to set a standing defence, if any. It can find a GM by role."""
         return [row.actor_id for row in await self._rows(statements.LAST_GM_TO_SET_A_DEFENCE) if row.actor_id]
 
     async def sets_rolled(self, user_id: int, game_id: str = "") -> int:

@@ -112,7 +112,7 @@ _SOURCE = case(
 
 
 class Scope(NamedTuple):
-    """All that decides the shape of a reader's statements."""
+    """Who is reading the journal and how, which decides the shape of the SQL and so keys its cache."""
 
     is_gm: bool
     as_story: bool
@@ -134,20 +134,24 @@ def _readable(scope: Scope, table_id: ColumnElement[Any]) -> Query:
 
 
 def _last_written(scope: Scope, *conditions: Condition) -> Query:
+    """Select the latest journal lines that the reader may see and that meet the conditions, up to "limit"."""
     return _readable(scope, lines.c.table_id).where(*conditions).order_by(lines.c.id.desc()).limit(_LIMIT)
 
 
 def _last_secrets(scope: Scope, *conditions: Condition) -> Query:
+    """Select the latest blind or hidden journal lines that the reader may see and that meet the conditions."""
     secrets = _readable(scope, actions.c.table_id).where(*_TELLS_A_SECRET, _IS_DIRECT, *conditions)
     return secrets.order_by(*map(desc, _TIME_ORDER)).limit(_LIMIT)
 
 
 def _by_action(scope: Scope, *conditions: Condition) -> Query:
+    """Select the readable lines that meet conditions on their actions, oldest first, less changes made by rule."""
     unindexed = lines.c.table_id + 0  # or SQLite would go through all of the table's lines by that index
     return _readable(scope._replace(as_story=False), unindexed).where(_IS_DIRECT, *conditions).order_by(lines.c.id)
 
 
 def _names_the_character(rows: FromClause) -> ColumnElement[bool]:
+    """Return the condition that a journal line is about "character", as its subject or its other party."""
     return (rows.c.character_id == _CHARACTER) | (rows.c.other_id == _CHARACTER)
 
 
@@ -269,6 +273,7 @@ def standing_changes(scope: Scope, search: Search, only_own: bool, kinds_left_ou
 
 
 def _is_used_help() -> ColumnElement[bool]:
+    """Return the condition that a line is help for a character who has since used it up on a check."""
     later_lines, later_actions = lines.alias(), actions.alias()
     checks = select(later_lines.c.id).join(later_actions, later_actions.c.id == later_lines.c.action_id)
     checks = checks.where(
@@ -282,6 +287,7 @@ def _is_used_help() -> ColumnElement[bool]:
 
 
 def _matching(search: Search) -> ColumnElement[bool]:
+    """Return the condition that a journal line has the search's tag or, with no tag, all of its words."""
     if search.tag is not None:
         return actions.c.id % TAGS == search.tag
     return and_(true(), *(_contains_any(_spellings(word)) for word in search.words))
@@ -293,6 +299,7 @@ def _spellings(word: str) -> Sequence[str]:
 
 
 def _contains_any(spellings: Sequence[str]) -> ColumnElement[bool]:
+    """Return the condition that any searchable text of a journal line contains one of these spellings."""
     drawn = case((actions.c.kind.in_(DRAWING), lines.c.event))
     texts = (
         actions.c.note,

@@ -51,6 +51,7 @@ def add_action(commit: Commit, caller: Caller, action: Action) -> None:
 
 
 def _lines(action: Action) -> Iterator[Row]:
+    """Yield the journal rows for an action's rolls, then its events, and then its changes."""
     for rolled in action.rolls:
         yield _about(rolled.character) | {"roll": rolled.roll.model_dump_json(exclude_defaults=True)}
     for happened in action.events:
@@ -61,16 +62,19 @@ def _lines(action: Action) -> Iterator[Row]:
 
 
 def _about(character: Character | None) -> Row:
+    """Return the columns that say which character a journal line is about, or none for no character."""
     if character is None:
         return {}
     return {"character_id": character.id, "owner_id": character.owner_id, "public_name": _public_name(character)}
 
 
 def _public_name(character: Character) -> str | None:
+    """Return the name that players know a character by, or None for an NPC whom they have not met."""
     return None if character.is_unmet else character.public_name
 
 
 def _event_line(happened: Happened) -> Row:
+    """Return the journal row for an event, with the characters and the earlier action that it is about."""
     line = _about(happened.character) | {"event": happened.event.model_dump_json(exclude_none=True)}
     if happened.other:
         line |= {"other_id": happened.other.id, "other_public_name": _public_name(happened.other)}
@@ -80,6 +84,7 @@ def _event_line(happened: Happened) -> Row:
 
 
 def _change_line(change: Change[Any]) -> Row:
+    """Return the journal row for a change to a character or another entity."""
     before, after = change.before, change.after
     line: Row = {
         "delta": change.delta.model_dump_json(exclude_defaults=True),

@@ -55,4 +55,5 @@ async def _with_documents(
 
 
 def _changes_to(kind: EntityKind, lines: Sequence[Line]) -> list[Line]:
+    """Return the journal lines that edit an entity of this kind."""
     return [line for line in lines if line.entity and line.entity.kind is kind and line.delta and line.delta.edits]

@@ -38,6 +38,7 @@ class Holdings:
     user_id: int
 
     async def gm_of(self) -> list[Table]:
+        """Return the gaming tables that name the user as a GM."""
         return await tables_run_by(self.connection, self.user_id)
 
     async def has_secrets(self) -> bool:
@@ -58,25 +59,30 @@ class Holdings:
             yield ()
 
     async def drafts(self) -> AsyncIterator[Iterable[Draft]]:
+        """Yield pages of the user's unfinished characters."""
         async for page in self._entities(SavedDraft):
             yield (saved.draft for saved in page)
 
     async def gm_rolls(self) -> AsyncIterator[Iterable[GmRoll]]:
+        """Yield pages of the rolls that the user has saved as a GM."""
         async for page in self._entities(GmRoll):
             yield page
 
     async def request_notes(self) -> AsyncIterator[Iterable[str]]:
+        """Yield pages of the notes that the user wrote when asking players for rolls."""
         is_forgotten = select(pending_deletions.c.id).where(pending_deletions.c.user_id == self.user_id).exists()
         async for page in self._entities(Ask, ~is_forgotten):
             yield (ask.note for ask in page if ask.note)
 
     async def _entities(self, entity_type: type[E], *conditions: ColumnElement[bool]) -> AsyncIterator[Iterable[E]]:
+        """Yield pages of the user's entities of one type that meet the conditions."""
         is_owned = entities.c.owner_id == self.user_id, entities.c.kind == entity_type.KIND
         query = select(entities.c.document).where(*is_owned, at_a_table(entities), has_arrived(entities), *conditions)
         async for page in pages(self.connection, query):
             yield (entity_type.model_validate_json(row.document) for row in page)
 
     async def retries(self) -> AsyncIterator[Iterable[Retry]]:
+        """Yield pages of the user's refused commands and forms that are kept to be tried again, newest first."""
         query = select(retries.c.retry).where(retries.c.user_id == self.user_id, at_a_table(retries))
         async for page in pages(self.connection, query.order_by(*NEWEST_FIRST)):
             yield (Retry.model_validate_json(row.retry) for row in page)

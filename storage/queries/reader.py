@@ -141,6 +141,7 @@ class Reader:
 
     @property
     def parameters(self) -> dict[str, object]:
+        """The values for the "reader", "channel" and "earlier" parameters of the journal's SQL statements."""
         earlier = self.earlier_channel_ids or (_NOBODY,)
         return {"reader": self.user_id or _NOBODY, "channel": self.channel_id or _NOBODY, "earlier": earlier}
 
@@ -158,6 +159,7 @@ class Reader:
         return [self._line(as_tuple(row), games) for row in rows]
 
     def _line(self, row: Any, games: Games) -> Line:
+        """Convert one row to a journal line, with whatever this reader may not see taken out."""
         roll = Roll.model_validate_json(row.roll) if row.roll else None
         game = games[roll.game] if roll and roll.game else None
         entity = _entity_of(row)
@@ -196,6 +198,7 @@ class Reader:
         )
 
     def _may_read_note(self, row: Any) -> bool:
+        """Return whether this reader may see the note on a row's action."""
         if self.is_gm:
             return True
         if row.visibility == Visibility.HIDDEN:  # a hidden roll's note stays hidden when the roll is revealed
@@ -216,12 +219,14 @@ class Reader:
         return name or "Someone"
 
     def _other_name(self, row: Any) -> str:
+        """Return the name of a line's second character as this reader knows it, or else "Someone"."""
         if row.other_name is None:  # there is none, or they have been erased
             return "Someone"
         name = row.other_name if self.is_gm else row.other_as_revealed or row.other_public_name
         return str(name or "Someone")
 
     def _delta(self, row: Any, entity: EntityKey | None) -> Delta | None:
+        """Return a row's change, if it has one. It is empty if it is to an entity that this reader may not see."""
         if not row.delta:
             return None
         if self.is_gm or entity is None or entity.kind in _OPEN_TO_PLAYERS:
@@ -231,10 +236,12 @@ class Reader:
 
 @cache
 def _tuple_type(fields: tuple[str, ...]) -> Any:
+    """Return a named tuple class with these fields, using a cache."""
     return namedtuple("JournalRow", fields)
 
 
 def _entity_of(row: Any) -> EntityKey | None:
+    """Return the key of the character or other entity that a journal row changed, or None if it is no change."""
     if not row.delta:
         return None
     if row.entity:

@@ -63,6 +63,7 @@ class Retries:
 
 
 def _retry_from(document: str | None) -> Retry:
+    """Parse a stored command that is to be tried again, or refuse if it is gone."""
     if document is None:
         raise Refusal(_SPENT)
     return Retry.model_validate_json(document)

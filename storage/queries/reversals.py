@@ -43,6 +43,7 @@ class Reversals(Queries):
     """The queries that planning an undo needs."""
 
     async def _lines(self, query: Any, ids: Collection[int]) -> list[Line]:
+        """Run a query for these ids, and return its journal lines with nothing redacted."""
         reader = Reader(None, self._actor.channel_id, is_gm=True)
         rows = await self._execute(query, {"ids": list(ids), **reader.parameters})
         return reader.lines(rows.all(), self._actor.table.settings.games)
@@ -83,6 +84,7 @@ class Reversals(Queries):
             next_id = rows[-1].id + 1
 
     def _is_about(self, key: EntityKey) -> ColumnElement[bool]:
+        """Return the condition that a journal line is about this character or other entity."""
         if key.kind is EntityKind.CHARACTER:
             return lines.c.character_id == key.id
         is_this_entity = (lines.c.entity_id == key.id) & (lines.c.entity == key.kind)
@@ -94,6 +96,7 @@ class Reversals(Queries):
 
     @staticmethod
     def _touching(rows: Any, entity: Journalled, paths: Collection[Path] | None) -> list[RecordedChange]:
+        """Return the rows' changes, cut down to the edits of these paths, the owner and the status. None keeps all."""
         wanted = {OWNER, STATUS, *map(entity.current_path, paths or ())}
         found = []
         for row in rows:

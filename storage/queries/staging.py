@@ -73,6 +73,7 @@ LEFT_BEHIND = _is_left_behind(characters)
 
 
 def _for_a_forgotten_user(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Return the condition that some user who is pending deletion meets these conditions."""
     deletions = _PENDING_DELETION_IDS.where(_FORGOTTEN_USER.is_not(None), *conditions)
     return deletions.correlate(lines, actions, characters).exists()
 
