@@ -71,6 +71,8 @@ class Erasure:
         return document if edits == delta.edits else delta.but(edits=edits).model_dump_json(exclude_defaults=True)
 
     def _edit(self, edit: Edit, attack: Attack | None) -> Edit:
+        """Return an edit with the forgotten users taken out of both its values."""
+
         def without_them(value: Any) -> Any:
             if value and edit.path == ("gms",):
                 return value | {"users": [user_id for user_id in value["users"] if user_id not in self.user_ids]}

@@ -31,7 +31,7 @@ NUDGE = Address[[]]("party.nudge")
 POST_CARDS = Address[[]]("party.post cards")
 
 
-def _character_status_line(character: Character) -> str:
+def _status_line(character: Character) -> str:
     parts = [character.health(in_public=False), *effects.in_words(character, False), character.parts.away and "away"]
     return joined([bold(character.name), *parts])
 
@@ -103,12 +103,12 @@ class Party(commands.Cog):
         ]
         items = bag.in_words(shared.bag)
         lines = [
-            *(list(map(_character_status_line, party)) or ["Nobody has a character here yet. /newchar makes one."]),
+            *(list(map(_status_line, party)) or ["Nobody has a character here yet. /newchar makes one."]),
             *_section("Waiting" if ctx.is_gm else "Waiting on you", waiting or ["Nothing."]),
             *_section("The party’s counters", phone_lines(counters)),
             *_section("Clocks", faces),
             *_section("The party’s bag", phone_lines(items[:_MOST_ITEMS]), len(items) - _MOST_ITEMS, _PARTY_BAG),
-            *_section("NPCs", list(map(_character_status_line, npcs[:_MOST_NPCS])), len(npcs) - _MOST_NPCS, "/npc list"),
+            *_section("NPCs", list(map(_status_line, npcs[:_MOST_NPCS])), len(npcs) - _MOST_NPCS, "/npc list"),
         ]
         buttons = [Button("Nudge", NUDGE())] if ctx.is_gm and _to_nudge(ctx, waits) else []
         if any(wait.lacks_card_in(ctx.actor.channel_id) for wait in waits):

@@ -136,6 +136,7 @@ async def _clear_follow_ups(database: Database, erasure: Erasure, table_id: int,
 async def _clear_deltas(
     database: Database, erasure: Erasure, condition: ColumnElement[bool], attack: Attack | None = None
 ) -> None:
+    """Take forgotten users out of the stored changes in the journal lines that meet the condition."""
     line_ids = (await database.execute(select(lines.c.id).where(condition))).scalars().all()
     for start in range(0, len(line_ids), _DOCUMENTS_AT_ONCE):
         batch = select(lines.c.id, lines.c.delta).where(lines.c.id.in_(line_ids[start : start + _DOCUMENTS_AT_ONCE]))
