@@ -152,7 +152,7 @@ class BagPages(commands.Cog):
 
     @control(FILL_FORM)
     async def fill_form(self, ctx: Context, character_id: int, page_number: int, verb: str) -> None:
-        """Handle the form that adds, drops, gives or takes an item, by running the matching /bag command."""
+        """Handle the form that adds, drops, gives or takes an item, by running the matching bag command."""
         owner = (await frame.begin_tap(ctx, character_id, _page_of(verb), page_number)).reference
         values = entered(ctx.interaction)
         if verb == ADD:
