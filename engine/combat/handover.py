@@ -140,8 +140,12 @@ def _in_place_of(scene: Scene, earlier: Encounter, encounter: Encounter, old_id:
     turn, listed = encounter.turn, encounter.fighters.get(new_id)
     fighter = earlier.fighters[old_id].but(group=listed.group if listed else "")
     done = tuple(fighter_id for fighter_id in turn.done if fighter_id != new_id)
-    source = earlier if earlier.turn.action_id == turn.action_id else encounter
-    if turn.character_id == new_id or Order(source, {}).is_yet_to_act(old_id, source.turn):
+    is_same_turn = earlier.turn.action_id == turn.action_id
+    source = earlier if is_same_turn else encounter
+    # An undo may have gone back to a turn from before the handover, which knows only the one who returns.
+    had_acted = not is_same_turn and new_id in turn.done
+    is_yet_to_act = not had_acted and Order(source, {}).is_yet_to_act(old_id, source.turn)
+    if turn.character_id == new_id or is_yet_to_act:
         turn = turn.but(done=done)
     elif new_id not in turn.done:
         turn = turn.but(done=(*done, new_id))

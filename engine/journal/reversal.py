@@ -200,7 +200,11 @@ def _linked_edits(edits: Sequence[RecordedEdit], target: RecordedEdit) -> list[R
     linked = [edit for edit in edits[target.index :] if edit.path == target.path]
     if target.path == ACTIVE:  # an undo can change this too, so earlier edits don't say what it was
         return linked
-    while earlier and earlier[-1].count_field is None and (linked[0].is_automatic or earlier[-1].is_automatic):
+    while earlier and earlier[-1].count_field is None:
+        # What followed from an undo found the value that came before all of the undone edits.
+        are_both_undone = target.is_automatic and not (linked[0].stands or earlier[-1].stands)
+        if not (linked[0].is_automatic or earlier[-1].is_automatic or are_both_undone):
+            break
         linked.insert(0, earlier.pop())
     return linked
 

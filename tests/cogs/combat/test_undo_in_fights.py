@@ -218,3 +218,18 @@ async def test_undoing_an_attack_names_it_as_the_channel_knew_it(brawl):
     seen = "\n".join(brawl.sam.sees())
     assert "Mika’s attack on Rat 1 · " in seen
     assert "King" not in seen
+
+
+async def test_undoing_a_handover_with_the_turn_before_it_gives_nobody_a_second_turn(ogre_up):
+    gm = ogre_up.gm
+    await gm.use("effect add", name="Chill", character="ogre", rounds=9)
+    while "Round 2 · Ogre" not in gm.newest().text:
+        await gm.tap(await gm.use("fight show"), "Next")
+    await gm.use("character give", character="ogre", user=ogre_up.sam)
+    before = await snapshot(ogre_up)
+    undone = await gm.tap(await gm.use("undo", change="ogre is up"), "Undo both")
+    redone = await gm.tap(undone, "Redo")
+    require_same(before, await snapshot(ogre_up), "Undo then Redo changed something")
+    await gm.tap(redone, "Undo")
+    await gm.tap(await gm.use("fight show"), "Next")
+    assert "Round 2 · Ogre" in gm.newest().text
