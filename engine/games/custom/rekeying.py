@@ -78,7 +78,7 @@ def _set_aside(values: Mapping[str, V], keys: Collection[str]) -> dict[str, V]:
 
 
 def _brought_back(values: Mapping[str, V], keys: Collection[str]) -> dict[str, V]:
-    """Return the values with any that were hidden for one of `keys` restored to that key, if it is free."""
+    """Return the values with any that was set aside, when another entry took its name, back under that name if free."""
     names = {_set_aside_key(name): name for name in keys if name not in values}
     return {names.get(name, name): value for name, value in values.items()}
 

@@ -81,6 +81,7 @@ def _journal_blind_ask(ask: Any) -> None:
 
 
 def _entity(ask: Any, answers: list[Any]) -> format_2.Document:
+    """Return the format 3 entity row for an ask and its answers."""
     old = ask._asdict() | {"request": json.loads(ask.request), "blind": bool(ask.blind), "closed": bool(ask.closed)}
     shown_in = card_channels(ask.table_id, "ask", ask.id)
     if not set(shown_in) <= set(old["request"].get("seen_in", ())):  # format 1 kept none, and an import kept the file's

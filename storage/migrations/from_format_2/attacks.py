@@ -13,6 +13,7 @@ _OPEN_STAGES = ("waiting", "may counter")
 
 
 def _side(name: str) -> str:
+    """Return the SQL that selects the attacker's or the target's columns."""
     return ", ".join(f"{name}.{column} AS {name}_{column}" for column in ("name", "owner_id", "known_in"))
 
 
@@ -55,6 +56,7 @@ def convert_attacks() -> None:
 
 
 def _entity(blows: Sequence[Any]) -> Document:
+    """Return the format 3 entity row for one attack's blows."""
     first = blows[0]
     is_live = any(blow.stage in _OPEN_STAGES for blow in blows)
     channel_ids = [blow.channel_id for blow in blows] + [first.card_channel_id]
@@ -93,11 +95,13 @@ def _fight_of(blows: Sequence[Any], channel_ids: Sequence[int | None]) -> Any:
 
 
 def _blow(blow: Any, channel_ids: Sequence[int]) -> Document:
+    """Return a format 2 blow as a format 3 attack holds it."""
     sides = {side: _combatant(blow._asdict(), side, channel_ids) for side in ("attacker", "target")}
     return sides | {"strike": json.loads(blow.strike)}
 
 
 def _combatant(blow: Document, side: str, channel_ids: Sequence[int]) -> Document:
+    """Return one side of a blow, under the name that these channels knew."""
     is_npc = blow[f"{side}_owner_id"] is None
     known_in = json.loads(blow[f"{side}_known_in"] or "{}")
     name = format_2.public_name(blow[f"{side}_name"], is_npc, known_in, channel_ids)
@@ -108,6 +112,7 @@ def _combatant(blow: Document, side: str, channel_ids: Sequence[int]) -> Documen
 
 
 def _result(blow: Any) -> Document:
+    """Return what came of a format 2 blow, as a format 3 attack holds it."""
     result: Document = json.loads(blow.result)
     return result | {"offers_counter": blow.stage == "may counter", "action_id": blow.action_id}
 

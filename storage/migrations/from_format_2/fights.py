@@ -33,6 +33,7 @@ def convert_fights() -> None:
 
 
 def _encounter(fight: Any) -> Document:
+    """Convert a format 2 fight to a format 3 encounter."""
     order = json.loads(fight.turn_order)
     fighters = _fighters(order)
     old_turns = _old_turns(order, fighters)
@@ -97,6 +98,8 @@ def _turn_before(turn: Document, order: Document, fighters: dict[int, Document])
 
 
 def _ranked(fighters: dict[int, Document]) -> list[int]:
+    """Return the fighters' ids in the order of their initiative."""
+
     def rank(character_id: int) -> tuple[int, int, str, int]:
         fighter = fighters[character_id]
         return -fighter["initiative"], -fighter["tiebreak"], fighter["group"], fighter["joined"]
@@ -164,6 +167,7 @@ def _beginning(fight: Any) -> tuple[int, int]:
 
 
 def _tick(line: Any) -> Document:
+    """Return what an effect did as a turn began, from its line in a format 2 journal."""
     event = json.loads(line.event)
     if event["kind"] == "hurt":
         readings = event["harm"].get("health")

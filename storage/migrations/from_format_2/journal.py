@@ -74,6 +74,7 @@ def advance_line_counter() -> None:
 
 
 def _list_names() -> None:
+    """Make temporary tables of the names by which NPCs and departed characters were known."""
     for table, place in (("npc_names", "channel_id"), ("departed_names", "table_id")):
         columns = f"character_id BIGINT, {place} BIGINT, name TEXT, PRIMARY KEY (character_id, {place})"
         op.execute(f"CREATE TABLE {table} ({columns})")
@@ -120,6 +121,7 @@ def convert_changes() -> None:
 
 
 def _converted(row: Any) -> Document:
+    """Return the format 3 columns for one line of a format 2 journal."""
     old = {"id": row.id, "character_id": row.character_id, "other_id": row.other_id}
     old |= {"delta": row.delta and json.loads(row.delta), "event": row.event and json.loads(row.event)}
     first_status = _imported_status(row) if row.kind == "table import" else "in play"
@@ -163,12 +165,14 @@ def convert_reveals() -> None:
 
 
 def _reveal_action(reveal: Any) -> Document:
+    """Return the action that records a format 2 reveal, which had none."""
     new_id = action_id("reveal", reveal.id, reveal.channel_id)
     action = format_2.reveal_action({"at": reveal.at}, reveal.channel_id)
     return action | {"id": new_id, "table_id": reveal.table_id, "import_id": reveal.import_id}
 
 
 def _reveal_lines(reveal: Any, secret_lines: list[Any]) -> list[Document]:
+    """Return the lines that link a reveal to its secret, with the names that its channel knew."""
     new_id = action_id("reveal", reveal.id, reveal.channel_id)
     names = {
         line.character_id: format_2.public_name(

@@ -83,6 +83,7 @@ def add_lines_before(first_line: Any, lines: Sequence[Document]) -> None:
 
 
 def _line_row(line: Document) -> Document:
+    """Return a journal line with every column, and its documents as JSON."""
     documents = {name: document(line[name]) for name in ("roll", "delta", "event") if name in line}
     return dict.fromkeys(_LINE_COLUMNS) | line | documents
 
