@@ -8,10 +8,11 @@ from engine.characters.bag import Bag
 from engine.characters.character import Character
 from engine.characters.holders import BagOwner
 from engine.characters.party import Party
-from engine.errors import Refusal
+from engine.errors import Refusal, Unclear
 from engine.journal.actions import Action, Change, Happened, Kind, Visibility, visibility_for
 from engine.journal.events import Gave
 from engine.text.names import key
+from engine.text.wording import listed
 
 
 class Gift(NamedTuple):
@@ -30,6 +31,11 @@ def give(
     if len(givers) > 1:
         givers = _bags_to_empty(givers, takers, typed)
     visibility = visibility_for([*givers, *takers], announced=True)
+    unmet = [giver for giver in givers if _is_secret(giver, visibility)]
+    if unmet and len(unmet) < len(givers):
+        met = ", ".join(giver.reference for giver in givers if not _is_secret(giver, visibility))
+        question = f"Players here have not met {listed(giver.name for giver in unmet)}. Leave them out?"
+        raise Unclear(question, {"Leave them out": met}, "character")
     changes: list[Change[BagOwner]] = []
     events: list[Happened] = []
     all_goods: Bag = {}
@@ -45,6 +51,8 @@ def give(
         events += [_gave(giver, taker, goods, visibility) for taker in takers]
         all_goods = trading.with_goods(all_goods, goods)
     changes += map(Change, takers, received)
+    if unmet:  # they give as one "Someone", so that players can't count them
+        events = [_gave(givers[0], taker, all_goods, visibility) for taker in takers]
     return Gift(Action(Kind.GIFT, visibility, changes=changes, events=events), givers, takers, all_goods)
 
 
@@ -70,6 +78,9 @@ def _gave(giver: BagOwner, taker: BagOwner, goods: Bag, visibility: Visibility) 
 
 def _named_in_story(owner: BagOwner, visibility: Visibility) -> Character | None:
     """Return the character to name in a gift's line. An unmet NPC is left out, so that its log never finds it."""
-    if isinstance(owner, Party) or (visibility is Visibility.PUBLIC and owner.is_unmet):
-        return None
-    return owner
+    return None if isinstance(owner, Party) or _is_secret(owner, visibility) else owner
+
+
+def _is_secret(owner: BagOwner, visibility: Visibility) -> bool:
+    """Return whether this is an NPC whom players have not met, in a gift that they are told of."""
+    return visibility is Visibility.PUBLIC and isinstance(owner, Character) and owner.is_unmet

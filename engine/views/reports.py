@@ -164,8 +164,12 @@ def of_gift(action: Action, gift: Gift, by_gm: bool) -> Report:
     """Report items that were handed over. A player who gives to an NPC reads no more than the channel."""
 
     def view(in_public: bool) -> GiftView:
-        names = _names([*gift.givers, *gift.takers], for_gm=by_gm and not in_public)
-        givers, takers = names[: len(gift.givers)], names[len(gift.givers) :]
+        for_gm = by_gm and not in_public
+        # Unmet givers are all "Someone", and players must not count them.
+        is_unmet = isinstance(gift.givers[0], Character) and gift.givers[0].is_unmet
+        shown_givers = gift.givers[:1] if is_unmet and not for_gm else gift.givers
+        names = _names([*shown_givers, *gift.takers], for_gm)
+        givers, takers = names[: len(shown_givers)], names[len(shown_givers) :]
         items = ", ".join(bag.in_words(gift.goods)) + (" each" if len(takers) > 1 else "")
         return GiftView(listed(givers), items, listed(takers), len(givers) > 1)
 

@@ -202,6 +202,19 @@ async def test_a_group_is_looted_whole_whoever_is_down(brawl, felled):
     assert "It is empty." in (await gm.use("bag show", character="party")).text
 
 
+async def test_looting_a_group_gives_away_no_reinforcements(brawl):
+    gm = brawl.gm
+    await gm.use("npc add", name="Rat", count=3)
+    await gm.use("bag add", item="1 silver each", character="all rat")
+    asked = await gm.use("bag give", item="everything", character="all rat", to="party")
+    assert asked.refused("have not met Rat 3, Rat 4 and Rat 5")
+    await gm.tap(asked, "Leave them out")
+    assert "Rat 1 and Rat 2 give silver ×2 to Party." in brawl.alex.newest().text
+    await gm.use("bag give", item="everything", character="all rat", to="party")
+    assert "Someone gives silver ×3 to Party." in brawl.alex.newest().text
+    assert (await brawl.alex.use("log")).text.count("Someone") == 1
+
+
 async def test_undoing_one_answer_names_only_that_blow(rats_up):
     attack = await rats_up.gm.use("attack", character="all rat", target="mika, ren")
     for player in (rats_up.alex, rats_up.sam):
