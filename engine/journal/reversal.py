@@ -201,8 +201,8 @@ def _linked_edits(edits: Sequence[RecordedEdit], target: RecordedEdit) -> list[R
     if target.path == ACTIVE:  # an undo can change this too, so earlier edits don't say what it was
         return linked
     while earlier and earlier[-1].count_field is None:
-        # What followed from an undo found the value that came before all of the undone edits.
-        are_both_undone = target.is_automatic and not (linked[0].stands or earlier[-1].stands)
+        # The value after a run of undone edits is the one that came before them all.
+        are_both_undone = linked[0] is not target and not (linked[0].stands or earlier[-1].stands)
         if not (linked[0].is_automatic or earlier[-1].is_automatic or are_both_undone):
             break
         linked.insert(0, earlier.pop())

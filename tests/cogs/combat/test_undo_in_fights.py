@@ -233,3 +233,17 @@ async def test_undoing_a_handover_with_the_turn_before_it_gives_nobody_a_second_
     await gm.tap(redone, "Undo")
     await gm.tap(await gm.use("fight show"), "Next")
     assert "Round 2 · Ogre" in gm.newest().text
+
+
+async def test_a_turn_that_follows_several_undone_ones_is_undone_to_the_turn_before_them_all(ogre_up):
+    gm = ogre_up.gm
+    await gm.use("effect add", name="Chill", character="ogre", rounds=9)
+    while "Round 2 · Ogre" not in gm.newest().text:
+        await gm.tap(await gm.use("fight show"), "Next")
+    await gm.use("character give", character="ogre", user=ogre_up.sam)
+    await gm.tap(await gm.use("undo", change="ogre is up"), "Undo both")
+    await gm.tap(await gm.use("fight show"), "Back")
+    before = await snapshot(ogre_up)
+    await gm.tap(await gm.use("fight show"), "Next")
+    await gm.tap(await gm.use("fight show"), "Back")
+    require_same(before, await snapshot(ogre_up), "Back went to another turn")
