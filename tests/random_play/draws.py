@@ -76,9 +76,11 @@ async def check_decks(play, state):
     if any(row.kind == "table import" and row.undone for row in rows):  # its draws are out of sight, with its deck
         return
     dealt = []
-    for event in (EVENTS.validate_json(row.event) for row in rows if not row.undone):
-        if event in (Shuffled(name="Omens"), Prepared(name="Omens", what=Preparation.MADE)):
+    for row in rows:
+        event = EVENTS.validate_json(row.event)
+        is_new_deck = event == Prepared(name="Omens", what=Preparation.MADE)  # its draws stand even if it is undone
+        if is_new_deck or (event == Shuffled(name="Omens") and not row.undone):
             dealt.clear()
-        elif isinstance(event, Drew) and event.name in ("Omens", "Vision"):
-            dealt += [row.text.split()[0] for row in event.rows]
+        elif isinstance(event, Drew) and event.name in ("Omens", "Vision") and not row.undone:
+            dealt += [drawn.text.split()[0] for drawn in event.rows]
             assert len(set(dealt)) == len(dealt), f"a card was dealt twice\n  {dealt}"

@@ -315,6 +315,8 @@ async def check_that_undoing_a_healed_hit_cancels_no_later_hit(play):
     character = play.character(lambda character: character.active and not (character.is_hurt or character.is_down))
     await play.use(play.gm, "damage", character=character.name, amount=1, direct=True)
     first_id = play.pick(row.id for row in await play.new_actions() if row.kind == "damage")
+    if not (await read_tables(play.table))[0].characters[character.id].is_hurt:  # a counter took the hit
+        return
     await play.use(play.gm, "heal", character=character.name, amount=5)
     await play.use(play.gm, "damage", character=character.name, amount=1, direct=True)
     before = (await read_tables(play.table))[0].characters[character.id]

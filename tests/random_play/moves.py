@@ -210,6 +210,14 @@ async def give_money(play):
 
 
 @move(1)
+async def loot_a_group(play):
+    await play.use(play.gm, "bag add", item=f"{play.number(1, 5)} {COIN} each", character="All Rat")
+    taker = play.pick(["Party", play.player_character().name])
+    asked = await play.use(play.gm, "bag give", item="everything", to=taker, character="All Rat")
+    await play.confirm(play.gm, asked, "Leave them out")
+
+
+@move(1)
 async def take_from_the_party(play):
     amount = play.pick(range(1, play.state.party.bag.get(COIN, 0) + 1))
     await play.use(play.player(), "bag give", item=f"{amount} {COIN}", to=play.character().name, character="Party")

@@ -121,3 +121,45 @@ async def check_that_a_story_brings_what_waits(play):
     await play.confirm(gm, undone, "Redo")
     assert await what_waits_in(new) == expected, "a redone story left its fight or its ask behind"
     await play.use(gm, "fight end")
+
+
+@move(1)
+async def check_that_the_story_names_the_fallen(play):
+    """Whoever goes down in a fight is named as it ends, whatever put them down and even if they have got up."""
+    encounter = play.pick(filter(None, [encounter_in(play.state, play.channel.id)]))
+    fighter = play.character(lambda character: character.id in encounter.character_ids and not character.is_down)
+    name = fighter.seen_from(play.channel.id).public_name
+    await play.use(play.gm, "damage", character=fighter.name, amount=999, direct=True)
+    if not (await _state(play)).characters[fighter.id].is_down:
+        return
+    if play.chance(0.5):
+        await play.use(play.gm, "heal", character=fighter.name, amount=999)
+    await play.use(play.gm, "fight end")
+    recap = (await (await play.use(play.gm, "log", recap=True)).file())[1].decode()
+    ending = [line for line in recap.splitlines() if "The fight is over" in line][-1]
+    assert name in ending, "the story left out someone who fell"
+
+
+@move(1)
+async def check_that_an_undo_gives_nobody_a_second_turn(play):
+    """Undoing the turn's passing, with a handover that followed it, leaves the round as it was before."""
+
+    async def yet_to_act():
+        state = await _state(play)
+        order = fight_order(state, encounter_in(state, play.channel.id))
+        return order.turn.round, [one.name for one in order.listed if order.is_yet_to_act(one.id, order.turn)]
+
+    encounter = play.pick(filter(None, [encounter_in(play.state, play.channel.id)]))
+    npc = play.character(lambda character: character.is_npc and character.id in encounter.character_ids)
+    await play.use(play.gm, "effect add", name=f"Chill {play.number(100, 999)}", character=npc.name, rounds=9)
+    for _ in range(2 * len(encounter.character_ids)):
+        before = await yet_to_act()
+        await play.tap(play.gm, *play.pick(play.controls(play.gm, "fight.next", latest=1000)[-1:]))
+        state = await _state(play)
+        order = fight_order(state, encounter_in(state, play.channel.id))
+        if before[0] and order.turn.round > 1 and npc.id in [fighter.id for fighter in order.acting]:
+            await play.use(play.gm, "character give", character=npc.name, user=play.player())
+            if await undo_as_gm(play, order.turn.action_id, "Undo both", "Undo all"):
+                is_undone = (await _state(play)).in_play(npc.id)
+                assert not is_undone or await yet_to_act() == before, "an undo changed who is yet to act"
+            return

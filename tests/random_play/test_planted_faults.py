@@ -9,7 +9,7 @@ from cogs.ui import report_lines
 from engine import tables
 from engine.checks import ledger
 from engine.checks.ledger import Ledger
-from engine.combat import upkeep
+from engine.combat import fights, handover, upkeep
 from engine.combat.order import Order
 from engine.files import table_file
 from engine.games.custom.attempt import Attempt
@@ -61,6 +61,11 @@ def all_in_public(transaction, action):
     return replace(action, visibility=Visibility.PUBLIC)
 
 
+def forgetting_who_has_acted(*arguments, in_place_of=handover._in_place_of):
+    encounter = in_place_of(*arguments)
+    return encounter.but(turn=encounter.turn.but(done=()))
+
+
 def without_entities(state):
     return TableState(state.table, state.characters)
 
@@ -110,6 +115,14 @@ FAULTS = {
     "left its fight or its ask": (
         (tables, "_with_channels", lambda stories, *_: stories),
         ["check_that_a_story_brings_what_waits"],
+    ),
+    "left out someone who fell": (
+        (fights, "_fallen", lambda *_: {}),
+        ["start_a_fight", "check_that_the_story_names_the_fallen"],
+    ),
+    "changed who is yet to act": (
+        (handover, "_in_place_of", forgetting_who_has_acted),
+        ["start_a_fight", "check_that_an_undo_gives_nobody_a_second_turn"],
     ),
     "the cache differs": ((store, "trimmed", without_entities), ["ask"]),
     "a player read a secret": ((Transaction, "_with_public_names", all_in_public), ["write_in_secret", "look_around"]),
