@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 
 from discord import app_commands
 from discord.ext import commands
@@ -38,11 +39,20 @@ UNDO_TOGETHER = Address[int, int]("undo.together")
 DELETE_MADE = Address[int]("undo.made")
 
 _CANDIDATES = 5
+_LATEST_FOR_A_PLAYER = "These are your latest changes. Only a GM can undo one that threw dice or touched someone else."
 _NOTHING = "You have no change to undo here. Rolls always stand, and only a GM can undo damage or a GM's change."
 
 
 def _entries_user_may_undo(ctx: Context, found: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in found if not undo.why_not(entry.lines[0], ctx.actor, ctx.manages_server)]
+
+
+async def _without_those_for_gms(work: Work, found: Sequence[Entry]) -> list[Entry]:
+    """Return a player's entries, less those that threw dice or touched someone else."""
+    lines = await work.history.of_actions([entry.id for entry in found])
+    by_action = groupby(lines, lambda line: line.action_id)
+    for_gms = {action_id for action_id, own in by_action if undo.why_it_needs_a_gm(list(own))}
+    return [entry for entry in found if entry.id not in for_gms]
 
 
 def _current_ids(work: Work) -> list[int]:
@@ -56,6 +66,8 @@ async def _search_undoable(ctx: Context, typed: str) -> tuple[list[Entry], bool]
     async with ctx.read() as work:
         searcher = partial(work.history.changes, only_mine=not ctx.is_gm, current=_current_ids(work))
         found, is_sure = await find_entries(typed, searcher)
+        if found and not (ctx.is_gm or is_sure):  # one that they have named is refused with its reason
+            found = await _without_those_for_gms(work, found)
     return _entries_user_may_undo(ctx, found), is_sure
 
 
@@ -213,7 +225,8 @@ class Undo(commands.Cog):
                 like = f"I found no change like {quoted(change.text)} that you can undo." if change else _NOTHING
                 raise Refusal(like)
             if not is_sure:
-                question = "These fit." if change else "These are the latest changes."
+                latest = "These are the latest changes." if ctx.is_gm else _LATEST_FOR_A_PLAYER
+                question = "These fit." if change else latest
                 await ctx.reply.private(_candidates(question, found))
                 return
             action_id = found[0].id

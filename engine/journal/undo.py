@@ -78,16 +78,24 @@ def why_not(line: Line, actor: Actor, manages_server: bool) -> str | None:
     return None
 
 
-def why_not_for_a_player(lines: Sequence[Line], characters: Mapping[int, Character], actor: Actor) -> str | None:
-    """Return why a player can't undo their own action, now that these are its characters."""
-    changes = [line for line in lines if line.is_direct_change and line.character_id]
+def why_it_needs_a_gm(lines: Sequence[Line]) -> str | None:
+    """Return why no player can undo the action with these lines, of which the first is about whoever made it."""
     kind = lines[0].kind
-    if kind is Kind.GIFT and any(line.is_npc for line in changes):
+    if kind is Kind.GIFT and any(line.is_npc and line.is_direct_change for line in lines):
         return "Only a GM can take back what was given to an NPC."
     if any(isinstance(line.event, Amended) and line.event.threw_dice for line in lines):
         return _THREW_DICE
     if kind in (Kind.ACTION, Kind.FOLLOW_UP) and any(_touches_another(line, lines[0].character_id) for line in lines):
         return "That touched someone else, so only a GM can undo it."
+    return None
+
+
+def why_not_for_a_player(lines: Sequence[Line], characters: Mapping[int, Character], actor: Actor) -> str | None:
+    """Return why a player can't undo their own action, now that these are its characters."""
+    if reason := why_it_needs_a_gm(lines):
+        return reason
+    changes = [line for line in lines if line.is_direct_change and line.character_id]
+    kind = lines[0].kind
     for line in changes:
         character = characters.get(line.character_id or 0)
         if line.is_npc or (character and character.is_npc):
