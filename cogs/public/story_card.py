@@ -3,7 +3,8 @@
 from cogs.public.publishing import publish
 from cogs.ui.addresses import Address
 from cogs.ui.cards import Button, Card, PublicCard, Style
-from cogs.ui.recap import Moment, Recap, Weight, tally
+from cogs.ui.moments import Moment, Weight
+from cogs.ui.recap import Recap, tally
 from cogs.ui.text import bold, joined, marked, when
 from engine.journal.sessions import Session
 

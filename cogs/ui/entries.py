@@ -22,6 +22,8 @@ from storage.queries.history_statements import TAGS
 Searcher = Callable[[Sequence[str], int | None, int | None], Awaitable[list[Line]]]
 """Takes words, a tag, and the most entries that are wanted."""
 
+EARLIER_STANDS = "worse, so the earlier roll stands"
+
 _MOST_WORDS = 6
 _CAUSES = {
     Kind.ATTACK: "attacked",
@@ -64,6 +66,7 @@ def summary(line: Line) -> list[str]:
         assert line.roll is not None
         how = "opposed" if line.roll.opposed else str(line.roll.difficulty or "")
         result = outcome(line.roll) or ("blind" if line.is_secret and line.visibility is Visibility.BLIND else "")
+        result = EARLIER_STANDS if line.roll.discarded else result
         what = line.roll.title or "A new set of attributes"
         parts = [what, how, line.roll.follow_up, result, _CAUSES[line.kind] if line.kind is Kind.REPEAT else ""]
         if line.undone and line.kind is Kind.FOLLOW_UP:  # any other roll stands, whatever happens to its changes

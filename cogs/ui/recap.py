@@ -5,19 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
-from enum import StrEnum
 from itertools import chain, pairwise
 
-from cogs.ui import results
 from cogs.ui.entries import lead, summary
+from cogs.ui.moments import Moment, Weight, blow_moments, consequence_moments, items_moved, plain_moment, roll_moments
 from engine.characters import bag
 from engine.journal.actions import REVEALABLE, REVERSALS, Kind
 from engine.journal.change_text import describe_change
-from engine.journal.events import Amended, Drew, Fell, Fought, Helped, Struck, Targeted
+from engine.journal.events import Amended, Drew, Fought, RestsOn, Struck
 from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import Session
 from engine.text.wording import count, listed
-from engine.views.rolls import opposed_outcome
 
 _LEFT_OUT = (
     *REVERSALS,
@@ -38,28 +36,6 @@ _GAINS = (Kind.AWARD, Kind.CRITICAL)
 _VOLUME = 140_000  # letters in one PDF: some 500 rolls, which take 75 MB to typeset
 _PER_MOMENT = 100  # what a moment costs besides its text, in letters
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&|~#$]|(?<=^\d)\.|^[-+]")
-
-
-class Weight(StrEnum):
-    """How prominently a moment is shown."""
-
-    PLAIN = "plain"
-    KEY = "key"  # worth a place on a card
-    NOTE = "note"
-    HEADING = "heading"
-
-
-@dataclass(frozen=True, slots=True)
-class Moment:
-    """One event in a session's recap, such as a roll, a note or the end of a fight."""
-
-    at: datetime
-    lead: str
-    rest: str = ""
-    purpose: str = ""
-    dice: Sequence[str] = ()
-    weight: Weight = Weight.PLAIN
-    ends_fight: bool = False
 
 
 @dataclass
@@ -92,16 +68,11 @@ class Recap:
             self.moments.append(Moment(first.at, "Afterwards", weight=Weight.HEADING))
         for line in lines:
             self._count(line)
-        if first.kind is Kind.FOLLOW_UP and any(isinstance(line.event, Struck) for line in lines):
-            names = [line.event.name for line in lines if isinstance(line.event, Amended)]
-            blows = (self._event(line) for line in lines if isinstance(line.event, Struck))
-            self.moments += [replace(blow, rest=" · ".join([*names, blow.rest])) for blow in blows]
-            attacker_ids = {line.other_id for line in lines if isinstance(line.event, Struck)}
-            costs = (line for line in lines if line.character_id in attacker_ids and line.delta)
-            self.moments += [_plain_moment(line) for line in costs if _is_consequence(line)]
+        if any(isinstance(line.event, Struck) for line in lines):
+            self.moments += blow_moments(lines)
         elif first.kind in (*REVEALABLE, Kind.FOLLOW_UP) and first.roll:
             self._add_rolls(lines)
-            self.moments += [_plain_moment(line) for line in lines if _is_consequence(line)]
+            self.moments += consequence_moments(lines)
         elif isinstance(first.event, Drew):
             rows = [*(row.text for row in first.event.rows), *(["revealed later"] if first.revealed else [])]
             weight = Weight.KEY if first.revealed else Weight.PLAIN
@@ -109,13 +80,13 @@ class Recap:
         elif first.kind in (Kind.CHECK, Kind.NOTE) or (
             any(line.event for line in lines) and first.kind is not Kind.DAMAGE
         ):
-            self.moments += [self._event(line) for line in lines if line.event]
+            self.moments += [self._event(line) for line in lines if line.event and not isinstance(line.event, RestsOn)]
         elif first.kind not in (Kind.TURN, Kind.EXCHANGE, Kind.FIGHT, Kind.GIFT):
-            self.moments += [_plain_moment(line) for line in lines if not line.roll and (line.event or summary(line))]
+            self.moments += [plain_moment(line) for line in lines if not line.roll and (line.event or summary(line))]
 
     def _add_rolls(self, lines: Sequence[Line]) -> None:
         """Add an action's rolls. A follow-up joins the roll that it is about, so that one moment tells how it ended."""
-        moments = _roll_moments(lines)
+        moments = roll_moments(lines)
         followed_id = next((line.about_action for line in lines if isinstance(line.event, Amended)), None)
         if followed_id in self._roll_places:
             place, latest = self._roll_places[followed_id], moments[0]
@@ -130,7 +101,7 @@ class Recap:
         if line.character_id and not line.is_npc and (line.roll or line.event) and line.kind is not Kind.GIFT:
             self.players[line.character_id] = line.name
         if line.kind in (Kind.BAG, Kind.GIFT):
-            for name, count_moved in _items_moved(line).items():
+            for name, count_moved in items_moved(line).items():
                 self._carried[line.name][bag.name_in(self._carried[line.name], name)] += count_moved
         if line.delta and line.kind in _GAINS:
             self.gains.append(" · ".join(filter(None, (line.name, ", ".join(describe_change(line.delta)), line.note))))
@@ -142,7 +113,7 @@ class Recap:
                 line.at, f"{line.name}, revealed later" if line.revealed else line.name, line.note, weight=Weight.NOTE
             )
         if not isinstance(line.event, Fought):
-            return _plain_moment(line)
+            return plain_moment(line)
         if line.event.rounds is None:
             return Moment(line.at, "A fight", weight=Weight.HEADING)
         result = " · ".join(filter(None, [*summary(line), self._who_fell(line.event)]))
@@ -236,52 +207,6 @@ class Recap:
 
 def _escape_markdown(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text)
-
-
-def _items_moved(line: Line) -> Counter[str]:
-    """Return by how much a log line changed the count of each item in a bag. A loss is negative."""
-    edits = (edit for edit in (line.delta.edits if line.delta else ()) if "bag" in edit.path[:2])
-    return Counter({edit.path[-1]: (edit.after or 0) - (edit.before or 0) for edit in edits})
-
-
-def _is_consequence(line: Line) -> bool:
-    """Return whether a line says whom a roll was aimed at, or what it did."""
-    return isinstance(line.event, Targeted | Fell) or (line.is_change_to_a_holder and bool(summary(line)))
-
-
-def _plain_moment(line: Line) -> Moment:
-    """Return the recap's moment for a log line that needs no special treatment, worded from its summary."""
-    parts = summary(line)[: -1 if line.note else None]
-    if line.kind is Kind.BAG:
-        moved = _items_moved(line)
-        parts = [
-            f"{verb} {', '.join(bag.in_words(items))}"
-            for verb, items in (("gains", +moved), ("parts with", -moved))
-            if items
-        ]
-    is_key = line.kind in (Kind.RETIRE, Kind.RETURN) or any(
-        edit.path[0] == "clocks" and edit.after and edit.after["filled"] == edit.after["size"]
-        for edit in (line.delta.edits if line.delta else ())
-    )
-    subject, parts = (parts[0], parts[1:]) if line.kind is Kind.CLOCK else (lead(line), parts)
-    return Moment(line.at, subject, " · ".join(parts), line.note, weight=Weight.KEY if is_key else Weight.PLAIN)
-
-
-def _roll_moments(lines: Sequence[Line]) -> list[Moment]:
-    """Return a recap's moments for one action's rolls: one for each, or a single one for an opposed check."""
-    first, shown = lines[0], results.from_journal(lines)
-    helping = [f"to help {line.other_name}" for line in lines if isinstance(line.event, Helped)]
-    weight = Weight.KEY if first.note and first.kind is Kind.CHECK else Weight.PLAIN
-    moments = []
-    for sides in [shown] if shown[0].roll.opposed else ([rolled] for rolled in shown):
-        rivals = [f"{rival.name}: {results.outcome(rival.roll)}" for rival in sides[1:] if len(sides) > 2]
-        roll = sides[0].roll
-        result = opposed_outcome([side.roll for side in sides])
-        parts = [*helping, roll.follow_up, result, "revealed later" if first.revealed else ""]
-        rest = " · ".join(filter(None, parts))
-        dice = list(filter(None, [results.working(sides[0]), *rivals]))
-        moments.append(Moment(first.at, results.heading(sides), rest, first.note, dice, weight))
-    return moments
 
 
 def tally(recap: Recap) -> str:

@@ -48,7 +48,7 @@ def describe_event(line: Line) -> list[str]:
                 f"{line.other_name} attacks {line.name}",
                 blow.weapon,
                 f"answer: {blow.defence}" if blow.defence and blow.verdict not in _NAME_THEIR_DEFENCE else "",
-                blow.outcome or "",
+                blow.outcome if blow.outcome and blow.outcome != verdict else "",
                 verdict,
                 *_harm(blow.harm, f"{victim} "),
             ]

@@ -40,6 +40,9 @@ class Session:
     async def tap(self, reply, label, *faces, person=None):
         return await self._with_dice(faces, (person or self.ida).tap(reply, label))
 
+    async def recap(self):
+        return (await (await self.ren.use("log", recap=True)).file())[1].decode()
+
 
 def card(reply):
     """Return the lines of a reply's first message."""

@@ -127,3 +127,10 @@ async def test_a_follow_up_keeps_a_forward_that_has_not_been_used(session):
     helped = await session.use(session.ren, "do", 3, 3, action="lend a hand", skill="wits", target="ida")
     await session.tap(helped, "Get Lucky", person=session.ren)
     assert "Forward" in (await session.check("wits", 3, 3)).text
+
+
+async def test_a_recap_has_the_xp_that_a_missed_attack_marks(session):
+    await session.meet("Heavy")
+    await session.use(session.ida, "attack", 1, 1, target="Heavy")
+    recap = await session.recap()
+    assert ("XP 0 → 1" in recap, "Miss · Miss" in recap) == (True, False)

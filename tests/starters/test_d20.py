@@ -280,6 +280,6 @@ async def test_a_recap_tells_whom_an_action_hit_and_who_fell_to_it(session):
     await session.gm.use("fight start", character="ida, goblin")
     await session.do("fireball", *[6] * 7, 1, target="goblin")
     await session.gm.use("fight end")
-    recap = (await (await session.ida.use("log", recap=True)).file())[1].decode()
+    recap = await session.recap()
     assert "**Ida targets Goblin**" in recap
     assert "**The fight is over** · Goblin fell" in recap

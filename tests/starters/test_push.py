@@ -61,7 +61,7 @@ async def test_a_recap_has_what_a_pushed_attack_cost_its_maker(table):
     session = await Session.start(table, "push", {"attributes": attributes})
     await session.meet("Raider")
     await session.tap(await session.use(session.ida, "attack", 2, 2, target="Raider"), "Push", 1, 1)
-    assert "4/4 → 2/4" in (await (await session.ida.use("log", recap=True)).file())[1].decode()
+    assert "4/4 → 2/4" in await session.recap()
 
 
 @pytest.mark.parametrize("second_faces", [(6, 1), (2, 2)])

@@ -145,3 +145,28 @@ async def test_the_hit_that_shook_someone_is_undone_only_with_the_wound_that_fol
     first = await session.gm.use("damage", character="ida", amount=5)
     await session.gm.use("damage", character="ida", amount=5)
     assert "They can only be undone together" in (await session.gm.tap(first, "Undo")).text
+
+
+async def test_the_log_and_the_recap_tell_a_worse_reroll_with_its_own_dice(session):
+    await session.tap(await session.check("spirit", 3, 5), "Reroll", 1, 2)
+    recap = await session.recap()
+    assert "Success → Reroll · worse, so the earlier roll stands" in recap
+    assert (recap.count("Trait die 3 · Wild die 5"), recap.count("Trait die 1 · Wild die 2")) == (1, 1)
+    assert "Reroll · worse, so the earlier roll stands" in (await session.ren.use("log")).text
+
+
+async def test_a_forgotten_players_reroll_leaves_no_empty_line_in_the_recap(session):
+    ask = await session.gm.use("ask", skill="spirit", damage="11", half=True)
+    await session.tap(ask, "Roll", 1, 2)
+    await session.tap(ask, "Reroll", 5, 5)
+    await session.gm.use("note", text="Quiet")
+    await session.ida.tap(await session.ida.use("privacy forget"), "Erase")
+    assert "Someone" not in await session.recap()
+
+
+async def test_a_player_is_not_offered_an_undo_that_only_a_gm_can_make(session):
+    await session.ida.use("bag add", item="rope")
+    await session.tap(await session.check("spirit", 1, 2), "Reroll", 3, 5)
+    offered = " ".join(await session.ida.suggestions("undo", "change"))
+    assert ("rope" in offered, "Reroll" in offered) == (True, False)
+    assert (await session.ida.use("undo", change="reroll")).refused("only a GM can undo it")
