@@ -48,6 +48,7 @@ class Recap:
     gms: dict[str, None] = field(default_factory=dict)
     gains: list[str] = field(default_factory=list)
     _is_imported: bool = False
+    _open_fights: int = 0  # a thread, or a channel whose story is continued here, can have one of its own
     _roll_places: dict[int, int] = field(default_factory=dict)  # by action, the index of its moment
     _carried: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     _names: dict[int, str] = field(default_factory=dict)  # by character, NPCs too, its latest name
@@ -64,7 +65,8 @@ class Recap:
         self._names |= {line.character_id: line.name for line in lines if line.character_id}
         if first.kind in _LEFT_OUT:
             return
-        if self.moments and self.moments[-1].ends_fight and not isinstance(first.event, Fought):
+        is_after_fights = self.moments and self.moments[-1].ends_fight and not self._open_fights
+        if is_after_fights and not isinstance(first.event, Fought):
             self.moments.append(Moment(first.at, "Afterwards", weight=Weight.HEADING))
         for line in lines:
             self._count(line)
@@ -114,6 +116,7 @@ class Recap:
             )
         if not isinstance(line.event, Fought):
             return plain_moment(line)
+        self._open_fights = max(0, self._open_fights + (1 if line.event.rounds is None else -1))
         if line.event.rounds is None:
             return Moment(line.at, "A fight", weight=Weight.HEADING)
         result = " · ".join(filter(None, [*summary(line), self._who_fell(line.event)]))

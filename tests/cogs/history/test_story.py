@@ -259,3 +259,15 @@ async def test_a_check_against_several_rivals_is_told_with_how_many_it_beat(tabl
     assert "Beats 1 of 2" in (await table.gm.suggestions("reveal", "roll"))[0]
     await table.gm.use("reveal")
     assert "Beats 1 of 2" in await recap(table.alex)
+
+
+async def test_a_fight_that_outlasts_another_is_not_told_as_afterwards(table):
+    await table.gm.use("fight start", character="mika, ren")
+    aside = table.gm.at(table.thread())
+    await aside.use("fight start")
+    await aside.use("fight end")
+    await table.gm.use("damage", character="ren", amount=1)
+    assert "Afterwards" not in await recap(table.alex)
+    await table.gm.use("fight end")
+    await table.gm.use("note", text="Dawn")
+    assert "Afterwards" in await recap(table.alex)
