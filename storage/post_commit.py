@@ -89,7 +89,12 @@ class PostCommitTasks:
         if action.visibility is Visibility.PUBLIC and action.kind is not Kind.EXCHANGE:  # its own card offers them
             self.note_lucky_rolls(list(action.first_rolls), state, action.id)
         if action.visibility is Visibility.PRIVATE and action.tells_owners:
-            changed = (change.after for change in action.character_changes if change.mode is ChangeMode.DIRECT)
+            swapped = {*action.successors, *action.successors.values()}
+            changed = (
+                change.after
+                for change in action.character_changes
+                if change.mode is ChangeMode.DIRECT or change.after.id in swapped
+            )
             self.changed_unseen += [
                 character for character in changed if character.owner_id not in (None, actor.user_id)
             ]

@@ -29,6 +29,7 @@ def new_names(typed: str, how_many: int, existing: Sequence[Character]) -> list[
         return [name]
     stem, first = name.rsplit(" ", 1) if group_name_of(name) else (name, "1")
     numbered = (f"{stem} {number:0{len(first)}}" for number in count(int(first)))
+    taken |= {key(character.name) for character in existing}  # as of one that was handed to a player
     free = (candidate for candidate in numbered if key(candidate) not in taken)
     return [character_name(free_name) for free_name in islice(free, how_many)]
 

@@ -14,7 +14,7 @@ from engine.combat.attack import awaited_attack
 from engine.combat.encounter import Encounter
 from engine.combat.order import Order
 from engine.errors import Refusal
-from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Visibility, changing
+from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Visibility, changing_each
 from engine.journal.events import HandedOver
 from engine.journal.state import Scene, TableState
 from engine.rules.sheets import Sheet
@@ -30,13 +30,22 @@ def to_player(scene: Scene, character: Character, user_id: int, user_name: str) 
     seat: dict[str, Any] = {"owner_id": user_id, "owner_name": user_name}
     seat["active"] = scene.state.active_character(user_id) in (None, character.as_stored())
     if not character.is_npc:
-        return changing(Kind.GIVE, character, character.but(status=Status.IN_PLAY, **seat), announced=True)
+        # The notes go in a change of their own, so that its line of the journal is the last player's.
+        without_notes = character.with_parts(notes=()) if leaves_notes_behind(character, user_id) else character
+        changes = [Change(character, without_notes)] if without_notes is not character else []
+        changes.append(Change(without_notes, without_notes.but(status=Status.IN_PLAY, **seat)))
+        return changing_each(Kind.GIVE, changes, announced=True)
     if character.parts.is_stand_in:
         raise Refusal(f"{character.name} has no sheet. Make an NPC, if they need one.")
     sheet = character.portable_sheet.without_npc_secrets()
     sheet = character.game.load(sheet.model_dump_json(include=set(sheet.HANDED_OVER)))
     copy = _copy(scene, character, sheet, _PARTS_FOR_A_PLAYER).but(**seat)
     return _replacing(scene, character, copy)
+
+
+def leaves_notes_behind(character: Character, user_id: int) -> bool:
+    """Return whether a player's character has private notes that must not go to this user."""
+    return bool(character.parts.notes) and character.owner_id not in (None, user_id)
 
 
 def to_npc(scene: Scene, character: Character) -> Action:

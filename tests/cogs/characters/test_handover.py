@@ -354,3 +354,30 @@ async def test_going_back_costs_no_turn_to_someone_who_has_changed_hands_since_t
     await turns(gm, "Next", "Next")
     await gm.use("character give", character="Guide", user=table.sam)
     assert await turns(gm, "Back", "Next") == ["1 · Rat", "1 · Mika", "1 · Guide"]
+
+
+async def test_a_players_private_notes_do_not_go_to_the_next_player(table):
+    alex, sam = table.alex, table.sam
+    await alex.submit(await alex.use("character about"), "Tall", "", "Zyzzyva", [])
+    given = await table.gm.use("character give", character="mika", user=sam)
+    assert "private notes were not handed over" in given.text
+    undone = await table.gm.tap(given, "Undo")
+    assert "Zyzzyva" in (await alex.open_sheet("Story")).text
+    await table.gm.tap(undone, "Redo")
+    story = (await sam.open_sheet("Story")).text
+    exported = (await (await sam.use("privacy export")).file())[1].decode()
+    assert "Tall" in story
+    assert "Zyzzyva" not in "".join([story, exported, (await sam.use("log")).all_text, *sam.sees()])
+
+
+async def test_a_player_is_told_when_a_handover_is_undone_in_private(table):
+    given = await table.gm.use("character give", character="guide", user=table.sam)
+    await table.sam.submit(await table.sam.use("character about"), "Tall", "", "", [])
+    await table.gm.tap(await table.gm.tap(given, "Undo"), "Undo both")
+    assert "has made a change to Guide" in table.sam.newest().text
+
+
+async def test_a_new_npc_does_not_take_the_number_of_one_that_was_handed_over(table):
+    await table.gm.use("npc add", name="Wolf", count=2)
+    await table.gm.use("character give", character="wolf 1", user=table.sam)
+    assert "Wolf 3, Wolf 4" in (await table.gm.use("npc add", name="Wolf", count=2)).text
