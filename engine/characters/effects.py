@@ -48,9 +48,15 @@ def in_words(character: Character, in_public: bool) -> list[str]:
     phrases = []
     for name, effect in character.parts.effects.items():
         if effect.mark is not Mark.DOWN:
-            about = "" if in_public and character.is_npc else details(effect)
+            about = "" if in_public and character.is_npc else details(_on_present_name(effect, character))
             phrases.append(f"{name} ({about})" if about else name)
     return phrases
+
+
+def _on_present_name(effect: Effect, character: Character) -> Effect:
+    """Return an effect with the name that a new version of the game has given to what it is on."""
+    target = exact(effect.on, targets(character)) if effect.on else None
+    return effect.but(on=target.name) if target else effect
 
 
 def targets(character: Character) -> list[Named]:

@@ -58,6 +58,7 @@ async def test_it_asks_whether_that_is_a_rename_and_lists_what_would_break(table
     after = await values(table)
     assert (after["Rumours"], after["Vigour"]) == (before["Gossip"], before["Health"])
     assert "Tipsy" in (await table.alex.use("check", skill="rumours")).text
+    assert "Tipsy (−1 Rumours)" in await table.alex.sheet()
     assert not (await table.alex.use("dice", expression="Chat")).private
 
     await table.gm.use("undo", change="harbour replaced")
