@@ -271,3 +271,11 @@ async def test_a_fight_that_outlasts_another_is_not_told_as_afterwards(table):
     await table.gm.use("fight end")
     await table.gm.use("note", text="Dawn")
     assert "Afterwards" in await recap(table.alex)
+
+
+async def test_a_player_who_only_joined_a_fight_is_in_the_cast(table):
+    await table.sam.tap(await table.gm.use("fight start", character="mika"), "Join")
+    await table.gm.use("fight end")
+    await table.gm.use("fight start", character="mika")
+    told = await recap(table.alex)
+    assert ("With Mika and Ren" in told, "Afterwards" in told) == (True, False)
