@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from engine.characters.character import Character, require_able
+from engine.characters.character import Character, Status, require_able
 from engine.characters.ids import CharacterId, RowId
 from engine.checks.groups import GroupCheck
 from engine.entities import Entity, EntityKind
@@ -47,8 +47,10 @@ class Ask(Entity):
         """Return whether this character has answered or, if the party was asked, any character of the same player."""
         if self.check.members is not None:
             return character.id in self.answered
+        # Only some commands load those who are deleted or have moved, so their answers must count for none.
         answerers = filter(None, map(state.characters.get, self.answered))
-        return any(answerer.owner_id == character.owner_id for answerer in answerers)
+        here = (one for one in answerers if one.status is not Status.DELETED and one.table_id == state.table.id)
+        return any(answerer.owner_id == character.owner_id for answerer in here)
 
     def yet_to_roll(self, scene: Scene) -> list[Character]:
         """Return those who were asked and have not answered, each with the party's own skills to borrow."""
