@@ -90,11 +90,12 @@ class PostCommitTasks:
             self.note_lucky_rolls(list(action.first_rolls), state, action.id)
         if action.visibility is Visibility.PRIVATE and action.tells_owners:
             swapped = {*action.successors, *action.successors.values()}
-            changed = (
-                change.after
-                for change in action.character_changes
-                if change.mode is ChangeMode.DIRECT or change.after.id in swapped
-            )
+            changed: list[Character] = []
+            for change in action.character_changes:
+                if change.mode is ChangeMode.DIRECT or change.after.id in swapped:
+                    changed.append(change.after)
+                if change.before and change.before.owner_id != change.after.owner_id:
+                    changed.append(change.before)  # so that the player who lost it is told too
             self.changed_unseen += [
                 character for character in changed if character.owner_id not in (None, actor.user_id)
             ]

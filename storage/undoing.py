@@ -162,7 +162,8 @@ class Undoing:
             if is_under_attack(self._work.state, character.id):
                 raise Refusal(f"{character.name} has an attack to answer first. A GM can call it off on its card.")
         if lines[0].kind in _PAID_FOR and await self._queries.has_played_since(lines[0].action_id):
-            raise Refusal(f"Play has gone on since {lines[0].name} did that, so only a GM can undo that.")
+            verb = "redo" if lines[0].undone else "undo"
+            raise Refusal(f"Play has gone on since {lines[0].name} did that, so only a GM can {verb} that.")
 
     async def _following(self, action_ids: Collection[int], lines: Sequence[Line]) -> list[Line]:
         """Return the lines of what followed from these actions, and goes with them.

@@ -37,7 +37,8 @@ class Offers(commands.Cog):
     async def tell_owners(self, ctx: Context) -> None:
         """Tell the channel which characters were just changed in private, and ping their players."""
         changed = ctx.post_commit.changed_unseen
-        card = notices.changed_in_private(ctx.actor, [character.public_name for character in changed])
+        names = list(dict.fromkeys(character.public_name for character in changed))
+        card = notices.changed_in_private(ctx.actor, names)
         await ctx.reply.public(card.pinging(ctx.may_ping(character.owner_id for character in changed)))
 
     @draws(SubjectKind.OFFER)

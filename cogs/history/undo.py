@@ -48,10 +48,14 @@ def _entries_user_may_undo(ctx: Context, found: Sequence[Entry]) -> list[Entry]:
 
 
 async def _without_those_for_gms(work: Work, found: Sequence[Entry]) -> list[Entry]:
-    """Return a player's entries, less those that threw dice or touched someone else."""
+    """Return a player's entries, less those that only a GM can undo, as when dice were thrown."""
     lines = await work.history.of_actions([entry.id for entry in found])
-    by_action = groupby(lines, lambda line: line.action_id)
-    for_gms = {action_id for action_id, own in by_action if undo.why_it_needs_a_gm(list(own))}
+    changed_ids = {line.character_id for line in lines if line.character_id}
+    characters = await work.characters.by_ids(changed_ids, deleted_too=True)
+    for_gms = set()
+    for action_id, own in groupby(lines, lambda line: line.action_id):
+        if undo.why_not_for_a_player(list(own), characters, work.actor):
+            for_gms.add(action_id)
     return [entry for entry in found if entry.id not in for_gms]
 
 

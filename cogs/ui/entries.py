@@ -158,7 +158,7 @@ def _first_holding(words: Sequence[str], lines: Sequence[Line]) -> Line:
 def _one_for_each_character(lines: Sequence[Line]) -> list[Line]:
     """Return the lines that are about characters, with a check's changes to each, or to the party, as one."""
     about_characters = [line for line in lines if line.character_id]
-    if lines[0].kind not in (*CHECKS, Kind.FOLLOW_UP, Kind.REVEAL):
+    if lines[0].kind not in (*CHECKS, Kind.FOLLOW_UP, Kind.REVEAL, Kind.GIVE):
         return about_characters
     first_lines: dict[tuple[int, int | None], Line] = {}
     for line in about_characters or [line for line in lines if line.is_change_to_a_holder]:

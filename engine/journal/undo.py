@@ -23,7 +23,7 @@ from engine.journal.actions import (
     Visibility,
 )
 from engine.journal.edits import ACTIVE, STATUS, Journalled, delta_between
-from engine.journal.events import Amended, Reversed, Struck, Targeted
+from engine.journal.events import Amended, Gave, Reversed, Struck, Targeted
 from engine.journal.history import Switches
 from engine.journal.lines import Line
 
@@ -78,7 +78,7 @@ def why_not(line: Line, actor: Actor, manages_server: bool) -> str | None:
     return None
 
 
-def why_it_needs_a_gm(lines: Sequence[Line]) -> str | None:
+def _why_it_needs_a_gm(lines: Sequence[Line]) -> str | None:
     """Return why no player can undo the action with these lines, of which the first is about whoever made it."""
     kind = lines[0].kind
     if kind is Kind.GIFT and any(line.is_npc and line.is_direct_change for line in lines):
@@ -92,15 +92,17 @@ def why_it_needs_a_gm(lines: Sequence[Line]) -> str | None:
 
 def why_not_for_a_player(lines: Sequence[Line], characters: Mapping[int, Character], actor: Actor) -> str | None:
     """Return why a player can't undo their own action, now that these are its characters."""
-    if reason := why_it_needs_a_gm(lines):
+    if reason := _why_it_needs_a_gm(lines):
         return reason
     changes = [line for line in lines if line.is_direct_change and line.character_id]
     kind = lines[0].kind
+    givers = {line.character_id for line in lines if isinstance(line.event, Gave)}
     for line in changes:
         character = characters.get(line.character_id or 0)
         if line.is_npc or (character and character.is_npc):
             return "That character is an NPC now, so only a GM can undo that."
-        if kind in ANYONES or (kind is Kind.FOLLOW_UP and _is_only_help(line)):
+        was_their_bag = kind is Kind.BAG or line.character_id in givers
+        if (kind in ANYONES and not was_their_bag) or (kind is Kind.FOLLOW_UP and _is_only_help(line)):
             continue
         if character is None or not actor.may_act_for(character):
             return "That was a change to a character who is not yours at this table, so only a GM can undo that."

@@ -163,3 +163,20 @@ async def check_that_an_undo_gives_nobody_a_second_turn(play):
                 is_undone = (await _state(play)).in_play(npc.id)
                 assert not is_undone or await yet_to_act() == before, "an undo changed who is yet to act"
             return
+
+
+@move(1)
+async def check_that_a_former_player_changes_nothing(play):
+    """Whatever a player did to a character, they can't undo it once that character is another's."""
+    character = play.character(lambda character: character.active)
+    player = play.player_of(character)
+    command, options = play.pick(
+        [("bag add", {"item": "rope"}), ("track", {"name": "Arrows", "max": 9}), ("effect add", {"name": "Wet"})]
+    )
+    await play.use(player, command, **options)
+    action_id = play.pick(row.id for row in (await play.new_actions())[:1])
+    other = next(person for person in (play.table.alex, play.table.sam) if person.id != player.id)
+    await play.use(play.gm, "character give", character=character.name, user=other)
+    if not play.was_refused:
+        await play.undo(player, action_id)
+        assert play.was_refused, "a former player undid a change to a character"

@@ -124,6 +124,10 @@ FAULTS = {
         (handover, "_in_place_of", forgetting_who_has_acted),
         ["start_a_fight", "check_that_an_undo_gives_nobody_a_second_turn"],
     ),
+    "a former player": (
+        (undo, "why_not_for_a_player", lambda *_: None),
+        ["check_that_a_former_player_changes_nothing"],
+    ),
     "the cache differs": ((store, "trimmed", without_entities), ["ask"]),
     "a player read a secret": ((Transaction, "_with_public_names", all_in_public), ["write_in_secret", "look_around"]),
     "tell two worlds apart": (rule_that_adds(coins_for_a_secret), ["write_in_secret", "take_from_the_party"]),

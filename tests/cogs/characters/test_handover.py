@@ -361,6 +361,7 @@ async def test_a_players_private_notes_do_not_go_to_the_next_player(table):
     await alex.submit(await alex.use("character about"), "Tall", "", "Zyzzyva", [])
     given = await table.gm.use("character give", character="mika", user=sam)
     assert "private notes were not handed over" in given.text
+    assert (await table.gm.suggestions("undo", "change"))[0].startswith("Mika: now played by Sam")
     undone = await table.gm.tap(given, "Undo")
     assert "Zyzzyva" in (await alex.open_sheet("Story")).text
     await table.gm.tap(undone, "Redo")
@@ -381,3 +382,32 @@ async def test_a_new_npc_does_not_take_the_number_of_one_that_was_handed_over(ta
     await table.gm.use("npc add", name="Wolf", count=2)
     await table.gm.use("character give", character="wolf 1", user=table.sam)
     assert "Wolf 3, Wolf 4" in (await table.gm.use("npc add", name="Wolf", count=2)).text
+
+
+async def test_both_players_are_told_when_a_character_goes_back_in_private(table):
+    await table.alex.submit(await table.alex.use("character about"), "", "", "Mine", [])
+    given = await table.gm.use("character give", character="mika", user=table.sam)
+    await table.sam.submit(await table.sam.use("character about"), "", "", "Mine now", [])
+    await table.gm.tap(await table.gm.tap(given, "Undo"), "Undo both")
+    assert set(map(int, table.pinged())) == {table.alex.id, table.sam.id}
+
+
+@pytest.mark.parametrize(("command", "options"), [("bag add", {}), ("bag drop", {}), ("bag give", {"to": "party"})])
+async def test_a_former_player_cannot_undo_what_they_did_with_the_bag(table, command, options):
+    await table.gm.use("bag add", item="9 gold", character="mika")
+    card = await table.alex.use(command, item="5 gold", **options)
+    await table.gm.use("character give", character="mika", user=table.sam)
+    assert (await table.alex.tap(card, "Undo")).refused("not yours at this table")
+    assert await table.alex.suggestions("undo", "change") == []
+
+
+async def test_the_card_the_party_and_the_button_agree_on_who_is_asked_after_a_handover_and_back(table):
+    ask = await table.gm.use("ask", skill="wit")
+    await table.sam.bring(MIKA | {"name": "Ren"})
+    await table.alex.tap(ask, "Roll")
+    await table.gm.use("character give", character="mika", npc=True)
+    await table.gm.use("character give", character="mika", user=table.alex)
+    assert "A roll" in (await table.alex.use("party")).text
+    assert "Yet to roll: Ren, Mika" in ask.text
+    await table.alex.tap(ask, "Roll")
+    assert "A roll" not in (await table.alex.use("party")).text
