@@ -24,7 +24,7 @@ _LATEST_ROLLS = (
     .select_from(lines.join(actions))
     .where(lines.c.character_id.in_(_IDS), lines.c.id > bindparam("after", type_=BigInteger), IS_ROLL)
     .where(actions.c.visibility.in_((Visibility.PUBLIC, Visibility.BLIND)))
-    .where(actions.c.kind.not_in((Kind.FOLLOW_UP, Kind.ACTION, Kind.TURN)))
+    .where(actions.c.kind.not_in((Kind.FOLLOW_UP, Kind.ACTION, Kind.TURN, Kind.FIGHT, Kind.INITIATIVE)))
     .group_by(lines.c.character_id)
 )
 

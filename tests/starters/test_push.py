@@ -76,3 +76,9 @@ async def test_forgetting_a_player_leaves_no_roll_of_theirs_in_a_pushed_attack(t
     assert sum("throws" in row.document for row in await table.rows(stored)) == 2
     await session.ida.tap(await session.ida.use("privacy forget"), "Erase")
     assert [row.document for row in await table.rows(stored) if "throws" in row.document] == []
+
+
+async def test_initiative_does_not_take_away_a_push(session):
+    failed = await session.ida.use("check", skill="endure desperate")
+    await session.gm.use("fight start", character="ida")
+    assert "Push: " in (await session.ida.tap(failed, "Push")).text
