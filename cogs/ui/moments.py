@@ -15,6 +15,7 @@ from engine.journal.edits import merged
 from engine.journal.events import Amended, Fell, Helped, Struck, Targeted
 from engine.journal.lines import Line
 from engine.rules.fighting import Side
+from engine.text.wording import listed
 from engine.views.rolls import opposed_outcome
 
 
@@ -47,10 +48,10 @@ def items_moved(line: Line) -> Counter[str]:
 
 
 def consequence_moments(lines: Iterable[Line]) -> list[Moment]:
-    """Return the moments for whom one action was aimed at and what it did, with each holder's changes as one."""
+    """Return the moments for what one action did, with each holder's changes as one."""
     told: dict[object, Line] = {}
     for line in lines:
-        if isinstance(line.event, Targeted | Fell):
+        if isinstance(line.event, Targeted | Fell) and line.event != Targeted():
             told[line.id] = line
         elif line.is_change_to_a_holder and line.delta:
             earlier = told.get(line.entity)
@@ -96,13 +97,15 @@ def roll_moments(lines: Sequence[Line]) -> list[Moment]:
     """Return a recap's moments for one action's rolls: one for each, or a single one for an opposed check."""
     first, shown = lines[0], results.from_journal(lines)
     helping = [f"to help {line.other_name}" for line in lines if isinstance(line.event, Helped)]
+    targets = [line.name for line in lines if isinstance(line.event, Targeted) and first.kind is not Kind.FOLLOW_UP]
+    aims = [*helping, f"on {listed(targets)}" if targets else ""]
     weight = Weight.KEY if first.note and first.kind is Kind.CHECK else Weight.PLAIN
     moments = []
     for sides in [shown] if shown[0].roll.opposed else ([rolled] for rolled in shown):
         rivals = [f"{rival.name}: {results.outcome(rival.roll)}" for rival in sides[1:] if len(sides) > 2]
         roll = sides[0].roll
         result = EARLIER_STANDS if roll.discarded else opposed_outcome([side.roll for side in sides])
-        parts = [*helping, roll.follow_up, result, "revealed later" if first.revealed else ""]
+        parts = [*aims, roll.follow_up, result, "revealed later" if first.revealed else ""]
         rest = " · ".join(filter(None, parts))
         dice = list(filter(None, [results.working(replace(sides[0], roll=roll.discarded or roll)), *rivals]))
         moments.append(Moment(first.at, results.heading(sides), rest, first.note, dice, weight))

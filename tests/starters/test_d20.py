@@ -281,5 +281,5 @@ async def test_a_recap_tells_whom_an_action_hit_and_who_fell_to_it(session):
     await session.do("fireball", *[6] * 7, 1, target="goblin")
     await session.gm.use("fight end")
     recap = await session.recap()
-    assert "**Ida targets Goblin**" in recap
+    assert "**Ida · Fireball** · on Goblin" in recap
     assert "**The fight is over** · Goblin fell" in recap
