@@ -24,7 +24,7 @@ def provenance(character: Character, sets: int) -> str:
     elif sets >= character.set_number:
         origin = f"Player has rolled {count(sets, 'set')} of attributes at this table"
     else:
-        origin = f"Came from elsewhere, after its player rolled {count(character.set_number, 'set')} of attributes"
+        origin = f"Moved or handed over. Its maker had rolled {count(character.set_number, 'set')} of attributes"
     retired = "" if character.status is Status.IN_PLAY else f" · {character.status.capitalize()}"
     return f"Played by {character.owner_name} · {character.game.name} · {origin}{retired}"
 

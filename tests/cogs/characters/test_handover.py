@@ -411,3 +411,9 @@ async def test_the_card_the_party_and_the_button_agree_on_who_is_asked_after_a_h
     assert "Yet to roll: Ren, Mika" in ask.text
     await table.alex.tap(ask, "Roll")
     assert "A roll" not in (await table.alex.use("party")).text
+
+
+async def test_a_rolled_character_that_is_handed_over_is_not_said_to_come_from_elsewhere(table):
+    await table.sam.use("newchar", name="Ren", quick=True)
+    await table.gm.use("character give", character="ren", user=table.alex)
+    assert "handed over. Its maker had rolled 1 set" in await table.alex.sheet(character="ren")
