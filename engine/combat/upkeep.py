@@ -122,9 +122,18 @@ def move_turns_to_new_messages(before: TableState, scene: Scene, action: Action)
         if earlier.turn != encounter.turn or earlier.removed:
             finished = earlier.turn if action.kind is Kind.TURN else None
             changes.append(Change(encounter, encounter.reposted(finished), ChangeMode.AUTOMATIC))
-        elif (attack := _attack_just_closed(before, scene.state, encounter, action)) and not attack.results:
+            continue
+        attack = _attack_just_closed(before, scene.state, encounter, action)
+        if (attack and not attack.results) or _has_a_new_player(scene.state, encounter, action):
             changes.append(Change(encounter, encounter.reposted(), ChangeMode.AUTOMATIC))
     return changes
+
+
+def _has_a_new_player(state: TableState, encounter: Encounter, action: Action) -> bool:
+    """Return whether the fighter whose turn is open has gone to another player, whom only a new message can ping."""
+    changes = (change for change in action.character_changes if change.after.id == encounter.turn.character_id)
+    has_new_owner = any(change.before and change.before.owner_id != change.after.owner_id for change in changes)
+    return has_new_owner and not awaited_attack(state, encounter)
 
 
 def _attack_just_closed(before: TableState, after: TableState, encounter: Encounter, action: Action) -> Attack | None:
