@@ -30,6 +30,7 @@ from engine.play.consequences import on_first_reveal
 from engine.text.names import Named
 from engine.text.wording import quoted
 from storage.post_commit import Subject, SubjectKind
+from storage.queries.reversals import Reversals
 from storage.random_tables import RandomTables
 from storage.work import Work
 
@@ -77,7 +78,7 @@ def _candidates(found: Sequence[Entry]) -> Card:
         address = REVEAL_ASK(entry.id, entry.lines[-1].action_id) if entry.is_ask else REVEAL(entry.id)
         lines.append(joined([str(place), entry.text, when(entry.lines[0].at)]))
         buttons.append(Button(f"Reveal {place}", address))
-    return Card("Reveal which?", lines, [buttons], Tone.SECRET, "Nothing has been shown yet.")
+    return Card("Reveal which?", lines, [buttons], Tone.SECRET, "Nothing is revealed until you tap one.")
 
 
 async def _unseen_lines(ctx: Context, work: Work, picked: str, through: int | None = None) -> list[Line]:
@@ -125,10 +126,29 @@ async def _whisper(ctx: Context, picked: str, to: str) -> None:
     await whispering.announce(ctx, action, recipients)
 
 
-async def _reveal(ctx: Context, picked: str, through: int | None = None) -> None:
-    """Reveal a secret in this channel, and ask for any saves that waited for that."""
+async def _require_no_new_names(work: Work, secrets: Sequence[Line]) -> None:
+    """Refuse a reveal that would introduce an NPC by another name than the one on the secret's card."""
+    for line in {line.character_id: line for line in reversed(secrets) if line.is_npc}.values():
+        npc = work.state.characters.get(line.character_id or 0)
+        if not (npc and npc.seen_from(*work.actor.here).may_be_introduced):
+            continue
+        old_name = await Reversals(work.execute, work.actor).name_at(line)
+        if old_name != npc.name:
+            raise Refusal(
+                f"{old_name} is now {npc.name}, and revealing this would tell players the new name. "
+                "To do that, pick it from the list as you type /reveal. Or else rename them back first."
+            )
+
+
+async def _reveal(ctx: Context, picked: str, through: int | None = None, is_from_list: bool = False) -> None:
+    """Reveal a secret in this channel, and ask for any saves that waited for that.
+
+    `is_from_list` says that it was picked from autocomplete, which shows an NPC's present name.
+    """
     async with ctx.write() as work:
         secrets = await _unseen_lines(ctx, work, picked, through)
+        if not is_from_list:
+            await _require_no_new_names(work, secrets)
         lucky = reveals.first_shown_rolls(work.scene, secrets)
         reveal = reveals.reveal(work.scene, secrets)
         action = await work.compute(len(secrets), partial(on_first_reveal, work.scene, reveal, secrets))
@@ -188,7 +208,7 @@ class Reveals(commands.Cog):
         if to:
             await _whisper(ctx, picked, to)
         else:
-            await _reveal(ctx, picked)
+            await _reveal(ctx, picked, is_from_list=bool(roll and roll.id))
 
     @board.draws(SubjectKind.REVEAL)
     async def draw(self, work: Work, action_id: int) -> PublicCard:

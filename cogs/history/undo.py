@@ -140,16 +140,16 @@ async def _take_back(ctx: Context, action_id: int, agreed_through: int = 0, agre
     if question:
         await ctx.reply.private(question)
     elif action:
-        await _report(ctx, action, plan, _names(ctx, before, work.state))
+        # An undo may take back an introduction, and a redo make one. The new name must not stand beside the old.
+        states = (before, work.state) if action.kind is Kind.REDO else (work.state, before)
+        await _report(ctx, action, plan, _names(ctx, states))
 
 
-def _names(ctx: Context, before: TableState, after: TableState) -> Names:
-    """Return the names that this channel knew before an undo, or knows after it."""
-    known = [
-        character.seen_from(*ctx.actor.here) for state in (before, after) for character in state.characters.values()
-    ]
+def _names(ctx: Context, states: Sequence[TableState]) -> Names:
+    """Return the names that this channel knows in any of these states. The last state's are preferred."""
+    known = [character.seen_from(*ctx.actor.here) for state in states for character in state.characters.values()]
     characters = {character.id: character.public_name for character in known if not character.is_unmet}
-    return Names(characters, {**before.table.settings.games, **after.table.settings.games})
+    return Names(characters, {key: game for state in states for key, game in state.table.settings.games.items()})
 
 
 async def _report(ctx: Context, action: Action, plan: UndoPlan, names: Names) -> None:

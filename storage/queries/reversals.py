@@ -7,7 +7,7 @@ from sqlalchemy import BigInteger, ColumnElement, bindparam, select
 
 from engine.entities import EntityKey, EntityKind, Path
 from engine.journal.actions import REVERSALS, ChangeMode, Kind, Visibility
-from engine.journal.edits import OWNER, STATUS, Delta, Journalled
+from engine.journal.edits import NAME, OWNER, STATUS, Delta, Journalled
 from engine.journal.history import RecordedChange
 from engine.journal.lines import ABOUT_AN_ACTION, Line
 from storage.queries.base import Queries, on_server
@@ -115,6 +115,14 @@ class Reversals(Queries):
         later = select(_LINKS.c.action_id).join(actions, actions.c.id == _LINKS.c.action_id)
         found = await self._execute(later.where(*is_link, actions.c.kind.in_(REVERSALS)))
         return await self.lines_of(set(found.scalars()))
+
+    async def name_at(self, line: Line) -> str:
+        """Return the name that a line's character had when the line was written."""
+        later = select(lines.c.delta).where(lines.c.character_id == line.character_id, lines.c.id > line.id)
+        for row in await self._execute(later.where(lines.c.delta.contains('["name"]')).order_by(lines.c.id)):
+            if (rename := Delta.model_validate_json(row.delta).edit(NAME)) and rename.before:
+                return str(rename.before)
+        return line.name
 
     async def has_played_since(self, action_id: int) -> bool:
         """Return whether any character that the action changed has rolled or been struck since, in any channel."""

@@ -429,10 +429,15 @@ async def check_that_an_undone_reveal_names_nobody(play):
 async def check_that_a_tap_gives_away_no_new_name(play):
     disguise, name = (f"{stem} {play.number(100, 999)}" for stem in ("Pedlar", "Fiend"))
     await play.use(play.gm, "npc add", name=disguise)
-    await play.use(play.gm, "check", skill=play.skill(), character=disguise)
+    is_met = play.chance(0.5)
+    card = await play.use(play.gm, "check" if is_met else "roll", skill=play.skill(), character=disguise)
     if play.was_refused:
         return
     await play.use(play.gm, "character rename", character=disguise, name=name)
+    if not is_met:
+        await play.confirm(play.gm, card, "Reveal")
+        assert name not in "\n".join(play.table.alex.at(play.channel).sees()), "a tap gave away an unmet NPC's new name"
+        return
     gm = play.table.gm.at(play.pick([play.table.channel, play.thread]))
     await play.confirm(gm, await play.use(gm, "roll", skill=play.skill(), character=name), "Reveal")
     assert name not in "\n".join(play.table.alex.at(gm.channel).sees()), "a tap gave away a renamed NPC's name"

@@ -303,3 +303,42 @@ async def test_the_turn_stays_marked_on_an_npc_who_falls_beside_a_fallen_groupma
     await brawl.gm.use("damage", character="rat 2", amount=50)
     assert turn.text.splitlines()[1] == "Round 1 · Rat 2"
     assert "Rat 1 · down\n▶ Rat 2 · down" in turn.text
+
+
+async def test_only_a_pick_reveals_the_roll_of_an_unmet_npc_who_was_renamed_since(duel):
+    gm = duel.gm
+    await gm.use("npc add", name="Stranger")
+    card = await gm.use("roll", skill="prowl", character="stranger")
+    await gm.use("character rename", character="stranger", name="Duke Vane")
+    for reply in (await gm.tap(card, "Reveal"), await gm.use("reveal"), await gm.use("reveal", roll="prowl")):
+        assert reply.refused("Stranger is now Duke Vane")
+    assert "Duke" not in "".join(duel.alex.sees())
+    [picked] = (await gm.choices("reveal", "roll")).values()
+    await gm.use("reveal", roll=picked)
+    assert "Duke Vane · Prowl" in duel.alex.newest().text
+
+
+async def test_an_unmet_npc_who_is_renamed_back_is_revealed_by_a_tap(duel):
+    await duel.gm.use("npc add", name="Stranger")
+    card = await duel.gm.use("roll", skill="prowl", character="stranger")
+    await duel.gm.use("character rename", character="stranger", name="Duke Vane")
+    await duel.gm.use("undo")
+    await duel.gm.tap(card, "Reveal")
+    assert "Stranger · Prowl" in duel.alex.newest().text
+
+
+async def test_undoing_an_npcs_joining_does_not_tie_its_new_name_to_its_disguise(brawl):
+    gm = brawl.gm
+    await gm.use("npc add", name="Hooded Man")
+    await gm.use("check", skill="prowl", character="hooded man")
+    await gm.use("character rename", character="hooded man", name="King Aldric")
+    await gm.use("fight add", character="king aldric")
+    undone = await gm.use("undo")
+    assert "King Aldric leaves" in undone.all_text
+    assert "King Aldric joins" in (await gm.tap(undone, "Redo")).all_text
+
+
+async def test_a_character_given_on_its_turn_pings_its_new_player(brawl):
+    await brawl.gm.use("character give", character="mika", user=brawl.sam)
+    assert "▶ Mika" in brawl.sam.newest().text
+    assert list(map(int, brawl.pinged())) == [brawl.sam.id]
