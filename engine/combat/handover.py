@@ -14,7 +14,7 @@ from engine.combat.attack import awaited_attack
 from engine.combat.encounter import Encounter
 from engine.combat.order import Order
 from engine.errors import Refusal
-from engine.journal.actions import Action, Change, ChangeMode, Happened, Kind, Visibility, changing_each
+from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Happened, Kind, Visibility, changing_each
 from engine.journal.events import HandedOver
 from engine.journal.state import Scene, TableState
 from engine.rules.sheets import Sheet
@@ -137,6 +137,30 @@ def keep_places(before: TableState, scene: Scene, action: Action) -> list[Change
                 changes.append(Change(new, known, ChangeMode.AUTOMATIC))
                 scene = replace(scene, state=scene.state.including([known]))
         if after != encounter:
+            changes.append(Change(encounter, after, ChangeMode.AUTOMATIC))
+    return changes
+
+
+def keep_initiative(before: TableState, scene: Scene, action: Action) -> list[Change[Any]]:
+    """Give whoever has replaced a fighter the initiative that an undo or a redo has just given that fighter.
+
+    The two are known by `joined`, which a handover copies.
+    """
+    changes: list[Change[Any]] = []
+    is_plain_reversal = action.kind in REVERSALS and not action.successors  # `keep_places` sees to the others
+    for encounter in scene.state.live(Encounter) if is_plain_reversal else ():
+        earlier = (before.get(Encounter, encounter.id) or encounter).fighters
+        switched = {
+            fighter.joined: fighter
+            for fighter_id, fighter in encounter.fighters.items()
+            if fighter.initiative != earlier.get(fighter_id, fighter).initiative and not scene.state.in_play(fighter_id)
+        }
+        following = {
+            fighter_id: fighter.but(initiative=replaced.initiative, tiebreak=replaced.tiebreak)
+            for fighter_id, fighter in encounter.fighters.items()
+            if (replaced := switched.get(fighter.joined)) and scene.state.in_play(fighter_id)
+        }
+        if (after := encounter.with_fighters(following)) != encounter:
             changes.append(Change(encounter, after, ChangeMode.AUTOMATIC))
     return changes
 

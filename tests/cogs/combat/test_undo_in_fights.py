@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.samples import FIGHTER, like
+from tests.samples import FIGHTER, IDA, game_file, like
 from tests.snapshots import require_same, snapshot
+from tests.vigil import VIGIL
 
 
 @pytest.fixture
@@ -247,3 +248,20 @@ async def test_a_turn_that_follows_several_undone_ones_is_undone_to_the_turn_bef
     await gm.tap(await gm.use("fight show"), "Next")
     await gm.tap(await gm.use("fight show"), "Back")
     require_same(before, await snapshot(ogre_up), "Back went to another turn")
+
+
+async def test_back_gives_an_npc_whose_handover_was_undone_the_initiative_of_that_round(table):
+    gm = table.gm
+    await gm.use("game import", file=game_file(VIGIL))
+    await table.alex.bring(IDA)
+    await gm.use("setup", game="watch")
+    await gm.use("npc add", name="Ogre")
+    await gm.tap(await gm.use("fight start", character="Ida, Ogre"), "Next")
+    await gm.use("fight set", character="ogre", initiative=-50)
+    given = await gm.use("character give", character="ogre", user=table.sam)
+    while "Round 2" not in gm.newest().text:
+        await gm.tap(await gm.use("fight show"), "Next")
+    await gm.tap(given, "Undo")
+    await gm.tap(await gm.use("fight show"), "Back")
+    [fight] = (await snapshot(table))["table 0"]["encounter"].values()
+    assert (fight["turn"]["round"], fight["fighters"]["Ogre"]["initiative"]) == (1, -50)
