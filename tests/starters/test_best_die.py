@@ -97,3 +97,8 @@ async def test_undo_finds_an_old_reveal_by_what_it_revealed(session):
         await session.gm.use("note", text="Later")
     [found] = await session.gm.suggestions("undo", "change", "payoff revealed")
     assert found.startswith("Ida: Payoff is revealed")
+
+
+async def test_a_blades_sheet_tells_what_a_six_adds(session):
+    await session.ida.use("character equip", item="Blade")
+    assert "Blade (1 damage, or 2 on a 6)" in await session.ida.sheet()
