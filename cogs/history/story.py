@@ -57,15 +57,22 @@ def _position_in_journal(line: Line) -> Point:
     return Point(int(line.at.timestamp()), line.id)
 
 
+def _is_blind_cost(line: Line) -> bool:
+    """Return whether a line is of what a blind roll cost, which was paid in the open as it was rolled."""
+    return line.visibility is Visibility.BLIND and line.is_change_to_a_holder
+
+
 async def _with_secrets_where_revealed(work: Work, actions: list[list[PublicLine]]) -> list[list[PublicLine]]:
     """Put each revealed secret in the place of its reveal, since it belongs to the session that heard it."""
     told = []
     for lines in actions:
         first = lines[0]
+        if costs := [replace(line, visibility=Visibility.PUBLIC) for line in lines if _is_blind_cost(line)]:
+            told.append(costs)
         if first.kind is Kind.REVEAL and not first.undone:
             audience = public_history(work.execute, work.actor.in_channel(first.channel_id))
             secrets = await audience.of_actions([line.about_action or 0 for line in lines])
-            secrets = [replace(line, at=first.at) for line in secrets]
+            secrets = [replace(line, at=first.at) for line in secrets if not _is_blind_cost(line)]
             told += [list(group) for _, group in groupby(secrets, lambda line: line.action_id)]
             if consequences := [line for line in lines if line.is_change_to_a_holder]:
                 told.append(consequences)

@@ -38,6 +38,7 @@ class Moment:
     purpose: str = ""
     dice: Sequence[str] = ()
     weight: Weight = Weight.PLAIN
+    is_blow: bool = False
     ends_fight: bool = False
 
 
@@ -64,7 +65,10 @@ def blow_moments(lines: Sequence[Line]) -> list[Moment]:
     """Return the moments for one action's blows, and for what they cost or earned their attackers."""
     follow_ups = [line.event.name for line in lines if isinstance(line.event, Amended)]
     blows = [line for line in lines if isinstance(line.event, Struck)]
-    moments = [replace(moment, rest=" · ".join([*follow_ups, moment.rest])) for moment in map(plain_moment, blows)]
+    moments = [
+        replace(moment, rest=" · ".join([*follow_ups, moment.rest]), is_blow=not follow_ups)
+        for moment in map(plain_moment, blows)
+    ]
     # A blow's own line tells what happened to its victim.
     victim_ids = {line.character_id for line in blows}
     for line in blows:

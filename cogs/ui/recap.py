@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 from cogs.ui.entries import lead, summary
 from cogs.ui.moments import Moment, Weight, blow_moments, consequence_moments, items_moved, plain_moment, roll_moments
 from engine.characters import bag
-from engine.journal.actions import REVEALABLE, REVERSALS, Kind
+from engine.journal.actions import CHECKS, REVEALABLE, REVERSALS, Kind
 from engine.journal.change_text import describe_change
 from engine.journal.events import Amended, Drew, Fought, RestsOn, Struck
 from engine.journal.lines import Line, PublicLine
@@ -76,6 +76,8 @@ class Recap:
             self.moments += blow_moments(lines)
         elif first.kind in (*REVEALABLE, Kind.FOLLOW_UP) and first.roll:
             self._add_rolls(lines)
+            self.moments += consequence_moments(lines)
+        elif first.kind in CHECKS and first.delta:  # a blind roll's cost
             self.moments += consequence_moments(lines)
         elif isinstance(first.event, Drew):
             rows = [*(row.text for row in first.event.rows), *(["revealed later"] if first.revealed else [])]
@@ -215,9 +217,10 @@ def _escape_markdown(text: str) -> str:
 
 
 def tally(recap: Recap) -> str:
-    """Return how many rolls and fights a recap has, in words."""
+    """Return how many rolls, attacks and fights a recap has, in words."""
     totals = {
         "roll": sum(bool(moment.dice) for moment in recap.moments),
+        "attack": sum(moment.is_blow for moment in recap.moments),
         "fight": sum(moment.ends_fight for moment in recap.moments),
     }
     phrases = [count(total, noun) for noun, total in totals.items() if total]

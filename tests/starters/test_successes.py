@@ -42,3 +42,14 @@ async def test_a_later_blow_goes_without_a_switch_that_can_no_longer_be_paid_for
     attack = await session.ida.use("attack", target="ren, enforcer", switches="overdrive")
     assert attack.all_text.count("goes without Overdrive") == 1
     assert "Edge 0/" in await session.ida.sheet()
+
+
+async def test_the_recap_tells_a_blind_rolls_cost_when_it_was_paid(session):
+    await session.ida.use("check", skill="hack overdrive", blind=True)
+    await session.do("rest")
+    for _ in ("before the reveal", "after it"):
+        recap = await session.recap()
+        assert recap.count("Edge 2/2 → 1/2") == 1
+        assert recap.index("Edge 2/2 → 1/2") < recap.index("Edge 1/2 → 2/2")
+        await session.gm.use("reveal", roll="hack")
+    assert "revealed later" in recap
