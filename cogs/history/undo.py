@@ -7,6 +7,7 @@ from itertools import groupby
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.public.report_card import Hint
 from cogs.ui import changes, report_lines
 from cogs.ui.addresses import CANCEL, UNDO, Address
 from cogs.ui.app import Interaction
@@ -165,11 +166,15 @@ async def _report(ctx: Context, action: Action, plan: UndoPlan, names: Names) ->
             lines = list(filter(_is_told, await work.history.of_actions(quoted_ids)))
             remarks = report_lines.quoted(lines, is_struck_out=not is_redo)
     is_empty = not (switched or remarks or report.private.lines)
+    hints: list[Hint] = ["That changes nothing as things stand now."] if is_empty else []
+    swapped_out = (change.before for change in action.character_changes if change.after.id in action.successors)
+    if any(character and character.active for character in swapped_out):
+        hints.append("A player who is left with no active character picks one with /character use.")
     await changes.announce(
         ctx,
         report,
         "Redone" if is_redo else "Undone",
-        ["That changes nothing as things stand now."] if is_empty else [],
+        hints,
         "Undo" if is_redo else "Redo",
         switched=switched,
         private_remarks=remarks,

@@ -30,6 +30,7 @@ Title = Literal[
 ]
 Hint = Literal[
     "/character use makes it their active character.",
+    "A player who is left with no active character picks one with /character use.",
     "A failed check offers to spend XP.",
     "Commands for Everyone skip them until they next act.",
     "No sheet changes.",

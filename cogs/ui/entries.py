@@ -41,6 +41,7 @@ _CAUSES = {
     Kind.ACTION: "from an action",
     Kind.FOLLOW_UP: "after a roll",
     Kind.GIFT: "a gift",
+    Kind.GIVE: "handed over",
     Kind.HANDOVER: "handed over",
     Kind.UNDO: "undo",
     Kind.REDO: "redo",

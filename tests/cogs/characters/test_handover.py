@@ -361,7 +361,7 @@ async def test_a_players_private_notes_do_not_go_to_the_next_player(table):
     await alex.submit(await alex.use("character about"), "Tall", "", "Zyzzyva", [])
     given = await table.gm.use("character give", character="mika", user=sam)
     assert "private notes were not handed over" in given.text
-    assert (await table.gm.suggestions("undo", "change"))[0].startswith("Mika: now played by Sam")
+    assert (await table.gm.suggestions("undo", "change"))[0].startswith("Mika: handed over, now played by Sam")
     undone = await table.gm.tap(given, "Undo")
     assert "Zyzzyva" in (await alex.open_sheet("Story")).text
     await table.gm.tap(undone, "Redo")
@@ -417,3 +417,9 @@ async def test_a_rolled_character_that_is_handed_over_is_not_said_to_come_from_e
     await table.sam.use("newchar", name="Ren", quick=True)
     await table.gm.use("character give", character="ren", user=table.alex)
     assert "handed over. Its maker had rolled 1 set" in await table.alex.sheet(character="ren")
+
+
+async def test_an_undone_handover_tells_a_player_who_is_left_with_no_active_character(table):
+    given = await table.gm.use("character give", character="guide", user=table.alex)
+    await table.alex.use("character use", character="guide")
+    assert "no active character picks one with" in (await table.gm.tap(given, "Undo")).all_text
