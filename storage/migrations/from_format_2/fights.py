@@ -130,8 +130,15 @@ def _done(turn: Document, order: Document, fighters: dict[int, Document]) -> lis
 
 def _turn(old: Document, order: Document, fighters: dict[int, Document]) -> Document:
     """Return a turn with every field, since an undo compares it with the stored one."""
-    done = _done(old, order, fighters)
-    return {"character_id": old["character_id"], "round": old["round"], "done": done, "action_id": None, "ticks": []}
+    holder_id = old["character_id"]
+    return {
+        "character_id": holder_id,
+        "round": old["round"],
+        "done": _done(old, order, fighters),
+        "begun": [holder_id] if holder_id else [],
+        "action_id": None,
+        "ticks": [],
+    }
 
 
 def _add_turn_actions(fight: Any, old_turns: list[Document], turns: list[Document]) -> None:
