@@ -67,9 +67,10 @@ def _apply(
         elif target.edit.at is not None:
             _replace_slice(holder[key], target, redo)
         else:
-            linked = _linked_edits(edits, target)
-            if _is_same(holder.get(key), _replayed(linked, standing)):
-                _set(holder, target.path, _replayed(linked, afterwards))
+            start = _value_before(edits, target, standing)
+            onwards = [edit for edit in edits[target.index :] if edit.path == target.path]
+            if _is_same(holder.get(key), _replayed(start, onwards, standing)):
+                _set(holder, target.path, _replayed(start, onwards, afterwards))
             elif not target.is_automatic:
                 raise Refusal("That has changed since.")
         standing = afterwards
@@ -191,28 +192,25 @@ def _set(holder: Document, path: Path, value: Any) -> None:
         holder[path[-1]] = value
 
 
-def _linked_edits(edits: Sequence[RecordedEdit], target: RecordedEdit) -> list[RecordedEdit]:
-    """Return the edits that decide the target's value.
+def _value_before(edits: Sequence[RecordedEdit], target: RecordedEdit, standing: set[int]) -> Any:
+    """Return the value that the target found, less the edits that led to that value and have been undone since.
 
-    They start with the target or, where automatic edits are involved, with the deliberate one that those followed.
+    An edit can be undone under a later one only if either of them is automatic.
     """
-    earlier = [edit for edit in edits[: target.index] if edit.path == target.path]
-    linked = [edit for edit in edits[target.index :] if edit.path == target.path]
+    first = target
     if target.path == ACTIVE:  # an undo can change this too, so earlier edits don't say what it was
-        return linked
-    while earlier and earlier[-1].count_field is None:
-        # The value after a run of undone edits is the one that came before them all.
-        are_both_undone = linked[0] is not target and not (linked[0].stands or earlier[-1].stands)
-        if not (linked[0].is_automatic or earlier[-1].is_automatic or are_both_undone):
+        return first.edit.before
+    for earlier in reversed([edit for edit in edits[: target.index] if edit.path == target.path]):
+        if earlier.index in standing or earlier.count_field is not None:
             break
-        linked.insert(0, earlier.pop())
-    return linked
+        if (first.is_automatic or earlier.is_automatic) and _is_same(earlier.edit.after, first.edit.before):
+            first = earlier
+    return first.edit.before
 
 
-def _replayed(linked: Sequence[RecordedEdit], standing: set[int]) -> Any:
-    """Return the value that the standing edits leave. An automatic one applies only to the value that it found."""
-    value = linked[0].edit.before
-    for recorded in linked:
+def _replayed(value: Any, edits: Sequence[RecordedEdit], standing: set[int]) -> Any:
+    """Return what the standing edits make of a value. An automatic one applies only to the value that it found."""
+    for recorded in edits:
         if recorded.index in standing and (not recorded.is_automatic or _is_same(value, recorded.edit.before)):
             value = recorded.edit.after
     return value
