@@ -41,7 +41,6 @@ _CAUSES = {
     Kind.ACTION: "from an action",
     Kind.FOLLOW_UP: "after a roll",
     Kind.GIFT: "a gift",
-    Kind.GIVE: "handed over",
     Kind.HANDOVER: "handed over",
     Kind.UNDO: "undo",
     Kind.REDO: "redo",
@@ -136,6 +135,8 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
             subject, parts = _and_more(lead(first), len(recipients)), summary(first) or ["a secret"]
         elif first.kind is Kind.HANDOVER:  # its lines are of the original and of the copy that replaces it
             subject, parts = first.name, [_CAUSES[first.kind]]
+        elif first.kind is Kind.GIVE:
+            parts = [_CAUSES[Kind.HANDOVER], *parts]
         elif first.kind is Kind.TABLE:
             subject, parts = "A table import", [subject if first.character_id else ""]
         elif first.kind in (*DRAWING, Kind.SESSION):
