@@ -154,11 +154,12 @@ def changes_of_game(character: Character, game: Game[Any]) -> str:
     pairs, names = delta_between(character, after).readings, game.require_editing().correctable(after.sheet)
     named = (*names, *character.game.require_editing().correctable(character.sheet))
     pairs = tuple((was, now) for was, now in pairs if any(_says_something(one, named) for one in (was, now) if one))
-    gained = {now.name: now for was, now in pairs if now and not was}
+    gained = {(now.name, now.unit): now for was, now in pairs if now and not was}
     renameable = [*names, *(field for field, _ in after.sheet.text_fields())]
     for was, now in ((was, now) for was, now in pairs if was):
-        if now is None and (renamed := exact(was.name, renameable)) and renamed.name in gained:
-            phrases.append(f"{was.name} {_value(was)} becomes {renamed.name} {_value(gained.pop(renamed.name))}")
+        renamed = exact(was.name, renameable) if now is None else None
+        if renamed and (successor := gained.pop((renamed.name, was.unit), None)):
+            phrases.append(f"{was.name} {_value(was)} becomes {renamed.name} {_value(successor)}")
         else:
             phrases.append(moved(was, now) if now else f"{was.name} {_value(was)} goes out of sight")
     old, new = character.sheet.numbers(), after.sheet.numbers()
@@ -167,4 +168,4 @@ def changes_of_game(character: Character, game: Game[Any]) -> str:
     phrases += [f"{name} {number(old[name])} → {number(new[name])}" for name in derived]
     if after.is_down != character.is_down:
         phrases.append("goes down" if after.is_down else "is no longer down")
-    return ", ".join([*phrases, *(f"gains {name}" for name in gained)])
+    return ", ".join([*phrases, *dict.fromkeys(f"gains {name}" for name, _ in gained)])

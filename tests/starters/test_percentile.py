@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.samples import game_file
 from tests.starters.sessions import Session, card, follow_ups
 
 IDA = {
@@ -200,3 +201,16 @@ async def test_a_recap_has_what_a_secret_action_did_when_it_was_revealed(session
     [loss] = re.findall(r"Sanity \d+/99 → \d+/99", (await session.gm.use("reveal")).text)
     _, recap = await (await session.ren.use("log", recap=True)).file()
     assert recap.decode().count(loss) == 1
+
+
+async def test_a_new_version_says_that_a_renamed_skill_keeps_its_number_and_its_tick(session):
+    await session.check("search", 25)
+    text = (await (await session.gm.use("game export", game="percentile")).file())[1].decode()
+    asked = await session.gm.use("game import", file=game_file(text, "Search = {", 'Spot = { aliases = ["Search"],'))
+    assert "Search 50 becomes Spot 50" in asked.text
+    assert "out of sight" not in asked.text
+
+
+async def test_a_skill_of_0_can_be_pushed(session):
+    await session.ida.use("character skill", name="Occult")
+    assert follow_ups(await session.check("occult easy", 21)) == ["Push", "Spend Luck (1 Luck)"]
