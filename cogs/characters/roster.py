@@ -189,7 +189,7 @@ class Roster(commands.Cog):
                 action = handover.to_npc(work.scene, chosen)
             action = await work.record(action)
         given = action.changes[-1 if action.kind is Kind.GIVE else 0].after
-        if user and handover.leaves_notes_behind(chosen, user.id):
+        if handover.leaves_notes_behind(chosen, user.id if user else 0):
             left_behind = "The last player’s private notes were not handed over. Undo brings them back."
             await ctx.reply.private(changes.card("", action, [left_behind], undo="Undo"))
         if chosen.is_npc:

@@ -80,6 +80,12 @@ def find_character(typed: str, listed: Sequence[Listed]) -> Character:
         raise Refusal("That character is no longer one that you can pick.")
     if not exact(typed, listed) and _names_several(typed, listed):
         raise Refusal("That takes one character at a time, so name just one.")
+    for entry in listed if not matches(typed, listed) else ():  # only a GM's list has other names than players know
+        if entry.character.known_as and key(typed) == key(entry.character.known_as):
+            raise Refusal(
+                f"{entry.character.known_as} is now {entry.name}, so type that name. In a public check, "
+                "ask or attack it tells players the new name, which a tap on a fight's card does not."
+            )
     hint = "Pick a character from the list that appears as you type."
     return pick(typed, listed, "character", hint).character
 

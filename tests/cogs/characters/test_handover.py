@@ -97,7 +97,7 @@ async def test_a_leavers_character_becomes_an_npc_that_outlasts_their_data(table
     await table.alex.submit(await table.alex.use("character about"), "Tall", "", "My diary", [])
     assert (await table.gm.use("character give", character="mika")).refused("npc:True")
     assert (await table.gm.use("character give", character="guide", npc=True)).refused("NPC already")
-    assert "Mika · now an NPC" in (await table.gm.use("character give", character="mika", npc=True)).text
+    assert "Mika · now an NPC" in (await table.gm.use("character give", character="mika", npc=True)).all_text
     assert (await table.alex.use("sheet")).refused("no character")
     await table.gm.submit(await table.gm.use("character about", character="mika"), "Tall", "", "Zyzzyva", [])
 

@@ -342,3 +342,11 @@ async def test_a_character_given_on_its_turn_pings_its_new_player(brawl):
     await brawl.gm.use("character give", character="mika", user=brawl.sam)
     assert "▶ Mika" in brawl.sam.newest().text
     assert list(map(int, brawl.pinged())) == [brawl.sam.id]
+
+
+async def test_a_gm_who_types_a_disguise_is_told_in_private_whose_it_is(brawl):
+    await brawl.gm.use("character rename", character="rat 2", name="Prince")
+    assert (await brawl.gm.use("damage", character="Rat 2", amount=1)).refused("Rat 2 is now Prince")
+    for command, option in (("heal", "character"), ("sheet", "character"), ("log", "character")):
+        extra = {"amount": 1} if command == "heal" else {}
+        assert "Prince" not in (await brawl.alex.use(command, **{option: "Rat 2"}, **extra)).all_text
