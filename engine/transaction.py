@@ -98,7 +98,7 @@ class Transaction:
             offers.earned_in_public,
             _follow_renamed_skills,
             with_before(handover.keep_places),
-            with_before(handover.keep_initiative),
+            with_before(handover.follow_replaced_fighters),
             upkeep.call_off_stranded_attacks,
             upkeep.note_the_fallen,
             upkeep.clear_those_in_no_fight,

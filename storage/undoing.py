@@ -10,6 +10,7 @@ from sqlalchemy import select
 from engine.characters.character import Character
 from engine.combat.attack import Attack, is_under_attack
 from engine.combat.encounter import Encounter
+from engine.combat.handover import with_turn_taken_over
 from engine.combat.order import Order
 from engine.entities import EntityKey, EntityKind
 from engine.errors import Refusal, Remedy
@@ -110,12 +111,12 @@ class Undoing:
             if edit is None:
                 break
             turn = turn.model_validate(edit.before)
-            if Order.of(self._work.scene, encounter.but(turn=turn)).can_go_on:
+            scene = self._work.scene
+            if Order.of(scene, with_turn_taken_over(scene, encounter.but(turn=turn))).can_go_on:
                 plan = await self.plan(turn_ids[0], turn_ids[1:])
                 if plan.later_ids:
-                    raise Refusal(
-                        "A later change rests on what this turn's effects did. Undo that first.", Remedy.READ_LOG
-                    )
+                    problem = "A later change rests on what this turn's effects did, such as healing or a handover."
+                    raise Refusal(f"{problem} Undo that first.", Remedy.READ_LOG)
                 return await self.record(plan)
         raise Refusal("There is no earlier turn to go back to.")
 
@@ -224,7 +225,8 @@ class Undoing:
                 continue
             flipped = undo.left_switched(await self._queries.switched_since(line), switches)
             for other in await self._queries.lines_of(flipped):
-                if other.id < line.id and other.entity == line.entity and other.is_direct_change:
+                is_copied = other.is_direct_change or other.kind is Kind.TURN  # as is what an effect did on its turn
+                if other.id < line.id and other.entity == line.entity and is_copied:
                     raise Refusal(f"{line.name}: {CHANGED_SINCE_HANDOVER} {_NO_REDO}")
 
     async def _later_lines(self, conflict: Conflict, chosen: Line, so_far: int) -> list[Line]:

@@ -141,28 +141,43 @@ def keep_places(before: TableState, scene: Scene, action: Action) -> list[Change
     return changes
 
 
-def keep_initiative(before: TableState, scene: Scene, action: Action) -> list[Change[Any]]:
-    """Give whoever has replaced a fighter the initiative that an undo or a redo has just given that fighter.
-
-    The two are known by `joined`, which a handover copies.
-    """
+def follow_replaced_fighters(before: TableState, scene: Scene, action: Action) -> list[Change[Any]]:
+    """Give whoever has replaced a fighter the initiative or the turn that an undo or a redo gave that fighter."""
     changes: list[Change[Any]] = []
     is_plain_reversal = action.kind in REVERSALS and not action.successors  # `keep_places` sees to the others
     for encounter in scene.state.live(Encounter) if is_plain_reversal else ():
-        earlier = (before.get(Encounter, encounter.id) or encounter).fighters
-        switched = {
-            fighter.joined: fighter
-            for fighter_id, fighter in encounter.fighters.items()
-            if fighter.initiative != earlier.get(fighter_id, fighter).initiative and not scene.state.in_play(fighter_id)
-        }
-        following = {
-            fighter_id: fighter.but(initiative=replaced.initiative, tiebreak=replaced.tiebreak)
-            for fighter_id, fighter in encounter.fighters.items()
-            if (replaced := switched.get(fighter.joined)) and scene.state.in_play(fighter_id)
-        }
-        if (after := encounter.with_fighters(following)) != encounter:
+        after, earlier = encounter, (before.get(Encounter, encounter.id) or encounter).fighters
+        for old_id, new_id in _replacements(scene, encounter).items():
+            old = encounter.fighters[old_id]
+            if old.initiative != earlier.get(old_id, old).initiative:
+                fighter = encounter.fighters[new_id].but(initiative=old.initiative, tiebreak=old.tiebreak)
+                after = after.with_fighters({new_id: fighter})
+        after = with_turn_taken_over(scene, after)
+        if after != encounter:
             changes.append(Change(encounter, after, ChangeMode.AUTOMATIC))
     return changes
+
+
+def with_turn_taken_over(scene: Scene, encounter: Encounter) -> Encounter:
+    """Return the fight with its turn given to whoever has replaced its holder, if anyone has and they act alone."""
+    turn = encounter.turn
+    new_id = _replacements(scene, encounter).get(turn.character_id or 0)
+    if new_id is None or Order.of(scene, encounter).up:
+        return encounter
+    done = tuple(fighter_id for fighter_id in turn.done if fighter_id != new_id)
+    begun = tuple(dict.fromkeys((*turn.begun, new_id)))
+    taken_over = encounter.but(turn=turn.but(character_id=new_id, done=done, begun=begun))
+    return taken_over if len(Order.of(scene, taken_over).up) == 1 else encounter
+
+
+def _replacements(scene: Scene, encounter: Encounter) -> dict[int, int]:
+    """Return, for each fighter whom a handover has swapped out, who is in their place. A handover copies `joined`."""
+    present = {encounter.fighters[one].joined: one for one in encounter.character_ids if scene.state.in_play(one)}
+    return {
+        fighter_id: present[fighter.joined]
+        for fighter_id, fighter in encounter.fighters.items()
+        if fighter.joined in present and not scene.state.in_play(fighter_id)
+    }
 
 
 def _in_place_of(scene: Scene, earlier: Encounter, encounter: Encounter, old_id: int, new_id: int) -> Encounter:

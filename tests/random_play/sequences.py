@@ -180,3 +180,29 @@ async def check_that_a_former_player_changes_nothing(play):
     if not play.was_refused:
         await play.undo(player, action_id)
         assert play.was_refused, "a former player undid a change to a character"
+
+
+@move(1)
+async def check_that_back_skips_nobody_who_changed_hands(play):
+    async def who_is_up():
+        state = await _state(play)
+        order = fight_order(state, encounter_in(state, play.channel.id))
+        return order.turn.round, [fighter.name for fighter in order.acting]
+
+    async def tap(address):
+        await play.use(play.gm, "fight show")
+        await play.tap(play.gm, *play.pick(play.controls(play.gm, address)[-1:]))
+
+    encounter = play.pick(filter(None, [encounter_in(play.state, play.channel.id)]))
+    before = await who_is_up()
+    npc = play.character(lambda character: character.is_npc and before[1] == [character.name])
+    if len(fight_order(play.state, encounter).place_of(npc.id)) > 1:
+        raise NothingToPick
+    await play.use(play.gm, "character give", character=npc.name, user=play.player())
+    handover_id = await _new_action_id(play, "handover")
+    if await who_is_up() != before:  # it had struck already
+        return
+    await tap("fight.next")
+    if await undo_as_gm(play, handover_id):
+        await tap("fight.back")
+        assert play.was_refused or await who_is_up() == before, "Back skipped someone who had changed hands"

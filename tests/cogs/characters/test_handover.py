@@ -353,7 +353,7 @@ async def test_back_does_not_pass_a_handover_that_would_keep_what_the_turn_did(t
 async def test_going_back_costs_no_turn_to_someone_who_has_changed_hands_since_theirs(table, gm):
     await turns(gm, "Next", "Next")
     await gm.use("character give", character="Guide", user=table.sam)
-    assert await turns(gm, "Back", "Next") == ["1 · Rat", "1 · Mika", "1 · Guide"]
+    assert await turns(gm, "Back", "Next") == ["1 · Rat", "1 · Guide", "1 · Rat"]
 
 
 async def test_a_players_private_notes_do_not_go_to_the_next_player(table):

@@ -265,3 +265,25 @@ async def test_back_gives_an_npc_whose_handover_was_undone_the_initiative_of_tha
     await gm.tap(await gm.use("fight show"), "Back")
     [fight] = (await snapshot(table))["table 0"]["encounter"].values()
     assert (fight["turn"]["round"], fight["fighters"]["Ogre"]["initiative"]) == (1, -50)
+
+
+@pytest.mark.parametrize("is_undone", [False, True])
+async def test_back_returns_to_the_turn_of_a_fighter_who_has_changed_hands_since(ogre_up, is_undone):
+    gm = ogre_up.gm
+    if is_undone:
+        given = await gm.use("character give", character="ogre", user=ogre_up.alex)
+    await gm.tap(await gm.use("fight show"), "Next")
+    await (gm.tap(given, "Undo") if is_undone else gm.use("character give", character="ogre", user=ogre_up.alex))
+    for label, title in (("Back", "Round 1 · Ogre"), ("Next", "Round 1 · Ren"), ("Next", "Round 2 · Ogre")):
+        await gm.tap(await gm.use("fight show"), label)
+        assert title in gm.newest().text
+
+
+async def test_a_handover_is_not_redone_with_a_tick_that_back_has_taken_back(ogre_up):
+    gm = ogre_up.gm
+    await gm.use("effect add", name="Burn", character="ogre", damage=2, rounds=2)
+    for _ in range(2):
+        await gm.tap(await gm.use("fight show"), "Next")
+    undone = await gm.tap(await gm.use("character give", character="ogre", user=ogre_up.alex), "Undo")
+    await gm.tap(await gm.use("fight show"), "Back")
+    assert (await gm.tap(undone, "Redo")).refused("has changed since the handover")
