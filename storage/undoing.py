@@ -56,7 +56,9 @@ class Undoing:
         """Plan undoing an action, which for an undo is a redo. Refuses if the actor may not, or if it can't be done."""
         chosen = await self._queries.lines_of([action_id])
         if not chosen or not undo.can_be_undone(chosen):
-            raise Refusal("That changed nothing at this table." if self._actor.is_gm else "Only a GM can undo that.")
+            # A player is not told which, or they could test ids for secrets.
+            problem = "That changed nothing at this table" if self._actor.is_gm else "Only a GM can undo that"
+            raise Refusal(f"{problem}, or it is no longer in the log.")
         # One's own undo needs only the right to what it switched, since it may have moved the channel to this table.
         if chosen[0].kind in REVERSALS and chosen[0].actor_id != self._actor.user_id:
             self._require_rights(chosen[0])
