@@ -53,7 +53,7 @@ class TableSettings(FrozenModel):
     former_names: dict[str, FormerNames] = {}  # by game, and outside the journal, so that they outlast an undo
     earlier_channels: dict[int, tuple[int, ...]] = {}  # for a channel, those whose story it continues
     offered_stories: dict[int, tuple[int, ...]] = {}  # the same, in GMs' recaps alone until one of them continues it
-    brought_back_to: int | None = None  # the channel that last took it in when it had none
+    brought_back_to: int | None = None  # the channel that took it in when it had none, or when its first one left
     from_files: tuple[Any, ...] = Field(default=(), exclude=True)  # those games, which storage fills in
 
     def but(self, **changes: object) -> Self:

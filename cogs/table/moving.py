@@ -22,6 +22,7 @@ from engine.journal.actions import Action, Change, Kind, Visibility, changing_se
 from engine.journal.state import Scene
 from engine.journal.stories import Story
 from engine.tables import ChannelLink, Table
+from storage.loading import read_channels
 from storage.queries.stories import channels_ever_at, stories_at
 from storage.queries.stranded import StrandedTable, stranded_tables
 from storage.work import Work
@@ -51,6 +52,25 @@ async def move_channel(ctx: Context, work: Work) -> int | None:
     before = ChannelLink(id=home_channel_id(ctx.interaction), table_id=ctx.actor.table.id)
     change = Change(before, before.but(table_id=work.table.id))
     return (await work.record(Action(Kind.CHANNEL, Visibility.PRIVATE, changes=[change]))).id
+
+
+async def other_channels_of(ctx: Context, table: Table) -> list[int]:
+    """Return the channels, other than this one, that have been given to a table and still exist."""
+    async with ctx.read() as work:
+        _, table_ids = await read_channels(work.execute, table.guild_id)
+    found = sorted(channel_id for channel_id, table_id in table_ids.items() if table_id == table.id)
+    here = home_channel_id(ctx.interaction)
+    return [channel_id for channel_id in found if channel_id != here and channel_exists(ctx.interaction, channel_id)]
+
+
+async def rename_table_left_behind(ctx: Context) -> None:
+    """Name the table that this channel is leaving after one of its other channels, if it had this one's name."""
+    if ctx.actor.table.main_channel_id != home_channel_id(ctx.interaction):
+        return
+    if others := await other_channels_of(ctx, ctx.actor.table):
+        async with ctx.write() as work:
+            renamed = work.table.but(settings=work.table.settings.but(brought_back_to=others[0]))
+            await work.record(Action(Kind.SETUP, Visibility.PRIVATE, changes=[Change(work.table, renamed)]))
 
 
 async def _stranded(ctx: Context) -> list[StrandedTable]:

@@ -107,7 +107,7 @@ async def _leaves_a_fight(ctx: Context) -> bool:
 
 
 async def _question(ctx: Context, request: _Request, destination: Table) -> Card | None:
-    """Return the question to ask first, if the request would cost the caller a fight or their place as a GM."""
+    """Return the question to ask first, if the request would leave a fight, unseat the caller or rejoin a table."""
     after = request.applied_to(destination.settings)
     lines, request_id = [], ctx.actor.interaction_id
     buttons = [Button("Move it anyway", CONFIRM(request_id, 0), Style.danger)]
@@ -116,6 +116,10 @@ async def _question(ctx: Context, request: _Request, destination: Table) -> Card
             "A fight is going on here. It stays at this table, and stops until this channel comes back or a GM "
             "continues the story in another. /fight end ends it from any of the table's channels."
         )
+    is_returning = request.offers_stranded_tables and destination.id != ctx.actor.table.id
+    if is_returning and (others := await moving.other_channels_of(ctx, destination)):
+        warning = "This channel’s table now plays in <#{}>, and this would rejoin it. A new table needs a new channel."
+        lines.append(marked(warning, str(others[0])))
     if is_gm(ctx.interaction, destination.settings) and not is_gm(ctx.interaction, after):
         lines.append("Once a GM is named, Manage Server no longer makes you one, and you will see no secrets.")
         buttons = [
@@ -129,6 +133,8 @@ async def _carry_out(
     ctx: Context, request: _Request, destination: Table, send: Callable[[Card], Awaitable[None]]
 ) -> None:
     """Apply a /setup request, moving this channel to `destination` if need be, and send the new set-up card."""
+    if destination.id != ctx.actor.table.id:
+        await moving.rename_table_left_behind(ctx)
     async with moving.at_another_table(ctx, destination).write() as work:
         move_id = await moving.move_channel(ctx, work)
         await _save(work, request.applied_to(work.table.settings), move_id)

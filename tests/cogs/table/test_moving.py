@@ -551,3 +551,15 @@ async def test_an_undo_of_what_a_continued_story_saw_is_announced(table):
     await choose_story(table.gm, "Continue")
     await table.gm.use("undo", change="rope")
     assert "rope 1 → 0" in table.alex.sees()[-1]
+
+
+async def test_a_table_that_its_first_channel_has_left_is_renamed_and_not_rejoined_unasked(bare_table):
+    old, gm = await bare_table.other_table("old")
+    new = bare_table.guild.create_text_channel("new")
+    await gm.at(new).use("setup", join=old)
+    await gm.use("setup", here=False)
+    assert f"the table of <#{new.id}>" in (await gm.at(new).use("setup")).text
+    asked = await bare_table.admin.at(old).use("setup", here=True)
+    assert asked.refused(f"now plays in <#{new.id}>")
+    assert "the server’s own table" in (await gm.use("setup")).text
+    assert f"the table of <#{new.id}>" in (await bare_table.admin.at(old).tap(asked, "Move it anyway")).all_text

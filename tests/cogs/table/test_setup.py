@@ -51,7 +51,7 @@ async def test_a_channel_can_be_its_own_table_join_another_and_come_back(table):
 
     await other_gm.use("setup", here=False)
     assert "Touchy" in await table.alex.at(channel).sheet()
-    await table.admin.at(channel).use("setup", here=True)
+    await table.admin.at(channel).tap(await table.admin.at(channel).use("setup", here=True), "Move it anyway")
     assert "Keeper" in (await other_gm.use("npc list")).text
     assert not await is_gm(table.admin.at(channel))
 
