@@ -227,8 +227,7 @@ class Undoing:
                 continue
             flipped = undo.left_switched(await self._queries.switched_since(line), switches)
             for other in await self._queries.lines_of(flipped):
-                is_copied = other.is_direct_change or other.kind is Kind.TURN  # as is what an effect did on its turn
-                if other.id < line.id and other.entity == line.entity and is_copied:
+                if other.id < line.id and other.entity == line.entity and undo.is_copied_by_a_handover(other):
                     raise Refusal(f"{line.name}: {CHANGED_SINCE_HANDOVER} {_NO_REDO}")
 
     async def _later_lines(self, conflict: Conflict, chosen: Line, so_far: int) -> list[Line]:

@@ -188,6 +188,12 @@ def is_of_an_original(line: Line) -> bool:
     return status is not None and status.after == Status.DELETED
 
 
+def is_copied_by_a_handover(line: Line) -> bool:
+    """Return whether a line's change to a character would be in a copy: one chosen, or made by an effect's tick."""
+    has_more_than_bookkeeping = line.delta and any(edit.path[0] not in _BOOKKEEPING for edit in line.delta.edits)
+    return bool(has_more_than_bookkeeping) and (line.is_direct_change or line.kind is Kind.TURN)
+
+
 def left_switched(reversals: Sequence[Line], switches: Switches) -> set[int]:
     """Return the actions that these undos and redos, and then these switches, leave other than they found them."""
     flipped = set(switches)
