@@ -47,7 +47,9 @@ def switched(entity: Journalled, history: Sequence[RecordedChange], switches: Sw
         raise Conflict(reason, latest_on_the_same_values(edits, targets, switches)) from None
     for target in targets:
         if target.change.kind in (*HITS, *CHECKS) and not switches[target.change.action_id]:
-            _require_not_healed_since(entity, document, list(later_standing(edits, target, switches)), target)
+            later_edits = list(later_standing(edits, target, switches))
+            _require_not_healed_since(entity, document, later_edits, target)
+            _require_no_excess_returned(entity, later_edits, target)
     return after
 
 
@@ -101,6 +103,21 @@ def _require_not_healed_since(
     amount, healing = _lost_since_healing(later_edits, target)
     if healing and not _is_within_limits(character, _with_count_moved(document, target, -amount), target):
         raise Conflict("That has been made good since.", [healing.change.action_id])
+
+
+def _require_no_excess_returned(
+    character: Character, later_edits: Sequence[RecordedEdit], target: RecordedEdit
+) -> None:
+    """Refuse to undo alone a loss from above today's maximum, since what it returns would cancel a later loss."""
+    later_ids = [later.change.action_id for later in later_edits if later.path == target.path]
+    if not later_ids or target.count_field != "" or target.path[0] != "sheet" or target.edit.before is None:
+        return
+    document = to_jsonable_python(character.journal_fields())
+    _holder(document, target.path)[target.path[-1]] = target.edit.before
+    try:
+        character.with_journal_fields(document)
+    except (ValueError, Refusal):
+        raise Conflict("Its maximum has changed since.", later_ids[-1:]) from None
 
 
 def keeping_later_losses(character: Character, history: Sequence[RecordedChange], action_id: int) -> Character:

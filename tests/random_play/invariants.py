@@ -320,7 +320,7 @@ async def check_that_undoing_a_healed_hit_cancels_no_later_hit(play):
     await play.use(play.gm, "heal", character=character.name, amount=5)
     await play.use(play.gm, "damage", character=character.name, amount=1, direct=True)
     before = (await read_tables(play.table))[0].characters[character.id]
-    await undo_as_gm(play, first_id, "Undo both")
+    await undo_as_gm(play, first_id, "Undo both")  # "Undo all" would rightly take the later hit too
     after = (await read_tables(play.table))[0].characters[character.id]
     assert after.is_hurt >= before.is_hurt, "undoing a hit that was healed cancelled a later one"
 

@@ -346,3 +346,12 @@ async def test_a_redo_returns_health_that_is_above_a_maximum_lowered_since(table
     before = await snapshot(table)
     assert "Redone" in (await table.gm.tap(await table.gm.use("undo", change="healed"), "Redo")).text
     require_same(before, await snapshot(table), "Undo then Redo changed something")
+
+
+async def test_a_hit_from_above_a_lowered_maximum_is_undone_only_with_the_hits_since(table):
+    await table.gm.tap(await table.gm.use("game import", file=game_file(HARBOUR, "8 + muscle", "6")), "Replace")
+    first = await table.gm.use("damage", character="oda", amount=1)
+    await table.gm.use("heal", character="oda", amount=5)
+    await table.gm.use("damage", character="oda", amount=1)
+    await table.gm.tap(await table.gm.tap(first, "Undo"), "Undo all")
+    assert "Health 6/6" in await table.alex.sheet()
