@@ -130,7 +130,7 @@ class Recap:
         """Return those who went down in a fight, as a phrase. Any whom this recap has no name for are counted."""
         fallen_ids = dict.fromkeys((*ending.fallen, *(ending.down or ())))
         names = [ending.fallen.get(fallen_id) or self._names.get(fallen_id, "") for fallen_id in fallen_ids]
-        named = list(dict.fromkeys(filter(None, names)))  # a handover's copy has its original's name
+        named = list(filter(None, names))
         if unnamed := names.count(""):
             named.append(count(unnamed, "other" if named else "fighter"))
         return f"{listed(named)} fell" if named else ""

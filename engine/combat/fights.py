@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.characters import effects
 from engine.characters.character import Character
-from engine.combat import initiative
+from engine.combat import handover, initiative
 from engine.combat.attack import Attack, awaited_attack
 from engine.combat.encounter import Encounter, encounter_in
 from engine.combat.harm import back_up
@@ -138,8 +138,9 @@ def end(scene: Scene, encounter: Encounter) -> Action:
 def _fallen(scene: Scene, encounter: Encounter) -> dict[int, str]:
     """Return whoever went down in a fight, each NPC with the name that its channel knows."""
     there = scene.in_channel(encounter.channel_id)
-    names = dict.fromkeys(encounter.fallen, "")
-    for character in filter(None, map(scene.state.characters.get, encounter.fallen)):
+    replaced_by = handover.replacements(scene, encounter)
+    names = {replaced_by.get(fallen_id, fallen_id): "" for fallen_id in encounter.fallen}
+    for character in filter(None, map(scene.state.characters.get, list(names))):
         if character.is_npc:
             names[character.id] = character.seen_from(*there.actor.here).public_name
     return names

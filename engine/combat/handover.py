@@ -147,7 +147,7 @@ def follow_replaced_fighters(before: TableState, scene: Scene, action: Action) -
     is_plain_reversal = action.kind in REVERSALS and not action.successors  # `keep_places` sees to the others
     for encounter in scene.state.live(Encounter) if is_plain_reversal else ():
         after, earlier = encounter, (before.get(Encounter, encounter.id) or encounter).fighters
-        for old_id, new_id in _replacements(scene, encounter).items():
+        for old_id, new_id in replacements(scene, encounter).items():
             old = encounter.fighters[old_id]
             if old.initiative != earlier.get(old_id, old).initiative:
                 fighter = encounter.fighters[new_id].but(initiative=old.initiative, tiebreak=old.tiebreak)
@@ -161,7 +161,7 @@ def follow_replaced_fighters(before: TableState, scene: Scene, action: Action) -
 def with_turn_taken_over(scene: Scene, encounter: Encounter) -> Encounter:
     """Return the fight with its turn given to whoever has replaced its holder, if anyone has and they act alone."""
     turn = encounter.turn
-    new_id = _replacements(scene, encounter).get(turn.character_id or 0)
+    new_id = replacements(scene, encounter).get(turn.character_id or 0)
     if new_id is None or Order.of(scene, encounter).up:
         return encounter
     done = tuple(fighter_id for fighter_id in turn.done if fighter_id != new_id)
@@ -170,7 +170,7 @@ def with_turn_taken_over(scene: Scene, encounter: Encounter) -> Encounter:
     return taken_over if len(Order.of(scene, taken_over).up) == 1 else encounter
 
 
-def _replacements(scene: Scene, encounter: Encounter) -> dict[int, int]:
+def replacements(scene: Scene, encounter: Encounter) -> dict[int, int]:
     """Return, for each fighter whom a handover has swapped out, who is in their place. A handover copies `joined`."""
     present = {encounter.fighters[one].joined: one for one in encounter.character_ids if scene.state.in_play(one)}
     return {

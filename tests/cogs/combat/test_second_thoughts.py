@@ -350,3 +350,11 @@ async def test_a_gm_who_types_a_disguise_is_told_in_private_whose_it_is(brawl):
     for command, option in (("heal", "character"), ("sheet", "character"), ("log", "character")):
         extra = {"amount": 1} if command == "heal" else {}
         assert "Prince" not in (await brawl.alex.use(command, **{option: "Rat 2"}, **extra)).all_text
+
+
+async def test_a_fallen_npc_that_is_renamed_and_handed_over_fell_once(brawl):
+    await brawl.gm.use("damage", character="rat 1", amount=99)
+    await brawl.gm.use("character rename", character="rat 1", name="Dracula")
+    await brawl.gm.use("character give", character="dracula", user=brawl.sam)
+    await brawl.gm.use("fight end")
+    assert "1 round · Dracula fell\n" in (await brawl.gm.use("session end")).text
