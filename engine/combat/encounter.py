@@ -22,7 +22,7 @@ class Fighter(FrozenModel):
     initiative: int
     tiebreak: int = 0
     group: str = ""  # NPCs of one group share a place
-    joined: int = 0  # how many joined before them, which settles the last ties
+    joined: int = 0  # counts up as they join, and settles the last ties. Only a handover's copy shares one
     first_round: int = 0  # someone who joins ahead of the turn waits for the next round
     surprised: bool = False
     has_left: bool = False  # initiative is rolled once a fight, so it is kept for their return

@@ -41,7 +41,8 @@ def _fighter_for(order: Order, character: Character, given: int | None, dice: Di
     group = (group_name_of(character.name) or "") if character.is_npc else ""
     if group and given is not None:
         group += f" {given}"
-    fighter = Fighter(initiative=given or 0, group=group, joined=len(fighters))
+    last_joined = max((fighter.joined for fighter in fighters.values()), default=-1)
+    fighter = Fighter(initiative=given or 0, group=group, joined=last_joined + 1)
     if given is None and character.id in fighters:
         return fighters[character.id].but(has_left=False)
     for member in order.characters if group else ():

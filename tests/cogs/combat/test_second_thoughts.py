@@ -358,3 +358,15 @@ async def test_a_fallen_npc_that_is_renamed_and_handed_over_fell_once(brawl):
     await brawl.gm.use("character give", character="dracula", user=brawl.sam)
     await brawl.gm.use("fight end")
     assert "1 round · Dracula fell\n" in (await brawl.gm.use("session end")).text
+
+
+async def test_a_newcomer_is_not_taken_for_the_replacement_of_someone_who_died(brawl):
+    gm = brawl.gm
+    await gm.use("fight remove", character="ren")
+    await gm.use("fight add", character="ren", initiative=1)
+    await gm.use("npc add", name="Ogre")
+    await gm.use("fight add", character="ogre")
+    await gm.use("damage", character="ren", amount=99)
+    await gm.use("character retire", character="ren", dead=True)
+    await gm.use("fight end")
+    assert "1 round · Ren fell\n" in (await gm.use("session end")).text
