@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.characters.character import Status
 from engine.characters.party import Party
+from engine.combat.attack import Attack
 from engine.entities import EntityKind
 from engine.erasure import Erasure
 from engine.files import table_file
@@ -64,6 +65,7 @@ class Export:
         self.table = table
         self._connection, self._channel_ids = connection, channel_ids
         self._erasure: Erasure | None = None  # users who are forgotten, and whose data is yet to be deleted
+        self._erased_attacks: dict[int, Attack] = {}  # those that their characters were in, by id
 
     async def pages(self) -> AsyncIterator[Page]:
         """Yield every list, a page at a time."""
@@ -128,6 +130,8 @@ class Export:
         if self._erasure is None or row.kind in DELETED_AT_ONCE:
             return row._mapping
         entity = self._erasure.entity(entity_from(row))
+        if isinstance(entity, Attack) and not self._erasure.character_ids.isdisjoint(entity.character_ids):
+            self._erased_attacks[entity.id] = entity
         return {**row._mapping, "document": entity.model_dump_json()} if entity else None
 
     def _erased_line(self, row: Mapping[Any, Any]) -> Mapping[Any, Any]:
@@ -136,6 +140,9 @@ class Export:
             return {**row, "other_public_name": None}
         if self._erasure and row["entity"] in (EntityKind.TABLE, EntityKind.ENCOUNTER):
             return {**row, "delta": self._erasure.delta(row["delta"])}
+        attack = self._erased_attacks.get(row["entity_id"]) if row["entity"] == EntityKind.ATTACK else None
+        if self._erasure and attack:
+            return {**row, "delta": self._erasure.delta(row["delta"], attack)}
         return row
 
     async def _log(self) -> AsyncIterator[Page]:

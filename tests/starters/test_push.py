@@ -1,7 +1,11 @@
 """A session of the push starter."""
 
+import json
+from unittest.mock import AsyncMock
+
 import pytest
 
+from storage.queries import clearing
 from tests.starters.sessions import Session, card
 
 IDA = {"attributes": {"strength": 4, "agility": 4, "wits": 3, "empathy": 2}, "skills": {"tinker": 2}}
@@ -82,3 +86,17 @@ async def test_initiative_does_not_take_away_a_push(session):
     failed = await session.ida.use("check", skill="endure desperate")
     await session.gm.use("fight start", character="ida")
     assert "Push: " in (await session.ida.tap(failed, "Push")).text
+
+
+async def test_an_export_has_no_roll_of_a_player_whose_erasure_is_still_being_cleared(table, monkeypatch):
+    attributes = {"strength": 2, "agility": 4, "wits": 4, "empathy": 3}
+    session = await Session.start(table, "push", {"attributes": attributes})
+    await session.meet("Raider")
+    await session.tap(await session.use(session.ida, "attack", 2, 2, target="Raider"), "Push", 2, 2)
+    monkeypatch.setattr(clearing, "clear", AsyncMock())
+    await session.ida.tap(await session.ida.use("privacy forget"), "Erase")
+    assert await table.rows("SELECT id FROM lines WHERE entity = 'attack' AND delta LIKE '%throws%'")
+    log = json.loads((await (await session.gm.use("table export")).file())[1])["log"]
+    changes = [json.dumps(line) for action in log for line in action["lines"] if "followed_up" in json.dumps(line)]
+    assert changes
+    assert [change for change in changes if "throws" in change] == []
