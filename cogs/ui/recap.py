@@ -63,8 +63,9 @@ class Recap:
         if first.by_gm and first.actor_name:
             self.gms[first.actor_name] = None
         self._names |= {line.character_id: line.name for line in lines if line.character_id}
-        for line in lines if first.kind is Kind.INITIATIVE else ():  # a player who joins a fight has played
-            self._count(line)
+        if first.kind is Kind.INITIATIVE:  # a player who joins a fight has played
+            for line in lines:
+                self._count(line)
         if first.kind in _LEFT_OUT:
             return
         is_after_fights = self.moments and self.moments[-1].ends_fight and not self._open_fights

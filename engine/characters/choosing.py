@@ -80,14 +80,21 @@ def find_character(typed: str, listed: Sequence[Listed]) -> Character:
         raise Refusal("That character is no longer one that you can pick.")
     if not exact(typed, listed) and _names_several(typed, listed):
         raise Refusal("That takes one character at a time, so name just one.")
-    for entry in listed if not matches(typed, listed) else ():  # only a GM's list has other names than players know
-        if entry.character.known_as and key(typed) == key(entry.character.known_as):
-            raise Refusal(
-                f"{entry.character.known_as} is now {entry.name}, so type that name. In a public check, "
-                "ask or attack it tells players the new name, which a tap on a fight's card does not."
-            )
+    _require_no_disguise(typed, listed)
     hint = "Pick a character from the list that appears as you type."
     return pick(typed, listed, "character", hint).character
+
+
+def _require_no_disguise(typed: str, listed: Sequence[Listed]) -> None:
+    """Refuse a GM who types the name that players know a renamed NPC by, and say its real one."""
+    for entry in listed:
+        known_as = entry.character.known_as
+        # A player's list has that very name, so it matches for them.
+        if known_as and key(typed) == key(known_as) and not matches(typed, listed):
+            raise Refusal(
+                f"{known_as} is now {entry.name}, so type that name. In a public check, "
+                "ask or attack it tells players the new name, which a tap on a fight's card does not."
+            )
 
 
 def _names_several(typed: str, listed: Sequence[Listed]) -> bool:
