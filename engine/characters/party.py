@@ -16,6 +16,14 @@ class PartyCounter(Counter):
     name: str
 
 
+def as_shown(before: PartyCounter, after: PartyCounter) -> tuple[PartyCounter, PartyCounter]:
+    """Return both sides of a change to a counter as players saw them, which is within the lower of their maximums."""
+    most = min((counter.most for counter in (before, after) if counter.most is not None), default=None)
+    if most is None:
+        return before, after
+    return before.but(now=min(before.now, most), most=most), after.but(now=min(after.now, most), most=most)
+
+
 class Party(Entity):
     """The bag, counters and progress clocks that a table's players share. It has the table's own id."""
 

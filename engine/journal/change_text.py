@@ -7,7 +7,7 @@ from engine.characters.character import Character, Status
 from engine.characters.clocks import face
 from engine.characters.effects import details
 from engine.characters.parts import ASK_ME, BEST_DEFENCE, Clock, Counter, Effect
-from engine.characters.party import PartyCounter
+from engine.characters.party import PartyCounter, as_shown
 from engine.journal.edits import ACTIVE, NAME, OWNER, STATUS, TABLE, Delta, Edit, delta_between
 from engine.rules.fighting import Mark
 from engine.rules.game import Game
@@ -113,6 +113,7 @@ def _part(edit: Edit) -> str:
 def _describe_party_counter_change(before: PartyCounter | None, after: PartyCounter | None) -> str:
     if before is None or after is None:  # it came, or went, with a table's import
         return f"{after.name} {after}" if after else ""
+    before, after = as_shown(before, after)
     return f"{after.name} {before} → {after}" if before.name == after.name else f"{before.name} becomes {after.name}"
 
 

@@ -30,6 +30,7 @@ class Edit(FrozenModel):
     after: Any = None
     at: int | None = None
     is_set: bool = False  # a rule set this count to a value, so it does not add up with earlier changes
+    was_out_of_range: bool = False  # this count showed another value than it held, so it adds up with no other change
 
 
 class Delta(FrozenModel):
@@ -70,8 +71,14 @@ def delta_between(before: Journalled | None, after: Journalled) -> Delta:
     old = after.before_creation() if before is None else before
     edits = tuple(_edits((), old.journal_fields(), after.journal_fields()))
     if isinstance(before, Character) and isinstance(after, Character) and before.sheet is not after.sheet:
+        edits = tuple(_marked_if_out_of_range(edit, before) for edit in edits)
         return Delta(edits=edits, readings=_moved_readings(before, after))
     return Delta(created=before is None, edits=edits)
+
+
+def _marked_if_out_of_range(edit: Edit, before: Character) -> Edit:
+    is_out_of_range = edit.path[0] == "sheet" and before.sheet.is_out_of_range(edit.path[1:])
+    return edit.but(was_out_of_range=True) if is_out_of_range else edit
 
 
 def _moved_readings(before: Character, after: Character) -> tuple[tuple[SheetValue | None, SheetValue | None], ...]:

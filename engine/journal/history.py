@@ -87,7 +87,7 @@ def recorded_edits(entity: Journalled, history: Sequence[RecordedChange]) -> lis
     for change in history:
         for edit in change.delta.edits:
             path = entity.current_path(edit.path)
-            count_field = None if change.kind in _ABSOLUTE else entity.count_field(path)
+            count_field = None if change.kind in _ABSOLUTE or edit.was_out_of_range else entity.count_field(path)
             if count_field and not _differ_only_in(count_field, edit.before, edit.after):
                 count_field = None
             edits.append(RecordedEdit(len(edits), change, edit, path, count_field))

@@ -54,6 +54,9 @@ def move(party: Party, game: Game[Any], name: str, amount: int, mode: ChangeMode
         return Change(party, party, mode)
     # The change starts from the counter as it shows, which may never have been stored, so that an undo has an amount.
     named = _named(game, name)
+    stored = party.counters.get(party.key_of(named))
+    if stored and stored.now > counter.now:  # it is past a lowered maximum, and an undo must put all of it back
+        counter = stored.but(name=counter.name)
     return Change(party.with_counter(named, counter), party.with_counter(named, moved), mode)
 
 

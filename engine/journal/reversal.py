@@ -80,7 +80,7 @@ def _apply(
 
 def _restored_counts(document: Document, edits: Sequence[RecordedEdit]) -> set[Path]:
     """Return the paths of the counts that now hold a value that one of these edits recorded."""
-    counts = (edit for edit in edits if edit.count_field == "")
+    counts = (edit for edit in edits if edit.count_field == "" or edit.edit.was_out_of_range)
     return {edit.path for edit in counts if _holder(document, edit.path).get(edit.path[-1]) in edit.values}
 
 

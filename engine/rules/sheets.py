@@ -142,6 +142,10 @@ class Sheet(FrozenModel):
         """
         return None
 
+    def is_out_of_range(self, path: tuple[str, ...]) -> bool:
+        """Return whether the count at `path` is past a limit that has moved, so that the sheet shows the limit."""
+        return False
+
     def can_be_in_debt(self, path: tuple[str, ...]) -> bool:
         """Return whether the count at `path` may be below 0 by its game's rules, though never by an undo."""
         return False

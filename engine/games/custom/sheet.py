@@ -147,6 +147,14 @@ class CustomSheet(Armed):
                 return "" if stat and stat.kind in (SKILLS, COUNTERS) else None
         return None
 
+    def is_out_of_range(self, path: tuple[str, ...]) -> bool:
+        """Return whether a skill or a counter holds more or less than it shows. Overkill does not count."""
+        stat = self.stats.with_key(path[-1]) if path[0] == "values" and path[-1] in self.values else None
+        if stat is None or stat.kind not in (SKILLS, COUNTERS):
+            return False
+        held, shown = self.values[path[-1]], self.numbers([stat.name])[stat.name]
+        return held > shown or (held < shown and stat is not self.stats.health)
+
     def hit_dependents(self, path: tuple[str, ...]) -> Collection[tuple[str, ...]]:
         """Return the paths of the other values whose change by the file's `hit` uses the counter at `path`."""
         stat = self.stats.with_key(path[-1]) if path[0] == "values" else None

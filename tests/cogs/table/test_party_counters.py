@@ -82,3 +82,28 @@ async def test_the_table_file_carries_them(table):
     if "Import" in " ".join(reply.labels):
         await gm.tap(reply, "Import")
     assert "Renown 5/10 → 6/10" in (await gm.use("track", name="Renown", change=1)).text
+
+
+async def test_an_undo_brings_back_a_value_that_was_past_a_lowered_maximum(table):
+    await table.alex.use("track", name="renown", change=5)
+    await teach(table.gm, "max = 10", "max = 3")
+    moved = await table.alex.use("track", name="renown", change=-1)
+    assert "Renown 3/3 → 2/3" in moved.text
+    later = await table.alex.use("track", name="renown", change=-1)
+    assert "They can only be undone together" in (await table.gm.tap(moved, "Undo")).text
+    await table.gm.tap(later, "Undo")
+    assert "Renown 2/3 → 3/3" in (await table.gm.tap(moved, "Undo")).text
+    await teach(table.gm)
+    assert "Renown 7/10" in (await table.sam.use("party")).text
+
+
+async def test_a_hit_from_past_a_lowered_maximum_is_not_redone_on_top_of_another(table):
+    await teach(table.gm, "8 + muscle", "6")
+    first = await table.gm.use("damage", character="ren", amount=1, direct=True)
+    first_undone = await table.gm.tap(first, "Undo")
+    second = await table.gm.use("damage", character="ren", amount=3, direct=True)
+    assert (await table.gm.tap(first_undone, "Redo")).refused("can't be redone")
+    second_undone = await table.gm.tap(second, "Undo")
+    assert "Health 6/6 → 5/6" in (await table.gm.tap(first_undone, "Redo")).text
+    assert (await table.gm.tap(second_undone, "Redo")).refused("has changed since")
+    assert "Health 5/6" in await table.sam.sheet()
