@@ -8,6 +8,7 @@ from typing import Any
 from engine.characters import effects
 from engine.characters.character import Character
 from engine.characters.parts import Effect
+from engine.characters.party import PartyCounter, as_shown
 from engine.dice.consequences import Amounts, paying
 from engine.dice.rolls import Roll
 from engine.entities import EntityKind, Path
@@ -93,7 +94,7 @@ class Ledger:
             stopped += [] if effect.name in after.parts.effects else ["Effects"]
         self.put(after, outcome_of=outcome_of, set_paths=_set_paths(before, amounts))
         if stopped and not before.is_npc:
-            self.events.append(Happened(Stopped(names=tuple(stopped)), before))
+            self.events.append(_remark(Stopped(names=tuple(stopped)), before))
         return moves
 
     def pay(self, character_id: int, cost: Mapping[str, int], share: Share = Share.ALL) -> Sequence[Move]:
@@ -111,7 +112,7 @@ class Ledger:
         before = self[character_id]
         _, moves = _moved(before, _share_of(paying(cost), before, share))
         if too_low := tuple(move.name for move in moves if move.stopped):
-            self.events.append(Happened(Unpaid(names=too_low), before))
+            self.events.append(_remark(Unpaid(names=too_low), before))
             return False
         self.apply(character_id, paying(cost), share=share)
         return True
@@ -143,7 +144,7 @@ class Ledger:
         set_from, current_name = roll.consequences.set_from, character.sheet.current_name
         changed = tuple(name for name, was in set_from.items() if numbers.get(current_name(name), was) != was)
         if changed:
-            self.events.append(Happened(LeftAlone(names=changed), character))
+            self.events.append(_remark(LeftAlone(names=changed), character))
         return roll.but(consequences=roll.consequences.without_setting(changed))
 
     def count_check(self, character_id: int, roll: Roll) -> None:
@@ -161,11 +162,7 @@ class Ledger:
             if line.delta is None or line.entity is None:
                 continue
             if line.entity.kind is EntityKind.PARTY:
-                counters = [
-                    edit for edit in line.delta.edits if edit.path[0] == "counters" and edit.before and edit.after
-                ]
-                change = {edit.after["name"]: edit.before["now"] - edit.after["now"] for edit in counters}
-                self._to_take_back.append((roller_id, Amounts(change=change)))
+                self._to_take_back.append((roller_id, _reversed_party_amounts(line.delta)))
             elif character := self.get(line.character_id):
                 self.put(_without_wounds_and_effects(character, line.delta))
                 self._to_take_back.append((character.id, _reversed_amounts(line.delta)))
@@ -201,6 +198,12 @@ class Ledger:
         """Return the names of this character's numbers that are too low for a gain to be taken back in full."""
         waiting = (amounts.change for owner_id, amounts in self._to_take_back if owner_id == character_id)
         return [name for change in waiting for name, amount in change.items() if amount < 0]
+
+
+def _remark(event: Stopped | Unpaid | LeftAlone, character: Character) -> Happened:
+    """Return an event about some of a character's numbers, marking those that are the party's."""
+    shared = {counter.name for counter in character.sheet.party_counters()}
+    return Happened(event.but(of_party=tuple(name for name in event.names if name in shared)), character)
 
 
 def _moved(character: Character, amounts: Amounts) -> tuple[Character, Sequence[Move]]:
@@ -258,6 +261,16 @@ def _reversed_amounts(delta: Delta) -> Amounts:
     readings = [(before or after, before is not None) for before, after in delta.readings]
     ticks = {reading.name: was_ticked for reading, was_ticked in readings if reading and reading.unit is Unit.TICK}
     return Amounts(change=change, ticks=ticks)
+
+
+def _reversed_party_amounts(delta: Delta) -> Amounts:
+    """Return the amounts that take back what a recorded change did to the party's counters."""
+    change = {}
+    for edit in delta.edits:
+        if edit.path[0] == "counters" and edit.before and edit.after:
+            before, after = as_shown(PartyCounter(**edit.before), PartyCounter(**edit.after))
+            change[after.name] = before.now - after.now
+    return Amounts(change=change)
 
 
 def _without_wounds_and_effects(character: Character, delta: Delta) -> Character:

@@ -131,6 +131,7 @@ def _event(
         verdict=exchange.verdict,
         victim=victim,
         harm=Harm() if victim is None else harm_between(before[victim], after[victim]),
+        is_counter=blow.strike.is_counter,
     )
 
 

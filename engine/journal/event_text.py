@@ -45,7 +45,7 @@ def describe_event(line: Line) -> list[str]:
             victim = line.other_name if blow.victim is Side.ATTACKER else line.name
             verdict = verdict_in_words(blow.verdict)
             return [
-                f"{line.other_name} attacks {line.name}",
+                f"{line.other_name} {'strikes back at' if blow.is_counter else 'attacks'} {line.name}",
                 blow.weapon,
                 f"answer: {blow.defence}" if blow.defence and blow.verdict not in _NAME_THEIR_DEFENCE else "",
                 blow.outcome if blow.outcome and blow.outcome != verdict else "",
@@ -88,7 +88,7 @@ def describe_event(line: Line) -> list[str]:
         case Helped() as helped:
             return [f"{line.name} helps {line.other_name}", f"{signed(helped.amount or 0)} on their next check"]
         case Amended() as follow_up:
-            return [line.name, follow_up.name]
+            return [line.name, f"{follow_up.name} on {line.source}" if line.source else follow_up.name]
         case Targeted() as targeted:
             return [f"{line.other_name} targets {line.name}", *describe_target(targeted)]
         case Stopped() | LeftAlone() | Unpaid() | Fell() as remark:
@@ -107,13 +107,14 @@ def describe_remark(event: Remark) -> list[str]:
     """Return phrases that say a roll put someone down, or why some of its consequences were not fully applied."""
     if isinstance(event, Fell):
         return ["Down"]
+    names = [f"The party’s {name}" if name in event.of_party else name for name in event.names]
     if isinstance(event, Unpaid):
-        return [f"{name} is now too low to pay for it, so nothing happens" for name in event.names]
+        return [f"{name} is now too low to pay for it, so nothing happens" for name in names]
     if isinstance(event, LeftAlone) and event.have_gone:
-        return [f"{name} is left out, as it is no longer in the game" for name in event.names]
+        return [f"{name} is left out, as it is no longer in the game" for name in names]
     if isinstance(event, LeftAlone):
-        return [f"{name} is left alone, as it has changed since the roll" for name in event.names]
-    return [f"{name} can go no further" for name in event.names]
+        return [f"{name} is left alone, as it has changed since the roll" for name in names]
+    return [f"{name} can go no further" for name in names]
 
 
 def describe_tick(event: Hurt | PassedOver, name: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Lines of the journal that are neither a roll nor a change. They hold nothing of an NPC's sheet."""
 
 from enum import StrEnum
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
@@ -17,7 +18,7 @@ class Harm(FrozenModel):
 
     health: tuple[SheetValue, SheetValue] | None = None  # a player's, before and after
     # The same for each counter that moved, in a game whose hits move counters in place of health.
-    counters: tuple[tuple[SheetValue, SheetValue], ...] = Field(default=(), exclude_if=lambda counters: not counters)
+    counters: tuple[tuple[SheetValue, SheetValue], ...] = Field(default=(), exclude_if=not_)
     fell: bool = False
 
 
@@ -31,6 +32,7 @@ class Struck(FrozenModel):
     verdict: Verdict
     victim: Side | None = None
     harm: Harm = Harm()
+    is_counter: bool = Field(default=False, exclude_if=not_)  # it answers the target's own attack
 
 
 class Hurt(FrozenModel):
@@ -54,7 +56,7 @@ class Fought(FrozenModel):
     rounds: int | None = None  # None as it begins
     down: tuple[CharacterId, ...] | None = None  # as it ended
     # Whoever went down at any time in it. An NPC has its public name here. A player's is left out, as it can be erased.
-    fallen: dict[CharacterId, str] = Field(default={}, exclude_if=lambda fallen: not fallen)
+    fallen: dict[CharacterId, str] = Field(default={}, exclude_if=not_)
 
 
 class Gave(FrozenModel):
@@ -132,26 +134,30 @@ class Targeted(FrozenModel):
     effects: tuple[str, ...] = ()
 
 
-class Stopped(FrozenModel):
+class _AboutNumbers(FrozenModel):
+    """An event about some numbers on a sheet."""
+
+    names: tuple[str, ...]
+    of_party: tuple[str, ...] = Field(default=(), exclude_if=not_)  # those that are the party's counters
+
+
+class Stopped(_AboutNumbers):
     """A consequence took these numbers of a player's character to their limits, and no further."""
 
     kind: Literal["stopped"] = "stopped"
-    names: tuple[str, ...]
 
 
-class LeftAlone(FrozenModel):
+class LeftAlone(_AboutNumbers):
     """A secret roll did not set these numbers when it was revealed, because they had changed since it was rolled."""
 
     kind: Literal["left alone"] = "left alone"
-    names: tuple[str, ...]
     have_gone: bool = False  # a new version of the game lacks them, so nothing at all was done to them
 
 
-class Unpaid(FrozenModel):
+class Unpaid(_AboutNumbers):
     """A secret roll did nothing when it was revealed, because these numbers had become too low for its cost."""
 
     kind: Literal["unpaid"] = "unpaid"
-    names: tuple[str, ...]
 
 
 class Fell(FrozenModel):

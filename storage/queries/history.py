@@ -9,7 +9,7 @@ from engine.actors import Actor, Caller
 from engine.dice.rolls import Roll
 from engine.journal import sessions
 from engine.journal.actions import CHECKS, REVERSALS, Kind
-from engine.journal.events import Marked, Revealed
+from engine.journal.events import Amended, Marked, Revealed
 from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import Edge, Point, Session
 from engine.tables import TableSettings
@@ -154,16 +154,18 @@ class History(Generic[L]):
 
     async def add_sources(self, changes: Sequence[L], kinds: Collection[Kind] = _WITH_SOURCES) -> None:
         """Name the check, action or attacker that made each of these changes, if it is of one of these kinds."""
-        changes = [change for change in changes if change.kind in kinds]
-        # What a reveal changes comes from the roll that it revealed.
-        revealed = {line.action_id: line.about_action for line in changes if isinstance(line.event, Revealed)}
-        ids = list({revealed.get(change.action_id) or change.action_id for change in changes})
+        changes = [change for change in changes if change.kind in kinds or isinstance(change.event, Amended)]
+        # What a reveal or a follow-up changes comes from the roll that it is about.
+        about = {line.action_id: line.about_action for line in changes if isinstance(line.event, Revealed | Amended)}
+        ids = list({about.get(change.action_id) or change.action_id for change in changes})
         lines = await self._lines(statements.sources(self._scope), ids=ids) if ids else []
         first_lines = {line.action_id: line for line in reversed(lines)}
         for change in changes:
-            line = first_lines.get(revealed.get(change.action_id) or change.action_id)
+            line = first_lines.get(about.get(change.action_id) or change.action_id)
             if line and line.roll:
                 change.source = line.roll.action or line.roll.what
+            elif line and change.kind is Kind.FOLLOW_UP:
+                change.source = "an attack"
             elif line and change.character_id not in (None, line.other_id):
                 change.source = line.other_name
 

@@ -72,7 +72,9 @@ async def test_d6_blows_a_counterstrike_and_injury(table):
     counter = await alex.tap(attack, "Counterstrike")
     assert counter.text.endswith("Orrin · Strike 14 (6, 4, 4)\nTroll · Evade 9\nOrrin · Damage 26 (6, 5, 5, 5, 5)")
     assert "Counterstrike" not in attack.labels
-    assert "Endurance" not in (await alex.use("log")).text
+    log = (await alex.use("log")).text
+    assert "Endurance" not in log
+    assert "Orrin strikes back at Troll" in log
     assert "Injury 16 · every pool loses 1 die" in await gm.sheet(character="troll")
 
     # The troll now strikes with 4 dice. 25 less 6 is Injury 19, and then 25 + 19 less two dice's 3 makes 60.
