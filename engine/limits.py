@@ -26,6 +26,7 @@ OPEN_ASKS = 20  # GMs seldom close an ask, so older ones are read only when they
 FIGHTERS = 50
 FIGHTERS_IN_ALL = 1000  # over one fight, with those who have left
 BLOWS = 50
+ACTING_AT_ONCE = 10  # characters in one /do, each of whom gets a card
 PARTY = 100
 GMS = 25
 NUDGE_MINUTES = 5  # between two nudges of one player at one table

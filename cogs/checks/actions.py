@@ -32,6 +32,7 @@ from engine.journal.actions import Action
 from engine.play import actions
 from engine.play.actions import ActionOptions
 from engine.rules.consequences import GameAction
+from engine.rules.plans import Plan
 from engine.rules.screens import Form, SelectField, TextField
 from engine.text.names import Named, exact, search
 from engine.text.parsing import one_line
@@ -95,6 +96,31 @@ async def perform(ctx: Context, character: Character, request: ActionRequest) ->
         if ends_turn and (encounter := encounter_in(work.state, ctx.actor.channel_id)):
             await work.record(pass_turn(work.scene, encounter, cause_id=recorded.id))
     await _show(ctx, recorded, answers)
+
+
+async def perform_for_each(ctx: Context, characters: Sequence[Character], request: ActionRequest) -> None:
+    """Perform one action for several characters, such as a party's rest. Each gets a card and an undo of its own."""
+    options = request.options
+    if options.is_secret:
+        ctx.require_gm("Leave out secret.")
+    actions.require_possible_for_several(len(characters), has_targets=bool(request.targets))
+
+    def planned(character: Character) -> tuple[Character, Plan]:
+        return character, actions.plan_without_asking(character, request.action, options, ctx.is_gm, ctx.dice)
+
+    plans, left_out = pickers.for_each(characters, planned)
+    for character, plan in plans:
+        await ctx.compute_odds((actions.as_it_acts(character, plan, options.is_secret), plan))
+    recorded = []
+    async with ctx.write() as work:
+        for planned_for, plan in plans:
+            character = await work.characters.permitted_to_check(planned_for.id)
+            actions.find_action(character, request.action, ctx.is_gm)
+            recorded.append(await work.record(actions.perform(work.scene, character, plan, (), options.is_secret)))
+    if left_out:
+        await ctx.reply.private(Card("Left out", [entry.line for entry in left_out]))
+    for action in recorded:
+        await _show(ctx, action, ())
 
 
 async def _show(ctx: Context, action: Action, answers: Sequence[Action]) -> None:
@@ -232,7 +258,7 @@ class Actions(commands.Cog):
     @suggests(
         action=suggest_actions,
         target=suggest.several_rivals,
-        character=suggest.characters,
+        character=suggest.several,
         skill=suggest_skills,
         difficulty=suggest_difficulties,
     )
@@ -253,7 +279,7 @@ class Actions(commands.Cog):
         Args:
             action: Which one
             target: On whom. For several, as in Mika, Ren
-            character: Who does it; your active character, unless you say
+            character: Who does it, or a list, as for a rest; your active character, unless you say
             skill: What to check, if the action lets you choose. A switch can follow it
             difficulty: How hard, or a switch such as advantage
             modifier: Added as to a check
@@ -263,7 +289,11 @@ class Actions(commands.Cog):
         reply_to(interaction).expects_public = not secret
         ctx = await at_table(interaction)
         request = ActionRequest(action, target, ActionOptions(skill, difficulty, modifier, amount, secret))
-        await perform(ctx, await pickers.look_up(ctx, character), request)
+        characters = await pickers.look_up_several(ctx, character)
+        if len(characters) > 1:
+            await perform_for_each(ctx, characters, request)
+        else:
+            await perform(ctx, characters[0], request)
 
     @control(DO)
     async def do_tapped(self, ctx: Context, character_id: int, name_id: int, fight_id: int, revision: int) -> None:

@@ -117,6 +117,15 @@ async def look_up(ctx: Context, typed: str | None, templates_too: bool = False) 
         return await one(ctx, work, typed, templates_too=templates_too)
 
 
+async def look_up_several(ctx: Context, typed: str | None) -> list[Character]:
+    """Return the named characters or else the active one, for a command that has yet to begin its write."""
+    if typed is None:
+        return [await look_up(ctx, None)]
+    async with ctx.read() as work:
+        characters = await many(ctx, work, typed)
+    return [_remember(ctx, "character", characters[0])] if len(characters) == 1 else characters
+
+
 async def able_to_try(ctx: Context, character: Character, skill: str) -> Character:
     """Return the character with the party's own skills added, unless the skill is already on their sheet."""
     if exact(skill, character.traits):

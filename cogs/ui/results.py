@@ -9,6 +9,8 @@ from cogs.ui.cards import Button, Card, Tone
 from cogs.ui.roll_lines import note_lines
 from cogs.ui.text import bold, joined, marked
 from engine.dice import display as dice_display
+from engine.dice.consequences import describe_own_amounts
+from engine.dice.rolls import Roll
 from engine.journal.actions import CHECKS, Kind, Visibility
 from engine.journal.lines import Line
 from engine.views.checks import Step, check_view
@@ -64,8 +66,19 @@ def secret_card(lines: Sequence[Line]) -> Card:
     readers = "Secret: only GMs can read this." if first.is_secret else "Private: only you and the GMs can read this."
     is_waiting = not first.revealed_anywhere and any(line.roll and line.roll.consequences for line in lines)
     waiting = " It changes no player's sheet until it is revealed." if is_waiting else ""
+    if is_waiting and len(shown) == 1 and not first.is_npc and first.visibility is Visibility.HIDDEN:
+        card = _with_waiting_changes(card, shown[0].roll)
     rows = [[*buttons, Button("Reveal", REVEAL(first.action_id))]]
     return replace(card, rows=rows, tone=Tone.SECRET, footer=f"{readers} It is kept in /log.{waiting}")
+
+
+def _with_waiting_changes(card: Card, roll: Roll) -> Card:
+    """Return a hidden roll's card with a line for what its reveal will do to the roller."""
+    phrases = describe_own_amounts(roll.consequences) if roll.consequences else []
+    if not phrases:
+        return card
+    lines = [line for line in card.lines if line != roll_lines.DONE]
+    return replace(card, lines=[*lines, f"Once revealed: {', '.join(phrases)}"])
 
 
 def note_card(note: Line) -> Card:

@@ -9,6 +9,7 @@ from pydantic import Field, InstanceOf
 from engine import limits
 from engine.dice.operations import Value
 from engine.frozen import FrozenModel
+from engine.text.wording import number, signed
 
 _Name = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
 _Length = Annotated[int, Field(ge=1, le=limits.LARGEST_NUMBER)]
@@ -124,6 +125,18 @@ class Consequences(FrozenModel):
         follows_roll = self.targets and self.targets.amounts.follows_roll
         parts = (self.targets, 0 if follows_roll else None), (self.outcome_targets, 0)
         return [(part, outcome_of) for part, outcome_of in parts if part]
+
+
+def describe_own_amounts(consequences: Consequences) -> list[str]:
+    """Return phrases for what a roll is to do to whoever made it, such as "Oil −1"."""
+    phrases = []
+    for amounts in (paying(consequences.cost), *consequences.own, consequences.outcome):
+        phrases += [f"{name} {signed(amount)}" for name, amount in amounts.change.items() if amount]
+        phrases += [f"{name} becomes {number(value)}" for name, value in amounts.set.items()]
+        phrases += [f"{name} is refilled" for name in amounts.refill]
+        phrases += [f"{name} is {'ticked' if is_ticked else 'unticked'}" for name, is_ticked in amounts.ticks.items()]
+        phrases += [amounts.effect.name] if amounts.effect else []
+    return phrases
 
 
 def describe_left_out(name: str) -> str:

@@ -85,6 +85,26 @@ def plan_action(character: Character, action: GameAction, options: ActionOptions
     return replace(plan.switching(switches), is_secret=plan.is_secret and character.is_npc)
 
 
+def require_possible_for_several(how_many: int, has_targets: bool) -> None:
+    """Refuse an action for several characters at once if it has targets, or if they are too many."""
+    if has_targets:
+        raise Refusal("An action with a target takes one character at a time, so name just one.")
+    if how_many > limits.ACTING_AT_ONCE:
+        raise Refusal(f"At most {limits.ACTING_AT_ONCE} characters can perform an action at once. Name fewer.")
+
+
+def plan_without_asking(character: Character, typed: str, options: ActionOptions, by_gm: bool, dice: Dice) -> Plan:
+    """Plan an action for one of several characters, and refuse if it lacks anything that a form would ask for."""
+    action = find_action(character, typed, by_gm)
+    require_possible_for_several(1, action.has_targets)
+    require_options_fit(action, options, ())
+    if needs_skill(character, action, options.skill):
+        raise Refusal(f"{action.name} needs a skill. Send it again with one.")
+    if action.takes_amount and options.amount is None:
+        raise Refusal(f"{action.name} needs an amount. Send it again with one, which goes for each of them.")
+    return plan_action(character, action, options, dice)
+
+
 def _read_check(
     character: Character, action: GameAction, options: ActionOptions
 ) -> tuple[Trait | None, str | None, int, tuple[str, ...]]:

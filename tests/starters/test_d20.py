@@ -218,11 +218,6 @@ async def test_one_of_two_hits_to_hit_points_is_undone_alone(session):
     assert "Hit Points 8/12" in await session.ren.sheet()
 
 
-@pytest.mark.parametrize("several", ["Everyone", "Ida, Ren"])
-async def test_an_action_for_several_characters_is_refused_plainly(session, several):
-    assert (await session.gm.use("do", action="long rest", character=several)).refused("one character at a time")
-
-
 async def test_spread_shares_out_every_attack_of_a_group(session):
     await session.table.person("Kit").bring({"game": "d20", "name": "Cal", **CLERIC})
     await session.gm.use("npc add", name="Cave Bear", count=2)

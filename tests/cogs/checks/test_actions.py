@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.playing import text_of
+from tests.samples import IDA, like
 from tests.vigil import MISS, numbers, rolling, seat, teach, with_keys
 
 
@@ -244,10 +246,10 @@ async def test_the_changes_to_undo_are_named_and_found_by_their_action(table, mo
     await table.gm.use("damage", character="ren", amount=4)
     await do(table, (3,), "mend", target="ren")
     await do(table, (), "camp")
-    assert (await table.gm.suggestions("undo", "change"))[1].startswith("Ida and 1 more: from Mend, Oil 3/3 → 2/3")
+    assert (await table.gm.suggestions("undo", "change"))[1].startswith("Ida and another: from Mend, Oil 3/3 → 2/3")
     await table.gm.use("award", xp=1)
     monkeypatch.setattr("storage.queries.history.LINES_AT_ONCE", 1)
-    assert (await table.gm.suggestions("undo", "change", "mend"))[0].startswith("Ida and 1 more: from Mend")
+    assert (await table.gm.suggestions("undo", "change", "mend"))[0].startswith("Ida and another: from Mend")
     assert (await table.alex.suggestions("undo", "change", "camp"))[0].startswith("Ida: from Camp")
 
 
@@ -255,3 +257,28 @@ async def test_a_reveal_that_changes_its_roller_counts_them_once(table):
     await rolling(table, MISS, table.gm.use("roll", skill="wards", character="ida"))
     await table.gm.use("reveal")
     assert (await table.gm.suggestions("undo", "change"))[0].startswith("Ida: ")
+
+
+async def test_the_party_rests_with_one_command_and_each_can_be_undone(table):
+    await table.gm.use("damage", character="ida, ren", amount=2)
+    await table.person("Kim").bring(like(IDA, name="Tam"))
+    await table.gm.use("character retire", character="tam", dead=True)
+    cards = await do(table, (), "camp", table.gm, character="ida, ren, tam")
+    left_out, *rests = cards.messages
+    assert left_out.ephemeral
+    assert "Tam · left out" in text_of(left_out), cards.all_text
+    assert list(map(text_of, rests)) == [f"{name} · Camp\nHealth 3/5 → 5/5" for name in ("Ida", "Ren")]
+    await table.gm.use("undo")
+    assert (await numbers(table, "Ida", "Health"), await numbers(table, "Ren", "Health")) == ((5,), (3,))
+    assert (await do(table, (), "mend", table.gm, character="Everyone")).refused("one character at a time")
+    assert (await do(table, (), "hold fast", table.gm, character="Everyone")).refused("needs a skill")
+    assert (await do(table, (), "hold fast", table.gm, character="Everyone", skill="soul")).refused("needs an amount")
+    assert (await do(table, (), "camp", character="Everyone")).refused("Only a GM")
+    assert (await do(table, (), "camp", character="ida, ren")).refused("Sam’s character")
+
+
+async def test_a_secret_action_says_what_its_reveal_will_do_and_whose_counter_is_full(table):
+    await teach(table, *with_keys("[actions.Boast]\ncost = { Oil = 1 }\nchange = { Renown = 99 }"))
+    card = await do(table, (), "boast", table.gm, character="ida", secret=True)
+    assert card.text.splitlines()[1] == "Once revealed: Oil −1, Renown +99"
+    assert "The party’s Renown can go no further" in (await table.gm.tap(card, "Reveal")).all_text
