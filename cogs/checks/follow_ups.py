@@ -1,9 +1,11 @@
 """A public check's card after it is sent: redrawing it, its Details, and its follow-ups."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+import discord
 from discord.ext import commands
 
 from cogs.checks.saves import asked_by, roll_for_npcs
@@ -19,7 +21,7 @@ from engine.journal.actions import Action
 from engine.play import follow_ups
 from engine.play.follow_ups import OpenRoll, RollRecord
 from engine.rules.consequences import FollowUp
-from engine.views.checks import check_view, steps_of, stored_check, stored_public_check
+from engine.views.checks import check_view, follow_up_views, steps_of, stored_check, stored_public_check
 from engine.views.models import PublicCheck
 from engine.views.rolls import working
 from storage.post_commit import SubjectKind
@@ -33,6 +35,14 @@ async def _open_roll(work: Work, action_id: int) -> OpenRoll | None:
     """Return a recorded roll if it can still be followed up, as by pushing it, or else None."""
     records = await RollRecords(work).of_actions([action_id])
     return follow_ups.open_roll(work.scene, records[0]) if records else None
+
+
+async def _lacks_a_follow_up(ctx: Context, card: discord.Message, action_id: int) -> bool:
+    """Return whether a roll now offers a follow-up that its card has no button for."""
+    async with ctx.read() as work:
+        offered = roll_lines.follow_up_buttons(follow_up_views(await _open_roll(work, action_id)))
+    controls = json.dumps([component.to_dict() for component in card.components])
+    return any(button.address not in controls for button in offered)
 
 
 async def load_public_check(work: Work, action_id: int) -> PublicCheck | None:
@@ -137,6 +147,9 @@ class FollowUps(commands.Cog):
         if ctx.is_gm and check.has_secret_details and tapped and not tapped.flags.ephemeral:
             await board.show(ctx, SubjectKind.CHECK, action_id, private=True)  # its own Details has the working
             return
+        if tapped and not tapped.flags.ephemeral and await _lacks_a_follow_up(ctx, tapped, action_id):
+            # Its character may have been given the means to pay for one since the card was drawn.
+            await board.refresh(ctx, SubjectKind.CHECK, action_id, unless_known=True)
         lines: list[str] = []
         for step in (step for step in steps if step is steps[0] or not step.is_undone):
             for shown in step.shown:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from engine.checks.asks import Ask
 from engine.checks.groups import GroupCheck
+from engine.dice.rolls import Roll
 from engine.journal.actions import Kind
 from engine.journal.change_text import describe_change
 from engine.journal.event_text import describe_event
@@ -42,6 +43,7 @@ def ask_view(
         if len(standing) > 1:  # a follow-up may have taken damage back, so the damage is told first
             changes += _damage([line for line in untold if line.character_id == steps[0].roller_id], is_named=False)
             untold = [line for line in untold if line.character_id != steps[0].roller_id]
+            changes += _new_damage(check, standing[0].shown[0].roll, standing[-1].shown[0].roll)
         changes += [view for step in standing[1:] for view in step_change_views(step)]
         rolls = tuple(roll_view(step.shown[0]) for step in standing)
         answers.append(AnswerView(rolls, tuple(changes), steps[0].is_undone))
@@ -76,6 +78,14 @@ def _stakes(check: GroupCheck) -> str:
         return ""
     dice = f" · {working(Shown('', check.damage_roll))}" if check.damage_roll else ""
     return f"{check.damage} damage to those who fail{', and half to the rest' if check.half else ''}{dice}"
+
+
+def _new_damage(check: GroupCheck, first: Roll, latest: Roll) -> list[ChangeView]:
+    """Return a line that says how follow-ups have changed the damage that an answer earns, if they have."""
+    before, after = check.damage_for(first), check.damage_for(latest)
+    if before == after:
+        return []
+    return [ChangeView("", (f"{latest.follow_up} makes it {after or 'no'} damage, in place of {before or 'none'}",))]
 
 
 def _damage(harm: Sequence[Line], is_named: bool = True) -> list[ChangeView]:

@@ -242,6 +242,8 @@ async def test_a_pushed_save_gives_back_its_damage_and_goes_with_its_ask(table):
     await rolling(table, PUSHED, table.alex.tap(card, "Push (Ida)"))
     assert await numbers(table, "Ida", "Health", "XP", "Strain") == (3, 0, 2)
     assert "Ida · Success\nPush: Rolled 1, 6, 1, 2, 2: 1 hits\nBefore: Failure" in card.text
+    assert "Push makes it 2 damage, in place of 4" in card.text
+    assert "Ida: Push on Wards" in (await table.gm.suggestions("undo", "change"))[0]
     await table.gm.tap(card, "Undo")
     assert await numbers(table, "Ida", "Health", "XP", "Strain") == (5, 1, 0)
 
@@ -377,3 +379,13 @@ async def test_a_table_file_carries_a_pushed_roll_and_its_undo(table):
     assert "Ida · Wards · Plain · Push · Success" in log.text + (await gm.tap(log, "Older")).text
     await gm.use("undo", change=next(iter((await gm.choices("undo", "change", "strain")).values())))
     assert "Strain 0/6" in await gm.sheet(character="ida")
+
+
+async def test_details_brings_the_button_for_a_follow_up_that_can_now_be_paid_for(table):
+    await table.alex.use("track", name="renown", change=-2)
+    card = await check(table)
+    await table.gm.use("track", name="renown", change=1, character="Party")
+    assert "Pull rank (1 Renown)" not in card.labels
+    assert "Hits" in (await table.alex.tap(card, "Details")).all_text
+    await table.alex.tap(card, "Pull rank")
+    assert card.text.splitlines()[1] == "Success"
