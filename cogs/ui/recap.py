@@ -11,10 +11,11 @@ from cogs.ui.entries import lead, summary
 from cogs.ui.moments import Moment, Weight, blow_moments, consequence_moments, items_moved, plain_moment, roll_moments
 from engine.characters import bag
 from engine.journal.actions import CHECKS, REVEALABLE, REVERSALS, Kind
-from engine.journal.change_text import describe_change
+from engine.journal.change_text import describe_change, moved
 from engine.journal.events import Amended, Drew, Fought, RestsOn, Struck
 from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import Session
+from engine.rules.sheets import Unit
 from engine.text.wording import count, listed
 
 _LEFT_OUT = (
@@ -110,8 +111,8 @@ class Recap:
         if line.kind in (Kind.BAG, Kind.GIFT):
             for name, count_moved in items_moved(line).items():
                 self._carried[line.name][bag.name_in(self._carried[line.name], name)] += count_moved
-        if line.delta and line.kind in _GAINS:
-            self.gains.append(" · ".join(filter(None, (line.name, ", ".join(describe_change(line.delta)), line.note))))
+        if gains := _gains(line):
+            self.gains.append(" · ".join(filter(None, (line.name, ", ".join(gains), line.note))))
 
     def _event(self, line: Line) -> Moment:
         """Return the recap's moment for a log line that is a note, the start or end of a fight, or another event."""
@@ -211,6 +212,15 @@ class Recap:
             }
             for number, moments in enumerate(volumes.values(), 1)
         ]
+
+
+def _gains(line: Line) -> list[str]:
+    """Return phrases for how a line advanced a character: by an award, a critical or training."""
+    if line.delta and line.kind is Kind.DOWNTIME:
+        # Downtime also heals, but only what is trained rises with no maximum.
+        pairs = [(was, now) for was, now in line.delta.readings if was and now and now.unit is Unit.NONE]
+        return [moved(was, now) for was, now in pairs if now.value > was.value and now.most is None]
+    return describe_change(line.delta) if line.delta and line.kind in _GAINS else []
 
 
 def _escape_markdown(text: str) -> str:

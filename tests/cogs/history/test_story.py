@@ -1,9 +1,10 @@
+import re
 from io import BytesIO
 
 import pytest
 from pypdf import PdfReader
 
-from tests.samples import FIGHTER, MIKA, like
+from tests.samples import FIGHTER, MIKA, ORRIN, like
 
 HOUR = 3600
 
@@ -279,3 +280,10 @@ async def test_a_player_who_only_joined_a_fight_is_in_the_cast(table):
     await table.gm.use("fight start", character="mika")
     told = await recap(table.alex)
     assert ("With Mika and Ren" in told, "Afterwards" in told) == (True, False)
+
+
+async def test_training_is_among_the_gains_and_healing_is_not(table):
+    await table.alex.bring(like(ORRIN, injury=5))
+    await table.gm.use("downtime", time="3 months", character="Orrin", train="Stealth")
+    recap = (await (await table.gm.use("log", recap=True)).file())[1].decode()
+    assert re.fullmatch(r"- Orrin · Stealth \d → \d", recap.partition("## Gains")[2].strip())
