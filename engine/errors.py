@@ -35,6 +35,7 @@ class Remedy(StrEnum):
     CORRECT_SHEET = auto()
     READ_LOG = auto()
     READ_ABOUT_GROWTH = auto()
+    PICK_TO_REVEAL = auto()
 
 
 class Refusal(Exception):

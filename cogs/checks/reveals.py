@@ -126,20 +126,6 @@ async def _whisper(ctx: Context, picked: str, to: str) -> None:
     await whispering.announce(ctx, action, recipients)
 
 
-async def _require_no_new_names(work: Work, secrets: Sequence[Line]) -> None:
-    """Refuse a reveal that would introduce an NPC by another name than the one on the secret's card."""
-    for line in {line.character_id: line for line in reversed(secrets) if line.is_npc}.values():
-        npc = work.state.characters.get(line.character_id or 0)
-        if not (npc and npc.seen_from(*work.actor.here).may_be_introduced):
-            continue
-        old_name = await Reversals(work.execute, work.actor).name_at(line)
-        if old_name != npc.name:
-            raise Refusal(
-                f"{old_name} is now {npc.name}, and revealing this would tell players the new name. "
-                "To do that, pick it from the list as you type /reveal. Or else rename them back first."
-            )
-
-
 async def _reveal(ctx: Context, picked: str, through: int | None = None, is_from_list: bool = False) -> None:
     """Reveal a secret in this channel, and ask for any saves that waited for that.
 
@@ -147,8 +133,9 @@ async def _reveal(ctx: Context, picked: str, through: int | None = None, is_from
     """
     async with ctx.write() as work:
         secrets = await _unseen_lines(ctx, work, picked, through)
-        if not is_from_list:
-            await _require_no_new_names(work, secrets)
+        for line in () if is_from_list else reveals.lines_of_unmet_npcs(work.scene, secrets):
+            name_when_rolled = await Reversals(work.execute, work.actor).name_at(line)
+            reveals.require_same_name(work.state.characters[line.character_id or 0], name_when_rolled)
         lucky = reveals.first_shown_rolls(work.scene, secrets)
         reveal = reveals.reveal(work.scene, secrets)
         action = await work.compute(len(secrets), partial(on_first_reveal, work.scene, reveal, secrets))

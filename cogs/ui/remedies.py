@@ -47,6 +47,9 @@ REMEDY_TEXTS = {
     Remedy.LEAVE_FIGHT: RemedyText("Tap again once it is over, or once a GM there has used /fight remove."),
     Remedy.CORRECT_SHEET: RemedyText("A GM can put it right with /character set."),
     Remedy.READ_LOG: RemedyText("/log shows it.", "Read the log", "log"),
+    Remedy.PICK_TO_REVEAL: RemedyText(
+        "To do that, pick it from the list as you type /reveal. Or else rename them back first."
+    ),
     Remedy.READ_ABOUT_GROWTH: RemedyText("/rules growth says how its characters improve."),
 }
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from engine.characters.character import Character
 from engine.checks import offers
+from engine.errors import Refusal, Remedy
 from engine.journal.actions import Action, ChangeMode, Happened, Kind, Rolled, Visibility
 from engine.journal.events import Revealed
 from engine.journal.lines import Line
@@ -19,6 +21,22 @@ def first_shown_rolls(scene: Scene, secrets: Sequence[Line]) -> list[Rolled]:
             roll = roll.but(what=character.current_skill_name(roll.what, int(line.at.timestamp())))
         rolls += [Rolled(character, roll)] if roll else []
     return rolls
+
+
+def lines_of_unmet_npcs(scene: Scene, secrets: Sequence[Line]) -> list[Line]:
+    """Return the first of these lines for each NPC whom revealing them would introduce."""
+    first_lines = {line.character_id or 0: line for line in reversed(secrets) if line.is_npc}
+    npcs = filter(None, map(scene.state.characters.get, first_lines))
+    return [first_lines[npc.id] for npc in npcs if npc.seen_from(*scene.actor.here).may_be_introduced]
+
+
+def require_same_name(npc: Character, name_when_rolled: str) -> None:
+    """Refuse a reveal that would introduce an NPC by another name than the one on the secret's card."""
+    if name_when_rolled != npc.name:
+        raise Refusal(
+            f"{name_when_rolled} is now {npc.name}, and revealing this would tell players the new name.",
+            Remedy.PICK_TO_REVEAL,
+        )
 
 
 def reveal(scene: Scene, secrets: Sequence[Line]) -> Action:
