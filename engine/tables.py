@@ -53,7 +53,7 @@ class TableSettings(FrozenModel):
     former_names: dict[str, FormerNames] = {}  # by game, and outside the journal, so that they outlast an undo
     earlier_channels: dict[int, tuple[int, ...]] = {}  # for a channel, those whose story it continues
     offered_stories: dict[int, tuple[int, ...]] = {}  # the same, in GMs' recaps alone until one of them continues it
-    brought_back_to: int | None = None  # the channel that took it in when it had none, or when its first one left
+    moved_to_channel_id: int | None = None  # the channel that took it in when it had none, or when its first one left
     from_files: tuple[Any, ...] = Field(default=(), exclude=True)  # those games, which storage fills in
 
     def but(self, **changes: object) -> Self:
@@ -208,8 +208,8 @@ class Table(Entity):
     @property
     def main_channel_id(self) -> int | None:
         """The channel that it was last brought back to, or the latest to take up its first channel's story, or that."""
-        if self.settings.brought_back_to:
-            return self.settings.brought_back_to
+        if self.settings.moved_to_channel_id:
+            return self.settings.moved_to_channel_id
         stories = (*self.settings.offered_stories.items(), *self.settings.earlier_channels.items())
         successors = [channel_id for channel_id, earlier in stories if self.home_channel_id in earlier]
         return successors[-1] if successors else self.home_channel_id
@@ -241,7 +241,7 @@ class Table(Entity):
             game=document["game"],
             gms=document["gms"],
             gms_changed_at=self.settings.gms_changed_at,
-            brought_back_to=self.settings.brought_back_to,
+            moved_to_channel_id=self.settings.moved_to_channel_id,
             players_may_enter=document["players_may_enter"],
             game_files=game_files,
             former_names=self.settings.former_names,

@@ -69,7 +69,7 @@ async def rename_table_left_behind(ctx: Context) -> None:
         return
     if others := await other_channels_of(ctx, ctx.actor.table):
         async with ctx.write() as work:
-            renamed = work.table.but(settings=work.table.settings.but(brought_back_to=others[0]))
+            renamed = work.table.but(settings=work.table.settings.but(moved_to_channel_id=others[0]))
             await work.record(Action(Kind.SETUP, Visibility.PRIVATE, changes=[Change(work.table, renamed)]))
 
 
@@ -144,7 +144,7 @@ async def _bring_back(ctx: Context, table_id: int, story_channel_id: int | None 
     state = await ctx.app.store.state_of(table.guild_id, table_id)
     async with at_another_table(ctx, state.table).write() as work:
         move_id = await move_channel(ctx, work)
-        settings = work.table.settings.but(brought_back_to=channel_id)
+        settings = work.table.settings.but(moved_to_channel_id=channel_id)
         if only_id and only_id == story_channel_id and by_gm:
             settings = settings.choosing_story(channel_id, only_id)
             old_ids = settings.earlier_channels.get(channel_id, ())
@@ -186,7 +186,10 @@ class Moving(commands.Cog):
         """Show a GM the stories from deleted or departed channels that could be continued in this one."""
         found = await stories.to_continue(ctx)
         if not found:
-            raise Refusal("This table has no story to continue, from a channel that was deleted or has left it.")
+            raise Refusal(
+                "This table has no story to continue, from a channel that was deleted or has left it. "
+                "To move a fight from a channel that is still here, end it and start it again: wounds stay."
+            )
         await ctx.reply.private(stories.offer(ctx, found))
 
     @control(CONTINUE_CHOSEN_STORY, not_for_players="Ask one of them to tap it.")

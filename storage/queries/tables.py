@@ -56,7 +56,7 @@ async def erase(connection: AsyncConnection, table: Table) -> None:
     await staging.begin_deletion(connection, table.id)
     settings = table.settings
     kept = TableSettings(
-        gms=settings.gms, gms_changed_at=settings.gms_changed_at, brought_back_to=settings.brought_back_to
+        gms=settings.gms, gms_changed_at=settings.gms_changed_at, moved_to_channel_id=settings.moved_to_channel_id
     )
     successor_id = await open_table(connection, table.guild_id, table.home_channel_id or _NO_HOME_CHANNEL, kept)
     await connection.execute(update(channels).where(channels.c.table_id == table.id).values(table_id=successor_id))
