@@ -16,7 +16,7 @@ from cogs.ui.context import Context, as_gm, at_table
 from cogs.ui.controls import control
 from cogs.ui.options import Characters, Initiative, Modifier
 from cogs.ui.stories import CONTINUE_A_STORY
-from cogs.ui.text import marked
+from cogs.ui.text import channel_mention, marked
 from engine import limits
 from engine.characters import bag, choosing
 from engine.characters.character import Character
@@ -120,7 +120,7 @@ def _fights_elsewhere(encounters: Sequence[Encounter]) -> Card:
     """Offer to end other channels' fights, since a channel that is deleted or has left the table can't end its own."""
     lines, buttons = ["There is no fight in this channel. You can end one of this table's others from here."], []
     for number, encounter in enumerate(encounters, 1):
-        lines.append(marked("**Fight {}** · <#{}>", str(number), encounter.channel_id))
+        lines.append(marked("**Fight {}** · {}", number, channel_mention(encounter.channel_id)))
         buttons.append(Button(f"End fight {number}", END_ELSEWHERE(encounter.id), Style.danger))
     return Card("", lines, [buttons, [CONTINUE_A_STORY]])
 

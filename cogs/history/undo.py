@@ -17,7 +17,7 @@ from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
 from cogs.ui.entries import Entry, entries, find_entries
 from cogs.ui.options import JournalEntry
-from cogs.ui.text import joined, when
+from cogs.ui.text import channel_mention, joined, when
 from engine.characters.character import Status
 from engine.combat.attack import Attack
 from engine.combat.encounter import Encounter
@@ -104,7 +104,7 @@ async def _last_thing_done(ctx: Context) -> int | None:
         return None if await work.history.has_rolled_since(latest.id, first.action_id) else first.action_id
 
 
-def _candidates(question: str, found: Sequence[Entry]) -> Card:
+def _candidates(ctx: Context, question: str, found: Sequence[Entry]) -> Card:
     """Return the card that asks which change to undo, with a button for each of the first few."""
     lines, buttons = [question], []
     for place, entry in enumerate(found[:_CANDIDATES], 1):
@@ -118,7 +118,9 @@ def _candidates(question: str, found: Sequence[Entry]) -> Card:
             label = f"Delete {subject}"
         elif status and status.after == Status.DELETED:
             label = f"Bring {subject} back"
-        lines.append(joined([str(place), entry.text, when(first.at)]))
+        is_elsewhere = ctx.is_gm and first.channel_id != ctx.actor.channel_id and not first.imported
+        where = channel_mention(first.channel_id) if is_elsewhere else ""
+        lines.append(joined([str(place), entry.text, where, when(first.at)]))
         buttons.append(Button(label, UNDO(entry.id)))
     return Card("Undo which?", lines, [buttons])
 
@@ -236,7 +238,7 @@ class Undo(commands.Cog):
             if not is_sure:
                 latest = "These are the latest changes." if ctx.is_gm else _LATEST_FOR_A_PLAYER
                 question = "These fit." if change else latest
-                await ctx.reply.private(_candidates(question, found))
+                await ctx.reply.private(_candidates(ctx, question, found))
                 return
             action_id = found[0].id
         await _take_back(ctx, action_id)

@@ -148,8 +148,10 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
 
 
 def _and_more(name: str, more: int) -> str:
-    """Return a name followed by "and 2 more" or the like, or alone if `more` is 0."""
-    return f"{name} and {more} more" if more else name
+    """Return a name followed by "and 2 others" or the like, or alone if `more` is 0."""
+    if more == 1:
+        return f"{name} and another"  # "Ghoul 2 and 1 other" would read as two ghouls' numbers
+    return f"{name} and {more} others" if more else name
 
 
 def _first_holding(words: Sequence[str], lines: Sequence[Line]) -> Line:

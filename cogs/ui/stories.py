@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from cogs.ui.addresses import CONTINUE_CHOSEN_STORY, CONTINUE_STORY
 from cogs.ui.cards import Button, Card, Style
 from cogs.ui.context import Context, channel_exists
-from cogs.ui.text import Markup, joined, marked, user_mention, when
+from cogs.ui.text import Markup, channel_mention, joined, marked, user_mention, when
 from engine.journal.stories import Story
 from engine.text.wording import count
 from storage.loading import read_channels
@@ -52,7 +52,7 @@ def describe(ctx: Context, story: Story) -> Markup:
     exists = channel_exists(ctx.interaction, story.channel_id)
     return joined(
         [
-            marked("<#{}>", story.channel_id) if exists else "a channel or thread that is not on this server now",
+            channel_mention(story.channel_id) if exists else "a channel or thread that is not on this server now",
             who if story.entries_by_players else Markup("**only GMs posted there**"),
             marked("{} to {}", first, last),
             count(story.entries, "entry", "entries"),

@@ -52,6 +52,10 @@ def user_mention(user_id: int) -> Markup:
     return Markup(f"<@{user_id}>")
 
 
+def channel_mention(channel_id: int) -> Markup:
+    return Markup(f"<#{channel_id}>")
+
+
 def when(moment: datetime, style: str = "R") -> Markup:
     """Return Discord's markup for a time, which each reader sees in their own zone. By default it is relative."""
     return Markup(f"<t:{int(moment.timestamp())}:{style}>")

@@ -88,7 +88,7 @@ async def test_undoing_the_reveal_of_a_note_withdraws_its_card(table):
 async def test_a_secret_of_several_says_so_however_it_is_found(table, monkeypatch, lines_at_once):
     monkeypatch.setattr("storage.queries.history.LINES_AT_ONCE", lines_at_once)
     await table.gm.use("roll", skill="will")
-    assert (await table.gm.suggestions("reveal", "roll", "ren"))[0].startswith("Ren and 1 more: Will")
+    assert (await table.gm.suggestions("reveal", "roll", "ren"))[0].startswith("Ren and another: Will")
     card = await table.gm.use("ask", skill="wit", blind=True)
     for person in (table.alex, table.sam):
         await person.tap(card, "Roll")

@@ -75,7 +75,7 @@ async def test_a_table_import_is_listed_and_found_as_one(close_calls):
     await restore(close_calls.gm)
     await close_calls.alex.bring(MIKA)
     listed = (await close_calls.gm.use("undo", change="import")).text
-    assert all(words in listed for words in ("A table import: Bo and 1 more", "Mika: imported"))
+    assert all(words in listed for words in ("A table import: Bo and another", "Mika: imported"))
     assert "Undo the import" in (await close_calls.gm.use("undo", change="table import")).labels
 
 

@@ -217,7 +217,7 @@ async def test_a_suggestion_counts_all_whom_its_change_was_to(table, monkeypatch
     for name, count in (("Rat", 1), ("Bandit", 9), ("Wolf", 1)):
         await table.gm.use("npc add", name=name, count=count)
     found = await table.gm.suggestions("undo", "change")
-    assert [label.partition(":")[0] for label in found] == ["Wolf", "Bandit 1 and 8 more"]
+    assert [label.partition(":")[0] for label in found] == ["Wolf", "Bandit 1 and 8 others"]
 
 
 async def test_an_undone_rename_is_struck_out_as_it_was_read(table):
@@ -253,8 +253,8 @@ async def test_a_change_to_several_says_so_however_it_is_found(table, monkeypatc
     await table.alex.use("bag add", item="rope")
     await table.gm.use(command, **options)
     monkeypatch.setattr("storage.queries.history.LINES_AT_ONCE", lines_at_once)
-    assert (await table.gm.suggestions("undo", "change", "ren"))[0].startswith("Ren and 1 more: ")
-    assert (await table.gm.suggestions("undo", "change"))[0].startswith("Mika and 1 more: ")
+    assert (await table.gm.suggestions("undo", "change", "ren"))[0].startswith("Ren and another: ")
+    assert (await table.gm.suggestions("undo", "change"))[0].startswith("Mika and another: ")
 
 
 async def test_a_gm_finds_a_hit_by_its_attacker(table, monkeypatch):
@@ -271,7 +271,7 @@ async def test_a_gm_finds_a_hit_by_its_attacker(table, monkeypatch):
 async def test_a_whisper_to_several_says_so_among_the_changes(table):
     await table.sam.bring(like(MIKA, name="Ren"))
     await table.gm.use("note", text="Run", to="everyone")
-    assert (await table.gm.suggestions("undo", "change", "ren"))[0].startswith("Gail whispers to Mika and 1 more")
+    assert (await table.gm.suggestions("undo", "change", "ren"))[0].startswith("Gail whispers to Mika and another")
 
 
 @pytest.mark.parametrize(
@@ -296,3 +296,11 @@ async def test_a_hit_is_undone_alone_if_the_healing_since_was_needed_anyway(tabl
     await table.gm.use("damage", character="tess", amount=12, direct=True)
     await table.gm.tap(second, "Undo")
     assert "HP 13/25" in await table.sam.sheet()
+
+
+async def test_a_gm_is_told_in_which_other_channel_each_change_was_made(table):
+    thread = table.thread()
+    for gm in (table.gm, table.gm.at(thread)):
+        await gm.use("fight start")
+    elsewhere, here = (await table.gm.use("undo", change="fight")).text.splitlines()[2:]
+    assert (f"<#{thread.id}>" in elsewhere, "<#" in here) == (True, False)
