@@ -138,7 +138,7 @@ class Undoing:
             if action_lines[0].undone != switches[action_id]:
                 raise Refusal("That has been redone already." if switches[action_id] else _UNDONE_ALREADY)
             if undo.is_half_erased(action_lines):
-                raise Refusal("Someone in that gift has been erased, so it can't be taken back.")
+                raise Refusal(f"Someone in that {action_lines[0].kind} has been erased, so it stays as it is.")
             if action_lines[0].kind is Kind.DECLARE:
                 await self._require_unanswered(action_lines)
             if not self._actor.is_gm:

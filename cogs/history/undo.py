@@ -169,8 +169,7 @@ async def _report(ctx: Context, action: Action, plan: UndoPlan, names: Names) ->
             remarks = report_lines.quoted(lines, is_struck_out=not is_redo)
     is_empty = not (switched or remarks or report.private.lines)
     hints: list[Hint] = ["That changes nothing as things stand now."] if is_empty else []
-    swapped_out = (change.before for change in action.character_changes if change.after.id in action.successors)
-    if any(character and character.active for character in swapped_out):
+    if undo.leaves_a_player_without_a_character(action, work.state):
         hints.append("A player who is left with no active character picks one with /character use.")
     await changes.announce(
         ctx,

@@ -191,7 +191,7 @@ async def find_entries(typed: str, searcher: Searcher) -> tuple[list[Entry], boo
 
 
 def _searchable_text(entry: Entry) -> str:
-    return " ".join([entry.text, *(line.name for line in entry.lines)]).casefold()
+    return " ".join([entry.text, entry.lines[0].kind, *(line.name for line in entry.lines)]).casefold()
 
 
 def _contains_all_words(text: str, words: Sequence[str]) -> bool:

@@ -26,6 +26,7 @@ from engine.journal.edits import ACTIVE, STATUS, Journalled, delta_between
 from engine.journal.events import Amended, Gave, Reversed, Struck, Targeted
 from engine.journal.history import Switches
 from engine.journal.lines import Line
+from engine.journal.state import TableState
 
 MOST_AT_ONCE = 6
 
@@ -163,7 +164,9 @@ def has_outdated_damage(standing: Sequence[Line]) -> bool:
 
 
 def is_half_erased(lines: Sequence[Line]) -> bool:
-    """Return whether this is a gift with one side erased, so that undoing the rest would make or lose goods."""
+    """Return whether this is a gift or a handover with a side erased, so that undoing it would make or lose things."""
+    if lines[0].kind is Kind.HANDOVER:  # an NPC can still come back, if it is the player's copy that has gone
+        return not any(map(is_of_an_original, lines))
     if lines[0].kind is not Kind.GIFT:
         return False
     edits = [edit for line in lines if line.is_direct_change and line.delta for edit in line.delta.edits]
@@ -208,6 +211,8 @@ def _successors(lines: Sequence[Line], changes: Sequence[Change[Any]]) -> dict[i
     for _, of_one in groupby((line for line in lines if line.kind is Kind.HANDOVER), lambda line: line.action_id):
         pair = {line.character_id for line in of_one if line.character_id}
         chains = [*(chain for chain in chains if not chain & pair), pair.union(*filter(pair.intersection, chains))]
+    if not chains:
+        return {}
     statuses = {change.after.id: edit for change in changes if (edit := change.delta.edit(STATUS))}
     gone = {character_id for character_id, edit in statuses.items() if edit.after == Status.DELETED}
     back = {character_id for character_id, edit in statuses.items() if edit.before == Status.DELETED}
@@ -234,7 +239,8 @@ def reversing(
     if is_of_a_reversal:
         events.append(Happened(Reversed(), about_action=chosen.action_id))
     # A handover swaps a character for a copy. Its own line says that it is undone, so the log tells of no deletion.
-    swapped = {line.entity for line in lines if line.kind is Kind.HANDOVER}
+    successors = _successors(lines, changes)
+    swapped = {line.entity for line in lines if line.kind is Kind.HANDOVER} if successors else set()
     changes = [
         replace(change, mode=ChangeMode.AUTOMATIC) if change.after.key in swapped else change for change in changes
     ]
@@ -244,9 +250,15 @@ def reversing(
         changes=changes,
         events=events,
         cause_id=chosen.action_id if is_of_a_reversal else None,
-        successors=_successors(lines, changes) if swapped else {},
+        successors=successors,
         tells_owners=not all(_has_a_card_elsewhere(line, story) for line in lines),
     )
+
+
+def leaves_a_player_without_a_character(action: Action, state: TableState) -> bool:
+    """Return whether an undo or a redo has taken a player's active character from them. `state` is after it."""
+    were_active = (change.before for change in action.character_changes if change.before and change.before.active)
+    return any(state.active_character(character.owner_id or 0) is None for character in were_active)
 
 
 def _has_a_card_elsewhere(line: Line, story: Collection[int]) -> bool:

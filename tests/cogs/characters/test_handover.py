@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.playing import pdf_text
-from tests.samples import HARBOUR, MIKA, ORRIN, game_file
+from tests.samples import HARBOUR, MIKA, ORRIN, game_file, like
 
 
 @pytest.fixture
@@ -423,3 +423,13 @@ async def test_an_undone_handover_tells_a_player_who_is_left_with_no_active_char
     given = await table.gm.use("character give", character="guide", user=table.alex)
     await table.alex.use("character use", character="guide")
     assert "no active character picks one with" in (await table.gm.tap(given, "Undo")).all_text
+
+
+async def test_an_undo_says_when_it_leaves_a_player_with_no_active_character(table):
+    await table.alex.bring(like(MIKA, name="Ivo"))
+    await table.sam.bring(like(MIKA, name="Tam"))
+    await table.gm.use("character give", character="ivo", user=table.sam)
+    await table.sam.use("character use", character="ivo")
+    assert "/character use" in (await table.gm.use("undo", change="handed")).all_text
+    await table.gm.use("character retire", character="tam", dead=True)
+    assert "Tam · back in play" in (await table.gm.use("undo", change="retire")).all_text

@@ -304,3 +304,15 @@ async def test_a_gift_from_a_forgotten_player_stays_in_its_takers_log(table):
     await table.alex.tap(await table.alex.use("privacy forget"), "Erase")
     log = (await table.sam.use("log", character="ren")).text
     assert ("gold 0 → 50" in log, "Mika" in log) == (True, False)
+
+
+async def test_a_handover_is_undone_only_if_its_original_has_not_been_erased(table):
+    await table.alex.bring(MIKA)
+    await table.gm.use("npc add", name="Ogre")
+    await table.gm.use("character give", character="mika", npc=True)
+    await table.gm.use("character give", character="ogre", user=table.alex)
+    await table.alex.tap(await table.alex.use("privacy forget"), "Erase")
+    assert "Ogre · back in play" in (await table.gm.use("undo")).text
+    assert (await table.gm.use("undo")).refused("Someone in that handover has been erased")
+    npcs = (await table.gm.use("npc list")).text
+    assert ("Mika" in npcs, "Ogre" in npcs) == (True, True)

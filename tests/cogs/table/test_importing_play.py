@@ -101,7 +101,7 @@ async def test_spent_xp_a_reveal_and_an_undo_can_all_be_taken_back_afterwards(ta
     await gm.use("undo", change="xp")
     assert "Success · 6 XP spent · undone" in "".join(await whole_log(alex))
     assert "1d20" in "".join(await whole_log(alex))
-    await gm.tap(await gm.use("undo", change="reveal"), "Undo 1")
+    await gm.use("undo", change="reveal")
     assert "1d20" not in "".join(await whole_log(alex))
     [undo_id] = [action["id"] for action in (await exported(gm))["log"] if action["kind"] == "undo"][:1]
     await gm.send_control((await gm.use("help")).messages[0], UNDO(int(undo_id)))
