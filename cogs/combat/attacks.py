@@ -121,7 +121,10 @@ async def _load(work: Work, attack_id: int) -> Attack:
     if attack := await work.load(Attack, attack_id):
         require_here(work.scene, attack)
         return attack
-    raise Refusal("That attack is off: someone in it is no longer at this table.")
+    raise Refusal(
+        "That attack is not at this table. If this channel has left its table, the attack waits there, "
+        "and a GM can continue the story in another of its channels."
+    )
 
 
 class Attacks(commands.Cog):
@@ -179,7 +182,7 @@ class Attacks(commands.Cog):
         """Return the public card of an attack, pinging those who must answer it."""
         attack = await work.load(Attack, attack_id)
         if attack is None:
-            return notices.fixed("That attack is off: someone in it is no longer at this table.")
+            return notices.fixed("This attack is not at this table.")
         if is_elsewhere(work.scene, attack):
             return notices.fixed("This is no longer part of this channel’s story.")
         view = attack_view(work.scene, attack, await RollRecords(work).open_blows(attack))

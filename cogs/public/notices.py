@@ -18,9 +18,9 @@ from engine.views.models import HouseRuleView, IntroductionView, OfferView
 
 Fixed = Literal[
     "A GM has decided on that reward.",
-    "That attack is off: someone in it is no longer at this table.",
     "That was undone.",
     "The fight goes on below.",
+    "This attack is not at this table.",
     "This fight has moved to another channel.",
     "This fight is over.",
     "This is no longer part of this channel’s story.",

@@ -563,3 +563,11 @@ async def test_a_table_that_its_first_channel_has_left_is_renamed_and_not_rejoin
     assert asked.refused(f"now plays in <#{new.id}>")
     assert "the server’s own table" in (await gm.use("setup")).text
     assert f"the table of <#{new.id}>" in (await bare_table.admin.at(old).tap(asked, "Move it anyway")).all_text
+
+
+async def test_an_attack_is_not_said_to_be_off_in_a_channel_that_has_left_its_table(table):
+    await table.alex.bring(MIKA)
+    await table.gm.use("npc add", name="Wolf")
+    attack = await table.gm.use("attack", character="wolf", target="mika")
+    await table.admin.use("setup", here=True)
+    assert (await table.alex.tap(attack, "Dodge")).refused("the attack waits there")
