@@ -101,7 +101,9 @@ async def _recap(work: Work, story: History[PublicLine], session: Session, chara
     """Return the recap of a session, or of one character's part in it."""
     recap = Recap(session)
     async for actions in _actions_in(story, session, character_id):
-        for action in await _with_secrets_where_revealed(work, actions):
+        actions = await _with_secrets_where_revealed(work, actions)
+        withdrawn_ids = await story.undone_among({lines[0].ask_id for lines in actions if lines[0].ask_id})
+        for action in (lines for lines in actions if lines[0].ask_id not in withdrawn_ids):
             if not character_id or any(character_id in (line.character_id, line.other_id) for line in action):
                 recap.add(action)
         if len(recap.moments) > _MOST_MOMENTS:

@@ -40,6 +40,7 @@ class Moment:
     weight: Weight = Weight.PLAIN
     is_blow: bool = False
     ends_fight: bool = False
+    outcome_of: int | None = None  # the roll whose outcome it tells, which a follow-up may replace
 
 
 def items_moved(line: Line) -> Counter[str]:
@@ -48,8 +49,8 @@ def items_moved(line: Line) -> Counter[str]:
     return Counter({edit.path[-1]: (edit.after or 0) - (edit.before or 0) for edit in edits})
 
 
-def consequence_moments(lines: Iterable[Line]) -> list[Moment]:
-    """Return the moments for what one action did, with each holder's changes as one."""
+def consequence_moments(lines: Iterable[Line], roll_id: int | None = None) -> list[Moment]:
+    """Return the moments for what one action did, with each holder's changes as one. `roll_id` is their cause."""
     told: dict[object, Line] = {}
     for line in lines:
         if isinstance(line.event, Targeted | Fell) and line.event != Targeted():
@@ -58,7 +59,13 @@ def consequence_moments(lines: Iterable[Line]) -> list[Moment]:
             earlier = told.get(line.entity)
             deltas = [earlier.delta, line.delta] if earlier and earlier.delta else [line.delta]
             told[line.entity] = replace(line, delta=merged(deltas))
-    return [plain_moment(line) for line in told.values() if line.event or (line.delta and describe_change(line.delta))]
+    moments = []
+    for line in told.values():
+        if line.event:
+            moments.append(replace(plain_moment(line), outcome_of=roll_id))
+        elif line.delta and describe_change(line.delta):
+            moments.append(plain_moment(line))
+    return moments
 
 
 def blow_moments(lines: Sequence[Line]) -> list[Moment]:
@@ -103,7 +110,8 @@ def roll_moments(lines: Sequence[Line]) -> list[Moment]:
     helping = [f"to help {line.other_name}" for line in lines if isinstance(line.event, Helped)]
     targets = [line.name for line in lines if isinstance(line.event, Targeted) and first.kind is not Kind.FOLLOW_UP]
     aims = [*helping, f"on {listed(targets)}" if targets else ""]
-    weight = Weight.KEY if first.note and first.kind is Kind.CHECK else Weight.PLAIN
+    is_npcs_answer = first.ask_id and first.is_npc  # a group's would fill a session's card
+    weight = Weight.KEY if first.note and first.kind is Kind.CHECK and not is_npcs_answer else Weight.PLAIN
     moments = []
     for sides in [shown] if shown[0].roll.opposed else ([rolled] for rolled in shown):
         rivals = [f"{rival.name}: {results.outcome(rival.roll)}" for rival in sides[1:] if len(sides) > 2]

@@ -50,7 +50,8 @@ class Recap:
     gains: list[str] = field(default_factory=list)
     _is_imported: bool = False
     _open_fights: int = 0  # a thread, or a channel whose story is continued here, can have one of its own
-    _roll_places: dict[int, int] = field(default_factory=dict)  # by action, the index of its moment
+    _roll_moments: dict[int, Moment] = field(default_factory=dict)  # by action
+    _revealed_ids: set[int] = field(default_factory=set)
     _carried: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     _names: dict[int, str] = field(default_factory=dict)  # by character, NPCs too, its latest name
 
@@ -58,8 +59,10 @@ class Recap:
         """Add one action to the story."""
         lines = [line for line in lines if not line.delta or not line.entity or line.is_change_to_a_holder] or lines
         first = lines[0]
-        if first.is_secret or first.undone:
+        if first.is_secret or first.undone or first.action_id in self._revealed_ids:
             return
+        if first.revealed and not first.delta:  # a thread, or a story that is continued here, may have it too
+            self._revealed_ids.add(first.action_id)
         self._is_imported |= first.imported
         if first.by_gm and first.actor_name:
             self.gms[first.actor_name] = None
@@ -78,7 +81,6 @@ class Recap:
             self.moments += blow_moments(lines)
         elif first.kind in (*REVEALABLE, Kind.FOLLOW_UP) and first.roll:
             self._add_rolls(lines)
-            self.moments += consequence_moments(lines)
         elif first.kind in CHECKS and first.delta:  # a blind roll's cost
             self.moments += consequence_moments(lines)
         elif isinstance(first.event, Drew):
@@ -93,16 +95,20 @@ class Recap:
             self.moments += [plain_moment(line) for line in lines if not line.roll and (line.event or summary(line))]
 
     def _add_rolls(self, lines: Sequence[Line]) -> None:
-        """Add an action's rolls. A follow-up joins the roll that it is about, so that one moment tells how it ended."""
+        """Add an action's rolls and their consequences. A follow-up joins the roll that it is about."""
         moments = roll_moments(lines)
-        followed_id = next((line.about_action for line in lines if isinstance(line.event, Amended)), None)
-        if followed_id in self._roll_places:
-            place, latest = self._roll_places[followed_id], moments[0]
-            roll = self.moments[place]
-            self.moments[place] = replace(roll, rest=f"{roll.rest} → {latest.rest}", dice=[*roll.dice, *latest.dice])
-        else:
-            self._roll_places[lines[0].action_id] = len(self.moments)
-            self.moments += moments
+        follow_up = next((line for line in lines if isinstance(line.event, Amended)), None)
+        roll_id = (follow_up and follow_up.about_action) or lines[0].action_id
+        if follow_up and roll_id in self._roll_moments:
+            roll, latest = self._roll_moments[roll_id], moments[0]
+            place = next(place for place in reversed(range(len(self.moments))) if self.moments[place] is roll)
+            since = self.moments[place + 1 :]
+            if isinstance(follow_up.event, Amended) and follow_up.event.replaces_outcome:
+                since = [moment for moment in since if moment.outcome_of != roll_id]
+            moments = [replace(roll, rest=f"{roll.rest} → {latest.rest}", dice=[*roll.dice, *latest.dice]), *since]
+            del self.moments[place:]
+        self._roll_moments[roll_id] = moments[0]
+        self.moments += [*moments, *consequence_moments(lines, roll_id)]
 
     def _count(self, line: Line) -> None:
         """Add a line to the lists of players, loot and gains."""

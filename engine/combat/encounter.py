@@ -59,7 +59,8 @@ class Encounter(Entity):
     unpinged: tuple[CharacterId, ...] = ()
     fighters: dict[CharacterId, Fighter] = {}
     turn: Turn = Turn()
-    fallen: dict[CharacterId, bool] = {}  # whoever has gone down in it, even if they have got up or left since
+    # Whoever has gone down in it, even if they have got up or left since, with the action that first put them down.
+    fallen: dict[CharacterId, RowId] = {}
     revision: int = 0  # counts the turn's messages, so that a tap on an old one does nothing
     past_turns: dict[int, Turn] = {}  # the last few, by revision, for the messages that showed them
     # For the last few rounds, each fighter's initiative and tiebreak, so that going back and on again rolls nothing.

@@ -11,6 +11,7 @@ from engine.combat.order import Order
 from engine.combat.turns import pass_turn
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind
+from engine.journal.events import Amended
 from engine.journal.state import Scene, TableState
 
 
@@ -45,15 +46,29 @@ def _without_the_fallen(attack: Attack, fallen: set[int]) -> Attack:
 
 
 def note_the_fallen(scene: Scene, action: Action) -> list[Change[Any]]:
-    """Add each fighter whom the action put down to their fight's list, whatever did it."""
-    fallen = set() if action.kind in REVERSALS else action.fallen
+    """Add each fighter whom the action put down to their fight's list, and drop any whose fall it has taken back."""
+    fallen_ids = set() if action.kind in REVERSALS else action.fallen
+    replaced_ids = _actions_whose_outcome_is_replaced(action)
     changes = []
-    for encounter in scene.state.live(Encounter) if fallen else ():
-        fighters = {fighter_id: True for fighter_id in encounter.character_ids if fighter_id in fallen}
-        after = encounter.but(fallen=encounter.fallen | fighters)
-        if after.fallen != encounter.fallen:
-            changes.append(Change(encounter, after, ChangeMode.AUTOMATIC))
+    for encounter in scene.state.live(Encounter) if fallen_ids or replaced_ids else ():
+        standing_ids = {fighter.id for fighter in scene.characters(encounter.fallen).values() if not fighter.is_down}
+        fallen = {
+            fighter_id: cause_id
+            for fighter_id, cause_id in encounter.fallen.items()
+            if not (cause_id in replaced_ids and fighter_id in standing_ids)
+        }
+        for fighter_id in filter(fallen_ids.__contains__, encounter.character_ids):
+            fallen.setdefault(fighter_id, action.id)
+        if fallen != encounter.fallen:
+            changes.append(Change(encounter, encounter.but(fallen=fallen), ChangeMode.AUTOMATIC))
     return changes
+
+
+def _actions_whose_outcome_is_replaced(action: Action) -> set[int]:
+    """Return, for a follow-up that changes a roll's outcome, that roll's action and those that came of it."""
+    if any(isinstance(happened.event, Amended) and happened.event.replaces_outcome for happened in action.events):
+        return {happened.about_action for happened in action.events if happened.about_action}
+    return set()
 
 
 def clear_those_in_no_fight(scene: Scene, action: Action) -> list[Change[Any]]:

@@ -18,7 +18,7 @@ from engine.dice.rolls import Roll
 from engine.entities import EntityKind
 from engine.errors import Refusal
 from engine.journal.actions import Action, Happened, Kind, Rolled, Visibility
-from engine.journal.events import Amended, Helped, RestsOn, Targeted
+from engine.journal.events import Amended, Fell, Helped, RestsOn, Targeted
 from engine.journal.history import RecordedChange, was_restored_and_lost_again
 from engine.journal.lines import Line
 from engine.journal.reversal import keeping_later_losses
@@ -181,6 +181,7 @@ def take(
             ledger.put(keeping_later_losses(npc, changes, action_id))
     if not roll.attack:  # an attack's card says who is hurt or down
         ledger.events += [*targeted_events(ledger, character, new, target_ids), *ledger.falls()]
+        ledger.events += _falls_that_stand(ledger, roll) if replaces_outcome else []
     # A refusal must not depend on how dice fell, or tapping again would reroll them.
     if spent := (trial if dice.were_thrown else ledger).spent_gains(character.id):
         raise Refusal(
@@ -196,6 +197,14 @@ def take(
     links = [Happened(RestsOn(), about_action=action_id) for action_id in dict.fromkeys(earlier_ids)]
     events = [Happened(amended, character, about_action=first.action_id), *links, *ledger.events]
     return Action(Kind.FOLLOW_UP, Visibility.PUBLIC, rolls, ledger.changes, events=events, ask_id=first.ask_id)
+
+
+def _falls_that_stand(ledger: Ledger, roll: OpenRoll) -> list[Happened]:
+    """Return an event for each character whom the roll had put down, and whom its new outcome leaves down."""
+    lines = chain(roll.record.lines, *roll.standing)
+    fallen_ids = dict.fromkeys(line.character_id or 0 for line in lines if isinstance(line.event, Fell))
+    were_down = [character for character in ledger.scene.characters(fallen_ids).values() if character.is_down]
+    return [Happened(Fell(), character) for character in were_down if ledger[character.id].is_down]
 
 
 def _require_reversible(scene: Scene, histories: Sequence[ChangeHistory]) -> None:

@@ -101,6 +101,11 @@ class History(Generic[L]):
         """Return these actions' lines, oldest first, less the changes that followed by rule."""
         return await self._lines(statements.of_actions(self._scope), ids=list(action_ids))
 
+    async def undone_among(self, action_ids: Collection[int]) -> set[int]:
+        """Return those of these actions that have been undone."""
+        rows = await self._rows(statements.UNDONE_AMONG, ids=list(action_ids)) if action_ids else ()
+        return {row.id for row in rows}
+
     async def with_follow_ups(self, action_id: int) -> list[L]:
         """Return a roll's lines and then those of the follow-ups that are about it, standing or not."""
         return await self._lines(statements.with_follow_ups(self._scope), action=action_id)

@@ -347,6 +347,8 @@ def lines_after_gaps(scope: Scope) -> Query:
     return select(hops.c.at, first_line.scalar_subquery()).where(hops.c.at - hops.c.previous >= GAP)
 
 
+UNDONE_AMONG = select(actions.c.id).where(actions.c.id.in_(_IDS), actions.c.undone)
+
 LAST_GM_TO_SET_A_DEFENCE = (
     select(actions.c.actor_id)
     .where(actions.c.table_id == _TABLE, IS_RARE, actions.c.kind == Kind.DEFENCE, actions.c.by_gm)

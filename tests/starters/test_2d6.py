@@ -134,3 +134,20 @@ async def test_a_recap_has_the_xp_that_a_missed_attack_marks(session):
     await session.use(session.ida, "attack", 1, 1, target="Heavy")
     recap = await session.recap()
     assert ("XP 0 → 1" in recap, "Miss · Miss" in recap) == (True, False)
+
+
+@pytest.mark.parametrize("had_fallen_before", [False, True])
+async def test_the_recap_tells_only_the_outcome_that_stands(session, had_fallen_before):
+    await session.meet("Heavy")
+    await session.gm.use("fight start", character="ida, heavy")
+    if had_fallen_before:
+        await session.gm.use("damage", character="ida", amount=9)
+        await session.gm.use("heal", character="ida", amount=1)
+    else:
+        await session.gm.use("damage", character="ida", amount=5)
+    move = await session.do("fight", 3, 3, target="heavy", skill="nerve")
+    assert "Down" in move.text
+    await session.tap(move, "Get Lucky")
+    await session.gm.use("fight end")
+    recap = await session.recap()
+    assert (recap.count("targets Heavy"), "· Down" in recap, "Ida fell" in recap) == (1, False, had_fallen_before)

@@ -287,3 +287,12 @@ async def test_training_is_among_the_gains_and_healing_is_not(table):
     await table.gm.use("downtime", time="3 months", character="Orrin", train="Stealth")
     recap = (await (await table.gm.use("log", recap=True)).file())[1].decode()
     assert re.fullmatch(r"- Orrin · Stealth \d → \d", recap.partition("## Gains")[2].strip())
+
+
+async def test_a_secret_that_a_channel_and_its_thread_were_both_shown_is_told_once(table):
+    await table.alex.bring(ORRIN)
+    await table.gm.use("roll", skill="stealth", character="orrin")
+    for gm in (table.gm, table.gm.at(table.thread())):
+        await gm.use("reveal")
+    recap = (await (await table.gm.use("log", recap=True)).file())[1].decode()
+    assert recap.count("Stealth") == 1
