@@ -18,6 +18,7 @@ from cogs.ui.cards import MOST_OPTIONS, Card, Menu
 from cogs.ui.context import Context, at_table, reply_to
 from cogs.ui.controls import control, entered
 from cogs.ui.options import AmountOrZero, Characters, CheckText, Modifier
+from cogs.ui.remedies import in_words
 from engine import limits
 from engine.characters.character import Character
 from engine.characters.choosing import listing
@@ -111,12 +112,19 @@ async def perform_for_each(ctx: Context, characters: Sequence[Character], reques
     plans, left_out = pickers.for_each(characters, planned)
     for character, plan in plans:
         await ctx.compute_odds((actions.as_it_acts(character, plan, options.is_secret), plan))
-    recorded = []
     async with ctx.write() as work:
+        recorded, unable = [], []
         for planned_for, plan in plans:
+            # Read afresh, since the last one's action may have spent a counter that the party shares.
             character = await work.characters.permitted_to_check(planned_for.id)
-            actions.find_action(character, request.action, ctx.is_gm)
-            recorded.append(await work.record(actions.perform(work.scene, character, plan, (), options.is_secret)))
+            try:
+                actions.find_action(character, request.action, ctx.is_gm)
+                action = actions.perform(work.scene, character, plan, (), options.is_secret)
+            except Refusal as refusal:
+                unable.append(pickers.LeftOut(character, in_words(refusal)))
+            else:
+                recorded.append(await work.record(action))
+    left_out += unable
     if left_out:
         await ctx.reply.private(Card("Left out", [entry.line for entry in left_out]))
     for action in recorded:

@@ -278,3 +278,21 @@ async def test_a_recap_tells_whom_an_action_hit_and_who_fell_to_it(session):
     recap = await session.recap()
     assert "**Ida · Fireball** · on Goblin" in recap
     assert "**The fight is over** · Goblin fell" in recap
+
+
+async def test_an_undone_fireball_takes_its_saves_out_of_the_recap(session):
+    await session.check("stealth", 11)
+    await session.tap(await session.do("fireball", *[1] * 7, target="ren"), "Roll", 3, person=session.ren)
+    assert "Grace Save" in await session.recap()
+    await session.gm.use("undo", change="fireball")
+    assert "Grace Save" not in await session.recap()
+
+
+async def test_one_who_cannot_pay_is_left_out_of_a_rest_and_temporary_hit_points_show(session):
+    await session.use(session.gm, "do", 1, action="short rest", character="ren", amount=1)
+    rests = await session.use(session.gm, "do", 1, action="short rest", character="Everyone", amount=1)
+    assert card(rests) == ["Left out", "Ren · left out: Short Rest would cost 1 Hit Dice, and Hit Dice is at 0."]
+    assert "Ida · Short Rest" in rests.all_text
+    assert "No Hit Dice spent" in (await session.do("short rest", amount=0)).text
+    await session.do("ward", 1)
+    assert "Ida · Hit Points 30/30, Temp HP 5" in (await session.gm.use("fight start", character="ida")).text

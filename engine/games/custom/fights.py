@@ -20,7 +20,7 @@ from engine.games.custom.formulas import DIFFICULTY, MODIFIER
 from engine.games.custom.gear import damage_formula, gear
 from engine.games.custom.hits import DAMAGE, WoundCounters
 from engine.games.custom.sheet import CustomSheet, stored_value
-from engine.games.custom.stats import ATTRIBUTES, SKILLS
+from engine.games.custom.stats import ATTRIBUTES, COUNTERS, SKILLS, Stat
 from engine.rules.fighting import (
     DEFENCE,
     Effects,
@@ -101,6 +101,13 @@ class Fights:
         counters = WoundCounters.found_on(self.creation.blank, book.hit) if book.hit and not book.stats.health else None
         return counters if counters and counters.rises else None
 
+    @cached_property
+    def _other_hit_counters(self) -> list[Stat]:
+        """The counters that a hit changes besides health, such as temporary hit points."""
+        book = self.checks.book
+        stats = (book.stats[name] for name in book.hit.change) if book.hit else ()
+        return [stat for stat in stats if stat.kind == COUNTERS and stat is not book.stats.health]
+
     def health(self, sheet: CustomSheet) -> Health:
         """Return how hurt the character is, by the health counter, the counters that hits move, or damage taken."""
         if counters := self._wound_counters:
@@ -108,9 +115,10 @@ class Fights:
             words = (f"{reading.name} {display.describe_reading(reading)}" for reading in readings)
             return Health(counters.healed(sheet, 1) is not sheet, ", ".join(words), display.health(sheet), readings)
         reading = display.health(sheet)
-        return Health(
-            reading.value != (reading.most or 0), f"{reading.name} {display.describe_reading(reading)}", reading
-        )
+        others = sheet.counters(self._other_hit_counters) if self._other_hit_counters else ()
+        shown = (reading, *(counter for counter in others if counter.value))
+        words = (f"{counter.name} {display.describe_reading(counter)}" for counter in shown)
+        return Health(reading.value != (reading.most or 0), ", ".join(words), reading)
 
     def _fight_step(self, sheet: CustomSheet, name: str, dice: Dice) -> tuple[FormulaStep, Evaluator]:
         """Evaluate one of the formulas under [fight] on this sheet."""
