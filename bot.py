@@ -128,7 +128,6 @@ async def serve(settings: Settings) -> None:
     log.info("Using the database at %s", describe(database.url))
     backups = BackupSchedule(database.file, settings.backup_days) if database.file else None
     if backups:
-        require_not_copied(backups.database_file)
         backups.require_database()
     # By default the collector keeps rescanning the libraries and every command in flight, which slows replies.
     gc.freeze()
@@ -276,6 +275,8 @@ def _run_command(arguments: argparse.Namespace, formatter: RedactingFormatter) -
     start_logging(formatter)
     if url.get_backend_name() == "sqlite":
         sqlite.require_own_log(Path(str(url.database)))
+        if arguments.command != "copy-to-postgres":
+            require_not_copied(Path(str(url.database)))
     if arguments.command == "backup":
         back_up_database(settings, arguments.target)
     elif arguments.command == "erase-server":

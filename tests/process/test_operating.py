@@ -240,6 +240,8 @@ async def test_one_command_copies_sqlite_into_postgres(discord, tmp_path, postgr
 
     left_behind = await launch(discord, tmp_path, DATABASE_URL=source)
     assert (await refusal(left_behind), "has been copied" in left_behind.log) == (EXIT_MISCONFIGURED, True)
+    erasing = await launch(discord, tmp_path, "erase-server", "1", DATABASE_URL=source)
+    assert (await erasing.exit_status(), "has been copied" in erasing.log) == (EXIT_MISCONFIGURED, True)
     [marker] = tmp_path.glob("*-copied")
     marker.unlink()
     async with running(discord, tmp_path, DATABASE_URL=source):
