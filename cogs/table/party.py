@@ -68,7 +68,7 @@ def _wait_line(ctx: Context, wait: Wait) -> str:
     if wait.card:
         ids = ctx.actor.table.guild_id, wait.card.channel_id, wait.card.message_id
         what = marked("[{}](https://discord.com/channels/{}/{}/{})", what, *ids)
-    names = [character.name for character in wait.characters]
+    names = [character.name for character in (*wait.characters, *wait.earned_by)]
     return joined([what, together(names) if names else "", wait.is_stranded and "in a deleted channel"])
 
 

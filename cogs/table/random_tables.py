@@ -184,7 +184,7 @@ async def begin(ctx: Context, blank: Submission) -> None:
         rows = await RandomTables(work).rows(existing)
     text = as_text(rows, existing.name, existing.is_deck)
     if len(text) < _FULL_FORM:
-        await _open_form(ctx, replace(blank, text=text))
+        await _open_form(ctx, replace(blank, text=text, deck=existing.is_deck if blank.deck is None else blank.deck))
         return
     words = f"{existing.name} is too long for a form. Edit this file and send it back, or paste new rows."
     paste = Button("Paste new rows", EDIT(_keep(ctx, blank)))

@@ -30,6 +30,7 @@ class Wait(NamedTuple):
     channel_ids: Sequence[int]  # where it can be answered
     card: Posted | None = None  # in one of those
     is_stranded: bool = False  # its channel has been deleted
+    earned_by: Sequence[Character] = ()  # whose lucky roll it is
 
     def is_in(self, channel_id: int) -> bool:
         """Return whether its card is in this channel or, if it has no card, whether it can be answered there."""
@@ -58,8 +59,9 @@ def waits_in(scene: Scene) -> list[Wait]:
         if waiting := ask.waiting_on(scene):
             add(ask, Subject(SubjectKind.ASK, ask.id), "A roll", waiting)
     for offer in state.live(Offer):
-        if offer.character_id in state.characters:
+        if earner := state.characters.get(offer.character_id):
             add(offer, Subject(SubjectKind.OFFER, offer.id), "A lucky roll’s gain, to agree", [])
+            waits[-1] = waits[-1]._replace(earned_by=[earner])
     return waits
 
 

@@ -200,3 +200,9 @@ async def test_the_largest_deck_stays_out_of_the_cache_and_the_journal_and_still
     await gm.tap(card, "Shuffle")
     file = await (await gm.use("table export")).file()
     assert "Table imported" in (await table.elsewhere(gm).use("table import", file=file)).text
+
+
+async def test_a_deck_that_is_saved_under_another_name_is_still_a_deck(table):
+    await table.gm.submit(await table.gm.use("house random-table", name="Omens", deck=True), "Omens", "Crow\nKey")
+    saved = await table.gm.submit(await table.gm.use("house random-table", name="Omens"), "Portents", "Crow\nKey")
+    assert "deck" in saved.text.casefold()
