@@ -19,6 +19,7 @@ from engine.combat.encounter import Encounter, encounter_in
 from engine.combat.order import Order
 from engine.dice.rolls import Roll
 from engine.journal.edits import Delta
+from storage import schema
 from tests.playing import Posted, controls_of, markup_of
 from tests.random_play import draws
 from tests.random_play.play import COIN, MOVES, SECRET, NothingToPick, move
@@ -392,6 +393,21 @@ async def check_that_undoing_a_handover_keeps_the_turn(play):
             assert await is_up(or_waits_for_its_group=True), "undoing a handover cost that character the turn"
             return
         await play.tap(play.gm, *play.pick(play.controls(play.gm, "fight.next", latest=1000)[-1:]))
+
+
+# Erasure
+
+
+async def check_forgotten(play, player, character_ids):
+    """Nothing that is stored holds a forgotten player's id, or a roll in an attack that their characters were in."""
+    for name in schema.metadata.tables:
+        for row in await play.table.rows(f"SELECT * FROM {name}"):
+            assert str(player.id) not in str(row), f"a forgotten player is still in {name}\n  {str(row)[:600]}"
+    for row in await play.table.rows("SELECT id, document FROM entities WHERE kind = 'attack'"):
+        attack = Attack.model_validate_json(row.document)
+        changes = await play.table.rows(f"SELECT delta FROM lines WHERE entity = 'attack' AND entity_id = {row.id}")
+        if all({blow.attacker.id, blow.target.id} & character_ids for blow in attack.blows):
+            assert "throws" not in f"{row.document}{changes}", "a forgotten player's roll is still in an attack"
 
 
 # Export

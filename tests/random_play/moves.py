@@ -4,9 +4,10 @@ import json
 
 from engine.characters.character import Status
 from engine.combat.encounter import encounter_in
-from tests.random_play.invariants import money
+from tests.random_play.invariants import check_forgotten, money
 from tests.random_play.play import COIN, FILES, SECRET, NothingToPick, move
 from tests.samples import HARBOUR, game_file, like
+from tests.snapshots import require_same, snapshot
 
 NAMES = ["Mika", "Ren", "Ivo", "Tam", "Ogre", "Wolf", "Rat 1", "Rat 3"]
 EFFECTS = ["Poison", "Bless", "Cursed"]
@@ -49,8 +50,11 @@ async def undo_or_redo_by_card(play):
 
 @move(4)
 async def undo_an_old_change(play):
+    before = await snapshot(play.table)
     reply = await play.undo(play.gm, play.pick(play.action_ids[5:] or play.action_ids))
-    await play.confirm(play.gm, reply, "Undo both", "Undo all", "Delete")
+    reply = await play.confirm(play.gm, reply, "Undo both", "Undo all", "Delete")
+    if "That changes nothing" in reply.all_text:
+        require_same(before, await snapshot(play.table), "an undo said that it changed nothing")
 
 
 # Fights
@@ -376,7 +380,9 @@ async def move_to_the_other_table(play):
 @move(0.3)
 async def forget_a_player(play):
     player = play.player()
+    owned_ids = {one.id for one in play.state.characters.values() if one.owner_id == player.id}
     await play.confirm(player, await play.use(player, "privacy forget"), "Erase")
+    await check_forgotten(play, player, owned_ids)
     play.outdated_ids.update(row.id for row in await play.table.rows("SELECT id FROM cards"))
     play.was_erased = True
 
@@ -480,6 +486,17 @@ def _action(play):
 async def perform_an_action(play):
     options, character = _action(play), play.character()
     await play.use(play.player_of(character), "do", character=character.name, **options)
+
+
+@move(1)
+async def perform_an_action_together(play):
+    await play.use(play.gm, "do", character=play.pick(["Everyone", "All Rat"]), **_action(play))
+
+
+@move(1)
+async def move_a_party_counter(play):
+    _action(play)
+    await play.use(play.anyone(), "track", name="Renown", character="Party", change=play.pick([-1, 2, 5]))
 
 
 @move(1, is_secret=True)

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 from engine.characters.character import Status
 from tests.playing import Person, controls_of
+from tests.random_play.wording import check_wording
 from tests.samples import FIGHTER, HARBOUR, IDA, ODA, ORRIN, edited, game_file, like
 from tests.vigil import VIGIL, with_keys
 
@@ -212,6 +213,7 @@ class Play:
         if self.is_secret:
             self.secret_ids.update(message.id for message in reply.messages)
         self.transcript[-1] += "  ->  " + " / ".join(reply.all_text.splitlines())[:200]
+        check_wording(reply.all_text)
         return reply
 
     def _shown(self, value):

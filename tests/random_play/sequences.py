@@ -5,8 +5,9 @@ from engine.checks.asks import Ask
 from engine.combat.encounter import encounter_in
 from engine.play.waiting import channels_of
 from tests.random_play.invariants import fight_order, undo_as_gm
-from tests.random_play.play import NothingToPick, move
-from tests.snapshots import read_tables
+from tests.random_play.play import FILES, NothingToPick, move
+from tests.samples import game_file
+from tests.snapshots import read_tables, require_same, snapshot
 
 
 async def _state(play):
@@ -206,3 +207,56 @@ async def check_that_back_skips_nobody_who_changed_hands(play):
     if await undo_as_gm(play, handover_id):
         await tap("fight.back")
         assert play.was_refused or await who_is_up() == before, "Back skipped someone who had changed hands"
+
+
+@move(1.5)
+async def check_that_a_value_outlasts_a_lowered_maximum(play):
+    """A counter that is moved while its maximum is low shows its old value once all of that is undone."""
+    character = _watch_character(play)
+    name, holder, maximum = play.pick([("Renown", "Party", "max = 10"), ("Strain", character.name, "max = 6")])
+    await play.use(play.gm, "track", name=name, character=holder, change=5)
+    before = await _number(play, character, name)
+    file = game_file(FILES["watch"], f"{name} = {{ {maximum}", f"{name} = {{ max = 3")
+    await play.confirm(play.gm, await play.use(play.gm, "game import", file=file), "Replace")
+    action_ids = [await _new_action_id(play, "game")]
+    for _ in range(play.number(1, 2)):
+        await play.use(play.gm, "track", name=name, character=holder, change=-1)
+        action_ids.append((await play.new_actions())[-1].id)
+    for action_id in play.random.sample(action_ids, len(action_ids)):
+        await undo_as_gm(play, action_id, "Undo both", "Undo all")
+    assert await _number(play, character, name) == before, "a value past a lowered maximum was lost"
+
+
+@move(1)
+async def check_that_a_channel_comes_back_to_its_table(play):
+    """A channel that becomes a table of its own and then returns finds the server's table, and its fight, as it was."""
+    admin, before = play.table.admin, await snapshot(play.table)
+    await play.confirm(admin, await play.use(admin, "setup", here=True), "Move it anyway")
+    await play.use(admin, "fight end")
+    await play.confirm(admin, await play.use(admin, "table erase"), "Erase everything")
+    await play.confirm(admin, await play.use(admin, "setup", here=False), "Move it anyway")
+    after = await snapshot(play.table)
+    require_same(before["table 0"], after["table 0"], "a table changed while its channel was away")
+
+
+@move(1)
+async def check_that_the_recap_tells_what_stands_once(play):
+    """An undone ask's answers are left out, and a secret that two channels were shown is told once."""
+
+    async def times_told(words):
+        reply = await play.use(play.table.gm, "log", recap=True)
+        return 0 if play.was_refused else (await reply.file())[1].decode().count(words)
+
+    character, dice = play.character(lambda character: character.active), f"1d{play.number(101, 999)}"
+    gm = play.table.gm
+    if play.chance(0.5):
+        card = await play.use(gm, "ask", skill=dice, character=character.name)
+        ask_id = await _new_action_id(play, "ask")
+        await play.confirm(play.player_of(character).at(gm.channel), card, "Roll")
+        assert not await undo_as_gm(play, ask_id) or not await times_told(dice), "the recap tells an undone ask"
+    else:
+        await play.use(gm, "roll", skill=dice)
+        await play.use(gm, "reveal")
+        once = await times_told(dice)
+        await play.use(gm.at(play.thread), "reveal")
+        assert await times_told(dice) == once, "the recap tells a secret twice"

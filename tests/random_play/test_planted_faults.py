@@ -1,24 +1,29 @@
 """Each invariant of random play catches a fault that is planted for it."""
 
 from dataclasses import replace
+from unittest.mock import AsyncMock
 
 import pytest
 
 from cogs.combat import turns
+from cogs.table import moving
 from cogs.ui import report_lines
 from engine import tables
 from engine.checks import ledger
 from engine.checks.ledger import Ledger
 from engine.combat import fights, handover, upkeep
+from engine.combat.encounter import Encounter
 from engine.combat.order import Order
+from engine.erasure import Erasure
 from engine.files import table_file
 from engine.games.custom.attempt import Attempt
-from engine.journal import expiry, reversal, undo
-from engine.journal.actions import Change, ChangeMode, Kind, Visibility
+from engine.journal import change_text, expiry, party_counters, reversal, undo
+from engine.journal.actions import Action, Change, ChangeMode, Kind, Visibility
 from engine.journal.state import TableState
 from engine.transaction import Transaction
 from storage import store
 from storage.post_commit import PostCommitTasks
+from storage.queries.history import History
 from tests.random_play.play import COIN
 from tests.random_play.runner import Runner, Scenario
 
@@ -64,6 +69,20 @@ def all_in_public(transaction, action):
 def forgetting_who_has_acted(*arguments, in_place_of=handover._in_place_of):
     encounter = in_place_of(*arguments)
     return encounter.but(turn=encounter.turn.but(done=()))
+
+
+def from_the_value_shown(party, game, name, *arguments, move=party_counters.move):
+    shown = {stored: counter.but(now=min(counter.now, 3)) for stored, counter in party.counters.items()}
+    is_lowered = party_counters.counters_of(party, game)[0].most == 3
+    return move(party.but(counters=shown) if is_lowered else party, game, name, *arguments)
+
+
+async def ending_the_fight(ctx):
+    async with ctx.write() as work:
+        for encounter in work.state.live(Encounter):
+            await work.record(
+                Action(Kind.FIGHT, Visibility.PRIVATE, changes=[Change(encounter, encounter.but(removed=True))])
+            )
 
 
 def without_entities(state):
@@ -128,6 +147,23 @@ FAULTS = {
         (undo, "why_not_for_a_player", lambda *_: None),
         ["check_that_a_former_player_changes_nothing"],
     ),
+    "past a lowered maximum": (
+        (party_counters, "move", from_the_value_shown),
+        ["check_that_a_value_outlasts_a_lowered_maximum"],
+    ),
+    "a change that changes nothing": ((change_text, "_value", lambda reading: "3"), ["award", "set_a_number"]),
+    "a forgotten player's roll": (
+        (Erasure, "_attack", lambda erasure, attack: attack),
+        ["attack", "forget_a_player"],
+    ),
+    "while its channel was away": (
+        (moving, "rename_table_left_behind", ending_the_fight),
+        ["start_a_fight", "check_that_a_channel_comes_back_to_its_table"],
+    ),
+    "tells an undone ask": (
+        (History, "undone_among", AsyncMock(return_value=set())),
+        ["check_that_the_recap_tells_what_stands_once"],
+    ),
     "the cache differs": ((store, "trimmed", without_entities), ["ask"]),
     "a player read a secret": ((Transaction, "_with_public_names", all_in_public), ["write_in_secret", "look_around"]),
     "tell two worlds apart": (rule_that_adds(coins_for_a_secret), ["write_in_secret", "take_from_the_party"]),
@@ -139,7 +175,7 @@ async def test_a_planted_fault_is_caught(sqlite_template, monkeypatch, problem):
     patch, moves = FAULTS[problem]
     monkeypatch.setattr(*patch)
     runner = Runner(sqlite_template)
-    needs_actions = any(words in problem for words in ("worlds", "earlier roll", "paid for", "set since"))
+    needs_actions = any(words in problem for words in ("worlds", "earlier roll", "paid for", "set since", "lowered"))
     first_seed = 3 if needs_actions else 0
     if "kind fight" in problem:  # only this seed's game is replaced
         first_seed = 2
