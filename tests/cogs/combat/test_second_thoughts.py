@@ -327,6 +327,16 @@ async def test_an_unmet_npc_who_is_renamed_back_is_revealed_by_a_tap(duel):
     assert "Stranger · Prowl" in duel.alex.newest().text
 
 
+async def test_a_met_npc_who_was_renamed_since_is_revealed_by_a_tap_under_the_known_name(duel):
+    await duel.gm.use("npc add", name="Stranger")
+    await duel.gm.use("check", skill="touchy", character="stranger")
+    card = await duel.gm.use("roll", skill="prowl", character="stranger")
+    await duel.gm.use("character rename", character="stranger", name="Duke Vane")
+    await duel.gm.tap(card, "Reveal")
+    assert "Stranger · Prowl" in duel.alex.newest().text
+    assert "Duke" not in "".join(duel.alex.sees())
+
+
 async def test_undoing_an_npcs_joining_does_not_tie_its_new_name_to_its_disguise(brawl):
     gm = brawl.gm
     await gm.use("npc add", name="Hooded Man")
