@@ -277,6 +277,12 @@ async def test_the_party_rests_with_one_command_and_each_can_be_undone(table):
     assert (await do(table, (), "camp", character="ida, ren")).refused("Sam’s character")
 
 
+async def test_a_player_cannot_act_in_secret_with_several_characters(table):
+    await table.alex.bring(like(IDA, name="Tam"))
+    assert (await do(table, (), "brace", character="ida, tam", secret=True)).refused("Only this table's GMs")
+    assert len((await do(table, (), "brace", character="ida, tam")).messages) == 2
+
+
 async def test_a_secret_action_says_what_its_reveal_will_do_and_whose_counter_is_full(table):
     await teach(table, *with_keys("[actions.Boast]\ncost = { Oil = 1 }\nchange = { Renown = 99 }"))
     card = await do(table, (), "boast", table.gm, character="ida", secret=True)
