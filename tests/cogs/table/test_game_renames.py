@@ -355,3 +355,13 @@ async def test_a_hit_from_above_a_lowered_maximum_is_undone_only_with_the_hits_s
     await table.gm.use("damage", character="oda", amount=1)
     await table.gm.tap(await table.gm.tap(first, "Undo"), "Undo all")
     assert "Health 6/6" in await table.alex.sheet()
+
+
+async def test_undoing_a_hit_down_to_a_lowered_maximum_does_not_cancel_a_later_hit(table):
+    first = await table.gm.use("damage", character="oda", amount=1)
+    await table.gm.tap(await table.gm.use("game import", file=game_file(HARBOUR, "8 + muscle", "6")), "Replace")
+    await table.gm.use("damage", character="oda", amount=1)
+    asked = await table.gm.tap(first, "Undo")
+    assert "Health 5/6" in await table.alex.sheet()
+    await table.gm.tap(asked, "Undo both")
+    assert "Health 6/6" in await table.alex.sheet()
