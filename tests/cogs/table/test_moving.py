@@ -571,3 +571,13 @@ async def test_an_attack_is_not_said_to_be_off_in_a_channel_that_has_left_its_ta
     attack = await table.gm.use("attack", character="wolf", target="mika")
     await table.admin.use("setup", here=True)
     assert (await table.alex.tap(attack, "Dodge")).refused("the attack waits there")
+
+
+async def test_a_table_keeps_its_name_when_one_of_its_other_channels_leaves(bare_table):
+    older = bare_table.guild.create_text_channel("older")
+    home, gm = await bare_table.other_table("home")
+    leaving = bare_table.guild.create_text_channel("leaving")
+    for channel in (older, leaving):
+        await gm.at(channel).use("setup", join=home)
+    assert "the server’s own table" in (await gm.at(leaving).use("setup", here=False)).text
+    assert f"the table of <#{home.id}>" in (await gm.at(older).use("setup")).text
