@@ -288,3 +288,9 @@ async def test_a_secret_action_says_what_its_reveal_will_do_and_whose_counter_is
     card = await do(table, (), "boast", table.gm, character="ida", secret=True)
     assert card.text.splitlines()[1] == "Once revealed: Oil −1, Renown +99"
     assert "The party’s Renown can go no further" in (await table.gm.tap(card, "Reveal")).all_text
+
+
+async def test_an_npcs_secret_action_does_not_list_as_waiting_what_it_has_had_already(table):
+    await table.gm.use("npc add", name="Wight")
+    card = await do(table, (), "brace", table.gm, character="wight", secret=True)
+    assert (await numbers(table, "Wight", "Guard"), "Once revealed" in card.text) == ((2,), False)
