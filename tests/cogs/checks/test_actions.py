@@ -277,6 +277,14 @@ async def test_the_party_rests_with_one_command_and_each_can_be_undone(table):
     assert (await do(table, (), "camp", character="ida, ren")).refused("Sam’s character")
 
 
+async def test_at_most_ten_characters_perform_one_action(table):
+    await table.gm.use("npc add", name="Wight", count=10)
+    assert (await do(table, (), "brace", table.gm, character="all wight, ida")).refused("At most 10 characters")
+    assert await numbers(table, "Ida", "Guard") == (0,)
+    await do(table, (), "brace", table.gm, character="all wight")
+    assert await numbers(table, "Wight 10", "Guard") == (2,)
+
+
 async def test_a_player_cannot_act_in_secret_with_several_characters(table):
     await table.alex.bring(like(IDA, name="Tam"))
     assert (await do(table, (), "brace", character="ida, tam", secret=True)).refused("Only this table's GMs")
