@@ -222,6 +222,15 @@ async def test_a_handover_is_not_redone_once_an_earlier_change_is_undone(table, 
     assert "Redone" in (await gm.tap(undone, "Redo")).all_text
 
 
+async def test_a_handover_is_redone_though_the_choice_of_an_active_character_was_undone(table):
+    await table.alex.bring(like(MIKA, name="Ren"))
+    await table.alex.use("character use", character="ren")
+    await table.alex.use("character use", character="mika")
+    undone = await table.gm.use("undo", change=await hand_over(table, "mika"))
+    assert "Undone" in (await table.alex.use("undo")).all_text
+    assert "Redone" in (await table.gm.tap(undone, "Redo")).all_text
+
+
 async def test_a_change_is_not_redone_to_one_who_has_been_swapped_out(table, name):
     gm = table.gm
     given = await hand_over(table, name)
