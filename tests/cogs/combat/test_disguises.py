@@ -70,3 +70,11 @@ async def test_a_reveal_in_a_channel_that_has_not_met_them_gives_no_name(table):
     assert (await gm.tap(await gm.use("roll", skill="stealth", character="Lich"), "Reveal")).text.startswith("Someone")
     assert "Lich" not in "".join(await table.alex.at(channel).suggestions("attack", "target"))
     assert (await gm.use("check", skill="stealth", character="Lich")).text.startswith("Lich")
+
+
+async def test_a_save_in_a_channel_that_has_not_met_them_gives_no_name(table):
+    channel = table.guild.create_text_channel("side")
+    gm, alex = table.gm.at(channel), table.alex.at(channel)
+    await gm.tap(await gm.use("do", action="Fireball", character="Ida", target="Mimic", secret=True), "Reveal")
+    seen = "".join([*alex.sees(), *await alex.suggestions("attack", "target"), (await alex.use("log")).text])
+    assert ("Fireball → Someone" in seen, "Mimic" in seen) == (True, False)
