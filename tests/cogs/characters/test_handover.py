@@ -380,6 +380,15 @@ async def test_a_players_private_notes_do_not_go_to_the_next_player(table):
     assert "Zyzzyva" not in "".join([story, exported, (await sam.use("log")).all_text, *sam.sees()])
 
 
+async def test_a_character_given_to_its_own_player_keeps_its_private_notes(table):
+    alex = table.alex
+    await alex.submit(await alex.use("character about"), "Tall", "", "Zyzzyva", [])
+    await table.gm.use("character retire", character="mika")
+    given = await table.gm.use("character give", character="mika", user=alex)
+    assert ("Handed over" in given.all_text, "private notes" in given.all_text) == (True, False)
+    assert "Zyzzyva" in (await alex.open_sheet("Story")).text
+
+
 async def test_a_player_is_told_when_a_handover_is_undone_in_private(table):
     given = await table.gm.use("character give", character="guide", user=table.sam)
     await table.sam.submit(await table.sam.use("character about"), "Tall", "", "", [])
