@@ -211,6 +211,12 @@ async def test_a_secret_roll_waits_for_its_first_reveal(table):
     assert await numbers(table, "Ren", "Oil", "Strain", "XP") == (2, 1, 1)
 
 
+async def test_a_blind_roll_does_not_list_as_waiting_a_cost_that_is_paid(table):
+    await teach(table, "change = { Strain = 1 }", "cost = { Oil = 1 }, change = { Strain = 1 }")
+    read = await table.gm.tap(await check(table, (*MISS, 1), "wards effort", blind=True), "Read")
+    assert ("Reveal" in read.labels, "Oil −1" in read.text) == (True, False)
+
+
 async def test_a_blind_roll_cannot_be_pushed(table):
     blind = await check(table, blind=True)
     [row] = await table.rows("SELECT id FROM actions WHERE visibility = 'blind'")
