@@ -7,7 +7,7 @@ from engine.characters.character import Character
 from engine.characters.choosing import listing
 from engine.checks.offers import open_offer
 from engine.combat import defences
-from engine.combat.attack import Attack, Blow, Result, awaited_attack
+from engine.combat.attack import Attack, Blow, Combatant, Result, awaited_attack
 from engine.combat.encounter import Encounter, Turn
 from engine.combat.order import Order
 from engine.dice.rolls import modifier_total
@@ -155,20 +155,27 @@ def _changed_anything(blow: Blow, result: Result) -> bool:
     return not blow.attacker.is_npc and any(step.kind in ("moved", "effect") for step in result.happenings)
 
 
+def _present_name(scene: Scene, side: Combatant) -> str:
+    """Return a player's character's name as it is now, or an NPC's as it was announced."""
+    character = scene.state.in_play(side.id)
+    return character.public_name if character and not (character.is_npc or side.is_npc) else side.name
+
+
 def _blow_view(scene: Scene, attack: Attack, index: int) -> BlowView:
     """Return what the channel may see of one blow of an attack, whether or not it has been answered."""
     blow, result = attack.blows[index], attack.result_of(index) if index in attack.results else None
+    attacker, target = _present_name(scene, blow.attacker), _present_name(scene, blow.target)
     if result is None:
         weapon, is_waiting = blow.strike.weapon.name, index in attack.waiting
-        return BlowView(attacker=blow.attacker.name, target=blow.target.name, weapon=weapon, is_waiting=is_waiting)
+        return BlowView(attacker=attacker, target=target, weapon=weapon, is_waiting=is_waiting)
     victim = None if result.victim is None else blow.side(result.victim)
     return BlowView(
-        attacker=blow.attacker.name,
-        target=blow.target.name,
+        attacker=attacker,
+        target=target,
         weapon=blow.strike.weapon.name,
         is_undone=index not in attack.applied,
         verdict=result.verdict,
-        victim=victim.name if victim else "",
+        victim=_present_name(scene, victim) if victim else "",
         victim_health=result.health,
         is_shrugged_off=victim is not None and victim.is_npc and result.health == "unhurt",
         steps=_public_steps(scene, attack, blow, result),
@@ -185,7 +192,7 @@ def _public_steps(scene: Scene, attack: Attack, blow: Blow, result: Result) -> t
         # Working that is shown as formulas holds both sides' numbers.
         sides = list(Side) if happening.steps else [happening.side]
         if text := fights.describe_step(happening, any(blow.side(side).is_npc for side in sides)):
-            steps.append(StepView(blow.side(happening.side).name, text))
+            steps.append(StepView(_present_name(scene, blow.side(happening.side)), text))
     return tuple(steps)
 
 
