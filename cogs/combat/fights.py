@@ -274,6 +274,5 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             more.append("/bag give with item:everything hands it over. Then tap again, or use /npc remove.")
         else:
             await ctx.reply.remove_buttons()
-        await changes.confirm(
-            ctx, "Cleared away", action, more if fallen else ["No fallen NPCs are left."], undo="Undo"
-        )
+        title = "Cleared away" if action.changes else "Nothing was cleared"
+        await changes.confirm(ctx, title, action, more if fallen else ["No fallen NPCs are left."], undo="Undo")

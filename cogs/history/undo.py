@@ -169,6 +169,8 @@ async def _report(ctx: Context, action: Action, plan: UndoPlan, names: Names) ->
             remarks = report_lines.quoted(lines, is_struck_out=not is_redo)
     is_empty = not (switched or remarks or report.private.lines)
     hints: list[Hint] = ["That changes nothing as things stand now."] if is_empty else []
+    if plan.later_ids and report.private.lines:  # two changes that cancel out leave no line of their own
+        hints.append("Whatever rested on it is undone too.")
     if undo.leaves_a_player_without_a_character(action, work.state):
         hints.append("A player who is left with no active character picks one with /character use.")
     await changes.announce(

@@ -35,6 +35,7 @@ Hint = Literal[
     "Commands for Everyone skip them until they next act.",
     "No sheet changes.",
     "Spend points with /character spend.",
+    "Whatever rested on it is undone too.",
     "That changes nothing as things stand now.",
 ]
 UndoLabel = Literal["", "Undo", "Undo (GM)", "Redo"]
