@@ -27,7 +27,7 @@ EARLIER_STANDS = "worse, so the earlier roll stands"
 _MOST_WORDS = 6
 _CAUSES = {
     Kind.ATTACK: "attacked",
-    Kind.EXCHANGE: "attacked",
+    Kind.EXCHANGE: "in an attack",
     Kind.DAMAGE: "damaged",
     Kind.HEAL: "healed",
     Kind.IMPORT: "imported",
@@ -76,6 +76,8 @@ def summary(line: Line) -> list[str]:
 
 def _cause(line: Line) -> str:
     """Return a phrase for what caused a logged change, such as "healed" or "attacked by Ren", or "" for none."""
+    if line.is_attackers:
+        return f"attacking {line.source}"
     if line.source:
         return f"attacked by {line.source}" if line.kind is Kind.EXCHANGE else f"from {line.source}"
     return "taken back" if line.kind is Kind.AWARD and (line.amount or 0) < 0 else _CAUSES.get(line.kind, "")
@@ -163,7 +165,7 @@ def _one_for_each_character(lines: Sequence[Line]) -> list[Line]:
     """Return the lines that are about characters, with a check's changes to each, or to the party, as one."""
     about_characters = [line for line in lines if line.character_id]
     if lines[0].kind not in (*CHECKS, Kind.FOLLOW_UP, Kind.REVEAL, Kind.GIVE):
-        return about_characters
+        return sorted(about_characters, key=lambda line: line.is_attackers)  # an attack's targets come first
     first_lines: dict[tuple[int, int | None], Line] = {}
     for line in about_characters or [line for line in lines if line.is_change_to_a_holder]:
         first = first_lines.setdefault((line.action_id, line.character_id), line)

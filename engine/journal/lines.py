@@ -1,5 +1,6 @@
 """One roll, change or event, as it is read back from the journal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NewType
@@ -11,6 +12,7 @@ from engine.journal.edits import Delta
 from engine.journal.entity_text import NO_NAMES, Names
 from engine.journal.events import Event
 from engine.rules.game import Game
+from engine.text.wording import together
 
 ABOUT_AN_ACTION = "action"
 """Stands in place of an entity's kind, on a line whose event is about an earlier action."""
@@ -49,6 +51,7 @@ class Line:
     entity: EntityKey | None = None  # what the delta changed
     names: Names = NO_NAMES  # of the fighters and games that the delta holds by id
     source: str = ""  # the check, action or attacker that made the change. Only a list of changes has it
+    is_attackers: bool = False  # the change is to whoever attacked, and so its source is their targets
     event: Event | None = None
     about_action: int | None = None
     other_id: int | None = None
@@ -79,6 +82,18 @@ class Line:
         """Whether it is a direct change to a character or to the party, which the log tells in full."""
         kinds = (EntityKind.CHARACTER, EntityKind.PARTY)
         return self.is_direct_change and self.entity is not None and self.entity.kind in kinds
+
+
+def source_of(change: Line, causes: Sequence[Line]) -> tuple[str, bool]:
+    """Return a change's `source` and `is_attackers`, given the rolls or the blows that it came from."""
+    if roll := causes[0].roll:
+        return roll.action or roll.what, False
+    if change.kind is Kind.FOLLOW_UP:
+        return "an attack", False
+    attackers = {blow.other_name: None for blow in causes if blow.character_id == change.character_id}
+    targets = {blow.name: None for blow in causes if blow.other_id == change.character_id}
+    names = list(attackers or targets)
+    return together(names) if names else "", bool(targets and not attackers)
 
 
 PublicLine = NewType("PublicLine", Line)

@@ -10,7 +10,7 @@ from engine.dice.rolls import Roll
 from engine.journal import sessions
 from engine.journal.actions import CHECKS, REVERSALS, Kind
 from engine.journal.events import Amended, Marked, Revealed
-from engine.journal.lines import Line, PublicLine
+from engine.journal.lines import Line, PublicLine, source_of
 from engine.journal.sessions import Edge, Point, Session
 from engine.tables import TableSettings
 from storage.queries import history_statements as statements
@@ -21,7 +21,7 @@ from storage.queries.reader import Reader
 
 LINES_AT_ONCE = 200
 _MOST_FOUND = 50  # entries, by one search
-_WITH_SOURCES = (*CHECKS, Kind.EXCHANGE)
+_WITH_SOURCES = (*CHECKS, Kind.EXCHANGE, Kind.REVEAL)
 
 
 L = TypeVar("L", bound=Line)
@@ -153,26 +153,21 @@ class History(Generic[L]):
         """
         statement = partial(statements.standing_changes, self._scope, only_own=only_mine, kinds_left_out=kinds_left_out)
         found = await self._entries(statement, Search(tuple(words), tag), most, current=list(current))
-        named = CHECKS if most else _WITH_SOURCES  # hits are common, so a short list saves that query
-        await self.add_sources(found, (*named, Kind.REVEAL))
+        await self.add_sources(found)
         return found
 
-    async def add_sources(self, changes: Sequence[L], kinds: Collection[Kind] = _WITH_SOURCES) -> None:
-        """Name the check, action or attacker that made each of these changes, if it is of one of these kinds."""
-        changes = [change for change in changes if change.kind in kinds or isinstance(change.event, Amended)]
+    async def add_sources(self, changes: Sequence[L]) -> None:
+        """Say of each of these changes which check, action or attack made it, if one did."""
+        changes = [change for change in changes if change.kind in _WITH_SOURCES or isinstance(change.event, Amended)]
         # What a reveal or a follow-up changes comes from the roll that it is about.
         about = {line.action_id: line.about_action for line in changes if isinstance(line.event, Revealed | Amended)}
         ids = list({about.get(change.action_id) or change.action_id for change in changes})
-        lines = await self._lines(statements.sources(self._scope), ids=ids) if ids else []
-        first_lines = {line.action_id: line for line in reversed(lines)}
+        by_action: dict[int, list[L]] = {}
+        for line in await self._lines(statements.sources(self._scope), ids=ids) if ids else ():
+            by_action.setdefault(line.action_id, []).append(line)
         for change in changes:
-            line = first_lines.get(about.get(change.action_id) or change.action_id)
-            if line and line.roll:
-                change.source = line.roll.action or line.roll.what
-            elif line and change.kind is Kind.FOLLOW_UP:
-                change.source = "an attack"
-            elif line and change.character_id not in (None, line.other_id):
-                change.source = line.other_name
+            if causes := by_action.get(about.get(change.action_id) or change.action_id):
+                change.source, change.is_attackers = source_of(change, causes)
 
     async def has_rolled_since(self, line_id: int, action_id: int) -> bool:
         """Return whether the caller has made a roll since this line, other than as part of this action."""

@@ -41,7 +41,7 @@ async def draw_cards(play):
 @move(1)
 async def draw_a_card_by_way_of_a_table(play):
     await _ensure_deck(play)
-    await _make(play, "Vision", ["{Omens} for {1d4} days"], players=play.chance(0.5))
+    await _make(play, "Vision", ["{Omens} for {2d4} days"], players=play.chance(0.5))
     await play.use(play.anyone(), "draw", name="Vision")
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.samples import FIGHTER, IDA, game_file, like
+from tests.samples import FIGHTER, IDA, ORRIN, game_file, like
 from tests.snapshots import require_same, snapshot
 from tests.vigil import VIGIL
 
@@ -287,3 +287,32 @@ async def test_a_handover_is_not_redone_with_a_tick_that_back_has_taken_back(ogr
     undone = await gm.tap(await gm.use("character give", character="ogre", user=ogre_up.alex), "Undo")
     await gm.tap(await gm.use("fight show"), "Back")
     assert (await gm.tap(undone, "Redo")).refused("has changed since the handover")
+
+
+async def wolves_against_orrin(table, initiative, count):
+    await table.alex.bring(like(ORRIN, {"awareness": 5, "agility": 5}))
+    await table.gm.use("npc add", name="Wolf", strength="weak", game="chaos", count=count)
+    await table.gm.use("fight start", character="Orrin, Wolf")
+    await table.gm.use("fight set", character="Orrin", initiative=initiative)
+    await table.gm.use("fight show")
+    await table.gm.play("Next")
+
+
+async def test_the_list_of_changes_names_a_blows_target_first_though_its_attacker_changed_too(table):
+    await wolves_against_orrin(table, initiative=99, count=1)
+    table.dice.load(5, 5, 5, 4, 1, 2, 6, 5, 1, 2)
+    await table.alex.play("Wolf")
+    listed = "\n".join(await table.gm.suggestions("undo", "change"))
+    assert "Wolf and another: attacked by Orrin, Injury" in listed
+    assert "Orrin and another: attacking Wolf, Two turns" in (await table.gm.suggestions("undo", "change", "two"))[0]
+
+
+async def test_a_groups_attack_is_listed_with_all_who_struck_and_its_card_follows_a_rename(table):
+    await wolves_against_orrin(table, initiative=0, count=2)
+    await table.gm.play("Orrin")
+    await table.alex.use("character rename", name="Pike")
+    card = await table.gm.use("fight show")
+    assert ("How does Pike" in card.all_text, "Orrin" in card.all_text) == (True, False)
+    table.dice.load(3, 4, 1, 2, 6, 6, 5, 3, 4, 6, 5, 1, 1, 2)
+    await table.alex.play("Take it")
+    assert "Pike: attacked by Wolf 1 and 2, Injury 0 → 7" in "".join(await table.gm.suggestions("undo", "change"))

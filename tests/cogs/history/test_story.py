@@ -249,7 +249,7 @@ async def test_a_players_log_has_a_gift_and_a_hit_from_another_channel_with_no_n
     table.dice.load(50)
     await gm.tap(await gm.use("attack", character="Zyzzyva", target="Tess"), "No defence")
     log = (await table.sam.use("log")).text
-    assert ["apple 0 → 1" in log, "Tess · attacked · " in log, "Zyzzyva" in log] == [True, True, False]
+    assert ["apple 0 → 1" in log, "Tess · in an attack · " in log, "Zyzzyva" in log] == [True, True, False]
     assert "apple 0 → 1" not in (await table.alex.use("log")).text
 
 
