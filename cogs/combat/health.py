@@ -104,4 +104,5 @@ class Health(commands.Cog):
                 work, Action(Kind.HEAL, visibility_for(chosen, True), changes=wanted, amount=total), roll
             )
         report = reports.of_healing(action, total, wanted, None if ctx.is_gm else ctx.actor)
-        await changes.announce(ctx, report, undo="Undo (GM)", tone=Tone.GOOD)
+        is_own = not ctx.is_gm and all(ctx.actor.may_act_for(change.after) for change in action.character_changes)
+        await changes.announce(ctx, report, undo="Undo" if is_own else "Undo (GM)", tone=Tone.GOOD)

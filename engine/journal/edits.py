@@ -41,6 +41,11 @@ class Delta(FrozenModel):
     readings: tuple[tuple[SheetValue | None, SheetValue | None], ...] = ()  # what a sheet showed before and after
     outcome_of: int | None = None  # as on `Change`
 
+    @property
+    def is_only_help(self) -> bool:
+        """Whether it changes nothing but the help that a character has for their next check."""
+        return all(edit.path[:2] == ("parts", "help") for edit in self.edits)
+
     def edit(self, path: Path) -> Edit | None:
         """Return the edit to this path, if there is one."""
         return next((edit for edit in self.edits if edit.path == path), None)

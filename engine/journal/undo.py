@@ -122,7 +122,7 @@ def _touches_another(line: Line, character_id: int | None) -> bool:
 
 def _is_only_help(line: Line) -> bool:
     """Return whether a journal line changes nothing but the help that a character has for their next check."""
-    return line.delta is not None and all(edit.path[:2] == ("parts", "help") for edit in line.delta.edits)
+    return line.delta is not None and line.delta.is_only_help
 
 
 def why_not_again(lines: Sequence[Line], needed: Sequence[Line], others: Sequence[Line]) -> str | None:

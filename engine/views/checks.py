@@ -186,5 +186,6 @@ def _can_be_undone(step: Step) -> bool:
 
 def _undo_needs_a_gm(step: Step) -> bool:
     threw_dice = any(isinstance(fact.detail, Amended) and fact.detail.threw_dice for fact in step.facts)
-    others = {fact.character_id for fact in step.facts} - {step.roller_id, None}
+    touching = (fact for fact in step.facts if not (isinstance(fact.detail, Delta) and fact.detail.is_only_help))
+    others = {fact.character_id for fact in touching} - {step.roller_id, None}
     return step.needs_a_gm or threw_dice or bool(others)

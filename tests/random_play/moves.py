@@ -24,6 +24,12 @@ async def tap_anything(play):
     await play.tap(person, *play.pick(controls))
 
 
+@move(2)
+async def tap_a_gms_button(play):
+    player = play.player()
+    await play.tap(player, *play.pick(pair for pair in play.controls(player) if "(GM)" in pair[1].get("label", "")))
+
+
 @move(1)
 async def tap_an_old_card(play):
     await play.tap_any(play.anyone(), ("fight.", "attack.", "ask.", "offer", "clock.", "check."), latest=200)
@@ -162,7 +168,7 @@ async def damage(play):
 @move(3)
 async def heal(play):
     hurt = play.character(lambda character: character.has_sheet_loaded and character.is_hurt)
-    await play.use(play.gm, "heal", character=hurt.name, amount=play.pick([1, 5, 50]))
+    await play.use(play.anyone(), "heal", character=hurt.name, amount=play.pick([1, 5, 50]))
 
 
 @move(4)

@@ -183,7 +183,10 @@ class Play:
         entries = self.random.sample(options, max(1, control.get("min_values", 1))) if options else []
         label = ", ".join(entry["label"] for entry in entries) or control.get("label")
         sending = person.send_control(message, control["custom_id"], [entry["value"] for entry in entries])
-        return await self._interact(person, f"taps {label} ({control['custom_id'].split(':')[0]})", sending)
+        reply = await self._interact(person, f"taps {label} ({control['custom_id'].split(':')[0]})", sending)
+        is_for_gms = "(GM)" in control.get("label", "") and person.id not in (self.table.gm.id, self.table.admin.id)
+        assert self.was_refused or not is_for_gms, "a player used a button that is marked for GMs"
+        return reply
 
     async def tap_any(self, person, prefix="", latest=10):
         return await self.tap(person, *self.pick(self.controls(person, prefix, latest)))

@@ -151,3 +151,10 @@ async def test_the_recap_tells_only_the_outcome_that_stands(session, had_fallen_
     await session.gm.use("fight end")
     recap = await session.recap()
     assert (recap.count("targets Heavy"), "· Down" in recap, "Ida fell" in recap) == (1, False, had_fallen_before)
+
+
+async def test_a_follow_up_that_only_helps_someone_is_its_players_to_undo(session):
+    helping = await session.use(session.ida, "check", 1, 1, skill="nerve", helping="ren")
+    await session.tap(helping, "Get Lucky")
+    assert "Undo" in helping.labels
+    assert "Ren · help ends" in (await session.tap(helping, "Undo")).all_text
