@@ -57,6 +57,8 @@ async def _beyond_doubt(ctx: Context) -> str | None:
         latest = await work.history.latest_secret()
         if latest is None or latest.revealed or not (latest.roll or (latest.kind is Kind.DRAW and not latest.undone)):
             return None
+        if latest.roll and latest.roll.action and reveals.is_one_of_several(latest, await work.history.secrets(most=2)):
+            return None
         if latest.ask_id is None:
             return str(latest.action_id) if latest.actor_id == ctx.actor.user_id else None
         ask = await work.load(Ask, latest.ask_id)

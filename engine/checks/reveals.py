@@ -23,6 +23,13 @@ def first_shown_rolls(scene: Scene, secrets: Sequence[Line]) -> list[Rolled]:
     return rolls
 
 
+def is_one_of_several(secret: Line, unrevealed: Sequence[Line]) -> bool:
+    """Return whether another character's secret is of the same game action, performed at the same moment."""
+    action = secret.roll.action if secret.roll else ""
+    others = (line for line in unrevealed if line.action_id != secret.action_id and line.at == secret.at)
+    return any(line.roll and line.roll.action == action and line.character_id != secret.character_id for line in others)
+
+
 def lines_of_unmet_npcs(scene: Scene, secrets: Sequence[Line]) -> list[Line]:
     """Return the first of these lines for each NPC whom revealing them would introduce."""
     first_lines = {line.character_id or 0: line for line in reversed(secrets) if line.is_npc}

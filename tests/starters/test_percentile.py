@@ -214,3 +214,8 @@ async def test_a_new_version_says_that_a_renamed_skill_keeps_its_number_and_its_
 async def test_a_skill_of_0_can_be_pushed(session):
     await session.ida.use("character skill", name="Occult")
     assert follow_ups(await session.check("occult easy", 21)) == ["Push", "Spend Luck (1 Luck)"]
+
+
+async def test_a_bare_reveal_asks_which_of_a_shared_secret_action_is_meant(session):
+    await session.use(session.gm, "do", 95, 95, action="sanity roll", character="Everyone", amount=3, secret=True)
+    assert (await session.gm.use("reveal")).labels == ["Reveal 1", "Reveal 2"]
