@@ -14,7 +14,7 @@ from cogs.ui.board import draws, draws_in_private
 from cogs.ui.cards import Button, Card, Menu, PublicCard, Row
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control
-from cogs.ui.entries import entries, lead, summary
+from cogs.ui.entries import entries, lead, summary, with_net_changes
 from cogs.ui.options import Characters, Text
 from cogs.ui.text import bold, gms_changed, joined, when
 from engine.journal.actions import REVEALABLE, Visibility
@@ -47,7 +47,7 @@ async def _log_page_card(ctx: Context, character_id: int, page: int) -> Card:
     rows: list[Row] = [buttons, Menu("Reveal a secret…", REVEAL_PICKED(), picks)] if picks else [buttons]
     if whispers := entries([line for line in found[:_PAGE] if isinstance(line.event, Whispered) and not line.undone]):
         rows.append(Menu("Read a whisper…", READ_WHISPER_PICKED(), whispers))
-    lines = [text for line in found[:_PAGE] for text in _lines(line, with_dice=line in secrets)]
+    lines = [text for line in with_net_changes(found[:_PAGE]) for text in _lines(line, with_dice=line in secrets)]
     scope = "the whole table, secrets too" if ctx.is_gm else "this channel, and your own"
     return Card("Log", [*lines, *gms_changed(ctx.settings)], rows, footer=f"Page {page + 1} · {scope}")
 

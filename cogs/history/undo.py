@@ -26,7 +26,7 @@ from engine.journal import undo
 from engine.journal.actions import CREATIONS, DRAWING, REVERSALS, WITHOUT_CHANGES, Action, Kind, Visibility
 from engine.journal.edits import STATUS
 from engine.journal.entity_text import Names
-from engine.journal.events import Remark
+from engine.journal.events import Amended, Remark
 from engine.journal.lines import Line, PublicLine
 from engine.journal.sessions import GAP
 from engine.journal.state import TableState
@@ -210,11 +210,15 @@ def _deletion_question(action_id: int, plan: UndoPlan) -> Card | None:
 
 async def _clash_question(work: Work, action_id: int, plan: UndoPlan) -> Card:
     """Return the card that asks whether to undo an action together with the later ones that depend on it."""
-    lines: list[Line] = await work.history.of_actions([action_id, *plan.later_ids])
-    changed = [line for line in reversed(lines) if line.delta or line.kind in DRAWING]
+    follow_up_ids = [line.action_id for line in plan.lines if line.kind is Kind.FOLLOW_UP]
+    action_ids = {action_id, *plan.later_ids, *follow_up_ids}
+    lines: list[Line] = await work.history.of_actions(action_ids)
+    changed = [
+        line for line in reversed(lines) if line.delta or line.kind in DRAWING or isinstance(line.event, Amended)
+    ]
     await work.history.add_sources(changed)
     found = entries(changed)
-    label = "Undo both" if len(plan.later_ids) == 1 else f"Undo all {len(plan.later_ids) + 1}"
+    label = "Undo both" if len(action_ids) == 2 else f"Undo all {len(action_ids)}"
     buttons = [Button(label, UNDO_TOGETHER(action_id, plan.later_ids[-1]), Style.danger), Button("Keep", CANCEL())]
     shown = [joined([entry.text, when(entry.lines[0].at)]) for entry in reversed(found)]
     return Card("A later change is to the same thing", [*shown, "They can only be undone together."], [buttons])

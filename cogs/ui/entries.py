@@ -8,7 +8,7 @@ from cogs.ui.cards import MOST_OPTIONS
 from cogs.ui.results import outcome
 from engine.entities import EntityKind
 from engine.journal.actions import CHECKS, DRAWING, Kind, Visibility
-from engine.journal.edits import merged
+from engine.journal.edits import Delta, merged
 from engine.journal.entity_text import describe_entity_change
 from engine.journal.event_text import describe_event
 from engine.journal.events import Whispered
@@ -126,8 +126,9 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
         first, *others = _one_for_each_character(group) or group
         has_parts = len(group) > 1 and first.kind is not Kind.TABLE  # an import restates what its own log holds
         shown = _first_holding(words, [first, *others, *group]) if words and has_parts else first
-        more = len(others) + bool(first.character_id and not shown.character_id)
-        subject, parts = _and_more(shown.name, more), summary(shown)
+        subject, parts = _and_more(shown.name, len(others)), summary(shown)
+        if first.character_id and not shown.character_id:  # the words are in a change to the party or to a fight
+            subject, parts = _and_more(first.name, len(others)), [*summary(first), shown.name, *parts]
         if is_ask:
             subject, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
         elif len(sides := [line.roll for line in group if line.roll and line.roll.opposed]) > 2 and shown.roll:
@@ -159,6 +160,17 @@ def _and_more(name: str, more: int) -> str:
 def _first_holding(words: Sequence[str], lines: Sequence[Line]) -> Line:
     """Return the first log line whose text contains all the words, or else the first line."""
     return next((line for line in lines if _contains_all_words(" ".join([line.name, *summary(line)]), words)), lines[0])
+
+
+def with_net_changes(lines: Sequence[Line]) -> list[Line]:
+    """Return log lines, newest first, with each follow-up's changes to one holder as one, and none that cancel out."""
+    by_holder: dict[object, Line] = {}
+    for line in lines:
+        is_mergeable = line.kind is Kind.FOLLOW_UP and line.is_change_to_a_holder
+        later = by_holder.setdefault((line.action_id, line.entity) if is_mergeable else line.id, line)
+        if later is not line and later.delta and line.delta:
+            by_holder[line.action_id, line.entity] = replace(later, delta=merged([line.delta, later.delta]))
+    return [line for line in by_holder.values() if not (line.kind is Kind.FOLLOW_UP and line.delta == Delta())]
 
 
 def _one_for_each_character(lines: Sequence[Line]) -> list[Line]:

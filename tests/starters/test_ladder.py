@@ -1,5 +1,7 @@
 """A session of the ladder starter. A die that is loaded with 1, 2 or 3 shows minus, blank or plus."""
 
+import re
+
 import pytest
 
 from tests.starters.sessions import Session, card, follow_ups
@@ -94,3 +96,24 @@ async def test_an_action_on_someone_elses_turn_is_refused_as_that(session):
     await session.gm.play("Next")
     assert "Accept a Compel" not in session.ida.newest().labels
     assert (await session.ren.play("Make an Opening")).refused("whose turn it is")
+
+
+async def test_the_log_tells_each_invokes_net_change_to_a_saves_damage(session):
+    ask = await session.gm.use("ask", skill="swift daunting", damage=3, half=True, character="ida")
+    await session.tap(ask, "Roll", 2, 2, 1, 1)
+    for _ in range(2):
+        await session.tap(ask, "Invoke for 2")
+    assert re.findall(r"Stress (\d)/\d → (\d)", (await session.ida.use("log")).text) == [("2", "4"), ("5", "2")]
+
+
+async def test_the_question_before_an_undo_lists_the_follow_ups_that_would_go_too(session):
+    opening = await session.do("make an opening", 3, 3, 2, 2, skill="bold", difficulty="daunting")
+    await session.tap(opening, "Invoke for 2")
+    await session.tap(
+        await session.use(session.ren, "check", 1, 1, 1, 1, skill="bold"), "Free Invoke", person=session.ren
+    )
+    choices = await session.gm.choices("undo", "change")
+    [picked] = [value for label, value in choices.items() if "Make an Opening" in label and "Invoke" not in label]
+    question = await session.gm.use("undo", change=picked)
+    assert "Undo all 3" in question.labels
+    assert all(words in question.text for words in ("Ida: Invoke for 2 on", "Ren: Free Invoke on Bold"))
