@@ -32,7 +32,7 @@ def draw(ask: AskView) -> PublicCard:
     for answer in ask.answers:
         lines += _answer_lines(answer, ask.request, in_full=len(ask.answers) <= _WITH_WORKING)
     lines += [*_tally(ask.answers), *(joined([view.name, *view.phrases]) for view in ask.damage), *ask.left_out]
-    footer = ["Undone."] if ask.is_undone else ["Closed."] if ask.is_closed else []
+    footer = ["This request is undone."] if ask.is_undone else ["Closed."] if ask.is_closed else []
     if ask.is_blind and (ask.waiting or any(answer.rolls[0].is_blind for answer in ask.answers)):
         footer.append("Blind: only GMs can read the results, until they reveal them.")
     follow_ups = (*(ask.cause.follow_ups if ask.cause else ()), *ask.follow_ups)

@@ -45,7 +45,7 @@ class Recap:
 
     session: Session
     moments: list[Moment] = field(default_factory=list)
-    players: dict[int, str] = field(default_factory=dict)  # by character, its latest name
+    player_ids: dict[int, None] = field(default_factory=dict)  # of their characters, in order of appearance
     gms: dict[str, None] = field(default_factory=dict)
     gains: list[str] = field(default_factory=list)
     _is_imported: bool = False
@@ -113,7 +113,7 @@ class Recap:
     def _count(self, line: Line) -> None:
         """Add a line to the lists of players, loot and gains."""
         if line.character_id and not line.is_npc and (line.roll or line.event) and line.kind is not Kind.GIFT:
-            self.players[line.character_id] = line.name
+            self.player_ids[line.character_id] = None
         if line.kind in (Kind.BAG, Kind.GIFT):
             for name, count_moved in items_moved(line).items():
                 self._carried[line.name][bag.name_in(self._carried[line.name], name)] += count_moved
@@ -151,7 +151,7 @@ class Recap:
     @property
     def people(self) -> str:
         """Who played and who ran the session, as a phrase."""
-        players = dict.fromkeys(self.players.values())
+        players = dict.fromkeys(self._names[character_id] for character_id in self.player_ids)
         named = (("With", players), ("run by" if players else "Run by", self.gms))
         return ", ".join(f"{words} {listed(names)}" for words, names in named if names)
 

@@ -62,7 +62,7 @@ async def test_a_save_is_asked_on_the_same_card_and_undone_with_it(table):
     assert (await table.alex.tap(card, "Undo")).refused("only a GM")
     await table.gm.tap(card, "Undo")
     assert (await numbers(table, "Wight", "Health"), await numbers(table, "Ren", "Health")) == ((9,), (5,))
-    assert (await numbers(table, "Ida", "Oil"), "Undone" in card.text) == ((3,), True)
+    assert (await numbers(table, "Ida", "Oil"), "is undone" in card.text) == ((3,), True)
 
 
 async def test_what_is_missing_is_asked_for_before_any_die(table):
