@@ -40,7 +40,7 @@ UNDO_TOGETHER = Address[int, int]("undo.together")
 DELETE_MADE = Address[int]("undo.made")
 
 _CANDIDATES = 5
-_LATEST_FOR_A_PLAYER = "These are your latest changes. Only a GM can undo one that threw dice or touched someone else."
+_LATEST_FOR_A_PLAYER = "These are the latest changes that you can undo."
 _NOTHING = "You have no change to undo here. Rolls always stand, and only a GM can undo damage or a GM's change."
 
 
@@ -48,16 +48,15 @@ def _entries_user_may_undo(ctx: Context, found: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in found if not undo.why_not(entry.lines[0], ctx.actor, ctx.manages_server)]
 
 
-async def _without_those_for_gms(work: Work, found: Sequence[Entry]) -> list[Entry]:
-    """Return a player's entries, less those that only a GM can undo, as when dice were thrown."""
-    lines = await work.history.of_actions([entry.id for entry in found])
+async def _reasons_for_a_gm(work: Work, action_ids: Sequence[int]) -> dict[int, str | None]:
+    """Return, for each of a player's own actions, why only a GM can undo it, or None if the player can."""
+    lines = await work.history.of_actions(action_ids)
     changed_ids = {line.character_id for line in lines if line.character_id}
     characters = await work.characters.by_ids(changed_ids, deleted_too=True)
-    for_gms = set()
-    for action_id, own in groupby(lines, lambda line: line.action_id):
-        if undo.why_not_for_a_player(list(own), characters, work.actor):
-            for_gms.add(action_id)
-    return [entry for entry in found if entry.id not in for_gms]
+    return {
+        action_id: undo.why_not_for_a_player(list(own), characters, work.actor)
+        for action_id, own in groupby(lines, lambda line: line.action_id)
+    }
 
 
 def _current_ids(work: Work) -> list[int]:
@@ -72,7 +71,8 @@ async def _search_undoable(ctx: Context, typed: str) -> tuple[list[Entry], bool]
         searcher = partial(work.history.changes, only_mine=not ctx.is_gm, current=_current_ids(work))
         found, is_sure = await find_entries(typed, searcher)
         if found and not (ctx.is_gm or is_sure):  # one that they have named is refused with its reason
-            found = await _without_those_for_gms(work, found)
+            reasons = await _reasons_for_a_gm(work, [entry.id for entry in found])
+            found = [entry for entry in found if not reasons.get(entry.id)]
     return _entries_user_may_undo(ctx, found), is_sure
 
 
@@ -89,7 +89,8 @@ async def _last_thing_done(ctx: Context) -> int | None:
             return None
         latest = found[0]
         lines = await work.history.of_actions([latest.action_id])
-        if latest.cause_id and latest.kind not in REVERSALS:
+        is_one_answer = latest.kind is Kind.DAMAGE and not latest.is_npc  # an ask's NPCs answer as it is made
+        if latest.cause_id and latest.kind not in REVERSALS and not is_one_answer:
             cause = await work.history.of_actions([latest.cause_id])
             lines = cause if cause and not cause[0].undone else lines
         first = lines[0]
@@ -123,6 +124,14 @@ def _candidates(ctx: Context, question: str, found: Sequence[Entry]) -> Card:
         lines.append(joined([str(place), entry.text, where, when(first.at)]))
         buttons.append(Button(label, UNDO(entry.id)))
     return Card("Undo which?", lines, [buttons])
+
+
+async def _earlier_if_not_theirs(ctx: Context, action_id: int) -> Card | None:
+    """Return a card of a player's earlier changes, if they have any and only a GM can undo their latest."""
+    async with ctx.read() as work:
+        reason = (await _reasons_for_a_gm(work, [action_id])).get(action_id)
+    found = (await _search_undoable(ctx, ""))[0] if reason else []
+    return _candidates(ctx, f"{reason} You can undo these earlier changes.", found) if found else None
 
 
 async def _take_back(ctx: Context, action_id: int, agreed_through: int = 0, agreed_to_delete: bool = False) -> None:
@@ -235,6 +244,9 @@ class Undo(commands.Cog):
         """
         ctx = await at_table(interaction)
         action_id = change.id if change else await _last_thing_done(ctx)
+        if action_id and not (change or ctx.is_gm) and (card := await _earlier_if_not_theirs(ctx, action_id)):
+            await ctx.reply.private(card)
+            return
         if action_id is None:
             found, is_sure = await _search_undoable(ctx, change.text if change else "")
             if not found:

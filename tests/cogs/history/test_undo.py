@@ -304,3 +304,23 @@ async def test_a_gm_is_told_in_which_other_channel_each_change_was_made(table):
         await gm.use("fight start")
     elsewhere, here = (await table.gm.use("undo", change="fight")).text.splitlines()[2:]
     assert (f"<#{thread.id}>" in elsewhere, "<#" in here) == (True, False)
+
+
+async def test_a_bare_undo_after_rolling_for_someone_absent_takes_back_only_their_damage(table):
+    await table.sam.bring(like(MIKA, name="Ren"))
+    ask = await table.gm.use("ask", skill="wit", damage=5)
+    table.dice.load(99, 99)
+    await table.alex.tap(ask, "Roll")
+    await table.gm.pick(ask, "GM: roll", await table.reference("Ren"))
+    undone = (await table.gm.use("undo")).text
+    assert ("Ren · HP" in undone, "Mika" in undone) == (True, False)
+
+
+async def test_a_player_whose_latest_change_needs_a_gm_is_offered_the_earlier_ones(table):
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await table.gm.use("damage", character="ren", amount=5)
+    await table.alex.use("bag add", item="cat")
+    await table.alex.use("heal", character="ren", amount=1)
+    offered = await table.alex.use("undo")
+    assert offered.refused("only a GM can undo that")
+    assert "cat 1 → 0" in (await table.alex.tap(offered, "Undo 1")).text
