@@ -12,7 +12,7 @@ from engine.errors import Refusal, Remedy, Unclear, reading
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.rules.sheets import Trait
-from engine.text.names import Named, closeness, exact, key, matches, pick
+from engine.text.names import Named, closeness, exact, key, matches, pick, search
 from engine.text.parsing import within
 from engine.text.wording import listed, quoted
 
@@ -62,7 +62,16 @@ def _skill_and_difficulty(game: Game[Any], text: str, traits: Sequence[Trait]) -
     if not text or matches(text, traits):
         return text, None
     # Take the reading with the likeliest skill, even a mistyped one, so that a difficulty is never dropped unread.
-    return max(_readings(game, text, traits), key=lambda pair: max(closeness(pair[0], trait) for trait in traits))
+    readings = _readings(game, text, traits)
+    skill, difficulty = max(readings, key=lambda pair: max(closeness(pair[0], trait) for trait in traits))
+    if difficulty and not matches(skill, traits) and not _could_be_a_difficulty(game, difficulty):
+        return text, None  # such as "first aid", which is all one unknown skill
+    return skill, difficulty
+
+
+def _could_be_a_difficulty(game: Game[Any], text: str) -> bool:
+    """Return whether text has a number in it, or a word that is like a difficulty's name."""
+    return bool(re.search(r"\d", text)) or any(search(word, game.checks.difficulties()) for word in text.split())
 
 
 def _as_pair(game: Game[Any], text: str, traits: Sequence[Trait]) -> tuple[str, str] | None:

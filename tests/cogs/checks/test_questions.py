@@ -81,3 +81,8 @@ async def test_a_question_outlasts_the_next_one(table):
     first = await table.sam.use("check", skill="climb easy")
     await table.sam.use("check", skill="swim easy")
     assert "Zed · Climb · Very Easy" in (await table.sam.tap(first, "Very Easy")).text
+
+
+async def test_an_unknown_skill_of_two_words_is_quoted_whole(table):
+    await table.person("Kit").bring(like(MIKA, name="Kit"))
+    assert "“first aid”" in (await table.gm.use("check", skill="first aid", character="Kit")).text

@@ -185,7 +185,7 @@ def test_text_after_the_dice_is_a_label(typed, read_as, label):
         ("5d10 rote 9 again", "but not"), ("2d6/2 rounded up", "but not"),
         ("1d20 attack +5", "but not"), ("1d20 1d6", "but not"), ("2d6 d8", "but not"),
         ("4d6 drop lowest", "but not"), ("1d20 plus 5", "but not"), ("4d6 reroll 1s", "but not"),
-        ("4d6 kh 3", "but not"), ("2d6^2", "but not"), ("1d6+1.5", "multiply"), ("1d20+zzz", "not on the sheet"),
+        ("4d6 kh 3", "but not"), ("2d6^2", "but not"), ("1d6+1.5", "multiply"), ("1d20+zzz", "no such number"),
         ("1d20+", "at the end"), ("(1d6", "not closed"), ("hello", "expected"), ("7", "no dice"),
         ("", "expected"), ("2d6k3", "keep 3 of 2"), ("2d6d2", "drop 2 of 2"), ("3d6 !", "right after"),
         ("1d6" + " " * 198, "200 characters"), ("1001d6", "1,000 dice"), ("600d6+401d6", "1,000 dice"),
