@@ -8,6 +8,7 @@ from functools import partial
 import discord
 from discord.ext import commands
 
+from cogs.checks import publishing
 from cogs.checks.saves import asked_by, roll_for_npcs
 from cogs.public import check_card, notices
 from cogs.ui import board, roll_lines
@@ -93,6 +94,8 @@ async def _follow_up(
             "That is no longer offered. A follow-up closes when its character rolls again or can't pay, when the "
             "game's file is replaced, and on an attack when its maker is down or its target has gone."
         )
+    if roll and roll.character.is_npc:
+        await publishing.show_npc_changes(ctx, [action])
     if ask := asked_by(action):
         await board.show(ctx, SubjectKind.ASK, ask.id)
 

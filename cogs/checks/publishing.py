@@ -42,7 +42,7 @@ async def show_hidden(ctx: Context, action: Action, left_out: Sequence[str] = ()
 
 
 async def show_npc_changes(ctx: Context, actions: Sequence[Action]) -> None:
-    """Show a GM, in private, what the rolls for a requested check did to NPCs."""
+    """Show a GM, in private, what these actions did to NPCs."""
     lines = [line for action in actions for line in changes.private_lines(action)]
     if ctx.is_gm and lines:
-        await ctx.reply.private(Card("Damage to NPCs", lines, tone=Tone.SECRET))
+        await ctx.reply.private(Card("Changes to NPCs", lines, tone=Tone.SECRET))

@@ -134,7 +134,7 @@ def _open_check(scene: Scene, record: RollRecord) -> OpenRoll | None:
     # Targets who have been asked to save may have answered, and that can't be taken back.
     consequences = [line.roll.consequences for lines in steps for line in lines if line.roll and line.roll.consequences]
     has_asked = any(part.save and outcome_of == 0 for step in consequences for part, outcome_of in step.target_parts)
-    if not rolls or has_asked or (ask and ask.check.has_stakes and rolls[0].state is None):
+    if not rolls or has_asked or (ask and ask.check.has_stakes and (ask.removed or rolls[0].state is None)):
         return None
     return replace(found, rolls=rolls)
 
@@ -173,7 +173,7 @@ def take(
     else:
         rolls = [Rolled(character, new), *_rivals(scene, roll, rivals)]
         apply_to_targets(ledger, character, new, dict.fromkeys(target_ids, Share.ALL))
-    if roll.ask and replaces_outcome and not roll.ask.removed:
+    if roll.ask and replaces_outcome:
         harm.settle_answer(ledger, roll.ask, character.id, new)
     ledger.take_back_the_rest(character.id)
     for character_id, action_id, changes in histories if replaces_outcome else ():

@@ -20,6 +20,8 @@ from engine.text.wording import together
 from engine.views.models import ChangeView, CheckView, FollowUpView, PublicCheck, RollStepView
 from engine.views.rolls import Shown, from_journal, from_rolls, heading, roll_view
 
+_FOR_GMS = " (GM)"
+
 
 class _Fact(NamedTuple):
     """A change or an event, and whom it is about."""
@@ -109,6 +111,7 @@ def follow_up_views(roll: OpenRoll | None, for_gms: bool = False, suffix: str = 
     if roll is None:
         return ()
     offers = [offer for offer in roll.offers() if offer.for_gms == for_gms]
+    suffix += _FOR_GMS if roll.character.is_npc and not for_gms else ""
     taken = len(roll.record.follow_ups(roll.blow))
     return tuple(FollowUpView(offer.label, roll.record.first.action_id, roll.blow, taken, suffix) for offer in offers)
 
@@ -116,7 +119,8 @@ def follow_up_views(roll: OpenRoll | None, for_gms: bool = False, suffix: str = 
 def first_follow_up_views(action: Action, character: Character) -> tuple[FollowUpView, ...]:
     """Return what a roll that has just been recorded offers in public. `character` is as the roll has left them."""
     offers = offered(character, action.rolls[0].roll, {})
-    return tuple(FollowUpView(offer.label, action.id) for offer in offers if not offer.for_gms)
+    suffix = _FOR_GMS if character.is_npc else ""
+    return tuple(FollowUpView(offer.label, action.id, suffix=suffix) for offer in offers if not offer.for_gms)
 
 
 def check_view(steps: Sequence[Step], note: str, follow_ups: tuple[FollowUpView, ...] = ()) -> CheckView:

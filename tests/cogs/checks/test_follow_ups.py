@@ -232,7 +232,7 @@ async def test_an_npcs_consequences_apply_at_once_and_stay_secret(table):
     reply = await check(table, MISS, "blades", table.gm, character="wight")
     public = table.alex.newest()
     assert public.text.splitlines() == ["Wight · Blades · Plain", "Failure", "A hard lesson.", "Hits 0"]
-    assert (public.labels, "Pull rank (1 XP)" in reply.labels) == (["Push", "Details (GM)"], True)
+    assert (public.labels, "Pull rank (1 XP)" in reply.labels) == (["Push (GM)", "Details (GM)"], True)
     assert (await table.alex.tap(public, "Push")).refused("Only a GM")
     _, button = reply.find("Pull rank")
     assert (await table.alex.send_control(public.messages[0], button["custom_id"])).refused("Only a GM")
@@ -254,13 +254,21 @@ async def test_a_pushed_save_gives_back_its_damage_and_goes_with_its_ask(table):
     assert await numbers(table, "Ida", "Health", "XP", "Strain") == (5, 1, 0)
 
 
-@pytest.mark.parametrize("whole_ask", [True, False])
-async def test_a_saves_damage_is_not_redone_once_the_save_has_been_pushed(table, whole_ask):
+async def test_an_undone_ask_offers_no_follow_ups_until_it_is_redone(table):
     card = await table.gm.use("ask", skill="wards", damage=4, half=True)
     await rolling(table, MISS, table.alex.tap(card, "Roll"))
-    await (table.gm.tap(card, "Undo") if whole_ask else table.gm.use("undo", change="damaged"))
+    undone = await table.gm.tap(card, "Undo")
+    assert "Push (Ida)" not in card.labels
+    await table.gm.tap(undone, "Redo")
+    assert "Push (Ida)" in card.labels
+
+
+async def test_a_saves_damage_is_not_redone_once_the_save_has_been_pushed(table):
+    card = await table.gm.use("ask", skill="wards", damage=4, half=True)
+    await rolling(table, MISS, table.alex.tap(card, "Roll"))
+    await table.gm.use("undo", change="damaged")
     await rolling(table, PUSHED, table.alex.tap(card, "Push (Ida)"))
-    health = (5,) if whole_ask else (3,)
+    health = (3,)
     assert await numbers(table, "Ida", "Health") == health
     assert (await table.gm.play("Redo")).refused("has changed since, so this")
     assert await numbers(table, "Ida", "Health") == health
@@ -395,3 +403,13 @@ async def test_details_brings_the_button_for_a_follow_up_that_can_now_be_paid_fo
     assert "Hits" in (await table.alex.tap(card, "Details")).all_text
     await table.alex.tap(card, "Pull rank")
     assert card.text.splitlines()[1] == "Success"
+
+
+async def test_a_gm_is_told_what_an_npcs_follow_up_cost_it(table):
+    await table.gm.use("npc add", name="Wolf", like="Ida")
+    card = await check(table, person=table.gm, character="wolf")
+    public = table.gm.newest()
+    assert "Push (GM)" in public.labels, card.all_text
+    pushed = await rolling(table, PUSHED, table.gm.tap(public, "Push"))
+    assert "Changes to NPCs\nWolf\nStrain 0/6 → 2/6" in pushed.all_text
+    assert "Strain" not in table.alex.sees()[-1]
