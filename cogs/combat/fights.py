@@ -23,7 +23,7 @@ from engine.characters.character import Character
 from engine.characters.recruits import find_recruits
 from engine.combat import fights, npcs
 from engine.combat.attack import awaited_attack
-from engine.combat.encounter import Encounter, Turn, encounter_in, fighter_ids, require_encounter
+from engine.combat.encounter import Encounter, Turn, encounter_in, fighter_ids, live_encounter, require_encounter
 from engine.combat.order import Order
 from engine.errors import Refusal, reading
 from engine.journal.actions import deleting
@@ -34,6 +34,7 @@ from engine.views.fights import fighter_views, target_views
 from storage.post_commit import Subject, SubjectKind
 from storage.work import Work
 
+MOVE_HERE = Address[int]("fight.move")
 END_ELSEWHERE = Address[int]("fight.end elsewhere")
 
 _MOST_OFFERED = 5  # one row of buttons
@@ -116,13 +117,23 @@ async def _end(ctx: Context, fight_id: int | None = None) -> None:
     await ctx.reply.public(card)
 
 
-def _fights_elsewhere(encounters: Sequence[Encounter]) -> Card:
-    """Offer to end other channels' fights, since a channel that is deleted or has left the table can't end its own."""
-    lines, buttons = ["There is no fight in this channel. You can end one of this table's others from here."], []
-    for number, encounter in enumerate(encounters, 1):
+async def _offer_other_fights(ctx: Context) -> bool:
+    """Offer a GM to move or end the table's other fights, if this channel has none. Return whether it did."""
+    async with ctx.read() as work:
+        elsewhere = [] if encounter_in(work.state, ctx.actor.channel_id) else work.state.live(Encounter)
+    if not (elsewhere and ctx.is_gm):
+        return False
+    lines: list[str] = [
+        "There is no fight in this channel. You can end one of this table's others, or move it here. "
+        "Moving it tells this channel its NPCs' names, and calls off any attack that waits in it."
+    ]
+    moves, ends = [], []
+    for number, encounter in enumerate(elsewhere[:_MOST_OFFERED], 1):
         lines.append(marked("**Fight {}** · {}", number, channel_mention(encounter.channel_id)))
-        buttons.append(Button(f"End fight {number}", END_ELSEWHERE(encounter.id), Style.danger))
-    return Card("", lines, [buttons, [CONTINUE_A_STORY]])
+        moves.append(Button(f"Move fight {number} here", MOVE_HERE(encounter.id), Style.primary))
+        ends.append(Button(f"End fight {number}", END_ELSEWHERE(encounter.id), Style.danger))
+    await ctx.reply.private(Card("", lines, [moves, ends, [CONTINUE_A_STORY]]))
+    return True
 
 
 class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in this channel"):
@@ -224,8 +235,10 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
 
     @app_commands.command()
     async def show(self, interaction: Interaction) -> None:
-        """Bring the turn's message back to the foot of the channel."""
+        """Bring the turn's message back to the foot of the channel. A GM can move a fight here."""
         ctx = await at_table(interaction)
+        if await _offer_other_fights(ctx):
+            return
         async with ctx.write() as work:
             encounter = require_encounter(work.scene)
             if not awaited_attack(work.state, encounter):
@@ -237,21 +250,21 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
     async def end(self, interaction: Interaction) -> None:
         """GM: end this channel's fight. Wounds stay."""
         ctx = await as_gm(interaction, _NOT_YOURS_TO_END)
-        async with ctx.read() as work:
-            elsewhere = [] if encounter_in(work.state, ctx.actor.channel_id) else work.state.live(Encounter)
-        if elsewhere:
-            await ctx.reply.private(_fights_elsewhere(elsewhere[:_MOST_OFFERED]))
-        else:
+        if not await _offer_other_fights(ctx):
             await _end(ctx)
+
+    @control(MOVE_HERE, not_for_players="Ask one of them to move it.")
+    async def move_here(self, ctx: Context, fight_id: int) -> None:
+        """Move another channel's fight to this one, from the button that offered to. Its turn is then posted."""
+        async with ctx.write() as work:
+            action = await work.record(fights.move_here(work.scene, live_encounter(work.state, fight_id)))
+        await ctx.reply.private(changes.card("", action, ["The fight is in this channel now."], undo="Undo"))
 
     @control(END_ELSEWHERE, not_for_players=_NOT_YOURS_TO_END)
     async def end_elsewhere(self, ctx: Context, fight_id: int) -> None:
         """End a fight in another of the table's channels, from the button that offered to."""
         async with ctx.write() as work:
-            encounter = work.state.get(Encounter, fight_id)
-            if encounter is None or not encounter.is_live:
-                raise Refusal("That fight is over.")
-            action = await work.record(fights.end(work.scene, encounter))
+            action = await work.record(fights.end(work.scene, live_encounter(work.state, fight_id)))
         await ctx.reply.private(changes.card("", action, ["That fight is over."], undo="Undo"))
 
     @control(turn_card.END, not_for_players=_NOT_YOURS_TO_END)

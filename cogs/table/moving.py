@@ -188,7 +188,7 @@ class Moving(commands.Cog):
         if not found:
             raise Refusal(
                 "This table has no story to continue, from a channel that was deleted or has left it. "
-                "To move a fight from a channel that is still here, end it and start it again: wounds stay."
+                "/fight show can move a fight here by itself."
             )
         await ctx.reply.private(stories.offer(ctx, found))
 

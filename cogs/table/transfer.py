@@ -117,8 +117,9 @@ async def _report(ctx: Context, importer: TableImporter, arrived: Arrival) -> Ca
         is_all = importer.sealed_count == importer.action_count
         which = "The log is" if is_all else f"Of those, {importer.sealed_count:,} are"
         lines.append(f"{which} for GMs alone, since the file does not show who on this server saw what.")
-    if arrived.ended_fights:
-        lines.append(f"I ended {count(arrived.ended_fights, 'fight')} from other channels than the export’s.")
+    if arrived.stranded_fights:
+        fights = count(arrived.stranded_fights, "fight")
+        lines.append(f"It has {fights} from another channel, which /fight show can move to any channel here.")
     if left_out := (importer.settings.gms or GameMasters()).minus(ctx.settings.gms or GameMasters()):
         lines.append(
             f"I left out {count(len(left_out), 'GM role')} that this server does not have. /setup names others."

@@ -112,6 +112,14 @@ def require_encounter(scene: Scene, encounter_id: int | None = None) -> Encounte
     return encounter
 
 
+def live_encounter(state: TableState, encounter_id: int) -> Encounter:
+    """Return the fight with this id, in any of the table's channels, or refuse if it is over."""
+    encounter = state.get(Encounter, encounter_id)
+    if encounter is None or not encounter.is_live:
+        raise Refusal("That fight is over.")
+    return encounter
+
+
 def fighter_ids(state: TableState) -> set[int]:
     """Return the ids of everyone who is in any of the table's fights."""
     return {character_id for encounter in state.live(Encounter) for character_id in encounter.character_ids}

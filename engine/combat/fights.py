@@ -157,6 +157,27 @@ def brought_over(state: TableState, old_channel_ids: Sequence[int], channel_id: 
     return [Change(encounter, encounter.but(channel_id=channel_id).reposted())]
 
 
+def move_here(scene: Scene, encounter: Encounter) -> Action:
+    """Move another channel's fight to this one, which learns the names that its NPCs had there.
+
+    Its waiting attacks are called off, since their cards hold those names, and this channel may know others.
+    """
+    channel_id = scene.actor.channel_id
+    if encounter_in(scene.state, channel_id):
+        raise Refusal("This channel has a fight already.", Remedy.SHOW_FIGHT)
+    moved = encounter.but(channel_id=channel_id, imported_from=None, unpinged=()).reposted()
+    changes: list[Change[Any]] = [Change(encounter, _with_unpinged(scene, moved, encounter.character_ids))]
+    for attack in scene.state.live(Attack):
+        if attack.encounter_id == encounter.id:
+            changes.append(Change(attack, attack.without(attack.character_ids), ChangeMode.AUTOMATIC))
+    for there in Order.of(scene, encounter).characters.values():
+        here = scene.characters([there.id])[there.id]
+        if here.is_unmet and there.known_as:
+            known = here.but(known_in={**here.known_in, channel_id: there.known_as})
+            changes.append(Change(here, known, ChangeMode.AUTOMATIC))
+    return Action(Kind.FIGHT, Visibility.PUBLIC, changes=changes)
+
+
 def _attacks_called_off(
     scene: Scene, ids: Collection[int], leaving: Sequence[Encounter], mode: ChangeMode
 ) -> list[Change[Any]]:

@@ -134,7 +134,7 @@ def move_turns_to_new_messages(before: TableState, scene: Scene, action: Action)
         earlier = before.get(Encounter, encounter.id)
         if earlier is None or earlier.revision != encounter.revision:
             continue
-        if earlier.turn != encounter.turn or earlier.removed:
+        if earlier.turn != encounter.turn or earlier.removed or earlier.channel_id != encounter.channel_id:
             finished = earlier.turn if action.kind is Kind.TURN else None
             changes.append(Change(encounter, encounter.reposted(finished), ChangeMode.AUTOMATIC))
             continue

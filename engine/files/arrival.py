@@ -25,7 +25,7 @@ class Arrival:
 
     action: Action
     in_play: list[tuple[Entity, int]]  # those whose cards can be posted again, each with its channel
-    ended_fights: int  # fights in channels that this table does not have
+    stranded_fights: int  # in channels that this table does not have
 
 
 def merged_settings(current: TableSettings, imported: TableSettings) -> TableSettings:
@@ -52,19 +52,18 @@ def arrival(state: TableState, importer: TableImporter, settings: TableSettings,
         Change(state.party, importer.party.added_to(state.party)),
     ]
     changes += [Change(None, character) for character in _seated(state, importer.cast)]
-    ended_fights = 0
+    stranded_fights = 0
     fight_channels: set[int] = set()
     drafts = {(saved.user_id, saved.draft.game) for saved in state.live(SavedDraft)}
     for live in importer.live_entities:
         entity = live.entity
         if isinstance(entity, Encounter):
-            # After an export from a side channel, each fight waits for a GM to continue its channel's story.
-            is_kept = importer.head.is_from_side_channel or _is_reachable(entity.channel_id, importer.destination)
-            if entity.channel_id in fight_channels or not is_kept:
+            if entity.channel_id in fight_channels:  # only a forged file has two in one channel
                 entity = entity.but(removed=True)
-                ended_fights += 1
             elif encounter_in(state, entity.channel_id):
                 raise Refusal("The file has a fight in a channel that has one already. End that one first.")
+            else:
+                stranded_fights += not _is_reachable(entity.channel_id, importer.destination)
             fight_channels.add(entity.channel_id)
         elif isinstance(entity, SavedDraft):
             if (entity.user_id, entity.draft.game) in drafts:  # a player keeps the draft that they have here
@@ -75,7 +74,7 @@ def arrival(state: TableState, importer: TableImporter, settings: TableSettings,
         changes.append(Change(None, entity))
     in_play = _in_play(state.after(changes), [change.after for change in changes], importer.destination)
     link = Happened(Imported(), about_action=import_id)
-    return Arrival(Action(Kind.TABLE, Visibility.HIDDEN, changes=changes, events=[link]), in_play, ended_fights)
+    return Arrival(Action(Kind.TABLE, Visibility.HIDDEN, changes=changes, events=[link]), in_play, stranded_fights)
 
 
 def _in_play(state: TableState, arrived: Sequence[object], destination: Destination) -> list[tuple[Entity, int]]:

@@ -19,6 +19,7 @@ _MADE_ENDED_AND_RESTORED = {
     EntityKind.DRAFT: ("begun", "discarded", "restored"),
     EntityKind.GM_ROLL: ("saved", "removed", "restored"),
 }
+_UNMADE = {EntityKind.OFFER: "withdrawn", EntityKind.ENCOUNTER: "called off"}
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def describe_entity_change(
         return describe_change(delta, name)
     if removed := delta.edit(REMOVED):
         made, ended, restored = _MADE_ENDED_AND_RESTORED.get(kind, ("made", "withdrawn", "restored"))
-        ended = "withdrawn" if is_undo and kind is EntityKind.OFFER else ended
+        ended = _UNMADE.get(kind, ended) if is_undo else ended
         return [ended if removed.after else made if delta.created else restored]
     describe = partial(_describe_setting_edit, is_undo=is_undo) if kind is EntityKind.TABLE else _entity_edit
     return list(dict.fromkeys(phrase for edit in delta.edits if (phrase := describe(edit, names))))
@@ -78,6 +79,8 @@ def _entity_edit(edit: Edit, names: Names) -> str:
             return "answered" if edit.after else "taken back"
         case "closed":
             return "closed" if edit.after else "open again"
+        case "channel_id":
+            return "moved to another channel"
         case "table_id":
             return "moved to another table"
     return ""

@@ -93,6 +93,15 @@ async def end_the_fight(play):
     await play.use(play.gm, "fight end")
 
 
+@move(3, reads_secrets=True)
+async def move_a_fight_here(play):
+    if encounter_in(play.state, play.channel.id):
+        raise NothingToPick
+    if encounter_in(play.state, play.private_thread.id):  # a GM would rightly give its names away
+        raise NothingToPick
+    await play.confirm(play.gm, await play.use(play.gm, "fight show"), "Move fight 1")
+
+
 @move(2)
 async def add_a_fighter(play):
     fighter_ids = _fight(play).character_ids

@@ -100,6 +100,8 @@ class Play:
             for channel in (table.channel, self.other_channel):
                 await self.use(table.gm.at(channel), "game import", file=game_file(FILES[self.game.id]))
         await self.use(table.gm, "setup", game=self.game.id)
+        if self.game.id == "watch":  # a counter is stored from its first change on, even if that is undone
+            await self.use(table.gm, "track", name="Renown", character="Party", change=1)
         self.secret_ids.update(row.id for row in await table.rows("SELECT id FROM actions"))
         await table.alex.bring(like(self.game.character, name="Mika"))
         await table.sam.bring(like(self.game.character, name="Ren"))

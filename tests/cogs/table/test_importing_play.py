@@ -65,15 +65,18 @@ async def test_on_another_server_a_waiting_attack_and_an_open_ask_are_answered_i
     assert "Alarm" in (await sam.use("party")).all_text
 
 
-async def test_a_fight_in_a_channel_that_does_not_come_along_is_ended_and_leaves_no_cover(duel):  # noqa: F811
+async def test_a_fight_in_a_channel_that_does_not_come_along_waits_to_be_moved(duel):  # noqa: F811
     side = duel.thread(private=True)
     await duel.gm.at(side).use("fight start", character="mika")
     await duel.gm.at(side).use("fight set", character="mika", cover=20)
     assert "Cover" in await duel.alex.sheet()
     host = duel.elsewhere(duel.admin)
-    assert "I ended 1 fight" in (await host.use("table import", file=upload(await exported(duel.gm)))).text
-    assert "Cover" not in await host.sheet(character="mika")
-    assert not any("Mika" in text for text in joined(duel.sam, host).sees())
+    assert "1 fight from another" in (await host.use("table import", file=upload(await exported(duel.gm)))).text
+    sam = joined(duel.sam, host)
+    assert not any("Mika" in text for text in sam.sees())
+    await host.tap(await host.use("fight show"), "Move fight 1")
+    assert "Mika · HP 25/25 · initiative" in sam.newest().text
+    assert "Cover" in sam.newest().text
 
 
 async def test_a_draft_and_an_offer_come_back(table):

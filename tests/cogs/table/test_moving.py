@@ -581,3 +581,24 @@ async def test_a_table_keeps_its_name_when_one_of_its_other_channels_leaves(bare
         await gm.at(channel).use("setup", join=home)
     assert "the server’s own table" in (await gm.at(leaving).use("setup", here=False)).text
     assert f"the table of <#{home.id}>" in (await gm.at(older).use("setup")).text
+
+
+async def test_a_gm_moves_a_fight_with_the_names_that_players_knew_and_can_undo_that(table):
+    cellar = table.guild.create_text_channel("cellar")
+    gm, alex = table.gm.at(cellar), table.alex.at(cellar)
+    await table.alex.bring(MIKA)
+    await table.gm.use("npc add", name="Pedlar")
+    await table.gm.use("fight start", character="mika, pedlar")
+    await table.gm.use("character rename", character="pedlar", name="Fiend")
+    await table.gm.use("fight set", character="fiend", initiative=999)
+    await table.gm.play("Next")
+    await table.gm.play("Mika")
+    assert (await alex.use("fight show")).refused("no fight in this channel")
+    offer = await gm.use("fight show")
+    moved = await gm.tap(offer, "Move fight 1")
+    assert alex.newest().text.startswith(f"<@{gm.id}>\nRound 1 · Pedlar")
+    assert ("Dodge" in table.alex.newest().labels, "Fiend" in "".join(alex.sees())) == (False, False)
+    assert (await gm.tap(offer, "Move fight 1")).refused("has a fight already")
+    await gm.tap(moved, "Undo")
+    assert "Dodge" in table.alex.newest().labels
+    assert "Mika" not in alex.newest().labels
