@@ -190,7 +190,7 @@ class Roster(commands.Cog):
             action = await work.record(action)
         given = action.changes[-1 if action.kind is Kind.GIVE else 0].after
         if handover.leaves_notes_behind(chosen, user.id if user else 0):
-            left_behind = f"{chosen.name}’s private notes were not handed over. Undo brings them back."
+            left_behind = f"{chosen.name}’s private notes were not handed over. Its last player can export them."
             await ctx.reply.private(changes.card("", action, [left_behind], undo="Undo"))
         if chosen.is_npc:
             left_behind = "Its story, portrait, counters, saved rolls and past awards were not handed over."

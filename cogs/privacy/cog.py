@@ -67,6 +67,8 @@ async def _pages(held: Holdings, channel_id: int | None) -> AsyncIterator[Page]:
         yield "saved-rolls", (roll.model_dump(include={"name", "notation", "removed"}) for roll in rolls)
     async for notes in held.request_notes():
         yield "notes-on-requests", notes
+    async for left_behind in held.notes_left_behind():
+        yield "notes-left-behind", left_behind
     async for retries in held.retries():
         yield "refused-commands", (retry.model_dump(exclude_defaults=True) for retry in retries)
     async for lines in held.lines(channel_id):
