@@ -99,12 +99,12 @@ async def _actions_in(
 
 async def _recap(work: Work, story: History[PublicLine], session: Session, character_id: int = 0) -> Recap:
     """Return the recap of a session, or of one character's part in it."""
-    recap = Recap(session)
+    recap, character_ids = Recap(session), {character_id, await story.as_a_player(character_id)}
     async for actions in _actions_in(story, session, character_id):
         actions = await _with_secrets_where_revealed(work, actions)
         withdrawn_ids = await story.undone_among({lines[0].ask_id for lines in actions if lines[0].ask_id})
         for action in (lines for lines in actions if lines[0].ask_id not in withdrawn_ids):
-            if not character_id or any(character_id in (line.character_id, line.other_id) for line in action):
+            if not character_id or any(character_ids & {line.character_id, line.other_id} for line in action):
                 recap.add(action)
         if len(recap.moments) > _MOST_MOMENTS:
             recap.moments.clear()  # or the traceback would keep them

@@ -9,7 +9,7 @@ from engine.actors import Actor, Caller
 from engine.dice.rolls import Roll
 from engine.journal import sessions
 from engine.journal.actions import CHECKS, REVERSALS, Kind
-from engine.journal.events import Amended, Marked, Revealed
+from engine.journal.events import EVENTS, Amended, HandedOver, Marked, Revealed
 from engine.journal.lines import Line, PublicLine, source_of
 from engine.journal.sessions import Edge, Point, Session
 from engine.tables import TableSettings
@@ -76,16 +76,25 @@ class History(Generic[L]):
             rows = list({row.line_id: row for row in (*rows, *whole[::-1])}.values())
         return await self._lines_from([row for row in rows if _entry_id(row) in wanted])
 
+    async def as_a_player(self, character_id: int) -> int:
+        """Return the id that an NPC had as a player's character, or the same id for anyone else."""
+        for row in await self._rows(statements.HANDOVER_THAT_MADE, character=character_id) if character_id else ():
+            if EVENTS.validate_json(row.event) == HandedOver(to_npc=True):
+                return int(row.character_id)
+        return character_id
+
     async def page(self, skip: int, most: int, character_id: int | None) -> list[L]:
         """Return some of the log, newest first."""
+        former_id = await self.as_a_player(character_id or 0)
         query = statements.log_page(self._scope, bool(character_id))
-        return await self._lines(query, offset=skip, limit=most, character=character_id)
+        return await self._lines(query, offset=skip, limit=most, character=character_id, former=former_id)
 
     async def between(self, start: Point, end: Point, character_id: int = 0) -> list[L]:
         """Return the first LINES_AT_ONCE lines between two points. For a character, those of actions that name it."""
+        former_id = await self.as_a_player(character_id)
         query = statements.between(self._scope, bool(character_id))
         points = {"start_at": start.at, "start_line": start.line_id, "end_at": end.at, "end_line": end.line_id}
-        return await self._lines(query, limit=LINES_AT_ONCE, character=character_id, **points)
+        return await self._lines(query, limit=LINES_AT_ONCE, character=character_id, former=former_id, **points)
 
     async def sessions(self, from_last_mark: bool = False) -> list[Session]:
         """Return the channel's sessions, oldest first."""

@@ -69,6 +69,7 @@ def _bigint_parameter(name: str) -> ColumnElement[int]:
 
 
 _TABLE, _CHARACTER, _ASK = _bigint_parameter("table"), _bigint_parameter("character"), _bigint_parameter("ask")
+_CHARACTERS = _CHARACTER, _bigint_parameter("former")
 _IDS = bindparam("ids", type_=BigInteger, expanding=True)
 _LIMIT = bindparam("limit", type_=Integer)
 _TIME_ORDER = actions.c.at, lines.c.id
@@ -151,8 +152,8 @@ def _by_action(scope: Scope, *conditions: Condition) -> Query:
 
 
 def _names_the_character(rows: FromClause) -> ColumnElement[bool]:
-    """Return the condition that a journal line is about "character", as its subject or its other party."""
-    return (rows.c.character_id == _CHARACTER) | (rows.c.other_id == _CHARACTER)
+    """Return the condition that a journal line is about "character" or "former", as its subject or its other party."""
+    return rows.c.character_id.in_(_CHARACTERS) | rows.c.other_id.in_(_CHARACTERS)
 
 
 @cache
@@ -346,6 +347,11 @@ def lines_after_gaps(scope: Scope) -> Query:
     first_line = _seen(scope).add_columns(func.min(lines.c.id)).where(actions.c.at == hops.c.at).correlate(hops)
     return select(hops.c.at, first_line.scalar_subquery()).where(hops.c.at - hops.c.previous >= GAP)
 
+
+_FIRST_ACTION = select(lines.c.action_id).where(lines.c.character_id == _CHARACTER).order_by(lines.c.id).limit(1)
+HANDOVER_THAT_MADE = select(lines.c.character_id, lines.c.event).where(
+    lines.c.action_id == _FIRST_ACTION.correlate(None).scalar_subquery(), lines.c.event.is_not(None)
+)
 
 UNDONE_AMONG = select(actions.c.id).where(actions.c.id.in_(_IDS), actions.c.undone)
 

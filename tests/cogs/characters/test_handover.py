@@ -451,3 +451,21 @@ async def test_an_undo_says_when_it_leaves_a_player_with_no_active_character(tab
     assert "/character use" in (await table.gm.use("undo", change="handed")).all_text
     await table.gm.use("character retire", character="tam", dead=True)
     assert "Tam · back in play" in (await table.gm.use("undo", change="retire")).all_text
+
+
+async def test_notes_that_were_left_behind_are_in_their_writers_export_alone(table):
+    await table.alex.bring(like(MIKA, name="Ivo", notes="I stole the bell"))
+    await table.gm.use("character give", character="ivo", user=table.sam)
+    exports = [(await (await person.use("privacy export")).file())[1] for person in (table.alex, table.sam)]
+    assert [b"I stole the bell" in export for export in exports] == [True, False]
+
+
+async def test_the_log_of_an_npc_who_was_a_players_character_goes_back_to_then(table):
+    await table.alex.bring(like(MIKA, name="Ivo"))
+    await table.alex.use("check", skill="wit", character="ivo")
+    await table.gm.use("character give", character="ivo", npc=True)
+    assert "Ivo · Wit" in (await table.sam.use("log", character="ivo")).text
+    assert b"Wit" in (await (await table.gm.use("log", character="ivo", recap=True)).file())[1]
+    await table.gm.use("roll", skill="acrobatics", character="ivo")
+    await table.gm.use("character give", character="ivo", user=table.sam)
+    assert "Acrobatics" not in (await table.sam.use("log", character="ivo")).text
