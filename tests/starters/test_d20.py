@@ -296,3 +296,15 @@ async def test_one_who_cannot_pay_is_left_out_of_a_rest_and_temporary_hit_points
     assert "No Hit Dice spent" in (await session.do("short rest", amount=0)).text
     await session.do("ward", 1)
     assert "Ida · Hit Points 30/30, Temp HP 5" in (await session.gm.use("fight start", character="ida")).text
+
+
+async def test_replacing_the_game_warns_of_a_save_that_it_would_break(session):
+    await session.do("fireball", *[1] * 7, target="ren")
+    text = (await (await session.gm.use("game export", game="d20")).file())[1].decode()
+    question = await session.gm.use("game import", file=("d20.toml", text.replace("Grace Save", "Reflex").encode()))
+    assert "the open ask for Grace Save" in question.all_text
+
+
+async def test_rules_look_up_a_counter_by_its_name_or_alias(session):
+    assert card(await session.ida.use("rules", topic="hp"))[:2] == ["Hit Points", "A counter"]
+    assert "Armour: at most 8; starts at 1; what you wear" in (await session.ida.use("rules", topic="armour")).text

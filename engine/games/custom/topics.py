@@ -42,7 +42,7 @@ def topics(book: Rulebook) -> tuple[Topic, ...]:
 
 
 def _single_rules(book: Rulebook) -> list[Topic]:
-    """Return a topic for each action and follow-up. There may be too many for a menu."""
+    """Return a topic for each action, follow-up and counter. There may be too many for a menu."""
     rules: list[tuple[Named, str, list[str]]] = [
         (action.listed, "An action", rule_text.of_action(action, book.check)) for action in book.play.actions.values()
     ]
@@ -50,6 +50,11 @@ def _single_rules(book: Rulebook) -> list[Topic]:
         entry = book.file.after[name]
         named = Named(name, entry.about, entry.aliases)
         rules.append((named, "A follow-up, which is a button on a result", rule_text.of_follow_up(rule)))
+    for kind, heading in ((COUNTERS, "A counter"), (PARTY, "A counter that the party shares")):
+        rules += [
+            (Named(stat.name, aliases=stat.trait.aliases), heading, [_describe_counter(book, stat)])
+            for stat in book.stats.of_kind(kind)
+        ]
     return [
         replace(Topic.of(named.name, {heading: [named.about, *phrases]}, named.aliases), in_menu=False)
         for named, heading, phrases in rules
@@ -117,11 +122,6 @@ def _actions_page(book: Rulebook) -> _Page:
 def _sheet_page(book: Rulebook) -> _Page:
     """Return the page of rules that describes the game's stats, classes, text fields and saved rolls."""
     stats = book.stats
-    counters = []
-    for stat in stats.of_kind(COUNTERS):
-        down = "at 0 you are down" if stat is stats.health and book.fight["down"] is None else ""
-        least = f"as low as {number(stat.low)}" if stat.low else ""
-        counters.append(_describe(stat.trait, _describe_maximum(stat), least, _describe_starting_value(stat), down))
     return {
         "Attributes": [
             _describe(stat.trait, f"{number(stat.low)} to {number(stat.high)}") for stat in stats.of_kind(ATTRIBUTES)
@@ -130,15 +130,18 @@ def _sheet_page(book: Rulebook) -> _Page:
             _describe(stat.trait, *stat.trait.basis, _describe_starting_value(stat)) for stat in stats.of_kind(SKILLS)
         ],
         "Worked out": [_describe(stat.trait, str(stat.formula)) for stat in stats.of_kind(DERIVED)],
-        "Counters": counters,
-        "Counters that the party shares": [
-            _describe(stat.trait, _describe_maximum(stat), _describe_starting_value(stat))
-            for stat in stats.of_kind(PARTY)
-        ],
+        "Counters": [_describe_counter(book, stat) for stat in stats.of_kind(COUNTERS)],
+        "Counters that the party shares": [_describe_counter(book, stat) for stat in stats.of_kind(PARTY)],
         "Classes": [_describe(stat.trait) for stat in stats.of_kind(CLASSES)],
         "For you to write": [_describe(field) for field in book.fields],
         "Rolls that everyone has saved": [f"{name}: {notation}" for name, notation in book.rolls.items()],
     }
+
+
+def _describe_counter(book: Rulebook, stat: Stat) -> str:
+    down = "at 0 you are down" if stat is book.stats.health and book.fight["down"] is None else ""
+    least = f"as low as {number(stat.low)}" if stat.low else ""
+    return _describe(stat.trait, _describe_maximum(stat), least, _describe_starting_value(stat), down)
 
 
 def _describe_maximum(stat: Stat) -> str:
