@@ -76,6 +76,8 @@ def summary(line: Line) -> list[str]:
 
 def _cause(line: Line) -> str:
     """Return a phrase for what caused a logged change, such as "healed" or "attacked by Ren", or "" for none."""
+    if line.entity and line.entity.kind is EntityKind.ATTACK:  # its name says that it is one
+        return ""
     if line.is_attackers:
         return f"attacking {line.source}"
     if line.source:

@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 from cogs.ui.entries import lead, summary
 from cogs.ui.moments import Moment, Weight, blow_moments, consequence_moments, items_moved, plain_moment, roll_moments
 from engine.characters import bag
-from engine.journal.actions import CHECKS, REVEALABLE, REVERSALS, Kind
+from engine.journal.actions import CHECKS, CREATIONS, REVEALABLE, REVERSALS, Kind
 from engine.journal.change_text import describe_change, moved
 from engine.journal.events import Amended, Drew, Fought, RestsOn, Struck
 from engine.journal.lines import Line, PublicLine
@@ -112,7 +112,8 @@ class Recap:
 
     def _count(self, line: Line) -> None:
         """Add a line to the lists of players, loot and gains."""
-        if line.character_id and not line.is_npc and (line.roll or line.event) and line.kind is not Kind.GIFT:
+        takes_part = (line.roll or line.event or line.kind in CREATIONS) and line.kind is not Kind.GIFT
+        if line.character_id and not line.is_npc and takes_part:
             self.player_ids[line.character_id] = None
         if line.kind in (Kind.BAG, Kind.GIFT):
             for name, count_moved in items_moved(line).items():

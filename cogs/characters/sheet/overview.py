@@ -22,7 +22,7 @@ from cogs.ui.sheet_lines import condition_lines
 from cogs.ui.text import bold
 from engine.characters.character import Character, Status
 from engine.characters.choosing import Listed, find_character, listing
-from engine.errors import reading
+from engine.errors import Refusal, reading
 from engine.text.names import Named, search
 from engine.views.sheets import condition_view, provenance, public_sheet_view
 from storage.work import Work
@@ -131,4 +131,8 @@ class Overview(commands.Cog):
     @control(sheet_card.REFRESH)
     async def refresh_public(self, ctx: Context, character_id: int) -> None:
         """Redraw the copy of a sheet that was shown to the channel, when its Refresh button is tapped."""
+        async with ctx.read() as work:
+            character = work.state.in_play(character_id)
+        if character and not character.is_npc and not ctx.actor.may_act_for(character):
+            raise Refusal(f"{character.name} is not yours. Only their player or a GM can refresh this.")
         await ctx.reply.update(await _public_sheet_card(ctx, await ctx.permitted(character_id)))

@@ -236,7 +236,7 @@ async def test_a_renamed_character_is_counted_once_among_the_players(table):
     await table.sam.use("check", skill="wit")
     await table.sam.use("character rename", name="Renata")
     await table.sam.use("check", skill="wit")
-    assert "With Renata\n" in await recap(table.sam)
+    assert "With Mika and Renata\n" in await recap(table.sam)
 
 
 async def test_a_players_log_has_a_gift_and_a_hit_from_another_channel_with_no_name(table):
