@@ -122,6 +122,15 @@ class Undoing:
                 return await self.record(plan)
         raise Refusal("There is no earlier turn to go back to.")
 
+    async def why_only_a_gm(self, action_id: int) -> str:
+        """Return why only a GM can now undo one of a player's own actions, or "" if the player can."""
+        try:
+            if lines := await self._queries.lines_of([action_id]):
+                await self._require_open_to_a_player(lines)
+        except Refusal as refusal:
+            return str(refusal)
+        return ""
+
     def _require_rights(self, line: Line) -> None:
         """Refuse if the actor may not undo or redo this line's action."""
         if reason := undo.why_not(line, self._actor, self._manages_server):

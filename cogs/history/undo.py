@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 
 from discord import app_commands
 from discord.ext import commands
@@ -40,23 +39,15 @@ UNDO_TOGETHER = Address[int, int]("undo.together")
 DELETE_MADE = Address[int]("undo.made")
 
 _CANDIDATES = 5
-_LATEST_FOR_A_PLAYER = "These are the latest changes that you can undo."
+_LATEST_FOR_A_PLAYER = (
+    "These are the latest changes that you can undo. Only a GM can undo damage, a change to someone else, "
+    "or points or an action that play has gone on from."
+)
 _NOTHING = "You have no change to undo here. Rolls always stand, and only a GM can undo damage or a GM's change."
 
 
 def _entries_user_may_undo(ctx: Context, found: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in found if not undo.why_not(entry.lines[0], ctx.actor, ctx.manages_server)]
-
-
-async def _reasons_for_a_gm(work: Work, action_ids: Sequence[int]) -> dict[int, str | None]:
-    """Return, for each of a player's own actions, why only a GM can undo it, or None if the player can."""
-    lines = await work.history.of_actions(action_ids)
-    changed_ids = {line.character_id for line in lines if line.character_id}
-    characters = await work.characters.by_ids(changed_ids, deleted_too=True)
-    return {
-        action_id: undo.why_not_for_a_player(list(own), characters, work.actor)
-        for action_id, own in groupby(lines, lambda line: line.action_id)
-    }
 
 
 def _current_ids(work: Work) -> list[int]:
@@ -71,8 +62,7 @@ async def _search_undoable(ctx: Context, typed: str) -> tuple[list[Entry], bool]
         searcher = partial(work.history.changes, only_mine=not ctx.is_gm, current=_current_ids(work))
         found, is_sure = await find_entries(typed, searcher)
         if found and not (ctx.is_gm or is_sure):  # one that they have named is refused with its reason
-            reasons = await _reasons_for_a_gm(work, [entry.id for entry in found])
-            found = [entry for entry in found if not reasons.get(entry.id)]
+            found = [entry for entry in found if not await Undoing(work).why_only_a_gm(entry.id)]
     return _entries_user_may_undo(ctx, found), is_sure
 
 
@@ -129,7 +119,7 @@ def _candidates(ctx: Context, question: str, found: Sequence[Entry]) -> Card:
 async def _earlier_if_not_theirs(ctx: Context, action_id: int) -> Card | None:
     """Return a card of a player's earlier changes, if they have any and only a GM can undo their latest."""
     async with ctx.read() as work:
-        reason = (await _reasons_for_a_gm(work, [action_id])).get(action_id)
+        reason = await Undoing(work).why_only_a_gm(action_id)
     found = (await _search_undoable(ctx, ""))[0] if reason else []
     return _candidates(ctx, f"{reason} You can undo these earlier changes.", found) if found else None
 

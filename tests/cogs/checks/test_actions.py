@@ -302,3 +302,10 @@ async def test_an_npcs_secret_action_does_not_list_as_waiting_what_it_has_had_al
     await table.gm.use("npc add", name="Wight")
     card = await do(table, (), "brace", table.gm, character="wight", secret=True)
     assert (await numbers(table, "Wight", "Guard"), "Once revealed" in card.text) == ((2,), False)
+
+
+async def test_a_players_list_of_changes_leaves_out_an_action_that_play_has_gone_on_from(table):
+    await do(table, (), "brace")
+    assert "Brace" in "".join(await table.alex.suggestions("undo", "change"))
+    await table.alex.use("check", skill="wards")
+    assert "Brace" not in "".join(await table.alex.suggestions("undo", "change"))

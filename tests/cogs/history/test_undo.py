@@ -176,7 +176,8 @@ async def test_spent_points_stand_once_the_character_has_rolled_but_a_hidden_rol
     assert "Guns 4 → 0" in (await table.alex.use("undo")).text
     await spend(table.alex, "Guns 4")
     await table.alex.use("check", skill="guns")
-    assert (await table.alex.tap(await table.alex.use("undo"), "Undo 1")).refused("Play has gone on since Mika")
+    assert "Guns" not in (await table.alex.use("undo")).text
+    assert (await table.alex.use("undo", change="guns")).refused("Play has gone on since Mika")
 
 
 async def test_it_never_erases_a_roll_or_a_drafts_dice(table):
