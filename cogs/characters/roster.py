@@ -193,7 +193,7 @@ class Roster(commands.Cog):
             left_behind = f"{chosen.name}’s private notes were not handed over. Its last player can export them."
             await ctx.reply.private(changes.card("", action, [left_behind], undo="Undo"))
         if chosen.is_npc:
-            left_behind = "Its story, portrait, counters, saved rolls and past awards were not handed over."
+            left_behind = "Its story, portrait, saved rolls, past awards and any counters that you added stayed behind."
             await ctx.reply.private(changes.card("", action, [left_behind], undo="Undo"))
         hints: list[report_card.Hint] = []
         if not (given.active or npc):

@@ -64,7 +64,7 @@ class Health(commands.Cog):
         Args:
             character: Who: a character, a group, a list, or Everyone
             amount: A number or dice, before whatever lessens it in their game. Dice are rolled once for all
-            direct: Nothing lessens it, such as Toughness, the Endurance roll or a game's armour
+            direct: Skips Toughness in the d100 game, Endurance in the d6 game, or a game file's armour
         """
         ctx = await as_gm(interaction, "/attack is how your character does damage.")
         async with ctx.write() as work:

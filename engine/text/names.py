@@ -84,7 +84,7 @@ def matches(typed: str, options: Sequence[N]) -> list[N]:
 
 
 def pick(
-    typed: str, options: Sequence[N], what: str, hint: str = "Pick one from the list as you type.", option: str = ""
+    typed: str, options: Sequence[N], what: str, hint: str = "Clear it, and pick one from the list.", option: str = ""
 ) -> N:
     """Return the one option that a name or its start means. Otherwise ask, or refuse if none comes close.
 
