@@ -101,11 +101,11 @@ async def _follow_up(
 
 
 async def _redraw_tapped(ctx: Context, record: RollRecord) -> None:
-    """Redraw the tapped card of a roll after a follow-up or, if it is a GM's private list, remove its buttons."""
+    """Redraw the tapped card of a roll after a follow-up or, if it is a GM's private list, withdraw that."""
     tapped = ctx.interaction.message
     assert tapped is not None
     if tapped.flags.ephemeral and await board.tapped_subject(ctx) is None:  # a GM's list of secret follow-ups
-        await ctx.reply.remove_buttons()
+        await ctx.reply.update(notice("These details are out of date. The card in the channel has the new ones."))
         return
     first = record.first
     kind, subject_id = (SubjectKind.ASK, first.ask_id) if first.ask_id else (SubjectKind.CHECK, first.action_id)

@@ -43,6 +43,9 @@ async def show_hidden(ctx: Context, action: Action, left_out: Sequence[str] = ()
 
 async def show_npc_changes(ctx: Context, actions: Sequence[Action]) -> None:
     """Show a GM, in private, what these actions did to NPCs."""
-    lines = [line for action in actions for line in changes.private_lines(action)]
+    lines = []
+    for action in actions:
+        to_npcs = [change for change in action.character_changes if change.after.is_npc]
+        lines += changes.private_lines(replace(action, changes=to_npcs))
     if ctx.is_gm and lines:
         await ctx.reply.private(Card("Changes to NPCs", lines, tone=Tone.SECRET))
