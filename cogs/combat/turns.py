@@ -88,7 +88,7 @@ async def _pass_turn(work: Work, encounter: Encounter) -> None:
 async def _go_back(work: Work, encounter: Encounter) -> None:
     """Call off the attack that the turn is waiting for, if there is one, and otherwise undo the passing of the turn."""
     if attack := awaited_attack(work.state, encounter):
-        await work.record(attacks.call_off(attack, attack.character_ids))
+        await work.record(attacks.take_back(attack))
     else:
         await Undoing(work).go_back(encounter)
 

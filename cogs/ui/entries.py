@@ -128,7 +128,8 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
         first, *others = _one_for_each_character(group) or group
         has_parts = len(group) > 1 and first.kind is not Kind.TABLE  # an import restates what its own log holds
         shown = _first_holding(words, [first, *others, *group]) if words and has_parts else first
-        subject, parts = _and_more(shown.name, len(others)), summary(shown)
+        alike = [line for line in (first, *others) if line.is_attackers == shown.is_attackers]
+        subject, parts = _and_more(shown.name, len(alike) - 1), summary(shown)
         if first.character_id and not shown.character_id:  # the words are in a change to the party or to a fight
             subject, parts = _and_more(first.name, len(others)), [*summary(first), shown.name, *parts]
         if is_ask:

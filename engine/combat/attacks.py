@@ -105,6 +105,16 @@ def counterstrike(scene: Scene, attack: Attack, defender_ids: Collection[int]) -
     return replace(action, changes=[*action.changes, taken])
 
 
+def take_back(attack: Attack) -> Action:
+    """Call off the attack that a turn waits for, so that the turn can be taken again. Refuse if any of it is rolled."""
+    if attack.results:
+        raise Refusal(
+            "Part of this attack has been rolled, and rolls always stand, so its turn can't be taken again. "
+            "Call off drops the rest of it, and Undo takes back a hit."
+        )
+    return call_off(attack, attack.character_ids)
+
+
 def call_off(attack: Attack, attacker_ids: Collection[int]) -> Action:
     """Call off these attackers' blows that have not been answered."""
     after = attack.calling_off(lambda blow: blow.attacker.id in attacker_ids)
