@@ -47,7 +47,7 @@ class Actor(Caller):
         """Return the same user, acting in another of the table's channels."""
         if channel_id == self.channel_id:
             return self
-        return replace(self, channel_id=channel_id, parent_channel_id=parent_channel_id)
+        return replace(self, channel_id=channel_id, parent_channel_id=parent_channel_id, in_private_thread=False)
 
     def onlooker(self) -> "Actor":
         """Return someone with no rights and nothing of their own, in the same channel."""

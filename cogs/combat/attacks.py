@@ -184,7 +184,7 @@ class Attacks(commands.Cog):
         if attack is None:
             return notices.fixed("This attack is not at this table.")
         if is_elsewhere(work.scene, attack):
-            return notices.fixed("This is no longer part of this channel’s story.")
+            return notices.fixed("This attack is part of another channel’s story now.")
         view = attack_view(work.scene, attack, await RollRecords(work).open_blows(attack))
         encounter = encounter_in(work.state, work.actor.channel_id)
         return attack_card.draw(view, await users_to_ping(work, view.waiting_for, encounter))

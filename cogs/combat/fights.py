@@ -125,7 +125,7 @@ async def _offer_other_fights(ctx: Context) -> bool:
         return False
     lines: list[str] = [
         "There is no fight in this channel. You can end one of this table's others, or move it here. "
-        "Moving it tells this channel its NPCs' names, and calls off any attack that waits in it."
+        "Moving it shows this channel its NPCs' names, and any attack that waits in it."
     ]
     moves, ends = [], []
     for number, encounter in enumerate(elsewhere[:_MOST_OFFERED], 1):

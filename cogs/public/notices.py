@@ -21,6 +21,7 @@ Fixed = Literal[
     "That was undone.",
     "The fight goes on below.",
     "This attack is not at this table.",
+    "This attack is part of another channel’s story now.",
     "This fight has moved to another channel.",
     "This fight is over.",
     "This is no longer part of this channel’s story.",

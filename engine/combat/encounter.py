@@ -1,6 +1,6 @@
 """A fight in one channel: who is in it, and whose turn it is."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Annotated
 
 from pydantic import Field
@@ -50,13 +50,13 @@ class Encounter(Entity):
     """A fight. Someone deleted, retired or dead stays listed and is passed over, so an undo brings them back."""
 
     KIND = EntityKind.ENCOUNTER
-    UNJOURNALLED = ("imported_from", "gm_id", "unpinged", "revision", "past_turns", "initiative_rolls")
+    UNJOURNALLED = ("imported_from", "gm_id", "may_ping", "revision", "past_turns", "initiative_rolls")
 
     channel_id: ChannelId
     imported_from: int | None = None  # the export's channel, whose story it follows though the import's took it in
     gm_id: int | None = None  # who started it, and is pinged for its NPCs
-    # In a private thread, fighters whom only Everyone put in. A ping would add their players to the thread.
-    unpinged: tuple[CharacterId, ...] = ()
+    # For each private thread that it has been in, those who were named or have acted there. A ping adds its player.
+    may_ping: dict[int, tuple[CharacterId, ...]] = {}
     fighters: dict[CharacterId, Fighter] = {}
     turn: Turn = Turn()
     # Whoever has gone down in it, even if they have got up or left since, with the action that first put them down.
@@ -81,6 +81,17 @@ class Encounter(Entity):
     def with_fighters(self, fighters: dict[int, Fighter]) -> "Encounter":
         """Return the fight with these fighters added or replaced."""
         return self.but(fighters=self.fighters | fighters)
+
+    def pinging(self, character_ids: Iterable[int]) -> "Encounter":
+        """Return the fight with its channel marked as a private thread, where it may ping these fighters too."""
+        allowed = dict.fromkeys((*self.may_ping.get(self.channel_id, ()), *character_ids))
+        return self.but(may_ping=self.may_ping | {self.channel_id: tuple(allowed)})
+
+    @property
+    def unpinged(self) -> list[int]:
+        """The fighters whose players a ping would add to the private thread that the fight is in."""
+        allowed = self.may_ping.get(self.channel_id, self.fighters)
+        return [character_id for character_id in self.fighters if character_id not in allowed]
 
     def reposted(self, finished: Turn | None = None) -> "Encounter":
         """Return the fight at its next revision, for a new message. The old one goes on showing the `finished` turn."""

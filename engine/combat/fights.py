@@ -24,7 +24,7 @@ def start(scene: Scene, fighters: Sequence[Character], unnamed: Collection[int] 
     if encounter_in(scene.state, scene.actor.channel_id):
         raise Refusal("This channel has a fight already.", Remedy.SHOW_FIGHT)
     empty = Encounter(id=scene.new_id(), channel_id=scene.actor.channel_id, gm_id=scene.actor.user_id)
-    empty = _with_unpinged(scene, empty, unnamed)
+    empty = _pinging_the_named(scene, empty, fighters, unnamed)
     encounter, rolls = initiative.enlist(Order(empty, {}), fighters, scene.dice)
     return Action(
         Kind.FIGHT,
@@ -36,9 +36,12 @@ def start(scene: Scene, fighters: Sequence[Character], unnamed: Collection[int] 
     )
 
 
-def _with_unpinged(scene: Scene, encounter: Encounter, unnamed: Collection[int]) -> Encounter:
-    """Return the fight with these fighters marked as not to be pinged, if the actor is in a private thread."""
-    return encounter.but(unpinged=(*encounter.unpinged, *unnamed)) if scene.actor.in_private_thread else encounter
+def _pinging_the_named(
+    scene: Scene, encounter: Encounter, joining: Sequence[Character], unnamed: Collection[int]
+) -> Encounter:
+    """Return the fight with those who join it by name marked as fit to ping, if it is in a private thread."""
+    named_ids = (fighter.id for fighter in joining if fighter.id not in unnamed)
+    return encounter.pinging(named_ids) if scene.actor.in_private_thread else encounter
 
 
 def newcomers(encounter: Encounter, chosen: Sequence[Character]) -> list[Character]:
@@ -59,9 +62,7 @@ def add(
     """Add fighters, with the given initiative or a rolled one. One that is not at the table yet is created."""
     created = {character.id for character in joining if character.id not in scene.state.characters}
     after, rolls = initiative.enlist(Order.of(scene, encounter), joining, scene.dice, given)
-    joining_ids = {character.id for character in joining}  # some may have been in it before, and not by name
-    after = after.but(unpinged=tuple(fighter_id for fighter_id in after.unpinged if fighter_id not in joining_ids))
-    changes: list[Change[Any]] = [Change(encounter, _with_unpinged(scene, after, unnamed))]
+    changes: list[Change[Any]] = [Change(encounter, _pinging_the_named(scene, after, joining, unnamed))]
     changes += [Change(None, character) for character in joining if character.id in created]
     return Action(Kind.INITIATIVE, Visibility.PUBLIC, rolls, changes, introduces=[fighter.id for fighter in joining])
 
@@ -158,24 +159,26 @@ def brought_over(state: TableState, old_channel_ids: Sequence[int], channel_id: 
 
 
 def move_here(scene: Scene, encounter: Encounter) -> Action:
-    """Move another channel's fight to this one, which learns the names that its NPCs had there.
-
-    Its waiting attacks are called off, since their cards hold those names, and this channel may know others.
-    """
+    """Move another channel's fight to this one, with its waiting attacks and the names that its NPCs had there."""
     channel_id = scene.actor.channel_id
     if encounter_in(scene.state, channel_id):
         raise Refusal("This channel has a fight already.", Remedy.SHOW_FIGHT)
-    moved = encounter.but(channel_id=channel_id, imported_from=None, unpinged=()).reposted()
-    changes: list[Change[Any]] = [Change(encounter, _with_unpinged(scene, moved, encounter.character_ids))]
-    for attack in scene.state.live(Attack):
-        if attack.encounter_id == encounter.id:
-            changes.append(Change(attack, attack.without(attack.character_ids), ChangeMode.AUTOMATIC))
+    moved = encounter.but(channel_id=channel_id, imported_from=None).reposted()
+    changes: list[Change[Any]] = [Change(encounter, moved)]
+    names_here: dict[int, str] = {}
     for there in Order.of(scene, encounter).characters.values():
         here = scene.characters([there.id])[there.id]
-        if here.is_unmet and there.known_as:
-            known = here.but(known_in={**here.known_in, channel_id: there.known_as})
+        names_here[here.id] = there.public_name if here.is_unmet else here.public_name
+        if channel_id not in here.known_in and (name := here.known_as or there.known_as):
+            known = here.but(known_in={**here.known_in, channel_id: name})
             changes.append(Change(here, known, ChangeMode.AUTOMATIC))
-    return Action(Kind.FIGHT, Visibility.PUBLIC, changes=changes)
+    for attack in scene.state.live(Attack):
+        sides = [side for blow in attack.blows for side in (blow.attacker, blow.target)]
+        # One that names an NPC otherwise than this channel does stays behind, and so is called off.
+        is_fit_to_show = all(names_here.get(side.id) == side.name for side in sides if side.is_npc)
+        if attack.encounter_id == encounter.id and is_fit_to_show:
+            changes.append(Change(attack, attack.but(seen_in=scene.actor.seen_in), ChangeMode.AUTOMATIC))
+    return Action(Kind.FIGHT, Visibility.PUBLIC, changes=changes, events=[Happened(Fought(has_moved=True))])
 
 
 def _attacks_called_off(

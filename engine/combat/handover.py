@@ -92,12 +92,9 @@ def _places_in_fights(scene: Scene, original: Character, copy: Character) -> lis
     """List the copy in the original's fights, except in another channel's fight that knows it by another name."""
     changes: list[Change[Any]] = []
     for encounter in scene.state.live(Encounter):
-        is_here = encounter.channel_id == scene.actor.channel_id
         if original.id not in encounter.character_ids or not _may_be_named_in(scene, encounter, original):
             continue
         after = encounter.with_fighters({copy.id: encounter.fighters[original.id].but(group="")})
-        if is_here and scene.actor.in_private_thread:
-            after = after.but(unpinged=(*after.unpinged, copy.id))
         # An undo leaves the copy listed, and it is passed over as any deleted fighter is.
         changes.append(Change(encounter, after, ChangeMode.PERMANENT))
     return changes
@@ -202,8 +199,6 @@ def _in_place_of(scene: Scene, earlier: Encounter, encounter: Encounter, old_id:
     # `done` now says whether they have acted, and unlike a later first round it lets Back return to their turn.
     fighter = fighter.but(first_round=min(fighter.first_round, turn.round))
     after = encounter.with_fighters({new_id: fighter}).but(turn=turn)
-    if old_id in after.unpinged or (scene.actor.in_private_thread and not listed):
-        after = after.but(unpinged=tuple(dict.fromkeys((*after.unpinged, new_id))))
     if turn.character_id != old_id or Order.of(scene, after).up:
         return after
     # A group's turn has yet to begin for its other members, so it is passed to them in the usual way.

@@ -100,17 +100,13 @@ def _outside_a_fight(character: Character) -> Character:
 
 
 def ping_those_who_came(scene: Scene, action: Action) -> list[Change[Any]]:
-    """Start pinging a player for a fight in a private thread, once they have acted there."""
+    """Keep a fight in a private thread from pinging anyone who has not been named there, until they act there."""
     encounter = encounter_in(scene.state, scene.actor.channel_id) if scene.actor.in_private_thread else None
-    if encounter is None or not encounter.unpinged:
+    if encounter is None:
         return []
-    own_ids = [
-        fighter.id
-        for fighter in scene.characters(encounter.unpinged).values()
-        if fighter.owner_id == scene.actor.user_id
-    ]
-    after = encounter.but(unpinged=tuple(fighter for fighter in encounter.unpinged if fighter not in own_ids))
-    return [Change(encounter, after, ChangeMode.AUTOMATIC)] if own_ids else []
+    fighters = scene.characters(encounter.character_ids).values()
+    after = encounter.pinging(fighter.id for fighter in fighters if fighter.owner_id == scene.actor.user_id)
+    return [Change(encounter, after, ChangeMode.AUTOMATIC)] if after != encounter else []
 
 
 def keep_fighters_known(before: TableState, scene: Scene, action: Action) -> list[Change[Any]]:
@@ -172,9 +168,21 @@ def turn_to_pass(before: TableState, scene: Scene, action: Action) -> Action | N
         if not (is_spent or _touches(action, encounter)):
             continue
         order = Order.of(scene, encounter)
-        if order.characters and (is_spent or not order.up):
+        if order.characters and (is_spent or not order.up or _has_left_only_the_fallen(before, action, order)):
             return pass_turn(scene, encounter, cause_id=action.id or None)
     return None
+
+
+def _has_left_only_the_fallen(before: TableState, action: Action, order: Order) -> bool:
+    """Return whether the action took out of a group, on its turn, the last of them who stood."""
+    earlier = before.get(Encounter, order.encounter.id)
+    if action.kind in REVERSALS or earlier is None or earlier.turn.action_id != order.turn.action_id:
+        return False
+    if order.able or not all(fighter.is_down for fighter in order.up):
+        return False
+    fighters = filter(None, map(before.in_play, earlier.character_ids))
+    stood = Order(earlier, {fighter.id: fighter for fighter in fighters}).acting
+    return any(fighter.id not in (other.id for other in order.up) for fighter in stood)
 
 
 def _touches(action: Action, encounter: Encounter) -> bool:

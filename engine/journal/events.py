@@ -50,10 +50,11 @@ class PassedOver(FrozenModel):
 
 
 class Fought(FrozenModel):
-    """A fight began or ended."""
+    """A fight began, came to this channel from another, or ended."""
 
     kind: Literal["fought"] = "fought"
     rounds: int | None = None  # None as it begins
+    has_moved: bool = Field(default=False, exclude_if=not_)
     down: tuple[CharacterId, ...] | None = None  # as it ended
     # Whoever went down at any time in it. An NPC has its public name here. A player's is left out, as it can be erased.
     fallen: dict[CharacterId, str] = Field(default={}, exclude_if=not_)

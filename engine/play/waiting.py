@@ -16,12 +16,12 @@ Waiting = Attack | Ask | Offer
 def channels_of(state: TableState, entity: Waiting | Encounter) -> tuple[int, ...]:
     """Return the channels where an attack, ask, offer or fight can be answered, its story's latest first.
 
-    An attack in a fight is wherever the fight is.
+    An attack that waits in a fight is wherever the fight is.
     """
     if isinstance(entity, Encounter):
         return (entity.channel_id,)
     fight = state.get(Encounter, entity.encounter_id or 0) if isinstance(entity, Attack) else None
-    if fight and fight.is_live:
+    if fight and fight.is_live and entity.is_live:
         return (fight.channel_id,)
     stories = state.table.settings.earlier_channels.items()
     later = [channel_id for channel_id, earlier in stories if not set(earlier).isdisjoint(entity.seen_in)]

@@ -1,5 +1,6 @@
 """Checks that each play a fixed sequence in which two features meet, from whatever state the table is in."""
 
+from cogs.combat.fights import MOVE_HERE
 from engine.characters.character import Status
 from engine.checks.asks import Ask
 from engine.combat.encounter import encounter_in
@@ -260,3 +261,26 @@ async def check_that_the_recap_tells_what_stands_once(play):
         once = await times_told(dice)
         await play.use(gm.at(play.thread), "reveal")
         assert await times_told(dice) == once, "the recap tells a secret twice"
+
+
+@move(2)
+async def check_that_back_never_goes_forward(play):
+    await play.use(play.gm, "fight show")
+    await play.tap(play.gm, *play.pick(play.controls(play.gm, "fight.back", latest=1)))
+    assert all(row.kind != "turn" for row in await play.new_actions()), "Back passed the turn on"
+
+
+@move(1)
+async def check_that_a_private_fight_pings_nobody_into_its_thread(play):
+    """That holds wherever else it has been since it began."""
+    gm = play.table.gm.at(play.table.thread(private=True))
+    elsewhere = play.table.gm.at(play.table.thread())
+    await play.use(gm, "fight start", character="Everyone")
+    fight = play.pick(filter(None, [encounter_in(await _state(play), gm.channel.id)]))
+    offer = await play.use(elsewhere, "fight show")
+    moved = await elsewhere.send_control(offer.messages[0], MOVE_HERE(fight.id))
+    await play.confirm(elsewhere, moved, "Undo")
+    await play.tap(gm, *play.pick(play.controls(gm, "fight.next")[-1:]))
+    players = (play.table.alex, play.table.sam)
+    assert not any(f"<@{player.id}>" in gm.newest().text for player in players), "a player was pinged into a thread"
+    await play.use(gm, "fight end")

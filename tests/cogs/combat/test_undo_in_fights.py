@@ -303,8 +303,8 @@ async def test_the_list_of_changes_names_a_blows_target_first_though_its_attacke
     table.dice.load(5, 5, 5, 4, 1, 2, 6, 5, 1, 2)
     await table.alex.play("Wolf")
     listed = "\n".join(await table.gm.suggestions("undo", "change"))
-    assert "Wolf and another: attacked by Orrin, Injury" in listed
-    assert "Orrin and another: attacking Wolf, Two turns" in (await table.gm.suggestions("undo", "change", "two"))[0]
+    assert "Wolf: attacked by Orrin, Injury" in listed
+    assert "Orrin: attacking Wolf, Two turns" in (await table.gm.suggestions("undo", "change", "two"))[0]
 
 
 async def test_a_groups_attack_is_listed_with_all_who_struck_and_its_card_follows_a_rename(table):
@@ -316,3 +316,21 @@ async def test_a_groups_attack_is_listed_with_all_who_struck_and_its_card_follow
     table.dice.load(3, 4, 1, 2, 6, 6, 5, 3, 4, 6, 5, 1, 1, 2)
     await table.alex.play("Take it")
     assert "Pike: attacked by Wolf 1 and 2, Injury 0 → 7" in "".join(await table.gm.suggestions("undo", "change"))
+
+
+async def test_back_is_refused_once_part_of_the_turns_attack_is_rolled(table):
+    await wolves_against_orrin(table, initiative=0, count=2)
+    await table.person("Kit").bring(like(ORRIN, name="Pike"))
+    await table.gm.use("fight add", character="Pike", initiative=0)
+    await table.gm.use("defend", character="Pike", defence="Evade")
+    await table.gm.use("fight show")
+    await table.gm.play("Spread")
+    assert (await table.gm.play("Back")).refused("rolls always stand")
+
+
+@pytest.mark.parametrize("leaving", ["character give", "fight remove"])
+async def test_a_groups_turn_passes_when_the_last_who_stands_leaves_it(table, leaving):
+    await wolves_against_orrin(table, initiative=0, count=2)
+    await table.gm.use("damage", character="Wolf 1", amount=999, direct=True)
+    await table.gm.use(leaving, character="Wolf 2", **({"user": table.sam} if "give" in leaving else {}))
+    assert f"▶ {'Wolf 2' if 'give' in leaving else 'Orrin'}" in table.gm.newest().text

@@ -596,9 +596,50 @@ async def test_a_gm_moves_a_fight_with_the_names_that_players_knew_and_can_undo_
     assert (await alex.use("fight show")).refused("no fight in this channel")
     offer = await gm.use("fight show")
     moved = await gm.tap(offer, "Move fight 1")
-    assert alex.newest().text.startswith(f"<@{gm.id}>\nRound 1 · Pedlar")
+    assert "How does Mika answer Pedlar?" in alex.newest().text
     assert ("Dodge" in table.alex.newest().labels, "Fiend" in "".join(alex.sees())) == (False, False)
     assert (await gm.tap(offer, "Move fight 1")).refused("has a fight already")
     await gm.tap(moved, "Undo")
     assert "Dodge" in table.alex.newest().labels
-    assert "Mika" not in alex.newest().labels
+    assert not any("How does Mika" in text for text in alex.sees())
+
+
+async def test_a_moved_fight_leaves_behind_an_attack_that_would_unmask_an_npc(table):
+    gm = table.gm.at(table.thread(private=True))
+    await table.alex.bring(MIKA)
+    await table.gm.use("npc add", name="Pedlar")
+    await table.gm.use("check", skill="wit", character="pedlar")
+    await gm.use("character rename", character="pedlar", name="Fiend")
+    await gm.use("fight start", character="mika, fiend")
+    await gm.use("attack", character="fiend", target="mika")
+    await table.gm.tap(await table.gm.use("fight show"), "Move fight 1")
+    assert ("Pedlar" in table.alex.newest().text, "Fiend" in "".join(table.alex.sees())) == (True, False)
+    assert "An attack to answer" not in (await table.alex.use("party")).text
+
+
+@pytest.mark.parametrize("begins_in_private", [True, False])
+async def test_a_fight_pings_as_it_did_once_its_move_is_undone(table, begins_in_private):
+    await table.alex.bring(MIKA)
+    in_thread = table.gm.at(table.thread(private=True))
+    first, second = (in_thread, table.gm) if begins_in_private else (table.gm, in_thread)
+
+    async def is_next_turn_pinged(gm):
+        await gm.play("Next")
+        return f"<@{table.alex.id}>" in gm.newest().text
+
+    await first.use("fight start", character="Everyone")
+    moved = await second.tap(await second.use("fight show"), "Move fight 1")
+    assert await is_next_turn_pinged(second) == begins_in_private
+    await second.tap(moved, "Undo")
+    assert await is_next_turn_pinged(first) != begins_in_private
+
+
+async def test_a_fight_moved_to_a_thread_keeps_its_names_when_a_turn_is_passed_from_outside(table):
+    gm = table.gm.at(table.thread())
+    await table.alex.bring(MIKA)
+    await table.gm.use("npc add", name="Wolf")
+    await table.gm.use("fight start", character="mika, wolf")
+    await gm.tap(await gm.use("fight show"), "Move fight 1")
+    await gm.play("Next")
+    await table.gm.use("undo")
+    assert "Wolf · unhurt" in gm.newest().text

@@ -193,4 +193,4 @@ def test_someone_with_no_sheet_goes_with_the_fight(table):
 def test_in_a_private_thread_those_whom_nobody_named_are_not_pinged(in_private_thread, unpinged):
     table = table_of("Ann", "Bo", in_private_thread=in_private_thread)
     table.record(fights.start(table.scene, [table["Ann"], table["Bo"]], unnamed=[table["Bo"].id]))
-    assert table.encounter.unpinged == (table["Bo"].id,) * unpinged
+    assert table.encounter.unpinged == [table["Bo"].id] * unpinged
