@@ -181,7 +181,9 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
                     )
                 gift = gifts.give(givers, takers, item, await work.characters.party(), ctx.is_gm)
             action = await work.record(gift.action)
-        await changes.announce(ctx, reports.of_gift(action, gift, ctx.is_gm), "Handed over", undo="Undo")
+        is_with_an_npc = any(change.after.is_npc for change in action.character_changes)
+        report = reports.of_gift(action, gift, ctx.is_gm)
+        await changes.announce(ctx, report, "Handed over", undo="Undo (GM)" if is_with_an_npc else "Undo")
 
     @app_commands.command()
     @suggests(character=suggest_holders)

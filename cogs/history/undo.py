@@ -56,11 +56,20 @@ def _current_ids(work: Work) -> list[int]:
     return [*turns, *(attack.id for attack in work.state.live(Attack) if not attack.results)]
 
 
+async def _changes(work: Work, words: Sequence[str], tag: int | None, most: int | None) -> list[Line]:
+    """Return the matching changes, or a player's own, with players' characters under the names that they have now."""
+    lines = await work.history.changes(words, tag, most, only_mine=not work.actor.is_gm, current=_current_ids(work))
+    for line in lines:
+        character = work.state.characters.get(line.character_id or 0)
+        if character and not (character.is_npc or line.is_npc):
+            line.name = character.name
+    return lines
+
+
 async def _search_undoable(ctx: Context, typed: str) -> tuple[list[Entry], bool]:
     """Return the matching changes that the user may undo, and whether the one found is surely the one meant."""
     async with ctx.read() as work:
-        searcher = partial(work.history.changes, only_mine=not ctx.is_gm, current=_current_ids(work))
-        found, is_sure = await find_entries(typed, searcher)
+        found, is_sure = await find_entries(typed, partial(_changes, work))
         if found and not (ctx.is_gm or is_sure):  # one that they have named is refused with its reason
             found = [entry for entry in found if not await Undoing(work).why_only_a_gm(entry.id)]
     return _entries_user_may_undo(ctx, found), is_sure

@@ -41,8 +41,9 @@ async def announce(
     is_public = report.action.visibility is Visibility.PUBLIC
     if not is_public or private_remarks or ctx.reply.hides_options or report.private != report.public:
         quoted = report_lines.quoted(switched, is_struck_out=title == "Undone")
-        more = [*quoted, *private_remarks, *hints]
+        are_hints_public = is_public and bool(report.public.lines)  # they may be for a player
+        more = [*quoted, *private_remarks, *(() if are_hints_public else hints)]
         await ctx.reply.private(report_lines.report_card(report.private, title, more, undo, tone))
-        hints = ()
+        hints = hints if are_hints_public else ()
     if is_public and (report.public.lines or report.public.gift or switched or hints):
         await ctx.reply.public(report_card.draw(report.public, title, hints, undo, tone, switched))

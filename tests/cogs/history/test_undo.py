@@ -325,3 +325,9 @@ async def test_a_player_whose_latest_change_needs_a_gm_is_offered_the_earlier_on
     offered = await table.alex.use("undo")
     assert offered.refused("only a GM can undo that")
     assert "cat 1 → 0" in (await table.alex.tap(offered, "Undo 1")).text
+
+
+async def test_a_players_list_calls_a_character_by_its_present_name(table):
+    await table.alex.use("character rename", name="Mi")
+    await table.sam.use("note", text="Day 2")
+    assert "Delete Mi" in (await table.alex.use("undo")).labels
