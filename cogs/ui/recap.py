@@ -129,6 +129,8 @@ class Recap:
             )
         if not isinstance(line.event, Fought):
             return plain_moment(line)
+        if line.event.has_moved and self._open_fights:  # as between a channel and its thread
+            return plain_moment(line)
         self._open_fights = max(0, self._open_fights + (1 if line.event.rounds is None else -1))
         if line.event.rounds is None:
             return Moment(line.at, "A fight", weight=Weight.HEADING)

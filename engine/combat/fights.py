@@ -163,7 +163,8 @@ def move_here(scene: Scene, encounter: Encounter) -> Action:
     channel_id = scene.actor.channel_id
     if encounter_in(scene.state, channel_id):
         raise Refusal("This channel has a fight already.", Remedy.SHOW_FIGHT)
-    moved = encounter.but(channel_id=channel_id, imported_from=None).reposted()
+    fallen = encounter.fallen if encounter.channel_id in scene.actor.here else {}  # or this channel never saw them fall
+    moved = encounter.but(channel_id=channel_id, imported_from=None, fallen=fallen).reposted()
     changes: list[Change[Any]] = [Change(encounter, moved)]
     names_here: dict[int, str] = {}
     for there in Order.of(scene, encounter).characters.values():

@@ -643,3 +643,17 @@ async def test_a_fight_moved_to_a_thread_keeps_its_names_when_a_turn_is_passed_f
     await gm.play("Next")
     await table.gm.use("undo")
     assert "Wolf · unhurt" in gm.newest().text
+    recap = (await (await table.gm.use("log", recap=True)).file())[1].decode()
+    assert recap.count("### A fight") == 1
+
+
+async def test_a_moved_fights_recap_tells_no_fall_from_the_private_thread_that_it_left(table):
+    gm = table.gm.at(table.thread(private=True))
+    await table.alex.bring(MIKA)
+    await gm.use("fight start", character="mika")
+    await gm.use("damage", character="mika", amount=99)
+    await gm.use("heal", character="mika", amount=99)
+    await table.gm.tap(await table.gm.use("fight show"), "Move fight 1")
+    await table.gm.use("fight end")
+    recap = (await (await table.sam.use("log", recap=True)).file())[1].decode()
+    assert ("The fight is over" in recap, "fell" in recap) == (True, False)
