@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.characters import effects
 from engine.characters.character import Character
 from engine.characters.choosing import listing
+from engine.characters.party import Party
 from engine.checks.offers import open_offer
 from engine.combat import defences
 from engine.combat.attack import Attack, Blow, Combatant, Result, awaited_attack
@@ -184,7 +185,8 @@ def _blow_view(scene: Scene, attack: Attack, index: int) -> BlowView:
 
 def _public_steps(scene: Scene, attack: Attack, blow: Blow, result: Result) -> tuple[StepView, ...]:
     """Return the lines that say how a blow was worked out, with NPCs' numbers left out."""
-    fights = scene.state.table.settings.games[attack.game].fights
+    game = scene.state.table.settings.games[attack.game]
+    fights, shared = game.fights, {counter.name for counter in game.blank.party_counters()}
     if fights is None:  # its game has lost its rules for fights since
         return ()
     steps = []
@@ -192,7 +194,9 @@ def _public_steps(scene: Scene, attack: Attack, blow: Blow, result: Result) -> t
         # Working that is shown as formulas holds both sides' numbers.
         sides = list(Side) if happening.steps else [happening.side]
         if text := fights.describe_step(happening, any(blow.side(side).is_npc for side in sides)):
-            steps.append(StepView(_present_name(scene, blow.side(happening.side)), text))
+            is_the_partys = happening.kind in ("moved", "stopped") and happening.name in shared
+            name = Party.name if is_the_partys else _present_name(scene, blow.side(happening.side))
+            steps.append(StepView(name, text))
     return tuple(steps)
 
 

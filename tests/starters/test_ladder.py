@@ -117,3 +117,10 @@ async def test_the_question_before_an_undo_lists_the_follow_ups_that_would_go_to
     question = await session.gm.use("undo", change=picked)
     assert "Undo all 3" in question.labels
     assert all(words in question.text for words in ("Ida: Invoke for 2 on", "Ren: Free Invoke on Bold"))
+
+
+async def test_an_attacks_card_says_that_a_shared_counter_is_the_partys(session):
+    await session.gm.use("track", name="openings", change=2, character="Party")
+    session.table.dice.load(1, 1, 1, 1)
+    missed = await session.ida.use("attack", target="ren")
+    assert "Party · Openings 2 → 1" in (await session.ida.tap(missed, "Free Invoke")).text
