@@ -36,6 +36,7 @@ class Remedy(StrEnum):
     READ_LOG = auto()
     READ_ABOUT_GROWTH = auto()
     PICK_TO_REVEAL = auto()
+    PERFORM = auto()
 
 
 class Refusal(Exception):

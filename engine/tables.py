@@ -145,7 +145,7 @@ class TableSettings(FrozenModel):
             raise Refusal(f"id: {game.id} is a built-in game's. Pick another.")
         for other in (other for other in self.games.values() if other.id != game.id and {*other.keys} & {*game.keys}):
             raise Refusal(
-                f"This table has {other.name} (id {other.id}), which is too similar. Change the name and the id."
+                f"This table has {other.name} (id {other.id}), which is too similar. Both name and id must differ."
             )
         others = self.without_game(game.id)
         if len(others.game_files) >= limits.GAMES:

@@ -57,6 +57,8 @@ async def _what_changes(ctx: Context, new: Game[Any]) -> list[str]:
         if reused_keys and (uses := await ctx.run_in_worker(_uses, character, checks, reused_keys)):
             redirected.setdefault(clipped(listed(uses), 600), []).append(character.name)
     lines = _by_character(changed) or [f"No number changes on the {count(sheet_count, 'sheet')} in this game."]
+    if new.name != ctx.games[new.id].name:
+        lines.append(f"The game will be called {new.name}.")
     if drafts and not has_same_creation_rules(ctx.games[new.id], new):
         lines.append(f"{count(drafts, 'unfinished character')} will start again, since they are now made another way.")
     if gone := _actions_gone(ctx.games[new.id], new):

@@ -50,6 +50,7 @@ REMEDY_TEXTS = {
     Remedy.PICK_TO_REVEAL: RemedyText(
         "To do that, pick it from the list as you type /reveal. Or else rename them back first."
     ),
+    Remedy.PERFORM: RemedyText("/do performs it, and a GM can name Everyone in its character option."),
     Remedy.READ_ABOUT_GROWTH: RemedyText("/rules growth says how its characters improve."),
 }
 

@@ -255,6 +255,8 @@ def read_parts(
     """Gather a check's parts from its options, and look up its skill."""
     if looks_like_dice(skill):
         raise Refusal("That is dice, not a skill.", Remedy.ROLL_DICE)
+    if game.actions and (action := exact(skill, game.actions.listed)) and not matches(skill, traits):
+        raise Refusal(f"{action.name} is an action in {game.name}, and not a skill.", Remedy.PERFORM)
     with reading("skill"):
         parts = split(game, skill, traits)
     with reading("difficulty"):

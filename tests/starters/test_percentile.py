@@ -219,3 +219,7 @@ async def test_a_skill_of_0_can_be_pushed(session):
 async def test_a_bare_reveal_asks_which_of_a_shared_secret_action_is_meant(session):
     await session.use(session.gm, "do", 95, 95, action="sanity roll", character="Everyone", amount=3, secret=True)
     assert (await session.gm.use("reveal")).labels == ["Reveal 1", "Reveal 2"]
+
+
+async def test_asking_for_an_action_points_to_the_command_for_actions(session):
+    assert (await session.gm.use("ask", skill="horror roll")).refused("/do performs it")
