@@ -150,16 +150,30 @@ class Undoing:
                 raise Refusal(f"Someone in that {action_lines[0].kind} has been erased, so it stays as it is.")
             if action_lines[0].kind is Kind.DECLARE:
                 await self._require_unanswered(action_lines)
+            if action_lines[0].kind is Kind.CALL_OFF and not action_lines[0].undone:
+                await self._require_turn_to_stand(action_lines)
             if not self._actor.is_gm:
                 await self._require_open_to_a_player(action_lines)
         if not lines:
             raise Refusal("That is no longer in the log.")
         return lines
 
+    async def _attack_in(self, lines: Sequence[Line]) -> Attack | None:
+        """Return the attack that an action declared or called off, if it is still stored."""
+        changed = (line.entity for line in lines if line.entity and line.entity.kind is EntityKind.ATTACK)
+        key = next(changed, None)
+        return await self._work.load(Attack, key.id) if key else None
+
+    async def _require_turn_to_stand(self, lines: Sequence[Line]) -> None:
+        """Refuse to bring back an attack that was called off, if the fight has gone back to before its turn."""
+        attack = await self._attack_in(lines)
+        turn = await self._queries.lines_of([attack.turn_id]) if attack and attack.turn_id else []
+        if turn and turn[0].undone:
+            raise Refusal("The fight has gone back to before that attack's turn. Make the attack again.")
+
     async def _require_unanswered(self, lines: Sequence[Line]) -> None:
         """Refuse to undo the declaring of an attack once dice have been rolled for it."""
-        declared = next(line.entity for line in lines if line.entity and line.entity.kind is EntityKind.ATTACK)
-        attack = await self._work.load(Attack, declared.id)
+        attack = await self._attack_in(lines)
         if attack and attack.results:
             raise Refusal("Dice have been rolled for that attack, and rolls always stand. Its card can undo a hit.")
 

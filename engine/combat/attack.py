@@ -1,6 +1,6 @@
 """An attack as it is stored: its blows, and what came of each."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Self
 
 from pydantic import model_validator
@@ -84,16 +84,20 @@ class Attack(Entity):
     @property
     def title(self) -> str:
         """What to call it, such as "Mika’s attack on Ren"."""
-        return self.title_of(range(len(self.blows)))
+        return self.title_of(range(len(self.blows)), {})
 
-    def title_of(self, indexes: Sequence[int]) -> str:
-        """Return what to call some of its blows."""
+    def title_of(self, indexes: Sequence[int], present_names: Mapping[int, str]) -> str:
+        """Return what to call some of its blows. Players' characters go by any name in `present_names`."""
+
+        def name(side: Combatant) -> str:
+            return side.name if side.is_npc else present_names.get(side.id, side.name)
+
         blows = [self.blows[index] for index in indexes]
-        attackers = list(dict.fromkeys(blow.attacker.name for blow in blows))
-        targets = list(dict.fromkeys(blow.target.name for blow in blows))
+        attackers = list(dict.fromkeys(name(blow.attacker) for blow in blows))
+        targets = list(dict.fromkeys(name(blow.target) for blow in blows))
         title = f"{together(attackers)}’s attack on {together(targets)}"
         is_only_part = any(
-            blow.attacker.name in attackers and blow.target.name in targets
+            name(blow.attacker) in attackers and name(blow.target) in targets
             for index, blow in enumerate(self.blows)
             if index not in indexes
         )

@@ -11,18 +11,23 @@ from engine.combat.order import Order
 from engine.combat.turns import pass_turn
 from engine.errors import Refusal, Remedy
 from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind
-from engine.journal.events import Amended
+from engine.journal.events import Amended, Reversed
 from engine.journal.state import Scene, TableState
+
+_UNDONE = Reversed(redone=False)
 
 
 def call_off_stranded_attacks(scene: Scene, action: Action) -> list[Change[Any]]:
     """Call off the blows of anyone who has just fallen, and all that involves someone who is no longer there."""
     changes = []
+    undone_ids = {happened.about_action for happened in action.events if happened.event == _UNDONE}
     for attack in scene.state.live(Attack):
         encounter = scene.state.get(Encounter, attack.encounter_id or 0)
         fighters = set(encounter.character_ids) if encounter and encounter.is_live else set()
         gone = {member for member in attack.character_ids if not scene.state.in_play(member)}
         if encounter and not _is_in_its_story(scene.state, attack, encounter):
+            fighters = set()
+        if attack.turn_id in undone_ids:  # its attackers will have that turn again
             fighters = set()
         if attack.encounter_id:
             gone |= set(attack.character_ids) - fighters

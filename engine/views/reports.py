@@ -68,7 +68,7 @@ def change_view(
     before, after = change.before, change.after
     if not isinstance(after, Character):
         phrases = describe_entity_change(after.KIND, change.delta, names=names, is_undo=is_undo)
-        name = _changed_blows(after, change.delta) if isinstance(after, Attack) else ENTITY_NAMES[after.KIND]
+        name = _changed_blows(after, change.delta, names) if isinstance(after, Attack) else ENTITY_NAMES[after.KIND]
         return ChangeView(name, tuple(phrases)) if phrases else None
     if after.is_npc and in_public:
         return ChangeView(before.name, ("an NPC again",)) if before and not before.is_npc else None
@@ -76,10 +76,10 @@ def change_view(
     return ChangeView(after.name, tuple(describe_change(change.delta)) or (unseen,))
 
 
-def _changed_blows(attack: Attack, delta: Delta) -> str:
+def _changed_blows(attack: Attack, delta: Delta, names: Names) -> str:
     """Return an attack's title, naming only those in the blows that a change is about."""
     indexes = sorted({int(edit.path[1]) for edit in delta.edits if edit.path[0] in ("applied", "called_off")})
-    return attack.title_of(indexes or range(len(attack.blows)))
+    return attack.title_of(indexes or range(len(attack.blows)), names.characters)
 
 
 def change_views(action: Action, in_public: bool, names: Names = NO_NAMES) -> list[ChangeView]:

@@ -264,6 +264,7 @@ def standing_changes(scope: Scope, search: Search, only_own: bool, kinds_left_ou
         _CAN_BE_UNDONE,
         ~is_deleted_since,
         ~_is_used_help(),
+        ~_is_call_off_on_a_past_turn(),
         actions.c.kind.not_in(kinds_left_out),
         actions.c.kind.not_in((Kind.TURN, Kind.DECLARE)) | is_current,
         (actions.c.actor_id == READER) & as_a_player if only_own else true(),
@@ -285,6 +286,21 @@ def _is_used_help() -> ColumnElement[bool]:
         later_actions.c.visibility != Visibility.HIDDEN,
     )
     return (actions.c.kind == Kind.HELP) & checks.exists()
+
+
+def _is_call_off_on_a_past_turn() -> ColumnElement[bool]:
+    """Return the condition that a line calls off an attack, and that its channel's turn has changed since."""
+    later_lines, later_actions = lines.alias(), actions.alias()
+    turns = select(later_lines.c.id).join(later_actions, later_actions.c.id == later_lines.c.action_id)
+    turns = turns.where(
+        later_lines.c.table_id == lines.c.table_id,
+        later_lines.c.id > lines.c.id,
+        later_lines.c.entity == EntityKind.ENCOUNTER,
+        later_lines.c.delta.contains('["turn"]'),
+        later_actions.c.channel_id == actions.c.channel_id,
+        later_actions.c.cause_id.is_distinct_from(actions.c.id),
+    )
+    return (actions.c.kind == Kind.CALL_OFF) & turns.exists()
 
 
 def _matching(search: Search) -> ColumnElement[bool]:

@@ -34,6 +34,7 @@ async def check_step(play, states):
     await draws.check_decks(play, states[0])
     for state in states:
         _check_characters(state)
+    await _check_attacks(play, states[0])
     for encounter in states[0].live(Encounter):
         _check_fight(play, states[0], encounter)
 
@@ -105,6 +106,12 @@ def _check_characters(state):
     assert len({character.owner_id for character in active}) == len(active), "a player has two active characters"
     assert all(character.owner_id for character in active), "an NPC is active"
     assert all(character.status is Status.IN_PLAY for character in active), "an active character is not in play"
+
+
+async def _check_attacks(play, state):
+    for attack in (attack for attack in state.live(Attack) if attack.turn_id and attack.waiting):
+        turns = await play.table.rows(f"SELECT undone FROM actions WHERE id = {attack.turn_id}")
+        assert not any(turn.undone for turn in turns), "an attack waits from a turn that has been taken back"
 
 
 def fight_order(state, encounter):

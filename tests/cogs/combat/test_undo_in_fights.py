@@ -334,3 +334,27 @@ async def test_a_groups_turn_passes_when_the_last_who_stands_leaves_it(table, le
     await table.gm.use("damage", character="Wolf 1", amount=999, direct=True)
     await table.gm.use(leaving, character="Wolf 2", **({"user": table.sam} if "give" in leaving else {}))
     assert f"▶ {'Wolf 2' if 'give' in leaving else 'Orrin'}" in table.gm.newest().text
+
+
+async def test_an_attack_that_was_called_off_stays_off_once_its_turn_is_taken_back(table):
+    await wolves_against_orrin(table, initiative=99, count=1)
+    await table.gm.play("Next")
+    await table.gm.play("Orrin")
+    await table.gm.play("Back")
+    [call_off] = [value for label, value in (await table.gm.choices("undo", "change")).items() if "called off" in label]
+    await table.gm.play("Back")
+    assert "called off" not in "".join(await table.gm.suggestions("undo", "change"))
+    assert (await table.gm.use("undo", change=call_off)).refused("gone back to before")
+    assert "on again" not in (await table.gm.use("undo")).all_text
+
+
+async def test_undoing_a_turn_calls_off_its_attack_and_redoing_it_brings_that_back(table):
+    await wolves_against_orrin(table, initiative=99, count=1)
+    await table.gm.play("Next")
+    await table.gm.play("Orrin")
+    attack = table.gm.newest()
+    [turn] = [value for label, value in (await table.gm.choices("undo", "change")).items() if "Wolf is up" in label]
+    undone = await table.gm.use("undo", change=turn)
+    assert "Evade" not in attack.labels
+    await table.gm.tap(undone, "Redo")
+    assert "Evade" in table.gm.newest().labels
