@@ -38,7 +38,7 @@ def _card(title: str, recap: Recap, heading: list[str]) -> Card:
 def _highlights(recap: Recap) -> list[Moment]:
     """Return the moments for a card, in order: notes and key moments, or else the latest rolls, or else anything."""
     moments = [moment for moment in recap.moments if moment.weight in (Weight.NOTE, Weight.KEY)]
-    moments = moments or [moment for moment in recap.moments if moment.dice or moment.is_blow]
+    moments = moments or [moment for moment in recap.moments if moment.dice or moment.is_blow or moment.amends_blow]
     moments = moments or [moment for moment in recap.moments if moment.weight is Weight.PLAIN]
     notes_last = sorted(range(len(moments)), key=lambda index: moments[index].weight is Weight.NOTE)
     return [moments[index] for index in sorted(notes_last[-_ON_A_CARD:])]

@@ -39,6 +39,7 @@ class Moment:
     dice: Sequence[str] = ()
     weight: Weight = Weight.PLAIN
     is_blow: bool = False
+    amends_blow: bool = False  # it tells how a follow-up changed an earlier one
     ends_fight: bool = False
     outcome_of: int | None = None  # the roll whose outcome it tells, which a follow-up may replace
 
@@ -73,7 +74,9 @@ def blow_moments(lines: Sequence[Line]) -> list[Moment]:
     follow_ups = [line.event.name for line in lines if isinstance(line.event, Amended)]
     blows = [line for line in lines if isinstance(line.event, Struck)]
     moments = [
-        replace(moment, rest=" · ".join([*follow_ups, moment.rest]), is_blow=not follow_ups)
+        replace(
+            moment, rest=" · ".join([*follow_ups, moment.rest]), is_blow=not follow_ups, amends_blow=bool(follow_ups)
+        )
         for moment in map(plain_moment, blows)
     ]
     # A blow's own line tells what happened to its victim.

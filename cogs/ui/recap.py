@@ -10,6 +10,7 @@ from itertools import chain, pairwise
 from cogs.ui.entries import lead, summary
 from cogs.ui.moments import Moment, Weight, blow_moments, consequence_moments, items_moved, plain_moment, roll_moments
 from engine.characters import bag
+from engine.characters.party import Party
 from engine.journal.actions import CHECKS, CREATIONS, REVEALABLE, REVERSALS, Kind
 from engine.journal.change_text import describe_change, moved
 from engine.journal.events import Amended, Drew, Fought, RestsOn, Struck
@@ -33,6 +34,7 @@ _LEFT_OUT = (
     Kind.GAME,
     Kind.SHUFFLE,
 )
+_MOVED = Fought(has_moved=True)
 _GAINS = (Kind.AWARD, Kind.CRITICAL)
 _VOLUME = 140_000  # letters in one PDF: some 500 rolls, which take 75 MB to typeset
 _PER_MOMENT = 100  # what a moment costs besides its text, in letters
@@ -47,12 +49,12 @@ class Recap:
     moments: list[Moment] = field(default_factory=list)
     player_ids: dict[int, None] = field(default_factory=dict)  # of their characters, in order of appearance
     gms: dict[str, None] = field(default_factory=dict)
-    gains: list[str] = field(default_factory=list)
+    _gains: list[tuple[int | None, str]] = field(default_factory=list)  # each with its character's id
     _is_imported: bool = False
     _open_fights: int = 0  # a thread, or a channel whose story is continued here, can have one of its own
     _roll_moments: dict[int, Moment] = field(default_factory=dict)  # by action
     _revealed_ids: set[int] = field(default_factory=set)
-    _carried: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    _carried: defaultdict[int | None, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     _names: dict[int, str] = field(default_factory=dict)  # by character, NPCs too, its latest name
 
     def add(self, lines: Sequence[PublicLine]) -> None:
@@ -70,7 +72,8 @@ class Recap:
         if first.kind is Kind.INITIATIVE:  # a player who joins a fight has played
             for line in lines:
                 self._count(line)
-        if first.kind in _LEFT_OUT:
+        has_moved_within_story = self._open_fights and any(line.event == _MOVED for line in lines)  # as to a thread
+        if first.kind in _LEFT_OUT or has_moved_within_story:
             return
         is_after_fights = self.moments and self.moments[-1].ends_fight and not self._open_fights
         if is_after_fights and not any(isinstance(line.event, Fought) for line in lines):
@@ -117,9 +120,10 @@ class Recap:
             self.player_ids[line.character_id] = None
         if line.kind in (Kind.BAG, Kind.GIFT):
             for name, count_moved in items_moved(line).items():
-                self._carried[line.name][bag.name_in(self._carried[line.name], name)] += count_moved
+                carried = self._carried[line.character_id]
+                carried[bag.name_in(carried, name)] += count_moved
         if gains := _gains(line):
-            self.gains.append(" · ".join(filter(None, (line.name, ", ".join(gains), line.note))))
+            self._gains.append((line.character_id, " · ".join(filter(None, (", ".join(gains), line.note)))))
 
     def _event(self, line: Line) -> Moment:
         """Return the recap's moment for a log line that is a note, the start or end of a fight, or another event."""
@@ -128,8 +132,6 @@ class Recap:
                 line.at, f"{line.name}, revealed later" if line.revealed else line.name, line.note, weight=Weight.NOTE
             )
         if not isinstance(line.event, Fought):
-            return plain_moment(line)
-        if line.event.has_moved and self._open_fights:  # as between a channel and its thread
             return plain_moment(line)
         self._open_fights = max(0, self._open_fights + (1 if line.event.rounds is None else -1))
         if line.event.rounds is None:
@@ -149,7 +151,17 @@ class Recap:
     @property
     def loot(self) -> list[str]:
         """A line for each holder who has more of something than at the start."""
-        return [f"{name} · {', '.join(bag.in_words(+items))}" for name, items in self._carried.items() if +items]
+        gained = {holder_id: +items for holder_id, items in self._carried.items() if +items}
+        return [f"{self._name(holder_id)} · {', '.join(bag.in_words(items))}" for holder_id, items in gained.items()]
+
+    @property
+    def gains(self) -> list[str]:
+        """A line for each award, gain from a critical, and skill that was trained."""
+        return [f"{self._name(character_id)} · {words}" for character_id, words in self._gains]
+
+    def _name(self, character_id: int | None) -> str:
+        """Return a character's latest name or, for None, the party's."""
+        return self._names[character_id] if character_id else Party.name
 
     @property
     def people(self) -> str:

@@ -158,3 +158,14 @@ async def test_a_follow_up_that_only_helps_someone_is_its_players_to_undo(sessio
     await session.tap(helping, "Get Lucky")
     assert "Undo" in helping.labels
     assert "Ren · help ends" in (await session.tap(helping, "Undo")).all_text
+
+
+async def test_a_sessions_card_tells_that_a_follow_up_made_a_miss_hit_and_uses_latest_names(session):
+    await session.gm.use("award", xp=1, character="ida")
+    await session.gm.use("bag add", item="rope", character="ida")
+    session.table.dice.load(1, 1)
+    await session.ida.tap(await session.ida.use("attack", target="ren"), "Get Lucky")
+    await session.ida.use("character rename", name="Vex")
+    story = (await session.gm.use("session end")).text
+    assert "Ida attacks Ren · Get Lucky" in story
+    assert story.partition("Loot")[2].count("Vex · ") == 2
