@@ -88,7 +88,8 @@ async def _last_thing_done(ctx: Context) -> int | None:
             return None
         latest = found[0]
         lines = await work.history.of_actions([latest.action_id])
-        is_one_answer = latest.kind is Kind.DAMAGE and not latest.is_npc  # an ask's NPCs answer as it is made
+        # An ask's NPCs answer as it is made, so their damage goes with it. A player's comes later, by itself.
+        is_one_answer = latest.kind is Kind.DAMAGE and any(line.character_id and not line.is_npc for line in lines)
         if latest.cause_id and latest.kind not in REVERSALS and not is_one_answer:
             cause = await work.history.of_actions([latest.cause_id])
             lines = cause if cause and not cause[0].undone else lines

@@ -63,7 +63,7 @@ CASES = [
         "Rat 1 · HP 0/14 → 14/14 / Rat 2 · HP 0/14 → 14/14",
     ),
     ([gm("ask", skill="wit")], gm("ask", "Close", skill="will"), "A request to roll · open again"),
-    ([], gm("fight start", character="Everyone, All Rat"), "The fight · ended"),
+    ([], gm("fight start", character="Everyone, All Rat"), "The fight · called off"),
     (
         [FIGHT],
         gm("fight add", character="Door", initiative=5, hit_points=9),
