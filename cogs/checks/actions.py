@@ -186,9 +186,10 @@ async def _form_for_missing(
             selects.append(SelectField("skill", "Check what", choices))
     if action.takes_amount and request.options.amount is None:
         text_fields["amount"] = TextField("Amount", hint=action.about or "A number, or dice such as 1d6.")
-    has_options = character.game.checks.difficulties() or character.switches
-    if (selects or text_fields) and action.has_check and has_options and request.options.difficulty is None:
-        text_fields["difficulty"] = TextField("Difficulty or switch", hint="Leave it empty for the usual.")
+    extras = ["difficulty"] if action.takes_difficulty and character.game.checks.difficulties() else []
+    extras += ["switch"] if character.switches else []
+    if (selects or text_fields) and action.has_check and extras and request.options.difficulty is None:
+        text_fields["difficulty"] = TextField(" or ".join(extras).capitalize(), hint="Leave it empty for the usual.")
     asked = [*(select.key for select in selects), *text_fields]
     return Form(" ".join(asked), "", action.name, tuple(text_fields.values()), tuple(selects)) if asked else None
 

@@ -147,7 +147,10 @@ class Creation(commands.Cog):
             remark = SETTLE_FIRST
         elif resumed and not rolls:
             remark = f"You had one under way, so here it is{', with the same dice' if draft.throws else ''}."
-        await ctx.reply.private(screen(ctx, draft_id, draft, remark))
+        if resumed and not wanted and draft.game != ctx.settings.game:
+            table_game = ctx.settings.default_game.name
+            remark += f" It is for {rules.name}. To make one for this table, send /newchar game:{table_game}."
+        await ctx.reply.private(screen(ctx, draft_id, draft, remark.strip()))
 
     @control(screens.GO)
     async def go(self, ctx: Context, draft_id: int, revision: int, by: int) -> None:

@@ -55,6 +55,7 @@ class GameAction(Named):
     traits: tuple[Trait, ...] = ()  # those that its check can be of; none for any
     has_targets: bool = False
     takes_amount: bool = False
+    takes_difficulty: bool = False
     while_up: bool = True
     while_down: bool = False
     in_fight: bool = True  # a turn's card offers it

@@ -72,7 +72,7 @@ class Actions:
             raise Refusal(f"{name} has no use for a modifier. Leave it out.")
         plan = Plan(trait or _NO_TRAIT, Difficulty(name="", value=0), modifiers, action=name, amount=amount)
         has_difficulty = DIFFICULTY in action.rules.all_uses
-        if difficulty and (action.difficulty is not None or not has_difficulty):
+        if difficulty and not action.listed.takes_difficulty:
             reason = "has its own difficulty" if has_difficulty else "has no use for a difficulty"
             raise Refusal(f"{name} {reason}, so leave out {quoted(difficulty)}.")
         if not has_difficulty:

@@ -206,6 +206,7 @@ class PlayRules:
             traits=tuple(traits),
             has_targets=bool(targets),
             takes_amount=bool(amount.difference(dict(own_lines)) & (rules.all_uses | in_difficulty)),
+            takes_difficulty=difficulty is None and DIFFICULTY in rules.all_uses,
             while_down=bool(entry.while_down),
             while_up=entry.while_down in (False, "too"),
             keeps_npcs_turn=entry.while_down is True,

@@ -67,7 +67,7 @@ async def test_a_save_is_asked_on_the_same_card_and_undone_with_it(table):
 
 async def test_what_is_missing_is_asked_for_before_any_die(table):
     form = await do(table, (), "hold fast", modifier=1)
-    assert list(form.blanks) == ["Check what", "Amount", "Difficulty or switch"]
+    assert list(form.blanks) == ["Check what", "Amount", "Switch"]
     card = await rolling(table, (4, 1, 2, 3, 4), table.alex.submit(form, ["Soul"], "1d6"))
     assert card.text.startswith("Ida · Hold fast · Soul\nShaken\nRolled 1, 2, 3, 4: 0 hits · with +1 · 52% chance")
     assert await numbers(table, "Ida", "Strain", "XP") == (4, 0)

@@ -250,3 +250,9 @@ async def test_a_discarded_draft_is_not_said_to_be_under_way(table):
     await table.alex.use("newchar", name="Bo", method="free")
     assert "You had one under way, so here it is.\n" in (await table.alex.use("newchar")).text
     assert "under way" not in (await table.alex.use("newchar", draft="Discard")).text
+
+
+async def test_a_draft_from_before_the_tables_game_changed_says_so(table):
+    await table.alex.use("newchar")
+    await table.gm.use("setup", game="chaos")
+    assert "send /newchar game:Chaos RPG" in (await table.alex.use("newchar")).text
