@@ -141,7 +141,9 @@ class Work:
             if isinstance(change.after, Entity) and change.before and change.after.is_live > change.before.is_live:
                 await self.load_characters(change.after.character_ids)
         await self.load_characters(rolled.character.id for rolled in action.rolls if rolled.character)
-        await self.characters.require_room([change.after for change in action.character_changes if _arrives(change)])
+        arrivals = [change.after for change in action.character_changes if _arrives(change)]
+        leaving_ids = [change.after.id for change in action.character_changes if change.after.status is Status.DELETED]
+        await self.characters.require_room(arrivals, leaving_ids)
         action = introducing(action, self.typed_ids)
         recorded_before = len(self._transaction.actions)
         recorded = await self.compute(len(action.events), partial(self._transaction.record, action))

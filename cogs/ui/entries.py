@@ -140,7 +140,7 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
             recipients = [line for line in others if isinstance(line.event, Whispered)]
             subject, parts = _and_more(lead(first), len(recipients)), summary(first) or ["a secret"]
         elif first.kind is Kind.HANDOVER:  # its lines are of the original and of the copy that replaces it
-            subject, parts = first.name, [_CAUSES[first.kind]]
+            subject, parts = first.name, [_CAUSES[first.kind], "now an NPC" if first.is_npc else "now a player’s"]
         elif first.kind is Kind.GIVE:
             parts = [_CAUSES[Kind.HANDOVER], *parts]
         elif first.kind is Kind.TABLE:

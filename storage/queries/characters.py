@@ -125,15 +125,16 @@ class Characters:
         """Return this character if it is at another of this server's tables."""
         return next(iter(await self._elsewhere(characters.c.id == character_id)), None)
 
-    async def require_room(self, arrivals: Sequence[Character]) -> None:
-        """Refuse characters whose names are taken, or that pass a cap."""
+    async def require_room(self, arrivals: Sequence[Character], leaving_ids: Collection[int] = ()) -> None:
+        """Refuse characters whose names are taken, or that pass a cap, once those who are leaving have gone."""
         if not arrivals:
             return
         state, arriving = self._work.state, {character.id for character in arrivals}
+        left_out = arriving.union(leaving_ids)
         others = [
             Seated(character.table_id, character.owner_id, character.name, character.status is Status.TEMPLATE)
             for character in state.characters.values()
-            if character.status is not Status.DELETED and character.id not in arriving
+            if character.status is not Status.DELETED and character.id not in left_out
         ]
         if owners := {character.owner_id for character in arrivals if character.owner_id}:
             query = select(*characters.c["id", "table_id", "owner_id", "name"]).where(
