@@ -131,6 +131,14 @@ class Undoing:
             return str(refusal)
         return ""
 
+    async def is_possible(self, action_id: int) -> bool:
+        """Return whether the actor could undo an action now, alone or with the later ones that rest on it."""
+        try:
+            await self.plan(action_id)
+        except Refusal:
+            return False
+        return True
+
     def _require_rights(self, line: Line) -> None:
         """Refuse if the actor may not undo or redo this line's action."""
         if reason := undo.why_not(line, self._actor, self._manages_server):

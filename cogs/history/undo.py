@@ -105,6 +105,19 @@ async def _last_thing_done(ctx: Context) -> int | None:
         return None if await work.history.has_rolled_since(latest.id, first.action_id) else first.action_id
 
 
+async def _possible_now(ctx: Context, found: Sequence[Entry]) -> list[Entry]:
+    """Return the first few entries, less any that a player would be refused. That is too slow for autocomplete."""
+    if ctx.is_gm:
+        return list(found)
+    possible: list[Entry] = []
+    async with ctx.read() as work:
+        undoing = Undoing(work, ctx.manages_server)
+        for entry in found:
+            if len(possible) < _CANDIDATES and await undoing.is_possible(entry.id):
+                possible.append(entry)
+    return possible
+
+
 def _candidates(ctx: Context, question: str, found: Sequence[Entry]) -> Card:
     """Return the card that asks which change to undo, with a button for each of the first few."""
     lines, buttons = [question], []
@@ -130,7 +143,7 @@ async def _earlier_if_not_theirs(ctx: Context, action_id: int) -> Card | None:
     """Return a card of a player's earlier changes, if they have any and only a GM can undo their latest."""
     async with ctx.read() as work:
         reason = await Undoing(work).why_only_a_gm(action_id)
-    found = (await _search_undoable(ctx, ""))[0] if reason else []
+    found = await _possible_now(ctx, (await _search_undoable(ctx, ""))[0]) if reason else []
     return _candidates(ctx, f"{reason} You can undo these earlier changes.", found) if found else None
 
 
@@ -249,6 +262,8 @@ class Undo(commands.Cog):
             return
         if action_id is None:
             found, is_sure = await _search_undoable(ctx, change.text if change else "")
+            if not is_sure:
+                found = await _possible_now(ctx, found)
             if not found:
                 like = f"I found no change like {quoted(change.text)} that you can undo." if change else _NOTHING
                 raise Refusal(like)

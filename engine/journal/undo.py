@@ -256,9 +256,10 @@ def reversing(
 
 
 def leaves_a_player_without_a_character(action: Action, state: TableState) -> bool:
-    """Return whether an undo or a redo has taken a player's active character from them. `state` is after it."""
+    """Return whether an undo or a redo has left a player with characters, none of them active. `state` is after it."""
     were_active = (change.before for change in action.character_changes if change.before and change.before.active)
-    return any(state.active_character(character.owner_id or 0) is None for character in were_active)
+    owner_ids = {character.owner_id for character in were_active if not state.active_character(character.owner_id or 0)}
+    return any(other.owner_id in owner_ids for other in state.characters.values() if other.status is Status.IN_PLAY)
 
 
 def _has_a_card_elsewhere(line: Line, story: Collection[int]) -> bool:

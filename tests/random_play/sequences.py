@@ -265,6 +265,7 @@ async def check_that_the_recap_tells_what_stands_once(play):
 
 @move(2)
 async def check_that_back_never_goes_forward(play):
+    play.pick(filter(None, [encounter_in(play.state, play.channel.id)]))
     await play.use(play.gm, "fight show")
     await play.tap(play.gm, *play.pick(play.controls(play.gm, "fight.back", latest=1)))
     assert all(row.kind != "turn" for row in await play.new_actions()), "Back passed the turn on"
@@ -284,3 +285,12 @@ async def check_that_a_private_fight_pings_nobody_into_its_thread(play):
     players = (play.table.alex, play.table.sam)
     assert not any(f"<@{player.id}>" in gm.newest().text for player in players), "a player was pinged into a thread"
     await play.use(gm, "fight end")
+
+
+@move(1.5)
+async def check_that_a_player_can_undo_what_they_are_offered(play):
+    player = play.player()
+    offered = await play.use(player, "undo")
+    if offered.text.startswith("Undo which?"):
+        await play.tap(player, *play.pick(offered.find(label) for label in offered.labels))
+        assert not play.was_refused, "a player was offered an undo, and then refused it"

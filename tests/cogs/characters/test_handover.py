@@ -141,7 +141,7 @@ async def test_undoing_a_handover_takes_back_what_its_player_gave_away(table):
     handed_over = await table.gm.use("character give", character="porter", user=table.admin)
     await table.admin.use("bag give", item="30 silver", to="party")
     question = await table.gm.tap(handed_over, "Undo")
-    assert "Porter: handed over · " in question.text
+    assert "Porter: handed over, now a player’s · " in question.text
     await table.gm.tap(question, "Undo both")
     assert "silver ×30" in (await table.gm.use("bag show", character="porter")).text
     assert "silver" not in (await table.gm.use("bag show", character="party")).text
@@ -469,3 +469,15 @@ async def test_the_log_of_an_npc_who_was_a_players_character_goes_back_to_then(t
     await table.gm.use("roll", skill="acrobatics", character="ivo")
     await table.gm.use("character give", character="ivo", user=table.sam)
     assert "Acrobatics" not in (await table.sam.use("log", character="ivo")).text
+
+
+async def test_a_character_who_was_made_an_npc_and_handed_back_is_restored_by_undoing_both(table):
+    await table.alex.bring(like(MIKA, name="Ash", description="In charcoal"))
+    await table.alex.use("bag add", item="rope", character="ash")
+    await table.gm.use("character give", character="ash", npc=True)
+    assert "Ash" not in (await table.alex.use("undo")).all_text
+    await table.gm.use("character give", character="ash", user=table.alex)
+    question = await table.gm.use("undo", change="ash now an npc")
+    assert all(f"Ash: handed over, now {role}" in question.text for role in ("an NPC", "a player’s"))
+    await table.gm.tap(question, "Undo both")
+    assert "In charcoal" in (await table.alex.open_sheet("Story", character="ash")).text

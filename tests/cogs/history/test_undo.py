@@ -83,7 +83,7 @@ async def test_a_player_cannot_undo_damage_by_undoing_what_lies_under_it(table):
     await table.sam.bring(like(MIKA, name="Ren", weapon="dagger"))
     table.dice.load(50)
     await table.alex.tap(await table.sam.use("attack", target="mika"), "No defence")
-    assert (await table.alex.tap(await table.alex.use("undo"), "Undo 1")).refused("Only a GM can undo both")
+    assert (await table.alex.use("undo", change="plastic")).refused("Only a GM can undo both")
 
 
 async def test_a_change_that_a_later_one_rests_on_is_refused(table):
