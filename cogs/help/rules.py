@@ -39,7 +39,7 @@ def _entries(ctx: Context, game: Game[Any]) -> list[Named]:
     traits = game.checks.traits(None)
     topics = [topic for topic in _topics(ctx, game) if not exact(topic.name, traits)]
     difficulties = [level for level in game.checks.difficulties() if level.about and game.digest]
-    entries = [*topics, *traits, *game.switches, *difficulties]
+    entries = [*topics, *traits, *difficulties]
     by_key: dict[str, Named] = {}
     for topic in _topics(ctx, game, in_menu=False):
         by_key.setdefault(key(topic.name), topic)
@@ -77,7 +77,7 @@ def _rules_card(ctx: Context, game: Game[Any], entry: Named | None) -> Card:
     elif isinstance(entry, Trait):
         lines = _describe_trait(game, entry)
     elif entry:
-        lines = [entry.about or "Type it after a skill."]
+        lines = [entry.about]
     if entry:  # an action may share its name with a skill, as First Aid does
         for topic in _topics(ctx, game, in_menu=False):
             if key(topic.name) == key(entry.name) and topic != entry:

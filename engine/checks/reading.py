@@ -64,7 +64,7 @@ def _skill_and_difficulty(game: Game[Any], text: str, traits: Sequence[Trait]) -
     # Take the reading with the likeliest skill, even a mistyped one, so that a difficulty is never dropped unread.
     readings = _readings(game, text, traits)
     skill, difficulty = max(readings, key=lambda pair: max(closeness(pair[0], trait) for trait in traits))
-    if difficulty and not matches(skill, traits) and not _could_be_a_difficulty(game, difficulty):
+    if difficulty and not search(skill, traits) and not _could_be_a_difficulty(game, difficulty):
         return text, None  # such as "first aid", which is all one unknown skill
     return skill, difficulty
 

@@ -53,3 +53,7 @@ async def test_the_recap_tells_a_blind_rolls_cost_when_it_was_paid(session):
         assert recap.index("Edge 2/2 → 1/2") < recap.index("Edge 1/2 → 2/2")
         await session.gm.use("reveal", roll="hack")
     assert "revealed later" in recap
+
+
+async def test_rules_give_a_switchs_cost(session):
+    assert "1 Edge" in (await session.ida.use("rules", topic="overdrive")).text

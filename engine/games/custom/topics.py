@@ -42,7 +42,7 @@ def topics(book: Rulebook) -> tuple[Topic, ...]:
 
 
 def _single_rules(book: Rulebook) -> list[Topic]:
-    """Return a topic for each action, follow-up and counter. There may be too many for a menu."""
+    """Return a topic for each action, follow-up, switch and counter. There may be too many for a menu."""
     rules: list[tuple[Named, str, list[str]]] = [
         (action.listed, "An action", rule_text.of_action(action, book.check)) for action in book.play.actions.values()
     ]
@@ -50,6 +50,8 @@ def _single_rules(book: Rulebook) -> list[Topic]:
         entry = book.file.after[name]
         named = Named(name, entry.about, entry.aliases)
         rules.append((named, "A follow-up, which is a button on a result", rule_text.of_follow_up(rule)))
+    for switch in book.switches:
+        rules.append((switch, "A switch, typed after a skill", rule_text.of_choice(book.play.switches[switch.name])))
     for kind, heading in ((COUNTERS, "A counter"), (PARTY, "A counter that the party shares")):
         rules += [
             (Named(stat.name, aliases=stat.trait.aliases), heading, [_describe_counter(book, stat)])

@@ -86,3 +86,4 @@ async def test_a_question_outlasts_the_next_one(table):
 async def test_an_unknown_skill_of_two_words_is_quoted_whole(table):
     await table.person("Kit").bring(like(MIKA, name="Kit"))
     assert "“first aid”" in (await table.gm.use("check", skill="first aid", character="Kit")).text
+    assert "Prowl" in (await table.gm.use("check", skill="sneak hard", character="Kit")).labels
