@@ -26,7 +26,7 @@ def back_up(source: Path, target: Path | None = None, label: str = "backup", can
         label: Goes in the file's name, with the time, unless `target` names the file.
         cancel: Another thread can set this to abandon the copy.
     """
-    if not source.is_file():
+    if not source.is_file() or source.stat().st_size == 0:
         raise Unusable(f"There is no database at {source}. Run this where the bot runs, or set DATABASE_URL.")
     if target is None or target.is_dir():
         stem = f"{source.stem}-{label}-{datetime.now(UTC):%Y%m%d-%H%M%S}"

@@ -117,3 +117,9 @@ async def test_damage_that_is_met_in_play_points_to_restoring(file, tmp_path, st
         async with database.write() as connection:
             await connection.exec_driver_sql(statement)
     await database.close()
+
+
+def test_an_empty_file_is_not_backed_up_as_if_it_were_a_database(tmp_path):
+    (tmp_path / "tablehand.db").touch()
+    with pytest.raises(Unusable, match="There is no database"):
+        back_up(tmp_path / "tablehand.db")
