@@ -59,7 +59,7 @@ class PostCommitTasks:
     offers: list[LuckyRoll] = field(default_factory=list)
     changed_unseen: list[Character] = field(default_factory=list)  # by someone other than their player, in private
     introduced: set[int] = field(default_factory=set)  # NPCs whose names the channel is about to read
-    missing_cards: bool = False  # an undo may have brought something to this channel that has no card in it
+    missing_cards: bool = False  # an undo or a move may have brought something to this channel that has no card in it
     new_gms: bool = False  # the table has other GMs, which its players must be told
     new_table: bool = False  # the channel belongs to another table
     has_new_settings: bool = False  # by which the stale cards must be drawn
@@ -81,6 +81,7 @@ class PostCommitTasks:
         for change in (*action.changes, *action.consequences):
             self._note_change(change, state)
             self.missing_cards |= action.kind in REVERSALS and _may_arrive(change, actor)
+            self.missing_cards |= _is_attack_moved_here(change, actor)
         for happened in action.events:
             if happened.about_action:
                 self._note_referred_action(happened.about_action, isinstance(happened.event, Reversed))
@@ -222,6 +223,14 @@ def _may_arrive(change: Change[Any], actor: Actor) -> bool:
     if before and isinstance(after, Attack | Ask | Offer):
         return after.is_live and not before.is_live and actor.channel_id not in after.seen_in
     return False
+
+
+def _is_attack_moved_here(change: Change[Any], actor: Actor) -> bool:
+    """Return whether this brings an attack to the actor's channel, along with its fight."""
+    before, after = change.before, change.after
+    if not (before and isinstance(after, Attack)):
+        return False
+    return actor.channel_id in after.seen_in and actor.channel_id not in before.seen_in
 
 
 def _as_asked(character: Character | None) -> object:

@@ -7,6 +7,7 @@ from tests.cogs.table.test_importing_play import card as latest
 from tests.cogs.table.test_importing_play import joined
 from tests.cogs.table.test_setup import is_gm
 from tests.cogs.table.test_transfer import exported, whole_log
+from tests.playing import controls_of
 from tests.samples import FIGHTER, MIKA, ORRIN, like, upload
 
 
@@ -657,3 +658,16 @@ async def test_a_moved_fights_recap_tells_no_fall_from_the_private_thread_that_i
     await table.gm.use("fight end")
     recap = (await (await table.sam.use("log", recap=True)).file())[1].decode()
     assert ("The fight is over" in recap, "fell" in recap) == (True, False)
+
+
+async def test_an_open_counterstrike_is_posted_where_its_fight_moves_to(table):
+    gm = table.gm.at(table.thread())
+    await table.alex.bring(ORRIN)
+    await table.gm.use("npc add", name="Raider", game="chaos")
+    await table.gm.use("fight start", character="orrin, raider")
+    attack = await table.gm.use("attack", character="raider", target="orrin")
+    table.dice.load(1, 1, 2, 6, 6, 5)
+    await table.alex.tap(attack, "Parry")
+    await gm.tap(await gm.use("fight show"), "Move fight 1")
+    labels = [control.get("label") for message in gm.channel.history() for control in controls_of(message)]
+    assert labels.count("Counterstrike") == labels.count("Next") == 1
