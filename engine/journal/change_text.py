@@ -43,11 +43,21 @@ def describe_change(delta: Delta, name: str = "") -> list[str]:
     if delta.edit(TABLE):
         phrases.append("moved to this table")
     readings = [(was, now) for was, now in delta.readings if not _stays_empty(was, now)] or delta.readings
-    phrases += [moved(was, now) for was, now in readings]
+    phrases += _describe_skill_rename(delta) or [moved(was, now) for was, now in readings]
     if not phrases and (edit := delta.edit(ACTIVE)):
         phrases.append("now active" if edit.after else "no longer active")
     phrases += dict.fromkeys(words for edit in delta.edits if (words := _stowed(edit, delta) or _part(edit)))
     return phrases
+
+
+def _describe_skill_rename(delta: Delta) -> list[str]:
+    """Return a phrase for a change that only renames one of a player's own skills, or no phrases for any other."""
+    gone = [was for was, now in delta.readings if was and not now and was.unit is Unit.NONE]
+    added = [now for was, now in delta.readings if now and not was and now.unit is Unit.NONE]
+    is_rename = any(edit.path[:2] == ("parts", "former_skills") for edit in delta.edits)
+    if is_rename and len(gone) == len(added) == 1 and all(None in pair for pair in delta.readings):
+        return [f"{gone[0].name} becomes {added[0].name}"]
+    return []
 
 
 def _stays_empty(was: SheetValue | None, now: SheetValue | None) -> bool:

@@ -56,3 +56,9 @@ async def test_an_open_ask_rolls_the_renamed_skill(table):
     ask = await table.gm.use("ask", skill="hack 4", character="orrin")
     await rename(table)
     assert "Rolled" in (await table.alex.tap(ask, "Roll")).all_text
+
+
+async def test_a_rename_and_its_undo_are_told_as_renames(table):
+    renamed = await rename(table)
+    assert "Orrin · Hack becomes Net" in renamed.text
+    assert "Orrin · Net becomes Hack" in (await table.alex.tap(renamed, "Undo")).text
