@@ -92,7 +92,7 @@ async def _follow_up(
     if action is None:
         raise Refusal(
             "That is no longer offered. A follow-up closes when its character rolls again or can't pay, when the "
-            "game's file is replaced, and on an attack when its maker is down or its target has gone."
+            "game's file is replaced, when a target has gone, and on an attack when its maker is down."
         )
     if roll and roll.character.is_npc:
         await publishing.show_npc_changes(ctx, [action])

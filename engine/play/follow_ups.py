@@ -127,6 +127,8 @@ def _open_check(scene: Scene, record: RollRecord) -> OpenRoll | None:
     character = scene.characters([first.character_id or 0]).get(first.character_id or 0)
     if first.kind not in (Kind.CHECK, Kind.ACTION) or character is None or character.is_npc != first.is_npc:
         return None
+    if not all(map(scene.state.in_play, record.target_ids)):
+        return None
     ask = scene.state.get(Ask, first.ask_id or 0)
     found = OpenRoll(record, character, (), ask=ask)
     steps = [record.lines, *found.standing]

@@ -169,3 +169,10 @@ async def test_a_sessions_card_tells_that_a_follow_up_made_a_miss_hit_and_uses_l
     story = (await session.gm.use("session end")).text
     assert "Ida attacks Ren · Get Lucky" in story
     assert story.partition("Loot")[2].count("Vex · ") == 2
+
+
+async def test_a_move_cannot_be_followed_up_once_its_target_has_gone(session):
+    await session.meet("Heavy")
+    move = await session.do("fight", 1, 1, target="heavy", skill="force")
+    await session.gm.use("character give", character="heavy", user=session.ren)
+    assert (await session.tap(move, "Get Lucky")).refused("when a target has gone")
