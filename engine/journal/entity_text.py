@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from engine.entities import OF_RANDOM_TABLES, EntityKind
@@ -53,8 +52,8 @@ def describe_entity_change(
         made, ended, restored = _MADE_ENDED_AND_RESTORED.get(kind, ("made", "withdrawn", "restored"))
         ended = _UNMADE.get(kind, ended) if is_undo else ended
         return [ended if removed.after else made if delta.created else restored]
-    describe = partial(_describe_setting_edit, is_undo=is_undo) if kind is EntityKind.TABLE else _entity_edit
-    return list(dict.fromkeys(phrase for edit in delta.edits if (phrase := describe(edit, names))))
+    describe = _describe_setting_edit if kind is EntityKind.TABLE else _entity_edit
+    return list(dict.fromkeys(phrase for edit in delta.edits if (phrase := describe(edit, names, is_undo))))
 
 
 def fighter_ids_in(delta: Delta) -> set[int]:
@@ -64,7 +63,7 @@ def fighter_ids_in(delta: Delta) -> set[int]:
     return fighters | {turn.after["character_id"]} if turn and turn.after["character_id"] else fighters
 
 
-def _entity_edit(edit: Edit, names: Names) -> str:
+def _entity_edit(edit: Edit, names: Names, is_undo: bool) -> str:
     """Describe an edit to a fight, an attack, an ask or a channel for the log, or return "" if it has no words."""
     match edit.path[0]:
         case "turn" if edit.after["character_id"] in names.characters:
@@ -80,7 +79,7 @@ def _entity_edit(edit: Edit, names: Names) -> str:
         case "closed":
             return "closed" if edit.after else "open again"
         case "channel_id":
-            return "moved to another channel"
+            return "moved back to its earlier channel" if is_undo else "moved to another channel"
         case "table_id":
             return "moved to another table"
     return ""

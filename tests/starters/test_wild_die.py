@@ -170,3 +170,10 @@ async def test_a_player_is_not_offered_an_undo_that_only_a_gm_can_make(session):
     offered = " ".join(await session.ida.suggestions("undo", "change"))
     assert ("rope" in offered, "Reroll" in offered) == (True, False)
     assert (await session.ida.use("undo", change="reroll")).refused("only a GM can undo it")
+
+
+async def test_setting_a_templates_fixed_number_is_told(session):
+    await session.gm.use("npc add", name="Thug")
+    assert (
+        "Wild Card 0 → 1" in (await session.gm.use("character set", character="thug", trait="wild card", value=1)).text
+    )

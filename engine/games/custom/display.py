@@ -104,6 +104,9 @@ def readings(sheet: CustomSheet) -> Sequence[SheetValue]:
     names = [stat.name for stat in sheet.stats.listed if stat.kind in (ATTRIBUTES, SKILLS)]
     numbers = sheet.numbers(names)
     readings += [sheet_value(name, numbers[name]) for name in names]
+    for stat in sheet.stats.of_kind(DERIVED) if sheet.fixed else ():
+        if (fixed := stored_value(sheet.fixed, stat)) is not None:
+            readings.append(sheet_value(stat.name, fixed))
     readings += [SheetValue(name=name, value=1, unit=Unit.TICK) for name in sheet.ticked_skills]
     if weapons := held_weapons(sheet):
         readings.append(_text_sheet_value("Weapon", ", ".join(weapon.name for weapon in weapons)))
