@@ -257,7 +257,10 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
     async def move_here(self, ctx: Context, fight_id: int) -> None:
         """Move another channel's fight to this one, from the button that offered to. Its turn is then posted."""
         async with ctx.write() as work:
-            action = await work.record(fights.move_here(work.scene, live_encounter(work.state, fight_id)))
+            encounter = live_encounter(work.state, fight_id)
+            action = await work.record(fights.move_here(work.scene, encounter))
+            if encounter.channel_id not in ctx.actor.here:  # a thread's story is also its channel's
+                await work.record(fights.moving_away(encounter, action.id))
         await ctx.reply.private(changes.card("", action, ["The fight is in this channel now."], undo="Undo"))
 
     @control(END_ELSEWHERE, not_for_players=_NOT_YOURS_TO_END)

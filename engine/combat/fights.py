@@ -182,6 +182,12 @@ def move_here(scene: Scene, encounter: Encounter) -> Action:
     return Action(Kind.FIGHT, Visibility.PUBLIC, changes=changes, events=[Happened(Fought(has_moved=True))])
 
 
+def moving_away(encounter: Encounter, move_id: int) -> Action:
+    """Return the action that closes a fight's part in the story of the channel that it has just left."""
+    events = [Happened(Fought(rounds=encounter.turn.round, has_moved=True))]
+    return Action(Kind.FIGHT, Visibility.PUBLIC, events=events, cause_id=move_id, channel_id=encounter.channel_id)
+
+
 def _attacks_called_off(
     scene: Scene, ids: Collection[int], leaving: Sequence[Encounter], mode: ChangeMode
 ) -> list[Change[Any]]:

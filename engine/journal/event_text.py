@@ -73,8 +73,10 @@ def describe_event(line: Line) -> list[str]:
         case Revealed():
             verb = "whispered" if line.kind is Kind.WHISPER else "revealed"
             return [line.name, f"{line.source or 'a secret'} is {verb}"]
-        case Fought(has_moved=True):
+        case Fought(has_moved=True, rounds=None):
             return ["A fight moves here"]
+        case Fought(has_moved=True):
+            return ["The fight moves to another channel"]
         case Fought(rounds=None):
             return ["A fight begins"]
         case Fought() as fought:

@@ -50,7 +50,7 @@ class PassedOver(FrozenModel):
 
 
 class Fought(FrozenModel):
-    """A fight began, came to this channel from another, or ended."""
+    """A fight began or ended. If it has moved, it has only come to this channel or left it."""
 
     kind: Literal["fought"] = "fought"
     rounds: int | None = None  # None as it begins

@@ -671,3 +671,16 @@ async def test_an_open_counterstrike_is_posted_where_its_fight_moves_to(table):
     await gm.tap(await gm.use("fight show"), "Move fight 1")
     labels = [control.get("label") for message in gm.channel.history() for control in controls_of(message)]
     assert labels.count("Counterstrike") == labels.count("Next") == 1
+
+
+async def test_a_recap_closes_a_fight_that_has_moved_away_unless_that_is_undone(table):
+    gm = table.gm.at(table.guild.create_text_channel("mill"))
+    await table.alex.bring(MIKA)
+    await table.gm.use("fight start", character="mika")
+    moved = await gm.tap(await gm.use("fight show"), "Move fight 1")
+    await table.alex.use("check", skill="wit")
+    for has_moved in (True, False):
+        recap = (await (await table.alex.use("log", recap=True)).file())[1].decode()
+        assert ("The fight moves to another channel" in recap, "### Afterwards" in recap) == (has_moved, has_moved)
+        if has_moved:
+            await gm.tap(moved, "Undo")
