@@ -17,7 +17,7 @@ from engine.errors import Refusal, Remedy
 from engine.journal import undo
 from engine.journal.actions import CHECKS, REVERSALS, Action, Change, ChangeMode, Kind, Visibility
 from engine.journal.conflicts import CHANGED_SINCE_HANDOVER, Conflict, hit_dependents
-from engine.journal.edits import Journalled
+from engine.journal.edits import NOTES, OWNER, Journalled
 from engine.journal.lines import Line
 from engine.journal.reversal import switched
 from engine.tables import ChannelLink, Table, TableSettings
@@ -290,12 +290,15 @@ class Undoing:
                 continue
             paths = {edit.path for line in entity_lines if line.delta for edit in line.delta.edits}
             paths |= {dependent for path in paths for dependent in hit_dependents(before, path)}
+            paths |= {NOTES} if OWNER in paths else set()
             is_swapped = any(line.kind is Kind.HANDOVER for line in entity_lines)
             history = await self._queries.history_of(before, entity_lines[0], None if is_swapped else paths)
             try:
                 after = switched(before, history, switches)
             except Conflict as conflict:
                 raise Conflict(f"{entity_lines[0].name}: {conflict}", conflict.action_ids) from None
+            if undo.gives_away_notes(after, entity_lines):
+                raise Refusal(f"{entity_lines[0].name} has changed hands, and those notes were another player's.")
             after = await self._settled(before, after)
             changes.append(undo.change_between(before, after))
             if isinstance(after, Table):

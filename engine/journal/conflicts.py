@@ -6,7 +6,7 @@ from engine.characters.character import Character
 from engine.entities import Path
 from engine.errors import Refusal
 from engine.journal.actions import ChangeMode, Kind
-from engine.journal.edits import OWNER, Journalled
+from engine.journal.edits import NOTES, OWNER, Journalled
 from engine.journal.history import HITS, RecordedEdit, Switches, later_standing
 
 CHANGED_SINCE_HANDOVER = "That character has changed since the handover, and the change would be lost."
@@ -68,6 +68,8 @@ def _require_no_conflict(edits: Sequence[RecordedEdit], targets: Sequence[Record
             is_handover = later.path == OWNER and later.edit.before is None
             # The copy that took its place would keep whatever was undone on the original.
             is_handover |= later.is_swap
+            # Private notes must not go with a character to whoever has it next.
+            is_handover |= target.path == OWNER and later.path == NOTES
             if not is_handover and (later.path != target.path or later.commutes_with(target)):
                 continue
             if later.change.mode is ChangeMode.PERMANENT:

@@ -17,6 +17,7 @@ Journalled = Character | Entity
 
 NAME, STATUS, OWNER, TABLE, ACTIVE = ("name",), ("status",), ("owner",), ("table",), ("active",)
 REMOVED = ("removed",)
+NOTES = ("parts", "notes")
 
 
 class Edit(FrozenModel):

@@ -42,6 +42,7 @@ class Line:
     undone: bool = False
     imported: bool = False  # from a file, which a GM could have edited
     character_id: int | None = None
+    owner_id: int | None = None  # the character's player at the time
     is_npc: bool = False  # at the time
     name: str  # the character's or the entity's, or for free dice the roller's
     roll: Roll | None = None

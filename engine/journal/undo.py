@@ -22,7 +22,7 @@ from engine.journal.actions import (
     Kind,
     Visibility,
 )
-from engine.journal.edits import ACTIVE, STATUS, Journalled, delta_between
+from engine.journal.edits import ACTIVE, NOTES, STATUS, Journalled, delta_between
 from engine.journal.events import Amended, Gave, Reversed, Struck, Targeted
 from engine.journal.history import Switches
 from engine.journal.lines import Line
@@ -171,6 +171,14 @@ def is_half_erased(lines: Sequence[Line]) -> bool:
         return False
     edits = [edit for line in lines if line.is_direct_change and line.delta for edit in line.delta.edits]
     return sum((edit.after or 0) - (edit.before or 0) for edit in edits if "bag" in edit.path[:2]) != 0
+
+
+def gives_away_notes(after: Journalled, lines: Sequence[Line]) -> bool:
+    """Return whether switching a character's lines would put one player's private notes on another's sheet."""
+    if not isinstance(after, Character):
+        return False
+    writer_ids = {line.owner_id for line in lines if line.delta and line.delta.edit(NOTES)}
+    return bool(writer_ids and after.parts.notes) and after.owner_id not in writer_ids
 
 
 def switches_for(lines: Sequence[Line]) -> dict[int, bool]:

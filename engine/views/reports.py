@@ -14,7 +14,7 @@ from engine.combat.attack import Attack
 from engine.entities import ENTITY_NAMES, EntityKind
 from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind
 from engine.journal.change_text import describe_change
-from engine.journal.edits import STATUS, Delta
+from engine.journal.edits import NOTES, STATUS, Delta
 from engine.journal.entity_text import NO_NAMES, Names, describe_entity_change
 from engine.play.gifts import Gift
 from engine.rules.fighting import ExchangeStep
@@ -85,6 +85,8 @@ def _changed_blows(attack: Attack, delta: Delta, names: Names) -> str:
 def change_views(action: Action, in_public: bool, names: Names = NO_NAMES) -> list[ChangeView]:
     """Return what an action changed. An attack, an offer or an ask has its own card, but an undo names its attack."""
     changes = [change for change in action.changes if change.mode is ChangeMode.DIRECT]
+    if action.kind is Kind.GIVE:  # the table need not know whether there were private notes to leave behind
+        changes = [change for change in changes if not change.delta.edit(NOTES)]
     views: list[ChangeView | None] = []
     if successors := _successors(action):
         views += [_new_role(change, in_public) for change in successors]

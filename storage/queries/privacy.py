@@ -14,7 +14,7 @@ from engine.checks.asks import Ask
 from engine.checks.gm_rolls import GmRoll
 from engine.entities import Entity, EntityKind
 from engine.journal.actions import Kind, Visibility
-from engine.journal.edits import Delta
+from engine.journal.edits import NOTES, Delta
 from engine.journal.lines import Line
 from engine.rules.sheets import Draft
 from engine.tables import Table, TableSettings
@@ -22,7 +22,7 @@ from storage.queries.exporting import pages
 from storage.queries.forgetting import tables_run_by
 from storage.queries.games import with_games
 from storage.queries.history_statements import IS_IN_A_PLAYERS_LOG
-from storage.queries.reader import IS_OWN, JOURNAL, WHISPERED, Reader, all_lines, may_read
+from storage.queries.reader import IS_CHANGE, IS_OWN, JOURNAL, WHISPERED, Reader, all_lines, may_read
 from storage.queries.retries import NEWEST_FIRST, Retry
 from storage.queries.staging import ACTOR_FORGOTTEN, IN_SIGHT, at_a_table, has_arrived, is_kept
 from storage.rows import character_from, settings_from
@@ -76,12 +76,15 @@ class Holdings:
             yield (ask.note for ask in page if ask.note)
 
     async def notes_left_behind(self) -> AsyncIterator[Iterable[list[str]]]:
-        """Yield pages of the private notes that they had on characters which were then given to other players."""
-        was_theirs = lines.c.owner_id == self.user_id, actions.c.kind == Kind.GIVE, at_a_table(lines), IN_SIGHT
-        query = select(lines.c.delta).select_from(JOURNAL).where(*was_theirs).order_by(lines.c.id)
+        """Yield pages of their private notes that a handover or an undo has taken off a character."""
+        was_taken_off = (actions.c.kind == Kind.GIVE) | (actions.c.undone & lines.c.delta.contains('"notes"]'))
+        was_theirs = lines.c.owner_id == self.user_id, actions.c.visibility != Visibility.HIDDEN
+        query = select(lines.c.delta, actions.c.kind).select_from(JOURNAL).order_by(lines.c.id)
+        query = query.where(*was_theirs, was_taken_off, IS_CHANGE, at_a_table(lines), IN_SIGHT)
         async for page in pages(self.connection, query):
-            edits = (edit for row in page for edit in Delta.model_validate_json(row.delta).edits)
-            yield (edit.before for edit in edits if edit.path == ("parts", "notes"))
+            edits = [(row.kind, edit) for row in page for edit in Delta.model_validate_json(row.delta).edits]
+            notes = (edit.before if kind == Kind.GIVE else edit.after for kind, edit in edits if edit.path == NOTES)
+            yield filter(None, notes)
 
     async def _entities(self, entity_type: type[E], *conditions: ColumnElement[bool]) -> AsyncIterator[Iterable[E]]:
         """Yield pages of the user's entities of one type that meet the conditions."""

@@ -184,6 +184,7 @@ class Reader:
             undone=row.undone,
             imported=row.import_id is not None,
             character_id=row.character_id,
+            owner_id=row.owner_id,
             is_npc=bool(row.character_id and not row.owner_id),
             name=self._name(row, entity),
             other_id=row.other_id,

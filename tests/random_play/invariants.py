@@ -105,6 +105,9 @@ def _check_characters(state):
     active = [character for character in state.characters.values() if character.active]
     assert len({character.owner_id for character in active}) == len(active), "a player has two active characters"
     assert all(character.owner_id for character in active), "an NPC is active"
+    for character in (character for character in state.characters.values() if character.has_sheet_loaded):
+        own_notes = (f"Written by {(character.owner_id or 0) % 1000}",)
+        assert character.parts.notes in ((), own_notes), "a sheet holds another player's private notes"
     assert all(character.status is Status.IN_PLAY for character in active), "an active character is not in play"
 
 

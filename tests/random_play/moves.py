@@ -324,6 +324,15 @@ async def rename(play):
 
 
 @move(2)
+async def write_private_notes(play):
+    character = play.player_character()
+    player = play.player_of(character)
+    form = await play.use(player, "character about", character=character.name)
+    if form.result.modal:
+        await player.submit(form, "", "", play.pick(["", f"Written by {player.id % 1000}"]))
+
+
+@move(2)
 async def hand_over(play):
     await play.use(play.gm, "character give", character=play.character().name, user=play.player())
 

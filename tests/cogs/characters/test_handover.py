@@ -481,3 +481,35 @@ async def test_a_character_who_was_made_an_npc_and_handed_back_is_restored_by_un
     assert all(f"Ash: handed over, now {role}" in question.text for role in ("an NPC", "a player’s"))
     await table.gm.tap(question, "Undo both")
     assert "In charcoal" in (await table.alex.open_sheet("Story", character="ash")).text
+
+
+async def notes_read_by(person):
+    return (await person.open_sheet("Story", character="ivo")).text
+
+
+async def test_no_undo_or_redo_gives_a_players_notes_to_another(table):
+    gm, alex, sam = table.gm, table.alex, table.sam
+    await alex.bring(like(MIKA, name="Ivo"))
+    await gm.use("character give", character="ivo", user=sam)
+    await sam.submit(await sam.use("character about", character="ivo"), "", "", "Sam's plan")
+    await gm.tap(await gm.use("undo", change="ivo handed"), "Undo both")
+    assert "plan" not in await notes_read_by(alex)
+    exports = [(await (await person.use("privacy export")).file())[1] for person in (alex, sam)]
+    assert [b"Sam's plan" in export for export in exports] == [False, True]
+
+    await alex.submit(await alex.use("character about", character="ivo"), "", "", "Alex's plan")
+    await alex.submit(await alex.use("character about", character="ivo"), "", "", "")
+    [cleared, _] = [value for label, value in (await gm.choices("undo", "change")).items() if "notes" in label]
+    await gm.use("character give", character="ivo", user=sam)
+    assert (await gm.use("undo", change=cleared)).refused("another player's")
+    assert "plan" not in await notes_read_by(sam)
+
+
+async def test_a_handover_is_not_redone_over_notes_that_its_last_player_has_written_since(table):
+    await table.alex.bring(like(MIKA, name="Ivo"))
+    await table.gm.use("character give", character="ivo", user=table.sam)
+    undone = await table.gm.use("undo")
+    await table.alex.submit(await table.alex.use("character about", character="ivo"), "", "", "Alex's plan")
+    assert (await table.gm.tap(undone, "Redo")).refused("can't be redone")
+    await table.gm.use("character give", character="ivo", user=table.sam)
+    assert "notes" not in table.sam.newest().text
