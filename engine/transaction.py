@@ -93,6 +93,7 @@ class Transaction:
             _introduce,
             _keep_one_active,
             _date_new_gms,
+            _rename_party_counters,
             expiry.used_up_by_rolls,
             expiry.back_from_away,
             offers.earned_in_public,
@@ -225,6 +226,16 @@ def _date_new_gms(scene: Scene, action: Action) -> list[Change[Any]]:
             dated = table.but(settings=table.settings.but(gms_changed_at=scene.actor.at))
             return [Change(table, dated, ChangeMode.AUTOMATIC)]
     return []
+
+
+def _rename_party_counters(scene: Scene, action: Action) -> list[Change[Any]]:
+    """Give the party's counters the names of the version of their game that an undo or a redo has brought back."""
+    if action.kind not in REVERSALS or not any(isinstance(change.after, Table) for change in action.changes):
+        return []
+    party = scene.state.party
+    for game in scene.state.table.settings.from_files:
+        party = party_counters.renamed(party, game)
+    return [Change(scene.state.party, party, ChangeMode.AUTOMATIC)] if party != scene.state.party else []
 
 
 def _require_games(state: TableState, action: Action) -> None:

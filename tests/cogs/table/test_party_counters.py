@@ -107,3 +107,11 @@ async def test_a_hit_from_past_a_lowered_maximum_is_not_redone_on_top_of_another
     assert "Health 6/6 → 5/6" in (await table.gm.tap(first_undone, "Redo")).text
     assert (await table.gm.tap(second_undone, "Redo")).refused("has changed since")
     assert "Health 5/6" in await table.sam.sheet()
+
+
+async def test_an_undo_calls_a_counter_by_the_name_that_has_come_back(table):
+    first = await table.alex.use("track", name="renown", change=3)
+    await teach(table.gm, "Renown = {", 'Fame = { aliases = ["Renown"],')
+    await table.alex.use("track", name="fame", change=1)
+    await table.gm.use("undo", change="replaced")
+    assert "Renown 6/10 → 3/10" in (await table.gm.tap(first, "Undo")).text
