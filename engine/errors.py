@@ -37,6 +37,7 @@ class Remedy(StrEnum):
     READ_ABOUT_GROWTH = auto()
     PICK_TO_REVEAL = auto()
     PERFORM = auto()
+    CHOOSE_CHARACTER = auto()
 
 
 class Refusal(Exception):

@@ -55,7 +55,7 @@ def read_url(address: str) -> URL:
     try:
         url = make_url(address)
     except (exc.ArgumentError, ValueError):
-        raise Unusable("That is not a database address. Try sqlite:///tablehand.db or postgres://…") from None
+        raise Unusable("That is not a database address. One starts with postgres:// or sqlite:///") from None
     if "://" in (url.database or ""):
         raise Unusable("The database address holds a second address. Give only one.")
 

@@ -53,7 +53,7 @@ async def _holders(ctx: Context, work: Work, typed: str | None, adding: bool = F
     if typed is None:
         raise _ask_whose_bag(readable, work.state.party, adding)
     if not (ctx.is_gm or readable):
-        raise pickers.no_character()
+        raise pickers.no_character(work)
     await pickers.require_own_list(ctx, work, typed, readable, PARTY_BAG)
     with reading("character"):
         return await _in_full(ctx, work, find_owners(typed, readable, work.state.party, ctx.is_gm, not ctx.is_gm))

@@ -56,7 +56,7 @@ async def _find_party_counter(ctx: Context, work: Work, typed: str, remove: bool
     if not shared:
         raise Refusal("No game at this table has party counters. A game file lists them under [party].")
     if not ctx.is_gm and not await work.characters.readable():
-        raise pickers.no_character()
+        raise pickers.no_character(work)
     with reading("name"):
         hint = f"The party has {listed(counter.name for counter in list(shared)[:20])}."
         counter = pick(typed, list(shared), "party counter", hint)

@@ -44,7 +44,7 @@ async def _whose_roll(ctx: Context, work: Work, ask: Ask, chosen: str | None) ->
     elif ctx.is_gm:
         raise Refusal("Roll is for a player's own character. To roll for someone, pick them in the menu below it.")
     else:
-        raise pickers.no_character()
+        raise pickers.no_character(work)
     return character.borrowing_from(await work.characters.party())
 
 

@@ -76,7 +76,7 @@ async def _save(ctx: Context, name: str, typed: str, overwrite: bool) -> None:
     async with ctx.write() as work:
         character = await work.characters.active()
         if character is None and not ctx.is_gm:
-            raise pickers.no_character()
+            raise pickers.no_character(work)
         own_rolls = gm_rolls.listed(work.state, ctx.actor.user_id) if ctx.is_gm else []
         with reading("expression"):
             request = saved_rolls.request_for(typed, character, own_rolls)

@@ -178,7 +178,7 @@ class Checks(commands.Cog):
             rollers = (await work.characters.by_ids([first.character_id])).values()
         character = next(filter(ctx.actor.may_act_for, rollers), ctx.active)
         if character is None:
-            raise pickers.no_character()
+            raise pickers.no_character(work)
         if character.game.id != first.roll.game:
             raise Refusal(f"That check is from another game than {character.name}’s.", Remedy.MAKE_CHECK)
         # Someone else's note is not copied, so that they can still erase it.

@@ -94,7 +94,7 @@ class Health(commands.Cog):
             chosen = await pickers.named(ctx, work, chosen)
             if not ctx.is_gm:
                 if (healer := await work.characters.active()) is None:
-                    raise pickers.no_character()
+                    raise pickers.no_character(work)
                 if healer.is_down:
                     raise Refusal(f"{healer.name} is down, and can heal nobody. Ask another player, or a GM.")
                 await pickers.require_not_under_attack(ctx, work, healer)

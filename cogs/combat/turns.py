@@ -189,7 +189,7 @@ class Turns(commands.Cog):
             if character is None and ctx.is_gm:
                 raise Refusal("Join is for your own character. /fight add brings in anyone else.")
             if character is None:
-                raise pickers.no_character()
+                raise pickers.no_character(work)
             await work.record(fights.add(work.scene, encounter, fights.newcomers(encounter, [character])))
         await board.refresh(ctx, SubjectKind.FIGHT, encounter.card_id(), unless_known=True)
 

@@ -34,7 +34,9 @@ async def list_card(ctx: Context, npcs: bool, page: int) -> Card:
     elif templates:
         lines += [marked("__**{}**__", "Templates"), *templates]
     if not found:
-        return notice("This table has no NPCs. /npc add makes some.") if npcs else refusal_card(pickers.no_character())
+        return (
+            notice("This table has no NPCs. /npc add makes some.") if npcs else refusal_card(pickers.no_character(work))
+        )
     buttons = [
         Button("Previous", LIST_PAGE(int(npcs), page - 1), disabled=page == 0),
         Button("Next", LIST_PAGE(int(npcs), page + 1), disabled=page == pages - 1),

@@ -9,7 +9,7 @@ from cogs.ui.context import Context
 from cogs.ui.remedies import in_words
 from cogs.ui.text import bold, joined
 from engine.characters import choosing
-from engine.characters.character import EVERYONE, Character
+from engine.characters.character import EVERYONE, Character, Status
 from engine.characters.choosing import Listed, find_character, find_many, identify, is_everyone, listing, split_list
 from engine.combat.attack import is_under_attack
 from engine.combat.npcs import templates_of
@@ -20,8 +20,11 @@ from storage.work import Work
 T = TypeVar("T")
 
 
-def no_character() -> Refusal:
-    """Return the refusal for someone who has no character here."""
+def no_character(work: Work) -> Refusal:
+    """Return the refusal for someone who has no active character here."""
+    in_play = (character for character in work.state.characters.values() if character.status is Status.IN_PLAY)
+    if any(character.owner_id == work.actor.user_id for character in in_play):
+        return Refusal("You have no active character at this table.", Remedy.CHOOSE_CHARACTER)
     return Refusal("You have no character at this table.", Remedy.NEW_CHARACTER)
 
 
@@ -102,7 +105,7 @@ async def one(
             await require_own(ctx, work, [typed], listed)
             return _remember(ctx, option, await among(ctx, work, typed, listed))
         if not listed:
-            raise no_character()
+            raise no_character(work)
         question = "You have no active character here, which /newchar or /character use would give you."
         question = "Who is this for?" if ctx.is_gm else f"{question} Who is this for?"
         listed.sort(key=lambda entry: (not entry.character.active, entry.character.game.id != ctx.settings.game))

@@ -17,6 +17,7 @@ class RemedyText(NamedTuple):
 
 REMEDY_TEXTS = {
     Remedy.NEW_CHARACTER: RemedyText("/newchar makes one.", "Make a character", "newchar"),
+    Remedy.CHOOSE_CHARACTER: RemedyText("/character use picks one of yours."),
     Remedy.PLAYERS_NEED_CHARACTERS: RemedyText("Players make one with /newchar."),
     Remedy.LIST_CHARACTERS: RemedyText("/character list shows yours.", "List them", "character list"),
     Remedy.RETURN_FROM_RETIREMENT: RemedyText("Their player brings them back with /character use."),

@@ -513,3 +513,13 @@ async def test_a_handover_is_not_redone_over_notes_that_its_last_player_has_writ
     assert (await table.gm.tap(undone, "Redo")).refused("can't be redone")
     await table.gm.use("character give", character="ivo", user=table.sam)
     assert "notes" not in table.sam.newest().text
+
+
+async def test_a_player_whose_only_character_is_inactive_is_not_told_that_they_have_none(table):
+    kit = table.person("Kit")
+    await kit.bring(like(MIKA, name="Ivo"))
+    await kit.bring(like(MIKA, name="Tam"))
+    await kit.use("character use", character="ivo")
+    ask = await table.gm.use("ask", skill="wit")
+    await table.gm.use("character give", character="ivo", npc=True)
+    assert (await kit.tap(ask, "Roll")).refused("no active character")
