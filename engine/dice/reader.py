@@ -174,9 +174,7 @@ class ExpressionReader(Parser):
         if candidates := (found or search(typed, options))[:MAX_CHOICES]:
             choices = {option.name: self.typed[: word.start()] + option.name + self.rest for option in candidates}
             raise Unclear(f"Which number on the sheet is {quoted(typed)}?", choices)
-        cause = (
-            "there is no sheet here to take it from" if self.numbers is None else "the sheet’s game has no such number"
-        )
+        cause = "no sheet’s numbers can be used here" if self.numbers is None else "the sheet’s game has no such number"
         raise Refusal(f"I expected dice or a number at {quoted(typed)}, and {cause}. Try 2d6+3, with any label last.")
 
     def suffix(self, draft: PoolDraft) -> bool:
