@@ -54,8 +54,7 @@ def schedule_after(file, days_run):
     return schedule
 
 
-def test_two_backups_in_one_second_are_both_kept(file):
-    file.touch()
+def test_two_backups_in_one_second_are_both_kept(file, live):
     assert len({back_up(file) for _ in range(3)}) == 3
 
 
