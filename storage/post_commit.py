@@ -89,7 +89,7 @@ class PostCommitTasks:
             self._outdate(SubjectKind.ASK, action.ask_id)
         if action.visibility is Visibility.PUBLIC and action.kind is not Kind.EXCHANGE:  # its own card offers them
             self.note_lucky_rolls(list(action.first_rolls), state, action.id)
-        if action.visibility is Visibility.PRIVATE and action.tells_owners:
+        if action.visibility is Visibility.PRIVATE:
             swapped = {*action.successors, *action.successors.values()}
             changed: list[Character] = []
             for change in action.character_changes:

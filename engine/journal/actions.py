@@ -231,7 +231,6 @@ class Action:
     introduces: Collection[int] = ()  # NPCs whom it names to the channel by their present names
     consequences: Sequence[Change[Any]] = ()  # what the table's rules added when it was recorded
     successors: Mapping[int, int] = field(default_factory=dict)  # who takes whose place, by a handover or its undo
-    tells_owners: bool = True  # of a private change that someone else made to their character
 
     @property
     def character_changes(self) -> list[Change[Character]]:

@@ -259,7 +259,6 @@ def reversing(
         events=events,
         cause_id=chosen.action_id if is_of_a_reversal else None,
         successors=successors,
-        tells_owners=not all(_has_a_card_elsewhere(line, story) for line in lines),
     )
 
 
@@ -268,11 +267,6 @@ def leaves_a_player_without_a_character(action: Action, state: TableState) -> bo
     were_active = (change.before for change in action.character_changes if change.before and change.before.active)
     owner_ids = {character.owner_id for character in were_active if not state.active_character(character.owner_id or 0)}
     return any(other.owner_id in owner_ids for other in state.characters.values() if other.status is Status.IN_PLAY)
-
-
-def _has_a_card_elsewhere(line: Line, story: Collection[int]) -> bool:
-    """Return whether a line was posted in another channel, where its card will say that it is undone."""
-    return not (line.visibility is Visibility.PRIVATE or line.imported or line.channel_id in story)
 
 
 def _visibility(lines: Sequence[Line], story: Collection[int]) -> Visibility:

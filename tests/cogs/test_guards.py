@@ -6,6 +6,7 @@ import pytest
 from discord import AppCommandOptionType
 
 from engine import limits
+from tests.playing import text_of
 from tests.samples import MIKA, ORRIN, like, upload
 
 
@@ -74,7 +75,10 @@ async def test_a_player_cannot_roll_a_revealed_hidden_roll_again_in_secret(table
 
 async def test_undoing_something_from_a_side_scene_does_not_publish_it(table):
     await table.gm.at(table.thread()).use("award", points=3, character="mika")
-    assert (await table.gm.use("undo")).private
+    details, notice = (await table.gm.use("undo")).messages
+    assert details.ephemeral
+    assert "Gail has made a change to Mika. Your /log shows it." in text_of(notice)
+    assert not any("points 3" in text or "Undone" in text for text in table.sam.sees())
 
 
 async def test_a_table_import_leaves_active_characters_active(table):

@@ -331,3 +331,9 @@ async def test_a_players_list_calls_a_character_by_its_present_name(table):
     await table.alex.use("character rename", name="Mi")
     await table.sam.use("note", text="Day 2")
     assert "Delete Mi" in (await table.alex.use("undo")).labels
+
+
+async def test_a_player_is_told_when_a_change_to_their_sheet_is_undone_from_another_channel(table):
+    await table.gm.at(table.guild.create_text_channel("mill")).use("award", xp=20)
+    await table.gm.use("undo", change="awarded")
+    assert "Gail has made a change to Mika" in table.alex.newest().text
