@@ -99,7 +99,7 @@ async def _actions_in(
 
 async def _recap(work: Work, story: History[PublicLine], session: Session, character_id: int = 0) -> Recap:
     """Return the recap of a session, or of one character's part in it."""
-    recap, character_ids = Recap(session), {character_id, await story.as_a_player(character_id)}
+    recap, character_ids = Recap(session), {character_id, await story.former_id(character_id)}
     async for actions in _actions_in(story, session, character_id):
         actions = await _with_secrets_where_revealed(work, actions)
         withdrawn_ids = await story.undone_among({lines[0].ask_id for lines in actions if lines[0].ask_id})

@@ -193,7 +193,7 @@ async def _report(ctx: Context, action: Action, plan: UndoPlan, names: Names) ->
     hints: list[Hint] = ["That changes nothing as things stand now."] if is_empty else []
     if plan.later_ids and report.private.lines:  # two changes that cancel out leave no line of their own
         hints.append("Whatever rested on it is undone too.")
-    if undo.leaves_a_player_without_a_character(action, work.state):
+    if undo.leaves_a_player_with_none_active(action, work.state):
         hints.append("A player who is left with no active character picks one with /character use.")
     await changes.announce(
         ctx,

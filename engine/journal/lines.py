@@ -86,7 +86,7 @@ class Line:
 
 
 def source_of(change: Line, causes: Sequence[Line]) -> tuple[str, bool]:
-    """Return a change's `source` and `is_attackers`, given the rolls or the blows that it came from."""
+    """Return the name of the roll or the fighters that caused a change, and whether it is to the attacker."""
     if roll := causes[0].roll:
         return roll.action or roll.what, False
     if change.kind is Kind.FOLLOW_UP:

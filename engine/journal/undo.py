@@ -262,7 +262,7 @@ def reversing(
     )
 
 
-def leaves_a_player_without_a_character(action: Action, state: TableState) -> bool:
+def leaves_a_player_with_none_active(action: Action, state: TableState) -> bool:
     """Return whether an undo or a redo has left a player with characters, none of them active. `state` is after it."""
     were_active = (change.before for change in action.character_changes if change.before and change.before.active)
     owner_ids = {character.owner_id for character in were_active if not state.active_character(character.owner_id or 0)}
