@@ -19,6 +19,8 @@ from engine.rules.sheets import Trait
 from engine.text.names import pick
 from engine.text.wording import listed, quoted
 
+_ONE_AT_A_TIME = "An action with a target takes one character at a time, so name just one."
+
 
 @dataclass(frozen=True)
 class ActionOptions:
@@ -85,18 +87,19 @@ def plan_action(character: Character, action: GameAction, options: ActionOptions
     return replace(plan.switching(switches), is_secret=plan.is_secret and character.is_npc)
 
 
-def require_possible_for_several(how_many: int, has_targets: bool) -> None:
-    """Refuse an action for several characters at once if it has targets, or if they are too many."""
-    if has_targets:
-        raise Refusal("An action with a target takes one character at a time, so name just one.")
-    if how_many > limits.ACTING_AT_ONCE:
+def require_possible_for_several(characters: Sequence[Character], typed_targets: str | None) -> None:
+    """Refuse an action for several characters at once if targets were given, or if the characters are too many."""
+    if typed_targets:
+        raise Refusal(_ONE_AT_A_TIME)
+    if len(characters) > limits.ACTING_AT_ONCE:
         raise Refusal(f"At most {limits.ACTING_AT_ONCE} characters can perform an action at once. Name fewer.")
 
 
 def plan_without_asking(character: Character, typed: str, options: ActionOptions, by_gm: bool, dice: Dice) -> Plan:
     """Plan an action for one of several characters, and refuse if it lacks anything that a form would ask for."""
     action = find_action(character, typed, by_gm)
-    require_possible_for_several(1, action.has_targets)
+    if action.has_targets:
+        raise Refusal(_ONE_AT_A_TIME)
     require_options_fit(action, options, ())
     if needs_skill(character, action, options.skill):
         raise Refusal(f"{action.name} needs a skill. Send it again with one.")
