@@ -134,6 +134,15 @@ async def test_damage_fails_a_death_save_and_any_healing_clears_the_tally(sessio
     assert "Death Saves Made 0/3\nDeath Saves Failed 0/3" in await session.ida.sheet()
 
 
+@pytest.mark.parametrize(("faces", "hit_points"), [((1, 1), "0/30"), ((10, 10, 10), "6/30")])
+async def test_downtime_heals_someone_who_is_stable_and_not_someone_who_is_dead(session, faces, hit_points):
+    await session.gm.use("damage", character="ida", amount=30)
+    for face in faces:
+        await session.do("death save", face)
+    await session.gm.use("downtime", time="2 days")
+    assert f"Hit Points {hit_points}" in await session.ida.sheet()
+
+
 async def test_going_down_to_a_spell_says_nothing_of_empty_tallies(session):
     fireball = await session.do("fireball", 2, 2, 2, 2, 2, 2, 2, target="ren")
     assert (
