@@ -82,13 +82,13 @@ async def _with_secrets_where_revealed(work: Work, actions: list[list[PublicLine
 
 
 async def _actions_in(
-    story: History[PublicLine], session: Session, character_id: int
+    story: History[PublicLine], session: Session, character_ids: Sequence[int]
 ) -> AsyncIterator[list[list[PublicLine]]]:
     """Yield a session's actions, each as its lines, a few at a time so that other commands get their turn."""
     position = Point(session.started_at, session.start.line_id - 1)
     unfinished: list[PublicLine] = []
     while True:
-        lines = await story.between(position, session.end, character_id)
+        lines = await story.between(position, session.end, character_ids)
         actions = [list(group) for _, group in groupby([*unfinished, *lines], lambda line: line.action_id)]
         if len(lines) < LINES_AT_ONCE:
             yield actions
@@ -99,12 +99,13 @@ async def _actions_in(
 
 async def _recap(work: Work, story: History[PublicLine], session: Session, character_id: int = 0) -> Recap:
     """Return the recap of a session, or of one character's part in it."""
-    recap, character_ids = Recap(session), {character_id, await story.former_id(character_id)}
-    async for actions in _actions_in(story, session, character_id):
+    recap, character_ids = Recap(session), await story.ids_of(character_id)
+    async for actions in _actions_in(story, session, character_ids):
         actions = await _with_secrets_where_revealed(work, actions)
         withdrawn_ids = await story.undone_among({lines[0].ask_id for lines in actions if lines[0].ask_id})
         for action in (lines for lines in actions if lines[0].ask_id not in withdrawn_ids):
-            if not character_id or any(character_ids & {line.character_id, line.other_id} for line in action):
+            named_ids = {named for line in action for named in (line.character_id, line.other_id)}
+            if not character_ids or named_ids.intersection(character_ids):
                 recap.add(action)
         if len(recap.moments) > _MOST_MOMENTS:
             recap.moments.clear()  # or the traceback would keep them

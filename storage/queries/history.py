@@ -76,25 +76,26 @@ class History(Generic[L]):
             rows = list({row.line_id: row for row in (*rows, *whole[::-1])}.values())
         return await self._lines_from([row for row in rows if _entry_id(row) in wanted])
 
-    async def former_id(self, character_id: int) -> int:
-        """Return the id that an NPC had as a player's character, or the same id for anyone else."""
-        for row in await self._rows(statements.HANDOVER_THAT_MADE, character=character_id) if character_id else ():
+    async def ids_of(self, character_id: int | None) -> list[int]:
+        """Return a character's id and, for an NPC who was a player's character, the id that it had then."""
+        if not character_id:
+            return []
+        for row in await self._rows(statements.HANDOVER_THAT_MADE, character=character_id):
             if EVENTS.validate_json(row.event) == HandedOver(to_npc=True):
-                return int(row.character_id)
-        return character_id
+                return [character_id, row.character_id]
+        return [character_id]
 
     async def page(self, skip: int, most: int, character_id: int | None) -> list[L]:
         """Return some of the log, newest first."""
-        former_id = await self.former_id(character_id or 0)
-        query = statements.log_page(self._scope, bool(character_id))
-        return await self._lines(query, offset=skip, limit=most, character=character_id, former=former_id)
+        character_ids = await self.ids_of(character_id)
+        query = statements.log_page(self._scope, bool(character_ids))
+        return await self._lines(query, offset=skip, limit=most, characters=character_ids)
 
-    async def between(self, start: Point, end: Point, character_id: int = 0) -> list[L]:
-        """Return the first LINES_AT_ONCE lines between two points. For a character, those of actions that name it."""
-        former_id = await self.former_id(character_id)
-        query = statements.between(self._scope, bool(character_id))
+    async def between(self, start: Point, end: Point, character_ids: Sequence[int] = ()) -> list[L]:
+        """Return the first LINES_AT_ONCE lines between two points. Given characters, those of actions that name one."""
+        query = statements.between(self._scope, bool(character_ids))
         points = {"start_at": start.at, "start_line": start.line_id, "end_at": end.at, "end_line": end.line_id}
-        return await self._lines(query, limit=LINES_AT_ONCE, character=character_id, former=former_id, **points)
+        return await self._lines(query, limit=LINES_AT_ONCE, characters=character_ids, **points)
 
     async def sessions(self, from_last_mark: bool = False) -> list[Session]:
         """Return the channel's sessions, oldest first."""

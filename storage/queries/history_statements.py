@@ -69,7 +69,7 @@ def _bigint_parameter(name: str) -> ColumnElement[int]:
 
 
 _TABLE, _CHARACTER, _ASK = _bigint_parameter("table"), _bigint_parameter("character"), _bigint_parameter("ask")
-_CHARACTERS = _CHARACTER, _bigint_parameter("former")
+_CHARACTERS = bindparam("characters", type_=BigInteger, expanding=True)
 _IDS = bindparam("ids", type_=BigInteger, expanding=True)
 _LIMIT = bindparam("limit", type_=Integer)
 _TIME_ORDER = actions.c.at, lines.c.id
@@ -152,7 +152,7 @@ def _by_action(scope: Scope, *conditions: Condition) -> Query:
 
 
 def _names_the_character(rows: FromClause) -> ColumnElement[bool]:
-    """Return the condition that a journal line is about "character" or "former", as its subject or its other party."""
+    """Return the condition that a journal line is about one of "characters", as its subject or its other party."""
     return rows.c.character_id.in_(_CHARACTERS) | rows.c.other_id.in_(_CHARACTERS)
 
 
@@ -274,13 +274,18 @@ def standing_changes(scope: Scope, search: Search, only_own: bool, kinds_left_ou
     return _last_written(scope, _matching(search), *conditions)
 
 
+def _later_lines() -> tuple[Query, FromClause, FromClause]:
+    """Return a subquery for the lines after the outer query's, and the aliases of its lines and their actions."""
+    later_lines, later_actions = lines.alias(), actions.alias()
+    query = select(later_lines.c.id).join(later_actions, later_actions.c.id == later_lines.c.action_id)
+    return query.where(later_lines.c.id > lines.c.id), later_lines, later_actions
+
+
 def _is_used_help() -> ColumnElement[bool]:
     """Return the condition that a line is help for a character who has since used it up on a check."""
-    later_lines, later_actions = lines.alias(), actions.alias()
-    checks = select(later_lines.c.id).join(later_actions, later_actions.c.id == later_lines.c.action_id)
-    checks = checks.where(
+    later, later_lines, later_actions = _later_lines()
+    checks = later.where(
         later_lines.c.character_id == lines.c.character_id,
-        later_lines.c.id > lines.c.id,
         later_lines.c.roll.is_not(None),
         later_actions.c.kind == Kind.CHECK,
         later_actions.c.visibility != Visibility.HIDDEN,
@@ -290,11 +295,9 @@ def _is_used_help() -> ColumnElement[bool]:
 
 def _is_call_off_on_a_past_turn() -> ColumnElement[bool]:
     """Return the condition that a line calls off an attack, and that its channel's turn has changed since."""
-    later_lines, later_actions = lines.alias(), actions.alias()
-    turns = select(later_lines.c.id).join(later_actions, later_actions.c.id == later_lines.c.action_id)
-    turns = turns.where(
+    later, later_lines, later_actions = _later_lines()
+    turns = later.where(
         later_lines.c.table_id == lines.c.table_id,
-        later_lines.c.id > lines.c.id,
         later_lines.c.entity == EntityKind.ENCOUNTER,
         later_lines.c.delta.contains('["turn"]'),
         later_actions.c.channel_id == actions.c.channel_id,
