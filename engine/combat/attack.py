@@ -28,6 +28,10 @@ class Combatant(FrozenModel):
         """Return the character's id, public name and whether it is an NPC, as a blow stores them."""
         return cls(id=character.id, name=character.public_name, is_npc=character.is_npc)
 
+    def name_to_show(self, present_name: str | None) -> str:
+        """Return a player's character's present name, if it has one, or an NPC's name as it was announced."""
+        return present_name if present_name and not self.is_npc else self.name
+
 
 class Blow(FrozenModel):
     """One attacker's strike at one target."""
@@ -90,7 +94,7 @@ class Attack(Entity):
         """Return what to call some of its blows. Players' characters go by any name in `present_names`."""
 
         def name(side: Combatant) -> str:
-            return side.name if side.is_npc else present_names.get(side.id, side.name)
+            return side.name_to_show(present_names.get(side.id))
 
         blows = [self.blows[index] for index in indexes]
         attackers = list(dict.fromkeys(name(blow.attacker) for blow in blows))

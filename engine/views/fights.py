@@ -157,9 +157,9 @@ def _changed_anything(blow: Blow, result: Result) -> bool:
 
 
 def _present_name(scene: Scene, side: Combatant) -> str:
-    """Return a player's character's name as it is now, or an NPC's as it was announced."""
+    """Return the name that an attack's card shows for one side of a blow."""
     character = scene.state.in_play(side.id)
-    return character.public_name if character and not (character.is_npc or side.is_npc) else side.name
+    return side.name_to_show(character.name if character and not character.is_npc else None)
 
 
 def _blow_view(scene: Scene, attack: Attack, index: int) -> BlowView:
