@@ -88,7 +88,7 @@ class Creation:
             return [Step("Attributes", f"Each attribute is 2d6, halved and rounded up: {pairs}.", sections)]
         title = f"Attributes, 1 to {_highest_score(draft)} dice each"
         forms = tuple(
-            number_form(form_key, ", ".join(names), title, _attribute_fields(draft, form_key), scores)
+            number_form(form_key, f"Set {', '.join(names)}", title, _attribute_fields(draft, form_key), scores)
             for form_key, names in _ATTRIBUTES_BY_FORM.items()
         )
         if draft.method == FREE_ENTRY.id:

@@ -37,8 +37,8 @@ def correct(sheet: ChaosSheet, name: str, value: int, meaning: str | None) -> Ch
         meant = matches(meaning or "", meanings())
         if len(meant) != 1:
             raise Unclear(
-                f"Has {name} changed in play, so that skills follow at 1 for every 2? "
-                "Or was its starting value mistyped, so that skills are worked out again?",
+                f"Has {name} changed in play, so that skills follow at 1 for every 2 dice from its start? "
+                f"Or should it have started at {value}? Then skills are worked out again, and gains since are kept.",
                 {"It changed in play": _CHANGE.name, "It was mistyped": _CORRECTION.name},
             )
         if meant == [_CORRECTION]:
