@@ -52,6 +52,11 @@ def game_chosen(game: Named) -> PublicCard:
     return publish(notice(f"This table now plays {game.name}. Older characters keep theirs, so use /newchar."))
 
 
+def setting_changed(setting: str, choice: Named, gm: Caller, action_id: int) -> PublicCard:
+    """Return the public notice that one of a game's optional rules has changed, and what the new choice does."""
+    return _undoable(f"{gm.name} has set the {setting.lower()} to {choice.name}: {choice.about}.", action_id)
+
+
 def house_rule_made(rule: HouseRuleView, gm: Caller, action_id: int) -> PublicCard:
     """Return the public card that announces a new house rule, with an Undo button."""
     card = undoable_card("House rule", action_id, [joined([bold(rule.name), rule.meaning], ": ")], "Undo (GM)")

@@ -24,7 +24,7 @@ from engine import limits
 from engine.combat.encounter import Encounter
 from engine.errors import Refusal
 from engine.games import starter_texts
-from engine.journal.actions import Kind, changing_settings
+from engine.journal.actions import Action, Kind, changing_settings
 from engine.tables import GameMasters, Table, TableSettings
 from engine.text.names import Named, pick
 from storage.store import TableLookup
@@ -143,11 +143,12 @@ async def _carry_out(
         await moving.offer_stranded_tables(ctx)
 
 
-async def _save(work: Work, settings: TableSettings, cause_id: int | None = None) -> None:
+async def _save(work: Work, settings: TableSettings, cause_id: int | None = None, announced: bool = False) -> Action:
     """Record a table's new settings, storing the file of any starter game that they add."""
     if settings.game_files != work.table.settings.game_files:
         work.keep_game_files(starter_texts())
-    await work.record(replace(changing_settings(Kind.SETUP, work.table, settings), cause_id=cause_id))
+    action = changing_settings(Kind.SETUP, work.table, settings, announced=announced)
+    return await work.record(replace(action, cause_id=cause_id))
 
 
 def with_gms(settings: TableSettings, gms: GameMasters) -> TableSettings:
@@ -188,13 +189,16 @@ def _setup_card(interaction: Interaction, table: Table) -> Card:
     return Card("Table set-up", lines, rows)
 
 
-async def _revise(ctx: Context, table_id: int, revise: Callable[[TableSettings], TableSettings]) -> None:
+async def _revise(
+    ctx: Context, table_id: int, revise: Callable[[TableSettings], TableSettings], announced: bool = False
+) -> Action:
     """Change a table's settings from a control on its /setup card, if the user may, and redraw the card."""
     if organiser(ctx).actor.table.id != table_id:
         raise Refusal("This channel has changed tables since that card. Send /setup again.")
     async with ctx.write() as work:
-        await _save(work, revise(work.table.settings))
+        action = await _save(work, revise(work.table.settings), announced=announced)
     await ctx.reply.update(_setup_card(ctx.interaction, work.table))
+    return action
 
 
 async def suggest_games_and_starters(ctx: Context, typed: str) -> Sequence[Named]:
@@ -289,10 +293,14 @@ class Setup(commands.Cog):
 
     @control(SET_HOUSE_RULE)
     async def set_house_rule(self, ctx: Context, table_id: int, game_id: str, key: str) -> None:
-        """Set one of a game's optional rules to the choice that was picked from its menu."""
+        """Set one of a game's optional rules to the choice that was picked from its menu, and announce it."""
         [setting] = (setting for setting in ctx.games[game_id].settings if setting.key == key)
         choice = pick(entered(ctx.interaction)[0], setting.options, setting.name.lower())
-        await _revise(ctx, table_id, lambda settings: settings.with_house_rule(game_id, key, choice.id))
+        action = await _revise(
+            ctx, table_id, lambda settings: settings.with_house_rule(game_id, key, choice.id), announced=True
+        )
+        if action.changes:
+            await ctx.reply.public(notices.setting_changed(setting.name, choice, ctx.actor, action.id))
 
     @control(SET_ENTRY)
     async def set_entry(self, ctx: Context, table_id: int, allowed: int) -> None:

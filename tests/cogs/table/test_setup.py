@@ -109,3 +109,10 @@ async def test_a_paused_fights_card_is_kept_for_when_its_channel_comes_back(tabl
     await gm.use("setup", here=True)
     await gm.tap(card, "Next")
     assert "Round 1 · Mika" in gm.newest().text
+
+
+async def test_a_change_of_power_scale_is_announced_once_and_so_is_its_undo(table):
+    for _ in range(2):
+        await table.gm.pick(await table.gm.use("setup"), "Change the power scale", "×0.5")
+    assert str(table.alex.sees()).count("has set the power scale to ×0.5: multiplies HP.") == 1
+    assert not (await table.gm.use("undo")).private
