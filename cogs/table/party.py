@@ -17,6 +17,7 @@ from cogs.ui.stories import CONTINUE_A_STORY
 from cogs.ui.text import bold, joined, marked
 from engine.characters import bag, clocks, effects
 from engine.characters.character import Character, Status
+from engine.characters.choosing import listing
 from engine.checks.asks import Ask
 from engine.checks.offers import Offer
 from engine.combat.attack import Attack
@@ -31,9 +32,14 @@ NUDGE = Address[[]]("party.nudge")
 POST_CARDS = Address[[]]("party.post cards")
 
 
-def _status_line(character: Character) -> str:
-    parts = [character.health(in_public=False), *effects.in_words(character, False), character.parts.away and "away"]
-    return joined([bold(character.name), *parts])
+def _status_lines(characters: Sequence[Character]) -> list[str]:
+    """Return a line of health and effects for each character. A name that two share has its player's after it."""
+    lines = []
+    for entry in listing(characters, for_gm=True):
+        character = entry.character
+        health, away = character.health(in_public=False), character.parts.away and "away"
+        lines.append(joined([bold(entry.name), health, *effects.in_words(character, False), away]))
+    return lines
 
 
 def _may_know(ctx: Context, wait: Wait) -> bool:
@@ -103,12 +109,12 @@ class Party(commands.Cog):
         ]
         items = bag.in_words(shared.bag)
         lines = [
-            *(list(map(_status_line, party)) or ["Nobody has a character here yet. /newchar makes one."]),
+            *(_status_lines(party) or ["Nobody has a character here yet. /newchar makes one."]),
             *_section("Waiting" if ctx.is_gm else "Waiting on you", waiting or ["Nothing."]),
             *_section("The party’s counters", phone_lines(counters)),
             *_section("Clocks", faces),
             *_section("The party’s bag", phone_lines(items[:_MOST_ITEMS]), len(items) - _MOST_ITEMS, _PARTY_BAG),
-            *_section("NPCs", list(map(_status_line, npcs[:_MOST_NPCS])), len(npcs) - _MOST_NPCS, "/npc list"),
+            *_section("NPCs", _status_lines(npcs[:_MOST_NPCS]), len(npcs) - _MOST_NPCS, "/npc list"),
         ]
         buttons = [Button("Nudge", NUDGE())] if ctx.is_gm and _to_nudge(ctx, waits) else []
         if any(wait.lacks_card_in(ctx.actor.channel_id) for wait in waits):

@@ -84,3 +84,9 @@ async def test_a_long_bag_says_how_many_items_are_left_out(table):
         await table.gm.use("bag add", item=items, character="party")
     text = (await table.gm.use("party")).text
     assert (text.count("gem "), "and 10 more, which /bag show character:Party shows" in text) == (30, True)
+
+
+async def test_two_characters_of_one_name_are_told_apart_by_their_players(table):
+    await table.sam.use("character rename", name="Mika")
+    shown = await party(table.gm)
+    assert "Mika (Alex) · " in shown and "Mika (Sam) · " in shown
