@@ -143,6 +143,21 @@ async def test_downtime_heals_someone_who_is_stable_and_not_someone_who_is_dead(
     assert f"Hit Points {hit_points}" in await session.ida.sheet()
 
 
+async def test_a_long_rest_leaves_out_the_dead(session):
+    for amount in (30, 1, 1, 1):
+        await session.gm.use("damage", character="ida", amount=amount)
+    await session.gm.use("do", action="long rest", character="Everyone")
+    assert "Hit Points 0/30" in await session.ida.sheet()
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [("dex save 13", "Grace Save"), ("wisdom save", "Heart Save"), ("dex hard", "Grace"), ("int", "Mind")],
+)
+async def test_the_usual_names_of_attributes_and_saves_are_understood(session, typed, title):
+    assert card(await session.check(typed, 10))[0].split(" · ")[1] == title
+
+
 async def test_going_down_to_a_spell_says_nothing_of_empty_tallies(session):
     fireball = await session.do("fireball", 2, 2, 2, 2, 2, 2, 2, target="ren")
     assert (
