@@ -105,7 +105,7 @@ def _require_not_on_sheet(character: Character, name: str) -> None:
     """Refuse a counter for health, XP or skill points, which have commands of their own."""
     game = character.game
     if is_health(character, name):
-        raise Refusal("Health can't be changed like other counters.", Remedy.HURT_OR_HEAL)
+        raise Refusal("That is this game's health, which can't be changed like other counters.", Remedy.HURT_OR_HEAL)
     if name in character.own_counters or name in _game_counters(character):
         return
     if game.experience and key(name) in ("xp", "exp", "experience"):

@@ -376,6 +376,8 @@ class Game(Option, Generic[S]):
 
     def require_house_rule_editor(self) -> HouseRuleEditor:
         """Return what checks and describes the game's house rules, or refuse if it takes none."""
+        if not self.digest:
+            return self.need(self.house_rule_editor, "house rules")
         return self.need(
             self.house_rule_editor, "house rules: its file is the place to change it", Remedy.EDIT_GAME_FILE
         )

@@ -1,5 +1,7 @@
 """A custom game's consequences, follow-ups and actions in words, for its pages of rules."""
 
+import re
+
 from engine.games.custom.choices import Choice, describe_cost
 from engine.games.custom.consequences import ConsequenceRule
 from engine.games.custom.follow_up_rules import FollowUpRule
@@ -7,6 +9,13 @@ from engine.games.custom.play_rules import ActionRule
 from engine.games.custom.roll_rules import RollRules
 from engine.games.custom.targets import TargetRule
 from engine.text.wording import listed
+
+_CONDITION = re.compile(r"\{when ([^{}]*)\}")
+
+
+def of_text(text: str) -> str:
+    """Return an outcome's text with each condition in words, so that "{when hurt}Ouch" is "if hurt: Ouch"."""
+    return _CONDITION.sub(r"if \1: ", text)
 
 
 def of_consequences(rule: ConsequenceRule) -> list[str]:

@@ -12,7 +12,7 @@ STARTERS = {
     "ladder": ("Fate", "Fate Core", "Fate Accelerated", "Fudge"),
     "best-die": ("Blades in the Dark", "BitD", "Forged in the Dark", "FitD"),
     "successes": ("Shadowrun",),
-    "push": ("Year Zero", "Year Zero Engine", "YZE", "Mutant: Year Zero", "Forbidden Lands"),
+    "push": ("Year Zero", "Year Zero games", "Year Zero Engine", "YZE", "Mutant: Year Zero", "Forbidden Lands"),
     "wild-die": ("Savage Worlds", "SWADE"),
     "hunger": ("Vampire 5e", "Vampire", "Vampire: The Masquerade", "Vampire the Masquerade", "VtM", "V5"),
 }

@@ -81,7 +81,7 @@ def _checks_page(book: Rulebook) -> _Page:
         success = "a success" if rule.outcome.success else ""
         outcomes.append(
             _describe(
-                Named(rule.outcome.name, rule.outcome.text),
+                Named(rule.outcome.name, rule_text.of_text(rule.outcome.text)),
                 rule.condition_in_words,
                 success,
                 *rule_text.of_consequences(rule.consequences),
@@ -188,6 +188,8 @@ def _growth_page(book: Rulebook) -> _Page:
     lines = ["A GM can set any number on a sheet."]
     if book.file.skills:
         lines.append("A GM can award skill points, for you to spend.")
+    if book.play.actions:
+        lines.append("This game's actions may change numbers too. /rules actions lists them.")
     return {"By a GM's word": lines}
 
 
