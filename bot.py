@@ -275,8 +275,7 @@ def _run_command(arguments: argparse.Namespace, formatter: RedactingFormatter) -
     start_logging(formatter)
     if url.get_backend_name() == "sqlite":
         sqlite.require_own_log(Path(str(url.database)))
-        if arguments.command != "copy-to-postgres":
-            require_not_copied(Path(str(url.database)))
+        require_not_copied(Path(str(url.database)))
     if arguments.command == "backup":
         back_up_database(settings, arguments.target)
     elif arguments.command == "erase-server":

@@ -31,6 +31,8 @@ def back_up(source: Path, target: Path | None = None, label: str = "backup", can
     if target is None or target.is_dir():
         stem = f"{source.stem}-{label}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
         target = _unused_path(target or source.parent, stem)
+    if target.resolve() in (Path(f"{source.resolve()}-{suffix}") for suffix in ("wal", "shm", "journal", "copied")):
+        raise Unusable(f"{target} is a name that the database needs for itself. Pick another name.")
     if target.exists():
         raise Unusable(f"{target} already exists. Pick another name.")
 

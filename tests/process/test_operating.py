@@ -236,7 +236,7 @@ async def test_one_command_copies_sqlite_into_postgres(discord, tmp_path, postgr
     async with running(discord, tmp_path, DATABASE_URL=plain):
         assert "joins the table" in (await ask(discord, "newchar", name="New", quick=True)).text
     again = await launch(discord, tmp_path, "copy-to-postgres", plain, DATABASE_URL=source)
-    assert (await again.exit_status(), "already holds" in again.log) == (EXIT_MISCONFIGURED, True)
+    assert (await again.exit_status(), "has been copied" in again.log) == (EXIT_MISCONFIGURED, True)
 
     left_behind = await launch(discord, tmp_path, DATABASE_URL=source)
     assert (await refusal(left_behind), "has been copied" in left_behind.log) == (EXIT_MISCONFIGURED, True)
@@ -244,6 +244,8 @@ async def test_one_command_copies_sqlite_into_postgres(discord, tmp_path, postgr
     assert (await erasing.exit_status(), "has been copied" in erasing.log) == (EXIT_MISCONFIGURED, True)
     [marker] = tmp_path.glob("*-copied")
     marker.unlink()
+    again = await launch(discord, tmp_path, "copy-to-postgres", plain, DATABASE_URL=source)
+    assert (await again.exit_status(), "already holds" in again.log) == (EXIT_MISCONFIGURED, True)
     async with running(discord, tmp_path, DATABASE_URL=source):
         assert "Old" in (await ask(discord, "sheet")).text
 

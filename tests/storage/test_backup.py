@@ -217,3 +217,9 @@ async def test_a_running_bot_backs_up_again_on_each_new_day(file, live, monkeypa
     with pytest.raises(asyncio.CancelledError):
         await schedule.run()
     assert days_kept(schedule) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("suffix", ["-journal", "-copied"])
+def test_a_backup_may_not_take_a_name_that_the_database_uses(file, live, suffix):
+    with pytest.raises(Unusable, match="needs for itself"):
+        back_up(file, Path(f"{file}{suffix}"))
