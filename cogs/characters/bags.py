@@ -110,7 +110,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
     @app_commands.command()
     @suggests(character=suggest_holders)
     async def add(self, interaction: Interaction, item: Text, character: Characters | None = None) -> None:
-        """Add items or money to a bag. Everyone sees the change.
+        """Add items or money to a bag. Everyone sees the change, unless it is an NPC's.
 
         Args:
             item: Such as rope, 200 gold or 2d6 gems, with commas between. For several, end with each or split
@@ -134,7 +134,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
     @app_commands.command()
     @suggests(item=suggest_items, character=suggest_holders)
     async def drop(self, interaction: Interaction, item: Text, character: Characters | None = None) -> None:
-        """Spend, use up or lose items. Everyone sees the change.
+        """Spend, use up or lose items. Everyone sees the change, unless it is an NPC's.
 
         Args:
             item: Such as rope, 20 gold, or all arrows

@@ -130,7 +130,7 @@ class Editing(commands.Cog):
         skill: Text | None = None,
         damage: WeaponDamage | None = None,
     ) -> None:
-        """Equip a weapon, armour or a shield. Everyone sees the change.
+        """Equip a weapon, armour or a shield. Everyone sees the change, unless it is an NPC's.
 
         Args:
             item: One from the list, or the name of a weapon that a GM makes up

@@ -178,7 +178,7 @@ class Reveals(commands.Cog):
         """GM: show the channel a secret roll, just as it fell, or a secret note or draw.
 
         Args:
-            roll: A hidden or blind roll, a secret note or draw, or a word of one; your latest roll, unless you say
+            roll: A hidden or blind roll, a secret note or draw, or a word of one; I ask if it is unclear
             to: Show it only to this character's player, or to a list
         """
         ctx = await as_gm(interaction, _WAIT)

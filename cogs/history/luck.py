@@ -42,6 +42,7 @@ class Luck(commands.Cog):
             lines += [joined([bold(f"d{kind.sides}"), dice_count(kind.thrown)]), statistics.verdict(kind.likelihood)]
             seen = (f"{bar.label}: {bar.seen} ({bar.expected:.1f})" for bar in kind.bars)
             lines += ["Faces seen (and expected)", *phone_lines(seen), ""]
-        footer = f"From the latest {count(len(rolls), 'roll')}. Dice come from the host's secure random source."
+        sample = f"From the latest {count(len(rolls), 'roll')}, before any follow-up."
+        footer = f"{sample} Dice come from the host's secure random source."
         chart = File("luck.png", await printing.luck_chart(Requester.of(ctx.interaction), kinds))
         await ctx.reply.private(Card("The table’s luck" if table else "Your luck", lines, footer=footer, file=chart))

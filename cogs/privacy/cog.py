@@ -94,7 +94,7 @@ async def _resume(interaction: Interaction, table: InterruptedTable) -> None:
 class Privacy(commands.GroupCog, name="privacy", description="Your own data, on every server"):
     @app_commands.command()
     async def export(self, interaction: Interaction) -> None:
-        """Get a file of everything that this bot holds about you."""
+        """Get a file of the data that this bot holds about you."""
         words = (
             "Here is what I hold about you, on every server. "
             "Tables' secrets are left out: hidden rolls, secret notes and blind results."
@@ -106,7 +106,7 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data, on 
 
     @app_commands.command()
     async def forget(self, interaction: Interaction) -> None:
-        """Erase everything that this bot holds about you. It asks first."""
+        """Erase your characters, rolls and notes on every server. It asks first."""
         lines = [
             "Erase your characters, drafts, rolls and notes on every server, for good? You also stop being a named GM. "
             "/undo can't bring any of it back, so /privacy export first if you want a copy."

@@ -34,7 +34,7 @@ POST_CARDS = Address[[]]("party.post cards")
 
 def _status_lines(characters: Sequence[Character]) -> list[str]:
     """Return a line of health and effects for each character. A name that two share has its player's after it."""
-    lines = []
+    lines: list[str] = []
     for entry in listing(characters, for_gm=True):
         character = entry.character
         health, away = character.health(in_public=False), character.parts.away and "away"

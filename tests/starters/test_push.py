@@ -104,4 +104,5 @@ async def test_an_export_has_no_roll_of_a_player_whose_erasure_is_still_being_cl
 
 async def test_the_rules_give_a_conditional_text_in_words(session):
     rules = (await session.gm.use("rules", topic="checks")).text
-    assert "if not attack: Each spare 6" in rules and "{when" not in rules
+    assert "if not attack: Each spare 6" in rules
+    assert "{when" not in rules

@@ -143,7 +143,7 @@ async def test_an_unfinished_draft_cannot_be_finished(table):
 
 async def test_switching_method_and_back_keeps_the_dice_and_the_answers(table):
     alex = table.alex
-    screen = await alex.fill(await alex.use("newchar", name="Orrin", game="chaos"), "Awareness", 2, 1, 1)
+    screen = await alex.fill(await alex.use("newchar", name="Orrin", game="chaos"), "Set Awareness", 2, 1, 1)
     before = screen.text
     screen = await alex.pick(await alex.pick(screen, "Make it another", "Rolled"), "Make it another", "Pool")
     assert screen.text == before

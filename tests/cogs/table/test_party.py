@@ -89,4 +89,5 @@ async def test_a_long_bag_says_how_many_items_are_left_out(table):
 async def test_two_characters_of_one_name_are_told_apart_by_their_players(table):
     await table.sam.use("character rename", name="Mika")
     shown = await party(table.gm)
-    assert "Mika (Alex) · " in shown and "Mika (Sam) · " in shown
+    assert "Mika (Alex) · " in shown
+    assert "Mika (Sam) · " in shown
