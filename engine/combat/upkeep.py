@@ -56,17 +56,21 @@ def note_the_fallen(scene: Scene, action: Action) -> list[Change[Any]]:
     replaced_ids = _actions_whose_outcome_is_replaced(action)
     changes = []
     for encounter in scene.state.live(Encounter) if fallen_ids or replaced_ids else ():
-        standing_ids = {fighter.id for fighter in scene.characters(encounter.fallen).values() if not fighter.is_down}
         fallen = {
             fighter_id: cause_id
             for fighter_id, cause_id in encounter.fallen.items()
-            if not (cause_id in replaced_ids and fighter_id in standing_ids)
+            if not (cause_id in replaced_ids and _is_standing(scene.state.in_play(fighter_id)))
         }
         for fighter_id in filter(fallen_ids.__contains__, encounter.character_ids):
             fallen.setdefault(fighter_id, action.id)
         if fallen != encounter.fallen:
             changes.append(Change(encounter, encounter.but(fallen=fallen), ChangeMode.AUTOMATIC))
     return changes
+
+
+def _is_standing(character: Character | None) -> bool:
+    """Return whether a character is known to be up. An inactive one who has left the fight comes with no sheet."""
+    return character is not None and character.has_sheet_loaded and not character.is_down
 
 
 def _actions_whose_outcome_is_replaced(action: Action) -> set[int]:

@@ -380,3 +380,14 @@ async def test_a_newcomer_is_not_taken_for_the_replacement_of_someone_who_died(b
     await gm.use("character retire", character="ren", dead=True)
     await gm.use("fight end")
     assert "1 round · Ren fell\n" in (await gm.use("session end")).text
+
+
+async def test_someone_can_fall_after_a_fallen_fighter_has_left_and_been_set_aside(table):
+    await table.alex.bring(MIKA)
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await table.gm.use("fight start", character="Everyone")
+    await table.gm.use("damage", character="Ren", amount=400, direct=True)
+    await table.gm.use("fight remove", character="Ren")
+    await table.sam.bring(like(MIKA, name="Tam"))
+    await table.restart()
+    assert "down" in (await table.gm.use("damage", character="Tam", amount=400, direct=True)).text
