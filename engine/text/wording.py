@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+_CHANCE_DIGITS = 12  # a sum of floats that should be 0.99 can be a hair over
+
 
 def count(amount: int, noun: str, plural: str = "") -> str:
     """Write an amount with its noun in the singular or the plural, such as "1 turn" or "3 turns"."""
@@ -36,16 +38,22 @@ def plus(value: int) -> str:
 
 def percent(chance: float) -> str:
     """Format a chance as a whole percent. 0% and 100% are kept for certainties."""
-    if 0 < chance < 0.01:
+    rounded = round(chance, _CHANCE_DIGITS)
+    if chance > 0 and rounded < 0.01:
         return "<1%"
-    if 0.99 < chance < 1:
+    if chance < 1 and rounded > 0.99:
         return ">99%"
-    return f"{chance:.0%}"
+    return f"{rounded:.0%}"
 
 
 def fine_percent(chance: float) -> str:
     """Return a chance as a percent, to one decimal place."""
-    return "<0.1%" if 0 < chance < 0.001 else ">99.9%" if 0.999 < chance < 1 else f"{chance:.1%}".replace(".0%", "%")
+    rounded = round(chance, _CHANCE_DIGITS)
+    if chance > 0 and rounded < 0.001:
+        return "<0.1%"
+    if chance < 1 and rounded > 0.999:
+        return ">99.9%"
+    return f"{rounded:.1%}".replace(".0%", "%")
 
 
 def labelled(label: str, value: str) -> str:

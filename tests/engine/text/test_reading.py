@@ -8,7 +8,7 @@ from engine.checks.reading import read_check, split
 from engine.errors import Refusal, Unclear
 from engine.text import durations
 from engine.text.names import Named, pick
-from engine.text.wording import percent
+from engine.text.wording import fine_percent, percent
 from tests.samples import MIKA, ORRIN, character, like
 
 PEOPLE = [Named(name) for name in ("Dan", "Daniel", "Zoë O'Neil (the Red)", "ガイ", "カイ")]
@@ -139,3 +139,8 @@ def test_percents():
         ">99%",
         "100%",
     ]
+
+
+def test_a_chance_is_not_misread_for_a_floats_last_digit():
+    assert [percent(chance) for chance in (0.99 + 1e-15, 0.01 - 1e-15, 1e-30)] == ["99%", "1%", "<1%"]
+    assert [fine_percent(chance) for chance in (0.999 + 1e-15, 0.001 - 1e-15)] == ["99.9%", "0.1%"]
