@@ -44,6 +44,7 @@ from engine.journal.lines import ABOUT_AN_ACTION
 from engine.journal.sessions import GAP
 from storage.queries.reader import (
     IS_DIRECT_CHANGE,
+    IS_ELSEWHERE,
     IS_OF_AN_NPC,
     IS_OWN_CHANGE_ELSEWHERE,
     IS_ROLL,
@@ -344,7 +345,8 @@ def _seen(scope: Scope) -> Query:
 def session_marks(scope: Scope, only_the_last: bool) -> Query:
     """Select the time, line id, event and name of each start or end of a session, newest first."""
     marks = _seen(scope).add_columns(*_TIME_ORDER, lines.c.event, *redacted(actions.c.note))
-    marks = marks.where(IS_RARE, actions.c.kind == Kind.SESSION).order_by(*map(desc, _TIME_ORDER))
+    # A thread's play is in its parent's story, but its sessions are its own.
+    marks = marks.where(IS_RARE, actions.c.kind == Kind.SESSION, ~IS_ELSEWHERE).order_by(*map(desc, _TIME_ORDER))
     return marks.limit(1) if only_the_last else marks
 
 

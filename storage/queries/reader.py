@@ -73,9 +73,9 @@ _IS_THE_READERS = (actions.c.actor_id == READER) | ((IS_CHANGE | _IS_A_WHISPER) 
 IS_OWN = _IS_THE_READERS & (actions.c.visibility != Visibility.HIDDEN) & ~actions.c.sealed
 """What a player reads in any channel: what they did, changes to their sheets, and whispers to them."""
 
-_IS_ELSEWHERE = (actions.c.channel_id != _CHANNEL) & actions.c.channel_id.not_in(_EARLIER)
+IS_ELSEWHERE = (actions.c.channel_id != _CHANNEL) & actions.c.channel_id.not_in(_EARLIER)
 IS_OWN_CHANGE_ELSEWHERE = (
-    IS_DIRECT_CHANGE & (lines.c.owner_id == READER) & actions.c.actor_id.is_distinct_from(READER) & _IS_ELSEWHERE
+    IS_DIRECT_CHANGE & (lines.c.owner_id == READER) & actions.c.actor_id.is_distinct_from(READER) & IS_ELSEWHERE
 )
 """A change that someone else made to the reader's sheet, in a channel other than the reader's."""
 

@@ -296,3 +296,14 @@ async def test_a_secret_that_a_channel_and_its_thread_were_both_shown_is_told_on
         await gm.use("reveal")
     recap = (await (await table.gm.use("log", recap=True)).file())[1].decode()
     assert recap.count("Stealth") == 1
+
+
+@pytest.mark.parametrize("command", ["session start", "session end"])
+async def test_a_threads_session_leaves_its_channels_alone(table, command):
+    aside = table.gm.at(table.thread())
+    await table.gm.use("session start", name="The mill")
+    await aside.use("note", text="Rats below")
+    await aside.use(command, name="Cellar")
+    ended = (await table.gm.use("session end")).text
+    assert ("The mill" in ended, "Rats below" in ended) == (True, True)
+    assert any("Cellar" in name for name in await aside.suggestions("log", "session"))
