@@ -133,11 +133,21 @@ class Recap:
             )
         if not isinstance(line.event, Fought):
             return plain_moment(line)
-        self._open_fights = max(0, self._open_fights + (1 if line.event.rounds is None else -1))
         if line.event.rounds is None:
-            return Moment(line.at, "A fight", weight=Weight.HEADING)
+            return self._fight_begun(line)
+        self._open_fights = max(0, self._open_fights - 1)
+        subject = "One of the fights is over" if self._open_fights and not line.event.has_moved else lead(line)
         result = " · ".join(filter(None, [*summary(line), self._who_fell(line.event)]))
-        return Moment(line.at, lead(line), result, weight=Weight.KEY, ends_fight=True)
+        return Moment(line.at, subject, result, weight=Weight.KEY, ends_fight=True)
+
+    def _fight_begun(self, line: Line) -> Moment:
+        """Count a new fight, and return its heading. Fights that overlap are told together, under one heading."""
+        self._open_fights += 1
+        if self._open_fights == 1:
+            return Moment(line.at, "A fight", weight=Weight.HEADING)
+        if self.moments[-1].weight is Weight.HEADING:  # nothing has happened in the other yet
+            self.moments.pop()
+        return Moment(line.at, f"{count(self._open_fights, 'fight')} at once", weight=Weight.HEADING)
 
     def _who_fell(self, ending: Fought) -> str:
         """Return those who went down in a fight, as a phrase. Any whom this recap has no name for are counted."""

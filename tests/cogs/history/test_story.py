@@ -271,7 +271,9 @@ async def test_a_fight_that_outlasts_another_is_not_told_as_afterwards(table):
     assert "Afterwards" not in await recap(table.alex)
     await table.gm.use("fight end")
     await table.gm.use("note", text="Dawn")
-    assert "Afterwards" in await recap(table.alex)
+    told = await recap(table.alex)
+    assert re.findall(r"### (.*)", told) == ["2 fights at once", "Afterwards"]
+    assert re.findall(r"\*\*(.* is over)", told) == ["One of the fights is over", "The fight is over"]
 
 
 async def test_a_player_who_only_joined_a_fight_is_in_the_cast(table):
