@@ -391,3 +391,8 @@ async def test_someone_can_fall_after_a_fallen_fighter_has_left_and_been_set_asi
     await table.sam.bring(like(MIKA, name="Tam"))
     await table.restart()
     assert "down" in (await table.gm.use("damage", character="Tam", amount=400, direct=True)).text
+
+
+async def test_a_thread_points_to_its_channels_fight(table):
+    await table.gm.use("fight start")
+    assert (await table.alex.at(table.thread()).use("fight show")).refused("its channel has one")
