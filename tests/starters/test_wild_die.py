@@ -177,3 +177,8 @@ async def test_setting_a_templates_fixed_number_is_told(session):
     assert (
         "Wild Card 0 → 1" in (await session.gm.use("character set", character="thug", trait="wild card", value=1)).text
     )
+
+
+async def test_the_rules_say_what_damage_does_and_how_toughness_is_worked_out(session):
+    assert "Wounds changes by" in (await session.gm.use("rules", topic="fights")).text
+    assert "3 + vigour" in (await session.gm.use("rules", topic="toughness")).text.lower()

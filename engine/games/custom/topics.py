@@ -42,7 +42,7 @@ def topics(book: Rulebook) -> tuple[Topic, ...]:
 
 
 def _single_rules(book: Rulebook) -> list[Topic]:
-    """Return a topic for each action, follow-up, switch and counter. There may be too many for a menu."""
+    """Return a topic for each action, follow-up, switch, counter and derived number, which no menu lists."""
     rules: list[tuple[Named, str, list[str]]] = [
         (action.listed, "An action", rule_text.of_action(action, book.check)) for action in book.play.actions.values()
     ]
@@ -57,6 +57,9 @@ def _single_rules(book: Rulebook) -> list[Topic]:
             (Named(stat.name, aliases=stat.trait.aliases), heading, [_describe_counter(book, stat)])
             for stat in book.stats.of_kind(kind)
         ]
+    for stat in book.stats.of_kind(DERIVED):
+        named = Named(stat.name, stat.trait.about, stat.trait.aliases)
+        rules.append((named, "Worked out from the rest of the sheet", [str(stat.formula)]))
     return [
         replace(Topic.of(named.name, {heading: [named.about, *phrases]}, named.aliases), in_menu=False)
         for named, heading, phrases in rules
@@ -174,6 +177,7 @@ def _fights_page(book: Rulebook) -> _Page:
         lines.insert(1, "Initiative is rolled again each round.")
     return {
         "In a fight": lines,
+        "When someone takes damage": rule_text.of_consequences(book.hit) if book.hit else [],
         "Weapons. Everyone starts with the first that they can use": list(map(_describe_weapon, book.weapons.values())),
     }
 
