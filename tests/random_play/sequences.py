@@ -219,7 +219,8 @@ async def check_that_a_value_outlasts_a_lowered_maximum(play):
     before = await _number(play, character, name)
     file = game_file(FILES["watch"], f"{name} = {{ {maximum}", f"{name} = {{ max = 3")
     await play.confirm(play.gm, await play.use(play.gm, "game import", file=file), "Replace")
-    action_ids = [await _new_action_id(play, "game")]
+    game_ids = [row.id for row in await play.new_actions() if row.kind == "game"]
+    action_ids = [play.pick(game_ids[:1])]  # any later one only fills in sheets
     for _ in range(play.number(1, 2)):
         await play.use(play.gm, "track", name=name, character=holder, change=-1)
         action_ids.append((await play.new_actions())[-1].id)
@@ -294,3 +295,12 @@ async def check_that_a_player_can_undo_what_they_are_offered(play):
     if offered.text.startswith("Undo which?"):
         await play.tap(player, *play.pick(offered.find(label) for label in offered.labels))
         assert not play.was_refused, "a player was offered an undo, and then refused it"
+
+
+@move(0.5)
+async def check_that_a_threads_session_leaves_its_channels_alone(play):
+    gm, gm_aside = play.gm.at(play.table.channel), play.gm.at(play.thread)
+    await play.use(gm, "session start")
+    before = await gm.suggestions("log", "session")
+    await play.use(gm_aside, play.pick(["session start", "session end"]), name="Cellar")
+    assert await gm.suggestions("log", "session") == before, "a thread changed its channel's sessions"
