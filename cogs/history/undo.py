@@ -190,9 +190,11 @@ async def _report(ctx: Context, action: Action, plan: UndoPlan, names: Names) ->
             lines = list(filter(_is_told, await work.history.of_actions(quoted_ids)))
             remarks = report_lines.quoted(lines, is_struck_out=not is_redo)
     is_empty = not (switched or remarks or report.private.lines)
-    hints: list[Hint] = ["That changes nothing as things stand now."] if is_empty else []
-    if plan.later_ids and report.private.lines:  # two changes that cancel out leave no line of their own
+    hints: list[Hint] = []
+    if plan.later_ids and (is_empty or report.private.lines):  # two changes that cancel out leave no line of their own
         hints.append("Whatever rested on it is undone too.")
+    elif is_empty:
+        hints.append("That changes nothing as things stand now.")
     if undo.leaves_a_player_with_none_active(action, work.state):
         hints.append("A player who is left with no active character picks one with /character use.")
     await changes.announce(
