@@ -188,7 +188,7 @@ class Roster(commands.Cog):
             else:
                 action = handover.to_npc(work.scene, chosen)
             action = await work.record(action)
-        given = action.changes[-1 if action.kind is Kind.GIVE else 0].after
+        given = action.character_changes[-1 if action.kind is Kind.GIVE else 0].after
         if handover.leaves_notes_behind(chosen, user.id if user else 0):
             left_behind = f"{chosen.name}’s private notes were not handed over. Its last player can export them."
             await ctx.reply.private(changes.card("", action, [left_behind], undo="Undo"))

@@ -1,6 +1,7 @@
 """A GM's request for a roll, and who has yet to answer it."""
 
 from collections.abc import Collection
+from typing import Any
 
 from engine.characters.character import Character, Status, require_able
 from engine.characters.ids import CharacterId, RowId
@@ -25,6 +26,8 @@ class Ask(Entity):
     is_a_save: bool = False  # one of a game's actions made it
     felled: dict[CharacterId, bool] = {}  # NPCs whom its damage put down, which is all that players learn of it
     answered: dict[CharacterId, RowId] = {}  # the action that holds each roll
+    handed_over: dict[CharacterId, bool] = {}  # those who changed hands after answering, and their copies
+    is_finished: bool = False  # the whole party has answered, so it waits on nobody who comes later
 
     @property
     def is_live(self) -> bool:
@@ -45,22 +48,28 @@ class Ask(Entity):
 
     def has_answer_for(self, character: Character, state: TableState) -> bool:
         """Return whether this character has answered or, if the party was asked, any character of the same player."""
+        if character.id in self.answered or character.id in self.handed_over:
+            return True
         if self.check.members is not None:
-            return character.id in self.answered
+            return False
         # Only some commands load those who are deleted or have moved, so their answers must count for none.
-        answerers = filter(None, map(state.characters.get, self.answered))
+        answerers = filter(None, map(state.characters.get, self.answered.keys() - self.handed_over.keys()))
         here = (one for one in answerers if one.status is not Status.DELETED and one.table_id == state.table.id)
         return any(answerer.owner_id == character.owner_id for answerer in here)
 
     def yet_to_roll(self, scene: Scene) -> list[Character]:
-        """Return those who were asked and have not answered, each with the party's own skills to borrow."""
+        """Return those who were asked and have not answered, each with the party's own skills to borrow.
+
+        Once it is finished, these are only those who can't answer.
+        """
         party = [character for character in scene.state.characters.values() if character.active]
         if self.check.members is None:
             asked = [character for character in party if character.is_present]
         else:
             asked = list(scene.characters(self.check.members).values())
         waiting = [character for character in asked if not self.has_answer_for(character, scene.state)]
-        return [character.borrowing_from(party) for character in waiting]
+        waiting = [character.borrowing_from(party) for character in waiting]
+        return list(filter(self.why_left_out, waiting)) if self.is_finished else waiting
 
     def waiting_on(self, scene: Scene) -> list[Character]:
         """Return those who can still answer, and have not."""
@@ -93,6 +102,8 @@ def answer(scene: Scene, ask: Ask, character: Character) -> Action:
         raise Refusal("That has been answered already. Each player rolls once.")
     require_able(character, scene.actor.is_gm, "make a check")
     answered = ask.but(answered=ask.answered | {character.id: scene.action_id})
+    if ask.check.members is None and not answered.waiting_on(scene):
+        answered = answered.but(is_finished=True)
     return Action(
         Kind.DICE if ask.check.is_dice else Kind.CHECK,
         Visibility.BLIND if ask.blind else Visibility.PUBLIC,
@@ -106,3 +117,12 @@ def answer(scene: Scene, ask: Ask, character: Character) -> Action:
 def close(ask: Ask) -> Action:
     """Return the action that closes a GM's request for a roll to further answers."""
     return Action(Kind.ASK, Visibility.PUBLIC, changes=[Change(ask, ask.but(closed=True))], ask_id=ask.id)
+
+
+def after_handover(state: TableState, old_id: int, new_id: int) -> list[Change[Any]]:
+    """Return the changes that keep a character's answers its own, and not its player's, as it changes hands."""
+    return [
+        Change(ask, ask.but(handed_over=ask.handed_over | {new_id: True}), ChangeMode.PERMANENT)
+        for ask in state.live(Ask)
+        if (old_id in ask.answered or old_id in ask.handed_over) and new_id not in ask.handed_over
+    ]

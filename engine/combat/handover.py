@@ -10,6 +10,7 @@ from typing import Any
 from engine.characters import fields
 from engine.characters.character import Character, Origin, Status, require_alive
 from engine.characters.parts import Effect, Parts
+from engine.checks import asks
 from engine.combat.attack import awaited_attack
 from engine.combat.encounter import Encounter
 from engine.combat.order import Order
@@ -34,7 +35,8 @@ def to_player(scene: Scene, character: Character, user_id: int, user_name: str) 
         without_notes = character.with_parts(notes=()) if leaves_notes_behind(character, user_id) else character
         changes = [Change(character, without_notes)] if without_notes is not character else []
         changes.append(Change(without_notes, without_notes.but(status=Status.IN_PLAY, **seat)))
-        return changing_each(Kind.GIVE, changes, announced=True)
+        action = changing_each(Kind.GIVE, changes, announced=True)
+        return replace(action, changes=[*changes, *asks.after_handover(scene.state, character.id, character.id)])
     if character.parts.is_stand_in:
         raise Refusal(f"{character.name} has no sheet. Make an NPC, if they need one.")
     sheet = character.portable_sheet.without_npc_secrets()
@@ -84,6 +86,7 @@ def _replacing(scene: Scene, original: Character, copy: Character) -> Action:
     """Return the handover action that deletes a character, and puts its copy in its place and its fights."""
     deleted = original.but(status=Status.DELETED, active=False)
     changes = [Change(None, copy), Change(original, deleted), *_places_in_fights(scene, original, copy)]
+    changes += asks.after_handover(scene.state, original.id, copy.id)
     event = Happened(HandedOver(to_npc=copy.is_npc), original if copy.is_npc else copy)
     return Action(Kind.HANDOVER, Visibility.PUBLIC, changes=changes, events=[event], successors={original.id: copy.id})
 

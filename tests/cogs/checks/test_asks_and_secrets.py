@@ -201,3 +201,35 @@ async def test_the_card_keeps_up_when_an_npc_who_was_left_out_gets_up(table):
     assert "Rat is left out. They are down." in card.text
     await table.gm.use("heal", character="Rat", amount=1)
     assert "Yet to roll: Mika, Rat" in card.text
+
+
+async def test_a_finished_ask_waits_on_no_newcomer_though_one_may_still_roll(table):
+    card = await table.gm.use("ask", skill="awareness")
+    for player in (table.alex, table.sam):
+        await player.tap(card, "Roll")
+    lee = table.person("Lee")
+    await lee.use("newchar", name="Taro", quick=True)
+    assert "A roll" not in (await lee.use("party")).text
+    assert "Taro" not in card.text
+    await lee.tap(card, "Roll")
+    assert "Taro" in card.text
+
+
+async def test_taking_a_character_who_has_answered_leaves_a_player_their_own_roll(table):
+    card = await table.gm.use("ask", skill="awareness")
+    await table.sam.tap(card, "Roll")
+    await table.gm.use("character give", character="Ren", user=table.alex)
+    assert "Yet to roll: Mika" in card.text
+    await table.alex.tap(card, "Roll")
+    assert "Mika · " in card.text
+    await table.alex.use("character use", character="Ren")
+    assert (await table.alex.tap(card, "Roll")).refused("rolls once")
+
+
+async def test_a_character_who_has_answered_does_not_again_after_a_spell_as_an_npc(table):
+    card = await table.gm.use("ask", skill="awareness")
+    await table.sam.tap(card, "Roll")
+    await table.gm.use("character give", character="Ren", npc=True)
+    await table.gm.use("character give", character="Ren", user=table.sam)
+    assert "Yet to roll: Mika\n" in card.text
+    assert (await table.sam.tap(card, "Roll")).refused("rolls once")
