@@ -109,7 +109,7 @@ class About(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters)
     async def away(self, interaction: Interaction, character: Characters | None = None, back: bool = False) -> None:
-        """Mark a character as away, so that commands for Everyone skip them until they next act.
+        """Sit out: commands for Everyone skip a character until they next act. Fights don't.
 
         Args:
             character: Who; your active character, unless you say

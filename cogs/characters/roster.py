@@ -174,7 +174,7 @@ class Roster(commands.Cog):
         Args:
             character: Which
             user: Its new player
-            npc: Make it an NPC instead, as when its player has left
+            npc: Make it an NPC instead, as when its player leaves
         """
         ctx = await as_gm(interaction, "Ask one of them to hand it over.")
         if bool(user) == npc:

@@ -17,7 +17,7 @@ from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
 from cogs.ui.options import Characters, PublicAmount, PublicModifier, PublicNote, PublicText
 from engine.characters.character import Character
-from engine.characters.choosing import is_everyone, require_one_game
+from engine.characters.choosing import is_everyone, require_one_game, require_someone_present
 from engine.checks import asks, groups
 from engine.checks.asks import Ask
 from engine.checks.groups import GroupCheck
@@ -123,6 +123,8 @@ class Asks(commands.Cog):
         async with ctx.write() as work:
             named = await pickers.many(ctx, work, character) if character and not is_everyone(character) else None
             party = await work.characters.party()
+            if not named:
+                require_someone_present(party)
             members = [member.borrowing_from(party) for member in named or party if named or member.is_present]
             check, label = _parse_group_check(ctx, members, skill, difficulty, modifier, bool(damage))
             check = (_with_damage(ctx, check, members, damage, half) if damage else check).but(

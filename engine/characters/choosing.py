@@ -188,11 +188,17 @@ def _find_members(name: str, listed: Sequence[Listed], fallen_too: bool) -> Sequ
     return [find_character(name, listed)]
 
 
+def require_someone_present(characters: Sequence[Character]) -> None:
+    """Refuse if any of these characters is active, and all who are active are away."""
+    party = [character for character in characters if character.active]
+    if party and not any(character.is_present for character in party):
+        raise Refusal("The whole party is away. Name the characters that you mean.")
+
+
 def _present_party(characters: Sequence[Character]) -> list[Character]:
     """Return the active characters who are not away, and refuse if there are none or too many."""
+    require_someone_present(characters)
     party = [character for character in characters if character.is_present]
-    if not party and any(character.active for character in characters):
-        raise Refusal("The whole party is away. Name the characters that you mean.")
     if not party:
         raise Refusal("Nobody at this table has an active character yet.", Remedy.PLAYERS_NEED_CHARACTERS)
     if len(party) > limits.PARTY:

@@ -233,3 +233,9 @@ async def test_a_character_who_has_answered_does_not_again_after_a_spell_as_an_n
     await table.gm.use("character give", character="Ren", user=table.sam)
     assert "Yet to roll: Mika\n" in card.text
     assert (await table.sam.tap(card, "Roll")).refused("rolls once")
+
+
+async def test_an_ask_is_refused_while_the_whole_party_is_away(table):
+    for player in (table.alex, table.sam):
+        await player.use("character away")
+    assert (await table.gm.use("ask", skill="awareness")).refused("whole party is away")
