@@ -61,6 +61,8 @@ class Recap:
         """Add one action to the story."""
         lines = [line for line in lines if not line.delta or not line.entity or line.is_change_to_a_holder] or lines
         first = lines[0]
+        if first.kind is Kind.GIVE:  # an earlier line takes its last player's notes off it
+            lines = lines[-1:]
         if first.is_secret or first.undone or first.action_id in self._revealed_ids:
             return
         if first.revealed and not first.delta:  # a thread, or a story that is continued here, may have it too

@@ -309,3 +309,10 @@ async def test_a_threads_session_leaves_its_channels_alone(table, command):
     ended = (await table.gm.use("session end")).text
     assert ("The mill" in ended, "Rats below" in ended) == (True, True)
     assert any("Cellar" in name for name in await aside.suggestions("log", "session"))
+
+
+async def test_a_handover_is_told_without_the_notes_that_stayed_behind(table):
+    await table.sam.bring(like(MIKA, name="Ivo", notes="I stole the bell"))
+    await table.gm.use("character give", character="Ivo", user=table.alex)
+    told = await recap(table.alex)
+    assert ("now played by Alex" in told, "notes" in told) == (True, False)
