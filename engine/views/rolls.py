@@ -120,10 +120,10 @@ def request_of(roll: Roll) -> str:
 def heading(shown: Sequence[Shown]) -> str:
     """Return the title of a result: who rolled what, and against whom."""
     first, *others = shown
-    if first.roll.opposed and len(others) == 1:
-        return f"{first.name} · {first.roll.what} · against {others[0].name}’s {others[0].roll.what}"
     if first.roll.opposed and others:
-        return f"{first.name} · {first.roll.what} · against {len(others)} rivals"
+        switches = first.roll.difficulty.switches if first.roll.difficulty else ()
+        rivals = f"{others[0].name}’s {others[0].roll.what}" if len(others) == 1 else f"{len(others)} rivals"
+        return " · ".join((first.name, first.roll.what, *switches, f"against {rivals}"))
     if first.roll.game is None and all(result.name == first.name for result in others):
         repeats = Counter(result.roll.what for result in shown)
         dice = (f"{count} rolls of {notation}" if count > 1 else notation for notation, count in repeats.items())

@@ -332,3 +332,8 @@ async def test_replacing_the_game_warns_of_a_save_that_it_would_break(session):
 async def test_rules_look_up_a_counter_by_its_name_or_alias(session):
     assert card(await session.ida.use("rules", topic="hp"))[:2] == ["Hit Points", "A counter"]
     assert "Armour: at most 8; starts at 1; what you wear" in (await session.ida.use("rules", topic="armour")).text
+
+
+async def test_an_opposed_check_names_its_switch(session):
+    opposed = await session.ida.use("check", skill="stealth adv", against="ren")
+    assert card(opposed)[0] == "Ida · Stealth · Advantage · against Ren’s Stealth"
