@@ -90,6 +90,12 @@ async def postgres_url():
 
 
 @pytest.fixture
+async def latin1_url(postgres_url):
+    async with _postgres_database("template0 ENCODING 'LATIN1' LOCALE 'C'") as url:
+        yield url
+
+
+@pytest.fixture
 def pooled_url(postgres_url):
     """The same database, through PgBouncer in transaction mode."""
     if not (port := os.environ.get("TEST_PGBOUNCER_PORT")):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sqlalchemy import Connection, func, inspect, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import sqlite
 from storage.database import Database
@@ -29,6 +30,8 @@ async def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
         found = await connection.run_sync(_stored_format, formats)
         if database.file:
             await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        elif found is None:
+            await _require_unicode(connection)
     if found == formats[-1]:
         return
     if found is None and database.file:
@@ -57,6 +60,13 @@ async def require_upgraded(database: Database) -> None:
     async with database.read() as connection:
         if await connection.run_sync(_stored_format, formats) != formats[-1]:
             raise Unusable("This release has not used that database yet. Start the bot once, and then try again.")
+
+
+async def _require_unicode(connection: AsyncConnection) -> None:
+    """Refuse a PostgreSQL database whose encoding can't hold all text. SQL_ASCII stores any bytes, so it can."""
+    encoding = await connection.scalar(select(func.current_setting("server_encoding")))
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise Unusable(f"That database's encoding is {encoding}. Create one with: createdb -E UTF8 -T template0 NAME")
 
 
 def _known_formats(migrations: Path) -> list[str]:
