@@ -6,7 +6,7 @@ from typing import Any
 from engine.characters.character import Character, require_able, require_same_game
 from engine.checks.reading import find_traits, read_parts
 from engine.dice.replay import starting_with
-from engine.dice.rolls import Dice, Redaction, typed_modifier
+from engine.dice.rolls import Dice, Difficulty, Redaction, typed_modifier
 from engine.errors import Refusal, reading
 from engine.journal.actions import Rolled
 from engine.rules.game import Game
@@ -53,6 +53,8 @@ def oppose(character: Character, plan: Plan, rival: Character, trait: Trait, dic
     theirs_planned = rival.unhelped.planning(rival_plan(rival, trait))
     both = character.game.checks.oppose(character.sheet, character.planning(plan), rival.sheet, theirs_planned, dice)
     own_roll, rival_roll = (roll.but(opposed=True, difficulty=None) for roll in both)
+    if plan.difficulty.switches:
+        own_roll = own_roll.but(difficulty=Difficulty(name="", switches=plan.difficulty.switches))
     rival_roll = rival_roll.but(is_rivals=True)
     if rival.is_npc and rival_roll.total_is_copied:
         own_roll = own_roll.but(rival_is_secret=True)
