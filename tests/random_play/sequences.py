@@ -4,6 +4,7 @@ from cogs.combat.fights import MOVE_HERE
 from engine.characters.character import Status
 from engine.checks.asks import Ask
 from engine.combat.encounter import encounter_in
+from engine.journal.state import Scene
 from engine.play.waiting import channels_of
 from tests.random_play.invariants import fight_order, undo_as_gm
 from tests.random_play.play import FILES, NothingToPick, move
@@ -304,3 +305,21 @@ async def check_that_a_threads_session_leaves_its_channels_alone(play):
     before = await gm.suggestions("log", "session")
     await play.use(gm_aside, play.pick(["session start", "session end"]), name="Cellar")
     assert await gm.suggestions("log", "session") == before, "a thread changed its channel's sessions"
+
+
+@move(1)
+async def check_that_a_handover_neither_costs_nor_gives_a_roll(play):
+    async def yet_to_roll():
+        state = await _state(play)
+        return {one.name for one in state.get(Ask, ask_id).yet_to_roll(Scene(state, None, None, None, 0))}
+
+    character = play.character(lambda character: character.is_present and not character.is_down)
+    card = await play.use(play.gm, "ask", skill="1d6")
+    ask_id = await _new_action_id(play, "ask")
+    await play.confirm(play.player_of(character), card, "Roll")
+    before = await yet_to_roll()
+    if play.chance(0.5):
+        await play.use(play.gm, "character give", character=character.reference, npc=True)
+    await play.use(play.gm, "character give", character=character.name, user=play.player())
+    assert await yet_to_roll() >= before - {character.name}, "a handover cost someone their roll"
+    assert character.name in before or character.name not in await yet_to_roll(), "a handover gave a second roll"

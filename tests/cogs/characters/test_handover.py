@@ -425,10 +425,9 @@ async def test_the_card_the_party_and_the_button_agree_on_who_is_asked_after_a_h
     await table.alex.tap(ask, "Roll")
     await table.gm.use("character give", character="mika", npc=True)
     await table.gm.use("character give", character="mika", user=table.alex)
-    assert "A roll" in (await table.alex.use("party")).text
-    assert "Yet to roll: Ren, Mika" in ask.text
-    await table.alex.tap(ask, "Roll")
     assert "A roll" not in (await table.alex.use("party")).text
+    assert "Yet to roll: Ren\n" in ask.text
+    assert (await table.alex.tap(ask, "Roll")).refused("rolls once")
 
 
 async def test_a_rolled_character_that_is_handed_over_is_not_said_to_come_from_elsewhere(table):
