@@ -8,7 +8,7 @@ from engine.dice.tree import Node
 from engine.errors import Refusal, reading
 from engine.rules.fighting import Armed, Mark, find_weapon_skill
 from engine.rules.sheets import Sheet
-from engine.text.names import pick
+from engine.text.names import matches, pick
 
 
 def owns(character: Character, item: str) -> bool:
@@ -41,6 +41,9 @@ def equip(character: Character, typed: str, by_gm: bool, may_take_anything: bool
     """Equip the named item. Unless `may_take_anything`, the character must own it."""
     gear = character.game.require_gear()
     gear.require_available(character.sheet, typed)
+    if bag.count(character.parts.bag, typed) and not matches(typed, gear.items(character.sheet)):
+        problem = f"{character.name} carries that, but has no numbers for it."
+        raise Refusal(f"{problem} A GM can make it a weapon by adding skill and damage.")
     with reading("item"):
         hint = "Pick one from the list. A GM can make up a weapon by adding skill and damage."
         item = pick(typed, gear.items(character.sheet), "item", hint).name

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine import limits
-from engine.characters import bag
+from engine.characters import bag, made_weapons
 from engine.characters.bag import Bag
 from engine.characters.character import Character
 from engine.characters.party import Party
@@ -135,17 +135,17 @@ def with_goods(contents: Bag, goods: Bag) -> Bag:
 def with_item_rules(
     taker: Character | Party, goods: Bag, giver: Character | Party, party: Sequence[Character]
 ) -> Character | Party:
-    """Copy to the taker's sheet the rules of any custom gear among the goods.
+    """Copy to the taker's sheet the rules of any house gear or made-up weapon among the goods.
 
     They come from the giver or, if that is the party or of another game, from whoever in the party has them.
     """
     if isinstance(taker, Party):
         return taker
     is_same_game = isinstance(giver, Character) and giver.game.id == taker.game.id
-    sheet = taker.sheet
     for source in [giver] if isinstance(giver, Character) and is_same_game else party:
-        sheet = sheet.with_rules_for_items(goods, source.sheet)
-    return taker.but(sheet=sheet)
+        taker = taker.but(sheet=taker.sheet.with_rules_for_items(goods, source.sheet))
+        taker = made_weapons.copied_to(taker, goods, source)
+    return taker
 
 
 def _read_items(typed: str, holders: Sequence[Holder]) -> list[Item]:

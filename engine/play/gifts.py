@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.characters import trading
+from engine.characters import made_weapons, trading
 from engine.characters.bag import Bag
 from engine.characters.character import Character
 from engine.characters.holders import BagOwner
@@ -47,13 +47,21 @@ def give(
             trading.with_item_rules(taker, goods, giver, party).with_bag(contents)
             for taker, contents in zip(received, bags, strict=True)
         ]
-        changes.append(Change(giver, giver.with_bag(givers_bag)))
+        changes.append(Change(giver, _after_giving(giver.with_bag(givers_bag), goods, received)))
         events += [_gave(giver, taker, goods, visibility) for taker in takers]
         all_goods = trading.with_goods(all_goods, goods)
     changes += map(Change, takers, received)
     if unmet:  # they give as one "Someone", so that players can't count them
         events = [_gave(givers[0], taker, all_goods, visibility) for taker in takers]
     return Gift(Action(Kind.GIFT, visibility, changes=changes, events=events), givers, takers, all_goods)
+
+
+def _after_giving(giver: BagOwner, goods: Bag, takers: Sequence[BagOwner]) -> BagOwner:
+    """Return a giver without the numbers of the made-up weapons that have gone to another's sheet."""
+    for taker in takers:
+        if isinstance(giver, Character) and isinstance(taker, Character):
+            giver = made_weapons.without_those_given(giver, goods, taker)
+    return giver
 
 
 def is_npc(owner: BagOwner) -> bool:
