@@ -27,7 +27,7 @@ class Ask(Entity):
     felled: dict[CharacterId, bool] = {}  # NPCs whom its damage put down, which is all that players learn of it
     answered: dict[CharacterId, RowId] = {}  # the action that holds each roll
     handed_over: dict[CharacterId, bool] = {}  # those who changed hands after answering, and their copies
-    is_finished: bool = False  # the whole party has answered, so it waits on nobody who comes later
+    is_finished: bool = False  # all who could have answered, so it waits on nobody who comes or recovers later
 
     @property
     def is_live(self) -> bool:
@@ -87,6 +87,8 @@ def ask_for(scene: Scene, check: GroupCheck, note: str, blind: bool) -> Action:
     """Ask for a roll. The ask has its action's id, so that asks sort by age."""
     ask_id = scene.action_id
     ask = Ask(id=ask_id, action_id=ask_id, check=check, asker_id=scene.actor.user_id, note=note, blind=blind)
+    if ask.yet_to_roll(scene) and not ask.waiting_on(scene):  # all of them are left out
+        ask = ask.but(is_finished=True)
     visibility = Visibility.BLIND if blind else Visibility.PUBLIC
     return Action(Kind.ASK, visibility, changes=[Change(None, ask)], ask_id=ask_id)
 
@@ -102,8 +104,7 @@ def answer(scene: Scene, ask: Ask, character: Character) -> Action:
         raise Refusal("That has been answered already. Each player rolls once.")
     require_able(character, scene.actor.is_gm, "make a check")
     answered = ask.but(answered=ask.answered | {character.id: scene.action_id})
-    if ask.check.members is None and not answered.waiting_on(scene):
-        answered = answered.but(is_finished=True)
+    answered = answered.but(is_finished=not answered.waiting_on(scene))
     return Action(
         Kind.DICE if ask.check.is_dice else Kind.CHECK,
         Visibility.BLIND if ask.blind else Visibility.PUBLIC,

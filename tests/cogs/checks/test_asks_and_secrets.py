@@ -239,3 +239,12 @@ async def test_an_ask_is_refused_while_the_whole_party_is_away(table):
     for player in (table.alex, table.sam):
         await player.use("character away")
     assert (await table.gm.use("ask", skill="awareness")).refused("whole party is away")
+
+
+@pytest.mark.parametrize("asked", ["Everyone", "Mika, Ren", "Mika"])
+async def test_someone_who_was_left_out_is_not_waited_on_once_healed(table, asked):
+    await table.gm.use("damage", character="Mika", amount=99)
+    card = await table.gm.use("ask", skill="awareness", damage=1, character=asked)
+    await table.sam.tap(card, "Roll")
+    await table.gm.use("heal", character="Mika", amount=99)
+    assert "A roll" not in (await table.alex.use("party")).text
