@@ -139,7 +139,7 @@ class Recap:
             return self._fight_begun(line)
         self._open_fights = max(0, self._open_fights - 1)
         subject = "One of the fights is over" if self._open_fights and not line.event.has_moved else lead(line)
-        result = " · ".join(filter(None, [*summary(line), self._who_fell(line.event)]))
+        result = " · ".join(filter(None, [*summary(line), *self._who_fell(line.event)]))
         return Moment(line.at, subject, result, weight=Weight.KEY, ends_fight=True)
 
     def _fight_begun(self, line: Line) -> Moment:
@@ -151,14 +151,20 @@ class Recap:
             self.moments.pop()
         return Moment(line.at, f"{count(self._open_fights, 'fight')} at once", weight=Weight.HEADING)
 
-    def _who_fell(self, ending: Fought) -> str:
-        """Return those who went down in a fight, as a phrase. Any whom this recap has no name for are counted."""
-        fallen_ids = dict.fromkeys((*ending.fallen, *(ending.down or ())))
-        names = [ending.fallen.get(fallen_id) or self._names.get(fallen_id, "") for fallen_id in fallen_ids]
+    def _who_fell(self, ending: Fought) -> list[str]:
+        """Return phrases for those who went down in a fight, and for any others who were down at its end."""
+        fell = self._in_words([name or self._names.get(fallen_id, "") for fallen_id, name in ending.fallen.items()])
+        others = [self._names.get(down_id, "") for down_id in ending.down or () if down_id not in ending.fallen]
+        still_down = f"{self._in_words(others)} {'is' if len(others) == 1 else 'are'} down"
+        return [f"{fell} fell" if fell else "", still_down if others else ""]
+
+    @staticmethod
+    def _in_words(names: Sequence[str]) -> str:
+        """Return fighters' names as a list. Any that are empty, since this recap has no name for them, are counted."""
         named = list(filter(None, names))
         if unnamed := names.count(""):
             named.append(count(unnamed, "other" if named else "fighter"))
-        return f"{listed(named)} fell" if named else ""
+        return listed(named) if named else ""
 
     @property
     def loot(self) -> list[str]:

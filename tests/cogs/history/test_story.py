@@ -316,3 +316,10 @@ async def test_a_handover_is_told_without_the_notes_that_stayed_behind(table):
     await table.gm.use("character give", character="Ivo", user=table.alex)
     told = await recap(table.alex)
     assert ("now played by Alex" in told, "notes" in told) == (True, False)
+
+
+async def test_someone_who_was_down_before_a_fight_did_not_fall_in_it(table):
+    await table.gm.use("damage", character="Ren", amount=99)
+    await table.gm.use("fight start", character="Everyone")
+    await table.gm.use("fight end")
+    assert "**The fight is over** · Ren is down\n" in await recap(table.alex)
