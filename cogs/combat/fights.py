@@ -28,7 +28,7 @@ from engine.combat.order import Order
 from engine.errors import Refusal, reading
 from engine.journal.actions import deleting
 from engine.journal.events import Fought
-from engine.text.names import Named, key
+from engine.text.names import Named, key, matches
 from engine.text.wording import together
 from engine.views.fights import fighter_views, target_views
 from storage.post_commit import Subject, SubjectKind
@@ -89,6 +89,15 @@ async def _fighters(ctx: Context, work: Work, typed: str, among: Sequence[Charac
         return fighting_npcs
     with reading("character"):
         return await pickers.named(ctx, work, choosing.find_many(typed, among, fallen_too=True))
+
+
+def _require_in_the_fight(typed: str, fighters: Sequence[Character], everyone: Sequence[Character]) -> None:
+    """Refuse a list that has the whole name or the id of a character who is not among the fighters."""
+    fighting, known = choosing.listing(fighters, for_gm=True), choosing.listing(everyone, for_gm=True)
+    for item in choosing.split_list(typed, known):
+        is_a_fighter = choosing.identify(item.name, fighting) or matches(item.name, fighting)
+        if not is_a_fighter and (entry := choosing.identify(item.name, known)):
+            raise Refusal(f"{entry.name} is not in this fight. /fight add brings them in.")
 
 
 async def _named_or_stand_in(ctx: Context, work: Work, typed: str, hit_points: int | None) -> list[Character]:
@@ -207,7 +216,9 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
         ruling = fights.Ruling(initiative, reroll, surprised, cover, down)
         async with ctx.write() as work:
             encounter = require_encounter(work.scene)
-            chosen = await _fighters(ctx, work, character, Order.of(work.scene, encounter).listed)
+            fighters = Order.of(work.scene, encounter).listed
+            _require_in_the_fight(character, fighters, await work.characters.readable())
+            chosen = await _fighters(ctx, work, character, fighters)
             action = await work.record(fights.rule(work.scene, encounter, chosen, ruling))
         words = f"Done, for {together([fighter.name for fighter in chosen])}. The turn's message shows it."
         await ctx.reply.private(changes.card("", action, [words], undo="Undo"))

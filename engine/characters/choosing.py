@@ -81,7 +81,7 @@ def find_character(typed: str, listed: Sequence[Listed]) -> Character:
     if not exact(typed, listed) and _names_several(typed, listed):
         raise Refusal("That takes one character at a time, so name just one.")
     _require_no_disguise(typed, listed)
-    hint = "Pick a character from the list that appears as you type."
+    hint = "The list that appears as you type has everyone whom this can be for."
     return pick(typed, listed, "character", hint).character
 
 

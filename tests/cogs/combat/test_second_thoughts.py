@@ -396,3 +396,9 @@ async def test_someone_can_fall_after_a_fallen_fighter_has_left_and_been_set_asi
 async def test_a_thread_points_to_its_channels_fight(table):
     await table.gm.use("fight start")
     assert (await table.alex.at(table.thread()).use("fight show")).refused("its channel has one")
+
+
+async def test_a_ruling_on_someone_outside_the_fight_says_so(table):
+    await table.gm.use("npc add", name="Mimic")
+    await table.gm.use("fight start")
+    assert (await table.gm.use("fight set", character="mimic", surprised=True)).refused("Mimic is not in this fight")
