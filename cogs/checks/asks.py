@@ -112,7 +112,7 @@ class Asks(commands.Cog):
             difficulty: How hard; the game's middling one, unless you say
             modifier: Added to the target in the d100 game, to the dice in the d6 game, or as your game says
             character: Whom, as in Mika, Ren; the whole party, unless you say. NPCs roll at once
-            damage: A number or dice, for those who fail
+            damage: A number or dice, for those who fail, as in a trap or a blast
             half: Those who pass take half of it
             blind: Only GMs can read the results
             note: What it is for. Everyone sees this

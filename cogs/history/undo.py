@@ -40,8 +40,8 @@ DELETE_MADE = Address[int]("undo.made")
 
 _CANDIDATES = 5
 _LATEST_FOR_A_PLAYER = (
-    "These are the latest changes that you can undo. Only a GM can undo damage, a change to someone else, "
-    "or points or an action that play has gone on from."
+    "These are the latest changes that you can undo. Only a GM can undo damage, what a roll did, "
+    "a change to someone else, or points or an action that play has gone on from."
 )
 _NOTHING = "You have no change to undo here. Rolls always stand, and only a GM can undo damage or a GM's change."
 

@@ -51,7 +51,7 @@ def _skill_lines(character: Character) -> list[str]:
     trained.sort(key=lambda skill: -skills[skill])
     lines = phone_lines((f"{skill.name} {character.listed_number(skill)}" for skill in trained), LAYOUT_WIDTH)
     if len(trained) < len(skills):
-        lines.append("Any other skill is at 0, and can still be tried.")
+        lines.append("This sheet’s other skills are at 0, and can still be tried.")
     return lines or ["Pick what to roll."]
 
 
@@ -79,9 +79,10 @@ async def _difficulty_card(ctx: Context, character: Character, trait: Trait) -> 
         label = _SEPARATOR.join(filter(None, (str(plan.difficulty) or "Roll", await ctx.chance(character, plan))))
         difficulty = ", ".join(plan.difficulty.switches) or str(plan.difficulty)
         options.append(_DifficultyOption(label, descriptions.get(str(plan.difficulty), ""), difficulty=difficulty))
+    what, prompt = ("a difficulty", "How hard?") if game.checks.difficulties() else ("a way", "Roll…")
     lines = [
         joined([bold(f"{trait.name} {game.checks.value(character.sheet, trait)}"), trait.about]),
-        f"Pick a difficulty to roll {'in secret' if character.is_npc else 'for the channel to see'}.",
+        f"Pick {what} to roll {'in secret' if character.is_npc else 'for the channel to see'}.",
     ]
     first_id = short_id(trait.names[0])
     second_id = short_id(trait.names[1]) if trait.parts else 0
@@ -90,7 +91,7 @@ async def _difficulty_card(ctx: Context, character: Character, trait: Trait) -> 
         # Without the party's custom skills, all that a game can have fits in one message.
         others = [option for option in _trait_options(character.but(borrowed=())) if option.name != trait.name]
         rows += frame.menus_for("Add a second trait", partial(PICK_SECOND, character.id, first_id), others)
-    rows.append(Menu("How hard?", PICK_DIFFICULTY(character.id, first_id, second_id), options))
+    rows.append(Menu(prompt, PICK_DIFFICULTY(character.id, first_id, second_id), options))
     rows.append([Button("Modifier, opponent or note", OPEN_OPTIONS(character.id, first_id, second_id))])
     return frame.page_card(character, frame.SKILLS, [Block(lines)], rows)
 
