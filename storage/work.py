@@ -138,8 +138,10 @@ class Work:
     async def record(self, action: Action) -> Action:
         """Apply an action and all that follows from it. Returns it as recorded, less changes that changed nothing."""
         for change in action.changes:
-            if isinstance(change.after, Entity) and change.before and change.after.is_live > change.before.is_live:
-                await self.load_characters(change.after.character_ids)
+            if isinstance(change.after, Entity) and change.before and change.after.is_live:
+                # An undo can bring back a fight, or put back in one a character who is held with no sheet.
+                loaded_ids = change.before.character_ids if change.before.is_live else ()
+                await self.load_characters(set(change.after.character_ids).difference(loaded_ids))
         await self.load_characters(rolled.character.id for rolled in action.rolls if rolled.character)
         arrivals = [change.after for change in action.character_changes if _arrives(change)]
         leaving_ids = [change.after.id for change in action.character_changes if change.after.status is Status.DELETED]

@@ -402,3 +402,13 @@ async def test_a_ruling_on_someone_outside_the_fight_says_so(table):
     await table.gm.use("npc add", name="Mimic")
     await table.gm.use("fight start")
     assert (await table.gm.use("fight set", character="mimic", surprised=True)).refused("Mimic is not in this fight")
+
+
+async def test_undo_puts_back_in_a_fight_someone_who_has_been_set_aside(table):
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await table.gm.use("fight start", character="Ren")
+    await table.gm.use("fight remove", character="Ren")
+    await table.sam.bring(like(MIKA, name="Tam"))
+    await table.restart()
+    await table.gm.tap(await table.gm.use("undo"), "Undo 2")
+    assert "Ren · HP" in (await table.gm.use("fight show")).text
