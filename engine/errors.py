@@ -38,6 +38,7 @@ class Remedy(StrEnum):
     PICK_TO_REVEAL = auto()
     PERFORM = auto()
     CHOOSE_CHARACTER = auto()
+    MOVE_FIGHT = auto()
 
 
 class Refusal(Exception):

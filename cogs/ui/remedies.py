@@ -32,6 +32,7 @@ REMEDY_TEXTS = {
     Remedy.SHOW_FIGHT: RemedyText(
         "/fight show brings it back, and /fight end ends it.", "Show the fight", "fight show"
     ),
+    Remedy.MOVE_FIGHT: RemedyText("A GM can move it here with /fight show."),
     Remedy.ADD_FIGHTERS: RemedyText("Tap Join, or add someone with /fight add."),
     Remedy.REMOVE_FIGHTERS: RemedyText("A GM can make room with /fight remove."),
     Remedy.IMPORT_TABLE: RemedyText("A GM can bring it in with /table import."),

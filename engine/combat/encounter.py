@@ -118,7 +118,7 @@ def require_encounter(scene: Scene, encounter_id: int | None = None) -> Encounte
     """Return this channel's fight. With an id, only if it is still that one."""
     encounter = encounter_in(scene.state, scene.actor.channel_id)
     if not (encounter or encounter_id) and encounter_in(scene.state, scene.actor.parent_channel_id):
-        raise Refusal("This thread has no fight, but its channel has one. A GM can move it here with /fight show.")
+        raise Refusal("This thread has no fight, but its channel has one.", Remedy.MOVE_FIGHT)
     if encounter is None or encounter_id not in (None, encounter.id):
         problem = "That fight is over." if encounter_id else "There is no fight in this channel."
         raise Refusal(problem, Remedy.START_FIGHT)

@@ -51,7 +51,7 @@ def _skill_lines(character: Character) -> list[str]:
     trained.sort(key=lambda skill: -skills[skill])
     lines = phone_lines((f"{skill.name} {character.listed_number(skill)}" for skill in trained), LAYOUT_WIDTH)
     if len(trained) < len(skills):
-        lines.append("This sheet’s other skills are at 0, and can still be tried.")
+        lines.append("Any other skill on this sheet is at 0, and can still be tried.")
     return lines or ["Pick what to roll."]
 
 

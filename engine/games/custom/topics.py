@@ -193,7 +193,7 @@ def _growth_page(book: Rulebook) -> _Page:
     if book.file.skills:
         lines.append("A GM can award skill points, for you to spend.")
     if book.play.actions:
-        lines.append("This game's actions may change numbers too. /rules actions lists them.")
+        lines.append("This game's actions may change numbers too, as the page on actions says.")
     return {"By a GM's word": lines}
 
 
