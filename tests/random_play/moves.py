@@ -581,6 +581,14 @@ async def restart(play):
     await play.table.restart()
 
 
+@move(1.5)
+async def set_a_character_aside(play):
+    """Leave a character inactive and uncached, so that it is held with no sheet unless something live refers to it."""
+    file = "new.json", json.dumps(like(play.game.character, name=f"Heir {play.number(1, 999)}")).encode()
+    await play.use(play.player(), "character import", file=file)
+    await restart(play)
+
+
 # Secrets
 
 
