@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from engine.errors import Refusal, Unclear
+from engine.errors import Refusal, Remedy, Unclear
 from engine.text.wording import count, quoted
 
 HOUR = 60
@@ -24,6 +24,7 @@ _UNITS = {
     "decade": 10 * YEAR,
 }
 _NIGHT = re.compile(r"over ?night|(?:a |one |1 |the |to)?night(?:['’]s (?:rest|sleep))?")
+_DICE = re.compile(r"(?<![a-z])d[0-9]+(?![0-9]|h(?![a-z]))")  # but 1d12h is a day and a half
 _FILLER = re.compile(r"^(?:for|about) +| +(?:later|pass(?:es)?)$")
 _COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _WORDS = {"half an": "0.5", "half a": "0.5", "an": "1", "a": "1"} | {
@@ -37,6 +38,8 @@ _PART = re.compile(
 def read(typed: str) -> int:
     """Parse a length of time into minutes: `8 hours`, `1 year and 2 weeks`, `1.5d` or `overnight`."""
     text = _FILLER.sub("", typed.strip().casefold())
+    if _DICE.search(text):
+        raise Refusal(f"{quoted(typed)} has dice in it, and a time takes a number.", Remedy.ROLL_DICE)
     if _NIGHT.fullmatch(text):
         return 8 * HOUR
     if len(text) > 2 and text in _UNITS:

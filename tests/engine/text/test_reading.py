@@ -144,3 +144,14 @@ def test_percents():
 def test_a_chance_is_not_misread_for_a_floats_last_digit():
     assert [percent(chance) for chance in (0.99 + 1e-15, 0.01 - 1e-15, 1e-30)] == ["99%", "1%", "<1%"]
     assert [fine_percent(chance) for chance in (0.999 + 1e-15, 0.001 - 1e-15)] == ["99.9%", "0.1%"]
+
+
+@pytest.mark.parametrize("typed", ["1d6 days", "1D4 hours", "2d6weeks", "1d12hours", "d6 days", "1 week 1d10 days"])
+def test_dice_are_not_read_as_days(typed):
+    with pytest.raises(Refusal, match="has dice in it"):
+        durations.read(typed)
+
+
+@pytest.mark.parametrize("typed", ["1d12h", "1d 12 hours"])
+def test_days_followed_by_hours_are_no_dice(typed):
+    assert durations.describe(durations.read(typed)) == "1 day 12 hours"
