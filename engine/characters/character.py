@@ -138,10 +138,13 @@ class Character:
         # Sheets with no skills of their own share one list.
         others = [trait for traits in lists if traits is not own for trait in traits]
         known = {name for trait in self._with_former_names(own) for name in trait.keys} if others else set()
-        borrowed: dict[object, Trait] = {}
+        taken = known | {key(trait.name) for trait in others}
+        borrowed: dict[str, Trait] = {}
         for trait in others:
-            if known.isdisjoint(trait.keys):
-                borrowed.setdefault(trait.keys, trait)
+            if key(trait.name) not in known:
+                # A renamed skill's former name may be another skill's name now.
+                aliases = tuple(alias for alias in trait.aliases if key(alias) not in taken)
+                borrowed.setdefault(key(trait.name), replace(trait, aliases=aliases))
         return self.but(borrowed=tuple(borrowed.values())) if borrowed or self.borrowed else self
 
     @property

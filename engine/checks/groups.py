@@ -21,7 +21,7 @@ from engine.journal.actions import Rolled
 from engine.rules.game import Game
 from engine.rules.plans import Plan
 from engine.rules.sheets import exact_trait
-from engine.text.names import exact
+from engine.text.names import exact, key
 from engine.text.wording import signed
 
 
@@ -128,6 +128,7 @@ def _read(
     readers = {(member.game.id, tuple(member.traits)): member.game for member in ordered}
     readings: dict[str, GroupCheck] = {}
     refusals = []
+    by_alias: GroupCheck | None = None
     for (_, traits), rules in (readers or {(game.id, tuple(game.checks.traits(None))): game}).items():
         try:
             plan = read_check(rules, traits, skill, difficulty, modifier)
@@ -143,8 +144,13 @@ def _read(
             modifier_game=rules.id,
         )
         found = readings.setdefault(group.skill, group)
-        if exact(split(rules, skill, traits).skill, traits):
-            return found
+        typed_skill = split(rules, skill, traits).skill
+        if (trait := exact(typed_skill, traits)) and (by_alias is None or by_alias.modifier_game == rules.id):
+            if key(trait.name) == key(typed_skill):  # one sheet's name comes before another's former name
+                return found
+            by_alias = by_alias or found
+    if by_alias:
+        return by_alias
     if not readings:
         raise refusals[0]
     first, *others = readings.values()
