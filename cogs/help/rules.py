@@ -14,7 +14,7 @@ from cogs.ui.cards import Card, Menu
 from cogs.ui.context import Context, at_table
 from cogs.ui.controls import control, entered
 from cogs.ui.options import Text
-from cogs.ui.text import bold
+from cogs.ui.text import bold, marked
 from engine.rules.game import Game
 from engine.rules.screens import Topic
 from engine.rules.sheets import Trait
@@ -22,6 +22,8 @@ from engine.text.names import Named, exact, key, matches, pick, search
 from engine.text.wording import listed
 
 LOOK_UP = Address[str]("rules")
+
+_LONGEST_NAME = 40
 
 
 def _game(ctx: Context, typed: str | None) -> Game[Any]:
@@ -52,6 +54,17 @@ def _topic_lines(topic: Topic) -> list[str]:
     return [line for source, rules in topic.parts for line in (bold(source), *rules)]
 
 
+def _page_lines(topic: Topic) -> list[str]:
+    """Return a game file's page, whose lines each start with a name and a colon, with those names in bold."""
+    lines: list[str] = []
+    for heading, rules in topic.parts:
+        lines.append(marked("__**{}**__", heading))
+        for rule in rules:
+            name, colon, details = rule.partition(": ")
+            lines.append(marked("**{}:** {}", name, details) if colon and len(name) <= _LONGEST_NAME else rule)
+    return lines
+
+
 def _describe_trait(game: Game[Any], trait: Trait) -> list[str]:
     if trait.is_attribute:
         kind = "An attribute"
@@ -73,7 +86,7 @@ def _rules_card(ctx: Context, game: Game[Any], entry: Named | None) -> Card:
     about = game.about if game.digest else f"This is {game.about}."
     lines: list[str] = [about, "Pick a rule below, or type a skill's name in /rules."]
     if isinstance(entry, Topic):
-        lines = _topic_lines(entry)
+        lines = _page_lines(entry) if game.digest and entry.in_menu else _topic_lines(entry)
     elif isinstance(entry, Trait):
         lines = _describe_trait(game, entry)
     elif entry:

@@ -124,3 +124,7 @@ async def test_an_attacks_card_says_that_a_shared_counter_is_the_partys(session)
     session.table.dice.load(1, 1, 1, 1)
     missed = await session.ida.use("attack", target="ren")
     assert "Party · Openings 2 → 1" in (await session.ida.tap(missed, "Free Invoke")).text
+
+
+async def test_the_rules_give_a_cost_of_one_in_the_singular(session):
+    assert "costs 1 Twist;" in f"{(await session.gm.use('rules', topic='invoke for 2')).text};".replace("\n", ";")

@@ -7,6 +7,7 @@ from engine.games.custom.consequences import ConsequenceRule
 from engine.games.custom.follow_up_rules import FollowUpRule
 from engine.games.custom.play_rules import ActionRule
 from engine.games.custom.roll_rules import RollRules
+from engine.games.custom.stats import Stats
 from engine.games.custom.targets import TargetRule
 from engine.text.wording import listed
 
@@ -28,15 +29,15 @@ def of_consequences(rule: ConsequenceRule) -> list[str]:
     return [*phrases, f"gives {rule.effect.name}"] if rule.effect else phrases
 
 
-def of_choice(choice: Choice) -> list[str]:
+def of_choice(choice: Choice, stats: Stats) -> list[str]:
     """Describe the condition, cost and consequences of a switch, a follow-up or an action, as phrases."""
     phrases = [] if choice.when is None else [f"only if {choice.when}"]
     if choice.cost:
-        phrases.append(f"costs {describe_cost(choice.cost)}")
+        phrases.append(f"costs {describe_cost(choice.cost, stats)}")
     return [*phrases, *of_consequences(choice.consequences)]
 
 
-def of_follow_up(rule: FollowUpRule) -> list[str]:
+def of_follow_up(rule: FollowUpRule, stats: Stats) -> list[str]:
     """Describe what a follow-up rerolls, adds and costs, as phrases for a page of rules."""
     most = "the" if rule.most is None else f"up to {rule.most} of the"
     phrases = [
@@ -46,7 +47,7 @@ def of_follow_up(rule: FollowUpRule) -> list[str]:
     phrases += [f"adds {formula} to {line}" for line, formula in rule.add.items()]
     phrases += ["keeps the better roll"] if rule.keep_better else []
     phrases += [f"up to {rule.times} times"] if rule.times > 1 else []
-    return [*phrases, *of_choice(rule.choice)]
+    return [*phrases, *of_choice(rule.choice, stats)]
 
 
 def _of_target(rule: TargetRule | None) -> list[str]:
@@ -60,7 +61,7 @@ def _of_target(rule: TargetRule | None) -> list[str]:
     return [f"on each target: {', '.join(phrases)}"]
 
 
-def of_action(action: ActionRule, check: RollRules) -> list[str]:
+def of_action(action: ActionRule, check: RollRules, stats: Stats) -> list[str]:
     """Describe an action, less the lines and outcomes that it shares with the game's `check`."""
     phrases = []
     if action.listed.while_down:
@@ -73,7 +74,7 @@ def of_action(action: ActionRule, check: RollRules) -> list[str]:
         phrases.append(f"difficulty {action.difficulty}")
     own_lines = action.rules.lines[len(check.lines) if action.listed.has_check else 0 :]
     phrases += [f"{name} = {formula}" for name, formula in own_lines]
-    phrases += [*of_choice(action.choice), *_of_target(action.target)]
+    phrases += [*of_choice(action.choice, stats), *_of_target(action.target)]
     for rule in action.rules.outcome_rules if action.rules.outcome_rules != check.outcome_rules else ():
         results = ", ".join([*of_consequences(rule.consequences), *_of_target(rule.target)])
         phrases.append(f"{rule.outcome.name} {rule.condition_in_words}" + (f" ({results})" if results else ""))

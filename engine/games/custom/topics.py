@@ -44,14 +44,17 @@ def topics(book: Rulebook) -> tuple[Topic, ...]:
 def _single_rules(book: Rulebook) -> list[Topic]:
     """Return a topic for each action, follow-up, switch, counter and derived number, which no menu lists."""
     rules: list[tuple[Named, str, list[str]]] = [
-        (action.listed, "An action", rule_text.of_action(action, book.check)) for action in book.play.actions.values()
+        (action.listed, "An action", rule_text.of_action(action, book.check, book.stats))
+        for action in book.play.actions.values()
     ]
     for name, rule in book.play.follow_ups.items():
         entry = book.file.after[name]
         named = Named(name, entry.about, entry.aliases)
-        rules.append((named, "A follow-up, which is a button on a result", rule_text.of_follow_up(rule)))
+        rules.append((named, "A follow-up, which is a button on a result", rule_text.of_follow_up(rule, book.stats)))
     for switch in book.switches:
-        rules.append((switch, "A switch, typed after a skill", rule_text.of_choice(book.play.switches[switch.name])))
+        rules.append(
+            (switch, "A switch, typed after a skill", rule_text.of_choice(book.play.switches[switch.name], book.stats))
+        )
     for kind, heading in ((COUNTERS, "A counter"), (PARTY, "A counter that the party shares")):
         rules += [
             (Named(stat.name, aliases=stat.trait.aliases), heading, [_describe_counter(book, stat)])
@@ -98,10 +101,11 @@ def _checks_page(book: Rulebook) -> _Page:
         "Outcomes: the first that fits": outcomes,
         "Difficulties": difficulties,
         "Switches, to type after the skill": [
-            _describe(switch, *rule_text.of_choice(book.play.switches[switch.name])) for switch in book.switches
+            _describe(switch, *rule_text.of_choice(book.play.switches[switch.name], book.stats))
+            for switch in book.switches
         ],
         "Follow-ups, which are buttons on a result": [
-            _describe_purpose_first(Named(name, book.file.after[name].about), rule_text.of_follow_up(rule))
+            _describe_purpose_first(Named(name, book.file.after[name].about), rule_text.of_follow_up(rule, book.stats))
             for name, rule in book.play.follow_ups.items()
         ],
     }
@@ -119,7 +123,8 @@ def _actions_page(book: Rulebook) -> _Page:
     actions = book.play.actions.values()
     return {
         "What a character can do": [
-            _describe_purpose_first(action.listed, rule_text.of_action(action, book.check)) for action in actions
+            _describe_purpose_first(action.listed, rule_text.of_action(action, book.check, book.stats))
+            for action in actions
         ]
     }
 
