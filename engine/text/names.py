@@ -133,9 +133,14 @@ def closeness(typed: str, option: Named) -> float:
     if any(wanted in name for name in names):
         return 3
     words = [key(word) for word in _WORD.findall(typed)]
-    if len(wanted) > 2 and words and all(any(known.startswith(word) for known in option.words) for word in words):
+    if len(wanted) > 2 and words and all(_is_among(word, option.words) for word in words):
         return 2
     return max(JaroWinkler.similarity(wanted, name) for name in names)
+
+
+def _is_among(word: str, known_words: Iterable[str]) -> bool:
+    """Return whether a word starts one of these, or is a verb such as hide of which one is the -ing form."""
+    return any(known.startswith(word) or known == f"{word.removesuffix('e')}ing" for known in known_words)
 
 
 def typo_of(typed: str, options: Iterable[N]) -> N | None:

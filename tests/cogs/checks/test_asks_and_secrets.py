@@ -248,3 +248,8 @@ async def test_someone_who_was_left_out_is_not_waited_on_once_healed(table, aske
     await table.sam.tap(card, "Roll")
     await table.gm.use("heal", character="Mika", amount=99)
     assert "A roll" not in (await table.alex.use("party")).text
+
+
+@pytest.mark.parametrize(("typed", "skill"), [("hide", "Prowl"), ("haggle", "Bargain"), ("notice", "Awareness")])
+async def test_an_everyday_verb_finds_its_skill(table, typed, skill):
+    assert (await table.alex.suggestions("check", "skill", typed))[0].startswith(skill)
