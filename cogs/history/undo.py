@@ -190,12 +190,13 @@ async def _report(ctx: Context, action: Action, plan: UndoPlan, names: Names) ->
             lines = list(filter(_is_told, await work.history.of_actions(quoted_ids)))
             remarks = report_lines.quoted(lines, is_struck_out=not is_redo)
     is_empty = not (switched or remarks or report.private.lines)
+    leaves_none_active = undo.leaves_a_player_with_none_active(action, work.state)
     hints: list[Hint] = []
     if plan.later_ids and (is_empty or report.private.lines):  # two changes that cancel out leave no line of their own
         hints.append("Whatever rested on it is undone too.")
-    elif is_empty:
+    elif is_empty and not leaves_none_active:
         hints.append("That changes nothing as things stand now.")
-    if undo.leaves_a_player_with_none_active(action, work.state):
+    if leaves_none_active:
         hints.append("A player who is left with no active character picks one with /character use.")
     await changes.announce(
         ctx,
